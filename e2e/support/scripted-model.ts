@@ -1,0 +1,146 @@
+// A model server on loopback that speaks Ollama's API. It picks each reply from the request alone, so a script
+// survives a restart of the code under test, and the same script serves both tool modes.
+import { once } from 'node:events';
+import { type ServerResponse, createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { json } from 'node:stream/consumers';
+
+export interface ToolCall {
+  name: string;
+  arguments: unknown;
+}
+
+export interface ModelCall {
+  /** The id of the calling agent; empty for a skill's own call. */
+  agent: string;
+  /** The message that set the task. */
+  task: string;
+  /** The results of this task's tool calls so far. */
+  results: string[];
+  /** The names of the tools on offer, in native mode. */
+  tools: string[];
+  /** Every message's text, joined. */
+  prompt: string;
+  body: any;
+  /** Aborted once the connection has closed. */
+  signal: AbortSignal;
+}
+
+/** Text, text in pieces, tool calls, or a function that writes the HTTP response itself. */
+export type Reply = string | AsyncIterable<string> | ToolCall[] | ((response: ServerResponse) => void);
+export type Script = (call: ModelCall) => Reply | undefined | Promise<Reply | undefined>;
+
+export const call = (name: string, args: unknown = {}): ToolCall => ({ name, arguments: args });
+export const ask = (agent: string, task: string, more = {}): ToolCall =>
+  call('send_collaboration_request', { target_agent_id: agent, task, ...more });
+
+/** Resolves when the caller hangs up: for a model that never answers. */
+export const hang = async ({ signal }: ModelCall): Promise<string> => {
+  if (!signal.aborted) await once(signal, 'abort');
+  return '';
+};
+
+export function gate() {
+  let open!: () => void;
+  const opened = new Promise<void>((resolve) => (open = resolve));
+  return { open, opened };
+}
+
+export interface ModelOptions {
+  /** Capabilities by model name. */
+  models?: Record<string, string[]>;
+  embed?: (text: string) => number[];
+  port?: number;
+}
+
+const CONSTRAINED_RESULT = /^Result of [^\n]*:\n/;
+
+function describe(body: any, signal: AbortSignal): ModelCall {
+  const messages: any[] = body.messages;
+  const isResult = (m: any) => m.role === 'tool' || (m.role === 'user' && CONSTRAINED_RESULT.test(m.content));
+  const isTask = (m: any) => m.role === 'user' && !isResult(m) && !m.content.startsWith('[');
+  return {
+    agent: /^You are .*?\(id: (.+?)\)/.exec(messages[0].content)?.[1] ?? '',
+    task: messages.findLast(isTask)?.content ?? '',
+    results: messages.filter(isResult).map((m) => m.content.replace(CONSTRAINED_RESULT, '')),
+    tools: (body.tools ?? []).map((tool: any) => tool.function.name),
+    prompt: messages.map((m) => m.content).join('\n'),
+    body,
+    signal,
+  };
+}
+
+function asAction(reply: Reply): string {
+  if (!Array.isArray(reply)) return JSON.stringify({ action: 'answer' });
+  const actions = reply.map((one) => ({ action: one.name, arguments: one.arguments }));
+  return JSON.stringify(actions.length === 1 ? actions[0] : { action: 'parallel', calls: actions });
+}
+
+async function stream(response: ServerResponse, modelCall: ModelCall, scripted: Reply) {
+  const { model, format } = modelCall.body;
+  const line = (message: object, more: object = { done: false }) =>
+    response.write(
+      `${JSON.stringify({ model, message: { role: 'assistant', content: '', ...message }, ...more })}\n`,
+    );
+  const reply = format ? asAction(scripted) : scripted;
+  response.writeHead(200, { 'content-type': 'application/x-ndjson' });
+  if (Array.isArray(reply)) line({ tool_calls: reply.map((one) => ({ function: one })) });
+  else if (typeof reply === 'string')
+    for (const content of reply.match(/[^]{1,40}/gu) ?? []) line({ content });
+  else for await (const content of reply as AsyncIterable<string>) line({ content });
+  const tokens = Math.ceil(modelCall.prompt.length / 4);
+  line({}, { done: true, done_reason: 'stop', prompt_eval_count: tokens, eval_count: 10 });
+  response.end();
+}
+
+export async function startModel(script: Script, options: ModelOptions = {}) {
+  const models = options.models ?? { scripted: ['completion', 'tools'], 'scripted-plain': ['completion'] };
+  const calls: ModelCall[] = [];
+  /** Calls that the script had no reply for, or threw on. `close` fails if there are any. */
+  const unplanned: string[] = [];
+
+  const server = createServer(async (request, response) => {
+    const send = (status: number, value: object) =>
+      response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(value));
+    if (request.url === '/api/tags') {
+      return send(200, { models: Object.keys(models).map((name) => ({ name, model: name, size: 1e9 })) });
+    }
+    const body: any = await json(request).catch(() => ({}));
+    const capabilities = models[body.model];
+    if (!capabilities) return send(404, { error: `model '${body.model}' not found` });
+    if (request.url === '/api/show') return send(200, { capabilities, model_info: {} });
+    if (request.url === '/api/embed')
+      return send(200, { embeddings: [body.input].flat().map(options.embed!) });
+    if (body.tools?.length && !capabilities.includes('tools')) {
+      return send(400, { error: `${body.model} does not support tools` });
+    }
+    const closed = new AbortController();
+    response.on('close', () => closed.abort());
+    const modelCall = describe(body, closed.signal);
+    calls.push(modelCall);
+    try {
+      const reply = await script(modelCall);
+      if (reply === undefined) throw new Error('the script has no reply');
+      if (typeof reply === 'function') reply(response);
+      else if (!closed.signal.aborted) await stream(response, modelCall, reply);
+    } catch (error) {
+      unplanned.push(`${modelCall.agent}, on "${modelCall.task}": ${error}`);
+      response.destroy();
+    }
+  });
+  await once(server.listen(options.port ?? 0, '127.0.0.1'), 'listening');
+  const { port } = server.address() as AddressInfo;
+
+  return {
+    url: `http://127.0.0.1:${port}`,
+    port,
+    calls,
+    async close() {
+      server.closeAllConnections();
+      await new Promise((resolve) => server.close(resolve));
+      if (unplanned.length > 0) throw new Error(`Unplanned model calls:\n${unplanned.join('\n')}`);
+    },
+  };
+}
+
+export type ScriptedModel = Awaited<ReturnType<typeof startModel>>;

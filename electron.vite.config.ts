@@ -1,0 +1,38 @@
+import { resolve } from 'node:path';
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'electron-vite';
+
+const at = (path: string): string => resolve(import.meta.dirname, path);
+
+// Packages under "dependencies" stay outside the bundles, because they load native code or files of their own.
+// All else is bundled, so that an agent process starts by reading a few files.
+export default defineConfig({
+  main: {
+    resolve: { alias: { 'muster/skill': at('src-main/skills/api.ts') } },
+    build: {
+      target: 'node20',
+      rolldownOptions: {
+        input: {
+          electron: at('src-main/hosts/electron/main.ts'),
+          cli: at('src-main/hosts/cli/main.ts'),
+          agent: at('src-main/agent/main.ts'),
+        },
+      },
+    },
+  },
+  preload: {
+    build: {
+      rolldownOptions: {
+        input: { preload: at('src-main/hosts/electron/preload.ts') },
+        // A sandboxed preload script cannot be an ES module.
+        output: { format: 'cjs' },
+      },
+    },
+  },
+  renderer: {
+    root: at('src-renderer'),
+    resolve: { alias: { '@protocol': at('src-main/protocol') } },
+    plugins: [react()],
+    build: { minify: true, rolldownOptions: { input: at('src-renderer/index.html') } },
+  },
+});

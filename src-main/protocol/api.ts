@@ -1,0 +1,179 @@
+import { z } from 'zod';
+import { Decision, type Grant, type OpenApproval } from './approval';
+import type { ChatSummary, Delta, RunEvent, RunSummary } from './events';
+import { MAX } from './limits';
+import type { InstalledModel } from './model';
+import { type Problem, ProblemError, type Result } from './problem';
+import { type LogLine, type RegistryEntry, SearchQuery, type SearchResult } from './registry';
+import { ModelSettings, Team } from './team';
+import type { TeamIssue } from './team-check';
+
+export const Settings = z.object({
+  /** Applies where a team names no model. With no `name`, the server's first local chat model is used. */
+  default_model: ModelSettings,
+  theme: z.enum(['system', 'light', 'dark']),
+  /** What the window had open. */
+  last_team: z.string().nullable(),
+  last_chat: z.string().nullable(),
+});
+export type Settings = z.infer<typeof Settings>;
+
+export interface TeamSummary {
+  path: string;
+  name: string;
+  agent_count: number;
+  /** Why the file cannot be opened. */
+  problem?: Problem;
+}
+
+export interface TeamDocument {
+  path: string;
+  team: Team;
+  /** Names the file's content. A save must give the revision that it was made from. */
+  revision: string;
+  issues: TeamIssue[];
+  /** A team from elsewhere can be read and edited, but starts nothing until the user trusts it. */
+  trusted: boolean;
+  /** The absolute path of the folder that its file skills may touch. */
+  workspace: string;
+}
+
+export interface ModelCheck {
+  /** The model that agents without one of their own will use, if there is one. */
+  model: string | null;
+  problems: (Problem & { agent_ids: string[] })[];
+}
+
+/** A command's input is checked against its schema. `Output` is a type alone, since the engine is trusted. */
+function command<Shape extends z.ZodRawShape>(shape: Shape) {
+  return <Output = null>() => ({ input: z.object(shape) }) as { input: z.ZodObject<Shape>; output: Output };
+}
+
+const path = z.string().min(1);
+const team_path = path;
+const run_id = z.string().min(1);
+const text = z
+  .string()
+  .max(MAX.promptChars, `A message may have at most ${MAX.promptChars} characters.`)
+  .regex(/\S/, 'The message is empty.');
+
+/** Everything that a window, the CLI or another host can ask of the engine. */
+export const COMMANDS = {
+  'app.info': command({})<{ version: string; home: string }>(),
+  'settings.get': command({})<Settings>(),
+  'settings.set': command(Settings.partial().shape)<Settings>(),
+
+  'team.list': command({})<TeamSummary[]>(),
+  /** Makes a team in the data folder, empty unless `team` is given. */
+  'team.create': command({ name: z.string().trim().min(1).max(200), team: Team.optional() })<TeamDocument>(),
+  /** Reads a team file where it lies, and lists it from then on. `trust` records the user's trust in it. */
+  'team.open': command({ path, trust: z.boolean().optional() })<TeamDocument>(),
+  /** Copies the text of a team file into the data folder, untrusted: a browser cannot give a file's path. */
+  'team.import': command({ file_name: path, text: z.string() })<TeamDocument>(),
+  /** Fails with `conflict` if the file changed since `revision`, and never writes over a broken file. */
+  'team.save': command({ path, team: Team, revision: z.string() })<TeamDocument>(),
+  /** Takes a team off the list. A file in the data folder moves to its `trash` folder; any other stays. */
+  'team.remove': command({ path })(),
+  'team.export': command({ path, format: z.enum(['yaml', 'json']) })<{ file_name: string; text: string }>(),
+  /** Keeps this team's agents running, in step with its file, and lets other teams' idle agents stop. */
+  'team.activate': command({ path })(),
+
+  'models.list': command({ base_url: z.string().optional() })<{
+    base_url: string;
+    models: InstalledModel[];
+  }>(),
+  'models.check': command({ team_path })<ModelCheck>(),
+
+  /** Newest first. */
+  'chat.list': command({ team_path })<ChatSummary[]>(),
+  /** Newest first. */
+  'run.list': command({ chat_id: z.string().optional(), limit: z.int().positive().optional() })<
+    RunSummary[]
+  >(),
+  'run.get': command({ run_id })<RunSummary>(),
+  /** The events after sequence number `after`, a page at a time: ask again until none comes. */
+  'run.events': command({ run_id, after: z.int().nonnegative() })<RunEvent[]>(),
+  /** What the run's open model calls have written so far, for a window that has just loaded. */
+  'run.streams': command({ run_id })<Delta[]>(),
+  /** Starts a new chat unless `chat_id` is given. `to` is an id or name, by default the lead. */
+  'run.start': command({
+    team_path,
+    prompt: text,
+    chat_id: z.string().optional(),
+    to: z.string().optional(),
+    /** Skills that need no approval while this host owns the run. `*` is all of them. */
+    allow: z.array(z.string()).optional(),
+  })<RunSummary>(),
+  'run.stop': command({ run_id })(),
+  /** Lets go of a run that this host owns, if it can do nothing more without a person. Says whether it did. */
+  'run.pause': command({ run_id })<boolean>(),
+  /** Takes over a paused or interrupted run. */
+  'run.resume': command({ run_id, allow: z.array(z.string()).optional() })<RunSummary>(),
+  /** Adds a message in mid-run, which the agent reads before its next model call. */
+  'run.interject': command({ run_id, text, to: z.string().optional() })(),
+  /** Answers an agent's question. A paused or interrupted run records the answer, and stays as it is. */
+  'run.answer': command({ run_id, request_id: z.string(), text })(),
+
+  'approval.list': command({})<OpenApproval[]>(),
+  /** As for `run.answer`, a run without an owner needs `run.resume` afterwards. */
+  'approval.respond': command({
+    approval_id: z.string(),
+    decision: Decision,
+    supplied: z.string().optional(),
+  })(),
+  'grant.list': command({})<Grant[]>(),
+  'grant.revoke': command({ grant_id: z.int() })(),
+
+  'registry.list': command({ team_path })<RegistryEntry[]>(),
+  'registry.search': command({ team_path, ...SearchQuery.shape })<SearchResult>(),
+  'agent.log': command({ team_path, agent_id: z.string() })<LogLine[]>(),
+};
+
+export type CommandName = keyof typeof COMMANDS;
+export type Input<Name extends CommandName> = z.input<(typeof COMMANDS)[Name]['input']>;
+export type ParsedInput<Name extends CommandName> = z.output<(typeof COMMANDS)[Name]['input']>;
+export type Output<Name extends CommandName> = (typeof COMMANDS)[Name]['output'];
+
+/** Notices say what changed. All but `deltas` can be missed, because a view catches up by asking. */
+export type Notice =
+  /** A run started, grew or changed its status, in this host or another. Read on from the last `seq` seen. */
+  | { type: 'run'; run: RunSummary }
+  | { type: 'deltas'; deltas: Delta[] }
+  | { type: 'registry'; team_path: string }
+  | { type: 'log'; team_path: string; agent_id: string };
+
+/** The API as it crosses a process edge. The engine, Electron's preload script and the WebSocket all offer it. */
+export interface Transport {
+  /** Never rejects. The name and input are checked. */
+  invoke(name: string, input: unknown): Promise<Result<unknown>>;
+  subscribe(listener: (notice: Notice) => void): () => void;
+}
+
+export interface Api extends Pick<Transport, 'subscribe'> {
+  /** Rejects with a `ProblemError`. */
+  call<Name extends CommandName>(name: Name, input: Input<Name>): Promise<Output<Name>>;
+}
+
+export function apiOver(transport: Transport): Api {
+  return {
+    async call(name, input) {
+      const result = await transport.invoke(name, input);
+      if (!result.ok) throw new ProblemError(result.problem);
+      return result.value as never;
+    },
+    subscribe: (listener) => transport.subscribe(listener),
+  };
+}
+
+/** On the WebSocket, a client sends `SocketRequest`s and receives `SocketMessage`s. */
+export const SocketRequest = z.object({ id: z.int(), name: z.string(), input: z.unknown() });
+export type SocketRequest = z.infer<typeof SocketRequest>;
+export type SocketMessage = { id: number; result: Result<unknown> } | { notice: Notice };
+
+/** What the preload script puts at `window.muster`. */
+export interface DesktopBridge extends Transport {
+  /** The path of a `File` that the user chose or dropped. */
+  pathOf(file: File): string;
+  /** The window waits for this before it closes, so that the last edit is saved. */
+  onClosing(flush: () => Promise<void>): void;
+}

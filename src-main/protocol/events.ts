@@ -1,0 +1,128 @@
+import { z } from 'zod';
+import { Approval, Decision, Effect } from './approval';
+import { Message } from './hiacp';
+import { Problem } from './problem';
+import { StepInput, StepOutcome } from './step';
+import { Agent, Edge, ModelSettings, Team } from './team';
+import { Tally, VoteRules } from './vote';
+
+/** The pattern that a message belongs to. Replies carry their request's. */
+export const Via = z.enum([
+  'user',
+  'delegate',
+  'handoff',
+  'next',
+  'review',
+  'revise',
+  'backup',
+  'helper',
+  'vote',
+  'broadcast',
+  'question',
+]);
+export type Via = z.infer<typeof Via>;
+
+export const Ending = z.enum(['completed', 'failed', 'cancelled']);
+export type Ending = z.infer<typeof Ending>;
+
+const step = { task_id: z.string(), step_id: z.string() };
+
+function event<const Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) {
+  return z.object({ type: z.literal(type), ...shape });
+}
+
+export const EventBody = z.discriminatedUnion('type', [
+  /** Always first. It pins the team and the app's default model as they were. */
+  event('run_started', {
+    team: Team,
+    team_path: z.string(),
+    workspace: z.string(),
+    default_model: ModelSettings,
+    chat_id: z.string(),
+    prompt: z.string(),
+    to: z.string(),
+  }),
+  event('message', {
+    message: Message,
+    via: Via,
+    /** The task, and the step in it, on whose behalf a request or broadcast was sent. */
+    task_id: z.string().optional(),
+    step_id: z.string().optional(),
+    timeout_seconds: z.number().optional(),
+    /** The engine wrote this in the sender's name: a refusal by a rule, a relayed result, a pipeline's request. */
+    by_engine: z.boolean().optional(),
+  }),
+  /** An agent's own part of a task is over, but its reply first goes through a backup, review or pipeline. */
+  event('reply_held', { task_id: z.string(), reply: Message }),
+  /** The asker stopped waiting. The request stays open, and its late reply can be collected. */
+  event('request_timed_out', { task_id: z.string() }),
+  /** A model call waits for a free slot on its server. */
+  event('step_queued', step),
+  event('step_started', { ...step, input: StepInput, replica: z.number().optional() }),
+  /** From here on, a skill's code may have had its effect. */
+  event('effect_started', { ...step, effect: Effect }),
+  event('step_finished', { ...step, outcome: StepOutcome }),
+  event('approval_requested', { approval: Approval }),
+  event('approval_resolved', {
+    approval_id: z.string(),
+    decision: Decision,
+    supplied: z.string().optional(),
+  }),
+  /** A helper, with its `parent` agent and the `key` of the step that asked for it, or an agent added in mid-run. */
+  event('agent_joined', { agent: Agent, parent: z.string().optional(), key: z.string().optional() }),
+  event('edges_added', { edges: z.array(Edge) }),
+  event('agent_left', { agent_id: z.string() }),
+  /** An agent's process ended while it had these tasks. */
+  event('agent_died', { agent_id: z.string(), reason: z.string(), task_ids: z.array(z.string()) }),
+  event('note_written', { ...step, agent_id: z.string(), key: z.string(), text: z.string() }),
+  event('vote_closed', { ...step, agent_id: z.string(), rules: VoteRules, tally: Tally }),
+  /** A guard caught a loop and told the model. The same `key` a second time stops the run. */
+  event('warning', { agent_id: z.string(), task_id: z.string(), key: z.string(), problem: Problem }),
+  /** The run's owner let go of it, to be resumed later. */
+  event('run_paused', {}),
+  event('run_resumed', {}),
+  /** The run is being ended early. The cancellation of each open task follows. */
+  event('run_stopping', { status: Ending, error: Problem }),
+  event('run_finished', { status: Ending, answer: z.string().nullable(), error: Problem.nullable() }),
+]);
+export type EventBody = z.infer<typeof EventBody>;
+export type BodyOf<Type extends EventBody['type']> = Extract<EventBody, { type: Type }>;
+
+/** `seq` counts from 1 within a run. `at` is in milliseconds since 1970. */
+export type RunEvent = EventBody & { seq: number; at: number };
+export type EventOf<Type extends EventBody['type']> = Extract<RunEvent, { type: Type }>;
+
+export type RunStatus = Ending | 'running' | 'paused' | 'interrupted';
+
+export interface RunSummary {
+  run_id: string;
+  chat_id: string;
+  team_path: string;
+  team_name: string;
+  prompt: string;
+  /** The agent that the user spoke to. */
+  to: string;
+  status: RunStatus;
+  answer: string | null;
+  error: Problem | null;
+  started_at: number;
+  ended_at: number | null;
+  last_seq: number;
+}
+
+export interface ChatSummary {
+  chat_id: string;
+  title: string;
+  updated_at: number;
+}
+
+/** Text that a model is writing. It is live only; the whole reply is stored when its step finishes. */
+export const Delta = z.object({
+  run_id: z.string(),
+  ...step,
+  channel: z.enum(['text', 'thinking']),
+  /** Where `text` goes in the step's stream. A call that starts again begins at 0. */
+  offset: z.int().nonnegative(),
+  text: z.string(),
+});
+export type Delta = z.infer<typeof Delta>;

@@ -1,0 +1,22 @@
+const MIB = 1024 * 1024;
+
+/** Fixed limits, each well above real use. `docs/limits.md` lists them for users. */
+export const MAX = {
+  teamFileBytes: 2 * MIB,
+  agents: 500,
+  edges: 5000,
+  replicas: 16,
+  promptChars: 200_000,
+  /** One frame on the bus, and one command from a window. */
+  frameBytes: 8 * MIB,
+  /** The text of one model reply or skill result. */
+  resultChars: 1_000_000,
+  /** Nesting of JSON in a message. */
+  jsonDepth: 64,
+  callsPerReply: 32,
+  noteChars: 20_000,
+  notes: 200,
+  eventsPerPage: 2000,
+} as const;
+
+export const DEFAULT_TIMEOUT_SECONDS = 600;

@@ -1,0 +1,38 @@
+import { type Result, problem } from './problem';
+import { type Agent, nameOf } from './team';
+
+type Named = Pick<Agent, 'id' | 'name'>;
+
+/** A name without what people and models vary: case, width, quotes, `@`, and the kind of word separator. */
+export function fold(name: string): string {
+  return name
+    .normalize('NFKC')
+    .toUpperCase()
+    .toLowerCase()
+    .replace(/[\p{Pi}\p{Pf}\p{Ps}\p{Pe}\p{Pd}\s"'`„‚@*_.,:!]/gu, '');
+}
+
+export function listAgents(agents: Named[]): string {
+  return agents
+    .map((agent) => (nameOf(agent) === agent.id ? agent.id : `${agent.id} (${nameOf(agent)})`))
+    .join(', ');
+}
+
+/** Finds an agent by id or display name. An exact id wins; any other match must be the only one. */
+export function resolveAgent<T extends Named>(wanted: string, agents: T[]): Result<T> {
+  const exact = agents.find(({ id }) => id === wanted);
+  if (exact) return { ok: true, value: exact };
+  const folded = fold(wanted);
+  const matches = agents.filter((agent) =>
+    [agent.id, nameOf(agent), listAgents([agent])].some((name) => fold(name) === folded),
+  );
+  const [match, rival] = matches;
+  if (match && !rival) return { ok: true, value: match };
+  const cause = rival
+    ? problem('ambiguous_agent', `"${wanted}" could mean ${listAgents(matches)}. Use the id.`)
+    : problem(
+        'unknown_agent',
+        `There is no agent "${wanted}". Choose from: ${listAgents(agents) || 'nobody'}.`,
+      );
+  return { ok: false, problem: cause };
+}

@@ -1,0 +1,81 @@
+import { z } from 'zod';
+
+/** Codes that Muster itself reports. Peers and later versions may use others, so the schema takes any string. */
+export type ProblemCode =
+  | 'bad_input'
+  | 'not_found'
+  | 'conflict'
+  | 'too_large'
+  | 'internal'
+  | 'team_invalid'
+  | 'team_untrusted'
+  | 'save_failed'
+  | 'data_too_new'
+  | 'journal_failed'
+  | 'run_not_active'
+  | 'already_answered'
+  | 'model_server_down'
+  | 'model_missing'
+  | 'model_failed'
+  | 'model_empty_reply'
+  | 'model_no_tools'
+  | 'context_overflow'
+  | 'provider_unavailable'
+  | 'invalid_call'
+  | 'unknown_agent'
+  | 'ambiguous_agent'
+  | 'not_permitted'
+  | 'refused'
+  | 'task_failed'
+  | 'agent_gone'
+  | 'timeout'
+  | 'cancelled'
+  | 'cycle'
+  | 'repetition'
+  | 'no_progress'
+  | 'limit_reached'
+  | 'skill_missing'
+  | 'skill_load_failed'
+  | 'skill_failed'
+  | 'denied'
+  | 'secret_missing'
+  | 'no_keyring';
+
+/** An expected failure, as data: what happened, whether trying again can help, and what the user can do. */
+export const Problem = z.object({
+  code: z.string(),
+  message: z.string(),
+  retryable: z.boolean(),
+  hint: z.string().optional(),
+  /** A shell command that mends it, for the UI to offer for copying. */
+  command: z.string().optional(),
+});
+export type Problem = z.infer<typeof Problem>;
+
+type ProblemDetails = Partial<Pick<Problem, 'retryable' | 'hint' | 'command'>>;
+
+export function problem(code: ProblemCode, message: string, details: ProblemDetails = {}): Problem {
+  return { code, message, retryable: false, ...details };
+}
+
+/** Carries a problem up the stack. It becomes data again at each process edge. */
+export class ProblemError extends Error {
+  constructor(readonly problem: Problem) {
+    super(problem.message);
+  }
+}
+
+export function fail(code: ProblemCode, message: string, details?: ProblemDetails): never {
+  throw new ProblemError(problem(code, message, details));
+}
+
+export function toProblem(error: unknown, code: ProblemCode = 'internal'): Problem {
+  if (error instanceof ProblemError) return error.problem;
+  return problem(code, error instanceof Error ? error.message : String(error));
+}
+
+export function describeProblem({ message, hint, command }: Problem): string {
+  return [message, hint, command && `Run: ${command}`].filter(Boolean).join(' ');
+}
+
+export type Result<T> = { ok: true; value: T } | { ok: false; problem: Problem };

@@ -1,0 +1,260 @@
+import type { Approval, Decision, Effect } from './approval';
+import type { EventOf, RunEvent, Via } from './events';
+import { type Message, USER, isFinalReply, isRequest } from './hiacp';
+import type { StepInput, StepOutcome } from './step';
+import { type Agent, type Edge, type EdgeKind, nameOf } from './team';
+
+export interface Step {
+  id: string;
+  /** Absent while the step waits for a model slot. */
+  input?: StepInput;
+  outcome?: StepOutcome;
+  queued: boolean;
+  /** Set once a skill's code has been let run; `attempts` counts how often. */
+  effect?: Effect;
+  attempts: number;
+  startedAt: number;
+  endedAt?: number;
+}
+
+/** A request and all that came of it. */
+export interface Task {
+  id: string;
+  request: Message;
+  /** Who serves it: an agent's id, or `user` for a question. */
+  agentId: string;
+  via: Via;
+  parent?: Task;
+  /** The parent's step that sent the request. Absent where the engine sent it. */
+  parentStepId?: string;
+  children: Task[];
+  steps: Map<string, Step>;
+  timeoutSeconds?: number;
+  accepted: boolean;
+  timedOut: boolean;
+  /** The agent's own reply, while it goes through a backup, review or pipeline. */
+  held?: Message;
+  /** The request that the agent passed this task on with. */
+  handoff?: Task;
+  /** The one reply that ended it. */
+  reply?: Message;
+  /** Deaths of its agent since a step last finished. */
+  deaths: number;
+  startedAt: number;
+  endedAt?: number;
+}
+
+export interface ApprovalState extends Approval {
+  decision?: Decision;
+  supplied?: string;
+}
+
+/** Whether the task's own agent still has work to do on it. */
+export function isWithAgent(task: Task): boolean {
+  return !task.reply && !task.held && !task.handoff;
+}
+
+/** The task and those that wait for it, nearest first. */
+export function chainOf(task: Task): Task[] {
+  const chain: Task[] = [];
+  for (let link: Task | undefined = task; link; link = link.parent) chain.push(link);
+  return chain;
+}
+
+function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
+  const list = lists.get(key);
+  if (list) list.push(value);
+  else lists.set(key, [value]);
+}
+
+/**
+ * A run, folded from its events. The engine decides from it and every view draws from it, so they cannot
+ * disagree. It changes in place, so that an event costs the same however long the run is.
+ */
+export class RunState {
+  lastSeq = 1;
+  root?: Task;
+  readonly tasks = new Map<string, Task>();
+  readonly openTasks = new Set<Task>();
+  readonly messageIds = new Set<string>();
+  /** Broadcasts and the user's mid-run messages, by receiver. */
+  readonly inboxes = new Map<string, Message[]>();
+  /** Everyone who ever took part, helpers too. */
+  readonly agents = new Map<string, Agent>();
+  readonly helpers = new Map<string, { parent: string; key?: string; left: boolean }>();
+  readonly approvals = new Map<string, ApprovalState>();
+  readonly notes = new Map<string, EventOf<'note_written'>>();
+  readonly votes: EventOf<'vote_closed'>[] = [];
+  readonly warnings = new Set<string>();
+  inputTokens = 0;
+  outputTokens = 0;
+  stopping?: EventOf<'run_stopping'>;
+  finished?: EventOf<'run_finished'>;
+  private readonly edgesByAgent = new Map<string, Edge[]>();
+
+  constructor(readonly start: EventOf<'run_started'>) {
+    for (const agent of start.team.agents) this.agents.set(agent.id, agent);
+    for (const edge of start.team.edges) append(this.edgesByAgent, edge.from, edge);
+  }
+
+  static from([first, ...rest]: RunEvent[]): RunState {
+    if (first?.type !== 'run_started') throw new Error('A run must begin with a run_started event.');
+    const state = new RunState(first);
+    for (const event of rest) state.apply(event);
+    return state;
+  }
+
+  edgesFrom(agentId: string, kind: EdgeKind): Edge[] {
+    return this.edgesByAgent.get(agentId)?.filter((edge) => edge.kind === kind) ?? [];
+  }
+
+  nameOf(agentId: string): string {
+    return agentId === USER ? 'the user' : nameOf(this.agents.get(agentId) ?? { id: agentId });
+  }
+
+  openApprovals(): ApprovalState[] {
+    return [...this.approvals.values()].filter(({ decision, task_id }) => {
+      const task = this.tasks.get(task_id);
+      return !decision && task !== undefined && isWithAgent(task);
+    });
+  }
+
+  openQuestions(): Task[] {
+    return [...this.openTasks].filter((task) => task.agentId === USER);
+  }
+
+  apply(event: RunEvent): void {
+    this.lastSeq = event.seq;
+    switch (event.type) {
+      case 'message':
+        return this.applyMessage(event);
+      case 'reply_held':
+        this.task(event.task_id).held = event.reply;
+        return;
+      case 'request_timed_out':
+        this.task(event.task_id).timedOut = true;
+        return;
+      case 'step_queued':
+      case 'step_started':
+      case 'effect_started':
+      case 'step_finished':
+        return this.applyStep(event);
+      case 'approval_requested':
+        this.approvals.set(event.approval.approval_id, { ...event.approval });
+        return;
+      case 'approval_resolved': {
+        const approval = this.approvals.get(event.approval_id);
+        if (approval) Object.assign(approval, { decision: event.decision, supplied: event.supplied });
+        return;
+      }
+      case 'agent_joined':
+        this.agents.set(event.agent.id, event.agent);
+        if (event.parent)
+          this.helpers.set(event.agent.id, { parent: event.parent, key: event.key, left: false });
+        return;
+      case 'edges_added':
+        for (const edge of event.edges) append(this.edgesByAgent, edge.from, edge);
+        return;
+      case 'agent_left': {
+        const helper = this.helpers.get(event.agent_id);
+        if (helper) helper.left = true;
+        return;
+      }
+      case 'agent_died':
+        for (const id of event.task_ids) this.task(id).deaths += 1;
+        return;
+      case 'note_written':
+        this.notes.set(event.key, event);
+        return;
+      case 'vote_closed':
+        this.votes.push(event);
+        return;
+      case 'warning':
+        this.warnings.add(event.key);
+        return;
+      case 'run_stopping':
+        this.stopping = event;
+        return;
+      case 'run_finished':
+        this.finished = event;
+        return;
+      case 'run_started':
+      case 'run_paused':
+      case 'run_resumed':
+        return;
+      default:
+        event satisfies never;
+    }
+  }
+
+  private task(id: string): Task {
+    const task = this.tasks.get(id);
+    if (!task) throw new Error(`An event names task ${id}, which this run never opened.`);
+    return task;
+  }
+
+  private applyMessage(event: EventOf<'message'>): void {
+    const { message } = event;
+    this.messageIds.add(message.message_id);
+    if (isRequest(message)) return this.openTask(event);
+    if (message.in_reply_to === undefined) return append(this.inboxes, message.receiver_id, message);
+    const task = this.task(message.in_reply_to);
+    if (message.performative === 'ACCEPT') task.accepted = true;
+    if (!isFinalReply(message)) return;
+    task.reply = message;
+    task.endedAt = event.at;
+    this.openTasks.delete(task);
+  }
+
+  private openTask({ message, via, task_id, step_id, timeout_seconds, at }: EventOf<'message'>): void {
+    const parent = task_id === undefined ? undefined : this.task(task_id);
+    const task: Task = {
+      id: message.message_id,
+      request: message,
+      agentId: message.receiver_id,
+      via,
+      parent,
+      parentStepId: step_id,
+      children: [],
+      steps: new Map(),
+      timeoutSeconds: timeout_seconds,
+      accepted: false,
+      timedOut: false,
+      deaths: 0,
+      startedAt: at,
+    };
+    this.tasks.set(task.id, task);
+    this.openTasks.add(task);
+    if (!parent) this.root = task;
+    parent?.children.push(task);
+    if (parent && via === 'handoff') parent.handoff = task;
+  }
+
+  private applyStep(
+    event: EventOf<'step_queued' | 'step_started' | 'effect_started' | 'step_finished'>,
+  ): void {
+    const task = this.task(event.task_id);
+    const step = task.steps.get(event.step_id) ?? {
+      id: event.step_id,
+      queued: false,
+      attempts: 0,
+      startedAt: event.at,
+    };
+    task.steps.set(step.id, step);
+    step.queued = event.type === 'step_queued';
+    if (event.type === 'step_started') {
+      step.input = event.input;
+      step.startedAt = event.at;
+    } else if (event.type === 'effect_started') {
+      step.effect = event.effect;
+      step.attempts += 1;
+    } else if (event.type === 'step_finished') {
+      step.outcome = event.outcome;
+      step.endedAt = event.at;
+      task.deaths = 0;
+      if (event.outcome.kind !== 'reply') return;
+      this.inputTokens += event.outcome.reply.input_tokens;
+      this.outputTokens += event.outcome.reply.output_tokens;
+    }
+  }
+}

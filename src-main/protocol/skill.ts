@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import type { Effect } from './approval';
+import type { JsonSchema } from './model';
+import type { Problem } from './problem';
+import { McpServer } from './team';
+
+export interface SettingInfo {
+  description: string;
+  type: 'string' | 'number' | 'boolean';
+  default?: string | number | boolean;
+  options?: string[];
+  /** Its value must be a `${secret:NAME}` or `${env:NAME}` reference. */
+  secret?: boolean;
+}
+
+export interface SkillInfo {
+  name: string;
+  description: string;
+  parameters: JsonSchema;
+  effect: Effect;
+  source: 'builtin' | 'module' | 'python' | 'skill_md' | 'mcp';
+  /** Its file, for the user's own skills. */
+  path?: string;
+  /** Its MCP server's name. */
+  server?: string;
+  settings: Record<string, SettingInfo>;
+}
+
+/** A file or MCP server that gave no skill, and why. */
+export interface SkillFault {
+  /** The file's name without its ending, or the server's name. */
+  name: string;
+  source: SkillInfo['source'];
+  path?: string;
+  problem: Problem;
+}
+
+export interface SkillCatalog {
+  skills: SkillInfo[];
+  faults: SkillFault[];
+}
+
+/** Where a team's skills come from and what they may touch. Secrets in it are resolved, so it is never stored. */
+export const SkillSetup = z.object({
+  /** Searched in order; the first skill with a name wins, and built-in skills come last. */
+  folders: z.array(z.string()),
+  mcp_servers: z.record(z.string(), McpServer),
+  workspace: z.string(),
+  /** Files and folders that skills may never write, even inside the workspace. */
+  read_only: z.array(z.string()),
+  /** Muster's data folder, which skills may not even read. A workspace inside it is the one exception. */
+  data_folder: z.string(),
+  settings: z.record(z.string(), z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]))),
+});
+export type SkillSetup = z.infer<typeof SkillSetup>;

@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { FileRef } from './hiacp';
+import { ChatMessage, JsonSchema, ModelReply, ToolSpec } from './model';
+import { Problem } from './problem';
+
+/**
+ * A model call. Its prompt is stored as a change to the task's previous prompt, so that the journal grows
+ * linearly: the first `kept` messages stay and `added` follows. The chat's last `history_turns` turns stand
+ * after the system message; they are stored with their own runs.
+ */
+export const ModelInput = z.object({
+  kind: z.literal('model'),
+  model: z.string(),
+  /** `native`: with tools. `constrained`: choosing an action by a schema. `text`: writing freely. */
+  mode: z.enum(['native', 'constrained', 'text']),
+  kept: z.int().nonnegative(),
+  added: z.array(ChatMessage),
+  history_turns: z.int().nonnegative(),
+  /** How many of the messages in the agent's inbox this prompt holds. */
+  inbox_read: z.int().nonnegative(),
+  /** Left out when unchanged since the task's previous call in this mode. */
+  tools: z.array(ToolSpec).optional(),
+  format: JsonSchema.optional(),
+  /** What was left out to fit the model's context, in words. */
+  shortened: z.string().optional(),
+});
+export type ModelInput = z.infer<typeof ModelInput>;
+
+export const ToolInput = z.object({
+  kind: z.literal('tool'),
+  name: z.string(),
+  arguments: z.unknown(),
+  /** True for a skill; absent for a collaboration tool. */
+  skill: z.boolean().optional(),
+});
+export type ToolInput = z.infer<typeof ToolInput>;
+
+export const StepInput = z.discriminatedUnion('kind', [ModelInput, ToolInput]);
+export type StepInput = z.infer<typeof StepInput>;
+
+export const StepOutcome = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('reply'), reply: ModelReply }),
+  /** `files` are those that the call made or changed. */
+  z.object({ kind: z.literal('result'), result: z.unknown(), files: z.array(FileRef).optional() }),
+  z.object({ kind: z.literal('error'), problem: Problem }),
+]);
+export type StepOutcome = z.infer<typeof StepOutcome>;

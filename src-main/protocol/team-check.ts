@@ -1,0 +1,110 @@
+import { USER } from './hiacp';
+import { listAgents } from './names';
+import { type Team, hasAbility, nameOf } from './team';
+
+export interface TeamIssue {
+  /** `broken`: the file is refused. `blocking`: the team can be edited, but not run. `warning`: it runs. */
+  severity: 'broken' | 'blocking' | 'warning';
+  message: string;
+  /** Where it is in the team document, such as `['edges', 2, 'to']`. */
+  path: (string | number)[];
+  agent_id?: string;
+  /** Set where the team was read from a file. */
+  line?: number;
+}
+
+/** What is wrong with a team that fits the schema. */
+export function checkTeam(team: Team): TeamIssue[] {
+  const broken = [...checkAgents(team), ...checkEdges(team)];
+  if (broken.length > 0) return broken;
+  if (team.agents.length === 0) {
+    return [{ severity: 'blocking', message: 'The team has no agents yet.', path: ['agents'] }];
+  }
+  return [...checkPipelines(team), ...checkReach(team)];
+}
+
+function* checkAgents({ agents, lead }: Team): Iterable<TeamIssue> {
+  const seen = new Set<string>();
+  for (const [index, { id }] of agents.entries()) {
+    const path = ['agents', index, 'id'];
+    const key = id.toLowerCase();
+    if (key === USER) yield { severity: 'broken', message: `The id "${id}" is reserved for the user.`, path };
+    if (seen.has(key)) yield { severity: 'broken', message: `Duplicate agent id "${id}".`, path };
+    seen.add(key);
+  }
+  if ((agents.length > 0 || lead !== '') && !agents.some(({ id }) => id === lead)) {
+    const message = `The lead "${lead}" is not one of the agents: ${listAgents(agents) || 'there are none'}.`;
+    yield { severity: 'broken', message, path: ['lead'] };
+  }
+}
+
+function* checkEdges({ agents, edges }: Team): Iterable<TeamIssue> {
+  const ids = new Set(agents.map(({ id }) => id));
+  for (const [index, edge] of edges.entries()) {
+    for (const end of ['from', 'to'] as const) {
+      if (ids.has(edge[end])) continue;
+      yield {
+        severity: 'broken',
+        message: `Unknown agent "${edge[end]}" in an edge.`,
+        path: ['edges', index, end],
+      };
+    }
+    if (edge.from === edge.to) {
+      yield {
+        severity: 'broken',
+        message: `An edge leads from "${edge.from}" to itself.`,
+        path: ['edges', index],
+      };
+    }
+  }
+}
+
+function successors(edges: Team['edges']): Map<string, string[]> {
+  const result = new Map<string, string[]>();
+  for (const { from, to } of edges) result.set(from, [...(result.get(from) ?? []), to]);
+  return result;
+}
+
+function* checkPipelines({ edges }: Team): Iterable<TeamIssue> {
+  const next = successors(edges.filter(({ kind }) => kind === 'next'));
+  const cleared = new Set<string>();
+  const findCycle = (id: string, trail: string[]): string[] | undefined => {
+    if (trail.includes(id)) return [...trail.slice(trail.indexOf(id)), id];
+    if (cleared.has(id)) return undefined;
+    for (const to of next.get(id) ?? []) {
+      const cycle = findCycle(to, [...trail, id]);
+      if (cycle) return cycle;
+    }
+    cleared.add(id);
+    return undefined;
+  };
+  for (const id of next.keys()) {
+    const cycle = findCycle(id, []);
+    if (!cycle) continue;
+    yield {
+      severity: 'blocking',
+      message: `The "next" edges form a cycle: ${cycle.join(' → ')}. To send work back, use a "review" edge.`,
+      path: ['edges', edges.findIndex(({ from, to }) => from === cycle[0] && to === cycle[1])],
+      agent_id: cycle[0],
+    };
+    return;
+  }
+}
+
+function* checkReach({ agents, edges, lead }: Team): Iterable<TeamIssue> {
+  const next = successors(edges);
+  const reached = new Set([lead]);
+  for (const id of reached) for (const to of next.get(id) ?? []) reached.add(to);
+  const everyoneReached = agents.some(({ id, reach }) => reach === 'registry' && reached.has(id));
+  for (const [index, agent] of agents.entries()) {
+    const at = { severity: 'warning' as const, path: ['agents', index], agent_id: agent.id };
+    if (!everyoneReached && !reached.has(agent.id)) {
+      yield { ...at, message: `No edge leads from the lead to ${nameOf(agent)}, so no teammate can ask it.` };
+    }
+    const mayAsk =
+      agent.reach === 'registry' || edges.some(({ from, kind }) => from === agent.id && kind === 'delegate');
+    if (hasAbility(agent, 'vote') && !mayAsk) {
+      yield { ...at, message: `${nameOf(agent)} may call votes, but has no delegate edge to any voter.` };
+    }
+  }
+}

@@ -1,0 +1,126 @@
+import { z } from 'zod';
+import { MAX } from './limits';
+
+export const TEAM_VERSION = 1;
+
+export const EDGE_KINDS = ['delegate', 'handoff', 'next', 'review', 'backup'] as const;
+export type EdgeKind = (typeof EDGE_KINDS)[number];
+
+/** Ways of working together that need no edge. Each adds tools, so each is off until it is listed. */
+export const ABILITIES = ['helpers', 'broadcast', 'notes', 'vote', 'ask_user'] as const;
+export type Ability = (typeof ABILITIES)[number];
+
+const Count = z.int().positive();
+const Strings = z.record(z.string(), z.string());
+
+// Objects are loose, so that keys which this version does not know survive a save.
+
+export const ModelSettings = z.looseObject({
+  provider: z.enum(['ollama', 'openai', 'embedded']).optional(),
+  name: z.string().optional(),
+  base_url: z.string().optional(),
+  tool_mode: z.enum(['auto', 'native', 'constrained']).optional(),
+  concurrency: Count.max(256).optional(),
+  temperature: z.number().min(0).max(2).optional(),
+  seed: z.int().optional(),
+  context_tokens: Count.optional(),
+  max_reply_tokens: Count.optional(),
+  /** The model that ranks agents by meaning. Without one, search matches words. */
+  embedding: z.string().optional(),
+});
+export type ModelSettings = z.infer<typeof ModelSettings>;
+
+export const DEFAULT_LIMITS = {
+  max_depth: 5,
+  max_rounds: 20,
+  max_messages: 500,
+  max_tokens: 500_000,
+  max_seconds: 3600,
+  max_helpers: 16,
+  max_helper_depth: 1,
+};
+export type Limits = typeof DEFAULT_LIMITS;
+
+const LimitSettings = z.looseObject({
+  max_depth: Count.max(100).optional(),
+  max_rounds: Count.optional(),
+  max_messages: Count.optional(),
+  max_tokens: Count.optional(),
+  max_seconds: z.number().positive().optional(),
+  max_helpers: Count.max(MAX.agents).optional(),
+  max_helper_depth: Count.max(10).optional(),
+});
+
+export const Agent = z.looseObject({
+  id: z.string().min(1).max(100),
+  name: z.string().optional(),
+  description: z.string().optional(),
+  instructions: z.string().optional(),
+  model: ModelSettings.optional(),
+  skills: z.array(z.string()).optional(),
+  /** Settings by skill name. A text value may hold `${env:NAME}` or `${secret:NAME}`. */
+  skill_settings: z
+    .record(z.string(), z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])))
+    .optional(),
+  /** A skill that serves this agent's tasks in place of a model. */
+  coordinator: z.string().optional(),
+  reach: z.enum(['edges', 'registry']).optional(),
+  abilities: z.array(z.enum(ABILITIES)).optional(),
+  /** Topics whose broadcasts this agent receives. */
+  subscribes: z.array(z.string()).optional(),
+  replicas: Count.max(MAX.replicas).optional(),
+  payment_address: z.string().optional(),
+  position: z.object({ x: z.number(), y: z.number() }).optional(),
+  color: z.string().optional(),
+  icon: z.string().optional(),
+});
+export type Agent = z.infer<typeof Agent>;
+
+export const DEFAULT_REVISIONS = 2;
+
+export const Edge = z.looseObject({
+  from: z.string(),
+  to: z.string(),
+  kind: z.enum(EDGE_KINDS).default('delegate'),
+  /** For `delegate`: `from` must ask `to` before it answers. */
+  required: z.boolean().optional(),
+  /** For `review`: how often `to` may send the result back. */
+  max_revisions: z.int().min(0).max(20).optional(),
+});
+export type Edge = z.infer<typeof Edge>;
+
+export const McpServer = z.union([
+  z.looseObject({
+    command: z.string().min(1),
+    args: z.array(z.string()).optional(),
+    env: Strings.optional(),
+  }),
+  z.looseObject({ url: z.string().min(1), headers: Strings.optional() }),
+]);
+export type McpServer = z.infer<typeof McpServer>;
+
+/** A team as it is stored. One that is still being drawn has no agents, and `lead` is then empty. */
+export const Team = z.looseObject({
+  version: z.literal(TEAM_VERSION),
+  name: z.string().min(1),
+  lead: z.string(),
+  workspace: z.string().optional(),
+  model: ModelSettings.optional(),
+  limits: LimitSettings.optional(),
+  mcp_servers: z.record(z.string(), McpServer).optional(),
+  agents: z.array(Agent).max(MAX.agents),
+  edges: z.array(Edge).max(MAX.edges).default([]),
+});
+export type Team = z.infer<typeof Team>;
+
+export function limitsOf(team: Team): Limits {
+  return { ...DEFAULT_LIMITS, ...team.limits };
+}
+
+export function nameOf(agent: Pick<Agent, 'id' | 'name'>): string {
+  return agent.name?.trim() || agent.id;
+}
+
+export function hasAbility(agent: Agent, ability: Ability): boolean {
+  return agent.abilities?.includes(ability) ?? false;
+}

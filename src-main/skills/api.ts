@@ -1,0 +1,182 @@
+// The public skill API, imported by skills as `muster/skill`. It imports nothing, so that this one file is also
+// the types that users write against. Later versions add to it and never take away.
+
+/** `read` changes nothing. `idempotent` changes things, but twice is the same as once. `write` is all else. */
+export type Effect = 'read' | 'idempotent' | 'write';
+
+export interface Skill<Parameters = Record<string, unknown>> {
+  /** Letters, digits, `_`, `-` and `.`; at most 64. */
+  name: string;
+  /** Tells a model when to use it. */
+  description: string;
+  /** A JSON Schema of type `object`. Arguments are checked against it before `execute` is called. */
+  parameters: Record<string, unknown>;
+  /** Any but `read` needs the user's approval. After a crash, a `write` is never run again unasked. */
+  effect: Effect;
+  settings?: Record<string, Setting>;
+  /** What the user is shown for approval, by default the arguments. It must change nothing. */
+  preview?(parameters: Parameters, context: LocalContext): Preview | Promise<Preview>;
+  /** Returns text, any JSON value or a `FileRef`. What it throws is shown to the model. */
+  execute(parameters: Parameters, context: Context): unknown;
+}
+
+/** Gives a skill its types. */
+export function defineSkill<Parameters>(skill: Skill<Parameters>): Skill<Parameters> {
+  return skill;
+}
+
+/** A value that the user sets for each agent. */
+export interface Setting {
+  description: string;
+  type: 'string' | 'number' | 'boolean';
+  default?: string | number | boolean;
+  options?: string[];
+  secret?: boolean;
+}
+
+export interface Preview {
+  /** A verb phrase, such as "Write report.md". */
+  title: string;
+  format: 'command' | 'diff' | 'json';
+  body: string;
+  /** What "allow always" covers, in words. Later calls with the same scope are allowed without asking. */
+  scope: string;
+  /** What protects the user, or that nothing does. */
+  note?: string;
+  /** The note is a warning. */
+  unprotected?: boolean;
+}
+
+/** A file in the workspace. */
+export interface FileRef {
+  path: string;
+  media_type: string;
+  size: number;
+}
+
+export interface Workspace {
+  root: string;
+  /** The real, absolute path. Throws if it lies outside the workspace, or may not be used in that way. */
+  resolve(path: string, access: 'read' | 'write'): Promise<string>;
+  /** Describes a file, to return or send as a payload. */
+  file(path: string): Promise<FileRef>;
+}
+
+export interface CommandOptions {
+  timeoutSeconds?: number;
+  network?: boolean;
+}
+
+export interface CommandResult {
+  /** Null if it was ended by a signal or its time-out. */
+  exitCode: number | null;
+  /** Standard output and error together; long output loses its middle. */
+  output: string;
+  timedOut: boolean;
+}
+
+export interface Shell {
+  /** The OS sandbox that commands run in, or null if this machine has none. */
+  sandbox(): Promise<'bubblewrap' | 'seatbelt' | null>;
+  /** Runs a command line in the workspace. Files that it makes or changes are attached to the call. */
+  run(command: string, options?: CommandOptions): Promise<CommandResult>;
+}
+
+/** What a skill can use without the team. */
+export interface LocalContext {
+  settings: Record<string, string | number | boolean | undefined>;
+  workspace: Workspace;
+  shell: Shell;
+  /** Aborted when the call is cancelled or runs out of time. */
+  signal: AbortSignal;
+  /** Writes to the agent's log. */
+  log(text: string, level?: 'debug' | 'info' | 'warn' | 'error'): void;
+}
+
+/** A HIACP message. */
+export interface Message {
+  message_id: string;
+  conversation_id: string;
+  sender_id: string;
+  receiver_id: string;
+  performative: string;
+  content: Record<string, unknown>;
+  in_reply_to?: string;
+  content_type?: string;
+}
+
+/** A message to send. `receiver_id` is an id or a display name; the rest of the envelope is filled in. */
+export type Outgoing = Pick<Message, 'receiver_id' | 'performative' | 'content' | 'content_type'>;
+
+export interface FoundAgent {
+  agent_id: string;
+  name: string;
+  score: number;
+  capabilities: { name: string; description: string }[];
+  payment_address?: string;
+}
+
+export interface VoteOptions {
+  question: string;
+  options: string[];
+  /** By default, everyone whom this agent has a delegate edge to. */
+  voters?: string[];
+  /** By default, more than half of the voters. */
+  quorum?: number;
+  deadline_seconds?: number;
+  on_tie?: 'no_decision' | 'first_option';
+  on_silence?: 'abstain' | 'first_option';
+}
+
+export interface VoteResult {
+  outcome: 'decided' | 'tie' | 'no_quorum';
+  winner: string | null;
+  counts: { option: string; votes: number }[];
+  ballots: { agent_id: string; choice: string | null; reason: string }[];
+}
+
+export interface RequestState {
+  success: boolean;
+  status: 'pending' | 'completed' | 'completed_late' | 'error' | 'not_found';
+  response: unknown;
+}
+
+/** Working with the team. The engine applies the same edges, abilities and limits as it does to a model. */
+export interface Teamwork {
+  /** Agents that this one may ask, best first. A skill's exact name finds those that have it. */
+  discover(capability: string, options?: { limit?: number; threshold?: number }): Promise<FoundAgent[]>;
+  /** Sends without waiting for a reply, and gives the message's id. */
+  send(message: Outgoing): Promise<string>;
+  /** Gives the final reply, which may be a `REFUSE` or `FAILURE`, or null after a time-out. */
+  sendAndWait(message: Outgoing, timeoutSeconds?: number): Promise<Message | null>;
+  /** How a request stands. */
+  check(requestId: string): Promise<RequestState>;
+  /** Passes this agent's task on, as it is or with a new payload. That ends the call. */
+  handoff(agent: string, payload?: unknown): Promise<void>;
+  /** Gives the ids of the subscribers who were told. */
+  broadcast(topic: string, payload: unknown): Promise<string[]>;
+  /** Runs a short-lived helper for each goal. The results come in the same order. */
+  helpers(tasks: { goal: string; context?: string }[]): Promise<{ success: boolean; response: unknown }[]>;
+  vote(options: VoteOptions): Promise<VoteResult>;
+  readNotes(): Promise<Record<string, string>>;
+  writeNote(key: string, text: string): Promise<void>;
+  askUser(question: string, options?: string[]): Promise<string>;
+  /** Calls this agent's model, without tools. */
+  model(prompt: string): Promise<string>;
+}
+
+/** Both methods give the result, and throw on a refusal, failure or time-out. */
+export interface AgentHandle {
+  /** Delegates a task: text, a JSON value or a `FileRef`. */
+  run(payload: unknown, timeoutSeconds?: number): Promise<unknown>;
+  /** Runs one of the agent's skills, with no model call. */
+  runSkill(skill: string, parameters?: Record<string, unknown>, timeoutSeconds?: number): Promise<unknown>;
+}
+
+export interface Context extends LocalContext, Teamwork {
+  agentId: string;
+  /** A handle on a teammate, by id or display name. */
+  agent(idOrName: string): AgentHandle;
+  /** Shows a workspace file that this call made as an attachment in the chat. */
+  attach(path: string): Promise<FileRef>;
+}

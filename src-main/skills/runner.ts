@@ -1,0 +1,40 @@
+import type { Preview } from '../protocol/approval';
+import type { FileRef } from '../protocol/hiacp';
+import type { LogLine } from '../protocol/registry';
+import type { SkillCatalog, SkillSetup } from '../protocol/skill';
+import type { Teamwork } from './api';
+
+export interface SkillCall {
+  name: string;
+  /** Already checked against the skill's schema. */
+  arguments: Record<string, unknown>;
+  agentId: string;
+  setup: SkillSetup;
+  /** Aborting ends the call and every process that it started. */
+  signal: AbortSignal;
+}
+
+export interface SkillResult {
+  result: unknown;
+  files: FileRef[];
+}
+
+/** Loads and runs skills of every kind, away from the calling process. Failures reject with a `ProblemError`. */
+export interface SkillRunner {
+  /**
+   * The skills as they are on disk now. With `wanted`, only those: each is a skill's name, or an MCP server's
+   * name for all of its tools, and one that cannot be had is among the faults.
+   */
+  list(setup: SkillSetup, wanted?: string[]): Promise<SkillCatalog>;
+  /** What the user must approve first, or undefined where the call needs no approval. */
+  preview(call: SkillCall): Promise<Preview | undefined>;
+  execute(call: SkillCall, team: Teamwork): Promise<SkillResult>;
+  /** Ends every process that it started. */
+  close(): Promise<void>;
+}
+
+export interface SkillRunnerOptions {
+  /** The build's `out/main` folder, which holds the skill host. */
+  buildFolder: string;
+  log(level: LogLine['level'], text: string): void;
+}

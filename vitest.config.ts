@@ -1,0 +1,19 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  resolve: {
+    alias: {
+      '@protocol': `${import.meta.dirname}/src-main/protocol`,
+      'muster/skill': `${import.meta.dirname}/src-main/skills/api.ts`,
+    },
+  },
+  test: {
+    include: ['{src-main,src-renderer,skills,e2e}/**/*.test.{ts,tsx}'],
+    exclude: ['e2e/model/**'],
+    // These catch hangs. No test asserts on speed.
+    testTimeout: 90_000,
+    hookTimeout: 90_000,
+    expect: { poll: { timeout: 45_000, interval: 25 } },
+    maxWorkers: 2,
+  },
+});
