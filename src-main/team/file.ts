@@ -1,0 +1,118 @@
+import { isUtf8 } from 'node:buffer';
+import { createHash } from 'node:crypto';
+import { mkdir, open, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, extname, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import writeFileAtomic from 'write-file-atomic';
+import { MAX } from '../protocol/limits';
+import { ProblemError, fail, toProblem } from '../protocol/problem';
+import type { Team } from '../protocol/team';
+import { type TeamFormat, formatTeam } from './format';
+import { type ParsedTeam, parseTeam } from './parse';
+import { rewriteTeam } from './rewrite';
+import { TOO_LARGE, refuse } from './source';
+
+export interface TeamFile extends ParsedTeam {
+  /** A hash of the file's content. */
+  revision: string;
+}
+
+const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
+const revisionOf = (text: string): string => createHash('sha256').update(text).digest('hex');
+
+async function readText(path: string): Promise<string> {
+  try {
+    const entry = await stat(path);
+    if (!entry.isFile()) fail('team_invalid', `${path} is not a file.`);
+    if (entry.size > MAX.teamFileBytes) refuse(path, 1, TOO_LARGE);
+    const bytes = await readFile(path);
+    if (!isUtf8(bytes)) refuse(path, 1, 'The file is not UTF-8 text. Save it again as UTF-8.');
+    return bytes.toString();
+  } catch (error) {
+    if (error instanceof ProblemError) throw error;
+    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR')
+      fail('not_found', `There is no file ${path}.`);
+    return fail('team_invalid', `${path} cannot be read: ${toProblem(error).message}`);
+  }
+}
+
+export async function readTeamFile(path: string): Promise<TeamFile> {
+  const text = await readText(path);
+  return { ...parseTeam(text, path), revision: revisionOf(text) };
+}
+
+/** The team as it will read back from a file. */
+function checked(team: Team): Team {
+  try {
+    return parseTeam(JSON.stringify(team), '').team;
+  } catch (error) {
+    return fail('team_invalid', `The team was not saved. ${toProblem(error).message.replace(/^:\d+: /, '')}`);
+  }
+}
+
+async function store(path: string, text: string): Promise<void> {
+  await writeFileAtomic(path, text);
+  // The rename lasts only once its folder is synced. Windows cannot open a folder, and does not need to.
+  if (process.platform === 'win32') return;
+  const folder = await open(dirname(path), 'r');
+  await folder.sync().finally(() => folder.close());
+}
+
+function formatOf(path: string, text = ''): TeamFormat {
+  return extname(path).toLowerCase() === '.json' || /^\s*\{\s*"/.test(text) ? 'json' : 'yaml';
+}
+
+async function create(path: string, team: Team): Promise<TeamFile> {
+  const text = formatTeam(team, formatOf(path));
+  const parsed = parseTeam(text, path);
+  await mkdir(dirname(path), { recursive: true });
+  // Claiming the name first keeps two hosts from creating the same file.
+  await writeFile(path, '', { flag: 'wx' }).catch((error: unknown) => {
+    throw codeOf(error) === 'EEXIST' ? fail('conflict', `${path} exists already.`) : error;
+  });
+  await store(path, text).catch(async (error: unknown) => {
+    await rm(path, { force: true });
+    throw error;
+  });
+  return { ...parsed, revision: revisionOf(text) };
+}
+
+async function replace(path: string, team: Team, revision: string): Promise<TeamFile> {
+  const oldText = await readText(path);
+  if (revisionOf(oldText) !== revision) {
+    fail('conflict', `${path} was changed by another program.`, { hint: 'Open it again to see the change.' });
+  }
+  const old = parseTeam(oldText, path);
+  if (isDeepStrictEqual(old.team, team)) return { ...old, revision };
+  const text = rewriteTeam(oldText, old.team, team, formatOf(path, oldText));
+  const parsed = parseTeam(text, path);
+  await store(path, text);
+  return { ...parsed, revision: revisionOf(text) };
+}
+
+/** The last write of each file. A write waits for the one before, or both could pass the revision check. */
+const writes = new Map<string, Promise<unknown>>();
+
+/**
+ * Saves atomically. With `revision` null it creates the file, and otherwise replaces exactly that revision;
+ * anything else is a `conflict`. A broken file is never written over, and a broken team is never written.
+ */
+export async function writeTeamFile(path: string, team: Team, revision: string | null): Promise<TeamFile> {
+  const next = checked(team);
+  const key = resolve(path);
+  const run = (): Promise<TeamFile> =>
+    revision === null ? create(path, next) : replace(path, next, revision);
+  const write = (writes.get(key) ?? Promise.resolve()).then(run, run);
+  writes.set(key, write);
+  try {
+    return await write;
+  } catch (error) {
+    if (error instanceof ProblemError) throw error;
+    return fail('save_failed', `${path} could not be saved: ${toProblem(error).message}`, {
+      retryable: true,
+      hint: 'Check the free space on the disk, and that you may write to the folder.',
+    });
+  } finally {
+    if (writes.get(key) === write) writes.delete(key);
+  }
+}
