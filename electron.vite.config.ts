@@ -1,3 +1,4 @@
+import { chmod } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
@@ -9,6 +10,7 @@ const at = (path: string): string => resolve(import.meta.dirname, path);
 export default defineConfig({
   main: {
     resolve: { alias: { 'muster/skill': at('src-main/skills/api.ts') } },
+    plugins: [{ name: 'runnable-cli', writeBundle: () => chmod(at('out/main/cli.js'), 0o755) }],
     build: {
       target: 'node20',
       rolldownOptions: {

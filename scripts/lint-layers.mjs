@@ -1,0 +1,94 @@
+// An oxlint plugin that holds imports to the layers in docs/architecture.md.
+import { isBuiltin } from 'node:module';
+import { posix, relative, sep } from 'node:path';
+
+/** @type {[RegExp, string][]} */
+const ALIASES = [
+  [/^@protocol\//, 'src-main/protocol/'],
+  [/^muster\/skill$/, 'src-main/skills/api'],
+];
+
+/**
+ * @param {string[]} from The importing file's path, in parts.
+ * @param {string[]} to The imported file's path, in parts.
+ * @returns {string | undefined}
+ */
+function checkMain([, folder], [root, target]) {
+  if (root !== 'src-main') {
+    if (root === 'package.json' && folder !== 'protocol') return undefined;
+    return 'src-main imports nothing outside itself.';
+  }
+  if (target === folder || target === 'protocol' || folder === 'hosts') return undefined;
+  if (folder === 'protocol') return 'protocol imports no other folder.';
+  if (folder !== 'agent' && folder !== 'engine') return `${folder} imports only protocol.`;
+  if (target === 'agent' || target === 'engine') return 'agent and engine meet only on the bus.';
+  return target === 'hosts' ? 'Nothing imports a host.' : undefined;
+}
+
+/**
+ * @param {string} file
+ * @param {string} name
+ * @returns {string | undefined}
+ */
+function checkPackage(file, name) {
+  if (/^electron($|\/)/.test(name) && !file.startsWith('src-main/hosts/electron/')) {
+    return 'Only hosts/electron imports Electron.';
+  }
+  if (isBuiltin(name) && /^(src-renderer|src-main\/protocol)\//.test(file)) {
+    return 'This code runs in a browser, which has no Node built-ins.';
+  }
+  return undefined;
+}
+
+/**
+ * Why `file`, given from the project's root, may not import `specifier`.
+ * @param {string} file
+ * @param {string} specifier
+ * @returns {string | undefined}
+ */
+function checkImport(file, specifier) {
+  const alias = ALIASES.find(([pattern]) => pattern.test(specifier));
+  if (!alias && !specifier.startsWith('.')) return checkPackage(file, specifier);
+  const target = alias ? specifier.replace(...alias) : posix.join(posix.dirname(file), specifier);
+  const [from, to] = [file.split('/'), posix.normalize(target).split('/')];
+  switch (from[0]) {
+    case 'src-main':
+      return checkMain(from, to);
+    case 'src-renderer': {
+      if (alias && to[1] === 'protocol') return undefined;
+      if (to[0] !== 'src-renderer' && to[0] !== 'resources')
+        return 'The renderer takes only @protocol from src-main.';
+      const crosses = from[1] === 'features' && to[1] === 'features' && from[2] !== to[2];
+      return crosses ? 'Features do not import each other. Share through state/ or ui/.' : undefined;
+    }
+    case 'skills':
+      return specifier === 'muster/skill' || to[0] === 'skills'
+        ? undefined
+        : 'A skill imports only muster/skill and libraries.';
+    default:
+      return undefined;
+  }
+}
+
+/** @typedef {{ source?: { value?: unknown } | null }} ImportNode */
+
+const layers = {
+  /** @param {{ cwd: string, filename: string, report(problem: { node: unknown, message: string }): void }} context */
+  create(context) {
+    const file = relative(context.cwd, context.filename).replaceAll(sep, '/');
+    /** @param {ImportNode} node */
+    const check = ({ source }) => {
+      const message = typeof source?.value === 'string' && checkImport(file, source.value);
+      if (message) context.report({ node: source, message });
+    };
+    return {
+      ImportDeclaration: check,
+      ImportExpression: check,
+      ExportAllDeclaration: check,
+      ExportNamedDeclaration: check,
+      TSImportType: check,
+    };
+  },
+};
+
+export default { meta: { name: 'muster' }, rules: { layers } };

@@ -1,0 +1,29 @@
+import { type Api, type Transport, apiOver } from '../../protocol/api';
+import { dataFolder } from '../home';
+
+/** Hosts an engine for as long as `work` takes. A run that it still owns then reads as interrupted. */
+export type WithEngine = <T>(work: (api: Api, transport: Transport) => Promise<T>) => Promise<T>;
+
+export function engineHost(buildFolder: string): WithEngine {
+  return async (work) => {
+    // Loaded late, so that commands which need no engine start sooner.
+    const { createEngine } = await import('../../engine/engine');
+    const engine = await createEngine({ home: dataFolder(), buildFolder });
+    try {
+      return await work(apiOver(engine), engine);
+    } finally {
+      await engine.close();
+    }
+  };
+}
+
+/** Calls `listener` at the first of these signals. A second one ends the process as usual. */
+export function onceSignalled(signals: NodeJS.Signals[], listener: () => void): () => void {
+  const dispose = (): void => signals.forEach((signal) => process.off(signal, handle));
+  const handle = (): void => {
+    dispose();
+    listener();
+  };
+  for (const signal of signals) process.on(signal, handle);
+  return dispose;
+}

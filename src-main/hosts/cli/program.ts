@@ -1,0 +1,158 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { version } from '../../../package.json';
+import type { Api } from '../../protocol/api';
+import { Decision } from '../../protocol/approval';
+import { toProblem } from '../../protocol/problem';
+import type { TeamFormat } from '../../team/format';
+import { pageFolder } from '../page';
+import { TRACE_FORMATS, type TraceFormat, listRuns, printTrace } from './history';
+import { engineHost } from './host';
+import { printJson } from './output';
+import { answer, approve, listApprovals } from './respond';
+import { type ResumeOptions, type RunOptions, resumeRun, startRun, stopRun } from './run';
+import { serve } from './serve';
+import { exportFile, validate } from './team';
+
+const TEAM = 'a team file, in YAML or JSON';
+const RUN = 'a run id, or enough of its start to tell it apart';
+
+function oneOf(choices: readonly string[]): (value: string) => string {
+  return (value) => {
+    if (choices.includes(value.toLowerCase())) return value.toLowerCase();
+    throw new InvalidArgumentError(`Choose from: ${choices.join(', ')}.`);
+  };
+}
+
+function toPort(value: string): number {
+  if (/^\d+$/.test(value) && Number(value) <= 65_535) return Number(value);
+  throw new InvalidArgumentError('A port is a number up to 65535.');
+}
+
+const allowOption = (): Option =>
+  new Option(
+    '--allow <skills>',
+    'skills that need no approval, with commas between them; "*" is all',
+  ).argParser((value, earlier: string[] | undefined) => [
+    ...(earlier ?? []),
+    ...value.split(/[\s,]+/).filter(Boolean),
+  ]);
+
+/** The `muster` command. An action fails by throwing, or by setting `process.exitCode`. */
+export function createProgram(buildFolder: string): Command {
+  const withEngine = engineHost(buildFolder);
+
+  /** With --json there is always one object on stdout, even if no run could start. */
+  async function reportRun({ json }: ResumeOptions, work: (api: Api) => Promise<number>): Promise<void> {
+    try {
+      process.exitCode = await withEngine(work);
+    } catch (error) {
+      if (json) printJson({ run_id: null, status: 'failed', answer: null, error: toProblem(error) });
+      throw error;
+    }
+  }
+
+  const program = new Command('muster')
+    .description('Run teams of AI agents, and see every message between them.')
+    .version(version)
+    .addHelpText('after', '\nMUSTER_HOME sets the data folder.')
+    .addHelpText(
+      'after',
+      'Exit codes: 0 done, 1 the run or check failed, 2 bad input, 3 paused for a person.',
+    )
+    .exitOverride();
+
+  program
+    .command('run')
+    .description('give a team a task, and print its answer')
+    .argument('<team>', TEAM)
+    .argument('<prompt>', 'the task')
+    .option('--json', 'print one JSON object')
+    .option('--to <agent>', 'speak to this agent in place of the lead')
+    .option('--chat <id>', 'go on with this chat')
+    .addOption(new Option('--continue', 'go on with the team’s latest chat').conflicts('chat'))
+    .addOption(allowOption())
+    .action((team: string, prompt: string, options: RunOptions) =>
+      reportRun(options, (api) => startRun(api, team, prompt, options)),
+    );
+
+  program
+    .command('runs')
+    .description('list runs, newest first')
+    .option('--json', 'print a JSON array')
+    .action(({ json }: { json?: boolean }) => withEngine((api) => listRuns(api, json)));
+
+  program
+    .command('resume')
+    .description('continue a paused or interrupted run')
+    .argument('<run>', RUN)
+    .option('--json', 'print one JSON object')
+    .addOption(allowOption())
+    .action((run: string, options: ResumeOptions) =>
+      reportRun(options, (api) => resumeRun(api, run, options)),
+    );
+
+  program
+    .command('stop')
+    .description('stop a run, wherever it was started')
+    .argument('<run>', RUN)
+    .action((run: string) => withEngine((api) => stopRun(api, run)));
+
+  program
+    .command('trace')
+    .description('print a run’s messages or events, one JSON object a line')
+    .argument('<run>', RUN)
+    .option('--format <format>', TRACE_FORMATS.join(' or '), oneOf(TRACE_FORMATS), 'hiacp')
+    .action((run: string, { format }: { format: TraceFormat }) =>
+      withEngine((api) => printTrace(api, run, format)),
+    );
+
+  program
+    .command('approvals')
+    .description('list what waits for your approval')
+    .option('--json', 'print a JSON array')
+    .action(({ json }: { json?: boolean }) => withEngine((api) => listApprovals(api, json)));
+
+  program
+    .command('approve')
+    .description('record your decision on an approval')
+    .argument('<id>', 'an approval id, or the start of one')
+    .argument('<decision>', Decision.options.join(', '), oneOf(Decision.options))
+    .option('--result <text>', 'the result to use, for "supply"')
+    .action((id: string, decision: Decision, { result }: { result?: string }) =>
+      withEngine((api) => approve(api, id, decision, result)),
+    );
+
+  program
+    .command('answer')
+    .description('record your answer to an agent’s question')
+    .argument('<run>', RUN)
+    .argument('<text>', 'your answer')
+    .option('--question <id>', 'which question, if not the oldest')
+    .action((run: string, text: string, { question }: { question?: string }) =>
+      withEngine((api) => answer(api, run, text, question)),
+    );
+
+  program
+    .command('validate')
+    .description('check a team file, and whether its models are there')
+    .argument('<team>', TEAM)
+    .action((team: string) => validate(withEngine, team));
+
+  program
+    .command('export')
+    .description('write a team without its secrets')
+    .argument('<team>', TEAM)
+    .option('--format <format>', 'yaml or json (default: as --out ends, or yaml)', oneOf(['yaml', 'json']))
+    .option('--out <path>', 'write to this file in place of stdout')
+    .action((team: string, options: { format?: TeamFormat; out?: string }) => exportFile(team, options));
+
+  program
+    .command('serve')
+    .description('show the app in a browser on this machine')
+    .option('--port <port>', 'the port on 127.0.0.1 (default: a free one)', toPort)
+    .action(({ port = 0 }: { port?: number }) =>
+      withEngine((_, transport) => serve(transport, pageFolder(buildFolder), port)),
+    );
+
+  return program;
+}

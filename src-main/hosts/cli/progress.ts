@@ -1,0 +1,54 @@
+import type { EventOf, RunEvent } from '../../protocol/events';
+import { USER, asText, isRequest, isSuccess, textOf } from '../../protocol/hiacp';
+import type { RunState } from '../../protocol/run-state';
+import { oneLine } from './output';
+
+function describeMessage({ message, via }: EventOf<'message'>, state: RunState): string | undefined {
+  if (message.performative === 'ACCEPT') return undefined;
+  // The run's own ending is its result, which is printed in full.
+  if (message.in_reply_to !== undefined && message.in_reply_to === state.root?.id) return undefined;
+  const name = (id: string): string => (id === USER ? 'You' : state.nameOf(id));
+  const pattern = via === 'user' || via === 'delegate' ? 'asks' : via;
+  const reply = message.in_reply_to === undefined ? 'says' : 'answers';
+  const verb = isRequest(message) ? pattern : isSuccess(message) ? reply : message.performative.toLowerCase();
+  return `${name(message.sender_id)} → ${name(message.receiver_id)} (${verb}): ${textOf(message)}`;
+}
+
+function describe(event: RunEvent, state: RunState): string | undefined {
+  const agentOf = (taskId: string): string => state.nameOf(state.tasks.get(taskId)?.agentId ?? '');
+  switch (event.type) {
+    case 'message':
+      return describeMessage(event, state);
+    case 'step_started': {
+      const { input } = event;
+      if (input.kind === 'tool') {
+        return input.skill
+          ? `${agentOf(event.task_id)} uses ${input.name} ${asText(input.arguments)}`
+          : undefined;
+      }
+      return `${agentOf(event.task_id)} calls ${input.model}${input.shortened ? ` (${input.shortened})` : ''}`;
+    }
+    case 'step_finished':
+      if (event.outcome.kind !== 'error' || state.stopping) return undefined;
+      return `A step of ${agentOf(event.task_id)} failed: ${event.outcome.problem.message}`;
+    case 'request_timed_out':
+      return `${agentOf(event.task_id)} did not answer in time.`;
+    case 'agent_joined':
+      return `${state.nameOf(event.agent.id)} joined.`;
+    case 'agent_died':
+      return `The process of ${state.nameOf(event.agent_id)} ended: ${event.reason}`;
+    case 'note_written':
+      return `${state.nameOf(event.agent_id)} wrote the note "${event.key}".`;
+    case 'warning':
+      return `Warning to ${state.nameOf(event.agent_id)}: ${event.problem.message}`;
+    default:
+      return undefined;
+  }
+}
+
+/** One line for an event that a person who watches the run would want to see. */
+export function progressLine(event: RunEvent, state: RunState): string | undefined {
+  const text = describe(event, state);
+  const seconds = ((event.at - state.start.at) / 1000).toFixed(1);
+  return text && `${seconds.padStart(6)}s  ${oneLine(text, 140)}`;
+}

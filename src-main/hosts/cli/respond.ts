@@ -1,0 +1,73 @@
+import type { Api } from '../../protocol/api';
+import { DECISIONS, type Decision } from '../../protocol/approval';
+import { fail } from '../../protocol/problem';
+import { readRun } from './feed';
+import { byPrefix, findRun } from './lookup';
+import { print, printJson, tell } from './output';
+import { approveCommand, describeApproval, questionsOf } from './waits';
+
+export async function listApprovals(api: Api, json: boolean | undefined): Promise<void> {
+  const approvals = await api.call('approval.list', {});
+  if (json) return printJson(approvals);
+  if (approvals.length === 0) return tell('Nothing waits for approval.');
+  const entries = approvals.map((approval) =>
+    [
+      `Run ${approval.run_id} of ${approval.team_name}`,
+      describeApproval(approval, approval.agent_id),
+      `To answer: ${approveCommand(approval)}`,
+    ].join('\n'),
+  );
+  print(entries.join('\n\n'));
+}
+
+async function confirm(api: Api, run_id: string): Promise<void> {
+  const { status } = await api.call('run.get', { run_id });
+  const needsResume = status === 'paused' || status === 'interrupted';
+  tell(needsResume ? `Recorded. To continue: muster resume ${run_id}` : 'Recorded.');
+}
+
+export async function approve(
+  api: Api,
+  wanted: string,
+  decision: Decision,
+  supplied: string | undefined,
+): Promise<void> {
+  const open = await api.call('approval.list', {});
+  const { approval_id, run_id, kind } = byPrefix(
+    open,
+    (one) => one.approval_id,
+    wanted,
+    'open approval',
+    'muster approvals',
+  );
+  if (!DECISIONS[kind].some((choice) => choice === decision)) {
+    fail('bad_input', `This approval takes one of: ${DECISIONS[kind].join(', ')}.`);
+  }
+  if ((decision === 'supply') !== (supplied !== undefined)) {
+    fail('bad_input', 'The decision "supply" and --result TEXT go together.');
+  }
+  await api.call('approval.respond', { approval_id, decision, supplied });
+  await confirm(api, run_id);
+}
+
+/** Answers the run's oldest open question, unless `questionId` names another. */
+export async function answer(
+  api: Api,
+  wanted: string,
+  text: string,
+  questionId: string | undefined,
+): Promise<void> {
+  const { run_id } = await findRun(api, wanted);
+  const questions = questionsOf(await readRun(api, run_id));
+  const question = questionId
+    ? byPrefix(
+        questions,
+        (one) => one.request_id,
+        questionId,
+        'open question',
+        `muster resume ${run_id} --json`,
+      )
+    : (questions[0] ?? fail('not_found', `Run ${run_id} has no open question.`));
+  await api.call('run.answer', { run_id, request_id: question.request_id, text });
+  await confirm(api, run_id);
+}

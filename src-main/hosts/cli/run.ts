@@ -1,0 +1,102 @@
+import { resolve } from 'node:path';
+import type { Api } from '../../protocol/api';
+import type { RunSummary } from '../../protocol/events';
+import { describeProblem, fail, problem } from '../../protocol/problem';
+import { RunState } from '../../protocol/run-state';
+import { RunFeed, readRun } from './feed';
+import { Follower } from './follow';
+import { byPrefix, findRun } from './lookup';
+import { EXIT, print, printJson, tell } from './output';
+import { reportIssues } from './team';
+import { approveCommand, describeWait, questionsOf, waitsOf } from './waits';
+
+export interface ResumeOptions {
+  json?: boolean;
+  allow?: string[];
+}
+
+export interface RunOptions extends ResumeOptions {
+  to?: string;
+  chat?: string;
+  continue?: boolean;
+}
+
+function explainPause(runId: string, state: RunState): void {
+  for (const wait of waitsOf(state)) {
+    const command = 'approval' in wait ? approveCommand(wait.approval) : `muster answer ${runId} "TEXT"`;
+    tell(`\n${describeWait(wait, state)}\nTo answer: ${command}`);
+  }
+  tell(`\nThe run is paused. To continue: muster resume ${runId}`);
+}
+
+function report(run: RunSummary, state: RunState, json: boolean | undefined): number {
+  const { run_id, chat_id, status, answer, error } = run;
+  if (status === 'running' || status === 'interrupted') {
+    tell(`The run has not ended. To continue: muster resume ${run_id}`);
+    const cause = problem('cancelled', 'This command was ended before the run was.', { retryable: true });
+    if (json) printJson({ run_id, status: 'interrupted', answer, error: cause, chat_id });
+    return EXIT.failed;
+  }
+  if (status === 'paused') explainPause(run_id, state);
+  else if (error)
+    tell(`The run ${status === 'failed' ? 'failed' : 'was stopped'}. ${describeProblem(error)}`);
+
+  const waiting = status === 'paused' && { approvals: state.openApprovals(), questions: questionsOf(state) };
+  if (json) printJson({ run_id, status, answer, error, chat_id, ...waiting });
+  else if (answer !== null) print(answer);
+  return { completed: EXIT.done, failed: EXIT.failed, cancelled: EXIT.failed, paused: EXIT.paused }[status];
+}
+
+async function chatOf(api: Api, team_path: string, options: RunOptions): Promise<string | undefined> {
+  if (options.chat === undefined && !options.continue) return undefined;
+  const chats = await api.call('chat.list', { team_path });
+  if (options.chat === undefined) {
+    return chats[0]?.chat_id ?? fail('not_found', 'This team has no chat to continue yet.');
+  }
+  return byPrefix(chats, (chat) => chat.chat_id, options.chat, 'chat of this team', 'muster runs --json')
+    .chat_id;
+}
+
+export async function startRun(api: Api, file: string, prompt: string, options: RunOptions): Promise<number> {
+  const { path: team_path, issues } = await api.call('team.open', { path: resolve(file), trust: true });
+  reportIssues(file, issues);
+  const chat_id = await chatOf(api, team_path, options);
+  const { run_id } = await api.call('run.start', {
+    team_path,
+    prompt,
+    chat_id,
+    to: options.to,
+    allow: options.allow,
+  });
+  tell(`Run ${run_id}`);
+  const state = RunState.from((await api.call('run.events', { run_id, after: 0 })).slice(0, 1));
+  return report(await new Follower(api, run_id, state).follow(true), state, options.json);
+}
+
+/** A run that has ended is only reported, and one that another host owns is followed. */
+export async function resumeRun(api: Api, wanted: string, options: ResumeOptions): Promise<number> {
+  const { run_id, status } = await findRun(api, wanted);
+  const state = await readRun(api, run_id);
+  const takeOver = status === 'paused' || status === 'interrupted';
+  if (takeOver) await api.call('run.resume', { run_id, allow: options.allow });
+  else if (status === 'running')
+    tell(`Run ${run_id} is going on in another window or command. Following it.`);
+  return report(await new Follower(api, run_id, state).follow(takeOver), state, options.json);
+}
+
+export async function stopRun(api: Api, wanted: string): Promise<void> {
+  const { run_id, status } = await findRun(api, wanted);
+  const feed = new RunFeed(api, run_id, await readRun(api, run_id));
+  try {
+    if (feed.state.finished) return tell(`Run ${run_id} has ended already: ${status}.`);
+    await api.call('run.stop', { run_id });
+    let ended = false;
+    while (!ended) {
+      await feed.changed();
+      for await (const event of feed.catchUp()) ended ||= event.type === 'run_finished';
+    }
+    tell(`Run ${run_id} has ended.`);
+  } finally {
+    feed.close();
+  }
+}

@@ -1,0 +1,54 @@
+import { realpath } from 'node:fs/promises';
+import { extname, resolve } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { type Problem, describeProblem, fail, toProblem } from '../../protocol/problem';
+import type { TeamIssue } from '../../protocol/team-check';
+import { exportTeam } from '../../team/export';
+import { readTeamFile } from '../../team/file';
+import type { TeamFormat } from '../../team/format';
+import type { WithEngine } from './host';
+import { harmless, print, tell } from './output';
+
+/** Tells of each warning, and fails if anything blocks a run. */
+export function reportIssues(file: string, issues: TeamIssue[]): void {
+  const place = ({ line }: TeamIssue): string => (line === undefined ? file : `${file}:${line}`);
+  const blocking: string[] = [];
+  for (const issue of issues) {
+    if (issue.severity === 'warning') tell(`${place(issue)}: warning: ${issue.message}`);
+    else blocking.push(`${place(issue)}: ${issue.message}`);
+  }
+  if (blocking.length > 0) fail('team_invalid', blocking.join('\n'));
+}
+
+const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+
+export async function validate(withEngine: WithEngine, file: string): Promise<void> {
+  const { team, issues } = await readTeamFile(file);
+  reportIssues(file, issues);
+  const problems: Problem[] = await withEngine((api) =>
+    api.call('models.check', { team_path: resolve(file) }),
+  ).then(
+    (check) => check.problems,
+    (error: unknown) => [toProblem(error)],
+  );
+  for (const cause of problems) tell(`${file}: warning: ${describeProblem(cause)}`);
+  print(`${file} is valid: ${count(team.agents.length, 'agent')}, ${count(team.edges.length, 'edge')}.`);
+}
+
+export async function exportFile(
+  file: string,
+  { format, out }: { format?: TeamFormat; out?: string },
+): Promise<void> {
+  const { team } = await readTeamFile(file);
+  const text = exportTeam(team, format ?? (extname(out ?? '').toLowerCase() === '.json' ? 'json' : 'yaml'));
+  if (out === undefined) return void process.stdout.write(process.stdout.isTTY ? harmless(text) : text);
+  if ((await realpath(out).catch(() => out)) === (await realpath(file))) {
+    fail('bad_input', '--out names the team file itself, whose comments an export would remove.');
+  }
+  await writeFileAtomic(out, text).catch((error: NodeJS.ErrnoException) =>
+    error.code === 'ENOENT'
+      ? fail('not_found', `The folder of ${out} does not exist.`)
+      : fail('save_failed', `${out} could not be written: ${error.message}`),
+  );
+  tell(`Wrote ${out}`);
+}

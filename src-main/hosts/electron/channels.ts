@@ -1,0 +1,7 @@
+/** The IPC channels between the main process and the preload script. */
+export const CHANNEL = {
+  invoke: 'muster:invoke',
+  notice: 'muster:notice',
+  closing: 'muster:closing',
+  flushed: 'muster:flushed',
+} as const;

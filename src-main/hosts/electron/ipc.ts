@@ -1,0 +1,46 @@
+import type { BrowserWindow } from 'electron';
+import type { Transport } from '../../protocol/api';
+import { MAX } from '../../protocol/limits';
+import { type Result, problem } from '../../protocol/problem';
+import { isSameSite } from './address';
+import { CHANNEL } from './channels';
+
+/** How long a closing window may take to save. A page that hangs must not keep the app open. */
+const FLUSH_MS = 5000;
+
+/** Offers the API to this window's own page, and to no other frame. */
+export function connectWindow(window: BrowserWindow, transport: Transport, pageUrl: string): void {
+  const contents = window.webContents;
+
+  contents.ipc.handle(
+    CHANNEL.invoke,
+    async ({ senderFrame }, name: unknown, input: unknown): Promise<Result<unknown>> => {
+      if (senderFrame !== contents.mainFrame || !isSameSite(senderFrame.url, pageUrl)) {
+        return { ok: false, problem: problem('not_permitted', 'Only Muster’s own page may use the engine.') };
+      }
+      if (Buffer.byteLength(JSON.stringify([name, input])) > MAX.frameBytes) {
+        return {
+          ok: false,
+          problem: problem('too_large', `A command may have at most ${MAX.frameBytes} bytes.`),
+        };
+      }
+      return transport.invoke(String(name), input);
+    },
+  );
+
+  const unsubscribe = transport.subscribe((notice) => {
+    if (!contents.isDestroyed() && !contents.isCrashed()) contents.send(CHANNEL.notice, notice);
+  });
+  window.once('closed', unsubscribe);
+
+  let deadline: NodeJS.Timeout | undefined;
+  window.on('close', (event) => {
+    if (contents.isCrashed()) return;
+    event.preventDefault();
+    if (deadline) return;
+    deadline = setTimeout(() => window.destroy(), FLUSH_MS);
+    window.once('closed', () => clearTimeout(deadline));
+    contents.ipc.once(CHANNEL.flushed, () => window.destroy());
+    contents.send(CHANNEL.closing);
+  });
+}

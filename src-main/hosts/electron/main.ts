@@ -1,0 +1,77 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { Menu, app, dialog, nativeTheme, protocol, session } from 'electron';
+import { createEngine } from '../../engine/engine';
+import { type Transport, apiOver } from '../../protocol/api';
+import { describeProblem, toProblem } from '../../protocol/problem';
+import { dataFolder } from '../home';
+import { pageFolder } from '../page';
+import { APP_URL, SCHEME } from './address';
+import { connectWindow } from './ipc';
+import { applicationMenu } from './menu';
+import { prepareSession } from './session';
+import { createWindow } from './window';
+
+const buildFolder = import.meta.dirname;
+
+async function applyTheme(engine: Transport): Promise<void> {
+  nativeTheme.themeSource = (await apiOver(engine).call('settings.get', {})).theme;
+}
+
+/** The engine, with the window's frame and menus following the theme that is set through it. */
+function withTheme(engine: Transport): Transport {
+  return {
+    subscribe: (listener) => engine.subscribe(listener),
+    async invoke(name, input) {
+      const result = await engine.invoke(name, input);
+      if (name === 'settings.set' && result.ok) await applyTheme(engine);
+      return result;
+    },
+  };
+}
+
+async function start(): Promise<void> {
+  // Electron takes these settings only before it is ready, so nothing above `whenReady` may wait.
+  const home = dataFolder();
+  const profile = join(home, 'chromium');
+  mkdirSync(profile, { recursive: true, mode: 0o700 });
+  app.setPath('userData', profile);
+  if (!app.requestSingleInstanceLock()) {
+    console.log('Muster is open already.');
+    return app.quit();
+  }
+  protocol.registerSchemesAsPrivileged([
+    { scheme: SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true, codeCache: true } },
+  ]);
+
+  const [engine] = await Promise.all([createEngine({ home, buildFolder }), app.whenReady()]);
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    void engine.close().finally(() => app.exit());
+  });
+  app.on('window-all-closed', () => app.quit());
+
+  const pageUrl = (!app.isPackaged && process.env.ELECTRON_RENDERER_URL) || APP_URL;
+  await applyTheme(engine);
+  prepareSession(session.defaultSession, pageFolder(buildFolder), pageUrl);
+  Menu.setApplicationMenu(applicationMenu(home));
+  const window = createWindow(join(buildFolder, '..', 'preload', 'preload.cjs'), pageUrl);
+  connectWindow(window, withTheme(engine), pageUrl);
+  app.on('second-instance', () => {
+    if (window.isDestroyed()) return;
+    if (window.isMinimized()) window.restore();
+    window.focus();
+  });
+  // scripts/start.mjs takes this line as the sign that Electron works here.
+  window.webContents.once('dom-ready', () => console.log(`Muster is open. Its data is in ${home}`));
+  // A load that is cut short by a reload or by closing the window is no failure.
+  window.loadURL(pageUrl).catch((error: Error) => console.error(error.message));
+}
+
+start().catch(async (error: unknown) => {
+  const cause = describeProblem(toProblem(error));
+  console.error(`Muster cannot start. ${cause}`);
+  await app.whenReady();
+  dialog.showErrorBox('Muster cannot start', cause);
+  app.exit(1);
+});

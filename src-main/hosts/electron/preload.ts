@@ -1,0 +1,27 @@
+import { type IpcRendererEvent, contextBridge, ipcRenderer, webUtils } from 'electron';
+import type { DesktopBridge, Notice } from '../../protocol/api';
+import { CHANNEL } from './channels';
+
+const flushes: (() => Promise<void>)[] = [];
+
+ipcRenderer.on(CHANNEL.closing, async () => {
+  await Promise.allSettled(flushes.map(async (flush) => flush()));
+  ipcRenderer.send(CHANNEL.flushed);
+});
+
+const bridge: DesktopBridge = {
+  invoke: (name, input) =>
+    ipcRenderer.invoke(CHANNEL.invoke, name, input).catch((error: Error) => ({
+      ok: false,
+      problem: { code: 'internal', message: error.message, retryable: false },
+    })),
+  subscribe(listener) {
+    const forward = (_: IpcRendererEvent, notice: Notice): void => listener(notice);
+    ipcRenderer.on(CHANNEL.notice, forward);
+    return () => void ipcRenderer.off(CHANNEL.notice, forward);
+  },
+  pathOf: (file) => webUtils.getPathForFile(file),
+  onClosing: (flush) => void flushes.push(flush),
+};
+
+contextBridge.exposeInMainWorld('muster', bridge);

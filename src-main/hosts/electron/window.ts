@@ -1,0 +1,64 @@
+import { BrowserWindow, dialog, nativeTheme, shell } from 'electron';
+import { isWebLink } from './address';
+import { textMenu } from './menu';
+
+/** The page's own background, so that nothing flashes while it loads or is resized. */
+const background = (): string => (nativeTheme.shouldUseDarkColors ? '#0f1012' : '#f7f7f8');
+
+function openOutside(url: string): void {
+  if (!isWebLink(url)) return;
+  shell.openExternal(url).catch(() => dialog.showErrorBox('No browser could open this link', url));
+}
+
+async function offerReload(window: BrowserWindow, reason: string): Promise<void> {
+  const { response } = await dialog.showMessageBox(window, {
+    type: 'error',
+    message: `The window stopped working (${reason}).`,
+    detail: 'Your runs are still going.',
+    buttons: ['Reload', 'Quit'],
+  });
+  if (response === 0) window.reload();
+  else window.close();
+}
+
+/** A window whose page is sandboxed, and cannot leave `pageUrl` or open another window. */
+export function createWindow(preload: string, pageUrl: string): BrowserWindow {
+  const window = new BrowserWindow({
+    title: 'Muster',
+    width: 1280,
+    height: 800,
+    minWidth: 900,
+    minHeight: 560,
+    useContentSize: true,
+    autoHideMenuBar: true,
+    backgroundColor: background(),
+    webPreferences: {
+      preload,
+      sandbox: true,
+      contextIsolation: true,
+      nodeIntegration: false,
+      spellcheck: false,
+    },
+  });
+
+  const repaint = (): void => window.setBackgroundColor(background());
+  nativeTheme.on('updated', repaint);
+  window.once('closed', () => nativeTheme.off('updated', repaint));
+
+  const contents = window.webContents;
+  contents.setWindowOpenHandler(({ url }) => {
+    openOutside(url);
+    return { action: 'deny' };
+  });
+  contents.on('will-frame-navigate', (event) => {
+    const isReload = event.isMainFrame && event.url === new URL(pageUrl).href;
+    if (isReload) return;
+    event.preventDefault();
+    if (event.isMainFrame) openOutside(event.url);
+  });
+  contents.on('context-menu', (_, params) => textMenu(params)?.popup({ window }));
+  contents.on('render-process-gone', (_, { reason }) => {
+    if (reason !== 'clean-exit') void offerReload(window, reason);
+  });
+  return window;
+}
