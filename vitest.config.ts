@@ -8,7 +8,7 @@ export default defineConfig({
     },
   },
   test: {
-    include: ['{src-main,src-renderer,skills,e2e}/**/*.test.{ts,tsx}'],
+    include: ['{src-main,src-renderer,skills,scripts,e2e}/**/*.test.{ts,tsx}'],
     exclude: ['e2e/model/**'],
     // These catch hangs. No test asserts on speed.
     testTimeout: 90_000,

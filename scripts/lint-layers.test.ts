@@ -36,17 +36,24 @@ const CASES: [string, string, string?][] = [
 test('the linter refuses each import that crosses a layer, and no other', () => {
   const project = mkdtempSync(join(tmpdir(), 'muster-lint-'));
   onTestFinished(() => rmSync(project, { recursive: true }));
-  for (const file of ['.oxlintrc.json', 'scripts/lint-layers.mjs']) cpSync(join(ROOT, file), join(project, file));
+  for (const file of ['.oxlintrc.json', 'scripts/lint-layers.mjs'])
+    cpSync(join(ROOT, file), join(project, file));
   for (const [file, specifier] of CASES) {
     mkdirSync(dirname(join(project, file)), { recursive: true });
     writeFileSync(join(project, file), `import * as other from '${specifier}';\nexport default [other];\n`);
   }
 
   const oxlint = join(ROOT, 'node_modules/oxlint/bin/oxlint');
-  const { stdout, status } = spawnSync(process.execPath, [oxlint, '--format=json'], { cwd: project, encoding: 'utf8' });
+  const { stdout, status } = spawnSync(process.execPath, [oxlint, '--format=json'], {
+    cwd: project,
+    encoding: 'utf8',
+  });
 
   const said = JSON.parse(stdout).diagnostics.map((one: any) => [one.filename, one.message]);
-  const expected = CASES.filter(([, , words]) => words).map(([file, , words]) => [file, expect.stringContaining(words!)]);
+  const expected = CASES.filter(([, , words]) => words).map(([file, , words]) => [
+    file,
+    expect.stringContaining(words!),
+  ]);
   expect(Object.fromEntries(said)).toEqual(Object.fromEntries(expected));
   expect(status).toBe(1);
 });

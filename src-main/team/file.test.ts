@@ -1,4 +1,12 @@
-import { lstatSync, mkdtempSync, readFileSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  lstatSync,
+  mkdtempSync,
+  readFileSync,
+  readdirSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
@@ -89,7 +97,9 @@ test('a team drawn from nothing is written like an export', async () => {
 
 test('of two saves from one revision, the second is a conflict', async () => {
   const { team, revision } = await writeTeamFile(path, sample(), null);
-  const saves = await Promise.allSettled(['A', 'B'].map((name) => writeTeamFile(path, { ...team, name }, revision)));
+  const saves = await Promise.allSettled(
+    ['A', 'B'].map((name) => writeTeamFile(path, { ...team, name }, revision)),
+  );
   expect(saves).toMatchObject([{ status: 'fulfilled' }, { reason: withCode('conflict') }]);
   expect((await readTeamFile(path)).team.name).toBe('A');
   expect(readdirSync(folder)).toEqual(['a.team.yaml']);
@@ -97,7 +107,9 @@ test('of two saves from one revision, the second is a conflict', async () => {
 
 test('a broken team is not written, and a broken file is not written over', async () => {
   const { team, revision } = await writeTeamFile(path, sample(), null);
-  await expect(writeTeamFile(path, { ...team, lead: 'ghost' }, revision)).rejects.toThrow('not saved. The lead');
+  await expect(writeTeamFile(path, { ...team, lead: 'ghost' }, revision)).rejects.toThrow(
+    'not saved. The lead',
+  );
   expect((await readTeamFile(path)).revision).toBe(revision);
   writeFileSync(path, 'agents: [');
   await expect(writeTeamFile(path, team, revision)).rejects.toMatchObject(withCode('conflict'));
@@ -118,7 +130,22 @@ test('what cannot be read is named', async () => {
   await expect(readTeamFile(path)).rejects.toThrow('not UTF-8');
 });
 
-const awkward = fc.constantFrom('007', 'null', 'yes', '~', '- a', 'a: b', ' a ', '#', '*a', '\n', '\r\n', '\t', '$&', '---');
+const awkward = fc.constantFrom(
+  '007',
+  'null',
+  'yes',
+  '~',
+  '- a',
+  'a: b',
+  ' a ',
+  '#',
+  '*a',
+  '\n',
+  '\r\n',
+  '\t',
+  '$&',
+  '---',
+);
 const prose = fc
   .array(fc.oneof(awkward, fc.string({ unit: 'binary', maxLength: 8 })), { maxLength: 4 })
   .map((parts) => parts.join(''));
@@ -152,7 +179,7 @@ test('any team reads back from its exports', () => {
   const property = fc.property(teams, fc.constantFrom('yaml', 'json'), (team, format) => {
     expect(parseTeam(exportTeam(team, format), '').team).toEqual(team);
   });
-  fc.assert(property, { seed: 2, numRuns: Number(process.env.N ?? 200) });
+  fc.assert(property, { seed: 2, numRuns: 200 });
 });
 
 test('any series of edits reads back, and keeps the comments on what it left alone', () => {
@@ -164,5 +191,5 @@ test('any series of edits reads back, and keeps the comments on what it left alo
       expect(text).toContain('  provider: ollama           # ollama | openai | embedded\n');
     }
   });
-  fc.assert(property, { seed: 3, numRuns: Number(process.env.N ?? 100) });
+  fc.assert(property, { seed: 3, numRuns: 100 });
 });

@@ -43,30 +43,35 @@ test('anchors and merge keys share settings among hundreds of agents', () => {
 
 const laughs = Array.from({ length: 12 }, (_, n) => `x-${n + 1}: &a${n + 1} [${Array(9).fill(`*a${n}`)}]\n`);
 
-test.each([
-  ['', 't.yaml:1: The file is empty.'],
-  ['- a\n- b', 't.yaml:1: This is not a team file'],
-  [`${ONE}    name: Lead: the boss\n`, /^t.yaml:6: Syntax error: .* in quotes/],
-  [`${ONE}\tname: x\n`, 't.yaml:6: Syntax error'],
-  ['{ "version": 1,\n "name": "T"\n', 't.yaml:2: Syntax error'],
-  [`${ONE}---\n${ONE}`, 't.yaml:6: A second document'],
-  [`${ONE}Name: again\n`, 't.yaml:6: The key "name" is given twice.'],
-  ['name: T\nversion: 2\nfuture: true\n', 't.yaml:2: The file has version 2, which is newer'],
-  [`${HEAD}agent:\n  - id: a\n`, 't.yaml:4: "agents" is missing. Is "agent" meant to be it?'],
-  [`${ONE}  - name: B\n`, 't.yaml:6: "agents[1].id" is missing.'],
-  [`${ONE}    skills: web_search\n`, 't.yaml:6: "agents[0].skills" must be a list.'],
-  [`${ONE}model:\n  provider: olama\n`, 't.yaml:7: "model.provider" must be one of ollama, openai, embedded.'],
-  [`${ONE}limits:\n  max_depth: 0\n`, 't.yaml:7: "limits.max_depth" must be more than 0.'],
-  [`${ONE}mcp_servers:\n  files: { args: [x] }\n`, 't.yaml:7: "mcp_servers.files" needs a "command"'],
-  [`${ONE}  - id: A\n`, 't.yaml:6: Duplicate agent id "A".'],
-  [`${ONE}edges:\n  - from: a\n    to: ghost\n`, 't.yaml:8: Unknown agent "ghost" in an edge.'],
-  [`${ONE}x-a: *nothing\n`, 't.yaml:6: The alias *nothing has no anchor'],
-  [`${ONE}x-a: &a [*a]\n`, 't.yaml:6: Runaway aliases'],
-  [`${ONE}x-0: &a0 ha\n${laughs.join('')}`, /^t.yaml:\d+: Runaway aliases/],
-  [`${ONE}x-0: &a ${'ha'.repeat(50_000)}\nx-1: [${Array(500).fill('*a')}]`, 't.yaml:7: Runaway aliases'],
-  [`${ONE}x-a: ${'['.repeat(1_000_000)}`, 't.yaml:6: Values are nested more than 64 levels'],
-  [`${ONE}#${'x'.repeat(3_000_000)}`, 't.yaml:1: The file is larger than 2 MiB.'],
-].map(([text, message]) => ({ text: String(text), message })))('refuses with $message', ({ text, message }) => {
+test.each(
+  [
+    ['', 't.yaml:1: The file is empty.'],
+    ['- a\n- b', 't.yaml:1: This is not a team file'],
+    [`${ONE}    name: Lead: the boss\n`, /^t.yaml:6: Syntax error: .* in quotes/],
+    [`${ONE}\tname: x\n`, 't.yaml:6: Syntax error'],
+    ['{ "version": 1,\n "name": "T"\n', 't.yaml:2: Syntax error'],
+    [`${ONE}---\n${ONE}`, 't.yaml:6: A second document'],
+    [`${ONE}Name: again\n`, 't.yaml:6: The key "name" is given twice.'],
+    ['name: T\nversion: 2\nfuture: true\n', 't.yaml:2: The file has version 2, which is newer'],
+    [`${HEAD}agent:\n  - id: a\n`, 't.yaml:4: "agents" is missing. Is "agent" meant to be it?'],
+    [`${ONE}  - name: B\n`, 't.yaml:6: "agents[1].id" is missing.'],
+    [`${ONE}    skills: web_search\n`, 't.yaml:6: "agents[0].skills" must be a list.'],
+    [
+      `${ONE}model:\n  provider: olama\n`,
+      't.yaml:7: "model.provider" must be one of ollama, openai, embedded.',
+    ],
+    [`${ONE}limits:\n  max_depth: 0\n`, 't.yaml:7: "limits.max_depth" must be more than 0.'],
+    [`${ONE}mcp_servers:\n  files: { args: [x] }\n`, 't.yaml:7: "mcp_servers.files" needs a "command"'],
+    [`${ONE}  - id: A\n`, 't.yaml:6: Duplicate agent id "A".'],
+    [`${ONE}edges:\n  - from: a\n    to: ghost\n`, 't.yaml:8: Unknown agent "ghost" in an edge.'],
+    [`${ONE}x-a: *nothing\n`, 't.yaml:6: The alias *nothing has no anchor'],
+    [`${ONE}x-a: &a [*a]\n`, 't.yaml:6: Runaway aliases'],
+    [`${ONE}x-0: &a0 ha\n${laughs.join('')}`, /^t.yaml:\d+: Runaway aliases/],
+    [`${ONE}x-0: &a ${'ha'.repeat(50_000)}\nx-1: [${Array(500).fill('*a')}]`, 't.yaml:7: Runaway aliases'],
+    [`${ONE}x-a: ${'['.repeat(1_000_000)}`, 't.yaml:6: Values are nested more than 64 levels'],
+    [`${ONE}#${'x'.repeat(3_000_000)}`, 't.yaml:1: The file is larger than 2 MiB.'],
+  ].map(([text, message]) => ({ text: String(text), message })),
+)('refuses with $message', ({ text, message }) => {
   expect(() => parse(text)).toThrow(message);
 });
 
@@ -94,7 +99,11 @@ describe('secrets', () => {
     'mcp_servers: { a: { url: x, headers: { Authorization: Bearer hunter2 } } }',
   ])('block a run and stay out of exports: %s', (line) => {
     const { team, issues } = parse(`${ONE}${line}\n`);
-    expect(issues[0]).toMatchObject({ severity: 'blocking', line: 6, message: expect.stringContaining('${env:NAME}') });
+    expect(issues[0]).toMatchObject({
+      severity: 'blocking',
+      line: 6,
+      message: expect.stringContaining('${env:NAME}'),
+    });
     expect(JSON.stringify(issues)).not.toContain('hunter2');
     for (const format of ['yaml', 'json'] as const) {
       const exported = exportTeam(team, format);
@@ -118,7 +127,10 @@ describe('secrets', () => {
 });
 
 test('a damaged file gives a team, or a refusal with a line that the file has', () => {
-  const piece = fc.oneof(fc.constantFrom(...'\n\t:-[]{}&*!|>\'"#?%', '<<: ', '&a ', '*a', '!!set ', '!!omap ', '!!binary '), fc.string());
+  const piece = fc.oneof(
+    fc.constantFrom(...'\n\t:-[]{}&*!|>\'"#?%', '<<: ', '&a ', '*a', '!!set ', '!!omap ', '!!binary '),
+    fc.string(),
+  );
   const damage = fc.array(fc.tuple(fc.nat(SAMPLE.length), fc.nat(20), piece), { maxLength: 4 });
   const property = fc.property(damage, (edits) => {
     const text = edits.reduce((all, [at, cut, put]) => all.slice(0, at) + put + all.slice(at + cut), SAMPLE);
@@ -127,8 +139,10 @@ test('a damaged file gives a team, or a refusal with a line that the file has', 
     } catch (error) {
       if (!(error instanceof ProblemError)) throw error;
       expect(error.problem.code).toBe('team_invalid');
-      expect(Number(/^t\.yaml:(\d+): \S/.exec(error.message)?.[1])).toBeLessThanOrEqual(text.split('\n').length);
+      expect(Number(/^t\.yaml:(\d+): \S/.exec(error.message)?.[1])).toBeLessThanOrEqual(
+        text.split('\n').length,
+      );
     }
   });
-  fc.assert(property, { seed: 1, numRuns: Number(process.env.N ?? 500) });
+  fc.assert(property, { seed: 1, numRuns: 500 });
 });
