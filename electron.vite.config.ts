@@ -18,6 +18,7 @@ export default defineConfig({
           electron: at('src-main/hosts/electron/main.ts'),
           cli: at('src-main/hosts/cli/main.ts'),
           agent: at('src-main/agent/main.ts'),
+          'skill-host': at('src-main/skills/host/main.ts'),
         },
       },
     },

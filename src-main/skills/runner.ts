@@ -37,4 +37,6 @@ export interface SkillRunnerOptions {
   /** The build's `out/main` folder, which holds the skill host. */
   buildFolder: string;
   log(level: LogLine['level'], text: string): void;
+  /** How long a skill's file may take to load. */
+  loadSeconds?: number;
 }

@@ -1,0 +1,93 @@
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { type RequestListener, createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { onTestFinished } from 'vitest';
+import type { SkillSetup } from '../../src-main/protocol/skill';
+import type { Teamwork } from '../../src-main/skills/api';
+import { createSkillRunner } from '../../src-main/skills/create-runner';
+
+export const ROOT = resolve(import.meta.dirname, '../..');
+export const BUILD = join(ROOT, 'out/main');
+
+interface CallOptions {
+  team?: Partial<Teamwork>;
+  signal?: AbortSignal;
+}
+
+/** A real skill runner over a scratch folder with `skills`, `work` and `data` in it. It ends with the test. */
+export function skillBench(files: Record<string, string | Uint8Array> = {}, loadSeconds?: number) {
+  const home = realpathSync(mkdtempSync(join(tmpdir(), 'muster-skills-')));
+  const at = (path: string) => join(home, path);
+  const write = (path: string, content: string | Uint8Array) => {
+    mkdirSync(dirname(at(path)), { recursive: true });
+    writeFileSync(at(path), content);
+  };
+  for (const folder of ['skills', 'work', 'data']) mkdirSync(at(folder));
+  for (const [path, content] of Object.entries(files)) write(path, content);
+  const setup: SkillSetup = {
+    folders: [at('skills')],
+    mcp_servers: {},
+    workspace: at('work'),
+    read_only: [],
+    data_folder: at('data'),
+    settings: {},
+  };
+  const log: string[] = [];
+  const runner = createSkillRunner({
+    buildFolder: BUILD,
+    loadSeconds,
+    log: (level, text) => log.push(`${level} ${text}`),
+  });
+  onTestFinished(async () => {
+    await runner.close();
+    rmSync(home, { recursive: true, force: true });
+  });
+  const call = (name: string, args: Record<string, unknown>, signal = new AbortController().signal) => ({
+    name,
+    arguments: args,
+    agentId: 'tester',
+    setup,
+    signal,
+  });
+  const execute = (name: string, args = {}, { team = {}, signal }: CallOptions = {}) =>
+    runner.execute(call(name, args, signal), team as Teamwork);
+  return {
+    at,
+    write,
+    read: (path: string) => readFileSync(at(path), 'utf8'),
+    setup,
+    log,
+    runner,
+    execute,
+    list: (wanted?: string[]) => runner.list(setup, wanted),
+    preview: (name: string, args = {}) => runner.preview(call(name, args)),
+    run: async (name: string, args = {}, options?: CallOptions) =>
+      (await execute(name, args, options)).result,
+  };
+}
+
+/** The text of a module with one skill. `body` sees the arguments as `args`, and `context`. */
+export function moduleWith(name: string, body: string, more = ''): string {
+  return `export default { name: '${name}', description: 'For a test.', effect: 'read', ${more}
+    async execute(args, context) { ${body} } };`;
+}
+
+/** A process that has ended, but whose parent has not yet collected it, does not count. */
+export function isRunning(pid: number): boolean {
+  const { stdout } = spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' });
+  return /^\s*[^Z\s]/.test(stdout);
+}
+
+/** Serves on loopback until the test ends, and gives the base URL. */
+export async function serveOnLoopback(listener: RequestListener): Promise<string> {
+  const server = createServer(listener);
+  await new Promise<void>((done) => server.listen(0, '127.0.0.1', done));
+  onTestFinished(() => {
+    server.close();
+    server.closeAllConnections();
+  });
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+}

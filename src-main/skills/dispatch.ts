@@ -1,0 +1,118 @@
+import type { Preview } from '../protocol/approval';
+import { asText } from '../protocol/hiacp';
+import { MAX } from '../protocol/limits';
+import { ProblemError, fail, problem, toProblem } from '../protocol/problem';
+import type { SkillCatalog, SkillSetup } from '../protocol/skill';
+import type { Teamwork } from './api';
+import { type Entry, type Sources, findSkills } from './catalog';
+import { HostPool } from './host-pool';
+import { cancellation } from './host-process';
+import { executeHosted, previewHosted } from './hosted-call';
+import type { McpServers } from './mcp';
+import type { SkillCall, SkillResult, SkillRunner, SkillRunnerOptions } from './runner';
+import { type Sandbox, probeSandbox } from './shell';
+
+/** Finds the skill that a call names, and passes the call to whatever runs skills of its kind. */
+export class Dispatcher implements SkillRunner {
+  private readonly closing = new AbortController();
+  private readonly calls = new Map<AbortController, Promise<unknown>>();
+  private readonly sources: Sources;
+  private servers?: Promise<McpServers>;
+  private probe?: Promise<Sandbox>;
+  private readonly sandbox = (): Promise<Sandbox> => (this.probe ??= probeSandbox());
+
+  constructor(options: SkillRunnerOptions) {
+    const { signal } = this.closing;
+    this.sources = {
+      pool: new HostPool(options, signal),
+      mcp: () => (this.servers ??= import('./mcp').then(({ McpServers }) => new McpServers(options, signal))),
+    };
+  }
+
+  async list(setup: SkillSetup, wanted?: string[]): Promise<SkillCatalog> {
+    const { entries, faults } = await findSkills(this.sources, setup, wanted);
+    return { skills: entries.map(({ skill }) => skill), faults };
+  }
+
+  preview(request: SkillCall): Promise<Preview | undefined> {
+    return this.withSkill(request, async ({ skill, loaded }, call) => {
+      if (skill.effect === 'read' || skill.source === 'python') return undefined;
+      const own =
+        loaded &&
+        (await previewHosted({ skill, loaded, pool: this.sources.pool, sandbox: this.sandbox }, call));
+      return (
+        own ?? {
+          title: `Run ${skill.name}`,
+          format: 'json',
+          body: JSON.stringify(call.arguments, null, 2),
+          scope: `every call of ${skill.name}${skill.server ? ` on ${skill.server}` : ''}, with any arguments`,
+          note: `${skill.server ? `The MCP server ${skill.server}` : 'This skill'} runs outside the sandbox.`,
+        }
+      );
+    });
+  }
+
+  execute(request: SkillCall, team: Teamwork): Promise<SkillResult> {
+    return this.withSkill(request, async (entry, call) => {
+      const outcome = await this.run(entry, call, team);
+      if (asText(outcome.result).length > MAX.resultChars) {
+        fail('too_large', `The result of ${call.name} has more than ${MAX.resultChars} characters.`);
+      }
+      return outcome;
+    });
+  }
+
+  async close(): Promise<void> {
+    const reason = new ProblemError(problem('cancelled', 'Skills have been shut down.'));
+    for (const controller of [this.closing, ...this.calls.keys()]) controller.abort(reason);
+    await Promise.allSettled([
+      this.sources.pool.close(),
+      this.servers?.then((servers) => servers.close()),
+      ...this.calls.values(),
+    ]);
+  }
+
+  private async run({ skill, loaded, tool }: Entry, call: SkillCall, team: Teamwork): Promise<SkillResult> {
+    if (loaded)
+      return executeHosted({ skill, loaded, pool: this.sources.pool, sandbox: this.sandbox }, call, team);
+    if (skill.server !== undefined && tool !== undefined) {
+      return { result: await (await this.sources.mcp()).call(skill.server, tool, call), files: [] };
+    }
+    const { readSkillMd } = await import('./skill-md');
+    return { result: await readSkillMd(skill.path ?? '', call.arguments.file), files: [] };
+  }
+
+  /** Gives `use` a call that also ends when the runner closes, and makes a problem of whatever goes wrong. */
+  private async withSkill<T>(
+    request: SkillCall,
+    use: (entry: Entry, call: SkillCall) => Promise<T>,
+  ): Promise<T> {
+    const controller = new AbortController();
+    const signal = AbortSignal.any([request.signal, controller.signal]);
+    const running = this.find({ ...request, signal }).then((entry) => use(entry, { ...request, signal }));
+    this.calls.set(controller, running);
+    try {
+      return await running;
+    } catch (error) {
+      throw signal.aborted ? cancellation(signal) : new ProblemError(toProblem(error, 'skill_failed'));
+    } finally {
+      this.calls.delete(controller);
+    }
+  }
+
+  /** Other calls may be waiting for the same files to load, so an abort leaves the search running. */
+  private async find({ name, setup, signal }: SkillCall): Promise<Entry> {
+    signal.throwIfAborted();
+    const { entries, faults } = await new Promise<Awaited<ReturnType<typeof findSkills>>>(
+      (resolve, reject) => {
+        signal.addEventListener('abort', reject);
+        void findSkills(this.sources, setup, [name])
+          .then(resolve, reject)
+          .finally(() => signal.removeEventListener('abort', reject));
+      },
+    );
+    const entry = entries.find(({ skill }) => skill.name === name);
+    if (entry) return entry;
+    throw new ProblemError(faults[0]?.problem ?? problem('skill_missing', `There is no skill "${name}".`));
+  }
+}

@@ -1,0 +1,35 @@
+import type { Context } from '../api';
+import type { CallMessage } from '../host-messages';
+import { ask, send } from './channel';
+
+/** `isOver` keeps work that a call left behind from acting in the name of this host's next call. */
+export function createContext(call: CallMessage, signal: AbortSignal, isOver: () => boolean): Context {
+  const remote =
+    (method: string, ...bound: unknown[]) =>
+    <T>(...args: unknown[]): Promise<T> =>
+      isOver()
+        ? Promise.reject(new Error(`${method} can be used only during a call.`))
+        : ask<T>(method, [...bound, ...args]);
+  return {
+    agentId: call.agent_id,
+    settings: call.settings,
+    signal,
+    log: (text, level = 'info') => send({ type: 'log', level, text: String(text) }),
+    workspace: { root: call.workspace, resolve: remote('resolve'), file: remote('file') },
+    shell: { sandbox: remote('sandbox'), run: remote('command') },
+    attach: remote('attach'),
+    agent: (name) => ({ run: remote('run', name), runSkill: remote('runSkill', name) }),
+    discover: remote('discover'),
+    send: remote('send'),
+    sendAndWait: remote('sendAndWait'),
+    check: remote('check'),
+    handoff: remote('handoff'),
+    broadcast: remote('broadcast'),
+    helpers: remote('helpers'),
+    vote: remote('vote'),
+    readNotes: remote('readNotes'),
+    writeNote: remote('writeNote'),
+    askUser: remote('askUser'),
+    model: remote('model'),
+  };
+}

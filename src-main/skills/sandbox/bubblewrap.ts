@@ -1,0 +1,91 @@
+import { readFile, stat } from 'node:fs/promises';
+import { basename, delimiter, dirname } from 'node:path';
+import { isWithin, realPath } from '../paths';
+import type { Policy, Wrapper } from './policy';
+
+/** Replaced by empty folders: this is where the host's services listen. */
+const SCRATCH = ['/tmp', '/var/tmp', '/run', '/var/run'];
+
+export async function bubblewrap({ root, readOnly, hidden, network, env }: Policy): Promise<Wrapper> {
+  const scratch = await existing(SCRATCH);
+  const isScratch = (path: string): boolean => scratch.some((folder) => isWithin(path, folder));
+  const path = await Promise.all(
+    (env.PATH ?? '')
+      .split(delimiter)
+      .map((entry) => (entry.startsWith('/') && isScratch(entry) ? realPath(entry) : entry)),
+  );
+  const toolchains = path.filter((entry) => entry.startsWith('/') && isScratch(entry)).map(toolchainOf);
+  const restored = (await existing([...toolchains, ...(network ? ['/etc/resolv.conf'] : [])])).filter(
+    (entry) => isScratch(entry) && !scratch.includes(entry),
+  );
+  const isVisible = (entry: string): boolean =>
+    !isScratch(entry) || [root, ...restored].some((folder) => isWithin(entry, folder));
+  const sockets = (await hostSockets()).filter((entry) => !hidden.some((folder) => isWithin(entry, folder)));
+  const masked = (await existing([...hidden, ...sockets])).filter(isVisible);
+  const inside = (entry: string): boolean => isWithin(entry, root);
+  const locked = readOnly.filter(inside);
+  const rootIsLocked = readOnly.some((entry) => isWithin(root, entry));
+
+  // Later mounts cover earlier ones. Without --cap-drop, root could undo them.
+  const args = [
+    ['--unshare-all', '--die-with-parent', '--cap-drop', 'ALL'],
+    network ? ['--share-net'] : [],
+    ['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc'],
+    scratch.flatMap((folder) => ['--tmpfs', folder]),
+    restored.flatMap((entry) => ['--ro-bind', entry, entry]),
+    await masks(masked.filter((entry) => !inside(entry))),
+    [rootIsLocked ? '--ro-bind' : '--bind', root, root],
+    rootIsLocked
+      ? []
+      : foldersAbove([...locked, ...masked.filter(inside)], root).flatMap((f) => ['--bind', f, f]),
+    locked.flatMap((entry) => ['--ro-bind-try', entry, entry]),
+    await masks(masked.filter(inside), true),
+    ['--chdir', root, '--'],
+  ].flat();
+  const caches = { TMPDIR: '/tmp', XDG_CACHE_HOME: '/tmp/.cache', npm_config_cache: '/tmp/.npm' };
+  return { program: 'bwrap', args, env: { ...env, ...caches, PATH: path.join(delimiter) } };
+}
+
+/** A `bin` folder needs the `lib` beside it, but nothing more of /run may be shown than was asked for. */
+function toolchainOf(entry: string): string {
+  const alone = basename(entry) !== 'bin' || isWithin(entry, '/run') || SCRATCH.includes(dirname(entry));
+  return alone ? entry : dirname(entry);
+}
+
+async function existing(paths: string[]): Promise<string[]> {
+  const found = await Promise.all(
+    paths.map((path) =>
+      stat(path).then(
+        () => realPath(path),
+        () => [],
+      ),
+    ),
+  );
+  return [...new Set(found.flat())];
+}
+
+/** A read-only mount does not stop a connection to a socket, so each one that is bound now gets covered. */
+async function hostSockets(): Promise<string[]> {
+  const table = await readFile('/proc/net/unix', 'utf8').catch(() => '');
+  return (table.match(/(?<= )\/.*$/gm) ?? []).filter((path) => !isWithin(path, '/dev'));
+}
+
+async function masks(paths: string[], readOnly = false): Promise<string[]> {
+  const args: string[] = [];
+  for (const path of paths) {
+    if (paths.some((other) => other !== path && isWithin(path, other))) continue;
+    const stats = await stat(path).catch(() => undefined);
+    if (stats?.isDirectory()) args.push('--tmpfs', path, ...(readOnly ? ['--remount-ro', path] : []));
+    else if (stats) args.push('--ro-bind', '/dev/null', path);
+  }
+  return args;
+}
+
+/** A mount point cannot be renamed, so mounting these keeps a guarded path from being moved away and replaced. */
+function foldersAbove(paths: string[], root: string): string[] {
+  const folders = new Set<string>();
+  for (const path of paths) {
+    for (let up = dirname(path); up !== root && isWithin(up, root); up = dirname(up)) folders.add(up);
+  }
+  return [...folders].sort();
+}

@@ -1,0 +1,41 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+
+/** What a sandbox must enforce. All paths are real. */
+export interface Policy {
+  /** The one folder that can be written. */
+  root: string;
+  /** Paths that stay read-only, even inside `root`. They exist. */
+  readOnly: string[];
+  /** Paths that cannot be read, apart from `root` if it lies inside one. */
+  hidden: string[];
+  network: boolean;
+  env: Record<string, string>;
+}
+
+/** A program that runs the arguments that follow `args` in a sandbox. */
+export interface Wrapper {
+  program: string;
+  args: string[];
+  env: Record<string, string>;
+}
+
+/** Where common tools keep the user's keys. */
+export function credentialPaths(): string[] {
+  return [
+    '.ssh',
+    '.gnupg',
+    '.aws',
+    '.azure',
+    '.kube',
+    '.docker',
+    '.netrc',
+    '.npmrc',
+    '.pypirc',
+    '.git-credentials',
+    '.config/gh',
+    '.config/gcloud',
+    '.local/share/keyrings',
+    'Library/Keychains',
+  ].map((name) => join(homedir(), name));
+}

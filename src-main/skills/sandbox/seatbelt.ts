@@ -1,0 +1,51 @@
+import { dirname } from 'node:path';
+import { isWithin } from '../paths';
+import type { Policy, Wrapper } from './policy';
+
+const BASE = `(version 1)
+(deny default)
+(allow process-exec process-fork sysctl-read file-read* ipc-posix-sem ipc-posix-shm pseudo-tty)
+(allow signal process-info* (target same-sandbox))
+(allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo"))
+(allow file-write-data file-ioctl (literal "/dev/null") (literal "/dev/zero") (subpath "/dev/fd"))`;
+
+const NETWORK = `(allow system-socket)
+(allow network-outbound (remote ip) (literal "/private/var/run/mDNSResponder"))
+(allow network-bind network-inbound (local ip))
+(allow mach-lookup (global-name "com.apple.trustd.agent") (global-name "com.apple.networkd")
+  (global-name "com.apple.SystemConfiguration.configd") (global-name "com.apple.SystemConfiguration.DNSConfiguration"))`;
+
+const TEAM_FILES = String.raw`(regex #"\.[tT][eE][aA][mM]\.([yY][aA]?[mM][lL]|[jJ][sS][oO][nN])$")`;
+
+/** Of the rules that match, the last wins. Paths are passed as parameters, so that none is read as a rule. */
+export function seatbelt({ root, readOnly, hidden, network, env }: Policy, scratch: string): Wrapper {
+  const args: string[] = [];
+  const filter = (kind: 'subpath' | 'literal', path: string): string => {
+    const name = `P${args.length / 2}`;
+    args.push('-D', `${name}=${path}`);
+    return `(${kind} (param "${name}"))`;
+  };
+  const hide = (path: string): string => `(deny file-read-data file-write* ${filter('subpath', path)})`;
+  const pin = (path: string): string[] => {
+    const up = dirname(path);
+    return up !== path && isWithin(up, root)
+      ? [`(deny file-write-unlink ${filter('literal', up)})`, ...pin(up)]
+      : [];
+  };
+  const inside = hidden.filter((path) => isWithin(path, root));
+  const profile = [
+    BASE,
+    ...(network ? [NETWORK] : []),
+    ...hidden.filter((path) => !inside.includes(path)).map(hide),
+    `(allow file-read-data file-write* ${filter('subpath', root)} ${filter('subpath', scratch)})`,
+    ...inside.map(hide),
+    ...readOnly.map((path) => `(deny file-write* ${filter('subpath', path)})`),
+    ...[...readOnly, ...inside].flatMap(pin),
+    `(deny file-write* ${TEAM_FILES})`,
+  ].join('\n');
+  return {
+    program: '/usr/bin/sandbox-exec',
+    args: [...args, '-p', profile],
+    env: { ...env, TMPDIR: scratch, XDG_CACHE_HOME: scratch, npm_config_cache: scratch },
+  };
+}

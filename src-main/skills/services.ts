@@ -1,0 +1,109 @@
+import { z } from 'zod';
+import { type Body, PERFORMATIVES, contentTypeOf, isSuccess, problemOf } from '../protocol/hiacp';
+import { ProblemError, fail } from '../protocol/problem';
+import type { FileRef, Outgoing, Shell, Teamwork, Workspace } from './api';
+import { checked } from './definition';
+import type { Serve } from './host-process';
+
+type Service = (args: unknown[], name: string) => Promise<unknown>;
+type Services = Record<string, Service>;
+
+/** Arguments come from users' code, so they are checked. JSON has made null of those that were left out. */
+function service<Shape extends z.ZodRawShape>(
+  shape: Shape,
+  run: (args: z.output<z.ZodObject<Shape>>) => Promise<unknown>,
+): Service {
+  return (args, name) => {
+    const named = Object.fromEntries(Object.keys(shape).map((key, at) => [key, args[at] ?? undefined]));
+    return run(checked(z.object(shape), named, `${name} was called wrongly`, 'bad_input'));
+  };
+}
+
+export function serve(services: Services): Serve {
+  return async (name, args) => {
+    const chosen = Object.hasOwn(services, name) ? services[name] : undefined;
+    return chosen ? chosen(args, name) : fail('not_permitted', `${name} cannot be used in a preview.`);
+  };
+}
+
+const text = z.string();
+const texts = z.array(text);
+const payload = z.unknown().optional();
+const count = z.int().positive().optional();
+/** A timer cannot wait for longer than about 24 days. */
+const seconds = z.number().positive().max(2_000_000).optional();
+const message = z.object({
+  receiver_id: text.min(1),
+  performative: z.enum(PERFORMATIVES),
+  content: z.record(text, z.unknown()),
+  content_type: text.optional(),
+});
+
+/** What changes nothing, and so is all that a preview gets. */
+export function readingServices(workspace: Workspace, sandbox: Shell['sandbox']): Services {
+  return {
+    resolve: service({ path: text, access: z.enum(['read', 'write']) }, (a) =>
+      workspace.resolve(a.path, a.access),
+    ),
+    file: service({ path: text }, (a) => workspace.file(a.path)),
+    sandbox,
+  };
+}
+
+export function writingServices(run: Shell['run'], attach: (path: string) => Promise<FileRef>): Services {
+  const options = z.object({ timeoutSeconds: seconds, network: z.boolean().optional() }).optional();
+  return {
+    command: service({ command: text.max(100_000), options }, (a) => run(a.command, a.options)),
+    attach: service({ path: text }, (a) => attach(a.path)),
+  };
+}
+
+export function teamServices(team: Teamwork, onHandoff: () => void): Services {
+  async function resultOf(request: Outgoing, timeout?: number): Promise<unknown> {
+    const reply = await team.sendAndWait(request, timeout);
+    if (!reply) fail('timeout', `${request.receiver_id} did not answer in time.`, { retryable: true });
+    const body: Body = {
+      performative: z.enum(PERFORMATIVES).parse(reply.performative),
+      content: reply.content,
+    };
+    if (!isSuccess(body)) throw new ProblemError(problemOf(body));
+    return body.content.result;
+  }
+  const search = z.object({ limit: count, threshold: z.number().min(0).max(1).optional() }).optional();
+  const vote = z.object({
+    question: text,
+    options: texts,
+    voters: texts.optional(),
+    quorum: count,
+    deadline_seconds: seconds,
+    on_tie: z.enum(['no_decision', 'first_option']).optional(),
+    on_silence: z.enum(['abstain', 'first_option']).optional(),
+  });
+  const tasks = z.array(z.object({ goal: text, context: text.optional() }));
+  return {
+    discover: service({ capability: text, options: search }, (a) => team.discover(a.capability, a.options)),
+    send: service({ message }, (a) => team.send(a.message)),
+    sendAndWait: service({ message, timeout: seconds }, (a) => team.sendAndWait(a.message, a.timeout)),
+    check: service({ request: text }, (a) => team.check(a.request)),
+    handoff: service({ agent: text, payload }, (a) => team.handoff(a.agent, a.payload).then(onHandoff)),
+    broadcast: service({ topic: text, payload }, (a) => team.broadcast(a.topic, a.payload ?? null)),
+    helpers: service({ tasks }, (a) => team.helpers(a.tasks)),
+    vote: service({ vote }, (a) => team.vote(a.vote)),
+    readNotes: () => team.readNotes(),
+    writeNote: service({ key: text, text }, (a) => team.writeNote(a.key, a.text)),
+    askUser: service({ question: text, options: texts.optional() }, (a) =>
+      team.askUser(a.question, a.options),
+    ),
+    model: service({ prompt: text }, (a) => team.model(a.prompt)),
+    run: service({ agent: text, payload, timeout: seconds }, ({ agent, payload: task = '', timeout }) => {
+      const content = { task_name: 'task', parameters: { task } };
+      const content_type = contentTypeOf(task);
+      return resultOf({ receiver_id: agent, performative: 'DELEGATE_TASK', content, content_type }, timeout);
+    }),
+    runSkill: service(
+      { agent: text, skill: text, parameters: z.record(text, z.unknown()).default({}), timeout: seconds },
+      ({ agent, skill, parameters, timeout }) =>
+        resultOf({ receiver_id: agent, performative: 'REQUEST', content: { skill, parameters } }, timeout),
+    ),
+  } satisfies Record<keyof Teamwork | 'run' | 'runSkill', Service>;
+}

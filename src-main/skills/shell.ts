@@ -1,0 +1,110 @@
+import { mkdtemp, realpath, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import type { SkillSetup } from '../protocol/skill';
+import type { CommandOptions, CommandResult, Shell } from './api';
+import { minimalEnvironment } from './environment';
+import { Excerpt } from './output';
+import { realPath, shownPath } from './paths';
+import { startTree } from './process-tree';
+import { bubblewrap } from './sandbox/bubblewrap';
+import { type Policy, credentialPaths } from './sandbox/policy';
+import { seatbelt } from './sandbox/seatbelt';
+import { makeSkillFolders, setAsideIntruders, survey } from './sandbox/survey';
+import type { Bounds } from './workspace';
+
+export type Sandbox = Awaited<ReturnType<Shell['sandbox']>>;
+
+const DEFAULT_SECONDS = 120;
+const PROBE_SECONDS = 30;
+const OUTPUT_CHARS = 16_000;
+const MAX_CHANGED_FILES = 50;
+
+async function withScratch<T>(use: (folder: string) => Promise<T>): Promise<T> {
+  const folder = await realpath(await mkdtemp(join(tmpdir(), 'muster-command-')));
+  return use(folder).finally(() => rm(folder, { recursive: true, force: true }));
+}
+
+/** Runs a command in this system's sandbox, since one that is installed may still be forbidden to start. */
+export async function probeSandbox(): Promise<Sandbox> {
+  const sandbox =
+    process.platform === 'linux' ? 'bubblewrap' : process.platform === 'darwin' ? 'seatbelt' : null;
+  if (!sandbox) return null;
+  const { exitCode, timedOut } = await withScratch((root) => {
+    const policy = { root, readOnly: [], hidden: [], network: false, env: minimalEnvironment() };
+    return runUnder(sandbox, policy, 'true', PROBE_SECONDS);
+  });
+  // A busy machine is no reason to run commands unprotected.
+  return exitCode === 0 || timedOut ? sandbox : null;
+}
+
+export interface CommandSetting {
+  sandbox: Sandbox;
+  bounds: Bounds;
+  setup: SkillSetup;
+  signal: AbortSignal;
+}
+
+/** Gives the result, and the files that were made or changed, apart from tools' hidden ones. */
+export async function runCommand(
+  command: string,
+  { timeoutSeconds = DEFAULT_SECONDS, network = false }: CommandOptions,
+  { sandbox, bounds, setup, signal }: CommandSetting,
+): Promise<{ result: CommandResult; changed: string[] }> {
+  if (sandbox === 'bubblewrap') await makeSkillFolders(bounds, setup);
+  const before = await survey(bounds, setup);
+  const guarded = [...before.guarded.values()].filter((path) => path !== bounds.dataFolder);
+  const policy: Policy = {
+    root: bounds.root,
+    readOnly: sandbox === 'seatbelt' ? [...bounds.readOnly, ...guarded] : guarded,
+    hidden: [bounds.dataFolder, ...(await Promise.all(credentialPaths().map(realPath)))],
+    network,
+    // Python would take cached bytecode for a file that was edited within the same second.
+    env: { ...minimalEnvironment(), PYTHONDONTWRITEBYTECODE: '1', NO_COLOR: '1', CI: '1' },
+  };
+  const result = await runUnder(sandbox, policy, command, timeoutSeconds, signal);
+  const after = await survey(bounds, setup);
+  const notes = await setAsideIntruders(before, after, bounds);
+  const changed = [...after.files]
+    .filter(([path, stamp]) => before.files.get(path) !== stamp)
+    .map(([path]) => shownPath(path, bounds.root))
+    .filter((path) => !/(^|\/)\./.test(path))
+    .sort()
+    .slice(0, MAX_CHANGED_FILES);
+  return { result: { ...result, output: [result.output, ...notes].join('\n') }, changed };
+}
+
+function runUnder(
+  sandbox: Sandbox,
+  policy: Policy,
+  command: string,
+  seconds: number,
+  signal?: AbortSignal,
+): Promise<CommandResult> {
+  return withScratch(async (scratch) => {
+    const wrapper =
+      sandbox === 'bubblewrap' ? await bubblewrap(policy) : sandbox ? seatbelt(policy, scratch) : undefined;
+    // One pipe for both streams keeps their lines in order.
+    const line = process.platform === 'win32' ? [command] : ['/bin/sh', '-c', `exec 2>&1; ${command}`];
+    const [program = '', ...args] = wrapper ? [wrapper.program, ...wrapper.args, ...line] : line;
+    signal?.throwIfAborted();
+    const env = wrapper?.env ?? policy.env;
+    const tree = startTree(program, args, { cwd: policy.root, env, stdin: 'ignore', shell: true });
+    const output = new Excerpt(OUTPUT_CHARS / 2);
+    for (const stream of [tree.child.stdout, tree.child.stderr]) {
+      stream?.setEncoding('utf8').on('data', (text: string) => output.add(text));
+    }
+    let timedOut = false;
+    const end = (): void => void tree.end();
+    const timer = setTimeout(() => {
+      timedOut = true;
+      end();
+    }, seconds * 1000);
+    signal?.addEventListener('abort', end);
+    const { code } = await tree.exited;
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', end);
+    return { exitCode: timedOut ? null : code, output: stripVTControlCharacters(String(output)), timedOut };
+  });
+}

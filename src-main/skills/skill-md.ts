@@ -1,0 +1,73 @@
+import { readFile, stat } from 'node:fs/promises';
+import { basename, dirname, resolve } from 'node:path';
+import { analyse } from 'chardet';
+import { glob } from 'tinyglobby';
+import { parse } from 'yaml';
+import { z } from 'zod';
+import { MAX } from '../protocol/limits';
+import { fail } from '../protocol/problem';
+import type { SkillInfo } from '../protocol/skill';
+import { SkillName, checked } from './definition';
+import { isWithin, realPath } from './paths';
+
+const MAX_LISTED_FILES = 100;
+const FRONT_MATTER = /^\s*---[ \t]*\n(.*?)^---[ \t]*$(.*)/ms;
+
+// Both forms have more keys, which say nothing that a model needs.
+const FrontMatter = z.object({ name: SkillName.optional(), description: z.string().trim().min(1) });
+
+async function readText(path: string): Promise<string> {
+  const stats = await stat(path).catch(() => undefined);
+  if (!stats?.isFile()) fail('not_found', `This skill has no file ${basename(path)}.`);
+  if (stats.size > MAX.resultChars)
+    fail('too_large', `${basename(path)} has more than ${MAX.resultChars} bytes.`);
+  const bytes = await readFile(path);
+  return new TextDecoder(analyse(bytes)[0]?.name).decode(bytes).replace(/\r\n?/g, '\n');
+}
+
+export function parseSkillMd(text: string): z.infer<typeof FrontMatter> & { body: string } {
+  const match = FRONT_MATTER.exec(text);
+  if (match?.index !== 0)
+    fail('skill_load_failed', 'It must begin with a name and a description between two --- lines.');
+  const [, head = '', body = ''] = match;
+  const fields: unknown = parse(head, { schema: 'failsafe', logLevel: 'error' });
+  return {
+    ...checked(FrontMatter, fields, 'Its front matter is not valid', 'skill_load_failed'),
+    body: body.trim(),
+  };
+}
+
+export async function describeSkillMd(path: string): Promise<SkillInfo> {
+  const { name, description } = parseSkillMd(await readText(path));
+  return {
+    name: name ?? checked(SkillName, basename(dirname(path)), 'It needs a name', 'skill_load_failed'),
+    description,
+    parameters: {
+      type: 'object',
+      properties: {
+        file: { type: 'string', description: 'A support file. Leave out to get the instructions.' },
+      },
+    },
+    effect: 'read',
+    source: 'skill_md',
+    path,
+    settings: {},
+  };
+}
+
+/** The instructions with the names of the support files, or one of those files. */
+export async function readSkillMd(path: string, file: unknown): Promise<string> {
+  const folder = await realPath(dirname(path));
+  if (typeof file === 'string' && file.trim()) {
+    const real = await realPath(resolve(folder, file));
+    if (!isWithin(real, folder)) fail('not_permitted', `${file} is outside this skill's folder.`);
+    return readText(real);
+  }
+  const { body } = parseSkillMd(await readText(path));
+  const found = await glob('**', { cwd: folder, ignore: ['**/node_modules'], followSymbolicLinks: false });
+  const support = found
+    .filter((name) => name !== basename(path))
+    .sort()
+    .slice(0, MAX_LISTED_FILES);
+  return support.length ? `${body}\n\nSupport files, which "file" reads: ${support.join(', ')}` : body;
+}
