@@ -11,10 +11,14 @@ export interface ParsedTeam {
   issues: TeamIssue[];
 }
 
-/** Spells each reference to an agent as the agent spells its id. No two ids may differ by case alone. */
+const foldId = (id: string): string => id.normalize('NFKC').trim().toLowerCase();
+
+/** Spells each reference to an agent as the agent spells its id. */
 function respellReferences(team: Team): Team {
-  const ids = new Map(team.agents.map(({ id }) => [id.toLowerCase(), id]));
-  const idOf = (reference: string): string => ids.get(reference.toLowerCase()) ?? reference;
+  const exact = new Set(team.agents.map(({ id }) => id));
+  const folded = new Map(team.agents.map(({ id }) => [foldId(id), id]));
+  const idOf = (reference: string): string =>
+    exact.has(reference) ? reference : (folded.get(foldId(reference)) ?? reference);
   const edges = team.edges.map((edge) => ({ ...edge, from: idOf(edge.from), to: idOf(edge.to) }));
   return { ...team, lead: idOf(team.lead), edges };
 }

@@ -14,6 +14,13 @@ export interface Source {
 export const TOO_LARGE = `The file is larger than ${MAX.teamFileBytes / 1024 / 1024} MiB.`;
 export const TOO_DEEP = `Values are nested more than ${MAX.jsonDepth} levels deep.`;
 
+/** What a line with a syntax error may show, where the parser's own message would not name the cause. */
+const SLIPS: [RegExp, string][] = [
+  [/^\s*```/, 'Remove the Markdown fence (```) around the team.'],
+  [/^\s*\/[/*]/, 'A comment starts with #, and JSON has none.'],
+  [/^ *\u00a0|[:-]\u00a0/, 'This line has a no-break space. Type a plain space in its place.'],
+];
+
 export function refuse(fileName: string, line: number, cause: string): never {
   return fail('team_invalid', `${fileName}:${line}: ${cause}`);
 }
@@ -40,9 +47,11 @@ export function readSource(raw: string, fileName: string): Source {
   if (!document) return refuse(fileName, 1, 'The file is empty.');
   const [error] = document.errors;
   if (error) {
-    const offset = Math.min(error.pos[0], text.trimEnd().length);
+    const line = lineAt(Math.min(error.pos[0], text.trimEnd().length));
+    const written = text.slice(lines.lineStarts[line - 1], lines.lineStarts[line]);
     const hint = error.code === 'BLOCK_AS_IMPLICIT_KEY' ? ' Put text that holds ": " in quotes.' : '';
-    refuse(fileName, lineAt(offset), `Syntax error: ${error.message}.${hint}`);
+    const slip = SLIPS.find(([pattern]) => pattern.test(written))?.[1];
+    refuse(fileName, line, `Syntax error: ${slip ?? `${error.message}.${hint}`}`);
   }
   if (second?.contents && second.contents.range[1] > second.contents.range[0]) {
     refuse(fileName, lineAt(second.range[0]), 'A second document starts here. A file holds one team.');
