@@ -1,0 +1,157 @@
+import { Bug, ChevronDown, ChevronUp } from 'lucide-react';
+import { Tabs } from 'radix-ui';
+import { type ComponentType, type ReactElement, type ReactNode, useEffect } from 'react';
+import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
+import { Canvas } from '../features/canvas/canvas';
+import { Chat } from '../features/chat/chat';
+import { Inspector } from '../features/inspector/inspector';
+import { TeamInspector } from '../features/inspector/team';
+import { Notes } from '../features/notes/notes';
+import { Palette } from '../features/palette/palette';
+import { Registry } from '../features/registry/registry';
+import { Timeline } from '../features/timeline/timeline';
+import { useShownRun } from '../state/chat';
+import { type SidebarTab, type TraceTab, useSelection } from '../state/selection';
+import { Boundary } from '../ui/boundary';
+import { Button, IconButton } from '../ui/button';
+import { oneLine } from '../ui/format';
+import { Callout, Empty } from '../ui/states';
+
+type TabList<Id> = [id: Id, label: string, Part: ComponentType][];
+
+const SIDEBAR_TABS: TabList<SidebarTab> = [
+  ['palette', 'Palette', Palette],
+  ['inspector', 'Inspector', Inspector],
+  ['team', 'Team', TeamInspector],
+];
+const TRACE_TABS: TabList<TraceTab> = [
+  ['timeline', 'Timeline', Timeline],
+  ['notes', 'Notes', Notes],
+  ['registry', 'Registry', Registry],
+];
+
+/** The height of a pane's bar, which is all that shows of a collapsed one. */
+const BAR_PX = 40;
+
+function Guarded({ Part }: { Part: ComponentType }): ReactElement {
+  return (
+    <Boundary
+      fallback={(problem, retry) => (
+        <Empty Icon={Bug} title="This pane could not be drawn">
+          <Callout {...problem}>
+            <Button onClick={retry}>Try again</Button>
+          </Callout>
+        </Empty>
+      )}
+    >
+      <Part />
+    </Boundary>
+  );
+}
+
+interface TabbedProps<Id> {
+  tabs: TabList<Id>;
+  value: Id;
+  onChange: (id: Id) => void;
+  /** For the right end of the bar. */
+  children?: ReactNode;
+}
+
+function Tabbed<Id extends string>({ tabs, value, onChange, children }: TabbedProps<Id>): ReactElement {
+  return (
+    <Tabs.Root
+      className="pane"
+      value={value}
+      onValueChange={(chosen) => onChange(tabs.find(([id]) => id === chosen)?.[0] ?? value)}
+    >
+      <div className="pane-bar">
+        <Tabs.List className="tabs">
+          {tabs.map(([id, label]) => (
+            <Tabs.Trigger key={id} value={id} className="tab">
+              {label}
+            </Tabs.Trigger>
+          ))}
+        </Tabs.List>
+        {children}
+      </div>
+      {tabs.map(([id, , Part]) => (
+        <Tabs.Content key={id} value={id} className="pane-body" tabIndex={-1}>
+          <Guarded Part={Part} />
+        </Tabs.Content>
+      ))}
+    </Tabs.Root>
+  );
+}
+
+function Sidebar(): ReactElement {
+  const tab = useSelection(({ sidebarTab }) => sidebarTab);
+  return (
+    <Tabbed
+      tabs={SIDEBAR_TABS}
+      value={tab}
+      onChange={(sidebarTab) => useSelection.setState({ sidebarTab })}
+    />
+  );
+}
+
+function TracePanel(): ReactElement {
+  const tab = useSelection(({ traceTab }) => traceTab);
+  const open = useSelection(({ traceOpen }) => traceOpen);
+  const prompt = useShownRun()?.prompt;
+  const panel = usePanelRef();
+  useEffect(() => (open ? panel.current?.expand() : panel.current?.collapse()), [open, panel]);
+  return (
+    <Panel
+      panelRef={panel}
+      defaultSize={250}
+      minSize={140}
+      collapsible
+      collapsedSize={BAR_PX}
+      groupResizeBehavior="preserve-pixel-size"
+      onResize={({ inPixels }, _id, before) =>
+        before && useSelection.setState({ traceOpen: inPixels > BAR_PX + 1 })
+      }
+    >
+      <Tabbed
+        tabs={TRACE_TABS}
+        value={tab}
+        onChange={(traceTab) => useSelection.setState({ traceTab, traceOpen: true })}
+      >
+        {prompt && tab !== 'registry' && <span className="shown-run faint clip">Run: {oneLine(prompt)}</span>}
+        <IconButton
+          label={open ? 'Hide panel' : 'Show panel'}
+          Icon={open ? ChevronDown : ChevronUp}
+          onClick={() => useSelection.setState({ traceOpen: !open })}
+        />
+      </Tabbed>
+    </Panel>
+  );
+}
+
+export function Workspace(): ReactElement {
+  return (
+    <Group>
+      <Panel minSize={480}>
+        <Group orientation="vertical">
+          <Panel minSize={200}>
+            <Group>
+              <Panel defaultSize={256} minSize={224} maxSize={480} groupResizeBehavior="preserve-pixel-size">
+                <Sidebar />
+              </Panel>
+              <Separator className="divider" aria-label="Resize the sidebar" />
+              <Panel minSize={200}>
+                <Guarded Part={Canvas} />
+              </Panel>
+            </Group>
+          </Panel>
+          <Separator className="divider" aria-label="Resize the bottom panel" />
+          <TracePanel />
+        </Group>
+      </Panel>
+      <Separator className="divider" aria-label="Resize the chat" />
+      <Panel defaultSize={392} minSize={320} groupResizeBehavior="preserve-pixel-size">
+        <Guarded Part={Chat} />
+      </Panel>
+    </Group>
+  );
+}

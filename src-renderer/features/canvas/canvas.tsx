@@ -1,0 +1,139 @@
+import {
+  Background,
+  type EdgeChangeset,
+  type NodeChangeset,
+  Panel,
+  ReactFlow,
+  ReactFlowProvider,
+  ViewportPortal,
+  useReactFlow,
+} from '@xyflow/react';
+import '@xyflow/react/dist/base.css';
+import { Sparkles, Workflow } from 'lucide-react';
+import { type DragEvent, type KeyboardEvent, type ReactElement, useState } from 'react';
+import { AGENT_SIZE, type Point } from '../../state/layout';
+import { type Selected, select, useSelection } from '../../state/selection';
+import { editTeam, useTeam } from '../../state/team';
+import { PRESET_DRAG, addEdge, addPreset, addStarterTeam, deleteSelected } from '../../state/team-actions';
+import { freeKinds, moveAgent } from '../../state/team-edits';
+import { Button } from '../../ui/button';
+import { Empty } from '../../ui/states';
+import './canvas.css';
+import { EDGE_TYPES, type FlowEdge, PassingLine } from './lines';
+import { type FlowNode, NODE_TYPES } from './nodes';
+import { Traffic } from './traffic';
+import { useScene } from './use-scene';
+import { FIT, ViewControls } from './view-controls';
+
+/** React Flow reports the old selection's end and the new one's start in either order. */
+function applySelection(one: Selected, isSelected: boolean): void {
+  if (isSelected) select(one);
+  else if (JSON.stringify(useSelection.getState().selected) === JSON.stringify(one)) select(null);
+}
+
+function onEdgesChange(changes: EdgeChangeset<FlowEdge>): void {
+  for (const { id, selected } of changes.getByType('select'))
+    applySelection({ type: 'edge', index: Number(id) }, selected);
+}
+
+/** React Flow's own delete key works anywhere in the window, which makes it too easy to hit. */
+function onKeyDown({ key }: KeyboardEvent): void {
+  const { selected } = useSelection.getState();
+  if (selected && (key === 'Delete' || key === 'Backspace')) deleteSelected(selected);
+}
+
+function onDragOver(event: DragEvent): void {
+  if (event.dataTransfer.types.includes(PRESET_DRAG)) event.preventDefault();
+}
+
+function Flow(): ReactElement {
+  const flow = useReactFlow();
+  const [dragged, setDragged] = useState<{ id: string; position: Point }>();
+  const { runId, nodes, edges, boxes, lines, passing } = useScene(dragged);
+  const agentCount = useTeam(({ team }) => team.agents.length);
+  // Fitting an empty canvas would wait for its first agent, and move that away from where it was dropped.
+  const [fitAtFirst] = useState(agentCount > 0);
+
+  function onNodesChange(changes: NodeChangeset<FlowNode>): void {
+    for (const { id, selected } of changes.getByType('select'))
+      applySelection({ type: 'agent', id }, selected);
+    for (const { id, position, dragging } of changes.getByType('position')) {
+      setDragged(position && dragging ? { id, position } : undefined);
+      if (position && !dragging) editTeam((team) => moveAgent(team, id, position));
+    }
+  }
+
+  function onDrop(event: DragEvent): void {
+    event.preventDefault();
+    const { x, y } = flow.screenToFlowPosition({ x: event.clientX, y: event.clientY });
+    addPreset(event.dataTransfer.getData(PRESET_DRAG), {
+      x: x - AGENT_SIZE.width / 2,
+      y: y - AGENT_SIZE.height / 2,
+    });
+  }
+
+  return (
+    <ReactFlow<FlowNode, FlowEdge>
+      aria-label="Canvas"
+      className="canvas"
+      tabIndex={-1}
+      nodes={nodes}
+      edges={edges}
+      nodeTypes={NODE_TYPES}
+      edgeTypes={EDGE_TYPES}
+      onNodesChange={onNodesChange}
+      onEdgesChange={onEdgesChange}
+      onConnect={({ source, target }) => addEdge(source, target)}
+      isValidConnection={({ source, target }) =>
+        freeKinds(useTeam.getState().team, source, target).length > 0
+      }
+      onKeyDown={onKeyDown}
+      onDragOver={onDragOver}
+      onDrop={onDrop}
+      deleteKeyCode={null}
+      selectionKeyCode={null}
+      multiSelectionKeyCode={null}
+      selectNodesOnDrag={false}
+      zoomOnDoubleClick={false}
+      fitView={fitAtFirst}
+      fitViewOptions={FIT}
+      minZoom={0.1}
+      maxZoom={1.6}
+    >
+      <Background gap={20} size={1.2} />
+      <ViewportPortal>
+        {[...passing].map(([key, line]) => (
+          <PassingLine key={key} {...line} />
+        ))}
+        <Traffic runId={runId} lines={lines} boxes={boxes} />
+      </ViewportPortal>
+      {agentCount > 0 && <ViewControls boxes={boxes} />}
+      {agentCount > 1 && edges.length === 0 && (
+        <Panel position="bottom-center" className="canvas-hint">
+          Drag an agent's dot to a teammate to wire them.
+        </Panel>
+      )}
+      {agentCount === 0 && (
+        <div className="canvas-empty">
+          <Empty
+            Icon={Workflow}
+            title="Build your team"
+            text="Drag agents here from the palette, and wire who may ask whom. Or begin with a manager, a researcher, a coder and a writer."
+          >
+            <Button look="primary" Icon={Sparkles} onClick={addStarterTeam}>
+              Use the starter team
+            </Button>
+          </Empty>
+        </div>
+      )}
+    </ReactFlow>
+  );
+}
+
+export function Canvas(): ReactElement {
+  return (
+    <ReactFlowProvider>
+      <Flow />
+    </ReactFlowProvider>
+  );
+}

@@ -1,0 +1,100 @@
+import type { Via } from '@protocol/events';
+import { DEFAULT_REVISIONS, type Edge } from '@protocol/team';
+import { BaseEdge, type Edge as BaseFlowEdge, EdgeLabelRenderer, type EdgeProps } from '@xyflow/react';
+import type { ReactElement } from 'react';
+import { select } from '../../state/selection';
+import { PATTERNS } from '../../ui/patterns';
+import { toned } from '../../ui/tone';
+import { type Curve, pathOf, pointAt } from './route';
+import type { Line } from './scene';
+
+/** `busy` is the pattern of a request that is open along the edge. */
+export type FlowEdge = BaseFlowEdge<{ edge: Edge; index: number; curve: Curve; busy?: Via }, 'line'>;
+
+function Arrow({ curve }: { curve: Curve }): ReactElement {
+  const [tip, tail] = [curve[3], pointAt(curve, 0.95)];
+  const degrees = (Math.atan2(tip.y - tail.y, tip.x - tail.x) * 180) / Math.PI;
+  return (
+    <path
+      className="arrow"
+      d="M1 0-7 4.5v-9z"
+      transform={`translate(${tip.x} ${tip.y}) rotate(${degrees})`}
+    />
+  );
+}
+
+interface LabelProps {
+  curve: Curve;
+  via: Via;
+  detail?: string;
+  state?: 'selected' | 'busy';
+  onClick?: () => void;
+}
+
+/** The edge itself takes the keyboard's focus, so its label is for the pointer alone. */
+function Label({ curve, via, detail, state, onClick }: LabelProps): ReactElement {
+  const { x, y } = pointAt(curve, 0.5);
+  const { Icon, label, tone } = PATTERNS[via];
+  return (
+    <button
+      type="button"
+      tabIndex={-1}
+      disabled={!onClick}
+      className="line-label nopan"
+      data-state={state}
+      style={{ ...toned(tone), left: x, top: y }}
+      onClick={onClick}
+    >
+      <Icon />
+      {label}
+      {detail}
+    </button>
+  );
+}
+
+function detailOf({ kind, required, max_revisions = DEFAULT_REVISIONS }: Edge): string | undefined {
+  if (kind === 'review') return ` ×${max_revisions}`;
+  return kind === 'delegate' && required ? ' (must)' : undefined;
+}
+
+function EdgeLine({ data, selected }: EdgeProps<FlowEdge>): ReactElement | null {
+  if (!data) return null;
+  const { edge, index, curve, busy } = data;
+  const via = busy ?? edge.kind;
+  const state = selected ? 'selected' : busy && 'busy';
+  return (
+    <g className="line" data-via={edge.kind} data-state={state} style={toned(PATTERNS[via].tone)}>
+      <BaseEdge path={pathOf(curve)} className="stroke" />
+      {edge.kind === 'handoff' && <path d={pathOf(curve)} className="hollow" />}
+      <Arrow curve={curve} />
+      <EdgeLabelRenderer>
+        <Label
+          curve={curve}
+          via={via}
+          detail={via === edge.kind ? detailOf(edge) : undefined}
+          state={state}
+          onClick={() => select({ type: 'edge', index })}
+        />
+      </EdgeLabelRenderer>
+    </g>
+  );
+}
+
+export const EDGE_TYPES = { line: EdgeLine };
+
+/** A request that is open, or a message that is on its way, between two who have no edge. */
+export function PassingLine({
+  via,
+  curve,
+  bare,
+}: Pick<Line, 'via' | 'curve'> & { bare?: boolean }): ReactElement {
+  return (
+    <>
+      <svg className="line passing" data-state="busy" style={toned(PATTERNS[via].tone)} aria-hidden>
+        <path d={pathOf(curve)} className="stroke" />
+        {!bare && <Arrow curve={curve} />}
+      </svg>
+      {!bare && <Label curve={curve} via={via} state="busy" />}
+    </>
+  );
+}

@@ -1,0 +1,125 @@
+import { textOf } from '@protocol/hiacp';
+import type { AgentStatus } from '@protocol/registry';
+import { type Agent, nameOf } from '@protocol/team';
+import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
+import { Crown, Layers, type LucideIcon, Radar, Rss, TriangleAlert } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { useTaskStream } from '../../state/streams';
+import { Avatar, lookOf } from '../../ui/agent';
+import { Tip } from '../../ui/button';
+import { ABILITY_LOOKS } from '../../ui/patterns';
+import { PROCESS_LOOKS, PhaseStatus } from '../../ui/phase';
+import { toned } from '../../ui/tone';
+import type { Work } from './scene';
+
+type NodeData = {
+  agent: Agent;
+  runId: string;
+  work?: Work;
+  lead?: boolean;
+  process?: AgentStatus;
+  issues?: string[];
+};
+export type FlowNode = Node<NodeData, keyof typeof NODE_TYPES>;
+
+const TAIL_CHARS = 240;
+
+/** The only part of a node that draws again with each token. */
+function Words({ agent, runId, work }: NodeData): ReactElement {
+  const { text, thinking } = useTaskStream(runId, work?.task);
+  const live = work && !work.task.reply && (text || thinking);
+  if (live)
+    return (
+      <p className="node-stream">
+        <span>{live.slice(-TAIL_CHARS)}</span>
+      </p>
+    );
+  const failure = work?.phase === 'failed' && work.task.reply && textOf(work.task.reply);
+  return (
+    <p className="node-text">
+      {(failure || agent.description || 'No description yet.').slice(0, TAIL_CHARS)}
+    </p>
+  );
+}
+
+function Mark({ Icon, text, count }: { Icon: LucideIcon; text: string; count?: number }): ReactElement {
+  return (
+    <Tip text={text}>
+      <span className="node-mark">
+        <Icon />
+        <span className="unseen">{text}</span>
+        {count && <span aria-hidden>{count}</span>}
+      </span>
+    </Tip>
+  );
+}
+
+function AgentNode({ data }: NodeProps<Node<NodeData>>): ReactElement {
+  const { agent, work, lead, issues = [] } = data;
+  const process = PROCESS_LOOKS[data.process ?? 'offline'];
+  const replicas = agent.replicas ?? 1;
+  return (
+    <div className="node" data-phase={work?.phase} style={toned(lookOf(agent).tone)}>
+      <header className="row">
+        <Avatar agent={agent} large />
+        <div className="grow">
+          <h3 className="clip">{nameOf(agent)}</h3>
+          <div className="node-process">
+            <span className="process" style={toned(process.tone)}>
+              <process.Icon /> {process.label}
+            </span>
+            {lead && (
+              <span className="node-lead">
+                <Crown /> Lead
+              </span>
+            )}
+          </div>
+        </div>
+        {issues.length > 0 && (
+          <span className="node-issue">
+            <Mark Icon={TriangleAlert} text={issues.join('\n')} />
+          </span>
+        )}
+      </header>
+      <Words {...data} />
+      <footer>
+        <PhaseStatus phase={work?.phase ?? 'idle'} label={work?.label ?? 'Idle'} />
+        <span className="node-marks">
+          {replicas > 1 && <Mark Icon={Layers} text={`${replicas} replicas`} count={replicas} />}
+          {agent.reach === 'registry' && <Mark Icon={Radar} text="May ask any agent that it finds" />}
+          {!!agent.subscribes?.length && (
+            <Mark Icon={Rss} text={`Subscribes to ${agent.subscribes.join(', ')}`} />
+          )}
+          {[...new Set(agent.abilities)].map((ability) => (
+            <Mark key={ability} Icon={ABILITY_LOOKS[ability].Icon} text={ABILITY_LOOKS[ability].label} />
+          ))}
+        </span>
+      </footer>
+      <Handle type="target" position={Position.Left} className="node-target" isConnectableStart={false} />
+      <Handle type="source" position={Position.Right} className="node-source" title="Drag to another agent" />
+    </div>
+  );
+}
+
+function HelperNode({ data: { agent, work } }: NodeProps<Node<NodeData>>): ReactElement {
+  return (
+    <div className="guest helper row" style={toned(lookOf(agent).tone)}>
+      <Avatar agent={agent} />
+      <div className="grow">
+        <h3 className="clip">{nameOf(agent)}</h3>
+        <PhaseStatus phase={work?.phase ?? 'queued'} label={work?.label ?? 'Starting'} />
+      </div>
+    </div>
+  );
+}
+
+function UserNode({ data: { agent } }: NodeProps<Node<NodeData>>): ReactElement {
+  return (
+    <div className="guest you row">
+      <Avatar agent={agent} />
+      <h3>{nameOf(agent)}</h3>
+    </div>
+  );
+}
+
+export const NODE_TYPES = { agent: AgentNode, helper: HelperNode, user: UserNode };

@@ -1,0 +1,116 @@
+import type { Via } from '@protocol/events';
+import { USER } from '@protocol/hiacp';
+import { nameOf } from '@protocol/team';
+import { checkTeam } from '@protocol/team-check';
+import { useMemo } from 'react';
+import { useShownRun } from '../../state/chat';
+import { type Box, type Point, boxOf, placeAgents } from '../../state/layout';
+import { useRegistry } from '../../state/registry';
+import { useRun } from '../../state/runs';
+import { useSelection } from '../../state/selection';
+import { useTeam } from '../../state/team';
+import type { FlowEdge } from './lines';
+import type { FlowNode } from './nodes';
+import { route } from './route';
+import { type Line, lineFor, pairKey, placeGuests, routeEdges, workOf } from './scene';
+
+export interface Scene {
+  runId: string;
+  nodes: FlowNode[];
+  edges: FlowEdge[];
+  boxes: Map<string, Box>;
+  /** The team's edges, in order. */
+  lines: (Line | undefined)[];
+  /** Open requests that follow no edge. */
+  passing: Map<string, Line>;
+}
+
+/** Sizes are fixed, so React Flow is told them and need not measure. */
+function framed({ x, y, width, height }: Box): Pick<FlowNode, 'position' | 'width' | 'height' | 'measured'> {
+  return { position: { x, y }, width, height, measured: { width, height } };
+}
+
+/** `dragged` is the agent under the pointer, whose place the team learns only when it is dropped. */
+export function useScene(dragged: { id: string; position: Point } | undefined): Scene {
+  const team = useTeam((store) => store.team);
+  const selected = useSelection((store) => store.selected);
+  const registry = useRegistry().value;
+  const summary = useShownRun();
+  const { state: run } = useRun(summary?.run_id);
+  const runId = summary?.run_id ?? '';
+  const running = summary?.status === 'running';
+
+  const placed = useMemo(() => placeAgents(team), [team]);
+  const issues = useMemo(() => checkTeam(team), [team]);
+  const agents = useMemo(
+    () => placed.map((agent) => (agent.id === dragged?.id ? { ...agent, ...dragged } : agent)),
+    [placed, dragged],
+  );
+  const lines = useMemo(
+    () => routeEdges(team.edges, new Map(agents.map((agent) => [agent.id, boxOf(agent)]))),
+    [team.edges, agents],
+  );
+
+  const guests = placeGuests(agents, team.lead, run, running);
+  const work = workOf(run, summary?.status);
+  const boxes = new Map([
+    ...agents.map((agent) => [agent.id, boxOf(agent)] as const),
+    ...guests.map(({ agent, box }) => [agent.id, box] as const),
+  ]);
+
+  const busy = new Map<Line, Via>();
+  const passing = new Map<string, Line>();
+  for (const { request, agentId: to, via } of (running && run?.openTasks) || []) {
+    const from = request.sender_id;
+    const [line, start, end] = [lineFor(lines, from, to, via), boxes.get(from), boxes.get(to)];
+    if (line) busy.set(line, via);
+    else if (start && end)
+      passing.set(pairKey(from, to), { from, to, via, curve: route(start, end, [...boxes.values()]) });
+  }
+
+  const agentNodes = agents.map((agent): FlowNode => {
+    const { id } = agent;
+    const entries = registry?.filter(({ agent_id }) => agent_id === id) ?? [];
+    return {
+      id,
+      type: 'agent',
+      ...framed(boxOf(agent)),
+      ariaLabel: nameOf(agent),
+      selected: selected?.type === 'agent' && selected.id === id,
+      data: {
+        agent,
+        runId,
+        work: work.get(id),
+        lead: id === team.lead,
+        process: (entries.find(({ status }) => status === 'online') ?? entries[0])?.status,
+        issues: issues.filter(({ agent_id }) => agent_id === id).map(({ message }) => message),
+      },
+    };
+  });
+  const guestNodes = guests.map(({ agent, box }): FlowNode => ({
+    id: agent.id,
+    type: agent.id === USER ? 'user' : 'helper',
+    ...framed(box),
+    draggable: false,
+    selectable: false,
+    focusable: false,
+    data: { agent, runId, work: work.get(agent.id) },
+  }));
+
+  const names = new Map(agents.map((agent) => [agent.id, nameOf(agent)]));
+  const edges = team.edges.flatMap((edge, index): FlowEdge | [] => {
+    const line = lines[index];
+    if (!line) return [];
+    return {
+      id: String(index),
+      type: 'line',
+      source: edge.from,
+      target: edge.to,
+      ariaLabel: `${edge.kind} edge from ${names.get(edge.from)} to ${names.get(edge.to)}`,
+      selected: selected?.type === 'edge' && selected.index === index,
+      data: { edge, index, curve: line.curve, busy: busy.get(line) },
+    };
+  });
+
+  return { runId, nodes: [...agentNodes, ...guestNodes], edges, boxes, lines, passing };
+}

@@ -1,0 +1,66 @@
+// Who was really asked. This is drawn from the journal's tasks, and never from what a model says it did.
+import type { RunSummary } from '@protocol/events';
+import { USER, isSuccess, textOf } from '@protocol/hiacp';
+import type { RunState, Task } from '@protocol/run-state';
+import { ChevronRight } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { activityOf } from '../../state/activity';
+import { useTaskStream } from '../../state/streams';
+import { AgentTag, agentIn } from '../../ui/agent';
+import { oneLine } from '../../ui/format';
+import { Json, Markdown } from '../../ui/markdown';
+import { Chip, PATTERNS } from '../../ui/patterns';
+import { PhaseStatus } from '../../ui/phase';
+import { Callout } from '../../ui/states';
+
+interface InRun {
+  run: RunSummary;
+  state: RunState;
+}
+
+function Outcome({ runId, task }: { runId: string; task: Task }): ReactElement {
+  const { text } = useTaskStream(runId, task);
+  const reply = task.reply ?? task.held;
+  if (!reply) return <Markdown text={text} />;
+  if (!isSuccess(reply)) return <Callout message={textOf(reply)} />;
+  const result = reply.content.result ?? reply.content;
+  return typeof result === 'string' ? <Markdown text={result} /> : <Json value={result} />;
+}
+
+function Ask({ run, state, task }: InRun & { task: Task }): ReactElement {
+  const [open, setOpen] = useState(false);
+  const activity = activityOf(state, task, run.status);
+  const isOverdue = task.timedOut && !task.reply;
+  return (
+    <li>
+      <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+        <summary>
+          <ChevronRight className="chevron" />
+          <AgentTag agent={agentIn(state, task.agentId)} />
+          {task.via !== 'delegate' && <Chip {...PATTERNS[task.via]} />}
+          <span className="faint clip grow">{oneLine(textOf(task.request))}</span>
+          <PhaseStatus {...activity} label={isOverdue ? 'Timed out, still open' : activity.label} />
+        </summary>
+        {open && (
+          <div className="ask-body stack">
+            <p className="ask-request plain-text">{textOf(task.request)}</p>
+            <Outcome runId={run.run_id} task={task} />
+          </div>
+        )}
+      </details>
+      <Asked run={run} state={state} parent={task} />
+    </li>
+  );
+}
+
+export function Asked({ parent, ...inRun }: InRun & { parent: Task }): ReactElement | null {
+  const tasks = parent.children.filter(({ agentId }) => agentId !== USER);
+  if (tasks.length === 0) return null;
+  return (
+    <ul className="asked" aria-label={`Asked by ${inRun.state.nameOf(parent.agentId)}`}>
+      {tasks.map((task) => (
+        <Ask key={task.id} {...inRun} task={task} />
+      ))}
+    </ul>
+  );
+}

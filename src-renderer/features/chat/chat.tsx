@@ -1,0 +1,124 @@
+import { nameOf } from '@protocol/team';
+import { ChevronDown, MessagesSquare, SquarePen } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { useCall } from '../../bridge/use-call';
+import { openChat, setDraft, useChat } from '../../state/chat';
+import { STARTER } from '../../state/presets';
+import { useTeam, useTeamPath } from '../../state/team';
+import { Button, IconButton } from '../../ui/button';
+import { counted, oneLine, when } from '../../ui/format';
+import { Menu, MenuItem, MenuNote } from '../../ui/menu';
+import { Empty, Loading } from '../../ui/states';
+import { useFollow } from '../../ui/use-follow';
+import './chat.css';
+import { Composer } from './composer';
+import { ModelBanner } from './model-banner';
+import { Turn } from './turn';
+
+/** Each turn on show loads its whole run, so a long chat comes a page at a time. */
+const TURNS_PER_PAGE = 20;
+
+function ChatItems(): ReactElement {
+  const openId = useChat(({ chatId }) => chatId);
+  const { value: chats, problem } = useCall(
+    'chat.list',
+    { team_path: useTeamPath() },
+    ({ type }) => type === 'run',
+  );
+  return (
+    <>
+      <MenuNote>
+        {problem?.message ?? (chats?.length === 0 ? 'This team has no chats yet.' : 'Chats')}
+      </MenuNote>
+      {chats?.map(({ chat_id, title, updated_at }) => (
+        <MenuItem
+          key={chat_id}
+          label={oneLine(title)}
+          detail={when(updated_at)}
+          current={chat_id === openId}
+          onSelect={() => void openChat(chat_id)}
+        />
+      ))}
+    </>
+  );
+}
+
+function Welcome(): ReactElement {
+  const { agents, lead } = useTeam(({ team }) => team);
+  const hasDraft = useChat(({ draft }) => draft !== '');
+  const leader = agents.find(({ id }) => id === lead);
+  if (!leader)
+    return (
+      <Empty
+        Icon={MessagesSquare}
+        title="Nobody to talk to yet"
+        text="Add an agent to the canvas. The first one becomes the lead."
+      />
+    );
+  const suitsSample = STARTER.agents.every(({ id }) => agents.some((agent) => agent.id === id));
+  return (
+    <Empty
+      Icon={MessagesSquare}
+      title="Ask your team"
+      text={`${nameOf(leader)} gets your message. You see who is asked, and what each answers.`}
+    >
+      {suitsSample && !hasDraft && (
+        <Button className="sample" onClick={() => setDraft(STARTER.request)}>
+          {STARTER.request}
+        </Button>
+      )}
+    </Empty>
+  );
+}
+
+function Turns(): ReactElement {
+  const runs = useChat((store) => store.runs);
+  const [firstShown, setFirstShown] = useState(Math.max(0, runs.length - TURNS_PER_PAGE));
+  const scroller = useFollow({ restart: runs.length });
+  return (
+    <div ref={scroller} className="pane-body">
+      <div className="turns">
+        {firstShown > 0 && (
+          <Button onClick={() => setFirstShown(Math.max(0, firstShown - TURNS_PER_PAGE))}>
+            Show earlier ({counted(firstShown, 'run')})
+          </Button>
+        )}
+        {runs.slice(firstShown).map((run) => (
+          <Turn key={run.run_id} run={run} isLast={run === runs.at(-1)} />
+        ))}
+      </div>
+    </div>
+  );
+}
+
+export function Chat(): ReactElement {
+  const chatId = useChat((store) => store.chatId);
+  const loading = useChat((store) => store.loading);
+  const title = useChat(({ runs }) => runs[0]?.prompt);
+  return (
+    <section className="pane" aria-label="Chat">
+      <header className="pane-bar chat-bar">
+        <Menu
+          trigger={
+            <Button look="quiet" className="chat-title" aria-label="Chats">
+              <span className="clip">{oneLine(title ?? 'New chat')}</span>
+              <ChevronDown />
+            </Button>
+          }
+        >
+          <ChatItems />
+        </Menu>
+        <IconButton label="New chat" Icon={SquarePen} onClick={() => void openChat(null)} />
+      </header>
+      {title !== undefined && !loading ? (
+        <Turns key={chatId} />
+      ) : (
+        <div className="pane-body">{loading ? <Loading /> : <Welcome />}</div>
+      )}
+      <div className="chat-foot stack">
+        <ModelBanner />
+        <Composer />
+      </div>
+    </section>
+  );
+}

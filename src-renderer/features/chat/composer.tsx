@@ -1,0 +1,105 @@
+import { nameOf } from '@protocol/team';
+import { ArrowUp, ChevronDown, Square } from 'lucide-react';
+import { type KeyboardEvent, type ReactElement, useEffect, useRef } from 'react';
+import { api } from '../../bridge/api';
+import { runningIn, send, talkTo, useChat } from '../../state/chat';
+import { useTeam } from '../../state/team';
+import { attempt } from '../../state/toasts';
+import { AgentTag, Avatar } from '../../ui/agent';
+import { Button } from '../../ui/button';
+import { Menu, MenuItem, MenuNote } from '../../ui/menu';
+import { Callout } from '../../ui/states';
+
+export function Composer(): ReactElement {
+  const chat = useChat();
+  const { draft, sending, problem, focusCount } = chat;
+  const { agents, lead } = useTeam(({ team }) => team);
+  const running = runningIn(chat);
+  const receiver = [chat.to, running?.to, lead]
+    .map((wanted) => agents.find(({ id }) => id === wanted))
+    .find(Boolean);
+  const canSend = receiver !== undefined && !sending && draft.trim() !== '';
+
+  const box = useRef<HTMLTextAreaElement>(null);
+  useEffect(() => {
+    if (focusCount > 0) box.current?.focus();
+  }, [focusCount]);
+
+  async function submit(): Promise<void> {
+    if (!canSend || !(await send(draft.trim(), receiver.id))) return;
+    // Whatever was typed while the message was on its way stays.
+    useChat.setState((now) => ({
+      draft: now.draft.startsWith(draft) ? now.draft.slice(draft.length) : now.draft,
+    }));
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
+    event.preventDefault();
+    void submit();
+  }
+
+  return (
+    <>
+      {problem && <Callout {...problem} />}
+      <div className="composer">
+        <textarea
+          ref={box}
+          aria-label="Message"
+          placeholder={
+            running
+              ? 'Add a message to this run'
+              : receiver
+                ? `Message ${nameOf(receiver)}`
+                : 'Add an agent first'
+          }
+          value={draft}
+          onChange={({ target }) => useChat.setState({ draft: target.value, problem: null })}
+          onKeyDown={onKeyDown}
+        />
+        <div className="row">
+          {receiver && (
+            <Menu
+              trigger={
+                <Button look="quiet" className="receiver" aria-label={`Talk to: ${nameOf(receiver)}`}>
+                  <AgentTag agent={receiver} />
+                  <ChevronDown />
+                </Button>
+              }
+            >
+              <MenuNote>Talk to</MenuNote>
+              {agents.map((agent) => (
+                <MenuItem
+                  key={agent.id}
+                  icon={<Avatar agent={agent} />}
+                  label={nameOf(agent)}
+                  detail={agent.id === lead ? 'Lead' : undefined}
+                  current={agent === receiver}
+                  onSelect={() => talkTo(agent.id)}
+                />
+              ))}
+            </Menu>
+          )}
+          <span className="grow" />
+          {running && (
+            <Button
+              Icon={Square}
+              className="stop"
+              onClick={() => void attempt(api.call('run.stop', { run_id: running.run_id }))}
+            >
+              Stop
+            </Button>
+          )}
+          <Button
+            look="primary"
+            className="icon"
+            Icon={ArrowUp}
+            aria-label="Send"
+            disabled={!canSend}
+            onClick={() => void submit()}
+          />
+        </div>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,52 @@
+import type { RunSummary } from '@protocol/events';
+import { Pause, Play, RotateCw } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { api } from '../../bridge/api';
+import { send } from '../../state/chat';
+import { attempt } from '../../state/toasts';
+import { Button } from '../../ui/button';
+import { PhaseStatus } from '../../ui/phase';
+import { Callout } from '../../ui/states';
+
+/** Why a run gave no answer, and the way on from there. */
+export function Ending({ run, isLast }: { run: RunSummary; isLast: boolean }): ReactElement | null {
+  const { run_id, status, error } = run;
+  const retry = isLast && (
+    <Button Icon={RotateCw} onClick={() => void send(run.prompt, run.to)}>
+      Retry
+    </Button>
+  );
+  switch (status) {
+    case 'running':
+    case 'completed':
+      return null;
+    case 'failed':
+      return (
+        <Callout message="The run failed." {...error}>
+          {retry}
+        </Callout>
+      );
+    case 'cancelled':
+      return (
+        <div className="row stopped">
+          <PhaseStatus phase="stopped" label="This run was stopped." />
+          {retry}
+        </div>
+      );
+    case 'paused':
+    case 'interrupted':
+      return (
+        <Callout
+          tone="amber"
+          Icon={Pause}
+          message={status === 'paused' ? 'This run is paused.' : 'This run was interrupted.'}
+          hint="It can go on from its last finished step."
+        >
+          <Button look="primary" Icon={Play} onClick={() => void attempt(api.call('run.resume', { run_id }))}>
+            Resume
+          </Button>
+          <Button onClick={() => void attempt(api.call('run.stop', { run_id }))}>Stop</Button>
+        </Callout>
+      );
+  }
+}

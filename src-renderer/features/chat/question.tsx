@@ -1,0 +1,73 @@
+import { asText, isSuccess, textOf } from '@protocol/hiacp';
+import type { RunState, Task } from '@protocol/run-state';
+import { type ReactElement, useState } from 'react';
+import { api } from '../../bridge/api';
+import { attempt } from '../../state/toasts';
+import { AgentTag, agentIn } from '../../ui/agent';
+import { Button } from '../../ui/button';
+import { Markdown } from '../../ui/markdown';
+import { Chip, PATTERNS } from '../../ui/patterns';
+import { toned } from '../../ui/tone';
+
+export function Question({
+  runId,
+  state,
+  task,
+}: {
+  runId: string;
+  state: RunState;
+  task: Task;
+}): ReactElement {
+  const { request, reply } = task;
+  const options = Array.isArray(request.content.options) ? request.content.options.map(asText) : [];
+  const [typed, setTyped] = useState('');
+  const answer = (text: string): void =>
+    void attempt(api.call('run.answer', { run_id: runId, request_id: task.id, text }));
+
+  return (
+    <form
+      className="card stack"
+      aria-label={`Question from ${state.nameOf(request.sender_id)}`}
+      data-open={!reply}
+      style={toned(PATTERNS.question.tone)}
+      onSubmit={(event) => {
+        event.preventDefault();
+        answer(typed.trim());
+      }}
+    >
+      <header className="row">
+        <AgentTag agent={agentIn(state, request.sender_id)} />
+        <Chip {...PATTERNS.question} />
+      </header>
+      <Markdown text={textOf(request)} />
+      {reply && (
+        <p className="faint plain-text">
+          {isSuccess(reply) ? `You answered: ${textOf(reply)}` : 'Not answered.'}
+        </p>
+      )}
+      {!reply && options.length > 0 && (
+        <div className="row options">
+          {options.map((option, index) => (
+            <Button key={index} onClick={() => answer(option)}>
+              {option}
+            </Button>
+          ))}
+        </div>
+      )}
+      {!reply && (
+        <div className="row">
+          <input
+            className="input"
+            aria-label="Your answer"
+            placeholder="Your answer"
+            value={typed}
+            onChange={({ target }) => setTyped(target.value)}
+          />
+          <Button type="submit" look="primary" disabled={typed.trim() === ''}>
+            Answer
+          </Button>
+        </div>
+      )}
+    </form>
+  );
+}

@@ -1,0 +1,134 @@
+import type { RunEvent, RunSummary } from '@protocol/events';
+import { USER, isRequest, textOf } from '@protocol/hiacp';
+import type { RunState, Task } from '@protocol/run-state';
+import { Activity, ChevronRight } from 'lucide-react';
+import { type ReactElement, memo } from 'react';
+import { activityOf } from '../../state/activity';
+import { catchUp, useRun } from '../../state/runs';
+import { showTrace } from '../../state/selection';
+import { useTaskStream } from '../../state/streams';
+import { AgentTag, agentIn } from '../../ui/agent';
+import { Button, CopyButton, IconButton } from '../../ui/button';
+import { counted, duration } from '../../ui/format';
+import { Markdown } from '../../ui/markdown';
+import { PhaseStatus } from '../../ui/phase';
+import { Callout } from '../../ui/states';
+import { Asked } from './asked';
+import { Ending } from './ending';
+import { Question } from './question';
+import { VoteCard } from './vote';
+
+/** The task whose words the user will get: after a handoff or a backup, that is no longer the first. */
+function speakerOf(task: Task): Task {
+  const successor = task.children.findLast(({ via }) => via === 'handoff' || via === 'backup');
+  return successor ? speakerOf(successor) : task;
+}
+
+/** What happened in the course of a run that the user should read, or answer. */
+function Aside({
+  run,
+  state,
+  event,
+}: {
+  run: RunSummary;
+  state: RunState;
+  event: RunEvent;
+}): ReactElement | null {
+  if (event.type === 'vote_closed') return <VoteCard state={state} vote={event} />;
+  if (event.type === 'warning') return <Callout {...event.problem} tone="amber" />;
+  if (event.type !== 'message' || event.message.in_reply_to) return null;
+  const { message } = event;
+  const task = state.tasks.get(message.message_id);
+  if (task?.agentId === USER) return <Question runId={run.run_id} state={state} task={task} />;
+  if (message.sender_id !== USER || isRequest(message)) return null;
+  return (
+    <div className="bubble">
+      <span className="field-note">To {state.nameOf(message.receiver_id)}, in mid-run</span>
+      <p className="plain-text">{textOf(message)}</p>
+    </div>
+  );
+}
+
+function Answer({ run, task }: { run: RunSummary; task: Task | undefined }): ReactElement {
+  const { text, thinking } = useTaskStream(run.run_id, task);
+  const answer = run.answer ?? (run.status === 'running' ? text : '');
+  return (
+    <>
+      {thinking && (
+        <details className="thinking">
+          <summary>
+            <ChevronRight className="chevron" /> Thinking
+          </summary>
+          <p className="plain-text">{thinking}</p>
+        </details>
+      )}
+      {answer && (
+        <div className="answer">
+          <Markdown text={answer} />
+        </div>
+      )}
+    </>
+  );
+}
+
+function Totals({ run, state }: { run: RunSummary; state: RunState }): ReactElement {
+  const totals = [
+    run.ended_at !== null && duration(run.ended_at - run.started_at),
+    counted(state.messageIds.size, 'message'),
+    counted(state.inputTokens + state.outputTokens, 'token'),
+  ];
+  return (
+    <footer className="turn-foot">
+      <span className="faint clip grow">{totals.filter(Boolean).join(' · ')}</span>
+      {run.answer && <CopyButton label="Copy answer" text={() => run.answer ?? ''} />}
+      <IconButton label="Show trace" Icon={Activity} onClick={() => showTrace(run.run_id)} />
+    </footer>
+  );
+}
+
+/** One run: what the user said, who was asked, and the answer. */
+export const Turn = memo(function Turn({ run, isLast }: { run: RunSummary; isLast: boolean }): ReactElement {
+  const { state, events, problem } = useRun(run.run_id);
+  const root = state?.root;
+  const speaker = root && speakerOf(root);
+  const live = run.status === 'running';
+  const askedNobody =
+    run.status === 'completed' && state?.finished && root?.children.every(({ agentId }) => agentId === USER);
+
+  return (
+    <article className="turn" data-status={run.status} aria-busy={live}>
+      <p className="bubble plain-text">{run.prompt}</p>
+      {state && (
+        <header className="row">
+          <AgentTag agent={agentIn(state, run.to)} />
+          {live && speaker && <PhaseStatus {...activityOf(state, speaker, run.status)} />}
+          {askedNobody && <span className="faint">asked no teammate</span>}
+        </header>
+      )}
+      {problem && (
+        <Callout {...problem}>
+          <Button onClick={() => catchUp(run.run_id)}>Try again</Button>
+        </Callout>
+      )}
+      {state && root && <Asked run={run} state={state} parent={root} />}
+      {state &&
+        events
+          .filter(mayBeAside)
+          .map((event) => <Aside key={event.seq} run={run} state={state} event={event} />)}
+      {speaker && speaker !== root && (
+        <div className="row">
+          <AgentTag agent={agentIn(state, speaker.agentId)} />
+          <span className="faint">took over</span>
+        </div>
+      )}
+      <Answer run={run} task={speaker} />
+      <Ending run={run} isLast={isLast} />
+      {state && !live && <Totals run={run} state={state} />}
+    </article>
+  );
+});
+
+function mayBeAside(event: RunEvent): boolean {
+  if (event.type !== 'message') return event.type === 'vote_closed' || event.type === 'warning';
+  return event.message.sender_id === USER || event.message.receiver_id === USER;
+}

@@ -1,0 +1,32 @@
+import type { ReactElement } from 'react';
+import { useCall } from '../../bridge/use-call';
+import { useTeamPath } from '../../state/team';
+import { clockTime } from '../../ui/format';
+import { Callout, Loading } from '../../ui/states';
+import { useFollow } from '../../ui/use-follow';
+
+export function AgentLog({ agentId }: { agentId: string }): ReactElement {
+  const scroller = useFollow();
+  const { value: lines, problem } = useCall(
+    'agent.log',
+    { team_path: useTeamPath(), agent_id: agentId },
+    (notice) => notice.type === 'log' && notice.agent_id === agentId,
+  );
+  return (
+    <div ref={scroller} role="log" className="agent-log">
+      <div>
+        {problem && <Callout {...problem} />}
+        {!problem && !lines && <Loading />}
+        {lines?.length === 0 && <p className="faint">This agent has logged nothing.</p>}
+        {lines?.map(({ at, level, text }, index) => (
+          <pre key={index} data-level={level}>
+            <span>
+              {clockTime(at)} {level}
+            </span>{' '}
+            {text}
+          </pre>
+        ))}
+      </div>
+    </div>
+  );
+}

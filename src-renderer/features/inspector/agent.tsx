@@ -1,0 +1,157 @@
+import { ABILITIES, Agent, type ModelSettings, type Team, hasAbility, nameOf } from '@protocol/team';
+import { checkTeam } from '@protocol/team-check';
+import { Crown, MessageCircle, Trash } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { talkTo } from '../../state/chat';
+import { ModelField } from '../../state/model-field';
+import { useSettings } from '../../state/settings';
+import { editTeam } from '../../state/team';
+import { deleteSelected } from '../../state/team-actions';
+import { changeAgent, patched, unlessEmpty } from '../../state/team-edits';
+import { Avatar } from '../../ui/agent';
+import { Button, IconButton } from '../../ui/button';
+import { CheckField, NumberField, SelectField, TextField } from '../../ui/fields';
+import { ABILITY_LOOKS } from '../../ui/patterns';
+import { Callout } from '../../ui/states';
+import { AgentEdges } from './agent-edges';
+import { AgentLog } from './agent-log';
+import { Appearance } from './appearance';
+import { Section } from './section';
+
+const TOOL_MODES = [
+  ['auto', 'Automatic'],
+  ['native', 'Native tool calls'],
+  ['constrained', 'Constrained, for any model'],
+] as const;
+
+const REACHES = [
+  ['edges', 'Those it has an edge to'],
+  ['registry', 'Any agent that it finds'],
+] as const;
+
+export function AgentInspector({ team, agent }: { team: Team; agent: Agent }): ReactElement {
+  const { id } = agent;
+  const inherited = { ...useSettings((store) => store.default_model), ...team.model };
+  const isLead = team.lead === id;
+  const change = (values: Partial<Agent>): void => editTeam((now) => changeAgent(now, id, values));
+  const changeModel = (values: Partial<ModelSettings>): void =>
+    change({ model: unlessEmpty(patched(agent.model ?? {}, values)) });
+
+  return (
+    <div className="inspector">
+      <div className="inspector-head stack">
+        <div className="row">
+          <Avatar agent={agent} large />
+          <div className="grow">
+            <h2 className="clip">{nameOf(agent)}</h2>
+            <p className="field-note clip">id: {id}</p>
+          </div>
+          <IconButton label="Chat with this agent" Icon={MessageCircle} onClick={() => talkTo(id)} />
+          <IconButton
+            label="Delete agent"
+            Icon={Trash}
+            onClick={() => deleteSelected({ type: 'agent', id })}
+          />
+        </div>
+        {checkTeam(team)
+          .filter(({ agent_id }) => agent_id === id)
+          .map(({ message, severity }) => (
+            <Callout key={message} message={message} tone={severity === 'warning' ? 'amber' : 'red'} />
+          ))}
+        <Button Icon={Crown} disabled={isLead} onClick={() => editTeam((now) => ({ ...now, lead: id }))}>
+          {isLead ? 'Leads the team' : 'Make lead'}
+        </Button>
+        <TextField label="Name" value={agent.name} placeholder={id} onChange={(name) => change({ name })} />
+        <TextField
+          label="Description"
+          multiline
+          placeholder="What teammates are told about it"
+          value={agent.description}
+          onChange={(description) => change({ description })}
+        />
+        <TextField
+          label="Instructions"
+          multiline
+          placeholder="What only its own model is told"
+          value={agent.instructions}
+          onChange={(instructions) => change({ instructions })}
+        />
+        <ModelField
+          label="Model"
+          baseUrl={agent.model?.base_url ?? inherited.base_url}
+          placeholder={inherited.name ?? "The team's default"}
+          value={agent.model?.name}
+          onChange={(name) => changeModel({ name })}
+        />
+        <SelectField
+          label="Tool mode"
+          placeholder="The team's default"
+          options={TOOL_MODES}
+          value={agent.model?.tool_mode}
+          onChange={(tool_mode) => changeModel({ tool_mode })}
+        />
+      </div>
+      <Section title="Edges">
+        <AgentEdges team={team} id={id} />
+      </Section>
+      <Section title="Teamwork">
+        {ABILITIES.map((ability) => (
+          <CheckField
+            key={ability}
+            label={ABILITY_LOOKS[ability].label}
+            note={ABILITY_LOOKS[ability].note}
+            checked={hasAbility(agent, ability)}
+            onChange={(on) =>
+              change({
+                abilities: unlessEmpty(
+                  ABILITIES.filter((one) => (one === ability ? on : hasAbility(agent, one))),
+                ),
+              })
+            }
+          />
+        ))}
+        <SelectField
+          label="May ask"
+          options={REACHES}
+          value={agent.reach ?? 'edges'}
+          onChange={(reach) => change({ reach: reach === 'edges' ? undefined : reach })}
+        />
+        <TextField
+          label="Subscribes to"
+          placeholder="Topics, with commas between"
+          value={agent.subscribes?.join(', ')}
+          onChange={(text = '') =>
+            change({
+              subscribes: unlessEmpty(
+                text
+                  .split(',')
+                  .map((topic) => topic.trim())
+                  .filter(Boolean),
+              ),
+            })
+          }
+        />
+        <NumberField
+          label="Replicas"
+          note="Processes that share its tasks by load."
+          placeholder="1"
+          schema={Agent.shape.replicas}
+          value={agent.replicas}
+          onChange={(replicas) => change({ replicas })}
+        />
+        <TextField
+          label="Payment address"
+          note="Shown to agents that find it. Muster pays nothing."
+          value={agent.payment_address}
+          onChange={(payment_address) => change({ payment_address })}
+        />
+      </Section>
+      <Section title="Appearance" folded>
+        <Appearance agent={agent} onChange={change} />
+      </Section>
+      <Section title="Log" folded>
+        <AgentLog agentId={id} />
+      </Section>
+    </div>
+  );
+}

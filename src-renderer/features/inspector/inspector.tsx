@@ -1,0 +1,24 @@
+import { MousePointerClick } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { useSelection } from '../../state/selection';
+import { useTeam } from '../../state/team';
+import { Empty } from '../../ui/states';
+import { AgentInspector } from './agent';
+import { EdgeInspector } from './edge';
+import './inspector.css';
+
+export function Inspector(): ReactElement {
+  const selected = useSelection((store) => store.selected);
+  const team = useTeam((store) => store.team);
+  const agent = selected?.type === 'agent' && team.agents.find(({ id }) => id === selected.id);
+  if (agent) return <AgentInspector key={agent.id} team={team} agent={agent} />;
+  const edge = selected?.type === 'edge' && team.edges[selected.index];
+  if (edge) return <EdgeInspector key={selected.index} team={team} edge={edge} index={selected.index} />;
+  return (
+    <Empty
+      Icon={MousePointerClick}
+      title="Nothing selected"
+      text="Select an agent or an edge on the canvas to edit it."
+    />
+  );
+}

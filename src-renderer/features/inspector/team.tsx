@@ -1,0 +1,111 @@
+import { DEFAULT_LIMITS, type Limits, ModelSettings, Team } from '@protocol/team';
+import type { ReactElement } from 'react';
+import { ModelField } from '../../state/model-field';
+import { useSettings } from '../../state/settings';
+import { editTeam, useTeam } from '../../state/team';
+import { patched, unlessEmpty } from '../../state/team-edits';
+import { NumberField, TextField } from '../../ui/fields';
+import { Callout } from '../../ui/states';
+import { Section } from './section';
+
+const LIMITS: [keyof Limits, string][] = [
+  ['max_messages', 'Messages'],
+  ['max_tokens', 'Tokens'],
+  ['max_seconds', 'Seconds'],
+  ['max_rounds', 'Rounds per task'],
+  ['max_depth', 'Delegation depth'],
+  ['max_helpers', 'Helpers'],
+  ['max_helper_depth', 'Helper depth'],
+];
+
+const change = (values: Partial<Team>): void => editTeam((team) => patched(team, values));
+
+export function TeamInspector(): ReactElement {
+  const { team, file } = useTeam();
+  const { model = {}, limits = {} } = team;
+  const inherited = useSettings((store) => store.default_model);
+  const baseUrl = model.base_url ?? inherited.base_url;
+  const changeModel = (values: Partial<ModelSettings>): void =>
+    change({ model: unlessEmpty(patched(model, values)) });
+
+  return (
+    <div className="inspector">
+      <div className="inspector-head stack">
+        {team.agents.length > 0 &&
+          file?.issues
+            .filter(({ agent_id }) => !agent_id)
+            .map(({ message }) => <Callout key={message} message={message} tone="amber" />)}
+        <TextField
+          label="Team name"
+          value={team.name}
+          check={(text) => (text.trim() ? undefined : 'A team needs a name.')}
+          onChange={(name) => change({ name })}
+        />
+      </div>
+      <Section title="Model">
+        <ModelField
+          label="Default model"
+          baseUrl={baseUrl}
+          placeholder={inherited.name ?? "The app's default"}
+          value={model.name}
+          onChange={(name) => changeModel({ name })}
+        />
+        <TextField
+          label="Server address"
+          placeholder={inherited.base_url ?? "The app's default"}
+          value={model.base_url}
+          onChange={(base_url) => changeModel({ base_url })}
+        />
+        <div className="field-pair">
+          <NumberField
+            label="Calls at once"
+            placeholder="Default"
+            schema={ModelSettings.shape.concurrency}
+            value={model.concurrency}
+            onChange={(concurrency) => changeModel({ concurrency })}
+          />
+          <NumberField
+            label="Context tokens"
+            placeholder="Default"
+            schema={ModelSettings.shape.context_tokens}
+            value={model.context_tokens}
+            onChange={(context_tokens) => changeModel({ context_tokens })}
+          />
+        </div>
+        <ModelField
+          label="Embedding model"
+          capability="embedding"
+          baseUrl={baseUrl}
+          note="Finds agents by meaning, and not by words."
+          placeholder={inherited.embedding ?? 'None'}
+          value={model.embedding}
+          onChange={(embedding) => changeModel({ embedding })}
+        />
+      </Section>
+      <Section title="Limits of a run">
+        <div className="field-pair">
+          {LIMITS.map(([key, label]) => (
+            <NumberField
+              key={key}
+              label={label}
+              placeholder={String(DEFAULT_LIMITS[key])}
+              schema={Team.shape.limits.unwrap().shape[key]}
+              value={limits[key]}
+              onChange={(value) => change({ limits: unlessEmpty(patched(limits, { [key]: value })) })}
+            />
+          ))}
+        </div>
+      </Section>
+      <Section title="Files">
+        <TextField
+          label="Workspace"
+          placeholder="A folder of its own"
+          note={`File skills may touch only ${file?.workspace}`}
+          value={team.workspace}
+          onChange={(workspace) => change({ workspace })}
+        />
+        <p className="field-note">The team is saved as {file?.path}</p>
+      </Section>
+    </div>
+  );
+}

@@ -1,0 +1,139 @@
+import type { Capability, RegistryEntry, SearchResult } from '@protocol/registry';
+import { Radar, Search } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { useCall } from '../../bridge/use-call';
+import { useRegistry } from '../../state/registry';
+import { useTeam, useTeamPath } from '../../state/team';
+import { AgentTag } from '../../ui/agent';
+import { counted } from '../../ui/format';
+import { PROCESS_LOOKS, Status } from '../../ui/phase';
+import { Callout, Empty, Loading } from '../../ui/states';
+import './registry.css';
+
+const METHODS: Record<SearchResult['method'], string> = {
+  exact: "Matched by a skill's exact name",
+  semantic: 'Ranked by meaning',
+  lexical: 'Ranked by words',
+};
+
+type Listed = Pick<RegistryEntry, 'agent_id' | 'name' | 'capabilities' | 'payment_address'>;
+
+const describe = ({ name, description }: Capability): string => description || name;
+
+interface TableProps<Entry> {
+  entries: Entry[];
+  /** The narrow columns between an agent's name and its capabilities. */
+  columns: Record<string, (entry: Entry) => ReactElement | string>;
+}
+
+function Table<Entry extends Listed>({ entries, columns }: TableProps<Entry>): ReactElement {
+  const agents = useTeam(({ team }) => team.agents);
+  return (
+    <table className="registry">
+      <thead>
+        <tr>
+          <th>Agent</th>
+          {Object.keys(columns).map((heading) => (
+            <th key={heading}>{heading}</th>
+          ))}
+          <th>Capabilities</th>
+          <th>Payment address</th>
+        </tr>
+      </thead>
+      <tbody>
+        {entries.map((entry, index) => (
+          <tr key={index}>
+            <td aria-label={entry.name}>
+              <AgentTag
+                agent={
+                  agents.find(({ id }) => id === entry.agent_id) ?? { id: entry.agent_id, name: entry.name }
+                }
+              />
+            </td>
+            {Object.entries(columns).map(([heading, cell]) => (
+              <td key={heading}>{cell(entry)}</td>
+            ))}
+            <td
+              title={entry.capabilities.map(({ name, description }) => `${name}: ${description}`).join('\n')}
+            >
+              {entry.capabilities.map(describe).join(' · ')}
+            </td>
+            <td title={entry.payment_address}>{entry.payment_address ?? '–'}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function Everyone(): ReactElement {
+  const { value: entries, problem } = useRegistry();
+  if (problem)
+    return (
+      <Empty Icon={Radar} title="The registry cannot be read">
+        <Callout {...problem} />
+      </Empty>
+    );
+  if (!entries) return <Loading />;
+  if (entries.length === 0)
+    return (
+      <Empty
+        Icon={Radar}
+        title="Nobody is online"
+        text="Each agent registers here when its process starts."
+      />
+    );
+  return (
+    <Table
+      entries={entries}
+      columns={{
+        Status: ({ status }) => <Status {...PROCESS_LOOKS[status]} />,
+        Load: ({ load }) => counted(load, 'task'),
+        Process: ({ pid, restarts }) =>
+          [pid, restarts > 0 && counted(restarts, 'restart')].filter(Boolean).join(', '),
+      }}
+    />
+  );
+}
+
+function Found({ query }: { query: string }): ReactElement {
+  const { value: result, problem } = useCall('registry.search', {
+    team_path: useTeamPath(),
+    capability_name: query,
+  });
+  if (problem)
+    return (
+      <Empty Icon={Search} title="The search failed">
+        <Callout {...problem} />
+      </Empty>
+    );
+  if (!result) return <Loading />;
+  const method = `${METHODS[result.method]}. ${result.note ?? ''}`;
+  if (result.agents.length === 0) return <Empty Icon={Search} title="No agent matches" text={method} />;
+  return (
+    <>
+      <Table entries={result.agents} columns={{ Score: ({ score }) => score.toFixed(2) }} />
+      <p className="registry-method faint">{method}</p>
+    </>
+  );
+}
+
+export function Registry(): ReactElement {
+  const [query, setQuery] = useState('');
+  return (
+    <div className="pane">
+      <label className="registry-search row">
+        <Search />
+        <input
+          type="search"
+          className="grow"
+          aria-label="Search the registry"
+          placeholder="Find an agent by what it can do, then press Enter"
+          onChange={({ target }) => target.value === '' && setQuery('')}
+          onKeyDown={({ key, currentTarget }) => key === 'Enter' && setQuery(currentTarget.value.trim())}
+        />
+      </label>
+      <div className="pane-body">{query ? <Found query={query} /> : <Everyone />}</div>
+    </div>
+  );
+}

@@ -1,0 +1,117 @@
+import {
+  ChevronsUpDown,
+  Download,
+  FileExclamationPoint,
+  FolderOpen,
+  Pencil,
+  Plus,
+  Trash,
+  Users,
+} from 'lucide-react';
+import { type ReactElement, useRef, useState } from 'react';
+import { useCall } from '../../bridge/use-call';
+import { editTeam, useTeam } from '../../state/team';
+import { createTeam, exportTeam, openTeam, openTeamFile, removeTeam } from '../../state/teams';
+import { attempt } from '../../state/toasts';
+import { Button } from '../../ui/button';
+import { Dialog } from '../../ui/dialog';
+import { TextField } from '../../ui/fields';
+import { counted } from '../../ui/format';
+import { Menu, MenuItem, MenuLine, MenuNote } from '../../ui/menu';
+import './teams.css';
+
+function TeamItems({ openPath }: { openPath?: string }): ReactElement {
+  const { value: teams, problem } = useCall('team.list', {});
+  return (
+    <>
+      <MenuNote>{problem?.message ?? 'Teams'}</MenuNote>
+      {teams?.map(({ path, name, agent_count, problem: broken }) => (
+        <MenuItem
+          key={path}
+          icon={broken ? <FileExclamationPoint /> : <Users />}
+          label={name}
+          detail={broken ? 'Cannot be opened' : counted(agent_count, 'agent')}
+          current={path === openPath}
+          onSelect={() => void (path !== openPath && attempt(openTeam(path)))}
+        />
+      ))}
+    </>
+  );
+}
+
+function RenameDialog({ onClose }: { onClose: () => void }): ReactElement {
+  const [name, setName] = useState<string | undefined>(useTeam.getState().team.name);
+  const run = (): void => editTeam((team) => ({ ...team, name: name ?? team.name }));
+  return (
+    <Dialog
+      title="Rename team"
+      description="Its file keeps its name."
+      action={{ label: 'Rename', run }}
+      onClose={onClose}
+    >
+      <TextField label="Name" value={name} onChange={setName} />
+    </Dialog>
+  );
+}
+
+export function TeamSwitcher(): ReactElement {
+  const { file, team, unopened } = useTeam();
+  const path = file?.path ?? unopened?.path;
+  const name = file ? team.name : (path?.split(/[/\\]/).at(-1) ?? 'Teams');
+  const picker = useRef<HTMLInputElement>(null);
+  const [dialog, setDialog] = useState<'rename' | 'remove'>();
+  const close = (): void => setDialog(undefined);
+
+  return (
+    <>
+      <Menu
+        trigger={
+          <Button look="quiet" className="switcher" aria-label={`Team: ${name}`}>
+            <span className="clip">{name}</span>
+            <ChevronsUpDown />
+          </Button>
+        }
+      >
+        <TeamItems openPath={path} />
+        <MenuLine />
+        <MenuItem icon={<Plus />} label="New team" onSelect={() => void attempt(createTeam())} />
+        <MenuItem icon={<FolderOpen />} label="Open a team file…" onSelect={() => picker.current?.click()} />
+        <MenuLine />
+        <MenuItem icon={<Pencil />} label="Rename…" disabled={!file} onSelect={() => setDialog('rename')} />
+        <MenuItem
+          icon={<Download />}
+          label="Export as YAML"
+          disabled={!file}
+          onSelect={() => void attempt(exportTeam('yaml'))}
+        />
+        <MenuItem
+          icon={<Download />}
+          label="Export as JSON"
+          disabled={!file}
+          onSelect={() => void attempt(exportTeam('json'))}
+        />
+        <MenuItem icon={<Trash />} label="Remove…" disabled={!path} onSelect={() => setDialog('remove')} />
+      </Menu>
+      <input
+        ref={picker}
+        type="file"
+        accept=".yaml,.yml,.json"
+        hidden
+        onChange={({ target }) => {
+          const chosen = target.files?.[0];
+          target.value = '';
+          if (chosen) void attempt(openTeamFile(chosen));
+        }}
+      />
+      {dialog === 'rename' && <RenameDialog onClose={close} />}
+      {dialog === 'remove' && path && (
+        <Dialog
+          title={`Remove ${name}?`}
+          description="A team in Muster's data folder moves to the trash folder there. A file that lies elsewhere stays where it is."
+          action={{ label: 'Remove', danger: true, run: () => void attempt(removeTeam(path)) }}
+          onClose={close}
+        />
+      )}
+    </>
+  );
+}

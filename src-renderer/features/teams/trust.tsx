@@ -1,0 +1,51 @@
+import { ShieldAlert } from 'lucide-react';
+import { Fragment, type ReactElement } from 'react';
+import { showDialog, useSelection } from '../../state/selection';
+import { useTeam } from '../../state/team';
+import { trustTeam } from '../../state/teams';
+import { attempt } from '../../state/toasts';
+import { Button } from '../../ui/button';
+import { Dialog } from '../../ui/dialog';
+import { Callout } from '../../ui/states';
+import { usesOf } from './uses';
+
+export function TrustBanner(): ReactElement | null {
+  const file = useTeam((store) => store.file);
+  const asking = useSelection(({ dialog }) => dialog === 'trust');
+  if (!file || file.trusted) return null;
+  return (
+    <>
+      <Callout
+        banner
+        tone="amber"
+        Icon={ShieldAlert}
+        message="This team came from elsewhere. You can edit it, but it starts nothing until you trust it."
+      >
+        <Button onClick={() => showDialog('trust')}>Review and trust</Button>
+      </Callout>
+      {asking && (
+        <Dialog
+          title={`Trust ${file.team.name}?`}
+          description="Its agents will start, and can use all that is listed here. Skills and MCP servers run code on this machine."
+          action={{ label: 'Trust this team', run: () => void attempt(trustTeam(file.revision)) }}
+          onClose={() => showDialog(null)}
+        >
+          <dl className="uses">
+            {usesOf(file).map(([heading, items]) => (
+              <Fragment key={heading}>
+                <dt>{heading}</dt>
+                <dd>
+                  {items.length > 0 ? (
+                    items.map((item) => <code key={item}>{item}</code>)
+                  ) : (
+                    <span className="faint">None</span>
+                  )}
+                </dd>
+              </Fragment>
+            ))}
+          </dl>
+        </Dialog>
+      )}
+    </>
+  );
+}

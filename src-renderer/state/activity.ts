@@ -1,0 +1,37 @@
+// What an agent is doing, in the words that the canvas and the chat share.
+import type { RunStatus } from '@protocol/events';
+import { USER, isSuccess, problemOf } from '@protocol/hiacp';
+import type { RunState, Task } from '@protocol/run-state';
+import type { Phase } from '../ui/phase';
+
+export interface Activity {
+  phase: Phase;
+  label: string;
+}
+
+export function activityOf(run: RunState, task: Task, status: RunStatus): Activity {
+  if (task.reply) {
+    if (isSuccess(task.reply)) return { phase: 'done', label: task.timedOut ? 'Answered late' : 'Done' };
+    if (problemOf(task.reply).code === 'cancelled') return { phase: 'stopped', label: 'Stopped' };
+    return { phase: 'failed', label: task.reply.performative === 'REFUSE' ? 'Refused' : 'Failed' };
+  }
+  if (status === 'paused' || status === 'interrupted') return { phase: 'paused', label: 'Paused' };
+  const awaited = new Set(
+    task.children.filter((one) => !one.reply && !one.timedOut).map((one) => one.agentId),
+  );
+  if (task.agentId === USER || awaited.has(USER)) return { phase: 'asking', label: 'Waiting for you' };
+  if (task.handoff) return { phase: 'waiting', label: `Handed off to ${run.nameOf(task.handoff.agentId)}` };
+  const open = [...task.steps.values()].filter(({ outcome }) => !outcome);
+  if (open.some(({ queued }) => queued)) return { phase: 'queued', label: 'Waiting for a model slot' };
+  if (open.some(({ input }) => input?.kind === 'model')) return { phase: 'thinking', label: 'Thinking' };
+  const [first] = awaited;
+  if (first !== undefined) {
+    const others = awaited.size > 1 ? ` +${awaited.size - 1}` : '';
+    return { phase: 'waiting', label: `Waiting for ${run.nameOf(first)}${others}` };
+  }
+  const input = open[0]?.input;
+  if (input?.kind === 'tool') return { phase: 'tool', label: `Using ${input.name}` };
+  return task.accepted || task.steps.size > 0
+    ? { phase: 'thinking', label: 'Working' }
+    : { phase: 'queued', label: 'Waiting to start' };
+}

@@ -1,0 +1,141 @@
+// The open chat: its runs, and the message being written.
+import type { RunSummary } from '@protocol/events';
+import { type Problem, toProblem } from '@protocol/problem';
+import { create } from 'zustand';
+import { api } from '../bridge/api';
+import { catchUp, forgetRuns } from './runs';
+import { showDialog, useSelection } from './selection';
+import { changeSettings } from './settings';
+import { syncTeam, teamPath, useTeam } from './team';
+import { toast } from './toasts';
+
+interface ChatStore {
+  /** Null for a chat in which nothing has been said. */
+  chatId: string | null;
+  /** Oldest first. */
+  runs: RunSummary[];
+  loading: boolean;
+  sending: boolean;
+  /** Why the chat could not be read, or the last message not sent. */
+  problem: Problem | null;
+  draft: string;
+  /** Whom the user chose to talk to. Null is the lead or, in mid-run, the agent that the run began with. */
+  to: string | null;
+  /** Rises whenever the message box should take the focus. */
+  focusCount: number;
+}
+
+export const useChat = create<ChatStore>(() => ({
+  chatId: null,
+  runs: [],
+  loading: false,
+  sending: false,
+  problem: null,
+  draft: '',
+  to: null,
+  focusCount: 0,
+}));
+
+/** The run that the timeline and the canvas show. */
+export function useShownRun(): RunSummary | undefined {
+  const chosen = useSelection(({ runId }) => runId);
+  return useChat(({ runs }) => runs.find(({ run_id }) => run_id === chosen) ?? runs.at(-1));
+}
+
+export const runningIn = ({ runs }: ChatStore): RunSummary | undefined =>
+  runs.findLast(({ status }) => status === 'running');
+
+export function setDraft(draft: string): void {
+  useChat.setState(({ focusCount }) => ({ draft, focusCount: focusCount + 1 }));
+}
+
+export function talkTo(to: string): void {
+  useChat.setState(({ focusCount }) => ({ to, focusCount: focusCount + 1 }));
+}
+
+/** Answers and notices can overtake each other, so an older summary never replaces a newer one. */
+function keepRuns(incoming: RunSummary[]): void {
+  const runs = new Map(useChat.getState().runs.map((run) => [run.run_id, run]));
+  for (const run of incoming) {
+    if (run.last_seq >= (runs.get(run.run_id)?.last_seq ?? 0)) runs.set(run.run_id, run);
+    catchUp(run.run_id);
+  }
+  useChat.setState({ runs: [...runs.values()].toSorted((a, b) => a.started_at - b.started_at) });
+}
+
+export async function reloadChat(): Promise<void> {
+  const { chatId } = useChat.getState();
+  if (!chatId) return;
+  const isOpen = (): boolean => useChat.getState().chatId === chatId;
+  try {
+    const runs = await api.call('run.list', { chat_id: chatId, limit: Number.MAX_SAFE_INTEGER });
+    if (isOpen()) keepRuns(runs);
+  } catch (error) {
+    if (isOpen()) useChat.setState({ problem: toProblem(error) });
+  }
+  if (isOpen()) useChat.setState({ loading: false });
+}
+
+export async function openChat(chatId: string | null): Promise<void> {
+  useChat.setState({ chatId, runs: [], loading: chatId !== null, problem: null, to: null });
+  useSelection.setState({ runId: null });
+  forgetRuns();
+  void changeSettings({ last_chat: chatId });
+  await reloadChat();
+}
+
+/** Opens the given chat if it is this team's, and else the team's newest. */
+export async function restoreChat(wanted?: string | null): Promise<void> {
+  useChat.setState({ chatId: null, runs: [], loading: true });
+  const chats = await api.call('chat.list', { team_path: teamPath() });
+  await openChat((chats.find(({ chat_id }) => chat_id === wanted) ?? chats[0])?.chat_id ?? null);
+}
+
+const announced = new Set<string>();
+
+/** A run that starts elsewhere, such as from the CLI, opens in an unused chat, and is otherwise offered. */
+export function takeRun(run: RunSummary): void {
+  const { chatId, draft, sending, loading } = useChat.getState();
+  const isNew = run.status === 'running' && !announced.has(run.run_id);
+  if (run.status === 'running') announced.add(run.run_id);
+  else announced.delete(run.run_id);
+  if (run.chat_id === chatId) return keepRuns([run]);
+  if (!isNew || sending || run.team_path !== teamPath()) return;
+  const show = (): void => void (run.team_path === teamPath() && openChat(run.chat_id));
+  if (chatId === null && draft === '' && !loading) show();
+  else toast({ text: 'A run is going on in another chat.', action: { label: 'Show', run: show } });
+}
+
+/** Starts a run on the team as the window shows it, or adds to the run that is going on. Says whether it did. */
+export async function send(text: string, to: string | undefined): Promise<boolean> {
+  const chat = useChat.getState();
+  if (chat.sending) return false;
+  const running = runningIn(chat);
+  useChat.setState({ sending: true, problem: null });
+  try {
+    if (running) await api.call('run.interject', { run_id: running.run_id, text, to });
+    else await startRun(text, to, chat.chatId);
+    return true;
+  } catch (error) {
+    const problem = toProblem(error);
+    if (problem.code === 'team_untrusted') showDialog('trust');
+    else useChat.setState({ problem });
+    return false;
+  } finally {
+    useChat.setState({ sending: false });
+  }
+}
+
+async function startRun(prompt: string, to: string | undefined, chatId: string | null): Promise<void> {
+  const team_path = teamPath();
+  await syncTeam();
+  if (useTeam.getState().problem) throw new Error('The team is not saved, so it cannot run as it is shown.');
+  const run = await api.call('run.start', { team_path, prompt, to, chat_id: chatId ?? undefined });
+  if (teamPath() !== team_path || useChat.getState().chatId !== chatId) return;
+  useChat.setState({ chatId: run.chat_id });
+  useSelection.setState({ runId: null });
+  keepRuns([run]);
+  void changeSettings({ last_chat: run.chat_id });
+  // A first run's notices came before its chat had an id.
+  if (chatId === null) await reloadChat();
+}

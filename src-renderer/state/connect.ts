@@ -1,0 +1,30 @@
+import { api, desktop, onReconnect } from '../bridge/api';
+import { reloadChat, takeRun } from './chat';
+import { takeDeltas } from './runs';
+import { secureEdits, syncTeam, useTeam } from './team';
+import { activateTeam, openTeam, restoreTeam } from './teams';
+
+/** Takes up whatever changed outside the window. */
+export async function refresh(): Promise<void> {
+  const { unopened } = useTeam.getState();
+  if (!unopened) return syncTeam();
+  return unopened.path ? openTeam(unopened.path) : restoreTeam();
+}
+
+/** Ties the stores to the engine and the window, for as long as the page lives. */
+export function connectStores(): void {
+  api.subscribe((notice) => {
+    if (notice.type === 'run') takeRun(notice.run);
+    if (notice.type === 'deltas') takeDeltas(notice.deltas);
+  });
+  onReconnect(() => void Promise.all([refresh(), reloadChat(), activateTeam()]));
+  window.addEventListener('focus', () => void refresh());
+  window.addEventListener('beforeunload', (event) => {
+    if (!useTeam.getState().dirty) return;
+    void secureEdits();
+    // A browser cannot be made to wait for the save, only to ask the user.
+    if (!desktop) event.preventDefault();
+  });
+  desktop?.onClosing(async () => void (await secureEdits()));
+  void restoreTeam();
+}

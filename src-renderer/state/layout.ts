@@ -1,0 +1,64 @@
+import { Graph, layout } from '@dagrejs/dagre';
+import type { Agent, Team } from '@protocol/team';
+
+export interface Point {
+  x: number;
+  y: number;
+}
+export interface Size {
+  width: number;
+  height: number;
+}
+export type Box = Point & Size;
+export type PlacedAgent = Agent & { position: Point };
+
+export const AGENT_SIZE: Size = { width: 216, height: 108 };
+export const COLUMN_GAP = 132;
+const ROW_GAP = 24;
+
+function overlaps(a: Box, b: Box): boolean {
+  const margin = ROW_GAP / 2;
+  return (
+    a.x < b.x + b.width + margin &&
+    b.x < a.x + a.width + margin &&
+    a.y < b.y + b.height + margin &&
+    b.y < a.y + a.height + margin
+  );
+}
+
+/** The place nearest to `wanted`, straight below or above it, that none of `taken` covers. */
+export function freePlace(wanted: Box, taken: Box[]): Box {
+  const column = taken.filter((box) => overlaps({ ...wanted, y: box.y }, box));
+  const rows = column.flatMap(({ y, height }) => [y + height + ROW_GAP, y - wanted.height - ROW_GAP]);
+  const cost = (y: number): number => Math.abs(y - wanted.y - 1);
+  const y = [wanted.y, ...rows.toSorted((a, b) => cost(a) - cost(b))].find(
+    (row) => !column.some((box) => overlaps({ ...wanted, y: row }, box)),
+  );
+  return { ...wanted, y: y ?? wanted.y };
+}
+
+export const boxOf = ({ position }: PlacedAgent): Box => ({ ...position, ...AGENT_SIZE });
+
+const isPlaced = (agent: Agent): agent is PlacedAgent => agent.position !== undefined;
+
+/** Gives each agent a position, from left to right along the edges. Those that have one keep it. */
+export function placeAgents({ agents, edges }: Pick<Team, 'agents' | 'edges'>): PlacedAgent[] {
+  if (agents.every(isPlaced)) return agents;
+  // Dagre keeps its nodes in plain objects, where an id such as "constructor" would not be safe.
+  const keys = new Map(agents.map(({ id }, index) => [id, `n${index}`]));
+  const keyOf = (id: string): string => keys.get(id) ?? '';
+  const graph = new Graph().setGraph({ rankdir: 'LR', nodesep: ROW_GAP, ranksep: COLUMN_GAP });
+  for (const key of keys.values()) graph.setNode(key, { ...AGENT_SIZE });
+  for (const { from, to } of edges) graph.setEdge(keyOf(from), keyOf(to), {});
+  layout(graph);
+
+  const taken = agents.filter(isPlaced).map(boxOf);
+  return agents.map((agent) => {
+    if (isPlaced(agent)) return agent;
+    const centre: Point = graph.node(keyOf(agent.id));
+    const wanted = { x: centre.x - AGENT_SIZE.width / 2, y: centre.y - AGENT_SIZE.height / 2 };
+    const box = freePlace({ ...wanted, ...AGENT_SIZE }, taken);
+    taken.push(box);
+    return { ...agent, position: { x: Math.round(box.x), y: Math.round(box.y) } };
+  });
+}

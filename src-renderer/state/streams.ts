@@ -1,0 +1,50 @@
+// What models are writing now, by step. It changes with every token, so it is a store of its own.
+import type { Delta } from '@protocol/events';
+import type { Step, Task } from '@protocol/run-state';
+import { create } from 'zustand';
+
+export type Stream = Record<Delta['channel'], string>;
+type StepKey = Pick<Delta, 'run_id' | 'task_id' | 'step_id'>;
+
+const EMPTY: Stream = { text: '', thinking: '' };
+const keyOf = ({ run_id, task_id, step_id }: StepKey): string => JSON.stringify([run_id, task_id, step_id]);
+
+const useStreams = create(() => ({ streams: new Map<string, Stream>() }));
+
+/** Returns the runs in which earlier text was missed. */
+export function applyDeltas(deltas: Delta[]): Set<string> {
+  const streams = new Map(useStreams.getState().streams);
+  const behind = new Set<string>();
+  for (const delta of deltas) {
+    const { channel, offset, text } = delta;
+    const stream = streams.get(keyOf(delta)) ?? EMPTY;
+    if (offset > stream[channel].length) behind.add(delta.run_id);
+    else streams.set(keyOf(delta), { ...stream, [channel]: stream[channel].slice(0, offset) + text });
+  }
+  useStreams.setState({ streams });
+  return behind;
+}
+
+/** Once a step's reply is stored, its stream is no longer read. */
+export function dropStream(step: StepKey): void {
+  useStreams.getState().streams.delete(keyOf(step));
+}
+
+export function dropAllStreams(): void {
+  useStreams.setState({ streams: new Map() });
+}
+
+/** A step with a slash in its id is a skill's own call, and not the agent's answer. */
+function lastModelStep(task: Task): Step | undefined {
+  return [...task.steps.values()].findLast(({ id, input }) => input?.kind === 'model' && !id.includes('/'));
+}
+
+/** The words of a task's latest model call. The choice of an action is JSON for the agent, and is left out. */
+export function useTaskStream(runId: string, task: Task | undefined): Stream {
+  const step = task && lastModelStep(task);
+  const key = task && step ? keyOf({ run_id: runId, task_id: task.id, step_id: step.id }) : '';
+  const live = useStreams(({ streams }) => streams.get(key));
+  const stored = step?.outcome?.kind === 'reply' ? step.outcome.reply : undefined;
+  const { text, thinking = '' } = (step?.outcome ? stored : live) ?? EMPTY;
+  return { text: step?.input?.kind === 'model' && step.input.mode !== 'constrained' ? text : '', thinking };
+}

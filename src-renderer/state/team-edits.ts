@@ -1,0 +1,86 @@
+// Pure changes to a team. None leaves it in a state that its file would refuse.
+import { type Agent, EDGE_KINDS, type Edge, type EdgeKind, type Team, nameOf } from '@protocol/team';
+import { AGENT_SIZE, COLUMN_GAP, type Point, boxOf, freePlace, placeAgents } from './layout';
+
+/** `undefined` takes a key out, so that the file holds only what the user set. */
+export function patched<Value extends object>(value: Value, change: Partial<Value>): Value {
+  const entries = Object.entries({ ...value, ...change });
+  return Object.fromEntries(entries.filter(([, one]) => one !== undefined)) as Value;
+}
+
+export function unlessEmpty<Value extends object>(value: Value): Value | undefined {
+  return Object.keys(value).length > 0 ? value : undefined;
+}
+
+/** Fixes the laid-out positions, so that the next change moves nobody else. */
+const pinned = (team: Team): Team => ({ ...team, agents: placeAgents(team) });
+
+const hasAgent = (team: Team, id: string): boolean =>
+  team.agents.some((agent) => agent.id.toLowerCase() === id.toLowerCase());
+
+/** Adds the agent last, under an id and name of its own. With no position, it goes to the right of the lead. */
+export function addAgent(team: Team, preset: Agent, position?: Point): Team {
+  const agents = placeAgents(team);
+  let { id, name } = preset;
+  for (let count = 2; hasAgent(team, id); count++) {
+    id = `${preset.id}${count}`;
+    name = `${nameOf(preset)} ${count}`;
+  }
+  const lead = agents.find((agent) => agent.id === team.lead)?.position;
+  const beside = lead ? { x: lead.x + AGENT_SIZE.width + COLUMN_GAP, y: lead.y } : { x: 0, y: 0 };
+  const { x, y } = position ?? freePlace({ ...beside, ...AGENT_SIZE }, agents.map(boxOf));
+  const agent = patched(preset, { id, name, position: { x: Math.round(x), y: Math.round(y) } });
+  return { ...team, lead: team.lead || id, agents: [...agents, agent] };
+}
+
+export function changeAgent(team: Team, id: string, change: Partial<Agent>): Team {
+  return { ...team, agents: team.agents.map((agent) => (agent.id === id ? patched(agent, change) : agent)) };
+}
+
+export function moveAgent(team: Team, id: string, { x, y }: Point): Team {
+  return changeAgent(pinned(team), id, { position: { x: Math.round(x), y: Math.round(y) } });
+}
+
+export function removeAgent(team: Team, id: string): Team {
+  const agents = placeAgents(team).filter((agent) => agent.id !== id);
+  const edges = team.edges.filter(({ from, to }) => from !== id && to !== id);
+  return { ...team, agents, edges, lead: team.lead === id ? (agents[0]?.id ?? '') : team.lead };
+}
+
+/** The kinds of edge that do not yet lead from one agent to the other. */
+export function freeKinds({ edges }: Team, from: string, to: string): EdgeKind[] {
+  if (from === to) return [];
+  const used = edges.filter((edge) => edge.from === from && edge.to === to);
+  return EDGE_KINDS.filter((kind) => !used.some((edge) => edge.kind === kind));
+}
+
+/** Adds an edge last, of the first kind that is free. */
+export function connect(team: Team, from: string, to: string): Team {
+  const [kind] = freeKinds(team, from, to);
+  return kind ? { ...pinned(team), edges: [...team.edges, { from, to, kind }] } : team;
+}
+
+export function changeEdge(team: Team, index: number, change: Partial<Edge>): Team {
+  return { ...team, edges: team.edges.map((edge, at) => (at === index ? patched(edge, change) : edge)) };
+}
+
+export function removeEdge(team: Team, index: number): Team {
+  return { ...pinned(team), edges: team.edges.toSpliced(index, 1) };
+}
+
+/** Puts back what went between `before` and `after`, and keeps the edits that `team` has had since. */
+export function restoreRemoved(team: Team, before: Team, after: Team): Team {
+  const back = before.agents.filter(({ id }) => !hasAgent(after, id) && !hasAgent(team, id));
+  const agents = [...team.agents, ...back];
+  const ids = new Set(agents.map(({ id }) => id));
+  const edges = before.edges.filter(
+    (edge) =>
+      !after.edges.includes(edge) &&
+      ids.has(edge.from) &&
+      ids.has(edge.to) &&
+      freeKinds(team, edge.from, edge.to).includes(edge.kind),
+  );
+  const leadIsBack = back.some(({ id }) => id === before.lead);
+  const lead = leadIsBack ? before.lead : team.lead || (agents[0]?.id ?? '');
+  return { ...team, agents, edges: [...team.edges, ...edges], lead };
+}

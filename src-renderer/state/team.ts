@@ -1,0 +1,85 @@
+// The open team, and the saving of it. Edits apply here first, and reach the file a moment later.
+import type { TeamDocument } from '@protocol/api';
+import { type Problem, toProblem } from '@protocol/problem';
+import type { Team } from '@protocol/team';
+import { create } from 'zustand';
+import { api } from '../bridge/api';
+import { coalesce } from '../bridge/coalesce';
+
+const AUTOSAVE_MS = 400;
+
+interface TeamStore {
+  /** The file as it was last read or written. */
+  file: TeamDocument | null;
+  /** What the window shows. */
+  team: Team;
+  /** Whether `team` has edits that the file lacks. */
+  dirty: boolean;
+  /** Why the file could not be written or read again. */
+  problem: Problem | null;
+  /** Set in place of `file` when there is no team to show. */
+  unopened: { path?: string; problem: Problem } | null;
+}
+
+export const useTeam = create<TeamStore>(() => ({
+  file: null,
+  team: { version: 1, name: 'Muster', lead: '', agents: [], edges: [] },
+  dirty: false,
+  problem: null,
+  unopened: null,
+}));
+
+export const teamPath = (): string => useTeam.getState().file?.path ?? '';
+export const useTeamPath = (): string => useTeam(({ file }) => file?.path ?? '');
+
+let timer: ReturnType<typeof setTimeout> | undefined;
+
+export function showTeam(file: TeamDocument): void {
+  useTeam.setState({ file, team: file.team, dirty: false, problem: null, unopened: null });
+}
+
+export function editTeam(edit: (team: Team) => Team): void {
+  useTeam.setState(({ team }) => ({ team: edit(team), dirty: true }));
+  clearTimeout(timer);
+  timer = setTimeout(syncTeam, AUTOSAVE_MS);
+}
+
+/** Writes the window's edits, or takes up the file's if there are none. A failure is left in `problem`. */
+export const syncTeam = coalesce(async () => {
+  clearTimeout(timer);
+  const { file, team, dirty } = useTeam.getState();
+  if (!file) return;
+  const { path, revision } = file;
+  try {
+    const latest = await (dirty
+      ? api.call('team.save', { path, team, revision })
+      : api.call('team.open', { path }));
+    const now = useTeam.getState();
+    if (now.file !== file) return;
+    if (dirty || latest.revision === revision) {
+      useTeam.setState({ file: latest, dirty: now.team !== team, problem: null });
+    } else if (!now.dirty) showTeam(latest);
+    // Otherwise both sides changed. The old revision stays, so that the next save reports the conflict.
+  } catch (error) {
+    if (useTeam.getState().file === file) useTeam.setState({ problem: toProblem(error) });
+  }
+});
+
+/** Stores the window's version as a new team, no more trusted than the one that it came from. */
+export async function saveCopy(): Promise<TeamDocument> {
+  const { file, team } = useTeam.getState();
+  const name = `${team.name.slice(0, 180)} (my edits)`;
+  // A relative workspace would name another folder from where the copy lies.
+  const copy = { ...team, name, workspace: team.workspace && file?.workspace };
+  const saved = await (file?.trusted
+    ? api.call('team.create', { name, team: copy })
+    : api.call('team.import', { file_name: 'my-edits.team.json', text: JSON.stringify(copy) }));
+  useTeam.setState({ dirty: false });
+  return saved;
+}
+
+/** Before the window lets go of the team: edits that its file will not take go into a copy, which is returned. */
+export async function secureEdits(): Promise<TeamDocument | undefined> {
+  if (useTeam.getState().dirty) await syncTeam();
+  return useTeam.getState().dirty ? saveCopy() : undefined;
+}

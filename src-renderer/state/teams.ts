@@ -1,0 +1,99 @@
+// Opening, making and removing teams. Each function rejects with a problem to show.
+import type { TeamDocument } from '@protocol/api';
+import { MAX } from '@protocol/limits';
+import { ProblemError, fail, toProblem } from '@protocol/problem';
+import { api, desktop } from '../bridge/api';
+import { openChat, restoreChat } from './chat';
+import { select } from './selection';
+import { changeSettings, loadSettings } from './settings';
+import { saveCopy, secureEdits, showTeam, syncTeam, teamPath, useTeam } from './team';
+import { attempt, toast } from './toasts';
+
+export const NEW_TEAM_NAME = 'Untitled team';
+
+export async function activateTeam(): Promise<void> {
+  const { file } = useTeam.getState();
+  if (file?.trusted) await attempt(api.call('team.activate', { path: file.path }));
+}
+
+async function switchTo(load: () => Promise<TeamDocument>, chatId?: string | null): Promise<void> {
+  const copy = await secureEdits();
+  if (copy) toast({ text: `Your unsaved edits are kept as "${copy.team.name}".` });
+  const file = await load();
+  select(null);
+  showTeam(file);
+  void changeSettings({ last_team: file.path });
+  await Promise.all([restoreChat(chatId), activateTeam()]);
+}
+
+/** A file that cannot be opened is shown as such, in place of the canvas. */
+export async function openTeam(path: string, chatId?: string | null): Promise<void> {
+  try {
+    await switchTo(() => api.call('team.open', { path }), chatId);
+  } catch (error) {
+    if (useTeam.getState().dirty) throw error;
+    useTeam.setState({ file: null, problem: null, unopened: { path, problem: toProblem(error) } });
+    await openChat(null);
+  }
+}
+
+export function createTeam(): Promise<void> {
+  return switchTo(() => api.call('team.create', { name: NEW_TEAM_NAME }));
+}
+
+export function openTeamFile(file: File): Promise<void> {
+  return switchTo(async () => {
+    if (desktop) return api.call('team.open', { path: desktop.pathOf(file) });
+    if (file.size > MAX.teamFileBytes) {
+      fail('too_large', `${file.name} is too large: a team file may have ${MAX.teamFileBytes} bytes.`);
+    }
+    return api.call('team.import', { file_name: file.name, text: await file.text() });
+  });
+}
+
+/** Opens what was open last, or any team, or a new one. */
+export async function restoreTeam(): Promise<void> {
+  try {
+    const [{ last_team, last_chat }, teams] = await Promise.all([loadSettings(), api.call('team.list', {})]);
+    const team = teams.find(({ path }) => path === last_team) ?? teams.find(({ problem }) => !problem);
+    await (team ? openTeam(team.path, last_chat) : createTeam());
+  } catch (error) {
+    useTeam.setState({ unopened: { problem: toProblem(error) } });
+  }
+}
+
+export async function removeTeam(path: string): Promise<void> {
+  await syncTeam();
+  await api.call('team.remove', { path });
+  useTeam.setState({ file: null, dirty: false, problem: null, unopened: null });
+  await restoreTeam();
+}
+
+/** `revision` is the version that the user was shown. Trust is not given to one that they have not seen. */
+export async function trustTeam(revision: string): Promise<void> {
+  await syncTeam();
+  const { file, problem } = useTeam.getState();
+  if (problem) throw new ProblemError(problem);
+  if (file?.revision !== revision) fail('conflict', 'The team has just changed. Review it again.');
+  showTeam(await api.call('team.open', { path: file.path, trust: true }));
+  await activateTeam();
+}
+
+export async function continueInCopy(): Promise<void> {
+  const copy = await saveCopy();
+  await switchTo(async () => copy);
+}
+
+export async function discardEdits(): Promise<void> {
+  showTeam(await api.call('team.open', { path: teamPath() }));
+}
+
+export async function exportTeam(format: 'yaml' | 'json'): Promise<void> {
+  await syncTeam();
+  const { problem } = useTeam.getState();
+  if (problem) throw new ProblemError(problem);
+  const { file_name, text } = await api.call('team.export', { path: teamPath(), format });
+  const href = URL.createObjectURL(new Blob([text], { type: `application/${format}` }));
+  Object.assign(document.createElement('a'), { href, download: file_name }).click();
+  URL.revokeObjectURL(href);
+}

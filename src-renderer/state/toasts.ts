@@ -1,0 +1,36 @@
+import { type Problem, toProblem } from '@protocol/problem';
+import { create } from 'zustand';
+
+export interface Toast {
+  id: number;
+  text: string;
+  problem?: Problem;
+  action?: { label: string; run: () => void };
+}
+
+const MOST_SHOWN = 3;
+let lastId = 0;
+
+export const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }));
+
+export function toast(content: Omit<Toast, 'id'>): void {
+  useToasts.setState(({ toasts }) => ({
+    toasts: [...toasts, { ...content, id: ++lastId }].slice(-MOST_SHOWN),
+  }));
+}
+
+export function dismissToast(id: number): void {
+  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((one) => one.id !== id) }));
+}
+
+/** Shows the failure of something that the user asked for. Says whether it succeeded. */
+export async function attempt(work: Promise<unknown>): Promise<boolean> {
+  try {
+    await work;
+    return true;
+  } catch (error) {
+    const problem = toProblem(error);
+    toast({ text: problem.message, problem });
+    return false;
+  }
+}

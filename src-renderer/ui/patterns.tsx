@@ -1,0 +1,61 @@
+// How each way of working together looks and is named, wherever it is shown.
+import type { Via } from '@protocol/events';
+import type { Ability } from '@protocol/team';
+import {
+  ChevronsRight,
+  CornerDownRight,
+  Eye,
+  Forward,
+  GitFork,
+  LifeBuoy,
+  type LucideIcon,
+  Megaphone,
+  MessageCircle,
+  MessageCircleQuestionMark,
+  StickyNote,
+  Undo2,
+  Vote,
+} from 'lucide-react';
+import type { ReactElement } from 'react';
+import { type Tone, toned } from './tone';
+
+export interface Look {
+  label: string;
+  Icon: LucideIcon;
+  tone: Tone;
+}
+
+export const PATTERNS: Record<Via, Look> = {
+  user: { label: 'Chat', Icon: MessageCircle, tone: 'slate' },
+  delegate: { label: 'Delegate', Icon: CornerDownRight, tone: 'indigo' },
+  handoff: { label: 'Handoff', Icon: Forward, tone: 'violet' },
+  next: { label: 'Next', Icon: ChevronsRight, tone: 'blue' },
+  review: { label: 'Review', Icon: Eye, tone: 'green' },
+  revise: { label: 'Revise', Icon: Undo2, tone: 'green' },
+  backup: { label: 'Backup', Icon: LifeBuoy, tone: 'amber' },
+  helper: { label: 'Helper', Icon: GitFork, tone: 'teal' },
+  vote: { label: 'Vote', Icon: Vote, tone: 'pink' },
+  broadcast: { label: 'Broadcast', Icon: Megaphone, tone: 'blue' },
+  question: { label: 'Question', Icon: MessageCircleQuestionMark, tone: 'amber' },
+};
+
+export const ABILITY_LOOKS: Record<Ability, { label: string; Icon: LucideIcon; note: string }> = {
+  helpers: { label: 'Start helpers', Icon: GitFork, note: 'Short-lived workers with a clean context.' },
+  broadcast: { label: 'Broadcast', Icon: Megaphone, note: 'Tells all who subscribe to a topic.' },
+  notes: { label: 'Use shared notes', Icon: StickyNote, note: "Reads and writes the run's notes." },
+  vote: { label: 'Call votes', Icon: Vote, note: 'Puts options to those it may delegate to.' },
+  ask_user: {
+    label: 'Ask you questions',
+    Icon: MessageCircleQuestionMark,
+    note: 'Waits for your answer in the chat.',
+  },
+};
+
+export function Chip({ label, Icon, tone }: Look): ReactElement {
+  return (
+    <span className="chip" style={toned(tone)}>
+      <Icon />
+      {label}
+    </span>
+  );
+}
