@@ -8,7 +8,7 @@ const SECRET_NAME =
   /(?:^|_)(?:(?:api|access|secret)?key|(?:api|auth|access)?token|auth|authorization|cookie|credentials?|pat|pwd)$|(?:pass(?:word|wd|phrase)|secret)$/;
 const PLAIN_NAME = /^no_|(?:^|_)(?:sort|primary|partition|cache|public|project)_key$/;
 /** Values that switch a setting such as `auth`, and are no secret. */
-const SWITCH = /^\s*(?:true|false|on|off|yes|no|none|basic|bearer|oauth2?|[01])?\s*$/i;
+const SWITCH = /^(?:true|false|on|off|yes|no|none|basic|bearer|oauth2?|[01])?$/i;
 /** An agent's and a team's prose may show a made-up password as an example. */
 const PROSE = new Set<unknown>(['name', 'description', 'instructions']);
 
@@ -25,7 +25,7 @@ function namesSecret(name: string): boolean {
   return SECRET_NAME.test(words) && !PLAIN_NAME.test(words);
 }
 
-const isLiteral = (text: string): boolean => !SWITCH.test(text) && text.search(REFERENCE) < 0;
+const isLiteral = (text: string): boolean => !SWITCH.test(text.trim()) && text.search(REFERENCE) < 0;
 const referenceFor = (name: string): string => `\${secret:${wordsOf(name).toUpperCase()}}`;
 
 /** Hides the password of a URL, and the value of `token=…` in a query or an argument. */

@@ -9,6 +9,7 @@ export type Path = TeamIssue['path'];
 /** What a file may grow to once its aliases are written out, in characters of text. */
 const MAX_EXPANDED = 4 * MAX.teamFileBytes;
 const MAX_ALIASED_VALUES = 200_000;
+const MAX_KEY_CHARS = 256;
 
 export function isEmpty(node: unknown): boolean {
   return node === null || (isScalar(node) && node.value === null);
@@ -49,7 +50,7 @@ export class ValueReader {
     return this.readNode(this.source.document.contents, teamShape(), []);
   }
 
-  /** The line of this place, or of the nearest one above it that the file has. */
+  /** The line of this place, or of the nearest one above it that the file has and the schema knows. */
   lineOf(path: readonly PropertyKey[]): number {
     return this.lines.get(path.join('\0')) ?? (path.length > 0 ? this.lineOf(path.slice(0, -1)) : 1);
   }
@@ -86,7 +87,7 @@ export class ValueReader {
     if (!isSeq(node)) return node.value === null ? null : asExpected(node.value, node.source, shape);
     const items = shape?.items ? node.items.filter((item) => !isEmpty(item)) : node.items;
     return items.map((item, index) => {
-      this.place([...path, index], item);
+      if (shape) this.place([...path, index], item);
       return this.readNode(item, shape?.items, [...path, index]);
     });
   }
@@ -117,11 +118,14 @@ export class ValueReader {
           if (!seen.has(key)) entries.set(key, value);
         continue;
       }
+      if (keyNode.source.length > MAX_KEY_CHARS) {
+        this.refuse(keyNode, `A key may have at most ${MAX_KEY_CHARS} characters.`);
+      }
       this.count(keyNode);
       const key = spelledAs(keyNode.source, known) ?? keyNode.source;
       if (seen.has(key)) this.refuse(keyNode, `The key "${key}" is given twice.`);
       seen.add(key);
-      this.place([...path, key], keyNode);
+      if (shape) this.place([...path, key], keyNode);
       const isKnown = known.includes(key);
       if (properties && !isKnown) this.warnOfUnknown(key, known, path);
       const expected = isKnown

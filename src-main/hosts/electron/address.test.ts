@@ -17,6 +17,13 @@ test('only the app’s own scheme and host are its site', () => {
 });
 
 test('only web links open outside', () => {
-  const urls = ['https://example.com/', 'HTTP://example.com', 'file:///bin/sh', 'javascript:1', 'smb://a/b', 'x'];
+  const urls = [
+    'https://example.com/',
+    'HTTP://example.com',
+    'file:///bin/sh',
+    'javascript:1',
+    'smb://a/b',
+    'x',
+  ];
   expect(urls.filter(isWebLink)).toEqual(urls.slice(0, 2));
 });

@@ -3,7 +3,7 @@ import { isWebLink } from './address';
 import { textMenu } from './menu';
 
 /** The page's own background, so that nothing flashes while it loads or is resized. */
-const background = (): string => (nativeTheme.shouldUseDarkColors ? '#0f1012' : '#f7f7f8');
+const background = (): string => (nativeTheme.shouldUseDarkColors ? '#0f1012' : '#f6f6f7');
 
 function openOutside(url: string): void {
   if (!isWebLink(url)) return;
