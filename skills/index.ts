@@ -1,4 +1,23 @@
 import type { Skill } from 'muster/skill';
+import editFile from './edit_file';
+import fetchUrl from './fetch_url';
+import listFiles from './list_files';
+import readDocument from './read_document';
+import runCommand from './run_command';
+import runTest from './run_test';
+import searchFiles from './search_files';
+import webSearch from './web_search';
 import writeFile from './write_file';
 
-export const BUILT_IN = [writeFile] as Skill<never>[] as Skill[];
+/** Each loads its libraries when it is first called, so that listing them is quick. */
+export const BUILT_IN: Skill<unknown>[] = [
+  webSearch,
+  fetchUrl,
+  readDocument,
+  searchFiles,
+  listFiles,
+  writeFile,
+  editFile,
+  runCommand,
+  runTest,
+];

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { SkillSetup } from '../../src-main/protocol/skill';
-import type { Teamwork } from '../../src-main/skills/api';
+import type { Message, Teamwork } from '../../src-main/skills/api';
 import { createSkillRunner } from '../../src-main/skills/create-runner';
 
 export const ROOT = resolve(import.meta.dirname, '../..');
@@ -90,4 +90,22 @@ export async function serveOnLoopback(listener: RequestListener): Promise<string
     server.closeAllConnections();
   });
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+}
+
+export function pidsWith(argument: string): number[] {
+  const { stdout } = spawnSync('ps', ['-A', '-ww', '-o', 'pid=', '-o', 'args='], { encoding: 'utf8' });
+  return stdout
+    .split('\n')
+    .filter((line) => line.includes(argument))
+    .map((line) => Number.parseInt(line));
+}
+
+export const HAS_PYTHON =
+  spawnSync(process.env.MUSTER_PYTHON ?? 'python3', ['-c', 'import sys; assert sys.version_info >= (3, 9)'])
+    .status === 0;
+
+/** A final reply to a skill's request. */
+export function replyWith(performative: string, content: Record<string, unknown>): Message {
+  const envelope = { message_id: 'reply', conversation_id: 'talk', in_reply_to: 'request' };
+  return { ...envelope, sender_id: 'worker', receiver_id: 'tester', performative, content };
 }

@@ -4,6 +4,7 @@ import type { StructuredPatchHunk } from 'diff';
 import type { Context, LocalContext, Preview } from 'muster/skill';
 import { relativePath } from './files';
 
+export const MAX_CHANGED_MIB = 2;
 /** Past this, finding the shortest diff takes too long, and the whole file is shown as replaced. */
 const MAX_EDITS = 2000;
 
@@ -37,7 +38,7 @@ export async function previewChange(
     title: `${verb} ${path}`,
     format: 'diff',
     body: formatPatch(patch, FILE_HEADERS_ONLY),
-    scope: `the file \`${path}\``,
+    scope: `any file in the workspace ${workspace.root}`,
   };
 }
 

@@ -1,5 +1,5 @@
 import { type LocalContext, defineSkill } from 'muster/skill';
-import { type Change, applyChange, previewChange } from '../shared/changes';
+import { type Change, MAX_CHANGED_MIB, applyChange, previewChange } from '../shared/changes';
 import { readBytes } from '../shared/files';
 
 interface Parameters {
@@ -9,7 +9,7 @@ interface Parameters {
 
 async function plan({ path, content }: Parameters, { workspace }: LocalContext): Promise<Change> {
   const real = await workspace.resolve(path, 'write');
-  return { real, before: (await readBytes(real, path, 2))?.toString(), after: content };
+  return { real, before: (await readBytes(real, path, MAX_CHANGED_MIB))?.toString(), after: content };
 }
 
 export default defineSkill<Parameters>({

@@ -63,26 +63,20 @@ export async function findSkills(sources: Sources, setup: SkillSetup, wanted?: s
       ),
     );
 
-  const servers = Object.keys(setup.mcp_servers).filter(
-    (name) => !wanted || wanted.includes(name) || lacking().length > 0,
-  );
-  if (servers.length > 0) add(await (await sources.mcp()).find(setup, servers, new Set(entries.keys())));
+  const named = wanted?.filter(isServer) ?? Object.keys(setup.mcp_servers);
+  if (Object.keys(setup.mcp_servers).length > 0 && !satisfied()) {
+    add(await (await sources.mcp()).find(setup, named, lacking(), new Set(entries.keys())));
+  }
 
   if (!wanted) return { entries: [...entries.values()], faults };
   const chosen = wanted.flatMap((name) =>
     [...entries.values()].filter(({ skill }) => skill.name === name || skill.server === name),
   );
-  const qualified = lacking().flatMap((name) =>
-    [...entries.values()]
-      .filter(({ skill, tool }) => `${skill.server}.${tool}` === name)
-      .map((entry) => ({ ...entry, skill: { ...entry.skill, name } })),
-  );
-  const missing = lacking().filter((name) => !qualified.some(({ skill }) => skill.name === name));
   return {
-    entries: [...new Set(chosen), ...qualified],
+    entries: [...new Set(chosen)],
     faults: [
-      ...faults.filter(({ name, source }) => source === 'mcp' && wanted.includes(name)),
-      ...missing.map((name) => faultFor(name, faults)),
+      ...faults.filter(({ name, source }) => source === 'mcp' && named.includes(name)),
+      ...lacking().map((name) => faultFor(name, faults)),
     ],
   };
 }

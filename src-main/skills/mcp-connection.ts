@@ -39,6 +39,7 @@ interface Session {
 export class McpConnection {
   private session?: Session;
   private latest?: Promise<Tool[]>;
+  private checking?: Promise<void>;
   private calls = 0;
   private idle?: NodeJS.Timeout;
   /** Node's own fetch gives up on a reply after five minutes. */
@@ -56,7 +57,7 @@ export class McpConnection {
   }
 
   async call(name: string, args: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult> {
-    const session = this.session ?? (await this.open());
+    const session = await this.open();
     this.calls += 1;
     try {
       await session.tools;
@@ -123,8 +124,6 @@ export class McpConnection {
       fetch: (input, init) => patientFetch(input, { ...(init as object), dispatcher }) as Promise<never>,
     });
   }
-
-  private checking?: Promise<void>;
 
   /** A slow answer, or any answer in the protocol, shows that the server still knows us. */
   private dropIfDead(session: Session): Promise<void> {

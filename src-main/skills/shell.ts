@@ -21,9 +21,9 @@ const PROBE_SECONDS = 30;
 const OUTPUT_CHARS = 16_000;
 const MAX_CHANGED_FILES = 50;
 
-async function withScratch<T>(use: (folder: string) => Promise<T>): Promise<T> {
+async function withScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
   const folder = await realpath(await mkdtemp(join(tmpdir(), 'muster-command-')));
-  return use(folder).finally(() => rm(folder, { recursive: true, force: true }));
+  return work(folder).finally(() => rm(folder, { recursive: true, force: true }));
 }
 
 /** Runs a command in this system's sandbox, since one that is installed may still be forbidden to start. */

@@ -1,6 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
-import { analyse } from 'chardet';
+import iconv from 'iconv-lite';
+import { chardet } from 'jschardet';
 import { glob } from 'tinyglobby';
 import { parse } from 'yaml';
 import { z } from 'zod';
@@ -9,8 +10,10 @@ import { fail } from '../protocol/problem';
 import type { SkillInfo } from '../protocol/skill';
 import { SkillName, checked } from './definition';
 import { isWithin, realPath } from './paths';
+import { type Stamp, extend, isCurrent } from './stamp';
 
 const MAX_LISTED_FILES = 100;
+const ENCODINGS = ['utf-8', 'utf-8-sig', 'utf-16', 'cp1252'];
 const FRONT_MATTER = /^\s*---[ \t]*\n(.*?)^---[ \t]*$(.*)/ms;
 
 // Both forms have more keys, which say nothing that a model needs.
@@ -22,7 +25,8 @@ async function readText(path: string): Promise<string> {
   if (stats.size > MAX.resultChars)
     fail('too_large', `${basename(path)} has more than ${MAX.resultChars} bytes.`);
   const bytes = await readFile(path);
-  return new TextDecoder(analyse(bytes)[0]?.name).decode(bytes).replace(/\r\n?/g, '\n');
+  const { encoding } = chardet.detect(bytes, { maxBytes: MAX.resultChars, includeEncodings: ENCODINGS });
+  return iconv.decode(bytes, encoding?.replace('-SIG', '') ?? 'utf-8').replace(/\r\n?/g, '\n');
 }
 
 export function parseSkillMd(text: string): z.infer<typeof FrontMatter> & { body: string } {
@@ -37,7 +41,17 @@ export function parseSkillMd(text: string): z.infer<typeof FrontMatter> & { body
   };
 }
 
+const known = new Map<string, { stamp: Stamp; skill: SkillInfo }>();
+
 export async function describeSkillMd(path: string): Promise<SkillInfo> {
+  const last = known.get(path);
+  if (last && (await isCurrent(last.stamp))) return last.skill;
+  const entry = { stamp: await extend(new Map(), [path]), skill: await readInfo(path) };
+  known.set(path, entry);
+  return entry.skill;
+}
+
+async function readInfo(path: string): Promise<SkillInfo> {
   const { name, description } = parseSkillMd(await readText(path));
   return {
     name: name ?? checked(SkillName, basename(dirname(path)), 'It needs a name', 'skill_load_failed'),

@@ -15,7 +15,7 @@ interface Job {
 
 const jobs = new AsyncLocalStorage<Job>();
 let current: Job | undefined;
-let skills: Skill[] = [];
+let skills: Skill<unknown>[] = [];
 let maxChars = Infinity;
 let builtIn = false;
 

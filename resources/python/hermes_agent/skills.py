@@ -1,0 +1,18 @@
+"""The base class of a skill."""
+
+from __future__ import annotations
+
+from typing import Any
+
+
+class Skill:
+    """Set `name` and `description`, and write `execute`. Its annotated parameters are the skill's schema."""
+
+    name: str
+    description: str
+
+    def __init__(self, agent: Any = None) -> None:
+        self.agent = agent
+
+    async def execute(self, *args: Any, **kwargs: Any) -> Any:
+        raise NotImplementedError(f"{type(self).__name__} has no execute method.")

@@ -1,0 +1,1 @@
+"""Loads a file of Hermes-style skills and serves calls to them."""

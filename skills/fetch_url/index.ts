@@ -1,0 +1,39 @@
+import { defineSkill } from 'muster/skill';
+import { textOf } from '../shared/documents';
+import { withinSeconds } from '../shared/http';
+import { PAGE_PARAMETER, PAGE_SETTING, pageOf } from '../shared/text';
+
+export default defineSkill<{ url: string; page?: number }>({
+  name: 'fetch_url',
+  description: 'Read the text of a web page.',
+  parameters: {
+    type: 'object',
+    properties: { url: { type: 'string' }, ...PAGE_PARAMETER },
+    required: ['url'],
+  },
+  effect: 'read',
+  settings: {
+    allow_private: { type: 'boolean', default: false, description: 'Allow all private and local addresses.' },
+    allowed_hosts: {
+      type: 'string',
+      description: 'Private hosts to allow, such as: wiki.lan, localhost:3000',
+    },
+    timeout_seconds: { type: 'number', default: 30, description: 'A download is given up after this long.' },
+    ...PAGE_SETTING,
+  },
+  async execute({ url, page = 1 }, context) {
+    const { settings, signal } = context;
+    const address = url.includes('://') ? url.trim() : `https://${url.trim()}`;
+    if (!URL.canParse(address)) throw new Error(`${url} is not a web address.`);
+    const allowed = settings.allow_private ? '*' : String(settings.allowed_hosts ?? '');
+    const { download } = await import('./download');
+    const found = await withinSeconds(
+      Number(settings.timeout_seconds),
+      signal,
+      `${url} could not be fetched.`,
+      (limited) => download(new URL(address), allowed, limited),
+    );
+    const text = await textOf(found.bytes, found.contentType, url);
+    return `Source: ${found.url}\n\n${pageOf(text, page, context) || 'The page has no text.'}`;
+  },
+});

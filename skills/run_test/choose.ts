@@ -1,0 +1,65 @@
+import { readFile } from 'node:fs/promises';
+import { posix } from 'node:path';
+import type { Workspace } from 'muster/skill';
+import { findFiles, relativePath } from '../shared/files';
+
+const WINDOWS = process.platform === 'win32';
+const PYTHON = WINDOWS ? 'python' : 'python3';
+const NODE_TEST = /(^|\/)(test\/.*|test([-_][^/]*)?|[^/]*[._-](test|spec))\.[cm]?[jt]s$/;
+const PYTHON_TEST = /(^|\/)(test[^/]*|[^/]*_test)\.py$/;
+const MAX_NAMED_FILES = 200;
+
+/** A path as one argument, which neither the shell nor the runner takes for anything else. */
+export function argument(path: string): string {
+  const plain = path.startsWith('-') ? `./${path}` : path;
+  if (/^[\w./-]+$/.test(plain)) return plain;
+  if (!WINDOWS) return `'${plain.replaceAll("'", String.raw`'\''`)}'`;
+  if (/["%]/.test(plain)) throw new Error(`Rename ${path}: the shell cannot be given " or % safely.`);
+  return `"${plain}"`;
+}
+
+/** The command that runs the tests at `path`, worked out from the files alone. */
+export async function chooseCommand(workspace: Workspace, path: string): Promise<string> {
+  const read = async (file: string): Promise<string> =>
+    workspace
+      .resolve(file, 'read')
+      .then((real) => readFile(real, 'utf8'))
+      .catch(() => '');
+  const target = relativePath(workspace, await workspace.resolve(path, 'read'));
+  const files = await findFiles(workspace, path);
+  const isFile = files[0] === target;
+  const python = files.filter((file) => (isFile ? /\.py$/ : PYTHON_TEST).test(file));
+  const node = files.filter((file) => (isFile ? /\.[cm]?[jt]sx?$/ : NODE_TEST).test(file));
+
+  if (target !== '.' && hasTestScript(await read(posix.join(target, 'package.json')))) {
+    return `npm --prefix ${argument(target)} test`;
+  }
+  if ((target === '.' || node.length > 0) && hasTestScript(await read('package.json'))) {
+    return target === '.' ? 'npm test' : `npm test -- ${named(node)}`;
+  }
+  if (node.length > 0) return `node --test ${named(node)}`;
+  if (python.length === 0)
+    throw new Error('No tests were found. Write one, such as sum.test.js or test_sum.py, or give a command.');
+  const sources = await Promise.all(python.map(read));
+  // pytest may not be installed, so it is used only for tests that need it.
+  const plain = sources.every(
+    (source) => /\bunittest\b/.test(source) && !/\bpytest\b|^def test/m.test(source),
+  );
+  return `${PYTHON} -m ${plain ? 'unittest' : 'pytest -q'} ${named(python)}`;
+}
+
+function named(files: string[]): string {
+  if (files.length > MAX_NAMED_FILES)
+    throw new Error(`There are more than ${MAX_NAMED_FILES} test files. Give a path or a command.`);
+  return files.map(argument).join(' ');
+}
+
+/** `npm init` writes a script that only fails. */
+function hasTestScript(manifest: string): boolean {
+  try {
+    const script: unknown = JSON.parse(manifest.trim()).scripts?.test;
+    return typeof script === 'string' && !script.includes('no test specified');
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,37 @@
+import type { LocalContext, Preview, Setting } from 'muster/skill';
+
+export const COMMAND_SETTINGS: Record<string, Setting> = {
+  timeout_seconds: { type: 'number', default: 120, description: 'A command is ended after this long.' },
+  network: { type: 'boolean', default: false, description: 'Let commands use the network.' },
+};
+
+/** The scope names the protection too, so that "allow always" does not outlast it. */
+export async function previewCommand(
+  title: string,
+  command: string,
+  { shell, settings }: LocalContext,
+): Promise<Preview> {
+  const shown = { title, format: 'command', body: command } as const;
+  const scope = `the command \`${command}\``;
+  const sandbox = await shell.sandbox();
+  if (!sandbox) {
+    const advice = process.platform === 'linux' ? ' A working bubblewrap would give it one.' : '';
+    const note = `This machine has no sandbox, so the command can do anything that you can.${advice}`;
+    return { ...shown, scope: `${scope}, with no sandbox`, note, unprotected: true };
+  }
+  const network = settings.network ? 'can use the network' : 'has no network';
+  const note = `Runs in a sandbox (${sandbox}): it can write only in the workspace, and ${network}.`;
+  return { ...shown, scope: settings.network ? `${scope}, with the network` : scope, note };
+}
+
+export interface Outcome {
+  exit_code: number | null;
+  output: string;
+  timed_out?: true;
+}
+
+export async function runCommand(command: string, { shell, settings }: LocalContext): Promise<Outcome> {
+  const options = { timeoutSeconds: Number(settings.timeout_seconds), network: settings.network === true };
+  const { exitCode, output, timedOut } = await shell.run(command, options);
+  return { exit_code: exitCode, ...(timedOut && { timed_out: true }), output };
+}

@@ -1,0 +1,37 @@
+import { MIB } from './files';
+
+export const USER_AGENT = 'Muster/1 (desktop app for teams of agents)';
+
+/** Stops at the limit, which counts the bytes after decompression. */
+export async function readBody(body: AsyncIterable<Uint8Array> | null, maxMib: number): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of body ?? []) {
+    size += chunk.length;
+    if (size > maxMib * MIB) throw new Error(`The answer is larger than ${maxMib} MiB.`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** Runs `request` under a time limit. A failure begins with `what`, and gives the cause that fetch hides. */
+export async function withinSeconds<T>(
+  seconds: number,
+  outer: AbortSignal,
+  what: string,
+  request: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const late = AbortSignal.timeout(Math.ceil(seconds * 1000));
+  try {
+    return await request(AbortSignal.any([outer, late]));
+  } catch (error) {
+    const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
+    const first: unknown = cause instanceof AggregateError ? cause.errors[0] : cause;
+    const reason = late.aborted
+      ? `It took more than ${seconds} seconds.`
+      : first instanceof Error
+        ? first.message
+        : String(first);
+    throw new Error(`${what} ${reason}`, { cause: error });
+  }
+}

@@ -1,0 +1,44 @@
+import type { LocalContext, Setting } from 'muster/skill';
+
+const ENCODINGS = 'utf-8 utf-8-sig utf-16 utf-16-le utf-16-be cp1252 cp1251 cp932 cp949 gb18030'.split(' ');
+
+/** Text with plain line ends, from bytes in any common encoding or in the `charset` that a server declared. */
+export async function decode(bytes: Uint8Array, charset = ''): Promise<string> {
+  const [{ chardet }, { default: iconv }] = await Promise.all([import('jschardet'), import('iconv-lite')]);
+  const encoding = iconv.encodingExists(charset)
+    ? charset
+    : chardet.detect(bytes, { maxBytes: bytes.length + 1, includeEncodings: ENCODINGS }).encoding;
+  return iconv.decode(bytes, encoding?.replace('-SIG', '') ?? 'utf-8').replace(/\r\n?/g, '\n');
+}
+
+export const PAGE_SETTING: Record<string, Setting> = {
+  page_chars: { type: 'number', default: 6000, description: 'Characters in one page of a result.' },
+};
+
+export const PAGE_PARAMETER = { page: { type: 'integer', minimum: 1 } };
+
+/** Pieces of at most `size` characters that add up to `text`. They end at a line or word where one is near. */
+export function paginate(text: string, size: number): string[] {
+  const pages: string[] = [];
+  for (let start = 0; start < text.length;) {
+    let page = text.slice(start, start + size);
+    if (start + size < text.length) {
+      const end = ['\n', ' '].map((mark) => page.lastIndexOf(mark) + 1).find((at) => at > size / 2);
+      page = end ? page.slice(0, end) : page.replace(/[\uD800-\uDBFF]$/, '');
+    }
+    pages.push(page);
+    start += page.length;
+  }
+  return pages;
+}
+
+/** One page, which says how to get the next. `header` is repeated on later pages. */
+export function pageOf(text: string, page: number, { settings }: LocalContext, header = ''): string {
+  const pages = paginate(text, Math.max(200, Math.floor(Number(settings.page_chars))));
+  if (page === 1 && pages.length <= 1) return text;
+  const shown = pages[page - 1];
+  if (shown === undefined)
+    throw new Error(`There is no page ${page}. The last is ${Math.max(1, pages.length)}.`);
+  const next = page < pages.length ? ` For more, call again with page ${page + 1}.` : '';
+  return `${page > 1 ? header : ''}${shown}\n[Page ${page} of ${pages.length}.${next}]`;
+}

@@ -1,0 +1,65 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { parseMcpPaste } from './mcp-paste';
+import { McpServer } from './team';
+
+const files = { command: 'npx', args: ['-y', 'files'], env: { PORT: '1' } };
+const entry = `"files": ${JSON.stringify(files)}`;
+
+test.each([
+  `{"mcpServers": {${entry}}}`,
+  `{"servers": {${entry}}, "inputs": []}`,
+  `{"editor.fontSize": 12, "mcp": {"servers": {${entry}}}}`,
+  `{${entry}}`,
+  `${entry},`,
+  `"mcpServers": {${entry}}`,
+  `\uFEFF\`\`\`json\r\n{ // mine\r\n"mcpServers": {${entry},}}\r\n\`\`\`\r\n`,
+  `{"name": "files", "type": "stdio", "command": "npx", "args": ["-y", "files"], "env": {"PORT": 1}}`,
+  `{"mcp": {"files": {"type": "local", "command": ["npx", "-y", "files"], "environment": {"PORT": "1"}}}}`,
+  `{${entry}, "off": {"command": "x", "disabled": true}}`,
+])('reads %j', (text) => {
+  expect(parseMcpPaste(text)).toEqual({ ok: true, value: { files } });
+});
+
+test.each(['url', 'serverUrl', 'httpUrl'])('reads an address under %s', (key) => {
+  const server = { url: 'https://example.com/mcp', headers: { a: '${secret:A}' } };
+  const text = JSON.stringify({ mcpServers: { web: { [key]: server.url, headers: server.headers } } });
+  expect(parseMcpPaste(text)).toEqual({ ok: true, value: { web: server } });
+});
+
+test.each(
+  [
+    ['', 'Paste'],
+    ['{\n"a": {\n"command" "x"}}', 'colon expected in line 3'],
+    ['[]', 'No server'],
+    ['{"mcpServers": {}}', 'No enabled server'],
+    ['{"a": {"args": []}}', '"a" needs a "command" or a "url"'],
+    ['{"a": {"command": "x", "args": "-y"}}', '"a" is not valid. args'],
+    ['{"a": {"url": "example.com"}}', 'http://'],
+    ['{"a": {"type": "sse", "url": "https://example.com/sse"}}', 'SSE'],
+    [' '.repeat(100_001), 'more than'],
+  ].map(([text, cause]) => ({ text, cause })),
+)('refuses, with $cause', ({ text, cause }) => {
+  expect(parseMcpPaste(text)).toMatchObject({ problem: { message: expect.stringContaining(cause) } });
+});
+
+test('any text gives valid servers or a problem', () => {
+  const key = fc.constantFrom('mcpServers', 'command', 'args', 'url', 'env', 'a');
+  const { tree } = fc.letrec((tie) => ({
+    tree: fc.oneof({ maxDepth: 3 }, fc.jsonValue({ maxDepth: 1 }), fc.dictionary(key, tie('tree'))),
+  }));
+  fc.assert(
+    fc.property(
+      fc.oneof(
+        fc.string(),
+        tree.map((value) => JSON.stringify(value)),
+      ),
+      (text) => {
+        const result = parseMcpPaste(text);
+        if (result.ok) for (const server of Object.values(result.value)) McpServer.parse(server);
+        else expect(result.problem.code).toBe('bad_input');
+      },
+    ),
+    { seed: 1, numRuns: 500 },
+  );
+});
