@@ -82,7 +82,7 @@ async function stream(response: ServerResponse, modelCall: ModelCall, scripted: 
     response.write(
       `${JSON.stringify({ model, message: { role: 'assistant', content: '', ...message }, ...more })}\n`,
     );
-  const reply = format ? asAction(scripted) : scripted;
+  const reply = format?.anyOf ? asAction(scripted) : scripted;
   response.writeHead(200, { 'content-type': 'application/x-ndjson' });
   if (Array.isArray(reply)) line({ tool_calls: reply.map((one) => ({ function: one })) });
   else if (typeof reply === 'string')

@@ -82,7 +82,8 @@ export const COMMANDS = {
     base_url: string;
     models: InstalledModel[];
   }>(),
-  'models.check': command({ team_path })<ModelCheck>(),
+  /** Also reports missing secrets. `trust` checks a team that is not trusted, without recording any trust. */
+  'models.check': command({ team_path, trust: z.boolean().optional() })<ModelCheck>(),
 
   /** Newest first. */
   'chat.list': command({ team_path })<ChatSummary[]>(),

@@ -76,7 +76,7 @@ export const EventBody = z.discriminatedUnion('type', [
   event('agent_died', { agent_id: z.string(), reason: z.string(), task_ids: z.array(z.string()) }),
   event('note_written', { ...step, agent_id: z.string(), key: z.string(), text: z.string() }),
   event('vote_closed', { ...step, agent_id: z.string(), rules: VoteRules, tally: Tally }),
-  /** A guard caught a loop and told the model. The same `key` a second time stops the run. */
+  /** Something the user should know, once for each `key`: a guard caught a loop, a review never passed. */
   event('warning', { agent_id: z.string(), task_id: z.string(), key: z.string(), problem: Problem }),
   /** The run's owner let go of it, to be resumed later. */
   event('run_paused', {}),

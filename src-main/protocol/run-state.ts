@@ -13,6 +13,10 @@ export interface Step {
   /** Set once a skill's code has been let run; `attempts` counts how often. */
   effect?: Effect;
   attempts: number;
+  /** The latest question to a person about it. */
+  approval?: ApprovalState;
+  /** The sequence number of its first event. */
+  seq: number;
   startedAt: number;
   endedAt?: number;
 }
@@ -54,6 +58,10 @@ export function isWithAgent(task: Task): boolean {
   return !task.reply && !task.held && !task.handoff;
 }
 
+export function openSteps(task: Task): Step[] {
+  return [...task.steps.values()].filter((step) => !step.outcome);
+}
+
 /** The task and those that wait for it, nearest first. */
 export function chainOf(task: Task): Task[] {
   const chain: Task[] = [];
@@ -85,7 +93,10 @@ export class RunState {
   readonly approvals = new Map<string, ApprovalState>();
   readonly notes = new Map<string, EventOf<'note_written'>>();
   readonly votes: EventOf<'vote_closed'>[] = [];
-  readonly warnings = new Set<string>();
+  /** The sequence number of each warning, by its key. */
+  readonly warnings = new Map<string, number>();
+  /** The steps that wrote notes, as `task/step`. */
+  readonly noteSteps = new Set<string>();
   inputTokens = 0;
   outputTokens = 0;
   stopping?: EventOf<'run_stopping'>;
@@ -113,10 +124,9 @@ export class RunState {
   }
 
   openApprovals(): ApprovalState[] {
-    return [...this.approvals.values()].filter(({ decision, task_id }) => {
-      const task = this.tasks.get(task_id);
-      return !decision && task !== undefined && isWithAgent(task);
-    });
+    return [...this.openTasks]
+      .flatMap(openSteps)
+      .flatMap(({ approval }) => (approval && !approval.decision ? [approval] : []));
   }
 
   openQuestions(): Task[] {
@@ -139,9 +149,13 @@ export class RunState {
       case 'effect_started':
       case 'step_finished':
         return this.applyStep(event);
-      case 'approval_requested':
-        this.approvals.set(event.approval.approval_id, { ...event.approval });
+      case 'approval_requested': {
+        const approval = { ...event.approval };
+        this.approvals.set(approval.approval_id, approval);
+        const step = this.task(approval.task_id).steps.get(approval.step_id);
+        if (step) step.approval = approval;
         return;
+      }
       case 'approval_resolved': {
         const approval = this.approvals.get(event.approval_id);
         if (approval) Object.assign(approval, { decision: event.decision, supplied: event.supplied });
@@ -165,12 +179,13 @@ export class RunState {
         return;
       case 'note_written':
         this.notes.set(event.key, event);
+        this.noteSteps.add(`${event.task_id}/${event.step_id}`);
         return;
       case 'vote_closed':
         this.votes.push(event);
         return;
       case 'warning':
-        this.warnings.add(event.key);
+        this.warnings.set(event.key, event.seq);
         return;
       case 'run_stopping':
         this.stopping = event;
@@ -238,6 +253,7 @@ export class RunState {
       id: event.step_id,
       queued: false,
       attempts: 0,
+      seq: event.seq,
       startedAt: event.at,
     };
     task.steps.set(step.id, step);

@@ -1,4 +1,5 @@
 import { USER } from './hiacp';
+import { MAX } from './limits';
 import { listAgents } from './names';
 import { type Team, hasAbility, nameOf } from './team';
 
@@ -19,6 +20,10 @@ export function checkTeam(team: Team): TeamIssue[] {
   if (broken.length > 0) return broken;
   if (team.agents.length === 0) {
     return [{ severity: 'blocking', message: 'The team has no agents yet.', path: ['agents'] }];
+  }
+  if (team.agents.reduce((sum, { replicas }) => sum + (replicas ?? 1), 0) > MAX.agents) {
+    const message = `With its replicas, the team has more than ${MAX.agents} agent processes.`;
+    return [{ severity: 'blocking', message, path: ['agents'] }];
   }
   return [...checkPipelines(team), ...checkReach(team)];
 }

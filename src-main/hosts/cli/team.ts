@@ -26,7 +26,7 @@ export async function validate(withEngine: WithEngine, file: string): Promise<vo
   const { team, issues } = await readTeamFile(file);
   reportIssues(file, issues);
   const problems: Problem[] = await withEngine((api) =>
-    api.call('models.check', { team_path: resolve(file) }),
+    api.call('models.check', { team_path: resolve(file), trust: true }),
   ).then(
     (check) => check.problems,
     (error: unknown) => [toProblem(error)],

@@ -1,0 +1,44 @@
+import { isRecord, parseLoosely } from '../models/repair';
+import { type Body, asText, inform, parametersOf, textOf } from '../protocol/hiacp';
+import { APPROVE, NEXT_TASK, REVISE, REVIEW_TASK, readChoice } from '../protocol/verdict';
+
+/** A request, as a model is given it. */
+export interface Assignment {
+  task: string;
+  /** Supporting text, which may be shortened to fit the context. */
+  material?: string;
+  /** For a review or a vote: the answer must come down to one of these. */
+  options?: string[];
+  toReply(text: string, choice?: string): Body;
+}
+
+export function assignmentOf(request: Body): Assignment {
+  if (request.performative === 'CFP') {
+    const options = [request.content.options].flat().map(asText);
+    return {
+      task: `${textOf(request)}\n\nVote for one of: ${options.join(' | ')}\nBegin with your choice, then give your reason.`,
+      options,
+      toReply: (reason, choice) => ({ performative: 'PROPOSE', content: { choice, reason } }),
+    };
+  }
+  const { task, context, ...rest } = parametersOf(request);
+  if (request.content.task_name === NEXT_TASK) {
+    const aim = `Do your part, working from the input above. The overall request: ${asText(rest.request)}`;
+    return { task: aim, material: `Input:\n${asText(task)}`, toReply: inform };
+  }
+  const data = task !== undefined && Object.keys(rest).length > 0 ? `Data: ${asText(rest)}` : '';
+  const material = [asText(context), data].filter(Boolean).join('\n\n') || undefined;
+  if (request.content.task_name !== REVIEW_TASK) return { task: textOf(request), material, toReply: inform };
+  return {
+    task: `${textOf(request)}\n\nBegin with ${APPROVE} if it is good enough, or with ${REVISE} and then what must change.`,
+    material,
+    options: [APPROVE, REVISE],
+    toReply: (feedback, choice) => inform({ approved: choice === APPROVE, feedback }),
+  };
+}
+
+/** The option that a model's text names, as plain words or as the JSON of a constrained choice. */
+export function choiceIn(text: string, options: string[]): string | undefined {
+  const json = text.trimStart().startsWith('{') ? parseLoosely(text) : undefined;
+  return readChoice(isRecord(json) ? asText(json.choice) : text, options);
+}

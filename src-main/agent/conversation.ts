@@ -1,0 +1,174 @@
+import { actionSchema, choiceSchema, readAction } from '../models/actions';
+import { textOf, USER } from '../protocol/hiacp';
+import type { JsonSchema, ModelReply, ToolCall } from '../protocol/model';
+import { type Problem, ProblemError, problem } from '../protocol/problem';
+import { PromptLog } from '../protocol/prompt-log';
+import type { ModelInput, StepOutcome } from '../protocol/step';
+import type { Assignment } from './assignment';
+import { MAX_ATTEMPTS, backOff, callModel, factsOf } from './model-call';
+import { type Entry, buildPrompt } from './prompt';
+import type { Session } from './session';
+import { type Toolbox, resultText } from './toolbox';
+
+export interface Said {
+  stepId: string;
+  mode: ModelInput['mode'];
+  reply: ModelReply;
+}
+
+/** `act`: use a tool or answer. Otherwise write, freely or by a schema. */
+type Purpose = 'act' | { format?: JsonSchema };
+
+function faultIn({ mode, reply }: Said, purpose: Purpose): Problem | undefined {
+  const unusable =
+    purpose === 'act' && mode === 'constrained'
+      ? readAction(reply.text) === undefined
+      : reply.text.trim() === '' && (purpose !== 'act' || reply.tool_calls.length === 0);
+  if (!unusable) return undefined;
+  return problem(
+    'model_empty_reply',
+    'The model replied with no text and no action, several times running.',
+    {
+      retryable: true,
+      hint: reply.cut_short
+        ? 'It ran out of room. Raise context_tokens or max_reply_tokens.'
+        : 'Try another model.',
+    },
+  );
+}
+
+/** A task's exchange with its model. Each call is a step, and so is each retry. */
+export class Conversation {
+  inboxRead = 0;
+  private readonly entries: Entry[] = [];
+  private readonly prompts = new PromptLog();
+  private calls = 0;
+  private nativeFailed = false;
+  /** The share of the context that a prompt may fill. It shrinks whenever the server finds one too long. */
+  private fill = 1;
+
+  constructor(
+    private readonly session: Session,
+    private readonly toolbox: Toolbox,
+    private readonly assignment: Assignment,
+  ) {}
+
+  isReplaying(): boolean {
+    return this.session.recorded(`m${this.calls}`) !== undefined;
+  }
+
+  addNote(text: string): void {
+    this.entries.push({ kind: 'note', text: `[${text}]` });
+  }
+
+  addAnswer(text: string): void {
+    this.entries.push({ kind: 'answer', text });
+  }
+
+  addCalls(text: string, calls: ToolCall[], outcomes: StepOutcome[]): void {
+    this.entries.push({ kind: 'calls', text, calls, results: outcomes.map(resultText) });
+  }
+
+  act(): Promise<Said> {
+    return this.call('act');
+  }
+
+  async write(instruction: string): Promise<string> {
+    this.addNote(instruction);
+    const { reply } = await this.call({});
+    this.addAnswer(reply.text);
+    return reply.text;
+  }
+
+  async choose(options: string[]): Promise<string> {
+    this.addNote(`Which is it: ${options.join(' | ')}? Reply as {"choice": <one of them>}.`);
+    return (await this.call({ format: choiceSchema(options) })).reply.text;
+  }
+
+  private async call(purpose: Purpose): Promise<Said> {
+    for (let attempt = 1; ; attempt++) {
+      const stepId = `m${this.calls++}`;
+      const { mode, outcome } = this.replay(stepId) ?? (await this.callAnew(stepId, purpose));
+      const said = outcome.kind === 'reply' ? { stepId, mode, reply: outcome.reply } : undefined;
+      const fault = outcome.kind === 'error' ? outcome.problem : said && faultIn(said, purpose);
+      if (said && !fault) return said;
+      const cause = fault ?? problem('internal', `Step ${stepId} is not a model call.`);
+      const mended = this.adapt(cause, mode, attempt);
+      if (attempt === MAX_ATTEMPTS || !(mended || cause.retryable)) throw new ProblemError(cause);
+      if (!said && !mended && !this.isReplaying()) await backOff(attempt, this.session.signal);
+    }
+  }
+
+  /** Changes how the next call is made, where that can mend the fault. */
+  private adapt({ code }: Problem, mode: ModelInput['mode'], attempt: number): boolean {
+    if (code === 'context_overflow') {
+      this.fill *= 0.6;
+      return true;
+    }
+    // Ollama drops a malformed native call without a word, which shows as an empty reply.
+    const failedNatively =
+      mode === 'native' && (code === 'model_no_tools' || (code === 'model_empty_reply' && attempt > 1));
+    if (!failedNatively || this.session.brief.model.tool_mode !== 'auto') return false;
+    this.nativeFailed = true;
+    return true;
+  }
+
+  private replay(stepId: string): { mode: ModelInput['mode']; outcome: StepOutcome } | undefined {
+    const { input, outcome } = this.session.recorded(stepId) ?? {};
+    if (input?.kind !== 'model' || !outcome) return undefined;
+    this.readInbox(input.inbox_read);
+    this.prompts.read(input);
+    return { mode: input.mode, outcome };
+  }
+
+  private async callAnew(
+    stepId: string,
+    purpose: Purpose,
+  ): Promise<{ mode: ModelInput['mode']; outcome: StepOutcome }> {
+    const { session, toolbox } = this;
+    const { model, history, inbox } = session.brief;
+    const facts = await factsOf(model, session.signal);
+    this.readInbox(inbox.length);
+
+    const choices = toolbox.choices();
+    const native =
+      model.tool_mode === 'auto' ? facts.tools && !this.nativeFailed : model.tool_mode === 'native';
+    const acts = purpose === 'act' && choices.tools.length > 0;
+    const tools = acts && native ? choices.tools : undefined;
+    const format =
+      purpose === 'act' ? (acts && !native ? actionSchema(toolbox.choicesNow()) : undefined) : purpose.format;
+    const mode = tools ? 'native' : format ? 'constrained' : 'text';
+
+    const reserve = Math.min(model.max_reply_tokens ?? Infinity, facts.contextTokens / 4);
+    const room = (facts.contextTokens - reserve) * this.fill;
+    const prompt = buildPrompt({
+      brief: session.brief,
+      assignment: this.assignment,
+      entries: this.entries,
+      choices,
+      native,
+      room,
+    });
+    const input: ModelInput = {
+      kind: 'model',
+      model: facts.name,
+      mode,
+      ...this.prompts.write({ messages: prompt.messages, tools, format }),
+      history_turns: prompt.historyTurns,
+      inbox_read: this.inboxRead,
+      shortened: prompt.shortened,
+    };
+    const messages = PromptLog.withHistory(prompt.messages, history, prompt.historyTurns);
+    return { mode, outcome: await callModel(session, stepId, input, { facts, messages, tools, format }) };
+  }
+
+  private readInbox(upTo: number): void {
+    for (const message of this.session.brief.inbox.slice(this.inboxRead, upTo)) {
+      const { sender_id, content } = message;
+      const topic = typeof content.topic === 'string' ? ` on "${content.topic}"` : '';
+      const source = sender_id === USER ? 'The user adds' : `Message from ${sender_id}${topic}`;
+      this.entries.push({ kind: 'note', text: `[${source}] ${textOf(message)}` });
+    }
+    this.inboxRead = upTo;
+  }
+}

@@ -1,0 +1,81 @@
+import { replyTo } from '../bus/ids';
+import { propertiesOf, requiredOf } from '../models/repair';
+import { type Body, asText, failure, inform, parametersOf, refusal, textOf } from '../protocol/hiacp';
+import type { JsonSchema } from '../protocol/model';
+import { ProblemError, toProblem } from '../protocol/problem';
+import { assignmentOf } from './assignment';
+import type { Session } from './session';
+import type { AgentSkills } from './skills';
+import { TeamworkClient } from './teamwork';
+import { Toolbox } from './toolbox';
+import { TurnLoop } from './turn-loop';
+
+/** Serves one request, and ends it with one reply unless it is handed off or taken away. */
+export async function serve(session: Session, skills: AgentSkills): Promise<void> {
+  const reply = (body: Body, inbox_read?: number): Promise<'sent' | 'unread'> =>
+    session.call('reply', { message: replyTo(session.request, 'final', body, Date.now()), inbox_read });
+  try {
+    if (session.request.performative === 'DELEGATE_TASK') await session.call('accept', {});
+    const toolbox = await Toolbox.open(session, skills);
+    const direct = await withoutModel(session, toolbox);
+    if (direct) return void (await reply(direct));
+
+    const loop = new TurnLoop(session, toolbox, assignmentOf(session.request));
+    for (;;) {
+      const body = await loop.answer();
+      // A later recorded step means that this answer was held back before the restart, too.
+      if (!loop.isReplaying() && (await reply(body, loop.inboxRead())) === 'sent') return;
+    }
+  } catch (error) {
+    await reply(failure(toProblem(error)));
+  }
+}
+
+async function withoutModel(session: Session, toolbox: Toolbox): Promise<Body | undefined> {
+  const { request, brief } = session;
+  if (request.performative === 'REQUEST') {
+    const name = asText(request.content.skill);
+    const skill = toolbox.skill(name);
+    return skill.ok ? runSkill(toolbox, name, request.content.parameters) : refusal(skill.problem);
+  }
+  const fact = request.performative === 'QUERY_REF' ? await lookUp(session, toolbox) : undefined;
+  if (fact || !brief.agent.coordinator) return fact;
+  const skill = toolbox.skill(brief.agent.coordinator);
+  if (!skill.ok) return failure(skill.problem);
+  return runSkill(toolbox, skill.value.name, coordinatorArguments(request, skill.value.parameters));
+}
+
+async function runSkill(toolbox: Toolbox, name: string, parameters: unknown): Promise<Body> {
+  const outcome = await toolbox.run('skill', { name, arguments: parameters });
+  if (outcome.kind === 'error') throw new ProblemError(outcome.problem);
+  return inform(outcome.kind === 'result' ? outcome.result : null);
+}
+
+/** The request's parameters that the skill knows. The task's text goes to its first text parameter still unset. */
+function coordinatorArguments(request: Body, schema: JsonSchema): Record<string, unknown> {
+  const properties = propertiesOf(schema);
+  const known = Object.fromEntries(
+    Object.entries(parametersOf(request)).filter(([key]) => key in properties),
+  );
+  const slot = [...requiredOf(schema), ...Object.keys(properties)].find(
+    (key) => !(key in known) && (properties[key]?.type ?? 'string') === 'string',
+  );
+  return 'task' in known || slot === undefined ? known : { ...known, [slot]: textOf(request) };
+}
+
+/** Answers the queries that are plain facts. Any other goes to the model. */
+async function lookUp(session: Session, toolbox: Toolbox): Promise<Body | undefined> {
+  const [, subject, key] =
+    /^(capabilities$|status|note)(?::\s*(.+))?$/is.exec(textOf(session.request).trim()) ?? [];
+  const team = new TeamworkClient(session, 'query');
+  switch (subject?.toLowerCase()) {
+    case 'capabilities':
+      return inform(toolbox.skills.map(({ name, description }) => ({ name, description })));
+    case 'status':
+      return inform(key ? await team.check(key) : 'online');
+    case 'note':
+      return inform(new Map(Object.entries(await team.readNotes())).get(key ?? '') ?? null);
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,82 @@
+import type { SkillAccess } from '../protocol/bus';
+import { ProblemError, toProblem } from '../protocol/problem';
+import { redact } from '../protocol/redact';
+import type { SkillCatalog, SkillFault, SkillInfo } from '../protocol/skill';
+import type { StepOutcome } from '../protocol/step';
+import type { Agent } from '../protocol/team';
+import type { Teamwork } from '../skills/api';
+import type { SkillRunner, SkillRunnerOptions } from '../skills/runner';
+import type { Session } from './session';
+
+/** This agent's skills. An agent without any never loads the code that runs them. */
+export class AgentSkills {
+  private started?: Promise<SkillRunner>;
+
+  constructor(private readonly options: SkillRunnerOptions) {}
+
+  /** Never rejects: whatever cannot be loaded is among the faults. */
+  async list(agent: Agent, { setup, unavailable }: SkillAccess): Promise<SkillCatalog> {
+    const named = [...new Set([...(agent.skills ?? []), ...(agent.coordinator ? [agent.coordinator] : [])])];
+    const lacking = new Map(Object.entries(unavailable));
+    const wanted = named.filter((name) => !lacking.has(name));
+    const faults = named.flatMap((name): SkillFault[] => {
+      const problem = lacking.get(name);
+      return problem ? [{ name, source: 'module', problem }] : [];
+    });
+    if (wanted.length === 0) return { skills: [], faults };
+    try {
+      const catalog = await (await this.runner()).list(setup, wanted);
+      return { skills: catalog.skills, faults: [...faults, ...catalog.faults] };
+    } catch (error) {
+      const problem = toProblem(error, 'skill_load_failed');
+      return {
+        skills: [],
+        faults: [...faults, ...wanted.map((name): SkillFault => ({ name, source: 'module', problem }))],
+      };
+    }
+  }
+
+  /** The engine decides whether the code may run: the user may have to approve it, or say what a crash left. */
+  async run(
+    session: Session,
+    step_id: string,
+    skill: SkillInfo,
+    given: Record<string, unknown>,
+    team: Teamwork,
+  ): Promise<StepOutcome> {
+    const { agent, skills: access } = session.brief;
+    const call = {
+      name: skill.name,
+      arguments: given,
+      agentId: agent.id,
+      setup: access.setup,
+      signal: session.signal,
+    };
+    const runner = await this.runner();
+    try {
+      // A call that has run before was approved then, and its preview may no longer apply to what it changed.
+      const preview = session.recorded(step_id)?.attempts ? undefined : await runner.preview(call);
+      const verdict = await session.call('authorize', { step_id, effect: skill.effect, preview });
+      if (!verdict.run) return verdict.outcome;
+      const { result, files } = await runner.execute(call, team);
+      return {
+        kind: 'result',
+        result: redact(result ?? null, access.secrets),
+        files: files.length > 0 ? files : undefined,
+      };
+    } catch (error) {
+      throw new ProblemError(redact(toProblem(error, 'skill_failed'), access.secrets));
+    }
+  }
+
+  async close(): Promise<void> {
+    await (await this.started)?.close();
+  }
+
+  private runner(): Promise<SkillRunner> {
+    this.started ??= import('../skills/create-runner').then(({ createSkillRunner }) =>
+      createSkillRunner(this.options),
+    );
+    return this.started;
+  }
+}

@@ -1,0 +1,208 @@
+import { compose, derivedId } from '../bus/ids';
+import type { RequestStatus } from '../protocol/bus';
+import {
+  type Body,
+  CONTENT_TYPE,
+  Message,
+  USER,
+  asText,
+  bodyOf,
+  contentTypeOf,
+  delegation,
+  isSuccess,
+  parametersOf,
+  problemOf,
+  textOf,
+} from '../protocol/hiacp';
+import { ProblemError, fail } from '../protocol/problem';
+import type { SearchQuery, SearchResult } from '../protocol/registry';
+import { VoteRules } from '../protocol/vote';
+import type { FoundAgent, Outgoing, RequestState, Teamwork, VoteOptions, VoteResult } from '../skills/api';
+import { complete } from './model-call';
+import type { Session } from './session';
+
+const VOTE_DEADLINE_SECONDS = 300;
+
+interface SendOptions {
+  wait?: boolean;
+  timeout_seconds?: number;
+  handoff?: boolean;
+}
+
+export function responseOf(reply: Message): unknown {
+  return reply.performative === 'INFORM' ? reply.content.result : textOf(reply);
+}
+
+function bodyFrom({ performative, content, content_type }: Outgoing): Body {
+  const body = Message.pick({ performative: true, content: true, content_type: true });
+  const parsed = body.safeParse({ performative, content, content_type: content_type ?? undefined });
+  return (
+    parsed.data ??
+    fail(
+      'bad_input',
+      `A message needs a HIACP performative, not "${performative}", and an object as its content.`,
+    )
+  );
+}
+
+/**
+ * What one step does with the team, for a model's tools and for skills alike. Whatever it asks is keyed by content
+ * and occurrence, so a step that runs again gets the recorded answers, and nobody is asked twice.
+ */
+export class TeamworkClient implements Teamwork {
+  private readonly occurrences = new Map<string, number>();
+
+  constructor(
+    private readonly session: Session,
+    private readonly stepId: string,
+  ) {}
+
+  async request(receiver: string, body: Body, options: SendOptions): Promise<RequestStatus & { id: string }> {
+    const { request, brief } = this.session;
+    const id = derivedId(request.message_id, this.keyFor(receiver, body));
+    const conversation_id = options.handoff ? request.conversation_id : id;
+    const envelope = { message_id: id, conversation_id, sender_id: brief.agent.id, receiver_id: receiver };
+    const message = compose(envelope, body, Date.now());
+    return { id, ...(await this.session.call('send', { step_id: this.stepId, message, ...options })) };
+  }
+
+  search(query: SearchQuery): Promise<SearchResult> {
+    return this.session.call('search', query);
+  }
+
+  async discover(
+    capability: string,
+    options: { limit?: number; threshold?: number } = {},
+  ): Promise<FoundAgent[]> {
+    const query = {
+      capability_name: capability,
+      limit: options.limit ?? undefined,
+      similarity_threshold: options.threshold ?? undefined,
+    };
+    return (await this.search(query)).agents;
+  }
+
+  async send(message: Outgoing): Promise<string> {
+    return (await this.request(message.receiver_id, bodyFrom(message), {})).id;
+  }
+
+  async sendAndWait(message: Outgoing, timeoutSeconds?: number): Promise<Message | null> {
+    const options = { wait: true, timeout_seconds: timeoutSeconds ?? undefined };
+    const { reply } = await this.request(message.receiver_id, bodyFrom(message), options);
+    return reply?.performative === 'FAILURE' && problemOf(reply).code === 'timeout' ? null : reply;
+  }
+
+  async check(requestId: string, waitSeconds?: number): Promise<RequestState> {
+    const { found, timed_out, reply } = await this.session.call('status', {
+      request_id: requestId,
+      wait_seconds: waitSeconds,
+    });
+    if (!reply) return { success: false, status: found ? 'pending' : 'not_found', response: null };
+    if (!isSuccess(reply)) return { success: false, status: 'error', response: responseOf(reply) };
+    return { success: true, status: timed_out ? 'completed_late' : 'completed', response: responseOf(reply) };
+  }
+
+  async handoff(agent: string, payload?: unknown): Promise<void> {
+    const { request } = this.session;
+    const unchanged = payload === undefined || payload === null || payload === '';
+    const changed = (): Body => ({
+      performative: 'DELEGATE_TASK',
+      content: {
+        task_name: request.content.task_name ?? 'task',
+        parameters: { ...parametersOf(request), task: payload },
+      },
+      content_type: contentTypeOf(payload),
+    });
+    await this.request(agent, unchanged ? bodyOf(request) : changed(), { handoff: true });
+  }
+
+  broadcast(topic: string, payload: unknown): Promise<string[]> {
+    return this.session.call('broadcast', {
+      step_id: this.stepId,
+      key: this.keyFor(topic, payload),
+      topic,
+      payload,
+    });
+  }
+
+  async helpers(
+    tasks: { goal: string; context?: string }[],
+  ): Promise<{ success: boolean; response: unknown }[]> {
+    const ids = await this.session.call('start_helpers', {
+      key: this.keyFor('helpers', tasks),
+      count: tasks.length,
+    });
+    return Promise.all(
+      tasks.map(async ({ goal, context }, at) => {
+        const reply = await this.ended(ids[at] ?? '', delegation(goal, 'task', { context }));
+        return { success: isSuccess(reply), response: responseOf(reply) };
+      }),
+    );
+  }
+
+  async vote({ question, options, ...given }: VoteOptions): Promise<VoteResult> {
+    const voters = await this.session.call('resolve', {
+      names: given.voters?.length ? given.voters : this.session.brief.delegates.map(({ id }) => id),
+    });
+    const rules = VoteRules.safeParse({
+      question,
+      options: [...new Set(options)],
+      quorum: given.quorum ?? Math.floor(voters.length / 2) + 1,
+      deadline_seconds: given.deadline_seconds ?? VOTE_DEADLINE_SECONDS,
+      on_tie: given.on_tie ?? 'no_decision',
+      on_silence: given.on_silence ?? 'abstain',
+    }).data;
+    if (!rules)
+      fail(
+        'invalid_call',
+        'A vote needs a question, two or more different options, and a quorum and deadline above 0.',
+      );
+    if (rules.quorum > voters.length)
+      fail('invalid_call', `A quorum of ${rules.quorum} needs more than ${voters.length} voter(s).`);
+    const call: Body = { performative: 'CFP', content: { ...rules }, content_type: CONTENT_TYPE.json };
+    const asked = await Promise.all(
+      voters.map((voter) =>
+        this.request(voter, call, { wait: true, timeout_seconds: rules.deadline_seconds }),
+      ),
+    );
+    return this.session.call('close_vote', {
+      step_id: this.keyFor('vote', rules),
+      rules,
+      request_ids: asked.map(({ id }) => id),
+    });
+  }
+
+  readNotes(): Promise<Record<string, string>> {
+    return this.session.call('read_notes', {});
+  }
+
+  async writeNote(key: string, text: string): Promise<void> {
+    await this.session.call('write_note', { step_id: this.keyFor('note', key, text), key, text });
+  }
+
+  async askUser(question: string, options?: string[]): Promise<string> {
+    const reply = await this.ended(USER, {
+      performative: 'QUERY_REF',
+      content: { query: question, options: options ?? undefined },
+    });
+    if (!isSuccess(reply)) throw new ProblemError(problemOf(reply));
+    return asText(responseOf(reply));
+  }
+
+  model(prompt: string): Promise<string> {
+    return complete(this.session, this.keyFor('model', prompt), prompt);
+  }
+
+  /** For requests that the engine ends at their deadline, so that there is always a reply. */
+  private async ended(receiver: string, body: Body): Promise<Message> {
+    const { reply } = await this.request(receiver, body, { wait: true });
+    return reply ?? fail('timeout', `${receiver} did not answer in time.`);
+  }
+
+  private keyFor(...content: unknown[]): string {
+    const hash = derivedId(...content);
+    const occurrence = this.occurrences.get(hash) ?? 0;
+    this.occurrences.set(hash, occurrence + 1);
+    return `${this.stepId}/${hash}#${occurrence}`;
+  }
+}

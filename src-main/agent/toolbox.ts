@@ -1,0 +1,190 @@
+import type { ActionChoices } from '../models/actions';
+import { checkArguments, isRecord, propertiesOf, repairArguments } from '../models/repair';
+import type { Teammate } from '../protocol/bus';
+import { asText, textOf } from '../protocol/hiacp';
+import type { JsonSchema, ToolCall } from '../protocol/model';
+import { fold, resolveAgent } from '../protocol/names';
+import { type Problem, ProblemError, type Result, fail, problem } from '../protocol/problem';
+import type { SkillCatalog, SkillInfo } from '../protocol/skill';
+import type { StepOutcome } from '../protocol/step';
+import type { Said } from './conversation';
+import type { Session } from './session';
+import type { AgentSkills } from './skills';
+import { ASK, CHECK, HANDOFF, type Progress, type TeamTool, askSpec, teamTools } from './team-tools';
+import { TeamworkClient } from './teamwork';
+
+/** A step's outcome as the model reads it. */
+export function resultText(outcome: StepOutcome): string {
+  if (outcome.kind !== 'error')
+    return asText(outcome.kind === 'result' ? outcome.result : outcome.reply.text);
+  return JSON.stringify({ success: false, error: outcome.problem.code, response: outcome.problem.message });
+}
+
+/** Teammates are shown as an enum, but the engine resolves them: it knows display names, and who has joined. */
+function withAnyTarget(schema: JsonSchema): JsonSchema {
+  const properties = propertiesOf(schema);
+  return 'target_agent_id' in properties
+    ? { ...schema, properties: { ...properties, target_agent_id: { type: 'string' } } }
+    : schema;
+}
+
+/** The tools of one task: which are on offer, and running each call as a step. */
+export class Toolbox implements Progress {
+  timedOut = false;
+  readonly checked = new Set<string>();
+  readonly skills: SkillInfo[];
+  private readonly tools: TeamTool[];
+  private readonly asked = new Set<string>();
+  private readonly answers: string[] = [];
+
+  private constructor(
+    private readonly session: Session,
+    private readonly runner: AgentSkills,
+    private readonly catalog: SkillCatalog,
+  ) {
+    this.tools = teamTools(session.brief, this);
+    this.skills = catalog.skills;
+  }
+
+  static async open(session: Session, runner: AgentSkills): Promise<Toolbox> {
+    const catalog = await runner.list(session.brief.agent, session.brief.skills);
+    for (const { name, problem: cause } of catalog.faults) {
+      await session.call('warn', {
+        key: `skill ${name}`,
+        code: cause.code,
+        message: `It works without "${name}". ${cause.message}`,
+      });
+    }
+    return new Toolbox(session, runner, catalog);
+  }
+
+  names(): string[] {
+    return this.choices().tools.map(({ name }) => name);
+  }
+
+  /** What the model is told that it can do. */
+  choices(): ActionChoices {
+    const skills = this.skills.map(({ name, description, parameters }) => ({
+      name,
+      description,
+      parameters,
+    }));
+    const tools = [...this.tools.filter((tool) => tool.shown()).map(({ spec }) => spec), ...skills];
+    const parallel =
+      this.session.brief.delegates.length > 1 ? tools.find(({ name }) => name === ASK) : undefined;
+    return { tools, parallel, mayAnswer: true };
+  }
+
+  /** What it may choose this round: while a required teammate has not been asked, it cannot answer. */
+  choicesNow(): ActionChoices {
+    const choices = this.choices();
+    const unasked = this.unasked();
+    if (unasked.length === 0) return choices;
+    return {
+      tools: choices.tools.map((tool) => (tool.name === ASK ? askSpec(unasked) : tool)),
+      mayAnswer: false,
+    };
+  }
+
+  unasked(): Teammate[] {
+    return this.session.brief.delegates.filter(({ id, required }) => required && !this.asked.has(id));
+  }
+
+  sharedWith(target: string): string | undefined {
+    if (!this.teammate(target)?.share_context) return undefined;
+    return [`The overall request: ${textOf(this.session.request)}`, ...this.answers].join('\n\n');
+  }
+
+  skill(name: string): Result<SkillInfo> {
+    const skill =
+      this.skills.find((one) => one.name === name) ??
+      this.skills.find((one) => fold(one.name) === fold(name));
+    if (skill) return { ok: true, value: skill };
+    const known = this.skills.map((one) => one.name).join(', ') || 'none';
+    const missing = problem(
+      'skill_missing',
+      `${this.session.brief.agent.id} has no skill "${name}". Its skills: ${known}.`,
+    );
+    return { ok: false, problem: this.faultOf(name) ?? missing };
+  }
+
+  /** The calls of one reply run in parallel. A handoff goes last, because it ends the task. */
+  async runRound({ stepId, reply }: Said, calls: ToolCall[]): Promise<StepOutcome[]> {
+    const run = (call: ToolCall, at: number): Promise<StepOutcome> =>
+      this.run(`${stepId}.${at}`, call, reply.cut_short && reply.tool_calls.length === 0);
+    const others = await Promise.all(
+      calls.map(async (call, at) => (fold(call.name) === HANDOFF ? undefined : run(call, at))),
+    );
+    const outcomes: StepOutcome[] = [];
+    for (const [at, call] of calls.entries()) outcomes.push(others[at] ?? (await run(call, at)));
+    for (const [at, call] of calls.entries()) this.learn(call, outcomes[at]);
+    return outcomes;
+  }
+
+  run(stepId: string, call: ToolCall, cutShort = false): Promise<StepOutcome> {
+    const { tool, skill, name, given } = this.read(call);
+    return this.session.step(
+      stepId,
+      { kind: 'tool', name, arguments: given, skill: skill && true },
+      async () => {
+        const team = new TeamworkClient(this.session, stepId);
+        if (tool) {
+          const checked = checkArguments(name, given, withAnyTarget(tool.spec.parameters));
+          return { kind: 'result', result: (await tool.run(checked as never, team)) ?? null };
+        }
+        const usable = `Use one of: ${this.names().join(', ') || 'none'}, or answer.`;
+        if (!skill)
+          throw new ProblemError(
+            this.faultOf(name) ?? problem('invalid_call', `There is no tool "${name}". ${usable}`),
+          );
+        // Mended JSON can hide that its end is missing, and half a file must not be written as the whole.
+        if (cutShort) fail('invalid_call', 'Your call was cut off at the token limit. Make it shorter.');
+        return this.runner.run(
+          this.session,
+          stepId,
+          skill,
+          checkArguments(name, given, skill.parameters),
+          team,
+        );
+      },
+    );
+  }
+
+  private read(call: ToolCall): { tool?: TeamTool; skill?: SkillInfo; name: string; given: unknown } {
+    const tool = this.tools.find(({ spec }) => fold(spec.name) === fold(call.name));
+    const found = tool ? undefined : this.skill(call.name);
+    const skill = found?.ok ? found.value : undefined;
+    const spec = tool?.spec ?? skill;
+    return {
+      tool,
+      skill,
+      name: spec?.name ?? call.name,
+      given: spec ? repairArguments(call.arguments, spec.parameters) : call.arguments,
+    };
+  }
+
+  private faultOf(name: string): Problem | undefined {
+    return this.catalog.faults.find((fault) => fault.name === name)?.problem;
+  }
+
+  private teammate(name: unknown): Teammate | undefined {
+    const found = resolveAgent(asText(name), this.session.brief.delegates);
+    return found.ok ? found.value : undefined;
+  }
+
+  /** Works from outcomes alone, so that it learns the same from recorded steps as from new ones. */
+  private learn(call: ToolCall, outcome?: StepOutcome): void {
+    const { name, given } = this.read(call);
+    if (outcome?.kind !== 'result' || !isRecord(outcome.result) || !isRecord(given)) return;
+    if (name === CHECK) this.checked.add(asText(given.request_id));
+    if (name !== ASK) return;
+    const teammate = this.teammate(given.target_agent_id);
+    if (teammate) this.asked.add(teammate.id);
+    if (outcome.result.error === 'timeout') this.timedOut = true;
+    if (outcome.result.success) {
+      this.answers.push(
+        `From ${teammate?.name ?? asText(given.target_agent_id)}:\n${asText(outcome.result.response)}`,
+      );
+    }
+  }
+}

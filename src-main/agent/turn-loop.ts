@@ -1,0 +1,102 @@
+import { readAction, readStrayCall } from '../models/actions';
+import type { Body } from '../protocol/hiacp';
+import { MAX } from '../protocol/limits';
+import type { ToolCall } from '../protocol/model';
+import { listAgents } from '../protocol/names';
+import { fail } from '../protocol/problem';
+import type { StepOutcome } from '../protocol/step';
+import { type Assignment, choiceIn } from './assignment';
+import { Conversation, type Said } from './conversation';
+import type { Session } from './session';
+import type { Toolbox } from './toolbox';
+
+const WRITE_NOW = 'Now write your answer in full, as plain text or Markdown, not JSON.';
+
+function isLoopWarning(outcome: StepOutcome): boolean {
+  return outcome.kind === 'error' && ['repetition', 'no_progress'].includes(outcome.problem.code);
+}
+
+/**
+ * Calls the model and runs the tools it chooses, until it answers. All that it decides follows from recorded
+ * outcomes, so after a restart it takes the same path through the finished steps and carries on from there.
+ */
+export class TurnLoop {
+  private readonly conversation: Conversation;
+  private rounds = 0;
+
+  constructor(
+    private readonly session: Session,
+    private readonly toolbox: Toolbox,
+    private readonly assignment: Assignment,
+  ) {
+    this.conversation = new Conversation(session, toolbox, assignment);
+  }
+
+  isReplaying(): boolean {
+    return this.conversation.isReplaying();
+  }
+
+  inboxRead(): number {
+    return this.conversation.inboxRead;
+  }
+
+  /** May be called again, to let the model take in what has been said since. */
+  async answer(): Promise<Body> {
+    const text = await this.work();
+    const { options, toReply } = this.assignment;
+    if (!options) return toReply(text);
+    const choice = choiceIn(text, options) ?? choiceIn(await this.conversation.choose(options), options);
+    return toReply(text, choice ?? fail('model_failed', `The model chose none of: ${options.join(', ')}.`));
+  }
+
+  private async work(): Promise<string> {
+    const { conversation, toolbox } = this;
+    for (;;) {
+      const said = await conversation.act();
+      const calls = this.callsIn(said);
+      this.rounds += 1;
+      if (calls.length > 0) {
+        const outcomes = await this.runAll(said, calls);
+        // A schema can take the choice away from a small model that is going in circles, so it does.
+        const stuck = outcomes.some(isLoopWarning) || this.rounds >= this.session.brief.max_rounds;
+        if (said.mode === 'constrained' && stuck) return this.writeEarly();
+        continue;
+      }
+      const unasked = toolbox.unasked();
+      if (said.mode !== 'constrained') conversation.addAnswer(said.reply.text);
+      if (unasked.length > 0) conversation.addNote(`Before you answer, you must ask ${listAgents(unasked)}.`);
+      else return said.mode === 'constrained' ? conversation.write(WRITE_NOW) : said.reply.text;
+    }
+  }
+
+  private callsIn({ mode, reply }: Said): ToolCall[] {
+    if (mode === 'constrained') return readAction(reply.text) ?? [];
+    // A call that was not offered still gets an answer: the model is told why it cannot be made.
+    if (reply.tool_calls.length > 0) return reply.tool_calls;
+    return readStrayCall(reply.text, this.toolbox.names());
+  }
+
+  private async runAll(said: Said, calls: ToolCall[]): Promise<StepOutcome[]> {
+    if (calls.length > MAX.callsPerReply) {
+      fail(
+        'too_large',
+        `The model made ${calls.length} calls in one reply; the limit is ${MAX.callsPerReply}.`,
+      );
+    }
+    const outcomes = await this.toolbox.runRound(said, calls);
+    this.conversation.addCalls(said.reply.tool_calls.length > 0 ? said.reply.text : '', calls, outcomes);
+    return outcomes;
+  }
+
+  private async writeEarly(): Promise<string> {
+    if (this.rounds >= this.session.brief.max_rounds) {
+      const message = `It used all ${this.rounds} of its rounds (max_rounds), and had to answer with what it had.`;
+      await this.session.call('warn', {
+        key: this.session.request.message_id,
+        code: 'limit_reached',
+        message,
+      });
+    }
+    return this.conversation.write(WRITE_NOW);
+  }
+}

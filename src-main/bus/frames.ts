@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { AgentFrame } from '../protocol/bus';
+import { MAX } from '../protocol/limits';
+import { type Result, fail, toProblem } from '../protocol/problem';
+
+function isTooDeep(value: unknown, depth: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return depth > MAX.jsonDepth || Object.values(value).some((part) => isTooDeep(part, depth + 1));
+}
+
+function checkDepth(value: unknown): void {
+  if (isTooDeep(value, 1)) fail('too_large', `A message may nest at most ${MAX.jsonDepth} levels deep.`);
+}
+
+/** ZeroMQ drops the connection on an oversized frame and tells nobody, so the sender checks first. */
+export function encodeAgentFrame(frame: AgentFrame): Buffer {
+  checkDepth(frame);
+  const bytes = Buffer.from(JSON.stringify(frame));
+  if (bytes.length > MAX.frameBytes) {
+    fail('too_large', `A message of ${bytes.length} bytes is over the limit of ${MAX.frameBytes}.`, {
+      hint: 'Put large content in a workspace file, and send the file.',
+    });
+  }
+  return bytes;
+}
+
+export function decodeAgentFrame(bytes: Buffer): Result<AgentFrame> {
+  try {
+    const value: unknown = JSON.parse(bytes.toString());
+    checkDepth(value);
+    const parsed = AgentFrame.safeParse(value);
+    if (!parsed.success) fail('bad_input', z.prettifyError(parsed.error));
+    return { ok: true, value: parsed.data };
+  } catch (error) {
+    return { ok: false, problem: toProblem(error, 'bad_input') };
+  }
+}

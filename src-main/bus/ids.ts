@@ -1,0 +1,28 @@
+import { createHash } from 'node:crypto';
+import type { Body, Message } from '../protocol/hiacp';
+
+/** An id that follows from its parts, so that whoever repeats a step after a restart repeats its id. */
+export function derivedId(...parts: unknown[]): string {
+  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 16);
+}
+
+export type Envelope = Pick<
+  Message,
+  'message_id' | 'conversation_id' | 'sender_id' | 'receiver_id' | 'in_reply_to'
+>;
+
+export function compose(envelope: Envelope, body: Body, now: number): Message {
+  return { protocol_version: '1.0', ...envelope, ...body, timestamp: new Date(now).toISOString() };
+}
+
+/** A reply to `request`. Each `purpose` has one id, so a request cannot get two final replies. */
+export function replyTo(request: Message, purpose: 'accept' | 'final', body: Body, now: number): Message {
+  const envelope = {
+    message_id: derivedId(request.message_id, purpose),
+    conversation_id: request.conversation_id,
+    sender_id: request.receiver_id,
+    receiver_id: request.sender_id,
+    in_reply_to: request.message_id,
+  };
+  return compose(envelope, body, now);
+}

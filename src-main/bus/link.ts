@@ -1,0 +1,52 @@
+import { Dealer } from 'zeromq';
+import type { AgentFrame, EngineFrame, FrameOf, Ticket } from '../protocol/bus';
+import { ProblemError, type Result } from '../protocol/problem';
+import { encodeAgentFrame } from './frames';
+import { Outbox } from './outbox';
+
+type Delivery = Exclude<EngineFrame, { type: 'result' }>;
+
+/** An agent's end of the bus. */
+export class Link {
+  private readonly socket: Dealer;
+  private readonly outbox: Outbox;
+  private readonly pending = new Map<number, (result: Result<unknown>) => void>();
+  private lastId = 0;
+
+  constructor({ endpoint, key }: Pick<Ticket, 'endpoint' | 'key'>, deliver: (frame: Delivery) => void) {
+    this.socket = new Dealer({ routingId: key, sendTimeout: 0, linger: 0 });
+    this.outbox = new Outbox((frame) => this.socket.send(frame));
+    this.socket.connect(endpoint);
+    void this.receive(deliver);
+  }
+
+  send(frame: AgentFrame): void {
+    this.outbox.push(encodeAgentFrame(frame));
+  }
+
+  /** The engine answers every call, with a failure if the task is taken away first. */
+  async call(call: Omit<FrameOf<'call'>, 'type' | 'id'>): Promise<unknown> {
+    const id = ++this.lastId;
+    this.send({ type: 'call', id, ...call });
+    const result = await new Promise<Result<unknown>>((resolve) => this.pending.set(id, resolve));
+    if (!result.ok) throw new ProblemError(result.problem);
+    return result.value;
+  }
+
+  close(): void {
+    this.outbox.close();
+    this.socket.close();
+  }
+
+  private async receive(deliver: (frame: Delivery) => void): Promise<void> {
+    for await (const [bytes] of this.socket) {
+      const frame = JSON.parse(String(bytes)) as EngineFrame;
+      if (frame.type !== 'result') {
+        deliver(frame);
+        continue;
+      }
+      this.pending.get(frame.id)?.(frame.result);
+      this.pending.delete(frame.id);
+    }
+  }
+}

@@ -1,0 +1,26 @@
+import type { ModelSlots } from '../../models/slots';
+import type { CallInput, CallName, CallResults } from '../../protocol/bus';
+import { type Problem, ProblemError } from '../../protocol/problem';
+import type { SearchQuery, SearchResult } from '../../protocol/registry';
+import type { Posting } from '../posting';
+
+/** What the engine's other parts do for an agent's calls. */
+export interface CallServices {
+  slots: ModelSlots;
+  search(posting: Posting, query: SearchQuery): Promise<SearchResult>;
+  /** Whether the user has allowed this beforehand: by "allow always", or by the run's allow-list. */
+  isAllowed(posting: Posting, skill: string, scope: string): boolean;
+}
+
+/** Each records what it must before it first waits, so that an agent's calls take effect in the order sent. */
+export type CallHandlers<Names extends CallName> = {
+  [Name in Names]: (
+    posting: Posting,
+    input: CallInput<Name>,
+    services: CallServices,
+  ) => CallResults[Name] | Promise<CallResults[Name]>;
+};
+
+export function refuseIf(cause: Problem | undefined): void {
+  if (cause) throw new ProblemError(cause);
+}

@@ -1,0 +1,178 @@
+import { derivedId } from '../../bus/ids';
+import type { Approval, Preview } from '../../protocol/approval';
+import type { Authorization } from '../../protocol/bus';
+import { fail, problem } from '../../protocol/problem';
+import { type ApprovalState, type Step, isWithAgent } from '../../protocol/run-state';
+import type { ModelInput, StepOutcome, ToolInput } from '../../protocol/step';
+import { limitsOf } from '../../protocol/team';
+import type { Posting } from '../posting';
+import { guardToolCall, limitReached, stopRun } from '../rules/guards';
+import type { CallHandlers, CallServices } from './handlers';
+
+function openStep({ task }: Posting, stepId: string): Step {
+  const step = task.steps.get(stepId);
+  return step && !step.outcome ? step : fail('bad_input', `Step ${stepId} is not open.`);
+}
+
+/** A round is a reply that made tool calls, or could have. Retries and a skill's own calls are bounded otherwise. */
+function checkModelLimits({ run, task }: Posting, stepId: string, input: ModelInput): void {
+  const { state } = run;
+  const { max_tokens, max_rounds } = limitsOf(state.start.team);
+  if (state.inputTokens + state.outputTokens >= max_tokens) {
+    run.record(stopRun(limitReached(`${max_tokens} tokens`, 'max_tokens')));
+    fail('cancelled', 'The run was stopped.');
+  }
+  const rounds = [...task.steps.values()].filter(
+    ({ id, outcome }) => outcome?.kind === 'reply' && !id.includes('/'),
+  ).length;
+  // Putting an answer that was already chosen into words, and a verdict on it, may follow the last round.
+  const closing = input.mode === 'native' ? 0 : 2;
+  if (stepId.includes('/') || rounds < max_rounds + closing) return;
+  fail(
+    'limit_reached',
+    `${state.nameOf(task.agentId)} used all ${max_rounds} of its rounds on one task without answering.`,
+    {
+      hint: 'Raise limits.max_rounds in the team, or make the task smaller.',
+    },
+  );
+}
+
+async function beginModelStep(
+  posting: Posting,
+  step_id: string,
+  input: ModelInput,
+  { slots }: CallServices,
+): Promise<null> {
+  const { run, task, member, brief } = posting;
+  checkModelLimits(posting, step_id, input);
+  const at = { task_id: task.id, step_id };
+  let started = false;
+  const start = (): void => {
+    started = isWithAgent(task);
+    if (started)
+      run.record({ type: 'step_started', ...at, input, replica: member.post.replica || undefined });
+  };
+  posting.endStep(step_id);
+  posting.slots.set(step_id, slots.request(brief.model.base_url, brief.model.concurrency, start));
+  if (!started) run.record({ type: 'step_queued', ...at });
+  await posting.until(() => started || undefined);
+  return null;
+}
+
+function beginToolStep(
+  { run, task, member }: Posting,
+  step_id: string,
+  input: ToolInput,
+): StepOutcome | null {
+  const at = { task_id: task.id, step_id };
+  if (task.steps.has(step_id)) return null;
+  const caught = guardToolCall(run.state, task, input);
+  run.record({ type: 'step_started', ...at, input, replica: member.post.replica || undefined });
+  if (!caught) return null;
+  const outcome: StepOutcome = { kind: 'error', problem: caught.told };
+  run.record({ type: 'step_finished', ...at, outcome }, ...caught.events);
+  return outcome;
+}
+
+/** The id follows from what is asked, so that after a restart the same question is found again, or its answer. */
+async function askPerson(
+  posting: Posting,
+  step: Step,
+  question: Pick<Approval, 'kind' | 'skill' | 'preview'>,
+): Promise<ApprovalState | undefined> {
+  const { run, task } = posting;
+  const approval_id = derivedId(run.id, task.id, step.id, step.attempts, question.preview.body).slice(0, 12);
+  const approval = { ...question, approval_id, agent_id: task.agentId, task_id: task.id, step_id: step.id };
+  if (step.approval?.approval_id !== approval_id) run.record({ type: 'approval_requested', approval });
+  return posting.until(() => (step.approval?.decision ? step.approval : undefined));
+}
+
+async function askAboutUnknownOutcome(
+  posting: Posting,
+  step: Step,
+  { name, arguments: given }: ToolInput,
+): Promise<Authorization> {
+  const shown: Preview = step.approval?.preview ?? {
+    title: `Run ${name}`,
+    format: 'json',
+    body: JSON.stringify(given, null, 2),
+    scope: name,
+  };
+  const note = 'This was running when its process ended. It may or may not have had its effect.';
+  const answer = await askPerson(posting, step, {
+    kind: 'unknown_outcome',
+    skill: name,
+    preview: { ...shown, note, unprotected: true },
+  });
+  if (answer?.decision === 'retry') return { run: true };
+  if (answer?.decision === 'supply')
+    return { run: false, outcome: { kind: 'result', result: answer.supplied ?? '' } };
+  const skipped = problem(
+    'denied',
+    'This call was interrupted, and the user chose not to run it again. It may have had its effect.',
+  );
+  return { run: false, outcome: { kind: 'error', problem: skipped } };
+}
+
+async function askPermission(
+  posting: Posting,
+  step: Step,
+  skill: string,
+  preview: Preview,
+): Promise<Authorization> {
+  const answer = await askPerson(posting, step, { kind: 'permission', skill, preview });
+  if (answer?.decision !== 'deny') return { run: true };
+  return {
+    run: false,
+    outcome: {
+      kind: 'error',
+      problem: problem('denied', 'The user did not allow this. Do not try it again.'),
+    },
+  };
+}
+
+export const stepCalls: CallHandlers<'begin_step' | 'finish_step' | 'authorize'> = {
+  begin_step(posting, { step_id, input }, services) {
+    const recorded = posting.task.steps.get(step_id)?.outcome;
+    if (recorded) return recorded;
+    return input.kind === 'model'
+      ? beginModelStep(posting, step_id, input, services)
+      : beginToolStep(posting, step_id, input);
+  },
+
+  finish_step(posting, { step_id, outcome }) {
+    openStep(posting, step_id);
+    posting.run.record({ type: 'step_finished', task_id: posting.task.id, step_id, outcome });
+    posting.endStep(step_id);
+    return null;
+  },
+
+  async authorize(posting, { step_id, effect, preview }, services) {
+    const step = openStep(posting, step_id);
+    const { input } = step;
+    if (input?.kind !== 'tool') return fail('bad_input', `Step ${step_id} is not a skill call.`);
+    let verdict: Authorization = { run: true };
+    if (step.effect === 'write') verdict = await askAboutUnknownOutcome(posting, step, input);
+    else if (preview) {
+      // A denial stands, whatever has been allowed since.
+      const allowed =
+        step.approval?.decision !== 'deny' && services.isAllowed(posting, input.name, preview.scope);
+      if (!allowed) verdict = await askPermission(posting, step, input.name, preview);
+      else if (step.approval && !step.approval.decision) {
+        posting.run.record({
+          type: 'approval_resolved',
+          approval_id: step.approval.approval_id,
+          decision: 'allow-once',
+        });
+      }
+    }
+    if (verdict.run)
+      posting.run.record({
+        type: 'effect_started',
+        task_id: posting.task.id,
+        step_id: openStep(posting, step_id).id,
+        effect,
+      });
+    return verdict;
+  },
+};

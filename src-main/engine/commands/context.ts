@@ -1,0 +1,24 @@
+import type { Store } from '../../journal/store';
+import type { CommandName, Output, ParsedInput } from '../../protocol/api';
+import type { Outfitter } from '../outfitter';
+import type { Runtime } from '../runtime';
+import type { Secrets } from '../secrets';
+import type { Teams } from '../teams';
+
+/** The engine's parts, as commands use them. */
+export interface Context {
+  home: string;
+  store: Store;
+  teams: Teams;
+  secrets: Secrets;
+  outfitter: Outfitter;
+  runtime: Runtime;
+  /** The team whose agents are kept running between runs. */
+  activeTeam?: string;
+}
+
+export type Handlers<Names extends CommandName> = {
+  [Name in Names]: (context: Context, input: ParsedInput<Name>) => Output<Name> | Promise<Output<Name>>;
+};
+
+export type Prefixed<Prefix extends string> = Extract<CommandName, `${Prefix}.${string}`>;

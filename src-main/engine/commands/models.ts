@@ -1,0 +1,57 @@
+import { providerFor } from '../../models/provider';
+import { resolveModel } from '../../models/settings';
+import type { ModelCheck } from '../../protocol/api';
+import type { ResolvedModel } from '../../protocol/model';
+import { type Problem, fail, toProblem } from '../../protocol/problem';
+import type { Agent } from '../../protocol/team';
+import type { Handlers, Prefixed } from './context';
+
+/** Asks what an agent asks before its first call, so that the check and the run cannot disagree. */
+async function probe(model: ResolvedModel): Promise<string> {
+  const facts = await (await providerFor(model)).describe();
+  if (model.tool_mode !== 'native' || facts.tools) return facts.name;
+  return fail('model_no_tools', `The model "${facts.name}" has no tool support.`, {
+    hint: 'Set its tool mode to auto or constrained.',
+  });
+}
+
+export const modelCommands: Handlers<Prefixed<'models'>> = {
+  async 'models.list'({ store }, { base_url }) {
+    const model = resolveModel(store.preferences.settings().default_model, { base_url });
+    return { base_url: model.base_url, models: await (await providerFor(model)).list() };
+  },
+
+  async 'models.check'({ teams, store, outfitter }, { team_path, trust }) {
+    const { team, path, trusted } = await teams.read(team_path);
+    // Even a check would resolve the team's secrets, and call the servers that it names.
+    if (!trusted && !trust) teams.requireTrust(path);
+    const probes = new Map<string, Promise<string>>();
+    const check = async (agent?: Agent): Promise<string> => {
+      const model = outfitter.modelFor(store.preferences.settings().default_model, team, agent);
+      const key = JSON.stringify(model);
+      const probed = probes.get(key) ?? probe(model);
+      probes.set(key, probed);
+      return probed;
+    };
+    const problems = new Map<string, ModelCheck['problems'][number]>();
+    const report = (cause: Problem, agentIds: string[]): void => {
+      const known = problems.get(cause.message)?.agent_ids ?? [];
+      problems.set(cause.message, { ...cause, agent_ids: [...known, ...agentIds] });
+    };
+    const modelUsers = team.agents.filter(({ coordinator }) => !coordinator);
+    const [model] = await Promise.all([
+      check().catch((error: unknown) =>
+        team.agents.length === 0 ? report(toProblem(error), []) : undefined,
+      ),
+      ...modelUsers.map((agent) =>
+        check(agent).catch((error: unknown) => report(toProblem(error), [agent.id])),
+      ),
+    ]);
+    for (const agent of team.agents) {
+      const { unavailable } = outfitter.skillsFor({ team, team_path: path, workspace: '' }, agent);
+      for (const name of agent.skills ?? [])
+        if (Object.hasOwn(unavailable, name)) report(unavailable[name] as Problem, [agent.id]);
+    }
+    return { model: model ?? null, problems: [...problems.values()] };
+  },
+};

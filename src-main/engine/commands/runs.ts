@@ -1,0 +1,105 @@
+import { randomBytes } from 'node:crypto';
+import { mkdir } from 'node:fs/promises';
+import { compose, derivedId } from '../../bus/ids';
+import type { EventBody, EventOf } from '../../protocol/events';
+import { USER, delegation } from '../../protocol/hiacp';
+import { MAX } from '../../protocol/limits';
+import { resolveAgent } from '../../protocol/names';
+import { ProblemError, fail, toProblem } from '../../protocol/problem';
+import { RunState } from '../../protocol/run-state';
+import { needsPerson } from '../rules/clock';
+import { Run } from '../run';
+import { realPath } from '../teams';
+import type { Context, Handlers } from './context';
+import { placeOf } from './teams';
+
+const newId = (): string => randomBytes(6).toString('hex');
+
+function firstRequest(runId: string, { to, prompt }: EventOf<'run_started'>): EventBody {
+  const envelope = { message_id: derivedId(runId), conversation_id: runId, sender_id: USER, receiver_id: to };
+  return { type: 'message', message: compose(envelope, delegation(prompt), Date.now()), via: 'user' };
+}
+
+export async function prepareWorkspace({ home }: Context, workspace: string): Promise<void> {
+  const hint = "Change the team's workspace.";
+  await mkdir(workspace, { recursive: true }).catch((error: unknown) =>
+    fail('team_invalid', `The workspace ${workspace} cannot be made: ${toProblem(error).message}`, { hint }),
+  );
+  if (realPath(workspace) === home)
+    fail('team_invalid', "A team's workspace cannot be Muster's data folder.", { hint });
+}
+
+type Names =
+  | 'chat.list'
+  | 'run.list'
+  | 'run.get'
+  | 'run.events'
+  | 'run.streams'
+  | 'run.start'
+  | 'run.resume'
+  | 'run.pause';
+
+export const runCommands: Handlers<Names> = {
+  'chat.list': ({ store }, { team_path }) => store.journal.chats(realPath(team_path)),
+  'run.list': ({ store, runtime }, filter) =>
+    store.journal.list(filter).map((run) => runtime.withBreakdown(run)),
+  'run.get': ({ runtime }, { run_id }) => runtime.summary(run_id),
+  'run.streams': ({ runtime }, { run_id }) => runtime.dispatcher.streamsOf(run_id),
+
+  'run.events'({ store: { journal } }, { run_id, after }) {
+    const events = journal.events(run_id, after, MAX.eventsPerPage);
+    // No events is a fair answer, but only for a run that exists.
+    if (events.length === 0) journal.summary(run_id);
+    return events;
+  },
+
+  async 'run.start'(context, { team_path, prompt, chat_id = newId(), to, allow = [] }) {
+    const { teams, store, outfitter, secrets, runtime } = context;
+    const place = placeOf(await teams.readRunnable(team_path));
+    const receiver = resolveAgent(to ?? place.team.lead, place.team.agents);
+    if (!receiver.ok) throw new ProblemError(receiver.problem);
+    await prepareWorkspace(context, place.workspace);
+    // Resolving the team's secrets first lets them be taken out of the prompt too.
+    for (const agent of place.team.agents) outfitter.skillsFor(place, agent);
+
+    const { default_model } = store.preferences.settings();
+    const start = {
+      type: 'run_started' as const,
+      ...place,
+      default_model,
+      chat_id,
+      prompt,
+      to: receiver.value.id,
+    };
+    const run = new Run(
+      newId(),
+      new RunState({ ...secrets.hideInEvent(start), seq: 1, at: Date.now() }),
+      runtime,
+    );
+    run.begin();
+    run.record(firstRequest(run.id, run.state.start));
+    runtime.adopt(run, allow);
+    return runtime.summary(run.id);
+  },
+
+  async 'run.resume'(context, { run_id, allow = [] }) {
+    const { store, runtime, teams } = context;
+    const before = runtime.summary(run_id);
+    if (before.ended_at !== null) return before;
+    teams.requireTrust(before.team_path);
+    await prepareWorkspace(context, RunState.from(store.journal.events(run_id, 0, 1)).start.workspace);
+    // From the claim on, nothing is awaited, so that two commands cannot both take the run.
+    if (runtime.owned(run_id) || store.journal.claim(run_id) !== undefined) return runtime.summary(run_id);
+    const run = new Run(run_id, RunState.from(store.journal.events(run_id)), runtime);
+    run.record({ type: 'run_resumed' }, ...(run.state.root ? [] : [firstRequest(run_id, run.state.start)]));
+    runtime.adopt(run, allow);
+    return runtime.summary(run_id);
+  },
+
+  'run.pause'({ runtime }, { run_id }) {
+    const run = runtime.owned(run_id);
+    if (!run || !needsPerson(run.state)) return false;
+    runtime.release(run);
+    return true;
+  },
+};

@@ -1,0 +1,73 @@
+import type { TeamDocument } from '../../protocol/api';
+import { exportTeam } from '../../team/export';
+import type { TeamPlace } from '../outfitter';
+import { postsOf } from '../staffing';
+import { realPath, slugOf } from '../teams';
+import type { Context, Handlers, Prefixed } from './context';
+
+const OPEN_TEAM = 'open team';
+
+export function placeOf({ team, path, workspace }: TeamDocument): TeamPlace {
+  return { team, team_path: path, workspace };
+}
+
+/** Brings the open team's processes, and its runs, in step with the file. */
+export async function keepInStep(context: Context, document: TeamDocument): Promise<TeamDocument> {
+  const { runtime, outfitter, activeTeam } = context;
+  const { path, team, trusted, issues } = document;
+  if (path === activeTeam) {
+    const mayStart = trusted && issues.every(({ severity }) => severity === 'warning');
+    const agents = mayStart ? team.agents : [];
+    runtime.crew.need(
+      OPEN_TEAM,
+      agents.flatMap((agent) => postsOf(outfitter, placeOf(document), agent)),
+    );
+  }
+  await runtime.admitNewcomers(path);
+  return document;
+}
+
+export const teamCommands: Handlers<Prefixed<'team' | 'registry'> | 'agent.log'> = {
+  'team.list': ({ teams }) => teams.list(),
+  'team.create': ({ teams }, { name, team }) => teams.create(name, team),
+  'team.import': ({ teams }, { file_name, text }) => teams.import(file_name, text),
+  'team.open': async (context, { path, trust }) =>
+    keepInStep(context, await context.teams.open(path, trust ?? false)),
+  'team.save': async (context, { path, team, revision }) =>
+    keepInStep(context, await context.teams.save(path, team, revision)),
+
+  async 'team.remove'(context, { path }) {
+    if (context.activeTeam === realPath(path)) {
+      context.activeTeam = undefined;
+      context.runtime.crew.need(OPEN_TEAM, []);
+    }
+    await context.teams.remove(path);
+    return null;
+  },
+
+  async 'team.export'({ teams }, { path, format }) {
+    const { team } = await teams.read(path);
+    return { file_name: `${slugOf(team.name)}.team.${format}`, text: exportTeam(team, format) };
+  },
+
+  async 'team.activate'(context, { path }) {
+    context.activeTeam = realPath(path);
+    await keepInStep(context, await context.teams.read(path));
+    return null;
+  },
+
+  'registry.list': ({ runtime }, { team_path }) =>
+    runtime.crew.members(realPath(team_path)).map((member) => member.entry()),
+
+  async 'registry.search'({ teams, store, outfitter, runtime }, { team_path, ...query }) {
+    const { team, path } = await teams.read(team_path);
+    teams.requireTrust(path);
+    return runtime.discovery.search(
+      path,
+      query,
+      outfitter.modelFor(store.preferences.settings().default_model, team),
+    );
+  },
+
+  'agent.log': ({ runtime }, { team_path, agent_id }) => runtime.logs.of(realPath(team_path), agent_id),
+};

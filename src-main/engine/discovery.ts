@@ -1,0 +1,62 @@
+import { providerFor } from '../models/provider';
+import { problemOf } from '../protocol/hiacp';
+import type { ResolvedModel } from '../protocol/model';
+import type { SearchQuery, SearchResult } from '../protocol/registry';
+import { type RunState, type Task, chainOf } from '../protocol/run-state';
+import { type Embed, searchAgents } from '../registry/search';
+import type { Crew } from './crew';
+import { reachable } from './rules/permissions';
+
+const TIMED_OUT_RECENTLY_MS = 60_000;
+const MAX_CACHED_VECTORS = 10_000;
+
+/** Those whom a task's agent may ask, less those who wait for it and those who have just let a request time out. */
+export function worthAsking(state: RunState, task: Task, now: number): Set<string> {
+  const ids = new Set(reachable(state, task.agentId, 'delegate').map(({ id }) => id));
+  for (const { agentId } of chainOf(task)) ids.delete(agentId);
+  for (const { agentId, timedOut, held, reply, endedAt } of state.tasks.values()) {
+    const ending = held ?? reply;
+    const slow = ending
+      ? ending.performative === 'FAILURE' && problemOf(ending).code === 'timeout'
+      : timedOut;
+    if (slow && now - (endedAt ?? now) < TIMED_OUT_RECENTLY_MS) ids.delete(agentId);
+  }
+  return ids;
+}
+
+/** Searches a team's registered agents. */
+export class Discovery {
+  private readonly vectors = new Map<string, number[]>();
+
+  constructor(private readonly crew: Crew) {}
+
+  async search(
+    team: string,
+    query: SearchQuery,
+    model: ResolvedModel,
+    among?: Set<string>,
+  ): Promise<SearchResult> {
+    const entries = (await this.crew.registered(team))
+      .map((member) => member.entry())
+      .filter(
+        ({ status, parent, agent_id }) => status === 'online' && !parent && (among?.has(agent_id) ?? true),
+      );
+    const agents = [...new Map(entries.map((entry) => [entry.agent_id, entry])).values()];
+    return searchAgents(query, agents, model.embedding ? this.embedder(model, model.embedding) : undefined);
+  }
+
+  private embedder(model: ResolvedModel, name: string): Embed {
+    const keyOf = (text: string): string => JSON.stringify([model.base_url, name, text]);
+    return async (texts) => {
+      const known = new Map(texts.map((text) => [text, this.vectors.get(keyOf(text))]));
+      const unknown = [...known].flatMap(([text, vector]) => (vector ? [] : [text]));
+      const fresh = unknown.length > 0 ? await (await providerFor(model)).embed(name, unknown) : [];
+      if (this.vectors.size > MAX_CACHED_VECTORS) this.vectors.clear();
+      for (const [at, text] of unknown.entries()) {
+        known.set(text, fresh[at]);
+        this.vectors.set(keyOf(text), fresh[at] ?? []);
+      }
+      return texts.map((text) => known.get(text) ?? []);
+    };
+  }
+}

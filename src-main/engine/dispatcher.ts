@@ -1,0 +1,125 @@
+import type { Delta, RunEvent } from '../protocol/events';
+import { USER, isRequest } from '../protocol/hiacp';
+import { toProblem } from '../protocol/problem';
+import { type Task, isWithAgent } from '../protocol/run-state';
+import type { Crew } from './crew';
+import type { Member } from './member';
+import type { Outfitter } from './outfitter';
+import { Posting } from './posting';
+import { edgesFor } from './rules/flow';
+import { failTask } from './rules/settle';
+import type { Run } from './run';
+
+/**
+ * Acts on what is committed: gives each open task to a process, and takes away those that have ended. The journal
+ * is the mailbox, so a task for an agent that is offline simply stays open until a process is there for it.
+ */
+export class Dispatcher {
+  private readonly postings = new Map<Task, Posting>();
+
+  constructor(
+    private readonly crew: Crew,
+    private readonly outfitter: Outfitter,
+    private readonly loadChanged: (member: Member) => void,
+  ) {}
+
+  postingOf(task: Task): Posting | undefined {
+    return this.postings.get(task);
+  }
+
+  isServed(task: Task): boolean {
+    return this.postings.get(task)?.member.status === 'online' && (task.accepted || task.steps.size > 0);
+  }
+
+  streamsOf(runId: string): Delta[] {
+    return this.where(({ run }) => run.id === runId).flatMap(({ streams }) => [...streams.values()]);
+  }
+
+  act(run: Run, events: RunEvent[], touched: Set<Task>): void {
+    // Before any task is posted, because a new posting's brief holds these messages already.
+    for (const event of events) {
+      if (event.type !== 'message' || isRequest(event.message) || event.message.in_reply_to !== undefined)
+        continue;
+      const { message } = event;
+      for (const { member, task } of this.where(
+        (posting) => posting.run === run && posting.task.agentId === message.receiver_id,
+      )) {
+        member.send({ type: 'inbox', run_id: run.id, task_id: task.id, message });
+      }
+    }
+    for (const task of touched) {
+      const posting = this.postings.get(task);
+      if (posting && isWithAgent(task)) posting.wake();
+      else if (posting) this.withdraw(posting);
+    }
+    // Posting may record events of its own, and must never hand out a task that is not committed yet.
+    const waiting = [...touched].filter(
+      (task) => isWithAgent(task) && task.agentId !== USER && !this.postings.has(task),
+    );
+    const setbacks = waiting.map((task) => this.post(run, task));
+    for (const setback of setbacks) setback?.();
+  }
+
+  withdrawAll(run: Run): void {
+    for (const posting of this.where((one) => one.run === run)) this.withdraw(posting);
+  }
+
+  memberLost(member: Member, reason: string): void {
+    const lost = this.where((posting) => posting.member === member);
+    for (const posting of lost) this.withdraw(posting);
+    for (const run of new Set(lost.map((posting) => posting.run))) {
+      const task_ids = lost.filter((posting) => posting.run === run).map(({ task }) => task.id);
+      run.record({ type: 'agent_died', agent_id: member.post.agent.id, reason, task_ids });
+    }
+  }
+
+  /** Where the task cannot be posted, gives the function that records why. */
+  private post(run: Run, task: Task): (() => void) | undefined {
+    const { state } = run;
+    const pool = this.crew.pool(
+      state.start.team_path,
+      task.agentId,
+      state.helpers.has(task.agentId) ? run.id : undefined,
+    );
+    const ready = pool.filter(({ status }) => status === 'online');
+    const member = ready.toSorted((a, b) => a.load - b.load)[0];
+    // A busy replica does not take work that one which is just starting is about to be free for.
+    if (member && (member.load === 0 || !pool.some(({ status }) => status === 'starting'))) {
+      try {
+        const brief = this.outfitter.briefFor(state, task);
+        this.postings.set(task, new Posting(run, task, member, { agent: brief.agent, model: brief.model }));
+        this.changeLoad(member, 1);
+        return void member.send({ type: 'task', run_id: run.id, message: task.request, brief });
+      } catch (error) {
+        return () => isWithAgent(task) && run.record(failTask(state, task, toProblem(error), Date.now()));
+      }
+    }
+    const gone =
+      pool.length > 0 && pool.every(({ status }) => status === 'restarting' || status === 'unresponsive');
+    if (!gone || task.deaths > 0 || edgesFor(state, task, 'backup').length === 0) return undefined;
+    return () =>
+      run.record({
+        type: 'agent_died',
+        agent_id: task.agentId,
+        reason: 'it is offline',
+        task_ids: [task.id],
+      });
+  }
+
+  private withdraw(posting: Posting): void {
+    const { run, task, member } = posting;
+    this.postings.delete(task);
+    member.send({ type: 'drop', run_id: run.id, task_id: task.id });
+    posting.end();
+    this.changeLoad(member, -1);
+  }
+
+  private changeLoad(member: Member, by: number): void {
+    member.load += by;
+    this.loadChanged(member);
+  }
+
+  private where(test: (posting: Posting) => boolean): Posting[] {
+    return [...this.postings.values()].filter(test);
+  }
+}

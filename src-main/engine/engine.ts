@@ -1,0 +1,92 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import { version } from '../../package.json';
+import { Hub } from '../bus/hub';
+import { openStore } from '../journal/store';
+import { COMMANDS, type CommandName, type Transport } from '../protocol/api';
+import { fail, toProblem } from '../protocol/problem';
+import { TIMINGS, type Timings } from '../supervisor/supervised';
+import type { Context, Handlers } from './commands/context';
+import { modelCommands } from './commands/models';
+import { runCommands } from './commands/runs';
+import { steeringCommands } from './commands/steering';
+import { teamCommands } from './commands/teams';
+import { Neighbours } from './neighbours';
+import { Outfitter } from './outfitter';
+import { Runtime } from './runtime';
+import { type SecretStore, Secrets } from './secrets';
+import { Teams, realPath } from './teams';
+
+export interface EngineOptions {
+  /** The data folder. */
+  home: string;
+  /** The build's `out/main` folder, which holds the agent's entry. */
+  buildFolder: string;
+  secretStore?: SecretStore;
+  timings?: Partial<Timings>;
+}
+
+export interface Engine extends Transport {
+  /** Ends every agent. Open runs stay in the journal, as paused or interrupted. */
+  close(): Promise<void>;
+}
+
+const HANDLERS: Handlers<CommandName> = {
+  'app.info': ({ home }) => ({ version, home }),
+  'settings.get': ({ store }) => store.preferences.settings(),
+  'settings.set': ({ store }, changes) => store.preferences.changeSettings(changes),
+  ...teamCommands,
+  ...modelCommands,
+  ...runCommands,
+  ...steeringCommands,
+};
+
+function isCommand(name: string): name is CommandName {
+  return Object.hasOwn(COMMANDS, name);
+}
+
+export async function createEngine(options: EngineOptions): Promise<Engine> {
+  const store = openStore(options.home);
+  const home = realPath(options.home);
+  const teams = new Teams(home, store.preferences);
+  const secrets = new Secrets(options.secretStore);
+  const outfitter = new Outfitter(home, store, secrets);
+  const hub = await Hub.open();
+  const agentEntry = join(options.buildFolder, 'agent.js');
+  const runtime = new Runtime({
+    hub,
+    store,
+    teams,
+    secrets,
+    outfitter,
+    agentEntry,
+    timings: { ...TIMINGS, ...options.timings },
+  });
+  const context: Context = { home, store, teams, secrets, outfitter, runtime };
+  let closing: Promise<void> | undefined;
+
+  const invoke: Transport['invoke'] = async (name, input) => {
+    try {
+      if (closing) fail('run_not_active', 'Muster is closing.');
+      if (!isCommand(name)) fail('bad_input', `There is no command "${name}".`);
+      const parsed = COMMANDS[name].input.safeParse(input);
+      if (!parsed.success) fail('bad_input', z.prettifyError(parsed.error).replaceAll('✖ ', ''));
+      return { ok: true, value: await HANDLERS[name](context, parsed.data as never) };
+    } catch (error) {
+      return { ok: false, problem: secrets.hide(toProblem(error)) };
+    }
+  };
+  const neighbours = new Neighbours(store, invoke, (runId) => runtime.notices.runChanged(runId));
+
+  async function close(): Promise<void> {
+    neighbours.close();
+    await runtime.close();
+    hub.close();
+    store.close();
+  }
+  return {
+    invoke,
+    subscribe: (listener) => runtime.notices.subscribe(listener),
+    close: () => (closing ??= close()),
+  };
+}

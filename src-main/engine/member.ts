@@ -1,0 +1,156 @@
+import type { Hub, Peer } from '../bus/hub';
+import type { AgentFrame, EngineFrame, FrameOf, SkillAccess } from '../protocol/bus';
+import type { Result } from '../protocol/problem';
+import type { AgentStatus, Capability, LogLine, RegistryEntry } from '../protocol/registry';
+import { type Agent, nameOf } from '../protocol/team';
+import { Supervised, type Timings } from '../supervisor/supervised';
+
+/** One process that a run, or the open team, needs. */
+export interface Post {
+  team: string;
+  agent: Agent;
+  replica: number;
+  skills: SkillAccess;
+  /** For a helper, which belongs to one run. */
+  helper?: { run_id: string; parent: string };
+}
+
+export interface MemberHost {
+  hub: Hub;
+  agentEntry: string;
+  timings: Timings;
+  /** Its registry entry changed. */
+  changed(member: Member): void;
+  /** It can be given tasks, for the first time or again. */
+  online(member: Member): void;
+  /** Its process has ended, and with it all that it was doing. */
+  lost(member: Member, reason: string): void;
+  work(member: Member, frame: FrameOf<'call' | 'delta'>): void;
+  log(member: Member, level: LogLine['level'], text: string): void;
+}
+
+/** One agent process as the engine knows it: supervised, admitted to the bus under its own id, and registered. */
+export class Member {
+  status: AgentStatus = 'starting';
+  load = 0;
+  private restarts = 0;
+  private registration: { address: string; capabilities: Capability[] } = { address: '', capabilities: [] };
+  private revision = 1;
+  private registeredRevision = 0;
+  private peer?: Peer;
+  private readonly process: Supervised;
+
+  constructor(
+    public post: Post,
+    private readonly host: MemberHost,
+  ) {
+    const owner = {
+      admit: () => {
+        this.peer = host.hub.admit((frame) => this.receive(frame));
+        this.configure();
+        return { endpoint: host.hub.endpoint, key: this.peer.key, agent_id: post.agent.id };
+      },
+      late: () => {
+        host.log(this, 'warn', 'Heartbeats are late.');
+        if (this.status === 'online') this.become('unresponsive');
+      },
+      died: (reason: string) => {
+        this.restarts += 1;
+        host.log(this, 'error', `The process is gone: ${reason}. It will be started again.`);
+        this.disconnect(reason);
+      },
+      output: (line: string) => host.log(this, 'info', line),
+    };
+    this.process = new Supervised(host.agentEntry, post.agent.id, owner, host.timings);
+    this.process.start();
+  }
+
+  /** Whether it is about to say what it can do, so that a search should wait a moment. */
+  get isRegistering(): boolean {
+    return (
+      this.status === 'starting' || (this.status === 'online' && this.registeredRevision < this.revision)
+    );
+  }
+
+  entry(): RegistryEntry {
+    const { team, agent, replica, helper } = this.post;
+    const { status, load, restarts } = this;
+    const identity = { agent_id: agent.id, replica, name: nameOf(agent), team, parent: helper?.parent };
+    return {
+      ...identity,
+      ...this.registration,
+      status,
+      load,
+      restarts,
+      pid: this.process.pid,
+      payment_address: agent.payment_address,
+    };
+  }
+
+  send(frame: EngineFrame): void {
+    this.peer?.send(frame);
+  }
+
+  /** Sends to the present process alone, and to nobody once that has ended. */
+  sender(): (frame: EngineFrame) => void {
+    const { peer } = this;
+    return (frame) => peer?.send(frame);
+  }
+
+  reassign(post: Post): void {
+    const essence = ({ agent, skills }: Post): string =>
+      JSON.stringify([{ ...agent, position: null }, skills]);
+    const changed = essence(post) !== essence(this.post);
+    this.post = post;
+    if (changed) this.configure();
+  }
+
+  /** Has the agent load its skills and register again. */
+  configure(): void {
+    this.send({
+      type: 'configure',
+      revision: ++this.revision,
+      agent: this.post.agent,
+      skills: this.post.skills,
+    });
+  }
+
+  async stop(): Promise<void> {
+    const stopped = this.process.stop();
+    this.disconnect('it was stopped');
+    await stopped;
+  }
+
+  private disconnect(reason: string): void {
+    this.peer?.revoke();
+    this.peer = undefined;
+    this.become('restarting');
+    this.host.lost(this, reason);
+  }
+
+  private become(status: AgentStatus): void {
+    this.status = status;
+    this.host.changed(this);
+    if (status === 'online') this.host.online(this);
+  }
+
+  private receive(received: Result<AgentFrame>): void {
+    if (!received.ok) return this.host.log(this, 'error', `A frame was refused: ${received.problem.message}`);
+    const frame = received.value;
+    this.process.beat();
+    if (this.status === 'unresponsive') this.become('online');
+    if (frame.type === 'log') this.host.log(this, frame.level, frame.text);
+    else if (frame.type === 'register') this.register(frame);
+    else if (frame.type !== 'heartbeat') this.host.work(this, frame);
+  }
+
+  private register({ agent_id, revision, address, capabilities }: FrameOf<'register'>): void {
+    if (agent_id !== this.post.agent.id)
+      return this.host.log(this, 'error', `It tried to register as "${agent_id}", and was refused.`);
+    if (revision < this.registeredRevision) return;
+    if (this.status !== 'online') this.host.log(this, 'info', `Online as process ${this.process.pid}.`);
+    this.registeredRevision = revision;
+    this.registration = { address, capabilities };
+    this.become('online');
+  }
+}

@@ -1,0 +1,107 @@
+import { dirname, join } from 'node:path';
+import type { Store } from '../journal/store';
+import { resolveModel } from '../models/settings';
+import type { Brief, ChatTurn, SkillAccess, Teammate } from '../protocol/bus';
+import type { ResolvedModel } from '../protocol/model';
+import { type Problem, toProblem } from '../protocol/problem';
+import { type RunState, type Task, chainOf } from '../protocol/run-state';
+import { type Agent, type ModelSettings, type Team, limitsOf, nameOf } from '../protocol/team';
+import { membersOf } from './rules/permissions';
+import type { Secrets } from './secrets';
+
+const HISTORY_TURNS = 200;
+
+/** A team and where it lives: as pinned in a run, or as it is on disk. */
+export interface TeamPlace {
+  team: Team;
+  team_path: string;
+  workspace: string;
+}
+
+/** Works out what an agent is given: its model, its skills with their secrets, and the brief for a task. */
+export class Outfitter {
+  constructor(
+    private readonly home: string,
+    private readonly store: Store,
+    private readonly secrets: Secrets,
+  ) {}
+
+  modelFor(defaults: ModelSettings, team: Team, agent?: Agent): ResolvedModel {
+    return resolveModel(
+      ...[defaults, team.model, agent?.model].map((layer) => this.secrets.resolve(layer ?? {})),
+    );
+  }
+
+  /** The user's own skills, which every team can use. */
+  get libraryFolder(): string {
+    return join(this.home, 'skills');
+  }
+
+  skillsFor({ team, team_path, workspace }: TeamPlace, agent?: Agent): SkillAccess {
+    const used = new Set<string>();
+    const unavailable: Record<string, Problem> = {};
+    const resolveEach = <T>(byName: Record<string, T> = {}): Record<string, T> => {
+      const resolved = Object.entries(byName).flatMap(([name, value]): [string, T][] => {
+        try {
+          return [[name, this.secrets.resolve(value, used)]];
+        } catch (error) {
+          unavailable[name] = toProblem(error);
+          return [];
+        }
+      });
+      return Object.fromEntries(resolved);
+    };
+    const skillsBeside = (path: string): string => join(dirname(path), 'skills');
+    const teamFiles = [team_path, ...this.store.preferences.teamPaths()];
+    const setup = {
+      folders: [skillsBeside(team_path), this.libraryFolder],
+      mcp_servers: Object.fromEntries(
+        Object.entries(resolveEach(team.mcp_servers)).map(([name, server]) => [
+          name,
+          'url' in server ? server : { cwd: dirname(team_path), ...server },
+        ]),
+      ),
+      settings: resolveEach(agent?.skill_settings),
+      workspace,
+      read_only: [...new Set([...teamFiles, ...teamFiles.map(skillsBeside), this.libraryFolder])],
+      data_folder: this.home,
+    };
+    return { setup, unavailable, secrets: [...used] };
+  }
+
+  briefFor(state: RunState, task: Task): Brief {
+    const { start } = state;
+    const agent = state.agents.get(task.agentId) ?? { id: task.agentId };
+    const others = membersOf(state).filter(({ id }) => id !== agent.id);
+    return {
+      agent,
+      model: this.modelFor(start.default_model, start.team, agent),
+      skills: this.skillsFor(start, agent),
+      delegates: teammates(state, agent.id, 'delegate'),
+      handoffs: teammates(state, agent.id, 'handoff'),
+      topics: [...new Set(others.flatMap(({ subscribes }) => subscribes ?? []))],
+      max_rounds: limitsOf(start.team).max_rounds,
+      history: answersUser(task) ? this.historyOf(state) : [],
+      inbox: state.inboxes.get(agent.id) ?? [],
+      steps: [...task.steps.values()],
+    };
+  }
+
+  private historyOf({ start }: RunState): ChatTurn[] {
+    return this.store.journal.history(start.chat_id, start.at, HISTORY_TURNS);
+  }
+}
+
+function answersUser(task: Task): boolean {
+  return chainOf(task).every(({ via }) => ['user', 'handoff', 'backup', 'revise'].includes(via));
+}
+
+function teammates(state: RunState, from: string, kind: 'delegate' | 'handoff'): Teammate[] {
+  const byTarget = new Map(state.edgesFrom(from, kind).map((edge) => [edge.to, edge]));
+  return [...byTarget].map(([id, { required, share_context }]) => {
+    const agent = state.agents.get(id) ?? { id };
+    const skills = agent.skills?.length ? `Skills: ${agent.skills.join(', ')}.` : '';
+    const description = [agent.description?.trim(), skills].filter(Boolean).join(' ');
+    return { id, name: nameOf(agent), description, required: kind === 'delegate' && required, share_context };
+  });
+}

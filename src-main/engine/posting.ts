@@ -1,0 +1,73 @@
+import type { Brief } from '../protocol/bus';
+import type { Delta } from '../protocol/events';
+import { ProblemError, problem } from '../protocol/problem';
+import type { Task } from '../protocol/run-state';
+import type { Member } from './member';
+import type { Run } from './run';
+
+interface Waiter {
+  check(): boolean;
+  abandon(): void;
+}
+
+/** A task while one process has it, with all that must be let go when that ends. */
+export class Posting {
+  /** For each open model step, the function that gives up its slot. */
+  readonly slots = new Map<string, () => void>();
+  /** What each open model step has written so far, by step and channel. */
+  readonly streams = new Map<string, Delta>();
+  private readonly waiters = new Set<Waiter>();
+
+  constructor(
+    readonly run: Run,
+    readonly task: Task,
+    readonly member: Member,
+    readonly brief: Pick<Brief, 'agent' | 'model'>,
+  ) {}
+
+  /** Resolves once `read` gives a value. It is asked again after each commit that bears on the task. */
+  until<T>(read: () => T | undefined, limitMs?: number): Promise<T | undefined> {
+    return new Promise((resolve, reject) => {
+      const end = (settle: () => void): true => {
+        clearTimeout(timer);
+        this.waiters.delete(waiter);
+        settle();
+        return true;
+      };
+      const waiter: Waiter = {
+        check() {
+          const value = read();
+          return value !== undefined && end(() => resolve(value));
+        },
+        abandon: () => end(() => reject(new ProblemError(problem('cancelled', 'The task has ended.')))),
+      };
+      const timer =
+        limitMs === undefined ? undefined : setTimeout(() => end(() => resolve(undefined)), limitMs);
+      if (!waiter.check()) this.waiters.add(waiter);
+    });
+  }
+
+  /** Keeps a piece of an open model step's text. Says whether there is such a step. */
+  stream(delta: Delta): boolean {
+    if (!this.slots.has(delta.step_id)) return false;
+    const key = `${delta.step_id} ${delta.channel}`;
+    const sofar = delta.offset === 0 ? '' : (this.streams.get(key)?.text ?? '');
+    this.streams.set(key, { ...delta, offset: 0, text: sofar + delta.text });
+    return true;
+  }
+
+  wake(): void {
+    for (const waiter of this.waiters) waiter.check();
+  }
+
+  endStep(stepId: string): void {
+    this.slots.get(stepId)?.();
+    this.slots.delete(stepId);
+    for (const [key, { step_id }] of this.streams) if (step_id === stepId) this.streams.delete(key);
+  }
+
+  end(): void {
+    for (const release of this.slots.values()) release();
+    for (const waiter of this.waiters) waiter.abandon();
+  }
+}

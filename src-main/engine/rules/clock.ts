@@ -1,0 +1,101 @@
+// Deadlines count working time only: not waits for a person or a model slot, and not time without an owner.
+import type { EventBody } from '../../protocol/events';
+import { USER } from '../../protocol/hiacp';
+import { DEFAULT_TIMEOUT_SECONDS } from '../../protocol/limits';
+import { problem } from '../../protocol/problem';
+import { type RunState, type Step, type Task, isWithAgent, openSteps } from '../../protocol/run-state';
+import { limitsOf } from '../../protocol/team';
+import { limitReached, stopRun } from './guards';
+import { failTask } from './settle';
+
+/** Of the things that a task has under way, the first of these decides how the task counts. */
+const ACTIVITIES = ['working', 'slot', 'person'] as const;
+type Activity = (typeof ACTIVITIES)[number];
+
+function busiest(activities: Activity[]): Activity {
+  return ACTIVITIES.find((activity) => activities.includes(activity)) ?? 'working';
+}
+
+function activitiesOf(state: RunState): Map<Task, Activity> {
+  const known = new Map<Task, Activity>();
+  const awaited = new Map<Task, Task[]>();
+  // A request is opened after its asker's, so in reverse order every task comes before the one that waits for it.
+  for (const task of [...state.openTasks].toReversed()) {
+    const children = awaited.get(task) ?? [];
+    const steps = openSteps(task);
+    const isWaiting = ({ id }: Step): boolean =>
+      children.some(({ parentStepId }) => parentStepId === id) ||
+      steps.some((inner) => inner.id.startsWith(`${id}/`));
+    const own = steps.flatMap((step): Activity[] => {
+      if (step.approval && !step.approval.decision) return ['person'];
+      if (step.queued) return ['slot'];
+      return isWaiting(step) ? [] : ['working'];
+    });
+    known.set(
+      task,
+      task.agentId === USER
+        ? 'person'
+        : busiest([...own, ...children.flatMap((child) => known.get(child) ?? [])]),
+    );
+    if (!task.parent || task.timedOut) continue;
+    if (!awaited.get(task.parent)?.push(task)) awaited.set(task.parent, [task]);
+  }
+  return known;
+}
+
+/** Whether nothing more can happen in the run until a person answers. */
+export function needsPerson(state: RunState): boolean {
+  const activities = [...activitiesOf(state).values()];
+  return activities.length > 0 && busiest(activities) === 'person';
+}
+
+/** Counts a run's working time while one host owns it. A resumed run starts with its full allowance. */
+export class WorkClock {
+  private runSeconds = 0;
+  private readonly taskSeconds = new WeakMap<Task, number>();
+
+  constructor(private readonly state: RunState) {}
+
+  /** Gives the one deadline that has passed, if any. `isServed` says whether a live agent has the task. */
+  advance(seconds: number, isServed: (task: Task) => boolean, now: number): EventBody | undefined {
+    const working = [...activitiesOf(this.state)].flatMap(([task, activity]) =>
+      activity === 'working' ? [task] : [],
+    );
+    if (working.length > 0) this.runSeconds += seconds;
+    for (const task of working) this.taskSeconds.set(task, (this.taskSeconds.get(task) ?? 0) + seconds);
+
+    const { max_seconds } = limitsOf(this.state.start.team);
+    if (this.runSeconds > max_seconds)
+      return stopRun(limitReached(`${max_seconds} seconds of work`, 'max_seconds'));
+    for (const task of working) {
+      const event = this.deadlineOf(task, !isWithAgent(task) || isServed(task), now);
+      if (event) return event;
+    }
+    return undefined;
+  }
+
+  private deadlineOf(task: Task, served: boolean, now: number): EventBody | undefined {
+    const allowed = task.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
+    if ((this.taskSeconds.get(task) ?? 0) < allowed) return undefined;
+    const name = this.state.nameOf(task.agentId);
+    if (!served) {
+      const cause = problem(
+        'agent_gone',
+        `${name} was offline for all ${allowed} seconds that the request could wait.`,
+        { retryable: true },
+      );
+      return task.timedOut ? undefined : failTask(this.state, task, cause, now);
+    }
+    // The user's own request is bounded by the run's limit, and a handoff by the request that it took over.
+    if (task.via === 'user' || task.via === 'handoff' || task.timedOut) return undefined;
+    // A late reply can be collected only by an asker that is still at work.
+    if (task.via === 'delegate' && task.parent && isWithAgent(task.parent))
+      return { type: 'request_timed_out', task_id: task.id };
+    return failTask(
+      this.state,
+      task,
+      problem('timeout', `${name} did not answer within ${allowed} seconds.`, { retryable: true }),
+      now,
+    );
+  }
+}

@@ -1,0 +1,245 @@
+import type { Hub } from '../bus/hub';
+import type { Store } from '../journal/store';
+import { ModelSlots } from '../models/slots';
+import type { FrameOf } from '../protocol/bus';
+import type { RunEvent, RunSummary } from '../protocol/events';
+import { type Problem, ProblemError } from '../protocol/problem';
+import type { RunState, Task } from '../protocol/run-state';
+import type { Timings } from '../supervisor/supervised';
+import { AgentLogs } from './agent-logs';
+import { answerCall } from './calls/answer';
+import type { CallServices } from './calls/handlers';
+import { Crew } from './crew';
+import { Discovery, worthAsking } from './discovery';
+import { Dispatcher } from './dispatcher';
+import type { Member } from './member';
+import { Notices } from './notices';
+import type { Outfitter } from './outfitter';
+import { WorkClock, needsPerson } from './rules/clock';
+import { Run, type RunHost } from './run';
+import type { Secrets } from './secrets';
+import { newcomers, postsOfRun } from './staffing';
+import type { Teams } from './teams';
+
+const TICK_MS = 100;
+/** A longer gap between ticks means that the machine slept, which is not working time. */
+const LONGEST_TICK_MS = 2000;
+
+interface Active {
+  run: Run;
+  clock: WorkClock;
+  /** Skills that need no approval while this host has the run. */
+  allow: string[];
+}
+
+export interface RuntimeParts {
+  hub: Hub;
+  store: Store;
+  teams: Teams;
+  secrets: Secrets;
+  outfitter: Outfitter;
+  agentEntry: string;
+  timings: Timings;
+}
+
+/** A helper acts under the approvals of the team's agent that started it. */
+export function principalOf(state: RunState, agentId: string): string {
+  const parent = state.helpers.get(agentId)?.parent;
+  return parent === undefined ? agentId : principalOf(state, parent);
+}
+
+/** The runs that this host owns, and the processes that serve them. */
+export class Runtime implements RunHost {
+  readonly crew: Crew;
+  readonly dispatcher: Dispatcher;
+  readonly discovery: Discovery;
+  readonly logs = new AgentLogs();
+  readonly notices = new Notices((runId) => this.summaryIfReadable(runId));
+  private readonly active = new Map<string, Active>();
+  /** Why a run was dropped. The journal could not take it, so only this host knows. */
+  private readonly breakdowns = new Map<string, Problem>();
+  private readonly services: CallServices;
+  private ticker?: NodeJS.Timeout;
+  private lastTick = 0;
+
+  constructor(private readonly parts: RuntimeParts) {
+    const { hub, agentEntry, timings, store, secrets } = parts;
+    const changed = ({ post }: Member): void => this.notices.post({ type: 'registry', team_path: post.team });
+    this.crew = new Crew({
+      hub,
+      agentEntry,
+      timings,
+      changed,
+      online: (member) => this.revisitTasksOf(member),
+      lost: (member, reason) => {
+        this.dispatcher.memberLost(member, reason);
+        this.revisitTasksOf(member);
+      },
+      work: (member, frame) => this.work(member, frame),
+      log: ({ post: { team, agent, helper } }, level, text) => {
+        const agent_id = helper?.parent ?? agent.id;
+        this.logs.add(team, agent_id, {
+          at: Date.now(),
+          level,
+          text: secrets.hide(helper ? `${agent.id}: ${text}` : text),
+        });
+        this.notices.post({ type: 'log', team_path: team, agent_id });
+      },
+    });
+    this.dispatcher = new Dispatcher(this.crew, parts.outfitter, changed);
+    this.discovery = new Discovery(this.crew);
+    this.services = {
+      slots: new ModelSlots(),
+      search: async ({ run, task, brief }, query) => {
+        await this.admitNewcomers(run.state.start.team_path);
+        return this.discovery.search(
+          run.state.start.team_path,
+          query,
+          brief.model,
+          worthAsking(run.state, task, Date.now()),
+        );
+      },
+      isAllowed: ({ run: { id, state }, task }, skill, scope) =>
+        this.active.get(id)?.allow.some((name) => name === '*' || name === skill) ||
+        store.preferences.hasGrant({
+          team_path: state.start.team_path,
+          agent_id: principalOf(state, task.agentId),
+          skill,
+          scope,
+        }),
+    };
+  }
+
+  owned(runId: string): Run | undefined {
+    return this.active.get(runId)?.run;
+  }
+
+  summary(runId: string): RunSummary {
+    return this.withBreakdown(this.parts.store.journal.summary(runId));
+  }
+
+  withBreakdown(run: RunSummary): RunSummary {
+    const error = this.breakdowns.get(run.run_id);
+    return error && run.ended_at === null ? { ...run, status: 'interrupted', error } : run;
+  }
+
+  /** Starts acting on a run that this host has claimed. Tasks that were open go to agents with their steps. */
+  adopt(run: Run, allow: string[]): void {
+    this.breakdowns.delete(run.id);
+    this.active.set(run.id, { run, clock: new WorkClock(run.state), allow });
+    this.crew.need(run.id, postsOfRun(this.parts.outfitter, run));
+    run.revisit(run.state.tasks.values());
+    run.commit();
+    if (run.broken) throw new ProblemError(run.broken);
+    if (this.ticker || this.active.size === 0) return;
+    this.lastTick = performance.now();
+    this.ticker = setInterval(() => this.tick(), TICK_MS);
+  }
+
+  /** Lets go of a run: as paused if it only waits for a person, and otherwise as interrupted. */
+  release(run: Run): void {
+    if (needsPerson(run.state)) run.record({ type: 'run_paused' });
+    run.commit();
+    this.letGo(run);
+  }
+
+  async admitNewcomers(teamPath: string): Promise<void> {
+    const runsOfTeam = (): Run[] => this.runs().filter(({ state }) => state.start.team_path === teamPath);
+    // A file that is broken just now has no bearing on a run, which has its own copy of the team.
+    const document =
+      runsOfTeam().length > 0 && (await this.parts.teams.readRunnable(teamPath).catch(() => undefined));
+    if (!document) return;
+    for (const run of runsOfTeam()) {
+      run.record(...newcomers(run.state, document.team));
+      run.commit();
+    }
+  }
+
+  async close(): Promise<void> {
+    for (const run of this.runs()) this.release(run);
+    await this.crew.close();
+    this.notices.close();
+  }
+
+  clean: RunHost['clean'] = (body) => this.parts.secrets.hideInEvent(body);
+
+  store(run: Run, events: RunEvent[]): void {
+    this.parts.store.journal.append(run.id, events);
+  }
+
+  committed(run: Run, events: RunEvent[], touched: Set<Task>): void {
+    if (events.length > 0) this.notices.runChanged(run.id);
+    if (this.owned(run.id) !== run) return;
+    if (run.state.finished) {
+      this.letGo(run);
+      return this.notices.flush();
+    }
+    const posts =
+      events.some(({ type }) => type === 'agent_joined' || type === 'agent_left') &&
+      postsOfRun(this.parts.outfitter, run);
+    this.dispatcher.act(run, events, touched);
+    if (posts) this.crew.need(run.id, posts);
+  }
+
+  broke(run: Run, cause: Problem): void {
+    this.breakdowns.set(run.id, cause);
+    this.letGo(run);
+  }
+
+  private runs(): Run[] {
+    return [...this.active.values()].map(({ run }) => run);
+  }
+
+  private letGo(run: Run): void {
+    if (this.owned(run.id) !== run) return;
+    this.active.delete(run.id);
+    this.dispatcher.withdrawAll(run);
+    this.crew.need(run.id, []);
+    this.notices.runChanged(run.id);
+    if (this.active.size === 0) {
+      clearInterval(this.ticker);
+      this.ticker = undefined;
+    }
+    try {
+      if (!run.state.finished || run.broken) this.parts.store.journal.release(run.id);
+    } catch {
+      // The journal takes no writes just now. The claim ends with this process, and this host can resume the run.
+    }
+  }
+
+  private summaryIfReadable(runId: string): RunSummary | undefined {
+    try {
+      return this.summary(runId);
+    } catch {
+      return undefined;
+    }
+  }
+
+  private revisitTasksOf({ post }: Member): void {
+    for (const run of this.runs()) {
+      if (run.state.start.team_path !== post.team) continue;
+      run.revisit([...run.state.openTasks].filter(({ agentId }) => agentId === post.agent.id));
+    }
+  }
+
+  private work(member: Member, frame: FrameOf<'call' | 'delta'>): void {
+    const { run_id, task_id } = frame.type === 'call' ? frame : frame.delta;
+    const task = this.owned(run_id)?.state.tasks.get(task_id);
+    const found = task && this.dispatcher.postingOf(task);
+    const posting = found?.member === member ? found : undefined;
+    if (frame.type === 'call') void answerCall(member, frame, posting, this.services);
+    else if (posting?.stream(frame.delta)) this.notices.delta(frame.delta);
+  }
+
+  private tick(): void {
+    const now = performance.now();
+    const seconds = Math.min(now - this.lastTick, LONGEST_TICK_MS) / 1000;
+    this.lastTick = now;
+    const isServed = (task: Task): boolean => this.dispatcher.isServed(task);
+    for (const { run, clock } of this.active.values()) {
+      // One at a time, because a deadline may end other tasks that were due.
+      let due = clock.advance(seconds, isServed, Date.now());
+      for (; due && !run.state.finished; due = clock.advance(0, isServed, Date.now())) run.record(due);
+    }
+  }
+}

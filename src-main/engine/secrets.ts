@@ -1,0 +1,77 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import type { EventBody } from '../protocol/events';
+import { fail } from '../protocol/problem';
+import { redact } from '../protocol/redact';
+
+/** The operating system's keyring, where the host has one. */
+export interface SecretStore {
+  get(name: string): string | undefined;
+}
+
+const REFERENCE = /\$\{(env|secret):([^}]+)\}/gi;
+
+/** The parts of events that hold text from outside. Ids and the pinned team must stay as they are. */
+const PAYLOADS = new Set([
+  'content',
+  'prompt',
+  'input',
+  'outcome',
+  'preview',
+  'supplied',
+  'text',
+  'problem',
+  'rules',
+  'error',
+  'answer',
+]);
+const ENVELOPES = new Set(['message', 'reply', 'approval']);
+
+/** Resolves `${env:NAME}` and `${secret:NAME}`, and keeps every value that it gave out of the journal and the logs. */
+export class Secrets {
+  private readonly given = new Set<string>();
+
+  constructor(private readonly store?: SecretStore) {}
+
+  /** Fills in every reference in a JSON value. The values used are added to `used`. */
+  resolve<T>(value: T, used = new Set<string>()): T {
+    const fill = (_match: string, kind: string, name: string): string => {
+      const found = this.lookUp(kind.toLowerCase(), name.trim());
+      // A folder such as ${env:HOME} is no secret, and hiding it would garble every path under it.
+      if (!(isAbsolute(found) && existsSync(found))) for (const set of [used, this.given]) set.add(found);
+      return found;
+    };
+    return JSON.parse(JSON.stringify(value), (_key, part: unknown) =>
+      typeof part === 'string' ? part.replace(REFERENCE, fill) : part,
+    ) as T;
+  }
+
+  hide<T>(value: T): T {
+    return redact(value, this.given);
+  }
+
+  hideInEvent<Body extends EventBody>(body: Body): Body {
+    return this.given.size === 0 ? body : (this.hideInPayloads(body) as Body);
+  }
+
+  private hideInPayloads(holder: object): object {
+    const entries = Object.entries(holder).map(([key, part]: [string, object]) => {
+      if (ENVELOPES.has(key)) return [key, this.hideInPayloads(part)];
+      return [key, PAYLOADS.has(key) ? this.hide(part) : part];
+    });
+    return Object.fromEntries(entries) as object;
+  }
+
+  /** Only the desktop app can open the keyring, so a secret may also be given in the environment. */
+  private lookUp(kind: string, name: string): string {
+    const found = (kind === 'secret' ? this.store?.get(name) : undefined) ?? process.env[name];
+    if (found) return found;
+    if (kind === 'env')
+      return fail('secret_missing', `The environment variable ${name} is not set.`, {
+        hint: 'Set it, and start Muster again.',
+      });
+    return fail('secret_missing', `There is no secret named ${name}.`, {
+      hint: `Add it in the desktop app's settings, or set the environment variable ${name}.`,
+    });
+  }
+}

@@ -1,0 +1,52 @@
+// Which processes a team or a run needs, and how a run takes in agents that are added while it goes on.
+import type { EventBody } from '../protocol/events';
+import type { RunState } from '../protocol/run-state';
+import type { Agent, Team } from '../protocol/team';
+import type { Post } from './member';
+import type { Outfitter, TeamPlace } from './outfitter';
+import type { Run } from './run';
+
+export function postsOf(
+  outfitter: Outfitter,
+  place: TeamPlace,
+  agent: Agent,
+  helper?: Post['helper'],
+): Post[] {
+  const skills = outfitter.skillsFor(place, agent);
+  return Array.from({ length: agent.replicas ?? 1 }, (_, replica) => ({
+    team: place.team_path,
+    agent,
+    replica,
+    skills,
+    helper,
+  }));
+}
+
+export function postsOfRun(outfitter: Outfitter, { id: run_id, state }: Run): Post[] {
+  return [...state.agents.values()].flatMap((agent) => {
+    const helper = state.helpers.get(agent.id);
+    return helper?.left
+      ? []
+      : postsOf(outfitter, state.start, agent, helper && { run_id, parent: helper.parent });
+  });
+}
+
+/**
+ * The agents that the run began with stay as they were pinned. Newcomers join as the file now has them, with their
+ * delegate and handoff edges; other kinds would change what becomes of tasks that are already under way.
+ */
+export function newcomers(state: RunState, team: Team): EventBody[] {
+  const pinned = new Set(state.start.team.agents.map(({ id }) => id));
+  const essence = (agent?: Agent): string => JSON.stringify({ ...agent, position: null });
+  const joining = team.agents.filter(
+    (agent) => !pinned.has(agent.id) && essence(agent) !== essence(state.agents.get(agent.id)),
+  );
+  const edges = team.edges.filter(
+    ({ from, to, kind }) =>
+      (kind === 'delegate' || kind === 'handoff') &&
+      !(pinned.has(from) && pinned.has(to)) &&
+      !state.edgesFrom(from, kind).some((edge) => edge.to === to),
+  );
+  const events = joining.map((agent): EventBody => ({ type: 'agent_joined', agent }));
+  return edges.length > 0 ? [...events, { type: 'edges_added', edges }] : events;
+}

@@ -1,0 +1,50 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
+import { isBusy } from './database';
+
+/**
+ * Tells which hosts are alive. Each holds an exclusive lock on a file of its own, which the operating system
+ * releases however the process ends. Unlike a process id it cannot be reused, and unlike a lease it does not run
+ * out while the machine sleeps. SQLite serves as the portable way to take that lock.
+ */
+export class Claims {
+  readonly hostId = randomUUID();
+  private readonly lock: DatabaseSyncInstance;
+
+  constructor(private readonly folder: string) {
+    mkdirSync(folder, { recursive: true });
+    this.lock = new DatabaseSync(this.fileOf(this.hostId));
+    this.lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
+  }
+
+  isAlive(hostId: string | null): boolean {
+    if (hostId === this.hostId) return true;
+    if (hostId === null || !existsSync(this.fileOf(hostId))) return false;
+    let probe: DatabaseSyncInstance | undefined;
+    try {
+      probe = new DatabaseSync(this.fileOf(hostId), { readOnly: true, timeout: 0 });
+      probe.exec('PRAGMA schema_version');
+      return false;
+    } catch (error) {
+      return isBusy(error);
+    } finally {
+      probe?.close();
+    }
+  }
+
+  /** Removes the file that a dead host left. */
+  forget(hostId: string): void {
+    rmSync(this.fileOf(hostId), { force: true });
+  }
+
+  release(): void {
+    this.lock.close();
+    this.forget(this.hostId);
+  }
+
+  private fileOf(hostId: string): string {
+    return join(this.folder, `${hostId}.lock`);
+  }
+}

@@ -1,0 +1,184 @@
+import type { ChatTurn } from '../protocol/bus';
+import type { ChatSummary, EventBody, EventOf, RunEvent, RunStatus, RunSummary } from '../protocol/events';
+import { fail } from '../protocol/problem';
+import type { Claims } from './claims';
+import type { Database } from './database';
+
+interface RunRow extends Omit<RunSummary, 'error'> {
+  owner: string | null;
+  error: string | null;
+}
+
+// A run's prompt and answer are read from its first and last events, so that they are stored once.
+const SUMMARY = `
+  SELECT run_id, chat_id, team_path, team_name, receiver AS "to", status, owner, started_at, ended_at, last_seq,
+    (SELECT body ->> 'prompt' FROM events WHERE run = runs.id AND seq = 1) AS prompt,
+    last.body ->> 'answer' AS answer, last.body ->> 'error' AS error
+  FROM runs LEFT JOIN events last ON ended_at IS NOT NULL AND last.run = runs.id AND last.seq = last_seq`;
+const NEXT_CHANGE = '(SELECT coalesce(max(change), 0) + 1 FROM runs)';
+const TITLE_CHARS = 120;
+
+function statusAfter(event: RunEvent): RunStatus | undefined {
+  if (event.type === 'run_finished') return event.status;
+  if (event.type === 'run_paused') return 'paused';
+  return event.type === 'run_resumed' ? 'running' : undefined;
+}
+
+/** What the user typed or was told, and the mark that a side effect may follow, must outlast a power cut. */
+function needsSync(event: RunEvent): boolean {
+  if (event.type === 'effect_started') return event.effect === 'write';
+  return event.type === 'run_started' || event.type === 'run_finished' || event.type === 'approval_resolved';
+}
+
+/** Runs and their events. A run is an append-only list with one writer: the host that owns it. */
+export class Journal {
+  constructor(
+    private readonly database: Database,
+    private readonly claims: Claims,
+  ) {}
+
+  /** Stores all of the events or none. A `run_started` event makes the run, owned by this host. */
+  append(runId: string, events: RunEvent[]): void {
+    const write = (): void => {
+      if (events[0]?.type === 'run_started') this.create(runId, events[0]);
+      const owned = 'SELECT id FROM runs WHERE run_id = ? AND owner = ?';
+      const run = this.database.get<{ id: number }>(owned, runId, this.claims.hostId);
+      if (!run) fail('conflict', `Run ${runId} belongs to another Muster process.`);
+      for (const { seq, at, ...body } of events) {
+        this.database.run('INSERT INTO events VALUES (?, ?, ?, ?)', run.id, seq, at, JSON.stringify(body));
+        if (body.type !== 'approval_requested') continue;
+        this.database.run(
+          'INSERT OR REPLACE INTO approvals VALUES (?, ?, ?)',
+          body.approval.approval_id,
+          run.id,
+          at,
+        );
+      }
+      this.database.run(
+        `UPDATE runs SET last_seq = ?, status = coalesce(?, status), ended_at = ?, change = ${NEXT_CHANGE} WHERE id = ?`,
+        events.at(-1)?.seq ?? 0,
+        events.map(statusAfter).findLast(Boolean) ?? null,
+        events.find(({ type }) => type === 'run_finished')?.at ?? null,
+        run.id,
+      );
+    };
+    this.database.transaction(write, { synced: events.some(needsSync) });
+  }
+
+  events(runId: string, after = 0, limit = -1): RunEvent[] {
+    const rows = this.database.all<{ seq: number; at: number; body: string }>(
+      'SELECT seq, at, body FROM events WHERE run = (SELECT id FROM runs WHERE run_id = ?) AND seq > ? ORDER BY seq LIMIT ?',
+      runId,
+      after,
+      limit,
+    );
+    return rows.map(({ seq, at, body }) => ({ seq, at, ...(JSON.parse(body) as EventBody) }));
+  }
+
+  summary(runId: string): RunSummary {
+    const [run] = this.select('WHERE run_id = ?', runId);
+    return run ?? fail('not_found', `There is no run "${runId}".`, { command: 'muster runs' });
+  }
+
+  list({ chat_id, limit = -1 }: { chat_id?: string; limit?: number }): RunSummary[] {
+    if (chat_id === undefined) return this.select('ORDER BY id DESC LIMIT ?', limit);
+    return this.select('WHERE chat_id = ? ORDER BY id DESC LIMIT ?', chat_id, limit);
+  }
+
+  chats(teamPath: string): ChatSummary[] {
+    return this.database.all<ChatSummary>(
+      `SELECT chat_id, updated_at,
+         (SELECT substr(body ->> 'prompt', 1, ${TITLE_CHARS}) FROM events WHERE run = first AND seq = 1) AS title
+       FROM (SELECT chat_id, min(id) AS first, max(id) AS last, max(started_at) AS updated_at
+             FROM runs WHERE team_path = ? GROUP BY chat_id)
+       ORDER BY last DESC`,
+      teamPath,
+    );
+  }
+
+  /** The turns of a chat that had ended by the time `before`, oldest first. */
+  history(chatId: string, before: number, limit: number): ChatTurn[] {
+    return this.select('WHERE chat_id = ? AND ended_at <= ? ORDER BY id DESC LIMIT ?', chatId, before, limit)
+      .map(({ prompt, answer }) => ({ prompt, answer }))
+      .toReversed();
+  }
+
+  /** Makes this host the run's owner. If a live host has it, gives that host's id and changes nothing. */
+  claim(runId: string): string | undefined {
+    return this.database.transaction(() => {
+      const owner =
+        this.database.get<RunRow>('SELECT owner FROM runs WHERE run_id = ?', runId)?.owner ?? null;
+      if (owner !== null && owner !== this.claims.hostId) {
+        if (this.claims.isAlive(owner)) return owner;
+        this.claims.forget(owner);
+      }
+      this.database.run('UPDATE runs SET owner = ? WHERE run_id = ?', this.claims.hostId, runId);
+      return undefined;
+    });
+  }
+
+  release(runId: string): void {
+    const sql = `UPDATE runs SET owner = NULL, change = ${NEXT_CHANGE} WHERE run_id = ? AND owner = ?`;
+    this.database.run(sql, runId, this.claims.hostId);
+  }
+
+  lastChange(): number {
+    return this.database.get<{ next: number }>(`SELECT ${NEXT_CHANGE} - 1 AS next`)?.next ?? 0;
+  }
+
+  changedSince(change: number): string[] {
+    const rows = this.database.all<RunRow>(
+      'SELECT run_id FROM runs WHERE change > ? ORDER BY change',
+      change,
+    );
+    return rows.map(({ run_id }) => run_id);
+  }
+
+  /** The runs that other live hosts are running now. */
+  runningElsewhere(): string[] {
+    return this.database
+      .all<RunRow>(
+        "SELECT run_id, owner FROM runs WHERE ended_at IS NULL AND status = 'running' AND owner <> ?",
+        this.claims.hostId,
+      )
+      .filter(({ owner }) => this.claims.isAlive(owner))
+      .map(({ run_id }) => run_id);
+  }
+
+  /** Every approval that was asked for in a run that has not ended, answered or not, oldest first. */
+  approvalsOfOpenRuns(): { approval_id: string; run_id: string; at: number }[] {
+    return this.database.all(
+      'SELECT approval_id, run_id, at FROM runs JOIN approvals ON run = runs.id WHERE ended_at IS NULL ORDER BY at',
+    );
+  }
+
+  runOfApproval(approvalId: string): string {
+    const sql = 'SELECT run_id FROM approvals JOIN runs ON run = runs.id WHERE approval_id = ?';
+    return (
+      this.database.get<RunRow>(sql, approvalId)?.run_id ??
+      fail('not_found', `There is no approval "${approvalId}".`, { command: 'muster approvals' })
+    );
+  }
+
+  private create(runId: string, start: EventOf<'run_started'>): void {
+    this.database.run(
+      `INSERT INTO runs (run_id, chat_id, team_path, team_name, receiver, status, owner, started_at, last_seq, change)
+       VALUES (?, ?, ?, ?, ?, 'running', ?, ?, 0, 0)`,
+      runId,
+      start.chat_id,
+      start.team_path,
+      start.team.name,
+      start.to,
+      this.claims.hostId,
+      start.at,
+    );
+  }
+
+  private select(clauses: string, ...values: (string | number)[]): RunSummary[] {
+    return this.database.all<RunRow>(`${SUMMARY} ${clauses}`, ...values).map(({ owner, ...row }) => ({
+      ...row,
+      status: row.status === 'running' && !this.claims.isAlive(owner) ? 'interrupted' : row.status,
+      error: row.error === null ? null : (JSON.parse(row.error) as RunSummary['error']),
+    }));
+  }
+}

@@ -1,0 +1,64 @@
+/**
+ * The data folder's format: the schema version is the number of these that have been applied.
+ * A released entry is never edited. A change, also to the shape of stored events, is a new entry.
+ */
+export const MIGRATIONS = [
+  `
+  CREATE TABLE runs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    run_id TEXT NOT NULL UNIQUE,
+    chat_id TEXT NOT NULL,
+    team_path TEXT NOT NULL,
+    team_name TEXT NOT NULL,
+    receiver TEXT NOT NULL,
+    status TEXT NOT NULL,
+    -- The host that may append. It counts only while that host's claim is held.
+    owner TEXT,
+    started_at INTEGER NOT NULL,
+    ended_at INTEGER,
+    last_seq INTEGER NOT NULL,
+    -- Rises across all runs with each change, so that other hosts find what is new.
+    change INTEGER NOT NULL
+  );
+  CREATE INDEX runs_by_chat ON runs (chat_id);
+  CREATE INDEX runs_by_team ON runs (team_path, chat_id);
+  CREATE INDEX runs_by_change ON runs (change);
+  CREATE INDEX runs_unfinished ON runs (status) WHERE ended_at IS NULL;
+
+  CREATE TABLE events (
+    run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    seq INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    body TEXT NOT NULL,
+    PRIMARY KEY (run, seq)
+  );
+
+  CREATE TABLE approvals (
+    approval_id TEXT PRIMARY KEY,
+    run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    at INTEGER NOT NULL
+  );
+  CREATE INDEX approvals_by_run ON approvals (run);
+
+  -- Commands that one host passes to a run's owner.
+  CREATE TABLE commands (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    owner TEXT NOT NULL,
+    name TEXT NOT NULL,
+    input TEXT NOT NULL,
+    result TEXT
+  );
+
+  CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+  CREATE TABLE teams (path TEXT PRIMARY KEY, trusted INTEGER NOT NULL);
+  CREATE TABLE grants (
+    grant_id INTEGER PRIMARY KEY AUTOINCREMENT,
+    team_path TEXT NOT NULL,
+    agent_id TEXT NOT NULL,
+    skill TEXT NOT NULL,
+    scope TEXT NOT NULL,
+    created_at INTEGER NOT NULL,
+    UNIQUE (team_path, agent_id, skill, scope)
+  );
+  `,
+];

@@ -1,0 +1,149 @@
+import { type ChatRequest as OllamaRequest, type ChatResponse, Ollama } from 'ollama/browser';
+import { Agent, fetch } from 'undici';
+import { MAX } from '../protocol/limits';
+import type { ChatMessage, InstalledModel, ModelReply, ResolvedModel } from '../protocol/model';
+import { ProblemError, fail } from '../protocol/problem';
+import { SUGGESTED_MODEL, explainFailure } from './ollama-errors';
+import type { ChatRequest, ModelFacts, Provider } from './provider';
+
+// Ollama sends no headers until the first token, which can take longer than fetch's own 300 s time-outs.
+const patient = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
+const LOOKUP_TIMEOUT_MS = 30_000;
+const EMBED_TIMEOUT_MS = 120_000;
+
+function toOllama({ tool_calls, ...message }: ChatMessage): object {
+  return { ...message, tool_calls: tool_calls?.map((call) => ({ function: call })) };
+}
+
+export class OllamaProvider implements Provider {
+  constructor(private readonly model: ResolvedModel) {}
+
+  list(): Promise<InstalledModel[]> {
+    return this.request('', AbortSignal.timeout(LOOKUP_TIMEOUT_MS), async (client) => {
+      const { models } = await client.list();
+      return Promise.all(
+        models.map(async (entry) => ({
+          name: entry.name,
+          size_bytes: entry.size,
+          // One damaged model must not hide the others.
+          capabilities: await client.show({ model: entry.name }).then(
+            (shown) => shown.capabilities ?? ['completion'],
+            () => [],
+          ),
+          remote: 'remote_host' in entry && Boolean(entry.remote_host),
+        })),
+      );
+    });
+  }
+
+  async describe(signal?: AbortSignal): Promise<ModelFacts> {
+    const name = this.model.name || (await this.choose());
+    const limit = AbortSignal.any([AbortSignal.timeout(LOOKUP_TIMEOUT_MS), ...(signal ? [signal] : [])]);
+    const shown = await this.request(name, limit, (client) => client.show({ model: name }));
+    const trained = Object.entries(shown.model_info ?? {}).find(([key]) =>
+      key.endsWith('.context_length'),
+    )?.[1];
+    return {
+      name,
+      tools: shown.capabilities?.includes('tools') ?? false,
+      contextTokens: Math.min(this.model.context_tokens, Number(trained) || Infinity),
+    };
+  }
+
+  async chat({ facts, messages, tools, format, signal, onText }: ChatRequest): Promise<ModelReply> {
+    const { temperature, seed, max_reply_tokens } = this.model;
+    const body = {
+      model: facts.name,
+      messages: messages.map(toOllama),
+      tools: tools?.map((tool) => ({ type: 'function', function: tool })),
+      format,
+      options: { num_ctx: facts.contextTokens, num_predict: max_reply_tokens, temperature, seed },
+      // Without these two, the server cuts a long prompt and says nothing.
+      truncate: false,
+      shift: false,
+    } as OllamaRequest;
+    // Leaving the stream early does not close the connection; only an abort does.
+    const finished = new AbortController();
+    try {
+      return await this.request(facts.name, AbortSignal.any([signal, finished.signal]), async (client) =>
+        collect(await client.chat({ ...body, stream: true }), onText),
+      );
+    } catch (error) {
+      finished.abort();
+      throw error;
+    }
+  }
+
+  embed(name: string, texts: string[]): Promise<number[][]> {
+    return this.request(name, AbortSignal.timeout(EMBED_TIMEOUT_MS), async (client) => {
+      const { embeddings } = await client.embed({ model: name, input: texts });
+      return embeddings;
+    });
+  }
+
+  private async choose(): Promise<string> {
+    const usable = (await this.list()).filter(
+      ({ remote, capabilities }) => !remote && capabilities.includes('completion'),
+    );
+    const chosen = usable.find(({ capabilities }) => capabilities.includes('tools')) ?? usable[0];
+    return (
+      chosen?.name ??
+      fail('model_missing', `Ollama is running at ${this.model.base_url}, but has no chat model.`, {
+        hint: 'Download one, then try again.',
+        command: `ollama pull ${SUGGESTED_MODEL}`,
+      })
+    );
+  }
+
+  /** The client's own abort does nothing before the headers arrive, so each request has a client with a signal. */
+  private async request<T>(
+    name: string,
+    signal: AbortSignal,
+    work: (client: Ollama) => Promise<T>,
+  ): Promise<T> {
+    const abortable = async (url: string, init: object): Promise<unknown> => {
+      const response = await fetch(url, { ...init, signal, dispatcher: patient });
+      // The client prints to standard output on an error that is not JSON, and that stream carries results.
+      if (response.ok || response.headers.get('content-type')?.includes('application/json')) return response;
+      const error = (await response.text()).slice(0, 200) || response.statusText;
+      return Response.json({ error }, { status: response.status });
+    };
+    try {
+      return await work(
+        new Ollama({ host: this.model.base_url, fetch: abortable as typeof globalThis.fetch }),
+      );
+    } catch (error) {
+      throw error instanceof ProblemError
+        ? error
+        : new ProblemError(explainFailure(error, this.model.base_url, name));
+    }
+  }
+}
+
+async function collect(
+  chunks: AsyncIterable<ChatResponse>,
+  onText: ChatRequest['onText'],
+): Promise<ModelReply> {
+  const reply: ModelReply = { text: '', tool_calls: [], input_tokens: 0, output_tokens: 0 };
+  for await (const { message, ...chunk } of chunks) {
+    if (message?.thinking) {
+      reply.thinking = (reply.thinking ?? '') + message.thinking;
+      onText('thinking', message.thinking);
+    }
+    if (message?.content) {
+      reply.text += message.content;
+      onText('text', message.content);
+    }
+    for (const { function: call } of message?.tool_calls ?? []) {
+      reply.tool_calls.push({ name: call.name, arguments: call.arguments ?? {} });
+    }
+    if (reply.text.length + (reply.thinking?.length ?? 0) > MAX.resultChars) {
+      fail('too_large', `The model's reply passed the limit of ${MAX.resultChars} characters.`);
+    }
+    if (!chunk.done) continue;
+    reply.input_tokens = chunk.prompt_eval_count ?? 0;
+    reply.output_tokens = chunk.eval_count ?? 0;
+    if (chunk.done_reason === 'length') reply.cut_short = true;
+  }
+  return reply;
+}

@@ -1,0 +1,65 @@
+import type { ChatTurn } from './bus';
+import type { ChatMessage, JsonSchema, ToolSpec } from './model';
+import type { ModelInput } from './step';
+
+export interface Prompt {
+  messages: ChatMessage[];
+  tools?: ToolSpec[];
+  format?: JsonSchema;
+}
+
+type Change = Pick<ModelInput, 'kept' | 'added' | 'tools' | 'format'>;
+
+function same(a: unknown, b: unknown): boolean {
+  return JSON.stringify(a) === JSON.stringify(b);
+}
+
+/** Turns a task's prompts into the changes that the journal stores, and those back into whole prompts. */
+export class PromptLog {
+  private last: Prompt = { messages: [] };
+
+  /** The messages as the model got them: the chat's last `turns` turns stand after the system message. */
+  static withHistory([system, ...rest]: ChatMessage[], history: ChatTurn[], turns: number): ChatMessage[] {
+    const earlier = history
+      .slice(history.length - turns)
+      .flatMap(({ prompt, answer }): ChatMessage[] => [
+        { role: 'user', content: prompt },
+        ...(answer === null ? [] : [{ role: 'assistant' as const, content: answer }]),
+      ]);
+    return system ? [system, ...earlier, ...rest] : [];
+  }
+
+  write({ messages, tools, format }: Prompt): Change {
+    const { last } = this;
+    let kept = 0;
+    while (kept < messages.length && same(messages[kept], last.messages[kept])) kept += 1;
+    const change = {
+      kept,
+      added: messages.slice(kept),
+      tools: same(tools, last.tools) ? undefined : tools,
+      format: same(format, last.format) ? undefined : format,
+    };
+    this.advance(change);
+    return change;
+  }
+
+  /** Give it each of the task's model calls in order. */
+  read(input: ModelInput): Prompt {
+    const { messages, tools, format } = this.advance(input);
+    return {
+      messages,
+      tools: input.mode === 'native' ? tools : undefined,
+      format: input.mode === 'constrained' ? format : undefined,
+    };
+  }
+
+  private advance({ kept, added, tools, format }: Change): Prompt {
+    const { last } = this;
+    this.last = {
+      messages: [...last.messages.slice(0, kept), ...added],
+      tools: tools ?? last.tools,
+      format: format ?? last.format,
+    };
+    return this.last;
+  }
+}

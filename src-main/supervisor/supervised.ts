@@ -1,0 +1,121 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { createInterface } from 'node:readline';
+import { HEARTBEAT_MS, type Ticket } from '../protocol/bus';
+
+export interface Timings {
+  /** How often heartbeats are looked for. Checks are counted, not time, so a machine's sleep kills nobody. */
+  checkMs: number;
+  warnAfterChecks: number;
+  killAfterChecks: number;
+  firstBackOffMs: number;
+  maxBackOffMs: number;
+  /** A process that lives this long has its back-off forgotten. */
+  stableMs: number;
+}
+
+export const TIMINGS: Timings = {
+  checkMs: HEARTBEAT_MS,
+  warnAfterChecks: 4,
+  killAfterChecks: 20,
+  firstBackOffMs: 100,
+  maxBackOffMs: 10_000,
+  stableMs: 10_000,
+};
+
+const STOP_GRACE_MS = 2000;
+
+export interface ProcessOwner {
+  /** A process is about to start. Each gets a ticket of its own. */
+  admit(): Ticket;
+  /** Heartbeats are late. If they stay away, the process is killed. */
+  late(): void;
+  /** The process ended by itself, and will be started again. */
+  died(reason: string): void;
+  output(line: string): void;
+}
+
+/** Keeps one agent process alive: starts it, watches its heartbeats, and restarts it with back-off. */
+export class Supervised {
+  private child?: ChildProcess;
+  private restart?: NodeJS.Timeout;
+  private readonly watchdog: NodeJS.Timeout;
+  private missedChecks = 0;
+  private quickDeaths = 0;
+  private stopped = false;
+
+  constructor(
+    private readonly entry: string,
+    private readonly label: string,
+    private readonly owner: ProcessOwner,
+    private readonly timings: Timings,
+  ) {
+    this.watchdog = setInterval(() => this.check(), timings.checkMs);
+  }
+
+  get pid(): number | null {
+    return this.child?.pid ?? null;
+  }
+
+  start(): void {
+    // The ticket goes over the private channel: arguments and the environment can be read by other processes.
+    // The agent exits when that channel closes, so it cannot outlive the engine, however the engine ends.
+    // It gets a process group of its own, so that Ctrl-C in a terminal reaches the engine alone.
+    const child = fork(this.entry, [`--agent=${this.label}`], {
+      env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+      execArgv: [],
+      stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+      detached: process.platform !== 'win32',
+    });
+    const startedAt = performance.now();
+    const ended = (reason: string): void => {
+      if (this.child !== child) return;
+      this.child = undefined;
+      if (!this.stopped) this.restartLater(reason, performance.now() - startedAt);
+    };
+    this.child = child;
+    this.missedChecks = 0;
+    child.on('exit', (code, signal) => ended(this.explain(code, signal)));
+    child.on('error', (error) => child.pid === undefined && ended(`it could not start: ${error.message}`));
+    for (const input of [child.stdout, child.stderr]) {
+      if (input) createInterface({ input }).on('line', (line) => this.owner.output(line));
+    }
+    child.once('spawn', () => !this.stopped && child.send(this.owner.admit()));
+  }
+
+  beat(): void {
+    this.missedChecks = 0;
+  }
+
+  async stop(): Promise<void> {
+    this.stopped = true;
+    clearInterval(this.watchdog);
+    clearTimeout(this.restart);
+    const { child } = this;
+    if (child?.pid === undefined) return;
+    const exited = new Promise((resolve) => child.once('exit', resolve));
+    const force = setTimeout(() => child.kill('SIGKILL'), STOP_GRACE_MS);
+    child.kill('SIGTERM');
+    await exited;
+    clearTimeout(force);
+  }
+
+  private check(): void {
+    if (!this.child) return;
+    this.missedChecks += 1;
+    if (this.missedChecks === this.timings.warnAfterChecks) this.owner.late();
+    if (this.missedChecks >= this.timings.killAfterChecks) this.child.kill('SIGKILL');
+  }
+
+  private explain(code: number | null, signal: string | null): string {
+    if (this.missedChecks >= this.timings.killAfterChecks) return 'it stopped sending heartbeats';
+    return signal ? `it was ended by ${signal}` : `it exited with code ${code}`;
+  }
+
+  private restartLater(reason: string, livedMs: number): void {
+    const { stableMs, firstBackOffMs, maxBackOffMs } = this.timings;
+    if (livedMs >= stableMs) this.quickDeaths = 0;
+    const delay = Math.min(firstBackOffMs * 2 ** this.quickDeaths++, maxBackOffMs);
+    this.restart = setTimeout(() => this.start(), delay);
+    this.owner.died(reason);
+  }
+}
