@@ -19,8 +19,9 @@ export interface Fitted {
 }
 
 function cut(text: string, tokens: number): string {
-  const keep = Math.floor((text.length * tokens) / estimateTokens(text));
-  if (keep >= text.length) return text;
+  const size = estimateTokens(text);
+  if (size <= tokens) return text;
+  const keep = Math.floor((text.length * tokens) / size);
   const head = Math.ceil(keep * 0.75);
   const gap = `\n[… ${text.length - keep} characters left out to fit the context …]\n`;
   return text.slice(0, head) + gap + text.slice(text.length - (keep - head));
