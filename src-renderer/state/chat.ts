@@ -25,16 +25,23 @@ interface ChatStore {
   focusCount: number;
 }
 
+const DRAFT_KEY = 'muster.draft';
+
 export const useChat = create<ChatStore>(() => ({
   chatId: null,
   runs: [],
   loading: false,
   sending: false,
   problem: null,
-  draft: '',
+  draft: localStorage.getItem(DRAFT_KEY) ?? '',
   to: null,
   focusCount: 0,
 }));
+
+/** An unsent message outlasts a reload or a restart. */
+export function keepDraft(): void {
+  localStorage.setItem(DRAFT_KEY, useChat.getState().draft);
+}
 
 /** The run that the timeline and the canvas show. */
 export function useShownRun(): RunSummary | undefined {

@@ -1,5 +1,5 @@
 import { api, desktop, onReconnect } from '../bridge/api';
-import { reloadChat, takeRun } from './chat';
+import { keepDraft, reloadChat, takeRun } from './chat';
 import { takeDeltas } from './runs';
 import { secureEdits, syncTeam, useTeam } from './team';
 import { activateTeam, openTeam, restoreTeam } from './teams';
@@ -20,11 +20,15 @@ export function connectStores(): void {
   onReconnect(() => void Promise.all([refresh(), reloadChat(), activateTeam()]));
   window.addEventListener('focus', () => void refresh());
   window.addEventListener('beforeunload', (event) => {
+    keepDraft();
     if (!useTeam.getState().dirty) return;
     void secureEdits();
     // A browser cannot be made to wait for the save, only to ask the user.
     if (!desktop) event.preventDefault();
   });
-  desktop?.onClosing(async () => void (await secureEdits()));
+  desktop?.onClosing(async () => {
+    await secureEdits();
+    keepDraft();
+  });
   void restoreTeam();
 }

@@ -39,6 +39,7 @@ export function showTeam(file: TeamDocument): void {
 }
 
 export function editTeam(edit: (team: Team) => Team): void {
+  if (!useTeam.getState().file) return;
   useTeam.setState(({ team }) => ({ team: edit(team), dirty: true }));
   clearTimeout(timer);
   timer = setTimeout(syncTeam, AUTOSAVE_MS);
@@ -74,12 +75,16 @@ export async function saveCopy(): Promise<TeamDocument> {
   const saved = await (file?.trusted
     ? api.call('team.create', { name, team: copy })
     : api.call('team.import', { file_name: 'my-edits.team.json', text: JSON.stringify(copy) }));
-  useTeam.setState({ dirty: false });
+  useTeam.setState({ team: file?.team ?? team, dirty: false });
   return saved;
 }
 
 /** Before the window lets go of the team: edits that its file will not take go into a copy, which is returned. */
 export async function secureEdits(): Promise<TeamDocument | undefined> {
-  if (useTeam.getState().dirty) await syncTeam();
-  return useTeam.getState().dirty ? saveCopy() : undefined;
+  while (useTeam.getState().dirty) {
+    await syncTeam();
+    const { dirty, problem } = useTeam.getState();
+    if (dirty && problem) return saveCopy();
+  }
+  return undefined;
 }

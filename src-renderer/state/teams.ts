@@ -3,7 +3,7 @@ import type { TeamDocument } from '@protocol/api';
 import { MAX } from '@protocol/limits';
 import { ProblemError, fail, toProblem } from '@protocol/problem';
 import { api, desktop } from '../bridge/api';
-import { openChat, restoreChat } from './chat';
+import { restoreChat } from './chat';
 import { select } from './selection';
 import { changeSettings, loadSettings } from './settings';
 import { saveCopy, secureEdits, showTeam, syncTeam, teamPath, useTeam } from './team';
@@ -33,7 +33,6 @@ export async function openTeam(path: string, chatId?: string | null): Promise<vo
   } catch (error) {
     if (useTeam.getState().dirty) throw error;
     useTeam.setState({ file: null, problem: null, unopened: { path, problem: toProblem(error) } });
-    await openChat(null);
   }
 }
 

@@ -1,0 +1,50 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { CLI, startElectron } from './support/launch';
+import { answer, node, openFile, send, trust } from './support/steps';
+import { expect, test } from './support/test';
+
+test('in a browser, a team is imported and run, and a lost connection is shown and mended', async ({
+  bench,
+}) => {
+  const model = await bench.model(({ task }) => `Heard: ${task}`);
+  const env = { ...process.env, MUSTER_HOME: bench.home, OLLAMA_HOST: model.url };
+  const server = spawn(process.execPath, [CLI, 'serve', '--port', '0'], { env });
+  const ended = once(server, 'exit');
+  try {
+    const url = /http:\S+/.exec(String(await once(server.stdout, 'data')))![0];
+    const app = await startElectron([join(import.meta.dirname, 'support', 'browser.cjs')], {
+      BROWSER_URL: url,
+      BROWSER_PROFILE: join(bench.folder, 'browser'),
+    });
+    bench.apps.push(app);
+    const { page } = app;
+    await expect(page.getByRole('heading', { name: 'Build your team' })).toBeVisible();
+    await page.addInitScript(() => {
+      window.WebSocket = class extends WebSocket {
+        constructor(address: string) {
+          super(address);
+          Object.assign(window, { socket: this });
+        }
+      };
+    });
+    await page.reload();
+
+    await openFile(page, await bench.teamFile({ agents: [{ id: 'solo' }] }));
+    await trust(page);
+    await expect(node(page, 'solo')).toContainText('Online');
+    await send(page, 'One');
+    await expect(answer(page)).toHaveText('Heard: One');
+
+    const banner = page.getByText('Reconnecting');
+    await Promise.all([banner.waitFor(), page.evaluate(() => (window as any).socket.close())]);
+    await expect(banner).toBeHidden();
+    await send(page, 'Two');
+    await expect(answer(page)).toHaveText('Heard: Two');
+    await app.electron.close();
+  } finally {
+    server.kill();
+    await ended;
+  }
+});

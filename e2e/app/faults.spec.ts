@@ -1,0 +1,113 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { startModel } from '../support/scripted-model';
+import { quit } from './support/launch';
+import {
+  answer,
+  button,
+  chat,
+  field,
+  lastTurn,
+  node,
+  refocus,
+  send,
+  shot,
+  showTab,
+  teamMenu,
+} from './support/steps';
+import { expect, test } from './support/test';
+
+const SOLO = { agents: [{ id: 'solo', description: 'As first written.' }] };
+
+test('Ollama is down, then lacks the model: the window says which, and Retry works once it is mended', async ({
+  bench,
+}) => {
+  const gone = await startModel(() => undefined);
+  await gone.close();
+  const { page } = await bench.launchWith({ ...SOLO, model: { name: 'wanted' } }, gone.url);
+  await expect(chat(page).getByRole('status')).toContainText('ollama serve');
+  await shot(page, 'ollama-down');
+
+  const models: Record<string, string[]> = { other: ['completion'] };
+  await bench.model(() => 'Here I am.', { port: gone.port, models });
+  await button(page, 'Check again').click();
+  await expect(chat(page).getByRole('status')).toContainText('ollama pull wanted');
+  await send(page, 'Hello');
+  await expect(lastTurn(page).getByRole('alert')).toContainText('ollama pull wanted');
+  await expect(node(page, 'solo')).toContainText('Failed');
+  await shot(page, 'model-missing');
+
+  models.wanted = ['completion', 'tools'];
+  await button(page, 'Retry').click();
+  await expect(answer(page)).toHaveText('Here I am.');
+  await expect(button(page, 'Check again')).toBeHidden();
+});
+
+test('a broken team file is named with its line, and never written over', async ({ bench }) => {
+  const model = await bench.model(() => undefined);
+  const app = await bench.launchWith(SOLO, model.url);
+  const good = await readFile(app.path, 'utf8');
+  const broken = `${good}edges:\n  - { from: solo, to: nobody }\n`;
+  await writeFile(app.path, broken);
+  await refocus(app.page);
+  await expect(app.page.getByRole('alert')).toContainText('Unknown agent "nobody"');
+  await node(app.page, 'solo').click();
+  await field(app.page, 'Name').fill('Edited meanwhile');
+  await expect(field(app.page, 'Save state')).toHaveText('Not saved');
+  await shot(app.page, 'broken-while-open');
+  await quit(app);
+  expect(await readFile(app.path, 'utf8')).toBe(broken);
+  expect((await bench.savedTeams()).join()).toContain('Edited meanwhile');
+
+  const { page } = await bench.launch(model.url);
+  await expect(page.getByRole('alert')).toContainText(/outside\.team\.yaml\D+8\D.*Unknown agent "nobody"/s);
+  await shot(page, 'broken');
+  await writeFile(app.path, good);
+  await refocus(page);
+  await expect(node(page, 'solo')).toContainText('As first written.');
+});
+
+test('an outside edit is picked up, and a conflict loses neither side', async ({ bench }) => {
+  const { page, path } = await bench.launchWith(SOLO, (await bench.model(() => undefined)).url);
+  const original = await readFile(path, 'utf8');
+  await writeFile(path, original.replace('As first written.', 'Changed outside.'));
+  await refocus(page);
+  await expect(node(page, 'solo')).toContainText('Changed outside.');
+
+  await node(page, 'solo').click();
+  const theirs = original.replace('As first written.', 'Changed again.');
+  await writeFile(path, theirs);
+  await field(page, 'Name').fill('Mine');
+  await expect(field(page, 'Save state')).toHaveText('Not saved');
+  await shot(page, 'conflict');
+  await button(page, 'Keep both').click();
+  await expect(button(page, 'Team: Outside (my edits)')).toBeVisible();
+  await expect(node(page, 'solo')).toContainText('Mine');
+  expect(await readFile(path, 'utf8')).toBe(theirs);
+});
+
+test('teams are made, renamed, switched and removed, and a bad setting is refused', async ({ bench }) => {
+  const { page } = await bench.launchWith(SOLO, (await bench.model(() => undefined)).url);
+  await showTab(page, 'Team');
+  await field(page, 'Calls at once').fill('0');
+  await expect(page.getByRole('alert')).toHaveText('More than 0.');
+  await field(page, 'Calls at once').fill('3');
+  await shot(page, 'team');
+  await teamMenu(page, 'New team');
+  await expect(node(page, 'solo')).toBeHidden();
+  await teamMenu(page, 'Rename');
+  await field(page, 'Name').fill('Second');
+  await page.keyboard.press('Enter');
+  await teamMenu(page, /^Outside/);
+  await expect(field(page, 'Calls at once')).toHaveValue('3');
+  await teamMenu(page, /^Second/);
+  await expect(button(page, 'Team: Second')).toBeVisible();
+  await teamMenu(page, 'Remove');
+  await button(page, 'Remove').click();
+  await expect.poll(async () => (await bench.savedTeams().catch(String)).toString()).not.toContain('Second');
+
+  await button(page, 'Settings').click();
+  await shot(page, 'settings');
+  await field(page, 'Theme').selectOption('dark');
+  await page.reload();
+  await expect(page.locator('html')).toHaveCSS('color-scheme', 'dark');
+});

@@ -1,0 +1,76 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { ask, gate } from '../support/scripted-model';
+import { CLI, quit } from './support/launch';
+import { answer, button, lastTurn, node, rows, send, shot } from './support/steps';
+import { expect, test } from './support/test';
+
+const PAIR = { agents: [{ id: 'lead' }, { id: 'worker' }], edges: [{ from: 'lead', to: 'worker' }] };
+
+function isAlive(pid: number) {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+test('a message waits for a stopped agent while the window reloads and the app quits', async ({ bench }) => {
+  const model = await bench.model(({ agent, results }) => {
+    if (agent === 'worker') return 'Worked.';
+    return results.length === 0 ? [ask('worker', 'Work.')] : 'The worker came back.';
+  });
+  const app = await bench.launchWith(PAIR, model.url);
+  const { page } = app;
+  await expect(node(page, 'worker')).toContainText('Online');
+  const listed: any = await page.evaluate(
+    (team_path) => window.muster!.invoke('registry.list', { team_path }),
+    app.path,
+  );
+  const { pid } = listed.value.find(({ agent_id }: any) => agent_id === 'worker');
+  // Windows cannot suspend a process by a signal, so there the message waits out a restart.
+  process.kill(pid, process.platform === 'win32' ? 'SIGKILL' : 'SIGSTOP');
+
+  await send(page, 'Go.');
+  await expect(node(page, 'lead')).toContainText('Waiting for worker');
+  await page.reload();
+  await expect(rows(page, 'DELEGATE_TASK', 'Work.')).toBeVisible();
+  await expect(node(page, 'worker')).toContainText('Waiting to start');
+  await quit(app);
+  await expect.poll(() => isAlive(pid)).toBe(false);
+
+  const { page: again } = await bench.launch(model.url);
+  await expect(button(again, 'Resume')).toBeVisible();
+  await shot(again, 'interrupted');
+  await button(again, 'Resume').click();
+  await expect(answer(again)).toHaveText('The worker came back.');
+});
+
+test('an answer goes on streaming across a reload', async ({ bench }) => {
+  const rest = gate();
+  const model = await bench.model(async function* () {
+    yield 'Before, ';
+    await rest.opened;
+    yield 'and after.';
+  });
+  const { page } = await bench.launchWith(PAIR, model.url);
+  await send(page, 'Go.');
+  await expect(answer(page)).toHaveText('Before,');
+  await page.reload();
+  await expect(answer(page)).toHaveText('Before,');
+  rest.open();
+  await expect(answer(page)).toHaveText('Before, and after.');
+});
+
+test('a run that the CLI starts appears live in the window', async ({ bench }) => {
+  const reply = gate();
+  const model = await bench.model(() => reply.opened.then(() => 'Seen from both.'));
+  const { page, path } = await bench.launchWith(PAIR, model.url);
+  const env = { ...process.env, MUSTER_HOME: bench.home, OLLAMA_HOST: model.url };
+  const cli = promisify(execFile)(process.execPath, [CLI, 'run', path, 'From the terminal.'], { env });
+  await expect(lastTurn(page)).toContainText('From the terminal.');
+  await expect(node(page, 'lead')).toContainText('Thinking');
+  reply.open();
+  await expect(answer(page)).toHaveText('Seen from both.');
+  expect((await cli).stdout).toContain('Seen from both.');
+});

@@ -1,0 +1,71 @@
+import { mkdtemp, readFile, readdir, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { test as base, expect } from '@playwright/test';
+import { stringify } from 'yaml';
+import { type ModelOptions, type Script, type ScriptedModel, startModel } from '../../support/scripted-model';
+import { type App, launch } from './launch';
+import { openFile, trust } from './steps';
+
+/** A test's data folder, model servers and windows. All are closed after it. */
+export class Bench {
+  readonly apps: App[] = [];
+  readonly models: ScriptedModel[] = [];
+  readonly home: string;
+
+  constructor(readonly folder: string) {
+    this.home = join(folder, 'home');
+  }
+
+  async model(script: Script, options?: ModelOptions) {
+    const model = await startModel(script, options);
+    this.models.push(model);
+    return model;
+  }
+
+  async launch(modelUrl: string) {
+    const app = await launch(this.home, modelUrl);
+    this.apps.push(app);
+    return app;
+  }
+
+  /** Writes a team file outside the data folder. The first agent leads. */
+  async teamFile(team: { agents: { id: string; [key: string]: unknown }[]; [key: string]: unknown }) {
+    const path = join(this.folder, 'outside.team.yaml');
+    await writeFile(path, stringify({ version: 1, name: 'Outside', lead: team.agents[0].id, ...team }));
+    return path;
+  }
+
+  /** A window with this team open and trusted. */
+  async launchWith(team: Parameters<Bench['teamFile']>[0], modelUrl: string) {
+    const app = await this.launch(modelUrl);
+    const path = await this.teamFile(team);
+    await openFile(app.page, path);
+    await trust(app.page);
+    return { ...app, path };
+  }
+
+  /** The text of every team file in the data folder. */
+  async savedTeams() {
+    const names = await readdir(join(this.home, 'teams'));
+    const files = names.filter((name) => name.endsWith('.team.yaml'));
+    return Promise.all(files.map((name) => readFile(join(this.home, 'teams', name), 'utf8')));
+  }
+}
+
+export const test = base.extend<{ bench: Bench }>({
+  async bench({}, use, info) {
+    const bench = new Bench(await mkdtemp(join(tmpdir(), 'muster-app-')));
+    await use(bench);
+    for (const { electron, page } of bench.apps) {
+      if (info.errors.length > 0 && !page.isClosed())
+        await page.screenshot({ path: info.outputPath('window.png') });
+      await electron.close();
+    }
+    await Promise.all(bench.models.map((model) => model.close()));
+    await rm(bench.folder, { recursive: true, force: true, maxRetries: 5 });
+    expect(bench.apps.flatMap(({ errors }) => errors)).toEqual([]);
+  },
+});
+
+export { expect };

@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest';
+import { pointAt, route } from './route';
+
+const at = (x: number, y: number) => ({ x, y, width: 216, height: 108 });
+const LABEL = { width: 90, height: 18 };
+
+test.each([
+  ['beside', at(400, 30)],
+  ['below', at(20, 300)],
+  ['close below', at(0, 130)],
+  ['close beside', at(240, 0)],
+])('the labels of edges to an agent %s do not touch, whichever way they lead', (_, other) => {
+  const one = at(0, 0);
+  const middles = [0, 1, 2].map((index) => {
+    const [from, to] = index === 1 ? [other, one] : [one, other];
+    return pointAt(route(from, to, [one, other], { index, count: 3 }), 0.5);
+  });
+  for (const a of middles) {
+    expect(
+      middles.filter((b) => Math.abs(a.x - b.x) < LABEL.width && Math.abs(a.y - b.y) < LABEL.height),
+    ).toEqual([a]);
+  }
+});
+
+test('an edge goes round an agent that stands in its way', () => {
+  const boxes = [at(0, 0), at(0, 132), at(0, 264)];
+  expect(pointAt(route(boxes[0], boxes[2], boxes), 0.5).x).toBeGreaterThan(216);
+});
