@@ -1,0 +1,11 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['e2e/model/*.test.ts'],
+    // These catch hangs. The first run also downloads the model.
+    testTimeout: 600_000,
+    hookTimeout: 900_000,
+    disableConsoleIntercept: true,
+  },
+});

@@ -1,0 +1,41 @@
+import { once } from 'node:events';
+import { onTestFinished } from 'vitest';
+import { WebSocket } from 'ws';
+import { type Notice, apiOver } from '../../src-main/protocol/api';
+import type { createDesk } from '../cli/support';
+
+export const ADDRESS = /^(http:\/\/127\.0\.0\.1:\d+\/\?token=\S+)\n/;
+
+/** Starts `muster serve`, and swaps its token for the cookie, as a browser does. */
+export async function serve({ start }: ReturnType<typeof createDesk>) {
+  const server = start('serve');
+  const url = new URL(await server.shows('stdout', ADDRESS));
+  const welcome = await fetch(url, { redirect: 'manual' });
+  return { ...server, url, welcome, cookie: welcome.headers.get('set-cookie')!.split(';')[0] };
+}
+
+export type Server = Awaited<ReturnType<typeof serve>>;
+
+export async function openSocket({ url, cookie }: Server, headers: object = { cookie, origin: url.origin }) {
+  const socket = new WebSocket(`ws://${url.host}/api`, { headers: { ...headers } });
+  await once(socket, 'open');
+  socket.on('error', () => socket.terminate());
+  onTestFinished(() => socket.terminate());
+  return socket;
+}
+
+export async function connect(server: Server) {
+  const socket = await openSocket(server);
+  const notices: Notice[] = [];
+  const waiting: ((result: any) => void)[] = [];
+  socket.on('message', (data) => {
+    const { id, result, notice } = JSON.parse(String(data));
+    if (notice) notices.push(notice);
+    else waiting[id](result);
+  });
+  const invoke = (name: string, input: unknown) =>
+    new Promise<any>((resolve) =>
+      socket.send(JSON.stringify({ id: waiting.push(resolve) - 1, name, input })),
+    );
+  return { call: apiOver({ invoke, subscribe: () => () => {} }).call, invoke, notices };
+}
