@@ -33,6 +33,8 @@ test('read_document gives the text of each format, and names what it cannot read
     'work/fake.docx': 'not one',
     'work/a.png': new Uint8Array([137, 80, 78, 71, 13, 10, 26, 10, 0, 0, 0, 13]),
     'work/empty.md': '',
+    'work/deep.html': `${'<div>'.repeat(1000)}floor`,
+    'work/deeper.html': '<div>'.repeat(200_000),
   });
   const read = (path, more?) => run('read_document', { path, ...more });
   expect([await read('a.PDF'), await read('a.docx'), await read('empty.md')]).toEqual([
@@ -41,8 +43,10 @@ test('read_document gives the text of each format, and names what it cannot read
     'empty.md is empty.',
   ]);
   expect(await read('a.html')).toBe('Tea & cake\n\na | 1 |\nb | 2 |');
+  expect(await read('deep.html')).toBe('floor');
   expect(await read('a.html', { source: true })).toBe(html);
   const causes = {
+    'deeper.html': 'nested more',
     'scan.pdf': 'no text',
     'fake.pdf': 'as PDF',
     'fake.docx': 'as DOCX',
@@ -68,7 +72,7 @@ test('read_document gives the same text however it was saved', async () => {
 });
 
 test("read_document pages, and repeats a table's header", async () => {
-  const { run, setup } = skillBench({ 'work/t.csv': `id,name\n${'12345,abc\n'.repeat(30)}` });
+  const { run, setup } = skillBench({ 'work/t.csv': `sep=,\nSales,\nid,name\n${'12345,abc\n'.repeat(30)}` });
   setup.settings = { read_document: { page_chars: 200 } };
   expect(await run('read_document', { path: 't.csv' })).toMatch(
     /abc\n\n\[Page 1 of 2\. For more, call again with page 2\.\]$/,

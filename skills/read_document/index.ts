@@ -4,7 +4,16 @@ import { noSuchFile, readBytes } from '../shared/files';
 import { PAGE_PARAMETER, PAGE_SETTING, pageOf } from '../shared/text';
 
 const MAX_MIB = 50;
-const MAX_HEADER_CHARS = 1000;
+const MAX_HEADER_CHARS = 2000;
+
+/** A table's later pages mean nothing without the names of its columns, which may follow a title or comments. */
+function headerOf(table: string): string {
+  const lines = table.slice(0, MAX_HEADER_CHARS).split('\n').slice(0, -1);
+  const header = lines.find(
+    (line) => !line.startsWith('# ') && line.split(/[,;\t]/).filter(Boolean).length > 1,
+  );
+  return header ? `${header}\n` : '';
+}
 
 export default defineSkill<{ path: string; page?: number; source?: boolean }>({
   name: 'read_document',
@@ -25,10 +34,7 @@ export default defineSkill<{ path: string; page?: number; source?: boolean }>({
     const bytes = (await readBytes(real, path, MAX_MIB)) ?? noSuchFile(path);
     const { media_type } = await context.workspace.file(path);
     const text = await textOf(bytes, source && /html/.test(media_type) ? 'text/plain' : media_type, path);
-    // A table's later pages mean nothing without the names of its columns.
-    const header = /\.[ct]sv$/i.test(real)
-      ? /^.*\n/.exec(text.slice(0, MAX_HEADER_CHARS).trimStart())?.[0]
-      : '';
+    const header = /\.[ct]sv$/i.test(real) ? headerOf(text) : '';
     return pageOf(text, page, context, header) || `${path} is empty.`;
   },
 });

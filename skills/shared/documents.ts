@@ -3,7 +3,7 @@ import { decode } from './text';
 export const PDF = 'application/pdf';
 export const DOCX = 'application/vnd.openxmlformats-officedocument.wordprocessingml.document';
 
-const MAX_HTML_DEPTH = 500;
+const MAX_HTML_DEPTH = 1000;
 const CLUTTER = [
   'nav',
   'img',
@@ -16,12 +16,25 @@ const CLUTTER = [
   '[role=navigation]',
 ];
 
+/** Parsing takes time by the square of the depth. */
+async function refuseDeepNesting(html: string): Promise<void> {
+  const { Parser } = await import('htmlparser2');
+  let depth = 0;
+  new Parser({
+    onopentagname() {
+      if (++depth > MAX_HTML_DEPTH) throw new Error(`The HTML is nested more than ${MAX_HTML_DEPTH} deep.`);
+    },
+    onclosetag: () => void (depth -= 1),
+  }).end(html);
+}
+
 export async function htmlToText(html: string): Promise<string> {
+  await refuseDeepNesting(html);
   const { convert } = await import('html-to-text');
   const asWritten = { uppercase: false };
   return convert(html, {
     wordwrap: false,
-    limits: { maxDepth: MAX_HTML_DEPTH },
+    limits: { maxInputLength: html.length },
     formatters: {
       cell(element, walk, builder) {
         walk(element.children, builder);
@@ -57,6 +70,8 @@ export async function textOf(bytes: Buffer, contentType: string, name: string): 
     return htmlToText(value);
   }
   const text = await decode(bytes, /charset="?([\w-]+)/i.exec(contentType)?.[1]);
-  if (text.includes('\0')) throw new Error(`${name} is not text, HTML, PDF or DOCX, so it cannot be read.`);
+  // An export may leave one stray NUL. Binary formats are full of them.
+  if (text.indexOf('\0') !== text.lastIndexOf('\0'))
+    throw new Error(`${name} is not text, HTML, PDF or DOCX, so it cannot be read.`);
   return /html/.test(mediaType) ? htmlToText(text) : text;
 }

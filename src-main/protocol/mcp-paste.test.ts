@@ -43,6 +43,12 @@ test.each(
   expect(parseMcpPaste(text)).toMatchObject({ problem: { message: expect.stringContaining(cause) } });
 });
 
+test("another client's variables become references", () => {
+  expect(parseMcpPaste('{"a": {"command": "x", "env": {"KEY": "${MY_KEY}"}}}')).toMatchObject({
+    value: { a: { env: { KEY: '${env:MY_KEY}' } } },
+  });
+});
+
 test('any text gives valid servers or a problem', () => {
   const key = fc.constantFrom('mcpServers', 'command', 'args', 'url', 'env', 'a');
   const { tree } = fc.letrec((tie) => ({

@@ -8,7 +8,10 @@ const MAX_CHARS = 100_000;
 const CONTAINERS = ['mcpServers', 'mcp_servers', 'context_servers', 'servers', 'mcp'];
 const EXAMPLE = '{ "mcpServers": { "name": { "command": "npx", "args": ["…"] } } }';
 
-const Scalar = z.union([z.string(), z.number(), z.boolean()], 'Expected text').transform(String);
+/** Other clients write `${NAME}` for an environment variable. */
+const Scalar = z
+  .union([z.string(), z.number(), z.boolean()], 'Expected text')
+  .transform((value) => String(value).replace(/\$\{([A-Z_][A-Z\d_]*)\}/g, '$${env:$1}'));
 const Strings = z.record(z.string(), Scalar).optional();
 const Url = z
   .string()

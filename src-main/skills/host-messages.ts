@@ -20,10 +20,17 @@ export interface CallMessage {
   settings: LocalContext['settings'];
 }
 
+const lingering = z.boolean().default(false);
+
 export const FromHost = z.discriminatedUnion('type', [
   /** Ends a load or a call. `imports` are the user's files that the host has read so far. */
-  z.object({ type: z.literal('done'), value: z.unknown().optional(), imports: z.array(z.string()) }),
-  z.object({ type: z.literal('failed'), problem: Problem }),
+  z.object({
+    type: z.literal('done'),
+    value: z.unknown().optional(),
+    imports: z.array(z.string()),
+    lingering,
+  }),
+  z.object({ type: z.literal('failed'), problem: Problem, lingering }),
   z.object({ type: z.literal('ask'), id: z.int(), method: z.string(), args: z.array(z.unknown()) }),
   z.object({ type: z.literal('log'), level: z.enum(['debug', 'info', 'warn', 'error']), text: z.string() }),
 ]);

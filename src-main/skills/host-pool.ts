@@ -141,7 +141,9 @@ export class HostPool {
   }
 
   private takeIdle(loaded: Loaded): Host | undefined {
-    const [host] = [...this.idle].findLast(([idle, rest]) => rest.loaded === loaded && idle.alive) ?? [];
+    const [host] =
+      [...this.idle].findLast(([idle, rest]) => rest.loaded === loaded && idle.alive && !idle.lingering) ??
+      [];
     if (host) this.wake(host);
     return host;
   }

@@ -33,6 +33,8 @@ export function cancellation({ reason }: AbortSignal): ProblemError {
 export class Host {
   /** The user's files that it has read. */
   imports: string[] = [];
+  /** A timer of its last call is still set, and could spin or exit in the middle of another. */
+  lingering = false;
   private readonly log: Log;
   private readonly errors = new Excerpt(500);
   private open?: { serve?: Serve; settle(result: Result<unknown>): void };
@@ -50,7 +52,8 @@ export class Host {
     child.on('message', (message) => this.receive(message));
     readLines(child.stderr, (line) => {
       this.errors.add(`\n${line}`);
-      this.log('warn', line);
+      // The Python host sends all that a skill prints this way.
+      this.log(child.stdin ? 'info' : 'warn', line);
     });
     void tree.exited.then(({ code, signal }) => {
       const how = signal ? `was ended by ${signal}` : `exited with code ${code}`;
@@ -113,8 +116,10 @@ export class Host {
     switch (message?.type) {
       case 'done':
         this.imports = message.imports;
+        this.lingering = message.lingering;
         return this.open?.settle({ ok: true, value: message.value ?? null });
       case 'failed':
+        this.lingering = message.lingering;
         return this.open?.settle({ ok: false, problem: message.problem });
       case 'log':
         return this.log(message.level, message.text);

@@ -66,6 +66,18 @@ test('what an earlier call left behind can neither fail nor act for the next', a
   expect(log.join()).toContain('only during a call');
 });
 
+test('a process in which a call left a timer serves no other call', async () => {
+  const { run } = skillBench({
+    'skills/timed.ts': moduleWith(
+      'timed',
+      'if (args.timer) setTimeout(process.exit, 1e6); return process.pid;',
+    ),
+  });
+  const first = await run('timed');
+  expect(await run('timed', { timer: true })).toBe(first);
+  expect(await run('timed')).not.toBe(first);
+});
+
 test('a file that does not load is a named fault, and the others still run', async () => {
   const { list, run } = skillBench({
     'skills/syntax.ts': 'export default {',

@@ -52,6 +52,13 @@ test('support files can be read, and nothing outside the folder', async () => {
   await expect(run('pdf-tools', { file: 'absent.md' })).rejects.toThrow('no file absent.md');
 });
 
+test('a colon in the description and a no-break space are understood', () => {
+  const { description } = parseSkillMd(
+    '---\ndescription:\u00A0Use when: asked\n  for a menu.\nname: a\n---\n',
+  );
+  expect(description).toBe('Use when: asked for a menu.');
+});
+
 test('any description and body come back as they were written', () => {
   const lines = fc.array(fc.oneof(fc.string(), fc.constant('---'))).map((parts) => parts.join('\n').trim());
   fc.assert(

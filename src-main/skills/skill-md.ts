@@ -29,12 +29,21 @@ async function readText(path: string): Promise<string> {
   return iconv.decode(bytes, encoding?.replace('-SIG', '') ?? 'utf-8').replace(/\r\n?/g, '\n');
 }
 
+/** Published skills often have a colon in an unquoted description, and copied ones have no-break spaces. */
+function lenient(head: string): string {
+  return head
+    .replaceAll('\u00A0', ' ')
+    .replace(/^description: +([\p{L}\d].*)$/mu, (line, text: string) =>
+      text.includes(': ') ? `description: >-\n  ${text}` : line,
+    );
+}
+
 export function parseSkillMd(text: string): z.infer<typeof FrontMatter> & { body: string } {
   const match = FRONT_MATTER.exec(text);
   if (match?.index !== 0)
     fail('skill_load_failed', 'It must begin with a name and a description between two --- lines.');
   const [, head = '', body = ''] = match;
-  const fields: unknown = parse(head, { schema: 'failsafe', logLevel: 'error' });
+  const fields: unknown = parse(`\n${lenient(head)}`, { schema: 'failsafe', logLevel: 'error' });
   return {
     ...checked(FrontMatter, fields, 'Its front matter is not valid', 'skill_load_failed'),
     body: body.trim(),

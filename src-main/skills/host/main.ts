@@ -62,6 +62,10 @@ function problemOf(error: unknown): Problem {
   );
 }
 
+function hasTimers(): boolean {
+  return process.getActiveResourcesInfo().includes('Timeout');
+}
+
 function begin(work: (job: Job) => Promise<unknown>): void {
   const job: Job = {
     controller: new AbortController(),
@@ -70,7 +74,7 @@ function begin(work: (job: Job) => Promise<unknown>): void {
       if (!expected) send({ type: 'log', level: 'error', text: inspect(error) });
       if (current !== job) return;
       current = undefined;
-      send({ type: 'failed', problem: problemOf(error) });
+      send({ type: 'failed', problem: problemOf(error), lingering: hasTimers() });
     },
   };
   current = job;
@@ -78,7 +82,7 @@ function begin(work: (job: Job) => Promise<unknown>): void {
     .run(job, () => work(job))
     .then((value) => {
       if (current !== job) return;
-      send({ type: 'done', value, imports: importedFiles() });
+      send({ type: 'done', value, imports: importedFiles(), lingering: hasTimers() });
       current = undefined;
     })
     .catch(job.fail);
