@@ -31,7 +31,7 @@ test('read_document gives the text of each format, and names what it cannot read
     'work/scan.pdf': pdfWith(''),
     'work/fake.pdf': 'not one',
     'work/fake.docx': 'not one',
-    'work/a.png': new Uint8Array([137, 80, 78, 71, 13, 10, 26, 10, 0, 0, 0, 13]),
+    'work/a.png': Buffer.from('89504e470d0a1a0a0000000d49484452000000010000000108060000001f15c489', 'hex'),
     'work/empty.md': '',
     'work/deep.html': `${'<div>'.repeat(1000)}floor`,
     'work/deeper.html': '<div>'.repeat(200_000),
