@@ -36,6 +36,11 @@ export default defineConfig({
     root: at('src-renderer'),
     resolve: { alias: { '@protocol': at('src-main/protocol') } },
     plugins: [react()],
-    build: { minify: true, rolldownOptions: { input: at('src-renderer/index.html') } },
+    build: {
+      minify: true,
+      // The page loads from disk or loopback, where one bundle is fastest.
+      chunkSizeWarningLimit: 2000,
+      rolldownOptions: { input: at('src-renderer/index.html'), checks: { moduleLevelDirective: false } },
+    },
   },
 });

@@ -37,9 +37,18 @@ test('in a browser, a team is imported and run, and a lost connection is shown a
     await send(page, 'One');
     await expect(answer(page)).toHaveText('Heard: One');
 
-    const banner = page.getByText('Reconnecting');
-    await Promise.all([banner.waitFor(), page.evaluate(() => (window as any).socket.close())]);
-    await expect(banner).toBeHidden();
+    // The banner may be gone before a poll would see it.
+    const shown = await page.evaluate(
+      () =>
+        new Promise((resolve) => {
+          new MutationObserver(
+            () => document.body.innerText.includes('Reconnecting') && resolve(true),
+          ).observe(document.body, { childList: true, subtree: true });
+          (window as any).socket.close();
+        }),
+    );
+    expect(shown).toBe(true);
+    await expect(page.getByText('Reconnecting')).toBeHidden();
     await send(page, 'Two');
     await expect(answer(page)).toHaveText('Heard: Two');
     await app.electron.close();

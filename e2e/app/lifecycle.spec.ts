@@ -1,11 +1,20 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { ask, gate } from '../support/scripted-model';
+import type { Page } from '@playwright/test';
+import { ask, gate, hang } from '../support/scripted-model';
 import { CLI, quit } from './support/launch';
 import { answer, button, lastTurn, node, rows, send, shot } from './support/steps';
 import { expect, test } from './support/test';
 
 const PAIR = { agents: [{ id: 'lead' }, { id: 'worker' }], edges: [{ from: 'lead', to: 'worker' }] };
+
+async function pidOf(page: Page, path: string, id: string): Promise<number> {
+  const listed: any = await page.evaluate(
+    (team_path) => window.muster!.invoke('registry.list', { team_path }),
+    path,
+  );
+  return listed.value.find(({ agent_id }: any) => agent_id === id).pid;
+}
 
 function isAlive(pid: number) {
   try {
@@ -23,11 +32,7 @@ test('a message waits for a stopped agent while the window reloads and the app q
   const app = await bench.launchWith(PAIR, model.url);
   const { page } = app;
   await expect(node(page, 'worker')).toContainText('Online');
-  const listed: any = await page.evaluate(
-    (team_path) => window.muster!.invoke('registry.list', { team_path }),
-    app.path,
-  );
-  const { pid } = listed.value.find(({ agent_id }: any) => agent_id === 'worker');
+  const pid = await pidOf(page, app.path, 'worker');
   // Windows cannot suspend a process by a signal, so there the message waits out a restart.
   process.kill(pid, process.platform === 'win32' ? 'SIGKILL' : 'SIGSTOP');
 
@@ -60,6 +65,39 @@ test('an answer goes on streaming across a reload', async ({ bench }) => {
   await expect(answer(page)).toHaveText('Before,');
   rest.open();
   await expect(answer(page)).toHaveText('Before, and after.');
+});
+
+test('an agent that dies is seen to come back, with its thinking folded and its log at hand', async ({
+  bench,
+}) => {
+  const model = await bench.model((call) =>
+    model.calls.length === 1
+      ? hang(call)
+      : (response) =>
+          response.end(
+            `${JSON.stringify({ message: { role: 'assistant', thinking: 'Let me see.', content: 'Back again.' }, done: true })}\n`,
+          ),
+  );
+  const { page, path } = await bench.launchWith(PAIR, model.url);
+  await send(page, 'Go.');
+  await expect.poll(() => model.calls.length).toBe(1);
+  process.kill(await pidOf(page, path, 'lead'), 'SIGKILL');
+  await expect(answer(page)).toHaveText('Back again.');
+  await expect(rows(page, 'lead', 'died')).toBeVisible();
+  await expect(lastTurn(page).getByText('Let me see.')).toBeHidden();
+  await lastTurn(page).getByText('Thinking').click();
+  await expect(lastTurn(page).getByText('Let me see.')).toBeVisible();
+
+  await button(page, 'Hide panel').click();
+  await expect(rows(page).first()).not.toBeInViewport();
+  await node(page, 'lead').click();
+  await page.getByText('Appearance').click();
+  await page.getByText('Log', { exact: true }).click();
+  await expect(page.getByRole('log')).toContainText('SIGKILL');
+  await page.getByRole('log').scrollIntoViewIfNeeded();
+  await shot(page, 'log');
+  await button(page, 'Show trace').click();
+  await expect(rows(page, 'lead', 'died')).toBeInViewport();
 });
 
 test('a run that the CLI starts appears live in the window', async ({ bench }) => {

@@ -60,6 +60,7 @@ test('each kind of edge is set in the inspector, and seen at work', async ({ ben
   await send(page, 'Build it.');
   await expect(lastTurn(page)).toHaveAttribute('data-status', 'completed');
   await expect(answer(page)).toHaveText('From the writer.');
+  await expect(node(page, 'coder')).toContainText(/The coder broke.*Failed/);
   await shot(page, 'pipeline');
   const trace = await wholeTimeline(page);
   for (const line of [

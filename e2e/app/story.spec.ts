@@ -171,6 +171,7 @@ test('the starter team works at one click, and chats stay apart', async ({ bench
   await button(page, 'Use the starter team').click();
   await expect(page.locator('.react-flow__edge')).toHaveCount(3);
   await expect(field(page, 'Message')).toHaveValue(REQUEST);
+  await expect(node(page, 'pm')).toBeInViewport({ ratio: 1 });
   await shot(page, 'starter');
   await page.keyboard.press('Enter');
   await expect(answer(page)).toHaveText('About LangChain.');

@@ -2,6 +2,8 @@
 import type { RunStatus } from '@protocol/events';
 import { USER, isSuccess, problemOf } from '@protocol/hiacp';
 import type { RunState, Task } from '@protocol/run-state';
+import { nameOf } from '@protocol/team';
+import { agentIn } from '../ui/agent';
 import type { Phase } from '../ui/phase';
 
 export interface Activity {
@@ -10,6 +12,9 @@ export interface Activity {
 }
 
 export function activityOf(run: RunState, task: Task, status: RunStatus): Activity {
+  // The reply to such a task is a teammate's, and says nothing of how its own agent did.
+  if (task.children.some(({ via }) => via === 'backup')) return { phase: 'failed', label: 'Failed' };
+  if (task.handoff) return { phase: 'done', label: 'Handed off' };
   if (task.reply) {
     if (isSuccess(task.reply)) return { phase: 'done', label: task.timedOut ? 'Answered late' : 'Done' };
     if (problemOf(task.reply).code === 'cancelled') return { phase: 'stopped', label: 'Stopped' };
@@ -20,14 +25,15 @@ export function activityOf(run: RunState, task: Task, status: RunStatus): Activi
     task.children.filter((one) => !one.reply && !one.timedOut).map((one) => one.agentId),
   );
   if (task.agentId === USER || awaited.has(USER)) return { phase: 'asking', label: 'Waiting for you' };
-  if (task.handoff) return { phase: 'waiting', label: `Handed off to ${run.nameOf(task.handoff.agentId)}` };
+  if (run.openApprovals().some(({ task_id }) => task_id === task.id))
+    return { phase: 'asking', label: 'Waiting for approval' };
   const open = [...task.steps.values()].filter(({ outcome }) => !outcome);
   if (open.some(({ queued }) => queued)) return { phase: 'queued', label: 'Waiting for a model slot' };
   if (open.some(({ input }) => input?.kind === 'model')) return { phase: 'thinking', label: 'Thinking' };
   const [first] = awaited;
   if (first !== undefined) {
     const others = awaited.size > 1 ? ` +${awaited.size - 1}` : '';
-    return { phase: 'waiting', label: `Waiting for ${run.nameOf(first)}${others}` };
+    return { phase: 'waiting', label: `Waiting for ${nameOf(agentIn(run, first))}${others}` };
   }
   const input = open[0]?.input;
   if (input?.kind === 'tool') return { phase: 'tool', label: `Using ${input.name}` };

@@ -49,7 +49,8 @@ export function placeAgents({ agents, edges }: Pick<Team, 'agents' | 'edges'>): 
   const keyOf = (id: string): string => keys.get(id) ?? '';
   const graph = new Graph().setGraph({ rankdir: 'LR', nodesep: ROW_GAP, ranksep: COLUMN_GAP });
   for (const key of keys.values()) graph.setNode(key, { ...AGENT_SIZE });
-  for (const { from, to } of edges) graph.setEdge(keyOf(from), keyOf(to), {});
+  // Dagre stacks the last edge's agent highest.
+  for (const { from, to } of edges.toReversed()) graph.setEdge(keyOf(from), keyOf(to), {});
   layout(graph);
 
   const taken = agents.filter(isPlaced).map(boxOf);

@@ -17,7 +17,7 @@ export interface RunView {
 
 type MessageListener = (runId: string, event: EventOf<'message'>) => void;
 
-/** An older message was read from the journal, and not seen on its way. */
+/** A message sent longer than this before its run came on show is history, and is not drawn on its way. */
 const LIVE_MS = 3000;
 const LOADING: RunView = { events: [] };
 
@@ -27,6 +27,7 @@ const messageListeners = new Set<MessageListener>();
 
 function follow(run_id: string): void {
   const events: RunEvent[] = [];
+  const liveFrom = Date.now() - LIVE_MS;
   let state: RunState | undefined;
 
   function publish(problem?: Problem): void {
@@ -39,7 +40,7 @@ function follow(run_id: string): void {
     else state?.apply(event);
     events.push(event);
     if (event.type === 'step_finished') dropStream({ run_id, ...event });
-    if (event.type === 'message' && Date.now() - event.at < LIVE_MS) {
+    if (event.type === 'message' && event.at > liveFrom) {
       for (const listener of messageListeners) listener(run_id, event);
     }
   }

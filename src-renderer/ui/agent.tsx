@@ -52,7 +52,7 @@ const isHex = (color: string): color is `#${string}` => /^#(?:[\da-f]{3}){1,2}$/
 
 /** An agent's colour and icon. Where its file gives none that is known, they follow from its id alone. */
 export function lookOf({ id, color = '', icon = '' }: Agent): { tone: Tone | `#${string}`; icon: string } {
-  const hash = Array.from(id).reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) >>> 0, 0);
+  const hash = Array.from(id).reduce((sum, letter) => (sum * 37 + letter.charCodeAt(0)) >>> 0, 0);
   const derived = id === USER ? undefined : DERIVED_TONES[hash % DERIVED_TONES.length];
   return {
     tone: isHex(color) ? color : (TONES.find((tone) => tone === color.toLowerCase()) ?? derived ?? 'slate'),
@@ -62,9 +62,10 @@ export function lookOf({ id, color = '', icon = '' }: Agent): { tone: Tone | `#$
 
 export const YOU: Agent = { id: USER, name: 'You' };
 
-/** An agent as it was in this run. */
+/** An agent as it was in this run. A helper's name is cut to its number, since it is shown with its parent. */
 export function agentIn(run: RunState | undefined, id: string): Agent {
-  return id === USER ? YOU : (run?.agents.get(id) ?? { id });
+  const agent = id === USER ? YOU : (run?.agents.get(id) ?? { id });
+  return run?.helpers.has(id) ? { ...agent, name: nameOf(agent).replace(/^.* helper /, 'Helper ') } : agent;
 }
 
 export function Avatar({ agent, large }: { agent: Agent; large?: boolean }): ReactElement {

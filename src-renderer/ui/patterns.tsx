@@ -40,10 +40,10 @@ export const PATTERNS: Record<Via, Look> = {
 };
 
 export const ABILITY_LOOKS: Record<Ability, { label: string; Icon: LucideIcon; note: string }> = {
-  helpers: { label: 'Start helpers', Icon: GitFork, note: 'Short-lived workers with a clean context.' },
+  helpers: { label: 'Start helpers', Icon: GitFork, note: 'Short-lived, with a clean context.' },
   broadcast: { label: 'Broadcast', Icon: Megaphone, note: 'Tells all who subscribe to a topic.' },
   notes: { label: 'Use shared notes', Icon: StickyNote, note: "Reads and writes the run's notes." },
-  vote: { label: 'Call votes', Icon: Vote, note: 'Puts options to those it may delegate to.' },
+  vote: { label: 'Call votes', Icon: Vote, note: 'Puts options to those it may ask.' },
   ask_user: {
     label: 'Ask you questions',
     Icon: MessageCircleQuestionMark,

@@ -23,7 +23,7 @@ import { EDGE_TYPES, type FlowEdge, PassingLine } from './lines';
 import { type FlowNode, NODE_TYPES } from './nodes';
 import { Traffic } from './traffic';
 import { useScene } from './use-scene';
-import { FIT, ViewControls } from './view-controls';
+import { MIN_ZOOM, ViewControls } from './view-controls';
 
 /** React Flow reports the old selection's end and the new one's start in either order. */
 function applySelection(one: Selected, isSelected: boolean): void {
@@ -49,10 +49,9 @@ function onDragOver(event: DragEvent): void {
 function Flow(): ReactElement {
   const flow = useReactFlow();
   const [dragged, setDragged] = useState<{ id: string; position: Point }>();
-  const { runId, nodes, edges, boxes, lines, passing } = useScene(dragged);
+  const scene = useScene(dragged);
+  const { runId, nodes, edges, boxes, lines, passing } = scene;
   const agentCount = useTeam(({ team }) => team.agents.length);
-  // Fitting an empty canvas would wait for its first agent, and move that away from where it was dropped.
-  const [fitAtFirst] = useState(agentCount > 0);
 
   function onNodesChange(changes: NodeChangeset<FlowNode>): void {
     for (const { id, selected } of changes.getByType('select'))
@@ -94,20 +93,20 @@ function Flow(): ReactElement {
       selectionKeyCode={null}
       multiSelectionKeyCode={null}
       selectNodesOnDrag={false}
+      elevateEdgesOnSelect={false}
+      elevateNodesOnSelect={false}
       zoomOnDoubleClick={false}
-      fitView={fitAtFirst}
-      fitViewOptions={FIT}
-      minZoom={0.1}
+      minZoom={MIN_ZOOM}
       maxZoom={1.6}
     >
       <Background gap={20} size={1.2} />
       <ViewportPortal>
         {[...passing].map(([key, line]) => (
-          <PassingLine key={key} {...line} />
+          <PassingLine key={key} {...line} bare={line.via === 'user' || line.via === 'helper'} />
         ))}
         <Traffic runId={runId} lines={lines} boxes={boxes} />
       </ViewportPortal>
-      {agentCount > 0 && <ViewControls boxes={boxes} />}
+      {agentCount > 0 && <ViewControls scene={scene} />}
       {agentCount > 1 && edges.length === 0 && (
         <Panel position="bottom-center" className="canvas-hint">
           Drag an agent's dot to a teammate to wire them.

@@ -82,7 +82,7 @@ function EdgeLine({ data, selected }: EdgeProps<FlowEdge>): ReactElement | null 
 
 export const EDGE_TYPES = { line: EdgeLine };
 
-/** A request that is open, or a message that is on its way, between two who have no edge. */
+/** A request that is open, or a message that is on its way, between two who have no edge. `bare` has no label. */
 export function PassingLine({
   via,
   curve,
@@ -90,9 +90,8 @@ export function PassingLine({
 }: Pick<Line, 'via' | 'curve'> & { bare?: boolean }): ReactElement {
   return (
     <>
-      <svg className="line passing" data-state="busy" style={toned(PATTERNS[via].tone)} aria-hidden>
+      <svg className="line passing" style={toned(PATTERNS[via].tone)} aria-hidden>
         <path d={pathOf(curve)} className="stroke" />
-        {!bare && <Arrow curve={curve} />}
       </svg>
       {!bare && <Label curve={curve} via={via} state="busy" />}
     </>

@@ -1,4 +1,4 @@
-import { textOf } from '@protocol/hiacp';
+import { isSuccess, textOf } from '@protocol/hiacp';
 import type { AgentStatus } from '@protocol/registry';
 import { type Agent, nameOf } from '@protocol/team';
 import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
@@ -34,7 +34,8 @@ function Words({ agent, runId, work }: NodeData): ReactElement {
         <span>{live.slice(-TAIL_CHARS)}</span>
       </p>
     );
-  const failure = work?.phase === 'failed' && work.task.reply && textOf(work.task.reply);
+  const ownReply = work?.task.held ?? work?.task.reply;
+  const failure = work?.phase === 'failed' && ownReply && !isSuccess(ownReply) && textOf(ownReply);
   return (
     <p className="node-text">
       {(failure || agent.description || 'No description yet.').slice(0, TAIL_CHARS)}

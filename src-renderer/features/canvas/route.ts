@@ -19,7 +19,8 @@ const LEAST_GAP = { x: 96, y: 44 };
 /** From one lane to the next, so that their labels do not touch. */
 const LANE_GAP = { x: 96, y: 26 };
 const DETOUR = 72;
-const CLEARANCE = 3;
+/** From an agent's side to an edge's end. The dot that edges are drawn from sits on the right side. */
+const clearanceAt = (side: Point): number => (side === RIGHT ? 6 : 3);
 
 export function pointAt([a, b, c, d]: Curve, t: number): Point {
   const u = 1 - t;
@@ -45,8 +46,8 @@ function curveBetween(from: Box, fromSide: Point, to: Box, toSide: Point, { inde
   const lane = index - (count - 1) / 2;
   const spread = lane * (sideways ? LANE_GAP.y : LANE_GAP.x);
   const port = (box: Box, side: Point): Point => ({
-    x: box.x + box.width / 2 + side.x * (box.width / 2 + CLEARANCE),
-    y: box.y + box.height / 2 + side.y * (box.height / 2 + CLEARANCE),
+    x: box.x + box.width / 2 + side.x * (box.width / 2 + clearanceAt(side)),
+    y: box.y + box.height / 2 + side.y * (box.height / 2 + clearanceAt(side)),
   });
   const portShift = lane * Math.min(sideways ? 22 : 56, (sideways ? 80 : 170) / count);
   const start = moved(port(from, fromSide), along, portShift);

@@ -9,7 +9,7 @@ import { YOU, agentIn } from '../../ui/agent';
 import { type Curve, route } from './route';
 
 const USER_SIZE = { width: 84, height: 32 };
-const HELPER_SIZE = { width: 168, height: 52 };
+const HELPER_SIZE = { width: 192, height: 48 };
 
 /** Someone who is on the canvas only during a run: the user, or a helper. */
 export interface Guest {
@@ -42,7 +42,7 @@ export function placeGuests(
   function place(agent: Agent, hostId: string, size: typeof USER_SIZE, below: boolean): void {
     const host = boxes.get(hostId);
     if (!host) return;
-    const y = below ? host.y + host.height + 60 : host.y - size.height - 60;
+    const y = below ? host.y + host.height + 44 : host.y - size.height - 60;
     const x = host.x + (AGENT_SIZE.width - size.width) / 2;
     const box = freePlace({ x, y, ...size }, [...boxes.values()]);
     boxes.set(agent.id, box);

@@ -60,7 +60,9 @@ export function useScene(dragged: { id: string; position: Point } | undefined): 
 
   const busy = new Map<Line, Via>();
   const passing = new Map<string, Line>();
-  for (const { request, agentId: to, via } of (running && run?.openTasks) || []) {
+  // The first request stays, to tie the user to whom they spoke.
+  const shown = run?.root ? [run.root, ...(running ? run.openTasks : [])] : [];
+  for (const { request, agentId: to, via } of shown) {
     const from = request.sender_id;
     const [line, start, end] = [lineFor(lines, from, to, via), boxes.get(from), boxes.get(to)];
     if (line) busy.set(line, via);

@@ -20,7 +20,7 @@ interface InRun {
 
 function Outcome({ runId, task }: { runId: string; task: Task }): ReactElement {
   const { text } = useTaskStream(runId, task);
-  const reply = task.reply ?? task.held;
+  const reply = task.held ?? task.reply;
   if (!reply) return <Markdown text={text} />;
   if (!isSuccess(reply)) return <Callout message={textOf(reply)} />;
   const result = reply.content.result ?? reply.content;
@@ -37,7 +37,7 @@ function Ask({ run, state, task }: InRun & { task: Task }): ReactElement {
         <summary>
           <ChevronRight className="chevron" />
           <AgentTag agent={agentIn(state, task.agentId)} />
-          {task.via !== 'delegate' && <Chip {...PATTERNS[task.via]} />}
+          {task.via !== 'delegate' && task.via !== 'helper' && <Chip {...PATTERNS[task.via]} />}
           <span className="faint clip grow">{oneLine(textOf(task.request))}</span>
           <PhaseStatus {...activity} label={isOverdue ? 'Timed out, still open' : activity.label} />
         </summary>

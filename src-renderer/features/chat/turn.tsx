@@ -91,6 +91,7 @@ export const Turn = memo(function Turn({ run, isLast }: { run: RunSummary; isLas
   const { state, events, problem } = useRun(run.run_id);
   const root = state?.root;
   const speaker = root && speakerOf(root);
+  const author = root?.reply?.sender_id ?? speaker?.agentId ?? run.to;
   const live = run.status === 'running';
   const askedNobody =
     run.status === 'completed' && state?.finished && root?.children.every(({ agentId }) => agentId === USER);
@@ -101,7 +102,7 @@ export const Turn = memo(function Turn({ run, isLast }: { run: RunSummary; isLas
       {state && (
         <header className="row">
           <AgentTag agent={agentIn(state, run.to)} />
-          {live && speaker && <PhaseStatus {...activityOf(state, speaker, run.status)} />}
+          {live && root && <PhaseStatus {...activityOf(state, root, run.status)} />}
           {askedNobody && <span className="faint">asked no teammate</span>}
         </header>
       )}
@@ -115,10 +116,10 @@ export const Turn = memo(function Turn({ run, isLast }: { run: RunSummary; isLas
         events
           .filter(mayBeAside)
           .map((event) => <Aside key={event.seq} run={run} state={state} event={event} />)}
-      {speaker && speaker !== root && (
+      {author !== run.to && (
         <div className="row">
-          <AgentTag agent={agentIn(state, speaker.agentId)} />
-          <span className="faint">took over</span>
+          <AgentTag agent={agentIn(state, author)} />
+          <span className="faint">answers</span>
         </div>
       )}
       <Answer run={run} task={speaker} />

@@ -76,7 +76,7 @@ export function TeamInspector(): ReactElement {
           label="Embedding model"
           capability="embedding"
           baseUrl={baseUrl}
-          note="Finds agents by meaning, and not by words."
+          note="Lets a search find agents by meaning."
           placeholder={inherited.embedding ?? 'None'}
           value={model.embedding}
           onChange={(embedding) => changeModel({ embedding })}

@@ -32,7 +32,7 @@ const RUN: Look = { label: 'Run', Icon: Flag, tone: 'slate' };
 const APPROVAL: Look = { label: 'Approval', Icon: ShieldQuestionMark, tone: 'amber' };
 
 /** These tools do nothing but send messages, which have rows of their own. */
-const SHOWN_ELSEWHERE = new Set(['send_collaboration_request', 'handoff', 'delegate_task']);
+const SHOWN_ELSEWHERE = new Set(['send_collaboration_request', 'handoff', 'delegate_task', 'ask_user']);
 
 /** An event's line in the timeline, if it has one. */
 function describe(event: RunEvent, run: RunState): Omit<Row, 'event'> | undefined {
