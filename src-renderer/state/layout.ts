@@ -41,9 +41,9 @@ export const boxOf = ({ position }: PlacedAgent): Box => ({ ...position, ...AGEN
 
 const isPlaced = (agent: Agent): agent is PlacedAgent => agent.position !== undefined;
 
-/** Gives each agent a position, from left to right along the edges. Those that have one keep it. */
-export function placeAgents({ agents, edges }: Pick<Team, 'agents' | 'edges'>): PlacedAgent[] {
-  if (agents.every(isPlaced)) return agents;
+type Wiring = Pick<Team, 'agents' | 'edges'>;
+
+function layOut({ agents, edges }: Wiring): Point[] {
   // Dagre keeps its nodes in plain objects, where an id such as "constructor" would not be safe.
   const keys = new Map(agents.map(({ id }, index) => [id, `n${index}`]));
   const keyOf = (id: string): string => keys.get(id) ?? '';
@@ -55,11 +55,23 @@ export function placeAgents({ agents, edges }: Pick<Team, 'agents' | 'edges'>): 
 
   const taken = agents.filter(isPlaced).map(boxOf);
   return agents.map((agent) => {
-    if (isPlaced(agent)) return agent;
+    if (isPlaced(agent)) return agent.position;
     const centre: Point = graph.node(keyOf(agent.id));
     const wanted = { x: centre.x - AGENT_SIZE.width / 2, y: centre.y - AGENT_SIZE.height / 2 };
     const box = freePlace({ ...wanted, ...AGENT_SIZE }, taken);
     taken.push(box);
-    return { ...agent, position: { x: Math.round(box.x), y: Math.round(box.y) } };
+    return { x: Math.round(box.x), y: Math.round(box.y) };
   });
+}
+
+/** Each keystroke in the inspector makes a new team, whose layout is the same. */
+let last: { key: string; positions: Point[] } | undefined;
+
+/** Gives each agent a position, from left to right along the edges. Those that have one keep it. */
+export function placeAgents({ agents, edges }: Wiring): PlacedAgent[] {
+  if (agents.every(isPlaced)) return agents;
+  const key = JSON.stringify([agents.map(({ id, position }) => [id, position]), edges]);
+  if (last?.key !== key) last = { key, positions: layOut({ agents, edges }) };
+  const { positions } = last;
+  return agents.map((agent, at): Agent => ({ ...agent, position: positions[at] })).filter(isPlaced);
 }

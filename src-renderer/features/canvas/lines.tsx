@@ -5,6 +5,7 @@ import type { ReactElement } from 'react';
 import { select } from '../../state/selection';
 import { PATTERNS } from '../../ui/patterns';
 import { toned } from '../../ui/tone';
+import './lines.css';
 import { type Curve, pathOf, pointAt } from './route';
 import type { Line } from './scene';
 

@@ -10,6 +10,7 @@ import { Tip } from '../../ui/button';
 import { ABILITY_LOOKS } from '../../ui/patterns';
 import { PROCESS_LOOKS, PhaseStatus } from '../../ui/phase';
 import { toned } from '../../ui/tone';
+import './nodes.css';
 import type { Work } from './scene';
 
 type NodeData = {
