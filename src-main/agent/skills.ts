@@ -3,7 +3,7 @@ import { ProblemError, toProblem } from '../protocol/problem';
 import { redact } from '../protocol/redact';
 import type { SkillCatalog, SkillFault, SkillInfo } from '../protocol/skill';
 import type { StepOutcome } from '../protocol/step';
-import type { Agent } from '../protocol/team';
+import { type Agent, skillsOf } from '../protocol/team';
 import type { Teamwork } from '../skills/api';
 import type { SkillRunner, SkillRunnerOptions } from '../skills/runner';
 import type { Session } from './session';
@@ -16,7 +16,7 @@ export class AgentSkills {
 
   /** Never rejects: whatever cannot be loaded is among the faults. */
   async list(agent: Agent, { setup, unavailable }: SkillAccess): Promise<SkillCatalog> {
-    const named = [...new Set([...(agent.skills ?? []), ...(agent.coordinator ? [agent.coordinator] : [])])];
+    const named = skillsOf(agent);
     const lacking = new Map(Object.entries(unavailable));
     const wanted = named.filter((name) => !lacking.has(name));
     const faults = named.flatMap((name): SkillFault[] => {
@@ -54,10 +54,13 @@ export class AgentSkills {
     };
     const runner = await this.runner();
     try {
-      // A call that has run before was approved then, and its preview may no longer apply to what it changed.
-      const preview = session.recorded(step_id)?.attempts ? undefined : await runner.preview(call);
-      const verdict = await session.call('authorize', { step_id, effect: skill.effect, preview });
-      if (!verdict.run) return verdict.outcome;
+      for (let allowed = false; !allowed;) {
+        // A call that has run before was approved then, and its preview may no longer apply to what it changed.
+        const preview = session.recorded(step_id)?.attempts ? undefined : await runner.preview(call);
+        const verdict = await session.call('authorize', { step_id, effect: skill.effect, preview });
+        if (!verdict.run && verdict.outcome) return verdict.outcome;
+        allowed = verdict.run;
+      }
       const { result, files } = await runner.execute(call, team);
       return {
         kind: 'result',

@@ -9,6 +9,8 @@ import { TIMINGS, type Timings } from '../supervisor/supervised';
 import type { Context, Handlers } from './commands/context';
 import { modelCommands } from './commands/models';
 import { runCommands } from './commands/runs';
+import { secretCommands } from './commands/secrets';
+import { skillCommands } from './commands/skills';
 import { steeringCommands } from './commands/steering';
 import { teamCommands } from './commands/teams';
 import { Neighbours } from './neighbours';
@@ -16,6 +18,7 @@ import { Outfitter } from './outfitter';
 import { Runtime } from './runtime';
 import { type SecretStore, Secrets } from './secrets';
 import { Teams, realPath } from './teams';
+import { Workshop } from './workshop';
 
 export interface EngineOptions {
   /** The data folder. */
@@ -39,6 +42,8 @@ const HANDLERS: Handlers<CommandName> = {
   ...modelCommands,
   ...runCommands,
   ...steeringCommands,
+  ...skillCommands,
+  ...secretCommands,
 };
 
 function isCommand(name: string): name is CommandName {
@@ -62,7 +67,11 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
     agentEntry,
     timings: { ...TIMINGS, ...options.timings },
   });
-  const context: Context = { home, store, teams, secrets, outfitter, runtime };
+  const workshop = new Workshop(options.buildFolder, () => {
+    for (const member of runtime.crew.members()) member.configure();
+    runtime.notices.post({ type: 'skills' });
+  });
+  const context: Context = { home, store, teams, secrets, outfitter, runtime, workshop };
   let closing: Promise<void> | undefined;
 
   const invoke: Transport['invoke'] = async (name, input) => {
@@ -80,7 +89,7 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
 
   async function close(): Promise<void> {
     neighbours.close();
-    await runtime.close();
+    await Promise.all([runtime.close(), workshop.close()]);
     hub.close();
     store.close();
   }

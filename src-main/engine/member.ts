@@ -99,7 +99,7 @@ export class Member {
 
   reassign(post: Post): void {
     const essence = ({ agent, skills }: Post): string =>
-      JSON.stringify([{ ...agent, position: null }, skills]);
+      JSON.stringify([{ ...agent, position: null }, skills.setup, skills.unavailable]);
     const changed = essence(post) !== essence(this.post);
     this.post = post;
     if (changed) this.configure();

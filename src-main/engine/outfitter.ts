@@ -37,13 +37,16 @@ export class Outfitter {
     return join(this.home, 'skills');
   }
 
+  foldersOf(teamPath: string): string[] {
+    return [skillsBeside(teamPath), this.libraryFolder];
+  }
+
   skillsFor({ team, team_path, workspace }: TeamPlace, agent?: Agent): SkillAccess {
-    const used = new Set<string>();
     const unavailable: Record<string, Problem> = {};
     const resolveEach = <T>(byName: Record<string, T> = {}): Record<string, T> => {
       const resolved = Object.entries(byName).flatMap(([name, value]): [string, T][] => {
         try {
-          return [[name, this.secrets.resolve(value, used)]];
+          return [[name, this.secrets.resolve(value)]];
         } catch (error) {
           unavailable[name] = toProblem(error);
           return [];
@@ -51,10 +54,9 @@ export class Outfitter {
       });
       return Object.fromEntries(resolved);
     };
-    const skillsBeside = (path: string): string => join(dirname(path), 'skills');
     const teamFiles = [team_path, ...this.store.preferences.teamPaths()];
     const setup = {
-      folders: [skillsBeside(team_path), this.libraryFolder],
+      folders: this.foldersOf(team_path),
       mcp_servers: Object.fromEntries(
         Object.entries(resolveEach(team.mcp_servers)).map(([name, server]) => [
           name,
@@ -66,7 +68,7 @@ export class Outfitter {
       read_only: [...new Set([...teamFiles, ...teamFiles.map(skillsBeside), this.libraryFolder])],
       data_folder: this.home,
     };
-    return { setup, unavailable, secrets: [...used] };
+    return { setup, unavailable, secrets: this.secrets.values() };
   }
 
   briefFor(state: RunState, task: Task): Brief {
@@ -90,6 +92,10 @@ export class Outfitter {
   private historyOf({ start }: RunState): ChatTurn[] {
     return this.store.journal.history(start.chat_id, start.at, HISTORY_TURNS);
   }
+}
+
+function skillsBeside(teamPath: string): string {
+  return join(dirname(teamPath), 'skills');
 }
 
 function answersUser(task: Task): boolean {

@@ -1,12 +1,17 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import type { EventBody } from '../protocol/events';
-import { fail } from '../protocol/problem';
+import { type Problem, fail } from '../protocol/problem';
 import { redact } from '../protocol/redact';
 
 /** The operating system's keyring, where the host has one. */
 export interface SecretStore {
+  /** Why it cannot keep secrets on this machine, if it cannot. */
+  problem(): Problem | undefined;
+  names(): string[];
   get(name: string): string | undefined;
+  /** Without a value, removes the secret. */
+  set(name: string, value: string | undefined): void;
 }
 
 const REFERENCE = /\$\{(env|secret):([^}]+)\}/gi;
@@ -31,19 +36,24 @@ const ENVELOPES = new Set(['message', 'reply', 'approval']);
 export class Secrets {
   private readonly given = new Set<string>();
 
-  constructor(private readonly store?: SecretStore) {}
+  constructor(readonly store?: SecretStore) {}
 
-  /** Fills in every reference in a JSON value. The values used are added to `used`. */
-  resolve<T>(value: T, used = new Set<string>()): T {
+  /** Fills in every reference in a JSON value. */
+  resolve<T>(value: T): T {
     const fill = (_match: string, kind: string, name: string): string => {
       const found = this.lookUp(kind.toLowerCase(), name.trim());
       // A folder such as ${env:HOME} is no secret, and hiding it would garble every path under it.
-      if (!(isAbsolute(found) && existsSync(found))) for (const set of [used, this.given]) set.add(found);
+      if (!(isAbsolute(found) && existsSync(found))) this.given.add(found);
       return found;
     };
     return JSON.parse(JSON.stringify(value), (_key, part: unknown) =>
       typeof part === 'string' ? part.replace(REFERENCE, fill) : part,
     ) as T;
+  }
+
+  /** The secrets that have been given out so far. */
+  values(): string[] {
+    return [...this.given];
   }
 
   hide<T>(value: T): T {

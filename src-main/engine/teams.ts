@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, realpathSync } from 'node:fs';
-import { mkdir, readdir, rename, writeFile } from 'node:fs/promises';
+import { readdir, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { derivedId } from '../bus/ids';
@@ -9,6 +9,7 @@ import { fail, toProblem } from '../protocol/problem';
 import { TEAM_VERSION, type Team } from '../protocol/team';
 import { type TeamFile, readTeamFile, writeTeamFile } from '../team/file';
 import { parseTeam } from '../team/parse';
+import { moveToTrash } from './trash';
 
 const TEAM_FILE = /\.team\.(ya?ml|json)$/i;
 
@@ -109,10 +110,7 @@ export class Teams {
 
   async remove(path: string): Promise<void> {
     const real = realPath(path);
-    if (dirname(real) === this.folder && existsSync(real)) {
-      await mkdir(join(this.home, 'trash'), { recursive: true });
-      await rename(real, join(this.home, 'trash', `${Date.now()}-${basename(real)}`));
-    }
+    if (dirname(real) === this.folder && existsSync(real)) await moveToTrash(this.home, real);
     this.preferences.forgetTeam(real);
   }
 

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { Decision, type Grant, type OpenApproval } from './approval';
 import type { ChatSummary, Delta, RunEvent, RunSummary } from './events';
+import type { FileRef } from './hiacp';
 import { MAX } from './limits';
 import type { InstalledModel } from './model';
 import { type Problem, ProblemError, type Result } from './problem';
 import { type LogLine, type RegistryEntry, SearchQuery, type SearchResult } from './registry';
+import type { SkillCatalog } from './skill';
 import { ModelSettings, Team } from './team';
 import type { TeamIssue } from './team-check';
 
@@ -44,6 +46,32 @@ export interface ModelCheck {
   problems: (Problem & { agent_ids: string[] })[];
 }
 
+export interface SkillLibrary extends SkillCatalog {
+  /** Where new skills go. Every team can use those. */
+  folder: string;
+  /** What confines commands on this machine, if anything. */
+  sandbox: 'bubblewrap' | 'seatbelt' | null;
+}
+
+export interface SkillSource {
+  path: string;
+  text: string;
+  revision: string;
+}
+
+export interface SkillTrial {
+  outcome: Result<{ result: unknown; files: FileRef[] }>;
+  log: LogLine[];
+  milliseconds: number;
+}
+
+export interface SecretList {
+  /** Why secrets cannot be stored here, if they cannot. */
+  problem?: Problem;
+  /** Values never leave the engine. */
+  names: string[];
+}
+
 /** A command's input is checked against its schema. `Output` is a type alone, since the engine is trusted. */
 function command<Shape extends z.ZodRawShape>(shape: Shape) {
   return <Output = null>() => ({ input: z.object(shape) }) as { input: z.ZodObject<Shape>; output: Output };
@@ -52,6 +80,9 @@ function command<Shape extends z.ZodRawShape>(shape: Shape) {
 const path = z.string().min(1);
 const team_path = path;
 const run_id = z.string().min(1);
+const secretName = z
+  .string()
+  .regex(/^[A-Za-z_]\w{0,127}$/, "A secret's name has letters, digits and _, and begins with no digit.");
 const text = z
   .string()
   .max(MAX.promptChars, `A message may have at most ${MAX.promptChars} characters.`)
@@ -125,6 +156,49 @@ export const COMMANDS = {
   'grant.list': command({})<Grant[]>(),
   'grant.revoke': command({ grant_id: z.int() })(),
 
+  /**
+   * Every skill that the team can use, or with `wanted` only those. An untrusted team's own skills and MCP servers
+   * are left out; `trust` lists them for this once.
+   */
+  'skill.list': command({
+    team_path,
+    wanted: z.array(z.string()).optional(),
+    trust: z.boolean().optional(),
+  })<SkillLibrary>(),
+  /** Makes a working skill from a template, in the library's folder. */
+  'skill.create': command({
+    kind: z.enum(['typescript', 'python', 'skill_md']),
+    name: z.string(),
+  })<SkillSource>(),
+  /** `path` lies in the library's folder, or in the team's. */
+  'skill.read': command({ team_path, path })<SkillSource>(),
+  /** Fails with `conflict` if the file changed since `revision`. */
+  'skill.save': command({
+    team_path,
+    path,
+    text: z.string().max(MAX.skillFileBytes),
+    revision: z.string(),
+  })<SkillSource>(),
+  /** Moves the file to the data folder's `trash`. */
+  'skill.remove': command({ team_path, path })(),
+  /**
+   * Runs a skill alone, with `agent_id`'s settings and model if one is given. Asking for it is the approval.
+   * A new try ends the one before.
+   */
+  'skill.try': command({
+    team_path,
+    name: z.string(),
+    arguments: z.unknown(),
+    agent_id: z.string().optional(),
+  })<SkillTrial>(),
+  'skill.stop': command({})(),
+  /** A file that one of the run's steps made or that a message carried, as it is in the workspace now. */
+  'attachment.read': command({ run_id, path })<FileRef & { base64: string }>(),
+
+  'secret.list': command({})<SecretList>(),
+  'secret.set': command({ name: secretName, value: z.string().trim().min(1).max(20_000) })(),
+  'secret.remove': command({ name: secretName })(),
+
   'registry.list': command({ team_path })<RegistryEntry[]>(),
   'registry.search': command({ team_path, ...SearchQuery.shape })<SearchResult>(),
   'agent.log': command({ team_path, agent_id: z.string() })<LogLine[]>(),
@@ -141,6 +215,8 @@ export type Notice =
   | { type: 'run'; run: RunSummary }
   | { type: 'deltas'; deltas: Delta[] }
   | { type: 'registry'; team_path: string }
+  /** A file in one of the open team's skill folders changed, or a secret did. */
+  | { type: 'skills' }
   | { type: 'log'; team_path: string; agent_id: string };
 
 /** The API as it crosses a process edge. The engine, Electron's preload script and the WebSocket all offer it. */

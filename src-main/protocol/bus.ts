@@ -65,7 +65,8 @@ export interface RequestStatus {
   reply: Message | null;
 }
 
-export type Authorization = { run: true } | { run: false; outcome: StepOutcome };
+/** With no outcome, a person has just allowed the preview: it is to be made again, as the files may have changed. */
+export type Authorization = { run: true } | { run: false; outcome?: StepOutcome };
 
 const step_id = z.string().min(1);
 const request_id = z.string().min(1);

@@ -13,6 +13,8 @@ export const MAX = {
   resultChars: 1_000_000,
   /** Nesting of JSON in a message. */
   jsonDepth: 64,
+  skillFileBytes: 1 * MIB,
+  attachmentBytes: 32 * MIB,
   callsPerReply: 32,
   noteChars: 20_000,
   notes: 200,

@@ -123,6 +123,11 @@ export function nameOf(agent: Pick<Agent, 'id' | 'name'>): string {
   return agent.name?.trim() || agent.id;
 }
 
+/** The skills that an agent needs: those it lists, and its coordinator. */
+export function skillsOf({ skills = [], coordinator }: Agent): string[] {
+  return [...new Set(coordinator ? [...skills, coordinator] : skills)];
+}
+
 export function hasAbility(agent: Agent, ability: Ability): boolean {
   return agent.abilities?.includes(ability) ?? false;
 }

@@ -120,8 +120,9 @@ async function askPermission(
   skill: string,
   preview: Preview,
 ): Promise<Authorization> {
+  const earlier = step.approval?.decision && step.approval;
   const answer = await askPerson(posting, step, { kind: 'permission', skill, preview });
-  if (answer?.decision !== 'deny') return { run: true };
+  if (answer?.decision !== 'deny') return answer === earlier ? { run: true } : { run: false };
   return {
     run: false,
     outcome: {

@@ -4,6 +4,7 @@ import type { Outfitter } from '../outfitter';
 import type { Runtime } from '../runtime';
 import type { Secrets } from '../secrets';
 import type { Teams } from '../teams';
+import type { Workshop } from '../workshop';
 
 /** The engine's parts, as commands use them. */
 export interface Context {
@@ -13,6 +14,7 @@ export interface Context {
   secrets: Secrets;
   outfitter: Outfitter;
   runtime: Runtime;
+  workshop: Workshop;
   /** The team whose agents are kept running between runs. */
   activeTeam?: string;
 }

@@ -3,7 +3,7 @@ import { resolveModel } from '../../models/settings';
 import type { ModelCheck } from '../../protocol/api';
 import type { ResolvedModel } from '../../protocol/model';
 import { type Problem, fail, toProblem } from '../../protocol/problem';
-import type { Agent } from '../../protocol/team';
+import { type Agent, skillsOf } from '../../protocol/team';
 import type { Handlers, Prefixed } from './context';
 
 /** Asks what an agent asks before its first call, so that the check and the run cannot disagree. */
@@ -49,7 +49,7 @@ export const modelCommands: Handlers<Prefixed<'models'>> = {
     ]);
     for (const agent of team.agents) {
       const { unavailable } = outfitter.skillsFor({ team, team_path: path, workspace: '' }, agent);
-      for (const name of agent.skills ?? [])
+      for (const name of skillsOf(agent))
         if (Object.hasOwn(unavailable, name)) report(unavailable[name] as Problem, [agent.id]);
     }
     return { model: model ?? null, problems: [...problems.values()] };

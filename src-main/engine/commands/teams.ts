@@ -53,6 +53,7 @@ export const teamCommands: Handlers<Prefixed<'team' | 'registry'> | 'agent.log'>
   async 'team.activate'(context, { path }) {
     context.activeTeam = realPath(path);
     await keepInStep(context, await context.teams.read(path));
+    await context.workshop.watch(context.outfitter.foldersOf(realPath(path)));
     return null;
   },
 

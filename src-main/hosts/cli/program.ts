@@ -11,6 +11,7 @@ import { printJson } from './output';
 import { answer, approve, listApprovals } from './respond';
 import { type ResumeOptions, type RunOptions, resumeRun, startRun, stopRun } from './run';
 import { serve } from './serve';
+import { listSkills, trySkill } from './skills';
 import { exportFile, validate } from './team';
 
 const TEAM = 'a team file, in YAML or JSON';
@@ -134,9 +135,27 @@ export function createProgram(buildFolder: string): Command {
 
   program
     .command('validate')
-    .description('check a team file, and whether its models are there')
+    .description('check a team file, and whether its models and skills are there')
     .argument('<team>', TEAM)
     .action((team: string) => validate(withEngine, team));
+
+  program
+    .command('skills')
+    .description('list the skills that a team can use, and those that fail to load')
+    .argument('<team>', TEAM)
+    .option('--json', 'print one JSON object')
+    .action((team: string, { json }: { json?: boolean }) => withEngine((api) => listSkills(api, team, json)));
+
+  program
+    .command('try')
+    .description('run one skill alone, without asking for approval')
+    .argument('<team>', TEAM)
+    .argument('<skill>', 'the skill’s name')
+    .argument('[arguments]', 'a JSON object', '{}')
+    .option('--agent <agent>', 'use this agent’s settings and model')
+    .action((team: string, skill: string, given: string, { agent }: { agent?: string }) =>
+      withEngine((api) => trySkill(api, team, skill, given, agent)),
+    );
 
   program
     .command('export')

@@ -2,6 +2,7 @@ import { realpath } from 'node:fs/promises';
 import { extname, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { type Problem, describeProblem, fail, toProblem } from '../../protocol/problem';
+import { skillsOf } from '../../protocol/team';
 import type { TeamIssue } from '../../protocol/team-check';
 import { exportTeam } from '../../team/export';
 import { readTeamFile } from '../../team/file';
@@ -25,13 +26,16 @@ const count = (amount: number, noun: string): string => `${amount} ${noun}${amou
 export async function validate(withEngine: WithEngine, file: string): Promise<void> {
   const { team, issues } = await readTeamFile(file);
   reportIssues(file, issues);
-  const problems: Problem[] = await withEngine((api) =>
-    api.call('models.check', { team_path: resolve(file), trust: true }),
-  ).then(
-    (check) => check.problems,
-    (error: unknown) => [toProblem(error)],
-  );
-  for (const cause of problems) tell(`${file}: warning: ${describeProblem(cause)}`);
+  const target = { team_path: resolve(file), trust: true };
+  const wanted = [...new Set(team.agents.flatMap(skillsOf))];
+  const problems = await withEngine(async (api): Promise<Problem[]> => {
+    const [models, skills] = await Promise.all([
+      api.call('models.check', target),
+      api.call('skill.list', { ...target, wanted }),
+    ]);
+    return [...models.problems, ...skills.faults.map(({ problem }) => problem)];
+  }).catch((error: unknown) => [toProblem(error)]);
+  for (const warning of new Set(problems.map(describeProblem))) tell(`${file}: warning: ${warning}`);
   print(`${file} is valid: ${count(team.agents.length, 'agent')}, ${count(team.edges.length, 'edge')}.`);
 }
 

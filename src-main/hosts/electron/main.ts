@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { Menu, app, dialog, nativeTheme, protocol, session } from 'electron';
+import { Menu, app, dialog, nativeTheme, protocol, safeStorage, session } from 'electron';
 import { createEngine } from '../../engine/engine';
 import { type Transport, apiOver } from '../../protocol/api';
 import { describeProblem, toProblem } from '../../protocol/problem';
@@ -8,6 +8,7 @@ import { dataFolder } from '../home';
 import { pageFolder } from '../page';
 import { APP_URL, SCHEME } from './address';
 import { connectWindow } from './ipc';
+import { keyring } from './keyring';
 import { applicationMenu } from './menu';
 import { prepareSession } from './session';
 import { createWindow } from './window';
@@ -44,7 +45,8 @@ async function start(): Promise<void> {
     { scheme: SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true, codeCache: true } },
   ]);
 
-  const [engine] = await Promise.all([createEngine({ home, buildFolder }), app.whenReady()]);
+  const secretStore = keyring(join(home, 'secrets.json'), safeStorage);
+  const [engine] = await Promise.all([createEngine({ home, buildFolder, secretStore }), app.whenReady()]);
   app.once('will-quit', (event) => {
     event.preventDefault();
     void engine.close().finally(() => app.exit());

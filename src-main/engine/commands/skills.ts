@@ -1,0 +1,160 @@
+import { readFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { providerFor } from '../../models/provider';
+import { checkArguments, repairArguments } from '../../models/repair';
+import { attachmentsIn } from '../../protocol/attachments';
+import { MAX } from '../../protocol/limits';
+import type { ResolvedModel } from '../../protocol/model';
+import { resolveAgent } from '../../protocol/names';
+import { ProblemError, fail } from '../../protocol/problem';
+import { RunState } from '../../protocol/run-state';
+import type { SkillFault } from '../../protocol/skill';
+import type { Teamwork } from '../../skills/api';
+import { createSkill, extentOf, readSkill, requireSkillFile, saveSkill } from '../skill-files';
+import { realPath } from '../teams';
+import { moveToTrash } from '../trash';
+import type { Context, Handlers, Prefixed } from './context';
+import { prepareWorkspace } from './runs';
+import { placeOf } from './teams';
+
+/** A skill that is tried alone has its model, but no team. */
+function alone(model: () => ResolvedModel, signal: AbortSignal): Teamwork {
+  const noTeam = async (): Promise<never> =>
+    fail('not_permitted', 'A skill that is tried alone has no teammates.', {
+      hint: 'Give it to an agent, and ask in the chat.',
+    });
+  return {
+    discover: noTeam,
+    send: noTeam,
+    sendAndWait: noTeam,
+    check: noTeam,
+    handoff: noTeam,
+    broadcast: noTeam,
+    helpers: noTeam,
+    vote: noTeam,
+    readNotes: noTeam,
+    writeNote: noTeam,
+    askUser: noTeam,
+    async model(prompt) {
+      const provider = await providerFor(model());
+      const facts = await provider.describe(signal);
+      const reply = await provider.chat({
+        facts,
+        messages: [{ role: 'user', content: prompt }],
+        signal,
+        onText: () => undefined,
+      });
+      return reply.text;
+    },
+  };
+}
+
+async function skillFile(
+  { outfitter }: Context,
+  given: { team_path: string; path: string },
+): Promise<{ path: string; folders: string[] }> {
+  const file = { path: resolve(given.path), folders: outfitter.foldersOf(realPath(given.team_path)) };
+  await requireSkillFile(file.path, file.folders);
+  return file;
+}
+
+export const skillCommands: Handlers<Prefixed<'skill' | 'attachment'>> = {
+  async 'skill.list'({ teams, outfitter, workshop, secrets }, { team_path, wanted, trust }) {
+    const document = await teams.read(team_path);
+    const trusted = document.trusted || trust;
+    // Listing runs a skill's code and starts MCP servers, so an untrusted team is listed as if it had none.
+    const team = trusted ? document.team : { ...document.team, mcp_servers: {} };
+    const { setup, unavailable } = outfitter.skillsFor({ ...placeOf(document), team });
+    const folders = trusted ? setup.folders : [outfitter.libraryFolder];
+    const lacking = Object.entries(unavailable).map(([name, problem]): SkillFault => ({
+      name,
+      source: 'mcp',
+      problem,
+    }));
+    const [{ skills, faults }, sandbox] = await Promise.all([
+      workshop.list(
+        { ...setup, folders },
+        wanted?.filter((name) => !Object.hasOwn(unavailable, name)),
+      ),
+      import('../../skills/shell').then(({ probeSandbox }) => probeSandbox()),
+    ]);
+    return secrets.hide({
+      skills,
+      faults: [...lacking, ...faults],
+      folder: outfitter.libraryFolder,
+      sandbox,
+    });
+  },
+
+  async 'skill.create'({ outfitter, workshop }, { kind, name }) {
+    const source = await createSkill(outfitter.libraryFolder, kind, name);
+    workshop.touch();
+    return source;
+  },
+
+  'skill.read': async (context, input) => readSkill((await skillFile(context, input)).path),
+
+  async 'skill.save'(context, input) {
+    const source = await saveSkill((await skillFile(context, input)).path, input.text, input.revision);
+    context.workshop.touch();
+    return source;
+  },
+
+  async 'skill.remove'(context, input) {
+    const { path, folders } = await skillFile(context, input);
+    await moveToTrash(context.home, extentOf(path, folders));
+    context.workshop.touch();
+    return null;
+  },
+
+  async 'skill.try'(context, { team_path, name, agent_id, arguments: given }) {
+    const { teams, outfitter, workshop, secrets, store } = context;
+    const place = placeOf(await teams.read(team_path));
+    teams.requireTrust(place.team_path);
+    await prepareWorkspace(context, place.workspace);
+    const found = agent_id === undefined ? undefined : resolveAgent(agent_id, place.team.agents);
+    if (found && !found.ok) throw new ProblemError(found.problem);
+    const agent = found?.value;
+    const { setup, unavailable } = outfitter.skillsFor(place, agent);
+    const model = (): ResolvedModel =>
+      outfitter.modelFor(store.preferences.settings().default_model, place.team, agent);
+
+    const trial = await workshop.attempt(async (runner, signal) => {
+      const { skills, faults } = await runner.list(setup, [name]);
+      const fault = new Map(Object.entries(unavailable)).get(name) ?? faults[0]?.problem;
+      if (fault) throw new ProblemError(fault);
+      const skill = skills.find((one) => one.name === name) ?? (skills.length === 1 ? skills[0] : undefined);
+      if (!skill)
+        fail(
+          'skill_missing',
+          `"${name}" is no single skill. Choose from: ${skills.map((one) => one.name).join(', ')}.`,
+        );
+      const checked = checkArguments(skill.name, repairArguments(given, skill.parameters), skill.parameters);
+      return runner.execute(
+        { name: skill.name, arguments: checked, agentId: agent?.id ?? 'trial', setup, signal },
+        alone(model, signal),
+      );
+    });
+    return secrets.hide(trial);
+  },
+
+  'skill.stop'({ workshop }) {
+    workshop.stop();
+    return null;
+  },
+
+  async 'attachment.read'({ store, runtime, outfitter }, { run_id, path }) {
+    runtime.summary(run_id);
+    const state = runtime.owned(run_id)?.state ?? RunState.from(store.journal.events(run_id));
+    if (!attachmentsIn(state).some((file) => file.path === path))
+      fail('not_found', `The run has no attachment "${path}".`);
+    // The path came from a skill, and the file may since have become a link, so the workspace's own guard decides.
+    const { boundsOf, openWorkspace } = await import('../../skills/workspace');
+    const workspace = openWorkspace(await boundsOf(outfitter.skillsFor(state.start).setup));
+    const file = await workspace.file(path);
+    const real = await workspace.resolve(path, 'read');
+    if (file.size > MAX.attachmentBytes)
+      fail('too_large', `${path} is too large to show here.`, { hint: `It is at ${real}.` });
+    return { ...file, base64: await readFile(real, 'base64') };
+  },
+};

@@ -1,0 +1,86 @@
+import type { FSWatcher } from 'chokidar';
+import type { SkillTrial } from '../protocol/api';
+import { ProblemError, problem, toProblem } from '../protocol/problem';
+import type { LogLine } from '../protocol/registry';
+import type { SkillCatalog, SkillSetup } from '../protocol/skill';
+import { createSkillRunner } from '../skills/create-runner';
+import type { SkillResult, SkillRunner } from '../skills/runner';
+
+const SETTLE_MS = 100;
+const TRIAL_SECONDS = 600;
+const TRIAL_LOG_LINES = 500;
+const NOT_WATCHED = /[\\/](node_modules|__pycache__|\.?venv|\.git)$/;
+
+/** Where the user's skills are listed, tried and watched for changes, apart from any run. */
+export class Workshop {
+  private readonly runner: SkillRunner;
+  private trial?: { controller: AbortController; log: LogLine[] };
+  private watching: Promise<FSWatcher | undefined> = Promise.resolve(undefined);
+  private settling?: NodeJS.Timeout;
+
+  constructor(
+    buildFolder: string,
+    private readonly changed: () => void,
+  ) {
+    this.runner = createSkillRunner({
+      buildFolder,
+      log: (level, text) => {
+        if (this.trial && this.trial.log.length < TRIAL_LOG_LINES)
+          this.trial.log.push({ at: Date.now(), level, text });
+      },
+    });
+  }
+
+  list(setup: SkillSetup, wanted?: string[]): Promise<SkillCatalog> {
+    return this.runner.list(setup, wanted);
+  }
+
+  async attempt(
+    work: (runner: SkillRunner, signal: AbortSignal) => Promise<SkillResult>,
+  ): Promise<SkillTrial> {
+    this.stop();
+    const trial = { controller: new AbortController(), log: [] };
+    this.trial = trial;
+    const tooLong = new ProblemError(
+      problem('timeout', `The skill did not finish within ${TRIAL_SECONDS} seconds.`),
+    );
+    const timer = setTimeout(() => trial.controller.abort(tooLong), TRIAL_SECONDS * 1000);
+    const started = performance.now();
+    const outcome = await work(this.runner, trial.controller.signal).then(
+      (value): SkillTrial['outcome'] => ({ ok: true, value }),
+      (error: unknown): SkillTrial['outcome'] => ({ ok: false, problem: toProblem(error, 'skill_failed') }),
+    );
+    clearTimeout(timer);
+    if (this.trial === trial) this.trial = undefined;
+    return { outcome, log: trial.log, milliseconds: Math.round(performance.now() - started) };
+  }
+
+  stop(): void {
+    this.trial?.controller.abort(new ProblemError(problem('cancelled', 'The try was stopped.')));
+  }
+
+  /** Reports a change once the files have been quiet for a moment, since an editor saves in several steps. */
+  touch(): void {
+    clearTimeout(this.settling);
+    this.settling = setTimeout(this.changed, SETTLE_MS);
+  }
+
+  /** Replaces the folders that are watched. They need not exist yet. */
+  async watch(folders: string[]): Promise<void> {
+    this.watching = this.watching.then(async (previous) => {
+      await previous?.close();
+      if (folders.length === 0) return undefined;
+      const { watch } = await import('chokidar');
+      const watcher = watch(folders, { ignoreInitial: true, depth: 6, ignored: NOT_WATCHED });
+      // A folder that cannot be watched costs only the notice: each call looks at the files again anyway.
+      return watcher.on('all', () => this.touch()).on('error', () => undefined);
+    });
+    await this.watching;
+  }
+
+  async close(): Promise<void> {
+    this.stop();
+    await Promise.all([this.watch([]), this.runner.close()]);
+    clearTimeout(this.settling);
+  }
+}
