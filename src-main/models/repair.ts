@@ -11,12 +11,17 @@ export function isRecord(value: unknown): value is Fields {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-export function parseLoosely(text: string): unknown {
+function attempt(read: () => unknown): unknown {
   try {
-    return JSON.parse(jsonrepair(text));
+    return read();
   } catch {
     return undefined;
   }
+}
+
+/** Valid JSON is never repaired: the repair misreads strings that hold an unmatched bracket, as code often does. */
+export function parseLoosely(text: string): unknown {
+  return attempt(() => JSON.parse(text)) ?? attempt(() => JSON.parse(jsonrepair(text)));
 }
 
 export function propertiesOf(schema: JsonSchema): Record<string, JsonSchema> {

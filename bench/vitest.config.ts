@@ -1,0 +1,7 @@
+import { defineConfig } from 'vitest/config';
+import base from '../vitest.config';
+
+export default defineConfig({
+  ...base,
+  test: { ...base.test, include: ['bench/*.bench.ts'], fileParallelism: false, reporters: ['verbose'] },
+});

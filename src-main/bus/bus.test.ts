@@ -1,0 +1,90 @@
+import fc from 'fast-check';
+import { expect, onTestFinished, test } from 'vitest';
+import { Dealer } from 'zeromq';
+import { MAX } from '../protocol/limits';
+import { decodeAgentFrame, encodeAgentFrame } from './frames';
+import { Hub } from './hub';
+import { Link } from './link';
+
+const log = (text: string) => ({ type: 'log', level: 'info', text }) as const;
+
+async function connect() {
+  const hub = await Hub.open();
+  const atHub: any[] = [];
+  const atAgent: any[] = [];
+  const peer = hub.admit((frame) => atHub.push(frame.ok ? frame.value : frame.problem));
+  const link = new Link({ endpoint: hub.endpoint, key: peer.key }, (frame) => atAgent.push(frame));
+  onTestFinished(() => {
+    link.close();
+    peer.revoke();
+    hub.close();
+  });
+  return { hub, peer, link, atHub, atAgent };
+}
+
+test('thousands of overlapping sends, each way, all arrive in order', async () => {
+  const { peer, link, atHub, atAgent } = await connect();
+  const texts = Array.from({ length: 10_000 }, (_, at) => `${at} ${'x'.repeat(500)}`);
+  for (const text of texts) {
+    link.send(log(text));
+    peer.send({ type: 'drop', run_id: '', task_id: text });
+  }
+  await expect.poll(() => [atHub.length, atAgent.length]).toEqual([texts.length, texts.length]);
+  expect(atHub.map(({ text }) => text)).toEqual(texts);
+  expect(atAgent.map(({ task_id }) => task_id)).toEqual(texts);
+});
+
+test('a peer that never connects holds up nobody else', async () => {
+  const { hub, peer, atAgent } = await connect();
+  const absent = hub.admit(() => undefined);
+  onTestFinished(() => absent.revoke());
+  for (let count = 0; count < 5000; count++) absent.send({ type: 'drop', run_id: '', task_id: '' });
+  peer.send({ type: 'drop', run_id: '', task_id: 'through' });
+  await expect.poll(() => atAgent).toHaveLength(1);
+});
+
+test('a socket without a key, or with a revoked one, is not heard', async () => {
+  const { hub, link, atHub } = await connect();
+  const heard: unknown[] = [];
+  const revoked = hub.admit((frame) => heard.push(frame));
+  revoked.revoke();
+  for (const routingId of ['pm', revoked.key]) {
+    // With `immediate`, a send resolves only once the connection is up.
+    const stranger = new Dealer({ routingId, immediate: true, linger: 0 });
+    onTestFinished(() => stranger.close());
+    stranger.connect(hub.endpoint);
+    await stranger.send(JSON.stringify(log('let me in')));
+  }
+  for (let count = 0; count < 200; count++) link.send(log('mine'));
+  await expect.poll(() => atHub).toHaveLength(200);
+  expect([heard, new Set(atHub.map(({ text }) => text))]).toEqual([[], new Set(['mine'])]);
+});
+
+test('a frame that is too large or too deep is refused before it is sent, and the link lives on', async () => {
+  const { link, atHub } = await connect();
+  expect(() => link.send(log('x'.repeat(MAX.frameBytes)))).toThrow(/over the limit/);
+  const deep = JSON.parse('['.repeat(100) + ']'.repeat(100));
+  await expect(link.call({ run_id: '', task_id: '', name: 'accept', input: deep })).rejects.toThrow(
+    /64 levels/,
+  );
+  link.send(log('still here'));
+  await expect.poll(() => atHub).toEqual([log('still here')]);
+});
+
+test('any bytes decode to a frame or a problem, and a frame survives the trip', () => {
+  expect(decodeAgentFrame(Buffer.from('['.repeat(200_000) + ']'.repeat(200_000))).ok).toBe(false);
+  const bytes = fc.oneof(
+    fc.uint8Array(),
+    fc.json().map((text) => Buffer.from(text)),
+  );
+  fc.assert(
+    fc.property(bytes, (given) => !decodeAgentFrame(Buffer.from(given)).ok),
+    { seed: 1 },
+  );
+  fc.assert(
+    fc.property(fc.string({ unit: 'binary' }), (text) => {
+      expect(decodeAgentFrame(encodeAgentFrame(log(text)))).toEqual({ ok: true, value: log(text) });
+    }),
+    { seed: 1 },
+  );
+});

@@ -1,0 +1,172 @@
+// The engine's rules, with the test playing every agent, so that thousands of runs take seconds.
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { expectEveryRequestEndedOnce, teamFrom } from '../../../e2e/support/engine-bench';
+import { IDS, randomEdges } from '../../../e2e/support/random-team';
+import { compose, replyTo } from '../../bus/ids';
+import type { RunEvent, Via } from '../../protocol/events';
+import { type Body, delegation, failure, inform, refusal } from '../../protocol/hiacp';
+import { problem } from '../../protocol/problem';
+import { RunState, type Task, isWithAgent, openSteps } from '../../protocol/run-state';
+import { Team } from '../../protocol/team';
+import { Run } from '../run';
+import { WorkClock, needsPerson } from './clock';
+import { conclude } from './flow';
+import { vetRequest } from './settle';
+
+function stage(stored: RunEvent[]) {
+  const events = [...stored];
+  const host = {
+    clean: (body) => body,
+    store: (_, more) => events.push(...more),
+    committed() {},
+    broke() {},
+  };
+  const run = new Run('run', RunState.from(stored), host);
+  const { state } = run;
+  const clock = new WorkClock(state);
+  const ask = (
+    task: Task | undefined,
+    receiver_id: string,
+    via: Via = 'delegate',
+    timeout_seconds?: number,
+  ) => {
+    const id = `request ${state.lastSeq}`;
+    const envelope = { message_id: id, conversation_id: id, sender_id: task?.agentId ?? 'user', receiver_id };
+    const message = compose(envelope, delegation('Go'), 0);
+    run.record({ type: 'message', message, via, task_id: task?.id, step_id: task && id, timeout_seconds });
+    return state.tasks.get(id)!;
+  };
+  const reply = (task: Task, body: Body) =>
+    run.record(conclude(state, task, replyTo(task.request, 'final', body, 0)));
+  const pass = (seconds: number, served = true) => {
+    let due = clock.advance(seconds, () => served, 0);
+    for (; due && !state.finished; due = clock.advance(0, () => served, 0)) run.record(due);
+  };
+  const atWork = () => [...state.openTasks].filter(isWithAgent);
+  /** Everyone who has a task answers it, until the run is over. */
+  const finish = () => {
+    for (let turn = 0; atWork().length > 0; turn++) {
+      expect(turn).toBeLessThan(2000);
+      reply(atWork().at(-1)!, inform('Revise'));
+    }
+    run.commit();
+    return events;
+  };
+  return { run, state, ask, reply, pass, atWork, finish };
+}
+
+function begin(sketch: Parameters<typeof teamFrom>[0]) {
+  const team = Team.parse(teamFrom(sketch));
+  const start = {
+    type: 'run_started',
+    team,
+    team_path: '',
+    workspace: '',
+    default_model: {},
+    chat_id: '',
+    prompt: 'Go',
+    to: 'a',
+  } as const;
+  const staged = stage([{ ...start, seq: 1, at: 0 }]);
+  return { ...staged, root: staged.ask(undefined, 'a', 'user') };
+}
+
+const ACTS = [
+  'ask',
+  'ask',
+  'ask',
+  'handoff',
+  'approve',
+  'revise',
+  'fail',
+  'refuse',
+  'die',
+  'wait',
+  'offline',
+  'stop',
+] as const;
+const moves = fc.array(
+  fc.record({ act: fc.constantFrom(...ACTS), task: fc.nat(), to: fc.constantFrom(...IDS) }),
+  { minLength: 5, maxLength: 40 },
+);
+
+function play(edges: object[], script: typeof moves extends fc.Arbitrary<infer Moves> ? Moves : never) {
+  const { run, state, ask, reply, pass, atWork, finish } = begin({ agents: IDS, edges: edges as never });
+  for (const { act, task: pick, to } of script) {
+    const task = atWork()[pick % atWork().length];
+    if (!task) break;
+    const cause = problem('task_failed', 'It went wrong.');
+    if (act === 'ask') ask(task, to, 'delegate', 100);
+    if (act === 'handoff' && !vetRequest(state, task, to, 'handoff')) ask(task, to, 'handoff');
+    if (act === 'approve' || act === 'revise') reply(task, inform(act));
+    if (act === 'fail' || act === 'refuse') reply(task, act === 'fail' ? failure(cause) : refusal(cause));
+    if (act === 'die')
+      run.record({ type: 'agent_died', agent_id: task.agentId, reason: '', task_ids: [task.id] });
+    if (act === 'wait' || act === 'offline') pass(pick % 700, act === 'wait');
+    if (act === 'stop' && pick % 4 === 0)
+      run.record({ type: 'run_stopping', status: 'cancelled', error: problem('cancelled', 'Stop.') });
+  }
+  return finish();
+}
+
+test('whatever the team and whatever goes wrong, every request ends exactly once', () => {
+  fc.assert(
+    fc.property(randomEdges, moves, (edges, script) => expectEveryRequestEndedOnce(play(edges, script))),
+    { seed: 1, numRuns: 1500 },
+  );
+});
+
+test('and so it does when the rules take over from any prefix of the journal', () => {
+  fc.assert(
+    fc.property(randomEdges, moves, (edges, script) => {
+      const events = play(edges, script);
+      for (let length = 2; length < Math.min(events.length, 60); length++) {
+        const { run, state, finish } = stage(events.slice(0, length));
+        run.revisit(state.tasks.values());
+        expectEveryRequestEndedOnce(finish());
+      }
+    }),
+    { seed: 2, numRuns: 150 },
+  );
+});
+
+describe('deadlines', () => {
+  const CHAIN = { agents: ['a', 'b', { id: 'c', abilities: ['ask_user'] }], edges: ['a>b', 'b>c'] };
+
+  test('a request times out after ten minutes of work, and stays open', () => {
+    const { root, ask, pass } = begin(CHAIN);
+    const request = ask(root, 'b');
+    pass(599);
+    expect(request.timedOut).toBe(false);
+    pass(2);
+    expect([request.timedOut, request.reply]).toEqual([true, undefined]);
+  });
+
+  test('a wait for a model slot counts for nobody up the chain', () => {
+    const { run, root, state, ask, pass } = begin(CHAIN);
+    const middle = ask(root, 'b');
+    const last = ask(middle, 'c');
+    run.record({ type: 'step_queued', task_id: last.id, step_id: 'm0' });
+    pass(100_000);
+    expect([middle.timedOut, last.timedOut, state.finished, needsPerson(state)]).toEqual([
+      false,
+      false,
+      undefined,
+      false,
+    ]);
+    expect(openSteps(last)).toHaveLength(1);
+  });
+
+  test('nor does a wait for a person, but work beside it does', () => {
+    const { root, state, ask, pass } = begin(CHAIN);
+    const middle = ask(root, 'b');
+    const asking = ask(middle, 'c');
+    ask(asking, 'user', 'question');
+    pass(100_000);
+    expect([middle.timedOut, state.finished, needsPerson(state)]).toEqual([false, undefined, true]);
+    ask(middle, 'c', 'delegate', 5000);
+    pass(601);
+    expect([middle.timedOut, asking.timedOut, needsPerson(state)]).toEqual([true, false, false]);
+  });
+});
