@@ -130,9 +130,9 @@ export class Conversation {
     const facts = await factsOf(model, session.signal);
     this.readInbox(inbox.length);
 
-    const choices = toolbox.choices();
     const native =
       model.tool_mode === 'auto' ? facts.tools && !this.nativeFailed : model.tool_mode === 'native';
+    const choices = toolbox.choices(native);
     const acts = purpose === 'act' && choices.tools.length > 0;
     const tools = acts && native ? choices.tools : undefined;
     const format =

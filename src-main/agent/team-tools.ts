@@ -60,11 +60,12 @@ function target(teammates: Teammate[] | 'anyone'): JsonSchema {
   return { ...text('teammate id'), ...(teammates !== 'anyone' && { enum: teammates.map(({ id }) => id) }) };
 }
 
-export function askSpec(teammates: Teammate[] | 'anyone'): ToolSpec {
-  const parameters = object(
-    { target_agent_id: target(teammates), task: text('what to do') },
-    { timeout: number('seconds') },
-  );
+export function askSpec(
+  teammates: Teammate[] | 'anyone',
+  optional: Record<string, JsonSchema> = {},
+): ToolSpec {
+  const task = text('the request, in full sentences');
+  const parameters = object({ target_agent_id: target(teammates), task }, optional);
   return { name: ASK, description: 'Ask a teammate, and wait for the answer.', parameters };
 }
 
@@ -72,7 +73,7 @@ function askingTools({ agent, delegates }: Brief, progress: Progress): TeamTool[
   const roams = agent.reach === 'registry';
   if (!roams && delegates.length === 0) return [];
   const ask: TeamTool = {
-    spec: askSpec(roams ? 'anyone' : delegates),
+    spec: askSpec(roams ? 'anyone' : delegates, { timeout: number('seconds; usually left out') }),
     shown: () => true,
     async run(
       { target_agent_id, task, timeout = 0 }: { target_agent_id: string; task: string; timeout?: number },

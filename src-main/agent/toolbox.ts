@@ -2,7 +2,7 @@ import type { ActionChoices } from '../models/actions';
 import { checkArguments, isRecord, propertiesOf, repairArguments } from '../models/repair';
 import type { Teammate } from '../protocol/bus';
 import { asText, textOf } from '../protocol/hiacp';
-import type { JsonSchema, ToolCall } from '../protocol/model';
+import type { JsonSchema, ToolCall, ToolSpec } from '../protocol/model';
 import { fold, resolveAgent } from '../protocol/names';
 import { type Problem, ProblemError, type Result, fail, problem } from '../protocol/problem';
 import type { SkillCatalog, SkillInfo } from '../protocol/skill';
@@ -62,16 +62,18 @@ export class Toolbox implements Progress {
     return this.choices().tools.map(({ name }) => name);
   }
 
-  /** What the model is told that it can do. */
-  choices(): ActionChoices {
+  /** What the model is told that it can do. Under a schema, small models fill in a `timeout` at random, so it is left out. */
+  choices(native = false): ActionChoices {
+    const { agent, delegates } = this.session.brief;
+    const plain = (spec: ToolSpec): ToolSpec =>
+      spec.name === ASK && !native ? askSpec(agent.reach === 'registry' ? 'anyone' : delegates) : spec;
     const skills = this.skills.map(({ name, description, parameters }) => ({
       name,
       description,
       parameters,
     }));
-    const tools = [...this.tools.filter((tool) => tool.shown()).map(({ spec }) => spec), ...skills];
-    const parallel =
-      this.session.brief.delegates.length > 1 ? tools.find(({ name }) => name === ASK) : undefined;
+    const tools = [...this.tools.filter((tool) => tool.shown()).map(({ spec }) => plain(spec)), ...skills];
+    const parallel = delegates.length > 1 ? tools.find(({ name }) => name === ASK) : undefined;
     return { tools, parallel, mayAnswer: true };
   }
 
