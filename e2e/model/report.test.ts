@@ -1,11 +1,12 @@
 // A four-agent team on a real Ollama server and a real model. A tiny model writes poorly, so only structure is checked.
 import { join } from 'node:path';
-import { _electron, expect as expectOnPage } from '@playwright/test';
+import { expect as expectOnPage } from '@playwright/test';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { stringify } from 'yaml';
-import { ELECTRON_ENV, SANDBOX_FLAGS } from '../../scripts/electron.mjs';
 import { Message, textOf } from '../../src-main/protocol/hiacp';
 import { RunState } from '../../src-main/protocol/run-state';
+import { launch } from '../app/support/launch';
+import { answer, lastTurn, send } from '../app/support/steps';
 import { ROOT, createDesk, jsonLines } from '../cli/support';
 import { startOllama } from './ollama';
 
@@ -39,6 +40,8 @@ function deskWithTeam() {
     name: 'Research and code',
     lead: 'pm',
     model: { name: ollama.model, base_url: ollama.url, seed: 7, temperature: 0.3, max_reply_tokens: 200 },
+    // A tiny lead never chooses to stop asking. After these rounds it must answer.
+    limits: { max_rounds: 4 },
     agents: [
       { id: 'pm', name: 'Project Manager', instructions: 'Ask each teammate once, then give the report.' },
       ...WORKERS,
@@ -84,13 +87,10 @@ test('from muster run', async () => {
 
 test('from the window', async () => {
   const desk = deskWithTeam();
-  const app = await _electron.launch({
-    args: [ROOT, ...SANDBOX_FLAGS],
-    env: { ...ELECTRON_ENV, MUSTER_HOME: desk.home },
-  });
-  onTestFinished(() => app.close());
-  const page = await app.firstWindow();
-  await page.getByRole('textbox', { name: 'Message' }).waitFor();
+  const { electron, page, errors } = await launch(desk.home, ollama.url);
+  onTestFinished(() => electron.close());
+  // The window notes its own first team as the last one opened, so that has to happen first.
+  await page.getByText('Saved', { exact: true }).waitFor();
   await page.evaluate(
     async (path) => {
       await (window as any).muster.invoke('team.open', { path, trust: true });
@@ -101,16 +101,16 @@ test('from the window', async () => {
   await page.reload();
   await expectOnPage(page.locator('.react-flow__node')).toHaveCount(4, { timeout: 60_000 });
 
-  await page.getByRole('textbox', { name: 'Message' }).fill(REQUEST);
-  await page.getByRole('button', { name: 'Send', exact: true }).click();
-  const turn = page.getByRole('region', { name: 'Chat' }).getByRole('article');
+  await send(page, REQUEST);
+  const turn = lastTurn(page);
   await expectOnPage(turn).toHaveAttribute('aria-busy', 'false', { timeout: 500_000 });
   await page.screenshot({ path: join(ROOT, 'test-results', 'real-model.png') });
 
   await expectRealDelegation(desk);
-  await expectOnPage(turn.locator('.answer')).not.toBeEmpty();
+  await expectOnPage(answer(page)).not.toBeEmpty();
   for (const { name } of WORKERS) {
     await expectOnPage(turn.getByRole('list', { name: 'Asked by Project Manager' })).toContainText(name);
   }
   await expectOnPage(page.getByRole('listbox', { name: 'Timeline' })).toContainText('INFORM');
+  expect(errors).toEqual([]);
 });
