@@ -18,7 +18,8 @@ const FILES = ['config.json', 'tokenizer.json', 'tokenizer_config.json', 'model.
 const cachedOllama = join(CACHE, 'ollama', 'bin', 'ollama');
 const OLLAMA = existsSync(cachedOllama) ? cachedOllama : 'ollama';
 
-// Ollama sizes its thread pool by the machine's cores, which a container may not be allowed to use.
+// Ollama sizes its thread pool by the machine's cores, which a container may not be allowed to use. Its threads
+// spin while they wait for each other, so one core is left for the app.
 const modelfile = (weights: string) => `FROM ${weights}
 TEMPLATE """{{- range .Messages }}<|im_start|>{{ .Role }}
 {{ .Content }}<|im_end|>
@@ -26,7 +27,7 @@ TEMPLATE """{{- range .Messages }}<|im_start|>{{ .Role }}
 """
 PARAMETER stop <|im_start|>
 PARAMETER stop <|im_end|>
-PARAMETER num_thread ${Math.min(availableParallelism(), 4)}
+PARAMETER num_thread ${Math.max(1, Math.min(availableParallelism() - 1, 4))}
 `;
 
 async function download(): Promise<string> {
