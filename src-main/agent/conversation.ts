@@ -6,7 +6,7 @@ import { PromptLog } from '../protocol/prompt-log';
 import type { ModelInput, StepOutcome } from '../protocol/step';
 import type { Assignment } from './assignment';
 import { MAX_ATTEMPTS, backOff, callModel, factsOf } from './model-call';
-import { type Entry, buildPrompt } from './prompt';
+import { type Entry, buildPrompt, resultsIn } from './prompt';
 import type { Session } from './session';
 import { type Toolbox, resultText } from './toolbox';
 
@@ -20,6 +20,13 @@ export interface Said {
 type Purpose = 'act' | { format?: JsonSchema };
 
 function faultIn({ mode, reply }: Said, purpose: Purpose): Problem | undefined {
+  if (purpose !== 'act' && mode === 'text' && /^\s*(```\w*\s*)?\{\s*"action"/.test(reply.text)) {
+    const hint = 'Try a larger model.';
+    return problem('model_wrote_action', 'The model wrote an action in place of its answer.', {
+      retryable: true,
+      hint,
+    });
+  }
   const unusable =
     purpose === 'act' && mode === 'constrained'
       ? readAction(reply.text) === undefined
@@ -44,6 +51,8 @@ export class Conversation {
   private readonly prompts = new PromptLog();
   private calls = 0;
   private nativeFailed = false;
+  /** A tiny model goes on writing actions for as long as it sees any, so it is shown the results alone. */
+  private resultsOnly = false;
   /** The share of the context that a prompt may fill. It shrinks whenever the server finds one too long. */
   private fill = 1;
 
@@ -101,6 +110,7 @@ export class Conversation {
 
   /** Changes how the next call is made, where that can mend the fault. */
   private adapt({ code }: Problem, mode: ModelInput['mode'], attempt: number): boolean {
+    if (code === 'model_wrote_action') return (this.resultsOnly = true);
     if (code === 'context_overflow') {
       this.fill *= 0.6;
       return true;
@@ -144,8 +154,9 @@ export class Conversation {
     const prompt = buildPrompt({
       brief: session.brief,
       assignment: this.assignment,
-      entries: this.entries,
-      choices,
+      ...(this.resultsOnly && mode === 'text'
+        ? { entries: this.entries.map(resultsIn), choices: { tools: [], mayAnswer: true } }
+        : { entries: this.entries, choices }),
       native,
       room,
     });

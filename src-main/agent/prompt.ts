@@ -1,6 +1,8 @@
 import { type ActionChoices, describeActions, writeAction } from '../models/actions';
 import { fitPrompt } from '../models/budget';
+import { isRecord, parseLoosely } from '../models/repair';
 import type { Brief, Teammate } from '../protocol/bus';
+import { asText } from '../protocol/hiacp';
 import type { ChatMessage, ToolCall } from '../protocol/model';
 import { listAgents } from '../protocol/names';
 import { nameOf } from '../protocol/team';
@@ -9,7 +11,7 @@ import type { Assignment } from './assignment';
 /** What has happened in a task, apart from how a tool mode shows it. */
 export type Entry =
   | { kind: 'note' | 'answer'; text: string }
-  | { kind: 'calls'; text: string; calls: ToolCall[]; results: string[] };
+  | { kind: 'calls'; text: string; calls: ToolCall[]; results: string[]; hidden?: boolean };
 
 interface PromptParts {
   brief: Brief;
@@ -19,6 +21,16 @@ interface PromptParts {
   native: boolean;
   /** The tokens that the prompt may take. */
   room: number;
+}
+
+/** The entry without the JSON of its calls, and with teammates' answers taken out of their envelopes. */
+export function resultsIn(entry: Entry): Entry {
+  if (entry.kind !== 'calls') return entry;
+  const results = entry.results.map((text) => {
+    const result = text.startsWith('{') ? parseLoosely(text) : undefined;
+    return isRecord(result) && 'response' in result ? asText(result.response) : text;
+  });
+  return { ...entry, results, hidden: true };
 }
 
 function roster(heading: string, teammates: Teammate[]): string {
@@ -52,7 +64,7 @@ function render(entry: Entry, native: boolean, nextResult: () => string): ChatMe
       role: 'user',
       content: `Result of ${name}:\n${nextResult()}`,
     }));
-    return [{ role: 'assistant', content: writeAction(calls) }, ...results];
+    return entry.hidden ? results : [{ role: 'assistant', content: writeAction(calls) }, ...results];
   }
   // The server refuses a past call whose arguments are no object, though a model may have written one.
   const tool_calls = calls.map(({ name, arguments: given }) => ({

@@ -34,7 +34,7 @@ export class Toolbox implements Progress {
   readonly checked = new Set<string>();
   readonly skills: SkillInfo[];
   private readonly tools: TeamTool[];
-  private readonly asked = new Set<string>();
+  readonly asked = new Set<string>();
   private readonly answers: string[] = [];
 
   private constructor(

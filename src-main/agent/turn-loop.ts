@@ -10,7 +10,7 @@ import { Conversation, type Said } from './conversation';
 import type { Session } from './session';
 import type { Toolbox } from './toolbox';
 
-const WRITE_NOW = 'Now write your answer in full, as plain text or Markdown, not JSON.';
+const REMINDER_CHARS = 300;
 
 function isLoopWarning(outcome: StepOutcome): boolean {
   return outcome.kind === 'error' && ['repetition', 'no_progress'].includes(outcome.problem.code);
@@ -60,13 +60,36 @@ export class TurnLoop {
         // A schema can take the choice away from a small model that is going in circles, so it does.
         const stuck = outcomes.some(isLoopWarning) || this.rounds >= this.session.brief.max_rounds;
         if (said.mode === 'constrained' && stuck) return this.writeEarly();
+        if (said.mode === 'constrained') this.takeStock();
         continue;
       }
       const unasked = toolbox.unasked();
       if (said.mode !== 'constrained') conversation.addAnswer(said.reply.text);
       if (unasked.length > 0) conversation.addNote(`Before you answer, you must ask ${listAgents(unasked)}.`);
-      else return said.mode === 'constrained' ? conversation.write(WRITE_NOW) : said.reply.text;
+      else return said.mode === 'constrained' ? this.write() : said.reply.text;
     }
+  }
+
+  private reminder(): string {
+    const { task } = this.assignment;
+    return task.length > REMINDER_CHARS ? `${task.slice(0, REMINDER_CHARS)}…` : task;
+  }
+
+  /** After a long result, a small model follows that result and forgets its task, and who else there is. */
+  private takeStock(): void {
+    const { delegates } = this.session.brief;
+    const left = delegates.filter(({ id }) => !this.toolbox.asked.has(id)).map(({ id }) => id);
+    const others =
+      left.length > 0 && left.length < delegates.length ? ` Not asked yet: ${left.join(', ')}.` : '';
+    this.conversation.addNote(
+      `Your task: ${this.reminder()}${others} If you have all you need, choose "answer".`,
+    );
+  }
+
+  private write(): Promise<string> {
+    return this.conversation.write(
+      `Now write your full answer, as plain text or Markdown, to: ${this.reminder()}`,
+    );
   }
 
   private callsIn({ mode, reply }: Said): ToolCall[] {
@@ -97,6 +120,6 @@ export class TurnLoop {
         message,
       });
     }
-    return this.conversation.write(WRITE_NOW);
+    return this.write();
   }
 }

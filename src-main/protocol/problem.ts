@@ -18,6 +18,7 @@ export type ProblemCode =
   | 'model_missing'
   | 'model_failed'
   | 'model_empty_reply'
+  | 'model_wrote_action'
   | 'model_no_tools'
   | 'context_overflow'
   | 'provider_unavailable'
