@@ -1,4 +1,5 @@
 import { actionSchema, choiceSchema, readAction } from '../models/actions';
+import type { Fit } from '../models/budget';
 import { textOf, USER } from '../protocol/hiacp';
 import type { JsonSchema, ModelReply, ToolCall } from '../protocol/model';
 import { type Problem, ProblemError, problem } from '../protocol/problem';
@@ -6,7 +7,7 @@ import { PromptLog } from '../protocol/prompt-log';
 import type { ModelInput, StepOutcome } from '../protocol/step';
 import type { Assignment } from './assignment';
 import { MAX_ATTEMPTS, backOff, callModel, factsOf } from './model-call';
-import { type Entry, buildPrompt, resultsIn } from './prompt';
+import { type Entry, buildPrompt, longTextsOf, resultsIn } from './prompt';
 import type { Session } from './session';
 import { type Toolbox, resultText } from './toolbox';
 
@@ -55,12 +56,15 @@ export class Conversation {
   private resultsOnly = false;
   /** The share of the context that a prompt may fill. It shrinks whenever the server finds one too long. */
   private fill = 1;
+  private fit?: Fit;
 
   constructor(
     private readonly session: Session,
     private readonly toolbox: Toolbox,
     private readonly assignment: Assignment,
-  ) {}
+  ) {
+    toolbox.longTexts.source = () => longTextsOf(assignment, this.entries);
+  }
 
   isReplaying(): boolean {
     return this.session.recorded(`m${this.calls}`) !== undefined;
@@ -142,6 +146,9 @@ export class Conversation {
 
     const native =
       model.tool_mode === 'auto' ? facts.tools && !this.nativeFailed : model.tool_mode === 'native';
+    const reserve = Math.min(model.max_reply_tokens ?? Infinity, facts.contextTokens / 4);
+    const bare = this.resultsOnly && purpose !== 'act' && !purpose.format;
+    const prompt = this.fitted(native, (facts.contextTokens - reserve) * this.fill, bare);
     const choices = toolbox.choices(native);
     const acts = purpose === 'act' && choices.tools.length > 0;
     const tools = acts && native ? choices.tools : undefined;
@@ -149,17 +156,6 @@ export class Conversation {
       purpose === 'act' ? (acts && !native ? actionSchema(toolbox.choicesNow()) : undefined) : purpose.format;
     const mode = tools ? 'native' : format ? 'constrained' : 'text';
 
-    const reserve = Math.min(model.max_reply_tokens ?? Infinity, facts.contextTokens / 4);
-    const room = (facts.contextTokens - reserve) * this.fill;
-    const prompt = buildPrompt({
-      brief: session.brief,
-      assignment: this.assignment,
-      ...(this.resultsOnly && mode === 'text'
-        ? { entries: this.entries.map(resultsIn), choices: { tools: [], mayAnswer: true } }
-        : { entries: this.entries, choices }),
-      native,
-      room,
-    });
     const input: ModelInput = {
       kind: 'model',
       model: facts.name,
@@ -171,6 +167,21 @@ export class Conversation {
     };
     const messages = PromptLog.withHistory(prompt.messages, history, prompt.historyTurns);
     return { mode, outcome: await callModel(session, stepId, input, { facts, messages, tools, format }) };
+  }
+
+  /** The first cut brings the tool that reads on, which takes room of its own. */
+  private fitted(native: boolean, room: number, bare: boolean): ReturnType<typeof buildPrompt> {
+    const { session, toolbox, assignment, fit: earlier } = this;
+    const entries = bare ? this.entries.map(resultsIn) : this.entries;
+    const choices = bare ? { tools: [], mayAnswer: true } : toolbox.choices(native);
+    const prompt = buildPrompt({ brief: session.brief, assignment, entries, choices, native, room, earlier });
+    toolbox.longTexts.room = room;
+    if (prompt.anyCut && !toolbox.longTexts.offered) {
+      toolbox.longTexts.offered = true;
+      return this.fitted(native, room, bare);
+    }
+    this.fit = prompt;
+    return prompt;
   }
 
   private readInbox(upTo: number): void {

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { onServer, serversOf } from '../models/pool';
 import { type ChatRequest, type ModelFacts, providerFor } from '../models/provider';
-import type { ResolvedModel } from '../protocol/model';
+import { chatFolded } from '../models/thinking';
+import type { ModelReply, ResolvedModel } from '../protocol/model';
 import { ProblemError, fail, toProblem } from '../protocol/problem';
 import type { ModelInput, StepOutcome } from '../protocol/step';
 import type { Session } from './session';
@@ -15,7 +17,7 @@ export function backOff(attempt: number, signal: AbortSignal): Promise<void> {
 }
 
 export async function factsOf(model: ResolvedModel, signal: AbortSignal): Promise<ModelFacts> {
-  const key = JSON.stringify([model.provider, model.base_url, model.name, model.context_tokens]);
+  const key = JSON.stringify([model.provider, serversOf(model), model.name, model.context_tokens]);
   const known = knownFacts.get(key);
   if (known && known.until > Date.now()) return known.facts;
   const provider = await providerFor(model);
@@ -25,7 +27,9 @@ export async function factsOf(model: ResolvedModel, signal: AbortSignal): Promis
       knownFacts.set(key, { facts, until: Date.now() + FACTS_KEPT_MS });
       return facts;
     } catch (error) {
-      if (attempt === MAX_ATTEMPTS || !toProblem(error).retryable) throw error;
+      const { retryable, retry_after_seconds = 0 } = toProblem(error);
+      if (attempt === MAX_ATTEMPTS || !retryable) throw error;
+      await sleep(retry_after_seconds * 1000, undefined, { signal });
       await backOff(attempt, signal);
     }
   }
@@ -37,11 +41,25 @@ export async function callModel(
   input: ModelInput,
   request: Omit<ChatRequest, 'signal' | 'onText'>,
 ): Promise<StepOutcome> {
-  const provider = await providerFor(session.brief.model);
-  return session.step(stepId, input, async () => ({
-    kind: 'reply',
-    reply: await provider.chat({ ...request, signal: session.signal, onText: session.streamTo(stepId) }),
-  }));
+  const { model } = session.brief;
+  return session.step(stepId, input, async (server) => {
+    const provider = await providerFor(onServer(model, server));
+    try {
+      const onText = session.streamTo(stepId);
+      const reply = await chatFolded(provider, { ...request, signal: session.signal, onText });
+      return { kind: 'reply', reply: { ...reply, cost: costOf(reply, model) } };
+    } catch (error) {
+      const problem = toProblem(error);
+      // Another server of the pool may be up, or have the model.
+      const elsewhere =
+        serversOf(model).length > 1 && ['model_server_down', 'model_missing'].includes(problem.code);
+      return { kind: 'error', problem: elsewhere ? { ...problem, retryable: true } : problem };
+    }
+  });
+}
+
+function costOf({ input_tokens, output_tokens }: ModelReply, { price }: ResolvedModel): number | undefined {
+  return price && (input_tokens * (price.input ?? 0) + output_tokens * (price.output ?? 0)) / 1e6;
 }
 
 /** A skill's own call: one prompt, and text back. */

@@ -1,5 +1,5 @@
 import { type ActionChoices, describeActions, writeAction } from '../models/actions';
-import { fitPrompt } from '../models/budget';
+import { type Fit, type Fitted, fitPrompt } from '../models/budget';
 import { isRecord, parseLoosely } from '../models/repair';
 import type { Brief, Teammate } from '../protocol/bus';
 import { asText } from '../protocol/hiacp';
@@ -21,6 +21,8 @@ interface PromptParts {
   native: boolean;
   /** The tokens that the prompt may take. */
   room: number;
+  /** How the task's previous prompt was fitted. */
+  earlier?: Fit;
 }
 
 /** The entry without the JSON of its calls, and with teammates' answers taken out of their envelopes. */
@@ -79,21 +81,19 @@ function render(entry: Entry, native: boolean, nextResult: () => string): ChatMe
   return [{ role: 'assistant', content: text, tool_calls }, ...results];
 }
 
+/** The texts that may be shortened. A text's place here is the number by which the model can read the rest. */
+export function longTextsOf({ material = '' }: Assignment, entries: Entry[]): string[] {
+  return [material, ...entries.flatMap((entry) => (entry.kind === 'calls' ? entry.results : []))];
+}
+
 /** The task's messages, without the chat's history. They only grow while they fit, so the server's cache holds. */
-export function buildPrompt(parts: PromptParts): {
-  messages: ChatMessage[];
-  historyTurns: number;
-  shortened?: string;
-} {
+export function buildPrompt(parts: PromptParts): Omit<Fitted, 'texts'> & { messages: ChatMessage[] } {
   const { brief, assignment, entries, choices, native, room } = parts;
   const system = systemPrompt(parts);
   const said = entries.map((entry) => entry.text + (entry.kind === 'calls' ? writeAction(entry.calls) : ''));
   const fixed = [system, assignment.task, native ? JSON.stringify(choices.tools) : '', ...said];
-  const long = [
-    assignment.material ?? '',
-    ...entries.flatMap((entry) => (entry.kind === 'calls' ? entry.results : [])),
-  ];
-  const { texts, ...fit } = fitPrompt(room, fixed, brief.history, long);
+  const long = longTextsOf(assignment, entries);
+  const { texts, ...fit } = fitPrompt(room, fixed, brief.history, long, parts.earlier);
 
   const material = texts.shift();
   const messages: ChatMessage[] = [

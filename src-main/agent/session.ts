@@ -45,17 +45,24 @@ export class Session {
     return this.steps.get(stepId);
   }
 
-  /** Does `work` once: a step that the journal has as finished gives its recorded outcome instead. */
-  async step(step_id: string, input: StepInput, work: () => Promise<StepOutcome>): Promise<StepOutcome> {
-    const known = this.recorded(step_id)?.outcome ?? (await this.call('begin_step', { step_id, input }));
-    if (known) return known;
+  /**
+   * Does `work` once: a step that the journal has as finished gives its recorded outcome instead. A model step's
+   * work is told on which server it has its slot.
+   */
+  async step(
+    step_id: string,
+    input: StepInput,
+    work: (server?: string) => Promise<StepOutcome>,
+  ): Promise<StepOutcome> {
+    const begun = this.recorded(step_id)?.outcome ?? (await this.call('begin_step', { step_id, input }));
+    if (begun && begun.kind !== 'slot') return begun;
     const finish = async (outcome: StepOutcome): Promise<StepOutcome> => {
       await this.call('finish_step', { step_id, outcome });
       return outcome;
     };
     try {
       this.signal.throwIfAborted();
-      return await finish(await work());
+      return await finish(await work(begun?.server));
     } catch (error) {
       return finish({ kind: 'error', problem: toProblem(error) });
     }

@@ -8,6 +8,7 @@ import { type Problem, ProblemError, type Result, fail, problem } from '../proto
 import type { SkillCatalog, SkillInfo } from '../protocol/skill';
 import type { StepOutcome } from '../protocol/step';
 import type { Said } from './conversation';
+import { LongTexts } from './long-texts';
 import type { Session } from './session';
 import type { AgentSkills } from './skills';
 import { ASK, CHECK, HANDOFF, type Progress, type TeamTool, askSpec, teamTools } from './team-tools';
@@ -32,6 +33,7 @@ function withAnyTarget(schema: JsonSchema): JsonSchema {
 export class Toolbox implements Progress {
   timedOut = false;
   readonly checked = new Set<string>();
+  readonly longTexts = new LongTexts();
   readonly skills: SkillInfo[];
   private readonly tools: TeamTool[];
   readonly asked = new Set<string>();
@@ -42,7 +44,7 @@ export class Toolbox implements Progress {
     private readonly runner: AgentSkills,
     private readonly catalog: SkillCatalog,
   ) {
-    this.tools = teamTools(session.brief, this);
+    this.tools = [...teamTools(session.brief, this), this.longTexts];
     this.skills = catalog.skills;
   }
 
@@ -113,7 +115,11 @@ export class Toolbox implements Progress {
   /** The calls of one reply run in parallel. A handoff goes last, because it ends the task. */
   async runRound({ stepId, reply }: Said, calls: ToolCall[]): Promise<StepOutcome[]> {
     const run = (call: ToolCall, at: number): Promise<StepOutcome> =>
-      this.run(`${stepId}.${at}`, call, reply.cut_short && reply.tool_calls.length === 0);
+      this.run(
+        `${stepId}.${at}`,
+        call,
+        reply.cut_short && (reply.tool_calls.length === 0 || typeof call.arguments === 'string'),
+      );
     const others = await Promise.all(
       calls.map(async (call, at) => (fold(call.name) === HANDOFF ? undefined : run(call, at))),
     );

@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import type { Store } from '../journal/store';
-import { resolveModel } from '../models/settings';
+import { mergeModel, resolveModel } from '../models/settings';
 import type { Brief, ChatTurn, SkillAccess, Teammate } from '../protocol/bus';
 import type { ResolvedModel } from '../protocol/model';
 import { type Problem, toProblem } from '../protocol/problem';
@@ -27,9 +27,7 @@ export class Outfitter {
   ) {}
 
   modelFor(defaults: ModelSettings, team: Team, agent?: Agent): ResolvedModel {
-    return resolveModel(
-      ...[defaults, team.model, agent?.model].map((layer) => this.secrets.resolve(layer ?? {})),
-    );
+    return resolveModel(this.secrets.resolve(mergeModel(defaults, team.model, agent?.model)));
   }
 
   /** The user's own skills, which every team can use. */

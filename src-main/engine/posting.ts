@@ -1,6 +1,6 @@
 import type { Brief } from '../protocol/bus';
 import type { Delta } from '../protocol/events';
-import { ProblemError, problem } from '../protocol/problem';
+import { type Problem, ProblemError, problem } from '../protocol/problem';
 import type { Task } from '../protocol/run-state';
 import type { Member } from './member';
 import type { Run } from './run';
@@ -13,7 +13,7 @@ interface Waiter {
 /** A task while one process has it, with all that must be let go when that ends. */
 export class Posting {
   /** For each open model step, the function that gives up its slot. */
-  readonly slots = new Map<string, () => void>();
+  readonly slots = new Map<string, (failure?: Problem) => void>();
   /** What each open model step has written so far, by step and channel. */
   readonly streams = new Map<string, Delta>();
   private readonly waiters = new Set<Waiter>();
@@ -60,8 +60,8 @@ export class Posting {
     for (const waiter of this.waiters) waiter.check();
   }
 
-  endStep(stepId: string): void {
-    this.slots.get(stepId)?.();
+  endStep(stepId: string, failure?: Problem): void {
+    this.slots.get(stepId)?.(failure);
     this.slots.delete(stepId);
     for (const [key, { step_id }] of this.streams) if (step_id === stepId) this.streams.delete(key);
   }

@@ -1,15 +1,9 @@
 import { type ChatRequest as OllamaRequest, type ChatResponse, Ollama } from 'ollama/browser';
-import { Agent, fetch } from 'undici';
-import { MAX } from '../protocol/limits';
 import type { ChatMessage, InstalledModel, ModelReply, ResolvedModel } from '../protocol/model';
 import { ProblemError, fail } from '../protocol/problem';
+import { EMBED_TIMEOUT_MS, addPiece, lookupSignal, send } from './http';
 import { SUGGESTED_MODEL, explainFailure } from './ollama-errors';
 import type { ChatRequest, ModelFacts, Provider } from './provider';
-
-// Ollama sends no headers until the first token, which can take longer than fetch's own 300 s time-outs.
-const patient = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
-const LOOKUP_TIMEOUT_MS = 30_000;
-const EMBED_TIMEOUT_MS = 120_000;
 
 function toOllama({ tool_calls, ...message }: ChatMessage): object {
   return { ...message, tool_calls: tool_calls?.map((call) => ({ function: call })) };
@@ -19,7 +13,7 @@ export class OllamaProvider implements Provider {
   constructor(private readonly model: ResolvedModel) {}
 
   list(): Promise<InstalledModel[]> {
-    return this.request('', AbortSignal.timeout(LOOKUP_TIMEOUT_MS), async (client) => {
+    return this.request('', lookupSignal(), async (client) => {
       const { models } = await client.list();
       return Promise.all(
         models.map(async (entry) => ({
@@ -38,8 +32,7 @@ export class OllamaProvider implements Provider {
 
   async describe(signal?: AbortSignal): Promise<ModelFacts> {
     const name = this.model.name || (await this.choose());
-    const limit = AbortSignal.any([AbortSignal.timeout(LOOKUP_TIMEOUT_MS), ...(signal ? [signal] : [])]);
-    const shown = await this.request(name, limit, (client) => client.show({ model: name }));
+    const shown = await this.request(name, lookupSignal(signal), (client) => client.show({ model: name }));
     const trained = Object.entries(shown.model_info ?? {}).find(([key]) =>
       key.endsWith('.context_length'),
     )?.[1];
@@ -101,13 +94,8 @@ export class OllamaProvider implements Provider {
     signal: AbortSignal,
     work: (client: Ollama) => Promise<T>,
   ): Promise<T> {
-    const abortable = async (url: string, init: object): Promise<unknown> => {
-      const response = await fetch(url, { ...init, signal, dispatcher: patient });
-      // The client prints to standard output on an error that is not JSON, and that stream carries results.
-      if (response.ok || response.headers.get('content-type')?.includes('application/json')) return response;
-      const error = (await response.text()).slice(0, 200) || response.statusText;
-      return Response.json({ error }, { status: response.status });
-    };
+    const abortable = (url: string, init: object): Promise<unknown> =>
+      send(this.model, url, { ...init, signal });
     try {
       return await work(
         new Ollama({ host: this.model.base_url, fetch: abortable as typeof globalThis.fetch }),
@@ -126,19 +114,9 @@ async function collect(
 ): Promise<ModelReply> {
   const reply: ModelReply = { text: '', tool_calls: [], input_tokens: 0, output_tokens: 0 };
   for await (const { message, ...chunk } of chunks) {
-    if (message?.thinking) {
-      reply.thinking = (reply.thinking ?? '') + message.thinking;
-      onText('thinking', message.thinking);
-    }
-    if (message?.content) {
-      reply.text += message.content;
-      onText('text', message.content);
-    }
+    addPiece(reply, onText, { text: message?.content, thinking: message?.thinking });
     for (const { function: call } of message?.tool_calls ?? []) {
       reply.tool_calls.push({ name: call.name, arguments: call.arguments ?? {} });
-    }
-    if (reply.text.length + (reply.thinking?.length ?? 0) > MAX.resultChars) {
-      fail('too_large', `The model's reply passed the limit of ${MAX.resultChars} characters.`);
     }
     if (!chunk.done) continue;
     reply.input_tokens = chunk.prompt_eval_count ?? 0;

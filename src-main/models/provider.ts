@@ -7,6 +7,7 @@ import type {
   ToolSpec,
 } from '../protocol/model';
 import { fail } from '../protocol/problem';
+import { onServer, serversOf } from './pool';
 
 export interface ModelFacts {
   name: string;
@@ -33,13 +34,50 @@ export interface Provider {
   embed(name: string, texts: string[]): Promise<number[][]>;
 }
 
-/** The client is loaded at first use, which keeps an idle agent small and quick to start. */
 export async function providerFor(model: ResolvedModel): Promise<Provider> {
+  if (!model.pool) return serverFor(model);
+  const servers = serversOf(model).map((address) => serverFor(onServer(model, address)));
+  return poolOf(await Promise.all(servers), model.name !== '');
+}
+
+/** The client is loaded at first use, which keeps an idle agent small and quick to start. */
+async function serverFor(model: ResolvedModel): Promise<Provider> {
+  if (model.provider === 'openai') return new (await import('./openai')).OpenAiProvider(model);
   if (model.provider !== 'ollama') {
     fail('provider_unavailable', `This version of Muster has no "${model.provider}" provider.`, {
-      hint: "Set the model's provider to ollama.",
+      hint: "Set the model's provider to ollama or openai.",
     });
   }
   const { OllamaProvider } = await import('./ollama');
   return new OllamaProvider(model);
+}
+
+/**
+ * Several servers as one: the first that can answer does, and if none can, the first one's problem stands.
+ * A run's chat calls do not come this way, because the engine's queue gives each its server.
+ */
+function poolOf(servers: Provider[], named: boolean): Provider {
+  async function inTurn<T>(ask: (server: Provider) => Promise<T>): Promise<T> {
+    const errors: unknown[] = [];
+    for (const server of servers) {
+      try {
+        return await ask(server);
+      } catch (error) {
+        errors.push(error);
+      }
+    }
+    throw errors[0];
+  }
+  return {
+    list: () => inTurn((server) => server.list()),
+    // A machine that is switched off is slow to fail, so all are asked at once where any answer will do.
+    describe: (signal) =>
+      named
+        ? Promise.any(servers.map((server) => server.describe(signal))).catch(({ errors }: AggregateError) =>
+            Promise.reject(errors[0]),
+          )
+        : inTurn((server) => server.describe(signal)),
+    chat: (request) => inTurn((server) => server.chat(request)),
+    embed: (name, texts) => inTurn((server) => server.embed(name, texts)),
+  };
 }

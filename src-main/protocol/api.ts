@@ -7,12 +7,16 @@ import type { InstalledModel } from './model';
 import { type Problem, ProblemError, type Result } from './problem';
 import { type LogLine, type RegistryEntry, SearchQuery, type SearchResult } from './registry';
 import type { SkillCatalog } from './skill';
-import { ModelSettings, Team } from './team';
+import { ModelSettings, Team, isSecretReference } from './team';
 import type { TeamIssue } from './team-check';
 
 export const Settings = z.object({
   /** Applies where a team names no model. With no `name`, the server's first local chat model is used. */
-  default_model: ModelSettings,
+  // Each run stores these settings, so a key in plain text would end up in the journal.
+  default_model: ModelSettings.refine(
+    ({ api_key }) => !api_key || isSecretReference(api_key),
+    'api_key must be ${env:NAME} or ${secret:NAME}, not the key itself.',
+  ),
   theme: z.enum(['system', 'light', 'dark']),
   /** What the window had open. */
   last_team: z.string().nullable(),
@@ -109,7 +113,7 @@ export const COMMANDS = {
   /** Keeps this team's agents running, in step with its file, and lets other teams' idle agents stop. */
   'team.activate': command({ path })(),
 
-  'models.list': command({ base_url: z.string().optional() })<{
+  'models.list': command(ModelSettings.pick({ provider: true, base_url: true, api_key: true }).shape)<{
     base_url: string;
     models: InstalledModel[];
   }>(),

@@ -108,7 +108,7 @@ export interface CallResults {
   send: RequestStatus;
   status: RequestStatus;
   /** An outcome means that a guard answered in the step's place. */
-  begin_step: StepOutcome | null;
+  begin_step: StepOutcome | { kind: 'slot'; server: string } | null;
   finish_step: null;
   authorize: Authorization;
   search: SearchResult;

@@ -26,14 +26,28 @@ export const ModelReply = z.object({
   output_tokens: z.number().nonnegative(),
   /** The reply stopped at the token limit. */
   cut_short: z.boolean().optional(),
+  /** The server counted no tokens, so the counts are estimates. */
+  estimated: z.boolean().optional(),
+  /** In dollars, at the model's price when the call was made. */
+  cost: z.number().optional(),
 });
 export type ModelReply = z.infer<typeof ModelReply>;
+
+/** Dollars for a million tokens. */
+export const Price = z.looseObject({
+  input: z.number().nonnegative().optional(),
+  output: z.number().nonnegative().optional(),
+});
 
 /** Model settings with the agent's, the team's and the app's values merged. */
 export const ResolvedModel = z.object({
   provider: z.string(),
   name: z.string(),
   base_url: z.string(),
+  pool: z.array(z.string()).optional(),
+  /** The key itself. It goes to the agent and the server, and is never stored. */
+  api_key: z.string().optional(),
+  price: Price.optional(),
   tool_mode: z.enum(['auto', 'native', 'constrained']),
   concurrency: z.number(),
   context_tokens: z.number(),
@@ -46,6 +60,7 @@ export type ResolvedModel = z.infer<typeof ResolvedModel>;
 
 export interface InstalledModel {
   name: string;
+  /** 0 where the server does not say. */
   size_bytes: number;
   /** As the server names them: `completion`, `tools`, `thinking`, `embedding`, and so on. */
   capabilities: string[];

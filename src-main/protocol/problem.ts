@@ -17,6 +17,8 @@ export type ProblemCode =
   | 'model_server_down'
   | 'model_missing'
   | 'model_failed'
+  | 'model_busy'
+  | 'model_key_refused'
   | 'model_empty_reply'
   | 'model_wrote_action'
   | 'model_no_tools'
@@ -50,6 +52,8 @@ export const Problem = z.object({
   hint: z.string().optional(),
   /** A shell command that mends it, for the UI to offer for copying. */
   command: z.string().optional(),
+  /** How long a model server asked to get no calls. */
+  retry_after_seconds: z.number().min(0).max(3600).optional(),
 });
 export type Problem = z.infer<typeof Problem>;
 

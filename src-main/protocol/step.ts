@@ -11,6 +11,8 @@ import { Problem } from './problem';
 export const ModelInput = z.object({
   kind: z.literal('model'),
   model: z.string(),
+  /** Which server of a pool took the call. */
+  server: z.string().optional(),
   /** `native`: with tools. `constrained`: choosing an action by a schema. `text`: writing freely. */
   mode: z.enum(['native', 'constrained', 'text']),
   kept: z.int().nonnegative(),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { MAX } from './limits';
+import { Price } from './model';
 
 export const TEAM_VERSION = 1;
 
@@ -19,6 +20,11 @@ export const ModelSettings = z.looseObject({
   provider: z.enum(['ollama', 'openai', 'embedded']).optional(),
   name: z.string().optional(),
   base_url: z.string().optional(),
+  /** Further servers that have the same model. They share the calls with `base_url`, and stand in for it. */
+  pool: z.array(z.string()).max(32).optional(),
+  /** `${env:NAME}` or `${secret:NAME}`. */
+  api_key: z.string().optional(),
+  price: Price.optional(),
   tool_mode: z.enum(['auto', 'native', 'constrained']).optional(),
   concurrency: Count.max(256).optional(),
   temperature: z.number().min(0).max(2).optional(),
@@ -29,6 +35,10 @@ export const ModelSettings = z.looseObject({
   embedding: z.string().optional(),
 });
 export type ModelSettings = z.infer<typeof ModelSettings>;
+
+export function isSecretReference(text: string): boolean {
+  return /^\$\{(env|secret):[^{}\s]+\}$/.test(text.trim());
+}
 
 export const DEFAULT_LIMITS = {
   max_depth: 5,

@@ -1,6 +1,6 @@
 import { derivedId } from '../../bus/ids';
 import type { Approval, Preview } from '../../protocol/approval';
-import type { Authorization } from '../../protocol/bus';
+import type { Authorization, CallResults } from '../../protocol/bus';
 import { fail, problem } from '../../protocol/problem';
 import { type ApprovalState, type Step, isWithAgent } from '../../protocol/run-state';
 import type { ModelInput, StepOutcome, ToolInput } from '../../protocol/step';
@@ -42,21 +42,21 @@ async function beginModelStep(
   step_id: string,
   input: ModelInput,
   { slots }: CallServices,
-): Promise<null> {
+): Promise<CallResults['begin_step']> {
   const { run, task, member, brief } = posting;
   checkModelLimits(posting, step_id, input);
   const at = { task_id: task.id, step_id };
-  let started = false;
-  const start = (): void => {
-    started = isWithAgent(task);
-    if (started)
-      run.record({ type: 'step_started', ...at, input, replica: member.post.replica || undefined });
+  let server: string | undefined;
+  const start = (given: string): void => {
+    if (!isWithAgent(task)) return;
+    server = given;
+    const placed = brief.model.pool ? { ...input, server } : input;
+    run.record({ type: 'step_started', ...at, input: placed, replica: member.post.replica || undefined });
   };
   posting.endStep(step_id);
-  posting.slots.set(step_id, slots.request(brief.model.base_url, brief.model.concurrency, start));
-  if (!started) run.record({ type: 'step_queued', ...at });
-  await posting.until(() => started || undefined);
-  return null;
+  posting.slots.set(step_id, slots.request({ ...brief.model, name: input.model }, start));
+  if (server === undefined) run.record({ type: 'step_queued', ...at });
+  return { kind: 'slot', server: (await posting.until(() => server)) ?? brief.model.base_url };
 }
 
 function beginToolStep(
@@ -144,7 +144,7 @@ export const stepCalls: CallHandlers<'begin_step' | 'finish_step' | 'authorize'>
   finish_step(posting, { step_id, outcome }) {
     openStep(posting, step_id);
     posting.run.record({ type: 'step_finished', task_id: posting.task.id, step_id, outcome });
-    posting.endStep(step_id);
+    posting.endStep(step_id, outcome.kind === 'error' ? outcome.problem : undefined);
     return null;
   },
 

@@ -1,5 +1,5 @@
 import { providerFor } from '../../models/provider';
-import { resolveModel } from '../../models/settings';
+import { mergeModel, resolveModel } from '../../models/settings';
 import type { ModelCheck } from '../../protocol/api';
 import type { ResolvedModel } from '../../protocol/model';
 import { type Problem, fail, toProblem } from '../../protocol/problem';
@@ -16,8 +16,10 @@ async function probe(model: ResolvedModel): Promise<string> {
 }
 
 export const modelCommands: Handlers<Prefixed<'models'>> = {
-  async 'models.list'({ store }, { base_url }) {
-    const model = resolveModel(store.preferences.settings().default_model, { base_url });
+  async 'models.list'({ store, secrets }, server) {
+    const model = resolveModel(
+      secrets.resolve(mergeModel(store.preferences.settings().default_model, server)),
+    );
     return { base_url: model.base_url, models: await (await providerFor(model)).list() };
   },
 

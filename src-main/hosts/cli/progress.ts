@@ -1,6 +1,7 @@
 import type { EventOf, RunEvent } from '../../protocol/events';
 import { USER, asText, isRequest, isSuccess, textOf } from '../../protocol/hiacp';
 import type { RunState } from '../../protocol/run-state';
+import { describeUsage, usageOf, usageOfRun } from '../../protocol/usage';
 import { oneLine } from './output';
 
 function describeMessage({ message, via }: EventOf<'message'>, state: RunState): string | undefined {
@@ -28,9 +29,15 @@ function describe(event: RunEvent, state: RunState): string | undefined {
       }
       return `${agentOf(event.task_id)} calls ${input.model}${input.shortened ? ` (${input.shortened})` : ''}`;
     }
-    case 'step_finished':
+    case 'step_finished': {
+      const step = state.tasks.get(event.task_id)?.steps.get(event.step_id);
+      if (step && event.outcome.kind === 'reply')
+        return `${agentOf(event.task_id)} used ${describeUsage(usageOf([step]))}`;
       if (event.outcome.kind !== 'error' || state.stopping) return undefined;
       return `A step of ${agentOf(event.task_id)} failed: ${event.outcome.problem.message}`;
+    }
+    case 'step_queued':
+      return `${agentOf(event.task_id)} waits for a model slot.`;
     case 'request_timed_out':
       return `${agentOf(event.task_id)} did not answer in time.`;
     case 'agent_joined':
@@ -51,4 +58,12 @@ export function progressLine(event: RunEvent, state: RunState): string | undefin
   const text = describe(event, state);
   const seconds = ((event.at - state.start.at) / 1000).toFixed(1);
   return text && `${seconds.padStart(6)}s  ${oneLine(text, 140)}`;
+}
+
+/** What each agent's model calls took, and the whole run's. */
+export function usageLines(state: RunState): string[] {
+  const { total, agents } = usageOfRun(state);
+  if (total.calls === 0) return [];
+  const each = agents.map(([id, usage]) => `  ${oneLine(state.nameOf(id))}: ${describeUsage(usage)}`);
+  return [`In all: ${describeUsage(total)}`, ...(each.length > 1 ? each : [])];
 }

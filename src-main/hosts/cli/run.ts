@@ -7,6 +7,7 @@ import { RunFeed, readRun } from './feed';
 import { Follower } from './follow';
 import { byPrefix, findRun } from './lookup';
 import { EXIT, print, printJson, tell } from './output';
+import { usageLines } from './progress';
 import { reportIssues } from './team';
 import { approveCommand, describeWait, questionsOf, waitsOf } from './waits';
 
@@ -37,6 +38,7 @@ function report(run: RunSummary, state: RunState, json: boolean | undefined): nu
     if (json) printJson({ run_id, status: 'interrupted', answer, error: cause, chat_id });
     return EXIT.failed;
   }
+  for (const line of usageLines(state)) tell(line);
   if (status === 'paused') explainPause(run_id, state);
   else if (error)
     tell(`The run ${status === 'failed' ? 'failed' : 'was stopped'}. ${describeProblem(error)}`);

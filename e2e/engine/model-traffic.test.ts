@@ -1,0 +1,83 @@
+import { createRequire } from 'node:module';
+import { Agent, fetch } from 'undici';
+import { expect, onTestFinished, test } from 'vitest';
+import { providerFor } from '../../src-main/models/provider';
+import { resolveModel } from '../../src-main/models/settings';
+import { openSteps } from '../../src-main/protocol/run-state';
+import { bench } from '../support/engine-bench';
+import { ask, call, gate, startModel } from '../support/scripted-model';
+
+const PAIR = { agents: ['pm', 'worker'], edges: ['pm>worker'] };
+
+test('a call outlasts 300 s without headers, by the clock that ends a plain fetch', async () => {
+  const release = gate();
+  const server = await startModel(() => release.opened.then(() => 'Late'));
+  onTestFinished(() => server.close());
+  const provider = await providerFor(resolveModel({ name: 'scripted', base_url: server.url }));
+  const messages = [{ role: 'user' as const, content: 'Hi' }];
+  const { signal } = new AbortController();
+  const reply = provider.chat({ facts: await provider.describe(), messages, signal, onText() {} });
+  const body = JSON.stringify({ model: 'scripted', messages });
+  const plain = fetch(`${server.url}/api/chat`, { method: 'POST', body, dispatcher: new Agent() }).catch(
+    (error) => error.cause.code,
+  );
+  await expect.poll(() => server.calls).toHaveLength(2);
+  const clock = createRequire(import.meta.url)('undici/lib/util/timers.js');
+  for (let minute = 0; minute < 20; minute++) clock.tick(60_000);
+  expect(await plain).toBe('UND_ERR_HEADERS_TIMEOUT');
+  release.open();
+  expect((await reply).text).toBe('Late');
+});
+
+test('an agent that waits for a silent server stays online, with its call open', async () => {
+  const release = gate();
+  const team = await bench({ agents: ['pm'] }, () => release.opened.then(() => 'Late'));
+  const id = await team.start();
+  await expect.poll(() => team.model.calls).toHaveLength(1);
+  expect(await team.registry()).toMatchObject([{ status: 'online', restarts: 0 }]);
+  expect(openSteps((await team.state(id)).root!)).toMatchObject([{ input: { model: 'scripted' } }]);
+  release.open();
+  expect((await team.finish(id)).answer).toBe('Late');
+});
+
+test('an error body without a content type is read, not shown raw', async () => {
+  const team = await bench(PAIR, () => (response) => response.writeHead(400).end('{"error":"bad template"}'));
+  expect((await team.run()).error!.message).toMatch(/HTTP 400: bad template$/);
+});
+
+test('the rest of a shortened result can be read, and reading only adds to the prompt', async () => {
+  const long = `${'word '.repeat(8000)}NEEDLE ${'word '.repeat(8000)}`;
+  const team = await bench({ ...PAIR, model: { context_tokens: 4096 } }, ({ agent, results }) => {
+    if (agent === 'worker') return long;
+    if (results.length === 0) return [ask('worker', 'Go')];
+    const { text } = JSON.parse(/read_more (\{.*?\})/.exec(results[0]!)![1]!);
+    return results.length === 1 ? [call('read_more', { text, from: 39_900 })] : 'ok';
+  });
+  await team.run();
+  const [first, second, third] = team.callsOf('pm');
+  expect([first, second].map((one) => one!.tools.includes('read_more'))).toEqual([false, true]);
+  expect(second!.prompt).not.toContain('NEEDLE');
+  expect(third!.results[1]).toContain('NEEDLE');
+  expect(third!.prompt.startsWith(second!.prompt)).toBe(true);
+});
+
+test('a pool shares calls, and carries on when a server goes', async () => {
+  const both = gate();
+  const other = await startModel(() => (both.open(), 'ok'));
+  onTestFinished(() => other.close());
+  const team = await bench(
+    { agents: ['pm', 'a', 'b'], edges: ['pm>a', 'pm>b'], model: { concurrency: 1, pool: [other.url] } },
+    ({ agent, results }) =>
+      agent === 'pm' && results.length === 0
+        ? [ask('a', 'One'), ask('b', 'Two')]
+        : both.opened.then(() => 'ok'),
+  );
+  expect((await team.run()).status).toBe('completed');
+  expect(other.calls).toHaveLength(1);
+
+  team.writeTeam({ agents: ['a'], model: { base_url: other.url, pool: [team.model.url] } });
+  await other.close();
+  const run = await team.run();
+  expect(run.answer).toBe('ok');
+  expect([...run.state.root!.steps.values()].at(-1)!.input).toMatchObject({ server: team.model.url });
+});

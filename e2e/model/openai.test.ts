@@ -1,0 +1,50 @@
+// The `openai` provider against a real server: Ollama's /v1.
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { actionSchema, readAction } from '../../src-main/models/actions';
+import { providerFor } from '../../src-main/models/provider';
+import { resolveModel } from '../../src-main/models/settings';
+import { startOllama } from './ollama';
+
+let ollama: Awaited<ReturnType<typeof startOllama>>;
+beforeAll(async () => {
+  ollama = await startOllama();
+});
+afterAll(() => ollama?.close());
+
+const providerOf = (name: string) =>
+  providerFor(
+    resolveModel({ provider: 'openai', name, base_url: ollama.url, temperature: 0, max_reply_tokens: 40 }),
+  );
+
+test('it lists, streams, counts, follows a schema, and names what the server refuses', async () => {
+  const provider = await providerOf(ollama.model);
+  expect((await provider.list()).map(({ name }) => name)).toContain(`${ollama.model}:latest`);
+  const pieces: string[] = [];
+  const request = {
+    facts: await provider.describe(),
+    messages: [{ role: 'user' as const, content: 'Say hello. Reply in compact JSON.' }],
+    signal: new AbortController().signal,
+    onText: (_: string, text: string) => void pieces.push(text),
+  };
+  const reply = await provider.chat(request);
+  expect(pieces.length).toBeGreaterThan(1);
+  expect(reply.text).toBe(pieces.join(''));
+  expect(reply.estimated).toBeUndefined();
+
+  const tools = [
+    {
+      name: 'wave',
+      description: 'Wave.',
+      parameters: { type: 'object', properties: {}, additionalProperties: false },
+    },
+  ];
+  const action = await provider.chat({ ...request, format: actionSchema({ tools, mayAnswer: false }) });
+  expect(readAction(action.text)).toMatchObject([{ name: 'wave' }]);
+
+  await expect(provider.chat({ ...request, tools })).rejects.toMatchObject({
+    problem: { code: 'model_no_tools' },
+  });
+  await expect((await providerOf('absent')).describe()).rejects.toMatchObject({
+    problem: { code: 'model_missing' },
+  });
+});

@@ -1,0 +1,137 @@
+// What the providers that speak HTTP share.
+import { Agent, type RequestInit, type Response, fetch } from 'undici';
+import { MAX } from '../protocol/limits';
+import type { ModelReply, ResolvedModel } from '../protocol/model';
+import { type Problem, fail, problem, toProblem } from '../protocol/problem';
+import type { ChatRequest } from './provider';
+import { isRecord } from './repair';
+
+export const LOOKUP_TIMEOUT_MS = 30_000;
+export const EMBED_TIMEOUT_MS = 120_000;
+const LONGEST_WAIT_SECONDS = 600;
+const MAX_ERROR_CHARS = 400;
+
+// A server sends no headers until the first token, which can take longer than fetch's own 300 s time-outs.
+const patient = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
+
+/** A server's answer that is no success. */
+export class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly status: number,
+    readonly waitSeconds?: number,
+  ) {
+    super(message);
+  }
+}
+
+/** The words in an error body, however the server nests them. */
+export function messageIn(body: unknown): string {
+  if (typeof body === 'string') return body;
+  if (Array.isArray(body)) return messageIn(body[0]);
+  const inner = isRecord(body) ? (body.error ?? body.message ?? body.detail) : undefined;
+  return inner ? messageIn(inner) : (JSON.stringify(body) ?? '');
+}
+
+/** `Retry-After` is a number of seconds, or a date. */
+export function secondsToWait(header: string | null, now: number): number | undefined {
+  if (!header?.trim()) return undefined;
+  const seconds = Number.isNaN(Number(header)) ? (Date.parse(header) - now) / 1000 : Number(header);
+  return Number.isFinite(seconds) ? Math.max(0, seconds) : undefined;
+}
+
+async function refusalOf(response: Response): Promise<Refusal> {
+  const text = await response.text();
+  let message = text;
+  try {
+    message = messageIn(JSON.parse(text));
+  } catch {
+    // A proxy's error page is no JSON, and is shown as it is.
+  }
+  return new Refusal(
+    message.trim().slice(0, MAX_ERROR_CHARS) || response.statusText,
+    response.status,
+    secondsToWait(response.headers.get('retry-after'), Date.now()),
+  );
+}
+
+/** Waits for as long as `init.signal` allows. Throws a `Refusal` on any status but success. */
+export async function send({ api_key }: ResolvedModel, url: string, init: RequestInit): Promise<Response> {
+  if (api_key && !/^[!-~]+$/.test(api_key)) {
+    fail('model_key_refused', 'The API key holds a space, or another character that no key has.', {
+      hint: 'Copy the key again, with nothing around it.',
+    });
+  }
+  const headers = {
+    'content-type': 'application/json',
+    ...(api_key && { authorization: `Bearer ${api_key}` }),
+  };
+  const response = await fetch(url, { ...init, headers, dispatcher: patient });
+  if (!response.ok) throw await refusalOf(response);
+  return response;
+}
+
+export function lookupSignal(signal?: AbortSignal): AbortSignal {
+  return AbortSignal.any([AbortSignal.timeout(LOOKUP_TIMEOUT_MS), ...(signal ? [signal] : [])]);
+}
+
+/** For a refusal that means the same from any server. `who` begins the sentence. */
+export function explainRefusal({ status, message, waitSeconds }: Refusal, who: string): Problem {
+  const said = `${who} answered HTTP ${status}: ${message}`;
+  if (status === 401 || status === 403) {
+    return problem('model_key_refused', said, {
+      hint: 'It wants a valid API key. Set one in the model settings, or as api_key in the team file.',
+    });
+  }
+  const retryable = status >= 500 || status === 429 || status === 408;
+  if (!retryable || waitSeconds === undefined) return problem('model_failed', said, { retryable });
+  const hint = `It asks to be left alone for ${Math.ceil(waitSeconds)} seconds.`;
+  if (waitSeconds > LONGEST_WAIT_SECONDS) return problem('model_busy', said, { hint });
+  return { ...problem('model_busy', said, { retryable, hint }), retry_after_seconds: waitSeconds };
+}
+
+/** For a failure without a status: the server was not reached, or its reply broke off. */
+export function explainSilence(
+  error: unknown,
+  where: string,
+  mend: Pick<Problem, 'hint' | 'command'>,
+): Problem {
+  const { name, cause } = error as { name?: string; cause?: { code?: string } };
+  const unreachable =
+    cause?.code !== undefined && !['UND_ERR_SOCKET', 'ECONNRESET', 'EPIPE'].includes(cause.code);
+  return unreachable || name === 'TimeoutError'
+    ? problem('model_server_down', `${where} (${cause?.code ?? 'timed out'}).`, { retryable: true, ...mend })
+    : problem('model_failed', `The model's reply broke off: ${toProblem(error).message}`, {
+        retryable: true,
+      });
+}
+
+export function overflowOf(name: string, hint: string): Problem {
+  return problem('context_overflow', `The prompt does not fit the context of "${name}".`, { hint });
+}
+
+export function noToolsIn(name: string): Problem {
+  return problem('model_no_tools', `The model "${name}" has no tool support.`, {
+    hint: 'Set its tool mode to auto or constrained.',
+  });
+}
+
+export function checkReplySize(characters: number): void {
+  if (characters > MAX.resultChars)
+    fail('too_large', `The model's reply passed the limit of ${MAX.resultChars} characters.`);
+}
+
+/** Adds a streamed piece to the reply, and shows it. */
+export function addPiece(
+  reply: ModelReply,
+  onText: ChatRequest['onText'],
+  piece: { text?: string | null; thinking?: string | null },
+): void {
+  for (const channel of ['thinking', 'text'] as const) {
+    const text = piece[channel];
+    if (!text) continue;
+    reply[channel] = (reply[channel] ?? '') + text;
+    onText(channel, text);
+  }
+  checkReplySize(reply.text.length + (reply.thinking?.length ?? 0));
+}

@@ -1,0 +1,59 @@
+// Tokens, speed and cost, summed from a run's model steps.
+import type { RunState, Step } from './run-state';
+
+export interface Usage {
+  calls: number;
+  input_tokens: number;
+  output_tokens: number;
+  /** The time that the calls took, without any wait for a slot. */
+  milliseconds: number;
+  /** In dollars, for the calls whose model has a price. */
+  cost?: number;
+  /** A server counted no tokens, so Muster estimated them. */
+  estimated?: boolean;
+}
+
+export function usageOf(steps: Iterable<Step>): Usage {
+  const usage: Usage = { calls: 0, input_tokens: 0, output_tokens: 0, milliseconds: 0 };
+  for (const { outcome, startedAt, endedAt = startedAt } of steps) {
+    if (outcome?.kind !== 'reply') continue;
+    const { input_tokens, output_tokens, cost, estimated } = outcome.reply;
+    usage.calls += 1;
+    usage.input_tokens += input_tokens;
+    usage.output_tokens += output_tokens;
+    usage.milliseconds += endedAt - startedAt;
+    if (cost !== undefined) usage.cost = (usage.cost ?? 0) + cost;
+    if (estimated) usage.estimated = true;
+  }
+  return usage;
+}
+
+/** The whole run's, and that of each agent that called a model. */
+export function usageOfRun({ tasks }: RunState): { total: Usage; agents: [string, Usage][] } {
+  const byAgent = new Map<string, Step[][]>();
+  for (const { agentId, steps } of tasks.values()) {
+    if (!byAgent.get(agentId)?.push([...steps.values()])) byAgent.set(agentId, [[...steps.values()]]);
+  }
+  const agents = [...byAgent].map(([id, steps]): [string, Usage] => [id, usageOf(steps.flat())]);
+  return {
+    total: usageOf([...byAgent.values()].flat(2)),
+    agents: agents.filter(([, { calls }]) => calls > 0),
+  };
+}
+
+/** Tokens written a second, over the whole time of the calls: loading and reading the prompt count too. */
+export function speedOf({ output_tokens, milliseconds }: Usage): string {
+  const speed = (output_tokens * 1000) / Math.max(1, milliseconds);
+  return speed.toFixed(speed < 10 ? 1 : 0);
+}
+
+export function dollars(cost: number): string {
+  return `$${cost >= 1 ? cost.toFixed(2) : cost.toLocaleString('en', { maximumSignificantDigits: 2 })}`;
+}
+
+export function describeUsage(usage: Usage): string {
+  const { input_tokens, output_tokens, cost, estimated } = usage;
+  const tokens = `${input_tokens.toLocaleString('en')} tokens in, ${output_tokens.toLocaleString('en')} out`;
+  const price = cost === undefined ? '' : `, ${dollars(cost)}`;
+  return `${estimated ? 'about ' : ''}${tokens}, ${speedOf(usage)} tokens/s${price}`;
+}
