@@ -10,6 +10,7 @@ import { useTeamPath } from '../state/team';
 import logo from '../ui/logo.svg';
 import { Callout } from '../ui/states';
 import './app.css';
+import { SETTINGS_TABS } from './settings-tabs';
 import { Toasts } from './toasts';
 import { Workspace } from './workspace';
 
@@ -24,7 +25,7 @@ export function App(): ReactElement {
           <TeamSwitcher />
           <SaveState />
           <span className="grow" />
-          <SettingsButton />
+          <SettingsButton tabs={SETTINGS_TABS} />
         </header>
         {!connected && (
           <Callout

@@ -12,6 +12,7 @@ interface Selection {
   sidebarTab: SidebarTab;
   traceTab: TraceTab;
   traceOpen: boolean;
+  settingsTab: string;
   dialog: 'settings' | 'trust' | null;
 }
 
@@ -21,6 +22,7 @@ export const useSelection = create<Selection>(() => ({
   sidebarTab: 'palette',
   traceTab: 'timeline',
   traceOpen: true,
+  settingsTab: 'general',
   dialog: null,
 }));
 
@@ -38,4 +40,8 @@ export function showTrace(runId: string): void {
 
 export function showDialog(dialog: Selection['dialog']): void {
   useSelection.setState({ dialog });
+}
+
+export function showSettings(settingsTab: string): void {
+  useSelection.setState({ dialog: 'settings', settingsTab });
 }

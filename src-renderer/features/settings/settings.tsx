@@ -1,66 +1,40 @@
-import type { ModelSettings } from '@protocol/team';
 import { Settings } from 'lucide-react';
-import type { ReactElement } from 'react';
-import { useCall } from '../../bridge/use-call';
-import { ModelField } from '../../state/model-field';
-import { showDialog, useSelection } from '../../state/selection';
-import { changeSettings, useSettings } from '../../state/settings';
-import { patched } from '../../state/team-edits';
+import { Tabs } from 'radix-ui';
+import type { ComponentType, ReactElement } from 'react';
+import { showDialog, showSettings, useSelection } from '../../state/selection';
 import { IconButton } from '../../ui/button';
-import { Dialog } from '../../ui/dialog';
-import { SelectField, TextField } from '../../ui/fields';
+import { Sheet } from '../../ui/sheet';
+import './settings.css';
 
-const THEMES = [
-  ['system', 'As the system'],
-  ['light', 'Light'],
-  ['dark', 'Dark'],
-] as const;
+/** A part is mounted only while its tab shows, and its children are stacked. */
+export type SettingsTab = [id: string, label: string, Part: ComponentType];
 
-function SettingsDialog(): ReactElement {
-  const { default_model: model, theme } = useSettings();
-  const info = useCall('app.info', {}).value;
-  const changeModel = (values: Partial<ModelSettings>): void =>
-    void changeSettings({ default_model: patched(model, values) });
-  return (
-    <Dialog
-      title="Settings"
-      description="The model applies to every team that names none."
-      onClose={() => showDialog(null)}
-    >
-      <ModelField
-        label="Default model"
-        baseUrl={model.base_url}
-        placeholder="The server's first local chat model"
-        value={model.name}
-        onChange={(name) => changeModel({ name })}
-      />
-      <TextField
-        label="Server address"
-        placeholder="OLLAMA_HOST, or 127.0.0.1:11434"
-        value={model.base_url}
-        onChange={(base_url) => changeModel({ base_url })}
-      />
-      <SelectField
-        label="Theme"
-        options={THEMES}
-        value={theme}
-        onChange={(chosen = 'system') => void changeSettings({ theme: chosen })}
-      />
-      {info && (
-        <p className="field-note">
-          Muster {info.version} keeps its data in {info.home}
-        </p>
-      )}
-    </Dialog>
-  );
-}
-
-export function SettingsButton(): ReactElement {
+export function SettingsButton({ tabs }: { tabs: SettingsTab[] }): ReactElement {
   const open = useSelection(({ dialog }) => dialog === 'settings');
+  const tab = useSelection(({ settingsTab }) => settingsTab);
   return (
     <>
       <IconButton label="Settings" Icon={Settings} onClick={() => showDialog('settings')} />
-      {open && <SettingsDialog />}
+      {open && (
+        <Sheet title="Settings" onClose={() => showDialog(null)}>
+          <Tabs.Root className="settings" orientation="vertical" value={tab} onValueChange={showSettings}>
+            <Tabs.List className="settings-tabs">
+              {tabs.map(([id, label]) => (
+                <Tabs.Trigger key={id} value={id} className="tab">
+                  {label}
+                </Tabs.Trigger>
+              ))}
+            </Tabs.List>
+            {tabs.map(([id, , Part]) => (
+              <Tabs.Content key={id} value={id} className="pane-body" tabIndex={-1}>
+                <div className="settings-part stack">
+                  <Part />
+                </div>
+              </Tabs.Content>
+            ))}
+          </Tabs.Root>
+        </Sheet>
+      )}
     </>
   );
 }

@@ -1,0 +1,10 @@
+import { General } from '../features/settings/general';
+import { Grants } from '../features/settings/grants';
+import { Secrets } from '../features/settings/secrets';
+import type { SettingsTab } from '../features/settings/settings';
+
+export const SETTINGS_TABS: SettingsTab[] = [
+  ['general', 'General', General],
+  ['grants', 'Permissions', Grants],
+  ['secrets', 'Secrets', Secrets],
+];

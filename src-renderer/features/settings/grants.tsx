@@ -1,0 +1,58 @@
+import type { Grant } from '@protocol/approval';
+import { ShieldCheck } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { api } from '../../bridge/api';
+import { useCall } from '../../bridge/use-call';
+import { attempt } from '../../state/toasts';
+import { Button } from '../../ui/button';
+import { when } from '../../ui/format';
+import { Callout, Empty, Loading } from '../../ui/states';
+
+export function Grants(): ReactElement {
+  const { value, problem } = useCall('grant.list', {}, ({ type }) => type === 'run');
+  const teams = useCall('team.list', {}).value;
+  const [revoked, setRevoked] = useState<Grant[]>([]);
+  if (problem) return <Callout {...problem} />;
+  if (!value) return <Loading />;
+
+  async function revoke(grant: Grant): Promise<void> {
+    if (await attempt(api.call('grant.revoke', { grant_id: grant.grant_id })))
+      setRevoked((earlier) => [...earlier, grant]);
+  }
+
+  // An id can be given out again, but not at the same moment.
+  const grants = value.filter(
+    ({ grant_id, created_at }) =>
+      !revoked.some((one) => one.grant_id === grant_id && one.created_at === created_at),
+  );
+  if (grants.length === 0)
+    return (
+      <Empty
+        Icon={ShieldCheck}
+        title="No standing permissions"
+        text="Agents ask before each command and each write. What you answer with Allow always is listed here."
+      />
+    );
+  return (
+    <>
+      <p className="faint">Agents do these without asking. Once you revoke one, its next use asks again.</p>
+      <ul className="entries" aria-label="Permissions">
+        {grants.map((grant) => (
+          <li key={grant.grant_id} className="row">
+            <div className="grow">
+              <p className="plain-text">
+                <code>{grant.skill}</code>: {grant.scope}
+              </p>
+              <p className="field-note" title={grant.team_path}>
+                {grant.agent_id} in{' '}
+                {teams?.find(({ path }) => path === grant.team_path)?.name ?? grant.team_path}, since{' '}
+                {when(grant.created_at)}
+              </p>
+            </div>
+            <Button onClick={() => void revoke(grant)}>Revoke</Button>
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}
