@@ -25,6 +25,8 @@ export interface Step {
 export interface Task {
   id: string;
   request: Message;
+  /** The sequence number of its request. */
+  seq: number;
   /** Who serves it: an agent's id, or `user` for a question. */
   agentId: string;
   via: Via;
@@ -221,11 +223,12 @@ export class RunState {
     this.openTasks.delete(task);
   }
 
-  private openTask({ message, via, task_id, step_id, timeout_seconds, at }: EventOf<'message'>): void {
+  private openTask({ message, via, task_id, step_id, timeout_seconds, seq, at }: EventOf<'message'>): void {
     const parent = task_id === undefined ? undefined : this.task(task_id);
     const task: Task = {
       id: message.message_id,
       request: message,
+      seq,
       agentId: message.receiver_id,
       via,
       parent,

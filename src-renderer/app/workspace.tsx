@@ -1,3 +1,4 @@
+import type { RunSummary } from '@protocol/events';
 import { Bug, ChevronDown, ChevronUp } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { type ComponentType, type ReactElement, type ReactNode, useEffect } from 'react';
@@ -11,7 +12,7 @@ import { Palette } from '../features/palette/palette';
 import { Registry } from '../features/registry/registry';
 import { Timeline } from '../features/timeline/timeline';
 import { useShownRun } from '../state/chat';
-import { type SidebarTab, type TraceTab, useSelection } from '../state/selection';
+import { type PickedRow, type SidebarTab, type TraceTab, useSelection } from '../state/selection';
 import { Boundary } from '../ui/boundary';
 import { Button, IconButton } from '../ui/button';
 import { oneLine } from '../ui/format';
@@ -19,13 +20,19 @@ import { Callout, Empty } from '../ui/states';
 
 type TabList<Id> = [id: Id, label: string, Part: ComponentType][];
 
+/** Controls in the timeline's bar, for the run on show. */
+const RUN_ACTIONS: ComponentType<{ run: RunSummary }>[] = [];
+
+/** Controls in the head of the timeline's detail pane, for the selected row. */
+const ROW_ACTIONS: ComponentType<PickedRow>[] = [];
+
 const SIDEBAR_TABS: TabList<SidebarTab> = [
   ['palette', 'Palette', Palette],
   ['inspector', 'Inspector', Inspector],
   ['team', 'Team', TeamInspector],
 ];
 const TRACE_TABS: TabList<TraceTab> = [
-  ['timeline', 'Timeline', Timeline],
+  ['timeline', 'Timeline', () => <Timeline rowActions={ROW_ACTIONS} />],
   ['notes', 'Notes', Notes],
   ['registry', 'Registry', Registry],
 ];
@@ -97,7 +104,7 @@ function Sidebar(): ReactElement {
 function TracePanel(): ReactElement {
   const tab = useSelection(({ traceTab }) => traceTab);
   const open = useSelection(({ traceOpen }) => traceOpen);
-  const prompt = useShownRun()?.prompt;
+  const run = useShownRun();
   const panel = usePanelRef();
   useEffect(() => (open ? panel.current?.expand() : panel.current?.collapse()), [open, panel]);
   return (
@@ -117,7 +124,10 @@ function TracePanel(): ReactElement {
         value={tab}
         onChange={(traceTab) => useSelection.setState({ traceTab, traceOpen: true })}
       >
-        {prompt && tab !== 'registry' && <span className="shown-run faint clip">Run: {oneLine(prompt)}</span>}
+        {run && tab !== 'registry' && (
+          <span className="shown-run faint clip">Run: {oneLine(run.prompt)}</span>
+        )}
+        {run && tab === 'timeline' && RUN_ACTIONS.map((Action, at) => <Action key={at} run={run} />)}
         <IconButton
           label={open ? 'Hide panel' : 'Show panel'}
           Icon={open ? ChevronDown : ChevronUp}

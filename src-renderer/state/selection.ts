@@ -1,3 +1,4 @@
+import type { RunEvent } from '@protocol/events';
 import { create } from 'zustand';
 
 /** An edge has no id, so it is named by its place in the team's list. */
@@ -5,13 +6,30 @@ export type Selected = { type: 'agent'; id: string } | { type: 'edge'; index: nu
 export type SidebarTab = 'palette' | 'inspector' | 'team';
 export type TraceTab = 'timeline' | 'notes' | 'registry';
 
+/** One event of one run. */
+export interface Moment {
+  runId: string;
+  seq: number;
+}
+
+/** What an action in the timeline's detail pane is given. For a step, `seq` is that of its first event. */
+export interface PickedRow extends Moment {
+  /** The message, the step's `step_started` (`step_queued` while it waits), or whatever else the row shows. */
+  event: RunEvent;
+}
+
 interface Selection {
   selected: Selected | null;
   /** The run that the timeline and the canvas show. Null follows the chat's newest. */
   runId: string | null;
+  /** The row that is selected in the timeline, and so marked on the canvas and in the chat. */
+  picked: Moment | null;
+  /** How far the canvas replays a run. Null shows the present. */
+  replay: Moment | null;
   sidebarTab: SidebarTab;
   traceTab: TraceTab;
   traceOpen: boolean;
+  traceMaximised: boolean;
   settingsTab: string;
   dialog: 'settings' | 'trust' | null;
 }
@@ -19,9 +37,12 @@ interface Selection {
 export const useSelection = create<Selection>(() => ({
   selected: null,
   runId: null,
+  picked: null,
+  replay: null,
   sidebarTab: 'palette',
   traceTab: 'timeline',
   traceOpen: true,
+  traceMaximised: false,
   settingsTab: 'general',
   dialog: null,
 }));
@@ -36,6 +57,12 @@ export function select(selected: Selected | null): void {
 
 export function showTrace(runId: string): void {
   useSelection.setState({ runId, traceTab: 'timeline', traceOpen: true });
+}
+
+/** Opens the timeline at the row that an event of a run in the open chat belongs to. */
+export function showMoment(picked: Moment): void {
+  showTrace(picked.runId);
+  useSelection.setState({ picked });
 }
 
 export function showDialog(dialog: Selection['dialog']): void {

@@ -2,9 +2,10 @@ import type { RunEvent } from '@protocol/events';
 import type { RunState } from '@protocol/run-state';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { Activity, ArrowRight, X } from 'lucide-react';
-import { type KeyboardEvent, type ReactElement, useState } from 'react';
+import { type ComponentType, type KeyboardEvent, type ReactElement, useState } from 'react';
 import { useShownRun } from '../../state/chat';
 import { catchUp, useRun } from '../../state/runs';
+import type { PickedRow } from '../../state/selection';
 import { AgentTag, agentIn } from '../../ui/agent';
 import { Button, IconButton } from '../../ui/button';
 import { clockTime, oneLine } from '../../ui/format';
@@ -40,7 +41,16 @@ function Cells({ row, run }: { row: Row; run: RunState }): ReactElement {
   );
 }
 
-function Trace({ run, events }: { run: RunState; events: RunEvent[] }): ReactElement {
+interface TimelineProps {
+  rowActions: ComponentType<PickedRow>[];
+}
+
+function Trace({
+  runId,
+  run,
+  events,
+  rowActions,
+}: TimelineProps & { runId: string; run: RunState; events: RunEvent[] }): ReactElement {
   const rows = rowsOf(events, run);
   const [chosen, setChosen] = useState(-1);
   const row = rows[chosen];
@@ -102,6 +112,9 @@ function Trace({ run, events }: { run: RunState; events: RunEvent[] }): ReactEle
         <aside className="trace-detail" aria-label="Detail">
           <header className="row">
             <h3 className="grow">{row.event.type === 'message' ? 'HIACP message' : 'Event'}</h3>
+            {rowActions.map((Action, at) => (
+              <Action key={at} runId={runId} seq={row.event.seq} event={row.event} />
+            ))}
             <IconButton label="Close detail" Icon={X} onClick={() => setChosen(-1)} />
           </header>
           <div key={chosen} className="pane-body">
@@ -113,7 +126,7 @@ function Trace({ run, events }: { run: RunState; events: RunEvent[] }): ReactEle
   );
 }
 
-export function Timeline(): ReactElement {
+export function Timeline({ rowActions }: TimelineProps): ReactElement {
   const runId = useShownRun()?.run_id;
   const { state, events, problem } = useRun(runId);
   if (!runId)
@@ -133,5 +146,9 @@ export function Timeline(): ReactElement {
       </Empty>
     );
   }
-  return state ? <Trace key={runId} run={state} events={events} /> : <Loading />;
+  return state ? (
+    <Trace key={runId} runId={runId} rowActions={rowActions} run={state} events={events} />
+  ) : (
+    <Loading />
+  );
 }
