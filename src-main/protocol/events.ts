@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Approval, Decision, Effect } from './approval';
+import { Breakpoints, Fate, ForkOrigin, Pace } from './debug';
 import { Message } from './hiacp';
 import { Problem } from './problem';
 import { StepInput, StepOutcome } from './step';
@@ -27,6 +28,17 @@ export type Ending = z.infer<typeof Ending>;
 
 const step = { task_id: z.string(), step_id: z.string() };
 
+const sending = {
+  message: Message,
+  via: Via,
+  /** The task, and the step in it, on whose behalf a request or broadcast was sent. */
+  task_id: z.string().optional(),
+  step_id: z.string().optional(),
+  timeout_seconds: z.number().optional(),
+  /** The engine wrote this in the sender's name: a refusal by a rule, a relayed result, a pipeline's request. */
+  by_engine: z.boolean().optional(),
+};
+
 function event<const Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) {
   return z.object({ type: z.literal(type), ...shape });
 }
@@ -41,17 +53,26 @@ export const EventBody = z.discriminatedUnion('type', [
     chat_id: z.string(),
     prompt: z.string(),
     to: z.string(),
+    fork: ForkOrigin.optional(),
   }),
-  event('message', {
-    message: Message,
-    via: Via,
-    /** The task, and the step in it, on whose behalf a request or broadcast was sent. */
-    task_id: z.string().optional(),
-    step_id: z.string().optional(),
-    timeout_seconds: z.number().optional(),
-    /** The engine wrote this in the sender's name: a refusal by a rule, a relayed result, a pipeline's request. */
-    by_engine: z.boolean().optional(),
+  /** A message as it was delivered. `by_hand` says that a person changed or wrote it in the debugger. */
+  event('message', { ...sending, by_hand: Fate.optional() }),
+  /** The debugger stopped a message on its way. It counts as sent only once a `message` event follows. */
+  event('message_held', { ...sending, cause: z.enum(['breakpoint', 'pause', 'fork']) }),
+  event('message_released', {
+    message_id: z.string(),
+    sender_id: z.string(),
+    receiver_id: z.string(),
+    fate: Fate,
+    /** What goes on in the held message's place. */
+    message: Message.optional(),
+    /** What ends a request that was answered by hand or dropped. */
+    reply: Message.optional(),
   }),
+  event('breakpoints_set', { breakpoints: Breakpoints }),
+  event('pace_set', { pace: Pace }),
+  /** A fork's first event of its own. `changes` says in words how its team differs from that of run `run_id`. */
+  event('run_forked', { run_id: z.string(), changes: z.array(z.string()) }),
   /** An agent's own part of a task is over, but its reply first goes through a backup, review or pipeline. */
   event('reply_held', { task_id: z.string(), reply: Message }),
   /** The asker stopped waiting. The request stays open, and its late reply can be collected. */

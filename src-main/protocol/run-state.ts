@@ -1,4 +1,5 @@
 import type { Approval, Decision, Effect } from './approval';
+import type { Breakpoint, Pace } from './debug';
 import type { EventOf, RunEvent, Via } from './events';
 import { type Message, USER, isFinalReply, isRequest } from './hiacp';
 import type { StepInput, StepOutcome } from './step';
@@ -42,6 +43,8 @@ export interface Task {
   held?: Message;
   /** The request that the agent passed this task on with. */
   handoff?: Task;
+  /** Its final reply, if the debugger stopped that on its way. */
+  replyHold?: Hold;
   /** The one reply that ended it. */
   reply?: Message;
   /** Deaths of its agent since a step last finished. */
@@ -55,9 +58,15 @@ export interface ApprovalState extends Approval {
   supplied?: string;
 }
 
+/** A message that the debugger stopped, and what became of it. */
+export interface Hold {
+  held: EventOf<'message_held'>;
+  release?: EventOf<'message_released'>;
+}
+
 /** Whether the task's own agent still has work to do on it. */
 export function isWithAgent(task: Task): boolean {
-  return !task.reply && !task.held && !task.handoff;
+  return !task.reply && !task.held && !task.handoff && !task.replyHold;
 }
 
 export function openSteps(task: Task): Step[] {
@@ -99,6 +108,14 @@ export class RunState {
   readonly warnings = new Map<string, number>();
   /** The steps that wrote notes, as `task/step`. */
   readonly noteSteps = new Set<string>();
+  /** Every message that was ever held, by its id. */
+  readonly holds = new Map<string, Hold>();
+  /** Those that wait for a person, oldest first. */
+  readonly openHolds = new Set<Hold>();
+  /** Those that were released, and whose `message` event is still to come. */
+  readonly dueHolds = new Set<Hold>();
+  breakpoints: Breakpoint[] = [];
+  pace: Pace = 'running';
   inputTokens = 0;
   outputTokens = 0;
   stopping?: EventOf<'run_stopping'>;
@@ -135,11 +152,33 @@ export class RunState {
     return [...this.openTasks].filter((task) => task.agentId === USER);
   }
 
+  /** Whether the debugger has the run waiting for a person. */
+  isHalted(): boolean {
+    return !this.stopping && !this.finished && (this.pace === 'paused' || this.openHolds.size > 0);
+  }
+
+  /** Whether a message with this id was sent, even if it was held or dropped on its way. */
+  wasSent(messageId: string): boolean {
+    return this.messageIds.has(messageId) || this.holds.has(messageId);
+  }
+
   apply(event: RunEvent): void {
     this.lastSeq = event.seq;
     switch (event.type) {
       case 'message':
         return this.applyMessage(event);
+      case 'message_held':
+        return this.applyHold(event);
+      case 'message_released':
+        return this.applyRelease(event);
+      case 'breakpoints_set':
+        this.breakpoints = event.breakpoints;
+        return;
+      case 'pace_set':
+        this.pace = event.pace;
+        return;
+      case 'run_forked':
+        return this.applyFork();
       case 'reply_held':
         this.task(event.task_id).held = event.reply;
         return;
@@ -213,6 +252,8 @@ export class RunState {
   private applyMessage(event: EventOf<'message'>): void {
     const { message } = event;
     this.messageIds.add(message.message_id);
+    const hold = this.holds.get(message.message_id);
+    if (hold) this.dueHolds.delete(hold);
     if (isRequest(message)) return this.openTask(event);
     if (message.in_reply_to === undefined) return append(this.inboxes, message.receiver_id, message);
     const task = this.task(message.in_reply_to);
@@ -221,6 +262,36 @@ export class RunState {
     task.reply = message;
     task.endedAt = event.at;
     this.openTasks.delete(task);
+  }
+
+  private applyHold(held: EventOf<'message_held'>): void {
+    const hold = { held };
+    const { message_id, in_reply_to } = held.message;
+    this.holds.set(message_id, hold);
+    this.openHolds.add(hold);
+    if (in_reply_to !== undefined) this.task(in_reply_to).replyHold = hold;
+  }
+
+  private applyRelease(release: EventOf<'message_released'>): void {
+    const hold = this.holds.get(release.message_id);
+    if (!hold) throw new Error(`An event releases message ${release.message_id}, which this run never held.`);
+    hold.release = release;
+    this.openHolds.delete(hold);
+    const gone =
+      release.fate === 'lapsed' || (release.fate === 'dropped' && !release.message && !release.reply);
+    if (gone) this.dueHolds.delete(hold);
+    else this.dueHolds.add(hold);
+  }
+
+  /** A fork is not being debugged, and nothing that was asked or allowed for an unfinished step carries over. */
+  private applyFork(): void {
+    this.breakpoints = [];
+    this.pace = 'running';
+    for (const step of [...this.openTasks].flatMap(openSteps)) {
+      if (!step.approval?.decision) step.approval = undefined;
+      // A write that was under way stays marked, so that a person says whether it may run again.
+      if (step.effect !== 'write') Object.assign(step, { effect: undefined, attempts: 0 });
+    }
   }
 
   private openTask({ message, via, task_id, step_id, timeout_seconds, seq, at }: EventOf<'message'>): void {

@@ -1,7 +1,9 @@
+import { describeDebugEvent, isDebugEvent } from '@protocol/debug-words';
 import type { RunEvent } from '@protocol/events';
 import { asText, isSuccess, textOf } from '@protocol/hiacp';
 import type { RunState } from '@protocol/run-state';
 import {
+  Bug,
   Flag,
   Pause,
   Play,
@@ -36,6 +38,11 @@ const SHOWN_ELSEWHERE = new Set(['send_collaboration_request', 'handoff', 'deleg
 
 /** An event's line in the timeline, if it has one. */
 function describe(event: RunEvent, run: RunState): Omit<Row, 'event'> | undefined {
+  if (isDebugEvent(event))
+    return {
+      ...describeDebugEvent(event, (id) => run.nameOf(id)),
+      look: { label: 'Debugger', Icon: Bug, tone: 'red' },
+    };
   const task = 'task_id' in event ? run.tasks.get(event.task_id ?? '') : undefined;
   switch (event.type) {
     case 'message': {
