@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { textOf } from '../../../src-main/protocol/hiacp';
+import { bench } from '../../support/engine-bench';
+import { type ModelCall, ask, call, gate } from '../../support/scripted-model';
+import { callThenAnswer } from './support';
+
+const ASKER = { agents: ['pm', { id: 'clerk', abilities: ['ask_user'] }], edges: ['pm>clerk'] };
+const script = (request: ModelCall) =>
+  callThenAnswer(
+    request,
+    request.agent === 'pm' ? ask('clerk', 'Find out') : call('ask_user', { question: 'Which colour?' }),
+  );
+
+test('a question waits through a restart, and is answered once', async () => {
+  const team = await bench(ASKER, script);
+  const run_id = await team.start();
+  await expect
+    .poll(async () => (await team.state(run_id)).openQuestions().map(({ request }) => textOf(request)))
+    .toEqual(['Which colour?']);
+  await team.engine.close();
+
+  const host = await team.openHost();
+  expect((await host.api.call('run.get', { run_id })).status).toBe('paused');
+  const answer = { run_id, request_id: (await host.state(run_id)).openQuestions()[0]!.id, text: 'Green' };
+  await host.api.call('run.answer', answer);
+  await expect(host.api.call('run.answer', { ...answer, text: 'Red' })).rejects.toMatchObject({
+    problem: { code: 'already_answered' },
+  });
+  await host.api.call('run.resume', { run_id });
+  expect((await host.finish(run_id)).answer).toContain('Green');
+  expect(team.model.calls).toHaveLength(4);
+});
+
+test('a message that comes while the answer is being written is still read', async () => {
+  const added = gate();
+  const team = await bench({ agents: ['pm'] }, async ({ prompt }) => {
+    await added.opened;
+    return prompt.includes('In French') ? 'Bonjour' : 'Hello';
+  });
+  const run_id = await team.start('Greet me');
+  await expect.poll(() => team.model.calls).toHaveLength(1);
+  await team.api.call('run.interject', { run_id, text: 'In French' });
+  added.open();
+  expect((await team.finish(run_id)).answer).toBe('Bonjour');
+  await expect(team.api.call('run.interject', { run_id, text: 'Late' })).rejects.toMatchObject({
+    problem: { code: 'run_not_active' },
+  });
+});
