@@ -1,7 +1,10 @@
 import type { Skill } from 'muster/skill';
+import answerFromFolder from './answer_from_folder';
 import editFile from './edit_file';
 import fetchUrl from './fetch_url';
+import findPassages from './find_passages';
 import listFiles from './list_files';
+import quotePassage from './quote_passage';
 import readDocument from './read_document';
 import runCommand from './run_command';
 import runTest from './run_test';
@@ -20,4 +23,7 @@ export const BUILT_IN: Skill<unknown>[] = [
   editFile,
   runCommand,
   runTest,
+  findPassages,
+  quotePassage,
+  answerFromFolder,
 ];

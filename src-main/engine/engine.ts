@@ -11,6 +11,7 @@ import { modelCommands } from './commands/models';
 import { runCommands } from './commands/runs';
 import { secretCommands } from './commands/secrets';
 import { skillCommands } from './commands/skills';
+import { starterCommands } from './commands/starter';
 import { steeringCommands } from './commands/steering';
 import { teamCommands } from './commands/teams';
 import { Neighbours } from './neighbours';
@@ -44,6 +45,7 @@ const HANDLERS: Handlers<CommandName> = {
   ...steeringCommands,
   ...skillCommands,
   ...secretCommands,
+  ...starterCommands,
 };
 
 function isCommand(name: string): name is CommandName {

@@ -113,6 +113,9 @@ export const COMMANDS = {
   /** Keeps this team's agents running, in step with its file, and lets other teams' idle agents stop. */
   'team.activate': command({ path })(),
 
+  /** The team that answers from `folder` with no model, by default from Muster's docs. It is made at first use. */
+  'starter.open': command({ folder: z.string().trim().min(1, 'Name a folder.').optional() })<TeamDocument>(),
+
   'models.list': command(ModelSettings.pick({ provider: true, base_url: true, api_key: true }).shape)<{
     base_url: string;
     models: InstalledModel[];
@@ -255,6 +258,8 @@ export type SocketMessage = { id: number; result: Result<unknown> } | { notice: 
 export interface DesktopBridge extends Transport {
   /** The path of a `File` that the user chose or dropped. */
   pathOf(file: File): string;
+  /** Shows the system's dialog. Null if the user cancels. */
+  chooseFolder(): Promise<string | null>;
   /** The window waits for this before it closes, so that the last edit is saved. */
   onClosing(flush: () => Promise<void>): void;
 }

@@ -31,7 +31,7 @@ interface Selection {
   traceOpen: boolean;
   traceMaximised: boolean;
   settingsTab: string;
-  dialog: 'settings' | 'trust' | null;
+  dialog: 'settings' | 'trust' | 'ask-folder' | null;
 }
 
 export const useSelection = create<Selection>(() => ({

@@ -1,6 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
 import { compose, derivedId } from '../../bus/ids';
+import { MANUAL_WORKSPACE } from '../../protocol/ask-team';
 import type { EventBody, EventOf } from '../../protocol/events';
 import { USER, delegation } from '../../protocol/hiacp';
 import { MAX } from '../../protocol/limits';
@@ -27,6 +29,8 @@ export async function prepareWorkspace({ home }: Context, workspace: string): Pr
   );
   if (realPath(workspace) === home)
     fail('team_invalid', "A team's workspace cannot be Muster's data folder.", { hint });
+  if (workspace === join(home, 'teams', MANUAL_WORKSPACE))
+    await (await import('../manual')).writeManual(workspace);
 }
 
 type Names =

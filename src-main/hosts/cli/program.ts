@@ -5,6 +5,7 @@ import { Decision } from '../../protocol/approval';
 import { toProblem } from '../../protocol/problem';
 import type { TeamFormat } from '../../team/format';
 import { pageFolder } from '../page';
+import { type AskOptions, ask } from './ask';
 import { TRACE_FORMATS, type TraceFormat, listRuns, printTrace } from './history';
 import { engineHost } from './host';
 import { printJson } from './output';
@@ -74,6 +75,16 @@ export function createProgram(buildFolder: string): Command {
     .addOption(allowOption())
     .action((team: string, prompt: string, options: RunOptions) =>
       reportRun(options, (api) => startRun(api, team, prompt, options)),
+    );
+
+  program
+    .command('ask')
+    .description('answer with passages quoted from a folder; needs no model')
+    .argument('<question...>', 'what you want to know')
+    .option('--folder <path>', 'the folder of documents (default: Muster’s own docs)')
+    .option('--json', 'print one JSON object')
+    .action((words: string[], options: AskOptions) =>
+      reportRun(options, (api) => ask(api, words.join(' '), options)),
     );
 
   program

@@ -2,6 +2,7 @@
 export const CHANNEL = {
   invoke: 'muster:invoke',
   notice: 'muster:notice',
+  chooseFolder: 'muster:choose-folder',
   closing: 'muster:closing',
   flushed: 'muster:flushed',
 } as const;

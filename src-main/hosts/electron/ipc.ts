@@ -1,4 +1,4 @@
-import type { BrowserWindow } from 'electron';
+import { type BrowserWindow, dialog } from 'electron';
 import type { Transport } from '../../protocol/api';
 import { MAX } from '../../protocol/limits';
 import { type Result, problem } from '../../protocol/problem';
@@ -27,6 +27,11 @@ export function connectWindow(window: BrowserWindow, transport: Transport, pageU
       return transport.invoke(String(name), input);
     },
   );
+
+  contents.ipc.handle(CHANNEL.chooseFolder, async ({ senderFrame }): Promise<string | null> => {
+    if (senderFrame !== contents.mainFrame || !isSameSite(senderFrame.url, pageUrl)) return null;
+    return (await dialog.showOpenDialog(window, { properties: ['openDirectory'] })).filePaths[0] ?? null;
+  });
 
   const unsubscribe = transport.subscribe((notice) => {
     if (!contents.isDestroyed() && !contents.isCrashed()) contents.send(CHANNEL.notice, notice);

@@ -21,6 +21,7 @@ const bridge: DesktopBridge = {
     return () => void ipcRenderer.off(CHANNEL.notice, forward);
   },
   pathOf: (file) => webUtils.getPathForFile(file),
+  chooseFolder: () => ipcRenderer.invoke(CHANNEL.chooseFolder),
   onClosing: (flush) => void flushes.push(flush),
 };
 

@@ -9,13 +9,15 @@ import {
   useReactFlow,
 } from '@xyflow/react';
 import '@xyflow/react/dist/base.css';
-import { Sparkles, Workflow } from 'lucide-react';
+import { BookOpen, Sparkles, Workflow } from 'lucide-react';
 import { type DragEvent, type KeyboardEvent, type ReactElement, useState } from 'react';
 import { AGENT_SIZE, type Point } from '../../state/layout';
 import { type Selected, select, useSelection } from '../../state/selection';
+import { openAskTeam } from '../../state/starter';
 import { editTeam, useTeam } from '../../state/team';
 import { PRESET_DRAG, addEdge, addPreset, addStarterTeam, deleteSelected } from '../../state/team-actions';
 import { freeKinds, moveAgent } from '../../state/team-edits';
+import { attempt } from '../../state/toasts';
 import { Button } from '../../ui/button';
 import { Empty } from '../../ui/states';
 import './canvas.css';
@@ -121,6 +123,9 @@ function Flow(): ReactElement {
           >
             <Button look="primary" Icon={Sparkles} onClick={addStarterTeam}>
               Use the starter team
+            </Button>
+            <Button Icon={BookOpen} onClick={() => void attempt(openAskTeam())}>
+              No model yet? Ask the docs
             </Button>
           </Empty>
         </div>

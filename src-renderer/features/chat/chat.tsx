@@ -1,3 +1,4 @@
+import { isAskTeam } from '@protocol/ask-team';
 import { nameOf } from '@protocol/team';
 import { ChevronDown, MessagesSquare, SquarePen } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
@@ -10,6 +11,7 @@ import { counted, oneLine, when } from '../../ui/format';
 import { Menu, MenuItem, MenuNote } from '../../ui/menu';
 import { Empty, Loading } from '../../ui/states';
 import { useFollow } from '../../ui/use-follow';
+import { AskWelcome } from './ask-welcome';
 import './chat.css';
 import { Composer } from './composer';
 import { ModelBanner } from './model-banner';
@@ -47,6 +49,8 @@ function Welcome(): ReactElement {
   const { agents, lead } = useTeam(({ team }) => team);
   const hasDraft = useChat(({ draft }) => draft !== '');
   const leader = agents.find(({ id }) => id === lead);
+  const asksFolder = useTeam(({ team }) => isAskTeam(team));
+  if (asksFolder) return <AskWelcome />;
   if (!leader)
     return (
       <Empty

@@ -1,8 +1,10 @@
 import {
+  BookOpen,
   ChevronsUpDown,
   Download,
   FileExclamationPoint,
   FolderOpen,
+  FolderSearch,
   Pencil,
   Plus,
   Trash,
@@ -10,6 +12,8 @@ import {
 } from 'lucide-react';
 import { type ReactElement, useRef, useState } from 'react';
 import { useCall } from '../../bridge/use-call';
+import { showDialog } from '../../state/selection';
+import { openAskTeam } from '../../state/starter';
 import { editTeam, useTeam } from '../../state/team';
 import { createTeam, exportTeam, openTeam, openTeamFile, removeTeam } from '../../state/teams';
 import { attempt } from '../../state/toasts';
@@ -18,6 +22,7 @@ import { Dialog } from '../../ui/dialog';
 import { TextField } from '../../ui/fields';
 import { counted } from '../../ui/format';
 import { Menu, MenuItem, MenuLine, MenuNote } from '../../ui/menu';
+import { AskFolderDialog } from './ask-folder';
 import './teams.css';
 
 function TeamItems({ openPath }: { openPath?: string }): ReactElement {
@@ -76,6 +81,18 @@ export function TeamSwitcher(): ReactElement {
         <MenuLine />
         <MenuItem icon={<Plus />} label="New team" onSelect={() => void attempt(createTeam())} />
         <MenuItem icon={<FolderOpen />} label="Open a team file…" onSelect={() => picker.current?.click()} />
+        <MenuItem
+          icon={<BookOpen />}
+          label="Ask the docs"
+          detail="No model"
+          onSelect={() => void attempt(openAskTeam())}
+        />
+        <MenuItem
+          icon={<FolderSearch />}
+          label="Ask a folder…"
+          detail="No model"
+          onSelect={() => showDialog('ask-folder')}
+        />
         <MenuLine />
         <MenuItem icon={<Pencil />} label="Rename…" disabled={!file} onSelect={() => setDialog('rename')} />
         <MenuItem
@@ -103,6 +120,7 @@ export function TeamSwitcher(): ReactElement {
           if (chosen) void attempt(openTeamFile(chosen));
         }}
       />
+      <AskFolderDialog />
       {dialog === 'rename' && <RenameDialog onClose={close} />}
       {dialog === 'remove' && path && (
         <Dialog

@@ -1,0 +1,71 @@
+// The answer, as Markdown. All that comes from a document stands inside a quotation or is escaped.
+import type { Found } from '../find_passages';
+import type { Quotation } from '../quote_passage';
+import type { Lines } from '../shared/passages';
+
+const MAX_NAMED = 5;
+
+const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+/** An underscore inside a word means nothing to Markdown, and is common in names. */
+function escaped(text: string): string {
+  return text.replace(/[\\`*[\]<>~|#]|&(?=#?\w+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '\\$&');
+}
+
+const inline = (text: string): string => escaped(text.replace(/\s+/g, ' '));
+
+function named(names: string[]): string {
+  const more = names.length > MAX_NAMED ? `, and ${names.length - MAX_NAMED} more` : '';
+  return names.slice(0, MAX_NAMED).map(inline).join(', ') + more;
+}
+
+/** Ranges with at most one line between them are cited as one: that line is the blank between paragraphs. */
+function citeLines({ parts, format }: Quotation): string {
+  const ranges: Lines[] = [];
+  for (const { lines, inTable } of parts) {
+    const previous = ranges.at(-1);
+    if (previous && lines[0] - previous[1] <= (inTable ? 1 : 2)) previous[1] = lines[1];
+    else ranges.push([...lines]);
+  }
+  const list = ranges.map(([first, last]) => (first === last ? first : `${first}–${last}`)).join(', ');
+  return `${/^\d+$/.test(list) ? 'line' : 'lines'} ${list}${format === 'extracted' ? ' of its text' : ''}`;
+}
+
+/** Tables are padded to line up in an editor, which only makes them too wide for a terminal. */
+function unpadded(text: string): string {
+  return text.replace(/^\s*\|.*$/gm, (row) => row.replace(/ {2,}/g, ' ').replace(/-{4,}/g, '---'));
+}
+
+function cite(quotation: Quotation, number: number): string {
+  const { path, headings, format, parts } = quotation;
+  const body = parts
+    .map(({ text, inTable, cut }, at) => {
+      const shown =
+        format !== 'markdown' ? escaped(text) : /^\s*(```|~~~)/.test(text) ? text : unpadded(text);
+      return (at === 0 ? '' : inTable ? '\n' : '\n\n') + shown + (cut ? ' […]' : '');
+    })
+    .join('');
+  const heading = headings.map((one) => inline(one.replaceAll('`', ''))).join(' › ');
+  const source = [`**${number}. ${inline(path)}**`, heading, citeLines(quotation)]
+    .filter(Boolean)
+    .join(' · ');
+  return `${source}\n\n${body.replace(/^/gm, '> ')}`;
+}
+
+export function writeAnswer({ documents, unknown_words, unread }: Found, quotations: Quotation[]): string {
+  const searched = counted(documents, 'document');
+  const opening =
+    quotations.length > 0
+      ? `*Quoted from the folder: the best ${quotations.length === 1 ? 'match' : `${quotations.length} matches`} for your words in ${searched}. No model wrote this.*`
+      : documents > 0
+        ? `No passage in ${searched} matches. This team has no model: it looks for your words, so try those that the documents would use.`
+        : 'The folder has no documents that can be read: Markdown, text, CSV, HTML, PDF or DOCX.';
+  return [
+    opening,
+    documents > 0 && unknown_words.length > 0 && `*In no document: ${named(unknown_words)}.*`,
+    ...quotations.map((quotation, at) => cite(quotation, at + 1)),
+    unread.length > 0 && `*Could not be read: ${named(unread)}.*`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}

@@ -1,0 +1,27 @@
+import { defineSkill } from 'muster/skill';
+import type { Ranking } from './rank';
+
+export interface Found extends Ranking {
+  documents: number;
+  unread: string[];
+}
+
+export const MAX_QUESTION_CHARS = 1000;
+
+export default defineSkill<{ question: string; limit?: number }>({
+  name: 'find_passages',
+  description: 'Find where the documents of the workspace answer a question: file, heading and lines.',
+  parameters: {
+    type: 'object',
+    properties: {
+      question: { type: 'string', minLength: 1, maxLength: MAX_QUESTION_CHARS },
+      limit: { type: 'integer', minimum: 1, maximum: 20, description: 'How many places; 3 by default' },
+    },
+    required: ['question'],
+  },
+  effect: 'read',
+  async execute({ question, limit = 3 }, context): Promise<Found> {
+    const { index, documents, unread } = await (await import('./library')).openLibrary(context);
+    return { ...index.search(question, limit), documents, unread };
+  },
+});

@@ -1,0 +1,49 @@
+import { stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { LocalContext } from 'muster/skill';
+import { MIB, findFiles } from '../shared/files';
+import { formatOf, readDocument } from '../shared/passages';
+import { PassageIndex } from './rank';
+
+const MAX_DOCUMENTS = 5000;
+const MAX_TEXT_MIB = 20;
+
+export interface Library {
+  index: PassageIndex;
+  documents: number;
+  /** Those that are damaged, too large or without text. */
+  unread: string[];
+}
+
+/** The last folder's index serves again while none of its documents has changed. */
+let last: { stamp: string; library: Library } | undefined;
+
+function refuse(what: string): never {
+  throw new Error(`The folder holds more than ${what}. Choose a folder inside it.`);
+}
+
+export async function openLibrary({ workspace, signal, log }: LocalContext): Promise<Library> {
+  const paths = (await findFiles(workspace, '.')).filter((path) => formatOf(path) && !/(^|\/)\./.test(path));
+  if (paths.length > MAX_DOCUMENTS) refuse(`${MAX_DOCUMENTS} documents`);
+  const stats = await Promise.all(
+    paths.map((path) => stat(join(workspace.root, path)).catch(() => undefined)),
+  );
+  const stamp = JSON.stringify([workspace.root, paths, stats.map((one) => [one?.mtimeMs, one?.size])]);
+  if (last?.stamp === stamp) return last.library;
+
+  const documents = [];
+  const unread: string[] = [];
+  let characters = 0;
+  for (const path of paths) {
+    signal.throwIfAborted();
+    const document = await readDocument(workspace, path).catch((error: Error) => log(error.message, 'warn'));
+    if (document) documents.push({ path, document });
+    else unread.push(path);
+    for (const line of document?.lines ?? []) characters += line.length;
+    if (characters > MAX_TEXT_MIB * MIB) refuse(`${MAX_TEXT_MIB} MiB of text`);
+  }
+  const index = new PassageIndex();
+  for (const { path, document } of documents) index.add(path, document);
+  last = { stamp, library: { index, documents: documents.length, unread } };
+  return last.library;
+}

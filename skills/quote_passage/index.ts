@@ -1,0 +1,78 @@
+import { defineSkill } from 'muster/skill';
+import { type Document, type Lines, type Passage, readDocument } from '../shared/passages';
+
+export interface Quotation {
+  path: string;
+  headings: string[];
+  format: Document['format'];
+  /** In the order of the file. `text` is exactly those lines, or their start if `cut` is set. */
+  parts: { lines: Lines; text: string; inTable?: boolean; cut?: boolean }[];
+}
+
+const MAX_PART_CHARS = 2500;
+/** A table or list that is no longer than this says more as a whole. */
+const WHOLE_CHARS = 450;
+
+const sizeOf = ({ text }: Passage): number => text.replace(/ {2,}/g, ' ').length;
+const introduces = ({ kind, text }: Passage): boolean => kind === 'text' && text.trimEnd().endsWith(':');
+
+/** The rows of the passage's table, or the items of its list. Any other passage stands alone. */
+function groupOf(section: Passage[], at: number): Passage[] {
+  const { kind, header } = section[at] as Passage;
+  const belongs = (other?: Passage): boolean =>
+    (kind === 'row' || kind === 'item') && other?.kind === kind && other.header === header;
+  let [first, last] = [at, at];
+  while (belongs(section[first - 1])) first--;
+  while (belongs(section[last + 1])) last++;
+  return section.slice(first, last + 1);
+}
+
+/** A passage with what it needs to be understood: the sentence that leads to it, or what it leads to. */
+function inContext(passage: Passage, all: Passage[]): Passage[] {
+  const section = all.filter((other) => other.section === passage.section);
+  const at = section.indexOf(passage);
+  if (introduces(passage) && section[at + 1]) return [passage, ...groupOf(section, at + 1).slice(0, 8)];
+  const group = groupOf(section, at);
+  const before = section[section.indexOf(group[0] as Passage) - 1];
+  const isShort = group.reduce((sum, one) => sum + sizeOf(one), 0) <= WHOLE_CHARS;
+  const leadIn = before && passage.kind !== 'text' && introduces(before) ? [before] : [];
+  return [...leadIn, ...(isShort ? group : [passage])];
+}
+
+export function quote(path: string, { format, lines, passages }: Document, wanted: number[]): Quotation {
+  const hits = wanted.map((line) => {
+    const hit = passages.find(({ lines: [, last] }) => line <= last);
+    if (!hit) throw new Error(`${path} has no text at line ${line}, or after it.`);
+    return hit;
+  });
+  const chosen = [...new Set(hits.flatMap((hit) => inContext(hit, passages)))];
+  const parts: Quotation['parts'] = [];
+  const add = ([first, last]: Lines, inTable?: boolean): void => {
+    const whole = lines.slice(first - 1, last).join('\n');
+    const text = whole.slice(0, MAX_PART_CHARS).replace(/\p{Cs}$/u, '');
+    const end = first + text.split('\n').length - 1;
+    parts.push({ lines: [first, end], text, inTable, cut: text !== whole || undefined });
+  };
+  let table: Lines | undefined;
+  for (const { lines: range, header } of chosen.sort((a, b) => a.lines[0] - b.lines[0])) {
+    if (header && header !== table) add(header);
+    table = header;
+    add(range, header && true);
+  }
+  return { path, headings: hits[0]?.headings ?? [], format, parts };
+}
+
+export default defineSkill<{ path: string; lines: number[] }>({
+  name: 'quote_passage',
+  description: 'Copy out the paragraphs, rows or code at some lines of a document, with their heading.',
+  parameters: {
+    type: 'object',
+    properties: {
+      path: { type: 'string', description: 'Relative to the workspace' },
+      lines: { type: 'array', items: { type: 'integer', minimum: 1 }, minItems: 1, maxItems: 20 },
+    },
+    required: ['path', 'lines'],
+  },
+  effect: 'read',
+  execute: async ({ path, lines }, { workspace }) => quote(path, await readDocument(workspace, path), lines),
+});

@@ -1,0 +1,47 @@
+// The starter team that needs no model: it answers from a folder, with skills alone.
+import { TEAM_VERSION, type Team } from './team';
+
+const LEAD_SKILL = 'answer_from_folder';
+
+/** The workspace of the team that answers from Muster's own docs, as seen from the data folder's `teams`. */
+export const MANUAL_WORKSPACE = '../manual';
+
+export function askTeam(name: string, workspace: string): Team {
+  return {
+    version: TEAM_VERSION,
+    name,
+    lead: 'librarian',
+    workspace,
+    agents: [
+      {
+        id: 'librarian',
+        name: 'Librarian',
+        description: 'Answers with quoted passages and their sources. Uses no model.',
+        coordinator: LEAD_SKILL,
+        color: 'indigo',
+        icon: 'book',
+      },
+      {
+        id: 'finder',
+        name: 'Finder',
+        description: 'Ranks every passage in the folder against the question.',
+        coordinator: 'find_passages',
+        color: 'teal',
+        icon: 'search',
+      },
+      {
+        id: 'quoter',
+        name: 'Quoter',
+        description: 'Copies out the exact lines, with their heading.',
+        coordinator: 'quote_passage',
+        color: 'pink',
+        icon: 'pen',
+      },
+    ],
+    edges: ['finder', 'quoter'].map((to) => ({ from: 'librarian', to, kind: 'delegate' })),
+  };
+}
+
+export function isAskTeam({ agents, lead }: Team): boolean {
+  return agents.some(({ id, coordinator }) => id === lead && coordinator === LEAD_SKILL);
+}
