@@ -57,6 +57,12 @@ test('--allow lets the named skills run unasked', async () => {
   expect(existsSync(join(workspace, 'a.txt'))).toBe(true);
 });
 
+test('resume --allow covers the approval that paused the run', async () => {
+  const { json } = await createTeamDesk(doing(write('a.txt')), WRITER);
+  const { run_id } = (await json('run', 'team.yaml', 'Write.')).value;
+  expect((await json('resume', run_id, '--allow', 'write_file')).value.status).toBe('completed');
+});
+
 test('an agent’s question pauses the run, and its answer reaches the agent', async () => {
   const { muster, json } = await createTeamDesk(doing(question), WRITER);
   const { code, value } = await json('run', 'team.yaml', 'Paint.');

@@ -1,6 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { bench } from '../support/engine-bench';
 import { ask, call, hang } from '../support/scripted-model';
+import { moduleWith } from '../support/skill-bench';
 
 const PAIR = { agents: ['pm', 'worker'], edges: ['pm>worker'] };
 
@@ -139,4 +141,31 @@ describe('Stop', () => {
       expect(team.model.calls).toHaveLength(5);
     },
   );
+});
+
+test('a skill that hangs fails alone, and its waits for others do not count as its time', async () => {
+  const files = {
+    'skills/stuck.js': moduleWith('stuck', 'for (;;);'),
+    'skills/patient.js': moduleWith('patient', `return context.model('Take your time');`),
+  };
+  const team = await bench(
+    { agents: [{ id: 'pm', skills: ['stuck', 'patient'] }], limits: { max_skill_seconds: 4 } },
+    async ({ agent, results }) => {
+      if (agent === '') return sleep(4500, 'Slow but sure');
+      return results.length > 0 ? results.join('\n') : [call('stuck'), call('patient')];
+    },
+    { files },
+  );
+  expect((await team.run()).answer).toMatch(/"timeout".*max_skill_seconds.*\nSlow but sure/);
+});
+
+test('a run that starts as its host closes is left interrupted, and holds nothing open', async () => {
+  const team = await bench({ agents: ['pm'] }, () => undefined);
+  await team.api.call('team.activate', { path: team.path });
+  await team.pidOf('pm');
+  const [started] = await Promise.all([
+    team.engine.invoke('run.start', { team_path: team.path, prompt: 'Go' }),
+    team.engine.close(),
+  ]);
+  expect(started).not.toMatchObject({ value: { status: 'running' } });
 });

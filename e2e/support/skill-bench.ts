@@ -33,6 +33,7 @@ export function skillBench(files: Record<string, string | Uint8Array> = {}, load
     workspace: at('work'),
     read_only: [],
     data_folder: at('data'),
+    call_seconds: 300,
     settings: {},
   };
   const log: string[] = [];

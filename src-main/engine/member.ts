@@ -34,6 +34,8 @@ export class Member {
   status: AgentStatus = 'starting';
   load = 0;
   private restarts = 0;
+  /** Whether the process that ended last had registered. One that cannot start is not waited for. */
+  private wasOnline = false;
   private registration: { address: string; capabilities: Capability[] } = { address: '', capabilities: [] };
   private revision = 1;
   private registeredRevision = 0;
@@ -56,6 +58,7 @@ export class Member {
       },
       died: (reason: string) => {
         this.restarts += 1;
+        this.wasOnline = this.status === 'online' || this.status === 'unresponsive';
         host.log(this, 'error', `The process is gone: ${reason}. It will be started again.`);
         this.disconnect(reason);
       },
@@ -67,6 +70,7 @@ export class Member {
 
   /** Whether it is about to say what it can do, so that a search should wait a moment. */
   get isRegistering(): boolean {
+    if (this.status === 'restarting') return this.wasOnline;
     return (
       this.status === 'starting' || (this.status === 'online' && this.registeredRevision < this.revision)
     );

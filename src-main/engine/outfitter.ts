@@ -65,6 +65,7 @@ export class Outfitter {
       workspace,
       read_only: [...new Set([...teamFiles, ...teamFiles.map(skillsBeside), this.libraryFolder])],
       data_folder: this.home,
+      call_seconds: limitsOf(team).max_skill_seconds,
     };
     return { setup, unavailable, secrets: this.secrets.values() };
   }

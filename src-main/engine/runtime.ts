@@ -61,9 +61,10 @@ export class Runtime implements RunHost {
   private readonly services: CallServices;
   private ticker?: NodeJS.Timeout;
   private lastTick = 0;
+  private closed = false;
 
   constructor(private readonly parts: RuntimeParts) {
-    const { hub, agentEntry, timings, store, secrets } = parts;
+    const { hub, agentEntry, timings, secrets } = parts;
     const changed = ({ post }: Member): void => this.notices.post({ type: 'registry', team_path: post.team });
     this.crew = new Crew({
       hub,
@@ -99,14 +100,7 @@ export class Runtime implements RunHost {
           worthAsking(run.state, task, Date.now()),
         );
       },
-      isAllowed: ({ run: { id, state }, task }, skill, scope) =>
-        this.active.get(id)?.allow.some((name) => name === '*' || name === skill) ||
-        store.preferences.hasGrant({
-          team_path: state.start.team_path,
-          agent_id: principalOf(state, task.agentId),
-          skill,
-          scope,
-        }),
+      isAllowed: ({ run, task }, skill, scope) => this.isAllowed(run, task.agentId, skill, scope),
     };
   }
 
@@ -127,6 +121,13 @@ export class Runtime implements RunHost {
   adopt(run: Run, allow: string[]): void {
     this.breakdowns.delete(run.id);
     this.active.set(run.id, { run, clock: new WorkClock(run.state), allow });
+    // A command that was under way when the host began to close.
+    if (this.closed) return this.release(run);
+    // Settled before any agent is up, because a run that seems to wait for a person may be paused again at once.
+    for (const { approval_id, kind, agent_id, skill, preview } of run.state.openApprovals()) {
+      if (kind === 'permission' && this.isAllowed(run, agent_id, skill, preview.scope))
+        run.record({ type: 'approval_resolved', approval_id, decision: 'allow-once' });
+    }
     this.crew.need(run.id, postsOfRun(this.parts.outfitter, run));
     run.revisit(run.state.tasks.values());
     run.commit();
@@ -156,6 +157,7 @@ export class Runtime implements RunHost {
   }
 
   async close(): Promise<void> {
+    this.closed = true;
     for (const run of this.runs()) this.release(run);
     await this.crew.close();
     this.notices.close();
@@ -184,6 +186,14 @@ export class Runtime implements RunHost {
   broke(run: Run, cause: Problem): void {
     this.breakdowns.set(run.id, cause);
     this.letGo(run);
+  }
+
+  private isAllowed({ id, state }: Run, agentId: string, skill: string, scope: string): boolean {
+    const grant = { team_path: state.start.team_path, agent_id: principalOf(state, agentId), skill, scope };
+    return (
+      this.active.get(id)?.allow.some((name) => name === '*' || name === skill) ||
+      this.parts.store.preferences.hasGrant(grant)
+    );
   }
 
   private runs(): Run[] {

@@ -1,5 +1,6 @@
 import type { ChatTurn } from '../protocol/bus';
 import type { ChatSummary, EventBody, EventOf, RunEvent, RunStatus, RunSummary } from '../protocol/events';
+import { USER } from '../protocol/hiacp';
 import { fail } from '../protocol/problem';
 import type { Claims } from './claims';
 import type { Database } from './database';
@@ -27,6 +28,7 @@ function statusAfter(event: RunEvent): RunStatus | undefined {
 /** What the user typed or was told, and the mark that a side effect may follow, must outlast a power cut. */
 function needsSync(event: RunEvent): boolean {
   if (event.type === 'effect_started') return event.effect === 'write';
+  if (event.type === 'message') return event.message.sender_id === USER;
   return event.type === 'run_started' || event.type === 'run_finished' || event.type === 'approval_resolved';
 }
 

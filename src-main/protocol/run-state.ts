@@ -80,6 +80,11 @@ export function chainOf(task: Task): Task[] {
   return chain;
 }
 
+/** A place in line for a model slot ends with the process that held it. */
+function leaveQueues(task: Task): void {
+  for (const step of task.steps.values()) step.queued = false;
+}
+
 function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
   const list = lists.get(key);
   if (list) list.push(value);
@@ -216,8 +221,13 @@ export class RunState {
         return;
       }
       case 'agent_died':
-        for (const id of event.task_ids) this.task(id).deaths += 1;
+        for (const id of event.task_ids) {
+          this.task(id).deaths += 1;
+          leaveQueues(this.task(id));
+        }
         return;
+      case 'run_resumed':
+        return this.openTasks.forEach(leaveQueues);
       case 'note_written':
         this.notes.set(event.key, event);
         this.noteSteps.add(`${event.task_id}/${event.step_id}`);
@@ -236,7 +246,6 @@ export class RunState {
         return;
       case 'run_started':
       case 'run_paused':
-      case 'run_resumed':
         return;
       default:
         event satisfies never;

@@ -50,6 +50,8 @@ export const SkillSetup = z.object({
   read_only: z.array(z.string()),
   /** Muster's data folder, which skills may not even read. A workspace inside it is the one exception. */
   data_folder: z.string(),
+  /** How long one call may take, apart from its waits for others. */
+  call_seconds: z.number(),
   settings: z.record(z.string(), z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]))),
 });
 export type SkillSetup = z.infer<typeof SkillSetup>;

@@ -46,6 +46,7 @@ export const DEFAULT_LIMITS = {
   max_messages: 500,
   max_tokens: 500_000,
   max_seconds: 3600,
+  max_skill_seconds: 300,
   max_helpers: 16,
   max_helper_depth: 1,
 };
@@ -57,6 +58,8 @@ const LimitSettings = z.looseObject({
   max_messages: Count.optional(),
   max_tokens: Count.optional(),
   max_seconds: z.number().positive().optional(),
+  /** A timer cannot wait for longer than about 24 days. */
+  max_skill_seconds: z.number().positive().max(2_000_000).optional(),
   max_helpers: Count.max(MAX.agents).optional(),
   max_helper_depth: Count.max(10).optional(),
 });

@@ -2,6 +2,7 @@ import { Preview } from '../protocol/approval';
 import { FileRef } from '../protocol/hiacp';
 import { ProblemError, problem } from '../protocol/problem';
 import type { SkillInfo } from '../protocol/skill';
+import { Allowance } from './allowance';
 import type { Shell, Teamwork } from './api';
 import { checked, settingsFor } from './definition';
 import type { CallMessage } from './host-messages';
@@ -60,7 +61,8 @@ export async function executeHosted(
   const workspace = openWorkspace(bounds);
   const message = messageFor('execute', skill, call, workspace.root);
   const over = new AbortController();
-  const signal = AbortSignal.any([call.signal, over.signal]);
+  const allowance = new Allowance(skill.name, setup.call_seconds);
+  const signal = AbortSignal.any([call.signal, over.signal, allowance.signal]);
   const attached = new Set<string>();
   const commands: Promise<unknown>[] = [];
   let handedOff = false;
@@ -98,13 +100,14 @@ export async function executeHosted(
     // Once the call is over, the skill may still be winding down, but can do nothing more.
     result = await pool.call(loaded, setup.data_folder, message, signal, async (method, args) => {
       signal.throwIfAborted();
-      const answer = await services(method, args);
+      const answer = await allowance.excluding(services(method, args));
       signal.throwIfAborted();
       return answer;
     });
   } catch (error) {
     if (!handedOff) throw error;
   } finally {
+    allowance.stop();
     over.abort();
     await Promise.allSettled(commands);
   }

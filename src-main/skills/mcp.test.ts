@@ -100,6 +100,7 @@ test('a dead stdio server fails its open call, starts again at the next, and end
 test('a call may take longer than the default of the SDK, and can be cancelled', async () => {
   const { setup, run, list } = skillBench();
   setup.mcp_servers = { all: stdio('everything') };
+  setup.call_seconds = 1000;
   await list(['all']);
   const stop = new AbortController();
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
@@ -155,4 +156,12 @@ test('a server that cannot be had is a fault that says why', async () => {
     web: expect.stringContaining('out of order'),
   });
   expect(keys).toContain('k');
+});
+
+test("a call that never returns ends at the team's limit", async () => {
+  const { setup, run } = skillBench();
+  Object.assign(setup, { mcp_servers: { all: stdio('everything') }, call_seconds: 0.2 });
+  await expect(run('trigger-long-running-operation', { duration: 600, steps: 1 })).rejects.toMatchObject({
+    problem: { code: 'timeout', message: expect.stringContaining('max_skill_seconds') },
+  });
 });

@@ -2,6 +2,7 @@ import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
 import type { Effect } from '../protocol/approval';
 import { type Problem, fail, problem, toProblem } from '../protocol/problem';
 import type { SkillSetup } from '../protocol/skill';
+import { Allowance } from './allowance';
 import type { Entry, Found } from './catalog';
 import { McpConnection } from './mcp-connection';
 import type { SkillCall, SkillRunnerOptions } from './runner';
@@ -100,11 +101,15 @@ export class McpServers {
   }
 
   async call(server: string, tool: string, call: SkillCall): Promise<unknown> {
-    const reply = await this.connection(server, call.setup)
-      .call(tool, call.arguments, call.signal)
-      .catch((error: unknown) =>
-        fail('skill_failed', `The MCP server ${server} failed. ${toProblem(error).message}`),
-      );
+    const connection = this.connection(server, call.setup);
+    const allowance = new Allowance(call.name, call.setup.call_seconds);
+    const reply = await connection
+      .call(tool, call.arguments, AbortSignal.any([call.signal, allowance.signal]))
+      .catch((error: unknown) => {
+        allowance.signal.throwIfAborted();
+        return fail('skill_failed', `The MCP server ${server} failed. ${toProblem(error).message}`);
+      })
+      .finally(() => allowance.stop());
     const text = textOf(reply);
     if (reply.isError) fail('skill_failed', text || `${tool} failed, and gave no reason.`);
     return text || (reply.structuredContent ?? '');

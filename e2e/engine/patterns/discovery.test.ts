@@ -113,3 +113,14 @@ test('a query gets capabilities, a status or a note, with no model call', async 
     'Go north',
   ]);
 });
+
+test('a search waits for an agent that is being restarted', async () => {
+  const team = await bench({ agents }, () => undefined);
+  await team.api.call('team.activate', { path: team.path });
+  const pid = await team.pidOf('chef');
+  await Promise.all(agents.map(({ id }) => team.pidOf(id)));
+  process.kill(pid, 'SIGKILL');
+  await expect.poll(async () => (await team.registry()).at(-1)!.restarts).toBe(1);
+  const found = await team.api.call('registry.search', { team_path: team.path, capability_name: 'recipe' });
+  expect(found.agents.map(({ agent_id }) => agent_id)).toEqual(['chef']);
+});

@@ -22,12 +22,13 @@ function checkModelLimits({ run, task }: Posting, stepId: string, input: ModelIn
     run.record(stopRun(limitReached(`${max_tokens} tokens`, 'max_tokens')));
     fail('cancelled', 'The run was stopped.');
   }
+  if (stepId.includes('/')) return;
   const rounds = [...task.steps.values()].filter(
     ({ id, outcome }) => outcome?.kind === 'reply' && !id.includes('/'),
   ).length;
   // Putting an answer that was already chosen into words, and a verdict on it, may follow the last round.
   const closing = input.mode === 'native' ? 0 : 2;
-  if (stepId.includes('/') || rounds < max_rounds + closing) return;
+  if (rounds < max_rounds + closing) return;
   fail(
     'limit_reached',
     `${state.nameOf(task.agentId)} used all ${max_rounds} of its rounds on one task without answering.`,

@@ -53,6 +53,8 @@ export function needsPerson(state: RunState): boolean {
 export class WorkClock {
   private runSeconds = 0;
   private readonly taskSeconds = new WeakMap<Task, number>();
+  /** How much of that, at a stretch and up to now, no live agent has had the task. */
+  private readonly offlineSeconds = new WeakMap<Task, number>();
 
   constructor(private readonly state: RunState) {}
 
@@ -62,23 +64,27 @@ export class WorkClock {
       activity === 'working' ? [task] : [],
     );
     if (working.length > 0) this.runSeconds += seconds;
-    for (const task of working) this.taskSeconds.set(task, (this.taskSeconds.get(task) ?? 0) + seconds);
+    for (const task of working) {
+      const offline = isWithAgent(task) && !isServed(task);
+      this.taskSeconds.set(task, (this.taskSeconds.get(task) ?? 0) + seconds);
+      this.offlineSeconds.set(task, offline ? (this.offlineSeconds.get(task) ?? 0) + seconds : 0);
+    }
 
     const { max_seconds } = limitsOf(this.state.start.team);
     if (this.runSeconds > max_seconds)
       return stopRun(limitReached(`${max_seconds} seconds of work`, 'max_seconds'));
     for (const task of working) {
-      const event = this.deadlineOf(task, !isWithAgent(task) || isServed(task), now);
+      const event = this.deadlineOf(task, now);
       if (event) return event;
     }
     return undefined;
   }
 
-  private deadlineOf(task: Task, served: boolean, now: number): EventBody | undefined {
+  private deadlineOf(task: Task, now: number): EventBody | undefined {
     const allowed = task.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
     if ((this.taskSeconds.get(task) ?? 0) < allowed) return undefined;
     const name = this.state.nameOf(task.agentId);
-    if (!served) {
+    if (isWithAgent(task) && (this.offlineSeconds.get(task) ?? 0) >= allowed) {
       const cause = problem(
         'agent_gone',
         `${name} was offline for all ${allowed} seconds that the request could wait.`,
@@ -91,6 +97,8 @@ export class WorkClock {
     // A late reply can be collected only by an asker that is still at work.
     if (task.via === 'delegate' && task.parent && isWithAgent(task.parent))
       return { type: 'request_timed_out', task_id: task.id };
+    // Its agent's part is over, and each backup, review and stage has a deadline of its own.
+    if (task.held) return undefined;
     return failTask(
       this.state,
       task,

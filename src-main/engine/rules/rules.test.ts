@@ -158,7 +158,38 @@ describe('deadlines', () => {
     expect(openSteps(last)).toHaveLength(1);
   });
 
-  test('nor does a wait for a person, but work beside it does', () => {
+  test('a dead agent waits for no slot, so its task does not wait for ever', () => {
+    const { run, root, ask, pass } = begin(CHAIN);
+    const request = ask(root, 'b');
+    run.record({ type: 'step_queued', task_id: request.id, step_id: 'm0' });
+    run.record({ type: 'agent_died', agent_id: 'b', reason: '', task_ids: [request.id] });
+    pass(601, false);
+    expect(request.reply?.content.problem).toMatchObject({ code: 'agent_gone' });
+  });
+
+  test('a lead that has worked for long is not given up while it restarts', () => {
+    const { root, pass } = begin(CHAIN);
+    pass(900);
+    pass(1, false);
+    expect(root.reply).toBeUndefined();
+    pass(600, false);
+    expect(root.reply?.content.problem).toMatchObject({ code: 'agent_gone' });
+  });
+
+  test('the backup of a stage that ran out of time gets time of its own', () => {
+    const { root, state, reply, pass, atWork } = begin({
+      agents: ['a', 'b', 'c'],
+      edges: ['a>b:next', 'b>c:backup'],
+    });
+    reply(root, inform('Draft'));
+    pass(601);
+    pass(599);
+    expect(atWork().map(({ agentId }) => agentId)).toEqual(['c']);
+    reply(atWork()[0]!, inform('Saved'));
+    expect(state.finished?.answer).toBe('Saved');
+  });
+
+  test('a wait for a person does not count, but work beside it does', () => {
     const { root, state, ask, pass } = begin(CHAIN);
     const middle = ask(root, 'b');
     const asking = ask(middle, 'c');
@@ -170,3 +201,20 @@ describe('deadlines', () => {
     expect([middle.timedOut, asking.timedOut, needsPerson(state)]).toEqual([true, false, false]);
   });
 });
+
+test.each(['its own', "a teammate's"])(
+  'after %s write, a dead agent carries on, since its backup would write again',
+  (whose) => {
+    const { run, root, ask, reply, atWork } = begin({
+      agents: ['a', 'b', 'c'],
+      edges: ['a>b:backup', 'a>c'],
+    });
+    const writer = whose === 'its own' ? root : ask(root, 'c');
+    const step = { task_id: writer.id, step_id: 'm0.0' };
+    run.record({ type: 'effect_started', ...step, effect: 'write' });
+    run.record({ type: 'step_finished', ...step, outcome: { kind: 'result', result: 'Sent' } });
+    if (writer !== root) reply(writer, inform('Sent'));
+    run.record({ type: 'agent_died', agent_id: 'a', reason: '', task_ids: [root.id] });
+    expect(atWork().map(({ agentId }) => agentId)).toEqual(['a']);
+  },
+);

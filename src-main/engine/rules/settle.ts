@@ -99,10 +99,13 @@ function cancel(state: RunState, task: Task, cause: Problem, now: number): Event
   return [{ type: 'message', message, via: task.via, by_engine: true }, ending];
 }
 
-/** Without a backup, the restarted agent carries on. So it does where a person must say what a step left behind. */
+function mayHaveWritten({ steps, children }: Task): boolean {
+  return [...steps.values()].some(({ effect }) => effect === 'write') || children.some(mayHaveWritten);
+}
+
+/** Without a backup, the restarted agent carries on. So it does where a backup, starting over, would write again. */
 function afterDeath(state: RunState, task: Task, now: number): EventBody[] {
-  const unknownOutcome = openSteps(task).some(({ effect }) => effect === 'write');
-  const hasBackup = edgesFor(state, task, 'backup').length > 0 && !unknownOutcome;
+  const hasBackup = edgesFor(state, task, 'backup').length > 0 && !mayHaveWritten(task);
   if (!hasBackup && task.deaths < MAX_DEATHS) return [];
   const what = hasBackup ? 'is gone' : `ended ${task.deaths} times on this task`;
   const cause = problem('agent_gone', `${state.nameOf(task.agentId)}'s process ${what}.`, {
