@@ -8,7 +8,7 @@ function isTooDeep(value: unknown, depth: number): boolean {
   return depth > MAX.jsonDepth || Object.values(value).some((part) => isTooDeep(part, depth + 1));
 }
 
-function checkDepth(value: unknown): void {
+export function checkDepth(value: unknown): void {
   if (isTooDeep(value, 1)) fail('too_large', `A message may nest at most ${MAX.jsonDepth} levels deep.`);
 }
 

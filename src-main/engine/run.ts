@@ -1,6 +1,7 @@
 import type { EventBody, RunEvent } from '../protocol/events';
 import { type Problem, toProblem } from '../protocol/problem';
 import { type RunState, type Task, isWithAgent } from '../protocol/run-state';
+import { deliverHolds, intercept } from './rules/holds';
 import { settleRun, settleTask } from './rules/settle';
 
 export interface RunHost {
@@ -78,6 +79,7 @@ export class Run {
   private settle(): void {
     const now = Date.now();
     for (;;) {
+      for (const body of deliverHolds(this.state)) this.push(body);
       const [task] = this.unsettled;
       if (task) this.unsettled.delete(task);
       const bodies = task ? settleTask(this.state, task, now) : settleRun(this.state);
@@ -88,7 +90,11 @@ export class Run {
   }
 
   private push(body: EventBody): void {
-    const event = { ...this.host.clean(body), seq: this.state.lastSeq + 1, at: Date.now() };
+    const event = {
+      ...this.host.clean(intercept(this.state, body)),
+      seq: this.state.lastSeq + 1,
+      at: Date.now(),
+    };
     this.state.apply(event);
     this.uncommitted.push(event);
     for (const task of this.tasksNamedBy(event)) {
@@ -113,10 +119,13 @@ export class Run {
     switch (event.type) {
       case 'message':
         return find(event.message.in_reply_to ?? event.message.message_id);
+      case 'message_held':
+        return find(event.message.in_reply_to);
       case 'approval_resolved':
         return find(approvals.get(event.approval_id)?.task_id);
       case 'agent_died':
         return find(...event.task_ids);
+      case 'pace_set':
       case 'run_stopping':
         return [...openTasks];
       default:

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Decision, type Grant, type OpenApproval } from './approval';
+import { Breakpoints, Intervention } from './debug';
 import type { ChatSummary, Delta, RunEvent, RunSummary } from './events';
 import type { FileRef } from './hiacp';
 import { MAX } from './limits';
@@ -21,6 +22,8 @@ export const Settings = z.object({
   /** What the window had open. */
   last_team: z.string().nullable(),
   last_chat: z.string().nullable(),
+  /** The window's breakpoints, by team file. Only a run that is given them stops at them. */
+  breakpoints: z.record(z.string(), Breakpoints).optional(),
 });
 export type Settings = z.infer<typeof Settings>;
 
@@ -142,16 +145,36 @@ export const COMMANDS = {
     to: z.string().optional(),
     /** Skills that need no approval while this host owns the run. `*` is all of them. */
     allow: z.array(z.string()).optional(),
+    breakpoints: Breakpoints.optional(),
   })<RunSummary>(),
   'run.stop': command({ run_id })(),
   /** Lets go of a run that this host owns, if it can do nothing more without a person. Says whether it did. */
   'run.pause': command({ run_id })<boolean>(),
-  /** Takes over a paused or interrupted run. */
-  'run.resume': command({ run_id, allow: z.array(z.string()).optional() })<RunSummary>(),
+  /** Takes over a paused or interrupted run. It keeps its breakpoints unless others are given. */
+  'run.resume': command({
+    run_id,
+    allow: z.array(z.string()).optional(),
+    breakpoints: Breakpoints.optional(),
+  })<RunSummary>(),
   /** Adds a message in mid-run, which the agent reads before its next model call. */
   'run.interject': command({ run_id, text, to: z.string().optional() })(),
   /** Answers an agent's question. A paused or interrupted run records the answer, and stays as it is. */
   'run.answer': command({ run_id, request_id: z.string(), text })(),
+
+  /** Replaces the run's breakpoints. As for `run.answer`, a run without an owner records these commands, and waits. */
+  'debug.breakpoints': command({ run_id, breakpoints: Breakpoints })(),
+  /** Holds every message, and lets no model call or skill begin. */
+  'debug.pause': command({ run_id })(),
+  /** Decides about one held message. */
+  'debug.release': command({ run_id, message_id: z.string(), intervention: Intervention })(),
+  /** Releases one held message, by default the oldest, and holds the next. */
+  'debug.step': command({
+    run_id,
+    message_id: z.string().optional(),
+    intervention: Intervention.optional(),
+  })(),
+  /** Releases the held messages, but none that came to a breakpoint after event `seen`, and runs on. */
+  'debug.continue': command({ run_id, seen: z.int().optional() })(),
 
   'approval.list': command({})<OpenApproval[]>(),
   /** As for `run.answer`, a run without an owner needs `run.resume` afterwards. */

@@ -33,6 +33,7 @@ export type ProblemCode =
   | 'agent_gone'
   | 'timeout'
   | 'cancelled'
+  | 'dropped'
   | 'cycle'
   | 'repetition'
   | 'no_progress'

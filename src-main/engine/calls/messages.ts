@@ -68,7 +68,7 @@ export const messageCalls: CallHandlers<'accept' | 'reply' | 'send' | 'status' |
     const { run, task } = posting;
     requireOwnName(posting, message);
     const fits = message.in_reply_to === task.id && message.receiver_id === task.request.sender_id;
-    if (!fits || !isFinalReply(message) || run.state.messageIds.has(message.message_id)) {
+    if (!fits || !isFinalReply(message) || run.state.wasSent(message.message_id)) {
       fail(
         'bad_input',
         'A task ends with one new INFORM, PROPOSE, REFUSE or FAILURE, sent to its asker in reply to its request.',
@@ -87,7 +87,7 @@ export const messageCalls: CallHandlers<'accept' | 'reply' | 'send' | 'status' |
     requireOwnName(posting, sent.message);
     if (in_reply_to !== undefined) fail('bad_input', 'A reply cannot be sent as a new message.');
     // A restarted agent repeats the id of what it sent before. The repeat is dropped, and the first one's reply given.
-    if (!run.state.messageIds.has(message_id)) {
+    if (!run.state.wasSent(message_id)) {
       const receiver_id = resolveReceiver(
         run.state,
         task.agentId,
@@ -109,6 +109,9 @@ export const messageCalls: CallHandlers<'accept' | 'reply' | 'send' | 'status' |
           timeout_seconds,
         });
     }
+    // A request that the debugger holds has opened no task yet, so its sender stays at the send.
+    if (isRequest(sent.message) && run.state.holds.has(message_id))
+      await posting.until(() => run.state.tasks.get(message_id));
     const request = ownRequest(posting, message_id);
     // After a handoff there is nothing to come back to: the wait ends when the task is taken away.
     if (handoff) await posting.until(() => undefined);
@@ -144,7 +147,7 @@ export const messageCalls: CallHandlers<'accept' | 'reply' | 'send' | 'status' |
         receiver_id,
       };
       const message = compose(envelope, { ...body, content: { ...body.content, topic } }, Date.now());
-      if (!state.messageIds.has(message_id))
+      if (!state.wasSent(message_id))
         run.record({ type: 'message', message, via: 'broadcast', task_id: task.id, step_id });
     }
     return subscribers;

@@ -134,9 +134,15 @@ async function askPermission(
 }
 
 export const stepCalls: CallHandlers<'begin_step' | 'finish_step' | 'authorize'> = {
-  begin_step(posting, { step_id, input }, services) {
-    const recorded = posting.task.steps.get(step_id)?.outcome;
+  async begin_step(posting, { step_id, input }, services) {
+    const { run, task } = posting;
+    const recorded = task.steps.get(step_id)?.outcome;
     if (recorded) return recorded;
+    // A pause lets what has begun finish, a skill with its own model calls too. Messages go on as far as their hold.
+    const isNewWork =
+      (input.kind === 'model' || input.skill) && !task.steps.has(step_id) && !step_id.includes('/');
+    if (isNewWork && run.state.pace === 'paused')
+      await posting.until(() => run.state.pace !== 'paused' || undefined);
     return input.kind === 'model'
       ? beginModelStep(posting, step_id, input, services)
       : beginToolStep(posting, step_id, input);

@@ -3,7 +3,7 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { compose, derivedId } from '../../bus/ids';
 import { MANUAL_WORKSPACE } from '../../protocol/ask-team';
-import type { EventBody, EventOf } from '../../protocol/events';
+import type { EventBody } from '../../protocol/events';
 import { USER, delegation } from '../../protocol/hiacp';
 import { MAX } from '../../protocol/limits';
 import { resolveAgent } from '../../protocol/names';
@@ -13,13 +13,17 @@ import { needsPerson } from '../rules/clock';
 import { Run } from '../run';
 import { realPath } from '../teams';
 import type { Context, Handlers } from './context';
+import { setBreakpoints } from './debugging';
 import { placeOf } from './teams';
 
-const newId = (): string => randomBytes(6).toString('hex');
+export const newId = (): string => randomBytes(6).toString('hex');
 
-function firstRequest(runId: string, { to, prompt }: EventOf<'run_started'>): EventBody {
+/** Nothing, once it has been sent. */
+export function firstRequest(runId: string, state: RunState): EventBody[] {
+  if (state.root || state.holds.size > 0) return [];
+  const { to, prompt } = state.start;
   const envelope = { message_id: derivedId(runId), conversation_id: runId, sender_id: USER, receiver_id: to };
-  return { type: 'message', message: compose(envelope, delegation(prompt), Date.now()), via: 'user' };
+  return [{ type: 'message', message: compose(envelope, delegation(prompt), Date.now()), via: 'user' }];
 }
 
 export async function prepareWorkspace({ home }: Context, workspace: string): Promise<void> {
@@ -57,7 +61,7 @@ export const runCommands: Handlers<Names> = {
     return events;
   },
 
-  async 'run.start'(context, { team_path, prompt, chat_id = newId(), to, allow = [] }) {
+  async 'run.start'(context, { team_path, prompt, chat_id = newId(), to, allow = [], breakpoints }) {
     const { teams, store, outfitter, secrets, runtime } = context;
     const place = placeOf(await teams.readRunnable(team_path));
     const receiver = resolveAgent(to ?? place.team.lead, place.team.agents);
@@ -81,12 +85,12 @@ export const runCommands: Handlers<Names> = {
       runtime,
     );
     run.begin();
-    run.record(firstRequest(run.id, run.state.start));
+    run.record(...setBreakpoints(run.state, breakpoints), ...firstRequest(run.id, run.state));
     runtime.adopt(run, allow);
     return runtime.summary(run.id);
   },
 
-  async 'run.resume'(context, { run_id, allow = [] }) {
+  async 'run.resume'(context, { run_id, allow = [], breakpoints }) {
     const { store, runtime, teams } = context;
     const before = runtime.summary(run_id);
     if (before.ended_at !== null) return before;
@@ -95,7 +99,11 @@ export const runCommands: Handlers<Names> = {
     // From the claim on, nothing is awaited, so that two commands cannot both take the run.
     if (runtime.owned(run_id) || store.journal.claim(run_id) !== undefined) return runtime.summary(run_id);
     const run = new Run(run_id, RunState.from(store.journal.events(run_id)), runtime);
-    run.record({ type: 'run_resumed' }, ...(run.state.root ? [] : [firstRequest(run_id, run.state.start)]));
+    run.record(
+      { type: 'run_resumed' },
+      ...setBreakpoints(run.state, breakpoints),
+      ...firstRequest(run_id, run.state),
+    );
     runtime.adopt(run, allow);
     return runtime.summary(run_id);
   },

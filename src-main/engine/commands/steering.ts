@@ -9,8 +9,9 @@ import { RunState, isWithAgent } from '../../protocol/run-state';
 import { Run } from '../run';
 import { principalOf } from '../runtime';
 import type { Context, Handlers, Prefixed } from './context';
+import { DEBUG_ACTIONS } from './debugging';
 
-type Steering = 'run.stop' | 'run.interject' | 'run.answer' | 'approval.respond';
+type Steering = 'run.stop' | 'run.interject' | 'run.answer' | 'approval.respond' | Prefixed<'debug'>;
 
 /** With no agent named, a message is for the one that the user is talking to, or else for whoever is at work. */
 function listenersOf(state: RunState, to: string | undefined): string[] {
@@ -24,6 +25,8 @@ function listenersOf(state: RunState, to: string | undefined): string[] {
 }
 
 const ACTIONS: { [Name in Steering]: (run: Run, input: ParsedInput<Name>, context: Context) => void } = {
+  ...DEBUG_ACTIONS,
+
   'run.stop'(run) {
     const error = problem('cancelled', 'Stopped by the user.', { retryable: true });
     if (!run.state.stopping) run.record({ type: 'run_stopping', status: 'cancelled', error });
@@ -128,6 +131,11 @@ export const steeringCommands: Handlers<Steering | Prefixed<'approval' | 'grant'
   'run.answer': (context, input) => steer(context, input.run_id, 'run.answer', input),
   'approval.respond': (context, input) =>
     steer(context, context.store.journal.runOfApproval(input.approval_id), 'approval.respond', input),
+  'debug.breakpoints': (context, input) => steer(context, input.run_id, 'debug.breakpoints', input),
+  'debug.pause': (context, input) => steer(context, input.run_id, 'debug.pause', input),
+  'debug.release': (context, input) => steer(context, input.run_id, 'debug.release', input),
+  'debug.step': (context, input) => steer(context, input.run_id, 'debug.step', input),
+  'debug.continue': (context, input) => steer(context, input.run_id, 'debug.continue', input),
   'approval.list': openApprovals,
   'grant.list': ({ store }) => store.preferences.grants(),
   'grant.revoke'({ store }, { grant_id }) {

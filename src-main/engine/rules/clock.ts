@@ -1,6 +1,6 @@
-// Deadlines count working time only: not waits for a person or a model slot, and not time without an owner.
+// Deadlines count working time only: not waits for a person or a model slot, pauses, or time without an owner.
 import type { EventBody } from '../../protocol/events';
-import { USER } from '../../protocol/hiacp';
+import { USER, isRequest } from '../../protocol/hiacp';
 import { DEFAULT_TIMEOUT_SECONDS } from '../../protocol/limits';
 import { problem } from '../../protocol/problem';
 import { type RunState, type Step, type Task, isWithAgent, openSteps } from '../../protocol/run-state';
@@ -12,30 +12,44 @@ import { failTask } from './settle';
 const ACTIVITIES = ['working', 'slot', 'person'] as const;
 type Activity = (typeof ACTIVITIES)[number];
 
-function busiest(activities: Activity[]): Activity {
-  return ACTIVITIES.find((activity) => activities.includes(activity)) ?? 'working';
+function busiest(activities: Activity[], otherwise: Activity = 'working'): Activity {
+  return ACTIVITIES.find((activity) => activities.includes(activity)) ?? otherwise;
+}
+
+/** For each task with a request that the debugger holds, the steps that sent those. The engine's own have none. */
+function heldStepsOf(state: RunState): Map<string | undefined, Set<string | undefined>> {
+  const steps = new Map<string | undefined, Set<string | undefined>>();
+  for (const { held } of state.openHolds)
+    if (isRequest(held.message))
+      steps.set(held.task_id, (steps.get(held.task_id) ?? new Set()).add(held.step_id));
+  return steps;
 }
 
 function activitiesOf(state: RunState): Map<Task, Activity> {
   const known = new Map<Task, Activity>();
   const awaited = new Map<Task, Task[]>();
+  const heldSteps = heldStepsOf(state);
   // A request is opened after its asker's, so in reverse order every task comes before the one that waits for it.
   for (const task of [...state.openTasks].toReversed()) {
     const children = awaited.get(task) ?? [];
     const steps = openSteps(task);
+    const held = heldSteps.get(task.id);
     const isWaiting = ({ id }: Step): boolean =>
       children.some(({ parentStepId }) => parentStepId === id) ||
       steps.some((inner) => inner.id.startsWith(`${id}/`));
     const own = steps.flatMap((step): Activity[] => {
-      if (step.approval && !step.approval.decision) return ['person'];
+      if ((step.approval && !step.approval.decision) || held?.has(step.id)) return ['person'];
       if (step.queued) return ['slot'];
       return isWaiting(step) ? [] : ['working'];
     });
     known.set(
       task,
-      task.agentId === USER
+      task.agentId === USER || task.replyHold
         ? 'person'
-        : busiest([...own, ...children.flatMap((child) => known.get(child) ?? [])]),
+        : busiest(
+            [...own, ...children.flatMap((child) => known.get(child) ?? [])],
+            held || state.pace === 'paused' ? 'person' : 'working',
+          ),
     );
     if (!task.parent || task.timedOut) continue;
     if (!awaited.get(task.parent)?.push(task)) awaited.set(task.parent, [task]);
@@ -46,7 +60,7 @@ function activitiesOf(state: RunState): Map<Task, Activity> {
 /** Whether nothing more can happen in the run until a person answers. */
 export function needsPerson(state: RunState): boolean {
   const activities = [...activitiesOf(state).values()];
-  return activities.length > 0 && busiest(activities) === 'person';
+  return busiest(activities, state.isHalted() ? 'person' : 'working') === 'person';
 }
 
 /** Counts a run's working time while one host owns it. A resumed run starts with its full allowance. */
@@ -60,6 +74,7 @@ export class WorkClock {
 
   /** Gives the one deadline that has passed, if any. `isServed` says whether a live agent has the task. */
   advance(seconds: number, isServed: (task: Task) => boolean, now: number): EventBody | undefined {
+    if (this.state.isHalted()) return undefined;
     const working = [...activitiesOf(this.state)].flatMap(([task, activity]) =>
       activity === 'working' ? [task] : [],
     );

@@ -94,8 +94,7 @@ class Flow {
   private ask(via: Via, from: string, to: string, body: Body, round = 0): Message | undefined {
     const { task } = this;
     const message_id = derivedId(task.id, via, via === 'revise' ? from : to, round);
-    const asked = this.state.tasks.get(message_id);
-    if (asked) return asked.reply;
+    if (this.state.wasSent(message_id)) return this.state.tasks.get(message_id)?.reply;
     const envelope = {
       message_id,
       conversation_id: task.request.conversation_id,

@@ -9,6 +9,7 @@ import type { StepOutcome } from '../../protocol/step';
 import { limitsOf } from '../../protocol/team';
 import { conclude, continueFlow, edgesFor, endWith } from './flow';
 import { type Caught, guardRequest, limitReached, stopRun } from './guards';
+import { endByHand, lapseHolds, wasRedirected } from './holds';
 import { checkPermission } from './permissions';
 
 const MAX_DEATHS = 5;
@@ -33,22 +34,30 @@ export function settleTask(state: RunState, task: Task, now: number): EventBody[
   if (task.reply) return task.via === 'helper' ? dismissHelper(state, task) : [];
   const cause = reasonToCancel(state, task);
   if (cause) return cancel(state, task, cause, now);
+  if (task.replyHold) return [];
   if (!isWithAgent(task)) return continueFlow(state, task, now);
+  const ending = endByHand(state, task);
+  if (ending) return [ending];
   if (task.deaths > 0) return afterDeath(state, task, now);
   const isNew = !task.accepted && task.steps.size === 0 && task.parentStepId !== undefined;
-  const refused = isNew && task.parent ? vetRequest(state, task.parent, task.agentId, task.via) : undefined;
+  const refused =
+    isNew && task.parent && !wasRedirected(state, task)
+      ? vetRequest(state, task.parent, task.agentId, task.via)
+      : undefined;
   return refused ? [endWith(task, refusal(refused.told), now), ...refused.events] : [];
 }
 
 export function settleRun(state: RunState): EventBody[] {
   const { root, stopping, finished } = state;
   if (finished) return [];
+  const lapsed = lapseHolds(state);
+  if (lapsed.length > 0) return lapsed;
   if (state.openTasks.size > 0) {
     const { max_messages } = limitsOf(state.start.team);
     const over = !stopping && state.messageIds.size > max_messages;
     return over ? [stopRun(limitReached(`${max_messages} messages`, 'max_messages'))] : [];
   }
-  if (!root?.reply && !stopping) return [];
+  if (state.openHolds.size > 0 || (!root?.reply && !stopping)) return [];
   const staying = [...state.helpers].filter(([, helper]) => !helper.left);
   if (staying.length > 0) return staying.map(([agent_id]) => ({ type: 'agent_left', agent_id }));
   // An answer that was given stands, even if requests that nobody waited for had to be stopped.
