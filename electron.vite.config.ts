@@ -14,10 +14,12 @@ export default defineConfig({
     build: {
       target: 'node20',
       rolldownOptions: {
+        external: ['node-llama-cpp'],
         input: {
           electron: at('src-main/hosts/electron/main.ts'),
           cli: at('src-main/hosts/cli/main.ts'),
           agent: at('src-main/agent/main.ts'),
+          'model-worker': at('src-main/models/embedded/worker/main.ts'),
           'skill-host': at('src-main/skills/host/main.ts'),
         },
       },

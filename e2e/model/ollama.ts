@@ -2,7 +2,7 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createWriteStream, existsSync } from 'node:fs';
-import { mkdir, rename, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { type AddressInfo, createServer } from 'node:net';
 import { availableParallelism, homedir } from 'node:os';
 import { basename, join } from 'node:path';
@@ -50,6 +50,16 @@ async function freePort(): Promise<number> {
   const { port } = server.address() as AddressInfo;
   await once(server.close(), 'close');
   return port;
+}
+
+/** The GGUF file that Ollama made of the weights. */
+export async function ggufOfTestModel(): Promise<string> {
+  const name = basename(REPOSITORY).toLowerCase();
+  const manifest = join(CACHE, 'models', 'manifests', 'registry.ollama.ai', 'library', name, 'latest');
+  if (!existsSync(manifest)) await (await startOllama()).close();
+  const { layers } = JSON.parse(await readFile(manifest, 'utf8'));
+  const { digest } = layers.find(({ mediaType }: { mediaType: string }) => mediaType.endsWith('.model'));
+  return join(CACHE, 'models', 'blobs', digest.replace(':', '-'));
 }
 
 export async function startOllama() {

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { version } from '../../package.json';
 import { Hub } from '../bus/hub';
 import { openStore } from '../journal/store';
+import { Gateway } from '../models/embedded/gateway';
 import { COMMANDS, type CommandName, type Transport } from '../protocol/api';
 import { fail, toProblem } from '../protocol/problem';
 import { TIMINGS, type Timings } from '../supervisor/supervised';
@@ -14,6 +15,7 @@ import { skillCommands } from './commands/skills';
 import { starterCommands } from './commands/starter';
 import { steeringCommands } from './commands/steering';
 import { teamCommands } from './commands/teams';
+import { Downloads } from './downloads';
 import { Neighbours } from './neighbours';
 import { Outfitter } from './outfitter';
 import { Runtime } from './runtime';
@@ -26,6 +28,8 @@ export interface EngineOptions {
   home: string;
   /** The build's `out/main` folder, which holds the agent's entry. */
   buildFolder: string;
+  /** Where downloaded models lie. By default, `models` in the data folder. */
+  modelFolder?: string;
   secretStore?: SecretStore;
   timings?: Partial<Timings>;
 }
@@ -57,7 +61,9 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
   const home = realPath(options.home);
   const teams = new Teams(home, store.preferences);
   const secrets = new Secrets(options.secretStore);
-  const outfitter = new Outfitter(home, store, secrets);
+  const modelFolder = options.modelFolder ?? join(home, 'models');
+  const embedded = await Gateway.open(modelFolder, join(options.buildFolder, 'model-worker.js'));
+  const outfitter = new Outfitter(home, store, secrets, embedded.endpoint);
   const hub = await Hub.open();
   const agentEntry = join(options.buildFolder, 'agent.js');
   const runtime = new Runtime({
@@ -73,7 +79,8 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
     for (const member of runtime.crew.members()) member.configure();
     runtime.notices.post({ type: 'skills' });
   });
-  const context: Context = { home, store, teams, secrets, outfitter, runtime, workshop };
+  const downloads = new Downloads(() => runtime.notices.post({ type: 'downloads' }));
+  const context: Context = { home, store, teams, secrets, outfitter, runtime, workshop, embedded, downloads };
   let closing: Promise<void> | undefined;
 
   const invoke: Transport['invoke'] = async (name, input) => {
@@ -91,7 +98,8 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
 
   async function close(): Promise<void> {
     neighbours.close();
-    await Promise.all([runtime.close(), workshop.close()]);
+    await Promise.all([runtime.close(), workshop.close(), downloads.close()]);
+    await embedded.close();
     hub.close();
     store.close();
   }

@@ -1,8 +1,10 @@
 import { dirname, join } from 'node:path';
 import type { Store } from '../journal/store';
-import { mergeModel, resolveModel } from '../models/settings';
+import type { Endpoint } from '../models/embedded/wire';
+import { resolveModel } from '../models/settings';
 import type { Brief, ChatTurn, SkillAccess, Teammate } from '../protocol/bus';
 import type { ResolvedModel } from '../protocol/model';
+import { mergeModel } from '../protocol/model-layers';
 import { type Problem, toProblem } from '../protocol/problem';
 import { type RunState, type Task, chainOf } from '../protocol/run-state';
 import { type Agent, type ModelSettings, type Team, limitsOf, nameOf } from '../protocol/team';
@@ -24,10 +26,16 @@ export class Outfitter {
     private readonly home: string,
     private readonly store: Store,
     private readonly secrets: Secrets,
+    private readonly embedded: Endpoint,
   ) {}
 
   modelFor(defaults: ModelSettings, team: Team, agent?: Agent): ResolvedModel {
-    return resolveModel(this.secrets.resolve(mergeModel(defaults, team.model, agent?.model)));
+    return this.resolve(mergeModel(defaults, team.model, agent?.model));
+  }
+
+  /** Fills in defaults and secrets, and the way to this engine's embedded provider. */
+  resolve(merged: ModelSettings): ResolvedModel {
+    return resolveModel(this.secrets.resolve(merged), this.embedded);
   }
 
   /** The user's own skills, which every team can use. */

@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { mergeModel } from '../protocol/model-layers';
 import { problem } from '../protocol/problem';
 import { type Fit, estimateTokens, fitPrompt } from './budget';
 import { secondsToWait } from './http';
-import { mergeModel, normalizeOpenAiAddress } from './settings';
+import { normalizeOpenAiAddress } from './settings';
 import { MAX_OVERTAKEN, ModelSlots } from './slots';
 import { ThinkingFilter, splitThinking } from './thinking';
 
@@ -23,6 +24,11 @@ test('a key stays with its server, and a price with its model', () => {
   expect(mergeModel(hosted, { name: 'b' })).toEqual({ ...hosted, name: 'b', price: undefined });
   expect(mergeModel(hosted, { base_url: 'y' }).api_key).toBeUndefined();
   expect(mergeModel(hosted, { provider: 'ollama' })).toEqual({ provider: 'ollama' });
+  expect(mergeModel({}, { ...hosted, seed: 1 }, { provider: 'ollama' })).toEqual({
+    provider: 'ollama',
+    seed: 1,
+  });
+  expect(mergeModel({ provider: 'embedded', name: 'a' }, { base_url: 'y' })).toEqual({ base_url: 'y' });
 });
 
 test('Retry-After is seconds or a date', () => {

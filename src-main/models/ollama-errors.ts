@@ -1,7 +1,5 @@
-import { type Problem, problem } from '../protocol/problem';
+import { type Problem, problem, toProblem } from '../protocol/problem';
 import { Refusal, explainRefusal, explainSilence, noToolsIn, overflowOf } from './http';
-
-export const SUGGESTED_MODEL = 'qwen3:8b';
 
 /** Only a name that needs no quoting in any shell goes into a command that the user may copy. */
 function pullCommand(name: string): string | undefined {
@@ -36,7 +34,22 @@ function explainStatus(refusal: Refusal, address: string, name: string): Problem
 export function explainFailure(error: unknown, address: string, name: string): Problem {
   if (error instanceof Refusal) return explainStatus(error, address, name);
   return explainSilence(error, `Ollama is not answering at ${address}`, {
-    hint: "Start Ollama, or install it from ollama.com. If it runs elsewhere, set the model's server address.",
+    hint: "Start Ollama, or set the model's server address. For a model that needs no Ollama, see the model settings or `muster models pull`.",
     command: 'ollama serve',
+  });
+}
+
+export function explainPullFailure(error: unknown, address: string, name: string): Problem {
+  const { message } = toProblem(error);
+  if (/file does not exist|invalid model name/.test(message)) {
+    return problem('model_missing', `Ollama's library has no model "${name}".`, {
+      hint: 'Check the name at ollama.com/library.',
+    });
+  }
+  const failure = explainFailure(error, address, '');
+  if (failure.code !== 'model_failed') return failure;
+  return problem('download_failed', `Ollama could not download "${name}": ${message}`, {
+    retryable: true,
+    hint: 'What has arrived is kept, and the download goes on from there.',
   });
 }

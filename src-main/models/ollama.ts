@@ -1,8 +1,9 @@
 import { type ChatRequest as OllamaRequest, type ChatResponse, Ollama } from 'ollama/browser';
 import type { ChatMessage, InstalledModel, ModelReply, ResolvedModel } from '../protocol/model';
+import type { Progress } from '../protocol/model-setup';
 import { ProblemError, fail } from '../protocol/problem';
 import { EMBED_TIMEOUT_MS, addPiece, lookupSignal, send } from './http';
-import { SUGGESTED_MODEL, explainFailure } from './ollama-errors';
+import { explainFailure, explainPullFailure } from './ollama-errors';
 import type { ChatRequest, ModelFacts, Provider } from './provider';
 
 function toOllama({ tool_calls, ...message }: ChatMessage): object {
@@ -74,6 +75,24 @@ export class OllamaProvider implements Provider {
     });
   }
 
+  /** Ollama keeps what has arrived, and checks each layer itself. */
+  pull(name: string, signal: AbortSignal, onProgress: (progress: Progress) => void): Promise<void> {
+    return this.request('', signal, async (client) => {
+      const layers = new Map<string, { total: number; completed?: number }>();
+      const sum = (key: 'total' | 'completed'): number =>
+        [...layers.values()].reduce((bytes, layer) => bytes + (layer[key] ?? 0), 0);
+      try {
+        for await (const line of await client.pull({ model: name, stream: true })) {
+          if (line.digest && line.total) layers.set(line.digest, line);
+          const stage = line.digest ? 'downloading' : layers.size > 0 ? 'checking' : 'starting';
+          onProgress({ stage, completed: sum('completed'), total: sum('total') });
+        }
+      } catch (error) {
+        throw new ProblemError(explainPullFailure(error, this.model.base_url, name));
+      }
+    });
+  }
+
   private async choose(): Promise<string> {
     const usable = (await this.list()).filter(
       ({ remote, capabilities }) => !remote && capabilities.includes('completion'),
@@ -83,7 +102,7 @@ export class OllamaProvider implements Provider {
       chosen?.name ??
       fail('model_missing', `Ollama is running at ${this.model.base_url}, but has no chat model.`, {
         hint: 'Download one, then try again.',
-        command: `ollama pull ${SUGGESTED_MODEL}`,
+        command: 'muster models pull',
       })
     );
   }

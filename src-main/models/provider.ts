@@ -6,7 +6,6 @@ import type {
   ResolvedModel,
   ToolSpec,
 } from '../protocol/model';
-import { fail } from '../protocol/problem';
 import { onServer, serversOf } from './pool';
 
 export interface ModelFacts {
@@ -43,11 +42,7 @@ export async function providerFor(model: ResolvedModel): Promise<Provider> {
 /** The client is loaded at first use, which keeps an idle agent small and quick to start. */
 async function serverFor(model: ResolvedModel): Promise<Provider> {
   if (model.provider === 'openai') return new (await import('./openai')).OpenAiProvider(model);
-  if (model.provider !== 'ollama') {
-    fail('provider_unavailable', `This version of Muster has no "${model.provider}" provider.`, {
-      hint: "Set the model's provider to ollama or openai.",
-    });
-  }
+  if (model.provider === 'embedded') return new (await import('./embedded/client')).EmbeddedProvider(model);
   const { OllamaProvider } = await import('./ollama');
   return new OllamaProvider(model);
 }

@@ -1,6 +1,7 @@
 import type { ResolvedModel } from '../protocol/model';
 import { fail } from '../protocol/problem';
 import type { ModelSettings } from '../protocol/team';
+import type { Endpoint } from './embedded/wire';
 
 const OLLAMA_PORT = '11434';
 const LM_STUDIO_PORT = '1234';
@@ -42,42 +43,39 @@ export function normalizeOpenAiAddress(typed: string): string {
   return url.origin + (/\/v\d/i.test(path) && !/\/v1\/*$/i.test(url.pathname) ? path : `${path}/v1`);
 }
 
-/**
- * Later layers override earlier ones, key by key, with three exceptions. A key and a pool belong to their
- * server, a price belongs to its model, and the app's default serves only teams that use its provider.
- */
-export function mergeModel(defaults: ModelSettings, ...layers: (ModelSettings | undefined)[]): ModelSettings {
-  const provider = layers.findLast((layer) => layer?.provider)?.provider;
-  const suits = provider === undefined || provider === (defaults.provider ?? 'ollama');
-  const merged: ModelSettings = {};
-  for (const layer of [suits ? defaults : {}, ...layers]) {
-    const changes = (key: 'base_url' | 'name'): boolean =>
-      Boolean(layer?.[key] && merged[key] && layer[key] !== merged[key]);
-    if (changes('base_url')) merged.api_key = merged.pool = undefined;
-    if (changes('name')) merged.price = undefined;
-    const given = Object.entries(layer ?? {}).filter(([, value]) => value !== undefined && value !== '');
-    Object.assign(merged, Object.fromEntries(given));
-  }
-  return merged;
-}
-
 /** Fills in the defaults. An empty `name` stands for the server's first chat model. */
-export function resolveModel(merged: ModelSettings): ResolvedModel {
-  const openai = merged.provider === 'openai';
-  const normalize = openai ? normalizeOpenAiAddress : normalizeAddress;
+export function resolveModel(merged: ModelSettings, embedded?: Endpoint): ResolvedModel {
   return {
     provider: merged.provider ?? 'ollama',
     name: merged.name?.trim() ?? '',
-    base_url: normalize(merged.base_url ?? (openai ? '' : (process.env.OLLAMA_HOST ?? ''))),
-    pool: merged.pool?.length ? merged.pool.map(normalize) : undefined,
-    api_key: merged.api_key?.trim(),
+    ...serverOf(merged, embedded),
     price: merged.price,
     tool_mode: merged.tool_mode ?? 'auto',
-    concurrency: merged.concurrency ?? 1,
     context_tokens: merged.context_tokens ?? DEFAULT_CONTEXT_TOKENS,
     max_reply_tokens: merged.max_reply_tokens,
     temperature: merged.temperature,
     seed: merged.seed,
     embedding: merged.embedding,
+  };
+}
+
+function serverOf(
+  { provider, base_url, pool, api_key, concurrency = 1 }: ModelSettings,
+  embedded?: Endpoint,
+): Pick<ResolvedModel, 'base_url' | 'pool' | 'api_key' | 'concurrency'> {
+  if (provider === 'embedded') {
+    // It serves one call at a time, so the others wait in the engine's queue, where that shows.
+    return embedded
+      ? { ...embedded, concurrency: 1 }
+      : fail('provider_unavailable', 'The embedded provider serves only the agents of its own engine.');
+  }
+  const openai = provider === 'openai';
+  const normalize = openai ? normalizeOpenAiAddress : normalizeAddress;
+  const others = pool?.filter((address) => address.trim() !== '') ?? [];
+  return {
+    base_url: normalize(base_url ?? (openai ? '' : (process.env.OLLAMA_HOST ?? ''))),
+    pool: others.length > 0 ? others.map(normalize) : undefined,
+    api_key: api_key?.trim(),
+    concurrency,
   };
 }

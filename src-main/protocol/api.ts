@@ -5,6 +5,7 @@ import type { ChatSummary, Delta, RunEvent, RunSummary } from './events';
 import type { FileRef } from './hiacp';
 import { MAX } from './limits';
 import type { InstalledModel } from './model';
+import { type Download, type EmbeddedRuntime, LocalProvider, type ModelOffers } from './model-setup';
 import { type Problem, ProblemError, type Result } from './problem';
 import { type LogLine, type RegistryEntry, SearchQuery, type SearchResult } from './registry';
 import type { SkillCatalog } from './skill';
@@ -87,6 +88,8 @@ function command<Shape extends z.ZodRawShape>(shape: Shape) {
 const path = z.string().min(1);
 const team_path = path;
 const run_id = z.string().min(1);
+const modelName = z.string().trim().min(1).max(4096);
+const ollamaAddress = z.string().optional();
 const secretName = z
   .string()
   .regex(/^[A-Za-z_]\w{0,127}$/, "A secret's name has letters, digits and _, and begins with no digit.");
@@ -119,12 +122,32 @@ export const COMMANDS = {
   /** The team that answers from `folder` with no model, by default from Muster's docs. It is made at first use. */
   'starter.open': command({ folder: z.string().trim().min(1, 'Name a folder.').optional() })<TeamDocument>(),
 
+  /** For the embedded provider, the answer's `base_url` is the folder of its models. */
   'models.list': command(ModelSettings.pick({ provider: true, base_url: true, api_key: true }).shape)<{
     base_url: string;
     models: InstalledModel[];
   }>(),
   /** Also reports missing secrets. `trust` checks a team that is not trusted, without recording any trust. */
   'models.check': command({ team_path, trust: z.boolean().optional() })<ModelCheck>(),
+  /** Loads the embedded provider, but no model. Fails with `provider_unavailable`, and says why. */
+  'models.runtime': command({})<EmbeddedRuntime>(),
+  /** With no `provider`: the app's own if it is one of the two, or else Ollama if it runs, or else `embedded`. */
+  'models.offers': command({ provider: LocalProvider.optional(), base_url: ollamaAddress })<ModelOffers>(),
+  /** Answers once the model is there, with the name that it goes by. `use` then does as `models.use` does. */
+  'models.download': command({
+    provider: LocalProvider,
+    name: modelName,
+    base_url: ollamaAddress,
+    use: z.boolean().optional(),
+  })<{ name: string }>(),
+  /** Those under way in this host, and those that failed. */
+  'models.downloads': command({})<Download[]>(),
+  /** What has arrived is kept for the next try. */
+  'models.cancel': command({ provider: LocalProvider, name: modelName })(),
+  /** Checks a model, and makes it the app's default: for chat, or for embeddings if that is its kind. */
+  'models.use': command({ provider: LocalProvider.optional(), name: modelName })<Settings>(),
+  /** Deletes a model that Muster downloaded for the embedded provider, or what has arrived of it. */
+  'models.remove': command({ name: modelName })(),
 
   /** Newest first. */
   'chat.list': command({ team_path })<ChatSummary[]>(),
@@ -247,6 +270,8 @@ export type Notice =
   | { type: 'registry'; team_path: string }
   /** A file in one of the open team's skill folders changed, or a secret did. */
   | { type: 'skills' }
+  /** A download moved on; a model came or went; the engine itself changed the default model. */
+  | { type: 'downloads' | 'models' | 'settings' }
   | { type: 'log'; team_path: string; agent_id: string };
 
 /** The API as it crosses a process edge. The engine, Electron's preload script and the WebSocket all offer it. */

@@ -24,6 +24,8 @@ export const ModelReply = z.object({
   tool_calls: z.array(ToolCall),
   input_tokens: z.number().nonnegative(),
   output_tokens: z.number().nonnegative(),
+  /** How many of the input tokens the server had in its cache, if it says. */
+  cached_tokens: z.number().nonnegative().optional(),
   /** The reply stopped at the token limit. */
   cut_short: z.boolean().optional(),
   /** The server counted no tokens, so the counts are estimates. */

@@ -1,5 +1,7 @@
 import type { Store } from '../../journal/store';
+import type { Gateway } from '../../models/embedded/gateway';
 import type { CommandName, Output, ParsedInput } from '../../protocol/api';
+import type { Downloads } from '../downloads';
 import type { Outfitter } from '../outfitter';
 import type { Runtime } from '../runtime';
 import type { Secrets } from '../secrets';
@@ -15,6 +17,8 @@ export interface Context {
   outfitter: Outfitter;
   runtime: Runtime;
   workshop: Workshop;
+  embedded: Gateway;
+  downloads: Downloads;
   /** The team whose agents are kept running between runs. */
   activeTeam?: string;
 }

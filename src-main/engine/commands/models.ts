@@ -1,10 +1,10 @@
 import { providerFor } from '../../models/provider';
-import { mergeModel, resolveModel } from '../../models/settings';
 import type { ModelCheck } from '../../protocol/api';
 import type { ResolvedModel } from '../../protocol/model';
 import { type Problem, fail, toProblem } from '../../protocol/problem';
 import { type Agent, skillsOf } from '../../protocol/team';
 import type { Handlers, Prefixed } from './context';
+import { modelOn, modelSetupCommands } from './model-setup';
 
 /** Asks what an agent asks before its first call, so that the check and the run cannot disagree. */
 async function probe(model: ResolvedModel): Promise<string> {
@@ -16,11 +16,12 @@ async function probe(model: ResolvedModel): Promise<string> {
 }
 
 export const modelCommands: Handlers<Prefixed<'models'>> = {
-  async 'models.list'({ store, secrets }, server) {
-    const model = resolveModel(
-      secrets.resolve(mergeModel(store.preferences.settings().default_model, server)),
-    );
-    return { base_url: model.base_url, models: await (await providerFor(model)).list() };
+  ...modelSetupCommands,
+
+  async 'models.list'(context, server) {
+    const model = modelOn(context, server);
+    const base_url = model.provider === 'embedded' ? context.embedded.library.folder : model.base_url;
+    return { base_url, models: await (await providerFor(model)).list() };
   },
 
   async 'models.check'({ teams, store, outfitter }, { team_path, trust }) {

@@ -8,6 +8,7 @@ import { pageFolder } from '../page';
 import { type AskOptions, ask } from './ask';
 import { TRACE_FORMATS, type TraceFormat, listRuns, printTrace } from './history';
 import { engineHost } from './host';
+import { addModelCommands } from './models';
 import { printJson } from './output';
 import { answer, approve, listApprovals } from './respond';
 import { type ResumeOptions, type RunOptions, resumeRun, startRun, stopRun } from './run';
@@ -184,5 +185,6 @@ export function createProgram(buildFolder: string): Command {
       withEngine((_, transport) => serve(transport, pageFolder(buildFolder), port)),
     );
 
+  addModelCommands(program, withEngine);
   return program;
 }

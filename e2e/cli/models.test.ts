@@ -1,0 +1,49 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { deadAddress, ggufFile, startHub, startPullingOllama } from '../support/model-files';
+import { CLI, createDesk } from './support';
+
+function deskWith(env: Record<string, string>) {
+  const desk = createDesk();
+  return {
+    ...desk,
+    models: (...args: string[]) => desk.launch(process.execPath, [CLI, 'models', ...args], env),
+  };
+}
+
+test('with no Ollama: pull stops at Ctrl-C and goes on, and a file can be used', async () => {
+  const hub = await startHub(ggufFile({}, 1_000_000));
+  onTestFinished(async () => void (await hub.close()));
+  const { models, folder } = deskWith({ HF_ENDPOINT: hub.url, OLLAMA_HOST: await deadAddress() });
+
+  hub.script.faults.push('stall');
+  const stopped = models('pull');
+  await stopped.shows('stderr', /of 4 MB/);
+  stopped.child.kill('SIGINT');
+  expect(await stopped.ended).toMatchObject({ code: 1, stderr: expect.stringContaining('was stopped') });
+  const pulled = await models('pull').ended;
+  expect(pulled).toMatchObject({ code: 0, stdout: expect.stringMatching(/^qwen3:\S+\n$/) });
+  const listed = await models().ended;
+  expect(listed.stdout).toMatch(/qwen3:\S+ +embedded +4 MB +completion/);
+  expect(listed.stderr).toContain(`The default is ${pulled.stdout.trim()} (embedded)`);
+
+  writeFileSync(join(folder, 'own.gguf'), 'Not a model');
+  expect(await models('use', 'own.gguf').ended).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('not a GGUF file'),
+  });
+  writeFileSync(join(folder, 'own.gguf'), ggufFile());
+  expect((await models('use', 'own.gguf').ended).stderr).toContain(
+    `The default is ${join(folder, 'own.gguf')}`,
+  );
+});
+
+test('with Ollama: its models are listed with size and abilities, and one can be chosen', async () => {
+  const ollama = await startPullingOllama({ 'able:latest': ['completion', 'tools'] });
+  onTestFinished(() => ollama.close());
+  const { models } = deskWith({ OLLAMA_HOST: ollama.url });
+  expect((await models().ended).stdout).toMatch(/able:latest +ollama +1\.4 GB +completion, tools/);
+  expect((await models('use', 'able').ended).stderr).toContain('The default is able (ollama)');
+  expect((await models('offers').ended).stdout).toMatch(/FOR OLLAMA[^]*Recommended here/);
+});

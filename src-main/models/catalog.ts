@@ -1,0 +1,93 @@
+// The models that Muster offers to download: Qwen's own GGUF files, under Apache 2.0 and with no sign-in.
+import { totalmem } from 'node:os';
+
+export interface CatalogEntry {
+  /** Ollama's name for the same model. It stands for the file too, so that one team file suits both providers. */
+  name: string;
+  title: string;
+  note: string;
+  kind: 'completion' | 'embedding';
+  /** `owner/repository/file` on the hub. */
+  source: string;
+  megabytes: { embedded: number; ollama: number };
+  /** The memory of a machine that runs it, with an 8,192-token context, beside other programs. */
+  memory_gb: number;
+  /** It is too slow without a GPU to be recommended there. */
+  wantsGpu?: boolean;
+}
+
+const SMALLEST: CatalogEntry = {
+  name: 'qwen3:0.6b',
+  title: 'Qwen3 0.6B',
+  note: 'For simple tasks on a small machine.',
+  kind: 'completion',
+  source: 'Qwen/Qwen3-0.6B-GGUF/Qwen3-0.6B-Q8_0.gguf',
+  megabytes: { embedded: 640, ollama: 520 },
+  memory_gb: 3,
+};
+
+/** Chat models stand in order of size. */
+export const CATALOG: CatalogEntry[] = [
+  SMALLEST,
+  {
+    name: 'qwen3:1.7b',
+    title: 'Qwen3 1.7B',
+    note: 'Quick, for small teams.',
+    kind: 'completion',
+    source: 'Qwen/Qwen3-1.7B-GGUF/Qwen3-1.7B-Q8_0.gguf',
+    megabytes: { embedded: 1830, ollama: 1400 },
+    memory_gb: 6,
+  },
+  {
+    name: 'qwen3:4b',
+    title: 'Qwen3 4B',
+    note: 'A balance of speed and skill.',
+    kind: 'completion',
+    source: 'Qwen/Qwen3-4B-GGUF/Qwen3-4B-Q4_K_M.gguf',
+    megabytes: { embedded: 2500, ollama: 2500 },
+    memory_gb: 8,
+  },
+  {
+    name: 'qwen3:8b',
+    title: 'Qwen3 8B',
+    note: 'The ablest here. Slow without a GPU.',
+    kind: 'completion',
+    source: 'Qwen/Qwen3-8B-GGUF/Qwen3-8B-Q4_K_M.gguf',
+    megabytes: { embedded: 5030, ollama: 5200 },
+    memory_gb: 16,
+    wantsGpu: true,
+  },
+  {
+    name: 'qwen3-embedding:0.6b',
+    title: 'Qwen3 Embedding 0.6B',
+    note: 'Lets a search find agents by meaning.',
+    kind: 'embedding',
+    source: 'Qwen/Qwen3-Embedding-0.6B-GGUF/Qwen3-Embedding-0.6B-Q8_0.gguf',
+    megabytes: { embedded: 640, ollama: 640 },
+    memory_gb: 3,
+  },
+];
+
+export const fileOf = (source: string): string => source.slice(source.lastIndexOf('/') + 1);
+
+/** By its name, or by its file's, in any case. */
+export function catalogEntry(wanted: string): CatalogEntry | undefined {
+  const bare = (name: string): string => name.toLowerCase().replace(/\.gguf$/, '');
+  return CATALOG.find(({ name, source }) => [name, bare(fileOf(source))].includes(bare(wanted)));
+}
+
+/** A container may be allowed less than the machine has. */
+export function machineMemory(): number {
+  return Math.min(totalmem(), process.constrainedMemory() || Infinity);
+}
+
+/** The system keeps some memory for itself, so a machine that is sold with 8 GB reports less. */
+export function fits({ memory_gb }: CatalogEntry, memoryBytes: number): boolean {
+  return memoryBytes >= memory_gb * 2 ** 30 * 0.88;
+}
+
+export function recommend(memoryBytes: number, gpu: boolean): CatalogEntry {
+  const suits = (entry: CatalogEntry): boolean =>
+    entry.kind === 'completion' && fits(entry, memoryBytes) && (gpu || !entry.wantsGpu);
+  return CATALOG.findLast(suits) ?? SMALLEST;
+}

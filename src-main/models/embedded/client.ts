@@ -1,0 +1,57 @@
+import type { InstalledModel, ModelReply, ResolvedModel } from '../../protocol/model';
+import { ProblemError, fail, toProblem } from '../../protocol/problem';
+import { EMBED_TIMEOUT_MS, noToolsIn, send } from '../http';
+import type { ChatRequest, ModelFacts, Provider } from '../provider';
+import type { Ask, Line } from './wire';
+
+/** The `embedded` provider, as an agent sees it: a client of the engine's gateway. */
+export class EmbeddedProvider implements Provider {
+  constructor(private readonly model: ResolvedModel) {}
+
+  list(): Promise<InstalledModel[]> {
+    return this.ask({ op: 'list' });
+  }
+
+  describe(signal?: AbortSignal): Promise<ModelFacts> {
+    const { name, context_tokens } = this.model;
+    return this.ask({ op: 'describe', name, context_tokens }, signal);
+  }
+
+  async chat({ facts, messages, tools, format, signal, onText }: ChatRequest): Promise<ModelReply> {
+    if (tools) throw new ProblemError(noToolsIn(facts.name));
+    const { max_reply_tokens, temperature, seed } = this.model;
+    const sampling = { context_tokens: facts.contextTokens, max_reply_tokens, temperature, seed };
+    return this.ask({ op: 'chat', name: facts.name, messages, format, ...sampling }, signal, onText);
+  }
+
+  embed(name: string, texts: string[]): Promise<number[][]> {
+    return this.ask({ op: 'embed', name, texts }, AbortSignal.timeout(EMBED_TIMEOUT_MS));
+  }
+
+  private async ask<T>(ask: Ask, signal?: AbortSignal, onText?: ChatRequest['onText']): Promise<T> {
+    try {
+      const init = { method: 'POST', body: JSON.stringify(ask), signal };
+      const { body } = await send(this.model, this.model.base_url, init);
+      const decoder = new TextDecoder();
+      let rest = '';
+      for await (const bytes of body ?? []) {
+        const lines = (rest + decoder.decode(bytes, { stream: true })).split('\n');
+        rest = lines.pop() ?? '';
+        for (const line of lines.map((text) => JSON.parse(text) as Line)) {
+          if ('result' in line) {
+            if (line.result.ok) return line.result.value as T;
+            throw new ProblemError(line.result.problem);
+          }
+          if (line.piece.thinking) onText?.('thinking', line.piece.thinking);
+          if (line.piece.text) onText?.('text', line.piece.text);
+        }
+      }
+      throw new Error('the stream ended before the reply did');
+    } catch (error) {
+      if (error instanceof ProblemError) throw error;
+      return fail('model_failed', `The embedded model's reply broke off: ${toProblem(error).message}`, {
+        retryable: true,
+      });
+    }
+  }
+}

@@ -1,0 +1,111 @@
+import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { once } from 'node:events';
+import { type IncomingMessage, type ServerResponse, createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { json } from 'node:stream/consumers';
+import type { EmbeddedRuntime } from '../../protocol/model-setup';
+import { fail, toProblem } from '../../protocol/problem';
+import type { ModelFacts } from '../provider';
+import { Library, type ModelFile } from './library';
+import { ModelProcess } from './model-process';
+import { Ask, type Endpoint, type Line, type Piece } from './wire';
+
+const PROBE_TIMEOUT_MS = 120_000;
+
+/**
+ * The engine's side of the `embedded` provider. Agents reach it on loopback with a token, so the address stays the
+ * same while the model process comes and goes, and a stranger's request starts nothing.
+ */
+export class Gateway {
+  private readonly token = randomBytes(32).toString('hex');
+  private readonly server = createServer((request, response) => void this.serve(request, response));
+  private probed?: Promise<EmbeddedRuntime>;
+
+  private constructor(
+    readonly library: Library,
+    private readonly process: ModelProcess,
+  ) {}
+
+  static async open(modelFolder: string, workerEntry: string): Promise<Gateway> {
+    const gateway = new Gateway(new Library(modelFolder), new ModelProcess(workerEntry));
+    await once(gateway.server.listen(0, '127.0.0.1'), 'listening');
+    return gateway;
+  }
+
+  get endpoint(): Endpoint {
+    const { port } = this.server.address() as AddressInfo;
+    return { base_url: `http://127.0.0.1:${port}`, api_key: this.token };
+  }
+
+  /** Loads llama.cpp, but no model. Rejects with `provider_unavailable`, and then tries anew the next time. */
+  runtime(): Promise<EmbeddedRuntime> {
+    const probe = async (): Promise<EmbeddedRuntime> => {
+      const signal = AbortSignal.timeout(PROBE_TIMEOUT_MS);
+      try {
+        return await this.process.run({ op: 'probe' }, signal);
+      } catch (error) {
+        await this.process.stop();
+        this.probed = undefined;
+        const why = signal.aborted ? 'It took too long to load.' : toProblem(error).message;
+        return fail('provider_unavailable', `The embedded provider cannot run on this machine. ${why}`, {
+          hint: 'Use Ollama or another model server, or install Muster again with its optional packages.',
+        });
+      }
+    };
+    return (this.probed ??= probe());
+  }
+
+  /** Windows removes no file that is in use, so there the model's process may have to end first. */
+  async remove(name: string): Promise<void> {
+    await this.library.remove(name).catch(async (error: NodeJS.ErrnoException) => {
+      if (error.code !== 'EBUSY' && error.code !== 'EPERM') throw error;
+      await this.process.stop();
+      await this.library.remove(name);
+    });
+  }
+
+  async close(): Promise<void> {
+    this.server.close().closeAllConnections();
+    await this.process.close();
+  }
+
+  private admits({ headers }: IncomingMessage): boolean {
+    const [given, wanted] = [Buffer.from(headers.authorization ?? ''), Buffer.from(`Bearer ${this.token}`)];
+    return given.length === wanted.length && timingSafeEqual(given, wanted);
+  }
+
+  private async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    if (!this.admits(request)) return void response.writeHead(401, { connection: 'close' }).end();
+    const left = new AbortController();
+    response.on('close', () => left.abort());
+    response.setHeader('content-type', 'application/x-ndjson');
+    const write = (line: Line): void => void response.write(`${JSON.stringify(line)}\n`);
+    try {
+      const ask = Ask.parse(await json(request));
+      const value = await this.answer(ask, left.signal, (piece) => write({ piece }));
+      write({ result: { ok: true, value } });
+    } catch (error) {
+      write({ result: { ok: false, problem: toProblem(error) } });
+    }
+    response.end();
+  }
+
+  private async answer(ask: Ask, signal: AbortSignal, onPiece: (piece: Piece) => void): Promise<unknown> {
+    if (ask.op === 'list') return this.library.list();
+    await this.runtime();
+    const file = await this.library.find(ask.name);
+    const { path, thinks } = file;
+    if (ask.op === 'embed') return this.process.run({ ...ask, path }, signal);
+    if (file.kind === 'embedding')
+      fail('model_invalid', `"${file.name}" makes embeddings, and cannot chat.`, {
+        hint: 'Choose a chat model.',
+      });
+    if (ask.op === 'describe') return factsOf(file, ask.context_tokens);
+    return this.process.run({ ...ask, path, thinks }, signal, onPiece);
+  }
+}
+
+/** No tools: with a grammar at hand, constrained actions serve every model. */
+function factsOf({ name, contextTokens = Infinity }: ModelFile, wanted: number): ModelFacts {
+  return { name, tools: false, contextTokens: Math.min(wanted, contextTokens) };
+}

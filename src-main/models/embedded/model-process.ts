@@ -1,0 +1,100 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { type Result, ProblemError, problem } from '../../protocol/problem';
+import type { FromWorker, Job, Piece, ToWorker } from './wire';
+
+/** After this long without work the process ends, which gives the model's memory back. */
+const IDLE_MS = 10 * 60_000;
+const LAST_WORDS_CHARS = 300;
+
+interface Open {
+  onPiece?(piece: Piece): void;
+  settle(result: Result<unknown>): void;
+}
+
+/** The one process that holds the model. The first job starts it, and so does the first after it has ended. */
+export class ModelProcess {
+  private child?: ChildProcess;
+  private readonly open = new Map<number, Open>();
+  private lastId = 0;
+  private idle?: NodeJS.Timeout;
+  private closed = false;
+
+  constructor(private readonly entry: string) {}
+
+  run<T>(job: Job, signal?: AbortSignal, onPiece?: Open['onPiece']): Promise<T> {
+    return new Promise((resolve, reject) => {
+      const cancelled = problem('cancelled', 'The model call was cancelled.');
+      if (this.closed || signal?.aborted) return reject(new ProblemError(cancelled));
+      const id = ++this.lastId;
+      const cancel = (): void => {
+        this.send({ id });
+        settle({ ok: false, problem: cancelled });
+      };
+      const settle: Open['settle'] = (result) => {
+        signal?.removeEventListener('abort', cancel);
+        this.open.delete(id);
+        clearTimeout(this.idle);
+        if (this.open.size === 0) this.idle = setTimeout(() => void this.stop(), IDLE_MS).unref();
+        if (result.ok) resolve(result.value as T);
+        else reject(new ProblemError(result.problem));
+      };
+      clearTimeout(this.idle);
+      this.child ??= this.start();
+      signal?.addEventListener('abort', cancel);
+      this.open.set(id, { onPiece, settle });
+      this.send({ id, job });
+    });
+  }
+
+  /** Open jobs fail, and may be tried again. The process keeps nothing, so it needs no warning. */
+  async stop(): Promise<void> {
+    const { child } = this;
+    if (child?.pid === undefined) return;
+    const exited = new Promise((resolve) => child.once('exit', resolve));
+    child.kill('SIGKILL');
+    this.ended(child, 'it was stopped');
+    await exited;
+  }
+
+  close(): Promise<void> {
+    this.closed = true;
+    return this.stop();
+  }
+
+  /** A send fails only if the process is gone, and its exit reports that. */
+  private send(message: ToWorker): void {
+    this.child?.send(message, () => undefined);
+  }
+
+  private start(): ChildProcess {
+    // As an agent does, it ends when this channel closes, and a Ctrl-C in the terminal does not reach it.
+    const child = fork(this.entry, [], {
+      env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+      execArgv: [],
+      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+      detached: process.platform !== 'win32',
+    });
+    let said = '';
+    child.stderr?.on('data', (text) => (said = (said + String(text)).slice(-LAST_WORDS_CHARS)));
+    child.on('message', (message: FromWorker) => {
+      const open = this.open.get(message.id);
+      if ('piece' in message) open?.onPiece?.(message.piece);
+      else open?.settle(message.result);
+    });
+    child.on('error', (error) => child.pid === undefined && this.ended(child, error.message));
+    child.on('exit', (code, signal) =>
+      this.ended(child, [signal ?? `exit code ${code}`, said.trim()].filter(Boolean).join(': ')),
+    );
+    return child;
+  }
+
+  private ended(child: ChildProcess, why: string): void {
+    if (this.child !== child) return;
+    this.child = undefined;
+    const cause = problem('model_failed', `The embedded model's process ended (${why}).`, {
+      retryable: true,
+      hint: 'If that happens again, choose a smaller model or fewer context_tokens, or set NODE_LLAMA_CPP_GPU=false to leave the GPU out.',
+    });
+    for (const { settle } of this.open.values()) settle({ ok: false, problem: cause });
+  }
+}

@@ -1,0 +1,30 @@
+// The model process. Native code runs here alone, so a crash in it costs one model call and nothing else.
+import { toProblem } from '../../../protocol/problem';
+import type { FromWorker, Job, Piece, ToWorker } from '../wire';
+
+// A plain exit would wait for llama.cpp's threads, which may be in the middle of a long prompt.
+const end = (): void => void process.kill(process.pid, 'SIGKILL');
+process.on('disconnect', end);
+if (!process.connected) end();
+
+const running = new Map<number, AbortController>();
+const post = (message: FromWorker): void => void process.send?.(message, () => undefined);
+
+async function work(job: Job, signal: AbortSignal, onPiece: (piece: Piece) => void): Promise<unknown> {
+  // Loaded here, so that a missing or broken package becomes the job's answer.
+  const { chat, embed, probe } = await import('./jobs');
+  if (job.op === 'probe') return probe();
+  return job.op === 'chat' ? chat(job, signal, onPiece) : embed(job, signal);
+}
+
+process.on('message', ({ id, job }: ToWorker) => {
+  if (!job) return running.get(id)?.abort();
+  const controller = new AbortController();
+  running.set(id, controller);
+  void work(job, controller.signal, (piece) => post({ id, piece }))
+    .then(
+      (value) => post({ id, result: { ok: true, value } }),
+      (error: unknown) => post({ id, result: { ok: false, problem: toProblem(error, 'model_failed') } }),
+    )
+    .finally(() => running.delete(id));
+});

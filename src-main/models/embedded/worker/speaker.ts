@@ -1,0 +1,130 @@
+import {
+  type ChatHistoryItem,
+  type ChatWrapper,
+  LlamaChat,
+  type LlamaContextSequence,
+  type LlamaModel,
+  type Token,
+  resolveChatWrapper,
+} from 'node-llama-cpp';
+import type { ChatMessage, ModelReply } from '../../../protocol/model';
+import { fail } from '../../../protocol/problem';
+import { grammarFor } from '../grammar';
+import type { ChatJob, Piece } from '../wire';
+import { Caches } from './caches';
+
+const TEMPERATURE = 0.7;
+/** A prompt is read in steps of this size, so that a cancel need not wait for all of it. */
+const STEP_TOKENS = 256;
+/** Left free, so that the library never finds the context full and drops the start of the prompt. */
+const MARGIN_TOKENS = 16;
+const LEAST_REPLY_TOKENS = 16;
+const MAX_THINKING_TOKENS = 1024;
+
+const NO_THINKING = {
+  qwen: { thoughts: 'discourage' },
+  gemma4: { reasoning: false },
+  seed: { thinkingBudget: 0 },
+  jinjaTemplate: { reasoning: false },
+} as const;
+
+/** Many chat templates want the roles to alternate, so neighbours of one role become one message. */
+function historyOf(messages: ChatMessage[]): ChatHistoryItem[] {
+  const history: ChatHistoryItem[] = [];
+  for (const { role, content } of messages) {
+    const last = history.at(-1);
+    if (role === 'system') history.push({ type: 'system', text: content });
+    else if (role === 'assistant') history.push({ type: 'model', response: [content] });
+    else if (last?.type === 'user') last.text += `\n\n${content}`;
+    else history.push({ type: 'user', text: content });
+  }
+  return [...history, { type: 'model', response: [] }];
+}
+
+/** Reads all but the prompt's last token, from where the cache leaves off. Says how many tokens it spared. */
+async function readPrompt(
+  sequence: LlamaContextSequence,
+  prompt: Token[],
+  signal: AbortSignal,
+): Promise<number> {
+  const tokens = prompt.slice(0, -1);
+  await sequence.adaptStateToTokens(tokens, false);
+  const cached = sequence.nextTokenIndex;
+  for (let at = cached; at < tokens.length; at += STEP_TOKENS) {
+    signal.throwIfAborted();
+    await sequence.evaluateWithoutGeneratingNewTokens(tokens.slice(at, at + STEP_TOKENS));
+  }
+  return cached;
+}
+
+/** One chat model in memory. */
+export class Speaker {
+  private readonly caches: Caches;
+  private readonly wrapper: ChatWrapper;
+  private directWrapper?: ChatWrapper;
+
+  constructor(private readonly model: LlamaModel) {
+    this.caches = new Caches(model);
+    this.wrapper = resolveChatWrapper(model, { warningLogs: false });
+  }
+
+  async reply(job: ChatJob, signal: AbortSignal, onPiece: (piece: Piece) => void): Promise<ModelReply> {
+    const { model } = this;
+    // A grammar holds from the first token, so the template is told that there will be no thinking.
+    const chatWrapper = job.format && job.thinks ? this.direct() : this.wrapper;
+    const chatHistory = historyOf(job.messages);
+    const prompt = chatWrapper.generateContextState({ chatHistory }).contextText.tokenize(model.tokenizer);
+    const room = job.context_tokens - prompt.length - MARGIN_TOKENS;
+    if (room < LEAST_REPLY_TOKENS) {
+      const sizes = `${prompt.length} tokens, in a context of ${job.context_tokens}`;
+      fail('context_overflow', `The prompt leaves "${job.name}" no room to reply: it has ${sizes}.`, {
+        hint: "Shorten the request or the instructions, or raise the model's context_tokens.",
+      });
+    }
+    const maxTokens = Math.min(room, job.max_reply_tokens ?? Infinity);
+    const grammar = job.format && (await model.llama.createGrammar({ grammar: grammarFor(job.format) }));
+    const contextSequence = await this.caches.take(prompt, job.context_tokens);
+    const cached_tokens = await readPrompt(contextSequence, prompt, signal);
+
+    const before = contextSequence.tokenMeter.usedOutputTokens;
+    const chat = new LlamaChat({ contextSequence, chatWrapper, autoDisposeSequence: false });
+    const said = { text: '', thinking: '' };
+    try {
+      const { metadata } = await chat.generateResponse(chatHistory, {
+        signal,
+        grammar,
+        maxTokens,
+        temperature: job.temperature ?? TEMPERATURE,
+        seed: job.seed,
+        contextShift: { size: 1 },
+        // Thinking is cut off in time for an answer to follow.
+        budgets: {
+          thoughtTokens: grammar ? Infinity : Math.min(MAX_THINKING_TOKENS, Math.ceil(maxTokens / 2)),
+        },
+        onResponseChunk({ type, text }) {
+          // Some templates open a thought whatever they are told. What a grammar shapes is the reply all the same.
+          const channel = type === 'segment' && !grammar ? 'thinking' : 'text';
+          const piece = said[channel] ? text : text.trimStart();
+          said[channel] += piece;
+          if (piece) onPiece({ [channel]: piece });
+        },
+      });
+      return {
+        text: said.text,
+        thinking: said.thinking || undefined,
+        tool_calls: [],
+        input_tokens: prompt.length,
+        cached_tokens,
+        output_tokens: contextSequence.tokenMeter.usedOutputTokens - before,
+        cut_short: metadata.stopReason === 'maxTokens' || undefined,
+      };
+    } finally {
+      chat.dispose();
+    }
+  }
+
+  private direct(): ChatWrapper {
+    const options = { warningLogs: false, customWrapperSettings: NO_THINKING };
+    return (this.directWrapper ??= resolveChatWrapper(this.model, options));
+  }
+}
