@@ -1,4 +1,4 @@
-// Who was really asked. This is drawn from the journal's tasks, and never from what a model says it did.
+// Who was really asked, and which skills were called. This is drawn from the journal's tasks, and never from what a model says it did.
 import type { RunSummary } from '@protocol/events';
 import { USER, isSuccess, textOf } from '@protocol/hiacp';
 import type { RunState, Task } from '@protocol/run-state';
@@ -12,6 +12,7 @@ import { Json, Markdown } from '../../ui/markdown';
 import { Chip, PATTERNS } from '../../ui/patterns';
 import { PhaseStatus } from '../../ui/phase';
 import { Callout } from '../../ui/states';
+import { SkillCall, isSkillStep } from './skill-call';
 
 interface InRun {
   run: RunSummary;
@@ -55,12 +56,18 @@ function Ask({ run, state, task }: InRun & { task: Task }): ReactElement {
 
 export function Asked({ parent, ...inRun }: InRun & { parent: Task }): ReactElement | null {
   const tasks = parent.children.filter(({ agentId }) => agentId !== USER);
-  if (tasks.length === 0) return null;
+  const calls = [...parent.steps.values()].filter(isSkillStep);
+  const doings = [...calls, ...tasks].toSorted((a, b) => a.startedAt - b.startedAt);
+  if (doings.length === 0) return null;
   return (
     <ul className="asked" aria-label={`Asked by ${inRun.state.nameOf(parent.agentId)}`}>
-      {tasks.map((task) => (
-        <Ask key={task.id} {...inRun} task={task} />
-      ))}
+      {doings.map((one) =>
+        'request' in one ? (
+          <Ask key={one.id} {...inRun} task={one} />
+        ) : (
+          <SkillCall key={one.id} step={one} task={parent} status={inRun.run.status} />
+        ),
+      )}
     </ul>
   );
 }

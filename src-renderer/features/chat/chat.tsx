@@ -15,6 +15,7 @@ import { AskWelcome } from './ask-welcome';
 import './chat.css';
 import { Composer } from './composer';
 import { ModelBanner } from './model-banner';
+import './skills.css';
 import { Turn } from './turn';
 
 /** Each turn on show loads its whole run, so a long chat comes a page at a time. */

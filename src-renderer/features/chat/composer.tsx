@@ -1,14 +1,17 @@
+import { toProblem } from '@protocol/problem';
 import { nameOf } from '@protocol/team';
 import { ArrowUp, ChevronDown, Square } from 'lucide-react';
 import { type KeyboardEvent, type ReactElement, useEffect, useRef } from 'react';
 import { api } from '../../bridge/api';
 import { runningIn, send, talkTo, useChat } from '../../state/chat';
+import { useRun } from '../../state/runs';
 import { useTeam } from '../../state/team';
 import { attempt } from '../../state/toasts';
 import { AgentTag, Avatar } from '../../ui/agent';
 import { Button } from '../../ui/button';
 import { Menu, MenuItem, MenuNote } from '../../ui/menu';
 import { Callout } from '../../ui/states';
+import { answerQuestion } from './respond';
 
 export function Composer(): ReactElement {
   const chat = useChat();
@@ -18,6 +21,12 @@ export function Composer(): ReactElement {
   const receiver = [chat.to, running?.to, lead]
     .map((wanted) => agents.find(({ id }) => id === wanted))
     .find(Boolean);
+  const waiting = running ?? chat.runs.at(-1);
+  const { state } = useRun(waiting?.run_id);
+  const [first, second] = state?.openQuestions() ?? [];
+  // With two questions open, or another agent chosen to talk to, a message is not plainly an answer.
+  const isAnswer = first && !second && [null, waiting?.to, first.request.sender_id].includes(chat.to);
+  const asker = isAnswer ? state?.nameOf(first.request.sender_id) : undefined;
   const canSend = receiver !== undefined && !sending && draft.trim() !== '';
 
   const box = useRef<HTMLTextAreaElement>(null);
@@ -25,8 +34,16 @@ export function Composer(): ReactElement {
     if (focusCount > 0) box.current?.focus();
   }, [focusCount]);
 
+  async function deliver(text: string, to: string): Promise<boolean> {
+    if (!isAnswer || !waiting) return send(text, to);
+    useChat.setState({ sending: true, problem: null });
+    const failure = await answerQuestion(waiting, first.id, text).then(() => null, toProblem);
+    useChat.setState({ sending: false, problem: failure });
+    return !failure;
+  }
+
   async function submit(): Promise<void> {
-    if (!canSend || !(await send(draft.trim(), receiver.id))) return;
+    if (!canSend || !(await deliver(draft.trim(), receiver.id))) return;
     // Whatever was typed while the message was on its way stays.
     useChat.setState((now) => ({
       draft: now.draft.startsWith(draft) ? now.draft.slice(draft.length) : now.draft,
@@ -47,11 +64,13 @@ export function Composer(): ReactElement {
           ref={box}
           aria-label="Message"
           placeholder={
-            running
-              ? 'Add a message to this run'
-              : receiver
-                ? `Message ${nameOf(receiver)}`
-                : 'Add an agent first'
+            asker
+              ? `Answer ${asker}`
+              : running
+                ? 'Add a message to this run'
+                : receiver
+                  ? `Message ${nameOf(receiver)}`
+                  : 'Add an agent first'
           }
           value={draft}
           onChange={({ target }) => useChat.setState({ draft: target.value, problem: null })}

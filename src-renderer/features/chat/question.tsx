@@ -1,28 +1,28 @@
+import type { RunSummary } from '@protocol/events';
 import { asText, isSuccess, textOf } from '@protocol/hiacp';
 import type { RunState, Task } from '@protocol/run-state';
 import { type ReactElement, useState } from 'react';
-import { api } from '../../bridge/api';
 import { attempt } from '../../state/toasts';
 import { AgentTag, agentIn } from '../../ui/agent';
 import { Button } from '../../ui/button';
 import { Markdown } from '../../ui/markdown';
 import { Chip, PATTERNS } from '../../ui/patterns';
 import { toned } from '../../ui/tone';
+import { answerQuestion } from './respond';
 
 export function Question({
-  runId,
+  run,
   state,
   task,
 }: {
-  runId: string;
+  run: RunSummary;
   state: RunState;
   task: Task;
 }): ReactElement {
   const { request, reply } = task;
   const options = Array.isArray(request.content.options) ? request.content.options.map(asText) : [];
   const [typed, setTyped] = useState('');
-  const answer = (text: string): void =>
-    void attempt(api.call('run.answer', { run_id: runId, request_id: task.id, text }));
+  const answer = (text: string): void => void attempt(answerQuestion(run, task.id, text));
 
   return (
     <form

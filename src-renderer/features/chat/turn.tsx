@@ -13,7 +13,9 @@ import { counted, duration } from '../../ui/format';
 import { Markdown } from '../../ui/markdown';
 import { PhaseStatus } from '../../ui/phase';
 import { Callout } from '../../ui/states';
+import { ApprovalCard } from './approval';
 import { Asked } from './asked';
+import { Attachments } from './attachments';
 import { Ending } from './ending';
 import { Question } from './question';
 import { VoteCard } from './vote';
@@ -39,7 +41,7 @@ function Aside({
   if (event.type !== 'message' || event.message.in_reply_to) return null;
   const { message } = event;
   const task = state.tasks.get(message.message_id);
-  if (task?.agentId === USER) return <Question runId={run.run_id} state={state} task={task} />;
+  if (task?.agentId === USER) return <Question run={run} state={state} task={task} />;
   if (message.sender_id !== USER || isRequest(message)) return null;
   return (
     <div className="bubble">
@@ -123,6 +125,10 @@ export const Turn = memo(function Turn({ run, isLast }: { run: RunSummary; isLas
         </div>
       )}
       <Answer run={run} task={speaker} />
+      {state && <Attachments runId={run.run_id} state={state} />}
+      {state?.openApprovals().map((approval) => (
+        <ApprovalCard key={approval.approval_id} run={run} state={state} approval={approval} />
+      ))}
       <Ending run={run} isLast={isLast} />
       {state && !live && <Totals run={run} state={state} />}
     </article>

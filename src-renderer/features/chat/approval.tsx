@@ -1,0 +1,116 @@
+import type { Approval, Decision, Preview } from '@protocol/approval';
+import type { RunSummary } from '@protocol/events';
+import type { RunState } from '@protocol/run-state';
+import { CircleQuestionMark, Hand, ShieldCheck, TriangleAlert } from 'lucide-react';
+import { type MouseEvent, type ReactElement, useState } from 'react';
+import { useChat } from '../../state/chat';
+import { attempt } from '../../state/toasts';
+import { AgentTag, agentIn } from '../../ui/agent';
+import { Button } from '../../ui/button';
+import { Chip, type Look } from '../../ui/patterns';
+import { toned } from '../../ui/tone';
+import { Verbatim } from '../../ui/verbatim';
+import { revealed } from '../../ui/verbatim-text';
+import { decide } from './respond';
+
+const KINDS: Record<Approval['kind'], Look> = {
+  permission: { label: 'Needs approval', Icon: Hand, tone: 'amber' },
+  unknown_outcome: { label: 'Outcome unknown', Icon: CircleQuestionMark, tone: 'amber' },
+};
+
+const BODY_LABELS: Record<Preview['format'], string> = {
+  command: 'Command',
+  diff: 'Diff',
+  json: 'Arguments',
+};
+
+export function PreviewBody({ preview: { format, body } }: { preview: Preview }): ReactElement {
+  return <Verbatim label={BODY_LABELS[format]} text={body} format={format} />;
+}
+
+interface ApprovalProps {
+  run: RunSummary;
+  state: RunState;
+  approval: Approval;
+}
+
+/** An approval that is open. Once it is answered, its skill call's line tells of it. */
+export function ApprovalCard({ run, state, approval }: ApprovalProps): ReactElement {
+  const { approval_id, agent_id, kind, skill, preview } = approval;
+  const [busy, setBusy] = useState(false);
+  const [supplied, setSupplied] = useState<string>();
+  const title = revealed(preview.title);
+
+  async function answer({ detail }: MouseEvent, decision: Decision): Promise<void> {
+    // The second half of a double click would land on the card that has moved up into this one's place.
+    if (detail > 1) return;
+    setBusy(true);
+    if (await attempt(decide(run, approval_id, decision, decision === 'supply' ? supplied : undefined)))
+      useChat.setState(({ focusCount }) => ({ focusCount: focusCount + 1 }));
+    else setBusy(false);
+  }
+
+  const choice = (decision: Decision, label: string, look?: 'primary'): ReactElement => (
+    <Button look={look} disabled={busy} onClick={(event) => void answer(event, decision)}>
+      {label}
+    </Button>
+  );
+
+  return (
+    <section
+      className="card approval stack"
+      aria-label={`Approval: ${title}`}
+      data-open
+      style={toned('amber')}
+    >
+      <header className="row">
+        <AgentTag agent={agentIn(state, agent_id)} />
+        <Chip {...KINDS[kind]} />
+      </header>
+      <h3>{title}</h3>
+      <PreviewBody preview={preview} />
+      {preview.note && (
+        <p className="protection" data-unprotected={preview.unprotected}>
+          {preview.unprotected ? <TriangleAlert /> : <ShieldCheck />}
+          {preview.note}
+        </p>
+      )}
+      {kind === 'permission' ? (
+        <>
+          <div className="row options">
+            {choice('allow-once', 'Allow once', 'primary')}
+            {choice('allow-always', 'Allow always')}
+            {choice('deny', 'Deny')}
+          </div>
+          <p className="field-note scope">
+            Always covers {skill} by this agent, for {revealed(preview.scope)}. You can revoke it in the
+            settings.
+          </p>
+        </>
+      ) : supplied === undefined ? (
+        <div className="row options">
+          {choice('retry', 'Run it again')}
+          {choice('skip', 'Skip it')}
+          <Button disabled={busy} onClick={() => setSupplied('')}>
+            Supply its result…
+          </Button>
+        </div>
+      ) : (
+        <>
+          <textarea
+            className="input"
+            aria-label="Its result"
+            placeholder="What the agent is told that the call gave"
+            autoFocus
+            value={supplied}
+            onChange={({ target }) => setSupplied(target.value)}
+          />
+          <div className="row options">
+            {choice('supply', 'Use this result', 'primary')}
+            <Button onClick={() => setSupplied(undefined)}>Back</Button>
+          </div>
+        </>
+      )}
+    </section>
+  );
+}

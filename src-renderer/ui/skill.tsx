@@ -1,0 +1,33 @@
+// How a skill looks, wherever it is shown.
+import {
+  FilePen,
+  FilePlus,
+  FileSearch,
+  FileText,
+  FlaskConical,
+  FolderTree,
+  Globe,
+  type LucideIcon,
+  Puzzle,
+  Search,
+  SquareTerminal,
+} from 'lucide-react';
+import { type ReactElement, createElement } from 'react';
+
+const ICONS = new Map<string, LucideIcon>([
+  ['web_search', Search],
+  ['fetch_url', Globe],
+  ['read_document', FileText],
+  ['search_files', FileSearch],
+  ['list_files', FolderTree],
+  ['write_file', FilePlus],
+  ['edit_file', FilePen],
+  ['run_command', SquareTerminal],
+  ['run_test', FlaskConical],
+]);
+
+export const iconOfSkill = (name: string): LucideIcon => ICONS.get(name) ?? Puzzle;
+
+export function SkillIcon({ name }: { name: string }): ReactElement {
+  return createElement(iconOfSkill(name));
+}
