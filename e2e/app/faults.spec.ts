@@ -53,6 +53,7 @@ test('a broken team file is named with its line, and never written over', async 
   await node(app.page, 'solo').click();
   await field(app.page, 'Name').fill('Edited meanwhile');
   await expect(field(app.page, 'Save state')).toHaveText('Not saved');
+  await expect(app.page.getByRole('alert')).toContainText(/Unknown agent "nobody".*edits are still/s);
   await shot(app.page, 'broken-while-open');
   await quit(app);
   expect(await readFile(app.path, 'utf8')).toBe(broken);

@@ -112,7 +112,7 @@ test('a broken team is not written, and a broken file is not written over', asyn
   );
   expect((await readTeamFile(path)).revision).toBe(revision);
   writeFileSync(path, 'agents: [');
-  await expect(writeTeamFile(path, team, revision)).rejects.toMatchObject(withCode('conflict'));
+  await expect(writeTeamFile(path, team, revision)).rejects.toMatchObject(withCode('team_invalid'));
   expect(readFileSync(path, 'utf8')).toBe('agents: [');
 });
 

@@ -79,10 +79,11 @@ async function create(path: string, team: Team): Promise<TeamFile> {
 
 async function replace(path: string, team: Team, revision: string): Promise<TeamFile> {
   const oldText = await readText(path);
+  // A broken file has changed too, but its fault is what the user must hear of.
+  const old = parseTeam(oldText, path);
   if (revisionOf(oldText) !== revision) {
     fail('conflict', `${path} was changed by another program.`, { hint: 'Open it again to see the change.' });
   }
-  const old = parseTeam(oldText, path);
   if (isDeepStrictEqual(old.team, team)) return { ...old, revision };
   const text = rewriteTeam(oldText, old.team, team, formatOf(path, oldText));
   const parsed = parseTeam(text, path);
