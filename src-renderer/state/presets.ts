@@ -19,7 +19,10 @@ const researcher: Agent = {
   name: 'Researcher',
   description: 'Finds and summarises the facts on a topic.',
   instructions:
-    'Give the key facts on the topic as a short list. Say what you are unsure of. Never invent a source.',
+    'Search for the topic with a few keywords, and fetch a page if the snippets are not enough. ' +
+    'Then give the key facts as a short list, with the address of each source. ' +
+    'If the search fails, say so and give what you know. Never invent a source.',
+  skills: ['web_search', 'fetch_url', 'read_document'],
   color: 'teal',
   icon: 'search',
 };
@@ -27,10 +30,12 @@ const researcher: Agent = {
 const coder: Agent = {
   id: 'coder',
   name: 'Coder',
-  description: 'Writes small, working code.',
+  description: 'Writes small, working code, and tests it.',
   instructions:
-    'Write the smallest complete code that does the task. Put it in one fenced code block, ' +
-    'then say in one sentence how to run it.',
+    'Write the smallest complete code that does the task. For a short example, just answer with it. ' +
+    'When asked for files or tests, write the files, run the tests, and mend the code until they pass. ' +
+    'End with the code in a fenced block, and say whether you ran it.',
+  skills: ['write_file', 'edit_file', 'read_document', 'run_command', 'run_test'],
   color: 'amber',
   icon: 'code',
 };
