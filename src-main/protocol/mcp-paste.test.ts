@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseMcpPaste } from './mcp-paste';
+import { parseMcpPaste, separateSecrets } from './mcp-paste';
 import { McpServer } from './team';
 
 const files = { command: 'npx', args: ['-y', 'files'], env: { PORT: '1' } };
@@ -68,4 +68,29 @@ test('any text gives valid servers or a problem', () => {
     ),
     { seed: 1, numRuns: 500 },
   );
+});
+
+test('keys leave a pasted server under names that are free, and references stay', () => {
+  const { servers, secrets } = separateSecrets(
+    {
+      github: { command: 'gh', args: ['--api-key', 'one'], env: { GITHUB_TOKEN: 'two', MODE: 'fast' } },
+      '1st tracker': {
+        url: 'https://me:three@example.com/mcp',
+        headers: { Authorization: 'Bearer four', Cookie: '${env:COOKIE}' },
+      },
+    },
+    ['GITHUB_TOKEN'],
+  );
+  expect(servers).toEqual({
+    github: {
+      command: 'gh',
+      args: ['--api-key', '${secret:GITHUB_API_KEY}'],
+      env: { GITHUB_TOKEN: '${secret:GITHUB_TOKEN_2}', MODE: 'fast' },
+    },
+    '1st tracker': {
+      url: 'https://me:${secret:_1ST_TRACKER_PASSWORD}@example.com/mcp',
+      headers: { Authorization: 'Bearer ${secret:_1ST_TRACKER_AUTHORIZATION}', Cookie: '${env:COOKIE}' },
+    },
+  });
+  expect([...secrets.values()]).toEqual(['one', 'two', 'three', 'four']);
 });

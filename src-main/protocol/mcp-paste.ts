@@ -1,6 +1,7 @@
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { z } from 'zod';
 import { type Result, fail, toProblem } from './problem';
+import { replaceSecrets, secretReference } from './secret-scan';
 import type { McpServer } from './team';
 
 const MAX_CHARS = 100_000;
@@ -118,4 +119,26 @@ export function parseMcpPaste(text: string): Result<Record<string, McpServer>> {
   } catch (error) {
     return { ok: false, problem: toProblem(error, 'bad_input') };
   }
+}
+
+export interface SeparatedServers {
+  servers: Record<string, McpServer>;
+  /** Values by the name that the servers now refer to. */
+  secrets: Map<string, string>;
+}
+
+/** Takes the keys out of pasted servers. Each is named after its server, and gets none of the `taken` names. */
+export function separateSecrets(pasted: Record<string, McpServer>, taken: string[]): SeparatedServers {
+  const secrets = new Map<string, string>();
+  const servers = replaceSecrets(pasted, ({ name, value, path }) => {
+    const server = String(path[0]).toUpperCase().replace(/\W+/g, '_').slice(0, 40);
+    const wanted = (name.startsWith(server) ? name : `${server}_${name}`).replace(/^\d/, '_$&').slice(0, 120);
+    let free = wanted;
+    for (let count = 2; taken.includes(free) || secrets.has(free); count++) free = `${wanted}_${count}`;
+    // Only the token is stored, so that it is also hidden where a server repeats it without its scheme.
+    const scheme = /^(?:Bearer|Basic|Token) +(?=\S)/i.exec(value)?.[0] ?? '';
+    secrets.set(free, value.slice(scheme.length));
+    return scheme + secretReference(free);
+  });
+  return { servers, secrets };
 }
