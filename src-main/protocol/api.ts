@@ -216,6 +216,8 @@ export const COMMANDS = {
   'skill.list': command({
     team_path,
     wanted: z.array(z.string()).optional(),
+    /** Leaves out MCP servers, which can take minutes to start. */
+    without_servers: z.boolean().optional(),
     trust: z.boolean().optional(),
   })<SkillLibrary>(),
   /** Makes a working skill from a template, in the library's folder. */

@@ -3,6 +3,7 @@ import { Tooltip } from 'radix-ui';
 import type { ReactElement } from 'react';
 import { useConnection } from '../bridge/api';
 import { SettingsButton } from '../features/settings/settings';
+import { Workbench } from '../features/skills/workbench';
 import { NoTeam, SaveBanner, SaveState } from '../features/teams/save-state';
 import { TeamSwitcher } from '../features/teams/switcher';
 import { TrustBanner } from '../features/teams/trust';
@@ -40,6 +41,7 @@ export function App(): ReactElement {
         <TrustBanner />
         <main className="pane-body">{path ? <Workspace key={path} /> : <NoTeam />}</main>
       </div>
+      <Workbench />
       <Toasts />
     </Tooltip.Provider>
   );

@@ -5,11 +5,14 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { connectStores } from '../state/connect';
 import { useSettings } from '../state/settings';
+import { useTeam } from '../state/team';
+import { showTonesOf } from '../ui/agent';
 import { App } from './app';
 
 useSettings.subscribe(({ theme }) => {
   document.documentElement.dataset.theme = theme;
 });
+useTeam.subscribe(({ team }) => showTonesOf(team.agents));
 connectStores();
 
 const root = document.querySelector('#root');

@@ -10,6 +10,7 @@ import { TeamInspector } from '../features/inspector/team';
 import { Notes } from '../features/notes/notes';
 import { Palette } from '../features/palette/palette';
 import { Registry } from '../features/registry/registry';
+import { Library } from '../features/skills/library';
 import { Timeline } from '../features/timeline/timeline';
 import { useShownRun } from '../state/chat';
 import { type PickedRow, type SidebarTab, type TraceTab, useSelection } from '../state/selection';
@@ -28,6 +29,7 @@ const ROW_ACTIONS: ComponentType<PickedRow>[] = [];
 
 const SIDEBAR_TABS: TabList<SidebarTab> = [
   ['palette', 'Palette', Palette],
+  ['skills', 'Skills', Library],
   ['inspector', 'Inspector', Inspector],
   ['team', 'Team', TeamInspector],
 ];
@@ -145,7 +147,7 @@ export function Workspace(): ReactElement {
         <Group orientation="vertical">
           <Panel minSize={200}>
             <Group>
-              <Panel defaultSize={256} minSize={224} maxSize={480} groupResizeBehavior="preserve-pixel-size">
+              <Panel defaultSize={256} minSize={248} maxSize={480} groupResizeBehavior="preserve-pixel-size">
                 <Sidebar />
               </Panel>
               <Separator className="divider" aria-label="Resize the sidebar" />

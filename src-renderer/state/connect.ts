@@ -1,6 +1,7 @@
 import { api, desktop, onReconnect } from '../bridge/api';
 import { keepDraft, reloadChat, takeRun } from './chat';
 import { takeDeltas } from './runs';
+import { connectLibrary } from './skills';
 import { secureEdits, syncTeam, useTeam } from './team';
 import { activateTeam, openTeam, restoreTeam } from './teams';
 
@@ -30,5 +31,6 @@ export function connectStores(): void {
     await secureEdits();
     keepDraft();
   });
+  connectLibrary();
   void restoreTeam();
 }

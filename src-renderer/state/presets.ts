@@ -30,7 +30,7 @@ const researcher: Agent = {
 const coder: Agent = {
   id: 'coder',
   name: 'Coder',
-  description: 'Writes small, working code, and tests it.',
+  description: 'Writes and tests working code.',
   instructions:
     'Write the smallest complete code that does the task. For a short example, just answer with it. ' +
     'When asked for files or tests, write the files, run the tests, and mend the code until they pass. ' +

@@ -3,7 +3,7 @@ import { create } from 'zustand';
 
 /** An edge has no id, so it is named by its place in the team's list. */
 export type Selected = { type: 'agent'; id: string } | { type: 'edge'; index: number };
-export type SidebarTab = 'palette' | 'inspector' | 'team';
+export type SidebarTab = 'palette' | 'skills' | 'inspector' | 'team';
 export type TraceTab = 'timeline' | 'notes' | 'registry';
 
 /** One event of one run. */

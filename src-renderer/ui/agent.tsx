@@ -18,7 +18,9 @@ import {
   User,
 } from 'lucide-react';
 import { type ReactElement, createElement } from 'react';
-import { TONES, type Tone, toned } from './tone';
+import { create } from 'zustand';
+import { type AgentTone, chosenTone, freeTone, tonesOf } from './agent-tones';
+import { toned } from './tone';
 
 export const AGENT_ICONS = new Map<string, LucideIcon>([
   ['bot', Bot],
@@ -35,9 +37,6 @@ export const AGENT_ICONS = new Map<string, LucideIcon>([
   ['scale', Scale],
 ]);
 
-/** Red means failure and slate the user, so no agent gets them unasked. */
-const DERIVED_TONES = TONES.filter((tone) => tone !== 'red' && tone !== 'slate');
-
 const ICON_BY_ROLE: [RegExp, string][] = [
   [/^pm\d*$|lead|manag|coord|plan/i, 'compass'],
   [/search/i, 'search'],
@@ -48,14 +47,22 @@ const ICON_BY_ROLE: [RegExp, string][] = [
   [/analy|data/i, 'chart'],
 ];
 
-const isHex = (color: string): color is `#${string}` => /^#(?:[\da-f]{3}){1,2}$/i.test(color);
+/** The colours of the open team's agents, by id. */
+const useTeamTones = create(() => new Map<string, AgentTone>());
 
-/** An agent's colour and icon. Where its file gives none that is known, they follow from its id alone. */
-export function lookOf({ id, color = '', icon = '' }: Agent): { tone: Tone | `#${string}`; icon: string } {
-  const hash = Array.from(id).reduce((sum, letter) => (sum * 37 + letter.charCodeAt(0)) >>> 0, 0);
-  const derived = id === USER ? undefined : DERIVED_TONES[hash % DERIVED_TONES.length];
+export function showTonesOf(agents: Agent[]): void {
+  const tones = tonesOf(agents);
+  const shown = useTeamTones.getState();
+  if (tones.size !== shown.size || [...tones].some(([id, tone]) => shown.get(id) !== tone))
+    useTeamTones.setState(tones, true);
+}
+
+/** An agent's colour and icon. Where its file gives none that is known, they follow from its id and its team. */
+export function useLook(agent: Agent): { tone: AgentTone; icon: string } {
+  const { id, icon = '' } = agent;
+  const inTeam = useTeamTones((tones) => tones.get(id));
   return {
-    tone: isHex(color) ? color : (TONES.find((tone) => tone === color.toLowerCase()) ?? derived ?? 'slate'),
+    tone: chosenTone(agent) ?? inTeam ?? (id === USER ? 'slate' : freeTone(id)),
     icon: AGENT_ICONS.has(icon) ? icon : (ICON_BY_ROLE.find(([role]) => role.test(id))?.[1] ?? 'bot'),
   };
 }
@@ -69,7 +76,7 @@ export function agentIn(run: RunState | undefined, id: string): Agent {
 }
 
 export function Avatar({ agent, large }: { agent: Agent; large?: boolean }): ReactElement {
-  const { tone, icon } = lookOf(agent);
+  const { tone, icon } = useLook(agent);
 
   return (
     <span className={large ? 'avatar large' : 'avatar'} style={toned(tone)}>

@@ -1,17 +1,35 @@
+import { type Problem, toProblem } from '@protocol/problem';
 import { Dialog as Primitive } from 'radix-ui';
-import type { ReactElement, ReactNode } from 'react';
+import { type FormEvent, type ReactElement, type ReactNode, useState } from 'react';
 import { Button } from './button';
+import { Callout } from './states';
 
 interface DialogProps {
   title: string;
   description: string;
-  /** Without one, changes apply as they are made and the dialog only closes. */
-  action?: { label: string; danger?: boolean; run: () => void };
+  /** Without one, changes apply as they are made and the dialog only closes. If `run` rejects, it stays open. */
+  action?: { label: string; danger?: boolean; disabled?: boolean; run: () => void | Promise<void> };
   onClose: () => void;
   children?: ReactNode;
 }
 
 export function Dialog({ title, description, action, onClose, children }: DialogProps): ReactElement {
+  const [busy, setBusy] = useState(false);
+  const [problem, setProblem] = useState<Problem>();
+
+  async function submit(event: FormEvent): Promise<void> {
+    event.preventDefault();
+    if (busy) return;
+    setBusy(true);
+    try {
+      await action?.run();
+      onClose();
+    } catch (error) {
+      setProblem(toProblem(error));
+    }
+    setBusy(false);
+  }
+
   return (
     <Primitive.Root open onOpenChange={onClose}>
       <Primitive.Portal>
@@ -19,20 +37,18 @@ export function Dialog({ title, description, action, onClose, children }: Dialog
         <Primitive.Content className="dialog">
           <form
             className="stack"
-            onSubmit={(event) => {
-              event.preventDefault();
-              action?.run();
-              onClose();
-            }}
+            onSubmit={(event) => void submit(event)}
+            onInput={() => setProblem(undefined)}
           >
             <header>
               <Primitive.Title>{title}</Primitive.Title>
               <Primitive.Description>{description}</Primitive.Description>
             </header>
             {children}
+            {problem && <Callout {...problem} />}
             <footer className="row">
               {action && <Button onClick={onClose}>Cancel</Button>}
-              <Button type="submit" look={action?.danger ? 'danger' : 'primary'}>
+              <Button type="submit" look={action?.danger ? 'danger' : 'primary'} disabled={action?.disabled}>
                 {action?.label ?? 'Done'}
               </Button>
             </footer>

@@ -28,10 +28,6 @@ export function Sheet({ title, wide, tools, onClose, children }: SheetProps): Re
             event.preventDefault();
             if (event.target instanceof HTMLElement) event.target.focus();
           }}
-          onEscapeKeyDown={(event) => {
-            if (event.target instanceof Element && event.target.closest('[data-keeps-escape]'))
-              event.preventDefault();
-          }}
         >
           <header className="sheet-bar row">
             <Primitive.Title className="clip">{title}</Primitive.Title>

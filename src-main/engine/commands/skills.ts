@@ -59,11 +59,11 @@ async function skillFile(
 }
 
 export const skillCommands: Handlers<Prefixed<'skill' | 'attachment'>> = {
-  async 'skill.list'({ teams, outfitter, workshop, secrets }, { team_path, wanted, trust }) {
+  async 'skill.list'({ teams, outfitter, workshop, secrets }, { team_path, wanted, without_servers, trust }) {
     const document = await teams.read(team_path);
     const trusted = document.trusted || trust;
     // Listing runs a skill's code and starts MCP servers, so an untrusted team is listed as if it had none.
-    const team = trusted ? document.team : { ...document.team, mcp_servers: {} };
+    const team = trusted && !without_servers ? document.team : { ...document.team, mcp_servers: {} };
     const { setup, unavailable } = outfitter.skillsFor({ ...placeOf(document), team });
     const folders = trusted ? setup.folders : [outfitter.libraryFolder];
     const lacking = Object.entries(unavailable).map(([name, problem]): SkillFault => ({

@@ -65,6 +65,7 @@ function Flow(): ReactElement {
   }
 
   function onDrop(event: DragEvent): void {
+    if (!event.dataTransfer.types.includes(PRESET_DRAG)) return;
     event.preventDefault();
     const { x, y } = flow.screenToFlowPosition({ x: event.clientX, y: event.clientY });
     addPreset(event.dataTransfer.getData(PRESET_DRAG), {

@@ -1,17 +1,19 @@
 import { isSuccess, textOf } from '@protocol/hiacp';
 import type { AgentStatus } from '@protocol/registry';
-import { type Agent, nameOf } from '@protocol/team';
+import { type Agent, nameOf, skillsOf } from '@protocol/team';
 import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
-import { Crown, Layers, type LucideIcon, Radar, Rss, TriangleAlert } from 'lucide-react';
+import { Crown, Layers, type LucideIcon, Plus, Radar, Rss, TriangleAlert, Workflow } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useTaskStream } from '../../state/streams';
-import { Avatar, lookOf } from '../../ui/agent';
+import { Avatar, useLook } from '../../ui/agent';
 import { Tip } from '../../ui/button';
 import { ABILITY_LOOKS } from '../../ui/patterns';
 import { PROCESS_LOOKS, PhaseStatus } from '../../ui/phase';
+import { iconOfSkill } from '../../ui/skill';
 import { toned } from '../../ui/tone';
 import './nodes.css';
 import type { Work } from './scene';
+import { useSkillDrop } from './use-skill-drop';
 
 type NodeData = {
   agent: Agent;
@@ -24,6 +26,7 @@ type NodeData = {
 export type FlowNode = Node<NodeData, keyof typeof NODE_TYPES>;
 
 const TAIL_CHARS = 240;
+const MOST_SKILL_MARKS = 5;
 
 /** The only part of a node that draws again with each token. */
 function Words({ agent, runId, work }: NodeData): ReactElement {
@@ -56,12 +59,33 @@ function Mark({ Icon, text, count }: { Icon: LucideIcon; text: string; count?: n
   );
 }
 
+function SkillMarks({ agent }: { agent: Agent }): ReactElement | null {
+  const names = skillsOf(agent);
+  if (names.length === 0) return null;
+  const shown = names.length > MOST_SKILL_MARKS ? names.slice(0, MOST_SKILL_MARKS - 1) : names;
+  const rest = names.slice(shown.length);
+  return (
+    <span className="node-skills">
+      {shown.map((name) =>
+        name === agent.coordinator ? (
+          <Mark key={name} Icon={Workflow} text={`Coordinated by ${name}`} />
+        ) : (
+          <Mark key={name} Icon={iconOfSkill(name)} text={name} />
+        ),
+      )}
+      {rest.length > 0 && <Mark Icon={Plus} text={rest.join('\n')} count={rest.length} />}
+    </span>
+  );
+}
+
 function AgentNode({ data }: NodeProps<Node<NodeData>>): ReactElement {
   const { agent, work, lead, issues = [] } = data;
   const process = PROCESS_LOOKS[data.process ?? 'offline'];
   const replicas = agent.replicas ?? 1;
+  const { tone } = useLook(agent);
+  const skillDrop = useSkillDrop(agent.id);
   return (
-    <div className="node" data-phase={work?.phase} style={toned(lookOf(agent).tone)}>
+    <div className="node" data-phase={work?.phase} style={toned(tone)} {...skillDrop}>
       <header className="row">
         <Avatar agent={agent} large />
         <div className="grow">
@@ -95,6 +119,7 @@ function AgentNode({ data }: NodeProps<Node<NodeData>>): ReactElement {
           {[...new Set(agent.abilities)].map((ability) => (
             <Mark key={ability} Icon={ABILITY_LOOKS[ability].Icon} text={ABILITY_LOOKS[ability].label} />
           ))}
+          <SkillMarks agent={agent} />
         </span>
       </footer>
       <Handle type="target" position={Position.Left} className="node-target" isConnectableStart={false} />
@@ -105,7 +130,7 @@ function AgentNode({ data }: NodeProps<Node<NodeData>>): ReactElement {
 
 function HelperNode({ data: { agent, work } }: NodeProps<Node<NodeData>>): ReactElement {
   return (
-    <div className="guest helper row" style={toned(lookOf(agent).tone)}>
+    <div className="guest helper row" style={toned(useLook(agent).tone)}>
       <Avatar agent={agent} />
       <div className="grow">
         <h3 className="clip">{nameOf(agent)}</h3>

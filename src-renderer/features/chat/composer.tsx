@@ -99,7 +99,7 @@ export function Composer(): ReactElement {
               ))}
             </Menu>
           )}
-          <span className="grow" />
+          <span className="faint clip grow">{asker && draft !== '' && `Answers ${asker}`}</span>
           {running && (
             <Button
               Icon={Square}

@@ -15,6 +15,7 @@ import { ABILITY_LOOKS } from '../../ui/patterns';
 import { Callout } from '../../ui/states';
 import { AgentEdges } from './agent-edges';
 import { AgentLog } from './agent-log';
+import { AgentSkills } from './agent-skills';
 import { Appearance } from './appearance';
 import { Section } from './section';
 
@@ -91,6 +92,9 @@ export function AgentInspector({ team, agent }: { team: Team; agent: Agent }): R
           onChange={(tool_mode) => changeModel({ tool_mode })}
         />
       </div>
+      <Section title="Skills">
+        <AgentSkills agent={agent} />
+      </Section>
       <Section title="Edges">
         <AgentEdges team={team} id={id} />
       </Section>

@@ -1,6 +1,6 @@
 import type { Agent } from '@protocol/team';
 import type { ReactElement } from 'react';
-import { AGENT_ICONS, lookOf } from '../../ui/agent';
+import { AGENT_ICONS, useLook } from '../../ui/agent';
 import { TONES, toned } from '../../ui/tone';
 
 export function Appearance({
@@ -10,7 +10,7 @@ export function Appearance({
   agent: Agent;
   onChange: (change: Partial<Agent>) => void;
 }): ReactElement {
-  const look = lookOf(agent);
+  const look = useLook(agent);
   return (
     <>
       <fieldset className="field">

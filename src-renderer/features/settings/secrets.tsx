@@ -1,8 +1,9 @@
 import { type Problem, toProblem } from '@protocol/problem';
+import { secretReference } from '@protocol/secret-scan';
 import { KeyRound, Trash } from 'lucide-react';
 import { type FormEvent, type ReactElement, useId, useState } from 'react';
 import { api } from '../../bridge/api';
-import { secretReference, useSecrets } from '../../state/secrets';
+import { useSecrets } from '../../state/secrets';
 import { attempt } from '../../state/toasts';
 import { Button, CopyButton, IconButton } from '../../ui/button';
 import { Dialog } from '../../ui/dialog';

@@ -1,0 +1,84 @@
+import { parseMcpPaste, separateSecrets } from '@protocol/mcp-paste';
+import type { McpServer } from '@protocol/team';
+import { KeyRound } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { api } from '../../bridge/api';
+import { useSecrets } from '../../state/secrets';
+import { changeServers } from '../../state/skill-actions';
+import { syncTeam, useTeam } from '../../state/team';
+import { Dialog } from '../../ui/dialog';
+import { Callout } from '../../ui/states';
+import { revealed } from '../../ui/verbatim-text';
+
+const EXAMPLE = `{
+  "mcpServers": {
+    "files": {
+      "command": "npx",
+      "args": ["-y", "@modelcontextprotocol/server-filesystem", "."]
+    }
+  }
+}`;
+
+function describe({ url, command, args }: McpServer): string {
+  return revealed([url ?? command, args ?? []].flat().join(' '));
+}
+
+export function McpPaste({ onClose }: { onClose: () => void }): ReactElement {
+  const [text, setText] = useState('');
+  const existing = useTeam(({ team }) => team.mcp_servers) ?? {};
+  const { value: stored, problem: unreadable } = useSecrets();
+  const keyringFault = unreadable ?? stored?.problem;
+  const parsed = parseMcpPaste(text);
+  const { servers, secrets } = separateSecrets(parsed.ok ? parsed.value : {}, stored?.names ?? []);
+  const names = [...secrets.keys()].join(', ');
+
+  async function add(): Promise<void> {
+    for (const [name, value] of keyringFault ? [] : secrets) await api.call('secret.set', { name, value });
+    changeServers(servers);
+    await syncTeam();
+  }
+
+  return (
+    <Dialog
+      title="Add MCP servers"
+      description="Paste the JSON from a server's instructions or from another app. Adding a server starts it, outside the sandbox."
+      action={{ label: 'Add', disabled: !parsed.ok || !(stored ?? unreadable), run: add }}
+      onClose={onClose}
+    >
+      <textarea
+        className="input paste"
+        aria-label="Server JSON"
+        placeholder={EXAMPLE}
+        spellCheck={false}
+        value={text}
+        onChange={({ target }) => setText(target.value)}
+      />
+      {!parsed.ok && text.trim() !== '' && <Callout {...parsed.problem} />}
+      {Object.entries(servers).map(([name, server]) => (
+        <div key={name} className="pasted">
+          <h3>
+            {name}{' '}
+            {Object.hasOwn(existing, name) && <span className="faint">replaces the one of this name</span>}
+          </h3>
+          <code>{describe(server)}</code>
+        </div>
+      ))}
+      {secrets.size > 0 &&
+        (keyringFault ? (
+          <Callout
+            tone="amber"
+            Icon={KeyRound}
+            message={keyringFault.message}
+            hint={`The keys in this text are not kept. Set them in the environment as ${names}, and start Muster again.`}
+          />
+        ) : (
+          <Callout
+            tone="green"
+            Icon={KeyRound}
+            message="The keys go to your keyring, and not into the team's file."
+            hint={`They are stored as ${names}.`}
+          />
+        ))}
+    </Dialog>
+  );
+}

@@ -1,0 +1,96 @@
+// A skill's JSON schema as form fields. The engine checks the arguments, so that a try fails as a model's call would.
+import { asText } from '@protocol/hiacp';
+import type { JsonSchema } from '@protocol/model';
+import { type ReactElement, useId } from 'react';
+import { z } from 'zod';
+import { SelectField } from '../../ui/fields';
+
+const Property = z
+  .object({
+    type: z.union([z.string(), z.array(z.string())]).optional(),
+    description: z.string().optional(),
+    enum: z.array(z.unknown()).optional(),
+    default: z.unknown().optional(),
+  })
+  .catch({});
+const Parameters = z.object({
+  properties: z.record(z.string(), Property).catch({}),
+  required: z.array(z.string()).catch([]),
+});
+
+export type Parameter = z.infer<typeof Property> & { name: string; required: boolean };
+
+export function parametersOf(schema: JsonSchema): Parameter[] {
+  const { properties, required } = Parameters.parse(schema);
+  return Object.entries(properties).map(([name, one]) => ({
+    ...one,
+    name,
+    required: required.includes(name),
+  }));
+}
+
+const isText = ({ type }: Parameter): boolean => [type].flat().includes('string');
+
+function valueOf(parameter: Parameter, text: string): unknown {
+  if (isText(parameter)) return text;
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+/** An empty field gives no argument. */
+export function argumentsOf(parameters: Parameter[], typed: Map<string, string>): Record<string, unknown> {
+  return Object.fromEntries(
+    parameters.flatMap((parameter) => {
+      const text = typed.get(parameter.name);
+      return text ? [[parameter.name, valueOf(parameter, text)]] : [];
+    }),
+  );
+}
+
+interface ParameterProps {
+  parameter: Parameter;
+  value: string;
+  onChange: (text: string) => void;
+}
+
+export function ParameterField({ parameter, value, onChange }: ParameterProps): ReactElement {
+  const id = useId();
+  const { name, type, required, description } = parameter;
+  const label = required ? name : `${name} (optional)`;
+  const choices = parameter.enum ?? (type === 'boolean' ? [true, false] : undefined);
+  if (choices) {
+    return (
+      <SelectField
+        label={label}
+        note={description}
+        placeholder="Not given"
+        options={choices.map((choice) => [asText(choice), asText(choice)] as const)}
+        value={value}
+        onChange={(chosen = '') => onChange(chosen)}
+      />
+    );
+  }
+  const kind = type === 'number' || type === 'integer' ? 'A number' : isText(parameter) ? '' : 'JSON';
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      <textarea
+        id={id}
+        className="input"
+        spellCheck={false}
+        placeholder={parameter.default == null ? kind : asText(parameter.default)}
+        value={value}
+        onChange={({ target }) => onChange(target.value)}
+        onKeyDown={(event) => {
+          if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
+          event.preventDefault();
+          event.currentTarget.form?.requestSubmit();
+        }}
+      />
+      {description && <p className="field-note">{description}</p>}
+    </div>
+  );
+}

@@ -1,0 +1,146 @@
+// The lines of the library. Whatever can be dragged onto an agent can also be given from a menu.
+import type { SkillFault, SkillInfo } from '@protocol/skill';
+import { nameOf } from '@protocol/team';
+import { ChevronRight, Plug, Trash, TriangleAlert, UserPlus } from 'lucide-react';
+import { type ComponentProps, type ReactElement, type ReactNode, useState } from 'react';
+import { SKILL_DRAG, giveSkill, removeServer, takeSkill } from '../../state/skill-actions';
+import { openSkill, retryServers, useLibrary } from '../../state/skills';
+import { useTeam } from '../../state/team';
+import { Avatar } from '../../ui/agent';
+import { Button, IconButton } from '../../ui/button';
+import { counted, oneLine } from '../../ui/format';
+import { Menu, MenuItem, MenuNote } from '../../ui/menu';
+import { SkillIcon } from '../../ui/skill';
+import { Callout } from '../../ui/states';
+
+export function Holders({ name }: { name: string }): ReactElement {
+  const agents = useTeam(({ team }) => team.agents);
+  return (
+    <>
+      <MenuNote>{agents.length > 0 ? `Who has ${name}` : 'Add an agent to the canvas first.'}</MenuNote>
+      {agents.map((agent) => {
+        const has = agent.skills?.includes(name) ?? false;
+        return (
+          <MenuItem
+            key={agent.id}
+            icon={<Avatar agent={agent} />}
+            label={nameOf(agent)}
+            current={has}
+            onSelect={() => (has ? takeSkill : giveSkill)(agent.id, name)}
+          />
+        );
+      })}
+    </>
+  );
+}
+
+function GiveMenu({ name }: { name: string }): ReactElement {
+  return (
+    <Menu
+      trigger={
+        <Button look="quiet" className="icon" Icon={UserPlus} aria-label={`Give ${name} to an agent`} />
+      }
+    >
+      <Holders name={name} />
+    </Menu>
+  );
+}
+
+type EntryProps = ComponentProps<'button'> & { name: string; text: string; icon: ReactNode };
+
+function Entry({ name, text, icon, ...rest }: EntryProps): ReactElement {
+  return (
+    <button
+      type="button"
+      className="library-entry"
+      aria-label={name}
+      aria-description={oneLine(text)}
+      title={oneLine(text)}
+      draggable
+      onDragStart={({ dataTransfer }) => dataTransfer.setData(SKILL_DRAG, name)}
+      {...rest}
+    >
+      {icon}
+      <code className="clip">{name}</code>
+      <span className="field-note clip">{oneLine(text)}</span>
+    </button>
+  );
+}
+
+export function SkillRow({ skill: { name, path, description } }: { skill: SkillInfo }): ReactElement {
+  return (
+    <li className="library-row">
+      <Entry
+        name={name}
+        text={description}
+        icon={<SkillIcon name={name} />}
+        onClick={() => openSkill({ name, path })}
+      />
+      <GiveMenu name={name} />
+    </li>
+  );
+}
+
+export function FaultRow({ fault: { name, path, problem } }: { fault: SkillFault }): ReactElement {
+  return (
+    <li className="library-row" data-faulty>
+      <Entry
+        name={name}
+        text={problem.message}
+        icon={<TriangleAlert />}
+        draggable={false}
+        onClick={() => openSkill({ name, path })}
+      />
+    </li>
+  );
+}
+
+interface ServerProps {
+  name: string;
+  tools: SkillInfo[];
+  /** Those of its tools that the filter lets through. */
+  shown: SkillInfo[];
+}
+
+export function ServerRow({ name, tools, shown }: ServerProps): ReactElement {
+  const [unfolded, setUnfolded] = useState(false);
+  const { served } = useLibrary();
+  const trusted = useTeam(({ file }) => file?.trusted);
+  const isSaved = useTeam(({ file }) => Object.hasOwn(file?.team.mcp_servers ?? {}, name));
+  const fault = served?.faults.find((one) => one.name === name);
+  const open = unfolded || shown.length < tools.length;
+  const started = fault ? 'Did not start' : counted(tools.length, 'tool');
+  const text = !trusted ? 'Starts once you trust the team' : served && isSaved ? started : 'Starting…';
+  const remove = (): void =>
+    removeServer(
+      name,
+      tools.map((tool) => tool.name),
+    );
+  return (
+    <li className="library-server">
+      <div className="library-row" data-faulty={fault && true}>
+        <Entry
+          name={name}
+          text={text}
+          icon={tools.length > 0 ? <ChevronRight className="chevron" /> : <Plug />}
+          aria-expanded={open}
+          onClick={() => setUnfolded(!unfolded)}
+        />
+        <IconButton label={`Remove the server ${name}`} Icon={Trash} onClick={remove} />
+        <GiveMenu name={name} />
+      </div>
+      {fault && (
+        <Callout {...fault.problem}>
+          <Button onClick={retryServers}>Try again</Button>
+        </Callout>
+      )}
+      {open && (
+        <ul>
+          {shown.map((tool) => (
+            <SkillRow key={tool.name} skill={tool} />
+          ))}
+        </ul>
+      )}
+    </li>
+  );
+}

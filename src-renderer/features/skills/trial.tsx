@@ -1,0 +1,117 @@
+import type { SkillTrial } from '@protocol/api';
+import { type Problem, toProblem } from '@protocol/problem';
+import type { SkillInfo } from '@protocol/skill';
+import { nameOf } from '@protocol/team';
+import { Play, Square } from 'lucide-react';
+import { type FormEvent, type ReactElement, useEffect, useState } from 'react';
+import { api } from '../../bridge/api';
+import { syncTeam, teamPath, useTeam } from '../../state/team';
+import { attempt } from '../../state/toasts';
+import { Button } from '../../ui/button';
+import { SelectField } from '../../ui/fields';
+import { duration } from '../../ui/format';
+import { PhaseStatus } from '../../ui/phase';
+import { SkillResult } from '../../ui/skill-result';
+import { Callout } from '../../ui/states';
+import { Verbatim } from '../../ui/verbatim';
+import { ParameterField, argumentsOf, parametersOf } from './parameters';
+
+const stop = (): void => void attempt(api.call('skill.stop', {}));
+
+function Outcome({ trial: { outcome, log, milliseconds } }: { trial: SkillTrial }): ReactElement {
+  const label = `${outcome.ok ? 'Done in' : 'Ended after'} ${duration(milliseconds)}`;
+  return (
+    <section className="stack outcome" aria-label="Outcome">
+      <PhaseStatus phase={outcome.ok ? 'done' : 'failed'} label={label} />
+      {outcome.ok ? <SkillResult result={outcome.value.result} /> : <Callout {...outcome.problem} />}
+      {outcome.ok && outcome.value.files.length > 0 && (
+        <p className="field-note">
+          In the workspace: {outcome.value.files.map(({ path }) => path).join(', ')}
+        </p>
+      )}
+      {log.length > 0 && (
+        <>
+          <h3>Log</h3>
+          <Verbatim label="Log" text={log.map(({ text }) => text).join('\n')} />
+        </>
+      )}
+    </section>
+  );
+}
+
+interface TrialProps {
+  skill: SkillInfo;
+  agentId?: string;
+  /** Saves the editor's text first. With a problem, nothing is tried. */
+  prepare?: () => Promise<Problem | undefined>;
+}
+
+/** Runs one skill alone, with no model in between. */
+export function Trial({ skill, agentId: firstAgent, prepare }: TrialProps): ReactElement {
+  const agents = useTeam(({ team }) => team.agents);
+  const [agentId, setAgentId] = useState(firstAgent);
+  const [typed, setTyped] = useState(new Map<string, string>());
+  const [running, setRunning] = useState(false);
+  const [ended, setEnded] = useState<{ trial?: SkillTrial; problem?: Problem }>({});
+  const parameters = parametersOf(skill.parameters);
+  useEffect(() => stop, []);
+
+  async function run(event: FormEvent): Promise<void> {
+    event.preventDefault();
+    if (running) return;
+    setEnded({});
+    setRunning(true);
+    const [unsaved] = await Promise.all([prepare?.(), syncTeam()]);
+    const input = { team_path: teamPath(), name: skill.name, arguments: argumentsOf(parameters, typed) };
+    if (!unsaved) {
+      const tried = api.call('skill.try', { ...input, agent_id: agentId });
+      setEnded(
+        await tried.then(
+          (trial) => ({ trial }),
+          (error: unknown) => ({ problem: toProblem(error) }),
+        ),
+      );
+    }
+    setRunning(false);
+  }
+
+  return (
+    <>
+      <form className="stack" aria-label={`Try ${skill.name}`} onSubmit={(event) => void run(event)}>
+        {parameters.map((parameter) => (
+          <ParameterField
+            key={parameter.name}
+            parameter={parameter}
+            value={typed.get(parameter.name) ?? ''}
+            onChange={(text) => setTyped(new Map(typed).set(parameter.name, text))}
+          />
+        ))}
+        {agents.length > 0 && skill.source !== 'mcp' && skill.source !== 'skill_md' && (
+          <SelectField
+            label="With the settings and model of"
+            placeholder="No agent: the defaults"
+            options={agents.map((agent) => [agent.id, nameOf(agent)] as const)}
+            value={agentId}
+            onChange={setAgentId}
+          />
+        )}
+        <div className="row">
+          <Button type="submit" look="primary" Icon={Play} aria-disabled={running}>
+            Try it
+          </Button>
+          {running && (
+            <Button Icon={Square} onClick={stop}>
+              Stop
+            </Button>
+          )}
+          {running && <PhaseStatus phase="thinking" label="Running" />}
+          {!running && skill.effect !== 'read' && (
+            <span className="field-note">It acts for real, without asking.</span>
+          )}
+        </div>
+      </form>
+      {ended.problem && <Callout {...ended.problem} />}
+      {ended.trial && <Outcome trial={ended.trial} />}
+    </>
+  );
+}

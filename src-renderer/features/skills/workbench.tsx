@@ -1,0 +1,170 @@
+// One skill, opened: what it is, a form to try it, and its file if it is the user's own.
+import type { SkillInfo } from '@protocol/skill';
+import { ChevronDown, Eye, Hand, Pencil, Save, Trash, UserPlus } from 'lucide-react';
+import { type ComponentProps, type KeyboardEvent, type ReactElement, Suspense, lazy, useState } from 'react';
+import { api } from '../../bridge/api';
+import { type Opened, openSkill, useLibrary, useWorkbench } from '../../state/skills';
+import { teamPath } from '../../state/team';
+import { toast } from '../../state/toasts';
+import { Boundary } from '../../ui/boundary';
+import { Button, IconButton } from '../../ui/button';
+import { Dialog } from '../../ui/dialog';
+import { Menu } from '../../ui/menu';
+import { Chip, type Look } from '../../ui/patterns';
+import { Sheet } from '../../ui/sheet';
+import { Callout, Loading } from '../../ui/states';
+import { Holders } from './rows';
+import { Trial } from './trial';
+import { type Source, useSource } from './use-source';
+import './workbench.css';
+
+const Editor = lazy(async () => ({ default: (await import('./editor')).Editor }));
+
+const SOURCES: Record<SkillInfo['source'], string> = {
+  builtin: 'Built in',
+  module: 'Module',
+  python: 'Python',
+  skill_md: 'Instructions',
+  mcp: 'MCP tool',
+};
+
+function effectOf({ effect, source }: SkillInfo): Look {
+  if (source === 'python') return { label: 'Runs without approval', Icon: Pencil, tone: 'slate' };
+  if (effect === 'read') return { label: 'Only reads', Icon: Eye, tone: 'green' };
+  return { label: 'Needs approval', Icon: Hand, tone: 'amber' };
+}
+
+function Details({
+  name,
+  path,
+  ...trial
+}: Opened & Pick<ComponentProps<typeof Trial>, 'prepare'>): ReactElement {
+  const { skills, faults, local, problem } = useLibrary();
+  const candidates = path ? skills.filter((one) => one.path === path) : skills;
+  const skill = candidates.find((one) => one.name === name) ?? (path ? candidates[0] : undefined);
+  const fault = problem ?? faults.find((one) => (path ? one.path === path : one.name === name))?.problem;
+  // While its file is broken, the form keeps what was typed into it.
+  const [shown, setShown] = useState(skill);
+  if (skill && skill !== shown) setShown(skill);
+  return (
+    <div className="pane-body stack skill-details">
+      {fault && <Callout {...fault} />}
+      {!shown &&
+        !fault &&
+        (local ? <p className="faint">No skill has been loaded from this yet.</p> : <Loading />)}
+      {shown && (
+        <>
+          <div className="row">
+            <Chip {...effectOf(shown)} />
+            <span className="faint clip grow">{SOURCES[shown.source]}</span>
+            <Menu
+              align="end"
+              trigger={
+                <Button Icon={UserPlus}>
+                  Give to <ChevronDown />
+                </Button>
+              }
+            >
+              <Holders name={shown.name} />
+            </Menu>
+          </div>
+          <p className="plain-text">{shown.description}</p>
+          <Trial skill={shown} {...trial} />
+        </>
+      )}
+    </div>
+  );
+}
+
+function SourcePane({ path, source }: { path: string; source: Source }): ReactElement {
+  const { file, draft, version, problem } = source;
+  return (
+    <div className="skill-source">
+      {problem?.code === 'conflict' ? (
+        <Callout banner tone="amber" message="This file was changed outside the window while you edited.">
+          <Button onClick={() => void source.overwrite()}>Save mine over it</Button>
+          <Button onClick={() => void source.discard()}>Discard my edits</Button>
+        </Callout>
+      ) : (
+        problem && <Callout banner {...problem} />
+      )}
+      {file ? (
+        <Boundary fallback={(cause) => <Callout banner {...cause} />}>
+          <Suspense fallback={<Loading />}>
+            <Editor key={version} path={path} initial={(draft ?? file).text} onChange={source.edit} />
+          </Suspense>
+        </Boundary>
+      ) : (
+        !problem && <Loading />
+      )}
+    </div>
+  );
+}
+
+function OwnSkill(opened: Opened & { path: string }): ReactElement {
+  const { name, path } = opened;
+  const source = useSource(path);
+  const [removing, setRemoving] = useState(false);
+
+  async function close(): Promise<void> {
+    openSkill(null);
+    const problem = await source.save();
+    const action = { label: 'Open', run: () => openSkill(opened) };
+    if (problem) toast({ text: `${name} is not saved. Your edits are kept in its editor.`, action });
+  }
+
+  async function remove(): Promise<void> {
+    await source.save();
+    await api.call('skill.remove', { team_path: teamPath(), path });
+    void source.discard();
+    openSkill(null);
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key !== 's' || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    void source.save();
+  }
+
+  const tools = (
+    <>
+      <span className="faint clip grow" title={path}>
+        {path}
+      </span>
+      <output className="faint" aria-label="File state">
+        {source.draft ? 'Not saved' : 'Saved'}
+      </output>
+      <Button Icon={Save} disabled={!source.draft} onClick={() => void source.save()}>
+        Save
+      </Button>
+      <IconButton label="Remove this skill" Icon={Trash} onClick={() => setRemoving(true)} />
+    </>
+  );
+  return (
+    <Sheet wide title={name} tools={tools} onClose={() => void close()}>
+      <div className="workbench" onKeyDown={onKeyDown}>
+        <SourcePane path={path} source={source} />
+        <Details {...opened} prepare={source.save} />
+      </div>
+      {removing && (
+        <Dialog
+          title={`Remove ${name}?`}
+          description="Its file moves to the trash folder in Muster's data folder. Agents that have it can no longer use it."
+          action={{ label: 'Remove', danger: true, run: remove }}
+          onClose={() => setRemoving(false)}
+        />
+      )}
+    </Sheet>
+  );
+}
+
+export function Workbench(): ReactElement | null {
+  const opened = useWorkbench((store) => store.opened);
+  if (!opened) return null;
+  if (opened.path) return <OwnSkill key={opened.path} {...opened} path={opened.path} />;
+  return (
+    <Sheet title={opened.name} onClose={() => openSkill(null)}>
+      <Details {...opened} />
+    </Sheet>
+  );
+}
