@@ -148,7 +148,7 @@ test('helpers, notes, a broadcast, a vote, a question and a mid-run message', as
 test('the user chats with another agent, and searches the registry', async ({ bench }) => {
   const model = await bench.model(({ agent }) => `This is ${agent}.`, {
     models: { scripted: ['completion', 'tools'], embedder: ['embedding'] },
-    embed: (text) => (/code|software/i.test(text) ? [1, 0] : [0, 1]),
+    embed: (text) => (/working code|software/i.test(text) ? [1, 0] : [0, 1]),
   });
   const { page } = await bench.launch(model.url);
   await button(page, 'Use the starter team').click();

@@ -8,7 +8,7 @@ import { call } from '../support/scripted-model';
 const skill = (name: string, body: string, top = '') =>
   `${top}\nexport default { name: '${name}', description: 'About ${name}', effect: 'read', parameters: { type: 'object' }, settings: { key: { type: 'string', description: '.', secret: true } }, async execute(_, context) { ${body} } };`;
 
-/** Electron's safeStorage is tested in the real window. Here, any cipher that can be undone will do. */
+/** Electron's safeStorage is tested in e2e/app/skills.spec.ts. Here, any cipher that can be undone will do. */
 const cipher = (available: boolean) => ({
   isEncryptionAvailable: () => available,
   getSelectedStorageBackend: () => 'gnome_libsecret' as const,

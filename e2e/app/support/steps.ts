@@ -89,8 +89,8 @@ export async function trust(page: Page) {
   await expect(button(page, 'Review and trust')).toBeHidden();
 }
 
-/** Exports the team to `path`, in place of the save dialog. */
-export async function exportTeam({ electron, page }: App, format: 'YAML' | 'JSON', path: string) {
+/** Saves what `start` downloads to `path`, in place of the save dialog. */
+export async function saveAs({ electron }: App, path: string, start: () => Promise<void>) {
   const saved = electron.evaluate(
     ({ session }, to) =>
       new Promise((resolve) =>
@@ -101,9 +101,12 @@ export async function exportTeam({ electron, page }: App, format: 'YAML' | 'JSON
       ),
     path,
   );
-  await teamMenu(page, `Export as ${format}`);
+  await start();
   expect(await saved).toBe('completed');
 }
+
+export const exportTeam = (app: App, format: 'YAML' | 'JSON', path: string) =>
+  saveAs(app, path, () => teamMenu(app.page, `Export as ${format}`));
 
 /** What the window hears when the user comes back to it. A bare X server has no focus to give. */
 export const refocus = (page: Page) => page.evaluate(() => window.dispatchEvent(new Event('focus')));
