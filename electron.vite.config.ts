@@ -18,6 +18,7 @@ export default defineConfig({
         input: {
           electron: at('src-main/hosts/electron/main.ts'),
           cli: at('src-main/hosts/cli/main.ts'),
+          clerk: at('src-main/engine/clerk/main.ts'),
           agent: at('src-main/agent/main.ts'),
           'model-worker': at('src-main/models/embedded/worker/main.ts'),
           'skill-host': at('src-main/skills/host/main.ts'),

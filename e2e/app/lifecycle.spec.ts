@@ -107,7 +107,7 @@ test('a run that the CLI starts appears live in the window', async ({ bench }) =
   const env = { ...process.env, MUSTER_HOME: bench.home, OLLAMA_HOST: model.url };
   const cli = promisify(execFile)(process.execPath, [CLI, 'run', path, 'From the terminal.'], { env });
   await expect(lastTurn(page)).toContainText('From the terminal.');
-  await expect(node(page, 'lead')).toContainText('Thinking');
+  await expect(node(page, 'lead')).toContainText('Waiting for the server');
   reply.open();
   await expect(answer(page)).toHaveText('Seen from both.');
   expect((await cli).stdout).toContain('Seen from both.');

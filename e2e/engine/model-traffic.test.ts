@@ -1,3 +1,4 @@
+import type { ServerResponse } from 'node:http';
 import { createRequire } from 'node:module';
 import { Agent, fetch } from 'undici';
 import { expect, onTestFinished, test } from 'vitest';
@@ -6,28 +7,50 @@ import { resolveModel } from '../../src-main/models/settings';
 import { openSteps } from '../../src-main/protocol/run-state';
 import { bench } from '../support/engine-bench';
 import { ask, call, gate, startModel } from '../support/scripted-model';
+import { serveOnLoopback } from '../support/skill-bench';
 
 const PAIR = { agents: ['pm', 'worker'], edges: ['pm>worker'] };
 
-test('a call outlasts 300 s without headers, by the clock that ends a plain fetch', async () => {
-  const release = gate();
-  const server = await startModel(() => release.opened.then(() => 'Late'));
-  onTestFinished(() => server.close());
-  const provider = await providerFor(resolveModel({ name: 'scripted', base_url: server.url }));
-  const messages = [{ role: 'user' as const, content: 'Hi' }];
-  const { signal } = new AbortController();
-  const reply = provider.chat({ facts: await provider.describe(), messages, signal, onText() {} });
-  const body = JSON.stringify({ model: 'scripted', messages });
-  const plain = fetch(`${server.url}/api/chat`, { method: 'POST', body, dispatcher: new Agent() }).catch(
-    (error) => error.cause.code,
-  );
-  await expect.poll(() => server.calls).toHaveLength(2);
-  const clock = createRequire(import.meta.url)('undici/lib/util/timers.js');
-  for (let minute = 0; minute < 20; minute++) clock.tick(60_000);
-  expect(await plain).toBe('UND_ERR_HEADERS_TIMEOUT');
-  release.open();
-  expect((await reply).text).toBe('Late');
-});
+const LATE_REPLY = {
+  ollama: `${JSON.stringify({ message: { content: 'Late' }, done: true })}\n`,
+  openai: `data: ${JSON.stringify({ choices: [{ delta: { content: 'Late' }, finish_reason: 'stop' }] })}\n\ndata: [DONE]\n\n`,
+};
+
+// Ollama holds back its headers until the first token. Others send them at once, and then fall silent.
+test.each([
+  ['ollama', 'headers', 'UND_ERR_HEADERS_TIMEOUT'],
+  ['ollama', 'a body', 'UND_ERR_BODY_TIMEOUT'],
+  ['openai', 'headers', 'UND_ERR_HEADERS_TIMEOUT'],
+  ['openai', 'a body', 'UND_ERR_BODY_TIMEOUT'],
+] as const)(
+  'a call to %s outlasts 300 s without %s, by the clock that ends a plain fetch',
+  async (kind, lacking, code) => {
+    const waiting: ServerResponse[] = [];
+    const base_url = await serveOnLoopback((_, response) => {
+      response.setHeader('content-type', 'text/event-stream');
+      if (lacking === 'a body') response.flushHeaders();
+      waiting.push(response);
+    });
+    const provider = await providerFor(resolveModel({ provider: kind, name: 'slow', base_url }));
+    const reply = provider.chat({
+      facts: { name: 'slow', tools: false, contextTokens: 4096 },
+      messages: [{ role: 'user', content: 'Hi' }],
+      signal: new AbortController().signal,
+      onText() {},
+    });
+    await expect.poll(() => waiting).toHaveLength(1);
+    let ending: string | undefined;
+    void fetch(base_url, { dispatcher: new Agent() })
+      .then((response) => response.text())
+      .catch((error) => (ending = error.cause.code));
+    await expect.poll(() => waiting).toHaveLength(2);
+    // The plain fetch began later, so the call has been silent for at least as long once that one gives up.
+    const clock = createRequire(import.meta.url)('undici/lib/util/timers.js');
+    await expect.poll(() => (clock.tick(120_000), ending)).toBe(code);
+    waiting[0]!.end(LATE_REPLY[kind]);
+    expect((await reply).text).toBe('Late');
+  },
+);
 
 test('an agent that waits for a silent server stays online, with its call open', async () => {
   const release = gate();

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { shortenedTexts } from '../../src-main/protocol/shortened';
 import { bench } from '../support/engine-bench';
 import { ask, gate, startModel } from '../support/scripted-model';
 
@@ -117,6 +118,7 @@ test('a 20,000-token result is shortened for a 4,096-token context, and the task
     shortened: expect.stringContaining('shortened'),
   });
   expect(run.messages.some(({ content }) => content.result === long)).toBe(true);
+  expect(shortenedTexts(run.state.root!, String)).toEqual([{ source: 'The answer of worker', text: long }]);
 });
 
 test('calls to one server queue across agents, and the trace shows who waits', async () => {

@@ -115,6 +115,15 @@ test('the key goes to its server and nowhere else, even when the server repeats 
     expect(readFileSync(join(team.home, file.name), 'latin1')).not.toContain(key);
 });
 
+test('an HTTP 500 is retried, and so is an empty reply, until the failure is named', async () => {
+  const team = await openai((_, count) =>
+    count === 1 ? refuses(500, 'oops') : says(count === 2 ? 'Hi' : ''),
+  );
+  expect((await team.run()).answer).toBe('Hi');
+  expect(await team.run()).toMatchObject({ status: 'failed', error: { code: 'model_empty_reply' } });
+  expect(team.calls).toHaveLength(6);
+});
+
 test('Retry-After is waited for', async () => {
   const team = await openai((_, count) =>
     count === 1 ? refuses(429, 'Slow down', { 'retry-after': '2' }) : says('Hi'),

@@ -36,7 +36,9 @@ function inContext(passage: Passage, all: Passage[]): Passage[] {
   const before = section[section.indexOf(group[0] as Passage) - 1];
   const isShort = group.reduce((sum, one) => sum + sizeOf(one), 0) <= WHOLE_CHARS;
   const leadIn = before && passage.kind !== 'text' && introduces(before) ? [before] : [];
-  return [...leadIn, ...(isShort ? group : [passage])];
+  const after = section[at + 1];
+  const explanation = passage.kind === 'code' && leadIn.length === 0 && after?.kind === 'text' ? [after] : [];
+  return [...leadIn, ...(isShort ? group : [passage]), ...explanation];
 }
 
 export function quote(path: string, { format, lines, passages }: Document, wanted: number[]): Quotation {

@@ -14,7 +14,7 @@ export class Crew {
   /** Each agent's replicas, in order. */
   private readonly pools = new Map<string, Member[]>();
   private readonly stopping = new Set<Promise<void>>();
-  private closed = false;
+  closed = false;
 
   constructor(private readonly host: MemberHost) {}
 

@@ -7,7 +7,9 @@ import { Gateway } from '../models/embedded/gateway';
 import { COMMANDS, type CommandName, type Transport } from '../protocol/api';
 import { fail, toProblem } from '../protocol/problem';
 import { TIMINGS, type Timings } from '../supervisor/supervised';
+import { Clerk } from './clerk/clerk';
 import type { Context, Handlers } from './commands/context';
+import { doctorCommands } from './commands/doctor';
 import { modelCommands } from './commands/models';
 import { runCommands } from './commands/runs';
 import { secretCommands } from './commands/secrets';
@@ -50,6 +52,7 @@ const HANDLERS: Handlers<CommandName> = {
   ...skillCommands,
   ...secretCommands,
   ...starterCommands,
+  ...doctorCommands,
 };
 
 function isCommand(name: string): name is CommandName {
@@ -79,8 +82,20 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
     for (const member of runtime.crew.members()) member.configure();
     runtime.notices.post({ type: 'skills' });
   });
+  const clerk = new Clerk(options.buildFolder, home);
   const downloads = new Downloads(() => runtime.notices.post({ type: 'downloads' }));
-  const context: Context = { home, store, teams, secrets, outfitter, runtime, workshop, embedded, downloads };
+  const context: Context = {
+    home,
+    store,
+    teams,
+    secrets,
+    outfitter,
+    runtime,
+    workshop,
+    embedded,
+    downloads,
+    clerk,
+  };
   let closing: Promise<void> | undefined;
 
   const invoke: Transport['invoke'] = async (name, input) => {
@@ -98,7 +113,7 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
 
   async function close(): Promise<void> {
     neighbours.close();
-    await Promise.all([runtime.close(), workshop.close(), downloads.close()]);
+    await Promise.all([runtime.close(), workshop.close(), downloads.close(), clerk.close()]);
     await embedded.close();
     hub.close();
     store.close();

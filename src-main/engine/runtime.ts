@@ -104,6 +104,11 @@ export class Runtime implements RunHost {
     };
   }
 
+  /** A runtime on the same bus, with the same secrets and models, for the runs of another journal. */
+  beside(store: Store, teams: Teams): Runtime {
+    return new Runtime({ ...this.parts, store, teams });
+  }
+
   owned(runId: string): Run | undefined {
     return this.active.get(runId)?.run;
   }

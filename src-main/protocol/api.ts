@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Decision, type Grant, type OpenApproval } from './approval';
 import { Breakpoints, Intervention } from './debug';
+import { type Finding, PARTS } from './doctor';
 import type { ChatSummary, Delta, RunEvent, RunSummary } from './events';
 import type { FileRef } from './hiacp';
 import { MAX } from './limits';
@@ -249,6 +250,11 @@ export const COMMANDS = {
   'skill.stop': command({})(),
   /** A file that one of the run's steps made or that a message carried, as it is in the workspace now. */
   'attachment.read': command({ run_id, path })<FileRef & { base64: string }>(),
+
+  /** Tests one part of the installation, with the team's models and skills if one is named. `trust` is for this once. */
+  'doctor.check': command({ part: z.enum(PARTS), team_path: path.optional(), trust: z.boolean().optional() })<
+    Finding[]
+  >(),
 
   'secret.list': command({})<SecretList>(),
   'secret.set': command({ name: secretName, value: z.string().trim().min(1).max(20_000) })(),

@@ -1,3 +1,4 @@
+import { CheckUp } from '../features/doctor/check-up';
 import { General } from '../features/settings/general';
 import { Grants } from '../features/settings/grants';
 import { Secrets } from '../features/settings/secrets';
@@ -7,4 +8,5 @@ export const SETTINGS_TABS: SettingsTab[] = [
   ['general', 'General', General],
   ['grants', 'Permissions', Grants],
   ['secrets', 'Secrets', Secrets],
+  ['check-up', 'Check-up', CheckUp],
 ];

@@ -1,6 +1,7 @@
 // What models are writing now, by step. It changes with every token, so it is a store of its own.
 import type { Delta } from '@protocol/events';
-import type { Step, Task } from '@protocol/run-state';
+import type { Task } from '@protocol/run-state';
+import { modelStepsOf } from '@protocol/shortened';
 import { create } from 'zustand';
 
 export type Stream = Record<Delta['channel'], string>;
@@ -34,14 +35,14 @@ export function dropAllStreams(): void {
   useStreams.setState({ streams: new Map() });
 }
 
-/** A step with a slash in its id is a skill's own call, and not the agent's answer. */
-function lastModelStep(task: Task): Step | undefined {
-  return [...task.steps.values()].findLast(({ id, input }) => input?.kind === 'model' && !id.includes('/'));
+/** Whether a model call has written or thought anything yet. */
+export function useHasStreamed(run_id: string, task_id = '', step_id = ''): boolean {
+  return useStreams(({ streams }) => streams.has(keyOf({ run_id, task_id, step_id })));
 }
 
 /** The words of a task's latest model call. The choice of an action is JSON for the agent, and is left out. */
 export function useTaskStream(runId: string, task: Task | undefined): Stream {
-  const step = task && lastModelStep(task);
+  const step = task && modelStepsOf(task).at(-1);
   const key = task && step ? keyOf({ run_id: runId, task_id: task.id, step_id: step.id }) : '';
   const live = useStreams(({ streams }) => streams.get(key));
   const stored = step?.outcome?.kind === 'reply' ? step.outcome.reply : undefined;

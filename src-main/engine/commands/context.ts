@@ -1,6 +1,7 @@
 import type { Store } from '../../journal/store';
 import type { Gateway } from '../../models/embedded/gateway';
 import type { CommandName, Output, ParsedInput } from '../../protocol/api';
+import type { Clerk } from '../clerk/clerk';
 import type { Downloads } from '../downloads';
 import type { Outfitter } from '../outfitter';
 import type { Runtime } from '../runtime';
@@ -19,6 +20,7 @@ export interface Context {
   workshop: Workshop;
   embedded: Gateway;
   downloads: Downloads;
+  clerk: Clerk;
   /** The team whose agents are kept running between runs. */
   activeTeam?: string;
 }

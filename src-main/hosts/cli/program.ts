@@ -6,6 +6,7 @@ import { toProblem } from '../../protocol/problem';
 import type { TeamFormat } from '../../team/format';
 import { pageFolder } from '../page';
 import { type AskOptions, ask } from './ask';
+import { doctor } from './doctor';
 import { TRACE_FORMATS, type TraceFormat, listRuns, printTrace } from './history';
 import { engineHost } from './host';
 import { addModelCommands } from './models';
@@ -150,6 +151,15 @@ export function createProgram(buildFolder: string): Command {
     .description('check a team file, and whether its models and skills are there')
     .argument('<team>', TEAM)
     .action((team: string) => validate(withEngine, team));
+
+  program
+    .command('doctor')
+    .description('test each link from the data folder to the model, and name the mend for what fails')
+    .argument('[team]', 'a team file, to test its models, skills and MCP servers')
+    .option('--json', 'print one JSON object')
+    .action(async (team: string | undefined, { json }: { json?: boolean }) => {
+      process.exitCode = await doctor(withEngine, team, json);
+    });
 
   program
     .command('skills')

@@ -4,11 +4,14 @@ import { type Agent, nameOf, skillsOf } from '@protocol/team';
 import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
 import { Crown, Layers, type LucideIcon, Plus, Radar, Rss, TriangleAlert, Workflow } from 'lucide-react';
 import type { ReactElement } from 'react';
+import type { Activity } from '../../state/activity';
+import { useSelection } from '../../state/selection';
 import { useTaskStream } from '../../state/streams';
+import { TaskStatus } from '../../state/task-status';
 import { Avatar, useLook } from '../../ui/agent';
 import { Tip } from '../../ui/button';
 import { ABILITY_LOOKS } from '../../ui/patterns';
-import { PROCESS_LOOKS, PhaseStatus } from '../../ui/phase';
+import { PROCESS_LOOKS } from '../../ui/phase';
 import { iconOfSkill } from '../../ui/skill';
 import { toned } from '../../ui/tone';
 import './nodes.css';
@@ -44,6 +47,14 @@ function Words({ agent, runId, work }: NodeData): ReactElement {
     <p className="node-text">
       {(failure || agent.description || 'No description yet.').slice(0, TAIL_CHARS)}
     </p>
+  );
+}
+
+/** `phase` and `label` are for an agent without work. */
+function WorkStatus({ runId, work, phase, label }: NodeData & Activity): ReactElement {
+  const replaying = useSelection(({ replay }) => replay !== null);
+  return (
+    <TaskStatus runId={runId} {...(work ?? { phase, label })} task={replaying ? undefined : work?.task} />
   );
 }
 
@@ -109,7 +120,7 @@ function AgentNode({ data }: NodeProps<Node<NodeData>>): ReactElement {
       </header>
       <Words {...data} />
       <footer>
-        <PhaseStatus phase={work?.phase ?? 'idle'} label={work?.label ?? 'Idle'} />
+        <WorkStatus {...data} phase="idle" label="Idle" />
         <span className="node-marks">
           {replicas > 1 && <Mark Icon={Layers} text={`${replicas} replicas`} count={replicas} />}
           {agent.reach === 'registry' && <Mark Icon={Radar} text="May ask any agent that it finds" />}
@@ -128,13 +139,14 @@ function AgentNode({ data }: NodeProps<Node<NodeData>>): ReactElement {
   );
 }
 
-function HelperNode({ data: { agent, work } }: NodeProps<Node<NodeData>>): ReactElement {
+function HelperNode({ data }: NodeProps<Node<NodeData>>): ReactElement {
+  const { agent } = data;
   return (
     <div className="guest helper row" style={toned(useLook(agent).tone)}>
       <Avatar agent={agent} />
       <div className="grow">
         <h3 className="clip">{nameOf(agent)}</h3>
-        <PhaseStatus phase={work?.phase ?? 'queued'} label={work?.label ?? 'Starting'} />
+        <WorkStatus {...data} phase="queued" label="Starting" />
       </div>
     </div>
   );

@@ -6,13 +6,14 @@ import { ChevronRight } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { activityOf } from '../../state/activity';
 import { useTaskStream } from '../../state/streams';
+import { TaskStatus } from '../../state/task-status';
 import { AgentTag, agentIn } from '../../ui/agent';
 import { oneLine } from '../../ui/format';
 import { Json, Markdown } from '../../ui/markdown';
 import { Chip, PATTERNS } from '../../ui/patterns';
-import { PhaseStatus } from '../../ui/phase';
 import { Callout } from '../../ui/states';
 import { SkillCall, isSkillStep } from './skill-call';
+import { ShortenedMark, Workings } from './workings';
 
 interface InRun {
   run: RunSummary;
@@ -40,11 +41,18 @@ function Ask({ run, state, task }: InRun & { task: Task }): ReactElement {
           <AgentTag agent={agentIn(state, task.agentId)} />
           {task.via !== 'delegate' && task.via !== 'helper' && <Chip {...PATTERNS[task.via]} />}
           <span className="faint clip grow">{oneLine(textOf(task.request))}</span>
-          <PhaseStatus {...activity} label={isOverdue ? 'Timed out, still open' : activity.label} />
+          <ShortenedMark task={task} />
+          <TaskStatus
+            runId={run.run_id}
+            task={isOverdue ? undefined : task}
+            {...activity}
+            label={isOverdue ? 'Timed out, still open' : activity.label}
+          />
         </summary>
         {open && (
           <div className="ask-body stack">
             <p className="ask-request plain-text">{textOf(task.request)}</p>
+            <Workings runId={run.run_id} state={state} task={task} />
             <Outcome runId={run.run_id} task={task} />
           </div>
         )}

@@ -1,24 +1,27 @@
 import type { RunEvent, RunSummary } from '@protocol/events';
 import { USER, isRequest, textOf } from '@protocol/hiacp';
 import type { RunState, Task } from '@protocol/run-state';
-import { Activity, ChevronRight } from 'lucide-react';
+import { usageOfRun } from '@protocol/usage';
+import { Activity } from 'lucide-react';
 import { type ReactElement, memo } from 'react';
 import { activityOf } from '../../state/activity';
 import { catchUp, useRun } from '../../state/runs';
 import { showTrace } from '../../state/selection';
 import { useTaskStream } from '../../state/streams';
+import { TaskStatus } from '../../state/task-status';
 import { AgentTag, agentIn } from '../../ui/agent';
 import { Button, CopyButton, IconButton } from '../../ui/button';
 import { counted, duration } from '../../ui/format';
 import { Markdown } from '../../ui/markdown';
-import { PhaseStatus } from '../../ui/phase';
 import { Callout } from '../../ui/states';
 import { ApprovalCard } from './approval';
 import { Asked } from './asked';
 import { Attachments } from './attachments';
 import { Ending } from './ending';
 import { Question } from './question';
+import { RunUsage } from './usage';
 import { VoteCard } from './vote';
+import { Workings } from './workings';
 
 /** The task whose words the user will get: after a handoff or a backup, that is no longer the first. */
 function speakerOf(task: Task): Task {
@@ -51,25 +54,14 @@ function Aside({
   );
 }
 
-function Answer({ run, task }: { run: RunSummary; task: Task | undefined }): ReactElement {
-  const { text, thinking } = useTaskStream(run.run_id, task);
+function Answer({ run, task }: { run: RunSummary; task: Task | undefined }): ReactElement | null {
+  const { text } = useTaskStream(run.run_id, task);
   const answer = run.answer ?? (run.status === 'running' ? text : '');
+  if (!answer) return null;
   return (
-    <>
-      {thinking && (
-        <details className="thinking">
-          <summary>
-            <ChevronRight className="chevron" /> Thinking
-          </summary>
-          <p className="plain-text">{thinking}</p>
-        </details>
-      )}
-      {answer && (
-        <div className="answer">
-          <Markdown text={answer} />
-        </div>
-      )}
-    </>
+    <div className="answer">
+      <Markdown text={answer} />
+    </div>
   );
 }
 
@@ -77,11 +69,12 @@ function Totals({ run, state }: { run: RunSummary; state: RunState }): ReactElem
   const totals = [
     run.ended_at !== null && duration(run.ended_at - run.started_at),
     counted(state.messageIds.size, 'message'),
-    counted(state.inputTokens + state.outputTokens, 'token'),
   ];
   return (
     <footer className="turn-foot">
-      <span className="faint clip grow">{totals.filter(Boolean).join(' · ')}</span>
+      <span className="faint clip">{totals.filter(Boolean).join(' · ')} ·</span>
+      <RunUsage state={state} usage={usageOfRun(state)} />
+      <span className="grow" />
       {run.answer && <CopyButton label="Copy answer" text={() => run.answer ?? ''} />}
       <IconButton label="Show trace" Icon={Activity} onClick={() => showTrace(run.run_id)} />
     </footer>
@@ -104,7 +97,9 @@ export const Turn = memo(function Turn({ run, isLast }: { run: RunSummary; isLas
       {state && (
         <header className="row">
           <AgentTag agent={agentIn(state, run.to)} />
-          {live && root && <PhaseStatus {...activityOf(state, root, run.status)} />}
+          {live && root && (
+            <TaskStatus runId={run.run_id} task={root} {...activityOf(state, root, run.status)} />
+          )}
           {askedNobody && <span className="faint">asked no teammate</span>}
         </header>
       )}
@@ -124,13 +119,14 @@ export const Turn = memo(function Turn({ run, isLast }: { run: RunSummary; isLas
           <span className="faint">answers</span>
         </div>
       )}
+      {state && speaker && <Workings runId={run.run_id} state={state} task={speaker} />}
       <Answer run={run} task={speaker} />
       {state && <Attachments runId={run.run_id} state={state} />}
       {state?.openApprovals().map((approval) => (
         <ApprovalCard key={approval.approval_id} run={run} state={state} approval={approval} />
       ))}
       <Ending run={run} isLast={isLast} />
-      {state && !live && <Totals run={run} state={state} />}
+      {state && (!live || state.outputTokens > 0) && <Totals run={run} state={state} />}
     </article>
   );
 });

@@ -1,0 +1,64 @@
+// What `muster doctor` and the app's check-up report.
+import type { Problem } from './problem';
+
+/** The parts are tested apart, so that a slow model does not hold back the rest. */
+export const PARTS = ['data', 'agents', 'models', 'skills'] as const;
+export type Part = (typeof PARTS)[number];
+
+export const PART_TITLES: Record<Part, string> = {
+  data: 'Data',
+  agents: 'Agents',
+  models: 'Models',
+  skills: 'Skills',
+};
+
+export const LINKS = {
+  data_folder: 'Data folder',
+  journal: 'Journal',
+  keyring: 'Keyring',
+  bus: 'Bus',
+  agent: 'Agent process',
+  model_server: 'Model server',
+  model: 'Model',
+  call: 'A short call',
+  embedding: 'Embedding',
+  python: 'Python',
+  sandbox: 'Sandbox',
+  team: 'Team file',
+  skills: 'Team’s skills',
+  mcp: 'MCP server',
+} as const;
+export type LinkName = keyof typeof LINKS;
+
+export interface Finding {
+  link: LinkName;
+  /** `warning`: something that not everyone needs is missing. `skipped`: there was nothing to test. */
+  status: 'ok' | 'warning' | 'failed' | 'skipped';
+  /** What was found, in words. */
+  detail: string;
+  /** For a warning or failure: its code and its mend. */
+  problem?: Problem;
+}
+
+export function verdictOn(findings: Finding[]): string {
+  const [failed, warned] = (['failed', 'warning'] as const).map(
+    (wanted) => findings.filter(({ status }) => status === wanted).length,
+  );
+  const warnings = `${warned} warning${warned === 1 ? '' : 's'}`;
+  if (failed) return `${failed} check${failed === 1 ? '' : 's'} failed${warned ? `, with ${warnings}` : ''}.`;
+  return warned ? `Muster works, with ${warnings}.` : 'Everything works.';
+}
+
+/** The findings as plain text, for a terminal or a bug report. */
+export function describeFindings(findings: Finding[]): string {
+  const width = Math.max(...Object.values(LINKS).map((label) => label.length)) + 2;
+  const lines = findings.flatMap(({ link, status, detail, problem }) => {
+    const head = (status === 'failed' ? 'FAILED' : status).padEnd(9) + LINKS[link].padEnd(width);
+    const [first, ...rest] = [detail, problem?.hint, problem?.command && `Run: ${problem.command}`]
+      .filter(Boolean)
+      .join('\n')
+      .split('\n');
+    return [head + first, ...rest.map((line) => ' '.repeat(head.length) + line)];
+  });
+  return lines.join('\n');
+}

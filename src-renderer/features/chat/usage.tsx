@@ -1,0 +1,94 @@
+import type { RunState } from '@protocol/run-state';
+import { type Usage, dollars, speedOf, type usageOfRun } from '@protocol/usage';
+import { Popover } from 'radix-ui';
+import type { ReactElement, ReactNode } from 'react';
+import { AgentTag, agentIn } from '../../ui/agent';
+import { Button } from '../../ui/button';
+import { counted } from '../../ui/format';
+import './usage.css';
+
+const number = (value: number): string => value.toLocaleString('en');
+
+function Row({
+  usage,
+  priced,
+  children,
+}: {
+  usage: Usage;
+  priced: boolean;
+  children: ReactNode;
+}): ReactElement {
+  return (
+    <tr>
+      <th scope="row">{children}</th>
+      <td>{number(usage.calls)}</td>
+      <td>{number(usage.input_tokens)}</td>
+      <td>{number(usage.output_tokens)}</td>
+      <td>{speedOf(usage)}</td>
+      {priced && <td>{usage.cost === undefined ? 'No price' : dollars(usage.cost)}</td>}
+    </tr>
+  );
+}
+
+interface RunUsageProps {
+  state: RunState;
+  usage: ReturnType<typeof usageOfRun>;
+}
+
+/** A run's tokens, speed and cost. It opens into a table by agent. */
+export function RunUsage({ state, usage: { total, agents } }: RunUsageProps): ReactElement {
+  if (total.calls === 0) return <span className="faint no-usage">no model call</span>;
+  const priced = total.cost !== undefined;
+  const figures = [
+    `${total.estimated ? '~' : ''}${counted(total.input_tokens + total.output_tokens, 'token')}`,
+    total.cost === undefined ? `${speedOf(total)} tok/s` : dollars(total.cost),
+  ];
+  return (
+    <Popover.Root>
+      <Popover.Trigger asChild>
+        <Button look="quiet" className="usage-figures" title="Usage by agent">
+          {figures.join(' · ')}
+        </Button>
+      </Popover.Trigger>
+      <Popover.Portal>
+        <Popover.Content
+          className="menu usage"
+          aria-label="Usage by agent"
+          side="top"
+          sideOffset={4}
+          collisionPadding={8}
+        >
+          <table>
+            <thead>
+              <tr>
+                {['Agent', 'Calls', 'In', 'Out', 'Tokens/s', ...(priced ? ['Cost'] : [])].map((name) => (
+                  <th key={name} scope="col">
+                    {name}
+                  </th>
+                ))}
+              </tr>
+            </thead>
+            <tbody>
+              {agents.map(([id, usage]) => (
+                <Row key={id} usage={usage} priced={priced}>
+                  <AgentTag agent={agentIn(state, id)} />
+                </Row>
+              ))}
+            </tbody>
+            {agents.length > 1 && (
+              <tfoot>
+                <Row usage={total} priced={priced}>
+                  In all
+                </Row>
+              </tfoot>
+            )}
+          </table>
+          <p className="faint">
+            Speed is tokens out over the whole time of the calls, loading and reading included.
+            {total.estimated && ' A server counted no tokens, so some counts are estimates.'}
+          </p>
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
+  );
+}

@@ -1,0 +1,103 @@
+// How a task's model got to its answer: what it thought, and what it was not shown in full.
+import type { RunState, Task } from '@protocol/run-state';
+import { type FullText, lossOf, modelStepsOf, shortenedTexts } from '@protocol/shortened';
+import { ChevronRight, Scissors } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { useTaskStream } from '../../state/streams';
+import { Button, CopyButton } from '../../ui/button';
+import { counted } from '../../ui/format';
+import { Sheet } from '../../ui/sheet';
+import './workings.css';
+
+interface WorkingsProps {
+  runId: string;
+  state: RunState;
+  task: Task;
+}
+
+/** The thinking of every call, since a model thinks most before it delegates. */
+function Thinking({ runId, task }: WorkingsProps): ReactElement | null {
+  const latest = useTaskStream(runId, task).thinking;
+  const earlier = modelStepsOf(task)
+    .slice(0, -1)
+    .map(({ outcome }) => (outcome?.kind === 'reply' ? outcome.reply.thinking : undefined));
+  const thoughts = [...earlier, latest].filter(Boolean);
+  if (thoughts.length === 0) return null;
+  return (
+    <details className="thinking">
+      <summary>
+        <ChevronRight className="chevron" /> Thinking
+      </summary>
+      {thoughts.map((thought, at) => (
+        <p key={at} className="plain-text">
+          {thought}
+        </p>
+      ))}
+    </details>
+  );
+}
+
+function Losses({ state, task, loss }: WorkingsProps & { loss: string }): ReactElement {
+  const [shown, setShown] = useState<FullText>();
+  return (
+    <div className="losses">
+      <p>
+        For {state.nameOf(task.agentId)}, {loss}. Raise the model’s context tokens to show it more.
+      </p>
+      {shortenedTexts(task, (id) => state.nameOf(id)).map((full, at) => (
+        <Button key={at} onClick={() => setShown(full)}>
+          <span className="clip">{full.source}, in full</span>
+        </Button>
+      ))}
+      {shown && (
+        <Sheet
+          title={shown.source}
+          onClose={() => setShown(undefined)}
+          tools={
+            <>
+              <span className="faint grow">{counted(shown.text.length, 'character')}</span>
+              <CopyButton label="Copy text" text={() => shown.text} />
+            </>
+          }
+        >
+          <p className="pane-body plain-text full-text" tabIndex={0}>
+            {shown.text}
+          </p>
+        </Sheet>
+      )}
+    </div>
+  );
+}
+
+function Shortened(props: WorkingsProps): ReactElement | null {
+  const [open, setOpen] = useState(false);
+  const loss = lossOf(props.task);
+  if (!loss) return null;
+  return (
+    <details className="shortened" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>
+        <ChevronRight className="chevron" /> Shortened to fit the context
+      </summary>
+      {open && <Losses {...props} loss={loss} />}
+    </details>
+  );
+}
+
+export function Workings(props: WorkingsProps): ReactElement {
+  return (
+    <>
+      <Shortened {...props} />
+      <Thinking {...props} />
+    </>
+  );
+}
+
+/** For a folded line, so that a teammate's loss is not missed. */
+export function ShortenedMark({ task }: { task: Task }): ReactElement | null {
+  if (!lossOf(task)) return null;
+  return (
+    <Scissors className="shortened-mark">
+      <title>Its prompt was shortened</title>
+    </Scissors>
+  );
+}
