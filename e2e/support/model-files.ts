@@ -22,7 +22,7 @@ export function ggufFile(more: Record<string, string | number | string[]> = {}, 
     u64(1),
     u64(values.length),
     ...values.map(([key, value]) => ggufEntry(key, value)),
-    ...[text('output.weight'), u32(1), u64(weights), u32(0), u64(0)],
+    Buffer.concat([text('output.weight'), u32(1), u64(weights), u32(0), u64(0)]),
   ]);
   const data = Buffer.from(Float32Array.from({ length: weights }, (_, at) => at).buffer);
   return Buffer.concat([header, Buffer.alloc(-header.length & 31), data]);
