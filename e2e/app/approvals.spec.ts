@@ -55,7 +55,9 @@ test('the Coder writes a module and its test, sees it fail and mends it; a permi
     await choose(page, 'Run the tests', 'Allow once');
     await expect(card(page, 'Edit add.mjs').locator('[data-kind="removed"]')).toHaveText('-  return a - b;');
     await shot(page, 'approval-diff');
-    await card(page, 'Edit add.mjs').getByRole('button', { name: 'Allow once' }).press('Enter');
+    await button(page, 'Go to the open approval').press('Enter');
+    await page.keyboard.press('Tab');
+    await page.keyboard.press('Enter');
     await choose(page, 'Run the tests', 'Allow once');
     await expect(answer(page)).toHaveText('Passed at first: false. Passed in the end: true.');
     await expect(calls(page)).toHaveText([

@@ -93,6 +93,26 @@ test('a new skill is made, edited, tried, dragged onto an agent and made its coo
     await expect(answer(page)).toHaveText('DIRECT!!');
     expect(model.calls).toHaveLength(before);
   });
+
+  await test.step('the other templates work too, and a skill is removed', async () => {
+    await showTab(page, 'Skills');
+    for (const [kind, result] of [
+      ['python', '"words": 2'],
+      ['skill_md', 'Give the main point'],
+    ]) {
+      await button(page, 'New skill').click();
+      await field(page, 'Name').fill(kind);
+      await field(page, 'Kind').selectOption(kind);
+      await button(page, 'Create').click();
+      if (kind === 'python') await field(page, 'text').fill('one two');
+      await button(page, 'Try it').click();
+      await expect(outcome(page)).toContainText(result);
+      await shot(page, `workbench-${kind}`);
+      await button(page, 'Remove this skill').click();
+      await button(page, 'Remove').click();
+      await expect(page.getByRole('region', { name: 'Yours' }).getByRole('listitem')).toHaveCount(1);
+    }
+  });
 });
 
 test('the keys of a pasted MCP server and of a skill go to the keyring, and never into the team', async ({
@@ -111,6 +131,13 @@ test('the keys of a pasted MCP server and of a skill go to the keyring, and neve
     await expect(button(page, 'Store')).toBeHidden();
     await shot(page, 'no-keyring');
     await button(page, 'Close').click();
+    await showTab(page, 'Skills');
+    await button(page, 'Add an MCP server').click();
+    await field(page, 'Server JSON').fill(JSON.stringify({ mcpServers }));
+    await expect(page.getByRole('dialog')).toContainText('Set them in the environment as DEMO_API_KEY');
+    await button(page, 'Add').click();
+    await expect(page.getByRole('alert')).toContainText('There is no secret named DEMO_API_KEY');
+    await shot(page, 'mcp-fault');
     // From here on the stand-in passes for a keyring. The encryption is still safeStorage's own.
     await electron.evaluate(({ safeStorage }) => {
       safeStorage.setUsePlainTextEncryption(true);
@@ -133,7 +160,6 @@ test('the keys of a pasted MCP server and of a skill go to the keyring, and neve
     await shot(page, 'mcp-tools');
     await button(page, 'get-env').click();
     await button(page, 'Try it').click();
-    // Only the decrypted key itself is masked like this.
     await outcome(page).waitFor();
     await shot(page, 'try-tool');
     for (const more of await outcome(page)
@@ -178,6 +204,11 @@ test('the keys of a pasted MCP server and of a skill go to the keyring, and neve
       ],
     });
   const { secrets } = JSON.parse(await readFile(join(bench.home, 'secrets.json'), 'utf8'));
+  const decrypted = await electron.evaluate(
+    ({ safeStorage }, stored) => safeStorage.decryptString(Buffer.from(stored, 'base64')),
+    secrets.DEMO_API_KEY,
+  );
+  expect(decrypted).toBe(key);
   expect(atob(secrets.BRAVE_KEY) + (await readFile(path, 'utf8'))).not.toContain(key);
 
   await test.step('remove the server and its secret', async () => {

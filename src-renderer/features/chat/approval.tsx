@@ -1,12 +1,12 @@
 import type { Approval, Decision, Preview } from '@protocol/approval';
 import type { RunSummary } from '@protocol/events';
 import type { RunState } from '@protocol/run-state';
-import { CircleQuestionMark, Hand, ShieldCheck, TriangleAlert } from 'lucide-react';
+import { CircleQuestionMark, Hand, Info, TriangleAlert } from 'lucide-react';
 import { type MouseEvent, type ReactElement, useState } from 'react';
 import { useChat } from '../../state/chat';
 import { attempt } from '../../state/toasts';
 import { AgentTag, agentIn } from '../../ui/agent';
-import { Button } from '../../ui/button';
+import { Button, IconButton } from '../../ui/button';
 import { Chip, type Look } from '../../ui/patterns';
 import { toned } from '../../ui/tone';
 import { Verbatim } from '../../ui/verbatim';
@@ -61,6 +61,7 @@ export function ApprovalCard({ run, state, approval }: ApprovalProps): ReactElem
       className="card approval stack"
       aria-label={`Approval: ${title}`}
       data-open
+      tabIndex={-1}
       style={toned('amber')}
     >
       <header className="row">
@@ -71,7 +72,7 @@ export function ApprovalCard({ run, state, approval }: ApprovalProps): ReactElem
       <PreviewBody preview={preview} />
       {preview.note && (
         <p className="protection" data-unprotected={preview.unprotected}>
-          {preview.unprotected ? <TriangleAlert /> : <ShieldCheck />}
+          {preview.unprotected ? <TriangleAlert /> : <Info />}
           {preview.note}
         </p>
       )}
@@ -83,8 +84,8 @@ export function ApprovalCard({ run, state, approval }: ApprovalProps): ReactElem
             {choice('deny', 'Deny')}
           </div>
           <p className="field-note scope">
-            Always covers {skill} by this agent, for {revealed(preview.scope)}. You can revoke it in the
-            settings.
+            <strong>Allow always</strong> covers {revealed(preview.scope)}. It holds for this agent's {skill},
+            until you revoke it in the settings.
           </p>
         </>
       ) : supplied === undefined ? (
@@ -112,5 +113,17 @@ export function ApprovalCard({ run, state, approval }: ApprovalProps): ReactElem
         </>
       )}
     </section>
+  );
+}
+
+/** Leads to the first open approval, which may have been scrolled out of sight. */
+export function ApprovalShortcut(): ReactElement {
+  return (
+    <IconButton
+      label="Go to the open approval"
+      className="icon approval-shortcut"
+      Icon={Hand}
+      onClick={() => document.querySelector<HTMLElement>('.approval')?.focus()}
+    />
   );
 }

@@ -11,6 +11,7 @@ import { AgentTag, Avatar } from '../../ui/agent';
 import { Button } from '../../ui/button';
 import { Menu, MenuItem, MenuNote } from '../../ui/menu';
 import { Callout } from '../../ui/states';
+import { ApprovalShortcut } from './approval';
 import { answerQuestion } from './respond';
 
 export function Composer(): ReactElement {
@@ -100,6 +101,7 @@ export function Composer(): ReactElement {
             </Menu>
           )}
           <span className="faint clip grow">{asker && draft !== '' && `Answers ${asker}`}</span>
+          {state?.openApprovals()[0] && <ApprovalShortcut />}
           {running && (
             <Button
               Icon={Square}

@@ -3,6 +3,7 @@ import { Pause, Play, RotateCw } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { api } from '../../bridge/api';
 import { send } from '../../state/chat';
+import { useRun } from '../../state/runs';
 import { attempt } from '../../state/toasts';
 import { Button } from '../../ui/button';
 import { PhaseStatus } from '../../ui/phase';
@@ -11,6 +12,8 @@ import { Callout } from '../../ui/states';
 /** Why a run gave no answer, and the way on from there. */
 export function Ending({ run, isLast }: { run: RunSummary; isLast: boolean }): ReactElement | null {
   const { run_id, status, error } = run;
+  const { state } = useRun(run_id);
+  const awaitsAnswer = state?.openApprovals()[0] ?? state?.openQuestions()[0];
   const retry = isLast && (
     <Button Icon={RotateCw} onClick={() => void send(run.prompt, run.to)}>
       Retry
@@ -40,9 +43,13 @@ export function Ending({ run, isLast }: { run: RunSummary; isLast: boolean }): R
           tone="amber"
           Icon={Pause}
           message={status === 'paused' ? 'This run is paused.' : 'This run was interrupted.'}
-          hint="It can go on from its last finished step."
+          hint={awaitsAnswer ? 'It goes on when you answer.' : 'It can go on from its last finished step.'}
         >
-          <Button look="primary" Icon={Play} onClick={() => void attempt(api.call('run.resume', { run_id }))}>
+          <Button
+            look={awaitsAnswer ? 'plain' : 'primary'}
+            Icon={Play}
+            onClick={() => void attempt(api.call('run.resume', { run_id }))}
+          >
             Resume
           </Button>
           <Button onClick={() => void attempt(api.call('run.stop', { run_id }))}>Stop</Button>
