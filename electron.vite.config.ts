@@ -21,6 +21,7 @@ export default defineConfig({
           clerk: at('src-main/engine/clerk/main.ts'),
           agent: at('src-main/agent/main.ts'),
           'model-worker': at('src-main/models/embedded/worker/main.ts'),
+          'reading-worker': at('src-main/engine/reading/worker.ts'),
           'skill-host': at('src-main/skills/host/main.ts'),
         },
       },

@@ -18,8 +18,11 @@ import { starterCommands } from './commands/starter';
 import { steeringCommands } from './commands/steering';
 import { teamCommands } from './commands/teams';
 import { Downloads } from './downloads';
+import { traceCommands } from './commands/traces';
 import { Neighbours } from './neighbours';
 import { Outfitter } from './outfitter';
+import { followLongRuns } from './reading/follow';
+import { ReadingThread } from './reading/thread';
 import { Runtime } from './runtime';
 import { type SecretStore, Secrets } from './secrets';
 import { Teams, realPath } from './teams';
@@ -51,6 +54,7 @@ const HANDLERS: Handlers<CommandName> = {
   ...steeringCommands,
   ...skillCommands,
   ...secretCommands,
+  ...traceCommands,
   ...starterCommands,
   ...doctorCommands,
 };
@@ -84,8 +88,11 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
   });
   const clerk = new Clerk(options.buildFolder, home);
   const downloads = new Downloads(() => runtime.notices.post({ type: 'downloads' }));
+  const reading = new ReadingThread(home, options.buildFolder);
+  followLongRuns(runtime, reading);
   const context: Context = {
     home,
+    reading,
     store,
     teams,
     secrets,
@@ -114,7 +121,7 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
   async function close(): Promise<void> {
     neighbours.close();
     await Promise.all([runtime.close(), workshop.close(), downloads.close(), clerk.close()]);
-    await embedded.close();
+    await Promise.all([embedded.close(), reading.close()]);
     hub.close();
     store.close();
   }

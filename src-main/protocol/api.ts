@@ -12,6 +12,17 @@ import { type LogLine, type RegistryEntry, SearchQuery, type SearchResult } from
 import type { SkillCatalog } from './skill';
 import { ModelSettings, Team, isSecretReference } from './team';
 import type { TeamIssue } from './team-check';
+import {
+  DetailQuery,
+  type Diagnosis,
+  type Excerpt,
+  ExcerptQuery,
+  type Hits,
+  type RowDetail,
+  type RowWindow,
+  RowsQuery,
+  SearchTextQuery,
+} from './trace';
 
 export const Settings = z.object({
   /** Applies where a team names no model. With no `name`, the server's first local chat model is used. */
@@ -199,6 +210,13 @@ export const COMMANDS = {
   })(),
   /** Releases the held messages, but none that came to a breakpoint after event `seen`, and runs on. */
   'debug.continue': command({ run_id, seen: z.int().optional() })(),
+
+  /** These five are answered off the main thread. */
+  'trace.rows': command(RowsQuery.shape)<RowWindow>(),
+  'trace.excerpt': command(ExcerptQuery.shape)<Excerpt>(),
+  'trace.detail': command(DetailQuery.shape)<RowDetail>(),
+  'trace.diagnose': command({ run_id })<Diagnosis>(),
+  'trace.search': command(SearchTextQuery.shape)<Hits>(),
 
   'approval.list': command({})<OpenApproval[]>(),
   /** As for `run.answer`, a run without an owner needs `run.resume` afterwards. */

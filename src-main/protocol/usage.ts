@@ -1,4 +1,5 @@
 // Tokens, speed and cost, summed from a run's model steps.
+import type { ModelReply } from './model';
 import type { RunState, Step } from './run-state';
 
 export interface Usage {
@@ -13,18 +14,33 @@ export interface Usage {
   estimated?: boolean;
 }
 
+export const noUsage = (): Usage => ({ calls: 0, input_tokens: 0, output_tokens: 0, milliseconds: 0 });
+
+function add(
+  usage: Usage,
+  { calls, input_tokens, output_tokens, milliseconds, cost, estimated }: Usage,
+): Usage {
+  usage.calls += calls;
+  usage.input_tokens += input_tokens;
+  usage.output_tokens += output_tokens;
+  usage.milliseconds += milliseconds;
+  if (cost !== undefined) usage.cost = (usage.cost ?? 0) + cost;
+  if (estimated) usage.estimated = true;
+  return usage;
+}
+
+export function addCall(usage: Usage, reply: ModelReply, milliseconds: number): void {
+  add(usage, { ...reply, calls: 1, milliseconds });
+}
+
+export function sumOfUsage(parts: Iterable<Usage>): Usage {
+  return [...parts].reduce(add, noUsage());
+}
+
 export function usageOf(steps: Iterable<Step>): Usage {
-  const usage: Usage = { calls: 0, input_tokens: 0, output_tokens: 0, milliseconds: 0 };
-  for (const { outcome, startedAt, endedAt = startedAt } of steps) {
-    if (outcome?.kind !== 'reply') continue;
-    const { input_tokens, output_tokens, cost, estimated } = outcome.reply;
-    usage.calls += 1;
-    usage.input_tokens += input_tokens;
-    usage.output_tokens += output_tokens;
-    usage.milliseconds += endedAt - startedAt;
-    if (cost !== undefined) usage.cost = (usage.cost ?? 0) + cost;
-    if (estimated) usage.estimated = true;
-  }
+  const usage = noUsage();
+  for (const { outcome, startedAt, endedAt = startedAt } of steps)
+    if (outcome?.kind === 'reply') addCall(usage, outcome.reply, endedAt - startedAt);
   return usage;
 }
 

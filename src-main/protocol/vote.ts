@@ -40,3 +40,8 @@ export function tally(rules: VoteRules, ballots: Ballot[]): Tally {
     return { outcome: 'tie', winner: null, counts, ballots };
   return { outcome: 'decided', winner: first.option, counts, ballots };
 }
+
+export function verdictOf({ outcome, winner }: Tally): string {
+  if (outcome === 'decided') return `Decided: ${winner}.`;
+  return outcome === 'tie' ? 'A tie, so nothing was decided.' : 'Too few voted, so nothing was decided.';
+}

@@ -4,6 +4,7 @@ import type { CommandName, Output, ParsedInput } from '../../protocol/api';
 import type { Clerk } from '../clerk/clerk';
 import type { Downloads } from '../downloads';
 import type { Outfitter } from '../outfitter';
+import type { ReadingThread } from '../reading/thread';
 import type { Runtime } from '../runtime';
 import type { Secrets } from '../secrets';
 import type { Teams } from '../teams';
@@ -13,6 +14,7 @@ import type { Workshop } from '../workshop';
 export interface Context {
   home: string;
   store: Store;
+  reading: ReadingThread;
   teams: Teams;
   secrets: Secrets;
   outfitter: Outfitter;

@@ -10,6 +10,7 @@ import { doctor } from './doctor';
 import { TRACE_FORMATS, type TraceFormat, listRuns, printTrace } from './history';
 import { engineHost } from './host';
 import { addModelCommands } from './models';
+import { addInspectCommands } from './inspect';
 import { printJson } from './output';
 import { answer, approve, listApprovals } from './respond';
 import { type ResumeOptions, type RunOptions, resumeRun, startRun, stopRun } from './run';
@@ -119,6 +120,8 @@ export function createProgram(buildFolder: string): Command {
     .action((run: string, { format }: { format: TraceFormat }) =>
       withEngine((api) => printTrace(api, run, format)),
     );
+
+  addInspectCommands(program, withEngine);
 
   program
     .command('approvals')

@@ -1,0 +1,28 @@
+import { PromptLog } from '../../protocol/prompt-log';
+import type { Handlers } from './context';
+
+type Names = 'trace.rows' | 'trace.excerpt' | 'trace.detail' | 'trace.diagnose' | 'trace.search';
+
+export const traceCommands: Handlers<Names> = {
+  'trace.rows': ({ reading }, query) => reading.ask('rows', query),
+  'trace.excerpt': ({ reading }, query) => reading.ask('excerpt', query),
+  'trace.diagnose': ({ reading }, run) => reading.ask('diagnose', run),
+
+  async 'trace.detail'({ reading, store: { journal } }, row) {
+    const detail = await reading.ask('detail', row);
+    const { event, prompt } = detail;
+    const turns =
+      event.type === 'step_started' && event.input.kind === 'model' ? event.input.history_turns : 0;
+    if (!prompt || turns === 0) return detail;
+    const { chat_id, started_at } = journal.summary(row.run_id);
+    const history = journal.history(chat_id, started_at, turns);
+    const messages = PromptLog.withHistory(prompt.messages, history, history.length);
+    return { ...detail, prompt: { ...prompt, messages }, missing_turns: turns - history.length || undefined };
+  },
+
+  async 'trace.search'({ reading, runtime }, query) {
+    const found = await reading.ask('search', query);
+    const runs = [...new Set(found.hits.map(({ run_id }) => run_id))].map((id) => runtime.summary(id));
+    return { ...found, runs };
+  },
+};

@@ -1,0 +1,57 @@
+import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
+import type { EventSource, StoredRun } from '../protocol/event-source';
+import type { EventBody, RunEvent } from '../protocol/events';
+import { fail, toProblem } from '../protocol/problem';
+
+const BUSY_TIMEOUT_MS = 10_000;
+const RANGE = 'SELECT seq, at, body FROM events WHERE run = ? AND seq > ? AND seq <= ?';
+
+/** A connection of its own that only reads, for a worker thread. It holds no transaction between calls. */
+export class JournalReader implements EventSource {
+  private readonly sqlite: DatabaseSyncInstance;
+  private readonly statements = new Map<string, StatementSyncInstance>();
+
+  constructor(private readonly file: string) {
+    this.sqlite = this.guarded(() => new DatabaseSync(file, { readOnly: true, timeout: BUSY_TIMEOUT_MS }));
+  }
+
+  run(runId: string): StoredRun | undefined {
+    return this.all<StoredRun>('SELECT id, run_id, last_seq FROM runs WHERE run_id = ?', runId)[0];
+  }
+
+  runs(): StoredRun[] {
+    return this.all('SELECT id, run_id, last_seq FROM runs ORDER BY id DESC');
+  }
+
+  events(run: number, after: number, upTo: number, like?: string): RunEvent[] {
+    type Row = { seq: number; at: number; body: string };
+    const rows =
+      like === undefined
+        ? this.all<Row>(`${RANGE} ORDER BY seq`, run, after, upTo)
+        : this.all<Row>(`${RANGE} AND body LIKE ? ESCAPE '!' ORDER BY seq`, run, after, upTo, like);
+    return this.guarded(() =>
+      rows.map(({ seq, at, body }) => Object.assign(JSON.parse(body) as EventBody, { seq, at })),
+    );
+  }
+
+  close(): void {
+    this.sqlite.close();
+  }
+
+  private all<Row>(sql: string, ...values: (string | number)[]): Row[] {
+    return this.guarded(() => {
+      const statement = this.statements.get(sql) ?? this.sqlite.prepare(sql);
+      this.statements.set(sql, statement);
+      return statement.all(...values) as Row[];
+    });
+  }
+
+  private guarded<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      const message = `The journal ${this.file} cannot be read: ${toProblem(error).message}.`;
+      return fail('journal_failed', message, { retryable: true });
+    }
+  }
+}

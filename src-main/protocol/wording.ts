@@ -1,0 +1,17 @@
+// Numbers in words, the same in the window, the CLI and a diagnosis.
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function duration(ms: number): string {
+  if (ms < 59_950) return `${(ms / 1000).toFixed(1)} s`;
+  const seconds = Math.round(ms / 1000);
+  return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}
+
+/** As `duration`, but it tells short times apart. */
+export function fineDuration(ms: number): string {
+  if (ms < 999.5) return `${Math.round(ms)} ms`;
+  return ms < 9995 ? `${(ms / 1000).toFixed(2)} s` : duration(ms);
+}

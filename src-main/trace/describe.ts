@@ -1,0 +1,126 @@
+// Events in words: a row's line, and the text that a search looks at.
+import { describeDebugEvent, isDebugEvent } from '../protocol/debug-words';
+import type { RunEvent } from '../protocol/events';
+import { USER, asText, isSuccess, textOf } from '../protocol/hiacp';
+import type { ModelReply } from '../protocol/model';
+import type { StepInput, StepOutcome } from '../protocol/step';
+import type { RowText } from '../protocol/trace';
+import { verdictOf } from '../protocol/vote';
+
+/** The two ends of the task that an event belongs to. Empty if it belongs to none. */
+export interface Ends {
+  asker: string;
+  agent: string;
+}
+
+type Described = Omit<RowText, 'kind'> & { failed?: boolean };
+
+/** The row of an event that is not a step's, if it has one. `summary` is whole, and is cut by whoever shows it. */
+export function describeEvent(
+  event: RunEvent,
+  { asker, agent }: Ends,
+  nameOf = (id: string): string => id,
+): Described | undefined {
+  if (isDebugEvent(event)) return describeDebugEvent(event, nameOf);
+  switch (event.type) {
+    case 'message': {
+      const { sender_id: from, receiver_id: to, performative: act } = event.message;
+      return { from, to, act, via: event.via, by_hand: event.by_hand, summary: textOf(event.message) };
+    }
+    case 'reply_held':
+      if (isSuccess(event.reply)) return undefined;
+      return { from: agent, act: 'failed', via: 'backup', summary: textOf(event.reply), failed: true };
+    case 'request_timed_out': {
+      const summary = 'The asker stopped waiting. A late reply can still be collected.';
+      return { from: asker, to: agent, act: 'timed out', summary, failed: true };
+    }
+    case 'agent_joined': {
+      const via = event.parent ? 'helper' : undefined;
+      return {
+        from: event.parent,
+        to: event.agent.id,
+        act: 'joined',
+        via,
+        summary: event.agent.description ?? '',
+      };
+    }
+    case 'agent_left':
+      return { from: event.agent_id, act: 'left', via: 'helper', summary: '' };
+    case 'agent_died':
+      return { from: event.agent_id, act: 'died', summary: event.reason, failed: true };
+    case 'note_written':
+      return { from: event.agent_id, act: 'wrote', summary: `${event.key}: ${event.text}` };
+    case 'vote_closed': {
+      const counts = event.tally.counts.map(({ option, votes }) => `${option} ${votes}`).join(', ');
+      return {
+        from: event.agent_id,
+        act: 'counted',
+        via: 'vote',
+        summary: `${verdictOf(event.tally)} ${counts}`,
+      };
+    }
+    case 'warning':
+      return { from: event.agent_id, act: 'warned', summary: event.problem.message, failed: true };
+    case 'approval_requested':
+      return { from: event.approval.agent_id, to: USER, act: 'asked', summary: event.approval.preview.title };
+    case 'approval_resolved':
+      return { from: USER, to: agent, act: 'decided', summary: event.decision };
+    case 'run_paused':
+      return { act: 'paused', summary: '' };
+    case 'run_resumed':
+      return { act: 'resumed', summary: '' };
+    case 'run_stopping':
+      return { act: 'stopping', summary: event.error.message, failed: event.status === 'failed' };
+    case 'run_started':
+    case 'run_finished':
+    case 'edges_added':
+    case 'step_queued':
+    case 'step_started':
+    case 'effect_started':
+    case 'step_finished':
+      return undefined;
+  }
+}
+
+const callText = (call: { name: string; arguments: unknown }): string =>
+  `${call.name} ${asText(call.arguments)}`;
+
+function replyText({ text, tool_calls }: ModelReply): string {
+  return [text.trim(), ...tool_calls.map(callText)].filter(Boolean).join(' · ');
+}
+
+/** `input` is absent while a model call waits for a slot. */
+export function describeStep(
+  input: StepInput | undefined,
+  outcome: StepOutcome | undefined,
+): Omit<RowText, 'from'> {
+  const error = outcome?.kind === 'error' ? outcome.problem.message : undefined;
+  const act = error === undefined ? 'called' : 'failed';
+  if (input?.kind === 'tool') {
+    const summary = error === undefined ? callText(input) : `${input.name}: ${error}`;
+    return { kind: input.skill ? 'skill' : 'tool', act, summary };
+  }
+  if (!input) return { kind: 'model', act: 'queued', summary: 'Waiting for a model slot' };
+  const said = outcome?.kind === 'reply' ? replyText(outcome.reply) || '(an empty reply)' : error;
+  return { kind: 'model', act, summary: said === undefined ? input.model : `${input.model}: ${said}` };
+}
+
+/** What was said or done in an event. Prompts are left out, since they only repeat that. */
+export function wordsOf(event: RunEvent): string {
+  if (event.type === 'step_started') return event.input.kind === 'tool' ? callText(event.input) : '';
+  if (event.type === 'step_finished') {
+    const { outcome } = event;
+    if (outcome.kind === 'reply') return `${outcome.reply.thinking ?? ''}\n${replyText(outcome.reply)}`;
+    return outcome.kind === 'error' ? outcome.problem.message : asText(outcome.result);
+  }
+  return describeEvent(event, { asker: '', agent: '' })?.summary ?? '';
+}
+
+/** Enough of a text to fill one line. */
+export function clipped(text: string, chars = 240): string {
+  const line = text
+    .slice(0, chars * 4)
+    .replace(/\s+/g, ' ')
+    .trim();
+  return line.length > chars ? `${line.slice(0, chars - 1).replace(/[\ud800-\udbff]$/, '')}…` : line;
+}

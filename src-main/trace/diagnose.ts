@@ -1,0 +1,261 @@
+// What went wrong in a run, in plain words. Every finding is read off the journal, and names the rows that show it.
+import { problemOf } from '../protocol/hiacp';
+import type { Diagnosis, Evidence, Finding } from '../protocol/trace';
+import { counted } from '../protocol/wording';
+import { clipped } from './describe';
+import { Flag, Kind, type Outline } from './outline';
+import { timeOf } from './time';
+import type { Trace } from './trace';
+
+const MOST = { evidence: 6, ofEachKind: 10 };
+const REPEATS_OF_A_LOOP = 3;
+const LOOP_CODES = ['cycle', 'repetition', 'no_progress'];
+
+/** The first few groups, each in order. */
+function grouped(seqs: number[], keyOf: (seq: number) => string, least = 1): [number, ...number[]][] {
+  const groups = new Map<string, [number, ...number[]]>();
+  for (const seq of seqs) {
+    const key = keyOf(seq);
+    if (!groups.get(key)?.push(seq)) groups.set(key, [seq]);
+  }
+  return [...groups.values()].filter(({ length }) => length >= least).slice(0, MOST.ofEachKind);
+}
+
+class Doctor {
+  private readonly outline: Outline;
+  private readonly name: Trace['nameOf'];
+
+  constructor(private readonly trace: Trace) {
+    this.outline = trace.outline;
+    this.name = trace.nameOf;
+  }
+
+  findings(): Finding[] {
+    const warnings = this.warnings();
+    return [
+      ...this.failure(),
+      ...warnings,
+      ...(warnings.some(({ kind }) => kind === 'loop') ? [] : this.repeats()),
+      ...this.deaths(),
+      ...this.timeouts(),
+      ...this.retries(),
+      ...this.errors(),
+      ...this.shortened(),
+      ...this.neverAsked(),
+    ];
+  }
+
+  private who(seq: number, column: 'from' | 'to' = 'from'): string {
+    return this.name(this.outline.word(column, seq));
+  }
+
+  private evidence(seqs: number[]): Evidence[] {
+    return seqs.slice(0, MOST.evidence).map((seq) => {
+      const { kind, from, to, act } = this.trace.row(seq);
+      const route = [from, to].flatMap((id) => (id ? this.name(id) : [])).join(' → ');
+      const what =
+        kind === 'model'
+          ? 'model call'
+          : kind === 'skill' || kind === 'tool'
+            ? this.outline.word('name', seq)
+            : act;
+      return { seq, label: route ? `${route}: ${what}` : what };
+    });
+  }
+
+  private errorOf(step: number): string | undefined {
+    const outcome = this.trace.outcomeOf(step);
+    return outcome?.kind === 'error' ? clipped(outcome.problem.message) : undefined;
+  }
+
+  private byAgent(seqs: number[]): [number, ...number[]][] {
+    return grouped(seqs, (seq) => this.outline.word('from', seq));
+  }
+
+  private failure(): Finding[] {
+    const { status, error } = this.trace.eventAs('run_finished', this.outline.length) ?? {};
+    if (status !== 'failed') return [];
+    const stops = this.outline.ofType('run_stopping');
+    const failures = this.outline.flagged(Flag.failed).filter((seq) => seq <= (stops[0] ?? Infinity));
+    const text = `The run failed. ${clipped(error?.message ?? '', 500)}`;
+    const evidence = this.evidence(failures.slice(-MOST.evidence));
+    return [{ kind: 'failed', level: 'problem', text, hint: error?.hint, evidence }];
+  }
+
+  private warnings(): Finding[] {
+    const { outline } = this;
+    return outline
+      .ofType('warning')
+      .slice(0, MOST.ofEachKind)
+      .flatMap((seq): Finding[] => {
+        const problem = this.trace.eventAs('warning', seq)?.problem;
+        if (!problem) return [];
+        const { code, message, hint } = problem;
+        if (!LOOP_CODES.includes(code))
+          return [
+            {
+              kind: 'warning',
+              level: 'problem',
+              text: `${this.who(seq)}: ${message}`,
+              hint,
+              evidence: this.evidence([seq]),
+            },
+          ];
+        const task = outline.get('task', seq);
+        const chain: number[] = [];
+        for (let span = task; outline.get('parent', span); span = outline.get('parent', span))
+          chain.unshift(span);
+        const calls = outline
+          .childrenOf(task)
+          .filter((one) => one < seq && outline.isRow(one) && outline.kind(one) !== Kind.model);
+        const rounds = (code === 'cycle' ? chain : calls).slice(1 - MOST.evidence);
+        const advice = 'Say in the instructions when the work is done.';
+        return [
+          {
+            kind: 'loop',
+            level: 'problem',
+            text: `A loop: ${message}`,
+            hint: advice,
+            evidence: this.evidence([...rounds, seq]),
+          },
+        ];
+      });
+  }
+
+  /** The guards watch models. A skill can go in circles without them. */
+  private repeats(): Finding[] {
+    const { outline } = this;
+    const requests = outline.where(
+      (seq) => outline.kind(seq) === Kind.task && !outline.has(seq, Flag.routed),
+    );
+    const { parent, to, print } = outline.data.columns;
+    return grouped(requests, (seq) => `${parent[seq]} ${to[seq]} ${print[seq]}`, REPEATS_OF_A_LOOP).map(
+      (seqs) => ({
+        kind: 'loop',
+        level: 'note',
+        text: `Perhaps a loop: ${this.who(seqs[0])} sent ${this.who(seqs[0], 'to')} the same request ${counted(seqs.length, 'time')}.`,
+        evidence: this.evidence(seqs),
+      }),
+    );
+  }
+
+  private deaths(): Finding[] {
+    return this.byAgent(this.outline.ofType('agent_died')).map((seqs) => ({
+      kind: 'died',
+      level: 'problem',
+      text: `The process of ${this.who(seqs[0])} ended ${counted(seqs.length, 'time')} in mid-task.`,
+      hint: "The agent's log, in its inspector, may say why.",
+      evidence: this.evidence(seqs),
+    }));
+  }
+
+  private timeouts(): Finding[] {
+    return grouped(this.outline.ofType('request_timed_out'), (seq) => this.outline.word('to', seq)).map(
+      (seqs) => ({
+        kind: 'timeout',
+        level: 'problem',
+        text: `${counted(seqs.length, 'request')} to ${this.who(seqs[0], 'to')} timed out.`,
+        evidence: this.evidence(seqs.flatMap((seq) => [this.outline.get('task', seq), seq])),
+      }),
+    );
+  }
+
+  private retries(): Finding[] {
+    return this.byAgent(this.outline.flagged(Flag.retried)).map((seqs) => ({
+      kind: 'retries',
+      level: 'problem',
+      text: `${counted(seqs.length, 'model call')} by ${this.who(seqs[0])} had to be made again.`,
+      hint: `The first cause: ${this.errorOf(seqs[0]) ?? 'the reply was empty.'}`,
+      evidence: this.evidence(seqs),
+    }));
+  }
+
+  /** Failed calls and tasks. Those that only followed from a stop, or were passed up the chain, are left out. */
+  private errors(): Finding[] {
+    const { outline } = this;
+    const [stop = Infinity] = outline.ofType('run_stopping');
+    const isOwn = (seq: number): boolean => outline.endOf(seq) < stop;
+    const calls = outline.flagged(Flag.failed).filter((seq) => outline.kind(seq) === Kind.tool && isOwn(seq));
+    const tasks = outline.flagged(Flag.lost).filter((seq) => outline.get('parent', seq) && isOwn(seq));
+    const ofCalls = grouped(
+      calls,
+      (seq) => `${outline.get('from', seq)} ${outline.get('name', seq)}`,
+    ).flatMap((seqs): Finding[] => {
+      const outcome = this.trace.outcomeOf(seqs[0]);
+      if (outcome?.kind !== 'error' || LOOP_CODES.includes(outcome.problem.code)) return [];
+      const text = `${counted(seqs.length, 'call')} of ${outline.word('name', seqs[0])} by ${this.who(seqs[0])} failed.`;
+      const hint = `The first cause: ${this.errorOf(seqs[0])}`;
+      return [{ kind: 'errors', level: 'problem', text, hint, evidence: this.evidence(seqs) }];
+    });
+    const ofTasks = grouped(tasks, (seq) => outline.word('to', seq)).flatMap((seqs): Finding[] => {
+      const replies = seqs.map((seq) => outline.get('end', seq));
+      const first = this.trace.eventAs('message', outline.get('end', seqs[0]));
+      const cause = first && problemOf(first.message);
+      if (!cause || cause.code === 'cancelled' || LOOP_CODES.includes(cause.code)) return [];
+      const text = `${counted(seqs.length, 'request')} to ${this.who(seqs[0], 'to')} ended without a result.`;
+      const hint = `The first cause: ${clipped(cause.message)}`;
+      return [{ kind: 'errors', level: 'problem', text, hint, evidence: this.evidence(replies) }];
+    });
+    return [...ofCalls, ...ofTasks];
+  }
+
+  private shortened(): Finding[] {
+    const prompts = this.byAgent(this.outline.flagged(Flag.shortened)).map((seqs): Finding => {
+      const input = this.trace.inputOf(seqs[0]);
+      return {
+        kind: 'shortened',
+        level: 'problem',
+        text: `The context of ${this.who(seqs[0])} was shortened in ${counted(seqs.length, 'model call')}, so the model did not see everything.`,
+        hint: `In the first, ${input?.kind === 'model' && input.shortened}. Raise context_tokens, or ask for shorter results.`,
+        evidence: this.evidence(seqs),
+      };
+    });
+    const replies = this.byAgent(this.outline.flagged(Flag.cutShort)).map((seqs): Finding => ({
+      kind: 'shortened',
+      level: 'problem',
+      text: `${this.who(seqs[0])} ran out of room in ${counted(seqs.length, 'model call')}, and stopped in mid-reply.`,
+      hint: 'Raise max_reply_tokens or context_tokens.',
+      evidence: this.evidence(seqs),
+    }));
+    return [...prompts, ...replies];
+  }
+
+  /** Known only once the run is over. A backup that was not needed is as it should be. */
+  private neverAsked(): Finding[] {
+    const { outline } = this;
+    if (outline.word('type', outline.length) !== 'run_finished') return [];
+    const [asked, lastCall] = [new Set<string>(), new Map<string, number>()];
+    for (let seq = 1; seq <= outline.length; seq++) {
+      if (outline.kind(seq) === Kind.task) asked.add(outline.word('to', seq));
+      if (outline.kind(seq) === Kind.model) lastCall.set(outline.word('from', seq), seq);
+    }
+    const team = this.trace.eventAs('run_started', 1)?.team ?? { agents: [], edges: [] };
+    const idle = team.agents.filter(({ id }) => !asked.has(id));
+    return idle
+      .flatMap(({ id, description }): Finding[] => {
+        const edges = team.edges.filter(({ to }) => to === id);
+        const askers = edges.filter(
+          ({ from, kind }) => asked.has(from) && (kind === 'delegate' || kind === 'handoff'),
+        );
+        const names = [...new Set(askers.map(({ from }) => from))];
+        if (edges.length > 0 && names.length === 0) return [];
+        const why =
+          names.length > 0
+            ? `though ${names.map(this.name).join(' and ')} could have`
+            : 'and no edge leads to it';
+        const advice = description?.trim()
+          ? 'If it should be, say so in the instructions, or make the edge required.'
+          : 'It has no description, which is all that teammates know of it.';
+        const evidence = this.evidence(names.flatMap((name) => lastCall.get(name) ?? []));
+        const text = `Nobody asked ${this.name(id)}, ${why}.`;
+        return [
+          { kind: 'never_asked', level: 'note', text, hint: names.length > 0 ? advice : undefined, evidence },
+        ];
+      })
+      .slice(0, MOST.ofEachKind);
+  }
+}
+
+export function diagnose(trace: Trace): Diagnosis {
+  return { findings: new Doctor(trace).findings(), time: timeOf(trace) };
+}

@@ -1,0 +1,218 @@
+// Adds events to an outline, one at a time and each at the same cost.
+import type { EventOf, RunEvent } from '../protocol/events';
+import { asText, isFinalReply, isRequest, isSuccess } from '../protocol/hiacp';
+import { addCall, noUsage } from '../protocol/usage';
+import { describeEvent } from './describe';
+import { Flag, Kind, type Outline } from './outline';
+
+/** These tools do nothing but send messages, which have rows of their own. */
+const QUIET_TOOLS = new Set(['send_collaboration_request', 'handoff', 'delegate_task', 'ask_user']);
+
+/** FNV-1a. */
+function hash(text: string): number {
+  let sum = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) sum = Math.imul(sum ^ text.charCodeAt(at), 0x01000193);
+  return sum;
+}
+
+const stepKey = (task: number, stepId: string): string => `${task} ${stepId}`;
+
+function beginRow(outline: Outline, seq: number, kind: number, from?: string, to?: string): void {
+  outline.set('kind', seq, kind);
+  outline.set('row', seq, seq);
+  outline.set('from', seq, outline.intern(from));
+  outline.set('to', seq, outline.intern(to));
+}
+
+/** Puts a span under the open step that made it, or else under its task. */
+function nest(outline: Outline, seq: number, task: number, stepId: string | undefined): void {
+  const step = stepId === undefined ? 0 : (outline.data.ids.steps.get(stepKey(task, stepId)) ?? 0);
+  const parent = step && !outline.has(step, Flag.quiet) ? step : task;
+  outline.set('parent', seq, parent);
+  outline.set('previousSibling', seq, outline.get('lastChild', parent));
+  outline.set('lastChild', parent, seq);
+}
+
+function begin(outline: Outline, span: number, seq: number): void {
+  if (!outline.get('begun', span)) outline.set('begun', span, seq);
+}
+
+function addMessage(outline: Outline, event: EventOf<'message'>, task: number): void {
+  const { seq, message, via } = event;
+  const { ids, counts } = outline.data;
+  counts.messages += 1;
+  beginRow(
+    outline,
+    seq,
+    isRequest(message) ? Kind.task : Kind.message,
+    message.sender_id,
+    message.receiver_id,
+  );
+  outline.set('name', seq, outline.intern(message.performative));
+  if (!ids.conversations.has(message.conversation_id)) ids.conversations.set(message.conversation_id, seq);
+  outline.set('conversation', seq, ids.conversations.get(message.conversation_id) ?? 0);
+
+  if (isRequest(message)) {
+    ids.tasks.set(message.message_id, seq);
+    nest(outline, seq, task, event.step_id);
+    outline.set('task', seq, seq);
+    outline.set('print', seq, hash(asText(message.content)));
+    outline.mark(seq, Flag.ofTask);
+    if (via === 'handoff' || via === 'backup') outline.mark(seq, Flag.successor);
+    if (task && event.step_id === undefined) outline.mark(seq, Flag.routed);
+  } else if (message.in_reply_to !== undefined) {
+    outline.mark(seq, Flag.ofTask);
+    if (message.performative === 'ACCEPT') begin(outline, task, seq);
+    if (!isFinalReply(message)) return;
+    outline.set('end', task, seq);
+    if (isSuccess(message)) return;
+    outline.mark(seq, Flag.failed);
+    outline.mark(task, Flag.lost);
+  }
+}
+
+type StepEvent = EventOf<'step_queued' | 'step_started' | 'effect_started' | 'step_finished'>;
+
+function openStep(outline: Outline, event: StepEvent, task: number): number {
+  const { seq, step_id } = event;
+  const isTool = event.type === 'step_started' && event.input.kind === 'tool';
+  beginRow(outline, seq, isTool ? Kind.tool : Kind.model, outline.word('to', task));
+  // A skill's own calls have its step's id, a slash, and their own.
+  const outer = step_id.includes('/') ? step_id.slice(0, step_id.indexOf('/')) : undefined;
+  nest(outline, seq, task, outer);
+  if (outer !== undefined) outline.mark(seq, Flag.inner);
+  const before = outline.get('previousSibling', seq);
+  const followsFailure = outline.kind(before) === Kind.model && outline.has(before, Flag.failed | Flag.empty);
+  if (!isTool && followsFailure) outline.mark(before, Flag.retried);
+  begin(outline, task, seq);
+  outline.data.ids.steps.set(stepKey(task, step_id), seq);
+  return seq;
+}
+
+function startStep(outline: Outline, { seq, input }: EventOf<'step_started'>, step: number): void {
+  outline.set('input', step, seq);
+  begin(outline, step, seq);
+  if (input.kind === 'model') return outline.mark(step, input.shortened ? Flag.shortened : 0);
+  outline.set('name', step, outline.intern(input.name));
+  if (input.skill) {
+    outline.mark(step, Flag.skill);
+    outline.data.counts.skill_calls += 1;
+  } else if (QUIET_TOOLS.has(input.name)) outline.mark(step, Flag.quiet | Flag.waits);
+  else if (input.name === 'check_collaboration_result') outline.mark(step, Flag.waits);
+}
+
+function finishStep(outline: Outline, { seq, at, outcome }: EventOf<'step_finished'>, step: number): void {
+  outline.set('end', step, seq);
+  if (outcome.kind === 'error') return outline.mark(step, Flag.failed);
+  if (outcome.kind === 'result') return outline.mark(step, outcome.files?.length ? Flag.files : 0);
+  const { reply } = outcome;
+  if (reply.cut_short) outline.mark(step, Flag.cutShort);
+  if (reply.tool_calls.length === 0 && reply.text.trim() === '') outline.mark(step, Flag.empty);
+  const agent = outline.word('from', step);
+  const usage = outline.data.usage.get(agent) ?? noUsage();
+  addCall(usage, reply, at - outline.at(outline.get('input', step) || step));
+  outline.data.usage.set(agent, usage);
+}
+
+function addStep(outline: Outline, event: StepEvent, task: number): void {
+  const { steps } = outline.data.ids;
+  const key = stepKey(task, event.step_id);
+  const step = steps.get(key) ?? openStep(outline, event, task);
+  outline.set('row', event.seq, step);
+  if (event.type === 'step_started') startStep(outline, event, step);
+  if (event.type !== 'step_finished') return;
+  finishStep(outline, event, step);
+  steps.delete(key);
+}
+
+function addApproval(outline: Outline, event: EventOf<'approval_requested' | 'approval_resolved'>): void {
+  const { seq } = event;
+  const { steps, approvals } = outline.data.ids;
+  if (event.type === 'approval_requested') {
+    const step = steps.get(stepKey(outline.get('task', seq), event.approval.step_id)) ?? 0;
+    approvals.set(event.approval.approval_id, seq);
+    outline.set('parent', seq, step);
+    if (step) outline.mark(step, Flag.asked);
+    return outline.set('begun', step, 0);
+  }
+  const asked = approvals.get(event.approval_id);
+  if (asked === undefined) return;
+  approvals.delete(event.approval_id);
+  const step = outline.get('parent', asked);
+  outline.set('end', asked, seq);
+  outline.set('parent', seq, step);
+  if (step) begin(outline, step, seq);
+}
+
+function addRelease(outline: Outline, { seq, message_id }: EventOf<'message_released'>): void {
+  const { holds } = outline.data.ids;
+  const held = holds.get(message_id);
+  if (held === undefined) return;
+  holds.delete(message_id);
+  outline.set('end', held, seq);
+  outline.set('parent', seq, held);
+}
+
+/** For a request, this is the task that sent it. */
+function taskOf(outline: Outline, event: RunEvent): number {
+  const { tasks, approvals, holds } = outline.data.ids;
+  if (event.type === 'approval_resolved') return outline.get('task', approvals.get(event.approval_id) ?? 0);
+  if (event.type === 'message_released') return outline.get('task', holds.get(event.message_id) ?? 0);
+  const named = 'task_id' in event ? event.task_id : undefined;
+  const answered = 'message' in event && !isRequest(event.message) ? event.message.in_reply_to : undefined;
+  const id = event.type === 'approval_requested' ? event.approval.task_id : (answered ?? named);
+  return id === undefined ? 0 : (tasks.get(id) ?? 0);
+}
+
+export function addEvent(outline: Outline, event: RunEvent): void {
+  const { seq } = event;
+  if (seq !== outline.length + 1) throw new Error(`Event ${outline.length + 1} of the run is missing.`);
+  outline.push(event.at);
+  const task = taskOf(outline, event);
+  outline.set('type', seq, outline.intern(event.type));
+  outline.set('task', seq, task);
+  outline.set('conversation', seq, outline.get('conversation', task));
+
+  switch (event.type) {
+    case 'message':
+      return addMessage(outline, event, task);
+    case 'step_queued':
+    case 'step_started':
+    case 'effect_started':
+    case 'step_finished':
+      return addStep(outline, event, task);
+    case 'approval_requested':
+    case 'approval_resolved':
+      addApproval(outline, event);
+      break;
+    case 'message_held':
+      outline.data.ids.holds.set(event.message.message_id, seq);
+      break;
+    case 'message_released':
+      addRelease(outline, event);
+      break;
+    case 'request_timed_out':
+      outline.set('givenUp', task, seq);
+      outline.mark(seq, Flag.ofTask);
+      break;
+    case 'reply_held':
+      outline.mark(seq, Flag.ofTask);
+      break;
+    case 'note_written':
+      outline.set('name', seq, outline.intern(event.key));
+      break;
+    case 'run_started':
+    case 'run_forked':
+    case 'agent_joined':
+    case 'agent_left':
+    case 'edges_added':
+    case 'run_stopping':
+    case 'run_finished':
+      outline.mark(seq, Flag.ofRun);
+      break;
+  }
+  const text = describeEvent(event, { asker: outline.word('from', task), agent: outline.word('to', task) });
+  if (!text) return;
+  beginRow(outline, seq, Kind.other, text.from, text.to);
+  if (text.failed) outline.mark(seq, Flag.failed);
+}
