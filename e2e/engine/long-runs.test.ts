@@ -59,13 +59,13 @@ const CHATTER = `import { defineSkill } from 'muster/skill';
 export default defineSkill({
   name: 'chatter', description: 'Broadcasts.', effect: 'read', parameters: { type: 'object', properties: { task: { type: 'string' } } },
   async execute(_, context) {
-    for (let count = 0; count < 1800; count++) await context.broadcast('news', count);
+    for (let count = 0; count < 260; count++) await Promise.all([1, 2, 3, 4, 5].map((part) => context.broadcast('news', [count, part])));
     return 'Told them.';
   },
 });`;
 
 test("a long run's outline is saved by its host, and built again where the file is damaged", async () => {
-  const listeners = ['a', 'b', 'c'].map((id) => ({ id, subscribes: ['news'] }));
+  const listeners = ['a', 'b', 'c', 'd'].map((id) => ({ id, subscribes: ['news'] }));
   const first = await bench(
     {
       agents: [{ id: 'lead', coordinator: 'chatter', abilities: ['broadcast'] }, ...listeners],
