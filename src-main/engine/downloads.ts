@@ -29,13 +29,13 @@ export class Downloads {
     if (earlier && !earlier.shown.problem) return earlier.done;
     const shown: Download = { provider, name, stage: 'starting', completed: 0, total: 0 };
     const controller = new AbortController();
-    let reportedAt = 0;
+    let report: NodeJS.Timeout | undefined;
     const onProgress = (progress: Progress): void => {
-      const due = progress.stage !== shown.stage || performance.now() - reportedAt > REPORT_MS;
       Object.assign(shown, progress);
-      if (!due) return;
-      reportedAt = performance.now();
-      this.changed();
+      report ??= setTimeout(() => {
+        report = undefined;
+        this.changed();
+      }, REPORT_MS);
     };
     const done = fetch(controller.signal, onProgress)
       .catch((error: unknown) => {
@@ -45,6 +45,7 @@ export class Downloads {
         throw new ProblemError(shown.problem);
       })
       .finally(() => {
+        clearTimeout(report);
         if (!shown.problem) this.entries.delete(key);
         this.changed();
       });

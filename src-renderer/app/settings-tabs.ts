@@ -1,4 +1,5 @@
 import { CheckUp } from '../features/doctor/check-up';
+import { ModelSettingsPane } from '../features/models/model-settings';
 import { General } from '../features/settings/general';
 import { Grants } from '../features/settings/grants';
 import { Secrets } from '../features/settings/secrets';
@@ -6,6 +7,7 @@ import type { SettingsTab } from '../features/settings/settings';
 
 export const SETTINGS_TABS: SettingsTab[] = [
   ['general', 'General', General],
+  ['models', 'Models', ModelSettingsPane],
   ['grants', 'Permissions', Grants],
   ['secrets', 'Secrets', Secrets],
   ['check-up', 'Check-up', CheckUp],

@@ -2,6 +2,7 @@ import { api, desktop, onReconnect } from '../bridge/api';
 import { keepDraft, reloadChat, takeRun } from './chat';
 import { takeDeltas } from './runs';
 import { connectLibrary } from './skills';
+import { loadSettings } from './settings';
 import { secureEdits, syncTeam, useTeam } from './team';
 import { activateTeam, openTeam, restoreTeam } from './teams';
 
@@ -16,6 +17,7 @@ export async function refresh(): Promise<void> {
 export function connectStores(): void {
   api.subscribe((notice) => {
     if (notice.type === 'run') takeRun(notice.run);
+    if (notice.type === 'settings') void loadSettings();
     if (notice.type === 'deltas') takeDeltas(notice.deltas);
   });
   onReconnect(() => void Promise.all([refresh(), reloadChat(), activateTeam()]));

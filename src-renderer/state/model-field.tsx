@@ -1,4 +1,6 @@
 import type { InstalledModel } from '@protocol/model';
+import { sizeInWords } from '@protocol/model-setup';
+import type { ModelSettings } from '@protocol/team';
 import { ChevronDown } from 'lucide-react';
 import type { ComponentProps, ReactElement } from 'react';
 import { useCall } from '../bridge/use-call';
@@ -6,18 +8,27 @@ import { Button } from '../ui/button';
 import { TextField } from '../ui/fields';
 import { Menu, MenuItem, MenuNote } from '../ui/menu';
 
+export const PROVIDERS = [
+  ['embedded', 'Embedded'],
+  ['ollama', 'Ollama'],
+  ['openai', 'OpenAI-compatible'],
+] as const;
+
 type ModelFieldProps = ComponentProps<typeof TextField> & {
-  baseUrl: string | undefined;
+  /** The merged settings, whose server is asked for its models. */
+  server: ModelSettings;
   capability?: 'completion' | 'embedding';
 };
 
 function describe({ size_bytes, capabilities, remote }: InstalledModel): string {
-  const size = remote ? 'remote' : `${(size_bytes / 1e9).toFixed(1)} GB`;
-  return capabilities.includes('tools') ? `tools · ${size}` : size;
+  const size = remote ? 'remote' : size_bytes > 0 && sizeInWords(size_bytes);
+  return [capabilities.includes('tools') && 'tools', size].filter(Boolean).join(' · ');
 }
 
-function Choices({ baseUrl, capability = 'completion', value, onChange }: ModelFieldProps): ReactElement {
-  const { value: list, problem } = useCall('models.list', { base_url: baseUrl });
+function Choices({ server, capability = 'completion', value, onChange }: ModelFieldProps): ReactElement {
+  const { provider = 'ollama', base_url, api_key } = server;
+  const { value: list, problem } = useCall('models.list', { provider, base_url, api_key });
+  const where = provider === 'embedded' ? 'this machine' : list?.base_url;
   if (!list) return <MenuNote>{problem?.message ?? 'Asking the server'}</MenuNote>;
   // An older server names no capabilities.
   const models = list.models.filter(
@@ -25,9 +36,7 @@ function Choices({ baseUrl, capability = 'completion', value, onChange }: ModelF
   );
   return (
     <>
-      <MenuNote>
-        {models.length > 0 ? `On ${list.base_url}` : `No such model is on ${list.base_url}.`}
-      </MenuNote>
+      <MenuNote>{models.length > 0 ? `On ${where}` : `No such model is on ${where}.`}</MenuNote>
       {models.map((model) => (
         <MenuItem
           key={model.name}

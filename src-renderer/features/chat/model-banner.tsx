@@ -1,24 +1,50 @@
+import { mergeModel } from '@protocol/model-layers';
+import type { LocalProvider } from '@protocol/model-setup';
 import type { Problem } from '@protocol/problem';
+import type { ModelSettings, Team } from '@protocol/team';
 import { type ReactElement, useEffect, useState } from 'react';
 import { api } from '../../bridge/api';
 import { useChat } from '../../state/chat';
-import { showDialog, useSelection } from '../../state/selection';
+import { DownloadState } from '../../state/model-download';
+import { download, useDownloads } from '../../state/models';
+import { showSettings, useSelection } from '../../state/selection';
 import { useSettings } from '../../state/settings';
 import { useTeam } from '../../state/team';
 import { Button } from '../../ui/button';
 import { Callout } from '../../ui/states';
+import { FirstModel } from './first-model';
 
 /** A half-typed address or name is not worth a check. */
 const SETTLE_MS = 300;
 
-/** Says what would stop a run: the server is down, or a model is missing. */
+type Fault = Problem & { agent_ids: string[] };
+
+function modelOf({ agent_ids: [id] }: Fault, defaults: ModelSettings, team?: Team): ModelSettings {
+  return mergeModel(defaults, team?.model, team?.agents.find((agent) => agent.id === id)?.model);
+}
+
+/** Where nothing has been chosen, there is no fault to mend yet: only a first model to get, for this provider. */
+function firstProvider(
+  { code }: Fault,
+  { provider, name, base_url }: ModelSettings,
+): LocalProvider | undefined {
+  if (name || base_url || provider === 'openai') return undefined;
+  if (code === 'model_missing') return provider ?? 'ollama';
+  return code === 'model_server_down' && !provider ? 'embedded' : undefined;
+}
+
+/** Says what would stop a run: there is no model yet, the server is down, or a model is missing. */
 export function ModelBanner(): ReactElement | null {
   const file = useTeam((store) => store.file);
   const defaults = useSettings((store) => store.default_model);
   const editingSettings = useSelection(({ dialog }) => dialog === 'settings');
   const lastRun = useChat(({ runs }) => runs.at(-1));
+  const downloads = useDownloads();
   const [asked, setAsked] = useState(0);
-  const [found, setFound] = useState<{ asked: number; problems: Problem[] }>({ asked, problems: [] });
+  const [found, setFound] = useState<{ asked: number; models?: string; problems: Fault[] }>({
+    asked,
+    problems: [],
+  });
 
   // An untrusted team chooses no server for Muster to call.
   const team_path = file?.trusted && !editingSettings ? file.path : undefined;
@@ -31,25 +57,44 @@ export function ModelBanner(): ReactElement | null {
     // A team or connection that is itself broken has a banner of its own.
     const check = async (): Promise<void> => {
       const result = await api.call('models.check', { team_path }).catch(() => undefined);
-      if (wanted) setFound({ asked, problems: result?.problems ?? [] });
+      if (wanted) setFound({ asked, models, problems: result?.problems ?? [] });
     };
     const timer = setTimeout(check, SETTLE_MS);
     window.addEventListener('focus', check);
+    const unsubscribe = api.subscribe(({ type }) => void (type === 'models' && check()));
     return () => {
       wanted = false;
       clearTimeout(timer);
+      unsubscribe();
       window.removeEventListener('focus', check);
     };
   }, [team_path, models, lastEnd, asked]);
 
   const [problem] = found.problems;
+  if (!problem || found.models !== models) return null;
+  const model = modelOf(problem, defaults, file?.team);
+  const first = firstProvider(problem, model);
+  if (first) return <FirstModel key={asked} provider={first} onCheck={() => setAsked(asked + 1)} />;
+
+  const { provider = 'ollama', name, base_url } = model;
+  // A problem names a command only for a model that can be downloaded.
+  const gettable = problem.code === 'model_missing' && problem.command && name && provider !== 'openai';
+  const get = gettable ? (): void => void download(provider, name, { base_url }) : undefined;
+  const underWay = downloads.find((one) => one.provider === provider && one.name === name);
+  if (get && underWay) return <DownloadState download={underWay} onRetry={get} />;
+  const getButton = get && (
+    <Button look="primary" onClick={get}>
+      Download {name}
+    </Button>
+  );
   // The failed run above already says the same, and offers Retry.
-  if (!problem || lastRun?.error?.code === problem.code) return null;
+  if (lastRun?.error?.code === problem.code) return getButton ?? null;
   const checking = found.asked !== asked;
   return (
     <Callout {...problem} tone="amber">
+      {getButton}
       <Button onClick={() => setAsked(asked + 1)}>{checking ? 'Checking…' : 'Check again'}</Button>
-      <Button look="quiet" onClick={() => showDialog('settings')}>
+      <Button look="quiet" onClick={() => showSettings('models')}>
         Model settings
       </Button>
     </Callout>

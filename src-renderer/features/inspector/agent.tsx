@@ -1,3 +1,4 @@
+import { mergeModel } from '@protocol/model-layers';
 import { ABILITIES, Agent, type ModelSettings, type Team, hasAbility, nameOf } from '@protocol/team';
 import { checkTeam } from '@protocol/team-check';
 import { Crown, MessageCircle, Trash } from 'lucide-react';
@@ -32,7 +33,8 @@ const REACHES = [
 
 export function AgentInspector({ team, agent }: { team: Team; agent: Agent }): ReactElement {
   const { id } = agent;
-  const inherited = { ...useSettings((store) => store.default_model), ...team.model };
+  const defaults = useSettings((store) => store.default_model);
+  const inherited = mergeModel(defaults, team.model);
   const isLead = team.lead === id;
   const change = (values: Partial<Agent>): void => editTeam((now) => changeAgent(now, id, values));
   const changeModel = (values: Partial<ModelSettings>): void =>
@@ -79,7 +81,7 @@ export function AgentInspector({ team, agent }: { team: Team; agent: Agent }): R
         />
         <ModelField
           label="Model"
-          baseUrl={agent.model?.base_url ?? inherited.base_url}
+          server={mergeModel(defaults, team.model, agent.model)}
           placeholder={inherited.name ?? "The team's default"}
           value={agent.model?.name}
           onChange={(name) => changeModel({ name })}

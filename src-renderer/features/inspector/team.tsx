@@ -1,10 +1,11 @@
+import { mergeModel } from '@protocol/model-layers';
 import { DEFAULT_LIMITS, type Limits, ModelSettings, Team } from '@protocol/team';
 import type { ReactElement } from 'react';
-import { ModelField } from '../../state/model-field';
+import { ModelField, PROVIDERS } from '../../state/model-field';
 import { useSettings } from '../../state/settings';
 import { editTeam, useTeam } from '../../state/team';
 import { patched, unlessEmpty } from '../../state/team-edits';
-import { NumberField, TextField } from '../../ui/fields';
+import { NumberField, SelectField, TextField } from '../../ui/fields';
 import { Callout } from '../../ui/states';
 import { Section } from './section';
 
@@ -24,8 +25,9 @@ const change = (values: Partial<Team>): void => editTeam((team) => patched(team,
 export function TeamInspector(): ReactElement {
   const { team, file } = useTeam();
   const { model = {}, limits = {} } = team;
-  const inherited = useSettings((store) => store.default_model);
-  const baseUrl = model.base_url ?? inherited.base_url;
+  const defaults = useSettings((store) => store.default_model);
+  const inherited = mergeModel(defaults, { provider: model.provider });
+  const server = mergeModel(defaults, model);
   const changeModel = (values: Partial<ModelSettings>): void =>
     change({ model: unlessEmpty(patched(model, values)) });
 
@@ -44,9 +46,16 @@ export function TeamInspector(): ReactElement {
         />
       </div>
       <Section title="Model">
+        <SelectField
+          label="Provider"
+          placeholder="The app's default"
+          options={PROVIDERS}
+          value={model.provider}
+          onChange={(provider) => changeModel({ provider })}
+        />
         <ModelField
           label="Default model"
-          baseUrl={baseUrl}
+          server={server}
           placeholder={inherited.name ?? "The app's default"}
           value={model.name}
           onChange={(name) => changeModel({ name })}
@@ -76,7 +85,7 @@ export function TeamInspector(): ReactElement {
         <ModelField
           label="Embedding model"
           capability="embedding"
-          baseUrl={baseUrl}
+          server={server}
           note="Lets a search find agents by meaning."
           placeholder={inherited.embedding ?? 'None'}
           value={model.embedding}

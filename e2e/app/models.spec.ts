@@ -1,0 +1,104 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { deadAddress, ggufFile, listen, startHub, startPullingOllama } from '../support/model-files';
+import { ROOT, startElectron } from './support/launch';
+import { button, chat, field, shot, showTab } from './support/steps';
+import { type Bench, expect, test } from './support/test';
+
+async function launchWith(bench: Bench, env: Record<string, string>) {
+  const app = await startElectron([ROOT], { MUSTER_HOME: bench.home, ...env });
+  bench.apps.push(app);
+  const defaultModel = async () =>
+    (await app.page.evaluate(() => (window as any).muster.invoke('settings.get', {}))).value.default_model;
+  return { page: app.page, defaultModel };
+}
+
+test('first launch with nothing installed: one click gets a model, which can be stopped and resumed', async ({
+  bench,
+}) => {
+  const hub = await startHub(ggufFile({}, 2_000_000));
+  const { page, defaultModel } = await launchWith(bench, {
+    OLLAMA_HOST: await deadAddress(),
+    HF_ENDPOINT: hub.url,
+  });
+  const get = chat(page).getByRole('button', { name: /^Get Qwen3/ });
+  await expect(get).toBeVisible();
+  await shot(page, 'first-model');
+
+  await writeFile(join(bench.folder, 'cut.gguf'), ggufFile().subarray(0, 200));
+  const chooser = page.waitForEvent('filechooser');
+  await button(page, 'Use a GGUF file').click();
+  await (await chooser).setFiles(join(bench.folder, 'cut.gguf'));
+  await expect(chat(page).getByRole('alert')).toContainText('is cut short');
+
+  hub.script.faults.push('stall');
+  await get.click();
+  await expect(chat(page)).toContainText('4 MB of 8 MB');
+  await shot(page, 'first-model-downloading');
+  await page.getByRole('button', { name: /^Stop downloading/ }).click();
+  await chat(page)
+    .getByRole('button', { name: /^Resume Qwen3/ })
+    .click();
+  await expect(page.getByText('Your team needs a model')).toBeHidden();
+  expect(await defaultModel()).toEqual({ provider: 'embedded', name: expect.stringMatching(/^qwen3:/) });
+
+  await button(page, 'Settings').click();
+  await showTab(page, 'Models');
+  await button(page, 'Get Qwen3 Embedding 0.6B').waitFor();
+  await expect(page.getByRole('list', { name: 'Installed models' })).toContainText(/qwen3:.*8 MB.*Default/);
+  await shot(page, 'models-embedded');
+  await hub.close();
+});
+
+test('an empty Ollama is given a model, and an OpenAI-compatible server is set up', async ({ bench }) => {
+  const ollama = await startPullingOllama({ 'embedder:latest': ['embedding'] });
+  const keys: unknown[] = [];
+  const hosted = await listen(({ headers }, response) => {
+    keys.push(headers.authorization);
+    response.end(JSON.stringify({ data: [{ id: 'large' }, { id: 'small' }] }));
+  });
+  const { page, defaultModel } = await launchWith(bench, {
+    OLLAMA_HOST: ollama.url,
+    HOSTED_KEY: 'sk-test-1234',
+  });
+  await expect(chat(page)).toContainText('Ollama is running, but has no chat model');
+  await chat(page)
+    .getByRole('button', { name: /^Get Qwen3/ })
+    .click();
+  await expect(chat(page)).toContainText('600 MB of 1.4 GB');
+  ollama.finish();
+  await expect(page.getByText('Your team needs a model')).toBeHidden();
+
+  await button(page, 'Settings').click();
+  await showTab(page, 'Models');
+  await expect(page.getByRole('list', { name: 'Installed models' })).toContainText(
+    /qwen3:.*tools.*1\.4 GB.*Default/,
+  );
+  await button(page, 'Use embedder:latest').click();
+  await expect.poll(defaultModel).toMatchObject({ provider: 'ollama', embedding: 'embedder:latest' });
+  await shot(page, 'models-ollama');
+
+  await field(page, 'Provider').selectOption('openai');
+  await field(page, 'Server address').fill(hosted.url);
+  await field(page, 'API key').fill('${env:HOSTED_KEY}');
+  await field(page, 'API key').press('Enter');
+  await field(page, 'Dollars for a million input tokens').fill('0.25');
+  expect(keys).toEqual([]);
+  await button(page, 'Connect').click();
+  await expect(page.getByText('answers, with 2 models')).toBeVisible();
+  await button(page, 'Pick: Default model').click();
+  await page.getByRole('menuitem', { name: 'small' }).click();
+  await page.getByText('Embeddings, pool and tuning').click();
+  await field(page, 'Pool').fill(`${hosted.url}/a/v1\n${hosted.url}/b/v1`);
+  await shot(page, 'models-openai');
+  await expect.poll(defaultModel).toEqual({
+    provider: 'openai',
+    name: 'small',
+    base_url: hosted.url,
+    api_key: '${env:HOSTED_KEY}',
+    price: { input: 0.25 },
+    pool: [`${hosted.url}/a/v1`, `${hosted.url}/b/v1`],
+  });
+  expect(new Set(keys)).toEqual(new Set(['Bearer sk-test-1234']));
+  await Promise.all([ollama.close(), hosted.close()]);
+});

@@ -1,0 +1,91 @@
+import { type LocalProvider, sizeInWords } from '@protocol/model-setup';
+import { type Problem, toProblem } from '@protocol/problem';
+import { Cpu, Download } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { api } from '../../bridge/api';
+import { useCall } from '../../bridge/use-call';
+import { DownloadState, GgufButton } from '../../state/model-download';
+import { download, useDownloads } from '../../state/models';
+import { showSettings } from '../../state/selection';
+import { useSettings } from '../../state/settings';
+import { openAskTeam } from '../../state/starter';
+import { attempt } from '../../state/toasts';
+import { Button } from '../../ui/button';
+import { Callout } from '../../ui/states';
+import './first-model.css';
+
+/** For a user who has no model yet: one click downloads the one that fits, and makes it the default. */
+export function FirstModel({
+  provider,
+  onCheck,
+}: {
+  provider: LocalProvider;
+  onCheck: () => void;
+}): ReactElement {
+  const { value, problem } = useCall('models.offers', { provider }, ({ type }) => type === 'models');
+  const downloads = useDownloads().filter((one) => one.provider === provider);
+  const chosen = useSettings((store) => store.default_model.provider);
+  const [fileProblem, setFileProblem] = useState<Problem>();
+  const offer = value?.offers.find(({ recommended }) => recommended);
+  const start = (name: string): void => {
+    setFileProblem(undefined);
+    void download(provider, name, { use: true });
+  };
+  const choose = (name: string): void => {
+    setFileProblem(undefined);
+    api.call('models.use', { provider: 'embedded', name }).catch((error) => setFileProblem(toProblem(error)));
+  };
+
+  const others = (
+    <>
+      <Button look="quiet" onClick={() => showSettings('models')}>
+        Other models
+      </Button>
+      <Button look="quiet" onClick={() => void attempt(openAskTeam())}>
+        Try without a model
+      </Button>
+    </>
+  );
+  if (problem) {
+    return (
+      <Callout {...problem} message={`No model server was found. ${problem.message}`} tone="amber">
+        <Button onClick={onCheck}>Check again</Button>
+        {others}
+      </Callout>
+    );
+  }
+  const byItself = chosen
+    ? 'Muster runs it by itself.'
+    : 'Ollama is not running, so Muster runs it by itself.';
+  const where = provider === 'ollama' ? 'Ollama is running, but has no chat model.' : byItself;
+  const source = provider === 'ollama' ? 'ollama.com' : 'Hugging Face';
+  const hint =
+    value && offer
+      ? `${where} ${offer.title} suits this machine’s ${Math.round(value.memory_bytes / 2 ** 30)} GB of memory. It comes from ${source}, and then works offline.`
+      : 'Looking at what suits this machine…';
+  return (
+    <>
+      {fileProblem && <Callout {...fileProblem} />}
+      <Callout message="Your team needs a model" hint={hint} tone="indigo" Icon={Cpu}>
+        <div className="first-model stack grow">
+          {downloads.map((one) => (
+            <DownloadState key={one.name} download={one} onRetry={() => start(one.name)} />
+          ))}
+          {downloads.every((one) => one.problem) && (
+            <div className="row">
+              {offer && downloads.length === 0 && (
+                <Button look="primary" Icon={Download} onClick={() => start(offer.name)}>
+                  {offer.partial_bytes > 0 ? 'Resume' : offer.installed ? 'Use' : 'Get'} {offer.title}
+                  {!offer.installed &&
+                    ` (${sizeInWords(Math.max(0, offer.size_bytes - offer.partial_bytes))})`}
+                </Button>
+              )}
+              <GgufButton onChoose={choose} />
+            </div>
+          )}
+          <div className="row first-model-others">{others}</div>
+        </div>
+      </Callout>
+    </>
+  );
+}

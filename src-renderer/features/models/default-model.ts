@@ -1,0 +1,20 @@
+import type { ModelSettings } from '@protocol/team';
+import { changeSettings, useSettings } from '../../state/settings';
+import { patched } from '../../state/team-edits';
+
+export type ProviderName = NonNullable<ModelSettings['provider']>;
+
+/** What each provider was set to while this page lived, so that a look at another loses nothing. */
+const left = new Map<ProviderName, ModelSettings>();
+
+export function changeModel(values: Partial<ModelSettings>): void {
+  void changeSettings({ default_model: patched(useSettings.getState().default_model, values) });
+}
+
+export function changeProvider(provider: ProviderName): ModelSettings {
+  const current = useSettings.getState().default_model;
+  left.set(current.provider ?? 'ollama', current);
+  const default_model = left.get(provider) ?? { provider };
+  void changeSettings({ default_model });
+  return default_model;
+}

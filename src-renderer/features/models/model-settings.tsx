@@ -1,0 +1,168 @@
+import type { Output } from '@protocol/api';
+import { Price } from '@protocol/model';
+import type { ModelSettings } from '@protocol/team';
+import { CircleCheck } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { useCall } from '../../bridge/use-call';
+import { ModelField, PROVIDERS } from '../../state/model-field';
+import { useSettings } from '../../state/settings';
+import { patched, unlessEmpty } from '../../state/team-edits';
+import { Button } from '../../ui/button';
+import { NumberField, SelectField, TextField } from '../../ui/fields';
+import { counted } from '../../ui/format';
+import { Callout, Loading } from '../../ui/states';
+import { toned } from '../../ui/tone';
+import { ApiKey } from './api-key';
+import { type ProviderName, changeModel, changeProvider } from './default-model';
+import { Installed } from './installed';
+import './models.css';
+import { Offers } from './offers';
+import { Tuning } from './tuning';
+
+const NOTES = {
+  embedded: 'Runs inside Muster.',
+  ollama: 'On this machine, or on another.',
+  openai: 'LM Studio, llama.cpp, vLLM, or hosted.',
+};
+
+function Prices({ price = {} }: Pick<ModelSettings, 'price'>): ReactElement {
+  return (
+    <div className="field-pair">
+      {(['input', 'output'] as const).map((key) => (
+        <NumberField
+          key={key}
+          label={`Dollars for a million ${key} tokens`}
+          placeholder="No price"
+          schema={Price.shape[key]}
+          value={price[key]}
+          onChange={(value) => changeModel({ price: unlessEmpty(patched(price, { [key]: value })) })}
+        />
+      ))}
+    </div>
+  );
+}
+
+function Reached({ list }: { list: Output<'models.list'> }): ReactElement {
+  return (
+    <output className="status" style={toned('green')}>
+      <CircleCheck /> {list.base_url} answers, with {counted(list.models.length, 'model')}.
+    </output>
+  );
+}
+
+function EmbeddedNote({ folder }: { folder: string }): ReactElement | null {
+  const runtime = useCall('models.runtime', {}).value;
+  if (!runtime) return null;
+  const device =
+    runtime.device === 'cpu'
+      ? `the CPU, with ${counted(runtime.threads, 'thread')}`
+      : `the GPU (${runtime.device})`;
+  return (
+    <p className="field-note">
+      Models run on {device}. Downloads are kept in {folder}
+    </p>
+  );
+}
+
+const isPlaced = ({ provider, base_url }: ModelSettings): boolean =>
+  provider !== 'openai' || Boolean(base_url);
+
+const sameServer = (a: ModelSettings, b: ModelSettings): boolean =>
+  a.base_url === b.base_url && a.api_key === b.api_key;
+
+interface ServerProps {
+  model: ModelSettings;
+  onCheck: () => void;
+  onSwitch: (provider: ProviderName) => void;
+}
+
+/** What the server has, or why it does not answer. */
+function Server({ model, onCheck, onSwitch }: ServerProps): ReactElement {
+  const { provider = 'ollama', base_url, api_key } = model;
+  const { value: list, problem } = useCall(
+    'models.list',
+    { provider, base_url, api_key },
+    ({ type }) => type === 'models',
+  );
+  if (problem) {
+    return (
+      <Callout {...problem} tone="amber">
+        <Button onClick={onCheck}>Try again</Button>
+        {provider === 'ollama' && (
+          <Button onClick={() => onSwitch('embedded')}>Use the embedded provider</Button>
+        )}
+      </Callout>
+    );
+  }
+  if (!list) return <Loading />;
+  if (provider === 'openai') return <Reached list={list} />;
+  return (
+    <>
+      <section className="model-section stack">
+        <h3>Installed</h3>
+        <Installed models={list.models} model={model} />
+      </section>
+      <section className="model-section stack">
+        <h3>Get a model</h3>
+        <Offers provider={provider} model={model} />
+        {provider === 'embedded' && <EmbeddedNote folder={list.base_url} />}
+      </section>
+    </>
+  );
+}
+
+/** The app's default model, for every team that names none. */
+export function ModelSettingsPane(): ReactElement {
+  const model = useSettings((store) => store.default_model);
+  const { provider = 'ollama' } = model;
+  // A key must not go to a half-typed address, so a changed one is called only when the user says so.
+  const [asked, setAsked] = useState({ model, count: isPlaced(model) ? 1 : 0 });
+  const connect = (): void => setAsked({ model, count: asked.count + 1 });
+  const switchTo = (chosen: ProviderName): void => {
+    const next = changeProvider(chosen);
+    setAsked({ model: next, count: isPlaced(next) ? asked.count + 1 : 0 });
+  };
+  return (
+    <>
+      <div className="field-pair">
+        <SelectField
+          label="Provider"
+          options={PROVIDERS}
+          note={NOTES[provider]}
+          value={provider}
+          onChange={(chosen) => chosen && switchTo(chosen)}
+        />
+        <ModelField
+          label="Default model"
+          note="For every team that names none."
+          server={model}
+          placeholder="The first chat model"
+          value={model.name}
+          onChange={(name) => changeModel({ name })}
+        />
+      </div>
+      {provider !== 'embedded' && (
+        <TextField
+          label="Server address"
+          placeholder={provider === 'ollama' ? 'OLLAMA_HOST, or 127.0.0.1:11434' : 'http://127.0.0.1:1234/v1'}
+          value={model.base_url}
+          onChange={(base_url) => changeModel({ base_url })}
+        />
+      )}
+      {provider === 'openai' && (
+        <>
+          <ApiKey reference={model.api_key} />
+          <Prices price={model.price} />
+        </>
+      )}
+      {asked.count > 0 && sameServer(asked.model, model) ? (
+        <Server key={asked.count} model={model} onCheck={connect} onSwitch={switchTo} />
+      ) : (
+        <div className="row">
+          <Button onClick={connect}>Connect</Button>
+        </div>
+      )}
+      <Tuning model={model} />
+    </>
+  );
+}

@@ -1,0 +1,60 @@
+import { ModelSettings } from '@protocol/team';
+import { ChevronRight } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { ModelField } from '../../state/model-field';
+import { unlessEmpty } from '../../state/team-edits';
+import { NumberField, TextField } from '../../ui/fields';
+import { changeModel } from './default-model';
+
+/** The settings that most users never need. */
+export function Tuning({ model }: { model: ModelSettings }): ReactElement {
+  const number = (
+    key: 'context_tokens' | 'max_reply_tokens' | 'temperature' | 'concurrency',
+    label: string,
+    placeholder: string,
+  ): ReactElement => (
+    <NumberField
+      label={label}
+      placeholder={placeholder}
+      schema={ModelSettings.shape[key]}
+      value={model[key]}
+      onChange={(value) => changeModel({ [key]: value })}
+    />
+  );
+  const served = model.provider !== 'embedded';
+  return (
+    <details className="model-more">
+      <summary>
+        {served ? 'Embeddings, pool and tuning' : 'Embeddings and tuning'}
+        <ChevronRight className="chevron" />
+      </summary>
+      <div className="stack">
+        <ModelField
+          label="Embedding model"
+          capability="embedding"
+          server={model}
+          note="Lets a search find agents by meaning. Without one, it matches words."
+          placeholder="None"
+          value={model.embedding}
+          onChange={(embedding) => changeModel({ embedding })}
+        />
+        {served && (
+          <TextField
+            label="Pool"
+            multiline
+            note="More servers that have the same model, one a line. They share the calls, and stand in for each other."
+            value={model.pool?.join('\n')}
+            check={(text) => (text.trim().split(/[\s,]+/).length > 32 ? 'At most 32.' : undefined)}
+            onChange={(text = '') => changeModel({ pool: unlessEmpty(text.split(/[\s,]+/).filter(Boolean)) })}
+          />
+        )}
+        <div className="field-pair">
+          {number('context_tokens', 'Context tokens', '8192')}
+          {number('max_reply_tokens', 'Tokens in a reply', 'No limit')}
+          {number('temperature', 'Temperature', 'Default')}
+          {served && number('concurrency', 'Calls at once, on each server', '1')}
+        </div>
+      </div>
+    </details>
+  );
+}

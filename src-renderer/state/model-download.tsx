@@ -1,0 +1,66 @@
+import { type Download, describeProgress } from '@protocol/model-setup';
+import { FileUp } from 'lucide-react';
+import { type ReactElement, useRef } from 'react';
+import { api, desktop } from '../bridge/api';
+import { Button } from '../ui/button';
+import { Callout } from '../ui/states';
+import './model-download.css';
+import { attempt } from './toasts';
+
+/** A download's progress, or why it failed. */
+export function DownloadState({
+  download,
+  onRetry,
+}: {
+  download: Download;
+  onRetry: () => void;
+}): ReactElement {
+  const { provider, name, completed, total, problem } = download;
+  const cancel = (): void => void attempt(api.call('models.cancel', { provider, name }));
+  if (problem) {
+    return (
+      <Callout {...problem}>
+        {problem.code !== 'bad_input' && <Button onClick={onRetry}>Try again</Button>}
+        <Button look="quiet" onClick={cancel}>
+          Dismiss
+        </Button>
+      </Callout>
+    );
+  }
+  return (
+    <div className="download stack">
+      <div className="row">
+        <span className="grow clip">{name}</span>
+        <span className="faint">{describeProgress(download)}</span>
+        <Button look="quiet" aria-label={`Stop downloading ${name}`} onClick={cancel}>
+          Stop
+        </Button>
+      </div>
+      <progress aria-label={`Downloading ${name}`} value={completed} max={total || 1} />
+    </div>
+  );
+}
+
+/** A browser does not give a file's path, so there is no such button in one. */
+export function GgufButton({ onChoose }: { onChoose: (path: string) => void }): ReactElement | null {
+  const input = useRef<HTMLInputElement>(null);
+  if (!desktop) return null;
+  return (
+    <>
+      <Button Icon={FileUp} onClick={() => input.current?.click()}>
+        Use a GGUF file
+      </Button>
+      <input
+        ref={input}
+        type="file"
+        accept=".gguf"
+        hidden
+        onChange={({ target }) => {
+          const file = target.files?.[0];
+          if (file && desktop) onChoose(desktop.pathOf(file));
+          target.value = '';
+        }}
+      />
+    </>
+  );
+}
