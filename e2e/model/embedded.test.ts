@@ -136,7 +136,6 @@ test('a thinking model’s thought is kept apart and bounded, and a schema gets 
   const streamed = { text: '', thinking: '' };
   const onText: ChatRequest['onText'] = (channel, text) => void (streamed[channel] += text);
   const reply = await chat('Tell me a long story.', { onText }, { name, max_reply_tokens: 16 });
-  console.log(reply);
   expect(reply).toMatchObject(streamed);
   expect(reply).toMatchObject({ thinking: expect.stringMatching(/\S/), text: expect.stringMatching(/\S/) });
   const chosen = await chat('Yes or no?', { format: { enum: ['yes', 'no'] } }, { name });
