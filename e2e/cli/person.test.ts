@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { type Script, call } from '../support/scripted-model';
-import { CLI, createTeamDesk } from './support';
+import { createTeamDesk, onTerminal } from './support';
 
 const WRITER = { lead: 'a', agents: [{ id: 'a', skills: ['write_file'], abilities: ['ask_user'] }] };
 const write = (path: string) => call('write_file', { path, content: `Text of ${path}\n` });
@@ -11,12 +11,6 @@ const doing =
   (...calls: ReturnType<typeof call>[]): Script =>
   ({ results }) =>
     results.length > 0 ? results.join('\n') : calls;
-
-/** Runs the CLI on a pseudo-terminal, which Python's standard library has and Node's lacks. */
-function onTerminal({ launch }: Awaited<ReturnType<typeof createTeamDesk>>, ...args: string[]) {
-  const script = 'import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))';
-  return launch('python3', ['-c', script, process.execPath, CLI, ...args]);
-}
 
 test('without a terminal, approvals pause the run until each is answered and the run is resumed', async () => {
   const { muster, json, workspace } = await createTeamDesk(doing(write('yes.txt'), write('no.txt')), WRITER);

@@ -105,3 +105,9 @@ export function descendantsOf(pid: number): number[] {
   for (const ancestor of found) for (const [child, parent] of all) if (parent === ancestor) found.push(child);
   return found.slice(1);
 }
+
+/** Runs the CLI on a pseudo-terminal, which Python's standard library has and Node's lacks. */
+export function onTerminal({ launch }: ReturnType<typeof createDesk>, ...args: string[]) {
+  const script = 'import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))';
+  return launch('python3', ['-c', script, process.execPath, CLI, ...args]);
+}

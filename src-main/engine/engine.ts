@@ -10,6 +10,7 @@ import { TIMINGS, type Timings } from '../supervisor/supervised';
 import { Clerk } from './clerk/clerk';
 import type { Context, Handlers } from './commands/context';
 import { doctorCommands } from './commands/doctor';
+import { forkCommands } from './commands/forks';
 import { modelCommands } from './commands/models';
 import { runCommands } from './commands/runs';
 import { secretCommands } from './commands/secrets';
@@ -52,6 +53,7 @@ const HANDLERS: Handlers<CommandName> = {
   ...modelCommands,
   ...runCommands,
   ...steeringCommands,
+  ...forkCommands,
   ...skillCommands,
   ...secretCommands,
   ...traceCommands,

@@ -3,6 +3,7 @@ import type { Store } from '../journal/store';
 import type { Endpoint } from '../models/embedded/wire';
 import { resolveModel } from '../models/settings';
 import type { Brief, ChatTurn, SkillAccess, Teammate } from '../protocol/bus';
+import { MAX } from '../protocol/limits';
 import type { ResolvedModel } from '../protocol/model';
 import { mergeModel } from '../protocol/model-layers';
 import { type Problem, toProblem } from '../protocol/problem';
@@ -10,8 +11,6 @@ import { type RunState, type Task, chainOf } from '../protocol/run-state';
 import { type Agent, type ModelSettings, type Team, limitsOf, nameOf } from '../protocol/team';
 import { membersOf } from './rules/permissions';
 import type { Secrets } from './secrets';
-
-const HISTORY_TURNS = 200;
 
 /** A team and where it lives: as pinned in a run, or as it is on disk. */
 export interface TeamPlace {
@@ -97,7 +96,7 @@ export class Outfitter {
   }
 
   private historyOf({ start }: RunState): ChatTurn[] {
-    return this.store.journal.history(start.chat_id, start.at, HISTORY_TURNS);
+    return this.store.journal.history(start.chat_id, start.at, MAX.historyTurns);
   }
 }
 

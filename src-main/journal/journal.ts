@@ -4,16 +4,19 @@ import { USER } from '../protocol/hiacp';
 import { fail } from '../protocol/problem';
 import type { Claims } from './claims';
 import type { Database } from './database';
+import { copyPrefix, originOfChat } from './forks';
 
 interface RunRow extends Omit<RunSummary, 'error'> {
   owner: string | null;
   error: string | null;
+  fork: string | null;
 }
 
 // A run's prompt and answer are read from its first and last events, so that they are stored once.
 const SUMMARY = `
   SELECT run_id, chat_id, team_path, team_name, receiver AS "to", status, owner, started_at, ended_at, last_seq,
     (SELECT body ->> 'prompt' FROM events WHERE run = runs.id AND seq = 1) AS prompt,
+    (SELECT body ->> 'fork' FROM events WHERE run = runs.id AND seq = 1) AS fork,
     last.body ->> 'answer' AS answer, last.body ->> 'error' AS error
   FROM runs LEFT JOIN events last ON ended_at IS NOT NULL AND last.run = runs.id AND last.seq = last_seq`;
 const NEXT_CHANGE = '(SELECT coalesce(max(change), 0) + 1 FROM runs)';
@@ -39,13 +42,17 @@ export class Journal {
     private readonly claims: Claims,
   ) {}
 
-  /** Stores all of the events or none. A `run_started` event makes the run, owned by this host. */
-  append(runId: string, events: RunEvent[]): void {
+  /**
+   * Stores all of the events or none. A `run_started` event makes the run, owned by this host. A
+   * `fork`'s is followed by copies of its origin's events, and then by the rest of these.
+   */
+  append(runId: string, events: RunEvent[], { fork = false } = {}): void {
     const write = (): void => {
       if (events[0]?.type === 'run_started') this.create(runId, events[0]);
       const owned = 'SELECT id FROM runs WHERE run_id = ? AND owner = ?';
       const run = this.database.get<{ id: number }>(owned, runId, this.claims.hostId);
       if (!run) fail('conflict', `Run ${runId} belongs to another Muster process.`);
+      if (fork && events[0]?.type === 'run_started') copyPrefix(this.database, run.id, events[0]);
       for (const { seq, at, ...body } of events) {
         this.database.run('INSERT INTO events VALUES (?, ?, ?, ?)', run.id, seq, at, JSON.stringify(body));
         if (body.type !== 'approval_requested') continue;
@@ -90,7 +97,8 @@ export class Journal {
   chats(teamPath: string): ChatSummary[] {
     return this.database.all<ChatSummary>(
       `SELECT chat_id, updated_at,
-         (SELECT substr(body ->> 'prompt', 1, ${TITLE_CHARS}) FROM events WHERE run = first AND seq = 1) AS title
+         (SELECT iif(body ->> 'fork' IS NULL, '', 'Fork: ') || substr(body ->> 'prompt', 1, ${TITLE_CHARS})
+          FROM events WHERE run = first AND seq = 1) AS title
        FROM (SELECT chat_id, min(id) AS first, max(id) AS last, max(started_at) AS updated_at
              FROM runs WHERE team_path = ? GROUP BY chat_id)
        ORDER BY last DESC`,
@@ -98,11 +106,21 @@ export class Journal {
     );
   }
 
-  /** The turns of a chat that had ended by the time `before`, oldest first. */
   history(chatId: string, before: number, limit: number): ChatTurn[] {
-    return this.select('WHERE chat_id = ? AND ended_at <= ? ORDER BY id DESC LIMIT ?', chatId, before, limit)
-      .map(({ prompt, answer }) => ({ prompt, answer }))
-      .toReversed();
+    return this.turnsBefore(chatId, before, limit).map(({ prompt, answer }) => ({ prompt, answer }));
+  }
+
+  /** The turns that had ended by the time `before`, oldest first: the chat's own, after those that it was forked from. */
+  turnsBefore(chatId: string, before: number, limit: number): RunSummary[] {
+    const clauses = 'WHERE chat_id = ? AND ended_at <= ? ORDER BY id DESC LIMIT ?';
+    const turns: RunSummary[] = [];
+    const chats = new Map([[chatId, before]]);
+    for (const [chat, time] of chats) {
+      turns.push(...this.select(clauses, chat, time, limit - turns.length));
+      const origin = turns.length < limit && originOfChat(this.database, chat);
+      if (origin) chats.set(origin.chat_id, origin.before);
+    }
+    return turns.toReversed();
   }
 
   /** Makes this host the run's owner. If a live host has it, gives that host's id and changes nothing. */
@@ -177,8 +195,9 @@ export class Journal {
   }
 
   private select(clauses: string, ...values: (string | number)[]): RunSummary[] {
-    return this.database.all<RunRow>(`${SUMMARY} ${clauses}`, ...values).map(({ owner, ...row }) => ({
+    return this.database.all<RunRow>(`${SUMMARY} ${clauses}`, ...values).map(({ owner, fork, ...row }) => ({
       ...row,
+      ...(fork !== null && { forked_from: JSON.parse(fork) as RunSummary['forked_from'] }),
       status: row.status === 'running' && !this.claims.isAlive(owner) ? 'interrupted' : row.status,
       error: row.error === null ? null : (JSON.parse(row.error) as RunSummary['error']),
     }));

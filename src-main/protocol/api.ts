@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { Decision, type Grant, type OpenApproval } from './approval';
+import type { Comparison } from './comparison';
 import { Breakpoints, Intervention } from './debug';
 import { type Finding, PARTS } from './doctor';
 import type { ChatSummary, Delta, RunEvent, RunSummary } from './events';
+import type { ForkPreview } from './fork';
 import type { FileRef } from './hiacp';
 import { MAX } from './limits';
 import type { InstalledModel } from './model';
@@ -209,7 +211,28 @@ export const COMMANDS = {
     intervention: Intervention.optional(),
   })(),
   /** Releases the held messages, but none that came to a breakpoint after event `seen`, and runs on. */
-  'debug.continue': command({ run_id, seen: z.int().optional() })(),
+  'debug.continue': command({
+    run_id,
+    seen: z.int().optional(),
+    /** For the held messages that are not to go on unchanged. */
+    decisions: z.array(z.object({ message_id: z.string(), intervention: Intervention })).optional(),
+  })(),
+
+  /** Starts a new run, in a new chat, from event `seq`: a message is sent again, and a step is made again. */
+  'run.fork': command({
+    run_id,
+    seq: z.int().positive(),
+    /** What to do with the message at `seq`. */
+    intervention: Intervention.optional(),
+    /** Takes the instructions, models and limits that the team's file has now. */
+    current_team: z.boolean().optional(),
+    allow: z.array(z.string()).optional(),
+    breakpoints: Breakpoints.optional(),
+  })<RunSummary>(),
+  'run.fork_preview': command({ run_id, seq: z.int().positive() })<ForkPreview>(),
+  'run.compare': command({ a: run_id, b: run_id })<Comparison>(),
+  /** The turns that a fork's chat remembers from the chat that it branched off, oldest first. */
+  'chat.inherited': command({ chat_id: z.string() })<RunSummary[]>(),
 
   /** These five are answered off the main thread. */
   'trace.rows': command(RowsQuery.shape)<RowWindow>(),

@@ -129,6 +129,7 @@ export interface RunSummary {
   started_at: number;
   ended_at: number | null;
   last_seq: number;
+  forked_from?: ForkOrigin;
 }
 
 export interface ChatSummary {

@@ -19,6 +19,12 @@ export const MAX = {
   noteChars: 20_000,
   notes: 200,
   eventsPerPage: 2000,
+  /** The earlier turns of a chat that an agent is given. */
+  historyTurns: 200,
+  /** What a fork's preview lists, and a comparison shows. Both count the rest. */
+  listedEffects: 200,
+  comparedRows: 1000,
+  comparedChars: 2000,
 } as const;
 
 export const DEFAULT_TIMEOUT_SECONDS = 600;

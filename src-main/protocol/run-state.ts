@@ -296,6 +296,7 @@ export class RunState {
   private applyFork(): void {
     this.breakpoints = [];
     this.pace = 'running';
+    this.openTasks.forEach(leaveQueues);
     for (const step of [...this.openTasks].flatMap(openSteps)) {
       if (!step.approval?.decision) step.approval = undefined;
       // A write that was under way stays marked, so that a person says whether it may run again.

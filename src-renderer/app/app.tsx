@@ -2,6 +2,7 @@ import { Unplug } from 'lucide-react';
 import { Tooltip } from 'radix-ui';
 import type { ReactElement } from 'react';
 import { useConnection } from '../bridge/api';
+import { DebugBar } from '../features/debugger/debug-bar';
 import { SettingsButton } from '../features/settings/settings';
 import { Workbench } from '../features/skills/workbench';
 import { NoTeam, SaveBanner, SaveState } from '../features/teams/save-state';
@@ -26,6 +27,7 @@ export function App(): ReactElement {
           <TeamSwitcher />
           <SaveState />
           <span className="grow" />
+          {path && <DebugBar />}
           <SettingsButton tabs={SETTINGS_TABS} />
         </header>
         {!connected && (

@@ -5,6 +5,9 @@ import { type ComponentType, type ReactElement, type ReactNode, useEffect } from
 import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
 import { Canvas } from '../features/canvas/canvas';
 import { Chat } from '../features/chat/chat';
+import { CompareMenu, ForkButton } from '../features/debugger/actions';
+import { ForkNote } from '../features/debugger/fork-note';
+import { HeldCard } from '../features/debugger/held-card';
 import { Inspector } from '../features/inspector/inspector';
 import { TeamInspector } from '../features/inspector/team';
 import { Notes } from '../features/notes/notes';
@@ -22,10 +25,12 @@ import { Callout, Empty } from '../ui/states';
 type TabList<Id> = [id: Id, label: string, Part: ComponentType][];
 
 /** Controls in the timeline's bar, for the run on show. */
-const RUN_ACTIONS: ComponentType<{ run: RunSummary }>[] = [];
+const RUN_ACTIONS: ComponentType<{ run: RunSummary }>[] = [CompareMenu];
 
 /** Controls in the head of the timeline's detail pane, for the selected row. */
-const ROW_ACTIONS: ComponentType<PickedRow>[] = [];
+const ROW_ACTIONS: ComponentType<PickedRow>[] = [ForkButton];
+
+const ChatPane = (): ReactElement => <Chat head={<ForkNote />} foot={<HeldCard />} />;
 
 const SIDEBAR_TABS: TabList<SidebarTab> = [
   ['palette', 'Palette', Palette],
@@ -162,7 +167,7 @@ export function Workspace(): ReactElement {
       </Panel>
       <Separator className="divider" aria-label="Resize the chat" />
       <Panel defaultSize={392} minSize={320} groupResizeBehavior="preserve-pixel-size">
-        <Guarded Part={Chat} />
+        <Guarded Part={ChatPane} />
       </Panel>
     </Group>
   );

@@ -1,6 +1,6 @@
 // What an agent is doing, in the words that the canvas and the chat share.
 import type { RunStatus } from '@protocol/events';
-import { USER, isSuccess, problemOf } from '@protocol/hiacp';
+import { USER, isRequest, isSuccess, problemOf } from '@protocol/hiacp';
 import type { RunState, Task } from '@protocol/run-state';
 import { nameOf } from '@protocol/team';
 import { agentIn } from '../ui/agent';
@@ -21,6 +21,9 @@ export function activityOf(run: RunState, task: Task, status: RunStatus): Activi
     return { phase: 'failed', label: task.reply.performative === 'REFUSE' ? 'Refused' : 'Failed' };
   }
   if (status === 'paused' || status === 'interrupted') return { phase: 'paused', label: 'Paused' };
+  if (task.replyHold) return { phase: 'asking', label: 'Reply held' };
+  if ([...run.openHolds].some(({ held }) => held.task_id === task.id && isRequest(held.message)))
+    return { phase: 'asking', label: 'Request held' };
   const awaited = new Set(
     task.children.filter((one) => !one.reply && !one.timedOut).map((one) => one.agentId),
   );
@@ -37,6 +40,7 @@ export function activityOf(run: RunState, task: Task, status: RunStatus): Activi
   }
   const input = open[0]?.input;
   if (input?.kind === 'tool') return { phase: 'tool', label: `Using ${input.name}` };
+  if (run.pace === 'paused') return { phase: 'paused', label: 'Paused' };
   return task.accepted || task.steps.size > 0
     ? { phase: 'thinking', label: 'Working' }
     : { phase: 'queued', label: 'Waiting to start' };

@@ -3,6 +3,7 @@ import type { RunSummary } from '@protocol/events';
 import { type Problem, toProblem } from '@protocol/problem';
 import { create } from 'zustand';
 import { api } from '../bridge/api';
+import { breakpoints } from './breakpoints';
 import { catchUp, forgetRuns } from './runs';
 import { showDialog, useSelection } from './selection';
 import { changeSettings } from './settings';
@@ -137,7 +138,13 @@ async function startRun(prompt: string, to: string | undefined, chatId: string |
   const team_path = teamPath();
   await syncTeam();
   if (useTeam.getState().problem) throw new Error('The team is not saved, so it cannot run as it is shown.');
-  const run = await api.call('run.start', { team_path, prompt, to, chat_id: chatId ?? undefined });
+  const run = await api.call('run.start', {
+    team_path,
+    prompt,
+    to,
+    chat_id: chatId ?? undefined,
+    breakpoints: breakpoints(),
+  });
   if (teamPath() !== team_path || useChat.getState().chatId !== chatId) return;
   useChat.setState({ chatId: run.chat_id });
   useSelection.setState({ runId: null });

@@ -46,14 +46,19 @@ export const DEBUG_ACTIONS: { [Name in Prefixed<'debug'>]: (run: Run, input: Par
     run.record(...setPace(state, 'stepping'), ...release);
   },
 
-  'debug.continue'(run, { seen = Infinity }) {
+  'debug.continue'(run, { seen = Infinity, decisions = [] }) {
     const { state } = run;
+    const wishes = new Map(
+      decisions.map(({ message_id, intervention }) => [openHold(state, message_id), intervention]),
+    );
     const passing = [...state.openHolds].filter(
-      ({ held }) => held.seq <= seen || !isAtBreakpoint(state, held),
+      (hold) => wishes.has(hold) || hold.held.seq <= seen || !isAtBreakpoint(state, hold.held),
     );
     run.record(
       ...setPace(state, 'running'),
-      ...passing.map(({ held }) => intervene(state, held.message, UNCHANGED, Date.now())),
+      ...passing.map((hold) =>
+        intervene(state, hold.held.message, wishes.get(hold) ?? UNCHANGED, Date.now()),
+      ),
     );
   },
 };

@@ -2,6 +2,7 @@
 import type { EventSource } from '../../protocol/event-source';
 import type { ExcerptQuery, RowsQuery, SearchTextQuery } from '../../protocol/trace';
 import type { Library } from '../../trace/library';
+import { DEBUGGER_JOBS } from '../analysis/jobs';
 
 export interface Reading {
   source: EventSource;
@@ -10,6 +11,7 @@ export interface Reading {
 
 /** Jobs share one thread, so a long one must yield now and then. */
 export const JOBS = {
+  ...DEBUGGER_JOBS,
   rows: ({ library }: Reading, query: RowsQuery) => library.rows(query),
   excerpt: ({ library }: Reading, query: ExcerptQuery) => library.excerpt(query),
   detail: ({ library }: Reading, row: { run_id: string; seq: number }) => library.detail(row),

@@ -73,7 +73,7 @@ export function deliverHolds(state: RunState): EventBody[] {
     type: 'message',
     ...sendingOf(held),
     message: release?.message ?? held.message,
-    by_hand: release?.message && release.fate,
+    by_hand: release?.message && (release.reply ? 'edited' : release.fate),
   }));
 }
 

@@ -3,6 +3,7 @@ import type { RunSummary } from '../../protocol/events';
 import { ProblemError, describeProblem } from '../../protocol/problem';
 import type { RunState } from '../../protocol/run-state';
 import { RunFeed } from './feed';
+import { debugCommand } from './holds';
 import { onceSignalled } from './host';
 import { tell } from './output';
 import { progressLine } from './progress';
@@ -15,12 +16,15 @@ export class Follower {
   private asking?: { id: string; abort: AbortController };
   /** Progress is held back while a question is on the screen. */
   private held: string[] = [];
+  private toldHalted = false;
   private wish?: 'stop' | 'leave';
 
   constructor(
     private readonly api: Api,
     private readonly run_id: string,
     private readonly state: RunState,
+    /** This command asked for the debugger. If not, whoever halts the run is at it in another host, and is waited for. */
+    private readonly debugging = false,
   ) {
     this.feed = new RunFeed(api, run_id, state);
   }
@@ -79,6 +83,10 @@ export class Follower {
       await api.call('run.stop', { run_id });
     } else if (waits[0] && this.canAsk) {
       void this.ask(waits[0]);
+    } else if (state.isHalted() && !this.debugging) {
+      if (!this.toldHalted)
+        tell(`The run is being debugged elsewhere. To go on: ${debugCommand(run_id, state)}`);
+      this.toldHalted = true;
     } else if (waits[0] && (await api.call('run.pause', { run_id }))) {
       this.feed.wake();
     }

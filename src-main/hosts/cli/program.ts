@@ -7,7 +7,9 @@ import type { TeamFormat } from '../../team/format';
 import { pageFolder } from '../page';
 import { type AskOptions, ask } from './ask';
 import { doctor } from './doctor';
+import { addDebuggerCommands } from './debugger-commands';
 import { TRACE_FORMATS, type TraceFormat, listRuns, printTrace } from './history';
+import { breakOption } from './holds';
 import { engineHost } from './host';
 import { addModelCommands } from './models';
 import { addInspectCommands } from './inspect';
@@ -76,6 +78,7 @@ export function createProgram(buildFolder: string): Command {
     .option('--chat <id>', 'go on with this chat')
     .addOption(new Option('--continue', 'go on with the team’s latest chat').conflicts('chat'))
     .addOption(allowOption())
+    .addOption(breakOption())
     .action((team: string, prompt: string, options: RunOptions) =>
       reportRun(options, (api) => startRun(api, team, prompt, options)),
     );
@@ -102,6 +105,7 @@ export function createProgram(buildFolder: string): Command {
     .argument('<run>', RUN)
     .option('--json', 'print one JSON object')
     .addOption(allowOption())
+    .addOption(breakOption())
     .action((run: string, options: ResumeOptions) =>
       reportRun(options, (api) => resumeRun(api, run, options)),
     );
@@ -122,6 +126,7 @@ export function createProgram(buildFolder: string): Command {
     );
 
   addInspectCommands(program, withEngine);
+  addDebuggerCommands(program, { withEngine, reportRun, allowOption, RUN });
 
   program
     .command('approvals')

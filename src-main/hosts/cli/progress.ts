@@ -1,3 +1,4 @@
+import { describeDebugEvent, isDebugEvent } from '../../protocol/debug-words';
 import type { EventOf, RunEvent } from '../../protocol/events';
 import { USER, asText, isRequest, isSuccess, textOf } from '../../protocol/hiacp';
 import type { RunState } from '../../protocol/run-state';
@@ -15,8 +16,9 @@ function describeMessage({ message, via }: EventOf<'message'>, state: RunState):
   return `${name(message.sender_id)} → ${name(message.receiver_id)} (${verb}): ${textOf(message)}`;
 }
 
-function describe(event: RunEvent, state: RunState): string | undefined {
+export function describeEvent(event: RunEvent, state: RunState): string | undefined {
   const agentOf = (taskId: string): string => state.nameOf(state.tasks.get(taskId)?.agentId ?? '');
+  if (isDebugEvent(event)) return describeDebugEvent(event, (id) => state.nameOf(id)).summary;
   switch (event.type) {
     case 'message':
       return describeMessage(event, state);
@@ -55,7 +57,7 @@ function describe(event: RunEvent, state: RunState): string | undefined {
 
 /** One line for an event that a person who watches the run would want to see. */
 export function progressLine(event: RunEvent, state: RunState): string | undefined {
-  const text = describe(event, state);
+  const text = describeEvent(event, state);
   const seconds = ((event.at - state.start.at) / 1000).toFixed(1);
   return text && `${seconds.padStart(6)}s  ${oneLine(text, 140)}`;
 }

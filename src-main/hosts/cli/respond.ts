@@ -20,7 +20,7 @@ export async function listApprovals(api: Api, json: boolean | undefined): Promis
   print(entries.join('\n\n'));
 }
 
-async function confirm(api: Api, run_id: string): Promise<void> {
+export async function confirm(api: Api, run_id: string): Promise<void> {
   const { status } = await api.call('run.get', { run_id });
   const needsResume = status === 'paused' || status === 'interrupted';
   tell(needsResume ? `Recorded. To continue: muster resume ${run_id}` : 'Recorded.');

@@ -5,6 +5,7 @@ import { describeProblem, fail, problem } from '../../protocol/problem';
 import { RunState } from '../../protocol/run-state';
 import { RunFeed, readRun } from './feed';
 import { Follower } from './follow';
+import { breakpointsFrom, debugCommand, heldIn } from './holds';
 import { byPrefix, findRun } from './lookup';
 import { EXIT, print, printJson, tell } from './output';
 import { usageLines } from './progress';
@@ -14,6 +15,7 @@ import { approveCommand, describeWait, questionsOf, waitsOf } from './waits';
 export interface ResumeOptions {
   json?: boolean;
   allow?: string[];
+  break?: string[];
 }
 
 export interface RunOptions extends ResumeOptions {
@@ -24,13 +26,14 @@ export interface RunOptions extends ResumeOptions {
 
 function explainPause(runId: string, state: RunState): void {
   for (const wait of waitsOf(state)) {
-    const command = 'approval' in wait ? approveCommand(wait.approval) : `muster answer ${runId} "TEXT"`;
+    const other = 'halted' in wait ? debugCommand(runId, state) : `muster answer ${runId} "TEXT"`;
+    const command = 'approval' in wait ? approveCommand(wait.approval) : other;
     tell(`\n${describeWait(wait, state)}\nTo answer: ${command}`);
   }
   tell(`\nThe run is paused. To continue: muster resume ${runId}`);
 }
 
-function report(run: RunSummary, state: RunState, json: boolean | undefined): number {
+export function report(run: RunSummary, state: RunState, json: boolean | undefined): number {
   const { run_id, chat_id, status, answer, error } = run;
   if (status === 'running' || status === 'interrupted') {
     tell(`The run has not ended. To continue: muster resume ${run_id}`);
@@ -43,7 +46,11 @@ function report(run: RunSummary, state: RunState, json: boolean | undefined): nu
   else if (error)
     tell(`The run ${status === 'failed' ? 'failed' : 'was stopped'}. ${describeProblem(error)}`);
 
-  const waiting = status === 'paused' && { approvals: state.openApprovals(), questions: questionsOf(state) };
+  const waiting = status === 'paused' && {
+    approvals: state.openApprovals(),
+    questions: questionsOf(state),
+    held: heldIn(state),
+  };
   if (json) printJson({ run_id, status, answer, error, chat_id, ...waiting });
   else if (answer !== null) print(answer);
   return { completed: EXIT.done, failed: EXIT.failed, cancelled: EXIT.failed, paused: EXIT.paused }[status];
@@ -60,7 +67,7 @@ async function chatOf(api: Api, team_path: string, options: RunOptions): Promise
 }
 
 export async function startRun(api: Api, file: string, prompt: string, options: RunOptions): Promise<number> {
-  const { path: team_path, issues } = await api.call('team.open', { path: resolve(file), trust: true });
+  const { path: team_path, issues, team } = await api.call('team.open', { path: resolve(file), trust: true });
   reportIssues(file, issues);
   const chat_id = await chatOf(api, team_path, options);
   const { run_id } = await api.call('run.start', {
@@ -69,10 +76,15 @@ export async function startRun(api: Api, file: string, prompt: string, options: 
     chat_id,
     to: options.to,
     allow: options.allow,
+    breakpoints: breakpointsFrom(options.break, team),
   });
   tell(`Run ${run_id}`);
   const state = RunState.from((await api.call('run.events', { run_id, after: 0 })).slice(0, 1));
-  return report(await new Follower(api, run_id, state).follow(true), state, options.json);
+  return report(
+    await new Follower(api, run_id, state, options.break !== undefined).follow(true),
+    state,
+    options.json,
+  );
 }
 
 /** A run that has ended is only reported, and one that another host owns is followed. */
@@ -80,10 +92,13 @@ export async function resumeRun(api: Api, wanted: string, options: ResumeOptions
   const { run_id, status } = await findRun(api, wanted);
   const state = await readRun(api, run_id);
   const takeOver = status === 'paused' || status === 'interrupted';
-  if (takeOver) await api.call('run.resume', { run_id, allow: options.allow });
+  // Breakpoints that this command did not name, such as the window's, must not stall it.
+  const breakpoints = breakpointsFrom(options.break, state.start.team);
+  const debugging = breakpoints.length > 0 || state.isHalted() || state.pace === 'stepping';
+  if (takeOver) await api.call('run.resume', { run_id, allow: options.allow, breakpoints });
   else if (status === 'running')
     tell(`Run ${run_id} is going on in another window or command. Following it.`);
-  return report(await new Follower(api, run_id, state).follow(takeOver), state, options.json);
+  return report(await new Follower(api, run_id, state, debugging).follow(takeOver), state, options.json);
 }
 
 export async function stopRun(api: Api, wanted: string): Promise<void> {

@@ -3,6 +3,7 @@ import type { Api } from '../../protocol/api';
 import { type Approval, DECISIONS } from '../../protocol/approval';
 import { textOf } from '../../protocol/hiacp';
 import type { RunState } from '../../protocol/run-state';
+import { askAboutHalt, describeHalt } from './holds';
 import { indent, tell } from './output';
 
 export interface Question {
@@ -12,7 +13,7 @@ export interface Question {
 }
 
 /** Something that a run cannot get past without a person. */
-export type Wait = { id: string } & ({ approval: Approval } | { question: Question });
+export type Wait = { id: string } & ({ approval: Approval } | { question: Question } | { halted: RunState });
 
 export function questionsOf(state: RunState): Question[] {
   return state
@@ -21,7 +22,9 @@ export function questionsOf(state: RunState): Question[] {
 }
 
 export function waitsOf(state: RunState): Wait[] {
+  const [hold] = state.openHolds;
   return [
+    ...(state.isHalted() ? [{ id: hold?.held.message.message_id ?? 'paused', halted: state }] : []),
     ...state.openApprovals().map((approval) => ({ id: approval.approval_id, approval })),
     ...questionsOf(state).map((question) => ({ id: question.request_id, question })),
   ];
@@ -43,6 +46,7 @@ export function approveCommand({ approval_id, kind }: Approval): string {
 }
 
 export function describeWait(wait: Wait, state: RunState): string {
+  if ('halted' in wait) return describeHalt(state);
   if ('approval' in wait) return describeApproval(wait.approval, state.nameOf(wait.approval.agent_id));
   return `${state.nameOf(wait.question.agent_id)} asks you:\n${indent(wait.question.text)}`;
 }
@@ -66,6 +70,7 @@ async function readLine(prompt: string, signal: AbortSignal): Promise<string> {
 
 /** Asks on the terminal, and records the answer. */
 export async function askPerson(api: Api, run_id: string, wait: Wait, signal: AbortSignal): Promise<void> {
+  if ('halted' in wait) return askAboutHalt(api, run_id, wait.halted, (prompt) => readLine(prompt, signal));
   if ('question' in wait) {
     await api.call('run.answer', {
       run_id,

@@ -21,6 +21,7 @@ import { attempt } from '../../state/toasts';
 import { Button } from '../../ui/button';
 import { Empty } from '../../ui/states';
 import './canvas.css';
+import { HeldTraffic } from './held-traffic';
 import { EDGE_TYPES, type FlowEdge, PassingLine } from './lines';
 import { type FlowNode, NODE_TYPES } from './nodes';
 import { Traffic } from './traffic';
@@ -107,6 +108,7 @@ function Flow(): ReactElement {
         {[...passing].map(([key, line]) => (
           <PassingLine key={key} {...line} bare={line.via === 'user' || line.via === 'helper'} />
         ))}
+        <HeldTraffic runId={runId} lines={lines} boxes={boxes} />
         <Traffic runId={runId} lines={lines} boxes={boxes} />
       </ViewportPortal>
       {agentCount > 0 && <ViewControls scene={scene} />}

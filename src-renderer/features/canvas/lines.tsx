@@ -1,10 +1,12 @@
 import type { Via } from '@protocol/events';
 import { DEFAULT_REVISIONS, type Edge } from '@protocol/team';
 import { BaseEdge, type Edge as BaseFlowEdge, EdgeLabelRenderer, type EdgeProps } from '@xyflow/react';
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
+import { onEdge } from '../../state/breakpoints';
 import { select } from '../../state/selection';
 import { PATTERNS } from '../../ui/patterns';
 import { toned } from '../../ui/tone';
+import { BreakpointDot } from './breakpoints';
 import './lines.css';
 import { type Curve, pathOf, pointAt } from './route';
 import type { Line } from './scene';
@@ -30,26 +32,30 @@ interface LabelProps {
   detail?: string;
   state?: 'selected' | 'busy';
   onClick?: () => void;
+  children?: ReactNode;
 }
 
 /** The edge itself takes the keyboard's focus, so its label is for the pointer alone. */
-function Label({ curve, via, detail, state, onClick }: LabelProps): ReactElement {
+function Label({ curve, via, detail, state, onClick, children }: LabelProps): ReactElement {
   const { x, y } = pointAt(curve, 0.5);
   const { Icon, label, tone } = PATTERNS[via];
   return (
-    <button
-      type="button"
-      tabIndex={-1}
-      disabled={!onClick}
-      className="line-label nopan"
-      data-state={state}
-      style={{ ...toned(tone), left: x, top: y }}
-      onClick={onClick}
-    >
-      <Icon />
-      {label}
-      {detail}
-    </button>
+    <div className="line-marks" style={{ left: x, top: y }}>
+      <button
+        type="button"
+        tabIndex={-1}
+        disabled={!onClick}
+        className="line-label nopan"
+        data-state={state}
+        style={toned(tone)}
+        onClick={onClick}
+      >
+        <Icon />
+        {label}
+        {detail}
+      </button>
+      {children}
+    </div>
   );
 }
 
@@ -75,7 +81,9 @@ function EdgeLine({ data, selected }: EdgeProps<FlowEdge>): ReactElement | null 
           detail={via === edge.kind ? detailOf(edge) : undefined}
           state={state}
           onClick={() => select({ type: 'edge', index })}
-        />
+        >
+          <BreakpointDot point={onEdge(edge)} name={`${edge.from} → ${edge.to}`} />
+        </Label>
       </EdgeLabelRenderer>
     </g>
   );

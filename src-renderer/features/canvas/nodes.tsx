@@ -14,6 +14,7 @@ import { ABILITY_LOOKS } from '../../ui/patterns';
 import { PROCESS_LOOKS } from '../../ui/phase';
 import { iconOfSkill } from '../../ui/skill';
 import { toned } from '../../ui/tone';
+import { BreakpointDot } from './breakpoints';
 import './nodes.css';
 import type { Work } from './scene';
 import { useSkillDrop } from './use-skill-drop';
@@ -133,6 +134,7 @@ function AgentNode({ data }: NodeProps<Node<NodeData>>): ReactElement {
           <SkillMarks agent={agent} />
         </span>
       </footer>
+      <BreakpointDot point={{ agent: agent.id }} name={nameOf(agent)} />
       <Handle type="target" position={Position.Left} className="node-target" isConnectableStart={false} />
       <Handle type="source" position={Position.Right} className="node-source" title="Drag to another agent" />
     </div>

@@ -5,6 +5,7 @@ import type { RunState, Task } from '@protocol/run-state';
 import { ChevronRight } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { activityOf } from '../../state/activity';
+import { ByHand } from '../../state/by-hand';
 import { useTaskStream } from '../../state/streams';
 import { TaskStatus } from '../../state/task-status';
 import { AgentTag, agentIn } from '../../ui/agent';
@@ -40,6 +41,7 @@ function Ask({ run, state, task }: InRun & { task: Task }): ReactElement {
           <ChevronRight className="chevron" />
           <AgentTag agent={agentIn(state, task.agentId)} />
           {task.via !== 'delegate' && task.via !== 'helper' && <Chip {...PATTERNS[task.via]} />}
+          <ByHand state={state} task={task} />
           <span className="faint clip grow">{oneLine(textOf(task.request))}</span>
           <ShortenedMark task={task} />
           <TaskStatus

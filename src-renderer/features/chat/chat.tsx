@@ -1,7 +1,7 @@
 import { isAskTeam } from '@protocol/ask-team';
 import { nameOf } from '@protocol/team';
 import { ChevronDown, MessagesSquare, SquarePen } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import { useCall } from '../../bridge/use-call';
 import { openChat, setDraft, useChat } from '../../state/chat';
 import { STARTER } from '../../state/presets';
@@ -96,7 +96,8 @@ function Turns(): ReactElement {
   );
 }
 
-export function Chat(): ReactElement {
+/** `head` stands under the chat's bar, and `foot` above the message box. */
+export function Chat({ head, foot }: { head: ReactNode; foot: ReactNode }): ReactElement {
   const chatId = useChat((store) => store.chatId);
   const loading = useChat((store) => store.loading);
   const title = useChat(({ runs }) => runs[0]?.prompt);
@@ -115,6 +116,7 @@ export function Chat(): ReactElement {
         </Menu>
         <IconButton label="New chat" Icon={SquarePen} onClick={() => void openChat(null)} />
       </header>
+      {head}
       {title !== undefined && !loading ? (
         <Turns key={chatId} />
       ) : (
@@ -122,6 +124,7 @@ export function Chat(): ReactElement {
       )}
       <div className="chat-foot stack">
         <ModelBanner />
+        {foot}
         <Composer />
       </div>
     </section>

@@ -5,6 +5,7 @@ import { usageOfRun } from '@protocol/usage';
 import { Activity } from 'lucide-react';
 import { type ReactElement, memo } from 'react';
 import { activityOf } from '../../state/activity';
+import { ByHand } from '../../state/by-hand';
 import { catchUp, useRun } from '../../state/runs';
 import { showTrace } from '../../state/selection';
 import { useTaskStream } from '../../state/streams';
@@ -100,6 +101,7 @@ export const Turn = memo(function Turn({ run, isLast }: { run: RunSummary; isLas
           {live && root && (
             <TaskStatus runId={run.run_id} task={root} {...activityOf(state, root, run.status)} />
           )}
+          {root && <ByHand state={state} task={root} />}
           {askedNobody && <span className="faint">asked no teammate</span>}
         </header>
       )}

@@ -1,0 +1,108 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import type { ParsedInput } from '../../protocol/api';
+import type { EventOf, RunEvent, RunSummary } from '../../protocol/events';
+import { USER, isRequest, textOf } from '../../protocol/hiacp';
+import { MAX } from '../../protocol/limits';
+import { toProblem } from '../../protocol/problem';
+import { RunState } from '../../protocol/run-state';
+import { forkEvents, forkPoint } from '../fork/point';
+import { type Setup, isReshaped, settingChanges, withCurrent } from '../fork/team';
+import { Run } from '../run';
+import type { Context, Handlers } from './context';
+import { firstRequest, newId, prepareWorkspace } from './runs';
+
+function startOf({ store: { journal } }: Context, runId: string): EventOf<'run_started'> {
+  journal.summary(runId);
+  return RunState.from(journal.events(runId, 0, 1)).start;
+}
+
+async function currentSetup({ teams, store }: Context, teamPath: string): Promise<Setup> {
+  const { team } = await teams.readRunnable(teamPath);
+  return { team, default_model: store.preferences.settings().default_model };
+}
+
+/** A page at a time, so that a long run does not hold up the host. */
+async function eventsUpTo({ store: { journal } }: Context, runId: string, seq: number): Promise<RunEvent[]> {
+  const events: RunEvent[] = [];
+  for (;;) {
+    const page = journal.events(runId, events.length, Math.min(MAX.eventsPerPage, seq - events.length));
+    if (page.length === 0) return events;
+    events.push(...page);
+    await breathe();
+  }
+}
+
+/** The chat shows and remembers what the fork was really asked. */
+function askedIn(state: RunState): { prompt: string; to: string } | undefined {
+  const request =
+    state.root?.request ??
+    [...state.dueHolds]
+      .map(({ held, release }) => release?.message ?? held.message)
+      .find((message) => message.sender_id === USER && isRequest(message));
+  return request && { prompt: textOf(request), to: request.receiver_id };
+}
+
+async function fork(context: Context, input: ParsedInput<'run.fork'>): Promise<RunSummary> {
+  const { teams, store, outfitter, secrets, runtime } = context;
+  const { run_id, seq, current_team, intervention, breakpoints, allow = [] } = input;
+  const origin = startOf(context, run_id);
+  teams.requireTrust(origin.team_path);
+  const { team, default_model } = current_team
+    ? withCurrent(origin, await currentSetup(context, origin.team_path))
+    : origin;
+  await prepareWorkspace(context, origin.workspace);
+  const events = await eventsUpTo(context, run_id, seq);
+  const point = forkPoint(events, seq);
+
+  // The reused events keep their spacing and end now, so the fork reads as one unbroken run.
+  const shift = Date.now() - (events[point.kept - 1] ?? origin).at;
+  const state = new RunState({
+    ...origin,
+    team,
+    default_model,
+    at: origin.at + shift,
+    chat_id: newId(),
+    fork: { run_id, seq: point.kept, chat_id: origin.chat_id, before: origin.at },
+  });
+  for (const event of events.slice(1, point.kept)) {
+    state.apply({ ...event, at: event.at + shift });
+    if (event.seq % MAX.eventsPerPage === 0) await breathe();
+  }
+  // Resolving the team's secrets first lets them be taken out of an edited message too.
+  for (const agent of team.agents) outfitter.skillsFor(state.start, agent);
+  const wishes = { run_id, changes: settingChanges(origin, state.start), intervention, breakpoints };
+  const own = forkEvents(state, point, wishes, Date.now()).map((body) => {
+    const event = { ...secrets.hideInEvent(body), seq: state.lastSeq + 1, at: Date.now() };
+    state.apply(event);
+    return event;
+  });
+  Object.assign(state.start, askedIn(state));
+
+  const run = new Run(newId(), state, runtime);
+  store.journal.append(run.id, [state.start, ...own], { fork: true });
+  runtime.notices.runChanged(run.id);
+  run.record(...firstRequest(run.id, state));
+  runtime.adopt(run, allow);
+  return runtime.summary(run.id);
+}
+
+export const forkCommands: Handlers<'run.fork' | 'run.fork_preview' | 'run.compare' | 'chat.inherited'> = {
+  'run.fork': fork,
+
+  async 'run.fork_preview'(context, { run_id, seq }) {
+    const origin = startOf(context, run_id);
+    const preview = await context.reading.ask('previewFork', { run: context.runtime.summary(run_id), seq });
+    try {
+      const current = await currentSetup(context, origin.team_path);
+      const changes = settingChanges(origin, withCurrent(origin, current));
+      return { ...preview, changes, reshaped: isReshaped(origin.team, current.team) };
+    } catch (error) {
+      return { ...preview, changes: [], reshaped: false, team_problem: toProblem(error) };
+    }
+  },
+
+  'run.compare': ({ reading, runtime }, { a, b }) =>
+    reading.ask('compare', { a: runtime.summary(a), b: runtime.summary(b) }),
+
+  'chat.inherited': ({ store }, { chat_id }) => store.journal.turnsBefore(chat_id, 0, MAX.historyTurns),
+};

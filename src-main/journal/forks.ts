@@ -1,0 +1,33 @@
+// A fork is a run whose first events are copies. They are copied, not shared, so either run can be deleted.
+import type { ForkOrigin } from '../protocol/debug';
+import type { EventOf } from '../protocol/events';
+import { fail } from '../protocol/problem';
+import type { Database } from './database';
+
+/**
+ * Gives a new fork the events after the first, up to its origin's `seq`, timed from its own start. The approvals
+ * among them stay listed under the run that asked for them.
+ */
+export function copyPrefix(database: Database, run: number, { at, fork }: EventOf<'run_started'>): void {
+  if (!fork) return;
+  const { changes } = database.run(
+    `INSERT INTO events (run, seq, at, body)
+     SELECT ?, seq, at - started_at + ?, body FROM runs JOIN events ON run = runs.id
+     WHERE run_id = ? AND seq BETWEEN 2 AND ?`,
+    run,
+    at,
+    fork.run_id,
+    fork.seq,
+  );
+  if (changes !== fork.seq - 1)
+    fail('not_found', `Run ${fork.run_id} was deleted while it was being forked.`);
+}
+
+/** Where the chat branched off, if it began with a fork. */
+export function originOfChat(database: Database, chatId: string): ForkOrigin | undefined {
+  const row = database.get<{ fork: string | null }>(
+    `SELECT body ->> 'fork' AS fork FROM events WHERE run = (SELECT min(id) FROM runs WHERE chat_id = ?) AND seq = 1`,
+    chatId,
+  );
+  return row?.fork ? (JSON.parse(row.fork) as ForkOrigin) : undefined;
+}

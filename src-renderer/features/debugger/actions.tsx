@@ -1,0 +1,64 @@
+// The debugger's buttons in the timeline.
+import type { RunSummary } from '@protocol/events';
+import { GitBranch, GitCompareArrows } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { useCall } from '../../bridge/use-call';
+import type { PickedRow } from '../../state/selection';
+import { Button, IconButton } from '../../ui/button';
+import { when } from '../../ui/format';
+import { Menu, MenuItem, MenuNote } from '../../ui/menu';
+import { RUNS_OFFERED, titleOf } from './compare-sheet';
+import { showSheet } from './store';
+
+export function ForkButton({ runId, seq }: PickedRow): ReactElement {
+  return (
+    <Button
+      look="quiet"
+      Icon={GitBranch}
+      aria-label="Fork from here"
+      onClick={() => showSheet({ type: 'fork', runId, seq })}
+    >
+      Fork
+    </Button>
+  );
+}
+
+function Rivals({ run }: { run: RunSummary }): ReactElement {
+  const { value, problem } = useCall('run.list', { limit: RUNS_OFFERED });
+  const relationOf = (other: RunSummary): string | undefined => {
+    if (other.run_id === run.forked_from?.run_id) return 'Its origin';
+    return other.forked_from?.run_id === run.run_id ? 'Its fork' : undefined;
+  };
+  const others = (value ?? [])
+    .filter(({ run_id, team_path }) => run_id !== run.run_id && team_path === run.team_path)
+    .toSorted((a, b) => Number(!relationOf(a)) - Number(!relationOf(b)));
+  // The earlier of the two stands on the left.
+  const compare = (other: RunSummary): void => {
+    const [a, b] = other.started_at <= run.started_at ? [other, run] : [run, other];
+    showSheet({ type: 'compare', a: a.run_id, b: b.run_id });
+  };
+  return (
+    <>
+      <MenuNote>
+        {problem?.message ??
+          (value && others.length === 0 ? 'This team has no other run yet.' : 'Compare with')}
+      </MenuNote>
+      {others.map((other) => (
+        <MenuItem
+          key={other.run_id}
+          label={titleOf(other)}
+          detail={relationOf(other) ?? when(other.started_at)}
+          onSelect={() => compare(other)}
+        />
+      ))}
+    </>
+  );
+}
+
+export function CompareMenu({ run }: { run: RunSummary }): ReactElement {
+  return (
+    <Menu align="end" trigger={<IconButton label="Compare with another run" Icon={GitCompareArrows} />}>
+      <Rivals run={run} />
+    </Menu>
+  );
+}

@@ -1,0 +1,74 @@
+import { type Breakpoint, breakpointKey, describeBreakpoint } from '@protocol/debug';
+import { nameOf } from '@protocol/team';
+import { CircleDot } from 'lucide-react';
+import { DropdownMenu } from 'radix-ui';
+import type { ReactElement } from 'react';
+import { placesOf, setBreakpoints, toggleBreakpoint, useBreakpoints } from '../../state/breakpoints';
+import { useTeam } from '../../state/team';
+import { attempt } from '../../state/toasts';
+import { Button } from '../../ui/button';
+import { Menu, MenuItem, MenuLine, MenuNote } from '../../ui/menu';
+import { PATTERNS } from '../../ui/patterns';
+import { applyBreakpoints, useDebugged } from './controls';
+
+const keysOf = (points: Breakpoint[]): string => points.map(breakpointKey).toSorted().join();
+
+function Places(): ReactElement {
+  const team = useTeam((store) => store.team);
+  const points = useBreakpoints();
+  const debugged = useDebugged();
+  const set = new Set(points.map(breakpointKey));
+  const names = new Map(team.agents.map((agent) => [agent.id, nameOf(agent)]));
+  return (
+    <>
+      <MenuNote>
+        {team.agents.length > 0 ? 'Hold the messages of an agent, or on an edge' : 'Add an agent first.'}
+      </MenuNote>
+      {placesOf(team).map((point, index) => (
+        <DropdownMenu.CheckboxItem
+          key={index}
+          className="menu-item"
+          checked={set.has(breakpointKey(point))}
+          onCheckedChange={() => toggleBreakpoint(point)}
+          onSelect={(event) => event.preventDefault()}
+        >
+          <span className="breakpoint-mark" />
+          <span className="clip grow">{describeBreakpoint(point, (id) => names.get(id) ?? id)}</span>
+          <span className="faint">
+            {'agent' in point ? 'Agent' : PATTERNS[point.kind ?? 'delegate'].label}
+          </span>
+        </DropdownMenu.CheckboxItem>
+      ))}
+      <MenuLine />
+      {debugged && keysOf(debugged.state.breakpoints) !== keysOf(points) && (
+        <MenuItem
+          label="Use these in the run that is going on"
+          onSelect={() => void attempt(applyBreakpoints(debugged.run.run_id))}
+        />
+      )}
+      <MenuItem label="Remove all" disabled={points.length === 0} onSelect={() => setBreakpoints([])} />
+    </>
+  );
+}
+
+export function BreakpointMenu(): ReactElement {
+  const count = useBreakpoints().length;
+  return (
+    <Menu
+      align="end"
+      trigger={
+        <Button
+          look="quiet"
+          className="breakpoints"
+          data-set={count > 0}
+          Icon={CircleDot}
+          aria-label="Breakpoints"
+        >
+          {count > 0 ? `${count} breakpoint${count === 1 ? '' : 's'}` : 'Breakpoints'}
+        </Button>
+      }
+    >
+      <Places />
+    </Menu>
+  );
+}

@@ -1,0 +1,164 @@
+import { type ComparedRun, type Comparison, TOTALS, headOf, namesIn } from '@protocol/comparison';
+import type { RunStatus, RunSummary } from '@protocol/events';
+import { ArrowLeftRight, ChevronDown } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { useCall } from '../../bridge/use-call';
+import { IconButton } from '../../ui/button';
+import { counted, oneLine, when } from '../../ui/format';
+import { type Phase, PhaseStatus } from '../../ui/phase';
+import { Sheet } from '../../ui/sheet';
+import { Callout, Loading } from '../../ui/states';
+import { ComparedRows, marked } from './compare-rows';
+import './compare.css';
+import { showSheet } from './store';
+
+export const RUNS_OFFERED = 100;
+
+const STATUS_LOOKS: Record<RunStatus, { phase: Phase; label: string }> = {
+  completed: { phase: 'done', label: 'Completed' },
+  failed: { phase: 'failed', label: 'Failed' },
+  cancelled: { phase: 'stopped', label: 'Stopped' },
+  running: { phase: 'thinking', label: 'Running' },
+  paused: { phase: 'paused', label: 'Paused' },
+  interrupted: { phase: 'paused', label: 'Interrupted' },
+};
+
+export const titleOf = (run: RunSummary): string =>
+  `${run.forked_from ? 'Fork: ' : ''}${oneLine(run.prompt)}`;
+
+interface ChoiceProps {
+  side: 'A' | 'B';
+  runId: string;
+  runs: RunSummary[];
+  onChange: (runId: string) => void;
+}
+
+function RunChoice({ side, runId, runs, onChange }: ChoiceProps): ReactElement {
+  return (
+    <label className="row">
+      <span className="compared-side">{side}</span>
+      <span className="adorned grow">
+        <select
+          className="input"
+          aria-label={`Run ${side}`}
+          value={runId}
+          onChange={({ target }) => onChange(target.value)}
+        >
+          {!runs.some(({ run_id }) => run_id === runId) && <option value={runId}>Run {runId}</option>}
+          {runs.map((run) => (
+            <option key={run.run_id} value={run.run_id}>
+              {when(run.started_at)} · {titleOf(run).slice(0, 80)}
+            </option>
+          ))}
+        </select>
+        <ChevronDown />
+      </span>
+    </label>
+  );
+}
+
+function change(before: number, after: number): string {
+  const percent = before > 0 ? Math.round((after / before - 1) * 100) : 0;
+  return percent === 0 ? '' : `${percent > 0 ? '+' : '−'}${Math.abs(percent).toLocaleString('en')}%`;
+}
+
+function tokensByAgent(run: ComparedRun): string {
+  const named = namesIn(run);
+  return run.tokens_by_agent.map(([id, tokens]) => `${named(id)} ${tokens.toLocaleString('en')}`).join(' · ');
+}
+
+function Totals({ a, b }: Comparison): ReactElement {
+  const ending = ({ run }: ComparedRun): string => run.answer ?? run.error?.message ?? 'No answer yet.';
+  const answers = a.run.answer && b.run.answer ? marked(a.run.answer, b.run.answer) : [ending(a), ending(b)];
+  return (
+    <tbody aria-label="Totals">
+      <tr>
+        <th scope="row">Status</th>
+        {[a, b].map(({ run }, side) => (
+          <td key={side}>
+            <PhaseStatus {...STATUS_LOOKS[run.status]} />
+          </td>
+        ))}
+      </tr>
+      {TOTALS.filter(({ of }) => of(a) || of(b)).map(({ label, of, value }) => (
+        <tr key={label}>
+          <th scope="row">{label}</th>
+          <td>
+            {of(a)} {label === 'Tokens' && <p className="field-note">{tokensByAgent(a)}</p>}
+          </td>
+          <td>
+            {of(b)} <span className="faint compared-change">{change(value(a), value(b))}</span>
+            {label === 'Tokens' && <p className="field-note">{tokensByAgent(b)}</p>}
+          </td>
+        </tr>
+      ))}
+      <tr>
+        <th scope="row">Answer</th>
+        {answers.map((answer, side) => (
+          <td key={side}>
+            <p className="plain-text compared-text">{answer}</p>
+          </td>
+        ))}
+      </tr>
+    </tbody>
+  );
+}
+
+function findingOf({ a, b, divergence, differences }: Comparison): string {
+  const [item, run] = divergence?.a ? [divergence.a, a] : [divergence?.b, b];
+  if (!item) return 'The runs have the same messages and skill calls.';
+  return `${counted(differences, 'difference')}. The runs diverge at ${headOf(item, namesIn(run))}.`;
+}
+
+export function CompareSheet({ a, b }: { a: string; b: string }): ReactElement {
+  // A run that goes on is compared again when it ends or waits, not at each of its events.
+  const { value, problem } = useCall(
+    'run.compare',
+    { a, b },
+    (notice) =>
+      notice.type === 'run' && [a, b].includes(notice.run.run_id) && notice.run.status !== 'running',
+  );
+  const recent = useCall('run.list', { limit: RUNS_OFFERED }).value ?? [];
+  const known = value ? [value.a.run, value.b.run] : [];
+  const runs = [...new Map([...recent, ...known].map((run) => [run.run_id, run])).values()];
+  const compare = (first: string, second: string): void =>
+    showSheet({ type: 'compare', a: first, b: second });
+  return (
+    <Sheet title="Compare runs" wide onClose={() => showSheet(null)}>
+      <div className="pane-body">
+        <table className="compared">
+          <thead>
+            <tr>
+              <td>
+                <IconButton label="Swap the runs" Icon={ArrowLeftRight} onClick={() => compare(b, a)} />
+              </td>
+              <th scope="col">
+                <RunChoice side="A" runId={a} runs={runs} onChange={(id) => compare(id, b)} />
+              </th>
+              <th scope="col">
+                <RunChoice side="B" runId={b} runs={runs} onChange={(id) => compare(a, id)} />
+              </th>
+            </tr>
+          </thead>
+          {value && (
+            <>
+              <Totals {...value} />
+              <tbody>
+                <tr className="compared-finding">
+                  <td colSpan={3}>
+                    <output>{findingOf(value)}</output>
+                    {value.changes.length > 0 && (
+                      <p className="faint">The teams differ. {value.changes.join('; ')}.</p>
+                    )}
+                  </td>
+                </tr>
+              </tbody>
+              <ComparedRows key={a + b} comparison={value} />
+            </>
+          )}
+        </table>
+        {!value && <div className="compared-wait">{problem ? <Callout {...problem} /> : <Loading />}</div>}
+      </div>
+    </Sheet>
+  );
+}

@@ -1,0 +1,97 @@
+// Pause, step and continue, for the run that the open chat has under way.
+import type { Intervention } from '@protocol/debug';
+import type { RunSummary } from '@protocol/events';
+import type { Message } from '@protocol/hiacp';
+import { ProblemError } from '@protocol/problem';
+import type { Hold, RunState } from '@protocol/run-state';
+import { api } from '../../bridge/api';
+import { breakpoints } from '../../state/breakpoints';
+import { runningIn, useChat, useShownRun } from '../../state/chat';
+import { useRun } from '../../state/runs';
+import { attempt } from '../../state/toasts';
+import { interventionOf } from './draft';
+import { draftKey, useDebugger } from './store';
+
+export interface Debugged {
+  run: RunSummary;
+  state: RunState;
+  holds: Hold[];
+  /** The one on show. */
+  hold?: Hold;
+}
+
+export function useDebugged(): Debugged | undefined {
+  const [running, shown] = [useChat(runningIn), useShownRun()];
+  const run = running ?? (shown?.ended_at === null ? shown : undefined);
+  const { state } = useRun(run?.run_id);
+  const chosen = useDebugger((store) => store.chosen);
+  if (!run || !state || state.stopping || state.finished) return undefined;
+  const holds = [...state.openHolds];
+  return {
+    run,
+    state,
+    holds,
+    hold: holds.find(({ held }) => held.message.message_id === chosen) ?? holds[0],
+  };
+}
+
+/** A run that has just ended takes none, and that is no fault. */
+export function applyBreakpoints(run_id: string): Promise<null> {
+  return api.call('debug.breakpoints', { run_id, breakpoints: breakpoints() });
+}
+
+/** Throws where the draft cannot be sent, and puts that message on show. */
+function drafted(runId: string, message: Message): Intervention | undefined {
+  const draft = useDebugger.getState().drafts[draftKey(runId, message.message_id)];
+  const result = draft && interventionOf(message, draft);
+  if (!result || result.ok) return result?.value;
+  useDebugger.setState({ chosen: message.message_id });
+  throw new ProblemError(result.problem);
+}
+
+/** From here on the run stops where the canvas says, also if it began elsewhere or has no host just now. */
+async function goOn(
+  { run_id, status }: RunSummary,
+  released: Hold[],
+  move: () => Promise<null>,
+): Promise<void> {
+  if (useDebugger.getState().busy) return;
+  useDebugger.setState({ busy: true });
+  const work = async (): Promise<void> => {
+    await applyBreakpoints(run_id);
+    await move();
+    const done = new Set(released.map(({ held }) => draftKey(run_id, held.message.message_id)));
+    useDebugger.setState(({ drafts }) => ({
+      drafts: Object.fromEntries(Object.entries(drafts).filter(([key]) => !done.has(key))),
+    }));
+    if (status !== 'running') await api.call('run.resume', { run_id });
+  };
+  await attempt(work());
+  useDebugger.setState({ busy: false });
+}
+
+export function pause({ run: { run_id } }: Debugged): void {
+  void attempt(api.call('debug.pause', { run_id }));
+}
+
+export function step({ run, hold }: Debugged): void {
+  const message = hold?.held.message;
+  void goOn(run, hold ? [hold] : [], () =>
+    api.call('debug.step', {
+      run_id: run.run_id,
+      message_id: message?.message_id,
+      intervention: message && drafted(run.run_id, message),
+    }),
+  );
+}
+
+export function proceed({ run, holds }: Debugged): void {
+  const { run_id } = run;
+  void goOn(run, holds, () => {
+    const decisions = holds.flatMap(({ held: { message } }) => {
+      const intervention = drafted(run_id, message);
+      return intervention ? { message_id: message.message_id, intervention } : [];
+    });
+    return api.call('debug.continue', { run_id, seen: holds.at(-1)?.held.seq ?? 0, decisions });
+  });
+}

@@ -1,0 +1,87 @@
+import type { Breakpoint } from '@protocol/debug';
+import { Pause, Play, StepForward } from 'lucide-react';
+import { type ReactElement, useEffect, useEffectEvent } from 'react';
+import { onBreakpointsSet, onEdge, toggleBreakpoint } from '../../state/breakpoints';
+import { useChat } from '../../state/chat';
+import { useSelection } from '../../state/selection';
+import { useTeam } from '../../state/team';
+import { attempt } from '../../state/toasts';
+import { IconButton } from '../../ui/button';
+import { BreakpointMenu } from './breakpoint-menu';
+import { CompareSheet } from './compare-sheet';
+import { applyBreakpoints, pause, proceed, step, useDebugged } from './controls';
+import './debugger.css';
+import { ForkSheet } from './fork-sheet';
+import { useDebugger } from './store';
+
+/** The agent or edge that has the focus on the canvas, or else the selected one. */
+function placeAt(target: Element): Breakpoint | undefined {
+  const { selected } = useSelection.getState();
+  const focused = (kind: string): string | null | undefined => target.closest(kind)?.getAttribute('data-id');
+  const [agent, edgeId] = [focused('.react-flow__node-agent'), focused('.react-flow__edge')];
+  if (agent) return { agent };
+  if (!edgeId && selected?.type === 'agent') return { agent: selected.id };
+  const index = edgeId ? Number(edgeId) : selected?.type === 'edge' ? selected.index : undefined;
+  const edge = index === undefined ? undefined : useTeam.getState().team.edges[index];
+  return edge && onEdge(edge);
+}
+
+function armOpenRuns(): void {
+  for (const { run_id, ended_at } of useChat.getState().runs)
+    if (ended_at === null) void attempt(applyBreakpoints(run_id));
+}
+
+/** The debugger's controls and keys, and its sheets. */
+export function DebugBar(): ReactElement {
+  const debugged = useDebugged();
+  const sheet = useDebugger((store) => store.sheet);
+  const halted = debugged?.state.isHalted() ?? false;
+  const canPause = debugged?.run.status === 'running' && !halted;
+  const canContinue = halted || debugged?.state.pace === 'stepping';
+
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
+    const { key, target, ctrlKey, metaKey, altKey, shiftKey } = event;
+    if (!(target instanceof Element) || ctrlKey || metaKey || altKey || shiftKey) return;
+    if (event.defaultPrevented || target.closest('[role="dialog"]')) return;
+    const toggles = key === 'F9' || (key.toLowerCase() === 'b' && target.closest('.canvas'));
+    const place = toggles && placeAt(target);
+    if (place && !event.repeat) toggleBreakpoint(place);
+    else if (debugged && key === 'F10') step(debugged);
+    else if (debugged && key === 'F6' && canPause) pause(debugged);
+    else if (debugged && key === 'F5' && canContinue) proceed(debugged);
+    else return;
+    event.preventDefault();
+  });
+  useEffect(() => {
+    const listener = (event: KeyboardEvent): void => onKey(event);
+    window.addEventListener('keydown', listener);
+    return () => window.removeEventListener('keydown', listener);
+  }, []);
+  useEffect(() => onBreakpointsSet(armOpenRuns), []);
+
+  return (
+    <div role="toolbar" aria-label="Debugger" className="debug-bar row" data-halted={halted}>
+      <BreakpointMenu />
+      <IconButton
+        label="Pause (F6)"
+        Icon={Pause}
+        disabled={!canPause}
+        onClick={() => debugged && pause(debugged)}
+      />
+      <IconButton
+        label="Step one message (F10)"
+        Icon={StepForward}
+        disabled={!debugged}
+        onClick={() => debugged && step(debugged)}
+      />
+      <IconButton
+        label="Continue (F5)"
+        Icon={Play}
+        disabled={!canContinue}
+        onClick={() => debugged && proceed(debugged)}
+      />
+      {sheet?.type === 'fork' && <ForkSheet runId={sheet.runId} seq={sheet.seq} />}
+      {sheet?.type === 'compare' && <CompareSheet a={sheet.a} b={sheet.b} />}
+    </div>
+  );
+}

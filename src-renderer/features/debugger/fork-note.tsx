@@ -1,0 +1,62 @@
+import type { RunSummary } from '@protocol/events';
+import { ChevronRight, GitBranch, GitCompareArrows } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { useCall } from '../../bridge/use-call';
+import { openChat, useChat } from '../../state/chat';
+import { Button } from '../../ui/button';
+import { counted } from '../../ui/format';
+import { Markdown } from '../../ui/markdown';
+import { showSheet } from './store';
+
+function Inherited({ turns }: { turns: RunSummary[] }): ReactElement {
+  const [open, setOpen] = useState(false);
+  return (
+    <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary className="faint">
+        <ChevronRight className="chevron" /> Remembers {counted(turns.length, 'earlier turn')}
+      </summary>
+      {open &&
+        turns.map(({ run_id, prompt, answer }) => (
+          <div key={run_id} className="stack inherited">
+            <p className="bubble plain-text">{prompt}</p>
+            {answer && <Markdown text={answer} />}
+          </div>
+        ))}
+    </details>
+  );
+}
+
+function Origin({ fork, originId }: { fork: RunSummary; originId: string }): ReactElement {
+  const { value: origin, problem } = useCall('run.get', { run_id: originId });
+  const turns = useCall('chat.inherited', { chat_id: fork.chat_id }).value ?? [];
+  return (
+    <aside className="fork-note" aria-label="Fork">
+      <div className="row">
+        <GitBranch />
+        <span className="grow clip">
+          {problem?.code === 'not_found' ? 'A fork of a deleted run' : 'A fork'}
+        </span>
+        {origin && (
+          <>
+            <Button look="quiet" onClick={() => void openChat(origin.chat_id)}>
+              Open the original
+            </Button>
+            <Button
+              Icon={GitCompareArrows}
+              onClick={() => showSheet({ type: 'compare', a: originId, b: fork.run_id })}
+            >
+              Compare
+            </Button>
+          </>
+        )}
+      </div>
+      {turns.length > 0 && <Inherited turns={turns} />}
+    </aside>
+  );
+}
+
+/** Heads a chat that began with a fork: where it came from, and what it remembers from there. */
+export function ForkNote(): ReactElement | null {
+  const fork = useChat(({ runs }) => runs.find(({ forked_from }) => forked_from));
+  return fork?.forked_from ? <Origin fork={fork} originId={fork.forked_from.run_id} /> : null;
+}

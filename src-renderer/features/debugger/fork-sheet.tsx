@@ -1,0 +1,177 @@
+import type { Intervention } from '@protocol/debug';
+import { EFFECT_PLACES, type ForkPreview } from '@protocol/fork';
+import { USER } from '@protocol/hiacp';
+import { type Problem, describeProblem, toProblem } from '@protocol/problem';
+import { nameOf } from '@protocol/team';
+import { GitBranch, TriangleAlert } from 'lucide-react';
+import { type ReactElement, useEffect, useState } from 'react';
+import { api } from '../../bridge/api';
+import { type Answer } from '../../bridge/use-call';
+import { breakpoints } from '../../state/breakpoints';
+import { openChat, useChat } from '../../state/chat';
+import { showDialog } from '../../state/selection';
+import { syncTeam } from '../../state/team';
+import { Button } from '../../ui/button';
+import { CheckField } from '../../ui/fields';
+import { counted } from '../../ui/format';
+import { Sheet } from '../../ui/sheet';
+import { Callout, Loading } from '../../ui/states';
+import { draftOf, interventionOf } from './draft';
+import { MessageEditor } from './message-editor';
+import { showSheet } from './store';
+
+interface Place {
+  runId: string;
+  seq: number;
+}
+
+const close = (): void => showSheet(null);
+
+async function fork(
+  { runId, seq }: Place,
+  current_team: boolean,
+  intervention?: Intervention,
+): Promise<void> {
+  // Keeps the fork from being announced as a run that began elsewhere.
+  useChat.setState({ sending: true });
+  try {
+    const wishes = { current_team, intervention, breakpoints: breakpoints() };
+    const { chat_id } = await api.call('run.fork', { run_id: runId, seq, ...wishes });
+    close();
+    await openChat(chat_id);
+  } finally {
+    useChat.setState({ sending: false });
+  }
+}
+
+function Effects({ effects, more_effects }: ForkPreview): ReactElement {
+  if (effects.length === 0)
+    return <p className="faint">The run changed nothing outside itself, so there is nothing to undo.</p>;
+  return (
+    <section className="fork-effects stack" aria-label="Side effects">
+      <h3 className="row">
+        <TriangleAlert /> A fork does not undo these side effects
+      </h3>
+      {Object.entries(EFFECT_PLACES).map(([place, heading]) => {
+        const own = effects.filter((effect) => effect.place === place);
+        return (
+          own.length > 0 && (
+            <div key={place}>
+              <p className="faint">{heading}</p>
+              <ul aria-label={heading}>
+                {own.map(({ agent, title }, index) => (
+                  <li key={index} className="row">
+                    <span className="clip grow" title={title}>
+                      {title}
+                    </span>
+                    <span className="faint clip">{agent}</span>
+                  </li>
+                ))}
+              </ul>
+            </div>
+          )
+        );
+      })}
+      <p className="faint">
+        {more_effects > 0 && `And ${more_effects} more. `}Approvals are asked for again, except where you
+        chose “Allow always”.
+      </p>
+    </section>
+  );
+}
+
+function CurrentTeam(props: {
+  preview: ForkPreview;
+  checked: boolean;
+  onChange: (on: boolean) => void;
+}): ReactElement {
+  const { changes, reshaped, team_problem } = props.preview;
+  const kept = reshaped ? ' Its agents, edges or skills have changed; the fork keeps the run’s own.' : '';
+  if (team_problem)
+    return <p className="faint">The fork uses the team as it was. {describeProblem(team_problem)}</p>;
+  if (changes.length === 0)
+    return <p className="faint">The team’s instructions and models are the same as in this run.{kept}</p>;
+  return (
+    <CheckField
+      label="Use the team’s current instructions and models"
+      note={`${changes.join('; ')}.${kept}`}
+      checked={props.checked}
+      onChange={props.onChange}
+    />
+  );
+}
+
+function ForkForm({ place, preview }: { place: Place; preview: ForkPreview }): ReactElement {
+  const { message, agents, point, reused, changes } = preview;
+  const [draft, setDraft] = useState(message && draftOf(message));
+  const [current, setCurrent] = useState(changes.length > 0);
+  const [forking, setForking] = useState(false);
+  const [problem, setProblem] = useState<Problem>();
+  const wish = message && draft && interventionOf(message, draft);
+  const named = (id: string): string =>
+    id === USER ? 'You' : nameOf(agents.find((agent) => agent.id === id) ?? { id });
+
+  async function submit(): Promise<void> {
+    if (forking || wish?.ok === false) return;
+    setForking(true);
+    await fork(place, current, wish?.value).catch((error: unknown) => setProblem(toProblem(error)));
+    setForking(false);
+  }
+
+  return (
+    <form
+      className="fork-form"
+      onSubmit={(event) => {
+        event.preventDefault();
+        void submit();
+      }}
+    >
+      <div className="stack">
+        <p>
+          A new run goes on from <strong>{point}</strong>, in a chat of its own. This run stays as it is.
+        </p>
+        {message && draft && <MessageEditor {...{ message, agents, named, draft }} onChange={setDraft} />}
+        <CurrentTeam preview={preview} checked={current} onChange={setCurrent} />
+        <Effects {...preview} />
+      </div>
+      {problem && (
+        <Callout {...problem}>
+          {problem.code === 'team_untrusted' && (
+            <Button onClick={() => showDialog('trust')}>Review and trust</Button>
+          )}
+        </Callout>
+      )}
+      <footer className="row">
+        <span className="faint grow">
+          Reuses {counted(reused.calls, 'model call')} and {counted(reused.tokens, 'token')}.
+        </span>
+        <Button onClick={close}>Cancel</Button>
+        <Button type="submit" look="primary" Icon={GitBranch} disabled={forking || wish?.ok === false}>
+          Fork
+        </Button>
+      </footer>
+    </form>
+  );
+}
+
+export function ForkSheet({ runId, seq }: Place): ReactElement {
+  const [{ value, problem }, setAnswer] = useState<Answer<ForkPreview>>({});
+  useEffect(() => {
+    // The engine reads the team's file, which may not have the last keystrokes yet.
+    syncTeam()
+      .then(() => api.call('run.fork_preview', { run_id: runId, seq }))
+      .then(
+        (preview) => setAnswer({ value: preview }),
+        (error: unknown) => setAnswer({ problem: toProblem(error) }),
+      );
+  }, [runId, seq]);
+  return (
+    <Sheet title="Fork the run" onClose={close}>
+      {value ? (
+        <ForkForm place={{ runId, seq }} preview={value} />
+      ) : (
+        <div className="fork-form">{problem ? <Callout {...problem} /> : <Loading />}</div>
+      )}
+    </Sheet>
+  );
+}
