@@ -10,7 +10,7 @@ async function launchWith(bench: Bench, env: Record<string, string>) {
   bench.apps.push(app);
   const defaultModel = async () =>
     (await app.page.evaluate(() => (window as any).muster.invoke('settings.get', {}))).value.default_model;
-  return { page: app.page, defaultModel };
+  return { ...app, defaultModel };
 }
 
 test('first launch with nothing installed: one click gets a model, which can be stopped and resumed', async ({
@@ -57,9 +57,12 @@ test('an empty Ollama is given a model, and an OpenAI-compatible server is set u
     keys.push(headers.authorization);
     response.end(JSON.stringify({ data: [{ id: 'large' }, { id: 'small' }] }));
   });
-  const { page, defaultModel } = await launchWith(bench, {
-    OLLAMA_HOST: ollama.url,
-    HOSTED_KEY: 'sk-test-1234',
+  const { electron, page, defaultModel } = await launchWith(bench, { OLLAMA_HOST: ollama.url });
+  // A bare X server has no keyring, so Electron's stand-in passes for one.
+  await electron.evaluate(({ safeStorage }) => {
+    if (process.platform !== 'linux') return;
+    safeStorage.setUsePlainTextEncryption(true);
+    safeStorage.getSelectedStorageBackend = () => 'gnome_libsecret';
   });
   await expect(chat(page)).toContainText('Ollama is running, but has no chat model');
   await chat(page)
@@ -80,8 +83,9 @@ test('an empty Ollama is given a model, and an OpenAI-compatible server is set u
 
   await field(page, 'Provider').selectOption('openai');
   await field(page, 'Server address').fill(hosted.url);
-  await field(page, 'API key').fill('${env:HOSTED_KEY}');
+  await field(page, 'API key').fill('sk-test-1234');
   await field(page, 'API key').press('Enter');
+  await expect(button(page, 'Use another key')).toBeVisible();
   await field(page, 'Dollars for a million input tokens').fill('0.25');
   expect(keys).toEqual([]);
   await button(page, 'Connect').click();
@@ -95,7 +99,7 @@ test('an empty Ollama is given a model, and an OpenAI-compatible server is set u
     provider: 'openai',
     name: 'small',
     base_url: hosted.url,
-    api_key: '${env:HOSTED_KEY}',
+    api_key: '${secret:MODEL_API_KEY}',
     price: { input: 0.25 },
     pool: [`${hosted.url}/a/v1`, `${hosted.url}/b/v1`],
   });

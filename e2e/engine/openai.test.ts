@@ -22,6 +22,8 @@ const isLead = (body: any) => body.messages[0].content.includes('(id: pm)');
 async function openai(script: (body: any, count: number) => Answer, model: object = {}) {
   const calls: { body: any; key?: string; at: number }[] = [];
   const server = createServer(async (request, response) => {
+    if (request.url === '/v1/models' && request.headers.authorization === 'Bearer chat-only')
+      return refuses(403, 'Missing scope: model.read')(response);
     if (request.url === '/v1/models') return response.end('{"data":[{"id":"text-embed"},{"id":"chat"}]}');
     if (request.url !== '/v1/chat/completions') return response.writeHead(404).end('Not found');
     const body: any = await json(request);
@@ -113,6 +115,31 @@ test('the key goes to its server and nowhere else, even when the server repeats 
   await team.engine.close();
   for (const file of readdirSync(team.home, { withFileTypes: true }).filter((one) => one.isFile()))
     expect(readFileSync(join(team.home, file.name), 'latin1')).not.toContain(key);
+});
+
+test('a key that may not list the models can still use one that is named', async () => {
+  vi.stubEnv('MODEL_KEY', 'chat-only');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const team = await openai(() => says('Hi'), { api_key: '${env:MODEL_KEY}' });
+  expect((await team.run()).answer).toBe('Hi');
+  expect((await team.check({ name: undefined })).problems).toMatchObject([{ code: 'model_key_refused' }]);
+});
+
+test('HTTPS_PROXY serves an https address, and leaves a plain one alone', async () => {
+  const tunnels: unknown[] = [];
+  const proxy = createServer().on('connect', ({ url }, socket) => {
+    tunnels.push(url);
+    socket.end('HTTP/1.1 502 Bad Gateway\r\n\r\n');
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void (proxy.close(), vi.unstubAllEnvs()));
+  for (const name of ['https_proxy', 'http_proxy'])
+    vi.stubEnv(name, `http://127.0.0.1:${(proxy.address() as any).port}`);
+  vi.stubEnv('no_proxy', '');
+  const team = await openai(() => says('Hi'));
+  expect((await team.check({})).problems).toEqual([]);
+  await team.check({ base_url: `https://${team.base_url}` });
+  expect(tunnels).toEqual([team.base_url]);
 });
 
 test('an HTTP 500 is retried, and so is an empty reply, until the failure is named', async () => {

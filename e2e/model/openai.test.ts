@@ -48,3 +48,10 @@ test('it lists, streams, counts, follows a schema, and names what the server ref
     problem: { code: 'model_missing' },
   });
 });
+
+test('the `ollama` provider lists the same server’s models with size and abilities', async () => {
+  const listed = await (await providerFor(resolveModel({ base_url: ollama.url }))).list();
+  const model = listed.find(({ name }) => name === `${ollama.model}:latest`);
+  expect(model).toMatchObject({ capabilities: expect.arrayContaining(['completion']), remote: false });
+  expect(model!.size_bytes).toBeGreaterThan(1e8);
+});

@@ -34,8 +34,6 @@ export interface EngineOptions {
   home: string;
   /** The build's `out/main` folder, which holds the agent's entry. */
   buildFolder: string;
-  /** Where downloaded models lie. By default, `models` in the data folder. */
-  modelFolder?: string;
   secretStore?: SecretStore;
   timings?: Partial<Timings>;
 }
@@ -70,8 +68,7 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
   const home = realPath(options.home);
   const teams = new Teams(home, store.preferences);
   const secrets = new Secrets(options.secretStore);
-  const modelFolder = options.modelFolder ?? join(home, 'models');
-  const embedded = await Gateway.open(modelFolder, join(options.buildFolder, 'model-worker.js'));
+  const embedded = await Gateway.open(join(home, 'models'), join(options.buildFolder, 'model-worker.js'));
   const outfitter = new Outfitter(home, store, secrets, embedded.endpoint);
   const hub = await Hub.open();
   const agentEntry = join(options.buildFolder, 'agent.js');

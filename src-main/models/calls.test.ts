@@ -23,6 +23,7 @@ test('a key stays with its server, and a price with its model', () => {
   const hosted = { provider: 'openai' as const, name: 'a', base_url: 'x', api_key: 'k', price: { input: 1 } };
   expect(mergeModel(hosted, { name: 'b' })).toEqual({ ...hosted, name: 'b', price: undefined });
   expect(mergeModel(hosted, { base_url: 'y' }).api_key).toBeUndefined();
+  expect(mergeModel({ ...hosted, base_url: undefined }, { base_url: 'y' }).api_key).toBeUndefined();
   expect(mergeModel(hosted, { provider: 'ollama' })).toEqual({ provider: 'ollama' });
   expect(mergeModel({}, { ...hosted, seed: 1 }, { provider: 'ollama' })).toEqual({
     provider: 'ollama',

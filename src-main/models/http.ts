@@ -1,5 +1,5 @@
 // What the providers that speak HTTP share.
-import { Agent, type RequestInit, type Response, fetch } from 'undici';
+import { Agent, type Dispatcher, EnvHttpProxyAgent, type RequestInit, type Response, fetch } from 'undici';
 import { MAX } from '../protocol/limits';
 import type { ModelReply, ResolvedModel } from '../protocol/model';
 import { type Problem, fail, problem, toProblem } from '../protocol/problem';
@@ -12,7 +12,14 @@ const LONGEST_WAIT_SECONDS = 600;
 const MAX_ERROR_CHARS = 400;
 
 // A server sends no headers until the first token, which can take longer than fetch's own 300 s time-outs.
-const patient = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
+const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
+const direct = new Agent(PATIENT);
+let proxied: Dispatcher | undefined;
+
+/** HTTPS_PROXY applies to hosted services. A plain http server is nearby, where a proxy could not reach it. */
+function dispatcherFor(url: string): Dispatcher {
+  return url.startsWith('https:') ? (proxied ??= new EnvHttpProxyAgent(PATIENT)) : direct;
+}
 
 /** A server's answer that is no success. */
 export class Refusal extends Error {
@@ -66,7 +73,7 @@ export async function send({ api_key }: ResolvedModel, url: string, init: Reques
     'content-type': 'application/json',
     ...(api_key && { authorization: `Bearer ${api_key}` }),
   };
-  const response = await fetch(url, { ...init, headers, dispatcher: patient });
+  const response = await fetch(url, { ...init, headers, dispatcher: dispatcherFor(url) });
   if (!response.ok) throw await refusalOf(response);
   return response;
 }

@@ -19,7 +19,7 @@ const Embeddings = z.object({
 /** The list says nothing of what a model can do. */
 const isEmbedder = (id: string): boolean => /embed|minilm|\bbge\b/i.test(id);
 
-/** Names that a server takes though it does not list them, as `address name`. */
+/** Names that a server takes though it does not list them, as `address name key`. */
 const unlisted = new Set<string>();
 
 /** Any server with OpenAI's chat completions API. */
@@ -36,22 +36,24 @@ export class OpenAiProvider implements Provider {
   }
 
   async describe(signal?: AbortSignal): Promise<ModelFacts> {
-    const { base_url, context_tokens } = this.model;
+    const { base_url, api_key, context_tokens } = this.model;
     const listed = await this.listed(signal).catch((error: unknown) => {
-      // A server without a list can still serve a model that is named.
+      // A server without a list can still serve a model that is named, and so can a key that may not read the list.
       const { code, retryable } = toProblem(error);
-      if (this.model.name && code === 'model_server_down' && !retryable) return [];
+      if (this.model.name && ['model_server_down', 'model_key_refused'].includes(code) && !retryable)
+        return [];
       throw error;
     });
     const name = this.model.name || this.choose(listed);
     const entry = listed.find(({ id }) => id === name || id === `${name}:latest`);
     const contextTokens = Math.min(context_tokens, entry?.max_model_len || entry?.context_length || Infinity);
     const facts = { name, tools: true, contextTokens };
-    if (!entry && !unlisted.has(`${base_url} ${name}`)) {
+    const tried = `${base_url} ${name} ${api_key}`;
+    if (!entry && !unlisted.has(tried)) {
       // Aliases are not listed, and llama.cpp takes any name. Only a call tells these from a mistake.
       const messages = [{ role: 'user' as const, content: 'Hi' }];
       await this.complete({ facts, messages, signal: lookupSignal(signal), onText() {} }, 16);
-      unlisted.add(`${base_url} ${name}`);
+      unlisted.add(tried);
     }
     return facts;
   }

@@ -13,8 +13,12 @@ export function mergeModel(defaults: ModelSettings, ...layers: (ModelSettings | 
   // The embedded provider has no address, so a layer that gives one means a server.
   const implied = own === 'embedded' && layers.some((layer) => layer?.base_url) ? 'ollama' : own;
   const provider = layers.findLast((layer) => layer?.provider)?.provider ?? implied;
+  const inherited: ModelSettings = provider === own ? { ...defaults } : {};
+  // With no address of its own, the default's key is for the provider's usual one.
+  if (!defaults.base_url && layers.some((layer) => layer?.base_url))
+    for (const key of OF_A_SERVER) delete inherited[key];
   const merged: ModelSettings = {};
-  for (const layer of [provider === own ? defaults : {}, ...layers]) {
+  for (const layer of [inherited, ...layers]) {
     const given = Object.entries(layer ?? {}).filter(([, value]) => value !== undefined && value !== '');
     const next: ModelSettings = Object.fromEntries(given);
     const replaces = (key: 'provider' | 'base_url' | 'name'): boolean =>

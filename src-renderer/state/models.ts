@@ -1,6 +1,7 @@
 // What the first-launch card and the model settings share.
 import type { Download, LocalProvider } from '@protocol/model-setup';
 import { toProblem } from '@protocol/problem';
+import { isSecretReference } from '@protocol/team';
 import { api } from '../bridge/api';
 import { useCall } from '../bridge/use-call';
 import { toast } from './toasts';
@@ -23,6 +24,12 @@ export async function download(
     const shown = listed.some((one) => one.problem?.message === problem.message);
     if (!shown && problem.code !== 'cancelled') toast({ text: problem.message, problem });
   }
+}
+
+export function checkKeyReference(text: string): string | undefined {
+  return !text.trim() || isSecretReference(text)
+    ? undefined
+    : 'Write ${secret:NAME} or ${env:NAME}, not the key itself.';
 }
 
 /** A model that is named by its file's path is shown by the file's name. */

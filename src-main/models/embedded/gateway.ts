@@ -28,7 +28,7 @@ export class Gateway {
 
   static async open(modelFolder: string, workerEntry: string): Promise<Gateway> {
     const gateway = new Gateway(new Library(modelFolder), new ModelProcess(workerEntry));
-    await once(gateway.server.listen(0, '127.0.0.1'), 'listening');
+    await once(gateway.server.listen(0, '127.0.0.1').unref(), 'listening');
     return gateway;
   }
 

@@ -55,8 +55,8 @@ export function FirstModel({
     );
   }
   const byItself = chosen
-    ? 'Muster runs it by itself.'
-    : 'Ollama is not running, so Muster runs it by itself.';
+    ? 'Muster can run one by itself.'
+    : 'Ollama is not running, but Muster can run one by itself.';
   const where = provider === 'ollama' ? 'Ollama is running, but has no chat model.' : byItself;
   const source = provider === 'ollama' ? 'ollama.com' : 'Hugging Face';
   const hint =

@@ -5,6 +5,7 @@ import { Crown, MessageCircle, Trash } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { talkTo } from '../../state/chat';
 import { ModelField } from '../../state/model-field';
+import { shortName } from '../../state/models';
 import { useSettings } from '../../state/settings';
 import { editTeam } from '../../state/team';
 import { deleteSelected } from '../../state/team-actions';
@@ -82,7 +83,7 @@ export function AgentInspector({ team, agent }: { team: Team; agent: Agent }): R
         <ModelField
           label="Model"
           server={mergeModel(defaults, team.model, agent.model)}
-          placeholder={inherited.name ?? "The team's default"}
+          placeholder={shortName(inherited.name ?? "The team's default")}
           value={agent.model?.name}
           onChange={(name) => changeModel({ name })}
         />

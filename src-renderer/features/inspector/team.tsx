@@ -2,6 +2,7 @@ import { mergeModel } from '@protocol/model-layers';
 import { DEFAULT_LIMITS, type Limits, ModelSettings, Team } from '@protocol/team';
 import type { ReactElement } from 'react';
 import { ModelField, PROVIDERS } from '../../state/model-field';
+import { checkKeyReference, shortName } from '../../state/models';
 import { useSettings } from '../../state/settings';
 import { editTeam, useTeam } from '../../state/team';
 import { patched, unlessEmpty } from '../../state/team-edits';
@@ -56,16 +57,27 @@ export function TeamInspector(): ReactElement {
         <ModelField
           label="Default model"
           server={server}
-          placeholder={inherited.name ?? "The app's default"}
+          placeholder={shortName(inherited.name ?? "The app's default")}
           value={model.name}
           onChange={(name) => changeModel({ name })}
         />
-        <TextField
-          label="Server address"
-          placeholder={inherited.base_url ?? "The app's default"}
-          value={model.base_url}
-          onChange={(base_url) => changeModel({ base_url })}
-        />
+        {model.provider !== 'embedded' && (
+          <TextField
+            label="Server address"
+            placeholder={inherited.base_url ?? "The app's default"}
+            value={model.base_url}
+            onChange={(base_url) => changeModel({ base_url })}
+          />
+        )}
+        {(server.provider === 'openai' || model.api_key) && (
+          <TextField
+            label="API key"
+            placeholder={server.api_key ?? '${secret:NAME}'}
+            check={checkKeyReference}
+            value={model.api_key}
+            onChange={(api_key) => changeModel({ api_key })}
+          />
+        )}
         <div className="field-pair">
           <NumberField
             label="Calls at once"

@@ -3,6 +3,7 @@ import { isSecretReference } from '@protocol/team';
 import { KeyRound, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { api } from '../../bridge/api';
+import { checkKeyReference } from '../../state/models';
 import { useSecrets } from '../../state/secrets';
 import { attempt } from '../../state/toasts';
 import { IconButton } from '../../ui/button';
@@ -28,9 +29,7 @@ export function ApiKey({ reference }: { reference: string | undefined }): ReactE
         label="API key"
         placeholder="${env:NAME}, if the server wants a key"
         note={`${secrets.problem.message} Put the key in an environment variable, and name that here.`}
-        check={(text) =>
-          !text.trim() || isSecretReference(text) ? undefined : 'Write ${env:NAME}, not the key itself.'
-        }
+        check={checkKeyReference}
         value={reference}
         onChange={(api_key) => changeModel({ api_key })}
       />
