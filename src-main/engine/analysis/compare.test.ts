@@ -16,16 +16,16 @@ function runWith(...answers: [agent: string, answer: string][]) {
   return finish();
 }
 
-test('the order in which branches ran is no difference', () => {
-  const { divergence, differences } = compare(
+test('the order in which branches ran is no difference', async () => {
+  const { divergence, differences } = await compare(
     runWith(['b', 'x'], ['c', 'y']),
     runWith(['c', 'y'], ['b', 'x']),
   );
   expect([divergence, differences]).toEqual([null, 0]);
 });
 
-test('what only one run has stands alone, in its place', () => {
-  const { rows, divergence } = compare(runWith(['b', 'x']), runWith(['b', 'x'], ['c', 'y']));
+test('what only one run has stands alone, in its place', async () => {
+  const { rows, divergence } = await compare(runWith(['b', 'x']), runWith(['b', 'x'], ['c', 'y']));
   expect(rows.map((row) => `${row.a?.text ?? '-'} ${row.b?.text ?? '-'}`)).toEqual([
     'Go Go',
     'Go Go',
@@ -37,11 +37,11 @@ test('what only one run has stands alone, in its place', () => {
   expect(divergence).toMatchObject({ a: undefined, b: { to: 'c' } });
 });
 
-test('long runs are folded and cut, and a difference past the cut of a text is still found', () => {
+test('long runs are folded and cut, and a difference past the cut of a text is still found', async () => {
   const many = (answer: (at: number) => string) =>
     runWith(...Array.from({ length: 800 }, (_, at) => ['b', answer(at)]));
   const long = 'x'.repeat(MAX.comparedChars);
-  const one = compare(
+  const one = await compare(
     many((at) => (at === 400 ? `${long}1` : 'Same')),
     many((at) => (at === 400 ? `${long}2` : 'Same')),
   );
@@ -50,14 +50,14 @@ test('long runs are folded and cut, and a difference past the cut of a text is s
     11,
     expect.stringMatching(/^…x{120}1"/),
   ]);
-  const all = compare(
+  const all = await compare(
     many(() => 'Old'),
     many(() => 'New'),
   );
   expect([all.differences, all.rows.length, all.more]).toEqual([800, MAX.comparedRows, 301]);
 });
 
-test('working time leaves out the wait at a breakpoint', () => {
+test('working time leaves out the wait at a breakpoint', async () => {
   const { run, root, ask, finish } = begin(TEAM);
   DEBUG_ACTIONS['debug.breakpoints'](run, { breakpoints: [{ agent: 'b' }] });
   ask(root, 'b');
@@ -69,5 +69,5 @@ test('working time leaves out the wait at a breakpoint', () => {
     ...event,
     at: (event.seq >= seq ? 60_000 : 0) + (event.seq > seq + 1 ? 700 : 0),
   }));
-  expect(compare(timed, timed).a.milliseconds).toBe(700);
+  expect((await compare(timed, timed)).a.milliseconds).toBe(700);
 });

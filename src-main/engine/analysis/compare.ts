@@ -1,4 +1,5 @@
 // Lays two runs side by side. Its time grows linearly with their length, however much they differ.
+import { setImmediate as breathe } from 'node:timers/promises';
 import type { ComparedRow, ComparedRun, Comparison, Item } from '../../protocol/comparison';
 import type { RunEvent, RunSummary } from '../../protocol/events';
 import { USER } from '../../protocol/hiacp';
@@ -119,7 +120,10 @@ function isPersonsAct(event: RunEvent): boolean {
 }
 
 /** Folds the run, and counts the time between its events unless nobody was at work. */
-function read({ run, events }: Recorded): { state: RunState; totals: ComparedRun } {
+async function read({
+  run,
+  events,
+}: Recorded): Promise<{ state: RunState; totals: ComparedRun; tree: Node[] }> {
   const state = RunState.from(events.slice(0, 1));
   let [milliseconds, at, owned] = [0, state.start.at, true];
   for (const event of events.slice(1)) {
@@ -128,6 +132,7 @@ function read({ run, events }: Recorded): { state: RunState; totals: ComparedRun
     owned = isBack || (owned && event.type !== 'run_paused');
     at = event.at;
     state.apply(event);
+    if (event.seq % MAX.eventsPerPage === 0) await breathe();
   }
   const { total, agents } = usageOfRun(state);
   const totals: ComparedRun = {
@@ -139,15 +144,16 @@ function read({ run, events }: Recorded): { state: RunState; totals: ComparedRun
     milliseconds,
     tokens_by_agent: agents.map(([id, usage]) => [id, usage.input_tokens + usage.output_tokens]),
   };
-  return { state, totals };
+  return { state, totals, tree: outline(events, state) };
 }
 
 const earliest = ({ a, b }: { a?: Item; b?: Item }): number =>
   Math.min(a?.seq ?? Infinity, b?.seq ?? Infinity);
 
-export function compareRuns(first: Recorded, second: Recorded): Comparison {
-  const [a, b] = [read(first), read(second)];
-  const all = addRows([], outline(first.events, a.state), outline(second.events, b.state), 0);
+export async function compareRuns(first: Recorded, second: Recorded): Promise<Comparison> {
+  const [a, b] = [await read(first), await read(second)];
+  await breathe();
+  const all = addRows([], a.tree, b.tree, 0);
   const differing = all.filter(({ same }) => !same);
   const divergence = differing.reduce<Row | null>(
     (found, row) => (found && earliest(found) <= earliest(row) ? found : row),
