@@ -23,6 +23,7 @@ export default defineConfig({
           'model-worker': at('src-main/models/embedded/worker/main.ts'),
           'reading-worker': at('src-main/engine/reading/worker.ts'),
           'skill-host': at('src-main/skills/host/main.ts'),
+          'upkeep-worker': at('src-main/engine/upkeep/worker.ts'),
         },
       },
     },

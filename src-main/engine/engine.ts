@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { version } from '../../package.json';
 import { Hub } from '../bus/hub';
-import { openStore } from '../journal/store';
 import { Gateway } from '../models/embedded/gateway';
 import { COMMANDS, type CommandName, type Transport } from '../protocol/api';
 import { fail, toProblem } from '../protocol/problem';
@@ -17,6 +16,7 @@ import { secretCommands } from './commands/secrets';
 import { skillCommands } from './commands/skills';
 import { starterCommands } from './commands/starter';
 import { steeringCommands } from './commands/steering';
+import { storageCommands } from './commands/storage';
 import { teamCommands } from './commands/teams';
 import { Downloads } from './downloads';
 import { traceCommands } from './commands/traces';
@@ -27,6 +27,7 @@ import { ReadingThread } from './reading/thread';
 import { Runtime } from './runtime';
 import { type SecretStore, Secrets } from './secrets';
 import { Teams, realPath } from './teams';
+import { Upkeep } from './upkeep/jobs';
 import { Workshop } from './workshop';
 
 export interface EngineOptions {
@@ -43,7 +44,10 @@ export interface Engine extends Transport {
   close(): Promise<void>;
 }
 
-const HANDLERS: Handlers<CommandName> = {
+/** A repair needs the engine closed, so it is the keeper's. */
+type OwnCommand = Exclude<CommandName, 'journal.repair'>;
+
+const HANDLERS: Handlers<OwnCommand> = {
   'app.info': ({ home }) => ({ version, home }),
   'settings.get': ({ store }) => store.preferences.settings(),
   'settings.set': ({ store }, changes) => store.preferences.changeSettings(changes),
@@ -52,6 +56,7 @@ const HANDLERS: Handlers<CommandName> = {
   ...runCommands,
   ...steeringCommands,
   ...forkCommands,
+  ...storageCommands,
   ...skillCommands,
   ...secretCommands,
   ...traceCommands,
@@ -59,12 +64,13 @@ const HANDLERS: Handlers<CommandName> = {
   ...doctorCommands,
 };
 
-function isCommand(name: string): name is CommandName {
-  return Object.hasOwn(COMMANDS, name);
+function isCommand(name: string): name is OwnCommand {
+  return Object.hasOwn(HANDLERS, name);
 }
 
 export async function createEngine(options: EngineOptions): Promise<Engine> {
-  const store = openStore(options.home);
+  const upkeep = new Upkeep(options.home, options.buildFolder);
+  const store = await upkeep.openStore();
   const home = realPath(options.home);
   const teams = new Teams(home, store.preferences);
   const secrets = new Secrets(options.secretStore);
@@ -93,6 +99,7 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
     home,
     reading,
     store,
+    upkeep,
     teams,
     secrets,
     outfitter,
@@ -122,6 +129,7 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
     await Promise.all([runtime.close(), workshop.close(), downloads.close(), clerk.close()]);
     await Promise.all([embedded.close(), reading.close()]);
     hub.close();
+    await upkeep.close();
     store.close();
   }
   return {

@@ -1,5 +1,5 @@
 import type { Notice } from '../protocol/api';
-import type { Delta, RunSummary } from '../protocol/events';
+import type { Delta } from '../protocol/events';
 
 /** About two frames: quick to the eye, and a bound on how often a busy run wakes a window. */
 const BATCH_MS = 30;
@@ -12,7 +12,7 @@ export class Notices {
   private readonly deltas = new Map<string, Delta[]>();
   private timer?: NodeJS.Timeout;
 
-  constructor(private readonly summaryOf: (runId: string) => RunSummary | undefined) {}
+  constructor(private readonly noticeOf: (runId: string) => Notice | undefined) {}
 
   subscribe(listener: (notice: Notice) => void): () => void {
     this.listeners.add(listener);
@@ -43,8 +43,8 @@ export class Notices {
   flush(): void {
     clearTimeout(this.timer);
     this.timer = undefined;
-    const runs = this.listeners.size > 0 ? [...this.runs].flatMap((id) => this.summaryOf(id) ?? []) : [];
-    const notices: Notice[] = [...runs.map((run): Notice => ({ type: 'run', run })), ...this.others.values()];
+    const runs = this.listeners.size > 0 ? [...this.runs].flatMap((id) => this.noticeOf(id) ?? []) : [];
+    const notices: Notice[] = [...runs, ...this.others.values()];
     if (this.deltas.size > 0) notices.push({ type: 'deltas', deltas: [...this.deltas.values()].flat() });
     for (const pending of [this.runs, this.others, this.deltas]) pending.clear();
     for (const notice of notices) for (const listener of this.listeners) listener(notice);

@@ -1,9 +1,10 @@
 import type { Hub } from '../bus/hub';
 import type { Store } from '../journal/store';
 import { ModelSlots } from '../models/slots';
+import type { Notice } from '../protocol/api';
 import type { FrameOf } from '../protocol/bus';
 import type { RunEvent, RunSummary } from '../protocol/events';
-import { type Problem, ProblemError } from '../protocol/problem';
+import { type Problem, ProblemError, toProblem } from '../protocol/problem';
 import type { RunState, Task } from '../protocol/run-state';
 import type { Timings } from '../supervisor/supervised';
 import { AgentLogs } from './agent-logs';
@@ -54,7 +55,7 @@ export class Runtime implements RunHost {
   readonly dispatcher: Dispatcher;
   readonly discovery: Discovery;
   readonly logs = new AgentLogs();
-  readonly notices = new Notices((runId) => this.summaryIfReadable(runId));
+  readonly notices = new Notices((runId) => this.noticeOf(runId));
   private readonly active = new Map<string, Active>();
   /** Why a run was dropped. The journal could not take it, so only this host knows. */
   private readonly breakdowns = new Map<string, Problem>();
@@ -118,8 +119,10 @@ export class Runtime implements RunHost {
   }
 
   withBreakdown(run: RunSummary): RunSummary {
+    // Another host may have taken it over since.
+    if (run.status === 'running' || run.ended_at !== null) this.breakdowns.delete(run.run_id);
     const error = this.breakdowns.get(run.run_id);
-    return error && run.ended_at === null ? { ...run, status: 'interrupted', error } : run;
+    return error ? { ...run, error } : run;
   }
 
   /** Starts acting on a run that this host has claimed. Tasks that were open go to agents with their steps. */
@@ -215,18 +218,14 @@ export class Runtime implements RunHost {
       clearInterval(this.ticker);
       this.ticker = undefined;
     }
-    try {
-      if (!run.state.finished || run.broken) this.parts.store.journal.release(run.id);
-    } catch {
-      // The journal takes no writes just now. The claim ends with this process, and this host can resume the run.
-    }
+    if (!run.state.finished || run.broken) this.parts.store.journal.release(run.id);
   }
 
-  private summaryIfReadable(runId: string): RunSummary | undefined {
+  private noticeOf(run_id: string): Notice | undefined {
     try {
-      return this.summary(runId);
-    } catch {
-      return undefined;
+      return { type: 'run', run: this.summary(run_id) };
+    } catch (error) {
+      return toProblem(error).code === 'not_found' ? { type: 'run_deleted', run_id } : undefined;
     }
   }
 

@@ -1,8 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
-import { isBusy } from './database';
+import { isBusy } from './faults';
+
+/** A younger file may be that of a host which is just about to lock it. */
+const ABANDONED_AFTER_MS = 60_000;
 
 /**
  * Tells which hosts are alive. Each holds an exclusive lock on a file of its own, which the operating system
@@ -12,9 +15,11 @@ import { isBusy } from './database';
 export class Claims {
   readonly hostId = randomUUID();
   private readonly lock: DatabaseSyncInstance;
+  private readonly folder: string;
 
-  constructor(private readonly folder: string) {
-    mkdirSync(folder, { recursive: true });
+  constructor(home: string) {
+    this.folder = join(home, 'hosts');
+    this.sweep();
     this.lock = new DatabaseSync(this.fileOf(this.hostId));
     this.lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
   }
@@ -42,6 +47,14 @@ export class Claims {
   release(): void {
     this.lock.close();
     this.forget(this.hostId);
+  }
+
+  private sweep(): void {
+    for (const name of readdirSync(this.folder).filter((one) => one.endsWith('.lock'))) {
+      const hostId = basename(name, '.lock');
+      const made = statSync(this.fileOf(hostId), { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+      if (Date.now() - made > ABANDONED_AFTER_MS && !this.isAlive(hostId)) this.forget(hostId);
+    }
   }
 
   private fileOf(hostId: string): string {

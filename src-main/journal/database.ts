@@ -1,10 +1,20 @@
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
-import { ProblemError, fail, problem, toProblem } from '../protocol/problem';
+import { fail } from '../protocol/problem';
+import { guarded, isBusy } from './faults';
 import { MIGRATIONS } from './schema';
 
 type Value = string | number | null;
 
 const BUSY_TIMEOUT_MS = 10_000;
+
+export function requireKnownFormat(file: string, version: number): void {
+  if (version <= MIGRATIONS.length) return;
+  fail(
+    'data_too_new',
+    `${file} was written by a newer Muster (format ${version}; this one reads up to ${MIGRATIONS.length}).`,
+    { hint: 'Update Muster, or set MUSTER_HOME to another folder. Nothing was changed.' },
+  );
+}
 
 /** The SQLite file that every host of one data folder shares. */
 export class Database {
@@ -12,20 +22,31 @@ export class Database {
 
   private constructor(
     private readonly sqlite: DatabaseSyncInstance,
-    private readonly file: string,
+    readonly file: string,
   ) {}
 
+  /** In whatever format it has, short of a newer one. */
+  static connect(file: string): Database {
+    const database = new Database(
+      guarded(file, () => new DatabaseSync(file, { timeout: BUSY_TIMEOUT_MS })),
+      file,
+    );
+    return database.closingOnFailure(() => {
+      // Only an empty file can take this setting, which lets deleted runs give their space back.
+      if (database.version() === 0) database.exec('PRAGMA auto_vacuum = INCREMENTAL');
+      guarded(file, () => database.useWriteAheadLog());
+      database.exec('PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST');
+    });
+  }
+
+  /** In the present format, which an empty file is given. */
   static open(file: string): Database {
-    let sqlite: DatabaseSyncInstance | undefined;
-    try {
-      sqlite = new DatabaseSync(file, { timeout: BUSY_TIMEOUT_MS });
-      const database = new Database(sqlite, file);
-      database.migrate();
-      return database;
-    } catch (error) {
-      sqlite?.close();
-      throw storageError(error, file);
-    }
+    const database = Database.connect(file);
+    return database.closingOnFailure(() => {
+      const version = database.version();
+      if (version === 0) database.migrate();
+      else if (version < MIGRATIONS.length) fail('data_too_old', `${file} must be upgraded first.`);
+    });
   }
 
   all<Row>(sql: string, ...values: Value[]): Row[] {
@@ -41,17 +62,30 @@ export class Database {
     return { changes: Number(changes), id: Number(lastInsertRowid) };
   }
 
+  exec(sql: string): void {
+    guarded(this.file, () => this.sqlite.exec(sql));
+  }
+
+  pragma(name: string): number {
+    return this.get<Record<string, number>>(`PRAGMA ${name}`)?.[name] ?? 0;
+  }
+
+  /** For JSON that was stored here, so that a garbled value is reported as damage. */
+  parse<T>(json: string): T {
+    return guarded(this.file, () => JSON.parse(json) as T);
+  }
+
   /** Every commit survives a crash of the process. A `synced` one also survives a loss of power. */
   transaction<T>(work: () => T, { synced = false } = {}): T {
-    if (synced) this.sqlite.exec('PRAGMA synchronous = FULL');
+    if (synced) this.exec('PRAGMA synchronous = FULL');
     try {
       this.run('BEGIN IMMEDIATE');
       const result = work();
       this.run('COMMIT');
       return result;
     } finally {
-      if (this.sqlite.isTransaction) this.sqlite.exec('ROLLBACK');
-      if (synced) this.sqlite.exec('PRAGMA synchronous = NORMAL');
+      if (this.sqlite.isTransaction) this.exec('ROLLBACK');
+      if (synced) this.exec('PRAGMA synchronous = NORMAL');
     }
   }
 
@@ -60,45 +94,42 @@ export class Database {
     return this.pragma('data_version');
   }
 
+  version(): number {
+    const version = this.pragma('user_version');
+    requireKnownFormat(this.file, version);
+    return version;
+  }
+
+  /** Applies all of the missing migrations, or none. */
+  migrate(upTo = MIGRATIONS.length): void {
+    const apply = (): void => {
+      // Read under the lock: another host may have started at the same moment.
+      for (const migration of MIGRATIONS.slice(this.version(), upTo)) this.exec(migration);
+      this.exec(`PRAGMA user_version = ${upTo}`);
+    };
+    this.transaction(apply, { synced: true });
+  }
+
   close(): void {
+    this.statements.clear();
     this.sqlite.close();
   }
 
-  private use<T>(sql: string, work: (statement: StatementSyncInstance) => T): T {
+  private closingOnFailure(work: () => void): Database {
     try {
-      const statement = this.statements.get(sql) ?? this.sqlite.prepare(sql);
-      this.statements.set(sql, statement);
-      return work(statement);
+      work();
+      return this;
     } catch (error) {
-      throw storageError(error, this.file);
+      this.close();
+      throw error;
     }
   }
 
-  private pragma(name: string): number {
-    return this.get<Record<string, number>>(`PRAGMA ${name}`)?.[name] ?? 0;
-  }
-
-  private checkedVersion(): number {
-    const version = this.pragma('user_version');
-    if (version <= MIGRATIONS.length) return version;
-    return fail(
-      'data_too_new',
-      `${this.file} was written by a newer Muster (format ${version}; this one reads up to ${MIGRATIONS.length}).`,
-      { hint: 'Update Muster, or set MUSTER_HOME to another folder. Nothing was changed.' },
-    );
-  }
-
-  private migrate(): void {
-    const version = this.checkedVersion();
-    // Only an empty file can take this setting, which lets deleted runs give their space back.
-    if (version === 0) this.sqlite.exec('PRAGMA auto_vacuum = INCREMENTAL');
-    this.useWriteAheadLog();
-    this.sqlite.exec('PRAGMA synchronous = NORMAL');
-    if (version === MIGRATIONS.length) return;
-    this.transaction(() => {
-      // Read again under the lock: another host may have started at the same moment.
-      for (const migration of MIGRATIONS.slice(this.checkedVersion())) this.sqlite.exec(migration);
-      this.sqlite.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
+  private use<T>(sql: string, work: (statement: StatementSyncInstance) => T): T {
+    return guarded(this.file, () => {
+      const statement = this.statements.get(sql) ?? this.sqlite.prepare(sql);
+      this.statements.set(sql, statement);
+      return work(statement);
     });
   }
 
@@ -113,18 +144,4 @@ export class Database {
       }
     }
   }
-}
-
-export function isBusy(error: unknown): boolean {
-  return error instanceof Error && /database is locked/.test(error.message);
-}
-
-function storageError(error: unknown, file: string): ProblemError {
-  if (error instanceof ProblemError) return error;
-  return new ProblemError(
-    problem('journal_failed', `The journal ${file} cannot be used: ${toProblem(error).message}.`, {
-      retryable: true,
-      hint: 'If the disk is full, free some space. If the file is damaged, restore it from a backup, or move it away to start an empty one. Muster never resets it.',
-    }),
-  );
 }

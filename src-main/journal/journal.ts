@@ -2,9 +2,13 @@ import type { ChatTurn } from '../protocol/bus';
 import type { ChatSummary, EventBody, EventOf, RunEvent, RunStatus, RunSummary } from '../protocol/events';
 import { USER } from '../protocol/hiacp';
 import { fail } from '../protocol/problem';
+import type { RunChoice } from '../protocol/storage';
 import type { Claims } from './claims';
 import type { Database } from './database';
 import { copyPrefix, originOfChat } from './forks';
+import { unlist, unreclaimed } from './deletion';
+import { damaged } from './faults';
+import { NEXT_CHANGE } from './schema';
 
 interface RunRow extends Omit<RunSummary, 'error'> {
   owner: string | null;
@@ -19,7 +23,7 @@ const SUMMARY = `
     (SELECT body ->> 'fork' FROM events WHERE run = runs.id AND seq = 1) AS fork,
     last.body ->> 'answer' AS answer, last.body ->> 'error' AS error
   FROM runs LEFT JOIN events last ON ended_at IS NOT NULL AND last.run = runs.id AND last.seq = last_seq`;
-const NEXT_CHANGE = '(SELECT coalesce(max(change), 0) + 1 FROM runs)';
+const RELEASE_AGAIN_MS = 500;
 const TITLE_CHARS = 120;
 
 function statusAfter(event: RunEvent): RunStatus | undefined {
@@ -37,6 +41,9 @@ function needsSync(event: RunEvent): boolean {
 
 /** Runs and their events. A run is an append-only list with one writer: the host that owns it. */
 export class Journal {
+  /** Runs that this host has let go of, while the journal cannot take note of it. */
+  private readonly unreleased = new Map<string, NodeJS.Timeout>();
+
   constructor(
     private readonly database: Database,
     private readonly claims: Claims,
@@ -81,7 +88,11 @@ export class Journal {
       after,
       limit,
     );
-    return rows.map(({ seq, at, body }) => ({ seq, at, ...(JSON.parse(body) as EventBody) }));
+    return rows.map(({ seq, at, body }, index) => {
+      if (seq !== after + index + 1)
+        throw damaged(this.database.file, `event ${after + index + 1} of run ${runId} is missing`);
+      return { seq, at, ...this.database.parse<EventBody>(body) };
+    });
   }
 
   summary(runId: string): RunSummary {
@@ -92,6 +103,19 @@ export class Journal {
   list({ chat_id, limit = -1 }: { chat_id?: string; limit?: number }): RunSummary[] {
     if (chat_id === undefined) return this.select('ORDER BY id DESC LIMIT ?', limit);
     return this.select('WHERE chat_id = ? ORDER BY id DESC LIMIT ?', chat_id, limit);
+  }
+
+  count(): number {
+    return this.database.get<{ runs: number }>('SELECT count(*) AS runs FROM runs')?.runs ?? 0;
+  }
+
+  /** Gives the ids of the runs that are gone. Their space is still to be reclaimed. */
+  delete(choice: RunChoice): string[] {
+    return unlist(this.database, choice, (runId, owner) => this.isHeld(runId, owner));
+  }
+
+  hasSpaceToReclaim(): boolean {
+    return unreclaimed(this.database).length > 0;
   }
 
   chats(teamPath: string): ChatSummary[] {
@@ -133,13 +157,24 @@ export class Journal {
         this.claims.forget(owner);
       }
       this.database.run('UPDATE runs SET owner = ? WHERE run_id = ?', this.claims.hostId, runId);
+      this.stopReleasing(runId);
       return undefined;
     });
   }
 
+  /** Never fails: while the journal takes no writes, it keeps trying, so that another host can take the run. */
   release(runId: string): void {
+    this.stopReleasing(runId);
     const sql = `UPDATE runs SET owner = NULL, change = ${NEXT_CHANGE} WHERE run_id = ? AND owner = ?`;
-    this.database.run(sql, runId, this.claims.hostId);
+    try {
+      this.database.run(sql, runId, this.claims.hostId);
+    } catch {
+      this.unreleased.set(runId, setTimeout(() => this.release(runId), RELEASE_AGAIN_MS).unref());
+    }
+  }
+
+  close(): void {
+    for (const runId of this.unreleased.keys()) this.stopReleasing(runId);
   }
 
   lastChange(): number {
@@ -148,7 +183,9 @@ export class Journal {
 
   changedSince(change: number): string[] {
     const rows = this.database.all<RunRow>(
-      'SELECT run_id FROM runs WHERE change > ? ORDER BY change',
+      `SELECT run_id, change FROM runs WHERE change > ?
+       UNION ALL SELECT run_id, change FROM deleted_runs WHERE change > ? ORDER BY change`,
+      change,
       change,
     );
     return rows.map(({ run_id }) => run_id);
@@ -180,6 +217,15 @@ export class Journal {
     );
   }
 
+  private isHeld(runId: string, owner: string | null): boolean {
+    return this.claims.isAlive(owner) && !this.unreleased.has(runId);
+  }
+
+  private stopReleasing(runId: string): void {
+    clearTimeout(this.unreleased.get(runId));
+    this.unreleased.delete(runId);
+  }
+
   private create(runId: string, start: EventOf<'run_started'>): void {
     this.database.run(
       `INSERT INTO runs (run_id, chat_id, team_path, team_name, receiver, status, owner, started_at, last_seq, change)
@@ -200,6 +246,8 @@ export class Journal {
       ...(fork !== null && { forked_from: JSON.parse(fork) as RunSummary['forked_from'] }),
       status: row.status === 'running' && !this.claims.isAlive(owner) ? 'interrupted' : row.status,
       error: row.error === null ? null : (JSON.parse(row.error) as RunSummary['error']),
+      status: row.status === 'running' && !this.isHeld(row.run_id, owner) ? 'interrupted' : row.status,
+      error: row.error === null ? null : this.database.parse<RunSummary['error']>(row.error),
     }));
   }
 }

@@ -14,7 +14,7 @@ export class Preferences {
     const rows = this.database.all<{ key: string; value: string }>('SELECT key, value FROM settings');
     return {
       ...DEFAULT_SETTINGS,
-      ...Object.fromEntries(rows.map(({ key, value }) => [key, JSON.parse(value)])),
+      ...Object.fromEntries(rows.map(({ key, value }) => [key, this.database.parse(value)])),
     };
   }
 

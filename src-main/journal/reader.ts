@@ -1,7 +1,7 @@
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import type { EventSource, StoredRun } from '../protocol/event-source';
 import type { EventBody, RunEvent } from '../protocol/events';
-import { fail, toProblem } from '../protocol/problem';
+import { guarded } from './faults';
 
 const BUSY_TIMEOUT_MS = 10_000;
 const RANGE = 'SELECT seq, at, body FROM events WHERE run = ? AND seq > ? AND seq <= ?';
@@ -12,7 +12,7 @@ export class JournalReader implements EventSource {
   private readonly statements = new Map<string, StatementSyncInstance>();
 
   constructor(private readonly file: string) {
-    this.sqlite = this.guarded(() => new DatabaseSync(file, { readOnly: true, timeout: BUSY_TIMEOUT_MS }));
+    this.sqlite = guarded(file, () => new DatabaseSync(file, { readOnly: true, timeout: BUSY_TIMEOUT_MS }));
   }
 
   run(runId: string): StoredRun | undefined {
@@ -29,7 +29,7 @@ export class JournalReader implements EventSource {
       like === undefined
         ? this.all<Row>(`${RANGE} ORDER BY seq`, run, after, upTo)
         : this.all<Row>(`${RANGE} AND body LIKE ? ESCAPE '!' ORDER BY seq`, run, after, upTo, like);
-    return this.guarded(() =>
+    return guarded(this.file, () =>
       rows.map(({ seq, at, body }) => Object.assign(JSON.parse(body) as EventBody, { seq, at })),
     );
   }
@@ -39,19 +39,10 @@ export class JournalReader implements EventSource {
   }
 
   private all<Row>(sql: string, ...values: (string | number)[]): Row[] {
-    return this.guarded(() => {
+    return guarded(this.file, () => {
       const statement = this.statements.get(sql) ?? this.sqlite.prepare(sql);
       this.statements.set(sql, statement);
       return statement.all(...values) as Row[];
     });
-  }
-
-  private guarded<T>(work: () => T): T {
-    try {
-      return work();
-    } catch (error) {
-      const message = `The journal ${this.file} cannot be read: ${toProblem(error).message}.`;
-      return fail('journal_failed', message, { retryable: true });
-    }
   }
 }

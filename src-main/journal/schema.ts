@@ -61,4 +61,16 @@ export const MIGRATIONS = [
     UNIQUE (team_path, agent_id, skill, scope)
   );
   `,
+  `
+  -- Tells other hosts of a deletion, and names the events that are still to be erased.
+  CREATE TABLE deleted_runs (
+    change INTEGER PRIMARY KEY,
+    run INTEGER NOT NULL,
+    run_id TEXT NOT NULL,
+    at INTEGER NOT NULL
+  );
+  `,
 ];
+
+export const NEXT_CHANGE = `(1 + max(
+  coalesce((SELECT max(change) FROM runs), 0), coalesce((SELECT max(change) FROM deleted_runs), 0)))`;

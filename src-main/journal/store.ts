@@ -1,9 +1,10 @@
 import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { fail, toProblem } from '../protocol/problem';
 import { Claims } from './claims';
 import { CommandBox } from './command-box';
 import { Database } from './database';
+import { guarded } from './faults';
+import { journalIn, lockFolder, provide, requireJournalIfMade, usingReserve } from './folder';
 import { Journal } from './journal';
 import { Preferences } from './preferences';
 
@@ -17,6 +18,7 @@ export interface Store {
   close(): void;
 }
 
+/** Makes the journal if there is none yet. One in an older format fails with `data_too_old`: upgrade it first. */
 export function openStore(home: string): Store {
   try {
     mkdirSync(home, { recursive: true, mode: 0o700 });
@@ -25,16 +27,32 @@ export function openStore(home: string): Store {
       hint: 'Set MUSTER_HOME to a folder that you can write to.',
     });
   }
-  const database = Database.open(join(home, 'journal.sqlite'));
-  const claims = new Claims(join(home, 'hosts'));
-  return {
-    journal: new Journal(database, claims),
-    preferences: new Preferences(database),
-    commands: new CommandBox(database, claims),
-    foreignVersion: () => database.foreignVersion(),
-    close() {
-      claims.release();
-      database.close();
-    },
-  };
+  return usingReserve(home, () => guarded(journalIn(home), () => open(home)));
+}
+
+function open(home: string): Store {
+  const closers = [lockFolder(home, 'shared')];
+  const close = (): void => closers.toReversed().forEach((closer) => closer());
+  try {
+    requireJournalIfMade(home);
+    const database = Database.open(journalIn(home));
+    closers.push(() => database.close());
+    const claims = new Claims(home);
+    const journal = new Journal(database, claims);
+    closers.push(
+      () => claims.release(),
+      () => journal.close(),
+    );
+    provide(home);
+    return {
+      journal,
+      preferences: new Preferences(database),
+      commands: new CommandBox(database, claims),
+      foreignVersion: () => database.foreignVersion(),
+      close,
+    };
+  } catch (error) {
+    close();
+    throw error;
+  }
 }

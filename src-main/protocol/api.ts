@@ -12,6 +12,7 @@ import { type Download, type EmbeddedRuntime, LocalProvider, type ModelOffers } 
 import { type Problem, ProblemError, type Result } from './problem';
 import { type LogLine, type RegistryEntry, SearchQuery, type SearchResult } from './registry';
 import type { SkillCatalog } from './skill';
+import { type Deletion, type RepairReport, RunChoice, type StorageInfo } from './storage';
 import { ModelSettings, Team, isSecretReference } from './team';
 import type { TeamIssue } from './team-check';
 import {
@@ -241,6 +242,12 @@ export const COMMANDS = {
   'trace.diagnose': command({ run_id })<Diagnosis>(),
   'trace.search': command(SearchTextQuery.shape)<Hits>(),
 
+  /** Deletes all of the chosen runs, or none if one is going on. Answers once their space is back on the disk. */
+  'run.delete': command({ which: RunChoice })<Deletion>(),
+  'storage.info': command({})<StorageInfo>(),
+  /** Checks the journal, and rebuilds a damaged one. This host's runs are interrupted, and its open team is let go. */
+  'journal.repair': command({})<RepairReport>(),
+
   'approval.list': command({})<OpenApproval[]>(),
   /** As for `run.answer`, a run without an owner needs `run.resume` afterwards. */
   'approval.respond': command({
@@ -315,6 +322,7 @@ export type Output<Name extends CommandName> = (typeof COMMANDS)[Name]['output']
 export type Notice =
   /** A run started, grew or changed its status, in this host or another. Read on from the last `seq` seen. */
   | { type: 'run'; run: RunSummary }
+  | { type: 'run_deleted'; run_id: string }
   | { type: 'deltas'; deltas: Delta[] }
   | { type: 'registry'; team_path: string }
   /** A file in one of the open team's skill folders changed, or a secret did. */

@@ -21,7 +21,7 @@ export class PromptLog {
   /** The messages as the model got them: the chat's last `turns` turns stand after the system message. */
   static withHistory([system, ...rest]: ChatMessage[], history: ChatTurn[], turns: number): ChatMessage[] {
     const earlier = history
-      .slice(history.length - turns)
+      .slice(Math.max(0, history.length - turns))
       .flatMap(({ prompt, answer }): ChatMessage[] => [
         { role: 'user', content: prompt },
         ...(answer === null ? [] : [{ role: 'assistant' as const, content: answer }]),

@@ -140,7 +140,9 @@ export class Library {
       const upTo = Math.min(outline.length + EVENTS_PER_SLICE, run.last_seq);
       for (const event of this.source.events(run.id, outline.length, upTo)) addEvent(outline, event);
       if (outline.length < upTo)
-        fail('journal_failed', `Event ${outline.length + 1} of run ${run.run_id} is missing.`);
+        fail('journal_damaged', `Event ${outline.length + 1} of run ${run.run_id} is missing.`, {
+          command: 'muster repair',
+        });
       if (upTo < run.last_seq) await breathe();
     }
   }

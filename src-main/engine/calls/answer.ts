@@ -30,6 +30,7 @@ export async function answerCall(
     result = { ok: false, problem: toProblem(error) };
   }
   const acknowledge = (): void => send({ type: 'result', id: frame.id, result });
+  if (posting?.run.broken) result = { ok: false, problem: posting.run.broken };
   if (posting && !posting.run.broken) posting.run.afterCommit(acknowledge);
   else acknowledge();
 }

@@ -1,5 +1,5 @@
 import { Database } from '../../journal/database';
-import { fail } from '../../protocol/problem';
+import { damaged } from '../../journal/faults';
 
 /** What a clerk's thread can do. It has a connection of its own to the journal. */
 export class Desk {
@@ -11,7 +11,7 @@ export class Desk {
   check(): { runs: number } {
     const { database } = this;
     const verdict = database.get<{ quick_check: string }>('PRAGMA quick_check(1)')?.quick_check;
-    if (verdict !== 'ok') fail('journal_failed', `The journal ${this.file} is damaged: ${verdict}`);
+    if (verdict !== 'ok') throw damaged(this.file, String(verdict));
     return (
       database.transaction(() => database.get<{ runs: number }>('SELECT count(*) AS runs FROM runs')) ?? {
         runs: 0,

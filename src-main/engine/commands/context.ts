@@ -8,6 +8,7 @@ import type { ReadingThread } from '../reading/thread';
 import type { Runtime } from '../runtime';
 import type { Secrets } from '../secrets';
 import type { Teams } from '../teams';
+import type { Upkeep } from '../upkeep/jobs';
 import type { Workshop } from '../workshop';
 
 /** The engine's parts, as commands use them. */
@@ -15,6 +16,7 @@ export interface Context {
   home: string;
   store: Store;
   reading: ReadingThread;
+  upkeep: Upkeep;
   teams: Teams;
   secrets: Secrets;
   outfitter: Outfitter;

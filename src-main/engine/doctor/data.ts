@@ -49,7 +49,7 @@ function examineKeyring({ secrets: { store } }: Context): Finding {
 }
 
 export async function examineData(context: Context): Promise<Finding[]> {
-  const mend = 'Restore it from a backup, or move it away to start an empty one.';
+  const mend = 'If it is damaged, "muster repair" saves all that can be read.';
   const journal = examine('journal', mend, async () => {
     const job = context.clerk.start();
     const { runs } = await job.call('check').finally(() => context.clerk.end(job));

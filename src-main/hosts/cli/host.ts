@@ -4,11 +4,14 @@ import { dataFolder } from '../home';
 /** Hosts an engine for as long as `work` takes. A run that it still owns then reads as interrupted. */
 export type WithEngine = <T>(work: (api: Api, transport: Transport) => Promise<T>) => Promise<T>;
 
-export function engineHost(buildFolder: string): WithEngine {
+/** A host `withWindow` starts even on a full disk or a damaged journal, for the window to offer the mend. */
+export function engineHost(buildFolder: string, { withWindow = false } = {}): WithEngine {
   return async (work) => {
     // Loaded late, so that commands which need no engine start sooner.
-    const { createEngine } = await import('../../engine/engine');
-    const engine = await createEngine({ home: dataFolder(), buildFolder });
+    const open = withWindow
+      ? (await import('../../engine/keeper')).keepEngine
+      : (await import('../../engine/engine')).createEngine;
+    const engine = await open({ home: dataFolder(), buildFolder });
     try {
       return await work(apiOver(engine), engine);
     } finally {

@@ -18,6 +18,7 @@ import { answer, approve, listApprovals } from './respond';
 import { type ResumeOptions, type RunOptions, resumeRun, startRun, stopRun } from './run';
 import { serve } from './serve';
 import { listSkills, trySkill } from './skills';
+import { addStorageCommands } from './storage';
 import { exportFile, validate } from './team';
 
 const TEAM = 'a team file, in YAML or JSON';
@@ -200,9 +201,12 @@ export function createProgram(buildFolder: string): Command {
     .description('show the app in a browser on this machine')
     .option('--port <port>', 'the port on 127.0.0.1 (default: a free one)', toPort)
     .action(({ port = 0 }: { port?: number }) =>
-      withEngine((_, transport) => serve(transport, pageFolder(buildFolder), port)),
+      engineHost(buildFolder, { withWindow: true })((_, transport) =>
+        serve(transport, pageFolder(buildFolder), port),
+      ),
     );
 
+  addStorageCommands(program, withEngine, buildFolder);
   addModelCommands(program, withEngine);
   return program;
 }

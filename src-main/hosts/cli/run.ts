@@ -36,9 +36,10 @@ function explainPause(runId: string, state: RunState): void {
 export function report(run: RunSummary, state: RunState, json: boolean | undefined): number {
   const { run_id, chat_id, status, answer, error } = run;
   if (status === 'running' || status === 'interrupted') {
+    if (error) tell(describeProblem(error));
     tell(`The run has not ended. To continue: muster resume ${run_id}`);
     const cause = problem('cancelled', 'This command was ended before the run was.', { retryable: true });
-    if (json) printJson({ run_id, status: 'interrupted', answer, error: cause, chat_id });
+    if (json) printJson({ run_id, status: 'interrupted', answer, error: error ?? cause, chat_id });
     return EXIT.failed;
   }
   for (const line of usageLines(state)) tell(line);

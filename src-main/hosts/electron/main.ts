@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Menu, app, dialog, nativeTheme, protocol, safeStorage, session } from 'electron';
-import { createEngine } from '../../engine/engine';
+import { keepEngine } from '../../engine/keeper';
 import { type Transport, apiOver } from '../../protocol/api';
 import { describeProblem, toProblem } from '../../protocol/problem';
 import { dataFolder } from '../home';
@@ -46,7 +46,7 @@ async function start(): Promise<void> {
   ]);
 
   const secretStore = keyring(join(home, 'secrets.json'), safeStorage);
-  const [engine] = await Promise.all([createEngine({ home, buildFolder, secretStore }), app.whenReady()]);
+  const [engine] = await Promise.all([keepEngine({ home, buildFolder, secretStore }), app.whenReady()]);
   app.once('will-quit', (event) => {
     event.preventDefault();
     void engine.close().finally(() => app.exit());
@@ -54,7 +54,8 @@ async function start(): Promise<void> {
   app.on('window-all-closed', () => app.quit());
 
   const pageUrl = (!app.isPackaged && process.env.ELECTRON_RENDERER_URL) || APP_URL;
-  await applyTheme(engine);
+  // If the settings cannot be read, the window opens all the same, and says why.
+  await applyTheme(engine).catch(() => undefined);
   prepareSession(session.defaultSession, pageFolder(buildFolder), pageUrl);
   Menu.setApplicationMenu(applicationMenu(home));
   const window = createWindow(join(buildFolder, '..', 'preload', 'preload.cjs'), pageUrl);

@@ -1,9 +1,5 @@
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { DatabaseSync } from '@photostructure/sqlite';
-import { describe, expect, test } from 'vitest';
-import { createEngine } from '../../src-main/engine/engine';
-import { BUILD, bench, isAlive, tempFolder } from '../support/engine-bench';
+import { expect, test } from 'vitest';
+import { bench, isAlive } from '../support/engine-bench';
 import { ask, gate, hang } from '../support/scripted-model';
 
 const PAIR = { agents: ['pm', 'worker'], edges: ['pm>worker'] };
@@ -112,45 +108,4 @@ test("a second host hears of another's run, cannot take it, and passes Stop to i
   await other.api.call('run.stop', { run_id });
   expect((await team.finish(run_id)).status).toBe('cancelled');
   await expect.poll(() => heard.at(-1)).toBe('cancelled');
-});
-
-test('a journal that refuses a write ends the run with the cause, and the run resumes once it is mended', async () => {
-  const blocked = gate();
-  const team = await bench({ agents: ['pm'] }, () => blocked.opened.then(() => 'Hi'));
-  const run_id = await team.start();
-  await expect.poll(() => team.model.calls).toHaveLength(1);
-  const sqlite = new DatabaseSync(join(team.home, 'journal.sqlite'), { timeout: 5000 });
-  sqlite.exec(
-    "CREATE TRIGGER full BEFORE INSERT ON events BEGIN SELECT RAISE(ABORT, 'database or disk is full'); END",
-  );
-  blocked.open();
-  await expect
-    .poll(() => team.api.call('run.get', { run_id }))
-    .toMatchObject({
-      status: 'interrupted',
-      error: { code: 'journal_failed', message: expect.stringContaining('disk is full') },
-    });
-  sqlite.exec('DROP TRIGGER full');
-  sqlite.close();
-  await team.api.call('run.resume', { run_id });
-  expect((await team.finish(run_id)).answer).toBe('Hi');
-});
-
-describe('a data folder is refused, and left as it is', () => {
-  test.each([
-    ['a newer version wrote it', 'data_too_new'],
-    ['its journal is damaged', 'journal_failed'],
-  ])('where %s', async (_, code) => {
-    const home = tempFolder();
-    const file = join(home, 'journal.sqlite');
-    if (code === 'journal_failed') writeFileSync(file, 'not a database '.repeat(100));
-    else {
-      const sqlite = new DatabaseSync(file);
-      sqlite.exec('PRAGMA user_version = 999');
-      sqlite.close();
-    }
-    const before = readFileSync(file);
-    await expect(createEngine({ home, buildFolder: BUILD })).rejects.toMatchObject({ problem: { code } });
-    expect(readFileSync(file)).toEqual(before);
-  });
 });

@@ -1,0 +1,190 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { EventBody, type RunEvent } from '../protocol/events';
+import { fail, toProblem } from '../protocol/problem';
+import { RunState } from '../protocol/run-state';
+import type { RepairReport } from '../protocol/storage';
+import { finishClosing } from './closing';
+import { Database, requireKnownFormat } from './database';
+import { unreclaimed } from './deletion';
+import { guarded, storageError } from './faults';
+import { backupsIn, journalFiles, journalIn, lockFolder, wasMade } from './folder';
+import { Wreck } from './salvage';
+import { MIGRATIONS, NEXT_CHANGE } from './schema';
+import { backupOfFormat } from './upgrade';
+
+/** Gives the events that end a run where it stands. */
+export type EndRun = (state: RunState) => RunEvent[];
+
+type Counts = Record<'whole' | 'cut' | 'lost', number>;
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+const EVENT_TYPES = new Set<string>(EventBody.options.map(({ shape }) => shape.type.value));
+
+/** Folds a run's events up to the first that is missing or makes no sense. It asks no more of one than a view does. */
+function soundPrefix(database: Database, run: number): RunState | undefined {
+  const rows = database.all<{ seq: number; at: number; body: string }>(
+    'SELECT seq, at, body FROM events WHERE run = ? ORDER BY seq',
+    run,
+  );
+  const events: RunEvent[] = [];
+  let state: RunState | undefined;
+  try {
+    for (const { seq, at, body } of rows) {
+      const event = { ...(JSON.parse(body) as EventBody), seq, at };
+      if (seq !== events.length + 1 || !EVENT_TYPES.has(event.type)) break;
+      if (state) state.apply(event);
+      else state = RunState.from([event]);
+      events.push(event);
+    }
+    return state;
+  } catch {
+    // The event that failed may have been half applied.
+    return events.length > 0 ? RunState.from(events) : undefined;
+  }
+}
+
+/** A run's row follows from its events, all but its id. The first request has that, unless it is a copy. */
+function relist(database: Database, id: number, { start, root }: RunState): void {
+  const own = start.fork ? undefined : root?.request.conversation_id;
+  const isFree = own !== undefined && !database.get('SELECT 1 FROM runs WHERE run_id = ?', own);
+  database.run(
+    `INSERT INTO runs (id, run_id, chat_id, team_path, team_name, receiver, status, started_at, last_seq, change)
+     VALUES (?, ?, ?, ?, ?, ?, 'running', ?, 0, ${NEXT_CHANGE})`,
+    id,
+    isFree ? own : randomBytes(6).toString('hex'),
+    start.chat_id,
+    start.team_path,
+    start.team.name,
+    start.to,
+    start.at,
+  );
+}
+
+/** A run that may have gone further than its events show is ended: resuming it could repeat a side effect. */
+function mendRun(database: Database, id: number, outdated: boolean, endRun: EndRun): keyof Counts {
+  const listed = database.get<{ last_seq: number }>('SELECT last_seq FROM runs WHERE id = ?', id);
+  const state = soundPrefix(database, id);
+  database.run('DELETE FROM events WHERE run = ? AND seq > ?', id, state?.lastSeq ?? 0);
+  if (!state) {
+    database.run('DELETE FROM runs WHERE id = ?', id);
+    return 'lost';
+  }
+  const whole = state.finished !== undefined || (!outdated && listed?.last_seq === state.lastSeq);
+  for (const { seq, at, ...body } of whole ? [] : endRun(state))
+    database.run('INSERT INTO events VALUES (?, ?, ?, ?)', id, seq, at, JSON.stringify(body));
+  if (!listed) relist(database, id, state);
+  database.run(
+    'UPDATE runs SET status = coalesce(?, status), ended_at = ?, last_seq = ?, owner = NULL WHERE id = ?',
+    state.finished?.status ?? null,
+    state.finished?.at ?? null,
+    state.lastSeq,
+    id,
+  );
+  for (const { approval_id } of state.openApprovals())
+    database.run('INSERT OR IGNORE INTO approvals VALUES (?, ?, ?)', approval_id, id, state.start.at);
+  return whole ? 'whole' : 'cut';
+}
+
+function rebuild(
+  file: string,
+  wreck: Wreck | undefined,
+  outdated: boolean,
+  endRun: EndRun,
+): { counts: Counts; allRead: boolean } {
+  const database = Database.connect(file);
+  try {
+    database.exec('PRAGMA foreign_keys = OFF');
+    database.migrate(wreck?.version);
+    wreck?.copyInto(database);
+    database.migrate();
+    const counts: Counts = { whole: 0, cut: 0, lost: 0 };
+    const garbled = database
+      .all<{ key: string; value: string }>('SELECT * FROM settings')
+      .filter(({ value }) => !isJson(value));
+    const mend = (): void => {
+      for (const { key } of garbled) database.run('DELETE FROM settings WHERE key = ?', key);
+      for (const run of unreclaimed(database)) database.run('DELETE FROM events WHERE run = ?', run);
+      const ids = "SELECT id FROM runs UNION SELECT run FROM events WHERE typeof(run) = 'integer'";
+      for (const { id } of database.all<{ id: number }>(ids))
+        counts[mendRun(database, id, outdated, endRun)] += 1;
+      database.exec('DELETE FROM commands; DELETE FROM deleted_runs');
+      database.run('DELETE FROM approvals WHERE run NOT IN (SELECT id FROM runs)');
+    };
+    database.transaction(mend, { synced: true });
+    database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+    return { counts, allRead: counts.cut + counts.lost + garbled.length === 0 };
+  } finally {
+    database.close();
+  }
+}
+
+function setAside(home: string): string | undefined {
+  const files = journalFiles(home).filter((file) => existsSync(file));
+  if (files.length === 0) return undefined;
+  const folder = join(backupsIn(home), `damaged-${new Date().toISOString().replaceAll(':', '-')}`);
+  mkdirSync(folder, { recursive: true });
+  for (const file of files) renameSync(file, join(folder, basename(file)));
+  return folder;
+}
+
+function openIfThere(file: string): Wreck | undefined {
+  const wreck = statSync(file, { throwIfNoEntry: false })?.size ? Wreck.open(file) : undefined;
+  if (wreck && wreck.version > 0) return wreck;
+  wreck?.close();
+  return undefined;
+}
+
+/** Builds a new journal as `draft`, from the present one or else from the latest backup. */
+function salvage(home: string, draft: string, endRun: EndRun): RepairReport {
+  const file = journalIn(home);
+  const own = openIfThere(file);
+  const backups = MIGRATIONS.map((_, version) => backupOfFormat(home, version));
+  const backup = own ? undefined : backups.findLast((one) => existsSync(one));
+  const wreck = own ?? (backup === undefined ? undefined : openIfThere(backup));
+  try {
+    requireKnownFormat(file, wreck?.version ?? 0);
+    const { counts, allRead } = rebuild(draft, wreck, !own, endRun);
+    if (allRead && own?.isIntact()) return { sound: true, whole: counts.whole };
+    return { sound: false, ...counts, backup: wreck && backup };
+  } finally {
+    wreck?.close();
+  }
+}
+
+/** Checks the journal, and if it is damaged, replaces it with all that can be read. For a worker thread. */
+export async function repair(home: string, endRun: EndRun): Promise<RepairReport> {
+  const file = journalIn(home);
+  if (!existsSync(file) && !wasMade(home)) return { sound: true, whole: 0 };
+  const draft = join(home, 'journal.draft');
+  const clear = (): void => ['', '-wal', '-shm'].forEach((ending) => rmSync(draft + ending, { force: true }));
+  const unlock = guarded(file, () => lockFolder(home, 'alone'));
+  try {
+    clear();
+    const report = salvage(home, draft, endRun);
+    if (report.sound) return report;
+    await finishClosing();
+    const set_aside = setAside(home);
+    renameSync(draft, file);
+    return { ...report, set_aside };
+  } catch (error) {
+    if (toProblem(error).code !== 'disk_full') throw storageError(error, file);
+    return fail('disk_full', `There is no room for a repaired copy of ${file}.`, {
+      retryable: true,
+      hint: 'It has not been changed. Free as much disk space as it takes up, and try again.',
+    });
+  } finally {
+    await finishClosing();
+    clear();
+    unlock();
+  }
+}
