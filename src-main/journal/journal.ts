@@ -244,8 +244,6 @@ export class Journal {
     return this.database.all<RunRow>(`${SUMMARY} ${clauses}`, ...values).map(({ owner, fork, ...row }) => ({
       ...row,
       ...(fork !== null && { forked_from: JSON.parse(fork) as RunSummary['forked_from'] }),
-      status: row.status === 'running' && !this.claims.isAlive(owner) ? 'interrupted' : row.status,
-      error: row.error === null ? null : (JSON.parse(row.error) as RunSummary['error']),
       status: row.status === 'running' && !this.isHeld(row.run_id, owner) ? 'interrupted' : row.status,
       error: row.error === null ? null : this.database.parse<RunSummary['error']>(row.error),
     }));
