@@ -112,6 +112,7 @@ test('a team is drawn, run, stopped, exported, and found again after a restart',
     await asked.getByText('Researcher').click();
     await expect(asked).toContainText(FACTS);
     await rows(page, 'DELEGATE_TASK', 'Editor').click();
+    await showTab(page, 'HIACP');
     expect(JSON.parse(await field(page, 'Detail').locator('pre').innerText())).toMatchObject({
       protocol_version: '1.0',
       sender_id: 'pm',

@@ -118,7 +118,10 @@ test('a 20,000-token result is shortened for a 4,096-token context, and the task
     shortened: expect.stringContaining('shortened'),
   });
   expect(run.messages.some(({ content }) => content.result === long)).toBe(true);
-  expect(shortenedTexts(run.state.root!, String)).toEqual([{ source: 'The answer of worker', text: long }]);
+  const prompt = team.callsOf('lead').at(-1)!.body.messages;
+  expect(shortenedTexts(run.state.root!, prompt, String)).toEqual([
+    { source: 'The answer of worker', text: long },
+  ]);
 });
 
 test('calls to one server queue across agents, and the trace shows who waits', async () => {

@@ -1,6 +1,6 @@
 // What a task's model was not shown in full. The journal has each text whole, in the step or message that brought it.
 import { asText, parametersOf } from './hiacp';
-import { PromptLog } from './prompt-log';
+import type { ChatMessage } from './model';
 import type { Step, Task } from './run-state';
 
 /** However much is cut, a text keeps at least this much of its start. */
@@ -30,11 +30,12 @@ function formsOf(result: unknown): string[] {
 }
 
 /** The texts of which the task's latest prompt has the start, but not the whole. */
-export function shortenedTexts(task: Task, nameOf: (agentId: string) => string): FullText[] {
+export function shortenedTexts(
+  task: Task,
+  prompt: ChatMessage[],
+  nameOf: (agentId: string) => string,
+): FullText[] {
   const calls = modelStepsOf(task);
-  const log = new PromptLog();
-  const prompts = calls.map(({ input }) => (input?.kind === 'model' ? log.read(input).messages : []));
-  const prompt = prompts.at(-1) ?? [];
   const has = (text: string): boolean => prompt.some(({ content }) => content.includes(text));
 
   const { task: asked, context } = parametersOf(task.request);

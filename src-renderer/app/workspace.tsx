@@ -1,5 +1,5 @@
 import type { RunSummary } from '@protocol/events';
-import { Bug, ChevronDown, ChevronUp } from 'lucide-react';
+import { Bug, ChevronDown, ChevronUp, Maximize2, Minimize2 } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { type ComponentType, type ReactElement, type ReactNode, useEffect } from 'react';
 import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
@@ -14,6 +14,7 @@ import { Notes } from '../features/notes/notes';
 import { Palette } from '../features/palette/palette';
 import { Registry } from '../features/registry/registry';
 import { Library } from '../features/skills/library';
+import { Scrubber } from '../features/timeline/scrubber';
 import { Timeline } from '../features/timeline/timeline';
 import { useShownRun } from '../state/chat';
 import { type PickedRow, type SidebarTab, type TraceTab, useSelection } from '../state/selection';
@@ -67,14 +68,21 @@ interface TabbedProps<Id> {
   tabs: TabList<Id>;
   value: Id;
   onChange: (id: Id) => void;
+  className?: string;
   /** For the right end of the bar. */
   children?: ReactNode;
 }
 
-function Tabbed<Id extends string>({ tabs, value, onChange, children }: TabbedProps<Id>): ReactElement {
+function Tabbed<Id extends string>({
+  tabs,
+  value,
+  onChange,
+  className = '',
+  children,
+}: TabbedProps<Id>): ReactElement {
   return (
     <Tabs.Root
-      className="pane"
+      className={`pane ${className}`}
       value={value}
       onValueChange={(chosen) => onChange(tabs.find(([id]) => id === chosen)?.[0] ?? value)}
     >
@@ -111,13 +119,14 @@ function Sidebar(): ReactElement {
 function TracePanel(): ReactElement {
   const tab = useSelection(({ traceTab }) => traceTab);
   const open = useSelection(({ traceOpen }) => traceOpen);
+  const maximised = useSelection(({ traceMaximised }) => traceMaximised);
   const run = useShownRun();
   const panel = usePanelRef();
   useEffect(() => (open ? panel.current?.expand() : panel.current?.collapse()), [open, panel]);
   return (
     <Panel
       panelRef={panel}
-      defaultSize={250}
+      defaultSize={266}
       minSize={140}
       collapsible
       collapsedSize={BAR_PX}
@@ -127,18 +136,23 @@ function TracePanel(): ReactElement {
       }
     >
       <Tabbed
+        className="trace-pane"
         tabs={TRACE_TABS}
         value={tab}
         onChange={(traceTab) => useSelection.setState({ traceTab, traceOpen: true })}
       >
-        {run && tab !== 'registry' && (
-          <span className="shown-run faint clip">Run: {oneLine(run.prompt)}</span>
-        )}
+        {run && tab === 'timeline' && <Scrubber key={run.run_id} run={run} />}
+        {run && tab === 'notes' && <span className="shown-run faint clip">Run: {oneLine(run.prompt)}</span>}
         {run && tab === 'timeline' && RUN_ACTIONS.map((Action, at) => <Action key={at} run={run} />)}
+        <IconButton
+          label={maximised ? 'Restore panel' : 'Maximise panel'}
+          Icon={maximised ? Minimize2 : Maximize2}
+          onClick={() => useSelection.setState({ traceMaximised: !maximised, traceOpen: true })}
+        />
         <IconButton
           label={open ? 'Hide panel' : 'Show panel'}
           Icon={open ? ChevronDown : ChevronUp}
-          onClick={() => useSelection.setState({ traceOpen: !open })}
+          onClick={() => useSelection.setState({ traceOpen: !open, traceMaximised: false })}
         />
       </Tabbed>
     </Panel>
@@ -146,8 +160,9 @@ function TracePanel(): ReactElement {
 }
 
 export function Workspace(): ReactElement {
+  const maximised = useSelection(({ traceMaximised }) => traceMaximised);
   return (
-    <Group>
+    <Group className={maximised ? 'maximised' : undefined}>
       <Panel minSize={480}>
         <Group orientation="vertical">
           <Panel minSize={200}>

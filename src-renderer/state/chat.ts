@@ -5,7 +5,7 @@ import { create } from 'zustand';
 import { api } from '../bridge/api';
 import { breakpoints } from './breakpoints';
 import { catchUp, forgetRuns } from './runs';
-import { showDialog, useSelection } from './selection';
+import { chooseRun, showDialog, useSelection } from './selection';
 import { changeSettings } from './settings';
 import { syncTeam, teamPath, useTeam } from './team';
 import { toast } from './toasts';
@@ -86,7 +86,7 @@ export async function reloadChat(): Promise<void> {
 
 export async function openChat(chatId: string | null): Promise<void> {
   useChat.setState({ chatId, runs: [], loading: chatId !== null, problem: null, to: null });
-  useSelection.setState({ runId: null });
+  chooseRun(null);
   forgetRuns();
   void changeSettings({ last_chat: chatId });
   await reloadChat();
@@ -147,7 +147,7 @@ async function startRun(prompt: string, to: string | undefined, chatId: string |
   });
   if (teamPath() !== team_path || useChat.getState().chatId !== chatId) return;
   useChat.setState({ chatId: run.chat_id });
-  useSelection.setState({ runId: null });
+  chooseRun(null);
   keepRuns([run]);
   void changeSettings({ last_chat: run.chat_id });
   // A first run's notices came before its chat had an id.

@@ -1,6 +1,7 @@
 import { api, desktop, onReconnect } from '../bridge/api';
 import { keepDraft, reloadChat, takeRun } from './chat';
-import { takeDeltas } from './runs';
+import { followReplay } from './replay';
+import { followPicks, takeDeltas } from './runs';
 import { connectLibrary } from './skills';
 import { loadSettings } from './settings';
 import { secureEdits, syncTeam, useTeam } from './team';
@@ -34,5 +35,7 @@ export function connectStores(): void {
     keepDraft();
   });
   connectLibrary();
+  followPicks();
+  followReplay();
   void restoreTeam();
 }

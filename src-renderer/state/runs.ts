@@ -1,62 +1,63 @@
-// The runs on show, each folded from its events and kept up with the journal.
-import type { Delta, EventOf, RunEvent } from '@protocol/events';
-import { type Problem, toProblem } from '@protocol/problem';
-import { RunState } from '@protocol/run-state';
+// The runs on show, each kept up with the journal.
+import type { Delta, EventOf } from '@protocol/events';
+import { toProblem } from '@protocol/problem';
 import { useEffect } from 'react';
 import { create } from 'zustand';
 import { api } from '../bridge/api';
 import { coalesce } from '../bridge/coalesce';
-import { applyDeltas, dropAllStreams, dropStream } from './streams';
-
-/** `state` and `events` grow in place. The view around them is new at each change, and so is their version. */
-export interface RunView {
-  state?: RunState;
-  events: RunEvent[];
-  problem?: Problem;
-}
+import { LOADING, type RunView, isPartial, readView } from './excerpt';
+import { useSelection } from './selection';
+import { applyDeltas, dropAllStreams, dropStreams } from './streams';
 
 type MessageListener = (runId: string, event: EventOf<'message'>) => void;
 
 /** A message sent longer than this before its run came on show is history, and is not drawn on its way. */
 const LIVE_MS = 3000;
-const LOADING: RunView = { events: [] };
+/** The more events a read brought, the longer the pause before the next, so that a flood leaves time for typing. */
+const PAUSE = { msPerEvent: 4, mostMs: 250 };
 
 const useRuns = create(() => ({ views: new Map<string, RunView>() }));
 const followers = new Map<string, Record<'readEvents' | 'readStreams', () => Promise<void>>>();
 const messageListeners = new Set<MessageListener>();
 
+/** Has the canvas draw a message on its way. */
+export function showMessage(runId: string, event: EventOf<'message'>): void {
+  for (const listener of messageListeners) listener(runId, event);
+}
+
 function follow(run_id: string): void {
-  const events: RunEvent[] = [];
   const liveFrom = Date.now() - LIVE_MS;
-  let state: RunState | undefined;
+  let view = LOADING;
 
-  function publish(problem?: Problem): void {
-    if (followers.get(run_id) !== follower) return;
-    useRuns.setState(({ views }) => ({ views: new Map(views).set(run_id, { state, events, problem }) }));
-  }
-
-  function take(event: RunEvent): void {
-    if (event.type === 'run_started') state = new RunState(event);
-    else state?.apply(event);
-    events.push(event);
-    if (event.type === 'step_finished') dropStream({ run_id, ...event });
-    if (event.type === 'message' && event.at > liveFrom) {
-      for (const listener of messageListeners) listener(run_id, event);
-    }
+  function publish(next: RunView): void {
+    if (followers.get(run_id) !== follower || next === view) return;
+    const seen = view.totals?.events ?? 0;
+    view = next;
+    useRuns.setState(({ views }) => ({ views: new Map(views).set(run_id, next) }));
+    // In a whole run, a stream without a step is only ahead of its event.
+    dropStreams(run_id, ({ task_id, step_id }) => {
+      const step = next.state?.tasks.get(task_id)?.steps.get(step_id);
+      return step ? step.outcome !== undefined : isPartial(next);
+    });
+    if (useSelection.getState().replay) return;
+    for (const event of next.events)
+      if (event.type === 'message' && event.seq > seen && event.at > liveFrom) showMessage(run_id, event);
   }
 
   const follower = {
     readEvents: coalesce(async () => {
-      try {
-        for (;;) {
-          const page = await api.call('run.events', { run_id, after: events.at(-1)?.seq ?? 0 });
-          if (page.length === 0) return;
-          page.forEach(take);
-          publish();
-        }
-      } catch (error) {
-        publish(toProblem(error));
-      }
+      const { picked } = useSelection.getState();
+      const seen = view.totals?.events;
+      const pin = picked?.runId === run_id ? picked.seq : undefined;
+      publish(
+        await readView({ run_id, pin }, view).catch((error: unknown) => ({
+          ...view,
+          problem: toProblem(error),
+        })),
+      );
+      const arrived = seen === undefined ? 0 : (view.totals?.events ?? 0) - seen;
+      const pause = Math.min(PAUSE.mostMs, arrived * PAUSE.msPerEvent);
+      if (pause > 0) await new Promise((resolve) => setTimeout(resolve, pause));
     }),
     // Missed text is no loss: the whole reply comes with its step's last event.
     readStreams: coalesce(async () => {
@@ -70,6 +71,14 @@ function follow(run_id: string): void {
 
 export function catchUp(runId: string): void {
   void followers.get(runId)?.readEvents();
+}
+
+/** A long run's view must take in the row that is picked, for the chat and the canvas to mark it. */
+export function followPicks(): void {
+  useSelection.subscribe(({ picked }, before) => {
+    const view = picked && picked !== before.picked && useRuns.getState().views.get(picked.runId);
+    if (picked && view && isPartial(view)) catchUp(picked.runId);
+  });
 }
 
 export function takeDeltas(deltas: Delta[]): void {

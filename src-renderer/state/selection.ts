@@ -55,14 +55,30 @@ export function select(selected: Selected | null): void {
   }));
 }
 
+/** Null follows the chat's newest run. What was picked or replayed in another run is let go. */
+export function chooseRun(runId: string | null): void {
+  const inRun = (moment: Moment | null): Moment | null => (moment?.runId === runId ? moment : null);
+  useSelection.setState(({ picked, replay }) => ({ runId, picked: inRun(picked), replay: inRun(replay) }));
+}
+
 export function showTrace(runId: string): void {
-  useSelection.setState({ runId, traceTab: 'timeline', traceOpen: true });
+  chooseRun(runId);
+  useSelection.setState({ traceTab: 'timeline', traceOpen: true });
+}
+
+/** The timeline stays with that run. In a replay, the canvas goes to the row too. */
+export function pick(picked: Moment): void {
+  useSelection.setState(({ replay }) => ({ runId: picked.runId, picked, replay: replay && picked }));
+}
+
+export function unpick(): void {
+  useSelection.setState({ picked: null });
 }
 
 /** Opens the timeline at the row that an event of a run in the open chat belongs to. */
 export function showMoment(picked: Moment): void {
   showTrace(picked.runId);
-  useSelection.setState({ picked });
+  pick(picked);
 }
 
 export function showDialog(dialog: Selection['dialog']): void {

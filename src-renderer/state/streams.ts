@@ -27,8 +27,12 @@ export function applyDeltas(deltas: Delta[]): Set<string> {
 }
 
 /** Once a step's reply is stored, its stream is no longer read. */
-export function dropStream(step: StepKey): void {
-  useStreams.getState().streams.delete(keyOf(step));
+export function dropStreams(runId: string, isOver: (step: StepKey) => boolean): void {
+  const { streams } = useStreams.getState();
+  for (const key of streams.keys()) {
+    const [run_id, task_id, step_id]: [string, string, string] = JSON.parse(key);
+    if (run_id === runId && isOver({ run_id, task_id, step_id })) streams.delete(key);
+  }
 }
 
 export function dropAllStreams(): void {

@@ -24,6 +24,7 @@ import './canvas.css';
 import { HeldTraffic } from './held-traffic';
 import { EDGE_TYPES, type FlowEdge, PassingLine } from './lines';
 import { type FlowNode, NODE_TYPES } from './nodes';
+import { ReplayNote } from './replay-note';
 import { Traffic } from './traffic';
 import { useScene } from './use-scene';
 import { MIN_ZOOM, ViewControls } from './view-controls';
@@ -41,8 +42,8 @@ function onEdgesChange(changes: EdgeChangeset<FlowEdge>): void {
 
 /** React Flow's own delete key works anywhere in the window, which makes it too easy to hit. */
 function onKeyDown({ key }: KeyboardEvent): void {
-  const { selected } = useSelection.getState();
-  if (selected && (key === 'Delete' || key === 'Backspace')) deleteSelected(selected);
+  const { selected, replay } = useSelection.getState();
+  if (selected && !replay && (key === 'Delete' || key === 'Backspace')) deleteSelected(selected);
 }
 
 function onDragOver(event: DragEvent): void {
@@ -53,8 +54,9 @@ function Flow(): ReactElement {
   const flow = useReactFlow();
   const [dragged, setDragged] = useState<{ id: string; position: Point }>();
   const scene = useScene(dragged);
-  const { runId, nodes, edges, boxes, lines, passing } = scene;
-  const agentCount = useTeam(({ team }) => team.agents.length);
+  const { runId, nodes, edges, boxes, lines, passing, replay } = scene;
+  const editedCount = useTeam(({ team }) => team.agents.length);
+  const agentCount = replay?.team.agents.length ?? editedCount;
 
   function onNodesChange(changes: NodeChangeset<FlowNode>): void {
     for (const { id, selected } of changes.getByType('select'))
@@ -79,6 +81,10 @@ function Flow(): ReactElement {
     <ReactFlow<FlowNode, FlowEdge>
       aria-label="Canvas"
       className="canvas"
+      data-replay={replay !== undefined}
+      nodesDraggable={!replay}
+      nodesConnectable={!replay}
+      elementsSelectable={!replay}
       tabIndex={-1}
       nodes={nodes}
       edges={edges}
@@ -91,7 +97,7 @@ function Flow(): ReactElement {
         freeKinds(useTeam.getState().team, source, target).length > 0
       }
       onKeyDown={onKeyDown}
-      onDragOver={onDragOver}
+      onDragOver={replay ? undefined : onDragOver}
       onDrop={onDrop}
       deleteKeyCode={null}
       selectionKeyCode={null}
@@ -112,7 +118,8 @@ function Flow(): ReactElement {
         <Traffic runId={runId} lines={lines} boxes={boxes} />
       </ViewportPortal>
       {agentCount > 0 && <ViewControls scene={scene} />}
-      {agentCount > 1 && edges.length === 0 && (
+      {replay && <ReplayNote replay={replay} />}
+      {!replay && agentCount > 1 && edges.length === 0 && (
         <Panel position="bottom-center" className="canvas-hint">
           Drag an agent's dot to a teammate to wire them.
         </Panel>

@@ -2,7 +2,17 @@ import { isSuccess, textOf } from '@protocol/hiacp';
 import type { AgentStatus } from '@protocol/registry';
 import { type Agent, nameOf, skillsOf } from '@protocol/team';
 import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
-import { Crown, Layers, type LucideIcon, Plus, Radar, Rss, TriangleAlert, Workflow } from 'lucide-react';
+import {
+  Crown,
+  History,
+  Layers,
+  type LucideIcon,
+  Plus,
+  Radar,
+  Rss,
+  TriangleAlert,
+  Workflow,
+} from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Activity } from '../../state/activity';
 import { useSelection } from '../../state/selection';
@@ -10,7 +20,7 @@ import { useTaskStream } from '../../state/streams';
 import { TaskStatus } from '../../state/task-status';
 import { Avatar, useLook } from '../../ui/agent';
 import { Tip } from '../../ui/button';
-import { ABILITY_LOOKS } from '../../ui/patterns';
+import { ABILITY_LOOKS, type Look } from '../../ui/patterns';
 import { PROCESS_LOOKS } from '../../ui/phase';
 import { iconOfSkill } from '../../ui/skill';
 import { toned } from '../../ui/tone';
@@ -23,12 +33,17 @@ type NodeData = {
   agent: Agent;
   runId: string;
   work?: Work;
+  /** The timeline's selected row concerns it. */
+  picked?: boolean;
+  /** It is shown as it was, so its process of today is beside the point. */
+  replayed?: boolean;
   lead?: boolean;
   process?: AgentStatus;
   issues?: string[];
 };
 export type FlowNode = Node<NodeData, keyof typeof NODE_TYPES>;
 
+const REPLAYED: Look = { label: 'Replay', Icon: History, tone: 'slate' };
 const TAIL_CHARS = 240;
 const MOST_SKILL_MARKS = 5;
 
@@ -92,12 +107,18 @@ function SkillMarks({ agent }: { agent: Agent }): ReactElement | null {
 
 function AgentNode({ data }: NodeProps<Node<NodeData>>): ReactElement {
   const { agent, work, lead, issues = [] } = data;
-  const process = PROCESS_LOOKS[data.process ?? 'offline'];
+  const process = data.replayed ? REPLAYED : PROCESS_LOOKS[data.process ?? 'offline'];
   const replicas = agent.replicas ?? 1;
   const { tone } = useLook(agent);
   const skillDrop = useSkillDrop(agent.id);
   return (
-    <div className="node" data-phase={work?.phase} style={toned(tone)} {...skillDrop}>
+    <div
+      className="node"
+      data-phase={work?.phase}
+      data-picked={data.picked}
+      style={toned(tone)}
+      {...(data.replayed ? {} : skillDrop)}
+    >
       <header className="row">
         <Avatar agent={agent} large />
         <div className="grow">
@@ -144,7 +165,7 @@ function AgentNode({ data }: NodeProps<Node<NodeData>>): ReactElement {
 function HelperNode({ data }: NodeProps<Node<NodeData>>): ReactElement {
   const { agent } = data;
   return (
-    <div className="guest helper row" style={toned(useLook(agent).tone)}>
+    <div className="guest helper row" data-picked={data.picked} style={toned(useLook(agent).tone)}>
       <Avatar agent={agent} />
       <div className="grow">
         <h3 className="clip">{nameOf(agent)}</h3>
@@ -154,9 +175,9 @@ function HelperNode({ data }: NodeProps<Node<NodeData>>): ReactElement {
   );
 }
 
-function UserNode({ data: { agent } }: NodeProps<Node<NodeData>>): ReactElement {
+function UserNode({ data: { agent, picked } }: NodeProps<Node<NodeData>>): ReactElement {
   return (
-    <div className="guest you row">
+    <div className="guest you row" data-picked={picked}>
       <Avatar agent={agent} />
       <h3>{nameOf(agent)}</h3>
     </div>

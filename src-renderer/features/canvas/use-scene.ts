@@ -5,7 +5,9 @@ import { checkTeam } from '@protocol/team-check';
 import { useMemo } from 'react';
 import { useShownRun } from '../../state/chat';
 import { type Box, type Point, boxOf, placeAgents } from '../../state/layout';
+import { pickedIn } from '../../state/picked';
 import { useRegistry } from '../../state/registry';
+import { type Replay, useReplay } from '../../state/replay';
 import { useRun } from '../../state/runs';
 import { useSelection } from '../../state/selection';
 import { useTeam } from '../../state/team';
@@ -23,6 +25,8 @@ export interface Scene {
   lines: (Line | undefined)[];
   /** Open requests that follow no edge. */
   passing: Map<string, Line>;
+  /** Set while it shows a moment of a run, with the team as it was then. Nothing can be edited. */
+  replay?: Replay;
 }
 
 /** Sizes are fixed, so React Flow is told them and need not measure. */
@@ -32,13 +36,20 @@ function framed({ x, y, width, height }: Box): Pick<FlowNode, 'position' | 'widt
 
 /** `dragged` is the agent under the pointer, whose place the team learns only when it is dropped. */
 export function useScene(dragged: { id: string; position: Point } | undefined): Scene {
-  const team = useTeam((store) => store.team);
+  const replay = useReplay();
+  const edited = useTeam((store) => store.team);
+  const team = replay?.team ?? edited;
   const selected = useSelection((store) => store.selected);
   const registry = useRegistry().value;
   const summary = useShownRun();
-  const { state: run } = useRun(summary?.run_id);
+  const present = useRun(summary?.run_id);
+  const view = replay ?? present;
+  const run = view.state;
+  const pickedSeq = useSelection((store) => store.picked?.seq);
+  const picked = pickedIn(view, replay?.seq ?? pickedSeq);
+  const status = replay ? (run?.finished?.status ?? 'running') : summary?.status;
   const runId = summary?.run_id ?? '';
-  const running = summary?.status === 'running';
+  const running = status === 'running';
 
   const placed = useMemo(() => placeAgents(team), [team]);
   const issues = useMemo(() => checkTeam(team), [team]);
@@ -52,7 +63,7 @@ export function useScene(dragged: { id: string; position: Point } | undefined): 
   );
 
   const guests = placeGuests(agents, team.lead, run, running);
-  const work = workOf(run, summary?.status);
+  const work = workOf(run, status);
   const boxes = new Map([
     ...agents.map((agent) => [agent.id, boxOf(agent)] as const),
     ...guests.map(({ agent, box }) => [agent.id, box] as const),
@@ -62,8 +73,8 @@ export function useScene(dragged: { id: string; position: Point } | undefined): 
   const passing = new Map<string, Line>();
   // The first request stays, to tie the user to whom they spoke.
   const shown = run?.root ? [run.root, ...(running ? run.openTasks : [])] : [];
-  for (const { request, agentId: to, via } of shown) {
-    const from = request.sender_id;
+  const routes = shown.map(({ request, agentId: to, via }) => ({ from: request.sender_id, to, via }));
+  for (const { from, to, via } of [...routes, ...(picked?.route ? [picked.route] : [])]) {
     const [line, start, end] = [lineFor(lines, from, to, via), boxes.get(from), boxes.get(to)];
     if (line) busy.set(line, via);
     else if (start && end)
@@ -83,6 +94,8 @@ export function useScene(dragged: { id: string; position: Point } | undefined): 
         agent,
         runId,
         work: work.get(id),
+        picked: picked?.agents.includes(id),
+        replayed: replay !== undefined,
         lead: id === team.lead,
         process: (entries.find(({ status }) => status === 'online') ?? entries[0])?.status,
         issues: issues.filter(({ agent_id }) => agent_id === id).map(({ message }) => message),
@@ -96,7 +109,7 @@ export function useScene(dragged: { id: string; position: Point } | undefined): 
     draggable: false,
     selectable: false,
     focusable: false,
-    data: { agent, runId, work: work.get(agent.id) },
+    data: { agent, runId, work: work.get(agent.id), picked: picked?.agents.includes(agent.id) },
   }));
 
   const names = new Map(agents.map((agent) => [agent.id, nameOf(agent)]));
@@ -114,5 +127,5 @@ export function useScene(dragged: { id: string; position: Point } | undefined): 
     };
   });
 
-  return { runId, nodes: [...agentNodes, ...guestNodes], edges, boxes, lines, passing };
+  return { runId, nodes: [...agentNodes, ...guestNodes], edges, boxes, lines, passing, replay };
 }

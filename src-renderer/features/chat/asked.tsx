@@ -3,7 +3,7 @@ import type { RunSummary } from '@protocol/events';
 import { USER, isSuccess, textOf } from '@protocol/hiacp';
 import type { RunState, Task } from '@protocol/run-state';
 import { ChevronRight } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, use, useState } from 'react';
 import { activityOf } from '../../state/activity';
 import { ByHand } from '../../state/by-hand';
 import { useTaskStream } from '../../state/streams';
@@ -13,6 +13,7 @@ import { oneLine } from '../../ui/format';
 import { Json, Markdown } from '../../ui/markdown';
 import { Chip, PATTERNS } from '../../ui/patterns';
 import { Callout } from '../../ui/states';
+import { PickedContext, ShowInTimeline, placeIn } from './linked';
 import { SkillCall, isSkillStep } from './skill-call';
 import { ShortenedMark, Workings } from './workings';
 
@@ -33,11 +34,12 @@ function Outcome({ runId, task }: { runId: string; task: Task }): ReactElement {
 function Ask({ run, state, task }: InRun & { task: Task }): ReactElement {
   const [open, setOpen] = useState(false);
   const activity = activityOf(state, task, run.status);
+  const isPicked = placeIn(task, use(PickedContext)) !== undefined;
   const isOverdue = task.timedOut && !task.reply;
   return (
     <li>
       <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-        <summary>
+        <summary data-picked={isPicked}>
           <ChevronRight className="chevron" />
           <AgentTag agent={agentIn(state, task.agentId)} />
           {task.via !== 'delegate' && task.via !== 'helper' && <Chip {...PATTERNS[task.via]} />}
@@ -56,6 +58,7 @@ function Ask({ run, state, task }: InRun & { task: Task }): ReactElement {
             <p className="ask-request plain-text">{textOf(task.request)}</p>
             <Workings runId={run.run_id} state={state} task={task} />
             <Outcome runId={run.run_id} task={task} />
+            <ShowInTimeline runId={run.run_id} seq={task.seq} />
           </div>
         )}
       </details>
@@ -75,7 +78,13 @@ export function Asked({ parent, ...inRun }: InRun & { parent: Task }): ReactElem
         'request' in one ? (
           <Ask key={one.id} {...inRun} task={one} />
         ) : (
-          <SkillCall key={one.id} step={one} task={parent} status={inRun.run.status} />
+          <SkillCall
+            key={one.id}
+            runId={inRun.run.run_id}
+            step={one}
+            task={parent}
+            status={inRun.run.status}
+          />
         ),
       )}
     </ul>

@@ -12,6 +12,7 @@ import { SkillIcon } from '../../ui/skill';
 import { CommandResult, SkillResult } from '../../ui/skill-result';
 import { Callout } from '../../ui/states';
 import { PreviewBody } from './approval';
+import { ShowInTimeline, useIsStepPicked } from './linked';
 
 export type SkillStep = Step & { input: ToolInput };
 
@@ -58,20 +59,23 @@ function gistOf({ input: { arguments: given }, approval }: SkillStep): string {
 }
 
 export function SkillCall({
+  runId,
   step,
   task,
   status,
 }: {
+  runId: string;
   step: SkillStep;
   task: Task;
   status: RunStatus;
 }): ReactElement {
   const [open, setOpen] = useState(false);
   const { input, outcome, approval } = step;
+  const isPicked = useIsStepPicked(task, step.id);
   return (
     <li className="skill-call">
       <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-        <summary>
+        <summary data-picked={isPicked}>
           <ChevronRight className="chevron" />
           <SkillIcon name={input.name} />
           <code className="clip">{input.name}</code>
@@ -86,6 +90,7 @@ export function SkillCall({
             {outcome?.kind === 'error' && outcome.problem.code !== 'denied' && (
               <Callout {...outcome.problem} />
             )}
+            <ShowInTimeline runId={runId} seq={step.seq} />
           </div>
         )}
       </details>

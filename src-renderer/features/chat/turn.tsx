@@ -1,11 +1,12 @@
 import type { RunEvent, RunSummary } from '@protocol/events';
 import { USER, isRequest, textOf } from '@protocol/hiacp';
 import type { RunState, Task } from '@protocol/run-state';
-import { usageOfRun } from '@protocol/usage';
+import type { RunTotals } from '@protocol/trace';
 import { Activity } from 'lucide-react';
 import { type ReactElement, memo } from 'react';
 import { activityOf } from '../../state/activity';
 import { ByHand } from '../../state/by-hand';
+import { usePicked } from '../../state/picked';
 import { catchUp, useRun } from '../../state/runs';
 import { showTrace } from '../../state/selection';
 import { useTaskStream } from '../../state/streams';
@@ -19,6 +20,7 @@ import { ApprovalCard } from './approval';
 import { Asked } from './asked';
 import { Attachments } from './attachments';
 import { Ending } from './ending';
+import { PartialNote, PickedContext, placeIn, useReveal } from './linked';
 import { Question } from './question';
 import { RunUsage } from './usage';
 import { VoteCard } from './vote';
@@ -55,26 +57,42 @@ function Aside({
   );
 }
 
-function Answer({ run, task }: { run: RunSummary; task: Task | undefined }): ReactElement | null {
+function Answer({
+  run,
+  task,
+  picked,
+}: {
+  run: RunSummary;
+  task: Task | undefined;
+  picked: boolean;
+}): ReactElement | null {
   const { text } = useTaskStream(run.run_id, task);
   const answer = run.answer ?? (run.status === 'running' ? text : '');
   if (!answer) return null;
   return (
-    <div className="answer">
+    <div className="answer" data-picked={picked}>
       <Markdown text={answer} />
     </div>
   );
 }
 
-function Totals({ run, state }: { run: RunSummary; state: RunState }): ReactElement {
+function Totals({
+  run,
+  state,
+  totals: { messages, usage },
+}: {
+  run: RunSummary;
+  state: RunState;
+  totals: RunTotals;
+}): ReactElement {
   const totals = [
     run.ended_at !== null && duration(run.ended_at - run.started_at),
-    counted(state.messageIds.size, 'message'),
+    counted(messages, 'message'),
   ];
   return (
     <footer className="turn-foot">
       <span className="faint clip">{totals.filter(Boolean).join(' · ')} ·</span>
-      <RunUsage state={state} usage={usageOfRun(state)} />
+      <RunUsage state={state} usage={usage} />
       <span className="grow" />
       {run.answer && <CopyButton label="Copy answer" text={() => run.answer ?? ''} />}
       <IconButton label="Show trace" Icon={Activity} onClick={() => showTrace(run.run_id)} />
@@ -84,8 +102,12 @@ function Totals({ run, state }: { run: RunSummary; state: RunState }): ReactElem
 
 /** One run: what the user said, who was asked, and the answer. */
 export const Turn = memo(function Turn({ run, isLast }: { run: RunSummary; isLast: boolean }): ReactElement {
-  const { state, events, problem } = useRun(run.run_id);
+  const view = useRun(run.run_id);
+  const { state, events, totals, problem } = view;
   const root = state?.root;
+  const picked = usePicked(run.run_id, view);
+  const place = placeIn(root, picked);
+  const turn = useReveal(picked);
   const speaker = root && speakerOf(root);
   const author = root?.reply?.sender_id ?? speaker?.agentId ?? run.to;
   const live = run.status === 'running';
@@ -93,10 +115,12 @@ export const Turn = memo(function Turn({ run, isLast }: { run: RunSummary; isLas
     run.status === 'completed' && state?.finished && root?.children.every(({ agentId }) => agentId === USER);
 
   return (
-    <article className="turn" data-status={run.status} aria-busy={live}>
-      <p className="bubble plain-text">{run.prompt}</p>
+    <article ref={turn} className="turn" data-status={run.status} aria-busy={live}>
+      <p className="bubble plain-text" data-picked={place === 'request'}>
+        {run.prompt}
+      </p>
       {state && (
-        <header className="row">
+        <header className="row" data-picked={place === 'work' || (place === 'reply' && !run.answer)}>
           <AgentTag agent={agentIn(state, run.to)} />
           {live && root && (
             <TaskStatus runId={run.run_id} task={root} {...activityOf(state, root, run.status)} />
@@ -110,7 +134,10 @@ export const Turn = memo(function Turn({ run, isLast }: { run: RunSummary; isLas
           <Button onClick={() => catchUp(run.run_id)}>Try again</Button>
         </Callout>
       )}
-      {state && root && <Asked run={run} state={state} parent={root} />}
+      <PartialNote runId={run.run_id} view={view} />
+      <PickedContext value={picked}>
+        {state && root && <Asked run={run} state={state} parent={root} />}
+      </PickedContext>
       {state &&
         events
           .filter(mayBeAside)
@@ -122,13 +149,15 @@ export const Turn = memo(function Turn({ run, isLast }: { run: RunSummary; isLas
         </div>
       )}
       {state && speaker && <Workings runId={run.run_id} state={state} task={speaker} />}
-      <Answer run={run} task={speaker} />
+      <Answer run={run} task={speaker} picked={place === 'reply'} />
       {state && <Attachments runId={run.run_id} state={state} />}
       {state?.openApprovals().map((approval) => (
         <ApprovalCard key={approval.approval_id} run={run} state={state} approval={approval} />
       ))}
       <Ending run={run} isLast={isLast} />
-      {state && (!live || state.outputTokens > 0) && <Totals run={run} state={state} />}
+      {state && totals && (!live || totals.usage.total.output_tokens > 0) && (
+        <Totals run={run} state={state} totals={totals} />
+      )}
     </article>
   );
 });

@@ -3,6 +3,7 @@ import type { RunState, Task } from '@protocol/run-state';
 import { type FullText, lossOf, modelStepsOf, shortenedTexts } from '@protocol/shortened';
 import { ChevronRight, Scissors } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { useCall } from '../../bridge/use-call';
 import { useTaskStream } from '../../state/streams';
 import { Button, CopyButton } from '../../ui/button';
 import { counted } from '../../ui/format';
@@ -37,14 +38,16 @@ function Thinking({ runId, task }: WorkingsProps): ReactElement | null {
   );
 }
 
-function Losses({ state, task, loss }: WorkingsProps & { loss: string }): ReactElement {
+function Losses({ runId, state, task, loss }: WorkingsProps & { loss: string }): ReactElement {
   const [shown, setShown] = useState<FullText>();
+  const seq = modelStepsOf(task).at(-1)?.seq ?? task.seq;
+  const prompt = useCall('trace.detail', { run_id: runId, seq }).value?.prompt?.messages ?? [];
   return (
     <div className="losses">
       <p>
         For {state.nameOf(task.agentId)}, {loss}. Raise the model’s context tokens to show it more.
       </p>
-      {shortenedTexts(task, (id) => state.nameOf(id)).map((full, at) => (
+      {shortenedTexts(task, prompt, (id) => state.nameOf(id)).map((full, at) => (
         <Button key={at} onClick={() => setShown(full)}>
           <span className="clip">{full.source}, in full</span>
         </Button>

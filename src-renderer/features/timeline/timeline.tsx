@@ -1,154 +1,135 @@
-import type { RunEvent } from '@protocol/events';
-import type { RunState } from '@protocol/run-state';
-import { useVirtualizer } from '@tanstack/react-virtual';
-import { Activity, ArrowRight, X } from 'lucide-react';
-import { type ComponentType, type KeyboardEvent, type ReactElement, useState } from 'react';
+import type { RunSummary } from '@protocol/events';
+import type { RunTotals } from '@protocol/trace';
+import { describeUsage } from '@protocol/usage';
+import { Activity } from 'lucide-react';
+import { type ComponentType, type ReactElement, useEffect } from 'react';
+import { Group, Panel, Separator } from 'react-resizable-panels';
 import { useShownRun } from '../../state/chat';
+import { usePicked } from '../../state/picked';
 import { catchUp, useRun } from '../../state/runs';
-import type { PickedRow } from '../../state/selection';
-import { AgentTag, agentIn } from '../../ui/agent';
-import { Button, IconButton } from '../../ui/button';
-import { clockTime, oneLine } from '../../ui/format';
-import { Json } from '../../ui/markdown';
-import { Chip } from '../../ui/patterns';
-import { Callout, Empty, Loading } from '../../ui/states';
-import { useFollow } from '../../ui/use-follow';
-import { type Row, detailOf, rowsOf } from './rows';
+import { type PickedRow, useSelection } from '../../state/selection';
+import { counted, oneLine } from '../../ui/format';
+import { Empty, Loading } from '../../ui/states';
+import { DetailPane } from './detail';
+import { DiagnosisView } from './diagnosis';
+import { Hits } from './hits';
+import { Unreadable } from './parts';
+import type { ViewProps } from './row-list';
+import { Sequence } from './sequence';
+import { enterRun, useTimeline } from './store';
+import { Table } from './table';
 import './timeline.css';
+import { Toolbar } from './toolbar';
+import { useLatest } from './use-latest';
+import { Waterfall } from './waterfall';
 
-const ROW_PX = 26;
-
-function Cells({ row, run }: { row: Row; run: RunState }): ReactElement {
-  const { event, from, to, act, look, summary, failed } = row;
-  return (
-    <>
-      <span className="trace-time" title={clockTime(event.at)}>
-        {((event.at - run.start.at) / 1000).toFixed(2)}s
-      </span>
-      <span className="trace-route">
-        {from && <AgentTag agent={agentIn(run, from)} />}
-        {from && to && <ArrowRight aria-label="to" />}
-        {to && <AgentTag agent={agentIn(run, to)} />}
-      </span>
-      <span className="trace-act" data-message={event.type === 'message'} data-failed={failed}>
-        {act}
-      </span>
-      <span className="trace-pattern">
-        <Chip {...look} />
-      </span>
-      <span className="trace-summary clip">{oneLine(summary)}</span>
-    </>
-  );
-}
+const LISTS = { table: Table, sequence: Sequence, waterfall: Waterfall };
 
 interface TimelineProps {
   rowActions: ComponentType<PickedRow>[];
 }
 
-function Trace({
-  runId,
-  run,
-  events,
-  rowActions,
-}: TimelineProps & { runId: string; run: RunState; events: RunEvent[] }): ReactElement {
-  const rows = rowsOf(events, run);
-  const [chosen, setChosen] = useState(-1);
-  const row = rows[chosen];
-  const scroller = useFollow({ paused: row !== undefined });
-  // oxlint-disable-next-line react/incompatible-library -- the warning is for React Compiler, which is not used
-  const list = useVirtualizer({
-    count: rows.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_PX,
-    overscan: 12,
-  });
+/** The text to look for in all runs, if that is what the pane shows. */
+function useSearch(hasRun: boolean): string {
+  return useTimeline(({ everywhere, filter }) => (everywhere || !hasRun ? (filter.text?.trim() ?? '') : ''));
+}
 
-  function onKeyDown(event: KeyboardEvent): void {
-    if (event.key === 'Escape') return setChosen(-1);
-    const wanted = { ArrowDown: chosen + 1, ArrowUp: chosen - 1, Home: 0, End: rows.length }[event.key];
-    if (wanted === undefined) return;
-    event.preventDefault();
-    const index = Math.max(0, Math.min(rows.length - 1, wanted));
-    setChosen(index);
-    list.scrollToIndex(index);
+function StatusBar({ prompt, totals }: { prompt: string; totals: RunTotals }): ReactElement {
+  const { messages, skill_calls, failures, usage } = totals;
+  const parts = [
+    counted(messages, 'message'),
+    counted(usage.total.calls, 'model call'),
+    skill_calls > 0 && counted(skill_calls, 'skill call'),
+    failures > 0 && counted(failures, 'failure'),
+    usage.total.calls > 0 && describeUsage(usage.total),
+  ];
+  return (
+    <footer className="trace-status">
+      <span className="clip grow">Run: {oneLine(prompt)}</span>
+      <span className="clip">{parts.filter(Boolean).join(' · ')}</span>
+    </footer>
+  );
+}
+
+function Inspector({
+  summary,
+  rowActions,
+  ...props
+}: TimelineProps & ViewProps & { summary: RunSummary }): ReactElement {
+  const { runId, run, totals, live } = props;
+  const view = useTimeline((store) => store.view);
+  const search = useSearch(true);
+  const picked = useSelection((store) => (store.picked?.runId === runId ? store.picked.seq : undefined));
+  const conversation = usePicked(runId, useRun(runId))?.conversation;
+  // Out of sight, the diagnosis is only a count, which seldom changes without a failure.
+  const version = view === 'diagnosis' ? totals.events : `${totals.failures} ${run.finished?.seq}`;
+  const { value: diagnosis, problem, retry } = useLatest('trace.diagnose', { run_id: runId }, version);
+  const problems = diagnosis?.findings.filter(({ level }) => level === 'problem').length ?? 0;
+
+  function content(): ReactElement {
+    if (search) return <Hits text={search} />;
+    if (view !== 'diagnosis') {
+      const List = LISTS[view];
+      return <List {...props} />;
+    }
+    if (problem) return <Unreadable problem={problem} retry={retry} />;
+    return diagnosis ? <DiagnosisView runId={runId} diagnosis={diagnosis} live={live} /> : <Loading />;
   }
 
   return (
-    <div className="timeline">
-      <div
-        ref={scroller}
-        className="trace"
-        role="listbox"
-        aria-label="Timeline"
-        tabIndex={0}
-        aria-activedescendant={row && `trace-${chosen}`}
-        onKeyDown={onKeyDown}
-      >
-        <div style={{ height: list.getTotalSize() }}>
-          {list.getVirtualItems().map(({ index, start }) => {
-            const one = rows[index];
-            return (
-              one && (
-                <div
-                  key={index}
-                  id={`trace-${index}`}
-                  role="option"
-                  tabIndex={-1}
-                  aria-selected={index === chosen}
-                  aria-posinset={index + 1}
-                  aria-setsize={rows.length}
-                  className="trace-row"
-                  style={{ top: start, height: ROW_PX }}
-                  onPointerDown={() => setChosen(index)}
-                >
-                  <Cells row={one} run={run} />
-                </div>
-              )
-            );
-          })}
-        </div>
+    <>
+      <Toolbar run={run} conversation={conversation} problems={problems} searching={search !== ''} />
+      <Group className="trace-split">
+        <Panel id="rows" minSize={200} className="trace-main">
+          {content()}
+        </Panel>
+        {picked !== undefined && !search && (
+          <>
+            <Separator className="divider" aria-label="Resize the detail pane" />
+            <Panel id="detail" defaultSize="40%" minSize={240}>
+              <DetailPane runId={runId} seq={picked} run={run} events={totals.events} actions={rowActions} />
+            </Panel>
+          </>
+        )}
+      </Group>
+      <StatusBar prompt={summary.prompt} totals={totals} />
+    </>
+  );
+}
+
+/** With no run on show, earlier ones can still be searched. */
+function NoRun(): ReactElement {
+  const search = useSearch(false);
+  return (
+    <>
+      <Toolbar problems={0} searching />
+      <div className="pane-body">
+        {search ? (
+          <Hits text={search} />
+        ) : (
+          <Empty
+            Icon={Activity}
+            title="No messages yet"
+            text="Every message between agents appears here as it is sent."
+          />
+        )}
       </div>
-      {row && (
-        <aside className="trace-detail" aria-label="Detail">
-          <header className="row">
-            <h3 className="grow">{row.event.type === 'message' ? 'HIACP message' : 'Event'}</h3>
-            {rowActions.map((Action, at) => (
-              <Action key={at} runId={runId} seq={row.event.seq} event={row.event} />
-            ))}
-            <IconButton label="Close detail" Icon={X} onClick={() => setChosen(-1)} />
-          </header>
-          <div key={chosen} className="pane-body">
-            <Json value={detailOf(row.event, run)} />
-          </div>
-        </aside>
-      )}
-    </div>
+    </>
   );
 }
 
 export function Timeline({ rowActions }: TimelineProps): ReactElement {
-  const runId = useShownRun()?.run_id;
-  const { state, events, problem } = useRun(runId);
-  if (!runId)
-    return (
-      <Empty
-        Icon={Activity}
-        title="No messages yet"
-        text="Every message between agents appears here as it is sent."
-      />
-    );
-  if (problem) {
-    return (
-      <Empty Icon={Activity} title="This trace cannot be read">
-        <Callout {...problem}>
-          <Button onClick={() => catchUp(runId)}>Try again</Button>
-        </Callout>
-      </Empty>
-    );
+  const summary = useShownRun();
+  const runId = summary?.run_id;
+  const { state, totals, problem } = useRun(runId);
+  useEffect(() => enterRun(runId), [runId]);
+
+  function content(): ReactElement {
+    if (!summary || !runId) return <NoRun />;
+    if (problem) return <Unreadable problem={problem} retry={() => catchUp(runId)} />;
+    if (!state || !totals) return <Loading />;
+    const live = summary.status === 'running';
+    return <Inspector key={runId} {...{ runId, summary, totals, live, rowActions }} run={state} />;
   }
-  return state ? (
-    <Trace key={runId} runId={runId} rowActions={rowActions} run={state} events={events} />
-  ) : (
-    <Loading />
-  );
+  return <div className="timeline">{content()}</div>;
 }

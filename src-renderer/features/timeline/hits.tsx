@@ -1,0 +1,83 @@
+// A search of all runs.
+import type { RunSummary } from '@protocol/events';
+import type { Hit } from '@protocol/trace';
+import { SearchX } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { api } from '../../bridge/api';
+import { openChat, useChat } from '../../state/chat';
+import { showMoment } from '../../state/selection';
+import { teamPath } from '../../state/team';
+import { openTeam } from '../../state/teams';
+import { attempt } from '../../state/toasts';
+import { oneLine, when } from '../../ui/format';
+import { Empty, Loading } from '../../ui/states';
+import './hits.css';
+import { Act, Unreadable, lookOfRow } from './parts';
+import { useTimeline } from './store';
+import { useLatest } from './use-latest';
+
+const MOST_HITS = 200;
+
+/** A run whose team can no longer be opened is shown beside the team that is open. */
+async function show({ team_path, chat_id, run_id }: RunSummary, seq: number): Promise<void> {
+  const teams = team_path === teamPath() ? [] : await api.call('team.list', {});
+  if (teams.some(({ path, problem }) => path === team_path && !problem)) await openTeam(team_path, chat_id);
+  if (useChat.getState().chatId !== chat_id) await openChat(chat_id);
+  useTimeline.setState(({ view, filter }) => ({
+    everywhere: false,
+    view: view === 'diagnosis' ? 'table' : view,
+    filter: { text: filter.text },
+  }));
+  showMoment({ runId: run_id, seq });
+}
+
+function HitRow({ run, hit }: { run: RunSummary; hit: Hit }): ReactElement {
+  const [before, match, after] = hit.around;
+  return (
+    <button type="button" className="hit" onClick={() => void attempt(show(run, hit.seq))}>
+      <span className="clip">{[hit.from, hit.to].filter(Boolean).join(' → ')}</span>
+      <Act kind={hit.kind} act={hit.kind === 'message' ? hit.act : lookOfRow(hit).label} />
+      <span className="trace-summary clip">
+        {before}
+        <mark>{match}</mark>
+        {after}
+      </span>
+    </button>
+  );
+}
+
+export function Hits({ text }: { text: string }): ReactElement {
+  const { value, problem, stale, retry } = useLatest('trace.search', { text, limit: MOST_HITS });
+  if (problem) return <Unreadable problem={problem} retry={retry} />;
+  if (!value || (stale && value.hits.length === 0)) return <Loading />;
+  if (value.hits.length === 0)
+    return (
+      <Empty
+        Icon={SearchX}
+        title="No run has this text"
+        text="Messages, calls, results and model output were searched."
+      />
+    );
+  return (
+    <section className="hits" aria-label="Matches in all runs" aria-busy={stale}>
+      {value.runs.map((run) => (
+        <section key={run.run_id} aria-label={oneLine(run.prompt)}>
+          <header className="row">
+            <h3 className="clip">{oneLine(run.prompt)}</h3>
+            <span className="faint">
+              {run.team_name} · {when(run.started_at)}
+            </span>
+          </header>
+          {value.hits
+            .filter(({ run_id }) => run_id === run.run_id)
+            .map((hit) => (
+              <HitRow key={hit.seq} run={run} hit={hit} />
+            ))}
+        </section>
+      ))}
+      {value.more && (
+        <p className="faint">These are the first {MOST_HITS} matches. Type more to narrow them.</p>
+      )}
+    </section>
+  );
+}

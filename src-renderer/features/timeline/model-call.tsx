@@ -1,0 +1,74 @@
+// What a model was given, and what it wrote, with nothing formatted away.
+import type { ChatMessage, ToolCall } from '@protocol/model';
+import type { RowDetail } from '@protocol/trace';
+import type { ReactElement } from 'react';
+import { CopyButton } from '../../ui/button';
+import { counted } from '../../ui/format';
+import { Callout } from '../../ui/states';
+import { Passage, asPlain } from './passage';
+
+const callsText = (calls: ToolCall[] = []): string[] =>
+  calls.map((call) => `${call.name} ${asPlain(call.arguments)}`);
+
+function Turn({ message: { role, content, tool_calls, tool_name } }: { message: ChatMessage }): ReactElement {
+  const text = [content, ...callsText(tool_calls)].filter(Boolean).join('\n');
+  return <Passage title={tool_name ? `${role}: ${tool_name}` : role} text={text} />;
+}
+
+export function PromptView({
+  detail: { prompt, event, missing_turns },
+}: {
+  detail: RowDetail;
+}): ReactElement | null {
+  if (!prompt) return null;
+  const { messages, tools, format } = prompt;
+  const shortened = event.type === 'step_started' && event.input.kind === 'model' && event.input.shortened;
+  return (
+    <div className="detail-body">
+      <div className="row faint">
+        <span className="grow">
+          {counted(messages.length, 'message')}
+          {tools && `, ${counted(tools.length, 'tool')}`}
+          {format && ', a schema for the reply'}
+        </span>
+        <CopyButton label="Copy the prompt as JSON" text={() => asPlain(prompt)} />
+      </div>
+      {shortened && (
+        <Callout tone="amber" message="Shortened to fit the context" hint={`Here, ${shortened}.`} />
+      )}
+      {missing_turns && (
+        <Callout
+          tone="amber"
+          message={`The prompt also held ${counted(missing_turns, 'earlier turn')}, since deleted.`}
+        />
+      )}
+      {messages.map((message, at) => (
+        <Turn key={at} message={message} />
+      ))}
+      {tools && <Passage title="Tools" text={asPlain(tools)} />}
+      {format && <Passage title="Schema of the reply" text={asPlain(format)} />}
+    </div>
+  );
+}
+
+function ModelOutput({ outcome }: Pick<RowDetail, 'outcome'>): ReactElement {
+  if (outcome?.kind === 'error') return <Callout {...outcome.problem} />;
+  if (outcome?.kind !== 'reply') return <p className="faint">The model has not replied.</p>;
+  const { thinking, text, tool_calls, cut_short } = outcome.reply;
+  return (
+    <>
+      {cut_short && <Callout tone="amber" message="The reply stopped at the token limit." />}
+      {thinking && <Passage title="Thinking" text={thinking} />}
+      {(text || tool_calls.length === 0) && <Passage title="Text" text={text} />}
+      {tool_calls.length > 0 && <Passage title="Tool calls" text={callsText(tool_calls).join('\n')} />}
+    </>
+  );
+}
+
+export function RawOutput({ detail: { outcome } }: { detail: RowDetail }): ReactElement {
+  return (
+    <div className="detail-body">
+      <ModelOutput outcome={outcome} />
+    </div>
+  );
+}

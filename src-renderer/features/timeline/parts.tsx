@@ -1,0 +1,112 @@
+// What the timeline's views share: how a row looks, and who it is between.
+import type { Problem } from '@protocol/problem';
+import type { RunState } from '@protocol/run-state';
+import type { RowKind, RowText, Span, TraceRow } from '@protocol/trace';
+import { FATE_WORDS } from '@protocol/debug-words';
+import {
+  Activity,
+  ArrowRight,
+  Bug,
+  Flag,
+  GitBranch,
+  Hand,
+  LoaderCircle,
+  Pause,
+  Play,
+  ShieldQuestionMark,
+  Sparkles,
+  StickyNote,
+  TimerOff,
+  TriangleAlert,
+  Unplug,
+  UserPlus,
+  Wrench,
+} from 'lucide-react';
+import type { ReactElement } from 'react';
+import { AgentTag, agentIn } from '../../ui/agent';
+import { Button } from '../../ui/button';
+import { fineDuration } from '../../ui/format';
+import { type Look, PATTERNS } from '../../ui/patterns';
+import { Callout, Empty } from '../../ui/states';
+
+const RUN: Look = { label: 'Run', Icon: Flag, tone: 'slate' };
+const APPROVAL: Look = { label: 'Approval', Icon: ShieldQuestionMark, tone: 'amber' };
+const DEBUGGER: Look = { label: 'Debugger', Icon: Bug, tone: 'pink' };
+
+const LOOKS: Partial<Record<RowKind, Look>> = {
+  model: { label: 'Model', Icon: Sparkles, tone: 'violet' },
+  skill: { label: 'Skill', Icon: Wrench, tone: 'teal' },
+  tool: { label: 'Tool', Icon: Wrench, tone: 'slate' },
+  request_timed_out: { label: 'Time-out', Icon: TimerOff, tone: 'amber' },
+  agent_joined: { label: 'Agent', Icon: UserPlus, tone: 'slate' },
+  agent_died: { label: 'Process', Icon: Unplug, tone: 'red' },
+  note_written: { label: 'Note', Icon: StickyNote, tone: 'violet' },
+  warning: { label: 'Warning', Icon: TriangleAlert, tone: 'amber' },
+  approval_requested: APPROVAL,
+  approval_resolved: APPROVAL,
+  run_paused: { ...RUN, Icon: Pause },
+  run_resumed: { ...RUN, Icon: Play },
+  message_held: DEBUGGER,
+  message_released: DEBUGGER,
+  breakpoints_set: DEBUGGER,
+  pace_set: DEBUGGER,
+  run_forked: { ...DEBUGGER, label: 'Fork', Icon: GitBranch },
+};
+
+export const WAITS: Record<Span['waits_for'], string> = {
+  agent: 'Waited to start',
+  slot: 'Waited for a model slot',
+  person: 'Waited for you',
+};
+
+export function lookOfRow({ kind, via }: Pick<RowText, 'kind' | 'via'>): Look {
+  return via ? PATTERNS[via] : (LOOKS[kind] ?? RUN);
+}
+
+export function Route({ from, to, run }: Pick<RowText, 'from' | 'to'> & { run?: RunState }): ReactElement {
+  return (
+    <span className="trace-route">
+      {from && <AgentTag agent={agentIn(run, from)} />}
+      {from && to && <ArrowRight aria-label="to" />}
+      {to && <AgentTag agent={agentIn(run, to)} />}
+    </span>
+  );
+}
+
+export function Act({
+  kind,
+  act,
+  failed,
+}: Pick<RowText, 'kind' | 'act'> & { failed?: boolean }): ReactElement {
+  return (
+    <span className="trace-act clip" data-message={kind === 'message'} data-failed={failed}>
+      {act}
+    </span>
+  );
+}
+
+export function ByHand({ by_hand }: Pick<RowText, 'by_hand'>): ReactElement | null {
+  return by_hand ? <Hand className="by-hand" aria-label={FATE_WORDS[by_hand]} /> : null;
+}
+
+export const secondsIn = (run: RunState, at: number): string => `${((at - run.start.at) / 1000).toFixed(2)}s`;
+
+/** How long a task or step took, from first to last. */
+export function Took({ row: { at, span }, live }: { row: TraceRow; live: boolean }): ReactElement {
+  const open = live ? <LoaderCircle className="spin" aria-label="Under way" /> : 'open';
+  return (
+    <span className="trace-number">
+      {span && (span.ended === null ? open : fineDuration(span.ended - at))}
+    </span>
+  );
+}
+
+export function Unreadable({ problem, retry }: { problem: Problem; retry: () => void }): ReactElement {
+  return (
+    <Empty Icon={Activity} title="This trace cannot be read">
+      <Callout {...problem}>
+        <Button onClick={retry}>Try again</Button>
+      </Callout>
+    </Empty>
+  );
+}

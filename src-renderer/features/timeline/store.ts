@@ -1,0 +1,53 @@
+// How the timeline is set. The view and the filters stay as the run changes; what names a part of one run does not.
+import type { RowsQuery, TraceFilter } from '@protocol/trace';
+import { create } from 'zustand';
+
+export type View = RowsQuery['view'] | 'diagnosis';
+/** From and to, in milliseconds since 1970. */
+export type Range = [number, number];
+
+interface TimelineStore {
+  view: View;
+  filter: TraceFilter;
+  /** The text is searched for in all runs, and the matches take the view's place. */
+  everywhere: boolean;
+  folded: number[];
+  zoom: Range | null;
+}
+
+export const useTimeline = create<TimelineStore>(() => ({
+  view: 'table',
+  filter: {},
+  everywhere: false,
+  folded: [],
+  zoom: null,
+}));
+
+export function setFilter(change: TraceFilter): void {
+  useTimeline.setState(({ filter }) => ({ filter: { ...filter, ...change } }));
+}
+
+export function isFiltered({ agents, performatives, conversation, failed, text }: TraceFilter): boolean {
+  return Boolean(agents?.length || performatives?.length || conversation || failed || text?.trim());
+}
+
+export function toggled<Item>(items: Item[] = [], item: Item): Item[] {
+  return items.includes(item) ? items.filter((one) => one !== item) : [...items, item];
+}
+
+export function toggleFold(seq: number): void {
+  useTimeline.setState(({ folded }) => ({ folded: toggled(folded, seq) }));
+}
+
+let lastRun: string | undefined;
+
+/** Drops whatever named a part of another run. */
+export function enterRun(runId: string | undefined): void {
+  if (runId === lastRun) return;
+  lastRun = runId;
+  useTimeline.setState(({ filter }) => ({
+    filter: { ...filter, conversation: undefined },
+    folded: [],
+    zoom: null,
+  }));
+}

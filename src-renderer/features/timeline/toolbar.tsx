@@ -1,0 +1,195 @@
+import { PERFORMATIVES, USER } from '@protocol/hiacp';
+import type { RunState } from '@protocol/run-state';
+import { nameOf } from '@protocol/team';
+import { TRACE_MAX } from '@protocol/trace';
+import {
+  ChartNoAxesGantt,
+  Check,
+  ChevronDown,
+  CircleX,
+  type LucideIcon,
+  MessagesSquare,
+  Network,
+  Rows3,
+  Search,
+  Stethoscope,
+  X,
+  ZoomOut,
+} from 'lucide-react';
+import { DropdownMenu, ToggleGroup } from 'radix-ui';
+import type { ReactElement, ReactNode } from 'react';
+import { Avatar, agentIn } from '../../ui/agent';
+import { Button, IconButton } from '../../ui/button';
+import { Menu, MenuItem, MenuLine } from '../../ui/menu';
+import { type View, isFiltered, setFilter, toggled, useTimeline } from './store';
+
+const VIEWS: [View, string, LucideIcon][] = [
+  ['table', 'Table', Rows3],
+  ['sequence', 'Sequence', Network],
+  ['waterfall', 'Waterfall', ChartNoAxesGantt],
+  ['diagnosis', 'Diagnosis', Stethoscope],
+];
+
+interface ChoicesProps<Id> {
+  label: string;
+  options: { id: Id; name: string; icon?: ReactNode }[];
+  chosen: Id[] | undefined;
+  onChange: (chosen: Id[]) => void;
+}
+
+/** With nothing ticked, everything passes. */
+function Choices<Id extends string>({
+  label,
+  options,
+  chosen = [],
+  onChange,
+}: ChoicesProps<Id>): ReactElement {
+  const only = chosen.length === 1 && options.find(({ id }) => id === chosen[0]);
+  const trigger = (
+    <Button
+      look="quiet"
+      className="trace-choice"
+      aria-label={`Filter by ${label.toLowerCase()}`}
+      data-on={chosen.length > 0}
+    >
+      <span className="clip">
+        {only ? only.name : `${label}${chosen.length > 0 ? ` (${chosen.length})` : ''}`}
+      </span>
+      <ChevronDown />
+    </Button>
+  );
+  return (
+    <Menu trigger={trigger}>
+      <MenuItem label="All" current={chosen.length === 0} onSelect={() => onChange([])} />
+      <MenuLine />
+      {options.map(({ id, name, icon }) => (
+        <DropdownMenu.CheckboxItem
+          key={id}
+          className="menu-item"
+          checked={chosen.includes(id)}
+          onCheckedChange={() => onChange(toggled(chosen, id))}
+          onSelect={(event) => event.preventDefault()}
+        >
+          {icon}
+          <span className="clip grow">{name}</span>
+          <Check visibility={chosen.includes(id) ? 'visible' : 'hidden'} />
+        </DropdownMenu.CheckboxItem>
+      ))}
+    </Menu>
+  );
+}
+
+function SearchBox({ hasRun }: { hasRun: boolean }): ReactElement {
+  const text = useTimeline(({ filter }) => filter.text ?? '');
+  const everywhere = useTimeline((store) => store.everywhere) || !hasRun;
+  return (
+    <div className="trace-search">
+      <Search />
+      <input
+        type="search"
+        aria-label="Search the timeline"
+        placeholder="Search"
+        spellCheck={false}
+        maxLength={TRACE_MAX.searchChars}
+        value={text}
+        onChange={({ target }) => setFilter({ text: target.value })}
+      />
+      <button
+        type="button"
+        aria-pressed={everywhere}
+        disabled={!hasRun}
+        onClick={() => useTimeline.setState({ everywhere: !everywhere })}
+      >
+        All runs
+      </button>
+    </div>
+  );
+}
+
+function Filters({ run, conversation }: { run: RunState; conversation?: string }): ReactElement {
+  const filter = useTimeline((store) => store.filter);
+  const agents = [...new Set([USER, ...run.agents.keys(), ...(filter.agents ?? [])])].map((id) =>
+    agentIn(run, id),
+  );
+  return (
+    <>
+      <Choices
+        label="Agent"
+        options={agents.map((agent) => ({
+          id: agent.id,
+          name: nameOf(agent),
+          icon: <Avatar agent={agent} />,
+        }))}
+        chosen={filter.agents}
+        onChange={(chosen) => setFilter({ agents: chosen })}
+      />
+      <Choices
+        label="Performative"
+        options={PERFORMATIVES.map((id) => ({ id, name: id }))}
+        chosen={filter.performatives}
+        onChange={(performatives) => setFilter({ performatives })}
+      />
+      <IconButton
+        label="Only the selected row's conversation"
+        Icon={MessagesSquare}
+        aria-pressed={filter.conversation !== undefined}
+        disabled={!filter.conversation && !conversation}
+        onClick={() => setFilter({ conversation: filter.conversation ? undefined : conversation })}
+      />
+      <IconButton
+        label="Only failures"
+        Icon={CircleX}
+        aria-pressed={!!filter.failed}
+        onClick={() => setFilter({ failed: !filter.failed })}
+      />
+      {isFiltered(filter) && (
+        <IconButton label="Clear all filters" Icon={X} onClick={() => useTimeline.setState({ filter: {} })} />
+      )}
+    </>
+  );
+}
+
+interface ToolbarProps {
+  run?: RunState;
+  /** That of the selected row. */
+  conversation?: string;
+  problems: number;
+  searching: boolean;
+}
+
+export function Toolbar({ run, conversation, problems, searching }: ToolbarProps): ReactElement {
+  const view = useTimeline((store) => store.view);
+  const zoomed = useTimeline(({ zoom }) => zoom !== null);
+  const show = (chosen: string): void =>
+    useTimeline.setState({ view: VIEWS.find(([id]) => id === chosen)?.[0] ?? view, everywhere: false });
+  return (
+    <div className="trace-toolbar">
+      <ToggleGroup.Root
+        type="single"
+        className="trace-views"
+        aria-label="View"
+        disabled={!run}
+        value={searching ? '' : view}
+        onValueChange={show}
+      >
+        {VIEWS.map(([id, label, Icon]) => (
+          <ToggleGroup.Item key={id} value={id} aria-label={label} title={label}>
+            <Icon />
+            <span className="trace-view-name">{label}</span>
+            {id === 'diagnosis' && problems > 0 && <span className="trace-badge">{problems}</span>}
+          </ToggleGroup.Item>
+        ))}
+      </ToggleGroup.Root>
+      <SearchBox hasRun={run !== undefined} />
+      {run && !searching && view !== 'diagnosis' && <Filters run={run} conversation={conversation} />}
+      <span className="grow" />
+      {zoomed && view === 'waterfall' && (
+        <IconButton
+          label="Zoom out to the whole run"
+          Icon={ZoomOut}
+          onClick={() => useTimeline.setState({ zoom: null })}
+        />
+      )}
+    </div>
+  );
+}

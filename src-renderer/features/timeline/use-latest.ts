@@ -1,0 +1,53 @@
+import type { CommandName, Input, Output } from '@protocol/api';
+import { type Problem, toProblem } from '@protocol/problem';
+import { useEffect, useState } from 'react';
+import { api } from '../../bridge/api';
+import { coalesce } from '../../bridge/coalesce';
+
+export interface Latest<Name extends CommandName> {
+  value?: Output<Name>;
+  /** What `value` answers, which may be an earlier input. */
+  input?: Input<Name>;
+  problem?: Problem;
+  /** The answer to the present input is still to come. */
+  stale: boolean;
+  retry: () => void;
+}
+
+type Answer<Name extends CommandName> = Omit<Latest<Name>, 'stale' | 'retry'> & { key?: string };
+
+/** Takes inputs as JSON, and skips those that a later one overtook. */
+function asker<Name extends CommandName>(
+  name: Name,
+  take: (answer: Answer<Name>) => void,
+): (key: string) => void {
+  let wanted = '';
+  const ask = coalesce(async () => {
+    const key = wanted;
+    const input: Input<Name> = JSON.parse(key);
+    await api.call(name, input).then(
+      (value) => take({ key, value, input }),
+      (error: unknown) => take({ key, problem: toProblem(error) }),
+    );
+  });
+  return (key) => {
+    wanted = key;
+    void ask();
+  };
+}
+
+/**
+ * The answer to a command, asked again when its input or `version` changes. One call is under way at a time, and the
+ * last answer stays until the next is there, so that scrolling and typing neither flicker nor queue up work.
+ */
+export function useLatest<Name extends CommandName>(
+  name: Name,
+  input: Input<Name>,
+  version?: unknown,
+): Latest<Name> {
+  const key = JSON.stringify(input);
+  const [answer, setAnswer] = useState<Answer<Name>>({});
+  const [ask] = useState(() => asker(name, setAnswer));
+  useEffect(() => ask(key), [ask, key, version]);
+  return { ...answer, stale: answer.key !== key, retry: () => ask(key) };
+}
