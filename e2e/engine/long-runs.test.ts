@@ -5,7 +5,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { openStore } from '../../src-main/journal/store';
 import type { Api } from '../../src-main/protocol/api';
-import type { RunEvent } from '../../src-main/protocol/events';
+import { attachmentsIn } from '../../src-main/protocol/attachments';
+import type { EventOf, RunEvent } from '../../src-main/protocol/events';
 import { RunState } from '../../src-main/protocol/run-state';
 import { usageOfRun } from '../../src-main/protocol/usage';
 import { bench } from '../support/engine-bench';
@@ -53,6 +54,27 @@ test('an excerpt is small, and shows what was open at any moment as the whole ru
   expect((await api.call('trace.excerpt', { run_id: 'long', known: seqs })).json).toBe('[]');
   const last = await api.call('trace.rows', { run_id: 'long', view: 'table', limit: 2 });
   expect(last).toMatchObject({ offset: last.total - 2, rows: [{}, { to: 'user', summary: 'All done.' }] });
+});
+
+test('an excerpt has every file of the run, however early it was written and however often another was', async () => {
+  const { api, home, path } = await bench({ agents: ['lead'] }, () => undefined);
+  const events = [...longRun('long', path, 3000, (seq) => seq)];
+  const file = (name: string, size: number) => ({ type: 'file', path: name, size, media_type: 'text/plain' }) as const;
+  let count = 0;
+  for (const event of events) {
+    if (event.type === 'step_finished' && event.outcome.kind === 'result')
+      event.outcome.files = [file(++count <= 30 ? `early-${count}.txt` : 'log.txt', count)];
+  }
+  const reply = events.find((event) => event.type === 'message' && event.seq > 1000 && event.message.performative === 'INFORM');
+  Object.assign((reply as EventOf<'message'>).message.content, { result: file('sent.txt', 1) });
+  const store = openStore(home);
+  store.journal.append('long', events);
+  store.close();
+
+  const part = await excerpt(api, { run_id: 'long' });
+  expect(attachmentsIn(part.state)).toHaveLength(32);
+  expect(attachmentsIn(part.state)).toEqual(attachmentsIn(RunState.from(events)));
+  expect(part.events.length).toBeLessThan(600);
 });
 
 const CHATTER = `import { defineSkill } from 'muster/skill';

@@ -118,8 +118,8 @@ test('a 20,000-token result is shortened for a 4,096-token context, and the task
     shortened: expect.stringContaining('shortened'),
   });
   expect(run.messages.some(({ content }) => content.result === long)).toBe(true);
-  const prompt = team.callsOf('lead').at(-1)!.body.messages;
-  expect(shortenedTexts(run.state.root!, prompt, String)).toEqual([
+  const { messages } = team.callsOf('pm').at(-1)!.body;
+  expect(shortenedTexts(run.state.root!, messages, String)).toEqual([
     { source: 'The answer of worker', text: long },
   ]);
 });

@@ -6,7 +6,7 @@ import { sumOfUsage } from '../protocol/usage';
 import { Flag, Kind, type Outline, remembered } from './outline';
 import type { Trace } from './trace';
 
-const KEPT = { openTasks: 100, latestTasks: 40, stepsPerTask: 8, ofEachAside: 20 };
+const KEPT = { openTasks: 100, latestTasks: 40, stepsPerTask: 8, ofEachAside: 20, files: 500 };
 const MARKS = 100;
 
 /** Says yes to the first `most` of each key. */
@@ -35,8 +35,8 @@ function choose(outline: Outline, until: number, pin: number | undefined): Uint8
   );
   const [open, latest, aside] = [quota(KEPT.openTasks), quota(KEPT.latestTasks), quota(KEPT.ofEachAside)];
   const [lastOfAgent, lastOfNote] = [quota(1), quota(1)];
-  // Asides are counted by their event's type, and these two by numbers that no type has.
-  const [questions, files] = [-1, -2];
+  // Asides are counted by their event's type, and questions by a number that no type has.
+  const questions = -1;
 
   function isWanted(seq: number): boolean {
     switch (outline.kind(seq)) {
@@ -45,8 +45,6 @@ function choose(outline: Outline, until: number, pin: number | undefined): Uint8
         const isLast = lastOfAgent(to[seq] ?? 0);
         return latest(0) || isLast || !parent[seq] || (isOpen(seq) && open(0));
       }
-      case Kind.tool:
-        return outline.has(seq, Flag.files) && aside(files);
       case Kind.message:
         return from[seq] === user && !outline.has(seq, Flag.ofTask) && aside(type[seq] ?? 0);
       case Kind.other:
@@ -58,15 +56,23 @@ function choose(outline: Outline, until: number, pin: number | undefined): Uint8
     }
   }
 
+  function keepSuccessors(): void {
+    for (let seq = 2; seq <= until; seq++)
+      if (outline.has(seq, Flag.successor) && kept[parent[seq] ?? 0]) keep(seq);
+  }
+
   for (let seq = until; seq > 1; seq--) if (isWanted(seq)) keep(seq);
   if (pin !== undefined && pin <= until) keep(outline.get('row', pin));
-  for (let seq = 2; seq <= until; seq++)
-    if (outline.has(seq, Flag.successor) && kept[parent[seq] ?? 0]) keep(seq);
+  keepSuccessors();
   const steps = quota(KEPT.stepsPerTask);
   for (let seq = until; seq > 1; seq--) {
     const isStep = outline.kind(seq) === Kind.model || outline.kind(seq) === Kind.tool;
     if (isStep && kept[task[seq] ?? 0] && (steps(task[seq] ?? 0) || (isOpen(seq) && open(1)))) keep(seq);
   }
+  // Last, so that a task which is here only for its file does not bring its other steps.
+  const makers = [...outline.data.files.values()].filter((seq) => seq <= until).toSorted((a, b) => b - a);
+  for (const seq of makers.slice(0, KEPT.files)) keep(seq);
+  keepSuccessors();
   return kept;
 }
 

@@ -1,6 +1,6 @@
 // Adds events to an outline, one at a time and each at the same cost.
 import type { EventOf, RunEvent } from '../protocol/events';
-import { asText, isFinalReply, isRequest, isSuccess } from '../protocol/hiacp';
+import { FileRef, asText, isFinalReply, isRequest, isSuccess } from '../protocol/hiacp';
 import { addCall, noUsage } from '../protocol/usage';
 import { describeEvent } from './describe';
 import { Flag, Kind, type Outline } from './outline';
@@ -65,6 +65,9 @@ function addMessage(outline: Outline, event: EventOf<'message'>, task: number): 
     if (message.performative === 'ACCEPT') begin(outline, task, seq);
     if (!isFinalReply(message)) return;
     outline.set('end', task, seq);
+    const { result } = message.content;
+    const file = typeof result === 'object' ? FileRef.safeParse(result).data : undefined;
+    if (file && !outline.data.files.has(file.path)) outline.data.files.set(file.path, task);
     if (isSuccess(message)) return;
     outline.mark(seq, Flag.failed);
     outline.mark(task, Flag.lost);
@@ -104,7 +107,7 @@ function startStep(outline: Outline, { seq, input }: EventOf<'step_started'>, st
 function finishStep(outline: Outline, { seq, at, outcome }: EventOf<'step_finished'>, step: number): void {
   outline.set('end', step, seq);
   if (outcome.kind === 'error') return outline.mark(step, Flag.failed);
-  if (outcome.kind === 'result') return outline.mark(step, outcome.files?.length ? Flag.files : 0);
+  if (outcome.kind === 'result') return outcome.files?.forEach(({ path }) => outline.data.files.set(path, step));
   const { reply } = outcome;
   if (reply.cut_short) outline.mark(step, Flag.cutShort);
   if (reply.tool_calls.length === 0 && reply.text.trim() === '') outline.mark(step, Flag.empty);

@@ -21,20 +21,18 @@ export const Flag = {
   cutShort: 1 << 7,
   /** A model call that gave nothing usable, and was made again. */
   retried: 1 << 8,
-  /** A call that made or changed files. */
-  files: 1 << 9,
   /** A step that asked a person. */
-  asked: 1 << 10,
+  asked: 1 << 9,
   /** A task that took over its parent's, by a handoff or as a backup. */
-  successor: 1 << 11,
+  successor: 1 << 10,
   /** A task that the engine opened, along an edge. */
-  routed: 1 << 12,
+  routed: 1 << 11,
   /** An event without which its task would be folded wrongly. */
-  ofTask: 1 << 13,
+  ofTask: 1 << 12,
   /** An event without which the run would be folded wrongly. */
-  ofRun: 1 << 14,
+  ofRun: 1 << 13,
   /** A model's reply with neither text nor calls. */
-  empty: 1 << 15,
+  empty: 1 << 14,
 } as const;
 
 /** Where a column refers to an event, it holds its sequence number. 0 is none. */
@@ -80,6 +78,8 @@ export interface OutlineData {
   words: string[];
   /** Sequence numbers by id: of every task and conversation, and of the steps, approvals and holds that are open. */
   ids: Record<'tasks' | 'conversations' | 'steps' | 'approvals' | 'holds', Map<string, number>>;
+  /** By path: the last step that made or changed the file, or else the task that answered with it. */
+  files: Map<string, number>;
   counts: { messages: number; skill_calls: number };
   usage: Map<string, Usage>;
 }
@@ -108,6 +108,7 @@ function emptyData(): OutlineData {
       approvals: new Map(),
       holds: new Map(),
     },
+    files: new Map(),
     counts: { messages: 0, skill_calls: 0 },
     usage: new Map(),
   };

@@ -7,7 +7,7 @@ import type { EventSource, StoredRun } from '../protocol/event-source';
 import { Outline, type OutlineData } from './outline';
 
 /** Raise it with any change to what an outline holds. Those of another version are built again. */
-const FORMAT = 1;
+const FORMAT = 2;
 
 interface Saved {
   format: number;
