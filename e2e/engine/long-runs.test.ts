@@ -59,13 +59,15 @@ test('an excerpt is small, and shows what was open at any moment as the whole ru
 test('an excerpt has every file of the run, however early it was written and however often another was', async () => {
   const { api, home, path } = await bench({ agents: ['lead'] }, () => undefined);
   const events = [...longRun('long', path, 3000, (seq) => seq)];
-  const file = (name: string, size: number) => ({ type: 'file', path: name, size, media_type: 'text/plain' }) as const;
+  const file = (name: string, size: number) => ({ path: name, size, media_type: 'text/plain' });
   let count = 0;
   for (const event of events) {
     if (event.type === 'step_finished' && event.outcome.kind === 'result')
       event.outcome.files = [file(++count <= 30 ? `early-${count}.txt` : 'log.txt', count)];
   }
-  const reply = events.find((event) => event.type === 'message' && event.seq > 1000 && event.message.performative === 'INFORM');
+  const reply = events.find(
+    (event) => event.type === 'message' && event.seq > 1000 && event.message.performative === 'INFORM',
+  );
   Object.assign((reply as EventOf<'message'>).message.content, { result: file('sent.txt', 1) });
   const store = openStore(home);
   store.journal.append('long', events);

@@ -107,7 +107,8 @@ function startStep(outline: Outline, { seq, input }: EventOf<'step_started'>, st
 function finishStep(outline: Outline, { seq, at, outcome }: EventOf<'step_finished'>, step: number): void {
   outline.set('end', step, seq);
   if (outcome.kind === 'error') return outline.mark(step, Flag.failed);
-  if (outcome.kind === 'result') return outcome.files?.forEach(({ path }) => outline.data.files.set(path, step));
+  if (outcome.kind === 'result')
+    return outcome.files?.forEach(({ path }) => outline.data.files.set(path, step));
   const { reply } = outcome;
   if (reply.cut_short) outline.mark(step, Flag.cutShort);
   if (reply.tool_calls.length === 0 && reply.text.trim() === '') outline.mark(step, Flag.empty);
