@@ -15,6 +15,7 @@ import {
   rows,
   send,
   shot,
+  showTab,
   watchTraffic,
   wholeTimeline,
   wire,

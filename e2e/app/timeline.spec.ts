@@ -207,6 +207,7 @@ test('a run is found from another chat, and replayed with the team as it was', a
   await button(page, 'Close detail').click();
 
   const traffic = await watchTraffic(page);
+  await node(page, 'manager').click();
   await field(page, 'Place in the run').press('Home');
   await expect(node(page, 'worker')).toContainText('Idle');
   await button(page, 'Replay: step on').click();
@@ -216,8 +217,7 @@ test('a run is found from another chat, and replayed with the team as it was', a
   await button(page, 'Close detail').click();
   await showView(page, 'Sequence');
   await shot(page, 'timeline-replay');
-  await node(page, 'manager').click();
-  await page.keyboard.press('Delete');
+  await node(page, 'manager').press('Delete');
 
   for (const speed of [1, 2, 4]) await button(page, `Replay speed: ${speed} times`).click();
   await button(page, 'Replay on the canvas').click();
@@ -234,7 +234,7 @@ test('a long run is read a window at a time, and the chat finds any row of it', 
   const events = [...longRun('long', path, 3002, (seq) => Date.now() + seq)];
   const store = openStore(bench.home);
   store.journal.append('long', events.slice(0, 4000));
-  await expect(rows(page, 'Item 510 is done').first()).toBeAttached();
+  await expect(rows(page, 'DELEGATE_TASK', 'item 531.')).toBeAttached();
   store.journal.append('long', events.slice(4000));
   store.close();
 
