@@ -18,6 +18,7 @@ import { starterCommands } from './commands/starter';
 import { steeringCommands } from './commands/steering';
 import { storageCommands } from './commands/storage';
 import { teamCommands } from './commands/teams';
+import { traceFileCommands } from './commands/trace-files';
 import { Downloads } from './downloads';
 import { traceCommands } from './commands/traces';
 import { Neighbours } from './neighbours';
@@ -62,6 +63,7 @@ const HANDLERS: Handlers<OwnCommand> = {
   ...traceCommands,
   ...starterCommands,
   ...doctorCommands,
+  ...traceFileCommands,
 };
 
 function isCommand(name: string): name is OwnCommand {

@@ -56,6 +56,20 @@ export class Secrets {
     return [...this.given];
   }
 
+  /** Every secret that this host can know of: those given out, those that `holder` refers to, and the keyring's. */
+  known(holder: unknown): string[] {
+    const references = JSON.stringify(holder).match(REFERENCE) ?? [];
+    const stored = (this.store?.names() ?? []).map((name) => `\${secret:${name}}`);
+    for (const reference of [...references, ...stored]) {
+      try {
+        this.resolve(reference);
+      } catch {
+        // One that is not set here cannot be looked for. The journal hid it if the run had it.
+      }
+    }
+    return this.values();
+  }
+
   hide<T>(value: T): T {
     return redact(value, this.given);
   }

@@ -15,6 +15,7 @@ import type { SkillCatalog } from './skill';
 import { type Deletion, type RepairReport, RunChoice, type StorageInfo } from './storage';
 import { ModelSettings, Team, isSecretReference } from './team';
 import type { TeamIssue } from './team-check';
+import { TRACE_FORMATS } from './trace-format';
 import {
   DetailQuery,
   type Diagnosis,
@@ -247,6 +248,17 @@ export const COMMANDS = {
   'storage.info': command({})<StorageInfo>(),
   /** Checks the journal, and rebuilds a damaged one. This host's runs are interrupted, and its open team is let go. */
   'journal.repair': command({})<RepairReport>(),
+  /** A run as it stands now. `content` is for OTLP. `trace-file.ts` has the client's side of these five. */
+  'export.begin': command({ run_id, format: z.enum(TRACE_FORMATS), content: z.boolean().optional() })<{
+    job_id: string;
+    file_name: string;
+  }>(),
+  /** Null after the last piece. */
+  'export.next': command({ job_id: z.string() })<string | null>(),
+  'import.begin': command({})<{ job_id: string }>(),
+  'import.add': command({ job_id: z.string(), text: z.string().max(MAX.tracePieceChars) })(),
+  /** Stores the run under a new id, with an untrusted copy of its team. */
+  'import.end': command({ job_id: z.string() })<RunSummary>(),
 
   'approval.list': command({})<OpenApproval[]>(),
   /** As for `run.answer`, a run without an owner needs `run.resume` afterwards. */

@@ -54,6 +54,8 @@ export const EventBody = z.discriminatedUnion('type', [
     prompt: z.string(),
     to: z.string(),
     fork: ForkOrigin.optional(),
+    /** The run was read from a trace file, where it had this id. It is only a record: nothing may run from it. */
+    imported: z.object({ run_id: z.string() }).optional(),
   }),
   /** A message as it was delivered. `by_hand` says that a person changed or wrote it in the debugger. */
   event('message', { ...sending, by_hand: Fate.optional() }),

@@ -18,6 +18,9 @@ export const MAX = {
   callsPerReply: 32,
   noteChars: 20_000,
   notes: 200,
+  /** A trace to import, and one piece of a trace on its way. */
+  traceChars: 512 * MIB,
+  tracePieceChars: MIB / 2,
   eventsPerPage: 2000,
   /** The earlier turns of a chat that an agent is given. */
   historyTurns: 200,

@@ -1,7 +1,7 @@
 /** Shorter values would match ordinary words, and are no real keys. */
 const MIN_SECRET_LENGTH = 6;
 
-/** Replaces each secret wherever it stands in the texts of a JSON value. */
+/** Replaces each secret wherever it stands in the texts and keys of a JSON value. */
 export function redact<T>(value: T, secrets: Iterable<string>): T {
   const hidden = [...secrets]
     .filter((secret) => secret.length >= MIN_SECRET_LENGTH)
@@ -9,7 +9,9 @@ export function redact<T>(value: T, secrets: Iterable<string>): T {
   if (hidden.length === 0 || value === undefined) return value;
   const scrub = (text: string): string =>
     hidden.reduce((rest, secret) => rest.replaceAll(secret, '[secret]'), text);
-  return JSON.parse(JSON.stringify(value), (_key, part: unknown) =>
-    typeof part === 'string' ? scrub(part) : part,
-  ) as T;
+  return JSON.parse(JSON.stringify(value), (_key, part: unknown) => {
+    if (typeof part === 'string') return scrub(part);
+    if (typeof part !== 'object' || part === null || Array.isArray(part)) return part;
+    return Object.fromEntries(Object.entries(part).map(([key, inner]) => [scrub(key), inner]));
+  }) as T;
 }

@@ -147,13 +147,16 @@ export class RunState {
     return agentId === USER ? 'the user' : nameOf(this.agents.get(agentId) ?? { id: agentId });
   }
 
+  /** An imported run can end with tasks still open, and asks nothing of anyone. */
   openApprovals(): ApprovalState[] {
+    if (this.finished) return [];
     return [...this.openTasks]
       .flatMap(openSteps)
       .flatMap(({ approval }) => (approval && !approval.decision ? [approval] : []));
   }
 
   openQuestions(): Task[] {
+    if (this.finished) return [];
     return [...this.openTasks].filter((task) => task.agentId === USER);
   }
 

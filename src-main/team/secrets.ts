@@ -1,9 +1,9 @@
 import { replaceSecrets, secretReference } from '../protocol/secret-scan';
-import type { Team } from '../protocol/team';
+import type { Agent, ModelSettings, Team } from '../protocol/team';
 import type { TeamIssue } from '../protocol/team-check';
 
-/** The team with a reference in the place of each secret that is written out. */
-export function withoutSecrets(team: Team): Team {
+/** The team, or a part of it, with a reference in the place of each secret that is written out. */
+export function withoutSecrets<Part extends Team | Agent | ModelSettings>(team: Part): Part {
   return replaceSecrets(team, ({ name }) => secretReference(name));
 }
 

@@ -8,6 +8,7 @@ import { Chat } from '../features/chat/chat';
 import { CompareMenu, ForkButton } from '../features/debugger/actions';
 import { ForkNote } from '../features/debugger/fork-note';
 import { HeldCard } from '../features/debugger/held-card';
+import { ExportMenu } from '../features/export/export-menu';
 import { Inspector } from '../features/inspector/inspector';
 import { TeamInspector } from '../features/inspector/team';
 import { Notes } from '../features/notes/notes';
@@ -26,7 +27,7 @@ import { Callout, Empty } from '../ui/states';
 type TabList<Id> = [id: Id, label: string, Part: ComponentType][];
 
 /** Controls in the timeline's bar, for the run on show. */
-const RUN_ACTIONS: ComponentType<{ run: RunSummary }>[] = [CompareMenu];
+const RUN_ACTIONS: ComponentType<{ run: RunSummary }>[] = [CompareMenu, ExportMenu];
 
 /** Controls in the head of the timeline's detail pane, for the selected row. */
 const ROW_ACTIONS: ComponentType<PickedRow>[] = [ForkButton];

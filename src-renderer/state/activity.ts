@@ -20,6 +20,8 @@ export function activityOf(run: RunState, task: Task, status: RunStatus): Activi
     if (problemOf(task.reply).code === 'cancelled') return { phase: 'stopped', label: 'Stopped' };
     return { phase: 'failed', label: task.reply.performative === 'REFUSE' ? 'Refused' : 'Failed' };
   }
+  // Only an imported run ends with tasks still open.
+  if (run.finished) return { phase: 'stopped', label: 'Unfinished' };
   if (status === 'paused' || status === 'interrupted') return { phase: 'paused', label: 'Paused' };
   if (task.replyHold) return { phase: 'asking', label: 'Reply held' };
   if ([...run.openHolds].some(({ held }) => held.task_id === task.id && isRequest(held.message)))

@@ -1,9 +1,34 @@
+import { version } from '../../../package.json';
 import { Database } from '../../journal/database';
 import { damaged } from '../../journal/faults';
+import { storeImported } from '../../journal/imports';
+import { JournalReader } from '../../journal/reader';
+import type { EventOf, RunEvent } from '../../protocol/events';
+import { MAX } from '../../protocol/limits';
+import { fail } from '../../protocol/problem';
+import type { Team } from '../../protocol/team';
+import type { TraceFormat } from '../../protocol/trace-format';
+import { WRITERS } from '../../trace/export';
+import type { Source } from '../../trace/export/source';
+import { type ReadTrace, TraceReader } from '../../trace/import';
+import { scrub } from './scrub';
+
+const EVENTS_PER_PAGE = 500;
+
+interface Export extends Pick<Source, 'run' | 'content'> {
+  format: TraceFormat;
+  secrets: string[];
+}
+
+type Home = Pick<EventOf<'run_started'>, 'chat_id' | 'team_path' | 'workspace'>;
 
 /** What a clerk's thread can do. It has a connection of its own to the journal. */
 export class Desk {
   private opened?: Database;
+  private reader?: JournalReader;
+  private writing?: Iterator<string>;
+  private readonly reading = new TraceReader();
+  private read?: ReadTrace;
 
   constructor(private readonly file: string) {}
 
@@ -19,7 +44,50 @@ export class Desk {
     );
   }
 
+  /** A run that is going on is exported as far as `run.last_seq`. */
+  beginExport({ run, format, content, secrets }: Export): void {
+    const reader = (this.reader = new JournalReader(this.file));
+    const stored = reader.run(run.run_id)?.id ?? 0;
+    function* events(): Iterable<RunEvent> {
+      for (let after = 0; after < run.last_seq; after += EVENTS_PER_PAGE) {
+        const upTo = Math.min(after + EVENTS_PER_PAGE, run.last_seq);
+        const page = reader.events(stored, after, upTo);
+        if (page.length < upTo - after)
+          fail('not_found', `Run ${run.run_id} was deleted, or lacks some events.`);
+        for (const event of page) yield scrub(event, secrets);
+      }
+    }
+    this.writing = WRITERS[format]({ run, version, content, events })[Symbol.iterator]();
+  }
+
+  nextPiece(): string | null {
+    let piece = '';
+    while (piece.length < MAX.tracePieceChars) {
+      const next = this.writing?.next();
+      if (!next || next.done) break;
+      piece += next.value;
+    }
+    return piece || null;
+  }
+
+  addPiece(text: string): null {
+    this.reading.add(text);
+    return null;
+  }
+
+  endReading(): Team {
+    this.read = this.reading.end();
+    return this.read.start.team;
+  }
+
+  /** A fork's origin is dropped: it names a run and a chat of the machine that it came from. */
+  store(runId: string, home: Home): void {
+    const { run_id, start, rest } = this.read ?? fail('internal', 'No trace has been read.');
+    storeImported(this.database, runId, { ...start, ...home, fork: undefined, imported: { run_id } }, rest);
+  }
+
   close(): void {
+    this.reader?.close();
     this.opened?.close();
   }
 

@@ -7,13 +7,16 @@ import { toProblem } from '../../protocol/problem';
 import { RunState } from '../../protocol/run-state';
 import { forkEvents, forkPoint } from '../fork/point';
 import { type Setup, isReshaped, settingChanges, withCurrent } from '../fork/team';
+import { refuseImported } from '../imported';
 import { Run } from '../run';
 import type { Context, Handlers } from './context';
 import { firstRequest, newId, prepareWorkspace } from './runs';
 
-function startOf({ store: { journal } }: Context, runId: string): EventOf<'run_started'> {
+function forkableStart({ store: { journal } }: Context, runId: string): EventOf<'run_started'> {
   journal.summary(runId);
-  return RunState.from(journal.events(runId, 0, 1)).start;
+  const { start } = RunState.from(journal.events(runId, 0, 1));
+  refuseImported(start);
+  return start;
 }
 
 async function currentSetup({ teams, store }: Context, teamPath: string): Promise<Setup> {
@@ -45,7 +48,7 @@ function askedIn(state: RunState): { prompt: string; to: string } | undefined {
 async function fork(context: Context, input: ParsedInput<'run.fork'>): Promise<RunSummary> {
   const { teams, store, outfitter, secrets, runtime } = context;
   const { run_id, seq, current_team, intervention, breakpoints, allow = [] } = input;
-  const origin = startOf(context, run_id);
+  const origin = forkableStart(context, run_id);
   teams.requireTrust(origin.team_path);
   const { team, default_model } = current_team
     ? withCurrent(origin, await currentSetup(context, origin.team_path))
@@ -90,7 +93,7 @@ export const forkCommands: Handlers<'run.fork' | 'run.fork_preview' | 'run.compa
   'run.fork': fork,
 
   async 'run.fork_preview'(context, { run_id, seq }) {
-    const origin = startOf(context, run_id);
+    const origin = forkableStart(context, run_id);
     const preview = await context.reading.ask('previewFork', { run: context.runtime.summary(run_id), seq });
     try {
       const current = await currentSetup(context, origin.team_path);

@@ -9,6 +9,7 @@ import { MAX } from '../../protocol/limits';
 import { resolveAgent } from '../../protocol/names';
 import { ProblemError, fail, toProblem } from '../../protocol/problem';
 import { RunState } from '../../protocol/run-state';
+import { refuseImported } from '../imported';
 import { needsPerson } from '../rules/clock';
 import { Run } from '../run';
 import { realPath } from '../teams';
@@ -93,9 +94,11 @@ export const runCommands: Handlers<Names> = {
   async 'run.resume'(context, { run_id, allow = [], breakpoints }) {
     const { store, runtime, teams } = context;
     const before = runtime.summary(run_id);
+    const { start } = RunState.from(store.journal.events(run_id, 0, 1));
+    refuseImported(start);
     if (before.ended_at !== null) return before;
     teams.requireTrust(before.team_path);
-    await prepareWorkspace(context, RunState.from(store.journal.events(run_id, 0, 1)).start.workspace);
+    await prepareWorkspace(context, start.workspace);
     // From the claim on, nothing is awaited, so that two commands cannot both take the run.
     if (runtime.owned(run_id) || store.journal.claim(run_id) !== undefined) return runtime.summary(run_id);
     const run = new Run(run_id, RunState.from(store.journal.events(run_id)), runtime);

@@ -6,6 +6,7 @@ import { USER, inform } from '../../protocol/hiacp';
 import { resolveAgent } from '../../protocol/names';
 import { ProblemError, fail, problem } from '../../protocol/problem';
 import { RunState, isWithAgent } from '../../protocol/run-state';
+import { refuseImported } from '../imported';
 import { Run } from '../run';
 import { principalOf } from '../runtime';
 import type { Context, Handlers, Prefixed } from './context';
@@ -102,6 +103,7 @@ async function steer<Name extends Steering>(
   // A run without an owner is borrowed just long enough to record this.
   const run = owned ?? new Run(runId, RunState.from(store.journal.events(runId)), runtime);
   try {
+    refuseImported(run.state.start);
     ACTIONS[name](run, input, context);
     run.commit();
   } finally {

@@ -3,8 +3,9 @@ import { rm, statfs, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Finding } from '../../protocol/doctor';
 import { problem, toProblem } from '../../protocol/problem';
+import { counted } from '../../protocol/wording';
 import type { Context } from '../commands/context';
-import { counted, examine, faulty, skipped } from './finding';
+import { examine, faulty, skipped } from './finding';
 
 const LOW_SPACE_BYTES = 500e6;
 const MOVE = 'set MUSTER_HOME to a folder that you can write to';

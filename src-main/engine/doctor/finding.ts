@@ -24,6 +24,3 @@ export async function within<T>(seconds: number, late: Problem, work: Promise<T>
   });
   return Promise.race([work, deadline]).finally(() => clearTimeout(timer));
 }
-
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;

@@ -7,8 +7,9 @@ import { fail, toProblem } from '../../protocol/problem';
 import type { RunState, Step } from '../../protocol/run-state';
 import type { ModelSettings, Team } from '../../protocol/team';
 import { speedOf, usageOf } from '../../protocol/usage';
+import { counted } from '../../protocol/wording';
 import type { Context } from '../commands/context';
-import { counted, examine, faulty, skipped } from './finding';
+import { examine, faulty, skipped } from './finding';
 import { trialRun } from './trial-run';
 
 const CALL_SECONDS = 180;

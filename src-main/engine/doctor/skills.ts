@@ -5,11 +5,12 @@ import type { TeamDocument } from '../../protocol/api';
 import type { Finding } from '../../protocol/doctor';
 import { problem } from '../../protocol/problem';
 import { skillsOf } from '../../protocol/team';
+import { counted } from '../../protocol/wording';
 import { probeSandbox } from '../../skills/shell';
 import type { Context } from '../commands/context';
 import { skillCommands } from '../commands/skills';
 import { placeOf } from '../commands/teams';
-import { counted, faulty, skipped } from './finding';
+import { faulty, skipped } from './finding';
 
 /** Its description says which Python loaded it. */
 const PYTHON_SKILL = `import platform

@@ -1,9 +1,6 @@
 import type { Api } from '../../protocol/api';
-import { allRuns, eventsOf, findRun } from './lookup';
+import { allRuns } from './lookup';
 import { oneLine, printJson, printTable, tell } from './output';
-
-export const TRACE_FORMATS = ['hiacp', 'events'] as const;
-export type TraceFormat = (typeof TRACE_FORMATS)[number];
 
 export async function listRuns(api: Api, json: boolean | undefined): Promise<void> {
   const runs = await allRuns(api);
@@ -20,12 +17,4 @@ export async function listRuns(api: Api, json: boolean | undefined): Promise<voi
       oneLine(run.prompt, 48),
     ]),
   ]);
-}
-
-export async function printTrace(api: Api, wanted: string, format: TraceFormat): Promise<void> {
-  const { run_id } = await findRun(api, wanted);
-  for await (const event of eventsOf(api, run_id)) {
-    if (format === 'events') printJson(event);
-    else if (event.type === 'message') printJson(event.message);
-  }
 }

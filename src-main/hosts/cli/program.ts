@@ -3,12 +3,13 @@ import { version } from '../../../package.json';
 import type { Api } from '../../protocol/api';
 import { Decision } from '../../protocol/approval';
 import { toProblem } from '../../protocol/problem';
+import { TRACE_FORMATS } from '../../protocol/trace-format';
 import type { TeamFormat } from '../../team/format';
 import { pageFolder } from '../page';
 import { type AskOptions, ask } from './ask';
 import { doctor } from './doctor';
 import { addDebuggerCommands } from './debugger-commands';
-import { TRACE_FORMATS, type TraceFormat, listRuns, printTrace } from './history';
+import { listRuns } from './history';
 import { breakOption } from './holds';
 import { engineHost } from './host';
 import { addModelCommands } from './models';
@@ -20,6 +21,7 @@ import { serve } from './serve';
 import { listSkills, trySkill } from './skills';
 import { addStorageCommands } from './storage';
 import { exportFile, validate } from './team';
+import { type TraceOptions, readTrace, writeTrace } from './trace-files';
 
 const TEAM = 'a team file, in YAML or JSON';
 const RUN = 'a run id, or enough of its start to tell it apart';
@@ -119,12 +121,23 @@ export function createProgram(buildFolder: string): Command {
 
   program
     .command('trace')
-    .description('print a run’s messages or events, one JSON object a line')
+    .description('export a run, without its secrets')
     .argument('<run>', RUN)
-    .option('--format <format>', TRACE_FORMATS.join(' or '), oneOf(TRACE_FORMATS), 'hiacp')
-    .action((run: string, { format }: { format: TraceFormat }) =>
-      withEngine((api) => printTrace(api, run, format)),
-    );
+    .option(
+      '--format <format>',
+      `${TRACE_FORMATS.join(', ')} (default: as --out ends, or hiacp)`,
+      oneOf(TRACE_FORMATS),
+    )
+    .option('--out <path>', 'write to this file in place of stdout')
+    .option('--content', 'put prompts and results in OTLP spans')
+    .action((run: string, options: TraceOptions) => withEngine((api) => writeTrace(api, run, options)));
+
+  program
+    .command('import-trace')
+    .description('read a run that was exported as events, and print its new id')
+    .argument('<file>', 'what `trace --format events` wrote')
+    .option('--json', 'print one JSON object')
+    .action((file: string, { json }: { json?: boolean }) => withEngine((api) => readTrace(api, file, json)));
 
   addInspectCommands(program, withEngine);
   addDebuggerCommands(program, { withEngine, reportRun, allowOption, RUN });

@@ -116,6 +116,9 @@ export const Turn = memo(function Turn({ run, isLast }: { run: RunSummary; isLas
 
   return (
     <article ref={turn} className="turn" data-status={run.status} aria-busy={live}>
+      {state?.start.imported && (
+        <p className="faint">Imported from a file, as a record of run {state.start.imported.run_id}.</p>
+      )}
       <p className="bubble plain-text" data-picked={place === 'request'}>
         {run.prompt}
       </p>

@@ -1,4 +1,5 @@
 import {
+  Activity,
   BookOpen,
   ChevronsUpDown,
   Download,
@@ -10,13 +11,14 @@ import {
   Trash,
   Users,
 } from 'lucide-react';
-import { type ReactElement, useRef, useState } from 'react';
+import { type ReactElement, type Ref, useRef, useState } from 'react';
 import { useCall } from '../../bridge/use-call';
 import { showDialog } from '../../state/selection';
 import { openAskTeam } from '../../state/starter';
 import { editTeam, useTeam } from '../../state/team';
 import { createTeam, exportTeam, openTeam, openTeamFile, removeTeam } from '../../state/teams';
 import { attempt } from '../../state/toasts';
+import { openTraceFile } from '../../state/trace-files';
 import { Button } from '../../ui/button';
 import { Dialog } from '../../ui/dialog';
 import { TextField } from '../../ui/fields';
@@ -59,11 +61,33 @@ function RenameDialog({ onClose }: { onClose: () => void }): ReactElement {
   );
 }
 
+interface FilePickerProps {
+  ref: Ref<HTMLInputElement>;
+  accept: string;
+  open: (file: File) => Promise<void>;
+}
+
+function FilePicker({ open, ...rest }: FilePickerProps): ReactElement {
+  return (
+    <input
+      {...rest}
+      type="file"
+      hidden
+      onChange={({ target }) => {
+        const chosen = target.files?.[0];
+        target.value = '';
+        if (chosen) void attempt(open(chosen));
+      }}
+    />
+  );
+}
+
 export function TeamSwitcher(): ReactElement {
   const { file, team, unopened } = useTeam();
   const path = file?.path ?? unopened?.path;
   const name = file ? team.name : (path?.split(/[/\\]/).at(-1) ?? 'Teams');
   const picker = useRef<HTMLInputElement>(null);
+  const tracePicker = useRef<HTMLInputElement>(null);
   const [dialog, setDialog] = useState<'rename' | 'remove'>();
   const close = (): void => setDialog(undefined);
 
@@ -81,6 +105,7 @@ export function TeamSwitcher(): ReactElement {
         <MenuLine />
         <MenuItem icon={<Plus />} label="New team" onSelect={() => void attempt(createTeam())} />
         <MenuItem icon={<FolderOpen />} label="Open a team file…" onSelect={() => picker.current?.click()} />
+        <MenuItem icon={<Activity />} label="Import a run…" onSelect={() => tracePicker.current?.click()} />
         <MenuItem
           icon={<BookOpen />}
           label="Ask the docs"
@@ -109,17 +134,8 @@ export function TeamSwitcher(): ReactElement {
         />
         <MenuItem icon={<Trash />} label="Remove…" disabled={!path} onSelect={() => setDialog('remove')} />
       </Menu>
-      <input
-        ref={picker}
-        type="file"
-        accept=".yaml,.yml,.json"
-        hidden
-        onChange={({ target }) => {
-          const chosen = target.files?.[0];
-          target.value = '';
-          if (chosen) void attempt(openTeamFile(chosen));
-        }}
-      />
+      <FilePicker ref={picker} accept=".yaml,.yml,.json" open={openTeamFile} />
+      <FilePicker ref={tracePicker} accept=".jsonl" open={openTraceFile} />
       <AskFolderDialog />
       {dialog === 'rename' && <RenameDialog onClose={close} />}
       {dialog === 'remove' && path && (

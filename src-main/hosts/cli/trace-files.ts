@@ -1,0 +1,66 @@
+import { createReadStream, createWriteStream } from 'node:fs';
+import { rename, rm, stat } from 'node:fs/promises';
+import { pipeline } from 'node:stream/promises';
+import type { Api } from '../../protocol/api';
+import { MAX } from '../../protocol/limits';
+import { ProblemError, fail, toProblem } from '../../protocol/problem';
+import { exportTrace, importTrace } from '../../protocol/trace-file';
+import { TRACE_FILES, TRACE_FORMATS, type TraceFormat } from '../../protocol/trace-format';
+import { findRun } from './lookup';
+import { harmless, print, printJson, tell } from './output';
+
+export interface TraceOptions {
+  format?: TraceFormat;
+  out?: string;
+  content?: boolean;
+}
+
+function formatOf(path = ''): TraceFormat {
+  const name = path.toLowerCase();
+  if (name.endsWith('.json')) return 'otlp';
+  return TRACE_FORMATS.find((format) => name.endsWith(TRACE_FILES[format].ending)) ?? 'hiacp';
+}
+
+/** A file is replaced only by a whole export. A pipe or a device is written as it is. */
+async function save(pieces: AsyncIterable<string>, out: string): Promise<void> {
+  const existing = await stat(out).catch(() => undefined);
+  if (existing?.isDirectory()) fail('bad_input', `${out} is a folder. Give the path of a file.`);
+  const draft = existing && !existing.isFile() ? undefined : `${out}.${process.pid}.part`;
+  try {
+    await pipeline(pieces, createWriteStream(draft ?? out));
+    if (draft) await rename(draft, out);
+  } catch (error) {
+    if (draft) await rm(draft, { force: true }).catch(() => undefined);
+    if (error instanceof ProblemError) throw error;
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT')
+      fail('not_found', `The folder of ${out} does not exist.`);
+    fail('save_failed', `${out} could not be written: ${toProblem(error).message}`);
+  }
+}
+
+export async function writeTrace(
+  api: Api,
+  wanted: string,
+  { format, out, content }: TraceOptions,
+): Promise<void> {
+  const { run_id } = await findRun(api, wanted);
+  const { pieces } = await exportTrace(api, { run_id, format: format ?? formatOf(out), content });
+  if (out !== undefined) {
+    await save(pieces, out);
+    return tell(`Wrote ${out}`);
+  }
+  for await (const piece of pieces) {
+    // Waiting for each write keeps a slow reader from filling the memory. One that has left ends the export.
+    if (await new Promise((written) => process.stdout.write(harmless(piece), written))) return;
+  }
+}
+
+export async function readTrace(api: Api, path: string, json: boolean | undefined): Promise<void> {
+  const file = await stat(path).catch(() => fail('not_found', `There is no file ${path}.`));
+  if (file.isDirectory()) fail('bad_input', `${path} is a folder. Give the path of a trace.`);
+  const pieces = createReadStream(path, { encoding: 'utf8', highWaterMark: MAX.tracePieceChars });
+  const run = await importTrace(api, pieces);
+  if (json) return printJson(run);
+  tell(`Imported a run of ${run.team_name}. It can be read and exported, and never runs.`);
+  print(run.run_id);
+}

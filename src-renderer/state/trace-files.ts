@@ -1,0 +1,39 @@
+// Runs as files. Each function rejects with a problem to show.
+import type { Input } from '@protocol/api';
+import { exportTrace, importTrace } from '@protocol/trace-file';
+import { TRACE_FILES } from '@protocol/trace-format';
+import { api } from '../bridge/api';
+import { showTrace } from './selection';
+import { openTeam } from './teams';
+
+type Wanted = Input<'export.begin'>;
+
+async function fileOf(wanted: Wanted): Promise<File> {
+  const { file_name, pieces } = await exportTrace(api, wanted);
+  // As blobs, the pieces of a long run stay out of the page's own memory.
+  const parts: Blob[] = [];
+  for await (const piece of pieces) parts.push(new Blob([piece]));
+  return new File(parts, file_name, { type: TRACE_FILES[wanted.format].media_type });
+}
+
+export async function saveTrace(wanted: Wanted): Promise<void> {
+  const file = await fileOf(wanted);
+  const href = URL.createObjectURL(file);
+  Object.assign(document.createElement('a'), { href, download: file.name }).click();
+  URL.revokeObjectURL(href);
+}
+
+export async function copyTrace(wanted: Wanted): Promise<void> {
+  await navigator.clipboard.writeText(await (await fileOf(wanted)).text());
+}
+
+async function* textIn(file: File): AsyncIterable<string> {
+  const reader = file.stream().pipeThrough(new TextDecoderStream()).getReader();
+  for (let read = await reader.read(); !read.done; read = await reader.read()) yield read.value;
+}
+
+export async function openTraceFile(file: File): Promise<void> {
+  const { run_id, team_path, chat_id } = await importTrace(api, textIn(file));
+  await openTeam(team_path, chat_id);
+  showTrace(run_id);
+}
