@@ -58,6 +58,18 @@ test('a new skill is made, edited, tried, dragged onto an agent and made its coo
     await expect(page.getByRole('alert')).toBeHidden();
   });
 
+  await test.step('rename it, and try it at once', async () => {
+    for (const [name, ending] of [
+      ['yell', '#'],
+      ['shout', '!'],
+    ]) {
+      await retype(page, shout(ending).replace('shout', name));
+      await button(page, 'Try it').click();
+      await expect(outcome(page)).toContainText(`ONE TWO THREE${ending}`);
+      await expect(page.getByRole('dialog', { name })).toBeVisible();
+    }
+  });
+
   await test.step('an outside edit is picked up, and a conflict loses nothing', async () => {
     await writeFile(file, shout('?'));
     await expect(field(page, 'Source')).toContainText("'?'");

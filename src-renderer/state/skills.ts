@@ -1,7 +1,7 @@
 // The open team's skill library. Listing runs skills' code and starts MCP servers, so it is read only while on show.
 import type { SkillLibrary } from '@protocol/api';
 import { type Problem, toProblem } from '@protocol/problem';
-import type { SkillCatalog } from '@protocol/skill';
+import type { SkillCatalog, SkillInfo } from '@protocol/skill';
 import { useEffect } from 'react';
 import { create } from 'zustand';
 import { api, onReconnect } from '../bridge/api';
@@ -49,6 +49,12 @@ export function reloadLibrary(): void {
   void readLocal();
   if (file.team.mcp_servers) void readServed();
   else useStore.setState({ served: { skills: [], faults: [] } });
+}
+
+/** The skills in a file that has just been saved. The engine's notice of the change comes later. */
+export async function rereadSkillsIn(path: string): Promise<SkillInfo[]> {
+  await readLocal();
+  return useStore.getState().local?.skills.filter((one) => one.path === path) ?? [];
 }
 
 export function retryServers(): void {

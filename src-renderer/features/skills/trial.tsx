@@ -42,8 +42,8 @@ function Outcome({ trial: { outcome, log, milliseconds } }: { trial: SkillTrial 
 interface TrialProps {
   skill: SkillInfo;
   agentId?: string;
-  /** Saves the editor's text first. With a problem, nothing is tried. */
-  prepare?: () => Promise<Problem | undefined>;
+  /** Saves the editor's text first, and gives the skill as it then is. Without one, nothing is tried. */
+  prepare?: (skill: SkillInfo) => Promise<SkillInfo | undefined>;
 }
 
 /** Runs one skill alone, with no model in between. */
@@ -61,10 +61,10 @@ export function Trial({ skill, agentId: firstAgent, prepare }: TrialProps): Reac
     if (running) return;
     setEnded({});
     setRunning(true);
-    const [unsaved] = await Promise.all([prepare?.(), syncTeam()]);
-    const input = { team_path: teamPath(), name: skill.name, arguments: argumentsOf(parameters, typed) };
-    if (!unsaved) {
-      const tried = api.call('skill.try', { ...input, agent_id: agentId });
+    const [saved] = await Promise.all([prepare ? prepare(skill) : skill, syncTeam()]);
+    if (saved) {
+      const input = { name: saved.name, arguments: argumentsOf(parametersOf(saved.parameters), typed) };
+      const tried = api.call('skill.try', { ...input, team_path: teamPath(), agent_id: agentId });
       setEnded(
         await tried.then(
           (trial) => ({ trial }),

@@ -1,9 +1,9 @@
 // One skill, opened: what it is, a form to try it, and its file if it is the user's own.
 import type { SkillInfo } from '@protocol/skill';
 import { ChevronDown, Eye, Hand, Pencil, Save, Trash, UserPlus } from 'lucide-react';
-import { type ComponentProps, type KeyboardEvent, type ReactElement, Suspense, lazy, useState } from 'react';
+import { type KeyboardEvent, type ReactElement, Suspense, lazy, useEffect, useState } from 'react';
 import { api } from '../../bridge/api';
-import { type Opened, openSkill, useLibrary, useWorkbench } from '../../state/skills';
+import { type Opened, openSkill, rereadSkillsIn, useLibrary, useWorkbench } from '../../state/skills';
 import { teamPath } from '../../state/team';
 import { toast } from '../../state/toasts';
 import { Boundary } from '../../ui/boundary';
@@ -34,18 +34,34 @@ function effectOf({ effect, source }: SkillInfo): Look {
   return { label: 'Needs approval', Icon: Hand, tone: 'amber' };
 }
 
-function Details({
-  name,
-  path,
-  ...trial
-}: Opened & Pick<ComponentProps<typeof Trial>, 'prepare'>): ReactElement {
+/** The skill that was called `name`, among those that its file holds now. A file's other skills are never taken for it. */
+function successorOf(name: string, now: SkillInfo[], before: SkillInfo[]): SkillInfo | undefined {
+  const [added, another] = now.filter((one) => !before.some((old) => old.name === one.name));
+  return now.find((one) => one.name === name) ?? (another ? undefined : added);
+}
+
+function Details({ name, path, agentId, source }: Opened & { source?: Source }): ReactElement {
   const { skills, faults, local, problem } = useLibrary();
   const candidates = path ? skills.filter((one) => one.path === path) : skills;
-  const skill = candidates.find((one) => one.name === name) ?? (path ? candidates[0] : undefined);
   const fault = problem ?? faults.find((one) => (path ? one.path === path : one.name === name))?.problem;
   // While its file is broken, the form keeps what was typed into it.
-  const [shown, setShown] = useState(skill);
-  if (skill && skill !== shown) setShown(skill);
+  const [{ shown, siblings }, setLoaded] = useState<{ shown?: SkillInfo; siblings: SkillInfo[] }>({
+    siblings: [],
+  });
+  const skill = path
+    ? (successorOf(shown?.name ?? name, candidates, siblings) ?? candidates[0])
+    : candidates.find((one) => one.name === name);
+  if (skill && skill !== shown) setLoaded({ shown: skill, siblings: candidates });
+  useEffect(() => {
+    if (shown && shown.name !== name) openSkill({ name: shown.name, path, agentId });
+  }, [shown, name, path, agentId]);
+
+  async function prepare(tried: SkillInfo): Promise<SkillInfo | undefined> {
+    if (!source || !path) return tried;
+    if (await source.save()) return undefined;
+    return successorOf(tried.name, await rereadSkillsIn(path), siblings) ?? tried;
+  }
+
   return (
     <div className="pane-body stack skill-details">
       {fault && <Callout {...fault} />}
@@ -69,7 +85,7 @@ function Details({
             </Menu>
           </div>
           <p className="plain-text">{shown.description}</p>
-          <Trial skill={shown} {...trial} />
+          <Trial skill={shown} agentId={agentId} prepare={prepare} />
         </>
       )}
     </div>
@@ -144,7 +160,7 @@ function OwnSkill(opened: Opened & { path: string }): ReactElement {
     <Sheet wide title={name} tools={tools} onClose={() => void close()}>
       <div className="workbench" onKeyDown={onKeyDown}>
         <SourcePane path={path} source={source} />
-        <Details {...opened} prepare={source.save} />
+        <Details {...opened} source={source} />
       </div>
       {removing && (
         <Dialog
@@ -164,7 +180,7 @@ export function Workbench(): ReactElement | null {
   if (opened.path) return <OwnSkill key={opened.path} {...opened} path={opened.path} />;
   return (
     <Sheet title={opened.name} onClose={() => openSkill(null)}>
-      <Details {...opened} />
+      <Details key={opened.name} {...opened} />
     </Sheet>
   );
 }
