@@ -19,6 +19,7 @@ import { steeringCommands } from './commands/steering';
 import { storageCommands } from './commands/storage';
 import { teamCommands } from './commands/teams';
 import { traceFileCommands } from './commands/trace-files';
+import { waitCommands } from './commands/waits';
 import { Downloads } from './downloads';
 import { traceCommands } from './commands/traces';
 import { Neighbours } from './neighbours';
@@ -64,6 +65,7 @@ const HANDLERS: Handlers<OwnCommand> = {
   ...starterCommands,
   ...doctorCommands,
   ...traceFileCommands,
+  ...waitCommands,
 };
 
 function isCommand(name: string): name is OwnCommand {

@@ -105,6 +105,11 @@ export class Journal {
     return this.select('WHERE chat_id = ? ORDER BY id DESC LIMIT ?', chat_id, limit);
   }
 
+  /** Oldest first. */
+  unended(): RunSummary[] {
+    return this.select('WHERE ended_at IS NULL').toSorted((a, b) => a.started_at - b.started_at);
+  }
+
   count(): number {
     return this.database.get<{ runs: number }>('SELECT count(*) AS runs FROM runs')?.runs ?? 0;
   }

@@ -27,6 +27,7 @@ import {
   RowsQuery,
   SearchTextQuery,
 } from './trace';
+import type { WaitingRun } from './waits';
 
 export const Settings = z.object({
   /** Applies where a team names no model. With no `name`, the server's first local chat model is used. */
@@ -171,6 +172,8 @@ export const COMMANDS = {
   'run.list': command({ chat_id: z.string().optional(), limit: z.int().positive().optional() })<
     RunSummary[]
   >(),
+  /** The runs of all teams that need something from a person, oldest first. */
+  'run.waiting': command({ except_chat: z.string().optional() })<WaitingRun[]>(),
   'run.get': command({ run_id })<RunSummary>(),
   /** The events after sequence number `after`, a page at a time: ask again until none comes. */
   'run.events': command({ run_id, after: z.int().nonnegative() })<RunEvent[]>(),

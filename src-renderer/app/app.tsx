@@ -8,6 +8,7 @@ import { Workbench } from '../features/skills/workbench';
 import { NoTeam, SaveBanner, SaveState } from '../features/teams/save-state';
 import { TeamSwitcher } from '../features/teams/switcher';
 import { TrustBanner } from '../features/teams/trust';
+import { WaitingMenu } from '../features/waiting/waiting-menu';
 import { useTeamPath } from '../state/team';
 import logo from '../ui/logo.svg';
 import { Callout } from '../ui/states';
@@ -27,6 +28,7 @@ export function App(): ReactElement {
           <TeamSwitcher />
           <SaveState />
           <span className="grow" />
+          <WaitingMenu />
           {path && <DebugBar />}
           <SettingsButton tabs={SETTINGS_TABS} />
         </header>

@@ -3,6 +3,7 @@ import type { EventSource } from '../../protocol/event-source';
 import type { ExcerptQuery, RowsQuery, SearchTextQuery } from '../../protocol/trace';
 import type { Library } from '../../trace/library';
 import { DEBUGGER_JOBS } from '../analysis/jobs';
+import { readWaits } from './waits';
 
 export interface Reading {
   source: EventSource;
@@ -18,6 +19,7 @@ export const JOBS = {
   diagnose: ({ library }: Reading, run: { run_id: string }) => library.diagnose(run),
   search: ({ library }: Reading, query: SearchTextQuery) => library.search(query),
   follow: ({ library }: Reading, run: { run_id: string }) => library.follow(run),
+  waits: readWaits,
   sweep: ({ library }: Reading, _nothing: null) => library.sweep(),
 };
 
