@@ -1,5 +1,5 @@
 import { type Page, expect } from '@playwright/test';
-import { type Script, ask, call } from '../support/scripted-model';
+import { type Script, ask, call, gate } from '../support/scripted-model';
 import { answer, button, chat, field, lastTurn, node, rows, send, shot } from './support/steps';
 import { test } from './support/test';
 
@@ -121,4 +121,28 @@ test('by keyboard, and across a restart: step, redirect, answer by hand and stop
   await chat(page).getByRole('button', { name: 'Stop' }).click();
   await expect(lastTurn(page)).toContainText('This run was stopped.');
   await expect(card).toBeHidden();
+});
+
+test('a run is paused as soon as it is sent, stepped, and its fork names the command that it ran', async ({
+  bench,
+}) => {
+  const paused = gate();
+  const model = await bench.model(async ({ results }) => {
+    await paused.opened;
+    return results.length > 0 ? 'Ran it.' : [call('run_command', { command: 'echo hello' })];
+  });
+  const { page } = await bench.launchWith({ agents: [{ id: 'solo', skills: ['run_command'] }] }, model.url);
+  await send(page, 'Go');
+  await page.keyboard.press('F6');
+  await expect(heldCard(page)).toContainText('Paused');
+  paused.open();
+  await shot(page, 'debugger-paused');
+  await page.keyboard.press('F10');
+  await button(page, 'Allow once').click();
+  await expect(heldCard(page).getByLabel('Text', { exact: true })).toHaveValue('Ran it.');
+  await page.keyboard.press('F5');
+  await expect(answer(page)).toHaveText('Ran it.');
+  await rows(page, 'INFORM').last().click();
+  await button(page, 'Fork from here').click();
+  await expect(page.getByRole('region', { name: 'Side effects' })).toContainText('Run a command: echo hello');
 });

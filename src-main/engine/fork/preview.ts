@@ -1,3 +1,4 @@
+import type { Preview } from '../../protocol/approval';
 import type { EventOf, RunEvent } from '../../protocol/events';
 import type { ForkPreview, SideEffect } from '../../protocol/fork';
 import { asText, isRequest } from '../../protocol/hiacp';
@@ -35,6 +36,11 @@ function describePoint({ kept, sending, event }: ForkPoint, state: RunState): st
   return `${state.nameOf(task.agentId)}'s ${input?.kind === 'tool' ? `call of ${input.name}` : 'model call'}`;
 }
 
+/** A command's title does not say which command it is. */
+function titleOf({ title, format, body }: Preview): string {
+  return format === 'command' ? `${title}: ${body}` : title;
+}
+
 /** Every skill call of the run that was let change something, placed before or after the cut. */
 function sideEffects(events: RunEvent[], state: RunState, kept: number): SideEffect[] {
   const calls = new Map<string, { started: EventOf<'effect_started'>; place: SideEffect['place'] }>();
@@ -52,7 +58,7 @@ function sideEffects(events: RunEvent[], state: RunState, kept: number): SideEff
     const task = state.tasks.get(started.task_id);
     const { input, approval } = task?.steps.get(started.step_id) ?? {};
     if (!task || input?.kind !== 'tool') return [];
-    const title = approval?.preview.title ?? `${input.name} ${asText(input.arguments)}`;
+    const title = approval ? titleOf(approval.preview) : `${input.name} ${asText(input.arguments)}`;
     return {
       agent: state.nameOf(task.agentId),
       skill: input.name,

@@ -70,7 +70,8 @@ async function goOn(
   useDebugger.setState({ busy: false });
 }
 
-export function pause({ run: { run_id } }: Debugged): void {
+/** Needs no more than the run's summary, so that a run can be paused before its events have loaded. */
+export function pause({ run_id }: RunSummary): void {
   void attempt(api.call('debug.pause', { run_id }));
 }
 

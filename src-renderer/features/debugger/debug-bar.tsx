@@ -2,7 +2,7 @@ import type { Breakpoint } from '@protocol/debug';
 import { Pause, Play, StepForward } from 'lucide-react';
 import { type ReactElement, useEffect, useEffectEvent } from 'react';
 import { onBreakpointsSet, onEdge, toggleBreakpoint } from '../../state/breakpoints';
-import { useChat } from '../../state/chat';
+import { runningIn, useChat } from '../../state/chat';
 import { useSelection } from '../../state/selection';
 import { useTeam } from '../../state/team';
 import { attempt } from '../../state/toasts';
@@ -36,7 +36,8 @@ export function DebugBar(): ReactElement {
   const debugged = useDebugged();
   const sheet = useDebugger((store) => store.sheet);
   const halted = debugged?.state.isHalted() ?? false;
-  const canPause = debugged?.run.status === 'running' && !halted;
+  const running = useChat(runningIn);
+  const pausable = halted ? undefined : running;
   const canContinue = halted || debugged?.state.pace === 'stepping';
 
   const onKey = useEffectEvent((event: KeyboardEvent) => {
@@ -47,7 +48,7 @@ export function DebugBar(): ReactElement {
     const place = toggles && placeAt(target);
     if (place && !event.repeat) toggleBreakpoint(place);
     else if (debugged && key === 'F10') step(debugged);
-    else if (debugged && key === 'F6' && canPause) pause(debugged);
+    else if (pausable && key === 'F6') pause(pausable);
     else if (debugged && key === 'F5' && canContinue) proceed(debugged);
     else return;
     event.preventDefault();
@@ -65,8 +66,8 @@ export function DebugBar(): ReactElement {
       <IconButton
         label="Pause (F6)"
         Icon={Pause}
-        disabled={!canPause}
-        onClick={() => debugged && pause(debugged)}
+        disabled={!pausable}
+        onClick={() => pausable && pause(pausable)}
       />
       <IconButton
         label="Step one message (F10)"
