@@ -39,6 +39,7 @@ export async function previewChange(
     format: 'diff',
     body: formatPatch(patch, FILE_HEADERS_ONLY),
     scope: `any file in the workspace ${workspace.root}`,
+    ...(before === after && { note: 'The file has this text already, so nothing changes.' }),
   };
 }
 

@@ -6,6 +6,10 @@ test('characters that hide or reorder a command are spelled out, and all others 
   expect(revealed('echo "größe 日本"\n\tls')).toBe('echo "größe 日本"\n\tls');
 });
 
+test('a diff of nothing shows no line as changed', () => {
+  expect(diffBlocks(['--- a.txt', '+++ a.txt'])).toEqual([{ kind: 'marker', text: '--- a.txt\n+++ a.txt' }]);
+});
+
 test('a changed line that looks like a header still shows as a change', () => {
   const lines = ['--- a.sql', '+++ a.sql', '@@ -1,2 +1,3 @@', ' kept\r', '--- old', '+++ new', '+more'];
   expect(diffBlocks(lines)).toEqual([

@@ -24,9 +24,12 @@ const KIND_BY_SIGN: Record<string, LineKind> = {
 /** Only what precedes the first hunk is a header: later, `--- x` is the removal of the line `-- x`. */
 export function diffBlocks(lines: string[]): Block[] {
   const firstHunk = lines.findIndex((line) => line.startsWith('@@'));
+  // A diff that changes nothing is its two header lines alone.
+  const bareHeader = /^--- .*\n\+\+\+ .*$/.test(lines.join('\n')) ? 2 : 0;
   const blocks: Block[] = [];
   for (const [at, line] of lines.entries()) {
-    const kind = at < firstHunk ? 'marker' : (KIND_BY_SIGN[line.charAt(0)] ?? 'plain');
+    const kind =
+      at < (firstHunk === -1 ? bareHeader : firstHunk) ? 'marker' : (KIND_BY_SIGN[line.charAt(0)] ?? 'plain');
     const text = revealed(line.replace(/\r$/, ''));
     const last = blocks.at(-1);
     if (last?.kind === kind) last.text += `\n${text}`;
