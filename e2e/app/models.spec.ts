@@ -24,6 +24,10 @@ test('first launch with nothing installed: one click gets a model, which can be 
   const get = chat(page).getByRole('button', { name: /^Get Qwen3/ });
   await expect(get).toBeVisible();
   await shot(page, 'first-model');
+  await button(page, 'Other models').click();
+  await expect(button(page, 'Get Qwen3 0.6B')).toBeVisible();
+  await shot(page, 'other-models');
+  await button(page, 'Close').click();
 
   await writeFile(join(bench.folder, 'cut.gguf'), ggufFile().subarray(0, 200));
   const chooser = page.waitForEvent('filechooser');

@@ -34,7 +34,7 @@ function explainStatus(refusal: Refusal, address: string, name: string): Problem
 export function explainFailure(error: unknown, address: string, name: string): Problem {
   if (error instanceof Refusal) return explainStatus(error, address, name);
   return explainSilence(error, `Ollama is not answering at ${address}`, {
-    hint: "Start Ollama, or set the model's server address. For a model that needs no Ollama, see the model settings or `muster models pull`.",
+    hint: "Start Ollama, or set the model's server address. For a model that needs no Ollama, see the model settings or run: muster models pull",
     command: 'ollama serve',
   });
 }

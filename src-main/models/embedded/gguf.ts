@@ -123,7 +123,11 @@ async function readHeader(path: string, size: number): Promise<Header> {
       refuse(path, `cannot be read: ${toProblem(error).message}`, 'Check its permissions.'),
     );
     if (bytes.toString('latin1', 0, 4) !== 'GGUF')
-      refuse(path, 'is not a GGUF file', 'Choose a model in the GGUF format. Its name ends in .gguf.');
+      refuse(
+        path,
+        'is not a GGUF file',
+        'Choose a model in the GGUF format. If this should be one, download it again.',
+      );
     try {
       return parseHeader(bytes);
     } catch (error) {

@@ -1,7 +1,7 @@
 import type { Output } from '@protocol/api';
 import { Price } from '@protocol/model';
 import type { ModelSettings } from '@protocol/team';
-import { CircleCheck } from 'lucide-react';
+import { CircleCheck, Cpu } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { useCall } from '../../bridge/use-call';
 import { ModelField, PROVIDERS } from '../../state/model-field';
@@ -84,6 +84,26 @@ function Server({ model, onCheck, onSwitch }: ServerProps): ReactElement {
     { provider, base_url, api_key },
     ({ type }) => type === 'models',
   );
+  // Nobody chose Ollama, so its absence is no fault.
+  if (problem?.code === 'model_server_down' && !model.provider && !base_url && !model.name) {
+    return (
+      <>
+        <Callout
+          message="Ollama is not running"
+          hint="Muster can run a model by itself."
+          tone="indigo"
+          Icon={Cpu}
+        >
+          <Button onClick={onCheck}>Look again</Button>
+          <Button onClick={() => onSwitch('embedded')}>Use the embedded provider</Button>
+        </Callout>
+        <section className="model-section stack">
+          <h3>Get a model</h3>
+          <Offers provider="embedded" model={model} />
+        </section>
+      </>
+    );
+  }
   if (problem) {
     return (
       <Callout {...problem} tone="amber">
