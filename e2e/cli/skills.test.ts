@@ -21,7 +21,7 @@ async function deskWithSkills() {
   const desk = await createTeamDesk(() => undefined, { lead: 'pm', agents });
   mkdirSync(join(desk.folder, 'skills'));
   desk.write('skills/greet.js', GREET);
-  desk.write('skills/broken.js', 'export default {');
+  desk.write('skills/broken.js', "console.log('Loading'); throw new Error('Broken.');");
   return desk;
 }
 
@@ -51,6 +51,9 @@ test("muster try runs a skill alone, with an agent's settings and without approv
     stderr: expect.stringContaining('Nobody is there.'),
   });
   expect((await attempt('greet')).stderr).toContain('"who" is missing');
-  expect((await attempt('write_file', '{"path":"a.txt","content":"Hi"}')).code).toBe(0);
+  expect(await attempt('write_file', '{"path":"a.txt","content":"Hi"}')).toMatchObject({
+    code: 0,
+    stderr: '',
+  });
   expect(readFileSync(join(workspace, 'a.txt'), 'utf8')).toBe('Hi');
 });

@@ -1,3 +1,5 @@
+import { basename } from 'node:path';
+import { setImmediate as breathe } from 'node:timers/promises';
 import type { FSWatcher } from 'chokidar';
 import type { SkillTrial } from '../protocol/api';
 import { ProblemError, problem, toProblem } from '../protocol/problem';
@@ -51,8 +53,16 @@ export class Workshop {
       (error: unknown): SkillTrial['outcome'] => ({ ok: false, problem: toProblem(error, 'skill_failed') }),
     );
     clearTimeout(timer);
+    // What a skill prints comes through another pipe than its result.
+    await breathe();
     if (this.trial === trial) this.trial = undefined;
     return { outcome, log: trial.log, milliseconds: Math.round(performance.now() - started) };
+  }
+
+  /** Finding a skill can load other files, and what those said is no part of its try. */
+  keepLogOf(path: string | undefined): void {
+    if (!this.trial) return;
+    this.trial.log = this.trial.log.filter(({ text }) => path && text.startsWith(`[${basename(path)}] `));
   }
 
   stop(): void {

@@ -88,6 +88,7 @@ pythonTest(
       os.write(1, b"raw\\n")
       subprocess.run([sys.executable, "-c", "import sys; print('child', repr(sys.stdin.read()))"])
       self.agent.logger.warning("%d calls", self.calls)
+      print("no line end", end="")
       self.calls += 1
       return [self.calls, os.environ.get("API_KEY")]`,
       'import os, subprocess, sys\nprint("at import")',
@@ -101,6 +102,7 @@ pythonTest(
     ]);
     for (const text of ['at import', 'raw', "child ''", 'warn [noisy.py] 1 calls'])
       await expect.poll(() => log.join()).toContain(text);
+    await expect.poll(() => log.filter((line) => line.endsWith('] no line end'))).toHaveLength(2);
   },
 );
 

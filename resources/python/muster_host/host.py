@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import inspect
 import logging
 import os
@@ -40,8 +41,23 @@ def problem_of(error: BaseException) -> Json:
     message = f"{type(error).__name__}: {error}"[:10_000]
     problem = {"code": "skill_failed", "message": message, "retryable": False}
     if isinstance(error, ModuleNotFoundError):
+        problem["message"] += "."
         problem["hint"] = f"Install it for {sys.executable}, or set MUSTER_PYTHON to a Python that has it."
     return problem
+
+
+def traceback_of(error: BaseException) -> str:
+    """The last frames of the skill's own code, without those of this host and of Python's import system."""
+    report = traceback.TracebackException.from_exception(error)
+    ours = (str(Path(__file__).parent), "<frozen importlib")
+    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(ours)][-5:]
+    return "".join(report.format()).rstrip()
+
+
+def end_printed_line() -> None:
+    """The runner logs whole lines, and would keep an unfinished one until the next call."""
+    with contextlib.suppress(OSError):
+        os.write(2, b"\n")
 
 
 class Host:
@@ -109,11 +125,13 @@ class Host:
         return self._instances[name]
 
     def _done(self, value: Any) -> None:
+        end_printed_line()
         self._channel.send({"type": "done", "value": value, "imports": imported_files()})
 
     def _failed(self, error: BaseException) -> None:
+        end_printed_line()
         if not isinstance(error, (MusterError, asyncio.CancelledError)):
-            self._channel.send({"type": "log", "level": "error", "text": traceback.format_exc(limit=-5)})
+            self._channel.send({"type": "log", "level": "error", "text": traceback_of(error)})
         self._channel.send({"type": "failed", "problem": problem_of(error)})
 
 

@@ -121,6 +121,7 @@ export const skillCommands: Handlers<Prefixed<'skill' | 'attachment'>> = {
 
     const trial = await workshop.attempt(async (runner, signal) => {
       const { skills, faults } = await runner.list(setup, [name]);
+      workshop.keepLogOf((skills[0] ?? faults[0])?.path);
       const fault = new Map(Object.entries(unavailable)).get(name) ?? faults[0]?.problem;
       if (fault) throw new ProblemError(fault);
       const skill = skills.find((one) => one.name === name) ?? (skills.length === 1 ? skills[0] : undefined);
