@@ -1,5 +1,5 @@
 // The built CLI, run as a user runs it, on a data folder and a scripted model of the test's own.
-import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -7,6 +7,8 @@ import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
 import { type Script, ask, startModel } from '../support/scripted-model';
+
+export { descendantsOf, processes } from '../support/processes';
 
 export const ROOT = join(import.meta.dirname, '..', '..');
 export const CLI = join(ROOT, 'out', 'main', 'cli.js');
@@ -90,20 +92,6 @@ export async function createTeamDesk(script: Script, team: object = PAIR) {
     stringify({ version: 1, name: 'Test team', workspace: './work', model: settings, ...team }),
   );
   return { ...desk, model, workspace };
-}
-
-/** Every living process, with its parent. */
-export function processes(): Map<number, number> {
-  const rows = execFileSync('ps', ['-A', '-o', 'pid=,ppid=,stat='], { encoding: 'utf8' }).trim().split('\n');
-  const living = rows.map((row) => row.trim().split(/\s+/)).filter(([, , state]) => !state.startsWith('Z'));
-  return new Map(living.map(([pid, parent]) => [Number(pid), Number(parent)]));
-}
-
-export function descendantsOf(pid: number): number[] {
-  const all = processes();
-  const found = [pid];
-  for (const ancestor of found) for (const [child, parent] of all) if (parent === ancestor) found.push(child);
-  return found.slice(1);
 }
 
 /** Runs the CLI on a pseudo-terminal, which Python's standard library has and Node's lacks. */

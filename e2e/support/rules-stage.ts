@@ -49,7 +49,7 @@ export function stage(stored: RunEvent[]) {
     run.commit();
     return events;
   };
-  return { run, state, ask, reply, pass, atWork, finish };
+  return { run, state, clock, events, ask, reply, pass, atWork, finish };
 }
 
 export function begin(sketch: Parameters<typeof teamFrom>[0]) {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { onServer, serversOf } from '../models/pool';
 import { type ChatRequest, type ModelFacts, providerFor } from '../models/provider';
-import { chatFolded } from '../models/thinking';
+import { chatUnlessSilent } from '../models/silence';
 import type { ModelReply, ResolvedModel } from '../protocol/model';
 import { ProblemError, fail, toProblem } from '../protocol/problem';
 import type { ModelInput, StepOutcome } from '../protocol/step';
@@ -46,13 +46,14 @@ export async function callModel(
     const provider = await providerFor(onServer(model, server));
     try {
       const onText = session.streamTo(stepId);
-      const reply = await chatFolded(provider, { ...request, signal: session.signal, onText });
+      const reply = await chatUnlessSilent(provider, model, { ...request, signal: session.signal, onText });
       return { kind: 'reply', reply: { ...reply, cost: costOf(reply, model) } };
     } catch (error) {
       const problem = toProblem(error);
       // Another server of the pool may be up, or have the model.
       const elsewhere =
-        serversOf(model).length > 1 && ['model_server_down', 'model_missing'].includes(problem.code);
+        serversOf(model).length > 1 &&
+        ['model_server_down', 'model_missing', 'model_silent'].includes(problem.code);
       return { kind: 'error', problem: elsewhere ? { ...problem, retryable: true } : problem };
     }
   });

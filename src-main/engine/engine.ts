@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { z } from 'zod';
 import { version } from '../../package.json';
 import { Hub } from '../bus/hub';
 import { Gateway } from '../models/embedded/gateway';
@@ -10,6 +9,7 @@ import { Clerk } from './clerk/clerk';
 import type { Context, Handlers } from './commands/context';
 import { doctorCommands } from './commands/doctor';
 import { forkCommands } from './commands/forks';
+import { parseInput } from './commands/input';
 import { modelCommands } from './commands/models';
 import { runCommands } from './commands/runs';
 import { secretCommands } from './commands/secrets';
@@ -119,9 +119,8 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
     try {
       if (closing) fail('run_not_active', 'Muster is closing.');
       if (!isCommand(name)) fail('bad_input', `There is no command "${name}".`);
-      const parsed = COMMANDS[name].input.safeParse(input);
-      if (!parsed.success) fail('bad_input', z.prettifyError(parsed.error).replaceAll('✖ ', ''));
-      return { ok: true, value: await HANDLERS[name](context, parsed.data as never) };
+      const parsed = parseInput(COMMANDS[name].input, input);
+      return { ok: true, value: await HANDLERS[name](context, parsed as never) };
     } catch (error) {
       return { ok: false, problem: secrets.hide(toProblem(error)) };
     }

@@ -102,6 +102,7 @@ export class Runtime implements RunHost {
         );
       },
       isAllowed: ({ run, task }, skill, scope) => this.isAllowed(run, task.agentId, skill, scope),
+      readClock: ({ run }) => this.active.get(run.id)?.clock.reading(),
     };
   }
 
@@ -150,6 +151,11 @@ export class Runtime implements RunHost {
     if (needsPerson(run.state)) run.record({ type: 'run_paused' });
     run.commit();
     this.letGo(run);
+  }
+
+  /** For a team that loses its trust, whose code must not go on running unseen. */
+  releaseTeam(teamPath: string): void {
+    for (const run of this.runs()) if (run.state.start.team_path === teamPath) this.release(run);
   }
 
   async admitNewcomers(teamPath: string): Promise<void> {

@@ -107,6 +107,7 @@ export class ReplyReader {
       thinking: piece?.reasoning_content || piece?.reasoning,
     });
     for (const fragment of piece?.tool_calls ?? []) this.addFragment(fragment);
+    if (piece?.tool_calls?.length) this.request.onProgress?.();
     if (finish_reason === 'error') throw new Error('the server ended it with an error');
     if (finish_reason === 'length') reply.cut_short = true;
     if (finish_reason || message) this.ended = true;

@@ -22,6 +22,8 @@ export interface ChatRequest {
   format?: JsonSchema;
   signal: AbortSignal;
   onText(channel: 'text' | 'thinking', text: string): void;
+  /** The model wrote something that is no text, such as part of a tool call. */
+  onProgress?(): void;
 }
 
 /** A model server. Every method rejects with a `ProblemError` that names the mend. */

@@ -53,6 +53,7 @@ export function resolveModel(merged: ModelSettings, embedded?: Endpoint): Resolv
     tool_mode: merged.tool_mode ?? 'auto',
     context_tokens: merged.context_tokens ?? DEFAULT_CONTEXT_TOKENS,
     max_reply_tokens: merged.max_reply_tokens,
+    max_silent_seconds: merged.max_silent_seconds,
     temperature: merged.temperature,
     seed: merged.seed,
     embedding: merged.embedding,

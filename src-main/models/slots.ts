@@ -6,7 +6,13 @@ import { serversOf } from './pool';
 export const MAX_OVERTAKEN = 8;
 /** For this long after a failure, a server gets calls only if the rest of the pool has failed too. */
 const AVOIDED_MS = 30_000;
-const SERVER_FAULTS = new Set(['model_server_down', 'model_missing', 'model_failed', 'model_busy']);
+const SERVER_FAULTS = new Set([
+  'model_server_down',
+  'model_missing',
+  'model_failed',
+  'model_busy',
+  'model_silent',
+]);
 
 interface Server {
   address: string;

@@ -130,7 +130,7 @@ export const COMMANDS = {
   'team.import': command({ file_name: path, text: z.string() })<TeamDocument>(),
   /** Fails with `conflict` if the file changed since `revision`, and never writes over a broken file. */
   'team.save': command({ path, team: Team, revision: z.string() })<TeamDocument>(),
-  /** Takes a team off the list. A file in the data folder moves to its `trash` folder; any other stays. */
+  /** Takes a team off the list, and interrupts its runs here. A file in the data folder moves to its `trash` folder; any other stays. */
   'team.remove': command({ path })(),
   'team.export': command({ path, format: z.enum(['yaml', 'json']) })<{ file_name: string; text: string }>(),
   /** Keeps this team's agents running, in step with its file, and lets other teams' idle agents stop. */

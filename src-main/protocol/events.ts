@@ -26,6 +26,10 @@ export type Via = z.infer<typeof Via>;
 export const Ending = z.enum(['completed', 'failed', 'cancelled']);
 export type Ending = z.infer<typeof Ending>;
 
+/** The seconds of working time that a run, and each of its open tasks, has used. */
+export const Worked = z.object({ run: z.number(), tasks: z.record(z.string(), z.number()) });
+export type Worked = z.infer<typeof Worked>;
+
 const step = { task_id: z.string(), step_id: z.string() };
 
 const sending = {
@@ -84,7 +88,8 @@ export const EventBody = z.discriminatedUnion('type', [
   event('step_started', { ...step, input: StepInput, replica: z.number().optional() }),
   /** From here on, a skill's code may have had its effect. */
   event('effect_started', { ...step, effect: Effect }),
-  event('step_finished', { ...step, outcome: StepOutcome }),
+  /** A resumed run's clocks go on from the latest `worked`. */
+  event('step_finished', { ...step, outcome: StepOutcome, worked: Worked.optional() }),
   event('approval_requested', { approval: Approval }),
   event('approval_resolved', {
     approval_id: z.string(),

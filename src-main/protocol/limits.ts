@@ -31,3 +31,5 @@ export const MAX = {
 } as const;
 
 export const DEFAULT_TIMEOUT_SECONDS = 600;
+/** On a CPU, a model can take many minutes over a long prompt, or over a tool call that is not streamed. */
+export const DEFAULT_SILENT_SECONDS = 900;

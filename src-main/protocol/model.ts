@@ -54,6 +54,7 @@ export const ResolvedModel = z.object({
   concurrency: z.number(),
   context_tokens: z.number(),
   max_reply_tokens: z.number().optional(),
+  max_silent_seconds: z.number().optional(),
   temperature: z.number().optional(),
   seed: z.number().optional(),
   embedding: z.string().optional(),

@@ -1,6 +1,6 @@
 import type { Approval, Decision, Effect } from './approval';
 import type { Breakpoint, Pace } from './debug';
-import type { EventOf, RunEvent, Via } from './events';
+import type { EventOf, RunEvent, Via, Worked } from './events';
 import { type Message, USER, isFinalReply, isRequest } from './hiacp';
 import type { StepInput, StepOutcome } from './step';
 import { type Agent, type Edge, type EdgeKind, nameOf } from './team';
@@ -123,6 +123,7 @@ export class RunState {
   pace: Pace = 'running';
   inputTokens = 0;
   outputTokens = 0;
+  worked?: Worked;
   stopping?: EventOf<'run_stopping'>;
   finished?: EventOf<'run_finished'>;
   private readonly edgesByAgent = new Map<string, Edge[]>();
@@ -295,10 +296,11 @@ export class RunState {
     else this.dueHolds.add(hold);
   }
 
-  /** A fork is not being debugged, and nothing that was asked or allowed for an unfinished step carries over. */
+  /** A fork is not being debugged, and has its full time. Nothing asked or allowed for an unfinished step carries over. */
   private applyFork(): void {
     this.breakpoints = [];
     this.pace = 'running';
+    this.worked = undefined;
     this.openTasks.forEach(leaveQueues);
     for (const step of [...this.openTasks].flatMap(openSteps)) {
       if (!step.approval?.decision) step.approval = undefined;
@@ -355,6 +357,7 @@ export class RunState {
       step.outcome = event.outcome;
       step.endedAt = event.at;
       task.deaths = 0;
+      this.worked = event.worked ?? this.worked;
       if (event.outcome.kind !== 'reply') return;
       this.inputTokens += event.outcome.reply.input_tokens;
       this.outputTokens += event.outcome.reply.output_tokens;

@@ -31,6 +31,8 @@ export const ModelSettings = z.looseObject({
   seed: z.int().optional(),
   context_tokens: Count.optional(),
   max_reply_tokens: Count.optional(),
+  /** How long a call may go without writing anything. */
+  max_silent_seconds: z.number().positive().max(86_400).optional(),
   /** The model that ranks agents by meaning. Without one, search matches words. */
   embedding: z.string().optional(),
 });

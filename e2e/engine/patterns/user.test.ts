@@ -41,8 +41,30 @@ test('a message that comes while the answer is being written is still read', asy
   await expect.poll(() => team.model.calls).toHaveLength(1);
   await team.api.call('run.interject', { run_id, text: 'In French' });
   added.open();
-  expect((await team.finish(run_id)).answer).toBe('Bonjour');
+  const { answer, state } = await team.finish(run_id);
+  expect([answer, state.warnings.size]).toEqual(['Bonjour', 0]);
   await expect(team.api.call('run.interject', { run_id, text: 'Late' })).rejects.toMatchObject({
     problem: { code: 'run_not_active' },
   });
+});
+
+test.each([
+  ['its agent has nothing more to do', 'clerk'],
+  ['the run is stopped first', 'pm'],
+])('the user is told of a message that goes unread because %s', async (_, to) => {
+  const added = gate();
+  const team = await bench(ASKER, () => added.opened.then(() => 'Hello'));
+  const run_id = await team.start();
+  await expect.poll(() => team.model.calls).toHaveLength(1);
+  await team.api.call('run.interject', { run_id, text: 'In French', to });
+  if (to === 'pm') await team.api.call('run.stop', { run_id });
+  added.open();
+  expect((await team.finish(run_id)).events.filter(({ type }) => type === 'warning')).toMatchObject([
+    {
+      problem: {
+        code: 'message_unread',
+        message: `The run ended before ${to} read your message "In French".`,
+      },
+    },
+  ]);
 });

@@ -1,5 +1,6 @@
 import type { ModelSlots } from '../../models/slots';
 import type { CallInput, CallName, CallResults } from '../../protocol/bus';
+import type { Worked } from '../../protocol/events';
 import { type Problem, ProblemError } from '../../protocol/problem';
 import type { SearchQuery, SearchResult } from '../../protocol/registry';
 import type { Posting } from '../posting';
@@ -10,6 +11,7 @@ export interface CallServices {
   search(posting: Posting, query: SearchQuery): Promise<SearchResult>;
   /** Whether the user has allowed this beforehand: by "allow always", or by the run's allow-list. */
   isAllowed(posting: Posting, skill: string, scope: string): boolean;
+  readClock(posting: Posting): Worked | undefined;
 }
 
 /** Each records what it must before it first waits, so that an agent's calls take effect in the order sent. */

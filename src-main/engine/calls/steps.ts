@@ -148,9 +148,16 @@ export const stepCalls: CallHandlers<'begin_step' | 'finish_step' | 'authorize'>
       : beginToolStep(posting, step_id, input);
   },
 
-  finish_step(posting, { step_id, outcome }) {
+  finish_step(posting, { step_id, outcome }, services) {
     openStep(posting, step_id);
-    posting.run.record({ type: 'step_finished', task_id: posting.task.id, step_id, outcome });
+    const worked = services.readClock(posting);
+    posting.run.record({
+      type: 'step_finished',
+      task_id: posting.task.id,
+      step_id,
+      outcome,
+      ...(worked && { worked }),
+    });
     posting.endStep(step_id, outcome.kind === 'error' ? outcome.problem : undefined);
     return null;
   },

@@ -9,6 +9,7 @@ import { forkEvents, forkPoint } from '../fork/point';
 import { type Setup, isReshaped, settingChanges, withCurrent } from '../fork/team';
 import { refuseImported } from '../imported';
 import { Run } from '../run';
+import { resolveAllowList } from './allow-list';
 import type { Context, Handlers } from './context';
 import { firstRequest, newId, prepareWorkspace } from './runs';
 
@@ -47,13 +48,14 @@ function askedIn(state: RunState): { prompt: string; to: string } | undefined {
 
 async function fork(context: Context, input: ParsedInput<'run.fork'>): Promise<RunSummary> {
   const { teams, store, outfitter, secrets, runtime } = context;
-  const { run_id, seq, current_team, intervention, breakpoints, allow = [] } = input;
+  const { run_id, seq, current_team, intervention, breakpoints, allow } = input;
   const origin = forkableStart(context, run_id);
   teams.requireTrust(origin.team_path);
   const { team, default_model } = current_team
     ? withCurrent(origin, await currentSetup(context, origin.team_path))
     : origin;
   await prepareWorkspace(context, origin.workspace);
+  const allowed = await resolveAllowList(context, { ...origin, team }, allow);
   const events = await eventsUpTo(context, run_id, seq);
   const point = forkPoint(events, seq);
 
@@ -85,7 +87,7 @@ async function fork(context: Context, input: ParsedInput<'run.fork'>): Promise<R
   store.journal.append(run.id, [state.start, ...own], { fork: true });
   runtime.notices.runChanged(run.id);
   run.record(...firstRequest(run.id, state));
-  runtime.adopt(run, allow);
+  runtime.adopt(run, allowed);
   return runtime.summary(run.id);
 }
 

@@ -13,6 +13,7 @@ import { refuseImported } from '../imported';
 import { needsPerson } from '../rules/clock';
 import { Run } from '../run';
 import { realPath } from '../teams';
+import { resolveAllowList } from './allow-list';
 import type { Context, Handlers } from './context';
 import { setBreakpoints } from './debugging';
 import { placeOf } from './teams';
@@ -62,12 +63,13 @@ export const runCommands: Handlers<Names> = {
     return events;
   },
 
-  async 'run.start'(context, { team_path, prompt, chat_id = newId(), to, allow = [], breakpoints }) {
+  async 'run.start'(context, { team_path, prompt, chat_id = newId(), to, allow, breakpoints }) {
     const { teams, store, outfitter, secrets, runtime } = context;
     const place = placeOf(await teams.readRunnable(team_path));
     const receiver = resolveAgent(to ?? place.team.lead, place.team.agents);
     if (!receiver.ok) throw new ProblemError(receiver.problem);
     await prepareWorkspace(context, place.workspace);
+    const allowed = await resolveAllowList(context, place, allow);
     // Resolving the team's secrets first lets them be taken out of the prompt too.
     for (const agent of place.team.agents) outfitter.skillsFor(place, agent);
 
@@ -87,11 +89,11 @@ export const runCommands: Handlers<Names> = {
     );
     run.begin();
     run.record(...setBreakpoints(run.state, breakpoints), ...firstRequest(run.id, run.state));
-    runtime.adopt(run, allow);
+    runtime.adopt(run, allowed);
     return runtime.summary(run.id);
   },
 
-  async 'run.resume'(context, { run_id, allow = [], breakpoints }) {
+  async 'run.resume'(context, { run_id, allow, breakpoints }) {
     const { store, runtime, teams } = context;
     const before = runtime.summary(run_id);
     const { start } = RunState.from(store.journal.events(run_id, 0, 1));
@@ -99,6 +101,7 @@ export const runCommands: Handlers<Names> = {
     if (before.ended_at !== null) return before;
     teams.requireTrust(before.team_path);
     await prepareWorkspace(context, start.workspace);
+    const allowed = await resolveAllowList(context, start, allow);
     // From the claim on, nothing is awaited, so that two commands cannot both take the run.
     if (runtime.owned(run_id) || store.journal.claim(run_id) !== undefined) return runtime.summary(run_id);
     const run = new Run(run_id, RunState.from(store.journal.events(run_id)), runtime);
@@ -107,7 +110,7 @@ export const runCommands: Handlers<Names> = {
       ...setBreakpoints(run.state, breakpoints),
       ...firstRequest(run_id, run.state),
     );
-    runtime.adopt(run, allow);
+    runtime.adopt(run, allowed);
     return runtime.summary(run_id);
   },
 

@@ -41,6 +41,7 @@ export const teamCommands: Handlers<Prefixed<'team' | 'registry'> | 'agent.log'>
       context.activeTeam = undefined;
       context.runtime.crew.need(OPEN_TEAM, []);
     }
+    context.runtime.releaseTeam(realPath(path));
     await context.teams.remove(path);
     return null;
   },

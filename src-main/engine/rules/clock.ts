@@ -1,5 +1,5 @@
 // Deadlines count working time only: not waits for a person or a model slot, pauses, or time without an owner.
-import type { EventBody } from '../../protocol/events';
+import type { EventBody, Worked } from '../../protocol/events';
 import { USER, isRequest } from '../../protocol/hiacp';
 import { DEFAULT_TIMEOUT_SECONDS } from '../../protocol/limits';
 import { problem } from '../../protocol/problem';
@@ -63,14 +63,30 @@ export function needsPerson(state: RunState): boolean {
   return busiest(activities, state.isHalted() ? 'person' : 'working') === 'person';
 }
 
-/** Counts a run's working time while one host owns it. A resumed run starts with its full allowance. */
+/** Counts a run's working time. After a resume it goes on from the last finished step, as the work itself does. */
 export class WorkClock {
-  private runSeconds = 0;
+  private runSeconds: number;
   private readonly taskSeconds = new WeakMap<Task, number>();
   /** How much of that, at a stretch and up to now, no live agent has had the task. */
   private readonly offlineSeconds = new WeakMap<Task, number>();
 
-  constructor(private readonly state: RunState) {}
+  constructor(private readonly state: RunState) {
+    this.runSeconds = state.worked?.run ?? 0;
+    for (const [id, seconds] of Object.entries(state.worked?.tasks ?? {})) {
+      const task = state.tasks.get(id);
+      if (task) this.taskSeconds.set(task, seconds);
+    }
+  }
+
+  /** What to store with a finished step, in whole seconds. Nothing, while the journal has the same second. */
+  reading(): Worked | undefined {
+    const run = Math.floor(this.runSeconds);
+    if (run === (this.state.worked?.run ?? 0)) return undefined;
+    const tasks = [...this.state.openTasks]
+      .map((task): [string, number] => [task.id, Math.floor(this.taskSeconds.get(task) ?? 0)])
+      .filter(([, seconds]) => seconds > 0);
+    return { run, tasks: Object.fromEntries(tasks) };
+  }
 
   /** Gives the one deadline that has passed, if any. `isServed` says whether a live agent has the task. */
   advance(seconds: number, isServed: (task: Task) => boolean, now: number): EventBody | undefined {

@@ -11,6 +11,7 @@ import { conclude, continueFlow, edgesFor, endWith } from './flow';
 import { type Caught, guardRequest, limitReached, stopRun } from './guards';
 import { endByHand, lapseHolds, wasRedirected } from './holds';
 import { checkPermission } from './permissions';
+import { warnOfUnread } from './unread';
 
 const MAX_DEATHS = 5;
 
@@ -60,6 +61,8 @@ export function settleRun(state: RunState): EventBody[] {
   if (state.openHolds.size > 0 || (!root?.reply && !stopping)) return [];
   const staying = [...state.helpers].filter(([, helper]) => !helper.left);
   if (staying.length > 0) return staying.map(([agent_id]) => ({ type: 'agent_left', agent_id }));
+  const unread = warnOfUnread(state);
+  if (unread.length > 0) return unread;
   // An answer that was given stands, even if requests that nobody waited for had to be stopped.
   if (root?.reply && isSuccess(root.reply)) {
     return [

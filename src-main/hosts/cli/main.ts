@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { describeProblem, toProblem } from '../../protocol/problem';
+import { surviveFileSizeLimit } from '../file-limit';
 import { EXIT, exitCodeOf, tell } from './output';
 import { createProgram } from './program';
 
@@ -11,6 +12,7 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
+surviveFileSizeLimit();
 createProgram(import.meta.dirname)
   .parseAsync(process.argv, { from: 'node' })
   .catch((error: unknown) => {

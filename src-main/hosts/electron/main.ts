@@ -4,6 +4,7 @@ import { Menu, app, dialog, nativeTheme, protocol, safeStorage, session } from '
 import { keepEngine } from '../../engine/keeper';
 import { type Transport, apiOver } from '../../protocol/api';
 import { describeProblem, toProblem } from '../../protocol/problem';
+import { surviveFileSizeLimit } from '../file-limit';
 import { dataFolder } from '../home';
 import { pageFolder } from '../page';
 import { APP_URL, SCHEME } from './address';
@@ -71,6 +72,7 @@ async function start(): Promise<void> {
   window.loadURL(pageUrl).catch((error: Error) => console.error(error.message));
 }
 
+surviveFileSizeLimit();
 start().catch(async (error: unknown) => {
   const cause = describeProblem(toProblem(error));
   console.error(`Muster cannot start. ${cause}`);

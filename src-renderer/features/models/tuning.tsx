@@ -1,3 +1,4 @@
+import { DEFAULT_SILENT_SECONDS } from '@protocol/limits';
 import { ModelSettings } from '@protocol/team';
 import { ChevronRight } from 'lucide-react';
 import type { ReactElement } from 'react';
@@ -9,7 +10,7 @@ import { changeModel } from './default-model';
 /** The settings that most users never need. */
 export function Tuning({ model }: { model: ModelSettings }): ReactElement {
   const number = (
-    key: 'context_tokens' | 'max_reply_tokens' | 'temperature' | 'concurrency',
+    key: 'context_tokens' | 'max_reply_tokens' | 'temperature' | 'concurrency' | 'max_silent_seconds',
     label: string,
     placeholder: string,
   ): ReactElement => (
@@ -53,6 +54,7 @@ export function Tuning({ model }: { model: ModelSettings }): ReactElement {
           {number('max_reply_tokens', 'Tokens in a reply', 'No limit')}
           {number('temperature', 'Temperature', 'Default')}
           {served && number('concurrency', 'Calls at once, on each server', '1')}
+          {number('max_silent_seconds', 'Seconds to wait for a silent model', String(DEFAULT_SILENT_SECONDS))}
         </div>
       </div>
     </details>

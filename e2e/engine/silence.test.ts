@@ -1,0 +1,52 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { ReplyReader } from '../../src-main/models/openai-wire';
+import type { ChatRequest, Provider } from '../../src-main/models/provider';
+import { resolveModel } from '../../src-main/models/settings';
+import { chatUnlessSilent } from '../../src-main/models/silence';
+import { bench } from '../support/engine-bench';
+import { type ModelCall, ask, hang } from '../support/scripted-model';
+
+async function* stopsHalfway(request: ModelCall) {
+  yield 'Half an ans';
+  await hang(request);
+}
+
+test.each([
+  ['before its first word', hang],
+  ['halfway', stopsHalfway],
+])("a call that hangs %s gives up the server's only slot", async (_, worker) => {
+  const team = await bench(
+    {
+      agents: ['pm', { id: 'worker', model: { max_silent_seconds: 0.5 } }],
+      edges: ['pm>worker'],
+      model: { concurrency: 1 },
+    },
+    (request) => (request.agent === 'pm' ? (request.results[0] ?? [ask('worker', 'Go')]) : worker(request)),
+  );
+  const { answer } = await team.run();
+  expect(answer).toMatch(/wrote nothing for 0.5 seconds/);
+  expect(answer).not.toContain('Half');
+  await expect.poll(() => team.callsOf('worker').map(({ signal }) => signal.aborted)).not.toContain(false);
+});
+
+test('text and parts of a tool call each start the wait afresh', async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  let call!: ChatRequest;
+  const chat = (request: ChatRequest) => sleep(2 ** 30, undefined, { signal: (call = request).signal });
+  const request = { facts: { name: 'slow' }, signal: new AbortController().signal, onText() {} };
+  const reply = chatUnlessSilent({ chat } as unknown as Provider, resolveModel({}), request as never);
+  const reader = new ReplyReader(call);
+  for (const delta of [
+    { content: 'Well' },
+    { tool_calls: [{ index: 0, function: { arguments: '{' } }] },
+    {},
+  ]) {
+    vi.advanceTimersByTime(899_000);
+    expect(call.signal.aborted).toBe(false);
+    reader.read(JSON.stringify({ choices: [{ delta }] }));
+  }
+  vi.advanceTimersByTime(2000);
+  await expect(reply).rejects.toMatchObject({ problem: { code: 'model_silent' } });
+});

@@ -1,0 +1,35 @@
+import { closest } from 'fastest-levenshtein';
+import { fold } from '../../protocol/names';
+import { fail } from '../../protocol/problem';
+import { skillsOf } from '../../protocol/team';
+import type { TeamPlace } from '../outfitter';
+import type { Context } from './context';
+
+/**
+ * The skills that an allow-list means, by their exact names. An MCP server stands for its tools. A name that means
+ * nothing is refused now: an unattended run would find out only when it paused. The team must be trusted.
+ */
+export async function resolveAllowList(
+  { outfitter, workshop }: Context,
+  place: TeamPlace,
+  names: string[] = [],
+): Promise<string[]> {
+  const listed = place.team.agents.flatMap(skillsOf);
+  const isServer = (name: string): boolean => Object.hasOwn(place.team.mcp_servers ?? {}, name);
+  const isPlain = (name: string): boolean => name === '*' || (listed.includes(name) && !isServer(name));
+  if (names.every(isPlain)) return names;
+
+  const { skills, faults } = await workshop.list(outfitter.skillsFor(place).setup);
+  const known = [...new Set([...listed, ...skills.map(({ name }) => name)])];
+  return names.flatMap((given) => {
+    if (isPlain(given)) return [given];
+    const [match, rival] = known.includes(given) ? [given] : known.filter((one) => fold(one) === fold(given));
+    if (match !== undefined && rival === undefined)
+      return [match, ...skills.filter(({ server }) => server === match).map(({ name }) => name)];
+    // A server that did not start cannot say which tools it has.
+    if (faults.some(({ source }) => source === 'mcp')) return [given];
+    return fail('bad_input', `There is no skill "${given}" to allow.`, {
+      hint: `The nearest name is "${closest(given, known)}".`,
+    });
+  });
+}

@@ -1,0 +1,34 @@
+import type { ModelReply, ResolvedModel } from '../protocol/model';
+import { fail } from '../protocol/problem';
+import { DEFAULT_SILENT_SECONDS } from '../protocol/limits';
+import type { ChatRequest, Provider } from './provider';
+import { chatFolded } from './thinking';
+
+/** A chat call that is given up once its model has long written nothing, since others wait for its slot. */
+export async function chatUnlessSilent(
+  provider: Provider,
+  { max_silent_seconds: seconds = DEFAULT_SILENT_SECONDS }: ResolvedModel,
+  request: ChatRequest,
+): Promise<ModelReply> {
+  const silence = new AbortController();
+  const timer = setTimeout(() => silence.abort(), seconds * 1000);
+  const onProgress = (): void => void timer.refresh();
+  try {
+    return await chatFolded(provider, {
+      ...request,
+      signal: AbortSignal.any([request.signal, silence.signal]),
+      onProgress,
+      onText(channel, text) {
+        onProgress();
+        request.onText(channel, text);
+      },
+    });
+  } catch (error) {
+    if (!silence.signal.aborted) throw error;
+    return fail('model_silent', `The model "${request.facts.name}" wrote nothing for ${seconds} seconds.`, {
+      hint: "Its server may hang: restart it. If it is only slow, raise max_silent_seconds in the model's settings.",
+    });
+  } finally {
+    clearTimeout(timer);
+  }
+}
