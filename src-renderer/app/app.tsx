@@ -5,17 +5,24 @@ import { useConnection } from '../bridge/api';
 import { DebugBar } from '../features/debugger/debug-bar';
 import { SettingsButton } from '../features/settings/settings';
 import { Workbench } from '../features/skills/workbench';
+import { DamageBanner, StorageFault, isStorageFault } from '../features/storage/faults';
+import { RepairDialog } from '../features/storage/repair';
 import { NoTeam, SaveBanner, SaveState } from '../features/teams/save-state';
 import { TeamSwitcher } from '../features/teams/switcher';
 import { TrustBanner } from '../features/teams/trust';
 import { WaitingMenu } from '../features/waiting/waiting-menu';
-import { useTeamPath } from '../state/team';
+import { useTeam, useTeamPath } from '../state/team';
 import logo from '../ui/logo.svg';
 import { Callout } from '../ui/states';
 import './app.css';
 import { SETTINGS_TABS } from './settings-tabs';
 import { Toasts } from './toasts';
 import { Workspace } from './workspace';
+
+function Unopened(): ReactElement {
+  const problem = useTeam(({ unopened }) => unopened?.problem);
+  return problem && isStorageFault(problem) ? <StorageFault problem={problem} /> : <NoTeam />;
+}
 
 export function App(): ReactElement {
   const path = useTeamPath();
@@ -41,11 +48,13 @@ export function App(): ReactElement {
             hint={'If "muster serve" was started again, open the address that it printed.'}
           />
         )}
+        {path && <DamageBanner />}
         <SaveBanner />
         <TrustBanner />
-        <main className="pane-body">{path ? <Workspace key={path} /> : <NoTeam />}</main>
+        <main className="pane-body">{path ? <Workspace key={path} /> : <Unopened />}</main>
       </div>
       <Workbench />
+      <RepairDialog />
       <Toasts />
     </Tooltip.Provider>
   );

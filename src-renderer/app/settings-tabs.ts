@@ -4,11 +4,13 @@ import { General } from '../features/settings/general';
 import { Grants } from '../features/settings/grants';
 import { Secrets } from '../features/settings/secrets';
 import type { SettingsTab } from '../features/settings/settings';
+import { Storage } from '../features/storage/storage';
 
 export const SETTINGS_TABS: SettingsTab[] = [
   ['general', 'General', General],
   ['models', 'Models', ModelSettingsPane],
   ['grants', 'Permissions', Grants],
   ['secrets', 'Secrets', Secrets],
+  ['storage', 'Storage', Storage],
   ['check-up', 'Check-up', CheckUp],
 ];

@@ -1,5 +1,6 @@
 import { type DesktopBridge, apiOver } from '@protocol/api';
 import { create } from 'zustand';
+import { watchingForDamage } from './damage';
 import { socketTransport } from './socket';
 
 declare global {
@@ -14,8 +15,10 @@ export const desktop = window.muster;
 export const useConnection = create(() => ({ connected: true }));
 
 export const api = apiOver(
-  desktop ??
-    socketTransport(`ws://${location.host}/api`, (connected) => useConnection.setState({ connected })),
+  watchingForDamage(
+    desktop ??
+      socketTransport(`ws://${location.host}/api`, (connected) => useConnection.setState({ connected })),
+  ),
 );
 
 /** Notices are missed while the connection is down, so whatever shows them must ask again. */

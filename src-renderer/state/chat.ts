@@ -71,13 +71,39 @@ function keepRuns(incoming: RunSummary[]): void {
   useChat.setState({ runs: [...runs.values()].toSorted((a, b) => a.started_at - b.started_at) });
 }
 
+/** Takes deleted runs out of the open chat. A chat that has none left gives way to a new one. */
+export function dropRuns(gone: string[]): void {
+  const before = useChat.getState().runs;
+  const runs = before.filter(({ run_id }) => !gone.includes(run_id));
+  if (runs.length === before.length) return;
+  useSelection.setState(({ runId, picked, replay }) => ({
+    runId: gone.includes(runId ?? '') ? null : runId,
+    picked: gone.includes(picked?.runId ?? '') ? null : picked,
+    replay: gone.includes(replay?.runId ?? '') ? null : replay,
+  }));
+  if (runs.length > 0) useChat.setState({ runs });
+  else void openChat(null);
+}
+
+/** Takes over a paused or interrupted run. One of a team that is not trusted leads to that question first. */
+export async function resumeRun(run_id: string): Promise<void> {
+  try {
+    await api.call('run.resume', { run_id });
+  } catch (error) {
+    if (toProblem(error).code !== 'team_untrusted' || useTeam.getState().file?.trusted) throw error;
+    showDialog('trust');
+  }
+}
+
 export async function reloadChat(): Promise<void> {
-  const { chatId } = useChat.getState();
+  const { chatId, runs: shown } = useChat.getState();
   if (!chatId) return;
   const isOpen = (): boolean => useChat.getState().chatId === chatId;
   try {
     const runs = await api.call('run.list', { chat_id: chatId, limit: Number.MAX_SAFE_INTEGER });
     if (isOpen()) keepRuns(runs);
+    const listed = new Set(runs.map(({ run_id }) => run_id));
+    dropRuns(shown.map(({ run_id }) => run_id).filter((id) => !listed.has(id)));
   } catch (error) {
     if (isOpen()) useChat.setState({ problem: toProblem(error) });
   }

@@ -1,5 +1,5 @@
 import { api, desktop, onReconnect } from '../bridge/api';
-import { keepDraft, reloadChat, takeRun } from './chat';
+import { dropRuns, keepDraft, reloadChat, takeRun } from './chat';
 import { followReplay } from './replay';
 import { followPicks, takeDeltas } from './runs';
 import { connectLibrary } from './skills';
@@ -18,6 +18,7 @@ export async function refresh(): Promise<void> {
 export function connectStores(): void {
   api.subscribe((notice) => {
     if (notice.type === 'run') takeRun(notice.run);
+    if (notice.type === 'run_deleted') dropRuns([notice.run_id]);
     if (notice.type === 'settings') void loadSettings();
     if (notice.type === 'deltas') takeDeltas(notice.deltas);
   });

@@ -31,7 +31,7 @@ interface Selection {
   traceOpen: boolean;
   traceMaximised: boolean;
   settingsTab: string;
-  dialog: 'settings' | 'trust' | 'ask-folder' | null;
+  dialog: 'settings' | 'trust' | 'ask-folder' | 'repair' | null;
 }
 
 export const useSelection = create<Selection>(() => ({

@@ -1,5 +1,6 @@
 import { type Problem, toProblem } from '@protocol/problem';
 import { create } from 'zustand';
+import { FREE_SPACE, isDiskFull } from './free-space';
 
 export interface Toast {
   id: number;
@@ -30,7 +31,7 @@ export async function attempt(work: Promise<unknown>): Promise<boolean> {
     return true;
   } catch (error) {
     const problem = toProblem(error);
-    toast({ text: problem.message, problem });
+    toast({ text: problem.message, problem, action: isDiskFull(problem) ? FREE_SPACE : undefined });
     return false;
   }
 }

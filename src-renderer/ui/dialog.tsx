@@ -9,11 +9,13 @@ interface DialogProps {
   description: string;
   /** Without one, changes apply as they are made and the dialog only closes. If `run` rejects, it stays open. */
   action?: { label: string; danger?: boolean; disabled?: boolean; run: () => void | Promise<void> };
+  /** Something is under way that cannot be called off, so there are no buttons. */
+  locked?: boolean;
   onClose: () => void;
   children?: ReactNode;
 }
 
-export function Dialog({ title, description, action, onClose, children }: DialogProps): ReactElement {
+export function Dialog({ title, description, action, locked, onClose, children }: DialogProps): ReactElement {
   const [busy, setBusy] = useState(false);
   const [problem, setProblem] = useState<Problem>();
 
@@ -46,12 +48,18 @@ export function Dialog({ title, description, action, onClose, children }: Dialog
             </header>
             {children}
             {problem && <Callout {...problem} />}
-            <footer className="row">
-              {action && <Button onClick={onClose}>Cancel</Button>}
-              <Button type="submit" look={action?.danger ? 'danger' : 'primary'} disabled={action?.disabled}>
-                {action?.label ?? 'Done'}
-              </Button>
-            </footer>
+            {!locked && (
+              <footer className="row">
+                {action && <Button onClick={onClose}>Cancel</Button>}
+                <Button
+                  type="submit"
+                  look={action?.danger ? 'danger' : 'primary'}
+                  disabled={action?.disabled}
+                >
+                  {action?.label ?? 'Done'}
+                </Button>
+              </footer>
+            )}
           </form>
         </Primitive.Content>
       </Primitive.Portal>

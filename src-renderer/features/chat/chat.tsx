@@ -14,6 +14,7 @@ import { useFollow } from '../../ui/use-follow';
 import { AskWelcome } from './ask-welcome';
 import './chat.css';
 import { Composer } from './composer';
+import { DeleteChat } from './delete';
 import { ModelBanner } from './model-banner';
 import './skills.css';
 import { Turn } from './turn';
@@ -78,7 +79,9 @@ function Welcome(): ReactElement {
 
 function Turns(): ReactElement {
   const runs = useChat((store) => store.runs);
-  const [firstShown, setFirstShown] = useState(Math.max(0, runs.length - TURNS_PER_PAGE));
+  const [firstWanted, setFirstShown] = useState(Math.max(0, runs.length - TURNS_PER_PAGE));
+  // Deleting runs may leave none that far down.
+  const firstShown = Math.min(firstWanted, runs.length - 1);
   const scroller = useFollow({ restart: runs.length });
   return (
     <div ref={scroller} className="pane-body">
@@ -114,6 +117,8 @@ export function Chat({ head, foot }: { head: ReactNode; foot: ReactNode }): Reac
         >
           <ChatItems />
         </Menu>
+        <span className="grow" />
+        <DeleteChat />
         <IconButton label="New chat" Icon={SquarePen} onClick={() => void openChat(null)} />
       </header>
       {head}

@@ -4,6 +4,7 @@ import { ArrowUp, ChevronDown, Square } from 'lucide-react';
 import { type KeyboardEvent, type ReactElement, useEffect, useRef } from 'react';
 import { api } from '../../bridge/api';
 import { runningIn, send, talkTo, useChat } from '../../state/chat';
+import { FreeSpaceButton, isDiskFull } from '../../state/free-space';
 import { useRun } from '../../state/runs';
 import { useTeam } from '../../state/team';
 import { attempt } from '../../state/toasts';
@@ -59,7 +60,7 @@ export function Composer(): ReactElement {
 
   return (
     <>
-      {problem && <Callout {...problem} />}
+      {problem && <Callout {...problem}>{isDiskFull(problem) && <FreeSpaceButton />}</Callout>}
       <div className="composer">
         <textarea
           ref={box}

@@ -2,7 +2,8 @@ import type { RunSummary } from '@protocol/events';
 import { Pause, Play, RotateCw } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { api } from '../../bridge/api';
-import { send } from '../../state/chat';
+import { resumeRun, send } from '../../state/chat';
+import { FreeSpaceButton, isDiskFull } from '../../state/free-space';
 import { useRun } from '../../state/runs';
 import { attempt } from '../../state/toasts';
 import { Button } from '../../ui/button';
@@ -43,15 +44,22 @@ export function Ending({ run, isLast }: { run: RunSummary; isLast: boolean }): R
           tone="amber"
           Icon={Pause}
           message={status === 'paused' ? 'This run is paused.' : 'This run was interrupted.'}
-          hint={awaitsAnswer ? 'It goes on when you answer.' : 'It can go on from its last finished step.'}
+          hint={
+            error
+              ? [error.message, error.hint].join(' ')
+              : awaitsAnswer
+                ? 'It goes on when you answer.'
+                : 'It can go on from its last finished step.'
+          }
         >
           <Button
             look={awaitsAnswer ? 'plain' : 'primary'}
             Icon={Play}
-            onClick={() => void attempt(api.call('run.resume', { run_id }))}
+            onClick={() => void attempt(resumeRun(run_id))}
           >
             Resume
           </Button>
+          {isDiskFull(error) && <FreeSpaceButton />}
           <Button onClick={() => void attempt(api.call('run.stop', { run_id }))}>Stop</Button>
         </Callout>
       );

@@ -2,10 +2,11 @@
 import type { Decision } from '@protocol/approval';
 import type { RunSummary } from '@protocol/events';
 import { api } from '../../bridge/api';
+import { resumeRun } from '../../state/chat';
 
 /** Whoever answers wants the run to go on, also if it was paused or interrupted. */
 async function goOn({ run_id, status }: RunSummary): Promise<void> {
-  if (status !== 'running') await api.call('run.resume', { run_id });
+  if (status !== 'running') await resumeRun(run_id);
 }
 
 export async function decide(

@@ -19,6 +19,7 @@ import { Callout } from '../../ui/states';
 import { ApprovalCard } from './approval';
 import { Asked } from './asked';
 import { Attachments } from './attachments';
+import { DeleteRun } from './delete';
 import { Ending } from './ending';
 import { PartialNote, PickedContext, placeIn, useReveal } from './linked';
 import { Question } from './question';
@@ -96,6 +97,7 @@ function Totals({
       <span className="grow" />
       {run.answer && <CopyButton label="Copy answer" text={() => run.answer ?? ''} />}
       <IconButton label="Show trace" Icon={Activity} onClick={() => showTrace(run.run_id)} />
+      <DeleteRun run={run} />
     </footer>
   );
 }

@@ -1,0 +1,27 @@
+import { type RunChoice, describeDeletion } from '@protocol/storage';
+import type { ReactElement } from 'react';
+import { api } from '../bridge/api';
+import { Dialog } from '../ui/dialog';
+import { toast } from './toasts';
+
+interface DeleteDialogProps {
+  title: string;
+  /** What goes, as a sentence. */
+  loss: string;
+  which: RunChoice;
+  onClose: () => void;
+}
+
+export function DeleteDialog({ title, loss, which, onClose }: DeleteDialogProps): ReactElement {
+  async function run(): Promise<void> {
+    toast({ text: describeDeletion(await api.call('run.delete', { which })) });
+  }
+  return (
+    <Dialog
+      title={title}
+      description={`${loss} This cannot be undone. Files in the workspace stay.`}
+      action={{ label: 'Delete', danger: true, run }}
+      onClose={onClose}
+    />
+  );
+}
