@@ -14,7 +14,7 @@ const LIMITS: [keyof Limits, string][] = [
   ['max_messages', 'Messages'],
   ['max_tokens', 'Tokens'],
   ['max_seconds', 'Seconds'],
-  ['max_skill_seconds', 'Seconds per skill call'],
+  ['max_skill_seconds', 'Skill seconds'],
   ['max_rounds', 'Rounds per task'],
   ['max_depth', 'Delegation depth'],
   ['max_helpers', 'Helpers'],
