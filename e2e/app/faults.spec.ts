@@ -112,3 +112,13 @@ test('teams are made, renamed, switched and removed, and a bad setting is refuse
   await page.reload();
   await expect(page.locator('html')).toHaveCSS('color-scheme', 'dark');
 });
+
+test('an answer that stops at the token limit says so', async ({ bench }) => {
+  const last = { message: { role: 'assistant', content: 'It began' }, done: true, done_reason: 'length' };
+  const model = await bench.model(() => (response) => void response.end(`${JSON.stringify(last)}\n`));
+  const { page } = await bench.launchWith(SOLO, model.url);
+  await send(page, 'Tell a long story.');
+  await expect(answer(page)).toHaveText('It began');
+  await expect(lastTurn(page)).toContainText('reply stopped at the token limit');
+  await shot(page, 'cut-off');
+});

@@ -121,3 +121,12 @@ test.each([
   const { muster } = await createTeamDesk(() => undefined);
   expect(await muster(...args)).toEqual({ code: 2, stdout: '', stderr: expect.stringContaining(cause) });
 });
+
+test('an answer that stops at the token limit says so on stderr', async () => {
+  const last = { message: { role: 'assistant', content: 'It began' }, done: true, done_reason: 'length' };
+  const { muster } = await createTeamDesk(() => (response) => void response.end(`${JSON.stringify(last)}\n`));
+  expect(await muster('run', 'team.yaml', 'Go.')).toMatchObject({
+    stdout: 'It began\n',
+    stderr: expect.stringContaining('Manager stopped at the token limit'),
+  });
+});

@@ -33,8 +33,10 @@ export function describeEvent(event: RunEvent, state: RunState): string | undefi
     }
     case 'step_finished': {
       const step = state.tasks.get(event.task_id)?.steps.get(event.step_id);
-      if (step && event.outcome.kind === 'reply')
-        return `${agentOf(event.task_id)} used ${describeUsage(usageOf([step]))}`;
+      if (step && event.outcome.kind === 'reply') {
+        const cut = event.outcome.reply.cut_short ? ' stopped at the token limit, and' : '';
+        return `${agentOf(event.task_id)}${cut} used ${describeUsage(usageOf([step]))}`;
+      }
       if (event.outcome.kind !== 'error' || state.stopping) return undefined;
       return `A step of ${agentOf(event.task_id)} failed: ${event.outcome.problem.message}`;
     }

@@ -1,5 +1,5 @@
 // How a task's model got to its answer: what it thought, and what it was not shown in full.
-import type { RunState, Task } from '@protocol/run-state';
+import { type RunState, type Task, isWithAgent } from '@protocol/run-state';
 import { type FullText, lossOf, modelStepsOf, shortenedTexts } from '@protocol/shortened';
 import { ChevronRight, Scissors } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
@@ -8,6 +8,7 @@ import { useTaskStream } from '../../state/streams';
 import { Button, CopyButton } from '../../ui/button';
 import { counted } from '../../ui/format';
 import { Sheet } from '../../ui/sheet';
+import { Callout } from '../../ui/states';
 import './workings.css';
 
 interface WorkingsProps {
@@ -86,11 +87,26 @@ function Shortened(props: WorkingsProps): ReactElement | null {
   );
 }
 
+/** A cut tool call is made again, but a cut answer is passed on as it is. */
+function CutOff({ state, task }: WorkingsProps): ReactElement | null {
+  const outcome = modelStepsOf(task).at(-1)?.outcome;
+  if (isWithAgent(task) || outcome?.kind !== 'reply' || !outcome.reply.cut_short) return null;
+  return (
+    <Callout
+      tone="amber"
+      Icon={Scissors}
+      message={`${state.nameOf(task.agentId)}’s reply stopped at the token limit.`}
+      hint="To get the rest, raise the model’s reply or context tokens."
+    />
+  );
+}
+
 export function Workings(props: WorkingsProps): ReactElement {
   return (
     <>
       <Shortened {...props} />
       <Thinking {...props} />
+      <CutOff {...props} />
     </>
   );
 }
