@@ -18,9 +18,9 @@ test('the docs show each example as it is', () => {
 
 test('the docs name each built-in skill and setting', async () => {
   const { skills } = await skillBench().list();
-  expect(skills).toHaveLength(9);
+  expect(skills).toHaveLength(12);
   for (const name of skills.flatMap(({ name, settings }) => [name, ...Object.keys(settings)]))
-    expect(doc('skills.md')).toContain(`\`${name}\``);
+    expect(doc('skills.md') + doc('ask.md')).toContain(`\`${name}\``);
 });
 
 test('the examples work', async () => {
