@@ -1,7 +1,7 @@
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import type { EventSource, StoredRun } from '../protocol/event-source';
 import type { EventBody, RunEvent } from '../protocol/events';
-import { guarded } from './faults';
+import { damaged, guarded } from './faults';
 
 const BUSY_TIMEOUT_MS = 10_000;
 const RANGE = 'SELECT seq, at, body FROM events WHERE run = ? AND seq > ? AND seq <= ?';
@@ -29,6 +29,10 @@ export class JournalReader implements EventSource {
       like === undefined
         ? this.all<Row>(`${RANGE} ORDER BY seq`, run, after, upTo)
         : this.all<Row>(`${RANGE} AND body LIKE ? ESCAPE '!' ORDER BY seq`, run, after, upTo, like);
+    if (like === undefined && rows.length < upTo - after) {
+      const gap = rows.findIndex(({ seq }, index) => seq !== after + index + 1);
+      this.requireEvent(run, after + 1 + (gap < 0 ? rows.length : gap));
+    }
     return guarded(this.file, () =>
       rows.map(({ seq, at, body }) => Object.assign(JSON.parse(body) as EventBody, { seq, at })),
     );
@@ -36,6 +40,18 @@ export class JournalReader implements EventSource {
 
   close(): void {
     this.sqlite.close();
+  }
+
+  /** In one query, since the run may be growing, or being deleted. Neither is damage. */
+  private requireEvent(run: number, seq: number): void {
+    const [harmed] = this.all<StoredRun>(
+      `SELECT run_id FROM runs WHERE id = ? AND ? BETWEEN 1 AND last_seq
+         AND NOT EXISTS (SELECT 1 FROM events WHERE run = runs.id AND seq = ?)`,
+      run,
+      seq,
+      seq,
+    );
+    if (harmed) throw damaged(this.file, `event ${seq} of run ${harmed.run_id} is missing`);
   }
 
   private all<Row>(sql: string, ...values: (string | number)[]): Row[] {
