@@ -6,12 +6,15 @@ import { type Script, ask, call, gate } from '../support/scripted-model';
 
 const PAIR = { agents: ['pm', { id: 'researcher', name: 'Deep Researcher' }], edges: ['pm>researcher'] };
 
+/** In constrained mode, a teammate's answer comes as plain text. */
+const envelopeOf = (result: string) => (result.startsWith('{') ? JSON.parse(result) : result);
+
 /** The lead makes these calls once, and answers with their results. */
 const once =
   (...calls: ReturnType<typeof call>[]): Script =>
   ({ agent, task, results }) => {
     if (agent !== 'pm') return `${agent} did: ${task}`;
-    return results.length === 0 ? calls : JSON.stringify(results.map((result) => JSON.parse(result)));
+    return results.length === 0 ? calls : JSON.stringify(results.map(envelopeOf));
   };
 
 describe.each([
@@ -65,10 +68,11 @@ describe.each([
       },
     );
     const run = await team.run('the secret plan');
-    expect(JSON.parse(run.answer!)).toMatchObject([
-      { success: true, response: 'a is done', error: null },
-      { success: true, response: 'b is done', error: null },
-    ]);
+    expect(JSON.parse(run.answer!)).toMatchObject(
+      ['a is done', 'b is done'].map((response) =>
+        mode === 'native' ? { success: true, response, error: null } : response,
+      ),
+    );
     expect(team.callsOf('a')[0]!.prompt).not.toMatch(/bananas|secret plan/);
     expect(team.callsOf('b')[0]!.prompt).not.toMatch(/apples|secret plan/);
   });
@@ -137,10 +141,11 @@ test('the action schema lists teammates as an enum, and leaves out the answer wh
     once(ask('researcher', 'Find it')),
   );
   await team.run();
-  const [first, second] = team.callsOf('pm').map(({ body }) => body.format?.anyOf);
-  expect(first).toHaveLength(1);
-  expect(first[0].properties.arguments.properties.target_agent_id.enum).toEqual(['researcher']);
-  expect(second.at(-1).properties.action.enum).toEqual(['answer']);
+  const [first, second] = team
+    .callsOf('pm')
+    .map(({ body }) => body.format?.items.anyOf.map((branch: any) => branch.properties.name.enum));
+  expect(first).toEqual([['researcher']]);
+  expect(second).toEqual([['researcher'], ['answer']]);
 });
 
 test('names resolve in another case, quoted, or by display name in any script; others get the candidates', async () => {

@@ -141,15 +141,3 @@ test('calls to one server queue across agents, and the trace shows who waits', a
   release.open();
   expect((await team.finish(id)).status).toBe('completed');
 });
-
-test('an action that is written in place of the answer is not kept, and the retry shows the results alone', async () => {
-  const team = await bench(
-    { ...PAIR, model: { name: 'scripted-plain' } },
-    ({ agent, results, prompt, body }) => {
-      if (agent === 'worker') return 'The facts';
-      if (results.length === 0) return [ask('worker', 'Go')];
-      return !body.format && prompt.includes('"action"') ? '{"action": "answer"}' : `From ${results[0]}`;
-    },
-  );
-  expect((await team.run()).answer).toBe('From The facts');
-});

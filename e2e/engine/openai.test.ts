@@ -86,14 +86,16 @@ test('tool calls come in fragments and go back with ids, and thinking, tokens an
   expect(agents.map(([id, { calls }]) => `${id} ${calls}`)).toEqual(['pm 2', 'worker 2']);
 });
 
-test('a server that refuses tools, a top-level anyOf and two keys still serves', async () => {
+test('a server that refuses tools, a list at a schema’s top and two keys still serves', async () => {
   const team = await openai(
     ({ tools, response_format, stream_options, max_tokens }) => {
       if (stream_options) return refuses(422, 'Extra inputs are not permitted: stream_options');
       if (max_tokens) return refuses(400, "Use 'max_completion_tokens' instead.");
       if (tools) return refuses(400, '"auto" tool choice requires --enable-auto-tool-choice');
-      if (response_format?.json_schema.schema.anyOf) return refuses(400, 'The schema must be an object.');
-      return [delta({ content: response_format ? '{"next":{"action":"answer"}}' : 'Hello' }, 'stop')];
+      if (response_format?.json_schema.schema.items) return refuses(400, 'The schema must be an object.');
+      return [
+        delta({ content: response_format ? '{"next":[{"name":"answer","arguments":{}}]}' : 'Hello' }, 'stop'),
+      ];
     },
     { max_reply_tokens: 50 },
   );

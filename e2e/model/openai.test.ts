@@ -38,7 +38,7 @@ test('it lists, streams, counts, follows a schema, and names what the server ref
       parameters: { type: 'object', properties: {}, additionalProperties: false },
     },
   ];
-  const action = await provider.chat({ ...request, format: actionSchema({ tools, mayAnswer: false }) });
+  const action = await provider.chat({ ...request, format: actionSchema(tools, 1) });
   expect(readAction(action.text)).toMatchObject([{ name: 'wave' }]);
 
   await expect(provider.chat({ ...request, tools })).rejects.toMatchObject({

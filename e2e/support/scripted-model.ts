@@ -70,10 +70,17 @@ function describe(body: any, signal: AbortSignal): ModelCall {
   };
 }
 
-function asAction(reply: Reply): string {
-  if (!Array.isArray(reply)) return JSON.stringify({ action: 'answer' });
-  const actions = reply.map((one) => ({ action: one.name, arguments: one.arguments }));
-  return JSON.stringify(actions.length === 1 ? actions[0] : { action: 'parallel', calls: actions });
+/** A teammate who is a tool of its own in the schema is called by that name, as a model would have to. */
+function asAction(reply: Reply, format: any): string {
+  if (!Array.isArray(reply)) return JSON.stringify([call('answer')]);
+  const names = format.items.anyOf.flatMap((branch: any) => branch.properties.name.enum);
+  return JSON.stringify(
+    reply.map((one) => {
+      const { target_agent_id, ...rest } = Object(one.arguments);
+      const direct = one.name === 'send_collaboration_request' && names.includes(target_agent_id);
+      return direct ? call(target_agent_id, rest) : one;
+    }),
+  );
 }
 
 async function stream(response: ServerResponse, modelCall: ModelCall, scripted: Reply) {
@@ -82,7 +89,7 @@ async function stream(response: ServerResponse, modelCall: ModelCall, scripted: 
     response.write(
       `${JSON.stringify({ model, message: { role: 'assistant', content: '', ...message }, ...more })}\n`,
     );
-  const reply = format?.anyOf ? asAction(scripted) : scripted;
+  const reply = format?.items?.anyOf ? asAction(scripted, format) : scripted;
   response.writeHead(200, { 'content-type': 'application/x-ndjson' });
   if (Array.isArray(reply)) line({ tool_calls: reply.map((one) => ({ function: one })) });
   else if (typeof reply === 'string')

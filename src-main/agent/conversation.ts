@@ -1,4 +1,4 @@
-import { actionSchema, choiceSchema, readAction } from '../models/actions';
+import { choiceSchema, readAction } from '../models/actions';
 import type { Fit } from '../models/budget';
 import { textOf, USER } from '../protocol/hiacp';
 import type { JsonSchema, ModelReply, ToolCall } from '../protocol/model';
@@ -6,10 +6,11 @@ import { type Problem, ProblemError, problem } from '../protocol/problem';
 import { PromptLog } from '../protocol/prompt-log';
 import type { ModelInput, StepOutcome } from '../protocol/step';
 import type { Assignment } from './assignment';
+import { menuOf, schemaOf } from './menu';
 import { MAX_ATTEMPTS, backOff, callModel, factsOf } from './model-call';
-import { type Entry, buildPrompt, longTextsOf, resultsIn } from './prompt';
+import { type Entry, type View, buildPrompt, longTextsOf } from './prompt';
 import type { Session } from './session';
-import { type Toolbox, resultText } from './toolbox';
+import type { Toolbox } from './toolbox';
 
 export interface Said {
   stepId: string;
@@ -21,13 +22,6 @@ export interface Said {
 type Purpose = 'act' | { format?: JsonSchema };
 
 function faultIn({ mode, reply }: Said, purpose: Purpose): Problem | undefined {
-  if (purpose !== 'act' && mode === 'text' && /^\s*(```\w*\s*)?\{\s*"action"/.test(reply.text)) {
-    const hint = 'Try a larger model.';
-    return problem('model_wrote_action', 'The model wrote an action in place of its answer.', {
-      retryable: true,
-      hint,
-    });
-  }
   const unusable =
     purpose === 'act' && mode === 'constrained'
       ? readAction(reply.text) === undefined
@@ -52,8 +46,6 @@ export class Conversation {
   private readonly prompts = new PromptLog();
   private calls = 0;
   private nativeFailed = false;
-  /** A tiny model goes on writing actions for as long as it sees any, so it is shown the results alone. */
-  private resultsOnly = false;
   /** The share of the context that a prompt may fill. It shrinks whenever the server finds one too long. */
   private fill = 1;
   private fit?: Fit;
@@ -70,31 +62,31 @@ export class Conversation {
     return this.session.recorded(`m${this.calls}`) !== undefined;
   }
 
-  addNote(text: string): void {
-    this.entries.push({ kind: 'note', text: `[${text}]` });
+  addNudge(text: string): void {
+    this.entries.push({ kind: 'nudge', text: `[${text}]` });
   }
 
   addAnswer(text: string): void {
     this.entries.push({ kind: 'answer', text });
   }
 
-  addCalls(text: string, calls: ToolCall[], outcomes: StepOutcome[]): void {
-    this.entries.push({ kind: 'calls', text, calls, results: outcomes.map(resultText) });
+  addCalls(text: string, calls: ToolCall[], results: string[]): void {
+    this.entries.push({ kind: 'calls', text, calls, results });
   }
 
   act(): Promise<Said> {
     return this.call('act');
   }
 
-  async write(instruction: string): Promise<string> {
-    this.addNote(instruction);
+  async write(): Promise<string> {
     const { reply } = await this.call({});
     this.addAnswer(reply.text);
     return reply.text;
   }
 
   async choose(options: string[]): Promise<string> {
-    this.addNote(`Which is it: ${options.join(' | ')}? Reply as {"choice": <one of them>}.`);
+    const text = `[Which is it: ${options.join(' | ')}? Reply as {"choice": <one of them>}.]`;
+    this.entries.push({ kind: 'note', text });
     return (await this.call({ format: choiceSchema(options) })).reply.text;
   }
 
@@ -114,7 +106,6 @@ export class Conversation {
 
   /** Changes how the next call is made, where that can mend the fault. */
   private adapt({ code }: Problem, mode: ModelInput['mode'], attempt: number): boolean {
-    if (code === 'model_wrote_action') return (this.resultsOnly = true);
     if (code === 'context_overflow') {
       this.fill *= 0.6;
       return true;
@@ -147,13 +138,14 @@ export class Conversation {
     const native =
       model.tool_mode === 'auto' ? facts.tools && !this.nativeFailed : model.tool_mode === 'native';
     const reserve = Math.min(model.max_reply_tokens ?? Infinity, facts.contextTokens / 4);
-    const bare = this.resultsOnly && purpose !== 'act' && !purpose.format;
-    const prompt = this.fitted(native, (facts.contextTokens - reserve) * this.fill, bare);
-    const choices = toolbox.choices(native);
-    const acts = purpose === 'act' && choices.tools.length > 0;
-    const tools = acts && native ? choices.tools : undefined;
+    const room = (facts.contextTokens - reserve) * this.fill;
+    const canAct = (): boolean => purpose === 'act' && toolbox.specs().length > 0;
+    const viewNow = (): View => (native ? 'native' : canAct() ? 'constrained' : 'plain');
+    const prompt = this.fitted(viewNow, room);
+    const [acts, view] = [canAct(), viewNow()];
+    const tools = acts && native ? toolbox.specs() : undefined;
     const format =
-      purpose === 'act' ? (acts && !native ? actionSchema(toolbox.choicesNow()) : undefined) : purpose.format;
+      purpose !== 'act' ? purpose.format : view === 'constrained' ? schemaOf(toolbox) : undefined;
     const mode = tools ? 'native' : format ? 'constrained' : 'text';
 
     const input: ModelInput = {
@@ -170,15 +162,15 @@ export class Conversation {
   }
 
   /** The first cut brings the tool that reads on, which takes room of its own. */
-  private fitted(native: boolean, room: number, bare: boolean): ReturnType<typeof buildPrompt> {
-    const { session, toolbox, assignment, fit: earlier } = this;
-    const entries = bare ? this.entries.map(resultsIn) : this.entries;
-    const choices = bare ? { tools: [], mayAnswer: true } : toolbox.choices(native);
-    const prompt = buildPrompt({ brief: session.brief, assignment, entries, choices, native, room, earlier });
+  private fitted(viewNow: () => View, room: number): ReturnType<typeof buildPrompt> {
+    const view = viewNow();
+    const { session, toolbox, assignment, entries, fit: earlier } = this;
+    const tools = view === 'native' ? toolbox.specs() : menuOf(toolbox);
+    const prompt = buildPrompt({ brief: session.brief, assignment, entries, tools, view, room, earlier });
     toolbox.longTexts.room = room;
     if (prompt.anyCut && !toolbox.longTexts.offered) {
       toolbox.longTexts.offered = true;
-      return this.fitted(native, room, bare);
+      return this.fitted(viewNow, room);
     }
     this.fit = prompt;
     return prompt;

@@ -1,38 +1,33 @@
-import { type ActionChoices, describeActions, writeAction } from '../models/actions';
+import { describeActions, writeAction } from '../models/actions';
 import { type Fit, type Fitted, fitPrompt } from '../models/budget';
-import { isRecord, parseLoosely } from '../models/repair';
+import { isRecord } from '../models/repair';
 import type { Brief, Teammate } from '../protocol/bus';
-import { asText } from '../protocol/hiacp';
-import type { ChatMessage, ToolCall } from '../protocol/model';
+import type { ChatMessage, ToolCall, ToolSpec } from '../protocol/model';
 import { listAgents } from '../protocol/names';
 import { nameOf } from '../protocol/team';
 import type { Assignment } from './assignment';
 
-/** What has happened in a task, apart from how a tool mode shows it. */
-export type Entry =
-  | { kind: 'note' | 'answer'; text: string }
-  | { kind: 'calls'; text: string; calls: ToolCall[]; results: string[]; hidden?: boolean };
+type Calls = { kind: 'calls'; text: string; calls: ToolCall[]; results: string[] };
+
+/** What has happened in a task, apart from how a view shows it. A `nudge` only helps to choose the next call. */
+export type Entry = { kind: 'note' | 'nudge' | 'answer'; text: string } | Calls;
+
+/**
+ * `native` and `constrained` are for choosing calls. `plain` is for writing the answer in constrained mode: a small
+ * model that sees calls goes on writing them, and invents facts sooner, so it gets the results and then its task.
+ */
+export type View = 'native' | 'constrained' | 'plain';
 
 interface PromptParts {
   brief: Brief;
   assignment: Assignment;
   entries: Entry[];
-  choices: ActionChoices;
-  native: boolean;
+  tools: ToolSpec[];
+  view: View;
   /** The tokens that the prompt may take. */
   room: number;
   /** How the task's previous prompt was fitted. */
   earlier?: Fit;
-}
-
-/** The entry without the JSON of its calls, and with teammates' answers taken out of their envelopes. */
-export function resultsIn(entry: Entry): Entry {
-  if (entry.kind !== 'calls') return entry;
-  const results = entry.results.map((text) => {
-    const result = text.startsWith('{') ? parseLoosely(text) : undefined;
-    return isRecord(result) && 'response' in result ? asText(result.response) : text;
-  });
-  return { ...entry, results, hidden: true };
 }
 
 function roster(heading: string, teammates: Teammate[]): string {
@@ -43,30 +38,51 @@ function roster(heading: string, teammates: Teammate[]): string {
   return [heading, ...lines].join('\n');
 }
 
-function systemPrompt({ brief: { agent, delegates, handoffs }, choices, native }: PromptParts): string {
+function teamNotes({ brief: { delegates, handoffs }, view }: PromptParts): (string | false)[] {
   const required = delegates.filter((mate) => mate.required);
   return [
-    `You are ${nameOf(agent)} (id: ${agent.id}).`,
-    agent.instructions?.trim() || agent.description,
-    roster('Teammates you can ask. They cannot see your conversation, so say all that they need:', delegates),
+    // In constrained mode, teammates are listed among the tools.
+    view === 'native' &&
+      roster(
+        'Teammates you can ask. They cannot see your conversation, so say all that they need:',
+        delegates,
+      ),
+    view === 'constrained' &&
+      delegates.some((mate) => !mate.share_context) &&
+      'Teammates cannot see your conversation, so say all that they need.',
     required.length > 0 && `You must ask ${listAgents(required)} before you answer.`,
     roster('Teammates you can hand the whole task to:', handoffs),
-    !native && choices.tools.length > 0 && describeActions(choices),
+  ];
+}
+
+function systemPrompt(parts: PromptParts): string {
+  const { brief, tools, view } = parts;
+  const { agent } = brief;
+  return [
+    `You are ${nameOf(agent)} (id: ${agent.id}).\n${agent.instructions?.trim() || agent.description || ''}`.trim(),
+    ...(view === 'plain' ? [] : teamNotes(parts)),
+    view === 'constrained' && describeActions(tools),
   ]
     .filter(Boolean)
     .join('\n\n');
 }
 
-function render(entry: Entry, native: boolean, nextResult: () => string): ChatMessage[] {
+/** The plain view shows no calls, so each result says what was asked. */
+function labelOf({ name, arguments: given }: ToolCall, view: View): string {
+  const values = view === 'plain' && isRecord(given) ? Object.values(given) : [];
+  return values.length > 0 ? `${name} (${JSON.stringify(values).slice(1, -1)})` : name;
+}
+
+function render(entry: Entry, view: View, nextResult: () => string): ChatMessage[] {
   if (entry.kind !== 'calls')
-    return [{ role: entry.kind === 'note' ? 'user' : 'assistant', content: entry.text }];
+    return [{ role: entry.kind === 'answer' ? 'assistant' : 'user', content: entry.text }];
   const { text, calls } = entry;
-  if (!native) {
-    const results = calls.map(({ name }): ChatMessage => ({
+  if (view !== 'native') {
+    const results = calls.map((call): ChatMessage => ({
       role: 'user',
-      content: `Result of ${name}:\n${nextResult()}`,
+      content: `Result of ${labelOf(call, view)}:\n${nextResult()}`,
     }));
-    return entry.hidden ? results : [{ role: 'assistant', content: writeAction(calls) }, ...results];
+    return view === 'plain' ? results : [{ role: 'assistant', content: writeAction(calls) }, ...results];
   }
   // The server refuses a past call whose arguments are no object, though a model may have written one.
   const tool_calls = calls.map(({ name, arguments: given }) => ({
@@ -86,20 +102,27 @@ export function longTextsOf({ material = '' }: Assignment, entries: Entry[]): st
   return [material, ...entries.flatMap((entry) => (entry.kind === 'calls' ? entry.results : []))];
 }
 
-/** The task's messages, without the chat's history. They only grow while they fit, so the server's cache holds. */
+/** The task's messages, without the chat's history. In one view they only grow while they fit, so the server's cache holds. */
 export function buildPrompt(parts: PromptParts): Omit<Fitted, 'texts'> & { messages: ChatMessage[] } {
-  const { brief, assignment, entries, choices, native, room } = parts;
+  const { brief, assignment, entries, tools, view, room } = parts;
   const system = systemPrompt(parts);
   const said = entries.map((entry) => entry.text + (entry.kind === 'calls' ? writeAction(entry.calls) : ''));
-  const fixed = [system, assignment.task, native ? JSON.stringify(choices.tools) : '', ...said];
+  const fixed = [system, assignment.task, view === 'native' ? JSON.stringify(tools) : '', ...said];
   const long = longTextsOf(assignment, entries);
   const { texts, ...fit } = fitPrompt(room, fixed, brief.history, long, parts.earlier);
 
   const material = texts.shift();
-  const messages: ChatMessage[] = [
-    { role: 'system', content: system },
-    { role: 'user', content: material ? `${material}\n\nYour task: ${assignment.task}` : assignment.task },
-    ...entries.flatMap((entry) => render(entry, native, () => texts.shift() ?? '')),
-  ];
-  return { messages, ...fit };
+  const task: ChatMessage = {
+    role: 'user',
+    content: material ? `${material}\n\nYour task: ${assignment.task}` : assignment.task,
+  };
+  const show = (...kinds: Entry['kind'][]): ChatMessage[] =>
+    entries
+      .filter(({ kind }) => kinds.includes(kind))
+      .flatMap((entry) => render(entry, view, () => texts.shift() ?? ''));
+  const rest =
+    view === 'plain'
+      ? [...show('calls'), task, ...show('note', 'answer')]
+      : [task, ...show('calls', 'note', 'nudge', 'answer')];
+  return { messages: [{ role: 'system', content: system }, ...rest], ...fit };
 }

@@ -60,6 +60,12 @@ function target(teammates: Teammate[] | 'anyone'): JsonSchema {
   return { ...text('teammate id'), ...(teammates !== 'anyone' && { enum: teammates.map(({ id }) => id) }) };
 }
 
+/** The arguments of a call that names a teammate in place of a tool. */
+export const TASK_ALONE: JsonSchema = {
+  ...object({ task: { type: 'string' } }),
+  additionalProperties: false,
+};
+
 export function askSpec(
   teammates: Teammate[] | 'anyone',
   optional: Record<string, JsonSchema> = {},

@@ -1,25 +1,18 @@
-import type { ActionChoices } from '../models/actions';
 import { checkArguments, isRecord, propertiesOf, repairArguments } from '../models/repair';
 import type { Teammate } from '../protocol/bus';
 import { asText, textOf } from '../protocol/hiacp';
 import type { JsonSchema, ToolCall, ToolSpec } from '../protocol/model';
-import { fold, resolveAgent } from '../protocol/names';
+import { fold, listAgents, resolveAgent } from '../protocol/names';
 import { type Problem, ProblemError, type Result, fail, problem } from '../protocol/problem';
 import type { SkillCatalog, SkillInfo } from '../protocol/skill';
 import type { StepOutcome } from '../protocol/step';
+import { assignmentOf } from './assignment';
 import type { Said } from './conversation';
 import { LongTexts } from './long-texts';
 import type { Session } from './session';
 import type { AgentSkills } from './skills';
-import { ASK, CHECK, HANDOFF, type Progress, type TeamTool, askSpec, teamTools } from './team-tools';
+import { ASK, CHECK, HANDOFF, type Progress, TASK_ALONE, type TeamTool, teamTools } from './team-tools';
 import { TeamworkClient } from './teamwork';
-
-/** A step's outcome as the model reads it. */
-export function resultText(outcome: StepOutcome): string {
-  if (outcome.kind !== 'error')
-    return asText(outcome.kind === 'result' ? outcome.result : outcome.reply.text);
-  return JSON.stringify({ success: false, error: outcome.problem.code, response: outcome.problem.message });
-}
 
 /** Teammates are shown as an enum, but the engine resolves them: it knows display names, and who has joined. */
 function withAnyTarget(schema: JsonSchema): JsonSchema {
@@ -35,17 +28,21 @@ export class Toolbox implements Progress {
   readonly checked = new Set<string>();
   readonly longTexts = new LongTexts();
   readonly skills: SkillInfo[];
+  /** Whether its skills' results are its answer. */
+  readonly relays: boolean;
   private readonly tools: TeamTool[];
   readonly asked = new Set<string>();
   private readonly answers: string[] = [];
 
   private constructor(
-    private readonly session: Session,
+    readonly session: Session,
     private readonly runner: AgentSkills,
     private readonly catalog: SkillCatalog,
   ) {
     this.tools = [...teamTools(session.brief, this), this.longTexts];
     this.skills = catalog.skills;
+    const { agent } = session.brief;
+    this.relays = agent.relay === true && this.skills.length > 0 && !assignmentOf(session.request).options;
   }
 
   static async open(session: Session, runner: AgentSkills): Promise<Toolbox> {
@@ -61,37 +58,38 @@ export class Toolbox implements Progress {
   }
 
   names(): string[] {
-    return this.choices().tools.map(({ name }) => name);
+    return this.specs().map(({ name }) => name);
   }
 
-  /** What the model is told that it can do. Under a schema, small models fill in a `timeout` at random, so it is left out. */
-  choices(native = false): ActionChoices {
-    const { agent, delegates } = this.session.brief;
-    const plain = (spec: ToolSpec): ToolSpec =>
-      spec.name === ASK && !native ? askSpec(agent.reach === 'registry' ? 'anyone' : delegates) : spec;
+  /** The tools that the model is told of. */
+  specs(): ToolSpec[] {
     const skills = this.skills.map(({ name, description, parameters }) => ({
       name,
       description,
       parameters,
     }));
-    const tools = [...this.tools.filter((tool) => tool.shown()).map(({ spec }) => plain(spec)), ...skills];
-    const parallel = delegates.length > 1 ? tools.find(({ name }) => name === ASK) : undefined;
-    return { tools, parallel, mayAnswer: true };
+    return [...this.tools.filter((tool) => tool.shown()).map(({ spec }) => spec), ...skills];
   }
 
-  /** What it may choose this round: while a required teammate has not been asked, it cannot answer. */
-  choicesNow(): ActionChoices {
-    const choices = this.choices();
-    const unasked = this.unasked();
-    if (unasked.length === 0) return choices;
-    return {
-      tools: choices.tools.map((tool) => (tool.name === ASK ? askSpec(unasked) : tool)),
-      mayAnswer: false,
-    };
+  has(name: string): boolean {
+    return this.toolNamed(name) !== undefined || this.skill(name).ok;
+  }
+
+  /** The tool that a call comes down to, with its arguments mended. */
+  meaningOf(call: ToolCall): ToolCall {
+    const { name, given } = this.read(call);
+    return { name, arguments: given };
   }
 
   unasked(): Teammate[] {
     return this.session.brief.delegates.filter(({ id, required }) => required && !this.asked.has(id));
+  }
+
+  /** When relays were asked and none had anything, these are the ones still to try. */
+  untried(): Teammate[] {
+    const relays = this.session.brief.delegates.filter(({ relay }) => relay);
+    const missed = this.answers.length === 0 && relays.some(({ id }) => this.asked.has(id));
+    return missed && !this.timedOut ? relays.filter(({ id }) => !this.asked.has(id)) : [];
   }
 
   sharedWith(target: string): string | undefined {
@@ -137,6 +135,8 @@ export class Toolbox implements Progress {
       async () => {
         const team = new TeamworkClient(this.session, stepId);
         if (tool) {
+          const unasked = name === HANDOFF ? this.unasked() : [];
+          if (unasked.length > 0) fail('invalid_call', `You must ask ${listAgents(unasked)} first.`);
           const checked = checkArguments(name, given, withAnyTarget(tool.spec.parameters));
           return { kind: 'result', result: (await tool.run(checked as never, team)) ?? null };
         }
@@ -158,8 +158,14 @@ export class Toolbox implements Progress {
     );
   }
 
+  /** A call by a teammate's name asks that teammate. */
   private read(call: ToolCall): { tool?: TeamTool; skill?: SkillInfo; name: string; given: unknown } {
-    const tool = this.tools.find(({ spec }) => fold(spec.name) === fold(call.name));
+    const mate = this.has(call.name) ? undefined : this.teammate(call.name);
+    if (mate) {
+      const given = repairArguments(call.arguments, TASK_ALONE);
+      return this.read({ name: ASK, arguments: { ...(isRecord(given) && given), target_agent_id: mate.id } });
+    }
+    const tool = this.toolNamed(call.name);
     const found = tool ? undefined : this.skill(call.name);
     const skill = found?.ok ? found.value : undefined;
     const spec = tool?.spec ?? skill;
@@ -169,6 +175,10 @@ export class Toolbox implements Progress {
       name: spec?.name ?? call.name,
       given: spec ? repairArguments(call.arguments, spec.parameters) : call.arguments,
     };
+  }
+
+  private toolNamed(name: string): TeamTool | undefined {
+    return this.tools.find(({ spec }) => fold(spec.name) === fold(name));
   }
 
   private faultOf(name: string): Problem | undefined {

@@ -3,10 +3,12 @@ import type { Body } from '../protocol/hiacp';
 import { MAX } from '../protocol/limits';
 import type { ToolCall } from '../protocol/model';
 import { listAgents } from '../protocol/names';
-import { fail } from '../protocol/problem';
+import { ProblemError, fail } from '../protocol/problem';
 import type { StepOutcome } from '../protocol/step';
 import { type Assignment, choiceIn } from './assignment';
 import { Conversation, type Said } from './conversation';
+import { Repeats } from './repeats';
+import { bareResultText, resultText } from './results';
 import type { Session } from './session';
 import type { Toolbox } from './toolbox';
 
@@ -23,6 +25,7 @@ function isLoopWarning(outcome: StepOutcome): boolean {
 export class TurnLoop {
   private readonly conversation: Conversation;
   private rounds = 0;
+  private readonly repeats: Repeats;
 
   constructor(
     private readonly session: Session,
@@ -30,6 +33,7 @@ export class TurnLoop {
     private readonly assignment: Assignment,
   ) {
     this.conversation = new Conversation(session, toolbox, assignment);
+    this.repeats = new Repeats(toolbox);
   }
 
   isReplaying(): boolean {
@@ -57,6 +61,8 @@ export class TurnLoop {
       this.rounds += 1;
       if (calls.length > 0) {
         const outcomes = await this.runAll(said, calls);
+        const relayed = this.relayed(calls, outcomes);
+        if (relayed !== undefined) return relayed;
         // A schema can take the choice away from a small model that is going in circles, so it does.
         const stuck = outcomes.some(isLoopWarning) || this.rounds >= this.session.brief.max_rounds;
         if (said.mode === 'constrained' && stuck) return this.writeEarly();
@@ -65,35 +71,41 @@ export class TurnLoop {
       }
       const unasked = toolbox.unasked();
       if (said.mode !== 'constrained') conversation.addAnswer(said.reply.text);
-      if (unasked.length > 0) conversation.addNote(`Before you answer, you must ask ${listAgents(unasked)}.`);
-      else return said.mode === 'constrained' ? this.write() : said.reply.text;
+      if (unasked.length > 0)
+        conversation.addNudge(`Before you answer, you must ask ${listAgents(unasked)}.`);
+      else return said.mode === 'constrained' ? conversation.write() : said.reply.text;
     }
   }
 
-  private reminder(): string {
-    const { task } = this.assignment;
-    return task.length > REMINDER_CHARS ? `${task.slice(0, REMINDER_CHARS)}…` : task;
+  /** The answer of an agent that relays. A call that the model can mend goes back to the model first. */
+  private relayed(calls: ToolCall[], outcomes: StepOutcome[]): string | undefined {
+    const { toolbox } = this;
+    const faults = outcomes.flatMap((outcome) => (outcome.kind === 'error' ? [outcome.problem] : []));
+    const [fault] = faults;
+    if (!toolbox.relays || toolbox.unasked().length > 0) return undefined;
+    if (!calls.every(({ name }) => toolbox.skill(name).ok)) return undefined;
+    if (faults.some(({ code }) => code === 'invalid_call')) return undefined;
+    if (fault && faults.length === outcomes.length) throw new ProblemError(fault);
+    const text = outcomes.map(resultText).join('\n\n');
+    this.conversation.addAnswer(text);
+    return text;
   }
 
   /** After a long result, a small model follows that result and forgets its task, and who else there is. */
   private takeStock(): void {
+    const { task } = this.assignment;
     const { delegates } = this.session.brief;
-    const left = delegates.filter(({ id }) => !this.toolbox.asked.has(id)).map(({ id }) => id);
+    const left = delegates
+      .filter(({ id, relay }) => !relay && !this.toolbox.asked.has(id))
+      .map(({ id }) => id);
     const others =
-      left.length > 0 && left.length < delegates.length ? ` Not asked yet: ${left.join(', ')}.` : '';
-    this.conversation.addNote(
-      `Your task: ${this.reminder()}${others} If you have all you need, choose "answer".`,
-    );
-  }
-
-  private write(): Promise<string> {
-    return this.conversation.write(
-      `Now write your full answer, as plain text or Markdown, to: ${this.reminder()}`,
-    );
+      left.length > 0 && left.length < delegates.length ? `Not asked yet: ${left.join(', ')}. ` : '';
+    const reminder = task.length > REMINDER_CHARS ? `${task.slice(0, REMINDER_CHARS)}…` : task;
+    this.conversation.addNudge(`${others}Your task: ${reminder}`);
   }
 
   private callsIn({ mode, reply }: Said): ToolCall[] {
-    if (mode === 'constrained') return readAction(reply.text) ?? [];
+    if (mode === 'constrained') return this.repeats.without(readAction(reply.text) ?? []);
     // A call that was not offered still gets an answer: the model is told why it cannot be made.
     if (reply.tool_calls.length > 0) return reply.tool_calls;
     return readStrayCall(reply.text, this.toolbox.names());
@@ -107,7 +119,9 @@ export class TurnLoop {
       );
     }
     const outcomes = await this.toolbox.runRound(said, calls);
-    this.conversation.addCalls(said.reply.tool_calls.length > 0 ? said.reply.text : '', calls, outcomes);
+    const results = outcomes.map(said.mode === 'constrained' ? bareResultText : resultText);
+    this.conversation.addCalls(said.reply.tool_calls.length > 0 ? said.reply.text : '', calls, results);
+    this.repeats.learn(calls, outcomes);
     return outcomes;
   }
 
@@ -120,6 +134,6 @@ export class TurnLoop {
         message,
       });
     }
-    return this.write();
+    return this.conversation.write();
   }
 }

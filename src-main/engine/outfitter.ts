@@ -112,8 +112,18 @@ function teammates(state: RunState, from: string, kind: 'delegate' | 'handoff'):
   const byTarget = new Map(state.edgesFrom(from, kind).map((edge) => [edge.to, edge]));
   return [...byTarget].map(([id, { required, share_context }]) => {
     const agent = state.agents.get(id) ?? { id };
-    const skills = agent.skills?.length ? `Skills: ${agent.skills.join(', ')}.` : '';
-    const description = [agent.description?.trim(), skills].filter(Boolean).join(' ');
-    return { id, name: nameOf(agent), description, required: kind === 'delegate' && required, share_context };
+    const { relay } = agent;
+    const about = agent.description?.trim();
+    // A relay's description already says what its skills do.
+    const skills = agent.skills?.length && !(relay && about) ? `Skills: ${agent.skills.join(', ')}.` : '';
+    const description = [about, skills].filter(Boolean).join(' ');
+    return {
+      id,
+      name: nameOf(agent),
+      description,
+      required: kind === 'delegate' && required,
+      share_context,
+      relay,
+    };
   });
 }

@@ -1,6 +1,7 @@
-// Constrained mode: a model without tool support chooses its next action by filling a JSON schema.
+// Constrained mode: a model chooses its next calls by filling a JSON schema. The format is a list of names with
+// arguments, because that is what small models were trained to write.
 import type { JsonSchema, ToolCall, ToolSpec } from '../protocol/model';
-import { isRecord, parseLoosely } from './repair';
+import { isRecord, parseLoosely, propertiesOf, requiredOf } from './repair';
 
 const MAX_PARALLEL = 6;
 
@@ -8,69 +9,64 @@ function closed(properties: Record<string, unknown>): JsonSchema {
   return { type: 'object', properties, required: Object.keys(properties), additionalProperties: false };
 }
 
-function actionOf({ name, parameters }: ToolSpec): JsonSchema {
-  return closed({ action: { enum: [name] }, arguments: parameters });
+/** It has no text: that is written in a call of its own, where Markdown and code need no escaping. */
+export const ANSWER: ToolSpec = {
+  name: 'answer',
+  description:
+    'Answers without looking anything up: for greetings, general knowledge, or when the results hold the answer.',
+  parameters: closed({}),
+};
+
+/** Tools that share their parameters, as teammates do, become one branch with an enum of names. */
+export function actionSchema(tools: ToolSpec[], maxItems = MAX_PARALLEL): JsonSchema {
+  const names = new Map<JsonSchema, string[]>();
+  for (const { name, parameters } of tools) names.set(parameters, [...(names.get(parameters) ?? []), name]);
+  const anyOf = [...names].map(([parameters, list]) =>
+    closed({ name: { enum: list }, arguments: parameters }),
+  );
+  return { type: 'array', items: { anyOf }, minItems: 1, maxItems };
 }
 
-export interface ActionChoices {
-  tools: ToolSpec[];
-  /** The tool that may be called several times at once, if any. */
-  parallel?: ToolSpec;
-  mayAnswer: boolean;
+/** A tool in few tokens: each parameter is one line of words, in place of its schema. */
+function outline({ name, description, parameters }: ToolSpec): string {
+  const required = requiredOf(parameters);
+  const fields = Object.entries(propertiesOf(parameters)).map(([key, property]) => {
+    const options = Array.isArray(property.enum) ? property.enum.join(' | ') : undefined;
+    const words = [options ?? property.type, property.description, !required.includes(key) && 'optional'];
+    return [key, words.filter(Boolean).join(', ')];
+  });
+  return spaced({ name, description, parameters: Object.fromEntries(fields) });
 }
 
-/** `answer` has no text: that is written in a call of its own, where Markdown and code need no escaping. */
-export function actionSchema({ tools, parallel, mayAnswer }: ActionChoices): JsonSchema {
-  const actions = tools.map(actionOf);
-  if (parallel) {
-    const calls = { type: 'array', items: actionOf(parallel), minItems: 2, maxItems: MAX_PARALLEL };
-    actions.push(closed({ action: { enum: ['parallel'] }, calls }));
-  }
-  if (mayAnswer) actions.push(closed({ action: { enum: ['answer'] } }));
-  return { anyOf: actions };
-}
-
-function signature({ properties, required }: JsonSchema): string {
-  const needed = Array.isArray(required) ? required : [];
-  return Object.entries(isRecord(properties) ? properties : {})
-    .map(([key, property]) => {
-      const { description, type } = isRecord(property) ? property : {};
-      return `"${key}": <${String(description ?? type ?? 'value')}${needed.includes(key) ? '' : ', optional'}>`;
-    })
-    .join(', ');
+/** JSON on one line, with the spaces that models are used to. */
+function spaced(value: unknown): string {
+  return JSON.stringify(value, null, 1).replace(/,\n */g, ', ').replace(/\n */g, '');
 }
 
 /** The server enforces the schema but does not show it to the model, so the prompt must. */
-export function describeActions({ tools, parallel }: ActionChoices): string {
+export function describeActions(tools: ToolSpec[]): string {
   return [
-    'Choose one action at a time, as JSON:',
-    ...tools.map(
-      (tool) =>
-        `{"action": "${tool.name}", "arguments": {${signature(tool.parameters)}}} ${tool.description}`,
-    ),
-    ...(parallel
-      ? ['{"action": "parallel", "calls": [<actions>]} Several requests that do not depend on each other.']
-      : []),
-    '{"action": "answer"} You have what you need, or need nothing.',
+    'You have access to the following tools:',
+    `<tools>[${tools.map(outline).join(', ')}]</tools>`,
+    '',
+    'Reply with a list of calls, one for each thing that the question asks about:',
+    '[{"name": "tool1", "arguments": {...}}, {"name": "tool2", "arguments": {...}}]',
   ].join('\n');
 }
 
 export function writeAction(calls: ToolCall[]): string {
-  const actions = calls.map((call) => ({ action: call.name, arguments: call.arguments }));
-  return JSON.stringify(actions.length === 1 ? actions[0] : { action: 'parallel', calls: actions });
+  return spaced(calls.map(({ name, arguments: given }) => ({ name, arguments: given })));
 }
 
-/** The calls that the model chose; none for `answer`; undefined if the text is no action. */
+/** The calls that the model chose; none for `answer` alone; undefined if the text is no action. */
 export function readAction(text: string): ToolCall[] | undefined {
-  const chosen = parseLoosely(text);
-  if (!isRecord(chosen) || typeof chosen.action !== 'string') return undefined;
-  if (chosen.action === 'answer') return [];
-  const actions: unknown[] =
-    chosen.action === 'parallel' && Array.isArray(chosen.calls) ? chosen.calls : [chosen];
-  const calls = actions
+  const calls = [parseLoosely(text)]
+    .flat()
     .filter(isRecord)
-    .map(({ action, ...rest }) => ({ name: String(action), arguments: rest.arguments ?? rest }));
-  return calls.length > 0 ? calls : undefined;
+    .flatMap(({ name, ...rest }) =>
+      typeof name === 'string' ? [{ name, arguments: rest.arguments ?? rest }] : [],
+    );
+  return calls.length > 0 ? calls.filter(({ name }) => name !== ANSWER.name) : undefined;
 }
 
 /** A model in native mode sometimes writes its call as text, which must not pass for an answer. */

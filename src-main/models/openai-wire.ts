@@ -6,7 +6,7 @@ import { addPiece, checkReplySize, messageIn } from './http';
 import type { ChatRequest } from './provider';
 import { isRecord, parseLoosely } from './repair';
 
-/** Hosted services want an object at a schema's top, so a choice of actions goes under this key. */
+/** Hosted services want an object at a schema's top, so a list of calls goes under this key. */
 const WRAPPER = 'next';
 
 /** A skill's name may have dots, and a function's may not. */
@@ -30,7 +30,7 @@ function writeMessages(messages: ChatMessage[]): object[] {
 }
 
 function writeSchema(format: JsonSchema): JsonSchema {
-  if (!format.anyOf) return format;
+  if (format.type !== 'array') return format;
   return {
     type: 'object',
     properties: { [WRAPPER]: format },
@@ -128,7 +128,7 @@ export class ReplyReader {
       name: request.tools?.find((tool) => wireName(tool.name) === name)?.name ?? name,
       arguments: argumentsIn(written),
     }));
-    const chosen = request.format?.anyOf ? parseLoosely(reply.text) : undefined;
+    const chosen = request.format?.type === 'array' ? parseLoosely(reply.text) : undefined;
     if (isRecord(chosen) && WRAPPER in chosen) reply.text = JSON.stringify(chosen[WRAPPER]);
     return reply;
   }

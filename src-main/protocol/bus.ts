@@ -35,6 +35,7 @@ export interface Teammate {
   description: string;
   required?: boolean;
   share_context?: boolean;
+  relay?: boolean;
 }
 
 export interface ChatTurn {

@@ -28,7 +28,6 @@ export type ProblemCode =
   | 'model_silent'
   | 'model_key_refused'
   | 'model_empty_reply'
-  | 'model_wrote_action'
   | 'model_no_tools'
   | 'context_overflow'
   | 'provider_unavailable'

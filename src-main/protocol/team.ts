@@ -79,6 +79,8 @@ export const Agent = z.looseObject({
     .optional(),
   /** A skill that serves this agent's tasks in place of a model. */
   coordinator: z.string().optional(),
+  /** Its skills' results are its answer, with no model call to put them into words. */
+  relay: z.boolean().optional(),
   reach: z.enum(['edges', 'registry']).optional(),
   abilities: z.array(z.enum(ABILITIES)).optional(),
   /** Topics whose broadcasts this agent receives. */

@@ -42,6 +42,10 @@ export function setSkillSettings(agentId: string, name: string, settings: SkillS
   editAgent(agentId, (agent) => withSettings(agent, name, settings));
 }
 
+export function setRelay(agentId: string, on: boolean): void {
+  editAgent(agentId, () => ({ relay: on || undefined }));
+}
+
 export function setCoordinator(agentId: string, coordinator: string | undefined): void {
   editAgent(agentId, () => ({ coordinator }));
 }

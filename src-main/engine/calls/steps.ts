@@ -1,6 +1,7 @@
 import { derivedId } from '../../bus/ids';
 import type { Approval, Preview } from '../../protocol/approval';
 import type { Authorization, CallResults } from '../../protocol/bus';
+import { USER } from '../../protocol/hiacp';
 import { fail, problem } from '../../protocol/problem';
 import { type ApprovalState, type Step, isWithAgent } from '../../protocol/run-state';
 import type { ModelInput, StepOutcome, ToolInput } from '../../protocol/step';
@@ -28,7 +29,9 @@ function checkModelLimits({ run, task }: Posting, stepId: string, input: ModelIn
   ).length;
   // Putting an answer that was already chosen into words, and a verdict on it, may follow the last round.
   const closing = input.mode === 'native' ? 0 : 2;
-  if (rounds < max_rounds + closing) return;
+  // Each message that the user adds must be read before the answer, so it brings a round of its own.
+  const added = state.inboxes.get(task.agentId)?.filter(({ sender_id }) => sender_id === USER).length ?? 0;
+  if (rounds < max_rounds + closing + added * (1 + closing)) return;
   fail(
     'limit_reached',
     `${state.nameOf(task.agentId)} used all ${max_rounds} of its rounds on one task without answering.`,

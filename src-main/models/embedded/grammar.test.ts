@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { type Llama, getLlama } from 'node-llama-cpp';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { actionSchema, choiceSchema } from '../actions';
+import { ANSWER, actionSchema, choiceSchema } from '../actions';
 import { grammarFor } from './grammar';
 
 let llama: Llama;
@@ -28,15 +28,13 @@ test('the grammar of the actions allows each action, and nothing else', async ()
   const $defs = { tag: { type: ['integer', 'null'] } };
   const parameters = { type: 'object', properties, required: ['target', 'task'], $defs };
   const tool = { name: 'ask', description: '', parameters };
-  const allows = await judge(actionSchema({ tools: [tool], parallel: tool, mayAnswer: true }));
-  const ask = (more = {}) => ({ action: 'ask', arguments: { target: 'coder', task: 'Go', ...more } });
-  const parallel = (count: number) => ({
-    action: 'parallel',
-    calls: Array.from({ length: count }, () => ask()),
-  });
+  const allows = await judge(actionSchema([tool, ANSWER]));
+  const ask = (more = {}) => [{ name: 'ask', arguments: { target: 'coder', task: 'Go', ...more } }];
+  const parallel = (count: number) => Array.from({ length: count }, () => ask()[0]);
+  const answer = '[{"name": "answer", "arguments": {}}]';
 
   const good = [
-    '{"action": "answer"}',
+    answer,
     ask(),
     ask({ target: 'Zoë "Z" \\ 😀', task: 'Line\n"two" \u0001 é' }),
     ask({ timeout: 1.5 }),
@@ -46,11 +44,11 @@ test('the grammar of the actions allows each action, and nothing else', async ()
     parallel(6),
   ];
   const bad = [
-    'Sure! {"action": "answer"}',
-    '{"action": "answer"} ',
-    '{"action":   "answer"}',
-    { action: 'dance' },
-    { action: 'ask', arguments: { target: 'coder' } },
+    `Sure! ${answer}`,
+    `${answer} `,
+    answer.replace(' ', '   '),
+    [{ name: 'dance', arguments: {} }],
+    [{ name: 'ask', arguments: { target: 'coder' } }],
     ask({ target: 'nobody' }),
     ask({ task: '' }),
     ask({ timeout: -1 }),
@@ -58,7 +56,7 @@ test('the grammar of the actions allows each action, and nothing else', async ()
     ask({ tags: [1, 2, 3] }),
     ask({ tags: [1.5] }),
     ask({ extra: 1 }),
-    parallel(1),
+    parallel(0),
     parallel(7),
   ];
   expect(good.filter((one) => !allows(one))).toEqual([]);

@@ -2,11 +2,11 @@ import type { SkillInfo } from '@protocol/skill';
 import { type Agent, skillsOf } from '@protocol/team';
 import { ChevronRight, Play, Plug, Plus, TriangleAlert, X } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { giveSkill, setCoordinator, takeSkill } from '../../state/skill-actions';
+import { giveSkill, setCoordinator, setRelay, takeSkill } from '../../state/skill-actions';
 import { openSkill, useLibrary } from '../../state/skills';
 import { useTeam } from '../../state/team';
 import { Button } from '../../ui/button';
-import { SelectField } from '../../ui/fields';
+import { CheckField, SelectField } from '../../ui/fields';
 import { counted } from '../../ui/format';
 import { Menu, MenuItem, MenuNote } from '../../ui/menu';
 import { SkillIcon } from '../../ui/skill';
@@ -119,6 +119,14 @@ export function AgentSkills({ agent }: { agent: Agent }): ReactElement {
           />
         ))}
       </Menu>
+      {held.length > 0 && (
+        <CheckField
+          label="Relay results"
+          note="It answers with its skills' results as they are. This saves a model call, and no fact gets lost."
+          checked={agent.relay === true}
+          onChange={(on) => setRelay(agent.id, on)}
+        />
+      )}
       <SelectField
         label="Coordinator"
         note="A skill of your own that serves its tasks in place of the model."

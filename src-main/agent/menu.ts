@@ -1,0 +1,43 @@
+// What a model may choose from in constrained mode. Each teammate is a tool of its own, because a small model picks
+// among tools far better than among the values of an argument.
+import { ANSWER, actionSchema } from '../models/actions';
+import type { Teammate } from '../protocol/bus';
+import type { JsonSchema, ToolSpec } from '../protocol/model';
+import { ASK, HANDOFF, TASK_ALONE, askSpec } from './team-tools';
+import type { Toolbox } from './toolbox';
+
+/** A teammate whose id is also a tool's name is asked through the general tool, as is anyone without an edge. */
+function asking(toolbox: Toolbox, teammates: Teammate[], roams: boolean): ToolSpec[] {
+  const clashing = teammates.filter(({ id }) => id === ANSWER.name || toolbox.has(id));
+  const direct = teammates
+    .filter((mate) => !clashing.includes(mate))
+    .map(({ id, name, description }) => ({
+      name: id,
+      description: description || name,
+      parameters: TASK_ALONE,
+    }));
+  return roams || clashing.length > 0 ? [...direct, askSpec(roams ? 'anyone' : clashing)] : direct;
+}
+
+function toolsWith(toolbox: Toolbox, askers: ToolSpec[]): ToolSpec[] {
+  return toolbox.specs().flatMap((spec) => (spec.name === ASK ? askers : [spec]));
+}
+
+/** What the prompt lists. An agent that relays exists to use its skills, so it cannot answer without them. */
+export function menuOf(toolbox: Toolbox): ToolSpec[] {
+  const { agent, delegates } = toolbox.session.brief;
+  const tools = toolsWith(toolbox, asking(toolbox, delegates, agent.reach === 'registry'));
+  return toolbox.relays ? tools : [...tools, ANSWER];
+}
+
+/**
+ * This round's schema. Required teammates are asked one at a time, so that each can be given the last one's work.
+ * A small model that asked the wrong relay gives up at once, so it must try the others first.
+ */
+export function schemaOf(toolbox: Toolbox): JsonSchema {
+  const unasked = toolbox.unasked();
+  const owed = unasked.length > 0 ? unasked : toolbox.untried();
+  if (owed.length === 0) return actionSchema(menuOf(toolbox));
+  const tools = toolsWith(toolbox, asking(toolbox, owed, false)).filter(({ name }) => name !== HANDOFF);
+  return actionSchema(tools, unasked.length > 0 ? 1 : undefined);
+}
