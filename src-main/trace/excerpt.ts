@@ -6,7 +6,7 @@ import { sumOfUsage } from '../protocol/usage';
 import { Flag, Kind, type Outline, remembered } from './outline';
 import type { Trace } from './trace';
 
-const KEPT = { openTasks: 100, latestTasks: 40, stepsPerTask: 8, ofEachAside: 20, files: 500 };
+const KEPT = { openTasks: 100, latestTasks: 24, stepsPerTask: 8, ofEachAside: 20, files: 500 };
 const MARKS = 100;
 
 /** Says yes to the first `most` of each key. */

@@ -9,11 +9,15 @@ export interface Answer<Value> {
   problem?: Problem;
 }
 
-/** The answer to a command, asked again after each notice that `isStale` accepts. It is empty while loading. */
+/**
+ * The answer to a command, asked again after each notice that `isStale` accepts, but no sooner than `restMs` after
+ * the last time. It is empty while loading.
+ */
 export function useCall<Name extends CommandName>(
   name: Name,
   input: Input<Name>,
   isStale?: (notice: Notice) => boolean,
+  restMs = 0,
 ): Answer<Output<Name>> {
   const key = JSON.stringify(input);
   const [answer, setAnswer] = useState<Answer<Output<Name>> & { key?: string }>({});
@@ -27,6 +31,7 @@ export function useCall<Name extends CommandName>(
         (error: unknown) => ({ problem: toProblem(error) }),
       );
       if (wanted) setAnswer({ key, ...next });
+      if (restMs > 0) await new Promise((resolve) => setTimeout(resolve, restMs));
     });
     void ask();
     const stops = [onReconnect(ask), api.subscribe((notice) => void (matters(notice) && ask()))];
@@ -34,7 +39,7 @@ export function useCall<Name extends CommandName>(
       wanted = false;
       for (const stop of stops) stop();
     };
-  }, [name, key]);
+  }, [name, key, restMs]);
 
   return answer.key === key ? answer : {};
 }

@@ -61,14 +61,27 @@ export function talkTo(to: string): void {
   useChat.setState(({ focusCount }) => ({ to, focusCount: focusCount + 1 }));
 }
 
-/** Answers and notices can overtake each other, so an older summary never replaces a newer one. */
+/** By summary: the last event that it is known to hold for. */
+const heardUpTo = new WeakMap<RunSummary, number>();
+const gistOf = (run: RunSummary): string => JSON.stringify({ ...run, last_seq: 0 });
+
+/**
+ * Answers and notices can overtake each other, so an older summary never replaces a newer one. Nor does one that only
+ * counts more events, or a busy run would redraw the whole window at each notice.
+ */
 function keepRuns(incoming: RunSummary[]): void {
   const runs = new Map(useChat.getState().runs.map((run) => [run.run_id, run]));
+  let changed = false;
   for (const run of incoming) {
-    if (run.last_seq >= (runs.get(run.run_id)?.last_seq ?? 0)) runs.set(run.run_id, run);
     catchUp(run.run_id);
+    const known = runs.get(run.run_id);
+    if (known && run.last_seq < (heardUpTo.get(known) ?? 0)) continue;
+    const kept = known && gistOf(known) === gistOf(run) ? known : run;
+    heardUpTo.set(kept, run.last_seq);
+    runs.set(run.run_id, kept);
+    changed ||= kept !== known;
   }
-  useChat.setState({ runs: [...runs.values()].toSorted((a, b) => a.started_at - b.started_at) });
+  if (changed) useChat.setState({ runs: [...runs.values()].toSorted((a, b) => a.started_at - b.started_at) });
 }
 
 /** Takes deleted runs out of the open chat. A chat that has none left gives way to a new one. */

@@ -1,7 +1,7 @@
 // The runs on show, each kept up with the journal.
 import type { Delta, EventOf } from '@protocol/events';
 import { toProblem } from '@protocol/problem';
-import { useEffect } from 'react';
+import { startTransition, useEffect, useState } from 'react';
 import { create } from 'zustand';
 import { api } from '../bridge/api';
 import { coalesce } from '../bridge/coalesce';
@@ -14,7 +14,12 @@ type MessageListener = (runId: string, event: EventOf<'message'>) => void;
 /** A message sent longer than this before its run came on show is history, and is not drawn on its way. */
 const LIVE_MS = 3000;
 /** The more events a read brought, the longer the pause before the next, so that a flood leaves time for typing. */
-const PAUSE = { msPerEvent: 4, mostMs: 250 };
+const PAUSE = { msPerEvent: 4, mostMs: 400 };
+/** New events in one read. A burst is rendered in slices, between keystrokes. A flood's messages do not travel. */
+const EVENTS = { burst: 20, flood: 150 };
+
+const growth = (before: RunView | undefined, next: RunView | undefined): number =>
+  (next?.totals?.events ?? 0) - (before?.totals?.events ?? 0);
 
 const useRuns = create(() => ({ views: new Map<string, RunView>() }));
 const followers = new Map<string, Record<'readEvents' | 'readStreams', () => Promise<void>>>();
@@ -32,6 +37,7 @@ function follow(run_id: string): void {
   function publish(next: RunView): void {
     if (followers.get(run_id) !== follower || next === view) return;
     const seen = view.totals?.events ?? 0;
+    const isFlood = growth(view, next) > EVENTS.flood;
     view = next;
     useRuns.setState(({ views }) => ({ views: new Map(views).set(run_id, next) }));
     // In a whole run, a stream without a step is only ahead of its event.
@@ -39,7 +45,7 @@ function follow(run_id: string): void {
       const step = next.state?.tasks.get(task_id)?.steps.get(step_id);
       return step ? step.outcome !== undefined : isPartial(next);
     });
-    if (useSelection.getState().replay) return;
+    if (isFlood || useSelection.getState().replay) return;
     for (const event of next.events)
       if (event.type === 'message' && event.seq > seen && event.at > liveFrom) showMessage(run_id, event);
   }
@@ -97,8 +103,25 @@ export function onLiveMessage(listener: MessageListener): () => void {
   return () => messageListeners.delete(listener);
 }
 
+const viewOf = (runId = ''): RunView | undefined => useRuns.getState().views.get(runId);
+
 export function useRun(runId: string | undefined): RunView {
-  const view = useRuns(({ views }) => views.get(runId ?? ''));
+  // A store's own hook always renders at once, so the view is copied into state, where a transition can set it.
+  const [held, hold] = useState(() => ({ runId, view: viewOf(runId) }));
+  useEffect(() => {
+    let last = viewOf(runId);
+    function copy(): void {
+      const view = viewOf(runId);
+      const set = (): void =>
+        hold((old) => (old.runId === runId && old.view === view ? old : { runId, view }));
+      if (growth(last, view) > EVENTS.burst) startTransition(set);
+      else set();
+      last = view;
+    }
+    copy();
+    return useRuns.subscribe(() => viewOf(runId) !== last && copy());
+  }, [runId]);
+  const view = held.runId === runId ? held.view : viewOf(runId);
   useEffect(() => {
     if (runId && !view && !followers.has(runId)) follow(runId);
   }, [runId, view]);

@@ -7,10 +7,10 @@ import {
   Activity,
   ArrowRight,
   Bug,
+  Ellipsis,
   Flag,
   GitBranch,
   Hand,
-  LoaderCircle,
   Pause,
   Play,
   ShieldQuestionMark,
@@ -93,7 +93,7 @@ export const secondsIn = (run: RunState, at: number): string => `${((at - run.st
 
 /** How long a task or step took, from first to last. */
 export function Took({ row: { at, span }, live }: { row: TraceRow; live: boolean }): ReactElement {
-  const open = live ? <LoaderCircle className="spin" aria-label="Under way" /> : 'open';
+  const open = live ? <Ellipsis aria-label="Under way" /> : 'open';
   return (
     <span className="trace-number">
       {span && (span.ended === null ? open : fineDuration(span.ended - at))}

@@ -8,6 +8,7 @@ import {
   type KeyboardEvent,
   type ReactElement,
   type ReactNode,
+  memo,
   useEffect,
   useLayoutEffect,
   useRef,
@@ -47,6 +48,39 @@ interface RowListProps extends ViewProps {
   onSideways?: (row: TraceRow, key: 'ArrowLeft' | 'ArrowRight') => void;
 }
 
+interface RowProps extends Pick<RowListProps, 'runId' | 'rowPx' | 'cells' | 'onOpen'> {
+  row: TraceRow;
+  index: number;
+  window: RowWindow;
+  selected: boolean;
+  /** It comes after the place of a replay. */
+  ahead: boolean;
+}
+
+/** Scrolling draws only the rows that come into sight. */
+const Row = memo(function Row(props: RowProps): ReactElement {
+  const { runId, row, index, window, rowPx } = props;
+  return (
+    <div
+      id={`trace-${index}`}
+      role="option"
+      tabIndex={-1}
+      aria-selected={props.selected}
+      aria-posinset={index + 1}
+      aria-setsize={window.total}
+      className="trace-row"
+      data-failed={row.failed || undefined}
+      data-ahead={props.ahead || undefined}
+      style={{ top: index * rowPx, height: rowPx }}
+      onFocus={({ currentTarget }) => currentTarget.closest<HTMLElement>('.trace')?.focus()}
+      onClick={() => pick({ runId, seq: row.seq })}
+      onDoubleClick={() => props.onOpen?.(row)}
+    >
+      {props.cells(row, window)}
+    </div>
+  );
+});
+
 export function RowList(props: RowListProps): ReactElement {
   const { runId, totals, live, view, rowPx, onOpen, onSideways } = props;
   const filter = useTimeline((store) => store.filter);
@@ -58,10 +92,11 @@ export function RowList(props: RowListProps): ReactElement {
   const [inSight, setInSight] = useState(10);
   const [atEnd, setAtEnd] = useState(live);
   const following = atEnd && cursor === undefined;
+  const overscan = following ? 1 : OVERSCAN;
 
   const query = { run_id: runId, view, filter, folded };
   const offset = following ? undefined : Math.max(0, (Math.floor(top / STRIDE) - 1) * STRIDE);
-  const limit = Math.min(TRACE_MAX.rowsPerWindow, inSight + (following ? 2 * OVERSCAN : 3 * STRIDE));
+  const limit = Math.min(TRACE_MAX.rowsPerWindow, inSight + (following ? OVERSCAN : 3 * STRIDE));
   const answer = useLatest('trace.rows', { ...query, offset, limit, find: cursor }, totals.events);
   const { value: window, input: asked } = answer;
   const total = window?.total ?? 0;
@@ -133,9 +168,9 @@ export function RowList(props: RowListProps): ReactElement {
     setTop(next);
   }
 
-  const first = Math.max(0, (following ? total - inSight : Math.min(top, total - inSight)) - OVERSCAN);
+  const first = Math.max(0, (following ? total - inSight : Math.min(top, total - inSight)) - overscan);
   const indexes = Array.from(
-    { length: Math.min(total - first, inSight + 2 * OVERSCAN) },
+    { length: Math.min(total - first, inSight + 2 * overscan) },
     (_, at) => first + at,
   );
   return (
@@ -165,24 +200,13 @@ export function RowList(props: RowListProps): ReactElement {
                 const row = rowAt(index);
                 return (
                   row && (
-                    <div
+                    <Row
                       key={row.seq}
-                      id={`trace-${index}`}
-                      role="option"
-                      tabIndex={-1}
-                      aria-selected={index === current?.index && (current.exact || view === 'waterfall')}
-                      aria-posinset={index + 1}
-                      aria-setsize={total}
-                      className="trace-row"
-                      data-failed={row.failed || undefined}
-                      data-ahead={row.seq > playhead || undefined}
-                      style={{ top: index * rowPx, height: rowPx }}
-                      onFocus={() => scroller.current?.focus()}
-                      onClick={() => pick({ runId, seq: row.seq })}
-                      onDoubleClick={() => onOpen?.(row)}
-                    >
-                      {props.cells(row, window)}
-                    </div>
+                      {...{ runId, row, index, window, rowPx, onOpen }}
+                      cells={props.cells}
+                      selected={index === current?.index && (current.exact || view === 'waterfall')}
+                      ahead={row.seq > playhead}
+                    />
                   )
                 );
               })}
