@@ -199,6 +199,7 @@ test('a run is found from another chat, and replayed with the team as it was', a
   await button(page, 'All runs').click();
   const hit = field(page, 'Matches in all runs').getByRole('button', { name: /DELEGATE_TASK/ });
   await expect(hit.locator('mark')).toHaveText('Read the notes');
+  await expect(hit).toContainText('Manager → Worker');
   await shot(page, 'timeline-search');
   await hit.click();
   await expect(selected(page)).toContainText(/Manager.*Worker/);

@@ -201,6 +201,8 @@ export interface Diagnosis {
 export interface Hit extends Pick<RowText, 'kind' | 'from' | 'to' | 'act'> {
   run_id: string;
   seq: number;
+  /** `from` and `to` by the names that they had in that run. */
+  route: string[];
   /** The text before the match, the match, and the text after it. */
   around: [string, string, string];
 }

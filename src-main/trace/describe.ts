@@ -102,7 +102,7 @@ export function describeStep(
   }
   if (!input) return { kind: 'model', act: 'queued', summary: 'Waiting for a model slot' };
   const said = outcome?.kind === 'reply' ? replyText(outcome.reply) || '(an empty reply)' : error;
-  return { kind: 'model', act, summary: said === undefined ? input.model : `${input.model}: ${said}` };
+  return { kind: 'model', act, summary: said ?? input.model };
 }
 
 /** What was said or done in an event. Prompts are left out, since they only repeat that. */

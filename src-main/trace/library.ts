@@ -79,7 +79,9 @@ export class Library {
         if (hits.length === limit) return { hits, more: true };
         rows.add(seq);
         const { kind, from, to, act } = trace.row(seq);
-        hits.push({ run_id: run.run_id, seq, kind, from, to, act, around: match.around });
+        const { nameOf } = trace;
+        const route = [from, to].flatMap((id) => (id ? nameOf(id) : []));
+        hits.push({ run_id: run.run_id, seq, kind, from, to, act, route, around: match.around });
       }
     }
     return { hits, more: false };

@@ -35,7 +35,7 @@ function HitRow({ run, hit }: { run: RunSummary; hit: Hit }): ReactElement {
   const [before, match, after] = hit.around;
   return (
     <button type="button" className="hit" onClick={() => void attempt(show(run, hit.seq))}>
-      <span className="clip">{[hit.from, hit.to].filter(Boolean).join(' → ')}</span>
+      <span className="clip">{hit.route.join(' → ')}</span>
       <Act kind={hit.kind} act={hit.kind === 'message' ? hit.act : lookOfRow(hit).label} />
       <span className="trace-summary clip">
         {before}

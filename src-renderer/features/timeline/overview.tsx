@@ -122,7 +122,7 @@ export function Overview(props: OverviewProps): ReactElement {
   const { row } = props.detail;
   return (
     <div className="detail-body">
-      <div className="row">
+      <div className="row detail-head">
         <Route from={row.from} to={row.to} run={props.run} />
         <span className="grow" />
         <Act {...row} />

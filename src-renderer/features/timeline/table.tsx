@@ -11,7 +11,7 @@ const HEAD = (
     <span className="trace-number">Time</span>
     <span>Who</span>
     <span>What</span>
-    <span className="trace-wide">Kind</span>
+    <span className="trace-kind">Kind</span>
     <span>Text</span>
     <span className="trace-number trace-widest">Tokens</span>
     <span className="trace-number">Took</span>
@@ -27,7 +27,7 @@ function Cells({ row, run, live }: { row: TraceRow; run: RunState; live: boolean
       </span>
       <Route from={row.from} to={row.to} run={run} />
       <Act {...row} />
-      <span className="trace-wide">
+      <span className="trace-kind">
         <Chip {...look} />
       </span>
       <span className="trace-summary clip">

@@ -6,13 +6,13 @@ import {
   ChartNoAxesGantt,
   Check,
   ChevronDown,
-  CircleX,
   type LucideIcon,
   MessagesSquare,
   Network,
   Rows3,
   Search,
   Stethoscope,
+  TriangleAlert,
   X,
   ZoomOut,
 } from 'lucide-react';
@@ -138,7 +138,7 @@ function Filters({ run, conversation }: { run: RunState; conversation?: string }
       />
       <IconButton
         label="Only failures"
-        Icon={CircleX}
+        Icon={TriangleAlert}
         aria-pressed={!!filter.failed}
         onClick={() => setFilter({ failed: !filter.failed })}
       />
