@@ -235,7 +235,7 @@ test('a long run is read a window at a time, and the chat finds any row of it', 
   const events = [...longRun('long', path, 3002, (seq) => Date.now() + seq)];
   const store = openStore(bench.home);
   store.journal.append('long', events.slice(0, 4000));
-  await expect(rows(page, 'DELEGATE_TASK', 'item 531.')).toBeAttached();
+  await expect(rows(page, 'DELEGATE_TASK', 'item 533.')).toBeAttached();
   store.journal.append('long', events.slice(4000));
   store.close();
 

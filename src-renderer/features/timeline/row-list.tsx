@@ -92,11 +92,12 @@ export function RowList(props: RowListProps): ReactElement {
   const [inSight, setInSight] = useState(10);
   const [atEnd, setAtEnd] = useState(live);
   const following = atEnd && cursor === undefined;
-  const overscan = following ? 1 : OVERSCAN;
+  // At the end of a long live run, all rows may be new at each change, so few are drawn that nobody sees.
+  const overscan = following && live && totals.events > TRACE_MAX.wholeEvents ? 1 : OVERSCAN;
 
   const query = { run_id: runId, view, filter, folded };
   const offset = following ? undefined : Math.max(0, (Math.floor(top / STRIDE) - 1) * STRIDE);
-  const limit = Math.min(TRACE_MAX.rowsPerWindow, inSight + (following ? OVERSCAN : 3 * STRIDE));
+  const limit = Math.min(TRACE_MAX.rowsPerWindow, inSight + (following ? 2 * overscan : 3 * STRIDE));
   const answer = useLatest('trace.rows', { ...query, offset, limit, find: cursor }, totals.events);
   const { value: window, input: asked } = answer;
   const total = window?.total ?? 0;
