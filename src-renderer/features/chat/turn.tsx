@@ -94,10 +94,11 @@ function Totals({
     <footer className="turn-foot">
       <span className="faint clip">{totals.filter(Boolean).join(' · ')} ·</span>
       <RunUsage state={state} usage={usage} />
-      <span className="grow" />
-      {run.answer && <CopyButton label="Copy answer" text={() => run.answer ?? ''} />}
-      <IconButton label="Show trace" Icon={Activity} onClick={() => showTrace(run.run_id)} />
-      <DeleteRun run={run} />
+      <span className="turn-actions">
+        {run.answer && <CopyButton label="Copy answer" text={() => run.answer ?? ''} />}
+        <IconButton label="Show trace" Icon={Activity} onClick={() => showTrace(run.run_id)} />
+        <DeleteRun run={run} />
+      </span>
     </footer>
   );
 }
