@@ -6,15 +6,21 @@ import type { JsonSchema, ToolSpec } from '../protocol/model';
 import { ASK, HANDOFF, TASK_ALONE, askSpec } from './team-tools';
 import type { Toolbox } from './toolbox';
 
+/** A relay needs only what to look up. Left to itself, a small model gives any teammate as little. */
+const FULL_TASK: JsonSchema = {
+  ...TASK_ALONE,
+  properties: { task: { type: 'string', description: 'what it must do, as a full sentence' } },
+};
+
 /** A teammate whose id is also a tool's name is asked through the general tool, as is anyone without an edge. */
 function asking(toolbox: Toolbox, teammates: Teammate[], roams: boolean): ToolSpec[] {
   const clashing = teammates.filter(({ id }) => id === ANSWER.name || toolbox.has(id));
   const direct = teammates
     .filter((mate) => !clashing.includes(mate))
-    .map(({ id, name, description }) => ({
+    .map(({ id, name, description, relay }) => ({
       name: id,
       description: description || name,
-      parameters: TASK_ALONE,
+      parameters: relay ? TASK_ALONE : FULL_TASK,
     }));
   return roams || clashing.length > 0 ? [...direct, askSpec(roams ? 'anyone' : clashing)] : direct;
 }
@@ -31,13 +37,18 @@ export function menuOf(toolbox: Toolbox): ToolSpec[] {
 }
 
 /**
- * This round's schema. Required teammates are asked one at a time, so that each can be given the last one's work.
- * A small model that asked the wrong relay gives up at once, so it must try the others first.
+ * This round's schema. Teammates who build on each other's work are asked one at a time, because a small model would
+ * ask them all at once. One that asked the wrong relay gives up at once, so it must try the others first.
  */
 export function schemaOf(toolbox: Toolbox): JsonSchema {
   const unasked = toolbox.unasked();
+  const inTurn =
+    unasked.length > 0 ||
+    toolbox.session.brief.delegates.some(({ share_context, relay }) => share_context && !relay);
   const owed = unasked.length > 0 ? unasked : toolbox.untried();
-  if (owed.length === 0) return actionSchema(menuOf(toolbox));
-  const tools = toolsWith(toolbox, asking(toolbox, owed, false)).filter(({ name }) => name !== HANDOFF);
-  return actionSchema(tools, unasked.length > 0 ? 1 : undefined);
+  const tools =
+    owed.length === 0
+      ? menuOf(toolbox)
+      : toolsWith(toolbox, asking(toolbox, owed, false)).filter(({ name }) => name !== HANDOFF);
+  return actionSchema(tools, inTurn ? 1 : undefined);
 }

@@ -140,7 +140,8 @@ export class Toolbox implements Progress {
           const checked = checkArguments(name, given, withAnyTarget(tool.spec.parameters));
           return { kind: 'result', result: (await tool.run(checked as never, team)) ?? null };
         }
-        const usable = `Use one of: ${this.names().join(', ') || 'none'}, or answer.`;
+        const names = this.names().join(', ');
+        const usable = names ? `Use one of: ${names}, or answer.` : 'You have no tools, so answer.';
         if (!skill)
           throw new ProblemError(
             this.faultOf(name) ?? problem('invalid_call', `There is no tool "${name}". ${usable}`),

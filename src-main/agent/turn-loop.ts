@@ -127,7 +127,7 @@ export class TurnLoop {
 
   private async writeEarly(): Promise<string> {
     if (this.rounds >= this.session.brief.max_rounds) {
-      const message = `It used all ${this.rounds} of its rounds (max_rounds), and had to answer with what it had.`;
+      const message = `It reached max_rounds (${this.rounds}), and had to answer with what it had.`;
       await this.session.call('warn', {
         key: this.session.request.message_id,
         code: 'limit_reached',
