@@ -11,6 +11,7 @@ import type { InstalledModel } from './model';
 import { type Download, type EmbeddedRuntime, LocalProvider, type ModelOffers } from './model-setup';
 import { type Problem, ProblemError, type Result } from './problem';
 import { type LogLine, type RegistryEntry, SearchQuery, type SearchResult } from './registry';
+import type { Shell } from './shell';
 import type { SkillCatalog } from './skill';
 import { type Deletion, type RepairReport, RunChoice, type StorageInfo } from './storage';
 import { ModelSettings, Team, isSecretReference } from './team';
@@ -375,7 +376,7 @@ export type SocketRequest = z.infer<typeof SocketRequest>;
 export type SocketMessage = { id: number; result: Result<unknown> } | { notice: Notice };
 
 /** What the preload script puts at `window.muster`. */
-export interface DesktopBridge extends Transport {
+export interface DesktopBridge extends Transport, Shell {
   /** The path of a `File` that the user chose or dropped. */
   pathOf(file: File): string;
   /** Shows the system's dialog. Null if the user cancels. */

@@ -5,6 +5,7 @@ export const MAX = {
   teamFileBytes: 2 * MIB,
   agents: 500,
   edges: 5000,
+  stickyNotes: 500,
   replicas: 16,
   promptChars: 200_000,
   /** One frame on the bus, and one command from a window. */

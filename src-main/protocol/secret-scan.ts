@@ -62,7 +62,12 @@ function walk(value: unknown, name: string, path: Path, replace: Replace): unkno
       Object.entries(value).map(([key, item]) => [key, walk(item, key, [...path, key], replace)]),
     );
   }
-  if ((typeof value !== 'string' && typeof value !== 'number') || PROSE.has(name)) return value;
+  if (
+    (typeof value !== 'string' && typeof value !== 'number') ||
+    PROSE.has(name) ||
+    path[0] === 'sticky_notes'
+  )
+    return value;
   const text = String(value);
   const swap = (label: string, secret: string): string =>
     replace({ name: wordsOf(label).toUpperCase(), value: secret, path });

@@ -66,6 +66,8 @@ const LimitSettings = z.looseObject({
   max_helper_depth: Count.max(10).optional(),
 });
 
+const Position = z.object({ x: z.number(), y: z.number() });
+
 export const Agent = z.looseObject({
   id: z.string().min(1).max(100),
   name: z.string().optional(),
@@ -87,7 +89,7 @@ export const Agent = z.looseObject({
   subscribes: z.array(z.string()).optional(),
   replicas: Count.max(MAX.replicas).optional(),
   payment_address: z.string().optional(),
-  position: z.object({ x: z.number(), y: z.number() }).optional(),
+  position: Position.optional(),
   color: z.string().optional(),
   icon: z.string().optional(),
 });
@@ -107,6 +109,10 @@ export const Edge = z.looseObject({
   max_revisions: z.int().min(0).max(20).optional(),
 });
 export type Edge = z.infer<typeof Edge>;
+
+/** A remark on the canvas, for people. No agent sees it. */
+export const StickyNote = z.looseObject({ text: z.string().default(''), position: Position });
+export type StickyNote = z.infer<typeof StickyNote>;
 
 export const McpServer = z.union([
   z.looseObject({
@@ -129,6 +135,7 @@ export const Team = z.looseObject({
   mcp_servers: z.record(z.string(), McpServer).optional(),
   agents: z.array(Agent).max(MAX.agents),
   edges: z.array(Edge).max(MAX.edges).default([]),
+  sticky_notes: z.array(StickyNote).max(MAX.stickyNotes).optional(),
 });
 export type Team = z.infer<typeof Team>;
 

@@ -2,6 +2,7 @@ import { Unplug } from 'lucide-react';
 import { Tooltip } from 'radix-ui';
 import type { ReactElement } from 'react';
 import { useConnection } from '../bridge/api';
+import { CommandPalette } from '../features/commands/command-palette';
 import { DebugBar } from '../features/debugger/debug-bar';
 import { SettingsButton } from '../features/settings/settings';
 import { Workbench } from '../features/skills/workbench';
@@ -14,6 +15,7 @@ import { WaitingMenu } from '../features/waiting/waiting-menu';
 import { useTeam, useTeamPath } from '../state/team';
 import logo from '../ui/logo.svg';
 import { Callout } from '../ui/states';
+import { AppCommands } from './app-commands';
 import './app.css';
 import { SETTINGS_TABS } from './settings-tabs';
 import { Toasts } from './toasts';
@@ -36,6 +38,7 @@ export function App(): ReactElement {
           <SaveState />
           <span className="grow" />
           <WaitingMenu />
+          <CommandPalette />
           {path && <DebugBar />}
           <SettingsButton tabs={SETTINGS_TABS} />
         </header>
@@ -53,6 +56,7 @@ export function App(): ReactElement {
         <TrustBanner />
         <main className="pane-body">{path ? <Workspace key={path} /> : <Unopened />}</main>
       </div>
+      <AppCommands />
       <Workbench />
       <RepairDialog />
       <Toasts />

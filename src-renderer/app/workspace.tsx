@@ -1,8 +1,8 @@
 import type { RunSummary } from '@protocol/events';
 import { Bug, ChevronDown, ChevronUp, Maximize2, Minimize2 } from 'lucide-react';
 import { Tabs } from 'radix-ui';
-import { type ComponentType, type ReactElement, type ReactNode, useEffect } from 'react';
-import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
+import { type ComponentType, type ReactElement, type ReactNode, useEffect, useState } from 'react';
+import { Group, Panel, type PanelProps, Separator, usePanelRef } from 'react-resizable-panels';
 import { Canvas } from '../features/canvas/canvas';
 import { Chat } from '../features/chat/chat';
 import { CompareMenu, ForkButton } from '../features/debugger/actions';
@@ -19,6 +19,7 @@ import { Scrubber } from '../features/timeline/scrubber';
 import { Timeline } from '../features/timeline/timeline';
 import { useShownRun } from '../state/chat';
 import { type PickedRow, type SidebarTab, type TraceTab, useSelection } from '../state/selection';
+import { useView } from '../state/view';
 import { Boundary } from '../ui/boundary';
 import { Button, IconButton } from '../ui/button';
 import { oneLine } from '../ui/format';
@@ -34,13 +35,13 @@ const ROW_ACTIONS: ComponentType<PickedRow>[] = [ForkButton];
 
 const ChatPane = (): ReactElement => <Chat head={<ForkNote />} foot={<HeldCard />} />;
 
-const SIDEBAR_TABS: TabList<SidebarTab> = [
+export const SIDEBAR_TABS: TabList<SidebarTab> = [
   ['palette', 'Palette', Palette],
   ['skills', 'Skills', Library],
   ['inspector', 'Inspector', Inspector],
   ['team', 'Team', TeamInspector],
 ];
-const TRACE_TABS: TabList<TraceTab> = [
+export const TRACE_TABS: TabList<TraceTab> = [
   ['timeline', 'Timeline', () => <Timeline rowActions={ROW_ACTIONS} />],
   ['notes', 'Notes', Notes],
   ['registry', 'Registry', Registry],
@@ -123,18 +124,25 @@ function TracePanel(): ReactElement {
   const maximised = useSelection(({ traceMaximised }) => traceMaximised);
   const run = useShownRun();
   const panel = usePanelRef();
-  useEffect(() => (open ? panel.current?.expand() : panel.current?.collapse()), [open, panel]);
+  const [size] = useState(() => (open ? useView.getState().trace : BAR_PX));
+  useEffect(() => {
+    useView.setState({ traceOpen: open });
+    if (!open) panel.current?.collapse();
+    else if (panel.current?.isCollapsed()) panel.current.resize(useView.getState().trace);
+  }, [open, panel]);
   return (
     <Panel
       panelRef={panel}
-      defaultSize={266}
+      defaultSize={size}
       minSize={140}
       collapsible
       collapsedSize={BAR_PX}
       groupResizeBehavior="preserve-pixel-size"
-      onResize={({ inPixels }, _id, before) =>
-        before && useSelection.setState({ traceOpen: inPixels > BAR_PX + 1 })
-      }
+      onResize={({ inPixels }, _id, before) => {
+        const traceOpen = inPixels > BAR_PX + 1;
+        if (before) useSelection.setState({ traceOpen });
+        if (before && traceOpen) useView.setState({ trace: Math.round(inPixels) });
+      }}
     >
       <Tabbed
         className="trace-pane"
@@ -160,15 +168,26 @@ function TracePanel(): ReactElement {
   );
 }
 
+function keepSize(pane: 'sidebar' | 'chat'): PanelProps['onResize'] {
+  return ({ inPixels }, _id, before) => before && useView.setState({ [pane]: Math.round(inPixels) });
+}
+
 export function Workspace(): ReactElement {
   const maximised = useSelection(({ traceMaximised }) => traceMaximised);
+  const [{ sidebar, chat }] = useState(useView.getState);
   return (
     <Group className={maximised ? 'maximised' : undefined}>
       <Panel minSize={480}>
         <Group orientation="vertical">
           <Panel minSize={200}>
             <Group>
-              <Panel defaultSize={256} minSize={248} maxSize={480} groupResizeBehavior="preserve-pixel-size">
+              <Panel
+                defaultSize={sidebar}
+                onResize={keepSize('sidebar')}
+                minSize={248}
+                maxSize={480}
+                groupResizeBehavior="preserve-pixel-size"
+              >
                 <Sidebar />
               </Panel>
               <Separator className="divider" aria-label="Resize the sidebar" />
@@ -182,7 +201,12 @@ export function Workspace(): ReactElement {
         </Group>
       </Panel>
       <Separator className="divider" aria-label="Resize the chat" />
-      <Panel defaultSize={392} minSize={320} groupResizeBehavior="preserve-pixel-size">
+      <Panel
+        defaultSize={chat}
+        onResize={keepSize('chat')}
+        minSize={320}
+        groupResizeBehavior="preserve-pixel-size"
+      >
         <Guarded Part={ChatPane} />
       </Panel>
     </Group>

@@ -57,6 +57,10 @@ export function setDraft(draft: string): void {
   useChat.setState(({ focusCount }) => ({ draft, focusCount: focusCount + 1 }));
 }
 
+export function focusMessage(): void {
+  useChat.setState(({ focusCount }) => ({ focusCount: focusCount + 1 }));
+}
+
 export function talkTo(to: string): void {
   useChat.setState(({ focusCount }) => ({ to, focusCount: focusCount + 1 }));
 }

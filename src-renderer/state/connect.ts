@@ -1,9 +1,12 @@
 import { api, desktop, onReconnect } from '../bridge/api';
 import { dropRuns, keepDraft, reloadChat, takeRun } from './chat';
+import { connectHistory } from './history';
+import { connectNotifications } from './notifications';
 import { followReplay } from './replay';
 import { followPicks, takeDeltas } from './runs';
 import { connectLibrary } from './skills';
 import { loadSettings } from './settings';
+import { connectCommands } from './shortcuts';
 import { secureEdits, syncTeam, useTeam } from './team';
 import { activateTeam, openTeam, restoreTeam } from './teams';
 
@@ -35,6 +38,9 @@ export function connectStores(): void {
     await secureEdits();
     keepDraft();
   });
+  connectCommands();
+  connectHistory();
+  connectNotifications();
   connectLibrary();
   followPicks();
   followReplay();

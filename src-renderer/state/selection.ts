@@ -1,5 +1,6 @@
 import type { RunEvent } from '@protocol/events';
 import { create } from 'zustand';
+import { useView } from './view';
 
 /** An edge has no id, so it is named by its place in the team's list. */
 export type Selected = { type: 'agent'; id: string } | { type: 'edge'; index: number };
@@ -41,7 +42,7 @@ export const useSelection = create<Selection>(() => ({
   replay: null,
   sidebarTab: 'palette',
   traceTab: 'timeline',
-  traceOpen: true,
+  traceOpen: useView.getState().traceOpen,
   traceMaximised: false,
   settingsTab: 'general',
   dialog: null,

@@ -3,6 +3,9 @@ export const CHANNEL = {
   invoke: 'muster:invoke',
   notice: 'muster:notice',
   chooseFolder: 'muster:choose-folder',
+  menus: 'muster:menus',
+  menuChosen: 'muster:menu-chosen',
+  notify: 'muster:notify',
   closing: 'muster:closing',
   flushed: 'muster:flushed',
 } as const;

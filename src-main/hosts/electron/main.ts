@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { Menu, app, dialog, nativeTheme, protocol, safeStorage, session } from 'electron';
+import { Menu, app, dialog, nativeTheme, protocol, safeStorage, screen, session } from 'electron';
 import { keepEngine } from '../../engine/keeper';
 import { type Transport, apiOver } from '../../protocol/api';
 import { describeProblem, toProblem } from '../../protocol/problem';
@@ -11,7 +11,9 @@ import { APP_URL, SCHEME } from './address';
 import { connectWindow } from './ipc';
 import { keyring } from './keyring';
 import { applicationMenu } from './menu';
+import { keepPlacement, readPlacement } from './placement';
 import { prepareSession } from './session';
+import { connectShell, raise } from './shell';
 import { createWindow } from './window';
 
 const buildFolder = import.meta.dirname;
@@ -59,13 +61,16 @@ async function start(): Promise<void> {
   await applyTheme(engine).catch(() => undefined);
   prepareSession(session.defaultSession, pageFolder(buildFolder), pageUrl);
   Menu.setApplicationMenu(applicationMenu(home));
-  const window = createWindow(join(buildFolder, '..', 'preload', 'preload.cjs'), pageUrl);
+  const placementFile = join(profile, 'window.json');
+  const placement = readPlacement(
+    placementFile,
+    screen.getAllDisplays().map(({ workArea }) => workArea),
+  );
+  const window = createWindow(join(buildFolder, '..', 'preload', 'preload.cjs'), pageUrl, placement);
+  keepPlacement(window, placementFile);
   connectWindow(window, withTheme(engine), pageUrl);
-  app.on('second-instance', () => {
-    if (window.isDestroyed()) return;
-    if (window.isMinimized()) window.restore();
-    window.focus();
-  });
+  connectShell(window, home, pageUrl);
+  app.on('second-instance', () => raise(window));
   // scripts/start.mjs takes this line as the sign that Electron works here.
   window.webContents.once('dom-ready', () => console.log(`Muster is open. Its data is in ${home}`));
   // A load that is cut short by a reload or by closing the window is no failure.

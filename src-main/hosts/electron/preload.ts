@@ -22,6 +22,9 @@ const bridge: DesktopBridge = {
   },
   pathOf: (file) => webUtils.getPathForFile(file),
   chooseFolder: () => ipcRenderer.invoke(CHANNEL.chooseFolder),
+  setMenus: (entries) => ipcRenderer.send(CHANNEL.menus, entries),
+  onMenu: (listener) => void ipcRenderer.on(CHANNEL.menuChosen, (_, id: string) => listener(id)),
+  notify: (alert) => ipcRenderer.invoke(CHANNEL.notify, alert),
   onClosing: (flush) => void flushes.push(flush),
 };
 

@@ -1,6 +1,7 @@
 import { BrowserWindow, dialog, nativeTheme, shell } from 'electron';
 import { isWebLink } from './address';
 import { textMenu } from './menu';
+import type { Placement } from './placement';
 
 /** The page's own background, so that nothing flashes while it loads or is resized. */
 const background = (): string => (nativeTheme.shouldUseDarkColors ? '#0f1012' : '#f6f6f7');
@@ -22,14 +23,15 @@ async function offerReload(window: BrowserWindow, reason: string): Promise<void>
 }
 
 /** A window whose page is sandboxed, and cannot leave `pageUrl` or open another window. */
-export function createWindow(preload: string, pageUrl: string): BrowserWindow {
+export function createWindow(preload: string, pageUrl: string, placement?: Placement): BrowserWindow {
   const window = new BrowserWindow({
     title: 'Muster',
     width: 1280,
     height: 800,
     minWidth: 900,
     minHeight: 560,
-    useContentSize: true,
+    ...placement?.bounds,
+    useContentSize: !placement,
     autoHideMenuBar: true,
     backgroundColor: background(),
     webPreferences: {
@@ -40,6 +42,8 @@ export function createWindow(preload: string, pageUrl: string): BrowserWindow {
       spellcheck: false,
     },
   });
+
+  if (placement?.maximised) window.maximize();
 
   const repaint = (): void => window.setBackgroundColor(background());
   nativeTheme.on('updated', repaint);

@@ -3,6 +3,7 @@ import { Pause, Play, StepForward } from 'lucide-react';
 import { type ReactElement, useEffect, useEffectEvent } from 'react';
 import { onBreakpointsSet, onEdge, toggleBreakpoint } from '../../state/breakpoints';
 import { runningIn, useChat } from '../../state/chat';
+import { useCommands } from '../../state/commands';
 import { useSelection } from '../../state/selection';
 import { useTeam } from '../../state/team';
 import { attempt } from '../../state/toasts';
@@ -40,17 +41,44 @@ export function DebugBar(): ReactElement {
   const pausable = halted ? undefined : running;
   const canContinue = halted || debugged?.state.pace === 'stepping';
 
+  useCommands([
+    {
+      id: 'debug.pause',
+      label: 'Pause',
+      group: 'Debugger',
+      Icon: Pause,
+      keys: ['F6'],
+      disabled: !pausable,
+      run: () => pausable && pause(pausable),
+    },
+    {
+      id: 'debug.step',
+      label: 'Step one message',
+      group: 'Debugger',
+      Icon: StepForward,
+      keys: ['F10'],
+      disabled: !debugged,
+      run: () => debugged && step(debugged),
+    },
+    {
+      id: 'debug.continue',
+      label: 'Continue',
+      group: 'Debugger',
+      Icon: Play,
+      keys: ['F5'],
+      disabled: !canContinue,
+      run: () => debugged && proceed(debugged),
+    },
+  ]);
+
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     const { key, target, ctrlKey, metaKey, altKey, shiftKey } = event;
     if (!(target instanceof Element) || ctrlKey || metaKey || altKey || shiftKey) return;
     if (event.defaultPrevented || target.closest('[role="dialog"]')) return;
     const toggles = key === 'F9' || (key.toLowerCase() === 'b' && target.closest('.canvas'));
     const place = toggles && placeAt(target);
-    if (place && !event.repeat) toggleBreakpoint(place);
-    else if (debugged && key === 'F10') step(debugged);
-    else if (pausable && key === 'F6') pause(pausable);
-    else if (debugged && key === 'F5' && canContinue) proceed(debugged);
-    else return;
+    if (!place || event.repeat) return;
+    toggleBreakpoint(place);
     event.preventDefault();
   });
   useEffect(() => {

@@ -1,7 +1,9 @@
 import type { ReactElement } from 'react';
 import { useCall } from '../../bridge/use-call';
+import { setNotifications, useNotifications } from '../../state/notifications';
 import { changeSettings, useSettings } from '../../state/settings';
-import { SelectField } from '../../ui/fields';
+import { attempt } from '../../state/toasts';
+import { CheckField, SelectField } from '../../ui/fields';
 
 const THEMES = [
   ['system', 'As the system'],
@@ -11,6 +13,7 @@ const THEMES = [
 
 export function General(): ReactElement {
   const { theme } = useSettings();
+  const notifications = useNotifications();
   const info = useCall('app.info', {}).value;
   return (
     <>
@@ -19,6 +22,12 @@ export function General(): ReactElement {
         options={THEMES}
         value={theme}
         onChange={(chosen = 'system') => void changeSettings({ theme: chosen })}
+      />
+      <CheckField
+        label="Notifications"
+        note="When a run ends or needs you while you are in another window."
+        checked={notifications}
+        onChange={(on) => void attempt(setNotifications(on))}
       />
       {info && (
         <p className="field-note">

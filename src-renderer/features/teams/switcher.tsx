@@ -13,6 +13,7 @@ import {
 } from 'lucide-react';
 import { type ReactElement, type Ref, useRef, useState } from 'react';
 import { useCall } from '../../bridge/use-call';
+import { useCommands } from '../../state/commands';
 import { showDialog } from '../../state/selection';
 import { openAskTeam } from '../../state/starter';
 import { editTeam, useTeam } from '../../state/team';
@@ -90,6 +91,49 @@ export function TeamSwitcher(): ReactElement {
   const tracePicker = useRef<HTMLInputElement>(null);
   const [dialog, setDialog] = useState<'rename' | 'remove'>();
   const close = (): void => setDialog(undefined);
+  useCommands([
+    { id: 'team.new', label: 'New team', group: 'Team', Icon: Plus, keys: ['Mod+N'], run: createTeam },
+    {
+      id: 'team.open',
+      label: 'Open a team file…',
+      group: 'Team',
+      Icon: FolderOpen,
+      keys: ['Mod+O'],
+      run: () => picker.current?.click(),
+    },
+    {
+      id: 'team.ask-folder',
+      label: 'Ask a folder…',
+      group: 'Team',
+      Icon: FolderSearch,
+      run: () => showDialog('ask-folder'),
+    },
+    {
+      id: 'team.rename',
+      label: 'Rename the team…',
+      group: 'Team',
+      Icon: Pencil,
+      disabled: !file,
+      run: () => setDialog('rename'),
+    },
+    {
+      id: 'team.remove',
+      label: 'Remove the team…',
+      group: 'Team',
+      Icon: Trash,
+      words: 'delete',
+      disabled: !path,
+      run: () => setDialog('remove'),
+    },
+    {
+      id: 'import.run',
+      label: 'Import a run…',
+      group: 'Import',
+      Icon: Activity,
+      words: 'trace',
+      run: () => tracePicker.current?.click(),
+    },
+  ]);
 
   return (
     <>

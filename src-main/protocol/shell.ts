@@ -1,0 +1,34 @@
+// What the page asks of the desktop around it: its menus, and notifications.
+import { z } from 'zod';
+
+export const MENUS = ['File', 'Edit', 'View', 'Run', 'Help'] as const;
+export type MenuName = (typeof MENUS)[number];
+
+/** What a command means while the focus is in a text. */
+export const TEXT_ROLES = ['undo', 'redo', 'cut', 'copy', 'paste', 'selectAll'] as const;
+export type TextRole = (typeof TEXT_ROLES)[number];
+
+/** A command as a native menu shows it. A line parts the entries of one group from the next. */
+export const MenuEntry = z.object({
+  id: z.string(),
+  label: z.string(),
+  menu: z.enum(MENUS),
+  group: z.string(),
+  /** Such as `Mod+Shift+Z`, where Mod is ⌘ on macOS and Ctrl elsewhere. */
+  keys: z.string().optional(),
+  role: z.enum(TEXT_ROLES).optional(),
+  disabled: z.boolean().optional(),
+  checked: z.boolean().optional(),
+});
+export type MenuEntry = z.infer<typeof MenuEntry>;
+
+export const Alert = z.object({ title: z.string().max(400), body: z.string().max(400) });
+export type Alert = z.infer<typeof Alert>;
+
+export interface Shell {
+  /** Replaces the page's part of the native menus. */
+  setMenus(entries: MenuEntry[]): void;
+  onMenu(listener: (id: string) => void): void;
+  /** Shows a notification of the system. Says whether it was clicked, which also raises the window. */
+  notify(alert: Alert): Promise<boolean>;
+}
