@@ -17,6 +17,7 @@ export function backOff(attempt: number, signal: AbortSignal): Promise<void> {
 }
 
 export async function factsOf(model: ResolvedModel, signal: AbortSignal): Promise<ModelFacts> {
+  if (model.recorded) return { name: model.name, contextTokens: model.context_tokens, ...model.recorded };
   const key = JSON.stringify([model.provider, serversOf(model), model.name, model.context_tokens]);
   const known = knownFacts.get(key);
   if (known && known.until > Date.now()) return known.facts;

@@ -2,10 +2,12 @@ import { replyTo } from '../bus/ids';
 import { propertiesOf, requiredOf } from '../models/repair';
 import { type Body, asText, failure, inform, parametersOf, refusal, textOf } from '../protocol/hiacp';
 import type { JsonSchema } from '../protocol/model';
-import { ProblemError, toProblem } from '../protocol/problem';
+import { ProblemError, fail, toProblem } from '../protocol/problem';
+import { innerId } from '../protocol/subteam';
 import { assignmentOf } from './assignment';
 import type { Session } from './session';
 import type { AgentSkills } from './skills';
+import { HANDOFF } from './team-tools';
 import { TeamworkClient } from './teamwork';
 import { Toolbox } from './toolbox';
 import { TurnLoop } from './turn-loop';
@@ -33,6 +35,7 @@ export async function serve(session: Session, skills: AgentSkills): Promise<void
 
 async function withoutModel(session: Session, toolbox: Toolbox): Promise<Body | undefined> {
   const { request, brief } = session;
+  if (brief.agent.team) return handToInnerLead(session, toolbox);
   if (request.performative === 'REQUEST') {
     const name = asText(request.content.skill);
     const skill = toolbox.skill(name);
@@ -43,6 +46,13 @@ async function withoutModel(session: Session, toolbox: Toolbox): Promise<Body | 
   const skill = toolbox.skill(brief.agent.coordinator);
   if (!skill.ok) return failure(skill.problem);
   return runSkill(toolbox, skill.value.name, coordinatorArguments(request, skill.value.parameters));
+}
+
+/** A node that stands for a team has one handoff edge, to that team's lead. */
+function handToInnerLead({ brief: { agent, handoffs } }: Session, toolbox: Toolbox): Promise<Body> {
+  const lead = handoffs.find(({ id }) => id.startsWith(innerId(agent.id, '')));
+  if (!lead) fail('team_invalid', `The team "${agent.id}" was added after this run began.`);
+  return runSkill(toolbox, HANDOFF, { target_agent_id: lead.id });
 }
 
 async function runSkill(toolbox: Toolbox, name: string, parameters: unknown): Promise<Body> {

@@ -86,7 +86,7 @@ export class Dispatcher {
     // A busy replica does not take work that one which is just starting is about to be free for.
     if (member && (member.load === 0 || !pool.some(({ status }) => status === 'starting'))) {
       try {
-        const brief = this.outfitter.briefFor(state, task);
+        const brief = this.outfitter.briefFor(state, task, run.playback?.modelFor(state, task.agentId));
         this.postings.set(task, new Posting(run, task, member, { agent: brief.agent, model: brief.model }));
         this.changeLoad(member, 1);
         return void member.send({ type: 'task', run_id: run.id, message: task.request, brief });

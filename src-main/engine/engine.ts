@@ -6,7 +6,9 @@ import { COMMANDS, type CommandName, type Transport } from '../protocol/api';
 import { fail, toProblem } from '../protocol/problem';
 import { TIMINGS, type Timings } from '../supervisor/supervised';
 import { Clerk } from './clerk/clerk';
+import { checkCommands } from './commands/checks';
 import type { Context, Handlers } from './commands/context';
+import { describeCommands } from './commands/describe';
 import { doctorCommands } from './commands/doctor';
 import { forkCommands } from './commands/forks';
 import { parseInput } from './commands/input';
@@ -17,11 +19,13 @@ import { skillCommands } from './commands/skills';
 import { starterCommands } from './commands/starter';
 import { steeringCommands } from './commands/steering';
 import { storageCommands } from './commands/storage';
+import { subteamCommands } from './commands/subteams';
 import { teamCommands } from './commands/teams';
 import { traceFileCommands } from './commands/trace-files';
 import { waitCommands } from './commands/waits';
 import { Downloads } from './downloads';
 import { traceCommands } from './commands/traces';
+import { Errands } from './errands';
 import { Neighbours } from './neighbours';
 import { Outfitter } from './outfitter';
 import { followLongRuns } from './reading/follow';
@@ -53,6 +57,10 @@ const HANDLERS: Handlers<OwnCommand> = {
   'app.info': ({ home }) => ({ version, home }),
   'settings.get': ({ store }) => store.preferences.settings(),
   'settings.set': ({ store }, changes) => store.preferences.changeSettings(changes),
+  cancel: ({ errands }, { ticket }) => (errands.cancel(ticket), null),
+  ...checkCommands,
+  ...describeCommands,
+  ...subteamCommands,
   ...teamCommands,
   ...modelCommands,
   ...runCommands,
@@ -112,6 +120,7 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
     embedded,
     downloads,
     clerk,
+    errands: new Errands(),
   };
   let closing: Promise<void> | undefined;
 
@@ -129,6 +138,7 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
 
   async function close(): Promise<void> {
     neighbours.close();
+    context.errands.close();
     await Promise.all([runtime.close(), workshop.close(), downloads.close(), clerk.close()]);
     await Promise.all([embedded.close(), reading.close()]);
     hub.close();

@@ -8,7 +8,9 @@ import type { ResolvedModel } from '../protocol/model';
 import { mergeModel } from '../protocol/model-layers';
 import { type Problem, toProblem } from '../protocol/problem';
 import { type RunState, type Task, chainOf } from '../protocol/run-state';
+import { type Subteam, subteamOf } from '../protocol/subteam';
 import { type Agent, type ModelSettings, type Team, limitsOf, nameOf } from '../protocol/team';
+import { checksFolder } from '../team/checks';
 import { membersOf } from './rules/permissions';
 import type { Secrets } from './secrets';
 
@@ -17,6 +19,7 @@ export interface TeamPlace {
   team: Team;
   team_path: string;
   workspace: string;
+  subteams?: Subteam[];
 }
 
 /** Works out what an agent is given: its model, its skills with their secrets, and the brief for a task. */
@@ -46,7 +49,11 @@ export class Outfitter {
     return [skillsBeside(teamPath), this.libraryFolder];
   }
 
-  skillsFor({ team, team_path, workspace }: TeamPlace, agent?: Agent): SkillAccess {
+  skillsFor(place: TeamPlace, agent?: Agent): SkillAccess {
+    const { team } = place;
+    const inner = agent && subteamOf(place, agent.id);
+    const { team_path } = inner ?? place;
+    const workspace = inner?.workspace ?? place.workspace;
     const unavailable: Record<string, Problem> = {};
     const resolveEach = <T>(byName: Record<string, T> = {}): Record<string, T> => {
       const resolved = Object.entries(byName).flatMap(([name, value]): [string, T][] => {
@@ -63,27 +70,34 @@ export class Outfitter {
     const setup = {
       folders: this.foldersOf(team_path),
       mcp_servers: Object.fromEntries(
-        Object.entries(resolveEach(team.mcp_servers)).map(([name, server]) => [
+        Object.entries(resolveEach((inner ?? team).mcp_servers)).map(([name, server]) => [
           name,
           'url' in server ? server : { cwd: dirname(team_path), ...server },
         ]),
       ),
       settings: resolveEach(agent?.skill_settings),
       workspace,
-      read_only: [...new Set([...teamFiles, ...teamFiles.map(skillsBeside), this.libraryFolder])],
+      read_only: [
+        ...new Set([
+          ...teamFiles,
+          ...teamFiles.map(skillsBeside),
+          ...teamFiles.map(checksFolder),
+          this.libraryFolder,
+        ]),
+      ],
       data_folder: this.home,
       call_seconds: limitsOf(team).max_skill_seconds,
     };
     return { setup, unavailable, secrets: this.secrets.values() };
   }
 
-  briefFor(state: RunState, task: Task): Brief {
+  briefFor(state: RunState, task: Task, model?: ResolvedModel): Brief {
     const { start } = state;
     const agent = state.agents.get(task.agentId) ?? { id: task.agentId };
     const others = membersOf(state).filter(({ id }) => id !== agent.id);
     return {
       agent,
-      model: this.modelFor(start.default_model, start.team, agent),
+      model: model ?? this.modelFor(start.default_model, start.team, agent),
       skills: this.skillsFor(start, agent),
       delegates: teammates(state, agent.id, 'delegate'),
       handoffs: teammates(state, agent.id, 'handoff'),

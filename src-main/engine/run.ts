@@ -1,6 +1,7 @@
 import type { EventBody, RunEvent } from '../protocol/events';
 import { type Problem, toProblem } from '../protocol/problem';
 import { type RunState, type Task, isWithAgent } from '../protocol/run-state';
+import type { Playback } from './checks/playback';
 import { deliverHolds, intercept } from './rules/holds';
 import { settleRun, settleTask } from './rules/settle';
 
@@ -28,6 +29,8 @@ export class Run {
     readonly id: string,
     readonly state: RunState,
     private readonly host: RunHost,
+    /** Set for an offline check, whose models and skills are played from a recording. */
+    readonly playback?: Playback,
   ) {}
 
   /** For a new run, whose first event is not stored yet. */

@@ -55,6 +55,7 @@ export class Runtime implements RunHost {
   readonly dispatcher: Dispatcher;
   readonly discovery: Discovery;
   readonly logs = new AgentLogs();
+  readonly slots = new ModelSlots();
   readonly notices = new Notices((runId) => this.noticeOf(runId));
   private readonly active = new Map<string, Active>();
   /** Why a run was dropped. The journal could not take it, so only this host knows. */
@@ -91,7 +92,7 @@ export class Runtime implements RunHost {
     this.dispatcher = new Dispatcher(this.crew, parts.outfitter, changed);
     this.discovery = new Discovery(this.crew);
     this.services = {
-      slots: new ModelSlots(),
+      slots: this.slots,
       search: async ({ run, task, brief }, query) => {
         await this.admitNewcomers(run.state.start.team_path);
         return this.discovery.search(

@@ -9,6 +9,7 @@ import { fail, toProblem } from '../protocol/problem';
 import { TEAM_VERSION, type Team } from '../protocol/team';
 import { type TeamFile, readTeamFile, writeTeamFile } from '../team/file';
 import { parseTeam } from '../team/parse';
+import { type Unfolded, unfold } from '../team/subteams';
 import { moveToTrash } from './trash';
 
 const TEAM_FILE = /\.team\.(ya?ml|json)$/i;
@@ -72,6 +73,11 @@ export class Teams {
     if (blocking) fail('team_invalid', `${path}:${blocking.line ?? 1}: ${blocking.message}`);
     this.requireTrust(document.path);
     return document;
+  }
+
+  /** The team as it runs, with the teams that it uses as nodes. Each of those must be runnable by itself. */
+  unfold(document: TeamDocument): Promise<Unfolded> {
+    return unfold(document, (path) => this.readRunnable(path));
   }
 
   requireTrust(path: string): void {

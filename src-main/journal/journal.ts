@@ -1,4 +1,5 @@
 import type { ChatTurn } from '../protocol/bus';
+import { CHECK_CHAT } from '../protocol/checks';
 import type { ChatSummary, EventBody, EventOf, RunEvent, RunStatus, RunSummary } from '../protocol/events';
 import { USER } from '../protocol/hiacp';
 import { fail } from '../protocol/problem';
@@ -123,13 +124,15 @@ export class Journal {
     return unreclaimed(this.database).length > 0;
   }
 
+  /** A check's run counts only once the user has written in its chat. */
   chats(teamPath: string): ChatSummary[] {
     return this.database.all<ChatSummary>(
       `SELECT chat_id, updated_at,
          (SELECT iif(body ->> 'fork' IS NULL, '', 'Fork: ') || substr(body ->> 'prompt', 1, ${TITLE_CHARS})
           FROM events WHERE run = first AND seq = 1) AS title
        FROM (SELECT chat_id, min(id) AS first, max(id) AS last, max(started_at) AS updated_at
-             FROM runs WHERE team_path = ? GROUP BY chat_id)
+             FROM runs WHERE team_path = ? GROUP BY chat_id
+             HAVING chat_id NOT LIKE '${CHECK_CHAT}%' OR count(*) > 1)
        ORDER BY last DESC`,
       teamPath,
     );

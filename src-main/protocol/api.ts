@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { Decision, type Grant, type OpenApproval } from './approval';
+import { Check, type CheckEntry, type Trial } from './checks';
 import type { Comparison } from './comparison';
 import { Breakpoints, Intervention } from './debug';
+import { type Described, Sentence, type Sketch, type TeamChange } from './describe';
 import { type Finding, PARTS } from './doctor';
 import type { ChatSummary, Delta, RunEvent, RunSummary } from './events';
 import type { ForkPreview } from './fork';
@@ -107,6 +109,9 @@ const path = z.string().min(1);
 const team_path = path;
 const run_id = z.string().min(1);
 const modelName = z.string().trim().min(1).max(4096);
+const checkId = z.string().min(1);
+/** Any name by which the caller can `cancel` a long command. */
+const ticket = z.string().max(100).optional();
 const ollamaAddress = z.string().optional();
 const secretName = z
   .string()
@@ -320,6 +325,42 @@ export const COMMANDS = {
     Finding[]
   >(),
 
+  /** Asks the app's default model, or `model` of its server. Nothing is saved: `teamFromSketch` makes the team. */
+  'describe.team': command({ sentence: Sentence, model: modelName.optional(), ticket })<Described<Sketch>>(),
+  /** Asks the team's model, or the app's if the team is not trusted. `applyChange` makes the change. */
+  'describe.change': command({ team_path, sentence: Sentence, model: modelName.optional(), ticket })<
+    Described<TeamChange>
+  >(),
+
+  /** The team that a node stands for. `team` is relative to `team_path`, or whole. `problem` is why it cannot run there. */
+  'subteam.read': command({ team_path, team: path })<{
+    reference: string;
+    document: TeamDocument;
+    problem?: Problem;
+  }>(),
+
+  'check.list': command({ team_path })<CheckEntry[]>(),
+  /** A check that this completed run passes. Nothing is saved. */
+  'check.draft': command({ run_id })<Check>(),
+  /** Saves a check beside the run's team, with the run as its recording. `unmet` is where that run fails it. */
+  'check.create': command({ run_id, check: Check })<{ path: string; unmet: string[] }>(),
+  'check.change': command({ team_path, id: checkId, check: Check })(),
+  /** Makes a completed run the check's recording. */
+  'check.record': command({ team_path, id: checkId, run_id })(),
+  /** Moves its files to the data folder's `trash`. */
+  'check.remove': command({ team_path, id: checkId })(),
+  /** Answers once the run has ended. With `model`, every agent uses that model of the team's server. */
+  'check.run': command({
+    team_path,
+    id: checkId,
+    offline: z.boolean().optional(),
+    model: modelName.optional(),
+    allow: z.array(z.string()).optional(),
+    ticket,
+  })<Trial>(),
+  /** The command that was given this ticket fails with `cancelled`. */
+  cancel: command({ ticket: z.string() })(),
+
   'secret.list': command({})<SecretList>(),
   'secret.set': command({ name: secretName, value: z.string().trim().min(1).max(20_000) })(),
   'secret.remove': command({ name: secretName })(),
@@ -343,6 +384,8 @@ export type Notice =
   | { type: 'registry'; team_path: string }
   /** A file in one of the open team's skill folders changed, or a secret did. */
   | { type: 'skills' }
+  /** This host saved or removed a check. */
+  | { type: 'checks' }
   /** A download moved on; a model came or went; the engine itself changed the default model. */
   | { type: 'downloads' | 'models' | 'settings' }
   | { type: 'log'; team_path: string; agent_id: string };

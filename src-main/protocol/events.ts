@@ -4,6 +4,7 @@ import { Breakpoints, Fate, ForkOrigin, Pace } from './debug';
 import { Message } from './hiacp';
 import { Problem } from './problem';
 import { StepInput, StepOutcome } from './step';
+import { Subteam } from './subteam';
 import { Agent, Edge, ModelSettings, Team } from './team';
 import { Tally, VoteRules } from './vote';
 
@@ -53,6 +54,8 @@ export const EventBody = z.discriminatedUnion('type', [
     team: Team,
     team_path: z.string(),
     workspace: z.string(),
+    /** The teams that it uses as nodes. `team` has their agents and edges too. */
+    subteams: z.array(Subteam).optional(),
     default_model: ModelSettings,
     chat_id: z.string(),
     prompt: z.string(),

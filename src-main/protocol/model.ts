@@ -58,6 +58,8 @@ export const ResolvedModel = z.object({
   temperature: z.number().optional(),
   seed: z.number().optional(),
   embedding: z.string().optional(),
+  /** Set where the engine plays a recording, so that there is no server to ask about the model. */
+  recorded: z.object({ tools: z.boolean() }).optional(),
 });
 export type ResolvedModel = z.infer<typeof ResolvedModel>;
 

@@ -79,6 +79,8 @@ export const Agent = z.looseObject({
   skill_settings: z
     .record(z.string(), z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])))
     .optional(),
+  /** Another team's file, relative to this one. That team serves this agent's tasks. */
+  team: z.string().min(1).optional(),
   /** A skill that serves this agent's tasks in place of a model. */
   coordinator: z.string().optional(),
   /** Its skills' results are its answer, with no model call to put them into words. */
@@ -129,6 +131,8 @@ export const Team = z.looseObject({
   version: z.literal(TEAM_VERSION),
   name: z.string().min(1),
   lead: z.string(),
+  /** A request to try, which an empty chat offers. */
+  sample: z.string().optional(),
   workspace: z.string().optional(),
   model: ModelSettings.optional(),
   limits: LimitSettings.optional(),

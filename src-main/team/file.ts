@@ -20,7 +20,7 @@ export interface TeamFile extends ParsedTeam {
 const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
 const revisionOf = (text: string): string => createHash('sha256').update(text).digest('hex');
 
-async function readText(path: string): Promise<string> {
+export async function readText(path: string): Promise<string> {
   try {
     const entry = await stat(path);
     if (!entry.isFile()) fail('team_invalid', `${path} is not a file.`);

@@ -46,8 +46,8 @@ export class ValueReader {
     this.targets = aliasTargets(source);
   }
 
-  read(): unknown {
-    return this.readNode(this.source.document.contents, teamShape(), []);
+  read(shape = teamShape()): unknown {
+    return this.readNode(this.source.document.contents, shape, []);
   }
 
   /** The line of this place, or of the nearest one above it that the file has and the schema knows. */

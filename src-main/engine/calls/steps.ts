@@ -4,7 +4,7 @@ import type { Authorization, CallResults } from '../../protocol/bus';
 import { USER } from '../../protocol/hiacp';
 import { fail, problem } from '../../protocol/problem';
 import { type ApprovalState, type Step, isWithAgent } from '../../protocol/run-state';
-import type { ModelInput, StepOutcome, ToolInput } from '../../protocol/step';
+import type { ModelInput, StepInput, StepOutcome, ToolInput } from '../../protocol/step';
 import { limitsOf } from '../../protocol/team';
 import type { Posting } from '../posting';
 import { guardToolCall, limitReached, stopRun } from '../rules/guards';
@@ -78,6 +78,20 @@ function beginToolStep(
   return outcome;
 }
 
+/** Limits and guards hold as in a live run, but the outcome is a recorded one. */
+function playStep(posting: Posting, step_id: string, input: StepInput, outcome: StepOutcome): StepOutcome {
+  const at = { task_id: posting.task.id, step_id };
+  if (input.kind === 'model') {
+    checkModelLimits(posting, step_id, input);
+    posting.run.record({ type: 'step_started', ...at, input: { ...input, server: 'recording' } });
+  } else {
+    const caught = beginToolStep(posting, step_id, input);
+    if (caught) return caught;
+  }
+  posting.run.record({ type: 'step_finished', ...at, outcome });
+  return outcome;
+}
+
 /** The id follows from what is asked, so that after a restart the same question is found again, or its answer. */
 async function askPerson(
   posting: Posting,
@@ -146,6 +160,8 @@ export const stepCalls: CallHandlers<'begin_step' | 'finish_step' | 'authorize'>
       (input.kind === 'model' || input.skill) && !task.steps.has(step_id) && !step_id.includes('/');
     if (isNewWork && run.state.pace === 'paused')
       await posting.until(() => run.state.pace !== 'paused' || undefined);
+    const played = run.playback?.outcomeOf(run.state, task, step_id, input);
+    if (played) return playStep(posting, step_id, input, played);
     return input.kind === 'model'
       ? beginModelStep(posting, step_id, input, services)
       : beginToolStep(posting, step_id, input);

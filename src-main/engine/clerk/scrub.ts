@@ -16,7 +16,7 @@ const SHAPES = [
 ];
 const KEY = new RegExp(SHAPES.map(({ source }) => source).join('|'), 'g');
 
-function keysIn(value: unknown): string[] {
+export function keysIn(value: unknown): string[] {
   // A text may itself be JSON, where the `n` of an escaped line break would join the key that follows.
   if (typeof value === 'string') return value.replace(/\\[nrt](?=sk-|gh|hf_|AKIA)/g, ' ').match(KEY) ?? [];
   return typeof value === 'object' && value !== null ? Object.entries(value).flat().flatMap(keysIn) : [];

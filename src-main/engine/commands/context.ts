@@ -3,6 +3,7 @@ import type { Gateway } from '../../models/embedded/gateway';
 import type { CommandName, Output, ParsedInput } from '../../protocol/api';
 import type { Clerk } from '../clerk/clerk';
 import type { Downloads } from '../downloads';
+import type { Errands } from '../errands';
 import type { Outfitter } from '../outfitter';
 import type { ReadingThread } from '../reading/thread';
 import type { Runtime } from '../runtime';
@@ -25,6 +26,7 @@ export interface Context {
   embedded: Gateway;
   downloads: Downloads;
   clerk: Clerk;
+  errands: Errands;
   /** The team whose agents are kept running between runs. */
   activeTeam?: string;
 }

@@ -21,7 +21,7 @@ function forkableStart({ store: { journal } }: Context, runId: string): EventOf<
 }
 
 async function currentSetup({ teams, store }: Context, teamPath: string): Promise<Setup> {
-  const { team } = await teams.readRunnable(teamPath);
+  const { team } = await teams.unfold(await teams.readRunnable(teamPath));
   return { team, default_model: store.preferences.settings().default_model };
 }
 

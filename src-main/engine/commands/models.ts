@@ -25,9 +25,14 @@ export const modelCommands: Handlers<Prefixed<'models'>> = {
   },
 
   async 'models.check'({ teams, store, outfitter }, { team_path, trust }) {
-    const { team, path, trusted } = await teams.read(team_path);
+    const document = await teams.read(team_path);
+    const { path, trusted } = document;
     // Even a check would resolve the team's secrets, and call the servers that it names.
     if (!trusted && !trust) teams.requireTrust(path);
+    // An inner team that cannot run is reported on its node, and when a run starts.
+    const { team, subteams } = await teams
+      .unfold(document)
+      .catch(() => ({ ...document, subteams: undefined }));
     const probes = new Map<string, Promise<string>>();
     const check = async (agent?: Agent): Promise<string> => {
       const model = outfitter.modelFor(store.preferences.settings().default_model, team, agent);
@@ -41,7 +46,7 @@ export const modelCommands: Handlers<Prefixed<'models'>> = {
       const known = problems.get(cause.message)?.agent_ids ?? [];
       problems.set(cause.message, { ...cause, agent_ids: [...known, ...agentIds] });
     };
-    const modelUsers = team.agents.filter(({ coordinator }) => !coordinator);
+    const modelUsers = team.agents.filter((agent) => !agent.coordinator && !agent.team);
     const [model] = await Promise.all([
       check().catch((error: unknown) =>
         team.agents.length === 0 ? report(toProblem(error), []) : undefined,
@@ -51,7 +56,7 @@ export const modelCommands: Handlers<Prefixed<'models'>> = {
       ),
     ]);
     for (const agent of team.agents) {
-      const { unavailable } = outfitter.skillsFor({ team, team_path: path, workspace: '' }, agent);
+      const { unavailable } = outfitter.skillsFor({ team, team_path: path, workspace: '', subteams }, agent);
       for (const name of skillsOf(agent))
         if (Object.hasOwn(unavailable, name)) report(unavailable[name] as Problem, [agent.id]);
     }

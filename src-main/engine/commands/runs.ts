@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { compose, derivedId } from '../../bus/ids';
+import type { ParsedInput } from '../../protocol/api';
 import { MANUAL_WORKSPACE } from '../../protocol/ask-team';
 import type { EventBody } from '../../protocol/events';
 import { USER, delegation } from '../../protocol/hiacp';
@@ -9,6 +10,8 @@ import { MAX } from '../../protocol/limits';
 import { resolveAgent } from '../../protocol/names';
 import { ProblemError, fail, toProblem } from '../../protocol/problem';
 import { RunState } from '../../protocol/run-state';
+import type { Team } from '../../protocol/team';
+import type { Playback } from '../checks/playback';
 import { refuseImported } from '../imported';
 import { needsPerson } from '../rules/clock';
 import { Run } from '../run';
@@ -21,10 +24,10 @@ import { placeOf } from './teams';
 export const newId = (): string => randomBytes(6).toString('hex');
 
 /** Nothing, once it has been sent. */
-export function firstRequest(runId: string, state: RunState): EventBody[] {
+export function firstRequest(runId: string, state: RunState, message_id = derivedId(runId)): EventBody[] {
   if (state.root || state.holds.size > 0) return [];
   const { to, prompt } = state.start;
-  const envelope = { message_id: derivedId(runId), conversation_id: runId, sender_id: USER, receiver_id: to };
+  const envelope = { message_id, conversation_id: runId, sender_id: USER, receiver_id: to };
   return [{ type: 'message', message: compose(envelope, delegation(prompt), Date.now()), via: 'user' }];
 }
 
@@ -37,6 +40,53 @@ export async function prepareWorkspace({ home }: Context, workspace: string): Pr
     fail('team_invalid', "A team's workspace cannot be Muster's data folder.", { hint });
   if (workspace === join(home, 'teams', MANUAL_WORKSPACE))
     await (await import('../manual')).writeManual(workspace);
+}
+
+/** How a check's run differs from the user's. */
+interface Variation {
+  adapt?: (team: Team) => Team;
+  playback?: Playback;
+}
+
+export async function startRun(
+  context: Context,
+  { team_path, prompt, chat_id = newId(), to, allow, breakpoints }: ParsedInput<'run.start'>,
+  { adapt = (team) => team, playback }: Variation = {},
+): Promise<Run> {
+  const { teams, store, outfitter, secrets, runtime } = context;
+  const document = await teams.readRunnable(team_path);
+  const { team, subteams } = await teams.unfold(document);
+  const place = { ...placeOf(document), team: adapt(team), ...(subteams && { subteams }) };
+  const receiver = resolveAgent(to ?? place.team.lead, place.team.agents);
+  if (!receiver.ok) throw new ProblemError(receiver.problem);
+  for (const { workspace } of [place, ...(subteams ?? [])])
+    if (workspace) await prepareWorkspace(context, workspace);
+  const allowed = await resolveAllowList(context, place, allow);
+  // Resolving the team's secrets first lets them be taken out of the prompt too.
+  for (const agent of place.team.agents) outfitter.skillsFor(place, agent);
+
+  const { default_model } = store.preferences.settings();
+  const start = {
+    type: 'run_started' as const,
+    ...place,
+    default_model,
+    chat_id,
+    prompt,
+    to: receiver.value.id,
+  };
+  const run = new Run(
+    newId(),
+    new RunState({ ...secrets.hideInEvent(start), seq: 1, at: Date.now() }),
+    runtime,
+    playback,
+  );
+  run.begin();
+  run.record(
+    ...setBreakpoints(run.state, breakpoints),
+    ...firstRequest(run.id, run.state, playback?.recording.request_id),
+  );
+  runtime.adopt(run, allowed);
+  return run;
 }
 
 type Names =
@@ -63,35 +113,7 @@ export const runCommands: Handlers<Names> = {
     return events;
   },
 
-  async 'run.start'(context, { team_path, prompt, chat_id = newId(), to, allow, breakpoints }) {
-    const { teams, store, outfitter, secrets, runtime } = context;
-    const place = placeOf(await teams.readRunnable(team_path));
-    const receiver = resolveAgent(to ?? place.team.lead, place.team.agents);
-    if (!receiver.ok) throw new ProblemError(receiver.problem);
-    await prepareWorkspace(context, place.workspace);
-    const allowed = await resolveAllowList(context, place, allow);
-    // Resolving the team's secrets first lets them be taken out of the prompt too.
-    for (const agent of place.team.agents) outfitter.skillsFor(place, agent);
-
-    const { default_model } = store.preferences.settings();
-    const start = {
-      type: 'run_started' as const,
-      ...place,
-      default_model,
-      chat_id,
-      prompt,
-      to: receiver.value.id,
-    };
-    const run = new Run(
-      newId(),
-      new RunState({ ...secrets.hideInEvent(start), seq: 1, at: Date.now() }),
-      runtime,
-    );
-    run.begin();
-    run.record(...setBreakpoints(run.state, breakpoints), ...firstRequest(run.id, run.state));
-    runtime.adopt(run, allowed);
-    return runtime.summary(run.id);
-  },
+  'run.start': async (context, input) => context.runtime.summary((await startRun(context, input)).id),
 
   async 'run.resume'(context, { run_id, allow, breakpoints }) {
     const { store, runtime, teams } = context;

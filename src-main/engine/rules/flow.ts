@@ -75,7 +75,7 @@ class Flow {
 
   run(): EventBody[] {
     const { task } = this;
-    const first = task.held ?? task.handoff?.reply;
+    const first = task.held ?? this.handedBack();
     let result = first && this.withBackups(first);
     // A handoff's result has been through the edges of the agent who took it.
     if (result && isSuccess(result) && result !== task.handoff?.reply) {
@@ -89,6 +89,13 @@ class Flow {
     const body = bodyOf(result);
     if (this.notes.length > 0) body.content = { ...body.content, note: this.notes.join(' ') };
     return [...this.events, endWith(task, body, this.now, result.sender_id)];
+  }
+
+  /** An inner team's result is its node's own, so the node's edges act on it, and a revision goes to the whole team. */
+  private handedBack(): Message | undefined {
+    const { agentId, handoff } = this.task;
+    const reply = handoff?.reply;
+    return reply && this.state.agents.get(agentId)?.team ? { ...reply, sender_id: agentId } : reply;
   }
 
   private ask(via: Via, from: string, to: string, body: Body, round = 0): Message | undefined {

@@ -4,6 +4,7 @@ import { USER } from '../../protocol/hiacp';
 import { listAgents, resolveAgent } from '../../protocol/names';
 import { type Problem, ProblemError, problem } from '../../protocol/problem';
 import type { RunState } from '../../protocol/run-state';
+import { innerId, subteamOf } from '../../protocol/subteam';
 import { type Ability, type Agent, hasAbility } from '../../protocol/team';
 
 /** The team's own agents: not the short-lived helpers. */
@@ -12,10 +13,13 @@ export function membersOf(state: RunState): Agent[] {
 }
 
 export function reachable(state: RunState, agentId: string, kind: 'delegate' | 'handoff'): Agent[] {
-  if (kind === 'delegate' && state.agents.get(agentId)?.reach === 'registry') {
-    return membersOf(state).filter(({ id }) => id !== agentId);
-  }
   const ids = new Set(state.edgesFrom(agentId, kind).map(({ to }) => to));
+  if (kind === 'delegate' && state.agents.get(agentId)?.reach === 'registry') {
+    const own = subteamOf(state.start, agentId);
+    return membersOf(state).filter(
+      ({ id }) => id !== agentId && (ids.has(id) || subteamOf(state.start, id) === own),
+    );
+  }
   return [...ids].flatMap((id) => state.agents.get(id) ?? []);
 }
 
@@ -26,6 +30,9 @@ export function resolveReceiver(
   name: string,
   kind: 'delegate' | 'handoff',
 ): string {
+  // Instructions and skills know an inner team's agents by the ids in its own file.
+  const own = subteamOf(state.start, sender);
+  if (own && state.agents.has(innerId(own.node, name))) return innerId(own.node, name);
   if (name === USER || state.agents.has(name)) return name;
   const near = resolveAgent(name, reachable(state, sender, kind));
   if (near.ok) return near.value.id;

@@ -7,6 +7,7 @@ import { TRACE_FORMATS } from '../../protocol/trace-format';
 import type { TeamFormat } from '../../team/format';
 import { pageFolder } from '../page';
 import { type AskOptions, ask } from './ask';
+import { addCheckCommands } from './checks';
 import { doctor } from './doctor';
 import { addDebuggerCommands } from './debugger-commands';
 import { listRuns } from './history';
@@ -14,6 +15,7 @@ import { breakOption } from './holds';
 import { engineHost } from './host';
 import { addModelCommands } from './models';
 import { addInspectCommands } from './inspect';
+import { addNewTeamCommands } from './new-team';
 import { printJson } from './output';
 import { answer, approve, listApprovals } from './respond';
 import { type ResumeOptions, type RunOptions, resumeRun, startRun, stopRun } from './run';
@@ -219,6 +221,8 @@ export function createProgram(buildFolder: string): Command {
       ),
     );
 
+  addNewTeamCommands(program, withEngine);
+  addCheckCommands(program, withEngine, allowOption);
   addStorageCommands(program, withEngine, buildFolder);
   addModelCommands(program, withEngine);
   return program;

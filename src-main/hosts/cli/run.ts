@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import type { Api } from '../../protocol/api';
 import type { RunSummary } from '../../protocol/events';
 import { describeProblem, fail, problem } from '../../protocol/problem';
@@ -7,9 +6,9 @@ import { RunFeed, readRun } from './feed';
 import { Follower } from './follow';
 import { breakpointsFrom, debugCommand, heldIn } from './holds';
 import { byPrefix, findRun } from './lookup';
+import { openToRun } from './open';
 import { EXIT, print, printJson, tell } from './output';
 import { usageLines } from './progress';
-import { reportIssues } from './team';
 import { approveCommand, describeWait, questionsOf, waitsOf } from './waits';
 
 export interface ResumeOptions {
@@ -68,8 +67,7 @@ async function chatOf(api: Api, team_path: string, options: RunOptions): Promise
 }
 
 export async function startRun(api: Api, file: string, prompt: string, options: RunOptions): Promise<number> {
-  const { path: team_path, issues, team } = await api.call('team.open', { path: resolve(file), trust: true });
-  reportIssues(file, issues);
+  const { path: team_path, team } = await openToRun(api, file);
   const chat_id = await chatOf(api, team_path, options);
   const { run_id } = await api.call('run.start', {
     team_path,

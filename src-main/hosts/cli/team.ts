@@ -7,6 +7,7 @@ import type { TeamIssue } from '../../protocol/team-check';
 import { exportTeam } from '../../team/export';
 import { readTeamFile } from '../../team/file';
 import type { TeamFormat } from '../../team/format';
+import { type PlacedTeam, unfold } from '../../team/subteams';
 import type { WithEngine } from './host';
 import { harmless, print, tell } from './output';
 
@@ -26,6 +27,11 @@ const count = (amount: number, noun: string): string => `${amount} ${noun}${amou
 export async function validate(withEngine: WithEngine, file: string): Promise<void> {
   const { team, issues } = await readTeamFile(file);
   reportIssues(file, issues);
+  const read = async (path: string): Promise<PlacedTeam> => ({
+    ...(await readTeamFile(path)),
+    path: await realpath(path),
+  });
+  await unfold(await read(file), read);
   const target = { team_path: resolve(file), trust: true };
   const wanted = [...new Set(team.agents.flatMap(skillsOf))];
   const problems = await withEngine(async (api): Promise<Problem[]> => {

@@ -1,0 +1,93 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { createEngine } from '../../src-main/engine/engine';
+import { apiOver } from '../../src-main/protocol/api';
+import { TEMPLATES } from '../../src-main/protocol/templates';
+import { BUILD, talkIn, tempFolder } from '../support/engine-bench';
+import { type Script, ask, call, startModel } from '../support/scripted-model';
+
+const TESTS =
+  'import unittest\nfrom solution import is_palindrome\n\nclass T(unittest.TestCase):\n' +
+  '    def test_it(self):\n        self.assertTrue(is_palindrome("No on"))\n';
+const SOLUTION = 'def is_palindrome(text):\n    t = text.lower().replace(" ", "")\n    return t == t[::-1]\n';
+
+/** For each template: what its models say, a request that must be sent, and what the answer then holds. */
+const PLAYS: Record<string, [Script, string, string | RegExp]> = {
+  research: [
+    ({ agent, results, task }) => {
+      const next = ['researcher', 'coder', 'writer'][results.length];
+      if (agent === 'pm') return next ? [ask(next, 'Do your part.')] : JSON.parse(results[2]!).response;
+      return agent === 'writer' ? `Report: ${task}` : `Work of the ${agent}`;
+    },
+    'pm DELEGATE_TASK writer',
+    /Work of the researcher[^]*Work of the coder/,
+  ],
+  'test-first': [
+    ({ agent, results }) => {
+      const write = (path: string, content: string) => [call('write_file', { path, content })];
+      if (agent === 'tester') return results[0] ?? write('test_solution.py', TESTS);
+      return [write('solution.py', SOLUTION), [call('run_test')]][results.length] ?? results[1];
+    },
+    'tester DELEGATE_TASK coder',
+    /"passed": ?true/,
+  ],
+  folder: [
+    ({ results, task }) => results[0] ?? [ask('librarian', task)],
+    'librarian REQUEST quoter',
+    /docs\/\w+\.md[^]*resume/i,
+  ],
+  critic: [
+    ({ agent, task }) => {
+      if (agent === 'writer') return task.includes('sent your result back') ? 'Second draft' : 'First draft';
+      return task.includes('Second draft') ? 'APPROVE' : 'REVISE: shorter.';
+    },
+    'critic DELEGATE_TASK writer',
+    'Second draft',
+  ],
+  triage: [
+    ({ agent }) => (agent === 'triage' ? [call('handoff', { target_agent_id: 'billing' })] : `From ${agent}`),
+    'triage DELEGATE_TASK billing',
+    'From billing',
+  ],
+  panel: [
+    ({ agent, results }) => {
+      if (agent === 'chair')
+        return results[0] ?? [call('call_vote', { question: 'Which?', options: ['Go', 'Python'] })];
+      return agent === 'engineer' ? 'Go, for speed.' : 'Python, for the people.';
+    },
+    'chair CFP accountant',
+    /"winner": ?"Python"/,
+  ],
+};
+
+test.each(TEMPLATES)('the $id template answers its sample, and replays offline', async ({ id, team }) => {
+  const [script, request, answer] = PLAYS[id]!;
+  const model = await startModel(script);
+  onTestFinished(() => model.close());
+  const engine = await createEngine({ home: tempFolder(), buildFolder: BUILD });
+  onTestFinished(() => engine.close());
+  const api = apiOver(engine);
+  await api.call('settings.set', { default_model: { name: 'scripted', base_url: model.url } });
+
+  const { path: team_path, issues } = await api.call('team.create', { name: team.name, team });
+  expect(issues).toEqual([]);
+  await api.call('team.activate', { path: team_path });
+  const { run_id } = await api.call('run.start', { team_path, prompt: team.sample, allow: ['*'] });
+  await expect.poll(async () => (await api.call('run.get', { run_id })).ended_at).not.toBeNull();
+  const events = await api.call('run.events', { run_id, after: 0 });
+  expect((await api.call('run.get', { run_id })).answer).toMatch(answer);
+  expect(talkIn(events)).toContain(request);
+  expect(
+    events.filter(
+      (event) =>
+        event.type === 'warning' || (event.type === 'step_finished' && event.outcome.kind === 'error'),
+    ),
+  ).toEqual([]);
+
+  // Between them, the templates have every pattern that a recording must be able to play.
+  await api.call('check.create', { run_id, check: await api.call('check.draft', { run_id }) });
+  const [check] = await api.call('check.list', { team_path });
+  const calls = model.calls.length;
+  const trial = await api.call('check.run', { team_path, id: check!.id, offline: true });
+  expect(trial).toMatchObject({ verdict: 'passed', failures: [], drifts: [] });
+  expect(model.calls).toHaveLength(calls);
+});

@@ -1,0 +1,96 @@
+import { structuredPatch } from 'diff';
+import { resolveModel } from '../../models/settings';
+import type { Drift } from '../../protocol/checks';
+import type { ResolvedModel } from '../../protocol/model';
+import { problem } from '../../protocol/problem';
+import type { RunState, Task } from '../../protocol/run-state';
+import type { StepInput, StepOutcome } from '../../protocol/step';
+import { PromptSettings, type RecordedStep, type Recording, comesFromOutside } from './recording';
+
+const DIFF_LINES = 40;
+const DIFF_LINE_CHARS = 600;
+const MAX_EDITS = 2000;
+
+/** All that a step asks, as text. A model call holds only what its task's earlier calls did not. */
+function askedIn(input: StepInput): string {
+  if (input.kind === 'tool') return `${input.name} ${JSON.stringify(input.arguments, null, 1)}\n`;
+  const messages = input.added.map(
+    ({ role, content, tool_calls }) => `[${role}]\n${content}${tool_calls ? JSON.stringify(tool_calls) : ''}`,
+  );
+  const tools = (input.tools ?? []).map(
+    ({ name, description, parameters }) => `[tool] ${name}: ${description} ${JSON.stringify(parameters)}`,
+  );
+  const format = input.format ? [`[format] ${JSON.stringify(input.format)}`] : [];
+  return `${[...messages, ...tools, ...format].join('\n')}\n`;
+}
+
+function diffOf(before: string, after: string): string | undefined {
+  const patch = structuredPatch('', '', before, after, '', '', { context: 1, maxEditLength: MAX_EDITS });
+  const lines = patch?.hunks.flatMap((hunk) => hunk.lines) ?? [];
+  const shown = lines
+    .slice(0, DIFF_LINES)
+    .map((line) => (line.length > DIFF_LINE_CHARS ? `${line.slice(0, DIFF_LINE_CHARS)}…` : line));
+  return [...shown, ...(lines.length > DIFF_LINES ? ['…'] : [])].join('\n') || undefined;
+}
+
+/** Answers a run's model and skill calls from a recording, and notes each place where the run differs from it. */
+export class Playback {
+  private readonly steps: Map<string, RecordedStep>;
+  private readonly unplayed: Set<RecordedStep>;
+  private readonly noted = new Map<string, Drift>();
+
+  constructor(
+    readonly recording: Recording,
+    /** Takes secrets out, as they were taken out of the recording. */
+    private readonly hide: (text: string) => string,
+  ) {
+    this.steps = new Map(recording.steps.map((step) => [`${step.task} ${step.step}`, step]));
+    this.unplayed = new Set(
+      recording.steps.filter(({ outcome }) => outcome?.kind === 'reply' || outcome?.kind === 'result'),
+    );
+  }
+
+  /** A model with no server and no key, which is prompted as the recorded one was. */
+  modelFor({ start, agents }: RunState, agentId: string): ResolvedModel {
+    const calls = this.recording.steps.flatMap(({ agent, input }) =>
+      agent === agentId && input.kind === 'model' ? [input] : [],
+    );
+    const settings = { ...this.recording.defaults, ...start.team.model, ...agents.get(agentId)?.model };
+    return {
+      ...resolveModel({ ...PromptSettings.parse(settings), name: calls[0]?.model ?? 'none', base_url: '' }),
+      recorded: { tools: calls.some(({ mode }) => mode === 'native') },
+    };
+  }
+
+  /** Undefined for a step that is to be done for real. One that was never recorded fails, and has no effect. */
+  outcomeOf(state: RunState, task: Task, stepId: string, input: StepInput): StepOutcome | undefined {
+    if (!comesFromOutside(input)) return undefined;
+    const who = state.nameOf(task.agentId);
+    const recorded = this.steps.get(`${task.id} ${stepId}`);
+    const what = (one: StepInput): string => (one.kind === 'model' ? 'its model' : one.name);
+    if (!recorded || what(recorded.input) !== what(input)) {
+      const message = `${who} made a call to ${what(input)} that is not in the recording.`;
+      this.note({ message });
+      return { kind: 'error', problem: problem('not_found', message) };
+    }
+    this.unplayed.delete(recorded);
+    const [before, now] = [askedIn(recorded.input), this.hide(askedIn(input))];
+    if (before !== now) {
+      const part = input.kind === 'model' ? 'prompt' : `call to ${input.name}`;
+      this.note({ message: `${who}'s ${part} has changed.`, diff: diffOf(before, now) });
+    }
+    return recorded.outcome;
+  }
+
+  /** For a run that has ended. */
+  drifts(state: RunState): Drift[] {
+    const idle = new Set(state.finished?.error ? [] : [...this.unplayed].map(({ agent }) => agent));
+    const left = [...idle].map((id) => ({ message: `${state.nameOf(id)} no longer makes a recorded call.` }));
+    return [...this.noted.values(), ...left];
+  }
+
+  /** An agent's later prompts repeat the first change, so only that is kept. */
+  private note(drift: Drift): void {
+    if (!this.noted.has(drift.message)) this.noted.set(drift.message, drift);
+  }
+}

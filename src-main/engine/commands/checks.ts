@@ -1,0 +1,118 @@
+import { readFile, stat } from 'node:fs/promises';
+import { setImmediate as breathe } from 'node:timers/promises';
+import writeFileAtomic from 'write-file-atomic';
+import type { Check, CheckEntry } from '../../protocol/checks';
+import type { RunEvent } from '../../protocol/events';
+import { MAX } from '../../protocol/limits';
+import { ProblemError, fail, toProblem } from '../../protocol/problem';
+import { redact } from '../../protocol/redact';
+import { RunState } from '../../protocol/run-state';
+import { changeCheck, createCheck, findCheck, listChecks, recordingPath, saving } from '../../team/checks';
+import { draftCheck, judge } from '../checks/expectations';
+import { Playback } from '../checks/playback';
+import { RECORDING_VERSION, Recording, recordingOf } from '../checks/recording';
+import { runTrial } from '../checks/trial';
+import { keysIn } from '../clerk/scrub';
+import { realPath, slugOf } from '../teams';
+import { moveToTrash } from '../trash';
+import type { Context, Handlers, Prefixed } from './context';
+
+const MAX_RECORDING_BYTES = 32 * 1024 * 1024;
+const RECORD_AGAIN = 'Run the check live, and keep that run as its recording.';
+
+interface WholeRun {
+  state: RunState;
+  events: RunEvent[];
+}
+
+async function completedRun({ store: { journal } }: Context, runId: string): Promise<WholeRun> {
+  const { status } = journal.summary(runId);
+  if (status !== 'completed') fail('bad_input', `A check needs a completed run, and this one is ${status}.`);
+  const events: RunEvent[] = [];
+  for (let page; (page = journal.events(runId, events.length, MAX.eventsPerPage)).length > 0; await breathe())
+    events.push(...page);
+  return { state: RunState.from(events), events };
+}
+
+/** These files are shared with the team, so they hide what an export hides. */
+function hidden<T>({ secrets }: Context, value: T): T {
+  return redact(value, [...secrets.values(), ...keysIn(value)]);
+}
+
+function recordingText(context: Context, { state, events }: WholeRun): string {
+  context.secrets.known(state.start.team);
+  const text = `${JSON.stringify(hidden(context, recordingOf(state, events)), null, 1)}\n`;
+  if (Buffer.byteLength(text) > MAX_RECORDING_BYTES)
+    fail('too_large', `The run's replies take more than ${MAX_RECORDING_BYTES / 2 ** 20} MiB.`);
+  return text;
+}
+
+function writeRecording(checkPath: string, text: string): Promise<void> {
+  const path = recordingPath(checkPath);
+  return saving(path, () => writeFileAtomic(path, text));
+}
+
+async function readRecording({ path: checkPath, recorded, id }: CheckEntry): Promise<Recording> {
+  const path = recordingPath(checkPath);
+  const refuse = (cause: string): never => fail('bad_input', cause, { hint: RECORD_AGAIN });
+  if (!recorded) refuse(`The check "${id}" has no recording.`);
+  if ((await stat(path)).size > MAX_RECORDING_BYTES) refuse(`${path} is too large for a recording.`);
+  const value: unknown = await readFile(path)
+    .then((bytes) => JSON.parse(new TextDecoder().decode(bytes)))
+    .catch((error: unknown) => refuse(`${path} cannot be read: ${toProblem(error).message}.`));
+  if (Number(Object(value).version) > RECORDING_VERSION) refuse(`${path} is from a newer Muster.`);
+  return Recording.safeParse(value).data ?? refuse(`${path} is not a recording.`);
+}
+
+function checkIn({ check, problem }: CheckEntry): Check {
+  if (check) return check;
+  throw new ProblemError(problem ?? toProblem('The check cannot be read.'));
+}
+
+export const checkCommands: Handlers<Prefixed<'check'>> = {
+  'check.list': (_, { team_path }) => listChecks(realPath(team_path)),
+
+  'check.draft': async (context, { run_id }) => draftCheck((await completedRun(context, run_id)).state),
+
+  async 'check.create'(context, { run_id, check }) {
+    const run = await completedRun(context, run_id);
+    const { path: team_path } = await context.teams.read(run.state.start.team_path);
+    const text = recordingText(context, run);
+    const safe = hidden(context, check);
+    const path = await createCheck(team_path, slugOf(safe.name), safe);
+    await writeRecording(path, text);
+    context.runtime.notices.post({ type: 'checks' });
+    return { path, unmet: judge(check.expect, run.state, 0) };
+  },
+
+  async 'check.change'({ runtime }, { team_path, id, check }) {
+    await changeCheck((await findCheck(realPath(team_path), id)).path, check);
+    runtime.notices.post({ type: 'checks' });
+    return null;
+  },
+
+  async 'check.record'(context, { team_path, id, run_id }) {
+    const { path } = await findCheck(realPath(team_path), id);
+    await writeRecording(path, recordingText(context, await completedRun(context, run_id)));
+    context.runtime.notices.post({ type: 'checks' });
+    return null;
+  },
+
+  async 'check.remove'({ home, runtime }, { team_path, id }) {
+    const { path, recorded } = await findCheck(realPath(team_path), id);
+    await moveToTrash(home, path);
+    if (recorded) await moveToTrash(home, recordingPath(path));
+    runtime.notices.post({ type: 'checks' });
+    return null;
+  },
+
+  'check.run': (context, input) =>
+    context.errands.run(input.ticket, async (signal) => {
+      const entry = await findCheck(realPath(input.team_path), input.id);
+      const check = checkIn(entry);
+      const playback = input.offline
+        ? new Playback(await readRecording(entry), (text) => hidden(context, text))
+        : undefined;
+      return runTrial(context, check, input, signal, playback);
+    }),
+};

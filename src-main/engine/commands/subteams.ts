@@ -1,0 +1,18 @@
+import { dirname, relative, sep } from 'node:path';
+import { toProblem } from '../../protocol/problem';
+import { pathOfSubteam } from '../../team/subteams';
+import { realPath } from '../teams';
+import type { Handlers, Prefixed } from './context';
+
+export const subteamCommands: Handlers<Prefixed<'subteam'>> = {
+  async 'subteam.read'({ teams }, { team_path, team }) {
+    const outer = await teams.read(team_path);
+    const document = await teams.read(realPath(pathOfSubteam(outer.path, team)));
+    const reference = relative(dirname(outer.path), document.path).replaceAll(sep, '/');
+    const node = { id: 'team', name: document.team.name, team: reference };
+    const problem = await teams
+      .unfold({ ...outer, team: { ...outer.team, lead: node.id, agents: [node], edges: [] } })
+      .then(() => undefined, toProblem);
+    return { reference, document, problem };
+  },
+};
