@@ -2,10 +2,12 @@ import { Unplug } from 'lucide-react';
 import { Tooltip } from 'radix-ui';
 import type { ReactElement } from 'react';
 import { useConnection } from '../bridge/api';
+import { CheckEditor } from '../features/checks/editor';
 import { CommandPalette } from '../features/commands/command-palette';
 import { DebugBar } from '../features/debugger/debug-bar';
 import { SettingsButton } from '../features/settings/settings';
 import { Workbench } from '../features/skills/workbench';
+import { Start } from '../features/start/start';
 import { DamageBanner, StorageFault, isStorageFault } from '../features/storage/faults';
 import { RepairDialog } from '../features/storage/repair';
 import { NoTeam, SaveBanner, SaveState } from '../features/teams/save-state';
@@ -38,6 +40,7 @@ export function App(): ReactElement {
           <SaveState />
           <span className="grow" />
           <WaitingMenu />
+          <Start />
           <CommandPalette />
           {path && <DebugBar />}
           <SettingsButton tabs={SETTINGS_TABS} />
@@ -58,6 +61,7 @@ export function App(): ReactElement {
       </div>
       <AppCommands />
       <Workbench />
+      <CheckEditor />
       <RepairDialog />
       <Toasts />
     </Tooltip.Provider>

@@ -5,6 +5,7 @@ import { type ComponentType, type ReactElement, type ReactNode, useEffect, useSt
 import { Group, Panel, type PanelProps, Separator, usePanelRef } from 'react-resizable-panels';
 import { Canvas } from '../features/canvas/canvas';
 import { Chat } from '../features/chat/chat';
+import { Checks } from '../features/checks/checks';
 import { CompareMenu, ForkButton } from '../features/debugger/actions';
 import { ForkNote } from '../features/debugger/fork-note';
 import { HeldCard } from '../features/debugger/held-card';
@@ -45,6 +46,7 @@ export const TRACE_TABS: TabList<TraceTab> = [
   ['timeline', 'Timeline', () => <Timeline rowActions={ROW_ACTIONS} />],
   ['notes', 'Notes', Notes],
   ['registry', 'Registry', Registry],
+  ['checks', 'Checks', Checks],
 ];
 
 /** The height of a pane's bar, which is all that shows of a collapsed one. */

@@ -14,7 +14,9 @@ export interface Activity {
 export function activityOf(run: RunState, task: Task, status: RunStatus): Activity {
   // The reply to such a task is a teammate's, and says nothing of how its own agent did.
   if (task.children.some(({ via }) => via === 'backup')) return { phase: 'failed', label: 'Failed' };
-  if (task.handoff) return { phase: 'done', label: 'Handed off' };
+  // A node that stands for a team is at work for as long as that team is.
+  const isTeam = run.agents.get(task.agentId)?.team !== undefined;
+  if (task.handoff && !isTeam) return { phase: 'done', label: 'Handed off' };
   if (task.reply) {
     if (isSuccess(task.reply)) return { phase: 'done', label: task.timedOut ? 'Answered late' : 'Done' };
     if (problemOf(task.reply).code === 'cancelled') return { phase: 'stopped', label: 'Stopped' };

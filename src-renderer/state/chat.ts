@@ -1,4 +1,5 @@
 // The open chat: its runs, and the message being written.
+import { isCheckChat } from '@protocol/checks';
 import type { RunSummary } from '@protocol/events';
 import { type Problem, toProblem } from '@protocol/problem';
 import { create } from 'zustand';
@@ -138,7 +139,7 @@ export function takeRun(run: RunSummary): void {
   if (run.status === 'running') announced.add(run.run_id);
   else announced.delete(run.run_id);
   if (run.chat_id === chatId) return keepRuns([run]);
-  if (!isNew || sending || run.team_path !== teamPath()) return;
+  if (!isNew || sending || run.team_path !== teamPath() || isCheckChat(run.chat_id)) return;
   const show = (): void => void (run.team_path === teamPath() && openChat(run.chat_id));
   if (chatId === null && draft === '' && !loading) show();
   else toast({ text: 'A run is going on in another chat.', action: { label: 'Show', run: show } });

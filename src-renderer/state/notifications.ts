@@ -1,4 +1,5 @@
 // Tells a user who is in another window that a run has ended, or needs them.
+import { isCheckChat } from '@protocol/checks';
 import type { RunSummary } from '@protocol/events';
 import type { Alert } from '@protocol/shell';
 import type { Wait } from '@protocol/waits';
@@ -72,7 +73,7 @@ export function connectNotifications(): void {
 
   api.subscribe((notice) => {
     if (notice.type === 'run_deleted') open.delete(notice.run_id);
-    if (notice.type !== 'run') return;
+    if (notice.type !== 'run' || isCheckChat(notice.run.chat_id)) return;
     const { run } = notice;
     if (run.ended_at === null) {
       open.set(run.run_id, open.get(run.run_id));

@@ -5,7 +5,7 @@ import { useView } from './view';
 /** An edge has no id, so it is named by its place in the team's list. */
 export type Selected = { type: 'agent'; id: string } | { type: 'edge'; index: number };
 export type SidebarTab = 'palette' | 'skills' | 'inspector' | 'team';
-export type TraceTab = 'timeline' | 'notes' | 'registry';
+export type TraceTab = 'timeline' | 'notes' | 'registry' | 'checks';
 
 /** One event of one run. */
 export interface Moment {

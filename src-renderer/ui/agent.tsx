@@ -16,6 +16,7 @@ import {
   Search,
   ShieldCheck,
   User,
+  Users,
 } from 'lucide-react';
 import { type ReactElement, createElement } from 'react';
 import { create } from 'zustand';
@@ -80,7 +81,9 @@ export function Avatar({ agent, large }: { agent: Agent; large?: boolean }): Rea
 
   return (
     <span className={large ? 'avatar large' : 'avatar'} style={toned(tone)}>
-      {createElement(agent.id === USER ? User : (AGENT_ICONS.get(icon) ?? Bot))}
+      {createElement(
+        agent.id === USER ? User : agent.team && !agent.icon ? Users : (AGENT_ICONS.get(icon) ?? Bot),
+      )}
     </span>
   );
 }

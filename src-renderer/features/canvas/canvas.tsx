@@ -9,10 +9,11 @@ import {
   useReactFlow,
 } from '@xyflow/react';
 import '@xyflow/react/dist/base.css';
-import { BookOpen, Sparkles, Workflow } from 'lucide-react';
+import { BookOpen, LayoutTemplate, Sparkles, WandSparkles, Workflow } from 'lucide-react';
 import { type DragEvent, type KeyboardEvent, type ReactElement, useState } from 'react';
 import { AGENT_SIZE, type Point } from '../../state/layout';
 import { type Selected, select, useSelection } from '../../state/selection';
+import { showStart } from '../../state/start';
 import { openAskTeam } from '../../state/starter';
 import { editTeam, useTeam } from '../../state/team';
 import { PRESET_DRAG, addEdge, addPreset, addStarterTeam, deleteSelected } from '../../state/team-actions';
@@ -134,6 +135,14 @@ function Flow(): ReactElement {
             <Button look="primary" Icon={Sparkles} onClick={addStarterTeam}>
               Use the starter team
             </Button>
+            <div className="row">
+              <Button Icon={LayoutTemplate} onClick={() => showStart('templates')}>
+                Templates…
+              </Button>
+              <Button Icon={WandSparkles} onClick={() => showStart('describe')}>
+                Describe your team…
+              </Button>
+            </div>
             <Button Icon={BookOpen} onClick={() => void attempt(openAskTeam())}>
               No model yet? Ask the docs
             </Button>

@@ -11,6 +11,7 @@ import {
   Radar,
   Rss,
   TriangleAlert,
+  Users,
   Workflow,
 } from 'lucide-react';
 import type { ReactElement } from 'react';
@@ -115,9 +116,10 @@ function AgentNode({ data }: NodeProps<Node<NodeData>>): ReactElement {
     <div
       className="node"
       data-phase={work?.phase}
+      data-team={agent.team !== undefined}
       data-picked={data.picked}
       style={toned(tone)}
-      {...(data.replayed ? {} : skillDrop)}
+      {...(data.replayed || agent.team ? {} : skillDrop)}
     >
       <header className="row">
         <Avatar agent={agent} large />
@@ -144,6 +146,7 @@ function AgentNode({ data }: NodeProps<Node<NodeData>>): ReactElement {
       <footer>
         <WorkStatus {...data} phase="idle" label="Idle" />
         <span className="node-marks">
+          {agent.team && <Mark Icon={Users} text={`The team in ${agent.team}`} />}
           {replicas > 1 && <Mark Icon={Layers} text={`${replicas} replicas`} count={replicas} />}
           {agent.reach === 'registry' && <Mark Icon={Radar} text="May ask any agent that it finds" />}
           {!!agent.subscribes?.length && (

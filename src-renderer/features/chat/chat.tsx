@@ -48,7 +48,7 @@ function ChatItems(): ReactElement {
 }
 
 function Welcome(): ReactElement {
-  const { agents, lead } = useTeam(({ team }) => team);
+  const { agents, lead, sample: own } = useTeam(({ team }) => team);
   const hasDraft = useChat(({ draft }) => draft !== '');
   const leader = agents.find(({ id }) => id === lead);
   const asksFolder = useTeam(({ team }) => isAskTeam(team));
@@ -62,15 +62,16 @@ function Welcome(): ReactElement {
       />
     );
   const suitsSample = STARTER.agents.every(({ id }) => agents.some((agent) => agent.id === id));
+  const sample = own ?? (suitsSample && STARTER.request);
   return (
     <Empty
       Icon={MessagesSquare}
       title="Ask your team"
       text={`${nameOf(leader)} gets your message. You see who is asked, and what each answers.`}
     >
-      {suitsSample && !hasDraft && (
-        <Button className="sample" onClick={() => setDraft(STARTER.request)}>
-          {STARTER.request}
+      {sample && !hasDraft && (
+        <Button className="sample" onClick={() => setDraft(sample)}>
+          {sample}
         </Button>
       )}
     </Empty>

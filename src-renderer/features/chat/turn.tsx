@@ -2,15 +2,17 @@ import type { RunEvent, RunSummary } from '@protocol/events';
 import { USER, isRequest, textOf } from '@protocol/hiacp';
 import type { RunState, Task } from '@protocol/run-state';
 import type { RunTotals } from '@protocol/trace';
-import { Activity } from 'lucide-react';
+import { Activity, ListChecks } from 'lucide-react';
 import { type ReactElement, memo } from 'react';
 import { activityOf } from '../../state/activity';
 import { ByHand } from '../../state/by-hand';
+import { saveAsCheck } from '../../state/checks';
 import { usePicked } from '../../state/picked';
 import { catchUp, useRun } from '../../state/runs';
 import { showTrace } from '../../state/selection';
 import { useTaskStream } from '../../state/streams';
 import { TaskStatus } from '../../state/task-status';
+import { attempt } from '../../state/toasts';
 import { AgentTag, agentIn } from '../../ui/agent';
 import { Button, CopyButton, IconButton } from '../../ui/button';
 import { counted, duration } from '../../ui/format';
@@ -96,6 +98,13 @@ function Totals({
       <RunUsage state={state} usage={usage} />
       <span className="grow" />
       {run.answer && <CopyButton label="Copy answer" text={() => run.answer ?? ''} />}
+      {run.status === 'completed' && (
+        <IconButton
+          label="Save as check"
+          Icon={ListChecks}
+          onClick={() => void attempt(saveAsCheck(run.run_id))}
+        />
+      )}
       <IconButton label="Show trace" Icon={Activity} onClick={() => showTrace(run.run_id)} />
       <DeleteRun run={run} />
     </footer>

@@ -6,11 +6,13 @@ import { Empty } from '../../ui/states';
 import { AgentInspector } from './agent';
 import { EdgeInspector } from './edge';
 import './inspector.css';
+import { SubteamInspector } from './subteam';
 
 export function Inspector(): ReactElement {
   const selected = useSelection((store) => store.selected);
   const team = useTeam((store) => store.team);
   const agent = selected?.type === 'agent' && team.agents.find(({ id }) => id === selected.id);
+  if (agent && agent.team) return <SubteamInspector key={agent.id} team={team} agent={agent} />;
   if (agent) return <AgentInspector key={agent.id} team={team} agent={agent} />;
   const edge = selected?.type === 'edge' && team.edges[selected.index];
   if (edge) return <EdgeInspector key={selected.index} team={team} edge={edge} index={selected.index} />;

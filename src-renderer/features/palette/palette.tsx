@@ -5,6 +5,7 @@ import { BLANK_AGENT, PRESETS } from '../../state/presets';
 import { PRESET_DRAG, addPreset } from '../../state/team-actions';
 import { Avatar } from '../../ui/agent';
 import './palette.css';
+import { Subteams } from './subteams';
 
 export function Palette(): ReactElement {
   return (
@@ -31,6 +32,7 @@ export function Palette(): ReactElement {
           </button>
         );
       })}
+      <Subteams />
     </div>
   );
 }

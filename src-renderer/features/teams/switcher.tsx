@@ -6,15 +6,18 @@ import {
   FileExclamationPoint,
   FolderOpen,
   FolderSearch,
+  LayoutTemplate,
   Pencil,
   Plus,
   Trash,
   Users,
+  WandSparkles,
 } from 'lucide-react';
 import { type ReactElement, type Ref, useRef, useState } from 'react';
 import { useCall } from '../../bridge/use-call';
 import { useCommands } from '../../state/commands';
 import { showDialog } from '../../state/selection';
+import { showStart } from '../../state/start';
 import { openAskTeam } from '../../state/starter';
 import { editTeam, useTeam } from '../../state/team';
 import { createTeam, exportTeam, openTeam, openTeamFile, removeTeam } from '../../state/teams';
@@ -148,6 +151,12 @@ export function TeamSwitcher(): ReactElement {
         <TeamItems openPath={path} />
         <MenuLine />
         <MenuItem icon={<Plus />} label="New team" onSelect={() => void attempt(createTeam())} />
+        <MenuItem icon={<LayoutTemplate />} label="Templates…" onSelect={() => showStart('templates')} />
+        <MenuItem
+          icon={<WandSparkles />}
+          label="Describe your team…"
+          onSelect={() => showStart('describe')}
+        />
         <MenuItem icon={<FolderOpen />} label="Open a team file…" onSelect={() => picker.current?.click()} />
         <MenuItem icon={<Activity />} label="Import a run…" onSelect={() => tracePicker.current?.click()} />
         <MenuItem

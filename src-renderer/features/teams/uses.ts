@@ -21,5 +21,7 @@ export function usesOf({ team, workspace }: Pick<TeamDocument, 'team' | 'workspa
     ],
     ['Secrets', JSON.stringify(team).match(/\$\{(?:env|secret):[^}$]*\}/g) ?? []],
   ];
+  const inner = team.agents.flatMap((agent) => agent.team ?? []);
+  if (inner.length > 0) uses.push(['Other teams', inner]);
   return uses.map(([heading, items]) => [heading, [...new Set(items)]]);
 }

@@ -1,0 +1,244 @@
+import type { CheckEntry } from '@protocol/checks';
+import { Ellipsis, History, ListChecks, LoaderCircle, Pencil, Play, Square, Trash } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { api } from '../../bridge/api';
+import { useCall } from '../../bridge/use-call';
+import { useShownRun } from '../../state/chat';
+import {
+  type Column,
+  type Result,
+  forgetResults,
+  runChecks,
+  sameColumn,
+  saveAsCheck,
+  stopChecks,
+  useChecks,
+} from '../../state/checks';
+import { showDialog } from '../../state/selection';
+import { teamPath, useTeam, useTeamPath } from '../../state/team';
+import { attempt, toast } from '../../state/toasts';
+import { Button } from '../../ui/button';
+import { counted } from '../../ui/format';
+import { Menu, MenuItem } from '../../ui/menu';
+import { Status } from '../../ui/phase';
+import { Callout, Empty, Loading } from '../../ui/states';
+import './checks.css';
+import { LiveDialog } from './live';
+import { lookOf, rateOf, summaryOf, titleOf } from './looks';
+import { Trials } from './trials';
+
+const OFFLINE: Column = { offline: true };
+
+const runOffline = (ids: string[]): void => void attempt(runChecks({ ids, columns: [OFFLINE], times: 1 }));
+
+async function remove({ id, check }: CheckEntry): Promise<void> {
+  await api.call('check.remove', { team_path: teamPath(), id });
+  forgetResults(id);
+  toast({ text: `Moved "${check?.name ?? id}" to the trash in the data folder.` });
+}
+
+function NoChecks(): ReactElement {
+  const run = useShownRun();
+  return (
+    <Empty
+      Icon={ListChecks}
+      title="No checks yet"
+      text="Save a good run as a check. After each change to the team, see whether it still does that, and on which models."
+    >
+      {run?.status === 'completed' && (
+        <Button onClick={() => void attempt(saveAsCheck(run.run_id))}>Save this run as a check</Button>
+      )}
+    </Empty>
+  );
+}
+
+function Cell({
+  result,
+  busy,
+  onOpen,
+}: {
+  result?: Result;
+  busy: boolean;
+  onOpen: () => void;
+}): ReactElement {
+  const look = result && lookOf(result);
+  const waiting = busy && result && !result.problem && result.trials.length < result.times;
+  return (
+    <div className="row">
+      {look && (
+        <Button look="quiet" onClick={onOpen}>
+          <Status {...look} />
+        </Button>
+      )}
+      {waiting ? (
+        <LoaderCircle className="spin faint" aria-label="Waiting" />
+      ) : (
+        !look && <span className="faint">–</span>
+      )}
+    </div>
+  );
+}
+
+function Table({ entries }: { entries: CheckEntry[] }): ReactElement {
+  const path = useTeamPath();
+  const trusted = useTeam(({ file }) => file?.trusted);
+  const all = useChecks((store) => store.results[path]) ?? [];
+  const busy = useChecks(({ running }) => running[path] !== undefined);
+  const [live, setLive] = useState<string[]>();
+  const [opened, setOpened] = useState<{ entry: CheckEntry; column: Column }>();
+
+  const ids = entries.map(({ id }) => id);
+  const results = all.filter(({ id }) => ids.includes(id));
+  const columns = [OFFLINE, ...results].filter(
+    (one, at, list) => list.findIndex((other) => sameColumn(one, other)) === at,
+  );
+  const find = (id: string, column: Column): Result | undefined =>
+    results.find((one) => one.id === id && sameColumn(one, column));
+  const shown = opened && find(opened.entry.id, opened.column);
+  // The dialog asks the team's server for its models, which an untrusted team must not get to name.
+  const askLive = (chosen: string[]): void => (trusted ? setLive(chosen) : showDialog('trust'));
+
+  return (
+    <div className="pane">
+      <div className="checks-bar row">
+        <Button Icon={History} disabled={busy} onClick={() => runOffline(ids)}>
+          Run offline
+        </Button>
+        <Button Icon={Play} disabled={busy} onClick={() => askLive(ids)}>
+          Run live…
+        </Button>
+        {busy && (
+          <Button Icon={Square} onClick={() => void attempt(stopChecks())}>
+            Stop checks
+          </Button>
+        )}
+        <span className="grow" />
+        <output className="faint">{busy ? 'Running' : counted(entries.length, 'check')}</output>
+      </div>
+      <div className="pane-body">
+        <table className="checks" aria-label="Checks" style={{ minWidth: 400 + 136 * columns.length }}>
+          <thead>
+            <tr>
+              <th>Check</th>
+              <th>Expects</th>
+              {columns.map((column, at) => (
+                <th key={at} className="result" title={titleOf(column)}>
+                  {titleOf(column)}
+                </th>
+              ))}
+              <th className="more">
+                <span className="unseen">Actions</span>
+              </th>
+            </tr>
+          </thead>
+          <tbody>
+            {entries.map((entry) => {
+              const { id, check, problem } = entry;
+              const expects = check
+                ? summaryOf(check.expect)
+                : problem?.message.replace(`${entry.path}:`, 'Line ');
+              return (
+                <tr key={id}>
+                  <th scope="row" title={check?.input}>
+                    {check?.name ?? id}
+                  </th>
+                  <td title={expects} data-broken={!check}>
+                    {expects}
+                  </td>
+                  {columns.map((column, at) => (
+                    <td key={at}>
+                      <Cell
+                        result={find(id, column)}
+                        busy={busy}
+                        onOpen={() => setOpened({ entry, column })}
+                      />
+                    </td>
+                  ))}
+                  <td className="more">
+                    <Menu
+                      align="end"
+                      trigger={
+                        <Button
+                          look="quiet"
+                          className="icon"
+                          Icon={Ellipsis}
+                          aria-label={`Actions: ${check?.name ?? id}`}
+                        />
+                      }
+                    >
+                      <MenuItem
+                        icon={<History />}
+                        label="Run offline"
+                        disabled={busy}
+                        onSelect={() => runOffline([id])}
+                      />
+                      <MenuItem
+                        icon={<Play />}
+                        label="Run live…"
+                        disabled={busy}
+                        onSelect={() => askLive([id])}
+                      />
+                      <MenuItem
+                        icon={<Pencil />}
+                        label="Edit…"
+                        disabled={busy || !check}
+                        onSelect={() =>
+                          check && useChecks.setState({ editing: { id, path: entry.path, check } })
+                        }
+                      />
+                      <MenuItem
+                        icon={<Trash />}
+                        label="Remove"
+                        disabled={busy}
+                        onSelect={() => void attempt(remove(entry))}
+                      />
+                    </Menu>
+                  </td>
+                </tr>
+              );
+            })}
+          </tbody>
+          {entries.length > 1 && results.length > 0 && (
+            <tfoot>
+              <tr>
+                <th scope="row" colSpan={2}>
+                  Pass rate
+                </th>
+                {columns.map((column, at) => {
+                  const trials = results
+                    .filter((one) => sameColumn(one, column))
+                    .flatMap((one) => one.trials);
+                  return <td key={at}>{trials.length > 0 ? rateOf(trials) : '–'}</td>;
+                })}
+              </tr>
+            </tfoot>
+          )}
+        </table>
+      </div>
+      {live && <LiveDialog ids={live} onClose={() => setLive(undefined)} />}
+      {shown && (
+        <Trials
+          name={opened.entry.check?.name ?? shown.id}
+          result={shown}
+          onClose={() => setOpened(undefined)}
+        />
+      )}
+    </div>
+  );
+}
+
+export function Checks(): ReactElement {
+  const { value: entries, problem } = useCall(
+    'check.list',
+    { team_path: useTeamPath() },
+    ({ type }) => type === 'checks',
+  );
+  if (problem)
+    return (
+      <Empty Icon={ListChecks} title="The checks cannot be read">
+        <Callout {...problem} />
+      </Empty>
+    );
+  if (!entries) return <Loading />;
+  return entries.length > 0 ? <Table entries={entries} /> : <NoChecks />;
+}

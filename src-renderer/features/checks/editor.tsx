@@ -1,0 +1,183 @@
+import { type Check, Expectations, type Hop } from '@protocol/checks';
+import { nameOf } from '@protocol/team';
+import { History, ListChecks } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { api } from '../../bridge/api';
+import { useShownRun } from '../../state/chat';
+import { type Editing, forgetResults, runChecks, saveAsCheck, useChecks } from '../../state/checks';
+import { useCommands } from '../../state/commands';
+import { useSelection } from '../../state/selection';
+import { teamPath, useTeam, useTeamPath } from '../../state/team';
+import { patched, unlessEmpty } from '../../state/team-edits';
+import { toast } from '../../state/toasts';
+import { Dialog } from '../../ui/dialog';
+import { NumberField, TextField } from '../../ui/fields';
+import './checks.css';
+
+const BUDGETS = [
+  ['max_tokens', 'Most tokens'],
+  ['max_messages', 'Most messages'],
+  ['max_seconds', 'Most seconds'],
+] as const;
+
+const RULES = [
+  ['asks', 'Must'],
+  ['never_asks', 'Must not'],
+] as const;
+
+const keyOf = ({ from, to }: Hop): string => JSON.stringify([from, to]);
+
+const linesOf = (text = ''): string[] | undefined =>
+  unlessEmpty(text.split('\n').flatMap((line) => line.trim() || []));
+
+interface HopsProps {
+  saved: Expectations;
+  expect: Expectations;
+  onChange: (change: Expectations) => void;
+}
+
+/** Each pair that the check names, or that an edge joins. */
+function Hops({ saved, expect, onChange }: HopsProps): ReactElement | null {
+  const { agents, edges } = useTeam(({ team }) => team);
+  const named = [...(saved.asks ?? []), ...(saved.never_asks ?? []), ...edges];
+  const hops = new Map(named.map(({ from, to }) => [keyOf({ from, to }), { from, to }]));
+  const name = (id: string): string => nameOf(agents.find((agent) => agent.id === id) ?? { id });
+  if (hops.size === 0) return null;
+
+  function choose(hop: Hop, chosen: string): void {
+    const listOf = (rule: 'asks' | 'never_asks'): Hop[] | undefined =>
+      unlessEmpty([
+        ...(expect[rule] ?? []).filter((one) => keyOf(one) !== keyOf(hop)),
+        ...(rule === chosen ? [hop] : []),
+      ]);
+    onChange({ asks: listOf('asks'), never_asks: listOf('never_asks') });
+  }
+  return (
+    <fieldset className="field">
+      <legend>Who asks whom</legend>
+      <div className="hops">
+        {[...hops].map(([key, hop]) => (
+          <label key={key} className="row">
+            <span className="clip grow">
+              {name(hop.from)} asks {name(hop.to)}
+            </span>
+            <select
+              className="input"
+              value={RULES.find(([rule]) => expect[rule]?.some((one) => keyOf(one) === key))?.[0] ?? ''}
+              onChange={({ target }) => choose(hop, target.value)}
+            >
+              <option value="">May</option>
+              {RULES.map(([rule, label]) => (
+                <option key={rule} value={rule}>
+                  {label}
+                </option>
+              ))}
+            </select>
+          </label>
+        ))}
+      </div>
+    </fieldset>
+  );
+}
+
+async function save(editing: Editing, check: Check): Promise<void> {
+  if ('id' in editing) {
+    await api.call('check.change', { team_path: teamPath(), id: editing.id, check });
+    return forgetResults(editing.id);
+  }
+  const { unmet } = await api.call('check.create', { run_id: editing.run_id, check });
+  useSelection.setState({ traceTab: 'checks', traceOpen: true });
+  if (unmet[0]) toast({ text: `Saved, but this run fails the check. ${unmet[0]}` });
+}
+
+function Editor({ editing }: { editing: Editing }): ReactElement {
+  const [check, setCheck] = useState(editing.check);
+  const { expect } = check;
+  const change = (values: Expectations): void => setCheck({ ...check, expect: patched(expect, values) });
+  const isNew = 'run_id' in editing;
+  return (
+    <Dialog
+      title={isNew ? 'Save as check' : 'Edit check'}
+      description="A check sends its request in a new chat, and passes if the run does all that is set here."
+      action={{ label: 'Save check', disabled: !check.name || !check.input, run: () => save(editing, check) }}
+      onClose={() => useChecks.setState({ editing: null })}
+    >
+      <TextField label="Name" value={check.name} onChange={(name = '') => setCheck({ ...check, name })} />
+      {!isNew && (
+        <TextField
+          label="Request"
+          multiline
+          value={check.input}
+          onChange={(input = '') => setCheck({ ...check, input })}
+        />
+      )}
+      <div className="field-pair">
+        <TextField
+          label="The answer contains"
+          multiline
+          placeholder="A phrase on each line"
+          value={expect.contains?.join('\n')}
+          onChange={(text) => change({ contains: linesOf(text) })}
+        />
+        <TextField
+          label="The answer lacks"
+          multiline
+          placeholder="A phrase on each line"
+          value={expect.lacks?.join('\n')}
+          onChange={(text) => change({ lacks: linesOf(text) })}
+        />
+      </div>
+      <Hops saved={editing.check.expect} expect={expect} onChange={change} />
+      <div className="budgets">
+        {BUDGETS.map(([key, label]) => (
+          <NumberField
+            key={key}
+            label={label}
+            placeholder="No limit"
+            schema={Expectations.shape[key]}
+            value={expect[key]}
+            onChange={(value) => change({ [key]: value })}
+          />
+        ))}
+      </div>
+      <p className="field-note">
+        {isNew
+          ? 'The run’s replies are saved with it, beside the team’s file, for offline runs.'
+          : editing.path}
+      </p>
+    </Dialog>
+  );
+}
+
+async function runAllOffline(): Promise<void> {
+  useSelection.setState({ traceTab: 'checks', traceOpen: true });
+  const ids = (await api.call('check.list', { team_path: teamPath() })).map(({ id }) => id);
+  await runChecks({ ids, columns: [{ offline: true }], times: 1 });
+}
+
+/** The dialog, and the commands for checks. */
+export function CheckEditor(): ReactElement | null {
+  const run = useShownRun();
+  useCommands([
+    {
+      id: 'check.save',
+      label: 'Save as check…',
+      group: 'Checks',
+      Icon: ListChecks,
+      words: 'test',
+      disabled: run?.status !== 'completed',
+      run: () => run && saveAsCheck(run.run_id),
+    },
+    {
+      id: 'check.offline',
+      label: 'Run checks offline',
+      group: 'Checks',
+      Icon: History,
+      words: 'test',
+      disabled: useTeamPath() === '',
+      run: runAllOffline,
+    },
+  ]);
+  const editing = useChecks((store) => store.editing);
+  return editing && <Editor editing={editing} />;
+}

@@ -1,0 +1,83 @@
+import { MAX_TIMES } from '@protocol/checks';
+import { mergeModel } from '@protocol/model-layers';
+import { type ReactElement, useState } from 'react';
+import { z } from 'zod';
+import { useCall } from '../../bridge/use-call';
+import { runChecks } from '../../state/checks';
+import { useSettings } from '../../state/settings';
+import { useTeam } from '../../state/team';
+import { attempt } from '../../state/toasts';
+import { Dialog } from '../../ui/dialog';
+import { CheckField, NumberField } from '../../ui/fields';
+import { counted } from '../../ui/format';
+
+const Times = z.int().min(1).max(MAX_TIMES);
+const USUAL_TIMES = 3;
+/** Stands for the models that the team names itself. */
+const OWN = '';
+
+export function LiveDialog({ ids, onClose }: { ids: string[]; onClose: () => void }): ReactElement {
+  const defaults = useSettings((store) => store.default_model);
+  const {
+    provider = 'ollama',
+    base_url,
+    api_key,
+  } = mergeModel(
+    defaults,
+    useTeam(({ team }) => team.model),
+  );
+  const { value: list, problem } = useCall('models.list', { provider, base_url, api_key });
+  const names = (list?.models ?? [])
+    .filter(({ capabilities }) => capabilities.length === 0 || capabilities.includes('completion'))
+    .map(({ name }) => name);
+  const [models, setModels] = useState([OWN]);
+  const [typedTimes, setTimes] = useState<number | undefined>(USUAL_TIMES);
+  const [allowed, setAllowed] = useState(false);
+  const times = typedTimes ?? 1;
+  const columns = models.map((model) => ({ model: model || undefined }));
+
+  return (
+    <Dialog
+      title="Run checks live"
+      description="The team runs for real, with its skills and in its workspace."
+      action={{
+        label: `Start ${counted(ids.length * models.length * times, 'run')}`,
+        disabled: models.length === 0,
+        run: () => void attempt(runChecks({ ids, columns, times, allow: allowed ? ['*'] : undefined })),
+      }}
+      onClose={onClose}
+    >
+      <fieldset className="field">
+        <legend>Models</legend>
+        <div className="hops">
+          {[OWN, ...names].map((name) => (
+            <label key={name} className="check">
+              <input
+                type="checkbox"
+                checked={models.includes(name)}
+                onChange={({ target }) =>
+                  setModels(target.checked ? [...models, name] : models.filter((one) => one !== name))
+                }
+              />
+              <span className="clip">{name || 'The team’s own'}</span>
+            </label>
+          ))}
+        </div>
+        <p className="field-note">{problem?.message ?? 'A model that you tick here serves every agent.'}</p>
+      </fieldset>
+      <NumberField
+        label="Runs of each check"
+        placeholder="1"
+        schema={Times}
+        value={typedTimes}
+        onChange={setTimes}
+      />
+      <CheckField
+        label="Allow every skill without asking"
+        note="Otherwise a run fails where it would need your approval."
+        checked={allowed}
+        onChange={setAllowed}
+      />
+    </Dialog>
+  );
+}

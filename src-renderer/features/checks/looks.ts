@@ -1,0 +1,40 @@
+import { type Expectations, type Trial, passesIn } from '@protocol/checks';
+import { CircleAlert, CircleCheck, CircleX, FileDiff } from 'lucide-react';
+import type { Column, Result } from '../../state/checks';
+import { counted } from '../../ui/format';
+import type { Look } from '../../ui/patterns';
+
+export const VERDICTS: Record<Trial['verdict'], Look> = {
+  passed: { label: 'Passed', Icon: CircleCheck, tone: 'green' },
+  changed: { label: 'Changed', Icon: FileDiff, tone: 'amber' },
+  failed: { label: 'Failed', Icon: CircleX, tone: 'red' },
+};
+
+export const titleOf = ({ offline, model }: Column): string =>
+  offline ? 'Offline' : (model ?? 'Team’s models');
+
+export const rateOf = (trials: Trial[]): string =>
+  `${passesIn(trials)}/${trials.length} · ${Math.floor((100 * passesIn(trials)) / trials.length)}%`;
+
+/** Undefined until there is something to show. */
+export function lookOf({ trials, problem, offline }: Result): Look | undefined {
+  const [first] = trials;
+  if (problem) return { label: 'Could not run', Icon: CircleAlert, tone: 'red' };
+  if (!first || offline) return first && VERDICTS[first.verdict];
+  return { ...VERDICTS[passesIn(trials) === trials.length ? 'passed' : 'failed'], label: rateOf(trials) };
+}
+
+export function summaryOf(expect: Expectations): string {
+  const { contains = [], lacks = [], matches, asks = [], never_asks = [] } = expect;
+  const hops = asks.length + never_asks.length;
+  const parts = [
+    ...contains.map((phrase) => `“${phrase}”`),
+    ...lacks.map((phrase) => `not “${phrase}”`),
+    matches && `/${matches}/`,
+    hops > 0 && `${counted(hops, 'rule')} on who asks`,
+    expect.max_tokens && `≤ ${counted(expect.max_tokens, 'token')}`,
+    expect.max_messages && `≤ ${counted(expect.max_messages, 'message')}`,
+    expect.max_seconds && `≤ ${expect.max_seconds} s`,
+  ];
+  return parts.filter(Boolean).join(' · ') || 'Any answer';
+}

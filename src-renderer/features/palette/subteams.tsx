@@ -1,0 +1,59 @@
+import type { TeamSummary } from '@protocol/api';
+import { ProblemError } from '@protocol/problem';
+import { nameOf } from '@protocol/team';
+import { Plus } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { api } from '../../bridge/api';
+import { useCall } from '../../bridge/use-call';
+import { editTeam, teamPath, useTeamPath } from '../../state/team';
+import { addAgent } from '../../state/team-edits';
+import { attempt } from '../../state/toasts';
+import { Avatar } from '../../ui/agent';
+import { counted } from '../../ui/format';
+
+const ID_CHARS = 24;
+
+async function addSubteam({ path }: TeamSummary): Promise<void> {
+  const team_path = teamPath();
+  const { reference, document, problem } = await api.call('subteam.read', { team_path, team: path });
+  // Trust can still be given, and the inspector leads there.
+  if (problem && problem.code !== 'team_untrusted') throw new ProblemError(problem);
+  const { name, agents } = document.team;
+  const words = name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const id = Array.from([...words, 'team'].join('_').replace(/team_team$/, 'team'))
+    .slice(0, ID_CHARS)
+    .join('');
+  const description = `A team: ${agents.slice(0, 8).map(nameOf).join(', ')}.`;
+  if (teamPath() === team_path)
+    editTeam((team) => addAgent(team, { id, name, description, team: reference }));
+}
+
+/** The user's other teams, each of which can be one node of this one. */
+export function Subteams(): ReactElement | null {
+  const open = useTeamPath();
+  const others = useCall('team.list', {}).value?.filter(
+    ({ path, agent_count }) => path !== open && agent_count > 0,
+  );
+  if (!others?.length) return null;
+  return (
+    <>
+      <p className="faint">Your teams. Click to add one as a node.</p>
+      {others.map((team) => (
+        <button
+          key={team.path}
+          type="button"
+          className="preset subteam"
+          aria-label={`Add the team ${team.name}`}
+          onClick={() => void attempt(addSubteam(team))}
+        >
+          <Avatar agent={{ id: team.name, team: team.path }} large />
+          <span className="grow">
+            <strong className="clip">{team.name}</strong>
+            <span className="faint">{counted(team.agent_count, 'agent')}</span>
+          </span>
+          <Plus />
+        </button>
+      ))}
+    </>
+  );
+}

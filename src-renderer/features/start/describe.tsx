@@ -1,0 +1,137 @@
+import type { Flow } from '@protocol/describe';
+import { teamFromSketch } from '@protocol/sketch';
+import { type Team, nameOf } from '@protocol/team';
+import { applyChange } from '@protocol/team-change';
+import { LoaderCircle } from 'lucide-react';
+import { Dialog as Primitive } from 'radix-ui';
+import { type FormEvent, type KeyboardEvent, type ReactElement, useRef, useState } from 'react';
+import { showSettings } from '../../state/selection';
+import { beginWith, makeChange, showStart } from '../../state/start';
+import { useTeam } from '../../state/team';
+import { attempt } from '../../state/toasts';
+import { Button } from '../../ui/button';
+import { SelectField } from '../../ui/fields';
+import { Callout } from '../../ui/states';
+import { Preview } from './preview';
+import { type Reading, useReading } from './use-reading';
+
+const FLOW_WORDS: [Flow, string][] = [
+  ['in_order', 'One after another'],
+  ['manager', 'A manager splits the work'],
+  ['review', 'The last one reviews the work'],
+  ['route', 'Each request goes to one of them'],
+  ['vote', 'They vote'],
+];
+
+const NEW_IDEAS = [
+  'Research a topic on the web, then write a short article, then translate it into Spanish',
+  'A copywriter whose slogans a brand expert must approve',
+];
+
+function ideasFor({ agents }: Team): string[] {
+  const last = nameOf(agents.at(-1) ?? { id: 'writer' });
+  return [`Add a fact checker after the ${last}`, `Make the ${last} answer in bullet points`];
+}
+
+/** Undefined also if the team has changed meanwhile, so that the change no longer fits. */
+function resultOf({ sketch, change }: Reading, team: Team): Team | undefined {
+  try {
+    return sketch ? teamFromSketch(sketch) : change && applyChange(team, change);
+  } catch {
+    return undefined;
+  }
+}
+
+export function Describe({ changing }: { changing: boolean }): ReactElement {
+  const team = useTeam((store) => store.team);
+  const [sentence, setSentence] = useState('');
+  const box = useRef<HTMLTextAreaElement>(null);
+  const { reading, read, show } = useReading();
+  const { busy, sketch, change, model, problem } = reading;
+  const result = resultOf(reading, team);
+  const close = (): void => showStart(null);
+
+  function submit(event: FormEvent): void {
+    event.preventDefault();
+    if (busy || !sentence.trim()) return;
+    if (!result) return void read(sentence, changing);
+    close();
+    void attempt((async () => (change ? makeChange(change) : beginWith(result)))());
+  }
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key === 'Enter' && !event.shiftKey && !event.nativeEvent.isComposing) submit(event);
+  }
+
+  return (
+    <Primitive.Root open onOpenChange={close}>
+      <Primitive.Portal>
+        <Primitive.Overlay className="backdrop" />
+        <Primitive.Content className="dialog describe">
+          <form className="stack" onSubmit={submit}>
+            <header>
+              <Primitive.Title>{changing ? `Change ${team.name}` : 'Describe your team'}</Primitive.Title>
+              <Primitive.Description>
+                {changing ? 'Ask for one change.' : 'Say who is in it and how they work.'} You see the result
+                before anything is {changing ? 'changed' : 'made'}.
+              </Primitive.Description>
+            </header>
+            <textarea
+              ref={box}
+              className="input"
+              aria-label={changing ? 'The change' : 'Your team'}
+              value={sentence}
+              onKeyDown={onKeyDown}
+              onChange={({ target }) => {
+                setSentence(target.value);
+                show({});
+              }}
+            />
+            {sentence === '' && (
+              <div className="ideas">
+                {(changing ? ideasFor(team) : NEW_IDEAS).map((idea) => (
+                  <Button
+                    key={idea}
+                    onClick={() => {
+                      setSentence(idea);
+                      box.current?.focus();
+                    }}
+                  >
+                    {idea}
+                  </Button>
+                ))}
+              </div>
+            )}
+            {result && <Preview before={changing ? team : undefined} after={result} />}
+            {sketch && (
+              <SelectField
+                label="How they work"
+                options={FLOW_WORDS}
+                value={sketch.flow}
+                onChange={(flow = sketch.flow) => show({ model, sketch: { ...sketch, flow } })}
+              />
+            )}
+            {problem && (
+              <Callout {...problem}>
+                {/^(model|provider)_/.test(problem.code) && (
+                  <Button onClick={() => (close(), showSettings('models'))}>Choose a model</Button>
+                )}
+              </Callout>
+            )}
+            <footer className="row">
+              <output className="row grow faint">
+                {busy && <LoaderCircle className="spin" />}
+                <span className="clip">
+                  {busy ? 'The model is reading it' : result && `Read by ${model}`}
+                </span>
+              </output>
+              <Button onClick={close}>Cancel</Button>
+              <Button type="submit" look="primary" disabled={busy || !sentence.trim()}>
+                {!result ? 'Preview' : changing ? 'Apply' : 'Create team'}
+              </Button>
+            </footer>
+          </form>
+        </Primitive.Content>
+      </Primitive.Portal>
+    </Primitive.Root>
+  );
+}

@@ -1,0 +1,53 @@
+import { LayoutTemplate, WandSparkles } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { useCommands } from '../../state/commands';
+import { showStart, useStart } from '../../state/start';
+import { useTeam } from '../../state/team';
+import { IconButton } from '../../ui/button';
+import { Describe } from './describe';
+import './start.css';
+import { Templates } from './templates';
+
+/** The top bar's button, and the dialogs that begin or change a team. */
+export function Start(): ReactElement {
+  const dialog = useStart((store) => store.dialog);
+  const hasAgents = useTeam(({ file, team }) => file !== null && team.agents.length > 0);
+  useCommands([
+    {
+      id: 'team.templates',
+      label: 'Templates…',
+      group: 'Team',
+      Icon: LayoutTemplate,
+      words: 'new example gallery',
+      run: () => showStart('templates'),
+    },
+    {
+      id: 'team.describe',
+      label: 'Describe your team…',
+      group: 'Team',
+      Icon: WandSparkles,
+      words: 'new generate',
+      run: () => showStart('describe'),
+    },
+    {
+      id: 'team.change',
+      label: 'Describe a change…',
+      group: 'Team',
+      Icon: WandSparkles,
+      disabled: !hasAgents,
+      run: () => showStart('change'),
+    },
+  ]);
+  return (
+    <>
+      {hasAgents && (
+        <IconButton label="Describe a change" Icon={WandSparkles} onClick={() => showStart('change')} />
+      )}
+      {dialog === 'templates' ? (
+        <Templates />
+      ) : (
+        dialog && <Describe key={dialog} changing={dialog === 'change'} />
+      )}
+    </>
+  );
+}
