@@ -66,6 +66,8 @@ const LimitSettings = z.looseObject({
   max_helper_depth: Count.max(10).optional(),
 });
 
+const Position = z.object({ x: z.number(), y: z.number() });
+
 export const Agent = z.looseObject({
   id: z.string().min(1).max(100),
   name: z.string().optional(),
@@ -77,6 +79,8 @@ export const Agent = z.looseObject({
   skill_settings: z
     .record(z.string(), z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])))
     .optional(),
+  /** Another team's file, relative to this one. That team serves this agent's tasks. */
+  team: z.string().min(1).optional(),
   /** A skill that serves this agent's tasks in place of a model. */
   coordinator: z.string().optional(),
   /** Its skills' results are its answer, with no model call to put them into words. */
@@ -87,7 +91,7 @@ export const Agent = z.looseObject({
   subscribes: z.array(z.string()).optional(),
   replicas: Count.max(MAX.replicas).optional(),
   payment_address: z.string().optional(),
-  position: z.object({ x: z.number(), y: z.number() }).optional(),
+  position: Position.optional(),
   color: z.string().optional(),
   icon: z.string().optional(),
 });
@@ -108,6 +112,10 @@ export const Edge = z.looseObject({
 });
 export type Edge = z.infer<typeof Edge>;
 
+/** A remark on the canvas, for people. No agent sees it. */
+export const StickyNote = z.looseObject({ text: z.string().default(''), position: Position });
+export type StickyNote = z.infer<typeof StickyNote>;
+
 export const McpServer = z.union([
   z.looseObject({
     command: z.string().min(1),
@@ -123,12 +131,15 @@ export const Team = z.looseObject({
   version: z.literal(TEAM_VERSION),
   name: z.string().min(1),
   lead: z.string(),
+  /** A request to try, which an empty chat offers. */
+  sample: z.string().optional(),
   workspace: z.string().optional(),
   model: ModelSettings.optional(),
   limits: LimitSettings.optional(),
   mcp_servers: z.record(z.string(), McpServer).optional(),
   agents: z.array(Agent).max(MAX.agents),
   edges: z.array(Edge).max(MAX.edges).default([]),
+  sticky_notes: z.array(StickyNote).max(MAX.stickyNotes).optional(),
 });
 export type Team = z.infer<typeof Team>;
 

@@ -2,9 +2,12 @@ import { Unplug } from 'lucide-react';
 import { Tooltip } from 'radix-ui';
 import type { ReactElement } from 'react';
 import { useConnection } from '../bridge/api';
+import { CheckEditor } from '../features/checks/editor';
+import { CommandPalette } from '../features/commands/command-palette';
 import { DebugBar } from '../features/debugger/debug-bar';
 import { SettingsButton } from '../features/settings/settings';
 import { Workbench } from '../features/skills/workbench';
+import { Start } from '../features/start/start';
 import { DamageBanner, StorageFault, isStorageFault } from '../features/storage/faults';
 import { RepairDialog } from '../features/storage/repair';
 import { NoTeam, SaveBanner, SaveState } from '../features/teams/save-state';
@@ -14,6 +17,7 @@ import { WaitingMenu } from '../features/waiting/waiting-menu';
 import { useTeam, useTeamPath } from '../state/team';
 import logo from '../ui/logo.svg';
 import { Callout } from '../ui/states';
+import { AppCommands } from './app-commands';
 import './app.css';
 import { SETTINGS_TABS } from './settings-tabs';
 import { Toasts } from './toasts';
@@ -36,6 +40,8 @@ export function App(): ReactElement {
           <SaveState />
           <span className="grow" />
           <WaitingMenu />
+          <Start />
+          <CommandPalette />
           {path && <DebugBar />}
           <SettingsButton tabs={SETTINGS_TABS} />
         </header>
@@ -53,7 +59,9 @@ export function App(): ReactElement {
         <TrustBanner />
         <main className="pane-body">{path ? <Workspace key={path} /> : <Unopened />}</main>
       </div>
+      <AppCommands />
       <Workbench />
+      <CheckEditor />
       <RepairDialog />
       <Toasts />
     </Tooltip.Provider>

@@ -1,10 +1,11 @@
 import type { RunEvent } from '@protocol/events';
 import { create } from 'zustand';
+import { useView } from './view';
 
 /** An edge has no id, so it is named by its place in the team's list. */
 export type Selected = { type: 'agent'; id: string } | { type: 'edge'; index: number };
 export type SidebarTab = 'palette' | 'skills' | 'inspector' | 'team';
-export type TraceTab = 'timeline' | 'notes' | 'registry';
+export type TraceTab = 'timeline' | 'notes' | 'registry' | 'checks';
 
 /** One event of one run. */
 export interface Moment {
@@ -41,7 +42,7 @@ export const useSelection = create<Selection>(() => ({
   replay: null,
   sidebarTab: 'palette',
   traceTab: 'timeline',
-  traceOpen: true,
+  traceOpen: useView.getState().traceOpen,
   traceMaximised: false,
   settingsTab: 'general',
   dialog: null,

@@ -6,14 +6,18 @@ import {
   FileExclamationPoint,
   FolderOpen,
   FolderSearch,
+  LayoutTemplate,
   Pencil,
   Plus,
   Trash,
   Users,
+  WandSparkles,
 } from 'lucide-react';
 import { type ReactElement, type Ref, useRef, useState } from 'react';
 import { useCall } from '../../bridge/use-call';
+import { useCommands } from '../../state/commands';
 import { showDialog } from '../../state/selection';
+import { showStart } from '../../state/start';
 import { openAskTeam } from '../../state/starter';
 import { editTeam, useTeam } from '../../state/team';
 import { createTeam, exportTeam, openTeam, openTeamFile, removeTeam } from '../../state/teams';
@@ -90,6 +94,49 @@ export function TeamSwitcher(): ReactElement {
   const tracePicker = useRef<HTMLInputElement>(null);
   const [dialog, setDialog] = useState<'rename' | 'remove'>();
   const close = (): void => setDialog(undefined);
+  useCommands([
+    { id: 'team.new', label: 'New team', group: 'Team', Icon: Plus, keys: ['Mod+N'], run: createTeam },
+    {
+      id: 'team.open',
+      label: 'Open a team file…',
+      group: 'Team',
+      Icon: FolderOpen,
+      keys: ['Mod+O'],
+      run: () => picker.current?.click(),
+    },
+    {
+      id: 'team.ask-folder',
+      label: 'Ask a folder…',
+      group: 'Team',
+      Icon: FolderSearch,
+      run: () => showDialog('ask-folder'),
+    },
+    {
+      id: 'team.rename',
+      label: 'Rename the team…',
+      group: 'Team',
+      Icon: Pencil,
+      disabled: !file,
+      run: () => setDialog('rename'),
+    },
+    {
+      id: 'team.remove',
+      label: 'Remove the team…',
+      group: 'Team',
+      Icon: Trash,
+      words: 'delete',
+      disabled: !path,
+      run: () => setDialog('remove'),
+    },
+    {
+      id: 'import.run',
+      label: 'Import a run…',
+      group: 'Import',
+      Icon: Activity,
+      words: 'trace',
+      run: () => tracePicker.current?.click(),
+    },
+  ]);
 
   return (
     <>
@@ -104,6 +151,12 @@ export function TeamSwitcher(): ReactElement {
         <TeamItems openPath={path} />
         <MenuLine />
         <MenuItem icon={<Plus />} label="New team" onSelect={() => void attempt(createTeam())} />
+        <MenuItem icon={<LayoutTemplate />} label="Templates…" onSelect={() => showStart('templates')} />
+        <MenuItem
+          icon={<WandSparkles />}
+          label="Describe your team…"
+          onSelect={() => showStart('describe')}
+        />
         <MenuItem icon={<FolderOpen />} label="Open a team file…" onSelect={() => picker.current?.click()} />
         <MenuItem icon={<Activity />} label="Import a run…" onSelect={() => tracePicker.current?.click()} />
         <MenuItem
