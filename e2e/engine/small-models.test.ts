@@ -85,6 +85,19 @@ test('after a relay finds nothing, the schema offers the other relays and no ans
   expect(offered).toEqual([all, ['drinks'], all, undefined]);
 });
 
+test('a relay that found nothing is not asked the same again', async () => {
+  const team = await bench(
+    { agents: ['pm', { id: 'food', skills: ['price'], relay: true }], edges: ['pm>food'], ...SMALL },
+    ({ agent, task, body }) => {
+      if (agent !== 'pm') return [call('price', { item: task })];
+      return body.format ? [ask('food', 'gin')] : 'We have no gin.';
+    },
+    { files },
+  );
+  expect((await team.run()).answer).toBe('We have no gin.');
+  expect(team.callsOf('food')).toHaveLength(1);
+});
+
 test('a handoff does not get round a required teammate', async () => {
   const edges = [{ from: 'pm', to: 'checker', required: true }, 'pm>other:handoff'];
   const handoff = [call('handoff', { target_agent_id: 'other' })];

@@ -1,14 +1,14 @@
 import type { ToolCall } from '../protocol/model';
 import type { StepOutcome } from '../protocol/step';
-import { succeeded } from './results';
+import { foundNothing, succeeded } from './results';
 import { ASK } from './team-tools';
 import type { Toolbox } from './toolbox';
 
 const keyOf = (call: ToolCall): string => JSON.stringify(call);
 
 /**
- * A small model that has what it needs often says its calls again, in place of `answer`. A call that succeeded is
- * not made again until other work has been done: the same review after a new fix is no repeat.
+ * A small model that has what it needs often says its calls again, in place of `answer`. A call that succeeded or
+ * found nothing is not made again until other work has been done: the same review after a new fix is no repeat.
  */
 export class Repeats {
   private readonly made = new Set<string>();
@@ -31,6 +31,8 @@ export class Repeats {
       this.made.add(keyOf(call));
       if (this.settles(call, calls.length)) this.settled.add(keyOf(call));
     }
+    for (const [at, call] of calls.entries())
+      if (outcomes[at] && foundNothing(outcomes[at])) this.settled.add(keyOf(call));
   }
 
   /** A skill that ran beside others may have seen their work half done, and other tools watch what changes. */

@@ -13,6 +13,11 @@ export function succeeded(outcome: StepOutcome): boolean {
   return outcome.kind === 'result' && !(isRecord(outcome.result) && outcome.result.success === false);
 }
 
+/** A teammate that failed because its skill did, as a relay does when it has no such record. */
+export function foundNothing(outcome: StepOutcome): boolean {
+  return outcome.kind === 'result' && isRecord(outcome.result) && outcome.result.error === 'skill_failed';
+}
+
 /** For small models: a teammate's answer without its envelope, unless that holds something to act on. */
 export function bareResultText(outcome: StepOutcome): string {
   const result = outcome.kind === 'result' && isRecord(outcome.result) ? outcome.result : {};
