@@ -66,7 +66,7 @@ test('a team is drawn, run, stopped, exported, and found again after a restart',
     await node(page, 'pm').click();
     await button(page, 'Make lead').click();
     await expect(node(page, 'pm').locator('.node-lead')).toBeVisible();
-    await expect(node(page, 'coder')).toContainText('No edge leads from the lead');
+    await expect(node(page, 'coder')).toContainText('Nobody can ask it');
     for (const id of ['researcher', 'coder', 'writer']) await wire(page, 'pm', id);
     await expect(node(page, 'coder')).not.toContainText('No edge');
   });
@@ -180,7 +180,7 @@ test('the starter team works at one click, and chats stay apart', async ({ bench
   await button(page, 'New chat').click();
   await send(page, 'Hello');
   await expect(answer(page)).toHaveText('A fresh start.');
-  await button(page, 'Chats').click();
+  await page.getByRole('button', { name: /^Chats: / }).click();
   await page.getByRole('menuitem', { name: /Research what/ }).click();
   await expect(answer(page)).toHaveText('About LangChain.');
 });

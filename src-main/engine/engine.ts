@@ -22,6 +22,7 @@ import { storageCommands } from './commands/storage';
 import { subteamCommands } from './commands/subteams';
 import { teamCommands } from './commands/teams';
 import { traceFileCommands } from './commands/trace-files';
+import { uploadCommands } from './commands/uploads';
 import { waitCommands } from './commands/waits';
 import { Downloads } from './downloads';
 import { traceCommands } from './commands/traces';
@@ -73,6 +74,7 @@ const HANDLERS: Handlers<OwnCommand> = {
   ...starterCommands,
   ...doctorCommands,
   ...traceFileCommands,
+  ...uploadCommands,
   ...waitCommands,
 };
 

@@ -16,7 +16,7 @@ import { type LogLine, type RegistryEntry, SearchQuery, type SearchResult } from
 import type { Shell } from './shell';
 import type { SkillCatalog } from './skill';
 import { type Deletion, type RepairReport, RunChoice, type StorageInfo } from './storage';
-import { ModelSettings, Team, isSecretReference } from './team';
+import { Agent, ModelSettings, Team, isSecretReference } from './team';
 import type { TeamIssue } from './team-check';
 import { TRACE_FORMATS } from './trace-format';
 import {
@@ -45,6 +45,8 @@ export const Settings = z.object({
   last_chat: z.string().nullable(),
   /** The window's breakpoints, by team file. Only a run that is given them stops at them. */
   breakpoints: z.record(z.string(), Breakpoints).optional(),
+  /** The user's library of agents. */
+  own_agents: z.array(Agent).max(MAX.agents, `The library may have at most ${MAX.agents} agents.`).optional(),
 });
 export type Settings = z.infer<typeof Settings>;
 
@@ -174,6 +176,12 @@ export const COMMANDS = {
 
   /** Newest first. */
   'chat.list': command({ team_path })<ChatSummary[]>(),
+  /** Copies a file into the workspace's `attachments` folder. `text` is given for a short text. */
+  'chat.attach': command({
+    team_path,
+    name: z.string().min(1).max(255),
+    source: z.union([z.object({ path }), z.object({ base64: z.string() })]),
+  })<{ path: string; text?: string }>(),
   /** Newest first. */
   'run.list': command({ chat_id: z.string().optional(), limit: z.int().positive().optional() })<
     RunSummary[]

@@ -16,6 +16,10 @@ export const MAX = {
   jsonDepth: 64,
   skillFileBytes: 1 * MIB,
   attachmentBytes: 32 * MIB,
+  /** Files with one message; one that travels inside a command; one whose text is quoted in the message. */
+  uploads: 20,
+  uploadBytes: 5 * MIB,
+  quotedFileBytes: 8000,
   callsPerReply: 32,
   noteChars: 20_000,
   notes: 200,

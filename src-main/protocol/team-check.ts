@@ -10,6 +10,10 @@ export interface TeamIssue {
   /** Where it is in the team document, such as `['edges', 2, 'to']`. */
   path: (string | number)[];
   agent_id?: string;
+  /** Set where the window can offer a mend. */
+  code?: 'unreachable' | 'no_voters' | 'cycle';
+  /** The agents on a cycle, with the first again at the end. */
+  cycle?: string[];
   /** Set where the team was read from a file. */
   line?: number;
 }
@@ -91,6 +95,8 @@ function* checkPipelines({ edges }: Team): Iterable<TeamIssue> {
       message: `The "next" edges form a cycle: ${cycle.join(' → ')}. To send work back, use a "review" edge.`,
       path: ['edges', edges.findIndex(({ from, to }) => from === cycle[0] && to === cycle[1])],
       agent_id: cycle[0],
+      code: 'cycle',
+      cycle,
     };
     return;
   }
@@ -104,12 +110,20 @@ function* checkReach({ agents, edges, lead }: Team): Iterable<TeamIssue> {
   for (const [index, agent] of agents.entries()) {
     const at = { severity: 'warning' as const, path: ['agents', index], agent_id: agent.id };
     if (!everyoneReached && !reached.has(agent.id)) {
-      yield { ...at, message: `No edge leads from the lead to ${nameOf(agent)}, so no teammate can ask it.` };
+      yield {
+        ...at,
+        code: 'unreachable',
+        message: `No edge leads from the lead to ${nameOf(agent)}, so no teammate can ask it.`,
+      };
     }
     const mayAsk =
       agent.reach === 'registry' || edges.some(({ from, kind }) => from === agent.id && kind === 'delegate');
     if (hasAbility(agent, 'vote') && !mayAsk) {
-      yield { ...at, message: `${nameOf(agent)} may call votes, but has no delegate edge to any voter.` };
+      yield {
+        ...at,
+        code: 'no_voters',
+        message: `${nameOf(agent)} may call votes, but has no delegate edge to any voter.`,
+      };
     }
   }
 }

@@ -1,5 +1,5 @@
 import { Graph, layout } from '@dagrejs/dagre';
-import type { Agent, Team } from '@protocol/team';
+import type { Agent, StickyNote, Team } from '@protocol/team';
 
 export interface Point {
   x: number;
@@ -15,6 +15,28 @@ export type PlacedAgent = Agent & { position: Point };
 export const AGENT_SIZE: Size = { width: 216, height: 108 };
 export const COLUMN_GAP = 132;
 const ROW_GAP = 24;
+/** An agent's size and the gaps are multiples of it. */
+export const GRID = 12;
+
+export const snapped = ({ x, y }: Point): Point => ({
+  x: Math.round(x / GRID) * GRID,
+  y: Math.round(y / GRID) * GRID,
+});
+
+export function around(boxes: Box[]): Box {
+  const x = Math.min(...boxes.map((box) => box.x));
+  const y = Math.min(...boxes.map((box) => box.y));
+  const right = Math.max(...boxes.map((box) => box.x + box.width));
+  const bottom = Math.max(...boxes.map((box) => box.y + box.height));
+  return { x, y, width: right - x, height: bottom - y };
+}
+
+/** A note grows with its text, at about 28 characters and 17 pixels a line. */
+export function boxOfNote({ text, position }: StickyNote): Box {
+  const lines = text.split('\n').reduce((sum, line) => sum + Math.max(1, Math.ceil(line.length / 28)), 0);
+  const height = Math.ceil((Math.min(Math.max(lines, 2), 60) * 17 + 22) / GRID) * GRID;
+  return { ...position, width: AGENT_SIZE.width, height };
+}
 
 function overlaps(a: Box, b: Box): boolean {
   const margin = ROW_GAP / 2;
@@ -41,7 +63,7 @@ export const boxOf = ({ position }: PlacedAgent): Box => ({ ...position, ...AGEN
 
 const isPlaced = (agent: Agent): agent is PlacedAgent => agent.position !== undefined;
 
-type Wiring = Pick<Team, 'agents' | 'edges'>;
+export type Wiring = Pick<Team, 'agents' | 'edges'>;
 
 function layOut({ agents, edges }: Wiring): Point[] {
   // Dagre keeps its nodes in plain objects, where an id such as "constructor" would not be safe.

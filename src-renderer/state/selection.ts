@@ -2,8 +2,17 @@ import type { RunEvent } from '@protocol/events';
 import { create } from 'zustand';
 import { useView } from './view';
 
+export interface Nodes {
+  agents: string[];
+  /** Places in the team's list of sticky notes. */
+  notes: number[];
+}
+
 /** An edge has no id, so it is named by its place in the team's list. */
-export type Selected = { type: 'agent'; id: string } | { type: 'edge'; index: number };
+export type Selected =
+  | { type: 'agent'; id: string }
+  | { type: 'edge'; index: number }
+  | ({ type: 'nodes' } & Nodes);
 export type SidebarTab = 'palette' | 'skills' | 'inspector' | 'team';
 export type TraceTab = 'timeline' | 'notes' | 'registry' | 'checks';
 
@@ -50,10 +59,22 @@ export const useSelection = create<Selection>(() => ({
 
 /** The inspector opens with a selection, and gives way to the palette when that ends. */
 export function select(selected: Selected | null): void {
+  const inspected = selected && (selected.type !== 'nodes' || selected.agents.length > 0);
   useSelection.setState(({ sidebarTab }) => ({
     selected,
-    sidebarTab: selected ? 'inspector' : sidebarTab === 'inspector' ? 'palette' : sidebarTab,
+    sidebarTab: inspected ? 'inspector' : sidebarTab === 'inspector' ? 'palette' : sidebarTab,
   }));
+}
+
+export function nodesIn(selected: Selected | null): Nodes {
+  if (selected?.type === 'nodes') return selected;
+  return { agents: selected?.type === 'agent' ? [selected.id] : [], notes: [] };
+}
+
+export function selectNodes({ agents, notes }: Nodes): void {
+  const [id] = agents;
+  if (agents.length > 1 || notes.length > 0) select({ type: 'nodes', agents, notes });
+  else select(id === undefined ? null : { type: 'agent', id });
 }
 
 /** Null follows the chat's newest run. What was picked or replayed in another run is let go. */

@@ -1,22 +1,36 @@
 // Gestures that the canvas, the palette and the inspector share.
-import { nameOf } from '@protocol/team';
+import { MAX } from '@protocol/limits';
+import { type EdgeKind, type Team, nameOf } from '@protocol/team';
+import { counted } from '../ui/format';
 import { setDraft } from './chat';
-import type { Point } from './layout';
+import { removeNodes } from './fragments';
+import { type Point, snapped } from './layout';
+import { ownKey } from './own-agents';
 import { BLANK_AGENT, PRESETS, STARTER } from './presets';
-import { type Selected, select } from './selection';
+import { type Selected, nodesIn, select } from './selection';
+import { useSettings } from './settings';
 import { editTeam, teamPath, useTeam } from './team';
-import { addAgent, connect, removeAgent, removeEdge, restoreRemoved } from './team-edits';
+import { addAgent, changeEdge, connect, removeEdge, restoreRemoved } from './team-edits';
 import { NEW_TEAM_NAME } from './teams';
 import { toast } from './toasts';
+import { useView } from './view';
 
 /** The data type under which a preset's id is dragged. */
 export const PRESET_DRAG = 'application/x-muster-preset';
 
-export function addPreset(presetId: string, position?: Point): void {
-  const preset = PRESETS.find(({ id }) => id === presetId);
+/** `key` is a preset's id, or names one of the user's own agents. `askedBy` gets an edge to the new agent. */
+export function addPreset(key: string, position?: Point, askedBy?: string): void {
+  const preset =
+    PRESETS.find(({ id }) => id === key) ??
+    useSettings.getState().own_agents?.find((one) => ownKey(one) === key);
   if (!preset) return;
-  editTeam((team) => addAgent(team, preset, position));
+  if (useTeam.getState().team.agents.length >= MAX.agents)
+    return toast({ text: `A team may have at most ${MAX.agents} agents.` });
+  editTeam((team) =>
+    addAgent(team, preset, position && useView.getState().snap ? snapped(position) : position),
+  );
   const added = useTeam.getState().team.agents.at(-1);
+  if (added && askedBy) addEdge(askedBy, added.id);
   if (added && preset === BLANK_AGENT) select({ type: 'agent', id: added.id });
 }
 
@@ -33,16 +47,37 @@ export function addEdge(from: string, to: string): void {
   if (edges.at(-1)?.kind !== 'delegate') select({ type: 'edge', index: edges.length - 1 });
 }
 
+/** The options of the old kind go with it. */
+export function changeEdgeKind(index: number, kind: EdgeKind): void {
+  const change = { required: undefined, share_context: undefined, max_revisions: undefined, kind };
+  editTeam((team) => changeEdge(team, index, change));
+}
+
+function describe(selected: Selected, team: Team): string {
+  if (selected.type === 'edge') return 'the edge';
+  if (selected.type === 'agent') return nameOf(team.agents.find(({ id }) => id === selected.id) ?? selected);
+  const { agents, notes } = selected;
+  return [
+    agents.length > 0 && counted(agents.length, 'agent'),
+    notes.length > 0 && counted(notes.length, 'note'),
+  ]
+    .filter(Boolean)
+    .join(' and ');
+}
+
 export function deleteSelected(selected: Selected): void {
   const path = teamPath();
   const before = useTeam.getState().team;
-  const agent = selected.type === 'agent' && before.agents.find(({ id }) => id === selected.id);
   const after =
-    selected.type === 'agent' ? removeAgent(before, selected.id) : removeEdge(before, selected.index);
+    selected.type === 'edge' ? removeEdge(before, selected.index) : removeNodes(before, nodesIn(selected));
+  const heir = after.lead !== before.lead && after.agents.find(({ id }) => id === after.lead);
   select(null);
   editTeam(() => after);
   const undo = (): void => {
     if (teamPath() === path) editTeam((team) => restoreRemoved(team, before, after));
   };
-  toast({ text: `Deleted ${agent ? nameOf(agent) : 'the edge'}.`, action: { label: 'Undo', run: undo } });
+  toast({
+    text: `Deleted ${describe(selected, before)}.${heir ? ` ${nameOf(heir)} now leads.` : ''}`,
+    action: { label: 'Undo', run: undo },
+  });
 }

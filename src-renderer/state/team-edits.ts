@@ -1,6 +1,6 @@
 // Pure changes to a team. None leaves it in a state that its file would refuse.
 import { type Agent, EDGE_KINDS, type Edge, type EdgeKind, type Team, nameOf } from '@protocol/team';
-import { AGENT_SIZE, COLUMN_GAP, type Point, boxOf, freePlace, placeAgents } from './layout';
+import { AGENT_SIZE, COLUMN_GAP, type Point, boxOf, boxOfNote, freePlace, placeAgents } from './layout';
 
 /** `undefined` takes a key out, so that the file holds only what the user set. */
 export function patched<Value extends object>(value: Value, change: Partial<Value>): Value {
@@ -18,27 +18,34 @@ const pinned = (team: Team): Team => ({ ...team, agents: placeAgents(team) });
 const hasAgent = (team: Team, id: string): boolean =>
   team.agents.some((agent) => agent.id.toLowerCase() === id.toLowerCase());
 
+/** The agent, with a number after its id and name if one of `others` has that id. */
+export function withFreeId<One extends Agent>(agent: One, others: Agent[]): One {
+  const taken = new Set(others.map(({ id }) => id.toLowerCase()));
+  if (!taken.has(agent.id.toLowerCase())) return agent;
+  const stem = agent.id.replace(/\d+$/, '').slice(0, 96);
+  let count = 2;
+  while (taken.has(`${stem}${count}`.toLowerCase())) count++;
+  const name = stem === agent.id ? nameOf(agent) : nameOf(agent).replace(/ ?\d+$/, '');
+  return { ...agent, id: `${stem}${count}`, name: `${name} ${count}`.trim() };
+}
+
 /** Adds the agent last, under an id and name of its own. With no position, it goes to the right of the lead. */
 export function addAgent(team: Team, preset: Agent, position?: Point): Team {
   const agents = placeAgents(team);
-  let { id, name } = preset;
-  for (let count = 2; hasAgent(team, id); count++) {
-    id = `${preset.id}${count}`;
-    name = `${nameOf(preset)} ${count}`;
-  }
   const lead = agents.find((agent) => agent.id === team.lead)?.position;
   const beside = lead ? { x: lead.x + AGENT_SIZE.width + COLUMN_GAP, y: lead.y } : { x: 0, y: 0 };
-  const { x, y } = position ?? freePlace({ ...beside, ...AGENT_SIZE }, agents.map(boxOf));
-  const agent = patched(preset, { id, name, position: { x: Math.round(x), y: Math.round(y) } });
-  return { ...team, lead: team.lead || id, agents: [...agents, agent] };
+  const { x, y } =
+    position ??
+    freePlace({ ...beside, ...AGENT_SIZE }, [
+      ...agents.map(boxOf),
+      ...(team.sticky_notes ?? []).map(boxOfNote),
+    ]);
+  const agent = patched(withFreeId(preset, agents), { position: { x: Math.round(x), y: Math.round(y) } });
+  return { ...team, lead: team.lead || agent.id, agents: [...agents, agent] };
 }
 
 export function changeAgent(team: Team, id: string, change: Partial<Agent>): Team {
   return { ...team, agents: team.agents.map((agent) => (agent.id === id ? patched(agent, change) : agent)) };
-}
-
-export function moveAgent(team: Team, id: string, { x, y }: Point): Team {
-  return changeAgent(pinned(team), id, { position: { x: Math.round(x), y: Math.round(y) } });
 }
 
 export function removeAgent(team: Team, id: string): Team {
@@ -82,5 +89,10 @@ export function restoreRemoved(team: Team, before: Team, after: Team): Team {
   );
   const leadIsBack = back.some(({ id }) => id === before.lead);
   const lead = leadIsBack ? before.lead : team.lead || (agents[0]?.id ?? '');
-  return { ...team, agents, edges: [...team.edges, ...edges], lead };
+  const notes = team.sticky_notes ?? [];
+  const notesBack = before.sticky_notes?.filter(
+    (note) => !after.sticky_notes?.includes(note) && !notes.includes(note),
+  );
+  const sticky_notes = unlessEmpty([...notes, ...(notesBack ?? [])]);
+  return patched(team, { agents, edges: [...team.edges, ...edges], lead, sticky_notes });
 }

@@ -76,6 +76,13 @@ export async function teamMenu(page: Page, item: string | RegExp) {
   await page.getByRole('menuitem', { name: item }).click();
 }
 
+/** Runs the best match in the command palette. */
+export async function command(page: Page, words: string) {
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.getByRole('combobox', { name: 'Search the commands' }).fill(words);
+  await page.keyboard.press('Enter');
+}
+
 export async function openFile(page: Page, path: string) {
   await expect(field(page, 'Save state')).toBeVisible();
   const chooser = page.waitForEvent('filechooser');

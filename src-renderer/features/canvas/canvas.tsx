@@ -1,51 +1,42 @@
 import {
   Background,
-  type EdgeChangeset,
-  type NodeChangeset,
   Panel,
   ReactFlow,
   ReactFlowProvider,
+  SelectionMode,
   ViewportPortal,
   useReactFlow,
+  useViewportStore,
 } from '@xyflow/react';
 import '@xyflow/react/dist/base.css';
 import { BookOpen, LayoutTemplate, Sparkles, WandSparkles, Workflow } from 'lucide-react';
-import { type DragEvent, type KeyboardEvent, type ReactElement, useState } from 'react';
-import { AGENT_SIZE, type Point } from '../../state/layout';
-import { type Selected, select, useSelection } from '../../state/selection';
+import { type DragEvent, type ReactElement, useState } from 'react';
+import type { Moves } from '../../state/fragments';
+import { AGENT_SIZE, GRID } from '../../state/layout';
 import { showStart } from '../../state/start';
 import { openAskTeam } from '../../state/starter';
-import { editTeam, useTeam } from '../../state/team';
-import { PRESET_DRAG, addEdge, addPreset, addStarterTeam, deleteSelected } from '../../state/team-actions';
-import { freeKinds, moveAgent } from '../../state/team-edits';
+import { useTeam } from '../../state/team';
+import { PRESET_DRAG, addPreset, addStarterTeam } from '../../state/team-actions';
 import { attempt } from '../../state/toasts';
+import { useView } from '../../state/view';
 import { Button } from '../../ui/button';
 import { Empty } from '../../ui/states';
 import './canvas.css';
+import { CanvasCommands } from './commands';
+import { useGestures } from './gestures';
 import { HeldTraffic } from './held-traffic';
 import { EDGE_TYPES, type FlowEdge, PassingLine } from './lines';
+import { CanvasMenu } from './menus';
 import { type FlowNode, NODE_TYPES } from './nodes';
 import { ReplayNote } from './replay-note';
 import { Traffic } from './traffic';
 import { useScene } from './use-scene';
 import { MIN_ZOOM, ViewControls } from './view-controls';
 
-/** React Flow reports the old selection's end and the new one's start in either order. */
-function applySelection(one: Selected, isSelected: boolean): void {
-  if (isSelected) select(one);
-  else if (JSON.stringify(useSelection.getState().selected) === JSON.stringify(one)) select(null);
-}
-
-function onEdgesChange(changes: EdgeChangeset<FlowEdge>): void {
-  for (const { id, selected } of changes.getByType('select'))
-    applySelection({ type: 'edge', index: Number(id) }, selected);
-}
-
-/** React Flow's own delete key works anywhere in the window, which makes it too easy to hit. */
-function onKeyDown({ key }: KeyboardEvent): void {
-  const { selected, replay } = useSelection.getState();
-  if (selected && !replay && (key === 'Delete' || key === 'Backspace')) deleteSelected(selected);
-}
+const SNAP_GRID: [number, number] = [GRID, GRID];
+/** A team of this many agents is drawn without details below this zoom. */
+const FAR = { agents: 40, zoom: 0.35 };
+const ADDING_KEYS = ['Shift', 'Control', 'Meta'];
 
 function onDragOver(event: DragEvent): void {
   if (event.dataTransfer.types.includes(PRESET_DRAG)) event.preventDefault();
@@ -53,20 +44,15 @@ function onDragOver(event: DragEvent): void {
 
 function Flow(): ReactElement {
   const flow = useReactFlow();
-  const [dragged, setDragged] = useState<{ id: string; position: Point }>();
+  const [dragged, setDragged] = useState<Moves>();
+  const gestures = useGestures(setDragged);
+  const snap = useView((view) => view.snap);
   const scene = useScene(dragged);
   const { runId, nodes, edges, boxes, lines, passing, replay } = scene;
   const editedCount = useTeam(({ team }) => team.agents.length);
   const agentCount = replay?.team.agents.length ?? editedCount;
-
-  function onNodesChange(changes: NodeChangeset<FlowNode>): void {
-    for (const { id, selected } of changes.getByType('select'))
-      applySelection({ type: 'agent', id }, selected);
-    for (const { id, position, dragging } of changes.getByType('position')) {
-      setDragged(position && dragging ? { id, position } : undefined);
-      if (position && !dragging) editTeam((team) => moveAgent(team, id, position));
-    }
-  }
+  const isFar = useViewportStore(({ transform }) => agentCount >= FAR.agents && transform[2] < FAR.zoom);
+  const isEmpty = agentCount === 0 && scene.noteBoxes.length === 0;
 
   function onDrop(event: DragEvent): void {
     if (!event.dataTransfer.types.includes(PRESET_DRAG)) return;
@@ -79,77 +65,79 @@ function Flow(): ReactElement {
   }
 
   return (
-    <ReactFlow<FlowNode, FlowEdge>
-      aria-label="Canvas"
-      className="canvas"
-      data-replay={replay !== undefined}
-      nodesDraggable={!replay}
-      nodesConnectable={!replay}
-      elementsSelectable={!replay}
-      tabIndex={-1}
-      nodes={nodes}
-      edges={edges}
-      nodeTypes={NODE_TYPES}
-      edgeTypes={EDGE_TYPES}
-      onNodesChange={onNodesChange}
-      onEdgesChange={onEdgesChange}
-      onConnect={({ source, target }) => addEdge(source, target)}
-      isValidConnection={({ source, target }) =>
-        freeKinds(useTeam.getState().team, source, target).length > 0
-      }
-      onKeyDown={onKeyDown}
-      onDragOver={replay ? undefined : onDragOver}
-      onDrop={onDrop}
-      deleteKeyCode={null}
-      selectionKeyCode={null}
-      multiSelectionKeyCode={null}
-      selectNodesOnDrag={false}
-      elevateEdgesOnSelect={false}
-      elevateNodesOnSelect={false}
-      zoomOnDoubleClick={false}
-      minZoom={MIN_ZOOM}
-      maxZoom={1.6}
-    >
-      <Background gap={20} size={1.2} />
-      <ViewportPortal>
-        {[...passing].map(([key, line]) => (
-          <PassingLine key={key} {...line} bare={line.via === 'user' || line.via === 'helper'} />
-        ))}
-        <HeldTraffic runId={runId} lines={lines} boxes={boxes} />
-        <Traffic runId={runId} lines={lines} boxes={boxes} />
-      </ViewportPortal>
-      {agentCount > 0 && <ViewControls scene={scene} />}
-      {replay && <ReplayNote replay={replay} />}
-      {!replay && agentCount > 1 && edges.length === 0 && (
-        <Panel position="bottom-center" className="canvas-hint">
-          Drag an agent's dot to a teammate to wire them.
-        </Panel>
-      )}
-      {agentCount === 0 && (
-        <div className="canvas-empty">
-          <Empty
-            Icon={Workflow}
-            title="Build your team"
-            text="Drag agents here from the palette, and wire who may ask whom. Or begin with a manager, a researcher, a coder and a writer."
-          >
-            <Button look="primary" Icon={Sparkles} onClick={addStarterTeam}>
-              Use the starter team
-            </Button>
-            <div className="row">
-              <Button Icon={LayoutTemplate} onClick={() => showStart('templates')}>
-                Templates…
+    <>
+      <ReactFlow<FlowNode, FlowEdge>
+        aria-label="Canvas"
+        className="canvas"
+        data-far={isFar}
+        defaultViewport={{ x: 0, y: 0, zoom: agentCount >= FAR.agents ? MIN_ZOOM : 1 }}
+        data-replay={replay !== undefined}
+        nodesDraggable={!replay}
+        nodesConnectable={!replay}
+        elementsSelectable={!replay}
+        tabIndex={-1}
+        nodes={nodes}
+        edges={edges}
+        nodeTypes={NODE_TYPES}
+        edgeTypes={EDGE_TYPES}
+        {...gestures}
+        onDragOver={replay ? undefined : onDragOver}
+        onDrop={onDrop}
+        // React Flow's own delete key works anywhere in the window, which makes it too easy to hit.
+        deleteKeyCode={null}
+        multiSelectionKeyCode={ADDING_KEYS}
+        selectionMode={SelectionMode.Partial}
+        snapToGrid={snap}
+        snapGrid={SNAP_GRID}
+        selectNodesOnDrag={false}
+        elevateEdgesOnSelect={false}
+        elevateNodesOnSelect={false}
+        zoomOnDoubleClick={false}
+        minZoom={MIN_ZOOM}
+        maxZoom={1.6}
+      >
+        <Background gap={GRID * 2} size={1.2} />
+        <ViewportPortal>
+          {[...passing].map(([key, line]) => (
+            <PassingLine key={key} {...line} bare={line.via === 'user' || line.via === 'helper'} />
+          ))}
+          <HeldTraffic runId={runId} lines={lines} boxes={boxes} />
+          <Traffic runId={runId} lines={lines} boxes={boxes} />
+        </ViewportPortal>
+        {!isEmpty && <ViewControls scene={scene} />}
+        {replay && <ReplayNote replay={replay} />}
+        {!replay && agentCount > 1 && edges.length === 0 && (
+          <Panel position="bottom-center" className="canvas-hint">
+            Drag an agent's dot to a teammate to wire them.
+          </Panel>
+        )}
+        {isEmpty && (
+          <div className="canvas-empty">
+            <Empty
+              Icon={Workflow}
+              title="Build your team"
+              text="Drag agents here from the palette, and wire who may ask whom. Or begin with a manager, a researcher, a coder and a writer."
+            >
+              <Button look="primary" Icon={Sparkles} onClick={addStarterTeam}>
+                Use the starter team
               </Button>
-              <Button Icon={WandSparkles} onClick={() => showStart('describe')}>
-                Describe your team…
+              <div className="row">
+                <Button Icon={LayoutTemplate} onClick={() => showStart('templates')}>
+                  Templates…
+                </Button>
+                <Button Icon={WandSparkles} onClick={() => showStart('describe')}>
+                  Describe your team…
+                </Button>
+              </div>
+              <Button Icon={BookOpen} onClick={() => void attempt(openAskTeam())}>
+                No model yet? Ask the docs
               </Button>
-            </div>
-            <Button Icon={BookOpen} onClick={() => void attempt(openAskTeam())}>
-              No model yet? Ask the docs
-            </Button>
-          </Empty>
-        </div>
-      )}
-    </ReactFlow>
+            </Empty>
+          </div>
+        )}
+      </ReactFlow>
+      <CanvasMenu problems={scene.problems} />
+    </>
   );
 }
 
@@ -157,6 +145,7 @@ export function Canvas(): ReactElement {
   return (
     <ReactFlowProvider>
       <Flow />
+      <CanvasCommands />
     </ReactFlowProvider>
   );
 }

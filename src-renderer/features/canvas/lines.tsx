@@ -1,7 +1,7 @@
 import type { Via } from '@protocol/events';
 import { DEFAULT_REVISIONS, type Edge } from '@protocol/team';
 import { BaseEdge, type Edge as BaseFlowEdge, EdgeLabelRenderer, type EdgeProps } from '@xyflow/react';
-import type { ReactElement, ReactNode } from 'react';
+import { type ReactElement, type ReactNode, memo } from 'react';
 import { onEdge } from '../../state/breakpoints';
 import { select } from '../../state/selection';
 import { PATTERNS } from '../../ui/patterns';
@@ -10,6 +10,7 @@ import { BreakpointDot } from './breakpoints';
 import './lines.css';
 import { type Curve, pathOf, pointAt } from './route';
 import type { Line } from './scene';
+import { below, openMenu } from './store';
 
 /** `busy` is the pattern of a request that is open along the edge. */
 export type FlowEdge = BaseFlowEdge<{ edge: Edge; index: number; curve: Curve; busy?: Via }, 'line'>;
@@ -31,24 +32,29 @@ interface LabelProps {
   via: Via;
   detail?: string;
   state?: 'selected' | 'busy';
-  onClick?: () => void;
+  /** Its edge's place in the team's list, if it has an edge. */
+  index?: number;
   children?: ReactNode;
 }
 
 /** The edge itself takes the keyboard's focus, so its label is for the pointer alone. */
-function Label({ curve, via, detail, state, onClick, children }: LabelProps): ReactElement {
+function Label({ curve, via, detail, state, index, children }: LabelProps): ReactElement {
   const { x, y } = pointAt(curve, 0.5);
   const { Icon, label, tone } = PATTERNS[via];
   return (
-    <div className="line-marks" style={{ left: x, top: y }}>
+    <div className="line-marks" data-id={index} style={{ left: x, top: y }}>
       <button
         type="button"
         tabIndex={-1}
-        disabled={!onClick}
+        disabled={index === undefined}
         className="line-label nopan"
         data-state={state}
         style={toned(tone)}
-        onClick={onClick}
+        onClick={({ currentTarget }) => {
+          if (index === undefined) return;
+          select({ type: 'edge', index });
+          openMenu({ type: 'edge', index, at: below(currentTarget) });
+        }}
       >
         <Icon />
         {label}
@@ -63,6 +69,11 @@ function detailOf({ kind, required, max_revisions = DEFAULT_REVISIONS }: Edge): 
   if (kind === 'review') return ` ×${max_revisions}`;
   return kind === 'delegate' && required ? ' (must)' : undefined;
 }
+
+/** Apart from the line, which is drawn again with every move of either end. */
+const EdgeBreakpoint = memo(({ edge }: { edge: Edge }) => (
+  <BreakpointDot point={onEdge(edge)} name={`${edge.from} → ${edge.to}`} />
+));
 
 function EdgeLine({ data, selected }: EdgeProps<FlowEdge>): ReactElement | null {
   if (!data) return null;
@@ -80,9 +91,9 @@ function EdgeLine({ data, selected }: EdgeProps<FlowEdge>): ReactElement | null 
           via={via}
           detail={via === edge.kind ? detailOf(edge) : undefined}
           state={state}
-          onClick={() => select({ type: 'edge', index })}
+          index={index}
         >
-          <BreakpointDot point={onEdge(edge)} name={`${edge.from} → ${edge.to}`} />
+          <EdgeBreakpoint edge={edge} />
         </Label>
       </EdgeLabelRenderer>
     </g>

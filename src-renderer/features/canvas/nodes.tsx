@@ -2,19 +2,9 @@ import { isSuccess, textOf } from '@protocol/hiacp';
 import type { AgentStatus } from '@protocol/registry';
 import { type Agent, nameOf, skillsOf } from '@protocol/team';
 import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
-import {
-  Crown,
-  History,
-  Layers,
-  type LucideIcon,
-  Plus,
-  Radar,
-  Rss,
-  TriangleAlert,
-  Users,
-  Workflow,
-} from 'lucide-react';
-import type { ReactElement } from 'react';
+import { Crown, History, Layers, type LucideIcon, Plus, Radar, Rss, Users, Workflow } from 'lucide-react';
+import { type ReactElement, memo } from 'react';
+import { shallow } from 'zustand/shallow';
 import type { Activity } from '../../state/activity';
 import { useSelection } from '../../state/selection';
 import { useTaskStream } from '../../state/streams';
@@ -27,7 +17,10 @@ import { iconOfSkill } from '../../ui/skill';
 import { toned } from '../../ui/tone';
 import { BreakpointDot } from './breakpoints';
 import './nodes.css';
+import { ProblemBadge } from './problem-badge';
+import type { AgentProblem } from './problems';
 import type { Work } from './scene';
+import { type NoteNode, StickyNoteNode } from './sticky-note';
 import { useSkillDrop } from './use-skill-drop';
 
 type NodeData = {
@@ -40,9 +33,9 @@ type NodeData = {
   replayed?: boolean;
   lead?: boolean;
   process?: AgentStatus;
-  issues?: string[];
+  problems?: AgentProblem[];
 };
-export type FlowNode = Node<NodeData, keyof typeof NODE_TYPES>;
+export type FlowNode = Node<NodeData, 'agent' | 'helper' | 'user'> | NoteNode;
 
 const REPLAYED: Look = { label: 'Replay', Icon: History, tone: 'slate' };
 const TAIL_CHARS = 240;
@@ -107,7 +100,7 @@ function SkillMarks({ agent }: { agent: Agent }): ReactElement | null {
 }
 
 function AgentNode({ data }: NodeProps<Node<NodeData>>): ReactElement {
-  const { agent, work, lead, issues = [] } = data;
+  const { agent, work, lead, problems = [] } = data;
   const process = data.replayed ? REPLAYED : PROCESS_LOOKS[data.process ?? 'offline'];
   const replicas = agent.replicas ?? 1;
   const { tone } = useLook(agent);
@@ -136,11 +129,6 @@ function AgentNode({ data }: NodeProps<Node<NodeData>>): ReactElement {
             )}
           </div>
         </div>
-        {issues.length > 0 && (
-          <span className="node-issue">
-            <Mark Icon={TriangleAlert} text={issues.join('\n')} />
-          </span>
-        )}
       </header>
       <Words {...data} />
       <footer>
@@ -158,6 +146,7 @@ function AgentNode({ data }: NodeProps<Node<NodeData>>): ReactElement {
           <SkillMarks agent={agent} />
         </span>
       </footer>
+      <ProblemBadge problems={problems} />
       <BreakpointDot point={{ agent: agent.id }} name={nameOf(agent)} />
       <Handle type="target" position={Position.Left} className="node-target" isConnectableStart={false} />
       <Handle type="source" position={Position.Right} className="node-source" title="Drag to another agent" />
@@ -187,4 +176,10 @@ function UserNode({ data: { agent, picked } }: NodeProps<Node<NodeData>>): React
   );
 }
 
-export const NODE_TYPES = { agent: AgentNode, helper: HelperNode, user: UserNode };
+export const NODE_TYPES = {
+  // A node that only moves need not be drawn again.
+  agent: memo(AgentNode, ({ data: before }, { data: now }) => shallow(before, now)),
+  helper: HelperNode,
+  user: UserNode,
+  note: StickyNoteNode,
+};

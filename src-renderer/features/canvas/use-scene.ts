@@ -1,26 +1,32 @@
 import type { Via } from '@protocol/events';
 import { USER } from '@protocol/hiacp';
 import { nameOf } from '@protocol/team';
-import { checkTeam } from '@protocol/team-check';
 import { useMemo } from 'react';
 import { useShownRun } from '../../state/chat';
-import { type Box, type Point, boxOf, placeAgents } from '../../state/layout';
+import type { Moves } from '../../state/fragments';
+import { type Box, boxOf, boxOfNote, placeAgents } from '../../state/layout';
 import { pickedIn } from '../../state/picked';
 import { useRegistry } from '../../state/registry';
 import { type Replay, useReplay } from '../../state/replay';
 import { useRun } from '../../state/runs';
-import { useSelection } from '../../state/selection';
+import { nodesIn, useSelection } from '../../state/selection';
 import { useTeam } from '../../state/team';
 import type { FlowEdge } from './lines';
 import type { FlowNode } from './nodes';
+import { type AgentProblem, useProblems } from './problems';
 import { route } from './route';
 import { type Line, lineFor, pairKey, placeGuests, routeEdges, workOf } from './scene';
+import { noteId } from './store';
+import { useUnchanged } from './use-unchanged';
 
 export interface Scene {
   runId: string;
   nodes: FlowNode[];
   edges: FlowEdge[];
   boxes: Map<string, Box>;
+  noteBoxes: Box[];
+  /** By agent. */
+  problems: Map<string, AgentProblem[]>;
   /** The team's edges, in order. */
   lines: (Line | undefined)[];
   /** Open requests that follow no edge. */
@@ -34,8 +40,10 @@ function framed({ x, y, width, height }: Box): Pick<FlowNode, 'position' | 'widt
   return { position: { x, y }, width, height, measured: { width, height } };
 }
 
-/** `dragged` is the agent under the pointer, whose place the team learns only when it is dropped. */
-export function useScene(dragged: { id: string; position: Point } | undefined): Scene {
+const isAtWork = ({ data }: FlowNode): boolean => 'work' in data && data.work !== undefined;
+
+/** `dragged` are the nodes under the pointer, whose places the team learns only when they are dropped. */
+export function useScene(dragged: Moves | undefined): Scene {
   const replay = useReplay();
   const edited = useTeam((store) => store.team);
   const team = replay?.team ?? edited;
@@ -52,9 +60,13 @@ export function useScene(dragged: { id: string; position: Point } | undefined): 
   const running = status === 'running';
 
   const placed = useMemo(() => placeAgents(team), [team]);
-  const issues = useMemo(() => checkTeam(team), [team]);
+  const problems = useProblems();
   const agents = useMemo(
-    () => placed.map((agent) => (agent.id === dragged?.id ? { ...agent, ...dragged } : agent)),
+    () =>
+      placed.map((agent) => {
+        const position = dragged?.agents.get(agent.id);
+        return position ? { ...agent, position } : agent;
+      }),
     [placed, dragged],
   );
   const lines = useMemo(
@@ -81,7 +93,8 @@ export function useScene(dragged: { id: string; position: Point } | undefined): 
       passing.set(pairKey(from, to), { from, to, via, curve: route(start, end, [...boxes.values()]) });
   }
 
-  const agentNodes = agents.map((agent): FlowNode => {
+  const chosen = nodesIn(selected);
+  const agentNodes = agents.map((agent, at): FlowNode => {
     const { id } = agent;
     const entries = registry?.filter(({ agent_id }) => agent_id === id) ?? [];
     return {
@@ -89,16 +102,16 @@ export function useScene(dragged: { id: string; position: Point } | undefined): 
       type: 'agent',
       ...framed(boxOf(agent)),
       ariaLabel: nameOf(agent),
-      selected: selected?.type === 'agent' && selected.id === id,
+      selected: chosen.agents.includes(id),
       data: {
-        agent,
+        agent: placed[at] ?? agent,
         runId,
         work: work.get(id),
         picked: picked?.agents.includes(id),
         replayed: replay !== undefined,
         lead: id === team.lead,
         process: (entries.find(({ status }) => status === 'online') ?? entries[0])?.status,
-        issues: issues.filter(({ agent_id }) => agent_id === id).map(({ message }) => message),
+        problems: replay ? undefined : problems.get(id),
       },
     };
   });
@@ -110,6 +123,19 @@ export function useScene(dragged: { id: string; position: Point } | undefined): 
     selectable: false,
     focusable: false,
     data: { agent, runId, work: work.get(agent.id), picked: picked?.agents.includes(agent.id) },
+  }));
+
+  const notes = (team.sticky_notes ?? []).map((note, index) => ({
+    ...note,
+    position: dragged?.notes.get(index) ?? note.position,
+  }));
+  const noteNodes = notes.map((note, index): FlowNode => ({
+    id: noteId(index),
+    type: 'note',
+    ...framed(boxOfNote(note)),
+    ariaLabel: `Note ${index + 1}`,
+    selected: chosen.notes.includes(index),
+    data: { index, text: note.text },
   }));
 
   const names = new Map(agents.map((agent) => [agent.id, nameOf(agent)]));
@@ -127,5 +153,15 @@ export function useScene(dragged: { id: string; position: Point } | undefined): 
     };
   });
 
-  return { runId, nodes: [...agentNodes, ...guestNodes], edges, boxes, lines, passing, replay };
+  return {
+    runId,
+    nodes: useUnchanged([...noteNodes, ...agentNodes, ...guestNodes], isAtWork),
+    edges: useUnchanged(edges),
+    boxes,
+    noteBoxes: notes.map(boxOfNote),
+    problems,
+    lines,
+    passing,
+    replay,
+  };
 }

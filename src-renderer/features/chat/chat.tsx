@@ -18,6 +18,7 @@ import { DeleteChat } from './delete';
 import { ModelBanner } from './model-banner';
 import './skills.css';
 import { Turn } from './turn';
+import { useFileDrop } from './upload-controls';
 
 /** Each turn on show loads its whole run, so a long chat comes a page at a time. */
 const TURNS_PER_PAGE = 20;
@@ -105,12 +106,13 @@ export function Chat({ head, foot }: { head: ReactNode; foot: ReactNode }): Reac
   const chatId = useChat((store) => store.chatId);
   const loading = useChat((store) => store.loading);
   const title = useChat(({ runs }) => runs[0]?.prompt);
+  const fileDrop = useFileDrop();
   return (
-    <section className="pane" aria-label="Chat">
+    <section className="pane" aria-label="Chat" {...fileDrop}>
       <header className="pane-bar chat-bar">
         <Menu
           trigger={
-            <Button look="quiet" className="chat-title" aria-label="Chats">
+            <Button look="quiet" className="chat-title" aria-label={`Chats: ${oneLine(title ?? 'New chat')}`}>
               <span className="clip">{oneLine(title ?? 'New chat')}</span>
               <ChevronDown />
             </Button>

@@ -6,7 +6,8 @@ import { api } from '../../bridge/api';
 import { runningIn, send, talkTo, useChat } from '../../state/chat';
 import { FreeSpaceButton, isDiskFull } from '../../state/free-space';
 import { useRun } from '../../state/runs';
-import { useTeam } from '../../state/team';
+import { showDialog } from '../../state/selection';
+import { teamPath, useTeam } from '../../state/team';
 import { attempt } from '../../state/toasts';
 import { AgentTag, Avatar } from '../../ui/agent';
 import { Button } from '../../ui/button';
@@ -14,6 +15,8 @@ import { Menu, MenuItem, MenuNote } from '../../ui/menu';
 import { Callout } from '../../ui/states';
 import { ApprovalShortcut } from './approval';
 import { answerQuestion } from './respond';
+import { AttachButton, UploadList } from './upload-controls';
+import { addFiles, removeFiles, useUploads, withFiles } from './uploads';
 
 export function Composer(): ReactElement {
   const chat = useChat();
@@ -29,11 +32,15 @@ export function Composer(): ReactElement {
   // With two questions open, or another agent chosen to talk to, a message is not plainly an answer.
   const isAnswer = first && !second && [null, waiting?.to, first.request.sender_id].includes(chat.to);
   const asker = isAnswer ? state?.nameOf(first.request.sender_id) : undefined;
-  const canSend = receiver !== undefined && !sending && draft.trim() !== '';
+  const files = useUploads((store) => store.files);
+  const canSend = receiver !== undefined && !sending && (draft.trim() !== '' || files.length > 0);
 
   const box = useRef<HTMLTextAreaElement>(null);
   useEffect(() => {
-    if (focusCount > 0) box.current?.focus();
+    if (focusCount === 0) return;
+    box.current?.focus();
+    // Otherwise the next team's message box would take the focus too.
+    useChat.setState({ focusCount: 0 });
   }, [focusCount]);
 
   async function deliver(text: string, to: string): Promise<boolean> {
@@ -44,8 +51,27 @@ export function Composer(): ReactElement {
     return !failure;
   }
 
+  /** Nothing, if a file could not be copied or the user has gone to another chat meanwhile. */
+  async function attach(): Promise<string | undefined> {
+    const path = teamPath();
+    useChat.setState({ sending: true, problem: null });
+    try {
+      const text = await withFiles(draft.trim(), files);
+      return path === teamPath() && chat.chatId === useChat.getState().chatId ? text : undefined;
+    } catch (error) {
+      if (toProblem(error).code === 'team_untrusted') showDialog('trust');
+      else useChat.setState({ problem: toProblem(error) });
+      return undefined;
+    } finally {
+      useChat.setState({ sending: false });
+    }
+  }
+
   async function submit(): Promise<void> {
-    if (!canSend || !(await deliver(draft.trim(), receiver.id))) return;
+    if (!canSend) return;
+    const text = files.length > 0 ? await attach() : draft.trim();
+    if (!text || !(await deliver(text, receiver.id))) return;
+    removeFiles(files);
     // Whatever was typed while the message was on its way stays.
     useChat.setState((now) => ({
       draft: now.draft.startsWith(draft) ? now.draft.slice(draft.length) : now.draft,
@@ -62,6 +88,7 @@ export function Composer(): ReactElement {
     <>
       {problem && <Callout {...problem}>{isDiskFull(problem) && <FreeSpaceButton />}</Callout>}
       <div className="composer">
+        <UploadList />
         <textarea
           ref={box}
           aria-label="Message"
@@ -77,6 +104,11 @@ export function Composer(): ReactElement {
           value={draft}
           onChange={({ target }) => useChat.setState({ draft: target.value, problem: null })}
           onKeyDown={onKeyDown}
+          onPaste={({ clipboardData }) => {
+            // A spreadsheet copies its cells as a picture too, and there the text is meant.
+            if (clipboardData.files.length > 0 && !clipboardData.types.includes('text/plain'))
+              addFiles([...clipboardData.files]);
+          }}
         />
         <div className="row">
           {receiver && (
@@ -103,6 +135,7 @@ export function Composer(): ReactElement {
           )}
           <span className="faint clip grow">{asker && draft !== '' && `Answers ${asker}`}</span>
           {state?.openApprovals()[0] && <ApprovalShortcut />}
+          <AttachButton />
           {running && (
             <Button
               Icon={Square}

@@ -6,6 +6,7 @@ import { type ReactElement, useEffect, useState } from 'react';
 import { api } from '../../bridge/api';
 import { useChat } from '../../state/chat';
 import { DownloadState } from '../../state/model-download';
+import { useModelFaults } from '../../state/model-faults';
 import { download, useDownloads } from '../../state/models';
 import { showSettings, useSelection } from '../../state/selection';
 import { useSettings } from '../../state/settings';
@@ -70,8 +71,18 @@ export function ModelBanner(): ReactElement | null {
     };
   }, [team_path, models, lastEnd, asked]);
 
+  // A first model is the chat's to offer, and no fault of any agent.
+  const isCurrent = found.models === models;
+  useEffect(() => {
+    const { team } = useTeam.getState();
+    const faults = found.problems.filter(
+      (fault) => isCurrent && !firstProvider(fault, modelOf(fault, defaults, team)),
+    );
+    useModelFaults.setState({ faults });
+  }, [found, isCurrent, defaults]);
+
   const [problem] = found.problems;
-  if (!problem || found.models !== models) return null;
+  if (!problem || !isCurrent) return null;
   const model = modelOf(problem, defaults, file?.team);
   const first = firstProvider(problem, model);
   if (first) return <FirstModel key={asked} provider={first} onCheck={() => setAsked(asked + 1)} />;

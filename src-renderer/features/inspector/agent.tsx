@@ -1,15 +1,17 @@
 import { mergeModel } from '@protocol/model-layers';
 import { ABILITIES, Agent, type ModelSettings, type Team, hasAbility, nameOf } from '@protocol/team';
 import { checkTeam } from '@protocol/team-check';
-import { Crown, MessageCircle, Trash } from 'lucide-react';
+import { BookmarkPlus, Crown, MessageCircle, Trash } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { talkTo } from '../../state/chat';
 import { ModelField } from '../../state/model-field';
 import { shortName } from '../../state/models';
+import { saveOwnAgents } from '../../state/own-agents';
 import { useSettings } from '../../state/settings';
 import { editTeam } from '../../state/team';
 import { deleteSelected } from '../../state/team-actions';
 import { changeAgent, patched, unlessEmpty } from '../../state/team-edits';
+import { attempt } from '../../state/toasts';
 import { Avatar } from '../../ui/agent';
 import { Button, IconButton } from '../../ui/button';
 import { CheckField, NumberField, SelectField, TextField } from '../../ui/fields';
@@ -62,9 +64,21 @@ export function AgentInspector({ team, agent }: { team: Team; agent: Agent }): R
           .map(({ message, severity }) => (
             <Callout key={message} message={message} tone={severity === 'warning' ? 'amber' : 'red'} />
           ))}
-        <Button Icon={Crown} disabled={isLead} onClick={() => editTeam((now) => ({ ...now, lead: id }))}>
-          {isLead ? 'Leads the team' : 'Make lead'}
-        </Button>
+        <div className="row">
+          <Button
+            className="grow"
+            Icon={Crown}
+            disabled={isLead}
+            onClick={() => editTeam((now) => ({ ...now, lead: id }))}
+          >
+            {isLead ? 'Leads the team' : 'Make lead'}
+          </Button>
+          <IconButton
+            label="Save to your agents"
+            Icon={BookmarkPlus}
+            onClick={() => void attempt(saveOwnAgents([id]))}
+          />
+        </div>
         <TextField label="Name" value={agent.name} placeholder={id} onChange={(name) => change({ name })} />
         <TextField
           label="Description"

@@ -2,7 +2,7 @@ import { DEFAULT_REVISIONS, EDGE_KINDS, Edge, type EdgeKind, type Team, nameOf }
 import { Trash } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { editTeam } from '../../state/team';
-import { deleteSelected } from '../../state/team-actions';
+import { changeEdgeKind, deleteSelected } from '../../state/team-actions';
 import { changeEdge, freeKinds } from '../../state/team-edits';
 import { IconButton } from '../../ui/button';
 import { CheckField, NumberField } from '../../ui/fields';
@@ -16,8 +16,6 @@ const MEANINGS: Record<EdgeKind, (from: string, to: string) => string> = {
   review: (from, to) => `${to} checks ${from}'s result, and may send it back.`,
   backup: (from, to) => `${to} takes over when ${from} fails, refuses or is gone.`,
 };
-
-const NO_OPTIONS = { required: undefined, share_context: undefined, max_revisions: undefined };
 
 export function EdgeInspector({
   team,
@@ -64,7 +62,7 @@ export function EdgeInspector({
                 className="unseen"
                 checked={isChosen}
                 disabled={isTaken}
-                onChange={() => change({ ...NO_OPTIONS, kind })}
+                onChange={() => changeEdgeKind(index, kind)}
               />
               <Icon />
               {label}

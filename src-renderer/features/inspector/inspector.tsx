@@ -6,6 +6,7 @@ import { Empty } from '../../ui/states';
 import { AgentInspector } from './agent';
 import { EdgeInspector } from './edge';
 import './inspector.css';
+import { SeveralInspector } from './several';
 import { SubteamInspector } from './subteam';
 
 export function Inspector(): ReactElement {
@@ -16,6 +17,7 @@ export function Inspector(): ReactElement {
   if (agent) return <AgentInspector key={agent.id} team={team} agent={agent} />;
   const edge = selected?.type === 'edge' && team.edges[selected.index];
   if (edge) return <EdgeInspector key={selected.index} team={team} edge={edge} index={selected.index} />;
+  if (selected?.type === 'nodes' && selected.agents.length > 0) return <SeveralInspector {...selected} />;
   return (
     <Empty
       Icon={MousePointerClick}

@@ -1,37 +1,58 @@
-import { nameOf } from '@protocol/team';
-import { Plus } from 'lucide-react';
+import { type Agent, nameOf } from '@protocol/team';
+import { Plus, X } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { BLANK_AGENT, PRESETS } from '../../state/presets';
+import { ownKey, removeOwnAgent, useOwnAgents } from '../../state/own-agents';
+import { BLANK_AGENT, PRESETS, presetName } from '../../state/presets';
 import { PRESET_DRAG, addPreset } from '../../state/team-actions';
+import { attempt } from '../../state/toasts';
 import { Avatar } from '../../ui/agent';
+import { IconButton } from '../../ui/button';
 import './palette.css';
 import { Subteams } from './subteams';
 
+function Preset({ agent, own }: { agent: Agent; own?: boolean }): ReactElement {
+  const [key, name] = [own ? ownKey(agent) : agent.id, presetName(agent)];
+  return (
+    <button
+      type="button"
+      className="preset"
+      aria-label={own ? `Add your ${name}` : `Add ${name}`}
+      draggable
+      onDragStart={({ dataTransfer }) => dataTransfer.setData(PRESET_DRAG, key)}
+      onClick={() => addPreset(key)}
+    >
+      <Avatar agent={agent} large />
+      <span className="grow">
+        <strong className="clip">{name}</strong>
+        <span className="faint">
+          {agent === BLANK_AGENT ? 'Give it a role of your own.' : agent.description}
+        </span>
+      </span>
+      <Plus />
+    </button>
+  );
+}
+
 export function Palette(): ReactElement {
+  const own = useOwnAgents();
   return (
     <div className="palette">
       <p className="faint">Drag onto the canvas, or click to add.</p>
-      {PRESETS.map((preset) => {
-        const name = preset === BLANK_AGENT ? 'Blank agent' : nameOf(preset);
-        return (
-          <button
-            key={preset.id}
-            type="button"
-            className="preset"
-            aria-label={`Add ${name}`}
-            draggable
-            onDragStart={({ dataTransfer }) => dataTransfer.setData(PRESET_DRAG, preset.id)}
-            onClick={() => addPreset(preset.id)}
-          >
-            <Avatar agent={preset} large />
-            <span className="grow">
-              <strong>{name}</strong>
-              <span className="faint">{preset.description ?? 'Give it a role of your own.'}</span>
-            </span>
-            <Plus />
-          </button>
-        );
-      })}
+      {own.length > 0 && <h2>Your agents</h2>}
+      {own.map((agent) => (
+        <div key={ownKey(agent)} className="own-agent row">
+          <Preset agent={agent} own />
+          <IconButton
+            label={`Remove ${nameOf(agent)} from your agents`}
+            Icon={X}
+            onClick={() => void attempt(removeOwnAgent(agent))}
+          />
+        </div>
+      ))}
+      {own.length > 0 && <h2>Built in</h2>}
+      {PRESETS.map((preset) => (
+        <Preset key={preset.id} agent={preset} />
+      ))}
       <Subteams />
     </div>
   );

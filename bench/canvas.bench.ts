@@ -1,0 +1,108 @@
+// Dragging and laying out a team of 200 agents in the real window. It needs a display.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect as see } from '@playwright/test';
+import { onTestFinished, test } from 'vitest';
+import { launch } from '../e2e/app/support/launch';
+import { command, node, openFile } from '../e2e/app/support/steps';
+import { tempFolder } from '../e2e/support/engine-bench';
+import { startModel } from '../e2e/support/scripted-model';
+
+const AGENTS = 200;
+const MOVES = 30;
+
+interface TraceEvent {
+  name: string;
+  pid: number;
+  tid: number;
+  /** Microseconds of its thread's CPU time. */
+  tdur?: number;
+}
+
+/** A tree in which each agent asks four others, with a review edge across it for every fourth. It stands in a grid. */
+function team(): object {
+  const agents = Array.from({ length: AGENTS }, (_, at) => ({
+    id: `a${at}`,
+    description: 'Does one part of the work.',
+    position: { x: (at % 14) * 348, y: Math.floor(at / 14) * 156 },
+  }));
+  const edges = agents
+    .slice(1)
+    .flatMap(({ id }, at) => [
+      { from: `a${Math.floor(at / 4)}`, to: id, kind: 'delegate' },
+      ...(at % 4 === 0 ? [{ from: id, to: `a${(at + 8) % AGENTS}`, kind: 'review' }] : []),
+    ]);
+  return { version: 1, name: 'Large', lead: 'a0', agents, edges };
+}
+
+test(`a team of ${AGENTS} agents`, { timeout: 120_000 }, async () => {
+  const folder = tempFolder();
+  const model = await startModel(() => undefined);
+  const { page, electron } = await launch(join(folder, 'home'), model.url);
+  onTestFinished(async () => void (await Promise.all([electron.close(), model.close()])));
+  const path = join(folder, 'large.team.json');
+  writeFileSync(path, JSON.stringify(team()));
+
+  const devTools = await page.context().newCDPSession(page);
+  let events: TraceEvent[] = [];
+  devTools.on('Tracing.dataCollected', ({ value }) => events.push(...(value as unknown as TraceEvent[])));
+
+  /** Times are the CPU time of the page's thread, which other work on the machine changes less than the clock's. */
+  async function measure(name: string, work: () => Promise<unknown>): Promise<void> {
+    await page.waitForTimeout(1000);
+    events = [];
+    await devTools.send('Tracing.start', {
+      traceConfig: { includedCategories: ['devtools.timeline', 'disabled-by-default-devtools.timeline'] },
+    });
+    const began = performance.now();
+    await work();
+    await nextFrame();
+    const took = performance.now() - began;
+    await Promise.all([
+      new Promise((resolve) => devTools.once('Tracing.tracingComplete', resolve)),
+      devTools.send('Tracing.end'),
+    ]);
+    const main = events.find((event) => event.name === 'UpdateLayoutTree');
+    const own = events.filter(({ pid, tid }) => pid === main?.pid && tid === main.tid);
+    const tasks = own.filter((event) => event.name === 'RunTask').map(({ tdur = 0 }) => tdur / 1000);
+    const sum = tasks.reduce((all, one) => all + one, 0);
+    const cost = name.startsWith('Drag') ? `${(sum / MOVES).toFixed(1)} ms a move` : `${Math.round(sum)} ms`;
+    console.log(
+      `${name}: ${cost}, longest task ${Math.round(Math.max(...tasks))} ms; by the clock ${Math.round(took)} ms`,
+    );
+  }
+  const nextFrame = () =>
+    page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
+  const placeOf = (id: string) => node(page, id).evaluate(({ style }) => style.transform);
+  async function drag(id: string): Promise<void> {
+    const before = await placeOf(id);
+    const { x, y, width, height } = (await node(page, id).boundingBox())!;
+    await page.mouse.move(x + width / 4, y + height / 2);
+    await page.mouse.down();
+    await page.mouse.move(x + 150, y + 90, { steps: MOVES });
+    await page.mouse.up();
+    see(await placeOf(id)).not.toBe(before);
+  }
+
+  // The team stays untrusted, so that no agent processes compete with the window.
+  await measure('Open', async () => {
+    await openFile(page, path);
+    await see(page.locator('.react-flow__node-agent')).toHaveCount(AGENTS, { timeout: 60_000 });
+  });
+  await measure('Drag one agent, with all in view', () => drag('a45'));
+  await page.keyboard.press('ControlOrMeta+a');
+  await measure('Drag all', () => drag('a47'));
+  await page.keyboard.press('Escape');
+  const before = await placeOf('a199');
+  await measure('Tidy up', async () => {
+    await page.keyboard.press('ControlOrMeta+Shift+l');
+    await see.poll(() => placeOf('a199'), { timeout: 60_000, intervals: [50] }).not.toBe(before);
+  });
+  await measure('Undo that', async () => {
+    await page.keyboard.press('ControlOrMeta+z');
+    await see.poll(() => placeOf('a199'), { intervals: [50] }).toBe(before);
+  });
+  await command(page, 'a90');
+  await see(node(page, 'a90')).toBeFocused();
+  await measure('Drag one agent, at full size', () => drag('a90'));
+});

@@ -1,0 +1,30 @@
+import { type Page, expect } from '@playwright/test';
+import type Axe from 'axe-core';
+import axe from 'axe-core';
+
+declare const window: { axe?: typeof Axe };
+
+/** Fails on what axe rates serious or critical, in both themes. */
+export async function expectAccessible(page: Page) {
+  if (await page.evaluate(() => !window.axe)) await page.evaluate(axe.source);
+  for (const colorScheme of ['light', 'dark'] as const) {
+    // A colour is judged only once it has stopped changing.
+    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
+    const faults = await page.evaluate(
+      async (only) => {
+        const { violations } = await window.axe!.run({
+          resultTypes: ['violations'],
+          ...(only && { runOnly: [only] }),
+        });
+        return violations
+          .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+          .flatMap(({ id, nodes }) =>
+            nodes.map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`),
+          );
+      },
+      colorScheme === 'dark' && 'color-contrast',
+    );
+    expect.soft(faults, colorScheme).toEqual([]);
+  }
+  await page.emulateMedia({ colorScheme: null, reducedMotion: null });
+}

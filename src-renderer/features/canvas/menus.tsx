@@ -1,0 +1,167 @@
+// The menus that open at a point of the canvas. They lie outside React Flow, which would act on their keys.
+import { EDGE_KINDS, nameOf } from '@protocol/team';
+import { useReactFlow } from '@xyflow/react';
+import { StickyNote, Trash, Wrench } from 'lucide-react';
+import { DropdownMenu } from 'radix-ui';
+import { Fragment, type ReactElement } from 'react';
+import { type Group, listCommands, runCommand, useOffered } from '../../state/commands';
+import { AGENT_SIZE, type Point } from '../../state/layout';
+import { ownKey, useOwnAgents } from '../../state/own-agents';
+import { PRESETS, presetName } from '../../state/presets';
+import { useTeam } from '../../state/team';
+import { addPreset, changeEdgeKind, deleteSelected } from '../../state/team-actions';
+import { freeKinds } from '../../state/team-edits';
+import { Avatar } from '../../ui/agent';
+import { showKeys } from '../../ui/keys';
+import { MenuItem, MenuLine, MenuNote } from '../../ui/menu';
+import { PATTERNS } from '../../ui/patterns';
+import { addNote } from './commands';
+import type { AgentProblem } from './problems';
+import { type OpenMenu, focusCanvas, useCanvas } from './store';
+
+const TITLES: Record<OpenMenu['type'], string> = {
+  edge: 'Kind of edge',
+  problems: 'Problems',
+  add: 'Add an agent',
+  selection: 'Selection',
+};
+
+const GISTS = {
+  delegate: 'May ask',
+  handoff: 'May pass its task on',
+  next: 'Result always goes on',
+  review: 'Result is checked',
+  backup: 'Takes over on failure',
+};
+
+function EdgeItems({ index }: { index: number }): ReactElement | null {
+  const team = useTeam((store) => store.team);
+  const edge = team.edges[index];
+  if (!edge) return null;
+  const free = freeKinds(team, edge.from, edge.to);
+  return (
+    <>
+      {EDGE_KINDS.map((kind) => {
+        const { Icon, label } = PATTERNS[kind];
+        const current = kind === edge.kind;
+        return (
+          <MenuItem
+            key={kind}
+            icon={<Icon />}
+            label={label}
+            detail={GISTS[kind]}
+            current={current}
+            disabled={!current && !free.includes(kind)}
+            onSelect={() => current || changeEdgeKind(index, kind)}
+          />
+        );
+      })}
+      <MenuLine />
+      <MenuItem icon={<Trash />} label="Delete" onSelect={() => deleteSelected({ type: 'edge', index })} />
+    </>
+  );
+}
+
+function ProblemItems({ problems }: { problems: AgentProblem[] }): ReactElement[] {
+  return problems.map(({ message, mends }, at) => (
+    <Fragment key={message}>
+      {at > 0 && <MenuLine />}
+      <MenuNote>{message}</MenuNote>
+      {mends.map(({ label, run }) => (
+        <MenuItem key={label} icon={<Wrench />} label={label} onSelect={run} />
+      ))}
+    </Fragment>
+  ));
+}
+
+function CommandItems({ group: wanted, only }: { group: Group; only?: string }): ReactElement[] {
+  return listCommands(useOffered())
+    .filter(({ id, group, disabled }) => group === wanted && !disabled && (!only || id === only))
+    .map((command) => {
+      const { id, label, Icon, keys } = command;
+      return (
+        <MenuItem
+          key={id}
+          icon={Icon && <Icon />}
+          label={label}
+          detail={keys?.[0] && showKeys(keys[0])}
+          onSelect={() => runCommand(command)}
+        />
+      );
+    });
+}
+
+function AddItems({ from, at }: { from?: string; at: Point }): ReactElement {
+  const point = useReactFlow().screenToFlowPosition(at);
+  const own = useOwnAgents();
+  const asker = useTeam(({ team }) => team.agents.find(({ id }) => id === from));
+  const place = { x: point.x - (asker ? 0 : AGENT_SIZE.width / 2), y: point.y - AGENT_SIZE.height / 2 };
+  return (
+    <>
+      <MenuNote>{asker ? `Add an agent that ${nameOf(asker)} may ask` : 'Add here'}</MenuNote>
+      {PRESETS.map((preset) => (
+        <MenuItem
+          key={preset.id}
+          icon={<Avatar agent={preset} />}
+          label={presetName(preset)}
+          onSelect={() => addPreset(preset.id, place, from)}
+        />
+      ))}
+      {own.map((agent) => (
+        <MenuItem
+          key={ownKey(agent)}
+          icon={<Avatar agent={agent} />}
+          label={nameOf(agent)}
+          detail="Yours"
+          onSelect={() => addPreset(ownKey(agent), place, from)}
+        />
+      ))}
+      {!asker && (
+        <>
+          <MenuLine />
+          {/* The menu keeps the focus until it has closed, and the note needs it. */}
+          <MenuItem icon={<StickyNote />} label="Note" onSelect={() => setTimeout(() => addNote(point))} />
+          <CommandItems group="Selection" only="paste" />
+        </>
+      )}
+    </>
+  );
+}
+
+export function CanvasMenu({ problems }: { problems: Map<string, AgentProblem[]> }): ReactElement | null {
+  const menu = useCanvas((store) => store.menu);
+  if (!menu) return null;
+  return (
+    <DropdownMenu.Root
+      key={JSON.stringify(menu)}
+      open
+      modal={false}
+      onOpenChange={() => useCanvas.setState({ menu: null })}
+    >
+      <DropdownMenu.Trigger
+        className="menu-point"
+        tabIndex={-1}
+        aria-label={TITLES[menu.type]}
+        style={{ left: menu.at.x, top: menu.at.y }}
+      />
+      <DropdownMenu.Portal>
+        <DropdownMenu.Content
+          className="menu canvas-menu"
+          data-type={menu.type}
+          align="start"
+          sideOffset={4}
+          collisionPadding={8}
+          onCloseAutoFocus={(event) => {
+            event.preventDefault();
+            if (document.activeElement === document.body) focusCanvas();
+          }}
+        >
+          {menu.type === 'edge' && <EdgeItems index={menu.index} />}
+          {menu.type === 'problems' && <ProblemItems problems={problems.get(menu.agentId) ?? []} />}
+          {menu.type === 'add' && <AddItems from={menu.from} at={menu.at} />}
+          {menu.type === 'selection' && <CommandItems group="Selection" />}
+        </DropdownMenu.Content>
+      </DropdownMenu.Portal>
+    </DropdownMenu.Root>
+  );
+}

@@ -1,0 +1,164 @@
+// What is wrong with each agent, and the ways to mend it.
+import type { ModelCheck } from '@protocol/api';
+import { mergeModel } from '@protocol/model-layers';
+import type { SkillFault } from '@protocol/skill';
+import { type Agent, type Team, nameOf, skillsOf } from '@protocol/team';
+import { type TeamIssue, checkTeam } from '@protocol/team-check';
+import { useMemo } from 'react';
+import { useCall } from '../../bridge/use-call';
+import { useModelFaults } from '../../state/model-faults';
+import { download } from '../../state/models';
+import { showSettings, useSelection } from '../../state/selection';
+import { useSettings } from '../../state/settings';
+import { setCoordinator, takeSkill } from '../../state/skill-actions';
+import { openSkill } from '../../state/skills';
+import { editTeam, useTeam } from '../../state/team';
+import { addEdge, deleteSelected } from '../../state/team-actions';
+import { changeAgent, removeEdge, unlessEmpty } from '../../state/team-edits';
+
+export interface Mend {
+  label: string;
+  run: () => void;
+}
+
+export interface AgentProblem {
+  agentId: string;
+  /** Short enough for the node. */
+  title: string;
+  message: string;
+  /** The team runs all the same. */
+  mild?: boolean;
+  mends: Mend[];
+}
+
+/** Of a long cycle, the edges that are offered for removal. */
+const MOST_CUTS = 4;
+
+function ofWiring(
+  team: Team,
+  { agent_id: agentId, code, cycle = [], message, severity }: TeamIssue,
+): AgentProblem[] {
+  if (agentId === undefined) return [];
+  const agentOf = (id: string): Agent => team.agents.find((agent) => agent.id === id) ?? { id };
+  const named = (id: string): string => nameOf(agentOf(id));
+  const problem = { agentId, message, mild: severity === 'warning' };
+  switch (code) {
+    case 'unreachable': {
+      const mends = [
+        { label: `Let ${named(team.lead)} ask it`, run: () => addEdge(team.lead, agentId) },
+        { label: 'Make it the lead', run: () => editTeam((now) => ({ ...now, lead: agentId })) },
+        { label: 'Delete it', run: () => deleteSelected({ type: 'agent', id: agentId }) },
+      ];
+      return [{ ...problem, title: 'Nobody can ask it', mends }];
+    }
+    case 'no_voters': {
+      const abilities = unlessEmpty(agentOf(agentId).abilities?.filter((one) => one !== 'vote') ?? []);
+      const run = (): void => editTeam((now) => changeAgent(now, agentId, { abilities }));
+      return [{ ...problem, title: 'No voters', mends: [{ label: 'Switch off its votes', run }] }];
+    }
+    case 'cycle': {
+      // The newest edge comes first, as the likeliest to have closed the cycle.
+      const mends = team.edges
+        .flatMap(({ from, to, kind }, index) =>
+          kind === 'next' && cycle.includes(from) && cycle[cycle.indexOf(from) + 1] === to
+            ? {
+                label: `Remove the edge ${named(from)} → ${named(to)}`,
+                run: () => editTeam((now) => removeEdge(now, index)),
+              }
+            : [],
+        )
+        .toReversed()
+        .slice(0, MOST_CUTS);
+      return cycle.slice(1).map((id) => ({ ...problem, agentId: id, title: 'In a cycle', mends }));
+    }
+    default:
+      return [{ ...problem, title: 'Problem', mends: [] }];
+  }
+}
+
+function ofModel(
+  team: Team,
+  agent: Agent,
+  { code, message, command }: ModelCheck['problems'][number],
+): AgentProblem {
+  const problem = { agentId: agent.id, message };
+  if (code === 'secret_missing' || code === 'no_keyring')
+    return {
+      ...problem,
+      title: 'Secret missing',
+      mends: [{ label: 'Open the secrets', run: () => showSettings('secrets') }],
+    };
+  const {
+    provider = 'ollama',
+    name,
+    base_url,
+  } = mergeModel(useSettings.getState().default_model, team.model, agent.model);
+  const mends: Mend[] = [];
+  if (code === 'model_missing' && command && name && provider !== 'openai')
+    mends.push({ label: `Download ${name}`, run: () => void download(provider, name, { base_url }) });
+  if (agent.model)
+    mends.push({
+      label: "Use the team's model",
+      run: () => editTeam((now) => changeAgent(now, agent.id, { model: undefined })),
+    });
+  else if (team.model)
+    mends.push({
+      label: "Choose the team's model",
+      run: () => useSelection.setState({ sidebarTab: 'team' }),
+    });
+  mends.push({ label: 'Open the model settings', run: () => showSettings('models') });
+  return { ...problem, title: code === 'model_missing' ? 'Model missing' : 'Model not ready', mends };
+}
+
+function ofSkill({ id, coordinator }: Agent, { name, path, problem }: SkillFault): AgentProblem {
+  function remove(): void {
+    if (coordinator === name) setCoordinator(id, undefined);
+    takeSkill(id, name);
+  }
+  const look: Mend = path
+    ? { label: `Edit ${name}`, run: () => openSkill({ name, path, agentId: id }) }
+    : { label: 'Open the skill library', run: () => useSelection.setState({ sidebarTab: 'skills' }) };
+  return {
+    agentId: id,
+    title: path ? 'Skill broken' : 'Skill missing',
+    message: problem.message,
+    mends: [look, { label: `Take ${name} from it`, run: remove }],
+  };
+}
+
+/** The skills in use that cannot be had. No MCP server is started to find out, so its tools are not judged. */
+function useSkillFaults(): SkillFault[] | undefined {
+  const file = useTeam((store) => store.file);
+  const wanted = file?.trusted ? [...new Set(file.team.agents.flatMap(skillsOf))].toSorted() : [];
+  const faults = useCall(
+    'skill.list',
+    { team_path: file?.path ?? '', wanted, without_servers: true },
+    ({ type }) => type === 'skills',
+  ).value?.faults;
+  const hasServers = Object.keys(file?.team.mcp_servers ?? {}).length > 0;
+  return useMemo(() => faults?.filter(({ path }) => path || !hasServers), [faults, hasServers]);
+}
+
+/** By agent. */
+export function useProblems(): Map<string, AgentProblem[]> {
+  const team = useTeam((store) => store.team);
+  const modelFaults = useModelFaults(({ faults }) => faults);
+  const skillFaults = useSkillFaults();
+  return useMemo(() => {
+    const all = [
+      ...checkTeam(team).flatMap((issue) => ofWiring(team, issue)),
+      ...team.agents.flatMap((agent) => [
+        ...modelFaults
+          .filter(({ agent_ids }) => agent_ids.includes(agent.id))
+          .map((fault) => ofModel(team, agent, fault)),
+        ...(skillFaults ?? [])
+          .filter(({ name }) => skillsOf(agent).includes(name))
+          .map((fault) => ofSkill(agent, fault)),
+      ]),
+    ];
+    const byAgent = new Map<string, AgentProblem[]>();
+    for (const problem of all.toSorted((a, b) => Number(a.mild ?? false) - Number(b.mild ?? false)))
+      byAgent.set(problem.agentId, [...(byAgent.get(problem.agentId) ?? []), problem]);
+    return byAgent;
+  }, [team, modelFaults, skillFaults]);
+}

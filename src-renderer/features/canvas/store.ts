@@ -1,0 +1,44 @@
+import { create } from 'zustand';
+import type { Point } from '../../state/layout';
+
+/** `at` is a point of the screen. */
+export type OpenMenu = { at: Point } & (
+  | { type: 'edge'; index: number }
+  | { type: 'problems'; agentId: string }
+  /** With `from`, an edge was dropped here, and leads to the agent that is chosen. */
+  | { type: 'add'; from?: string }
+  | { type: 'selection' }
+);
+
+interface CanvasStore {
+  menu: OpenMenu | null;
+  /** The note that is being written in. */
+  writing: number | null;
+  /** Whether the user has panned or zoomed since the team was last fitted. */
+  steered: boolean;
+}
+
+export const useCanvas = create<CanvasStore>(() => ({ menu: null, writing: null, steered: false }));
+
+export const openMenu = (menu: OpenMenu): void => useCanvas.setState({ menu });
+export const steer = (): void => useCanvas.setState({ steered: true });
+
+export function below(element: Element): Point {
+  const { left, bottom } = element.getBoundingClientRect();
+  return { x: left, y: bottom };
+}
+
+export const focusCanvas = (): void =>
+  document.querySelector<HTMLElement>('.canvas')?.focus({ preventScroll: true });
+
+export function focusNode(id: string): void {
+  document
+    .querySelector<HTMLElement>(`.react-flow__node[data-id="${CSS.escape(id)}"]`)
+    ?.focus({ preventScroll: true });
+}
+
+/** A note has no id, so its node is named by its place in the team's list. */
+const NOTE_PREFIX = '#note ';
+export const noteId = (index: number): string => `${NOTE_PREFIX}${index}`;
+export const noteIndex = (id: string): number | undefined =>
+  id.startsWith(NOTE_PREFIX) ? Number(id.slice(NOTE_PREFIX.length)) : undefined;

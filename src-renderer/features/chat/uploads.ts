@@ -1,0 +1,64 @@
+// Files that go with the next message. They are copied into the workspace only when it is sent.
+import { isAskTeam } from '@protocol/ask-team';
+import { MAX } from '@protocol/limits';
+import { fail, problem } from '@protocol/problem';
+import { create } from 'zustand';
+import { api, desktop } from '../../bridge/api';
+import { focusMessage, useChat } from '../../state/chat';
+import { syncTeam, teamPath, useTeam } from '../../state/team';
+
+export const useUploads = create<{ files: File[] }>(() => ({ files: [] }));
+
+/** A file with no path, as in a browser or from the clipboard, travels inside a command. */
+const limitOf = (file: File): number => (desktop?.pathOf(file) ? MAX.attachmentBytes : MAX.uploadBytes);
+
+function refusal(files: File[]): string | undefined {
+  if (isAskTeam(useTeam.getState().team))
+    return 'This team answers from its folder alone, so it takes no files.';
+  if (files.length > MAX.uploads) return `A message may have at most ${MAX.uploads} files.`;
+  const large = files.find((file) => file.size > limitOf(file));
+  return large && `${large.name} is too large: a file for the chat may have ${limitOf(large) / 2 ** 20} MiB.`;
+}
+
+export function addFiles(added: File[]): void {
+  const keyOf = ({ name, size, lastModified }: File): string => [name, size, lastModified].join('/');
+  const files = [
+    ...new Map([...useUploads.getState().files, ...added].map((file) => [keyOf(file), file])).values(),
+  ];
+  const refused = refusal(files);
+  useChat.setState({ problem: refused ? problem('bad_input', refused) : null });
+  if (!refused) useUploads.setState({ files });
+  focusMessage();
+}
+
+export function removeFiles(gone: File[]): void {
+  useUploads.setState(({ files }) => ({ files: files.filter((file) => !gone.includes(file)) }));
+}
+
+async function base64Of(file: File): Promise<string> {
+  const reader = new FileReader();
+  reader.readAsDataURL(file);
+  await new Promise((resolve) => reader.addEventListener('loadend', resolve));
+  if (typeof reader.result !== 'string')
+    fail('bad_input', `${file.name} cannot be read. Is it a folder, or has it moved?`);
+  return reader.result.split(',')[1] ?? '';
+}
+
+/** The message, with each file's place in the workspace. A short text is quoted too, so it needs no skill. */
+export async function withFiles(message: string, files: File[]): Promise<string> {
+  const team_path = teamPath();
+  const refused = refusal(files);
+  if (refused) fail('bad_input', refused);
+  await syncTeam();
+  const parts = [message];
+  for (const file of files) {
+    const own = desktop?.pathOf(file);
+    const source = own ? { path: own } : { base64: await base64Of(file) };
+    const { path, text } = await api.call('chat.attach', { team_path, name: file.name, source });
+    const fence = '`'.repeat(Math.max(2, ...(text?.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+    parts.push(
+      `Attached file, in the workspace: ${path}${text ? `\n${fence}\n${text.trimEnd()}\n${fence}` : ''}`,
+    );
+  }
+  return parts.join('\n\n').trim();
+}

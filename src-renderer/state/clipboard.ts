@@ -1,0 +1,55 @@
+// Copy, paste and duplicate for the canvas. The system's clipboard carries a part from one team to another.
+import { create } from 'zustand';
+import { counted } from '../ui/format';
+import {
+  type Fragment,
+  fragmentOf,
+  insertFragment,
+  readFragment,
+  textOfFragment,
+  withoutServers,
+} from './fragments';
+import { type Nodes, selectNodes } from './selection';
+import { editTeam, useTeam } from './team';
+import { toast } from './toasts';
+
+/** What this window copied last, and whether that was from a trusted team. */
+export const useCopied = create<{ text?: string; trusted?: boolean }>(() => ({}));
+
+function insert(fragment: Fragment): void {
+  const before = useTeam.getState().team;
+  const after = insertFragment(before, fragment);
+  editTeam(() => after);
+  selectNodes({
+    agents: after.agents.slice(before.agents.length).map(({ id }) => id),
+    notes: [...(after.sticky_notes ?? []).keys()].slice(before.sticky_notes?.length ?? 0),
+  });
+}
+
+export function duplicate(nodes: Nodes): void {
+  insert(fragmentOf(useTeam.getState().team, nodes));
+}
+
+/** Gives the text for the clipboard. */
+export function copy(nodes: Nodes): string {
+  const { team, file } = useTeam.getState();
+  const text = textOfFragment(fragmentOf(team, nodes));
+  useCopied.setState({ text, trusted: file?.trusted });
+  return text;
+}
+
+/** A trusted team calls its servers at once, so a paste from elsewhere may name none. */
+export function paste(text: string): void {
+  const fragment = readFragment(text);
+  const copied = useCopied.getState();
+  // Windows gives the text back with other line ends.
+  const isKnown = copied.trusted && copied.text === text.replaceAll('\r\n', '\n');
+  if (isKnown || !useTeam.getState().file?.trusted) return insert(fragment);
+  const agents = fragment.agents.map(withoutServers);
+  insert({ ...fragment, agents });
+  const changed = agents.filter((agent, at) => JSON.stringify(agent) !== JSON.stringify(fragment.agents[at]));
+  if (changed.length > 0)
+    toast({
+      text: `The paste is not from a trusted team, so ${counted(changed.length, 'agent')} came without model servers, keys and skill settings.`,
+    });
+}
