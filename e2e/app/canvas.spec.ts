@@ -125,7 +125,7 @@ test('the canvas and the shell, as a designer uses them', async ({ bench }) => {
       .poll(async () => (await saved()).agents.map(({ position }: any) => position.x))
       .toEqual([0, 348, 348]);
     await button(page, 'Minimap').click();
-    await expect(page.locator('.react-flow__minimap-node')).toHaveCount(4);
+    await expect(page.locator('.minimap-node')).toHaveCount(4);
   });
 
   await test.step('a dropped file reaches the lead, and a user who is away is notified', async () => {

@@ -24,6 +24,13 @@ test('first launch with nothing installed: one click gets a model, which can be 
   const get = chat(page).getByRole('button', { name: /^Get Qwen3/ });
   await expect(get).toBeVisible();
   await shot(page, 'first-model');
+  await button(page, 'Add Writer').click();
+  await field(page, 'Message').fill('Hello');
+  await field(page, 'Message').press('Enter');
+  await expect(field(page, 'Model set-up')).toBeFocused();
+  await expect(field(page, 'Model set-up')).toContainText('Your message is kept');
+  await expect(chat(page).getByRole('article')).toHaveCount(0);
+  await shot(page, 'first-model-kept');
   await button(page, 'Other models').click();
   await expect(button(page, 'Get Qwen3 0.6B')).toBeVisible();
   await shot(page, 'other-models');
@@ -43,7 +50,8 @@ test('first launch with nothing installed: one click gets a model, which can be 
   await chat(page)
     .getByRole('button', { name: /^Resume Qwen3/ })
     .click();
-  await expect(page.getByText('Your team needs a model')).toBeHidden();
+  await expect(field(page, 'Model set-up')).toBeHidden();
+  await expect(field(page, 'Message')).toHaveValue('Hello');
   expect(await defaultModel()).toEqual({ provider: 'embedded', name: expect.stringMatching(/^qwen3:/) });
 
   await button(page, 'Settings').click();

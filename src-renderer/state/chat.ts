@@ -5,6 +5,7 @@ import { type Problem, toProblem } from '@protocol/problem';
 import { create } from 'zustand';
 import { api } from '../bridge/api';
 import { breakpoints } from './breakpoints';
+import { lacksFirstModel, useModelFaults } from './model-faults';
 import { catchUp, forgetRuns } from './runs';
 import { chooseRun, showDialog, useSelection } from './selection';
 import { changeSettings } from './settings';
@@ -165,8 +166,8 @@ export async function send(text: string, to: string | undefined): Promise<boolea
   const running = runningIn(chat);
   useChat.setState({ sending: true, problem: null });
   try {
-    if (running) await api.call('run.interject', { run_id: running.run_id, text, to });
-    else await startRun(text, to, chat.chatId);
+    if (!running) return await startRun(text, to, chat.chatId);
+    await api.call('run.interject', { run_id: running.run_id, text, to });
     return true;
   } catch (error) {
     const problem = toProblem(error);
@@ -178,10 +179,14 @@ export async function send(text: string, to: string | undefined): Promise<boolea
   }
 }
 
-async function startRun(prompt: string, to: string | undefined, chatId: string | null): Promise<void> {
+async function startRun(prompt: string, to: string | undefined, chatId: string | null): Promise<boolean> {
   const team_path = teamPath();
   await syncTeam();
   if (useTeam.getState().problem) throw new Error('The team is not saved, so it cannot run as it is shown.');
+  if (await lacksFirstModel(to ?? useTeam.getState().team.lead)) {
+    useModelFaults.setState(({ keptBack }) => ({ keptBack: keptBack + 1 }));
+    return false;
+  }
   const run = await api.call('run.start', {
     team_path,
     prompt,
@@ -189,11 +194,12 @@ async function startRun(prompt: string, to: string | undefined, chatId: string |
     chat_id: chatId ?? undefined,
     breakpoints: breakpoints(),
   });
-  if (teamPath() !== team_path || useChat.getState().chatId !== chatId) return;
+  if (teamPath() !== team_path || useChat.getState().chatId !== chatId) return true;
   useChat.setState({ chatId: run.chat_id });
   chooseRun(null);
   keepRuns([run]);
   void changeSettings({ last_chat: run.chat_id });
   // A first run's notices came before its chat had an id.
   if (chatId === null) await reloadChat();
+  return true;
 }

@@ -1,5 +1,48 @@
+// What stands between the open team and its models, for the chat and the canvas alike.
 import type { ModelCheck } from '@protocol/api';
+import { mergeModel } from '@protocol/model-layers';
+import type { LocalProvider } from '@protocol/model-setup';
+import { innerId } from '@protocol/subteam';
+import type { ModelSettings, Team } from '@protocol/team';
 import { create } from 'zustand';
+import { api } from '../bridge/api';
+import { useSettings } from './settings';
+import { teamPath, useTeam } from './team';
 
-/** What the chat's check of the models last found, for the canvas to show on the agents concerned. */
-export const useModelFaults = create<{ faults: ModelCheck['problems'] }>(() => ({ faults: [] }));
+export type ModelFault = ModelCheck['problems'][number];
+
+interface FaultStore {
+  /** What the chat's check last found, for the canvas to show on the agents concerned. */
+  faults: ModelFault[];
+  /** How often a message was kept back for want of a first model, since that was last offered afresh. */
+  keptBack: number;
+}
+
+export const useModelFaults = create<FaultStore>(() => ({ faults: [], keptBack: 0 }));
+
+/** A node that stands for a team has the faults of the agents in it. */
+export const concerns = ({ agent_ids }: ModelFault, agentId: string): boolean =>
+  agent_ids.some((id) => id === agentId || id.startsWith(innerId(agentId, '')));
+
+export function modelOf(agentId: string | undefined, defaults: ModelSettings, team?: Team): ModelSettings {
+  return mergeModel(defaults, team?.model, team?.agents.find(({ id }) => id === agentId)?.model);
+}
+
+const isChosen = ({ provider, name, base_url }: ModelSettings): boolean =>
+  Boolean(name || base_url || provider === 'openai');
+
+/** Where nothing has been chosen, there is no fault to mend yet: only a first model to get, for this provider. */
+export function firstProvider({ code }: ModelFault, model: ModelSettings): LocalProvider | undefined {
+  const { provider } = model;
+  if (isChosen(model) || provider === 'openai') return undefined;
+  if (code === 'model_missing') return provider ?? 'ollama';
+  return code === 'model_server_down' && !provider ? 'embedded' : undefined;
+}
+
+/** Whether a message to this agent could only fail, because no model has been chosen and none is found. */
+export async function lacksFirstModel(agentId: string): Promise<boolean> {
+  const model = modelOf(agentId, useSettings.getState().default_model, useTeam.getState().team);
+  if (isChosen(model)) return false;
+  const { problems } = await api.call('models.check', { team_path: teamPath() });
+  return problems.some((fault) => concerns(fault, agentId) && firstProvider(fault, model));
+}

@@ -30,8 +30,8 @@ export function createWindow(preload: string, pageUrl: string, placement?: Place
     height: 800,
     minWidth: 900,
     minHeight: 560,
-    ...placement?.bounds,
-    useContentSize: !placement,
+    useContentSize: true,
+    show: false,
     autoHideMenuBar: true,
     backgroundColor: background(),
     webPreferences: {
@@ -43,7 +43,10 @@ export function createWindow(preload: string, pageUrl: string, placement?: Place
     },
   });
 
+  // Given to the constructor, the bounds can leave the page with no size until a window manager resizes it.
+  if (placement) window.setBounds(placement.bounds);
   if (placement?.maximised) window.maximize();
+  window.show();
 
   const repaint = (): void => window.setBackgroundColor(background());
   nativeTheme.on('updated', repaint);

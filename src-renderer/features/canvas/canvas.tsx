@@ -28,6 +28,7 @@ import { HeldTraffic } from './held-traffic';
 import { EDGE_TYPES, type FlowEdge, PassingLine } from './lines';
 import { CanvasMenu } from './menus';
 import { type FlowNode, NODE_TYPES } from './nodes';
+import { OfferedLine } from './offered-line';
 import { ReplayNote } from './replay-note';
 import { Traffic } from './traffic';
 import { useScene } from './use-scene';
@@ -101,6 +102,7 @@ function Flow(): ReactElement {
           {[...passing].map(([key, line]) => (
             <PassingLine key={key} {...line} bare={line.via === 'user' || line.via === 'helper'} />
           ))}
+          <OfferedLine boxes={boxes} />
           <HeldTraffic runId={runId} lines={lines} boxes={boxes} />
           <Traffic runId={runId} lines={lines} boxes={boxes} />
         </ViewportPortal>

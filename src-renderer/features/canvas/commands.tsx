@@ -14,13 +14,14 @@ import {
   SquareDashedMousePointer,
   StickyNote,
   Trash,
+  UserPlus,
   Workflow,
 } from 'lucide-react';
 import { useEffect } from 'react';
 import { copy, duplicate, paste, useCopied } from '../../state/clipboard';
 import { type Command, useCommands } from '../../state/commands';
 import { insertFragment, removeNodes } from '../../state/fragments';
-import { AGENT_SIZE, type Point, snapped } from '../../state/layout';
+import { AGENT_SIZE, COLUMN_GAP, type Point, snapped } from '../../state/layout';
 import { ownKey, saveOwnAgents, useOwnAgents } from '../../state/own-agents';
 import { PRESETS, presetName } from '../../state/presets';
 import { type Nodes, nodesIn, select, selectNodes, useSelection } from '../../state/selection';
@@ -28,7 +29,7 @@ import { editTeam, useTeam } from '../../state/team';
 import { addPreset, deleteSelected } from '../../state/team-actions';
 import { attempt } from '../../state/toasts';
 import { isDialogOpen, isText } from '../../ui/keys';
-import { below, focusCanvas, focusNode, openMenu, steer, useCanvas } from './store';
+import { below, focusCanvas, focusNode, nodeElement, openMenu, steer, useCanvas } from './store';
 
 const isEmpty = ({ agents, notes }: Nodes): boolean => agents.length + notes.length === 0;
 
@@ -86,6 +87,16 @@ function useSelectionCommands(): Command[] {
   function chooseKind(): void {
     const label = document.querySelector('.line-label[data-state="selected"]');
     if (label && selected?.type === 'edge') openMenu({ ...selected, at: below(label) });
+  }
+
+  function offerTeammate(): void {
+    const box = agentId && nodeElement(agentId)?.getBoundingClientRect();
+    if (!box) return;
+    const gap = (COLUMN_GAP * box.width) / AGENT_SIZE.width;
+    // A menu that this was chosen from closes first.
+    setTimeout(() =>
+      openMenu({ type: 'add', from: agentId, at: { x: box.right + gap, y: box.top + box.height / 2 } }),
+    );
   }
 
   const group = 'Selection';
@@ -150,6 +161,17 @@ function useSelectionCommands(): Command[] {
       role: 'selectAll',
       onCanvas: true,
       run: selectAll,
+    },
+    {
+      id: 'add-teammate',
+      label: 'Add a teammate…',
+      group,
+      Icon: UserPlus,
+      keys: ['T'],
+      onCanvas: true,
+      words: 'agent edge',
+      disabled: !agentId,
+      run: offerTeammate,
     },
     {
       id: 'make-lead',

@@ -5,7 +5,7 @@ import { StickyNote, Trash, Wrench } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import { Fragment, type ReactElement } from 'react';
 import { type Group, listCommands, runCommand, useOffered } from '../../state/commands';
-import { AGENT_SIZE, type Point } from '../../state/layout';
+import { AGENT_SIZE, type Point, boxOf, freePlace, placeAgents } from '../../state/layout';
 import { ownKey, useOwnAgents } from '../../state/own-agents';
 import { PRESETS, presetName } from '../../state/presets';
 import { useTeam } from '../../state/team';
@@ -94,8 +94,10 @@ function CommandItems({ group: wanted, only }: { group: Group; only?: string }):
 function AddItems({ from, at }: { from?: string; at: Point }): ReactElement {
   const point = useReactFlow().screenToFlowPosition(at);
   const own = useOwnAgents();
-  const asker = useTeam(({ team }) => team.agents.find(({ id }) => id === from));
-  const place = { x: point.x - (asker ? 0 : AGENT_SIZE.width / 2), y: point.y - AGENT_SIZE.height / 2 };
+  const team = useTeam((store) => store.team);
+  const asker = team.agents.find(({ id }) => id === from);
+  const wanted = { x: point.x - (asker ? 0 : AGENT_SIZE.width / 2), y: point.y - AGENT_SIZE.height / 2 };
+  const place = freePlace({ ...wanted, ...AGENT_SIZE }, placeAgents(team).map(boxOf));
   return (
     <>
       <MenuNote>{asker ? `Add an agent that ${nameOf(asker)} may ask` : 'Add here'}</MenuNote>

@@ -1,20 +1,20 @@
 // What is wrong with each agent, and the ways to mend it.
-import type { ModelCheck } from '@protocol/api';
-import { mergeModel } from '@protocol/model-layers';
+import type { Problem } from '@protocol/problem';
 import type { SkillFault } from '@protocol/skill';
 import { type Agent, type Team, nameOf, skillsOf } from '@protocol/team';
 import { type TeamIssue, checkTeam } from '@protocol/team-check';
 import { useMemo } from 'react';
 import { useCall } from '../../bridge/use-call';
-import { useModelFaults } from '../../state/model-faults';
+import { type ModelFault, concerns, modelOf, useModelFaults } from '../../state/model-faults';
 import { download } from '../../state/models';
-import { showSettings, useSelection } from '../../state/selection';
+import { select, showSettings, useSelection } from '../../state/selection';
 import { useSettings } from '../../state/settings';
 import { setCoordinator, takeSkill } from '../../state/skill-actions';
 import { openSkill } from '../../state/skills';
 import { editTeam, useTeam } from '../../state/team';
 import { addEdge, deleteSelected } from '../../state/team-actions';
 import { changeAgent, removeEdge, unlessEmpty } from '../../state/team-edits';
+import { useSubteamFaults } from './use-subteam-faults';
 
 export interface Mend {
   label: string;
@@ -33,6 +33,11 @@ export interface AgentProblem {
 
 /** Of a long cycle, the edges that are offered for removal. */
 const MOST_CUTS = 4;
+
+const inspect = (id: string): Mend => ({
+  label: 'Show it in the inspector',
+  run: () => select({ type: 'agent', id }),
+});
 
 function ofWiring(
   team: Team,
@@ -76,11 +81,7 @@ function ofWiring(
   }
 }
 
-function ofModel(
-  team: Team,
-  agent: Agent,
-  { code, message, command }: ModelCheck['problems'][number],
-): AgentProblem {
+function ofModel(team: Team, agent: Agent, { code, message, command }: ModelFault): AgentProblem {
   const problem = { agentId: agent.id, message };
   if (code === 'secret_missing' || code === 'no_keyring')
     return {
@@ -92,7 +93,11 @@ function ofModel(
     provider = 'ollama',
     name,
     base_url,
-  } = mergeModel(useSettings.getState().default_model, team.model, agent.model);
+  } = modelOf(agent.id, useSettings.getState().default_model, team);
+  const title = code === 'model_missing' ? 'Model missing' : 'Model not ready';
+  const settings = { label: 'Open the model settings', run: () => showSettings('models') };
+  // Which model an inner team wants is in its own file.
+  if (agent.team) return { ...problem, title, mends: [inspect(agent.id), settings] };
   const mends: Mend[] = [];
   if (code === 'model_missing' && command && name && provider !== 'openai')
     mends.push({ label: `Download ${name}`, run: () => void download(provider, name, { base_url }) });
@@ -106,8 +111,7 @@ function ofModel(
       label: "Choose the team's model",
       run: () => useSelection.setState({ sidebarTab: 'team' }),
     });
-  mends.push({ label: 'Open the model settings', run: () => showSettings('models') });
-  return { ...problem, title: code === 'model_missing' ? 'Model missing' : 'Model not ready', mends };
+  return { ...problem, title, mends: [...mends, settings] };
 }
 
 function ofSkill({ id, coordinator }: Agent, { name, path, problem }: SkillFault): AgentProblem {
@@ -124,6 +128,13 @@ function ofSkill({ id, coordinator }: Agent, { name, path, problem }: SkillFault
     message: problem.message,
     mends: [look, { label: `Take ${name} from it`, run: remove }],
   };
+}
+
+function ofSubteam({ id, team }: Agent, faults: Map<string, Problem>): AgentProblem[] {
+  const fault = faults.get(team ?? '');
+  if (!fault) return [];
+  const remove = { label: 'Delete it', run: () => deleteSelected({ type: 'agent', id }) };
+  return [{ agentId: id, title: 'Team cannot run', message: fault.message, mends: [inspect(id), remove] }];
 }
 
 /** The skills in use that cannot be had. No MCP server is started to find out, so its tools are not judged. */
@@ -144,12 +155,14 @@ export function useProblems(): Map<string, AgentProblem[]> {
   const team = useTeam((store) => store.team);
   const modelFaults = useModelFaults(({ faults }) => faults);
   const skillFaults = useSkillFaults();
+  const subteamFaults = useSubteamFaults();
   return useMemo(() => {
     const all = [
       ...checkTeam(team).flatMap((issue) => ofWiring(team, issue)),
       ...team.agents.flatMap((agent) => [
+        ...ofSubteam(agent, subteamFaults),
         ...modelFaults
-          .filter(({ agent_ids }) => agent_ids.includes(agent.id))
+          .filter((fault) => concerns(fault, agent.id))
           .map((fault) => ofModel(team, agent, fault)),
         ...(skillFaults ?? [])
           .filter(({ name }) => skillsOf(agent).includes(name))
@@ -160,5 +173,5 @@ export function useProblems(): Map<string, AgentProblem[]> {
     for (const problem of all.toSorted((a, b) => Number(a.mild ?? false) - Number(b.mild ?? false)))
       byAgent.set(problem.agentId, [...(byAgent.get(problem.agentId) ?? []), problem]);
     return byAgent;
-  }, [team, modelFaults, skillFaults]);
+  }, [team, modelFaults, skillFaults, subteamFaults]);
 }

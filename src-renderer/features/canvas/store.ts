@@ -31,11 +31,10 @@ export function below(element: Element): Point {
 export const focusCanvas = (): void =>
   document.querySelector<HTMLElement>('.canvas')?.focus({ preventScroll: true });
 
-export function focusNode(id: string): void {
-  document
-    .querySelector<HTMLElement>(`.react-flow__node[data-id="${CSS.escape(id)}"]`)
-    ?.focus({ preventScroll: true });
-}
+export const nodeElement = (id: string): HTMLElement | null =>
+  document.querySelector(`.react-flow__node[data-id="${CSS.escape(id)}"]`);
+
+export const focusNode = (id: string): void => nodeElement(id)?.focus({ preventScroll: true });
 
 /** A note has no id, so its node is named by its place in the team's list. */
 const NOTE_PREFIX = '#note ';

@@ -1,4 +1,11 @@
-import { MiniMap, Panel, getViewportForBounds, useReactFlow, useViewportStore } from '@xyflow/react';
+import {
+  MiniMap,
+  type MiniMapNodeProps,
+  Panel,
+  getViewportForBounds,
+  useReactFlow,
+  useViewportStore,
+} from '@xyflow/react';
 import { Grid3x3, Map as MapIcon, Maximize, Minus, Network, Plus } from 'lucide-react';
 import { type ReactElement, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { CommandButton } from '../../state/command-button';
@@ -6,10 +13,12 @@ import { useCommands } from '../../state/commands';
 import { type Box, around } from '../../state/layout';
 import { tidy } from '../../state/tidy';
 import { useView } from '../../state/view';
+import { useLook } from '../../ui/agent';
 import { IconButton } from '../../ui/button';
+import { toned } from '../../ui/tone';
 import type { FlowNode } from './nodes';
 import { pointAt } from './route';
-import { steer, useCanvas } from './store';
+import { noteIndex, steer, useCanvas } from './store';
 import type { Scene } from './use-scene';
 
 export const MIN_ZOOM = 0.02;
@@ -29,7 +38,19 @@ function extentOf({ boxes, noteBoxes, lines }: Scene): Box {
   return around([...boxes.values(), ...noteBoxes, ...labels]);
 }
 
-const classOf = ({ type, selected }: FlowNode): string => `${type} ${selected ? 'selected' : ''}`;
+/** An agent has its own colour in the minimap too. */
+function MinimapNode({ id, x, y, width, height, selected }: MiniMapNodeProps): ReactElement {
+  const { tone } = useLook({ id });
+  return (
+    <rect
+      {...{ x, y, width, height }}
+      rx={12}
+      className="minimap-node"
+      data-selected={selected}
+      style={toned(noteIndex(id) === undefined ? tone : '#e5c24a')}
+    />
+  );
+}
 
 /**
  * The canvas's tools. It also brings the whole team into view when that grows past the pane, or the pane shrinks.
@@ -158,8 +179,7 @@ export function ViewControls({ scene }: { scene: Scene }): ReactElement {
           pannable
           zoomable
           ariaLabel="Minimap"
-          nodeBorderRadius={12}
-          nodeClassName={classOf}
+          nodeComponent={MinimapNode}
           onPointerDown={steer}
         />
       )}

@@ -1,10 +1,12 @@
 import { type LocalProvider, sizeInWords } from '@protocol/model-setup';
 import { type Problem, toProblem } from '@protocol/problem';
 import { Cpu, Download } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { api } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';
+import { focusMessage } from '../../state/chat';
 import { DownloadState, GgufButton } from '../../state/model-download';
+import { useModelFaults } from '../../state/model-faults';
 import { download, useDownloads } from '../../state/models';
 import { showSettings } from '../../state/selection';
 import { useSettings } from '../../state/settings';
@@ -14,14 +16,12 @@ import { Button } from '../../ui/button';
 import { Callout } from '../../ui/states';
 import './first-model.css';
 
-/** For a user who has no model yet: one click downloads the one that fits, and makes it the default. */
-export function FirstModel({
-  provider,
-  onCheck,
-}: {
+interface Props {
   provider: LocalProvider;
   onCheck: () => void;
-}): ReactElement {
+}
+
+function Offer({ provider, onCheck, title }: Props & { title: string }): ReactElement {
   const { value, problem } = useCall('models.offers', { provider }, ({ type }) => type === 'models');
   const downloads = useDownloads().filter((one) => one.provider === provider);
   const chosen = useSettings((store) => store.default_model.provider);
@@ -66,7 +66,7 @@ export function FirstModel({
   return (
     <>
       {fileProblem && <Callout {...fileProblem} />}
-      <Callout message="Your team needs a model" hint={hint} tone="indigo" Icon={Cpu}>
+      <Callout message={title} hint={hint} tone="indigo" Icon={Cpu}>
         <div className="first-model stack grow">
           {downloads.map((one) => (
             <DownloadState key={one.name} download={one} onRetry={() => start(one.name)} />
@@ -87,5 +87,29 @@ export function FirstModel({
         </div>
       </Callout>
     </>
+  );
+}
+
+/** Once the offer has gone, a message that waited for it can be sent with Enter. */
+function release(): void {
+  if (useModelFaults.getState().keptBack === 0) return;
+  useModelFaults.setState({ keptBack: 0 });
+  if (document.activeElement === document.body) focusMessage();
+}
+
+/** For a user who has no model yet: one click downloads the one that fits, and makes it the default. */
+export function FirstModel(props: Props): ReactElement {
+  const keptBack = useModelFaults((store) => store.keptBack);
+  const card = useRef<HTMLElement>(null);
+  // Not its button, where a second Enter would begin a large download.
+  useEffect(() => void (keptBack > 0 && card.current?.focus()), [keptBack]);
+  useEffect(() => release, []);
+  return (
+    <section ref={card} className="first-model-card stack" aria-label="Model set-up" tabIndex={-1}>
+      <Offer
+        {...props}
+        title={keptBack > 0 ? 'Get a model first. Your message is kept.' : 'Your team needs a model'}
+      />
+    </section>
   );
 }

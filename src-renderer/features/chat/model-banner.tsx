@@ -1,12 +1,8 @@
-import { mergeModel } from '@protocol/model-layers';
-import type { LocalProvider } from '@protocol/model-setup';
-import type { Problem } from '@protocol/problem';
-import type { ModelSettings, Team } from '@protocol/team';
 import { type ReactElement, useEffect, useState } from 'react';
 import { api } from '../../bridge/api';
 import { useChat } from '../../state/chat';
 import { DownloadState } from '../../state/model-download';
-import { useModelFaults } from '../../state/model-faults';
+import { type ModelFault, firstProvider, modelOf, useModelFaults } from '../../state/model-faults';
 import { download, useDownloads } from '../../state/models';
 import { showSettings, useSelection } from '../../state/selection';
 import { useSettings } from '../../state/settings';
@@ -18,22 +14,6 @@ import { FirstModel } from './first-model';
 /** A half-typed address or name is not worth a check. */
 const SETTLE_MS = 300;
 
-type Fault = Problem & { agent_ids: string[] };
-
-function modelOf({ agent_ids: [id] }: Fault, defaults: ModelSettings, team?: Team): ModelSettings {
-  return mergeModel(defaults, team?.model, team?.agents.find((agent) => agent.id === id)?.model);
-}
-
-/** Where nothing has been chosen, there is no fault to mend yet: only a first model to get, for this provider. */
-function firstProvider(
-  { code }: Fault,
-  { provider, name, base_url }: ModelSettings,
-): LocalProvider | undefined {
-  if (name || base_url || provider === 'openai') return undefined;
-  if (code === 'model_missing') return provider ?? 'ollama';
-  return code === 'model_server_down' && !provider ? 'embedded' : undefined;
-}
-
 /** Says what would stop a run: there is no model yet, the server is down, or a model is missing. */
 export function ModelBanner(): ReactElement | null {
   const file = useTeam((store) => store.file);
@@ -41,8 +21,9 @@ export function ModelBanner(): ReactElement | null {
   const editingSettings = useSelection(({ dialog }) => dialog === 'settings');
   const lastRun = useChat(({ runs }) => runs.at(-1));
   const downloads = useDownloads();
+  const keptBack = useModelFaults((store) => store.keptBack);
   const [asked, setAsked] = useState(0);
-  const [found, setFound] = useState<{ asked: number; models?: string; problems: Fault[] }>({
+  const [found, setFound] = useState<{ asked: number; models?: string; problems: ModelFault[] }>({
     asked,
     problems: [],
   });
@@ -69,21 +50,23 @@ export function ModelBanner(): ReactElement | null {
       unsubscribe();
       window.removeEventListener('focus', check);
     };
-  }, [team_path, models, lastEnd, asked]);
+  }, [team_path, models, lastEnd, asked, keptBack]);
 
   // A first model is the chat's to offer, and no fault of any agent.
   const isCurrent = found.models === models;
   useEffect(() => {
     const { team } = useTeam.getState();
     const faults = found.problems.filter(
-      (fault) => isCurrent && !firstProvider(fault, modelOf(fault, defaults, team)),
+      (fault) => isCurrent && !firstProvider(fault, modelOf(fault.agent_ids[0], defaults, team)),
     );
     useModelFaults.setState({ faults });
   }, [found, isCurrent, defaults]);
 
-  const [problem] = found.problems;
+  const isFirst = (fault: ModelFault): unknown =>
+    firstProvider(fault, modelOf(fault.agent_ids[0], defaults, file?.team));
+  const problem = found.problems.find(isFirst) ?? found.problems[0];
   if (!problem || !isCurrent) return null;
-  const model = modelOf(problem, defaults, file?.team);
+  const model = modelOf(problem.agent_ids[0], defaults, file?.team);
   const first = firstProvider(problem, model);
   if (first) return <FirstModel key={asked} provider={first} onCheck={() => setAsked(asked + 1)} />;
 

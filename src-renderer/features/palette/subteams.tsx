@@ -37,7 +37,7 @@ export function Subteams(): ReactElement | null {
   if (!others?.length) return null;
   return (
     <>
-      <p className="faint">Your teams. Click to add one as a node.</p>
+      <h2>Your teams, as one node</h2>
       {others.map((team) => (
         <button
           key={team.path}
