@@ -75,9 +75,12 @@ test('an outside edit is picked up, and a conflict loses neither side', async ({
   await expect(node(page, 'solo')).toContainText('Changed outside.');
 
   await node(page, 'solo').click();
-  const theirs = original.replace('As first written.', 'Changed again.');
-  await writeFile(path, theirs);
+  // While the file is broken, the window's edit cannot be saved before the other one is.
+  await writeFile(path, `${original}: [`);
   await field(page, 'Name').fill('Mine');
+  const theirs = `${original}    name: Theirs\n`;
+  await writeFile(path, theirs);
+  await expect(button(page, 'Keep mine')).toBeVisible();
   await expect(field(page, 'Save state')).toHaveText('Not saved');
   await shot(page, 'conflict');
   await button(page, 'Keep both').click();

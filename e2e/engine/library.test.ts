@@ -149,7 +149,7 @@ test('secrets reach the skill, and never the model, the journal, the log or an e
   const shown = [
     log,
     team.model.calls.map(({ body }) => body),
-    await api.call('team.export', { path: team_path, format: 'yaml' }),
+    atob((await api.call('exchange.export', { path: team_path, format: 'yaml' })).base64),
     await api.call('skill.try', { team_path, name: 'a', arguments: {}, agent_id: 'pm' }),
   ];
   await team.engine.close();

@@ -10,6 +10,7 @@ import { checkCommands } from './commands/checks';
 import type { Context, Handlers } from './commands/context';
 import { describeCommands } from './commands/describe';
 import { doctorCommands } from './commands/doctor';
+import { exchangeCommands } from './commands/exchange';
 import { forkCommands } from './commands/forks';
 import { parseInput } from './commands/input';
 import { modelCommands } from './commands/models';
@@ -33,6 +34,7 @@ import { followLongRuns } from './reading/follow';
 import { ReadingThread } from './reading/thread';
 import { Runtime } from './runtime';
 import { type SecretStore, Secrets } from './secrets';
+import { TeamWatch } from './team-watch';
 import { Teams, realPath } from './teams';
 import { Upkeep } from './upkeep/jobs';
 import { Workshop } from './workshop';
@@ -63,6 +65,7 @@ const HANDLERS: Handlers<OwnCommand> = {
   ...describeCommands,
   ...subteamCommands,
   ...teamCommands,
+  ...exchangeCommands,
   ...modelCommands,
   ...runCommands,
   ...steeringCommands,
@@ -105,6 +108,10 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
     for (const member of runtime.crew.members()) member.configure();
     runtime.notices.post({ type: 'skills' });
   });
+  const teamWatch = new TeamWatch(async (path) => {
+    const file = await teams.read(path).catch(() => undefined);
+    runtime.notices.post({ type: 'team', path, revision: file?.revision });
+  });
   const clerk = new Clerk(options.buildFolder, home);
   const downloads = new Downloads(() => runtime.notices.post({ type: 'downloads' }));
   const reading = new ReadingThread(home, options.buildFolder);
@@ -115,6 +122,7 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
     store,
     upkeep,
     teams,
+    teamWatch,
     secrets,
     outfitter,
     runtime,
@@ -141,6 +149,7 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
   async function close(): Promise<void> {
     neighbours.close();
     context.errands.close();
+    teamWatch.close();
     await Promise.all([runtime.close(), workshop.close(), downloads.close(), clerk.close()]);
     await Promise.all([embedded.close(), reading.close()]);
     hub.close();

@@ -58,16 +58,20 @@ export class Secrets {
 
   /** Every secret that this host can know of: those given out, those that `holder` refers to, and the keyring's. */
   known(holder: unknown): string[] {
-    const references = JSON.stringify(holder).match(REFERENCE) ?? [];
     const stored = (this.store?.names() ?? []).map((name) => `\${secret:${name}}`);
-    for (const reference of [...references, ...stored]) {
+    this.learn([holder, stored]);
+    return this.values();
+  }
+
+  /** From now on, the secrets that `holder` refers to are hidden too. */
+  learn(holder: object): void {
+    for (const reference of JSON.stringify(holder).match(REFERENCE) ?? []) {
       try {
         this.resolve(reference);
       } catch {
         // One that is not set here cannot be looked for. The journal hid it if the run had it.
       }
     }
-    return this.values();
   }
 
   hide<T>(value: T): T {

@@ -5,26 +5,23 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { derivedId } from '../bus/ids';
 import type { Preferences } from '../journal/preferences';
 import type { TeamDocument, TeamSummary } from '../protocol/api';
+import type { TeamVersion } from '../protocol/exchange';
 import { fail, toProblem } from '../protocol/problem';
 import { TEAM_VERSION, type Team } from '../protocol/team';
-import { type TeamFile, readTeamFile, writeTeamFile } from '../team/file';
+import { type TeamFile, readTeamFile, writeTeamFile, writeTeamText } from '../team/file';
+import type { Imported } from '../team/import';
 import { parseTeam } from '../team/parse';
+import { placeFiles } from '../team/place';
+import { slugOf } from '../team/slug';
 import { type Unfolded, unfold } from '../team/subteams';
 import { moveToTrash } from './trash';
+import { Versions } from './versions';
+
+export { slugOf };
+
+type Origin = TeamVersion['origin'];
 
 const TEAM_FILE = /\.team\.(ya?ml|json)$/i;
-
-export function slugOf(name: string): string {
-  return (
-    name
-      .normalize('NFC')
-      .toLowerCase()
-      .match(/[\p{L}\p{M}\p{N}]+/gu)
-      ?.join('-')
-      .slice(0, 50)
-      .replace(/\p{Cs}$/u, '') ?? 'team'
-  );
-}
 
 /** A team is known by its real path, so that two ways of naming one file are one team. */
 export function realPath(path: string): string {
@@ -33,6 +30,7 @@ export function realPath(path: string): string {
 
 /** The teams that the user has: those in the data folder, and those opened from elsewhere. */
 export class Teams {
+  readonly versions: Versions;
   private readonly folder: string;
 
   constructor(
@@ -40,13 +38,14 @@ export class Teams {
     private readonly preferences: Preferences,
   ) {
     this.folder = join(home, 'teams');
+    this.versions = new Versions(home);
     mkdirSync(this.folder, { recursive: true });
   }
 
   async list(): Promise<TeamSummary[]> {
     const own = (await readdir(this.folder))
-      .filter((name) => TEAM_FILE.test(name))
-      .map((name) => realPath(join(this.folder, name)));
+      .map((name) => (TEAM_FILE.test(name) ? join(this.folder, name) : this.fileInFolder(name)))
+      .map(realPath);
     const paths = [...new Set([...own, ...this.preferences.teamPaths()])].filter((path) => existsSync(path));
     const summaries = paths.map((path) =>
       readTeamFile(path).then(
@@ -90,7 +89,7 @@ export class Teams {
   async open(path: string, trust: boolean): Promise<TeamDocument> {
     const file = await readTeamFile(path);
     this.preferences.rememberTeam(realPath(path), trust);
-    return this.documentOf(realPath(path), file);
+    return this.remembered(path, file, 'found');
   }
 
   async create(name: string, team?: Team): Promise<TeamDocument> {
@@ -110,14 +109,60 @@ export class Teams {
     return this.open(path, false);
   }
 
+  /** An imported team lies in a folder of its own, so that no other team gets its skills. */
+  async adopt({ team, text, skills }: Imported): Promise<TeamDocument> {
+    const path = this.fileInFolder(basename(this.freePath(team.name, 'yaml')).replace(TEAM_FILE, ''));
+    await placeFiles(join(dirname(path), 'skills'), skills);
+    await placeFiles(dirname(path), new Map([[basename(path), Buffer.from(text)]]));
+    return this.open(path, false);
+  }
+
   async save(path: string, team: Team, revision: string): Promise<TeamDocument> {
-    return this.documentOf(realPath(path), await writeTeamFile(path, team, revision));
+    return this.remembered(path, await writeTeamFile(path, team, revision), 'edited');
+  }
+
+  /** What it replaces stays as a version, since it may be broken, and so never have been opened. */
+  async saveText(
+    path: string,
+    text: string,
+    revision?: string,
+    origin: Origin = 'edited',
+  ): Promise<TeamDocument> {
+    const real = realPath(path);
+    const keepOld = (old: Buffer): Promise<void> => this.versions.keep(real, old, 'found');
+    return this.remembered(path, await writeTeamText(path, text, revision, keepOld), origin);
+  }
+
+  /** Without an id, the newest version that can be opened. */
+  async restore(path: string, id?: string): Promise<TeamDocument> {
+    const real = realPath(path);
+    for (const version of id === undefined ? await this.versions.list(real) : [{ id }]) {
+      const text = await this.versions.read(real, version.id);
+      try {
+        return await this.saveText(path, text, undefined, 'restored');
+      } catch (error) {
+        if (id !== undefined || toProblem(error).code !== 'team_invalid') throw error;
+      }
+    }
+    return fail('not_found', `Muster has kept no good version of ${path}.`);
   }
 
   async remove(path: string): Promise<void> {
     const real = realPath(path);
-    if (dirname(real) === this.folder && existsSync(real)) await moveToTrash(this.home, real);
+    const own = real === this.fileInFolder(basename(dirname(real))) ? dirname(real) : real;
+    if (dirname(own) === this.folder && existsSync(own)) await moveToTrash(this.home, own);
     this.preferences.forgetTeam(real);
+    await this.versions.forget(real);
+  }
+
+  private fileInFolder(name: string): string {
+    return join(this.folder, name, `${name}.team.yaml`);
+  }
+
+  /** A team opens and saves even where there is no room for its history. */
+  private async remembered(path: string, file: TeamFile, origin: Origin): Promise<TeamDocument> {
+    await this.versions.keep(realPath(path), file.text, origin).catch(() => undefined);
+    return this.documentOf(realPath(path), file);
   }
 
   private documentOf(path: string, file: TeamFile): TeamDocument {

@@ -6,6 +6,7 @@ import { Breakpoints, Intervention } from './debug';
 import { type Described, Sentence, type Sketch, type TeamChange } from './describe';
 import { type Finding, PARTS } from './doctor';
 import type { ChatSummary, Delta, RunEvent, RunSummary } from './events';
+import { EXPORT_FORMATS, type ImportPreview, ImportSource, type TeamVersion } from './exchange';
 import type { ForkPreview } from './fork';
 import type { FileRef } from './hiacp';
 import { MAX } from './limits';
@@ -63,6 +64,7 @@ export interface TeamDocument {
   team: Team;
   /** Names the file's content. A save must give the revision that it was made from. */
   revision: string;
+  text: string;
   issues: TeamIssue[];
   /** A team from elsewhere can be read and edited, but starts nothing until the user trusts it. */
   trusted: boolean;
@@ -140,9 +142,33 @@ export const COMMANDS = {
   'team.save': command({ path, team: Team, revision: z.string() })<TeamDocument>(),
   /** Takes a team off the list, and interrupts its runs here. A file in the data folder moves to its `trash` folder; any other stays. */
   'team.remove': command({ path })(),
-  'team.export': command({ path, format: z.enum(['yaml', 'json']) })<{ file_name: string; text: string }>(),
   /** Keeps this team's agents running, in step with its file, and lets other teams' idle agents stop. */
   'team.activate': command({ path })(),
+
+  /** The teams in files from CrewAI, AutoGen Studio, Hermes or Muster. Nothing is stored, and nothing is run. */
+  'exchange.preview': command({ source: ImportSource })<ImportPreview[]>(),
+  /** Stores one of those in the data folder, untrusted. */
+  'exchange.import': command({ source: ImportSource, index: z.int().nonnegative() })<TeamDocument>(),
+  /** `files` lists what an archive holds, and `notes` what the export lacks. */
+  'exchange.export': command({ path, format: z.enum(EXPORT_FORMATS) })<{
+    file_name: string;
+    base64: string;
+    files: string[];
+    notes: string[];
+  }>(),
+  'exchange.schema': command({})<string>(),
+
+  /** A team file's text, even if it is broken. */
+  'source.read': command({ path })<{ text: string; revision: string }>(),
+  /** Refuses text that is no team, as `file:line: cause`. Without `revision`, it replaces whatever is there. */
+  'source.save': command({ path, text: z.string(), revision: z.string().optional() })<TeamDocument>(),
+  /** Asks for a `team` notice whenever the file changes. */
+  'source.watch': command({ path })(),
+  /** Newest first. */
+  'version.list': command({ path })<TeamVersion[]>(),
+  'version.read': command({ path, id: z.string() })<string>(),
+  /** Without `id`, the newest that can be opened. What it replaces becomes a version too. */
+  'version.restore': command({ path, id: z.string().optional() })<TeamDocument>(),
 
   /** The team that answers from `folder` with no model, by default from Muster's docs. It is made at first use. */
   'starter.open': command({ folder: z.string().trim().min(1, 'Name a folder.').optional() })<TeamDocument>(),
@@ -182,6 +208,8 @@ export const COMMANDS = {
     name: z.string().min(1).max(255),
     source: z.union([z.object({ path }), z.object({ base64: z.string() })]),
   })<{ path: string; text?: string }>(),
+  /** The values that the chat's last run had for its team's inputs. */
+  'chat.inputs': command({ chat_id: z.string() })<Record<string, string>>(),
   /** Newest first. */
   'run.list': command({ chat_id: z.string().optional(), limit: z.int().positive().optional() })<
     RunSummary[]
@@ -199,6 +227,8 @@ export const COMMANDS = {
     prompt: text,
     chat_id: z.string().optional(),
     to: z.string().optional(),
+    /** Values for the team's inputs. Those of the chat's last run, and then the defaults, fill the gaps. */
+    inputs: z.record(z.string(), z.string().max(MAX.promptChars)).optional(),
     /** Skills that need no approval while this host owns the run. `*` is all of them. */
     allow: z.array(z.string()).optional(),
     breakpoints: Breakpoints.optional(),
@@ -389,6 +419,8 @@ export type Notice =
   | { type: 'run'; run: RunSummary }
   | { type: 'run_deleted'; run_id: string }
   | { type: 'deltas'; deltas: Delta[] }
+  /** A watched team file changed. `revision` is absent if it is broken or gone. */
+  | { type: 'team'; path: string; revision?: string }
   | { type: 'registry'; team_path: string }
   /** A file in one of the open team's skill folders changed, or a secret did. */
   | { type: 'skills' }

@@ -30,6 +30,8 @@ export const Check = z.object({
   input: z.string().trim().min(1).max(MAX.promptChars),
   /** By default the lead. */
   to: z.string().optional(),
+  /** Values for the team's inputs. */
+  inputs: z.record(z.string(), z.string()).optional(),
   /** What to reply to the agents' questions, in order. */
   answers: z.array(z.string().trim().min(1)).max(200).optional(),
   expect: Expectations.default({}),

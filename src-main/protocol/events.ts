@@ -60,6 +60,8 @@ export const EventBody = z.discriminatedUnion('type', [
     chat_id: z.string(),
     prompt: z.string(),
     to: z.string(),
+    /** The values of the team's inputs. The pinned team has them filled in. */
+    inputs: z.record(z.string(), z.string()).optional(),
     fork: ForkOrigin.optional(),
     /** The run was read from a trace file, where it had this id. It is only a record: nothing may run from it. */
     imported: z.object({ run_id: z.string() }).optional(),

@@ -3,6 +3,10 @@ const MIB = 1024 * 1024;
 /** Fixed limits, each well above real use. `docs/limits.md` lists them for users. */
 export const MAX = {
   teamFileBytes: 2 * MIB,
+  teamVersions: 100,
+  /** An import, or the skills of an export. */
+  exchangeBytes: 64 * MIB,
+  exchangeFiles: 20_000,
   agents: 500,
   edges: 5000,
   stickyNotes: 500,

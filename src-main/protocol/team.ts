@@ -126,6 +126,11 @@ export const McpServer = z.union([
 ]);
 export type McpServer = z.infer<typeof McpServer>;
 
+/** A value that is asked for when a run starts. `topic:` alone declares one, and reads as null. */
+const TeamInput = z
+  .looseObject({ description: z.string().optional(), default: z.string().optional() })
+  .nullable();
+
 /** A team as it is stored. One that is still being drawn has no agents, and `lead` is then empty. */
 export const Team = z.looseObject({
   version: z.literal(TEAM_VERSION),
@@ -134,6 +139,7 @@ export const Team = z.looseObject({
   /** A request to try, which an empty chat offers. */
   sample: z.string().optional(),
   workspace: z.string().optional(),
+  inputs: z.record(z.string(), TeamInput).optional(),
   model: ModelSettings.optional(),
   limits: LimitSettings.optional(),
   mcp_servers: z.record(z.string(), McpServer).optional(),

@@ -15,11 +15,13 @@ import { TOO_LARGE, refuse } from './source';
 export interface TeamFile extends ParsedTeam {
   /** A hash of the file's content. */
   revision: string;
+  text: string;
 }
 
 const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
-const revisionOf = (text: string): string => createHash('sha256').update(text).digest('hex');
+export const revisionOf = (text: string | Buffer): string => createHash('sha256').update(text).digest('hex');
 
+/** The file as it is, which need not be a team. */
 export async function readText(path: string): Promise<string> {
   try {
     const entry = await stat(path);
@@ -38,7 +40,7 @@ export async function readText(path: string): Promise<string> {
 
 export async function readTeamFile(path: string): Promise<TeamFile> {
   const text = await readText(path);
-  return { ...parseTeam(text, path), revision: revisionOf(text) };
+  return { ...parseTeam(text, path), revision: revisionOf(text), text };
 }
 
 /** The team as it will read back from a file. */
@@ -74,21 +76,24 @@ async function create(path: string, team: Team): Promise<TeamFile> {
     await rm(path, { force: true });
     throw error;
   });
-  return { ...parsed, revision: revisionOf(text) };
+  return { ...parsed, revision: revisionOf(text), text };
+}
+
+function requireRevision(path: string, content: string | Buffer, revision: string): void {
+  if (revisionOf(content) === revision) return;
+  fail('conflict', `${path} was changed by another program.`, { hint: 'Open it again to see the change.' });
 }
 
 async function replace(path: string, team: Team, revision: string): Promise<TeamFile> {
   const oldText = await readText(path);
   // A broken file has changed too, but its fault is what the user must hear of.
   const old = parseTeam(oldText, path);
-  if (revisionOf(oldText) !== revision) {
-    fail('conflict', `${path} was changed by another program.`, { hint: 'Open it again to see the change.' });
-  }
-  if (isDeepStrictEqual(old.team, team)) return { ...old, revision };
+  requireRevision(path, oldText, revision);
+  if (isDeepStrictEqual(old.team, team)) return { ...old, revision, text: oldText };
   const text = rewriteTeam(oldText, old.team, team, formatOf(path, oldText));
   const parsed = parseTeam(text, path);
   await store(path, text);
-  return { ...parsed, revision: revisionOf(text) };
+  return { ...parsed, revision: revisionOf(text), text };
 }
 
 /** The last write of each file. A write waits for the one before, or both could pass the revision check. */
@@ -100,9 +105,33 @@ const writes = new Map<string, Promise<unknown>>();
  */
 export async function writeTeamFile(path: string, team: Team, revision: string | null): Promise<TeamFile> {
   const next = checked(team);
+  return inTurn(path, () => (revision === null ? create(path, next) : replace(path, next, revision)));
+}
+
+/**
+ * Saves text to the letter, if it is a team. It replaces only `revision`, or without one whatever is there, broken
+ * or not, once `keepOld` has taken that.
+ */
+export async function writeTeamText(
+  path: string,
+  text: string,
+  revision: string | undefined,
+  keepOld: (old: Buffer) => Promise<void>,
+): Promise<TeamFile> {
+  const parsed = parseTeam(text, path);
+  return inTurn(path, async () => {
+    const old = await readFile(path).catch((error: unknown) => {
+      if (codeOf(error) !== 'ENOENT') throw error;
+    });
+    if (old && revision !== undefined) requireRevision(path, old, revision);
+    if (old) await keepOld(old);
+    await store(path, text);
+    return { ...parsed, revision: revisionOf(text), text };
+  });
+}
+
+async function inTurn(path: string, run: () => Promise<TeamFile>): Promise<TeamFile> {
   const key = resolve(path);
-  const run = (): Promise<TeamFile> =>
-    revision === null ? create(path, next) : replace(path, next, revision);
   const write = (writes.get(key) ?? Promise.resolve()).then(run, run);
   writes.set(key, write);
   try {

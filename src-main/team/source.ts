@@ -25,7 +25,7 @@ export function refuse(fileName: string, line: number, cause: string): never {
   return fail('team_invalid', `${fileName}:${line}: ${cause}`);
 }
 
-export function readSource(raw: string, fileName: string): Source {
+export function readSource(raw: string, fileName: string, { merge = false } = {}): Source {
   if (Buffer.byteLength(raw) > MAX.teamFileBytes) refuse(fileName, 1, TOO_LARGE);
   const text = raw.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
   const lines = new LineCounter();
@@ -43,7 +43,7 @@ export function readSource(raw: string, fileName: string): Source {
   }
 
   // The library's check for duplicate keys takes quadratic time, so `ValueReader` makes its own.
-  const [document, second] = new Composer({ uniqueKeys: false }).compose(tokens(), true, text.length);
+  const [document, second] = new Composer({ uniqueKeys: false, merge }).compose(tokens(), true, text.length);
   if (!document) return refuse(fileName, 1, 'The file is empty.');
   const [error] = document.errors;
   if (error) {

@@ -1,4 +1,5 @@
 import { basename, dirname, resolve } from 'node:path';
+import { fillInputs, missingInputs, valuesOf } from '../protocol/inputs';
 import { MAX } from '../protocol/limits';
 import { mergeModel } from '../protocol/model-layers';
 import { fail, toProblem } from '../protocol/problem';
@@ -64,7 +65,15 @@ export async function unfold(
     const clash = agents.find(({ id }) => id.startsWith(idOf('')));
     if (clash) refuse(`Ids that begin with "${idOf('')}" are the inner team's. Rename "${clash.id}".`);
 
-    for (const { position: _, ...agent } of inner.team.agents) {
+    // An input that the outermost team has too is filled when the run starts. Any other takes its default.
+    const isAsked = (name: string): boolean => Object.hasOwn(outermost.team.inputs ?? {}, name);
+    const defaults = valuesOf(inner.team);
+    const unasked = missingInputs(inner.team, defaults).find((name) => !isAsked(name));
+    if (unasked !== undefined)
+      refuse(`"${nameOf(node)}" needs the input "${unasked}". Add it to this team's inputs.`);
+    const own = Object.fromEntries(Object.entries(defaults).filter(([name]) => !isAsked(name)));
+
+    for (const { position: _, ...agent } of fillInputs(inner.team, own).agents) {
       const model = mergeModel({}, node.model, inner.team.model, agent.model);
       const member = { ...agent, id: idOf(agent.id), name: nameOf(agent), model };
       if (member.id.length > 100) refuse(`The id "${member.id}" has more than 100 characters.`);

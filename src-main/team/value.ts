@@ -134,7 +134,8 @@ export class ValueReader {
           ? (shape.additionalProperties as Shape)
           : undefined;
       const value = this.readNode(node, expected, [...path, key]);
-      if (value === null && expected) entries.delete(key);
+      if (value === null && expected && !expected.anyOf?.some(({ type }) => type === 'null'))
+        entries.delete(key);
       else entries.set(key, value);
     }
     return Object.fromEntries(entries);
@@ -151,7 +152,7 @@ export class ValueReader {
   }
 
   private warnOfUnknown(key: string, known: string[], path: Path): void {
-    if (key.startsWith('x-')) return;
+    if (key.startsWith('x-') || key === '$schema') return;
     const near = nearKey(key, known);
     if (near) this.misspellings.set([...path, near].join('\0'), [...path, key]);
     const message = `Unknown key "${key}" has no effect.${near ? ` Did you mean "${near}"?` : ''}`;

@@ -2,11 +2,15 @@ import { Unplug } from 'lucide-react';
 import { Tooltip } from 'radix-ui';
 import type { ReactElement } from 'react';
 import { useConnection } from '../bridge/api';
+import { drawTeam } from '../features/canvas/picture';
 import { CheckEditor } from '../features/checks/editor';
 import { CommandPalette } from '../features/commands/command-palette';
 import { DebugBar } from '../features/debugger/debug-bar';
+import { Exchange } from '../features/exchange/exchange';
 import { SettingsButton } from '../features/settings/settings';
 import { Workbench } from '../features/skills/workbench';
+import { SourceView } from '../features/source/source-view';
+import { VersionsSheet } from '../features/source/versions';
 import { Start } from '../features/start/start';
 import { DamageBanner, StorageFault, isStorageFault } from '../features/storage/faults';
 import { RepairDialog } from '../features/storage/repair';
@@ -25,7 +29,14 @@ import { Workspace } from './workspace';
 
 function Unopened(): ReactElement {
   const problem = useTeam(({ unopened }) => unopened?.problem);
-  return problem && isStorageFault(problem) ? <StorageFault problem={problem} /> : <NoTeam />;
+  return problem && isStorageFault(problem) ? (
+    <StorageFault problem={problem} />
+  ) : (
+    <div className="unopened">
+      <NoTeam />
+      <SourceView />
+    </div>
+  );
 }
 
 export function App(): ReactElement {
@@ -60,6 +71,8 @@ export function App(): ReactElement {
         <main className="pane-body">{path ? <Workspace key={path} /> : <Unopened />}</main>
       </div>
       <AppCommands />
+      <Exchange draw={drawTeam} />
+      <VersionsSheet />
       <Workbench />
       <CheckEditor />
       <RepairDialog />

@@ -16,6 +16,7 @@ import { Notes } from '../features/notes/notes';
 import { Palette } from '../features/palette/palette';
 import { Registry } from '../features/registry/registry';
 import { Library } from '../features/skills/library';
+import { SourceTools, SourceView } from '../features/source/source-view';
 import { Scrubber } from '../features/timeline/scrubber';
 import { Timeline } from '../features/timeline/timeline';
 import { useShownRun } from '../state/chat';
@@ -47,6 +48,7 @@ export const TRACE_TABS: TabList<TraceTab> = [
   ['notes', 'Notes', Notes],
   ['registry', 'Registry', Registry],
   ['checks', 'Checks', Checks],
+  ['yaml', 'YAML', SourceView],
 ];
 
 /** The height of a pane's bar, which is all that shows of a collapsed one. */
@@ -154,6 +156,7 @@ function TracePanel(): ReactElement {
       >
         {run && tab === 'timeline' && <Scrubber key={run.run_id} run={run} />}
         {run && tab === 'notes' && <span className="shown-run faint clip">Run: {oneLine(run.prompt)}</span>}
+        {tab === 'yaml' && <SourceTools />}
         {run && tab === 'timeline' && RUN_ACTIONS.map((Action, at) => <Action key={at} run={run} />)}
         <IconButton
           label={maximised ? 'Restore panel' : 'Maximise panel'}

@@ -5,6 +5,7 @@ import { type Problem, toProblem } from '@protocol/problem';
 import { create } from 'zustand';
 import { api } from '../bridge/api';
 import { breakpoints } from './breakpoints';
+import { typedInputs } from './inputs';
 import { lacksFirstModel, useModelFaults } from './model-faults';
 import { catchUp, forgetRuns } from './runs';
 import { chooseRun, showDialog, useSelection } from './selection';
@@ -192,6 +193,7 @@ async function startRun(prompt: string, to: string | undefined, chatId: string |
     prompt,
     to,
     chat_id: chatId ?? undefined,
+    inputs: typedInputs(chatId),
     breakpoints: breakpoints(),
   });
   if (teamPath() !== team_path || useChat.getState().chatId !== chatId) return true;

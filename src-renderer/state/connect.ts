@@ -7,15 +7,9 @@ import { followPicks, takeDeltas } from './runs';
 import { connectLibrary } from './skills';
 import { loadSettings } from './settings';
 import { connectCommands } from './shortcuts';
-import { secureEdits, syncTeam, useTeam } from './team';
-import { activateTeam, openTeam, restoreTeam } from './teams';
-
-/** Takes up whatever changed outside the window. */
-export async function refresh(): Promise<void> {
-  const { unopened } = useTeam.getState();
-  if (!unopened) return syncTeam();
-  return unopened.path ? openTeam(unopened.path) : restoreTeam();
-}
+import { followFile } from './source';
+import { secureEdits, useTeam } from './team';
+import { activateTeam, refresh, restoreTeam } from './teams';
 
 /** Ties the stores to the engine and the window, for as long as the page lives. */
 export function connectStores(): void {
@@ -42,6 +36,7 @@ export function connectStores(): void {
   connectHistory();
   connectNotifications();
   connectLibrary();
+  followFile();
   followPicks();
   followReplay();
   void restoreTeam();

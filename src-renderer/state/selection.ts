@@ -14,7 +14,7 @@ export type Selected =
   | { type: 'edge'; index: number }
   | ({ type: 'nodes' } & Nodes);
 export type SidebarTab = 'palette' | 'skills' | 'inspector' | 'team';
-export type TraceTab = 'timeline' | 'notes' | 'registry' | 'checks';
+export type TraceTab = 'timeline' | 'notes' | 'registry' | 'checks' | 'yaml';
 
 /** One event of one run. */
 export interface Moment {
@@ -41,7 +41,7 @@ interface Selection {
   traceOpen: boolean;
   traceMaximised: boolean;
   settingsTab: string;
-  dialog: 'settings' | 'trust' | 'ask-folder' | 'repair' | null;
+  dialog: 'settings' | 'trust' | 'ask-folder' | 'repair' | 'import' | 'export' | 'versions' | null;
 }
 
 export const useSelection = create<Selection>(() => ({

@@ -2,6 +2,7 @@
 import type { TeamDocument } from '@protocol/api';
 import { type Problem, toProblem } from '@protocol/problem';
 import type { Team } from '@protocol/team';
+import { mergeTeams } from '@protocol/team-merge';
 import { create } from 'zustand';
 import { api } from '../bridge/api';
 import { coalesce } from '../bridge/coalesce';
@@ -45,8 +46,19 @@ export function editTeam(edit: (team: Team) => Team): void {
   timer = setTimeout(syncTeam, AUTOSAVE_MS);
 }
 
-/** Writes the window's edits, or takes up the file's if there are none. A failure is left in `problem`. */
-export const syncTeam = coalesce(async () => {
+/** Puts the window's edits on top of the file as it is now, unless both changed the same thing. Says whether it did. */
+async function mergeWithFile(base: TeamDocument): Promise<boolean> {
+  const latest = await api.call('team.open', { path: base.path }).catch(() => undefined);
+  const { file, team } = useTeam.getState();
+  const merged = latest && file === base && mergeTeams(base.team, team, latest.team);
+  if (!merged) return false;
+  // In two steps, so that undo takes back the window's edits first.
+  showTeam(latest);
+  editTeam(() => merged);
+  return true;
+}
+
+async function sync(): Promise<void> {
   clearTimeout(timer);
   const { file, team, dirty } = useTeam.getState();
   if (!file) return;
@@ -60,11 +72,16 @@ export const syncTeam = coalesce(async () => {
     if (dirty || latest.revision === revision) {
       useTeam.setState({ file: latest, dirty: now.team !== team, problem: null });
     } else if (!now.dirty) showTeam(latest);
-    // Otherwise both sides changed. The old revision stays, so that the next save reports the conflict.
+    // Otherwise both sides changed. The old revision stays, so that the next save meets the conflict.
   } catch (error) {
-    if (useTeam.getState().file === file) useTeam.setState({ problem: toProblem(error) });
+    const problem = toProblem(error);
+    if (problem.code === 'conflict' && (await mergeWithFile(file))) return sync();
+    if (useTeam.getState().file === file) useTeam.setState({ problem });
   }
-});
+}
+
+/** Writes the window's edits, or takes up the file's if there are none. A failure is left in `problem`. */
+export const syncTeam = coalesce(sync);
 
 /** Stores the window's version as a new team, no more trusted than the one that it came from. */
 export async function saveCopy(): Promise<TeamDocument> {

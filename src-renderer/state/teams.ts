@@ -87,12 +87,16 @@ export async function discardEdits(): Promise<void> {
   showTeam(await api.call('team.open', { path: teamPath() }));
 }
 
-export async function exportTeam(format: 'yaml' | 'json'): Promise<void> {
+/** Takes up whatever changed outside the window. */
+export async function refresh(): Promise<void> {
+  const { unopened } = useTeam.getState();
+  if (!unopened) return syncTeam();
+  return unopened.path ? openTeam(unopened.path) : restoreTeam();
+}
+
+/** Saves the window's version over the file's, which stays among the earlier versions. */
+export async function keepEdits(): Promise<void> {
+  const file = await api.call('team.open', { path: teamPath() });
+  if (file.path === teamPath()) useTeam.setState({ file, problem: null });
   await syncTeam();
-  const { problem } = useTeam.getState();
-  if (problem) throw new ProblemError(problem);
-  const { file_name, text } = await api.call('team.export', { path: teamPath(), format });
-  const href = URL.createObjectURL(new Blob([text], { type: `application/${format}` }));
-  Object.assign(document.createElement('a'), { href, download: file_name }).click();
-  URL.revokeObjectURL(href);
 }

@@ -112,8 +112,11 @@ export async function saveAs({ electron }: App, path: string, start: () => Promi
   expect(await saved).toBe('completed');
 }
 
-export const exportTeam = (app: App, format: 'YAML' | 'JSON', path: string) =>
-  saveAs(app, path, () => teamMenu(app.page, `Export as ${format}`));
+export async function exportTeam(app: App, format: string, path: string) {
+  await teamMenu(app.page, 'Export…');
+  await app.page.getByRole('dialog').getByText(format, { exact: true }).click();
+  await saveAs(app, path, () => button(app.page, 'Save…').click());
+}
 
 /** What the window hears when the user comes back to it. A bare X server has no focus to give. */
 export const refocus = (page: Page) => page.evaluate(() => window.dispatchEvent(new Event('focus')));

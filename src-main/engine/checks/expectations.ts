@@ -27,7 +27,7 @@ function hopsOf({ tasks, helpers }: RunState): Hop[] {
 
 /** A check that this run passes. What the answer must say is left to the user. */
 export function draftCheck(state: RunState): Check {
-  const { prompt, to, team } = state.start;
+  const { prompt, to, team, inputs } = state.start;
   const words = Array.from(prompt.replace(/\s+/g, ' ').trim());
   const answers = [...state.tasks.values()].flatMap(({ agentId, reply }) =>
     agentId === USER && reply?.performative === 'INFORM' ? [textOf(reply)] : [],
@@ -38,6 +38,7 @@ export function draftCheck(state: RunState): Check {
     name: words.length > NAME_CHARS ? `${words.slice(0, NAME_CHARS - 1).join('')}…` : words.join(''),
     input: prompt,
     ...(to !== team.lead && { to }),
+    ...(inputs && { inputs }),
     ...(answers.length > 0 && { answers }),
     expect: {
       ...(asks.length > 0 && { asks }),

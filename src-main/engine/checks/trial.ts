@@ -53,7 +53,14 @@ export async function runTrial(
 ): Promise<Trial> {
   const run = await startRun(
     context,
-    { team_path, prompt: check.input, to: check.to, allow, chat_id: CHECK_CHAT + newId() },
+    {
+      team_path,
+      prompt: check.input,
+      to: check.to,
+      inputs: check.inputs,
+      allow,
+      chat_id: CHECK_CHAT + newId(),
+    },
     { playback, adapt: model === undefined ? undefined : (team) => onModel(team, model) },
   );
   const { id: run_id, state } = run;

@@ -8,6 +8,7 @@ import type { Outfitter } from '../outfitter';
 import type { ReadingThread } from '../reading/thread';
 import type { Runtime } from '../runtime';
 import type { Secrets } from '../secrets';
+import type { TeamWatch } from '../team-watch';
 import type { Teams } from '../teams';
 import type { Upkeep } from '../upkeep/jobs';
 import type { Workshop } from '../workshop';
@@ -19,6 +20,7 @@ export interface Context {
   reading: ReadingThread;
   upkeep: Upkeep;
   teams: Teams;
+  teamWatch: TeamWatch;
   secrets: Secrets;
   outfitter: Outfitter;
   runtime: Runtime;

@@ -2,6 +2,7 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import type { ParsedInput } from '../../protocol/api';
 import type { EventOf, RunEvent, RunSummary } from '../../protocol/events';
 import { USER, isRequest, textOf } from '../../protocol/hiacp';
+import { fillInputs, valuesOf } from '../../protocol/inputs';
 import { MAX } from '../../protocol/limits';
 import { toProblem } from '../../protocol/problem';
 import { RunState } from '../../protocol/run-state';
@@ -20,9 +21,15 @@ function forkableStart({ store: { journal } }: Context, runId: string): EventOf<
   return start;
 }
 
-async function currentSetup({ teams, store }: Context, teamPath: string): Promise<Setup> {
-  const { team } = await teams.unfold(await teams.readRunnable(teamPath));
-  return { team, default_model: store.preferences.settings().default_model };
+async function currentSetup(
+  { teams, store }: Context,
+  { team_path, inputs }: EventOf<'run_started'>,
+): Promise<Setup> {
+  const { team } = await teams.unfold(await teams.readRunnable(team_path));
+  return {
+    team: fillInputs(team, valuesOf(team, inputs)),
+    default_model: store.preferences.settings().default_model,
+  };
 }
 
 /** A page at a time, so that a long run does not hold up the host. */
@@ -52,7 +59,7 @@ async function fork(context: Context, input: ParsedInput<'run.fork'>): Promise<R
   const origin = forkableStart(context, run_id);
   teams.requireTrust(origin.team_path);
   const { team, default_model } = current_team
-    ? withCurrent(origin, await currentSetup(context, origin.team_path))
+    ? withCurrent(origin, await currentSetup(context, origin))
     : origin;
   await prepareWorkspace(context, origin.workspace);
   const allowed = await resolveAllowList(context, { ...origin, team }, allow);
@@ -98,7 +105,7 @@ export const forkCommands: Handlers<'run.fork' | 'run.fork_preview' | 'run.compa
     const origin = forkableStart(context, run_id);
     const preview = await context.reading.ask('previewFork', { run: context.runtime.summary(run_id), seq });
     try {
-      const current = await currentSetup(context, origin.team_path);
+      const current = await currentSetup(context, origin);
       const changes = settingChanges(origin, withCurrent(origin, current));
       return { ...preview, changes, reshaped: isReshaped(origin.team, current.team) };
     } catch (error) {

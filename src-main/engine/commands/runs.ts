@@ -6,6 +6,7 @@ import type { ParsedInput } from '../../protocol/api';
 import { MANUAL_WORKSPACE } from '../../protocol/ask-team';
 import type { EventBody } from '../../protocol/events';
 import { USER, delegation } from '../../protocol/hiacp';
+import { type InputValues, fillInputs, requireInputs } from '../../protocol/inputs';
 import { MAX } from '../../protocol/limits';
 import { resolveAgent } from '../../protocol/names';
 import { ProblemError, fail, toProblem } from '../../protocol/problem';
@@ -42,6 +43,11 @@ export async function prepareWorkspace({ home }: Context, workspace: string): Pr
     await (await import('../manual')).writeManual(workspace);
 }
 
+function lastInputs({ store: { journal } }: Context, chat_id: string): InputValues {
+  const [last] = journal.list({ chat_id, limit: 1 });
+  return (last && RunState.from(journal.events(last.run_id, 0, 1)).start.inputs) ?? {};
+}
+
 /** How a check's run differs from the user's. */
 interface Variation {
   adapt?: (team: Team) => Team;
@@ -50,7 +56,7 @@ interface Variation {
 
 export async function startRun(
   context: Context,
-  { team_path, prompt, chat_id = newId(), to, allow, breakpoints }: ParsedInput<'run.start'>,
+  { team_path, prompt, chat_id = newId(), to, inputs, allow, breakpoints }: ParsedInput<'run.start'>,
   { adapt = (team) => team, playback }: Variation = {},
 ): Promise<Run> {
   const { teams, store, outfitter, secrets, runtime } = context;
@@ -64,11 +70,16 @@ export async function startRun(
   const allowed = await resolveAllowList(context, place, allow);
   // Resolving the team's secrets first lets them be taken out of the prompt too.
   for (const agent of place.team.agents) outfitter.skillsFor(place, agent);
-
   const { default_model } = store.preferences.settings();
+  secrets.learn(
+    [default_model, team.model, ...team.agents.map(({ model }) => model)].map((one) => one?.api_key),
+  );
+
+  const values = secrets.hide(requireInputs(team, inputs, team.inputs && lastInputs(context, chat_id)));
   const start = {
     type: 'run_started' as const,
     ...place,
+    ...(team.inputs && { team: fillInputs(place.team, values), inputs: values }),
     default_model,
     chat_id,
     prompt,
@@ -90,6 +101,7 @@ export async function startRun(
 }
 
 type Names =
+  | 'chat.inputs'
   | 'chat.list'
   | 'run.list'
   | 'run.get'
@@ -101,6 +113,7 @@ type Names =
 
 export const runCommands: Handlers<Names> = {
   'chat.list': ({ store }, { team_path }) => store.journal.chats(realPath(team_path)),
+  'chat.inputs': (context, { chat_id }) => lastInputs(context, chat_id),
   'run.list': ({ store, runtime }, filter) =>
     store.journal.list(filter).map((run) => runtime.withBreakdown(run)),
   'run.get': ({ runtime }, { run_id }) => runtime.summary(run_id),

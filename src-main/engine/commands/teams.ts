@@ -1,8 +1,7 @@
 import type { TeamDocument } from '../../protocol/api';
-import { exportTeam } from '../../team/export';
 import type { TeamPlace } from '../outfitter';
 import { postsOf } from '../staffing';
-import { realPath, slugOf } from '../teams';
+import { realPath } from '../teams';
 import type { Context, Handlers, Prefixed } from './context';
 
 const OPEN_TEAM = 'open team';
@@ -44,11 +43,6 @@ export const teamCommands: Handlers<Prefixed<'team' | 'registry'> | 'agent.log'>
     context.runtime.releaseTeam(realPath(path));
     await context.teams.remove(path);
     return null;
-  },
-
-  async 'team.export'({ teams }, { path, format }) {
-    const { team } = await teams.read(path);
-    return { file_name: `${slugOf(team.name)}.team.${format}`, text: exportTeam(team, format) };
   },
 
   async 'team.activate'(context, { path }) {

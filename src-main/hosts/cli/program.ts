@@ -4,15 +4,16 @@ import type { Api } from '../../protocol/api';
 import { Decision } from '../../protocol/approval';
 import { toProblem } from '../../protocol/problem';
 import { TRACE_FORMATS } from '../../protocol/trace-format';
-import type { TeamFormat } from '../../team/format';
 import { pageFolder } from '../page';
 import { type AskOptions, ask } from './ask';
 import { addCheckCommands } from './checks';
 import { doctor } from './doctor';
 import { addDebuggerCommands } from './debugger-commands';
+import { addExchangeCommands } from './exchange';
 import { listRuns } from './history';
 import { breakOption } from './holds';
 import { engineHost } from './host';
+import { inputOption } from './inputs';
 import { addModelCommands } from './models';
 import { addInspectCommands } from './inspect';
 import { addNewTeamCommands } from './new-team';
@@ -22,7 +23,7 @@ import { type ResumeOptions, type RunOptions, resumeRun, startRun, stopRun } fro
 import { serve } from './serve';
 import { listSkills, trySkill } from './skills';
 import { addStorageCommands } from './storage';
-import { exportFile, validate } from './team';
+import { validate } from './team';
 import { type TraceOptions, readTrace, writeTrace } from './trace-files';
 
 const TEAM = 'a team file, in YAML or JSON';
@@ -82,6 +83,7 @@ export function createProgram(buildFolder: string): Command {
     .option('--to <agent>', 'speak to this agent in place of the lead')
     .option('--chat <id>', 'go on with this chat')
     .addOption(new Option('--continue', 'go on with the team’s latest chat').conflicts('chat'))
+    .addOption(inputOption())
     .addOption(allowOption())
     .addOption(breakOption())
     .action((team: string, prompt: string, options: RunOptions) =>
@@ -203,13 +205,7 @@ export function createProgram(buildFolder: string): Command {
       withEngine((api) => trySkill(api, team, skill, given, agent)),
     );
 
-  program
-    .command('export')
-    .description('write a team without its secrets')
-    .argument('<team>', TEAM)
-    .option('--format <format>', 'yaml or json (default: as --out ends, or yaml)', oneOf(['yaml', 'json']))
-    .option('--out <path>', 'write to this file in place of stdout')
-    .action((team: string, options: { format?: TeamFormat; out?: string }) => exportFile(team, options));
+  addExchangeCommands(program, withEngine, TEAM);
 
   program
     .command('serve')

@@ -5,6 +5,7 @@ import { RunState } from '../../protocol/run-state';
 import { RunFeed, readRun } from './feed';
 import { Follower } from './follow';
 import { breakpointsFrom, debugCommand, heldIn } from './holds';
+import { askForInputs } from './inputs';
 import { byPrefix, findRun } from './lookup';
 import { openToRun } from './open';
 import { EXIT, print, printJson, tell } from './output';
@@ -21,6 +22,7 @@ export interface RunOptions extends ResumeOptions {
   to?: string;
   chat?: string;
   continue?: boolean;
+  input?: Record<string, string>;
 }
 
 function explainPause(runId: string, state: RunState): void {
@@ -74,6 +76,7 @@ export async function startRun(api: Api, file: string, prompt: string, options: 
     prompt,
     chat_id,
     to: options.to,
+    inputs: await askForInputs(api, team, options.input, chat_id),
     allow: options.allow,
     breakpoints: breakpointsFrom(options.break, team),
   });

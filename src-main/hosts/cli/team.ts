@@ -1,15 +1,12 @@
 import { realpath } from 'node:fs/promises';
-import { extname, resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { resolve } from 'node:path';
 import { type Problem, describeProblem, fail, toProblem } from '../../protocol/problem';
 import { skillsOf } from '../../protocol/team';
 import type { TeamIssue } from '../../protocol/team-check';
-import { exportTeam } from '../../team/export';
 import { readTeamFile } from '../../team/file';
-import type { TeamFormat } from '../../team/format';
 import { type PlacedTeam, unfold } from '../../team/subteams';
 import type { WithEngine } from './host';
-import { harmless, print, tell } from './output';
+import { print, tell } from './output';
 
 /** Tells of each warning, and fails if anything blocks a run. */
 export function reportIssues(file: string, issues: TeamIssue[]): void {
@@ -43,22 +40,4 @@ export async function validate(withEngine: WithEngine, file: string): Promise<vo
   }).catch((error: unknown) => [toProblem(error)]);
   for (const warning of new Set(problems.map(describeProblem))) tell(`${file}: warning: ${warning}`);
   print(`${file} is valid: ${count(team.agents.length, 'agent')}, ${count(team.edges.length, 'edge')}.`);
-}
-
-export async function exportFile(
-  file: string,
-  { format, out }: { format?: TeamFormat; out?: string },
-): Promise<void> {
-  const { team } = await readTeamFile(file);
-  const text = exportTeam(team, format ?? (extname(out ?? '').toLowerCase() === '.json' ? 'json' : 'yaml'));
-  if (out === undefined) return void process.stdout.write(process.stdout.isTTY ? harmless(text) : text);
-  if ((await realpath(out).catch(() => out)) === (await realpath(file))) {
-    fail('bad_input', '--out names the team file itself, whose comments an export would remove.');
-  }
-  await writeFileAtomic(out, text).catch((error: NodeJS.ErrnoException) =>
-    error.code === 'ENOENT'
-      ? fail('not_found', `The folder of ${out} does not exist.`)
-      : fail('save_failed', `${out} could not be written: ${error.message}`),
-  );
-  tell(`Wrote ${out}`);
 }

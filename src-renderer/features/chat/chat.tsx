@@ -15,6 +15,7 @@ import { AskWelcome } from './ask-welcome';
 import './chat.css';
 import { Composer } from './composer';
 import { DeleteChat } from './delete';
+import { RunInputs } from './inputs';
 import { ModelBanner } from './model-banner';
 import './skills.css';
 import { Turn } from './turn';
@@ -133,6 +134,7 @@ export function Chat({ head, foot }: { head: ReactNode; foot: ReactNode }): Reac
       <div className="chat-foot stack">
         <ModelBanner />
         {foot}
+        <RunInputs />
         <Composer />
       </div>
     </section>

@@ -8,6 +8,7 @@ import { editTeam, useTeam } from '../../state/team';
 import { patched, unlessEmpty } from '../../state/team-edits';
 import { NumberField, SelectField, TextField } from '../../ui/fields';
 import { Callout } from '../../ui/states';
+import { TeamInputs } from './inputs';
 import { Section } from './section';
 
 const LIMITS: [keyof Limits, string][] = [
@@ -117,6 +118,9 @@ export function TeamInspector(): ReactElement {
             />
           ))}
         </div>
+      </Section>
+      <Section title="Inputs">
+        <TeamInputs />
       </Section>
       <Section title="Files">
         <TextField

@@ -18,7 +18,7 @@ import { Trial } from './trial';
 import { type Source, useSource } from './use-source';
 import './workbench.css';
 
-const Editor = lazy(async () => ({ default: (await import('./editor')).Editor }));
+const Editor = lazy(async () => ({ default: (await import('../../ui/editor')).Editor }));
 
 const SOURCES: Record<SkillInfo['source'], string> = {
   builtin: 'Built in',

@@ -3,7 +3,7 @@ import type { Problem } from '@protocol/problem';
 import { DatabaseZap, HardDrive, Wrench } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useDamage } from '../../bridge/damage';
-import { refresh } from '../../state/connect';
+import { refresh } from '../../state/teams';
 import { FreeSpaceButton, isDiskFull } from '../../state/free-space';
 import { showDialog } from '../../state/selection';
 import { attempt } from '../../state/toasts';

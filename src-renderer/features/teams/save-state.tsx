@@ -1,8 +1,9 @@
+import type { Problem } from '@protocol/problem';
 import { FileExclamationPoint } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { refresh } from '../../state/connect';
+import { restoreVersion, useDrafts } from '../../state/source';
 import { syncTeam, useTeam } from '../../state/team';
-import { continueInCopy, createTeam, discardEdits } from '../../state/teams';
+import { continueInCopy, createTeam, discardEdits, keepEdits, refresh } from '../../state/teams';
 import { attempt } from '../../state/toasts';
 import { Button } from '../../ui/button';
 import { PhaseStatus } from '../../ui/phase';
@@ -10,12 +11,24 @@ import { Callout, Empty, Loading } from '../../ui/states';
 
 export function SaveState(): ReactElement | null {
   const { file, dirty, problem } = useTeam();
+  const isStuck = useDrafts((drafts) => drafts[file?.path ?? '']?.problem !== undefined);
   if (!file) return null;
   return (
     <output className="row faint" aria-label="Save state">
-      {problem ? <PhaseStatus phase="failed" label="Not saved" /> : dirty ? 'Saving…' : 'Saved'}
+      {problem || isStuck ? (
+        <PhaseStatus phase="failed" label={problem ? 'Not saved' : 'YAML not saved'} />
+      ) : dirty ? (
+        'Saving…'
+      ) : (
+        'Saved'
+      )}
     </output>
   );
+}
+
+function RestoreButton({ problem }: { problem: Problem }): ReactElement | null {
+  if (problem.code !== 'team_invalid' && problem.code !== 'not_found') return null;
+  return <Button onClick={() => void attempt(restoreVersion())}>Restore the last good version</Button>;
 }
 
 /** The window and the file disagree. Neither side is dropped unless the user says so. */
@@ -27,12 +40,13 @@ export function SaveBanner(): ReactElement | null {
       <Callout
         banner
         tone="amber"
-        message="This team's file was changed outside the window while you edited."
-        hint="Keeping both saves your version as a new team, and leaves the file as it is."
+        message="This team's file was changed outside the window, in a place that you edited too."
+        hint="Keeping both saves yours as a new team. If you keep yours, the file's stays as an earlier version."
       >
         <Button look="primary" onClick={() => void attempt(continueInCopy())}>
           Keep both
         </Button>
+        <Button onClick={() => void attempt(keepEdits())}>Keep mine</Button>
         <Button onClick={() => void attempt(discardEdits())}>Discard my edits</Button>
       </Callout>
     );
@@ -41,6 +55,7 @@ export function SaveBanner(): ReactElement | null {
   return (
     <Callout banner message={problem.message} hint={`${problem.hint ?? ''} ${kept}`}>
       <Button onClick={() => void syncTeam()}>Try again</Button>
+      <RestoreButton problem={problem} />
       <Button onClick={() => void attempt(continueInCopy())}>Save as a new team</Button>
     </Callout>
   );
@@ -61,6 +76,7 @@ export function NoTeam(): ReactElement {
         <Button look="primary" onClick={() => void attempt(refresh())}>
           Try again
         </Button>
+        {unopened.path && <RestoreButton problem={unopened.problem} />}
         <Button onClick={() => void attempt(createTeam())}>New team</Button>
       </div>
     </Empty>

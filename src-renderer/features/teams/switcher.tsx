@@ -6,6 +6,8 @@ import {
   FileExclamationPoint,
   FolderOpen,
   FolderSearch,
+  History,
+  Import,
   LayoutTemplate,
   Pencil,
   Plus,
@@ -20,7 +22,7 @@ import { showDialog } from '../../state/selection';
 import { showStart } from '../../state/start';
 import { openAskTeam } from '../../state/starter';
 import { editTeam, useTeam } from '../../state/team';
-import { createTeam, exportTeam, openTeam, openTeamFile, removeTeam } from '../../state/teams';
+import { createTeam, openTeam, openTeamFile, removeTeam } from '../../state/teams';
 import { attempt } from '../../state/toasts';
 import { openTraceFile } from '../../state/trace-files';
 import { Button } from '../../ui/button';
@@ -158,6 +160,7 @@ export function TeamSwitcher(): ReactElement {
           onSelect={() => showStart('describe')}
         />
         <MenuItem icon={<FolderOpen />} label="Open a team file…" onSelect={() => picker.current?.click()} />
+        <MenuItem icon={<Import />} label="Import a team…" onSelect={() => showDialog('import')} />
         <MenuItem icon={<Activity />} label="Import a run…" onSelect={() => tracePicker.current?.click()} />
         <MenuItem
           icon={<BookOpen />}
@@ -175,15 +178,15 @@ export function TeamSwitcher(): ReactElement {
         <MenuItem icon={<Pencil />} label="Rename…" disabled={!file} onSelect={() => setDialog('rename')} />
         <MenuItem
           icon={<Download />}
-          label="Export as YAML"
+          label="Export…"
           disabled={!file}
-          onSelect={() => void attempt(exportTeam('yaml'))}
+          onSelect={() => showDialog('export')}
         />
         <MenuItem
-          icon={<Download />}
-          label="Export as JSON"
-          disabled={!file}
-          onSelect={() => void attempt(exportTeam('json'))}
+          icon={<History />}
+          label="Earlier versions…"
+          disabled={!path}
+          onSelect={() => showDialog('versions')}
         />
         <MenuItem icon={<Trash />} label="Remove…" disabled={!path} onSelect={() => setDialog('remove')} />
       </Menu>

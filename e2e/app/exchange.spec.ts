@@ -1,0 +1,157 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Page } from '@playwright/test';
+import { ROOT } from './support/launch';
+import {
+  answer,
+  button,
+  chat,
+  exportTeam,
+  field,
+  node,
+  send,
+  shot,
+  showTab,
+  teamMenu,
+  trust,
+} from './support/steps';
+import { expect, test } from './support/test';
+
+const example = (name: string) => join(ROOT, 'examples', 'import', name);
+
+/** Drops real files, as the system's file manager does. */
+async function drop(page: Page, ...files: string[]) {
+  const session = await page.context().newCDPSession(page);
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+    await session.send('Input.dispatchDragEvent', {
+      type,
+      x: 560,
+      y: 120,
+      data: { items: [], files, dragOperationsMask: 1 },
+    });
+}
+
+async function choose(page: Page, path: string) {
+  const chooser = page.waitForEvent('filechooser');
+  await button(page, 'Choose files…').click();
+  await (await chooser).setFiles(path);
+}
+
+test('a team of each kind is imported, by menu and by drop, and exported again', async ({ bench }) => {
+  const model = await bench.model(({ agent }) => `From ${agent}`);
+  const app = await bench.launch(model.url);
+  const { page } = app;
+  const lost = page.getByRole('region', { name: 'Left out or changed' });
+  await expect(field(page, 'Save state')).toBeVisible();
+
+  await test.step('AutoGen Studio, after a file that is no team', async () => {
+    await teamMenu(page, 'Import a team');
+    await choose(page, join(ROOT, 'tsconfig.json'));
+    await expect(page.getByRole('dialog').getByRole('alert')).toContainText('No team was found');
+    await shot(page, 'import-choose');
+    await choose(page, example('help-desk.json'));
+    await expect(lost).toContainText('The API key is dropped');
+    await button(page, 'Import').click();
+    await expect(node(page, 'billing')).toContainText('Knows the invoices.');
+  });
+
+  await test.step('CrewAI as JSONC', async () => {
+    await drop(page, example('crewai-jsonc'));
+    await button(page, 'Import').click();
+    await expect(chat(page).getByLabel('month')).toHaveValue('October');
+  });
+
+  await test.step('CrewAI as YAML, which asks for its inputs', async () => {
+    await drop(page, example('crewai'));
+    await expect(lost).toContainText('TramTimesTool');
+    await shot(page, 'import-preview');
+    await button(page, 'Import').click();
+    await expect(node(page, 'scout')).toBeVisible();
+    await trust(page);
+    await field(page, 'town').fill('Delft');
+    await field(page, 'Message').fill('Go');
+    await field(page, 'Message').press('Enter');
+    await expect(chat(page).getByRole('alert')).toContainText('needs a value for days');
+    await field(page, 'days').fill('3');
+    await shot(page, 'inputs');
+    await send(page, 'Go');
+    await expect(answer(page)).toContainText('From planner');
+    expect(model.calls[0]!.prompt).toContain('ten sights in Delft');
+    await shot(page, 'inputs-after');
+  });
+
+  await test.step('Hermes-style folders, then out as pictures and as a bundle', async () => {
+    await drop(page, example('hermes/editor'), example('hermes/counter'));
+    await button(page, 'Import').click();
+    await expect(node(page, 'counter')).toBeVisible();
+    const [png, svg, bundle] = ['a.png', 'a.svg', 'a.zip'].map((name) => join(bench.folder, name));
+    await exportTeam(app, 'PNG', png);
+    await exportTeam(app, 'SVG', svg);
+    await exportTeam(app, 'Bundle', bundle);
+    expect((await readFile(png)).toString('latin1', 1, 4)).toBe('PNG');
+    expect(await readFile(svg, 'utf8')).toMatch(/^<svg.*>Counter<.*>Editor<.*>Delegate</);
+    await teamMenu(page, 'Export…');
+    await shot(page, 'export-yaml');
+    await showTab(page, 'PNG');
+    await shot(page, 'export-picture');
+    await page.keyboard.press('Escape');
+    await drop(page, bundle);
+    await expect(page.getByRole('dialog')).toContainText(/letters\.py.*Everything is carried over/);
+  });
+});
+
+test('the YAML view, the canvas and the file stay in step, and nothing is lost', async ({ bench }) => {
+  const model = await bench.model(() => undefined);
+  const { page, path } = await bench.launchWith(
+    { agents: [{ id: 'solo', description: 'First.' }] },
+    model.url,
+  );
+  const editor = field(page, 'Team file');
+  const saved = () => readFile(path, 'utf8');
+  const append = async (text: string) => {
+    await editor.press('ControlOrMeta+End');
+    await page.keyboard.insertText(text);
+  };
+  const original = await saved();
+  await showTab(page, 'YAML');
+
+  await test.step('what is typed reaches the canvas once it is a team', async () => {
+    await append('  - id: second # Mine.\nedges: [{ from: solo, to: sec }]');
+    await expect(page.getByRole('alert')).toContainText('Line 8: Unknown agent "sec"');
+    await shot(page, 'yaml-fault');
+    expect(await saved()).toBe(original);
+    await writeFile(path, original.replace('name: Outside', 'name: Renamed'));
+    await expect(editor).toContainText(/Renamed.*Mine/);
+    for (let count = 0; count < 3; count++) await editor.press('ArrowLeft');
+    await page.keyboard.insertText('ond');
+    await expect(node(page, 'second')).toBeVisible();
+  });
+
+  await test.step('an edit on the canvas changes one line', async () => {
+    const before = await saved();
+    await node(page, 'solo').click();
+    await field(page, 'Description').fill('Second.');
+    await expect(editor).toContainText('Second.');
+    expect((await saved()).trimEnd()).toBe(before.replace('First.', 'Second.'));
+    await shot(page, 'yaml');
+  });
+
+  await test.step('edits on both sides are joined', async () => {
+    const good = await saved();
+    await writeFile(path, `${good}: [`);
+    await expect(button(page, 'Restore the last good version')).toBeVisible();
+    await field(page, 'Name').fill('Named here');
+    await writeFile(path, good.replace('Second.', 'From outside.'));
+    await expect.poll(saved).toMatch(/From outside\..*Named here.*# Mine\./s);
+  });
+
+  await test.step('an earlier version comes back', async () => {
+    await button(page, 'Earlier versions').click();
+    await page.getByRole('tablist', { name: 'Versions' }).getByRole('tab').last().click();
+    await expect(page.getByRole('dialog')).toContainText(/\+ +description: First\./);
+    await shot(page, 'versions');
+    await button(page, 'Restore this version').click();
+    await expect(node(page, 'second')).toBeHidden();
+    expect(await saved()).toBe(original);
+  });
+});

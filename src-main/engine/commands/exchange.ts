@@ -1,0 +1,51 @@
+import { fail } from '../../protocol/problem';
+import { readText, revisionOf } from '../../team/file';
+import { realPath } from '../teams';
+import type { Handlers, Prefixed } from './context';
+import { keepInStep } from './teams';
+
+// Loaded at first use, so that the engine starts without the converters.
+const importing = () => import('../../team/import');
+
+export const exchangeCommands: Handlers<Prefixed<'exchange' | 'source' | 'version'>> = {
+  async 'exchange.preview'(_, { source }) {
+    const found = await (await importing()).importTeams(source);
+    return found.map(({ text: _text, skills: _skills, ...preview }) => preview);
+  },
+
+  async 'exchange.import'({ teams }, { source, index }) {
+    const found = (await (await importing()).importTeams(source))[index];
+    return found ? teams.adopt(found) : fail('not_found', 'The files have changed, and that team is gone.');
+  },
+
+  async 'exchange.export'({ teams, secrets, outfitter }, { path, format }) {
+    const [{ packTeam }, { zip }] = await Promise.all([
+      import('../../team/pack'),
+      import('../../team/archive'),
+    ]);
+    const document = await teams.read(path);
+    const { file_name, content, notes } = await packTeam(document.team, format, {
+      folders: outfitter.foldersOf(document.path),
+      // What another's team refers to is not looked up in this machine's environment.
+      secrets: secrets.known(document.trusted ? document.team : null),
+    });
+    const isText = typeof content === 'string';
+    const bytes = isText ? Buffer.from(content) : await zip(content);
+    return { file_name, notes, base64: bytes.toString('base64'), files: isText ? [] : [...content.keys()] };
+  },
+
+  'exchange.schema': async () => (await import('../../team/json-schema')).teamJsonSchema(),
+
+  'source.read': (_, { path }) => readText(path).then((text) => ({ text, revision: revisionOf(text) })),
+  'source.save': async (context, { path, text, revision }) =>
+    keepInStep(context, await context.teams.saveText(path, text, revision)),
+  'source.watch'({ teamWatch }, { path }) {
+    teamWatch.add(realPath(path));
+    return null;
+  },
+
+  'version.list': ({ teams }, { path }) => teams.versions.list(realPath(path)),
+  'version.read': ({ teams }, { path, id }) => teams.versions.read(realPath(path), id),
+  'version.restore': async (context, { path, id }) =>
+    keepInStep(context, await context.teams.restore(path, id)),
+};

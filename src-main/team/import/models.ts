@@ -1,0 +1,49 @@
+import { type ModelSettings, isSecretReference } from '../../protocol/team';
+import type { Draft } from './draft';
+import type { Fields } from './fields';
+
+const LOCAL = /^(\w+:\/\/)?(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])(:|\/|$)/i;
+
+/**
+ * `kind` is the source's word for the provider. A model is kept if the file says where it is served. A hosted one
+ * gives way to the app's default, so that an import runs at once, and sends nothing away unasked.
+ */
+export function modelOf(
+  draft: Draft,
+  about: string,
+  kind: string,
+  fields: Fields,
+): ModelSettings | undefined {
+  const written = fields.text('model', 'model_name');
+  const base_url = fields.text('base_url', 'api_base', 'host');
+  const key = fields.text('api_key');
+  const reference = key && isSecretReference(key) ? key : undefined;
+  if (key && !reference) draft.note('The API key is dropped.', about);
+  const options = fields.child('options');
+  const tuning: ModelSettings = {
+    temperature: fields.number('temperature') ?? options.number('temperature'),
+    seed: fields.number('seed') ?? options.number('seed'),
+    max_reply_tokens: fields.number('max_tokens'),
+    context_tokens: options.number('num_ctx'),
+  };
+  const isOllama = /ollama/i.test(kind) || /^ollama(_chat)?\//i.test(written ?? '');
+  const name = written?.replace(/^(ollama(_chat)?|openai|lm_studio)\//i, '');
+
+  let server: ModelSettings = {};
+  if (isOllama) server = { provider: 'ollama', name, base_url, api_key: reference };
+  else if (/^embedded$/i.test(kind)) server = { provider: 'embedded', name };
+  else if (base_url && !/azure|anthropic/i.test(kind)) {
+    const needed = key && !LOCAL.test(base_url) ? '${secret:API_KEY}' : undefined;
+    if (needed && !reference) draft.note('Store the key for its server as the secret API_KEY.', about);
+    server = { provider: 'openai', name, base_url, api_key: reference ?? needed };
+  } else if (written)
+    draft.note(`The hosted model ${written} is replaced by the app's default model.`, about);
+
+  const unused = [
+    ...fields.unused('model_info', 'model_capabilities', 'model_type', 'provider'),
+    ...options.unused(),
+  ];
+  for (const setting of unused) draft.note(`The model setting "${setting}" is left out.`, about);
+  const set = Object.entries({ ...server, ...tuning }).filter(([, value]) => value !== undefined);
+  return set.length > 0 ? Object.fromEntries(set) : undefined;
+}

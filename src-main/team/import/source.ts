@@ -1,0 +1,54 @@
+// From what the user chose to the files that bear on it.
+import { readFile, realpath, stat } from 'node:fs/promises';
+import { basename, dirname, relative, sep } from 'node:path';
+import type { ImportSource } from '../../protocol/exchange';
+import { fail } from '../../protocol/problem';
+import { unzip } from '../archive';
+import { type Tree, checkSize, folderTree, memoryTree } from '../tree';
+
+export interface Choice {
+  tree: Tree;
+  /** The files that were chosen, or that lie in a chosen folder. The tree's others only go with them. */
+  chosen: string[];
+  /** It is one file, chosen by itself, so its name need not follow any rule. */
+  single: boolean;
+}
+
+const ZIP = /\.zip$/i;
+const whole = (tree: Tree, single = false): Choice => ({ tree, chosen: tree.paths, single });
+
+async function fromDisk(given: string[]): Promise<Choice> {
+  const paths = await Promise.all(
+    given.map((path) => realpath(path).catch(() => fail('not_found', `There is no file or folder ${path}.`))),
+  );
+  const first = paths[0]!;
+  const entry = await stat(first);
+  const single = paths.length === 1 && entry.isFile();
+  if (single && ZIP.test(first)) {
+    checkSize(entry.size, 1);
+    return whole(await unzip(basename(first), await readFile(first)));
+  }
+  // A crew's files lie in `config` or `agents`, and the rest of it in the folder above.
+  const folder = paths.length === 1 && entry.isDirectory() ? first : dirname(first);
+  const isPart = /^config$/i.test(basename(folder)) || (single && /^agents$/i.test(basename(folder)));
+  const root = isPart ? dirname(folder) : folder;
+  const places = paths.map((path) => relative(root, path).replaceAll(sep, '/'));
+  const isChosen = (path: string): boolean =>
+    places.some((place) => place === '' || path === place || path.startsWith(`${place}/`));
+  const tree = await folderTree(root, {
+    enters: (path) => isChosen(path) || /^(config$|agents$|skills(\/|$))/i.test(path),
+  });
+  return { tree, chosen: tree.paths.filter(isChosen), single };
+}
+
+export async function openSource(source: ImportSource): Promise<Choice> {
+  if ('paths' in source) return fromDisk(source.paths);
+  const files = source.files.map(({ path, base64 }): [string, Buffer] => [
+    path,
+    Buffer.from(base64, 'base64'),
+  ]);
+  const only = files.length === 1 ? files[0] : undefined;
+  return only && ZIP.test(only[0])
+    ? whole(await unzip(...only))
+    : whole(memoryTree('Imported team', files), Boolean(only));
+}

@@ -1,0 +1,100 @@
+// Finds out what a skills folder holds by reading it. Loading a skill would run its code.
+import { isUtf8 } from 'node:buffer';
+import { posix } from 'node:path';
+import { MAX } from '../protocol/limits';
+import { withoutKeys } from './secrets';
+import { type Files, type Tree, checkSize, folderOf } from './tree';
+
+/** A file or folder that moves as one. */
+export interface SkillEntry {
+  /** A folder's ends in `/`. */
+  path: string;
+  /** The skills that it declares. */
+  names: string[];
+  /** It is code that would be loaded as a skill, but no name can be read from it. */
+  unnamed: boolean;
+}
+
+const CODE = /\.(m?ts|[cm]?js|py)$/i;
+const ENTRY_FILE = /^[^/_][^/]*\/(index|skill|__init__)\.(m?ts|[cm]?js|py)$/i;
+const HELPER = /^[._]|\.(d|test|spec)\.\w+$|^conftest\.py$/i;
+const MANUAL = /(^|\/)skill\.md$/i;
+const PRIVATE =
+  /(^|\/)(\.[^/]*|id_(rsa|ed25519|ecdsa)|(credentials|secrets?|token)\.(json|ya?ml|toml|txt|ini)|[^/]*\.(env|pem|key|p12|pfx))$/i;
+
+const sourceOf = (tree: Tree, path: string): string =>
+  tree.sizeOf(path) > MAX.skillFileBytes ? '' : new TextDecoder().decode(tree.read(path));
+
+const stemOf = (path: string): string => posix.parse(path).name;
+
+function namesIn(path: string, text: string): string[] {
+  const all = (pattern: RegExp): string[] => Array.from(text.matchAll(pattern), ([, name]) => name!);
+  if (MANUAL.test(path)) return [all(/^name:[ \t]*["']?([\w.-]+)/gim)[0] ?? posix.basename(folderOf(path))];
+  if (!/\.py$/i.test(path)) {
+    const skills = text.split(text.includes('defineSkill(') ? 'defineSkill(' : /^export /m).slice(1);
+    return skills.flatMap((skill) => /\bname:\s*["'`]([\w.-]+)["'`]/.exec(skill)?.[1] ?? []);
+  }
+  // A class's attributes stand at the depth of its first line. A deeper `name` is a method's variable.
+  return text.split(/^(?=class )/m).flatMap((block) => {
+    const indent = /^class \w+\([^)]*\w[^)]*\):.*\s*?^([ \t]+)\S/m.exec(block)?.[1];
+    const name = indent && new RegExp(`^${indent}name *(?:: *str *)?= *["']([\\w.-]+)["']`, 'm').exec(block);
+    return name ? [name[1]!] : [];
+  });
+}
+
+const filesOf = ({ paths }: Tree, entry: string): string[] =>
+  paths.filter((path) => (entry.endsWith('/') ? path.startsWith(entry) : path === entry));
+
+export function skillEntries(tree: Tree): SkillEntry[] {
+  return tree.paths.flatMap((path): SkillEntry[] => {
+    const isTop = !path.includes('/');
+    const isCode = isTop ? CODE.test(path) && !HELPER.test(path) : ENTRY_FILE.test(path);
+    if (!isCode && (isTop || !MANUAL.test(path))) return [];
+    const names = namesIn(path, sourceOf(tree, path));
+    return [{ path: isTop ? path : folderOf(path), names, unnamed: names.length === 0 }];
+  });
+}
+
+/** The entries' files, and those that their code imports, or names in quotes. */
+export function withHelpers(tree: Tree, entries: SkillEntry[]): string[] {
+  const paths = new Set(entries.flatMap(({ path }) => filesOf(tree, path)));
+  const tops = new Set(tree.paths.map((path) => path.replace(/\/.*/, '/')));
+  for (const path of paths) {
+    if (!CODE.test(path)) continue;
+    const text = sourceOf(tree, path);
+    const imports = text.match(/^[ \t]*(?:from|import) [\w., ]+|["'`]\.\.?\/[^"'`\n]+/gm) ?? [];
+    const words = new Set(imports.join(' ').split(/[^\w-]+/));
+    for (const top of tops) {
+      const isNamed = ["'", '"'].some(
+        (quote) => text.includes(quote + top) || text.includes(`/${top}${quote}`),
+      );
+      if (isNamed || words.has(stemOf(top))) for (const helper of filesOf(tree, top)) paths.add(helper);
+    }
+  }
+  return [...paths];
+}
+
+/** Copies files without their secrets, and says what that took. */
+export function copySkills(
+  tree: Tree,
+  paths: string[],
+  known: string[],
+  note: (text: string) => void,
+): Files {
+  checkSize(
+    paths.reduce((sum, path) => sum + tree.sizeOf(path), 0),
+    paths.length,
+  );
+  const files: Files = new Map();
+  for (const path of paths) {
+    const bytes = tree.read(path);
+    if (PRIVATE.test(path) || (!isUtf8(bytes) && known.some((secret) => bytes.includes(secret)))) {
+      note(`skills/${path} is left out: such a file may hold secrets.`);
+      continue;
+    }
+    const clean = isUtf8(bytes) ? Buffer.from(withoutKeys(bytes.toString(), known)) : bytes;
+    if (!clean.equals(bytes)) note(`skills/${path} held a key, and has [secret] in its place.`);
+    files.set(path, clean);
+  }
+  return files;
+}

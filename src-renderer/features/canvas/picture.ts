@@ -1,0 +1,157 @@
+// The team as an SVG picture, drawn as the canvas draws it, in the window's theme.
+import { type Team, nameOf, skillsOf } from '@protocol/team';
+import { AGENT_SIZE, type Point, boxOf, placeAgents } from '../../state/layout';
+import { tonesOf } from '../../ui/agent-tones';
+import { PATTERNS } from '../../ui/patterns';
+import { pathOf, pointAt } from './route';
+import { routeEdges } from './scene';
+
+const MARGIN = 32;
+const PAD = 14;
+const FONT = 'system-ui, sans-serif';
+const DASHES: Record<string, string> = { handoff: '7 4', review: '2 4', backup: '7 4 2 4' };
+
+type Attributes = Record<string, string | number>;
+
+/** Text goes in as a node, so it stays text. */
+function shape(tag: string, attributes: Attributes, ...children: (Node | string)[]): SVGElement {
+  const element = document.createElementNS('http://www.w3.org/2000/svg', tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children);
+  return element;
+}
+
+/** A picture has no style sheet, so each token is looked up once. */
+function palette(): (name: string) => string {
+  const found = new Map<string, string>();
+  return (name) => {
+    if (name.startsWith('#')) return name;
+    if (!found.has(name)) {
+      const probe = document.body.appendChild(document.createElement('i'));
+      probe.style.color = `var(--${name})`;
+      found.set(name, getComputedStyle(probe).color);
+      probe.remove();
+    }
+    return found.get(name) ?? '';
+  };
+}
+
+/** At most `count` lines that fit `width`. */
+function wrap(text: string, font: string, width: number, count: number): string[] {
+  const ruler = new OffscreenCanvas(1, 1).getContext('2d')!;
+  ruler.font = `${font} ${FONT}`;
+  const lines = [''];
+  // XML forbids control characters and halves of a pair.
+  for (const char of text
+    .slice(0, 400)
+    .replace(/[\s\p{Cc}\p{Cs}\uFFFE\uFFFF]+/gu, ' ')
+    .trim()) {
+    const line = lines.pop() + char;
+    const isLast = lines.length + 1 === count;
+    if (ruler.measureText(isLast ? `${line}…` : line).width <= width) lines.push(line);
+    else if (isLast) return [...lines, `${line.slice(0, -char.length).trimEnd()}…`];
+    else {
+      const cut = line.lastIndexOf(' ') + 1 || line.length - char.length;
+      lines.push(line.slice(0, cut), line.slice(cut));
+    }
+  }
+  return lines;
+}
+
+export function drawTeam(team: Team): string {
+  const colour = palette();
+  const agents = placeAgents(team);
+  const tones = tonesOf(agents);
+  const lines = routeEdges(team.edges, new Map(agents.map((agent) => [agent.id, boxOf(agent)]))).filter(
+    (line) => line !== undefined,
+  );
+  const write = (text: string, { x, y }: Point, fill: string, more: Attributes = {}): SVGElement =>
+    shape('text', { x, y, fill: colour(fill), ...more }, text);
+
+  const edges = lines.map(({ via, curve }) => {
+    const stroke = colour(PATTERNS[via].tone);
+    const [near, tip] = [pointAt(curve, 0.97), curve[3]];
+    const angle = (Math.atan2(tip.y - near.y, tip.x - near.x) * 180) / Math.PI;
+    return shape(
+      'g',
+      {},
+      shape('path', {
+        d: pathOf(curve),
+        fill: 'none',
+        stroke,
+        'stroke-width': 1.5,
+        'stroke-dasharray': DASHES[via] ?? 'none',
+      }),
+      shape('path', {
+        d: 'M1 0L-8 4.5V-4.5Z',
+        fill: stroke,
+        transform: `translate(${tip.x} ${tip.y}) rotate(${angle})`,
+      }),
+    );
+  });
+  const labels = lines.flatMap(({ via, curve }) => {
+    const { label, tone } = PATTERNS[via];
+    const { x, y } = pointAt(curve, 0.5);
+    const width = label.length * 6.4 + 16;
+    return [
+      shape('rect', {
+        x: x - width / 2,
+        y: y - 10,
+        width,
+        height: 20,
+        rx: 10,
+        fill: colour('panel'),
+        stroke: colour('line-strong'),
+      }),
+      write(label, { x, y: y + 4 }, tone, { 'text-anchor': 'middle', 'font-size': 11 }),
+    ];
+  });
+  const nodes = agents.map((agent) => {
+    const tone = tones.get(agent.id) ?? 'slate';
+    const isLead = agent.id === team.lead;
+    const inner = AGENT_SIZE.width - 2 * PAD;
+    const [name = ''] = wrap(nameOf(agent), '600 13px', inner - (isLead ? 50 : 16), 1);
+    const [skills = ''] = wrap(skillsOf(agent).join(' · '), '11px', inner, 1);
+    const about = wrap(agent.description ?? agent.instructions ?? '', '12px', inner, skills ? 2 : 3);
+    return shape(
+      'g',
+      { transform: `translate(${agent.position.x} ${agent.position.y})` },
+      shape('rect', {
+        ...AGENT_SIZE,
+        rx: 10,
+        fill: colour('raised'),
+        stroke: colour(isLead ? tone : 'line-strong'),
+      }),
+      shape('circle', { cx: PAD + 5, cy: 22, r: 5, fill: colour(tone) }),
+      write(name, { x: PAD + 16, y: 27 }, 'ink', { 'font-size': 13, 'font-weight': 600 }),
+      ...(isLead
+        ? [write('Lead', { x: PAD + inner, y: 26 }, tone, { 'text-anchor': 'end', 'font-size': 11 })]
+        : []),
+      ...about.map((line, at) => write(line, { x: PAD, y: 50 + at * 17 }, 'ink-soft')),
+      write(skills, { x: PAD, y: 94 }, 'ink-faint', { 'font-size': 11 }),
+    );
+  });
+
+  const corners = [
+    ...agents.flatMap(({ position: at }) => [
+      at,
+      { x: at.x + AGENT_SIZE.width, y: at.y + AGENT_SIZE.height },
+    ]),
+    ...lines.map(({ curve }) => pointAt(curve, 0.5)),
+  ];
+  const span = (axis: keyof Point): [number, number] => {
+    const values = corners.length > 0 ? corners.map((point) => point[axis]) : [0];
+    const start = Math.floor(Math.min(...values)) - MARGIN;
+    return [start, Math.ceil(Math.max(...values)) + MARGIN - start];
+  };
+  const [[x, width], [y, height]] = [span('x'), span('y')];
+  const frame = {
+    width,
+    height,
+    viewBox: [x, y, width, height].join(' '),
+    'font-family': FONT,
+    'font-size': 12,
+  };
+  const ground = shape('rect', { x, y, width, height, fill: colour('sunken') });
+  return new XMLSerializer().serializeToString(shape('svg', frame, ground, ...edges, ...nodes, ...labels));
+}

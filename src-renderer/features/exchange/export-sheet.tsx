@@ -1,0 +1,118 @@
+import type { ExportFormat } from '@protocol/exchange';
+import { type Problem, ProblemError, toProblem } from '@protocol/problem';
+import type { Team } from '@protocol/team';
+import { Copy, Download } from 'lucide-react';
+import { type ReactElement, useEffect, useState } from 'react';
+import { api } from '../../bridge/api';
+import { syncTeam, teamPath, useTeam } from '../../state/team';
+import { attempt, toast } from '../../state/toasts';
+import { Button } from '../../ui/button';
+import { Choices } from '../../ui/choices';
+import { Sheet } from '../../ui/sheet';
+import { Callout, Loading } from '../../ui/states';
+import { download, pngOf, svgAddress } from './files';
+import { Notes } from './notes';
+
+export type Draw = (team: Team) => string;
+type Format = ExportFormat | 'png' | 'svg' | 'schema';
+
+const FORMATS: { id: Format; title: string; detail: string }[] = [
+  { id: 'yaml', title: 'YAML', detail: 'The team file' },
+  { id: 'json', title: 'JSON', detail: 'The same, for programs' },
+  { id: 'bundle', title: 'Bundle', detail: 'With its skills, to run elsewhere' },
+  { id: 'hermes', title: 'Hermes-style folders', detail: 'A folder for each agent' },
+  { id: 'mermaid', title: 'Mermaid', detail: 'A diagram for Markdown' },
+  { id: 'png', title: 'PNG', detail: 'A picture' },
+  { id: 'svg', title: 'SVG', detail: 'A picture that scales' },
+  { id: 'schema', title: 'JSON Schema', detail: 'Checks team files in an editor' },
+];
+const MOST_SHOWN_CHARS = 50_000;
+
+interface Made {
+  format: Format;
+  name: string;
+  content: Blob;
+  notes?: string[];
+  text?: string;
+  files?: string[];
+  svg?: string;
+}
+
+async function make(format: Format, draw: Draw): Promise<Made> {
+  if (format === 'schema') {
+    const text = await api.call('exchange.schema', {});
+    return { format, name: 'team.schema.json', content: new Blob([text]), text };
+  }
+  await syncTeam();
+  const { problem } = useTeam.getState();
+  if (problem) throw new ProblemError(problem);
+  // A picture shows descriptions, so it too is made of the team without its secrets.
+  const isPicture = format === 'png' || format === 'svg';
+  const { file_name, base64, files, notes } = await api.call('exchange.export', {
+    path: teamPath(),
+    format: isPicture ? 'json' : format,
+  });
+  const content = new Blob([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))]);
+  if (files.length > 0) return { format, name: file_name, content, notes, files };
+  const text = await content.text();
+  if (!isPicture) return { format, name: file_name, content, notes, text };
+  const svg = draw(JSON.parse(text) as Team);
+  const name = file_name.replace(/team\.json$/, format);
+  return { format, name, svg, content: format === 'png' ? await pngOf(svg) : new Blob([svg]) };
+}
+
+export function ExportSheet({ draw, onClose }: { draw: Draw; onClose: () => void }): ReactElement {
+  const [format, setFormat] = useState<Format>('yaml');
+  const [result, setResult] = useState<Made | { format: Format; problem: Problem }>();
+  useEffect(() => {
+    let wanted = true;
+    void make(format, draw)
+      .catch((error: unknown) => ({ format, problem: toProblem(error) }))
+      .then((next) => wanted && setResult(next));
+    return () => void (wanted = false);
+  }, [format, draw]);
+  const current = result?.format === format ? result : undefined;
+  const made = current && 'content' in current ? current : undefined;
+
+  async function copy(text: string): Promise<void> {
+    if (await attempt(navigator.clipboard.writeText(text))) toast({ text: 'It is copied.' });
+  }
+  function save({ name, content }: Made): void {
+    download(name, content);
+    onClose();
+  }
+  return (
+    <Sheet wide title="Export the team" onClose={onClose}>
+      <Choices
+        label="Formats"
+        choices={FORMATS}
+        value={format}
+        onChange={setFormat}
+        footer={
+          <>
+            <span className="faint clip grow">{made?.name}</span>
+            {made?.text !== undefined && (
+              <Button Icon={Copy} onClick={() => void copy(made.text ?? '')}>
+                Copy
+              </Button>
+            )}
+            <Button look="primary" Icon={Download} disabled={!made} onClick={() => made && save(made)}>
+              Save…
+            </Button>
+          </>
+        }
+      >
+        {!current && <Loading />}
+        {current && 'problem' in current && <Callout {...current.problem} />}
+        <Notes title="Not in the export" notes={made?.notes ?? []} />
+        <Notes title="Files" notes={made?.files ?? []} />
+        {made?.text && (
+          <pre>
+            {made.text.length > MOST_SHOWN_CHARS ? `${made.text.slice(0, MOST_SHOWN_CHARS)}…` : made.text}
+          </pre>
+        )}
+        {made?.svg && <img className="team-picture whole" alt="The team" src={svgAddress(made.svg)} />}
+      </Choices>
+    </Sheet>
+  );
+}

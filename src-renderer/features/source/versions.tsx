@@ -1,0 +1,121 @@
+import type { TeamVersion } from '@protocol/exchange';
+import { structuredPatch } from 'diff';
+import { History } from 'lucide-react';
+import { type ReactElement, useMemo, useState } from 'react';
+import { useCall } from '../../bridge/use-call';
+import { useCommands } from '../../state/commands';
+import { showDialog, useSelection } from '../../state/selection';
+import { restoreVersion, shownPath } from '../../state/source';
+import { useTeam } from '../../state/team';
+import { attempt, toast } from '../../state/toasts';
+import { Button } from '../../ui/button';
+import { Choices } from '../../ui/choices';
+import { Sheet } from '../../ui/sheet';
+import { Callout, Empty, Loading } from '../../ui/states';
+import './source.css';
+
+const WHEN = new Intl.DateTimeFormat(undefined, {
+  dateStyle: 'medium',
+  timeStyle: 'medium',
+  hourCycle: 'h23',
+});
+const ORIGINS = { edited: 'Edited in Muster', found: 'As found on disk', restored: 'Restored' };
+
+const close = (): void => showDialog(null);
+
+function Changes({ path, id, now }: { path: string; id: string; now: string }): ReactElement {
+  const { value: then, problem } = useCall('version.read', { path, id });
+  const patch = useMemo(
+    () =>
+      structuredPatch('', '', now, then ?? now, '', '', { context: 3, stripTrailingCr: true, timeout: 1000 }),
+    [now, then],
+  );
+  if (then === undefined) return problem ? <Callout {...problem} /> : <Loading />;
+  if (!patch?.hunks.length) return <pre>{then}</pre>;
+  return (
+    <>
+      {patch.hunks.map(({ oldStart, lines }) => (
+        <pre key={oldStart} className="hunk">
+          <span className="faint">Line {oldStart}</span>
+          {lines
+            .filter((line) => !line.startsWith('\\'))
+            .map((line, at) => (
+              <span key={at} data-sign={line[0]}>
+                {line[0]} {line.slice(1)}
+              </span>
+            ))}
+        </pre>
+      ))}
+    </>
+  );
+}
+
+function VersionList({ path }: { path: string }): ReactElement {
+  const { value: versions, problem } = useCall('version.list', { path }, ({ type }) => type === 'team');
+  const file = useCall('source.read', { path }, ({ type }) => type === 'team');
+  const [chosen, choose] = useState<string>();
+  if (problem) return <Callout {...problem} />;
+  if (!versions || !(file.value ?? file.problem)) return <Loading />;
+  const isCurrent = ({ revision }: TeamVersion): boolean =>
+    file.value?.revision.startsWith(revision) ?? false;
+  const shown =
+    versions.find(({ id }) => id === chosen) ?? versions.find((one) => !isCurrent(one)) ?? versions[0];
+  if (!shown)
+    return (
+      <Empty Icon={History} title="No versions yet" text="Muster keeps one whenever the file changes." />
+    );
+
+  async function restore(id: string): Promise<void> {
+    if (!(await attempt(restoreVersion(id)))) return;
+    close();
+    toast({ text: 'The version is restored. What it replaced is kept too.' });
+  }
+  return (
+    <Choices
+      label="Versions"
+      choices={versions.map((version) => ({
+        id: version.id,
+        title: WHEN.format(version.at),
+        detail: isCurrent(version) ? 'The same as now' : ORIGINS[version.origin],
+      }))}
+      value={shown.id}
+      onChange={choose}
+      footer={
+        <>
+          <span className="faint grow">
+            {isCurrent(shown)
+              ? 'This is the file as it is now.'
+              : 'Restoring removes the lines with -, and adds those with +.'}
+          </span>
+          <Button look="primary" disabled={isCurrent(shown)} onClick={() => void restore(shown.id)}>
+            Restore this version
+          </Button>
+        </>
+      }
+    >
+      <Changes path={path} id={shown.id} now={file.value?.text ?? ''} />
+    </Choices>
+  );
+}
+
+export function VersionsSheet(): ReactElement | null {
+  const path = useTeam(shownPath);
+  const open = useSelection(({ dialog }) => dialog === 'versions');
+  useCommands([
+    {
+      id: 'team.versions',
+      label: 'Earlier versions…',
+      group: 'Team',
+      Icon: History,
+      words: 'restore history backup',
+      disabled: !path,
+      run: () => showDialog('versions'),
+    },
+  ]);
+  if (!open || !path) return null;
+  return (
+    <Sheet wide title="Earlier versions" onClose={close}>
+      <VersionList path={path} />
+    </Sheet>
+  );
+}
