@@ -68,6 +68,7 @@ test('a template, a check of its run, a change in words, and a described team wi
     await node(page, 'writer').click();
     await field(page, 'Instructions').fill('Write in rhyme.');
     await showTab(page, 'Checks');
+    await expect(table).toContainText('Was 2/2');
     await button(page, 'Run offline').click();
     await table.getByRole('button', { name: 'Changed' }).click();
     await expect(dialog).toContainText('+Write in rhyme.');

@@ -28,15 +28,26 @@ test('a team is one node: its edges act on the whole, and it keeps its own skill
     script,
     { files: { 'desk/inner.team.json': inner, 'desk/skills/stamp.js': SKILL } },
   );
+  await host.api.call('team.activate', { path: host.path });
   const folder = join(dirname(host.path), 'desk');
   await expect(host.start()).rejects.toMatchObject({ problem: { code: 'team_untrusted' } });
   await host.api.call('team.open', { path: join(folder, 'inner.team.json'), trust: true });
 
-  expect(await host.run()).toMatchObject({ status: 'completed', answer: 'printed: edited 2' });
+  const run = await host.run();
+  expect(run).toMatchObject({ status: 'completed', answer: 'printed: edited 2' });
   const [stamp, refusal] = host.callsOf('desk/writer').at(-1)!.results;
   expect(stamp).toBe(join(folder, 'work'));
   expect(refusal).toContain('may not ask printer');
   expect(host.callsOf('desk')).toEqual([]);
+
+  // The run has its own copy of the inner team, so it can be taken up from inside it.
+  host.write('desk/inner.team.json', 'broken');
+  const { seq } = run.events.findLast(
+    (event) =>
+      event.type === 'message' && event.via === 'next' && event.message.receiver_id === 'desk/editor',
+  )!;
+  const fork = await host.api.call('run.fork', { run_id: run.run_id, seq });
+  expect((await host.finish(fork.run_id)).answer).toBe('printed: edited 2');
 });
 
 test('a team can lead, inside another that leads; a cycle and a missing file are refused', async () => {

@@ -1,6 +1,7 @@
 // Running a team's checks, and the results that this window has seen.
 import type { Check, Trial } from '@protocol/checks';
 import { type Problem, ProblemError, toProblem } from '@protocol/problem';
+import type { Team } from '@protocol/team';
 import { create } from 'zustand';
 import { api } from '../bridge/api';
 import { showDialog } from './selection';
@@ -16,6 +17,8 @@ export interface Result extends Column {
   id: string;
   trials: Trial[];
   problem?: Problem;
+  /** The `essenceOf` the team that it ran on. */
+  team: string;
   /** How often it is to run. */
   times: number;
 }
@@ -41,6 +44,12 @@ interface ChecksStore {
 export const useChecks = create<ChecksStore>(() => ({ results: {}, running: {}, editing: null }));
 
 export const sameColumn = (a: Column, b: Column): boolean => a.offline === b.offline && a.model === b.model;
+
+const LOOKS = new Set(['position', 'color', 'icon', 'sticky_notes']);
+
+/** Changes with whatever could change a run. */
+export const essenceOf = (team: Team): string =>
+  JSON.stringify(team, (key, value: unknown) => (LOOKS.has(key) ? undefined : value));
 
 function put(path: string, result: Result): void {
   useChecks.setState(({ results }) => {
@@ -76,14 +85,15 @@ export async function stopChecks(): Promise<void> {
 export async function runChecks({ ids, columns, times, allow }: Plan): Promise<void> {
   const team_path = teamPath();
   await syncTeam();
-  const { problem, file } = useTeam.getState();
+  const { problem, file, team } = useTeam.getState();
   if (problem) throw new ProblemError(problem);
   if (!file?.trusted) return showDialog('trust');
   if (useChecks.getState().running[team_path]) return;
 
   const ticket = crypto.randomUUID();
   const isWanted = (): boolean => useChecks.getState().running[team_path] === ticket;
-  const cells = columns.flatMap((column) => ids.map((id): Result => ({ ...column, id, times, trials: [] })));
+  const begun = { team: essenceOf(team), times, trials: [] };
+  const cells = columns.flatMap((column) => ids.map((id): Result => ({ ...column, id, ...begun })));
   setRunning(team_path, ticket);
   for (const cell of cells) put(team_path, cell);
   for (const cell of cells) {

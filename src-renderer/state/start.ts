@@ -3,6 +3,7 @@ import type { TeamChange } from '@protocol/describe';
 import { fail } from '@protocol/problem';
 import type { Team } from '@protocol/team';
 import { applyChange } from '@protocol/team-change';
+import { TEMPLATES } from '@protocol/templates';
 import { create } from 'zustand';
 import { api } from '../bridge/api';
 import { setDraft, useChat } from './chat';
@@ -44,7 +45,10 @@ export async function beginWith(team: Team): Promise<void> {
       if (file) await api.call('team.remove', { path });
     });
   }
-  setDraft(useChat.getState().draft || (team.sample ?? ''));
+  // What the user typed stays, but not another template's sample.
+  const { draft } = useChat.getState();
+  const typed = draft !== '' && !TEMPLATES.some((template) => template.team.sample === draft);
+  setDraft(typed ? draft : (team.sample ?? ''));
 }
 
 /** A canvas that the user has not arranged lays itself out. On any other, a new agent goes beside its neighbour. */

@@ -151,7 +151,14 @@ export const skillCommands: Handlers<Prefixed<'skill' | 'attachment'>> = {
       fail('not_found', `The run has no attachment "${path}".`);
     // The path came from a skill, and the file may since have become a link, so the workspace's own guard decides.
     const { boundsOf, openWorkspace } = await import('../../skills/workspace');
-    const workspace = openWorkspace(await boundsOf(outfitter.skillsFor(state.start).setup));
+    // An agent of an inner team may have a workspace of its own.
+    const maker = [...state.tasks.values()].findLast(({ steps }) =>
+      [...steps.values()].some(
+        ({ outcome }) => outcome?.kind === 'result' && outcome.files?.some((file) => file.path === path),
+      ),
+    );
+    const { setup } = outfitter.skillsFor(state.start, maker && { id: maker.agentId });
+    const workspace = openWorkspace(await boundsOf(setup));
     const file = await workspace.file(path);
     const real = await workspace.resolve(path, 'read');
     if (file.size > MAX.attachmentBytes)

@@ -1,12 +1,23 @@
 import type { CheckEntry } from '@protocol/checks';
-import { Ellipsis, History, ListChecks, LoaderCircle, Pencil, Play, Square, Trash } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import {
+  Clock,
+  Ellipsis,
+  History,
+  ListChecks,
+  LoaderCircle,
+  Pencil,
+  Play,
+  Square,
+  Trash,
+} from 'lucide-react';
+import { type ReactElement, useMemo, useState } from 'react';
 import { api } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';
 import { useShownRun } from '../../state/chat';
 import {
   type Column,
   type Result,
+  essenceOf,
   forgetResults,
   runChecks,
   sameColumn,
@@ -52,22 +63,27 @@ function NoChecks(): ReactElement {
   );
 }
 
-function Cell({
-  result,
-  busy,
-  onOpen,
-}: {
+interface CellProps {
   result?: Result;
+  essence: string;
   busy: boolean;
   onOpen: () => void;
-}): ReactElement {
+}
+
+function Cell({ result, essence, busy, onOpen }: CellProps): ReactElement {
   const look = result && lookOf(result);
   const waiting = busy && result && !result.problem && result.trials.length < result.times;
   return (
     <div className="row">
-      {look && (
+      {result && look && (
         <Button look="quiet" onClick={onOpen}>
-          <Status {...look} />
+          {result.team === essence ? (
+            <Status {...look} />
+          ) : (
+            <span title="The team has changed since.">
+              <Status Icon={Clock} tone="slate" label={`Was ${look.label.toLowerCase()}`} />
+            </span>
+          )}
         </Button>
       )}
       {waiting ? (
@@ -82,6 +98,8 @@ function Cell({
 function Table({ entries }: { entries: CheckEntry[] }): ReactElement {
   const path = useTeamPath();
   const trusted = useTeam(({ file }) => file?.trusted);
+  const team = useTeam((store) => store.team);
+  const essence = useMemo(() => essenceOf(team), [team]);
   const all = useChecks((store) => store.results[path]) ?? [];
   const busy = useChecks(({ running }) => running[path] !== undefined);
   const [live, setLive] = useState<string[]>();
@@ -116,7 +134,7 @@ function Table({ entries }: { entries: CheckEntry[] }): ReactElement {
         <output className="faint">{busy ? 'Running' : counted(entries.length, 'check')}</output>
       </div>
       <div className="pane-body">
-        <table className="checks" aria-label="Checks" style={{ minWidth: 400 + 136 * columns.length }}>
+        <table className="checks" aria-label="Checks" style={{ minWidth: 400 + 148 * columns.length }}>
           <thead>
             <tr>
               <th>Check</th>
@@ -149,6 +167,7 @@ function Table({ entries }: { entries: CheckEntry[] }): ReactElement {
                     <td key={at}>
                       <Cell
                         result={find(id, column)}
+                        essence={essence}
                         busy={busy}
                         onOpen={() => setOpened({ entry, column })}
                       />
@@ -206,7 +225,7 @@ function Table({ entries }: { entries: CheckEntry[] }): ReactElement {
                 </th>
                 {columns.map((column, at) => {
                   const trials = results
-                    .filter((one) => sameColumn(one, column))
+                    .filter((one) => sameColumn(one, column) && one.team === essence)
                     .flatMap((one) => one.trials);
                   return <td key={at}>{trials.length > 0 ? rateOf(trials) : '–'}</td>;
                 })}

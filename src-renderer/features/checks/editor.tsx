@@ -1,6 +1,6 @@
 import { type Check, Expectations, type Hop } from '@protocol/checks';
 import { nameOf } from '@protocol/team';
-import { History, ListChecks } from 'lucide-react';
+import { ChevronDown, History, ListChecks } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { api } from '../../bridge/api';
 import { useShownRun } from '../../state/chat';
@@ -61,18 +61,21 @@ function Hops({ saved, expect, onChange }: HopsProps): ReactElement | null {
             <span className="clip grow">
               {name(hop.from)} asks {name(hop.to)}
             </span>
-            <select
-              className="input"
-              value={RULES.find(([rule]) => expect[rule]?.some((one) => keyOf(one) === key))?.[0] ?? ''}
-              onChange={({ target }) => choose(hop, target.value)}
-            >
-              <option value="">May</option>
-              {RULES.map(([rule, label]) => (
-                <option key={rule} value={rule}>
-                  {label}
-                </option>
-              ))}
-            </select>
+            <span className="adorned">
+              <select
+                className="input"
+                value={RULES.find(([rule]) => expect[rule]?.some((one) => keyOf(one) === key))?.[0] ?? ''}
+                onChange={({ target }) => choose(hop, target.value)}
+              >
+                <option value="">May</option>
+                {RULES.map(([rule, label]) => (
+                  <option key={rule} value={rule}>
+                    {label}
+                  </option>
+                ))}
+              </select>
+              <ChevronDown />
+            </span>
           </label>
         ))}
       </div>

@@ -4,9 +4,9 @@ import { AGENT_SIZE, placeAgents } from '../../state/layout';
 import { Avatar } from '../../ui/agent';
 import { PATTERNS } from '../../ui/patterns';
 
-const [WIDTH, HEIGHT] = [112, 28];
+const [WIDTH, HEIGHT] = [128, 28];
 /** From the canvas's sizes to these. */
-const [SCALE_X, SCALE_Y] = [0.42, 0.28];
+const [SCALE_X, SCALE_Y] = [0.46, 0.28];
 const MARGIN = 6;
 
 /** A team in small, laid out afresh. The agents in `marked` stand out. It is for the eye: words go beside it. */
