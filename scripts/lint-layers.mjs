@@ -22,7 +22,8 @@ function checkMain([, folder], [root, target]) {
   }
   if (target === folder || target === 'protocol' || folder === 'hosts') return undefined;
   if (folder === 'protocol') return 'protocol imports no other folder.';
-  if (folder !== 'agent' && folder !== 'engine') return `${folder} imports only protocol.`;
+  if (target === 'disk') return undefined;
+  if (folder !== 'agent' && folder !== 'engine') return `${folder} imports only protocol and disk.`;
   if (target === 'agent' || target === 'engine') return 'agent and engine meet only on the bus.';
   return target === 'hosts' ? 'Nothing imports a host.' : undefined;
 }

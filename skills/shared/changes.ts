@@ -1,4 +1,4 @@
-import { mkdir } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { StructuredPatchHunk } from 'diff';
 import type { Context, LocalContext, Preview } from 'muster/skill';
@@ -63,6 +63,7 @@ function replacement(before: string, after: string): StructuredPatchHunk {
 export async function applyChange({ real, after }: Change, context: Context): Promise<string> {
   const { default: writeFileAtomic } = await import('write-file-atomic');
   await mkdir(dirname(real), { recursive: true });
-  await writeFileAtomic(real, after);
+  // The library would take a short write for a whole one, so Node fills its temporary file.
+  await writeFileAtomic(real, '', { tmpfileCreated: (made) => writeFile(made, after) });
   return (await context.attach(real)).path;
 }

@@ -1,7 +1,7 @@
 // Muster's docs travel in the bundle, so that a packaged app has them too, and are written out for skills to read.
 import { mkdir, readFile, readdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { writeWhole } from '../disk/write-whole';
 
 const PAGES = import.meta.glob<string>(['./README.md', './docs/*.md'], {
   base: '../../',
@@ -16,7 +16,7 @@ export async function writeManual(folder: string): Promise<void> {
     const path = join(folder, name);
     if ((await readFile(path, 'utf8').catch(() => undefined)) === text) continue;
     await mkdir(dirname(path), { recursive: true });
-    await writeFileAtomic(path, text);
+    await writeWhole(path, text);
   }
   for (const name of await readdir(join(folder, 'docs'))) {
     if (name.endsWith('.md') && !(`./docs/${name}` in PAGES))

@@ -1,7 +1,7 @@
 // The user's skills as files: made from a template, read into the editor, and saved from it.
 import { mkdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { writeWhole } from '../disk/write-whole';
 import { derivedId } from '../bus/ids';
 import type { SkillSource } from '../protocol/api';
 import { MAX } from '../protocol/limits';
@@ -38,7 +38,7 @@ export async function createSkill(folder: string, kind: TemplateKind, name: stri
   );
   for (const types of kind === 'typescript' ? skillTypes() : []) {
     await mkdir(dirname(join(folder, types.path)), { recursive: true });
-    await writeFileAtomic(join(folder, types.path), types.text);
+    await writeWhole(join(folder, types.path), types.text);
   }
   return sourceOf(path, template.text);
 }
@@ -56,7 +56,7 @@ export async function saveSkill(path: string, text: string, revision: string): P
       hint: 'Copy your edits, then open it again.',
     });
   }
-  await writeFileAtomic(path, text).catch((error: unknown) =>
+  await writeWhole(path, text).catch((error: unknown) =>
     fail('save_failed', `${path} could not be saved: ${toProblem(error).message}`, { retryable: true }),
   );
   return sourceOf(path, text);

@@ -1,7 +1,7 @@
 import { mkdir, readFile, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import writeFileAtomic from 'write-file-atomic';
+import { writeWhole } from '../disk/write-whole';
 import { derivedId } from '../bus/ids';
 import type { TeamVersion } from '../protocol/exchange';
 import { MAX } from '../protocol/limits';
@@ -46,7 +46,7 @@ export class Versions {
       if (last?.revision === revision) return;
       const at = Math.max(this.now(), (last?.at ?? 0) + 1);
       await mkdir(this.folderOf(path), { recursive: true });
-      await writeFileAtomic(this.fileOf(path, { id: String(at), at, origin, revision }), content, {
+      await writeWhole(this.fileOf(path, { id: String(at), at, origin, revision }), content, {
         mode: 0o600,
       });
       const isSameEdit =

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { writeWhole } from '../disk/write-whole';
 import { type Problem, problem } from '../protocol/problem';
 
 // Python cannot read inside the packaged app's archive, so the host travels in the bundle and is written out.
@@ -23,7 +23,7 @@ export async function pythonHost(
     const path = join(folder, name);
     if (existsSync(path)) continue;
     await mkdir(dirname(path), { recursive: true });
-    await writeFileAtomic(path, text);
+    await writeWhole(path, text);
   }
   const program = process.env.MUSTER_PYTHON || (process.platform === 'win32' ? 'python' : 'python3');
   return {

@@ -3,9 +3,9 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import writeFileAtomic from 'write-file-atomic';
 import { Document, isMap, parseDocument, visit } from 'yaml';
 import { z } from 'zod';
+import { writeWhole } from '../disk/write-whole';
 import { CHECK_VERSION, Check, type CheckEntry } from '../protocol/checks';
 import { ProblemError, fail, toProblem } from '../protocol/problem';
 import { readText } from './file';
@@ -139,5 +139,5 @@ export async function changeCheck(path: string, check: Check): Promise<void> {
     // A key that the file spells in another way is there twice now.
     text = whole;
   }
-  await saving(path, () => writeFileAtomic(path, text));
+  await saving(path, () => writeWhole(path, text));
 }

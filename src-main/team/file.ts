@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { mkdir, open, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, extname, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import writeFileAtomic from 'write-file-atomic';
+import { writeWhole } from '../disk/write-whole';
 import { MAX } from '../protocol/limits';
 import { ProblemError, fail, toProblem } from '../protocol/problem';
 import type { Team } from '../protocol/team';
@@ -53,7 +53,7 @@ function checked(team: Team): Team {
 }
 
 async function store(path: string, text: string): Promise<void> {
-  await writeFileAtomic(path, text);
+  await writeWhole(path, text);
   // The rename lasts only once its folder is synced. Windows cannot open a folder, and does not need to.
   if (process.platform === 'win32') return;
   const folder = await open(dirname(path), 'r');

@@ -1,6 +1,6 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { writeWhole } from '../disk/write-whole';
 import { fail } from '../protocol/problem';
 import type { Files } from './tree';
 
@@ -17,7 +17,7 @@ export async function placeFiles(folder: string, files: Files, { replace = false
     const target = join(folder, path);
     try {
       await mkdir(dirname(target), { recursive: true });
-      await writeFileAtomic(target, bytes);
+      await writeWhole(target, bytes);
     } catch (error) {
       fail('save_failed', `${target} could not be written: ${(error as Error).message}`);
     }

@@ -2,7 +2,7 @@
 import { mkdir, readFile, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
-import writeFileAtomic from 'write-file-atomic';
+import { writeWhole } from '../disk/write-whole';
 import type { EventSource, StoredRun } from '../protocol/event-source';
 import { Outline, type OutlineData } from './outline';
 
@@ -38,7 +38,7 @@ export class Shelf {
   async save({ id, run_id }: StoredRun, outline: Outline): Promise<void> {
     const bytes = serialize({ format: FORMAT, run_id, data: outline.trimmed() } satisfies Saved);
     await mkdir(this.folder, { recursive: true })
-      .then(() => writeFileAtomic(this.fileOf(id), bytes))
+      .then(() => writeWhole(this.fileOf(id), bytes))
       .catch(() => undefined);
   }
 

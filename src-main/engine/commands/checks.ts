@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { setImmediate as breathe } from 'node:timers/promises';
-import writeFileAtomic from 'write-file-atomic';
+import { writeWhole } from '../../disk/write-whole';
 import type { Check, CheckEntry } from '../../protocol/checks';
 import type { RunEvent } from '../../protocol/events';
 import { MAX } from '../../protocol/limits';
@@ -49,7 +49,7 @@ function recordingText(context: Context, { state, events }: WholeRun): string {
 
 function writeRecording(checkPath: string, text: string): Promise<void> {
   const path = recordingPath(checkPath);
-  return saving(path, () => writeFileAtomic(path, text));
+  return saving(path, () => writeWhole(path, text));
 }
 
 async function readRecording({ path: checkPath, recorded, id }: CheckEntry): Promise<Recording> {

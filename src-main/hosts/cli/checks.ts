@@ -1,7 +1,7 @@
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import writeFileAtomic from 'write-file-atomic';
+import { writeWhole } from '../../disk/write-whole';
 import type { Api } from '../../protocol/api';
 import { type CheckEntry, MAX_TIMES, passesIn } from '../../protocol/checks';
 import { fold } from '../../protocol/names';
@@ -122,7 +122,7 @@ async function test(api: Api, file: string, options: TestOptions): Promise<numbe
   if (junit !== undefined) {
     await saving(junit, async () => {
       await mkdir(dirname(junit), { recursive: true });
-      await writeFileAtomic(junit, junitOf(team.name, outcomes));
+      await writeWhole(junit, junitOf(team.name, outcomes));
     });
   }
   return code;

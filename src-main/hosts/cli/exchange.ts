@@ -2,7 +2,7 @@
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
-import writeFileAtomic from 'write-file-atomic';
+import { writeWhole } from '../../disk/write-whole';
 import { Secrets } from '../../engine/secrets';
 import { EXPORT_FORMATS, type ExportFormat, SOURCE_NAMES } from '../../protocol/exchange';
 import { fail } from '../../protocol/problem';
@@ -93,7 +93,7 @@ async function exportTeam(
   } else {
     const data =
       typeof content === 'string' ? content : await (await import('../../team/archive')).zip(content);
-    await writeFileAtomic(out, data).catch((error: NodeJS.ErrnoException) =>
+    await writeWhole(out, data).catch((error: NodeJS.ErrnoException) =>
       error.code === 'ENOENT'
         ? fail('not_found', `The folder of ${out} does not exist.`)
         : fail('save_failed', `${out} could not be written: ${error.message}`),

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import type { SafeStorage } from 'electron';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
+import { writeWholeSync } from '../../disk/write-whole';
 import type { SecretStore } from '../../engine/secrets';
 import { type Problem, ProblemError, fail, problem, toProblem } from '../../protocol/problem';
 
@@ -61,7 +61,7 @@ export function keyring(file: string, cipher: Cipher): SecretStore {
       const secrets = read();
       if (value === undefined) secrets.delete(name);
       else secrets.set(name, cipher.encryptString(value).toString('base64'));
-      writeFileAtomic.sync(
+      writeWholeSync(
         file,
         JSON.stringify({ version: VERSION, secrets: Object.fromEntries(secrets) }, null, 2),
         { mode: 0o600 },

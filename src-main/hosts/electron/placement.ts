@@ -1,8 +1,8 @@
 // Where the window was, kept from one start to the next.
 import { readFileSync } from 'node:fs';
 import type { BrowserWindow, Rectangle } from 'electron';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
+import { writeWholeSync } from '../../disk/write-whole';
 
 const Placement = z.object({
   version: z.literal(1),
@@ -45,7 +45,7 @@ export function keepPlacement(window: BrowserWindow, file: string): void {
       maximised: window.isMaximized(),
     };
     try {
-      writeFileAtomic.sync(file, JSON.stringify(placement));
+      writeWholeSync(file, JSON.stringify(placement));
     } catch (error) {
       // A full disk must not keep the window open.
       console.error(`The window's place was not saved: ${String(error)}`);

@@ -1,0 +1,22 @@
+// Replaces a file whole or not at all.
+//
+// write-file-atomic makes one write call and ignores its count, so on a disk that fills up it would put half a file in
+// place. Here it only makes, syncs and renames the temporary file, which Node fills: that writes on, or fails.
+import { writeFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import writeFileAtomic from 'write-file-atomic';
+
+type Content = string | Uint8Array;
+
+interface Options {
+  /** By default that of the file which is replaced. */
+  mode?: number;
+}
+
+export function writeWhole(path: string, content: Content, options: Options = {}): Promise<void> {
+  return writeFileAtomic(path, '', { ...options, tmpfileCreated: (made) => writeFile(made, content) });
+}
+
+export function writeWholeSync(path: string, content: Content, options: Options = {}): void {
+  writeFileAtomic.sync(path, '', { ...options, tmpfileCreated: (made) => writeFileSync(made, content) });
+}
