@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { call, startModel } from '../support/scripted-model';
@@ -52,4 +52,38 @@ test('a bundle runs its own skill on a machine that never had it', async () => {
   expect((await here.muster('import', 'folders')).stdout).toBe(
     readFileSync(join(here.folder, 't.yaml'), 'utf8'),
   );
+});
+
+test('a bundle’s check passes offline elsewhere, through an inner team with inputs', async () => {
+  const model = await startModel(({ agent }) => `From ${agent}`);
+  onTestFinished(() => model.close());
+  const [here, there] = [createDesk(), createDesk()];
+  const inner = {
+    version: 1,
+    name: 'Inner',
+    lead: 'poet',
+    inputs: { topic: null, tone: { default: 'verse' } },
+    agents: [{ id: 'poet', instructions: 'Write on {topic} in {tone}.' }],
+  };
+  const team = join(there.folder, 'old.team.json');
+  there.write('old.team.json', JSON.stringify(inner));
+  const outer = {
+    version: 1,
+    name: 'Outer',
+    lead: 'desk',
+    model: { base_url: model.url },
+    agents: [{ id: 'desk', team }],
+  };
+  here.write('t.json', JSON.stringify(outer));
+  expect((await here.muster('validate', 't.json')).stderr).toContain('"desk" needs the input "topic"');
+  here.write('t.json', JSON.stringify({ ...outer, inputs: { topic: null } }));
+  const run = await here.muster('run', 't.json', 'Go', '--input', 'topic=tides', '--json');
+  expect(model.calls[0]!.prompt).toContain('Write on tides in verse.');
+  await here.muster('save-check', JSON.parse(run.stdout).run_id, '--contains', 'From');
+  await here.muster('export', 't.json', '--out', join(there.folder, 'team.zip'));
+
+  rmSync(team);
+  await there.muster('import', 'team.zip', '--out', 'new/mine.yaml');
+  expect(await there.muster('test', 'new/mine.yaml', '--offline')).toMatchObject({ code: 0 });
+  expect(model.calls).toHaveLength(1);
 });

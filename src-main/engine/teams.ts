@@ -11,7 +11,7 @@ import { TEAM_VERSION, type Team } from '../protocol/team';
 import { type TeamFile, readTeamFile, writeTeamFile, writeTeamText } from '../team/file';
 import type { Imported } from '../team/import';
 import { parseTeam } from '../team/parse';
-import { placeFiles } from '../team/place';
+import { filesOfImport, placeFiles } from '../team/place';
 import { slugOf } from '../team/slug';
 import { type Unfolded, unfold } from '../team/subteams';
 import { moveToTrash } from './trash';
@@ -110,10 +110,11 @@ export class Teams {
   }
 
   /** An imported team lies in a folder of its own, so that no other team gets its skills. */
-  async adopt({ team, text, skills }: Imported): Promise<TeamDocument> {
-    const path = this.fileInFolder(basename(this.freePath(team.name, 'yaml')).replace(TEAM_FILE, ''));
-    await placeFiles(join(dirname(path), 'skills'), skills);
-    await placeFiles(dirname(path), new Map([[basename(path), Buffer.from(text)]]));
+  async adopt(imported: Imported): Promise<TeamDocument> {
+    const path = this.fileInFolder(
+      basename(this.freePath(imported.team.name, 'yaml')).replace(TEAM_FILE, ''),
+    );
+    await placeFiles(dirname(path), filesOfImport(imported, basename(path)));
     return this.open(path, false);
   }
 

@@ -29,6 +29,8 @@ export interface ImportPreview {
   notes: string[];
   /** The files that come along, by their paths in the team's `skills` folder. */
   skill_files: string[];
+  /** Its checks, and the files of the teams that it uses as nodes. */
+  other_files: string[];
 }
 
 export interface TeamVersion {

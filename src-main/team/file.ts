@@ -60,7 +60,7 @@ async function store(path: string, text: string): Promise<void> {
   await folder.sync().finally(() => folder.close());
 }
 
-function formatOf(path: string, text = ''): TeamFormat {
+export function formatOf(path: string, text = ''): TeamFormat {
   return extname(path).toLowerCase() === '.json' || /^\s*\{\s*"/.test(text) ? 'json' : 'yaml';
 }
 

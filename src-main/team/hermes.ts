@@ -3,6 +3,8 @@ import { mergeModel } from '../protocol/model-layers';
 import { type Agent, type Team, nameOf } from '../protocol/team';
 
 export const HERMES_VERSION = 1;
+/** No such file is written, but the team's checks and inner teams lie as if it stood beside the agents' folders. */
+export const HERMES_TEAM_PLACE = 'team.yaml';
 
 const HOST = '127.0.0.1';
 const REGISTRY_PORT = 8000;

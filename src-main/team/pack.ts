@@ -4,13 +4,17 @@ import { stringify } from 'yaml';
 import type { ExportFormat } from '../protocol/exchange';
 import { fail } from '../protocol/problem';
 import { type Team, skillsOf } from '../protocol/team';
+import { checksPlace, copyChecks } from './check-files';
+import { checksFolder, listChecks } from './checks';
+import { type Member, familyOf } from './family';
 import { YAML_STYLE, formatTeam } from './format';
-import { hermesConfig } from './hermes';
+import { HERMES_TEAM_PLACE, hermesConfig } from './hermes';
 import { teamAsMermaid } from './mermaid';
 import { shareable } from './secrets';
 import { copySkills, skillEntries, withHelpers } from './skill-files';
 import { slugOf } from './slug';
-import { type Files, type Tree, folderTree } from './tree';
+import type { PlacedTeam } from './subteams';
+import { type Files, type Tree, checkSize, folderOf, folderTree } from './tree';
 
 export interface Packed {
   file_name: string;
@@ -21,10 +25,10 @@ export interface Packed {
 }
 
 export interface Surroundings {
-  /** Where the team's skills are looked up, in order. */
-  folders: string[];
-  /** The values of the secrets that this machine knows. */
-  secrets: string[];
+  /** Where a team's skills are looked up, in order. */
+  foldersOf(teamPath: string): string[];
+  /** The values of the secrets that this machine knows, with those that these teams refer to. */
+  secretsOf(teams: Team[]): string[];
 }
 
 type Note = (text: string) => void;
@@ -73,12 +77,54 @@ function hermesFolders(team: Team, skills: (names: string[]) => Files): Files {
   return files;
 }
 
-export async function packTeam(given: Team, format: ExportFormat, around: Surroundings): Promise<Packed> {
+function cleaned(team: Team, secrets: string[], note: Note): Team {
+  const clean = shareable(team, secrets);
+  if (JSON.stringify(clean) !== JSON.stringify(team))
+    note('A secret that was written out in the team is left out.');
+  return clean;
+}
+
+/** Each team with its skills and its checks. As Hermes-style folders, only the outermost is split into agents. */
+async function packFamily(
+  members: Member[],
+  asHermes: boolean,
+  around: Surroundings,
+  note: Note,
+): Promise<Files> {
+  const secrets = around.secretsOf(members.map(({ team }) => team));
+  const files: Files = new Map();
+  let size = 0;
+  const add = (folder: string, more: Files): void => {
+    for (const [path, bytes] of more) {
+      if (!files.has(folder + path)) checkSize((size += bytes.length), files.size);
+      files.set(folder + path, bytes);
+    }
+  };
+  for (const member of members) {
+    const { path, place } = member;
+    const team = portable(cleaned(member.team, secrets, note), note);
+    const trees = await Promise.all(
+      around.foldersOf(path).map((folder) => folderTree(folder, { followLinks: true })),
+    );
+    const skills = (names: string[]): Files => ownSkills(trees, names, secrets, note);
+    if (asHermes && member === members[0]) add('', hermesFolders(team, skills));
+    else {
+      add('', new Map([[place, Buffer.from(formatTeam(team, /\.json$/i.test(place) ? 'json' : 'yaml'))]]));
+      add(`${folderOf(place)}skills/`, skills(team.agents.flatMap(skillsOf)));
+    }
+    add(checksPlace(place), copyChecks(await folderTree(checksFolder(path)), secrets, note));
+  }
+  return files;
+}
+
+export async function packTeam(
+  { path, team }: PlacedTeam,
+  format: ExportFormat,
+  around: Surroundings,
+): Promise<Packed> {
   const notes = new Set<string>();
   const note: Note = (text) => void notes.add(text);
-  const clean = shareable(given, around.secrets);
-  if (JSON.stringify(clean) !== JSON.stringify(given))
-    note('A secret that was written out in the team is left out.');
+  const clean = cleaned(team, around.secretsOf([team]), note);
   const slug = slugOf(clean.name);
   const packed = (ending: string, content: Packed['content']): Packed => ({
     file_name: slug + ending,
@@ -86,13 +132,13 @@ export async function packTeam(given: Team, format: ExportFormat, around: Surrou
     notes: [...notes],
   });
   if (format === 'mermaid') return packed('.mmd', teamAsMermaid(clean));
-  if (format === 'yaml' || format === 'json') return packed(`.team.${format}`, formatTeam(clean, format));
-
-  const team = portable(clean, note);
-  const trees = await Promise.all(around.folders.map((folder) => folderTree(folder, { followLinks: true })));
-  const skills = (names: string[]): Files => ownSkills(trees, names, around.secrets, note);
-  if (format === 'hermes') return packed('.hermes.zip', hermesFolders(team, skills));
-  const files: Files = new Map([[`${slug}.team.yaml`, Buffer.from(formatTeam(team, 'yaml'))]]);
-  for (const [path, bytes] of skills(team.agents.flatMap(skillsOf))) files.set(`skills/${path}`, bytes);
-  return packed('.muster.zip', files);
+  if (format === 'yaml' || format === 'json') {
+    if (clean.agents.some((agent) => agent.team))
+      note('The teams that it uses as nodes are only named. A bundle holds them.');
+    if ((await listChecks(path)).length > 0) note('Its checks are files of their own. A bundle holds them.');
+    return packed(`.team.${format}`, formatTeam(clean, format));
+  }
+  const asHermes = format === 'hermes';
+  const members = await familyOf({ path, team, place: asHermes ? HERMES_TEAM_PLACE : `${slug}.team.yaml` });
+  return packed(asHermes ? '.hermes.zip' : '.muster.zip', await packFamily(members, asHermes, around, note));
 }

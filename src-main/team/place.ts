@@ -2,7 +2,19 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { writeWhole } from '../disk/write-whole';
 import { fail } from '../protocol/problem';
+import { checksPlace } from './check-files';
+import type { Imported } from './import';
 import type { Files } from './tree';
+
+/** All the files of an import whose team file is to be `fileName`. That one is last, so it is never there alone. */
+export function filesOfImport({ text, skills, checks, inner }: Imported, fileName: string): Files {
+  if ([...inner.keys()].some((path) => path.toLowerCase() === fileName.toLowerCase()))
+    fail('bad_input', `One of its inner teams is called ${fileName}. Choose another name.`);
+  const files = new Map(inner);
+  for (const [path, bytes] of skills) files.set(`skills/${path}`, bytes);
+  for (const [path, bytes] of checks) files.set(checksPlace(fileName) + path, bytes);
+  return files.set(fileName, Buffer.from(text));
+}
 
 /** Writes files below a folder. If any would replace one that differs, none is written. */
 export async function placeFiles(folder: string, files: Files, { replace = false } = {}): Promise<void> {

@@ -35,7 +35,7 @@ export function withoutKeys(text: string, known: string[] = []): string {
 }
 
 /** What a team is wired by. One that equals a known value, such as `${env:USER}`'s, must stay all the same. */
-const WIRING = new Set(['id', 'lead', 'from', 'to', 'kind', 'provider']);
+const WIRING = new Set(['id', 'lead', 'from', 'to', 'kind', 'provider', 'team']);
 
 /** The team as it may leave the machine: `withoutSecrets`, and with no key in its prose either. */
 export function shareable(team: Team, known: string[] = []): Team {

@@ -3,7 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
 import { MAX } from '../protocol/limits';
 import { withoutKeys } from './secrets';
-import { type Files, type Tree, checkSize, folderOf } from './tree';
+import { type Files, type Tree, checkSize, folderOf, subtree } from './tree';
 
 /** A file or folder that moves as one. */
 export interface SkillEntry {
@@ -44,6 +44,13 @@ function namesIn(path: string, text: string): string[] {
 
 const filesOf = ({ paths }: Tree, entry: string): string[] =>
   paths.filter((path) => (entry.endsWith('/') ? path.startsWith(entry) : path === entry));
+
+/** The `skills` folder in `folder`, in whatever case. */
+export function skillsIn(tree: Tree, folder: string): Tree {
+  const wanted = `${folder}skills/`;
+  const first = tree.paths.find((path) => path.toLowerCase().startsWith(wanted.toLowerCase()));
+  return subtree(tree, first?.slice(0, wanted.length) ?? wanted);
+}
 
 export function skillEntries(tree: Tree): SkillEntry[] {
   return tree.paths.flatMap((path): SkillEntry[] => {

@@ -10,7 +10,9 @@ const importing = () => import('../../team/import');
 export const exchangeCommands: Handlers<Prefixed<'exchange' | 'source' | 'version'>> = {
   async 'exchange.preview'(_, { source }) {
     const found = await (await importing()).importTeams(source);
-    return found.map(({ text: _text, skills: _skills, ...preview }) => preview);
+    return found.map(
+      ({ text: _text, skills: _skills, checks: _checks, inner: _inner, ...preview }) => preview,
+    );
   },
 
   async 'exchange.import'({ teams }, { source, index }) {
@@ -24,10 +26,10 @@ export const exchangeCommands: Handlers<Prefixed<'exchange' | 'source' | 'versio
       import('../../team/archive'),
     ]);
     const document = await teams.read(path);
-    const { file_name, content, notes } = await packTeam(document.team, format, {
-      folders: outfitter.foldersOf(document.path),
+    const { file_name, content, notes } = await packTeam(document, format, {
+      foldersOf: (teamPath) => outfitter.foldersOf(teamPath),
       // What another's team refers to is not looked up in this machine's environment.
-      secrets: secrets.known(document.trusted ? document.team : null),
+      secretsOf: (all) => secrets.known(document.trusted ? all : null),
     });
     const isText = typeof content === 'string';
     const bytes = isText ? Buffer.from(content) : await zip(content);

@@ -10,8 +10,9 @@ export const subteamCommands: Handlers<Prefixed<'subteam'>> = {
     const document = await teams.read(realPath(pathOfSubteam(outer.path, team)));
     const reference = relative(dirname(outer.path), document.path).replaceAll(sep, '/');
     const node = { id: 'team', name: document.team.name, team: reference };
+    const inputs = { ...document.team.inputs, ...outer.team.inputs };
     const problem = await teams
-      .unfold({ ...outer, team: { ...outer.team, lead: node.id, agents: [node], edges: [] } })
+      .unfold({ ...outer, team: { ...outer.team, inputs, lead: node.id, agents: [node], edges: [] } })
       .then(() => undefined, toProblem);
     return { reference, document, problem };
   },

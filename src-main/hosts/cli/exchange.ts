@@ -9,7 +9,7 @@ import { fail } from '../../protocol/problem';
 import { counted } from '../../protocol/wording';
 import { readTeamFile } from '../../team/file';
 import { formatTeam } from '../../team/format';
-import { placeFiles } from '../../team/place';
+import { filesOfImport, placeFiles } from '../../team/place';
 import { dataFolder } from '../home';
 import type { WithEngine } from './host';
 import { harmless, print, printJson, printTable, tell } from './output';
@@ -48,21 +48,23 @@ async function importTeam(
       : (found.find(({ team }) => team.name.toLowerCase() === wanted.toLowerCase()) ??
         found[Number(wanted) - 1]);
   if (!picked) return fail('not_found', `There is no team "${wanted}" there. Choose from: ${choices}.`);
-  const { source, team, text, skills, skill_files } = picked;
+  const { source, team, text, skills, skill_files, other_files } = picked;
   const notes = [...picked.notes];
   if (found.length > 1 && wanted === undefined)
     notes.push(`This is the first of ${found.length} teams. --team chooses from: ${choices}.`);
-  if (out === undefined && skills.size > 0) notes.push('Its skills are copied only with --out.');
+  if (out === undefined && skills.size + other_files.length > 0)
+    notes.push('Its skills, checks and inner teams are copied only with --out.');
 
   if (out !== undefined) {
-    const files = new Map(Array.from(skills, ([path, bytes]) => [`skills/${path}`, bytes]));
-    files.set(basename(out), Buffer.from(/\.json$/i.test(out) ? formatTeam(team, 'json') : text));
+    const written = /\.json$/i.test(out) ? formatTeam(team, 'json') : text;
+    const files = filesOfImport({ ...picked, text: written }, basename(out));
     await placeFiles(dirname(out), files, { replace: force });
   }
-  if (json) return printJson({ source, team, notes, skill_files });
+  if (json) return printJson({ source, team, notes, skill_files, other_files });
   if (out === undefined) output(text);
   const parts = [counted(team.agents.length, 'agent'), counted(team.edges.length, 'edge')];
   if (skills.size > 0) parts.push(counted(skills.size, 'skill file'));
+  if (other_files.length > 0) parts.push(counted(other_files.length, 'other file'));
   tell(`Imported ${team.name} from ${SOURCE_NAMES[source]}${out ? ` as ${out}` : ''}: ${parts.join(', ')}.`);
   if (team.inputs) tell(`A run asks for: ${Object.keys(team.inputs).join(', ')}.`);
   if (notes.length > 0) tell(`Left out or changed:\n${notes.map((note) => `- ${note}`).join('\n')}`);
@@ -77,9 +79,9 @@ async function exportTeam(
   const path = await realpath(file);
   const { content, notes } = await (
     await import('../../team/pack')
-  ).packTeam(team, format, {
-    folders: [dirname(path), dataFolder()].map((folder) => join(folder, 'skills')),
-    secrets: new Secrets().known(team),
+  ).packTeam({ path, team }, format, {
+    foldersOf: (teamPath) => [dirname(teamPath), dataFolder()].map((folder) => join(folder, 'skills')),
+    secretsOf: (teams) => new Secrets().known(teams),
   });
   for (const note of notes) tell(note);
   if (out === undefined)

@@ -27,6 +27,14 @@ export class Draft {
   readonly agents: Agent[] = [];
   readonly edges: Edge[] = [];
   readonly skills: Files = new Map();
+  /** Its checks and their recordings, by their names. */
+  readonly checks: Files = new Map();
+  /** The teams that it uses as nodes, with their skills and checks, by their paths from its own folder. */
+  readonly inner: Files = new Map();
+  /** Where in the source those teams were found. */
+  readonly innerPaths: string[] = [];
+  /** Where in the source a file that is Muster's own was found. */
+  path = '';
   /** The team's other keys. */
   readonly rest: Partial<Team> = {};
   /** The text of a file that is Muster's own, with its comments. */

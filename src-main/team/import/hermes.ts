@@ -2,20 +2,14 @@
 import { posix } from 'node:path';
 import { fail } from '../../protocol/problem';
 import type { Agent } from '../../protocol/team';
-import { HERMES_VERSION, providerBlock } from '../hermes';
-import { copySkills, skillEntries } from '../skill-files';
+import { HERMES_TEAM_PLACE, HERMES_VERSION, providerBlock } from '../hermes';
+import { copySkills, skillEntries, skillsIn } from '../skill-files';
 import { slugOf } from '../slug';
-import { type Tree, folderOf, subtree } from '../tree';
+import { type Tree, folderOf } from '../tree';
+import { takeCompanions } from './companions';
 import { Draft, titleOf } from './draft';
 import { Fields, readData } from './fields';
 import { modelOf } from './models';
-
-/** The `skills` folder in `folder`, in whatever case. */
-export function skillsIn(tree: Tree, folder: string): Tree {
-  const wanted = `${folder}skills/`;
-  const first = tree.paths.find((path) => path.toLowerCase().startsWith(wanted.toLowerCase()));
-  return subtree(tree, first?.slice(0, wanted.length) ?? wanted);
-}
 
 /** A team has one skills folder, so a file whose name another agent has taken gets a new one. */
 function takeSkills(draft: Draft, agent: Agent, tree: Tree, owners: Map<string, string>): string[] {
@@ -121,6 +115,7 @@ export function hermesTeam(tree: Tree, paths: string[]): Draft {
     else draft.note(`The edge from ${edge?.from} to ${edge?.to} is left out, since a folder is missing.`);
   }
   for (const agent of joining) draft.link(lead, agent, 'delegate');
-  if (!head) draft.shareModel();
+  if (head) takeCompanions(draft, tree, folderOf(folderOf(paths[own.indexOf(head)]!)) + HERMES_TEAM_PLACE);
+  else draft.shareModel();
   return draft;
 }

@@ -3,24 +3,23 @@ import { isDeepStrictEqual } from 'node:util';
 import type { ImportPreview, ImportSource } from '../../protocol/exchange';
 import { MAX } from '../../protocol/limits';
 import { ProblemError, fail, toProblem } from '../../protocol/problem';
-import { skillsOf } from '../../protocol/team';
-import { formatTeam } from '../format';
 import { parseTeam } from '../parse';
-import { rewriteTeam } from '../rewrite';
 import { shareable, withoutKeys } from '../secrets';
-import { copySkills, skillEntries, withHelpers } from '../skill-files';
 import { type Files, type Tree, folderOf, textOf } from '../tree';
 import { autogenTeam, autogenTeams } from './autogen';
+import { SECRET_DROPPED, cleanText, takeCompanions, usedSkills } from './companions';
 import { classicCrew, jsonCrew } from './crewai';
 import { Draft } from './draft';
 import { Fields, isRecord, readData } from './fields';
-import { hermesTeam, skillsIn } from './hermes';
+import { hermesTeam } from './hermes';
 import { type Choice, openSource } from './source';
 
 export interface Imported extends ImportPreview {
   /** The team as a YAML file. */
   text: string;
   skills: Files;
+  checks: Files;
+  inner: Files;
 }
 
 type Candidate = [source: ImportPreview['source'], convert: () => Draft[]];
@@ -36,13 +35,9 @@ function musterTeam(tree: Tree, path: string): Draft {
   draft.agents.push(...agents);
   draft.edges.push(...edges);
   if (!/^\s*\{/.test(text)) draft.text = text;
-  const folder = skillsIn(tree, folderOf(path));
-  const wanted = new Set(agents.flatMap(skillsOf));
-  const used = skillEntries(folder).filter(({ names, unnamed }) =>
-    unnamed ? wanted.size > 0 : names.some((name) => wanted.has(name)),
-  );
-  for (const file of copySkills(folder, withHelpers(folder, used), [], (note) => draft.note(note)))
-    draft.skills.set(...file);
+  draft.path = path;
+  for (const file of usedSkills(draft, tree, folderOf(path), draft)) draft.skills.set(...file);
+  takeCompanions(draft, tree, path);
   return draft;
 }
 
@@ -53,7 +48,9 @@ const autogenIn = (tree: Tree, path: string): Candidate => [
 
 function byName({ tree, chosen }: Choice): Candidate[] {
   const named = (pattern: RegExp, paths = chosen): string[] =>
-    paths.filter((path) => pattern.test(path.replace(/.*\//, '')) && !/(^|\/)skills\//i.test(path));
+    paths.filter(
+      (path) => pattern.test(path.replace(/.*\//, '')) && !/((^|\/)skills|\.checks)\//i.test(path),
+    );
   const holds = (pattern: RegExp) => (path: string) =>
     tree.sizeOf(path) <= MAX.teamFileBytes && pattern.test(tree.read(path).toString());
   // A crew's code, chosen by itself, stands for the YAML in `config` beside it.
@@ -109,16 +106,13 @@ function finish(source: Imported['source'], draft: Draft): Imported {
     );
   }
   const team = shareable(read.team);
-  if (!isDeepStrictEqual(team, read.team))
-    draft.note('A secret is dropped. A reference, or [secret], stands in its place.');
-  const kept =
-    draft.text &&
-    (isDeepStrictEqual(team, read.team) ? draft.text : rewriteTeam(draft.text, read.team, team, 'yaml'));
-  // A comment can hold a key too.
-  const text = kept && withoutKeys(kept) === kept ? kept : formatTeam(team, 'yaml');
+  if (!isDeepStrictEqual(team, read.team)) draft.note(SECRET_DROPPED);
+  const text = cleanText(draft.text, read.team, team, 'yaml');
   for (const { message } of parseTeam(text, draft.name).issues) draft.note(message);
   const notes = draft.notes().map((note) => withoutKeys(note));
-  return { source, team, text, notes, skills: draft.skills, skill_files: [...draft.skills.keys()] };
+  const { skills, checks, inner } = draft;
+  const other_files = [...checks.keys(), ...inner.keys()];
+  return { source, team, text, notes, skills, checks, inner, skill_files: [...skills.keys()], other_files };
 }
 
 /** At least one team. Where some can be read and others not, each of the former has a note on the latter. */
@@ -132,15 +126,20 @@ export async function importTeams(source: ImportSource): Promise<Imported[]> {
     candidates.push(byContent(choice.tree, only));
   }
   const faults: ProblemError[] = [];
-  const teams = candidates.flatMap(([kind, convert]) => {
+  const converted = candidates.flatMap(([kind, convert]) => {
     try {
-      return convert().map((draft) => finish(kind, draft));
+      return convert().map((draft) => ({ draft, imported: finish(kind, draft) }));
     } catch (error) {
       if (!(error instanceof ProblemError)) throw error;
       faults.push(error);
       return [];
     }
   });
+  // A team comes before those that it uses as nodes.
+  const innerPaths = new Set(converted.flatMap(({ draft }) => draft.innerPaths));
+  const teams = converted
+    .toSorted((a, b) => Number(innerPaths.has(a.draft.path)) - Number(innerPaths.has(b.draft.path)))
+    .map(({ imported }) => imported);
   if (teams.length === 0 && faults[0]) throw faults[0];
   if (teams.length === 0)
     fail('bad_input', `No team was found in ${only ?? choice.tree.name}.`, { hint: KNOWN });

@@ -36,7 +36,7 @@ async function fromDisk(given: string[]): Promise<Choice> {
   const isChosen = (path: string): boolean =>
     places.some((place) => place === '' || path === place || path.startsWith(`${place}/`));
   const tree = await folderTree(root, {
-    enters: (path) => isChosen(path) || /^(config$|agents$|skills(\/|$))/i.test(path),
+    enters: (path) => isChosen(path) || /^(config$|agents$|[^/]+\.checks$|(skills|teams)(\/|$))/i.test(path),
   });
   return { tree, chosen: tree.paths.filter(isChosen), single };
 }

@@ -19,7 +19,7 @@ type Format = ExportFormat | 'png' | 'svg' | 'schema';
 const FORMATS: { id: Format; title: string; detail: string }[] = [
   { id: 'yaml', title: 'YAML', detail: 'The team file' },
   { id: 'json', title: 'JSON', detail: 'The same, for programs' },
-  { id: 'bundle', title: 'Bundle', detail: 'With its skills, to run elsewhere' },
+  { id: 'bundle', title: 'Bundle', detail: 'All that it needs to run elsewhere' },
   { id: 'hermes', title: 'Hermes-style folders', detail: 'A folder for each agent' },
   { id: 'mermaid', title: 'Mermaid', detail: 'A diagram for Markdown' },
   { id: 'png', title: 'PNG', detail: 'A picture' },

@@ -84,7 +84,7 @@ function Chooser({ problem }: { problem?: Problem }): ReactElement {
 function Preview({ source, teams, draw }: NonNullable<ImportStore['found']> & { draw: Draw }): ReactElement {
   const [index, setIndex] = useState(0);
   const [busy, setBusy] = useState(false);
-  const { team, notes, skill_files } = teams[index]!;
+  const { team, notes, skill_files, other_files } = teams[index]!;
   const picture = useMemo(() => svgAddress(draw(team)), [draw, team]);
 
   async function adopt(): Promise<void> {
@@ -119,6 +119,7 @@ function Preview({ source, teams, draw }: NonNullable<ImportStore['found']> & { 
       <img className="team-picture" alt={`The agents of ${team.name}`} src={picture} />
       <Notes title="Asked for at each run" notes={Object.keys(team.inputs ?? {})} />
       <Notes title="Skill files that come along" notes={skill_files} />
+      <Notes title="Checks and inner teams that come along" notes={other_files} />
       <Notes title="Left out or changed" notes={notes} />
       {notes.length === 0 && <p className="faint">Everything is carried over.</p>}
     </Choices>

@@ -18,14 +18,19 @@ async function addSubteam({ path }: TeamSummary): Promise<void> {
   const { reference, document, problem } = await api.call('subteam.read', { team_path, team: path });
   // Trust can still be given, and the inspector leads there.
   if (problem && problem.code !== 'team_untrusted') throw new ProblemError(problem);
-  const { name, agents } = document.team;
+  const { name, agents, inputs } = document.team;
   const words = name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
   const id = Array.from([...words, 'team'].join('_').replace(/team_team$/, 'team'))
     .slice(0, ID_CHARS)
     .join('');
   const description = `A team: ${agents.slice(0, 8).map(nameOf).join(', ')}.`;
   if (teamPath() === team_path)
-    editTeam((team) => addAgent(team, { id, name, description, team: reference }));
+    editTeam((team) =>
+      addAgent(
+        { ...team, ...(inputs && { inputs: { ...inputs, ...team.inputs } }) },
+        { id, name, description, team: reference },
+      ),
+    );
 }
 
 /** The user's other teams, each of which can be one node of this one. */
