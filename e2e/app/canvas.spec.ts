@@ -5,7 +5,7 @@ import { parse } from 'yaml';
 import { ask, call } from '../support/scripted-model';
 import { expectAccessible } from './support/axe';
 import { type App, quit } from './support/launch';
-import { answer, button, chat, command, field, node, send, shot, showTab } from './support/steps';
+import { answer, button, chat, command, field, node, rows, send, shot, showTab } from './support/steps';
 import { expect, test } from './support/test';
 
 const agents = (page: Page) => page.locator('.react-flow__node-agent');
@@ -54,6 +54,7 @@ test('the canvas and the shell, as a designer uses them', async ({ bench }) => {
 
   await test.step('problems show on the node, each with a mend', async () => {
     await expect(badge('checker')).toHaveText('Model missing +2 Fix');
+    await expectAccessible(page);
     await badge('checker').press('Enter');
     await shot(page, 'canvas-problems');
     await item(page, "Use the team's model").press('Enter');
@@ -72,6 +73,17 @@ test('the canvas and the shell, as a designer uses them', async ({ bench }) => {
     await expect(kinds(page)).toHaveCount(1);
     await press('Mod+Shift+z');
     await expect(kinds(page)).toHaveCount(2);
+  });
+
+  await test.step('the keyboard adds a teammate in the next column', async () => {
+    await node(page, 'checker').press('Enter');
+    await press('t');
+    await item(page, 'Reviewer').press('Enter');
+    await expect(field(page, 'delegate edge from checker to Reviewer')).toBeAttached();
+    expect(await placeOf(page, 'reviewer')).toBe('translate(696px, 0px)');
+    await press('Mod+z');
+    await expect(agents(page)).toHaveCount(3);
+    await press('f');
   });
 
   await test.step("an edge's kind changes in place, and a cycle is mended", async () => {
@@ -154,7 +166,26 @@ test('the canvas and the shell, as a designer uses them', async ({ bench }) => {
     await expect(answer(page)).toHaveText('It is red.');
     await expect(chat(page)).toContainText('attachments/boiler.md');
     await expect.poll(titles).toEqual(['Outside has a question for you', 'Outside has answered']);
+    await rows(page).last().click();
+    await showTab(page, 'Skills');
     await expectAccessible(page);
+  });
+
+  await test.step("the narrowest window hides none of the timeline's controls", async () => {
+    const resize = (width: number) =>
+      electron.evaluate(
+        ({ BrowserWindow }, to) => BrowserWindow.getAllWindows()[0].setContentSize(to, 800),
+        width,
+      );
+    await button(page, 'Only failures').click();
+    await resize(900);
+    await expect.poll(() => page.evaluate(() => innerWidth)).toBe(900);
+    for (const bar of ['.trace-toolbar', '.trace-pane > .pane-bar', '.scrubber'])
+      await expect.poll(() => page.locator(bar).evaluate((one) => one.scrollWidth - one.clientWidth)).toBe(0);
+    await button(page, 'Clear all filters').click();
+    await shot(page, 'canvas-narrow');
+    await resize(1280);
+    await expect.poll(() => page.evaluate(() => innerWidth)).toBe(1280);
   });
 
   await test.step('agents go to another team, by the clipboard and by the library', async () => {
@@ -182,8 +213,9 @@ test('the canvas and the shell, as a designer uses them', async ({ bench }) => {
     await expect(page.getByRole('option', { name: 'Outside' })).toBeAttached();
     await shot(page, 'canvas-commands');
     await expectAccessible(page);
-    await press('Escape');
     const chooser = page.waitForEvent('filechooser');
+    await press('Escape');
+    await expect(page.locator('.backdrop')).toHaveCount(0);
     await nativeMenu(app, 'team.open');
     await (await chooser).setFiles(path);
     await expect(button(page, 'Team: Outside')).toBeVisible();
@@ -196,7 +228,7 @@ test('the canvas and the shell, as a designer uses them', async ({ bench }) => {
       bounds,
     );
     await expect.poll(() => page.evaluate(() => innerWidth)).toBeLessThanOrEqual(1100);
-    await drag(page, page.getByRole('separator', { name: 'Resize the chat' }), -60, 0);
+    await drag(page, page.getByRole('separator', { name: 'Resize the chat' }), -120, 0);
     await press('Mod+j');
     await expect(button(page, 'Show panel')).toBeVisible();
     const { width } = (await chat(page).boundingBox())!;
@@ -205,7 +237,7 @@ test('the canvas and the shell, as a designer uses them', async ({ bench }) => {
     const again = await bench.launch(model.url);
     await expect(button(again.page, 'Add your checker')).toBeVisible();
     await expect(button(again.page, 'Show panel')).toBeVisible();
-    expect((await chat(again.page).boundingBox())!.width).toBeCloseTo(width, -1);
+    await expect.poll(async () => (await chat(again.page).boundingBox())!.width).toBeCloseTo(width, -1);
     expect(
       await again.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getBounds()),
     ).toEqual(bounds);

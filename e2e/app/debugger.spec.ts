@@ -35,7 +35,7 @@ test('set a breakpoint, edit the message, fork and compare', async ({ bench }) =
 
   await page.locator('.line-label').first().hover();
   await button(page, 'Breakpoint on pm → researcher').click();
-  await expect(button(page, 'Breakpoints')).toHaveText('1 breakpoint');
+  await expect(button(page, '1 breakpoint')).toBeVisible();
   await send(page, 'Write a report on clean energy.');
 
   const card = heldCard(page);
@@ -51,7 +51,7 @@ test('set a breakpoint, edit the message, fork and compare', async ({ bench }) =
   await expect(answer(page)).toHaveText('The report is saved. Three sources on wind power.');
   await expect(lastTurn(page)).toContainText('By hand');
 
-  await button(page, 'Breakpoints').click();
+  await page.getByRole('button', { name: /^(\d+ breakpoints?|Breakpoints)$/ }).click();
   await shot(page, 'debugger-menu');
   await page.getByRole('menuitem', { name: 'Remove all' }).click();
   await page.getByRole('listbox', { name: 'Timeline' }).evaluate((list) => list.scrollTo(0, 0));

@@ -166,7 +166,7 @@ test('the keys of a pasted MCP server and of a skill go to the keyring, and neve
     await expect(page.getByRole('dialog')).toContainText('stored as DEMO_API_KEY');
     await shot(page, 'mcp-paste');
     await button(page, 'Add').click();
-    await expect(button(page, 'demo')).toContainText(/[1-9]\d* tools/);
+    await expect(button(page, 'demo')).toHaveAccessibleDescription(/[1-9]\d* tools/);
     await button(page, 'demo').dragTo(node(page, 'solo'));
     await button(page, 'demo').click();
     await shot(page, 'mcp-tools');

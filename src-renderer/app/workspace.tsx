@@ -182,7 +182,7 @@ export function Workspace(): ReactElement {
   const [{ sidebar, chat }] = useState(useView.getState);
   return (
     <Group className={maximised ? 'maximised' : undefined}>
-      <Panel minSize={480}>
+      <Panel minSize={576}>
         <Group orientation="vertical">
           <Panel minSize={200}>
             <Group>

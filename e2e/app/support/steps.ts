@@ -1,6 +1,7 @@
 // What a user does in the window, and where they look.
 import { join } from 'node:path';
 import { type Page, expect } from '@playwright/test';
+import { expectAccessible } from './axe';
 import type { App } from './launch';
 
 export const node = (page: Page, id: string) => page.locator(`.react-flow__node[data-id="${id}"]`);
@@ -135,8 +136,9 @@ export async function watchTraffic(page: Page) {
   return () => seen.evaluate((packets) => [...packets]);
 }
 
-/** Saves the window in both themes, if MUSTER_SHOTS names a folder. */
+/** Saves the window in both themes, if MUSTER_SHOTS names a folder. With MUSTER_AXE, axe judges it too. */
 export async function shot(page: Page, name: string) {
+  if (process.env.MUSTER_AXE) await expectAccessible(page);
   const folder = process.env.MUSTER_SHOTS;
   if (!folder) return;
   for (const colorScheme of ['light', 'dark'] as const) {

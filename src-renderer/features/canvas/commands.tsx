@@ -21,7 +21,7 @@ import { useEffect } from 'react';
 import { copy, duplicate, paste, useCopied } from '../../state/clipboard';
 import { type Command, useCommands } from '../../state/commands';
 import { insertFragment, removeNodes } from '../../state/fragments';
-import { AGENT_SIZE, COLUMN_GAP, type Point, snapped } from '../../state/layout';
+import { AGENT_SIZE, type Point, snapped } from '../../state/layout';
 import { ownKey, saveOwnAgents, useOwnAgents } from '../../state/own-agents';
 import { PRESETS, presetName } from '../../state/presets';
 import { type Nodes, nodesIn, select, selectNodes, useSelection } from '../../state/selection';
@@ -92,11 +92,9 @@ function useSelectionCommands(): Command[] {
   function offerTeammate(): void {
     const box = agentId && nodeElement(agentId)?.getBoundingClientRect();
     if (!box) return;
-    const gap = (COLUMN_GAP * box.width) / AGENT_SIZE.width;
+    const at = { x: box.right + 32, y: box.top + box.height / 2 };
     // A menu that this was chosen from closes first.
-    setTimeout(() =>
-      openMenu({ type: 'add', from: agentId, at: { x: box.right + gap, y: box.top + box.height / 2 } }),
-    );
+    setTimeout(() => openMenu({ type: 'add', from: agentId, beside: true, at }));
   }
 
   const group = 'Selection';

@@ -5,7 +5,7 @@ import { StickyNote, Trash, Wrench } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import { Fragment, type ReactElement } from 'react';
 import { type Group, listCommands, runCommand, useOffered } from '../../state/commands';
-import { AGENT_SIZE, type Point, boxOf, freePlace, placeAgents } from '../../state/layout';
+import { AGENT_SIZE, COLUMN_GAP, boxOf, freePlace, placeAgents } from '../../state/layout';
 import { ownKey, useOwnAgents } from '../../state/own-agents';
 import { PRESETS, presetName } from '../../state/presets';
 import { useTeam } from '../../state/team';
@@ -91,13 +91,17 @@ function CommandItems({ group: wanted, only }: { group: Group; only?: string }):
     });
 }
 
-function AddItems({ from, at }: { from?: string; at: Point }): ReactElement {
-  const point = useReactFlow().screenToFlowPosition(at);
+function AddItems({ from, beside, at }: Extract<OpenMenu, { type: 'add' }>): ReactElement {
+  const point = useReactFlow().screenToFlowPosition(at, { snapToGrid: false });
   const own = useOwnAgents();
-  const team = useTeam((store) => store.team);
-  const asker = team.agents.find(({ id }) => id === from);
-  const wanted = { x: point.x - (asker ? 0 : AGENT_SIZE.width / 2), y: point.y - AGENT_SIZE.height / 2 };
-  const place = freePlace({ ...wanted, ...AGENT_SIZE }, placeAgents(team).map(boxOf));
+  const agents = placeAgents(useTeam((store) => store.team));
+  const asker = agents.find(({ id }) => id === from);
+  const { width, height } = AGENT_SIZE;
+  const wanted =
+    asker && beside
+      ? { x: asker.position.x + width + COLUMN_GAP, y: asker.position.y }
+      : { x: point.x - (asker ? 0 : width / 2), y: point.y - height / 2 };
+  const place = freePlace({ ...wanted, width, height }, agents.map(boxOf));
   return (
     <>
       <MenuNote>{asker ? `Add an agent that ${nameOf(asker)} may ask` : 'Add here'}</MenuNote>
@@ -160,7 +164,7 @@ export function CanvasMenu({ problems }: { problems: Map<string, AgentProblem[]>
         >
           {menu.type === 'edge' && <EdgeItems index={menu.index} />}
           {menu.type === 'problems' && <ProblemItems problems={problems.get(menu.agentId) ?? []} />}
-          {menu.type === 'add' && <AddItems from={menu.from} at={menu.at} />}
+          {menu.type === 'add' && <AddItems {...menu} />}
           {menu.type === 'selection' && <CommandItems group="Selection" />}
         </DropdownMenu.Content>
       </DropdownMenu.Portal>

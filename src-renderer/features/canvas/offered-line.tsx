@@ -11,6 +11,6 @@ export function OfferedLine({ boxes }: { boxes: Map<string, Box> }): ReactElemen
   const menu = useCanvas((store) => store.menu);
   const from = menu?.type === 'add' && menu.from !== undefined && boxes.get(menu.from);
   if (!from) return null;
-  const end = { ...flow.screenToFlowPosition(menu.at), width: 0, height: 0 };
+  const end = { ...flow.screenToFlowPosition(menu.at, { snapToGrid: false }), width: 0, height: 0 };
   return <PassingLine via="delegate" curve={route(from, end, [])} bare />;
 }

@@ -5,8 +5,8 @@ import type { Point } from '../../state/layout';
 export type OpenMenu = { at: Point } & (
   | { type: 'edge'; index: number }
   | { type: 'problems'; agentId: string }
-  /** With `from`, an edge was dropped here, and leads to the agent that is chosen. */
-  | { type: 'add'; from?: string }
+  /** An edge will lead from `from` to the agent that is chosen. That goes here, or `beside` the other. */
+  | { type: 'add'; from?: string; beside?: boolean }
   | { type: 'selection' }
 );
 

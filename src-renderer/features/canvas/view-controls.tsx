@@ -115,6 +115,7 @@ export function ViewControls({ scene }: { scene: Scene }): ReactElement {
     void flow[way]();
   }
 
+  const minimapScale = width < 480 || height < 360 ? 1 : 1.5;
   const busy = scene.replay !== undefined || tidyings.begun > tidyings.ended;
   useCommands([
     {
@@ -174,8 +175,8 @@ export function ViewControls({ scene }: { scene: Scene }): ReactElement {
       </Panel>
       {minimap && (
         <MiniMap<FlowNode>
-          width={144}
-          height={96}
+          width={96 * minimapScale}
+          height={64 * minimapScale}
           pannable
           zoomable
           ariaLabel="Minimap"

@@ -57,13 +57,7 @@ export function BreakpointMenu(): ReactElement {
     <Menu
       align="end"
       trigger={
-        <Button
-          look="quiet"
-          className="breakpoints"
-          data-set={count > 0}
-          Icon={CircleDot}
-          aria-label="Breakpoints"
-        >
+        <Button look="quiet" className="breakpoints" data-set={count > 0} Icon={CircleDot}>
           {count > 0 ? `${count} breakpoint${count === 1 ? '' : 's'}` : 'Breakpoints'}
         </Button>
       }

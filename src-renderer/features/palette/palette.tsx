@@ -1,35 +1,31 @@
 import { type Agent, nameOf } from '@protocol/team';
-import { Plus, X } from 'lucide-react';
+import { X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { ownKey, removeOwnAgent, useOwnAgents } from '../../state/own-agents';
 import { BLANK_AGENT, PRESETS, presetName } from '../../state/presets';
 import { PRESET_DRAG, addPreset } from '../../state/team-actions';
 import { attempt } from '../../state/toasts';
-import { Avatar } from '../../ui/agent';
 import { IconButton } from '../../ui/button';
+import { Card } from './card';
 import './palette.css';
 import { Subteams } from './subteams';
 
 function Preset({ agent, own }: { agent: Agent; own?: boolean }): ReactElement {
   const [key, name] = [own ? ownKey(agent) : agent.id, presetName(agent)];
   return (
-    <button
-      type="button"
-      className="preset"
+    <Card
+      agent={agent}
+      name={name}
+      text={agent === BLANK_AGENT ? 'Give it a role of your own.' : agent.description}
       aria-label={own ? `Add your ${name}` : `Add ${name}`}
       draggable
-      onDragStart={({ dataTransfer }) => dataTransfer.setData(PRESET_DRAG, key)}
+      onDragStart={({ dataTransfer, currentTarget }) => {
+        dataTransfer.setData(PRESET_DRAG, key);
+        const card = currentTarget.closest('.preset') ?? currentTarget;
+        dataTransfer.setDragImage(card, card.clientWidth / 2, card.clientHeight / 2);
+      }}
       onClick={() => addPreset(key)}
-    >
-      <Avatar agent={agent} large />
-      <span className="grow">
-        <strong className="clip">{name}</strong>
-        <span className="faint">
-          {agent === BLANK_AGENT ? 'Give it a role of your own.' : agent.description}
-        </span>
-      </span>
-      <Plus />
-    </button>
+    />
   );
 }
 

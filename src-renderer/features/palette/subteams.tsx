@@ -1,15 +1,14 @@
 import type { TeamSummary } from '@protocol/api';
 import { ProblemError } from '@protocol/problem';
 import { nameOf } from '@protocol/team';
-import { Plus } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { api } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';
 import { editTeam, teamPath, useTeamPath } from '../../state/team';
 import { addAgent } from '../../state/team-edits';
 import { attempt } from '../../state/toasts';
-import { Avatar } from '../../ui/agent';
 import { counted } from '../../ui/format';
+import { Card } from './card';
 
 const ID_CHARS = 24;
 
@@ -44,20 +43,14 @@ export function Subteams(): ReactElement | null {
     <>
       <h2>Your teams, as one node</h2>
       {others.map((team) => (
-        <button
+        <Card
           key={team.path}
-          type="button"
-          className="preset subteam"
+          agent={{ id: team.name, team: team.path }}
+          name={team.name}
+          text={counted(team.agent_count, 'agent')}
           aria-label={`Add the team ${team.name}`}
           onClick={() => void attempt(addSubteam(team))}
-        >
-          <Avatar agent={{ id: team.name, team: team.path }} large />
-          <span className="grow">
-            <strong className="clip">{team.name}</strong>
-            <span className="faint">{counted(team.agent_count, 'agent')}</span>
-          </span>
-          <Plus />
-        </button>
+        />
       ))}
     </>
   );

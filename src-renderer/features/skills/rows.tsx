@@ -50,20 +50,20 @@ type EntryProps = ComponentProps<'button'> & { name: string; text: string; icon:
 
 function Entry({ name, text, icon, ...rest }: EntryProps): ReactElement {
   return (
-    <button
-      type="button"
-      className="library-entry"
-      aria-label={name}
-      aria-description={oneLine(text)}
-      title={oneLine(text)}
-      draggable
-      onDragStart={({ dataTransfer }) => dataTransfer.setData(SKILL_DRAG, name)}
-      {...rest}
-    >
+    <div className="library-entry" title={oneLine(text)}>
       {icon}
-      <code className="clip">{name}</code>
+      <button
+        type="button"
+        className="cover"
+        aria-description={oneLine(text)}
+        draggable
+        onDragStart={({ dataTransfer }) => dataTransfer.setData(SKILL_DRAG, name)}
+        {...rest}
+      >
+        <code className="clip">{name}</code>
+      </button>
       <span className="field-note clip">{oneLine(text)}</span>
-    </button>
+    </div>
   );
 }
 
