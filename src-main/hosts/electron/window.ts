@@ -30,8 +30,8 @@ export function createWindow(preload: string, pageUrl: string, placement?: Place
     height: 800,
     minWidth: 900,
     minHeight: 560,
-    useContentSize: true,
-    show: false,
+    ...placement?.bounds,
+    useContentSize: !placement,
     autoHideMenuBar: true,
     backgroundColor: background(),
     webPreferences: {
@@ -43,10 +43,7 @@ export function createWindow(preload: string, pageUrl: string, placement?: Place
     },
   });
 
-  // Given to the constructor, the bounds can leave the page with no size until a window manager resizes it.
-  if (placement) window.setBounds(placement.bounds);
   if (placement?.maximised) window.maximize();
-  window.show();
 
   const repaint = (): void => window.setBackgroundColor(background());
   nativeTheme.on('updated', repaint);
