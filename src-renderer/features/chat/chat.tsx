@@ -12,6 +12,7 @@ import { Menu, MenuItem, MenuNote } from '../../ui/menu';
 import { Empty, Loading } from '../../ui/states';
 import { useFollow } from '../../ui/use-follow';
 import { AskWelcome } from './ask-welcome';
+import { splitMessage } from './attached';
 import './chat.css';
 import { Composer } from './composer';
 import { DeleteChat } from './delete';
@@ -23,6 +24,8 @@ import { useFileDrop } from './upload-controls';
 
 /** Each turn on show loads its whole run, so a long chat comes a page at a time. */
 const TURNS_PER_PAGE = 20;
+
+const titleOf = (message: string): string => splitMessage(message).words || message;
 
 function ChatItems(): ReactElement {
   const openId = useChat(({ chatId }) => chatId);
@@ -39,7 +42,7 @@ function ChatItems(): ReactElement {
       {chats?.map(({ chat_id, title, updated_at }) => (
         <MenuItem
           key={chat_id}
-          label={oneLine(title)}
+          label={oneLine(titleOf(title))}
           detail={when(updated_at)}
           current={chat_id === openId}
           onSelect={() => void openChat(chat_id)}
@@ -106,7 +109,7 @@ function Turns(): ReactElement {
 export function Chat({ head, foot }: { head: ReactNode; foot: ReactNode }): ReactElement {
   const chatId = useChat((store) => store.chatId);
   const loading = useChat((store) => store.loading);
-  const title = useChat(({ runs }) => runs[0]?.prompt);
+  const title = useChat(({ runs }) => runs[0] && titleOf(runs[0].prompt));
   const fileDrop = useFileDrop();
   return (
     <section className="pane" aria-label="Chat" {...fileDrop}>

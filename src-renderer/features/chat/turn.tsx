@@ -23,6 +23,7 @@ import { Asked } from './asked';
 import { Attachments } from './attachments';
 import { DeleteRun } from './delete';
 import { Ending } from './ending';
+import { Said } from './said';
 import { PartialNote, PickedContext, placeIn, useReveal } from './linked';
 import { Question } from './question';
 import { RunUsage } from './usage';
@@ -131,9 +132,7 @@ export const Turn = memo(function Turn({ run, isLast }: { run: RunSummary; isLas
       {state?.start.imported && (
         <p className="faint">Imported from a file, as a record of run {state.start.imported.run_id}.</p>
       )}
-      <p className="bubble plain-text" data-picked={place === 'request'}>
-        {run.prompt}
-      </p>
+      <Said message={run.prompt} picked={place === 'request'} />
       {state && (
         <header className="row" data-picked={place === 'work' || (place === 'reply' && !run.answer)}>
           <AgentTag agent={agentIn(state, run.to)} />

@@ -6,6 +6,7 @@ import { create } from 'zustand';
 import { api, desktop } from '../../bridge/api';
 import { focusMessage, useChat } from '../../state/chat';
 import { syncTeam, teamPath, useTeam } from '../../state/team';
+import { type Attached, joinMessage } from './attached';
 
 export const useUploads = create<{ files: File[] }>(() => ({ files: [] }));
 
@@ -44,21 +45,17 @@ async function base64Of(file: File): Promise<string> {
   return reader.result.split(',')[1] ?? '';
 }
 
-/** The message, with each file's place in the workspace. A short text is quoted too, so it needs no skill. */
+/** The message, with each file's place in the workspace. */
 export async function withFiles(message: string, files: File[]): Promise<string> {
   const team_path = teamPath();
   const refused = refusal(files);
   if (refused) fail('bad_input', refused);
   await syncTeam();
-  const parts = [message];
+  const attached: Attached[] = [];
   for (const file of files) {
     const own = desktop?.pathOf(file);
     const source = own ? { path: own } : { base64: await base64Of(file) };
-    const { path, text } = await api.call('chat.attach', { team_path, name: file.name, source });
-    const fence = '`'.repeat(Math.max(2, ...(text?.match(/`+/g) ?? []).map((run) => run.length)) + 1);
-    parts.push(
-      `Attached file, in the workspace: ${path}${text ? `\n${fence}\n${text.trimEnd()}\n${fence}` : ''}`,
-    );
+    attached.push(await api.call('chat.attach', { team_path, name: file.name, source }));
   }
-  return parts.join('\n\n').trim();
+  return joinMessage(message, attached);
 }
