@@ -105,7 +105,10 @@ export const Edge = z.looseObject({
   kind: z.enum(EDGE_KINDS).default('delegate'),
   /** For `delegate`: `from` must ask `to` before it answers. */
   required: z.boolean().optional(),
-  /** For `delegate`: `to` is also shown `from`'s own task, and the answers that `from` has got so far. */
+  /**
+   * For `delegate`: `to` is also shown `from`'s own task, and the answers that `from` has got so far. For `next`: the
+   * results of every stage before it.
+   */
   share_context: z.boolean().optional(),
   /** For `review`: how often `to` may send the result back. */
   max_revisions: z.int().min(0).max(20).optional(),

@@ -27,7 +27,11 @@ const HELP = new Map(
     'edges.kind':
       'delegate: may ask. handoff: may pass its task on. next: its result always goes on. review: is checked. backup: is stood in for.',
     required: '"from" must ask "to" before it answers.',
-    share_context: '"to" also sees the task of "from", and the answers that it has got.',
+    share_context:
+      'delegate: "to" also sees the task of "from", and the answers that it has got. next: "to" gets the results of all earlier stages.',
+    'agents.team': "Another team's file, relative to this one. That team serves this agent's tasks.",
+    sample: 'A request to try, which an empty chat offers.',
+    sticky_notes: 'Notes on the canvas, for people. No agent sees them.',
     max_revisions: 'How often a reviewer may send the result back.',
     provider: '"openai" is any compatible server.',
     base_url: "The model server's address.",

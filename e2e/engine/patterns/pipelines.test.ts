@@ -14,6 +14,20 @@ test('next edges fan out and join, with no model decision', async () => {
   expect(run.talk.at(-1)).toBe('d INFORM user');
 });
 
+test('with share_context, a stage gets every result that led to it, and no other', async () => {
+  const edges = [
+    'a>b:next',
+    'b>c:next',
+    'a>x:next',
+    { from: 'c', to: 'd', kind: 'next', share_context: true },
+  ];
+  const team = await bench({ agents: ['a', 'b', 'c', 'd', 'x'], edges }, ({ agent }) => `<${agent}>`);
+  const run = await team.run();
+  const seenBy = (agent: string) => team.callsOf(agent)[0]!.task.match(/<\w>/g);
+  expect([seenBy('c'), seenBy('d')]).toEqual([['<b>'], ['<a>', '<b>', '<c>']]);
+  expect(run.talk).toContain('c DELEGATE_TASK d');
+});
+
 test('a failed stage fails the pipeline, and cancels the stage beside it', async () => {
   const team = await bench({ agents: ['a', 'b', 'c'], edges: ['a>b:next', 'a>c:next'] }, (request) =>
     request.agent === 'b' ? hang(request) : request.agent === 'c' ? broken : 'Draft',

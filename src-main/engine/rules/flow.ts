@@ -211,11 +211,23 @@ class Flow {
     for (const stage of inputs.keys())
       for (const to of after(stage)) inputs.set(to, [...(inputs.get(to) ?? []), stage]);
 
+    /** With `share_context` on an edge into it, a stage also gets the results that led to its inputs. */
+    const sourcesOf = (stage: string): string[] => {
+      const direct = inputs.get(stage) ?? [];
+      const shares = (from: string): boolean =>
+        state.edgesFrom(from, 'next').some(({ to, share_context }) => to === stage && share_context);
+      if (!direct.some(shares)) return direct;
+      const before = new Set(direct);
+      for (const one of before) for (const earlier of inputs.get(one) ?? []) before.add(earlier);
+      return [...[...inputs.keys()].filter((one) => before.has(one) && !direct.includes(one)), ...direct];
+    };
+
     const results = new Map([[start, source]]);
     for (const done of results.keys()) {
       for (const stage of after(done)) {
-        const ready = this.joined(inputs.get(stage) ?? [], results);
-        if (!ready || results.has(stage) || this.events.some((event) => isRequestTo(event, stage))) continue;
+        if (results.has(stage) || this.events.some((event) => isRequestTo(event, stage))) continue;
+        const ready = this.joined(sourcesOf(stage), results);
+        if (!ready) continue;
         const content = {
           task_name: NEXT_TASK,
           parameters: { task: ready.content.result, request: textOf(task.request) },

@@ -171,6 +171,7 @@ function addTeam(draft: Draft, team: Component): Agent {
     if (!is(team, 'RoundRobin'))
       draft.note(`The kind of team "${kind}" is unknown, and is read as a round robin.`);
     members.slice(1).forEach(({ agent }, at) => draft.link(members[at]!.agent, agent, 'next'));
+    for (const { agent } of members) draft.showEarlierResults(agent);
     if (members.length > 1)
       draft.note('The agents take one turn each, in order. To send work back, use a "review" edge.');
   }

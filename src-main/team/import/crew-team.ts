@@ -88,14 +88,14 @@ function inSequence(draft: Draft, crew: Crew, tasks: Task[]): Agent {
     const stage = owner ? stages.at(-1)! : lead;
     assign(draft, stage, task);
     stageOf.set(foldWord(key), stage);
+    // In CrewAI, a task that names no context gets the results of all the tasks before it.
+    if (fields.list('context').length === 0) draft.showEarlierResults(stage);
     for (const name of fields.list('context').map(String)) {
       const earlier = stageOf.get(foldWord(name)) ?? stageOf.get(foldWord(crew.keyOf(name)));
       if (earlier && stages.indexOf(earlier) <= stages.indexOf(stage)) draft.link(earlier, stage, 'next');
       else draft.note(`Its context "${name}" is no earlier task, and is left out.`, key);
     }
   }
-  if (stages.length > 2)
-    draft.note('An agent gets the results of those with a "next" edge to it, not of every earlier task.');
   for (const agent of draft.agents) if (!stages.includes(agent)) draft.link(lead, agent, 'delegate');
   return lead;
 }

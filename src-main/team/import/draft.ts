@@ -81,6 +81,13 @@ export class Draft {
     if (from !== to && !exists) this.edges.push(edge);
   }
 
+  /** The stage gets every earlier result of its pipeline, where there is more than that of the stage before. */
+  showEarlierResults(stage: Agent): void {
+    const pipeline = this.edges.filter(({ kind }) => kind === 'next');
+    const edge = pipeline.find(({ from, to }) => to === stage.id && pipeline.some((one) => one.to === from));
+    if (edge) edge.share_context = true;
+  }
+
   give(agent: Agent, ...skills: string[]): void {
     agent.skills = [...new Set([...(agent.skills ?? []), ...skills])];
   }

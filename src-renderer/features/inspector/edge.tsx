@@ -87,6 +87,14 @@ export function EdgeInspector({
           />
         </>
       )}
+      {edge.kind === 'next' && (
+        <CheckField
+          label="Share context"
+          note={`${to} also gets the results of the stages before ${from}.`}
+          checked={edge.share_context === true}
+          onChange={(on) => change({ share_context: on || undefined })}
+        />
+      )}
       {edge.kind === 'review' && (
         <NumberField
           label="Revisions"
