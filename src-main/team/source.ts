@@ -19,6 +19,7 @@ const SLIPS: [RegExp, string][] = [
   [/^\s*```/, 'Remove the Markdown fence (```) around the team.'],
   [/^\s*\/[/*]/, 'A comment starts with #, and JSON has none.'],
   [/^ *\u00a0|[:-]\u00a0/, 'This line has a no-break space. Type a plain space in its place.'],
+  [/^ *\t/, 'Tabs are not allowed as indentation.'],
 ];
 
 export function refuse(fileName: string, line: number, cause: string): never {

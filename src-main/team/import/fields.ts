@@ -21,11 +21,11 @@ function readJson(text: string, path: string): unknown {
   const [first] = errors;
   if (!first) return value;
   const cause = printParseErrorCode(first.error).replace(/(?<=.)[A-Z]/g, ' $&');
-  return refuse(
-    path,
-    text.slice(0, first.offset).split('\n').length,
-    `Syntax error: ${cause.toLowerCase()}.`,
-  );
+  const found = text.slice(first.offset, first.offset + Math.min(first.length, 40));
+  const fault = found.startsWith('```')
+    ? 'Remove the Markdown fence (```) around it.'
+    : `${cause.toLowerCase()}${found && ` at ${JSON.stringify(found)}`}.`;
+  return refuse(path, text.slice(0, first.offset).split('\n').length, `Syntax error: ${fault}`);
 }
 
 function readYaml(text: string, path: string): unknown {

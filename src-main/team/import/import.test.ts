@@ -29,6 +29,17 @@ describe('CrewAI', () => {
   const crew = (agents: object, tasks: object) =>
     one({ 'agents.yaml': stringify(agents), 'tasks.yaml': stringify(tasks) });
 
+  test('a task gets every earlier result, unless it names its context', async () => {
+    const agents = { a: member(), b: member(), c: member(), d: member() };
+    const { team } = await crew(agents, {
+      t1: task('a'),
+      t2: task('b'),
+      t3: task('c'),
+      t4: task('d', { context: ['t3'] }),
+    });
+    expect(team.edges.filter(({ share_context }) => share_context)).toMatchObject([{ from: 'b', to: 'c' }]);
+  });
+
   test('order becomes edges, placeholders inputs, and crew.py says who does what', async () => {
     const { team, notes } = await example('crewai');
     expect(team).toMatchObject({ name: 'Town guide', lead: 'scout' });
@@ -196,6 +207,11 @@ describe('Hermes-style folders', () => {
     expect(skill_files).toEqual(['letters.py']);
   });
 
+  test('an empty config.yml is named, and not passed over', async () => {
+    const { notes } = await one({ 'a/config.yml': 'agent: { name: A }', 'b/config.yml': '' });
+    expect(notes).toContain('b/config.yml: It describes no agent, and is left out.');
+  });
+
   test('two files of one name both stay, and the default provider is the model', async () => {
     const config =
       'llm_provider:\n  default: ollama\n  ollama: { model: m, api_base: "http://localhost:1" }\n';
@@ -235,6 +251,9 @@ test.each<[Record<string, unknown>, string]>([
   [{ 'a.json': '{\n"participants": [' }, 'a.json:2: Syntax error'],
   [{ 'a.json': '['.repeat(100_000) }, 'nested more than 64'],
   [{ 'a.json': { name: 'a package' } }, 'No team was found in a.json'],
+  [{ 'a.json': '{ "participants": NaN }' }, 'invalid symbol at "NaN"'],
+  [{ 'a.json': '```json\n{}\n```' }, 'Remove the Markdown fence'],
+  [{ 'agents.yaml': 'a:\n  role: >\n    One\n\ttwo' }, 'Tabs are not allowed'],
   [{ 'a.json': '' }, 'The file is empty'],
   [{ 'a.json': Buffer.from('\uFEFF{}', 'utf16le') }, 'not UTF-8'],
   [{ 'agents.yaml': 'a: &a [*a]' }, 'contains itself'],

@@ -61,7 +61,14 @@ function byName({ tree, chosen }: Choice): Candidate[] {
       (one) => one === path || folderOf(one).toLowerCase() === `${folderOf(path)}agents/`.toLowerCase(),
     ),
   );
-  const configs = named(/^config\.ya?ml$/i).filter(holds(/^\W*(agent|llm.?provider|collaboration)\W*:/im));
+  const configs = named(/^config\.ya?ml$/i);
+  const isAgent = holds(/^\W*(agent|llm.?provider|collaboration)\W*:/im);
+  const folders = (): Draft[] => {
+    const draft = hermesTeam(tree, configs.filter(isAgent));
+    for (const path of configs.filter((one) => !isAgent(one)))
+      draft.note('It describes no agent, and is left out.', path);
+    return [draft];
+  };
   return [
     ...named(/\.team\.(ya?ml|json)$/i)
       .filter(holds(/\blead\b/i))
@@ -70,7 +77,7 @@ function byName({ tree, chosen }: Choice): Candidate[] {
     ...named(/^agents\.ya?ml$/i, tree.paths)
       .filter((path) => crewFolders.has(folderOf(path)))
       .map((path): Candidate => ['crewai', () => [classicCrew(tree, path)]]),
-    ...(configs.length > 0 ? [['hermes', () => [hermesTeam(tree, configs)]] satisfies Candidate] : []),
+    ...(configs.some(isAgent) ? [['hermes', folders] satisfies Candidate] : []),
     ...named(/\.json$/i)
       .filter(holds(/"participants"\s*:/i))
       .map((path) => autogenIn(tree, path)),
