@@ -1,6 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
+import { expectAccessible } from './support/axe';
 import { ROOT } from './support/launch';
 import {
   answer,
@@ -45,6 +46,7 @@ test('a team of each kind is imported, by menu and by drop, and exported again',
   await expect(field(page, 'Save state')).toBeVisible();
 
   await test.step('AutoGen Studio, after a file that is no team', async () => {
+    await shot(page, 'import-empty');
     await teamMenu(page, 'Import a team');
     await choose(page, join(ROOT, 'tsconfig.json'));
     await expect(page.getByRole('dialog').getByRole('alert')).toContainText('No team was found');
@@ -65,6 +67,7 @@ test('a team of each kind is imported, by menu and by drop, and exported again',
     await drop(page, example('crewai'));
     await expect(lost).toContainText('TramTimesTool');
     await shot(page, 'import-preview');
+    await expectAccessible(page);
     await button(page, 'Import').click();
     await expect(node(page, 'scout')).toBeVisible();
     await trust(page);
@@ -92,11 +95,38 @@ test('a team of each kind is imported, by menu and by drop, and exported again',
     expect(await readFile(svg, 'utf8')).toMatch(/^<svg.*>Counter<.*>Editor<.*>Delegate</);
     await teamMenu(page, 'Export…');
     await shot(page, 'export-yaml');
+    await expectAccessible(page);
     await showTab(page, 'PNG');
     await shot(page, 'export-picture');
     await page.keyboard.press('Escape');
     await drop(page, bundle);
     await expect(page.getByRole('dialog')).toContainText(/letters\.py.*Everything is carried over/);
+    await page.keyboard.press('Escape');
+  });
+
+  await test.step('a bundle brings an inner team with its inputs, and a picture shows notes', async () => {
+    await showTab(page, 'Palette');
+    await button(page, 'Add the team Town guide').click();
+    await expect(field(page, 'town')).toBeVisible();
+    await showTab(page, 'YAML');
+    await expect(field(page, 'Save state')).toHaveText('Saved');
+    await field(page, 'Team file').and(page.locator('.cm-content')).press('ControlOrMeta+Home');
+    await page.keyboard.insertText(
+      'sticky_notes: [{ text: "Ask <b>first</b>, and then wait for the guide.", position: { x: 0, y: -120 } }]\n',
+    );
+    await expect(field(page, 'Note 1')).toBeAttached();
+    const [svg, bundle] = ['b.svg', 'b.zip'].map((name) => join(bench.folder, name));
+    await exportTeam(app, 'SVG', svg);
+    expect(await readFile(svg, 'utf8')).toContain('Ask &lt;b&gt;first');
+    await exportTeam(app, 'Bundle', bundle);
+    await drop(page, bundle);
+    await expect(page.getByRole('dialog')).toContainText('teams/town-guide/town-guide.team.yaml');
+    await shot(page, 'import-bundle');
+    await button(page, 'Import').click();
+    await expect(page.getByRole('dialog')).toBeHidden();
+    await node(page, 'town_guide_team').press('Enter');
+    await button(page, 'Open this team').click();
+    await expect(node(page, 'scout')).toBeVisible();
   });
 });
 
@@ -134,6 +164,7 @@ test('the YAML view, the canvas and the file stay in step, and nothing is lost',
     await expect(editor).toContainText('Second.');
     expect((await saved()).trimEnd()).toBe(before.replace('First.', 'Second.'));
     await shot(page, 'yaml');
+    await expectAccessible(page);
   });
 
   await test.step('edits on both sides are joined', async () => {
@@ -145,11 +176,25 @@ test('the YAML view, the canvas and the file stay in step, and nothing is lost',
     await expect.poll(saved).toMatch(/From outside\..*Named here.*# Mine\./s);
   });
 
+  await test.step('where both sides changed one thing, keeping mine keeps theirs as a version', async () => {
+    const good = await saved();
+    await writeFile(path, `${good}: [`);
+    await expect(button(page, 'Restore the last good version')).toBeVisible();
+    await field(page, 'Name').fill('My name');
+    await writeFile(path, good.replace('Named here', 'Their name'));
+    await button(page, 'Keep mine').click();
+    await expect.poll(saved).toBe(good.replace('Named here', 'My name'));
+    await button(page, 'Earlier versions').click();
+    await expect(page.getByRole('dialog')).toContainText(/\+ +name: Their name/);
+    await page.keyboard.press('Escape');
+  });
+
   await test.step('an earlier version comes back', async () => {
     await button(page, 'Earlier versions').click();
     await page.getByRole('tablist', { name: 'Versions' }).getByRole('tab').last().click();
     await expect(page.getByRole('dialog')).toContainText(/\+ +description: First\./);
     await shot(page, 'versions');
+    await expectAccessible(page);
     await button(page, 'Restore this version').click();
     await expect(node(page, 'second')).toBeHidden();
     expect(await saved()).toBe(original);

@@ -158,7 +158,7 @@ test('a team is drawn, run, stopped, exported, and found again after a restart',
     await expect(chat(again).getByRole('article')).toHaveCount(3);
     await expect(field(again, 'Message')).toHaveValue('Not sent yet');
     await expect(chat(again)).toContainText('LangChain in brief');
-    await button(again, 'Show trace').first().click();
+    await chat(again).getByRole('article').first().getByRole('button', { name: 'Show trace' }).click();
     await expect(rows(again, 'Editor', 'INFORM')).toBeVisible();
     // The trace has the team as it was when it ran.
     expect(await wholeTimeline(again)).toContain('Project Manager Coder DELEGATE_TASK');

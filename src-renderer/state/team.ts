@@ -87,8 +87,14 @@ export const syncTeam = coalesce(sync);
 export async function saveCopy(): Promise<TeamDocument> {
   const { file, team } = useTeam.getState();
   const name = `${team.name.slice(0, 180)} (my edits)`;
-  // A relative workspace would name another folder from where the copy lies.
-  const copy = { ...team, name, workspace: team.workspace && file?.workspace };
+  // A relative workspace or inner team would name another place from where the copy lies.
+  const folder = teamPath().replace(/[^/\\]*$/, '');
+  const agents = team.agents.map((agent) =>
+    agent.team && !/^([/\\]|[a-z]:)/i.test(agent.team.trim())
+      ? { ...agent, team: folder + agent.team.trim() }
+      : agent,
+  );
+  const copy = { ...team, name, agents, workspace: team.workspace && file?.workspace };
   const saved = await (file?.trusted
     ? api.call('team.create', { name, team: copy })
     : api.call('team.import', { file_name: 'my-edits.team.json', text: JSON.stringify(copy) }));

@@ -9,10 +9,11 @@ import {
   useViewportStore,
 } from '@xyflow/react';
 import '@xyflow/react/dist/base.css';
-import { BookOpen, LayoutTemplate, Sparkles, WandSparkles, Workflow } from 'lucide-react';
+import { BookOpen, Import, LayoutTemplate, Sparkles, WandSparkles, Workflow } from 'lucide-react';
 import { type DragEvent, type ReactElement, useState } from 'react';
 import type { Moves } from '../../state/fragments';
 import { AGENT_SIZE, GRID } from '../../state/layout';
+import { showDialog } from '../../state/selection';
 import { showStart } from '../../state/start';
 import { openAskTeam } from '../../state/starter';
 import { useTeam } from '../../state/team';
@@ -131,9 +132,14 @@ function Flow(): ReactElement {
                   Describe your team…
                 </Button>
               </div>
-              <Button Icon={BookOpen} onClick={() => void attempt(openAskTeam())}>
-                No model yet? Ask the docs
-              </Button>
+              <div className="row">
+                <Button Icon={Import} onClick={() => showDialog('import')}>
+                  Import…
+                </Button>
+                <Button Icon={BookOpen} onClick={() => void attempt(openAskTeam())}>
+                  No model yet? Ask the docs
+                </Button>
+              </div>
             </Empty>
           </div>
         )}

@@ -1,6 +1,6 @@
 // The team as an SVG picture, drawn as the canvas draws it, in the window's theme.
 import { type Team, nameOf, skillsOf } from '@protocol/team';
-import { AGENT_SIZE, type Point, boxOf, placeAgents } from '../../state/layout';
+import { AGENT_SIZE, type Point, boxOf, boxOfNote, placeAgents } from '../../state/layout';
 import { tonesOf } from '../../ui/agent-tones';
 import { PATTERNS } from '../../ui/patterns';
 import { pathOf, pointAt } from './route';
@@ -9,6 +9,7 @@ import { routeEdges } from './scene';
 const MARGIN = 32;
 const PAD = 14;
 const FONT = 'system-ui, sans-serif';
+const NOTE = { fill: 'light-dark(#fff8d6, #332c16)', line: 'light-dark(#ecd98f, #5c4d1e)' };
 const DASHES: Record<string, string> = { handoff: '7 4', review: '2 4', backup: '7 4 2 4' };
 
 type Attributes = Record<string, string | number>;
@@ -25,10 +26,9 @@ function shape(tag: string, attributes: Attributes, ...children: (Node | string)
 function palette(): (name: string) => string {
   const found = new Map<string, string>();
   return (name) => {
-    if (name.startsWith('#')) return name;
     if (!found.has(name)) {
       const probe = document.body.appendChild(document.createElement('i'));
-      probe.style.color = `var(--${name})`;
+      probe.style.color = /^[\w-]+$/.test(name) ? `var(--${name})` : name;
       found.set(name, getComputedStyle(probe).color);
       probe.remove();
     }
@@ -42,13 +42,19 @@ function wrap(text: string, font: string, width: number, count: number): string[
   ruler.font = `${font} ${FONT}`;
   const lines = [''];
   // XML forbids control characters and halves of a pair.
-  for (const char of text
-    .slice(0, 400)
-    .replace(/[\s\p{Cc}\p{Cs}\uFFFE\uFFFF]+/gu, ' ')
-    .trim()) {
+  const chars = [
+    ...text
+      .slice(0, 200 * count)
+      .replace(/[\s\p{Cc}\p{Cs}\uFFFE\uFFFF]+/gu, ' ')
+      .trim(),
+  ];
+  const fits = (line: string): boolean => ruler.measureText(line).width <= width;
+  for (const [at, char] of chars.entries()) {
     const line = lines.pop() + char;
     const isLast = lines.length + 1 === count;
-    if (ruler.measureText(isLast ? `${line}…` : line).width <= width) lines.push(line);
+    if (fits(isLast ? `${line}…` : line)) lines.push(line);
+    else if (isLast && fits(line + chars.slice(at + 1).join('')))
+      return [...lines, line + chars.slice(at + 1).join('')];
     else if (isLast) return [...lines, `${line.slice(0, -char.length).trimEnd()}…`];
     else {
       const cut = line.lastIndexOf(' ') + 1 || line.length - char.length;
@@ -111,7 +117,7 @@ export function drawTeam(team: Team): string {
     const isLead = agent.id === team.lead;
     const inner = AGENT_SIZE.width - 2 * PAD;
     const [name = ''] = wrap(nameOf(agent), '600 13px', inner - (isLead ? 50 : 16), 1);
-    const [skills = ''] = wrap(skillsOf(agent).join(' · '), '11px', inner, 1);
+    const [skills = ''] = wrap(agent.team ? 'A team' : skillsOf(agent).join(' · '), '11px', inner, 1);
     const about = wrap(agent.description ?? agent.instructions ?? '', '12px', inner, skills ? 2 : 3);
     return shape(
       'g',
@@ -132,7 +138,20 @@ export function drawTeam(team: Team): string {
     );
   });
 
+  const noteBoxes = (team.sticky_notes ?? []).map((note) => ({ text: note.text, box: boxOfNote(note) }));
+  const notes = noteBoxes.map(({ text, box }) => {
+    const room = Math.floor((box.height - 20) / 17);
+    const rows = text.split('\n', room).flatMap((row) => wrap(row, '12px', box.width - 24, room));
+    return shape(
+      'g',
+      {},
+      shape('rect', { ...box, rx: 4, fill: colour(NOTE.fill), stroke: colour(NOTE.line) }),
+      ...rows.slice(0, room).map((row, at) => write(row, { x: box.x + 12, y: box.y + 23 + at * 17 }, 'ink')),
+    );
+  });
+
   const corners = [
+    ...noteBoxes.flatMap(({ box }) => [box, { x: box.x + box.width, y: box.y + box.height }]),
     ...agents.flatMap(({ position: at }) => [
       at,
       { x: at.x + AGENT_SIZE.width, y: at.y + AGENT_SIZE.height },
@@ -153,5 +172,7 @@ export function drawTeam(team: Team): string {
     'font-size': 12,
   };
   const ground = shape('rect', { x, y, width, height, fill: colour('sunken') });
-  return new XMLSerializer().serializeToString(shape('svg', frame, ground, ...edges, ...nodes, ...labels));
+  return new XMLSerializer().serializeToString(
+    shape('svg', frame, ground, ...notes, ...edges, ...nodes, ...labels),
+  );
 }
