@@ -1,6 +1,6 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Page } from '@playwright/test';
+import type { FileChooser, Page } from '@playwright/test';
 import { expectAccessible } from './support/axe';
 import { ROOT } from './support/launch';
 import {
@@ -32,10 +32,10 @@ async function drop(page: Page, ...files: string[]) {
     });
 }
 
-async function choose(page: Page, path: string) {
+async function choose(page: Page, file: Parameters<FileChooser['setFiles']>[0]) {
   const chooser = page.waitForEvent('filechooser');
   await button(page, 'Choose files…').click();
-  await (await chooser).setFiles(path);
+  await (await chooser).setFiles(file);
 }
 
 test('a team of each kind is imported, by menu and by drop, and exported again', async ({ bench }) => {
@@ -51,7 +51,9 @@ test('a team of each kind is imported, by menu and by drop, and exported again',
     await choose(page, join(ROOT, 'tsconfig.json'));
     await expect(page.getByRole('dialog').getByRole('alert')).toContainText('No team was found');
     await shot(page, 'import-choose');
-    await choose(page, example('help-desk.json'));
+    // Without a path, as a browser gives it.
+    const buffer = await readFile(example('help-desk.json'));
+    await choose(page, { name: 'help-desk.json', mimeType: 'application/json', buffer });
     await expect(lost).toContainText('The API key is dropped');
     await button(page, 'Import').click();
     await expect(node(page, 'billing')).toContainText('Knows the invoices.');
