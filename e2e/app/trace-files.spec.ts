@@ -60,7 +60,7 @@ test('a run is exported as a page that stands alone, and as events that open aga
   await report.getByLabel('Only failures').check();
   await expect(report.locator('details:visible')).toHaveText([/Critic → Lead.*FAILURE/]);
   await report.getByLabel('Only failures').uncheck();
-  await report.locator('summary', { hasText: 'scripted: Bees dance' }).click();
+  await report.locator('.step > summary', { hasText: 'Bees dance' }).click();
   await expect(report.getByText('You are Researcher')).toBeVisible();
   await report.locator('footer').scrollIntoViewIfNeeded();
   await shot(report, 'page-timeline');
