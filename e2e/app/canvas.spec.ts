@@ -209,8 +209,14 @@ test('the canvas and the shell, as a designer uses them', async ({ bench }) => {
     await showTab(page, 'Palette');
     await button(page, 'Add your checker').click();
     await expect(badge('checker2')).toBeVisible();
+    await button(page, 'Add the team Outside').click();
+    await node(page, 'outside_team').press('Enter');
+    await field(page, 'Team file').fill('gone.team.yaml');
+    await expect(badge('outside_team')).toContainText('Team cannot run');
     await press('Mod+k');
-    await expect(page.getByRole('option', { name: 'Outside' })).toBeAttached();
+    await expect(
+      page.getByRole('group', { name: 'Open a team' }).getByRole('option', { name: 'Outside' }),
+    ).toBeAttached();
     await shot(page, 'canvas-commands');
     await expectAccessible(page);
     const chooser = page.waitForEvent('filechooser');

@@ -13,7 +13,7 @@ export function AgentLog({ agentId }: { agentId: string }): ReactElement {
     (notice) => notice.type === 'log' && notice.agent_id === agentId,
   );
   return (
-    <div ref={scroller} role="log" className="agent-log">
+    <div ref={scroller} role="log" aria-label="Log" tabIndex={0} className="agent-log">
       <div>
         {problem && <Callout {...problem} />}
         {!problem && !lines && <Loading />}
