@@ -36,6 +36,10 @@ test('hosts that start together upgrade an older journal once, after a backup th
   const { team, run, file, backup } = await oldFolder();
   const hosts = await Promise.all([team.openHost(), team.openHost()]);
   for (const host of hosts) expect(await host.events(run.run_id)).toEqual(run.events);
+  expect(await hosts[0].api.call('feed.read', { after: 0, limit: 9 })).toMatchObject([
+    { content: 'Go' },
+    { content: 'Hi' },
+  ]);
   expect([await formatOf(file), await formatOf(backup)]).toEqual([MIGRATIONS.length, 1]);
   expect(readdirSync(join(team.home, 'backups'))).toHaveLength(1);
   await Promise.all(hosts.map(({ engine }) => engine.close()));

@@ -6,13 +6,16 @@ import { COMMANDS, type CommandName, type Transport } from '../protocol/api';
 import { fail, toProblem } from '../protocol/problem';
 import { TIMINGS, type Timings } from '../supervisor/supervised';
 import { Clerk } from './clerk/clerk';
+import { attachmentCommands } from './commands/attachments';
 import { checkCommands } from './commands/checks';
 import type { Context, Handlers } from './commands/context';
 import { describeCommands } from './commands/describe';
 import { doctorCommands } from './commands/doctor';
 import { exchangeCommands } from './commands/exchange';
+import { feedCommands } from './commands/feed';
 import { forkCommands } from './commands/forks';
 import { parseInput } from './commands/input';
+import { mcpSetupCommands } from './commands/mcp-setup';
 import { modelCommands } from './commands/models';
 import { runCommands } from './commands/runs';
 import { secretCommands } from './commands/secrets';
@@ -70,8 +73,11 @@ const HANDLERS: Handlers<OwnCommand> = {
   ...runCommands,
   ...steeringCommands,
   ...forkCommands,
+  ...feedCommands,
+  ...mcpSetupCommands,
   ...storageCommands,
   ...skillCommands,
+  ...attachmentCommands,
   ...secretCommands,
   ...traceCommands,
   ...starterCommands,
@@ -118,6 +124,7 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
   followLongRuns(runtime, reading);
   const context: Context = {
     home,
+    buildFolder: options.buildFolder,
     reading,
     store,
     upkeep,

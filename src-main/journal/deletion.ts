@@ -43,6 +43,7 @@ export function unlist(
         fail('conflict', `Run ${run_id} is still going on.`, { hint: 'Stop it first. Nothing was deleted.' });
       database.run(`INSERT INTO deleted_runs VALUES (${NEXT_CHANGE}, ?, ?, ?)`, id, run_id, Date.now());
       database.run('DELETE FROM approvals WHERE run = ?', id);
+      database.run('DELETE FROM feed WHERE run = ?', id);
       database.run('DELETE FROM runs WHERE id = ?', id);
     }
     // Only beside a newer entry, which keeps the count of changes from going back.

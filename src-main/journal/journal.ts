@@ -9,12 +9,14 @@ import type { Database } from './database';
 import { copyPrefix, originOfChat } from './forks';
 import { unlist, unreclaimed } from './deletion';
 import { damaged } from './faults';
+import { addToFeed } from './feed';
 import { NEXT_CHANGE } from './schema';
 
 interface RunRow extends Omit<RunSummary, 'error'> {
   owner: string | null;
   error: string | null;
   fork: string | null;
+  client: string | null;
 }
 
 // A run's prompt and answer are read from its first and last events, so that they are stored once.
@@ -22,6 +24,7 @@ const SUMMARY = `
   SELECT run_id, chat_id, team_path, team_name, receiver AS "to", status, owner, started_at, ended_at, last_seq,
     (SELECT body ->> 'prompt' FROM events WHERE run = runs.id AND seq = 1) AS prompt,
     (SELECT body ->> 'fork' FROM events WHERE run = runs.id AND seq = 1) AS fork,
+    (SELECT body ->> 'mcp_client' FROM events WHERE run = runs.id AND seq = 1) AS client,
     last.body ->> 'answer' AS answer, last.body ->> 'error' AS error
   FROM runs LEFT JOIN events last ON ended_at IS NOT NULL AND last.run = runs.id AND last.seq = last_seq`;
 const RELEASE_AGAIN_MS = 500;
@@ -71,6 +74,7 @@ export class Journal {
           at,
         );
       }
+      addToFeed(this.database, run.id, events);
       this.database.run(
         `UPDATE runs SET last_seq = ?, status = coalesce(?, status), ended_at = ?, change = ${NEXT_CHANGE} WHERE id = ?`,
         events.at(-1)?.seq ?? 0,
@@ -249,11 +253,14 @@ export class Journal {
   }
 
   private select(clauses: string, ...values: (string | number)[]): RunSummary[] {
-    return this.database.all<RunRow>(`${SUMMARY} ${clauses}`, ...values).map(({ owner, fork, ...row }) => ({
-      ...row,
-      ...(fork !== null && { forked_from: JSON.parse(fork) as RunSummary['forked_from'] }),
-      status: row.status === 'running' && !this.isHeld(row.run_id, owner) ? 'interrupted' : row.status,
-      error: row.error === null ? null : this.database.parse<RunSummary['error']>(row.error),
-    }));
+    return this.database
+      .all<RunRow>(`${SUMMARY} ${clauses}`, ...values)
+      .map(({ owner, fork, client, ...row }) => ({
+        ...row,
+        ...(client !== null && { mcp_client: client }),
+        ...(fork !== null && { forked_from: JSON.parse(fork) as RunSummary['forked_from'] }),
+        status: row.status === 'running' && !this.isHeld(row.run_id, owner) ? 'interrupted' : row.status,
+        error: row.error === null ? null : this.database.parse<RunSummary['error']>(row.error),
+      }));
   }
 }

@@ -9,6 +9,7 @@ import { finishClosing } from './closing';
 import { Database, requireKnownFormat } from './database';
 import { unreclaimed } from './deletion';
 import { guarded, storageError } from './faults';
+import { mendFeed } from './feed';
 import { backupsIn, journalFiles, journalIn, lockFolder, wasMade } from './folder';
 import { Wreck } from './salvage';
 import { MIGRATIONS, NEXT_CHANGE } from './schema';
@@ -75,6 +76,7 @@ function mendRun(database: Database, id: number, outdated: boolean, endRun: EndR
   const listed = database.get<{ last_seq: number }>('SELECT last_seq FROM runs WHERE id = ?', id);
   const state = soundPrefix(database, id);
   database.run('DELETE FROM events WHERE run = ? AND seq > ?', id, state?.lastSeq ?? 0);
+  database.run('DELETE FROM feed WHERE run = ? AND seq > ?', id, state?.lastSeq ?? 0);
   if (!state) {
     database.run('DELETE FROM runs WHERE id = ?', id);
     return 'lost';
@@ -119,6 +121,7 @@ function rebuild(
         counts[mendRun(database, id, outdated, endRun)] += 1;
       database.exec('DELETE FROM commands; DELETE FROM deleted_runs');
       database.run('DELETE FROM approvals WHERE run NOT IN (SELECT id FROM runs)');
+      mendFeed(database);
     };
     database.transaction(mend, { synced: true });
     database.exec('PRAGMA wal_checkpoint(TRUNCATE)');

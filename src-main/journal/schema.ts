@@ -70,6 +70,18 @@ export const MIGRATIONS = [
     at INTEGER NOT NULL
   );
   `,
+  `
+  -- The events that pass between the user and the teams, numbered across all runs.
+  CREATE TABLE feed (
+    cursor INTEGER PRIMARY KEY AUTOINCREMENT,
+    run INTEGER NOT NULL,
+    seq INTEGER NOT NULL,
+    is_message INTEGER NOT NULL,
+    UNIQUE (run, seq)
+  );
+  INSERT INTO feed (run, seq, is_message)
+    SELECT id, 1, 1 FROM runs UNION SELECT id, last_seq, 1 FROM runs WHERE ended_at IS NOT NULL ORDER BY 1, 2;
+  `,
 ];
 
 export const NEXT_CHANGE = `(1 + max(

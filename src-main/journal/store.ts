@@ -4,6 +4,7 @@ import { Claims } from './claims';
 import { CommandBox } from './command-box';
 import { Database } from './database';
 import { guarded } from './faults';
+import { Feed } from './feed';
 import { journalIn, lockFolder, provide, requireJournalIfMade, usingReserve } from './folder';
 import { Journal } from './journal';
 import { Preferences } from './preferences';
@@ -11,6 +12,7 @@ import { Preferences } from './preferences';
 /** One host's handle on a data folder. */
 export interface Store {
   journal: Journal;
+  feed: Feed;
   preferences: Preferences;
   commands: CommandBox;
   /** Changes whenever another host commits. */
@@ -46,6 +48,7 @@ function open(home: string): Store {
     provide(home);
     return {
       journal,
+      feed: new Feed(database),
       preferences: new Preferences(database),
       commands: new CommandBox(database, claims),
       foreignVersion: () => database.foreignVersion(),

@@ -7,9 +7,11 @@ import { type Described, Sentence, type Sketch, type TeamChange } from './descri
 import { type Finding, PARTS } from './doctor';
 import type { ChatSummary, Delta, RunEvent, RunSummary } from './events';
 import { EXPORT_FORMATS, type ImportPreview, ImportSource, type TeamVersion } from './exchange';
+import { type FeedEntry, FeedScope, type Spoken } from './feed';
 import type { ForkPreview } from './fork';
 import type { FileRef } from './hiacp';
 import { MAX } from './limits';
+import type { McpLaunch } from './mcp-setup';
 import type { InstalledModel } from './model';
 import { type Download, type EmbeddedRuntime, LocalProvider, type ModelOffers } from './model-setup';
 import { type Problem, ProblemError, type Result } from './problem';
@@ -232,6 +234,7 @@ export const COMMANDS = {
     /** Skills that need no approval while this host owns the run. `*` is all of them. */
     allow: z.array(z.string()).optional(),
     breakpoints: Breakpoints.optional(),
+    mcp_client: z.string().optional(),
   })<RunSummary>(),
   'run.stop': command({ run_id })(),
   /** Lets go of a run that this host owns, if it can do nothing more without a person. Says whether it did. */
@@ -357,6 +360,26 @@ export const COMMANDS = {
   'skill.stop': command({})(),
   /** A file that one of the run's steps made or that a message carried, as it is in the workspace now. */
   'attachment.read': command({ run_id, path })<FileRef & { base64: string }>(),
+  /** Those of a run's files that are still in the workspace, each with its whole path. */
+  'attachment.list': command({ run_id })<(FileRef & { real: string })[]>(),
+
+  /** The trusted teams. The other feed commands take their paths as they are given here. */
+  'feed.teams': command({})<TeamSummary[]>(),
+  /** The latest cursor. */
+  'feed.head': command({})<number>(),
+  /** Oldest first. A page of long texts holds fewer than `limit`. */
+  'feed.read': command({ ...FeedScope.shape, after: z.number(), limit: z.int().positive() })<FeedEntry[]>(),
+  /** A chat's latest messages, oldest first. */
+  'feed.messages': command({ team_path, chat_id: z.string(), limit: z.int().positive() })<{
+    total: number;
+    messages: FeedEntry<Spoken>[];
+  }>(),
+  /** Oldest first. */
+  'feed.unended': command(FeedScope.shape)<RunSummary[]>(),
+  /** With `team_path`, a server for that team alone. */
+  'mcp.launch': command({ team_path: path.optional() })<McpLaunch>(),
+  /** What the HTTP server asks of its clients. It is made at first use; after `renew`, the old one is refused. */
+  'mcp.token': command({ renew: z.boolean().optional() })<string>(),
 
   /** Tests one part of the installation, with the team's models and skills if one is named. `trust` is for this once. */
   'doctor.check': command({ part: z.enum(PARTS), team_path: path.optional(), trust: z.boolean().optional() })<

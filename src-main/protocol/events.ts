@@ -63,6 +63,8 @@ export const EventBody = z.discriminatedUnion('type', [
     /** The values of the team's inputs. The pinned team has them filled in. */
     inputs: z.record(z.string(), z.string()).optional(),
     fork: ForkOrigin.optional(),
+    /** The MCP client that started the run, as it calls itself. */
+    mcp_client: z.string().optional(),
     /** The run was read from a trace file, where it had this id. It is only a record: nothing may run from it. */
     imported: z.object({ run_id: z.string() }).optional(),
   }),
@@ -142,6 +144,7 @@ export interface RunSummary {
   ended_at: number | null;
   last_seq: number;
   forked_from?: ForkOrigin;
+  mcp_client?: string;
 }
 
 export interface ChatSummary {

@@ -31,6 +31,12 @@ export const MAX = {
   traceChars: 512 * MIB,
   tracePieceChars: MIB / 2,
   eventsPerPage: 2000,
+  /** The texts in one page of the feed. Twice this is within what MCP clients take in one message. */
+  feedPageBytes: 4 * MIB,
+  /** One message from an MCP client, and the tool calls and runs that a server has going at once. */
+  mcpMessageBytes: 4 * MIB,
+  mcpCalls: 200,
+  mcpRuns: 100,
   /** The earlier turns of a chat that an agent is given. */
   historyTurns: 200,
   /** What a fork's preview lists, and a comparison shows. Both count the rest. */

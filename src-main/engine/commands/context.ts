@@ -16,6 +16,7 @@ import type { Workshop } from '../workshop';
 /** The engine's parts, as commands use them. */
 export interface Context {
   home: string;
+  buildFolder: string;
   store: Store;
   reading: ReadingThread;
   upkeep: Upkeep;

@@ -56,7 +56,16 @@ interface Variation {
 
 export async function startRun(
   context: Context,
-  { team_path, prompt, chat_id = newId(), to, inputs, allow, breakpoints }: ParsedInput<'run.start'>,
+  {
+    team_path,
+    prompt,
+    chat_id = newId(),
+    to,
+    inputs,
+    allow,
+    breakpoints,
+    mcp_client,
+  }: ParsedInput<'run.start'>,
   { adapt = (team) => team, playback }: Variation = {},
 ): Promise<Run> {
   const { teams, store, outfitter, secrets, runtime } = context;
@@ -84,6 +93,7 @@ export async function startRun(
     chat_id,
     prompt,
     to: receiver.value.id,
+    ...(mcp_client && { mcp_client }),
   };
   const run = new Run(
     newId(),

@@ -1,13 +1,9 @@
-import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { providerFor } from '../../models/provider';
 import { checkArguments, repairArguments } from '../../models/repair';
-import { attachmentsIn } from '../../protocol/attachments';
-import { MAX } from '../../protocol/limits';
 import type { ResolvedModel } from '../../protocol/model';
 import { resolveAgent } from '../../protocol/names';
 import { ProblemError, fail } from '../../protocol/problem';
-import { RunState } from '../../protocol/run-state';
 import type { SkillFault } from '../../protocol/skill';
 import type { Teamwork } from '../../skills/api';
 import { createSkill, extentOf, readSkill, requireSkillFile, saveSkill } from '../skill-files';
@@ -58,7 +54,7 @@ async function skillFile(
   return file;
 }
 
-export const skillCommands: Handlers<Prefixed<'skill' | 'attachment'>> = {
+export const skillCommands: Handlers<Prefixed<'skill'>> = {
   async 'skill.list'({ teams, outfitter, workshop, secrets }, { team_path, wanted, without_servers, trust }) {
     const document = await teams.read(team_path);
     const trusted = document.trusted || trust;
@@ -142,27 +138,5 @@ export const skillCommands: Handlers<Prefixed<'skill' | 'attachment'>> = {
   'skill.stop'({ workshop }) {
     workshop.stop();
     return null;
-  },
-
-  async 'attachment.read'({ store, runtime, outfitter }, { run_id, path }) {
-    runtime.summary(run_id);
-    const state = runtime.owned(run_id)?.state ?? RunState.from(store.journal.events(run_id));
-    if (!attachmentsIn(state).some((file) => file.path === path))
-      fail('not_found', `The run has no attachment "${path}".`);
-    // The path came from a skill, and the file may since have become a link, so the workspace's own guard decides.
-    const { boundsOf, openWorkspace } = await import('../../skills/workspace');
-    // An agent of an inner team may have a workspace of its own.
-    const maker = [...state.tasks.values()].findLast(({ steps }) =>
-      [...steps.values()].some(
-        ({ outcome }) => outcome?.kind === 'result' && outcome.files?.some((file) => file.path === path),
-      ),
-    );
-    const { setup } = outfitter.skillsFor(state.start, maker && { id: maker.agentId });
-    const workspace = openWorkspace(await boundsOf(setup));
-    const file = await workspace.file(path);
-    const real = await workspace.resolve(path, 'read');
-    if (file.size > MAX.attachmentBytes)
-      fail('too_large', `${path} is too large to show here.`, { hint: `It is at ${real}.` });
-    return { ...file, base64: await readFile(real, 'base64') };
   },
 };
