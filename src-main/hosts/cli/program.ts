@@ -14,6 +14,7 @@ import { listRuns } from './history';
 import { breakOption } from './holds';
 import { engineHost } from './host';
 import { inputOption } from './inputs';
+import { addMcpCommands } from './mcp';
 import { addModelCommands } from './models';
 import { addInspectCommands } from './inspect';
 import { addNewTeamCommands } from './new-team';
@@ -217,6 +218,7 @@ export function createProgram(buildFolder: string): Command {
       ),
     );
 
+  addMcpCommands(program, withEngine, { oneOf, toPort });
   addNewTeamCommands(program, withEngine);
   addCheckCommands(program, withEngine, allowOption);
   addStorageCommands(program, withEngine, buildFolder);

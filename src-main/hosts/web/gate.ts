@@ -7,7 +7,7 @@ export interface Refusal {
 }
 
 const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
-const same = (a: string, b: string): boolean => timingSafeEqual(digest(a), digest(b));
+export const same = (a: string, b: string): boolean => timingSafeEqual(digest(a), digest(b));
 
 /** Decides who may use the server on one port: only a browser that has shown the token, from Muster's own page. */
 export class Gate {

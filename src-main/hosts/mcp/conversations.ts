@@ -1,0 +1,157 @@
+// The tools that list and read.
+import { stat } from 'node:fs/promises';
+import { pathToFileURL } from 'node:url';
+import { z } from 'zod';
+import type { TeamSummary } from '../../protocol/api';
+import type { ChatSummary } from '../../protocol/events';
+import { USER } from '../../protocol/hiacp';
+import { fail } from '../../protocol/problem';
+import { type Usage, sumOfUsage } from '../../protocol/usage';
+import type { Desk } from './desk';
+import { PLATFORM, mainSession, sessionKey } from './sessions';
+import { messageOf } from './shapes';
+import { READS, SESSION_KEY, clamped, iso, optionalText, tool } from './tool';
+
+const CHAT_TYPE = 'dm';
+const PLATFORM_FILTER = optionalText(`Every team is on the platform "${PLATFORM}"`);
+
+interface Conversation extends Record<string, string> {
+  session_key: string;
+  session_id: string;
+  display_name: string;
+  chat_name: string;
+  updated_at: string;
+}
+
+function teamsOn({ directory }: Desk, platform: string | undefined): Promise<TeamSummary[]> {
+  return !platform || platform.trim().toLowerCase() === PLATFORM ? directory.teams() : Promise.resolve([]);
+}
+
+async function conversationsOf({ directory }: Desk, { path, name }: TeamSummary): Promise<Conversation[]> {
+  const chats: ChatSummary[] = await directory.chats(path);
+  const main = mainSession(path).chat_id;
+  if (!chats.some(({ chat_id }) => chat_id === main))
+    chats.push({ chat_id: main, title: name, updated_at: (await stat(path)).mtimeMs });
+  return chats.map(({ chat_id, title, updated_at }) => ({
+    session_key: sessionKey({ team_path: path, chat_id }),
+    session_id: chat_id,
+    platform: PLATFORM,
+    chat_type: CHAT_TYPE,
+    display_name: name,
+    chat_name: chat_id === main ? name : title,
+    user_name: USER,
+    updated_at: iso(updated_at),
+  }));
+}
+
+export const channels_list = tool({
+  description: 'List the teams. Give a team’s `target` to messages_send to talk to its lead.',
+  annotations: READS,
+  input: { platform: PLATFORM_FILTER },
+  async run({ platform }, { desk }) {
+    const channels = (await teamsOn(desk, platform)).map(({ path, name }) => ({
+      target: sessionKey(mainSession(path)),
+      platform: PLATFORM,
+      name,
+      chat_type: CHAT_TYPE,
+    }));
+    return { count: channels.length, channels };
+  },
+});
+
+export const conversations_list = tool({
+  description:
+    'List the conversations with teams, newest first. Every team has one. A `session_key` is also a `target`.',
+  annotations: READS,
+  input: {
+    platform: PLATFORM_FILTER,
+    limit: clamped('1 to 200', 50, 1, 200),
+    search: optionalText('Part of the team’s name, the conversation’s name or its key'),
+  },
+  async run({ platform, limit, search }, { desk }) {
+    const all = await Promise.all((await teamsOn(desk, platform)).map((team) => conversationsOf(desk, team)));
+    const wanted = search?.toLowerCase() ?? '';
+    const conversations = all
+      .flat()
+      .filter((one) =>
+        [one.display_name, one.chat_name, one.session_key].some((text) =>
+          text.toLowerCase().includes(wanted),
+        ),
+      )
+      .toSorted((a, b) => b.updated_at.localeCompare(a.updated_at))
+      .slice(0, limit);
+    return { count: conversations.length, conversations };
+  },
+});
+
+export const conversation_get = tool({
+  description: 'Describe one conversation: its tokens, and the status of its latest run.',
+  annotations: READS,
+  input: { session_key: SESSION_KEY },
+  async run({ session_key }, { desk }) {
+    const { team, chat_id } = await desk.directory.find(session_key);
+    const listed = (await conversationsOf(desk, team)).find(({ session_id }) => session_id === chat_id);
+    const runs = await desk.api.call('run.list', { chat_id });
+    const usages: Usage[] = [];
+    for (const { run_id } of runs)
+      usages.push((await desk.api.call('trace.excerpt', { run_id, until: 1 })).totals.usage.total);
+    const { input_tokens, output_tokens } = sumOfUsage(usages);
+    const first = runs.at(-1);
+    return {
+      ...listed,
+      chat_id,
+      thread_id: null,
+      created_at: first ? iso(first.started_at) : listed?.updated_at,
+      input_tokens,
+      output_tokens,
+      total_tokens: input_tokens + output_tokens,
+      run_id: runs[0]?.run_id ?? null,
+      status: runs[0]?.status ?? null,
+    };
+  },
+});
+
+export const messages_read = tool({
+  description: 'Read the latest messages of a conversation, oldest first. Each is whole.',
+  annotations: READS,
+  input: { session_key: SESSION_KEY, limit: clamped('1 to 200', 50, 1, 200) },
+  async run({ session_key, limit }, { desk }) {
+    const { team_path, chat_id } = await desk.directory.find(session_key);
+    const { total, messages } = await desk.api.call('feed.messages', { team_path, chat_id, limit });
+    return {
+      session_key: sessionKey({ team_path, chat_id }),
+      count: messages.length,
+      total_in_session: total,
+      messages: messages.map((entry) => ({ id: String(entry.cursor), ...messageOf(entry) })),
+    };
+  },
+});
+
+export const attachments_fetch = tool({
+  description:
+    'List the files that the team made in the turn that an assistant message ends, with their paths.',
+  annotations: READS,
+  input: {
+    session_key: SESSION_KEY,
+    message_id: z.string().describe('The `id` of a message, or the `message_id` of an event'),
+  },
+  async run({ session_key, message_id }, { desk }) {
+    const { team_path, chat_id } = await desk.directory.find(session_key);
+    const cursor = /^\d{1,15}$/.test(message_id.trim()) ? Number(message_id) : 0;
+    const [entry] = await desk.api.call('feed.read', { team_path, chat_id, after: cursor - 1, limit: 1 });
+    if (entry?.cursor !== cursor || entry.type !== 'message')
+      fail('not_found', `Message not found: ${message_id.slice(0, 200)}.`);
+    const ends = entry.role === 'assistant' && entry.status !== 'question';
+    const files = ends ? await desk.api.call('attachment.list', { run_id: entry.run_id }) : [];
+    const attachments = files.map(({ real, path, media_type, size }) => ({
+      ...(media_type.startsWith('image/')
+        ? { type: 'image', url: pathToFileURL(real).href }
+        : { type: 'media' }),
+      path: real,
+      name: path,
+      media_type,
+      size,
+    }));
+    return { message_id, count: attachments.length, attachments };
+  },
+});

@@ -1,0 +1,30 @@
+// The MCP server. Only `muster mcp serve` loads this folder, and with it the SDK.
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import type { Api } from '../../protocol/api';
+import { Desk } from './desk';
+import { createServer } from './server';
+import { LineTransport } from './stdio';
+
+export interface McpHost {
+  /** Over HTTP. */
+  url?: string;
+  close(): void;
+  /** After `close`, or once the client on stdio has gone. */
+  closed: Promise<void>;
+}
+
+/** Serves on stdio, or with a port on HTTP. */
+export async function startMcpHost(api: Api, onlyTeam?: string, port?: number): Promise<McpHost> {
+  const desk = new Desk(api, onlyTeam);
+  let close = (): void => {};
+  const told = new Promise<void>((resolve) => (close = resolve));
+  const listener: { url?: string; close(): Promise<void> } =
+    port === undefined
+      ? serveStdio(() => createServer(desk), { transport: new LineTransport(close) })
+      : await (await import('./http')).listen(api, () => createServer(desk), port);
+  const closed = told.then(() => {
+    desk.closing = true;
+    return listener.close();
+  });
+  return { url: listener.url, close, closed };
+}

@@ -1,0 +1,66 @@
+import { once } from 'node:events';
+import { type IncomingMessage, type ServerResponse, createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { localhostHostValidation, toNodeHandler } from '@modelcontextprotocol/node';
+import { type McpServerFactory, createMcpHandler } from '@modelcontextprotocol/server';
+import type { Api } from '../../protocol/api';
+import { MAX } from '../../protocol/limits';
+import { mcpUrl } from '../../protocol/mcp-setup';
+import { fail, toProblem } from '../../protocol/problem';
+import { same } from '../web/gate';
+
+const REFUSED = -32_000;
+
+function refuse(response: ServerResponse, status: number, message: string): void {
+  response
+    .writeHead(status, { 'Content-Type': 'application/json', Connection: 'close' })
+    .end(JSON.stringify({ jsonrpc: '2.0', id: null, error: { code: REFUSED, message } }));
+}
+
+/** Serves Streamable HTTP on loopback. No body is read before its token has been checked. */
+export async function listen(
+  api: Api,
+  factory: McpServerFactory,
+  port: number,
+): Promise<{ url: string; close(): Promise<void> }> {
+  const limits = { maxRequestBodySize: MAX.mcpMessageBytes };
+  const handler = createMcpHandler(factory, limits);
+  const handle = toNodeHandler(handler, limits);
+  const checkHost = localhostHostValidation();
+
+  async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const { origin, authorization = '' } = request.headers;
+    if (!checkHost(request, response)) return;
+    // This server has no page of its own.
+    if (origin !== undefined && origin !== `http://${request.headers.host}`)
+      return refuse(response, 403, 'Web pages may not use Muster.');
+    if (request.url?.split('?')[0] !== '/mcp') return refuse(response, 404, 'The MCP server is at /mcp.');
+    // Read for each request, so that a new token shuts out the old one at once.
+    if (!same(/^bearer +(.+)/i.exec(authorization)?.[1] ?? '', await api.call('mcp.token', {}))) {
+      response.setHeader('WWW-Authenticate', 'Bearer realm="muster"');
+      return refuse(
+        response,
+        401,
+        'Send "Authorization: Bearer TOKEN". `muster mcp token` prints the token.',
+      );
+    }
+    await handle(request, response);
+  }
+
+  await api.call('mcp.token', {});
+  const server = createServer(
+    (request, response) => void serve(request, response).catch(() => response.destroy()),
+  );
+  await once(server.listen(port, '127.0.0.1'), 'listening').catch((error: unknown) =>
+    fail('bad_input', `Cannot listen on port ${port}: ${toProblem(error).message}.`, {
+      hint: 'Choose another with --port.',
+    }),
+  );
+  return {
+    url: mcpUrl((server.address() as AddressInfo).port),
+    async close() {
+      server.close().closeAllConnections();
+      await handler.close();
+    },
+  };
+}

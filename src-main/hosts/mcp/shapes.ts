@@ -1,0 +1,47 @@
+// Messages, approvals and events as clients get them. Hermes' fields come first in each.
+import { type Approval, DECISIONS } from '../../protocol/approval';
+import type { FeedEntry, FeedPlace, Spoken } from '../../protocol/feed';
+import { sessionKey } from './sessions';
+import { iso } from './tool';
+
+type Place = Pick<FeedPlace, 'team_path' | 'chat_id' | 'run_id' | 'team_name'>;
+
+export function messageOf(entry: FeedEntry<Spoken>): object {
+  const { role, content, at, run_id } = entry;
+  const turn = role === 'assistant' && { agent_id: entry.agent_id ?? entry.to, status: entry.status };
+  return { role, content, timestamp: iso(at), run_id, ...turn };
+}
+
+/** To supply a lost result takes a text, for which permissions_respond has no argument. */
+export const decisionsOf = ({ kind }: Approval): string[] =>
+  DECISIONS[kind].filter((one) => one !== 'supply');
+
+export function approvalOf(approval: Approval, place: Place, at: number): object {
+  const { approval_id, kind, agent_id, skill, preview } = approval;
+  return {
+    approval_id,
+    // The name under which permissions_respond takes it.
+    id: approval_id,
+    session_key: sessionKey(place),
+    created_at: iso(at),
+    run_id: place.run_id,
+    team: place.team_name,
+    agent_id,
+    skill,
+    kind,
+    preview,
+    decisions: decisionsOf(approval),
+  };
+}
+
+export function eventOf(entry: FeedEntry): { cursor: number } {
+  const { cursor, type, run_id } = entry;
+  const common = { cursor, type, session_key: sessionKey(entry), run_id };
+  const payload =
+    type === 'message'
+      ? { ...messageOf(entry), message_id: String(cursor) }
+      : type === 'approval_requested'
+        ? approvalOf(entry.approval, entry, entry.at)
+        : { approval_id: entry.approval_id, decision: entry.decision };
+  return { ...common, ...payload };
+}

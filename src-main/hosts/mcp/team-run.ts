@@ -1,0 +1,125 @@
+// The tool that runs a team and returns its answer.
+import { z } from 'zod';
+import type { RunSummary } from '../../protocol/events';
+import { describeProblem, fail } from '../../protocol/problem';
+import type { RunState } from '../../protocol/run-state';
+import { waitOf } from '../../protocol/waits';
+import { RunFeed, readRun } from '../cli/feed';
+import { oneLine } from '../cli/output';
+import { describeEvent } from '../cli/progress';
+import { questionsOf } from '../cli/waits';
+import type { Desk } from './desk';
+import { type Session, newSession, sessionKey } from './sessions';
+import { approvalOf } from './shapes';
+import { ACTS, type Call, clamped, optional, optionalText, tool } from './tool';
+
+/** A client may give up on a call that is silent, as it is while a model works on a long reply. */
+const QUIET_MS = 10_000;
+const PROGRESS_CHARS = 200;
+
+const NEXT = {
+  running: 'The team is still at work. Call team_run with this run_id to wait on.',
+  approval: 'Answer with permissions_respond, then call team_run with this run_id.',
+  question: 'Call team_run with this session_key, and the answer as the prompt.',
+  held: 'The user has halted the run in the debugger. Call team_run with this run_id later.',
+};
+
+async function sessionFor({ directory }: Desk, team?: string, key?: string): Promise<Session> {
+  if (key) return directory.find(key, { mayOpen: true });
+  return newSession(team ? (await directory.find(team)).team_path : (await directory.soleTeam()).path);
+}
+
+/** A run outside what this server offers reads as one that does not exist. */
+async function offeredRun({ api, directory }: Desk, run_id: string): Promise<string> {
+  const run = await api.call('run.get', { run_id }).catch(() => undefined);
+  const found = run && (await directory.find(sessionKey(run)).catch(() => undefined));
+  return found ? run_id : fail('not_found', `There is no run "${run_id.slice(0, 200)}".`);
+}
+
+/** Follows the run until it ends, needs someone or has no host, or the call is over. */
+async function follow(call: Call, run_id: string, state: RunState, deadline: number): Promise<RunSummary> {
+  const { desk, signal } = call;
+  const feed = new RunFeed(desk.api, run_id, state);
+  let over = signal.aborted;
+  const giveUp = (): void => {
+    over = true;
+    feed.wake();
+  };
+  const timer = setTimeout(giveUp, Math.max(0, deadline - performance.now()));
+  signal.addEventListener('abort', giveUp);
+  let toldAt = 0;
+  const report = (text: string): void => {
+    toldAt = performance.now();
+    call.progress(oneLine(text, PROGRESS_CHARS));
+  };
+  try {
+    report(`${state.start.team.name} has run ${run_id}.`);
+    for (;;) {
+      const run = await desk.api.call('run.get', { run_id });
+      for await (const event of feed.catchUp()) {
+        const text = describeEvent(event, state);
+        if (text) report(text);
+      }
+      if (state.finished) return await desk.api.call('run.get', { run_id });
+      if (run.status !== 'running' || waitOf(state) || over) return run;
+      if (performance.now() - toldAt > QUIET_MS) report('Still at work.');
+      await feed.changed();
+    }
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener('abort', giveUp);
+    feed.close();
+  }
+}
+
+async function resultOf(desk: Desk, run: RunSummary, state: RunState): Promise<object> {
+  const { run_id, status, answer, error } = run;
+  const result = {
+    status,
+    answer,
+    ...(error && { error: describeProblem(error), code: error.code }),
+    run_id,
+  };
+  const session_key = sessionKey(run);
+  if (run.ended_at !== null) {
+    const files = (await desk.api.call('attachment.list', { run_id })).map(({ real }) => real);
+    return { ...result, session_key, files };
+  }
+  const wait = waitOf(state);
+  if (!wait) return { ...result, session_key, next: NEXT.running };
+  const approvals = (await desk.approvals())
+    .filter(({ approval }) => approval.run_id === run_id)
+    .map(({ approval }) => approvalOf(approval, run, approval.created_at));
+  const next = NEXT[wait === 'paused' ? 'held' : wait];
+  return { ...result, status: 'waiting', session_key, approvals, questions: questionsOf(state), next };
+}
+
+export const team_run = tool({
+  description:
+    'Give a team a task, wait, and get its answer and the files that it made. If the status is "running" or ' +
+    '"waiting", the run goes on, and `next` says what to do.',
+  annotations: ACTS,
+  input: {
+    prompt: optionalText('The task. Leave it out only with run_id'),
+    team: optionalText('A name or target from channels_list. Not needed if there is one team'),
+    inputs: optional(z.record(z.string(), z.string()), 'By name, if the team needs such values'),
+    session_key: optionalText('Goes on with this conversation, in place of a new one'),
+    run_id: optionalText('Waits on for a run that an earlier call returned'),
+    // Many clients give up on a call after 60 seconds.
+    timeout_ms: clamped('How long to wait, up to 3600000. The run outlasts it', 50_000, 0, 3_600_000),
+  },
+  async run({ prompt, team, inputs, session_key, run_id: known, timeout_ms }, call) {
+    const { desk } = call;
+    const deadline = performance.now() + timeout_ms;
+    if (!prompt === !known) fail('bad_input', 'Give either a prompt, or the run_id of a run to wait for.');
+    const sent =
+      prompt && (await desk.send(() => sessionFor(desk, team, session_key), prompt, call.client, inputs));
+    const run_id = sent ? sent.run_id : await offeredRun(desk, known?.trim() ?? '');
+    const state = await readRun(desk.api, run_id);
+    if (!waitOf(state)) await desk.carryOn(run_id);
+    const run = await follow(call, run_id, state, deadline);
+    // A run that the user began is not a client's to give up.
+    if (call.signal.aborted && !desk.closing && run.mcp_client) await desk.api.call('run.stop', { run_id });
+    return resultOf(desk, run, state);
+  },
+});
