@@ -1,4 +1,5 @@
 import { CheckUp } from '../features/doctor/check-up';
+import { McpSetup } from '../features/mcp/mcp-setup';
 import { ModelSettingsPane } from '../features/models/model-settings';
 import { General } from '../features/settings/general';
 import { Grants } from '../features/settings/grants';
@@ -11,6 +12,7 @@ export const SETTINGS_TABS: SettingsTab[] = [
   ['models', 'Models', ModelSettingsPane],
   ['grants', 'Permissions', Grants],
   ['secrets', 'Secrets', Secrets],
+  ['mcp', 'MCP server', McpSetup],
   ['storage', 'Storage', Storage],
   ['check-up', 'Check-up', CheckUp],
 ];

@@ -11,7 +11,7 @@ import { catchUp, forgetRuns } from './runs';
 import { chooseRun, showDialog, useSelection } from './selection';
 import { changeSettings } from './settings';
 import { syncTeam, teamPath, useTeam } from './team';
-import { toast } from './toasts';
+import { attempt, toast } from './toasts';
 
 interface ChatStore {
   /** Null for a chat in which nothing has been said. */
@@ -147,17 +147,28 @@ export async function restoreChat(wanted?: string | null): Promise<void> {
 
 const announced = new Set<string>();
 
-/** A run that starts elsewhere, such as from the CLI, opens in an unused chat, and is otherwise offered. */
-export function takeRun(run: RunSummary): void {
-  const { chatId, draft, sending, loading } = useChat.getState();
+/**
+ * A run that starts elsewhere, such as from the CLI, opens in an unused chat, and is otherwise offered. Whoever
+ * watches an MCP client is taken along to its next chat. `openTeam` leads to a client's run in another team.
+ */
+export function takeRun(run: RunSummary, openTeam: (path: string, chatId: string) => Promise<void>): void {
+  const { chatId, draft, sending, loading, runs } = useChat.getState();
   const isNew = run.status === 'running' && !announced.has(run.run_id);
   if (run.status === 'running') announced.add(run.run_id);
   else announced.delete(run.run_id);
   if (run.chat_id === chatId) return keepRuns([run]);
-  if (!isNew || sending || run.team_path !== teamPath() || isCheckChat(run.chat_id)) return;
-  const show = (): void => void (run.team_path === teamPath() && openChat(run.chat_id));
-  if (chatId === null && draft === '' && !loading) show();
-  else toast({ text: 'A run is going on in another chat.', action: { label: 'Show', run: show } });
+  const isOpenTeam = (): boolean => run.team_path === teamPath();
+  if (!isNew || sending || isCheckChat(run.chat_id) || !(isOpenTeam() || run.mcp_client)) return;
+  const show = (): void =>
+    void attempt(isOpenTeam() ? openChat(run.chat_id) : openTeam(run.team_path, run.chat_id));
+  const last = runs.at(-1);
+  const watches =
+    run.mcp_client && last?.mcp_client && last.ended_at !== null && !useSelection.getState().replay;
+  if (isOpenTeam() && (chatId === null || watches) && draft === '' && !loading) return show();
+  const text = run.mcp_client
+    ? `${run.mcp_client} is running ${run.team_name}, over MCP.`
+    : 'A run is going on in another chat.';
+  toast({ text, action: { label: 'Show', run: show } });
 }
 
 /** Starts a run on the team as the window shows it, or adds to the run that is going on. Says whether it did. */

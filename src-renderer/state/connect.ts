@@ -9,12 +9,12 @@ import { loadSettings } from './settings';
 import { connectCommands } from './shortcuts';
 import { followFile } from './source';
 import { secureEdits, useTeam } from './team';
-import { activateTeam, refresh, restoreTeam } from './teams';
+import { activateTeam, refresh, openTeam, restoreTeam } from './teams';
 
 /** Ties the stores to the engine and the window, for as long as the page lives. */
 export function connectStores(): void {
   api.subscribe((notice) => {
-    if (notice.type === 'run') takeRun(notice.run);
+    if (notice.type === 'run') takeRun(notice.run, openTeam);
     if (notice.type === 'run_deleted') dropRuns([notice.run_id]);
     if (notice.type === 'settings') void loadSettings();
     if (notice.type === 'deltas') takeDeltas(notice.deltas);

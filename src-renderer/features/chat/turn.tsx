@@ -132,6 +132,7 @@ export const Turn = memo(function Turn({ run, isLast }: { run: RunSummary; isLas
       {state?.start.imported && (
         <p className="faint">Imported from a file, as a record of run {state.start.imported.run_id}.</p>
       )}
+      {run.mcp_client && <p className="field-note sender">{run.mcp_client}, over MCP</p>}
       <Said message={run.prompt} picked={place === 'request'} />
       {state && (
         <header className="row" data-picked={place === 'work' || (place === 'reply' && !run.answer)}>
