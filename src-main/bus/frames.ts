@@ -8,8 +8,8 @@ function isTooDeep(value: unknown, depth: number): boolean {
   return depth > MAX.jsonDepth || Object.values(value).some((part) => isTooDeep(part, depth + 1));
 }
 
-export function checkDepth(value: unknown): void {
-  if (isTooDeep(value, 1)) fail('too_large', `A message may nest at most ${MAX.jsonDepth} levels deep.`);
+export function checkDepth(value: unknown, level = 1): void {
+  if (isTooDeep(value, level)) fail('too_large', `A message may nest at most ${MAX.jsonDepth} levels deep.`);
 }
 
 /** ZeroMQ drops the connection on an oversized frame and tells nobody, so the sender checks first. */

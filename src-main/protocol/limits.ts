@@ -18,6 +18,15 @@ export const MAX = {
   resultChars: 1_000_000,
   /** Nesting of JSON in a message. */
   jsonDepth: 64,
+  /** What an agent on another machine may say of itself. */
+  guestSkills: 500,
+  descriptionChars: 10_000,
+  /** What one key may send, and what may be kept for a session that does not confirm it. */
+  packetsPerSecond: 5000,
+  bytesPerSecond: 16 * MIB,
+  backlogBytes: 64 * MIB,
+  /** The calls of one such agent that wait for their results. */
+  openCalls: 2000,
   skillFileBytes: 1 * MIB,
   attachmentBytes: 32 * MIB,
   /** Files with one message; one that travels inside a command; one whose text is quoted in the message. */

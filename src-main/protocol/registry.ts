@@ -3,8 +3,11 @@ import { z } from 'zod';
 export const Capability = z.object({ name: z.string(), description: z.string() });
 export type Capability = z.infer<typeof Capability>;
 
-/** `unresponsive`: heartbeats are late. `restarting`: the process ended, and waits out its back-off. */
-export type AgentStatus = 'starting' | 'online' | 'unresponsive' | 'restarting';
+/**
+ * `unresponsive`: heartbeats are late. `restarting`: the process ended, and waits out its back-off. `offline`: it is
+ * for somebody else to start.
+ */
+export type AgentStatus = 'starting' | 'online' | 'unresponsive' | 'restarting' | 'offline';
 
 /** One agent process. An agent with `replicas` has an entry for each. */
 export interface RegistryEntry {
@@ -20,6 +23,8 @@ export interface RegistryEntry {
   team: string;
   pid: number | null;
   restarts: number;
+  /** For one that has joined by itself: whether the user runs it on this machine, or it came with a key. */
+  remote?: 'standalone' | 'invited';
   /** For a helper: the agent that started it. */
   parent?: string;
   payment_address?: string;

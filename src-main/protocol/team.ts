@@ -81,6 +81,8 @@ export const Agent = z.looseObject({
     .optional(),
   /** Another team's file, relative to this one. That team serves this agent's tasks. */
   team: z.string().min(1).optional(),
+  /** Somebody else starts it, in a terminal or on another machine. It brings its own model and skills. */
+  remote: z.boolean().optional(),
   /** A skill that serves this agent's tasks in place of a model. */
   coordinator: z.string().optional(),
   /** Its skills' results are its answer, with no model call to put them into words. */
