@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Member, type MemberHost, type Post } from './member';
+import { type Member, type MemberHost, OwnMember, type Post } from './member';
+import { Guest } from './network/guest';
 
 const REGISTRATION_WAIT_MS = 30_000;
 const REGISTRATION_POLL_MS = 10;
@@ -59,7 +60,9 @@ export class Crew {
     }
     const surplus = [...this.pools].flatMap(([key, pool]) => {
       if (!wanted.has(key)) this.pools.delete(key);
-      return pool.splice(wanted.get(key)?.length ?? 0);
+      const posts = wanted.get(key) ?? [];
+      const moved = Boolean(posts[0]?.agent.remote) !== pool[0] instanceof Guest;
+      return pool.splice(moved ? 0 : posts.length);
     });
     for (const [key, posts] of wanted) {
       const pool = this.pools.get(key) ?? [];
@@ -67,7 +70,10 @@ export class Crew {
       for (const post of posts) {
         const member = pool[post.replica];
         if (member) member.reassign(post);
-        else this.host.changed((pool[post.replica] = new Member(post, this.host)));
+        else
+          this.host.changed(
+            (pool[post.replica] = new (post.agent.remote ? Guest : OwnMember)(post, this.host)),
+          );
       }
     }
     for (const member of surplus) {

@@ -1,6 +1,7 @@
-import type { Delta, RunEvent } from '../protocol/events';
+import type { Brief, Teammate } from '../protocol/bus';
+import type { Delta, EventBody, RunEvent } from '../protocol/events';
 import { USER, isRequest } from '../protocol/hiacp';
-import { toProblem } from '../protocol/problem';
+import { problem, toProblem } from '../protocol/problem';
 import { type Task, isWithAgent } from '../protocol/run-state';
 import type { Crew } from './crew';
 import type { Member } from './member';
@@ -9,6 +10,10 @@ import { Posting } from './posting';
 import { edgesFor } from './rules/flow';
 import { failTask } from './rules/settle';
 import type { Run } from './run';
+
+function offline({ id, agentId }: Task): EventBody {
+  return { type: 'agent_died', agent_id: agentId, reason: 'it is offline', task_ids: [id] };
+}
 
 /**
  * Acts on what is committed: gives each open task to a process, and takes away those that have ended. The journal
@@ -73,6 +78,21 @@ export class Dispatcher {
     }
   }
 
+  /** Only tasks with a backup are given up. The others wait, so that nothing is done twice if it comes back. */
+  memberSilent(member: Member): void {
+    for (const { run, task } of this.where((posting) => posting.member === member)) {
+      if (isWithAgent(task) && edgesFor(run.state, task, 'backup').length > 0) run.record(offline(task));
+    }
+  }
+
+  /** An agent that finds its teammates by itself is not told of those that are not there to be asked. */
+  private withoutAbsent(brief: Brief, team: string): Brief {
+    if (brief.agent.reach !== 'registry') return brief;
+    const isThere = ({ id, required }: Teammate): boolean =>
+      required === true || this.crew.pool(team, id)[0]?.status !== 'offline';
+    return { ...brief, delegates: brief.delegates.filter(isThere) };
+  }
+
   /** Where the task cannot be posted, gives the function that records why. */
   private post(run: Run, task: Task): (() => void) | undefined {
     const { state } = run;
@@ -86,7 +106,10 @@ export class Dispatcher {
     // A busy replica does not take work that one which is just starting is about to be free for.
     if (member && (member.load === 0 || !pool.some(({ status }) => status === 'starting'))) {
       try {
-        const brief = this.outfitter.briefFor(state, task, run.playback?.modelFor(state, task.agentId));
+        const brief = this.withoutAbsent(
+          this.outfitter.briefFor(state, task, run.playback?.modelFor(state, task.agentId)),
+          state.start.team_path,
+        );
         this.postings.set(task, new Posting(run, task, member, { agent: brief.agent, model: brief.model }));
         this.changeLoad(member, 1);
         return void member.send({ type: 'task', run_id: run.id, message: task.request, brief });
@@ -94,16 +117,18 @@ export class Dispatcher {
         return () => isWithAgent(task) && run.record(failTask(state, task, toProblem(error), Date.now()));
       }
     }
-    const gone =
-      pool.length > 0 && pool.every(({ status }) => status === 'restarting' || status === 'unresponsive');
-    if (!gone || task.deaths > 0 || edgesFor(state, task, 'backup').length === 0) return undefined;
+    const gone = pool.length > 0 && pool.every(({ status }) => status !== 'online' && status !== 'starting');
+    if (gone && task.deaths === 0 && edgesFor(state, task, 'backup').length > 0)
+      return () => run.record(offline(task));
+    const key = `${task.id} offline`;
+    if (pool[0]?.status !== 'offline' || state.warnings.has(key)) return undefined;
+    const cause = problem(
+      'agent_offline',
+      `${state.nameOf(task.agentId)} is offline. Its task waits until it joins.`,
+      { hint: 'Start it, or invite it if it has no key.' },
+    );
     return () =>
-      run.record({
-        type: 'agent_died',
-        agent_id: task.agentId,
-        reason: 'it is offline',
-        task_ids: [task.id],
-      });
+      run.record({ type: 'warning', agent_id: task.agentId, task_id: task.id, key, problem: cause });
   }
 
   private withdraw(posting: Posting): void {

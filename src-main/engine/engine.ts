@@ -17,6 +17,7 @@ import { forkCommands } from './commands/forks';
 import { parseInput } from './commands/input';
 import { mcpSetupCommands } from './commands/mcp-setup';
 import { modelCommands } from './commands/models';
+import { networkCommands, refreshTeam } from './commands/network';
 import { runCommands } from './commands/runs';
 import { secretCommands } from './commands/secrets';
 import { skillCommands } from './commands/skills';
@@ -32,6 +33,8 @@ import { Downloads } from './downloads';
 import { traceCommands } from './commands/traces';
 import { Errands } from './errands';
 import { Neighbours } from './neighbours';
+import { Network } from './network/network';
+import { Records } from './network/records';
 import { Outfitter } from './outfitter';
 import { followLongRuns } from './reading/follow';
 import { ReadingThread } from './reading/thread';
@@ -70,6 +73,7 @@ const HANDLERS: Handlers<OwnCommand> = {
   ...teamCommands,
   ...exchangeCommands,
   ...modelCommands,
+  ...networkCommands,
   ...runCommands,
   ...steeringCommands,
   ...forkCommands,
@@ -138,6 +142,11 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
     downloads,
     clerk,
     errands: new Errands(),
+    network: new Network(new Records(home), () => ({
+      context,
+      invoke,
+      refresh: (team) => refreshTeam(context, team),
+    })),
   };
   let closing: Promise<void> | undefined;
 
@@ -146,7 +155,8 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
       if (closing) fail('run_not_active', 'Muster is closing.');
       if (!isCommand(name)) fail('bad_input', `There is no command "${name}".`);
       const parsed = parseInput(COMMANDS[name].input, input);
-      return { ok: true, value: await HANDLERS[name](context, parsed as never) };
+      const here = (): unknown => HANDLERS[name](context, parsed as never);
+      return { ok: true, value: await context.network.route(name, parsed, here) };
     } catch (error) {
       return { ok: false, problem: secrets.hide(toProblem(error)) };
     }
@@ -158,7 +168,7 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
     context.errands.close();
     teamWatch.close();
     await Promise.all([runtime.close(), workshop.close(), downloads.close(), clerk.close()]);
-    await Promise.all([embedded.close(), reading.close()]);
+    await Promise.all([embedded.close(), reading.close(), context.network.close()]);
     hub.close();
     await upkeep.close();
     store.close();

@@ -1,5 +1,7 @@
 import type { Hub, Peer } from '../bus/hub';
+import type { ModelSlots } from '../models/slots';
 import type { AgentFrame, EngineFrame, FrameOf, SkillAccess } from '../protocol/bus';
+import type { ResolvedModel } from '../protocol/model';
 import type { Result } from '../protocol/problem';
 import type { AgentStatus, Capability, LogLine, RegistryEntry } from '../protocol/registry';
 import { type Agent, nameOf } from '../protocol/team';
@@ -21,16 +23,41 @@ export interface MemberHost {
   timings: Timings;
   /** Its registry entry changed. */
   changed(member: Member): void;
-  /** It can be given tasks, for the first time or again. */
+  /** It can be given tasks, for the first time or again; or it is not to be waited for. */
   online(member: Member): void;
   /** Its process has ended, and with it all that it was doing. */
   lost(member: Member, reason: string): void;
+  /** It has long been out of reach, but may come back with all that it was doing. */
+  silent(member: Member): void;
+  hide<T>(value: T): T;
   work(member: Member, frame: FrameOf<'call' | 'delta'>): void;
   log(member: Member, level: LogLine['level'], text: string): void;
 }
 
-/** One agent process as the engine knows it: supervised, admitted to the bus under its own id, and registered. */
-export class Member {
+/** Whoever fills a post, as the engine knows it. */
+export interface Member {
+  post: Post;
+  status: AgentStatus;
+  load: number;
+  /** Whether it is about to say what it can do, so that a search should wait a moment. */
+  readonly isRegistering: boolean;
+  /** Where its model calls wait in line, if it brings its own model. */
+  readonly modelQueue?: {
+    slots?: ModelSlots;
+    model: Pick<ResolvedModel, 'base_url' | 'pool' | 'concurrency'>;
+  };
+  entry(): RegistryEntry;
+  send(frame: EngineFrame): void;
+  /** Sends to the present process alone, and to nobody once that has ended. */
+  sender(): (frame: EngineFrame) => void;
+  reassign(post: Post): void;
+  /** Has the agent load its skills and register again. */
+  configure(): void;
+  stop(): Promise<void>;
+}
+
+/** An agent process that the engine starts: supervised, admitted to the bus under its own id, and registered. */
+export class OwnMember implements Member {
   status: AgentStatus = 'starting';
   load = 0;
   private restarts = 0;
@@ -68,7 +95,6 @@ export class Member {
     this.process.start();
   }
 
-  /** Whether it is about to say what it can do, so that a search should wait a moment. */
   get isRegistering(): boolean {
     if (this.status === 'restarting') return this.wasOnline;
     return (
@@ -95,7 +121,6 @@ export class Member {
     this.peer?.send(frame);
   }
 
-  /** Sends to the present process alone, and to nobody once that has ended. */
   sender(): (frame: EngineFrame) => void {
     const { peer } = this;
     return (frame) => peer?.send(frame);
@@ -109,7 +134,6 @@ export class Member {
     if (changed) this.configure();
   }
 
-  /** Has the agent load its skills and register again. */
   configure(): void {
     this.send({
       type: 'configure',

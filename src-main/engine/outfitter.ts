@@ -97,7 +97,7 @@ export class Outfitter {
     const others = membersOf(state).filter(({ id }) => id !== agent.id);
     return {
       agent,
-      model: model ?? this.modelFor(start.default_model, start.team, agent),
+      model: model ?? this.modelOfMember(start.default_model, start.team, agent),
       skills: this.skillsFor(start, agent),
       delegates: teammates(state, agent.id, 'delegate'),
       handoffs: teammates(state, agent.id, 'handoff'),
@@ -107,6 +107,16 @@ export class Outfitter {
       inbox: state.inboxes.get(agent.id) ?? [],
       steps: [...task.steps.values()],
     };
+  }
+
+  /** One that brings its own model needs the team's only to search by meaning, and can do without. */
+  private modelOfMember(defaults: ModelSettings, team: Team, agent: Agent): ResolvedModel {
+    try {
+      return this.modelFor(defaults, team, agent);
+    } catch (error) {
+      if (agent.remote) return this.resolve({});
+      throw error;
+    }
   }
 
   private historyOf({ start }: RunState): ChatTurn[] {

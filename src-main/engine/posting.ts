@@ -1,5 +1,6 @@
 import type { Brief } from '../protocol/bus';
 import type { Delta } from '../protocol/events';
+import { MAX } from '../protocol/limits';
 import { type Problem, ProblemError, problem } from '../protocol/problem';
 import type { Task } from '../protocol/run-state';
 import type { Member } from './member';
@@ -52,6 +53,7 @@ export class Posting {
     if (!this.slots.has(delta.step_id)) return false;
     const key = `${delta.step_id} ${delta.channel}`;
     const sofar = delta.offset === 0 ? '' : (this.streams.get(key)?.text ?? '');
+    if (sofar.length + delta.text.length > MAX.resultChars) return false;
     this.streams.set(key, { ...delta, offset: 0, text: sofar + delta.text });
     return true;
   }

@@ -78,6 +78,8 @@ export class Runtime implements RunHost {
         this.dispatcher.memberLost(member, reason);
         this.revisitTasksOf(member);
       },
+      silent: (member) => this.dispatcher.memberSilent(member),
+      hide: (value) => secrets.hide(value),
       work: (member, frame) => this.work(member, frame),
       log: ({ post: { team, agent, helper } }, level, text) => {
         const agent_id = helper?.parent ?? agent.id;

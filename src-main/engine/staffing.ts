@@ -13,7 +13,7 @@ export function postsOf(
   helper?: Post['helper'],
 ): Post[] {
   const skills = outfitter.skillsFor(place, agent);
-  return Array.from({ length: agent.replicas ?? 1 }, (_, replica) => ({
+  return Array.from({ length: agent.remote ? 1 : (agent.replicas ?? 1) }, (_, replica) => ({
     team: place.team_path,
     agent,
     replica,

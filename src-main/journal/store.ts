@@ -15,6 +15,7 @@ export interface Store {
   feed: Feed;
   preferences: Preferences;
   commands: CommandBox;
+  claims: Pick<Claims, 'hostId' | 'isAlive'>;
   /** Changes whenever another host commits. */
   foreignVersion(): number;
   close(): void;
@@ -51,6 +52,7 @@ function open(home: string): Store {
       feed: new Feed(database),
       preferences: new Preferences(database),
       commands: new CommandBox(database, claims),
+      claims,
       foreignVersion: () => database.foreignVersion(),
       close,
     };

@@ -14,12 +14,13 @@ import { MAX } from './limits';
 import type { McpLaunch } from './mcp-setup';
 import type { InstalledModel } from './model';
 import { type Download, type EmbeddedRuntime, LocalProvider, type ModelOffers } from './model-setup';
+import type { Invited, NetworkStatus } from './network';
 import { type Problem, ProblemError, type Result } from './problem';
 import { type LogLine, type RegistryEntry, SearchQuery, type SearchResult } from './registry';
 import type { Shell } from './shell';
 import type { SkillCatalog } from './skill';
 import { type Deletion, type RepairReport, RunChoice, type StorageInfo } from './storage';
-import { Agent, ModelSettings, Team, isSecretReference } from './team';
+import { Agent, Edge, ModelSettings, Team, isSecretReference } from './team';
 import type { TeamIssue } from './team-check';
 import { TRACE_FORMATS } from './trace-format';
 import {
@@ -34,6 +35,7 @@ import {
   SearchTextQuery,
 } from './trace';
 import type { WaitingRun } from './waits';
+import { Host, Port } from './wire';
 
 export const Settings = z.object({
   /** Applies where a team names no model. With no `name`, the server's first local chat model is used. */
@@ -426,6 +428,32 @@ export const COMMANDS = {
   'secret.set': command({ name: secretName, value: z.string().trim().min(1).max(20_000) })(),
   'secret.remove': command({ name: secretName })(),
 
+  /** This machine's addresses, for an invitation. */
+  'network.addresses': command({})<string[]>(),
+  /** Null for a team that has never had an agent from elsewhere. */
+  'network.status': command({ team_path })<NetworkStatus | null>(),
+  /** The registries that have run on this data folder. */
+  'network.registries': command({})<NetworkStatus[]>(),
+  /** Hosts a registry until this engine closes. Its team is kept in the data folder, and grows as agents join. */
+  'network.host': command({
+    host: Host,
+    port: Port,
+    lead: Agent.shape.id.optional(),
+    edges: z.array(Edge).optional(),
+    limits: Team.shape.limits,
+  })<{ team_path: string }>(),
+  /** Adds the agent to the team's file if it is new, marks it `remote`, and revokes any key that it had. */
+  'network.invite': command({
+    team_path,
+    agent_id: z.string().trim().min(1, 'Name the agent.').max(100),
+    name: z.string().max(200).optional(),
+    /** How the other machine reaches this one. */
+    address: Host.optional(),
+    port: Port.optional(),
+    hours: z.number().positive().max(720).default(24),
+  })<Invited>(),
+  'network.revoke': command({ team_path, agent_id: z.string() })(),
+
   'registry.list': command({ team_path })<RegistryEntry[]>(),
   'registry.search': command({ team_path, ...SearchQuery.shape })<SearchResult>(),
   'agent.log': command({ team_path, agent_id: z.string() })<LogLine[]>(),
@@ -445,6 +473,8 @@ export type Notice =
   /** A watched team file changed. `revision` is absent if it is broken or gone. */
   | { type: 'team'; path: string; revision?: string }
   | { type: 'registry'; team_path: string }
+  /** The team's listener or keys changed. */
+  | { type: 'network'; team_path: string }
   /** A file in one of the open team's skill folders changed, or a secret did. */
   | { type: 'skills' }
   /** This host saved or removed a check. */

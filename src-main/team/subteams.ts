@@ -61,6 +61,8 @@ export async function unfold(
     if (trail.length > MAX_SUBTEAM_DEPTH) refuse(`Teams are nested more than ${MAX_SUBTEAM_DEPTH} deep.`);
     if (agents.length + inner.team.agents.length > MAX.agents)
       refuse(`With its inner teams, the team has more than ${MAX.agents} agents.`);
+    if (inner.team.agents.some(({ remote }) => remote))
+      refuse(`"${nameOf(node)}" stands for a team with agents that run elsewhere, which cannot be a node.`);
     const idOf = (id: string): string => innerId(node.id, id);
     const clash = agents.find(({ id }) => id.startsWith(idOf('')));
     if (clash) refuse(`Ids that begin with "${idOf('')}" are the inner team's. Rename "${clash.id}".`);

@@ -50,17 +50,21 @@ async function beginModelStep(
   const { run, task, member, brief } = posting;
   checkModelLimits(posting, step_id, input);
   const at = { task_id: task.id, step_id };
+  const model = member.modelQueue?.model ?? brief.model;
   let server: string | undefined;
   const start = (given: string): void => {
     if (!isWithAgent(task)) return;
     server = given;
-    const placed = brief.model.pool ? { ...input, server } : input;
+    const placed = model.pool ? { ...input, server } : input;
     run.record({ type: 'step_started', ...at, input: placed, replica: member.post.replica || undefined });
   };
   posting.endStep(step_id);
-  posting.slots.set(step_id, slots.request({ ...brief.model, name: input.model }, start));
+  posting.slots.set(
+    step_id,
+    (member.modelQueue?.slots ?? slots).request({ ...model, name: input.model }, start),
+  );
   if (server === undefined) run.record({ type: 'step_queued', ...at });
-  return { kind: 'slot', server: (await posting.until(() => server)) ?? brief.model.base_url };
+  return { kind: 'slot', server: (await posting.until(() => server)) ?? model.base_url };
 }
 
 function beginToolStep(

@@ -28,6 +28,8 @@ export async function resolveAllowList(
       return [match, ...skills.filter(({ server }) => server === match).map(({ name }) => name)];
     // A server that did not start cannot say which tools it has.
     if (faults.some(({ source }) => source === 'mcp')) return [given];
+    // Nor are the skills of an agent that runs elsewhere known before it joins.
+    if (place.team.agents.some(({ remote }) => remote)) return [given];
     return fail('bad_input', `There is no skill "${given}" to allow.`, {
       hint: `The nearest name is "${closest(given, known)}".`,
     });

@@ -4,6 +4,7 @@ import type { CommandName, Output, ParsedInput } from '../../protocol/api';
 import type { Clerk } from '../clerk/clerk';
 import type { Downloads } from '../downloads';
 import type { Errands } from '../errands';
+import type { Network } from '../network/network';
 import type { Outfitter } from '../outfitter';
 import type { ReadingThread } from '../reading/thread';
 import type { Runtime } from '../runtime';
@@ -30,6 +31,7 @@ export interface Context {
   downloads: Downloads;
   clerk: Clerk;
   errands: Errands;
+  network: Network;
   /** The team whose agents are kept running between runs. */
   activeTeam?: string;
 }

@@ -46,7 +46,7 @@ export const modelCommands: Handlers<Prefixed<'models'>> = {
       const known = problems.get(cause.message)?.agent_ids ?? [];
       problems.set(cause.message, { ...cause, agent_ids: [...known, ...agentIds] });
     };
-    const modelUsers = team.agents.filter((agent) => !agent.coordinator && !agent.team);
+    const modelUsers = team.agents.filter((agent) => !agent.coordinator && !agent.team && !agent.remote);
     const [model] = await Promise.all([
       check().catch((error: unknown) =>
         team.agents.length === 0 ? report(toProblem(error), []) : undefined,

@@ -36,6 +36,7 @@ export const teamCommands: Handlers<Prefixed<'team' | 'registry'> | 'agent.log'>
     keepInStep(context, await context.teams.save(path, team, revision)),
 
   async 'team.remove'(context, { path }) {
+    context.network.forget(realPath(path));
     if (context.activeTeam === realPath(path)) {
       context.activeTeam = undefined;
       context.runtime.crew.need(OPEN_TEAM, []);

@@ -104,7 +104,9 @@ async function examineModel(context: Context, settings: ModelSettings): Promise<
 /** The team's models, or with no team the default one. One after another, since two may not fit in memory. */
 export async function examineModels(context: Context, team?: Team): Promise<Finding[]> {
   const { default_model } = context.store.preferences.settings();
-  const users = team?.agents.length ? team.agents.filter((agent) => !agent.coordinator) : [undefined];
+  const users = team?.agents.length
+    ? team.agents.filter((agent) => !agent.coordinator && !agent.remote)
+    : [undefined];
   if (users.length === 0) return [skipped('model', WITHOUT_MODEL)];
   const distinct = new Map<string, ModelSettings>();
   for (const agent of users) {

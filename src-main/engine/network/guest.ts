@@ -1,0 +1,184 @@
+import type { Line } from '../../bus/door';
+import { parseOrRefuse } from '../../bus/packets';
+import { ModelSlots } from '../../models/slots';
+import { AgentFrame, type Brief, type ChatTurn, type EngineFrame } from '../../protocol/bus';
+import { MAX } from '../../protocol/limits';
+import { type Problem, fail, toProblem } from '../../protocol/problem';
+import type { AgentStatus, RegistryEntry } from '../../protocol/registry';
+import { nameOf } from '../../protocol/team';
+import { type GuestBrief, type GuestFrame, type Profile, SILENCE } from '../../protocol/wire';
+import type { Member, MemberHost, Post } from '../member';
+
+const MAX_LOG_CHARS = 4000;
+const MAX_HISTORY_CHARS = 1_000_000;
+/** An agent that waits for its team dials several times a second, so one that has not come by then is not there. */
+const ARRIVAL_MS = 4000;
+
+export interface Seat {
+  line: Line;
+  profile: Profile;
+  /** It has the user's own key, and so runs on this machine. */
+  own: boolean;
+  address: string;
+}
+
+/** A long chat must not make every task too large to send. */
+function latest(history: ChatTurn[]): ChatTurn[] {
+  let room = MAX_HISTORY_CHARS;
+  const cut = history.findLastIndex(
+    ({ prompt, answer }) => (room -= prompt.length + (answer?.length ?? 0)) < 0,
+  );
+  return history.slice(cut + 1);
+}
+
+/** Lists what goes out, so that a field added to the brief later stays here until somebody decides otherwise. */
+function guestBriefOf(brief: Brief, own: boolean): GuestBrief {
+  const { id, name, description, instructions, reach, abilities } = brief.agent;
+  const { delegates, handoffs, topics, max_rounds, history, inbox, steps } = brief;
+  return {
+    agent: {
+      id,
+      name,
+      description,
+      instructions,
+      reach,
+      abilities: abilities?.filter((one) => one !== 'helpers'),
+    },
+    delegates,
+    handoffs,
+    topics,
+    max_rounds,
+    history: latest(history),
+    inbox,
+    steps,
+    workspace: own ? brief.skills.setup.workspace : undefined,
+  };
+}
+
+/** The place of an agent that somebody else starts. Its tasks wait while it is empty, or while the link is cut. */
+export class Guest implements Member {
+  status: AgentStatus = 'starting';
+  load = 0;
+  seat?: Seat;
+  private sessions = 0;
+  private openCalls = 0;
+  private readonly slots = new ModelSlots();
+  private readonly arrival = setTimeout(() => this.become('offline'), ARRIVAL_MS);
+
+  constructor(
+    public post: Post,
+    private readonly host: MemberHost,
+  ) {}
+
+  get isRegistering(): boolean {
+    return this.status === 'starting';
+  }
+
+  /** Another machine's 127.0.0.1 is not this one's, so only the user's own agents share the engine's lines. */
+  get modelQueue(): Member['modelQueue'] {
+    const { servers: [base_url = 'own', ...pool] = [], concurrency = 1 } = this.seat?.profile.model ?? {};
+    return {
+      slots: this.seat?.own ? undefined : this.slots,
+      model: { base_url, pool: pool.length > 0 ? pool : undefined, concurrency },
+    };
+  }
+
+  entry(): RegistryEntry {
+    const { team, agent } = this.post;
+    const { status, load, seat } = this;
+    const role = { name: agent.id, description: agent.description ?? '' };
+    return {
+      agent_id: agent.id,
+      replica: 0,
+      name: nameOf(agent),
+      team,
+      address: seat?.address ?? '',
+      capabilities: [role, ...(seat?.profile.skills ?? [])],
+      status,
+      load,
+      restarts: Math.max(0, this.sessions - 1),
+      pid: null,
+      payment_address: agent.payment_address,
+      remote: seat && (seat.own ? 'standalone' : 'invited'),
+    };
+  }
+
+  send(frame: EngineFrame): void {
+    this.sender()(frame);
+  }
+
+  /** A task that is too large throws, and so fails. A result that is too large becomes the call's failure. */
+  sender(): (frame: EngineFrame) => void {
+    const { seat } = this;
+    const send = (frame: GuestFrame): void => seat?.line.channel.send(this.host.hide(frame));
+    return (frame) => {
+      if (!seat || frame.type === 'configure') return;
+      if (frame.type === 'task') return send({ ...frame, brief: guestBriefOf(frame.brief, seat.own) });
+      if (frame.type === 'result' && seat === this.seat) this.openCalls -= 1;
+      try {
+        send(frame);
+      } catch (error) {
+        const problem = toProblem(error);
+        if (frame.type === 'result') send({ ...frame, result: { ok: false, problem } });
+        else this.host.log(this, 'error', problem.message);
+      }
+    };
+  }
+
+  reassign(post: Post): void {
+    this.post = post;
+  }
+
+  /** It loads its own skills. */
+  configure(): void {}
+
+  async stop(): Promise<void> {
+    this.seat?.line.end({ code: 'session_lost', message: 'The team was closed.', retryable: true });
+    clearTimeout(this.arrival);
+    this.host.changed(this);
+  }
+
+  sit(seat: Seat): void {
+    this.seat = seat;
+    this.sessions += 1;
+    this.openCalls = 0;
+    this.host.log(this, 'info', `Joined from ${seat.own ? 'this' : 'another'} machine.`);
+    this.become('online');
+  }
+
+  receive(sent: unknown): void {
+    const frame = parseOrRefuse(AgentFrame, sent);
+    this.watch();
+    if (frame.type === 'call' && ++this.openCalls > MAX.openCalls)
+      fail('limit_reached', `At most ${MAX.openCalls} calls may wait for their results.`);
+    if (frame.type === 'log') this.host.log(this, frame.level, frame.text.slice(0, MAX_LOG_CHARS));
+    else if (frame.type === 'call' || frame.type === 'delta') this.host.work(this, frame);
+  }
+
+  /** Silence takes nothing from it: when the link heals, what it did meanwhile arrives, and is not done again. */
+  watch(): void {
+    const silence = this.seat?.line.channel.silence ?? 0;
+    const status =
+      silence >= SILENCE.offline ? 'offline' : silence >= SILENCE.late ? 'unresponsive' : 'online';
+    if (status === this.status) return;
+    if (status === 'unresponsive') this.host.log(this, 'warn', 'The link is cut.');
+    if (status === 'online') this.host.log(this, 'info', 'The link is back.');
+    this.become(status);
+    if (status === 'offline') this.host.silent(this);
+  }
+
+  leave(cause: Problem): void {
+    this.seat = undefined;
+    this.host.log(this, 'warn', `Its session ended. ${cause.message.slice(0, MAX_LOG_CHARS)}`);
+    this.become('offline');
+    this.host.lost(this, 'its session ended');
+  }
+
+  private become(status: AgentStatus): void {
+    clearTimeout(this.arrival);
+    this.status = status;
+    this.host.changed(this);
+    // Also when it is offline, so that its waiting tasks say so, or go to a backup.
+    if (status === 'online' || !this.seat) this.host.online(this);
+  }
+}
