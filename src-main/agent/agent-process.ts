@@ -1,10 +1,9 @@
 import { Link } from '../bus/link';
 import { type EngineFrame, HEARTBEAT_MS, type Ticket } from '../protocol/bus';
-import { describeProblem, toProblem } from '../protocol/problem';
+import { describeProblem } from '../protocol/problem';
 import type { LogLine } from '../protocol/registry';
-import { serve } from './serve';
-import { Session } from './session';
 import { AgentSkills } from './skills';
+import { Tasks } from './tasks';
 
 type Frame<Type> = Extract<EngineFrame, { type: Type }>;
 
@@ -14,7 +13,7 @@ const MAX_LOG_CHARS = 4000;
 export class AgentProcess {
   private readonly link: Link;
   private readonly skills: AgentSkills;
-  private readonly sessions = new Map<string, Session>();
+  private readonly tasks: Tasks;
   private readonly heartbeat: NodeJS.Timeout;
 
   constructor(
@@ -23,6 +22,7 @@ export class AgentProcess {
   ) {
     this.link = new Link(ticket, (frame) => this.receive(frame));
     this.skills = new AgentSkills({ buildFolder, log: (level, text) => this.log(level, text) });
+    this.tasks = new Tasks(this.link, this.skills, (text) => this.log('error', text));
     const beat = (): void => this.link.send({ type: 'heartbeat' });
     this.heartbeat = setInterval(beat, HEARTBEAT_MS);
     beat();
@@ -32,7 +32,7 @@ export class AgentProcess {
     clearInterval(this.heartbeat);
     // The link goes first: work that is cut off here must read as interrupted, not as failed.
     this.link.close();
-    for (const session of this.sessions.values()) session.drop();
+    this.tasks.dropAll();
     await this.skills.close();
   }
 
@@ -41,17 +41,8 @@ export class AgentProcess {
   }
 
   private receive(frame: Exclude<EngineFrame, { type: 'result' }>): void {
-    switch (frame.type) {
-      case 'configure':
-        return void this.register(frame);
-      case 'task':
-        return this.start(frame);
-      case 'inbox':
-        return void this.sessions.get(`${frame.run_id}/${frame.task_id}`)?.brief.inbox.push(frame.message);
-      case 'drop':
-        this.sessions.get(`${frame.run_id}/${frame.task_id}`)?.drop();
-        this.sessions.delete(`${frame.run_id}/${frame.task_id}`);
-    }
+    if (frame.type === 'configure') void this.register(frame);
+    else this.tasks.receive(frame);
   }
 
   private async register({ agent, skills: access, revision }: Frame<'configure'>): Promise<void> {
@@ -64,17 +55,6 @@ export class AgentProcess {
       agent_id: this.ticket.agent_id,
       address: `${this.ticket.endpoint}/${encodeURIComponent(this.ticket.agent_id)}`,
       capabilities: [role, ...skills.map(({ name, description }) => ({ name, description }))],
-    });
-  }
-
-  private start({ run_id, message, brief }: Frame<'task'>): void {
-    const key = `${run_id}/${message.message_id}`;
-    if (this.sessions.has(key)) return;
-    const session = new Session(this.link, run_id, message, brief);
-    this.sessions.set(key, session);
-    serve(session, this.skills).catch((error: unknown) => {
-      if (!session.signal.aborted)
-        this.log('error', `Task ${message.message_id}: ${toProblem(error).message}`);
     });
   }
 }

@@ -12,7 +12,7 @@ export class Session {
   private readonly steps: Map<string, Step>;
 
   constructor(
-    private readonly link: Link,
+    private readonly link: Pick<Link, 'call' | 'send'>,
     private readonly runId: string,
     readonly request: Message,
     readonly brief: Brief,

@@ -25,6 +25,7 @@ export class Follower {
     private readonly state: RunState,
     /** This command asked for the debugger. If not, whoever halts the run is at it in another host, and is waited for. */
     private readonly debugging = false,
+    private readonly describe = progressLine,
   ) {
     this.feed = new RunFeed(api, run_id, state);
   }
@@ -62,7 +63,7 @@ export class Follower {
 
   private async showProgress(): Promise<void> {
     for await (const event of this.feed.catchUp()) {
-      const line = progressLine(event, this.state);
+      const line = this.describe(event, this.state);
       if (line) this.held.push(line);
     }
     if (this.asking) return;

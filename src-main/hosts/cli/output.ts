@@ -12,6 +12,8 @@ const BAD_INPUT = new Set([
   'ambiguous_agent',
   'already_answered',
   'run_not_active',
+  'duplicate_id',
+  'port_in_use',
 ]);
 
 export function exitCodeOf({ code }: Problem): number {

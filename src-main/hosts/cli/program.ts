@@ -17,6 +17,7 @@ import { inputOption } from './inputs';
 import { addMcpCommands } from './mcp';
 import { addModelCommands } from './models';
 import { addInspectCommands } from './inspect';
+import { addNetworkCommands } from './network/commands';
 import { addNewTeamCommands } from './new-team';
 import { printJson } from './output';
 import { answer, approve, listApprovals } from './respond';
@@ -223,5 +224,6 @@ export function createProgram(buildFolder: string): Command {
   addCheckCommands(program, withEngine, allowOption);
   addStorageCommands(program, withEngine, buildFolder);
   addModelCommands(program, withEngine);
+  addNetworkCommands(program, withEngine, buildFolder, allowOption);
   return program;
 }

@@ -1,0 +1,12 @@
+// A scripted model as a program, since a namespace has a loopback of its own. It prints who calls it.
+import { ask, call, startModel } from '../support/scripted-model';
+
+await startModel(
+  ({ agent, results: [result] }) => {
+    console.log(agent);
+    if (agent === 'far') return result ? `Done: ${result}` : [call('mark')];
+    return result ? `Report: ${JSON.parse(result).response}` : [ask('far', 'Leave a mark.')];
+  },
+  { port: 11_434 },
+);
+console.log('listening');

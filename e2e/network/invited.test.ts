@@ -1,0 +1,103 @@
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { createDesk } from '../cli/support';
+import { bench } from '../support/engine-bench';
+import { type Script, ask, call, startModel } from '../support/scripted-model';
+import { MARK_SKILL, provider, writeFolder } from './folders';
+import { enrol, invite, rawPeer, startRelay, statusOf } from './support';
+
+const asking =
+  (id: string): Script =>
+  ({ agent, results }) => {
+    if (agent === 'spare') return 'The spare did it.';
+    return results[0] ? `Report: ${JSON.parse(results[0]).response}` : [ask(id, 'A private task.')];
+  };
+
+test('an invited agent joins in one command, loses nothing with its connection, and can be revoked', async () => {
+  const b = await bench({ agents: ['pm'] }, asking('far'));
+  const ownModel = await startModel(({ results }) => (results[0] ? `Done: ${results[0]}` : [call('mark')]));
+  onTestFinished(() => ownModel.close());
+  const [there, thief] = [createDesk(), createDesk()];
+  const config = { agent: { name: 'Far', description: 'Marks things.' }, ...provider(ownModel.url) };
+  const folder = writeFolder(join(there.folder, 'far'), config, { 'skills/mark.py': MARK_SKILL });
+  const { text, port } = await invite(b, 'far');
+  const relay = await startRelay(port);
+  const joining = ['join', text, '--config', folder, '--address', relay.address];
+
+  const far = there.start(...joining);
+  const fingerprint = await far.shows('stderr', /fingerprint ([\w-]+)\./);
+  expect((await b.api.call('network.status', { team_path: b.path }))?.keys).toMatchObject([
+    { agent_id: 'far', state: 'joined', fingerprint },
+  ]);
+  expect((await b.api.call('team.open', { path: b.path })).team).toMatchObject({
+    agents: [{ id: 'pm' }, { id: 'far', name: 'Far', description: 'Marks things.', remote: true }],
+    edges: [{ from: 'pm', to: 'far' }],
+  });
+  const found = await b.api.call('registry.search', { team_path: b.path, capability_name: 'mark' });
+  expect(found.agents.map(({ agent_id }) => agent_id)).toEqual(['far']);
+  expect(statSync(join(b.home, 'network', 'identity.json')).mode & 0o077).toBe(0);
+  const stolen = thief.muster('join', text);
+
+  // Another host on the data folder passes its run to the one that listens.
+  const other = await b.openHost();
+  const run_id = await other.start();
+  await expect.poll(() => existsSync(join(folder, 'marks.txt'))).toBe(true);
+  relay.isCut = true;
+  writeFileSync(join(folder, 'go'), '');
+  // Far more than beats: the skill's result has gone out, and is lost.
+  await expect.poll(() => relay.lost).toBeGreaterThan(600);
+  relay.heal();
+  const run = await other.finish(run_id);
+  expect(run.answer).toBe('Report: Done: marked');
+  expect(readFileSync(join(folder, 'marks.txt'), 'utf8')).toBe('mark\n');
+  expect([ownModel.calls.length, b.callsOf('far').length]).toEqual([2, 0]);
+  expect(run.events.filter(({ type }) => type === 'agent_died' || type === 'approval_requested')).toEqual([]);
+  expect(Buffer.concat(relay.seen).includes('private task')).toBe(false);
+  expect(await stolen).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('invitation has been used'),
+  });
+
+  far.child.kill('SIGINT');
+  await far.ended;
+  await expect.poll(() => statusOf(b, 'far')).toBe('offline');
+  const waiting = await b.start();
+  await expect.poll(async () => (await b.state(waiting)).warnings.size).toBe(1);
+  const back = there.start(...joining);
+  expect((await b.finish(waiting)).answer).toBe('Report: Done: marked');
+
+  await other.api.call('network.revoke', { team_path: b.path, agent_id: 'FAR' });
+  expect(await back.ended).toMatchObject({ code: 1, stderr: expect.stringContaining('has been revoked') });
+  await expect
+    .poll(async () => (await b.api.call('network.status', { team_path: b.path }))?.listening)
+    .toBe('no');
+});
+
+test('an agent elsewhere is sent no secret, model or path, and a backup takes over when it leaves', async () => {
+  vi.stubEnv('FAR_TEST_KEY', 'sk-very-secret-value');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const key = '${env:FAR_TEST_KEY}';
+  const far = { id: 'far', skills: ['web_search'], skill_settings: { web_search: { api_key: key } } };
+  const b = await bench(
+    {
+      agents: ['pm', { ...far, instructions: 'Never say sk-very-secret-value.' }, 'spare'],
+      edges: ['pm>far', 'far>spare:backup'],
+      model: { api_key: key },
+    },
+    asking('far'),
+  );
+  const peer = rawPeer(await enrol((await invite(b, 'far')).dial));
+  expect(await peer.hello({ role: 'agent', agent_id: 'far' })).toEqual({
+    type: 'welcome',
+    welcome: { team: 'Test team' },
+  });
+  const run_id = await b.start();
+  const task = await peer.next(({ frame }) => frame?.type === 'task');
+  expect(task.frame.brief.agent).toEqual({ id: 'far', instructions: 'Never say [secret].' });
+  for (const hidden of ['very-secret', 'FAR_TEST_KEY', b.model.url, b.home, b.workspace])
+    expect(JSON.stringify([task, peer.packets])).not.toContain(hidden);
+
+  await peer.send({ type: 'end', problem: { code: 'cancelled', message: 'Bye.', retryable: false } });
+  expect((await b.finish(run_id)).answer).toBe('Report: The spare did it.');
+});

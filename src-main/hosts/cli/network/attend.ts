@@ -1,0 +1,105 @@
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { GuestLink } from '../../../agent/guest-link';
+import type { Dial } from '../../../bus/caller';
+import { type Problem, ProblemError } from '../../../protocol/problem';
+import type { Welcome } from '../../../protocol/wire';
+import type { Standalone } from '../../../team/standalone';
+import { onceSignalled } from '../host';
+import { describeAgent, log, logMessage, presenceLog, say } from './log';
+import { type EquipOptions, equip } from './outfit';
+
+const RETRY_MS = 500;
+const PATIENCE_MS = 1500;
+const MAX_LOG_CHARS = 4000;
+
+/** Runs `work` with a signal that aborts when the user, or the system, ends the command. */
+export async function untilEnded<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T | undefined> {
+  const controller = new AbortController();
+  const dispose = onceSignalled(['SIGINT', 'SIGTERM', 'SIGHUP'], () => controller.abort());
+  try {
+    return await work(controller.signal);
+  } catch (error) {
+    if (controller.signal.aborted) return undefined;
+    throw error;
+  } finally {
+    dispose();
+  }
+}
+
+export const aborted = async (signal: AbortSignal): Promise<void> =>
+  void (signal.aborted || (await once(signal, 'abort')));
+
+/** A function that says each thing once, until another is said. */
+export function withoutRepeats(): (text: string) => void {
+  let last = '';
+  return (text) => void (text !== last && say((last = text)));
+}
+
+export interface AttendOptions extends Omit<EquipOptions, 'log'> {
+  dial: Dial;
+  /** How its terminal names the other side, such as "the registry at 127.0.0.1:8000". */
+  place: string;
+  /** What to do about a listener there that has another key. */
+  strangerHint: string;
+  /** The registry in this process logs for it. */
+  quiet?: boolean;
+  signal: AbortSignal;
+  onSession?(welcome: Welcome | undefined): void;
+}
+
+/** Serves a team until `signal` aborts: waits for it, and joins again whenever a session ends. */
+export async function attend(
+  config: Pick<Standalone, 'path' | 'agent' | 'team'>,
+  { dial, place, strangerHint, quiet, signal, onSession, ...options }: AttendOptions,
+): Promise<void> {
+  let link: GuestLink | undefined;
+  const equipment = await equip(config, {
+    ...options,
+    log(level, text) {
+      if (level !== 'debug') say(text);
+      link?.send({ type: 'log', level, text: text.slice(0, MAX_LOG_CHARS) });
+    },
+  });
+  const { outfit, profile, skills } = equipment;
+  const { agent_id, name = agent_id } = profile;
+  const self = describeAgent({ agent_id, name, skills: profile.skills.map((skill) => skill.name) });
+  const state = quiet ? () => {} : withoutRepeats();
+  const left = aborted(signal).then(() => undefined);
+  const waiting = setTimeout(() => state(`Waiting for ${place}.`), PATIENCE_MS);
+  const settled = (text: string): void => {
+    clearTimeout(waiting);
+    state(text);
+  };
+
+  const session = (): Promise<Problem> =>
+    new Promise((ended) => {
+      link = new GuestLink(dial, profile, outfit, skills, {
+        welcome(welcome) {
+          settled(`Registered with ${place} as ${self}`);
+          onSession?.(welcome);
+        },
+        cut: (isCut) =>
+          state(isCut ? `The link to ${place} is cut. Work goes on, and waits for it.` : 'The link is back.'),
+        stranger: () => settled(`Something other than ${place} listens there. ${strangerHint}`),
+        teammate: quiet ? () => {} : presenceLog(),
+        message: quiet ? () => {} : logMessage,
+        complain: log,
+        ended,
+      });
+    });
+  try {
+    while (!signal.aborted) {
+      const cause = await Promise.race([session(), left]);
+      onSession?.(undefined);
+      if (!cause) return;
+      if (!cause.retryable) throw new ProblemError(cause);
+      settled(`${cause.message} Waiting for ${place}.`);
+      await sleep(RETRY_MS);
+    }
+  } finally {
+    clearTimeout(waiting);
+    await link?.close();
+    await equipment.close();
+  }
+}
