@@ -7,6 +7,7 @@ import { CheckEditor } from '../features/checks/editor';
 import { CommandPalette } from '../features/commands/command-palette';
 import { DebugBar } from '../features/debugger/debug-bar';
 import { Exchange } from '../features/exchange/exchange';
+import { NetworkBanner, NetworkButton, NetworkDialogs } from '../features/network/network';
 import { SettingsButton } from '../features/settings/settings';
 import { Workbench } from '../features/skills/workbench';
 import { SourceView } from '../features/source/source-view';
@@ -50,6 +51,7 @@ export function App(): ReactElement {
           <TeamSwitcher />
           <SaveState />
           <span className="grow" />
+          {path && <NetworkButton />}
           <WaitingMenu />
           <Start />
           <CommandPalette />
@@ -68,6 +70,7 @@ export function App(): ReactElement {
         {path && <DamageBanner />}
         <SaveBanner />
         <TrustBanner />
+        {path && <NetworkBanner />}
         <main className="pane-body">{path ? <Workspace key={path} /> : <Unopened />}</main>
       </div>
       <AppCommands />
@@ -75,6 +78,7 @@ export function App(): ReactElement {
       <VersionsSheet />
       <Workbench />
       <CheckEditor />
+      <NetworkDialogs />
       <RepairDialog />
       <Toasts />
     </Tooltip.Provider>

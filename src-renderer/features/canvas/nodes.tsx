@@ -2,7 +2,18 @@ import { isSuccess, textOf } from '@protocol/hiacp';
 import type { AgentStatus } from '@protocol/registry';
 import { type Agent, nameOf, skillsOf } from '@protocol/team';
 import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
-import { Crown, History, Layers, type LucideIcon, Plus, Radar, Rss, Users, Workflow } from 'lucide-react';
+import {
+  Crown,
+  History,
+  Layers,
+  type LucideIcon,
+  MonitorUp,
+  Plus,
+  Radar,
+  Rss,
+  Users,
+  Workflow,
+} from 'lucide-react';
 import { type ReactElement, memo } from 'react';
 import { shallow } from 'zustand/shallow';
 import type { Activity } from '../../state/activity';
@@ -112,7 +123,7 @@ function AgentNode({ data }: NodeProps<Node<NodeData>>): ReactElement {
       data-team={agent.team !== undefined}
       data-picked={data.picked}
       style={toned(tone)}
-      {...(data.replayed || agent.team ? {} : skillDrop)}
+      {...(data.replayed || agent.team || agent.remote ? {} : skillDrop)}
     >
       <header className="row">
         <Avatar agent={agent} large />
@@ -135,6 +146,9 @@ function AgentNode({ data }: NodeProps<Node<NodeData>>): ReactElement {
         <WorkStatus {...data} phase="idle" label="Idle" />
         <span className="node-marks">
           {agent.team && <Mark Icon={Users} text={`The team in ${agent.team}`} />}
+          {agent.remote && (
+            <Mark Icon={MonitorUp} text="Runs by itself, in a terminal or on another machine" />
+          )}
           {replicas > 1 && <Mark Icon={Layers} text={`${replicas} replicas`} count={replicas} />}
           {agent.reach === 'registry' && <Mark Icon={Radar} text="May ask any agent that it finds" />}
           {!!agent.subscribes?.length && (

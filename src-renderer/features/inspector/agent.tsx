@@ -21,6 +21,7 @@ import { AgentEdges } from './agent-edges';
 import { AgentLog } from './agent-log';
 import { AgentSkills } from './agent-skills';
 import { Appearance } from './appearance';
+import { Connection } from './connection';
 import { Section } from './section';
 
 const TOOL_MODES = [
@@ -91,32 +92,41 @@ export function AgentInspector({ team, agent }: { team: Team; agent: Agent }): R
           label="Instructions"
           multiline
           placeholder="What only its own model is told"
+          note={agent.remote ? 'Used if its own folder gives none.' : undefined}
           value={agent.instructions}
           onChange={(instructions) => change({ instructions })}
         />
-        <ModelField
-          label="Model"
-          server={mergeModel(defaults, team.model, agent.model)}
-          placeholder={shortName(inherited.name ?? "The team's default")}
-          value={agent.model?.name}
-          onChange={(name) => changeModel({ name })}
-        />
-        <SelectField
-          label="Tool mode"
-          placeholder="The team's default"
-          options={TOOL_MODES}
-          value={agent.model?.tool_mode}
-          onChange={(tool_mode) => changeModel({ tool_mode })}
-        />
+        {!agent.remote && (
+          <>
+            <ModelField
+              label="Model"
+              server={mergeModel(defaults, team.model, agent.model)}
+              placeholder={shortName(inherited.name ?? "The team's default")}
+              value={agent.model?.name}
+              onChange={(name) => changeModel({ name })}
+            />
+            <SelectField
+              label="Tool mode"
+              placeholder="The team's default"
+              options={TOOL_MODES}
+              value={agent.model?.tool_mode}
+              onChange={(tool_mode) => changeModel({ tool_mode })}
+            />
+          </>
+        )}
       </div>
-      <Section title="Skills">
-        <AgentSkills agent={agent} />
-      </Section>
+      {agent.remote ? (
+        <Connection agent={agent} />
+      ) : (
+        <Section title="Skills">
+          <AgentSkills agent={agent} />
+        </Section>
+      )}
       <Section title="Edges">
         <AgentEdges team={team} id={id} />
       </Section>
       <Section title="Teamwork">
-        {ABILITIES.map((ability) => (
+        {ABILITIES.filter((ability) => !agent.remote || ability !== 'helpers').map((ability) => (
           <CheckField
             key={ability}
             label={ABILITY_LOOKS[ability].label}
@@ -152,14 +162,16 @@ export function AgentInspector({ team, agent }: { team: Team; agent: Agent }): R
             })
           }
         />
-        <NumberField
-          label="Replicas"
-          note="Processes that share its tasks by load."
-          placeholder="1"
-          schema={Agent.shape.replicas}
-          value={agent.replicas}
-          onChange={(replicas) => change({ replicas })}
-        />
+        {!agent.remote && (
+          <NumberField
+            label="Replicas"
+            note="Processes that share its tasks by load."
+            placeholder="1"
+            schema={Agent.shape.replicas}
+            value={agent.replicas}
+            onChange={(replicas) => change({ replicas })}
+          />
+        )}
         <TextField
           label="Payment address"
           note="Shown to agents that find it. Muster pays nothing."

@@ -7,6 +7,7 @@ import { PRESET_DRAG, addPreset } from '../../state/team-actions';
 import { attempt } from '../../state/toasts';
 import { IconButton } from '../../ui/button';
 import { Card } from './card';
+import { Elsewhere } from './elsewhere';
 import './palette.css';
 import { Subteams } from './subteams';
 
@@ -49,6 +50,7 @@ export function Palette(): ReactElement {
       {PRESETS.map((preset) => (
         <Preset key={preset.id} agent={preset} />
       ))}
+      <Elsewhere />
       <Subteams />
     </div>
   );

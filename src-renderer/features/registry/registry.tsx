@@ -16,6 +16,8 @@ const METHODS: Record<SearchResult['method'], string> = {
   lexical: 'Ranked by words',
 };
 
+const REMOTES = { standalone: 'In a terminal', invited: 'Elsewhere' };
+
 type Listed = Pick<RegistryEntry, 'agent_id' | 'name' | 'capabilities' | 'payment_address'>;
 
 const describe = ({ name, description }: Capability): string => description || name;
@@ -89,8 +91,10 @@ function Everyone(): ReactElement {
       columns={{
         Status: ({ status }) => <Status {...PROCESS_LOOKS[status]} />,
         Load: ({ load }) => counted(load, 'task'),
-        Process: ({ pid, restarts }) =>
-          [pid, restarts > 0 && counted(restarts, 'restart')].filter(Boolean).join(', '),
+        Process: ({ pid, remote, restarts }) =>
+          [pid ?? (remote && REMOTES[remote]), restarts > 0 && counted(restarts, 'restart')]
+            .filter(Boolean)
+            .join(', '),
       }}
     />
   );

@@ -14,7 +14,7 @@ import { SkillIcon } from '../../ui/skill';
 import { Callout } from '../../ui/states';
 
 export function Holders({ name }: { name: string }): ReactElement {
-  const agents = useTeam(({ team }) => team.agents);
+  const agents = useTeam(({ team }) => team.agents).filter(({ remote }) => !remote);
   return (
     <>
       <MenuNote>{agents.length > 0 ? `Who has ${name}` : 'Add an agent to the canvas first.'}</MenuNote>

@@ -11,6 +11,7 @@ import {
   LayoutTemplate,
   Pencil,
   Plus,
+  RadioTower,
   Trash,
   Users,
   WandSparkles,
@@ -18,6 +19,7 @@ import {
 import { type ReactElement, type Ref, useRef, useState } from 'react';
 import { useCall } from '../../bridge/use-call';
 import { useCommands } from '../../state/commands';
+import { showNetworkDialog } from '../../state/network';
 import { showDialog } from '../../state/selection';
 import { showStart } from '../../state/start';
 import { openAskTeam } from '../../state/starter';
@@ -162,6 +164,11 @@ export function TeamSwitcher(): ReactElement {
         <MenuItem icon={<FolderOpen />} label="Open a team file…" onSelect={() => picker.current?.click()} />
         <MenuItem icon={<Import />} label="Import a team…" onSelect={() => showDialog('import')} />
         <MenuItem icon={<Activity />} label="Import a run…" onSelect={() => tracePicker.current?.click()} />
+        <MenuItem
+          icon={<RadioTower />}
+          label="Attach to a registry…"
+          onSelect={() => showNetworkDialog({ type: 'attach' })}
+        />
         <MenuItem
           icon={<BookOpen />}
           label="Ask the docs"
