@@ -193,3 +193,18 @@ test('any series of edits reads back, and keeps the comments on what it left alo
   });
   fc.assert(property, { seed: 3, numRuns: 100 });
 });
+
+test('an undone deletion brings its comments back, but undoes no comment that was written since', async () => {
+  const text = 'version: 1\nname: T\nlead: a\nagents:\n  - id: a\n  # Why b is here.\n  - id: b # Cheap.\n';
+  writeFileSync(path, text);
+  const { team } = await readTeamFile(path);
+  const save = async (next: Team) =>
+    (await writeTeamFile(path, next, (await readTeamFile(path)).revision)).text;
+  const alone = { ...team, agents: team.agents.slice(0, 1) };
+  expect(await save(alone)).not.toContain('Cheap');
+  await save({ ...alone, name: 'Other' });
+  expect(await save(team)).toBe(text);
+
+  writeFileSync(path, `# Newer.\n${await save(alone)}`);
+  expect(await save(team)).toContain('# Newer.');
+});

@@ -11,6 +11,7 @@ import { type TeamFormat, formatTeam } from './format';
 import { type ParsedTeam, parseTeam } from './parse';
 import { rewriteTeam } from './rewrite';
 import { TOO_LARGE, refuse } from './source';
+import { Trail } from './trail';
 
 export interface TeamFile extends ParsedTeam {
   /** A hash of the file's content. */
@@ -84,15 +85,19 @@ function requireRevision(path: string, content: string | Buffer, revision: strin
   fail('conflict', `${path} was changed by another program.`, { hint: 'Open it again to see the change.' });
 }
 
+const trail = new Trail();
+
 async function replace(path: string, team: Team, revision: string): Promise<TeamFile> {
   const oldText = await readText(path);
   // A broken file has changed too, but its fault is what the user must hear of.
   const old = parseTeam(oldText, path);
   requireRevision(path, oldText, revision);
   if (isDeepStrictEqual(old.team, team)) return { ...old, revision, text: oldText };
-  const text = rewriteTeam(oldText, old.team, team, formatOf(path, oldText));
+  const text =
+    trail.textOf(path, oldText, team) ?? rewriteTeam(oldText, old.team, team, formatOf(path, oldText));
   const parsed = parseTeam(text, path);
   await store(path, text);
+  trail.add(path, { team: old.team, text: oldText }, { team, text });
   return { ...parsed, revision: revisionOf(text), text };
 }
 
