@@ -110,6 +110,13 @@ test('a handoff does not get round a required teammate', async () => {
   expect(team.callsOf('checker')).toHaveLength(1);
 });
 
+test('a model that will not ask a required teammate fails soon, and says so', async () => {
+  const edges = [{ from: 'pm', to: 'checker', required: true }];
+  const team = await bench({ agents: ['pm', 'checker'], edges }, () => 'I know it myself.');
+  expect((await team.run()).error?.message).toContain('keeps answering without asking checker');
+  expect(team.callsOf('pm')).toHaveLength(4);
+});
+
 test('a message that the user adds in the last round is read, and the task still ends with an answer', async () => {
   const added = gate();
   const team = await bench({ agents: ['pm'], limits: { max_rounds: 1 } }, async ({ prompt }) => {

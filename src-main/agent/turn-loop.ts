@@ -13,6 +13,8 @@ import type { Session } from './session';
 import type { Toolbox } from './toolbox';
 
 const REMINDER_CHARS = 300;
+/** A model that has passed over this many reminders in a row will not heed one more. */
+const MOST_REMINDERS = 3;
 
 function isLoopWarning(outcome: StepOutcome): boolean {
   return outcome.kind === 'error' && ['repetition', 'no_progress'].includes(outcome.problem.code);
@@ -55,11 +57,13 @@ export class TurnLoop {
 
   private async work(): Promise<string> {
     const { conversation, toolbox } = this;
+    let reminders = 0;
     for (;;) {
       const said = await conversation.act();
       const calls = this.callsIn(said);
       this.rounds += 1;
       if (calls.length > 0) {
+        reminders = 0;
         const outcomes = await this.runAll(said, calls);
         const relayed = this.relayed(calls, outcomes);
         if (relayed !== undefined) return relayed;
@@ -71,9 +75,12 @@ export class TurnLoop {
       }
       const unasked = toolbox.unasked();
       if (said.mode !== 'constrained') conversation.addAnswer(said.reply.text);
-      if (unasked.length > 0)
-        conversation.addNudge(`Before you answer, you must ask ${listAgents(unasked)}.`);
-      else return said.mode === 'constrained' ? conversation.write() : said.reply.text;
+      if (unasked.length === 0) return said.mode === 'constrained' ? conversation.write() : said.reply.text;
+      if (reminders++ === MOST_REMINDERS)
+        fail('model_failed', `The model keeps answering without asking ${listAgents(unasked)}, as it must.`, {
+          hint: 'Set its tool_mode to constrained, choose another model, or make the edge optional.',
+        });
+      conversation.addNudge(`Before you answer, you must ask ${listAgents(unasked)}.`);
     }
   }
 
