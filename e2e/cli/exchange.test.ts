@@ -48,6 +48,13 @@ test('a bundle runs its own skill on a machine that never had it', async () => {
   });
   expect(await run.ended).toMatchObject({ code: 0, stdout: '3\n' });
 
+  here.write('other.yaml', 'Mine');
+  expect(await here.muster('export', 't.yaml', '--out', 'other.yaml')).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/exists already.*--force/s),
+  });
+  expect(readFileSync(join(here.folder, 'other.yaml'), 'utf8')).toBe('Mine');
+
   await here.muster('export', 't.yaml', '--format', 'hermes', '--out', 'folders');
   expect((await here.muster('import', 'folders')).stdout).toBe(
     readFileSync(join(here.folder, 't.yaml'), 'utf8'),

@@ -2,7 +2,6 @@
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
-import { writeWhole } from '../../disk/write-whole';
 import { Secrets } from '../../engine/secrets';
 import { EXPORT_FORMATS, type ExportFormat, SOURCE_NAMES } from '../../protocol/exchange';
 import { fail } from '../../protocol/problem';
@@ -95,11 +94,7 @@ async function exportTeam(
   } else {
     const data =
       typeof content === 'string' ? content : await (await import('../../team/archive')).zip(content);
-    await writeWhole(out, data).catch((error: NodeJS.ErrnoException) =>
-      error.code === 'ENOENT'
-        ? fail('not_found', `The folder of ${out} does not exist.`)
-        : fail('save_failed', `${out} could not be written: ${error.message}`),
-    );
+    await placeFiles(dirname(out), new Map([[basename(out), Buffer.from(data)]]), { replace: force });
   }
   tell(`Wrote ${out}`);
 }
@@ -121,7 +116,7 @@ export function addExchangeCommands(program: Command, withEngine: WithEngine, TE
     .argument('<team>', TEAM)
     .option('--format <format>', `${EXPORT_FORMATS.join(', ')} (default: as --out ends, or yaml)`, toFormat)
     .option('--out <path>', 'write to this file or folder in place of stdout')
-    .option('--force', 'replace files in the folder')
+    .option('--force', 'replace files that exist')
     .action(exportTeam);
 
   program
