@@ -3,14 +3,16 @@ import { create } from 'zustand';
 import { counted } from '../ui/format';
 import {
   type Fragment,
+  arriving,
   fragmentOf,
   insertFragment,
+  leaving,
   readFragment,
   textOfFragment,
   withoutServers,
 } from './fragments';
 import { type Nodes, selectNodes } from './selection';
-import { editTeam, useTeam } from './team';
+import { editTeam, teamPath, useTeam } from './team';
 import { toast } from './toasts';
 
 /** What this window copied last, and whether that was from a trusted team. */
@@ -18,7 +20,10 @@ export const useCopied = create<{ text?: string; trusted?: boolean }>(() => ({})
 
 function insert(fragment: Fragment): void {
   const before = useTeam.getState().team;
-  const after = insertFragment(before, fragment);
+  const after = insertFragment(before, {
+    ...fragment,
+    agents: fragment.agents.map((one) => arriving(one, teamPath())),
+  });
   editTeam(() => after);
   selectNodes({
     agents: after.agents.slice(before.agents.length).map(({ id }) => id),
@@ -33,7 +38,8 @@ export function duplicate(nodes: Nodes): void {
 /** Gives the text for the clipboard. */
 export function copy(nodes: Nodes): string {
   const { team, file } = useTeam.getState();
-  const text = textOfFragment(fragmentOf(team, nodes));
+  const part = fragmentOf(team, nodes);
+  const text = textOfFragment({ ...part, agents: part.agents.map((one) => leaving(one, teamPath())) });
   useCopied.setState({ text, trusted: file?.trusted });
   return text;
 }

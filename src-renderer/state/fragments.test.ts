@@ -4,8 +4,10 @@ import { checkTeam } from '@protocol/team-check';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import {
+  arriving,
   fragmentOf,
   insertFragment,
+  leaving,
   readFragment,
   removeNodes,
   textOfFragment,
@@ -39,6 +41,25 @@ test('a pasted part keeps its inner edges, under ids and names of its own', () =
     { from: 'pm2', to: 'coder2', kind: 'delegate', share_context: true },
   ]);
   expect(twice.sticky_notes).toHaveLength(2);
+});
+
+test('a paste brings the inputs that its agents name, and changes none that the team has', () => {
+  const inputs = { town: null, days: { default: '3' }, unused: null };
+  const from = { ...EMPTY, lead: 'a', inputs, agents: [{ id: 'a', instructions: '{days} in {town}' }] };
+  const into = { ...TEAM, inputs: { days: { default: '7' } } };
+  expect(insertFragment(into, readFragment(copied(from, ['a']))).inputs).toEqual({
+    town: null,
+    days: { default: '7' },
+  });
+});
+
+test('a node stands for the same team wherever it is pasted', () => {
+  const node = leaving({ id: 'a', team: 'inner.team.yaml' }, '/teams/one/one.team.yaml');
+  expect(
+    ['/teams/one/two.team.yaml', '/teams/top.team.yaml', '/far/far.team.yaml'].map(
+      (path) => arriving(node, path).team,
+    ),
+  ).toEqual(['inner.team.yaml', 'one/inner.team.yaml', '/teams/one/inner.team.yaml']);
 });
 
 test('in an empty team, the pasted agent that nobody asks leads', () => {

@@ -1,4 +1,5 @@
 // Several agents and notes at once: pure changes to a team, for moving, copying and pasting.
+import { placeholdersIn } from '@protocol/inputs';
 import { MAX } from '@protocol/limits';
 import { fail } from '@protocol/problem';
 import { replaceSecrets, secretReference } from '@protocol/secret-scan';
@@ -13,6 +14,8 @@ export interface Fragment {
   agents: Agent[];
   edges: Edge[];
   sticky_notes?: StickyNote[];
+  /** Those that its agents' texts name. */
+  inputs?: Team['inputs'];
 }
 
 export interface Moves {
@@ -40,8 +43,12 @@ export function removeNodes(team: Team, { agents, notes }: Nodes): Team {
 
 export function fragmentOf(team: Team, { agents, notes }: Nodes): Fragment {
   const ids = new Set(agents);
+  const chosen = placeAgents(team).filter(({ id }) => ids.has(id));
+  const named = placeholdersIn(chosen);
+  const inputs = Object.entries(team.inputs ?? {}).filter(([name]) => named.includes(name));
   return {
-    agents: placeAgents(team).filter(({ id }) => ids.has(id)),
+    agents: chosen,
+    inputs: unlessEmpty(Object.fromEntries(inputs)),
     edges: team.edges.filter(({ from, to }) => ids.has(from) && ids.has(to)),
     sticky_notes: unlessEmpty(team.sticky_notes?.filter((_, index) => notes.includes(index)) ?? []),
   };
@@ -82,10 +89,24 @@ export function insertFragment(team: Team, fragment: Fragment): Team {
   }));
   const asked = new Set(edges.map(({ to }) => to));
   const lead = team.lead || ((agents.find(({ id }) => !asked.has(id)) ?? agents[0])?.id ?? '');
-  return withNotes({ ...team, lead, agents, edges: [...team.edges, ...edges] }, [
+  const inputs = fragment.inputs && { inputs: { ...team.inputs, ...fragment.inputs, ...team.inputs } };
+  return withNotes({ ...team, ...inputs, lead, agents, edges: [...team.edges, ...edges] }, [
     ...ownNotes,
     ...notes.map(shifted),
   ]);
+}
+
+const folderOf = (teamPath: string): string => teamPath.replace(/[^/\\]*$/, '');
+
+/** A node names its team from its own file's folder. On its way to another team, it names it in full. */
+export function leaving(agent: Agent, teamPath: string): Agent {
+  const team = agent.team?.trim();
+  return team && !/^([/\\]|[a-z]:)/i.test(team) ? { ...agent, team: folderOf(teamPath) + team } : agent;
+}
+
+export function arriving(agent: Agent, teamPath: string): Agent {
+  const folder = folderOf(teamPath);
+  return agent.team?.startsWith(folder) ? { ...agent, team: agent.team.slice(folder.length) } : agent;
 }
 
 export const withoutSecrets = <Part>(part: Part): Part =>
@@ -116,5 +137,5 @@ export function readFragment(text: string): Fragment {
   const broken = checkTeam(team).find(({ severity }) => severity === 'broken');
   if (broken) refuse(broken.message);
   if (team.agents.length === 0 && !team.sticky_notes?.length) refuse('The clipboard holds no agents.');
-  return { agents: team.agents, edges: team.edges, sticky_notes: team.sticky_notes };
+  return { agents: team.agents, edges: team.edges, sticky_notes: team.sticky_notes, inputs: team.inputs };
 }

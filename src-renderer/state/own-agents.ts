@@ -1,9 +1,9 @@
 // The user's library of agents. It is kept with the settings, so every team and every window has it.
 import { type Agent, nameOf } from '@protocol/team';
 import { api } from '../bridge/api';
-import { withoutSecrets, withoutServers } from './fragments';
+import { leaving, withoutSecrets, withoutServers } from './fragments';
 import { loadSettings, useSettings } from './settings';
-import { useTeam } from './team';
+import { teamPath, useTeam } from './team';
 import { patched } from './team-edits';
 import { attempt, toast } from './toasts';
 
@@ -35,6 +35,7 @@ export async function saveOwnAgents(ids: string[]): Promise<void> {
   const { team, file } = useTeam.getState();
   const chosen = team.agents
     .filter(({ id }) => ids.includes(id))
+    .map((agent) => leaving(agent, teamPath()))
     .map((agent) =>
       patched(withoutSecrets(file?.trusted ? agent : withoutServers(agent)), { position: undefined }),
     );
