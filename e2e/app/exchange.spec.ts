@@ -126,6 +126,21 @@ test('a team of each kind is imported, by menu and by drop, and exported again',
     await shot(page, 'import-bundle');
     await button(page, 'Import').click();
     await expect(page.getByRole('dialog')).toBeHidden();
+  });
+
+  await test.step('"Keep both" leaves the copy of that bundle with its skill and its inner team', async () => {
+    const path = (await page.getByTitle(/\.team\.yaml$/).getAttribute('title'))!;
+    const text = await readFile(path, 'utf8');
+    await node(page, 'counter').press('Enter');
+    await writeFile(path, `${text}: [`);
+    await field(page, 'Name').fill('Mine');
+    await writeFile(path, text.replace('name: Counter', 'name: Theirs'));
+    await button(page, 'Keep both').click();
+    await expect(page.getByRole('button', { name: /^Team: .*\(my edits\)/ })).toBeVisible();
+    await teamMenu(page, 'Export…');
+    await showTab(page, 'Bundle');
+    await expect(page.getByRole('dialog')).toContainText(/letters\.py.*town-guide\.team\.yaml/);
+    await page.keyboard.press('Escape');
     await node(page, 'town_guide_team').press('Enter');
     await button(page, 'Open this team').click();
     await expect(node(page, 'scout')).toBeVisible();

@@ -97,6 +97,7 @@ test('teams are made, renamed, switched and removed, and a bad setting is refuse
   await field(page, 'Calls at once').fill('3');
   await shot(page, 'team');
   await teamMenu(page, 'New team');
+  await expect(button(page, 'Team: Untitled team 2')).toBeVisible();
   await expect(node(page, 'solo')).toBeHidden();
   await teamMenu(page, 'Rename');
   await field(page, 'Name').fill('Second');

@@ -56,6 +56,32 @@ test('a file that another program cut short is noticed, and its last good versio
   expect(readdirSync(dirname(path))).toEqual(['test.team.json']);
 });
 
+test('edits that are kept as a copy of a bundle have its skills, checks and inner teams', async () => {
+  const { api } = await bench({ agents: ['a'] }, () => 'Done');
+  const files = Object.entries({
+    'top.team.yaml':
+      '{ version: 1, name: Top, lead: a, agents: [{ id: a, skills: [style] }, { id: b, team: in/low.yaml }] }',
+    'top.checks/one.check.yaml': '{ version: 1, name: One, input: Go }',
+    'skills/style/SKILL.md': '---\nname: style\ndescription: How to write.\n---\nBe brief.',
+    'in/low.yaml': '{ version: 1, name: Low, lead: c, agents: [{ id: c }] }',
+  }).map(([path, text]) => ({ path, base64: btoa(text) }));
+  const { path, team } = await api.call('exchange.import', { source: { files }, index: 0 });
+  writeFileSync(path, 'Broken: [');
+  const edited = { ...team, name: 'Mine', workspace: 'work' };
+  const copy = await api.call('team.copy', { path, team: edited });
+  expect(copy).toMatchObject({ trusted: false, workspace: join(dirname(path), 'work') });
+  const { files: packed } = await api.call('exchange.export', { path: copy.path, format: 'bundle' });
+  expect(packed).toEqual([
+    'mine.team.yaml',
+    'skills/style/SKILL.md',
+    'mine.checks/one.check.yaml',
+    'teams/low/low.team.yaml',
+  ]);
+  expect((await api.call('team.list', {})).filter(({ needed_by }) => needed_by)).toMatchObject([
+    { path, needed_by: ['Mine'] },
+  ]);
+});
+
 test('of the app’s saves the last of each minute is kept, up to 100 versions', async () => {
   let now = 60_000;
   const versions = new Versions(tempFolder(), () => now);

@@ -1,19 +1,21 @@
 import { existsSync, mkdirSync, realpathSync } from 'node:fs';
-import { readdir, writeFile } from 'node:fs/promises';
+import { cp, readdir, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { derivedId } from '../bus/ids';
 import type { Preferences } from '../journal/preferences';
 import type { TeamDocument, TeamSummary } from '../protocol/api';
 import type { TeamVersion } from '../protocol/exchange';
 import { fail, toProblem } from '../protocol/problem';
 import { TEAM_VERSION, type Team } from '../protocol/team';
+import { checksFolder } from '../team/checks';
+import { anchored, skillsToCopy } from '../team/copy';
 import { type TeamFile, readTeamFile, writeTeamFile, writeTeamText } from '../team/file';
 import type { Imported } from '../team/import';
 import { parseTeam } from '../team/parse';
 import { filesOfImport, placeFiles } from '../team/place';
 import { slugOf } from '../team/slug';
-import { type Unfolded, unfold } from '../team/subteams';
+import { type Unfolded, pathOfSubteam, unfold } from '../team/subteams';
 import { moveToTrash } from './trash';
 import { Versions } from './versions';
 
@@ -26,6 +28,11 @@ const TEAM_FILE = /\.team\.(ya?ml|json)$/i;
 /** A team is known by its real path, so that two ways of naming one file are one team. */
 export function realPath(path: string): string {
   return existsSync(path) ? realpathSync.native(path) : resolve(path);
+}
+
+function namedWorkspace(path: string, { workspace }: Team): string | undefined {
+  const named = workspace?.trim().replace(/^~(?=$|[\\/])/, homedir());
+  return named ? resolve(dirname(path), named) : undefined;
 }
 
 /** The teams that the user has: those in the data folder, and those opened from elsewhere. */
@@ -47,9 +54,14 @@ export class Teams {
       .map((name) => (TEAM_FILE.test(name) ? join(this.folder, name) : this.fileInFolder(name)))
       .map(realPath);
     const paths = [...new Set([...own, ...this.preferences.teamPaths()])].filter((path) => existsSync(path));
-    const summaries = paths.map((path) =>
+    const nodes: { outer: string; name: string; inner: string }[] = [];
+    const reading = paths.map((path) =>
       readTeamFile(path).then(
-        ({ team }): TeamSummary => ({ path, name: team.name, agent_count: team.agents.length }),
+        ({ team: { name, agents } }): TeamSummary => {
+          for (const { team } of agents)
+            if (team) nodes.push({ outer: path, name, inner: realPath(pathOfSubteam(path, team)) });
+          return { path, name, agent_count: agents.length };
+        },
         (error: unknown): TeamSummary => ({
           path,
           name: basename(path),
@@ -58,7 +70,13 @@ export class Teams {
         }),
       ),
     );
-    return (await Promise.all(summaries)).toSorted((a, b) => a.name.localeCompare(b.name));
+    const summaries = (await Promise.all(reading)).map((summary): TeamSummary => {
+      const own = this.removedWith(summary.path);
+      const goes = (path: string): boolean => own !== undefined && (path + sep).startsWith(own + sep);
+      const users = nodes.filter(({ outer, inner }) => goes(inner) && !goes(outer)).map(({ name }) => name);
+      return users.length > 0 ? { ...summary, needed_by: [...new Set(users)].toSorted() } : summary;
+    });
+    return summaries.toSorted((a, b) => a.name.localeCompare(b.name));
   }
 
   async read(path: string): Promise<TeamDocument> {
@@ -111,11 +129,24 @@ export class Teams {
 
   /** An imported team lies in a folder of its own, so that no other team gets its skills. */
   async adopt(imported: Imported): Promise<TeamDocument> {
-    const path = this.fileInFolder(
-      basename(this.freePath(imported.team.name, 'yaml')).replace(TEAM_FILE, ''),
-    );
+    const path = this.freeFolderPath(imported.team.name);
     await placeFiles(dirname(path), filesOfImport(imported, basename(path)));
     return this.open(path, false);
+  }
+
+  /** `team` as a new one that works as it would at `from`, and is no more trusted. The file there may be broken. */
+  async copy(from: string, team: Team): Promise<TeamDocument> {
+    const real = realPath(from);
+    // The edits are kept even if the rest cannot be. That stays where it is, and a missing skill shows on its node.
+    const skills = await skillsToCopy(team, real).catch(() => new Map());
+    const path = skills.size > 0 ? this.freeFolderPath(team.name) : this.freePath(team.name, 'yaml');
+    const workspace = namedWorkspace(real, team);
+    await writeTeamFile(path, { ...anchored(team, real), ...(workspace && { workspace }) }, null);
+    await Promise.allSettled([
+      placeFiles(join(dirname(path), 'skills'), skills),
+      cp(checksFolder(real), checksFolder(path), { recursive: true }),
+    ]);
+    return this.open(path, this.preferences.isTrusted(real));
   }
 
   async save(path: string, team: Team, revision: string): Promise<TeamDocument> {
@@ -150,10 +181,21 @@ export class Teams {
 
   async remove(path: string): Promise<void> {
     const real = realPath(path);
-    const own = real === this.fileInFolder(basename(dirname(real))) ? dirname(real) : real;
-    if (dirname(own) === this.folder && existsSync(own)) await moveToTrash(this.home, own);
+    const own = this.removedWith(real);
+    for (const part of own ? [own, checksFolder(real)] : [])
+      if (existsSync(part)) await moveToTrash(this.home, part);
     this.preferences.forgetTeam(real);
     await this.versions.forget(real);
+  }
+
+  /** The file, or its own folder. Nothing outside the data folder is ever removed. */
+  private removedWith(path: string): string | undefined {
+    const own = path === this.fileInFolder(basename(dirname(path))) ? dirname(path) : path;
+    return dirname(own) === this.folder ? own : undefined;
+  }
+
+  private freeFolderPath(name: string): string {
+    return this.fileInFolder(basename(this.freePath(name, 'yaml')).replace(TEAM_FILE, ''));
   }
 
   private fileInFolder(name: string): string {
@@ -172,8 +214,7 @@ export class Teams {
       'workspaces',
       `${slugOf(basename(path).replace(TEAM_FILE, ''))}-${derivedId(path).slice(0, 6)}`,
     );
-    const named = file.team.workspace?.trim().replace(/^~(?=$|[\\/])/, homedir());
-    const workspace = named ? resolve(dirname(path), named) : own;
+    const workspace = namedWorkspace(path, file.team) ?? own;
     return { ...file, path, trusted: this.preferences.isTrusted(path), workspace };
   }
 

@@ -59,6 +59,8 @@ export interface TeamSummary {
   path: string;
   name: string;
   agent_count: number;
+  /** The names of the teams that would lose a node if this one were removed. */
+  needed_by?: string[];
   /** Why the file cannot be opened. */
   problem?: Problem;
 }
@@ -140,6 +142,8 @@ export const COMMANDS = {
   'team.create': command({ name: z.string().trim().min(1).max(200), team: Team.optional() })<TeamDocument>(),
   /** Reads a team file where it lies, and lists it from then on. `trust` records the user's trust in it. */
   'team.open': command({ path, trust: z.boolean().optional() })<TeamDocument>(),
+  /** Stores `team` as a new one, with the skills, checks and trust of the team at `path`. */
+  'team.copy': command({ path, team: Team })<TeamDocument>(),
   /** Copies the text of a team file into the data folder, untrusted: a browser cannot give a file's path. */
   'team.import': command({ file_name: path, text: z.string() })<TeamDocument>(),
   /** Fails with `conflict` if the file changed since `revision`, and never writes over a broken file. */

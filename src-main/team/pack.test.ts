@@ -6,6 +6,7 @@ import { afterAll, expect, test } from 'vitest';
 import { EXPORT_FORMATS, type ExportFormat } from '../protocol/exchange';
 import { EDGE_KINDS, type Team } from '../protocol/team';
 import { zip } from './archive';
+import { parseCheck } from './checks';
 import { importTeams } from './import';
 import { teamJsonSchema } from './json-schema';
 import { type Packed, packTeam } from './pack';
@@ -22,13 +23,18 @@ for (const [path, text] of Object.entries({
   'own/unused.ts': "export default defineSkill({ name: 'unused' });",
   'library/writing/style/SKILL.md': '---\nname: style\n---\nBe brief.',
   'library/writing/style/.env': 'PASSWORD=hunter22',
-  'app/top.checks/a.check.yaml': `version: 1\nname: A\ninput: Use ${TOKEN}\n`,
-  'app/top.checks/a.replies.json': '{}',
+  'app/top.checks/a.check.yaml': `version: 1\nname: A\ninput: ${TOKEN}\n`,
   'app/top.checks/private.txt': 'Not a check.',
   'app/near.team.yaml': '{ version: 1, name: Near, lead: n, agents: [{ id: n, team: ../far/f.team.yaml }] }',
   'far/f.team.yaml':
     '{ version: 1, name: Far, lead: f, model: { api_key: hunter22 }, agents: [{ id: f, skills: [count] }] }',
   'far/f.checks/b.check.yaml': 'version: 1\nname: B\ninput: Go\n',
+  'app/top.checks/a.replies.json': JSON.stringify({ read: 'API_KEY = "abc123abc123"' }),
+  'deep/top.team.yaml': '{ version: 1, name: Top, lead: t, agents: [{ id: t, team: parts/mid.team.yaml }] }',
+  'deep/parts/mid.team.yaml':
+    '{ version: 1, name: Mid, lead: m, agents: [{ id: m, team: ../a/b/low.yaml }] }',
+  'deep/a/b/low.yaml': '{ version: 1, name: Low, lead: l, agents: [{ id: l, skills: [count] }] }',
+  'deep/a/b/skills/tally.py': 'class T(Skill):\n    name = "count"\n',
   'library/other.py': 'class T(Skill):\n    name = "count"\n',
 })) {
   mkdirSync(dirname(join(folder, path)), { recursive: true });
@@ -112,7 +118,10 @@ test.each<ExportFormat>(['bundle', 'hermes'])(
       'teams/far/skills/tally.py',
     ]);
     expect(String(files.get('near.team.yaml'))).toContain('team: teams/far/far.team.yaml');
-    expect([...(packed.content as Files).values()].join()).not.toMatch(new RegExp(`hunter22|${TOKEN}`));
+    expect([...(packed.content as Files).values()].join()).not.toMatch(
+      new RegExp(`hunter22|abc123|${TOKEN}`),
+    );
+    expect(parseCheck(String(files.get('new.checks/a.check.yaml')), '').input).toBe('[secret]');
     expect(() => filesOfImport(imported, 'Near.team.yaml')).toThrow('Choose another name');
   },
 );
@@ -123,6 +132,19 @@ test('an inner team that is missing, or outside what was chosen, is named', asyn
   expect((await pack(team, 'yaml')).notes.join()).toContain('A bundle holds them');
   const [near] = await importTeams({ paths: [join(folder, 'app/near.team.yaml')] });
   expect(near).toMatchObject({ other_files: [], notes: [expect.stringContaining('does not come along')] });
+});
+
+test('a team file that is chosen by itself brings its inner teams from any folder below it', async () => {
+  const [top] = await importTeams({ paths: [join(folder, 'deep/top.team.yaml')] });
+  expect(top!.other_files).toEqual(['parts/mid.team.yaml', 'a/b/low.yaml', 'a/b/skills/tally.py']);
+});
+
+test('prose loses the keys that a run’s export loses, and a name in code stays', async () => {
+  const instructions = `Send Bearer ${'x9'.repeat(12)} to postgres://me:postgres@db, with sk_learn_model_v2_final.`;
+  const { team } = await importOf(await pack(teamOf({ agents: [{ id: 'a', instructions }] }), 'yaml'));
+  expect(team.agents[0]!.instructions).toBe(
+    'Send Bearer [secret] to postgres://me:[secret]@db, with sk_learn_model_v2_final.',
+  );
 });
 
 test('what is edited in exported folders counts', async () => {

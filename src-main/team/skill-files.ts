@@ -2,8 +2,9 @@
 import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
 import { MAX } from '../protocol/limits';
-import { withoutKeys } from './secrets';
-import { type Files, type Tree, checkSize, folderOf, subtree } from './tree';
+import { type Agent, skillsOf } from '../protocol/team';
+import { withoutKeys } from './keys';
+import { type Files, type Tree, folderOf, readFiles, subtree } from './tree';
 
 /** A file or folder that moves as one. */
 export interface SkillEntry {
@@ -81,6 +82,15 @@ export function withHelpers(tree: Tree, entries: SkillEntry[]): string[] {
   return [...paths];
 }
 
+/** The files that the agents' skills need. One that works its name out could be any of them. */
+export function usedFiles(tree: Tree, agents: Agent[]): string[] {
+  const wanted = new Set(agents.flatMap(skillsOf));
+  const used = skillEntries(tree).filter(({ names, unnamed }) =>
+    unnamed ? wanted.size > 0 : names.some((name) => wanted.has(name)),
+  );
+  return withHelpers(tree, used);
+}
+
 /** Copies files without their secrets, and says what that took. */
 export function copySkills(
   tree: Tree,
@@ -88,13 +98,8 @@ export function copySkills(
   known: string[],
   note: (text: string) => void,
 ): Files {
-  checkSize(
-    paths.reduce((sum, path) => sum + tree.sizeOf(path), 0),
-    paths.length,
-  );
   const files: Files = new Map();
-  for (const path of paths) {
-    const bytes = tree.read(path);
+  for (const [path, bytes] of readFiles(tree, paths)) {
     if (PRIVATE.test(path) || (!isUtf8(bytes) && known.some((secret) => bytes.includes(secret)))) {
       note(`skills/${path} is left out: such a file may hold secrets.`);
       continue;

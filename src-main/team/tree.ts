@@ -90,6 +90,15 @@ export function subtree(tree: Tree, folder: string): Tree {
   };
 }
 
+/** Refuses before it reads, if they are too many or too large. */
+export function readFiles(tree: Tree, paths: string[]): Files {
+  checkSize(
+    paths.reduce((sum, path) => sum + tree.sizeOf(path), 0),
+    paths.length,
+  );
+  return new Map(paths.map((path) => [path, tree.read(path)]));
+}
+
 /** The folder of a path, with a final `/`, or nothing at the top. */
 export const folderOf = (path: string): string => path.replace(/[^/]+\/?$/, '');
 

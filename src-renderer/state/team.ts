@@ -87,17 +87,7 @@ export const syncTeam = coalesce(sync);
 export async function saveCopy(): Promise<TeamDocument> {
   const { file, team } = useTeam.getState();
   const name = `${team.name.slice(0, 180)} (my edits)`;
-  // A relative workspace or inner team would name another place from where the copy lies.
-  const folder = teamPath().replace(/[^/\\]*$/, '');
-  const agents = team.agents.map((agent) =>
-    agent.team && !/^([/\\]|[a-z]:)/i.test(agent.team.trim())
-      ? { ...agent, team: folder + agent.team.trim() }
-      : agent,
-  );
-  const copy = { ...team, name, agents, workspace: team.workspace && file?.workspace };
-  const saved = await (file?.trusted
-    ? api.call('team.create', { name, team: copy })
-    : api.call('team.import', { file_name: 'my-edits.team.json', text: JSON.stringify(copy) }));
+  const saved = await api.call('team.copy', { path: teamPath(), team: { ...team, name } });
   useTeam.setState({ team: file?.team ?? team, dirty: false });
   return saved;
 }

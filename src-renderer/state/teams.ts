@@ -37,7 +37,12 @@ export async function openTeam(path: string, chatId?: string | null): Promise<vo
 }
 
 export function createTeam(): Promise<void> {
-  return switchTo(() => api.call('team.create', { name: NEW_TEAM_NAME }));
+  return switchTo(async () => {
+    const taken = new Set((await api.call('team.list', {})).map((team) => team.name));
+    let name = NEW_TEAM_NAME;
+    for (let count = 2; taken.has(name); count++) name = `${NEW_TEAM_NAME} ${count}`;
+    return api.call('team.create', { name });
+  });
 }
 
 export function openTeamFile(file: File): Promise<void> {

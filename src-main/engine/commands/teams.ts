@@ -29,6 +29,7 @@ export async function keepInStep(context: Context, document: TeamDocument): Prom
 export const teamCommands: Handlers<Prefixed<'team' | 'registry'> | 'agent.log'> = {
   'team.list': ({ teams }) => teams.list(),
   'team.create': ({ teams }, { name, team }) => teams.create(name, team),
+  'team.copy': ({ teams }, { path, team }) => teams.copy(path, team),
   'team.import': ({ teams }, { file_name, text }) => teams.import(file_name, text),
   'team.open': async (context, { path, trust }) =>
     keepInStep(context, await context.teams.open(path, trust ?? false)),

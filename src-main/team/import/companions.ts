@@ -1,14 +1,15 @@
 // What goes with one of Muster's own teams: its skills, its checks, and the teams that it uses as nodes.
 import { isDeepStrictEqual } from 'node:util';
-import { type Team, nameOf, skillsOf } from '../../protocol/team';
+import { type Team, nameOf } from '../../protocol/team';
 import { checksPlace, copyChecks } from '../check-files';
 import { placeOfSubteam } from '../family';
 import { formatOf } from '../file';
 import { type TeamFormat, formatTeam } from '../format';
+import { withoutKeys } from '../keys';
 import { parseTeam } from '../parse';
 import { rewriteTeam } from '../rewrite';
-import { shareable, withoutKeys } from '../secrets';
-import { copySkills, skillEntries, skillsIn, withHelpers } from '../skill-files';
+import { shareable } from '../secrets';
+import { copySkills, skillsIn, usedFiles } from '../skill-files';
 import { type Files, type Tree, folderOf, subtree, textOf } from '../tree';
 import type { Draft } from './draft';
 
@@ -28,11 +29,7 @@ export function usedSkills(
   { agents }: Pick<Team, 'agents'>,
 ): Files {
   const skills = skillsIn(tree, folder);
-  const wanted = new Set(agents.flatMap(skillsOf));
-  const used = skillEntries(skills).filter(({ names, unnamed }) =>
-    unnamed ? wanted.size > 0 : names.some((name) => wanted.has(name)),
-  );
-  return copySkills(skills, withHelpers(skills, used), [], (note) => draft.note(note));
+  return copySkills(skills, usedFiles(skills, agents), [], (note) => draft.note(note));
 }
 
 /** `path` is the draft's own file, or where that would lie. Only what is in its folder or below comes along. */

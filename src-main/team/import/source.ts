@@ -1,10 +1,12 @@
 // From what the user chose to the files that bear on it.
 import { readFile, realpath, stat } from 'node:fs/promises';
-import { basename, dirname, relative, sep } from 'node:path';
+import { basename, dirname, join, relative, sep } from 'node:path';
 import type { ImportSource } from '../../protocol/exchange';
 import { fail } from '../../protocol/problem';
 import { unzip } from '../archive';
-import { type Tree, checkSize, folderTree, memoryTree } from '../tree';
+import { placeOfSubteam } from '../family';
+import { readTeamFile } from '../file';
+import { type Tree, checkSize, folderOf, folderTree, memoryTree } from '../tree';
 
 export interface Choice {
   tree: Tree;
@@ -15,7 +17,21 @@ export interface Choice {
 }
 
 const ZIP = /\.zip$/i;
+/** The folders beside a chosen file that can hold a part of its team. */
+const COMPANION = /^(config$|agents$|[^/]+\.checks$|(skills|teams)(\/|$))/i;
 const whole = (tree: Tree, single = false): Choice => ({ tree, chosen: tree.paths, single });
+
+/** The folders below `root` in which these files, if they are teams, have their inner teams. */
+async function innerFolders(root: string, places: string[]): Promise<string[]> {
+  const members = new Set(places);
+  for (const outer of members) {
+    checkSize(0, members.size);
+    const file = await readTeamFile(join(root, outer)).catch(() => undefined);
+    for (const { team } of file?.team.agents ?? [])
+      members.add((team && placeOfSubteam(outer, team)) || outer);
+  }
+  return [...members].slice(places.length).map(folderOf);
+}
 
 async function fromDisk(given: string[]): Promise<Choice> {
   const paths = await Promise.all(
@@ -35,8 +51,14 @@ async function fromDisk(given: string[]): Promise<Choice> {
   const places = paths.map((path) => relative(root, path).replaceAll(sep, '/'));
   const isChosen = (path: string): boolean =>
     places.some((place) => place === '' || path === place || path.startsWith(`${place}/`));
+  const inner = await innerFolders(root, places);
+  const isCompanion = (path: string, beside: string): boolean =>
+    path.startsWith(beside) && COMPANION.test(path.slice(beside.length));
   const tree = await folderTree(root, {
-    enters: (path) => isChosen(path) || /^(config$|agents$|[^/]+\.checks$|(skills|teams)(\/|$))/i.test(path),
+    enters: (path) =>
+      isChosen(path) ||
+      isCompanion(path, '') ||
+      inner.some((beside) => beside.startsWith(`${path}/`) || isCompanion(path, beside)),
   });
   return { tree, chosen: tree.paths.filter(isChosen), single };
 }

@@ -24,7 +24,7 @@ import { showDialog } from '../../state/selection';
 import { showStart } from '../../state/start';
 import { openAskTeam } from '../../state/starter';
 import { editTeam, useTeam } from '../../state/team';
-import { createTeam, openTeam, openTeamFile, removeTeam } from '../../state/teams';
+import { createTeam, openTeam, openTeamFile } from '../../state/teams';
 import { attempt } from '../../state/toasts';
 import { openTraceFile } from '../../state/trace-files';
 import { Button } from '../../ui/button';
@@ -33,6 +33,7 @@ import { TextField } from '../../ui/fields';
 import { counted } from '../../ui/format';
 import { Menu, MenuItem, MenuLine, MenuNote } from '../../ui/menu';
 import { AskFolderDialog } from './ask-folder';
+import { RemoveDialog } from './remove';
 import './teams.css';
 
 function TeamItems({ openPath }: { openPath?: string }): ReactElement {
@@ -201,14 +202,7 @@ export function TeamSwitcher(): ReactElement {
       <FilePicker ref={tracePicker} accept=".jsonl" open={openTraceFile} />
       <AskFolderDialog />
       {dialog === 'rename' && <RenameDialog onClose={close} />}
-      {dialog === 'remove' && path && (
-        <Dialog
-          title={`Remove ${name}?`}
-          description="A team in Muster's data folder moves to the trash folder there. A file that lies elsewhere stays where it is."
-          action={{ label: 'Remove', danger: true, run: () => void attempt(removeTeam(path)) }}
-          onClose={close}
-        />
-      )}
+      {dialog === 'remove' && path && <RemoveDialog path={path} name={name} onClose={close} />}
     </>
   );
 }

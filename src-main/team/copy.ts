@@ -1,0 +1,23 @@
+// What a team needs in order to work from another folder of the same machine.
+import { dirname, join } from 'node:path';
+import type { Team } from '../protocol/team';
+import { usedFiles } from './skill-files';
+import { pathOfSubteam } from './subteams';
+import { type Files, folderTree, readFiles } from './tree';
+
+/** The team with its inner teams, and its MCP servers' folder, named in full. */
+export function anchored(team: Team, path: string): Team {
+  const agents = team.agents.map((agent) =>
+    agent.team ? { ...agent, team: pathOfSubteam(path, agent.team) } : agent,
+  );
+  const servers = Object.entries(team.mcp_servers ?? {}).map(
+    ([name, server]) => [name, 'url' in server ? server : { cwd: dirname(path), ...server }] as const,
+  );
+  return { ...team, agents, ...(servers.length > 0 && { mcp_servers: Object.fromEntries(servers) }) };
+}
+
+/** The files of the skills beside the team's file that it uses. */
+export async function skillsToCopy(team: Team, path: string): Promise<Files> {
+  const tree = await folderTree(join(dirname(path), 'skills'), { followLinks: true });
+  return readFiles(tree, usedFiles(tree, team.agents));
+}
