@@ -115,6 +115,7 @@ test('a template, a check of its run, a change in words, and a described team wi
     await shot(page, 'subteam');
     await button(page, 'Open this team').click();
     await expect(node(page, 'critic')).toBeVisible();
+    expect(await page.locator('.toast').count()).toBe(0);
     await teamMenu(page, 'Remove');
     await expect(dialog).toContainText('Newsroom would lose a node');
     await shot(page, 'subteam-remove');

@@ -28,7 +28,7 @@ function offerUndo(text: string, undo: () => unknown): void {
     select(null);
     await undo();
   }
-  toast({ text, action: { label: 'Undo', run: () => void attempt(run()) } });
+  toast({ text, ofTeam: true, action: { label: 'Undo', run: () => void attempt(run()) } });
 }
 
 /** Fills the open team if it is a blank one, and otherwise leaves it alone and opens a new one. */

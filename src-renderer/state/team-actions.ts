@@ -78,6 +78,7 @@ export function deleteSelected(selected: Selected): void {
   };
   toast({
     text: `Deleted ${describe(selected, before)}.${heir ? ` ${nameOf(heir)} now leads.` : ''}`,
+    ofTeam: true,
     action: { label: 'Undo', run: undo },
   });
 }

@@ -7,7 +7,7 @@ import { restoreChat } from './chat';
 import { select } from './selection';
 import { changeSettings, loadSettings } from './settings';
 import { saveCopy, secureEdits, showTeam, syncTeam, teamPath, useTeam } from './team';
-import { attempt, toast } from './toasts';
+import { attempt, dismissTeamToasts, toast } from './toasts';
 
 export const NEW_TEAM_NAME = 'Untitled team';
 
@@ -21,6 +21,7 @@ async function switchTo(load: () => Promise<TeamDocument>, chatId?: string | nul
   if (copy) toast({ text: `Your unsaved edits are kept as "${copy.team.name}".` });
   const file = await load();
   select(null);
+  dismissTeamToasts();
   showTeam(file);
   void changeSettings({ last_team: file.path });
   await Promise.all([restoreChat(chatId), activateTeam()]);

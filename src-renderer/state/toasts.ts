@@ -7,6 +7,8 @@ export interface Toast {
   text: string;
   problem?: Problem;
   action?: { label: string; run: () => void };
+  /** Its action works only on the open team, so it goes when that does. */
+  ofTeam?: boolean;
 }
 
 const MOST_SHOWN = 3;
@@ -22,6 +24,10 @@ export function toast(content: Omit<Toast, 'id'>): void {
 
 export function dismissToast(id: number): void {
   useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((one) => one.id !== id) }));
+}
+
+export function dismissTeamToasts(): void {
+  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter(({ ofTeam }) => !ofTeam) }));
 }
 
 /** Shows the failure of something that the user asked for. Says whether it succeeded. */
