@@ -46,7 +46,8 @@ test.runIf(process.platform === 'linux')(
     }
     const team = { version: 1, name: 'Two machines', lead: 'pm', agents: [{ id: 'pm' }] };
     home.write('team.yaml', stringify({ ...team, model: { name: 'scripted', base_url: MODEL } }));
-    const folder = writeFolder(join(away.folder, 'far'), provider(MODEL), { 'skills/mark.py': MARK_SKILL });
+    const config = { ...provider(MODEL), collaboration: { registry_url: `http://${HOME}:7700` } };
+    const folder = writeFolder(join(away.folder, 'far'), config, { 'skills/mark.py': MARK_SKILL });
 
     const invited = await home.start('invite', 'team.yaml', 'far', '--address', HOME).ended;
     const [, ...command] = invited.stdout.trim().split(' ');
@@ -77,5 +78,11 @@ test.runIf(process.platform === 'linux')(
     const events = lines.filter(({ seq }) => seq);
     expectEveryRequestEndedOnce(events);
     expect(events.filter(({ type }) => type === 'effect_started' || type === 'agent_died')).toHaveLength(1);
+
+    // From now on its config is enough, and the team can listen between runs.
+    far.child.kill();
+    await far.ended;
+    away.start('start', '--config', folder);
+    await home.start('registry', '--team', 'team.yaml').shows('stderr', /Registered: far, with mark/);
   },
 );

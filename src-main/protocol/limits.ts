@@ -26,7 +26,7 @@ export const MAX = {
   bytesPerSecond: 16 * MIB,
   backlogBytes: 64 * MIB,
   /** The calls of one such agent that wait for their results. */
-  openCalls: 2000,
+  openCalls: 1000,
   skillFileBytes: 1 * MIB,
   attachmentBytes: 32 * MIB,
   /** Files with one message; one that travels inside a command; one whose text is quoted in the message. */

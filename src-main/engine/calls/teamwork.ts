@@ -42,8 +42,6 @@ export const teamworkCalls: CallHandlers<
   start_helpers({ run, task, brief }, { key, count }) {
     const { state } = run;
     refuseIf(checkAbility(state, task.agentId, 'helpers'));
-    // A helper would run here, without its parent's model and skills.
-    if (brief.agent.remote) fail('not_permitted', 'An agent that runs by itself cannot start helpers.');
     const { max_helpers, max_helper_depth } = limitsOf(state.start.team);
     const keys = Array.from(
       { length: Math.min(count, max_helpers + 1) },

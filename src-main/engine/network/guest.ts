@@ -1,9 +1,9 @@
 import type { Line } from '../../bus/door';
 import { parseOrRefuse } from '../../bus/packets';
 import { ModelSlots } from '../../models/slots';
-import { AgentFrame, type Brief, type ChatTurn, type EngineFrame } from '../../protocol/bus';
+import { AgentFrame, type Brief, type CallName, type ChatTurn, type EngineFrame } from '../../protocol/bus';
 import { MAX } from '../../protocol/limits';
-import { type Problem, fail, toProblem } from '../../protocol/problem';
+import { type Problem, fail, problem, toProblem } from '../../protocol/problem';
 import type { AgentStatus, RegistryEntry } from '../../protocol/registry';
 import { nameOf } from '../../protocol/team';
 import { type GuestBrief, type GuestFrame, type Profile, SILENCE } from '../../protocol/wire';
@@ -13,6 +13,27 @@ const MAX_LOG_CHARS = 4000;
 const MAX_HISTORY_CHARS = 1_000_000;
 /** An agent that waits for its team dials several times a second, so one that has not come by then is not there. */
 const ARRIVAL_MS = 4000;
+
+/**
+ * The calls that a guest may make, so that one added later is refused until somebody decides otherwise. A helper
+ * would run here without its parent's model and skills, and other calls hand out credentials.
+ */
+const GUEST_CALLS = new Set<CallName>([
+  'accept',
+  'reply',
+  'send',
+  'status',
+  'begin_step',
+  'finish_step',
+  'authorize',
+  'search',
+  'resolve',
+  'broadcast',
+  'close_vote',
+  'read_notes',
+  'write_note',
+  'warn',
+]);
 
 export interface Seat {
   line: Line;
@@ -118,9 +139,9 @@ export class Guest implements Member {
       try {
         send(frame);
       } catch (error) {
-        const problem = toProblem(error);
-        if (frame.type === 'result') send({ ...frame, result: { ok: false, problem } });
-        else this.host.log(this, 'error', problem.message);
+        const cause = toProblem(error);
+        if (frame.type === 'result') send({ ...frame, result: { ok: false, problem: cause } });
+        else this.host.log(this, 'error', cause.message);
       }
     };
   }
@@ -133,7 +154,7 @@ export class Guest implements Member {
   configure(): void {}
 
   async stop(): Promise<void> {
-    this.seat?.line.end({ code: 'session_lost', message: 'The team was closed.', retryable: true });
+    this.seat?.line.end(problem('session_lost', 'The team was closed.', { retryable: true }));
     clearTimeout(this.arrival);
     this.host.changed(this);
   }
@@ -152,7 +173,10 @@ export class Guest implements Member {
     if (frame.type === 'call' && ++this.openCalls > MAX.openCalls)
       fail('limit_reached', `At most ${MAX.openCalls} calls may wait for their results.`);
     if (frame.type === 'log') this.host.log(this, frame.level, frame.text.slice(0, MAX_LOG_CHARS));
-    else if (frame.type === 'call' || frame.type === 'delta') this.host.work(this, frame);
+    else if (frame.type === 'call' && !GUEST_CALLS.has(frame.name)) {
+      const refused = problem('not_permitted', `An agent that runs by itself may not call ${frame.name}.`);
+      this.send({ type: 'result', id: frame.id, result: { ok: false, problem: refused } });
+    } else if (frame.type === 'call' || frame.type === 'delta') this.host.work(this, frame);
   }
 
   /** Silence takes nothing from it: when the link heals, what it did meanwhile arrives, and is not done again. */
