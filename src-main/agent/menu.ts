@@ -3,6 +3,7 @@
 import { ANSWER, actionSchema } from '../models/actions';
 import type { Teammate } from '../protocol/bus';
 import type { JsonSchema, ToolSpec } from '../protocol/model';
+import { roams } from '../protocol/team';
 import { ASK, HANDOFF, TASK_ALONE, askSpec } from './team-tools';
 import type { Toolbox } from './toolbox';
 
@@ -13,7 +14,7 @@ const FULL_TASK: JsonSchema = {
 };
 
 /** A teammate whose id is also a tool's name is asked through the general tool, as is anyone without an edge. */
-function asking(toolbox: Toolbox, teammates: Teammate[], roams: boolean): ToolSpec[] {
+function asking(toolbox: Toolbox, teammates: Teammate[], anyone: boolean): ToolSpec[] {
   const clashing = teammates.filter(({ id }) => id === ANSWER.name || toolbox.has(id));
   const direct = teammates
     .filter((mate) => !clashing.includes(mate))
@@ -22,7 +23,7 @@ function asking(toolbox: Toolbox, teammates: Teammate[], roams: boolean): ToolSp
       description: description || name,
       parameters: relay ? TASK_ALONE : FULL_TASK,
     }));
-  return roams || clashing.length > 0 ? [...direct, askSpec(roams ? 'anyone' : clashing)] : direct;
+  return anyone || clashing.length > 0 ? [...direct, askSpec(anyone ? 'anyone' : clashing)] : direct;
 }
 
 function toolsWith(toolbox: Toolbox, askers: ToolSpec[]): ToolSpec[] {
@@ -32,7 +33,7 @@ function toolsWith(toolbox: Toolbox, askers: ToolSpec[]): ToolSpec[] {
 /** What the prompt lists. An agent that relays exists to use its skills, so it cannot answer without them. */
 export function menuOf(toolbox: Toolbox): ToolSpec[] {
   const { agent, delegates } = toolbox.session.brief;
-  const tools = toolsWith(toolbox, asking(toolbox, delegates, agent.reach === 'registry'));
+  const tools = toolsWith(toolbox, asking(toolbox, delegates, roams(agent)));
   return toolbox.relays ? tools : [...tools, ANSWER];
 }
 

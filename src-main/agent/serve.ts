@@ -2,6 +2,7 @@ import { replyTo } from '../bus/ids';
 import { propertiesOf, requiredOf } from '../models/repair';
 import { type Body, asText, failure, inform, parametersOf, refusal, textOf } from '../protocol/hiacp';
 import type { JsonSchema } from '../protocol/model';
+import { isStandIn } from '../protocol/outside';
 import { ProblemError, fail, toProblem } from '../protocol/problem';
 import { innerId } from '../protocol/subteam';
 import { assignmentOf } from './assignment';
@@ -18,6 +19,8 @@ export async function serve(session: Session, skills: AgentSkills): Promise<void
     session.call('reply', { message: replyTo(session.request, 'final', body, Date.now()), inbox_read });
   try {
     if (session.request.performative === 'DELEGATE_TASK') await session.call('accept', {});
+    if (isStandIn(session.brief.agent))
+      return void (await reply(await (await import('./stand-in')).standIn(session)));
     const toolbox = await Toolbox.open(session, skills);
     const direct = await withoutModel(session, toolbox);
     if (direct) return void (await reply(direct));

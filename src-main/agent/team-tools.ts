@@ -4,7 +4,7 @@ import { delegation, isSuccess, problemOf } from '../protocol/hiacp';
 import type { JsonSchema, ToolSpec } from '../protocol/model';
 import { SearchQuery } from '../protocol/registry';
 import { fail } from '../protocol/problem';
-import { type Ability, hasAbility } from '../protocol/team';
+import { type Ability, hasAbility, roams } from '../protocol/team';
 import type { VoteOptions } from '../skills/api';
 import { type TeamworkClient, responseOf } from './teamwork';
 
@@ -76,10 +76,10 @@ export function askSpec(
 }
 
 function askingTools({ agent, delegates }: Brief, progress: Progress): TeamTool[] {
-  const roams = agent.reach === 'registry';
-  if (!roams && delegates.length === 0) return [];
+  const anyone = roams(agent);
+  if (!anyone && delegates.length === 0) return [];
   const ask: TeamTool = {
-    spec: askSpec(roams ? 'anyone' : delegates, { timeout: number('seconds; usually left out') }),
+    spec: askSpec(anyone ? 'anyone' : delegates, { timeout: number('seconds; usually left out') }),
     shown: () => true,
     async run(
       { target_agent_id, task, timeout = 0 }: { target_agent_id: string; task: string; timeout?: number },
@@ -128,7 +128,7 @@ function askingTools({ agent, delegates }: Brief, progress: Progress): TeamTool[
       const found = await team.search(query);
       return { agent_ids: found.agents.map(({ agent_id }) => agent_id), ...found };
     },
-    () => roams || delegates.length >= SEARCH_FROM,
+    () => anyone || delegates.length >= SEARCH_FROM,
   );
   return [ask, check, search];
 }
@@ -200,6 +200,8 @@ function abilityTools({ topics, delegates, agent }: Brief): Record<Ability, Team
     notes: [readNotes, writeNote],
     vote: delegates.length > 0 || agent.reach === 'registry' ? [vote] : [],
     ask_user: [askUser],
+    // It widens whom the asking tools reach.
+    other_teams: [],
   };
 }
 

@@ -1,12 +1,8 @@
 import { z } from 'zod';
 import { AgentFrame } from '../protocol/bus';
 import { MAX } from '../protocol/limits';
+import { isTooDeep } from '../protocol/nesting';
 import { type Result, fail, toProblem } from '../protocol/problem';
-
-function isTooDeep(value: unknown, depth: number): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return depth > MAX.jsonDepth || Object.values(value).some((part) => isTooDeep(part, depth + 1));
-}
 
 export function checkDepth(value: unknown, level = 1): void {
   if (isTooDeep(value, level)) fail('too_large', `A message may nest at most ${MAX.jsonDepth} levels deep.`);

@@ -3,7 +3,7 @@ import { problemOf } from '../protocol/hiacp';
 import type { ResolvedModel } from '../protocol/model';
 import type { SearchQuery, SearchResult } from '../protocol/registry';
 import { type RunState, type Task, chainOf } from '../protocol/run-state';
-import { type Embed, searchAgents } from '../registry/search';
+import { type Embed, type Listing, searchAgents } from '../registry/search';
 import type { Crew } from './crew';
 import { reachable } from './rules/permissions';
 
@@ -35,13 +35,14 @@ export class Discovery {
     query: SearchQuery,
     model: ResolvedModel,
     among?: Set<string>,
+    outsiders: Listing[] = [],
   ): Promise<SearchResult> {
     const entries = (await this.crew.registered(team))
       .map((member) => member.entry())
       .filter(
         ({ status, parent, agent_id }) => status === 'online' && !parent && (among?.has(agent_id) ?? true),
       );
-    const agents = [...new Map(entries.map((entry) => [entry.agent_id, entry])).values()];
+    const agents = [...new Map(entries.map((entry) => [entry.agent_id, entry])).values(), ...outsiders];
     return searchAgents(query, agents, model.embedding ? this.embedder(model, model.embedding) : undefined);
   }
 

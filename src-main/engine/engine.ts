@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { version } from '../../package.json';
 import { Hub } from '../bus/hub';
 import { Gateway } from '../models/embedded/gateway';
-import { COMMANDS, type CommandName, type Transport } from '../protocol/api';
+import { COMMANDS, type CommandName, type Transport, apiOver } from '../protocol/api';
 import { fail, toProblem } from '../protocol/problem';
 import { TIMINGS, type Timings } from '../supervisor/supervised';
 import { Clerk } from './clerk/clerk';
@@ -18,6 +18,7 @@ import { parseInput } from './commands/input';
 import { mcpSetupCommands } from './commands/mcp-setup';
 import { modelCommands } from './commands/models';
 import { networkCommands, refreshTeam } from './commands/network';
+import { outsideCommands } from './commands/outside';
 import { runCommands } from './commands/runs';
 import { secretCommands } from './commands/secrets';
 import { skillCommands } from './commands/skills';
@@ -36,6 +37,7 @@ import { Neighbours } from './neighbours';
 import { Network } from './network/network';
 import { Records } from './network/records';
 import { Outfitter } from './outfitter';
+import { Outside } from './outside/outside';
 import { followLongRuns } from './reading/follow';
 import { ReadingThread } from './reading/thread';
 import { Runtime } from './runtime';
@@ -89,6 +91,7 @@ const HANDLERS: Handlers<OwnCommand> = {
   ...traceFileCommands,
   ...uploadCommands,
   ...waitCommands,
+  ...outsideCommands,
 };
 
 function isCommand(name: string): name is OwnCommand {
@@ -111,6 +114,7 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
     teams,
     secrets,
     outfitter,
+    outside: (): Outside => outside,
     agentEntry,
     timings: { ...TIMINGS, ...options.timings },
   });
@@ -147,6 +151,7 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
       invoke,
       refresh: (team) => refreshTeam(context, team),
     })),
+    outside: (): Outside => outside,
   };
   let closing: Promise<void> | undefined;
 
@@ -161,6 +166,8 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
       return { ok: false, problem: secrets.hide(toProblem(error)) };
     }
   };
+  const subscribe: Transport['subscribe'] = (listener) => runtime.notices.subscribe(listener);
+  const outside = new Outside(context, apiOver({ invoke, subscribe }));
   const neighbours = new Neighbours(store, invoke, (runId) => runtime.notices.runChanged(runId));
 
   async function close(): Promise<void> {
@@ -168,14 +175,14 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
     context.errands.close();
     teamWatch.close();
     await Promise.all([runtime.close(), workshop.close(), downloads.close(), clerk.close()]);
-    await Promise.all([embedded.close(), reading.close(), context.network.close()]);
+    await Promise.all([embedded.close(), reading.close(), context.network.close(), outside.close()]);
     hub.close();
     await upkeep.close();
     store.close();
   }
   return {
     invoke,
-    subscribe: (listener) => runtime.notices.subscribe(listener),
+    subscribe,
     close: () => (closing ??= close()),
   };
 }

@@ -20,6 +20,7 @@ export async function keepEngine(options: EngineOptions): Promise<Engine> {
   async function open(): Promise<Engine> {
     const opened = await createEngine(options);
     opened.subscribe((notice) => listeners.forEach((listener) => listener(notice)));
+    void opened.invoke('a2a.restore', {});
     return opened;
   }
 

@@ -1,6 +1,7 @@
 import type { Brief } from '../protocol/bus';
 import type { Delta } from '../protocol/events';
 import { MAX } from '../protocol/limits';
+import { isStandIn } from '../protocol/outside';
 import { type Problem, ProblemError, problem } from '../protocol/problem';
 import type { Task } from '../protocol/run-state';
 import type { Member } from './member';
@@ -48,9 +49,10 @@ export class Posting {
     });
   }
 
-  /** Keeps a piece of an open model step's text. Says whether there is such a step. */
+  /** Keeps a piece of the text of an open model step, or of a stand-in's. Says whether there is such a step. */
   stream(delta: Delta): boolean {
-    if (!this.slots.has(delta.step_id)) return false;
+    const step = isStandIn(this.brief.agent) ? this.task.steps.get(delta.step_id) : undefined;
+    if (!this.slots.has(delta.step_id) && (!step || step.outcome)) return false;
     const key = `${delta.step_id} ${delta.channel}`;
     const sofar = delta.offset === 0 ? '' : (this.streams.get(key)?.text ?? '');
     if (sofar.length + delta.text.length > MAX.resultChars) return false;

@@ -16,6 +16,8 @@ import { Dispatcher } from './dispatcher';
 import type { Member } from './member';
 import { Notices } from './notices';
 import type { Outfitter } from './outfitter';
+import { publicListings } from './outside/joining';
+import type { Outside } from './outside/outside';
 import { WorkClock, needsPerson } from './rules/clock';
 import { Run, type RunHost } from './run';
 import type { Secrets } from './secrets';
@@ -39,6 +41,8 @@ export interface RuntimeParts {
   teams: Teams;
   secrets: Secrets;
   outfitter: Outfitter;
+  /** It needs the runtime, so it is made after it. */
+  outside(): Outside;
   agentEntry: string;
   timings: Timings;
 }
@@ -95,13 +99,16 @@ export class Runtime implements RunHost {
     this.discovery = new Discovery(this.crew);
     this.services = {
       slots: this.slots,
-      search: async ({ run, task, brief }, query) => {
+      outside: parts.outside,
+      search: async (posting, query) => {
+        const { run, task, brief } = posting;
         await this.admitNewcomers(run.state.start.team_path);
         return this.discovery.search(
           run.state.start.team_path,
           query,
           brief.model,
           worthAsking(run.state, task, Date.now()),
+          await publicListings(posting, parts.outside().directory),
         );
       },
       isAllowed: ({ run, task }, skill, scope) => this.isAllowed(run, task.agentId, skill, scope),
@@ -188,6 +195,7 @@ export class Runtime implements RunHost {
 
   committed(run: Run, events: RunEvent[], touched: Set<Task>): void {
     if (events.length > 0) this.notices.runChanged(run.id);
+    this.parts.outside().committed(run, events);
     if (this.owned(run.id) !== run) return;
     if (run.state.finished) {
       this.letGo(run);

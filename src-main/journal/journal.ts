@@ -10,6 +10,7 @@ import { copyPrefix, originOfChat } from './forks';
 import { unlist, unreclaimed } from './deletion';
 import { damaged } from './faults';
 import { addToFeed } from './feed';
+import { enterDebt } from './ledger';
 import { NEXT_CHANGE } from './schema';
 
 interface RunRow extends Omit<RunSummary, 'error'> {
@@ -40,6 +41,7 @@ function statusAfter(event: RunEvent): RunStatus | undefined {
 function needsSync(event: RunEvent): boolean {
   if (event.type === 'effect_started') return event.effect === 'write';
   if (event.type === 'message') return event.message.sender_id === USER;
+  if (event.type === 'debt_recorded') return true;
   return event.type === 'run_started' || event.type === 'run_finished' || event.type === 'approval_resolved';
 }
 
@@ -66,6 +68,7 @@ export class Journal {
       if (fork && events[0]?.type === 'run_started') copyPrefix(this.database, run.id, events[0]);
       for (const { seq, at, ...body } of events) {
         this.database.run('INSERT INTO events VALUES (?, ?, ?, ?)', run.id, seq, at, JSON.stringify(body));
+        if (body.type === 'debt_recorded') enterDebt(this.database, run.id, body, at);
         if (body.type !== 'approval_requested') continue;
         this.database.run(
           'INSERT OR REPLACE INTO approvals VALUES (?, ?, ?)',
@@ -132,7 +135,8 @@ export class Journal {
   chats(teamPath: string): ChatSummary[] {
     return this.database.all<ChatSummary>(
       `SELECT chat_id, updated_at,
-         (SELECT iif(body ->> 'fork' IS NULL, '', 'Fork: ') || substr(body ->> 'prompt', 1, ${TITLE_CHARS})
+         (SELECT iif(body ->> 'fork' IS NULL, '', 'Fork: ') || coalesce(body ->> '$.visit.caller' || ': ', '')
+            || substr(body ->> 'prompt', 1, ${TITLE_CHARS})
           FROM events WHERE run = first AND seq = 1) AS title
        FROM (SELECT chat_id, min(id) AS first, max(id) AS last, max(started_at) AS updated_at
              FROM runs WHERE team_path = ? GROUP BY chat_id

@@ -42,7 +42,8 @@ export class Preferences {
   forgetTeam(path: string): void {
     this.database.transaction(() => {
       this.database.run('DELETE FROM teams WHERE path = ?', path);
-      this.database.run('DELETE FROM grants WHERE team_path = ?', path);
+      for (const table of ['grants', 'access_keys', 'publications'])
+        this.database.run(`DELETE FROM ${table} WHERE team_path = ?`, path);
     });
   }
 

@@ -82,6 +82,29 @@ export const MIGRATIONS = [
   INSERT INTO feed (run, seq, is_message)
     SELECT id, 1, 1 FROM runs UNION SELECT id, last_seq, 1 FROM runs WHERE ended_at IS NOT NULL ORDER BY 1, 2;
   `,
+  `
+  CREATE TABLE access_keys (
+    key_id TEXT PRIMARY KEY,
+    team_path TEXT NOT NULL,
+    name TEXT NOT NULL,
+    public_key TEXT NOT NULL,
+    created_at INTEGER NOT NULL
+  );
+  CREATE TABLE spent_tokens (token_id TEXT PRIMARY KEY, forget_at INTEGER NOT NULL);
+  CREATE INDEX spent_tokens_by_age ON spent_tokens (forget_at);
+  -- The teams that the app publishes at each start.
+  CREATE TABLE publications (team_path TEXT PRIMARY KEY, listen TEXT NOT NULL);
+  CREATE TABLE ledger (
+    run_id TEXT NOT NULL,
+    team_name TEXT NOT NULL,
+    payee TEXT NOT NULL,
+    reference TEXT NOT NULL,
+    payment_address TEXT,
+    amount REAL NOT NULL,
+    currency TEXT NOT NULL,
+    at INTEGER NOT NULL
+  );
+  `,
 ];
 
 export const NEXT_CHANGE = `(1 + max(

@@ -6,7 +6,9 @@ import { Database } from './database';
 import { guarded } from './faults';
 import { Feed } from './feed';
 import { journalIn, lockFolder, provide, requireJournalIfMade, usingReserve } from './folder';
+import { Callers } from './callers';
 import { Journal } from './journal';
+import { Ledger } from './ledger';
 import { Preferences } from './preferences';
 
 /** One host's handle on a data folder. */
@@ -16,6 +18,8 @@ export interface Store {
   preferences: Preferences;
   commands: CommandBox;
   claims: Pick<Claims, 'hostId' | 'isAlive'>;
+  callers: Callers;
+  ledger: Ledger;
   /** Changes whenever another host commits. */
   foreignVersion(): number;
   close(): void;
@@ -53,6 +57,8 @@ function open(home: string): Store {
       preferences: new Preferences(database),
       commands: new CommandBox(database, claims),
       claims,
+      callers: new Callers(database),
+      ledger: new Ledger(database),
       foreignVersion: () => database.foreignVersion(),
       close,
     };

@@ -15,6 +15,8 @@ import type { McpLaunch } from './mcp-setup';
 import type { InstalledModel } from './model';
 import { type Download, type EmbeddedRuntime, LocalProvider, type ModelOffers } from './model-setup';
 import type { Invited, NetworkStatus } from './network';
+import type { Debt } from './money';
+import { A2aAddress, type CardSummary, type DirectoryEntry, Listen, type Publication } from './outside';
 import { type Problem, ProblemError, type Result } from './problem';
 import { type LogLine, type RegistryEntry, SearchQuery, type SearchResult } from './registry';
 import type { Shell } from './shell';
@@ -406,6 +408,38 @@ export const COMMANDS = {
     problem?: Problem;
   }>(),
 
+  /** The agents of the user's trusted teams. With `team_path`: of the other teams, and the public ones of its partners. */
+  'directory.list': command({ team_path: path.optional() })<{
+    agents: DirectoryEntry[];
+    problems: Problem[];
+  }>(),
+  /** The agent that `ID@TEAM`, or a public id, means to this team. `trust` is for this once. */
+  'directory.find': command({
+    team_path,
+    address: z.string().min(1),
+    trust: z.boolean().optional(),
+  })<DirectoryEntry>(),
+  'a2a.card': command(A2aAddress.shape)<CardSummary>(),
+  'a2a.status': command({ team_path })<Publication>(),
+  /** Serves the team over A2A until this host closes. With `keep`, the app does so again at each start. */
+  'a2a.publish': command({
+    team_path,
+    ...Listen.shape,
+    allow: z.array(z.string()).optional(),
+    keep: z.boolean().optional(),
+  })<Publication>(),
+  'a2a.unpublish': command({ team_path })<Publication>(),
+  /** Publishes the teams that were kept. */
+  'a2a.restore': command({})(),
+  /** The key is given this once, and is not stored. */
+  'a2a.add_key': command({ team_path, name: z.string().trim().min(1, 'Say whom the key is for.').max(100) })<{
+    key_id: string;
+    key: string;
+  }>(),
+  'a2a.revoke_key': command({ team_path, key_id: z.string() })<Publication>(),
+  /** What one run owes, or all of them. Newest first. */
+  'ledger.list': command({ run_id: run_id.optional() })<Debt[]>(),
+
   'check.list': command({ team_path })<CheckEntry[]>(),
   /** A check that this completed run passes. Nothing is saved. */
   'check.draft': command({ run_id })<Check>(),
@@ -481,6 +515,8 @@ export type Notice =
   | { type: 'network'; team_path: string }
   /** A file in one of the open team's skill folders changed, or a secret did. */
   | { type: 'skills' }
+  /** This host published a team or stopped doing so, or made or revoked an access key. */
+  | { type: 'publication' }
   /** This host saved or removed a check. */
   | { type: 'checks' }
   /** A download moved on; a model came or went; the engine itself changed the default model. */

@@ -3,6 +3,8 @@ import { Effect, Preview } from './approval';
 import { Delta } from './events';
 import { Message } from './hiacp';
 import type { ResolvedModel } from './model';
+import { Money } from './money';
+import { Purpose, type Route } from './outside';
 import type { Problem, Result } from './problem';
 import { Capability, SearchQuery, type SearchResult } from './registry';
 import type { Step } from './run-state';
@@ -101,6 +103,15 @@ export const CALLS = {
   read_notes: z.object({}),
   write_note: z.object({ step_id, key: z.string().min(1).max(200), text: z.string() }),
   warn: z.object({ key: z.string(), code: z.string(), message: z.string() }),
+  /** The last five are for an agent that stands for one outside the team. */
+  locate: z.object({}),
+  /** A token for one request, or the key where the other side knows no tokens. */
+  credential: Purpose,
+  /** Fails if the spending limit has no room for it. */
+  agree_price: z.object({ price: Money, payment_address: z.string().optional() }),
+  record_debt: z.object({ reference: z.string() }),
+  /** Puts to the user what the other team's run waits for, and answers once that run has the decision. */
+  relay_approval: z.object({ step_id }),
 };
 
 export interface CallResults {
@@ -120,6 +131,11 @@ export interface CallResults {
   read_notes: Record<string, string>;
   write_note: null;
   warn: null;
+  locate: Route;
+  credential: string | null;
+  agree_price: null;
+  record_debt: null;
+  relay_approval: null;
 }
 
 export type CallName = keyof typeof CALLS;

@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { Approval, Decision, Effect } from './approval';
 import { Breakpoints, Fate, ForkOrigin, Pace } from './debug';
 import { Message } from './hiacp';
+import { Charge } from './money';
+import { Visit } from './outside';
 import { Problem } from './problem';
 import { StepInput, StepOutcome } from './step';
 import { Subteam } from './subteam';
@@ -65,6 +67,8 @@ export const EventBody = z.discriminatedUnion('type', [
     fork: ForkOrigin.optional(),
     /** The MCP client that started the run, as it calls itself. */
     mcp_client: z.string().optional(),
+    /** Set where a caller outside the team began it. */
+    visit: Visit.optional(),
     /** The run was read from a trace file, where it had this id. It is only a record: nothing may run from it. */
     imported: z.object({ run_id: z.string() }).optional(),
   }),
@@ -104,13 +108,28 @@ export const EventBody = z.discriminatedUnion('type', [
     supplied: z.string().optional(),
   }),
   /** A helper, with its `parent` agent and the `key` of the step that asked for it, or an agent added in mid-run. */
-  event('agent_joined', { agent: Agent, parent: z.string().optional(), key: z.string().optional() }),
+  event('agent_joined', {
+    agent: Agent,
+    parent: z.string().optional(),
+    key: z.string().optional(),
+    /** It stands for an agent of another team, whom somebody asked by name. */
+    outside: z.boolean().optional(),
+  }),
   event('edges_added', { edges: z.array(Edge) }),
   event('agent_left', { agent_id: z.string() }),
   /** An agent's process ended while it had these tasks. */
   event('agent_died', { agent_id: z.string(), reason: z.string(), task_ids: z.array(z.string()) }),
   event('note_written', { ...step, agent_id: z.string(), key: z.string(), text: z.string() }),
   event('vote_closed', { ...step, agent_id: z.string(), rules: VoteRules, tally: Tally }),
+  /** A task is about to go to an agent that has a price. That much of the spending limit is held for it. */
+  event('price_agreed', { task_id: z.string(), agent_id: z.string(), charge: Charge }),
+  /** That agent has completed the task, which it knows as `reference`. */
+  event('debt_recorded', {
+    task_id: z.string(),
+    agent_id: z.string(),
+    charge: Charge,
+    reference: z.string(),
+  }),
   /** Something the user should know, once for each `key`: a guard caught a loop, a review never passed. */
   event('warning', { agent_id: z.string(), task_id: z.string(), key: z.string(), problem: Problem }),
   /** The run's owner let go of it, to be resumed later. */

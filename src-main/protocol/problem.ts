@@ -56,6 +56,10 @@ export type ProblemCode =
   | 'skill_load_failed'
   | 'skill_failed'
   | 'denied'
+  | 'spending_limit'
+  | 'a2a_unreachable'
+  | 'a2a_key_refused'
+  | 'a2a_failed'
   | 'secret_missing'
   | 'no_keyring';
 

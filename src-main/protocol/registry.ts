@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Money } from './money';
 
 export const Capability = z.object({ name: z.string(), description: z.string() });
 export type Capability = z.infer<typeof Capability>;
@@ -41,6 +42,8 @@ export interface SearchResult {
     name: string;
     score: number;
     capabilities: Capability[];
+    /** For a public agent of another team. */
+    price?: Money;
     payment_address?: string;
   }[];
 }

@@ -106,6 +106,10 @@ export class RunState {
   /** Everyone who ever took part, helpers too. */
   readonly agents = new Map<string, Agent>();
   readonly helpers = new Map<string, { parent: string; key?: string; left: boolean }>();
+  /** The stand-ins that joined for agents of other teams. */
+  readonly outsiders = new Set<string>();
+  /** By task. */
+  readonly charges = new Map<string, EventOf<'price_agreed' | 'debt_recorded'>>();
   readonly approvals = new Map<string, ApprovalState>();
   readonly notes = new Map<string, EventOf<'note_written'>>();
   readonly votes: EventOf<'vote_closed'>[] = [];
@@ -213,6 +217,7 @@ export class RunState {
       }
       case 'agent_joined':
         this.agents.set(event.agent.id, event.agent);
+        if (event.outside) this.outsiders.add(event.agent.id);
         if (event.parent)
           this.helpers.set(event.agent.id, { parent: event.parent, key: event.key, left: false });
         return;
@@ -238,6 +243,10 @@ export class RunState {
         return;
       case 'vote_closed':
         this.votes.push(event);
+        return;
+      case 'price_agreed':
+      case 'debt_recorded':
+        this.charges.set(event.task_id, event);
         return;
       case 'warning':
         this.warnings.set(event.key, event.seq);

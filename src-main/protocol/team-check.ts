@@ -1,6 +1,8 @@
 import { USER } from './hiacp';
 import { MAX } from './limits';
 import { listAgents } from './names';
+import { webAddress } from './outside';
+import { toProblem } from './problem';
 import { type Team, hasAbility, nameOf } from './team';
 
 export interface TeamIssue {
@@ -29,7 +31,7 @@ export function checkTeam(team: Team): TeamIssue[] {
     const message = `With its replicas, the team has more than ${MAX.agents} agent processes.`;
     return [{ severity: 'blocking', message, path: ['agents'] }];
   }
-  return [...checkPipelines(team), ...checkReach(team)];
+  return [...checkPipelines(team), ...checkOutside(team), ...checkReach(team)];
 }
 
 function* checkAgents({ agents, lead }: Team): Iterable<TeamIssue> {
@@ -66,6 +68,30 @@ function* checkEdges({ agents, edges }: Team): Iterable<TeamIssue> {
       };
     }
   }
+}
+
+function* checkOutside({ agents, partners = {} }: Team): Iterable<TeamIssue> {
+  function* checkUrls(
+    address: Team['agents'][number]['a2a'],
+    at: Omit<TeamIssue, 'message'>,
+  ): Iterable<TeamIssue> {
+    try {
+      for (const url of [address?.url, address?.endpoint]) if (url !== undefined) webAddress(url);
+    } catch (error) {
+      yield { ...at, message: toProblem(error).message };
+    }
+  }
+  for (const [index, agent] of agents.entries()) {
+    const at = { severity: 'blocking' as const, path: ['agents', index], agent_id: agent.id };
+    const servers = (['team', 'stands_for', 'a2a', 'coordinator', 'remote'] as const).filter(
+      (key) => agent[key],
+    );
+    if (servers.length > 1 && (agent.a2a || agent.stands_for))
+      yield { ...at, message: `${nameOf(agent)} can have only one of ${servers.join(' and ')}.` };
+    yield* checkUrls(agent.a2a, at);
+  }
+  for (const [name, address] of Object.entries(partners))
+    yield* checkUrls(address, { severity: 'blocking', path: ['partners', name] });
 }
 
 function successors(edges: Team['edges']): Map<string, string[]> {

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { MAX } from './limits';
 import { Price } from './model';
+import { Money } from './money';
+import { A2aAddress, OUTSIDE_MAX } from './outside';
 
 export const TEAM_VERSION = 1;
 
@@ -8,7 +10,7 @@ export const EDGE_KINDS = ['delegate', 'handoff', 'next', 'review', 'backup'] as
 export type EdgeKind = (typeof EDGE_KINDS)[number];
 
 /** Ways of working together that need no edge. Each adds tools, so each is off until it is listed. */
-export const ABILITIES = ['helpers', 'broadcast', 'notes', 'vote', 'ask_user'] as const;
+export const ABILITIES = ['helpers', 'broadcast', 'notes', 'vote', 'ask_user', 'other_teams'] as const;
 export type Ability = (typeof ABILITIES)[number];
 
 const Count = z.int().positive();
@@ -83,6 +85,10 @@ export const Agent = z.looseObject({
   team: z.string().min(1).optional(),
   /** Somebody else starts it, in a terminal or on another machine. It brings its own model and skills. */
   remote: z.boolean().optional(),
+  /** An agent of another team, as `ID@TEAM` or a public agent's id. That agent serves this one's tasks. */
+  stands_for: z.string().min(1).max(5000).optional(),
+  /** An A2A agent that serves this one's tasks. */
+  a2a: A2aAddress.optional(),
   /** A skill that serves this agent's tasks in place of a model. */
   coordinator: z.string().optional(),
   /** Its skills' results are its answer, with no model call to put them into words. */
@@ -92,6 +98,10 @@ export const Agent = z.looseObject({
   /** Topics whose broadcasts this agent receives. */
   subscribes: z.array(z.string()).optional(),
   replicas: Count.max(MAX.replicas).optional(),
+  /** Agents of other teams may ask it by its id alone, and it is served where its team is published. */
+  public: z.boolean().optional(),
+  /** For each task that it completes for a caller outside its team. */
+  price: Money.optional(),
   payment_address: z.string().optional(),
   position: Position.optional(),
   color: z.string().optional(),
@@ -147,6 +157,16 @@ export const Team = z.looseObject({
   inputs: z.record(z.string(), TeamInput).optional(),
   model: ModelSettings.optional(),
   limits: LimitSettings.optional(),
+  /** The most that one run may come to owe. Without it, no agent that has a price is asked. */
+  spending_limit: Money.optional(),
+  /** Teams that others have published, by the names under which their public agents are asked. */
+  partners: z
+    .record(z.string(), A2aAddress)
+    .refine(
+      (all) => Object.keys(all).length <= OUTSIDE_MAX.partners,
+      `At most ${OUTSIDE_MAX.partners} partners.`,
+    )
+    .optional(),
   mcp_servers: z.record(z.string(), McpServer).optional(),
   agents: z.array(Agent).max(MAX.agents),
   edges: z.array(Edge).max(MAX.edges).default([]),
@@ -165,6 +185,11 @@ export function nameOf(agent: Pick<Agent, 'id' | 'name'>): string {
 /** The skills that an agent needs: those it lists, and its coordinator. */
 export function skillsOf({ skills = [], coordinator }: Agent): string[] {
   return [...new Set(coordinator ? [...skills, coordinator] : skills)];
+}
+
+/** Whether an agent may ask others than those it has an edge to. */
+export function roams(agent: Agent): boolean {
+  return agent.reach === 'registry' || hasAbility(agent, 'other_teams');
 }
 
 export function hasAbility(agent: Agent, ability: Ability): boolean {

@@ -1,4 +1,5 @@
 // Tokens, speed and cost, summed from a run's model steps.
+import type { EventOf } from './events';
 import type { ModelReply } from './model';
 import type { RunState, Step } from './run-state';
 
@@ -55,6 +56,13 @@ export function usageOfRun({ tasks }: RunState): { total: Usage; agents: [string
     total: usageOf([...byAgent.values()].flat(2)),
     agents: agents.filter(([, { calls }]) => calls > 0),
   };
+}
+
+/** What the run owes agents outside its team. What a fork has only inherited is owed by its origin. */
+export function debtsIn({ charges, start }: RunState): EventOf<'debt_recorded'>[] {
+  return [...charges.values()].flatMap((event) =>
+    event.type === 'debt_recorded' && event.seq > (start.fork?.seq ?? 0) ? [event] : [],
+  );
 }
 
 /** Tokens written a second, over the whole time of the calls: loading and reading the prompt count too. */

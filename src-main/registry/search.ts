@@ -1,9 +1,12 @@
 import MiniSearch from 'minisearch';
+import type { Money } from '../protocol/money';
 import { fold } from '../protocol/names';
 import { toProblem } from '../protocol/problem';
 import type { Capability, RegistryEntry, SearchQuery, SearchResult } from '../protocol/registry';
 
-export type Listing = Pick<RegistryEntry, 'agent_id' | 'name' | 'capabilities' | 'payment_address'>;
+export type Listing = Pick<RegistryEntry, 'agent_id' | 'name' | 'capabilities' | 'payment_address'> & {
+  price?: Money;
+};
 
 /** Gives a unit vector for each text. */
 export type Embed = (texts: string[]) => Promise<number[][]>;
@@ -88,9 +91,9 @@ export async function searchAgents(
   const { scores, ...how } = await score(query.capability_name, listings, embed);
   const threshold = query.similarity_threshold ?? DEFAULT_THRESHOLD;
   const agents = listings
-    .map(({ agent_id, name, capabilities, payment_address }, at) => {
+    .map(({ agent_id, name, capabilities, price, payment_address }, at) => {
       const rounded = Math.round(Math.min(1, scores[at] ?? 0) * 1000) / 1000;
-      return { agent_id, name, score: rounded, capabilities, payment_address };
+      return { agent_id, name, score: rounded, capabilities, price, payment_address };
     })
     .filter((found) => found.score > 0 && found.score >= threshold)
     .toSorted((a, b) => b.score - a.score)

@@ -113,6 +113,8 @@ export interface FoundAgent {
   name: string;
   score: number;
   capabilities: { name: string; description: string }[];
+  /** Of each task, for a public agent of another team. Without a currency, it is in US dollars. */
+  price?: { amount: number; currency?: string };
   payment_address?: string;
 }
 
@@ -175,7 +177,7 @@ export interface AgentHandle {
 
 export interface Context extends LocalContext, Teamwork {
   agentId: string;
-  /** A handle on a teammate, by id or display name. */
+  /** A handle on a teammate by id or display name, on another team's agent as `ID@TEAM`, or on a public one by id. */
   agent(idOrName: string): AgentHandle;
   /** Shows a workspace file that this call made as an attachment in the chat. */
   attach(path: string): Promise<FileRef>;

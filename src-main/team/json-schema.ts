@@ -30,6 +30,13 @@ const HELP = new Map(
     share_context:
       'delegate: "to" also sees the task of "from", and the answers that it has got. next: "to" gets the results of all earlier stages.',
     'agents.team': "Another team's file, relative to this one. That team serves this agent's tasks.",
+    stands_for: "An agent of another team, as ID@TEAM or a public agent's id. It serves this agent's tasks.",
+    a2a: "An A2A agent that serves this agent's tasks.",
+    endpoint: 'Another server that the card may send tasks, and the key, to.',
+    public: 'Other teams may ask it by its id alone, and it is served where its team is published.',
+    'agents.price': 'Owed for each task that it completes for a caller outside its team.',
+    spending_limit: 'The most that one run may come to owe. Without it, no agent that has a price is asked.',
+    partners: 'Teams that others have published, by the names under which their public agents are asked.',
     sample: 'A request to try, which an empty chat offers.',
     sticky_notes: 'Notes on the canvas, for people. No agent sees them.',
     max_revisions: 'How often a reviewer may send the result back.',

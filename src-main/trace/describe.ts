@@ -3,6 +3,7 @@ import { describeDebugEvent, isDebugEvent } from '../protocol/debug-words';
 import type { RunEvent } from '../protocol/events';
 import { USER, asText, isSuccess, textOf } from '../protocol/hiacp';
 import type { ModelReply } from '../protocol/model';
+import { describeMoney } from '../protocol/money';
 import type { StepInput, StepOutcome } from '../protocol/step';
 import type { RowText } from '../protocol/trace';
 import { verdictOf } from '../protocol/vote';
@@ -57,6 +58,22 @@ export function describeEvent(
         act: 'counted',
         via: 'vote',
         summary: `${verdictOf(event.tally)} ${counts}`,
+      };
+    }
+    case 'price_agreed':
+      return {
+        from: asker,
+        to: agent,
+        act: 'agreed',
+        summary: `${describeMoney(event.charge)} if it is completed`,
+      };
+    case 'debt_recorded': {
+      const { payee, payment_address = payee } = event.charge;
+      return {
+        from: asker,
+        to: agent,
+        act: 'owes',
+        summary: `${describeMoney(event.charge)} to ${payment_address}`,
       };
     }
     case 'warning':

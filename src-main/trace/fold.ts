@@ -200,6 +200,8 @@ export function addEvent(outline: Outline, event: RunEvent): void {
       outline.mark(seq, Flag.ofTask);
       break;
     case 'reply_held':
+    case 'price_agreed':
+    case 'debt_recorded':
       outline.mark(seq, Flag.ofTask);
       break;
     case 'note_written':

@@ -7,6 +7,7 @@ import {
   Eye,
   Forward,
   GitFork,
+  Globe,
   LifeBuoy,
   type LucideIcon,
   Megaphone,
@@ -48,6 +49,11 @@ export const ABILITY_LOOKS: Record<Ability, { label: string; Icon: LucideIcon; n
     label: 'Ask you questions',
     Icon: MessageCircleQuestionMark,
     note: 'Waits for your answer in the chat.',
+  },
+  other_teams: {
+    label: 'Ask other teams',
+    Icon: Globe,
+    note: 'Agents of your other teams, and public ones.',
   },
 };
 

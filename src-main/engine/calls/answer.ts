@@ -6,10 +6,11 @@ import type { Member } from '../member';
 import type { Posting } from '../posting';
 import type { CallHandlers, CallServices } from './handlers';
 import { messageCalls } from './messages';
+import { outsideCalls } from './outside';
 import { stepCalls } from './steps';
 import { teamworkCalls } from './teamwork';
 
-const HANDLERS: CallHandlers<CallName> = { ...messageCalls, ...stepCalls, ...teamworkCalls };
+const HANDLERS: CallHandlers<CallName> = { ...messageCalls, ...stepCalls, ...teamworkCalls, ...outsideCalls };
 
 /** Carries out an agent's call, and acknowledges it once what it did is in the journal. */
 export async function answerCall(

@@ -3,11 +3,13 @@ import type { CallInput, CallName, CallResults } from '../../protocol/bus';
 import type { Worked } from '../../protocol/events';
 import { type Problem, ProblemError } from '../../protocol/problem';
 import type { SearchQuery, SearchResult } from '../../protocol/registry';
+import type { Outside } from '../outside/outside';
 import type { Posting } from '../posting';
 
 /** What the engine's other parts do for an agent's calls. */
 export interface CallServices {
   slots: ModelSlots;
+  outside(): Outside;
   search(posting: Posting, query: SearchQuery): Promise<SearchResult>;
   /** Whether the user has allowed this beforehand: by "allow always", or by the run's allow-list. */
   isAllowed(posting: Posting, skill: string, scope: string): boolean;

@@ -3,11 +3,13 @@ import type { RequestStatus } from '../../protocol/bus';
 import type { Via } from '../../protocol/events';
 import { type Message, USER, inform, isFinalReply, isRequest, isSuccess } from '../../protocol/hiacp';
 import { fold } from '../../protocol/names';
+import { isStandIn } from '../../protocol/outside';
 import { fail } from '../../protocol/problem';
 import type { RunState, Task } from '../../protocol/run-state';
+import { findReceiver } from '../outside/joining';
 import type { Posting } from '../posting';
 import { conclude } from '../rules/flow';
-import { checkAbility, checkPermission, membersOf, resolveReceiver } from '../rules/permissions';
+import { checkAbility, checkPermission, membersOf } from '../rules/permissions';
 import { vetRequest } from '../rules/settle';
 import { type CallHandlers, refuseIf } from './handlers';
 
@@ -42,6 +44,8 @@ function tell(posting: Posting, message: Message, step_id: string): void {
   const { performative, receiver_id } = message;
   if (performative !== 'INFORM')
     fail('bad_input', `${performative} is only ever a reply. A task is answered by returning from it.`);
+  if (isStandIn(run.state.agents.get(receiver_id)))
+    fail('bad_input', `${run.state.nameOf(receiver_id)} is outside the team, and takes only requests.`);
   const free = receiver_id === task.request.sender_id;
   if (!free) refuseIf(checkPermission(run.state, task.agentId, receiver_id, viaOf(run.state, message)));
   run.record({ type: 'message', message, via: 'delegate', task_id: task.id, step_id });
@@ -81,19 +85,16 @@ export const messageCalls: CallHandlers<'accept' | 'reply' | 'send' | 'status' |
     return 'sent';
   },
 
-  async send(posting, { step_id, handoff, wait, ...sent }) {
+  async send(posting, { step_id, handoff, wait, ...sent }, { outside }) {
     const { run, task } = posting;
     const { message_id, reply_by, in_reply_to } = sent.message;
     requireOwnName(posting, sent.message);
     if (in_reply_to !== undefined) fail('bad_input', 'A reply cannot be sent as a new message.');
     // A restarted agent repeats the id of what it sent before. The repeat is dropped, and the first one's reply given.
     if (!run.state.wasSent(message_id)) {
-      const receiver_id = resolveReceiver(
-        run.state,
-        task.agentId,
-        sent.message.receiver_id,
-        handoff ? 'handoff' : 'delegate',
-      );
+      const kind = handoff ? 'handoff' : 'delegate';
+      const found = findReceiver(posting, outside().directory, sent.message.receiver_id, kind);
+      const receiver_id = typeof found === 'string' ? found : await found;
       const message = { ...sent.message, receiver_id };
       const timeout_seconds =
         sent.timeout_seconds ?? (reply_by ? (Date.parse(reply_by) - Date.now()) / 1000 : undefined);
@@ -125,9 +126,10 @@ export const messageCalls: CallHandlers<'accept' | 'reply' | 'send' | 'status' |
     return statusOf(request);
   },
 
-  resolve: ({ run, task }, { names }) => [
-    ...new Set(names.map((name) => resolveReceiver(run.state, task.agentId, name, 'delegate'))),
-  ],
+  async resolve(posting, { names }, { outside }) {
+    const ids = names.map(async (name) => findReceiver(posting, outside().directory, name, 'delegate'));
+    return [...new Set(await Promise.all(ids))];
+  },
 
   broadcast({ run, task }, { step_id, key, topic, payload }) {
     const { state } = run;

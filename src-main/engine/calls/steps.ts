@@ -10,7 +10,7 @@ import type { Posting } from '../posting';
 import { guardToolCall, limitReached, stopRun } from '../rules/guards';
 import type { CallHandlers, CallServices } from './handlers';
 
-function openStep({ task }: Posting, stepId: string): Step {
+export function openStep({ task }: Posting, stepId: string): Step {
   const step = task.steps.get(stepId);
   return step && !step.outcome ? step : fail('bad_input', `Step ${stepId} is not open.`);
 }
@@ -97,7 +97,7 @@ function playStep(posting: Posting, step_id: string, input: StepInput, outcome: 
 }
 
 /** The id follows from what is asked, so that after a restart the same question is found again, or its answer. */
-async function askPerson(
+export async function askPerson(
   posting: Posting,
   step: Step,
   question: Pick<Approval, 'kind' | 'skill' | 'preview'>,

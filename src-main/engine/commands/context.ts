@@ -6,6 +6,7 @@ import type { Downloads } from '../downloads';
 import type { Errands } from '../errands';
 import type { Network } from '../network/network';
 import type { Outfitter } from '../outfitter';
+import type { Outside } from '../outside/outside';
 import type { ReadingThread } from '../reading/thread';
 import type { Runtime } from '../runtime';
 import type { Secrets } from '../secrets';
@@ -32,6 +33,7 @@ export interface Context {
   clerk: Clerk;
   errands: Errands;
   network: Network;
+  outside(): Outside;
   /** The team whose agents are kept running between runs. */
   activeTeam?: string;
 }

@@ -75,6 +75,7 @@ async function fork(context: Context, input: ParsedInput<'run.fork'>): Promise<R
     at: origin.at + shift,
     chat_id: newId(),
     mcp_client: undefined,
+    visit: undefined,
     fork: { run_id, seq: point.kept, chat_id: origin.chat_id, before: origin.at },
   });
   for (const event of events.slice(1, point.kept)) {

@@ -1,6 +1,7 @@
 import { providerFor } from '../../models/provider';
 import type { ModelCheck } from '../../protocol/api';
 import type { ResolvedModel } from '../../protocol/model';
+import { isStandIn } from '../../protocol/outside';
 import { type Problem, fail, toProblem } from '../../protocol/problem';
 import { type Agent, skillsOf } from '../../protocol/team';
 import type { Handlers, Prefixed } from './context';
@@ -46,7 +47,9 @@ export const modelCommands: Handlers<Prefixed<'models'>> = {
       const known = problems.get(cause.message)?.agent_ids ?? [];
       problems.set(cause.message, { ...cause, agent_ids: [...known, ...agentIds] });
     };
-    const modelUsers = team.agents.filter((agent) => !agent.coordinator && !agent.team && !agent.remote);
+    const modelUsers = team.agents.filter(
+      (agent) => !agent.coordinator && !agent.team && !agent.remote && !isStandIn(agent),
+    );
     const [model] = await Promise.all([
       check().catch((error: unknown) =>
         team.agents.length === 0 ? report(toProblem(error), []) : undefined,

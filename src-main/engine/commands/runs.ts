@@ -5,10 +5,11 @@ import { compose, derivedId } from '../../bus/ids';
 import type { ParsedInput } from '../../protocol/api';
 import { MANUAL_WORKSPACE } from '../../protocol/ask-team';
 import type { EventBody } from '../../protocol/events';
-import { USER, delegation } from '../../protocol/hiacp';
+import { type Body, USER, delegation } from '../../protocol/hiacp';
 import { type InputValues, fillInputs, requireInputs } from '../../protocol/inputs';
 import { MAX } from '../../protocol/limits';
 import { resolveAgent } from '../../protocol/names';
+import { VISIT_CHAT, type Visit } from '../../protocol/outside';
 import { ProblemError, fail, toProblem } from '../../protocol/problem';
 import { RunState } from '../../protocol/run-state';
 import type { Team } from '../../protocol/team';
@@ -25,11 +26,18 @@ import { placeOf } from './teams';
 export const newId = (): string => randomBytes(6).toString('hex');
 
 /** Nothing, once it has been sent. */
-export function firstRequest(runId: string, state: RunState, message_id = derivedId(runId)): EventBody[] {
+export function firstRequest(
+  runId: string,
+  state: RunState,
+  message_id = derivedId(runId),
+  body?: Body,
+): EventBody[] {
   if (state.root || state.holds.size > 0) return [];
   const { to, prompt } = state.start;
   const envelope = { message_id, conversation_id: runId, sender_id: USER, receiver_id: to };
-  return [{ type: 'message', message: compose(envelope, delegation(prompt), Date.now()), via: 'user' }];
+  return [
+    { type: 'message', message: compose(envelope, body ?? delegation(prompt), Date.now()), via: 'user' },
+  ];
 }
 
 export async function prepareWorkspace({ home }: Context, workspace: string): Promise<void> {
@@ -48,10 +56,11 @@ function lastInputs({ store: { journal } }: Context, chat_id: string): InputValu
   return (last && RunState.from(journal.events(last.run_id, 0, 1)).start.inputs) ?? {};
 }
 
-/** How a check's run differs from the user's. */
+/** How a check's run, or one that a caller outside the team begins, differs from the user's. */
 interface Variation {
   adapt?: (team: Team) => Team;
   playback?: Playback;
+  arrival?: { run_id: string; visit: Visit; body: Body };
 }
 
 export async function startRun(
@@ -66,9 +75,12 @@ export async function startRun(
     breakpoints,
     mcp_client,
   }: ParsedInput<'run.start'>,
-  { adapt = (team) => team, playback }: Variation = {},
+  { adapt = (team) => team, playback, arrival }: Variation = {},
 ): Promise<Run> {
   const { teams, store, outfitter, secrets, runtime } = context;
+  // Its next task would be told all that was said there.
+  if (!arrival && chat_id.startsWith(VISIT_CHAT))
+    fail('bad_input', 'That chat belongs to a caller outside the team.', { hint: 'Start a new one.' });
   const document = await teams.readRunnable(team_path);
   const { team, subteams } = await teams.unfold(document);
   const place = { ...placeOf(document), team: adapt(team), ...(subteams && { subteams }) };
@@ -94,9 +106,10 @@ export async function startRun(
     prompt,
     to: receiver.value.id,
     ...(mcp_client && { mcp_client }),
+    ...(arrival && { visit: arrival.visit }),
   };
   const run = new Run(
-    newId(),
+    arrival?.run_id ?? newId(),
     new RunState({ ...secrets.hideInEvent(start), seq: 1, at: Date.now() }),
     runtime,
     playback,
@@ -104,7 +117,7 @@ export async function startRun(
   run.begin();
   run.record(
     ...setBreakpoints(run.state, breakpoints),
-    ...firstRequest(run.id, run.state, playback?.recording.request_id),
+    ...firstRequest(run.id, run.state, playback?.recording.request_id, arrival?.body),
   );
   runtime.adopt(run, allowed);
   return run;

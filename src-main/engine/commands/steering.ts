@@ -118,6 +118,8 @@ function openApprovals({ store: { journal }, runtime }: Context): OpenApproval[]
   const askedAt = new Map(asked.map(({ approval_id, at }) => [approval_id, at]));
   return [...new Set(asked.map(({ run_id }) => run_id))].flatMap((run_id) => {
     const state = runtime.owned(run_id)?.state ?? RunState.from(journal.events(run_id));
+    // The run that began it shows them as its own.
+    if (state.start.visit?.from_run) return [];
     return state.openApprovals().flatMap((approval) => {
       const created_at = askedAt.get(approval.approval_id);
       return created_at === undefined

@@ -43,6 +43,7 @@ export const teamCommands: Handlers<Prefixed<'team' | 'registry'> | 'agent.log'>
       context.runtime.crew.need(OPEN_TEAM, []);
     }
     context.runtime.releaseTeam(realPath(path));
+    await context.outside().doors.unpublish(realPath(path));
     await context.teams.remove(path);
     return null;
   },

@@ -3,6 +3,7 @@ import { providerFor } from '../../models/provider';
 import type { Finding } from '../../protocol/doctor';
 import type { ResolvedModel } from '../../protocol/model';
 import { mergeModel } from '../../protocol/model-layers';
+import { isStandIn } from '../../protocol/outside';
 import { fail, toProblem } from '../../protocol/problem';
 import type { RunState, Step } from '../../protocol/run-state';
 import type { ModelSettings, Team } from '../../protocol/team';
@@ -105,7 +106,7 @@ async function examineModel(context: Context, settings: ModelSettings): Promise<
 export async function examineModels(context: Context, team?: Team): Promise<Finding[]> {
   const { default_model } = context.store.preferences.settings();
   const users = team?.agents.length
-    ? team.agents.filter((agent) => !agent.coordinator && !agent.remote)
+    ? team.agents.filter((agent) => !agent.coordinator && !agent.remote && !isStandIn(agent))
     : [undefined];
   if (users.length === 0) return [skipped('model', WITHOUT_MODEL)];
   const distinct = new Map<string, ModelSettings>();

@@ -1,6 +1,7 @@
 // What a fork may take from the team as it is now. Its agents, edges and skills stay as they were pinned, because
 // the reused steps were chosen among those.
 import { mergeModel } from '../../protocol/model-layers';
+import { describeMoney } from '../../protocol/money';
 import { type Limits, type ModelSettings, type Team, limitsOf, nameOf, skillsOf } from '../../protocol/team';
 
 export interface Setup {
@@ -25,8 +26,9 @@ export function withCurrent({ team }: Setup, current: Setup): Setup {
   });
   // With fewer rounds, an agent would not take the same path through its reused steps.
   const max_rounds = Math.max(limitsOf(team).max_rounds, limitsOf(current.team).max_rounds);
+  const { model, spending_limit } = current.team;
   return {
-    team: { ...team, agents, model: current.team.model, limits: { ...current.team.limits, max_rounds } },
+    team: { ...team, agents, model, spending_limit, limits: { ...current.team.limits, max_rounds } },
     default_model: current.default_model,
   };
 }
@@ -52,7 +54,11 @@ export function settingChanges(before: Setup, after: Setup): string[] {
   const limits = (Object.keys(to) as (keyof Limits)[]).filter(
     (key) => canonical(from[key]) !== canonical(to[key]),
   );
-  return [...agents, ...limits.map((key) => `${key}: ${from[key]} → ${to[key]}`)];
+  const [had, has] = [before, after].map(({ team: { spending_limit: limit } }) =>
+    limit ? describeMoney(limit) : 'none',
+  );
+  const spending = had === has ? [] : [`spending_limit: ${had} → ${has}`];
+  return [...agents, ...limits.map((key) => `${key}: ${from[key]} → ${to[key]}`), ...spending];
 }
 
 /** Whether the teams differ in who is there, who may ask whom, or what they can use. */

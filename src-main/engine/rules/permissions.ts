@@ -2,14 +2,15 @@
 import type { Via } from '../../protocol/events';
 import { USER } from '../../protocol/hiacp';
 import { listAgents, resolveAgent } from '../../protocol/names';
+import { isStandIn } from '../../protocol/outside';
 import { type Problem, ProblemError, problem } from '../../protocol/problem';
 import type { RunState } from '../../protocol/run-state';
 import { innerId, subteamOf } from '../../protocol/subteam';
 import { type Ability, type Agent, hasAbility } from '../../protocol/team';
 
-/** The team's own agents: not the short-lived helpers. */
+/** The team's own agents: not the short-lived helpers, nor the stand-ins that joined for those of other teams. */
 export function membersOf(state: RunState): Agent[] {
-  return [...state.agents.values()].filter(({ id }) => !state.helpers.has(id));
+  return [...state.agents.values()].filter(({ id }) => !state.helpers.has(id) && !state.outsiders.has(id));
 }
 
 export function reachable(state: RunState, agentId: string, kind: 'delegate' | 'handoff'): Agent[] {
@@ -55,10 +56,12 @@ export function checkPermission(
   receiver: string,
   via: Via,
 ): Problem | undefined {
-  if (via === 'question') return checkAbility(state, sender, 'ask_user');
+  if (via === 'question')
+    return isStandIn(state.agents.get(sender)) ? undefined : checkAbility(state, sender, 'ask_user');
   const helper = state.helpers.get(receiver);
   if (via === 'helper' && helper?.parent === sender && !helper.left) return undefined;
   const lacking = via === 'vote' ? checkAbility(state, sender, 'vote') : undefined;
+  if (state.outsiders.has(receiver)) return lacking ?? checkAbility(state, sender, 'other_teams');
   const kind = via === 'handoff' ? 'handoff' : 'delegate';
   const allowed = reachable(state, sender, kind);
   if (lacking || allowed.some(({ id }) => id === receiver)) return lacking;

@@ -1,0 +1,28 @@
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { BUILD } from '../../support/engine-bench';
+
+/** A text of the SDK's, of Express's and of jose's. */
+const MARKS = ['TASK_STATE_UNSPECIFIED', 'trust proxy', 'ERR_JWT_EXPIRED'];
+const STATIC = /^(?:import|export)[^;\n(]*?["'](\.[^"']+)["']/gm;
+const ANY = /(?:from |import\(?\s*)["'](\.[^"']+\.js)["']/g;
+
+/** Which of A2A's libraries are in the files that an entry reaches. */
+function librariesOf(entry: string, imports: RegExp) {
+  const files = new Set([join(BUILD, entry)]);
+  let code = '';
+  for (const file of files) {
+    const text = readFileSync(file, 'utf8');
+    code += text;
+    for (const [, path] of text.matchAll(imports))
+      if (/chunks|-[\w-]{8}\.js$/.test(path!)) files.add(join(dirname(file), path!));
+  }
+  return MARKS.filter((mark) => code.includes(mark));
+}
+
+test('no process loads the A2A libraries at its start', () => {
+  for (const entry of ['agent.js', 'cli.js', 'electron.js'])
+    expect(librariesOf(entry, STATIC), entry).toEqual([]);
+  expect(librariesOf('electron.js', ANY)).toEqual(MARKS);
+});

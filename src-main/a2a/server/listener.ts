@@ -1,0 +1,137 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { AgentCard } from '@a2a-js/sdk';
+import express, { type NextFunction, type Request, type Response, Router } from 'express';
+import { type Listen, OUTSIDE_MAX, below, webAddress } from '../../protocol/outside';
+import { fail, toProblem } from '../../protocol/problem';
+import { CARD_PATH, digestOf } from '../wire';
+import { serveRest, serveRpc } from './bindings';
+import { cardOf } from './card';
+import { Gate, Refusal } from './gate';
+import type { Call } from './handler';
+import type { Offer, Reception } from './reception';
+
+/** Proxies close a stream that is silent, and a revoked key must not go on listening. */
+const PULSE_MS = 3000;
+const TIMEOUTS = { headersTimeout: 10_000, requestTimeout: 30_000, connectionsCheckingInterval: 5000 };
+
+export interface Listener {
+  url: string;
+  port: number;
+  close(): Promise<void>;
+}
+
+const raw = express.raw({ type: () => true, limit: OUTSIDE_MAX.requestBytes, inflate: false });
+
+function readBody(request: Request, response: Response): Promise<Buffer> {
+  return new Promise((resolve, reject) =>
+    raw(request, response, (error?: { status?: number }) => {
+      if (!error) return resolve(Buffer.isBuffer(request.body) ? request.body : Buffer.alloc(0));
+      const tooLarge = `A request may have at most ${OUTSIDE_MAX.requestBytes / 2 ** 20} MiB.`;
+      reject(
+        error.status === 413 ? new Refusal(413, tooLarge) : new Refusal(400, 'The body cannot be read.'),
+      );
+    }),
+  );
+}
+
+/** Express knows an error handler by its four parameters. */
+function refuse(error: unknown, _request: Request, response: Response, _next: NextFunction): void {
+  if (response.headersSent) return void response.destroy();
+  const unknown = error instanceof URIError ? new Refusal(400, 'The path is not valid.') : undefined;
+  const { status, message } =
+    error instanceof Refusal ? error : (unknown ?? new Refusal(503, 'The team is not available.'));
+  if (status === 401) response.set('WWW-Authenticate', 'Bearer');
+  if (status === 429) response.set('Retry-After', '60');
+  response.status(status).json({ error: { code: status, message } });
+}
+
+/** The routes of one agent. */
+function routesOf({ api, keyring, inner, offer }: Reception, gate: Gate): Router {
+  async function find(request: Request): Promise<{ found: Offer; card: AgentCard }> {
+    const name = request.params.name === undefined ? undefined : String(request.params.name);
+    const found = await offer(name);
+    if (!found) throw new Refusal(404, 'There is no public agent here.');
+    const path = name === undefined ? '' : `/agents/${encodeURIComponent(name)}`;
+    return { found, card: cardOf(found.profile, gate.basesOf(request)[0] + path) };
+  }
+
+  async function open(request: Request, response: Response): Promise<[Call, Buffer]> {
+    const hungUp = new AbortController();
+    response.once('close', () => hungUp.abort());
+    const { key_id, name, claims } = await gate.admit(request, request.originalUrl);
+    if (!inner) gate.count(key_id);
+    const bytes = await readBody(request, response);
+    if (claims && claims.digest !== digestOf(bytes))
+      throw new Refusal(401, 'The token is for another request.');
+    const caller = { key_id, name, origin: inner ? claims?.origin : undefined };
+    const { found, card } = await find(request);
+    const pulse = setInterval(() => {
+      if (hungUp.signal.aborted || response.writableEnded) return clearInterval(pulse);
+      if (!isStillValid(key_id)) response.destroy();
+      else if (response.headersSent) response.write(': pulse\n\n');
+    }, PULSE_MS).unref();
+    return [{ api, card, caller, desk: found.deskFor(caller), signal: hungUp.signal }, bytes];
+  }
+
+  function isStillValid(keyId: string): boolean {
+    try {
+      return keyring.find(keyId) !== undefined;
+    } catch {
+      return false;
+    }
+  }
+
+  const routes = Router({ mergeParams: true });
+  routes.get(CARD_PATH, async (request, response) => {
+    if (inner) await gate.admit(request, request.originalUrl);
+    else gate.count('');
+    response.set('Cache-Control', 'max-age=60').json(AgentCard.toJSON((await find(request)).card));
+  });
+  routes.post('/rpc', async (request, response) =>
+    serveRpc(...(await open(request, response)), request, response),
+  );
+  const rest = Router({ mergeParams: true }).use(async (request, response, next) =>
+    serveRest(...(await open(request, response)), request, response, next),
+  );
+  return routes.use('/rest', rest);
+}
+
+/** Serves one agent at the root, and others under `/agents/NAME`. It binds to loopback unless `host` says otherwise. */
+export async function listen(reception: Reception, wanted: Listen): Promise<Listener> {
+  const { host = '127.0.0.1', port: wantedPort = 0 } = wanted;
+  const gate = new Gate({ ...wanted, host }, reception.keyring);
+  const routes = routesOf(reception, gate);
+  const app = express()
+    .disable('x-powered-by')
+    .use((request, response, next) => {
+      gate.basesOf(request);
+      response.set('X-Content-Type-Options', 'nosniff');
+      next();
+    })
+    .use('/agents/:name', routes)
+    .use(routes)
+    .use((_request, _response, next) =>
+      next(new Refusal(404, `Nothing is here. The card is at ${CARD_PATH}.`)),
+    )
+    .use(refuse);
+  const server = createServer(TIMEOUTS, app);
+  server.maxConnections = OUTSIDE_MAX.connections;
+  await once(server.listen(wantedPort, host), 'listening').catch((error: NodeJS.ErrnoException) => {
+    const cause = error.code === 'EADDRINUSE' ? 'it is in use' : toProblem(error).message;
+    fail('bad_input', `Cannot listen on port ${wantedPort} of ${host}: ${cause}.`, {
+      hint: 'Choose another.',
+    });
+  });
+  const { port } = server.address() as AddressInfo;
+  const name = host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host.includes(':') ? `[${host}]` : host;
+  return {
+    url: wanted.url ? below(webAddress(wanted.url), '') : `http://${name}:${port}`,
+    port,
+    async close() {
+      server.close().closeAllConnections();
+      await once(server, 'close');
+    },
+  };
+}

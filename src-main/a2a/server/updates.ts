@@ -1,0 +1,73 @@
+// Follows a run for its caller.
+import type { Part, StreamResponse } from '@a2a-js/sdk';
+import type { Api } from '../../protocol/api';
+import { type Standing, isOver } from '../../protocol/outside';
+import { textPart } from '../wire';
+import { type TaskView, answerWith } from './view';
+
+/** Notices can be missed, so the journal is also read this often. */
+const LOOK_AGAIN_MS = 1000;
+
+export const needsCaller = (standing: Standing): boolean => standing.state !== 'working';
+
+/** Yields at once, and after each change, with the view caught up. It ends when the caller hangs up. */
+export async function* changesOf(api: Api, view: TaskView, signal: AbortSignal): AsyncGenerator<Standing> {
+  let stale = false;
+  let resume: (() => void) | undefined;
+  const wake = (): void => {
+    stale = true;
+    resume?.();
+  };
+  const stop = api.subscribe((notice) => {
+    if (notice.type === 'run' && notice.run.run_id === view.id) wake();
+    if (notice.type === 'deltas' && notice.deltas.some(({ run_id }) => run_id === view.id)) wake();
+  });
+  const timer = setInterval(wake, LOOK_AGAIN_MS);
+  signal.addEventListener('abort', wake);
+  try {
+    while (!signal.aborted) {
+      stale = false;
+      await view.catchUp();
+      yield view.standing();
+      if (!stale) await new Promise<void>((resolve) => (resume = resolve));
+    }
+  } finally {
+    stop();
+    clearInterval(timer);
+    signal.removeEventListener('abort', wake);
+  }
+}
+
+/**
+ * What follows the task in a stream. The answer comes in chunks as it is written. Where a model's text turns out not
+ * to be the answer, the next chunk replaces it.
+ */
+export async function* updatesOf(
+  view: TaskView,
+  changes: AsyncIterable<Standing>,
+  endsAt: (standing: Standing) => boolean,
+): AsyncGenerator<StreamResponse> {
+  const ids = { taskId: view.id, contextId: view.contextId, metadata: undefined };
+  const keyOf = ({ state, mark }: Standing): string => `${state} ${mark}`;
+  let told = keyOf(view.standing());
+  let sent = '';
+
+  function chunk(whole: Part, lastChunk: boolean): StreamResponse {
+    const text = whole.content?.$case === 'text' ? whole.content.value : undefined;
+    const append = sent !== '' && text !== undefined && text.startsWith(sent);
+    const artifact = answerWith([append ? textPart(text.slice(sent.length)) : whole]);
+    sent = text ?? '';
+    return { payload: { $case: 'artifactUpdate', value: { ...ids, artifact, append, lastChunk } } };
+  }
+
+  for await (const standing of changes) {
+    const answer = await view.answer();
+    const draft = isOver(standing) ? undefined : await view.draft();
+    if (answer) yield chunk(answer, true);
+    else if (draft && draft !== sent) yield chunk(textPart(draft), false);
+    if (keyOf(standing) !== told || endsAt(standing))
+      yield { payload: { $case: 'statusUpdate', value: { ...ids, status: view.status() } } };
+    told = keyOf(standing);
+    if (endsAt(standing)) return;
+  }
+}

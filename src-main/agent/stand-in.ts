@@ -1,0 +1,217 @@
+// An agent that stands for one outside the team. It calls no model: it sends the task on, and waits. Sending and
+// waiting are steps of their own, so after a restart it waits for the task that it sent, and sends no second one.
+import { randomBytes } from 'node:crypto';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { A2aClient, type Order } from '../a2a/client';
+import { derivedId } from '../bus/ids';
+import { type Body, FileRef, asText, bodyOf, inform, parametersOf, refusal } from '../protocol/hiacp';
+import { MAX } from '../protocol/limits';
+import { AWAIT_TASK, OUTSIDE_MAX, type Route, Standing, isOver } from '../protocol/outside';
+import { ProblemError, fail, problem } from '../protocol/problem';
+import type { StepOutcome } from '../protocol/step';
+import { nameOf } from '../protocol/team';
+import { boundsOf, openWorkspace } from '../skills/workspace';
+import { type Assignment, assignmentOf, choiceIn } from './assignment';
+import type { Session } from './session';
+import { TeamworkClient } from './teamwork';
+
+const NAME_CHARS = 80;
+const MAX_FILES = 100;
+
+interface Line {
+  route: Route;
+  client: A2aClient;
+}
+
+export async function standIn(session: Session): Promise<Body> {
+  const errand = new Errand(session);
+  try {
+    return await errand.run();
+  } finally {
+    void errand.hangUp();
+  }
+}
+
+class Errand {
+  private readonly assignment: Assignment;
+  private readonly name: string;
+  private line?: Line;
+  private steps = 0;
+
+  constructor(private readonly session: Session) {
+    this.assignment = assignmentOf(session.request);
+    this.name = nameOf(session.brief.agent);
+  }
+
+  async run(): Promise<Body> {
+    let standing = await this.send(this.payload());
+    for (let questions = 0; !isOver(standing);) {
+      if (standing.state === 'auth_required') await this.relayApproval(standing);
+      if (standing.state !== 'input_required') standing = await this.follow(standing);
+      else if (++questions > OUTSIDE_MAX.turns)
+        fail('limit_reached', `${this.name} asked ${questions} questions.`);
+      else standing = await this.send(await this.askUser(standing), standing);
+    }
+    return this.replyFor(standing);
+  }
+
+  async hangUp(): Promise<void> {
+    await this.line?.client.hangUp();
+  }
+
+  /** A JSON payload stays one. Anything else goes as the text that a model would be given. */
+  private payload(): unknown {
+    const { task, ...rest } = parametersOf(this.session.request);
+    if (FileRef.safeParse(task).success)
+      fail('bad_input', `A file cannot be sent out of the team. Send ${this.name} its text.`);
+    if (typeof task === 'object' && task !== null && Object.keys(rest).length === 0) return task;
+    return [this.assignment.material, this.assignment.task].filter(Boolean).join('\n\n');
+  }
+
+  private replyFor({ state, says, result }: Standing): Body {
+    const reason = says?.trim() || 'It gave no reason.';
+    if (state === 'rejected') return refusal(problem('refused', `${this.name} refused the task: ${reason}`));
+    if (state !== 'completed')
+      fail(
+        'task_failed',
+        `${this.name} ${state === 'canceled' ? 'cancelled the task' : 'failed'}: ${reason}`,
+      );
+    const { options, toReply } = this.assignment;
+    if (!options) return inform(result ?? null);
+    const text = asText(result);
+    return toReply(
+      text,
+      choiceIn(text, options) ?? fail('task_failed', `${this.name} chose none of: ${options.join(', ')}.`),
+    );
+  }
+
+  private send(payload: unknown, answers?: Standing): Promise<Standing> {
+    const { session } = this;
+    return this.step('send_task', { message: payload }, async (step_id) => {
+      const { route, client } = await this.connect();
+      const isOwn = route.kind === 'own';
+      if (session.request.performative === 'REQUEST' && !isOwn)
+        fail('refused', `${this.name} takes tasks. Its skills cannot be run by name.`);
+      const { agent } = session.brief;
+      const price = client.summary.price ?? agent.price;
+      const payment_address = agent.payment_address ?? client.summary.payment_address;
+      if (price && !answers) await session.call('agree_price', { price, payment_address });
+      // Muster knows a task that it is sent twice. Whether another agent got it, only a person can say.
+      const effect = route.kind === 'foreign' || answers ? 'write' : 'idempotent';
+      const verdict = await session.call('authorize', { step_id, effect });
+      if (!verdict.run) return decided(verdict.outcome);
+      const body = isOwn && !answers && !this.assignment.options ? bodyOf(session.request) : undefined;
+      const order: Order = {
+        message_id: answers ? derivedId(route.message_id, step_id) : route.message_id,
+        payload,
+        context_id: route.context_id,
+        answers,
+        muster: route.kind === 'foreign' ? undefined : { trail: route.trail, body },
+      };
+      return this.outcomeOf(client, await client.send(order));
+    });
+  }
+
+  private follow(standing: Standing): Promise<Standing> {
+    return this.step(AWAIT_TASK, { task_id: standing.task_id }, async (stepId) => {
+      const { client } = await this.connect();
+      let stream = this.session.streamTo(stepId);
+      let shown = '';
+      const show = (text: string): void => {
+        if (text === shown || text.length > MAX.resultChars) return;
+        if (!text.startsWith(shown)) [stream, shown] = [this.session.streamTo(stepId), ''];
+        stream('text', text.slice(shown.length));
+        shown = text;
+      };
+      return this.outcomeOf(client, await client.follow(standing, show));
+    });
+  }
+
+  private async relayApproval(standing: Standing): Promise<void> {
+    await this.step('await_approval', { task_id: standing.task_id }, async (step_id) => {
+      if ((await this.connect()).route.kind !== 'own')
+        fail(
+          'a2a_key_refused',
+          `${this.name} wants a further sign-in, which Muster cannot give. ${standing.says ?? ''}`.trim(),
+        );
+      await this.session.call('relay_approval', { step_id });
+      return { kind: 'result', result: standing };
+    });
+  }
+
+  private async askUser({ says }: Standing): Promise<string> {
+    const question = says?.trim() || 'More input is needed.';
+    const stepId = `out.${this.steps++}`;
+    const input = { kind: 'tool' as const, name: 'ask_user', arguments: { question, step: this.steps } };
+    const outcome = await this.session.step(stepId, input, async () => ({
+      kind: 'result',
+      result: { answer: await new TeamworkClient(this.session, stepId).askUser(question) },
+    }));
+    return asText(Object(resultOf(outcome)).answer);
+  }
+
+  /** It counts as a skill, so that an offline check plays it back. Its number tells it from a call that is repeated. */
+  private async step(
+    name: string,
+    given: object,
+    work: (stepId: string) => Promise<StepOutcome>,
+  ): Promise<Standing> {
+    const stepId = `out.${this.steps++}`;
+    const input = { kind: 'tool' as const, name, arguments: { ...given, step: this.steps }, skill: true };
+    return Standing.parse(resultOf(await this.session.step(stepId, input, () => work(stepId))));
+  }
+
+  private async connect(): Promise<Line> {
+    if (this.line) return this.line;
+    const { session } = this;
+    const route = await session.call('locate', {});
+    const client = await A2aClient.connect(
+      route,
+      (purpose) => session.call('credential', purpose),
+      session.signal,
+    );
+    return (this.line = { route, client });
+  }
+
+  /** The debt comes first: work that was done is owed for, even if its answer cannot be used. */
+  private async outcomeOf({ task }: A2aClient, standing: Standing): Promise<StepOutcome> {
+    if (standing.state !== 'completed') return { kind: 'result', result: standing };
+    await this.session.call('record_debt', {
+      reference: standing.task_id ?? this.line?.route.message_id ?? '',
+    });
+    const files: FileRef[] = [];
+    const result = await task.result(async (name, mediaType, bytes) => {
+      if (files.length === MAX_FILES) fail('too_large', `${this.name} sent more than ${MAX_FILES} files.`);
+      const file = await this.keep(name, mediaType, bytes);
+      files.push(file);
+      return file;
+    });
+    return { kind: 'result', result: { ...standing, result }, files: files.length > 0 ? files : undefined };
+  }
+
+  /** Each file gets a new folder, so it replaces nothing, and its name cannot make it a setting or a hidden file. */
+  private async keep(name: string, media_type: string, bytes: Buffer): Promise<FileRef> {
+    const workspace = openWorkspace(await boundsOf(this.session.brief.skills.setup));
+    const plain = name
+      .replace(/[^\p{L}\p{N}_.-]+/gu, '_')
+      .slice(-NAME_CHARS)
+      .replace(/^[._]+|\.+$/g, '');
+    const path = `received/${randomBytes(4).toString('hex')}/${plain || 'file'}`;
+    const real = await workspace.resolve(path, 'write');
+    await mkdir(dirname(real), { recursive: true });
+    await writeFile(real, bytes, { flag: 'wx' });
+    const file = await workspace.file(path);
+    return file.media_type === 'application/octet-stream' && media_type ? { ...file, media_type } : file;
+  }
+}
+
+function resultOf(outcome: StepOutcome): unknown {
+  if (outcome.kind === 'error') throw new ProblemError(outcome.problem);
+  return outcome.kind === 'result' ? outcome.result : undefined;
+}
+
+/** What a person said of a task whose sending was cut off: to skip it, or its result. */
+function decided(outcome: StepOutcome | undefined): StepOutcome {
+  return { kind: 'result', result: { state: 'completed', result: outcome && resultOf(outcome) } };
+}

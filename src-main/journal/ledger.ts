@@ -1,0 +1,39 @@
+// What runs owe. A debt is written with its event, and outlasts its run.
+import type { EventOf } from '../protocol/events';
+import type { Debt } from '../protocol/money';
+import type { Database } from './database';
+
+export function enterDebt(
+  database: Database,
+  run: number,
+  { charge, reference }: Pick<EventOf<'debt_recorded'>, 'charge' | 'reference'>,
+  at: number,
+): void {
+  database.run(
+    'INSERT INTO ledger SELECT run_id, team_name, ?, ?, ?, ?, ?, ? FROM runs WHERE id = ?',
+    charge.payee,
+    reference,
+    charge.payment_address ?? null,
+    charge.amount,
+    charge.currency,
+    at,
+    run,
+  );
+}
+
+export class Ledger {
+  constructor(private readonly database: Database) {}
+
+  /** Newest first. */
+  debts(runId?: string): Debt[] {
+    const columns = 'run_id, team_name, payee, reference, payment_address, amount, currency, at';
+    const rows =
+      runId === undefined
+        ? this.database.all<Debt>(`SELECT ${columns} FROM ledger ORDER BY rowid DESC`)
+        : this.database.all<Debt>(
+            `SELECT ${columns} FROM ledger WHERE run_id = ? ORDER BY rowid DESC`,
+            runId,
+          );
+    return rows.map((debt) => ({ ...debt, payment_address: debt.payment_address ?? undefined }));
+  }
+}
