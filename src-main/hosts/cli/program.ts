@@ -19,6 +19,7 @@ import { addModelCommands } from './models';
 import { addInspectCommands } from './inspect';
 import { addNetworkCommands } from './network/commands';
 import { addNewTeamCommands } from './new-team';
+import { addOutsideCommands } from './outside';
 import { printJson } from './output';
 import { answer, approve, listApprovals } from './respond';
 import { type ResumeOptions, type RunOptions, resumeRun, startRun, stopRun } from './run';
@@ -222,6 +223,7 @@ export function createProgram(buildFolder: string): Command {
   addMcpCommands(program, withEngine, { oneOf, toPort });
   addNewTeamCommands(program, withEngine);
   addCheckCommands(program, withEngine, allowOption);
+  addOutsideCommands(program, withEngine, allowOption);
   addStorageCommands(program, withEngine, buildFolder);
   addModelCommands(program, withEngine);
   addNetworkCommands(program, withEngine, buildFolder, allowOption);

@@ -1,8 +1,9 @@
 import { describeDebugEvent, isDebugEvent } from '../../protocol/debug-words';
 import type { EventOf, RunEvent } from '../../protocol/events';
 import { USER, asText, isRequest, isSuccess, textOf } from '../../protocol/hiacp';
+import { describeMoney, describeTotals } from '../../protocol/money';
 import type { RunState } from '../../protocol/run-state';
-import { describeUsage, usageOf, usageOfRun } from '../../protocol/usage';
+import { debtsIn, describeUsage, usageOf, usageOfRun } from '../../protocol/usage';
 import { oneLine } from './output';
 
 function describeMessage({ message, via }: EventOf<'message'>, state: RunState): string | undefined {
@@ -50,6 +51,8 @@ export function describeEvent(event: RunEvent, state: RunState): string | undefi
       return `The process of ${state.nameOf(event.agent_id)} ended: ${event.reason}`;
     case 'note_written':
       return `${state.nameOf(event.agent_id)} wrote the note "${event.key}".`;
+    case 'debt_recorded':
+      return `The run owes ${state.nameOf(event.agent_id)} ${describeMoney(event.charge)}.`;
     case 'warning':
       return `Warning to ${state.nameOf(event.agent_id)}: ${event.problem.message}`;
     default:
@@ -67,7 +70,10 @@ export function progressLine(event: RunEvent, state: RunState): string | undefin
 /** What each agent's model calls took, and the whole run's. */
 export function usageLines(state: RunState): string[] {
   const { total, agents } = usageOfRun(state);
-  if (total.calls === 0) return [];
+  const debts = debtsIn(state).map(({ charge }) => charge);
+  const owed =
+    debts.length > 0 ? [`Owed: ${describeTotals(debts)}. Muster pays nothing; see \`muster ledger\`.`] : [];
+  if (total.calls === 0) return owed;
   const each = agents.map(([id, usage]) => `  ${oneLine(state.nameOf(id))}: ${describeUsage(usage)}`);
-  return [`In all: ${describeUsage(total)}`, ...(each.length > 1 ? each : [])];
+  return [`In all: ${describeUsage(total)}`, ...(each.length > 1 ? each : []), ...owed];
 }

@@ -1,5 +1,6 @@
 import type { Api } from '../../protocol/api';
 import type { RunSummary } from '../../protocol/events';
+import { VISIT_CHAT } from '../../protocol/outside';
 import { describeProblem, fail, problem } from '../../protocol/problem';
 import { RunState } from '../../protocol/run-state';
 import { RunFeed, readRun } from './feed';
@@ -62,7 +63,10 @@ async function chatOf(api: Api, team_path: string, options: RunOptions): Promise
   if (options.chat === undefined && !options.continue) return undefined;
   const chats = await api.call('chat.list', { team_path });
   if (options.chat === undefined) {
-    return chats[0]?.chat_id ?? fail('not_found', 'This team has no chat to continue yet.');
+    return (
+      chats.find(({ chat_id }) => !chat_id.startsWith(VISIT_CHAT))?.chat_id ??
+      fail('not_found', 'This team has no chat to continue yet.')
+    );
   }
   return byPrefix(chats, (chat) => chat.chat_id, options.chat, 'chat of this team', 'muster runs --json')
     .chat_id;

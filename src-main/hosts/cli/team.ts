@@ -36,7 +36,17 @@ export async function validate(withEngine: WithEngine, file: string): Promise<vo
       api.call('models.check', target),
       api.call('skill.list', { ...target, wanted }),
     ]);
-    return [...models.problems, ...skills.faults.map(({ problem }) => problem)];
+    const outsiders = team.agents.map(({ a2a, stands_for: address }) => {
+      const asked = a2a
+        ? api.call('a2a.card', a2a)
+        : address && api.call('directory.find', { ...target, address });
+      return asked ? asked.then(() => [], toProblem) : [];
+    });
+    return [
+      ...models.problems,
+      ...(await Promise.all(outsiders)).flat(),
+      ...skills.faults.map(({ problem }) => problem),
+    ];
   }).catch((error: unknown) => [toProblem(error)]);
   for (const warning of new Set(problems.map(describeProblem))) tell(`${file}: warning: ${warning}`);
   print(`${file} is valid: ${count(team.agents.length, 'agent')}, ${count(team.edges.length, 'edge')}.`);

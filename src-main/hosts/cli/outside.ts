@@ -1,0 +1,170 @@
+// Other teams and organisations: the directory, A2A and the ledger.
+import { resolve } from 'node:path';
+import { type Command, InvalidArgumentError, type Option } from 'commander';
+import type { Api } from '../../protocol/api';
+import { describeMoney, describeTotals } from '../../protocol/money';
+import { fold } from '../../protocol/names';
+import type { A2aAddress, Profile } from '../../protocol/outside';
+import { describeProblem, fail } from '../../protocol/problem';
+import type { WithEngine } from './host';
+import { findRun } from './lookup';
+import { openToRun } from './open';
+import { oneLine, print, printJson, printTable, tell } from './output';
+import { type PublishOptions, publish } from './publish';
+
+const TEAM = 'a team file, in YAML or JSON';
+const DEFAULT_PORT = 41241;
+
+type Json = { json?: boolean };
+
+const timeOf = (at: number): string =>
+  new Date(at).toLocaleString(undefined, { dateStyle: 'short', timeStyle: 'short' });
+const priceOf = ({ price }: Pick<Profile, 'price'>): string =>
+  price?.amount ? describeMoney(price) : 'free';
+
+function toPort(value: string): number {
+  if (/^\d+$/.test(value) && Number(value) <= 65_535) return Number(value);
+  throw new InvalidArgumentError('A port is a number up to 65535.');
+}
+
+async function listDirectory(
+  api: Api,
+  files: string[],
+  { json, from }: Json & { from?: string },
+): Promise<void> {
+  for (const file of files) await openToRun(api, file);
+  const team_path = from && (await openToRun(api, from)).path;
+  const { agents, problems } = await api.call('directory.list', { team_path });
+  for (const cause of problems) tell(describeProblem(cause));
+  if (json) return printJson(agents);
+  if (agents.length === 0) return tell('No agents yet. Name a team file to add its agents.');
+  printTable([
+    ['ADDRESS', 'PUBLIC', 'PRICE', 'DESCRIPTION'],
+    ...agents.map((one) => [
+      oneLine(one.address),
+      one.public ? 'yes' : 'no',
+      priceOf(one),
+      oneLine(one.description, 60),
+    ]),
+  ]);
+}
+
+async function showCard(api: Api, address: A2aAddress, json: boolean | undefined): Promise<void> {
+  const card = await api.call('a2a.card', address);
+  if (json) return printJson(card);
+  const rows = [
+    ['Name', card.name],
+    ['Description', card.description],
+    ['Price', priceOf(card)],
+    ['Payment address', card.payment_address],
+    ['Key', card.needs_key ? 'needed' : 'not needed'],
+    ['Endpoint', card.endpoint],
+    ...card.skills.map((one) => [one.public ? 'Public agent' : 'Skill', `${one.id}: ${one.description}`]),
+  ];
+  printTable(rows.flatMap(([label = '', text]) => (text ? [[label, oneLine(text, 200)]] : [])));
+}
+
+async function listKeys(api: Api, file: string, json: boolean | undefined): Promise<void> {
+  const { path: team_path } = await api.call('team.open', { path: resolve(file) });
+  const { keys } = await api.call('a2a.status', { team_path });
+  if (json) return printJson(keys);
+  if (keys.length === 0) return tell('This team has no access keys.');
+  printTable([
+    ['FOR', 'ID', 'MADE'],
+    ...keys.map((key) => [oneLine(key.name), key.key_id, timeOf(key.created_at)]),
+  ]);
+}
+
+async function addKey(api: Api, file: string, name: string): Promise<void> {
+  const { key } = await api.call('a2a.add_key', { team_path: (await openToRun(api, file)).path, name });
+  tell(`The access key for ${name}. It is shown only this once.`);
+  print(key);
+}
+
+async function revokeKey(api: Api, file: string, wanted: string): Promise<void> {
+  const team_path = resolve(file);
+  const { keys } = await api.call('a2a.status', { team_path });
+  const { key_id, name } =
+    keys.find((key) => key.key_id === wanted || fold(key.name) === fold(wanted)) ??
+    fail('not_found', `${file} has no key "${wanted}".`, { command: `muster a2a keys ${file}` });
+  await api.call('a2a.revoke_key', { team_path, key_id });
+  tell(`The key for ${name} is revoked.`);
+}
+
+/** A debt outlasts its run, so a deleted run's whole id is still understood. */
+async function showLedger(api: Api, run: string | undefined, json: boolean | undefined): Promise<void> {
+  let debts = await api.call('ledger.list', { run_id: run });
+  if (run && debts.length === 0)
+    debts = await api.call('ledger.list', { run_id: (await findRun(api, run)).run_id });
+  if (json) return printJson(debts);
+  if (debts.length === 0) return tell('Nothing is owed.');
+  printTable([
+    ['WHEN', 'RUN', 'AMOUNT', 'TO', 'PAYMENT ADDRESS', 'THEIR TASK'],
+    ...debts.map((debt) => [
+      timeOf(debt.at),
+      debt.run_id,
+      describeMoney(debt),
+      ...[debt.payee, debt.payment_address ?? '', debt.reference].map((text) => oneLine(text, 200)),
+    ]),
+  ]);
+  tell(`In all: ${describeTotals(debts)}. Muster records what is owed, and pays nothing.`);
+}
+
+export function addOutsideCommands(
+  program: Command,
+  withEngine: WithEngine,
+  allowOption: () => Option,
+): void {
+  program
+    .command('directory')
+    .description('list the agents that your teams can ask of each other')
+    .argument('[teams...]', 'team files to trust, and to list from now on')
+    .option('--from <team>', 'list what this team can reach, with its partners’ public agents')
+    .option('--json', 'print a JSON array')
+    .action((files: string[], options: Json) => withEngine((api) => listDirectory(api, files, options)));
+
+  program
+    .command('ledger')
+    .description('list what runs owe to agents that have a price')
+    .argument('[run]', 'a run id, or enough of its start to tell it apart')
+    .option('--json', 'print a JSON array')
+    .action((run: string | undefined, { json }: Json) => withEngine((api) => showLedger(api, run, json)));
+
+  const a2a = program.command('a2a').description('publish a team over A2A, and look at other A2A agents');
+  a2a
+    .command('publish')
+    .description('serve a team to those who have one of its access keys')
+    .argument('<team>', TEAM)
+    .option('--port <port>', '0 takes a free one', toPort, DEFAULT_PORT)
+    .option('--host <address>', 'the address to listen on (default: 127.0.0.1)')
+    .option('--url <url>', 'the address at which others reach it, where a proxy stands in front')
+    .addOption(allowOption())
+    .action((file: string, options: PublishOptions) => withEngine((api) => publish(api, file, options)));
+  a2a
+    .command('add-key')
+    .description('make an access key to a team, and print it')
+    .argument('<team>', TEAM)
+    .argument('<name>', 'whom it is for')
+    .action((file: string, name: string) => withEngine((api) => addKey(api, file, name)));
+  a2a
+    .command('keys')
+    .description('list who has an access key to a team')
+    .argument('<team>', TEAM)
+    .option('--json', 'print a JSON array')
+    .action((file: string, { json }: Json) => withEngine((api) => listKeys(api, file, json)));
+  a2a
+    .command('revoke')
+    .description('revoke an access key, at once')
+    .argument('<team>', TEAM)
+    .argument('<key>', 'whom it is for, or its id')
+    .action((file: string, key: string) => withEngine((api) => revokeKey(api, file, key)));
+  a2a
+    .command('card')
+    .description('show what an A2A agent says of itself')
+    .argument('<url>', 'its address, or that of its card')
+    .option('--api-key <reference>', '${env:NAME}, for a card that needs a key')
+    .option('--json', 'print one JSON object')
+    .action((url: string, { json, apiKey }: Json & { apiKey?: string }) =>
+      withEngine((api) => showCard(api, { url, api_key: apiKey }, json)),
+    );
+}

@@ -1,0 +1,75 @@
+// `muster a2a publish`: serves a team until it is ended, and tells what its callers do.
+import type { Api } from '../../protocol/api';
+import type { RunSummary } from '../../protocol/events';
+import { type Listen, VISIT_CHAT, isLoopback } from '../../protocol/outside';
+import { describeProblem, toProblem } from '../../protocol/problem';
+import { onceSignalled } from './host';
+import { openToRun } from './open';
+import { oneLine, print, tell } from './output';
+import { approveCommand, describeApproval } from './waits';
+
+export interface PublishOptions extends Listen {
+  allow?: string[];
+}
+
+/** A line when a task begins and ends, and each approval that it waits for. */
+function logTasks(api: Api, teamPath: string): () => void {
+  const begun = new Set<string>();
+  // A run's notice comes again whenever another host writes.
+  const ended = new Set<string>();
+  const asked = new Set<string>();
+  let turn = Promise.resolve();
+
+  async function log({ run_id, prompt, status, error, ended_at }: RunSummary): Promise<void> {
+    if (ended.has(run_id)) return;
+    if (!begun.has(run_id)) {
+      begun.add(run_id);
+      const [start] = await api.call('run.events', { run_id, after: 0 });
+      const caller = start?.type === 'run_started' ? start.visit?.caller : undefined;
+      tell(`${run_id}  ${oneLine(caller ?? '')} asks: ${oneLine(prompt)}`);
+    }
+    if (ended_at !== null) {
+      begun.delete(run_id);
+      ended.add(run_id);
+      return tell(`${run_id}  ${status}${error ? `: ${oneLine(describeProblem(error), 400)}` : ''}`);
+    }
+    for (const approval of await api.call('approval.list', {})) {
+      if (approval.run_id !== run_id || asked.has(approval.approval_id)) continue;
+      asked.add(approval.approval_id);
+      tell(
+        `${run_id}  ${describeApproval(approval, approval.agent_id)}\nTo answer: ${approveCommand(approval)}`,
+      );
+    }
+  }
+
+  return api.subscribe((notice) => {
+    if (
+      notice.type !== 'run' ||
+      notice.run.team_path !== teamPath ||
+      !notice.run.chat_id.startsWith(VISIT_CHAT)
+    )
+      return;
+    turn = turn.then(() => log(notice.run)).catch((error: unknown) => tell(toProblem(error).message));
+  });
+}
+
+export async function publish(api: Api, file: string, options: PublishOptions): Promise<void> {
+  const { path: team_path, team } = await openToRun(api, file);
+  const { url = '', keys } = await api.call('a2a.publish', { team_path, ...options });
+  const stopLogging = logTasks(api, team_path);
+  const ended = new Promise<void>((resolve) => {
+    onceSignalled(['SIGINT'], resolve);
+    onceSignalled(['SIGTERM', 'SIGHUP'], resolve);
+  });
+  tell(`${team.name} is published over A2A. Ctrl-C ends that.`);
+  for (const { id } of team.agents.filter((agent) => agent.public))
+    tell(`Public agent: ${url}/agents/${encodeURIComponent(id)}`);
+  if (keys.length === 0) tell(`Nobody has a key yet. To make one: muster a2a add-key ${file} NAME`);
+  if (!isLoopback(options.host ?? 'localhost') && !url.startsWith('https:'))
+    tell(
+      'Warning: this is plain HTTP, which others on the network can read. Put a TLS proxy in front, and give --url.',
+    );
+  print(url);
+  await ended;
+  stopLogging();
+}
