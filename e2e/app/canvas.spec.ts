@@ -162,6 +162,7 @@ test('the canvas and the shell, as a designer uses them', async ({ bench }) => {
     await shot(page, 'canvas-studio');
     await send(page, 'What colour?');
     await expect.poll(titles).toEqual(['Outside has a question for you']);
+    await expect(field(page, 'Message')).toHaveAttribute('placeholder', 'Answer lead');
     await send(page, 'Plain.');
     await expect(answer(page)).toHaveText('It is red.');
     await expect(chat(page)).toContainText('attachments/boiler.md');
