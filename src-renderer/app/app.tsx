@@ -8,6 +8,7 @@ import { CommandPalette } from '../features/commands/command-palette';
 import { DebugBar } from '../features/debugger/debug-bar';
 import { Exchange } from '../features/exchange/exchange';
 import { NetworkBanner, NetworkButton, NetworkDialogs } from '../features/network/network';
+import { AddOutside } from '../features/outside/add-dialog';
 import { SettingsButton } from '../features/settings/settings';
 import { Workbench } from '../features/skills/workbench';
 import { SourceView } from '../features/source/source-view';
@@ -76,6 +77,7 @@ export function App(): ReactElement {
       <AppCommands />
       <Exchange draw={drawTeam} />
       <VersionsSheet />
+      {path && <AddOutside />}
       <Workbench />
       <CheckEditor />
       <NetworkDialogs />

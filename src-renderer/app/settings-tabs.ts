@@ -1,6 +1,7 @@
 import { CheckUp } from '../features/doctor/check-up';
 import { McpSetup } from '../features/mcp/mcp-setup';
 import { ModelSettingsPane } from '../features/models/model-settings';
+import { Ledger } from '../features/outside/ledger';
 import { General } from '../features/settings/general';
 import { Grants } from '../features/settings/grants';
 import { Secrets } from '../features/settings/secrets';
@@ -13,6 +14,7 @@ export const SETTINGS_TABS: SettingsTab[] = [
   ['grants', 'Permissions', Grants],
   ['secrets', 'Secrets', Secrets],
   ['mcp', 'MCP server', McpSetup],
+  ['ledger', 'Ledger', Ledger],
   ['storage', 'Storage', Storage],
   ['check-up', 'Check-up', CheckUp],
 ];

@@ -1,6 +1,7 @@
 // What an agent is doing, in the words that the canvas and the chat share.
 import type { RunStatus } from '@protocol/events';
 import { USER, isRequest, isSuccess, problemOf } from '@protocol/hiacp';
+import { isStandIn } from '@protocol/outside';
 import type { RunState, Task } from '@protocol/run-state';
 import { nameOf } from '@protocol/team';
 import { agentIn } from '../ui/agent';
@@ -43,6 +44,7 @@ export function activityOf(run: RunState, task: Task, status: RunStatus): Activi
     return { phase: 'waiting', label: `Waiting for ${nameOf(agentIn(run, first))}${others}` };
   }
   const input = open[0]?.input;
+  if (input && isStandIn(run.agents.get(task.agentId))) return { phase: 'thinking', label: 'Working' };
   if (input?.kind === 'tool') return { phase: 'tool', label: `Using ${input.name}` };
   if (run.pace === 'paused') return { phase: 'paused', label: 'Paused' };
   return task.accepted || task.steps.size > 0

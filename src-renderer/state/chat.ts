@@ -1,6 +1,7 @@
 // The open chat: its runs, and the message being written.
 import { isCheckChat } from '@protocol/checks';
 import type { RunSummary } from '@protocol/events';
+import { VISIT_CHAT } from '@protocol/outside';
 import { type Problem, toProblem } from '@protocol/problem';
 import { create } from 'zustand';
 import { api } from '../bridge/api';
@@ -178,7 +179,9 @@ export async function send(text: string, to: string | undefined): Promise<boolea
   const running = runningIn(chat);
   useChat.setState({ sending: true, problem: null });
   try {
-    if (!running) return await startRun(text, to, chat.chatId);
+    // A caller from outside would be told what is said in its chat, so the user's words begin a new one.
+    if (!running && chat.chatId?.startsWith(VISIT_CHAT)) await openChat(null);
+    if (!running) return await startRun(text, to, useChat.getState().chatId);
     await api.call('run.interject', { run_id: running.run_id, text, to });
     return true;
   } catch (error) {

@@ -115,7 +115,12 @@ export const withoutSecrets = <Part>(part: Part): Part =>
 /** The agent without what only a trusted team may say: which servers are called, and with which secrets. */
 export function withoutServers(agent: Agent): Agent {
   const model = patched(agent.model ?? {}, { base_url: undefined, pool: undefined, api_key: undefined });
-  return patched(agent, { model: unlessEmpty(model), skill_settings: undefined });
+  return patched(agent, {
+    model: unlessEmpty(model),
+    skill_settings: undefined,
+    a2a: undefined,
+    public: undefined,
+  });
 }
 
 /** The clipboard holds a team file in JSON, so what is copied can also be saved and opened. */

@@ -1,5 +1,6 @@
 // What models are writing now, by step. It changes with every token, so it is a store of its own.
 import type { Delta } from '@protocol/events';
+import { AWAIT_TASK } from '@protocol/outside';
 import type { Task } from '@protocol/run-state';
 import { modelStepsOf } from '@protocol/shortened';
 import { create } from 'zustand';
@@ -44,12 +45,17 @@ export function useHasStreamed(run_id: string, task_id = '', step_id = ''): bool
   return useStreams(({ streams }) => streams.has(keyOf({ run_id, task_id, step_id })));
 }
 
-/** The words of a task's latest model call. The choice of an action is JSON for the agent, and is left out. */
+/** The words of a task's latest model call, or of the outside agent that it waits for. The choice of an action is JSON for the agent, and is left out. */
 export function useTaskStream(runId: string, task: Task | undefined): Stream {
-  const step = task && modelStepsOf(task).at(-1);
+  const latest = task && [...task.steps.values()].at(-1);
+  const awaits = latest?.input?.kind === 'tool' && latest.input.name === AWAIT_TASK && !latest.outcome;
+  const step = awaits ? latest : task && modelStepsOf(task).at(-1);
   const key = task && step ? keyOf({ run_id: runId, task_id: task.id, step_id: step.id }) : '';
   const live = useStreams(({ streams }) => streams.get(key));
   const stored = step?.outcome?.kind === 'reply' ? step.outcome.reply : undefined;
   const { text, thinking = '' } = (step?.outcome ? stored : live) ?? EMPTY;
-  return { text: step?.input?.kind === 'model' && step.input.mode !== 'constrained' ? text : '', thinking };
+  return {
+    text: awaits || (step?.input?.kind === 'model' && step.input.mode !== 'constrained') ? text : '',
+    thinking,
+  };
 }

@@ -1,9 +1,11 @@
 import { USER } from '@protocol/hiacp';
+import { isStandIn } from '@protocol/outside';
 import type { RunState } from '@protocol/run-state';
 import { type Agent, nameOf } from '@protocol/team';
 import {
   BookOpen,
   Bot,
+  Earth,
   ChartColumn,
   Code,
   Compass,
@@ -76,13 +78,17 @@ export function agentIn(run: RunState | undefined, id: string): Agent {
   return run?.helpers.has(id) ? { ...agent, name: nameOf(agent).replace(/^.* helper /, 'Helper ') } : agent;
 }
 
+/** For a node that stands for something else. */
+const iconOfNode = (agent: Agent): LucideIcon | undefined =>
+  isStandIn(agent) ? Earth : agent.team ? Users : undefined;
+
 export function Avatar({ agent, large }: { agent: Agent; large?: boolean }): ReactElement {
   const { tone, icon } = useLook(agent);
 
   return (
     <span className={large ? 'avatar large' : 'avatar'} style={toned(tone)}>
       {createElement(
-        agent.id === USER ? User : agent.team && !agent.icon ? Users : (AGENT_ICONS.get(icon) ?? Bot),
+        agent.id === USER ? User : (!agent.icon && iconOfNode(agent)) || (AGENT_ICONS.get(icon) ?? Bot),
       )}
     </span>
   );

@@ -13,6 +13,7 @@ import { BookOpen, Import, LayoutTemplate, Sparkles, WandSparkles, Workflow } fr
 import { type DragEvent, type ReactElement, useState } from 'react';
 import type { Moves } from '../../state/fragments';
 import { AGENT_SIZE, GRID } from '../../state/layout';
+import { showAdding, urlIn } from '../../state/outside';
 import { showDialog } from '../../state/selection';
 import { showStart } from '../../state/start';
 import { openAskTeam } from '../../state/starter';
@@ -40,8 +41,12 @@ const SNAP_GRID: [number, number] = [GRID, GRID];
 const FAR = { agents: 40, zoom: 0.35 };
 const ADDING_KEYS = ['Shift', 'Control', 'Meta'];
 
+/** An agent from the palette, or the address of an A2A agent. */
+const isAgentDrag = ({ dataTransfer: { types } }: DragEvent): boolean =>
+  types.includes(PRESET_DRAG) || (types.includes('text/uri-list') && !types.includes('Files'));
+
 function onDragOver(event: DragEvent): void {
-  if (event.dataTransfer.types.includes(PRESET_DRAG)) event.preventDefault();
+  if (isAgentDrag(event)) event.preventDefault();
 }
 
 function Flow(): ReactElement {
@@ -57,13 +62,13 @@ function Flow(): ReactElement {
   const isEmpty = agentCount === 0 && scene.noteBoxes.length === 0;
 
   function onDrop(event: DragEvent): void {
-    if (!event.dataTransfer.types.includes(PRESET_DRAG)) return;
+    if (!isAgentDrag(event)) return;
     event.preventDefault();
     const { x, y } = flow.screenToFlowPosition({ x: event.clientX, y: event.clientY });
-    addPreset(event.dataTransfer.getData(PRESET_DRAG), {
-      x: x - AGENT_SIZE.width / 2,
-      y: y - AGENT_SIZE.height / 2,
-    });
+    const position = { x: x - AGENT_SIZE.width / 2, y: y - AGENT_SIZE.height / 2 };
+    const url = urlIn(event.dataTransfer.getData('text/uri-list'));
+    if (url) showAdding({ what: 'agent', url, position });
+    else addPreset(event.dataTransfer.getData(PRESET_DRAG), position);
   }
 
   return (

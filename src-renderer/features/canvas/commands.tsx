@@ -22,6 +22,7 @@ import { copy, duplicate, paste, useCopied } from '../../state/clipboard';
 import { type Command, useCommands } from '../../state/commands';
 import { insertFragment, removeNodes } from '../../state/fragments';
 import { AGENT_SIZE, type Point, snapped } from '../../state/layout';
+import { showAdding, urlIn } from '../../state/outside';
 import { ownKey, saveOwnAgents, useOwnAgents } from '../../state/own-agents';
 import { PRESETS, presetName } from '../../state/presets';
 import { type Nodes, nodesIn, select, selectNodes, useSelection } from '../../state/selection';
@@ -58,6 +59,8 @@ function onClipboard(event: ClipboardEvent): void {
     if (clipboardData.files.length > 0) return;
     event.preventDefault();
     const text = clipboardData.getData('text/plain');
+    const url = urlIn(text);
+    if (url) return showAdding({ what: 'agent', url });
     return void attempt((async () => paste(text))().then(focusCanvas));
   }
   const nodes = nodesIn(selected);

@@ -1,9 +1,14 @@
 import { isSuccess, textOf } from '@protocol/hiacp';
+import { describeMoney } from '@protocol/money';
+import { isStandIn } from '@protocol/outside';
 import type { AgentStatus } from '@protocol/registry';
 import { type Agent, nameOf, skillsOf } from '@protocol/team';
 import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
 import {
+  Coins,
   Crown,
+  DoorOpen,
+  Earth,
   History,
   Layers,
   type LucideIcon,
@@ -110,9 +115,16 @@ function SkillMarks({ agent }: { agent: Agent }): ReactElement | null {
   );
 }
 
+/** A stand-in's own process says nothing of whether the agent outside is there. */
+function outsideLook(agent: Agent): Look | undefined {
+  return isStandIn(agent)
+    ? { label: agent.a2a ? 'A2A' : 'Other team', Icon: Earth, tone: 'slate' }
+    : undefined;
+}
+
 function AgentNode({ data }: NodeProps<Node<NodeData>>): ReactElement {
   const { agent, work, lead, problems = [] } = data;
-  const process = data.replayed ? REPLAYED : PROCESS_LOOKS[data.process ?? 'offline'];
+  const process = data.replayed ? REPLAYED : (outsideLook(agent) ?? PROCESS_LOOKS[data.process ?? 'offline']);
   const replicas = agent.replicas ?? 1;
   const { tone } = useLook(agent);
   const skillDrop = useSkillDrop(agent.id);
@@ -123,7 +135,7 @@ function AgentNode({ data }: NodeProps<Node<NodeData>>): ReactElement {
       data-team={agent.team !== undefined}
       data-picked={data.picked}
       style={toned(tone)}
-      {...(data.replayed || agent.team || agent.remote ? {} : skillDrop)}
+      {...(data.replayed || agent.team || agent.remote || isStandIn(agent) ? {} : skillDrop)}
     >
       <header className="row">
         <Avatar agent={agent} large />
@@ -149,6 +161,8 @@ function AgentNode({ data }: NodeProps<Node<NodeData>>): ReactElement {
           {agent.remote && (
             <Mark Icon={MonitorUp} text="Runs by itself, in a terminal or on another machine" />
           )}
+          {agent.public && <Mark Icon={DoorOpen} text="Public" />}
+          {!!agent.price?.amount && <Mark Icon={Coins} text={`${describeMoney(agent.price)} a task`} />}
           {replicas > 1 && <Mark Icon={Layers} text={`${replicas} replicas`} count={replicas} />}
           {agent.reach === 'registry' && <Mark Icon={Radar} text="May ask any agent that it finds" />}
           {!!agent.subscribes?.length && (

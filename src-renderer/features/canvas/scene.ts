@@ -11,7 +11,7 @@ import { type Curve, route } from './route';
 const USER_SIZE = { width: 84, height: 32 };
 const HELPER_SIZE = { width: 192, height: 48 };
 
-/** Someone who is on the canvas only during a run: the user, or a helper. */
+/** Someone who is on the canvas only during a run: the user, a helper, or an agent of another team. */
 export interface Guest {
   agent: Agent;
   box: Box;
@@ -51,6 +51,10 @@ export function placeGuests(
   if (run) place(YOU, lead, USER_SIZE, false);
   for (const [id, { parent, left }] of (running && run?.helpers) || []) {
     if (!left) place(agentIn(run, id), parent, HELPER_SIZE, true);
+  }
+  for (const id of run?.outsiders ?? []) {
+    const asked = run && [...run.tasks.values()].find(({ agentId }) => agentId === id);
+    if (asked) place(agentIn(run, id), asked.request.sender_id, HELPER_SIZE, true);
   }
   return guests;
 }

@@ -21,6 +21,7 @@ import { Callout } from '../../ui/states';
 import { ApprovalCard } from './approval';
 import { Asked } from './asked';
 import { Attachments } from './attachments';
+import { DebtNote } from './debt';
 import { DeleteRun } from './delete';
 import { Ending } from './ending';
 import { Said } from './said';
@@ -47,6 +48,7 @@ function Aside({
   event: RunEvent;
 }): ReactElement | null {
   if (event.type === 'vote_closed') return <VoteCard state={state} vote={event} />;
+  if (event.type === 'debt_recorded') return <DebtNote state={state} debt={event} />;
   if (event.type === 'warning') return <Callout {...event.problem} tone="amber" />;
   if (event.type !== 'message' || event.message.in_reply_to) return null;
   const { message } = event;
@@ -133,6 +135,9 @@ export const Turn = memo(function Turn({ run, isLast }: { run: RunSummary; isLas
         <p className="faint">Imported from a file, as a record of run {state.start.imported.run_id}.</p>
       )}
       {run.mcp_client && <p className="field-note sender">{run.mcp_client}, over MCP</p>}
+      {state?.start.visit && (
+        <p className="field-note sender">{state.start.visit.caller}, from outside the team</p>
+      )}
       <Said message={run.prompt} picked={place === 'request'} />
       {state && (
         <header className="row" data-picked={place === 'work' || (place === 'reply' && !run.answer)}>
@@ -178,6 +183,6 @@ export const Turn = memo(function Turn({ run, isLast }: { run: RunSummary; isLas
 });
 
 function mayBeAside(event: RunEvent): boolean {
-  if (event.type !== 'message') return event.type === 'vote_closed' || event.type === 'warning';
+  if (event.type !== 'message') return ['vote_closed', 'debt_recorded', 'warning'].includes(event.type);
   return event.message.sender_id === USER || event.message.receiver_id === USER;
 }

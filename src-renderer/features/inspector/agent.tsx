@@ -19,6 +19,7 @@ import { ABILITY_LOOKS } from '../../ui/patterns';
 import { Callout } from '../../ui/states';
 import { AgentEdges } from './agent-edges';
 import { AgentLog } from './agent-log';
+import { AgentOffer } from './agent-offer';
 import { AgentSkills } from './agent-skills';
 import { Appearance } from './appearance';
 import { Connection } from './connection';
@@ -172,12 +173,9 @@ export function AgentInspector({ team, agent }: { team: Team; agent: Agent }): R
             onChange={(replicas) => change({ replicas })}
           />
         )}
-        <TextField
-          label="Payment address"
-          note="Shown to agents that find it. Muster pays nothing."
-          value={agent.payment_address}
-          onChange={(payment_address) => change({ payment_address })}
-        />
+      </Section>
+      <Section title="For other teams">
+        <AgentOffer agent={agent} onChange={change} />
       </Section>
       <Section title="Appearance" folded>
         <Appearance agent={agent} onChange={change} />

@@ -1,3 +1,4 @@
+import { isStandIn } from '@protocol/outside';
 import { MousePointerClick } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useSelection } from '../../state/selection';
@@ -7,12 +8,14 @@ import { AgentInspector } from './agent';
 import { EdgeInspector } from './edge';
 import './inspector.css';
 import { SeveralInspector } from './several';
+import { StandInInspector } from './stand-in';
 import { SubteamInspector } from './subteam';
 
 export function Inspector(): ReactElement {
   const selected = useSelection((store) => store.selected);
   const team = useTeam((store) => store.team);
   const agent = selected?.type === 'agent' && team.agents.find(({ id }) => id === selected.id);
+  if (agent && isStandIn(agent)) return <StandInInspector key={agent.id} team={team} agent={agent} />;
   if (agent && agent.team) return <SubteamInspector key={agent.id} team={team} agent={agent} />;
   if (agent) return <AgentInspector key={agent.id} team={team} agent={agent} />;
   const edge = selected?.type === 'edge' && team.edges[selected.index];

@@ -13,7 +13,12 @@ export function Section({
 }): ReactElement {
   const [open, setOpen] = useState(!folded);
   return (
-    <details className="section" open={open} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+    <details
+      className="section"
+      data-title={title}
+      open={open}
+      onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
+    >
       <summary>
         {title}
         <ChevronRight className="chevron" />

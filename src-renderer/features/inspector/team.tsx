@@ -9,7 +9,9 @@ import { patched, unlessEmpty } from '../../state/team-edits';
 import { NumberField, SelectField, TextField } from '../../ui/fields';
 import { Callout } from '../../ui/states';
 import { TeamInputs } from './inputs';
+import { Publish } from './publish';
 import { Section } from './section';
+import { TeamOutside } from './team-outside';
 
 const LIMITS: [keyof Limits, string][] = [
   ['max_messages', 'Messages'],
@@ -121,6 +123,12 @@ export function TeamInspector(): ReactElement {
       </Section>
       <Section title="Inputs">
         <TeamInputs />
+      </Section>
+      <Section title="Outside agents">
+        <TeamOutside />
+      </Section>
+      <Section title="Publish over A2A">
+        <Publish />
       </Section>
       <Section title="Files">
         <TextField

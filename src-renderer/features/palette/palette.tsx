@@ -1,6 +1,7 @@
 import { type Agent, nameOf } from '@protocol/team';
 import { X } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { showAdding } from '../../state/outside';
 import { ownKey, removeOwnAgent, useOwnAgents } from '../../state/own-agents';
 import { BLANK_AGENT, PRESETS, presetName } from '../../state/presets';
 import { PRESET_DRAG, addPreset } from '../../state/team-actions';
@@ -51,6 +52,13 @@ export function Palette(): ReactElement {
         <Preset key={preset.id} agent={preset} />
       ))}
       <Elsewhere />
+      <Card
+        agent={{ id: 'outside', stands_for: 'anyone', color: 'slate' }}
+        name="Outside agent"
+        text="By its A2A address, or from another team."
+        aria-label="Add an outside agent"
+        onClick={() => showAdding({ what: 'agent' })}
+      />
       <Subteams />
     </div>
   );

@@ -1,4 +1,6 @@
 import type { TeamDocument } from '@protocol/api';
+import { describeMoney } from '@protocol/money';
+import { hasAbility } from '@protocol/team';
 
 /** All that a team would reach outside itself once it is trusted, by heading. */
 export function usesOf({ team, workspace }: Pick<TeamDocument, 'team' | 'workspace'>): [string, string[]][] {
@@ -23,5 +25,17 @@ export function usesOf({ team, workspace }: Pick<TeamDocument, 'team' | 'workspa
   ];
   const inner = team.agents.flatMap((agent) => agent.team ?? []);
   if (inner.length > 0) uses.push(['Other teams', inner]);
+  const addresses = [...team.agents.flatMap(({ a2a }) => a2a ?? []), ...Object.values(team.partners ?? {})];
+  const outside = [
+    ...addresses.flatMap(({ url, endpoint }) => (endpoint ? [url, endpoint] : url)),
+    ...team.agents.flatMap((agent) => agent.stands_for ?? []),
+    ...(team.agents.some((agent) => hasAbility(agent, 'other_teams'))
+      ? ['Any agent of your other teams']
+      : []),
+  ];
+  if (outside.length > 0) uses.push(['Outside agents', outside]);
+  if (team.spending_limit) uses.push(['May owe, each run', [describeMoney(team.spending_limit)]]);
+  const offered = team.agents.flatMap((agent) => (agent.public ? agent.id : []));
+  if (offered.length > 0) uses.push(['Public agents', offered]);
   return uses.map(([heading, items]) => [heading, [...new Set(items)]]);
 }
