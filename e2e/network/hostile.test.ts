@@ -125,6 +125,7 @@ test("a team's listener refuses strangers, forgeries and junk, while a run besid
   expect(asWorker.problem.code).toBe('cancelled');
   expect((await ownCall('reply', reply(request, 'pm'))).problem.code).toBe('not_permitted');
   expect((await ownCall('start_helpers', { key: 'k', count: 1 })).problem.message).toContain('may not call');
+  expect((await ownCall('locate', {})).problem.message).toContain('may not call');
   expect((await ownCall('reply', { message: 7 })).problem.code).toBe('bad_input');
   const message = { ...request, message_id: 'no-edge', sender_id: 'eve', receiver_id: 'worker' };
   const asked = await ownCall('send', { step_id: 's', message, wait: true });

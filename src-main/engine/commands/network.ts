@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { curveKeyPair } from 'zeromq';
 import { encodeInvitation, identityOf, passOf, sha256 } from '../../bus/keys';
 import type { ParsedInput } from '../../protocol/api';
+import { isStandIn } from '../../protocol/outside';
 import { fail, toProblem } from '../../protocol/problem';
 import { TEAM_VERSION, type Team } from '../../protocol/team';
 import { formatAddress } from '../../protocol/wire';
@@ -136,7 +137,8 @@ export const networkCommands: Handlers<Prefixed<'network'>> = {
     teams.requireTrust(path);
     const known = findAgent(team, input.agent_id);
     const agent_id = known?.id ?? input.agent_id;
-    if (known?.team) fail('bad_input', `"${agent_id}" stands for a team, and cannot be invited.`);
+    if (known?.team || isStandIn(known))
+      fail('bad_input', `"${agent_id}" stands for another team or its agent, and cannot be invited.`);
     const bound = network.records.listener(path);
     const fixed = bound?.registry && ![EVERYWHERE, '::'].includes(bound.host) ? bound.host : undefined;
     const address = input.address ?? fixed ?? ownAddresses()[0] ?? '';

@@ -82,6 +82,7 @@ export async function startRun(
   if (!arrival && chat_id.startsWith(VISIT_CHAT))
     fail('bad_input', 'That chat belongs to a caller outside the team.', { hint: 'Start a new one.' });
   const document = await teams.readRunnable(team_path);
+  if (arrival) context.network.requireGuestsHere(document.path);
   const { team, subteams } = await teams.unfold(document);
   const place = { ...placeOf(document), team: adapt(team), ...(subteams && { subteams }) };
   const receiver = resolveAgent(to ?? place.team.lead, place.team.agents);
