@@ -101,7 +101,7 @@ test('an agent elsewhere is sent no secret, model or path, and a backup takes ov
   await peer.send({ type: 'end', problem: { code: 'cancelled', message: 'Bye.', retryable: false } });
   expect((await b.finish(run_id)).answer).toBe('Report: The spare did it.');
 
-  // A call from another team is served where the guests are, and refused at once in any other host.
+  // A call from another team is served where the guests are, whichever host it comes from.
   const outer = { version: 1 as const, name: 'Outer', lead: 'via', edges: [] };
   const team = { ...outer, agents: [{ id: 'via', stands_for: 'spare@Test team' }] };
   const { path: team_path } = await b.api.call('team.create', { name: 'Outer', team });
@@ -109,7 +109,5 @@ test('an agent elsewhere is sent no secret, model or path, and a backup takes ov
     'cannot be invited',
   );
   expect((await b.run('Go', { team_path })).answer).toBe('The spare did it.');
-  expect((await (await b.openHost()).run('Go', { team_path })).error?.message).toContain(
-    'another Muster process',
-  );
+  expect((await (await b.openHost()).run('Go', { team_path })).answer).toBe('The spare did it.');
 });

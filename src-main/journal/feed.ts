@@ -10,6 +10,9 @@ type Row = Omit<FeedPlace, 'at'> & { run: number; seq: number };
 
 const IN_SCOPE = `team_path IN (SELECT path FROM teams WHERE trusted) AND chat_id NOT LIKE '${CHECK_CHAT}%'
   AND team_path = coalesce(?, team_path)`;
+/** A run that another of the user's runs began asks for its approvals through that one. */
+const NOT_RELAYED = `(is_message OR
+  (SELECT body ->> '$.visit.from_run' FROM events WHERE events.run = runs.id AND events.seq = 1) IS NULL)`;
 const COLUMNS = 'cursor, run, seq, run_id, chat_id, team_path, team_name, receiver AS "to"';
 const MESSAGES = `FROM runs JOIN feed ON run = runs.id WHERE chat_id = ? AND is_message AND ${IN_SCOPE}`;
 
@@ -52,7 +55,7 @@ export class Feed {
     return this.entriesOf(
       this.database.all<Row>(
         `SELECT ${COLUMNS} FROM feed CROSS JOIN runs ON run = runs.id
-         WHERE cursor > ? AND chat_id = coalesce(?, chat_id) AND ${IN_SCOPE} ORDER BY cursor LIMIT ?`,
+         WHERE cursor > ? AND chat_id = coalesce(?, chat_id) AND ${IN_SCOPE} AND ${NOT_RELAYED} ORDER BY cursor LIMIT ?`,
         after,
         chat_id ?? null,
         team_path ?? null,

@@ -16,7 +16,14 @@ import type { InstalledModel } from './model';
 import { type Download, type EmbeddedRuntime, LocalProvider, type ModelOffers } from './model-setup';
 import type { Invited, NetworkStatus } from './network';
 import type { Debt } from './money';
-import { A2aAddress, type CardSummary, type DirectoryEntry, Listen, type Publication } from './outside';
+import {
+  A2aAddress,
+  Arrived,
+  type CardSummary,
+  type DirectoryEntry,
+  Listen,
+  type Publication,
+} from './outside';
 import { type Problem, ProblemError, type Result } from './problem';
 import { type LogLine, type RegistryEntry, SearchQuery, type SearchResult } from './registry';
 import type { Shell } from './shell';
@@ -243,6 +250,8 @@ export const COMMANDS = {
     allow: z.array(z.string()).optional(),
     breakpoints: Breakpoints.optional(),
     mcp_client: z.string().optional(),
+    /** Set by the A2A listener. */
+    arrival: Arrived.optional(),
   })<RunSummary>(),
   'run.stop': command({ run_id })(),
   /** Lets go of a run that this host owns, if it can do nothing more without a person. Says whether it did. */

@@ -1,5 +1,6 @@
 // Agents outside a team: how they are named and reached, and who may reach ours.
 import { z } from 'zod';
+import { Message } from './hiacp';
 import { Money } from './money';
 import { type Problem, fail } from './problem';
 
@@ -78,6 +79,13 @@ export const Visit = z.object({
   from_run: z.string().optional(),
 });
 export type Visit = z.infer<typeof Visit>;
+
+/** A task from outside, as the run that it begins. */
+export const Arrived = z.object({
+  run_id: z.string().regex(/^[\da-f]{12}$/),
+  visit: Visit,
+  body: Message.pick({ performative: true, content: true, content_type: true }),
+});
 
 /** How a task stands at the agent outside. It is the result of each of a stand-in's steps. */
 export const Standing = z.object({

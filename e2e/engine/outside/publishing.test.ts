@@ -8,6 +8,7 @@ import { issueToken, newKey } from '../../../src-main/a2a/keys';
 import { digestOf } from '../../../src-main/a2a/wire';
 import { keepEngine } from '../../../src-main/engine/keeper';
 import { apiOver } from '../../../src-main/protocol/api';
+import { invite } from '../../network/support';
 import { BUILD, type TeamSketch, bench } from '../../support/engine-bench';
 import { type Script, ask, call, gate, hang } from '../../support/scripted-model';
 import { caller, calling, message, post, rpcBody, serve, setEnv } from './support';
@@ -266,4 +267,22 @@ test("a partner's public agent is found by its id alone, and each call carries a
   const sent = proxy.seen.map(({ request: { rawHeaders }, body }) => rawHeaders.join() + body);
   expect(stored.length).toBeGreaterThan(1);
   expect([...stored, ...sent].some((one) => one.includes(office.key))).toBe(false);
+});
+
+test('a task goes to the host that invited agents connect to, and a revoked key loses its stream', async () => {
+  const done = gate();
+  const host = await bench({ agents: ['pm'] }, async () => (await done.opened, 'Done'));
+  await invite(host, 'far');
+  const team_path = host.path;
+  const publisher = await host.openHost();
+  const { url } = await publisher.api.call('a2a.publish', { team_path });
+  const { key, key_id } = await publisher.api.call('a2a.add_key', { team_path, name: 'Acme' });
+  const stream = await post(`${url}/rpc`, key, rpcBody('SendStreamingMessage', message('Go')));
+  await host.api.call('a2a.revoke_key', { team_path, key_id });
+  await expect(stream.text()).rejects.toThrow('terminated');
+
+  await publisher.engine.close();
+  done.open();
+  const [run] = await host.api.call('run.list', {});
+  expect((await host.finish(run!.run_id)).answer).toBe('Done');
 });

@@ -120,6 +120,8 @@ test("the other team's question and approval reach the user once, a restart send
     skill: 'write_file',
     preview: { title: expect.stringContaining('clerk in Legal') },
   });
+  const feed = await first.api.call('feed.read', { after: 0, limit: 50 });
+  expect(feed.filter(({ type }) => type === 'approval_requested')).toMatchObject([{ run_id }]);
   await first.engine.close();
 
   const host = await first.openHost();

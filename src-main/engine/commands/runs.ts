@@ -9,7 +9,7 @@ import { type Body, USER, delegation } from '../../protocol/hiacp';
 import { type InputValues, fillInputs, requireInputs } from '../../protocol/inputs';
 import { MAX } from '../../protocol/limits';
 import { resolveAgent } from '../../protocol/names';
-import { VISIT_CHAT, type Visit } from '../../protocol/outside';
+import { VISIT_CHAT } from '../../protocol/outside';
 import { ProblemError, fail, toProblem } from '../../protocol/problem';
 import { RunState } from '../../protocol/run-state';
 import type { Team } from '../../protocol/team';
@@ -56,11 +56,10 @@ function lastInputs({ store: { journal } }: Context, chat_id: string): InputValu
   return (last && RunState.from(journal.events(last.run_id, 0, 1)).start.inputs) ?? {};
 }
 
-/** How a check's run, or one that a caller outside the team begins, differs from the user's. */
+/** How a check's run differs from the user's. */
 interface Variation {
   adapt?: (team: Team) => Team;
   playback?: Playback;
-  arrival?: { run_id: string; visit: Visit; body: Body };
 }
 
 export async function startRun(
@@ -74,15 +73,15 @@ export async function startRun(
     allow,
     breakpoints,
     mcp_client,
+    arrival,
   }: ParsedInput<'run.start'>,
-  { adapt = (team) => team, playback, arrival }: Variation = {},
+  { adapt = (team) => team, playback }: Variation = {},
 ): Promise<Run> {
   const { teams, store, outfitter, secrets, runtime } = context;
   // Its next task would be told all that was said there.
   if (!arrival && chat_id.startsWith(VISIT_CHAT))
     fail('bad_input', 'That chat belongs to a caller outside the team.', { hint: 'Start a new one.' });
   const document = await teams.readRunnable(team_path);
-  if (arrival) context.network.requireGuestsHere(document.path);
   const { team, subteams } = await teams.unfold(document);
   const place = { ...placeOf(document), team: adapt(team), ...(subteams && { subteams }) };
   const receiver = resolveAgent(to ?? place.team.lead, place.team.agents);

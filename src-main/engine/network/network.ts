@@ -36,16 +36,6 @@ export class Network {
     return listeners.toSorted((a, b) => a.port - b.port).map(({ team_path }) => this.station(team_path));
   }
 
-  /** For a run that cannot be passed on. Here it would only wait for guests that cannot reach this host. */
-  requireGuestsHere(team: string): void {
-    const status = this.records.listener(team) && this.station(team).status();
-    if (!status || status.listening === 'here' || (status.listening === 'no' && !status.registry)) return;
-    fail(
-      'refused',
-      'This team’s agents join another Muster process, so it cannot serve other teams in this one.',
-    );
-  }
-
   /** Revokes every key of a team that is being removed. */
   forget(team: string): void {
     const registry = this.records.all().find((one) => one.team_path === team && one.registry);

@@ -23,7 +23,7 @@ export class Doors {
     private readonly context: Context,
     private readonly api: Api,
   ) {
-    this.offers = new Offers(context);
+    this.offers = new Offers(context, api);
   }
 
   urlOf(teamPath: string): string | undefined {

@@ -2,15 +2,14 @@
 import { hostname } from 'node:os';
 import type { Arrival, Caller, Desk, Offer } from '../../a2a/server/reception';
 import { derivedId } from '../../bus/ids';
-import type { TeamDocument } from '../../protocol/api';
+import type { Api, TeamDocument } from '../../protocol/api';
 import { textOf } from '../../protocol/hiacp';
 import { OUTSIDE_MAX, type Profile, VISIT_CHAT } from '../../protocol/outside';
 import { fail, toProblem } from '../../protocol/problem';
 import { isWithAgent } from '../../protocol/run-state';
 import { type Agent, nameOf } from '../../protocol/team';
 import type { Context } from '../commands/context';
-import { newId, runCommands, startRun } from '../commands/runs';
-import { steeringCommands } from '../commands/steering';
+import { newId } from '../commands/runs';
 
 /** The run that a message from Muster starts. Sending the message again finds the same run. */
 export const runIdOf = (callerId: string, messageId: string): string =>
@@ -36,7 +35,11 @@ export class Offers {
   /** Runs that are being started, with the beginning of their chat's id. */
   private readonly starting = new Map<string, { prefix: string; done: Promise<void> }>();
 
-  constructor(private readonly context: Context) {}
+  /** Runs begin through `api`, which passes them to the host that a team's invited agents are connected to. */
+  constructor(
+    private readonly context: Context,
+    private readonly api: Api,
+  ) {}
 
   of(team_path: string, agentId: string, profile: Profile, allow?: string[]): Offer {
     const { context } = this;
@@ -48,7 +51,7 @@ export class Offers {
         owns: (chatId) => chatId.startsWith(prefix),
         tasks: (contextId) =>
           context.store.callers.visits(contextId ? chatOf(contextId) : prefix, OUTSIDE_MAX.listedTasks),
-        resume: async (run_id) => void (await runCommands['run.resume'](context, { run_id, allow })),
+        resume: async (run_id) => void (await this.api.call('run.resume', { run_id, allow })),
         start: async (arrival) => {
           const run_id = arrival.trail ? runIdOf(callerId, arrival.message_id) : newId();
           const input = { team_path, to: agentId, chat_id: chatOf(arrival.context_id), allow };
@@ -96,11 +99,11 @@ export class Offers {
       fail('refused', `A task may pass through ${OUTSIDE_MAX.hops} teams.`);
     const caller = origin?.team_name ?? name;
     const visit = { caller, context_id, message_id, trail: [...trail, mark], from_run: origin?.run_id };
-    await startRun(context, { ...input, prompt: textOf(body) }, { arrival: { run_id, visit, body } });
+    await this.api.call('run.start', { ...input, prompt: textOf(body), arrival: { run_id, visit, body } });
     if (!origin) return;
     // The caller may have been stopped just now, when there was no run to stop with it.
     const asker = context.runtime.owned(origin.run_id)?.state.tasks.get(origin.task_id);
     const unwanted = asker ? !isWithAgent(asker) : context.runtime.summary(origin.run_id).ended_at !== null;
-    if (unwanted) await steeringCommands['run.stop'](context, { run_id });
+    if (unwanted) await this.api.call('run.stop', { run_id });
   }
 }

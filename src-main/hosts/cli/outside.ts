@@ -1,6 +1,6 @@
 // Other teams and organisations: the directory, A2A and the ledger.
 import { resolve } from 'node:path';
-import { type Command, InvalidArgumentError, type Option } from 'commander';
+import type { Command, Option } from 'commander';
 import type { Api } from '../../protocol/api';
 import { describeMoney, describeTotals } from '../../protocol/money';
 import { fold } from '../../protocol/names';
@@ -21,11 +21,6 @@ const timeOf = (at: number): string =>
   new Date(at).toLocaleString(undefined, { dateStyle: 'short', timeStyle: 'short' });
 const priceOf = ({ price }: Pick<Profile, 'price'>): string =>
   price?.amount ? describeMoney(price) : 'free';
-
-function toPort(value: string): number {
-  if (/^\d+$/.test(value) && Number(value) <= 65_535) return Number(value);
-  throw new InvalidArgumentError('A port is a number up to 65535.');
-}
 
 async function listDirectory(
   api: Api,
@@ -113,7 +108,7 @@ async function showLedger(api: Api, run: string | undefined, json: boolean | und
 export function addOutsideCommands(
   program: Command,
   withEngine: WithEngine,
-  allowOption: () => Option,
+  { allowOption, toPort }: { allowOption: () => Option; toPort: (value: string) => number },
 ): void {
   program
     .command('directory')

@@ -223,7 +223,7 @@ export function createProgram(buildFolder: string): Command {
   addMcpCommands(program, withEngine, { oneOf, toPort });
   addNewTeamCommands(program, withEngine);
   addCheckCommands(program, withEngine, allowOption);
-  addOutsideCommands(program, withEngine, allowOption);
+  addOutsideCommands(program, withEngine, { allowOption, toPort });
   addStorageCommands(program, withEngine, buildFolder);
   addModelCommands(program, withEngine);
   addNetworkCommands(program, withEngine, buildFolder, allowOption);
