@@ -110,7 +110,7 @@ test(
     onTestFinished(() => sqlite.close());
     for (let length = 1; length < whole.events.length; length++) {
       const prefix = whole.events.slice(0, length);
-      sqlite.exec('BEGIN IMMEDIATE; DELETE FROM events');
+      sqlite.exec(`BEGIN IMMEDIATE; DELETE FROM events; DELETE FROM feed WHERE seq > ${length}`);
       const insert = sqlite.prepare('INSERT INTO events VALUES (1, ?, ?, ?)');
       for (const { seq, at, ...body } of prefix) insert.run(seq, at, JSON.stringify(body));
       sqlite.exec(
