@@ -68,7 +68,7 @@ test('a client set up from the window directs the team, and the user watches and
     await button(page, 'Deny').click();
     await expect(answer(page)).toHaveText('Done: Change it.');
     await teamMenu(page, 'New team');
-    await expect(button(page, 'Team: Untitled team')).toBeVisible();
+    await expect(button(page, 'Team: Untitled team 2')).toBeVisible();
     await use('messages_send', { target: 'Outside', message: 'Once more.' });
     await page
       .locator('.toast', { hasText: 'Test assistant is running Outside' })
