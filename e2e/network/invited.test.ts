@@ -1,6 +1,8 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { replyTo } from '../../src-main/bus/ids';
+import { inform } from '../../src-main/protocol/hiacp';
 import { createDesk } from '../cli/support';
 import { bench } from '../support/engine-bench';
 import { type Script, ask, call, startModel } from '../support/scripted-model';
@@ -97,6 +99,25 @@ test('an agent elsewhere is sent no secret, model or path, and a backup takes ov
   expect(task.frame.brief.agent).toEqual({ id: 'far', instructions: 'Never say [secret].' });
   for (const hidden of ['very-secret', 'FAR_TEST_KEY', b.model.url, b.home, b.workspace])
     expect(JSON.stringify([task, peer.packets])).not.toContain(hidden);
+
+  // A file of its own does not pass for the team's file of that name.
+  b.write('work/notes.md', 'Private');
+  const file = { path: 'notes.md', media_type: 'text/markdown', size: 7 };
+  const direct = await b.start('Write notes.', { to: 'far' });
+  const { message } = (await peer.next(({ frame }) => frame?.type === 'task' && frame.run_id === direct))
+    .frame;
+  const calls = {
+    begin_step: { step_id: '0', input: { kind: 'tool', name: 'write_file', arguments: {}, skill: true } },
+    finish_step: { step_id: '0', outcome: { kind: 'result', result: 'Written', files: [file] } },
+    reply: { message: replyTo(message, 'final', inform(file), Date.now()) },
+  };
+  for (const [id, [name, input]] of Object.entries(calls).entries()) {
+    await peer.frame({ type: 'call', id, run_id: direct, task_id: message.message_id, name, input });
+    const { frame } = await peer.next((packet) => packet.frame?.type === 'result' && packet.frame.id === id);
+    expect(frame.result).toMatchObject({ ok: true });
+  }
+  expect((await b.finish(direct)).answer).toBe(JSON.stringify(file));
+  expect(await b.api.call('attachment.list', { run_id: direct })).toEqual([]);
 
   await peer.send({ type: 'end', problem: { code: 'cancelled', message: 'Bye.', retryable: false } });
   expect((await b.finish(run_id)).answer).toBe('Report: The spare did it.');

@@ -8,6 +8,7 @@ import type { AgentStatus, RegistryEntry } from '../../protocol/registry';
 import { nameOf } from '../../protocol/team';
 import { type GuestBrief, type GuestFrame, type Profile, SILENCE } from '../../protocol/wire';
 import type { Member, MemberHost, Post } from '../member';
+import { withoutFarFiles } from './far-files';
 
 const MAX_LOG_CHARS = 4000;
 const MAX_HISTORY_CHARS = 1_000_000;
@@ -176,7 +177,8 @@ export class Guest implements Member {
     else if (frame.type === 'call' && !GUEST_CALLS.has(frame.name)) {
       const refused = problem('not_permitted', `An agent that runs by itself may not call ${frame.name}.`);
       this.send({ type: 'result', id: frame.id, result: { ok: false, problem: refused } });
-    } else if (frame.type === 'call' || frame.type === 'delta') this.host.work(this, frame);
+    } else if (frame.type === 'call') this.host.work(this, this.seat?.own ? frame : withoutFarFiles(frame));
+    else if (frame.type === 'delta') this.host.work(this, frame);
   }
 
   /** Silence takes nothing from it: when the link heals, what it did meanwhile arrives, and is not done again. */
