@@ -9,6 +9,8 @@ const SHAPES = [
   /\b(?:xox[abprs]|glpat)-[\w-]{15,}/,
   /\b(?:AKIA|ASIA)[A-Z\d]{16}\b/,
   /\bAIza[\w-]{35}/,
+  // Muster's own access keys and invitations.
+  /\bmuster_(?=[\w-]{0,42}[A-Z])[\w-]{43}(?![\w-])|\bmuster\d_eyJ[\w-]{100,}/,
   /(?<=\bBearer )(?=[\w.~+/-]{0,40}\d)[\w.~+/-]{20,}=*/,
   /(?<=:\/\/[^\s/:@]{1,100}:)[^\s/@${}]{6,200}(?=@)/,
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\w\s+/=:,\\]+/,
