@@ -56,6 +56,9 @@ test.each([
   ['host: 0.0.0.0', 'host: a b', '"collaboration.host" must be a host name'],
   ['http://localhost:8000', 'http://:x', '"collaboration.registry_url" must be like'],
   ['agent_id: coder', 'agent_id: User', 'is reserved for the user'],
+  ...['team: inner.team.yaml', 'stands_for: notary@Office', 'a2a: { url: "http://127.0.0.1:1" }'].map(
+    (key) => ['agent:', `muster: { agent: { ${key} } }\nagent:`, 'cannot run by itself'],
+  ),
   [CONFIG, 'version: 1\nname: A team\n', "is no agent's config"],
 ])('%s → %s is refused by name', async (from, to, message) => {
   await expect(read(CONFIG.replace(from, to))).rejects.toThrow(message);
@@ -82,4 +85,6 @@ test("an exported lead brings its team's edges, and keeps its model's settings",
     model: { name: 'small', tool_mode: 'constrained' },
     skills: ['read_document'],
   });
+  const asking = hermesConfig({ ...team, inputs: { topic: null } }, team.agents[0]!);
+  expect((await read(stringify(asking))).notes).toEqual([expect.stringContaining('as written: {topic}')]);
 });

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { USER } from '../protocol/hiacp';
 import { mergeModel } from '../protocol/model-layers';
 import { DEFAULT_REGISTRY_PORT } from '../protocol/network';
+import { isStandIn } from '../protocol/outside';
 import { fail, toProblem } from '../protocol/problem';
 import { type Agent, Edge, ModelSettings, type Team } from '../protocol/team';
 import { Host, Port } from '../protocol/wire';
@@ -97,6 +98,15 @@ export async function readStandalone(given: string): Promise<Standalone> {
     return fail('bad_input', `${file}: ${toProblem(error).message.replace(/^:\d+: /, '')}`);
   }
   const [agent = { id: '' }] = team.agents;
+  if (agent.team || isStandIn(agent))
+    fail(
+      'bad_input',
+      `${file}: "${agent.id}" stands for another team or its agent, and cannot run by itself.`,
+      {
+        hint: 'Make one team of the folders with `muster import`, and run that.',
+      },
+    );
+  const inputs = Object.keys(team.inputs ?? {}).map((input) => `{${input}}`);
   // The provider's block says where the model is, and `muster.agent.model` adds what that has no key for.
   const extra = ModelSettings.safeParse(muster.child('agent').get('model')).data;
   const shared = muster.get('team') ? team.model : undefined;
@@ -107,13 +117,17 @@ export async function readStandalone(given: string): Promise<Standalone> {
     agent: {
       ...agent,
       model,
-      team: undefined,
       reach: muster.child('agent').get('reach') === 'edges' ? 'edges' : 'registry',
     },
     team: { ...team, model: undefined },
     own: port === undefined ? undefined : { host, port },
     registry: registryIn(collaboration),
     edges: z.array(Edge).safeParse(muster.child('team').raw.edges).data,
-    notes: draft.notes().filter((note) => !FOR_IMPORTS.test(note)),
+    notes: [
+      ...draft.notes().filter((note) => !FOR_IMPORTS.test(note)),
+      ...(inputs.length > 0
+        ? [`A registry fills no inputs, so these stay as written: ${inputs.join(', ')}.`]
+        : []),
+    ],
   };
 }
