@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { newKey } from '../../../src-main/a2a/keys';
+import { Doors } from '../../../src-main/engine/outside/doors';
 import { bench } from '../../support/engine-bench';
 import { type Script, ask, call, gate, hang } from '../../support/scripted-model';
-import { addTeam, calling } from './support';
+import { addTeam, calling, message, post, rpcBody } from './support';
 
 const PM = { id: 'pm', abilities: ['other_teams'] };
 const COUNT = `export default { name: 'count', description: 'Counts', effect: 'read',
@@ -109,8 +111,23 @@ test("the other team's question and approval reach the user once, a restart send
     name: 'Legal',
     agents: [{ id: 'clerk', skills: ['write_file'], abilities: ['ask_user'] }],
   });
+  const located = vi.spyOn(Doors.prototype, 'innerAddress');
+  onTestFinished(() => located.mockRestore());
   const run_id = await first.start();
   await expect.poll(async () => (await first.state(run_id)).openQuestions()).toHaveLength(1);
+
+  // The listener between the two teams shows nothing without a token of the engine's, not even a card.
+  const { url, key } = await located.mock.results[0]!.value;
+  const send = rpcBody('SendMessage', message('Hostile'));
+  const refused = await Promise.all([
+    fetch(`${url}/.well-known/agent-card.json`),
+    post(`${url}/rpc`, undefined, send),
+    post(`${url}/rpc`, newKey(), send),
+    post(`${url}/rpc`, key, ' '.repeat(2 ** 21 + 1)),
+    post(`${url}/rest/message:send`, key, '{"message":'),
+  ]);
+  expect(refused.map(({ status }) => status)).toEqual([401, 401, 401, 413, 400]);
+
   expect(await first.api.call('run.waiting', {})).toMatchObject([{ run_id, wait: 'question' }]);
   const request_id = (await first.state(run_id)).openQuestions()[0]!.id;
   await first.api.call('run.answer', { run_id, request_id, text: 'a.txt' });
