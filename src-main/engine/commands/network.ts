@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { curveKeyPair } from 'zeromq';
 import { encodeInvitation, identityOf, passOf, sha256 } from '../../bus/keys';
 import type { ParsedInput } from '../../protocol/api';
-import { isStandIn } from '../../protocol/outside';
+import { isLoopback, isStandIn } from '../../protocol/outside';
 import { fail, toProblem } from '../../protocol/problem';
 import { TEAM_VERSION, type Team } from '../../protocol/team';
 import { formatAddress } from '../../protocol/wire';
@@ -20,8 +20,6 @@ import { keepInStep } from './teams';
 const FIRST_PORT = 7700;
 const PORTS_TRIED = 100;
 const EVERYWHERE = '0.0.0.0';
-
-const isLoopback = (host: string): boolean => /^(127\.[\d.]+|localhost|::1)$/i.test(host);
 
 export async function refreshTeam(context: Context, team_path: string): Promise<void> {
   await keepInStep(context, await context.teams.read(team_path));
