@@ -1,7 +1,7 @@
 import { mergeModel } from '@protocol/model-layers';
-import { ABILITIES, Agent, type ModelSettings, type Team, hasAbility, nameOf } from '@protocol/team';
+import { ABILITIES, Agent, type ModelSettings, type Team, hasAbility } from '@protocol/team';
 import { checkTeam } from '@protocol/team-check';
-import { BookmarkPlus, Crown, MessageCircle, Trash } from 'lucide-react';
+import { BookmarkPlus, MessageCircle } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { talkTo } from '../../state/chat';
 import { ModelField } from '../../state/model-field';
@@ -9,11 +9,9 @@ import { shortName } from '../../state/models';
 import { saveOwnAgents } from '../../state/own-agents';
 import { useSettings } from '../../state/settings';
 import { editTeam } from '../../state/team';
-import { deleteSelected } from '../../state/team-actions';
 import { changeAgent, patched, unlessEmpty } from '../../state/team-edits';
 import { attempt } from '../../state/toasts';
-import { Avatar } from '../../ui/agent';
-import { Button, IconButton } from '../../ui/button';
+import { IconButton } from '../../ui/button';
 import { CheckField, NumberField, SelectField, TextField } from '../../ui/fields';
 import { ABILITY_LOOKS } from '../../ui/patterns';
 import { Callout } from '../../ui/states';
@@ -23,6 +21,7 @@ import { AgentOffer } from './agent-offer';
 import { AgentSkills } from './agent-skills';
 import { Appearance } from './appearance';
 import { Connection } from './connection';
+import { MakeLead, NameAndDescription, NodeTitle } from './node-parts';
 import { Section } from './section';
 
 const TOOL_MODES = [
@@ -40,7 +39,6 @@ export function AgentInspector({ team, agent }: { team: Team; agent: Agent }): R
   const { id } = agent;
   const defaults = useSettings((store) => store.default_model);
   const inherited = mergeModel(defaults, team.model);
-  const isLead = team.lead === id;
   const change = (values: Partial<Agent>): void => editTeam((now) => changeAgent(now, id, values));
   const changeModel = (values: Partial<ModelSettings>): void =>
     change({ model: unlessEmpty(patched(agent.model ?? {}, values)) });
@@ -48,47 +46,23 @@ export function AgentInspector({ team, agent }: { team: Team; agent: Agent }): R
   return (
     <div className="inspector">
       <div className="inspector-head stack">
-        <div className="row">
-          <Avatar agent={agent} large />
-          <div className="grow">
-            <h2 className="clip">{nameOf(agent)}</h2>
-            <p className="field-note clip">id: {id}</p>
-          </div>
+        <NodeTitle agent={agent} deleteLabel="Delete agent">
           <IconButton label="Chat with this agent" Icon={MessageCircle} onClick={() => talkTo(id)} />
-          <IconButton
-            label="Delete agent"
-            Icon={Trash}
-            onClick={() => deleteSelected({ type: 'agent', id })}
-          />
-        </div>
+        </NodeTitle>
         {checkTeam(team)
           .filter(({ agent_id }) => agent_id === id)
           .map(({ message, severity }) => (
             <Callout key={message} message={message} tone={severity === 'warning' ? 'amber' : 'red'} />
           ))}
         <div className="row">
-          <Button
-            className="grow"
-            Icon={Crown}
-            disabled={isLead}
-            onClick={() => editTeam((now) => ({ ...now, lead: id }))}
-          >
-            {isLead ? 'Leads the team' : 'Make lead'}
-          </Button>
+          <MakeLead className="grow" team={team} id={id} />
           <IconButton
             label="Save to your agents"
             Icon={BookmarkPlus}
             onClick={() => void attempt(saveOwnAgents([id]))}
           />
         </div>
-        <TextField label="Name" value={agent.name} placeholder={id} onChange={(name) => change({ name })} />
-        <TextField
-          label="Description"
-          multiline
-          placeholder="What teammates are told about it"
-          value={agent.description}
-          onChange={(description) => change({ description })}
-        />
+        <NameAndDescription agent={agent} onChange={change} />
         <TextField
           label="Instructions"
           multiline

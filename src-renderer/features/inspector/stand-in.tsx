@@ -2,17 +2,15 @@ import type { Input } from '@protocol/api';
 import { type A2aAddress, type Profile, webAddress } from '@protocol/outside';
 import { currencyOf, describeMoney } from '@protocol/money';
 import { type Problem, toProblem } from '@protocol/problem';
-import { type Agent, type Team, nameOf } from '@protocol/team';
-import { Crown, MessageCircle, RefreshCw, Trash } from 'lucide-react';
+import { type Agent, type Team } from '@protocol/team';
+import { MessageCircle, RefreshCw } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { useCall } from '../../bridge/use-call';
 import { talkTo } from '../../state/chat';
 import { checkKeyReference } from '../../state/models';
 import { showTeamSection } from '../../state/outside';
 import { editTeam, useTeam, useTeamPath } from '../../state/team';
-import { deleteSelected } from '../../state/team-actions';
 import { changeAgent, patched } from '../../state/team-edits';
-import { Avatar } from '../../ui/agent';
 import { Button, IconButton } from '../../ui/button';
 import { TextField } from '../../ui/fields';
 import { ProfileFacts } from '../../ui/profile';
@@ -20,6 +18,7 @@ import { Callout, Loading } from '../../ui/states';
 import { AgentEdges } from './agent-edges';
 import { Appearance } from './appearance';
 import { MoneyField } from './money';
+import { MakeLead, NameAndDescription, NodeTitle } from './node-parts';
 import { Section } from './section';
 
 interface Answer {
@@ -108,25 +107,14 @@ function Address({ a2a, onChange }: { a2a: A2aAddress; onChange: (a2a: A2aAddres
 /** A node that stands for an A2A agent, or for an agent of another team. */
 export function StandInInspector({ team, agent }: { team: Team; agent: Agent }): ReactElement {
   const { id, a2a } = agent;
-  const isLead = team.lead === id;
   const change = (values: Partial<Agent>): void => editTeam((now) => changeAgent(now, id, values));
 
   return (
     <div className="inspector">
       <div className="inspector-head stack">
-        <div className="row">
-          <Avatar agent={agent} large />
-          <div className="grow">
-            <h2 className="clip">{nameOf(agent)}</h2>
-            <p className="field-note clip">id: {id}</p>
-          </div>
+        <NodeTitle agent={agent}>
           <IconButton label="Chat with this agent" Icon={MessageCircle} onClick={() => talkTo(id)} />
-          <IconButton
-            label="Delete node"
-            Icon={Trash}
-            onClick={() => deleteSelected({ type: 'agent', id })}
-          />
-        </div>
+        </NodeTitle>
         <About agent={agent} />
         {a2a ? (
           <Address a2a={a2a} onChange={(next) => change({ a2a: next })} />
@@ -141,17 +129,8 @@ export function StandInInspector({ team, agent }: { team: Team; agent: Agent }):
         )}
       </div>
       <Section title="In this team">
-        <Button Icon={Crown} disabled={isLead} onClick={() => editTeam((now) => ({ ...now, lead: id }))}>
-          {isLead ? 'Leads the team' : 'Make lead'}
-        </Button>
-        <TextField label="Name" value={agent.name} placeholder={id} onChange={(name) => change({ name })} />
-        <TextField
-          label="Description"
-          multiline
-          placeholder="What teammates are told about it"
-          value={agent.description}
-          onChange={(description) => change({ description })}
-        />
+        <MakeLead team={team} id={id} />
+        <NameAndDescription agent={agent} onChange={change} />
         <MoneyField
           label="Agreed price"
           placeholder="None"

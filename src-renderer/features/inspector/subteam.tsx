@@ -1,23 +1,22 @@
-import { type Agent, type Team, nameOf } from '@protocol/team';
-import { Crown, ExternalLink, Trash } from 'lucide-react';
+import { type Agent, type Team } from '@protocol/team';
+import { ExternalLink } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useCall } from '../../bridge/use-call';
 import { editTeam, useTeamPath } from '../../state/team';
-import { deleteSelected } from '../../state/team-actions';
 import { changeAgent } from '../../state/team-edits';
 import { openTeam } from '../../state/teams';
 import { attempt } from '../../state/toasts';
-import { AgentTag, Avatar } from '../../ui/agent';
-import { Button, IconButton } from '../../ui/button';
+import { AgentTag } from '../../ui/agent';
+import { Button } from '../../ui/button';
 import { TextField } from '../../ui/fields';
 import { Callout } from '../../ui/states';
 import { AgentEdges } from './agent-edges';
+import { MakeLead, NameAndDescription, NodeTitle } from './node-parts';
 import { Section } from './section';
 
 /** A node that stands for another team. Its agents are edited in their own file. */
 export function SubteamInspector({ team, agent }: { team: Team; agent: Agent }): ReactElement {
   const { id } = agent;
-  const isLead = team.lead === id;
   const read = useCall('subteam.read', { team_path: useTeamPath(), team: agent.team ?? '' });
   const inner = read.value?.document;
   const problem = read.problem ?? read.value?.problem;
@@ -26,18 +25,7 @@ export function SubteamInspector({ team, agent }: { team: Team; agent: Agent }):
   return (
     <div className="inspector">
       <div className="inspector-head stack">
-        <div className="row">
-          <Avatar agent={agent} large />
-          <div className="grow">
-            <h2 className="clip">{nameOf(agent)}</h2>
-            <p className="field-note clip">id: {id}</p>
-          </div>
-          <IconButton
-            label="Delete node"
-            Icon={Trash}
-            onClick={() => deleteSelected({ type: 'agent', id })}
-          />
-        </div>
+        <NodeTitle agent={agent} />
         {problem && <Callout {...problem} />}
         <Button
           Icon={ExternalLink}
@@ -46,17 +34,8 @@ export function SubteamInspector({ team, agent }: { team: Team; agent: Agent }):
         >
           Open this team
         </Button>
-        <Button Icon={Crown} disabled={isLead} onClick={() => editTeam((now) => ({ ...now, lead: id }))}>
-          {isLead ? 'Leads the team' : 'Make lead'}
-        </Button>
-        <TextField label="Name" value={agent.name} placeholder={id} onChange={(name) => change({ name })} />
-        <TextField
-          label="Description"
-          multiline
-          placeholder="What teammates are told about it"
-          value={agent.description}
-          onChange={(description) => change({ description })}
-        />
+        <MakeLead team={team} id={id} />
+        <NameAndDescription agent={agent} onChange={change} />
         <TextField
           label="Team file"
           note="Relative to this team’s file."
