@@ -1,0 +1,28 @@
+import { z } from 'zod';
+import { Check, type CheckEntry, type Trial } from '../checks';
+import { command, team_path, run_id, modelName, ticket } from './command';
+
+const checkId = z.string().min(1);
+
+/** A team's checks. */
+export const CHECK_COMMANDS = {
+  'check.list': command({ team_path })<CheckEntry[]>(),
+  /** A check that this completed run passes. Nothing is saved. */
+  'check.draft': command({ run_id })<Check>(),
+  /** Saves a check beside the run's team, with the run as its recording. `unmet` is where that run fails it. */
+  'check.create': command({ run_id, check: Check })<{ path: string; unmet: string[] }>(),
+  'check.change': command({ team_path, id: checkId, check: Check })(),
+  /** Makes a completed run the check's recording. */
+  'check.record': command({ team_path, id: checkId, run_id })(),
+  /** Moves its files to the data folder's `trash`. */
+  'check.remove': command({ team_path, id: checkId })(),
+  /** Answers once the run has ended. With `model`, every agent uses that model of the team's server. */
+  'check.run': command({
+    team_path,
+    id: checkId,
+    offline: z.boolean().optional(),
+    model: modelName.optional(),
+    allow: z.array(z.string()).optional(),
+    ticket,
+  })<Trial>(),
+};

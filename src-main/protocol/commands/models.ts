@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import type { InstalledModel } from '../model';
+import { type Download, type EmbeddedRuntime, LocalProvider, type ModelOffers } from '../model-setup';
+import type { Problem } from '../problem';
+import { ModelSettings } from '../team';
+import type { Settings } from './app';
+import { command, team_path, modelName } from './command';
+
+export interface ModelCheck {
+  /** The model that agents without one of their own will use, if there is one. */
+  model: string | null;
+  problems: (Problem & { agent_ids: string[] })[];
+}
+
+const ollamaAddress = z.string().optional();
+
+/** Listing, checking and downloading models. */
+export const MODEL_COMMANDS = {
+  /** For the embedded provider, the answer's `base_url` is the folder of its models. */
+  'models.list': command(ModelSettings.pick({ provider: true, base_url: true, api_key: true }).shape)<{
+    base_url: string;
+    models: InstalledModel[];
+  }>(),
+  /** Also reports missing secrets. `trust` checks a team that is not trusted, without recording any trust. */
+  'models.check': command({ team_path, trust: z.boolean().optional() })<ModelCheck>(),
+  /** Loads the embedded provider, but no model. Fails with `provider_unavailable`, and says why. */
+  'models.runtime': command({})<EmbeddedRuntime>(),
+  /** With no `provider`: the app's own if it is one of the two, or else Ollama if it runs, or else `embedded`. */
+  'models.offers': command({ provider: LocalProvider.optional(), base_url: ollamaAddress })<ModelOffers>(),
+  /** Answers once the model is there, with the name that it goes by. `use` then does as `models.use` does. */
+  'models.download': command({
+    provider: LocalProvider,
+    name: modelName,
+    base_url: ollamaAddress,
+    use: z.boolean().optional(),
+  })<{ name: string }>(),
+  /** Those under way in this host, and those that failed. */
+  'models.downloads': command({})<Download[]>(),
+  /** What has arrived is kept for the next try. */
+  'models.cancel': command({ provider: LocalProvider, name: modelName })(),
+  /** Checks a model, and makes it the app's default: for chat, or for embeddings if that is its kind. */
+  'models.use': command({ provider: LocalProvider.optional(), name: modelName })<Settings>(),
+  /** Deletes a model that Muster downloaded for the embedded provider, or what has arrived of it. */
+  'models.remove': command({ name: modelName })(),
+};

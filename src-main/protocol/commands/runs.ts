@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import { Decision, type Grant, type OpenApproval } from '../approval';
+import { Breakpoints } from '../debug';
+import type { ChatSummary, Delta, RunEvent, RunSummary } from '../events';
+import type { FileRef } from '../hiacp';
+import { MAX } from '../limits';
+import { Arrived } from '../outside';
+import type { WaitingRun } from '../waits';
+import { command, path, team_path, run_id } from './command';
+
+const text = z
+  .string()
+  .max(MAX.promptChars, `A message may have at most ${MAX.promptChars} characters.`)
+  .regex(/\S/, 'The message is empty.');
+
+/** Starting and following runs, and answering what they ask of a person. */
+export const RUN_COMMANDS = {
+  /** Newest first. */
+  'chat.list': command({ team_path })<ChatSummary[]>(),
+  /** Copies a file into the workspace's `attachments` folder. `text` is given for a short text. */
+  'chat.attach': command({
+    team_path,
+    name: z.string().min(1).max(255),
+    source: z.union([z.object({ path }), z.object({ base64: z.string() })]),
+  })<{ path: string; text?: string }>(),
+  /** The values that the chat's last run had for its team's inputs. */
+  'chat.inputs': command({ chat_id: z.string() })<Record<string, string>>(),
+  /** Newest first. */
+  'run.list': command({ chat_id: z.string().optional(), limit: z.int().positive().optional() })<
+    RunSummary[]
+  >(),
+  /** The runs of all teams that need something from a person, oldest first. */
+  'run.waiting': command({ except_chat: z.string().optional() })<WaitingRun[]>(),
+  'run.get': command({ run_id })<RunSummary>(),
+  /** The events after sequence number `after`, a page at a time: ask again until none comes. */
+  'run.events': command({ run_id, after: z.int().nonnegative() })<RunEvent[]>(),
+  /** What the run's open model calls have written so far, for a window that has just loaded. */
+  'run.streams': command({ run_id })<Delta[]>(),
+  /** Starts a new chat unless `chat_id` is given. `to` is an id or name, by default the lead. */
+  'run.start': command({
+    team_path,
+    prompt: text,
+    chat_id: z.string().optional(),
+    to: z.string().optional(),
+    /** Values for the team's inputs. Those of the chat's last run, and then the defaults, fill the gaps. */
+    inputs: z.record(z.string(), z.string().max(MAX.promptChars)).optional(),
+    /** Skills that need no approval while this host owns the run. `*` is all of them. */
+    allow: z.array(z.string()).optional(),
+    breakpoints: Breakpoints.optional(),
+    mcp_client: z.string().optional(),
+    /** Set by the A2A listener. */
+    arrival: Arrived.optional(),
+  })<RunSummary>(),
+  'run.stop': command({ run_id })(),
+  /** Lets go of a run that this host owns, if it can do nothing more without a person. Says whether it did. */
+  'run.pause': command({ run_id })<boolean>(),
+  /** Takes over a paused or interrupted run. It keeps its breakpoints unless others are given. */
+  'run.resume': command({
+    run_id,
+    allow: z.array(z.string()).optional(),
+    breakpoints: Breakpoints.optional(),
+  })<RunSummary>(),
+  /** Adds a message in mid-run, which the agent reads before its next model call. */
+  'run.interject': command({ run_id, text, to: z.string().optional() })(),
+  /** Answers an agent's question. A paused or interrupted run records the answer, and stays as it is. */
+  'run.answer': command({ run_id, request_id: z.string(), text })(),
+
+  'approval.list': command({})<OpenApproval[]>(),
+  /** As for `run.answer`, a run without an owner needs `run.resume` afterwards. */
+  'approval.respond': command({
+    approval_id: z.string(),
+    decision: Decision,
+    supplied: z.string().optional(),
+  })(),
+  'grant.list': command({})<Grant[]>(),
+  'grant.revoke': command({ grant_id: z.int() })(),
+  /** A file that one of the run's steps made or that a message carried, as it is in the workspace now. */
+  'attachment.read': command({ run_id, path })<FileRef & { base64: string }>(),
+  /** Those of a run's files that are still in the workspace, each with its whole path. */
+  'attachment.list': command({ run_id })<(FileRef & { real: string })[]>(),
+};
