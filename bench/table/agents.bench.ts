@@ -1,0 +1,80 @@
+// Ten agents ready, against ten bare ZeroMQ processes, and what an idle agent costs. Linux only. It needs a display.
+//
+// Ready: the clock runs from the command that opens a team of ten, in a running engine, until the registry shows all
+// ten online. The bare processes are timed from their fork until the router has heard each. So that no cost can hide
+// behind "online", each team then does a run in which all ten call the model, twice, and the time by which the first
+// run is slower than the second is added to Muster's figure.
+//
+// Idle: the mean of ten agents that have each served those two tasks, over ten seconds that begin after ten of rest.
+// An agent's figure includes any process that it keeps. Both are measured on Electron, as in the app, and on Node, as
+// in the CLI.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { test } from 'vitest';
+import { descendantsOf } from '../../e2e/support/processes';
+import { musterCrew, startBare } from './crews';
+import { addRow, interleaved, median } from './measure';
+import { forkElectron, processorTimeOf, pssOf, sum } from './processes';
+
+const AGENTS = 10;
+const REST_MS = 10_000;
+const IDLE_MS = 10_000;
+/** What `top` rounds to 0.0%. */
+const MEASURABLE_PERCENT = 0.05;
+const HOSTS = ['app', 'CLI'] as const;
+
+test.for(HOSTS)('ten agents ready: %s', async (host) => {
+  if (host === 'app') forkElectron();
+  const start = await musterCrew(AGENTS);
+  const parts = { online: [] as number[], first: [] as number[], second: [] as number[] };
+  const { muster, bare } = await interleaved(
+    {
+      async muster() {
+        const crew = await start();
+        const [first, second] = [await crew.work(), await crew.work()];
+        await crew.close();
+        parts.online.push(crew.readyMs);
+        parts.first.push(first);
+        parts.second.push(second);
+        return crew.readyMs + Math.max(0, first - second);
+      },
+      async bare() {
+        const crew = await startBare(AGENTS);
+        await crew.close();
+        return crew.readyMs;
+      },
+    },
+    { rounds: 5, warmUp: 1 },
+  );
+  const [online, first, second] = Object.values(parts).map((times) => Math.round(median(times.slice(1))));
+  console.log(`${host}: online after ${online} ms; the first run took ${first} ms, the second ${second} ms`);
+  addRow({
+    measure: `Ten agents ready, ${host}`,
+    muster: `${Math.round(muster)} ms`,
+    against: `Ten bare ZeroMQ processes, ${Math.round(bare)} ms`,
+    ratio: muster / bare,
+    target: 'at most 2',
+    met: muster / bare <= 2,
+  });
+});
+
+test('an idle agent', async () => {
+  // The two kinds share no program, so they can rest at the same time.
+  const onNode = await (await musterCrew(AGENTS))();
+  forkElectron();
+  const crews = { app: await (await musterCrew(AGENTS))(), CLI: onNode };
+  for (const crew of Object.values(crews)) await crew.work().then(crew.work);
+  await sleep(REST_MS);
+  const families = HOSTS.map((host) => crews[host].pids.flatMap((pid) => [pid, ...descendantsOf(pid)]));
+  const before = families.map((pids) => sum(pids.map(processorTimeOf)));
+  await sleep(IDLE_MS);
+  for (const [at, pids] of families.entries()) {
+    const percent = (100 * (sum(pids.map(processorTimeOf)) - before[at]!)) / IDLE_MS / AGENTS;
+    const megabytes = sum(pids.map(pssOf)) / AGENTS;
+    addRow({
+      measure: `Idle agent, ${HOSTS[at]}`,
+      muster: `${megabytes.toFixed(1)} MB PSS, ${percent.toFixed(3)}% of a core`,
+      target: `at most 45 MB, under ${MEASURABLE_PERCENT}%`,
+      met: megabytes <= 45 && percent < MEASURABLE_PERCENT,
+    });
+  }
+});
