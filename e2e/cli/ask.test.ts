@@ -38,3 +38,12 @@ test('another folder gets one team of its own, and what cannot be found or read 
   expect(readdirSync(join(home, 'teams'))).toHaveLength(1);
   expect(await ask('Hi', 'nowhere')).toMatchObject({ code: 2, stderr: expect.stringContaining('no folder') });
 });
+
+test('the folder template still reads the docs after an export and an import', async () => {
+  const { json, muster } = createDesk();
+  await muster('new', 'folder', '--out', 'a.team.yaml');
+  await muster('export', 'a.team.yaml', '--format', 'bundle', '--out', 'a.zip');
+  await muster('import', 'a.zip', '--out', 'elsewhere/b.team.yaml');
+  const { value } = await json('run', 'elsewhere/b.team.yaml', 'Is there telemetry?', '--to', 'librarian');
+  expect(value.answer).toMatch(/no telemetry/i);
+});

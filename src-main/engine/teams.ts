@@ -5,6 +5,7 @@ import { basename, dirname, join, resolve, sep } from 'node:path';
 import { derivedId } from '../bus/ids';
 import type { Preferences } from '../journal/preferences';
 import type { TeamDocument, TeamSummary } from '../protocol/api';
+import { MANUAL_WORKSPACE } from '../protocol/ask-team';
 import type { TeamVersion } from '../protocol/exchange';
 import { fail, toProblem } from '../protocol/problem';
 import { TEAM_VERSION, type Team } from '../protocol/team';
@@ -30,7 +31,11 @@ export function realPath(path: string): string {
   return existsSync(path) ? realpathSync.native(path) : resolve(path);
 }
 
+/** Where Muster's docs are written out for skills to read. */
+export const manualFolder = (home: string): string => join(home, 'manual');
+
 function namedWorkspace(path: string, { workspace }: Team): string | undefined {
+  if (workspace === MANUAL_WORKSPACE) return undefined;
   const named = workspace?.trim().replace(/^~(?=$|[\\/])/, homedir());
   return named ? resolve(dirname(path), named) : undefined;
 }
@@ -214,7 +219,8 @@ export class Teams {
       'workspaces',
       `${slugOf(basename(path).replace(TEAM_FILE, ''))}-${derivedId(path).slice(0, 6)}`,
     );
-    const workspace = namedWorkspace(path, file.team) ?? own;
+    const isManual = file.team.workspace === MANUAL_WORKSPACE;
+    const workspace = isManual ? manualFolder(this.home) : (namedWorkspace(path, file.team) ?? own);
     return { ...file, path, trusted: this.preferences.isTrusted(path), workspace };
   }
 

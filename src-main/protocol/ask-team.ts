@@ -3,8 +3,8 @@ import { TEAM_VERSION, type Team } from './team';
 
 const LEAD_SKILL = 'answer_from_folder';
 
-/** The workspace of the team that answers from Muster's own docs, as seen from the data folder's `teams`. */
-export const MANUAL_WORKSPACE = '../manual';
+/** As a team's `workspace`, it stands for Muster's own docs, wherever the team's file is. */
+export const MANUAL_WORKSPACE = 'muster:docs';
 
 export function askTeam(name: string, workspace: string): Team {
   return {

@@ -1,9 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
-import { join } from 'node:path';
 import { compose, derivedId } from '../../bus/ids';
 import type { ParsedInput } from '../../protocol/api';
-import { MANUAL_WORKSPACE } from '../../protocol/ask-team';
 import type { EventBody } from '../../protocol/events';
 import { type Body, USER, delegation } from '../../protocol/hiacp';
 import { type InputValues, fillInputs, requireInputs } from '../../protocol/inputs';
@@ -17,7 +15,7 @@ import type { Playback } from '../checks/playback';
 import { refuseImported } from '../imported';
 import { needsPerson } from '../rules/clock';
 import { Run } from '../run';
-import { realPath } from '../teams';
+import { manualFolder, realPath } from '../teams';
 import { resolveAllowList } from './allow-list';
 import type { Context, Handlers } from './context';
 import { setBreakpoints } from './debugging';
@@ -47,8 +45,7 @@ export async function prepareWorkspace({ home }: Context, workspace: string): Pr
   );
   if (realPath(workspace) === home)
     fail('team_invalid', "A team's workspace cannot be Muster's data folder.", { hint });
-  if (workspace === join(home, 'teams', MANUAL_WORKSPACE))
-    await (await import('../manual')).writeManual(workspace);
+  if (workspace === manualFolder(home)) await (await import('../manual')).writeManual(workspace);
 }
 
 function lastInputs({ store: { journal } }: Context, chat_id: string): InputValues {

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { MANUAL_WORKSPACE, askTeam, isAskTeam } from '../../protocol/ask-team';
 import { fail } from '../../protocol/problem';
-import { realPath } from '../teams';
+import { manualFolder, realPath } from '../teams';
 import type { Handlers, Prefixed } from './context';
 
 async function existingFolder(typed: string): Promise<string> {
@@ -21,7 +21,7 @@ export const starterCommands: Handlers<Prefixed<'starter'>> = {
     for (const { path, problem } of await teams.list()) {
       if (problem || dirname(path) !== own) continue;
       const document = await teams.read(path);
-      const fits = document.workspace === (chosen ?? join(own, MANUAL_WORKSPACE));
+      const fits = document.workspace === (chosen ?? manualFolder(home));
       if (fits && document.trusted && isAskTeam(document.team)) return document;
     }
     const name = chosen ? `Ask ${basename(chosen) || chosen}` : 'Ask the Muster docs';

@@ -1,7 +1,6 @@
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Api } from '../../protocol/api';
-import { MANUAL_WORKSPACE } from '../../protocol/ask-team';
 import { fold } from '../../protocol/names';
 import { fail } from '../../protocol/problem';
 import { teamFromSketch } from '../../protocol/sketch';
@@ -29,11 +28,7 @@ async function fromTemplate(api: Api, wanted: string, out: string | undefined): 
     );
   if (out === undefined) print((await api.call('team.create', { name: team.name, team })).path);
   else {
-    const { home } = await api.call('app.info', {});
-    const manual = team.workspace === MANUAL_WORKSPACE && {
-      workspace: join(home, 'teams', MANUAL_WORKSPACE),
-    };
-    await writeTeamFile(out, { ...team, ...manual }, null);
+    await writeTeamFile(out, team, null);
     print(out);
   }
   tell(`A request to try: ${team.sample}`);
