@@ -95,6 +95,9 @@ test('a team is published, its agent is dropped onto another canvas, and the run
     await expect(lastTurn(page)).toContainText('This run owes Notary (Office) 0.25 USD.');
     await expect(answer(page)).toHaveText('Certified by the notary.');
     await expect(node(page, 'notary@Office')).toBeAttached();
+    // From the user to the lead, and from the lead to the agent that it found.
+    await expect(page.locator('.packet')).toHaveCount(0);
+    await expect(page.locator('.line.passing')).toHaveCount(2);
     await shot(page, 'outside-run');
     await button(page, 'Show the ledger').click();
     await expect(dialog).toContainText('0.50 USD for 2 tasks');

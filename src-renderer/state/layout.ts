@@ -38,7 +38,7 @@ export function boxOfNote({ text, position }: StickyNote): Box {
   return { ...position, width: AGENT_SIZE.width, height };
 }
 
-function overlaps(a: Box, b: Box): boolean {
+export function overlaps(a: Box, b: Box): boolean {
   const margin = ROW_GAP / 2;
   return (
     a.x < b.x + b.width + margin &&
@@ -72,7 +72,8 @@ function layOut({ agents, edges }: Wiring): Point[] {
   const graph = new Graph().setGraph({ rankdir: 'LR', nodesep: ROW_GAP, ranksep: COLUMN_GAP });
   for (const key of keys.values()) graph.setNode(key, { ...AGENT_SIZE });
   // Dagre stacks the last edge's agent highest.
-  for (const { from, to } of edges.toReversed()) graph.setEdge(keyOf(from), keyOf(to), {});
+  for (const { from, to } of edges.toReversed())
+    if (keys.has(from) && keys.has(to)) graph.setEdge(keyOf(from), keyOf(to), {});
   layout(graph);
 
   const taken = agents.filter(isPlaced).map(boxOf);

@@ -106,7 +106,7 @@ function Flow(): ReactElement {
         <Background gap={GRID * 2} size={1.2} />
         <ViewportPortal>
           {[...passing].map(([key, line]) => (
-            <PassingLine key={key} {...line} bare={line.via === 'user' || line.via === 'helper'} />
+            <PassingLine key={key} {...line} />
           ))}
           <OfferedLine boxes={boxes} />
           <HeldTraffic runId={runId} lines={lines} boxes={boxes} />

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { pointAt, route } from './route';
+import { around } from '../../state/layout';
+import { crosses, pointAt, route } from './route';
 
 const at = (x: number, y: number) => ({ x, y, width: 216, height: 108 });
 const LABEL = { width: 90, height: 18 };
@@ -25,4 +26,19 @@ test.each([
 test('an edge goes round an agent that stands in its way', () => {
   const boxes = [at(0, 0), at(0, 132), at(0, 264)];
   expect(pointAt(route(boxes[0], boxes[2], boxes), 0.5).x).toBeGreaterThan(216);
+});
+
+test.each([
+  [120, 132],
+  [-180, 120],
+  [252, 132],
+  [144, -132],
+])('an edge to an agent %i across and %i down turns one corner, and loops round neither', (x, y) => {
+  const boxes = [at(0, 0), at(x, y)];
+  const both = around(boxes);
+  for (const index of [0, 1]) {
+    const curve = route(boxes[0], boxes[1], boxes, { index, count: 2 });
+    expect(crosses(curve, boxes)).toBe(false);
+    expect(around([both, ...curve.map((point) => ({ ...point, width: 0, height: 0 }))])).toEqual(both);
+  }
 });

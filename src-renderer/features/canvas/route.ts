@@ -16,6 +16,8 @@ const UP = { x: 0, y: -1 };
 const DOWN = { x: 0, y: 1 };
 /** Room for a label and an arrowhead, side by side and one above the other. */
 const LEAST_GAP = { x: 96, y: 44 };
+/** From one agent's centre to the other's, for an edge that turns a corner. */
+const LEAST_STEP = { x: 96, y: 84 };
 /** From one lane to the next, so that their labels do not touch. */
 const LANE_GAP = { x: 96, y: 26 };
 const DETOUR = 72;
@@ -40,18 +42,20 @@ const moved = (point: Point, way: Point, by: number): Point => ({
   y: point.y + way.y * by,
 });
 
+const centreOf = ({ x, y, width, height }: Box): Point => ({ x: x + width / 2, y: y + height / 2 });
+
+function portOf(box: Box, side: Point): Point {
+  return moved(centreOf(box), side, (side.x === 0 ? box.height : box.width) / 2 + clearanceAt(side));
+}
+
 function curveBetween(from: Box, fromSide: Point, to: Box, toSide: Point, { index, count }: Lane): Curve {
   const sideways = fromSide.x !== 0;
   const along = sideways ? DOWN : RIGHT;
   const lane = index - (count - 1) / 2;
   const spread = lane * (sideways ? LANE_GAP.y : LANE_GAP.x);
-  const port = (box: Box, side: Point): Point => ({
-    x: box.x + box.width / 2 + side.x * (box.width / 2 + clearanceAt(side)),
-    y: box.y + box.height / 2 + side.y * (box.height / 2 + clearanceAt(side)),
-  });
   const portShift = lane * Math.min(sideways ? 22 : 56, (sideways ? 80 : 170) / count);
-  const start = moved(port(from, fromSide), along, portShift);
-  const end = moved(port(to, toSide), along, portShift);
+  const start = moved(portOf(from, fromSide), along, portShift);
+  const end = moved(portOf(to, toSide), along, portShift);
   const distance = Math.abs(sideways ? end.x - start.x : end.y - start.y);
   const isDetour = fromSide === toSide;
   // The middle of a curve moves three quarters as far as its two control points do.
@@ -61,7 +65,33 @@ function curveBetween(from: Box, fromSide: Point, to: Box, toSide: Point, { inde
   return [start, control(start, fromSide), control(end, toSide), end];
 }
 
-function crosses(curve: Curve, boxes: Box[]): boolean {
+/**
+ * The quarter turns from an agent to one that is a step down and aside: out of its side and into the other's top, or
+ * out of its bottom and into the other's side. There are none unless the step has room for a label.
+ */
+function elbowsDown(upper: Box, lower: Box): Curve[] {
+  const [high, low] = [centreOf(upper), centreOf(lower)];
+  const [side, farSide] = low.x > high.x ? [RIGHT, LEFT] : [LEFT, RIGHT];
+  const step = Math.abs(low.x - high.x);
+  if (step < LEAST_STEP.x || low.y - high.y < LEAST_STEP.y) return [];
+  // Where one lies partly under the other, the edge meets the middle of the part that juts out.
+  const aside = (box: Box): number => Math.max(0, (box.width - step) / 2);
+  const turn = (start: Point, corner: Point, end: Point): Curve => {
+    const toward = ({ x, y }: Point): Point => ({ x: (x + 3 * corner.x) / 4, y: (y + 3 * corner.y) / 4 });
+    return [start, toward(start), toward(end), end];
+  };
+  const [out, top] = [portOf(upper, side), moved(portOf(lower, UP), side, aside(lower))];
+  const [bottom, into] = [moved(portOf(upper, DOWN), farSide, aside(upper)), portOf(lower, farSide)];
+  return [turn(bottom, { x: bottom.x, y: into.y }, into), turn(out, { x: top.x, y: out.y }, top)];
+}
+
+function elbows(from: Box, to: Box, { index, count }: Lane): Curve[] {
+  if (count > 2) return [];
+  const both = to.y > from.y ? elbowsDown(from, to) : elbowsDown(to, from).map(reversed);
+  return count === 1 ? both : both.slice(index, index + 1);
+}
+
+export function crosses(curve: Curve, boxes: Box[]): boolean {
   return [0.15, 0.3, 0.5, 0.7, 0.85].some((t) => {
     const { x, y } = pointAt(curve, t);
     return boxes.some((box) => x > box.x && x < box.x + box.width && y > box.y && y < box.y + box.height);
@@ -79,6 +109,7 @@ export function route(from: Box, to: Box, boxes: Box[], lane: Lane = { index: 0,
   const choices = [
     ...(gapX >= LEAST_GAP.x ? [across] : []),
     ...(gapY >= LEAST_GAP.y ? [down] : []),
+    ...elbows(from, to, lane),
     ...(gapY > gapX ? [RIGHT, LEFT] : [DOWN, UP]).map((side) => curveBetween(from, side, to, side, lane)),
   ];
   return choices.find((curve) => !crosses(curve, boxes)) ?? choices[0] ?? across;

@@ -4,11 +4,12 @@ import { USER } from '@protocol/hiacp';
 import type { RunState, Task } from '@protocol/run-state';
 import type { Agent, Edge } from '@protocol/team';
 import { type Activity, activityOf } from '../../state/activity';
-import { AGENT_SIZE, type Box, type PlacedAgent, boxOf, freePlace } from '../../state/layout';
+import { type Box, type PlacedAgent, around, boxOf, freePlace, overlaps } from '../../state/layout';
 import { YOU, agentIn } from '../../ui/agent';
 import { type Curve, route } from './route';
 
 const USER_SIZE = { width: 84, height: 32 };
+const USER_GAP = { x: 96, y: 60 };
 const HELPER_SIZE = { width: 192, height: 48 };
 
 /** Someone who is on the canvas only during a run: the user, a helper, or an agent of another team. */
@@ -30,7 +31,37 @@ export interface Work extends Activity {
 
 export const pairKey = (a: string, b: string): string => JSON.stringify([a, b].toSorted());
 
-/** The user stands above the lead, and each live helper as near below its parent as there is room. */
+/** Above the lead, or else on the first side where nobody stands between the two. */
+export function placeUser(lead: Box, taken: Box[]): Box {
+  const middle = {
+    x: lead.x + (lead.width - USER_SIZE.width) / 2,
+    y: lead.y + (lead.height - USER_SIZE.height) / 2,
+    ...USER_SIZE,
+  };
+  const above = { ...middle, y: lead.y - USER_SIZE.height - USER_GAP.y };
+  const sides = [
+    above,
+    { ...middle, y: lead.y + lead.height + USER_GAP.y },
+    { ...middle, x: lead.x - USER_SIZE.width - USER_GAP.x },
+    { ...middle, x: lead.x + lead.width + USER_GAP.x },
+  ];
+  const isClear = (side: Box): boolean =>
+    !taken.some((box) => box !== lead && overlaps(around([side, middle]), box));
+  return sides.find(isClear) ?? freePlace(above, taken);
+}
+
+function placeHelper({ x, y, width, height }: Box, taken: Box[]): Box {
+  return freePlace({ x: x + (width - HELPER_SIZE.width) / 2, y: y + height + 44, ...HELPER_SIZE }, taken);
+}
+
+/** For each agent that the run found outside the team, the task that brought it in. */
+export function firstAsksOutside(run: RunState | undefined): Task[] {
+  if (!run?.outsiders.size) return [];
+  const tasks = [...run.tasks.values()];
+  return [...run.outsiders].flatMap((id) => tasks.find(({ agentId }) => agentId === id) ?? []);
+}
+
+/** The user stands by the lead, and each live helper or outside agent as near below its asker as there is room. */
 export function placeGuests(
   agents: PlacedAgent[],
   lead: string,
@@ -39,23 +70,19 @@ export function placeGuests(
 ): Guest[] {
   const boxes = new Map(agents.map((agent) => [agent.id, boxOf(agent)]));
   const guests: Guest[] = [];
-  function place(agent: Agent, hostId: string, size: typeof USER_SIZE, below: boolean): void {
+  function place(agent: Agent, hostId: string, beside: (host: Box, taken: Box[]) => Box): void {
     const host = boxes.get(hostId);
     if (!host) return;
-    const y = below ? host.y + host.height + 44 : host.y - size.height - 60;
-    const x = host.x + (AGENT_SIZE.width - size.width) / 2;
-    const box = freePlace({ x, y, ...size }, [...boxes.values()]);
+    const box = beside(host, [...boxes.values()]);
     boxes.set(agent.id, box);
     guests.push({ agent, box });
   }
-  if (run) place(YOU, lead, USER_SIZE, false);
+  if (run) place(YOU, lead, placeUser);
   for (const [id, { parent, left }] of (running && run?.helpers) || []) {
-    if (!left) place(agentIn(run, id), parent, HELPER_SIZE, true);
+    if (!left) place(agentIn(run, id), parent, placeHelper);
   }
-  for (const id of run?.outsiders ?? []) {
-    const asked = run && [...run.tasks.values()].find(({ agentId }) => agentId === id);
-    if (asked) place(agentIn(run, id), asked.request.sender_id, HELPER_SIZE, true);
-  }
+  for (const { agentId, request } of firstAsksOutside(run))
+    place(agentIn(run, agentId), request.sender_id, placeHelper);
   return guests;
 }
 

@@ -1,5 +1,6 @@
 import type { Via } from '@protocol/events';
 import { USER } from '@protocol/hiacp';
+import type { Task } from '@protocol/run-state';
 import { nameOf } from '@protocol/team';
 import { useMemo } from 'react';
 import { useShownRun } from '../../state/chat';
@@ -15,7 +16,7 @@ import type { FlowEdge } from './lines';
 import type { FlowNode } from './nodes';
 import { type AgentProblem, useProblems } from './problems';
 import { route } from './route';
-import { type Line, lineFor, pairKey, placeGuests, routeEdges, workOf } from './scene';
+import { type Line, firstAsksOutside, lineFor, pairKey, placeGuests, routeEdges, workOf } from './scene';
 import { noteId } from './store';
 import { useUnchanged } from './use-unchanged';
 
@@ -29,8 +30,8 @@ export interface Scene {
   problems: Map<string, AgentProblem[]>;
   /** The team's edges, in order. */
   lines: (Line | undefined)[];
-  /** Open requests that follow no edge. */
-  passing: Map<string, Line>;
+  /** Requests that follow no edge. `bare` ones have no label. */
+  passing: Map<string, Line & { bare: boolean }>;
   /** Set while it shows a moment of a run, with the team as it was then. Nothing can be edited. */
   replay?: Replay;
 }
@@ -39,6 +40,12 @@ export interface Scene {
 function framed({ x, y, width, height }: Box): Pick<FlowNode, 'position' | 'width' | 'height' | 'measured'> {
   return { position: { x, y }, width, height, measured: { width, height } };
 }
+
+const routeOf = ({ request, agentId, via }: Task): Omit<Line, 'curve'> => ({
+  from: request.sender_id,
+  to: agentId,
+  via,
+});
 
 const isAtWork = ({ data }: FlowNode): boolean => 'work' in data && data.work !== undefined;
 
@@ -82,15 +89,17 @@ export function useScene(dragged: Moves | undefined): Scene {
   ]);
 
   const busy = new Map<Line, Via>();
-  const passing = new Map<string, Line>();
-  // The first request stays, to tie the user to whom they spoke.
-  const shown = run?.root ? [run.root, ...(running ? run.openTasks : [])] : [];
-  const routes = shown.map(({ request, agentId: to, via }) => ({ from: request.sender_id, to, via }));
-  for (const { from, to, via } of [...routes, ...(picked?.route ? [picked.route] : [])]) {
+  const passing: Scene['passing'] = new Map();
+  // The first requests stay, to tie the user to whom they spoke, and an outside agent to its asker.
+  const ties = (run?.root ? [run.root, ...firstAsksOutside(run)] : []).map(routeOf);
+  const open = (running && run ? [...run.openTasks] : []).map(routeOf);
+  for (const one of [...ties, ...open, ...(picked?.route ? [picked.route] : [])]) {
+    const { from, to, via } = one;
+    const bare = ties.includes(one) || via === 'user' || via === 'helper';
     const [line, start, end] = [lineFor(lines, from, to, via), boxes.get(from), boxes.get(to)];
     if (line) busy.set(line, via);
     else if (start && end)
-      passing.set(pairKey(from, to), { from, to, via, curve: route(start, end, [...boxes.values()]) });
+      passing.set(pairKey(from, to), { from, to, via, bare, curve: route(start, end, [...boxes.values()]) });
   }
 
   const chosen = nodesIn(selected);
