@@ -5,7 +5,19 @@ import { parse } from 'yaml';
 import { ask, call } from '../support/scripted-model';
 import { expectAccessible } from './support/axe';
 import { type App, quit } from './support/launch';
-import { answer, button, chat, command, field, node, rows, send, shot, showTab } from './support/steps';
+import {
+  answer,
+  button,
+  chat,
+  command,
+  field,
+  node,
+  rows,
+  send,
+  shot,
+  showTab,
+  teamMenu,
+} from './support/steps';
 import { expect, test } from './support/test';
 
 const agents = (page: Page) => page.locator('.react-flow__node-agent');
@@ -30,9 +42,16 @@ async function nativeMenu({ electron }: App, id: string) {
 }
 
 const TEAM = {
+  inputs: { topic: { default: 'boilers' } },
   agents: [
     { id: 'lead', abilities: ['ask_user'], position: { x: 0, y: 0 } },
-    { id: 'checker', skills: ['no_such_skill'], model: { name: 'absent' }, position: { x: 348, y: 0 } },
+    {
+      id: 'checker',
+      instructions: 'Check {topic}.',
+      skills: ['no_such_skill'],
+      model: { name: 'absent' },
+      position: { x: 348, y: 0 },
+    },
   ],
 };
 
@@ -61,6 +80,27 @@ test('the canvas and the shell, as a designer uses them', async ({ bench }) => {
     await mend('checker', 'Take no_such_skill from it');
     await mend('checker', 'Let lead ask it');
     await expect(badge('checker')).toBeHidden();
+  });
+
+  await test.step('a team whose lead is renamed or deleted stays open, and cannot run until it is mended', async () => {
+    await expect.poll(async () => (await saved()).edges).toHaveLength(1);
+    const text = await readFile(path, 'utf8');
+    await writeFile(path, text.replace('id: lead', 'id: boss'));
+    await expect(badge('boss')).toHaveText('No lead Fix');
+    await field(page, 'Message').fill('Go');
+    await expect(button(page, 'Send')).toBeDisabled();
+    await shot(page, 'canvas-no-lead');
+    await button(page, 'Make boss the lead').click();
+    await expect(button(page, 'Send')).toBeEnabled();
+    await expect.poll(saved).toMatchObject({ lead: 'boss', edges: [{ from: 'boss', to: 'checker' }] });
+
+    await node(page, 'boss').click();
+    await press('Delete');
+    await mend('checker', 'Make it the lead');
+    await expect.poll(saved).toMatchObject({ lead: 'checker' });
+    await button(page, 'Dismiss').click();
+    await writeFile(path, text);
+    await expect(node(page, 'lead').locator('.node-lead')).toBeVisible();
   });
 
   await test.step('an edge dropped on empty canvas adds an agent, in one step', async () => {
@@ -163,7 +203,9 @@ test('the canvas and the shell, as a designer uses them', async ({ bench }) => {
     await send(page, 'What colour?');
     await expect.poll(titles).toEqual(['Outside has a question for you']);
     await expect(field(page, 'Message')).toHaveAttribute('placeholder', 'Answer lead');
+    await chat(page).locator('input[type=file]').setInputFiles(file);
     await send(page, 'Plain.');
+    await expect(chat(page).getByRole('form').locator('.said-file')).toContainText('attachments/boiler');
     await expect(answer(page)).toHaveText('It is red.');
     await expect(chat(page)).toContainText('attachments/boiler.md');
     await expect.poll(titles).toEqual(['Outside has a question for you', 'Outside has answered']);
@@ -178,6 +220,7 @@ test('the canvas and the shell, as a designer uses them', async ({ bench }) => {
         ({ BrowserWindow }, to) => BrowserWindow.getAllWindows()[0].setContentSize(to, 800),
         width,
       );
+    const { width } = (await chat(page).boundingBox())!;
     await button(page, 'Only failures').click();
     await resize(900);
     await expect.poll(() => page.evaluate(() => innerWidth)).toBe(900);
@@ -185,8 +228,11 @@ test('the canvas and the shell, as a designer uses them', async ({ bench }) => {
       await expect.poll(() => page.locator(bar).evaluate((one) => one.scrollWidth - one.clientWidth)).toBe(0);
     await button(page, 'Clear all filters').click();
     await shot(page, 'canvas-narrow');
+    // The panes are laid out anew, as they are for another team, while there is no room for them.
+    await page.reload();
+    await expect(chat(page)).toBeVisible();
     await resize(1280);
-    await expect.poll(() => page.evaluate(() => innerWidth)).toBe(1280);
+    await expect.poll(async () => (await chat(page).boundingBox())!.width).toBeCloseTo(width, -1);
   });
 
   await test.step('agents go to another team, by the clipboard and by the library', async () => {
@@ -252,5 +298,9 @@ test('the canvas and the shell, as a designer uses them', async ({ bench }) => {
     await expect
       .poll(async () => (await again.page.locator('.trace-pane').boundingBox())!.height)
       .toBeGreaterThan(200);
+    await teamMenu(again.page, 'New team');
+    await expect(again.page.getByRole('heading', { name: 'Build your team' })).toBeVisible();
+    await button(again.page, 'Add your checker').click();
+    await expect(field(again.page, 'topic')).toBeVisible();
   });
 });

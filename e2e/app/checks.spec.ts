@@ -1,4 +1,4 @@
-import { answer, button, field, lastTurn, node, shot, showTab, teamMenu } from './support/steps';
+import { answer, button, command, field, lastTurn, node, shot, showTab, teamMenu } from './support/steps';
 import { expect, test } from './support/test';
 
 const SKETCH = {
@@ -51,7 +51,7 @@ test('a template, a check of its run, a change in words, and a described team wi
     await button(page, 'Save check').click();
     await button(page, 'Run offline').click();
     await expect(table).toContainText('Passed');
-    await button(page, 'Run live…').click();
+    await command(page, 'Run checks live');
     await field(page, 'scripted-plain').check();
     await field(page, 'Runs of each check').fill('2');
     await shot(page, 'check-live');

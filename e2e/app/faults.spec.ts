@@ -1,5 +1,5 @@
 import { readFile, writeFile } from 'node:fs/promises';
-import { startModel } from '../support/scripted-model';
+import { ask, startModel } from '../support/scripted-model';
 import { quit } from './support/launch';
 import {
   answer,
@@ -14,9 +14,8 @@ import {
   showTab,
   teamMenu,
 } from './support/steps';
+import { PAIR, SOLO } from './support/teams';
 import { expect, test } from './support/test';
-
-const SOLO = { agents: [{ id: 'solo', description: 'As first written.' }] };
 
 test('Ollama is down, then lacks the model: the window says which, and Retry works once it is mended', async ({
   bench,
@@ -64,13 +63,13 @@ test('a broken team file is named with its line, and never written over', async 
   await shot(page, 'broken');
   await writeFile(app.path, good);
   await refocus(page);
-  await expect(node(page, 'solo')).toContainText('As first written.');
+  await expect(node(page, 'solo')).toContainText('Does it all.');
 });
 
 test('an outside edit is picked up, and a conflict loses neither side', async ({ bench }) => {
   const { page, path } = await bench.launchWith(SOLO, (await bench.model(() => undefined)).url);
   const original = await readFile(path, 'utf8');
-  await writeFile(path, original.replace('As first written.', 'Changed outside.'));
+  await writeFile(path, original.replace('Does it all.', 'Changed outside.'));
   await refocus(page);
   await expect(node(page, 'solo')).toContainText('Changed outside.');
 
@@ -117,12 +116,17 @@ test('teams are made, renamed, switched and removed, and a bad setting is refuse
   await expect(page.locator('html')).toHaveCSS('color-scheme', 'dark');
 });
 
-test('an answer that stops at the token limit says so', async ({ bench }) => {
+test('an answer or a teammate’s reply that stops at the token limit says so', async ({ bench }) => {
   const last = { message: { role: 'assistant', content: 'It began' }, done: true, done_reason: 'length' };
-  const model = await bench.model(() => (response) => void response.end(`${JSON.stringify(last)}\n`));
-  const { page } = await bench.launchWith(SOLO, model.url);
+  const model = await bench.model(({ agent, results }) =>
+    agent === 'lead' && results.length === 0
+      ? [ask('worker', 'Tell it.')]
+      : (response) => void response.end(`${JSON.stringify(last)}\n`),
+  );
+  const { page } = await bench.launchWith(PAIR, model.url);
   await send(page, 'Tell a long story.');
   await expect(answer(page)).toHaveText('It began');
-  await expect(lastTurn(page)).toContainText('reply stopped at the token limit');
+  await expect(lastTurn(page)).toContainText('lead’s reply stopped at the token limit');
+  await expect(lastTurn(page).locator('.asked .shortened-mark')).toHaveText(/stopped at the token limit/);
   await shot(page, 'cut-off');
 });

@@ -4,9 +4,8 @@ import type { Page } from '@playwright/test';
 import { ask, gate, hang } from '../support/scripted-model';
 import { CLI, quit } from './support/launch';
 import { answer, button, lastTurn, node, rows, send, shot } from './support/steps';
+import { PAIR } from './support/teams';
 import { expect, test } from './support/test';
-
-const PAIR = { agents: [{ id: 'lead' }, { id: 'worker' }], edges: [{ from: 'lead', to: 'worker' }] };
 
 async function pidOf(page: Page, path: string, id: string): Promise<number> {
   const listed: any = await page.evaluate(

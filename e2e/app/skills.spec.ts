@@ -5,9 +5,9 @@ import { parse } from 'yaml';
 import { call } from '../support/scripted-model';
 import { ROOT } from './support/launch';
 import { answer, button, field, node, send, shot, showTab } from './support/steps';
+import { SOLO } from './support/teams';
 import { expect, test } from './support/test';
 
-const SOLO = { agents: [{ id: 'solo', description: 'Does it all.' }] };
 const outcome = (page: Page) => page.getByRole('region', { name: 'Outcome' });
 const teamIn = async (path: string) => parse(await readFile(path, 'utf8'));
 

@@ -47,6 +47,11 @@ test('validate only warns of an unknown key and of a server that is down', async
 
 test.each([
   ['broken', `${WITH_SECRET}edges:\n  - { from: a, to: b }\n`, 't.yaml:9: Unknown agent "b"'],
+  [
+    'leaderless',
+    'version: 1\nname: T\nlead: pm\nagents: [{ id: a }]\n',
+    't.yaml:3: The lead "pm" is not one',
+  ],
   ['blocked', WITH_SECRET, 't.yaml:7: "api_key" holds a secret'],
 ])('validate and run exit 2 on a %s file, with line and cause', async (_, text, cause) => {
   const { muster, json, write } = createDesk();

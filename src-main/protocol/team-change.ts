@@ -4,6 +4,7 @@ import { fail } from './problem';
 import { AS_REVIEWER, AS_STAGE, SKILLS, agentFrom, withInstruction } from './sketch';
 import { type Agent, type Edge, type EdgeKind, type Team, nameOf } from './team';
 import { checkTeam } from './team-check';
+import { withLead } from './team-lead';
 
 const KINDS: Record<(typeof RELATIONS)[number], EdgeKind> = {
   asks: 'delegate',
@@ -91,7 +92,7 @@ function changed(team: Team, change: TeamChange): Team {
     case 'remove_agent':
       return remove(team, change.agent);
     case 'make_lead':
-      return { ...team, lead: change.agent };
+      return withLead(team, change.agent);
     case 'rename_agent':
       return edit(change.agent, (agent) => ({ ...agent, name: change.name }));
     case 'add_instruction':

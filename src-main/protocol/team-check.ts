@@ -4,6 +4,7 @@ import { listAgents } from './names';
 import { webAddress } from './outside';
 import { toProblem } from './problem';
 import { type Team, hasAbility, nameOf } from './team';
+import { lacksLead } from './team-lead';
 
 export interface TeamIssue {
   /** `broken`: the file is refused. `blocking`: the team can be edited, but not run. `warning`: it runs. */
@@ -13,7 +14,7 @@ export interface TeamIssue {
   path: (string | number)[];
   agent_id?: string;
   /** Set where the window can offer a mend. */
-  code?: 'unreachable' | 'no_voters' | 'cycle';
+  code?: 'no_lead' | 'unreachable' | 'no_voters' | 'cycle';
   /** The agents on a cycle, with the first again at the end. */
   cycle?: string[];
   /** Set where the team was read from a file. */
@@ -31,10 +32,21 @@ export function checkTeam(team: Team): TeamIssue[] {
     const message = `With its replicas, the team has more than ${MAX.agents} agent processes.`;
     return [{ severity: 'blocking', message, path: ['agents'] }];
   }
-  return [...checkPipelines(team), ...checkOutside(team), ...checkReach(team)];
+  return [
+    ...checkPipelines(team),
+    ...checkOutside(team),
+    ...(lacksLead(team) ? [noLead(team)] : checkReach(team)),
+  ];
 }
 
-function* checkAgents({ agents, lead }: Team): Iterable<TeamIssue> {
+function noLead({ agents, lead }: Team): TeamIssue {
+  const message = lead
+    ? `The lead "${lead}" is not one of the agents: ${listAgents(agents)}.`
+    : 'The team has no lead.';
+  return { severity: 'blocking', code: 'no_lead', message, path: ['lead'] };
+}
+
+function* checkAgents({ agents }: Team): Iterable<TeamIssue> {
   const seen = new Set<string>();
   for (const [index, { id }] of agents.entries()) {
     const path = ['agents', index, 'id'];
@@ -43,14 +55,12 @@ function* checkAgents({ agents, lead }: Team): Iterable<TeamIssue> {
     if (seen.has(key)) yield { severity: 'broken', message: `Duplicate agent id "${id}".`, path };
     seen.add(key);
   }
-  if ((agents.length > 0 || lead !== '') && !agents.some(({ id }) => id === lead)) {
-    const message = `The lead "${lead}" is not one of the agents: ${listAgents(agents) || 'there are none'}.`;
-    yield { severity: 'broken', message, path: ['lead'] };
-  }
 }
 
-function* checkEdges({ agents, edges }: Team): Iterable<TeamIssue> {
+function* checkEdges({ agents, edges, lead }: Team): Iterable<TeamIssue> {
   const ids = new Set(agents.map(({ id }) => id));
+  // The edges of a lead that is gone wait for the next one.
+  if (lead) ids.add(lead);
   for (const [index, edge] of edges.entries()) {
     for (const end of ['from', 'to'] as const) {
       if (ids.has(edge[end])) continue;

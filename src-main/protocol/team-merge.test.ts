@@ -38,6 +38,7 @@ test.each<[string, Edit, Edit]>([
   ['two values for one key', name('B'), name('C')],
   ['a change to what was removed', name('B'), remove],
   ['an edge to what was removed', wire, remove],
+  ['a lead that was removed', (team) => (team.lead = 'b'), remove],
   ['two new agents with one id', add('c', { name: 'C' }), add('c', { description: 'D' })],
 ])('%s conflict', (_, mine, theirs) => {
   expect(mergeTeams(BASE, edited(mine), edited(theirs))).toBeUndefined();

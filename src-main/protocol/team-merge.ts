@@ -1,6 +1,7 @@
 // Joins two sets of edits that began from the same team.
 import type { Team } from './team';
 import { checkTeam } from './team-check';
+import { lacksLead } from './team-lead';
 
 type Fields = Record<string, unknown>;
 
@@ -48,7 +49,6 @@ function merge(base: unknown, mine: unknown, theirs: unknown): unknown {
 /** Undefined if both changed the same value, or if the changes do not make a team together. */
 export function mergeTeams(base: Team, mine: Team, theirs: Team): Team | undefined {
   const merged = merge(base, mine, theirs) as Team | typeof CLASH;
-  return merged === CLASH || checkTeam(merged).some(({ severity }) => severity === 'broken')
-    ? undefined
-    : merged;
+  if (merged === CLASH || checkTeam(merged).some(({ severity }) => severity === 'broken')) return undefined;
+  return lacksLead(merged) && !lacksLead(mine) && !lacksLead(theirs) ? undefined : merged;
 }

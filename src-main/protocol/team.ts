@@ -146,7 +146,7 @@ const TeamInput = z
   .looseObject({ description: z.string().optional(), default: z.string().optional() })
   .nullable();
 
-/** A team as it is stored. One that is still being drawn has no agents, and `lead` is then empty. */
+/** A team as it is stored. One that is still being drawn may have no agents, or a `lead` that names none. */
 export const Team = z.looseObject({
   version: z.literal(TEAM_VERSION),
   name: z.string().min(1),

@@ -107,8 +107,8 @@ test('of two saves from one revision, the second is a conflict', async () => {
 
 test('a broken team is not written, and a broken file is not written over', async () => {
   const { team, revision } = await writeTeamFile(path, sample(), null);
-  await expect(writeTeamFile(path, { ...team, lead: 'ghost' }, revision)).rejects.toThrow(
-    'not saved. The lead',
+  await expect(writeTeamFile(path, { ...team, agents: team.agents.slice(0, 1) }, revision)).rejects.toThrow(
+    'not saved. Unknown agent',
   );
   expect((await readTeamFile(path)).revision).toBe(revision);
   writeFileSync(path, 'agents: [');

@@ -4,6 +4,7 @@ import { stringify } from 'yaml';
 import type { ExportFormat } from '../protocol/exchange';
 import { fail } from '../protocol/problem';
 import { type Team, skillsOf } from '../protocol/team';
+import { lacksLead } from '../protocol/team-lead';
 import { checksPlace, copyChecks } from './check-files';
 import { checksFolder, listChecks } from './checks';
 import { type Member, familyOf } from './family';
@@ -131,6 +132,10 @@ export async function packTeam(
     content,
     notes: [...notes],
   });
+  if ((format === 'mermaid' || format === 'hermes') && lacksLead(team))
+    fail('team_invalid', 'The team has no lead, which this format needs.', {
+      hint: 'Make an agent the lead.',
+    });
   if (format === 'mermaid') return packed('.mmd', teamAsMermaid(clean));
   if (format === 'yaml' || format === 'json') {
     if (clean.agents.some((agent) => agent.team))

@@ -2,7 +2,7 @@ import type { RunSummary } from '@protocol/events';
 import { Bug, ChevronDown, ChevronUp, Maximize2, Minimize2 } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { type ComponentType, type ReactElement, type ReactNode, useEffect, useState } from 'react';
-import { Group, Panel, type PanelProps, Separator, usePanelRef } from 'react-resizable-panels';
+import { Group, Panel, Separator } from 'react-resizable-panels';
 import { Canvas } from '../features/canvas/canvas';
 import { Chat } from '../features/chat/chat';
 import { Checks } from '../features/checks/checks';
@@ -26,6 +26,7 @@ import { Boundary } from '../ui/boundary';
 import { Button, IconButton } from '../ui/button';
 import { oneLine } from '../ui/format';
 import { Callout, Empty } from '../ui/states';
+import { type KeptSize, useKeptSize } from './use-kept-size';
 
 type TabList<Id> = [id: Id, label: string, Part: ComponentType][];
 
@@ -122,13 +123,12 @@ function Sidebar(): ReactElement {
   );
 }
 
-function TracePanel(): ReactElement {
+function TracePanel({ panelRef: panel, defaultSize, ...kept }: KeptSize['panel']): ReactElement {
   const tab = useSelection(({ traceTab }) => traceTab);
   const open = useSelection(({ traceOpen }) => traceOpen);
   const maximised = useSelection(({ traceMaximised }) => traceMaximised);
   const run = useShownRun();
-  const panel = usePanelRef();
-  const [size] = useState(() => (open ? useView.getState().trace : BAR_PX));
+  const [size] = useState(() => (open ? defaultSize : BAR_PX));
   useEffect(() => {
     useView.setState({ traceOpen: open });
     if (!open) panel.current?.collapse();
@@ -136,17 +136,15 @@ function TracePanel(): ReactElement {
   }, [open, panel]);
   return (
     <Panel
+      {...kept}
       panelRef={panel}
       defaultSize={size}
       minSize={140}
       collapsible
       collapsedSize={BAR_PX}
-      groupResizeBehavior="preserve-pixel-size"
-      onResize={({ inPixels }, _id, before) => {
-        const traceOpen = inPixels > BAR_PX + 1;
-        if (before) useSelection.setState({ traceOpen });
-        if (before && traceOpen) useView.setState({ trace: Math.round(inPixels) });
-      }}
+      onResize={({ inPixels }, _id, before) =>
+        before && useSelection.setState({ traceOpen: inPixels > BAR_PX + 1 })
+      }
     >
       <Tabbed
         className="trace-pane"
@@ -173,26 +171,18 @@ function TracePanel(): ReactElement {
   );
 }
 
-function keepSize(pane: 'sidebar' | 'chat'): PanelProps['onResize'] {
-  return ({ inPixels }, _id, before) => before && useView.setState({ [pane]: Math.round(inPixels) });
-}
-
 export function Workspace(): ReactElement {
   const maximised = useSelection(({ traceMaximised }) => traceMaximised);
-  const [{ sidebar, chat }] = useState(useView.getState);
+  const sidebar = useKeptSize('sidebar');
+  const trace = useKeptSize('trace', BAR_PX);
+  const chat = useKeptSize('chat');
   return (
-    <Group className={maximised ? 'maximised' : undefined}>
+    <Group {...chat.group} className={maximised ? 'maximised' : undefined}>
       <Panel minSize={576}>
-        <Group orientation="vertical">
+        <Group {...trace.group} orientation="vertical">
           <Panel minSize={200}>
-            <Group>
-              <Panel
-                defaultSize={sidebar}
-                onResize={keepSize('sidebar')}
-                minSize={248}
-                maxSize={480}
-                groupResizeBehavior="preserve-pixel-size"
-              >
+            <Group {...sidebar.group}>
+              <Panel {...sidebar.panel} minSize={248} maxSize={480}>
                 <Sidebar />
               </Panel>
               <Separator className="divider" aria-label="Resize the sidebar" />
@@ -202,16 +192,11 @@ export function Workspace(): ReactElement {
             </Group>
           </Panel>
           <Separator className="divider" aria-label="Resize the bottom panel" />
-          <TracePanel />
+          <TracePanel {...trace.panel} />
         </Group>
       </Panel>
       <Separator className="divider" aria-label="Resize the chat" />
-      <Panel
-        defaultSize={chat}
-        onResize={keepSize('chat')}
-        minSize={320}
-        groupResizeBehavior="preserve-pixel-size"
-      >
+      <Panel {...chat.panel} minSize={320}>
         <Guarded Part={ChatPane} />
       </Panel>
     </Group>

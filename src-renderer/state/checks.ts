@@ -39,9 +39,11 @@ interface ChecksStore {
   /** The ticket of the plan that is being run, by team file. */
   running: Record<string, string | undefined>;
   editing: Editing | null;
+  /** The checks whose live run is being set up. */
+  live: string[] | null;
 }
 
-export const useChecks = create<ChecksStore>(() => ({ results: {}, running: {}, editing: null }));
+export const useChecks = create<ChecksStore>(() => ({ results: {}, running: {}, editing: null, live: null }));
 
 export const sameColumn = (a: Column, b: Column): boolean => a.offline === b.offline && a.model === b.model;
 
@@ -73,6 +75,12 @@ export function forgetResults(id: string): void {
 
 export async function saveAsCheck(run_id: string): Promise<void> {
   useChecks.setState({ editing: { run_id, check: await api.call('check.draft', { run_id }) } });
+}
+
+export function askLive(ids: string[]): void {
+  // The dialog asks the team's server for its models, which an untrusted team must not get to name.
+  if (useTeam.getState().file?.trusted) useChecks.setState({ live: ids });
+  else showDialog('trust');
 }
 
 export async function stopChecks(): Promise<void> {

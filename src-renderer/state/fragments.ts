@@ -7,7 +7,7 @@ import { type Agent, type Edge, type StickyNote, Team } from '@protocol/team';
 import { checkTeam } from '@protocol/team-check';
 import { type Point, around, boxOf, boxOfNote, freePlace, placeAgents, snapped } from './layout';
 import type { Nodes } from './selection';
-import { patched, removeAgent, unlessEmpty, withFreeId } from './team-edits';
+import { patched, removeAgent, unlessEmpty, withFreeId, withInputs } from './team-edits';
 
 /** A part of a team, with the edges inside it. */
 export interface Fragment {
@@ -41,14 +41,18 @@ export function removeNodes(team: Team, { agents, notes }: Nodes): Team {
   return withNotes(agents.reduce(removeAgent, team), kept ?? []);
 }
 
+/** The team's inputs that these agents' texts name. */
+export function inputsOf({ inputs = {} }: Team, agents: Agent[]): Team['inputs'] {
+  const named = placeholdersIn(agents);
+  return unlessEmpty(Object.fromEntries(Object.entries(inputs).filter(([name]) => named.includes(name))));
+}
+
 export function fragmentOf(team: Team, { agents, notes }: Nodes): Fragment {
   const ids = new Set(agents);
   const chosen = placeAgents(team).filter(({ id }) => ids.has(id));
-  const named = placeholdersIn(chosen);
-  const inputs = Object.entries(team.inputs ?? {}).filter(([name]) => named.includes(name));
   return {
     agents: chosen,
-    inputs: unlessEmpty(Object.fromEntries(inputs)),
+    inputs: inputsOf(team, chosen),
     edges: team.edges.filter(({ from, to }) => ids.has(from) && ids.has(to)),
     sticky_notes: unlessEmpty(team.sticky_notes?.filter((_, index) => notes.includes(index)) ?? []),
   };
@@ -88,9 +92,9 @@ export function insertFragment(team: Team, fragment: Fragment): Team {
     to: ids.get(edge.to) ?? '',
   }));
   const asked = new Set(edges.map(({ to }) => to));
-  const lead = team.lead || ((agents.find(({ id }) => !asked.has(id)) ?? agents[0])?.id ?? '');
-  const inputs = fragment.inputs && { inputs: { ...team.inputs, ...fragment.inputs, ...team.inputs } };
-  return withNotes({ ...team, ...inputs, lead, agents, edges: [...team.edges, ...edges] }, [
+  const pasted = agents.slice(team.agents.length);
+  const lead = team.lead || ((pasted.find(({ id }) => !asked.has(id)) ?? pasted[0])?.id ?? '');
+  return withNotes({ ...withInputs(team, fragment.inputs), lead, agents, edges: [...team.edges, ...edges] }, [
     ...ownNotes,
     ...notes.map(shifted),
   ]);
@@ -139,7 +143,7 @@ export function readFragment(text: string): Fragment {
   } catch {
     return refuse('The clipboard holds no agents.');
   }
-  const broken = checkTeam(team).find(({ severity }) => severity === 'broken');
+  const broken = checkTeam(team).find(({ severity, code }) => severity === 'broken' || code === 'no_lead');
   if (broken) refuse(broken.message);
   if (team.agents.length === 0 && !team.sticky_notes?.length) refuse('The clipboard holds no agents.');
   return { agents: team.agents, edges: team.edges, sticky_notes: team.sticky_notes, inputs: team.inputs };

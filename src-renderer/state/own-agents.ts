@@ -1,7 +1,7 @@
 // The user's library of agents. It is kept with the settings, so every team and every window has it.
 import { type Agent, nameOf } from '@protocol/team';
 import { api } from '../bridge/api';
-import { leaving, withoutSecrets, withoutServers } from './fragments';
+import { inputsOf, leaving, withoutSecrets, withoutServers } from './fragments';
 import { loadSettings, useSettings } from './settings';
 import { teamPath, useTeam } from './team';
 import { patched } from './team-edits';
@@ -35,7 +35,7 @@ export async function saveOwnAgents(ids: string[]): Promise<void> {
   const { team, file } = useTeam.getState();
   const chosen = team.agents
     .filter(({ id }) => ids.includes(id))
-    .map((agent) => leaving(agent, teamPath()))
+    .map((agent) => patched(leaving(agent, teamPath()), { inputs: inputsOf(team, [agent]) }))
     .map((agent) =>
       patched(withoutSecrets(file?.trusted ? agent : withoutServers(agent)), { position: undefined }),
     );

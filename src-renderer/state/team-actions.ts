@@ -1,6 +1,7 @@
 // Gestures that the canvas, the palette and the inspector share.
 import { MAX } from '@protocol/limits';
 import { type EdgeKind, type Team, nameOf } from '@protocol/team';
+import { withLead } from '@protocol/team-lead';
 import { counted } from '../ui/format';
 import { setDraft } from './chat';
 import { removeNodes } from './fragments';
@@ -10,7 +11,7 @@ import { BLANK_AGENT, PRESETS, STARTER } from './presets';
 import { type Selected, nodesIn, select } from './selection';
 import { useSettings } from './settings';
 import { editTeam, teamPath, useTeam } from './team';
-import { addAgent, changeEdge, connect, removeEdge, restoreRemoved } from './team-edits';
+import { addAgent, changeEdge, connect, patched, removeEdge, restoreRemoved, withInputs } from './team-edits';
 import { NEW_TEAM_NAME } from './teams';
 import { toast } from './toasts';
 import { useView } from './view';
@@ -20,14 +21,17 @@ export const PRESET_DRAG = 'application/x-muster-preset';
 
 /** `key` is a preset's id, or names one of the user's own agents. `askedBy` gets an edge to the new agent. */
 export function addPreset(key: string, position?: Point, askedBy?: string): void {
-  const preset =
-    PRESETS.find(({ id }) => id === key) ??
-    useSettings.getState().own_agents?.find((one) => ownKey(one) === key);
+  const own = useSettings.getState().own_agents?.find((one) => ownKey(one) === key);
+  const preset = own ? patched(own, { inputs: undefined }) : PRESETS.find(({ id }) => id === key);
   if (!preset) return;
   if (useTeam.getState().team.agents.length >= MAX.agents)
     return toast({ text: `A team may have at most ${MAX.agents} agents.` });
   editTeam((team) =>
-    addAgent(team, preset, position && useView.getState().snap ? snapped(position) : position),
+    addAgent(
+      withInputs(team, own?.inputs),
+      preset,
+      position && useView.getState().snap ? snapped(position) : position,
+    ),
   );
   const added = useTeam.getState().team.agents.at(-1);
   if (added && askedBy) addEdge(askedBy, added.id);
@@ -39,6 +43,8 @@ export function addStarterTeam(): void {
   editTeam((team) => ({ ...team, ...members, name: team.name.startsWith(NEW_TEAM_NAME) ? name : team.name }));
   setDraft(request);
 }
+
+export const makeLead = (id: string): void => editTeam((team) => withLead(team, id));
 
 /** A further edge between two agents is no longer a plain delegation, so the inspector opens on it. */
 export function addEdge(from: string, to: string): void {
@@ -70,14 +76,13 @@ export function deleteSelected(selected: Selected): void {
   const before = useTeam.getState().team;
   const after =
     selected.type === 'edge' ? removeEdge(before, selected.index) : removeNodes(before, nodesIn(selected));
-  const heir = after.lead !== before.lead && after.agents.find(({ id }) => id === after.lead);
   select(null);
   editTeam(() => after);
   const undo = (): void => {
     if (teamPath() === path) editTeam((team) => restoreRemoved(team, before, after));
   };
   toast({
-    text: `Deleted ${describe(selected, before)}.${heir ? ` ${nameOf(heir)} now leads.` : ''}`,
+    text: `Deleted ${describe(selected, before)}.`,
     ofTeam: true,
     action: { label: 'Undo', run: undo },
   });

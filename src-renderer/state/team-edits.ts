@@ -1,5 +1,6 @@
 // Pure changes to a team. None leaves it in a state that its file would refuse.
 import { type Agent, EDGE_KINDS, type Edge, type EdgeKind, type Team, nameOf } from '@protocol/team';
+import { withLead } from '@protocol/team-lead';
 import { AGENT_SIZE, COLUMN_GAP, type Point, boxOf, boxOfNote, freePlace, placeAgents } from './layout';
 
 /** `undefined` takes a key out, so that the file holds only what the user set. */
@@ -44,6 +45,11 @@ export function addAgent(team: Team, preset: Agent, position?: Point): Team {
   return { ...team, lead: team.lead || agent.id, agents: [...agents, agent] };
 }
 
+/** The team's own inputs keep their place and their settings. */
+export function withInputs(team: Team, inputs: Team['inputs']): Team {
+  return inputs ? { ...team, inputs: { ...team.inputs, ...inputs, ...team.inputs } } : team;
+}
+
 export function changeAgent(team: Team, id: string, change: Partial<Agent>): Team {
   return { ...team, agents: team.agents.map((agent) => (agent.id === id ? patched(agent, change) : agent)) };
 }
@@ -51,7 +57,7 @@ export function changeAgent(team: Team, id: string, change: Partial<Agent>): Tea
 export function removeAgent(team: Team, id: string): Team {
   const agents = placeAgents(team).filter((agent) => agent.id !== id);
   const edges = team.edges.filter(({ from, to }) => from !== id && to !== id);
-  return { ...team, agents, edges, lead: team.lead === id ? (agents[0]?.id ?? '') : team.lead };
+  return { ...team, agents, edges, lead: team.lead === id ? '' : team.lead };
 }
 
 /** The kinds of edge that do not yet lead from one agent to the other. */
@@ -88,11 +94,11 @@ export function restoreRemoved(team: Team, before: Team, after: Team): Team {
       freeKinds(team, edge.from, edge.to).includes(edge.kind),
   );
   const leadIsBack = back.some(({ id }) => id === before.lead);
-  const lead = leadIsBack ? before.lead : team.lead || (agents[0]?.id ?? '');
   const notes = team.sticky_notes ?? [];
   const notesBack = before.sticky_notes?.filter(
     (note) => !after.sticky_notes?.includes(note) && !notes.includes(note),
   );
   const sticky_notes = unlessEmpty([...notes, ...(notesBack ?? [])]);
-  return patched(team, { agents, edges: [...team.edges, ...edges], lead, sticky_notes });
+  const restored = patched(team, { agents, edges: [...team.edges, ...edges], sticky_notes });
+  return leadIsBack ? withLead(restored, before.lead) : restored;
 }

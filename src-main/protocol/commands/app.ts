@@ -3,7 +3,7 @@ import { Breakpoints } from '../debug';
 import { type Finding, PARTS } from '../doctor';
 import { MAX } from '../limits';
 import type { Problem } from '../problem';
-import { Agent, ModelSettings, isSecretReference } from '../team';
+import { Agent, ModelSettings, Team, isSecretReference } from '../team';
 import { command, path } from './command';
 
 export const Settings = z.object({
@@ -19,8 +19,11 @@ export const Settings = z.object({
   last_chat: z.string().nullable(),
   /** The window's breakpoints, by team file. Only a run that is given them stops at them. */
   breakpoints: z.record(z.string(), Breakpoints).optional(),
-  /** The user's library of agents. */
-  own_agents: z.array(Agent).max(MAX.agents, `The library may have at most ${MAX.agents} agents.`).optional(),
+  /** The user's library of agents, each with the inputs that its texts name. */
+  own_agents: z
+    .array(Agent.extend({ inputs: Team.shape.inputs }))
+    .max(MAX.agents, `The library may have at most ${MAX.agents} agents.`)
+    .optional(),
 });
 export type Settings = z.infer<typeof Settings>;
 

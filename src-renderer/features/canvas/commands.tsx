@@ -27,7 +27,7 @@ import { ownKey, saveOwnAgents, useOwnAgents } from '../../state/own-agents';
 import { PRESETS, presetName } from '../../state/presets';
 import { type Nodes, nodesIn, select, selectNodes, useSelection } from '../../state/selection';
 import { editTeam, useTeam } from '../../state/team';
-import { addPreset, deleteSelected } from '../../state/team-actions';
+import { addPreset, deleteSelected, makeLead } from '../../state/team-actions';
 import { attempt } from '../../state/toasts';
 import { isDialogOpen, isText } from '../../ui/keys';
 import { below, focusCanvas, focusNode, nodeElement, openMenu, steer, useCanvas } from './store';
@@ -180,7 +180,7 @@ function useSelectionCommands(): Command[] {
       group,
       Icon: Crown,
       disabled: !agentId || agentId === team.lead,
-      run: () => editTeam((now) => ({ ...now, lead: agentId ?? now.lead })),
+      run: () => agentId && makeLead(agentId),
     },
     {
       id: 'save-agent',

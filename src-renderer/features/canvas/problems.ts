@@ -3,6 +3,7 @@ import type { Problem } from '@protocol/problem';
 import type { SkillFault } from '@protocol/skill';
 import { type Agent, type Team, nameOf, skillsOf } from '@protocol/team';
 import { type TeamIssue, checkTeam } from '@protocol/team-check';
+import { heirsOf } from '@protocol/team-lead';
 import { useMemo } from 'react';
 import { useCall } from '../../bridge/use-call';
 import { type ModelFault, concerns, modelOf, useModelFaults } from '../../state/model-faults';
@@ -12,7 +13,7 @@ import { useSettings } from '../../state/settings';
 import { setCoordinator, takeSkill } from '../../state/skill-actions';
 import { openSkill } from '../../state/skills';
 import { editTeam, useTeam } from '../../state/team';
-import { addEdge, deleteSelected } from '../../state/team-actions';
+import { addEdge, deleteSelected, makeLead } from '../../state/team-actions';
 import { changeAgent, removeEdge, unlessEmpty } from '../../state/team-edits';
 import { useSubteamFaults } from './use-subteam-faults';
 
@@ -39,10 +40,14 @@ const inspect = (id: string): Mend => ({
   run: () => select({ type: 'agent', id }),
 });
 
+const crown = (id: string): Mend => ({ label: 'Make it the lead', run: () => makeLead(id) });
+
 function ofWiring(
   team: Team,
   { agent_id: agentId, code, cycle = [], message, severity }: TeamIssue,
 ): AgentProblem[] {
+  if (code === 'no_lead')
+    return heirsOf(team).map(({ id }) => ({ agentId: id, title: 'No lead', message, mends: [crown(id)] }));
   if (agentId === undefined) return [];
   const agentOf = (id: string): Agent => team.agents.find((agent) => agent.id === id) ?? { id };
   const named = (id: string): string => nameOf(agentOf(id));
@@ -51,7 +56,7 @@ function ofWiring(
     case 'unreachable': {
       const mends = [
         { label: `Let ${named(team.lead)} ask it`, run: () => addEdge(team.lead, agentId) },
-        { label: 'Make it the lead', run: () => editTeam((now) => ({ ...now, lead: agentId })) },
+        crown(agentId),
         { label: 'Delete it', run: () => deleteSelected({ type: 'agent', id: agentId }) },
       ];
       return [{ ...problem, title: 'Nobody can ask it', mends }];

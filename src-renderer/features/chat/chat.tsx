@@ -18,6 +18,7 @@ import { Composer } from './composer';
 import { DeleteChat } from './delete';
 import { RunInputs } from './inputs';
 import { ModelBanner } from './model-banner';
+import { NoLead } from './no-lead';
 import './skills.css';
 import { Turn } from './turn';
 import { useFileDrop } from './upload-controls';
@@ -63,7 +64,11 @@ function Welcome(): ReactElement {
       <Empty
         Icon={MessagesSquare}
         title="Nobody to talk to yet"
-        text="Add an agent to the canvas. The first one becomes the lead."
+        text={
+          agents.length > 0
+            ? 'Your messages go to the lead.'
+            : 'Add an agent to the canvas. The first one becomes the lead.'
+        }
       />
     );
   const suitsSample = STARTER.agents.every(({ id }) => agents.some((agent) => agent.id === id));
@@ -135,6 +140,7 @@ export function Chat({ head, foot }: { head: ReactNode; foot: ReactNode }): Reac
         <div className="pane-body">{loading ? <Loading /> : <Welcome />}</div>
       )}
       <div className="chat-foot stack">
+        <NoLead />
         <ModelBanner />
         {foot}
         <RunInputs />

@@ -78,6 +78,13 @@ export function Composer(): ReactElement {
     }));
   }
 
+  function invitation(): string {
+    if (asker) return `Answer ${asker}`;
+    if (running) return 'Add a message to this run';
+    if (receiver) return `Message ${nameOf(receiver)}`;
+    return agents.length > 0 ? 'Choose a lead first' : 'Add an agent first';
+  }
+
   function onKeyDown(event: KeyboardEvent): void {
     if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
     event.preventDefault();
@@ -92,15 +99,7 @@ export function Composer(): ReactElement {
         <textarea
           ref={box}
           aria-label="Message"
-          placeholder={
-            asker
-              ? `Answer ${asker}`
-              : running
-                ? 'Add a message to this run'
-                : receiver
-                  ? `Message ${nameOf(receiver)}`
-                  : 'Add an agent first'
-          }
+          placeholder={invitation()}
           value={draft}
           onChange={({ target }) => useChat.setState({ draft: target.value, problem: null })}
           onKeyDown={onKeyDown}

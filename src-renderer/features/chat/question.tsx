@@ -8,7 +8,19 @@ import { Button } from '../../ui/button';
 import { Markdown } from '../../ui/markdown';
 import { Chip, PATTERNS } from '../../ui/patterns';
 import { toned } from '../../ui/tone';
+import { splitMessage } from './attached';
 import { answerQuestion } from './respond';
+import { SaidFiles } from './said';
+
+function Answered({ message }: { message: string }): ReactElement {
+  const { words, files } = splitMessage(message);
+  return (
+    <div>
+      <p className="faint plain-text">You answered: {words}</p>
+      <SaidFiles files={files} />
+    </div>
+  );
+}
 
 export function Question({
   run,
@@ -40,11 +52,8 @@ export function Question({
         <Chip {...PATTERNS.question} />
       </header>
       <Markdown text={textOf(request)} />
-      {reply && (
-        <p className="faint plain-text">
-          {isSuccess(reply) ? `You answered: ${textOf(reply)}` : 'Not answered.'}
-        </p>
-      )}
+      {reply &&
+        (isSuccess(reply) ? <Answered message={textOf(reply)} /> : <p className="faint">Not answered.</p>)}
       {!reply && options.length > 0 && (
         <div className="row options">
           {options.map((option, index) => (

@@ -55,12 +55,7 @@ function Aside({
   const task = state.tasks.get(message.message_id);
   if (task?.agentId === USER) return <Question run={run} state={state} task={task} />;
   if (message.sender_id !== USER || isRequest(message)) return null;
-  return (
-    <div className="bubble">
-      <span className="field-note">To {state.nameOf(message.receiver_id)}, in mid-run</span>
-      <p className="plain-text">{textOf(message)}</p>
-    </div>
-  );
+  return <Said message={textOf(message)} note={`To ${state.nameOf(message.receiver_id)}, in mid-run`} />;
 }
 
 function Answer({

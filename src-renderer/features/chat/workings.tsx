@@ -88,9 +88,13 @@ function Shortened(props: WorkingsProps): ReactElement | null {
 }
 
 /** A cut tool call is made again, but a cut answer is passed on as it is. */
-function CutOff({ state, task }: WorkingsProps): ReactElement | null {
+function isCutOff(task: Task): boolean {
   const outcome = modelStepsOf(task).at(-1)?.outcome;
-  if (isWithAgent(task) || outcome?.kind !== 'reply' || !outcome.reply.cut_short) return null;
+  return !isWithAgent(task) && outcome?.kind === 'reply' && outcome.reply.cut_short === true;
+}
+
+function CutOff({ state, task }: WorkingsProps): ReactElement | null {
+  if (!isCutOff(task)) return null;
   return (
     <Callout
       tone="amber"
@@ -113,10 +117,14 @@ export function Workings(props: WorkingsProps): ReactElement {
 
 /** For a folded line, so that a teammate's loss is not missed. */
 export function ShortenedMark({ task }: { task: Task }): ReactElement | null {
-  if (!lossOf(task)) return null;
+  const losses = [
+    lossOf(task) && 'Its prompt was shortened',
+    isCutOff(task) && 'Its reply stopped at the token limit',
+  ].filter(Boolean);
+  if (losses.length === 0) return null;
   return (
     <Scissors className="shortened-mark">
-      <title>Its prompt was shortened</title>
+      <title>{losses.join('\n')}</title>
     </Scissors>
   );
 }

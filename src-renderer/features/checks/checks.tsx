@@ -17,6 +17,7 @@ import { useShownRun } from '../../state/chat';
 import {
   type Column,
   type Result,
+  askLive,
   essenceOf,
   forgetResults,
   runChecks,
@@ -25,7 +26,6 @@ import {
   stopChecks,
   useChecks,
 } from '../../state/checks';
-import { showDialog } from '../../state/selection';
 import { teamPath, useTeam, useTeamPath } from '../../state/team';
 import { attempt, toast } from '../../state/toasts';
 import { Button } from '../../ui/button';
@@ -34,7 +34,6 @@ import { Menu, MenuItem } from '../../ui/menu';
 import { Status } from '../../ui/phase';
 import { Callout, Empty, Loading } from '../../ui/states';
 import './checks.css';
-import { LiveDialog } from './live';
 import { lookOf, rateOf, summaryOf, titleOf } from './looks';
 import { Trials } from './trials';
 
@@ -97,12 +96,10 @@ function Cell({ result, essence, busy, onOpen }: CellProps): ReactElement {
 
 function Table({ entries }: { entries: CheckEntry[] }): ReactElement {
   const path = useTeamPath();
-  const trusted = useTeam(({ file }) => file?.trusted);
   const team = useTeam((store) => store.team);
   const essence = useMemo(() => essenceOf(team), [team]);
   const all = useChecks((store) => store.results[path]) ?? [];
   const busy = useChecks(({ running }) => running[path] !== undefined);
-  const [live, setLive] = useState<string[]>();
   const [opened, setOpened] = useState<{ entry: CheckEntry; column: Column }>();
 
   const ids = entries.map(({ id }) => id);
@@ -113,8 +110,6 @@ function Table({ entries }: { entries: CheckEntry[] }): ReactElement {
   const find = (id: string, column: Column): Result | undefined =>
     results.find((one) => one.id === id && sameColumn(one, column));
   const shown = opened && find(opened.entry.id, opened.column);
-  // The dialog asks the team's server for its models, which an untrusted team must not get to name.
-  const askLive = (chosen: string[]): void => (trusted ? setLive(chosen) : showDialog('trust'));
 
   return (
     <div className="pane">
@@ -234,7 +229,6 @@ function Table({ entries }: { entries: CheckEntry[] }): ReactElement {
           )}
         </table>
       </div>
-      {live && <LiveDialog ids={live} onClose={() => setLive(undefined)} />}
       {shown && (
         <Trials
           name={opened.entry.check?.name ?? shown.id}

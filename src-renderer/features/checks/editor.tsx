@@ -1,10 +1,10 @@
 import { type Check, Expectations, type Hop } from '@protocol/checks';
 import { nameOf } from '@protocol/team';
-import { ChevronDown, History, ListChecks } from 'lucide-react';
+import { ChevronDown, History, ListChecks, Play } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { api } from '../../bridge/api';
 import { useShownRun } from '../../state/chat';
-import { type Editing, forgetResults, runChecks, saveAsCheck, useChecks } from '../../state/checks';
+import { type Editing, askLive, forgetResults, runChecks, saveAsCheck, useChecks } from '../../state/checks';
 import { useCommands } from '../../state/commands';
 import { useSelection } from '../../state/selection';
 import { teamPath, useTeam, useTeamPath } from '../../state/team';
@@ -13,6 +13,7 @@ import { toast } from '../../state/toasts';
 import { Dialog } from '../../ui/dialog';
 import { NumberField, TextField } from '../../ui/fields';
 import './checks.css';
+import { LiveDialog } from './live';
 
 const BUDGETS = [
   ['max_tokens', 'Most tokens'],
@@ -152,15 +153,18 @@ function Editor({ editing }: { editing: Editing }): ReactElement {
   );
 }
 
-async function runAllOffline(): Promise<void> {
+/** With no checks, their tab says how to make one. */
+async function withAllChecks(run: (ids: string[]) => unknown): Promise<void> {
   useSelection.setState({ traceTab: 'checks', traceOpen: true });
   const ids = (await api.call('check.list', { team_path: teamPath() })).map(({ id }) => id);
-  await runChecks({ ids, columns: [{ offline: true }], times: 1 });
+  if (ids.length > 0) await run(ids);
 }
 
-/** The dialog, and the commands for checks. */
+/** The dialogs, and the commands for checks. */
 export function CheckEditor(): ReactElement | null {
   const run = useShownRun();
+  const path = useTeamPath();
+  const cannotRun = useChecks(({ running }) => path === '' || running[path] !== undefined);
   useCommands([
     {
       id: 'check.save',
@@ -177,10 +181,21 @@ export function CheckEditor(): ReactElement | null {
       group: 'Checks',
       Icon: History,
       words: 'test',
-      disabled: useTeamPath() === '',
-      run: runAllOffline,
+      disabled: cannotRun,
+      run: () => withAllChecks((ids) => runChecks({ ids, columns: [{ offline: true }], times: 1 })),
+    },
+    {
+      id: 'check.live',
+      label: 'Run checks live…',
+      group: 'Checks',
+      Icon: Play,
+      words: 'test',
+      disabled: cannotRun,
+      run: () => withAllChecks(askLive),
     },
   ]);
   const editing = useChecks((store) => store.editing);
+  const live = useChecks((store) => store.live);
+  if (live) return <LiveDialog ids={live} onClose={() => useChecks.setState({ live: null })} />;
   return editing && <Editor editing={editing} />;
 }

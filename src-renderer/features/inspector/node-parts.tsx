@@ -2,8 +2,7 @@
 import { type Agent, type Team, nameOf } from '@protocol/team';
 import { Crown, Trash } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
-import { editTeam } from '../../state/team';
-import { deleteSelected } from '../../state/team-actions';
+import { deleteSelected, makeLead } from '../../state/team-actions';
 import { Avatar } from '../../ui/agent';
 import { Button, IconButton } from '../../ui/button';
 import { TextField } from '../../ui/fields';
@@ -42,12 +41,7 @@ export function MakeLead({
 }): ReactElement {
   const isLead = team.lead === id;
   return (
-    <Button
-      className={className}
-      Icon={Crown}
-      disabled={isLead}
-      onClick={() => editTeam((now) => ({ ...now, lead: id }))}
-    >
+    <Button className={className} Icon={Crown} disabled={isLead} onClick={() => makeLead(id)}>
       {isLead ? 'Leads the team' : 'Make lead'}
     </Button>
   );
