@@ -27,15 +27,20 @@ export async function openSocket({ url, cookie }: Server, headers: object = { co
 export async function connect(server: Server) {
   const socket = await openSocket(server);
   const notices: Notice[] = [];
+  const listeners = new Set([(notice: Notice) => void notices.push(notice)]);
   const waiting: ((result: any) => void)[] = [];
   socket.on('message', (data) => {
     const { id, result, notice } = JSON.parse(String(data));
-    if (notice) notices.push(notice);
+    if (notice) for (const listener of listeners) listener(notice);
     else waiting[id](result);
   });
   const invoke = (name: string, input: unknown) =>
     new Promise<any>((resolve) =>
       socket.send(JSON.stringify({ id: waiting.push(resolve) - 1, name, input })),
     );
-  return { call: apiOver({ invoke, subscribe: () => () => {} }).call, invoke, notices };
+  const subscribe = (listener: (notice: Notice) => undefined) => {
+    listeners.add(listener);
+    return () => void listeners.delete(listener);
+  };
+  return { call: apiOver({ invoke, subscribe }).call, invoke, subscribe, notices };
 }

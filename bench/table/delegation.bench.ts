@@ -1,0 +1,61 @@
+// One delegation is a model call by the lead and then one by the worker. A run makes ten in a row, and its whole time,
+// with its start and the lead's last call, is divided by ten. Muster streams each reply; the peers do not, which is
+// their faster way.
+import { once } from 'node:events';
+import { expect, test } from 'vitest';
+import { tempFolder } from '../../e2e/support/engine-bench';
+import { LEAD, PROMPT, WORKER } from '../peers/contender.mjs';
+import { addRow, interleaved } from './measure';
+import { helperProcess, servedTeam } from './served';
+
+const PARTS = 10;
+const ANSWER = String(Array.from({ length: PARTS }, (_, at) => `Done: part ${at + 1}`));
+
+function perDelegation({ answer, ms }: { answer: string; ms: number }): number {
+  expect(answer).toBe(ANSWER);
+  return ms / PARTS;
+}
+
+test('time per delegation', async () => {
+  const [base_url] = await once(helperProcess('instant-model.mjs', String(PARTS)), 'message');
+  const peer = (name: string) => {
+    const child = helperProcess(`../peers/${name}.mjs`, base_url, tempFolder());
+    return async () => {
+      child.send('run');
+      return perDelegation((await once(child, 'message'))[0]);
+    };
+  };
+  const team = await servedTeam({
+    agents: [
+      { id: 'lead', instructions: LEAD },
+      { id: 'worker', instructions: WORKER, description: 'Works on one part.' },
+    ],
+    edges: ['lead>worker'],
+    model: { provider: 'openai', name: 'instant', base_url },
+  });
+
+  const ms = await interleaved(
+    {
+      muster: async () => perDelegation(await team.run(PROMPT)),
+      floor: peer('fetch'),
+      openai: peer('openai-agents'),
+      langgraph: peer('langgraph'),
+    },
+    { warmUp: 20, rounds: 60 },
+  );
+  console.log(`A bare fetch loop takes ${ms.floor.toFixed(2)} ms.`);
+  for (const [name, theirs, most] of [
+    ['OpenAI Agents JS', ms.openai, 1],
+    ['LangGraph JS with SQLite', ms.langgraph, 0.4],
+  ] as const) {
+    const ratio = ms.muster / theirs;
+    addRow({
+      measure: 'Time per delegation',
+      muster: `${ms.muster.toFixed(2)} ms`,
+      against: `${name}: ${theirs.toFixed(2)} ms`,
+      ratio,
+      target: `at most ${most}`,
+      met: ratio <= most,
+    });
+  }
+});
