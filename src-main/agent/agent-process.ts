@@ -1,13 +1,12 @@
 import { Link } from '../bus/link';
 import { type EngineFrame, HEARTBEAT_MS, type Ticket } from '../protocol/bus';
+import { MAX } from '../protocol/limits';
 import { describeProblem } from '../protocol/problem';
 import type { LogLine } from '../protocol/registry';
 import { AgentSkills } from './skills';
 import { Tasks } from './tasks';
 
 type Frame<Type> = Extract<EngineFrame, { type: Type }>;
-
-const MAX_LOG_CHARS = 4000;
 
 /** Connects to the bus, registers, sends heartbeats, and serves any number of tasks at once. */
 export class AgentProcess {
@@ -37,7 +36,7 @@ export class AgentProcess {
   }
 
   private log(level: LogLine['level'], text: string): void {
-    this.link.send({ type: 'log', level, text: text.slice(0, MAX_LOG_CHARS) });
+    this.link.send({ type: 'log', level, text: text.slice(0, MAX.logLineChars) });
   }
 
   private receive(frame: Exclude<EngineFrame, { type: 'result' }>): void {

@@ -2,14 +2,20 @@ import type { Link } from '../bus/link';
 import type { Brief, CallInput, CallName, CallResults } from '../protocol/bus';
 import type { Delta } from '../protocol/events';
 import type { Message } from '../protocol/hiacp';
+import { MAX } from '../protocol/limits';
 import { ProblemError, problem, toProblem } from '../protocol/problem';
 import type { Step } from '../protocol/run-state';
 import type { StepInput, StepOutcome } from '../protocol/step';
+
+/** Streamed text is gathered for this long, so that a fast model costs the engine no more than a slow one. */
+const GATHER_MS = 20;
 
 /** One task in this process: its line to the engine, and the steps that the journal already has. */
 export class Session {
   private readonly controller = new AbortController();
   private readonly steps: Map<string, Step>;
+  private readonly gathered: Delta[] = [];
+  private gathering?: NodeJS.Timeout;
 
   constructor(
     private readonly link: Pick<Link, 'call' | 'send'>,
@@ -31,6 +37,7 @@ export class Session {
 
   async call<Name extends CallName>(name: Name, input: CallInput<Name>): Promise<CallResults[Name]> {
     this.signal.throwIfAborted();
+    this.sendGathered();
     const result = await this.link.call({
       run_id: this.runId,
       task_id: this.request.message_id,
@@ -71,10 +78,22 @@ export class Session {
   /** A function that streams a model step's text to whoever is watching. */
   streamTo(step_id: string): (channel: Delta['channel'], text: string) => void {
     const offsets = { text: 0, thinking: 0 };
+    const place = { run_id: this.runId, task_id: this.request.message_id, step_id };
+    const latest: Partial<Record<Delta['channel'], Delta>> = {};
     return (channel, text) => {
-      const delta = { run_id: this.runId, task_id: this.request.message_id, step_id, channel, text };
-      this.link.send({ type: 'delta', delta: { ...delta, offset: offsets[channel] } });
+      const open = latest[channel];
+      if (open && this.gathered.includes(open)) open.text += text;
+      else this.gathered.push((latest[channel] = { ...place, channel, text, offset: offsets[channel] }));
       offsets[channel] += text.length;
+      this.gathering ??= setTimeout(() => this.sendGathered(), GATHER_MS);
     };
+  }
+
+  private sendGathered(): void {
+    clearTimeout(this.gathering);
+    this.gathering = undefined;
+    for (const delta of this.gathered.splice(0))
+      if (!this.signal.aborted && delta.text.length <= MAX.resultChars)
+        this.link.send({ type: 'delta', delta });
   }
 }

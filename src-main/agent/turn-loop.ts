@@ -1,6 +1,6 @@
 import { readAction, readStrayCall } from '../models/actions';
+import { checkCallCount } from '../models/body';
 import type { Body } from '../protocol/hiacp';
-import { MAX } from '../protocol/limits';
 import type { ToolCall } from '../protocol/model';
 import { listAgents } from '../protocol/names';
 import { ProblemError, fail } from '../protocol/problem';
@@ -119,12 +119,7 @@ export class TurnLoop {
   }
 
   private async runAll(said: Said, calls: ToolCall[]): Promise<StepOutcome[]> {
-    if (calls.length > MAX.callsPerReply) {
-      fail(
-        'too_large',
-        `The model made ${calls.length} calls in one reply; the limit is ${MAX.callsPerReply}.`,
-      );
-    }
+    checkCallCount(calls.length);
     const outcomes = await this.toolbox.runRound(said, calls);
     const results = outcomes.map(said.mode === 'constrained' ? bareResultText : resultText);
     this.conversation.addCalls(said.reply.tool_calls.length > 0 ? said.reply.text : '', calls, results);

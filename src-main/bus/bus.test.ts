@@ -8,6 +8,8 @@ import { Link } from './link';
 
 const log = (text: string) => ({ type: 'log', level: 'info', text }) as const;
 
+const STEP = { run_id: '', task_id: '', step_id: '', channel: 'text' } as const;
+
 async function connect() {
   const hub = await Hub.open();
   const atHub: any[] = [];
@@ -26,12 +28,23 @@ test('thousands of overlapping sends, each way, all arrive in order', async () =
   const { peer, link, atHub, atAgent } = await connect();
   const texts = Array.from({ length: 10_000 }, (_, at) => `${at} ${'x'.repeat(500)}`);
   for (const text of texts) {
-    link.send(log(text));
+    link.send({ type: 'delta', delta: { ...STEP, offset: 0, text } });
     peer.send({ type: 'drop', run_id: '', task_id: text });
   }
   await expect.poll(() => [atHub.length, atAgent.length]).toEqual([texts.length, texts.length]);
-  expect(atHub.map(({ text }) => text)).toEqual(texts);
+  expect(atHub.map(({ delta }) => delta.text)).toEqual(texts);
   expect(atAgent.map(({ task_id }) => task_id)).toEqual(texts);
+});
+
+test('log lines give way while the engine is behind, and other frames do not', async () => {
+  const { link, atHub } = await connect();
+  const line = 'x'.repeat(MAX.logLineChars);
+  for (let count = 0; count < 10_000; count++) link.send(log(line));
+  link.send({ type: 'heartbeat' });
+  await expect.poll(() => atHub.at(-1)).toEqual({ type: 'heartbeat' });
+  expect(atHub.length * line.length).toBeLessThan(2 * MAX.logBacklogBytes);
+  link.send(log('caught up'));
+  await expect.poll(() => atHub.at(-1)).toEqual(log('caught up'));
 });
 
 test('a peer that never connects holds up nobody else', async () => {

@@ -1,5 +1,6 @@
 import { Dealer } from 'zeromq';
 import type { AgentFrame, EngineFrame, FrameOf, Ticket } from '../protocol/bus';
+import { MAX } from '../protocol/limits';
 import { ProblemError, type Result } from '../protocol/problem';
 import { encodeAgentFrame } from './frames';
 import { Outbox } from './outbox';
@@ -20,7 +21,9 @@ export class Link {
     void this.receive(deliver);
   }
 
+  /** Log lines are the one thing that an agent sends without waiting, so they give way while the engine is behind. */
   send(frame: AgentFrame): void {
+    if (frame.type === 'log' && this.outbox.backlog > MAX.logBacklogBytes) return;
     this.outbox.push(encodeAgentFrame(frame));
   }
 

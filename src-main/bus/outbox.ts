@@ -7,6 +7,8 @@ const RETRY_MS = 5;
  * which is what makes overlapping sends throw EBUSY, and a full peer gives EAGAIN, to be tried again here.
  */
 export class Outbox {
+  /** The size of the frames that the socket has not taken yet. */
+  backlog = 0;
   private queue: (string | Buffer)[] = [];
   private draining = false;
   private closed = false;
@@ -16,6 +18,7 @@ export class Outbox {
   push(frame: string | Buffer): void {
     if (this.closed) return;
     this.queue.push(frame);
+    this.backlog += frame.length;
     if (!this.draining) void this.drain();
   }
 
@@ -29,6 +32,7 @@ export class Outbox {
     while (this.queue.length > 0) {
       for (const frame of this.queue.splice(0)) {
         while (!this.closed && !(await this.attempt(frame))) await sleep(RETRY_MS);
+        this.backlog -= frame.length;
       }
     }
     this.draining = false;

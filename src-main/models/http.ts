@@ -1,8 +1,11 @@
 // What the providers that speak HTTP share.
 import { Agent, type Dispatcher, EnvHttpProxyAgent, type RequestInit, type Response, fetch } from 'undici';
+import type { z } from 'zod';
 import { MAX } from '../protocol/limits';
 import type { ModelReply, ResolvedModel } from '../protocol/model';
+import { isTooDeep } from '../protocol/nesting';
 import { type Problem, fail, problem, toProblem } from '../protocol/problem';
+import { startOf } from './body';
 import type { ChatRequest } from './provider';
 import { isRecord } from './repair';
 
@@ -10,6 +13,7 @@ export const LOOKUP_TIMEOUT_MS = 30_000;
 export const EMBED_TIMEOUT_MS = 120_000;
 const LONGEST_WAIT_SECONDS = 600;
 const MAX_ERROR_CHARS = 400;
+const ERROR_BODY_CHARS = 100_000;
 
 // A server sends no headers until the first token, which can take longer than fetch's own 300 s time-outs.
 const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
@@ -48,7 +52,7 @@ export function secondsToWait(header: string | null, now: number): number | unde
 }
 
 async function refusalOf(response: Response): Promise<Refusal> {
-  const text = await response.text();
+  const text = await startOf(response.body, ERROR_BODY_CHARS);
   let message = text;
   try {
     message = messageIn(JSON.parse(text));
@@ -126,6 +130,16 @@ export function noToolsIn(name: string): Problem {
 export function checkReplySize(characters: number): void {
   if (characters > MAX.resultChars)
     fail('too_large', `The model's reply passed the limit of ${MAX.resultChars} characters.`);
+}
+
+/** One line or event of a reply. */
+export function readChunk<T>(schema: z.ZodType<T>, text: string): T {
+  const value: unknown = JSON.parse(text);
+  if (isTooDeep(value))
+    fail('too_large', `The model's reply is nested more than ${MAX.jsonDepth} levels deep.`);
+  const { data, error } = schema.safeParse(value);
+  if (!error) return data;
+  throw new Error(`the server sent a wrong ${error.issues[0]?.path.join('.') || 'chunk'}`);
 }
 
 /** Adds a streamed piece to the reply, and shows it. */

@@ -1,9 +1,11 @@
-import { type ChatRequest as OllamaRequest, type ChatResponse, Ollama } from 'ollama/browser';
+import { Ollama } from 'ollama/browser';
 import type { ChatMessage, InstalledModel, ModelReply, ResolvedModel } from '../protocol/model';
 import type { Progress } from '../protocol/model-setup';
 import { ProblemError, fail } from '../protocol/problem';
-import { EMBED_TIMEOUT_MS, addPiece, lookupSignal, send } from './http';
+import { wholeOf } from './body';
+import { EMBED_TIMEOUT_MS, lookupSignal, send } from './http';
 import { explainFailure, explainPullFailure } from './ollama-errors';
+import { readReply } from './ollama-wire';
 import type { ChatRequest, ModelFacts, Provider } from './provider';
 
 function toOllama({ tool_calls, ...message }: ChatMessage): object {
@@ -55,16 +57,16 @@ export class OllamaProvider implements Provider {
       // Without these two, the server cuts a long prompt and says nothing.
       truncate: false,
       shift: false,
-    } as OllamaRequest;
-    // Leaving the stream early does not close the connection; only an abort does.
-    const finished = new AbortController();
+      stream: true,
+    };
+    const { base_url } = this.model;
     try {
-      return await this.request(facts.name, AbortSignal.any([signal, finished.signal]), async (client) =>
-        collect(await client.chat({ ...body, stream: true }), onText),
-      );
+      const init = { method: 'POST', body: JSON.stringify(body), signal };
+      return await readReply((await send(this.model, `${base_url}/api/chat`, init)).body, onText);
     } catch (error) {
-      finished.abort();
-      throw error;
+      throw error instanceof ProblemError
+        ? error
+        : new ProblemError(explainFailure(error, base_url, facts.name));
     }
   }
 
@@ -113,8 +115,11 @@ export class OllamaProvider implements Provider {
     signal: AbortSignal,
     work: (client: Ollama) => Promise<T>,
   ): Promise<T> {
-    const abortable = (url: string, init: object): Promise<unknown> =>
-      send(this.model, url, { ...init, signal });
+    const abortable = async (url: string, init: object): Promise<unknown> => {
+      const response = await send(this.model, url, { ...init, signal });
+      if (url.endsWith('/api/pull')) return response;
+      return { ok: true, json: async () => JSON.parse(await wholeOf(response.body)) };
+    };
     try {
       return await work(
         new Ollama({ host: this.model.base_url, fetch: abortable as typeof globalThis.fetch }),
@@ -125,22 +130,4 @@ export class OllamaProvider implements Provider {
         : new ProblemError(explainFailure(error, this.model.base_url, name));
     }
   }
-}
-
-async function collect(
-  chunks: AsyncIterable<ChatResponse>,
-  onText: ChatRequest['onText'],
-): Promise<ModelReply> {
-  const reply: ModelReply = { text: '', tool_calls: [], input_tokens: 0, output_tokens: 0 };
-  for await (const { message, ...chunk } of chunks) {
-    addPiece(reply, onText, { text: message?.content, thinking: message?.thinking });
-    for (const { function: call } of message?.tool_calls ?? []) {
-      reply.tool_calls.push({ name: call.name, arguments: call.arguments ?? {} });
-    }
-    if (!chunk.done) continue;
-    reply.input_tokens = chunk.prompt_eval_count ?? 0;
-    reply.output_tokens = chunk.eval_count ?? 0;
-    if (chunk.done_reason === 'length') reply.cut_short = true;
-  }
-  return reply;
 }

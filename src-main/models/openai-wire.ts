@@ -1,8 +1,9 @@
 // The chat completions format: writing a request, and reading its streamed reply.
 import { z } from 'zod';
 import type { ChatMessage, JsonSchema, ModelReply } from '../protocol/model';
+import { checkCallCount } from './body';
 import { estimateTokens } from './budget';
-import { addPiece, checkReplySize, messageIn } from './http';
+import { addPiece, checkReplySize, messageIn, readChunk } from './http';
 import type { ChatRequest } from './provider';
 import { isRecord, parseLoosely } from './repair';
 
@@ -95,7 +96,7 @@ export class ReplyReader {
   /** `data` is one server-sent event, or the whole body from a server that does not stream. */
   read(data: string): void {
     if (data.trim() === '[DONE]') return void (this.ended = true);
-    const { error, choices, usage } = Chunk.parse(JSON.parse(data));
+    const { error, choices, usage } = readChunk(Chunk, data);
     if (error) throw new Error(messageIn(error));
     const { reply } = this;
     reply.input_tokens = usage?.prompt_tokens ?? reply.input_tokens;
@@ -139,7 +140,7 @@ export class ReplyReader {
     let call = this.calls.findLast((one) =>
       unmarked ? !part?.name : (index ?? one.index) === one.index && (!id || id === one.id || !part?.name),
     );
-    if (!call) this.calls.push((call = { index, id, name: '', written: '' }));
+    if (!call) checkCallCount(this.calls.push((call = { index, id, name: '', written: '' })));
     const given = part?.arguments ?? '';
     const text = typeof given === 'string' ? given : JSON.stringify(given);
     call.name ||= part?.name ?? '';

@@ -1,9 +1,11 @@
 import { createParser } from 'eventsource-parser';
 import type { Response } from 'undici';
 import { z } from 'zod';
+import { MAX } from '../protocol/limits';
 import type { InstalledModel, ModelReply, ResolvedModel } from '../protocol/model';
 import { ProblemError, fail, toProblem } from '../protocol/problem';
-import { EMBED_TIMEOUT_MS, Refusal, checkReplySize, lookupSignal, send } from './http';
+import { checkPieceSize, textsOf, wholeOf } from './body';
+import { EMBED_TIMEOUT_MS, Refusal, lookupSignal, send } from './http';
 import { explainFailure } from './openai-errors';
 import { ReplyReader, writeRequest } from './openai-wire';
 import type { ChatRequest, ModelFacts, Provider } from './provider';
@@ -66,7 +68,7 @@ export class OpenAiProvider implements Provider {
     try {
       const body = { model: name, input: texts };
       const response = await this.post('embeddings', body, AbortSignal.timeout(EMBED_TIMEOUT_MS));
-      const { data } = Embeddings.parse(await response.json());
+      const { data } = Embeddings.parse(JSON.parse(await wholeOf(response.body)));
       return data.toSorted((a, b) => a.index - b.index).map(({ embedding }) => embedding);
     } catch (error) {
       throw new ProblemError(explainFailure(error, { address: this.model.base_url, name }));
@@ -88,7 +90,8 @@ export class OpenAiProvider implements Provider {
     const address = this.model.base_url;
     try {
       const response = await send(this.model, `${address}/models`, { signal: lookupSignal(signal) });
-      const list = ModelList.safeParse(await response.json().catch(() => undefined)).data;
+      const answer = wholeOf(response.body).then((text): unknown => JSON.parse(text));
+      const list = ModelList.safeParse(await answer.catch(() => undefined)).data;
       if (list) return Array.isArray(list) ? list : (list.data ?? []);
       return fail('model_server_down', `The server at ${address} gives no list of models.`, {
         hint: "Check the model's server address.",
@@ -131,7 +134,7 @@ export class OpenAiProvider implements Provider {
 
 async function collect(response: Response, reader: ReplyReader): Promise<ModelReply> {
   if (response.headers.get('content-type')?.includes('application/json')) {
-    reader.read(await response.text());
+    reader.read(await wholeOf(response.body, MAX.frameBytes));
     return reader.finish();
   }
   let sinceEvent = 0;
@@ -141,10 +144,8 @@ async function collect(response: Response, reader: ReplyReader): Promise<ModelRe
       if (data) reader.read(data);
     },
   });
-  const decoder = new TextDecoder();
-  for await (const bytes of response.body ?? []) {
-    const text = decoder.decode(bytes, { stream: true });
-    checkReplySize((sinceEvent += text.length));
+  for await (const text of textsOf(response.body)) {
+    checkPieceSize((sinceEvent += text.length));
     parser.feed(text);
   }
   parser.feed('\n\n');

@@ -3,6 +3,8 @@ const MIB = 1024 * 1024;
 /** Fixed limits, each well above real use. `docs/limits.md` lists them for users. */
 export const MAX = {
   teamFileBytes: 2 * MIB,
+  /** What the YAML parser makes an object of: each word, sign and run of spaces. */
+  yamlTokens: 500_000,
   teamVersions: 100,
   /** An import, or the skills of an export. */
   exchangeBytes: 64 * MIB,
@@ -16,6 +18,17 @@ export const MAX = {
   frameBytes: 8 * MIB,
   /** The text of one model reply or skill result. */
   resultChars: 1_000_000,
+  /** Any other answer of a model server, such as a list of embeddings. */
+  modelAnswerChars: 64 * MIB,
+  /** What one skill call has asked of its context and not yet been answered. */
+  skillAsks: 10_000,
+  /** Log lines that a process prints, and those that wait for the engine. The rest are left out. */
+  logLinesPerSecond: 2000,
+  logLineChars: 4000,
+  logBacklogBytes: 1 * MIB,
+  /** Notices that a view has not taken yet, and the subjects that are kept for it beyond those. */
+  noticesUnderWay: 32,
+  heldNotices: 2000,
   /** Nesting of JSON in a message. */
   jsonDepth: 64,
   /** What an agent on another machine may say of itself. */
@@ -34,8 +47,11 @@ export const MAX = {
   uploadBytes: 5 * MIB,
   quotedFileBytes: 8000,
   callsPerReply: 32,
+  /** Broken JSON from a model that is still mended. The time that this takes can grow with its square. */
+  repairedChars: 32_000,
   noteChars: 20_000,
   notes: 200,
+  noteWrites: 5000,
   /** A trace to import, and one piece of a trace on its way. */
   traceChars: 512 * MIB,
   tracePieceChars: MIB / 2,

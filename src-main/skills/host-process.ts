@@ -2,7 +2,9 @@ import { basename, dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { MAX } from '../protocol/limits';
 import { type Problem, ProblemError, type Result, problem, toProblem } from '../protocol/problem';
+import { type Ask, Asks } from './asks';
 import { minimalEnvironment } from './environment';
+import { ASK_TOO_LARGE } from './host/flood';
 import { FromHost, type ToHost } from './host-messages';
 import { Excerpt, type Log, readLines, throttled } from './output';
 import { PROGRAM_MISSING, type ProcessTree, startTree } from './process-tree';
@@ -10,6 +12,7 @@ import type { SkillRunnerOptions } from './runner';
 
 /** How long a cancelled skill has to tidy up before it is killed. */
 const GRACE_MS = 250;
+const MESSAGE_CHARS = 2 * MAX.frameBytes;
 
 export type Serve = (method: string, args: unknown[]) => Promise<unknown>;
 
@@ -37,6 +40,7 @@ export class Host {
   lingering = false;
   private readonly log: Log;
   private readonly errors = new Excerpt(500);
+  private readonly asks = new Asks();
   private open?: { serve?: Serve; settle(result: Result<unknown>): void };
   private death?: Problem;
 
@@ -47,7 +51,7 @@ export class Host {
   ) {
     const { child } = tree;
     this.log = throttled(log);
-    if (child.stdin) readLines(child.stdout, (line) => this.receiveLine(line), MAX.frameBytes * 2);
+    if (child.stdin) readLines(child.stdout, (line) => this.receiveLine(line), MESSAGE_CHARS);
     else readLines(child.stdout, (line) => this.log('info', line));
     child.on('message', (message) => this.receive(message));
     readLines(child.stderr, (line) => {
@@ -57,7 +61,7 @@ export class Host {
     });
     void tree.exited.then(({ code, signal }) => {
       const how = signal ? `was ended by ${signal}` : `exited with code ${code}`;
-      this.death =
+      this.death ??=
         code === PROGRAM_MISSING && this.imports.length === 0
           ? missing
           : problem('skill_failed', `The skill's process ${how}.${String(this.errors)}`);
@@ -74,13 +78,13 @@ export class Host {
     if (signal.aborted) throw cancellation(signal);
     if (this.death) throw new ProblemError(this.death);
     const abort = (): void => {
-      this.send({ type: 'abort' });
+      void this.send({ type: 'abort' });
       void delay(GRACE_MS).then(() => this.end());
     };
     signal.addEventListener('abort', abort);
     const result = await new Promise<Result<unknown>>((settle) => {
       this.open = { serve, settle };
-      this.send(message);
+      void this.send(message);
     });
     this.open = undefined;
     signal.removeEventListener('abort', abort);
@@ -96,13 +100,22 @@ export class Host {
     return this.tree.end();
   }
 
-  private send(message: ToHost): void {
+  /** Settles once the host has room for it, or has ended. */
+  private send(message: ToHost): Promise<unknown> {
     const { child } = this.tree;
-    if (child.stdin) child.stdin.write(`${JSON.stringify(message)}\n`);
-    else if (child.connected) child.send(message, () => {});
+    return new Promise((sent) =>
+      child.stdin ? child.stdin.write(`${JSON.stringify(message)}\n`, sent) : child.send(message, sent),
+    );
+  }
+
+  private endFor(cause: Problem): void {
+    if (this.death) return;
+    this.death = cause;
+    void this.end();
   }
 
   private receiveLine(line: string): void {
+    if (line.length === MESSAGE_CHARS) return this.endFor(ASK_TOO_LARGE);
     try {
       this.receive(JSON.parse(line));
     } catch {
@@ -123,23 +136,26 @@ export class Host {
         return this.open?.settle({ ok: false, problem: message.problem });
       case 'log':
         return this.log(message.level, message.text);
-      case 'ask':
-        return void this.answer(message);
+      case 'ask': {
+        if (this.death) return;
+        const serve = this.open?.serve;
+        const refusal = this.asks.add(message, () => this.answer(message, serve));
+        return refusal && this.endFor(refusal);
+      }
       case undefined:
         // Some libraries greet whatever process started them.
         return;
     }
   }
 
-  private async answer({ id, method, args }: Extract<FromHost, { type: 'ask' }>): Promise<void> {
-    const serve = this.open?.serve;
+  private async answer({ id, method, args }: Ask, serve?: Serve): Promise<void> {
     const result: Result<unknown> = serve
       ? await serve(method, args).then(
           (value) => ({ ok: true, value }),
           (error: unknown) => ({ ok: false, problem: toProblem(error, 'skill_failed') }),
         )
       : { ok: false, problem: problem('not_permitted', `${method} can be used only during a call.`) };
-    this.send({ type: 'answer', id, result });
+    await this.send({ type: 'answer', id, result });
   }
 }
 

@@ -1,19 +1,26 @@
 import type { Readable } from 'node:stream';
+import { MAX } from '../protocol/limits';
 import type { SkillRunnerOptions } from './runner';
 
 export type Log = SkillRunnerOptions['log'];
 
-const LINE_CHARS = 4000;
-const LINES_PER_SECOND = 2000;
-
-/** Calls back with each line, however it was split into chunks. What is past `limit` in a line is dropped. */
-export function readLines(stream: Readable | null, onLine: (line: string) => void, limit = LINE_CHARS): void {
+/**
+ * Calls back with each line, however it was split into chunks. A line that reaches `limit` is given at once, as it
+ * may never end, and its rest is dropped.
+ */
+export function readLines(
+  stream: Readable | null,
+  onLine: (line: string) => void,
+  limit: number = MAX.logLineChars,
+): void {
   let line = '';
   const add = (piece: string): void => {
-    if (line.length < limit) line += piece.slice(0, limit - line.length);
+    if (line.length === limit) return;
+    line += piece.slice(0, limit - line.length);
+    if (line.length === limit) onLine(line);
   };
   const flush = (): void => {
-    const whole = line.trimEnd();
+    const whole = line.length < limit && line.trimEnd();
     line = '';
     if (whole) onLine(whole);
   };
@@ -35,9 +42,12 @@ export function throttled(log: Log): Log {
   return (level, text) => {
     if (Date.now() - since >= 1000) [since, count] = [Date.now(), 0];
     count += 1;
-    if (count <= LINES_PER_SECOND) log(level, text.slice(0, LINE_CHARS));
-    else if (count === LINES_PER_SECOND + 1) {
-      log('warn', `More than ${LINES_PER_SECOND} lines were printed in a second. The rest are left out.`);
+    if (count <= MAX.logLinesPerSecond) log(level, text.slice(0, MAX.logLineChars));
+    else if (count === MAX.logLinesPerSecond + 1) {
+      log(
+        'warn',
+        `More than ${MAX.logLinesPerSecond} lines were printed in a second. The rest are left out.`,
+      );
     }
   };
 }

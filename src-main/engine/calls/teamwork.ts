@@ -95,8 +95,10 @@ export const teamworkCalls: CallHandlers<
       fail('too_large', `A note may have at most ${MAX.noteChars} characters.`);
     if (notes.size >= MAX.notes && !notes.has(key))
       fail('too_large', `A run may have at most ${MAX.notes} notes. Replace one.`);
-    if (!noteSteps.has(`${task.id}/${step_id}`))
-      run.record({ type: 'note_written', task_id: task.id, step_id, agent_id: task.agentId, key, text });
+    if (noteSteps.has(`${task.id}/${step_id}`)) return null;
+    if (noteSteps.size >= MAX.noteWrites)
+      fail('limit_reached', `A run may write its notes at most ${MAX.noteWrites} times.`);
+    run.record({ type: 'note_written', task_id: task.id, step_id, agent_id: task.agentId, key, text });
     return null;
   },
 

@@ -10,7 +10,6 @@ import { type GuestBrief, type GuestFrame, type Profile, SILENCE } from '../../p
 import type { Member, MemberHost, Post } from '../member';
 import { withoutFarFiles } from './far-files';
 
-const MAX_LOG_CHARS = 4000;
 const MAX_HISTORY_CHARS = 1_000_000;
 /** An agent that waits for its team dials several times a second, so one that has not come by then is not there. */
 const ARRIVAL_MS = 4000;
@@ -173,7 +172,7 @@ export class Guest implements Member {
     this.watch();
     if (frame.type === 'call' && ++this.openCalls > MAX.openCalls)
       fail('limit_reached', `At most ${MAX.openCalls} calls may wait for their results.`);
-    if (frame.type === 'log') this.host.log(this, frame.level, frame.text.slice(0, MAX_LOG_CHARS));
+    if (frame.type === 'log') this.host.log(this, frame.level, frame.text.slice(0, MAX.logLineChars));
     else if (frame.type === 'call' && !GUEST_CALLS.has(frame.name)) {
       const refused = problem('not_permitted', `An agent that runs by itself may not call ${frame.name}.`);
       this.send({ type: 'result', id: frame.id, result: { ok: false, problem: refused } });
@@ -195,7 +194,7 @@ export class Guest implements Member {
 
   leave(cause: Problem): void {
     this.seat = undefined;
-    this.host.log(this, 'warn', `Its session ended. ${cause.message.slice(0, MAX_LOG_CHARS)}`);
+    this.host.log(this, 'warn', `Its session ended. ${cause.message.slice(0, MAX.logLineChars)}`);
     this.become('offline');
     this.host.lost(this, 'its session ended');
   }

@@ -2,6 +2,7 @@
 export const CHANNEL = {
   invoke: 'muster:invoke',
   notice: 'muster:notice',
+  noticeTaken: 'muster:notice-taken',
   chooseFolder: 'muster:choose-folder',
   menus: 'muster:menus',
   menuChosen: 'muster:menu-chosen',

@@ -2,6 +2,7 @@ import { type BrowserWindow, dialog } from 'electron';
 import type { Transport } from '../../protocol/api';
 import { MAX } from '../../protocol/limits';
 import { type Result, problem } from '../../protocol/problem';
+import { NoticeValve } from '../notice-valve';
 import { isSameSite } from './address';
 import { CHANNEL } from './channels';
 
@@ -33,9 +34,12 @@ export function connectWindow(window: BrowserWindow, transport: Transport, pageU
     return (await dialog.showOpenDialog(window, { properties: ['openDirectory'] })).filePaths[0] ?? null;
   });
 
-  const unsubscribe = transport.subscribe((notice) => {
+  const valve = new NoticeValve((notice) => {
     if (!contents.isDestroyed() && !contents.isCrashed()) contents.send(CHANNEL.notice, notice);
   });
+  contents.ipc.on(CHANNEL.noticeTaken, () => valve.taken());
+  contents.on('dom-ready', () => valve.reopen());
+  const unsubscribe = transport.subscribe((notice) => valve.offer(notice));
   window.once('closed', unsubscribe);
 
   let deadline: NodeJS.Timeout | undefined;

@@ -9,6 +9,8 @@ ipcRenderer.on(CHANNEL.closing, async () => {
   ipcRenderer.send(CHANNEL.flushed);
 });
 
+ipcRenderer.on(CHANNEL.notice, () => ipcRenderer.send(CHANNEL.noticeTaken));
+
 const bridge: DesktopBridge = {
   invoke: (name, input) =>
     ipcRenderer.invoke(CHANNEL.invoke, name, input).catch((error: Error) => ({

@@ -1,7 +1,8 @@
 import type { RawData, WebSocket } from 'ws';
 import { type SocketMessage, SocketRequest, type Transport } from '../../protocol/api';
+import { NoticeValve } from '../notice-valve';
 
-/** A page that has stopped reading is dropped at this backlog. It catches up when it connects again. */
+/** A page that sends commands and does not read their results is dropped at this backlog. It catches up when it connects again. */
 const MAX_BACKLOG_BYTES = 256 * 1024 * 1024;
 const POLICY_VIOLATION = 1008;
 
@@ -15,13 +16,14 @@ function parseRequest(data: RawData): SocketRequest | undefined {
 
 /** Offers the API on one WebSocket until it closes. */
 export function serveSocket(socket: WebSocket, transport: Transport): void {
-  const send = (message: SocketMessage): void => {
+  const send = (message: SocketMessage, sent?: () => void): void => {
     if (socket.bufferedAmount > MAX_BACKLOG_BYTES) socket.terminate();
-    else socket.send(JSON.stringify(message));
+    else socket.send(JSON.stringify(message), sent);
   };
+  const valve = new NoticeValve((notice) => send({ notice }, () => valve.taken()));
   socket.once(
     'close',
-    transport.subscribe((notice) => send({ notice })),
+    transport.subscribe((notice) => valve.offer(notice)),
   );
   // After a frame that is too large or malformed, the library has already closed the socket with the reason.
   socket.on('error', () => {});

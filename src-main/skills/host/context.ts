@@ -1,6 +1,6 @@
 import type { Context } from '../api';
 import type { CallMessage } from '../host-messages';
-import { ask, send } from './channel';
+import { ask, log } from './channel';
 
 /** `isOver` keeps work that a call left behind from acting in the name of this host's next call. */
 export function createContext(call: CallMessage, signal: AbortSignal, isOver: () => boolean): Context {
@@ -14,7 +14,7 @@ export function createContext(call: CallMessage, signal: AbortSignal, isOver: ()
     agentId: call.agent_id,
     settings: call.settings,
     signal,
-    log: (text, level = 'info') => send({ type: 'log', level, text: String(text) }),
+    log,
     workspace: { root: call.workspace, resolve: remote('resolve'), file: remote('file') },
     shell: { sandbox: remote('sandbox'), run: remote('command') },
     attach: remote('attach'),

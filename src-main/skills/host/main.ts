@@ -4,7 +4,7 @@ import { inspect } from 'node:util';
 import type { Problem } from '../../protocol/problem';
 import type { Skill } from '../api';
 import type { CallMessage, ToHost } from '../host-messages';
-import { answer, problems, send } from './channel';
+import { answer, log, problems, send } from './channel';
 import { createContext } from './context';
 import { importedFiles, loadModule } from './load';
 
@@ -71,7 +71,7 @@ function begin(work: (job: Job) => Promise<unknown>): void {
     controller: new AbortController(),
     fail(error) {
       const expected = job.controller.signal.aborted || problems.has(Object(error)) || builtIn;
-      if (!expected) send({ type: 'log', level: 'error', text: inspect(error) });
+      if (!expected) log(inspect(error), 'error');
       if (current !== job) return;
       current = undefined;
       send({ type: 'failed', problem: problemOf(error), lingering: hasTimers() });
@@ -87,6 +87,9 @@ function begin(work: (job: Job) => Promise<unknown>): void {
     })
     .catch(job.fail);
 }
+
+// Node would queue without end what a loop prints faster than the runner reads. This makes the loop wait.
+for (const stream of [process.stdout, process.stderr]) Reflect.get(stream, '_handle')?.setBlocking?.(true);
 
 // An error in a callback fails the call that set it up, and no later one.
 process.on('uncaughtException', (error) => (jobs.getStore() ?? current)?.fail(error));

@@ -5,12 +5,16 @@ import { clockTime } from '../../ui/format';
 import { Callout, Loading } from '../../ui/states';
 import { useFollow } from '../../ui/use-follow';
 
+/** An agent that prints without end must not keep the window redrawing its log. */
+const REST_MS = 250;
+
 export function AgentLog({ agentId }: { agentId: string }): ReactElement {
   const scroller = useFollow();
   const { value: lines, problem } = useCall(
     'agent.log',
     { team_path: useTeamPath(), agent_id: agentId },
     (notice) => notice.type === 'log' && notice.agent_id === agentId,
+    REST_MS,
   );
   return (
     <div ref={scroller} role="log" aria-label="Log" tabIndex={0} className="agent-log">

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { GuestLink } from '../../../agent/guest-link';
 import type { Dial } from '../../../bus/caller';
+import { MAX } from '../../../protocol/limits';
 import { type Problem, ProblemError } from '../../../protocol/problem';
 import type { Welcome } from '../../../protocol/wire';
 import type { Standalone } from '../../../team/standalone';
@@ -11,7 +12,6 @@ import { type EquipOptions, equip } from './outfit';
 
 const RETRY_MS = 500;
 const PATIENCE_MS = 1500;
-const MAX_LOG_CHARS = 4000;
 
 /** Runs `work` with a signal that aborts when the user, or the system, ends the command. */
 export async function untilEnded<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T | undefined> {
@@ -58,7 +58,7 @@ export async function attend(
     ...options,
     log(level, text) {
       if (level !== 'debug') say(text);
-      link?.send({ type: 'log', level, text: text.slice(0, MAX_LOG_CHARS) });
+      link?.send({ type: 'log', level, text: text.slice(0, MAX.logLineChars) });
     },
   });
   const { outfit, profile, skills } = equipment;
