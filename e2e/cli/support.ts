@@ -75,7 +75,7 @@ export function createDesk() {
     expect(stdout, stderr).not.toBe('');
     return { code, stderr, value: JSON.parse(stdout) };
   };
-  const write = (name: string, text: string) => writeFileSync(join(folder, name), text);
+  const write = (name: string, text: string | Buffer) => writeFileSync(join(folder, name), text);
   return { folder, home, launch, start, muster, json, write };
 }
 

@@ -46,7 +46,10 @@ export async function createSkill(folder: string, kind: TemplateKind, name: stri
 export async function readSkill(path: string): Promise<SkillSource> {
   const { size } = await stat(path).catch(() => fail('not_found', `There is no file ${path}.`));
   if (size > MAX.skillFileBytes)
-    fail('too_large', `${path} is too large for this editor. Open it in your own.`);
+    fail(
+      'too_large',
+      `${path} is too large for this editor, which takes ${MAX.skillFileBytes / 2 ** 20} MiB. Open it in your own.`,
+    );
   return sourceOf(path, await readFile(path, 'utf8'));
 }
 

@@ -71,7 +71,10 @@ export function readAction(text: string): ToolCall[] | undefined {
 
 /** A model in native mode sometimes writes its call as text, which must not pass for an answer. */
 export function readStrayCall(text: string, toolNames: string[]): ToolCall[] {
-  const bare = text.trim().replace(/^(<tool_call>|```(json)?)\s*|\s*(<\/tool_call>|```)$/g, '');
+  const bare = text
+    .trim()
+    .replace(/^(<tool_call>|```(json)?)|(<\/tool_call>|```)$/g, '')
+    .trim();
   const call = bare.startsWith('{') && bare.endsWith('}') ? parseLoosely(bare) : undefined;
   if (!isRecord(call) || typeof call.name !== 'string' || !toolNames.includes(call.name)) return [];
   const given = call.arguments ?? call.parameters;

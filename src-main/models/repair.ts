@@ -1,8 +1,10 @@
 // Mends a model's tool arguments where only one reading is possible, and otherwise says what is wrong.
 import { jsonrepair } from 'jsonrepair';
 import { z } from 'zod';
+import { MAX } from '../protocol/limits';
 import type { JsonSchema } from '../protocol/model';
 import { fold } from '../protocol/names';
+import { isTooDeep } from '../protocol/nesting';
 import { fail } from '../protocol/problem';
 
 type Fields = Record<string, unknown>;
@@ -21,7 +23,9 @@ function attempt(read: () => unknown): unknown {
 
 /** Valid JSON is never repaired: the repair misreads strings that hold an unmatched bracket, as code often does. */
 export function parseLoosely(text: string): unknown {
-  return attempt(() => JSON.parse(text)) ?? attempt(() => JSON.parse(jsonrepair(text)));
+  const mended = (): unknown => (text.length > MAX.repairedChars ? undefined : JSON.parse(jsonrepair(text)));
+  const value = attempt(() => JSON.parse(text)) ?? attempt(mended);
+  return isTooDeep(value) ? undefined : value;
 }
 
 export function propertiesOf(schema: JsonSchema): Record<string, JsonSchema> {

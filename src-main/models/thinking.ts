@@ -10,13 +10,16 @@ export class ThinkingFilter {
   private place: 'start' | 'inside' | 'after' | 'text' = 'start';
   /** Text that may yet turn out to be part of a tag. */
   private held = '';
+  /** At the start, the same without its white space, of which a model may write a great deal. */
+  private bare = '';
 
   constructor(private readonly onText: ChatRequest['onText']) {}
 
   add(piece: string): void {
     this.held += piece;
     if (this.place === 'start') {
-      const bare = this.held.trimStart();
+      this.bare = (this.bare + piece).trimStart();
+      const { bare } = this;
       if (bare.startsWith(OPEN)) [this.place, this.held] = ['inside', bare.slice(OPEN.length)];
       else if (!OPEN.startsWith(bare)) this.place = 'text';
     }

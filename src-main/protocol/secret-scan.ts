@@ -53,8 +53,9 @@ function walk(value: unknown, name: string, path: Path, replace: Replace): unkno
   if (Array.isArray(value)) {
     return value.map((item, index) => {
       const before: unknown = value[index - 1];
-      const isFlagValue = /^--[\w-]+$/.test(String(before)) && !String(item).startsWith('-');
-      return walk(item, isFlagValue ? String(before) : name, [...path, index], replace);
+      const followsFlag = typeof before === 'string' && /^--[\w-]+$/.test(before);
+      const isFlagValue = followsFlag && (typeof item === 'object' || !String(item).startsWith('-'));
+      return walk(item, isFlagValue ? before : name, [...path, index], replace);
     });
   }
   if (typeof value === 'object' && value !== null) {

@@ -2,6 +2,7 @@
 import type { Api, Input } from './api';
 import type { RunSummary } from './events';
 import { MAX } from './limits';
+import { fail } from './problem';
 
 export async function exportTrace(
   api: Api,
@@ -26,4 +27,9 @@ export async function importTrace(api: Api, pieces: AsyncIterable<string>): Prom
       await api.call('import.add', { ...job, text: piece.slice(at, at + MAX.tracePieceChars) });
   }
   return api.call('import.end', job);
+}
+
+export function checkTraceSize(size: number): void {
+  if (size > MAX.traceChars)
+    fail('too_large', `A trace to import may have at most ${MAX.traceChars / 2 ** 20} MiB.`);
 }

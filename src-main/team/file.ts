@@ -125,6 +125,9 @@ export async function writeTeamText(
 ): Promise<TeamFile> {
   const parsed = parseTeam(text, path);
   return inTurn(path, async () => {
+    // What is replaced is kept as a version, so it must be of a size to read.
+    if (((await stat(path).catch(() => undefined))?.size ?? 0) > MAX.exchangeBytes)
+      refuse(path, 1, TOO_LARGE);
     const old = await readFile(path).catch((error: unknown) => {
       if (codeOf(error) !== 'ENOENT') throw error;
     });

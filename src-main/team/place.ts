@@ -1,4 +1,4 @@
-import { mkdir, readFile } from 'node:fs/promises';
+import { mkdir, readFile, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { writeWhole } from '../disk/write-whole';
 import { fail } from '../protocol/problem';
@@ -19,8 +19,8 @@ export function filesOfImport({ text, skills, checks, inner }: Imported, fileNam
 /** Writes files below a folder. If any would replace one that differs, none is written. */
 export async function placeFiles(folder: string, files: Files, { replace = false } = {}): Promise<void> {
   for (const [path, bytes] of replace ? [] : files) {
-    const there = await readFile(join(folder, path)).catch(() => bytes);
-    if (!there.equals(bytes))
+    const there = await stat(join(folder, path)).catch(() => undefined);
+    if (there?.isFile() && (there.size !== bytes.length || !bytes.equals(await readFile(join(folder, path)))))
       fail('bad_input', `${join(folder, path)} exists already.`, {
         hint: 'Name another place, or add --force.',
       });

@@ -37,7 +37,7 @@ function namesIn(path: string, text: string): string[] {
   }
   // A class's attributes stand at the depth of its first line. A deeper `name` is a method's variable.
   return text.split(/^(?=class )/m).flatMap((block) => {
-    const indent = /^class \w+\([^)]*\w[^)]*\):.*\s*?^([ \t]+)\S/m.exec(block)?.[1];
+    const indent = /^class \w+\((?=[^)]*\w)[^)]*\):[^\n]*\n(?:\s*\n)?([ \t]{1,100})\S/.exec(block)?.[1];
     const name = indent && new RegExp(`^${indent}name *(?:: *str *)?= *["']([\\w.-]+)["']`, 'm').exec(block);
     return name ? [name[1]!] : [];
   });

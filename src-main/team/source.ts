@@ -13,6 +13,7 @@ export interface Source {
 
 export const TOO_LARGE = `The file is larger than ${MAX.teamFileBytes / 1024 / 1024} MiB.`;
 export const TOO_DEEP = `Values are nested more than ${MAX.jsonDepth} levels deep.`;
+const TOO_MANY = `The file has more than ${MAX.yamlTokens} words and signs.`;
 
 /** What a line with a syntax error may show, where the parser's own message would not name the cause. */
 const SLIPS: [RegExp, string][] = [
@@ -26,6 +27,18 @@ export function refuse(fileName: string, line: number, cause: string): never {
   return fail('team_invalid', `${fileName}:${line}: ${cause}`);
 }
 
+/** Only the first is shown, and a file could have one at every character, each with a stack trace. */
+function withFirstErrorOnly(composer: Composer): Composer {
+  const report = Reflect.get(composer, 'onError');
+  let reported = false;
+  Reflect.set(composer, 'onError', (place: unknown, code: string, message: string, isWarning?: boolean) => {
+    if (reported || isWarning) return;
+    reported = true;
+    report(place, code, message);
+  });
+  return composer;
+}
+
 export function readSource(raw: string, fileName: string, { merge = false } = {}): Source {
   if (Buffer.byteLength(raw) > MAX.teamFileBytes) refuse(fileName, 1, TOO_LARGE);
   const text = raw.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
@@ -36,15 +49,21 @@ export function readSource(raw: string, fileName: string, { merge = false } = {}
   // The parser is driven by hand, so that deep nesting is refused before the composer recurses into it.
   function* tokens(): Iterable<CST.Token> {
     const parser = new Parser(lines.addNewLine);
+    let count = 0;
     for (const lexeme of new Lexer().lex(text)) {
-      yield* parser.next(lexeme);
+      if (++count > MAX.yamlTokens) refuse(fileName, lineAt(parser.offset), TOO_MANY);
+      for (const token of parser.next(lexeme)) {
+        yield token;
+        if (token.type === 'error') return yield* parser.end();
+      }
       if (parser.stack.length > MAX.jsonDepth + 2) refuse(fileName, lineAt(parser.offset), TOO_DEEP);
     }
     yield* parser.end();
   }
 
   // The library's check for duplicate keys takes quadratic time, so `ValueReader` makes its own.
-  const [document, second] = new Composer({ uniqueKeys: false, merge }).compose(tokens(), true, text.length);
+  const composer = withFirstErrorOnly(new Composer({ uniqueKeys: false, merge }));
+  const [document, second] = composer.compose(tokens(), true, text.length);
   if (!document) return refuse(fileName, 1, 'The file is empty.');
   const [error] = document.errors;
   if (error) {

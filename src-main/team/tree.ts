@@ -22,6 +22,7 @@ export interface Tree {
 }
 
 const MAX_DEPTH = 12;
+const MAX_PATH_CHARS = 500;
 
 export function checkSize(bytes: number, count: number): void {
   if (bytes > MAX.exchangeBytes)
@@ -68,6 +69,8 @@ export async function folderTree(root: string, { enters, followLinks }: WalkOpti
 export function memoryTree(name: string, given: Iterable<[string, Buffer]>): Tree {
   const files: Files = new Map();
   for (const [written, bytes] of given) {
+    if (written.length > MAX_PATH_CHARS)
+      fail('too_large', `A path in ${name} has more than ${MAX_PATH_CHARS} characters.`);
     const parts = written.split(/[\\/]/).filter((part) => part !== '.');
     if (parts.some((part) => part === '' || part === '..' || /[:\p{Cc}]/u.test(part)))
       fail('bad_input', `"${written}" is not a path inside ${name}.`);

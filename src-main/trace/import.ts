@@ -4,6 +4,7 @@ import { EventBody, type EventOf, type RunEvent } from '../protocol/events';
 import { MAX } from '../protocol/limits';
 import { fail, problem, toProblem } from '../protocol/problem';
 import { RunState } from '../protocol/run-state';
+import { checkTraceSize } from '../protocol/trace-file';
 import { TRACE_VERSION } from '../protocol/trace-format';
 
 const MAX_LINE_CHARS = 2 * MAX.frameBytes;
@@ -69,12 +70,14 @@ export class TraceReader {
 
   add(text: string): void {
     this.characters += text.length;
-    if (this.characters > MAX.traceChars)
-      fail('too_large', `A trace to import may have at most ${MAX.traceChars / 2 ** 20} MiB.`);
+    checkTraceSize(this.characters);
     const lines = text.split('\n');
     lines[0] = this.unfinished + lines[0];
     if (lines[0].length > MAX_LINE_CHARS)
-      fail('too_large', `Line ${this.line + 1} is longer than any event, so this is no trace to import.`);
+      fail(
+        'too_large',
+        `Line ${this.line + 1} is longer than any event (${MAX_LINE_CHARS / 2 ** 20} MiB), so this is no trace to import.`,
+      );
     this.unfinished = lines.pop() ?? '';
     for (const line of lines) this.read(line.trim());
   }

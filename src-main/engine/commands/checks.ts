@@ -56,7 +56,8 @@ async function readRecording({ path: checkPath, recorded, id }: CheckEntry): Pro
   const path = recordingPath(checkPath);
   const refuse = (cause: string): never => fail('bad_input', cause, { hint: RECORD_AGAIN });
   if (!recorded) refuse(`The check "${id}" has no recording.`);
-  if ((await stat(path)).size > MAX_RECORDING_BYTES) refuse(`${path} is too large for a recording.`);
+  if ((await stat(path)).size > MAX_RECORDING_BYTES)
+    refuse(`${path} is too large for a recording, which may have ${MAX_RECORDING_BYTES / 2 ** 20} MiB.`);
   const value: unknown = await readFile(path)
     .then((bytes) => JSON.parse(new TextDecoder().decode(bytes)))
     .catch((error: unknown) => refuse(`${path} cannot be read: ${toProblem(error).message}.`));

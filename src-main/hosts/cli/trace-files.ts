@@ -4,7 +4,7 @@ import { pipeline } from 'node:stream/promises';
 import type { Api } from '../../protocol/api';
 import { MAX } from '../../protocol/limits';
 import { ProblemError, fail, toProblem } from '../../protocol/problem';
-import { exportTrace, importTrace } from '../../protocol/trace-file';
+import { checkTraceSize, exportTrace, importTrace } from '../../protocol/trace-file';
 import { TRACE_FILES, TRACE_FORMATS, type TraceFormat } from '../../protocol/trace-format';
 import { findRun } from './lookup';
 import { harmless, print, printJson, tell } from './output';
@@ -58,6 +58,7 @@ export async function writeTrace(
 export async function readTrace(api: Api, path: string, json: boolean | undefined): Promise<void> {
   const file = await stat(path).catch(() => fail('not_found', `There is no file ${path}.`));
   if (file.isDirectory()) fail('bad_input', `${path} is a folder. Give the path of a trace.`);
+  checkTraceSize(file.size);
   const pieces = createReadStream(path, { encoding: 'utf8', highWaterMark: MAX.tracePieceChars });
   const run = await importTrace(api, pieces);
   if (json) return printJson(run);

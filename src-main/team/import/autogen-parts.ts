@@ -15,7 +15,7 @@ export interface Component {
 export function componentOf(outer: Fields): Component {
   const provider = outer.text('provider', 'team_type', 'agent_type', 'model_type', 'termination_type') ?? '';
   return {
-    kind: provider.replace(/.*\./, ''),
+    kind: provider.slice(provider.lastIndexOf('.') + 1),
     outer,
     config: outer.get('provider') ? outer.child('config') : outer,
   };

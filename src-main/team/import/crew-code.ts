@@ -1,4 +1,5 @@
 // What a classic crew says only in Python: who does which task, with which tools. The code is read, never run.
+import { fail } from '../../protocol/problem';
 
 export interface Call {
   /** The variable or method that it is known by. */
@@ -17,6 +18,8 @@ export interface CrewCode {
 
 const STRING_OR_COMMENT = /"""[^]*?"""|'''[^]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#.*/g;
 const MAX_CALL_CHARS = 20_000;
+/** A call within a call is read twice. Code whose calls nest deeper than this on average has lost its brackets. */
+const MAX_READINGS = 5;
 
 /** The parts between commas, from `start` up to the bracket that closes them. */
 function partsFrom(code: string, start: number): string[] {
@@ -45,12 +48,15 @@ export function readCrewCode(source: string): CrewCode {
   const calls: Record<string, Call[]> = { Agent: [], Task: [], Crew: [] };
   const made = new Map<string, string>();
   let method = '';
+  let read = 0;
   const tokens = /\bdef (\w+)|\b(?:(\w+) *= *)?\b(Agent|Task|Crew|\w+Tool)\(/g;
   for (const { 0: whole, 1: defined, 2: variable, 3: type = '', index } of code.matchAll(tokens)) {
     if (defined) method = defined;
     else if (type.endsWith('Tool')) made.set(variable ?? '', type);
     else {
       const parts = partsFrom(code, index + whole.length);
+      if ((read += parts.join().length) > MAX_READINGS * code.length)
+        fail('bad_input', `The crew's Python has calls of ${type} whose brackets are never closed.`);
       const pairs = parts.flatMap((part) => {
         const [, key, value] = /^(\w+)\s*=\s*([^]*)/.exec(part) ?? [];
         return key && value ? [[key, value] as const] : [];

@@ -1,10 +1,13 @@
 // Reads other programs' files as data, and remembers which keys were used, so that the rest can be listed.
 import { type ParseError, parse, printParseErrorCode, visit } from 'jsonc-parser';
+import { visit as visitYaml } from 'yaml';
 import { MAX } from '../../protocol/limits';
 import { fail } from '../../protocol/problem';
 import { foldWord } from '../shape';
 import { TOO_DEEP, readSource, refuse } from '../source';
 import { type Tree, textOf } from '../tree';
+
+const MAX_ALIASES = 1000;
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -30,9 +33,13 @@ function readJson(text: string, path: string): unknown {
 
 function readYaml(text: string, path: string): unknown {
   const { document } = readSource(text, path, { merge: true });
+  let aliases = 0;
+  // The library searches the whole file for each alias's anchor.
+  visitYaml(document, { Alias: () => void aliases++ });
+  if (aliases > MAX_ALIASES) refuse(path, 1, `The file has more than ${MAX_ALIASES} aliases.`);
   try {
     // An alias that contains itself would never end, and JSON refuses it.
-    return JSON.parse(JSON.stringify(document.toJS({ maxAliasCount: 1000 })));
+    return JSON.parse(JSON.stringify(document.toJS({ maxAliasCount: MAX_ALIASES })));
   } catch {
     return refuse(path, 1, 'An alias has no anchor, contains itself, or grows far larger than any team.');
   }

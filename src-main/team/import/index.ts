@@ -63,7 +63,7 @@ function byName({ tree, chosen }: Choice): Candidate[] {
     ),
   );
   const configs = named(/^config\.ya?ml$/i);
-  const isAgent = holds(/^\W*(agent|llm.?provider|collaboration)\W*:/im);
+  const isAgent = holds(/(^|\n)[^\w\n]*(agent|llm.?provider|collaboration)\W*:/i);
   const folders = (): Draft[] => {
     const draft = hermesTeam(tree, configs.filter(isAgent));
     for (const path of configs.filter((one) => !isAgent(one)))

@@ -1,6 +1,5 @@
 // `muster chat`: talks to an agent that runs in another terminal.
 import { createInterface } from 'node:readline/promises';
-import { text as readAll } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { dialHome, knock } from '../../../bus/caller';
 import { identityOf } from '../../../bus/keys';
@@ -19,6 +18,7 @@ import { EXIT, oneLine, tell } from '../output';
 import { describeEvent } from '../progress';
 import { report } from '../run';
 import { ChatStream } from './chat-stream';
+import { pipedMessages } from './piped';
 
 /** An agent that was started a moment ago is waited for. */
 const PATIENCE_MS = 10_000;
@@ -132,11 +132,6 @@ async function* typedLines(history: string[]): AsyncIterable<string> {
   }
 }
 
-async function* pipedLines(whole?: boolean): AsyncIterable<string> {
-  if (whole) yield await readAll(process.stdin);
-  else yield* createInterface({ input: process.stdin, crlfDelay: Infinity });
-}
-
 export async function chat(api: Api, options: ChatOptions): Promise<number> {
   const partner = await findPartner(options);
   const turns = options.new ? [] : await lastChat(api, partner);
@@ -150,7 +145,7 @@ export async function chat(api: Api, options: ChatOptions): Promise<number> {
   }
   const history = turns.map(({ prompt }) => oneLine(prompt, 1000)).toReversed();
   try {
-    for await (const line of typed ? typedLines(history) : pipedLines(options.whole)) {
+    for await (const line of typed ? typedLines(history) : pipedMessages(process.stdin, options.whole)) {
       const prompt = line.trim();
       if (/^\/(exit|quit)$/i.test(prompt)) break;
       if (/^\/new$/i.test(prompt)) chat_id = undefined;

@@ -1,0 +1,94 @@
+// An engine in a process of its own, whose heap, like that of each agent, is capped.
+import { mkdirSync, truncateSync, writeFileSync } from 'node:fs';
+import type { ServerResponse } from 'node:http';
+import { join } from 'node:path';
+import { Readable, pipeline } from 'node:stream';
+import { expect } from 'vitest';
+import { CLI, createTeamDesk } from '../cli/support';
+import type { Script } from '../support/scripted-model';
+import { connect, serve } from '../web/support';
+import { createProbe } from './probe';
+
+const HEAP_MIB = 192;
+/** Buffers lie outside the heap, so the resident size is checked too. */
+export const PEAK_MIB = 350;
+
+export async function cappedDesk(script: Script, team?: object, skills: Record<string, string> = {}) {
+  const desk = await createTeamDesk(script, team);
+  mkdirSync(join(desk.folder, 'skills'));
+  for (const [name, code] of Object.entries(skills)) desk.write(`skills/${name}`, code);
+  const probe = createProbe(desk.folder, HEAP_MIB);
+  const start = (...args: string[]) => desk.launch(process.execPath, [CLI, ...args], probe.env);
+  /** Of the processes that have ended. */
+  const expectSmallPeaks = () => {
+    expect(probe.reports()).not.toEqual([]);
+    expect(probe.reports().filter(({ peak }) => peak > PEAK_MIB)).toEqual([]);
+  };
+  /** A file of zeros that takes no room on the disk. */
+  const sparse = (name: string, gib: number): string => {
+    const path = join(desk.folder, name);
+    writeFileSync(path, '');
+    truncateSync(path, gib * 2 ** 30);
+    return path;
+  };
+  return { ...desk, start, expectSmallPeaks, sparse };
+}
+
+export async function cappedEngine(...given: Parameters<typeof cappedDesk>) {
+  const desk = await cappedDesk(...given);
+  const server = await serve(desk);
+  const client = await connect(server);
+  const team_path = join(desk.folder, 'team.yaml');
+  await client.call('team.open', { path: team_path, trust: true });
+  const begin = async (to: string, prompt = 'Go.') =>
+    (await client.call('run.start', { team_path, to, prompt, allow: ['*'] })).run_id;
+  const get = (run_id: string) => client.call('run.get', { run_id });
+  const finish = async (run_id: string) => {
+    await expect.poll(async () => (await get(run_id)).ended_at, { interval: 100 }).not.toBeNull();
+    return get(run_id);
+  };
+  const registry = () => client.call('registry.list', { team_path });
+  /** Fails if an agent has died, or a process has grown large. */
+  async function close() {
+    expect((await registry()).filter(({ restarts }) => restarts > 0)).toEqual([]);
+    server.child.kill('SIGINT');
+    expect((await server.ended).code).toBe(0);
+    desk.expectSmallPeaks();
+  }
+  return { ...desk, ...client, team_path, begin, get, finish, registry, close };
+}
+
+export function* forEver(start: string, piece: string): Iterable<string> {
+  yield start;
+  for (;;) yield piece;
+}
+
+/** A response that goes on for as long as it is read. */
+export const endless =
+  (start: string, piece: string, status = 200, type = 'text/event-stream') =>
+  (response: ServerResponse) => {
+    const block = piece.repeat(Math.ceil(2 ** 16 / piece.length));
+    pipeline(
+      Readable.from(forEver(start, block)),
+      response.writeHead(status, { 'content-type': type }),
+      () => {},
+    );
+  };
+
+export const skillWith = (name: string, body: string) =>
+  `import { existsSync, writeFileSync } from 'node:fs';
+  export default { name: '${name}', description: '.', effect: 'read',
+    parameters: { type: 'object', properties: { how: { type: 'string' } } },
+    async execute({ how }, context) { ${body} } };`;
+
+export const pythonSkillWith = (name: string, ...lines: string[]) =>
+  [
+    'import asyncio, os',
+    'from hermes_agent.skills import Skill',
+    'class Flood(Skill):',
+    `    name = "${name}"`,
+    '    description = "."',
+    '    effect = "read"',
+    '    async def execute(self, how: str) -> object:',
+    ...lines.map((line) => `        ${line}`),
+  ].join('\n');
