@@ -6,7 +6,10 @@ import { formatTeam } from '../../src-main/team/format';
 import { importTeams } from '../../src-main/team/import';
 import { parseTeam } from '../../src-main/team/parse';
 import { type Files, folderTree, readFiles } from '../../src-main/team/tree';
+import { WRITERS } from '../../src-main/trace/export';
+import { addEvent } from '../../src-main/trace/fold';
 import { TraceReader } from '../../src-main/trace/import';
+import { Outline } from '../../src-main/trace/outline';
 import { ROOT } from '../cli/support';
 import { longRun } from '../support/long-run';
 import { asSamples, fuzz } from './fuzz';
@@ -83,8 +86,16 @@ function traces() {
   return asSamples([[stamped, ...rest].map((event) => JSON.stringify(event)).join('\n')]);
 }
 
-fuzz('traces', 200, traces, (text) => {
+fuzz('traces', 100, traces, (text) => {
   const reader = new TraceReader();
   for (let at = 0; at < text.length; at += 5000) reader.add(text.slice(at, at + 5000));
-  expect(reader.end().rest.at(-1)?.type).toBe('run_finished');
+  const { run_id, start, rest } = reader.end();
+  expect(rest.at(-1)?.type).toBe('run_finished');
+  // What was let in must also be fit to show and to export.
+  const events = [start, ...rest];
+  const outline = new Outline();
+  for (const event of events) addEvent(outline, event);
+  const run = { run_id, status: 'completed', started_at: 1, ended_at: 2, last_seq: events.length } as const;
+  for (const write of Object.values(WRITERS))
+    Array.from(write({ run, version: '1', content: true, events: () => events }));
 });

@@ -32,7 +32,10 @@ const place = fc.nat();
 const token = fc.constantFrom(...TOKENS);
 const span = fc.integer({ min: 1, max: 60 });
 const value = fc.oneof(
-  { arbitrary: fc.constantFrom<unknown>(...ODD_VALUES, [null], [[]], { toString: 1 }), weight: 4 },
+  {
+    arbitrary: fc.constantFrom<unknown>(...ODD_VALUES, [null], [[]], { toString: 1 }, [{ toString: 1 }]),
+    weight: 4,
+  },
   fc.jsonValue({ maxDepth: 2 }),
 );
 

@@ -47,6 +47,24 @@ test('log lines give way while the engine is behind, and other frames do not', a
   await expect.poll(() => atHub.at(-1)).toEqual(log('caught up'));
 });
 
+test('a peer that floods holds up nobody else', async () => {
+  const { hub, link, atHub } = await connect();
+  const FLOOD = 20_000;
+  let heardAfter = Infinity;
+  const admitted = hub.admit(
+    (frame) => void (heardAfter = frame.ok && frame.value.type === 'log' ? atHub.length : -1),
+  );
+  const other = new Link({ endpoint: hub.endpoint, key: admitted.key }, () => {});
+  onTestFinished(() => (other.close(), admitted.revoke()));
+  other.send({ type: 'heartbeat' });
+  await expect.poll(() => heardAfter).toBe(-1);
+  for (let count = 0; count < FLOOD; count++) link.send({ type: 'heartbeat' });
+  other.send(log('Me too.'));
+  await expect.poll(() => atHub.length).toBe(FLOOD);
+  await expect.poll(() => heardAfter).toBeGreaterThan(-1);
+  expect(heardAfter).toBeLessThan(FLOOD);
+});
+
 test('a peer that never connects holds up nobody else', async () => {
   const { hub, peer, atAgent } = await connect();
   const absent = hub.admit(() => undefined);

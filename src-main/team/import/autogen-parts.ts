@@ -1,4 +1,5 @@
 // The parts of an AutoGen component tree that are not agents or teams.
+import { asText } from '../../protocol/hiacp';
 import type { Agent, McpServer, ModelSettings } from '../../protocol/team';
 import type { Draft } from './draft';
 import type { Fields } from './fields';
@@ -31,7 +32,7 @@ export function clientOf(draft: Draft, about: string, owner: Fields): ModelSetti
 
 function addServer(draft: Draft, agent: Agent, params: Fields): void {
   const texts = (key: string): Record<string, string> | undefined => {
-    const entries = Object.entries(params.child(key).raw).map(([name, value]) => [name, String(value)]);
+    const entries = Object.entries(params.child(key).raw).map(([name, value]) => [name, asText(value)]);
     return entries.length > 0 ? Object.fromEntries(entries) : undefined;
   };
   const [command, url] = [params.text('command'), params.text('url')];

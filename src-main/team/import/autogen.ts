@@ -1,4 +1,5 @@
 // Reads what AutoGen Studio exports: a team, an agent, or a gallery of teams.
+import { asText } from '../../protocol/hiacp';
 import type { Agent } from '../../protocol/team';
 import { foldWord } from '../shape';
 import { type Component, clientOf, componentOf, is, takeStopRule, takeTools } from './autogen-parts';
@@ -72,7 +73,7 @@ function addAgent(draft: Draft, part: Component): Member {
 
   const handoffs = config
     .list('handoffs')
-    .map((one) => (isRecord(one) ? (config.wrap(one, 'handoffs').text('target') ?? '') : String(one)));
+    .map((one) => (isRecord(one) ? (config.wrap(one, 'handoffs').text('target') ?? '') : asText(one)));
   const keepsAll = is(componentOf(config.child('model_context')), '^Unbounded|^$');
   draft.noteUnused([...config.unused(...MECHANICS), ...(keepsAll ? [] : ['model_context'])], agent.id);
   return { name, agent, handoffs };

@@ -1,4 +1,5 @@
 // A crew has tasks, each with an agent. A team has agents, so each task goes into an agent's instructions.
+import { asText } from '../../protocol/hiacp';
 import { placeholdersIn } from '../../protocol/inputs';
 import type { Agent, ModelSettings } from '../../protocol/team';
 import { foldWord } from '../shape';
@@ -23,7 +24,7 @@ interface Task {
 /** These change only what CrewAI prints or caches. */
 const COSMETIC = ['verbose', 'cache', 'name', '$schema'];
 
-const nameOfCode = (value: unknown): string => String(isRecord(value) ? Object.values(value)[0] : value);
+const nameOfCode = (value: unknown): string => asText(isRecord(value) ? Object.values(value)[0] : value);
 
 function llmOf(draft: Draft, about: string, fields: Fields, key: string): ModelSettings | undefined {
   const llm = fields.get(key);

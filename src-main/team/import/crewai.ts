@@ -1,5 +1,6 @@
 // Reads a CrewAI project: agents.yaml with tasks.yaml, or crew.jsonc with its agents folder.
 import { posix } from 'node:path';
+import { asText } from '../../protocol/hiacp';
 import { fail } from '../../protocol/problem';
 import { foldWord } from '../shape';
 import { type Tree, folderOf, textOf } from '../tree';
@@ -66,7 +67,7 @@ export function jsonCrew(tree: Tree, path: string): Draft {
       const fields = settings.wrap(entry, `agents[${index}]`);
       return [fields.text('name') ?? fields.text('role') ?? `agent_${index + 1}`, fields];
     }
-    const name = String(entry).trim();
+    const name = asText(entry).trim();
     const wanted = foldWord(`${folderOf(path)}agents/${name.replace(/\.jsonc?$/i, '')}`);
     const file = tree.paths.find((one) => foldWord(one.replace(/\.jsonc?$/i, '')) === wanted);
     const hint = "Import the crew's whole folder.";
@@ -78,7 +79,7 @@ export function jsonCrew(tree: Tree, path: string): Draft {
   if (listed.length === 0) settings.refuse('agents', 'must list the agents');
   const manager = settings.get('manager_agent');
   const isApart =
-    typeof manager === 'string' && !listed.some((one) => foldWord(String(one)) === foldWord(manager));
+    typeof manager === 'string' && !listed.some((one) => foldWord(asText(one)) === foldWord(manager));
   const crew: Crew = {
     agents: (isApart ? [manager, ...listed] : listed).map(agentOf),
     tasks: settings.children('tasks').map((task, index) => [task.text('name') ?? `task_${index + 1}`, task]),

@@ -1,6 +1,7 @@
 // Reads other programs' files as data, and remembers which keys were used, so that the rest can be listed.
 import { type ParseError, parse, printParseErrorCode, visit } from 'jsonc-parser';
 import { visit as visitYaml } from 'yaml';
+import { asText } from '../../protocol/hiacp';
 import { MAX } from '../../protocol/limits';
 import { fail } from '../../protocol/problem';
 import { foldWord } from '../shape';
@@ -127,7 +128,7 @@ export class Fields {
   /** The keys that switch something on, and that nothing has read. */
   unused(...ignored: string[]): string[] {
     this.get(...ignored);
-    const isOn = (value: unknown): boolean => !isUnset(value) && !/^(false|no|off)$/i.test(String(value));
+    const isOn = (value: unknown): boolean => !isUnset(value) && !/^(false|no|off)$/i.test(asText(value));
     return [...this.keys].flatMap(([folded, key]) =>
       !this.used.has(folded) && isOn(this.raw[key]) ? key : [],
     );
