@@ -63,10 +63,8 @@ export class Session {
   ): Promise<StepOutcome> {
     const begun = this.recorded(step_id)?.outcome ?? (await this.call('begin_step', { step_id, input }));
     if (begun && begun.kind !== 'slot') return begun;
-    const finish = async (outcome: StepOutcome): Promise<StepOutcome> => {
-      await this.call('finish_step', { step_id, outcome });
-      return outcome;
-    };
+    const finish = async (outcome: StepOutcome): Promise<StepOutcome> =>
+      (await this.call('finish_step', { step_id, outcome })) ?? outcome;
     try {
       this.signal.throwIfAborted();
       return await finish(await work(begun?.server));

@@ -11,6 +11,7 @@ import { type RunState, type Task, chainOf } from '../protocol/run-state';
 import { type Subteam, subteamOf } from '../protocol/subteam';
 import { type Agent, type ModelSettings, type Team, limitsOf, nameOf } from '../protocol/team';
 import { checksFolder } from '../team/checks';
+import { ownAccess } from './own-access';
 import { membersOf } from './rules/permissions';
 import type { Secrets } from './secrets';
 
@@ -98,7 +99,7 @@ export class Outfitter {
     return {
       agent,
       model: model ?? this.modelOfMember(start.default_model, start.team, agent),
-      skills: this.skillsFor(start, agent),
+      skills: ownAccess(agent, this.skillsFor(start, agent)),
       delegates: teammates(state, agent.id, 'delegate'),
       handoffs: teammates(state, agent.id, 'handoff'),
       topics: [...new Set(others.flatMap(({ subscribes }) => subscribes ?? []))],

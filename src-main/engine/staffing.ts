@@ -4,6 +4,7 @@ import type { RunState } from '../protocol/run-state';
 import type { Agent, Team } from '../protocol/team';
 import type { Post } from './member';
 import type { Outfitter, TeamPlace } from './outfitter';
+import { ownAccess } from './own-access';
 import type { Run } from './run';
 
 export function postsOf(
@@ -12,7 +13,7 @@ export function postsOf(
   agent: Agent,
   helper?: Post['helper'],
 ): Post[] {
-  const skills = outfitter.skillsFor(place, agent);
+  const skills = ownAccess(agent, outfitter.skillsFor(place, agent));
   return Array.from({ length: agent.remote ? 1 : (agent.replicas ?? 1) }, (_, replica) => ({
     team: place.team_path,
     agent,

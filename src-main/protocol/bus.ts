@@ -27,7 +27,7 @@ export interface SkillAccess {
   setup: SkillSetup;
   /** Skills and MCP servers that lack a secret. */
   unavailable: Record<string, Problem>;
-  /** Values to take out of whatever a skill returns. */
+  /** Values that an agent which runs by itself takes out of whatever a skill returns. */
   secrets: string[];
 }
 
@@ -121,7 +121,8 @@ export interface CallResults {
   status: RequestStatus;
   /** An outcome means that a guard answered in the step's place. */
   begin_step: StepOutcome | { kind: 'slot'; server: string } | null;
-  finish_step: null;
+  /** For a skill of one of the engine's own agents: the outcome as it was stored, if that hides a secret. */
+  finish_step: StepOutcome | null;
   authorize: Authorization;
   search: SearchResult;
   resolve: string[];

@@ -4,6 +4,22 @@ import type { JsonSchema } from './model';
 import type { Problem } from './problem';
 import { McpServer } from './team';
 
+/** The names of the skills in the repository's `skills` folder, for code that must not load them. */
+export const BUILT_IN_NAMES: readonly string[] = [
+  'web_search',
+  'fetch_url',
+  'read_document',
+  'search_files',
+  'list_files',
+  'write_file',
+  'edit_file',
+  'run_command',
+  'run_test',
+  'find_passages',
+  'quote_passage',
+  'answer_from_folder',
+];
+
 export interface SettingInfo {
   description: string;
   type: 'string' | 'number' | 'boolean';

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { derivedId } from '../../bus/ids';
 import type { Approval, Preview } from '../../protocol/approval';
 import type { Authorization, CallResults } from '../../protocol/bus';
@@ -154,6 +155,13 @@ async function askPermission(
   };
 }
 
+/** An agent does not know the others' secrets, and its model must not read one that a skill has come across. */
+function outcomeIfHidden({ run, task }: Posting, step: Step, sent: StepOutcome): StepOutcome | null {
+  const isSkill = step.input?.kind === 'tool' && step.input.skill;
+  if (!isSkill || run.state.agents.get(task.agentId)?.remote) return null;
+  return isDeepStrictEqual(step.outcome, sent) ? null : (step.outcome ?? null);
+}
+
 export const stepCalls: CallHandlers<'begin_step' | 'finish_step' | 'authorize'> = {
   async begin_step(posting, { step_id, input }, services) {
     const { run, task } = posting;
@@ -172,7 +180,7 @@ export const stepCalls: CallHandlers<'begin_step' | 'finish_step' | 'authorize'>
   },
 
   finish_step(posting, { step_id, outcome }, services) {
-    openStep(posting, step_id);
+    const step = openStep(posting, step_id);
     const worked = services.readClock(posting);
     posting.run.record({
       type: 'step_finished',
@@ -182,7 +190,7 @@ export const stepCalls: CallHandlers<'begin_step' | 'finish_step' | 'authorize'>
       ...(worked && { worked }),
     });
     posting.endStep(step_id, outcome.kind === 'error' ? outcome.problem : undefined);
-    return null;
+    return outcomeIfHidden(posting, step, outcome);
   },
 
   async authorize(posting, { step_id, effect, preview }, services) {

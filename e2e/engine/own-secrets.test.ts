@@ -1,0 +1,76 @@
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { BUILT_IN } from '../../skills';
+import { Hub } from '../../src-main/bus/hub';
+import { ownAccess } from '../../src-main/engine/own-access';
+import { BUILT_IN_NAMES } from '../../src-main/protocol/skill';
+import { bench } from '../support/engine-bench';
+import { ask, call } from '../support/scripted-model';
+
+const KEYS = { SEARCH_KEY: 'key-of-the-search', SERVER_KEY: 'key-of-the-server' };
+const SERVER = join(
+  import.meta.dirname,
+  '../../node_modules/@modelcontextprotocol/server-everything/dist/index.js',
+);
+
+test('an agent is sent only its own secrets, and its model reads none that a skill comes across', async () => {
+  for (const [name, value] of Object.entries(KEYS)) vi.stubEnv(name, value);
+  const sent = new Map<string, string>();
+  const { admit } = Hub.prototype;
+  const spy = vi.spyOn(Hub.prototype, 'admit').mockImplementation(function (this: Hub, ...given) {
+    const peer = admit.apply(this, given);
+    const send = peer.send.bind(peer);
+    peer.send = (frame) => {
+      const id = frame.type === 'task' ? frame.brief.agent.id : frame.type === 'configure' && frame.agent.id;
+      if (id) sent.set(id, (sent.get(id) ?? '') + JSON.stringify(frame));
+      return send(frame);
+    };
+    return peer;
+  });
+  onTestFinished(() => {
+    spy.mockRestore();
+    vi.unstubAllEnvs();
+  });
+  const team = await bench(
+    {
+      agents: [
+        { id: 'pm', skills: ['read_document'] },
+        {
+          id: 'searcher',
+          skills: ['web_search'],
+          skill_settings: { web_search: { api_key: '${env:SEARCH_KEY}' } },
+        },
+        { id: 'clerk', skills: ['tools.echo'] },
+      ],
+      edges: ['pm>searcher', 'pm>clerk'],
+      mcp_servers: {
+        tools: { command: process.execPath, args: [SERVER], env: { KEY: '${env:SERVER_KEY}' } },
+      },
+    },
+    ({ agent, results }) => {
+      if (results.length > 0 || agent === 'searcher') return results.join() || 'Nothing';
+      if (agent === 'clerk') return [call('tools.echo', { message: 'Hello' })];
+      return [call('read_document', { path: 'keys.txt' }), ask('searcher', 'Look'), ask('clerk', 'Echo')];
+    },
+    { files: { 'work/keys.txt': Object.values(KEYS).join(' and ') } },
+  );
+
+  expect((await team.run()).answer).toMatch(/\[secret\] and \[secret\].*Echo: Hello/);
+  expect(JSON.stringify(team.model.calls.map(({ body }) => body))).not.toContain('key-of-the');
+  const keysOf = (id: string) => Object.values(KEYS).filter((key) => sent.get(id)!.includes(key));
+  expect(['pm', 'searcher', 'clerk'].map(keysOf)).toEqual([[], [KEYS.SEARCH_KEY], [KEYS.SERVER_KEY]]);
+});
+
+test.each([
+  [[], []],
+  [['write_file', 'a'], ['a']],
+  [['b.search'], ['b']],
+  [['search'], ['a', 'b']],
+])('an agent with the skills %j gets the servers %j', (skills, servers) => {
+  const access: any = { setup: { mcp_servers: { a: {}, b: {} } }, unavailable: {}, secrets: [] };
+  expect(Object.keys(ownAccess({ id: 'x', skills }, access).setup.mcp_servers)).toEqual(servers);
+});
+
+test('the list of built-in names is complete', () => {
+  expect(BUILT_IN_NAMES).toEqual(BUILT_IN.map(({ name }) => name));
+});
