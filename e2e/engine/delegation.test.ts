@@ -120,6 +120,25 @@ describe.each([
   });
 });
 
+test.each(['native', 'constrained'])(
+  'in %s mode, a refused request to a required teammate lets the run end, with a warning',
+  async (tool_mode) => {
+    const edges = ['pm>writer', { from: 'writer', to: 'checker', required: true }];
+    const team = await bench(
+      { agents: ['pm', 'writer', 'checker'], edges, limits: { max_depth: 1 }, model: { tool_mode } },
+      ({ agent, results }) =>
+        results.length > 0 ? 'Done' : [ask(agent === 'pm' ? 'writer' : 'checker', 'Go')],
+    );
+    const run = await team.run();
+    expect(run).toMatchObject({ status: 'completed', answer: 'Done' });
+    expect(run.talk).toContain('checker REFUSE writer');
+    const warnings = run.events.flatMap((event) => (event.type === 'warning' ? [event.problem] : []));
+    expect(warnings.filter(({ code }) => code === 'required_unanswered')).toMatchObject([
+      { message: expect.stringMatching(/^writer: It answered without checker, .*max_depth/) },
+    ]);
+  },
+);
+
 test('a greeting needs no delegation, and a claim to have asked leaves no request in the trace', async () => {
   const team = await bench(PAIR, () => 'The researcher says hello.');
   const run = await team.run('hello');

@@ -33,6 +33,8 @@ export class Toolbox implements Progress {
   private readonly tools: TeamTool[];
   readonly asked = new Set<string>();
   private readonly answers: string[] = [];
+  /** For each teammate who was asked: why it gave no answer, or null once it has given one or still may. */
+  private readonly setbacks = new Map<Teammate, string | null>();
 
   private constructor(
     readonly session: Session,
@@ -81,8 +83,21 @@ export class Toolbox implements Progress {
     return { name, arguments: given };
   }
 
+  /** A request that was refused or failed counts as made. Otherwise a task could never end without that teammate. */
   unasked(): Teammate[] {
     return this.session.brief.delegates.filter(({ id, required }) => required && !this.asked.has(id));
+  }
+
+  /** Tells the user of each required teammate that the answer had to do without. */
+  async warnOfUnheard(): Promise<void> {
+    for (const [{ id, name, required }, cause] of this.setbacks) {
+      if (!required || cause === null) continue;
+      await this.session.call('warn', {
+        key: `required ${this.session.request.message_id} ${id}`,
+        code: 'required_unanswered',
+        message: `It answered without ${name}, who is required but gave no answer. ${cause}`,
+      });
+    }
   }
 
   /** When relays were asked and none had anything, these are the ones still to try. */
@@ -198,12 +213,13 @@ export class Toolbox implements Progress {
     if (name === CHECK) this.checked.add(asText(given.request_id));
     if (name !== ASK) return;
     const teammate = this.teammate(given.target_agent_id);
-    if (teammate) this.asked.add(teammate.id);
-    if (outcome.result.error === 'timeout') this.timedOut = true;
-    if (outcome.result.success) {
-      this.answers.push(
-        `From ${teammate?.name ?? asText(given.target_agent_id)}:\n${asText(outcome.result.response)}`,
-      );
-    }
+    const { success, error, response } = outcome.result;
+    if (error === 'timeout') this.timedOut = true;
+    if (success)
+      this.answers.push(`From ${teammate?.name ?? asText(given.target_agent_id)}:\n${asText(response)}`);
+    if (!teammate) return;
+    this.asked.add(teammate.id);
+    const heard = success || error === 'timeout' || this.setbacks.get(teammate) === null;
+    this.setbacks.set(teammate, heard ? null : asText(response));
   }
 }

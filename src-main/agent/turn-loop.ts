@@ -49,6 +49,7 @@ export class TurnLoop {
   /** May be called again, to let the model take in what has been said since. */
   async answer(): Promise<Body> {
     const text = await this.work();
+    await this.toolbox.warnOfUnheard();
     const { options, toReply } = this.assignment;
     if (!options) return toReply(text);
     const choice = choiceIn(text, options) ?? choiceIn(await this.conversation.choose(options), options);

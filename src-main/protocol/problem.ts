@@ -48,6 +48,7 @@ export type ProblemCode =
   | 'cancelled'
   | 'dropped'
   | 'message_unread'
+  | 'required_unanswered'
   | 'cycle'
   | 'repetition'
   | 'no_progress'
