@@ -1,7 +1,6 @@
 import { chmodSync, linkSync, statSync, symlinkSync } from 'node:fs';
 import { applyPatch } from 'diff';
 import fc from 'fast-check';
-import iconv from 'iconv-lite';
 import JSZip from 'jszip';
 import { expect, test } from 'vitest';
 import { skillBench } from '../e2e/support/skill-bench';
@@ -64,8 +63,8 @@ test('read_document gives the same text however it was saved', async () => {
     text,
     `\uFEFF${text}`,
     text.replaceAll('\n', '\r\n'),
-    iconv.encode(text, 'utf16'),
-    iconv.encode(text, 'cp1252'),
+    Buffer.from(`\uFEFF${text}`, 'utf16le'),
+    Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(),
   ];
   const { run } = skillBench(Object.fromEntries(forms.map((form, at) => [`work/${at}.csv`, form])));
   for (const at of forms.keys()) expect(await run('read_document', { path: `${at}.csv` })).toBe(text);
@@ -161,7 +160,7 @@ test('writing is refused out of bounds, also in the preview, and does not reach 
 test("edit_file keeps a file's BOM, line ends and mode", async () => {
   const { preview, run, read, at } = skillBench({
     'work/a.sh': '\uFEFFone\r\ntwo\r\nthree\r\n',
-    'work/old.txt': iconv.encode('café', 'cp1252'),
+    'work/old.txt': Buffer.from('café', 'latin1'),
   });
   chmodSync(at('work/a.sh'), 0o755);
   const args = { path: 'a.sh', old_text: 'one\ntwo', new_text: 'one\n$&' };

@@ -1,14 +1,10 @@
 import type { LocalContext, Setting } from 'muster/skill';
 
-const ENCODINGS = 'utf-8 utf-8-sig utf-16 utf-16-le utf-16-be cp1252 cp1251 cp932 cp949 gb18030'.split(' ');
-
-/** Text with plain line ends, from bytes in any common encoding or in the `charset` that a server declared. */
-export async function decode(bytes: Uint8Array, charset = ''): Promise<string> {
-  const [{ chardet }, { default: iconv }] = await Promise.all([import('jschardet'), import('iconv-lite')]);
-  const encoding = iconv.encodingExists(charset)
-    ? charset
-    : chardet.detect(bytes, { maxBytes: bytes.length + 1, includeEncodings: ENCODINGS }).encoding;
-  return iconv.decode(bytes, encoding?.replace('-SIG', '') ?? 'utf-8').replace(/\r\n?/g, '\n');
+/** Text with plain line ends. It is UTF-8, unless a byte order mark, the server's `charset` or an HTML page says otherwise. */
+export async function decode(bytes: Buffer, charset?: string): Promise<string> {
+  const { decodeBuffer } = await import('encoding-sniffer');
+  const text = decodeBuffer(bytes, { transportLayerEncodingLabel: charset, defaultEncoding: 'utf-8' });
+  return text.replace(/\r\n?/g, '\n');
 }
 
 export const PAGE_SETTING: Record<string, Setting> = {

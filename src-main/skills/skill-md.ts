@@ -1,7 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
-import iconv from 'iconv-lite';
-import { chardet } from 'jschardet';
+import { decodeBuffer } from 'encoding-sniffer';
 import { glob } from 'tinyglobby';
 import { parse } from 'yaml';
 import { z } from 'zod';
@@ -13,7 +12,6 @@ import { isWithin, realPath } from './paths';
 import { type Stamp, extend, isCurrent } from './stamp';
 
 const MAX_LISTED_FILES = 100;
-const ENCODINGS = ['utf-8', 'utf-8-sig', 'utf-16', 'cp1252'];
 const FRONT_MATTER = /^\s*---[ \t]*\n(.*?)^---[ \t]*$(.*)/ms;
 
 // Both forms have more keys, which say nothing that a model needs.
@@ -24,9 +22,7 @@ async function readText(path: string): Promise<string> {
   if (!stats?.isFile()) fail('not_found', `This skill has no file ${basename(path)}.`);
   if (stats.size > MAX.resultChars)
     fail('too_large', `${basename(path)} has more than ${MAX.resultChars} bytes.`);
-  const bytes = await readFile(path);
-  const { encoding } = chardet.detect(bytes, { maxBytes: MAX.resultChars, includeEncodings: ENCODINGS });
-  return iconv.decode(bytes, encoding?.replace('-SIG', '') ?? 'utf-8').replace(/\r\n?/g, '\n');
+  return decodeBuffer(await readFile(path), { defaultEncoding: 'utf-8' }).replace(/\r\n?/g, '\n');
 }
 
 /** Published skills often have a colon in an unquoted description, and copied ones have no-break spaces. */
