@@ -1,9 +1,11 @@
+import { serversOf } from '../../models/pool';
 import { providerFor } from '../../models/provider';
 import type { ModelCheck } from '../../protocol/api';
 import type { ResolvedModel } from '../../protocol/model';
-import { isStandIn } from '../../protocol/outside';
+import { mergeModel } from '../../protocol/model-layers';
+import { isLoopback, isStandIn } from '../../protocol/outside';
 import { type Problem, fail, toProblem } from '../../protocol/problem';
-import { type Agent, skillsOf } from '../../protocol/team';
+import { type Agent, type ModelSettings, skillsOf } from '../../protocol/team';
 import type { Handlers, Prefixed } from './context';
 import { modelOn, modelSetupCommands } from './model-setup';
 
@@ -16,6 +18,15 @@ async function probe(model: ResolvedModel): Promise<string> {
   });
 }
 
+/** The server of the app's default model is the user's own choice, wherever it is. */
+export function refuseFarServers(model: ResolvedModel, named: ModelSettings): void {
+  if (!named.base_url && !named.pool) return;
+  const far = serversOf(model)
+    .map((server) => new URL(server))
+    .find(({ hostname }) => !isLoopback(hostname));
+  if (far) fail('team_untrusted', `The model server ${far.origin} was not called.`);
+}
+
 export const modelCommands: Handlers<Prefixed<'models'>> = {
   ...modelSetupCommands,
 
@@ -25,11 +36,11 @@ export const modelCommands: Handlers<Prefixed<'models'>> = {
     return { base_url, models: await (await providerFor(model)).list() };
   },
 
-  async 'models.check'({ teams, store, outfitter }, { team_path, trust }) {
+  async 'models.check'({ teams, store, outfitter }, { team_path, trust, local_only }) {
     const document = await teams.read(team_path);
     const { path, trusted } = document;
     // Even a check would resolve the team's secrets, and call the servers that it names.
-    if (!trusted && !trust) teams.requireTrust(path);
+    if (!trusted && !trust && !local_only) teams.requireTrust(path);
     // An inner team that cannot run is reported on its node, and when a run starts.
     const { team, subteams } = await teams
       .unfold(document)
@@ -37,6 +48,7 @@ export const modelCommands: Handlers<Prefixed<'models'>> = {
     const probes = new Map<string, Promise<string>>();
     const check = async (agent?: Agent): Promise<string> => {
       const model = outfitter.modelFor(store.preferences.settings().default_model, team, agent);
+      if (local_only) refuseFarServers(model, mergeModel({}, team.model, agent?.model));
       const key = JSON.stringify(model);
       const probed = probes.get(key) ?? probe(model);
       probes.set(key, probed);

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Api, TeamDocument } from '../../protocol/api';
 import { pathOfSubteam } from '../../team/subteams';
-import { reportIssues } from './team';
+import { reportIssues } from './issues';
 
 /** Naming a file on the command line trusts it, and the teams that it uses as nodes. */
 export async function openToRun(api: Api, file: string): Promise<TeamDocument> {

@@ -26,8 +26,8 @@ import { type ResumeOptions, type RunOptions, resumeRun, startRun, stopRun } fro
 import { serve } from './serve';
 import { listSkills, trySkill } from './skills';
 import { addStorageCommands } from './storage';
-import { validate } from './team';
 import { type TraceOptions, readTrace, writeTrace } from './trace-files';
+import { validate } from './validate';
 
 const TEAM = 'a team file, in YAML or JSON';
 const RUN = 'a run id, or enough of its start to tell it apart';
@@ -179,7 +179,8 @@ export function createProgram(buildFolder: string): Command {
     .command('validate')
     .description('check a team file, and whether its models and skills are there')
     .argument('<team>', TEAM)
-    .action((team: string) => validate(withEngine, team));
+    .option('--trust', 'this once, load its own skills, start its MCP servers and call other machines')
+    .action((team: string, { trust }: { trust?: boolean }) => validate(withEngine, team, trust));
 
   program
     .command('doctor')

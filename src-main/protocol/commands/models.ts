@@ -21,8 +21,14 @@ export const MODEL_COMMANDS = {
     base_url: string;
     models: InstalledModel[];
   }>(),
-  /** Also reports missing secrets. `trust` checks a team that is not trusted, without recording any trust. */
-  'models.check': command({ team_path, trust: z.boolean().optional() })<ModelCheck>(),
+  /** Also reports missing secrets. */
+  'models.check': command({
+    team_path,
+    /** Checks a team that is not trusted, without recording any trust. */
+    trust: z.boolean().optional(),
+    /** The same, but of the servers that the team names, only those on this machine are called. */
+    local_only: z.boolean().optional(),
+  })<ModelCheck>(),
   /** Loads the embedded provider, but no model. Fails with `provider_unavailable`, and says why. */
   'models.runtime': command({})<EmbeddedRuntime>(),
   /** With no `provider`: the app's own if it is one of the two, or else Ollama if it runs, or else `embedded`. */
