@@ -19,12 +19,12 @@ import { Library } from '../features/skills/library';
 import { SourceTools, SourceView } from '../features/source/source-view';
 import { Scrubber } from '../features/timeline/scrubber';
 import { Timeline } from '../features/timeline/timeline';
+import { titleOf } from '../state/attached';
 import { useShownRun } from '../state/chat';
 import { type PickedRow, type SidebarTab, type TraceTab, useSelection } from '../state/selection';
 import { useView } from '../state/view';
 import { Boundary } from '../ui/boundary';
 import { Button, IconButton } from '../ui/button';
-import { oneLine } from '../ui/format';
 import { Callout, Empty } from '../ui/states';
 import { type KeptSize, useKeptSize } from './use-kept-size';
 
@@ -153,7 +153,7 @@ function TracePanel({ panelRef: panel, defaultSize, ...kept }: KeptSize['panel']
         onChange={(traceTab) => useSelection.setState({ traceTab, traceOpen: true })}
       >
         {run && tab === 'timeline' && <Scrubber key={run.run_id} run={run} />}
-        {run && tab === 'notes' && <span className="shown-run faint clip">Run: {oneLine(run.prompt)}</span>}
+        {run && tab === 'notes' && <span className="shown-run faint clip">Run: {titleOf(run.prompt)}</span>}
         {tab === 'yaml' && <SourceTools />}
         {run && tab === 'timeline' && RUN_ACTIONS.map((Action, at) => <Action key={at} run={run} />)}
         <IconButton

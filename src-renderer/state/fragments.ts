@@ -58,7 +58,7 @@ export function fragmentOf(team: Team, { agents, notes }: Nodes): Fragment {
   };
 }
 
-export function requireRoom(team: Team, { agents, edges, sticky_notes = [] }: Fragment): void {
+function requireRoom(team: Team, { agents, edges, sticky_notes = [] }: Fragment): void {
   const counts = [
     ['agents', team.agents.length + agents.length, MAX.agents],
     ['edges', team.edges.length + edges.length, MAX.edges],

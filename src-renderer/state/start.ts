@@ -36,11 +36,11 @@ export async function beginWith(team: Team): Promise<void> {
   const { file, team: before } = useTeam.getState();
   if (file?.trusted && before.agents.length === 0 && before.name.startsWith(NEW_TEAM_NAME)) {
     editTeam((blank) => ({ ...blank, ...team }));
-    offerUndo(`Made ${team.name}.`, () => editTeam(() => before));
+    offerUndo(`Created “${team.name}”.`, () => editTeam(() => before));
   } else {
     const { path } = await api.call('team.create', { name: team.name, team });
     await openTeam(path);
-    offerUndo(`Made ${team.name}.`, async () => {
+    offerUndo(`Created “${team.name}”.`, async () => {
       await openTeam(file?.path ?? path);
       if (file) await api.call('team.remove', { path });
     });

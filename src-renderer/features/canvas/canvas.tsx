@@ -9,22 +9,16 @@ import {
   useViewportStore,
 } from '@xyflow/react';
 import '@xyflow/react/dist/base.css';
-import { BookOpen, Import, LayoutTemplate, Sparkles, WandSparkles, Workflow } from 'lucide-react';
 import { type DragEvent, type ReactElement, useState } from 'react';
 import type { Moves } from '../../state/fragments';
 import { AGENT_SIZE, GRID } from '../../state/layout';
 import { showAdding, urlIn } from '../../state/outside';
-import { showDialog } from '../../state/selection';
-import { showStart } from '../../state/start';
-import { openAskTeam } from '../../state/starter';
 import { useTeam } from '../../state/team';
-import { PRESET_DRAG, addPreset, addStarterTeam } from '../../state/team-actions';
-import { attempt } from '../../state/toasts';
+import { PRESET_DRAG, addPreset } from '../../state/team-actions';
 import { useView } from '../../state/view';
-import { Button } from '../../ui/button';
-import { Empty } from '../../ui/states';
 import './canvas.css';
 import { CanvasCommands } from './commands';
+import { EmptyCanvas } from './empty-canvas';
 import { useGestures } from './gestures';
 import { HeldTraffic } from './held-traffic';
 import { EDGE_TYPES, type FlowEdge, PassingLine } from './lines';
@@ -114,40 +108,12 @@ function Flow(): ReactElement {
         </ViewportPortal>
         {!isEmpty && <ViewControls scene={scene} />}
         {replay && <ReplayNote replay={replay} />}
-        {!replay && agentCount > 1 && edges.length === 0 && (
+        {!replay && agentCount > 1 && lines.length === 0 && (
           <Panel position="bottom-center" className="canvas-hint">
             Drag an agent's dot to a teammate to wire them.
           </Panel>
         )}
-        {isEmpty && (
-          <div className="canvas-empty">
-            <Empty
-              Icon={Workflow}
-              title="Build your team"
-              text="Drag agents here from the palette, and wire who may ask whom. Or begin with a manager, a researcher, a coder and a writer."
-            >
-              <Button look="primary" Icon={Sparkles} onClick={addStarterTeam}>
-                Use the starter team
-              </Button>
-              <div className="row">
-                <Button Icon={LayoutTemplate} onClick={() => showStart('templates')}>
-                  Templates…
-                </Button>
-                <Button Icon={WandSparkles} onClick={() => showStart('describe')}>
-                  Describe your team…
-                </Button>
-              </div>
-              <div className="row">
-                <Button Icon={Import} onClick={() => showDialog('import')}>
-                  Import…
-                </Button>
-                <Button Icon={BookOpen} onClick={() => void attempt(openAskTeam())}>
-                  No model yet? Ask the docs
-                </Button>
-              </div>
-            </Empty>
-          </div>
-        )}
+        {isEmpty && <EmptyCanvas />}
       </ReactFlow>
       <CanvasMenu problems={scene.problems} />
     </>

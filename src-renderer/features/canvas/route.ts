@@ -88,7 +88,9 @@ function elbowsDown(upper: Box, lower: Box): Curve[] {
 function elbows(from: Box, to: Box, { index, count }: Lane): Curve[] {
   if (count > 2) return [];
   const both = to.y > from.y ? elbowsDown(from, to) : elbowsDown(to, from).map(reversed);
-  return count === 1 ? both : both.slice(index, index + 1);
+  if (count === 2) return both.slice(index, index + 1);
+  // An edge would rather leave by the side, as most do.
+  return to.y > from.y ? both.toReversed() : both;
 }
 
 export function crosses(curve: Curve, boxes: Box[]): boolean {

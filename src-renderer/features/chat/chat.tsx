@@ -3,16 +3,16 @@ import { nameOf } from '@protocol/team';
 import { ChevronDown, MessagesSquare, SquarePen } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { useCall } from '../../bridge/use-call';
+import { titleOf } from '../../state/attached';
 import { openChat, setDraft, useChat } from '../../state/chat';
 import { STARTER } from '../../state/presets';
 import { useTeam, useTeamPath } from '../../state/team';
 import { Button, IconButton } from '../../ui/button';
-import { counted, oneLine, when } from '../../ui/format';
+import { counted, when } from '../../ui/format';
 import { Menu, MenuItem, MenuNote } from '../../ui/menu';
 import { Empty, Loading } from '../../ui/states';
 import { useFollow } from '../../ui/use-follow';
 import { AskWelcome } from './ask-welcome';
-import { splitMessage } from './attached';
 import './chat.css';
 import { Composer } from './composer';
 import { DeleteChat } from './delete';
@@ -25,8 +25,6 @@ import { useFileDrop } from './upload-controls';
 
 /** Each turn on show loads its whole run, so a long chat comes a page at a time. */
 const TURNS_PER_PAGE = 20;
-
-const titleOf = (message: string): string => splitMessage(message).words || message;
 
 function ChatItems(): ReactElement {
   const openId = useChat(({ chatId }) => chatId);
@@ -43,7 +41,7 @@ function ChatItems(): ReactElement {
       {chats?.map(({ chat_id, title, updated_at }) => (
         <MenuItem
           key={chat_id}
-          label={oneLine(titleOf(title))}
+          label={titleOf(title)}
           detail={when(updated_at)}
           current={chat_id === openId}
           onSelect={() => void openChat(chat_id)}
@@ -121,8 +119,8 @@ export function Chat({ head, foot }: { head: ReactNode; foot: ReactNode }): Reac
       <header className="pane-bar chat-bar">
         <Menu
           trigger={
-            <Button look="quiet" className="chat-title" aria-label={`Chats: ${oneLine(title ?? 'New chat')}`}>
-              <span className="clip">{oneLine(title ?? 'New chat')}</span>
+            <Button look="quiet" className="chat-title" aria-label={`Chats: ${title ?? 'New chat'}`}>
+              <span className="clip">{title ?? 'New chat'}</span>
               <ChevronDown />
             </Button>
           }

@@ -1,3 +1,4 @@
+import { Download } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
 import { api } from '../../bridge/api';
 import { useChat } from '../../state/chat';
@@ -77,8 +78,8 @@ export function ModelBanner(): ReactElement | null {
   const underWay = downloads.find((one) => one.provider === provider && one.name === name);
   if (get && underWay) return <DownloadState download={underWay} onRetry={get} />;
   const getButton = get && (
-    <Button look="primary" onClick={get}>
-      Download {name}
+    <Button look="primary" Icon={Download} onClick={get}>
+      <span className="clip">Download {name}</span>
     </Button>
   );
   // The failed run above already says the same, and offers Retry.

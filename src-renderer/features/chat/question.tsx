@@ -2,13 +2,13 @@ import type { RunSummary } from '@protocol/events';
 import { asText, isSuccess, textOf } from '@protocol/hiacp';
 import type { RunState, Task } from '@protocol/run-state';
 import { type ReactElement, useState } from 'react';
+import { splitMessage } from '../../state/attached';
 import { attempt } from '../../state/toasts';
 import { AgentTag, agentIn } from '../../ui/agent';
 import { Button } from '../../ui/button';
 import { Markdown } from '../../ui/markdown';
 import { Chip, PATTERNS } from '../../ui/patterns';
 import { toned } from '../../ui/tone';
-import { splitMessage } from './attached';
 import { answerQuestion } from './respond';
 import { SaidFiles } from './said';
 

@@ -4,9 +4,9 @@ import { MAX } from '@protocol/limits';
 import { fail, problem } from '@protocol/problem';
 import { create } from 'zustand';
 import { api, desktop } from '../../bridge/api';
+import { type Attached, joinMessage } from '../../state/attached';
 import { focusMessage, useChat } from '../../state/chat';
 import { syncTeam, teamPath, useTeam } from '../../state/team';
-import { type Attached, joinMessage } from './attached';
 
 export const useUploads = create<{ files: File[] }>(() => ({ files: [] }));
 

@@ -35,19 +35,19 @@ interface RunUsageProps {
   usage: ReturnType<typeof usageOfRun>;
 }
 
-/** A run's tokens, speed and cost. It opens into a table by agent. */
+/** A run's tokens and cost. It opens into a table by agent, with their speed. */
 export function RunUsage({ state, usage: { total, agents } }: RunUsageProps): ReactElement {
   if (total.calls === 0) return <span className="faint no-usage">no model call</span>;
   const priced = total.cost !== undefined;
   const figures = [
     `${total.estimated ? '~' : ''}${counted(total.input_tokens + total.output_tokens, 'token')}`,
-    total.cost === undefined ? `${speedOf(total)} tok/s` : dollars(total.cost),
+    total.cost !== undefined && dollars(total.cost),
   ];
   return (
     <Popover.Root>
       <Popover.Trigger asChild>
         <Button look="quiet" className="usage-figures" title="Usage by agent">
-          {figures.join(' · ')}
+          {figures.filter(Boolean).join(' · ')}
         </Button>
       </Popover.Trigger>
       <Popover.Portal>

@@ -16,9 +16,9 @@ import './checks.css';
 import { LiveDialog } from './live';
 
 const BUDGETS = [
-  ['max_tokens', 'Most tokens'],
-  ['max_messages', 'Most messages'],
-  ['max_seconds', 'Most seconds'],
+  ['max_tokens', 'Token limit'],
+  ['max_messages', 'Message limit'],
+  ['max_seconds', 'Time limit, in seconds'],
 ] as const;
 
 const RULES = [

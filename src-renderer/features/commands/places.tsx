@@ -1,10 +1,10 @@
 import { MessagesSquare, Users } from 'lucide-react';
 import { useCall } from '../../bridge/use-call';
+import { titleOf } from '../../state/attached';
 import { openChat, useChat } from '../../state/chat';
 import { type Command, useCommands } from '../../state/commands';
 import { useTeamPath } from '../../state/team';
 import { openTeam } from '../../state/teams';
-import { oneLine } from '../../ui/format';
 
 const MOST_CHATS = 100;
 
@@ -25,7 +25,7 @@ export function Places(): null {
     })),
     ...chats.slice(0, MOST_CHATS).map(({ chat_id, title }): Command => ({
       id: `open-chat:${chat_id}`,
-      label: oneLine(title),
+      label: titleOf(title),
       group: 'Open a chat',
       Icon: MessagesSquare,
       disabled: chat_id === chatId,

@@ -7,7 +7,7 @@ import type { PickedRow } from '../../state/selection';
 import { Button, IconButton } from '../../ui/button';
 import { when } from '../../ui/format';
 import { Menu, MenuItem, MenuNote } from '../../ui/menu';
-import { RUNS_OFFERED, titleOf } from './compare-sheet';
+import { RUNS_OFFERED, nameOfRun } from './compare-sheet';
 import { showSheet } from './store';
 
 export function ForkButton({ runId, seq }: PickedRow): ReactElement {
@@ -46,7 +46,7 @@ function Rivals({ run }: { run: RunSummary }): ReactElement {
       {others.map((other) => (
         <MenuItem
           key={other.run_id}
-          label={titleOf(other)}
+          label={nameOfRun(other)}
           detail={relationOf(other) ?? when(other.started_at)}
           onSelect={() => compare(other)}
         />

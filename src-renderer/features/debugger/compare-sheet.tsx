@@ -3,8 +3,9 @@ import type { RunStatus, RunSummary } from '@protocol/events';
 import { ArrowLeftRight, ChevronDown } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useCall } from '../../bridge/use-call';
+import { titleOf } from '../../state/attached';
 import { IconButton } from '../../ui/button';
-import { counted, oneLine, when } from '../../ui/format';
+import { counted, when } from '../../ui/format';
 import { type Phase, PhaseStatus } from '../../ui/phase';
 import { Sheet } from '../../ui/sheet';
 import { Callout, Loading } from '../../ui/states';
@@ -23,8 +24,8 @@ const STATUS_LOOKS: Record<RunStatus, { phase: Phase; label: string }> = {
   interrupted: { phase: 'paused', label: 'Interrupted' },
 };
 
-export const titleOf = (run: RunSummary): string =>
-  `${run.forked_from ? 'Fork: ' : ''}${oneLine(run.prompt)}`;
+export const nameOfRun = (run: RunSummary): string =>
+  `${run.forked_from ? 'Fork: ' : ''}${titleOf(run.prompt)}`;
 
 interface ChoiceProps {
   side: 'A' | 'B';
@@ -47,7 +48,7 @@ function RunChoice({ side, runId, runs, onChange }: ChoiceProps): ReactElement {
           {!runs.some(({ run_id }) => run_id === runId) && <option value={runId}>Run {runId}</option>}
           {runs.map((run) => (
             <option key={run.run_id} value={run.run_id}>
-              {when(run.started_at)} · {titleOf(run).slice(0, 80)}
+              {when(run.started_at)} · {nameOfRun(run).slice(0, 80)}
             </option>
           ))}
         </select>

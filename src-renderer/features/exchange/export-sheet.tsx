@@ -75,7 +75,7 @@ export function ExportSheet({ draw, onClose }: { draw: Draw; onClose: () => void
   const made = current && 'content' in current ? current : undefined;
 
   async function copy(text: string): Promise<void> {
-    if (await attempt(navigator.clipboard.writeText(text))) toast({ text: 'It is copied.' });
+    if (await attempt(navigator.clipboard.writeText(text))) toast({ text: 'Copied.' });
   }
   function save({ name, content }: Made): void {
     download(name, content);

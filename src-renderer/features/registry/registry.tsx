@@ -31,7 +31,7 @@ interface TableProps<Entry> {
 function Table<Entry extends Listed>({ entries, columns }: TableProps<Entry>): ReactElement {
   const agents = useTeam(({ team }) => team.agents);
   return (
-    <table className="registry">
+    <table className="data-table registry">
       <thead>
         <tr>
           <th>Agent</th>

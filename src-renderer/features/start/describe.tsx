@@ -3,13 +3,13 @@ import { teamFromSketch } from '@protocol/sketch';
 import { type Team, nameOf } from '@protocol/team';
 import { applyChange } from '@protocol/team-change';
 import { LoaderCircle } from 'lucide-react';
-import { Dialog as Primitive } from 'radix-ui';
 import { type FormEvent, type KeyboardEvent, type ReactElement, useRef, useState } from 'react';
 import { showSettings } from '../../state/selection';
 import { beginWith, makeChange, showStart } from '../../state/start';
 import { useTeam } from '../../state/team';
 import { attempt } from '../../state/toasts';
 import { Button } from '../../ui/button';
+import { DialogFrame } from '../../ui/dialog';
 import { SelectField } from '../../ui/fields';
 import { Callout } from '../../ui/states';
 import { Preview } from './preview';
@@ -63,75 +63,69 @@ export function Describe({ changing }: { changing: boolean }): ReactElement {
   }
 
   return (
-    <Primitive.Root open onOpenChange={close}>
-      <Primitive.Portal>
-        <Primitive.Overlay className="backdrop" />
-        <Primitive.Content className="dialog describe">
-          <form className="stack" onSubmit={submit}>
-            <header>
-              <Primitive.Title>{changing ? `Change ${team.name}` : 'Describe your team'}</Primitive.Title>
-              <Primitive.Description>
-                {changing ? 'Ask for one change.' : 'Say who is in it and how they work.'} You see the result
-                before anything is {changing ? 'changed' : 'made'}.
-              </Primitive.Description>
-            </header>
-            <textarea
-              ref={box}
-              className="input"
-              aria-label={changing ? 'The change' : 'Your team'}
-              value={sentence}
-              onKeyDown={onKeyDown}
-              onChange={({ target }) => {
-                setSentence(target.value);
-                show({});
+    <DialogFrame
+      className="describe"
+      title={changing ? `Change ${team.name}` : 'Describe your team'}
+      description={
+        changing
+          ? 'Ask for one change. You see it before it is made.'
+          : 'Say who is in it and how they work. You see the team before it is made.'
+      }
+      onClose={close}
+      onSubmit={submit}
+    >
+      <textarea
+        ref={box}
+        className="input"
+        aria-label={changing ? 'The change' : 'Your team'}
+        value={sentence}
+        onKeyDown={onKeyDown}
+        onChange={({ target }) => {
+          setSentence(target.value);
+          show({});
+        }}
+      />
+      {sentence === '' && (
+        <div className="ideas">
+          {(changing ? ideasFor(team) : NEW_IDEAS).map((idea) => (
+            <Button
+              key={idea}
+              onClick={() => {
+                setSentence(idea);
+                box.current?.focus();
               }}
-            />
-            {sentence === '' && (
-              <div className="ideas">
-                {(changing ? ideasFor(team) : NEW_IDEAS).map((idea) => (
-                  <Button
-                    key={idea}
-                    onClick={() => {
-                      setSentence(idea);
-                      box.current?.focus();
-                    }}
-                  >
-                    {idea}
-                  </Button>
-                ))}
-              </div>
-            )}
-            {result && <Preview before={changing ? team : undefined} after={result} />}
-            {sketch && (
-              <SelectField
-                label="How they work"
-                options={FLOW_WORDS}
-                value={sketch.flow}
-                onChange={(flow = sketch.flow) => show({ model, sketch: { ...sketch, flow } })}
-              />
-            )}
-            {problem && (
-              <Callout {...problem}>
-                {/^(model|provider)_/.test(problem.code) && (
-                  <Button onClick={() => (close(), showSettings('models'))}>Choose a model</Button>
-                )}
-              </Callout>
-            )}
-            <footer className="row">
-              <output className="row grow faint">
-                {busy && <LoaderCircle className="spin" />}
-                <span className="clip">
-                  {busy ? 'The model is reading it' : result && `Read by ${model}`}
-                </span>
-              </output>
-              <Button onClick={close}>Cancel</Button>
-              <Button type="submit" look="primary" disabled={busy || !sentence.trim()}>
-                {!result ? 'Preview' : changing ? 'Apply' : 'Create team'}
-              </Button>
-            </footer>
-          </form>
-        </Primitive.Content>
-      </Primitive.Portal>
-    </Primitive.Root>
+            >
+              {idea}
+            </Button>
+          ))}
+        </div>
+      )}
+      {result && <Preview before={changing ? team : undefined} after={result} />}
+      {sketch && (
+        <SelectField
+          label="How they work"
+          options={FLOW_WORDS}
+          value={sketch.flow}
+          onChange={(flow = sketch.flow) => show({ model, sketch: { ...sketch, flow } })}
+        />
+      )}
+      {problem && (
+        <Callout {...problem}>
+          {/^(model|provider)_/.test(problem.code) && (
+            <Button onClick={() => (close(), showSettings('models'))}>Choose a model</Button>
+          )}
+        </Callout>
+      )}
+      <footer className="row">
+        <output className="row grow faint">
+          {busy && <LoaderCircle className="spin" />}
+          <span className="clip">{busy ? 'The model is reading it' : result && `Read by ${model}`}</span>
+        </output>
+        <Button onClick={close}>Cancel</Button>
+        <Button type="submit" look="primary" disabled={busy || !sentence.trim()}>
+          {!result ? 'Preview' : changing ? 'Apply' : 'Create team'}
+        </Button>
+      </footer>
+    </DialogFrame>
   );
 }

@@ -41,7 +41,7 @@ export function SaveBanner(): ReactElement | null {
         banner
         tone="amber"
         message="This team's file was changed outside the window, in a place that you edited too."
-        hint="Keeping both saves yours as a new team. If you keep yours, the file's stays as an earlier version."
+        hint="“Keep both” saves yours as a new team. “Keep mine” leaves the other as an earlier version."
       >
         <Button look="primary" onClick={() => void attempt(continueInCopy())}>
           Keep both

@@ -4,12 +4,13 @@ import type { Hit } from '@protocol/trace';
 import { SearchX } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { api } from '../../bridge/api';
+import { titleOf } from '../../state/attached';
 import { openChat, useChat } from '../../state/chat';
 import { showMoment } from '../../state/selection';
 import { teamPath } from '../../state/team';
 import { openTeam } from '../../state/teams';
 import { attempt } from '../../state/toasts';
-import { oneLine, when } from '../../ui/format';
+import { when } from '../../ui/format';
 import { Empty, Loading } from '../../ui/states';
 import './hits.css';
 import { Act, Unreadable, lookOfRow } from './parts';
@@ -61,9 +62,9 @@ export function Hits({ text }: { text: string }): ReactElement {
   return (
     <section className="hits" aria-label="Matches in all runs" aria-busy={stale}>
       {value.runs.map((run) => (
-        <section key={run.run_id} aria-label={oneLine(run.prompt)}>
+        <section key={run.run_id} aria-label={titleOf(run.prompt)}>
           <header className="row">
-            <h3 className="clip">{oneLine(run.prompt)}</h3>
+            <h3 className="clip">{titleOf(run.prompt)}</h3>
             <span className="faint">
               {run.team_name} · {when(run.started_at)}
             </span>

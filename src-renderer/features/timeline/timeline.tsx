@@ -4,11 +4,12 @@ import { describeUsage } from '@protocol/usage';
 import { Activity } from 'lucide-react';
 import { type ComponentType, type ReactElement, useEffect } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
+import { titleOf } from '../../state/attached';
 import { useShownRun } from '../../state/chat';
 import { usePicked } from '../../state/picked';
 import { catchUp, useRun } from '../../state/runs';
 import { type PickedRow, useSelection } from '../../state/selection';
-import { counted, oneLine } from '../../ui/format';
+import { counted } from '../../ui/format';
 import { Empty, Loading } from '../../ui/states';
 import { DetailPane } from './detail';
 import { DiagnosisView } from './diagnosis';
@@ -45,7 +46,7 @@ function StatusBar({ prompt, totals }: { prompt: string; totals: RunTotals }): R
   ];
   return (
     <footer className="trace-status">
-      <span className="clip grow">Run: {oneLine(prompt)}</span>
+      <span className="clip grow">Run: {titleOf(prompt)}</span>
       <span className="clip">{parts.filter(Boolean).join(' · ')}</span>
     </footer>
   );

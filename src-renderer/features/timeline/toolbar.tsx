@@ -22,6 +22,7 @@ import { Avatar, agentIn } from '../../ui/agent';
 import { Button, IconButton } from '../../ui/button';
 import { Menu, MenuItem, MenuLine } from '../../ui/menu';
 import { type View, isFiltered, setFilter, toggled, useTimeline } from './store';
+import './toolbar.css';
 
 const VIEWS: [View, string, LucideIcon][] = [
   ['table', 'Table', Rows3],

@@ -3,12 +3,12 @@ import type { Wait, WaitingRun } from '@protocol/waits';
 import { CirclePause, Hand, type LucideIcon, MessageCircleQuestionMark } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useCall } from '../../bridge/use-call';
+import { titleOf } from '../../state/attached';
 import { openChat, useChat } from '../../state/chat';
 import { useTeamPath } from '../../state/team';
 import { openTeam } from '../../state/teams';
 import { attempt } from '../../state/toasts';
 import { Button } from '../../ui/button';
-import { oneLine } from '../../ui/format';
 import { Menu, MenuItem, MenuNote } from '../../ui/menu';
 import './waiting.css';
 
@@ -25,7 +25,7 @@ function Item({ run: { wait, prompt, team_path, chat_id } }: { run: WaitingRun }
   return (
     <MenuItem
       icon={<Icon />}
-      label={oneLine(prompt)}
+      label={titleOf(prompt)}
       detail={label}
       onSelect={() => void attempt(isOpen ? openChat(chat_id) : openTeam(team_path, chat_id))}
     />

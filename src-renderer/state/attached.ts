@@ -1,5 +1,6 @@
 // How a message names its files. It stays one text, which is all that agents and the journal know of it.
 import { MAX } from '@protocol/limits';
+import { oneLine } from '../ui/format';
 
 export interface Attached {
   /** In the workspace. */
@@ -25,4 +26,10 @@ export const joinMessage = (words: string, files: Attached[]): string =>
 export function splitMessage(message: string): { words: string; files: Attached[] } {
   const files = [...message.matchAll(BLOCK)].map(([, path = '', , text]) => ({ path, text }));
   return { words: message.replace(BLOCK, ''), files };
+}
+
+/** One line that names a message: its words or, with none, its files. */
+export function titleOf(message: string): string {
+  const { words, files } = splitMessage(message);
+  return oneLine(words || files.map(({ path }) => path).join(', '));
 }

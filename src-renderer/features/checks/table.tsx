@@ -1,0 +1,206 @@
+import type { CheckEntry } from '@protocol/checks';
+import { Clock, Ellipsis, History, LoaderCircle, Pencil, Play, Square, Trash } from 'lucide-react';
+import { type ReactElement, useMemo, useState } from 'react';
+import { api } from '../../bridge/api';
+import {
+  type Column,
+  type Result,
+  askLive,
+  essenceOf,
+  forgetResults,
+  runChecks,
+  sameColumn,
+  stopChecks,
+  useChecks,
+} from '../../state/checks';
+import { teamPath, useTeam, useTeamPath } from '../../state/team';
+import { attempt, toast } from '../../state/toasts';
+import { Button } from '../../ui/button';
+import { counted } from '../../ui/format';
+import { Menu, MenuItem } from '../../ui/menu';
+import { Status } from '../../ui/phase';
+import './checks.css';
+import { lookOf, rateOf, summaryOf, titleOf } from './looks';
+import { Trials } from './trials';
+
+const OFFLINE: Column = { offline: true };
+
+const runOffline = (ids: string[]): void => void attempt(runChecks({ ids, columns: [OFFLINE], times: 1 }));
+
+async function remove({ id, check }: CheckEntry): Promise<void> {
+  await api.call('check.remove', { team_path: teamPath(), id });
+  forgetResults(id);
+  toast({ text: `Moved "${check?.name ?? id}" to the trash in the data folder.` });
+}
+
+interface CellProps {
+  result?: Result;
+  essence: string;
+  busy: boolean;
+  onOpen: () => void;
+}
+
+function Cell({ result, essence, busy, onOpen }: CellProps): ReactElement {
+  const look = result && lookOf(result);
+  const waiting = busy && result && !result.problem && result.trials.length < result.times;
+  return (
+    <div className="row">
+      {result && look && (
+        <Button look="quiet" onClick={onOpen}>
+          {result.team === essence ? (
+            <Status {...look} />
+          ) : (
+            <span title="The team has changed since.">
+              <Status Icon={Clock} tone="slate" label={`Was ${look.label.toLowerCase()}`} />
+            </span>
+          )}
+        </Button>
+      )}
+      {waiting ? (
+        <LoaderCircle className="spin faint" aria-label="Waiting" />
+      ) : (
+        !look && <span className="faint">–</span>
+      )}
+    </div>
+  );
+}
+
+function Actions({ entry, busy }: { entry: CheckEntry; busy: boolean }): ReactElement {
+  const { id, check } = entry;
+  return (
+    <Menu
+      align="end"
+      trigger={
+        <Button look="quiet" className="icon" Icon={Ellipsis} aria-label={`Actions: ${check?.name ?? id}`} />
+      }
+    >
+      <MenuItem icon={<History />} label="Run offline" disabled={busy} onSelect={() => runOffline([id])} />
+      <MenuItem icon={<Play />} label="Run live…" disabled={busy} onSelect={() => askLive([id])} />
+      <MenuItem
+        icon={<Pencil />}
+        label="Edit…"
+        disabled={busy || !check}
+        onSelect={() => check && useChecks.setState({ editing: { id, path: entry.path, check } })}
+      />
+      <MenuItem
+        icon={<Trash />}
+        label="Remove"
+        disabled={busy}
+        onSelect={() => void attempt(remove(entry))}
+      />
+    </Menu>
+  );
+}
+
+export function Table({ entries }: { entries: CheckEntry[] }): ReactElement {
+  const path = useTeamPath();
+  const team = useTeam((store) => store.team);
+  const essence = useMemo(() => essenceOf(team), [team]);
+  const all = useChecks((store) => store.results[path]) ?? [];
+  const busy = useChecks(({ running }) => running[path] !== undefined);
+  const [opened, setOpened] = useState<{ entry: CheckEntry; column: Column }>();
+
+  const ids = entries.map(({ id }) => id);
+  const results = all.filter(({ id }) => ids.includes(id));
+  const columns = [OFFLINE, ...results].filter(
+    (one, at, list) => list.findIndex((other) => sameColumn(one, other)) === at,
+  );
+  const find = (id: string, column: Column): Result | undefined =>
+    results.find((one) => one.id === id && sameColumn(one, column));
+  const shown = opened && find(opened.entry.id, opened.column);
+
+  return (
+    <div className="pane">
+      <div className="checks-bar row">
+        <Button Icon={History} disabled={busy} onClick={() => runOffline(ids)}>
+          Run offline
+        </Button>
+        <Button Icon={Play} disabled={busy} onClick={() => askLive(ids)}>
+          Run live…
+        </Button>
+        {busy && (
+          <Button Icon={Square} onClick={() => void attempt(stopChecks())}>
+            Stop checks
+          </Button>
+        )}
+        <span className="grow" />
+        <output className="faint">{busy ? 'Running' : counted(entries.length, 'check')}</output>
+      </div>
+      <div className="pane-body">
+        <table
+          className="data-table checks"
+          aria-label="Checks"
+          style={{ minWidth: 400 + 148 * columns.length }}
+        >
+          <thead>
+            <tr>
+              <th>Check</th>
+              <th>Expects</th>
+              {columns.map((column, at) => (
+                <th key={at} className="result" title={titleOf(column)}>
+                  {titleOf(column)}
+                </th>
+              ))}
+              <th className="more">
+                <span className="unseen">Actions</span>
+              </th>
+            </tr>
+          </thead>
+          <tbody>
+            {entries.map((entry) => {
+              const { id, check, problem } = entry;
+              const expects = check
+                ? summaryOf(check.expect)
+                : problem?.message.replace(`${entry.path}:`, 'Line ');
+              return (
+                <tr key={id}>
+                  <th scope="row" title={check?.input}>
+                    {check?.name ?? id}
+                  </th>
+                  <td title={expects} data-broken={!check}>
+                    {expects}
+                  </td>
+                  {columns.map((column, at) => (
+                    <td key={at}>
+                      <Cell
+                        result={find(id, column)}
+                        essence={essence}
+                        busy={busy}
+                        onOpen={() => setOpened({ entry, column })}
+                      />
+                    </td>
+                  ))}
+                  <td className="more">
+                    <Actions entry={entry} busy={busy} />
+                  </td>
+                </tr>
+              );
+            })}
+          </tbody>
+          {entries.length > 1 && results.length > 0 && (
+            <tfoot>
+              <tr>
+                <th scope="row" colSpan={2}>
+                  Pass rate
+                </th>
+                {columns.map((column, at) => {
+                  const trials = results
+                    .filter((one) => sameColumn(one, column) && one.team === essence)
+                    .flatMap((one) => one.trials);
+                  return <td key={at}>{trials.length > 0 ? rateOf(trials) : '–'}</td>;
+                })}
+              </tr>
+            </tfoot>
+          )}
+        </table>
+      </div>
+      {shown && (
+        <Trials
+          name={opened.entry.check?.name ?? shown.id}
+          result={shown}
+          onClose={() => setOpened(undefined)}
+        />
+      )}
+    </div>
+  );
+}
