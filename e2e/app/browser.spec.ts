@@ -1,7 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { join } from 'node:path';
-import { CLI, startElectron } from './support/launch';
+import { CLI } from './support/launch';
 import { answer, node, openFile, send, trust } from './support/steps';
 import { expect, test } from './support/test';
 
@@ -13,12 +12,7 @@ test('in a browser, a team is imported and run, and a lost connection is shown a
   const server = spawn(process.execPath, [CLI, 'serve', '--port', '0'], { env });
   const ended = once(server, 'exit');
   try {
-    const url = /http:\S+/.exec(String(await once(server.stdout, 'data')))![0];
-    const app = await startElectron([join(import.meta.dirname, 'support', 'browser.cjs')], {
-      BROWSER_URL: url,
-      BROWSER_PROFILE: join(bench.folder, 'browser'),
-    });
-    bench.apps.push(app);
+    const app = await bench.browse(server);
     const { page } = app;
     await expect(page.getByRole('heading', { name: 'Build your team' })).toBeVisible();
     await page.addInitScript(() => {

@@ -46,7 +46,6 @@ test('a team of each kind is imported, by menu and by drop, and exported again',
   await expect(field(page, 'Save state')).toBeVisible();
 
   await test.step('AutoGen Studio, after a file that is no team', async () => {
-    await shot(page, 'import-empty');
     await teamMenu(page, 'Import a team');
     await choose(page, join(ROOT, 'tsconfig.json'));
     await expect(page.getByRole('dialog').getByRole('alert')).toContainText('No team was found');
@@ -148,11 +147,7 @@ test('a team of each kind is imported, by menu and by drop, and exported again',
 });
 
 test('the YAML view, the canvas and the file stay in step, and nothing is lost', async ({ bench }) => {
-  const model = await bench.model(() => undefined);
-  const { page, path } = await bench.launchWith(
-    { agents: [{ id: 'solo', description: 'First.' }] },
-    model.url,
-  );
+  const { page, path } = await bench.launchWith({ agents: [{ id: 'solo', description: 'First.' }] });
   const editor = field(page, 'Team file');
   const saved = () => readFile(path, 'utf8');
   const append = async (text: string) => {

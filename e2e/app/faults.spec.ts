@@ -14,7 +14,7 @@ import {
   showTab,
   teamMenu,
 } from './support/steps';
-import { PAIR, SOLO } from './support/teams';
+import { SOLO } from './support/teams';
 import { expect, test } from './support/test';
 
 test('Ollama is down, then lacks the model: the window says which, and Retry works once it is mended', async ({
@@ -42,8 +42,7 @@ test('Ollama is down, then lacks the model: the window says which, and Retry wor
 });
 
 test('a broken team file is named with its line, and never written over', async ({ bench }) => {
-  const model = await bench.model(() => undefined);
-  const app = await bench.launchWith(SOLO, model.url);
+  const app = await bench.launchWith(SOLO);
   const good = await readFile(app.path, 'utf8');
   const broken = `${good}edges:\n  - { from: solo, to: nobody }\n`;
   await writeFile(app.path, broken);
@@ -58,7 +57,7 @@ test('a broken team file is named with its line, and never written over', async 
   expect(await readFile(app.path, 'utf8')).toBe(broken);
   expect((await bench.savedTeams()).join()).toContain('Edited meanwhile');
 
-  const { page } = await bench.launch(model.url);
+  const { page } = await bench.launch();
   await expect(page.getByRole('alert')).toContainText(/outside\.team\.yaml\D+8\D.*Unknown agent "nobody"/s);
   await shot(page, 'broken');
   await writeFile(app.path, good);
@@ -66,67 +65,75 @@ test('a broken team file is named with its line, and never written over', async 
   await expect(node(page, 'solo')).toContainText('Does it all.');
 });
 
-test('an outside edit is picked up, and a conflict loses neither side', async ({ bench }) => {
-  const { page, path } = await bench.launchWith(SOLO, (await bench.model(() => undefined)).url);
-  const original = await readFile(path, 'utf8');
-  await writeFile(path, original.replace('Does it all.', 'Changed outside.'));
-  await refocus(page);
-  await expect(node(page, 'solo')).toContainText('Changed outside.');
-
-  await node(page, 'solo').click();
-  // While the file is broken, the window's edit cannot be saved before the other one is.
-  await writeFile(path, `${original}: [`);
-  await field(page, 'Name').fill('Mine');
-  const theirs = `${original}    name: Theirs\n`;
-  await writeFile(path, theirs);
-  await expect(button(page, 'Keep mine')).toBeVisible();
-  await expect(field(page, 'Save state')).toHaveText('Not saved');
-  await shot(page, 'conflict');
-  await button(page, 'Keep both').click();
-  await expect(button(page, 'Team: Outside (my edits)')).toBeVisible();
-  await expect(node(page, 'solo')).toContainText('Mine');
-  expect(await readFile(path, 'utf8')).toBe(theirs);
-});
-
-test('teams are made, renamed, switched and removed, and a bad setting is refused', async ({ bench }) => {
-  const { page } = await bench.launchWith(SOLO, (await bench.model(() => undefined)).url);
-  await showTab(page, 'Team');
-  await field(page, 'Calls at once').fill('0');
-  await expect(page.getByRole('alert')).toHaveText('More than 0.');
-  await field(page, 'Calls at once').fill('3');
-  await shot(page, 'team');
-  await teamMenu(page, 'New team');
-  await expect(button(page, 'Team: Untitled team 2')).toBeVisible();
-  await expect(node(page, 'solo')).toBeHidden();
-  await teamMenu(page, 'Rename');
-  await field(page, 'Name').fill('Second');
-  await page.keyboard.press('Enter');
-  await teamMenu(page, /^Outside/);
-  await expect(field(page, 'Calls at once')).toHaveValue('3');
-  await teamMenu(page, /^Second/);
-  await expect(button(page, 'Team: Second')).toBeVisible();
-  await teamMenu(page, 'Remove');
-  await button(page, 'Remove').click();
-  await expect.poll(async () => (await bench.savedTeams().catch(String)).toString()).not.toContain('Second');
-
-  await button(page, 'Settings').click();
-  await shot(page, 'settings');
-  await field(page, 'Theme').selectOption('dark');
-  await page.reload();
-  await expect(page.locator('html')).toHaveCSS('color-scheme', 'dark');
-});
-
-test('an answer or a teammate’s reply that stops at the token limit says so', async ({ bench }) => {
+test('a cut reply, a bad setting and a conflict are each named, and teams come and go', async ({ bench }) => {
   const last = { message: { role: 'assistant', content: 'It began' }, done: true, done_reason: 'length' };
   const model = await bench.model(({ agent, results }) =>
-    agent === 'lead' && results.length === 0
+    agent === 'solo' && results.length === 0
       ? [ask('worker', 'Tell it.')]
       : (response) => void response.end(`${JSON.stringify(last)}\n`),
   );
-  const { page } = await bench.launchWith(PAIR, model.url);
-  await send(page, 'Tell a long story.');
-  await expect(answer(page)).toHaveText('It began');
-  await expect(lastTurn(page)).toContainText('lead’s reply stopped at the token limit');
-  await expect(lastTurn(page).locator('.asked .shortened-mark')).toHaveText(/stopped at the token limit/);
-  await shot(page, 'cut-off');
+  const { page, path } = await bench.launchWith(
+    { agents: [...SOLO.agents, { id: 'worker' }], edges: [{ from: 'solo', to: 'worker' }] },
+    model.url,
+  );
+
+  await test.step('an answer or a teammate’s reply that stops at the token limit says so', async () => {
+    await send(page, 'Tell a long story.');
+    await expect(answer(page)).toHaveText('It began');
+    await expect(lastTurn(page)).toContainText('solo’s reply stopped at the token limit');
+    await expect(lastTurn(page).locator('.asked .shortened-mark')).toHaveText(/stopped at the token limit/);
+    await shot(page, 'cut-off');
+  });
+
+  await test.step('an outside edit is picked up, and a conflict loses neither side', async () => {
+    const original = await readFile(path, 'utf8');
+    await writeFile(path, original.replace('Does it all.', 'Changed outside.'));
+    await refocus(page);
+    await expect(node(page, 'solo')).toContainText('Changed outside.');
+
+    await node(page, 'solo').click();
+    // While the file is broken, the window's edit cannot be saved before the other one is.
+    await writeFile(path, `${original}: [`);
+    await field(page, 'Name').fill('Mine');
+    const theirs = original.replace('- id: solo', '- id: solo\n    name: Theirs');
+    await writeFile(path, theirs);
+    await expect(button(page, 'Keep mine')).toBeVisible();
+    await expect(field(page, 'Save state')).toHaveText('Not saved');
+    await shot(page, 'conflict');
+    await button(page, 'Keep both').click();
+    await expect(button(page, 'Team: Outside (my edits)')).toBeVisible();
+    await expect(node(page, 'solo')).toContainText('Mine');
+    expect(await readFile(path, 'utf8')).toBe(theirs);
+  });
+
+  await test.step('teams are made, renamed, switched and removed, and a bad setting is refused', async () => {
+    await showTab(page, 'Team');
+    await field(page, 'Calls at once').fill('0');
+    await expect(page.getByRole('alert')).toHaveText('More than 0.');
+    await field(page, 'Calls at once').fill('3');
+    await shot(page, 'team');
+    await teamMenu(page, 'New team');
+    await expect(button(page, 'Team: Untitled team 2')).toBeVisible();
+    await expect(node(page, 'solo')).toBeHidden();
+    await teamMenu(page, 'Rename');
+    await field(page, 'Name').fill('Second');
+    await page.keyboard.press('Enter');
+    await teamMenu(page, /my edits/);
+    await expect(field(page, 'Calls at once')).toHaveValue('3');
+    await teamMenu(page, /^Second/);
+    await expect(button(page, 'Team: Second')).toBeVisible();
+    await teamMenu(page, 'Remove');
+    await button(page, 'Remove').click();
+    await expect
+      .poll(async () => (await bench.savedTeams().catch(String)).toString())
+      .not.toContain('Second');
+  });
+
+  await test.step('the theme outlasts a reload', async () => {
+    await button(page, 'Settings').click();
+    await shot(page, 'settings');
+    await field(page, 'Theme').selectOption('dark');
+    await page.reload();
+    await expect(page.locator('html')).toHaveCSS('color-scheme', 'dark');
+  });
 });

@@ -50,64 +50,67 @@ test('a message waits for a stopped agent while the window reloads and the app q
   await expect(answer(again)).toHaveText('The worker came back.');
 });
 
-test('an answer goes on streaming across a reload', async ({ bench }) => {
-  const rest = gate();
-  const model = await bench.model(async function* () {
+test('a run outlasts a reload and the death of its agent, and one from the CLI appears', async ({
+  bench,
+}) => {
+  const [rest, reply] = [gate(), gate()];
+  async function* halting() {
     yield 'Before, ';
     await rest.opened;
     yield 'and after.';
+  }
+  const back = {
+    message: { role: 'assistant', thinking: 'Let me see.', content: 'Back again.' },
+    done: true,
+  };
+  const model = await bench.model((call) => {
+    if (model.calls.length === 1) return halting();
+    if (model.calls.length === 2) return hang(call);
+    if (model.calls.length === 3) return (response) => response.end(`${JSON.stringify(back)}\n`);
+    return reply.opened.then(() => 'Seen from both.');
   });
-  const { page } = await bench.launchWith(PAIR, model.url);
-  await send(page, 'Go.');
-  await expect(answer(page)).toHaveText('Before,');
-  await page.reload();
-  await expect(answer(page)).toHaveText('Before,');
-  rest.open();
-  await expect(answer(page)).toHaveText('Before, and after.');
-});
-
-test('an agent that dies is seen to come back, with its thinking folded and its log at hand', async ({
-  bench,
-}) => {
-  const model = await bench.model((call) =>
-    model.calls.length === 1
-      ? hang(call)
-      : (response) =>
-          response.end(
-            `${JSON.stringify({ message: { role: 'assistant', thinking: 'Let me see.', content: 'Back again.' }, done: true })}\n`,
-          ),
-  );
   const { page, path } = await bench.launchWith(PAIR, model.url);
-  await send(page, 'Go.');
-  await expect.poll(() => model.calls.length).toBe(1);
-  process.kill(await pidOf(page, path, 'lead'), 'SIGKILL');
-  await expect(answer(page)).toHaveText('Back again.');
-  await expect(rows(page, 'lead', 'died')).toBeVisible();
-  await expect(lastTurn(page).getByText('Let me see.')).toBeHidden();
-  await lastTurn(page).getByText('Thinking').click();
-  await expect(lastTurn(page).getByText('Let me see.')).toBeVisible();
 
-  await button(page, 'Hide panel').click();
-  await expect(rows(page).first()).not.toBeInViewport();
-  await node(page, 'lead').click();
-  await page.getByText('Appearance').click();
-  await page.getByText('Log', { exact: true }).click();
-  await expect(page.getByRole('log')).toContainText('SIGKILL');
-  await page.getByRole('log').scrollIntoViewIfNeeded();
-  await shot(page, 'log');
-  await button(page, 'Show trace').click();
-  await expect(rows(page, 'lead', 'died')).toBeInViewport();
-});
+  await test.step('an answer goes on streaming across a reload', async () => {
+    await send(page, 'Go.');
+    await expect(answer(page)).toHaveText('Before,');
+    await page.reload();
+    await expect(answer(page)).toHaveText('Before,');
+    rest.open();
+    await expect(answer(page)).toHaveText('Before, and after.');
+  });
 
-test('a run that the CLI starts appears live in the window', async ({ bench }) => {
-  const reply = gate();
-  const model = await bench.model(() => reply.opened.then(() => 'Seen from both.'));
-  const { page, path } = await bench.launchWith(PAIR, model.url);
-  const env = { ...process.env, MUSTER_HOME: bench.home, OLLAMA_HOST: model.url };
-  const cli = promisify(execFile)(process.execPath, [CLI, 'run', path, 'From the terminal.'], { env });
-  await expect(lastTurn(page)).toContainText('From the terminal.');
-  await expect(node(page, 'lead')).toContainText('Waiting for the server');
-  reply.open();
-  await expect(answer(page)).toHaveText('Seen from both.');
-  expect((await cli).stdout).toContain('Seen from both.');
+  await test.step('an agent that dies is seen to come back, with its thinking folded and its log at hand', async () => {
+    await button(page, 'New chat').click();
+    await send(page, 'Go.');
+    await expect.poll(() => model.calls.length).toBe(2);
+    process.kill(await pidOf(page, path, 'lead'), 'SIGKILL');
+    await expect(answer(page)).toHaveText('Back again.');
+    await expect(rows(page, 'lead', 'died')).toBeVisible();
+    await expect(lastTurn(page).getByText('Let me see.')).toBeHidden();
+    await lastTurn(page).getByText('Thinking').click();
+    await expect(lastTurn(page).getByText('Let me see.')).toBeVisible();
+
+    await button(page, 'Hide panel').click();
+    await expect(rows(page).first()).not.toBeInViewport();
+    await node(page, 'lead').click();
+    await page.getByText('Appearance').click();
+    await page.getByText('Log', { exact: true }).click();
+    await expect(page.getByRole('log')).toContainText('SIGKILL');
+    await page.getByRole('log').scrollIntoViewIfNeeded();
+    await shot(page, 'log');
+    await button(page, 'Show trace').click();
+    await expect(rows(page, 'lead', 'died')).toBeInViewport();
+  });
+
+  await test.step('a run that the CLI starts appears live', async () => {
+    await button(page, 'New chat').click();
+    const env = { ...process.env, MUSTER_HOME: bench.home, OLLAMA_HOST: model.url };
+    const cli = promisify(execFile)(process.execPath, [CLI, 'run', path, 'From the terminal.'], { env });
+    await expect(lastTurn(page)).toContainText('From the terminal.');
+    await expect(node(page, 'lead')).toContainText('Waiting for the server');
+    reply.open();
+    await expect(answer(page)).toHaveText('Seen from both.');
+    expect((await cli).stdout).toContain('Seen from both.');
+  });
 });

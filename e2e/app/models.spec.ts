@@ -1,26 +1,20 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Page } from '@playwright/test';
 import { deadAddress, ggufFile, listen, startHub, startPullingOllama } from '../support/model-files';
-import { ROOT, startElectron } from './support/launch';
 import { button, chat, field, shot, showTab } from './support/steps';
-import { type Bench, expect, test } from './support/test';
+import { expect, test } from './support/test';
 
-async function launchWith(bench: Bench, env: Record<string, string>) {
-  const app = await startElectron([ROOT], { MUSTER_HOME: bench.home, ...env });
-  bench.apps.push(app);
-  const defaultModel = async () =>
-    (await app.page.evaluate(() => (window as any).muster.invoke('settings.get', {}))).value.default_model;
-  return { ...app, defaultModel };
+async function defaultModel(page: Page) {
+  const settings: any = await page.evaluate(() => window.muster!.invoke('settings.get', {}));
+  return settings.value.default_model;
 }
 
 test('first launch with nothing installed: one click gets a model, which can be stopped and resumed', async ({
   bench,
 }) => {
   const hub = await startHub(ggufFile({}, 2_000_000));
-  const { page, defaultModel } = await launchWith(bench, {
-    OLLAMA_HOST: await deadAddress(),
-    HF_ENDPOINT: hub.url,
-  });
+  const { page } = await bench.launch(await deadAddress(), { HF_ENDPOINT: hub.url });
   const get = chat(page).getByRole('button', { name: /^Get Qwen3/ });
   await expect(get).toBeVisible();
   await shot(page, 'first-model');
@@ -52,7 +46,7 @@ test('first launch with nothing installed: one click gets a model, which can be 
     .click();
   await expect(field(page, 'Model set-up')).toBeHidden();
   await expect(field(page, 'Message')).toHaveValue('Hello');
-  expect(await defaultModel()).toEqual({ provider: 'embedded', name: expect.stringMatching(/^qwen3:/) });
+  expect(await defaultModel(page)).toEqual({ provider: 'embedded', name: expect.stringMatching(/^qwen3:/) });
 
   await button(page, 'Settings').click();
   await showTab(page, 'Models');
@@ -69,7 +63,7 @@ test('an empty Ollama is given a model, and an OpenAI-compatible server is set u
     keys.push(headers.authorization);
     response.end(JSON.stringify({ data: [{ id: 'large' }, { id: 'small' }] }));
   });
-  const { electron, page, defaultModel } = await launchWith(bench, { OLLAMA_HOST: ollama.url });
+  const { electron, page } = await bench.launch(ollama.url);
   // A bare X server has no keyring, so Electron's stand-in passes for one.
   await electron.evaluate(({ safeStorage }) => {
     if (process.platform !== 'linux') return;
@@ -90,7 +84,9 @@ test('an empty Ollama is given a model, and an OpenAI-compatible server is set u
     /qwen3:.*tools.*1\.4 GB.*Default/,
   );
   await button(page, 'Use embedder:latest').click();
-  await expect.poll(defaultModel).toMatchObject({ provider: 'ollama', embedding: 'embedder:latest' });
+  await expect
+    .poll(() => defaultModel(page))
+    .toMatchObject({ provider: 'ollama', embedding: 'embedder:latest' });
   await shot(page, 'models-ollama');
 
   await field(page, 'Provider').selectOption('openai');
@@ -107,14 +103,16 @@ test('an empty Ollama is given a model, and an OpenAI-compatible server is set u
   await page.getByText('Embeddings, pool and tuning').click();
   await field(page, 'Pool').fill(`${hosted.url}/a/v1\n${hosted.url}/b/v1`);
   await shot(page, 'models-openai');
-  await expect.poll(defaultModel).toEqual({
-    provider: 'openai',
-    name: 'small',
-    base_url: hosted.url,
-    api_key: '${secret:MODEL_API_KEY}',
-    price: { input: 0.25 },
-    pool: [`${hosted.url}/a/v1`, `${hosted.url}/b/v1`],
-  });
+  await expect
+    .poll(() => defaultModel(page))
+    .toEqual({
+      provider: 'openai',
+      name: 'small',
+      base_url: hosted.url,
+      api_key: '${secret:MODEL_API_KEY}',
+      price: { input: 0.25 },
+      pool: [`${hosted.url}/a/v1`, `${hosted.url}/b/v1`],
+    });
   expect(new Set(keys)).toEqual(new Set(['Bearer sk-test-1234']));
   await Promise.all([ollama.close(), hosted.close()]);
 });

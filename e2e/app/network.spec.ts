@@ -86,7 +86,7 @@ test('an invited agent appears on the canvas, and the window attaches to a regis
     await shot(page, 'network-registry');
     rest.open();
     await expect(answer(page)).toHaveText('Writing the example, done.');
-    expect(await traffic()).toContain('coder>manager:delegate');
+    await expect.poll(traffic).toContain('coder>manager:delegate');
     await send(page, 'Once more, from the window.');
     await expect(page.locator('.answer')).toHaveCount(2);
 

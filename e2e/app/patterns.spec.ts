@@ -16,6 +16,7 @@ import {
   wholeTimeline,
   wire,
 } from './support/steps';
+import { PAIR } from './support/teams';
 import { expect, test } from './support/test';
 
 const chooseKind = (page: Page, kind: string) =>
@@ -125,9 +126,9 @@ test('helpers, notes, a broadcast, a vote, a question and a mid-run message', as
   await question.getByRole('button', { name: 'Short' }).click();
   await expect(answer(page)).toContainText(/Short.*Within budget/);
   await expect(question).toContainText('You answered: Short');
-  expect(await traffic()).toEqual(
-    expect.arrayContaining(['pm>writer:broadcast', 'pm>coder:vote', 'pm>user:question']),
-  );
+  await expect
+    .poll(traffic)
+    .toEqual(expect.arrayContaining(['pm>writer:broadcast', 'pm>coder:vote', 'pm>user:question']));
 
   const trace = await wholeTimeline(page);
   for (const line of [
@@ -181,8 +182,7 @@ test('a loop is warned of, and then stopped in plain words', async ({ bench }) =
   const model = await bench.model(({ agent }) =>
     agent === 'lead' ? [ask('worker', 'Again.')] : 'The same.',
   );
-  const team = { agents: [{ id: 'lead' }, { id: 'worker' }], edges: [{ from: 'lead', to: 'worker' }] };
-  const { page } = await bench.launchWith(team, model.url);
+  const { page } = await bench.launchWith(PAIR, model.url);
   await send(page, 'Go.');
   await expect(lastTurn(page)).toHaveAttribute('data-status', 'failed');
   await expect(lastTurn(page).getByRole('status')).toContainText('worker');

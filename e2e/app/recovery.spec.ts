@@ -7,7 +7,7 @@ import type { Page } from '@playwright/test';
 import { descendantsOf, processes } from '../support/processes';
 import { HAS_PRLIMIT, journalOf, limitFileSize, withSqlite } from '../recovery/support';
 import { ask, call, gate, hang } from '../support/scripted-model';
-import { type App, CLI, quit, startElectron } from './support/launch';
+import { type App, CLI, quit } from './support/launch';
 import { answer, button, chat, field, lastTurn, openFile, send, shot, showTab, trust } from './support/steps';
 import { expect, test } from './support/test';
 
@@ -200,11 +200,7 @@ if (HAS_PRLIMIT)
     const server = spawn('prlimit', ['--fsize=1024:', process.execPath, CLI, 'serve'], { env });
     const ended = once(server, 'exit');
     try {
-      const app = await startElectron([join(import.meta.dirname, 'support', 'browser.cjs')], {
-        BROWSER_URL: /http:\S+/.exec(String(await once(server.stdout, 'data')))![0],
-        BROWSER_PROFILE: join(bench.folder, 'browser'),
-      });
-      bench.apps.push(app);
+      const app = await bench.browse(server);
       const { page } = app;
       await expect(page.getByRole('heading', { name: 'The disk is full' })).toBeVisible();
       await shot(page, 'disk-full-at-start');

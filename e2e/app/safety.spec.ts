@@ -61,50 +61,50 @@ test('model text runs no script, loads no image and leads the window nowhere', a
   tripwire.close();
 });
 
-test('the renderer is sandboxed, and its policy refuses inline script', async ({ bench }) => {
-  const { page, electron, errors } = await bench.launch((await bench.model(() => undefined)).url);
-  await expect(button(page, 'Use the starter team')).toBeVisible();
-  const preferences = await electron.evaluate(({ BrowserWindow }) =>
-    (BrowserWindow.getAllWindows()[0].webContents as any).getLastWebPreferences(),
-  );
-  expect(preferences).toMatchObject({ sandbox: true, contextIsolation: true, nodeIntegration: false });
-  expect(
-    await page.evaluate(() => ['require', 'process', 'Buffer'].filter((name) => name in window)),
-  ).toEqual([]);
-  expect(await page.evaluate(() => window.muster!.invoke('run.start', { prompt: 7 }))).toMatchObject({
-    ok: false,
-    problem: { code: 'bad_input' },
+test('the window runs nothing that it has not been told to trust', async ({ bench }) => {
+  const { page, electron, errors } = await bench.launch();
+
+  await test.step('the renderer is sandboxed, and its policy refuses inline script', async () => {
+    await expect(button(page, 'Use the starter team')).toBeVisible();
+    const preferences = await electron.evaluate(({ BrowserWindow }) =>
+      (BrowserWindow.getAllWindows()[0].webContents as any).getLastWebPreferences(),
+    );
+    expect(preferences).toMatchObject({ sandbox: true, contextIsolation: true, nodeIntegration: false });
+    expect(
+      await page.evaluate(() => ['require', 'process', 'Buffer'].filter((name) => name in window)),
+    ).toEqual([]);
+    expect(await page.evaluate(() => window.muster!.invoke('run.start', { prompt: 7 }))).toMatchObject({
+      ok: false,
+      problem: { code: 'bad_input' },
+    });
+
+    expect(errors).toEqual([]);
+    await page.evaluate(() =>
+      document.body.append(Object.assign(document.createElement('script'), { text: 'window.ran = true' })),
+    );
+    expect(await page.evaluate(() => 'ran' in window)).toBe(false);
+    await expect.poll(() => errors).toEqual([expect.stringContaining('Content Security Policy')]);
+    errors.length = 0;
   });
 
-  expect(errors).toEqual([]);
-  await page.evaluate(() =>
-    document.body.append(Object.assign(document.createElement('script'), { text: 'window.ran = true' })),
-  );
-  expect(await page.evaluate(() => 'ran' in window)).toBe(false);
-  await expect.poll(() => errors).toEqual([expect.stringContaining('Content Security Policy')]);
-  errors.length = 0;
-});
-
-test('a team from elsewhere lists what it would use, and calls nothing before it is trusted', async ({
-  bench,
-}) => {
-  const tripwire = await startTripwire();
-  const { page } = await bench.launch((await bench.model(() => undefined)).url);
-  const path = await bench.teamFile({
-    model: { base_url: tripwire.url },
-    mcp_servers: { files: { command: 'some-server', env: { KEY: '${secret:FILES_KEY}' } } },
-    agents: [{ id: 'a', skills: ['write_file'] }],
+  await test.step('a team from elsewhere lists what it would use, and calls nothing before it is trusted', async () => {
+    const tripwire = await startTripwire();
+    const path = await bench.teamFile({
+      model: { base_url: tripwire.url },
+      mcp_servers: { files: { command: 'some-server', env: { KEY: '${secret:FILES_KEY}' } } },
+      agents: [{ id: 'a', skills: ['write_file'] }],
+    });
+    await openFile(page, path);
+    await expect(node(page, 'a')).toContainText('Offline');
+    await field(page, 'Message').fill('Hello');
+    await button(page, 'Send').click();
+    const dialog = page.getByRole('dialog', { name: 'Trust Outside?' });
+    for (const text of [tripwire.url, 'write_file', 'some-server', '${secret:FILES_KEY}'])
+      await expect(dialog).toContainText(text);
+    await shot(page, 'trust');
+    await button(page, 'Cancel').click();
+    await expect(field(page, 'Message')).toHaveValue('Hello');
+    expect(tripwire.hits).toEqual([]);
+    tripwire.close();
   });
-  await openFile(page, path);
-  await expect(node(page, 'a')).toContainText('Offline');
-  await field(page, 'Message').fill('Hello');
-  await button(page, 'Send').click();
-  const dialog = page.getByRole('dialog', { name: 'Trust Outside?' });
-  for (const text of [tripwire.url, 'write_file', 'some-server', '${secret:FILES_KEY}'])
-    await expect(dialog).toContainText(text);
-  await shot(page, 'trust');
-  await button(page, 'Cancel').click();
-  await expect(field(page, 'Message')).toHaveValue('Hello');
-  expect(tripwire.hits).toEqual([]);
-  tripwire.close();
 });

@@ -130,7 +130,7 @@ test('a new skill is made, edited, tried, dragged onto an agent and made its coo
 test('the keys of a pasted MCP server and of a skill go to the keyring, and never into the team', async ({
   bench,
 }) => {
-  const { page, electron, path } = await bench.launchWith(SOLO, (await bench.model(() => undefined)).url);
+  const { page, electron, path } = await bench.launchWith(SOLO);
   const key = 'key-that-was-pasted';
   const server = join(ROOT, 'node_modules/@modelcontextprotocol/server-everything/dist/index.js');
   const mcpServers = { demo: { command: process.execPath, args: [server], env: { API_KEY: key } } };

@@ -98,9 +98,11 @@ test('a team is drawn, run, stopped, exported, and found again after a restart',
     report.open();
     await expect(lastTurn(page)).toHaveAttribute('data-status', 'completed');
     await expect(answer(page).locator('pre')).toContainText('ChatOllama');
-    expect(await traffic()).toEqual(
-      expect.arrayContaining(['pm>researcher:delegate', 'researcher>pm:delegate', 'pm>writer:delegate']),
-    );
+    await expect
+      .poll(traffic)
+      .toEqual(
+        expect.arrayContaining(['pm>researcher:delegate', 'researcher>pm:delegate', 'pm>writer:delegate']),
+      );
     const written = model.calls.find(({ agent }) => agent === 'writer')!;
     expect(written.body.model).toBe('scripted-plain');
     expect(written.prompt).toContain('Write in plain words.');
@@ -186,7 +188,7 @@ test('the starter team works at one click, and chats stay apart', async ({ bench
 });
 
 test('a team is built, moved and pruned by keyboard, and a deletion is undone', async ({ bench }) => {
-  const { page } = await bench.launch((await bench.model(() => undefined)).url);
+  const { page } = await bench.launch();
   await button(page, 'Add Writer').press('Enter');
   await button(page, 'Add Reviewer').press('Enter');
   await node(page, 'writer').press('Enter');

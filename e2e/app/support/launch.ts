@@ -29,8 +29,8 @@ export async function startElectron(args: string[], env: Record<string, string>)
 }
 
 /** Opens the built app on a data folder and a model server. */
-export function launch(home: string, modelUrl: string): Promise<App> {
-  return startElectron([ROOT], { MUSTER_HOME: home, OLLAMA_HOST: modelUrl });
+export function launch(home: string, modelUrl: string, env: Record<string, string> = {}): Promise<App> {
+  return startElectron([ROOT], { MUSTER_HOME: home, OLLAMA_HOST: modelUrl, ...env });
 }
 
 /** Closes the window as a user does, and waits until the app has ended. */

@@ -1,10 +1,12 @@
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtemp, readFile, readdir, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test as base, expect } from '@playwright/test';
 import { stringify } from 'yaml';
 import { type ModelOptions, type Script, type ScriptedModel, startModel } from '../../support/scripted-model';
-import { type App, launch } from './launch';
+import { type App, launch, startElectron } from './launch';
 import { openFile, trust } from './steps';
 
 /** A test's data folder, model servers and windows. All are closed after it. */
@@ -23,8 +25,19 @@ export class Bench {
     return model;
   }
 
-  async launch(modelUrl: string) {
-    const app = await launch(this.home, modelUrl);
+  /** Without an address, it gets a model server that expects no call. */
+  async launch(modelUrl?: string, env?: Record<string, string>) {
+    const app = await launch(this.home, modelUrl ?? (await this.model(() => undefined)).url, env);
+    this.apps.push(app);
+    return app;
+  }
+
+  /** A plain browser window, on the address that `muster serve` prints. */
+  async browse(server: ChildProcessWithoutNullStreams) {
+    const app = await startElectron([join(import.meta.dirname, 'browser.cjs')], {
+      BROWSER_URL: /http:\S+/.exec(String(await once(server.stdout, 'data')))![0],
+      BROWSER_PROFILE: join(this.folder, 'browser'),
+    });
     this.apps.push(app);
     return app;
   }
@@ -37,7 +50,7 @@ export class Bench {
   }
 
   /** A window with this team open and trusted. */
-  async launchWith(team: Parameters<Bench['teamFile']>[0], modelUrl: string) {
+  async launchWith(team: Parameters<Bench['teamFile']>[0], modelUrl?: string) {
     const app = await this.launch(modelUrl);
     const path = await this.teamFile(team);
     await openFile(app.page, path);
