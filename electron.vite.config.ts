@@ -2,29 +2,56 @@ import { chmod } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import { dependencies } from './package.json';
+import { droppableSchemas, requiredHttp, thenBuild } from './scripts/build/plugins';
 
 const at = (path: string): string => resolve(import.meta.dirname, path);
+
+// There is a process for each agent, so it has a bundle of its own, with only what it uses.
+const agent = thenBuild({
+  plugins: [droppableSchemas(), requiredHttp()],
+  ssr: { noExternal: true, external: Object.keys(dependencies) },
+  build: {
+    ssr: true,
+    target: 'node20',
+    outDir: at('out/main'),
+    emptyOutDir: false,
+    rolldownOptions: {
+      input: { agent: at('src-main/agent/main.ts') },
+      output: {
+        chunkFileNames: 'agent/[name].js',
+        codeSplitting: { groups: [{ name: 'core', tags: ['$initial'] }] },
+      },
+    },
+  },
+});
 
 // Packages under "dependencies" stay outside the bundles, because they load native code or files of their own.
 // All else is bundled, so that an agent process starts by reading a few files.
 export default defineConfig({
   main: {
     resolve: { alias: { 'muster/skill': at('src-main/skills/api.ts') } },
-    plugins: [{ name: 'runnable-cli', writeBundle: () => chmod(at('out/main/cli.js'), 0o755) }],
+    plugins: [
+      requiredHttp(),
+      agent,
+      { name: 'runnable-cli', writeBundle: () => chmod(at('out/main/cli.js'), 0o755) },
+    ],
     build: {
       target: 'node20',
       rolldownOptions: {
         external: ['node-llama-cpp'],
         input: {
-          electron: at('src-main/hosts/electron/main.ts'),
+          electron: at('src-main/hosts/electron/entry.ts'),
           cli: at('src-main/hosts/cli/main.ts'),
           clerk: at('src-main/engine/clerk/main.ts'),
-          agent: at('src-main/agent/main.ts'),
+          'built-in-skills': at('src-main/skills/host/built-in.ts'),
           'model-worker': at('src-main/models/embedded/worker/main.ts'),
           'reading-worker': at('src-main/engine/reading/worker.ts'),
           'skill-host': at('src-main/skills/host/main.ts'),
           'upkeep-worker': at('src-main/engine/upkeep/worker.ts'),
         },
+        // With no hash in its name, a new version of a file takes the old one's place in the cache of compiled code.
+        output: { chunkFileNames: 'chunks/[name].js' },
       },
     },
   },
@@ -40,12 +67,17 @@ export default defineConfig({
   renderer: {
     root: at('src-renderer'),
     resolve: { alias: { '@protocol': at('src-main/protocol') } },
-    plugins: [react()],
+    plugins: [react(), droppableSchemas()],
     build: {
       minify: true,
-      // The page loads from disk or loopback, where one bundle is fastest.
+      // The page loads from disk or loopback, so only large libraries that a launch can do without are split off.
       chunkSizeWarningLimit: 2000,
-      rolldownOptions: { input: at('src-renderer/index.html'), checks: { moduleLevelDirective: false } },
+      rolldownOptions: {
+        input: at('src-renderer/index.html'),
+        checks: { moduleLevelDirective: false },
+        // V8 then compiles the whole file off the page's thread and caches that, not each function at its first call.
+        output: { postBanner: ({ isEntry }) => (isEntry ? '//# allFunctionsCalledOnLoad' : '') },
+      },
     },
   },
 });

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { version } from '../../package.json';
 import { Hub } from '../bus/hub';
+import { codeCacheIn } from '../disk/code-cache';
 import { Gateway } from '../models/embedded/gateway';
 import { COMMANDS, type CommandName, type Transport, apiOver } from '../protocol/api';
 import { fail, toProblem } from '../protocol/problem';
@@ -107,7 +108,7 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
   const embedded = await Gateway.open(join(home, 'models'), join(options.buildFolder, 'model-worker.js'));
   const outfitter = new Outfitter(home, store, secrets, embedded.endpoint);
   const hub = await Hub.open();
-  const agentEntry = join(options.buildFolder, 'agent.js');
+  const agentProgram = { entry: join(options.buildFolder, 'agent.js'), codeCache: codeCacheIn(home) };
   const runtime = new Runtime({
     hub,
     store,
@@ -115,7 +116,7 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
     secrets,
     outfitter,
     outside: (): Outside => outside,
-    agentEntry,
+    agentProgram,
     timings: { ...TIMINGS, ...options.timings },
   });
   const workshop = new Workshop(options.buildFolder, () => {

@@ -5,7 +5,7 @@ import type { ResolvedModel } from '../protocol/model';
 import type { Result } from '../protocol/problem';
 import type { AgentStatus, Capability, LogLine, RegistryEntry } from '../protocol/registry';
 import { type Agent, nameOf } from '../protocol/team';
-import { Supervised, type Timings } from '../supervisor/supervised';
+import { type Program, Supervised, type Timings } from '../supervisor/supervised';
 
 /** One process that a run, or the open team, needs. */
 export interface Post {
@@ -19,7 +19,7 @@ export interface Post {
 
 export interface MemberHost {
   hub: Hub;
-  agentEntry: string;
+  agentProgram: Program;
   timings: Timings;
   /** Its registry entry changed. */
   changed(member: Member): void;
@@ -91,7 +91,7 @@ export class OwnMember implements Member {
       },
       output: (line: string) => host.log(this, 'info', line),
     };
-    this.process = new Supervised(host.agentEntry, post.agent.id, owner, host.timings);
+    this.process = new Supervised(host.agentProgram, post.agent.id, owner, host.timings);
     this.process.start();
   }
 

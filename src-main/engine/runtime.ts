@@ -6,7 +6,7 @@ import type { FrameOf } from '../protocol/bus';
 import type { RunEvent, RunSummary } from '../protocol/events';
 import { type Problem, ProblemError, toProblem } from '../protocol/problem';
 import type { RunState, Task } from '../protocol/run-state';
-import type { Timings } from '../supervisor/supervised';
+import type { Program, Timings } from '../supervisor/supervised';
 import { AgentLogs } from './agent-logs';
 import { answerCall } from './calls/answer';
 import type { CallServices } from './calls/handlers';
@@ -43,7 +43,7 @@ export interface RuntimeParts {
   outfitter: Outfitter;
   /** It needs the runtime, so it is made after it. */
   outside(): Outside;
-  agentEntry: string;
+  agentProgram: Program;
   timings: Timings;
 }
 
@@ -70,11 +70,11 @@ export class Runtime implements RunHost {
   private closed = false;
 
   constructor(private readonly parts: RuntimeParts) {
-    const { hub, agentEntry, timings, secrets } = parts;
+    const { hub, agentProgram, timings, secrets } = parts;
     const changed = ({ post }: Member): void => this.notices.post({ type: 'registry', team_path: post.team });
     this.crew = new Crew({
       hub,
-      agentEntry,
+      agentProgram,
       timings,
       changed,
       online: (member) => this.revisitTasksOf(member),

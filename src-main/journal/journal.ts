@@ -131,18 +131,22 @@ export class Journal {
     return unreclaimed(this.database).length > 0;
   }
 
-  /** A check's run counts only once the user has written in its chat. */
-  chats(teamPath: string): ChatSummary[] {
+  /** Newest first. A check's run counts only once the user has written in its chat. */
+  chats(teamPath: string, { chat_id, limit = -1 }: { chat_id?: string; limit?: number } = {}): ChatSummary[] {
+    // The plus keeps SQLite off the team's index: it walks back from the newest run, and stops at the limit.
+    const ofChat = 'FROM runs WHERE team_path = last.team_path AND chat_id = last.chat_id';
     return this.database.all<ChatSummary>(
-      `SELECT chat_id, updated_at,
+      `SELECT chat_id, (SELECT max(started_at) ${ofChat}) AS updated_at,
          (SELECT iif(body ->> 'fork' IS NULL, '', 'Fork: ') || coalesce(body ->> '$.visit.caller' || ': ', '')
             || substr(body ->> 'prompt', 1, ${TITLE_CHARS})
-          FROM events WHERE run = first AND seq = 1) AS title
-       FROM (SELECT chat_id, min(id) AS first, max(id) AS last, max(started_at) AS updated_at
-             FROM runs WHERE team_path = ? GROUP BY chat_id
-             HAVING chat_id NOT LIKE '${CHECK_CHAT}%' OR count(*) > 1)
-       ORDER BY last DESC`,
+          FROM events WHERE run = (SELECT min(id) ${ofChat}) AND seq = 1) AS title
+       FROM runs last
+       WHERE +team_path = ? ${chat_id === undefined ? '' : 'AND chat_id = ?'} AND id = (SELECT max(id) ${ofChat})
+         AND (chat_id NOT LIKE '${CHECK_CHAT}%' OR id > (SELECT min(id) ${ofChat}))
+       ORDER BY id DESC LIMIT ?`,
       teamPath,
+      ...(chat_id === undefined ? [] : [chat_id]),
+      limit,
     );
   }
 

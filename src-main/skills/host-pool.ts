@@ -1,4 +1,5 @@
 import { basename, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import pLimit from 'p-limit';
 import { z } from 'zod';
 import { MAX } from '../protocol/limits';
@@ -85,9 +86,7 @@ export class HostPool {
     const wide = await extend(new Map(stamp), neighbours);
     const began = Date.now();
     try {
-      const { host, value } = await this.start(origin, dataFolder, this.closed);
-      // Most files are only listed, and a process for each would add up.
-      if (path) await this.end(host);
+      const { value, imports } = await this.list(origin, dataFolder);
       const skills = z
         .array(z.unknown())
         .parse(value)
@@ -99,9 +98,7 @@ export class HostPool {
       // Node itself loads plain JavaScript, and does not tell which files.
       for (const [file, version] of wide)
         if (source === 'module' && file.endsWith('js')) stamp.set(file, version);
-      const loaded = { origin, skills, stamp: await extend(stamp, host.imports, began), expires: Infinity };
-      if (!path) this.rest(host, loaded);
-      return loaded;
+      return { origin, skills, stamp: await extend(stamp, imports, began), expires: Infinity };
     } catch (error) {
       const cause = toProblem(error);
       const hung = cause.code === 'timeout';
@@ -114,6 +111,19 @@ export class HostPool {
         expires: Date.now() + (hung ? RETRY_MS.hang : RETRY_MS.fault),
       };
     }
+  }
+
+  /** What an origin says of its skills, and the user's files that it read. */
+  private async list(origin: Origin, dataFolder: string): Promise<{ value: unknown; imports: string[] }> {
+    if (origin.source === 'builtin') {
+      const entry = pathToFileURL(join(this.options.buildFolder, 'built-in-skills.js')).href;
+      const { BUILT_IN } = (await import(/* @vite-ignore */ entry)) as { BUILT_IN: unknown };
+      return { value: BUILT_IN, imports: [] };
+    }
+    const { host, value } = await this.start(origin, dataFolder, this.closed);
+    // Most files are only listed, and a process for each would add up.
+    await this.end(host);
+    return { value, imports: host.imports };
   }
 
   private async start(

@@ -1,6 +1,10 @@
 import { type ChildProcess, fork } from 'node:child_process';
+import { availableParallelism } from 'node:os';
 import { createInterface } from 'node:readline';
+import { setImmediate as breathe } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { HEARTBEAT_MS, type Ticket } from '../protocol/bus';
+import { toProblem } from '../protocol/problem';
 
 export interface Timings {
   /** How often heartbeats are looked for. Checks are counted, not time, so a machine's sleep kills nobody. */
@@ -24,6 +28,21 @@ export const TIMINGS: Timings = {
 
 const STOP_GRACE_MS = 2000;
 
+/**
+ * Processes start in turns, until each has been heard. Hundreds at once would block this thread with their forks, and
+ * be so slow to come up that they were taken for hung.
+ */
+const inTurn = pLimit(availableParallelism() + 1);
+let lastFork = Promise.resolve();
+/** One that is never heard holds up the others for no longer than this. */
+const LONGEST_TURN_MS = 1000;
+
+export interface Program {
+  entry: string;
+  /** A folder for its compiled code. */
+  codeCache?: string;
+}
+
 export interface ProcessOwner {
   /** A process is about to start. Each gets a ticket of its own. */
   admit(): Ticket;
@@ -42,9 +61,10 @@ export class Supervised {
   private missedChecks = 0;
   private quickDeaths = 0;
   private stopped = false;
+  private endTurn?: () => void;
 
   constructor(
-    private readonly entry: string,
+    private readonly program: Program,
     private readonly label: string,
     private readonly owner: ProcessOwner,
     private readonly timings: Timings,
@@ -57,33 +77,25 @@ export class Supervised {
   }
 
   start(): void {
-    // The ticket goes over the private channel: arguments and the environment can be read by other processes.
-    // The agent exits when that channel closes, so it cannot outlive the engine, however the engine ends.
-    // It gets a process group of its own, so that Ctrl-C in a terminal reaches the engine alone.
-    const child = fork(this.entry, [`--agent=${this.label}`], {
-      env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
-      execArgv: [],
-      stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
-      detached: process.platform !== 'win32',
+    void inTurn(async () => {
+      // A fork blocks for some milliseconds. Whatever waits, such as the user's input, gets through between two.
+      await (lastFork = lastFork.then(() => breathe()));
+      if (this.stopped) return;
+      const turn = new Promise<void>((resolve) => (this.endTurn = resolve));
+      const overdue = setTimeout(() => this.endTurn?.(), LONGEST_TURN_MS);
+      try {
+        this.fork();
+        await turn;
+      } catch (error) {
+        this.restartLater(`it could not start: ${toProblem(error).message}`, 0);
+      }
+      clearTimeout(overdue);
     });
-    const startedAt = performance.now();
-    const ended = (reason: string): void => {
-      if (this.child !== child) return;
-      this.child = undefined;
-      if (!this.stopped) this.restartLater(reason, performance.now() - startedAt);
-    };
-    this.child = child;
-    this.missedChecks = 0;
-    child.on('exit', (code, signal) => ended(this.explain(code, signal)));
-    child.on('error', (error) => child.pid === undefined && ended(`it could not start: ${error.message}`));
-    for (const input of [child.stdout, child.stderr]) {
-      if (input) createInterface({ input }).on('line', (line) => this.owner.output(line));
-    }
-    child.once('spawn', () => !this.stopped && child.send(this.owner.admit()));
   }
 
   beat(): void {
     this.missedChecks = 0;
+    this.endTurn?.();
   }
 
   async stop(): Promise<void> {
@@ -97,6 +109,33 @@ export class Supervised {
     child.kill('SIGTERM');
     await exited;
     clearTimeout(force);
+  }
+
+  private fork(): void {
+    // The ticket goes over the private channel: arguments and the environment can be read by other processes.
+    // The agent exits when that channel closes, so it cannot outlive the engine, however the engine ends.
+    // It gets a process group of its own, so that Ctrl-C in a terminal reaches the engine alone.
+    const child = fork(this.program.entry, [`--agent=${this.label}`], {
+      env: { NODE_COMPILE_CACHE: this.program.codeCache, ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+      execArgv: [],
+      stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+      detached: process.platform !== 'win32',
+    });
+    const startedAt = performance.now();
+    const ended = (reason: string): void => {
+      if (this.child !== child) return;
+      this.child = undefined;
+      this.endTurn?.();
+      if (!this.stopped) this.restartLater(reason, performance.now() - startedAt);
+    };
+    this.child = child;
+    this.missedChecks = 0;
+    child.on('exit', (code, signal) => ended(this.explain(code, signal)));
+    child.on('error', (error) => child.pid === undefined && ended(`it could not start: ${error.message}`));
+    for (const input of [child.stdout, child.stderr]) {
+      if (input) createInterface({ input }).on('line', (line) => this.owner.output(line));
+    }
+    child.once('spawn', () => !this.stopped && child.send(this.owner.admit()));
   }
 
   private check(): void {

@@ -1,3 +1,4 @@
+import './wake';
 import './jitless';
 import '@fontsource-variable/inter/index.css';
 import '../ui/index.css';
@@ -7,6 +8,7 @@ import { connectStores } from '../state/connect';
 import { useSettings } from '../state/settings';
 import { useTeam } from '../state/team';
 import { showTonesOf } from '../ui/agent';
+import { loadMarkdown } from '../ui/markdown';
 import { App } from './app';
 
 useSettings.subscribe(({ theme }) => {
@@ -14,6 +16,8 @@ useSettings.subscribe(({ theme }) => {
 });
 useTeam.subscribe(({ team }) => showTonesOf(team.agents));
 connectStores();
+// After the launch, and before any answer can come.
+setTimeout(loadMarkdown, 1000);
 
 const root = document.querySelector('#root');
 if (root)

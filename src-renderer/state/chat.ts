@@ -142,8 +142,12 @@ export async function openChat(chatId: string | null): Promise<void> {
 /** Opens the given chat if it is this team's, and else the team's newest. */
 export async function restoreChat(wanted?: string | null): Promise<void> {
   useChat.setState({ chatId: null, runs: [], loading: true });
-  const chats = await api.call('chat.list', { team_path: teamPath() });
-  await openChat((chats.find(({ chat_id }) => chat_id === wanted) ?? chats[0])?.chat_id ?? null);
+  const team_path = teamPath();
+  const [[own], [newest]] = await Promise.all([
+    wanted ? api.call('chat.list', { team_path, chat_id: wanted }) : [],
+    api.call('chat.list', { team_path, limit: 1 }),
+  ]);
+  await openChat((own ?? newest)?.chat_id ?? null);
 }
 
 const announced = new Set<string>();

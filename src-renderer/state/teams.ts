@@ -4,6 +4,7 @@ import { MAX } from '@protocol/limits';
 import { ProblemError, fail, toProblem } from '@protocol/problem';
 import { api, desktop } from '../bridge/api';
 import { restoreChat } from './chat';
+import { idle } from './idle';
 import { select } from './selection';
 import { changeSettings, loadSettings } from './settings';
 import { saveCopy, secureEdits, showTeam, syncTeam, teamPath, useTeam } from './team';
@@ -20,11 +21,13 @@ async function switchTo(load: () => Promise<TeamDocument>, chatId?: string | nul
   const copy = await secureEdits();
   if (copy) toast({ text: `Your unsaved edits are kept as "${copy.team.name}".` });
   const file = await load();
+  const isLaunch = useTeam.getState().file === null;
   select(null);
   dismissTeamToasts();
   showTeam(file);
   void changeSettings({ last_team: file.path });
-  await Promise.all([restoreChat(chatId), activateTeam()]);
+  // Starting the agents takes every core, so at a launch the canvas goes first.
+  await Promise.all([restoreChat(chatId), isLaunch ? idle().then(activateTeam) : activateTeam()]);
 }
 
 /** A file that cannot be opened is shown as such, in place of the canvas. */
@@ -59,7 +62,11 @@ export function openTeamFile(file: File): Promise<void> {
 /** Opens what was open last, or any team, or a new one. */
 export async function restoreTeam(): Promise<void> {
   try {
-    const [{ last_team, last_chat }, teams] = await Promise.all([loadSettings(), api.call('team.list', {})]);
+    const { last_team, last_chat } = await loadSettings();
+    // Listing the teams reads every one of them.
+    const last = last_team && (await api.call('team.open', { path: last_team }).catch(() => undefined));
+    if (last) return await switchTo(async () => last, last_chat);
+    const teams = await api.call('team.list', {});
     const team = teams.find(({ path }) => path === last_team) ?? teams.find(({ problem }) => !problem);
     await (team ? openTeam(team.path, last_chat) : createTeam());
   } catch (error) {
@@ -70,6 +77,8 @@ export async function restoreTeam(): Promise<void> {
 export async function removeTeam(path: string): Promise<void> {
   await syncTeam();
   await api.call('team.remove', { path });
+  // A team from outside the data folder keeps its file, and would be opened again.
+  await changeSettings({ last_team: null });
   useTeam.setState({ file: null, dirty: false, problem: null, unopened: null });
   await restoreTeam();
 }

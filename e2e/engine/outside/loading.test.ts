@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { BUILD } from '../../support/engine-bench';
@@ -16,13 +16,13 @@ function librariesOf(entry: string, imports: RegExp) {
     const text = readFileSync(file, 'utf8');
     code += text;
     for (const [, path] of text.matchAll(imports))
-      if (/chunks|-[\w-]{8}\.js$/.test(path!)) files.add(join(dirname(file), path!));
+      if (existsSync(join(dirname(file), path!))) files.add(join(dirname(file), path!));
   }
   return MARKS.filter((mark) => code.includes(mark));
 }
 
 test('no process loads the A2A libraries at its start', () => {
-  for (const entry of ['agent.js', 'cli.js', 'electron.js'])
+  for (const entry of ['agent.js', 'cli.js', 'electron.js', 'chunks/keeper.js'])
     expect(librariesOf(entry, STATIC), entry).toEqual([]);
   expect(librariesOf('electron.js', ANY)).toEqual(MARKS);
 });

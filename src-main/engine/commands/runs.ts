@@ -132,7 +132,7 @@ type Names =
   | 'run.pause';
 
 export const runCommands: Handlers<Names> = {
-  'chat.list': ({ store }, { team_path }) => store.journal.chats(realPath(team_path)),
+  'chat.list': ({ store }, { team_path, ...filter }) => store.journal.chats(realPath(team_path), filter),
   'chat.inputs': (context, { chat_id }) => lastInputs(context, chat_id),
   'run.list': ({ store, runtime }, filter) =>
     store.journal.list(filter).map((run) => runtime.withBreakdown(run)),

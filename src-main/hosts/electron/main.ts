@@ -1,13 +1,12 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Menu, app, dialog, nativeTheme, protocol, safeStorage, screen, session } from 'electron';
-import { keepEngine } from '../../engine/keeper';
-import { type Transport, apiOver } from '../../protocol/api';
 import { describeProblem, toProblem } from '../../protocol/problem';
 import { surviveFileSizeLimit } from '../file-limit';
 import { dataFolder } from '../home';
 import { pageFolder } from '../page';
 import { APP_URL, SCHEME } from './address';
+import { lateEngine } from './late-engine';
 import { connectWindow } from './ipc';
 import { keyring } from './keyring';
 import { applicationMenu } from './menu';
@@ -16,25 +15,7 @@ import { prepareSession } from './session';
 import { connectShell, raise } from './shell';
 import { createWindow } from './window';
 
-const buildFolder = import.meta.dirname;
-
-async function applyTheme(engine: Transport): Promise<void> {
-  nativeTheme.themeSource = (await apiOver(engine).call('settings.get', {})).theme;
-}
-
-/** The engine, with the window's frame and menus following the theme that is set through it. */
-function withTheme(engine: Transport): Transport {
-  return {
-    subscribe: (listener) => engine.subscribe(listener),
-    async invoke(name, input) {
-      const result = await engine.invoke(name, input);
-      if (name === 'settings.set' && result.ok) await applyTheme(engine);
-      return result;
-    },
-  };
-}
-
-async function start(): Promise<void> {
+async function start(buildFolder: string): Promise<void> {
   // Electron takes these settings only before it is ready, so nothing above `whenReady` may wait.
   const home = dataFolder();
   const profile = join(home, 'chromium');
@@ -49,7 +30,10 @@ async function start(): Promise<void> {
   ]);
 
   const secretStore = keyring(join(home, 'secrets.json'), safeStorage);
-  const [engine] = await Promise.all([keepEngine({ home, buildFolder, secretStore }), app.whenReady()]);
+  const engine = lateEngine({ home, buildFolder, secretStore });
+  // Electron would build a menu of its own first.
+  Menu.setApplicationMenu(null);
+  await app.whenReady();
   app.once('will-quit', (event) => {
     event.preventDefault();
     void engine.close().finally(() => app.exit());
@@ -57,8 +41,6 @@ async function start(): Promise<void> {
   app.on('window-all-closed', () => app.quit());
 
   const pageUrl = (!app.isPackaged && process.env.ELECTRON_RENDERER_URL) || APP_URL;
-  // If the settings cannot be read, the window opens all the same, and says why.
-  await applyTheme(engine).catch(() => undefined);
   prepareSession(session.defaultSession, pageFolder(buildFolder), pageUrl);
   Menu.setApplicationMenu(applicationMenu(home));
   const placementFile = join(profile, 'window.json');
@@ -66,22 +48,29 @@ async function start(): Promise<void> {
     placementFile,
     screen.getAllDisplays().map(({ workArea }) => workArea),
   );
+  nativeTheme.themeSource = placement?.theme ?? 'system';
   const window = createWindow(join(buildFolder, '..', 'preload', 'preload.cjs'), pageUrl, placement);
-  keepPlacement(window, placementFile);
-  connectWindow(window, withTheme(engine), pageUrl);
+  keepPlacement(window, nativeTheme, placementFile);
+  connectWindow(window, engine, pageUrl);
   connectShell(window, home, pageUrl);
   app.on('second-instance', () => raise(window));
-  // scripts/start.mjs takes this line as the sign that Electron works here.
-  window.webContents.once('dom-ready', () => console.log(`Muster is open. Its data is in ${home}`));
   // A load that is cut short by a reload or by closing the window is no failure.
-  window.loadURL(pageUrl).catch((error: Error) => console.error(error.message));
+  await window.loadURL(pageUrl).catch((error: Error) => console.error(error.message));
+  // Loading the engine blocks this thread, which the page needs until it has its files. So its first command does that.
+  await engine.open();
+  // scripts/start.mjs takes this line as the sign that Electron works here.
+  console.log(`Muster is open. Its data is in ${home}`);
 }
 
-surviveFileSizeLimit();
-start().catch(async (error: unknown) => {
+async function giveUp(error: unknown): Promise<void> {
   const cause = describeProblem(toProblem(error));
   console.error(`Muster cannot start. ${cause}`);
   await app.whenReady();
   dialog.showErrorBox('Muster cannot start', cause);
   app.exit(1);
-});
+}
+
+export function main(buildFolder: string): void {
+  surviveFileSizeLimit();
+  start(buildFolder).catch(giveUp);
+}

@@ -1,6 +1,6 @@
-// Where the window was, kept from one start to the next.
+// Where the window was and how it looked, kept from one start to the next.
 import { readFileSync } from 'node:fs';
-import type { BrowserWindow, Rectangle } from 'electron';
+import type { BrowserWindow, NativeTheme, Rectangle } from 'electron';
 import { z } from 'zod';
 import { writeWholeSync } from '../../disk/write-whole';
 
@@ -8,6 +8,8 @@ const Placement = z.object({
   version: z.literal(1),
   bounds: z.object({ x: z.int(), y: z.int(), width: z.int().positive(), height: z.int().positive() }),
   maximised: z.boolean(),
+  /** A copy of the setting, because the window opens before the engine does. */
+  theme: z.enum(['system', 'light', 'dark']).default('system'),
 });
 export type Placement = z.infer<typeof Placement>;
 
@@ -37,12 +39,13 @@ export function readPlacement(file: string, screens: Rectangle[]): Placement | u
   }
 }
 
-export function keepPlacement(window: BrowserWindow, file: string): void {
+export function keepPlacement(window: BrowserWindow, look: NativeTheme, file: string): void {
   window.on('close', () => {
     const placement: Placement = {
       version: 1,
       bounds: window.getNormalBounds(),
       maximised: window.isMaximized(),
+      theme: look.themeSource,
     };
     try {
       writeWholeSync(file, JSON.stringify(placement));

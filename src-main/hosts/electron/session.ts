@@ -1,18 +1,17 @@
-import { pathToFileURL } from 'node:url';
-import { type Session, net } from 'electron';
+import type { Session } from 'electron';
 import { PAGE_HEADERS } from '../page';
 import { SCHEME, fileFor } from './address';
 
-async function servePage(url: string, folder: string): Promise<Response> {
-  const file = fileFor(url, folder);
-  const found = file && (await net.fetch(pathToFileURL(file).href).catch(() => undefined));
-  if (!found) return new Response('Not found.', { status: 404, headers: PAGE_HEADERS });
-  return new Response(found.body, { headers: { ...Object.fromEntries(found.headers), ...PAGE_HEADERS } });
-}
+/** Chromium's code for it. */
+const FILE_NOT_FOUND = -6;
 
 /** Serves the UI from `pageFolder`, and takes from Chromium all that the UI does not need. */
 export function prepareSession(session: Session, pageFolder: string, pageUrl: string): void {
-  session.protocol.handle(SCHEME, ({ url }) => servePage(url, pageFolder));
+  // With `protocol.handle`, each file would pass through this thread, which is busy with the engine at a launch.
+  session.protocol.registerFileProtocol(SCHEME, ({ url }, answer) => {
+    const path = fileFor(url, pageFolder);
+    answer(path ? { path, headers: PAGE_HEADERS } : { error: FILE_NOT_FOUND });
+  });
 
   const isAllowed = (permission: string): boolean => permission === 'clipboard-sanitized-write';
   session.setPermissionCheckHandler((_, permission) => isAllowed(permission));

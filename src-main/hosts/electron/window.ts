@@ -40,6 +40,8 @@ export function createWindow(preload: string, pageUrl: string, placement?: Place
       contextIsolation: true,
       nodeIntegration: false,
       spellcheck: false,
+      // Compiled code is kept from the first launch on, and not only from the third.
+      v8CacheOptions: 'bypassHeatCheck',
     },
   });
 

@@ -16,7 +16,9 @@ const text = z
 /** Starting and following runs, and answering what they ask of a person. */
 export const RUN_COMMANDS = {
   /** Newest first. */
-  'chat.list': command({ team_path })<ChatSummary[]>(),
+  'chat.list': command({ team_path, chat_id: z.string().optional(), limit: z.int().positive().optional() })<
+    ChatSummary[]
+  >(),
   /** Copies a file into the workspace's `attachments` folder. `text` is given for a short text. */
   'chat.attach': command({
     team_path,
