@@ -201,7 +201,7 @@ test('a team is built, moved and pruned by keyboard, and a deletion is undone', 
     .toBeGreaterThan(0);
 
   await node(page, 'writer').press('Delete');
-  await expect(node(page, 'reviewer').locator('.node-lead')).toBeVisible();
+  await expect(node(page, 'reviewer')).toContainText('No lead');
   await button(page, 'Undo').press('Enter');
   await expect(node(page, 'writer').locator('.node-lead')).toBeVisible();
   await field(page, 'delegate edge from Writer to Reviewer').press('Enter');
