@@ -1,6 +1,7 @@
 import { nativeTheme } from 'electron';
 import type { Engine, EngineOptions } from '../../engine/engine';
 import type { Notice, Output } from '../../protocol/api';
+import { toProblem } from '../../protocol/problem';
 
 export interface LateEngine extends Engine {
   /** Loads and opens the engine. Rejects if it cannot be opened, and no window could mend that. */
@@ -32,7 +33,8 @@ export function lateEngine(options: EngineOptions): LateEngine {
   return {
     open: async () => void (await opened()),
     async invoke(name, input) {
-      const engine = await opened();
+      const engine = await opened().catch(toProblem);
+      if (!('invoke' in engine)) return { ok: false, problem: engine };
       const result = await engine.invoke(name, input);
       if (name === 'settings.set' && result.ok) await applyTheme(engine);
       return result;
