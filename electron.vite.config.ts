@@ -6,6 +6,8 @@ import { dependencies } from './package.json';
 import { droppableSchemas, requiredHttp, thenBuild } from './scripts/build/plugins';
 
 const at = (path: string): string => resolve(import.meta.dirname, path);
+/** The licence of each package in a bundle is written beside it. */
+const license = { fileName: 'THIRD-PARTY.md' };
 
 // There is a process for each agent, so it has a bundle of its own, with only what it uses.
 const agent = thenBuild({
@@ -16,6 +18,7 @@ const agent = thenBuild({
     target: 'node20',
     outDir: at('out/main'),
     emptyOutDir: false,
+    license: { fileName: `agent/${license.fileName}` },
     rolldownOptions: {
       input: { agent: at('src-main/agent/main.ts') },
       output: {
@@ -38,6 +41,7 @@ export default defineConfig({
     ],
     build: {
       target: 'node20',
+      license,
       rolldownOptions: {
         external: ['node-llama-cpp'],
         input: {
@@ -70,6 +74,7 @@ export default defineConfig({
     plugins: [react(), droppableSchemas()],
     build: {
       minify: true,
+      license,
       // The page loads from disk or loopback, so only large libraries that a launch can do without are split off.
       chunkSizeWarningLimit: 2000,
       rolldownOptions: {

@@ -17,6 +17,7 @@ function checkMain([, folder], [root, target]) {
   if (root !== 'src-main') {
     // The skill host bundles the built-in skills.
     if (root === 'skills' && folder === 'skills') return undefined;
+    if (root === 'resources' && folder === 'hosts') return undefined;
     if (root === 'package.json' && folder !== 'protocol') return undefined;
     return 'src-main imports nothing outside itself.';
   }

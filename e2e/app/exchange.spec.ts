@@ -116,7 +116,7 @@ test('a team of each kind is imported, by menu and by drop, and exported again',
       'sticky_notes: [{ text: "Ask <b>first</b>, and then wait for the guide.", position: { x: 0, y: -120 } }]\n',
     );
     await expect(field(page, 'Note 1')).toBeAttached();
-    const [svg, bundle] = ['b.svg', 'b.zip'].map((name) => join(bench.folder, name));
+    const [svg, bundle] = ['b.svg', 'b.muster'].map((name) => join(bench.folder, name));
     await exportTeam(app, 'SVG', svg);
     expect(await readFile(svg, 'utf8')).toContain('Ask &lt;b&gt;first');
     await exportTeam(app, 'Bundle', bundle);

@@ -41,8 +41,8 @@ test('a bundle runs its own skill on a machine that never had it', async () => {
   onTestFinished(() => model.close());
   const [here, there] = [createDesk(), createDesk()];
   await here.muster('import', example('hermes'), '--out', 't.yaml');
-  await here.muster('export', 't.yaml', '--out', join(there.folder, 'team.zip'));
-  await there.muster('import', 'team.zip', '--out', 'new/t.yaml');
+  await here.muster('export', 't.yaml', '--out', join(there.folder, 'team.muster'));
+  await there.muster('import', 'team.muster', '--out', 'new/t.yaml');
   const run = there.launch(process.execPath, [CLI, 'run', 'new/t.yaml', 'Count', '--to', 'counter'], {
     OLLAMA_HOST: model.url,
   });

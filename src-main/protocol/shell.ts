@@ -1,4 +1,4 @@
-// What the page asks of the desktop around it: its menus, and notifications.
+// What the page asks of the desktop around it: its menus, notifications, and the bundles that it opens.
 import { z } from 'zod';
 
 export const MENUS = ['File', 'Edit', 'View', 'Run', 'Help'] as const;
@@ -31,4 +31,8 @@ export interface Shell {
   onMenu(listener: (id: string) => void): void;
   /** Shows a notification of the system. Says whether it was clicked, which also raises the window. */
   notify(alert: Alert): Promise<boolean>;
+  /** The path of the next bundle that the system has asked Muster to open. Each is given once. */
+  takeBundle(): Promise<string | null>;
+  /** Says that there is one to take. Returns how to stop listening. */
+  onBundle(listener: () => void): () => void;
 }

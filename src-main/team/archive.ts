@@ -38,5 +38,5 @@ export async function unzip(name: string, packed: Buffer): Promise<Tree> {
     if (error instanceof ProblemError) throw error;
     fail('bad_input', `${name} cannot be unpacked: it is cut short, encrypted, or no zip archive.`);
   }
-  return memoryTree(name.replace(/(\.\w+)?\.zip$/i, ''), files);
+  return memoryTree(name.replace(/(\.\w+)?\.zip$|\.muster$/i, ''), files);
 }

@@ -145,5 +145,5 @@ export async function packTeam(
   }
   const asHermes = format === 'hermes';
   const members = await familyOf({ path, team, place: asHermes ? HERMES_TEAM_PLACE : `${slug}.team.yaml` });
-  return packed(asHermes ? '.hermes.zip' : '.muster.zip', await packFamily(members, asHermes, around, note));
+  return packed(asHermes ? '.hermes.zip' : '.muster', await packFamily(members, asHermes, around, note));
 }

@@ -11,11 +11,17 @@ export interface App {
   errors: string[];
 }
 
-export async function startElectron(args: string[], env: Record<string, string>): Promise<App> {
+/** `executablePath` is that of a packaged app. */
+export async function startElectron(
+  args: string[],
+  env: Record<string, string>,
+  executablePath?: string,
+): Promise<App> {
   // Chromium's own sandbox cannot start as root, as in a container.
   const asRoot = process.getuid?.() === 0;
   const electron = await _electron.launch({
     args,
+    executablePath,
     chromiumSandbox: !asRoot && !process.env.CI,
     colorScheme: null,
     env: { ...(process.env as Record<string, string>), ...env },

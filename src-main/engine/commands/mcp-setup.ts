@@ -2,26 +2,32 @@ import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { cliLaunch, cliLine } from '../own-command';
 import { realPath } from '../teams';
 import type { Handlers, Prefixed } from './context';
 
 const TOKEN = /^[\w-]{32,}$/;
 
+const only = (teamPath?: string): string[] => (teamPath === undefined ? [] : ['--team', realPath(teamPath)]);
+
 export const mcpSetupCommands: Handlers<Prefixed<'mcp'>> = {
   'mcp.launch'({ home, buildFolder }, { team_path }) {
     const { OLLAMA_HOST } = process.env;
-    const only = team_path === undefined ? [] : ['--team', realPath(team_path)];
+    const { command, args, env } = cliLaunch(buildFolder);
     return {
-      command: process.execPath,
-      args: [join(buildFolder, 'cli.js'), 'mcp', 'serve', ...only],
+      command,
+      args: [...args, 'mcp', 'serve', ...only(team_path)],
       // Clients pass on little of their own environment.
       env: {
-        ...(process.versions.electron && { ELECTRON_RUN_AS_NODE: '1' }),
+        ...env,
         MUSTER_HOME: home,
         ...(OLLAMA_HOST && { OLLAMA_HOST }),
       },
     };
   },
+
+  'mcp.command': ({ buildFolder }, { team_path }) =>
+    cliLine(buildFolder, ['mcp', 'serve', '--http', ...only(team_path)]),
 
   async 'mcp.token'({ home }, { renew }) {
     const file = join(home, 'mcp.token');

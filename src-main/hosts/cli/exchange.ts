@@ -23,7 +23,7 @@ const FORMAT_BY_ENDING: [RegExp, ExportFormat][] = [
   [/\.json$/i, 'json'],
   [/\.(mmd|mermaid)$/i, 'mermaid'],
   [/\.hermes\.zip$/i, 'hermes'],
-  [/\.zip$/i, 'bundle'],
+  [/\.(muster|zip)$/i, 'bundle'],
 ];
 
 function toFormat(value: string): ExportFormat {

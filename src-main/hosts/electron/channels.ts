@@ -7,6 +7,8 @@ export const CHANNEL = {
   menus: 'muster:menus',
   menuChosen: 'muster:menu-chosen',
   notify: 'muster:notify',
+  bundleWaiting: 'muster:bundle-waiting',
+  takeBundle: 'muster:take-bundle',
   closing: 'muster:closing',
   flushed: 'muster:flushed',
 } as const;

@@ -9,14 +9,16 @@ import { APP_URL, SCHEME } from './address';
 import { lateEngine } from './late-engine';
 import { connectWindow } from './ipc';
 import { keyring } from './keyring';
+import { adoptLoginPath, lacksLoginPath } from './login-path';
 import { applicationMenu } from './menu';
+import { collectBundles } from './opening';
 import { keepPlacement, readPlacement } from './placement';
 import { prepareSession } from './session';
-import { connectShell, raise } from './shell';
+import { connectShell } from './shell';
 import { createWindow } from './window';
 
 async function start(buildFolder: string): Promise<void> {
-  // Electron takes these settings only before it is ready, so nothing above `whenReady` may wait.
+  // Electron takes these settings only before it is ready, so they come before the first wait.
   const home = dataFolder();
   const profile = join(home, 'chromium');
   mkdirSync(profile, { recursive: true, mode: 0o700 });
@@ -28,11 +30,14 @@ async function start(buildFolder: string): Promise<void> {
   protocol.registerSchemesAsPrivileged([
     { scheme: SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true, codeCache: true } },
   ]);
+  const offerBundles = collectBundles();
 
   const secretStore = keyring(join(home, 'secrets.json'), safeStorage);
   const engine = lateEngine({ home, buildFolder, secretStore });
   // Electron would build a menu of its own first.
   Menu.setApplicationMenu(null);
+  if (app.isPackaged && lacksLoginPath(process.env, process.platform))
+    await adoptLoginPath(process.env, join(profile, 'login-path'));
   await app.whenReady();
   app.once('will-quit', (event) => {
     event.preventDefault();
@@ -53,7 +58,7 @@ async function start(buildFolder: string): Promise<void> {
   keepPlacement(window, nativeTheme, placementFile);
   connectWindow(window, engine, pageUrl);
   connectShell(window, home, pageUrl);
-  app.on('second-instance', () => raise(window));
+  offerBundles(window, pageUrl);
   // A load that is cut short by a reload or by closing the window is no failure.
   await window.loadURL(pageUrl).catch((error: Error) => console.error(error.message));
   // Loading the engine blocks this thread, which the page needs until it has its files. So its first command does that.

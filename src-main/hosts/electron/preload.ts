@@ -27,6 +27,12 @@ const bridge: DesktopBridge = {
   setMenus: (entries) => ipcRenderer.send(CHANNEL.menus, entries),
   onMenu: (listener) => void ipcRenderer.on(CHANNEL.menuChosen, (_, id: string) => listener(id)),
   notify: (alert) => ipcRenderer.invoke(CHANNEL.notify, alert),
+  takeBundle: () => ipcRenderer.invoke(CHANNEL.takeBundle),
+  onBundle(listener) {
+    const forward = (): void => listener();
+    ipcRenderer.on(CHANNEL.bundleWaiting, forward);
+    return () => void ipcRenderer.off(CHANNEL.bundleWaiting, forward);
+  },
   onClosing: (flush) => void flushes.push(flush),
 };
 

@@ -1,4 +1,5 @@
 import { BrowserWindow, dialog, nativeTheme, shell } from 'electron';
+import icon from '../../../resources/icons/256x256.png?asset';
 import { isWebLink } from './address';
 import { textMenu } from './menu';
 import type { Placement } from './placement';
@@ -26,6 +27,7 @@ async function offerReload(window: BrowserWindow, reason: string): Promise<void>
 export function createWindow(preload: string, pageUrl: string, placement?: Placement): BrowserWindow {
   const window = new BrowserWindow({
     title: 'Muster',
+    icon,
     width: 1280,
     height: 800,
     minWidth: 900,

@@ -22,6 +22,8 @@ export const MCP_COMMANDS = {
   'feed.unended': command(FeedScope.shape)<RunSummary[]>(),
   /** With `team_path`, a server for that team alone. */
   'mcp.launch': command({ team_path: path.optional() })<McpLaunch>(),
+  /** The line that starts the HTTP server from a terminal. */
+  'mcp.command': command({ team_path: path.optional() })<string>(),
   /** What the HTTP server asks of its clients. It is made at first use; after `renew`, the old one is refused. */
   'mcp.token': command({ renew: z.boolean().optional() })<string>(),
 };

@@ -16,7 +16,7 @@ export interface Choice {
   single: boolean;
 }
 
-const ZIP = /\.zip$/i;
+const ZIP = /\.(zip|muster)$/i;
 /** The folders beside a chosen file that can hold a part of its team. */
 const COMPANION = /^(config$|agents$|[^/]+\.checks$|(skills|teams)(\/|$))/i;
 const whole = (tree: Tree, single = false): Choice => ({ tree, chosen: tree.paths, single });

@@ -9,7 +9,7 @@ import { isDialogOpen } from '../../ui/keys';
 import './exchange.css';
 import { type Draw, ExportSheet } from './export-sheet';
 import { sourceOf } from './files';
-import { ImportSheet, previewImport } from './import-sheet';
+import { ImportSheet, previewImport, useOpenedBundles } from './import-sheet';
 
 /** Files that no part of the window took, such as the chat, and that fall on no other dialog. */
 function isForImport({ dataTransfer, defaultPrevented }: DragEvent): boolean {
@@ -51,6 +51,7 @@ export function Exchange({ draw }: { draw: Draw }): ReactElement {
   const dialog = useSelection((store) => store.dialog);
   const path = useTeamPath();
   const over = useImportDrop();
+  useOpenedBundles();
   useCommands([
     {
       id: 'import.team',

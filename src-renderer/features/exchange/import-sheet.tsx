@@ -1,10 +1,10 @@
 import { type ImportPreview, type ImportSource, SOURCE_NAMES } from '@protocol/exchange';
 import { type Problem, toProblem } from '@protocol/problem';
 import { FileUp, FolderOpen, Import } from 'lucide-react';
-import { type ReactElement, useMemo, useRef, useState } from 'react';
+import { type ReactElement, useEffect, useMemo, useRef, useState } from 'react';
 import { create } from 'zustand';
 import { api, desktop } from '../../bridge/api';
-import { showDialog } from '../../state/selection';
+import { showDialog, useSelection } from '../../state/selection';
 import { openTeam } from '../../state/teams';
 import { Button } from '../../ui/button';
 import { Choices } from '../../ui/choices';
@@ -40,6 +40,26 @@ export async function previewImport(pending: Promise<ImportSource>): Promise<voi
   if (useImport.getState().pending === pending) show(next);
 }
 
+/** Previews the bundles that the system opens. Each waits until the import before it is over. */
+export function useOpenedBundles(): void {
+  const isShown = useSelection(({ dialog }) => dialog === 'import');
+  const isFree = useImport(({ pending, found, problem }) => !isShown || !(pending ?? found ?? problem));
+  useEffect(() => {
+    const shell = desktop;
+    if (!shell || !isFree) return undefined;
+    let taking = false;
+    const take = async (): Promise<void> => {
+      if (taking) return;
+      taking = true;
+      const path = await shell.takeBundle();
+      if (path) await previewImport(Promise.resolve({ paths: [path] }));
+      else taking = false;
+    };
+    void take();
+    return shell.onBundle(() => void take());
+  }, [isFree]);
+}
+
 function Chooser({ problem }: { problem?: Problem }): ReactElement {
   const files = useRef<HTMLInputElement>(null);
   const folder = useRef<HTMLInputElement>(null);
@@ -73,7 +93,7 @@ function Chooser({ problem }: { problem?: Problem }): ReactElement {
         type="file"
         hidden
         multiple
-        accept=".yaml,.yml,.json,.jsonc,.zip,.py"
+        accept=".yaml,.yml,.json,.jsonc,.muster,.zip,.py"
         onChange={take}
       />
       <input ref={folder} type="file" hidden {...{ webkitdirectory: '' }} onChange={take} />

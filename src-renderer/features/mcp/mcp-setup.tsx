@@ -23,10 +23,6 @@ interface Choice {
   team_path: string | undefined;
 }
 
-function quoted(word: string): string {
-  return /^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
-
 function Config({ client, shown, text }: { client: McpClient; shown: string; text: string }): ReactElement {
   return (
     <figure className="mcp-config" aria-label="Configuration">
@@ -49,11 +45,11 @@ function OverStdio({ client, team_path }: Choice): ReactElement {
 
 function OverHttp({ client, team_path }: Choice): ReactElement {
   const { value, problem } = useCall('mcp.token', {});
+  const { value: command } = useCall('mcp.command', { team_path });
   const [renewed, setRenewed] = useState<string>();
   const [asking, setAsking] = useState(false);
   if (problem) return <Callout {...problem} />;
-  if (!value) return <Loading />;
-  const command = `npx muster mcp serve --http${team_path ? ` --team ${quoted(team_path)}` : ''}`;
+  if (!value || !command) return <Loading />;
   const configWith = (token: string): string => clientConfig(client, { port: MCP_PORT, token });
 
   async function renew(): Promise<void> {
@@ -65,7 +61,7 @@ function OverHttp({ client, team_path }: Choice): ReactElement {
     <>
       <figure className="mcp-config" aria-label="Command">
         <figcaption className="row">
-          <span className="grow clip">Keep this running in a terminal, in Muster’s folder</span>
+          <span className="grow clip">Keep this running in a terminal</span>
           <CopyButton label="Copy command" text={() => command} />
         </figcaption>
         <pre>{command}</pre>

@@ -1,0 +1,113 @@
+import { readFileSync } from 'node:fs';
+import { rename, rm, symlink } from 'node:fs/promises';
+import { join } from 'node:path';
+import { type AfterPackContext, Arch, type Configuration } from 'electron-builder';
+
+const { platform, arch, env } = process;
+const electronDist = env.ELECTRON_OVERRIDE_DIST_PATH;
+const llamaBuild = `${platform === 'darwin' ? 'mac' : platform === 'win32' ? 'win' : platform}-${arch}`;
+
+/** Sources, build tools and other systems' binaries in the packages that stay outside the bundles. */
+const UNUSED = [
+  '**/*.{map,d.mts,d.cts,tsbuildinfo}',
+  '{typescript,@typescript,node-addon-api}/**',
+  'zeromq/{src,script}/**',
+  `zeromq/build/!(${platform}|manifest.json)/**`,
+  `zeromq/build/*/!(${arch})/**`,
+  'zeromq/build/**/musl-*/**',
+  'cmake-ts/{src/**,build/!(loader.js),build/*/**}',
+  '@photostructure/sqlite/{src,scripts}/**',
+  `@photostructure/sqlite/prebuilds/!(${platform}-${arch})/**`,
+  '@photostructure/sqlite/prebuilds/*/*musl*',
+  'node-llama-cpp/{templates/**,llama/gitRelease.bundle,llama/addon/**}',
+  `@node-llama-cpp/!(${llamaBuild}|${llamaBuild}-vulkan|${llamaBuild}-metal)/**`,
+];
+
+function refuseOtherSystems(target: AfterPackContext): void {
+  const wanted = `${target.electronPlatformName} ${Arch[target.arch]}`;
+  if (wanted !== `${platform} ${arch}`)
+    throw new Error(`Build for ${wanted} on such a machine: npm installs only this one's llama.cpp.`);
+}
+
+/** On Linux, the desktop entry, /usr/bin and an AppImage all start `muster`. The script takes that name. */
+async function putScriptFirst({ appOutDir, electronPlatformName }: AfterPackContext): Promise<void> {
+  if (electronPlatformName !== 'linux') return;
+  await rename(join(appOutDir, 'muster'), join(appOutDir, 'muster-app'));
+  await symlink(join('resources', 'bin', 'muster'), join(appOutDir, 'muster'));
+  await rm(join(appOutDir, 'resources', 'default_app.asar'), { force: true });
+}
+
+export default {
+  appId: 'app.muster.desktop',
+  copyright: 'Copyright © The Muster contributors',
+  artifactName: '${productName}-${version}-${os}-${arch}.${ext}',
+  publish: null,
+  directories: { output: 'dist', buildResources: 'packaging' },
+  ...(electronDist && {
+    electronDist,
+    electronVersion: readFileSync(join(electronDist, 'version'), 'utf8').trim().replace(/^v/, ''),
+  }),
+  electronLanguages: ['en', 'en-US'],
+  // With no archive, every path is a real file, also for the system's loader and for MCP clients.
+  asar: false,
+  // The native modules use Node-API, so the binaries from npm load in Electron as they are.
+  npmRebuild: false,
+  files: ['out', 'LICENSE', ...UNUSED.map((pattern) => `!**/node_modules/${pattern}`)],
+  extraResources: [
+    { from: 'packaging', to: 'bin', filter: platform === 'win32' ? 'muster.cmd' : 'muster' },
+    { from: 'packaging/NOTICES.md', to: 'NOTICES.md' },
+  ],
+  fileAssociations: {
+    ext: 'muster',
+    name: 'Muster.Bundle',
+    description: 'Muster team bundle',
+    mimeType: 'application/x-muster-bundle',
+    role: 'Viewer',
+    rank: 'Owner',
+  },
+  beforePack: refuseOtherSystems,
+  afterPack: putScriptFirst,
+  // This runtime needs no libfuse2, and leaves Chromium's sandbox on.
+  toolsets: { appimage: '1.0.3' },
+  extraMetadata: {
+    desktopName: 'muster.desktop',
+    author: { name: 'The Muster contributors' },
+    // A deb must name a home page.
+    homepage: env.GITHUB_REPOSITORY
+      ? `${env.GITHUB_SERVER_URL}/${env.GITHUB_REPOSITORY}`
+      : 'file:///opt/Muster/resources/app/LICENSE',
+  },
+
+  linux: {
+    target: ['AppImage', 'deb'],
+    executableName: 'muster',
+    syncDesktopName: true,
+    icon: 'resources/icons',
+    category: 'Development',
+    synopsis: 'Teams of AI agents on local models',
+    maintainer: 'The Muster contributors',
+  },
+  deb: {
+    appArmorProfile: 'packaging/apparmor-profile',
+    depends: [
+      'libgtk-3-0',
+      'libnss3',
+      'libgbm1',
+      'libasound2t64 | libasound2',
+      'libnotify4',
+      'libsecret-1-0',
+      'procps',
+      'xdg-utils',
+    ],
+    recommends: ['bubblewrap', 'python3'],
+  },
+  mac: {
+    target: 'dmg',
+    icon: 'resources/icons/mac.png',
+    category: 'public.app-category.developer-tools',
+    // Apple silicon runs nothing unsigned, so with no certificate the signature is an ad hoc one.
+    ...(!env.CSC_LINK && { identity: '-', hardenedRuntime: false }),
+  },
+  win: { target: 'nsis', icon: 'resources/icons/512x512.png' },
+  nsis: { oneClick: false, allowToChangeInstallationDirectory: true },
+} satisfies Configuration;
