@@ -73,7 +73,7 @@ test('the rest of a shortened result can be read, and reading only adds to the p
   const team = await bench({ ...PAIR, model: { context_tokens: 4096 } }, ({ agent, results }) => {
     if (agent === 'worker') return long;
     if (results.length === 0) return [ask('worker', 'Go')];
-    const { text } = JSON.parse(/read_more (\{.*?\})/.exec(results[0]!)![1]!);
+    const { text } = JSON.parse(/read_more (\{.*?\})/.exec(JSON.parse(results[0]!).response)![1]!);
     return results.length === 1 ? [call('read_more', { text, from: 39_900 })] : 'ok';
   });
   await team.run();

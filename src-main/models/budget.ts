@@ -1,4 +1,5 @@
 import type { ChatTurn } from '../protocol/bus';
+import { cutJson, isJson } from './cut-json';
 
 /** Errs on the high side: about three ASCII characters a token, and a token for any other character. */
 export function estimateTokens(text: string): number {
@@ -53,8 +54,10 @@ function cut(text: string, tokens: number, number: number): string {
   const keep = Math.floor((text.length * tokens) / size);
   const head = whole(text, Math.ceil(keep * 0.75));
   const tail = whole(text, text.length - (keep - head));
-  const gap = `\n[… ${tail - head} characters left out to fit the context. ${howToRead(number, head)} …]\n`;
-  return text.slice(0, head) + gap + text.slice(tail);
+  const note = (from: number, to: number): string =>
+    `[… ${to - from} characters left out to fit the context. ${howToRead(number, from)} …]`;
+  if (isJson(text)) return cutJson(text, head, tail, note);
+  return `${text.slice(0, head)}\n${note(head, tail)}\n${text.slice(tail)}`;
 }
 
 const sum = (numbers: number[]): number => numbers.reduce((total, one) => total + one, 0);
