@@ -11,6 +11,7 @@ import { type RunState, type Task, chainOf } from '../protocol/run-state';
 import { type Subteam, subteamOf } from '../protocol/subteam';
 import { type Agent, type ModelSettings, type Team, limitsOf, nameOf } from '../protocol/team';
 import { checksFolder } from '../team/checks';
+import { placedServer } from '../team/copy';
 import { ownAccess } from './own-access';
 import { membersOf } from './rules/permissions';
 import type { Secrets } from './secrets';
@@ -73,7 +74,7 @@ export class Outfitter {
       mcp_servers: Object.fromEntries(
         Object.entries(resolveEach((inner ?? team).mcp_servers)).map(([name, server]) => [
           name,
-          'url' in server ? server : { cwd: dirname(team_path), ...server },
+          placedServer(server, team_path),
         ]),
       ),
       settings: resolveEach(agent?.skill_settings),

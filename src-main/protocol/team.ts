@@ -136,6 +136,8 @@ export const McpServer = z.union([
     command: z.string().min(1),
     args: z.array(z.string()).optional(),
     env: Strings.optional(),
+    /** Relative to the team's file. */
+    cwd: z.string().optional(),
   }),
   z.looseObject({ url: z.string().min(1), headers: Strings.optional() }),
 ]);

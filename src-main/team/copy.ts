@@ -1,9 +1,15 @@
 // What a team needs in order to work from another folder of the same machine.
-import { dirname, join } from 'node:path';
-import type { Team } from '../protocol/team';
+import { dirname, join, resolve } from 'node:path';
+import type { McpServer, Team } from '../protocol/team';
 import { usedFiles } from './skill-files';
 import { pathOfSubteam } from './subteams';
 import { type Files, folderTree, readFiles } from './tree';
+
+/** A server with its folder named in full. One that begins with a reference is left to whoever resolves that. */
+export function placedServer(server: McpServer, teamPath: string): McpServer {
+  if ('url' in server || server.cwd?.startsWith('${')) return server;
+  return { ...server, cwd: resolve(dirname(teamPath), server.cwd ?? '.') };
+}
 
 /** The team with its inner teams, and its MCP servers' folder, named in full. */
 export function anchored(team: Team, path: string): Team {
@@ -11,7 +17,7 @@ export function anchored(team: Team, path: string): Team {
     agent.team ? { ...agent, team: pathOfSubteam(path, agent.team) } : agent,
   );
   const servers = Object.entries(team.mcp_servers ?? {}).map(
-    ([name, server]) => [name, 'url' in server ? server : { cwd: dirname(path), ...server }] as const,
+    ([name, server]) => [name, placedServer(server, path)] as const,
   );
   return { ...team, agents, ...(servers.length > 0 && { mcp_servers: Object.fromEntries(servers) }) };
 }

@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { ProblemError } from '../protocol/problem';
+import { anchored } from './copy';
 import { exportTeam } from './export';
 import { parseTeam } from './parse';
 
@@ -150,4 +152,15 @@ test('a damaged file gives a team, or a refusal with a line that the file has', 
     }
   });
   fc.assert(property, { seed: 1, numRuns: 500 });
+});
+
+test("an MCP server's folder is a known key, and is relative to the team's file", () => {
+  const servers = '{ near: { command: x, cwd: tools }, here: { command: x } }';
+  const text = `{ version: 1, name: T, lead: a, agents: [{ id: a }], mcp_servers: ${servers} }`;
+  const { team, issues } = parseTeam(text, 't.team.yaml');
+  expect(issues).toEqual([]);
+  expect(anchored(team, '/teams/t.team.yaml').mcp_servers).toMatchObject({
+    near: { cwd: resolve('/teams/tools') },
+    here: { cwd: resolve('/teams') },
+  });
 });
