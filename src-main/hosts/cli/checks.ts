@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { writeWhole } from '../../disk/write-whole';
 import type { Api } from '../../protocol/api';
 import { type CheckEntry, MAX_TIMES, passesIn } from '../../protocol/checks';
@@ -11,6 +11,7 @@ import { type WithEngine, onceSignalled } from './host';
 import { type Outcome, faultsOf, junitOf } from './junit';
 import { findRun } from './lookup';
 import { openToRun } from './open';
+import { RUN, TEAM, allowOption, wholeNumber } from './options';
 import { EXIT, exitCodeOf, indent, oneLine, print, printJson, printTable, tell } from './output';
 
 const TICKET = 'test';
@@ -28,13 +29,6 @@ interface TestOptions {
 }
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-
-function wholeNumberUpTo(most: number): (value: string) => number {
-  return (value) => {
-    if (/^\d+$/.test(value) && Number(value) >= 1 && Number(value) <= most) return Number(value);
-    throw new InvalidArgumentError(`Give a whole number from 1 to ${most}.`);
-  };
-}
 
 function chosen(entries: CheckEntry[], only: string[] | undefined): CheckEntry[] {
   const named = only?.map(
@@ -143,11 +137,11 @@ async function save(api: Api, wanted: string, { name, ...phrases }: SaveOptions)
   print(path);
 }
 
-export function addCheckCommands(program: Command, withEngine: WithEngine, allowOption: () => Option): void {
+export function addCheckCommands(program: Command, withEngine: WithEngine): void {
   program
     .command('save-check')
     .description('turn a completed run into a check of its team, and print the file’s path')
-    .argument('<run>', 'a run id, or enough of its start to tell it apart')
+    .argument('<run>', RUN)
     .option('--name <name>', 'what to call it (default: its request)')
     .option('--contains <text>', 'the answer must contain this; may be repeated', collect)
     .option('--lacks <text>', 'the answer must not contain this; may be repeated', collect)
@@ -156,7 +150,7 @@ export function addCheckCommands(program: Command, withEngine: WithEngine, allow
   program
     .command('test')
     .description('run a team’s checks')
-    .argument('<team>', 'a team file, in YAML or JSON')
+    .argument('<team>', TEAM)
     .addOption(
       new Option('--offline', 'play the recorded replies, with no model').conflicts([
         'model',
@@ -164,12 +158,12 @@ export function addCheckCommands(program: Command, withEngine: WithEngine, allow
         'record',
       ]),
     )
-    .option('--times <count>', 'run each check this often', wholeNumberUpTo(MAX_TIMES))
+    .option('--times <count>', 'run each check this often', wholeNumber(1, MAX_TIMES))
     .option('--model <name>', 'put every agent on this model; may be repeated', collect)
     .option(
       '--pass-rate <percent>',
       'the share of a check’s runs that must pass (default: 100)',
-      wholeNumberUpTo(100),
+      wholeNumber(1, 100),
     )
     .option('--only <check>', 'run this check; may be repeated', collect)
     .addOption(allowOption())

@@ -1,19 +1,11 @@
 import { Argument, type Command, Option } from 'commander';
-import type { Api } from '../../protocol/api';
 import { compare } from './compare';
 import { DEBUG_ACTIONS, type DebugAction, type DebugOptions, debugRun } from './debug';
 import { type ForkOptions, forkRun } from './fork';
 import { breakOption, toContent } from './holds';
 import type { WithEngine } from './host';
-import type { ResumeOptions } from './run';
-
-/** What these commands share with the others. */
-interface Shared {
-  withEngine: WithEngine;
-  reportRun: (options: ResumeOptions, work: (api: Api) => Promise<number>) => Promise<void>;
-  allowOption: () => Option;
-  RUN: string;
-}
+import { RUN, allowOption } from './options';
+import { reportRun } from './run-commands';
 
 const EDITS = ['text', 'content', 'to'];
 
@@ -28,10 +20,7 @@ function withEdits(command: Command): Command {
     .option('--to <agent>', 'send the message to this agent instead');
 }
 
-export function addDebuggerCommands(
-  program: Command,
-  { withEngine, reportRun, allowOption, RUN }: Shared,
-): void {
+export function addDebuggerCommands(program: Command, withEngine: WithEngine): void {
   withEdits(program.command('debug'))
     .description('pause or step a run, wherever it was started, and decide about a held message')
     .argument('<run>', RUN)
@@ -55,7 +44,9 @@ export function addDebuggerCommands(
     .addOption(breakOption())
     .addOption(allowOption())
     .option('--json', 'print JSON')
-    .action((run: string, options: ForkOptions) => reportRun(options, (api) => forkRun(api, run, options)));
+    .action((run: string, options: ForkOptions) =>
+      reportRun(withEngine, options, (api) => forkRun(api, run, options)),
+    );
 
   program
     .command('compare')

@@ -1,7 +1,7 @@
 // Teams in and out. These need no engine, and load their converters only when they run.
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { Secrets } from '../../engine/secrets';
 import { EXPORT_FORMATS, type ExportFormat, SOURCE_NAMES } from '../../protocol/exchange';
 import { fail } from '../../protocol/problem';
@@ -11,6 +11,7 @@ import { formatTeam } from '../../team/format';
 import { filesOfImport, placeFiles } from '../../team/place';
 import { dataFolder } from '../home';
 import type { WithEngine } from './host';
+import { TEAM, oneOf } from './options';
 import { harmless, print, printJson, printTable, tell } from './output';
 
 interface Options {
@@ -25,12 +26,6 @@ const FORMAT_BY_ENDING: [RegExp, ExportFormat][] = [
   [/\.hermes\.zip$/i, 'hermes'],
   [/\.(muster|zip)$/i, 'bundle'],
 ];
-
-function toFormat(value: string): ExportFormat {
-  const format = EXPORT_FORMATS.find((one) => one === value.toLowerCase());
-  if (format) return format;
-  throw new InvalidArgumentError(`Choose from: ${EXPORT_FORMATS.join(', ')}.`);
-}
 
 const output = (text: string): void =>
   void process.stdout.write(process.stdout.isTTY ? harmless(text) : text);
@@ -99,7 +94,7 @@ async function exportTeam(
   tell(`Wrote ${out}`);
 }
 
-export function addExchangeCommands(program: Command, withEngine: WithEngine, TEAM: string): void {
+export function addExchangeCommands(program: Command, withEngine: WithEngine): void {
   program
     .command('import')
     .description('convert a team from CrewAI, AutoGen Studio, Hermes-style folders or a bundle')
@@ -114,7 +109,11 @@ export function addExchangeCommands(program: Command, withEngine: WithEngine, TE
     .command('export')
     .description('write a team without its secrets')
     .argument('<team>', TEAM)
-    .option('--format <format>', `${EXPORT_FORMATS.join(', ')} (default: as --out ends, or yaml)`, toFormat)
+    .option(
+      '--format <format>',
+      `${EXPORT_FORMATS.join(', ')} (default: as --out ends, or yaml)`,
+      oneOf(EXPORT_FORMATS),
+    )
     .option('--out <path>', 'write to this file or folder in place of stdout')
     .option('--force', 'replace files that exist')
     .action(exportTeam);

@@ -1,9 +1,10 @@
 // `muster search` and `muster diagnose`.
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import type { Api } from '../../protocol/api';
 import { fineDuration } from '../../protocol/wording';
 import type { WithEngine } from './host';
 import { findRun } from './lookup';
+import { RUN, wholeNumber } from './options';
 import { EXIT, indent, oneLine, print, printJson, printTable, tell } from './output';
 
 interface SearchOptions {
@@ -47,25 +48,20 @@ async function diagnose(api: Api, wanted: string, json: boolean | undefined): Pr
   );
 }
 
-function toCount(value: string): number {
-  if (/^[1-9]\d*$/.test(value)) return Number(value);
-  throw new InvalidArgumentError('Give a whole number above 0.');
-}
-
 export function addInspectCommands(program: Command, withEngine: WithEngine): void {
   program
     .command('search')
     .description('find text in what agents said and did, in all runs or in one')
     .argument('<text>', 'the text, in any case')
     .option('--run <run>', 'search this run alone')
-    .option('--limit <count>', 'the most matches to print (default: 100)', toCount)
+    .option('--limit <count>', 'the most matches to print (default: 100)', wholeNumber(1))
     .option('--json', 'print a JSON array')
     .action((text: string, options: SearchOptions) => withEngine((api) => search(api, text, options)));
 
   program
     .command('diagnose')
     .description('say what went wrong in a run, and where its time went')
-    .argument('<run>', 'a run id, or enough of its start to tell it apart')
+    .argument('<run>', RUN)
     .option('--json', 'print one JSON object')
     .action((run: string, { json }: { json?: boolean }) => withEngine((api) => diagnose(api, run, json)));
 }

@@ -4,17 +4,13 @@ import { MCP_CLIENTS, MCP_PORT, type McpClient, clientConfig } from '../../proto
 import { fail } from '../../protocol/problem';
 import { type WithEngine, onceSignalled } from './host';
 import { openToRun } from './open';
+import { oneOf, toAnyPort } from './options';
 import { print, tell } from './output';
 
 interface McpOptions {
   team?: string;
   http?: boolean;
   port?: number;
-}
-
-interface Parsers {
-  oneOf: (choices: readonly string[]) => (value: string) => string;
-  toPort: (value: string) => number;
 }
 
 const CLIENTS = Object.keys(MCP_CLIENTS);
@@ -53,14 +49,14 @@ async function printConfig(api: Api, client: McpClient, options: McpOptions): Pr
   print(clientConfig(client, way));
 }
 
-export function addMcpCommands(program: Command, withEngine: WithEngine, { oneOf, toPort }: Parsers): void {
+export function addMcpCommands(program: Command, withEngine: WithEngine): void {
   const mcp = program.command('mcp').description('let a coding assistant direct your teams');
   const withOptions = (name: string): Command =>
     mcp
       .command(name)
       .option('--team <team>', 'offer only this team file, and trust it (default: every trusted team)')
       .option('--http', 'Streamable HTTP on 127.0.0.1, behind a token, in place of stdio')
-      .option('--port <port>', `implies --http (default: ${MCP_PORT})`, toPort);
+      .option('--port <port>', `implies --http (default: ${MCP_PORT})`, toAnyPort);
 
   withOptions('serve')
     .description('run the MCP server')

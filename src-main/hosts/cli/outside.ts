@@ -1,6 +1,6 @@
 // Other teams and organisations: the directory, A2A and the ledger.
 import { resolve } from 'node:path';
-import type { Command, Option } from 'commander';
+import type { Command } from 'commander';
 import type { Api } from '../../protocol/api';
 import { describeMoney, describeTotals } from '../../protocol/money';
 import { fold } from '../../protocol/names';
@@ -9,10 +9,10 @@ import { describeProblem, fail } from '../../protocol/problem';
 import type { WithEngine } from './host';
 import { findRun } from './lookup';
 import { openToRun } from './open';
+import { RUN, TEAM, allowOption, toAnyPort } from './options';
 import { oneLine, print, printJson, printTable, tell } from './output';
 import { type PublishOptions, publish } from './publish';
 
-const TEAM = 'a team file, in YAML or JSON';
 const DEFAULT_PORT = 41241;
 
 type Json = { json?: boolean };
@@ -105,11 +105,7 @@ async function showLedger(api: Api, run: string | undefined, json: boolean | und
   tell(`In all: ${describeTotals(debts)}. Muster records what is owed, and pays nothing.`);
 }
 
-export function addOutsideCommands(
-  program: Command,
-  withEngine: WithEngine,
-  { allowOption, toPort }: { allowOption: () => Option; toPort: (value: string) => number },
-): void {
+export function addOutsideCommands(program: Command, withEngine: WithEngine): void {
   program
     .command('directory')
     .description('list the agents that your teams can ask of each other')
@@ -121,7 +117,7 @@ export function addOutsideCommands(
   program
     .command('ledger')
     .description('list what runs owe to agents that have a price')
-    .argument('[run]', 'a run id, or enough of its start to tell it apart')
+    .argument('[run]', RUN)
     .option('--json', 'print a JSON array')
     .action((run: string | undefined, { json }: Json) => withEngine((api) => showLedger(api, run, json)));
 
@@ -130,7 +126,7 @@ export function addOutsideCommands(
     .command('publish')
     .description('serve a team to those who have one of its access keys')
     .argument('<team>', TEAM)
-    .option('--port <port>', '0 takes a free one', toPort, DEFAULT_PORT)
+    .option('--port <port>', '0 takes a free one', toAnyPort, DEFAULT_PORT)
     .option('--host <address>', 'the address to listen on (default: 127.0.0.1)')
     .option('--url <url>', 'the address at which others reach it, where a proxy stands in front')
     .addOption(allowOption())

@@ -1,12 +1,15 @@
+import type { Command } from 'commander';
 import type { Api } from '../../protocol/api';
-import { DECISIONS, type Decision } from '../../protocol/approval';
+import { DECISIONS, Decision } from '../../protocol/approval';
 import { fail } from '../../protocol/problem';
 import { readRun } from './feed';
+import type { WithEngine } from './host';
 import { byPrefix, findRun } from './lookup';
+import { RUN, oneOf } from './options';
 import { print, printJson, tell } from './output';
 import { approveCommand, describeApproval, questionsOf } from './waits';
 
-export async function listApprovals(api: Api, json: boolean | undefined): Promise<void> {
+async function listApprovals(api: Api, json: boolean | undefined): Promise<void> {
   const approvals = await api.call('approval.list', {});
   if (json) return printJson(approvals);
   if (approvals.length === 0) return tell('Nothing waits for approval.');
@@ -26,7 +29,7 @@ export async function confirm(api: Api, run_id: string): Promise<void> {
   tell(needsResume ? `Recorded. To continue: muster resume ${run_id}` : 'Recorded.');
 }
 
-export async function approve(
+async function approve(
   api: Api,
   wanted: string,
   decision: Decision,
@@ -51,12 +54,7 @@ export async function approve(
 }
 
 /** Answers the run's oldest open question, unless `questionId` names another. */
-export async function answer(
-  api: Api,
-  wanted: string,
-  text: string,
-  questionId: string | undefined,
-): Promise<void> {
+async function answer(api: Api, wanted: string, text: string, questionId: string | undefined): Promise<void> {
   const { run_id } = await findRun(api, wanted);
   const questions = questionsOf(await readRun(api, run_id));
   const question = questionId
@@ -70,4 +68,32 @@ export async function answer(
     : (questions[0] ?? fail('not_found', `Run ${run_id} has no open question.`));
   await api.call('run.answer', { run_id, request_id: question.request_id, text });
   await confirm(api, run_id);
+}
+
+export function addRespondCommands(program: Command, withEngine: WithEngine): void {
+  program
+    .command('approvals')
+    .description('list what waits for your approval')
+    .option('--json', 'print a JSON array')
+    .action(({ json }: { json?: boolean }) => withEngine((api) => listApprovals(api, json)));
+
+  program
+    .command('approve')
+    .description('record your decision on an approval')
+    .argument('<id>', 'an approval id, or the start of one')
+    .argument('<decision>', Decision.options.join(', '), oneOf(Decision.options))
+    .option('--result <text>', 'the result to use, for "supply"')
+    .action((id: string, decision: Decision, { result }: { result?: string }) =>
+      withEngine((api) => approve(api, id, decision, result)),
+    );
+
+  program
+    .command('answer')
+    .description('record your answer to an agent’s question')
+    .argument('<run>', RUN)
+    .argument('<text>', 'your answer')
+    .option('--question <id>', 'which question, if not the oldest')
+    .action((run: string, text: string, { question }: { question?: string }) =>
+      withEngine((api) => answer(api, run, text, question)),
+    );
 }

@@ -1,15 +1,18 @@
 import { createReadStream, createWriteStream } from 'node:fs';
 import { rename, rm, stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
+import type { Command } from 'commander';
 import type { Api } from '../../protocol/api';
 import { MAX } from '../../protocol/limits';
 import { ProblemError, fail, toProblem } from '../../protocol/problem';
 import { checkTraceSize, exportTrace, importTrace } from '../../protocol/trace-file';
 import { TRACE_FILES, TRACE_FORMATS, type TraceFormat } from '../../protocol/trace-format';
+import type { WithEngine } from './host';
 import { findRun } from './lookup';
+import { RUN, oneOf } from './options';
 import { harmless, print, printJson, tell } from './output';
 
-export interface TraceOptions {
+interface TraceOptions {
   format?: TraceFormat;
   out?: string;
   content?: boolean;
@@ -38,11 +41,7 @@ async function save(pieces: AsyncIterable<string>, out: string): Promise<void> {
   }
 }
 
-export async function writeTrace(
-  api: Api,
-  wanted: string,
-  { format, out, content }: TraceOptions,
-): Promise<void> {
+async function writeTrace(api: Api, wanted: string, { format, out, content }: TraceOptions): Promise<void> {
   const { run_id } = await findRun(api, wanted);
   const { pieces } = await exportTrace(api, { run_id, format: format ?? formatOf(out), content });
   if (out !== undefined) {
@@ -55,7 +54,7 @@ export async function writeTrace(
   }
 }
 
-export async function readTrace(api: Api, path: string, json: boolean | undefined): Promise<void> {
+async function readTrace(api: Api, path: string, json: boolean | undefined): Promise<void> {
   const file = await stat(path).catch(() => fail('not_found', `There is no file ${path}.`));
   if (file.isDirectory()) fail('bad_input', `${path} is a folder. Give the path of a trace.`);
   checkTraceSize(file.size);
@@ -64,4 +63,26 @@ export async function readTrace(api: Api, path: string, json: boolean | undefine
   if (json) return printJson(run);
   tell(`Imported a run of ${run.team_name}. It can be read and exported, and never runs.`);
   print(run.run_id);
+}
+
+export function addTraceCommands(program: Command, withEngine: WithEngine): void {
+  program
+    .command('trace')
+    .description('export a run, without its secrets')
+    .argument('<run>', RUN)
+    .option(
+      '--format <format>',
+      `${TRACE_FORMATS.join(', ')} (default: as --out ends, or hiacp)`,
+      oneOf(TRACE_FORMATS),
+    )
+    .option('--out <path>', 'write to this file in place of stdout')
+    .option('--content', 'put prompts and results in OTLP spans')
+    .action((run: string, options: TraceOptions) => withEngine((api) => writeTrace(api, run, options)));
+
+  program
+    .command('import-trace')
+    .description('read a run that was exported as events, and print its new id')
+    .argument('<file>', 'what `trace --format events` wrote')
+    .option('--json', 'print one JSON object')
+    .action((file: string, { json }: { json?: boolean }) => withEngine((api) => readTrace(api, file, json)));
 }

@@ -7,13 +7,12 @@ import type { Api } from '../../protocol/api';
 import { type A2aAddress, isLoopback, webAddress } from '../../protocol/outside';
 import { type Problem, describeProblem, problem, toProblem } from '../../protocol/problem';
 import { type Agent, skillsOf } from '../../protocol/team';
+import { counted } from '../../protocol/wording';
 import { readTeamFile } from '../../team/file';
 import { type PlacedTeam, unfold } from '../../team/subteams';
 import type { WithEngine } from './host';
 import { reportIssues } from './issues';
 import { print, tell } from './output';
-
-const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 
 const unchecked = (what: string): Problem => problem('team_untrusted', what);
 
@@ -78,5 +77,5 @@ export async function validate(withEngine: WithEngine, file: string, trust = fal
     toProblem(error),
   ]);
   for (const warning of new Set(problems.map(describeProblem))) tell(`${file}: warning: ${warning}`);
-  print(`${file} is valid: ${count(team.agents.length, 'agent')}, ${count(team.edges.length, 'edge')}.`);
+  print(`${file} is valid: ${counted(team.agents.length, 'agent')}, ${counted(team.edges.length, 'edge')}.`);
 }

@@ -36,7 +36,7 @@ export function withoutRepeats(): (text: string) => void {
   return (text) => void (text !== last && say((last = text)));
 }
 
-export interface AttendOptions extends Omit<EquipOptions, 'log'> {
+interface AttendOptions extends Omit<EquipOptions, 'log'> {
   dial: Dial;
   /** How its terminal names the other side, such as "the registry at 127.0.0.1:8000". */
   place: string;

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { DEFAULT_REGISTRY_PORT } from '../../../protocol/network';
 import type { WithEngine } from '../host';
+import { allowOption, toPort } from '../options';
 import type { ChatOptions } from './chat';
 import type { JoinOptions } from './join';
 import { type InviteOptions, invite, listKeys, revoke } from './keys';
@@ -11,23 +12,13 @@ const CONFIG = 'the agent’s config.yml, or its folder';
 const WORKSPACE = 'the folder that its file skills may touch';
 const LOOPBACK = '127.0.0.1';
 
-function toPort(value: string): number {
-  if (/^\d+$/.test(value) && Number(value) >= 1 && Number(value) <= 65_535) return Number(value);
-  throw new InvalidArgumentError('A port is a number from 1 to 65535.');
-}
-
 function toHours(value: string): number {
   if (Number(value) > 0 && Number(value) <= 720) return Number(value);
   throw new InvalidArgumentError('Give a number of hours above 0, up to 720.');
 }
 
 /** Each loads its code when it runs, so that other commands start no later for them. */
-export function addNetworkCommands(
-  program: Command,
-  withEngine: WithEngine,
-  buildFolder: string,
-  allowOption: () => Option,
-): void {
+export function addNetworkCommands(program: Command, withEngine: WithEngine, buildFolder: string): void {
   program
     .command('start')
     .description('run one agent from its Hermes-style folder, and join it to a registry')

@@ -17,7 +17,7 @@ import type { Standalone } from '../../../team/standalone';
 import { dataFolder } from '../../home';
 import { say } from './log';
 
-export interface Equipment {
+interface Equipment {
   outfit: Outfit;
   profile: Profile;
   skills: AgentSkills;

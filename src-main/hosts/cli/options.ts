@@ -1,0 +1,38 @@
+// Arguments, options and their parsers, for several commands each.
+import { InvalidArgumentError, Option } from 'commander';
+
+export const TEAM = 'a team file, in YAML or JSON';
+export const RUN = 'a run id, or enough of its start to tell it apart';
+
+/** Takes a choice in any letter case. */
+export function oneOf<Choice extends string>(choices: readonly Choice[]): (value: string) => Choice {
+  return (value) => {
+    const choice = choices.find((one) => one === value.toLowerCase());
+    if (choice) return choice;
+    throw new InvalidArgumentError(`Choose from: ${choices.join(', ')}.`);
+  };
+}
+
+export function wholeNumber(
+  least: number,
+  most = Infinity,
+  what = 'Give a whole number',
+): (value: string) => number {
+  return (value) => {
+    if (/^\d+$/.test(value) && Number(value) >= least && Number(value) <= most) return Number(value);
+    throw new InvalidArgumentError(`${what} from ${least} ${most === Infinity ? 'up' : `to ${most}`}.`);
+  };
+}
+
+export const toPort = wholeNumber(1, 65_535, 'A port is a number');
+/** 0 takes a free one. */
+export const toAnyPort = wholeNumber(0, 65_535, 'A port is a number');
+
+export const allowOption = (): Option =>
+  new Option(
+    '--allow <skills>',
+    'skills that need no approval, with commas between them; "*" is all',
+  ).argParser((value, earlier: string[] | undefined) => [
+    ...(earlier ?? []),
+    ...value.split(/[\s,]+/).filter(Boolean),
+  ]);
