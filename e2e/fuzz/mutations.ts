@@ -47,11 +47,11 @@ export const mutation = fc.oneof(
   fc.record({ kind: fc.constant('swap' as const), place, other: place }),
   fc.record({ kind: fc.constant('rename' as const), place, key: fc.constantFrom(...ODD_KEYS) }),
 );
-export type Mutation = typeof mutation extends fc.Arbitrary<infer One> ? One : never;
+type Mutation = typeof mutation extends fc.Arbitrary<infer One> ? One : never;
 
 /** A token, or the sample's own next characters, to be written thousands of times at one place. */
 export const pump = fc.record({ place, unit: fc.oneof({ arbitrary: token, weight: 3 }, span) });
-export type Pump = typeof pump extends fc.Arbitrary<infer One> ? One : never;
+type Pump = typeof pump extends fc.Arbitrary<infer One> ? One : never;
 
 function partsOf(text: string, { place, unit }: Pump): [before: string, piece: string, after: string] {
   const at = place % 5 === 0 ? 0 : place % (text.length + 1);

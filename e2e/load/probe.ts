@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 
 /** In MiB. */
-export interface Memory {
+interface Memory {
   name: string;
   /** The heap and the buffers. */
   live: number;

@@ -58,7 +58,7 @@ export async function cappedEngine(...given: Parameters<typeof cappedDesk>) {
   return { ...desk, ...client, team_path, begin, get, finish, registry, close };
 }
 
-export function* forEver(start: string, piece: string): Iterable<string> {
+function* forEver(start: string, piece: string): Iterable<string> {
   yield start;
   for (;;) yield piece;
 }

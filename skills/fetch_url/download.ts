@@ -17,7 +17,7 @@ const lookupPublic: LookupFunction = (hostname, options, callback) => {
   });
 };
 
-export interface Download {
+interface Download {
   url: string;
   contentType: string;
   bytes: Buffer;

@@ -8,7 +8,7 @@ import { PassageIndex } from './rank';
 const MAX_DOCUMENTS = 5000;
 const MAX_TEXT_MIB = 20;
 
-export interface Library {
+interface Library {
   index: PassageIndex;
   documents: number;
   /** Those that are damaged, too large or without text. */

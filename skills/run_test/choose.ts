@@ -10,7 +10,7 @@ const PYTHON_TEST = /(^|\/)(test[^/]*|[^/]*_test)\.py$/;
 const MAX_NAMED_FILES = 200;
 
 /** A path as one argument, which neither the shell nor the runner takes for anything else. */
-export function argument(path: string): string {
+function argument(path: string): string {
   const plain = path.startsWith('-') ? `./${path}` : path;
   if (/^[\w./-]+$/.test(plain)) return plain;
   if (!WINDOWS) return `'${plain.replaceAll("'", String.raw`'\''`)}'`;

@@ -24,7 +24,7 @@ export async function previewCommand(
   return { ...shown, scope: settings.network ? `${scope}, with the network` : scope, note };
 }
 
-export interface Outcome {
+interface Outcome {
   exit_code: number | null;
   output: string;
   timed_out?: true;

@@ -6,13 +6,13 @@ export interface Hit {
   snippet: string;
 }
 
-export interface Search {
+interface Search {
   query: string;
   count: number;
   key: string;
 }
 
-export interface Provider {
+interface Provider {
   /** Absent for a service that each user hosts. */
   base?: string;
   needsKey?: true;

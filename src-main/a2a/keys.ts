@@ -13,7 +13,7 @@ import { z } from 'zod';
 import type { Purpose } from '../protocol/outside';
 import { fail } from '../protocol/problem';
 
-export const TOKEN_SECONDS = 60;
+const TOKEN_SECONDS = 60;
 /** How far the clocks of two machines may differ. */
 const SKEW_SECONDS = 30;
 const KEY = /^muster_([\w-]{43})$/;

@@ -16,7 +16,7 @@ import { STATES, wordsIn, wordsOf } from './wire';
 const MAX_SAID_CHARS = 20_000;
 
 /** Stores a file that came with an answer, and gives what stands for it. */
-export type KeepFile = (name: string, mediaType: string, bytes: Buffer) => Promise<{ path: string }>;
+type KeepFile = (name: string, mediaType: string, bytes: Buffer) => Promise<{ path: string }>;
 
 async function valueOf({ content, filename, mediaType }: Part, keep: KeepFile): Promise<unknown> {
   if (content?.$case === 'raw') return keep(filename, mediaType, content.value);

@@ -13,7 +13,7 @@ let proxied: Dispatcher | undefined;
 /** A key, or a token for this request. Null if there is none to give. */
 export type Credentials = (purpose: Purpose) => Promise<string | null>;
 
-export interface FetchOptions {
+interface FetchOptions {
   maxBytes: number;
   credentials?: Credentials;
   /** The header that takes the credential, if it is not a bearer token. */

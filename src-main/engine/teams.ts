@@ -20,8 +20,6 @@ import { type Unfolded, pathOfSubteam, unfold } from '../team/subteams';
 import { moveToTrash } from './trash';
 import { Versions } from './versions';
 
-export { slugOf };
-
 type Origin = TeamVersion['origin'];
 
 const TEAM_FILE = /\.team\.(ya?ml|json)$/i;

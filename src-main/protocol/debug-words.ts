@@ -4,7 +4,7 @@ import type { EventOf, RunEvent } from './events';
 import { textOf } from './hiacp';
 
 const TYPES = ['message_held', 'message_released', 'breakpoints_set', 'pace_set', 'run_forked'] as const;
-export type DebugEvent = EventOf<(typeof TYPES)[number]>;
+type DebugEvent = EventOf<(typeof TYPES)[number]>;
 
 export function isDebugEvent(event: RunEvent): event is DebugEvent {
   return TYPES.some((type) => type === event.type);
@@ -25,7 +25,7 @@ const PACE_WORDS: Record<Pace, DebugLine> = {
   paused: { act: 'paused', summary: 'Paused by hand.' },
 };
 
-export interface DebugLine {
+interface DebugLine {
   /** One word. */
   act: string;
   summary: string;

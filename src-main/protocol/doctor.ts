@@ -1,5 +1,6 @@
 // What `muster doctor` and the app's check-up report.
 import type { Problem } from './problem';
+import { counted } from './wording';
 
 /** The parts are tested apart, so that a slow model does not hold back the rest. */
 export const PARTS = ['data', 'agents', 'models', 'skills'] as const;
@@ -44,8 +45,8 @@ export function verdictOn(findings: Finding[]): string {
   const [failed, warned] = (['failed', 'warning'] as const).map(
     (wanted) => findings.filter(({ status }) => status === wanted).length,
   );
-  const warnings = `${warned} warning${warned === 1 ? '' : 's'}`;
-  if (failed) return `${failed} check${failed === 1 ? '' : 's'} failed${warned ? `, with ${warnings}` : ''}.`;
+  const warnings = counted(warned ?? 0, 'warning');
+  if (failed) return `${counted(failed, 'check')} failed${warned ? `, with ${warnings}` : ''}.`;
   return warned ? `Muster works, with ${warnings}.` : 'Everything works.';
 }
 

@@ -1,6 +1,7 @@
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { z } from 'zod';
 import { type Result, fail, toProblem } from './problem';
+import { isRecord } from './record';
 import { replaceSecrets, secretReference } from './secret-scan';
 import type { McpServer } from './team';
 
@@ -34,14 +35,10 @@ const Pasted = z.object({
   enabled: z.boolean().optional(),
 });
 
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 function isServer(value: unknown): boolean {
   return (
-    isObject(value) &&
-    ['command', 'url', 'serverUrl', 'httpUrl'].some((key) => key in value && !isObject(value[key]))
+    isRecord(value) &&
+    ['command', 'url', 'serverUrl', 'httpUrl'].some((key) => key in value && !isRecord(value[key]))
   );
 }
 
@@ -66,11 +63,11 @@ function readJson(pasted: string): unknown {
 }
 
 function serversIn(value: unknown): Record<string, unknown> {
-  if (!isObject(value)) fail('bad_input', `No server was found. The usual form is ${EXAMPLE}`);
+  if (!isRecord(value)) fail('bad_input', `No server was found. The usual form is ${EXAMPLE}`);
   if (isServer(value)) return { [typeof value.name === 'string' ? value.name : 'server']: value };
-  const inner = CONTAINERS.map((key) => value[key]).find((entry) => isObject(entry) && !isServer(entry));
-  if (!isObject(inner)) return value;
-  return isObject(inner.servers) && !isServer(inner.servers) ? inner.servers : inner;
+  const inner = CONTAINERS.map((key) => value[key]).find((entry) => isRecord(entry) && !isServer(entry));
+  if (!isRecord(inner)) return value;
+  return isRecord(inner.servers) && !isServer(inner.servers) ? inner.servers : inner;
 }
 
 function serverOf(name: string, value: unknown): [string, McpServer][] {
@@ -121,7 +118,7 @@ export function parseMcpPaste(text: string): Result<Record<string, McpServer>> {
   }
 }
 
-export interface SeparatedServers {
+interface SeparatedServers {
   servers: Record<string, McpServer>;
   /** Values by the name that the servers now refer to. */
   secrets: Map<string, string>;

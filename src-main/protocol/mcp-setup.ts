@@ -16,7 +16,7 @@ export interface McpLaunch {
   env: Record<string, string>;
 }
 
-export interface McpAddress {
+interface McpAddress {
   port: number;
   token: string;
 }

@@ -41,7 +41,7 @@ export function sumOf(amounts: Pick<Money, 'amount'>[]): number {
 }
 
 /** One sum for each currency. */
-export function totalsOf(amounts: Money[]): Required<Money>[] {
+function totalsOf(amounts: Money[]): Required<Money>[] {
   return [...new Set(amounts.map(currencyOf))].map((currency) => ({
     amount: sumOf(amounts.filter((one) => currencyOf(one) === currency)),
     currency,

@@ -3,7 +3,7 @@
 type Path = (string | number)[];
 
 /** Gives what is to stand in a secret's place. `name` suits an environment variable, such as `API_KEY`. */
-export type Replace = (secret: { name: string; value: string; path: Path }) => string;
+type Replace = (secret: { name: string; value: string; path: Path }) => string;
 
 export const secretReference = (name: string): string => `\${secret:${name}}`;
 

@@ -1,4 +1,5 @@
 // Joins two sets of edits that began from the same team.
+import { isRecord } from './record';
 import type { Team } from './team';
 import { checkTeam } from './team-check';
 import { lacksLead } from './team-lead';
@@ -7,21 +8,18 @@ type Fields = Record<string, unknown>;
 
 const CLASH = Symbol('clash');
 
-const isFields = (value: unknown): value is Fields =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 const own = (fields: Fields, key: string): unknown => (Object.hasOwn(fields, key) ? fields[key] : undefined);
 
 function same(a: unknown, b: unknown): boolean {
   if (Array.isArray(a) && Array.isArray(b))
     return a.length === b.length && a.every((item, at) => same(item, b[at]));
-  if (!isFields(a) || !isFields(b)) return a === b;
+  if (!isRecord(a) || !isRecord(b)) return a === b;
   return Object.keys({ ...a, ...b }).every((key) => same(own(a, key), own(b, key)));
 }
 
 /** A list of agents, edges or the like, by what makes each the same one after an edit. */
 function byIdentity(list: unknown): Fields | undefined {
-  if (!Array.isArray(list) || !list.every(isFields)) return undefined;
+  if (!Array.isArray(list) || !list.every(isRecord)) return undefined;
   const entries = list.map((item) => [JSON.stringify([item.id, item.from, item.to, item.kind]), item]);
   const keyed: Fields = Object.fromEntries(entries);
   return Object.keys(keyed).length === list.length ? keyed : undefined;
@@ -39,8 +37,8 @@ function merge(base: unknown, mine: unknown, theirs: unknown): unknown {
   if (same(base, mine) || same(mine, theirs)) return theirs;
   if (same(base, theirs)) return mine;
   // Two new agents that got the same id are not one agent.
-  if (isFields(mine) && isFields(theirs) && (isFields(base) || !('id' in mine)))
-    return mergeFields(isFields(base) ? base : {}, mine, theirs);
+  if (isRecord(mine) && isRecord(theirs) && (isRecord(base) || !('id' in mine)))
+    return mergeFields(isRecord(base) ? base : {}, mine, theirs);
   const [before, ours, others] = [base ?? [], mine, theirs].map(byIdentity);
   const merged = before && ours && others ? mergeFields(before, ours, others) : CLASH;
   return merged === CLASH ? CLASH : Object.values(merged);

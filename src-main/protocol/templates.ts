@@ -5,7 +5,7 @@ import { type Agent, type Edge, TEAM_VERSION, type Team } from './team';
 
 type SampledTeam = Team & { sample: string };
 
-export interface Template {
+interface Template {
   id: string;
   summary: string;
   team: SampledTeam;

@@ -15,7 +15,7 @@ import { boundsOf, openWorkspace } from './workspace';
 const PREVIEW_SECONDS = 30;
 
 /** A skill that runs in a host: built in, a module or Python. */
-export interface Hosted {
+interface Hosted {
   skill: SkillInfo;
   loaded: Loaded;
   pool: HostPool;

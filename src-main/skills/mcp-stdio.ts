@@ -13,7 +13,7 @@ const MESSAGE_CHARS = MAX.frameBytes * 4;
 /** How long a server has to save its state, once its input has ended. */
 const GRACE_MS = 500;
 
-export interface StdioServer {
+interface StdioServer {
   command: string;
   args?: string[];
   env?: Record<string, string>;

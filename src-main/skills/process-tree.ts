@@ -2,7 +2,7 @@ import { type ChildProcess, type IOType, spawn } from 'node:child_process';
 import type { Duplex } from 'node:stream';
 import spawnOnWindows from 'cross-spawn';
 
-export interface TreeOptions {
+interface TreeOptions {
   cwd?: string;
   env: Record<string, string>;
   stdin: IOType;

@@ -39,7 +39,7 @@ export async function probeSandbox(): Promise<Sandbox> {
   return exitCode === 0 || timedOut ? sandbox : null;
 }
 
-export interface CommandSetting {
+interface CommandSetting {
   sandbox: Sandbox;
   bounds: Bounds;
   setup: SkillSetup;

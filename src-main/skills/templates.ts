@@ -5,7 +5,7 @@ const API = import.meta.glob<string>('./api.ts', { query: '?raw', import: 'defau
 export type TemplateKind = 'typescript' | 'python' | 'skill_md';
 
 /** `path` is relative to a skills folder. */
-export interface SkillFile {
+interface SkillFile {
   path: string;
   text: string;
 }

@@ -25,7 +25,7 @@ export interface Packed {
   notes: string[];
 }
 
-export interface Surroundings {
+interface Surroundings {
   /** Where a team's skills are looked up, in order. */
   foldersOf(teamPath: string): string[];
   /** The values of the secrets that this machine knows, with those that these teams refer to. */

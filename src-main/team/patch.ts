@@ -1,18 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Pair, Scalar, type YAMLMap, type YAMLSeq, isMap, isNode, isScalar, isSeq } from 'yaml';
+import { isRecord } from '../protocol/record';
 import { toNode } from './format';
 import { foldWord } from './shape';
 import { isEmpty, isMergeKey } from './value';
 
 type Fields = Record<string, unknown>;
 
-const isFields = (value: unknown): value is Fields =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 /** Changes a node that reads as `before` so that it reads as `after`, and leaves alone all that is the same. */
 export function patchNode(node: unknown, before: unknown, after: unknown, key?: string): unknown {
   if (isDeepStrictEqual(before, after)) return node;
-  if (isMap(node) && isFields(before) && isFields(after)) return patchMap(node, before, after);
+  if (isMap(node) && isRecord(before) && isRecord(after)) return patchMap(node, before, after);
   if (isSeq(node) && node.items.length > 0 && Array.isArray(before) && Array.isArray(after)) {
     return patchList(node, before, after, key);
   }
@@ -51,7 +49,7 @@ function patchMap(map: YAMLMap, before: Fields, after: Fields): YAMLMap {
 
 /** What makes a list's entry the same one after an edit: an agent's id, an edge's ends, or else its value. */
 function identityOf(item: unknown): string {
-  return JSON.stringify(isFields(item) ? (item.id ?? [item.from, item.to]) : item);
+  return JSON.stringify(isRecord(item) ? (item.id ?? [item.from, item.to]) : item);
 }
 
 function patchList(list: YAMLSeq, before: unknown[], after: unknown[], key?: string): YAMLSeq {

@@ -7,7 +7,7 @@ import { withoutKeys } from './keys';
 import { type Files, type Tree, folderOf, readFiles, subtree } from './tree';
 
 /** A file or folder that moves as one. */
-export interface SkillEntry {
+interface SkillEntry {
   /** A folder's ends in `/`. */
   path: string;
   /** The skills that it declares. */

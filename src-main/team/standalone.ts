@@ -37,7 +37,7 @@ export interface Standalone {
   notes: string[];
 }
 
-export function configIn(folder: string): string | undefined {
+function configIn(folder: string): string | undefined {
   return ['config.yml', 'config.yaml'].map((name) => join(folder, name)).find((path) => existsSync(path));
 }
 

@@ -4,7 +4,7 @@ import type { TeamIssue } from '../protocol/team-check';
 import { type Shape, asExpected, nearKey, propertiesOf, spelledAs, teamShape } from './shape';
 import { type Source, TOO_DEEP, refuse } from './source';
 
-export type Path = TeamIssue['path'];
+type Path = TeamIssue['path'];
 
 /** What a file may grow to once its aliases are written out, in characters of text. */
 const MAX_EXPANDED = 4 * MAX.teamFileBytes;

@@ -2,13 +2,13 @@
 import { Flag, type Outline, remembered } from './outline';
 
 /** From one event to another, the run waited for `span` itself, and not for anything within it. */
-export interface Stretch {
+interface Stretch {
   span: number;
   from: number;
   to: number;
 }
 
-export interface CriticalPath {
+interface CriticalPath {
   spans: Set<number>;
   stretches: Stretch[];
 }

@@ -9,7 +9,7 @@ import type { RowText } from '../protocol/trace';
 import { verdictOf } from '../protocol/vote';
 
 /** The two ends of the task that an event belongs to. Empty if it belongs to none. */
-export interface Ends {
+interface Ends {
   asker: string;
   agent: string;
 }

@@ -18,7 +18,7 @@ function likeOf(text: string): string | undefined {
   return longest && `%${longest}%`;
 }
 
-export interface Match {
+interface Match {
   seq: number;
   around: Hit['around'];
 }

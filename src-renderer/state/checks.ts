@@ -23,7 +23,7 @@ export interface Result extends Column {
   times: number;
 }
 
-export interface Plan {
+interface Plan {
   ids: string[];
   columns: Column[];
   times: number;

@@ -6,7 +6,7 @@ import { useCall } from '../bridge/use-call';
 import { teamPath, useTeamPath } from './team';
 import { attempt } from './toasts';
 
-export type NetworkDialog =
+type NetworkDialog =
   /** With an id, for an agent that the team has already. */
   | { type: 'invite'; agentId?: string }
   | { type: 'invited'; invited: Invited }

@@ -13,7 +13,7 @@ import { editTeam, teamPath, useTeam } from './team';
 import { NEW_TEAM_NAME, openTeam } from './teams';
 import { attempt, toast } from './toasts';
 
-export type StartDialog = 'templates' | 'describe' | 'change';
+type StartDialog = 'templates' | 'describe' | 'change';
 
 export const useStart = create<{ dialog: StartDialog | null }>(() => ({ dialog: null }));
 

@@ -5,7 +5,7 @@ import type { Task } from '@protocol/run-state';
 import { modelStepsOf } from '@protocol/shortened';
 import { create } from 'zustand';
 
-export type Stream = Record<Delta['channel'], string>;
+type Stream = Record<Delta['channel'], string>;
 type StepKey = Pick<Delta, 'run_id' | 'task_id' | 'step_id'>;
 
 const EMPTY: Stream = { text: '', thinking: '' };

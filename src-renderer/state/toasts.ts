@@ -2,7 +2,7 @@ import { type Problem, toProblem } from '@protocol/problem';
 import { create } from 'zustand';
 import { FREE_SPACE, isDiskFull } from './free-space';
 
-export interface Toast {
+interface Toast {
   id: number;
   text: string;
   problem?: Problem;

@@ -7,7 +7,7 @@ import { onTestFinished, vi } from 'vitest';
 import { type TeamSketch, type bench, teamFrom } from '../../support/engine-bench';
 import type { Script, ToolCall } from '../../support/scripted-model';
 
-export type Host = Awaited<ReturnType<typeof bench>>;
+type Host = Awaited<ReturnType<typeof bench>>;
 
 /** Another team of the same user, on the same model. */
 export async function addTeam(host: Host, file: string, sketch: TeamSketch, trust = true) {

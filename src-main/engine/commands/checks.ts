@@ -9,11 +9,12 @@ import { redact } from '../../protocol/redact';
 import { RunState } from '../../protocol/run-state';
 import { changeCheck, createCheck, findCheck, listChecks, recordingPath, saving } from '../../team/checks';
 import { keysIn } from '../../team/keys';
+import { slugOf } from '../../team/slug';
 import { draftCheck, judge } from '../checks/expectations';
 import { Playback } from '../checks/playback';
 import { RECORDING_VERSION, Recording, recordingOf } from '../checks/recording';
 import { runTrial } from '../checks/trial';
-import { realPath, slugOf } from '../teams';
+import { realPath } from '../teams';
 import { moveToTrash } from '../trash';
 import type { Context, Handlers, Prefixed } from './context';
 

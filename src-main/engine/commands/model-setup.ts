@@ -67,8 +67,7 @@ async function use(context: Context, provider: LocalProvider, name: string): Pro
   return settings;
 }
 
-export type SetupCommand =
-  `models.${'runtime' | 'offers' | 'download' | 'downloads' | 'cancel' | 'use' | 'remove'}`;
+type SetupCommand = `models.${'runtime' | 'offers' | 'download' | 'downloads' | 'cancel' | 'use' | 'remove'}`;
 
 export const modelSetupCommands: Handlers<SetupCommand> = {
   'models.runtime': ({ embedded }) => embedded.runtime(),

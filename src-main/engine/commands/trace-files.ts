@@ -3,8 +3,8 @@ import type { TeamDocument } from '../../protocol/api';
 import type { Team } from '../../protocol/team';
 import { TRACE_FILES } from '../../protocol/trace-format';
 import { exportTeam } from '../../team/export';
+import { slugOf } from '../../team/slug';
 import type { Job } from '../clerk/clerk';
-import { slugOf } from '../teams';
 import type { Context, Handlers, Prefixed } from './context';
 import { newId } from './runs';
 

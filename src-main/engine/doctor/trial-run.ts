@@ -13,7 +13,7 @@ import { Teams, realPath } from '../teams';
 
 const POLL_MS = 25;
 
-export interface Trial<T> {
+interface Trial<T> {
   agent: Agent;
   prompt: string;
   seconds: number;

@@ -67,7 +67,7 @@ function isAnswer({ message }: Sending): boolean {
   return message.sender_id === USER && message.performative === 'INFORM';
 }
 
-export interface ForkWishes {
+interface ForkWishes {
   run_id: string;
   changes: string[];
   intervention?: Intervention;

@@ -35,7 +35,7 @@ const GUEST_CALLS = new Set<CallName>([
   'warn',
 ]);
 
-export interface Seat {
+interface Seat {
   line: Line;
   profile: Profile;
   /** It has the user's own key, and so runs on this machine. */

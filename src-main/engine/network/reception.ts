@@ -17,7 +17,7 @@ const PLACE_WAIT_MS = 2000;
 /** An agent's session, and those of processes that want its place. */
 const SESSIONS_PER_KEY = 4;
 
-export interface ReceptionParts {
+interface ReceptionParts {
   context: Context;
   records: Records;
   identity: Identity;

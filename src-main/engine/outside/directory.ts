@@ -20,7 +20,7 @@ import { readCardAt } from './credentials';
 type Place = Pick<TeamPlace, 'team' | 'team_path'>;
 
 /** `a2a` is set for a partner's agent. */
-export type Found = DirectoryEntry & { a2a?: A2aAddress };
+type Found = DirectoryEntry & { a2a?: A2aAddress };
 
 const LISTED_NAMES = 20;
 

@@ -27,7 +27,7 @@ interface Way {
 const messageIdOf = (run: Run, task: Task): string => derivedId(run.id, task.id);
 
 /** How the task stood outside, when its stand-in last said so. */
-export function standingOf(task: Task): Standing | undefined {
+function standingOf(task: Task): Standing | undefined {
   const results = [...task.steps.values()].flatMap(({ outcome }) =>
     outcome?.kind === 'result' ? (Standing.safeParse(outcome.result).data ?? []) : [],
   );

@@ -5,7 +5,7 @@ import type { Library } from '../../trace/library';
 import { DEBUGGER_JOBS } from '../analysis/jobs';
 import { readWaits } from './waits';
 
-export interface Reading {
+interface Reading {
   source: EventSource;
   library: Library;
 }

@@ -10,7 +10,7 @@ import { Directory, type Session } from './sessions';
 
 const STOP = /^\s*\/stop\s*$/i;
 
-export interface Sent {
+interface Sent {
   run_id: string;
   /** What the message did: began a run, joined or stopped the one going on, or answered its question. */
   delivery: 'started' | 'joined' | 'answered' | 'stopped';

@@ -5,7 +5,7 @@ import { Desk } from './desk';
 import { createServer } from './server';
 import { LineTransport } from './stdio';
 
-export interface McpHost {
+interface McpHost {
   /** Over HTTP. */
   url?: string;
   close(): void;

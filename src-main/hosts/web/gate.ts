@@ -1,7 +1,7 @@
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 
-export interface Refusal {
+interface Refusal {
   status: 401 | 403;
   reason: string;
 }

@@ -10,7 +10,7 @@ import { PAGE_HEADERS } from '../page';
 import { Gate } from './gate';
 import { serveSocket } from './socket';
 
-export interface WebHost {
+interface WebHost {
   /** Holds the token. */
   url: string;
   close(): Promise<void>;

@@ -9,7 +9,7 @@ const MAX_ENTRIES = 200_000;
 const NOT_ENTERED = new Set(['node_modules', '.git', '.venv', 'venv', '__pycache__']);
 
 /** The workspace at one moment, to compare with after a command. */
-export interface Survey {
+interface Survey {
   /** Each file, with a text that changes when the file does. */
   files: Map<string, string>;
   /** Each team file and read-only path that exists, with where it leads. */

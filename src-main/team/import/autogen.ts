@@ -1,10 +1,11 @@
 // Reads what AutoGen Studio exports: a team, an agent, or a gallery of teams.
 import { asText } from '../../protocol/hiacp';
+import { isRecord } from '../../protocol/record';
 import type { Agent } from '../../protocol/team';
 import { foldWord } from '../shape';
 import { type Component, clientOf, componentOf, is, takeStopRule, takeTools } from './autogen-parts';
 import { Draft, paragraphs, titleOf } from './draft';
-import { Fields, isRecord } from './fields';
+import { Fields } from './fields';
 
 /** The skills that do what these kinds of agent have built in. */
 const OWN_SKILLS: [string, string[]][] = [

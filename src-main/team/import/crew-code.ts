@@ -10,7 +10,7 @@ export interface Call {
   given: Map<string, string>;
 }
 
-export interface CrewCode {
+interface CrewCode {
   agents: Call[];
   tasks: Call[];
   crew?: Call;

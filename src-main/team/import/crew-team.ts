@@ -1,10 +1,11 @@
 // A crew has tasks, each with an agent. A team has agents, so each task goes into an agent's instructions.
 import { asText } from '../../protocol/hiacp';
 import { placeholdersIn } from '../../protocol/inputs';
+import { isRecord } from '../../protocol/record';
 import type { Agent, ModelSettings } from '../../protocol/team';
 import { foldWord } from '../shape';
 import { type Draft, paragraphs } from './draft';
-import { type Fields, isRecord } from './fields';
+import { type Fields } from './fields';
 import { modelOf } from './models';
 
 export interface Crew {

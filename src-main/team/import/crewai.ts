@@ -2,12 +2,13 @@
 import { posix } from 'node:path';
 import { asText } from '../../protocol/hiacp';
 import { fail } from '../../protocol/problem';
+import { isRecord } from '../../protocol/record';
 import { foldWord } from '../shape';
 import { type Tree, folderOf, textOf } from '../tree';
 import { type Call, namesIn, readCrewCode } from './crew-code';
 import { type Crew, crewAsTeam } from './crew-team';
 import { Draft, titleOf } from './draft';
-import { Fields, isRecord, readData } from './fields';
+import { Fields, readData } from './fields';
 
 const fieldsOf = (tree: Tree, path: string): Fields => new Fields(readData(tree, path), path);
 

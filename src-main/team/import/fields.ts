@@ -4,14 +4,12 @@ import { visit as visitYaml } from 'yaml';
 import { asText } from '../../protocol/hiacp';
 import { MAX } from '../../protocol/limits';
 import { fail } from '../../protocol/problem';
+import { isRecord } from '../../protocol/record';
 import { foldWord } from '../shape';
 import { TOO_DEEP, readSource, refuse } from '../source';
 import { type Tree, textOf } from '../tree';
 
 const MAX_ALIASES = 1000;
-
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function readJson(text: string, path: string): unknown {
   let depth = 0;

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { ImportPreview, ImportSource } from '../../protocol/exchange';
 import { MAX } from '../../protocol/limits';
 import { ProblemError, fail, toProblem } from '../../protocol/problem';
+import { isRecord } from '../../protocol/record';
 import { withoutKeys } from '../keys';
 import { parseTeam } from '../parse';
 import { shareable } from '../secrets';
@@ -11,7 +12,7 @@ import { autogenTeam, autogenTeams } from './autogen';
 import { SECRET_DROPPED, cleanText, takeCompanions, usedSkills } from './companions';
 import { classicCrew, jsonCrew } from './crewai';
 import { Draft } from './draft';
-import { Fields, isRecord, readData } from './fields';
+import { Fields, readData } from './fields';
 import { hermesTeam } from './hermes';
 import { type Choice, openSource } from './source';
 

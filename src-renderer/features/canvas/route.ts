@@ -5,7 +5,7 @@ import type { Box, Point } from '../../state/layout';
 export type Curve = [Point, Point, Point, Point];
 
 /** An edge's place among those that join the same two agents. */
-export interface Lane {
+interface Lane {
   index: number;
   count: number;
 }

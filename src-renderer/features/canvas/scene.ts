@@ -13,7 +13,7 @@ const USER_GAP = { x: 96, y: 60 };
 const HELPER_SIZE = { width: 192, height: 48 };
 
 /** Someone who is on the canvas only during a run: the user, a helper, or an agent of another team. */
-export interface Guest {
+interface Guest {
   agent: Agent;
   box: Box;
 }

@@ -14,7 +14,7 @@ import { Callout } from '../../ui/states';
 import { PreviewBody } from './approval';
 import { ShowInTimeline, useIsStepPicked } from './linked';
 
-export type SkillStep = Step & { input: ToolInput };
+type SkillStep = Step & { input: ToolInput };
 
 export const isSkillStep = (step: Step): step is SkillStep =>
   step.input?.kind === 'tool' && step.input.skill === true;

@@ -4,6 +4,7 @@ import { MAX } from '@protocol/limits';
 import { fail, problem } from '@protocol/problem';
 import { create } from 'zustand';
 import { api, desktop } from '../../bridge/api';
+import { base64Of } from '../../bridge/base64';
 import { type Attached, joinMessage } from '../../state/attached';
 import { focusMessage, useChat } from '../../state/chat';
 import { syncTeam, teamPath, useTeam } from '../../state/team';
@@ -34,15 +35,6 @@ export function addFiles(added: File[]): void {
 
 export function removeFiles(gone: File[]): void {
   useUploads.setState(({ files }) => ({ files: files.filter((file) => !gone.includes(file)) }));
-}
-
-async function base64Of(file: File): Promise<string> {
-  const reader = new FileReader();
-  reader.readAsDataURL(file);
-  await new Promise((resolve) => reader.addEventListener('loadend', resolve));
-  if (typeof reader.result !== 'string')
-    fail('bad_input', `${file.name} cannot be read. Is it a folder, or has it moved?`);
-  return reader.result.split(',')[1] ?? '';
 }
 
 /** The message, with each file's place in the workspace. */

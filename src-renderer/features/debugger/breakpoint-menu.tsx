@@ -7,6 +7,7 @@ import { placesOf, setBreakpoints, toggleBreakpoint, useBreakpoints } from '../.
 import { useTeam } from '../../state/team';
 import { attempt } from '../../state/toasts';
 import { Button } from '../../ui/button';
+import { counted } from '../../ui/format';
 import { Menu, MenuItem, MenuLine, MenuNote } from '../../ui/menu';
 import { PATTERNS } from '../../ui/patterns';
 import { applyBreakpoints, useDebugged } from './controls';
@@ -58,7 +59,7 @@ export function BreakpointMenu(): ReactElement {
       align="end"
       trigger={
         <Button look="quiet" className="breakpoints" data-set={count > 0} Icon={CircleDot}>
-          {count > 0 ? `${count} breakpoint${count === 1 ? '' : 's'}` : 'Breakpoints'}
+          {count > 0 ? counted(count, 'breakpoint') : 'Breakpoints'}
         </Button>
       }
     >

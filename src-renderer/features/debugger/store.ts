@@ -1,9 +1,7 @@
 import { create } from 'zustand';
 import type { Draft } from './draft';
 
-export type DebugSheet =
-  | { type: 'fork'; runId: string; seq: number }
-  | { type: 'compare'; a: string; b: string };
+type DebugSheet = { type: 'fork'; runId: string; seq: number } | { type: 'compare'; a: string; b: string };
 
 interface Debugger {
   sheet: DebugSheet | null;

@@ -3,23 +3,13 @@ import { type ImportSource, NOT_ENTERED } from '@protocol/exchange';
 import { MAX } from '@protocol/limits';
 import { fail } from '@protocol/problem';
 import { desktop } from '../../bridge/api';
+import { base64Of } from '../../bridge/base64';
 
-/** A command carries the files as base64, which is a third larger. */
-const MOST_SENT = 5 * 1024 * 1024;
 const MAY_BE_READ = /\.(ya?ml|jsonc?|py)$|(^|\/)skills\//i;
 /** Browsers refuse to draw on a larger canvas. */
 const MOST_PIXELS_A_SIDE = 16_000;
 
 type Named = [path: string, file: File];
-
-function base64Of(file: File): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).replace(/^[^,]*,?/, ''));
-    reader.onerror = () => reject(new Error(`${file.name} cannot be read.`));
-    reader.readAsDataURL(file);
-  });
-}
 
 async function upload(all: Named[]): Promise<ImportSource> {
   const isWanted = ([path]: Named): boolean =>
@@ -29,7 +19,7 @@ async function upload(all: Named[]): Promise<ImportSource> {
       .slice(1, -1)
       .some((part) => NOT_ENTERED.test(part));
   const named = all.length === 1 ? all : all.filter(isWanted);
-  if (named.reduce((sum, [, { size }]) => sum + size, 0) > MOST_SENT)
+  if (named.reduce((sum, [, { size }]) => sum + size, 0) > MAX.uploadBytes)
     fail('too_large', 'A browser can send at most 5 MiB to import.', {
       hint: 'Use the desktop app, or "muster import".',
     });

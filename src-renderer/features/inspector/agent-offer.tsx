@@ -1,16 +1,10 @@
-import type { Agent } from '@protocol/team';
 import type { ReactElement } from 'react';
 import { CheckField, TextField } from '../../ui/fields';
 import { MoneyField } from './money';
+import type { AgentFields } from './node-parts';
 
 /** What an agent offers to those outside its team. */
-export function AgentOffer({
-  agent,
-  onChange,
-}: {
-  agent: Agent;
-  onChange: (values: Partial<Agent>) => void;
-}): ReactElement {
+export function AgentOffer({ agent, onChange }: AgentFields): ReactElement {
   return (
     <>
       <CheckField

@@ -1,15 +1,34 @@
-import type { Agent } from '@protocol/team';
-import type { ReactElement } from 'react';
+import type { CSSProperties, ReactElement, ReactNode } from 'react';
 import { AGENT_ICONS, useLook } from '../../ui/agent';
 import { TONES, toned } from '../../ui/tone';
+import type { AgentFields } from './node-parts';
 
-export function Appearance({
-  agent,
-  onChange,
-}: {
-  agent: Agent;
-  onChange: (change: Partial<Agent>) => void;
-}): ReactElement {
+interface SwatchProps {
+  group: string;
+  name: string;
+  checked: boolean;
+  style?: CSSProperties;
+  onPick: () => void;
+  children: ReactNode;
+}
+
+function Swatch({ group, name, checked, style, onPick, children }: SwatchProps): ReactElement {
+  return (
+    <label className="swatch" title={name} style={style}>
+      <input
+        type="radio"
+        name={group}
+        className="unseen"
+        aria-label={name}
+        checked={checked}
+        onChange={onPick}
+      />
+      {children}
+    </label>
+  );
+}
+
+export function Appearance({ agent, onChange }: AgentFields): ReactElement {
   const look = useLook(agent);
   return (
     <>
@@ -17,17 +36,16 @@ export function Appearance({
         <legend>Colour</legend>
         <div className="swatches">
           {TONES.map((color) => (
-            <label key={color} className="swatch" title={color} style={toned(color)}>
-              <input
-                type="radio"
-                name="color"
-                className="unseen"
-                aria-label={color}
-                checked={look.tone === color}
-                onChange={() => onChange({ color })}
-              />
+            <Swatch
+              key={color}
+              group="color"
+              name={color}
+              style={toned(color)}
+              checked={look.tone === color}
+              onPick={() => onChange({ color })}
+            >
               <span className="swatch-dot" />
-            </label>
+            </Swatch>
           ))}
         </div>
       </fieldset>
@@ -35,17 +53,15 @@ export function Appearance({
         <legend>Icon</legend>
         <div className="swatches" style={toned(look.tone)}>
           {[...AGENT_ICONS].map(([icon, Icon]) => (
-            <label key={icon} className="swatch" title={icon}>
-              <input
-                type="radio"
-                name="icon"
-                className="unseen"
-                aria-label={icon}
-                checked={look.icon === icon}
-                onChange={() => onChange({ icon })}
-              />
+            <Swatch
+              key={icon}
+              group="icon"
+              name={icon}
+              checked={look.icon === icon}
+              onPick={() => onChange({ icon })}
+            >
               <Icon />
-            </label>
+            </Swatch>
           ))}
         </div>
       </fieldset>

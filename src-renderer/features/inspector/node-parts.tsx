@@ -7,6 +7,12 @@ import { Avatar } from '../../ui/agent';
 import { Button, IconButton } from '../../ui/button';
 import { TextField } from '../../ui/fields';
 
+/** The props of a group of fields that edits an agent. */
+export interface AgentFields {
+  agent: Agent;
+  onChange: (values: Partial<Agent>) => void;
+}
+
 export function NodeTitle({
   agent,
   deleteLabel = 'Delete node',
@@ -47,13 +53,7 @@ export function MakeLead({
   );
 }
 
-export function NameAndDescription({
-  agent,
-  onChange,
-}: {
-  agent: Agent;
-  onChange: (values: Partial<Agent>) => void;
-}): ReactElement {
+export function NameAndDescription({ agent, onChange }: AgentFields): ReactElement {
   return (
     <>
       <TextField

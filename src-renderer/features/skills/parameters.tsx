@@ -18,7 +18,7 @@ const Parameters = z.object({
   required: z.array(z.string()).catch([]),
 });
 
-export type Parameter = z.infer<typeof Property> & { name: string; required: boolean };
+type Parameter = z.infer<typeof Property> & { name: string; required: boolean };
 
 export function parametersOf(schema: JsonSchema): Parameter[] {
   const { properties, required } = Parameters.parse(schema);

@@ -14,7 +14,7 @@ import { Overview } from './overview';
 import { Unreadable } from './parts';
 import { useLatest } from './use-latest';
 
-export interface DetailProps {
+interface DetailProps {
   runId: string;
   run: RunState;
   detail: RowDetail;

@@ -4,7 +4,7 @@ import { useEffect, useState } from 'react';
 import { api } from '../../bridge/api';
 import { coalesce } from '../../bridge/coalesce';
 
-export interface Latest<Name extends CommandName> {
+interface Latest<Name extends CommandName> {
   value?: Output<Name>;
   /** What `value` answers, which may be an earlier input. */
   input?: Input<Name>;
