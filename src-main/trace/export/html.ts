@@ -7,7 +7,8 @@ import { duration } from '../../protocol/wording';
 import { clipped } from '../describe';
 import { Lanes, row } from './html-rows';
 import { Markup, markdown, markup } from './markup';
-import style from './page.css?raw';
+import pageStyle from './page.css?raw';
+import rowStyle from './rows.css?raw';
 import { type Source, entriesOf, fold } from './source';
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
@@ -80,7 +81,7 @@ export function* html(source: Source): Iterable<string> {
     <meta http-equiv="Content-Security-Policy" content="${POLICY}">
     <meta name="viewport" content="width=device-width, initial-scale=1"><meta name="referrer" content="no-referrer">
     <title>${state.start.team.name}: ${clipped(state.start.prompt, 60)}</title>
-    <style>${new Markup(style)}</style></head><body><main>
+    <style>${new Markup(pageStyle + rowStyle)}</style></head><body><main>
     ${heading(source, state, usage.total)}${exchange(state)}${team(state, lanes, usage)}
     <section class="timeline">
       <div class="filters">
