@@ -136,6 +136,7 @@ test('events import again, and a file that is wrong is refused with nothing stor
   const deep = `"content":{"a":${'['.repeat(2000)}${']'.repeat(2000)},`;
   for (const [wrong, cause] of [
     ['', 'empty'],
+    [Buffer.from(`\uFEFF${text}`, 'utf16le').toString(), 'UTF-16'],
     [await exported(team.api, run.run_id, 'hiacp'), 'not a Muster trace'],
     [text.replace('"version":1', '"version":2'), 'format 2'],
     [lines.slice(0, -1).join('\n'), 'not whole'],

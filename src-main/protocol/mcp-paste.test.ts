@@ -33,6 +33,8 @@ test.each(
     ['{\n"a": {\n"command" "x"}}', 'colon expected in line 3'],
     ['[]', 'No server'],
     ['{"mcpServers": {}}', 'No enabled server'],
+    ['{"a": {"command": ""}}', 'command: Must name a program'],
+    ['{"a": {"command": null}}', 'command: Must name a program'],
     ['{"a": {"args": []}}', '"a" needs a "command" or a "url"'],
     ['{"a": {"command": "x", "args": "-y"}}', '"a" is not valid. args'],
     ['{"a": {"url": "example.com"}}', 'http://'],

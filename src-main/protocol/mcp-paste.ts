@@ -8,6 +8,7 @@ import type { McpServer } from './team';
 const MAX_CHARS = 100_000;
 /** Where Claude, Cursor, VS Code, Zed and others keep their servers. */
 const CONTAINERS = ['mcpServers', 'mcp_servers', 'context_servers', 'servers', 'mcp'];
+const NO_PROGRAM = 'Must name a program';
 const EXAMPLE = '{ "mcpServers": { "name": { "command": "npx", "args": ["…"] } } }';
 
 /** Other clients write `${NAME}` for an environment variable. */
@@ -21,7 +22,9 @@ const Url = z
   .regex(/^(https?:\/\/|\$\{)/i, 'Must begin with http:// or https://')
   .optional();
 const Pasted = z.object({
-  command: z.union([z.string().trim().min(1), z.array(Scalar).min(1)]).optional(),
+  command: z
+    .union([z.string().trim().min(1, NO_PROGRAM), z.array(Scalar).min(1, NO_PROGRAM)], NO_PROGRAM)
+    .optional(),
   args: z.array(Scalar).optional(),
   env: Strings,
   environment: Strings,

@@ -17,7 +17,7 @@ const TOO_MANY = `The file has more than ${MAX.yamlTokens} words and signs.`;
 
 /** What a line with a syntax error may show, where the parser's own message would not name the cause. */
 const SLIPS: [RegExp, string][] = [
-  [/^\s*```/, 'Remove the Markdown fence (```) around the team.'],
+  [/^\s*```/, 'Remove the Markdown fence (```) around the text.'],
   [/^\s*\/[/*]/, 'A comment starts with #, and JSON has none.'],
   [/^ *\u00a0|[:-]\u00a0/, 'This line has a no-break space. Type a plain space in its place.'],
   [/^ *\t/, 'Tabs are not allowed as indentation.'],

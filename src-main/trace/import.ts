@@ -44,6 +44,14 @@ function stampOf(line: string): z.infer<typeof Stamp> {
   try {
     stamp = Version.parse(JSON.parse(line)).trace;
   } catch {
+    if (line.includes('{\0"'))
+      fail(
+        'bad_input',
+        'This trace is in UTF-16, as Windows PowerShell saves output, and must be in UTF-8.',
+        {
+          hint: 'Export it with --out in place of ">".',
+        },
+      );
     return fail('bad_input', 'This file is not a Muster trace.', {
       hint: 'Only the events format can be imported: muster trace RUN --format events.',
     });

@@ -38,7 +38,8 @@ export function classicCrew(tree: Tree, agentsPath: string): Draft {
     .map((path) => textOf(tree, path))
     .find((text) => /(agents|tasks)_config\[/.test(text));
   const code = readCrewCode(source ?? '');
-  if (source === undefined) draft.note('No crew.py was found, so the process is taken to be sequential.');
+  if (source === undefined)
+    draft.note('No crew.py that uses the YAML files was found, so the process is taken to be sequential.');
   for (const { name, key } of [...code.agents, ...code.tasks])
     if (!key) draft.note('It is defined only in Python, and is left out.', name);
 

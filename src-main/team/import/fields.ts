@@ -25,7 +25,7 @@ function readJson(text: string, path: string): unknown {
   const cause = printParseErrorCode(first.error).replace(/(?<=.)[A-Z]/g, ' $&');
   const found = text.slice(first.offset, first.offset + Math.min(first.length, 40));
   const fault = found.startsWith('```')
-    ? 'Remove the Markdown fence (```) around it.'
+    ? 'Remove the Markdown fence (```) around the text.'
     : `${cause.toLowerCase()}${found && ` at ${JSON.stringify(found)}`}.`;
   return refuse(path, text.slice(0, first.offset).split('\n').length, `Syntax error: ${fault}`);
 }
