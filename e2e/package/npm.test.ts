@@ -76,6 +76,7 @@ async function expectToWork(desk: ReturnType<typeof createDesk>, program: string
 
 test('the file from `npm pack` installs a working command', async () => {
   const desk = createDesk();
+  await expect(run(repository, 'npm', 'pack', '--dry-run')).rejects.toThrow('run `npm pack URL`');
   await symlink(join(ROOT, 'node_modules'), join(repository, 'node_modules'));
   const packed = await run(repository, 'npm', 'pack', '--silent', '--pack-destination', desk.folder);
   const file = `./${packed.trim().split('\n').at(-1)}`;
