@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 import { dependencies } from './package.json';
-import { droppableSchemas, requiredHttp, thenBuild } from './scripts/build/plugins';
+import { droppableSchemas, requiredHttp, thenBuild, unaskedHeaders } from './scripts/build/plugins';
 
 const at = (path: string): string => resolve(import.meta.dirname, path);
 /** The licence of each package in a bundle is written beside it. */
@@ -11,7 +11,7 @@ const license = { fileName: 'THIRD-PARTY.md' };
 
 // There is a process for each agent, so it has a bundle of its own, with only what it uses.
 const agent = thenBuild({
-  plugins: [droppableSchemas(), requiredHttp()],
+  plugins: [droppableSchemas(), requiredHttp(), unaskedHeaders()],
   ssr: { noExternal: true, external: Object.keys(dependencies) },
   build: {
     ssr: true,
@@ -36,6 +36,7 @@ export default defineConfig({
     resolve: { alias: { 'muster/skill': at('src-main/skills/api.ts') } },
     plugins: [
       requiredHttp(),
+      unaskedHeaders(),
       agent,
       { name: 'runnable-cli', writeBundle: () => chmod(at('out/main/cli.js'), 0o755) },
     ],
@@ -80,8 +81,6 @@ export default defineConfig({
       rolldownOptions: {
         input: at('src-renderer/index.html'),
         checks: { moduleLevelDirective: false },
-        // V8 then compiles the whole file off the page's thread and caches that, not each function at its first call.
-        output: { postBanner: ({ isEntry }) => (isEntry ? '//# allFunctionsCalledOnLoad' : '') },
       },
     },
   },

@@ -5,9 +5,9 @@
 // behind "online", each team then does a run in which all ten call the model, twice, and the time by which the first
 // run is slower than the second is added to Muster's figure.
 //
-// Idle: the mean of ten agents that have each served those two tasks, over ten seconds that begin after ten of rest.
-// An agent's figure includes any process that it keeps. Both are measured on Electron, as in the app, and on Node, as
-// in the CLI.
+// Idle: the mean of ten agents that have each served those two tasks, over ten seconds that begin after twenty of rest,
+// in which V8 collects what the work left behind. An agent's figure includes any process that it keeps. Both are
+// measured on Electron, as in the app, and on Node, as in the CLI.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { test } from 'vitest';
 import { descendantsOf } from '../../e2e/support/processes';
@@ -16,7 +16,7 @@ import { addRow, interleaved, median } from './measure';
 import { forkElectron, processorTimeOf, pssOf, sum } from './processes';
 
 const AGENTS = 10;
-const REST_MS = 10_000;
+const REST_MS = 20_000;
 const IDLE_MS = 10_000;
 /** What `top` rounds to 0.0%. */
 const MEASURABLE_PERCENT = 0.05;

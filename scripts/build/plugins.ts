@@ -48,6 +48,17 @@ export function requiredHttp(): Plugin {
   };
 }
 
+/** Ollama's client asks of each request's headers whether they are `Headers`, and naming that loads Node's fetch too. */
+export function unaskedHeaders(): Plugin {
+  return {
+    name: 'unasked-headers',
+    transform: {
+      filter: { id: /node_modules[\\/]ollama[\\/]/ },
+      handler: (code) => ({ code: code.replace('headers instanceof Headers', 'headers && $&'), map: null }),
+    },
+  };
+}
+
 /** Another build after this one. Entries of one build share chunks, so each would load parts of the others. */
 export function thenBuild(config: InlineConfig): Plugin {
   return {
