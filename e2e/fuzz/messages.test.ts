@@ -66,7 +66,7 @@ const PACKETS = [
 ];
 
 function readFrame(text: string): AgentFrame {
-  const decoded = decodeAgentFrame(Buffer.from(text));
+  const decoded = decodeAgentFrame(text);
   if (!decoded.ok) throw new ProblemError(decoded.problem);
   return decoded.value;
 }

@@ -1,9 +1,10 @@
 import { Readable } from 'node:stream';
-import { expect } from 'vitest';
+import { Ollama } from 'ollama/browser';
+import { expect, vi } from 'vitest';
 import { choiceIn } from '../../src-main/agent/assignment';
 import { readAction, readStrayCall } from '../../src-main/models/actions';
 import { explainSilence } from '../../src-main/models/http';
-import { readReply } from '../../src-main/models/ollama-wire';
+import { readReply, responseFor } from '../../src-main/models/ollama-wire';
 import { ReplyReader } from '../../src-main/models/openai-wire';
 import { checkArguments, repairArguments } from '../../src-main/models/repair';
 import { ThinkingFilter, splitThinking } from '../../src-main/models/thinking';
@@ -47,6 +48,9 @@ const OLLAMA = lines(
   { message: { content: '' }, done: true, done_reason: 'stop', prompt_eval_count: 9, eval_count: 3 },
 );
 
+// Ollama's client logs each line that is no JSON.
+vi.spyOn(console, 'warn').mockReturnValue();
+
 fuzz(
   "Ollama's stream",
   600,
@@ -56,7 +60,8 @@ fuzz(
     const pieces = Array.from({ length: bytes.length / 97 + 1 }, (_, at) =>
       bytes.subarray(at * 97, at * 97 + 97),
     );
-    return expectReply(() => readReply(Readable.from(pieces), () => {}));
+    const client = new Ollama({ fetch: async () => responseFor(Readable.from(pieces)) });
+    return expectReply(async () => readReply(await client.chat({ model: 'any', stream: true }), () => {}));
   },
 );
 

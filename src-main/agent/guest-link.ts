@@ -1,7 +1,7 @@
 import { Caller, type CallerEvents, type Dial } from '../bus/caller';
 import { checkDepth } from '../bus/frames';
 import { serversOf } from '../models/pool';
-import type { AgentFrame, Brief, CallResults, FrameOf } from '../protocol/bus';
+import type { AgentFrame, Brief, CallName, CallResults, FrameOf } from '../protocol/bus';
 import { Message } from '../protocol/hiacp';
 import { type Problem, ProblemError, type Result, fail, problem } from '../protocol/problem';
 import { redact } from '../protocol/redact';
@@ -76,17 +76,11 @@ export class GuestLink {
     this.caller.send(redact(frame, this.outfit.skills.secrets));
   }
 
-  async call(call: Omit<FrameOf<'call'>, 'type' | 'id'>): Promise<unknown> {
+  call(call: Omit<FrameOf<'call'>, 'type' | 'id'>): Promise<unknown> {
     const id = ++this.lastId;
     this.send({ type: 'call', id, ...call });
     this.tellOf(call.input, 'message');
-    const result = this.over
-      ? SESSION_OVER
-      : await new Promise<Result<unknown>>((resolve) => this.pending.set(id, resolve));
-    if (!result.ok) throw new ProblemError(result.problem);
-    if (call.name === 'send') this.tellOf(result.value, 'reply');
-    if (call.name === 'begin_step') this.checkServer(result.value as CallResults['begin_step']);
-    return result.value;
+    return this.resultOf(id, call.name);
   }
 
   async close(): Promise<void> {
@@ -94,6 +88,16 @@ export class GuestLink {
     const closed = this.caller.close();
     this.letGo();
     await closed;
+  }
+
+  private async resultOf(id: number, name: CallName): Promise<unknown> {
+    const result = this.over
+      ? SESSION_OVER
+      : await new Promise<Result<unknown>>((resolve) => this.pending.set(id, resolve));
+    if (!result.ok) throw new ProblemError(result.problem);
+    if (name === 'send') this.tellOf(result.value, 'reply');
+    if (name === 'begin_step') this.checkServer(result.value as CallResults['begin_step']);
+    return result.value;
   }
 
   /** The model's key goes to whichever server is named here, so it must be one of the agent's own. */

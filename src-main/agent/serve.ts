@@ -18,9 +18,11 @@ export async function serve(session: Session, skills: AgentSkills): Promise<void
   const reply = (body: Body, inbox_read?: number): Promise<'sent' | 'unread'> =>
     session.call('reply', { message: replyTo(session.request, 'final', body, Date.now()), inbox_read });
   try {
-    if (session.request.performative === 'DELEGATE_TASK') await session.call('accept', {});
+    if (session.request.performative === 'DELEGATE_TASK') session.post('accept', {});
     if (isStandIn(session.brief.agent))
       return void (await reply(await (await import('./stand-in')).standIn(session)));
+    const fact = session.request.performative === 'QUERY_REF' && (await lookUp(session, skills));
+    if (fact) return void (await reply(fact));
     const toolbox = await Toolbox.open(session, skills);
     const direct = await withoutModel(session, toolbox);
     if (direct) return void (await reply(direct));
@@ -44,8 +46,7 @@ async function withoutModel(session: Session, toolbox: Toolbox): Promise<Body | 
     const skill = toolbox.skill(name);
     return skill.ok ? runSkill(toolbox, name, request.content.parameters) : refusal(skill.problem);
   }
-  const fact = request.performative === 'QUERY_REF' ? await lookUp(session, toolbox) : undefined;
-  if (fact || !brief.agent.coordinator) return fact;
+  if (!brief.agent.coordinator) return undefined;
   const skill = toolbox.skill(brief.agent.coordinator);
   if (!skill.ok) return failure(skill.problem);
   return runSkill(toolbox, skill.value.name, coordinatorArguments(request, skill.value.parameters));
@@ -77,13 +78,17 @@ function coordinatorArguments(request: Body, schema: JsonSchema): Record<string,
 }
 
 /** Answers the queries that are plain facts. Any other goes to the model. */
-async function lookUp(session: Session, toolbox: Toolbox): Promise<Body | undefined> {
+async function lookUp(session: Session, runner: AgentSkills): Promise<Body | undefined> {
+  // A node that stands for a team passes every request on.
+  if (session.brief.agent.team) return undefined;
   const [, subject, key] =
     /^(capabilities$|status|note)(?::\s*(.+))?$/is.exec(textOf(session.request).trim()) ?? [];
   const team = new TeamworkClient(session, 'query');
   switch (subject?.toLowerCase()) {
-    case 'capabilities':
-      return inform(toolbox.skills.map(({ name, description }) => ({ name, description })));
+    case 'capabilities': {
+      const { skills } = await Toolbox.open(session, runner);
+      return inform(skills.map(({ name, description }) => ({ name, description })));
+    }
     case 'status':
       return inform(key ? await team.check(key) : 'online');
     case 'note':

@@ -9,10 +9,16 @@ import type { StepInput, StepOutcome } from '../protocol/step';
 
 /** Streamed text is gathered for this long, so that a fast model costs the engine no more than a slow one. */
 const GATHER_MS = 20;
+const TASK_ENDED = new ProblemError(problem('cancelled', 'The task has ended.'));
+
+const failed = (error: unknown): StepOutcome => ({ kind: 'error', problem: toProblem(error) });
 
 /** One task in this process: its line to the engine, and the steps that the journal already has. */
 export class Session {
-  private readonly controller = new AbortController();
+  private controller?: AbortController;
+  private dropped = false;
+  /** Why a posted call failed, for the next call to throw. */
+  private refusal?: unknown;
   private readonly steps: Map<string, Step>;
   private readonly gathered: Delta[] = [];
   private gathering?: NodeJS.Timeout;
@@ -26,25 +32,32 @@ export class Session {
     this.steps = new Map(brief.steps.map((step) => [step.id, step]));
   }
 
-  /** Aborted once the task is no longer this agent's. */
+  /** Aborted once the task is no longer this agent's. It is costly, so a task that never asks has none. */
   get signal(): AbortSignal {
+    this.controller ??= new AbortController();
+    if (this.dropped) this.controller.abort(TASK_ENDED);
     return this.controller.signal;
   }
 
   drop(): void {
-    this.controller.abort(new ProblemError(problem('cancelled', 'The task has ended.')));
+    this.dropped = true;
+    this.controller?.abort(TASK_ENDED);
   }
 
   async call<Name extends CallName>(name: Name, input: CallInput<Name>): Promise<CallResults[Name]> {
-    this.signal.throwIfAborted();
-    this.sendGathered();
-    const result = await this.link.call({
-      run_id: this.runId,
-      task_id: this.request.message_id,
-      name,
-      input,
-    });
+    const result = await this.send(name, input);
+    const { refusal } = this;
+    this.refusal = undefined;
+    if (refusal) throw refusal;
     return result as CallResults[Name];
+  }
+
+  /**
+   * A call whose answer is not waited for, so that it shares a commit with the next. The engine takes calls in order,
+   * so the next answer confirms this one too. Nothing that has an effect may be done until then.
+   */
+  post<Name extends 'accept' | 'finish_step'>(name: Name, input: CallInput<Name>): void {
+    this.send(name, input).catch((error: unknown) => (this.refusal = error));
   }
 
   /** The step as it stood when this process was given the task. */
@@ -63,14 +76,25 @@ export class Session {
   ): Promise<StepOutcome> {
     const begun = this.recorded(step_id)?.outcome ?? (await this.call('begin_step', { step_id, input }));
     if (begun && begun.kind !== 'slot') return begun;
-    const finish = async (outcome: StepOutcome): Promise<StepOutcome> =>
-      (await this.call('finish_step', { step_id, outcome })) ?? outcome;
-    try {
-      this.signal.throwIfAborted();
-      return await finish(await work(begun?.server));
-    } catch (error) {
-      return finish({ kind: 'error', problem: toProblem(error) });
-    }
+    if (this.dropped) throw TASK_ENDED;
+    return this.finish(step_id, input, work(begun?.server));
+  }
+
+  /**
+   * For a step whose work is only to send a message, which can then travel with its start. Where a guard answers in
+   * the step's place, the engine refuses the message.
+   */
+  async sendingStep(
+    step_id: string,
+    input: StepInput,
+    work: () => Promise<StepOutcome>,
+  ): Promise<StepOutcome> {
+    const recorded = this.recorded(step_id)?.outcome;
+    if (recorded) return recorded;
+    const beginning = this.call('begin_step', { step_id, input });
+    const working = work().catch(failed);
+    const begun = await beginning;
+    return begun && begun.kind !== 'slot' ? begun : this.finish(step_id, input, working);
   }
 
   /** A function that streams a model step's text to whoever is watching. */
@@ -87,11 +111,31 @@ export class Session {
     };
   }
 
+  private async finish(
+    step_id: string,
+    input: StepInput,
+    working: Promise<StepOutcome>,
+  ): Promise<StepOutcome> {
+    // What a skill returned, or is told by its model, goes on only once it is stored.
+    const isSkills = input.kind === 'tool' ? input.skill : step_id.includes('/');
+    const report = async (outcome: StepOutcome): Promise<StepOutcome> => {
+      if (isSkills) return (await this.call('finish_step', { step_id, outcome })) ?? outcome;
+      this.post('finish_step', { step_id, outcome });
+      return outcome;
+    };
+    return working.then(report).catch((error: unknown) => report(failed(error)));
+  }
+
+  private send<Name extends CallName>(name: Name, input: CallInput<Name>): Promise<unknown> {
+    if (this.dropped) throw TASK_ENDED;
+    this.sendGathered();
+    return this.link.call({ run_id: this.runId, task_id: this.request.message_id, name, input });
+  }
+
   private sendGathered(): void {
     clearTimeout(this.gathering);
     this.gathering = undefined;
     for (const delta of this.gathered.splice(0))
-      if (!this.signal.aborted && delta.text.length <= MAX.resultChars)
-        this.link.send({ type: 'delta', delta });
+      if (!this.dropped && delta.text.length <= MAX.resultChars) this.link.send({ type: 'delta', delta });
   }
 }

@@ -33,9 +33,10 @@ export function responseOf(reply: Message): unknown {
   return reply.performative === 'INFORM' ? reply.content.result : textOf(reply);
 }
 
+const OutgoingBody = Message.pick({ performative: true, content: true, content_type: true });
+
 function bodyFrom({ performative, content, content_type }: Outgoing): Body {
-  const body = Message.pick({ performative: true, content: true, content_type: true });
-  const parsed = body.safeParse({ performative, content, content_type: content_type ?? undefined });
+  const parsed = OutgoingBody.safeParse({ performative, content, content_type: content_type ?? undefined });
   return (
     parsed.data ??
     fail(

@@ -144,7 +144,7 @@ export class Toolbox implements Progress {
 
   run(stepId: string, call: ToolCall, cutShort = false): Promise<StepOutcome> {
     const { tool, skill, name, given } = this.read(call);
-    return this.session.step(
+    return this.session[tool && name === ASK ? 'sendingStep' : 'step'](
       stepId,
       { kind: 'tool', name, arguments: given, skill: skill && true },
       async () => {

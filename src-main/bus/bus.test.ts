@@ -5,6 +5,7 @@ import { MAX } from '../protocol/limits';
 import { decodeAgentFrame, encodeAgentFrame } from './frames';
 import { Hub } from './hub';
 import { Link } from './link';
+import { Outbox, framesIn } from './outbox';
 
 const log = (text: string) => ({ type: 'log', level: 'info', text }) as const;
 
@@ -95,21 +96,19 @@ test('a frame that is too large or too deep is refused before it is sent, and th
   const { link, atHub } = await connect();
   expect(() => link.send(log('x'.repeat(MAX.frameBytes)))).toThrow(/over the limit/);
   const deep = JSON.parse('['.repeat(100) + ']'.repeat(100));
-  await expect(link.call({ run_id: '', task_id: '', name: 'accept', input: deep })).rejects.toThrow(
-    /64 levels/,
-  );
+  expect(() => link.call({ run_id: '', task_id: '', name: 'accept', input: deep })).toThrow(/64 levels/);
   link.send(log('still here'));
   await expect.poll(() => atHub).toEqual([log('still here')]);
 });
 
 test('any bytes decode to a frame or a problem, and a frame survives the trip', () => {
-  expect(decodeAgentFrame(Buffer.from('['.repeat(200_000) + ']'.repeat(200_000))).ok).toBe(false);
+  expect(decodeAgentFrame('['.repeat(200_000) + ']'.repeat(200_000)).ok).toBe(false);
   const bytes = fc.oneof(
     fc.uint8Array(),
     fc.json().map((text) => Buffer.from(text)),
   );
   fc.assert(
-    fc.property(bytes, (given) => !decodeAgentFrame(Buffer.from(given)).ok),
+    fc.property(bytes, (given) => !decodeAgentFrame(Buffer.from(given).toString()).ok),
     { seed: 1 },
   );
   fc.assert(
@@ -118,4 +117,17 @@ test('any bytes decode to a frame or a problem, and a frame survives the trip', 
     }),
     { seed: 1 },
   );
+});
+
+test('frames that are pushed together share a message, up to a size, and come apart as they were', async () => {
+  const messages: string[] = [];
+  const outbox = new Outbox(async (message) => void messages.push(message));
+  const frames = ['a\nb', 'c', 'x'.repeat(100_000), 'd'].map((text) => JSON.stringify(log(text)));
+  for (const frame of frames) outbox.push(frame);
+  await expect.poll(() => outbox.backlog).toBe(0);
+  expect(messages.map((message) => framesIn(Buffer.from(message)))).toEqual([
+    frames.slice(0, 2),
+    [frames[2]],
+    [frames[3]],
+  ]);
 });

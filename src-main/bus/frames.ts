@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { AgentFrame } from '../protocol/bus';
+import { compiled } from '../protocol/compiled';
 import { MAX } from '../protocol/limits';
 import { isTooDeep } from '../protocol/nesting';
 import { type Result, fail, toProblem } from '../protocol/problem';
@@ -9,22 +10,23 @@ export function checkDepth(value: unknown, level = 1): void {
 }
 
 /** ZeroMQ drops the connection on an oversized frame and tells nobody, so the sender checks first. */
-export function encodeAgentFrame(frame: AgentFrame): Buffer {
+export function encodeAgentFrame(frame: AgentFrame): string {
   checkDepth(frame);
-  const bytes = Buffer.from(JSON.stringify(frame));
-  if (bytes.length > MAX.frameBytes) {
-    fail('too_large', `A message of ${bytes.length} bytes is over the limit of ${MAX.frameBytes}.`, {
+  const text = JSON.stringify(frame);
+  const bytes = Buffer.byteLength(text);
+  if (bytes > MAX.frameBytes) {
+    fail('too_large', `A message of ${bytes} bytes is over the limit of ${MAX.frameBytes}.`, {
       hint: 'Put large content in a workspace file, and send the file.',
     });
   }
-  return bytes;
+  return text;
 }
 
-export function decodeAgentFrame(bytes: Buffer): Result<AgentFrame> {
+export function decodeAgentFrame(text: string): Result<AgentFrame> {
   try {
-    const value: unknown = JSON.parse(bytes.toString());
+    const value: unknown = JSON.parse(text);
     checkDepth(value);
-    const parsed = AgentFrame.safeParse(value);
+    const parsed = compiled(AgentFrame).safeParse(value);
     if (!parsed.success) fail('bad_input', z.prettifyError(parsed.error));
     return { ok: true, value: parsed.data };
   } catch (error) {

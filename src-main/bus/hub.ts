@@ -4,7 +4,7 @@ import type { AgentFrame, EngineFrame } from '../protocol/bus';
 import { MAX } from '../protocol/limits';
 import type { Result } from '../protocol/problem';
 import { decodeAgentFrame } from './frames';
-import { Outbox } from './outbox';
+import { Outbox, framesIn } from './outbox';
 
 /** One admitted process. */
 export interface Peer {
@@ -40,7 +40,7 @@ export class Hub {
 
   admit(receiver: Receiver): Peer {
     const key = randomBytes(32).toString('hex');
-    const outbox = new Outbox((frame) => this.socket.send([key, frame]));
+    const outbox = new Outbox((message) => this.socket.send([key, message]));
     this.receivers.set(key, receiver);
     return {
       key,
@@ -58,7 +58,9 @@ export class Hub {
 
   private async receive(): Promise<void> {
     for await (const [key, bytes] of this.socket) {
-      if (key && bytes) this.receivers.get(key.toString())?.(decodeAgentFrame(bytes));
+      const id = String(key);
+      if (!bytes || !this.receivers.has(id)) continue;
+      for (const frame of framesIn(bytes)) this.receivers.get(id)?.(decodeAgentFrame(frame));
     }
   }
 }

@@ -3,7 +3,7 @@ import type { AgentFrame, EngineFrame, FrameOf, Ticket } from '../protocol/bus';
 import { MAX } from '../protocol/limits';
 import { ProblemError, type Result } from '../protocol/problem';
 import { encodeAgentFrame } from './frames';
-import { Outbox } from './outbox';
+import { Outbox, framesIn } from './outbox';
 
 type Delivery = Exclude<EngineFrame, { type: 'result' }>;
 
@@ -16,7 +16,7 @@ export class Link {
 
   constructor({ endpoint, key }: Pick<Ticket, 'endpoint' | 'key'>, deliver: (frame: Delivery) => void) {
     this.socket = new Dealer({ routingId: key, sendTimeout: 0, linger: 0 });
-    this.outbox = new Outbox((frame) => this.socket.send(frame));
+    this.outbox = new Outbox((message) => this.socket.send(message));
     this.socket.connect(endpoint);
     void this.receive(deliver);
   }
@@ -27,13 +27,15 @@ export class Link {
     this.outbox.push(encodeAgentFrame(frame));
   }
 
-  /** The engine answers every call, with a failure if the task is taken away first. */
-  async call(call: Omit<FrameOf<'call'>, 'type' | 'id'>): Promise<unknown> {
+  /** The engine answers every call, with a failure if the task is taken away first. One that cannot be sent throws at once. */
+  call(call: Omit<FrameOf<'call'>, 'type' | 'id'>): Promise<unknown> {
     const id = ++this.lastId;
     this.send({ type: 'call', id, ...call });
-    const result = await new Promise<Result<unknown>>((resolve) => this.pending.set(id, resolve));
-    if (!result.ok) throw new ProblemError(result.problem);
-    return result.value;
+    return new Promise((resolve, reject) =>
+      this.pending.set(id, (result) =>
+        result.ok ? resolve(result.value) : reject(new ProblemError(result.problem)),
+      ),
+    );
   }
 
   close(): void {
@@ -43,13 +45,15 @@ export class Link {
 
   private async receive(deliver: (frame: Delivery) => void): Promise<void> {
     for await (const [bytes] of this.socket) {
-      const frame = JSON.parse(String(bytes)) as EngineFrame;
-      if (frame.type !== 'result') {
-        deliver(frame);
-        continue;
+      for (const text of bytes ? framesIn(bytes) : []) {
+        const frame = JSON.parse(text) as EngineFrame;
+        if (frame.type !== 'result') {
+          deliver(frame);
+          continue;
+        }
+        this.pending.get(frame.id)?.(frame.result);
+        this.pending.delete(frame.id);
       }
-      this.pending.get(frame.id)?.(frame.result);
-      this.pending.delete(frame.id);
     }
   }
 }

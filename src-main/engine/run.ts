@@ -52,8 +52,8 @@ export class Run {
 
   /** Runs `action` once everything recorded so far is in the journal. */
   afterCommit(action: () => void): void {
-    this.actions.push(action);
-    this.commitSoon();
+    if (this.timer) this.actions.push(action);
+    else action();
   }
 
   commit(): void {

@@ -1,23 +1,22 @@
 import { basename } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
-import type { FSWatcher } from 'chokidar';
 import type { SkillTrial } from '../protocol/api';
 import { ProblemError, problem, toProblem } from '../protocol/problem';
 import type { LogLine } from '../protocol/registry';
 import type { SkillCatalog, SkillSetup } from '../protocol/skill';
 import { createSkillRunner } from '../skills/create-runner';
 import type { SkillResult, SkillRunner } from '../skills/runner';
+import { watchFolders } from './folder-watch';
 
 const SETTLE_MS = 100;
 const TRIAL_SECONDS = 600;
 const TRIAL_LOG_LINES = 500;
-const NOT_WATCHED = /[\\/](node_modules|__pycache__|\.?venv|\.git)$/;
 
 /** Where the user's skills are listed, tried and watched for changes, apart from any run. */
 export class Workshop {
   private readonly runner: SkillRunner;
   private trial?: { controller: AbortController; log: LogLine[] };
-  private watching: Promise<FSWatcher | undefined> = Promise.resolve(undefined);
+  private watching: Promise<(() => Promise<void>) | undefined> = Promise.resolve(undefined);
   private settling?: NodeJS.Timeout;
 
   constructor(
@@ -77,13 +76,9 @@ export class Workshop {
 
   /** Replaces the folders that are watched. They need not exist yet. */
   async watch(folders: string[]): Promise<void> {
-    this.watching = this.watching.then(async (previous) => {
-      await previous?.close();
-      if (folders.length === 0) return undefined;
-      const { watch } = await import('chokidar');
-      const watcher = watch(folders, { ignoreInitial: true, depth: 6, ignored: NOT_WATCHED });
-      // A folder that cannot be watched costs only the notice: each call looks at the files again anyway.
-      return watcher.on('all', () => this.touch()).on('error', () => undefined);
+    this.watching = this.watching.then(async (stop) => {
+      await stop?.();
+      return folders.length > 0 ? watchFolders(folders, () => this.touch()) : undefined;
     });
     await this.watching;
   }

@@ -78,13 +78,13 @@ export class Journal {
         );
       }
       addToFeed(this.database, run.id, events);
-      this.database.run(
-        `UPDATE runs SET last_seq = ?, status = coalesce(?, status), ended_at = ?, change = ${NEXT_CHANGE} WHERE id = ?`,
-        events.at(-1)?.seq ?? 0,
-        events.map(statusAfter).findLast(Boolean) ?? null,
-        events.find(({ type }) => type === 'run_finished')?.at ?? null,
-        run.id,
-      );
+      const advance = `UPDATE runs SET last_seq = ?, change = ${NEXT_CHANGE} WHERE id = ?`;
+      this.database.run(advance, events.at(-1)?.seq ?? 0, run.id);
+      // Apart from that, since even setting these to what they are writes a page of their index.
+      const status = events.map(statusAfter).findLast(Boolean);
+      if (!status) return;
+      const endedAt = events.find(({ type }) => type === 'run_finished')?.at ?? null;
+      this.database.run('UPDATE runs SET status = ?, ended_at = ? WHERE id = ?', status, endedAt, run.id);
     };
     this.database.transaction(write, { synced: events.some(needsSync) });
   }

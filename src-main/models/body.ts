@@ -2,6 +2,8 @@
 import { MAX } from '../protocol/limits';
 import { fail } from '../protocol/problem';
 
+const NEWLINE = 0x0a;
+
 type Body = AsyncIterable<Uint8Array> | null;
 
 /** Leaving early closes the connection. */
@@ -34,14 +36,18 @@ export function checkCallCount(calls: number): void {
     fail('too_large', `The model made more than ${MAX.callsPerReply} calls in one reply.`);
 }
 
-export async function forEachLine(body: Body, read: (line: string) => void): Promise<void> {
-  let unfinished = '';
-  for await (const text of textsOf(body)) {
-    const lines = text.split('\n');
-    lines[0] = unfinished + lines[0];
-    checkPieceSize(lines[0].length);
-    unfinished = lines.pop() ?? '';
-    for (const line of lines) read(line);
+/** Holds bytes back until a line ends, so that a reader which gathers lines never has a long one to search again. */
+export async function* byLines(body: Body): AsyncGenerator<Uint8Array> {
+  let held: Uint8Array[] = [];
+  let unfinished = 0;
+  for await (const bytes of body ?? []) {
+    held.push(bytes);
+    const end = bytes.lastIndexOf(NEWLINE);
+    checkPieceSize((unfinished += end < 0 ? bytes.length : bytes.indexOf(NEWLINE)));
+    if (end < 0) continue;
+    yield Buffer.concat(held);
+    held = [];
+    unfinished = bytes.length - end - 1;
   }
-  read(unfinished);
+  yield Buffer.concat(held);
 }

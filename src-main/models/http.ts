@@ -1,6 +1,8 @@
 // What the providers that speak HTTP share.
-import { Agent, type Dispatcher, EnvHttpProxyAgent, type RequestInit, type Response, fetch } from 'undici';
+import { STATUS_CODES } from 'node:http';
+import { Agent, type Dispatcher, EnvHttpProxyAgent, interceptors } from 'undici';
 import type { z } from 'zod';
+import { compiled } from '../protocol/compiled';
 import { MAX } from '../protocol/limits';
 import type { ModelReply, ResolvedModel } from '../protocol/model';
 import { isTooDeep } from '../protocol/nesting';
@@ -11,19 +13,30 @@ import { isRecord } from './repair';
 
 export const LOOKUP_TIMEOUT_MS = 30_000;
 export const EMBED_TIMEOUT_MS = 120_000;
+const BROKE_OFF = [
+  'UND_ERR_SOCKET',
+  'UND_ERR_ABORTED',
+  'UND_ERR_RES_CONTENT_LENGTH_MISMATCH',
+  'ECONNRESET',
+  'EPIPE',
+];
 const LONGEST_WAIT_SECONDS = 600;
 const MAX_ERROR_CHARS = 400;
 const ERROR_BODY_CHARS = 100_000;
 
 // A server sends no headers until the first token, which can take longer than fetch's own 300 s time-outs.
 const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
-const direct = new Agent(PATIENT);
+const REDIRECTS = interceptors.redirect({ maxRedirections: 5 });
+const direct = new Agent(PATIENT).compose(REDIRECTS);
 let proxied: Dispatcher | undefined;
 
 /** HTTPS_PROXY applies to hosted services. A plain http server is nearby, where a proxy could not reach it. */
 function dispatcherFor(url: string): Dispatcher {
-  return url.startsWith('https:') ? (proxied ??= new EnvHttpProxyAgent(PATIENT)) : direct;
+  return url.startsWith('https:') ? (proxied ??= new EnvHttpProxyAgent(PATIENT).compose(REDIRECTS)) : direct;
 }
+
+/** Not fetch's, whose web streams cost more than all else in a call. */
+export type Response = Dispatcher.ResponseData;
 
 /** A server's answer that is no success. */
 export class Refusal extends Error {
@@ -45,14 +58,14 @@ export function messageIn(body: unknown): string {
 }
 
 /** `Retry-After` is a number of seconds, or a date. */
-export function secondsToWait(header: string | null, now: number): number | undefined {
+export function secondsToWait(header: string | null | undefined, now: number): number | undefined {
   if (!header?.trim()) return undefined;
   const seconds = Number.isNaN(Number(header)) ? (Date.parse(header) - now) / 1000 : Number(header);
   return Number.isFinite(seconds) ? Math.max(0, seconds) : undefined;
 }
 
-async function refusalOf(response: Response): Promise<Refusal> {
-  const text = await startOf(response.body, ERROR_BODY_CHARS);
+async function refusalOf({ statusCode, headers, body }: Response): Promise<Refusal> {
+  const text = await startOf(body, ERROR_BODY_CHARS);
   let message = text;
   try {
     message = messageIn(JSON.parse(text));
@@ -60,14 +73,18 @@ async function refusalOf(response: Response): Promise<Refusal> {
     // A proxy's error page is no JSON, and is shown as it is.
   }
   return new Refusal(
-    message.trim().slice(0, MAX_ERROR_CHARS) || response.statusText,
-    response.status,
-    secondsToWait(response.headers.get('retry-after'), Date.now()),
+    message.trim().slice(0, MAX_ERROR_CHARS) || (STATUS_CODES[statusCode] ?? ''),
+    statusCode,
+    secondsToWait(headers['retry-after']?.toString(), Date.now()),
   );
 }
 
-/** Waits for as long as `init.signal` allows. Throws a `Refusal` on any status but success. */
-export async function send({ api_key }: ResolvedModel, url: string, init: RequestInit): Promise<Response> {
+/** Waits for as long as `signal` allows. Throws a `Refusal` on any status but success. */
+export async function send(
+  { api_key }: ResolvedModel,
+  url: string,
+  { method = 'GET', body, signal }: { method?: string; body?: string; signal?: AbortSignal },
+): Promise<Response> {
   if (api_key && !/^[!-~]+$/.test(api_key)) {
     fail('model_key_refused', 'The API key holds a space, or another character that no key has.', {
       hint: 'Copy the key again, with nothing around it.',
@@ -77,8 +94,9 @@ export async function send({ api_key }: ResolvedModel, url: string, init: Reques
     'content-type': 'application/json',
     ...(api_key && { authorization: `Bearer ${api_key}` }),
   };
-  const response = await fetch(url, { ...init, headers, dispatcher: dispatcherFor(url) });
-  if (!response.ok) throw await refusalOf(response);
+  const { origin, pathname: path } = new URL(url);
+  const response = await dispatcherFor(url).request({ origin, path, method, headers, body, signal });
+  if (response.statusCode >= 300) throw await refusalOf(response);
   return response;
 }
 
@@ -107,11 +125,13 @@ export function explainSilence(
   where: string,
   mend: Pick<Problem, 'hint' | 'command'>,
 ): Problem {
-  const { name, cause } = error as { name?: string; cause?: { code?: string } };
-  const unreachable =
-    cause?.code !== undefined && !['UND_ERR_SOCKET', 'ECONNRESET', 'EPIPE'].includes(cause.code);
+  const { name, code } = error as { name?: string; code?: unknown };
+  const unreachable = typeof code === 'string' && !BROKE_OFF.includes(code);
   return unreachable || name === 'TimeoutError'
-    ? problem('model_server_down', `${where} (${cause?.code ?? 'timed out'}).`, { retryable: true, ...mend })
+    ? problem('model_server_down', `${where} (${unreachable ? code : 'timed out'}).`, {
+        retryable: true,
+        ...mend,
+      })
     : problem('model_failed', `The model's reply broke off: ${toProblem(error).message}`, {
         retryable: true,
       });
@@ -133,11 +153,10 @@ export function checkReplySize(characters: number): void {
 }
 
 /** One line or event of a reply. */
-export function readChunk<T>(schema: z.ZodType<T>, text: string): T {
-  const value: unknown = JSON.parse(text);
+export function checkedChunk<T>(schema: z.ZodType<T>, value: unknown): T {
   if (isTooDeep(value))
     fail('too_large', `The model's reply is nested more than ${MAX.jsonDepth} levels deep.`);
-  const { data, error } = schema.safeParse(value);
+  const { data, error } = compiled(schema).safeParse(value);
   if (!error) return data;
   throw new Error(`the server sent a wrong ${error.issues[0]?.path.join('.') || 'chunk'}`);
 }

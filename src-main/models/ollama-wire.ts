@@ -1,14 +1,13 @@
-// Reads Ollama's streamed reply. Its client would gather a line of any length, and takes any JSON for a chunk.
+// Bounds and checks for Ollama's client, which would gather a line of any length, and takes any JSON for a chunk.
 import { z } from 'zod';
 import type { ModelReply } from '../protocol/model';
-import { checkCallCount, forEachLine } from './body';
-import { addPiece, checkReplySize, messageIn, readChunk } from './http';
+import { byLines, checkCallCount, wholeOf } from './body';
+import { addPiece, checkReplySize, checkedChunk } from './http';
 import type { ChatRequest } from './provider';
 
 const Call = z.object({ function: z.object({ name: z.string(), arguments: z.unknown().optional() }) });
 const Tokens = z.number().nonnegative().nullish();
 const Chunk = z.object({
-  error: z.unknown().optional(),
   message: z
     .object({
       content: z.string().nullish(),
@@ -22,27 +21,41 @@ const Chunk = z.object({
   eval_count: Tokens,
 });
 
+/** As much of a fetch response as the client reads. */
+export function responseFor(body: AsyncIterable<Uint8Array>): Response {
+  const getReader = (): object => {
+    const lines = byLines(body);
+    return { read: () => lines.next(), releaseLock: () => undefined };
+  };
+  return { ok: true, body: { getReader }, json: async () => JSON.parse(await wholeOf(body)) } as Response;
+}
+
+/** The client ends the chunks at the last one, and throws if there is none. */
+async function* checked(chunks: AsyncIterable<unknown>): AsyncIterable<z.output<typeof Chunk>> {
+  try {
+    for await (const chunk of chunks) yield checkedChunk(Chunk, chunk);
+  } catch (error) {
+    // It trips over a line of JSON that is no object.
+    throw error instanceof TypeError ? new Error('the server sent a wrong chunk') : error;
+  }
+}
+
 export async function readReply(
-  body: AsyncIterable<Uint8Array> | null,
+  chunks: AsyncIterable<unknown>,
   onText: ChatRequest['onText'],
 ): Promise<ModelReply> {
   const reply: ModelReply = { text: '', tool_calls: [], input_tokens: 0, output_tokens: 0 };
   let callChars = 0;
-  let ended = false;
-  await forEachLine(body, (line) => {
-    if (ended || !line.trim()) return;
-    const { error, message, ...chunk } = readChunk(Chunk, line);
-    if (error) throw new Error(messageIn(error));
+  for await (const { message, ...chunk } of checked(chunks)) {
     addPiece(reply, onText, { text: message?.content, thinking: message?.thinking });
-    for (const { function: call } of message?.tool_calls ?? [])
+    for (const { function: call } of message?.tool_calls ?? []) {
       checkCallCount(reply.tool_calls.push({ name: call.name, arguments: call.arguments ?? {} }));
-    if (message?.tool_calls?.length) checkReplySize((callChars += line.length));
-    if (!chunk.done) return;
-    ended = true;
+      checkReplySize((callChars += JSON.stringify(call).length));
+    }
+    if (!chunk.done) continue;
     reply.input_tokens = chunk.prompt_eval_count ?? 0;
     reply.output_tokens = chunk.eval_count ?? 0;
     if (chunk.done_reason === 'length') reply.cut_short = true;
-  });
-  if (!ended) throw new Error('the stream ended before the reply did');
+  }
   return reply;
 }

@@ -1,11 +1,10 @@
-import { Ollama } from 'ollama/browser';
+import { type ChatRequest as OllamaRequest, Ollama } from 'ollama/browser';
 import type { ChatMessage, InstalledModel, ModelReply, ResolvedModel } from '../protocol/model';
 import type { Progress } from '../protocol/model-setup';
 import { ProblemError, fail } from '../protocol/problem';
-import { wholeOf } from './body';
-import { EMBED_TIMEOUT_MS, lookupSignal, send } from './http';
+import { EMBED_TIMEOUT_MS, type Response, lookupSignal, send } from './http';
 import { explainFailure, explainPullFailure } from './ollama-errors';
-import { readReply } from './ollama-wire';
+import { readReply, responseFor } from './ollama-wire';
 import type { ChatRequest, ModelFacts, Provider } from './provider';
 
 function toOllama({ tool_calls, ...message }: ChatMessage): object {
@@ -46,7 +45,7 @@ export class OllamaProvider implements Provider {
     };
   }
 
-  async chat({ facts, messages, tools, format, signal, onText }: ChatRequest): Promise<ModelReply> {
+  chat({ facts, messages, tools, format, signal, onText }: ChatRequest): Promise<ModelReply> {
     const { temperature, seed, max_reply_tokens } = this.model;
     const body = {
       model: facts.name,
@@ -57,17 +56,10 @@ export class OllamaProvider implements Provider {
       // Without these two, the server cuts a long prompt and says nothing.
       truncate: false,
       shift: false,
-      stream: true,
-    };
-    const { base_url } = this.model;
-    try {
-      const init = { method: 'POST', body: JSON.stringify(body), signal };
-      return await readReply((await send(this.model, `${base_url}/api/chat`, init)).body, onText);
-    } catch (error) {
-      throw error instanceof ProblemError
-        ? error
-        : new ProblemError(explainFailure(error, base_url, facts.name));
-    }
+    } as OllamaRequest;
+    return this.request(facts.name, signal, async (client) =>
+      readReply(await client.chat({ ...body, stream: true }), onText),
+    );
   }
 
   embed(name: string, texts: string[]): Promise<number[][]> {
@@ -115,10 +107,11 @@ export class OllamaProvider implements Provider {
     signal: AbortSignal,
     work: (client: Ollama) => Promise<T>,
   ): Promise<T> {
+    const responses: Response[] = [];
     const abortable = async (url: string, init: object): Promise<unknown> => {
       const response = await send(this.model, url, { ...init, signal });
-      if (url.endsWith('/api/pull')) return response;
-      return { ok: true, json: async () => JSON.parse(await wholeOf(response.body)) };
+      responses.push(response);
+      return responseFor(response.body);
     };
     try {
       return await work(
@@ -128,6 +121,9 @@ export class OllamaProvider implements Provider {
       throw error instanceof ProblemError
         ? error
         : new ProblemError(explainFailure(error, this.model.base_url, name));
+    } finally {
+      // The client leaves a stream open when it stops reading, and the server would write on.
+      for (const { body } of responses) body.on('error', () => undefined).destroy();
     }
   }
 }

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { ChatMessage, JsonSchema, ModelReply } from '../protocol/model';
 import { checkCallCount } from './body';
 import { estimateTokens } from './budget';
-import { addPiece, checkReplySize, messageIn, readChunk } from './http';
+import { addPiece, checkReplySize, checkedChunk, messageIn } from './http';
 import type { ChatRequest } from './provider';
 import { isRecord, parseLoosely } from './repair';
 
@@ -96,7 +96,7 @@ export class ReplyReader {
   /** `data` is one server-sent event, or the whole body from a server that does not stream. */
   read(data: string): void {
     if (data.trim() === '[DONE]') return void (this.ended = true);
-    const { error, choices, usage } = readChunk(Chunk, data);
+    const { error, choices, usage } = checkedChunk(Chunk, JSON.parse(data));
     if (error) throw new Error(messageIn(error));
     const { reply } = this;
     reply.input_tokens = usage?.prompt_tokens ?? reply.input_tokens;

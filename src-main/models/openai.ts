@@ -1,11 +1,10 @@
 import { createParser } from 'eventsource-parser';
-import type { Response } from 'undici';
 import { z } from 'zod';
 import { MAX } from '../protocol/limits';
 import type { InstalledModel, ModelReply, ResolvedModel } from '../protocol/model';
 import { ProblemError, fail, toProblem } from '../protocol/problem';
 import { checkPieceSize, textsOf, wholeOf } from './body';
-import { EMBED_TIMEOUT_MS, Refusal, lookupSignal, send } from './http';
+import { EMBED_TIMEOUT_MS, Refusal, type Response, lookupSignal, send } from './http';
 import { explainFailure } from './openai-errors';
 import { ReplyReader, writeRequest } from './openai-wire';
 import type { ChatRequest, ModelFacts, Provider } from './provider';
@@ -133,7 +132,7 @@ export class OpenAiProvider implements Provider {
 }
 
 async function collect(response: Response, reader: ReplyReader): Promise<ModelReply> {
-  if (response.headers.get('content-type')?.includes('application/json')) {
+  if (response.headers['content-type']?.includes('application/json')) {
     reader.read(await wholeOf(response.body, MAX.frameBytes));
     return reader.finish();
   }

@@ -41,12 +41,21 @@ export async function providerFor(model: ResolvedModel): Promise<Provider> {
   return poolOf(await Promise.all(servers), model.name !== '');
 }
 
+type Client = new (model: ResolvedModel) => Provider;
+
+const clients = new Map<string, Promise<Client>>();
+
+async function loadClient(provider: string): Promise<Client> {
+  if (provider === 'openai') return (await import('./openai')).OpenAiProvider;
+  if (provider === 'embedded') return (await import('./embedded/client')).EmbeddedProvider;
+  return (await import('./ollama')).OllamaProvider;
+}
+
 /** The client is loaded at first use, which keeps an idle agent small and quick to start. */
 async function serverFor(model: ResolvedModel): Promise<Provider> {
-  if (model.provider === 'openai') return new (await import('./openai')).OpenAiProvider(model);
-  if (model.provider === 'embedded') return new (await import('./embedded/client')).EmbeddedProvider(model);
-  const { OllamaProvider } = await import('./ollama');
-  return new OllamaProvider(model);
+  const client = clients.get(model.provider) ?? loadClient(model.provider);
+  clients.set(model.provider, client);
+  return new (await client)(model);
 }
 
 /**

@@ -13,7 +13,7 @@ export function isRecord(value: unknown): value is Fields {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-function attempt(read: () => unknown): unknown {
+function attempt<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch {
@@ -107,13 +107,17 @@ export function repairArguments(given: unknown, schema: JsonSchema): unknown {
   return repairObject(given === '' ? {} : (given ?? {}), schema);
 }
 
+const VALIDATORS_KEPT = 200;
+/** By the schema's text, since each task is given its schemas anew. */
+const validators = new Map<string, z.ZodType>();
+
 /** A schema with keywords that zod cannot read is left to its own skill to check. */
 function validatorFor(schema: JsonSchema): z.ZodType {
-  try {
-    return z.fromJSONSchema(schema);
-  } catch {
-    return z.looseObject({});
-  }
+  const key = JSON.stringify(schema);
+  const validator = validators.get(key) ?? attempt(() => z.fromJSONSchema(schema)) ?? z.looseObject({});
+  if (validators.size === VALIDATORS_KEPT) validators.clear();
+  validators.set(key, validator);
+  return validator;
 }
 
 /** Throws an error that tells a model how to call the tool. */

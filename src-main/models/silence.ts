@@ -10,13 +10,16 @@ export async function chatUnlessSilent(
   { max_silent_seconds: seconds = DEFAULT_SILENT_SECONDS }: ResolvedModel,
   request: ChatRequest,
 ): Promise<ModelReply> {
-  const silence = new AbortController();
-  const timer = setTimeout(() => silence.abort(), seconds * 1000);
+  request.signal.throwIfAborted();
+  const call = new AbortController();
+  const passOn = (): void => call.abort(request.signal.reason);
+  request.signal.addEventListener('abort', passOn);
+  const timer = setTimeout(() => call.abort(), seconds * 1000);
   const onProgress = (): void => void timer.refresh();
   try {
     return await chatFolded(provider, {
       ...request,
-      signal: AbortSignal.any([request.signal, silence.signal]),
+      signal: call.signal,
       onProgress,
       onText(channel, text) {
         onProgress();
@@ -24,11 +27,12 @@ export async function chatUnlessSilent(
       },
     });
   } catch (error) {
-    if (!silence.signal.aborted) throw error;
+    if (!call.signal.aborted || request.signal.aborted) throw error;
     return fail('model_silent', `The model "${request.facts.name}" wrote nothing for ${seconds} seconds.`, {
       hint: "Its server may hang: restart it. If it is only slow, raise max_silent_seconds in the model's settings.",
     });
   } finally {
     clearTimeout(timer);
+    request.signal.removeEventListener('abort', passOn);
   }
 }

@@ -13,9 +13,10 @@ function service<Shape extends z.ZodRawShape>(
   shape: Shape,
   run: (args: z.output<z.ZodObject<Shape>>) => Promise<unknown>,
 ): Service {
+  let schema: z.ZodObject<Shape> | undefined;
   return (args, name) => {
     const named = Object.fromEntries(Object.keys(shape).map((key, at) => [key, args[at] ?? undefined]));
-    return run(checked(z.object(shape), named, `${name} was called wrongly`, 'bad_input'));
+    return run(checked((schema ??= z.object(shape)), named, `${name} was called wrongly`, 'bad_input'));
   };
 }
 

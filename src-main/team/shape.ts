@@ -12,7 +12,8 @@ export interface Shape {
   anyOf?: Shape[];
 }
 
-export const teamShape = (): Shape => z.toJSONSchema(Team, { io: 'input' }) as Shape;
+let ofTeam: Shape | undefined;
+export const teamShape = (): Shape => (ofTeam ??= z.toJSONSchema(Team, { io: 'input' }) as Shape);
 
 /** `baseUrl`, `Base-URL` and `base_url` are one word. */
 export function foldWord(word: string): string {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { CALLS, type CallName, type FrameOf } from '../../protocol/bus';
+import { compiled } from '../../protocol/compiled';
 import { type Result, fail, toProblem } from '../../protocol/problem';
 import { isWithAgent } from '../../protocol/run-state';
 import type { Member } from '../member';
@@ -24,7 +25,7 @@ export async function answerCall(
   let result: Result<unknown>;
   try {
     if (!posting || !isWithAgent(posting.task)) fail('cancelled', 'This agent does not have that task.');
-    const input = CALLS[frame.name].safeParse(frame.input);
+    const input = compiled(CALLS[frame.name]).safeParse(frame.input);
     if (!input.success) fail('bad_input', z.prettifyError(input.error));
     result = { ok: true, value: await HANDLERS[frame.name](posting, input.data as never, services) };
   } catch (error) {

@@ -92,6 +92,8 @@ export const messageCalls: CallHandlers<'accept' | 'reply' | 'send' | 'status' |
     if (in_reply_to !== undefined) fail('bad_input', 'A reply cannot be sent as a new message.');
     // A restarted agent repeats the id of what it sent before. The repeat is dropped, and the first one's reply given.
     if (!run.state.wasSent(message_id)) {
+      const outcome = task.steps.get(step_id)?.outcome;
+      if (outcome?.kind === 'error') refuseIf(outcome.problem);
       const kind = handoff ? 'handoff' : 'delegate';
       const found = findReceiver(posting, outside().directory, sent.message.receiver_id, kind);
       const receiver_id = typeof found === 'string' ? found : await found;
