@@ -6,9 +6,11 @@ import { expect, test } from 'vitest';
 import { tempFolder } from '../../e2e/support/engine-bench';
 import { LEAD, PROMPT, WORKER } from '../peers/contender.mjs';
 import { addRow, interleaved } from './measure';
+import { printCost } from './processes';
 import { helperProcess, servedTeam } from './served';
 
 const PARTS = 10;
+const COSTED_RUNS = 20;
 const ANSWER = String(Array.from({ length: PARTS }, (_, at) => `Done: part ${at + 1}`));
 
 function perDelegation({ answer, ms }: { answer: string; ms: number }): number {
@@ -17,7 +19,8 @@ function perDelegation({ answer, ms }: { answer: string; ms: number }): number {
 }
 
 test('time per delegation', async () => {
-  const [base_url] = await once(helperProcess('instant-model.mjs', String(PARTS)), 'message');
+  const model = helperProcess('instant-model.mjs', String(PARTS));
+  const [base_url] = await once(model, 'message');
   const peer = (name: string) => {
     const child = helperProcess(`../peers/${name}.mjs`, base_url, tempFolder());
     return async () => {
@@ -44,6 +47,10 @@ test('time per delegation', async () => {
     { warmUp: 20, rounds: 60 },
   );
   console.log(`A bare fetch loop takes ${ms.floor.toFixed(2)} ms.`);
+  const groups = { ...team.processes(), 'model server': [model.pid!] };
+  await printCost('a delegation', groups, COSTED_RUNS * PARTS, async () => {
+    for (let count = 0; count < COSTED_RUNS; count++) await team.run(PROMPT);
+  });
   for (const [name, theirs, most] of [
     ['OpenAI Agents JS', ms.openai, 1],
     ['LangGraph JS with SQLite', ms.langgraph, 0.4],

@@ -3,6 +3,7 @@
 import { once } from 'node:events';
 import { expect, test } from 'vitest';
 import { addRow, interleaved } from './measure';
+import { childrenOf, printCost } from './processes';
 import { helperProcess, servedTeam } from './served';
 
 const AGENTS = Array.from({ length: 20 }, (_, at) => `a${at}`);
@@ -38,6 +39,11 @@ test('messages a second', async () => {
     { 'skills/ring.ts': SKILLS },
   );
   const relay = helperProcess('bare/relay.mjs', String(AGENTS.length));
+  async function relayRate(): Promise<number> {
+    relay.send(REQUESTS);
+    const [ms] = await once(relay, 'message');
+    return (1000 * MESSAGES) / ms;
+  }
 
   const rate = await interleaved(
     {
@@ -46,14 +52,12 @@ test('messages a second', async () => {
         expect(Number(answer)).toBe(MESSAGES / 2);
         return (1000 * MESSAGES) / ms;
       },
-      async relay() {
-        relay.send(REQUESTS);
-        const [ms] = await once(relay, 'message');
-        return (1000 * MESSAGES) / ms;
-      },
+      relay: relayRate,
     },
     { warmUp: 2, rounds: 5 },
   );
+  await printCost('a message', team.processes(), MESSAGES, () => team.run('Go'));
+  await printCost('a bare one', { relay: [relay.pid!], ring: childrenOf(relay.pid!) }, MESSAGES, relayRate);
   const ratio = rate.muster / rate.relay;
   const shown = (value: number) => Math.round(value).toLocaleString('en');
   addRow({

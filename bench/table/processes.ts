@@ -16,6 +16,26 @@ export function processorTimeOf(pid: number): number {
   return sum(readdirSync(`/proc/${pid}/task`).map((thread) => Number.parseInt(read(thread)))) / 1e6;
 }
 
+export function childrenOf(pid: number): number[] {
+  return readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean).map(Number);
+}
+
+/** Prints the processor time that each group of processes takes for one of the `count` things that `work` does. */
+export async function printCost(
+  what: string,
+  groups: Record<string, number[]>,
+  count: number,
+  work: () => Promise<unknown>,
+): Promise<void> {
+  const read = (): number[] => Object.values(groups).map((pids) => sum(pids.map(processorTimeOf)));
+  const before = read();
+  await work();
+  const each = read().map(
+    (ms, at) => `${Object.keys(groups)[at]} ${((ms - before[at]!) / count).toFixed(2)}`,
+  );
+  console.log(`Processor time for ${what}, in ms: ${each.join(', ')}`);
+}
+
 export function electronPath(): string {
   const electron = findElectron();
   if ('obstacle' in electron) throw new Error(`This benchmark needs Electron, but ${electron.obstacle}.`);

@@ -7,6 +7,7 @@ import { createDesk } from '../../e2e/cli/support';
 import { type TeamSketch, teamFrom } from '../../e2e/support/engine-bench';
 import { connect, serve } from '../../e2e/web/support';
 import type { RunSummary } from '../../src-main/protocol/events';
+import { childrenOf } from './processes';
 
 export function helperProcess(script: string, ...args: string[]) {
   const child = fork(join(import.meta.dirname, script), args, { execArgv: [] });
@@ -24,7 +25,8 @@ export async function servedTeam(sketch: TeamSketch, files: Record<string, strin
     mkdirSync(dirname(join(desk.folder, name)), { recursive: true });
     writeFileSync(join(desk.folder, name), text);
   }
-  const { call, subscribe } = await connect(await serve(desk));
+  const server = await serve(desk);
+  const { call, subscribe } = await connect(server);
   await call('team.open', { path: team_path, trust: true });
   await call('team.activate', { path: team_path });
 
@@ -44,5 +46,10 @@ export async function servedTeam(sketch: TeamSketch, files: Record<string, strin
     expect(error).toBeNull();
     return { answer: answer ?? '', ms };
   }
-  return { run, call };
+  function processes(): Record<string, number[]> {
+    const engine = server.child.pid!;
+    const agents = childrenOf(engine);
+    return { engine: [engine], agents, 'skill hosts': agents.flatMap(childrenOf) };
+  }
+  return { run, call, processes };
 }
