@@ -76,7 +76,7 @@ test('the canvas and the shell, as a designer uses them', async ({ bench }) => {
     await expectAccessible(page);
     await badge('checker').press('Enter');
     await shot(page, 'canvas-problems');
-    await item(page, 'Use the team’s model').press('Enter');
+    await item(page, "Use the team's model").press('Enter');
     await mend('checker', 'Take no_such_skill from it');
     await mend('checker', 'Let lead ask it');
     await expect(badge('checker')).toBeHidden();

@@ -156,7 +156,7 @@ test('every hop is in three linked views, with filters, details and a diagnosis'
     await rows(page, 'A hiccup').click();
     await expect(rows(page)).toHaveCount(1);
     await button(page, 'Only failures').click();
-    await button(page, 'Only the selected row’s conversation').click();
+    await button(page, "Only the selected row's conversation").click();
     await expect(rows(page)).toHaveText([/DELEGATE_TASK/, /ACCEPT/, /A hiccup/, /A title/, /INFORM/]);
     await button(page, 'Clear all filters').click();
     await field(page, 'Search the timeline').fill('SLEEP in rafts');
