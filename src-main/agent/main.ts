@@ -1,6 +1,10 @@
 // The entry of an agent process.
+import { setFlagsFromString } from 'node:v8';
 import type { Ticket } from '../protocol/bus';
 import { AgentProcess } from './agent-process';
+
+// undici's HTTP parser is WebAssembly. Optimising it takes as much processor time as the agent's whole start.
+setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering');
 
 let agent: AgentProcess | undefined;
 

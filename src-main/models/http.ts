@@ -1,6 +1,6 @@
 // What the providers that speak HTTP share.
 import { STATUS_CODES } from 'node:http';
-import { Agent, type Dispatcher, EnvHttpProxyAgent, interceptors } from 'undici';
+import type { Dispatcher } from 'undici';
 import type { z } from 'zod';
 import { compiled } from '../protocol/compiled';
 import { MAX } from '../protocol/limits';
@@ -10,6 +10,7 @@ import { type Problem, fail, problem, toProblem } from '../protocol/problem';
 import { startOf } from './body';
 import type { ChatRequest } from './provider';
 import { isRecord } from './repair';
+import { Agent, EnvHttpProxyAgent, redirect } from './undici';
 
 export const LOOKUP_TIMEOUT_MS = 30_000;
 export const EMBED_TIMEOUT_MS = 120_000;
@@ -26,7 +27,7 @@ const ERROR_BODY_CHARS = 100_000;
 
 // A server sends no headers until the first token, which can take longer than fetch's own 300 s time-outs.
 const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
-const REDIRECTS = interceptors.redirect({ maxRedirections: 5 });
+const REDIRECTS = redirect({ maxRedirections: 5 });
 const direct = new Agent(PATIENT).compose(REDIRECTS);
 let proxied: Dispatcher | undefined;
 
