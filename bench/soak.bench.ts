@@ -1,7 +1,8 @@
 // One engine serves four runs at a time for 20 minutes, while its agents, helpers and skill hosts are killed. It fails
 // if a run ends wrongly, or if memory, file descriptors or processes grow. MINUTES sets the length, REST_MS
 // the pace, and SEED the kills. It reads /proc, so it needs Linux.
-import { cpSync, mkdirSync, readFileSync, readdirSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
@@ -62,8 +63,25 @@ test(`${MINUTES} minutes of runs and kills`, { timeout: (MINUTES + 5) * 60_000 }
   await call('team.open', { path: team_path, trust: true });
   await call('team.activate', { path: team_path });
   const registry = () => call('registry.list', { team_path });
-  const tally = { runs: 0, stopped: 0, events: 0, agentKills: 0, skillHostKills: 0 };
+  const tally = { runs: 0, stopped: 0, retried: 0, events: 0, agentKills: 0, skillHostKills: 0 };
   let jobs = 0;
+
+  /** The data folder goes with the test, and a hang may take hours to come again. */
+  async function keepEvidence(run_id: string): Promise<string> {
+    const file = join(tmpdir(), `muster-soak-${run_id}.json`);
+    const events = await call('run.events', { run_id, after: 0 });
+    writeFileSync(file, JSON.stringify({ events, registry: await registry(), ...server.output }, null, 2));
+    return `Its events, the registry and the engine's output are in ${file}.`;
+  }
+
+  /** A Python skill counts as a write, so a run that loses one in mid-call waits for a person. */
+  async function retryUnknown(run_id: string): Promise<void> {
+    for (const { approval_id, kind, ...asked } of await call('approval.list', {})) {
+      if (asked.run_id !== run_id || kind !== 'unknown_outcome') continue;
+      await call('approval.respond', { approval_id, decision: 'retry' });
+      tally.retried += 1;
+    }
+  }
 
   async function runOne(): Promise<void> {
     const number = jobs++;
@@ -72,8 +90,13 @@ test(`${MINUTES} minutes of runs and kills`, { timeout: (MINUTES + 5) * 60_000 }
     const { run_id } = await call('run.start', { team_path, prompt, to, allow: ['*'] });
     const isStopped = number % 11 === 10;
     if (isStopped) await sleep((number * 37) % 700).then(() => invoke('run.stop', { run_id }));
-    const ended = async () => (await call('run.get', { run_id })).ended_at;
-    await expect.poll(ended, { interval: 250, timeout: 120_000 }).not.toBeNull();
+    const ended = async () => (await retryUnknown(run_id), await call('run.get', { run_id })).ended_at;
+    await expect
+      .poll(ended, { interval: 250, timeout: 120_000 })
+      .not.toBeNull()
+      .catch(async (cause) => {
+        throw new Error(`Run ${number} hangs. ${await keepEvidence(run_id)}`, { cause });
+      });
     const run = await call('run.get', { run_id });
     if (isStopped && run.status === 'cancelled') tally.stopped += 1;
     else expect(run).toMatchObject({ status: 'completed', error: null, answer });

@@ -26,7 +26,6 @@ from hermes_agent.skills import Skill
 class Shout(Skill):
     name = "shout_in_python"
     description = "."
-    effect = "read"
 
     async def execute(self, text: str, attempt: int) -> str:
         print(text)
