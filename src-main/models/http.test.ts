@@ -26,3 +26,8 @@ test('a redirect is followed with the body, and the key stays with its own serve
   expect(await post('/near')).toEqual({ key: 'Bearer k', body: 'hi' });
   expect(await post('/far')).toEqual({ body: 'hi' });
 });
+
+test('a request names its client', async () => {
+  const url = await listen((request, response) => response.end(request.headers['user-agent']));
+  expect(await (await send({} as ResolvedModel, url, {})).body.text()).toBe('Muster');
+});

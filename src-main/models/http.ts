@@ -93,6 +93,8 @@ export async function send(
   }
   const headers = {
     'content-type': 'application/json',
+    // A hosted service's firewall may refuse a client that gives no name.
+    'user-agent': 'Muster',
     ...(api_key && { authorization: `Bearer ${api_key}` }),
   };
   const { origin, pathname: path } = new URL(url);
