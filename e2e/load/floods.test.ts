@@ -35,7 +35,8 @@ const SKILLS = {
     '    self.agent.logger.info("line")',
     '    open("python", "w").close()',
     '    await asyncio.sleep(0.005)',
-    'return 0',
+    'import resource, sys',
+    'return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2 ** (20 if sys.platform == "darwin" else 10)',
   ),
 };
 const FLOODERS = ['printer', 'asker', 'python'];
@@ -85,7 +86,11 @@ test('agents that flood, and one that is frozen, hold up no other, and nothing p
   expect(Math.max(...log.map(({ text }) => text.length))).toBe(MAX.logLineChars);
 
   engine.write('work/stop', '');
-  for (const id of floods) expect(Number((await finish(id)).answer)).toBeLessThan(PEAK_MIB);
+  for (const id of floods) {
+    const resident = Number((await finish(id)).answer);
+    expect(resident).toBeGreaterThan(0);
+    expect(resident).toBeLessThan(PEAK_MIB);
+  }
   const shown = async () => (await engine.call('run.streams', { run_id: stream }))[0]?.text.length;
   await expect.poll(shown).toBe(TOKENS);
   release.open();

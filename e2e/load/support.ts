@@ -88,7 +88,6 @@ export const pythonSkillWith = (name: string, ...lines: string[]) =>
     'class Flood(Skill):',
     `    name = "${name}"`,
     '    description = "."',
-    '    effect = "read"',
     '    async def execute(self, how: str) -> object:',
     ...lines.map((line) => `        ${line}`),
   ].join('\n');
