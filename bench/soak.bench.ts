@@ -159,6 +159,7 @@ test(`${MINUTES} minutes of runs and kills`, { timeout: (MINUTES + 5) * 60_000 }
   const rows = names.map((name) => [name, [0, 1, 2, 3].map((at) => Number(quarter(at, name).toFixed(1)))]);
   console.log(tally, '\nThe median of each quarter:');
   console.table(Object.fromEntries(rows));
+  expect(Math.min(tally.agentKills, tally.skillHostKills), 'kills').toBeGreaterThanOrEqual(MINUTES);
   for (const name of names)
     expect.soft(quarter(3, name) - quarter(1, name), name).toBeLessThanOrEqual(SLACK[name]);
 

@@ -6,8 +6,8 @@
 // run is slower than the second is added to Muster's figure.
 //
 // Idle: the mean of ten agents that have each served those two tasks, over ten seconds that begin after twenty of rest,
-// in which V8 collects what the work left behind. An agent's figure includes any process that it keeps. Both are
-// measured on Electron, as in the app, and on Node, as in the CLI.
+// in which V8 collects what the work left behind. After a skill call, its figure includes the skill's process, which it
+// keeps for the next. Both are measured on Electron, as in the app, and on Node, as in the CLI.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { test } from 'vitest';
 import { descendantsOf } from '../../e2e/support/processes';
@@ -57,24 +57,26 @@ test.for(HOSTS)('ten agents ready: %s', async (host) => {
   });
 });
 
-test('an idle agent', async () => {
-  // The two kinds share no program, so they can rest at the same time.
-  const onNode = await (await musterCrew(AGENTS))();
-  forkElectron();
-  const crews = { app: await (await musterCrew(AGENTS))(), CLI: onNode };
-  for (const crew of Object.values(crews)) await crew.work().then(crew.work);
+const IDLE_KINDS = [
+  { name: 'app', inApp: true },
+  { name: 'CLI', inApp: false },
+  { name: 'app, after a skill call', inApp: true, skill: 'list_files' },
+];
+
+test.for(IDLE_KINDS)('an idle agent: $name', async ({ name, inApp, skill }) => {
+  if (inApp) forkElectron();
+  const crew = await (await musterCrew(AGENTS, skill))();
+  await crew.work().then(crew.work);
   await sleep(REST_MS);
-  const families = HOSTS.map((host) => crews[host].pids.flatMap((pid) => [pid, ...descendantsOf(pid)]));
-  const before = families.map((pids) => sum(pids.map(processorTimeOf)));
+  const pids = crew.pids.flatMap((pid) => [pid, ...descendantsOf(pid)]);
+  const before = sum(pids.map(processorTimeOf));
   await sleep(IDLE_MS);
-  for (const [at, pids] of families.entries()) {
-    const percent = (100 * (sum(pids.map(processorTimeOf)) - before[at]!)) / IDLE_MS / AGENTS;
-    const megabytes = sum(pids.map(pssOf)) / AGENTS;
-    addRow({
-      measure: `Idle agent, ${HOSTS[at]}`,
-      muster: `${megabytes.toFixed(1)} MB PSS, ${percent.toFixed(3)}% of a core`,
-      target: `at most 45 MB, under ${MEASURABLE_PERCENT}%`,
-      met: megabytes <= 45 && percent < MEASURABLE_PERCENT,
-    });
-  }
+  const percent = (100 * (sum(pids.map(processorTimeOf)) - before)) / IDLE_MS / AGENTS;
+  const megabytes = sum(pids.map(pssOf)) / AGENTS;
+  addRow({
+    measure: `Idle agent, ${name}`,
+    muster: `${megabytes.toFixed(1)} MB PSS, ${percent.toFixed(3)}% of a core`,
+    target: `at most 45 MB, under ${MEASURABLE_PERCENT}%`,
+    met: megabytes <= 45 && percent < MEASURABLE_PERCENT,
+  });
 });

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { Router } from 'zeromq';
 import { BUILD, teamFrom, tempFolder } from '../../e2e/support/engine-bench';
-import { ask, startModel } from '../../e2e/support/scripted-model';
+import { ask, call, startModel } from '../../e2e/support/scripted-model';
 import { type Engine, createEngine } from '../../src-main/engine/engine';
 import { apiOver } from '../../src-main/protocol/api';
 import { MAX } from '../../src-main/protocol/limits';
@@ -54,18 +54,20 @@ async function until(engine: Engine, isDone: () => Promise<boolean>): Promise<vo
   }).finally(() => stop());
 }
 
-/** Gives a way to start the same team, on the same data folder, any number of times. */
-export async function musterCrew(count: number, skills: string[] = []): Promise<() => Promise<MusterCrew>> {
+/** Gives a way to start the same team, on the same data folder, any number of times. Each task calls `skill` first. */
+export async function musterCrew(count: number, skill?: string): Promise<() => Promise<MusterCrew>> {
   const folder = tempFolder();
   const path = join(folder, 'crew.team.json');
   const workers = Array.from({ length: count - 1 }, (_, at) => `worker${at}`);
   const model = await startModel(({ agent, results }) => {
-    const next = agent === 'lead' ? workers.slice(results.length, results.length + MAX.callsPerReply) : [];
+    if (skill && results.length === 0) return [call(skill, {})];
+    const asked = results.length - (skill ? 1 : 0);
+    const next = agent === 'lead' ? workers.slice(asked, asked + MAX.callsPerReply) : [];
     return next.length > 0 ? next.map((id) => ask(id, `Report, ${id}.`)) : 'Done.';
   });
   onTestFinished(() => model.close());
   const team = teamFrom({
-    agents: ['lead', ...workers].map((id) => ({ id, skills })),
+    agents: ['lead', ...workers].map((id) => ({ id, skills: skill ? [skill] : [] })),
     edges: workers.map((id) => `lead>${id}`),
     model: { name: 'scripted', base_url: model.url, concurrency: 16, context_tokens: 100_000 },
   });

@@ -2,7 +2,7 @@
 //
 // Agents: the time until all are online, and the memory of their processes then.
 // Messages: one run, in which a skill asks a teammate over and over. The time is that of the asking. The memory is what
-// the run has added to the engine's heap by then, and that of the agents' processes.
+// the run has added to the engine's heap by then. The processes' whole size would hide any growth.
 // Stored runs: launch to a usable canvas, as in launch.bench.ts, and the main process's memory. Each run has 14 messages
 // and is a chat of its own with the open team.
 import { setFlagsFromString } from 'node:v8';
@@ -10,7 +10,6 @@ import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
 import { bench, messagesIn } from '../../e2e/support/engine-bench';
 import { longRun } from '../../e2e/support/long-run';
-import { descendantsOf } from '../../e2e/support/processes';
 import { openStore } from '../../src-main/journal/store';
 import { textOf } from '../../src-main/protocol/hiacp';
 import { musterCrew } from './crews';
@@ -22,6 +21,9 @@ interface Cost {
   ms: number;
   megabytes: number;
 }
+
+const shown = (value: number): string =>
+  value.toLocaleString('en', { maximumFractionDigits: value < 100 ? 1 : 0 });
 
 /** Adds a row for time and one for memory. `prepare` gives a way to measure one size. */
 async function compare(
@@ -44,8 +46,8 @@ async function compare(
   ] as const) {
     addRow({
       measure: `${(10 * size).toLocaleString('en')} ${what}: ${cost}`,
-      muster: `${Math.round(many)} ${unit}`,
-      against: `${size.toLocaleString('en')} ${what}, ${Math.round(few)} ${unit}`,
+      muster: `${shown(many)} ${unit}`,
+      against: `${size.toLocaleString('en')} ${what}, ${shown(few)} ${unit}`,
       ratio: many / few,
       target: `at most ${most}`,
       met: many / few <= most,
@@ -93,8 +95,7 @@ async function messages(count: number): Promise<() => Promise<Cost>> {
     const run_id = await host.start(String(count));
     // The question holds the run open while its memory is measured.
     await expect.poll(() => host.api.call('run.waiting', {}), { interval: 100 }).toHaveLength(1);
-    const pids = (await host.registry()).flatMap(({ pid }) => [pid!, ...descendantsOf(pid!)]);
-    const megabytes = heapInUse() - before + sum(pids.map(pssOf));
+    const megabytes = heapInUse() - before;
     const question = messagesIn(await host.events(run_id)).at(-1)!;
     await host.api.call('run.stop', { run_id });
     return { ms: Number(textOf(question)), megabytes };
@@ -111,7 +112,7 @@ async function storedRuns(count: number): Promise<() => Promise<Cost>> {
 }
 
 test('ten times the agents', () => compare('agents', 10, agents, { most: 10, rounds: 3, warmUp: 0 }));
-test('ten times the messages', () => compare('messages', 500, messages, { most: 10, rounds: 3, warmUp: 0 }));
+test('ten times the messages', () => compare('messages', 500, messages, { most: 10, rounds: 3, warmUp: 1 }));
 // No growth, but for a tenth, which is how far two series of launches differ by chance.
 test('ten times the stored runs', () =>
   compare('stored runs', 1000, storedRuns, { most: 1.1, rounds: 5, warmUp: 2 }));

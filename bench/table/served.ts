@@ -3,7 +3,7 @@ import { fork } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import { createDesk } from '../../e2e/cli/support';
+import { CLI, createDesk } from '../../e2e/cli/support';
 import { type TeamSketch, teamFrom } from '../../e2e/support/engine-bench';
 import { connect, serve } from '../../e2e/web/support';
 import type { RunSummary } from '../../src-main/protocol/events';
@@ -25,7 +25,10 @@ export async function servedTeam(sketch: TeamSketch, files: Record<string, strin
     mkdirSync(dirname(join(desk.folder, name)), { recursive: true });
     writeFileSync(join(desk.folder, name), text);
   }
-  const server = await serve(desk);
+  const profiled = { NODE_OPTIONS: `-r ${JSON.stringify(join(import.meta.dirname, 'profile.cjs'))}` };
+  const start = (...args: string[]) =>
+    desk.launch(process.execPath, [CLI, ...args], process.env.PROFILE ? profiled : {});
+  const server = await serve({ ...desk, start });
   const { call, subscribe } = await connect(server);
   await call('team.open', { path: team_path, trust: true });
   await call('team.activate', { path: team_path });
