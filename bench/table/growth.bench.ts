@@ -39,6 +39,7 @@ async function compare(
   }
   const small = await contender(size, memory.small);
   const time = await interleaved({ small, large: await contender(10 * size, memory.large) }, rounds);
+  console.log(`${what}, MB by round:`, ...Object.values(memory).map((all) => all.map(shown).join(' ') + '.'));
   const settled = (values: number[]): number => median(values.slice(rounds.warmUp));
   for (const [cost, unit, few, many] of [
     ['time', 'ms', time.small, time.large],
@@ -65,6 +66,8 @@ async function agents(count: number): Promise<() => Promise<Cost>> {
   };
 }
 
+const SHORT_RUN = 500;
+
 const SKILLS = `import { defineSkill } from 'muster/skill';
 const common = { description: 'For the benchmark.', effect: 'read', parameters: { type: 'object', properties: { task: { type: 'string' } } } };
 export const echo = defineSkill({ ...common, name: 'echo', execute: async ({ task }) => task });
@@ -90,16 +93,19 @@ async function messages(count: number): Promise<() => Promise<Cost>> {
     limits: { max_messages: 100_000 },
   };
   const host = await bench(team, () => undefined, { files: { 'skills/pester.ts': SKILLS } });
-  return async () => {
+  async function measure(length: number): Promise<Cost> {
     const before = heapInUse();
-    const run_id = await host.start(String(count));
+    const run_id = await host.start(String(length));
     // The question holds the run open while its memory is measured.
     await expect.poll(() => host.api.call('run.waiting', {}), { interval: 100 }).toHaveLength(1);
     const megabytes = heapInUse() - before;
     const question = messagesIn(await host.events(run_id)).at(-1)!;
     await host.api.call('run.stop', { run_id });
+    await expect.poll(async () => (await host.api.call('run.get', { run_id })).ended_at).not.toBeNull();
     return { ms: Number(textOf(question)), megabytes };
-  };
+  }
+  // A long run gives back half a megabyte during the next, so each size is measured after the same short one.
+  return () => measure(SHORT_RUN).then(() => measure(count));
 }
 
 async function storedRuns(count: number): Promise<() => Promise<Cost>> {
@@ -112,7 +118,8 @@ async function storedRuns(count: number): Promise<() => Promise<Cost>> {
 }
 
 test('ten times the agents', () => compare('agents', 10, agents, { most: 10, rounds: 3, warmUp: 0 }));
-test('ten times the messages', () => compare('messages', 500, messages, { most: 10, rounds: 3, warmUp: 1 }));
+test('ten times the messages', () =>
+  compare('messages', SHORT_RUN, messages, { most: 10, rounds: 3, warmUp: 1 }));
 // No growth, but for a tenth, which is how far two series of launches differ by chance.
 test('ten times the stored runs', () =>
-  compare('stored runs', 1000, storedRuns, { most: 1.1, rounds: 5, warmUp: 2 }));
+  compare('stored runs', 1000, storedRuns, { most: 1.1, rounds: 11, warmUp: 2 }));
