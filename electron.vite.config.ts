@@ -71,7 +71,7 @@ export default defineConfig({
   },
   renderer: {
     root: at('src-renderer'),
-    resolve: { alias: { '@protocol': at('src-main/protocol') } },
+    resolve: { alias: { '@domain': at('src-main/domain'), '@protocol': at('src-main/protocol') } },
     plugins: [react(), droppableSchemas()],
     build: {
       minify: true,

@@ -3,6 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   resolve: {
     alias: {
+      '@domain': `${import.meta.dirname}/src-main/domain`,
       '@protocol': `${import.meta.dirname}/src-main/protocol`,
       'muster/skill': `${import.meta.dirname}/src-main/skills/api.ts`,
     },

@@ -4,6 +4,7 @@ import { posix, relative, sep } from 'node:path';
 
 /** @type {[RegExp, string][]} */
 const ALIASES = [
+  [/^@domain\//, 'src-main/domain/'],
   [/^@protocol\//, 'src-main/protocol/'],
   [/^muster\/skill$/, 'src-main/skills/api'],
 ];
@@ -18,13 +19,14 @@ function checkMain([, folder], [root, target]) {
     // The skill host bundles the built-in skills.
     if (root === 'skills' && folder === 'skills') return undefined;
     if (root === 'resources' && folder === 'hosts') return undefined;
-    if (root === 'package.json' && folder !== 'protocol') return undefined;
+    if (root === 'package.json' && folder !== 'protocol' && folder !== 'domain') return undefined;
     return 'src-main imports nothing outside itself.';
   }
   if (target === folder || target === 'protocol' || folder === 'hosts') return undefined;
   if (folder === 'protocol') return 'protocol imports no other folder.';
-  if (target === 'disk') return undefined;
-  if (folder !== 'agent' && folder !== 'engine') return `${folder} imports only protocol and disk.`;
+  if (folder === 'domain') return 'domain imports only protocol.';
+  if (target === 'domain' || target === 'disk') return undefined;
+  if (folder !== 'agent' && folder !== 'engine') return `${folder} imports only protocol, domain and disk.`;
   if (target === 'agent' || target === 'engine') return 'agent and engine meet only on the bus.';
   return target === 'hosts' ? 'Nothing imports a host.' : undefined;
 }
@@ -38,7 +40,7 @@ function checkPackage(file, name) {
   if (/^electron($|\/)/.test(name) && !file.startsWith('src-main/hosts/electron/')) {
     return 'Only hosts/electron imports Electron.';
   }
-  if (isBuiltin(name) && /^(src-renderer|src-main\/protocol)\//.test(file)) {
+  if (isBuiltin(name) && /^(src-renderer|src-main\/(protocol|domain))\//.test(file)) {
     return 'This code runs in a browser, which has no Node built-ins.';
   }
   return undefined;
@@ -59,9 +61,9 @@ function checkImport(file, specifier) {
     case 'src-main':
       return checkMain(from, to);
     case 'src-renderer': {
-      if (alias && to[1] === 'protocol') return undefined;
+      if (alias && (to[1] === 'protocol' || to[1] === 'domain')) return undefined;
       if (to[0] !== 'src-renderer' && to[0] !== 'resources')
-        return 'The renderer takes only @protocol from src-main.';
+        return 'The renderer takes only @protocol and @domain from src-main.';
       const crosses = from[1] === 'features' && to[1] === 'features' && from[2] !== to[2];
       return crosses ? 'Features do not import each other. Share through state/ or ui/.' : undefined;
     }

@@ -20,6 +20,8 @@ const CASES: [string, string, string?][] = [
   ['src-main/engine/d.ts', '../../e2e/support/scripted-model', 'nothing outside itself'],
   ['src-main/hosts/cli/a.ts', 'electron', 'Only hosts/electron'],
   ['src-main/hosts/electron/a.ts', 'electron'],
+  ['src-main/domain/a.ts', '../models/pool', 'only protocol'],
+  ['src-main/domain/b.ts', 'node:fs', 'browser'],
   ['src-renderer/app/a.ts', '../../src-main/protocol/api', 'only @protocol'],
   ['src-renderer/app/b.ts', '@protocol/../team/parse', 'only @protocol'],
   ['src-renderer/app/c.ts', 'path', 'no Node built-ins'],

@@ -98,7 +98,9 @@ describe.each([
         : [],
     );
     const contents = (messages: { content: string }[]) => messages.map(({ content }) => content);
-    expect(stored.map(contents)).toEqual(sent.map(({ body }) => contents(body.messages)));
+    expect(
+      stored.map((messages) => messages.map(({ parts }) => parts.map((part) => part.text ?? '').join(''))),
+    ).toEqual(sent.map(({ body }) => contents(body.messages)));
   });
 
   test('a required teammate is asked before the lead may answer, and is shown the shared context', async () => {

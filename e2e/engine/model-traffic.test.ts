@@ -2,8 +2,10 @@ import type { ServerResponse } from 'node:http';
 import { createRequire } from 'node:module';
 import { Agent, fetch } from 'undici';
 import { expect, onTestFinished, test } from 'vitest';
+import { message } from '../../src-main/domain/parts';
 import { providerFor } from '../../src-main/models/provider';
 import { resolveModel } from '../../src-main/models/settings';
+import { capabilitiesOf } from '../support/capabilities';
 import { openSteps } from '../../src-main/protocol/run-state';
 import { bench } from '../support/engine-bench';
 import { ask, call, gate, startModel } from '../support/scripted-model';
@@ -33,8 +35,8 @@ test.each([
     });
     const provider = await providerFor(resolveModel({ provider: kind, name: 'slow', base_url }));
     const reply = provider.chat({
-      facts: { name: 'slow', tools: false, contextTokens: 4096 },
-      messages: [{ role: 'user', content: 'Hi' }],
+      capabilities: capabilitiesOf('slow'),
+      messages: [message('user', 'Hi')],
       signal: new AbortController().signal,
       onText() {},
     });

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { message } from '../../src-main/domain/parts';
 import { shortenedTexts } from '../../src-main/protocol/shortened';
 import { bench } from '../support/engine-bench';
 import { ask, gate, startModel } from '../support/scripted-model';
@@ -119,9 +120,13 @@ test('a 20,000-token result is shortened for a 4,096-token context, and the task
   });
   expect(run.messages.some(({ content }) => content.result === long)).toBe(true);
   const { messages } = team.callsOf('pm').at(-1)!.body;
-  expect(shortenedTexts(run.state.root!, messages, String)).toEqual([
-    { source: 'The answer of worker', text: long },
-  ]);
+  expect(
+    shortenedTexts(
+      run.state.root!,
+      messages.map(({ role, content }: any) => message(role, content)),
+      String,
+    ),
+  ).toEqual([{ source: 'The answer of worker', text: long }]);
 });
 
 test('calls to one server queue across agents, and the trace shows who waits', async () => {

@@ -75,7 +75,9 @@ test('tool calls come in fragments and go back with ids, and thinking, tokens an
   expect(asked.tool_calls.map((one: any) => JSON.parse(one.function.arguments).task)).toEqual(['one', 'two']);
   expect(results.map((one: any) => one.tool_call_id)).toEqual(asked.tool_calls.map((one: any) => one.id));
   expect(results.map((one: any) => JSON.parse(one.content).response)).toEqual(['Did one', 'Did two']);
-  expect(run.state.root!.steps.get('m1')!.outcome).toMatchObject({ reply: { thinking: 'Both are in.' } });
+  expect(run.state.root!.steps.get('m1')!.outcome).toMatchObject({
+    reply: { parts: [{ type: 'thinking', text: 'Both are in.' }, { type: 'text' }] },
+  });
   const { total, agents } = usageOfRun(run.state);
   expect(total).toMatchObject({
     calls: 4,

@@ -35,7 +35,7 @@ test('text and parts of a tool call each start the wait afresh', async () => {
   onTestFinished(() => void vi.useRealTimers());
   let call!: ChatRequest;
   const chat = (request: ChatRequest) => sleep(2 ** 30, undefined, { signal: (call = request).signal });
-  const request = { facts: { name: 'slow' }, signal: new AbortController().signal, onText() {} };
+  const request = { capabilities: { name: 'slow' }, signal: new AbortController().signal, onText() {} };
   const reply = chatUnlessSilent({ chat } as unknown as Provider, resolveModel({}), request as never);
   const reader = new ReplyReader(call);
   for (const delta of [

@@ -33,7 +33,14 @@ const MESSAGES = BODIES.map((body) => compose(ENVELOPE, body, 0));
 
 const task = { run_id: 'r', task_id: 't' };
 const call = (name: string, input: object) => ({ type: 'call', id: 1, ...task, name, input });
-const reply = { text: 'Hi', tool_calls: [{ name: 'a', arguments: {} }], input_tokens: 1, output_tokens: 1 };
+const reply = {
+  parts: [
+    { type: 'text', text: 'Hi' },
+    { type: 'call', id: 'c', name: 'a', arguments: {} },
+  ],
+  input_tokens: 1,
+  output_tokens: 1,
+};
 const FRAMES = [
   { type: 'heartbeat' },
   { type: 'log', level: 'info', text: 'Ready.' },

@@ -82,7 +82,7 @@ fuzz(
   () => asSamples(OPENAI),
   (text) => {
     const reader = new ReplyReader({
-      facts: { name: 'model', tools: true, contextTokens: 4096 },
+      capabilities: { name: 'model', tools: true, contextTokens: 4096 },
       messages: [],
       format: { type: 'array' },
       signal: new AbortController().signal,

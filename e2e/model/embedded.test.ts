@@ -4,6 +4,7 @@ import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { stringify } from 'yaml';
+import { message, textIn, thinkingIn } from '../../src-main/domain/parts';
 import { actionSchema, readAction } from '../../src-main/models/actions';
 import { Gateway } from '../../src-main/models/embedded/gateway';
 import { type ChatRequest, providerFor } from '../../src-main/models/provider';
@@ -50,9 +51,9 @@ const providerOf = (settings: ModelSettings = {}) =>
 async function chat(said: string | string[], more: Partial<ChatRequest> = {}, settings?: ModelSettings) {
   const provider = await providerOf(settings);
   const roles = ['user', 'assistant'] as const;
-  const messages = [said].flat().map((content, at) => ({ role: roles[at % 2], content }));
+  const messages = [said].flat().map((content, at) => message(roles[at % 2]!, content));
   const { signal } = new AbortController();
-  return provider.chat({ facts: await provider.describe(), messages, signal, onText() {}, ...more });
+  return provider.chat({ capabilities: await provider.describe(), messages, signal, onText() {}, ...more });
 }
 
 /** A copy of the model with another chat template. Its own gets another key, and padding keeps the weights aligned. */
@@ -75,13 +76,13 @@ test('it streams, counts, and keeps the caches of two conversations that take tu
   const first = await chat(story, { onText: (_, text) => void pieces.push(text) });
   expect(pieces.length).toBeGreaterThan(1);
   expect(first).toMatchObject({
-    text: pieces.join(''),
+    parts: [{ type: 'text', text: pieces.join('') }],
     output_tokens: 12,
     cut_short: true,
     cached_tokens: 0,
   });
   await chat('List the planets of the solar system in order, and give one fact about each of them, please.');
-  const next = await chat([story, first.text, 'Go on.']);
+  const next = await chat([story, textIn(first.parts), 'Go on.']);
   expect(next.cached_tokens).toBeGreaterThanOrEqual(first.input_tokens - 1);
 });
 
@@ -94,7 +95,7 @@ test('the grammar holds a model to an action, at any temperature', async () => {
   for (const seed of [1, 2]) {
     const reply = await chat('Write a poem.', { format }, { seed, temperature: 2, max_reply_tokens: 80 });
     expect(reply.cut_short).toBeUndefined();
-    expect(readAction(JSON.stringify(JSON.parse(reply.text)))).toMatchObject([
+    expect(readAction(JSON.stringify(JSON.parse(textIn(reply.parts))))).toMatchObject([
       { name: 'wave', arguments: { hand: expect.stringMatching(/^(left|right)$/) } },
     ]);
   }
@@ -114,14 +115,14 @@ test('a cancelled call stops writing, and a killed process is replaced', WAIT, a
   const stop = new AbortController();
   await expect(endless(() => stop.abort(), stop.signal)).rejects.toThrow();
   // Calls take turns, so this one would wait for many minutes if the first went on.
-  expect((await chat('Count.')).text).not.toBe('');
+  expect(textIn((await chat('Count.')).parts)).not.toBe('');
 
   const [worker] = descendantsOf(process.pid);
   const kill = vi.fn().mockImplementationOnce(() => process.kill(worker, 'SIGKILL'));
   await expect(endless(kill)).rejects.toMatchObject({
     problem: { code: 'model_failed', retryable: true, message: expect.stringContaining('SIGKILL') },
   });
-  expect((await chat('Hello')).text).not.toBe('');
+  expect(textIn((await chat('Hello')).parts)).not.toBe('');
 });
 
 test('it embeds', async () => {
@@ -139,8 +140,8 @@ test('a thinking model’s thought is kept apart and bounded, and a schema gets 
   expect(reply).toMatchObject(streamed);
   expect(reply).toMatchObject({ thinking: expect.stringMatching(/\S/), text: expect.stringMatching(/\S/) });
   const chosen = await chat('Yes or no?', { format: { enum: ['yes', 'no'] } }, { name });
-  expect(chosen.text).toMatch(/^"(yes|no)"$/);
-  expect(chosen.thinking).toBeUndefined();
+  expect(textIn(chosen.parts)).toMatch(/^"(yes|no)"$/);
+  expect(thinkingIn(chosen.parts)).toBe('');
 });
 
 test('the model process ends with its engine, even one that is killed in mid-call', async () => {

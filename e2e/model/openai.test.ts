@@ -1,5 +1,6 @@
 // The `openai` provider against a real server: Ollama's /v1.
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { message, textIn } from '../../src-main/domain/parts';
 import { actionSchema, readAction } from '../../src-main/models/actions';
 import { providerFor } from '../../src-main/models/provider';
 import { resolveModel } from '../../src-main/models/settings';
@@ -21,14 +22,14 @@ test('it lists, streams, counts, follows a schema, and names what the server ref
   expect((await provider.list()).map(({ name }) => name)).toContain(`${ollama.model}:latest`);
   const pieces: string[] = [];
   const request = {
-    facts: await provider.describe(),
-    messages: [{ role: 'user' as const, content: 'Say hello. Reply in compact JSON.' }],
+    capabilities: await provider.describe(),
+    messages: [message('user', 'Say hello. Reply in compact JSON.')],
     signal: new AbortController().signal,
     onText: (_: string, text: string) => void pieces.push(text),
   };
   const reply = await provider.chat(request);
   expect(pieces.length).toBeGreaterThan(1);
-  expect(reply.text).toBe(pieces.join(''));
+  expect(textIn(reply.parts)).toBe(pieces.join(''));
   expect(reply.estimated).toBeUndefined();
 
   const tools = [
@@ -39,7 +40,7 @@ test('it lists, streams, counts, follows a schema, and names what the server ref
     },
   ];
   const action = await provider.chat({ ...request, format: actionSchema(tools, 1) });
-  expect(readAction(action.text)).toMatchObject([{ name: 'wave' }]);
+  expect(readAction(textIn(action.parts))).toMatchObject([{ name: 'wave' }]);
 
   await expect(provider.chat({ ...request, tools })).rejects.toMatchObject({
     problem: { code: 'model_no_tools' },

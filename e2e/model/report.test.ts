@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect as expectOnPage } from '@playwright/test';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { stringify } from 'yaml';
+import { textIn } from '../../src-main/domain/parts';
 import { Message, textOf } from '../../src-main/protocol/hiacp';
 import { RunState } from '../../src-main/protocol/run-state';
 import { launch } from '../app/support/launch';
@@ -69,7 +70,7 @@ async function expectRealDelegation({ json, muster }: ReturnType<typeof createDe
     const { outcome } = [...task!.steps.values()].at(-1)!;
     if (outcome?.kind !== 'reply') throw new Error(`The last step of ${id} was no model reply.`);
     expect(outcome.reply.output_tokens).toBeGreaterThan(0);
-    expect(textOf(task!.reply!)).toContain(outcome.reply.text.trim());
+    expect(textOf(task!.reply!)).toContain(textIn(outcome.reply.parts).trim());
   }
   const seconds = Math.round((run.ended_at - run.started_at) / 1000);
   console.log(

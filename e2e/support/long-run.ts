@@ -1,5 +1,6 @@
 // The events of a run far longer than a test has time to make: a lead that asks four workers at once, round after round.
 import { type Envelope, compose, derivedId, replyTo } from '../../src-main/bus/ids';
+import { message } from '../../src-main/domain/parts';
 import type { EventBody, RunEvent } from '../../src-main/protocol/events';
 import { delegation, failure, inform } from '../../src-main/protocol/hiacp';
 import type { ToolCall } from '../../src-main/protocol/model';
@@ -24,7 +25,7 @@ function* modelCall(
   text: string,
   tool_calls: ToolCall[] = [],
 ): Generator<EventBody> {
-  const added = [{ role: 'user' as const, content: FILLER }];
+  const added = [message('user', FILLER)];
   const input = {
     model: 'scripted',
     mode: 'native' as const,
@@ -34,7 +35,12 @@ function* modelCall(
     inbox_read: 0,
   };
   yield { type: 'step_started', task_id, step_id, input: { kind: 'model', ...input } };
-  const reply = { text, tool_calls, input_tokens: 100, output_tokens: 10 };
+  const calls = tool_calls.map((call, at) => ({ type: 'call' as const, id: `${step_id}.${at}`, ...call }));
+  const reply = {
+    parts: [...message('assistant', text).parts, ...calls],
+    input_tokens: 100,
+    output_tokens: 10,
+  };
   yield { type: 'step_finished', task_id, step_id, outcome: { kind: 'reply', reply } };
 }
 

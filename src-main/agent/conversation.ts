@@ -1,3 +1,4 @@
+import { callsIn, textIn } from '../domain/parts';
 import { choiceSchema, readAction } from '../models/actions';
 import type { Fit } from '../models/budget';
 import { textOf, USER } from '../protocol/hiacp';
@@ -7,7 +8,7 @@ import { PromptLog } from '../protocol/prompt-log';
 import type { ModelInput, StepOutcome } from '../protocol/step';
 import type { Assignment } from './assignment';
 import { menuOf, schemaOf } from './menu';
-import { MAX_ATTEMPTS, backOff, callModel, factsOf } from './model-call';
+import { Retries, callModel, capabilitiesOf } from './model-call';
 import { type Entry, type View, buildPrompt, longTextsOf } from './prompt';
 import type { Session } from './session';
 import type { Toolbox } from './toolbox';
@@ -24,8 +25,8 @@ type Purpose = 'act' | { format?: JsonSchema };
 function faultIn({ mode, reply }: Said, purpose: Purpose): Problem | undefined {
   const unusable =
     purpose === 'act' && mode === 'constrained'
-      ? readAction(reply.text) === undefined
-      : reply.text.trim() === '' && (purpose !== 'act' || reply.tool_calls.length === 0);
+      ? readAction(textIn(reply.parts)) === undefined
+      : textIn(reply.parts).trim() === '' && (purpose !== 'act' || callsIn(reply.parts).length === 0);
   if (!unusable) return undefined;
   return problem(
     'model_empty_reply',
@@ -70,8 +71,11 @@ export class Conversation {
     this.entries.push({ kind: 'answer', text });
   }
 
-  addCalls(text: string, calls: ToolCall[], results: string[]): void {
-    this.entries.push({ kind: 'calls', text, calls, results });
+  /** A reply's own calls go back as they came. Those that were read from its text stand in its place. */
+  addCalls({ stepId, reply }: Said, made: ToolCall[], results: string[]): void {
+    const read = made.map((call, at) => ({ type: 'call' as const, id: `${stepId}.${at}`, ...call }));
+    const said = callsIn(reply.parts).length > 0 ? reply.parts : read;
+    this.entries.push({ kind: 'calls', text: textIn(said), said, calls: callsIn(said), results });
   }
 
   act(): Promise<Said> {
@@ -80,17 +84,18 @@ export class Conversation {
 
   async write(): Promise<string> {
     const { reply } = await this.call({});
-    this.addAnswer(reply.text);
-    return reply.text;
+    this.addAnswer(textIn(reply.parts));
+    return textIn(reply.parts);
   }
 
   async choose(options: string[]): Promise<string> {
     const text = `[Which is it: ${options.join(' | ')}? Reply as {"choice": <one of them>}.]`;
     this.entries.push({ kind: 'note', text });
-    return (await this.call({ format: choiceSchema(options) })).reply.text;
+    return textIn((await this.call({ format: choiceSchema(options) })).reply.parts);
   }
 
   private async call(purpose: Purpose): Promise<Said> {
+    const retries = new Retries(this.session);
     for (let attempt = 1; ; attempt++) {
       const stepId = `m${this.calls++}`;
       const { mode, outcome } = this.replay(stepId) ?? (await this.callAnew(stepId, purpose));
@@ -98,9 +103,8 @@ export class Conversation {
       const fault = outcome.kind === 'error' ? outcome.problem : said && faultIn(said, purpose);
       if (said && !fault) return said;
       const cause = fault ?? problem('internal', `Step ${stepId} is not a model call.`);
-      const mended = this.adapt(cause, mode, attempt);
-      if (attempt === MAX_ATTEMPTS || !(mended || cause.retryable)) throw new ProblemError(cause);
-      if (!said && !mended && !this.isReplaying()) await backOff(attempt, this.session.signal);
+      const retryable = this.adapt(cause, mode, attempt) || cause.retryable;
+      if (!(await retries.allow({ ...cause, retryable }, `m${this.calls}`))) throw new ProblemError(cause);
     }
   }
 
@@ -131,14 +135,12 @@ export class Conversation {
     purpose: Purpose,
   ): Promise<{ mode: ModelInput['mode']; outcome: StepOutcome }> {
     const { session, toolbox } = this;
-    const { model, history, inbox } = session.brief;
-    const facts = await factsOf(model, session.signal);
+    const { history, inbox } = session.brief;
+    const capabilities = await capabilitiesOf(session);
     this.readInbox(inbox.length);
 
-    const native =
-      model.tool_mode === 'auto' ? facts.tools && !this.nativeFailed : model.tool_mode === 'native';
-    const reserve = Math.min(model.max_reply_tokens ?? Infinity, facts.contextTokens / 4);
-    const room = (facts.contextTokens - reserve) * this.fill;
+    const native = capabilities.toolMode === 'native' && !this.nativeFailed;
+    const room = (capabilities.contextTokens - capabilities.replyTokens) * this.fill;
     const canAct = (): boolean => purpose === 'act' && toolbox.specs().length > 0;
     const viewNow = (): View => (native ? 'native' : canAct() ? 'constrained' : 'plain');
     const prompt = this.fitted(viewNow, room);
@@ -150,7 +152,7 @@ export class Conversation {
 
     const input: ModelInput = {
       kind: 'model',
-      model: facts.name,
+      model: capabilities.name,
       mode,
       ...this.prompts.write({ messages: prompt.messages, tools, format }),
       history_turns: prompt.historyTurns,
@@ -158,7 +160,10 @@ export class Conversation {
       shortened: prompt.shortened,
     };
     const messages = PromptLog.withHistory(prompt.messages, history, prompt.historyTurns);
-    return { mode, outcome: await callModel(session, stepId, input, { facts, messages, tools, format }) };
+    return {
+      mode,
+      outcome: await callModel(session, stepId, input, { capabilities, messages, tools, format }),
+    };
   }
 
   /** The first cut brings the tool that reads on, which takes room of its own. */

@@ -1,41 +1,59 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { message, textIn } from '../domain/parts';
 import { onServer, serversOf } from '../models/pool';
-import { type ChatRequest, type ModelFacts, providerFor } from '../models/provider';
+import { type ChatRequest, providerFor } from '../models/provider';
+import { RetryPolicy, withRetries } from '../models/retry';
 import { chatUnlessSilent } from '../models/silence';
-import type { ModelReply, ResolvedModel } from '../protocol/model';
-import { ProblemError, fail, toProblem } from '../protocol/problem';
+import type { ModelCapabilities, ModelReply, ResolvedModel } from '../protocol/model';
+import { type Problem, ProblemError, problem, toProblem } from '../protocol/problem';
 import type { ModelInput, StepOutcome } from '../protocol/step';
 import type { Session } from './session';
 
-export const MAX_ATTEMPTS = 4;
-const FACTS_KEPT_MS = 30_000;
+const CAPABILITIES_KEPT_MS = 30_000;
+const EMPTY_REPLY = problem('model_empty_reply', 'The model replied with no text, several times running.', {
+  retryable: true,
+});
 
-const knownFacts = new Map<string, { facts: ModelFacts; until: number }>();
+const known = new Map<string, { capabilities: ModelCapabilities; until: number }>();
+/** The record that each task last put in the journal. */
+const journaled = new WeakMap<Session, string>();
 
-export function backOff(attempt: number, signal: AbortSignal): Promise<void> {
-  return sleep(100 * 3 ** (attempt - 1), undefined, { signal });
+/** What the task's model can do. Ask before each new call: it is cheap, and an overflow may have corrected it. */
+export async function capabilitiesOf(session: Session): Promise<ModelCapabilities> {
+  const { model } = session.brief;
+  if (model.recorded) return model.recorded;
+  const key = JSON.stringify(model);
+  const kept = known.get(key);
+  if (kept && kept.until > Date.now()) return kept.capabilities;
+  const provider = await providerFor(model);
+  const capabilities = await withRetries(() => provider.describe(session.signal), session.signal);
+  known.set(key, { capabilities, until: Date.now() + CAPABILITIES_KEPT_MS });
+  return capabilities;
 }
 
-export async function factsOf(model: ResolvedModel, signal: AbortSignal): Promise<ModelFacts> {
-  if (model.recorded) return { name: model.name, contextTokens: model.context_tokens, ...model.recorded };
-  const key = JSON.stringify([model.provider, serversOf(model), model.name, model.context_tokens]);
-  const known = knownFacts.get(key);
-  if (known && known.until > Date.now()) return known.facts;
-  const provider = await providerFor(model);
-  for (let attempt = 1; ; attempt++) {
-    try {
-      const facts = await provider.describe(signal);
-      knownFacts.set(key, { facts, until: Date.now() + FACTS_KEPT_MS });
-      return facts;
-    } catch (error) {
-      const { retryable, retry_after_seconds = 0 } = toProblem(error);
-      if (attempt === MAX_ATTEMPTS || !retryable) throw error;
-      await sleep(retry_after_seconds * 1000, undefined, { signal });
-      await backOff(attempt, signal);
-    }
+/** The tries of one model call, each of which is a step. */
+export class Retries {
+  private readonly policy = new RetryPolicy();
+
+  constructor(private readonly session: Session) {}
+
+  /**
+   * Whether to try again after this failure, as the step `nextStepId`. It waits first where that helps, unless the
+   * journal has that step already. Mark a failure `retryable` if the next try will be made in another way.
+   */
+  async allow(failure: Problem, nextStepId: string): Promise<boolean> {
+    const seconds = this.policy.after(failure);
+    if (seconds === undefined) return false;
+    const { session } = this;
+    const replays = session.recorded(nextStepId) || session.brief.model.recorded;
+    // The engine holds the next step for as long as a server has asked.
+    if (!replays && failure.retry_after_seconds === undefined)
+      await sleep(seconds * 1000, undefined, { signal: session.signal });
+    return true;
   }
 }
 
+/** One try, as the step `stepId`. A failure is an outcome. */
 export async function callModel(
   session: Session,
   stepId: string,
@@ -43,19 +61,22 @@ export async function callModel(
   request: Omit<ChatRequest, 'signal' | 'onText'>,
 ): Promise<StepOutcome> {
   const { model } = session.brief;
-  return session.step(stepId, input, async (server) => {
+  const record = JSON.stringify(request.capabilities);
+  const capabilities = journaled.get(session) === record ? undefined : request.capabilities;
+  journaled.set(session, record);
+  return session.step(stepId, { ...input, capabilities }, async (server) => {
     const provider = await providerFor(onServer(model, server));
     try {
       const onText = session.streamTo(stepId);
       const reply = await chatUnlessSilent(provider, model, { ...request, signal: session.signal, onText });
       return { kind: 'reply', reply: { ...reply, cost: costOf(reply, model) } };
     } catch (error) {
-      const problem = toProblem(error);
+      const failure = toProblem(error);
       // Another server of the pool may be up, or have the model.
       const elsewhere =
         serversOf(model).length > 1 &&
-        ['model_server_down', 'model_missing', 'model_silent'].includes(problem.code);
-      return { kind: 'error', problem: elsewhere ? { ...problem, retryable: true } : problem };
+        ['model_server_down', 'model_missing', 'model_silent'].includes(failure.code);
+      return { kind: 'error', problem: elsewhere ? { ...failure, retryable: true } : failure };
     }
   });
 }
@@ -67,25 +88,23 @@ function costOf({ input_tokens, output_tokens }: ModelReply, { price }: Resolved
 /** A skill's own call: one prompt, and text back. */
 export async function complete(session: Session, key: string, prompt: string): Promise<string> {
   const callAnew = async (stepId: string): Promise<StepOutcome> => {
-    const facts = await factsOf(session.brief.model, session.signal);
-    const messages = [{ role: 'user' as const, content: prompt }];
+    const capabilities = await capabilitiesOf(session);
+    const messages = [message('user', prompt)];
     const change = { kept: 0, added: messages, history_turns: 0, inbox_read: 0 };
     return callModel(
       session,
       stepId,
-      { kind: 'model', model: facts.name, mode: 'text', ...change },
-      { facts, messages },
+      { kind: 'model', model: capabilities.name, mode: 'text', ...change },
+      { capabilities, messages },
     );
   };
-  for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
+  const retries = new Retries(session);
+  for (let attempt = 1; ; attempt++) {
     const stepId = `${key}.${attempt}`;
     const outcome = session.recorded(stepId)?.outcome ?? (await callAnew(stepId));
-    if (outcome.kind === 'reply' && outcome.reply.text.trim() !== '') return outcome.reply.text;
-    if (outcome.kind !== 'error') continue;
-    if (attempt === MAX_ATTEMPTS || !outcome.problem.retryable) throw new ProblemError(outcome.problem);
-    await backOff(attempt, session.signal);
+    const text = outcome.kind === 'reply' ? textIn(outcome.reply.parts) : '';
+    if (text.trim() !== '') return text;
+    const failure = outcome.kind === 'error' ? outcome.problem : EMPTY_REPLY;
+    if (!(await retries.allow(failure, `${key}.${attempt + 1}`))) throw new ProblemError(failure);
   }
-  return fail('model_empty_reply', 'The model replied with no text, several times running.', {
-    retryable: true,
-  });
 }

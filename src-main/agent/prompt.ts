@@ -1,13 +1,14 @@
+import { message } from '../domain/parts';
 import { describeActions, writeAction } from '../models/actions';
 import { type Fit, type Fitted, fitPrompt } from '../models/budget';
 import { isRecord } from '../models/repair';
 import type { Brief, Teammate } from '../protocol/bus';
-import type { ChatMessage, ToolCall, ToolSpec } from '../protocol/model';
+import type { CallPart, ChatMessage, Part, ToolCall, ToolSpec } from '../protocol/model';
 import { listAgents } from '../protocol/names';
 import { nameOf } from '../protocol/team';
 import type { Assignment } from './assignment';
 
-type Calls = { kind: 'calls'; text: string; calls: ToolCall[]; results: string[] };
+type Calls = { kind: 'calls'; text: string; said: Part[]; calls: CallPart[]; results: string[] };
 
 /** What has happened in a task, apart from how a view shows it. A `nudge` only helps to choose the next call. */
 export type Entry = { kind: 'note' | 'nudge' | 'answer'; text: string } | Calls;
@@ -74,27 +75,19 @@ function labelOf({ name, arguments: given }: ToolCall, view: View): string {
 }
 
 function render(entry: Entry, view: View, nextResult: () => string): ChatMessage[] {
-  if (entry.kind !== 'calls')
-    return [{ role: entry.kind === 'answer' ? 'assistant' : 'user', content: entry.text }];
-  const { text, calls } = entry;
+  if (entry.kind !== 'calls') return [message(entry.kind === 'answer' ? 'assistant' : 'user', entry.text)];
+  const { said, calls } = entry;
   if (view !== 'native') {
-    const results = calls.map((call): ChatMessage => ({
-      role: 'user',
-      content: `Result of ${labelOf(call, view)}:\n${nextResult()}`,
-    }));
-    return view === 'plain' ? results : [{ role: 'assistant', content: writeAction(calls) }, ...results];
+    const results = calls.map((call) =>
+      message('user', `Result of ${labelOf(call, view)}:\n${nextResult()}`),
+    );
+    return view === 'plain' ? results : [message('assistant', writeAction(calls)), ...results];
   }
-  // The server refuses a past call whose arguments are no object, though a model may have written one.
-  const tool_calls = calls.map(({ name, arguments: given }) => ({
-    name,
-    arguments: typeof given === 'object' && !Array.isArray(given) ? given : { arguments: given },
-  }));
-  const results = calls.map(({ name }): ChatMessage => ({
+  const results = calls.map(({ id, name }): ChatMessage => ({
     role: 'tool',
-    tool_name: name,
-    content: nextResult(),
+    parts: [{ type: 'result', call_id: id, name, text: nextResult() }],
   }));
-  return [{ role: 'assistant', content: text, tool_calls }, ...results];
+  return [{ role: 'assistant', parts: said }, ...results];
 }
 
 /** The texts that may be shortened. A text's place here is the number by which the model can read the rest. */
@@ -112,10 +105,7 @@ export function buildPrompt(parts: PromptParts): Omit<Fitted, 'texts'> & { messa
   const { texts, ...fit } = fitPrompt(room, fixed, brief.history, long, parts.earlier);
 
   const material = texts.shift();
-  const task: ChatMessage = {
-    role: 'user',
-    content: material ? `${material}\n\nYour task: ${assignment.task}` : assignment.task,
-  };
+  const task = message('user', material ? `${material}\n\nYour task: ${assignment.task}` : assignment.task);
   const show = (...kinds: Entry['kind'][]): ChatMessage[] =>
     entries
       .filter(({ kind }) => kinds.includes(kind))
@@ -124,5 +114,5 @@ export function buildPrompt(parts: PromptParts): Omit<Fitted, 'texts'> & { messa
     view === 'plain'
       ? [...show('calls'), task, ...show('note', 'answer')]
       : [task, ...show('calls', 'note', 'nudge', 'answer')];
-  return { messages: [{ role: 'system', content: system }, ...rest], ...fit };
+  return { messages: [message('system', system), ...rest], ...fit };
 }

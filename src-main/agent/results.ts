@@ -1,11 +1,12 @@
 // A step's outcome as a model reads it.
+import { textIn } from '../domain/parts';
 import { isRecord } from '../models/repair';
 import { asText } from '../protocol/hiacp';
 import type { StepOutcome } from '../protocol/step';
 
 export function resultText(outcome: StepOutcome): string {
   if (outcome.kind !== 'error')
-    return asText(outcome.kind === 'result' ? outcome.result : outcome.reply.text);
+    return asText(outcome.kind === 'result' ? outcome.result : textIn(outcome.reply.parts));
   return JSON.stringify({ success: false, error: outcome.problem.code, response: outcome.problem.message });
 }
 

@@ -1,3 +1,4 @@
+import { callsIn } from '../domain/parts';
 import { checkArguments, isRecord, propertiesOf, repairArguments } from '../models/repair';
 import type { Teammate } from '../protocol/bus';
 import { asText, textOf } from '../protocol/hiacp';
@@ -131,7 +132,7 @@ export class Toolbox implements Progress {
       this.run(
         `${stepId}.${at}`,
         call,
-        reply.cut_short && (reply.tool_calls.length === 0 || typeof call.arguments === 'string'),
+        reply.cut_short && (callsIn(reply.parts).length === 0 || typeof call.arguments === 'string'),
       );
     const others = await Promise.all(
       calls.map(async (call, at) => (fold(call.name) === HANDOFF ? undefined : run(call, at))),

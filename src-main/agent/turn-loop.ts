@@ -1,3 +1,4 @@
+import { callsIn, textIn } from '../domain/parts';
 import { readAction, readStrayCall } from '../models/actions';
 import { checkCallCount } from '../models/body';
 import type { Body } from '../protocol/hiacp';
@@ -75,8 +76,9 @@ export class TurnLoop {
         continue;
       }
       const unasked = toolbox.unasked();
-      if (said.mode !== 'constrained') conversation.addAnswer(said.reply.text);
-      if (unasked.length === 0) return said.mode === 'constrained' ? conversation.write() : said.reply.text;
+      if (said.mode !== 'constrained') conversation.addAnswer(textIn(said.reply.parts));
+      if (unasked.length === 0)
+        return said.mode === 'constrained' ? conversation.write() : textIn(said.reply.parts);
       if (reminders++ === MOST_REMINDERS)
         fail('model_failed', `The model keeps answering without asking ${listAgents(unasked)}, as it must.`, {
           hint: 'Set its tool_mode to constrained, choose another model, or make the edge optional.',
@@ -113,17 +115,17 @@ export class TurnLoop {
   }
 
   private callsIn({ mode, reply }: Said): ToolCall[] {
-    if (mode === 'constrained') return this.repeats.without(readAction(reply.text) ?? []);
+    if (mode === 'constrained') return this.repeats.without(readAction(textIn(reply.parts)) ?? []);
     // A call that was not offered still gets an answer: the model is told why it cannot be made.
-    if (reply.tool_calls.length > 0) return reply.tool_calls;
-    return readStrayCall(reply.text, this.toolbox.names());
+    if (callsIn(reply.parts).length > 0) return callsIn(reply.parts);
+    return readStrayCall(textIn(reply.parts), this.toolbox.names());
   }
 
   private async runAll(said: Said, calls: ToolCall[]): Promise<StepOutcome[]> {
     checkCallCount(calls.length);
     const outcomes = await this.toolbox.runRound(said, calls);
     const results = outcomes.map(said.mode === 'constrained' ? bareResultText : resultText);
-    this.conversation.addCalls(said.reply.tool_calls.length > 0 ? said.reply.text : '', calls, results);
+    this.conversation.addCalls(said, calls, results);
     this.repeats.learn(calls, outcomes);
     return outcomes;
   }

@@ -4,11 +4,10 @@ import type { Dispatcher } from 'undici';
 import type { z } from 'zod';
 import { compiled } from '../protocol/compiled';
 import { MAX } from '../protocol/limits';
-import type { ModelReply, ResolvedModel } from '../protocol/model';
+import type { ResolvedModel } from '../protocol/model';
 import { isTooDeep } from '../protocol/nesting';
 import { type Problem, fail, problem, toProblem } from '../protocol/problem';
 import { startOf } from './body';
-import type { ChatRequest } from './provider';
 import { isRecord } from './repair';
 import { Agent, EnvHttpProxyAgent, redirect } from './undici';
 
@@ -150,11 +149,6 @@ export function noToolsIn(name: string): Problem {
   });
 }
 
-export function checkReplySize(characters: number): void {
-  if (characters > MAX.resultChars)
-    fail('too_large', `The model's reply passed the limit of ${MAX.resultChars} characters.`);
-}
-
 /** One line or event of a reply. */
 export function checkedChunk<T>(schema: z.ZodType<T>, value: unknown): T {
   if (isTooDeep(value))
@@ -162,19 +156,4 @@ export function checkedChunk<T>(schema: z.ZodType<T>, value: unknown): T {
   const { data, error } = compiled(schema).safeParse(value);
   if (!error) return data;
   throw new Error(`the server sent a wrong ${error.issues[0]?.path.join('.') || 'chunk'}`);
-}
-
-/** Adds a streamed piece to the reply, and shows it. */
-export function addPiece(
-  reply: ModelReply,
-  onText: ChatRequest['onText'],
-  piece: { text?: string | null; thinking?: string | null },
-): void {
-  for (const channel of ['thinking', 'text'] as const) {
-    const text = piece[channel];
-    if (!text) continue;
-    reply[channel] = (reply[channel] ?? '') + text;
-    onText(channel, text);
-  }
-  checkReplySize(reply.text.length + (reply.thinking?.length ?? 0));
 }

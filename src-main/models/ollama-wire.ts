@@ -1,11 +1,15 @@
 // Bounds and checks for Ollama's client, which would gather a line of any length, and takes any JSON for a chunk.
 import { z } from 'zod';
 import type { ModelReply } from '../protocol/model';
-import { byLines, checkCallCount, wholeOf } from './body';
-import { addPiece, checkReplySize, checkedChunk } from './http';
+import { byLines, wholeOf } from './body';
+import { checkedChunk } from './http';
 import type { ChatRequest } from './provider';
+import { ReplyParts } from './reply';
 
-const Call = z.object({ function: z.object({ name: z.string(), arguments: z.unknown().optional() }) });
+const Call = z.object({
+  id: z.string().nullish(),
+  function: z.object({ name: z.string(), arguments: z.unknown().optional() }),
+});
 const Tokens = z.number().nonnegative().nullish();
 const Chunk = z.object({
   message: z
@@ -44,14 +48,13 @@ export async function readReply(
   chunks: AsyncIterable<unknown>,
   onText: ChatRequest['onText'],
 ): Promise<ModelReply> {
-  const reply: ModelReply = { text: '', tool_calls: [], input_tokens: 0, output_tokens: 0 };
-  let callChars = 0;
+  const said = new ReplyParts(onText);
+  const reply: ModelReply = { parts: said.parts, input_tokens: 0, output_tokens: 0 };
   for await (const { message, ...chunk } of checked(chunks)) {
-    addPiece(reply, onText, { text: message?.content, thinking: message?.thinking });
-    for (const { function: call } of message?.tool_calls ?? []) {
-      checkCallCount(reply.tool_calls.push({ name: call.name, arguments: call.arguments ?? {} }));
-      checkReplySize((callChars += JSON.stringify(call).length));
-    }
+    said.write('thinking', message?.thinking);
+    said.write('text', message?.content);
+    for (const { id, function: call } of message?.tool_calls ?? [])
+      said.call({ id, name: call.name, arguments: call.arguments ?? {} });
     if (!chunk.done) continue;
     reply.input_tokens = chunk.prompt_eval_count ?? 0;
     reply.output_tokens = chunk.eval_count ?? 0;

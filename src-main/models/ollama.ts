@@ -1,14 +1,37 @@
 import { type ChatRequest as OllamaRequest, Ollama } from 'ollama/browser';
+import { callsIn, resultsIn, textIn, thinkingIn } from '../domain/parts';
 import type { ChatMessage, InstalledModel, ModelReply, ResolvedModel } from '../protocol/model';
 import type { Progress } from '../protocol/model-setup';
 import { ProblemError, fail } from '../protocol/problem';
+import { isRecord } from '../protocol/record';
+import { type ModelCapabilities, capabilitiesFrom, isSmall, samplingFor } from './capabilities';
+import { machineMemory } from './catalog';
 import { EMBED_TIMEOUT_MS, type Response, lookupSignal, send } from './http';
+import { localContextTokens, shapeOf } from './local-context';
 import { explainFailure, explainPullFailure } from './ollama-errors';
 import { readReply, responseFor } from './ollama-wire';
-import type { ChatRequest, ModelFacts, Provider } from './provider';
+import type { ChatRequest, Provider } from './provider';
 
-function toOllama({ tool_calls, ...message }: ChatMessage): object {
-  return { ...message, tool_calls: tool_calls?.map((call) => ({ function: call })) };
+function toOllama({ role, parts }: ChatMessage): object[] {
+  if (role === 'tool')
+    return resultsIn(parts).map(({ call_id, name, text }) => ({
+      role,
+      content: text,
+      tool_name: name,
+      tool_call_id: call_id,
+    }));
+  const calls = callsIn(parts).map(({ id, name, arguments: given }) => ({
+    id,
+    function: { name, arguments: isRecord(given) ? given : { arguments: given } },
+  }));
+  return [
+    {
+      role,
+      content: textIn(parts),
+      thinking: thinkingIn(parts) || undefined,
+      tool_calls: calls.length > 0 ? calls : undefined,
+    },
+  ];
 }
 
 export class OllamaProvider implements Provider {
@@ -32,32 +55,42 @@ export class OllamaProvider implements Provider {
     });
   }
 
-  async describe(signal?: AbortSignal): Promise<ModelFacts> {
+  async describe(signal?: AbortSignal): Promise<ModelCapabilities> {
     const name = this.model.name || (await this.choose());
     const shown = await this.request(name, lookupSignal(signal), (client) => client.show({ model: name }));
-    const trained = Object.entries(shown.model_info ?? {}).find(([key]) =>
-      key.endsWith('.context_length'),
-    )?.[1];
-    return {
+    const info: Record<string, unknown> = { ...(shown.model_info as object) };
+    const parameters = Number(info['general.parameter_count']) || undefined;
+    const shape = shapeOf((key) => info[key]);
+    const small = isSmall(parameters);
+    const has = (capability: string): boolean => shown.capabilities?.includes(capability) ?? false;
+    const machine = { memoryBytes: machineMemory(), gpu: false };
+    return capabilitiesFrom(this.model, {
       name,
-      tools: shown.capabilities?.includes('tools') ?? false,
-      contextTokens: Math.min(this.model.context_tokens, Number(trained) || Infinity),
-    };
+      tools: has('tools'),
+      small,
+      schemas: true,
+      vision: has('vision'),
+      thinks: has('thinking'),
+      hosted: false,
+      contextTokens: localContextTokens({ ...shape, small, weightBytes: (parameters ?? 0) * 0.6 }, machine),
+      mostContextTokens: shape.trainedTokens,
+    });
   }
 
-  chat({ facts, messages, tools, format, signal, onText }: ChatRequest): Promise<ModelReply> {
-    const { temperature, seed, max_reply_tokens } = this.model;
+  chat(request: ChatRequest): Promise<ModelReply> {
+    const { capabilities, messages, tools, format, signal, onText } = request;
+    const { temperature, seed, maxTokens } = samplingFor(this.model, request);
     const body = {
-      model: facts.name,
-      messages: messages.map(toOllama),
+      model: capabilities.name,
+      messages: messages.flatMap(toOllama),
       tools: tools?.map((tool) => ({ type: 'function', function: tool })),
       format,
-      options: { num_ctx: facts.contextTokens, num_predict: max_reply_tokens, temperature, seed },
+      options: { num_ctx: capabilities.contextTokens, num_predict: maxTokens, temperature, seed },
       // Without these two, the server cuts a long prompt and says nothing.
       truncate: false,
       shift: false,
     } as OllamaRequest;
-    return this.request(facts.name, signal, async (client) =>
+    return this.request(capabilities.name, signal, async (client) =>
       readReply(await client.chat({ ...body, stream: true }), onText),
     );
   }

@@ -1,11 +1,13 @@
 // The chat completions format: writing a request, and reading its streamed reply.
 import { z } from 'zod';
+import { callsIn, resultsIn, textIn, thinkingIn } from '../domain/parts';
 import type { ChatMessage, JsonSchema, ModelReply } from '../protocol/model';
 import { checkCallCount } from './body';
 import { estimateTokens } from './budget';
-import { addPiece, checkReplySize, checkedChunk, messageIn } from './http';
+import { checkedChunk, messageIn } from './http';
 import type { ChatRequest } from './provider';
 import { isRecord, parseLoosely } from './repair';
+import { ReplyParts, checkReplySize } from './reply';
 
 /** Hosted services want an object at a schema's top, so a list of calls goes under this key. */
 const WRAPPER = 'next';
@@ -13,20 +15,19 @@ const WRAPPER = 'next';
 /** A skill's name may have dots, and a function's may not. */
 const wireName = (name: string): string => name.replace(/[^\w-]/g, '_').slice(0, 64);
 
-/** Call ids follow from position, so a prompt's start never changes. Some services want exactly nine characters. */
 function writeMessages(messages: ChatMessage[]): object[] {
-  const idOf = (count: number): string => `call${String(count).padStart(5, '0')}`;
-  let calls = 0;
-  let results = 0;
-  return messages.map(({ role, content, tool_calls }) => {
-    if (role === 'tool') return { role, content, tool_call_id: idOf(results++) };
-    if (!tool_calls?.length) return { role, content };
-    const written = tool_calls.map(({ name, arguments: given }) => ({
-      id: idOf(calls++),
+  return messages.flatMap(({ role, parts }): object[] => {
+    if (role === 'tool')
+      return resultsIn(parts).map(({ call_id, text }) => ({ role, content: text, tool_call_id: call_id }));
+    const calls = callsIn(parts).map(({ id, name, arguments: given }) => ({
+      id,
       type: 'function',
-      function: { name: wireName(name), arguments: JSON.stringify(given ?? {}) },
+      function: {
+        name: wireName(name),
+        arguments: JSON.stringify(isRecord(given) ? given : { arguments: given }),
+      },
     }));
-    return { role, content, tool_calls: written };
+    return [{ role, content: textIn(parts), tool_calls: calls.length > 0 ? calls : undefined }];
   });
 }
 
@@ -40,9 +41,14 @@ function writeSchema(format: JsonSchema): JsonSchema {
   };
 }
 
-export function writeRequest({ facts, messages, tools, format }: ChatRequest): Record<string, unknown> {
+export function writeRequest({
+  capabilities,
+  messages,
+  tools,
+  format,
+}: ChatRequest): Record<string, unknown> {
   return {
-    model: facts.name,
+    model: capabilities.name,
     messages: writeMessages(messages),
     tools: tools?.map((tool) => ({ type: 'function', function: { ...tool, name: wireName(tool.name) } })),
     response_format: format && {
@@ -86,12 +92,16 @@ interface OpenCall {
 
 /** Puts one reply together from its chunks. */
 export class ReplyReader {
-  private readonly reply: ModelReply = { text: '', tool_calls: [], input_tokens: 0, output_tokens: 0 };
+  private readonly said: ReplyParts;
+  private readonly reply: ModelReply;
   private readonly calls: OpenCall[] = [];
   private callChars = 0;
   private ended = false;
 
-  constructor(private readonly request: ChatRequest) {}
+  constructor(private readonly request: ChatRequest) {
+    this.said = new ReplyParts(request.onText);
+    this.reply = { parts: this.said.parts, input_tokens: 0, output_tokens: 0 };
+  }
 
   /** `data` is one server-sent event, or the whole body from a server that does not stream. */
   read(data: string): void {
@@ -103,10 +113,8 @@ export class ReplyReader {
     reply.output_tokens = usage?.completion_tokens ?? reply.output_tokens;
     const { delta, message, finish_reason } = choices?.[0] ?? {};
     const piece = delta ?? message;
-    addPiece(reply, this.request.onText, {
-      text: piece?.content || piece?.refusal,
-      thinking: piece?.reasoning_content || piece?.reasoning,
-    });
+    this.said.write('thinking', piece?.reasoning_content || piece?.reasoning);
+    this.said.write('text', piece?.content || piece?.refusal);
     for (const fragment of piece?.tool_calls ?? []) this.addFragment(fragment);
     if (piece?.tool_calls?.length) this.request.onProgress?.();
     if (finish_reason === 'error') throw new Error('the server ended it with an error');
@@ -121,16 +129,17 @@ export class ReplyReader {
       // A run's token limit must hold on a server that counts nothing, too.
       reply.input_tokens = estimateTokens(JSON.stringify([request.messages, request.tools]));
       reply.output_tokens = estimateTokens(
-        [reply.text, reply.thinking, ...calls.map(({ written }) => written)].join(''),
+        [textIn(reply.parts), thinkingIn(reply.parts), ...calls.map(({ written }) => written)].join(''),
       );
       reply.estimated = true;
     }
-    reply.tool_calls = calls.map(({ name, written }) => ({
-      name: request.tools?.find((tool) => wireName(tool.name) === name)?.name ?? name,
-      arguments: argumentsIn(written),
-    }));
-    const chosen = request.format?.type === 'array' ? parseLoosely(reply.text) : undefined;
-    if (isRecord(chosen) && WRAPPER in chosen) reply.text = JSON.stringify(chosen[WRAPPER]);
+    for (const { id, name, written } of calls) {
+      const known = request.tools?.find((tool) => wireName(tool.name) === name)?.name;
+      this.said.call({ id, name: known ?? name, arguments: argumentsIn(written) });
+    }
+    const text = reply.parts.find((part) => part.type === 'text');
+    const chosen = text && request.format?.type === 'array' ? parseLoosely(text.text) : undefined;
+    if (text && isRecord(chosen) && WRAPPER in chosen) text.text = JSON.stringify(chosen[WRAPPER]);
     return reply;
   }
 

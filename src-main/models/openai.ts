@@ -1,13 +1,15 @@
 import { createParser } from 'eventsource-parser';
 import { z } from 'zod';
+import { message } from '../domain/parts';
 import { MAX } from '../protocol/limits';
 import type { InstalledModel, ModelReply, ResolvedModel } from '../protocol/model';
 import { ProblemError, fail, toProblem } from '../protocol/problem';
 import { checkPieceSize, textsOf, wholeOf } from './body';
+import { type ModelCapabilities, capabilitiesFrom, samplingFor } from './capabilities';
 import { EMBED_TIMEOUT_MS, Refusal, type Response, lookupSignal, send } from './http';
 import { explainFailure } from './openai-errors';
 import { ReplyReader, writeRequest } from './openai-wire';
-import type { ChatRequest, ModelFacts, Provider } from './provider';
+import type { ChatRequest, Provider } from './provider';
 
 const Size = z.number().nullish().catch(undefined);
 const Listed = z.object({ id: z.string(), max_model_len: Size, context_length: Size });
@@ -36,8 +38,8 @@ export class OpenAiProvider implements Provider {
     }));
   }
 
-  async describe(signal?: AbortSignal): Promise<ModelFacts> {
-    const { base_url, api_key, context_tokens } = this.model;
+  async describe(signal?: AbortSignal): Promise<ModelCapabilities> {
+    const { base_url, api_key } = this.model;
     const listed = await this.listed(signal).catch((error: unknown) => {
       // A server without a list can still serve a model that is named, and so can a key that may not read the list.
       const { code, retryable } = toProblem(error);
@@ -47,20 +49,30 @@ export class OpenAiProvider implements Provider {
     });
     const name = this.model.name || this.choose(listed);
     const entry = listed.find(({ id }) => id === name || id === `${name}:latest`);
-    const contextTokens = Math.min(context_tokens, entry?.max_model_len || entry?.context_length || Infinity);
-    const facts = { name, tools: true, contextTokens };
+    const stated = entry?.max_model_len || entry?.context_length || undefined;
+    const capabilities = capabilitiesFrom(this.model, {
+      name,
+      tools: true,
+      small: false,
+      schemas: true,
+      vision: false,
+      thinks: false,
+      hosted: false,
+      contextTokens: stated ?? 32_768,
+      mostContextTokens: stated,
+    });
     const tried = `${base_url} ${name} ${api_key}`;
     if (!entry && !unlisted.has(tried)) {
       // Aliases are not listed, and llama.cpp takes any name. Only a call tells these from a mistake.
-      const messages = [{ role: 'user' as const, content: 'Hi' }];
-      await this.complete({ facts, messages, signal: lookupSignal(signal), onText() {} }, 16);
+      const messages = [message('user', 'Hi')];
+      await this.complete({ capabilities, messages, signal: lookupSignal(signal), onText() {} }, 16);
       unlisted.add(tried);
     }
-    return facts;
+    return capabilities;
   }
 
   chat(request: ChatRequest): Promise<ModelReply> {
-    return this.complete(request, this.model.max_reply_tokens);
+    return this.complete(request, samplingFor(this.model, request).maxTokens);
   }
 
   async embed(name: string, texts: string[]): Promise<number[][]> {
@@ -101,12 +113,13 @@ export class OpenAiProvider implements Provider {
   }
 
   private async complete(request: ChatRequest, max_tokens?: number): Promise<ModelReply> {
-    const { base_url: address, temperature, seed } = this.model;
+    const address = this.model.base_url;
+    const { temperature, seed } = samplingFor(this.model, request);
     try {
       const body = { ...writeRequest(request), max_tokens, temperature, seed };
       return await collect(await this.open(body, request.signal), new ReplyReader(request));
     } catch (error) {
-      const asked = { address, name: request.facts.name, tools: request.tools !== undefined };
+      const asked = { address, name: request.capabilities.name, tools: request.tools !== undefined };
       throw new ProblemError(explainFailure(error, asked));
     }
   }

@@ -2,24 +2,21 @@ import type {
   ChatMessage,
   InstalledModel,
   JsonSchema,
+  ModelCapabilities,
   ModelReply,
   ResolvedModel,
   ToolSpec,
 } from '../protocol/model';
 import { onServer, serversOf } from './pool';
 
-export interface ModelFacts {
-  name: string;
-  tools: boolean;
-  /** The smaller of the setting and what the model was trained for. */
-  contextTokens: number;
-}
-
 export interface ChatRequest {
-  facts: ModelFacts;
+  capabilities: ModelCapabilities;
   messages: ChatMessage[];
   tools?: ToolSpec[];
   format?: JsonSchema;
+  /** The caller's wishes for this one call. The user's settings win over both. */
+  maxTokens?: number;
+  temperature?: number;
   signal: AbortSignal;
   onText(channel: 'text' | 'thinking', text: string): void;
   /** The model wrote something that is no text, such as part of a tool call. */
@@ -30,7 +27,7 @@ export interface ChatRequest {
 export interface Provider {
   list(): Promise<InstalledModel[]>;
   /** Checks that the model is there. Where none is named, this chooses one. */
-  describe(signal?: AbortSignal): Promise<ModelFacts>;
+  describe(signal?: AbortSignal): Promise<ModelCapabilities>;
   chat(request: ChatRequest): Promise<ModelReply>;
   embed(name: string, texts: string[]): Promise<number[][]>;
 }

@@ -5,7 +5,6 @@ import type { Endpoint } from './embedded/wire';
 
 const OLLAMA_PORT = '11434';
 const LM_STUDIO_PORT = '1234';
-const DEFAULT_CONTEXT_TOKENS = 8192;
 
 function parseAddress(typed: string, defaultPort: string, hosted = false): URL {
   const text = typed.trim().replace(/^(["'])(.*)\1$/, '$2');
@@ -51,7 +50,8 @@ export function resolveModel(merged: ModelSettings, embedded?: Endpoint): Resolv
     ...serverOf(merged, embedded),
     price: merged.price,
     tool_mode: merged.tool_mode ?? 'auto',
-    context_tokens: merged.context_tokens ?? DEFAULT_CONTEXT_TOKENS,
+    thinking: merged.thinking,
+    context_tokens: merged.context_tokens,
     max_reply_tokens: merged.max_reply_tokens,
     max_silent_seconds: merged.max_silent_seconds,
     temperature: merged.temperature,

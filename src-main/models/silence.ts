@@ -28,9 +28,13 @@ export async function chatUnlessSilent(
     });
   } catch (error) {
     if (!call.signal.aborted || request.signal.aborted) throw error;
-    return fail('model_silent', `The model "${request.facts.name}" wrote nothing for ${seconds} seconds.`, {
-      hint: "Its server may hang: restart it. If it is only slow, raise max_silent_seconds in the model's settings.",
-    });
+    return fail(
+      'model_silent',
+      `The model "${request.capabilities.name}" wrote nothing for ${seconds} seconds.`,
+      {
+        hint: "Its server may hang: restart it. If it is only slow, raise max_silent_seconds in the model's settings.",
+      },
+    );
   } finally {
     clearTimeout(timer);
     request.signal.removeEventListener('abort', passOn);

@@ -1,5 +1,5 @@
 // Some servers leave a model's thinking in its text, between <think> tags.
-import type { ModelReply } from '../protocol/model';
+import type { ModelReply, Part } from '../protocol/model';
 import type { ChatRequest, Provider } from './provider';
 
 const OPEN = '<think>';
@@ -62,6 +62,12 @@ export async function chatFolded(provider: Provider, request: ChatRequest): Prom
     onText: (channel, text) => (channel === 'text' ? filter.add(text) : request.onText(channel, text)),
   });
   filter.end();
-  const { text, thinking } = splitThinking(reply.text);
-  return { ...reply, text, thinking: (reply.thinking ?? '') + thinking.trim() || undefined };
+  const first = reply.parts.find(({ type }) => type === 'text');
+  const parts = reply.parts.flatMap((part): Part[] => {
+    if (part !== first || part.type !== 'text') return [part];
+    const { text, thinking } = splitThinking(part.text);
+    const thought: Part[] = thinking.trim() ? [{ type: 'thinking', text: thinking.trim() }] : [];
+    return text || part.provider_data ? [...thought, { ...part, text }] : thought;
+  });
+  return { ...reply, parts };
 }

@@ -10,18 +10,40 @@ export type ToolSpec = z.infer<typeof ToolSpec>;
 export const ToolCall = z.object({ name: z.string(), arguments: z.unknown() });
 export type ToolCall = z.infer<typeof ToolCall>;
 
+/** What a provider wants back with a part, such as a signature. Nothing else reads it. */
+export const ProviderData = z.record(z.string(), z.unknown());
+export type ProviderData = z.infer<typeof ProviderData>;
+
+const provider_data = ProviderData.optional();
+
+export const Part = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('text'), text: z.string(), provider_data }),
+  z.object({ type: z.literal('thinking'), text: z.string(), provider_data }),
+  /** `data` is in base64. */
+  z.object({ type: z.literal('image'), media_type: z.string(), data: z.string(), provider_data }),
+  z.object({ type: z.literal('call'), id: z.string(), ...ToolCall.shape, provider_data }),
+  z.object({
+    type: z.literal('result'),
+    call_id: z.string(),
+    name: z.string(),
+    text: z.string(),
+    provider_data,
+  }),
+]);
+export type Part = z.infer<typeof Part>;
+export type ImagePart = Extract<Part, { type: 'image' }>;
+export type CallPart = Extract<Part, { type: 'call' }>;
+export type ResultPart = Extract<Part, { type: 'result' }>;
+
+/** Calls and thinking stand in an `assistant` message, results in a `tool` message, and images in that or a `user` one. */
 export const ChatMessage = z.object({
   role: z.enum(['system', 'user', 'assistant', 'tool']),
-  content: z.string(),
-  tool_calls: z.array(ToolCall).optional(),
-  tool_name: z.string().optional(),
+  parts: z.array(Part),
 });
 export type ChatMessage = z.infer<typeof ChatMessage>;
 
 export const ModelReply = z.object({
-  text: z.string(),
-  thinking: z.string().optional(),
-  tool_calls: z.array(ToolCall),
+  parts: z.array(Part),
   input_tokens: z.number().nonnegative(),
   output_tokens: z.number().nonnegative(),
   /** How many of the input tokens the server had in its cache, if it says. */
@@ -41,6 +63,35 @@ export const Price = z.looseObject({
   output: z.number().nonnegative().optional(),
 });
 
+export const THINKING = ['auto', 'off', 'low', 'medium', 'high'] as const;
+
+/** What a model can do, with the user's settings applied. `models/capabilities` works it out. */
+export const ModelCapabilities = z.object({
+  name: z.string(),
+  /** The server takes tools for it. */
+  tools: z.boolean(),
+  toolMode: z.enum(['native', 'constrained']),
+  /** It is known to have fewer than about five billion parameters. */
+  small: z.boolean(),
+  /** The server holds a reply to a JSON schema. */
+  schemas: z.boolean(),
+  vision: z.boolean(),
+  /** It is known to be able to think. */
+  thinks: z.boolean(),
+  /** How much it is asked to think. `default` leaves that to the service. */
+  thinking: z.enum(['default', 'off', 'low', 'medium', 'high']),
+  /** A service runs it, not a machine of the user's. */
+  hosted: z.boolean(),
+  contextTokens: z.number(),
+  /** The room to keep in the context for a reply. */
+  replyTokens: z.number(),
+  /** The size of a page of a skill's result. */
+  pageChars: z.number(),
+  /** For a call for which neither the user nor the caller gives one. Without it, the server chooses. */
+  temperature: z.number().optional(),
+});
+export type ModelCapabilities = z.infer<typeof ModelCapabilities>;
+
 /** Model settings with the agent's, the team's and the app's values merged. */
 export const ResolvedModel = z.object({
   provider: z.string(),
@@ -52,14 +103,15 @@ export const ResolvedModel = z.object({
   price: Price.optional(),
   tool_mode: z.enum(['auto', 'native', 'constrained']),
   concurrency: z.number(),
-  context_tokens: z.number(),
+  thinking: z.enum(THINKING).optional(),
+  context_tokens: z.number().optional(),
   max_reply_tokens: z.number().optional(),
   max_silent_seconds: z.number().optional(),
   temperature: z.number().optional(),
   seed: z.number().optional(),
   embedding: z.string().optional(),
   /** Set where the engine plays a recording, so that there is no server to ask about the model. */
-  recorded: z.object({ tools: z.boolean() }).optional(),
+  recorded: ModelCapabilities.optional(),
 });
 export type ResolvedModel = z.infer<typeof ResolvedModel>;
 

@@ -23,8 +23,10 @@ export class PromptLog {
     const earlier = history
       .slice(Math.max(0, history.length - turns))
       .flatMap(({ prompt, answer }): ChatMessage[] => [
-        { role: 'user', content: prompt },
-        ...(answer === null ? [] : [{ role: 'assistant' as const, content: answer }]),
+        { role: 'user', parts: [{ type: 'text', text: prompt }] },
+        ...(answer === null
+          ? []
+          : [{ role: 'assistant' as const, parts: [{ type: 'text' as const, text: answer }] }]),
       ]);
     return system ? [system, ...earlier, ...rest] : [];
   }

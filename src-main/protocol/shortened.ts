@@ -36,7 +36,8 @@ export function shortenedTexts(
   nameOf: (agentId: string) => string,
 ): FullText[] {
   const calls = modelStepsOf(task);
-  const has = (text: string): boolean => prompt.some(({ content }) => content.includes(text));
+  const has = (text: string): boolean =>
+    prompt.some(({ parts }) => parts.some((part) => 'text' in part && part.text.includes(text)));
 
   const { task: asked, context } = parametersOf(task.request);
   const sender = `What ${nameOf(task.request.sender_id)} sent`;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { FileRef } from './hiacp';
-import { ChatMessage, JsonSchema, ModelReply, ToolSpec } from './model';
+import { ChatMessage, JsonSchema, ModelCapabilities, ModelReply, ToolSpec } from './model';
 import { Problem } from './problem';
 
 /**
@@ -11,6 +11,8 @@ import { Problem } from './problem';
 export const ModelInput = z.object({
   kind: z.literal('model'),
   model: z.string(),
+  /** Left out when unchanged since the task's previous call. */
+  capabilities: ModelCapabilities.optional(),
   /** Which server of a pool took the call. */
   server: z.string().optional(),
   /** `native`: with tools. `constrained`: choosing an action by a schema. `text`: writing freely. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { MAX } from './limits';
-import { Price } from './model';
+import { Price, THINKING } from './model';
 import { Money } from './money';
 import { A2aAddress, OUTSIDE_MAX } from './outside';
 
@@ -28,6 +28,7 @@ export const ModelSettings = z.looseObject({
   api_key: z.string().optional(),
   price: Price.optional(),
   tool_mode: z.enum(['auto', 'native', 'constrained']).optional(),
+  thinking: z.enum(THINKING).optional(),
   concurrency: Count.max(256).optional(),
   temperature: z.number().min(0).max(2).optional(),
   seed: z.int().optional(),

@@ -1,4 +1,5 @@
 // Events in words: a row's line, and the text that a search looks at.
+import { callsIn, textIn, thinkingIn } from '../domain/parts';
 import { describeDebugEvent, isDebugEvent } from '../protocol/debug-words';
 import type { RunEvent } from '../protocol/events';
 import { USER, asText, isSuccess, textOf } from '../protocol/hiacp';
@@ -102,8 +103,8 @@ export function describeEvent(
 const callText = (call: { name: string; arguments: unknown }): string =>
   `${call.name} ${asText(call.arguments)}`;
 
-function replyText({ text, tool_calls }: ModelReply): string {
-  return [text.trim(), ...tool_calls.map(callText)].filter(Boolean).join(' · ');
+function replyText({ parts }: ModelReply): string {
+  return [textIn(parts).trim(), ...callsIn(parts).map(callText)].filter(Boolean).join(' · ');
 }
 
 /** `input` is absent while a model call waits for a slot. */
@@ -127,7 +128,7 @@ export function wordsOf(event: RunEvent): string {
   if (event.type === 'step_started') return event.input.kind === 'tool' ? callText(event.input) : '';
   if (event.type === 'step_finished') {
     const { outcome } = event;
-    if (outcome.kind === 'reply') return `${outcome.reply.thinking ?? ''}\n${replyText(outcome.reply)}`;
+    if (outcome.kind === 'reply') return `${thinkingIn(outcome.reply.parts)}\n${replyText(outcome.reply)}`;
     return outcome.kind === 'error' ? outcome.problem.message : asText(outcome.result);
   }
   return describeEvent(event, { asker: '', agent: '' })?.summary ?? '';

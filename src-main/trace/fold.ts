@@ -1,4 +1,5 @@
 // Adds events to an outline, one at a time and each at the same cost.
+import { callsIn, textIn } from '../domain/parts';
 import type { EventOf, RunEvent } from '../protocol/events';
 import { FileRef, asText, isFinalReply, isRequest, isSuccess } from '../protocol/hiacp';
 import { addCall, noUsage } from '../protocol/usage';
@@ -111,7 +112,7 @@ function finishStep(outline: Outline, { seq, at, outcome }: EventOf<'step_finish
     return outcome.files?.forEach(({ path }) => outline.data.files.set(path, step));
   const { reply } = outcome;
   if (reply.cut_short) outline.mark(step, Flag.cutShort);
-  if (reply.tool_calls.length === 0 && reply.text.trim() === '') outline.mark(step, Flag.empty);
+  if (callsIn(reply.parts).length === 0 && textIn(reply.parts).trim() === '') outline.mark(step, Flag.empty);
   const agent = outline.word('from', step);
   const usage = outline.data.usage.get(agent) ?? noUsage();
   addCall(usage, reply, at - outline.at(outline.get('input', step) || step));

@@ -1,4 +1,5 @@
 // What models are writing now, by step. It changes with every token, so it is a store of its own.
+import { textIn, thinkingIn } from '@domain/parts';
 import type { Delta } from '@protocol/events';
 import { AWAIT_TASK } from '@protocol/outside';
 import type { Task } from '@protocol/run-state';
@@ -52,8 +53,9 @@ export function useTaskStream(runId: string, task: Task | undefined): Stream {
   const step = awaits ? latest : task && modelStepsOf(task).at(-1);
   const key = task && step ? keyOf({ run_id: runId, task_id: task.id, step_id: step.id }) : '';
   const live = useStreams(({ streams }) => streams.get(key));
-  const stored = step?.outcome?.kind === 'reply' ? step.outcome.reply : undefined;
-  const { text, thinking = '' } = (step?.outcome ? stored : live) ?? EMPTY;
+  const parts = step?.outcome?.kind === 'reply' ? step.outcome.reply.parts : [];
+  const stored = { text: textIn(parts), thinking: thinkingIn(parts) };
+  const { text, thinking } = (step?.outcome ? stored : live) ?? EMPTY;
   return {
     text: awaits || (step?.input?.kind === 'model' && step.input.mode !== 'constrained') ? text : '',
     thinking,

@@ -1,4 +1,7 @@
 import { structuredPatch } from 'diff';
+import { describeParts } from '../../domain/parts';
+import { capabilitiesFrom } from '../../models/capabilities';
+import { UNKNOWN_CONTEXT_TOKENS } from '../../models/local-context';
 import { resolveModel } from '../../models/settings';
 import type { Drift } from '../../protocol/checks';
 import type { ResolvedModel } from '../../protocol/model';
@@ -10,13 +13,20 @@ import { PromptSettings, type RecordedStep, type Recording, comesFromOutside } f
 const DIFF_LINES = 40;
 const DIFF_LINE_CHARS = 600;
 const MAX_EDITS = 2000;
+/** For an agent of whose model the recording has no record. */
+const UNRECORDED = {
+  small: false,
+  schemas: true,
+  vision: false,
+  thinks: false,
+  hosted: false,
+  contextTokens: UNKNOWN_CONTEXT_TOKENS,
+};
 
 /** All that a step asks, as text. A model call holds only what its task's earlier calls did not. */
 function askedIn(input: StepInput): string {
   if (input.kind === 'tool') return `${input.name} ${JSON.stringify(input.arguments, null, 1)}\n`;
-  const messages = input.added.map(
-    ({ role, content, tool_calls }) => `[${role}]\n${content}${tool_calls ? JSON.stringify(tool_calls) : ''}`,
-  );
+  const messages = input.added.map(({ role, parts }) => `[${role}]\n${describeParts(parts)}`);
   const tools = (input.tools ?? []).map(
     ({ name, description, parameters }) => `[tool] ${name}: ${description} ${JSON.stringify(parameters)}`,
   );
@@ -56,10 +66,16 @@ export class Playback {
       agent === agentId && input.kind === 'model' ? [input] : [],
     );
     const settings = { ...this.recording.defaults, ...start.team.model, ...agents.get(agentId)?.model };
-    return {
-      ...resolveModel({ ...PromptSettings.parse(settings), name: calls[0]?.model ?? 'none', base_url: '' }),
-      recorded: { tools: calls.some(({ mode }) => mode === 'native') },
-    };
+    const name = calls[0]?.model ?? 'none';
+    const model = resolveModel({ ...PromptSettings.parse(settings), name, base_url: '' });
+    const recorded = calls.find(({ capabilities }) => capabilities)?.capabilities;
+    const traits = recorded ?? { ...UNRECORDED, name, tools: calls.some(({ mode }) => mode === 'native') };
+    const capabilities = capabilitiesFrom(model, {
+      ...traits,
+      mostContextTokens: recorded?.contextTokens,
+      mostReplyTokens: recorded?.replyTokens,
+    });
+    return { ...model, recorded: { ...capabilities, thinking: recorded?.thinking ?? capabilities.thinking } };
   }
 
   /** Undefined for a step that is to be done for real. One that was never recorded fails, and has no effect. */

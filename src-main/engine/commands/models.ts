@@ -11,9 +11,9 @@ import { modelOn, modelSetupCommands } from './model-setup';
 
 /** Asks what an agent asks before its first call, so that the check and the run cannot disagree. */
 async function probe(model: ResolvedModel): Promise<string> {
-  const facts = await (await providerFor(model)).describe();
-  if (model.tool_mode !== 'native' || facts.tools) return facts.name;
-  return fail('model_no_tools', `The model "${facts.name}" has no tool support.`, {
+  const capabilities = await (await providerFor(model)).describe();
+  if (model.tool_mode !== 'native' || capabilities.tools) return capabilities.name;
+  return fail('model_no_tools', `The model "${capabilities.name}" has no tool support.`, {
     hint: 'Set its tool mode to auto or constrained.',
   });
 }

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { message, textIn } from '../../domain/parts';
 import { providerFor } from '../../models/provider';
 import { checkArguments, repairArguments } from '../../models/repair';
 import type { ResolvedModel } from '../../protocol/model';
@@ -33,14 +34,14 @@ function alone(model: () => ResolvedModel, signal: AbortSignal): Teamwork {
     askUser: noTeam,
     async model(prompt) {
       const provider = await providerFor(model());
-      const facts = await provider.describe(signal);
+      const capabilities = await provider.describe(signal);
       const reply = await provider.chat({
-        facts,
-        messages: [{ role: 'user', content: prompt }],
+        capabilities,
+        messages: [message('user', prompt)],
         signal,
         onText: () => undefined,
       });
-      return reply.text;
+      return textIn(reply.parts);
     },
   };
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { textIn } from '../../domain/parts';
 import { onServer } from '../../models/pool';
 import { providerFor } from '../../models/provider';
 import { parseLoosely, repairArguments } from '../../models/repair';
@@ -50,19 +51,29 @@ export async function fill<Value>(
   signal: AbortSignal,
 ): Promise<Described<Value>> {
   try {
-    const facts = await (await providerFor(model)).describe(signal);
+    const capabilities = await (await providerFor(model)).describe(signal);
     for (const temperature of TEMPERATURES) {
-      const { text } = await inSlot(slots, { ...model, name: facts.name }, signal, async (server) => {
-        const provider = await providerFor({ ...onServer(model, server), temperature });
-        return chatUnlessSilent(provider, model, { ...form, facts, signal, onText: () => undefined });
+      const { parts } = await inSlot(slots, { ...model, name: capabilities.name }, signal, async (server) => {
+        const provider = await providerFor(onServer(model, server));
+        return chatUnlessSilent(provider, model, {
+          ...form,
+          capabilities,
+          temperature,
+          signal,
+          onText: () => undefined,
+        });
       });
-      const value = read(text, form);
-      if (value !== undefined) return { value: value as Value, model: facts.name };
+      const value = read(textIn(parts), form);
+      if (value !== undefined) return { value: value as Value, model: capabilities.name };
     }
-    return fail('model_failed', `The model "${facts.name}" did not reply in the form that was asked for.`, {
-      retryable: true,
-      hint: 'Say it in fewer words, or try another model.',
-    });
+    return fail(
+      'model_failed',
+      `The model "${capabilities.name}" did not reply in the form that was asked for.`,
+      {
+        retryable: true,
+        hint: 'Say it in fewer words, or try another model.',
+      },
+    );
   } catch (error) {
     if (signal.aborted) fail('cancelled', 'It was called off.');
     throw error;

@@ -1,6 +1,7 @@
 // The forms that a model fills, written for one of about two billion parameters: few fields, no nesting below a list
 // of agents, an enum wherever the choices are known, and examples in place of explanation. The server holds the
 // model to the schema but does not show it, so each prompt names the choices too.
+import { message } from '../../domain/parts';
 import { FLOWS, MAX_SKETCHED, PLACES, RELATIONS, TOOLS, type TeamChange } from '../../protocol/describe';
 import type { ChatMessage, JsonSchema } from '../../protocol/model';
 import { type Agent, nameOf } from '../../protocol/team';
@@ -31,11 +32,11 @@ function form(
   fields: Record<string, JsonSchema>,
 ): Form {
   const shown = examples.flatMap(([asked, reply]): ChatMessage[] => [
-    { role: 'user', content: asked },
-    { role: 'assistant', content: spaced(reply) },
+    message('user', asked),
+    message('assistant', spaced(reply)),
   ]);
   return {
-    messages: [{ role: 'system', content: system.join('\n') }, ...shown, { role: 'user', content: request }],
+    messages: [message('system', system.join('\n')), ...shown, message('user', request)],
     format: closed(fields),
   };
 }

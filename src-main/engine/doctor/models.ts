@@ -34,8 +34,8 @@ async function testModel(model: ResolvedModel): Promise<string> {
 function answeredStep({ root }: RunState): Step | undefined {
   return [...(root?.steps.values() ?? [])].find(({ outcome }) => {
     if (outcome?.kind !== 'reply') return false;
-    const { text, thinking, tool_calls, cut_short } = outcome.reply;
-    return text.trim() || thinking || tool_calls.length > 0 || cut_short;
+    const { parts, cut_short } = outcome.reply;
+    return cut_short || parts.some((part) => part.type !== 'text' || part.text.trim());
   });
 }
 

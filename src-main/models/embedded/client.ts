@@ -1,7 +1,8 @@
 import type { InstalledModel, ModelReply, ResolvedModel } from '../../protocol/model';
 import { ProblemError, fail, toProblem } from '../../protocol/problem';
+import { type ModelCapabilities, type ModelTraits, capabilitiesFrom, samplingFor } from '../capabilities';
 import { EMBED_TIMEOUT_MS, noToolsIn, send } from '../http';
-import type { ChatRequest, ModelFacts, Provider } from '../provider';
+import type { ChatRequest, Provider } from '../provider';
 import type { Ask, Line } from './wire';
 
 /** The `embedded` provider, as an agent sees it: a client of the engine's gateway. */
@@ -12,16 +13,22 @@ export class EmbeddedProvider implements Provider {
     return this.ask({ op: 'list' });
   }
 
-  describe(signal?: AbortSignal): Promise<ModelFacts> {
-    const { name, context_tokens } = this.model;
-    return this.ask({ op: 'describe', name, context_tokens }, signal);
+  async describe(signal?: AbortSignal): Promise<ModelCapabilities> {
+    const traits = await this.ask<ModelTraits>({ op: 'describe', name: this.model.name }, signal);
+    return capabilitiesFrom(this.model, traits);
   }
 
-  async chat({ facts, messages, tools, format, signal, onText }: ChatRequest): Promise<ModelReply> {
-    if (tools) throw new ProblemError(noToolsIn(facts.name));
-    const { max_reply_tokens, temperature, seed } = this.model;
-    const sampling = { context_tokens: facts.contextTokens, max_reply_tokens, temperature, seed };
-    return this.ask({ op: 'chat', name: facts.name, messages, format, ...sampling }, signal, onText);
+  async chat(request: ChatRequest): Promise<ModelReply> {
+    const { capabilities, messages, tools, format, signal, onText } = request;
+    if (tools) throw new ProblemError(noToolsIn(capabilities.name));
+    const { maxTokens, temperature, seed } = samplingFor(this.model, request);
+    const sampling = {
+      context_tokens: capabilities.contextTokens,
+      max_reply_tokens: maxTokens,
+      temperature,
+      seed,
+    };
+    return this.ask({ op: 'chat', name: capabilities.name, messages, format, ...sampling }, signal, onText);
   }
 
   embed(name: string, texts: string[]): Promise<number[][]> {

@@ -5,7 +5,9 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import type { EmbeddedRuntime } from '../../protocol/model-setup';
 import { fail, toProblem } from '../../protocol/problem';
-import type { ModelFacts } from '../provider';
+import { type ModelTraits, isSmall } from '../capabilities';
+import { machineMemory } from '../catalog';
+import { localContextTokens } from '../local-context';
 import { Library, type ModelFile } from './library';
 import { ModelProcess } from './model-process';
 import { Ask, type Endpoint, type Line, type Piece } from './wire';
@@ -92,7 +94,7 @@ export class Gateway {
 
   private async answer(ask: Ask, signal: AbortSignal, onPiece: (piece: Piece) => void): Promise<unknown> {
     if (ask.op === 'list') return this.library.list();
-    await this.runtime();
+    const runtime = await this.runtime();
     const file = await this.library.find(ask.name);
     const { path, thinks } = file;
     if (ask.op === 'embed') return this.process.run({ ...ask, path }, signal);
@@ -100,12 +102,25 @@ export class Gateway {
       fail('model_invalid', `"${file.name}" makes embeddings, and cannot chat.`, {
         hint: 'Choose a chat model.',
       });
-    if (ask.op === 'describe') return factsOf(file, ask.context_tokens);
+    if (ask.op === 'describe') return traitsOf(file, runtime);
     return this.process.run({ ...ask, path, thinks }, signal, onPiece);
   }
 }
 
 /** No tools: with a grammar at hand, constrained actions serve every model. */
-function factsOf({ name, contextTokens = Infinity }: ModelFile, wanted: number): ModelFacts {
-  return { name, tools: false, contextTokens: Math.min(wanted, contextTokens) };
+function traitsOf(file: ModelFile, { device }: EmbeddedRuntime): ModelTraits {
+  const { name, thinks, trainedTokens, size_bytes } = file;
+  const small = isSmall(file.parameters);
+  const machine = { memoryBytes: machineMemory(), gpu: device !== 'cpu' };
+  return {
+    name,
+    tools: false,
+    small,
+    schemas: true,
+    vision: false,
+    thinks,
+    hosted: false,
+    contextTokens: localContextTokens({ ...file, small, weightBytes: size_bytes }, machine),
+    mostContextTokens: trainedTokens,
+  };
 }

@@ -25,7 +25,8 @@ test('it reads the kind, the context and whether the model thinks, past a long v
     size_bytes: chat.length,
     kind: 'completion',
     thinks: true,
-    contextTokens: 2048,
+    trainedTokens: 2048,
+    parameters: 64,
   });
   expect(await inspect(ggufFile({ 'llama.pooling_type': 1 }))).toMatchObject({
     kind: 'embedding',

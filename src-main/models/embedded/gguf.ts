@@ -1,18 +1,19 @@
 // Reads what a GGUF file's header says, without the native library and without trusting any count in it.
 import { open, stat } from 'node:fs/promises';
 import { fail, toProblem } from '../../protocol/problem';
+import { type ModelShape, shapeOf } from '../local-context';
 
-export interface GgufFacts {
+export interface GgufFacts extends ModelShape {
   size_bytes: number;
   kind: 'completion' | 'embedding';
   thinks: boolean;
-  /** The context that it was trained for, if the file says. */
-  contextTokens?: number;
+  /** Unknown for a model that comes in several files. */
+  parameters?: number;
 }
 
 const FIRST_READ_BYTES = 1 << 20;
 const MAX_HEADER_BYTES = 1 << 28;
-const [UINT32, INT32, STRING, ARRAY, UINT64] = [4, 5, 8, 9, 10];
+const [UINT16, UINT32, INT32, STRING, ARRAY, UINT64] = [2, 4, 5, 8, 9, 10];
 /** Bytes of a value, by its type's number. */
 const VALUE_BYTES = [1, 1, 2, 2, 4, 4, 4, 1, undefined, undefined, 8, 8, 8];
 /** Bits a weight, by the tensor type's number. Any other takes at least one, and llama.cpp checks the rest. */
@@ -64,6 +65,7 @@ class Cursor {
 
   /** Only whole numbers and text are of use here. */
   value(type: number): number | string | undefined {
+    if (type === UINT16) return this.bytes.readUInt16LE(this.skip(2));
     if (type === UINT32 || type === INT32) return this.u32();
     if (type === UINT64) return this.u64();
     if (type === STRING) return this.text();
@@ -79,6 +81,7 @@ class Cursor {
 interface Header {
   values: Map<string, unknown>;
   tensors: number;
+  parameters: number;
   /** Where the last tensor ends. */
   end: number;
 }
@@ -92,15 +95,17 @@ function parseHeader(bytes: Buffer): Header {
   const values = new Map<string, unknown>();
   for (let entry = 0; entry < entries; entry++) values.set(cursor.text(), cursor.value(cursor.u32()));
   let dataBytes = 0;
+  let parameters = 0;
   for (let tensor = 0; tensor < tensors; tensor++) {
     cursor.skip(cursor.u64());
     let weights = 1;
     for (let dimensions = cursor.u32(); dimensions > 0; dimensions--) weights *= cursor.u64();
+    parameters += weights;
     const size = Math.floor((weights * (WEIGHT_BITS.get(cursor.u32()) ?? 1)) / 8);
     dataBytes = Math.max(dataBytes, cursor.u64() + size);
   }
   const alignment = Number(values.get('general.alignment')) || 32;
-  return { values, tensors, end: Math.ceil(cursor.at / alignment) * alignment + dataBytes };
+  return { values, tensors, parameters, end: Math.ceil(cursor.at / alignment) * alignment + dataBytes };
 }
 
 async function readStart(path: string, length: number): Promise<Buffer> {
@@ -153,7 +158,7 @@ export async function inspectGguf(path: string): Promise<GgufFacts> {
   const earlier = known.get(path);
   if (earlier?.stamp === stamp) return earlier.facts;
 
-  const { values, tensors, end } = await readHeader(path, info.size);
+  const { values, tensors, parameters, end } = await readHeader(path, info.size);
   const architecture = values.get('general.architecture');
   const isAddition = architecture === 'clip' || values.get('general.type') === 'adapter';
   if (!architecture)
@@ -168,7 +173,8 @@ export async function inspectGguf(path: string): Promise<GgufFacts> {
     size_bytes: info.size,
     kind: values.get(`${architecture}.pooling_type`) ? 'embedding' : 'completion',
     thinks: /<think>|enable_thinking|reasoning_effort/.test(String(values.get('tokenizer.chat_template'))),
-    contextTokens: Number(values.get(`${architecture}.context_length`)) || undefined,
+    parameters: Number(values.get('split.count')) > 1 ? undefined : parameters,
+    ...shapeOf((key) => values.get(key)),
   };
   known.set(path, { stamp, facts });
   return facts;

@@ -25,7 +25,7 @@ const Embed = z.object({ op: z.literal('embed'), name, texts: z.array(z.string()
 /** The body of a request to the gateway. */
 export const Ask = z.discriminatedUnion('op', [
   z.object({ op: z.literal('list') }),
-  z.object({ op: z.literal('describe'), name, context_tokens: z.number() }),
+  z.object({ op: z.literal('describe'), name }),
   Chat,
   Embed,
 ]);

@@ -1,7 +1,7 @@
 // The page's timeline: each row draws its part of a sequence diagram and of a waterfall, and unfolds.
+import { describeParts, thinkingIn } from '../../domain/parts';
 import { FATE_WORDS } from '../../protocol/debug-words';
 import { USER, asText, isRequest } from '../../protocol/hiacp';
-import type { ChatMessage } from '../../protocol/model';
 import { describeProblem } from '../../protocol/problem';
 import type { RunState, Step } from '../../protocol/run-state';
 import { describeUsage, usageOf } from '../../protocol/usage';
@@ -63,8 +63,6 @@ function part(title: string, text: string | undefined): Markup {
 
 const pretty = (value: unknown): string =>
   typeof value === 'string' ? value : JSON.stringify(value, null, 2);
-const shown = ({ content, tool_calls = [] }: ChatMessage): string =>
-  [content, ...tool_calls.map((call) => `${call.name} ${asText(call.arguments)}`)].filter(Boolean).join('\n');
 
 /** Like the journal, the page has only what each prompt added, so that it grows linearly. */
 function stepDetail(step: Step): Markup {
@@ -79,10 +77,10 @@ function stepDetail(step: Step): Markup {
   ].filter(Boolean);
   return markup`
     ${notes.length > 0 && markup`<p class="faint">${notes.join('. ')}.</p>`}
-    ${model?.added.map((message) => part(`Prompt: ${message.role}`, shown(message)))}
+    ${model?.added.map((message) => part(`Prompt: ${message.role}`, describeParts(message.parts, asText)))}
     ${input?.kind === 'tool' && part('Arguments', pretty(input.arguments))}
-    ${part('Thinking', reply?.thinking)}
-    ${reply && part('Reply', shown({ role: 'assistant', content: reply.text, tool_calls: reply.tool_calls }))}
+    ${part('Thinking', reply && thinkingIn(reply.parts))}
+    ${reply && part('Reply', describeParts(reply.parts, asText))}
     ${outcome?.kind === 'result' && part('Result', pretty(outcome.result))}
     ${outcome?.kind === 'error' && part('Failure', describeProblem(outcome.problem))}`;
 }

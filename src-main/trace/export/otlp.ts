@@ -1,6 +1,7 @@
 // A run as spans, by OpenTelemetry's conventions for generative AI.
+import { callsIn, message } from '../../domain/parts';
 import { type Message, USER, asText, isRequest, isSuccess, problemOf, textOf } from '../../protocol/hiacp';
-import type { ChatMessage, ModelReply } from '../../protocol/model';
+import type { ChatMessage, ModelReply, Part } from '../../protocol/model';
 import { mergeModel } from '../../protocol/model-layers';
 import { PromptLog } from '../../protocol/prompt-log';
 import type { RunState, Step, Task } from '../../protocol/run-state';
@@ -11,18 +12,30 @@ import { type Source, entriesOf, fold, nameIn } from './source';
 
 type Own = Pick<Span, 'name' | 'client' | 'attributes'>;
 
-function messageOf({ role, content, tool_calls = [] }: ChatMessage): object {
-  if (role === 'tool') return { role, parts: [{ type: 'tool_call_response', response: content }] };
-  const calls = tool_calls.map((call) => ({ type: 'tool_call', ...call }));
-  return { role, parts: [...(content ? [{ type: 'text', content }] : []), ...calls] };
+function partOf(part: Part): object {
+  switch (part.type) {
+    case 'text':
+      return { type: 'text', content: part.text };
+    case 'thinking':
+      return { type: 'reasoning', content: part.text };
+    case 'image':
+      return { type: 'blob', modality: 'image', mime_type: part.media_type, content: part.data };
+    case 'call':
+      return { type: 'tool_call', id: part.id, name: part.name, arguments: part.arguments };
+    case 'result':
+      return { type: 'tool_call_response', id: part.call_id, response: part.text };
+  }
 }
 
-function finishOf({ cut_short, tool_calls }: ModelReply): string {
-  return cut_short ? 'length' : tool_calls.length > 0 ? 'tool_call' : 'stop';
+const messageOf = ({ role, parts }: ChatMessage): object => ({ role, parts: parts.map(partOf) });
+
+function finishOf({ cut_short, parts }: ModelReply): string {
+  return cut_short ? 'length' : callsIn(parts).length > 0 ? 'tool_call' : 'stop';
 }
 
-function outputOf(content: string, finish_reason: string, tool_calls?: ModelReply['tool_calls']): string {
-  return JSON.stringify([{ ...messageOf({ role: 'assistant', content, tool_calls }), finish_reason }]);
+function outputOf(said: string | Part[], finish_reason: string): string {
+  const parts: Part[] = typeof said === 'string' ? [{ type: 'text', text: said }] : said;
+  return JSON.stringify([{ ...messageOf({ role: 'assistant', parts }), finish_reason }]);
 }
 
 /** Known only where the settings, or a pool's choice, spell it out. */
@@ -51,7 +64,7 @@ function chat(input: ModelInput, { outcome }: Step, model: ModelSettings, log: P
     'gen_ai.usage.input_tokens': reply?.input_tokens,
     'gen_ai.usage.output_tokens': reply?.output_tokens,
     'gen_ai.input.messages': prompt && JSON.stringify(prompt.messages.map(messageOf)),
-    'gen_ai.output.messages': prompt && reply && outputOf(reply.text, finishOf(reply), reply.tool_calls),
+    'gen_ai.output.messages': prompt && reply && outputOf(reply.parts, finishOf(reply)),
     'gen_ai.tool.definitions': tools && JSON.stringify(tools),
     ...serverOf(input.server ?? model.base_url),
     'muster.cost_usd': { double: reply?.cost },
@@ -89,7 +102,7 @@ function invocation(state: RunState, task: Task, model: ModelSettings, content: 
     'gen_ai.agent.id': agentId,
     'gen_ai.agent.name': nameIn(state, agentId),
     'gen_ai.agent.description': agent?.description,
-    'gen_ai.input.messages': asked && JSON.stringify([messageOf({ role: 'user', content: asked })]),
+    'gen_ai.input.messages': asked && JSON.stringify([messageOf(message('user', asked))]),
     'gen_ai.output.messages': answered && outputOf(answered, reply && isSuccess(reply) ? 'stop' : 'error'),
     ...own,
   };

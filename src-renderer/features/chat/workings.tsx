@@ -1,4 +1,5 @@
 // How a task's model got to its answer: what it thought, and what it was not shown in full.
+import { thinkingIn } from '@domain/parts';
 import { type RunState, type Task, isWithAgent } from '@protocol/run-state';
 import { type FullText, lossOf, modelStepsOf, shortenedTexts } from '@protocol/shortened';
 import { ChevronRight, Scissors } from 'lucide-react';
@@ -22,7 +23,7 @@ function Thinking({ runId, task }: WorkingsProps): ReactElement | null {
   const latest = useTaskStream(runId, task).thinking;
   const earlier = modelStepsOf(task)
     .slice(0, -1)
-    .map(({ outcome }) => (outcome?.kind === 'reply' ? outcome.reply.thinking : undefined));
+    .map(({ outcome }) => (outcome?.kind === 'reply' ? thinkingIn(outcome.reply.parts) : undefined));
   const thoughts = [...earlier, latest].filter(Boolean);
   if (thoughts.length === 0) return null;
   return (

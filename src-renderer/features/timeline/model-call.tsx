@@ -1,5 +1,6 @@
 // What a model was given, and what it wrote, with nothing formatted away.
-import type { ChatMessage, ToolCall } from '@protocol/model';
+import { callsIn, describeParts, resultsIn, textIn, thinkingIn } from '@domain/parts';
+import type { ChatMessage } from '@protocol/model';
 import type { RowDetail } from '@protocol/trace';
 import type { ReactElement } from 'react';
 import { CopyButton } from '../../ui/button';
@@ -7,12 +8,17 @@ import { counted } from '../../ui/format';
 import { Callout } from '../../ui/states';
 import { Passage, asPlain } from './passage';
 
-const callsText = (calls: ToolCall[] = []): string[] =>
-  calls.map((call) => `${call.name} ${asPlain(call.arguments)}`);
-
-function Turn({ message: { role, content, tool_calls, tool_name } }: { message: ChatMessage }): ReactElement {
-  const text = [content, ...callsText(tool_calls)].filter(Boolean).join('\n');
-  return <Passage title={tool_name ? `${role}: ${tool_name}` : role} text={text} />;
+function Turn({ message: { role, parts } }: { message: ChatMessage }): ReactElement {
+  const tools = resultsIn(parts)
+    .map(({ name }) => name)
+    .join(', ');
+  const thinking = thinkingIn(parts);
+  return (
+    <>
+      {thinking && <Passage title={`${role}: thinking`} text={thinking} />}
+      <Passage title={tools ? `${role}: ${tools}` : role} text={describeParts(parts, asPlain)} />
+    </>
+  );
 }
 
 export function PromptView({
@@ -54,13 +60,14 @@ export function PromptView({
 function ModelOutput({ outcome }: Pick<RowDetail, 'outcome'>): ReactElement {
   if (outcome?.kind === 'error') return <Callout {...outcome.problem} />;
   if (outcome?.kind !== 'reply') return <p className="faint">The model has not replied.</p>;
-  const { thinking, text, tool_calls, cut_short } = outcome.reply;
+  const { parts, cut_short } = outcome.reply;
+  const [thinking, text, calls] = [thinkingIn(parts), textIn(parts), callsIn(parts)];
   return (
     <>
       {cut_short && <Callout tone="amber" message="The reply stopped at the token limit." />}
       {thinking && <Passage title="Thinking" text={thinking} />}
-      {(text || tool_calls.length === 0) && <Passage title="Text" text={text} />}
-      {tool_calls.length > 0 && <Passage title="Tool calls" text={callsText(tool_calls).join('\n')} />}
+      {(text || calls.length === 0) && <Passage title="Text" text={text} />}
+      {calls.length > 0 && <Passage title="Tool calls" text={describeParts(calls, asPlain)} />}
     </>
   );
 }

@@ -7,6 +7,7 @@ import {
   type Token,
   resolveChatWrapper,
 } from 'node-llama-cpp';
+import { describeParts } from '../../../domain/parts';
 import type { ChatMessage, ModelReply } from '../../../protocol/model';
 import { fail } from '../../../protocol/problem';
 import { grammarFor } from '../grammar';
@@ -31,7 +32,8 @@ const NO_THINKING = {
 /** Many chat templates want the roles to alternate, so neighbours of one role become one message. */
 function historyOf(messages: ChatMessage[]): ChatHistoryItem[] {
   const history: ChatHistoryItem[] = [];
-  for (const { role, content } of messages) {
+  for (const { role, parts } of messages) {
+    const content = describeParts(parts);
     const last = history.at(-1);
     if (role === 'system') history.push({ type: 'system', text: content });
     else if (role === 'assistant') history.push({ type: 'model', response: [content] });
@@ -110,9 +112,9 @@ export class Speaker {
         },
       });
       return {
-        text: said.text,
-        thinking: said.thinking || undefined,
-        tool_calls: [],
+        parts: (['thinking', 'text'] as const)
+          .filter((type) => said[type])
+          .map((type) => ({ type, text: said[type] })),
         input_tokens: prompt.length,
         cached_tokens,
         output_tokens: contextSequence.tokenMeter.usedOutputTokens - before,
