@@ -136,7 +136,7 @@ test.each(['native', 'constrained'])(
     expect(run.talk).toContain('checker REFUSE writer');
     const warnings = run.events.flatMap((event) => (event.type === 'warning' ? [event.problem] : []));
     expect(warnings.filter(({ code }) => code === 'required_unanswered')).toMatchObject([
-      { message: expect.stringMatching(/^writer: It answered without checker, .*max_depth/) },
+      { message: expect.stringMatching(/^writer.* answered without checker, .*max_depth/) },
     ]);
   },
 );

@@ -105,6 +105,8 @@ export class Outfitter {
       handoffs: teammates(state, agent.id, 'handoff'),
       topics: [...new Set(others.flatMap(({ subscribes }) => subscribes ?? []))],
       max_rounds: limitsOf(start.team).max_rounds,
+      started_on: localDate(start.at),
+      written_by_others: writtenByOthers(state, agent.id),
       history: answersUser(task) ? this.historyOf(state) : [],
       inbox: state.inboxes.get(agent.id) ?? [],
       steps: [...task.steps.values()],
@@ -128,6 +130,17 @@ export class Outfitter {
 
 function skillsBeside(teamPath: string): string {
   return join(dirname(teamPath), 'skills');
+}
+
+function localDate(at: number): string {
+  return new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}
+
+/** An inner team may have a workspace of its own, where the same path is another file. */
+function writtenByOthers({ start, written }: RunState, agentId: string): string[] {
+  const workspaceOf = (id: string): string => subteamOf(start, id)?.workspace ?? start.workspace;
+  const others = [...written].filter(([id]) => id !== agentId && workspaceOf(id) === workspaceOf(agentId));
+  return [...new Set(others.flatMap(([, paths]) => [...paths]))].slice(-MAX.writtenPaths);
 }
 
 function answersUser(task: Task): boolean {

@@ -55,6 +55,10 @@ export interface Brief {
   /** Topics that somebody else subscribes to. */
   topics: string[];
   max_rounds: number;
+  /** The local date on which the run began, as YYYY-MM-DD. */
+  started_on: string;
+  /** The paths in the workspace that other agents' skills had written in this run when the task was handed out. */
+  written_by_others: string[];
   /** Earlier turns of the chat, for a task that answers the user. */
   history: ChatTurn[];
   inbox: Message[];

@@ -137,7 +137,13 @@ export const EventBody = z.discriminatedUnion('type', [
   event('run_resumed', {}),
   /** The run is being ended early. The cancellation of each open task follows. */
   event('run_stopping', { status: Ending, error: Problem }),
-  event('run_finished', { status: Ending, answer: z.string().nullable(), error: Problem.nullable() }),
+  event('run_finished', {
+    status: Ending,
+    answer: z.string().nullable(),
+    error: Problem.nullable(),
+    /** The warnings that stand against this result. Where it is absent, all of the run's do. */
+    warnings: z.array(Problem).optional(),
+  }),
 ]);
 export type EventBody = z.infer<typeof EventBody>;
 export type BodyOf<Type extends EventBody['type']> = Extract<EventBody, { type: Type }>;

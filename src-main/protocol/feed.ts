@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Approval, Decision } from './approval';
 import type { Ending, RunEvent } from './events';
 import { USER, isRequest, textOf } from './hiacp';
-import { describeProblem } from './problem';
+import { type Problem, describeProblem } from './problem';
 
 export type Spoken =
   | { type: 'message'; role: 'user'; content: string }
@@ -15,6 +15,8 @@ export type Spoken =
       agent_id?: string;
       /** How the run ended, or that it waits for an answer to this. */
       status: Ending | 'question';
+      /** What went wrong on the way, if anything did. */
+      warnings?: Pick<Problem, 'code' | 'message'>[];
     };
 
 export type FeedItem =
@@ -48,7 +50,14 @@ export function feedItemOf(event: RunEvent): FeedItem | undefined {
     case 'run_finished': {
       const { status, answer, error } = event;
       const content = answer ?? (error ? describeProblem(error) : '');
-      return { type: 'message', role: 'assistant', content, status };
+      const warnings = event.warnings?.map(({ code, message }) => ({ code, message })) ?? [];
+      return {
+        type: 'message',
+        role: 'assistant',
+        content,
+        status,
+        ...(warnings.length > 0 && { warnings }),
+      };
     }
     case 'message': {
       const { message } = event;

@@ -47,6 +47,8 @@ export interface Task {
   replyHold?: Hold;
   /** The one reply that ended it. */
   reply?: Message;
+  /** The sequence number of that reply. */
+  replySeq?: number;
   /** Deaths of its agent since a step last finished. */
   deaths: number;
   startedAt: number;
@@ -113,8 +115,10 @@ export class RunState {
   readonly approvals = new Map<string, ApprovalState>();
   readonly notes = new Map<string, EventOf<'note_written'>>();
   readonly votes: EventOf<'vote_closed'>[] = [];
-  /** The sequence number of each warning, by its key. */
-  readonly warnings = new Map<string, number>();
+  /** By key, oldest first. */
+  readonly warnings = new Map<string, EventOf<'warning'>>();
+  /** The paths that each agent's skills have made or changed. */
+  readonly written = new Map<string, Set<string>>();
   /** The steps that wrote notes, as `task/step`. */
   readonly noteSteps = new Set<string>();
   /** Every message that was ever held, by its id. */
@@ -249,7 +253,7 @@ export class RunState {
         this.charges.set(event.task_id, event);
         return;
       case 'warning':
-        this.warnings.set(event.key, event.seq);
+        this.warnings.set(event.key, event);
         return;
       case 'run_stopping':
         this.stopping = event;
@@ -282,6 +286,7 @@ export class RunState {
     if (message.performative === 'ACCEPT') task.accepted = true;
     if (!isFinalReply(message)) return;
     task.reply = message;
+    task.replySeq = event.seq;
     task.endedAt = event.at;
     this.openTasks.delete(task);
   }
@@ -367,6 +372,8 @@ export class RunState {
       step.endedAt = event.at;
       task.deaths = 0;
       this.worked = event.worked ?? this.worked;
+      for (const { path } of (event.outcome.kind === 'result' && event.outcome.files) || [])
+        this.written.set(task.agentId, (this.written.get(task.agentId) ?? new Set<string>()).add(path));
       if (event.outcome.kind !== 'reply') return;
       this.inputTokens += event.outcome.reply.input_tokens;
       this.outputTokens += event.outcome.reply.output_tokens;

@@ -36,6 +36,8 @@ export const ToolInput = z.object({
   arguments: z.unknown(),
   /** True for a skill; absent for a collaboration tool. */
   skill: z.boolean().optional(),
+  /** The model did not choose this step: a compaction, or the agent's `verify` command. The loop guards ignore it. */
+  by_engine: z.boolean().optional(),
 });
 export type ToolInput = z.infer<typeof ToolInput>;
 

@@ -15,3 +15,12 @@ export function fineDuration(ms: number): string {
   if (ms < 999.5) return `${Math.round(ms)} ms`;
   return ms < 9995 ? `${(ms / 1000).toFixed(2)} s` : duration(ms);
 }
+
+/** Enough of a text to fill one line. */
+export function clipped(text: string, chars = 240): string {
+  const line = text
+    .slice(0, chars * 4)
+    .replace(/\s+/g, ' ')
+    .trim();
+  return line.length > chars ? `${line.slice(0, chars - 1).replace(/[\ud800-\udbff]$/, '')}…` : line;
+}

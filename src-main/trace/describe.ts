@@ -133,12 +133,3 @@ export function wordsOf(event: RunEvent): string {
   }
   return describeEvent(event, { asker: '', agent: '' })?.summary ?? '';
 }
-
-/** Enough of a text to fill one line. */
-export function clipped(text: string, chars = 240): string {
-  const line = text
-    .slice(0, chars * 4)
-    .replace(/\s+/g, ' ')
-    .trim();
-  return line.length > chars ? `${line.slice(0, chars - 1).replace(/[\ud800-\udbff]$/, '')}…` : line;
-}

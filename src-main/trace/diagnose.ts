@@ -1,8 +1,7 @@
 // What went wrong in a run, in plain words. Every finding is read off the journal, and names the rows that show it.
 import { problemOf } from '../protocol/hiacp';
 import type { Diagnosis, Evidence, Finding } from '../protocol/trace';
-import { counted } from '../protocol/wording';
-import { clipped } from './describe';
+import { clipped, counted } from '../protocol/wording';
 import { Flag, Kind, type Outline } from './outline';
 import { timeOf } from './time';
 import type { Trace } from './trace';
@@ -84,20 +83,23 @@ class Doctor {
 
   private warnings(): Finding[] {
     const { outline } = this;
+    const standing = this.trace.eventAs('run_finished', outline.length)?.warnings;
     return outline
       .ofType('warning')
       .slice(0, MOST.ofEachKind)
       .flatMap((seq): Finding[] => {
         const problem = this.trace.eventAs('warning', seq)?.problem;
-        if (!problem) return [];
+        // `errors` has those, with the failed requests as evidence.
+        if (!problem || problem.code === 'teammate_failed') return [];
         const { code, message, hint } = problem;
+        const mended = standing?.every((one) => one.message !== message);
         if (!LOOP_CODES.includes(code))
           return [
             {
               kind: 'warning',
-              level: 'problem',
-              text: `${this.who(seq)}: ${message}`,
-              hint,
+              level: mended ? 'note' : 'problem',
+              text: message.includes(this.who(seq)) ? message : `${this.who(seq)}: ${message}`,
+              hint: mended ? 'Later work in the run made this good.' : hint,
               evidence: this.evidence([seq]),
             },
           ];

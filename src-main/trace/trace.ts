@@ -5,7 +5,8 @@ import { fail } from '../protocol/problem';
 import type { StepInput, StepOutcome } from '../protocol/step';
 import { type Agent, nameOf } from '../protocol/team';
 import type { RowText, Span, TraceRow } from '../protocol/trace';
-import { clipped, describeEvent, describeStep } from './describe';
+import { clipped } from '../protocol/wording';
+import { describeEvent, describeStep } from './describe';
 import { Flag, Kind, type Outline, remembered } from './outline';
 
 const casts = remembered<Agent[]>();

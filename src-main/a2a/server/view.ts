@@ -67,7 +67,7 @@ export class TaskView {
       return {
         state: endedAs(status, error?.code),
         mark: 'end',
-        says: error ? this.reasonFor(error) : undefined,
+        says: error ? this.reasonFor(error) : this.caveat(finished.warnings ?? []),
       };
     }
     const [question] = stopping ? [] : this.run.openQuestions();
@@ -136,6 +136,13 @@ export class TaskView {
     return TOLD_TO_OUTSIDERS.includes(error.code)
       ? error.message
       : `The team could not finish the task (${error.code}).`;
+  }
+
+  /** A warning's words may name the owner's files and servers, so an outsider gets only its code. */
+  private caveat(warnings: Problem[]): string | undefined {
+    if (warnings.length === 0) return undefined;
+    if (this.visit.from_run) return warnings.map(({ message }) => message).join(' ');
+    return `The team finished with warnings (${[...new Set(warnings.map(({ code }) => code))].join(', ')}).`;
   }
 
   private history(): Message[] {

@@ -18,6 +18,7 @@ import { problem } from '../../protocol/problem';
 import type { RunState, Task } from '../../protocol/run-state';
 import { DEFAULT_REVISIONS, type Edge, type EdgeKind } from '../../protocol/team';
 import { NEXT_TASK, REVIEW_TASK, readVerdict } from '../../protocol/verdict';
+import { mentioning, noteOf, signedNote, withNotes, withTeamNotes } from './notes';
 
 /** The edges that act on a task, by how it arose. What is left out is done by the task that it came from. */
 const EDGES_THAT_APPLY: Record<Via, EdgeKind[]> = {
@@ -46,7 +47,8 @@ export function endWith(task: Task, body: Body, now: number, sender = task.agent
 }
 
 /** Takes an agent's final reply: it goes to the asker, unless an edge has a say first. */
-export function conclude(state: RunState, task: Task, reply: Message, byEngine?: true): EventBody {
+export function conclude(state: RunState, task: Task, given: Message, byEngine?: true): EventBody {
+  const reply = withTeamNotes(state, task, given);
   const kinds: EdgeKind[] = isSuccess(reply) ? ['review', 'next'] : ['backup'];
   if (kinds.some((kind) => edgesFor(state, task, kind).length > 0))
     return { type: 'reply_held', task_id: task.id, reply };
@@ -65,7 +67,8 @@ function targets(edges: Edge[]): string[] {
 /** Each stage gives the result so far, or undefined while it waits. */
 class Flow {
   private readonly events: EventBody[] = [];
-  private readonly notes: string[] = [];
+  /** What the reviews have to say of the result. */
+  private readonly notes: (string | undefined)[] = [];
 
   constructor(
     private readonly state: RunState,
@@ -83,12 +86,10 @@ class Flow {
       const edges = (kind: EdgeKind): Edge[] =>
         authors.flatMap((author) => edgesFor(this.state, task, kind, author));
       result = this.reviewed(result, edges('review'));
-      result &&= this.piped(result, targets(edges('next')));
+      result &&= this.piped(withNotes(result, this.notes), targets(edges('next')));
     }
     if (!result) return this.events;
-    const body = bodyOf(result);
-    if (this.notes.length > 0) body.content = { ...body.content, note: this.notes.join(' ') };
-    return [...this.events, endWith(task, body, this.now, result.sender_id)];
+    return [...this.events, endWith(task, bodyOf(result), this.now, result.sender_id)];
   }
 
   /** An inner team's result is its node's own, so the node's edges act on it, and a revision goes to the whole team. */
@@ -150,7 +151,7 @@ class Flow {
     for (let round = 0, draft = first; ; round++) {
       const author = draft.sender_id;
       const check = delegation(
-        `Review the work above. It was done for this request: ${request}`,
+        mentioning(`Review the work above. It was done for this request: ${request}`, noteOf(draft)),
         REVIEW_TASK,
         {
           context: draft.content.result,
@@ -161,6 +162,7 @@ class Flow {
       if (!isSuccess(review))
         return this.noted(draft, reviewer, `${name} could not review the result: ${textOf(review)}`);
       const { approved, feedback } = readVerdict(review.content.result);
+      if (approved || round === revisions) this.notes.push(signedNote(this.state, review));
       if (approved) return draft;
       if (round === revisions) {
         return this.noted(
@@ -171,7 +173,7 @@ class Flow {
       }
       const earlier = [
         asText(parametersOf(this.task.request).context),
-        `Your earlier result:\n${textOf(draft)}`,
+        mentioning(`Your earlier result:\n${textOf(draft)}`, noteOf(draft)),
       ];
       const redo = delegation(
         `${request}\n\n${name} sent your result back: ${feedback}\nGive the whole result again, mended.`,
@@ -197,7 +199,7 @@ class Flow {
     const key = `review ${task_id} ${reviewer}`;
     this.notes.push(note);
     if (!this.state.warnings.has(key))
-      this.events.push({ type: 'warning', agent_id, task_id, key, problem: problem('limit_reached', note) });
+      this.events.push({ type: 'warning', agent_id, task_id, key, problem: problem('not_approved', note) });
     return result;
   }
 
@@ -223,28 +225,36 @@ class Flow {
     };
 
     const results = new Map([[start, source]]);
+    /** The notes on the results of these stages, and of all that led to them. */
+    const notesUpTo = (stages: string[]): (string | undefined)[] => {
+      const before = new Set(stages);
+      for (const one of before) for (const earlier of inputs.get(one) ?? []) before.add(earlier);
+      return [...results].flatMap(([stage, result]) => (before.has(stage) ? signedNote(state, result) : []));
+    };
     for (const done of results.keys()) {
       for (const stage of after(done)) {
         if (results.has(stage) || this.events.some((event) => isRequestTo(event, stage))) continue;
         const ready = this.joined(sourcesOf(stage), results);
         if (!ready) continue;
+        const note = notesUpTo(sourcesOf(stage)).filter(Boolean).join(' ');
         const content = {
           task_name: NEXT_TASK,
-          parameters: { task: ready.content.result, request: textOf(task.request) },
+          parameters: { task: ready.content.result, request: mentioning(textOf(task.request), note) },
         };
         const reply = this.ask('next', ready.sender_id, stage, {
           ...bodyOf(ready),
           performative: 'DELEGATE_TASK',
           content,
         });
-        if (reply && !isSuccess(reply)) return reply;
+        if (reply && !isSuccess(reply)) return withNotes(reply, [note]);
         if (reply) results.set(stage, reply);
       }
     }
-    return this.joined(
-      [...inputs.keys()].filter((stage) => after(stage).length === 0),
-      results,
-    );
+    const last = [...inputs.keys()].filter((stage) => after(stage).length === 0);
+    const result = this.joined(last, results);
+    // One result has its own note with it.
+    const others = last.length === 1 ? last.flatMap((stage) => inputs.get(stage) ?? []) : last;
+    return result && withNotes(result, notesUpTo(others));
   }
 
   /** One result keeps its payload and content type. Several become text, each under its author's name. */

@@ -32,7 +32,7 @@ export function limitReached(what: string, setting: string): Problem {
 function caught(state: RunState, task: Task, code: ProblemCode, finding: string, advice: string): Caught {
   const key = `${code} ${task.id}`;
   const told = problem(code, `${finding} ${advice}`);
-  const warnedAt = state.warnings.get(key);
+  const warnedAt = state.warnings.get(key)?.seq;
   if (warnedAt === undefined) {
     return {
       told,

@@ -7,11 +7,13 @@ import { type Problem, problem } from '../../protocol/problem';
 import { type RunState, type Task, isWithAgent, openSteps } from '../../protocol/run-state';
 import type { StepOutcome } from '../../protocol/step';
 import { limitsOf } from '../../protocol/team';
+import { warnOfFailures } from './failures';
 import { conclude, continueFlow, edgesFor, endWith } from './flow';
 import { type Caught, guardRequest, limitReached, stopRun } from './guards';
 import { endByHand, lapseHolds, wasRedirected } from './holds';
 import { checkPermission } from './permissions';
 import { warnOfUnread } from './unread';
+import { standingWarnings } from './warnings';
 
 const MAX_DEATHS = 5;
 
@@ -61,16 +63,15 @@ export function settleRun(state: RunState): EventBody[] {
   if (state.openHolds.size > 0 || (!root?.reply && !stopping)) return [];
   const staying = [...state.helpers].filter(([, helper]) => !helper.left);
   if (staying.length > 0) return staying.map(([agent_id]) => ({ type: 'agent_left', agent_id }));
-  const unread = warnOfUnread(state);
-  if (unread.length > 0) return unread;
+  const due = [...warnOfFailures(state), ...warnOfUnread(state)];
+  if (due.length > 0) return due;
+  const ending = { type: 'run_finished', warnings: standingWarnings(state) } as const;
   // An answer that was given stands, even if requests that nobody waited for had to be stopped.
   if (root?.reply && isSuccess(root.reply)) {
-    return [
-      { type: 'run_finished', status: 'completed', answer: asText(root.reply.content.result), error: null },
-    ];
+    return [{ ...ending, status: 'completed', answer: asText(root.reply.content.result), error: null }];
   }
   const error = stopping?.error ?? (root?.reply && problemOf(root.reply)) ?? null;
-  return [{ type: 'run_finished', status: stopping?.status ?? 'failed', answer: null, error }];
+  return [{ ...ending, status: stopping?.status ?? 'failed', answer: null, error }];
 }
 
 function closeSteps(task: Task): EventBody[] {

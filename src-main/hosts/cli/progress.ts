@@ -54,7 +54,7 @@ export function describeEvent(event: RunEvent, state: RunState): string | undefi
     case 'debt_recorded':
       return `The run owes ${state.nameOf(event.agent_id)} ${describeMoney(event.charge)}.`;
     case 'warning':
-      return `Warning to ${state.nameOf(event.agent_id)}: ${event.problem.message}`;
+      return `Warning: ${event.problem.message}`;
     default:
       return undefined;
   }

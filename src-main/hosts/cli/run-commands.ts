@@ -8,6 +8,7 @@ import type { WithEngine } from './host';
 import { inputOption } from './inputs';
 import { RUN, TEAM, allowOption } from './options';
 import { printJson } from './output';
+import { detailsOf } from './result';
 import { type ResumeOptions, type RunOptions, resumeRun, startRun, stopRun } from './run';
 
 /** With --json there is always one object on stdout, even if no run could start. */
@@ -19,7 +20,8 @@ export async function reportRun(
   try {
     process.exitCode = await withEngine(work);
   } catch (error) {
-    if (json) printJson({ run_id: null, status: 'failed', answer: null, error: toProblem(error) });
+    if (json)
+      printJson({ run_id: null, status: 'failed', answer: null, error: toProblem(error), ...detailsOf() });
     throw error;
   }
 }

@@ -11,6 +11,7 @@ import { byPrefix, findRun } from './lookup';
 import { openToRun } from './open';
 import { EXIT, print, printJson, tell } from './output';
 import { usageLines } from './progress';
+import { detailsOf, warningLines } from './result';
 import { approveCommand, describeWait, questionsOf, waitsOf } from './waits';
 
 export interface ResumeOptions {
@@ -41,7 +42,15 @@ export function report(run: RunSummary, state: RunState, json: boolean | undefin
     if (error) tell(describeProblem(error));
     tell(`The run has not ended. To continue: muster resume ${run_id}`);
     const cause = problem('cancelled', 'This command was ended before the run was.', { retryable: true });
-    if (json) printJson({ run_id, status: 'interrupted', answer, error: error ?? cause, chat_id });
+    if (json)
+      printJson({
+        run_id,
+        status: 'interrupted',
+        answer,
+        error: error ?? cause,
+        chat_id,
+        ...detailsOf(state),
+      });
     return EXIT.failed;
   }
   for (const line of usageLines(state)) tell(line);
@@ -54,8 +63,10 @@ export function report(run: RunSummary, state: RunState, json: boolean | undefin
     questions: questionsOf(state),
     held: heldIn(state),
   };
-  if (json) printJson({ run_id, status, answer, error, chat_id, ...waiting });
+  if (json) printJson({ run_id, status, answer, error, chat_id, ...detailsOf(state), ...waiting });
   else if (answer !== null) print(answer);
+  // After the answer, so that a long one does not push them off the screen.
+  for (const line of warningLines(state)) tell(line);
   return { completed: EXIT.done, failed: EXIT.failed, cancelled: EXIT.failed, paused: EXIT.paused }[status];
 }
 

@@ -8,7 +8,11 @@ type Place = Pick<FeedPlace, 'team_path' | 'chat_id' | 'run_id' | 'team_name'>;
 
 export function messageOf(entry: FeedEntry<Spoken>): object {
   const { role, content, at, run_id } = entry;
-  const turn = role === 'assistant' && { agent_id: entry.agent_id ?? entry.to, status: entry.status };
+  const turn = role === 'assistant' && {
+    agent_id: entry.agent_id ?? entry.to,
+    status: entry.status,
+    warnings: entry.warnings,
+  };
   return { role, content, timestamp: iso(at), run_id, ...turn };
 }
 

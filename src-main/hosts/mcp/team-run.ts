@@ -7,6 +7,7 @@ import { waitOf } from '../../protocol/waits';
 import { RunFeed, readRun } from '../cli/feed';
 import { oneLine } from '../cli/output';
 import { describeEvent } from '../cli/progress';
+import { detailsOf } from '../cli/result';
 import { questionsOf } from '../cli/waits';
 import type { Desk } from './desk';
 import { type Session, newSession, sessionKey } from './sessions';
@@ -78,6 +79,7 @@ async function resultOf(desk: Desk, run: RunSummary, state: RunState): Promise<o
     status,
     answer,
     ...(error && { error: describeProblem(error), code: error.code }),
+    ...detailsOf(state),
     run_id,
   };
   const session_key = sessionKey(run);

@@ -5,8 +5,7 @@ import { USER, asText, isRequest } from '../../protocol/hiacp';
 import { describeProblem } from '../../protocol/problem';
 import type { RunState, Step } from '../../protocol/run-state';
 import { describeUsage, usageOf } from '../../protocol/usage';
-import { fineDuration } from '../../protocol/wording';
-import { clipped } from '../describe';
+import { clipped, fineDuration } from '../../protocol/wording';
 import { type Markup, markup } from './markup';
 import { type Entry, nameIn } from './source';
 

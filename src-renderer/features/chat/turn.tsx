@@ -29,6 +29,7 @@ import { PartialNote, PickedContext, placeIn, useReveal } from './linked';
 import { Question } from './question';
 import { RunUsage } from './usage';
 import { VoteCard } from './vote';
+import { Warnings } from './warnings';
 import { Workings } from './workings';
 
 /** The task whose words the user will get: after a handoff or a backup, that is no longer the first. */
@@ -49,7 +50,6 @@ function Aside({
 }): ReactElement | null {
   if (event.type === 'vote_closed') return <VoteCard state={state} vote={event} />;
   if (event.type === 'debt_recorded') return <DebtNote state={state} debt={event} />;
-  if (event.type === 'warning') return <Callout {...event.problem} tone="amber" />;
   if (event.type !== 'message' || event.message.in_reply_to) return null;
   const { message } = event;
   const task = state.tasks.get(message.message_id);
@@ -165,6 +165,7 @@ export const Turn = memo(function Turn({ run, isLast }: { run: RunSummary; isLas
       )}
       {state && speaker && <Workings runId={run.run_id} state={state} task={speaker} />}
       <Answer run={run} task={speaker} picked={place === 'reply'} />
+      {state && <Warnings state={state} />}
       {state && <Attachments runId={run.run_id} state={state} />}
       {state?.openApprovals().map((approval) => (
         <ApprovalCard key={approval.approval_id} run={run} state={state} approval={approval} />
@@ -178,6 +179,6 @@ export const Turn = memo(function Turn({ run, isLast }: { run: RunSummary; isLas
 });
 
 function mayBeAside(event: RunEvent): boolean {
-  if (event.type !== 'message') return ['vote_closed', 'debt_recorded', 'warning'].includes(event.type);
+  if (event.type !== 'message') return ['vote_closed', 'debt_recorded'].includes(event.type);
   return event.message.sender_id === USER || event.message.receiver_id === USER;
 }

@@ -95,7 +95,10 @@ function isCutOff(task: Task): boolean {
 }
 
 function CutOff({ state, task }: WorkingsProps): ReactElement | null {
-  if (!isCutOff(task)) return null;
+  const isWarnedOf = [...state.warnings.values()].some(
+    ({ task_id, problem }) => task_id === task.id && problem.code === 'reply_cut',
+  );
+  if (!isCutOff(task) || isWarnedOf) return null;
   return (
     <Callout
       tone="amber"
