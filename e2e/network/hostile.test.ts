@@ -54,7 +54,7 @@ async function expectRefusals(dial: Dial) {
     ['not json', 'bad_input'],
     ['null', 'bad_input'],
     [{ type: 'data', seq: -1 }, 'bad_input'],
-    [{ type: 'hello', version: 2, hello: {} }, 'bad_input'],
+    [{ type: 'hello', version: 3, hello: {} }, 'bad_input'],
     [{ type: 'hello', version: 1, hello: { role: 'agent', agent_id: 'x'.repeat(101) } }, 'bad_input'],
     [deep, 'too_large'],
     [{ type: 'data', seq: 1, frame: {} }, 'session_lost'],

@@ -14,6 +14,7 @@ import {
 import { Channel, pack } from './channel';
 import { toZ85 } from './keys';
 import { SOCKET_OPTIONS, parseOrRefuse, unpack } from './packets';
+import { fromWire1, toWire1 } from './wire-1';
 
 const ROUTING_ID = /^([\da-f]{64}):[\w-]{1,64}$/;
 /** Time for the last packets to leave. */
@@ -164,21 +165,22 @@ export class Door {
       return session?.visit ? session.channel.receive(packet) : this.end(id, NO_SESSION);
     if (session?.visit) return this.transmit(id, pack({ type: 'welcome', welcome: session.visit.welcome }));
     if (session) return;
-    if (packet.version !== WIRE_VERSION)
-      fail('bad_input', `This team speaks version ${WIRE_VERSION} of the wire, not ${packet.version}.`);
+    if (packet.version < 1 || packet.version > WIRE_VERSION)
+      fail('bad_input', `This team speaks versions 1 to ${WIRE_VERSION} of the wire, not ${packet.version}.`);
     const open = [...this.sessions.values()].filter((one) => one.pass === pass);
     if (open.length >= this.keeper.allowance(pass))
       fail('limit_reached', 'This key has too many sessions.', { retryable: true });
-    void this.greet(id, pass, parseOrRefuse(Hello, packet.hello));
+    void this.greet(id, pass, parseOrRefuse(Hello, packet.hello), packet.version);
   }
 
-  private async greet(id: string, pass: string, hello: Hello): Promise<void> {
+  private async greet(id: string, pass: string, hello: Hello, version: number): Promise<void> {
     const isOpen = (): boolean => this.sessions.get(id) === session;
     const session: Session = {
       pass,
       channel: new Channel(
         (packet) => isOpen() && this.transmit(id, packet),
-        (frame) => session.visit?.session?.frame(frame),
+        (frame) => session.visit?.session?.frame(version === 1 ? fromWire1(frame) : frame),
+        version === 1 ? toWire1 : undefined,
       ),
       end: (cause) => isOpen() && this.end(id, cause),
     };

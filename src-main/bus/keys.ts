@@ -5,13 +5,13 @@ import writeFileAtomic from 'write-file-atomic';
 import { curveKeyPair } from 'zeromq';
 import { z } from 'zod';
 import { fail, toProblem } from '../protocol/problem';
-import { Invitation, KeyPair, WIRE_VERSION } from '../protocol/wire';
+import { INVITATION_VERSION, Invitation, KeyPair } from '../protocol/wire';
 
 const FILE_VERSION = 1;
 const Z85 = '0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#';
 /** What PKCS #8 puts before a key's 32 bytes. */
 const X25519_HEAD = Buffer.from('302e020100300506032b656e04220420', 'hex');
-const PREFIX = `muster${WIRE_VERSION}_`;
+const PREFIX = `muster${INVITATION_VERSION}_`;
 
 export const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
 
@@ -104,7 +104,7 @@ export function encodeInvitation(invitation: Invitation): string {
 /** Mail and chat programs wrap long lines and add quotes, so those are passed over. */
 export function decodeInvitation(text: string): Invitation {
   const [, version, body = ''] = /^muster(\d+)_(.*)$/i.exec(text.replace(/[\s"'`‘’“”]/g, '')) ?? [];
-  if (Number(version) > WIRE_VERSION)
+  if (Number(version) > INVITATION_VERSION)
     fail('bad_input', 'A newer Muster made this invitation.', { hint: 'Update Muster.' });
   try {
     return Invitation.parse(JSON.parse(Buffer.from(body, 'base64url').toString()));

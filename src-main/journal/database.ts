@@ -1,7 +1,7 @@
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import { fail } from '../protocol/problem';
 import { guarded, isBusy } from './faults';
-import { MIGRATIONS } from './schema';
+import { MIGRATIONS, MIGRATION_FUNCTIONS } from './schema';
 
 type Value = string | number | null;
 
@@ -102,6 +102,7 @@ export class Database {
 
   /** Applies all of the missing migrations, or none. */
   migrate(upTo = MIGRATIONS.length): void {
+    for (const [name, work] of Object.entries(MIGRATION_FUNCTIONS)) this.sqlite.function(name, work);
     const apply = (): void => {
       // Read under the lock: another host may have started at the same moment.
       for (const migration of MIGRATIONS.slice(this.version(), upTo)) this.exec(migration);

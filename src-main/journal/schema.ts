@@ -1,3 +1,5 @@
+import { upgradeStep } from '../domain/earlier-steps';
+
 /**
  * The data folder's format: the schema version is the number of these that have been applied.
  * A released entry is never edited. A change, also to the shape of stored events, is a new entry.
@@ -105,7 +107,22 @@ export const MIGRATIONS = [
     at INTEGER NOT NULL
   );
   `,
+  `
+  -- Messages and replies have parts.
+  UPDATE events SET body = with_parts(body) WHERE instr(body, '"kind":"model"') OR instr(body, '"kind":"reply"');
+  `,
 ];
+
+/** What the migrations call. A garbled event stays as it is, for a repair to find. */
+export const MIGRATION_FUNCTIONS = {
+  with_parts(body: string): string {
+    try {
+      return JSON.stringify(upgradeStep(JSON.parse(body)));
+    } catch {
+      return body;
+    }
+  },
+};
 
 export const NEXT_CHANGE = `(1 + max(
   coalesce((SELECT max(change) FROM runs), 0), coalesce((SELECT max(change) FROM deleted_runs), 0)))`;

@@ -1,5 +1,5 @@
 /** The `events` format's version. A change that an older Muster would misread raises it. */
-export const TRACE_VERSION = 1;
+export const TRACE_VERSION = 2;
 
 export const TRACE_FORMATS = ['hiacp', 'events', 'mermaid', 'otlp', 'html'] as const;
 export type TraceFormat = (typeof TRACE_FORMATS)[number];

@@ -7,7 +7,9 @@ import { Problem } from './problem';
 import type { AgentStatus } from './registry';
 import { Agent } from './team';
 
-export const WIRE_VERSION = 1;
+/** A team also admits agents that speak version 1. */
+export const WIRE_VERSION = 2;
+export const INVITATION_VERSION = 1;
 
 /** Each end sends a beat this often. Silence is counted in beats, not in time, so a machine's sleep ends nothing. */
 export const BEAT_MS = 1000;

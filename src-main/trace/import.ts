@@ -1,5 +1,6 @@
 // Reads the `events` format back. The file comes from anywhere, so all that a view relies on is checked.
 import { z } from 'zod';
+import { upgradeStep } from '../domain/earlier-steps';
 import { EventBody, type EventOf, type RunEvent } from '../protocol/events';
 import { MAX } from '../protocol/limits';
 import { fail, problem, toProblem } from '../protocol/problem';
@@ -14,7 +15,7 @@ const MAX_TASK_DEPTH = 1000;
 const LATEST_TIME = Date.UTC(9999, 0);
 
 const Version = z.object({ trace: z.looseObject({ version: z.int().positive() }) });
-const Stamp = z.object({ run_id: z.string().max(200), events: z.int().positive() });
+const Stamp = z.object({ version: z.number(), run_id: z.string().max(200), events: z.int().positive() });
 const Place = z.object({ seq: z.int(), at: z.number().min(0).max(LATEST_TIME) });
 
 export interface ReadTrace {
@@ -115,7 +116,8 @@ export class TraceReader {
     try {
       const value: unknown = JSON.parse(line);
       if (nestsDeeperThan(value, MAX_JSON_DEPTH)) throw new Error('it is nested too deep');
-      this.take({ ...checked(EventBody, value), ...checked(Place, value) });
+      const body = this.stamp.version === 1 ? upgradeStep(value) : value;
+      this.take({ ...checked(EventBody, body), ...checked(Place, value) });
     } catch (error) {
       fail(
         'bad_input',

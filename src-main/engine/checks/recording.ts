@@ -1,11 +1,13 @@
 import { z } from 'zod';
+import { upgradeStep } from '../../domain/earlier-steps';
 import type { RunEvent } from '../../protocol/events';
 import { mergeModel } from '../../protocol/model-layers';
+import { isRecord } from '../../protocol/record';
 import type { RunState } from '../../protocol/run-state';
 import { StepInput, StepOutcome } from '../../protocol/step';
 import { ModelSettings } from '../../protocol/team';
 
-export const RECORDING_VERSION = 1;
+export const RECORDING_VERSION = 2;
 
 const RecordedStep = z.object({
   agent: z.string(),
@@ -34,6 +36,12 @@ export const Recording = z.object({
   steps: z.array(RecordedStep),
 });
 export type Recording = z.infer<typeof Recording>;
+
+/** Brings a parsed file of an earlier version to this one. */
+export function upgradeRecording(file: unknown): unknown {
+  if (!isRecord(file) || file.version !== 1 || !Array.isArray(file.steps)) return file;
+  return { ...file, version: 2, steps: file.steps.map(upgradeStep) };
+}
 
 /** Collaboration tools are the team's own doing, and are never played. A search depends on who is online. */
 export const comesFromOutside = (input: StepInput): boolean =>

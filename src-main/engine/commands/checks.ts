@@ -12,7 +12,7 @@ import { keysIn } from '../../team/keys';
 import { slugOf } from '../../team/slug';
 import { draftCheck, judge } from '../checks/expectations';
 import { Playback } from '../checks/playback';
-import { RECORDING_VERSION, Recording, recordingOf } from '../checks/recording';
+import { RECORDING_VERSION, Recording, recordingOf, upgradeRecording } from '../checks/recording';
 import { runTrial } from '../checks/trial';
 import { realPath } from '../teams';
 import { moveToTrash } from '../trash';
@@ -63,7 +63,7 @@ async function readRecording({ path: checkPath, recorded, id }: CheckEntry): Pro
     .then((bytes) => JSON.parse(new TextDecoder().decode(bytes)))
     .catch((error: unknown) => refuse(`${path} cannot be read: ${toProblem(error).message}.`));
   if (Number(Object(value).version) > RECORDING_VERSION) refuse(`${path} is from a newer Muster.`);
-  return Recording.safeParse(value).data ?? refuse(`${path} is not a recording.`);
+  return Recording.safeParse(upgradeRecording(value)).data ?? refuse(`${path} is not a recording.`);
 }
 
 function checkIn({ check, problem }: CheckEntry): Check {
