@@ -17,6 +17,12 @@ const lookupPublic: LookupFunction = (hostname, options, callback) => {
   });
 };
 
+interface Allowed {
+  hosts: string;
+  /** Public hosts are refused too. */
+  only: boolean;
+}
+
 interface Download {
   url: string;
   contentType: string;
@@ -24,11 +30,13 @@ interface Download {
 }
 
 /** Follows redirects itself, to put each address through the guard. */
-export async function download(first: URL, allowed: string, signal: AbortSignal): Promise<Download> {
+export async function download(first: URL, allowed: Allowed, signal: AbortSignal): Promise<Download> {
   let url = first;
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects += 1) {
     if (!/^https?:$/.test(url.protocol)) throw new Error('Only http and https addresses can be fetched.');
-    const guarded = !isAllowed(url, allowed);
+    const guarded = !isAllowed(url, allowed.hosts);
+    if (guarded && allowed.only)
+      throw new Error(`Only these hosts may be fetched: ${allowed.hosts || 'none'}.`);
     // An address in numbers is never looked up.
     const literal = url.hostname.replace(/^\[|\]$/g, '');
     if (guarded && isIP(literal) && !isPublic(literal)) throw refusal(url.hostname);

@@ -52,6 +52,20 @@ test('a private address gets no request, by number, by name or after a redirect'
   );
 });
 
+test('only_allowed_hosts refuses every other host, after a redirect too', async () => {
+  const other = await serveOnLoopback((_, response) => response.end('other'));
+  const own = await serveOnLoopback(({ url }, response) =>
+    url === '/away' ? response.writeHead(302, { location: other }).end() : response.end('own'),
+  );
+  const { run, setup } = skillBench();
+  setup.settings = {
+    fetch_url: { allowed_hosts: new URL(own).host, only_allowed_hosts: true, allow_private: true },
+  };
+  expect(await run('fetch_url', { url: own })).toContain('own');
+  for (const url of [other, `${own}/away`])
+    await expect(run('fetch_url', { url })).rejects.toThrow('Only these hosts');
+});
+
 test('a page comes as readable text, within limits', async () => {
   const base = await serveOnLoopback(({ url }, response) => {
     if (url === '/page')

@@ -18,6 +18,11 @@ export default defineSkill<{ url: string; page?: number }>({
       type: 'string',
       description: 'Private hosts to allow, such as: wiki.lan, localhost:3000',
     },
+    only_allowed_hosts: {
+      type: 'boolean',
+      default: false,
+      description: 'Refuse every other host, public ones too.',
+    },
     timeout_seconds: { type: 'number', default: 30, description: 'A download is given up after this long.' },
     ...PAGE_SETTING,
   },
@@ -25,13 +30,14 @@ export default defineSkill<{ url: string; page?: number }>({
     const { settings, signal } = context;
     const address = url.includes('://') ? url.trim() : `https://${url.trim()}`;
     if (!URL.canParse(address)) throw new Error(`${url} is not a web address.`);
-    const allowed = settings.allow_private ? '*' : String(settings.allowed_hosts ?? '');
+    const only = settings.only_allowed_hosts === true;
+    const hosts = settings.allow_private && !only ? '*' : String(settings.allowed_hosts ?? '');
     const { download } = await import('./download');
     const found = await withinSeconds(
       Number(settings.timeout_seconds),
       signal,
       `${url} could not be fetched.`,
-      (limited) => download(new URL(address), allowed, limited),
+      (limited) => download(new URL(address), { hosts, only }, limited),
     );
     const text = await textOf(found.bytes, found.contentType, url);
     return `Source: ${found.url}\n\n${pageOf(text, page, context) || 'The page has no text.'}`;
