@@ -9,7 +9,7 @@ export default defineConfig({
     },
   },
   test: {
-    include: ['{src-main,src-renderer,skills,scripts,e2e}/**/*.test.{ts,tsx}'],
+    include: ['{src-main,src-renderer,skills,scripts,evals,e2e}/**/*.test.{ts,tsx}'],
     exclude: ['e2e/model/**', 'e2e/interop/**', 'e2e/package/**'],
     // These catch hangs. No test asserts on speed.
     testTimeout: 90_000,

@@ -6,32 +6,33 @@ from autogen_agentchat.agents import AssistantAgent
 from autogen_agentchat.tools import AgentTool
 from autogen_core.models import ModelInfo
 from autogen_ext.models.ollama import OllamaChatCompletionClient
-from company import COMPANY, TOOLS
+from job import Job
 
 ABILITIES = ModelInfo(vision=False, function_calling=True, json_output=True, family="unknown", structured_output=True)
 
 
-async def ask(prompt: str, url: str, model: str) -> str:
-    client = OllamaChatCompletionClient(model=model, host=url, model_info=ABILITIES, options={"temperature": 0})
+async def ask(job: Job) -> str:
+    client = OllamaChatCompletionClient(model=job.model, host=job.url, model_info=ABILITIES)
+    first, *others = job.agents
     workers = [
         AssistantAgent(
-            worker["id"],
+            agent["id"],
             client,
-            description=worker["description"],
-            system_message=worker["instructions"],
-            tools=[TOOLS[worker["tool"]]],
+            description=agent["description"],
+            system_message=agent["instructions"],
+            tools=list(job.tools_of(agent)),
         )
-        for worker in COMPANY["workers"]
+        for agent in others
     ]
     lead = AssistantAgent(
-        "lead",
+        first["id"],
         client,
-        system_message=COMPANY["lead"]["instructions"],
+        system_message=first["instructions"],
         tools=[AgentTool(worker, return_value_as_last_message=True) for worker in workers],
         max_tool_iterations=10,
     )
-    return (await lead.run(task=prompt)).messages[-1].to_text()
+    return (await lead.run(task=job.prompt)).messages[-1].to_text()
 
 
-def answer(prompt: str, url: str, model: str) -> str:
-    return asyncio.run(ask(prompt, url, model))
+def answer(job: Job) -> str:
+    return asyncio.run(ask(job))

@@ -4,21 +4,22 @@ import os
 
 os.environ.update(CREWAI_DISABLE_TELEMETRY="true", OTEL_SDK_DISABLED="true", CREWAI_TRACING_ENABLED="false")
 
-from company import COMPANY, TOOLS  # noqa: E402
 from crewai import LLM, Agent, Crew, Process, Task  # noqa: E402
 from crewai.tools import tool  # noqa: E402
+from job import Job, Json  # noqa: E402
 
 
-def answer(prompt: str, url: str, model: str) -> str:
-    llm = LLM(model=f"ollama/{model}", base_url=url, temperature=0)
+def answer(job: Job) -> str:
+    llm = LLM(model=f"ollama/{job.model}", base_url=job.url)
 
-    def agent(spec: dict[str, str], **more: object) -> Agent:
+    def agent(spec: Json, **more: object) -> Agent:
         return Agent(role=spec["name"], goal=spec["description"], backstory=spec["instructions"], llm=llm, **more)
 
+    lead, *workers = job.agents
     crew = Crew(
-        agents=[agent(worker, tools=[tool(TOOLS[worker["tool"]])]) for worker in COMPANY["workers"]],
-        tasks=[Task(description=prompt, expected_output="A short answer.")],
-        manager_agent=agent(COMPANY["lead"], allow_delegation=True),
+        agents=[agent(worker, tools=[tool(function) for function in job.tools_of(worker)]) for worker in workers],
+        tasks=[Task(description=job.prompt, expected_output="A short answer.")],
+        manager_agent=agent(lead, allow_delegation=True),
         process=Process.hierarchical,
     )
     return crew.kickoff().raw
