@@ -130,3 +130,30 @@ test('an answer that stops at the token limit says so on stderr', async () => {
     stderr: expect.stringContaining('Manager stopped at the token limit'),
   });
 });
+
+test('a run that meets a limit exits 1 with limit_reached, and resume --more finishes it', async () => {
+  const { json } = await createTeamDesk(
+    delegating(() => 'It is 42.'),
+    { ...PAIR, limits: { max_rounds: 1 } },
+  );
+  const stopped = await json('run', 'team.yaml', 'Find the number.');
+  const { run_id } = stopped.value;
+  const error = { code: 'limit_reached', command: `muster resume ${run_id} --more` };
+  expect(stopped).toMatchObject({ code: 1, value: { status: 'failed', error, usage: { calls: 2 } } });
+  expect(await json('resume', run_id)).toMatchObject({ code: 1, value: { error } });
+  expect(await json('resume', run_id, '--more')).toMatchObject({
+    code: 0,
+    value: { run_id, answer: 'Report: It is 42.', warnings: [], usage: { calls: 3, cost: null } },
+  });
+});
+
+test('a failed teammate is a warning, on stderr and in --json', async () => {
+  const { muster, json } = await createTeamDesk(
+    delegating(() => (response) => response.writeHead(400).end('{"error":"broken"}')),
+  );
+  expect((await muster('run', 'team.yaml', 'Go.')).stderr).toMatch(/^Warning: worker failed: .*broken/m);
+  expect(await json('run', 'team.yaml', 'Go.')).toMatchObject({
+    code: 0,
+    value: { status: 'completed', warnings: [{ code: 'teammate_failed' }] },
+  });
+});

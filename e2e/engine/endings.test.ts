@@ -77,23 +77,7 @@ test('honest repetition is left alone: a fix loop, and many items that are each 
   expect([run.status, run.state.warnings.size]).toEqual(['completed', 0]);
 });
 
-test.each([
-  [{ max_rounds: 3 }, /all 3 of its rounds/],
-  [{ max_messages: 9 }, /9 messages/],
-  [{ max_tokens: 400 }, /400 tokens/],
-])('the limit %j ends a run, and says so', async (limits, message) => {
-  const team = await bench({ ...PAIR, limits }, ({ agent, results, task }) =>
-    agent === 'pm' ? [ask('worker', `Item ${results.length}`)] : task,
-  );
-  expect(await team.run()).toMatchObject({
-    status: 'failed',
-    error: { code: 'limit_reached', message: expect.stringMatching(message) },
-  });
-});
-
-test('so do max_seconds and max_depth', async () => {
-  const slow = await bench({ agents: ['pm'], limits: { max_seconds: 0.5 } }, hang);
-  expect((await slow.run()).error?.message).toContain('0.5 seconds');
+test('max_depth ends a run, and says so', async () => {
   const sketch = { agents: ['a', 'b', 'c'], edges: ['a>b', 'b>c'], limits: { max_depth: 1 } };
   const deep = await bench(sketch, ({ agent }) => [ask(agent === 'a' ? 'b' : 'c', 'Deeper')]);
   expect((await deep.run()).error?.message).toContain('(max_depth): a → b → c');

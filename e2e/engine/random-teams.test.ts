@@ -45,7 +45,7 @@ test(
     for (const [index, edges] of fc.sample(randomEdges, { seed: 3, numRuns: 20 }).entries()) {
       team.writeTeam({ agents, edges, limits: { max_messages: 80, max_helpers: 2 } });
       // `run` itself asserts that every request in the trace has exactly one final reply.
-      const run = await team.run(`Case ${index}`);
+      const run = await team.run(`Case ${index}`, { mcp_client: 'unattended' });
       statuses.add(run.status);
       expect(run.error?.code).not.toBe('internal');
       expect((await team.registry()).every(({ load }) => load === 0)).toBe(true);

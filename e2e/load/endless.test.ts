@@ -83,7 +83,6 @@ const ENDINGS: [agent: string, how: string, refusal: RegExp][] = [
   ['node', 'unawaited', /at most 10000 calls/],
   ['node', 'notes', /at most 200 notes/],
   ['node', 'rewrites', /at most 5000 times/],
-  ['node', 'messages', /limit of 500 messages/],
   ['python', 'result', /more than 1000000 characters/],
   ['python', 'large', /at most 8 MiB in one call/],
   ['python', 'unawaited', /at most 10000 calls/],
@@ -102,5 +101,8 @@ test('a skill that never ends, or gives too much, is stopped at the limit that i
     const { answer, error } = await engine.finish(await engine.begin(agent, how));
     expect.soft(answer ?? error?.message, `${agent} ${how}`).toMatch(refusal);
   }
+  const flood = await engine.begin('node', 'messages');
+  await expect.poll(async () => (await engine.get(flood)).status).toBe('paused');
+  expect(await engine.call('run.waiting', {})).toMatchObject([{ run_id: flood, wait: 'limit' }]);
   await engine.close();
 });

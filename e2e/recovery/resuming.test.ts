@@ -49,7 +49,7 @@ test('working time is stored with the steps that finish', async () => {
 test("a resumed run has what was left of its own time and its requests', and a fork has all of it", () => {
   const first = begin({ agents: ['a', 'b'], edges: ['a>b'], limits: { max_seconds: 1000 } });
   first.pass(300);
-  const { id } = first.ask(first.root, 'b');
+  const { id } = first.ask(first.root, 'b', 'delegate', 600);
   first.pass(500);
   const outcome = { kind: 'result', result: '' } as const;
   first.run.record({
@@ -66,12 +66,21 @@ test("a resumed run has what was left of its own time and its requests', and a f
   pass(99);
   expect(state.tasks.get(id)!.timedOut).toBe(false);
   pass(2);
-  expect([state.tasks.get(id)!.timedOut, state.finished]).toEqual([true, undefined]);
+  expect([state.tasks.get(id)!.timedOut, state.limit]).toEqual([true, undefined]);
   pass(100);
-  expect(state.finished?.error?.message).toContain('1000 seconds');
+  expect(state.limit?.problem.message).toContain('1,000 seconds');
 
   const seq = first.events.length + 1;
   const fork = stage([...first.events, { type: 'run_forked', run_id: 'run', changes: [], seq, at: 0 }]);
   fork.pass(599);
-  expect([fork.state.tasks.get(id)!.timedOut, fork.state.finished]).toEqual([false, undefined]);
+  expect([fork.state.tasks.get(id)!.timedOut, fork.state.limit]).toEqual([false, undefined]);
+});
+
+test('without a time-out of its own, only a request that nobody works on times out', () => {
+  const { run, root, ask, pass } = begin({ agents: ['a', 'b', 'c'], edges: ['a>b', 'a>c'] });
+  const [working, idle] = [ask(root, 'b'), ask(root, 'c')];
+  const input = { kind: 'tool', name: 'slow', arguments: {}, skill: true } as const;
+  run.record({ type: 'step_started', task_id: working.id, step_id: 's', input });
+  for (let minutes = 0; minutes < 60; minutes++) pass(60);
+  expect([working.timedOut, idle.timedOut]).toEqual([false, true]);
 });

@@ -133,6 +133,11 @@ export async function bench(sketch: TeamSketch, script: Script, options: BenchOp
         state: RunState.from(all),
       };
     };
+    /** Waits until the run has paused at a limit, and gives that limit. */
+    const limitOf = async (run_id: string) => {
+      await expect.poll(async () => (await api.call('run.get', { run_id })).status).toBe('paused');
+      return (await state(run_id)).limit!;
+    };
     const registry = () => api.call('registry.list', { team_path: path });
     /** Waits until the agent is online. */
     const pidOf = async (id: string) => {
@@ -146,7 +151,7 @@ export async function bench(sketch: TeamSketch, script: Script, options: BenchOp
       return api.call('approval.list', {});
     };
     const run = async (prompt?: string, more?: object) => finish(await start(prompt, more));
-    return { engine, api, events, state, start, finish, run, registry, pidOf, approvals };
+    return { engine, api, events, state, start, finish, run, limitOf, registry, pidOf, approvals };
   }
 
   const host = await openHost();

@@ -36,6 +36,10 @@ export class Dispatcher {
     return this.postings.get(task)?.member.status === 'online' && (task.accepted || task.steps.size > 0);
   }
 
+  isFinishing(run: Run): boolean {
+    return this.where((posting) => posting.run === run).some((posting) => posting.isFinishing());
+  }
+
   streamsOf(runId: string): Delta[] {
     return this.where(({ run }) => run.id === runId).flatMap(({ streams }) => [...streams.values()]);
   }

@@ -3,7 +3,7 @@ import type { Delta } from '../protocol/events';
 import { MAX } from '../protocol/limits';
 import { isStandIn } from '../protocol/outside';
 import { type Problem, ProblemError, problem } from '../protocol/problem';
-import type { Task } from '../protocol/run-state';
+import { type Step, type Task, openSteps } from '../protocol/run-state';
 import type { Member } from './member';
 import type { Run } from './run';
 
@@ -18,6 +18,8 @@ export class Posting {
   readonly slots = new Map<string, (failure?: Problem) => void>();
   /** What each open model step has written so far, by step and channel. */
   readonly streams = new Map<string, Delta>();
+  /** The steps that a limit keeps from going on. */
+  private readonly stalled = new Set<string>();
   private readonly waiters = new Set<Waiter>();
 
   constructor(
@@ -47,6 +49,27 @@ export class Posting {
         limitMs === undefined ? undefined : setTimeout(() => end(() => resolve(undefined)), limitMs);
       if (!waiter.check()) this.waiters.add(waiter);
     });
+  }
+
+  /** For a call that a limit forbids. It gets no answer: the run is let go, and the call is made again later. */
+  async stall(stepId: string): Promise<void> {
+    this.stalled.add(stepId.split('/')[0] ?? stepId);
+    await this.until(() => undefined);
+  }
+
+  /** Whether it has a model call or a side effect under way that will end by itself, and is worth waiting for. */
+  isFinishing(): boolean {
+    const steps = openSteps(this.task);
+    const isWaiting = ({ id, approval }: Step): boolean =>
+      this.stalled.has(id) ||
+      (approval !== undefined && !approval.decision) ||
+      steps.some((inner) => inner.id.startsWith(`${id}/`)) ||
+      this.task.children.some(({ parentStepId, reply }) => parentStepId === id && !reply);
+    // A model call may be the very thing that used up the time.
+    const hasTime = this.run.state.limit?.limit !== 'max_seconds';
+    return steps.some((step) =>
+      this.slots.has(step.id) ? hasTime && !step.queued : step.effect === 'write' && !isWaiting(step),
+    );
   }
 
   /** Keeps a piece of the text of an open model step, or of a stand-in's. Says whether there is such a step. */

@@ -27,12 +27,15 @@ import type { Teams } from './teams';
 const TICK_MS = 100;
 /** A longer gap between ticks means that the machine slept, which is not working time. */
 const LONGEST_TICK_MS = 2000;
+/** A run at a limit is let go after this many ticks with nothing to wait for, so that replies on their way arrive. */
+const QUIET_TICKS = 3;
 
 interface Active {
   run: Run;
   clock: WorkClock;
   /** Skills that need no approval while this host has the run. */
   allow: string[];
+  quietTicks: number;
 }
 
 export interface RuntimeParts {
@@ -139,7 +142,7 @@ export class Runtime implements RunHost {
   /** Starts acting on a run that this host has claimed. Tasks that were open go to agents with their steps. */
   adopt(run: Run, allow: string[]): void {
     this.breakdowns.delete(run.id);
-    this.active.set(run.id, { run, clock: new WorkClock(run.state), allow });
+    this.active.set(run.id, { run, clock: new WorkClock(run.state), allow, quietTicks: 0 });
     // A command that was under way when the host began to close.
     if (this.closed) return this.release(run);
     // Settled before any agent is up, because a run that seems to wait for a person may be paused again at once.
@@ -158,7 +161,7 @@ export class Runtime implements RunHost {
 
   /** Lets go of a run: as paused if it only waits for a person, and otherwise as interrupted. */
   release(run: Run): void {
-    if (needsPerson(run.state)) run.record({ type: 'run_paused' });
+    if (run.state.isAtLimit() || needsPerson(run.state)) run.record({ type: 'run_paused' });
     run.commit();
     this.letGo(run);
   }
@@ -267,10 +270,14 @@ export class Runtime implements RunHost {
     const seconds = Math.min(now - this.lastTick, LONGEST_TICK_MS) / 1000;
     this.lastTick = now;
     const isServed = (task: Task): boolean => this.dispatcher.isServed(task);
-    for (const { run, clock } of this.active.values()) {
+    for (const active of this.active.values()) {
+      const { run, clock } = active;
       // One at a time, because a deadline may end other tasks that were due.
       let due = clock.advance(seconds, isServed, Date.now());
       for (; due && !run.state.finished; due = clock.advance(0, isServed, Date.now())) run.record(due);
+      if (!run.state.isAtLimit()) continue;
+      active.quietTicks = this.dispatcher.isFinishing(run) ? 0 : active.quietTicks + 1;
+      if (active.quietTicks >= QUIET_TICKS) this.release(run);
     }
   }
 }

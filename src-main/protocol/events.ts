@@ -33,6 +33,14 @@ export type Ending = z.infer<typeof Ending>;
 export const Worked = z.object({ run: z.number(), tasks: z.record(z.string(), z.number()) });
 export type Worked = z.infer<typeof Worked>;
 
+/** The limits that a run can be given more of. */
+export const RunLimit = z.enum(['max_rounds', 'max_tokens', 'max_cost', 'max_messages', 'max_seconds']);
+export type RunLimit = z.infer<typeof RunLimit>;
+
+/** What a limit has been raised to. Rounds are counted for each task, and the others for the whole run. */
+export const Allowance = z.object({ limit: RunLimit, task_id: z.string().optional(), to: z.number() });
+export type Allowance = z.infer<typeof Allowance>;
+
 const step = { task_id: z.string(), step_id: z.string() };
 
 const sending = {
@@ -132,6 +140,9 @@ export const EventBody = z.discriminatedUnion('type', [
   }),
   /** Something the user should know, once for each `key`: a guard caught a loop, a review never passed. */
   event('warning', { agent_id: z.string(), task_id: z.string(), key: z.string(), problem: Problem }),
+  /** No new work starts from here on. Open tasks stay open, for `limits_raised` or `run_stopping`. */
+  event('limit_reached', { limit: RunLimit, problem: Problem }),
+  event('limits_raised', { allowances: z.array(Allowance) }),
   /** The run's owner let go of it, to be resumed later. */
   event('run_paused', {}),
   event('run_resumed', {}),

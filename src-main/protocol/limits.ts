@@ -72,6 +72,7 @@ export const MAX = {
   comparedChars: 2000,
 } as const;
 
+/** How long a request without a time-out of its own may go with no step or request under way. */
 export const DEFAULT_TIMEOUT_SECONDS = 600;
 /** On a CPU, a model can take many minutes over a long prompt, or over a tool call that is not streamed. */
 export const DEFAULT_SILENT_SECONDS = 900;

@@ -51,6 +51,7 @@ export type ProblemCode =
   | 'required_unanswered'
   | 'teammate_failed'
   | 'not_approved'
+  | 'no_price'
   | 'reply_cut'
   | 'verify_failed'
   | 'cycle'

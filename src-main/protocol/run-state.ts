@@ -1,6 +1,6 @@
 import type { Approval, Decision, Effect } from './approval';
 import type { Breakpoint, Pace } from './debug';
-import type { EventOf, RunEvent, Via, Worked } from './events';
+import type { Allowance, EventOf, RunEvent, Via, Worked } from './events';
 import { type Message, USER, isFinalReply, isRequest } from './hiacp';
 import type { StepInput, StepOutcome } from './step';
 import { type Agent, type Edge, type EdgeKind, nameOf } from './team';
@@ -131,7 +131,13 @@ export class RunState {
   pace: Pace = 'running';
   inputTokens = 0;
   outputTokens = 0;
+  /** In dollars, of the calls whose model has a price. */
+  cost = 0;
   worked?: Worked;
+  /** The limit that the run has met, until it is given more. */
+  limit?: EventOf<'limit_reached'>;
+  /** Oldest first. */
+  allowances: Allowance[] = [];
   stopping?: EventOf<'run_stopping'>;
   finished?: EventOf<'run_finished'>;
   private readonly edgesByAgent = new Map<string, Edge[]>();
@@ -172,6 +178,16 @@ export class RunState {
   /** Whether the debugger has the run waiting for a person. */
   isHalted(): boolean {
     return !this.stopping && !this.finished && (this.pace === 'paused' || this.openHolds.size > 0);
+  }
+
+  /** Whether the run has met a limit, and keeps its tasks open until it is given more. */
+  isAtLimit(): boolean {
+    return this.limit !== undefined && !this.stopping && !this.finished;
+  }
+
+  /** Whether the run was ended by a limit. A fork from its end can go on. */
+  endedAtLimit(): boolean {
+    return this.limit !== undefined && this.finished?.error?.code === 'limit_reached';
   }
 
   /** Whether a message with this id was sent, even if it was held or dropped on its way. */
@@ -255,6 +271,13 @@ export class RunState {
       case 'warning':
         this.warnings.set(event.key, event);
         return;
+      case 'limit_reached':
+        this.limit = event;
+        return;
+      case 'limits_raised':
+        this.limit = undefined;
+        this.allowances.push(...event.allowances);
+        return;
       case 'run_stopping':
         this.stopping = event;
         return;
@@ -315,6 +338,9 @@ export class RunState {
     this.breakpoints = [];
     this.pace = 'running';
     this.worked = undefined;
+    this.allowances = this.allowances.filter(({ limit }) => limit !== 'max_seconds');
+    // Its team may have other limits, so the rules look again.
+    this.limit = undefined;
     this.openTasks.forEach(leaveQueues);
     for (const step of [...this.openTasks].flatMap(openSteps)) {
       if (!step.approval?.decision) step.approval = undefined;
@@ -377,6 +403,7 @@ export class RunState {
       if (event.outcome.kind !== 'reply') return;
       this.inputTokens += event.outcome.reply.input_tokens;
       this.outputTokens += event.outcome.reply.output_tokens;
+      this.cost += event.outcome.reply.cost ?? 0;
     }
   }
 }

@@ -45,17 +45,19 @@ export function isSecretReference(text: string): boolean {
   return /^\$\{(env|secret):[^{}\s]+\}$/.test(text.trim());
 }
 
+/** Room for an hour of real work. Loops are for the guards to catch, long before these. */
 export const DEFAULT_LIMITS = {
   max_depth: 5,
-  max_rounds: 20,
-  max_messages: 500,
-  max_tokens: 500_000,
-  max_seconds: 3600,
+  max_rounds: 500,
+  max_messages: 5000,
+  /** Each round sends its whole prompt again, and cached tokens count too. */
+  max_tokens: 100_000_000,
+  max_seconds: 7200,
   max_skill_seconds: 300,
   max_helpers: 16,
   max_helper_depth: 1,
 };
-export type Limits = typeof DEFAULT_LIMITS;
+export type Limits = typeof DEFAULT_LIMITS & { max_cost?: number };
 
 const LimitSettings = z.looseObject({
   max_depth: Count.max(100).optional(),
@@ -63,6 +65,8 @@ const LimitSettings = z.looseObject({
   max_messages: Count.optional(),
   max_tokens: Count.optional(),
   max_seconds: z.number().positive().optional(),
+  /** Dollars of model use. */
+  max_cost: z.number().positive().optional(),
   /** A timer cannot wait for longer than about 24 days. */
   max_skill_seconds: z.number().positive().max(2_000_000).optional(),
   max_helpers: Count.max(MAX.agents).optional(),

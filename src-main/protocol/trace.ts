@@ -169,6 +169,7 @@ export interface Evidence {
 export interface Finding {
   kind:
     | 'failed'
+    | 'limit'
     | 'loop'
     | 'shortened'
     | 'retries'

@@ -10,7 +10,7 @@ const HELP = new Map(
     workspace: 'The only folder that file skills may touch, relative to this file.',
     inputs: "Values that are asked for when a run starts. Each fills {name} in the agents' texts.",
     model: "The model. An agent's keys override the team's, and the team's override the app's.",
-    limits: 'What ends a run that does not end itself.',
+    limits: 'Where a run stops, and waits to be given more.',
     mcp_servers: 'MCP servers by name, whose tools agents can list as skills.',
     edges: 'Who may work with whom.',
     'agents.id': 'No two may differ by case alone, and "user" is reserved.',

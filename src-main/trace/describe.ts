@@ -83,6 +83,12 @@ export function describeEvent(
       return { from: event.approval.agent_id, to: USER, act: 'asked', summary: event.approval.preview.title };
     case 'approval_resolved':
       return { from: USER, to: agent, act: 'decided', summary: event.decision };
+    case 'limit_reached':
+      return { act: 'met a limit', summary: event.problem.message, failed: true };
+    case 'limits_raised': {
+      const raised = event.allowances.map(({ limit, to }) => `${limit} to ${Number(to.toFixed(4))}`);
+      return { from: USER, act: 'gave more', summary: [...new Set(raised)].join(', ') };
+    }
     case 'run_paused':
       return { act: 'paused', summary: '' };
     case 'run_resumed':

@@ -33,6 +33,7 @@ class Doctor {
     const warnings = this.warnings();
     return [
       ...this.failure(),
+      ...this.limit(),
       ...warnings,
       ...(warnings.some(({ kind }) => kind === 'loop') ? [] : this.repeats()),
       ...this.deaths(),
@@ -79,6 +80,17 @@ class Doctor {
     const text = `The run failed. ${clipped(error?.message ?? '', 500)}`;
     const evidence = this.evidence(failures.slice(-MOST.evidence));
     return [{ kind: 'failed', level: 'problem', text, hint: error?.hint, evidence }];
+  }
+
+  /** The limit that the run waits at. One that ended it is its failure. */
+  private limit(): Finding[] {
+    const { outline } = this;
+    const seq = outline.ofType('limit_reached').at(-1) ?? 0;
+    const later = ['limits_raised', 'run_forked', 'run_finished'] as const;
+    if (!seq || later.some((type) => (outline.ofType(type).at(-1) ?? 0) > seq)) return [];
+    const text = this.trace.eventAs('limit_reached', seq)?.problem.message ?? '';
+    const hint = 'Its work is kept. Continue in the chat, or `muster resume --more`, gives it as much again.';
+    return [{ kind: 'limit', level: 'problem', text, hint, evidence: this.evidence([seq]) }];
   }
 
   private warnings(): Finding[] {

@@ -213,6 +213,8 @@ export function addEvent(outline: Outline, event: RunEvent): void {
     case 'agent_joined':
     case 'agent_left':
     case 'edges_added':
+    case 'limit_reached':
+    case 'limits_raised':
     case 'run_stopping':
     case 'run_finished':
       outline.mark(seq, Flag.ofRun);

@@ -107,12 +107,23 @@ export function dropRuns(gone: string[]): void {
 }
 
 /** Takes over a paused or interrupted run. One of a team that is not trusted leads to that question first. */
-export async function resumeRun(run_id: string): Promise<void> {
+export async function resumeRun(run_id: string, more?: boolean): Promise<void> {
   try {
-    await api.call('run.resume', { run_id });
+    await api.call('run.resume', { run_id, more });
   } catch (error) {
     if (toProblem(error).code !== 'team_untrusted' || useTeam.getState().file?.trusted) throw error;
     showDialog('trust');
+  }
+}
+
+/** For a run that a limit has ended: a fork from its end goes on, in a chat of its own. */
+export async function continueInFork({ run_id, last_seq }: RunSummary): Promise<void> {
+  // Keeps the fork from being announced as a run that began elsewhere.
+  useChat.setState({ sending: true });
+  try {
+    await openChat((await api.call('run.fork', { run_id, seq: last_seq, more: true })).chat_id);
+  } finally {
+    useChat.setState({ sending: false });
   }
 }
 

@@ -20,6 +20,7 @@ const NEEDS: Record<Wait, string> = {
   question: 'has a question for you',
   held: 'holds a message for you',
   paused: 'is paused',
+  limit: 'has reached a limit',
 };
 
 type Place = Pick<RunSummary, 'team_path' | 'chat_id'>;

@@ -92,6 +92,7 @@ export const messageCalls: CallHandlers<'accept' | 'reply' | 'send' | 'status' |
     if (in_reply_to !== undefined) fail('bad_input', 'A reply cannot be sent as a new message.');
     // A restarted agent repeats the id of what it sent before. The repeat is dropped, and the first one's reply given.
     if (!run.state.wasSent(message_id)) {
+      if (run.state.limit) await posting.stall(step_id);
       const outcome = task.steps.get(step_id)?.outcome;
       if (outcome?.kind === 'error') refuseIf(outcome.problem);
       const kind = handoff ? 'handoff' : 'delegate';
@@ -133,8 +134,10 @@ export const messageCalls: CallHandlers<'accept' | 'reply' | 'send' | 'status' |
     return [...new Set(await Promise.all(ids))];
   },
 
-  broadcast({ run, task }, { step_id, key, topic, payload }) {
+  async broadcast(posting, { step_id, key, topic, payload }) {
+    const { run, task } = posting;
     const { state } = run;
+    if (state.limit) await posting.stall(step_id);
     refuseIf(checkAbility(state, task.agentId, 'broadcast'));
     const subscribers = membersOf(state)
       .filter(

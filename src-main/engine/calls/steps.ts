@@ -2,13 +2,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { derivedId } from '../../bus/ids';
 import type { Approval, Preview } from '../../protocol/approval';
 import type { Authorization, CallResults } from '../../protocol/bus';
-import { USER } from '../../protocol/hiacp';
 import { fail, problem } from '../../protocol/problem';
 import { type ApprovalState, type Step, isWithAgent } from '../../protocol/run-state';
 import type { ModelInput, StepInput, StepOutcome, ToolInput } from '../../protocol/step';
-import { limitsOf } from '../../protocol/team';
 import type { Posting } from '../posting';
-import { guardToolCall, limitReached, stopRun } from '../rules/guards';
+import { guardToolCall } from '../rules/guards';
+import { checkModelCall, warnOfNoPrice } from '../rules/limits';
 import type { CallHandlers, CallServices } from './handlers';
 
 export function openStep({ task }: Posting, stepId: string): Step {
@@ -16,30 +15,11 @@ export function openStep({ task }: Posting, stepId: string): Step {
   return step && !step.outcome ? step : fail('bad_input', `Step ${stepId} is not open.`);
 }
 
-/** A round is a reply that made tool calls, or could have. Retries and a skill's own calls are bounded otherwise. */
-function checkModelLimits({ run, task }: Posting, stepId: string, input: ModelInput): void {
-  const { state } = run;
-  const { max_tokens, max_rounds } = limitsOf(state.start.team);
-  if (state.inputTokens + state.outputTokens >= max_tokens) {
-    run.record(stopRun(limitReached(`${max_tokens} tokens`, 'max_tokens')));
-    fail('cancelled', 'The run was stopped.');
-  }
-  if (stepId.includes('/')) return;
-  const rounds = [...task.steps.values()].filter(
-    ({ id, outcome }) => outcome?.kind === 'reply' && !id.includes('/'),
-  ).length;
-  // Putting an answer that was already chosen into words, and a verdict on it, may follow the last round.
-  const closing = input.mode === 'native' ? 0 : 2;
-  // Each message that the user adds must be read before the answer, so it brings a round of its own.
-  const added = state.inboxes.get(task.agentId)?.filter(({ sender_id }) => sender_id === USER).length ?? 0;
-  if (rounds < max_rounds + closing + added * (1 + closing)) return;
-  fail(
-    'limit_reached',
-    `${state.nameOf(task.agentId)} used all ${max_rounds} of its rounds on one task without answering.`,
-    {
-      hint: 'Raise limits.max_rounds in the team, or make the task smaller.',
-    },
-  );
+/** Records the limit that forbids this model call, if there is one. */
+function meetsLimit({ run, task }: Posting, stepId: string): boolean {
+  const met = !run.state.limit && checkModelCall(run.state, task, stepId);
+  if (met) run.record(met);
+  return run.state.limit !== undefined;
 }
 
 async function beginModelStep(
@@ -49,12 +29,12 @@ async function beginModelStep(
   { slots }: CallServices,
 ): Promise<CallResults['begin_step']> {
   const { run, task, member, brief } = posting;
-  checkModelLimits(posting, step_id, input);
   const at = { task_id: task.id, step_id };
   const model = member.modelQueue?.model ?? brief.model;
   let server: string | undefined;
   const start = (given: string): void => {
-    if (!isWithAgent(task)) return;
+    // The calls before it in line may have used up a limit.
+    if (!isWithAgent(task) || meetsLimit(posting, step_id)) return;
     server = given;
     const placed = model.pool ? { ...input, server } : input;
     run.record({ type: 'step_started', ...at, input: placed, replica: member.post.replica || undefined });
@@ -87,7 +67,6 @@ function beginToolStep(
 function playStep(posting: Posting, step_id: string, input: StepInput, outcome: StepOutcome): StepOutcome {
   const at = { task_id: posting.task.id, step_id };
   if (input.kind === 'model') {
-    checkModelLimits(posting, step_id, input);
     posting.run.record({ type: 'step_started', ...at, input: { ...input, server: 'recording' } });
   } else {
     const caught = beginToolStep(posting, step_id, input);
@@ -172,6 +151,9 @@ export const stepCalls: CallHandlers<'begin_step' | 'finish_step' | 'authorize'>
       (input.kind === 'model' || input.skill) && !task.steps.has(step_id) && !step_id.includes('/');
     if (isNewWork && run.state.pace === 'paused')
       await posting.until(() => run.state.pace !== 'paused' || undefined);
+    const isForbidden =
+      input.kind === 'model' ? meetsLimit(posting, step_id) : isNewWork && run.state.limit !== undefined;
+    if (isForbidden) await posting.stall(step_id);
     const played = run.playback?.outcomeOf(run.state, task, step_id, input);
     if (played) return playStep(posting, step_id, input, played);
     return input.kind === 'model'
@@ -189,6 +171,8 @@ export const stepCalls: CallHandlers<'begin_step' | 'finish_step' | 'authorize'>
       outcome,
       ...(worked && { worked }),
     });
+    if (outcome.kind === 'reply' && outcome.reply.cost === undefined && step.input?.kind === 'model')
+      posting.run.record(...warnOfNoPrice(posting.run.state, posting.task, step.input.model));
     posting.endStep(step_id, outcome.kind === 'error' ? outcome.problem : undefined);
     return outcomeIfHidden(posting, step, outcome);
   },

@@ -1,6 +1,6 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { ParsedInput } from '../../protocol/api';
-import type { EventOf, RunEvent, RunSummary } from '../../protocol/events';
+import type { EventBody, EventOf, RunEvent, RunSummary } from '../../protocol/events';
 import { USER, isRequest, textOf } from '../../protocol/hiacp';
 import { fillInputs, valuesOf } from '../../protocol/inputs';
 import { MAX } from '../../protocol/limits';
@@ -9,6 +9,7 @@ import { RunState } from '../../protocol/run-state';
 import { forkEvents, forkPoint } from '../fork/point';
 import { type Setup, isReshaped, settingChanges, withCurrent } from '../fork/team';
 import { refuseImported } from '../imported';
+import { raiseLimits } from '../rules/limits';
 import { Run } from '../run';
 import { resolveAllowList } from './allow-list';
 import type { Context, Handlers } from './context';
@@ -85,11 +86,13 @@ async function fork(context: Context, input: ParsedInput<'run.fork'>): Promise<R
   // Resolving the team's secrets first lets them be taken out of an edited message too.
   for (const agent of team.agents) outfitter.skillsFor(state.start, agent);
   const wishes = { run_id, changes: settingChanges(origin, state.start), intervention, breakpoints };
-  const own = forkEvents(state, point, wishes, Date.now()).map((body) => {
+  const stamp = (body: EventBody): RunEvent => {
     const event = { ...secrets.hideInEvent(body), seq: state.lastSeq + 1, at: Date.now() };
     state.apply(event);
     return event;
-  });
+  };
+  const own = forkEvents(state, point, wishes, Date.now()).map(stamp);
+  if (input.more) own.push(stamp(raiseLimits(state)));
   Object.assign(state.start, askedIn(state));
 
   const run = new Run(newId(), state, runtime);

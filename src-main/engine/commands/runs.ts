@@ -14,6 +14,8 @@ import type { Team } from '../../protocol/team';
 import type { Playback } from '../checks/playback';
 import { refuseImported } from '../imported';
 import { needsPerson } from '../rules/clock';
+import { stopRun } from '../rules/guards';
+import { raiseLimits } from '../rules/limits';
 import { Run } from '../run';
 import { manualFolder, realPath } from '../teams';
 import { resolveAllowList } from './allow-list';
@@ -51,6 +53,20 @@ export async function prepareWorkspace({ home }: Context, workspace: string): Pr
 function lastInputs({ store: { journal } }: Context, chat_id: string): InputValues {
   const [last] = journal.list({ chat_id, limit: 1 });
   return (last && RunState.from(journal.events(last.run_id, 0, 1)).start.inputs) ?? {};
+}
+
+/** A new message takes the place of a turn that waits at a limit. That turn ends, so that the new one knows of it. */
+function endTurnAtLimit({ store: { journal }, runtime }: Context, chat_id: string): void {
+  const [last] = journal.list({ chat_id, limit: 1 });
+  if (last?.status !== 'paused' || journal.claim(last.run_id) !== undefined) return;
+  try {
+    const run = new Run(last.run_id, RunState.from(journal.events(last.run_id)), runtime);
+    if (!run.state.limit) return;
+    run.record(stopRun(run.state.limit.problem));
+    run.commit();
+  } finally {
+    journal.release(last.run_id);
+  }
 }
 
 /** How a check's run differs from the user's. */
@@ -94,6 +110,7 @@ export async function startRun(
   );
 
   const values = secrets.hide(requireInputs(team, inputs, team.inputs && lastInputs(context, chat_id)));
+  endTurnAtLimit(context, chat_id);
   const start = {
     type: 'run_started' as const,
     ...place,
@@ -148,7 +165,7 @@ export const runCommands: Handlers<Names> = {
 
   'run.start': async (context, input) => context.runtime.summary((await startRun(context, input)).id),
 
-  async 'run.resume'(context, { run_id, allow, breakpoints }) {
+  async 'run.resume'(context, { run_id, allow, breakpoints, more }) {
     const { store, runtime, teams } = context;
     const before = runtime.summary(run_id);
     const { start } = RunState.from(store.journal.events(run_id, 0, 1));
@@ -160,8 +177,14 @@ export const runCommands: Handlers<Names> = {
     // From the claim on, nothing is awaited, so that two commands cannot both take the run.
     if (runtime.owned(run_id) || store.journal.claim(run_id) !== undefined) return runtime.summary(run_id);
     const run = new Run(run_id, RunState.from(store.journal.events(run_id)), runtime);
+    const atLimit = run.state.isAtLimit();
+    if (atLimit && !more) {
+      store.journal.release(run_id);
+      return runtime.summary(run_id);
+    }
     run.record(
       { type: 'run_resumed' },
+      ...(atLimit ? [raiseLimits(run.state)] : []),
       ...setBreakpoints(run.state, breakpoints),
       ...firstRequest(run_id, run.state),
     );
@@ -171,7 +194,8 @@ export const runCommands: Handlers<Names> = {
 
   'run.pause'({ runtime }, { run_id }) {
     const run = runtime.owned(run_id);
-    if (!run || !needsPerson(run.state)) return false;
+    // A run at a limit is let go by the runtime, once what it has under way has ended.
+    if (!run || run.state.isAtLimit() || !needsPerson(run.state)) return false;
     runtime.release(run);
     return true;
   },

@@ -51,14 +51,18 @@ export function settingChanges(before: Setup, after: Setup): string[] {
     return parts.length > 0 ? [`${nameOf(agent)}: ${parts.join(', ')}`] : [];
   });
   const [from, to] = [limitsOf(before.team), limitsOf(after.team)];
-  const limits = (Object.keys(to) as (keyof Limits)[]).filter(
+  const limits = (Object.keys({ ...from, ...to }) as (keyof Limits)[]).filter(
     (key) => canonical(from[key]) !== canonical(to[key]),
   );
   const [had, has] = [before, after].map(({ team: { spending_limit: limit } }) =>
     limit ? describeMoney(limit) : 'none',
   );
   const spending = had === has ? [] : [`spending_limit: ${had} → ${has}`];
-  return [...agents, ...limits.map((key) => `${key}: ${from[key]} → ${to[key]}`), ...spending];
+  return [
+    ...agents,
+    ...limits.map((key) => `${key}: ${from[key] ?? 'none'} → ${to[key] ?? 'none'}`),
+    ...spending,
+  ];
 }
 
 /** Whether the teams differ in who is there, who may ask whom, or what they can use. */

@@ -4,8 +4,7 @@ import { USER, isRequest } from '../../protocol/hiacp';
 import { DEFAULT_TIMEOUT_SECONDS } from '../../protocol/limits';
 import { problem } from '../../protocol/problem';
 import { type RunState, type Step, type Task, isWithAgent, openSteps } from '../../protocol/run-state';
-import { limitsOf } from '../../protocol/team';
-import { limitReached, stopRun } from './guards';
+import { checkSeconds } from './limits';
 import { failTask } from './settle';
 
 /** Of the things that a task has under way, the first of these decides how the task counts. */
@@ -63,12 +62,18 @@ export function needsPerson(state: RunState): boolean {
   return busiest(activities, state.isHalted() ? 'person' : 'working') === 'person';
 }
 
+function hasWorkUnderWay(task: Task): boolean {
+  return openSteps(task).length > 0 || task.children.some(({ reply, timedOut }) => !reply && !timedOut);
+}
+
 /** Counts a run's working time. After a resume it goes on from the last finished step, as the work itself does. */
 export class WorkClock {
   private runSeconds: number;
   private readonly taskSeconds = new WeakMap<Task, number>();
   /** How much of that, at a stretch and up to now, no live agent has had the task. */
   private readonly offlineSeconds = new WeakMap<Task, number>();
+  /** And how much it has had no step and no request under way. `steps` shows those that fell between two ticks. */
+  private readonly idle = new WeakMap<Task, { seconds: number; steps: number }>();
 
   constructor(private readonly state: RunState) {
     this.runSeconds = state.worked?.run ?? 0;
@@ -90,7 +95,7 @@ export class WorkClock {
 
   /** Gives the one deadline that has passed, if any. `isServed` says whether a live agent has the task. */
   advance(seconds: number, isServed: (task: Task) => boolean, now: number): EventBody | undefined {
-    if (this.state.isHalted()) return undefined;
+    if (this.state.isHalted() || this.state.limit) return undefined;
     const working = [...activitiesOf(this.state)].flatMap(([task, activity]) =>
       activity === 'working' ? [task] : [],
     );
@@ -99,11 +104,13 @@ export class WorkClock {
       const offline = isWithAgent(task) && !isServed(task);
       this.taskSeconds.set(task, (this.taskSeconds.get(task) ?? 0) + seconds);
       this.offlineSeconds.set(task, offline ? (this.offlineSeconds.get(task) ?? 0) + seconds : 0);
+      const { seconds: before, steps } = this.idle.get(task) ?? { seconds: 0, steps: task.steps.size };
+      const busy = !offline && (steps !== task.steps.size || hasWorkUnderWay(task));
+      this.idle.set(task, { seconds: busy ? 0 : before + seconds, steps: task.steps.size });
     }
 
-    const { max_seconds } = limitsOf(this.state.start.team);
-    if (this.runSeconds > max_seconds)
-      return stopRun(limitReached(`${max_seconds} seconds of work`, 'max_seconds'));
+    const limit = checkSeconds(this.state, this.runSeconds);
+    if (limit) return limit;
     for (const task of working) {
       const event = this.deadlineOf(task, now);
       if (event) return event;
@@ -113,7 +120,10 @@ export class WorkClock {
 
   private deadlineOf(task: Task, now: number): EventBody | undefined {
     const allowed = task.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
-    if ((this.taskSeconds.get(task) ?? 0) < allowed) return undefined;
+    // Without a time-out of its own, a task that is being worked on has all of the run's time.
+    const used =
+      task.timeoutSeconds === undefined ? this.idle.get(task)?.seconds : this.taskSeconds.get(task);
+    if ((used ?? 0) < allowed) return undefined;
     const name = this.state.nameOf(task.agentId);
     if (isWithAgent(task) && (this.offlineSeconds.get(task) ?? 0) >= allowed) {
       const cause = problem(

@@ -23,12 +23,6 @@ export function stopRun(error: Problem): EventBody {
   return { type: 'run_stopping', status: 'failed', error };
 }
 
-export function limitReached(what: string, setting: string): Problem {
-  return problem('limit_reached', `The run reached its limit of ${what}.`, {
-    hint: `Raise limits.${setting} in the team if it needs more.`,
-  });
-}
-
 function caught(state: RunState, task: Task, code: ProblemCode, finding: string, advice: string): Caught {
   const key = `${code} ${task.id}`;
   const told = problem(code, `${finding} ${advice}`);

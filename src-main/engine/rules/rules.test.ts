@@ -129,7 +129,7 @@ describe('deadlines', () => {
 
   test('a wait for a person does not count, but work beside it does', () => {
     const { root, state, ask, pass } = begin(CHAIN);
-    const middle = ask(root, 'b');
+    const middle = ask(root, 'b', 'delegate', 600);
     const asking = ask(middle, 'c');
     ask(asking, 'user', 'question');
     pass(100_000);

@@ -6,11 +6,11 @@ import { asText, failure, isSuccess, problemOf, refusal } from '../../protocol/h
 import { type Problem, problem } from '../../protocol/problem';
 import { type RunState, type Task, isWithAgent, openSteps } from '../../protocol/run-state';
 import type { StepOutcome } from '../../protocol/step';
-import { limitsOf } from '../../protocol/team';
 import { warnOfFailures } from './failures';
 import { conclude, continueFlow, edgesFor, endWith } from './flow';
-import { type Caught, guardRequest, limitReached, stopRun } from './guards';
+import { type Caught, guardRequest } from './guards';
 import { endByHand, lapseHolds, wasRedirected } from './holds';
+import { settleLimits } from './limits';
 import { checkPermission } from './permissions';
 import { warnOfUnread } from './unread';
 import { standingWarnings } from './warnings';
@@ -55,11 +55,7 @@ export function settleRun(state: RunState): EventBody[] {
   if (finished) return [];
   const lapsed = lapseHolds(state);
   if (lapsed.length > 0) return lapsed;
-  if (state.openTasks.size > 0) {
-    const { max_messages } = limitsOf(state.start.team);
-    const over = !stopping && state.messageIds.size > max_messages;
-    return over ? [stopRun(limitReached(`${max_messages} messages`, 'max_messages'))] : [];
-  }
+  if (state.openTasks.size > 0) return settleLimits(state);
   if (state.openHolds.size > 0 || (!root?.reply && !stopping)) return [];
   const staying = [...state.helpers].filter(([, helper]) => !helper.left);
   if (staying.length > 0) return staying.map(([agent_id]) => ({ type: 'agent_left', agent_id }));

@@ -53,6 +53,8 @@ export function describeEvent(event: RunEvent, state: RunState): string | undefi
       return `${state.nameOf(event.agent_id)} wrote the note "${event.key}".`;
     case 'debt_recorded':
       return `The run owes ${state.nameOf(event.agent_id)} ${describeMoney(event.charge)}.`;
+    case 'limit_reached':
+      return event.problem.message;
     case 'warning':
       return `Warning: ${event.problem.message}`;
     default:

@@ -63,6 +63,7 @@ export function addRunCommands(program: Command, withEngine: WithEngine): void {
     .command('resume')
     .description('continue a paused or interrupted run')
     .argument('<run>', RUN)
+    .option('--more', 'give a run that met a limit as much again')
     .option('--json', 'print one JSON object')
     .addOption(allowOption())
     .addOption(breakOption())

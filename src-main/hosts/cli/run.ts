@@ -1,7 +1,7 @@
 import type { Api } from '../../protocol/api';
 import type { RunSummary } from '../../protocol/events';
 import { VISIT_CHAT } from '../../protocol/outside';
-import { describeProblem, fail, problem } from '../../protocol/problem';
+import { type Problem, describeProblem, fail, problem } from '../../protocol/problem';
 import { RunState } from '../../protocol/run-state';
 import { RunFeed, readRun } from './feed';
 import { Follower } from './follow';
@@ -36,8 +36,20 @@ function explainPause(runId: string, state: RunState): void {
   tell(`\nThe run is paused. To continue: muster resume ${runId}`);
 }
 
+/** To a script this is a failure, as it has no answer and nothing that `approve` or `answer` could settle. */
+function reportLimit(run: RunSummary, state: RunState, cause: Problem, json: boolean | undefined): number {
+  const { run_id, chat_id } = run;
+  const error = { ...cause, command: `muster resume ${run_id} --more` };
+  for (const line of [...usageLines(state), ...warningLines(state)]) tell(line);
+  tell(`${describeProblem(cause)}\nIts work is kept. To go on with as much again: ${error.command}`);
+  if (json) printJson({ run_id, status: 'failed', answer: null, error, chat_id, ...detailsOf(state) });
+  return EXIT.failed;
+}
+
 export function report(run: RunSummary, state: RunState, json: boolean | undefined): number {
   const { run_id, chat_id, status, answer, error } = run;
+  if (state.limit && (state.isAtLimit() ? status !== 'running' : state.endedAtLimit()))
+    return reportLimit(run, state, state.limit.problem, json);
   if (status === 'running' || status === 'interrupted') {
     if (error) tell(describeProblem(error));
     tell(`The run has not ended. To continue: muster resume ${run_id}`);
@@ -105,14 +117,25 @@ export async function startRun(api: Api, file: string, prompt: string, options: 
 }
 
 /** A run that has ended is only reported, and one that another host owns is followed. */
-export async function resumeRun(api: Api, wanted: string, options: ResumeOptions): Promise<number> {
+export async function resumeRun(
+  api: Api,
+  wanted: string,
+  { more, ...options }: ResumeOptions & { more?: boolean },
+): Promise<number> {
   const { run_id, status } = await findRun(api, wanted);
   const state = await readRun(api, run_id);
   const takeOver = status === 'paused' || status === 'interrupted';
   // Breakpoints that this command did not name, such as the window's, must not stall it.
   const breakpoints = breakpointsFrom(options.break, state.start.team);
   const debugging = breakpoints.length > 0 || state.isHalted() || state.pace === 'stepping';
-  if (takeOver) await api.call('run.resume', { run_id, allow: options.allow, breakpoints });
+  const wishes = { run_id, more, allow: options.allow, breakpoints };
+  if (more && state.endedAtLimit()) {
+    const fork = await api.call('run.fork', { ...wishes, seq: state.lastSeq });
+    tell(`Run ${run_id} has ended, so a fork of it goes on: run ${fork.run_id}`);
+    const forked = await readRun(api, fork.run_id);
+    return report(await new Follower(api, fork.run_id, forked, debugging).follow(true), forked, options.json);
+  }
+  if (takeOver) await api.call('run.resume', wishes);
   else if (status === 'running')
     tell(`Run ${run_id} is going on in another window or command. Following it.`);
   return report(await new Follower(api, run_id, state, debugging).follow(takeOver), state, options.json);

@@ -105,9 +105,11 @@ export class Desk {
     return { run_id: run.run_id, delivery: 'started' };
   }
 
-  /** Undefined if the run has ended meanwhile. */
+  /** Undefined if the run has ended meanwhile, or waits at a limit and so would not read the message. */
   private async join(run_id: string, text: string): Promise<Sent | undefined> {
-    const [question] = (await readRun(this.api, run_id)).openQuestions();
+    const state = await readRun(this.api, run_id);
+    if (state.isAtLimit()) return undefined;
+    const [question] = state.openQuestions();
     try {
       if (question) await this.api.call('run.answer', { run_id, request_id: question.id, text });
       else await this.api.call('run.interject', { run_id, text });

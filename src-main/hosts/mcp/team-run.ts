@@ -22,6 +22,7 @@ const NEXT = {
   running: 'The team is still at work. Call team_run with this run_id to wait on.',
   approval: 'Answer with permissions_respond, then call team_run with this run_id.',
   question: 'Call team_run with this session_key, and the answer as the prompt.',
+  limit: 'The run has met a limit, and only the user can give it more. Call team_run with this run_id later.',
   held: 'The user has halted the run in the debugger. Call team_run with this run_id later.',
 };
 

@@ -35,6 +35,8 @@ export const DEBUGGER_COMMANDS = {
     intervention: Intervention.optional(),
     /** Takes the instructions, models and limits that the team's file has now. */
     current_team: z.boolean().optional(),
+    /** Gives the fork as much again of each limit that is used up at `seq`. */
+    more: z.boolean().optional(),
     allow: z.array(z.string()).optional(),
     breakpoints: Breakpoints.optional(),
   })<RunSummary>(),

@@ -59,6 +59,8 @@ export const RUN_COMMANDS = {
   /** Takes over a paused or interrupted run. It keeps its breakpoints unless others are given. */
   'run.resume': command({
     run_id,
+    /** Gives a run that has met a limit as much again. Without it, such a run stays as it is. */
+    more: z.boolean().optional(),
     allow: z.array(z.string()).optional(),
     breakpoints: Breakpoints.optional(),
   })<RunSummary>(),

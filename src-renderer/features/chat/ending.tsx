@@ -1,8 +1,8 @@
 import type { RunSummary } from '@protocol/events';
-import { Pause, Play, RotateCw } from 'lucide-react';
+import { Gauge, GitBranch, Pause, Play, RotateCw } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { api } from '../../bridge/api';
-import { resumeRun, send } from '../../state/chat';
+import { continueInFork, resumeRun, send } from '../../state/chat';
 import { FreeSpaceButton, isDiskFull } from '../../state/free-space';
 import { useRun } from '../../state/runs';
 import { attempt } from '../../state/toasts';
@@ -20,6 +20,21 @@ export function Ending({ run, isLast }: { run: RunSummary; isLast: boolean }): R
       Retry
     </Button>
   );
+  const stop = <Button onClick={() => void attempt(api.call('run.stop', { run_id }))}>Stop</Button>;
+  if (state?.limit && state.isAtLimit() && status !== 'running')
+    return (
+      <Callout
+        tone="amber"
+        Icon={Gauge}
+        message={state.limit.problem.message}
+        hint="Its work is kept, and it can go on with as much again."
+      >
+        <Button look="primary" Icon={Play} onClick={() => void attempt(resumeRun(run_id, true))}>
+          Continue
+        </Button>
+        {stop}
+      </Callout>
+    );
   switch (status) {
     case 'running':
     case 'completed':
@@ -27,6 +42,11 @@ export function Ending({ run, isLast }: { run: RunSummary; isLast: boolean }): R
     case 'failed':
       return (
         <Callout message="The run failed." {...error}>
+          {state?.endedAtLimit() && !state.start.imported && (
+            <Button Icon={GitBranch} onClick={() => void attempt(continueInFork(run))}>
+              Continue in a fork
+            </Button>
+          )}
           {retry}
         </Callout>
       );
@@ -60,7 +80,7 @@ export function Ending({ run, isLast }: { run: RunSummary; isLast: boolean }): R
             Resume
           </Button>
           {isDiskFull(error) && <FreeSpaceButton />}
-          <Button onClick={() => void attempt(api.call('run.stop', { run_id }))}>Stop</Button>
+          {stop}
         </Callout>
       );
   }

@@ -16,6 +16,7 @@ import { TeamOutside } from './team-outside';
 const LIMITS: [keyof Limits, string][] = [
   ['max_messages', 'Messages'],
   ['max_tokens', 'Tokens'],
+  ['max_cost', 'Cost, in dollars'],
   ['max_seconds', 'Seconds'],
   ['max_skill_seconds', 'Skill seconds'],
   ['max_rounds', 'Rounds per task'],
@@ -113,7 +114,7 @@ export function TeamInspector(): ReactElement {
             <NumberField
               key={key}
               label={label}
-              placeholder={String(DEFAULT_LIMITS[key])}
+              placeholder={key === 'max_cost' ? 'None' : String(DEFAULT_LIMITS[key])}
               schema={Team.shape.limits.unwrap().shape[key]}
               value={limits[key]}
               onChange={(value) => change({ limits: unlessEmpty(patched(limits, { [key]: value })) })}

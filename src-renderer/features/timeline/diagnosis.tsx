@@ -2,6 +2,7 @@ import type { Diagnosis, Finding, TimeShare } from '@protocol/trace';
 import {
   CircleCheck,
   CircleX,
+  Gauge,
   type LucideIcon,
   Repeat,
   RotateCw,
@@ -19,6 +20,7 @@ import './diagnosis.css';
 
 const ICONS: Record<Finding['kind'], LucideIcon> = {
   failed: CircleX,
+  limit: Gauge,
   loop: Repeat,
   shortened: Scissors,
   retries: RotateCw,

@@ -1,6 +1,6 @@
 // Runs that wait for the user out of sight: in another chat, or another team.
 import type { Wait, WaitingRun } from '@protocol/waits';
-import { CirclePause, Hand, type LucideIcon, MessageCircleQuestionMark } from 'lucide-react';
+import { CirclePause, Gauge, Hand, type LucideIcon, MessageCircleQuestionMark } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useCall } from '../../bridge/use-call';
 import { titleOf } from '../../state/attached';
@@ -16,6 +16,7 @@ const KINDS: Record<Wait, { label: string; Icon: LucideIcon }> = {
   approval: { label: 'Approval', Icon: Hand },
   question: { label: 'Question', Icon: MessageCircleQuestionMark },
   held: { label: 'Held message', Icon: CirclePause },
+  limit: { label: 'At a limit', Icon: Gauge },
   paused: { label: 'Paused', Icon: CirclePause },
 };
 

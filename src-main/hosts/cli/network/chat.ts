@@ -16,6 +16,7 @@ import { Follower } from '../follow';
 import { allRuns } from '../lookup';
 import { EXIT, oneLine, tell } from '../output';
 import { describeEvent } from '../progress';
+import { warningLines } from '../result';
 import { report } from '../run';
 import { ChatStream } from './chat-stream';
 import { pipedMessages } from './piped';
@@ -104,6 +105,7 @@ async function takeTurn(api: Api, input: Input<'run.start'>): Promise<{ run: Run
     };
     const run = await new Follower(api, run_id, state, false, describe).follow(true);
     stream.finish(run.answer);
+    if (run.status === 'completed') for (const line of warningLines(state)) tell(line);
     return { run, code: run.status === 'completed' ? EXIT.done : report(run, state, false) };
   } finally {
     unsubscribe();
