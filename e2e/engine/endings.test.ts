@@ -58,10 +58,10 @@ test('in constrained mode, a lead that repeats itself is made to answer', async 
   expect(await team.run()).toMatchObject({ status: 'completed', answer: 'An answer' });
 });
 
-test('rephrased requests that bring nothing new are stopped before max_rounds', async () => {
+test('different requests that bring nothing new are stopped before max_rounds', async () => {
   const team = await bench(PAIR, ({ agent, results }) =>
     agent === 'pm'
-      ? [ask('worker', `Please, try ${results.length}`)]
+      ? [ask('worker', `Look in drawer ${results.length}`)]
       : 'I am sorry, but I cannot find that anywhere at all.',
   );
   expect((await team.run()).error?.code).toBe('no_progress');

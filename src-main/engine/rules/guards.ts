@@ -1,17 +1,25 @@
 // Catches a team that goes in circles, well before a limit would. The model is told once; then the run stops.
-import { isRecord } from '../../models/repair';
 import type { EventBody } from '../../protocol/events';
 import { asText } from '../../protocol/hiacp';
-import { fold } from '../../protocol/names';
 import { type Problem, type ProblemCode, problem } from '../../protocol/problem';
-import { type RunState, type Step, type Task, chainOf } from '../../protocol/run-state';
-import type { StepOutcome, ToolInput } from '../../protocol/step';
+import { isRecord } from '../../protocol/record';
+import { type RunState, type Task, chainOf } from '../../protocol/run-state';
+import type { ToolInput } from '../../protocol/step';
 import { limitsOf } from '../../protocol/team';
+import { counted } from '../../protocol/wording';
+import { type Ask, type Call, type Progress, askOf, isLike, progressOf } from './progress';
 
 const SAME_CALLS_ALLOWED = 2;
+const SIMILAR_CALLS_ALLOWED = 4;
+/** A compaction takes results away, so they may be fetched again. A model that only ever does that is in a loop too. */
+const SAME_CALLS_ACROSS_COMPACTIONS = 5;
 const STALE_ROUNDS_ALLOWED = 4;
-/** A short answer such as "done" may rightly come again and again, so it counts as a third of a stale round. */
+/** After this many rounds of progress, an earlier warning is over, and a new loop gets one of its own. */
+const ROUNDS_TO_RECOVER = 3;
+/** A short answer such as "done" may rightly come again and again. */
 const SHORT_ANSWER_CHARS = 40;
+const EMPTY_HANDED =
+  /^\W*$|^\W*(?:no \w|not |nothing|sorry|unknown|i (?:do not|don.t|cannot|can.t|could not))/i;
 
 /** What the model is told, and the events that go with it: a warning, or the end of the run. */
 export interface Caught {
@@ -23,11 +31,21 @@ export function stopRun(error: Problem): EventBody {
   return { type: 'run_stopping', status: 'failed', error };
 }
 
-function caught(state: RunState, task: Task, code: ProblemCode, finding: string, advice: string): Caught {
-  const key = `${code} ${task.id}`;
+/** `progressAt` has the sequence number of each round in which the task got further. */
+function caught(
+  state: RunState,
+  task: Task,
+  code: ProblemCode,
+  finding: string,
+  advice: string,
+  progressAt: number[] = [],
+): Caught {
   const told = problem(code, `${finding} ${advice}`);
-  const warnedAt = state.warnings.get(key)?.seq;
-  if (warnedAt === undefined) {
+  const warnedAt = [...state.warnings.values()].findLast(({ key }) =>
+    `${key} `.startsWith(`${code} ${task.id} `),
+  )?.seq;
+  if (warnedAt === undefined || progressAt.filter((seq) => seq > warnedAt).length >= ROUNDS_TO_RECOVER) {
+    const key = `${code} ${task.id} ${state.lastSeq}`;
     return {
       told,
       events: [
@@ -75,101 +93,83 @@ export function guardRequest(state: RunState, asker: Task, receiver: string): Ca
   );
 }
 
-type Call = Step & { input: ToolInput; outcome: StepOutcome };
-
-/** The task's finished tool calls, grouped by the model reply that made them. */
-function roundsOf(task: Task): Call[][] {
-  const rounds: Call[][] = [[]];
-  for (const step of task.steps.values()) {
-    if (step.input?.kind === 'tool' && step.outcome) rounds.at(-1)?.push(step as Call);
-    else if (step.input?.kind === 'model' && !step.id.includes('/')) rounds.push([]);
-  }
-  return rounds.filter((round) => round.length > 0);
-}
-
-function signatureOf({ name, arguments: given }: ToolInput): string {
-  const fields = isRecord(given) ? Object.entries(given).filter(([key]) => key !== 'timeout') : [['', given]];
-  const plain = fields.map(
-    ([key, value]) =>
-      `${String(key)}=${key === 'target_agent_id' ? fold(asText(value)) : asText(value).trim()}`,
+/**
+ * The calls since the task last tried or changed something new. A result that keeps changing, as a job's status or
+ * a queue's next item does, makes the calls around it new too, but does not excuse writing the same file again.
+ */
+function sinceNews(ask: Ask, calls: Call[]): Call[] {
+  const rewrites = calls.some(({ signature, wroteFiles }) => wroteFiles && signature === ask.signature);
+  const last = calls.findLastIndex(
+    (call) => call.isNew || call.changed || (call.polled && (!rewrites || call.signature === ask.signature)),
   );
-  return [name, ...plain.toSorted()].join('\n');
+  return calls.slice(Math.max(0, last));
 }
 
-function answerOf({ outcome }: Call): { text: string; failed: boolean } {
-  if (outcome.kind !== 'result')
-    return { text: outcome.kind === 'error' ? outcome.problem.message : '', failed: true };
-  const { result } = outcome;
-  const isReply = isRecord(result) && 'request_id' in result;
-  return { text: asText(isReply ? result.response : result), failed: isReply && result.success === false };
+/** In words, if this call would go round a loop once more. */
+function repetitionBy(ask: Ask, receiver: string | undefined, progress: Progress): string | undefined {
+  const calls = sinceNews(ask, progress.rounds.flat());
+  const same = calls.filter(({ signature }) => signature === ask.signature);
+  const similar = calls.filter((call) => isLike(ask, call) || isLike(call, ask));
+  const inContext = (some: Call[]): number =>
+    some.filter(({ compactions }) => compactions === progress.compactions).length;
+  const isSame = inContext(same) >= SAME_CALLS_ALLOWED || same.length >= SAME_CALLS_ACROSS_COMPACTIONS;
+  const isReworded = inContext(similar) >= SIMILAR_CALLS_ALLOWED && calls.some((call) => isLike(ask, call));
+  if (!isSame && !isReworded) return undefined;
+
+  const [kind, repeats] = isSame ? ['the same', same] : ['nearly the same', similar];
+  const what = receiver ? `sent ${receiver} ${kind} request` : `made ${kind} call to ${ask.tool}`;
+  const between = calls.filter((call) => call.seq > (repeats[0]?.seq ?? 0) && !similar.includes(call));
+  const others = new Set(between.map(({ signature }) => signature)).size;
+  const loop = others > 0 ? `, in a loop with ${counted(others, 'other call')} that it had made before` : '';
+  return `${what} ${repeats.length + 1} times${loop}`;
 }
 
-const wasBlocked = ({ outcome }: Call, code: ProblemCode): boolean =>
-  outcome.kind === 'error' && outcome.problem.code === code;
-
-/** How often this call was made since anything new was tried. A skill whose result changes is being polled, fairly. */
-function repeatsOf(input: ToolInput, calls: Call[]): number {
-  const signature = signatureOf(input);
-  const seen = new Set<string>();
-  let repeats: Call[] = [];
-  for (const call of calls) {
-    const own = signatureOf(call.input);
-    if (!seen.has(own)) repeats = [];
-    seen.add(own);
-    if (own === signature) repeats.push(call);
-  }
-  const [previous, last] = repeats
-    .filter((call) => !wasBlocked(call, 'repetition'))
-    .slice(-2)
-    .map(answerOf);
-  return input.skill && previous?.text !== last?.text ? 0 : repeats.length;
+/** How much of a stale round a call is: none if it brought something, and a third if its answer is short. */
+function stalenessOf({ changed, informed, isNew, failed, answer, blocked }: Call): number {
+  if (changed || informed || blocked) return 0;
+  if (failed || answer.length >= SHORT_ANSWER_CHARS) return 1;
+  return isNew && !EMPTY_HANDED.test(answer) ? 0 : 1 / 3;
 }
 
-/** The latest rounds that brought no answer which the task had not had before. */
-function staleRounds(rounds: Call[][]): { count: number; weight: number } {
-  const seen = new Set<string>();
-  let stale = { count: 0, weight: 0 };
-  for (const round of rounds) {
-    const answers = round.map(answerOf);
-    const fresh =
-      answers.some(({ text }) => !seen.has(text)) || round.some((call) => wasBlocked(call, 'no_progress'));
-    const trivial = answers.every(({ text, failed }) => !failed && text.length < SHORT_ANSWER_CHARS);
-    stale = fresh
-      ? { count: 0, weight: 0 }
-      : { count: stale.count + 1, weight: stale.weight + (trivial ? 1 : 3) };
-    for (const { text } of answers) seen.add(text);
-  }
-  return { count: stale.count, weight: stale.weight / 3 };
+/** How many of the latest rounds brought nothing, if that is too many and this call goes on in the same way. */
+function staleRoundsBefore(ask: Ask, { rounds, compactions }: Progress): number | undefined {
+  const recent = rounds.filter(([first]) => first?.compactions === compactions);
+  const weights = recent.map((round) => Math.min(...round.map(stalenessOf)));
+  const from = weights.lastIndexOf(0) + 1;
+  const weight = weights.slice(from).reduce((sum, one) => sum + one, 0);
+  const stale = recent.slice(from);
+  const goesOn = stale.flat().some(({ target }) => target === ask.target);
+  return goesOn && Math.round(weight * 3) >= STALE_ROUNDS_ALLOWED * 3 ? stale.length : undefined;
 }
 
-/** For a tool call that a model is about to make. */
+/** For a tool call that is about to be made. */
 export function guardToolCall(state: RunState, task: Task, input: ToolInput): Caught | undefined {
   // Waiting for a late answer is progress, and is bounded by the task's rounds.
-  if (input.name === 'check_collaboration_result') return undefined;
-  const rounds = roundsOf(task).slice(-3 * STALE_ROUNDS_ALLOWED - 1);
+  if (input.by_engine || input.name === 'check_collaboration_result') return undefined;
+  const [ask, progress] = [askOf(input), progressOf(task)];
   const who = state.nameOf(task.agentId);
-  const repeats = repeatsOf(input, rounds.flat());
-  if (repeats >= SAME_CALLS_ALLOWED) {
-    const target = isRecord(input.arguments) ? input.arguments.target_agent_id : undefined;
-    const what =
-      target === undefined
-        ? `made the same call to ${input.name}`
-        : `sent ${state.nameOf(asText(target))} the same request`;
-    return caught(
-      state,
-      task,
-      'repetition',
-      `${who} ${what} ${repeats + 1} times.`,
-      'Use the result you have, or do something else.',
-    );
+  const progressAt = progress.rounds.flatMap(
+    (round) => round.find((call) => call.changed || (call.isNew && call.informed && !call.failed))?.seq ?? [],
+  );
+  const target = isRecord(input.arguments) ? input.arguments.target_agent_id : undefined;
+  const repetition = repetitionBy(
+    ask,
+    target === undefined ? target : state.nameOf(asText(target)),
+    progress,
+  );
+  if (repetition) {
+    const advice = 'Use the result you have, or do something else.';
+    return caught(state, task, 'repetition', `${who} ${repetition}.`, advice, progressAt);
   }
-  const stale = staleRounds(rounds);
-  if (stale.weight < STALE_ROUNDS_ALLOWED) return undefined;
+  const stale = staleRoundsBefore(ask, progress);
+  if (stale === undefined) return undefined;
+  const finding = `${who} got nothing new in its last ${stale} rounds.`;
   return caught(
     state,
     task,
     'no_progress',
-    `${who} got nothing new in its last ${stale.count} rounds.`,
+    finding,
     'Answer with what you have, or try another way.',
+    progressAt,
   );
 }
