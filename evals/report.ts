@@ -11,6 +11,7 @@ const HEADS = [
   'Tokens in',
   'Tokens out',
   'Seconds',
+  'Median seconds',
 ];
 
 /** With Wilson's interval, which holds for small counts. */
@@ -19,6 +20,11 @@ function shareSolved(solved: number, count: number): string {
   const half = (Z_95 * Math.sqrt((solved * (count - solved)) / count + Z_95 ** 2 / 4)) / (count + Z_95 ** 2);
   const percent = (share: number): string => `${Math.round(Math.max(0, share) * 100)}%`;
   return `${solved} of ${count}, ${percent(solved / count)} (${percent(centre - half)}–${percent(centre + half)})`;
+}
+
+function median(values: number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return ((sorted[(sorted.length - 1) >> 1] ?? 0) + (sorted[sorted.length >> 1] ?? 0)) / 2;
 }
 
 function groupBy(results: Result[], keyOf: (result: Result) => string): [string, Result[]][] {
@@ -45,6 +51,7 @@ function rowOf([as, results]: [string, Result[]]): string[] {
     mean('input_tokens'),
     mean('output_tokens'),
     mean('seconds'),
+    median(results.map(({ seconds }) => seconds)).toFixed(0),
   ];
 }
 
