@@ -1,5 +1,5 @@
 import { callsIn } from '../domain/parts';
-import { checkArguments, isRecord, propertiesOf, repairArguments } from '../models/repair';
+import { isRecord, propertiesOf } from '../models/repair';
 import type { Teammate } from '../protocol/bus';
 import { asText, textOf } from '../protocol/hiacp';
 import type { JsonSchema, ToolCall, ToolSpec } from '../protocol/model';
@@ -14,6 +14,7 @@ import type { Session } from './session';
 import type { AgentSkills } from './skills';
 import { ASK, CHECK, HANDOFF, type Progress, TASK_ALONE, type TeamTool, teamTools } from './team-tools';
 import { TeamworkClient } from './teamwork';
+import { checkArguments, repairArguments } from './tools/arguments';
 
 /** Teammates are shown as an enum, but the engine resolves them: it knows display names, and who has joined. */
 function withAnyTarget(schema: JsonSchema): JsonSchema {

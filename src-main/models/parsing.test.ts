@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { ProblemError } from '../protocol/problem';
 import { readChoice } from '../protocol/verdict';
 import { readAction, readStrayCall, writeAction } from './actions';
-import { checkArguments, repairArguments } from './repair';
+import { checkArguments } from './arguments/check';
+import { repairArguments } from './arguments/repair';
 import { normalizeAddress } from './settings';
 
 const SCHEMA = {

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import { message, textIn } from '../../domain/parts';
 import { providerFor } from '../../models/provider';
-import { checkArguments, repairArguments } from '../../models/repair';
+import { checkArguments } from '../../models/arguments/check';
+import { repairArguments } from '../../models/arguments/repair';
 import type { ResolvedModel } from '../../protocol/model';
 import { resolveAgent } from '../../protocol/names';
 import { ProblemError, fail } from '../../protocol/problem';
