@@ -2,7 +2,7 @@ import type { ServerResponse } from 'node:http';
 import { createRequire } from 'node:module';
 import { Agent, fetch } from 'undici';
 import { expect, onTestFinished, test } from 'vitest';
-import { message } from '../../src-main/domain/parts';
+import { message, textIn } from '../../src-main/domain/parts';
 import { providerFor } from '../../src-main/models/provider';
 import { resolveModel } from '../../src-main/models/settings';
 import { capabilitiesOf } from '../support/capabilities';
@@ -50,7 +50,7 @@ test.each([
     const clock = createRequire(import.meta.url)('undici/lib/util/timers.js');
     await expect.poll(() => (clock.tick(120_000), ending)).toBe(code);
     waiting[0]!.end(LATE_REPLY[kind]);
-    expect((await reply).text).toBe('Late');
+    expect(textIn((await reply).parts)).toBe('Late');
   },
 );
 

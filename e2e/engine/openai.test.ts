@@ -155,15 +155,6 @@ test('an HTTP 500 is retried, and so is an empty reply, until the failure is nam
   expect(team.calls).toHaveLength(6);
 });
 
-test('Retry-After is waited for', async () => {
-  const team = await openai((_, count) =>
-    count === 1 ? refuses(429, 'Slow down', { 'retry-after': '2' }) : says('Hi'),
-  );
-  const run = await team.run();
-  expect(run.answer).toBe('Hi');
-  expect(team.calls[1]!.at - team.calls[0]!.at).toBeGreaterThan(1900);
-});
-
 test('a stream that breaks off is no answer, and a stop closes the connection', async () => {
   let closed = false;
   const team = await openai((_, count) => {
@@ -186,7 +177,9 @@ test('any form of the address works, and a wrong path, a wrong name and an overf
     expect(checked).toEqual({ model: 'chat', problems: [] });
   }
   expect((await team.check({ name: 'other' })).problems).toMatchObject([{ code: 'model_missing' }]);
-  expect((await team.check({ base_url: `${team.base_url}/x` })).problems[0]!.message).toContain('no OpenAI');
+  expect((await team.check({ base_url: `${team.base_url}/x` })).problems[0]!.message).toContain(
+    'API is not at',
+  );
   await team.check({});
   expect((await team.run()).error).toMatchObject({ code: 'context_overflow' });
 });

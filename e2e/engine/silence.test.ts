@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { ReplyReader } from '../../src-main/models/openai-wire';
 import type { ChatRequest, Provider } from '../../src-main/models/provider';
 import { resolveModel } from '../../src-main/models/settings';
 import { chatUnlessSilent } from '../../src-main/models/silence';
@@ -37,15 +36,10 @@ test('text and parts of a tool call each start the wait afresh', async () => {
   const chat = (request: ChatRequest) => sleep(2 ** 30, undefined, { signal: (call = request).signal });
   const request = { capabilities: { name: 'slow' }, signal: new AbortController().signal, onText() {} };
   const reply = chatUnlessSilent({ chat } as unknown as Provider, resolveModel({}), request as never);
-  const reader = new ReplyReader(call);
-  for (const delta of [
-    { content: 'Well' },
-    { tool_calls: [{ index: 0, function: { arguments: '{' } }] },
-    {},
-  ]) {
+  for (const write of [() => call.onText('text', 'Well'), () => call.onProgress!(), () => undefined]) {
     vi.advanceTimersByTime(899_000);
     expect(call.signal.aborted).toBe(false);
-    reader.read(JSON.stringify({ choices: [{ delta }] }));
+    write();
   }
   vi.advanceTimersByTime(2000);
   await expect(reply).rejects.toMatchObject({ problem: { code: 'model_silent' } });

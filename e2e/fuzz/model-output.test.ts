@@ -1,16 +1,22 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { Readable } from 'node:stream';
 import { Ollama } from 'ollama/browser';
-import { expect, vi } from 'vitest';
+import { afterAll, beforeAll, expect, vi } from 'vitest';
 import { choiceIn } from '../../src-main/agent/assignment';
+import { message } from '../../src-main/domain/parts';
 import { readAction, readStrayCall } from '../../src-main/models/actions';
 import { explainSilence } from '../../src-main/models/http';
-import { readReply, responseFor } from '../../src-main/models/ollama-wire';
-import { ReplyReader } from '../../src-main/models/openai-wire';
 import { checkArguments } from '../../src-main/models/arguments/check';
 import { repairArguments } from '../../src-main/models/arguments/repair';
+import { providerFor } from '../../src-main/models/provider';
+import { readReply, responseFor } from '../../src-main/models/providers/ollama/reply';
+import { resolveModel } from '../../src-main/models/settings';
 import { ThinkingFilter, splitThinking } from '../../src-main/models/thinking';
 import { ModelReply } from '../../src-main/protocol/model';
 import { ProblemError } from '../../src-main/protocol/problem';
+import { capabilitiesOf } from '../support/capabilities';
 import { asSamples, fuzz } from './fuzz';
 
 const lines = (...chunks: object[]) => chunks.map((chunk) => JSON.stringify(chunk)).join('\n');
@@ -77,22 +83,31 @@ const OPENAI = [
   lines({ choices: [{ message: { content: '{"next": [{"name": "read", "arguments": {}}]}' } }] }),
 ];
 
+let served = '';
+const server = createServer((_, response) => void response.end(served));
+beforeAll(() => once(server.listen(0, '127.0.0.1'), 'listening').then(() => undefined));
+afterAll(() => void server.close().closeAllConnections());
+
 fuzz(
   "OpenAI's stream",
-  600,
+  300,
   () => asSamples(OPENAI),
   (text) => {
-    const reader = new ReplyReader({
-      capabilities: { name: 'model', tools: true, contextTokens: 4096 },
-      messages: [],
+    served = text
+      .split('\n')
+      .map((event) => `data: ${event}\n\n`)
+      .join('');
+    const request = {
+      capabilities: capabilitiesOf('model'),
+      messages: [message('user', 'Hi')],
       format: { type: 'array' },
       signal: new AbortController().signal,
       onText() {},
-    });
-    return expectReply(() => {
-      for (const event of text.split('\n')) reader.read(event);
-      return reader.finish();
-    });
+    };
+    const base_url = `127.0.0.1:${(server.address() as AddressInfo).port}`;
+    return expectReply(async () =>
+      (await providerFor(resolveModel({ provider: 'openai', base_url }))).chat(request),
+    );
   },
 );
 

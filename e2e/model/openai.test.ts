@@ -4,6 +4,7 @@ import { message, textIn } from '../../src-main/domain/parts';
 import { actionSchema, readAction } from '../../src-main/models/actions';
 import { providerFor } from '../../src-main/models/provider';
 import { resolveModel } from '../../src-main/models/settings';
+import { capabilitiesOf } from '../support/capabilities';
 import { startOllama } from './ollama';
 
 let ollama: Awaited<ReturnType<typeof startOllama>>;
@@ -22,7 +23,8 @@ test('it lists, streams, counts, follows a schema, and names what the server ref
   expect((await provider.list()).map(({ name }) => name)).toContain(`${ollama.model}:latest`);
   const pieces: string[] = [];
   const request = {
-    capabilities: await provider.describe(),
+    // A lookup would find that this is Ollama, and turn to its own API.
+    capabilities: capabilitiesOf(name),
     messages: [message('user', 'Say hello. Reply in compact JSON.')],
     signal: new AbortController().signal,
     onText: (_: string, text: string) => void pieces.push(text),

@@ -1,34 +1,89 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { WAIT_FOR_MODEL } from '../domain/model-wait';
 import { message, textIn } from '../domain/parts';
+import { corrected } from '../models/learned';
 import { onServer, serversOf } from '../models/pool';
 import { type ChatRequest, providerFor } from '../models/provider';
-import { RetryPolicy, withRetries } from '../models/retry';
+import { RetryPolicy, busyPause, withRetries } from '../models/retry';
 import { chatUnlessSilent } from '../models/silence';
 import type { ModelCapabilities, ModelReply, ResolvedModel } from '../protocol/model';
 import { type Problem, ProblemError, problem, toProblem } from '../protocol/problem';
 import type { ModelInput, StepOutcome } from '../protocol/step';
 import type { Session } from './session';
 
+const WAIT_STEP = 'wait';
 const CAPABILITIES_KEPT_MS = 30_000;
 const EMPTY_REPLY = problem('model_empty_reply', 'The model replied with no text, several times running.', {
   retryable: true,
 });
 
 const known = new Map<string, { capabilities: ModelCapabilities; until: number }>();
-/** The record that each task last put in the journal. */
-const journaled = new WeakMap<Session, string>();
 
-/** What the task's model can do. Ask before each new call: it is cheap, and an overflow may have corrected it. */
+interface TaskModel {
+  /** It is looked up once, so that a task's prompts keep their shape. */
+  capabilities?: Promise<ModelCapabilities>;
+  /** The record that the task last put in the journal. */
+  journaled?: string;
+  /** How many tries running have found the server busy. */
+  refusals: number;
+}
+
+const tasks = new WeakMap<Session, TaskModel>();
+
+function taskModelOf(session: Session): TaskModel {
+  const state = tasks.get(session) ?? { refusals: 0 };
+  tasks.set(session, state);
+  return state;
+}
+
+/** What the task's model can do. Ask before each new call: it is cheap, and a refusal may have corrected it. */
 export async function capabilitiesOf(session: Session): Promise<ModelCapabilities> {
   const { model } = session.brief;
   if (model.recorded) return model.recorded;
+  const task = taskModelOf(session);
+  task.capabilities = (task.capabilities ?? lookUp(session)).then(
+    (record) => corrected(model, record),
+    (error: unknown) => {
+      task.capabilities = undefined;
+      throw error;
+    },
+  );
+  return task.capabilities;
+}
+
+/** A wait for a busy or loading server is a step, so that it shows, and counts against no time-out. */
+async function lookUp(session: Session): Promise<ModelCapabilities> {
+  const {
+    brief: { model },
+    signal,
+  } = session;
   const key = JSON.stringify(model);
   const kept = known.get(key);
-  if (kept && kept.until > Date.now()) return kept.capabilities;
-  const provider = await providerFor(model);
-  const capabilities = await withRetries(() => provider.describe(session.signal), session.signal);
-  known.set(key, { capabilities, until: Date.now() + CAPABILITIES_KEPT_MS });
-  return capabilities;
+  const earlier = session.recorded(WAIT_STEP);
+  let waiting = earlier !== undefined && !earlier.outcome;
+  let mayBegin = earlier === undefined;
+  const beginWait = async ({ code, message: reason }: Problem): Promise<void> => {
+    if (code !== 'model_busy' || !mayBegin) return;
+    mayBegin = false;
+    const input = { kind: 'tool' as const, name: WAIT_FOR_MODEL, arguments: { reason } };
+    waiting = (await session.call('begin_step', { step_id: WAIT_STEP, input })) === null;
+  };
+  const endWait = (outcome: StepOutcome): void => {
+    if (waiting && !signal.aborted) session.post('finish_step', { step_id: WAIT_STEP, outcome });
+  };
+  try {
+    const provider = await providerFor(model);
+    const isFresh = kept !== undefined && kept.until > Date.now();
+    const capabilities = isFresh
+      ? kept.capabilities
+      : await withRetries(() => provider.describe(signal), signal, beginWait);
+    if (!isFresh) known.set(key, { capabilities, until: Date.now() + CAPABILITIES_KEPT_MS });
+    endWait({ kind: 'result', result: 'The server is ready.' });
+    return capabilities;
+  } catch (error) {
+    endWait({ kind: 'error', problem: toProblem(error) });
+    throw error;
+  }
 }
 
 /** The tries of one model call, each of which is a step. */
@@ -61,17 +116,24 @@ export async function callModel(
   request: Omit<ChatRequest, 'signal' | 'onText'>,
 ): Promise<StepOutcome> {
   const { model } = session.brief;
+  const task = taskModelOf(session);
   const record = JSON.stringify(request.capabilities);
-  const capabilities = journaled.get(session) === record ? undefined : request.capabilities;
-  journaled.set(session, record);
+  const capabilities = task.journaled === record ? undefined : request.capabilities;
+  task.journaled = record;
   return session.step(stepId, { ...input, capabilities }, async (server) => {
     const provider = await providerFor(onServer(model, server));
     try {
       const onText = session.streamTo(stepId);
       const reply = await chatUnlessSilent(provider, model, { ...request, signal: session.signal, onText });
+      task.refusals = 0;
       return { kind: 'reply', reply: { ...reply, cost: costOf(reply, model) } };
     } catch (error) {
       const failure = toProblem(error);
+      if (failure.code === 'model_busy' && failure.retryable) {
+        // The engine leaves the server alone for this long, with the next try in its queue.
+        const retry_after_seconds = failure.retry_after_seconds ?? busyPause(task.refusals++);
+        return { kind: 'error', problem: { ...failure, retry_after_seconds } };
+      }
       // Another server of the pool may be up, or have the model.
       const elsewhere =
         serversOf(model).length > 1 &&
@@ -81,8 +143,11 @@ export async function callModel(
   });
 }
 
-function costOf({ input_tokens, output_tokens }: ModelReply, { price }: ResolvedModel): number | undefined {
-  return price && (input_tokens * (price.input ?? 0) + output_tokens * (price.output ?? 0)) / 1e6;
+function costOf(reply: ModelReply, { price }: ResolvedModel): number | undefined {
+  if (!price) return undefined;
+  const { input = 0, output = 0, cached = input } = price;
+  const fromCache = Math.min(reply.cached_tokens ?? 0, reply.input_tokens);
+  return ((reply.input_tokens - fromCache) * input + fromCache * cached + reply.output_tokens * output) / 1e6;
 }
 
 /** A skill's own call: one prompt, and text back. */

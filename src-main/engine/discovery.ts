@@ -1,4 +1,5 @@
 import { providerFor } from '../models/provider';
+import { withRetries } from '../models/retry';
 import { problemOf } from '../protocol/hiacp';
 import type { ResolvedModel } from '../protocol/model';
 import type { SearchQuery, SearchResult } from '../protocol/registry';
@@ -8,6 +9,8 @@ import type { Crew } from './crew';
 import { reachable } from './rules/permissions';
 
 const TIMED_OUT_RECENTLY_MS = 60_000;
+/** A search can match words, so it does not wait long for a busy server. */
+const EMBED_WAIT_MS = 10_000;
 const MAX_CACHED_VECTORS = 10_000;
 
 /** Those whom a task's agent may ask, less those who wait for it and those who have just let a request time out. */
@@ -51,7 +54,8 @@ export class Discovery {
     return async (texts) => {
       const known = new Map(texts.map((text) => [text, this.vectors.get(keyOf(text))]));
       const unknown = [...known].flatMap(([text, vector]) => (vector ? [] : [text]));
-      const fresh = unknown.length > 0 ? await (await providerFor(model)).embed(name, unknown) : [];
+      const embed = async (): Promise<number[][]> => (await providerFor(model)).embed(name, unknown);
+      const fresh = unknown.length > 0 ? await withRetries(embed, AbortSignal.timeout(EMBED_WAIT_MS)) : [];
       if (this.vectors.size > MAX_CACHED_VECTORS) this.vectors.clear();
       for (const [at, text] of unknown.entries()) {
         known.set(text, fresh[at]);

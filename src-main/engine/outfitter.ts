@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import type { Store } from '../journal/store';
 import type { Endpoint } from '../models/embedded/wire';
-import { resolveModel } from '../models/settings';
+import { resolveModel, usualKeyOf } from '../models/settings';
 import type { Brief, ChatTurn, SkillAccess, Teammate } from '../protocol/bus';
 import { MAX } from '../protocol/limits';
 import type { ResolvedModel } from '../protocol/model';
@@ -39,7 +39,9 @@ export class Outfitter {
 
   /** Fills in defaults and secrets, and the way to this engine's embedded provider. */
   resolve(merged: ModelSettings): ResolvedModel {
-    return resolveModel(this.secrets.resolve(merged), this.embedded);
+    const model = resolveModel(this.secrets.resolve(merged), this.embedded);
+    const usual = usualKeyOf(model);
+    return usual ? { ...model, api_key: this.secrets.resolve(usual).trim() } : model;
   }
 
   /** The user's own skills, which every team can use. */

@@ -3,8 +3,8 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { mergeModel } from '../protocol/model-layers';
 import { problem } from '../protocol/problem';
 import { type Fit, estimateTokens, fitPrompt } from './budget';
-import { secondsToWait } from './http';
-import { normalizeOpenAiAddress } from './settings';
+import { normalizeOpenAiAddress } from './addresses';
+import { secondsToWait } from './refusal';
 import { MAX_OVERTAKEN, ModelSlots } from './slots';
 import { ThinkingFilter, splitThinking } from './thinking';
 

@@ -8,6 +8,9 @@ const SMALL_TEMPERATURE = 0.3;
 const MOST_REPLY_TOKENS = 32_000;
 const PAGE_CHARS = { least: 2000, small: 6000, most: 48_000 };
 
+/** The tokens that a model may think for, where a server wants a number or a reply's limit must leave room. */
+export const THINKING_TOKENS = { off: 0, low: 1024, medium: 4096, default: 8192, high: 16_384 };
+
 /** What a provider has found out about a model. */
 export interface ModelTraits extends Pick<
   ModelCapabilities,
@@ -73,6 +76,11 @@ function pageCharsFor(contextTokens: number, small: boolean): number {
   return Math.max(PAGE_CHARS.least, Math.min(quarter, small ? PAGE_CHARS.small : PAGE_CHARS.most));
 }
 
+/** A hosted model may think without its service having said that it can. */
+export function thinkingTokensOf({ thinks, hosted, thinking }: ModelCapabilities): number {
+  return thinks || hosted ? THINKING_TOKENS[thinking] : 0;
+}
+
 interface Wishes {
   capabilities: ModelCapabilities;
   maxTokens?: number;
@@ -85,7 +93,8 @@ export function samplingFor(
   { capabilities, maxTokens, temperature }: Wishes,
 ): { maxTokens?: number; temperature?: number; seed?: number } {
   return {
-    maxTokens: model.max_reply_tokens ?? maxTokens,
+    // The caller wishes for a length of reply, and servers count thinking as part of that.
+    maxTokens: model.max_reply_tokens ?? (maxTokens && maxTokens + thinkingTokensOf(capabilities)),
     temperature: model.temperature ?? temperature ?? capabilities.temperature,
     seed: model.seed,
   };

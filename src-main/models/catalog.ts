@@ -4,6 +4,8 @@ import { totalmem } from 'node:os';
 export interface CatalogEntry {
   /** Ollama's name for the same model. It stands for the file too, so that one team file suits both providers. */
   name: string;
+  /** Where Ollama's build under `name` is a poor default, the build to pull in its place. */
+  ollamaName?: string;
   title: string;
   note: string;
   kind: 'completion' | 'embedding';
@@ -40,6 +42,8 @@ export const CATALOG: CatalogEntry[] = [
   },
   {
     name: 'qwen3:4b',
+    // Ollama's qwen3:4b always thinks.
+    ollamaName: 'qwen3:4b-instruct',
     title: 'Qwen3 4B',
     note: 'A balance of speed and skill.',
     kind: 'completion',
@@ -73,13 +77,18 @@ export const fileOf = (source: string): string => source.slice(source.lastIndexO
 /** By its name, or by its file's, in any case. */
 export function catalogEntry(wanted: string): CatalogEntry | undefined {
   const bare = (name: string): string => name.toLowerCase().replace(/\.gguf$/, '');
-  return CATALOG.find(({ name, source }) => [name, bare(fileOf(source))].includes(bare(wanted)));
+  return CATALOG.find(({ name, ollamaName, source }) =>
+    [name, ollamaName, bare(fileOf(source))].includes(bare(wanted)),
+  );
 }
 
 /** A container may be allowed less than the machine has. */
 export function machineMemory(): number {
   return Math.min(totalmem(), process.constrainedMemory() || Infinity);
 }
+
+/** A Mac with an Arm chip always has a GPU. Of any other, only the embedded provider can tell. */
+export const hasAppleGpu = (): boolean => process.platform === 'darwin' && process.arch === 'arm64';
 
 /** The system keeps some memory for itself, so a machine that is sold with 8 GB reports less. */
 export function fits({ memory_gb }: CatalogEntry, memoryBytes: number): boolean {

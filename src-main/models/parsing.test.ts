@@ -3,9 +3,9 @@ import { expect, test } from 'vitest';
 import { ProblemError } from '../protocol/problem';
 import { readChoice } from '../protocol/verdict';
 import { readAction, readStrayCall, writeAction } from './actions';
+import { normalizeAddress } from './addresses';
 import { checkArguments } from './arguments/check';
 import { repairArguments } from './arguments/repair';
-import { normalizeAddress } from './settings';
 
 const SCHEMA = {
   type: 'object',

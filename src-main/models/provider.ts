@@ -8,6 +8,7 @@ import type {
   ToolSpec,
 } from '../protocol/model';
 import { onServer, serversOf } from './pool';
+import { type Client, registrationOf } from './providers/registry';
 
 export interface ChatRequest {
   capabilities: ModelCapabilities;
@@ -38,19 +39,10 @@ export async function providerFor(model: ResolvedModel): Promise<Provider> {
   return poolOf(await Promise.all(servers), model.name !== '');
 }
 
-type Client = new (model: ResolvedModel) => Provider;
-
 const clients = new Map<string, Promise<Client>>();
 
-async function loadClient(provider: string): Promise<Client> {
-  if (provider === 'openai') return (await import('./openai')).OpenAiProvider;
-  if (provider === 'embedded') return (await import('./embedded/client')).EmbeddedProvider;
-  return (await import('./ollama')).OllamaProvider;
-}
-
-/** The client is loaded at first use, which keeps an idle agent small and quick to start. */
 async function serverFor(model: ResolvedModel): Promise<Provider> {
-  const client = clients.get(model.provider) ?? loadClient(model.provider);
+  const client = clients.get(model.provider) ?? registrationOf(model.provider).load();
   clients.set(model.provider, client);
   return new (await client)(model);
 }

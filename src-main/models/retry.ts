@@ -33,7 +33,11 @@ export function busyPause(refusals: number): number {
 }
 
 /** For a call that is no step of a run. */
-export async function withRetries<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+export async function withRetries<T>(
+  work: () => Promise<T>,
+  signal?: AbortSignal,
+  beforeWait?: (failure: Problem) => Promise<void>,
+): Promise<T> {
   const policy = new RetryPolicy();
   for (;;) {
     try {
@@ -41,6 +45,7 @@ export async function withRetries<T>(work: () => Promise<T>, signal?: AbortSigna
     } catch (error) {
       const seconds = signal?.aborted ? undefined : policy.after(toProblem(error));
       if (seconds === undefined) throw error;
+      await beforeWait?.(toProblem(error));
       await sleep(seconds * 1000, undefined, { signal }).catch(() => Promise.reject(error));
     }
   }

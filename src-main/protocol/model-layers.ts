@@ -1,3 +1,4 @@
+import { DEFAULT_PROVIDER } from './model';
 import type { ModelSettings } from './team';
 
 const OF_A_SERVER = ['api_key', 'pool'] as const;
@@ -9,9 +10,9 @@ const OF_A_PROVIDER = [...OF_A_SERVER, 'base_url', 'name', 'embedding', 'price']
  * and all of these to their provider. The app's default serves only teams that use its provider.
  */
 export function mergeModel(defaults: ModelSettings, ...layers: (ModelSettings | undefined)[]): ModelSettings {
-  const own = defaults.provider ?? 'ollama';
+  const own = defaults.provider ?? DEFAULT_PROVIDER;
   // The embedded provider has no address, so a layer that gives one means a server.
-  const implied = own === 'embedded' && layers.some((layer) => layer?.base_url) ? 'ollama' : own;
+  const implied = own === 'embedded' && layers.some((layer) => layer?.base_url) ? DEFAULT_PROVIDER : own;
   const provider = layers.findLast((layer) => layer?.provider)?.provider ?? implied;
   const inherited: ModelSettings = provider === own ? { ...defaults } : {};
   // With no address of its own, the default's key is for the provider's usual one.

@@ -61,7 +61,13 @@ export type ModelReply = z.infer<typeof ModelReply>;
 export const Price = z.looseObject({
   input: z.number().nonnegative().optional(),
   output: z.number().nonnegative().optional(),
+  /** For input tokens that the server had in its cache. By default, as `input`. */
+  cached: z.number().nonnegative().optional(),
 });
+
+export const ProviderName = z.enum(['embedded', 'ollama', 'openai', 'anthropic', 'google']);
+export type ProviderName = z.infer<typeof ProviderName>;
+export const DEFAULT_PROVIDER = 'ollama' satisfies ProviderName;
 
 export const THINKING = ['auto', 'off', 'low', 'medium', 'high'] as const;
 
@@ -94,7 +100,7 @@ export type ModelCapabilities = z.infer<typeof ModelCapabilities>;
 
 /** Model settings with the agent's, the team's and the app's values merged. */
 export const ResolvedModel = z.object({
-  provider: z.string(),
+  provider: ProviderName,
   name: z.string(),
   base_url: z.string(),
   pool: z.array(z.string()).optional(),

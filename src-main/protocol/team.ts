@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { MAX } from './limits';
-import { Price, THINKING } from './model';
+import { Price, ProviderName, THINKING } from './model';
 import { Money } from './money';
 import { A2aAddress, OUTSIDE_MAX } from './outside';
 
@@ -19,7 +19,7 @@ const Strings = z.record(z.string(), z.string());
 // Objects are loose, so that keys which this version does not know survive a save.
 
 export const ModelSettings = z.looseObject({
-  provider: z.enum(['ollama', 'openai', 'embedded']).optional(),
+  provider: ProviderName.optional(),
   name: z.string().optional(),
   base_url: z.string().optional(),
   /** Further servers that have the same model. They share the calls with `base_url`, and stand in for it. */

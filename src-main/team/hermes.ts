@@ -1,4 +1,5 @@
 // An agent as a Hermes-style `config.yml`. What that form has no key for stands under `muster`.
+import { DEFAULT_PROVIDER } from '../protocol/model';
 import { mergeModel } from '../protocol/model-layers';
 import { type Agent, type Team, nameOf } from '../protocol/team';
 
@@ -10,7 +11,7 @@ const HOST = '127.0.0.1';
 const REGISTRY_PORT = 8000;
 
 export function providerBlock(team: Pick<Team, 'model'>, agent: Pick<Agent, 'model'>): object {
-  const { provider = 'ollama', name, base_url, api_key } = mergeModel({}, team.model, agent.model);
+  const { provider = DEFAULT_PROVIDER, name, base_url, api_key } = mergeModel({}, team.model, agent.model);
   return { default: provider, [provider]: { model: name, api_base: base_url, api_key } };
 }
 

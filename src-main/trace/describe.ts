@@ -1,4 +1,5 @@
 // Events in words: a row's line, and the text that a search looks at.
+import { describePause } from '../domain/model-wait';
 import { callsIn, textIn, thinkingIn } from '../domain/parts';
 import { describeDebugEvent, isDebugEvent } from '../protocol/debug-words';
 import type { RunEvent } from '../protocol/events';
@@ -118,7 +119,8 @@ export function describeStep(
   input: StepInput | undefined,
   outcome: StepOutcome | undefined,
 ): Omit<RowText, 'from'> {
-  const error = outcome?.kind === 'error' ? outcome.problem.message : undefined;
+  const error =
+    outcome?.kind === 'error' ? (describePause(outcome.problem) ?? outcome.problem.message) : undefined;
   const act = error === undefined ? 'called' : 'failed';
   if (input?.kind === 'tool') {
     const summary = error === undefined ? callText(input) : `${input.name}: ${error}`;

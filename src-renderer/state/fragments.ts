@@ -1,4 +1,5 @@
 // Several agents and notes at once: pure changes to a team, for moving, copying and pasting.
+import { providerInfo } from '@domain/providers';
 import { placeholdersIn } from '@protocol/inputs';
 import { MAX } from '@protocol/limits';
 import { fail } from '@protocol/problem';
@@ -118,7 +119,13 @@ export const withoutSecrets = <Part>(part: Part): Part =>
 
 /** The agent without what only a trusted team may say: which servers are called, and with which secrets. */
 export function withoutServers(agent: Agent): Agent {
-  const model = patched(agent.model ?? {}, { base_url: undefined, pool: undefined, api_key: undefined });
+  const atService = providerInfo(agent.model?.provider).runsOn === 'service';
+  const model = patched(agent.model ?? {}, {
+    ...(atService && { provider: undefined, name: undefined }),
+    base_url: undefined,
+    pool: undefined,
+    api_key: undefined,
+  });
   return patched(agent, {
     model: unlessEmpty(model),
     skill_settings: undefined,

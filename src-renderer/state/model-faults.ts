@@ -1,5 +1,7 @@
 // What stands between the open team and its models, for the chat and the canvas alike.
+import { isLocalProvider } from '@domain/providers';
 import type { ModelCheck } from '@protocol/api';
+import { DEFAULT_PROVIDER } from '@protocol/model';
 import { mergeModel } from '@protocol/model-layers';
 import type { LocalProvider } from '@protocol/model-setup';
 import { innerId } from '@protocol/subteam';
@@ -29,13 +31,13 @@ export function modelOf(agentId: string | undefined, defaults: ModelSettings, te
 }
 
 const isChosen = ({ provider, name, base_url }: ModelSettings): boolean =>
-  Boolean(name || base_url || provider === 'openai');
+  Boolean(name || base_url || (provider && !isLocalProvider(provider)));
 
 /** Where nothing has been chosen, there is no fault to mend yet: only a first model to get, for this provider. */
 export function firstProvider({ code }: ModelFault, model: ModelSettings): LocalProvider | undefined {
   const { provider } = model;
-  if (isChosen(model) || provider === 'openai') return undefined;
-  if (code === 'model_missing') return provider ?? 'ollama';
+  if (isChosen(model) || (provider && !isLocalProvider(provider))) return undefined;
+  if (code === 'model_missing') return provider ?? DEFAULT_PROVIDER;
   return code === 'model_server_down' && !provider ? 'embedded' : undefined;
 }
 

@@ -1,4 +1,5 @@
-import type { InstalledModel } from '@protocol/model';
+import { providerInfo } from '@domain/providers';
+import { DEFAULT_PROVIDER, type InstalledModel, ProviderName } from '@protocol/model';
 import { sizeInWords } from '@protocol/model-setup';
 import type { ModelSettings } from '@protocol/team';
 import { ChevronDown } from 'lucide-react';
@@ -8,10 +9,14 @@ import { Button } from '../ui/button';
 import { TextField } from '../ui/fields';
 import { Menu, MenuItem, MenuNote } from '../ui/menu';
 
-export const PROVIDERS = [
-  ['embedded', 'Embedded'],
-  ['ollama', 'Ollama'],
-  ['openai', 'OpenAI-compatible'],
+export const PROVIDER_OPTIONS = ProviderName.options.map((name) => [name, providerInfo(name).title] as const);
+
+export const THINKING_OPTIONS = [
+  ['auto', 'Automatic'],
+  ['off', 'Off'],
+  ['low', 'Low'],
+  ['medium', 'Medium'],
+  ['high', 'High'],
 ] as const;
 
 type ModelFieldProps = ComponentProps<typeof TextField> & {
@@ -26,9 +31,9 @@ function describe({ size_bytes, capabilities, remote }: InstalledModel): string 
 }
 
 function Choices({ server, capability = 'completion', value, onChange }: ModelFieldProps): ReactElement {
-  const { provider = 'ollama', base_url, api_key } = server;
+  const { provider = DEFAULT_PROVIDER, base_url, api_key } = server;
   const { value: list, problem } = useCall('models.list', { provider, base_url, api_key });
-  const where = provider === 'embedded' ? 'this machine' : list?.base_url;
+  const where = providerInfo(provider).runsOn === 'engine' ? 'this machine' : list?.base_url;
   if (!list) return <MenuNote>{problem?.message ?? 'Asking the server'}</MenuNote>;
   // An older server names no capabilities.
   const models = list.models.filter(

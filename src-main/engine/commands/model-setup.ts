@@ -1,10 +1,25 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { CATALOG, catalogEntry, fileOf, fits, machineMemory, recommend } from '../../models/catalog';
+import { isLocalProvider } from '../../domain/providers';
+import {
+  CATALOG,
+  type CatalogEntry,
+  catalogEntry,
+  fileOf,
+  fits,
+  hasAppleGpu,
+  machineMemory,
+  recommend,
+} from '../../models/catalog';
 import { PARTIAL, nameOfFile } from '../../models/embedded/library';
 import { providerFor } from '../../models/provider';
 import type { Settings } from '../../protocol/api';
-import type { InstalledModel, ResolvedModel } from '../../protocol/model';
+import {
+  DEFAULT_PROVIDER,
+  type InstalledModel,
+  type ProviderName,
+  type ResolvedModel,
+} from '../../protocol/model';
 import { mergeModel } from '../../protocol/model-layers';
 import type { LocalProvider } from '../../protocol/model-setup';
 import { fail } from '../../protocol/problem';
@@ -25,14 +40,14 @@ async function installedOn(context: Context, server: Server): Promise<InstalledM
 /** The provider that the user chose. If they chose none of these two: Ollama if it runs, or else the embedded one. */
 async function localProvider(context: Context): Promise<LocalProvider> {
   const { provider } = context.store.preferences.settings().default_model;
-  if (provider === 'ollama' || provider === 'embedded') return provider;
+  if (isLocalProvider(provider)) return provider;
   return installedOn(context, { provider: 'ollama' }).then(
     () => 'ollama',
     () => 'embedded',
   );
 }
 
-async function lookUp(context: Context, provider: LocalProvider, name: string): Promise<{ embeds: boolean }> {
+async function lookUp(context: Context, provider: ProviderName, name: string): Promise<{ embeds: boolean }> {
   if (provider === 'embedded') {
     const { kind } = await context.embedded.library.find(name);
     await context.embedded.runtime();
@@ -43,17 +58,22 @@ async function lookUp(context: Context, provider: LocalProvider, name: string): 
     [wanted, `${wanted}:latest`].includes(model.name.toLowerCase()),
   );
   if (found) return { embeds: found.capabilities.includes('embedding') };
+  if (!isLocalProvider(provider)) {
+    // A service has aliases that it does not list.
+    await (await providerFor({ ...modelOn(context, { provider }), name })).describe();
+    return { embeds: false };
+  }
   return fail('model_missing', `Ollama does not have the model "${name}".`, {
     hint: 'Download it, or choose an installed model.',
   });
 }
 
 /** The settings of another provider mean nothing to this one, and are dropped. */
-async function use(context: Context, provider: LocalProvider, name: string): Promise<Settings> {
+async function use(context: Context, provider: ProviderName, name: string): Promise<Settings> {
   const { embeds } = await lookUp(context, provider, name);
   const { preferences } = context.store;
   const current = preferences.settings().default_model;
-  const same = (current.provider ?? 'ollama') === provider;
+  const same = (current.provider ?? DEFAULT_PROVIDER) === provider;
   if (embeds && !same && current.name) {
     fail('bad_input', `"${name}" makes embeddings, and the default model has another provider.`, {
       hint: `Choose a chat model of the ${provider} provider first.`,
@@ -65,6 +85,15 @@ async function use(context: Context, provider: LocalProvider, name: string): Pro
   });
   context.runtime.notices.post({ type: 'settings' });
   return settings;
+}
+
+const nameFor = (provider: LocalProvider, { name, ollamaName = name }: CatalogEntry): string =>
+  ({ embedded: name, ollama: ollamaName })[provider];
+
+/** To Ollama, the two names of a catalog entry are two models. */
+function downloadName(provider: LocalProvider, name: string): string {
+  const entry = catalogEntry(name);
+  return !entry || nameFor(provider, entry) === name ? name : entry.name;
 }
 
 type SetupCommand = `models.${'runtime' | 'offers' | 'download' | 'downloads' | 'cancel' | 'use' | 'remove'}`;
@@ -79,15 +108,13 @@ export const modelSetupCommands: Handlers<SetupCommand> = {
     const { embedded } = context;
     const provider = asked ?? (await localProvider(context));
     const installed = await installedOn(context, { provider, base_url });
-    // Ollama needs no embedded runtime, and is not kept waiting for one. A Mac with an Arm chip always has a GPU.
-    const gpu =
-      provider === 'embedded'
-        ? (await embedded.runtime()).device !== 'cpu'
-        : process.platform === 'darwin' && process.arch === 'arm64';
+    // Ollama needs no embedded runtime, and is not kept waiting for one.
+    const gpu = provider === 'embedded' ? (await embedded.runtime()).device !== 'cpu' : hasAppleGpu();
     const memory_bytes = machineMemory();
     const best = recommend(memory_bytes, gpu);
     const offers = CATALOG.map(async (entry) => {
-      const { name, title, note, kind, memory_gb, megabytes, source } = entry;
+      const name = nameFor(provider, entry);
+      const { title, note, kind, memory_gb, megabytes, source } = entry;
       const partial = join(embedded.library.folder, fileOf(source) + PARTIAL);
       const part = provider === 'embedded' ? await stat(partial).catch(() => undefined) : undefined;
       return {
@@ -108,10 +135,10 @@ export const modelSetupCommands: Handlers<SetupCommand> = {
 
   async 'models.download'(context, { provider, name, base_url, use: thenUse }) {
     const { downloads, embedded } = context;
-    const known = catalogEntry(name)?.name ?? name;
+    const known = downloadName(provider, name);
     const got = await downloads.run(provider, known, async (signal, onProgress) => {
       if (provider === 'ollama') {
-        const { OllamaProvider } = await import('../../models/ollama');
+        const { OllamaProvider } = await import('../../models/providers/ollama/provider');
         await new OllamaProvider(modelOn(context, { provider, base_url })).pull(known, signal, onProgress);
         return known;
       }
@@ -127,7 +154,7 @@ export const modelSetupCommands: Handlers<SetupCommand> = {
   },
 
   async 'models.cancel'({ downloads, runtime }, { provider, name }) {
-    await downloads.cancel(provider, catalogEntry(name)?.name ?? name);
+    await downloads.cancel(provider, downloadName(provider, name));
     runtime.notices.post({ type: 'models' });
     return null;
   },

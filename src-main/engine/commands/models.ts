@@ -1,3 +1,4 @@
+import { namedServer, providerInfo } from '../../domain/providers';
 import { serversOf } from '../../models/pool';
 import { providerFor } from '../../models/provider';
 import type { ModelCheck } from '../../protocol/api';
@@ -20,7 +21,7 @@ async function probe(model: ResolvedModel): Promise<string> {
 
 /** The server of the app's default model is the user's own choice, wherever it is. */
 export function refuseFarServers(model: ResolvedModel, named: ModelSettings): void {
-  if (!named.base_url && !named.pool) return;
+  if (!namedServer(named) && !named.pool) return;
   const far = serversOf(model)
     .map((server) => new URL(server))
     .find(({ hostname }) => !isLoopback(hostname));
@@ -32,7 +33,8 @@ export const modelCommands: Handlers<Prefixed<'models'>> = {
 
   async 'models.list'(context, server) {
     const model = modelOn(context, server);
-    const base_url = model.provider === 'embedded' ? context.embedded.library.folder : model.base_url;
+    const base_url =
+      providerInfo(model.provider).runsOn === 'engine' ? context.embedded.library.folder : model.base_url;
     return { base_url, models: await (await providerFor(model)).list() };
   },
 

@@ -3,6 +3,8 @@ import { message, textIn } from '../../domain/parts';
 import { providerFor } from '../../models/provider';
 import { checkArguments } from '../../models/arguments/check';
 import { repairArguments } from '../../models/arguments/repair';
+import { withRetries } from '../../models/retry';
+import { chatUnlessSilent } from '../../models/silence';
 import type { ResolvedModel } from '../../protocol/model';
 import { resolveAgent } from '../../protocol/names';
 import { ProblemError, fail } from '../../protocol/problem';
@@ -35,13 +37,14 @@ function alone(model: () => ResolvedModel, signal: AbortSignal): Teamwork {
     askUser: noTeam,
     async model(prompt) {
       const provider = await providerFor(model());
-      const capabilities = await provider.describe(signal);
-      const reply = await provider.chat({
+      const capabilities = await withRetries(() => provider.describe(signal), signal);
+      const request = {
         capabilities,
         messages: [message('user', prompt)],
         signal,
         onText: () => undefined,
-      });
+      };
+      const reply = await withRetries(() => chatUnlessSilent(provider, model(), request), signal);
       return textIn(reply.parts);
     },
   };

@@ -4,10 +4,11 @@ import { onServer } from '../../models/pool';
 import { providerFor } from '../../models/provider';
 import { repairArguments } from '../../models/arguments/repair';
 import { parseLoosely } from '../../models/repair';
+import { withRetries } from '../../models/retry';
 import { chatUnlessSilent } from '../../models/silence';
 import type { ModelSlots } from '../../models/slots';
 import type { Described } from '../../protocol/describe';
-import type { ResolvedModel } from '../../protocol/model';
+import type { ModelReply, ResolvedModel } from '../../protocol/model';
 import { fail } from '../../protocol/problem';
 import type { Form } from './forms';
 
@@ -52,19 +53,21 @@ export async function fill<Value>(
   signal: AbortSignal,
 ): Promise<Described<Value>> {
   try {
-    const capabilities = await (await providerFor(model)).describe(signal);
+    const described = await providerFor(model);
+    const capabilities = await withRetries(() => described.describe(signal), signal);
     for (const temperature of TEMPERATURES) {
-      const { parts } = await inSlot(slots, { ...model, name: capabilities.name }, signal, async (server) => {
-        const provider = await providerFor(onServer(model, server));
-        return chatUnlessSilent(provider, model, {
-          ...form,
-          capabilities,
-          temperature,
-          signal,
-          onText: () => undefined,
+      const ask = (): Promise<ModelReply> =>
+        inSlot(slots, { ...model, name: capabilities.name }, signal, async (server) => {
+          const provider = await providerFor(onServer(model, server));
+          return chatUnlessSilent(provider, model, {
+            ...form,
+            capabilities,
+            temperature,
+            signal,
+            onText: () => undefined,
+          });
         });
-      });
-      const value = read(textIn(parts), form);
+      const value = read(textIn((await withRetries(ask, signal)).parts), form);
       if (value !== undefined) return { value: value as Value, model: capabilities.name };
     }
     return fail(

@@ -1,3 +1,4 @@
+import { providerInfo } from '../../domain/providers';
 import { onServer, serversOf } from '../../models/pool';
 import { providerFor } from '../../models/provider';
 import type { Finding } from '../../protocol/doctor';
@@ -19,15 +20,23 @@ const WITHOUT_MODEL = 'No agent of this team uses a model.';
 
 async function testServer({ embedded }: Context, model: ResolvedModel): Promise<string> {
   const models = counted((await (await providerFor(model)).list()).length, 'model');
-  if (model.provider !== 'embedded') return `${model.base_url} answers, with ${models}.`;
+  if (providerInfo(model.provider).runsOn !== 'engine') return `${model.base_url} answers, with ${models}.`;
   const { device, threads } = await embedded.runtime();
   return `The embedded runtime loads (${device}, ${counted(threads, 'thread')}), with ${models}.`;
 }
 
 async function testModel(model: ResolvedModel): Promise<string> {
-  const { name, tools, contextTokens } = await (await providerFor(model)).describe();
-  const context = contextTokens.toLocaleString('en');
-  return `${name} is there, ${tools ? 'with' : 'without'} tool support. Its context is ${context} tokens.`;
+  const { name, tools, toolMode, thinks, thinking, contextTokens } = await (
+    await providerFor(model)
+  ).describe();
+  return [
+    `${name} is there, ${tools ? 'with' : 'without'} tool support.`,
+    `Its context is ${contextTokens.toLocaleString('en')} tokens.`,
+    tools && toolMode === 'constrained' && 'Its actions are constrained by a schema.',
+    thinks && `Its thinking is ${thinking === 'default' ? 'left to the service' : thinking}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 /** A thinking model may use up so short a reply before its first word. That shows that it works, too. */

@@ -1,4 +1,5 @@
 // Deadlines count working time only: not waits for a person or a model slot, pauses, or time without an owner.
+import { isModelWait } from '../../domain/model-wait';
 import type { EventBody, Worked } from '../../protocol/events';
 import { USER, isRequest } from '../../protocol/hiacp';
 import { DEFAULT_TIMEOUT_SECONDS } from '../../protocol/limits';
@@ -38,7 +39,7 @@ function activitiesOf(state: RunState): Map<Task, Activity> {
       steps.some((inner) => inner.id.startsWith(`${id}/`));
     const own = steps.flatMap((step): Activity[] => {
       if ((step.approval && !step.approval.decision) || held?.has(step.id)) return ['person'];
-      if (step.queued) return ['slot'];
+      if (step.queued || isModelWait(step.input)) return ['slot'];
       return isWaiting(step) ? [] : ['working'];
     });
     known.set(

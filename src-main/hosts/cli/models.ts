@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
+import { isLocalProvider, providerInfo } from '../../domain/providers';
 import type { Api, Settings } from '../../protocol/api';
-import type { InstalledModel } from '../../protocol/model';
+import { DEFAULT_PROVIDER, type InstalledModel, ProviderName } from '../../protocol/model';
 import { LocalProvider, describeProgress, sizeInWords } from '../../protocol/model-setup';
 import { type Problem, describeProblem, fail, toProblem } from '../../protocol/problem';
 import { type WithEngine, onceSignalled } from './host';
@@ -12,16 +13,20 @@ interface Choice {
   provider?: LocalProvider;
 }
 
+interface AnyChoice {
+  provider?: ProviderName;
+}
+
 interface Listing {
   provider: string;
   models: InstalledModel[];
   problem?: Problem;
 }
 
-async function listModels(api: Api, json?: boolean): Promise<void> {
+async function listModels(api: Api, { json, provider: only }: AnyChoice & { json?: boolean }): Promise<void> {
   const { default_model } = await api.call('settings.get', {});
-  const own = default_model.provider ?? 'ollama';
-  const listings = [...new Set([own, ...LocalProvider.options])].map((provider) =>
+  const own = default_model.provider ?? DEFAULT_PROVIDER;
+  const listings = (only ? [only] : [...new Set([own, ...LocalProvider.options])]).map((provider) =>
     api.call('models.list', { provider }).then(
       ({ models }): Listing => ({ provider, models }),
       (error: unknown): Listing => ({ provider, models: [], problem: toProblem(error) }),
@@ -38,13 +43,14 @@ async function listModels(api: Api, json?: boolean): Promise<void> {
     ]),
   );
   if (rows.length > 0) printTable([['MODEL', 'PROVIDER', 'SIZE', 'ABILITIES'], ...rows]);
-  for (const { problem } of providers) if (problem) tell(problem.message);
+  for (const { problem } of providers) if (problem) tell(only ? describeProblem(problem) : problem.message);
+  if (only) return;
   if (rows.length > 0 || default_model.name) return tellDefault({ default_model });
   tell('There is no model yet. `muster models pull` downloads one that fits this machine.');
 }
 
 function tellDefault({
-  default_model: { provider = 'ollama', name, embedding },
+  default_model: { provider = DEFAULT_PROVIDER, name, embedding },
 }: Pick<Settings, 'default_model'>): void {
   const embedder = embedding ? `, with ${embedding} for embeddings` : '';
   tell(`The default is ${name ?? 'the first chat model'} (${provider})${embedder}.`);
@@ -94,7 +100,9 @@ async function pull(api: Api, given: string | undefined, options: Choice & { use
   const { default_model } = await api.call('settings.get', {});
   const embeds = offers.some((offer) => offer.name === name && offer.kind === 'embedding');
   // A model that the user has chosen is replaced only if they say so.
-  const use = options.use ?? (!embeds && !default_model.name && default_model.provider !== 'openai');
+  const use =
+    options.use ??
+    (!embeds && !default_model.name && isLocalProvider(default_model.provider ?? DEFAULT_PROVIDER));
   tell(`Downloading ${name} for ${provider === 'ollama' ? 'Ollama' : 'the embedded provider'}.`);
   const stop = (): void =>
     void api
@@ -108,8 +116,10 @@ async function pull(api: Api, given: string | undefined, options: Choice & { use
   if (use) tellDefault(await api.call('settings.get', {}));
 }
 
-async function useModel(api: Api, given: string, { provider }: Choice): Promise<void> {
-  const isFile = provider !== 'ollama' && (existsSync(given) || /[\\/].*\.gguf$/i.test(given));
+async function useModel(api: Api, given: string, { provider }: AnyChoice): Promise<void> {
+  const isFile =
+    (!provider || providerInfo(provider).runsOn === 'engine') &&
+    (existsSync(given) || /[\\/].*\.gguf$/i.test(given));
   const model = isFile
     ? ({ provider: 'embedded', name: resolve(given) } as const)
     : { provider: provider ?? (/\.gguf$/i.test(given) ? 'embedded' : undefined), name: given };
@@ -117,9 +127,9 @@ async function useModel(api: Api, given: string, { provider }: Choice): Promise<
 }
 
 export function addModelCommands(program: Command, withEngine: WithEngine): void {
-  const providerOption = (): Option =>
+  const providerOption = (choices: string[] = LocalProvider.options): Option =>
     new Option('--provider <provider>', 'default: the app’s own; with none, Ollama if it runs').choices(
-      LocalProvider.options,
+      choices,
     );
   const models = program.command('models').description('list, download and choose models');
 
@@ -127,7 +137,8 @@ export function addModelCommands(program: Command, withEngine: WithEngine): void
     .command('list', { isDefault: true })
     .description('list the installed models')
     .option('--json', 'print one JSON object')
-    .action(({ json }: { json?: boolean }) => withEngine((api) => listModels(api, json)));
+    .addOption(new Option('--provider <provider>', 'list only this one’s').choices(ProviderName.options))
+    .action((options: AnyChoice) => withEngine((api) => listModels(api, options)));
 
   models
     .command('offers')
@@ -148,9 +159,9 @@ export function addModelCommands(program: Command, withEngine: WithEngine): void
   models
     .command('use')
     .description('make a model, or a GGUF file where it lies, the default')
-    .argument('<model>', 'an installed model’s name, or a file')
-    .addOption(providerOption())
-    .action((name: string, options: Choice) => withEngine((api) => useModel(api, name, options)));
+    .argument('<model>', 'a model’s name, or a file')
+    .addOption(providerOption(ProviderName.options))
+    .action((name: string, options: AnyChoice) => withEngine((api) => useModel(api, name, options)));
 
   models
     .command('remove')

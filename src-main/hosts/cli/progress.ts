@@ -1,3 +1,4 @@
+import { describePause, isModelWait } from '../../domain/model-wait';
 import { describeDebugEvent, isDebugEvent } from '../../protocol/debug-words';
 import type { EventOf, RunEvent } from '../../protocol/events';
 import { USER, asText, isRequest, isSuccess, textOf } from '../../protocol/hiacp';
@@ -25,6 +26,7 @@ export function describeEvent(event: RunEvent, state: RunState): string | undefi
       return describeMessage(event, state);
     case 'step_started': {
       const { input } = event;
+      if (isModelWait(input)) return `${agentOf(event.task_id)} waits for a busy model server.`;
       if (input.kind === 'tool') {
         return input.skill
           ? `${agentOf(event.task_id)} uses ${input.name} ${asText(input.arguments)}`
@@ -39,6 +41,8 @@ export function describeEvent(event: RunEvent, state: RunState): string | undefi
         return `${agentOf(event.task_id)}${cut} used ${describeUsage(usageOf([step]))}`;
       }
       if (event.outcome.kind !== 'error' || state.stopping) return undefined;
+      const pause = describePause(event.outcome.problem);
+      if (pause) return `${agentOf(event.task_id)}: ${pause}`;
       return `A step of ${agentOf(event.task_id)} failed: ${event.outcome.problem.message}`;
     }
     case 'step_queued':

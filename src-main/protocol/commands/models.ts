@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { InstalledModel } from '../model';
+import { type InstalledModel, ProviderName } from '../model';
 import { type Download, type EmbeddedRuntime, LocalProvider, type ModelOffers } from '../model-setup';
 import type { Problem } from '../problem';
 import { ModelSettings } from '../team';
@@ -45,7 +45,7 @@ export const MODEL_COMMANDS = {
   /** What has arrived is kept for the next try. */
   'models.cancel': command({ provider: LocalProvider, name: modelName })(),
   /** Checks a model, and makes it the app's default: for chat, or for embeddings if that is its kind. */
-  'models.use': command({ provider: LocalProvider.optional(), name: modelName })<Settings>(),
+  'models.use': command({ provider: ProviderName.optional(), name: modelName })<Settings>(),
   /** Deletes a model that Muster downloaded for the embedded provider, or what has arrived of it. */
   'models.remove': command({ name: modelName })(),
 };

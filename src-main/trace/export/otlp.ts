@@ -1,7 +1,7 @@
 // A run as spans, by OpenTelemetry's conventions for generative AI.
 import { callsIn, message } from '../../domain/parts';
 import { type Message, USER, asText, isRequest, isSuccess, problemOf, textOf } from '../../protocol/hiacp';
-import type { ChatMessage, ModelReply, Part } from '../../protocol/model';
+import { DEFAULT_PROVIDER, type ChatMessage, type ModelReply, type Part } from '../../protocol/model';
 import { mergeModel } from '../../protocol/model-layers';
 import { PromptLog } from '../../protocol/prompt-log';
 import type { RunState, Step, Task } from '../../protocol/run-state';
@@ -53,7 +53,7 @@ function chat(input: ModelInput, { outcome }: Step, model: ModelSettings, log: P
   const tools = prompt?.tools?.map((tool) => ({ type: 'function', ...tool }));
   const attributes = {
     'gen_ai.operation.name': 'chat',
-    'gen_ai.provider.name': model.provider ?? 'ollama',
+    'gen_ai.provider.name': model.provider ?? DEFAULT_PROVIDER,
     'gen_ai.request.model': input.model,
     'gen_ai.request.stream': true,
     'gen_ai.request.temperature': { double: model.temperature },
@@ -98,7 +98,7 @@ function invocation(state: RunState, task: Task, model: ModelSettings, content: 
   const [asked, answered] = [said(request), said(reply)];
   const attributes = {
     'gen_ai.operation.name': 'invoke_agent',
-    'gen_ai.provider.name': agent?.coordinator ? 'muster' : (model.provider ?? 'ollama'),
+    'gen_ai.provider.name': agent?.coordinator ? 'muster' : (model.provider ?? DEFAULT_PROVIDER),
     'gen_ai.agent.id': agentId,
     'gen_ai.agent.name': nameIn(state, agentId),
     'gen_ai.agent.description': agent?.description,

@@ -1,4 +1,6 @@
 // What is wrong with each agent, and the ways to mend it.
+import { isLocalProvider } from '@domain/providers';
+import { DEFAULT_PROVIDER } from '@protocol/model';
 import type { Problem } from '@protocol/problem';
 import type { SkillFault } from '@protocol/skill';
 import { type Agent, type Team, nameOf, skillsOf } from '@protocol/team';
@@ -95,7 +97,7 @@ function ofModel(team: Team, agent: Agent, { code, message, command }: ModelFaul
       mends: [{ label: 'Open the secrets', run: () => showSettings('secrets') }],
     };
   const {
-    provider = 'ollama',
+    provider = DEFAULT_PROVIDER,
     name,
     base_url,
   } = modelOf(agent.id, useSettings.getState().default_model, team);
@@ -104,7 +106,7 @@ function ofModel(team: Team, agent: Agent, { code, message, command }: ModelFaul
   // Which model an inner team wants is in its own file.
   if (agent.team) return { ...problem, title, mends: [inspect(agent.id), settings] };
   const mends: Mend[] = [];
-  if (code === 'model_missing' && command && name && provider !== 'openai')
+  if (code === 'model_missing' && command && name && isLocalProvider(provider))
     mends.push({ label: `Download ${name}`, run: () => void download(provider, name, { base_url }) });
   if (agent.model)
     mends.push({

@@ -1,3 +1,5 @@
+import { isLocalProvider } from '@domain/providers';
+import { DEFAULT_PROVIDER } from '@protocol/model';
 import { Download } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
 import { api } from '../../bridge/api';
@@ -71,9 +73,9 @@ export function ModelBanner(): ReactElement | null {
   const first = firstProvider(problem, model);
   if (first) return <FirstModel key={asked} provider={first} onCheck={() => setAsked(asked + 1)} />;
 
-  const { provider = 'ollama', name, base_url } = model;
+  const { provider = DEFAULT_PROVIDER, name, base_url } = model;
   // A problem names a command only for a model that can be downloaded.
-  const gettable = problem.code === 'model_missing' && problem.command && name && provider !== 'openai';
+  const gettable = problem.code === 'model_missing' && problem.command && name && isLocalProvider(provider);
   const get = gettable ? (): void => void download(provider, name, { base_url }) : undefined;
   const underWay = downloads.find((one) => one.provider === provider && one.name === name);
   if (get && underWay) return <DownloadState download={underWay} onRetry={get} />;

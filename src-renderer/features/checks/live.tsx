@@ -1,4 +1,5 @@
 import { MAX_TIMES } from '@protocol/checks';
+import { DEFAULT_PROVIDER } from '@protocol/model';
 import { mergeModel } from '@protocol/model-layers';
 import { type ReactElement, useState } from 'react';
 import { z } from 'zod';
@@ -19,7 +20,7 @@ const OWN = '';
 export function LiveDialog({ ids, onClose }: { ids: string[]; onClose: () => void }): ReactElement {
   const defaults = useSettings((store) => store.default_model);
   const {
-    provider = 'ollama',
+    provider = DEFAULT_PROVIDER,
     base_url,
     api_key,
   } = mergeModel(

@@ -1,7 +1,8 @@
+import { namedServer, providerInfo } from '@domain/providers';
 import { mergeModel } from '@protocol/model-layers';
 import { DEFAULT_LIMITS, type Limits, ModelSettings, Team } from '@protocol/team';
 import type { ReactElement } from 'react';
-import { ModelField, PROVIDERS } from '../../state/model-field';
+import { ModelField, PROVIDER_OPTIONS, THINKING_OPTIONS } from '../../state/model-field';
 import { checkKeyReference, shortName } from '../../state/models';
 import { useSettings } from '../../state/settings';
 import { editTeam, useTeam } from '../../state/team';
@@ -54,7 +55,7 @@ export function TeamInspector(): ReactElement {
         <SelectField
           label="Provider"
           placeholder="The app's default"
-          options={PROVIDERS}
+          options={PROVIDER_OPTIONS}
           value={model.provider}
           onChange={(provider) => changeModel({ provider })}
         />
@@ -65,15 +66,15 @@ export function TeamInspector(): ReactElement {
           value={model.name}
           onChange={(name) => changeModel({ name })}
         />
-        {model.provider !== 'embedded' && (
+        {providerInfo(model.provider).runsOn !== 'engine' && (
           <TextField
             label="Server address"
-            placeholder={inherited.base_url ?? "The app's default"}
+            placeholder={namedServer(inherited) ?? "The app's default"}
             value={model.base_url}
             onChange={(base_url) => changeModel({ base_url })}
           />
         )}
-        {(server.provider === 'openai' || model.api_key) && (
+        {(providerInfo(server.provider).service || model.api_key) && (
           <TextField
             label="API key"
             placeholder={server.api_key ?? '${secret:NAME}'}
@@ -85,19 +86,26 @@ export function TeamInspector(): ReactElement {
         <div className="field-pair">
           <NumberField
             label="Calls at once"
-            placeholder="Default"
+            placeholder={String(inherited.concurrency ?? 'Automatic')}
             schema={ModelSettings.shape.concurrency}
             value={model.concurrency}
             onChange={(concurrency) => changeModel({ concurrency })}
           />
           <NumberField
             label="Context tokens"
-            placeholder="Default"
+            placeholder={String(inherited.context_tokens ?? 'Automatic')}
             schema={ModelSettings.shape.context_tokens}
             value={model.context_tokens}
             onChange={(context_tokens) => changeModel({ context_tokens })}
           />
         </div>
+        <SelectField
+          label="Thinking"
+          placeholder="The app's default"
+          options={THINKING_OPTIONS}
+          value={model.thinking}
+          onChange={(thinking) => changeModel({ thinking })}
+        />
         <ModelField
           label="Embedding model"
           capability="embedding"

@@ -1,8 +1,7 @@
+import { DEFAULT_PROVIDER, type ProviderName } from '@protocol/model';
 import type { ModelSettings } from '@protocol/team';
 import { changeSettings, useSettings } from '../../state/settings';
 import { patched } from '../../state/team-edits';
-
-export type ProviderName = NonNullable<ModelSettings['provider']>;
 
 /** What each provider was set to while this page lived, so that a look at another loses nothing. */
 const left = new Map<ProviderName, ModelSettings>();
@@ -13,7 +12,7 @@ export function changeModel(values: Partial<ModelSettings>): void {
 
 export function changeProvider(provider: ProviderName): ModelSettings {
   const current = useSettings.getState().default_model;
-  left.set(current.provider ?? 'ollama', current);
+  left.set(current.provider ?? DEFAULT_PROVIDER, current);
   const default_model = left.get(provider) ?? { provider };
   void changeSettings({ default_model });
   return default_model;

@@ -1,10 +1,11 @@
+import { isLocalProvider, providerInfo } from '@domain/providers';
 import type { Output } from '@protocol/api';
-import { Price } from '@protocol/model';
+import { DEFAULT_PROVIDER, Price, type ProviderName } from '@protocol/model';
 import type { ModelSettings } from '@protocol/team';
 import { CircleCheck, Cpu } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { useCall } from '../../bridge/use-call';
-import { ModelField, PROVIDERS } from '../../state/model-field';
+import { ModelField, PROVIDER_OPTIONS } from '../../state/model-field';
 import { useSettings } from '../../state/settings';
 import { patched, unlessEmpty } from '../../state/team-edits';
 import { Button } from '../../ui/button';
@@ -13,17 +14,11 @@ import { counted } from '../../ui/format';
 import { Callout, Loading } from '../../ui/states';
 import { toned } from '../../ui/tone';
 import { ApiKey } from './api-key';
-import { type ProviderName, changeModel, changeProvider } from './default-model';
+import { changeModel, changeProvider } from './default-model';
 import { Installed } from './installed';
 import './models.css';
 import { Offers } from './offers';
 import { Tuning } from './tuning';
-
-const NOTES = {
-  embedded: 'Runs inside Muster.',
-  ollama: 'On this machine, or on another.',
-  openai: 'LM Studio, llama.cpp, vLLM, or hosted.',
-};
 
 function Prices({ price = {} }: Pick<ModelSettings, 'price'>): ReactElement {
   return (
@@ -64,8 +59,9 @@ function EmbeddedNote({ folder }: { folder: string }): ReactElement | null {
   );
 }
 
-const isPlaced = ({ provider, base_url }: ModelSettings): boolean =>
-  provider !== 'openai' || Boolean(base_url);
+/** Whether there is a server to ask without more ado. A service is not called only because it was looked at. */
+const isPlaced = ({ provider = DEFAULT_PROVIDER, base_url, name }: ModelSettings): boolean =>
+  isLocalProvider(provider) || Boolean(base_url || (name && providerInfo(provider).runsOn === 'service'));
 
 const sameServer = (a: ModelSettings, b: ModelSettings): boolean =>
   a.base_url === b.base_url && a.api_key === b.api_key;
@@ -78,7 +74,7 @@ interface ServerProps {
 
 /** What the server has, or why it does not answer. */
 function Server({ model, onCheck, onSwitch }: ServerProps): ReactElement {
-  const { provider = 'ollama', base_url, api_key } = model;
+  const { provider = DEFAULT_PROVIDER, base_url, api_key } = model;
   const { value: list, problem } = useCall(
     'models.list',
     { provider, base_url, api_key },
@@ -115,7 +111,7 @@ function Server({ model, onCheck, onSwitch }: ServerProps): ReactElement {
     );
   }
   if (!list) return <Loading />;
-  if (provider === 'openai') return <Reached list={list} />;
+  if (!isLocalProvider(provider)) return <Reached list={list} />;
   return (
     <>
       <section className="model-section stack">
@@ -134,7 +130,8 @@ function Server({ model, onCheck, onSwitch }: ServerProps): ReactElement {
 /** The app's default model, for every team that names none. */
 export function ModelSettingsPane(): ReactElement {
   const model = useSettings((store) => store.default_model);
-  const { provider = 'ollama' } = model;
+  const { provider = DEFAULT_PROVIDER } = model;
+  const { note, runsOn, addressHint, service } = providerInfo(provider);
   // A key must not go to a half-typed address, so a changed one is called only when the user says so.
   const [asked, setAsked] = useState({ model, count: isPlaced(model) ? 1 : 0 });
   const connect = (): void => setAsked({ model, count: asked.count + 1 });
@@ -147,8 +144,8 @@ export function ModelSettingsPane(): ReactElement {
       <div className="field-pair">
         <SelectField
           label="Provider"
-          options={PROVIDERS}
-          note={NOTES[provider]}
+          options={PROVIDER_OPTIONS}
+          note={note}
           value={provider}
           onChange={(chosen) => chosen && switchTo(chosen)}
         />
@@ -156,22 +153,27 @@ export function ModelSettingsPane(): ReactElement {
           label="Default model"
           note="For every team that names none."
           server={model}
-          placeholder="The first chat model"
+          placeholder={runsOn === 'service' ? 'Choose one' : 'The first chat model'}
           value={model.name}
           onChange={(name) => changeModel({ name })}
         />
       </div>
-      {provider !== 'embedded' && (
+      {runsOn !== 'engine' && (
         <TextField
           label="Server address"
-          placeholder={provider === 'ollama' ? 'OLLAMA_HOST, or 127.0.0.1:11434' : 'http://127.0.0.1:1234/v1'}
+          placeholder={addressHint ?? service?.address}
           value={model.base_url}
           onChange={(base_url) => changeModel({ base_url })}
         />
       )}
-      {provider === 'openai' && (
+      {service && (
         <>
           <ApiKey reference={model.api_key} />
+          {!model.api_key && (
+            <p className="field-note">
+              Without one, {service.keyVariables[0]} is used, for {new URL(service.address).host} alone.
+            </p>
+          )}
           <Prices price={model.price} />
         </>
       )}

@@ -1,10 +1,11 @@
+import { providerInfo } from '@domain/providers';
 import { DEFAULT_SILENT_SECONDS } from '@protocol/limits';
 import { ModelSettings } from '@protocol/team';
 import { ChevronRight } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { ModelField } from '../../state/model-field';
+import { ModelField, THINKING_OPTIONS } from '../../state/model-field';
 import { unlessEmpty } from '../../state/team-edits';
-import { NumberField, TextField } from '../../ui/fields';
+import { NumberField, SelectField, TextField } from '../../ui/fields';
 import { changeModel } from './default-model';
 
 /** The settings that most users never need. */
@@ -22,7 +23,7 @@ export function Tuning({ model }: { model: ModelSettings }): ReactElement {
       onChange={(value) => changeModel({ [key]: value })}
     />
   );
-  const served = model.provider !== 'embedded';
+  const served = providerInfo(model.provider).runsOn !== 'engine';
   return (
     <details className="model-more">
       <summary>
@@ -50,10 +51,16 @@ export function Tuning({ model }: { model: ModelSettings }): ReactElement {
           />
         )}
         <div className="field-pair">
-          {number('context_tokens', 'Context tokens', '8192')}
+          <SelectField
+            label="Thinking"
+            options={THINKING_OPTIONS}
+            value={model.thinking ?? 'auto'}
+            onChange={(thinking) => changeModel({ thinking: thinking === 'auto' ? undefined : thinking })}
+          />
+          {number('context_tokens', 'Context tokens', 'Automatic')}
           {number('max_reply_tokens', 'Tokens in a reply', 'No limit')}
           {number('temperature', 'Temperature', 'Default')}
-          {served && number('concurrency', 'Calls at once, on each server', '1')}
+          {served && number('concurrency', 'Calls at once, on each server', 'Automatic')}
           {number('max_silent_seconds', 'Seconds to wait for a silent model', String(DEFAULT_SILENT_SECONDS))}
         </div>
       </div>

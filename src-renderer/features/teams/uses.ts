@@ -1,15 +1,18 @@
+import { namedServer } from '@domain/providers';
 import type { TeamDocument } from '@protocol/api';
+import { mergeModel } from '@protocol/model-layers';
 import { describeMoney } from '@protocol/money';
 import { hasAbility } from '@protocol/team';
 
 /** All that a team would reach outside itself once it is trusted, by heading. */
 export function usesOf({ team, workspace }: Pick<TeamDocument, 'team' | 'workspace'>): [string, string[]][] {
   const servers = team.agents.map(
-    ({ model }) => model?.base_url ?? team.model?.base_url ?? "The app's default",
+    ({ model }) => namedServer(mergeModel({}, team.model, model)) ?? "The app's default",
   );
+  const shared = namedServer(team.model ?? {});
   const uses: [string, string[]][] = [
     ['Workspace', [workspace]],
-    ['Model servers', team.model?.base_url ? [team.model.base_url, ...servers] : servers],
+    ['Model servers', shared ? [shared, ...servers] : servers],
     [
       'Skills',
       team.agents.flatMap(({ skills = [], coordinator }) =>

@@ -1,10 +1,12 @@
 // Bounds and checks for Ollama's client, which would gather a line of any length, and takes any JSON for a chunk.
 import { z } from 'zod';
-import type { ModelReply } from '../protocol/model';
-import { byLines, wholeOf } from './body';
-import { checkedChunk } from './http';
-import type { ChatRequest } from './provider';
-import { ReplyParts } from './reply';
+import type { ModelReply } from '../../../protocol/model';
+import { isRecord } from '../../../protocol/record';
+import { byLines, wholeOf } from '../../body';
+import { checkedChunk } from '../../http';
+import type { ChatRequest } from '../../provider';
+import { IN_STREAM, Refusal } from '../../refusal';
+import { ReplyParts } from '../../reply';
 
 const Call = z.object({
   id: z.string().nullish(),
@@ -25,10 +27,34 @@ const Chunk = z.object({
   eval_count: Tokens,
 });
 
+/** The client would skip a line that is no JSON, and with it a piece of the reply, or the error. */
+async function* checkedLines(body: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  let unfinished = '';
+  const decoder = new TextDecoder();
+  for await (const bytes of byLines(body)) {
+    const lines = (unfinished + decoder.decode(bytes, { stream: true })).split('\n');
+    unfinished = lines.pop() ?? '';
+    lines.forEach(checkLine);
+    yield bytes;
+  }
+  checkLine(unfinished);
+}
+
+function checkLine(line: string): void {
+  if (line.trim() === '') return;
+  let chunk: unknown;
+  try {
+    chunk = JSON.parse(line);
+  } catch {
+    throw new Error('the server sent a line that is no JSON');
+  }
+  if (isRecord(chunk) && chunk.error) throw new Refusal(IN_STREAM, line);
+}
+
 /** As much of a fetch response as the client reads. */
-export function responseFor(body: AsyncIterable<Uint8Array>): Response {
+export function responseFor(body: AsyncIterable<Uint8Array>, isChat = true): Response {
   const getReader = (): object => {
-    const lines = byLines(body);
+    const lines = isChat ? checkedLines(body) : byLines(body);
     return { read: () => lines.next(), releaseLock: () => undefined };
   };
   return { ok: true, body: { getReader }, json: async () => JSON.parse(await wholeOf(body)) } as Response;

@@ -1,5 +1,6 @@
-import { type Problem, problem, toProblem } from '../protocol/problem';
-import { Refusal, explainRefusal, explainSilence, noToolsIn, overflowOf } from './http';
+import { type Problem, problem, toProblem } from '../../../protocol/problem';
+import { explainSilence, noToolsIn, overflowOf } from '../../http';
+import { Refusal, explainRefusal, isOverflow } from '../../refusal';
 
 /** Only a name that needs no quoting in any shell goes into a command that the user may copy. */
 function pullCommand(name: string): string | undefined {
@@ -25,7 +26,7 @@ function explainStatus(refusal: Refusal, address: string, name: string): Problem
   }
   // Ollama gives these two no code of their own.
   if (status === 400 && message.includes('does not support tools')) return noToolsIn(name);
-  if (status === 400 && message.includes('context length')) {
+  if (isOverflow(refusal)) {
     return overflowOf(name, "Shorten the request or the instructions, or raise the model's context_tokens.");
   }
   return explainRefusal(refusal, 'Ollama');

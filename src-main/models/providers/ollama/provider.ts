@@ -1,38 +1,15 @@
-import { type ChatRequest as OllamaRequest, Ollama } from 'ollama/browser';
-import { callsIn, resultsIn, textIn, thinkingIn } from '../domain/parts';
-import type { ChatMessage, InstalledModel, ModelReply, ResolvedModel } from '../protocol/model';
-import type { Progress } from '../protocol/model-setup';
-import { ProblemError, fail } from '../protocol/problem';
-import { isRecord } from '../protocol/record';
-import { type ModelCapabilities, capabilitiesFrom, isSmall, samplingFor } from './capabilities';
-import { machineMemory } from './catalog';
-import { EMBED_TIMEOUT_MS, type Response, lookupSignal, send } from './http';
-import { localContextTokens, shapeOf } from './local-context';
-import { explainFailure, explainPullFailure } from './ollama-errors';
-import { readReply, responseFor } from './ollama-wire';
-import type { ChatRequest, Provider } from './provider';
-
-function toOllama({ role, parts }: ChatMessage): object[] {
-  if (role === 'tool')
-    return resultsIn(parts).map(({ call_id, name, text }) => ({
-      role,
-      content: text,
-      tool_name: name,
-      tool_call_id: call_id,
-    }));
-  const calls = callsIn(parts).map(({ id, name, arguments: given }) => ({
-    id,
-    function: { name, arguments: isRecord(given) ? given : { arguments: given } },
-  }));
-  return [
-    {
-      role,
-      content: textIn(parts),
-      thinking: thinkingIn(parts) || undefined,
-      tool_calls: calls.length > 0 ? calls : undefined,
-    },
-  ];
-}
+import { Ollama } from 'ollama/browser';
+import type { InstalledModel, ModelCapabilities, ModelReply, ResolvedModel } from '../../../protocol/model';
+import type { Progress } from '../../../protocol/model-setup';
+import { ProblemError, fail, toProblem } from '../../../protocol/problem';
+import { capabilitiesFrom } from '../../capabilities';
+import { EMBED_TIMEOUT_MS, type Response, lookupSignal, send } from '../../http';
+import { adjusting, learnNoTools } from '../../learned';
+import type { ChatRequest, Provider } from '../../provider';
+import { explainFailure, explainPullFailure } from './errors';
+import { readReply, responseFor } from './reply';
+import { chatBody } from './request';
+import { traitsOf } from './traits';
 
 export class OllamaProvider implements Provider {
   constructor(private readonly model: ResolvedModel) {}
@@ -58,41 +35,29 @@ export class OllamaProvider implements Provider {
   async describe(signal?: AbortSignal): Promise<ModelCapabilities> {
     const name = this.model.name || (await this.choose());
     const shown = await this.request(name, lookupSignal(signal), (client) => client.show({ model: name }));
-    const info: Record<string, unknown> = { ...(shown.model_info as object) };
-    const parameters = Number(info['general.parameter_count']) || undefined;
-    const shape = shapeOf((key) => info[key]);
-    const small = isSmall(parameters);
-    const has = (capability: string): boolean => shown.capabilities?.includes(capability) ?? false;
-    const machine = { memoryBytes: machineMemory(), gpu: false };
-    return capabilitiesFrom(this.model, {
-      name,
-      tools: has('tools'),
-      small,
-      schemas: true,
-      vision: has('vision'),
-      thinks: has('thinking'),
-      hosted: false,
-      contextTokens: localContextTokens({ ...shape, small, weightBytes: (parameters ?? 0) * 0.6 }, machine),
-      mostContextTokens: shape.trainedTokens,
-    });
+    const { base_url, thinking = 'auto' } = this.model;
+    return capabilitiesFrom(
+      this.model,
+      traitsOf(name, base_url, shown, thinking === 'auto' || thinking === 'off'),
+    );
   }
 
-  chat(request: ChatRequest): Promise<ModelReply> {
-    const { capabilities, messages, tools, format, signal, onText } = request;
-    const { temperature, seed, maxTokens } = samplingFor(this.model, request);
-    const body = {
-      model: capabilities.name,
-      messages: messages.flatMap(toOllama),
-      tools: tools?.map((tool) => ({ type: 'function', function: tool })),
-      format,
-      options: { num_ctx: capabilities.contextTokens, num_predict: maxTokens, temperature, seed },
-      // Without these two, the server cuts a long prompt and says nothing.
-      truncate: false,
-      shift: false,
-    } as OllamaRequest;
-    return this.request(capabilities.name, signal, async (client) =>
-      readReply(await client.chat({ ...body, stream: true }), onText),
-    );
+  async chat(request: ChatRequest): Promise<ModelReply> {
+    const { model } = this;
+    const { name } = request.capabilities;
+    try {
+      return await this.request(name, request.signal, (client) =>
+        adjusting(model, name, async (adjustments) =>
+          readReply(
+            await client.chat({ ...chatBody(model, request, adjustments), stream: true }),
+            request.onText,
+          ),
+        ),
+      );
+    } catch (error) {
+      if (toProblem(error).code === 'model_no_tools') learnNoTools(model, name);
+      throw error;
+    }
   }
 
   embed(name: string, texts: string[]): Promise<number[][]> {
@@ -144,7 +109,7 @@ export class OllamaProvider implements Provider {
     const abortable = async (url: string, init: object): Promise<unknown> => {
       const response = await send(this.model, url, { ...init, signal });
       responses.push(response);
-      return responseFor(response.body);
+      return responseFor(response.body, url.endsWith('/api/chat'));
     };
     try {
       return await work(

@@ -1,0 +1,91 @@
+// The chat completions API, which many servers speak, each in a way of its own.
+import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
+import type { ResolvedModel } from '../../../protocol/model';
+import { isRecord } from '../../../protocol/record';
+import type { Api, SdkCall } from '../../sdk/chat';
+import { DONE, type Mend, NO_KEY, streamingFetch } from '../../sdk/fetch';
+import { isStrict } from './strict';
+
+type Fields = Record<string, unknown>;
+
+/** The SDK stores a call's thought signature under the provider's name, but sends back only one under this name. */
+const NAME = 'google';
+
+const recordOf = (value: unknown): Fields => (isRecord(value) ? value : {});
+
+function mendFragment(fragment: unknown): Fields {
+  const { name, arguments: given } = recordOf(recordOf(fragment).function);
+  const written = isRecord(given) ? JSON.stringify(given) : given;
+  return { ...recordOf(fragment), function: { name, arguments: written } };
+}
+
+/** Some servers do not stream, give no reason for ending, send usage without choices, or arguments as an object. */
+function mendChunks(): Mend {
+  let ended = false;
+  return (event) => {
+    if (event === DONE) return ended ? [] : [{ choices: [{ finish_reason: 'stop' }] }];
+    const { choices, usage } = recordOf(event);
+    const choice = recordOf(Array.isArray(choices) ? choices[0] : undefined);
+    const { tool_calls, role: _, ...piece } = recordOf(choice.delta ?? choice.message);
+    const finish_reason = choice.finish_reason || (choice.message && !choice.delta ? 'stop' : undefined);
+    ended ||= finish_reason !== undefined;
+    const delta = {
+      ...piece,
+      tool_calls: Array.isArray(tool_calls) ? tool_calls.map(mendFragment) : tool_calls,
+    };
+    return [{ usage, choices: [{ delta, finish_reason }] }];
+  };
+}
+
+/** A local server switches thinking in the model's chat template. Services take an effort. */
+function thinkingFields({ thinking, capabilities: { hosted }, adjustments }: SdkCall): Fields {
+  const choice = thinking === 'default' ? undefined : thinking !== 'off';
+  const switches = !hosted && choice !== undefined && !adjustments.has('no_template_arguments');
+  return {
+    chat_template_kwargs: switches ? { enable_thinking: choice } : undefined,
+    reasoning_effort: choice ? thinking : choice === false && hosted ? 'none' : undefined,
+  };
+}
+
+function adjustedBody({ max_tokens, stream_options, messages, ...body }: Fields, call: SdkCall): Fields {
+  const { adjustments } = call;
+  const adjusted = (message: Fields): Fields => {
+    if (message.role !== 'assistant') return message;
+    const blank = adjustments.has('always_reasoning') ? '' : undefined;
+    const reasoning_content = adjustments.has('no_reasoning')
+      ? undefined
+      : (message.reasoning_content ?? blank);
+    // Some chat templates cannot join a text with null.
+    return { ...message, content: message.content ?? '', reasoning_content };
+  };
+  return {
+    ...body,
+    ...thinkingFields(call),
+    messages: (messages as Fields[]).map(adjusted),
+    stream_options: adjustments.has('no_stream_options') ? undefined : stream_options,
+    [adjustments.has('max_completion_tokens') ? 'max_completion_tokens' : 'max_tokens']: max_tokens,
+  };
+}
+
+export function completionsApi(model: ResolvedModel, baseURL: string): Api {
+  return {
+    // Some models read the ids of their own calls.
+    callIds: /./,
+    prepare(call) {
+      const provider = createOpenAICompatible({
+        name: NAME,
+        baseURL,
+        apiKey: NO_KEY,
+        fetch: streamingFetch(model, 'authorization', mendChunks()),
+        includeUsage: true,
+        supportsStructuredOutputs: true,
+        transformRequestBody: (body) => adjustedBody(body, call),
+      });
+      const strictJsonSchema = call.adjustments.has('strict_schema') || isStrict(call.options.responseFormat);
+      return {
+        language: provider.chatModel(call.capabilities.name),
+        options: { ...call.options, providerOptions: { openaiCompatible: { strictJsonSchema } } },
+      };
+    },
+  };
+}

@@ -1,0 +1,21 @@
+// Names and ids in the forms that services take. Each follows from the original alone, so no round changes it.
+import { createHash } from 'node:crypto';
+
+const PLAIN_NAME = /^[a-zA-Z_][\w-]{0,63}$/;
+const MARKED = /_[\da-f]{10}$/;
+
+const digestOf = (text: string, length: number): string =>
+  createHash('sha256').update(text).digest('hex').slice(0, length);
+
+/** A name that must change ends in a digest of itself. So does one that looks changed, which keeps the two apart. */
+export function wireName(name: string): string {
+  if (PLAIN_NAME.test(name) && !MARKED.test(name)) return name;
+  const plain = name.replace(/[^\w-]/g, '_').replace(/^(?![a-zA-Z_])/, '_');
+  // The end of a long name says most about what the tool does.
+  const short = plain.length > 53 ? `${plain.slice(0, 20)}_${plain.slice(-32)}` : plain;
+  return `${short}_${digestOf(name, 10)}`;
+}
+
+export function wireCallId(id: string, accepted: RegExp): string {
+  return accepted.test(id) ? id : digestOf(id, 9);
+}
