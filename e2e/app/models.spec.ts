@@ -116,3 +116,44 @@ test('an empty Ollama is given a model, and an OpenAI-compatible server is set u
   expect(new Set(keys)).toEqual(new Set(['Bearer sk-test-1234']));
   await Promise.all([ollama.close(), hosted.close()]);
 });
+
+test('Anthropic is set up with its thinking, and a wait for a busy service shows in the chat', async ({
+  bench,
+}) => {
+  const asked: string[] = [];
+  const service = await listen(({ url }, response) => {
+    asked.push(url!);
+    const described = { id: 'claude-sonnet-4-5' };
+    if (url === '/v1/messages')
+      return void response.writeHead(529, { 'retry-after': '60' }).end('{"error":{"message":"Overloaded"}}');
+    response.end(JSON.stringify(url!.includes('?') ? { data: [described] } : described));
+  });
+  const { page } = await bench.launch(await deadAddress(), { ANTHROPIC_API_KEY: '' });
+  await button(page, 'Add Writer').click();
+  await button(page, 'Settings').click();
+  await showTab(page, 'Models');
+  await field(page, 'Provider').selectOption('anthropic');
+  await expect(field(page, 'Server address')).toHaveAttribute('placeholder', 'https://api.anthropic.com/v1');
+  await shot(page, 'models-anthropic-empty');
+  await field(page, 'Server address').fill(service.url);
+  await button(page, 'Connect').click();
+  await expect(page.getByText('answers, with 1 model')).toBeVisible();
+  await field(page, 'Default model').fill('claude-sonnet-4-5');
+  await page.getByText('Embeddings, pool and tuning').click();
+  await expect(field(page, 'Context tokens')).toHaveAttribute('placeholder', 'Automatic');
+  await field(page, 'Thinking').selectOption('low');
+  await field(page, 'Thinking').scrollIntoViewIfNeeded();
+  await shot(page, 'models-anthropic');
+  await expect
+    .poll(() => defaultModel(page))
+    .toEqual({ provider: 'anthropic', name: 'claude-sonnet-4-5', base_url: service.url, thinking: 'low' });
+  await button(page, 'Close').click();
+
+  await field(page, 'Message').fill('Hello');
+  await field(page, 'Message').press('Enter');
+  await expect(chat(page)).toContainText('Waiting for a busy server');
+  await page.locator('.react-flow__pane').click({ position: { x: 30, y: 200 } });
+  await shot(page, 'models-busy');
+  expect(asked.filter((url) => url === '/v1/messages')).toHaveLength(1);
+  await service.close();
+});

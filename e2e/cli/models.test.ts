@@ -47,3 +47,10 @@ test('with Ollama: its models are listed with size and abilities, and one can be
   expect((await models('use', 'able').ended).stderr).toContain('The default is able (ollama)');
   expect((await models('offers').ended).stdout).toMatch(/FOR OLLAMA[^]*Recommended here/);
 });
+
+test('a service without a key names its variable, and is not called', async () => {
+  const { models } = deskWith({ ANTHROPIC_API_KEY: '', OLLAMA_HOST: await deadAddress() });
+  expect((await models('list', '--provider', 'anthropic').ended).stderr).toContain('Set ANTHROPIC_API_KEY');
+  const used = await models('use', 'claude-sonnet-4-5', '--provider', 'anthropic').ended;
+  expect(used).toMatchObject({ code: 1, stderr: expect.stringContaining('Anthropic needs an API key') });
+});

@@ -138,7 +138,7 @@ test('events import again, and a file that is wrong is refused with nothing stor
     ['', 'empty'],
     [Buffer.from(`\uFEFF${text}`, 'utf16le').toString(), 'UTF-16'],
     [await exported(team.api, run.run_id, 'hiacp'), 'not a Muster trace'],
-    [text.replace('"version":1', '"version":2'), 'format 2'],
+    [text.replace('"trace":{"version":2', '"trace":{"version":3'), 'format 3'],
     [lines.slice(0, -1).join('\n'), 'not whole'],
     [text.slice(0, -20), `Line ${lines.length} `],
     [lines.toSpliced(2, 1).join('\n'), 'event 3 should come here'],

@@ -1,7 +1,9 @@
 // What the timeline reads, from real runs through the real reading thread.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { resultsIn, textIn } from '../../src-main/domain/parts';
 import type { Api, Input } from '../../src-main/protocol/api';
+import type { ChatMessage } from '../../src-main/protocol/model';
 import type { TraceRow } from '../../src-main/protocol/trace';
 import { bench } from '../support/engine-bench';
 import { type Script, ask, call, gate } from '../support/scripted-model';
@@ -123,12 +125,14 @@ test("a model call's prompt is exactly what the server got, the chat's earlier t
   const details = await Promise.all(calls.map(({ seq }) => api.call('trace.detail', { run_id, seq })));
   const said = (messages: { role: string; content: string }[]) =>
     messages.map(({ role, content }) => [role, content]);
-  expect(details.map(({ prompt }) => [said(prompt!.messages), prompt!.tools ?? []])).toEqual(
+  const stored = (messages: ChatMessage[]) =>
+    messages.map(({ role, parts }) => [role, textIn(parts) || (resultsIn(parts)[0]?.text ?? '')]);
+  expect(details.map(({ prompt }) => [stored(prompt!.messages), prompt!.tools ?? []])).toEqual(
     model.calls
       .slice(before)
       .map(({ body }) => [said(body.messages), (body.tools ?? []).map((tool: any) => tool.function)]),
   );
-  expect(details[0]!.prompt!.messages.map(({ content }) => content)).toContain('lead is done');
+  expect(details[0]!.prompt!.messages.map(({ parts }) => textIn(parts))).toContain('lead is done');
 
   const search = (text: string, more = {}) => api.call('trace.search', { text, ...more });
   expect(
@@ -218,7 +222,7 @@ test('the diagnosis names retries, a shortened context, a loop and who was never
   expect(line(loop!.row)).toBe('lead DELEGATE_TASK talker');
   expect(retry!.outcome?.kind).toBe('error');
   expect(shortened!.event).toMatchObject({ input: { shortened: expect.any(String) } });
-  expect(unasked!.outcome).toMatchObject({ reply: { text: 'Enough' } });
+  expect(unasked!.outcome).toMatchObject({ reply: { parts: [{ text: 'Enough' }] } });
   expect((await rowsOf(api, run_id, { filter: { failed: true } })).map(line)).toEqual([
     'talker model',
     'lead tool',

@@ -37,7 +37,7 @@ export function activityOf(run: RunState, task: Task, status: RunStatus): Activi
   if (run.openApprovals().some(({ task_id }) => task_id === task.id))
     return { phase: 'asking', label: 'Waiting for approval' };
   const open = [...task.steps.values()].filter(({ outcome }) => !outcome);
-  if (waitsForServer(task)) return { phase: 'queued', label: 'Waiting for a busy model server' };
+  if (waitsForServer(task)) return { phase: 'queued', label: 'Waiting for a busy server' };
   if (open.some(({ queued }) => queued)) return { phase: 'queued', label: 'Waiting for a model slot' };
   if (open.some(({ input }) => input?.kind === 'model')) return { phase: 'thinking', label: 'Thinking' };
   const [first] = awaited;

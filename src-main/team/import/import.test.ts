@@ -40,6 +40,25 @@ describe('CrewAI', () => {
     expect(team.edges.filter(({ share_context }) => share_context)).toMatchObject([{ from: 'b', to: 'c' }]);
   });
 
+  test.each([
+    [
+      { model: 'anthropic/claude-x', api_key: '${env:KEY}' },
+      { provider: 'anthropic', name: 'claude-x', api_key: '${env:KEY}' },
+    ],
+    [
+      { model: 'gemini/gemini-x', base_url: 'localhost:9' },
+      { provider: 'google', name: 'gemini-x', base_url: 'localhost:9' },
+    ],
+    [
+      { model: 'claude-x', base_url: 'localhost:9/v1' },
+      { provider: 'openai', name: 'claude-x', base_url: 'localhost:9/v1' },
+    ],
+    ['anthropic/claude-x', undefined],
+  ])('the model %j becomes %j', async (llm, model) => {
+    const { team } = await crew({ a: member({ llm }) }, { t: task('a') });
+    expect(team.agents[0]!.model ?? team.model).toEqual(model);
+  });
+
   test('order becomes edges, placeholders inputs, and crew.py says who does what', async () => {
     const { team, notes } = await example('crewai');
     expect(team).toMatchObject({ name: 'Town guide', lead: 'scout' });
