@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { Message } from '../../src-main/protocol/hiacp';
 import { PromptLog } from '../../src-main/protocol/prompt-log';
 import { bench } from '../support/engine-bench';
-import { type Script, ask, call, gate } from '../support/scripted-model';
+import { type Script, ask, call, gate, stepsIn } from '../support/scripted-model';
 
 const PAIR = { agents: ['pm', { id: 'researcher', name: 'Deep Researcher' }], edges: ['pm>researcher'] };
 
@@ -24,7 +24,7 @@ describe.each([
   test('a lead asks a manager, who asks a worker, who calls a skill, and every hop is in the trace', async () => {
     const team = await bench(
       {
-        agents: ['pm', 'manager', { id: 'worker', skills: ['list_files'] }],
+        agents: ['pm', 'manager', { id: 'worker', skills: ['list_files'], relay: false }],
         edges: ['pm>manager', 'manager>worker'],
         model: { name },
       },
@@ -58,15 +58,14 @@ describe.each([
 
   test('two branches overlap in time, and neither sees the other', async () => {
     const both = gate();
-    const team = await bench(
-      { agents: ['pm', 'a', 'b'], edges: ['pm>a', 'pm>b'], model: { name } },
-      async (request) => {
-        if (request.agent === 'pm') return once(ask('a', 'apples'), ask('b', 'bananas'))(request);
-        if (team.callsOf('a').length > 0 && team.callsOf('b').length > 0) both.open();
-        await both.opened;
-        return `${request.agent} is done`;
-      },
-    );
+    const share_context = mode === 'native' ? undefined : false;
+    const edges = ['a', 'b'].map((to) => ({ from: 'pm', to, share_context }));
+    const team = await bench({ agents: ['pm', 'a', 'b'], edges, model: { name } }, async (request) => {
+      if (request.agent === 'pm') return once(ask('a', 'apples'), ask('b', 'bananas'))(request);
+      if (team.callsOf('a').length > 0 && team.callsOf('b').length > 0) both.open();
+      await both.opened;
+      return `${request.agent} is done`;
+    });
     const run = await team.run('the secret plan');
     expect(JSON.parse(run.answer!)).toMatchObject(
       ['a is done', 'b is done'].map((response) =>
@@ -85,7 +84,7 @@ describe.each([
     const second = await (await team.openHost()).run('Who am I?', { chat_id: first.chat_id });
 
     const sent = team.model.calls.slice(before).filter(({ agent }) => agent === 'pm');
-    expect(sent[0]!.body.messages.slice(1)).toEqual([
+    expect(sent[0]!.body.messages.slice(1, 4)).toEqual([
       { role: 'user', content: 'My name is Ada' },
       { role: 'assistant', content: first.answer },
       { role: 'user', content: 'Who am I?' },
@@ -162,11 +161,10 @@ test('the action schema lists teammates as an enum, and leaves out the answer wh
     once(ask('researcher', 'Find it')),
   );
   await team.run();
-  const [first, second] = team
-    .callsOf('pm')
-    .map(({ body }) => body.format?.items.anyOf.map((branch: any) => branch.properties.name.enum));
-  expect(first).toEqual([['researcher']]);
-  expect(second).toEqual([['researcher'], ['answer']]);
+  expect(team.callsOf('pm').map(({ body }) => stepsIn(body.format))).toEqual([
+    { teammates: ['researcher'], tools: [], mayEnd: false },
+    undefined,
+  ]);
 });
 
 test('names resolve in another case, quoted, or by display name in any script; others get the candidates', async () => {

@@ -1,7 +1,9 @@
 // What constrained mode and `relay` do for a small model.
+import { readFileSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { bench } from '../support/engine-bench';
-import { ask, call, gate } from '../support/scripted-model';
+import { type ModelCall, ask, call, gate, stepsIn } from '../support/scripted-model';
 
 const SMALL = { model: { name: 'scripted-plain' } };
 const PAIR = { agents: ['pm', 'worker'], edges: ['pm>worker'], ...SMALL };
@@ -13,19 +15,137 @@ const files = {
   };`,
 };
 
-test('calls are chosen in a growing prompt, and the answer is written from the results and the task alone', async () => {
-  const team = await bench(PAIR, ({ agent, results }) => {
-    if (agent === 'worker') return 'The facts';
-    return results.length === 0 ? [ask('worker', 'Find them')] : `From ${results[0]}`;
+const clerks = ['drinks', 'food'].map((id) => ({ id, skills: ['price'] }));
+const SHOP = { agents: ['pm', ...clerks, 'writer'], edges: ['pm>drinks', 'pm>food', 'pm>writer'], ...SMALL };
+const offered = (calls: ModelCall[]) => calls.map(({ body }) => stepsIn(body.format));
+const choosing =
+  (choice: string) =>
+  ({ body }: ModelCall) =>
+    body.format.properties.choice.enum.includes(choice) ? choice : undefined;
+
+test('each prompt extends the one before but for its last question, and none shows a call', async () => {
+  const team = await bench(
+    SHOP,
+    ({ agent, results }) => {
+      if (agent === 'drinks') return [call('price', { item: 'tea' })];
+      return results.length === 0 ? [ask('drinks', 'Find it')] : `From ${results[0]}`;
+    },
+    { files },
+  );
+  expect((await team.run('Report')).answer).toBe('From Tea costs 3.');
+  const [first, second, last] = team
+    .callsOf('pm')
+    .map(({ prompt }) => prompt.slice(0, prompt.lastIndexOf('\n[')));
+  expect(second).toBe(last);
+  expect(last!.slice(first!.length).trim()).toBe('Result of drinks ("Find it"):\nTea costs 3.');
+});
+
+test.each(['greeting', 'calculation'])('a %s is answered with no plan', async (kind) => {
+  const team = await bench(SHOP, () => 'Here.', { files, choose: choosing(kind) });
+  expect((await team.run()).talk).toEqual(['user DELEGATE_TASK pm', 'pm INFORM user']);
+  expect(offered(team.model.calls)).toEqual([undefined]);
+});
+
+test('what needs facts cannot be answered from nothing, and what does not can', async () => {
+  for (const [kind, mayEnd] of [
+    ['lookup', false],
+    ['make', true],
+  ] as const) {
+    const team = await bench({ agents: [clerks[0]!], ...SMALL }, () => 'Here.', {
+      files,
+      choose: choosing(kind),
+    });
+    await team.run();
+    expect(offered(team.model.calls)[0]).toEqual({ teammates: [], tools: ['price'], mayEnd });
+  }
+});
+
+test('the steps of a plan see the request and each other’s results, unless the edge forbids it', async () => {
+  const edges = ['pm>a', 'pm>b', { from: 'pm', to: 'c', share_context: false }];
+  const team = await bench({ agents: ['pm', 'a', 'b', 'c'], edges, ...SMALL }, ({ agent, results }) => {
+    if (agent !== 'pm') return `Work of ${agent}`;
+    return results.length > 0
+      ? 'Done'
+      : [ask('a', 'One'), ask('b', 'Two'), ask('b', 'Three'), ask('c', 'Four')];
   });
-  expect((await team.run('Report')).answer).toBe('From The facts');
-  const [first, second, last] = team.callsOf('pm').map(({ body }) => body.messages);
-  expect(second.slice(0, first.length)).toEqual(first);
-  expect(last.map(({ content }: any) => content)).toEqual([
-    'You are pm (id: pm).',
-    'Result of worker ("Find them"):\nThe facts',
-    'Report',
+  await team.run('The job');
+  expect(team.callsOf('b').map(({ task }) => task)).toEqual([
+    'The overall request: The job\n\nFrom a:\nWork of a\n\nYour task: Two\nThree',
   ]);
+  expect(team.callsOf('c')[0]!.task).toBe('Four');
+});
+
+test('after a failed lookup the plan ends, and only others who look things up are on offer', async () => {
+  const team = await bench(
+    SHOP,
+    ({ agent, results }) => {
+      if (agent !== 'pm') return [call('price', { item: agent === 'food' ? 'gin' : 'tea' })];
+      const plans = [[ask('food', 'Find it'), ask('writer', 'Write it')], [ask('drinks', 'Find it')]];
+      return plans[results.length] ?? results.join(' ');
+    },
+    { files },
+  );
+  expect((await team.run()).answer).toMatch(/^Failed: .*No such item\. Tea costs 3\.$/);
+  expect(offered(team.callsOf('pm')).slice(1, 3)).toEqual([
+    { teammates: ['drinks'], tools: [], mayEnd: false },
+    { teammates: ['drinks', 'food', 'writer'], tools: [], mayEnd: true },
+  ]);
+  expect(['writer', 'food', 'drinks'].map((id) => team.callsOf(id).length)).toEqual([0, 1, 1]);
+});
+
+test.each([
+  ['as it stands', `Report ${'x'.repeat(200)} \`\`\`code\`\`\``, true],
+  ['unless it has lost the code', `Report ${'x'.repeat(200)}`, false],
+])('a lead adopts a writer’s report %s', async (_, report, adopted) => {
+  const agents = ['pm', { id: 'coder', skills: ['write_file'] }, 'writer'];
+  const team = await bench(
+    { agents, edges: ['pm>coder', 'pm>writer'], ...SMALL },
+    ({ agent, results }) => {
+      if (agent !== 'pm') return agent === 'writer' ? report : '```code```';
+      return results.length === 0 ? [ask('coder', 'Code'), ask('writer', 'Write')] : 'My own words';
+    },
+    { choose: choosing('yes') },
+  );
+  expect((await team.run()).answer).toBe(adopted ? report : 'My own words');
+});
+
+test('a file’s text is written outside JSON, and follows the answer', async () => {
+  const code = 'print("a\\n")\n';
+  const team = await bench(
+    { agents: [{ id: 'coder', skills: ['write_file'] }], ...SMALL },
+    ({ body, results }) => {
+      if (body.format) return [call('write_file', { path: 'a.py' })];
+      return results.length === 0 ? `Here:\n\`\`\`python\n${code}` : 'I wrote it.';
+    },
+  );
+  const run = await team.run('Go', { allow: ['*'] });
+  expect(JSON.stringify(team.model.calls[0]!.body.format)).not.toContain('content');
+  expect(readFileSync(join(team.workspace, 'a.py'), 'utf8')).toBe(code);
+  expect(run.answer).toBe(`I wrote it.\n\n\`a.py\`:\n\n\`\`\`python\n${code}\`\`\``);
+});
+
+test('a file’s text that the token limit cut is not written', async () => {
+  const cut = { message: { content: '```\nhalf' }, done: true, done_reason: 'length' };
+  const team = await bench(
+    { agents: [{ id: 'coder', skills: ['write_file'] }], ...SMALL },
+    ({ body, results }) => {
+      if (results.length > 0) return results[0];
+      return body.format
+        ? [call('write_file', { path: 'a.py' })]
+        : (response) => response.end(`${JSON.stringify(cut)}\n`);
+    },
+  );
+  expect((await team.run('Go', { allow: ['*'] })).answer).toContain('cut off');
+  expect(readdirSync(team.workspace)).toEqual([]);
+});
+
+test('a server that ignores the schema may answer with a bare list of calls', async () => {
+  const team = await bench(PAIR, ({ agent, body }) => {
+    if (!body.format) return `${agent} is done`;
+    const content = JSON.stringify([call('worker', { task: 'Go' }), call('answer')]);
+    return (response) => response.end(`${JSON.stringify({ message: { content }, done: true })}\n`);
+  });
+  expect((await team.run()).talk).toContain('worker INFORM pm');
 });
 
 test('a call that is doubled, or said again after it succeeded, is made once', async () => {
@@ -47,7 +167,7 @@ test('a teammate whose id is a tool’s name can still be asked', async () => {
     },
   );
   expect((await team.run()).answer).toBe('42');
-  expect(JSON.stringify(team.callsOf('pm')[0]!.body.format)).toContain('send_collaboration_request');
+  expect(offered(team.callsOf('pm'))[0]!.teammates).toEqual(['answer']);
 });
 
 test.each(['scripted', 'scripted-plain'])('on %s, a relay answers with its skill’s outcome', async (name) => {
@@ -65,24 +185,6 @@ test.each(['scripted', 'scripted-plain'])('on %s, a relay answers with its skill
     error: { message: expect.stringContaining('No such item.') },
   });
   expect((await team.run('slip')).answer).toBe('Tea costs 3.');
-});
-
-test('after a relay finds nothing, the schema offers the other relays and no answer', async () => {
-  const clerks = ['drinks', 'food'].map((id) => ({ id, skills: ['price'], relay: true }));
-  const team = await bench(
-    { agents: ['pm', ...clerks], edges: ['pm>drinks', 'pm>food'], ...SMALL },
-    ({ agent, task, results }) => {
-      if (agent !== 'pm') return [call('price', { item: task })];
-      return [[ask('food', 'gin')], [ask('drinks', 'tea')]][results.length] ?? results.join(' ');
-    },
-    { files },
-  );
-  expect((await team.run()).answer).toMatch(/^Failed: .*No such item\. Tea costs 3\.$/);
-  const offered = team
-    .callsOf('pm')
-    .map(({ body }) => body.format?.items.anyOf.flatMap((branch: any) => branch.properties.name.enum));
-  const all = ['drinks', 'food', 'answer'];
-  expect(offered).toEqual([all, ['drinks'], all, undefined]);
 });
 
 test('a relay that found nothing is not asked the same again', async () => {

@@ -1,6 +1,7 @@
 // Inputs that a careless reader takes quadratic time over, at a size where that would be many minutes.
 import { expect, test } from 'vitest';
-import { readAction, readStrayCall } from '../../src-main/models/actions';
+import { readDecision } from '../../src-main/agent/strategies/constrained/decision';
+import { callsInText } from '../../src-main/agent/tools/text-calls';
 import { ThinkingFilter } from '../../src-main/models/thinking';
 import { toProblem } from '../../src-main/protocol/problem';
 import { importTeams } from '../../src-main/team/import';
@@ -8,8 +9,8 @@ import { importTeams } from '../../src-main/team/import';
 const much = (piece: string) => piece.repeat(1_000_000 / piece.length);
 
 test('a model that writes a great deal of nothing is read in one pass', () => {
-  expect(readStrayCall(`{"name": "a",${much(' ')}"arguments": {}}`, ['a'])).toHaveLength(1);
-  for (const piece of ['{', '[', '"a" ', '{a:1},']) expect(readAction(much(piece))).toBeUndefined();
+  expect(callsInText(`{"name": "a",${much(' ')}"arguments": {}}`, ['a'])).toHaveLength(1);
+  for (const piece of ['{', '[', '"a" ', '{a:1},']) expect(readDecision(much(piece))).toBeUndefined();
   let text = '';
   const filter = new ThinkingFilter((_, piece) => void (text += piece));
   for (const piece of `${much('\n')}Hi`) filter.add(piece);

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { assignmentOf } from '../../src-main/agent/assignment';
+import { assignmentOf } from '../../src-main/agent/prompts/assignment';
 import { Channel } from '../../src-main/bus/channel';
 import { decodeAgentFrame } from '../../src-main/bus/frames';
 import { compose } from '../../src-main/bus/ids';

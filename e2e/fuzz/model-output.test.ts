@@ -4,9 +4,10 @@ import type { AddressInfo } from 'node:net';
 import { Readable } from 'node:stream';
 import { Ollama } from 'ollama/browser';
 import { afterAll, beforeAll, expect, vi } from 'vitest';
-import { choiceIn } from '../../src-main/agent/assignment';
+import { choiceIn } from '../../src-main/agent/prompts/assignment';
 import { message } from '../../src-main/domain/parts';
-import { readAction, readStrayCall } from '../../src-main/models/actions';
+import { readDecision } from '../../src-main/agent/strategies/constrained/decision';
+import { callsInText } from '../../src-main/agent/tools/text-calls';
 import { explainSilence } from '../../src-main/models/http';
 import { checkArguments } from '../../src-main/models/arguments/check';
 import { repairArguments } from '../../src-main/models/arguments/repair';
@@ -139,6 +140,7 @@ const CALLS = [
   "[{name: 'read', arguments: {args: {Path: 'a.txt', count: 3,}}}, {name: 'answer'",
   JSON.stringify([{ name: 'read', arguments: JSON.stringify(ARGUMENTS) }]),
   '{"choice": "**Yes**"}',
+  `{"asked": "it", "stated": false, "steps": [${CALL}, {"task": "Go", "by": "a"}]}`,
 ];
 
 fuzz(
@@ -147,7 +149,7 @@ fuzz(
   () => asSamples(CALLS),
   (text) => {
     expect(['Yes', 'No', undefined]).toContain(choiceIn(text, ['Yes', 'No']));
-    for (const call of [...(readAction(text) ?? []).slice(0, 3), ...readStrayCall(text, ['read'])])
+    for (const call of [...(readDecision(text)?.calls ?? []).slice(0, 3), ...callsInText(text, ['read'])])
       if (call.name === 'read')
         expect(checkArguments('read', repairArguments(call.arguments, SCHEMA), SCHEMA).path).toBeTypeOf(
           'string',

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { stringify } from 'yaml';
 import { message, textIn, thinkingIn } from '../../src-main/domain/parts';
-import { actionSchema, readAction } from '../../src-main/models/actions';
+import { planSchema, readDecision } from '../../src-main/agent/strategies/constrained/decision';
 import { Gateway } from '../../src-main/models/embedded/gateway';
 import { type ChatRequest, providerFor } from '../../src-main/models/provider';
 import { resolveModel } from '../../src-main/models/settings';
@@ -91,13 +91,14 @@ test('the grammar holds a model to an action, at any temperature', async () => {
   const tools = [
     { name: 'wave', description: '', parameters: { type: 'object', properties, required: ['hand'] } },
   ];
-  const format = actionSchema(tools, 1);
+  const format = planSchema({ teammates: [], tools }, false);
   for (const seed of [1, 2]) {
-    const reply = await chat('Write a poem.', { format }, { seed, temperature: 2, max_reply_tokens: 80 });
+    const reply = await chat('Write a poem.', { format }, { seed, temperature: 2, max_reply_tokens: 400 });
     expect(reply.cut_short).toBeUndefined();
-    expect(readAction(JSON.stringify(JSON.parse(textIn(reply.parts))))).toMatchObject([
-      { name: 'wave', arguments: { hand: expect.stringMatching(/^(left|right)$/) } },
-    ]);
+    expect(readDecision(JSON.stringify(JSON.parse(textIn(reply.parts))))?.calls[0]).toMatchObject({
+      name: 'wave',
+      arguments: { hand: expect.stringMatching(/^(left|right)$/) },
+    });
   }
 });
 
@@ -132,14 +133,19 @@ test('it embeds', async () => {
   expect(other).not.toEqual(one);
 });
 
-test('a thinking model’s thought is kept apart and bounded, and a schema gets none', async () => {
+test('a thinking model’s thought is kept apart and bounded, and there is none unasked or under a schema', async () => {
   const name = withTemplate(THINKING_TEMPLATE);
   const streamed = { text: '', thinking: '' };
   const onText: ChatRequest['onText'] = (channel, text) => void (streamed[channel] += text);
-  const reply = await chat('Tell me a long story.', { onText }, { name, max_reply_tokens: 16 });
-  expect(reply).toMatchObject(streamed);
-  expect(reply).toMatchObject({ thinking: expect.stringMatching(/\S/), text: expect.stringMatching(/\S/) });
-  const chosen = await chat('Yes or no?', { format: { enum: ['yes', 'no'] } }, { name });
+  const reply = await chat(
+    'Tell me a long story.',
+    { onText },
+    { name, max_reply_tokens: 16, thinking: 'low' },
+  );
+  expect({ text: textIn(reply.parts), thinking: thinkingIn(reply.parts) }).toEqual(streamed);
+  expect(streamed).toEqual({ thinking: expect.stringMatching(/\S/), text: expect.stringMatching(/\S/) });
+  expect(thinkingIn((await chat('Tell me a long story.', {}, { name })).parts)).toBe('');
+  const chosen = await chat('Yes or no?', { format: { enum: ['yes', 'no'] } }, { name, thinking: 'low' });
   expect(textIn(chosen.parts)).toMatch(/^"(yes|no)"$/);
   expect(thinkingIn(chosen.parts)).toBe('');
 });

@@ -1,7 +1,7 @@
 // The `openai` provider against a real server: Ollama's /v1.
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { message, textIn } from '../../src-main/domain/parts';
-import { actionSchema, readAction } from '../../src-main/models/actions';
+import { planSchema, readDecision } from '../../src-main/agent/strategies/constrained/decision';
 import { providerFor } from '../../src-main/models/provider';
 import { resolveModel } from '../../src-main/models/settings';
 import { capabilitiesOf } from '../support/capabilities';
@@ -41,8 +41,8 @@ test('it lists, streams, counts, follows a schema, and names what the server ref
       parameters: { type: 'object', properties: {}, additionalProperties: false },
     },
   ];
-  const action = await provider.chat({ ...request, format: actionSchema(tools, 1) });
-  expect(readAction(textIn(action.parts))).toMatchObject([{ name: 'wave' }]);
+  const action = await provider.chat({ ...request, format: planSchema({ teammates: [], tools }, false) });
+  expect(readDecision(textIn(action.parts))?.calls[0]).toMatchObject({ name: 'wave' });
 
   await expect(provider.chat({ ...request, tools })).rejects.toMatchObject({
     problem: { code: 'model_no_tools' },

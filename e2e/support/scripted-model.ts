@@ -50,6 +50,8 @@ export interface ModelOptions {
   /** Capabilities by model name. */
   models?: Record<string, string[]>;
   embed?: (text: string) => number[];
+  /** Answers a closed question of constrained mode, where the usual answer will not do. */
+  choose?: (call: ModelCall) => string | undefined;
   port?: number;
 }
 
@@ -70,17 +72,37 @@ function describe(body: any, signal: AbortSignal): ModelCall {
   };
 }
 
-/** A teammate who is a tool of its own in the schema is called by that name, as a model would have to. */
-function asAction(reply: Reply, format: any): string {
-  if (!Array.isArray(reply)) return JSON.stringify([call('answer')]);
-  const names = format.items.anyOf.flatMap((branch: any) => branch.properties.name.enum);
-  return JSON.stringify(
-    reply.map((one) => {
-      const { target_agent_id, ...rest } = Object(one.arguments);
-      const direct = one.name === 'send_collaboration_request' && names.includes(target_agent_id);
-      return direct ? call(target_agent_id, rest) : one;
-    }),
+/** The steps that a schema of constrained mode allows, if it is one for steps. */
+export function stepsIn(format: any): { teammates: string[]; tools: string[]; mayEnd: boolean } | undefined {
+  const lists: any[] | undefined = (format?.anyOf?.at(-1) ?? format)?.properties?.steps?.anyOf;
+  const names = (key: string) => lists!.flatMap(({ items }) => items.properties[key]?.enum ?? []);
+  return (
+    lists && {
+      teammates: names('by'),
+      tools: names('name'),
+      mayEnd: !!format.anyOf || lists[0].minItems === 0,
+    }
   );
+}
+
+/** A teammate who is in the schema is asked by name, as a model would have to. Text stands for no more steps. */
+function asSteps(reply: Reply, format: any): string {
+  const steps = (Array.isArray(reply) ? reply : []).map((one) => {
+    const { target_agent_id: by, task } = Object(one.arguments);
+    const direct = one.name === 'send_collaboration_request' && stepsIn(format)!.teammates.includes(by);
+    return direct ? { task, needs: 'work', by } : one;
+  });
+  if (!format.anyOf) return JSON.stringify({ steps });
+  return JSON.stringify(
+    steps.length > 0 ? { asked: 'it', stated: false, steps } : { asked: 'it', stated: true },
+  );
+}
+
+/** The closed questions of constrained mode, which a script need not know of, with the usual answer to each. */
+function usualChoice(format: any): string | undefined {
+  const options: string[] = format?.properties?.choice?.enum ?? [];
+  if (options.includes('lookup')) return 'make';
+  return options.join() === 'yes,no' ? 'no' : options.find((option) => option === 'none');
 }
 
 async function stream(response: ServerResponse, modelCall: ModelCall, scripted: Reply) {
@@ -89,7 +111,7 @@ async function stream(response: ServerResponse, modelCall: ModelCall, scripted: 
     response.write(
       `${JSON.stringify({ model, message: { role: 'assistant', content: '', ...message }, ...more })}\n`,
     );
-  const reply = format?.items?.anyOf ? asAction(scripted, format) : scripted;
+  const reply = stepsIn(format) ? asSteps(scripted, format) : scripted;
   response.writeHead(200, { 'content-type': 'application/x-ndjson' });
   if (Array.isArray(reply)) line({ tool_calls: reply.map((one) => ({ function: one })) });
   else if (typeof reply === 'string')
@@ -124,6 +146,11 @@ export async function startModel(script: Script, options: ModelOptions = {}) {
     const closed = new AbortController();
     response.on('close', () => closed.abort());
     const modelCall = describe(body, closed.signal);
+    const usual = usualChoice(body.format);
+    if (usual) {
+      const choice = options.choose?.(modelCall) ?? usual;
+      return stream(response, modelCall, JSON.stringify({ choice }));
+    }
     calls.push(modelCall);
     try {
       const reply = await script(modelCall);

@@ -1,128 +1,183 @@
+import { isDeepStrictEqual } from 'node:util';
 import { callsIn, textIn } from '../domain/parts';
-import { choiceSchema, readAction } from '../models/actions';
-import type { Fit } from '../models/budget';
-import { textOf, USER } from '../protocol/hiacp';
-import type { JsonSchema, ModelReply, ToolCall } from '../protocol/model';
+import { USER, textOf } from '../protocol/hiacp';
+import type { JsonSchema, ModelReply } from '../protocol/model';
 import { type Problem, ProblemError, problem } from '../protocol/problem';
 import { PromptLog } from '../protocol/prompt-log';
-import type { ModelInput, StepOutcome } from '../protocol/step';
-import type { Assignment } from './assignment';
-import { menuOf, schemaOf } from './menu';
+import type { ModelInput, StepOutcome, ToolInput } from '../protocol/step';
+import { SHARES, digestOf } from './context/digest';
+import { type Digest, Transcript } from './context/transcript';
+import { ContextWindow, type Frame } from './context/window';
 import { Retries, callModel, capabilitiesOf } from './model-call';
-import { type Entry, type View, buildPrompt, longTextsOf } from './prompt';
+import type { Assignment } from './prompts/assignment';
 import type { Session } from './session';
-import type { Toolbox } from './toolbox';
+
+const COMPACT = 'compact_context';
+
+/** One thing to ask of the model. */
+export interface Question {
+  frame(): Frame;
+  format?: JsonSchema;
+  purpose?: ModelInput['purpose'];
+  temperature?: number;
+  maxTokens?: number;
+  stop?: string[];
+  /** Whether a reply's text is of use. By default, any is. */
+  accepts?(text: string): boolean;
+}
 
 export interface Said {
   stepId: string;
-  mode: ModelInput['mode'];
   reply: ModelReply;
+  text: string;
 }
 
-/** `act`: use a tool or answer. Otherwise write, freely or by a schema. */
-type Purpose = 'act' | { format?: JsonSchema };
+/** The server or the model cannot do native tool calls after all. */
+export class ToolsUnusable extends Error {}
 
-function faultIn({ mode, reply }: Said, purpose: Purpose): Problem | undefined {
-  const unusable =
-    purpose === 'act' && mode === 'constrained'
-      ? readAction(textIn(reply.parts)) === undefined
-      : textIn(reply.parts).trim() === '' && (purpose !== 'act' || callsIn(reply.parts).length === 0);
-  if (!unusable) return undefined;
+type Try = { mode: ModelInput['mode']; outcome: StepOutcome };
+
+function emptyReply({ cut_short }: ModelReply): Problem {
   return problem(
     'model_empty_reply',
     'The model replied with no text and no action, several times running.',
     {
       retryable: true,
-      hint: reply.cut_short
+      hint: cut_short
         ? 'It ran out of room. Raise context_tokens or max_reply_tokens.'
         : 'Try another model.',
     },
   );
 }
 
-/** A task's exchange with its model. Each call is a step, and so is each retry. */
+/** A task's exchange with its model. Each call is a step, and so is each retry and each compaction. */
 export class Conversation {
+  readonly transcript: Transcript;
+  readonly window: ContextWindow;
   inboxRead = 0;
-  private readonly entries: Entry[] = [];
   private readonly prompts = new PromptLog();
   private calls = 0;
-  private nativeFailed = false;
-  /** The share of the context that a prompt may fill. It shrinks whenever the server finds one too long. */
-  private fill = 1;
-  private fit?: Fit;
+  private compactions = 0;
+  private retries?: Retries;
+  private emptyReplies = 0;
 
   constructor(
     private readonly session: Session,
-    private readonly toolbox: Toolbox,
-    private readonly assignment: Assignment,
+    { task, material }: Assignment,
   ) {
-    toolbox.longTexts.source = () => longTextsOf(assignment, this.entries);
+    this.transcript = new Transcript(material);
+    this.window = new ContextWindow(task, this.transcript, session.brief.history);
+  }
+
+  /** The next model call, if the journal has it already. */
+  get recordedNext(): ModelInput | undefined {
+    const input = this.session.recorded(this.nextId)?.input;
+    return input?.kind === 'model' ? input : undefined;
   }
 
   isReplaying(): boolean {
-    return this.session.recorded(`m${this.calls}`) !== undefined;
+    return this.session.recorded(this.nextId) !== undefined;
   }
 
-  addNudge(text: string): void {
-    this.entries.push({ kind: 'nudge', text: `[${text}]` });
-  }
-
-  addAnswer(text: string): void {
-    this.entries.push({ kind: 'answer', text });
-  }
-
-  /** A reply's own calls go back as they came. Those that were read from its text stand in its place. */
-  addCalls({ stepId, reply }: Said, made: ToolCall[], results: string[]): void {
-    const read = made.map((call, at) => ({ type: 'call' as const, id: `${stepId}.${at}`, ...call }));
-    const said = callsIn(reply.parts).length > 0 ? reply.parts : read;
-    this.entries.push({ kind: 'calls', text: textIn(said), said, calls: callsIn(said), results });
-  }
-
-  act(): Promise<Said> {
-    return this.call('act');
-  }
-
-  async write(): Promise<string> {
-    const { reply } = await this.call({});
-    this.addAnswer(textIn(reply.parts));
-    return textIn(reply.parts);
-  }
-
-  async choose(options: string[]): Promise<string> {
-    const text = `[Which is it: ${options.join(' | ')}? Reply as {"choice": <one of them>}.]`;
-    this.entries.push({ kind: 'note', text });
-    return textIn((await this.call({ format: choiceSchema(options) })).reply.parts);
-  }
-
-  private async call(purpose: Purpose): Promise<Said> {
-    const retries = new Retries(this.session);
-    for (let attempt = 1; ; attempt++) {
-      const stepId = `m${this.calls++}`;
-      const { mode, outcome } = this.replay(stepId) ?? (await this.callAnew(stepId, purpose));
-      const said = outcome.kind === 'reply' ? { stepId, mode, reply: outcome.reply } : undefined;
-      const fault = outcome.kind === 'error' ? outcome.problem : said && faultIn(said, purpose);
-      if (said && !fault) return said;
-      const cause = fault ?? problem('internal', `Step ${stepId} is not a model call.`);
-      const retryable = this.adapt(cause, mode, attempt) || cause.retryable;
-      if (!(await retries.allow({ ...cause, retryable }, `m${this.calls}`))) throw new ProblemError(cause);
+  async ask(question: Question): Promise<Said> {
+    for (;;) {
+      const said = (await this.makeRoom(question)) ?? (await this.tryOnce(question));
+      if (said) return said;
     }
   }
 
-  /** Changes how the next call is made, where that can mend the fault. */
-  private adapt({ code }: Problem, mode: ModelInput['mode'], attempt: number): boolean {
-    if (code === 'context_overflow') {
-      this.fill *= 0.6;
-      return true;
-    }
+  private get nextId(): string {
+    return `m${this.calls}`;
+  }
+
+  /** The step of a compaction at this point. */
+  private get compaction(): ToolInput {
+    return { kind: 'tool', name: COMPACT, arguments: { before: this.nextId }, by_engine: true };
+  }
+
+  /** Undefined where another try is to follow. */
+  private async tryOnce(question: Question): Promise<Said | undefined> {
+    const stepId = this.nextId;
+    this.calls += 1;
+    const { mode, outcome } = this.replay(stepId) ?? (await this.callAnew(stepId, question));
+    if (outcome.kind === 'result') throw new Error(`Step ${stepId} is not a model call.`);
+    if (outcome.kind === 'error') return this.recover(outcome.problem, mode);
+    const { reply } = outcome;
+    const text = textIn(reply.parts);
+    const acts = question.frame().view === 'native' && callsIn(reply.parts).length > 0;
+    if (!acts && !(question.accepts?.(text) ?? text.trim() !== ''))
+      return this.recover(emptyReply(reply), mode);
+    this.retries = undefined;
+    this.emptyReplies = 0;
+    return { stepId, reply, text };
+  }
+
+  /** Changes how the next call is made, where that can mend the fault. Throws where no try is left. */
+  private async recover(cause: Problem, mode: ModelInput['mode']): Promise<undefined> {
+    const { code } = cause;
+    if (code === 'context_overflow') this.window.shrink();
     // Ollama drops a malformed native call without a word, which shows as an empty reply.
-    const failedNatively =
-      mode === 'native' && (code === 'model_no_tools' || (code === 'model_empty_reply' && attempt > 1));
-    if (!failedNatively || this.session.brief.model.tool_mode !== 'auto') return false;
-    this.nativeFailed = true;
-    return true;
+    const toolsFail = code === 'model_no_tools' || (code === 'model_empty_reply' && ++this.emptyReplies > 1);
+    const switches = toolsFail && mode === 'native' && this.session.brief.model.tool_mode === 'auto';
+    const retryable = cause.retryable || switches || code === 'context_overflow';
+    this.retries ??= new Retries(this.session);
+    if (!(await this.retries.allow({ ...cause, retryable }, this.nextId))) throw new ProblemError(cause);
+    if (switches) throw new ToolsUnusable();
+    return undefined;
   }
 
-  private replay(stepId: string): { mode: ModelInput['mode']; outcome: StepOutcome } | undefined {
+  /** Compacts where that is due, or was done at this point before. A model may make calls in place of its notes. */
+  private async makeRoom(question: Question): Promise<Said | undefined> {
+    const { session, window } = this;
+    const recorded = this.recordedNext;
+    const compacted = isDeepStrictEqual(session.recorded(`c${this.compactions}`)?.input, this.compaction);
+    if (!compacted && recorded && recorded.purpose !== 'summary') return undefined;
+    let summarises = !compacted && recorded !== undefined;
+    if (!compacted && !recorded) {
+      const capabilities = await capabilitiesOf(session);
+      const due = window.dueCompaction(question.frame(), window.roomIn(capabilities));
+      if (!due) return undefined;
+      // A small model's notes would take minutes, and could not be trusted.
+      summarises = due.canSummarise && !capabilities.small;
+    }
+    const said = summarises ? await this.summarise(question) : undefined;
+    const goesOn = said !== undefined && callsIn(said.reply.parts).length > 0;
+    await this.compact(question, goesOn ? undefined : said?.text);
+    return goesOn ? said : undefined;
+  }
+
+  /** The prompt is the usual one, tools and all, so that the server's cache holds. If it is too long, there are no notes. */
+  private async summarise({ frame }: Question): Promise<Said | undefined> {
+    const capabilities = await capabilitiesOf(this.session);
+    const aside =
+      '[Your context is nearly full, and the older part will now be taken out. Call no tool. Write the notes that ' +
+      'you need to go on: what is done, the facts and decisions that still matter, and what is left to do. ' +
+      `Keep what still holds of earlier notes. Use at most ${Math.round((capabilities.contextTokens * SHARES.summary) / 3)} words.]`;
+    const question: Question = {
+      frame: () => ({ ...frame(), aside }),
+      purpose: 'summary',
+      accepts: () => true,
+    };
+    for (const room = this.window.roomIn(capabilities); this.window.roomIn(capabilities) === room;) {
+      const said = await this.tryOnce(question);
+      if (said) return said;
+    }
+    return undefined;
+  }
+
+  private async compact({ frame }: Question, notes?: string): Promise<void> {
+    const { session, window, transcript } = this;
+    const outcome = await session.step(`c${this.compactions++}`, this.compaction, async () => {
+      const room = window.roomIn(await capabilitiesOf(session));
+      const entries = window.dueCompaction(frame(), room)?.entries ?? transcript.digest?.entries ?? 0;
+      const summary = notes?.trim() || transcript.digest?.summary;
+      return { kind: 'result', result: digestOf(transcript.entries.slice(0, entries), summary, room) };
+    });
+    if (outcome.kind === 'error') throw new ProblemError(outcome.problem);
+    if (outcome.kind === 'result') window.apply(outcome.result as Digest);
+  }
+
+  private replay(stepId: string): Try | undefined {
     const { input, outcome } = this.session.recorded(stepId) ?? {};
     if (input?.kind !== 'model' || !outcome) return undefined;
     this.readInbox(input.inbox_read);
@@ -130,55 +185,37 @@ export class Conversation {
     return { mode: input.mode, outcome };
   }
 
-  private async callAnew(
-    stepId: string,
-    purpose: Purpose,
-  ): Promise<{ mode: ModelInput['mode']; outcome: StepOutcome }> {
-    const { session, toolbox } = this;
+  private async callAnew(stepId: string, question: Question): Promise<Try> {
+    const { session, window } = this;
     const { history, inbox } = session.brief;
+    const { format, purpose, temperature, maxTokens, stop } = question;
     const capabilities = await capabilitiesOf(session);
     this.readInbox(inbox.length);
-
-    const native = capabilities.toolMode === 'native' && !this.nativeFailed;
-    const room = (capabilities.contextTokens - capabilities.replyTokens) * this.fill;
-    const canAct = (): boolean => purpose === 'act' && toolbox.specs().length > 0;
-    const viewNow = (): View => (native ? 'native' : canAct() ? 'constrained' : 'plain');
-    const prompt = this.fitted(viewNow, room);
-    const [acts, view] = [canAct(), viewNow()];
-    const tools = acts && native ? toolbox.specs() : undefined;
-    const format =
-      purpose !== 'act' ? purpose.format : view === 'constrained' ? schemaOf(toolbox) : undefined;
+    const { frame, prompt } = window.build(question.frame, window.roomIn(capabilities));
+    const tools = frame.tools?.length ? frame.tools : undefined;
     const mode = tools ? 'native' : format ? 'constrained' : 'text';
-
     const input: ModelInput = {
       kind: 'model',
       model: capabilities.name,
       mode,
+      purpose,
       ...this.prompts.write({ messages: prompt.messages, tools, format }),
       history_turns: prompt.historyTurns,
       inbox_read: this.inboxRead,
       shortened: prompt.shortened,
     };
-    const messages = PromptLog.withHistory(prompt.messages, history, prompt.historyTurns);
-    return {
-      mode,
-      outcome: await callModel(session, stepId, input, { capabilities, messages, tools, format }),
+    const request = {
+      capabilities,
+      messages: PromptLog.withHistory(prompt.messages, history, prompt.historyTurns),
+      tools,
+      format,
+      temperature,
+      // A small model that goes in circles would otherwise write until its context is full.
+      maxTokens: capabilities.small ? Math.min(maxTokens ?? Infinity, capabilities.replyTokens) : undefined,
+      // Some hosted models refuse it, and are quick enough without.
+      stop: capabilities.hosted ? undefined : stop,
     };
-  }
-
-  /** The first cut brings the tool that reads on, which takes room of its own. */
-  private fitted(viewNow: () => View, room: number): ReturnType<typeof buildPrompt> {
-    const view = viewNow();
-    const { session, toolbox, assignment, entries, fit: earlier } = this;
-    const tools = view === 'native' ? toolbox.specs() : menuOf(toolbox);
-    const prompt = buildPrompt({ brief: session.brief, assignment, entries, tools, view, room, earlier });
-    toolbox.longTexts.room = room;
-    if (prompt.anyCut && !toolbox.longTexts.offered) {
-      toolbox.longTexts.offered = true;
-      return this.fitted(viewNow, room);
-    }
-    this.fit = prompt;
-    return prompt;
+    return { mode, outcome: await callModel(session, stepId, input, request) };
   }
 
   private readInbox(upTo: number): void {
@@ -186,7 +223,8 @@ export class Conversation {
       const { sender_id, content } = message;
       const topic = typeof content.topic === 'string' ? ` on "${content.topic}"` : '';
       const source = sender_id === USER ? 'The user adds' : `Message from ${sender_id}${topic}`;
-      this.entries.push({ kind: 'note', text: `[${source}] ${textOf(message)}` });
+      const kind = sender_id === USER ? 'correction' : 'note';
+      this.transcript.entries.push({ kind, text: `[${source}] ${textOf(message)}` });
     }
     this.inboxRead = upTo;
   }

@@ -1,17 +1,28 @@
 import { replyTo } from '../bus/ids';
 import { propertiesOf, requiredOf } from '../models/repair';
-import { type Body, asText, failure, inform, parametersOf, refusal, textOf } from '../protocol/hiacp';
+import {
+  type Body,
+  asText,
+  failure,
+  inform,
+  isSuccess,
+  parametersOf,
+  refusal,
+  textOf,
+} from '../protocol/hiacp';
 import type { JsonSchema } from '../protocol/model';
 import { isStandIn } from '../protocol/outside';
 import { ProblemError, fail, toProblem } from '../protocol/problem';
 import { innerId } from '../protocol/subteam';
-import { assignmentOf } from './assignment';
+import { Conversation } from './conversation';
+import { AgentLoop } from './loop';
+import { assignmentOf } from './prompts/assignment';
 import type { Session } from './session';
 import type { AgentSkills } from './skills';
-import { HANDOFF } from './team-tools';
-import { TeamworkClient } from './teamwork';
-import { Toolbox } from './toolbox';
-import { TurnLoop } from './turn-loop';
+import { HANDOFF } from './tools/names';
+import { TeamworkClient } from './tools/teamwork';
+import { Toolbox } from './tools/toolbox';
+import { Verifier } from './verifier';
 
 /** Serves one request, and ends it with one reply unless it is handed off or taken away. */
 export async function serve(session: Session, skills: AgentSkills): Promise<void> {
@@ -24,14 +35,21 @@ export async function serve(session: Session, skills: AgentSkills): Promise<void
     const fact = session.request.performative === 'QUERY_REF' && (await lookUp(session, skills));
     if (fact) return void (await reply(fact));
     const toolbox = await Toolbox.open(session, skills);
+    const assignment = assignmentOf(session.request);
+    // A verdict, a vote, a question and a single skill call are no work that a command could verify.
+    const isWork = session.request.performative === 'DELEGATE_TASK' && !assignment.options;
+    const verifier = isWork ? Verifier.of(session, skills) : undefined;
     const direct = await withoutModel(session, toolbox);
+    // Without a model, nobody could mend a failure.
+    if (direct && isSuccess(direct)) await verifier?.objection(0, 0);
     if (direct) return void (await reply(direct));
 
-    const loop = new TurnLoop(session, toolbox, assignmentOf(session.request));
+    const conversation = new Conversation(session, assignment);
+    const loop = new AgentLoop({ session, assignment, conversation, toolbox, verifier });
     for (;;) {
       const body = await loop.answer();
       // A later recorded step means that this answer was held back before the restart, too.
-      if (!loop.isReplaying() && (await reply(body, loop.inboxRead())) === 'sent') return;
+      if (!conversation.isReplaying() && (await reply(body, conversation.inboxRead)) === 'sent') return;
     }
   } catch (error) {
     await reply(failure(toProblem(error)));

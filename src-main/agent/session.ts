@@ -60,6 +60,11 @@ export class Session {
     this.send(name, input).catch((error: unknown) => (this.refusal = error));
   }
 
+  /** Tells the user of a fault in this task's work, once for each code. */
+  async warn(code: string, message: string): Promise<void> {
+    await this.call('warn', { key: `${code} ${this.request.message_id}`, code, message });
+  }
+
   /** The step as it stood when this process was given the task. */
   recorded(stepId: string): Step | undefined {
     return this.steps.get(stepId);

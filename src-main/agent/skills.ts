@@ -1,12 +1,21 @@
 import type { SkillAccess } from '../protocol/bus';
 import { ProblemError, toProblem } from '../protocol/problem';
 import { redact } from '../protocol/redact';
-import type { SkillCatalog, SkillFault, SkillInfo } from '../protocol/skill';
+import type { SkillCatalog, SkillFault, SkillInfo, SkillSetup } from '../protocol/skill';
 import type { StepOutcome } from '../protocol/step';
 import { type Agent, skillsOf } from '../protocol/team';
 import type { Teamwork } from '../skills/api';
 import type { SkillRunner, SkillRunnerOptions } from '../skills/runner';
+import { capabilitiesOf } from './model-call';
 import type { Session } from './session';
+
+/** A built-in skill's pages follow the model's context, unless the user has given their size. */
+async function withPageSize(session: Session, { name, source, settings }: SkillInfo): Promise<SkillSetup> {
+  const { setup } = session.brief.skills;
+  if (source !== 'builtin' || !settings.page_chars) return setup;
+  const own = { page_chars: (await capabilitiesOf(session)).pageChars, ...setup.settings[name] };
+  return { ...setup, settings: { ...setup.settings, [name]: own } };
+}
 
 /** This agent's skills. An agent without any never loads the code that runs them. */
 export class AgentSkills {
@@ -36,20 +45,24 @@ export class AgentSkills {
     }
   }
 
-  /** The engine decides whether the code may run: the user may have to approve it, or say what a crash left. */
+  /**
+   * The engine decides whether the code may run: the user may have to approve it, or say what a crash left.
+   * `forModel` says that the task's model will read the result.
+   */
   async run(
     session: Session,
     step_id: string,
     skill: SkillInfo,
     given: Record<string, unknown>,
     team: Teamwork,
+    forModel = false,
   ): Promise<StepOutcome> {
     const { agent, skills: access } = session.brief;
     const call = {
       name: skill.name,
       arguments: given,
       agentId: agent.id,
-      setup: access.setup,
+      setup: forModel ? await withPageSize(session, skill) : access.setup,
       signal: session.signal,
     };
     const runner = await this.runner();

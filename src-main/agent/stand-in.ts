@@ -12,9 +12,9 @@ import { ProblemError, fail, problem } from '../protocol/problem';
 import type { StepOutcome } from '../protocol/step';
 import { nameOf } from '../protocol/team';
 import { boundsOf, openWorkspace } from '../skills/workspace';
-import { type Assignment, assignmentOf, choiceIn } from './assignment';
+import { type Assignment, assignmentOf, choiceIn } from './prompts/assignment';
 import type { Session } from './session';
-import { TeamworkClient } from './teamwork';
+import { TeamworkClient } from './tools/teamwork';
 
 const NAME_CHARS = 80;
 const MAX_FILES = 100;

@@ -2,19 +2,20 @@ import { dirname, join } from 'node:path';
 import type { Store } from '../journal/store';
 import type { Endpoint } from '../models/embedded/wire';
 import { resolveModel, usualKeyOf } from '../models/settings';
-import type { Brief, ChatTurn, SkillAccess, Teammate } from '../protocol/bus';
+import type { Brief, ChatTurn, SkillAccess } from '../protocol/bus';
 import { MAX } from '../protocol/limits';
 import type { ResolvedModel } from '../protocol/model';
 import { mergeModel } from '../protocol/model-layers';
 import { type Problem, toProblem } from '../protocol/problem';
 import { type RunState, type Task, chainOf } from '../protocol/run-state';
 import { type Subteam, subteamOf } from '../protocol/subteam';
-import { type Agent, type ModelSettings, type Team, limitsOf, nameOf } from '../protocol/team';
+import { type Agent, type ModelSettings, type Team, limitsOf } from '../protocol/team';
 import { checksFolder } from '../team/checks';
 import { placedServer } from '../team/copy';
 import { ownAccess } from './own-access';
 import { membersOf } from './rules/permissions';
 import type { Secrets } from './secrets';
+import { teammates } from './teammates';
 
 /** A team and where it lives: as pinned in a run, or as it is on disk. */
 export interface TeamPlace {
@@ -106,7 +107,6 @@ export class Outfitter {
       delegates: teammates(state, agent.id, 'delegate'),
       handoffs: teammates(state, agent.id, 'handoff'),
       topics: [...new Set(others.flatMap(({ subscribes }) => subscribes ?? []))],
-      max_rounds: limitsOf(start.team).max_rounds,
       started_on: localDate(start.at),
       written_by_others: writtenByOthers(state, agent.id),
       history: answersUser(task) ? this.historyOf(state) : [],
@@ -147,24 +147,4 @@ function writtenByOthers({ start, written }: RunState, agentId: string): string[
 
 function answersUser(task: Task): boolean {
   return chainOf(task).every(({ via }) => ['user', 'handoff', 'backup', 'revise'].includes(via));
-}
-
-function teammates(state: RunState, from: string, kind: 'delegate' | 'handoff'): Teammate[] {
-  const byTarget = new Map(state.edgesFrom(from, kind).map((edge) => [edge.to, edge]));
-  return [...byTarget].map(([id, { required, share_context }]) => {
-    const agent = state.agents.get(id) ?? { id };
-    const { relay } = agent;
-    const about = agent.description?.trim();
-    // A relay's description already says what its skills do.
-    const skills = agent.skills?.length && !(relay && about) ? `Skills: ${agent.skills.join(', ')}.` : '';
-    const description = [about, skills].filter(Boolean).join(' ');
-    return {
-      id,
-      name: nameOf(agent),
-      description,
-      required: kind === 'delegate' && required,
-      share_context,
-      relay,
-    };
-  });
 }

@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { mergeModel } from '../protocol/model-layers';
 import { problem } from '../protocol/problem';
-import { type Fit, estimateTokens, fitPrompt } from './budget';
 import { normalizeOpenAiAddress } from './addresses';
 import { secondsToWait } from './refusal';
 import { MAX_OVERTAKEN, ModelSlots } from './slots';
@@ -51,24 +50,6 @@ test('thinking is told from text however the stream is split, and a later tag is
   );
   expect(splitThinking('Hm.\n</think>\n\nYes')).toEqual({ thinking: 'Hm.\n', text: 'Yes' });
   expect(splitThinking('Use <think>a</think>').text).toBe('Use <think>a</think>');
-});
-
-test('every round fits, and old texts stay as they were while there is room', () => {
-  fc.assert(
-    fc.property(fc.array(fc.nat(30_000), { maxLength: 8 }), (lengths) => {
-      const texts: string[] = [];
-      let fit: Fit | undefined;
-      let before: string[] = [];
-      for (const length of lengths) {
-        texts.push('x'.repeat(length));
-        const now = fitPrompt(6000, ['task'], [], texts, fit);
-        expect(estimateTokens(now.texts.join(''))).toBeLessThanOrEqual(6000);
-        if (estimateTokens(before.join('')) < 4000) expect(now.texts.slice(0, -1)).toEqual(before);
-        [fit, before] = [now, now.texts];
-      }
-    }),
-    { seed: 1 },
-  );
 });
 
 async function orderOf(models: string[]): Promise<number[]> {

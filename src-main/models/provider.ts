@@ -18,6 +18,8 @@ export interface ChatRequest {
   /** The caller's wishes for this one call. The user's settings win over both. */
   maxTokens?: number;
   temperature?: number;
+  /** The reply ends before the first of these texts. */
+  stop?: string[];
   signal: AbortSignal;
   onText(channel: 'text' | 'thinking', text: string): void;
   /** The model wrote something that is no text, such as part of a tool call. */

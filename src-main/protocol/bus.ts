@@ -35,9 +35,13 @@ export interface Teammate {
   id: string;
   name: string;
   description: string;
+  skills: string[];
   required?: boolean;
   share_context?: boolean;
-  relay?: boolean;
+  /** It only finds things out, or changes things or asks others, or has nothing but its model. */
+  work: 'looks_up' | 'acts' | 'writes';
+  /** It runs outside this team's engine. */
+  outside?: boolean;
 }
 
 export interface ChatTurn {
@@ -54,7 +58,6 @@ export interface Brief {
   handoffs: Teammate[];
   /** Topics that somebody else subscribes to. */
   topics: string[];
-  max_rounds: number;
   /** The local date on which the run began, as YYYY-MM-DD. */
   started_on: string;
   /** The paths in the workspace that other agents' skills had written in this run when the task was handed out. */

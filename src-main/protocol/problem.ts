@@ -54,6 +54,7 @@ export type ProblemCode =
   | 'no_price'
   | 'reply_cut'
   | 'verify_failed'
+  | 'tests_failed'
   | 'cycle'
   | 'repetition'
   | 'no_progress'

@@ -6,10 +6,9 @@ export const manager: Agent = {
   name: 'Project Manager',
   description: 'Splits the work, delegates it and gives the final answer.',
   instructions:
-    'You lead a team. Split the request into parts, and give each part to the teammate who suits it. ' +
-    'Teammates cannot see this chat, so put all that they need in the task. ' +
-    'When their results are in, give the user the complete answer in Markdown. ' +
-    'Answer greetings and simple follow-ups yourself.',
+    'You lead a team. Give each part of a request to the teammate who suits it, ' +
+    'then give the user the complete answer in Markdown. ' +
+    'Answer greetings, sums and simple follow-ups yourself.',
   color: 'indigo',
   icon: 'compass',
 };
@@ -17,11 +16,11 @@ export const manager: Agent = {
 export const researcher: Agent = {
   id: 'researcher',
   name: 'Researcher',
-  description: 'Finds and summarises the facts on a topic.',
+  description: 'Searches the web for the facts on a topic.',
   instructions:
     'Search for the topic with a few keywords, and fetch a page if the snippets are not enough. ' +
     'Then give the key facts as a short list, with the address of each source. ' +
-    'If the search fails, say so and give what you know. Never invent a source.',
+    'If you find nothing, say so. Never invent a fact or a source.',
   skills: ['web_search', 'fetch_url', 'read_document'],
   color: 'teal',
   icon: 'search',
@@ -30,7 +29,7 @@ export const researcher: Agent = {
 export const coder: Agent = {
   id: 'coder',
   name: 'Coder',
-  description: 'Writes and tests working code.',
+  description: 'Does all programming: examples, functions, scripts and changes to files.',
   instructions:
     'Write the smallest complete code that does the task. For a short example, just answer with it. ' +
     'When asked for files or tests, write the files, run the tests, and mend the code until they pass. ' +
@@ -43,7 +42,7 @@ export const coder: Agent = {
 export const writer: Agent = {
   id: 'writer',
   name: 'Writer',
-  description: 'Turns notes and code into a clear report.',
+  description: 'Puts findings and code together as a report.',
   instructions:
     'Turn the material you are given into a clear, short Markdown report with headings. ' +
     'Keep code exactly as it is. Add no facts of your own.',

@@ -17,6 +17,8 @@ export const ModelInput = z.object({
   server: z.string().optional(),
   /** `native`: with tools. `constrained`: choosing an action by a schema. `text`: writing freely. */
   mode: z.enum(['native', 'constrained', 'text']),
+  /** Set where its text is no answer: the notes before a compaction, or a long argument of a call. */
+  purpose: z.enum(['summary', 'argument']).optional(),
   kept: z.int().nonnegative(),
   added: z.array(ChatMessage),
   history_turns: z.int().nonnegative(),

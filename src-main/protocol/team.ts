@@ -98,6 +98,8 @@ export const Agent = z.looseObject({
   coordinator: z.string().optional(),
   /** Its skills' results are its answer, with no model call to put them into words. */
   relay: z.boolean().optional(),
+  /** A command that must exit 0 before its task counts as done. `run_test` stands for the workspace's tests. */
+  verify: z.string().optional(),
   reach: z.enum(['edges', 'registry']).optional(),
   abilities: z.array(z.enum(ABILITIES)).optional(),
   /** Topics whose broadcasts this agent receives. */

@@ -33,9 +33,10 @@ const TEST_FIRST = led(
       name: 'Tester',
       description: 'Writes the tests before there is any code.',
       instructions:
-        'Write three to five tests for the request, and save them with write_file. ' +
-        'For Python, use unittest in test_solution.py, and import from solution. Do not write the solution. ' +
-        'Then answer with the name of the file, and the tests in a fenced block.',
+        'Save tests for the request with write_file. Do not write the solution. ' +
+        'If the request gives examples, test exactly those. If not, test two or three plain cases. ' +
+        'For Python, write one unittest.TestCase in test_solution.py, and import from solution. ' +
+        'Your answer must show the tests.',
       skills: ['write_file'],
       color: 'teal',
       icon: 'flask',
@@ -44,10 +45,10 @@ const TEST_FIRST = led(
       ...coder,
       description: 'Writes code until the tests pass.',
       instructions:
-        'Write the smallest code that passes the tests, and save it with write_file, as solution.py for Python. ' +
-        'Then call run_test. If a test fails, mend the code and run it again. Never change the tests. ' +
-        'End with the code in a fenced block, and say whether the tests passed.',
+        'Write code that does what the request asks, for any input, and save it with write_file, ' +
+        'as solution.py for Python. The tests are then run for you. If one fails, mend the code.',
       skills: ['write_file', 'run_test'],
+      verify: 'run_test',
     },
   ],
   [{ from: 'tester', to: coder.id, kind: 'next' }],

@@ -19,7 +19,10 @@ const HELP = new Map(
     skills: 'The names of its skills.',
     skill_settings: 'Settings by skill name.',
     coordinator: "A skill that serves this agent's tasks in place of a model.",
-    relay: "Its skills' results are its answer, as they are.",
+    relay:
+      "Its skills' results are its answer, as they are. Left out, a small model passes on what it has looked up.",
+    verify:
+      'A command that must exit 0 before its task counts as done. "run_test" runs the tests of the workspace.',
     reach: '"registry" lets it also ask any agent that it discovers.',
     abilities: 'Ways of working together that need no edge.',
     subscribes: 'The topics whose broadcasts it receives.',

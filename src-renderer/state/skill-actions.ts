@@ -46,6 +46,10 @@ export function setRelay(agentId: string, on: boolean): void {
   editAgent(agentId, () => ({ relay: on || undefined }));
 }
 
+export function setVerify(agentId: string, verify: string | undefined): void {
+  editAgent(agentId, () => ({ verify }));
+}
+
 export function setCoordinator(agentId: string, coordinator: string | undefined): void {
   editAgent(agentId, () => ({ coordinator }));
 }

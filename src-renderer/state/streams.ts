@@ -57,7 +57,10 @@ export function useTaskStream(runId: string, task: Task | undefined): Stream {
   const stored = { text: textIn(parts), thinking: thinkingIn(parts) };
   const { text, thinking } = (step?.outcome ? stored : live) ?? EMPTY;
   return {
-    text: awaits || (step?.input?.kind === 'model' && step.input.mode !== 'constrained') ? text : '',
+    text:
+      awaits || (step?.input?.kind === 'model' && step.input.mode !== 'constrained' && !step.input.purpose)
+        ? text
+        : '',
     thinking,
   };
 }

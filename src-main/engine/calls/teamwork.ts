@@ -103,9 +103,7 @@ export const teamworkCalls: CallHandlers<
   },
 
   warn({ run, task }, { code, message, ...given }) {
-    // What is said of a reply is said once for each task, and anything else once for each agent.
-    const scope = code === 'reply_cut' || code === 'verify_failed' ? task.id : task.agentId;
-    const key = `${scope} ${given.key}`;
+    const key = `${task.agentId} ${given.key}`;
     const problem = { code, message: `${run.state.nameOf(task.agentId)}: ${message}`, retryable: false };
     if (!run.state.warnings.has(key))
       run.record({ type: 'warning', agent_id: task.agentId, task_id: task.id, key, problem });

@@ -2,6 +2,7 @@ import { structuredPatch } from 'diff';
 import { describeParts } from '../../domain/parts';
 import { capabilitiesFrom } from '../../models/capabilities';
 import { UNKNOWN_CONTEXT_TOKENS } from '../../models/local-context';
+import { withoutSituation } from '../../domain/situation';
 import { resolveModel } from '../../models/settings';
 import type { Drift } from '../../protocol/checks';
 import type { ResolvedModel } from '../../protocol/model';
@@ -90,7 +91,10 @@ export class Playback {
       return { kind: 'error', problem: problem('not_found', message) };
     }
     this.unplayed.delete(recorded);
-    const [before, now] = [askedIn(recorded.input), this.hide(askedIn(input))];
+    const [before, now] = [
+      withoutSituation(askedIn(recorded.input)),
+      withoutSituation(this.hide(askedIn(input))),
+    ];
     if (before !== now) {
       const part = input.kind === 'model' ? 'prompt' : `call to ${input.name}`;
       this.note({ message: `${who}'s ${part} has changed.`, diff: diffOf(before, now) });

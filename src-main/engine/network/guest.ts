@@ -55,7 +55,7 @@ function latest(history: ChatTurn[]): ChatTurn[] {
 /** Lists what goes out, so that a field added to the brief later stays here until somebody decides otherwise. */
 function guestBriefOf(brief: Brief, own: boolean): GuestBrief {
   const { id, name, description, instructions, reach, abilities } = brief.agent;
-  const { delegates, handoffs, topics, max_rounds, started_on, history, inbox, steps } = brief;
+  const { delegates, handoffs, topics, started_on, history, inbox, steps } = brief;
   return {
     agent: {
       id,
@@ -68,7 +68,6 @@ function guestBriefOf(brief: Brief, own: boolean): GuestBrief {
     delegates,
     handoffs,
     topics,
-    max_rounds,
     started_on,
     written_by_others: own ? brief.written_by_others : [],
     history: latest(history),

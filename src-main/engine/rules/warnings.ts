@@ -1,11 +1,12 @@
 // Which of a run's warnings stand against its result. The journal keeps them all, also those that later work mended.
+import { RUN_TEST } from '../../domain/verify';
 import type { EventOf, Via } from '../../protocol/events';
 import type { Problem } from '../../protocol/problem';
 import type { RunState, Task } from '../../protocol/run-state';
 import { succeeded } from './failures';
 
 /** These speak of one reply, and fall with it. */
-const ABOUT_A_REPLY = ['reply_cut', 'verify_failed', 'not_approved'];
+const ABOUT_A_REPLY = ['reply_cut', 'verify_failed', 'tests_failed', 'not_approved'];
 /** A task of these kinds makes or judges the result of the task that it came from. */
 const SAME_RESULT: Via[] = ['backup', 'handoff', 'next', 'review', 'revise'];
 
@@ -37,11 +38,26 @@ function passedLater({ agent_id, seq }: EventOf<'warning'>, state: RunState): bo
   );
 }
 
+/** Whether anybody has since run the tests, and they passed. */
+function testsPassedLater({ seq }: EventOf<'warning'>, state: RunState): boolean {
+  return [...state.tasks.values()].some(({ steps }) =>
+    [...steps.values()].some(
+      ({ input, outcome, ...step }) =>
+        step.seq > seq &&
+        input?.kind === 'tool' &&
+        input.name === RUN_TEST &&
+        outcome?.kind === 'result' &&
+        Object(outcome.result).passed === true,
+    ),
+  );
+}
+
 function stands(warning: EventOf<'warning'>, state: RunState): boolean {
   const { code } = warning.problem;
   const task = state.tasks.get(warning.task_id);
   if (code === 'agent_offline') return !task || !succeeded(task);
   if (code === 'verify_failed' && passedLater(warning, state)) return false;
+  if (code === 'tests_failed' && testsPassedLater(warning, state)) return false;
   return !ABOUT_A_REPLY.includes(code) || !wasReplaced(warning, state);
 }
 

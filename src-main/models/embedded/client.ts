@@ -27,6 +27,8 @@ export class EmbeddedProvider implements Provider {
       max_reply_tokens: maxTokens,
       temperature,
       seed,
+      stop: request.stop,
+      thinking: capabilities.thinking,
     };
     return this.ask({ op: 'chat', name: capabilities.name, messages, format, ...sampling }, signal, onText);
   }

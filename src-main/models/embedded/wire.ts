@@ -1,6 +1,6 @@
 // What passes between an agent, the engine's gateway and the model process.
 import { z } from 'zod';
-import { ChatMessage, JsonSchema } from '../../protocol/model';
+import { ChatMessage, JsonSchema, ModelCapabilities } from '../../protocol/model';
 import type { Result } from '../../protocol/problem';
 
 /** Where the gateway listens, and the token that it wants. */
@@ -19,6 +19,8 @@ const Chat = z.object({
   max_reply_tokens: z.number().optional(),
   temperature: z.number().optional(),
   seed: z.number().optional(),
+  stop: z.array(z.string()).optional(),
+  thinking: ModelCapabilities.shape.thinking,
 });
 const Embed = z.object({ op: z.literal('embed'), name, texts: z.array(z.string()) });
 

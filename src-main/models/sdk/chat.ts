@@ -82,6 +82,7 @@ function optionsOf(
         ? { type: 'json', name: 'reply', schema: enforced ? schema : undefined }
         : undefined,
     maxOutputTokens: maxTokens,
+    stopSequences: request.stop,
     temperature: adjustments.has('no_temperature') ? undefined : temperature,
     seed: adjustments.has('no_seed') ? undefined : seed,
   };

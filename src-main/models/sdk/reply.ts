@@ -3,7 +3,7 @@ import type { LanguageModelV3StreamPart } from '@ai-sdk/provider';
 import type { ModelReply, Part } from '../../protocol/model';
 import { fail } from '../../protocol/problem';
 import { checkCallCount } from '../body';
-import { estimateTokens } from '../budget';
+import { estimateTokens } from '../tokens';
 import { checkDepth } from '../http';
 import type { ChatRequest } from '../provider';
 import { ReplyParts, checkReplySize } from '../reply';

@@ -78,7 +78,7 @@ export function SkillCall({
         <summary data-picked={isPicked}>
           <ChevronRight className="chevron" />
           <SkillIcon name={input.name} />
-          <code className="clip">{input.name}</code>
+          <code className="clip">{input.by_engine ? 'verify' : input.name}</code>
           <span className="faint clip grow">{oneLine(gistOf(step))}</span>
           <PhaseStatus {...standingOf(step, task, status)} />
         </summary>

@@ -2,11 +2,11 @@ import type { SkillInfo } from '@protocol/skill';
 import { type Agent, skillsOf } from '@protocol/team';
 import { ChevronRight, Play, Plug, Plus, TriangleAlert, X } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { giveSkill, setCoordinator, setRelay, takeSkill } from '../../state/skill-actions';
+import { giveSkill, setCoordinator, setRelay, setVerify, takeSkill } from '../../state/skill-actions';
 import { openSkill, useLibrary } from '../../state/skills';
 import { useTeam } from '../../state/team';
 import { Button } from '../../ui/button';
-import { CheckField, SelectField } from '../../ui/fields';
+import { CheckField, SelectField, TextField } from '../../ui/fields';
 import { counted } from '../../ui/format';
 import { Menu, MenuItem, MenuNote } from '../../ui/menu';
 import { SkillIcon } from '../../ui/skill';
@@ -125,6 +125,15 @@ export function AgentSkills({ agent }: { agent: Agent }): ReactElement {
           note="It answers with its skills' results as they are. This saves a model call, and no fact gets lost."
           checked={agent.relay === true}
           onChange={(on) => setRelay(agent.id, on)}
+        />
+      )}
+      {(held.length > 0 || agent.verify) && (
+        <TextField
+          label="Verify with"
+          placeholder="A command, or run_test"
+          note="It must pass before a task counts as done. A failure goes back to the agent."
+          value={agent.verify}
+          onChange={(command) => setVerify(agent.id, command)}
         />
       )}
       <SelectField

@@ -81,7 +81,7 @@ export function EdgeInspector({
           />
           <CheckField
             label="Share context"
-            note={`${to} also sees ${from}'s own task and the answers so far. This helps small models.`}
+            note={`${to} also sees ${from}'s own task and the answers so far. A small model shares these anyway, within the team.`}
             checked={edge.share_context === true}
             onChange={(on) => change({ share_context: on || undefined })}
           />

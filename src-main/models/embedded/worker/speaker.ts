@@ -20,7 +20,9 @@ const STEP_TOKENS = 256;
 /** Left free, so that the library never finds the context full and drops the start of the prompt. */
 const MARGIN_TOKENS = 16;
 const LEAST_REPLY_TOKENS = 16;
-const MAX_THINKING_TOKENS = 1024;
+const THINKING_TOKENS = { off: 256, low: 256, default: 1024, medium: 1024, high: 8192 };
+/** Takes out only the tokens that are far less likely than the best. */
+const MIN_P = 0.05;
 
 const NO_THINKING = {
   qwen: { thoughts: 'discourage' },
@@ -62,18 +64,17 @@ async function readPrompt(
 /** One chat model in memory. */
 export class Speaker {
   private readonly caches: Caches;
-  private readonly wrapper: ChatWrapper;
-  private directWrapper?: ChatWrapper;
+  /** By whether the model is to think. Each takes seconds to make. */
+  private readonly wrappers = new Map<boolean, ChatWrapper>();
 
   constructor(private readonly model: LlamaModel) {
     this.caches = new Caches(model);
-    this.wrapper = resolveChatWrapper(model, { warningLogs: false });
   }
 
   async reply(job: ChatJob, signal: AbortSignal, onPiece: (piece: Piece) => void): Promise<ModelReply> {
     const { model } = this;
     // A grammar holds from the first token, so the template is told that there will be no thinking.
-    const chatWrapper = job.format && job.thinks ? this.direct() : this.wrapper;
+    const chatWrapper = this.wrapperFor(!job.thinks || (!job.format && job.thinking !== 'off'));
     const chatHistory = historyOf(job.messages);
     const prompt = chatWrapper.generateContextState({ chatHistory }).contextText.tokenize(model.tokenizer);
     const room = job.context_tokens - prompt.length - MARGIN_TOKENS;
@@ -98,10 +99,18 @@ export class Speaker {
         maxTokens,
         temperature: job.temperature ?? TEMPERATURE,
         seed: job.seed,
+        // The library's own defaults punish repeated tokens, of which code, JSON and quotations are made.
+        repeatPenalty: false,
+        topK: 0,
+        topP: 1,
+        minP: MIN_P,
+        customStopTriggers: job.stop,
         contextShift: { size: 1 },
         // Thinking is cut off in time for an answer to follow.
         budgets: {
-          thoughtTokens: grammar ? Infinity : Math.min(MAX_THINKING_TOKENS, Math.ceil(maxTokens / 2)),
+          thoughtTokens: grammar
+            ? Infinity
+            : Math.min(THINKING_TOKENS[job.thinking], Math.ceil(maxTokens / 2)),
         },
         onResponseChunk({ type, text }) {
           // Some templates open a thought whatever they are told. What a grammar shapes is the reply all the same.
@@ -125,8 +134,10 @@ export class Speaker {
     }
   }
 
-  private direct(): ChatWrapper {
-    const options = { warningLogs: false, customWrapperSettings: NO_THINKING };
-    return (this.directWrapper ??= resolveChatWrapper(this.model, options));
+  private wrapperFor(mayThink: boolean): ChatWrapper {
+    const options = { warningLogs: false, customWrapperSettings: mayThink ? undefined : NO_THINKING };
+    const wrapper = this.wrappers.get(mayThink) ?? resolveChatWrapper(this.model, options);
+    this.wrappers.set(mayThink, wrapper);
+    return wrapper;
   }
 }

@@ -61,7 +61,7 @@ export function chatBody(
     })),
     format,
     think: adjustments.has('no_thinking_choice') ? undefined : thinkOf(capabilities),
-    options: { num_ctx: capabilities.contextTokens, num_predict, temperature, seed },
+    options: { num_ctx: capabilities.contextTokens, num_predict, temperature, seed, stop: request.stop },
     // Without these two, the server cuts a long prompt and says nothing.
     truncate: false,
     shift: false,

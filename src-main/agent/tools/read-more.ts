@@ -1,16 +1,17 @@
-import { READ_MORE, howToRead, prefixWithin } from '../models/budget';
-import { fail } from '../protocol/problem';
+import { READ_MORE, howToRead, prefixWithin } from '../context/budget';
+import { fail } from '../../protocol/problem';
 import type { TeamTool } from './team-tools';
 
 /** A page takes this share of the prompt's room, so that it fits beside the shortened text. */
 const PAGE_SHARE = 0.2;
 const SMALLEST_PAGE_TOKENS = 200;
 
-/** The full texts behind a task's prompt, and the tool that reads them. It is offered once one is shortened. */
-export class LongTexts implements TeamTool {
+/** Reads the full texts behind a task's prompt. It is offered once one is shortened. */
+export class ReadMore implements TeamTool {
   offered = false;
   room = 0;
-  source: () => string[] = () => [];
+
+  constructor(private readonly texts: readonly string[]) {}
 
   readonly spec = {
     name: READ_MORE,
@@ -30,7 +31,7 @@ export class LongTexts implements TeamTool {
   }
 
   async run({ text, from }: { text: number; from: number }): Promise<string> {
-    const whole = this.source()[text];
+    const whole = this.texts[text];
     if (!whole)
       fail('invalid_call', `There is no text ${text}. Use the number that the shortened text gives.`);
     if (from >= whole.length) fail('invalid_call', `Text ${text} has only ${whole.length} characters.`);

@@ -1,6 +1,7 @@
-import { isRecord, parseLoosely } from '../models/repair';
-import { type Body, asText, inform, parametersOf, textOf } from '../protocol/hiacp';
-import { APPROVE, NEXT_TASK, REVISE, REVIEW_TASK, readChoice } from '../protocol/verdict';
+import { isRecord, parseLoosely } from '../../models/repair';
+import { type Body, asText, inform, parametersOf, textOf } from '../../protocol/hiacp';
+import type { JsonSchema } from '../../protocol/model';
+import { APPROVE, NEXT_TASK, REVISE, REVIEW_TASK, readChoice } from '../../protocol/verdict';
 
 /** A request, as a model is given it. */
 export interface Assignment {
@@ -41,4 +42,9 @@ export function assignmentOf(request: Body): Assignment {
 export function choiceIn(text: string, options: string[]): string | undefined {
   const json = text.trimStart().startsWith('{') ? parseLoosely(text) : undefined;
   return readChoice(isRecord(json) ? asText(json.choice) : text, options);
+}
+
+export function choiceSchema(options: string[]): JsonSchema {
+  const properties = { choice: { enum: options } };
+  return { type: 'object', properties, required: ['choice'], additionalProperties: false };
 }

@@ -1,29 +1,19 @@
 // The tools with which a model works with its team. Their wording is short, because small models read it each round.
-import type { Brief, Teammate } from '../protocol/bus';
-import { delegation, isSuccess, problemOf } from '../protocol/hiacp';
-import type { JsonSchema, ToolSpec } from '../protocol/model';
-import { SearchQuery } from '../protocol/registry';
-import { fail } from '../protocol/problem';
-import { type Ability, hasAbility, roams } from '../protocol/team';
-import type { VoteOptions } from '../skills/api';
+import type { Brief, Teammate } from '../../protocol/bus';
+import { delegation, isSuccess, problemOf } from '../../protocol/hiacp';
+import type { JsonSchema, ToolSpec } from '../../protocol/model';
+import { SearchQuery } from '../../protocol/registry';
+import { fail } from '../../protocol/problem';
+import { type Ability, hasAbility, roams } from '../../protocol/team';
+import type { VoteOptions } from '../../skills/api';
+import { ASK, CHECK, HANDOFF } from './names';
+import type { Progress } from './progress';
 import { type TeamworkClient, responseOf } from './teamwork';
-
-export const ASK = 'send_collaboration_request';
-export const CHECK = 'check_collaboration_result';
-export const HANDOFF = 'handoff';
 
 /** A model that asks again about a pending request is kept waiting, so that it does not use up its rounds. */
 const RECHECK_WAIT_SECONDS = 30;
 /** Past this many teammates, a model finds one more easily by searching. */
 const SEARCH_FROM = 9;
-
-/** What the task has done so far, as far as the tools need to know. */
-export interface Progress {
-  timedOut: boolean;
-  checked: Set<string>;
-  /** The context that goes along an edge with `share_context`. */
-  sharedWith(target: string): string | undefined;
-}
 
 export interface TeamTool {
   spec: ToolSpec;
@@ -66,10 +56,7 @@ export const TASK_ALONE: JsonSchema = {
   additionalProperties: false,
 };
 
-export function askSpec(
-  teammates: Teammate[] | 'anyone',
-  optional: Record<string, JsonSchema> = {},
-): ToolSpec {
+function askSpec(teammates: Teammate[] | 'anyone', optional: Record<string, JsonSchema> = {}): ToolSpec {
   const task = text('the request, in full sentences');
   const parameters = object({ target_agent_id: target(teammates), task }, optional);
   return { name: ASK, description: 'Ask a teammate, and wait for the answer.', parameters };

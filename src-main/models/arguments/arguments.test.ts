@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkArguments, repairArguments } from './arguments';
+import { checkArguments } from './check';
+import { repairArguments } from './repair';
 
 const object = (properties, required = [], more = {}) => ({ type: 'object', properties, required, ...more });
 const [text, integer] = [{ type: 'string' }, { type: 'integer' }];

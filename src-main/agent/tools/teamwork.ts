@@ -1,5 +1,5 @@
-import { compose, derivedId } from '../bus/ids';
-import type { RequestStatus } from '../protocol/bus';
+import { compose, derivedId } from '../../bus/ids';
+import type { RequestStatus } from '../../protocol/bus';
 import {
   type Body,
   CONTENT_TYPE,
@@ -13,13 +13,13 @@ import {
   parametersOf,
   problemOf,
   textOf,
-} from '../protocol/hiacp';
-import { ProblemError, fail } from '../protocol/problem';
-import type { SearchQuery, SearchResult } from '../protocol/registry';
-import { VoteRules } from '../protocol/vote';
-import type { FoundAgent, Outgoing, RequestState, Teamwork, VoteOptions, VoteResult } from '../skills/api';
-import { complete } from './model-call';
-import type { Session } from './session';
+} from '../../protocol/hiacp';
+import { ProblemError, fail } from '../../protocol/problem';
+import type { SearchQuery, SearchResult } from '../../protocol/registry';
+import { VoteRules } from '../../protocol/vote';
+import type { FoundAgent, Outgoing, RequestState, Teamwork, VoteOptions, VoteResult } from '../../skills/api';
+import { complete } from '../model-call';
+import type { Session } from '../session';
 
 const VOTE_DEADLINE_SECONDS = 300;
 

@@ -1,11 +1,5 @@
-import type { ChatTurn } from '../protocol/bus';
+import { estimateTokens } from '../../models/tokens';
 import { cutJson, isJson } from './cut-json';
-
-/** Errs on the high side: about three ASCII characters a token, and a token for any other character. */
-export function estimateTokens(text: string): number {
-  const extraBytes = Buffer.byteLength(text) - text.length;
-  return Math.ceil((text.length + extraBytes) / 3);
-}
 
 export const READ_MORE = 'read_more';
 
@@ -14,7 +8,7 @@ const SMALLEST_CUT = 60;
 /** What the note in a shortened text takes. */
 const GAP_TOKENS = 45;
 /** A cut fills only this share of the room, so that later rounds can be added without another. */
-const FILL = 0.65;
+const FILL = 0.5;
 /** Rather than give new texts less than this share of the room, older ones are cut again. */
 const LEAST_FOR_NEW = 0.25;
 
@@ -26,12 +20,32 @@ export interface Fit {
   caps: number[];
 }
 
+/** A text that may be shortened. By its number the model can read the rest. */
+export interface LongText {
+  number: number;
+  text: string;
+}
+
+/** A prompt by what may be done to each of its pieces. */
+export interface Pieces {
+  /** The tokens that are never touched: the instructions, the task, and all that the model wrote. */
+  fixed: number;
+  /** The tokens of each of the chat's turns, oldest first. */
+  turns: number[];
+  texts: LongText[];
+}
+
 export interface Fitted extends Fit {
   /** The shortenable texts, in the order given. */
   texts: string[];
   anyCut: boolean;
   /** What was left out, in words. */
-  shortened?: string;
+  losses: string[];
+}
+
+/** The tokens of a message that holds this text. */
+export function messageTokens(text: string): number {
+  return estimateTokens(text) + PER_MESSAGE;
 }
 
 export function howToRead(text: number, from: number): string {
@@ -48,7 +62,7 @@ export function prefixWithin(text: string, tokens: number): string {
   return text.slice(0, whole(text, Math.floor(most.length * Math.min(1, tokens / estimateTokens(most)))));
 }
 
-function cut(text: string, tokens: number, number: number): string {
+function cut({ text, number }: LongText, tokens: number): string {
   const size = estimateTokens(text);
   if (size <= tokens + GAP_TOKENS) return text;
   const keep = Math.floor((text.length * tokens) / size);
@@ -60,7 +74,7 @@ function cut(text: string, tokens: number, number: number): string {
   return `${text.slice(0, head)}\n${note(head, tail)}\n${text.slice(tail)}`;
 }
 
-const sum = (numbers: number[]): number => numbers.reduce((total, one) => total + one, 0);
+export const sum = (numbers: number[]): number => numbers.reduce((total, one) => total + one, 0);
 
 /** The largest size that texts can be capped at so that together they fit in `room`. */
 function capFor(sizes: number[], room: number): number {
@@ -90,44 +104,38 @@ function capsFor(sizes: number[], room: number, earlier: number[]): number[] {
   return [...kept, ...fresh.map(() => cap)];
 }
 
+/** The tokens of these texts, as far as an earlier prompt showed them. */
+export function textTokens(texts: LongText[], earlier?: Fit): number[] {
+  const sizes = texts.map(({ text }) => estimateTokens(text));
+  return capped(sizes, earlier?.caps ?? []).map((size) => size + PER_MESSAGE);
+}
+
 /**
- * Fits a prompt into `room` tokens. `fixed` (the instructions and the task) is never touched. The chat's oldest
- * turns go first, and then the longest of `texts` lose their middles. What `earlier` held stays as it was where
- * it can, so that the server's cache holds.
+ * Fits a prompt into `room` tokens. The chat's oldest turns go first, and then the longest texts lose their middles.
+ * What `earlier` held stays as it was where it can, so that the server's cache holds.
  */
-export function fitPrompt(
-  room: number,
-  fixed: string[],
-  history: ChatTurn[],
-  texts: string[],
-  earlier?: Fit,
-): Fitted {
-  const sizeOf = (text: string): number => estimateTokens(text) + PER_MESSAGE;
-  const sizes = texts.map(estimateTokens);
-  const free = room - sum(fixed.map(sizeOf)) - texts.length * PER_MESSAGE;
-  const turnSizes = history
-    .toReversed()
-    .slice(0, earlier?.historyTurns)
-    .map(({ prompt, answer }) => sizeOf(prompt) + sizeOf(answer ?? ''));
+export function fitPrompt(room: number, { fixed, turns, texts }: Pieces, earlier?: Fit): Fitted {
+  const sizes = texts.map(({ text }) => estimateTokens(text));
+  const free = room - fixed - texts.length * PER_MESSAGE;
+  const turnSizes = turns.toReversed().slice(0, earlier?.historyTurns);
   let forHistory = free - sum(capped(sizes, earlier?.caps ?? []));
   if (sum(turnSizes) > forHistory) forHistory *= FILL;
   const historyTurns = turnSizes.filter((size) => (forHistory -= size) >= 0).length;
 
   const caps = capsFor(sizes, free, earlier?.caps ?? []);
-  const fitted = texts.map((text, at) => cut(text, caps[at] ?? Infinity, at));
-  const cuts = texts.flatMap((text, at) => {
+  const fitted = texts.map((text, at) => cut(text, caps[at] ?? Infinity));
+  const cuts = texts.flatMap(({ text }, at) => {
     const length = fitted[at]?.length ?? 0;
     return fitted[at] === text
       ? []
       : [`${text.length.toLocaleString('en')} to ${length.toLocaleString('en')}`];
   });
-  const dropped = history.length - historyTurns;
+  const dropped = turns.length - historyTurns;
   const losses = [
     dropped > 0 &&
       `the chat's ${dropped === 1 ? 'oldest turn was' : `${dropped} oldest turns were`} left out`,
     cuts.length > 0 &&
       `${cuts.length === 1 ? 'a long text was' : `${cuts.length} long texts were`} shortened (${cuts.join(', ')} characters)`,
-  ].filter(Boolean);
-  const shortened = losses.length > 0 ? losses.join(', and ') : undefined;
-  return { historyTurns, caps, texts: fitted, anyCut: cuts.length > 0, shortened };
+  ].filter((loss) => loss !== false);
+  return { historyTurns, caps, texts: fitted, anyCut: cuts.length > 0, losses };
 }

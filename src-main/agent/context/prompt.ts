@@ -1,0 +1,65 @@
+// A transcript as the messages of a prompt. They only grow while they fit, so that the server's cache holds.
+import { message } from '../../domain/parts';
+import { isRecord } from '../../models/repair';
+import type { ChatMessage } from '../../protocol/model';
+import { clipped } from '../../protocol/wording';
+import { ASK } from '../tools/names';
+import { type LongText, messageTokens } from './budget';
+import type { CallRecord, Entry, Transcript } from './transcript';
+
+/** `plain` shows results without their calls: a small model that sees calls goes on writing them. */
+export type View = 'native' | 'plain';
+
+const LABEL_CHARS = 200;
+
+function labelOf({ name, arguments: given }: CallRecord): string {
+  const { target_agent_id, ...rest } = isRecord(given) ? given : {};
+  const values = Object.values(rest).filter((value) => typeof value !== 'string' || !value.includes('\n'));
+  const who = typeof target_agent_id === 'string' && name === ASK ? target_agent_id : name;
+  return values.length > 0 ? `${who} (${clipped(JSON.stringify(values).slice(1, -1), LABEL_CHARS)})` : who;
+}
+
+function render(entry: Entry, view: View, shown: (text: LongText) => string): ChatMessage[] {
+  if (entry.kind !== 'round') return [message(entry.kind === 'said' ? 'assistant' : 'user', entry.text)];
+  const { said, calls } = entry;
+  if (view === 'plain')
+    return calls.map((call) => message('user', `Result of ${labelOf(call)}:\n${shown(call.result)}`));
+  const results = calls.map(({ id, name, result }): ChatMessage => ({
+    role: 'tool',
+    parts: [{ type: 'result', call_id: id, name, text: shown(result) }],
+  }));
+  return [{ role: 'assistant', parts: said }, ...results];
+}
+
+export function resultsOf(entry: Entry): LongText[] {
+  return entry.kind === 'round' ? entry.calls.map(({ result }) => result) : [];
+}
+
+/** The tokens of an entry that cannot be shortened: all but its results. */
+export function fixedTokens(entry: Entry, view: View): number {
+  if (entry.kind !== 'round') return messageTokens(entry.text);
+  if (view === 'plain') return messageTokens(entry.calls.map(labelOf).join(' Result of '));
+  // A signature takes no room in the context.
+  return messageTokens(JSON.stringify(entry.said.map((part) => ({ ...part, provider_data: undefined }))));
+}
+
+/** The texts that may be shortened, in the order in which `messagesOf` takes them. */
+export function longTextsOf({ texts: [material = ''], recent }: Transcript): LongText[] {
+  return [{ number: 0, text: material }, ...recent.flatMap(resultsOf)];
+}
+
+/** From the task on. `fitted` are the long texts as they are to be shown. */
+export function messagesOf(
+  task: string,
+  transcript: Transcript,
+  view: View,
+  fitted: string[],
+): ChatMessage[] {
+  const [material, ...results] = fitted;
+  const { digest, recent } = transcript;
+  return [
+    message('user', material ? `${material}\n\nYour task: ${task}` : task),
+    ...(digest ? [message('user', digest.text)] : []),
+    ...recent.flatMap((entry) => render(entry, view, () => results.shift() ?? '')),
+  ];
+}

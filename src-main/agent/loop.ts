@@ -1,0 +1,157 @@
+import { callsIn } from '../domain/parts';
+import { RUN_TEST } from '../domain/verify';
+import { checkCallCount } from '../models/body';
+import { isRecord } from '../models/repair';
+import type { Body } from '../protocol/hiacp';
+import type { CallPart, Part } from '../protocol/model';
+import { listAgents } from '../protocol/names';
+import { ProblemError, fail } from '../protocol/problem';
+import { ToolsUnusable } from './conversation';
+import { capabilitiesOf } from './model-call';
+import { choiceIn, choiceSchema } from './prompts/assignment';
+import { ConstrainedStrategy } from './strategies/constrained/strategy';
+import { NativeStrategy } from './strategies/native';
+import type { Answer, Strategy, Task, Turn } from './strategies/strategy';
+import { fieldsOf, resultText } from './tools/results';
+import type { Round } from './tools/toolbox';
+
+/** A model that has passed over this many reminders in a row will not heed one more. */
+const MOST_REMINDERS = 3;
+
+/**
+ * Calls the model and runs the tools it chooses, until it answers. All that it decides follows from recorded
+ * outcomes, so after a restart it takes the same path through the finished steps and carries on from there.
+ */
+export class AgentLoop {
+  private readonly strategies: Record<'native' | 'constrained', Strategy>;
+  private strategy: Strategy;
+  private toolsFailed = false;
+  private reminders = 0;
+
+  constructor(private readonly task: Task) {
+    this.strategies = { native: new NativeStrategy(task), constrained: new ConstrainedStrategy(task) };
+    this.strategy = this.strategies.native;
+    task.toolbox.add(task.conversation.window.readMore);
+  }
+
+  /** May be called again, to let the model take in what has been said since. */
+  async answer(): Promise<Body> {
+    const answer = await this.work();
+    const { options, toReply } = this.task.assignment;
+    const body = toReply(answer.text, options && (await this.choose(answer.text, options)));
+    const note = await this.reportFaults(answer);
+    return note ? { ...body, content: { ...body.content, note } } : body;
+  }
+
+  private async work(): Promise<Answer> {
+    for (;;) {
+      let turn = await this.nextTurn();
+      if ('calls' in turn) {
+        await this.runRound(turn);
+        const relayed = this.relayed();
+        if (!relayed) continue;
+        turn = relayed;
+      }
+      const objection =
+        this.reminder() ?? (await this.task.verifier?.objection(this.task.toolbox.progress.changes));
+      if (objection === undefined) return turn.answer();
+      this.task.conversation.transcript.note(objection);
+    }
+  }
+
+  private async nextTurn(): Promise<Turn> {
+    const { session, conversation } = this.task;
+    const mode = this.toolsFailed
+      ? 'constrained'
+      : (conversation.recordedNext?.mode ?? (await capabilitiesOf(session)).toolMode);
+    if (mode !== 'text') this.strategy = this.strategies[mode];
+    return this.strategy.next().catch((error: unknown) => {
+      if (!(error instanceof ToolsUnusable)) throw error;
+      this.toolsFailed = true;
+      return this.nextTurn();
+    });
+  }
+
+  /** A reply's own calls go back to the model as they came. Those that were read from its text stand in its place. */
+  private async runRound(round: Round & { said?: Part[] }): Promise<void> {
+    const { toolbox, conversation } = this.task;
+    checkCallCount(round.calls.length);
+    await toolbox.runRound(round);
+    this.reminders = 0;
+    const done = toolbox.progress.lastRound;
+    const said =
+      round.said ??
+      done.map(({ name, arguments: given }, at): CallPart => ({
+        type: 'call',
+        id: `${round.stepId}_${at}`,
+        name,
+        arguments: given,
+      }));
+    const parts = callsIn(said);
+    const records = done.map(({ name, arguments: given, skill, outcome }, at) => ({
+      id: parts[at]?.id ?? '',
+      name: round.said ? (parts[at]?.name ?? name) : name,
+      arguments: given,
+      result: this.strategy.resultText(outcome),
+      wrote: outcome.kind === 'result' ? (outcome.files ?? []).map(({ path }) => path) : [],
+      read:
+        skill?.effect === 'read' && isRecord(given) && typeof given.path === 'string'
+          ? given.path
+          : undefined,
+    }));
+    conversation.transcript.round(said, records);
+  }
+
+  /** The end of an agent that relays. A call that the model can mend goes back to the model first. */
+  private relayed(): Exclude<Turn, Round> | undefined {
+    const { session, assignment, toolbox, conversation } = this.task;
+    const done = toolbox.progress.lastRound;
+    const relays =
+      session.brief.agent.relay && !assignment.options && toolbox.progress.unasked().length === 0;
+    if (!relays || !done.every(({ skill }) => skill)) return undefined;
+    const faults = done.flatMap(({ outcome }) => (outcome.kind === 'error' ? [outcome.problem] : []));
+    if (faults.some(({ code }) => code === 'invalid_call')) return undefined;
+    if (faults[0] && faults.length === done.length) throw new ProblemError(faults[0]);
+    const text = done.map(({ outcome }) => resultText(outcome)).join('\n\n');
+    conversation.transcript.said(text);
+    return { answer: async () => ({ text }) };
+  }
+
+  private reminder(): string | undefined {
+    const unasked = this.task.toolbox.progress.unasked();
+    if (unasked.length === 0) return undefined;
+    if (this.reminders++ < MOST_REMINDERS) return `Before you answer, you must ask ${listAgents(unasked)}.`;
+    return fail(
+      'model_failed',
+      `The model keeps answering without asking ${listAgents(unasked)}, as it must.`,
+      {
+        hint: 'Set its tool_mode to constrained, choose another model, or make the edge optional.',
+      },
+    );
+  }
+
+  private async choose(text: string, options: string[]): Promise<string> {
+    const aside = `[Which is it: ${options.join(' | ')}? Reply as {"choice": <one of them>}.]`;
+    const question = { frame: () => this.strategy.frame(aside), format: choiceSchema(options) };
+    return (
+      choiceIn(text, options) ??
+      choiceIn((await this.task.conversation.ask(question)).text, options) ??
+      fail('model_failed', `The model chose none of: ${options.join(', ')}.`)
+    );
+  }
+
+  /** Warns the user of what the steps show to be wrong with an answer, whatever it says. Gives the note for the asker. */
+  private async reportFaults({ cutShort }: Answer): Promise<string> {
+    const { session, toolbox, verifier } = this.task;
+    const lastTest = verifier ? undefined : toolbox.progress.calls.findLast(({ name }) => name === RUN_TEST);
+    const faults = Object.entries({
+      reply_cut: cutShort && 'The reply stopped at the token limit, so its end is missing.',
+      tests_failed:
+        lastTest &&
+        fieldsOf(lastTest.outcome).passed === false &&
+        'The tests failed when they were last run.',
+    }).flatMap(([code, message]) => (message ? [{ code, message }] : []));
+    for (const { code, message } of faults) await session.warn(code, message);
+    return faults.map(({ message }) => message).join(' ');
+  }
+}

@@ -1,0 +1,61 @@
+import { situationLine } from '../../domain/situation';
+import { propertiesOf, requiredOf } from '../../models/repair';
+import type { Brief, Teammate } from '../../protocol/bus';
+import type { JsonSchema, ToolSpec } from '../../protocol/model';
+import { listAgents } from '../../protocol/names';
+import { nameOf } from '../../protocol/team';
+
+/** Parameters below this depth are named by their type alone. */
+const OUTLINE_DEPTH = 3;
+
+/** A small model takes the name of a teammate's skill for the task to give, so it sees one only for want of a description. */
+function roster(heading: string, teammates: Teammate[], plain: boolean): string {
+  const lines = teammates.map(({ description, skills, ...mate }) => {
+    const named = skills.length > 0 && !(plain && description) && `Skills: ${skills.join(', ')}.`;
+    const about = [description, named].filter(Boolean).join(' ');
+    return `- ${listAgents([mate])}${about && `: ${about}`}`;
+  });
+  return lines.length > 0 ? [heading, ...lines].join('\n') : '';
+}
+
+function typeOf(schema: JsonSchema, depth: number): string {
+  const { enum: options, items, type, anyOf, oneOf } = schema;
+  if (Array.isArray(options)) return options.map((option) => JSON.stringify(option)).join(' | ');
+  if (depth > OUTLINE_DEPTH) return 'any';
+  const branches = anyOf ?? oneOf;
+  if (Array.isArray(branches)) return branches.map((one) => typeOf(Object(one), depth + 1)).join(' | ');
+  if (type === 'array' && items) return `list of ${typeOf(Object(items), depth + 1)}`;
+  const fields = fieldsOf(schema, depth + 1);
+  return fields.length > 0 ? `{${fields.join('; ')}}` : [type ?? 'any'].flat().join(' | ');
+}
+
+function fieldsOf(schema: JsonSchema, depth: number): string[] {
+  const required = requiredOf(schema);
+  return Object.entries(propertiesOf(schema)).map(([key, property]) => {
+    const { description } = Object(property) as JsonSchema;
+    const type = `${typeOf(Object(property), depth)}${required.includes(key) ? '' : ', optional'}`;
+    return `${key} (${type})${typeof description === 'string' ? `: ${description}` : ''}`;
+  });
+}
+
+/** A tool in few tokens: each parameter is one line of words, in place of its schema. */
+function outline({ name, description, parameters }: ToolSpec): string {
+  return [`- ${name}: ${description}`, ...fieldsOf(parameters, 0)].join('\n    ');
+}
+
+/** `tools` are for a model whose server does not show them. Teammates then get what they need without being told. */
+export function systemPrompt(brief: Brief, tools?: ToolSpec[]): string {
+  const { agent, delegates, handoffs, skills, started_on } = brief;
+  const required = delegates.filter((mate) => mate.required);
+  const alone = ' you can ask. They cannot see your conversation, so say all that they need';
+  return [
+    `You are ${nameOf(agent)} (id: ${agent.id}).\n${agent.instructions?.trim() || agent.description || ''}`.trim(),
+    situationLine(started_on, skills.setup.workspace),
+    roster(`Teammates${tools ? '' : alone}:`, delegates, tools !== undefined),
+    required.length > 0 && `You must ask ${listAgents(required)} before you answer.`,
+    roster('Teammates you can hand the whole task to:', handoffs, tools !== undefined),
+    tools && tools.length > 0 && ['Tools:', ...tools.map(outline)].join('\n'),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}

@@ -1,0 +1,63 @@
+// The schemas that a model fills in constrained mode, and reading what it wrote.
+import { isRecord, parseLoosely } from '../../../models/repair';
+import type { JsonSchema, ToolCall } from '../../../protocol/model';
+import { ASK } from '../../tools/names';
+import type { Menu } from './menu';
+
+const MOST_STEPS = 4;
+const TEXT = { type: 'string' };
+
+export interface Decision {
+  calls: ToolCall[];
+  /** The calls are the steps of a plan. Otherwise they came as a bare list, and are independent of each other. */
+  planned: boolean;
+  /** The answer to a closed question. */
+  choice?: string;
+}
+
+function closed(properties: Record<string, unknown>): JsonSchema {
+  return { type: 'object', properties, required: Object.keys(properties), additionalProperties: false };
+}
+
+/**
+ * A plan asks teammates, who see each other's results, or else calls one tool: the arguments for a second would be
+ * guesses. A step says what it needs before it names a teammate, or the name is chosen by the step's first word.
+ */
+function stepsSchema({ teammates, tools }: Menu, minItems: number): JsonSchema {
+  const asking = closed({ task: TEXT, needs: TEXT, by: { enum: teammates.map(({ id }) => id) } });
+  const calling = tools.map(({ name, parameters }) =>
+    closed({ name: { enum: [name] }, arguments: parameters }),
+  );
+  const steps = [...(teammates.length > 0 ? [asking] : []), ...calling];
+  return { anyOf: steps.map((items) => ({ type: 'array', items, minItems, maxItems: MOST_STEPS })) };
+}
+
+export function planSchema(menu: Menu, mayBeEmpty: boolean): JsonSchema {
+  return closed({ steps: stepsSchema(menu, mayBeEmpty ? 0 : 1) });
+}
+
+/** Saying what was asked keeps a small model from taking any result for the answer. */
+export function checkSchema(menu: Menu): JsonSchema {
+  const done = closed({ asked: TEXT, stated: { enum: [true] } });
+  return { anyOf: [done, closed({ asked: TEXT, stated: { enum: [false] }, steps: stepsSchema(menu, 1) })] };
+}
+
+function callIn({ name, by, ...rest }: Record<string, unknown>): ToolCall[] {
+  if (typeof by === 'string') return [{ name: ASK, arguments: { target_agent_id: by, task: rest.task } }];
+  return typeof name === 'string' ? [{ name, arguments: rest.arguments ?? rest }] : [];
+}
+
+const callsIn = (list: unknown): ToolCall[] => [list].flat().filter(isRecord).flatMap(callIn);
+
+/** Undefined if the text is no decision. Not every server holds a model to the schema, so a bare list of calls is one too. */
+export function readDecision(text: string): Decision | undefined {
+  const value = parseLoosely(text);
+  if (isRecord(value) && ('steps' in value || 'stated' in value || 'choice' in value)) {
+    const choice = typeof value.choice === 'string' ? value.choice : undefined;
+    return { calls: callsIn(value.steps), planned: true, choice };
+  }
+  const calls = callsIn(value);
+  return calls.length > 0
+    ? { calls: calls.filter(({ name }) => name !== 'answer'), planned: false }
+    : undefined;
+}

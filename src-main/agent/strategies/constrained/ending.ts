@@ -1,0 +1,65 @@
+// How a task ends in constrained mode. Whatever a small model need not write again, it cannot spoil.
+import { isRecord } from '../../../models/repair';
+import { USER, asText } from '../../../protocol/hiacp';
+import { ProblemError } from '../../../protocol/problem';
+import { fieldsOf, foundNothing, resultText, succeeded } from '../../tools/results';
+import type { Task } from '../strategy';
+import { fenced } from './long-argument';
+
+/** Results up to this size are passed on as they are, and files shown. */
+const SHORT_CHARS = 1500;
+/** A shorter answer is quickly put into the lead's own words. */
+const ADOPTED_FROM_CHARS = 200;
+
+/** Whether a teammate asked this agent directly, and looking things up is all that it can do. */
+export function looksUpForTeammate({ session: { request, brief }, toolbox, assignment }: Task): boolean {
+  const asked = request.sender_id !== USER && request.conversation_id === request.message_id;
+  const reads = toolbox.skills.length > 0 && toolbox.skills.every(({ effect }) => effect === 'read');
+  return asked && reads && !assignment.options && brief.delegates.length === 0;
+}
+
+/** What such an agent found, if that is short. If it found nothing it fails, so that the asker tries another way. */
+export function findings(task: Task): string | undefined {
+  const { calls, planned } = task.toolbox.progress;
+  if (!planned || task.session.brief.agent.relay === false || !looksUpForTeammate(task)) return undefined;
+  const found = calls.filter(({ outcome }) => succeeded(outcome));
+  const miss = calls.findLast(({ outcome }) => foundNothing(outcome))?.outcome;
+  if (found.length === 0 && miss?.kind === 'error') throw new ProblemError(miss.problem);
+  const text = found.map(({ outcome }) => resultText(outcome)).join('\n\n');
+  return text !== '' && text.length <= SHORT_CHARS ? text : undefined;
+}
+
+/** The last teammate's answer, if it could be the whole answer: it is the only one, or was written from all the others. */
+export function adoptable({
+  toolbox: { progress },
+  assignment,
+}: Task): { id: string; text: string } | undefined {
+  const done = progress.calls.filter(({ outcome }) => succeeded(outcome));
+  const last = progress.calls.at(-1);
+  const mate = last?.teammate;
+  if (!progress.planned || assignment.options || !mate || last !== done.at(-1)) return undefined;
+  const { response: text } = fieldsOf(last.outcome);
+  if (mate.work === 'looks_up' || typeof text !== 'string' || text.length < ADOPTED_FROM_CHARS)
+    return undefined;
+  const others = done.filter(({ teammate }) => teammate?.id !== mate.id);
+  const sumsUp =
+    mate.work === 'writes' &&
+    progress.shares(mate) &&
+    others.every(({ teammate }) => teammate && teammate.work !== 'writes') &&
+    (text.includes('```') ||
+      !others.some(({ outcome }) => asText(fieldsOf(outcome).response).includes('```')));
+  return others.length === 0 || sumsUp ? { id: mate.id, text } : undefined;
+}
+
+/** The files that the task wrote whole, as they now stand, if they are short. */
+export function filesToShow({ toolbox: { progress } }: Task): { text: string; block: string }[] {
+  const latest = new Map<string, unknown>();
+  for (const { outcome, arguments: given } of progress.planned ? progress.calls : [])
+    for (const { path } of (outcome.kind === 'result' && outcome.files) || [])
+      latest.set(path, isRecord(given) ? given.content : undefined);
+  return [...latest].flatMap(([path, text]) =>
+    typeof text === 'string' && text.length <= SHORT_CHARS
+      ? [{ text: text.trim(), block: `\`${path}\`:\n\n${fenced(text, path)}` }]
+      : [],
+  );
+}

@@ -1,0 +1,40 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { blockIn, fenced, longArgumentOf } from './long-argument';
+
+test.each([
+  ['a.py', 'Here it is:\n```python\nx = 1\n```\nIt sets x.', 'x = 1\n'],
+  ['a.py', 'The fault is\n```\nx\n```\nso:\n```py\nx = 1\ny = 2\n```', 'x = 1\ny = 2\n'],
+  ['a.py', '```python\r\nx = 1', 'x = 1\n'],
+  ['a.py', 'x = 1', 'x = 1\n'],
+  ['a.py', '````python\ns = """\n```\n"""\n````', 's = """\n```\n"""\n'],
+  ['a.md', '```markdown\n# A\n```sh\nls\n```\nEnd\n```', '# A\n```sh\nls\n```\nEnd\n'],
+  ['a.md', '# A\n```sh\nls\n```\nEnd', '# A\n```sh\nls\n```\nEnd\n'],
+])('for %s, the reply %j gives %j', (path, reply, text) => {
+  expect(blockIn(reply, path)).toBe(text);
+});
+
+test('a text that is shown in a block is read back from it', () => {
+  const lines = fc.array(fc.constantFrom('x', '  y', '```', '````js', '`a`'), { minLength: 1 });
+  fc.assert(
+    fc.property(lines, fc.constantFrom('a.py', 'a.md'), (all, path) => {
+      const text = `${all.join('\n')}\n`;
+      expect(blockIn(fenced(text, path), path)).toBe(text);
+    }),
+    { seed: 1 },
+  );
+});
+
+test('only a file’s text or a program is a long argument', () => {
+  const of = (properties) =>
+    longArgumentOf({
+      name: '',
+      description: '',
+      parameters: { properties, required: Object.keys(properties) },
+    });
+  const text = { type: 'string' };
+  expect(of({ path: text, content: text })).toBe('content');
+  expect(of({ code: { ...text, description: 'The Python to run' } })).toBe('code');
+  expect(of({ to: text, content: text })).toBeUndefined();
+  expect(of({ code: { ...text, description: 'The country' } })).toBeUndefined();
+});

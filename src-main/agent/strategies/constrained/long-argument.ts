@@ -1,0 +1,60 @@
+// Code and long text break inside JSON strings, so a small model writes them in a reply of their own.
+import { propertiesOf, requiredOf } from '../../../models/repair';
+import type { ToolSpec } from '../../../protocol/model';
+
+const FENCE = /^ {0,3}(`{3,})(.*)$/;
+/** These may hold fenced blocks of their own. */
+const MARKDOWN = /\.(md|markdown|mdx)$/i;
+
+/** The parameter that holds a file's text or a program, if the tool has one. */
+export function longArgumentOf({ parameters }: ToolSpec): string | undefined {
+  const properties = propertiesOf(parameters);
+  const namesFile = Object.keys(properties).some((key) => /^(path|file_?(path|name)?)$/i.test(key));
+  return requiredOf(parameters).find((key) => {
+    const { type, description, enum: options } = Object(properties[key]) as Record<string, unknown>;
+    if (type !== 'string' || options) return false;
+    if (/^(contents?|text)$/i.test(key)) return namesFile;
+    return (
+      /^(code|script|source)$/i.test(key) && /\b(run|execut|python|javascript)/i.test(String(description))
+    );
+  });
+}
+
+/** Ends the reply with its block, since an explanation would follow that nobody reads. */
+export function stopAfterBlock(path: string): string[] | undefined {
+  return MARKDOWN.test(path) ? undefined : ['\n```\n\n'];
+}
+
+/** The text that a reply gives for a file: its longest fenced block, which may lack its end, or else all of it. */
+export function blockIn(reply: string, path: string): string {
+  const lines = reply.trim().split(/\r?\n/);
+  const fences = lines.flatMap((line, at) => (FENCE.test(line) ? [at] : []));
+  const between = (from: number, to?: number): string => `${lines.slice(from + 1, to).join('\n')}\n`;
+  const widthAt = (at = 0): number => FENCE.exec(lines[at] ?? '')?.[1]?.length ?? 0;
+  const [first] = fences;
+  if (first === undefined) return between(-1);
+  if (MARKDOWN.test(path)) {
+    const wraps = /^(md|markdown)$/i.test(
+      FENCE.exec(lines[first] ?? '')?.[2]?.trim() || (first === 0 ? 'md' : ''),
+    );
+    return wraps ? between(first, fences.length > 1 ? fences.at(-1) : undefined) : between(-1);
+  }
+  let longest = '';
+  for (let at = 0; at < fences.length; at++) {
+    const from = fences[at] ?? 0;
+    // Only a fence that is at least as long ends a block.
+    do at++;
+    while (at < fences.length && widthAt(fences[at]) < widthAt(from));
+    const block = between(from, fences[at]);
+    if (block.length > longest.length) longest = block;
+  }
+  return longest;
+}
+
+export function fenced(text: string, path: string): string {
+  const fence = '`'.repeat(
+    (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3),
+  );
+  const extension = /\.(\w+)$/.exec(path)?.[1] ?? '';
+  return `${fence}${extension === 'py' ? 'python' : extension}\n${text.trimEnd()}\n${fence}`;
+}

@@ -1,0 +1,90 @@
+// What a model may choose from in constrained mode. What would be a mistake now is not on the menu.
+import { RUN_TEST } from '../../../domain/verify';
+import { propertiesOf, requiredOf } from '../../../models/repair';
+import type { Teammate } from '../../../protocol/bus';
+import type { JsonSchema, ToolSpec } from '../../../protocol/model';
+import { roams } from '../../../protocol/team';
+import { ASK, HANDOFF } from '../../tools/names';
+import type { Done, Progress } from '../../tools/progress';
+import { succeeded } from '../../tools/results';
+import type { Toolbox } from '../../tools/toolbox';
+import type { Task } from '../strategy';
+import { longArgumentOf } from './long-argument';
+
+const ADDRESS = /https?:\/\/[^\s"'<>\\]+[^\s"'<>\\.,;:!?]/g;
+const MOST_ADDRESSES = 30;
+
+export interface Menu {
+  teammates: Teammate[];
+  tools: ToolSpec[];
+}
+
+function keeping(schema: JsonSchema, keep: (key: string) => boolean): JsonSchema {
+  const properties = Object.entries(propertiesOf(schema)).filter(([key]) => keep(key));
+  return { ...schema, properties: Object.fromEntries(properties), required: requiredOf(schema).filter(keep) };
+}
+
+/** The tools as the prompt lists them. A small model fills the options of a team tool with nonsense, so it gets none. */
+export function toolsOf(toolbox: Toolbox): ToolSpec[] {
+  const { agent } = toolbox.session.brief;
+  // Teammates are asked by name, and tests that verify the work are run unasked.
+  const needless = [!roams(agent) && ASK, agent.verify?.trim() === RUN_TEST && RUN_TEST];
+  const specs = toolbox.specs().filter(({ name }) => !needless.includes(name));
+  return specs.map((spec) => {
+    const required = requiredOf(spec.parameters);
+    const whole = required.length === 0 || toolbox.skills.some(({ name }) => name === spec.name);
+    return whole ? spec : { ...spec, parameters: keeping(spec.parameters, (key) => required.includes(key)) };
+  });
+}
+
+/** Until somebody else has brought something new, a teammate is not asked again after a failure, or after its work. */
+function isSpent(mate: Teammate, { rounds }: Progress): boolean {
+  let asked = 0;
+  for (const round of rounds.toReversed()) {
+    const own = round.findLastIndex(({ teammate }) => teammate?.id === mate.id);
+    if (round.slice(own + 1).some(({ outcome }) => succeeded(outcome))) return false;
+    const call = round[own];
+    // One that looks things up may be needed for a fact that its first answer led to.
+    if (call && (!succeeded(call.outcome) || mate.work !== 'looks_up' || ++asked > 1)) return true;
+  }
+  return false;
+}
+
+/** An address is one that has been seen, if any has. A long text is left for a call of its own. */
+function parametersOf(spec: ToolSpec, { assignment, conversation }: Task): JsonSchema {
+  const long = longArgumentOf(spec);
+  if (long) return keeping(spec.parameters, (key) => key !== long);
+  if (spec.name !== 'fetch_url') return spec.parameters;
+  const texts = [...conversation.transcript.texts, assignment.task];
+  const seen = [...new Set(texts.flatMap((text) => text.match(ADDRESS) ?? []))].slice(-MOST_ADDRESSES);
+  const properties = { ...propertiesOf(spec.parameters), url: { enum: seen } };
+  return seen.length > 0 ? { ...spec.parameters, properties } : spec.parameters;
+}
+
+const isLookup = ({ skill, teammate }: Done): boolean =>
+  skill?.effect === 'read' || teammate?.work === 'looks_up';
+
+/** Whether there were lookups, and none of them has brought anything. */
+export function isEmptyHanded({ calls }: Progress): boolean {
+  return calls.length > 0 && calls.every((call) => isLookup(call) && !succeeded(call.outcome));
+}
+
+export function menuOf(task: Task): Menu {
+  const { toolbox, session } = task;
+  const { progress } = toolbox;
+  const unasked = progress.unasked();
+  const hasRead = progress.calls.some(({ name }) => name === 'read_document');
+  const hidden = [
+    unasked.length > 0 && HANDOFF,
+    // The old text of an edit would be a guess.
+    !hasRead && toolbox.skill('read_document').ok && 'edit_file',
+  ];
+  const tools = toolsOf(toolbox)
+    .filter(({ name }) => !hidden.includes(name))
+    .map((spec) => ({ ...spec, parameters: parametersOf(spec, task) }));
+  // Without the facts, a teammate who cannot look them up would make them up.
+  const useful = session.brief.delegates.filter(
+    (mate) => !isSpent(mate, progress) && (mate.work === 'looks_up' || !isEmptyHanded(progress)),
+  );
+  return { teammates: unasked.length > 0 ? unasked : useful, tools };
+}

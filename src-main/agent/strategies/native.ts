@@ -1,0 +1,35 @@
+import { callsIn } from '../../domain/parts';
+import type { Frame } from '../context/window';
+import { systemPrompt } from '../prompts/system';
+import { resultText } from '../tools/results';
+import { callsInText, withoutTemplateTags } from '../tools/text-calls';
+import type { Strategy, Task, Turn } from './strategy';
+
+/** The server offers the tools, and one reply holds either calls or the answer. */
+export class NativeStrategy implements Strategy {
+  readonly resultText = resultText;
+
+  constructor(private readonly task: Task) {}
+
+  frame(aside: string): Frame {
+    return { view: 'native', system: systemPrompt(this.task.session.brief), aside };
+  }
+
+  async next(): Promise<Turn> {
+    const { session, conversation, toolbox } = this.task;
+    const system = systemPrompt(session.brief);
+    const { stepId, reply, text } = await conversation.ask({
+      frame: () => ({ view: 'native', system, tools: toolbox.specs() }),
+    });
+    // A call that was not offered still gets an answer: the model is told why it cannot be made.
+    const calls = callsIn(reply.parts);
+    if (calls.length > 0) {
+      const cutShort = reply.cut_short && calls.some((call) => typeof call.arguments === 'string');
+      return { stepId, calls, cutShort, said: reply.parts };
+    }
+    const written = callsInText(text, [...toolbox.names(), ...session.brief.delegates.map(({ id }) => id)]);
+    if (written.length > 0) return { stepId, calls: written, cutShort: reply.cut_short };
+    conversation.transcript.said(text);
+    return { answer: async () => ({ text: withoutTemplateTags(text), cutShort: reply.cut_short }) };
+  }
+}

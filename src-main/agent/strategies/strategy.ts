@@ -1,0 +1,35 @@
+import type { Part } from '../../protocol/model';
+import type { StepOutcome } from '../../protocol/step';
+import type { Frame } from '../context/window';
+import type { Conversation } from '../conversation';
+import type { Assignment } from '../prompts/assignment';
+import type { Session } from '../session';
+import type { Round, Toolbox } from '../tools/toolbox';
+import type { Verifier } from '../verifier';
+
+/** All that the work on one task goes through. */
+export interface Task {
+  session: Session;
+  assignment: Assignment;
+  conversation: Conversation;
+  toolbox: Toolbox;
+  verifier?: Verifier;
+}
+
+export interface Answer {
+  text: string;
+  /** It stopped at the token limit. */
+  cutShort?: boolean;
+}
+
+/** Calls to make, or the wish to end. The answer is asked for only once nothing stands against ending. */
+export type Turn = (Round & { said?: Part[] }) | { answer(): Promise<Answer> };
+
+/** A way to have a model choose its calls and write its answer. */
+export interface Strategy {
+  next(): Promise<Turn>;
+  /** A call's outcome, as this strategy's model reads it best. */
+  resultText(outcome: StepOutcome): string;
+  /** The frame for a question that offers no tools. */
+  frame(aside: string): Frame;
+}

@@ -1,0 +1,90 @@
+import { isRecord } from '../../models/repair';
+import type { Brief, Teammate } from '../../protocol/bus';
+import { type Message, asText, textOf } from '../../protocol/hiacp';
+import { resolveAgent } from '../../protocol/names';
+import type { SkillInfo } from '../../protocol/skill';
+import type { StepOutcome } from '../../protocol/step';
+import { ASK, CHECK } from './names';
+import { fieldsOf, succeeded } from './results';
+
+/** A call that has ended, by the tool that it came down to. */
+export interface Done {
+  name: string;
+  arguments: unknown;
+  skill?: SkillInfo;
+  teammate?: Teammate;
+  outcome: StepOutcome;
+}
+
+/** What a task has done so far. It works from outcomes alone, so it learns the same from recorded steps as from new ones. */
+export class Progress {
+  /** The calls of each reply. */
+  readonly rounds: Done[][] = [];
+  /** The rounds are steps of a plan, whose teammates build on each other's work. */
+  planned = false;
+  timedOut = false;
+  /** The requests whose late answers were asked for. */
+  readonly checked = new Set<string>();
+  /** How many calls may have changed something. */
+  changes = 0;
+  private readonly asked = new Set<string>();
+  private readonly answers: string[] = [];
+
+  constructor(
+    private readonly request: Message,
+    private readonly brief: Brief,
+  ) {}
+
+  get calls(): Done[] {
+    return this.rounds.flat();
+  }
+
+  get lastRound(): Done[] {
+    return this.rounds.at(-1) ?? [];
+  }
+
+  beginRound(planned: boolean): void {
+    this.rounds.push([]);
+    this.planned = planned;
+  }
+
+  teammate(name: unknown): Teammate | undefined {
+    const found = resolveAgent(asText(name), this.brief.delegates);
+    return found.ok ? found.value : undefined;
+  }
+
+  wasAsked({ id }: Teammate): boolean {
+    return this.asked.has(id);
+  }
+
+  /** A request that was refused or failed counts as made. Otherwise a task could never end without that teammate. */
+  unasked(): Teammate[] {
+    return this.brief.delegates.filter((mate) => mate.required && !this.wasAsked(mate));
+  }
+
+  /** A small model cannot be relied on to pass along what a teammate needs. Only an edge lets that out of the team. */
+  shares(teammate: Teammate | undefined): boolean {
+    return teammate !== undefined && (teammate.share_context ?? (this.planned && !teammate.outside));
+  }
+
+  sharedWith(target: string): string | undefined {
+    if (!this.shares(this.teammate(target))) return undefined;
+    return [`The overall request: ${textOf(this.request)}`, ...this.answers].join('\n\n');
+  }
+
+  add(call: Omit<Done, 'teammate'>): void {
+    const { name, skill, outcome } = call;
+    const given = isRecord(call.arguments) ? call.arguments : {};
+    const teammate = name === ASK ? this.teammate(given.target_agent_id) : undefined;
+    this.rounds.at(-1)?.push({ ...call, teammate });
+    if (outcome.kind !== 'result') return;
+    if (skill?.effect !== 'read') this.changes += 1;
+    if (name === CHECK) this.checked.add(asText(given.request_id));
+    if (name !== ASK) return;
+    const { error, response } = fieldsOf(outcome);
+    if (error === 'timeout') this.timedOut = true;
+    if (succeeded(outcome))
+      this.answers.push(`From ${teammate?.name ?? asText(given.target_agent_id)}:\n${asText(response)}`);
+    if (teammate) this.asked.add(teammate.id);
+  }
+}

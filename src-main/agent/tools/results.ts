@@ -1,0 +1,35 @@
+// A step's outcome as a model reads it.
+import { textIn } from '../../domain/parts';
+import { isRecord } from '../../models/repair';
+import { asText } from '../../protocol/hiacp';
+import type { StepOutcome } from '../../protocol/step';
+
+export function resultText(outcome: StepOutcome): string {
+  if (outcome.kind !== 'error')
+    return asText(outcome.kind === 'result' ? outcome.result : textIn(outcome.reply.parts));
+  return JSON.stringify({ success: false, error: outcome.problem.code, response: outcome.problem.message });
+}
+
+/** The fields of a result that is an object. */
+export function fieldsOf(outcome: StepOutcome): Record<string, unknown> {
+  return outcome.kind === 'result' && isRecord(outcome.result) ? outcome.result : {};
+}
+
+export function succeeded(outcome: StepOutcome): boolean {
+  return outcome.kind === 'result' && fieldsOf(outcome).success !== false;
+}
+
+/** A skill that failed, or a teammate that failed because its skill did, as happens when there is no such record. */
+export function foundNothing(outcome: StepOutcome): boolean {
+  return (outcome.kind === 'error' ? outcome.problem.code : fieldsOf(outcome).error) === 'skill_failed';
+}
+
+/** For small models: no envelope, unless that holds something to act on. */
+export function plainResultText(outcome: StepOutcome): string {
+  if (outcome.kind === 'error') return `Failed: ${outcome.problem.message}`;
+  const result = fieldsOf(outcome);
+  if (!('request_id' in result && 'response' in result) || result.error === 'timeout')
+    return resultText(outcome);
+  const note = result.note ? `\nNote: ${asText(result.note)}` : '';
+  return `${result.success ? '' : 'Failed: '}${asText(result.response)}${note}`;
+}

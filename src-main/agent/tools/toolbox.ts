@@ -1,0 +1,204 @@
+import { checkArguments } from '../../models/arguments/check';
+import { repairArguments } from '../../models/arguments/repair';
+import { isRecord, propertiesOf } from '../../models/repair';
+import type { Teammate } from '../../protocol/bus';
+import type { JsonSchema, ToolCall, ToolSpec } from '../../protocol/model';
+import { fold, listAgents } from '../../protocol/names';
+import { type Problem, ProblemError, type Result, fail, problem } from '../../protocol/problem';
+import type { SkillCatalog, SkillInfo } from '../../protocol/skill';
+import type { StepOutcome } from '../../protocol/step';
+import type { Session } from '../session';
+import type { AgentSkills } from '../skills';
+import { ASK, HANDOFF } from './names';
+import { Progress } from './progress';
+import { refuseChangeOfTests } from './protected-tests';
+import { succeeded } from './results';
+import { TASK_ALONE, type TeamTool, teamTools } from './team-tools';
+import { TeamworkClient } from './teamwork';
+
+/** The calls that a model chose in one reply. */
+export interface Round {
+  /** The model call that chose them. */
+  stepId: string;
+  calls: ToolCall[];
+  /** The token limit may have taken the end of their arguments. */
+  cutShort?: boolean;
+  /** They are the steps of a plan. */
+  planned?: boolean;
+}
+
+/** A call by the tool that it comes down to, with its arguments mended. */
+interface Meaning extends ToolCall {
+  tool?: TeamTool;
+  skill?: SkillInfo;
+}
+
+/** Teammates are shown as an enum, but the engine resolves them: it knows display names, and who has joined. */
+function withAnyTarget(schema: JsonSchema): JsonSchema {
+  const properties = propertiesOf(schema);
+  return 'target_agent_id' in properties
+    ? { ...schema, properties: { ...properties, target_agent_id: { type: 'string' } } }
+    : schema;
+}
+
+/** The one item with this name, or else the only one with nearly this name. */
+function named<Item>(wanted: string, items: Item[], nameOf: (item: Item) => string): Item | undefined {
+  const near = items.filter((item) => fold(nameOf(item)) === fold(wanted));
+  return near.length === 1 ? near[0] : items.find((item) => nameOf(item) === wanted);
+}
+
+/** The tools of one task: which are on offer, and running each call as a step. */
+export class Toolbox {
+  readonly progress: Progress;
+  private readonly tools: TeamTool[];
+
+  private constructor(
+    readonly session: Session,
+    private readonly runner: AgentSkills,
+    private catalog: SkillCatalog,
+  ) {
+    this.progress = new Progress(session.request, session.brief);
+    this.tools = teamTools(session.brief, this.progress);
+  }
+
+  static async open(session: Session, runner: AgentSkills): Promise<Toolbox> {
+    const catalog = await runner.list(session.brief.agent, session.brief.skills);
+    for (const { name, problem: cause } of catalog.faults) {
+      await session.call('warn', {
+        key: `skill ${name}`,
+        code: cause.code,
+        message: `It works without "${name}". ${cause.message}`,
+      });
+    }
+    return new Toolbox(session, runner, catalog);
+  }
+
+  get skills(): SkillInfo[] {
+    return this.catalog.skills;
+  }
+
+  add(tool: TeamTool): void {
+    this.tools.push(tool);
+  }
+
+  names(): string[] {
+    return this.specs().map(({ name }) => name);
+  }
+
+  /** The tools that the model is told of. */
+  specs(): ToolSpec[] {
+    const skills = this.skills.map(({ name, description, parameters }) => ({
+      name,
+      description,
+      parameters,
+    }));
+    return [...this.tools.filter((tool) => tool.shown()).map(({ spec }) => spec), ...skills];
+  }
+
+  skill(name: string): Result<SkillInfo> {
+    const skill = named(name, this.skills, (one) => one.name);
+    if (skill) return { ok: true, value: skill };
+    const known = this.skills.map((one) => one.name).join(', ') || 'none';
+    const missing = problem(
+      'skill_missing',
+      `${this.session.brief.agent.id} has no skill "${name}". Its skills: ${known}.`,
+    );
+    return { ok: false, problem: this.faultOf(name) ?? missing };
+  }
+
+  /** A call by a teammate's name asks that teammate. An exact name of either kind wins over a near one. */
+  meaningOf(call: ToolCall): Meaning {
+    const all = [
+      ...this.tools.map((tool) => ({ tool, spec: tool.spec })),
+      ...this.skills.map((skill) => ({ skill, spec: skill })),
+    ];
+    const found = named(call.name, all, ({ spec }) => spec.name);
+    const mate = found?.spec.name === call.name ? undefined : this.progress.teammate(call.name);
+    if (mate && (!found || [mate.id, mate.name].includes(call.name))) return this.asking(mate, call);
+    if (!found) return call;
+    const { spec, ...which } = found;
+    return { ...which, name: spec.name, arguments: repairArguments(call.arguments, spec.parameters) };
+  }
+
+  /** The outcomes are then in `progress`. A plan whose steps build on each other ends at its first failure. */
+  async runRound(round: Round): Promise<void> {
+    this.progress.beginRound(round.planned === true);
+    const independent = (call: ToolCall): boolean => {
+      const { name, arguments: given } = this.meaningOf(call);
+      return name === ASK && !this.progress.shares(this.progress.teammate(Object(given).target_agent_id));
+    };
+    const inTurn = round.planned && !round.calls.every(independent);
+    await (inTurn ? this.runInTurn(round) : this.runTogether(round));
+    // An MCP server may change its tools at any call.
+    if (this.progress.lastRound.some(({ skill }) => skill?.source === 'mcp'))
+      this.catalog = await this.runner.list(this.session.brief.agent, this.session.brief.skills);
+  }
+
+  /** For a call that no model chose. */
+  run(stepId: string, call: ToolCall): Promise<StepOutcome> {
+    return this.runStep(stepId, this.meaningOf(call));
+  }
+
+  private async runInTurn(round: Round): Promise<void> {
+    for (const [at, call] of round.calls.entries()) {
+      const meaning = this.meaningOf(call);
+      const outcome = await this.runStep(`${round.stepId}.${at}`, meaning, round);
+      this.progress.add({ ...meaning, outcome });
+      if (!succeeded(outcome)) break;
+    }
+  }
+
+  /** A handoff goes last, because it ends the task. */
+  private async runTogether(round: Round): Promise<void> {
+    const meanings = round.calls.map((call) => this.meaningOf(call));
+    const run = (meaning: Meaning, at: number): Promise<StepOutcome> =>
+      this.runStep(`${round.stepId}.${at}`, meaning, round);
+    const others = await Promise.all(
+      meanings.map(async (meaning, at) => (meaning.name === HANDOFF ? undefined : run(meaning, at))),
+    );
+    const done: (Meaning & { outcome: StepOutcome })[] = [];
+    for (const [at, meaning] of meanings.entries())
+      done.push({ ...meaning, outcome: others[at] ?? (await run(meaning, at)) });
+    for (const call of done) this.progress.add(call);
+  }
+
+  private runStep(stepId: string, meaning: Meaning, round?: Round): Promise<StepOutcome> {
+    const { session } = this;
+    const { tool, skill, name, arguments: given } = meaning;
+    return session[tool && name === ASK ? 'sendingStep' : 'step'](
+      stepId,
+      { kind: 'tool', name, arguments: given, skill: skill && true },
+      async () => {
+        // Mended JSON can hide that its end is missing, and half a text must not pass for the whole.
+        if (round?.cutShort)
+          fail('invalid_call', 'Your call was cut off at the token limit. Make it shorter.');
+        const team = new TeamworkClient(session, stepId);
+        if (tool) {
+          const unasked = name === HANDOFF ? this.progress.unasked() : [];
+          if (unasked.length > 0) fail('invalid_call', `You must ask ${listAgents(unasked)} first.`);
+          const checked = checkArguments(name, given, withAnyTarget(tool.spec.parameters));
+          return { kind: 'result', result: (await tool.run(checked as never, team)) ?? null };
+        }
+        if (!skill) throw new ProblemError(this.faultOf(name) ?? this.noSuchTool(name));
+        const checked = checkArguments(name, given, skill.parameters);
+        refuseChangeOfTests(session.brief, skill, checked);
+        return this.runner.run(session, stepId, skill, checked, team, round !== undefined);
+      },
+    );
+  }
+
+  private asking({ id }: Teammate, call: ToolCall): Meaning {
+    const given = repairArguments(call.arguments, TASK_ALONE);
+    return this.meaningOf({ name: ASK, arguments: { ...(isRecord(given) && given), target_agent_id: id } });
+  }
+
+  private noSuchTool(name: string): Problem {
+    const names = this.names().join(', ');
+    const usable = names ? `Use one of: ${names}, or answer.` : 'You have no tools, so answer.';
+    return problem('invalid_call', `There is no tool "${name}". ${usable}`);
+  }
+
+  private faultOf(name: string): Problem | undefined {
+    return this.catalog.faults.find((fault) => fault.name === name)?.problem;
+  }
+}

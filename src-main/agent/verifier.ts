@@ -1,0 +1,103 @@
+import { verifyCall } from '../domain/verify';
+import { asText } from '../protocol/hiacp';
+import type { ToolCall } from '../protocol/model';
+import { fail } from '../protocol/problem';
+import type { StepOutcome } from '../protocol/step';
+import { clipped, counted } from '../protocol/wording';
+import type { Session } from './session';
+import type { AgentSkills } from './skills';
+import { fieldsOf } from './tools/results';
+import { TeamworkClient } from './tools/teamwork';
+
+/** How often a failure goes back to the agent. */
+export const MOST_SENT_BACK = 4;
+/** Test runners put the cause at the end. */
+const OUTPUT_CHARS = 2000;
+
+interface Verdict {
+  /** How many changes the task had made when the command ran. */
+  changes: number;
+  /** What the command said, if it failed. */
+  failure?: string;
+}
+
+function failureIn(outcome: StepOutcome): string | undefined {
+  if (outcome.kind === 'error') return outcome.problem.message;
+  const { exit_code, timed_out, output } = fieldsOf(outcome);
+  if (exit_code === 0) return undefined;
+  const text = asText(output).trim();
+  const end = text.length > OUTPUT_CHARS ? `…${text.slice(-OUTPUT_CHARS)}` : text;
+  return `${end}\n(${timed_out ? 'It ran out of time' : `Exit code ${asText(exit_code)}`}.)`.trim();
+}
+
+/** Holds an agent to its `verify` command. Each run of it is a step, and is approved as any command is. */
+export class Verifier {
+  /** How often the work was sent back. */
+  failures = 0;
+  private runs = 0;
+  private verdict?: Verdict;
+
+  private constructor(
+    private readonly session: Session,
+    private readonly runner: AgentSkills,
+    private readonly call: ToolCall,
+  ) {}
+
+  static of(session: Session, runner: AgentSkills): Verifier | undefined {
+    const call = verifyCall(session.brief.agent.verify);
+    return call && new Verifier(session, runner, call);
+  }
+
+  get isFailing(): boolean {
+    return this.verdict?.failure !== undefined;
+  }
+
+  /**
+   * What to tell the agent, or undefined if its work passes. The command is not run again while nothing has changed.
+   * Fails the task once the work has been sent back `mostSentBack` times.
+   */
+  async objection(changes: number, mostSentBack = MOST_SENT_BACK): Promise<string | undefined> {
+    if (this.verdict?.changes !== changes) this.verdict = { changes, failure: await this.run() };
+    const { failure } = this.verdict;
+    if (failure === undefined) return undefined;
+    if (this.failures++ < mostSentBack)
+      return `The work is not done: ${this.name} failed.\n${failure}\nFind the cause, and mend it.`;
+    return this.giveUp(
+      `still fails after ${counted(this.failures, 'attempt')}: ${clipped(failure.slice(-300), 300)}`,
+    );
+  }
+
+  private get name(): string {
+    return this.call.name === 'run_command' ? `\`${this.session.brief.agent.verify}\`` : 'the test run';
+  }
+
+  private async run(): Promise<string | undefined> {
+    const { session, runner, call } = this;
+    const stepId = `v${this.runs++}`;
+    const outcome = await session.step(
+      stepId,
+      { kind: 'tool', ...call, skill: true, by_engine: true },
+      async () => {
+        const { skills, faults } = await runner.list({ id: '', skills: [call.name] }, session.brief.skills);
+        const skill =
+          skills[0] ?? fail('skill_missing', faults[0]?.problem.message ?? `There is no ${call.name}.`);
+        return runner.run(
+          session,
+          stepId,
+          skill,
+          Object(call.arguments),
+          new TeamworkClient(session, stepId),
+        );
+      },
+    );
+    if (outcome.kind === 'error' && outcome.problem.code === 'denied')
+      await this.giveUp('was not allowed to run.');
+    return failureIn(outcome);
+  }
+
+  private async giveUp(why: string): Promise<never> {
+    const message = `The work is not verified, because ${this.name} ${why}`;
+    await this.session.warn('verify_failed', message);
+    return fail('verify_failed', message, { hint: 'The files that were written are in the workspace.' });
+  }
+}
