@@ -24,7 +24,7 @@ test('it lists, streams, counts, follows a schema, and names what the server ref
   const pieces: string[] = [];
   const request = {
     // A lookup would find that this is Ollama, and turn to its own API.
-    capabilities: capabilitiesOf(name),
+    capabilities: capabilitiesOf(ollama.model),
     messages: [message('user', 'Say hello. Reply in compact JSON.')],
     signal: new AbortController().signal,
     onText: (_: string, text: string) => void pieces.push(text),

@@ -52,6 +52,44 @@ test('reasoning, a call’s id and its signature go back, with an image after th
   ]);
 });
 
+test('OpenRouter gets its reasoning_details back whole', async () => {
+  const piece = (more: object) => ({ reasoning_details: [{ type: 'reasoning.text', index: 0, ...more }] });
+  const sealed = { type: 'reasoning.encrypted', index: 0, data: 'sealed' };
+  const service = await compatible(() =>
+    says(
+      piece({ text: 'Lo', signature: '' }),
+      piece({ text: 'ok.' }),
+      piece({ signature: 'signed' }),
+      { reasoning_details: [sealed] },
+      calls('read'),
+    ),
+  );
+  await service.chat({ messages: nextRound(await service.chat()) });
+  const { reasoning_details, tool_calls } = service.sent().messages[2];
+  expect(reasoning_details).toEqual([
+    { type: 'reasoning.text', index: 0, text: 'Look.', signature: 'signed' },
+    sealed,
+  ]);
+  expect(tool_calls[0]).not.toHaveProperty('reasoning_details');
+});
+
+test('a parameter whose name a service would refuse has another on the wire alone', async () => {
+  const tools = [{ ...TOOL, parameters: { properties: { $filter: {} }, required: ['$filter'] } }];
+  const service = await compatible(({ tools: [{ function: tool }] }) =>
+    says(
+      calls(tool.name, {
+        function: { name: tool.name, arguments: JSON.stringify({ [tool.parameters.required[0]]: 1 }) },
+      }),
+    ),
+  );
+  const first = await service.chat({ tools });
+  expect(callsIn(first.parts)[0]!.arguments).toEqual({ $filter: 1 });
+  await service.chat({ tools, messages: nextRound(first) });
+  const [key] = Object.keys(service.sent().tools[0].function.parameters.properties);
+  expect(key).toMatch(/^\w+$/);
+  expect(service.sent().messages[2].tool_calls[0].function.arguments).toBe(`{"${key}":1}`);
+});
+
 test('Mistral: no reasoning_content, ids of nine characters, no user after a tool, and content as a list', async () => {
   const service = await compatible(({ messages }) => {
     if (messages.some((one: any) => 'reasoning_content' in one)) {

@@ -10,7 +10,7 @@ import { parseLoosely } from '../repair';
 import { portableSchema } from '../tool-schema';
 import { mergedTurns, withSchemaInWords } from '../turns';
 import { causeOf, explainFailure } from './errors';
-import { wireName } from './names';
+import { wireName, withWireKeys } from './names';
 import { promptOf } from './prompt';
 import { readReply } from './reply';
 
@@ -30,7 +30,12 @@ export interface SdkCall {
 /** What is particular to one API. */
 export interface Api {
   /** The SDK's model for a call, and the call's options with the API's own added. */
-  prepare(call: SdkCall): { language: LanguageModelV3; options: LanguageModelV3CallOptions };
+  prepare(call: SdkCall): {
+    language: LanguageModelV3;
+    options: LanguageModelV3CallOptions;
+    /** Adds to the reply what the SDK passed over. */
+    complete?: (reply: ModelReply) => void;
+  };
   /** The call ids that it takes, where these are more than letters, digits, `_` and `-`. */
   callIds?: RegExp;
 }
@@ -75,7 +80,7 @@ function optionsOf(
       type: 'function',
       name: wireName(name),
       description,
-      inputSchema: portableSchema(parameters),
+      inputSchema: withWireKeys(portableSchema(parameters)),
     })),
     responseFormat:
       schema && !adjustments.has('no_json_mode')
@@ -103,9 +108,11 @@ export async function chatThrough(api: Api, model: ResolvedModel, request: ChatR
         adjustments,
         options: optionsOf(model, request, api, adjustments),
       };
-      const { language, options } = api.prepare(call);
+      const { language, options, complete } = api.prepare(call);
       const { stream } = await language.doStream({ ...options, abortSignal: ended.signal });
-      return await readReply(stream, request);
+      const reply = await readReply(stream, request);
+      complete?.(reply);
+      return reply;
     } catch (error) {
       ended.abort();
       throw causeOf(error);

@@ -7,7 +7,7 @@ import type {
 import { resultsIn, textIn } from '../../domain/parts';
 import type { ChatMessage, Part } from '../../protocol/model';
 import { isRecord } from '../../protocol/record';
-import { wireCallId, wireName } from './names';
+import { renamed, wireCallId, wireKey, wireName } from './names';
 
 type ContentOf<Role> = Extract<LanguageModelV3Message, { role: Role }>['content'];
 
@@ -22,7 +22,7 @@ function assistantPart(part: Part, callIds: RegExp): ContentOf<'assistant'> {
   if (part.type === 'thinking') return [{ type: 'reasoning', text: part.text, providerOptions }];
   if (part.type !== 'call') return [];
   // Servers refuse a past call whose arguments are no object, though a model may have written one.
-  const input = isRecord(part.arguments) ? part.arguments : { arguments: part.arguments };
+  const input = isRecord(part.arguments) ? renamed(part.arguments, wireKey) : { arguments: part.arguments };
   const toolCallId = wireCallId(part.id, callIds);
   return [{ type: 'tool-call', toolCallId, toolName: wireName(part.name), input, providerOptions }];
 }

@@ -1,18 +1,20 @@
 // Reads the AI SDK's stream into a reply.
 import type { LanguageModelV3StreamPart } from '@ai-sdk/provider';
-import type { ModelReply, Part } from '../../protocol/model';
+import type { ModelReply, Part, ToolSpec } from '../../protocol/model';
 import { fail } from '../../protocol/problem';
+import { isRecord } from '../../protocol/record';
 import { checkCallCount } from '../body';
 import { estimateTokens } from '../tokens';
 import { checkDepth } from '../http';
 import type { ChatRequest } from '../provider';
 import { ReplyParts, checkReplySize } from '../reply';
-import { wireName } from './names';
+import { portableSchema } from '../tool-schema';
+import { renamed, wireKey, wireName } from './names';
 
 type Finish = Extract<LanguageModelV3StreamPart, { type: 'finish' }>;
 
 /** Text that is no JSON is kept as it is, for the agent to repair or to explain to the model. */
-function argumentsIn(written: string): unknown {
+function argumentsIn(written: string, tool?: ToolSpec): unknown {
   let given: unknown;
   try {
     given = JSON.parse(written.trim() || '{}');
@@ -20,7 +22,9 @@ function argumentsIn(written: string): unknown {
     return written;
   }
   checkDepth(given);
-  return given;
+  if (!tool || !isRecord(given)) return given;
+  const keys = Object.keys(portableSchema(tool.parameters).properties as object);
+  return renamed(given, (sent) => keys.find((key) => wireKey(key) === sent) ?? sent);
 }
 
 /** What a prompt or a reply holds, for a count of tokens. An image's bytes say nothing of its tokens. */
@@ -64,7 +68,7 @@ export async function readReply(
   request: ChatRequest,
 ): Promise<ModelReply> {
   const said = new ReplyParts(request.onText);
-  const names = new Map(request.tools?.map(({ name }) => [wireName(name), name]));
+  const tools = new Map(request.tools?.map((tool) => [wireName(tool.name), tool]));
   const reader = stream.getReader();
   let [calls, callChars] = [0, 0];
   let finish: Finish | undefined;
@@ -91,8 +95,8 @@ export async function readReply(
       case 'tool-call':
         said.call({
           id: event.toolCallId,
-          name: names.get(event.toolName) ?? event.toolName,
-          arguments: argumentsIn(event.input),
+          name: tools.get(event.toolName)?.name ?? event.toolName,
+          arguments: argumentsIn(event.input, tools.get(event.toolName)),
           provider_data: event.providerMetadata,
         });
         break;

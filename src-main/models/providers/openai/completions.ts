@@ -4,6 +4,7 @@ import type { ResolvedModel } from '../../../protocol/model';
 import { isRecord } from '../../../protocol/record';
 import type { Api, SdkCall } from '../../sdk/chat';
 import { DONE, type Mend, NO_KEY, streamingFetch } from '../../sdk/fetch';
+import { ReasoningDetails, withDetailsLifted } from './reasoning-details';
 import { isStrict } from './strict';
 
 type Fields = Record<string, unknown>;
@@ -20,7 +21,7 @@ function mendFragment(fragment: unknown): Fields {
 }
 
 /** Some servers do not stream, give no reason for ending, send usage without choices, or arguments as an object. */
-function mendChunks(): Mend {
+function mendChunks(details: ReasoningDetails): Mend {
   let ended = false;
   return (event) => {
     if (event === DONE) return ended ? [] : [{ choices: [{ finish_reason: 'stop' }] }];
@@ -28,6 +29,7 @@ function mendChunks(): Mend {
     const choice = recordOf(Array.isArray(choices) ? choices[0] : undefined);
     const { tool_calls, role: _, ...piece } = recordOf(choice.delta ?? choice.message);
     const finish_reason = choice.finish_reason || (choice.message && !choice.delta ? 'stop' : undefined);
+    details.add(piece.reasoning_details);
     ended ||= finish_reason !== undefined;
     const delta = {
       ...piece,
@@ -56,7 +58,7 @@ function adjustedBody({ max_tokens, stream_options, messages, ...body }: Fields,
       ? undefined
       : (message.reasoning_content ?? blank);
     // Some chat templates cannot join a text with null.
-    return { ...message, content: message.content ?? '', reasoning_content };
+    return { ...withDetailsLifted(message), content: message.content ?? '', reasoning_content };
   };
   return {
     ...body,
@@ -72,17 +74,19 @@ export function completionsApi(model: ResolvedModel, baseURL: string): Api {
     // Some models read the ids of their own calls.
     callIds: /./,
     prepare(call) {
+      const details = new ReasoningDetails();
       const provider = createOpenAICompatible({
         name: NAME,
         baseURL,
         apiKey: NO_KEY,
-        fetch: streamingFetch(model, 'authorization', mendChunks()),
+        fetch: streamingFetch(model, 'authorization', mendChunks(details)),
         includeUsage: true,
         supportsStructuredOutputs: true,
         transformRequestBody: (body) => adjustedBody(body, call),
       });
       const strictJsonSchema = call.adjustments.has('strict_schema') || isStrict(call.options.responseFormat);
       return {
+        complete: (reply) => details.attachTo(reply),
         language: provider.chatModel(call.capabilities.name),
         options: { ...call.options, providerOptions: { openaiCompatible: { strictJsonSchema } } },
       };
