@@ -23,7 +23,15 @@ export function findElectron() {
   const folder = dirname(require.resolve('electron'));
   if (!ELECTRON_OVERRIDE_DIST_PATH && !existsSync(join(folder, 'path.txt'))) {
     console.error('Downloading Electron. This happens once.');
-    const { status } = spawnSync(process.execPath, [join(folder, 'install.js')], { timeout: DOWNLOAD_MS });
+    // Its downloader heeds HTTPS_PROXY only when told to.
+    const hasProxy = Object.entries(process.env).some(
+      ([name, value]) => /^https?_proxy$/i.test(name) && value,
+    );
+    const env = hasProxy ? { ELECTRON_GET_USE_PROXY: 'true', ...process.env } : process.env;
+    const { status } = spawnSync(process.execPath, [join(folder, 'install.js')], {
+      env,
+      timeout: DOWNLOAD_MS,
+    });
     if (status !== 0) return { obstacle: 'Electron could not be downloaded' };
   }
   return { path: String(require('electron')) };

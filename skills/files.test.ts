@@ -3,7 +3,7 @@ import { applyPatch } from 'diff';
 import fc from 'fast-check';
 import JSZip from 'jszip';
 import { expect, test } from 'vitest';
-import { skillBench } from '../e2e/support/skill-bench';
+import { serveOnLoopback, skillBench } from '../e2e/support/skill-bench';
 import { replaceOnce } from './edit_file/replace';
 import { paginate } from './shared/text';
 
@@ -55,6 +55,20 @@ test('read_document gives the text of each format, and names what it cannot read
     '../x': 'outside',
   };
   for (const [path, cause] of Object.entries(causes)) await expect(read(path)).rejects.toThrow(cause);
+});
+
+test('fetch_url knows a PDF or DOCX by its content, whatever type the server states', async () => {
+  const bodies = { '/pdf': pdfWith('Portable words'), '/docx': await docxWith('Office words') };
+  let requests = 0;
+  const base = await serveOnLoopback(({ url }, response) =>
+    ++requests === 1
+      ? response.writeHead(429, { 'retry-after': '0' }).end()
+      : response.writeHead(200, { 'content-type': 'application/octet-stream' }).end(bodies[url]),
+  );
+  const { run, setup } = skillBench();
+  setup.settings = { fetch_url: { allow_private: true } };
+  expect(await run('fetch_url', { url: `${base}/pdf` })).toMatch(/\n\nPortable words$/);
+  expect(await run('fetch_url', { url: `${base}/docx` })).toMatch(/\n\nOffice words$/);
 });
 
 test('read_document gives the same text however it was saved', async () => {

@@ -1,7 +1,11 @@
 import { lookup } from 'node:dns';
+import { lookup as resolve } from 'node:dns/promises';
 import { type LookupFunction, isIP } from 'node:net';
-import { Agent, fetch } from 'undici';
-import { USER_AGENT, readBody } from '../shared/http';
+import { Agent, type Dispatcher, fetch } from 'undici';
+import { Busy, isBusy } from '../shared/busy';
+import { DOCX, PDF } from '../shared/documents';
+import { readBody } from '../shared/http';
+import { dispatcherFor, hasProxy, isNearby } from '../shared/proxy';
 import { isAllowed, isPublic, refusal } from './guard';
 
 const MAX_REDIRECTS = 10;
@@ -17,7 +21,19 @@ const lookupPublic: LookupFunction = (hostname, options, callback) => {
   });
 };
 
-interface Allowed {
+/** A proxy looks the name up for itself, so here it can only be checked beforehand, and only if it is known here too. */
+async function guardedDispatcher(url: URL, guarded: boolean): Promise<Dispatcher> {
+  const options = guarded ? { connect: { lookup: lookupPublic } } : {};
+  if (!hasProxy(url) || isNearby(url)) return new Agent(options);
+  const found = await resolve(url.hostname, { all: true }).catch(() => []);
+  if (found.every(({ address }) => isPublic(address))) return dispatcherFor(url, options);
+  if (guarded) throw refusal(url.hostname);
+  return new Agent();
+}
+
+interface Options {
+  userAgent: string;
+  /** The private hosts that are allowed. */
   hosts: string;
   /** Public hosts are refused too. */
   only: boolean;
@@ -29,33 +45,48 @@ interface Download {
   bytes: Buffer;
 }
 
+/** Servers send documents under many names, such as `application/octet-stream`, so their first bytes decide. */
+function typeOf(bytes: Buffer, stated: string): string {
+  const start = bytes.toString('latin1', 0, 8);
+  if (/^%PDF-\d/.test(start)) return PDF;
+  return start.startsWith('PK\x03\x04') && bytes.includes('word/document') ? DOCX : stated;
+}
+
 /** Follows redirects itself, to put each address through the guard. */
-export async function download(first: URL, allowed: Allowed, signal: AbortSignal): Promise<Download> {
+export async function download(
+  first: URL,
+  { userAgent, hosts, only }: Options,
+  signal: AbortSignal,
+): Promise<Download> {
   let url = first;
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects += 1) {
     if (!/^https?:$/.test(url.protocol)) throw new Error('Only http and https addresses can be fetched.');
-    const guarded = !isAllowed(url, allowed.hosts);
-    if (guarded && allowed.only)
-      throw new Error(`Only these hosts may be fetched: ${allowed.hosts || 'none'}.`);
+    const guarded = !isAllowed(url, hosts);
+    if (guarded && only) throw new Error(`Only these hosts may be fetched: ${hosts || 'none'}.`);
     // An address in numbers is never looked up.
     const literal = url.hostname.replace(/^\[|\]$/g, '');
     if (guarded && isIP(literal) && !isPublic(literal)) throw refusal(url.hostname);
-    const dispatcher = new Agent(guarded ? { connect: { lookup: lookupPublic } } : {});
+    const dispatcher = await guardedDispatcher(url, guarded);
     try {
       const response = await fetch(url, {
         dispatcher,
         signal,
         redirect: 'manual',
-        headers: { 'user-agent': USER_AGENT },
+        headers: { 'user-agent': userAgent },
       });
       const location = REDIRECTS.includes(response.status) && response.headers.get('location');
       if (location) {
         url = new URL(location, url);
         continue;
       }
-      if (!response.ok) throw new Error(`The server answered ${response.status} ${response.statusText}.`);
-      const contentType = response.headers.get('content-type') ?? '';
-      return { url: url.href, contentType, bytes: await readBody(response.body, MAX_MIB) };
+      const [status, retryAfter] = [
+        `The server answered ${response.status} ${response.statusText}.`,
+        response.headers.get('retry-after'),
+      ];
+      if (isBusy(response.status, retryAfter)) throw new Busy(status, retryAfter);
+      if (!response.ok) throw new Error(status);
+      const bytes = await readBody(response.body, MAX_MIB);
+      return { url: url.href, contentType: typeOf(bytes, response.headers.get('content-type') ?? ''), bytes };
     } finally {
       await dispatcher.destroy();
     }

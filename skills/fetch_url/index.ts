@@ -1,6 +1,7 @@
 import { defineSkill } from 'muster/skill';
+import { retryWhileBusy } from '../shared/busy';
 import { textOf } from '../shared/documents';
-import { withinSeconds } from '../shared/http';
+import { CONTACT_SETTING, userAgent, withinSeconds } from '../shared/http';
 import { PAGE_PARAMETER, PAGE_SETTING, pageOf } from '../shared/text';
 
 export default defineSkill<{ url: string; page?: number }>({
@@ -24,6 +25,7 @@ export default defineSkill<{ url: string; page?: number }>({
       description: 'Refuse every other host, public ones too.',
     },
     timeout_seconds: { type: 'number', default: 30, description: 'A download is given up after this long.' },
+    ...CONTACT_SETTING,
     ...PAGE_SETTING,
   },
   async execute({ url, page = 1 }, context) {
@@ -33,11 +35,10 @@ export default defineSkill<{ url: string; page?: number }>({
     const only = settings.only_allowed_hosts === true;
     const hosts = settings.allow_private && !only ? '*' : String(settings.allowed_hosts ?? '');
     const { download } = await import('./download');
-    const found = await withinSeconds(
-      Number(settings.timeout_seconds),
-      signal,
-      `${url} could not be fetched.`,
-      (limited) => download(new URL(address), { hosts, only }, limited),
+    const found = await retryWhileBusy(signal, () =>
+      withinSeconds(Number(settings.timeout_seconds), signal, `${url} could not be fetched.`, (limited) =>
+        download(new URL(address), { userAgent: userAgent(settings.contact), hosts, only }, limited),
+      ),
     );
     const text = await textOf(found.bytes, found.contentType, url);
     return `Source: ${found.url}\n\n${pageOf(text, page, context) || 'The page has no text.'}`;

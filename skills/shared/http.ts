@@ -1,6 +1,19 @@
 import { MIB } from './files';
 
-export const USER_AGENT = 'Muster/1 (desktop app for teams of agents)';
+export const CONTACT_SETTING = {
+  contact: {
+    type: 'string',
+    description:
+      'Your email or web address, sent with each request. Wikipedia allows more requests with one.',
+  },
+} as const;
+
+export function userAgent(contact: unknown): string {
+  const printable = String(contact ?? '')
+    .replace(/[^ -~]|[()]/g, '')
+    .trim();
+  return `Muster/1 (${printable || 'desktop app for teams of agents'})`;
+}
 
 /** Stops at the limit, which counts the bytes after decompression. */
 export async function readBody(body: AsyncIterable<Uint8Array> | null, maxMib: number): Promise<Buffer> {
@@ -25,7 +38,8 @@ export async function withinSeconds<T>(
   try {
     return await request(AbortSignal.any([outer, late]));
   } catch (error) {
-    const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
+    let cause = error;
+    while (cause instanceof Error && cause.cause instanceof Error) cause = cause.cause;
     const first: unknown = cause instanceof AggregateError ? cause.errors[0] : cause;
     const reason = late.aborted
       ? `It took more than ${seconds} seconds.`

@@ -1,4 +1,5 @@
 import { defineSkill } from 'muster/skill';
+import { CONTACT_SETTING } from '../shared/http';
 
 export default defineSkill<{ query: string }>({
   name: 'web_search',
@@ -22,9 +23,10 @@ export default defineSkill<{ query: string }>({
       description: 'Your SearXNG, or another Wikipedia such as https://de.wikipedia.org',
     },
     max_results: { type: 'number', default: 5, description: 'Results for each search, at most 20.' },
+    ...CONTACT_SETTING,
   },
   async execute({ query }, context) {
     const { search } = await import('./search');
-    return { provider: context.settings.provider, results: await search(query, context) };
+    return { provider: context.settings.provider, ...(await search(query, context)) };
   },
 });

@@ -18,6 +18,10 @@ interface Provider {
   needsKey?: true;
   /** Its titles and snippets are HTML. */
   html?: true;
+  /** A longer query is refused. */
+  maxQueryChars?: number;
+  /** For a service that reports errors under status 200. */
+  errorIn?(answer: unknown): { message: string; busy: boolean } | undefined;
   request(search: Search): {
     path: string;
     query?: Record<string, string>;
@@ -29,6 +33,7 @@ interface Provider {
 }
 
 const text = z.string().catch('');
+const WikiError = z.object({ error: z.object({ code: z.string(), info: text }) });
 const Results = z.object({ results: z.array(z.object({ title: text, url: z.string(), content: text })) });
 const fromResults = (answer: unknown): Hit[] =>
   Results.parse(answer).results.map(({ title, url, content }) => ({ title, url, snippet: content }));
@@ -37,6 +42,16 @@ export const PROVIDERS: Record<string, Provider> = {
   wikipedia: {
     base: 'https://en.wikipedia.org',
     html: true,
+    maxQueryChars: 300,
+    errorIn(answer) {
+      const error = WikiError.safeParse(answer).data?.error;
+      return (
+        error && {
+          message: error.info || error.code,
+          busy: /^(ratelimited|maxlag)$|too-busy/.test(error.code),
+        }
+      );
+    },
     request: ({ query, count }) => ({
       path: '/w/api.php',
       query: { action: 'query', list: 'search', format: 'json', srsearch: query, srlimit: String(count) },

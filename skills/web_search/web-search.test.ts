@@ -1,5 +1,6 @@
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
+import { useProxy } from '../../e2e/support/proxy';
 import { serveOnLoopback, skillBench } from '../../e2e/support/skill-bench';
 
 const query = 'tea & "cake"';
@@ -64,4 +65,77 @@ test('what is wrong with the settings is named, and a key follows no redirect', 
     await expect(run('web_search', { query })).rejects.toThrow(cause);
   }
   expect(paths).toEqual(['/401/search', '/200/search', '/307/search']);
+});
+
+const FOUND = { query: { search: [{ title: 'Tea', snippet: 'A drink' }] } };
+
+/** A Wikipedia that gives these replies in turn, each a status, its headers and a body. */
+async function wikipedia(...replies) {
+  const requests = [];
+  const base_url = await serveOnLoopback(({ url, headers }, response) => {
+    const srsearch = new URL(url, 'http://x').searchParams.get('srsearch');
+    requests.push({ srsearch, agent: headers['user-agent'] });
+    const [status, more, body] =
+      [...srsearch].length > 300
+        ? [200, {}, { error: { code: 'cirrussearch-query-too-long' } }]
+        : (replies.shift() ?? [200, {}, FOUND]);
+    response.writeHead(status, more).end(JSON.stringify(body));
+  });
+  const { run, setup } = skillBench();
+  setup.settings = { web_search: { base_url } };
+  return {
+    base_url,
+    requests,
+    settings: setup.settings.web_search,
+    search: (words = 'tea') => run('web_search', { query: words }),
+  };
+}
+
+test('a busy Wikipedia is asked again, unless it says to wait for long', async () => {
+  const now = { 'retry-after': '0' };
+  const { search, requests } = await wikipedia(
+    [429, { 'retry-after': '600' }],
+    [429, now],
+    [200, now, { error: { code: 'ratelimited' } }],
+    [503, { 'retry-after': new Date(0).toUTCString() }],
+  );
+  await expect(search()).rejects.toThrow(/too many requests.*contact.*in 600 seconds/);
+  expect([(await search()).results.length, requests.length]).toEqual([1, 5]);
+});
+
+test('an error under status 200 is an error, in Wikipedia’s words', async () => {
+  const { search } = await wikipedia([
+    200,
+    {},
+    { error: { code: 'search-text-disabled', info: 'Text search is disabled.' } },
+  ]);
+  await expect(search()).rejects.toThrow('Text search is disabled.');
+});
+
+test('a query is cut to what Wikipedia takes, and the model is told', async () => {
+  const { search, requests } = await wikipedia();
+  for (const long of ['oolong '.repeat(100), '🍵'.repeat(400)])
+    expect((await search(long)).note).toContain('300');
+  expect(requests.map(({ srsearch }) => srsearch)).toEqual(['oolong '.repeat(43).trim(), '🍵'.repeat(300)]);
+});
+
+test('the contact that the user gives is in the User-Agent', async () => {
+  const { search, requests, settings } = await wikipedia();
+  settings.contact = 'me@example.com\n';
+  await search();
+  expect(requests[0].agent).toBe('Muster/1 (me@example.com)');
+});
+
+test('a search goes through the proxy, with its password, unless the service is nearby', async () => {
+  const { search, base_url, settings } = await wikipedia();
+  const asked = await useProxy(base_url);
+  await search();
+  settings.base_url = 'http://wiki.invalid';
+  expect((await search()).results[0].url).toBe('http://wiki.invalid/wiki/Tea');
+  settings.base_url = 'https://wiki.invalid';
+  await expect(search()).rejects.toThrow('403');
+  expect(asked).toEqual([
+    expect.stringContaining('GET http://wiki.invalid/w/api.php'),
+    'CONNECT wiki.invalid:443',
+  ]);
 });

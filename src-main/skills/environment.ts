@@ -8,6 +8,11 @@ const PLAIN = new Set(
 );
 const PROXIES = new Set(['HTTP_PROXY', 'HTTPS_PROXY']);
 
+/** The proxies with their passwords, for the built-in skills alone. */
+export function proxyEnvironment(): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => PROXIES.has(name.toUpperCase())));
+}
+
 /** What tools need to find themselves, and nothing that could be a secret: not even a proxy's password. */
 export function minimalEnvironment(from: NodeJS.ProcessEnv = process.env): Record<string, string> {
   const kept: Record<string, string> = {};

@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { MAX } from '../protocol/limits';
 import { type Problem, ProblemError, type Result, problem, toProblem } from '../protocol/problem';
 import { type Ask, Asks } from './asks';
-import { minimalEnvironment } from './environment';
+import { minimalEnvironment, proxyEnvironment } from './environment';
 import { ASK_TOO_LARGE } from './host/flood';
 import { FromHost, type ToHost } from './host-messages';
 import { Excerpt, type Log, readLines, throttled } from './output';
@@ -171,7 +171,11 @@ export async function startHost(
     const options = { cwd: path && dirname(path), env: minimalEnvironment(), stdin: 'pipe' } as const;
     return new Host(startTree(program, args, options), named, missing);
   }
-  const env = { ...minimalEnvironment(), ELECTRON_RUN_AS_NODE: '1' };
+  const env = {
+    ...minimalEnvironment(),
+    ...(source === 'builtin' && proxyEnvironment()),
+    ELECTRON_RUN_AS_NODE: '1',
+  };
   const args = [join(buildFolder, 'skill-host.js')];
   const missing = problem('skill_failed', `The skill's process exited with code ${PROGRAM_MISSING}.`);
   return new Host(startTree(process.execPath, args, { env, stdin: 'ignore', ipc: true }), named, missing);
