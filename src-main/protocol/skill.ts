@@ -20,6 +20,22 @@ export const BUILT_IN_NAMES: readonly string[] = [
   'answer_from_folder',
 ];
 
+/** The tools that an agent may have beside its skills. An MCP tool of such a name is called `server.tool`. */
+export const TEAM_TOOL_NAMES: readonly string[] = [
+  'send_collaboration_request',
+  'check_collaboration_result',
+  'handoff',
+  'ask_user',
+  'broadcast',
+  'call_vote',
+  'delegate_task',
+  'read_notes',
+  'write_note',
+  'search_for_agents',
+  'read_more',
+  'answer',
+];
+
 export interface SettingInfo {
   description: string;
   type: 'string' | 'number' | 'boolean';

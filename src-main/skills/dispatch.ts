@@ -30,6 +30,7 @@ export class Dispatcher implements SkillRunner {
   }
 
   async list(setup: SkillSetup, wanted?: string[]): Promise<SkillCatalog> {
+    (await this.servers)?.refresh();
     const { entries, faults } = await findSkills(this.sources, setup, wanted);
     return { skills: entries.map(({ skill }) => skill), faults };
   }

@@ -2,12 +2,14 @@ import {
   type CallToolResult,
   Client,
   ProtocolError,
+  SdkHttpError,
   StreamableHTTPClientTransport,
   type Tool,
   type Transport,
 } from '@modelcontextprotocol/client';
-import { Agent, fetch as patientFetch } from 'undici';
+import { type Dispatcher, fetch as patientFetch } from 'undici';
 import { z } from 'zod';
+import { dispatcherFor } from '../../skills/shared/proxy';
 import type { McpServer } from '../protocol/team';
 import { checked } from './definition';
 import { TreeTransport } from './mcp-stdio';
@@ -16,6 +18,7 @@ import type { Log } from './output';
 /** The first start through `npx` or `uvx` downloads the server. */
 const START_MS = 120_000;
 const PING_MS = 5000;
+const RELIST_MS = 5000;
 const IDLE_MS = 1_800_000;
 /** The longest that a timer can wait. A call's real limit is its signal. */
 const NO_TIMEOUT_MS = 2 ** 31 - 1;
@@ -29,11 +32,27 @@ const Stdio = z.object({
 });
 const Http = z.object({ url: z.url({ protocol: /^https?$/ }), headers: Strings });
 
-interface Session {
+/** Node's own fetch gives up on a reply after five minutes. */
+const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
+
+interface Link {
   client: Client;
   transport: Transport;
-  tools: Promise<Tool[]>;
 }
+
+interface Session extends Link {
+  tools: Promise<Tool[]>;
+  /** A call has ended since the tools were listed. */
+  called?: boolean;
+  /** The tools will be listed again, and the request has not been sent yet. */
+  relistDue?: boolean;
+}
+
+/** From the revision of 2026 on, a server has no sessions, no `ping`, and sends no notice unasked. */
+const isModern = ({ client }: Link): boolean => client.getProtocolEra() === 'modern';
+
+const isRefusal = (error: unknown): boolean =>
+  error instanceof ProtocolError || (error instanceof SdkHttpError && [400, 404, 405].includes(error.status));
 
 /** One server. It is started when needed, and again at the next use if it has died. */
 export class McpConnection {
@@ -42,8 +61,7 @@ export class McpConnection {
   private checking?: Promise<void>;
   private calls = 0;
   private idle?: NodeJS.Timeout;
-  /** Node's own fetch gives up on a reply after five minutes. */
-  private readonly dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
+  private dispatcher?: Dispatcher;
 
   constructor(
     private readonly server: McpServer,
@@ -56,6 +74,14 @@ export class McpConnection {
     return (await this.open()).tools;
   }
 
+  /** A notice of a change may come after the result of the call that made it, or not at all. */
+  refresh(): void {
+    const { session } = this;
+    if (!session) return;
+    const mayChange = session.client.getServerCapabilities()?.tools?.listChanged;
+    if (isModern(session) || (session.called && mayChange)) this.relist(session, session.called || mayChange);
+  }
+
   async call(name: string, args: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult> {
     const session = await this.open();
     this.calls += 1;
@@ -66,6 +92,7 @@ export class McpConnection {
       throw explained(error, session.transport);
     } finally {
       this.calls -= 1;
+      session.called = true;
     }
   }
 
@@ -77,39 +104,58 @@ export class McpConnection {
   private async open(): Promise<Session> {
     clearTimeout(this.idle);
     this.idle = setTimeout(() => void (this.calls ? this.idle?.refresh() : this.close()), IDLE_MS).unref();
-    if (this.session && !(this.session.transport instanceof TreeTransport))
+    if (this.session && !(this.session.transport instanceof TreeTransport) && !isModern(this.session))
       await this.dropIfDead(this.session);
     return (this.session ??= this.connect());
   }
 
   private connect(): Session {
-    const transport = this.transport();
-    const client = new Client({ name: 'muster', version: '1' });
-    const list = async (): Promise<Tool[]> => (await client.listTools()).tools;
-    const track = (tools: Promise<Tool[]>): Promise<Tool[]> => {
-      this.latest = tools.catch(async (error: unknown) => {
-        const cause = explained(error, transport);
-        await this.drop(session);
-        throw cause;
-      });
-      // Nobody may be waiting for a list that the server asked us to fetch again.
-      this.latest.catch(() => {});
-      return this.latest;
-    };
-    const session: Session = {
-      client,
-      transport,
-      tools: track(client.connect(transport, { timeout: START_MS }).then(list)),
-    };
-    client.setNotificationHandler('notifications/tools/list_changed', () => {
-      session.tools = track(session.tools.then(list));
+    const session: Session = { ...this.link('legacy'), tools: Promise.resolve([]) };
+    session.tools = this.latest = this.greet(session).catch(async (error: unknown) => {
+      const cause = explained(error, session.transport);
+      await this.drop(session);
+      throw cause;
     });
+    return session;
+  }
+
+  /** `initialize` goes first, as some older servers hang or exit at any other opening. One that refuses it may be newer. */
+  private async greet(session: Session): Promise<Tool[]> {
+    try {
+      await session.client.connect(session.transport, { timeout: START_MS });
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      await session.transport.close();
+      if (this.session !== session) throw error;
+      Object.assign(session, this.link('auto'));
+      await session.client.connect(session.transport, { timeout: START_MS });
+    }
+    const { client } = session;
+    client.setNotificationHandler('notifications/tools/list_changed', () => this.relist(session, true));
     client.onclose = () => void this.drop(session);
     // Over HTTP, a server that dies in mid-call closes nothing: its stream just fails.
     client.onerror = () => {
       if (this.calls > 0) void this.dropIfDead(session);
     };
-    return session;
+    return (await client.listTools()).tools;
+  }
+
+  /** A server that is too busy to answer keeps the tools that it had. Unless `force`, it may say how long a list holds. */
+  private relist(session: Session, force = false): void {
+    if (session.relistDue || this.session !== session) return;
+    session.relistDue = true;
+    session.tools = this.latest = session.tools.then(async (known) => {
+      session.relistDue = session.called = false;
+      const options = { timeout: RELIST_MS, cacheMode: force ? 'refresh' : 'use' } as const;
+      return (await session.client.listTools(undefined, options).catch(() => ({ tools: known }))).tools;
+    });
+    // Nobody may be waiting for it.
+    session.tools.catch(() => {});
+  }
+
+  private link(mode: 'legacy' | 'auto'): Link {
+    const client = new Client({ name: 'muster', version: '1' }, { versionNegotiation: { mode } });
+    return { client, transport: this.transport() };
   }
 
   private transport(): Transport {
@@ -117,7 +163,7 @@ export class McpConnection {
     if ('command' in this.server)
       return new TreeTransport(checked(Stdio, this.server, what, 'bad_input'), this.log);
     const { url, headers } = checked(Http, this.server, what, 'bad_input');
-    const { dispatcher } = this;
+    const dispatcher = (this.dispatcher ??= dispatcherFor(new URL(url), PATIENT));
     return new StreamableHTTPClientTransport(new URL(url), {
       requestInit: { headers },
       // The two are the same API, from two copies of its types.
@@ -131,7 +177,7 @@ export class McpConnection {
       const signal = AbortSignal.timeout(PING_MS);
       try {
         await session.tools;
-        await session.client.ping({ signal });
+        await (isModern(session) ? session.client.discover({ signal }) : session.client.ping({ signal }));
       } catch (error) {
         if (!signal.aborted && !(error instanceof ProtocolError)) await this.drop(session);
       } finally {

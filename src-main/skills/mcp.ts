@@ -1,27 +1,18 @@
-import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
+import type { Tool } from '@modelcontextprotocol/client';
 import type { Effect } from '../protocol/approval';
+import { asText } from '../protocol/hiacp';
 import { type Problem, fail, problem, toProblem } from '../protocol/problem';
-import type { SkillSetup } from '../protocol/skill';
+import type { SkillFault, SkillSetup } from '../protocol/skill';
 import { Allowance } from './allowance';
 import type { Entry, Found } from './catalog';
 import { McpConnection } from './mcp-connection';
+import { nameTools, shortName } from './mcp-names';
+import { resultOf } from './mcp-result';
 import type { SkillCall, SkillRunnerOptions } from './runner';
 
 function effectOf({ annotations }: Tool): Effect {
   if (annotations?.readOnlyHint) return 'read';
   return annotations?.idempotentHint ? 'idempotent' : 'write';
-}
-
-/** Models here read text, so other media are named and left out. */
-function textOf({ content }: CallToolResult): string {
-  return content
-    .map((part) => {
-      if (part.type === 'text') return part.text;
-      if (part.type === 'resource_link') return `${part.name}: ${part.uri}`;
-      if (part.type !== 'resource') return `[${part.mimeType} ${part.type}, not shown]`;
-      return 'text' in part.resource ? part.resource.text : `[${part.resource.uri}, not shown]`;
-    })
-    .join('\n');
 }
 
 interface Offer {
@@ -30,34 +21,38 @@ interface Offer {
   problem?: Problem;
 }
 
-/** A tool keeps its name, unless that is `taken` or another server has it too. `server.tool` can always be asked for. */
-function nameTools(offers: Offer[], wanted: string[], taken: Set<string>): Found {
-  const owners = new Map<string, number>();
-  for (const { name } of offers.flatMap(({ tools }) => tools)) owners.set(name, (owners.get(name) ?? 0) + 1);
-  const entryFor = (server: string, tool: Tool): Entry => {
-    const long = `${server}.${tool.name}`.replace(/[^\w.-]/g, '_');
-    const isPlain = !taken.has(tool.name) && owners.get(tool.name) === 1 && !wanted.includes(long);
-    const name = isPlain ? tool.name.replace(/[^\w.-]/g, '_') : long;
-    const description = tool.description ?? tool.title ?? '';
-    return {
-      tool: tool.name,
-      skill: {
+function foundIn(offers: Offer[], servers: string[], wanted: string[], taken: Set<string>): Found {
+  const tools = offers.flatMap(({ server, tools: listed }) =>
+    [...new Map(listed.map((tool) => [tool.name, tool])).values()].map((tool) => ({ ...tool, server })),
+  );
+  const names = nameTools(tools, servers, wanted, taken);
+  const entries = tools.map((tool, index): Entry => ({
+    tool: tool.name,
+    skill: {
+      name: names[index] ?? tool.name,
+      description: tool.description ?? tool.title ?? '',
+      parameters: tool.inputSchema,
+      effect: effectOf(tool),
+      source: 'mcp',
+      server: tool.server,
+      settings: {},
+    },
+  }));
+  const unreached = offers.flatMap(({ server, problem: cause }): SkillFault[] =>
+    cause ? [{ name: server, source: 'mcp', problem: cause }] : [],
+  );
+  const renamed = wanted.flatMap((name): SkillFault[] => {
+    const meant = names.filter((_, index) => tools[index] && shortName(tools[index]) === name);
+    if (meant.length === 0 || names.includes(name)) return [];
+    return [
+      {
         name,
-        description,
-        parameters: tool.inputSchema,
-        effect: effectOf(tool),
         source: 'mcp',
-        server,
-        settings: {},
+        problem: problem('skill_missing', `"${name}" is not unique. Name one of: ${meant.join(', ')}.`),
       },
-    };
-  };
-  return {
-    entries: offers.flatMap(({ server, tools }) => tools.map((tool) => entryFor(server, tool))),
-    faults: offers.flatMap(({ server, problem: cause }) =>
-      cause ? [{ name: server, source: 'mcp', problem: cause }] : [],
-    ),
-  };
+    ];
+  });
+  return { entries, faults: [...unreached, ...renamed] };
 }
 
 function keyOf(name: string, setup: SkillSetup): string {
@@ -83,12 +78,12 @@ export class McpServers {
     const asked = await Promise.all(
       [...fresh, ...known].map((server) => this.offer(server, setup, fresh.includes(server))),
     );
-    const found = nameTools(asked, lacking, taken);
+    const found = foundIn(asked, all, lacking, taken);
     if (lacking.every((name) => found.entries.some(({ skill }) => skill.name === name))) return found;
     const rest = await Promise.all(
       all.filter((server) => !fresh.includes(server)).map((server) => this.offer(server, setup, true)),
     );
-    return nameTools([...asked.slice(0, fresh.length), ...rest], lacking, taken);
+    return foundIn([...asked.slice(0, fresh.length), ...rest], all, lacking, taken);
   }
 
   private async offer(server: string, setup: SkillSetup, live: boolean): Promise<Offer> {
@@ -110,9 +105,14 @@ export class McpServers {
         return fail('skill_failed', `The MCP server ${server} failed. ${toProblem(error).message}`);
       })
       .finally(() => allowance.stop());
-    const text = textOf(reply);
-    if (reply.isError) fail('skill_failed', text || `${tool} failed, and gave no reason.`);
-    return text || (reply.structuredContent ?? '');
+    const result = resultOf(reply);
+    if (reply.isError) fail('skill_failed', asText(result) || `${tool} failed, and gave no reason.`);
+    return result;
+  }
+
+  /** Has each running server whose tools may have changed list them again. The next `find` waits for that. */
+  refresh(): void {
+    for (const connection of this.connections.values()) connection.refresh();
   }
 
   async close(): Promise<void> {

@@ -22,8 +22,9 @@ export interface SkillResult {
 /** Loads and runs skills of every kind, away from the calling process. Failures reject with a `ProblemError`. */
 export interface SkillRunner {
   /**
-   * The skills as they are on disk now. With `wanted`, only those: each is a skill's name, or an MCP server's
-   * name for all of its tools, and one that cannot be had is among the faults.
+   * The skills as they are now, on disk and on MCP servers. With `wanted`, only those: each is a skill's name, or an
+   * MCP server's name for all of its tools, and one that cannot be had is among the faults. Asking again is cheap: no
+   * process is started for what has not changed, and a server is asked only if its tools may have.
    */
   list(setup: SkillSetup, wanted?: string[]): Promise<SkillCatalog>;
   /** What the user must approve first, or undefined where the call needs no approval. */

@@ -2,7 +2,7 @@
 // the agent is public.
 import { basename, dirname, resolve } from 'node:path';
 import type { TeamDocument } from '../../protocol/api';
-import { fold } from '../../protocol/names';
+import { allNamed, fold } from '../../protocol/names';
 import {
   type A2aAddress,
   type DirectoryEntry,
@@ -73,7 +73,7 @@ export class Directory {
 
   private async findIn(place: Place, id: string, name: string): Promise<Found> {
     const partners = Object.entries(place.team.partners ?? {});
-    const partner = partners.find(([own]) => fold(own) === fold(name));
+    const partner = allNamed(name, partners, ([own]) => [own])[0];
     if (partner) return this.atPartner(...partner, id);
     const documents = await this.documents();
     const file = realPath(resolve(dirname(place.team_path), name));

@@ -1,0 +1,36 @@
+// What a model is given of an MCP tool's result.
+import { isDeepStrictEqual } from 'node:util';
+import type { CallToolResult } from '@modelcontextprotocol/client';
+
+/** Models here read text, so other media are named and left out. */
+function textOf(part: CallToolResult['content'][number]): string {
+  if (part.type === 'text') return part.text;
+  if (part.type === 'resource_link') return `${part.name}: ${part.uri}`;
+  if (part.type !== 'resource') return `[${part.mimeType} ${part.type}, not shown]`;
+  return 'text' in part.resource ? part.resource.text : `[${part.resource.uri}, not shown]`;
+}
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+/** Most servers send their data twice: as text, and as it is or in an object of one field. */
+function isRepeated({ content, structuredContent: data }: CallToolResult, texts: string[]): boolean {
+  const fields = typeof data === 'object' && data !== null ? Object.values(data) : [];
+  const values = texts.map(parsed);
+  return [data, ...(fields.length === 1 ? fields : [])].some((form) =>
+    [content, texts, values, ...texts, ...values].some((shown) => isDeepStrictEqual(form, shown)),
+  );
+}
+
+/** The text, with the structured data after it if that says more. Data with no text stays data. */
+export function resultOf(reply: CallToolResult): unknown {
+  const texts = reply.content.map(textOf);
+  const [text, data] = [texts.join('\n'), reply.structuredContent];
+  if (data === undefined || (text && isRepeated(reply, texts))) return text;
+  return text ? `${text}\n${JSON.stringify(data)}` : data;
+}
