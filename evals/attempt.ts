@@ -8,7 +8,7 @@ import type { Contender, Evidence, Item, Setting } from './item';
 import type { Key, Result } from './results';
 import { serveItem } from './services/server';
 
-export interface Conditions extends Pick<Setting, 'model' | 'ollama' | 'cli' | 'python'> {
+export interface Conditions extends Pick<Setting, 'model' | 'ollama' | 'native' | 'cli' | 'python'> {
   capSeconds: number;
 }
 

@@ -20,10 +20,9 @@ const succeeded = ({ result, error }: ToolStep): boolean => result !== undefined
 
 /** Whether each command that ran exited with 0, in order. */
 function commandResults(steps: ToolStep[]): boolean[] {
-  return steps.flatMap(({ name, result, error }) => {
-    if (isFields(result) && 'exit_code' in result) return result.exit_code === 0 && result.passed !== false;
-    return name === 'verify' ? !error : [];
-  });
+  return steps.flatMap(({ result }) =>
+    isFields(result) && 'exit_code' in result ? result.exit_code === 0 && result.passed !== false : [],
+  );
 }
 
 function changedFiles({ files = {} }: Item, workspace: string): string[] {

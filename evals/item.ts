@@ -80,6 +80,8 @@ export interface Setting {
   /** A GGUF file, or the name of a model on `ollama`. */
   model: string;
   ollama?: string;
+  /** Makes the team use native tool calls, where Muster would choose for itself. */
+  native?: boolean;
   cli: string;
   python: string;
   /** An empty folder for this attempt alone. */

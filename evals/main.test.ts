@@ -46,10 +46,10 @@ test('a follow-up goes to the same chat, and a run past the cap is ended', async
       ? `It is ${/copper/.exec(asked.results[0])}.`
       : [call('find_product', { query: 'Halo lamp' })];
   });
-  await run('--as', 'solo', '--only', 'follow-up');
+  await run('--as', 'solo', '--only', 'follow-up', '--native');
   await run('--only', 'greet*', '--cap', '3');
   expect(readResults(out)).toMatchObject([
-    { id: 'follow-up', solved: true },
+    { id: 'follow-up', as: 'solo-ollama-native', solved: true },
     { id: 'greeting', solved: false, status: 'timed_out' },
   ]);
 });

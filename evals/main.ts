@@ -22,6 +22,7 @@ const CONTENDERS = {
 interface Options {
   model: string;
   ollama?: string;
+  native?: boolean;
   tasks?: string;
   set: SetName;
   half: Half;
@@ -53,18 +54,25 @@ function chooseItems({ set, half, tasks, as, only }: Options): Item[] {
 }
 
 async function evaluate(options: Options): Promise<void> {
-  const { set, half, as, out, ollama } = options;
+  const { set, half, as, out, ollama, native } = options;
+  if (native && (!ollama || isPeer(as))) throw new Error('--native is for team or solo, with --ollama.');
   if (isPeer(as) && !ollama) throw new Error(`${as} needs --ollama.`);
   if (as === 'bare' && ollama) throw new Error('The bare model is a file. Leave out --ollama.');
   const conditions = {
     model: ollama ? options.model : resolve(options.model),
     ollama,
+    native,
     cli: resolve(options.cli),
     python: /[\\/]/.test(options.python) ? resolve(options.python) : options.python,
     capSeconds: options.cap,
   };
   await pLimit(options.lanes).map(chooseItems(options), async (item) => {
-    const key = { set, half, as: ollama ? `${as}-ollama` : as, id: item.id };
+    const key = {
+      set,
+      half,
+      as: [as, ollama && 'ollama', native && 'native'].filter(Boolean).join('-'),
+      id: item.id,
+    };
     const release = claim(out, key);
     if (!release) return;
     try {
@@ -93,6 +101,7 @@ program
   .description('run the items that the out folder has no result for')
   .requiredOption('--model <model>', 'a GGUF file, or with --ollama a model’s name')
   .option('--ollama <url>', 'use this server in place of the embedded provider')
+  .option('--native', 'with --ollama, set tool_mode to native')
   .option('--tasks <folder>', 'holds gsm8k.jsonl, mbpp.jsonl and bfcl.jsonl')
   .addOption(new Option('--set <set>').choices(SETS).default('jobs'))
   .addOption(new Option('--half <half>').choices(HALVES).default('tuning'))

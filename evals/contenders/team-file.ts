@@ -22,7 +22,7 @@ export function soloTeam({ agents }: Team, { team, codeFile }: Item): Team {
   return canvasTeam([{ id: 'assistant', name: 'Assistant', instructions, skills }]);
 }
 
-export function placeTeam(team: Team, { tools }: Item, { workspace, services }: Setting): Team {
+export function placeTeam(team: Team, { tools }: Item, { workspace, services, native }: Setting): Team {
   const addresses = {
     web_search: { base_url: services },
     fetch_url: { allowed_hosts: new URL(services).host, only_allowed_hosts: true },
@@ -38,5 +38,11 @@ export function placeTeam(team: Team, { tools }: Item, { workspace, services }: 
     command: process.execPath,
     args: [join(import.meta.dirname, '../services/mcp-server.mjs'), services],
   };
-  return { ...team, workspace, agents, ...(tools && { mcp_servers: { tools: server } }) };
+  return {
+    ...team,
+    workspace,
+    agents,
+    ...(native && { model: { ...team.model, tool_mode: 'native' } }),
+    ...(tools && { mcp_servers: { tools: server } }),
+  };
 }
