@@ -79,6 +79,7 @@ export async function attempt(
       input_tokens: made.inputTokens,
       output_tokens: made.outputTokens,
       seconds: Number(made.seconds.toFixed(1)),
+      cpu_seconds: made.cpuSeconds && Number(made.cpuSeconds.toFixed(1)),
       load: Number(loadavg()[0]?.toFixed(1)),
     };
     return { result, faults, transcript: transcriptOf(item, evidence, faults, claims) };

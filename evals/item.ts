@@ -48,6 +48,8 @@ export interface Attempt {
   inputTokens: number;
   outputTokens: number;
   seconds: number;
+  /** Known only for the bare model. */
+  cpuSeconds?: number;
   transcript: string;
 }
 

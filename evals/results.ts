@@ -25,6 +25,7 @@ const Result = z.object({
   input_tokens: z.number(),
   output_tokens: z.number(),
   seconds: z.number(),
+  cpu_seconds: z.number().optional(),
   /** The machine’s load average over the last minute, which says how far the seconds can be trusted. */
   load: z.number().optional(),
 });

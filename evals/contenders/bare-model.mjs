@@ -51,6 +51,7 @@ for (const text of turns) {
       reply,
       read: prompt.length,
       written: written.length,
+      cpu: (process.cpuUsage().user + process.cpuUsage().system) / 1e6,
     }),
   );
 }

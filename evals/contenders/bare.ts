@@ -6,7 +6,13 @@ import type { Call, Contender } from '../item';
 import { runProgram } from '../program';
 import { definitionsIn } from '../python';
 
-const Turn = z.object({ prompt: z.string(), reply: z.string(), read: z.number(), written: z.number() });
+const Turn = z.object({
+  prompt: z.string(),
+  reply: z.string(),
+  read: z.number(),
+  written: z.number(),
+  cpu: z.number(),
+});
 const Written = z.object({ name: z.string(), arguments: z.unknown() });
 
 /** The first JSON object with a name, in its tags or not. */
@@ -47,6 +53,7 @@ export const askBare: Contender = async ({ turns, tools, codeFile }, { model, wo
     inputTokens: done.reduce((sum, { read }) => sum + read, 0),
     outputTokens: done.reduce((sum, { written }) => sum + written, 0),
     seconds,
+    cpuSeconds: done.at(-1)?.cpu,
     transcript: done.map(({ prompt, reply }) => `\n## Prompt\n${prompt}\n\n## Reply\n${reply}\n`).join(''),
   };
 };
