@@ -3,6 +3,7 @@ import type { Delta, EventBody, RunEvent } from '../protocol/events';
 import { USER, isRequest } from '../protocol/hiacp';
 import { problem, toProblem } from '../protocol/problem';
 import { type Task, isWithAgent } from '../protocol/run-state';
+import { historySubjectOf } from './chat-history';
 import type { Crew } from './crew';
 import type { Member } from './member';
 import type { Outfitter } from './outfitter';
@@ -110,11 +111,15 @@ export class Dispatcher {
     // A busy replica does not take work that one which is just starting is about to be free for.
     if (member && (member.load === 0 || !pool.some(({ status }) => status === 'starting'))) {
       try {
+        const subject = member.mayKnowWork ? historySubjectOf(state, task) : undefined;
         const brief = this.withoutAbsent(
-          this.outfitter.briefFor(state, task, run.playback?.modelFor(state, task.agentId)),
+          this.outfitter.briefFor(state, task, subject, run.playback?.modelFor(state, task.agentId)),
           state.start.team_path,
         );
-        this.postings.set(task, new Posting(run, task, member, { agent: brief.agent, model: brief.model }));
+        this.postings.set(
+          task,
+          new Posting(run, task, member, { agent: brief.agent, model: brief.model }, subject),
+        );
         this.changeLoad(member, 1);
         return void member.send({ type: 'task', run_id: run.id, message: task.request, brief });
       } catch (error) {

@@ -41,6 +41,8 @@ export interface Member {
   load: number;
   /** Whether it is about to say what it can do, so that a search should wait a moment. */
   readonly isRegistering: boolean;
+  /** Whether it may be told what the team did in earlier turns. That does not leave the machine. */
+  readonly mayKnowWork: boolean;
   /** Where its model calls wait in line, if it brings its own model. */
   readonly modelQueue?: {
     slots?: ModelSlots;
@@ -58,6 +60,7 @@ export interface Member {
 
 /** An agent process that the engine starts: supervised, admitted to the bus under its own id, and registered. */
 export class OwnMember implements Member {
+  readonly mayKnowWork = true;
   status: AgentStatus = 'starting';
   load = 0;
   private restarts = 0;

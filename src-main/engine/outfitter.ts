@@ -7,11 +7,12 @@ import { MAX } from '../protocol/limits';
 import type { ResolvedModel } from '../protocol/model';
 import { mergeModel } from '../protocol/model-layers';
 import { type Problem, toProblem } from '../protocol/problem';
-import { type RunState, type Task, chainOf } from '../protocol/run-state';
+import type { RunState, Task } from '../protocol/run-state';
 import { type Subteam, subteamOf } from '../protocol/subteam';
 import { type Agent, type ModelSettings, type Team, limitsOf } from '../protocol/team';
 import { checksFolder } from '../team/checks';
 import { placedServer } from '../team/copy';
+import { ChatHistory, answersUser } from './chat-history';
 import { ownAccess } from './own-access';
 import { membersOf } from './rules/permissions';
 import type { Secrets } from './secrets';
@@ -27,6 +28,8 @@ export interface TeamPlace {
 
 /** Works out what an agent is given: its model, its skills with their secrets, and the brief for a task. */
 export class Outfitter {
+  private readonly histories = new WeakMap<RunState, ChatHistory>();
+
   constructor(
     private readonly home: string,
     private readonly store: Store,
@@ -96,7 +99,8 @@ export class Outfitter {
     return { setup, unavailable, secrets: this.secrets.values() };
   }
 
-  briefFor(state: RunState, task: Task, model?: ResolvedModel): Brief {
+  /** Without a `historySubject`, the task is told nothing of earlier work. */
+  briefFor(state: RunState, task: Task, historySubject?: string, model?: ResolvedModel): Brief {
     const { start } = state;
     const agent = state.agents.get(task.agentId) ?? { id: task.agentId };
     const others = membersOf(state).filter(({ id }) => id !== agent.id);
@@ -109,7 +113,7 @@ export class Outfitter {
       topics: [...new Set(others.flatMap(({ subscribes }) => subscribes ?? []))],
       started_on: localDate(start.at),
       written_by_others: writtenByOthers(state, agent.id),
-      history: answersUser(task) ? this.historyOf(state) : [],
+      history: this.historyOf(state, task, historySubject),
       inbox: state.inboxes.get(agent.id) ?? [],
       steps: [...task.steps.values()],
     };
@@ -125,8 +129,11 @@ export class Outfitter {
     }
   }
 
-  private historyOf({ start }: RunState): ChatTurn[] {
-    return this.store.journal.history(start.chat_id, start.at, MAX.historyTurns);
+  private historyOf(state: RunState, task: Task, subject: string | undefined): ChatTurn[] {
+    const history = this.histories.get(state) ?? new ChatHistory(this.store.journal, state.start);
+    this.histories.set(state, history);
+    if (subject !== undefined) return history.of(subject);
+    return answersUser(task) ? history.bare() : [];
   }
 }
 
@@ -143,8 +150,4 @@ function writtenByOthers({ start, written }: RunState, agentId: string): string[
   const workspaceOf = (id: string): string => subteamOf(start, id)?.workspace ?? start.workspace;
   const others = [...written].filter(([id]) => id !== agentId && workspaceOf(id) === workspaceOf(agentId));
   return [...new Set(others.flatMap(([, paths]) => [...paths]))].slice(-MAX.writtenPaths);
-}
-
-function answersUser(task: Task): boolean {
-  return chainOf(task).every(({ via }) => ['user', 'handoff', 'backup', 'revise'].includes(via));
 }

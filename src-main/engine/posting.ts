@@ -27,6 +27,8 @@ export class Posting {
     readonly task: Task,
     readonly member: Member,
     readonly brief: Pick<Brief, 'agent' | 'model'>,
+    /** Whose past the brief's history holds. */
+    readonly historySubject?: string,
   ) {}
 
   /** Resolves once `read` gives a value. It is asked again after each commit that bears on the task. */
@@ -81,6 +83,13 @@ export class Posting {
     if (sofar.length + delta.text.length > MAX.resultChars) return false;
     this.streams.set(key, { ...delta, offset: 0, text: sofar + delta.text });
     return true;
+  }
+
+  /** What an open model step has written so far, unless that is the JSON of a choice. */
+  textOf(stepId: string): string | undefined {
+    const input = this.task.steps.get(stepId)?.input;
+    const isProse = input?.kind === 'model' && input.mode !== 'constrained';
+    return (isProse && this.streams.get(`${stepId} text`)?.text) || undefined;
   }
 
   wake(): void {

@@ -8,6 +8,8 @@ import { settleRun, settleTask } from './rules/settle';
 export interface RunHost {
   /** Takes secrets out of an event. */
   clean(body: EventBody): EventBody;
+  /** What an open model step has streamed, for a host that has agents. */
+  textOf?(task: Task, stepId: string): string | undefined;
   store(run: Run, events: RunEvent[]): void;
   /** The events are in the journal, so it is safe to act on them. `touched` are the tasks that they bear on. */
   committed(run: Run, events: RunEvent[], touched: Set<Task>): void;
@@ -94,7 +96,7 @@ export class Run {
 
   private push(body: EventBody): void {
     const event = {
-      ...this.host.clean(intercept(this.state, body)),
+      ...this.host.clean(intercept(this.state, this.withText(body))),
       seq: this.state.lastSeq + 1,
       at: Date.now(),
     };
@@ -109,6 +111,14 @@ export class Run {
           for (const child of changed.children) if (!child.reply) this.touch(child);
       }
     }
+  }
+
+  /** Streamed text is stored only with a model call that does not get to its reply. */
+  private withText(body: EventBody): EventBody {
+    if (body.type !== 'step_finished' || body.outcome.kind !== 'error') return body;
+    const task = this.state.tasks.get(body.task_id);
+    const text = task && this.host.textOf?.(task, body.step_id);
+    return text ? { ...body, text } : body;
   }
 
   private touch(task: Task): void {

@@ -192,6 +192,10 @@ export class Runtime implements RunHost {
 
   clean: RunHost['clean'] = (body) => this.parts.secrets.hideInEvent(body);
 
+  textOf(task: Task, stepId: string): string | undefined {
+    return this.dispatcher.postingOf(task)?.textOf(stepId);
+  }
+
   store(run: Run, events: RunEvent[]): void {
     this.parts.store.journal.append(run.id, events);
   }

@@ -1,4 +1,3 @@
-import type { ChatTurn } from '../protocol/bus';
 import { CHECK_CHAT } from '../protocol/checks';
 import type { ChatSummary, EventBody, EventOf, RunEvent, RunStatus, RunSummary } from '../protocol/events';
 import { USER } from '../protocol/hiacp';
@@ -148,10 +147,6 @@ export class Journal {
       ...(chat_id === undefined ? [] : [chat_id]),
       limit,
     );
-  }
-
-  history(chatId: string, before: number, limit: number): ChatTurn[] {
-    return this.turnsBefore(chatId, before, limit).map(({ prompt, answer }) => ({ prompt, answer }));
   }
 
   /** The turns that had ended by the time `before`, oldest first: the chat's own, after those that it was forked from. */

@@ -45,8 +45,11 @@ export interface Teammate {
 }
 
 export interface ChatTurn {
+  /** Empty for an attempt that gave no answer, where the same request was then sent again. */
   prompt: string;
   answer: string | null;
+  /** A short record of what was done about it, and of how that ended. */
+  work?: string;
 }
 
 /** All that an agent needs to serve a task. It comes with each task, so the process holds nothing. */
@@ -62,7 +65,7 @@ export interface Brief {
   started_on: string;
   /** The paths in the workspace that other agents' skills had written in this run when the task was handed out. */
   written_by_others: string[];
-  /** Earlier turns of the chat, for a task that answers the user. */
+  /** For a task that answers the user, the chat's earlier turns. For a teammate, its own tasks in those turns. */
   history: ChatTurn[];
   inbox: Message[];
   /** What was done on this task before the agent, or the app, was restarted. */

@@ -41,6 +41,17 @@ export type RunLimit = z.infer<typeof RunLimit>;
 export const Allowance = z.object({ limit: RunLimit, task_id: z.string().optional(), to: z.number() });
 export type Allowance = z.infer<typeof Allowance>;
 
+/** What later turns of the chat are told of a run. It is bounded, however long the run was. */
+export const Work = z.object({
+  /** Of the whole team. Empty for a run that only answered. */
+  record: z.string(),
+  /** The last tasks of each teammate, oldest first. */
+  tasks: z.array(
+    z.object({ agent_id: z.string(), prompt: z.string(), answer: z.string().nullable(), record: z.string() }),
+  ),
+});
+export type Work = z.infer<typeof Work>;
+
 const step = { task_id: z.string(), step_id: z.string() };
 
 const sending = {
@@ -107,8 +118,14 @@ export const EventBody = z.discriminatedUnion('type', [
   event('step_started', { ...step, input: StepInput, replica: z.number().optional() }),
   /** From here on, a skill's code may have had its effect. */
   event('effect_started', { ...step, effect: Effect }),
-  /** A resumed run's clocks go on from the latest `worked`. */
-  event('step_finished', { ...step, outcome: StepOutcome, worked: Worked.optional() }),
+  event('step_finished', {
+    ...step,
+    outcome: StepOutcome,
+    /** A resumed run's clocks go on from the latest of these. */
+    worked: Worked.optional(),
+    /** What a model had written when its call failed or was stopped. */
+    text: z.string().optional(),
+  }),
   event('approval_requested', { approval: Approval }),
   event('approval_resolved', {
     approval_id: z.string(),
@@ -154,6 +171,7 @@ export const EventBody = z.discriminatedUnion('type', [
     error: Problem.nullable(),
     /** The warnings that stand against this result. Where it is absent, all of the run's do. */
     warnings: z.array(Problem).optional(),
+    work: Work.optional(),
   }),
 ]);
 export type EventBody = z.infer<typeof EventBody>;

@@ -64,6 +64,8 @@ export const MAX = {
   mcpRuns: 100,
   /** The earlier turns of a chat that an agent is given. */
   historyTurns: 200,
+  /** Its own earlier tasks that a teammate is given. */
+  historyTasks: 20,
   /** The files of other agents that an agent is told of. */
   writtenPaths: 2000,
   /** What a fork's preview lists, and a comparison shows. Both count the rest. */

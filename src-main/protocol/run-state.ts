@@ -10,6 +10,8 @@ export interface Step {
   /** Absent while the step waits for a model slot. */
   input?: StepInput;
   outcome?: StepOutcome;
+  /** What a model had written when its call failed or was stopped. */
+  unfinishedText?: string;
   queued: boolean;
   /** Set once a skill's code has been let run; `attempts` counts how often. */
   effect?: Effect;
@@ -395,6 +397,7 @@ export class RunState {
       step.attempts += 1;
     } else if (event.type === 'step_finished') {
       step.outcome = event.outcome;
+      if (event.text !== undefined) step.unfinishedText = event.text;
       step.endedAt = event.at;
       task.deaths = 0;
       this.worked = event.worked ?? this.worked;

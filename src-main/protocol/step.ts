@@ -22,6 +22,11 @@ export const ModelInput = z.object({
   kept: z.int().nonnegative(),
   added: z.array(ChatMessage),
   history_turns: z.int().nonnegative(),
+  /**
+   * Set by the engine, to find those turns again: `user` for the chat's turns with the team's work, or the id of the
+   * agent whose own earlier tasks they are. Absent for the chat's bare prompts and answers.
+   */
+  history_of: z.string().optional(),
   /** How many of the messages in the agent's inbox this prompt holds. */
   inbox_read: z.int().nonnegative(),
   /** Left out when unchanged since the task's previous call in this mode. */

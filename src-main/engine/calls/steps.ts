@@ -36,7 +36,8 @@ async function beginModelStep(
     // The calls before it in line may have used up a limit.
     if (!isWithAgent(task) || meetsLimit(posting, step_id)) return;
     server = given;
-    const placed = model.pool ? { ...input, server } : input;
+    const history_of = input.history_turns > 0 ? posting.historySubject : undefined;
+    const placed = { ...input, history_of, ...(model.pool && { server }) };
     run.record({ type: 'step_started', ...at, input: placed, replica: member.post.replica || undefined });
   };
   posting.endStep(step_id);

@@ -1,4 +1,5 @@
 import { PromptLog } from '../../protocol/prompt-log';
+import { ChatHistory } from '../chat-history';
 import type { Handlers } from './context';
 
 type Names = 'trace.rows' | 'trace.excerpt' | 'trace.detail' | 'trace.diagnose' | 'trace.search';
@@ -11,11 +12,12 @@ export const traceCommands: Handlers<Names> = {
   async 'trace.detail'({ reading, store: { journal } }, row) {
     const detail = await reading.ask('detail', row);
     const { event, prompt } = detail;
-    const turns =
-      event.type === 'step_started' && event.input.kind === 'model' ? event.input.history_turns : 0;
-    if (!prompt || turns === 0) return detail;
-    const { chat_id, started_at } = journal.summary(row.run_id);
-    const history = journal.history(chat_id, started_at, turns);
+    const input = event.type === 'step_started' ? event.input : undefined;
+    if (!prompt || input?.kind !== 'model' || input.history_turns === 0) return detail;
+    const { history_turns: turns, history_of } = input;
+    const run = journal.summary(row.run_id);
+    const past = new ChatHistory(journal, { ...run, at: run.started_at });
+    const history = (history_of === undefined ? past.bare() : past.of(history_of)).slice(-turns);
     const messages = PromptLog.withHistory(prompt.messages, history, history.length);
     return { ...detail, prompt: { ...prompt, messages }, missing_turns: turns - history.length || undefined };
   },

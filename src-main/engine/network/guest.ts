@@ -47,7 +47,7 @@ interface Seat {
 function latest(history: ChatTurn[]): ChatTurn[] {
   let room = MAX_HISTORY_CHARS;
   const cut = history.findLastIndex(
-    ({ prompt, answer }) => (room -= prompt.length + (answer?.length ?? 0)) < 0,
+    ({ prompt, answer, work = '' }) => (room -= prompt.length + work.length + (answer?.length ?? 0)) < 0,
   );
   return history.slice(cut + 1);
 }
@@ -91,6 +91,10 @@ export class Guest implements Member {
     public post: Post,
     private readonly host: MemberHost,
   ) {}
+
+  get mayKnowWork(): boolean {
+    return this.seat?.own === true;
+  }
 
   get isRegistering(): boolean {
     return this.status === 'starting';

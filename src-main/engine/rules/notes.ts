@@ -23,7 +23,7 @@ export function withNotes<Reply extends Body>(reply: Reply, notes: (string | und
   return { ...reply, content: { ...reply.content, note } };
 }
 
-/** A request's text with the note on the work that it is about, where any agent or peer reads it. */
+/** A text with a note after it, for a reader that is given no more than the text. */
 export function mentioning(text: string, note: string | undefined): string {
   return note ? `${text}\n\nA note on the work so far: ${note}` : text;
 }
@@ -34,5 +34,9 @@ export function withTeamNotes(state: RunState, task: Task, reply: Message): Mess
   const latest = new Map<string, string | undefined>();
   for (const { agentId, reply: answer } of task.children)
     if (answer && isSuccess(answer)) latest.set(agentId, signedNote(state, answer));
-  return withNotes(reply, [...gapsBehind(state, task), ...latest.values()]);
+  const noted = withNotes(reply, [...gapsBehind(state, task), ...latest.values()]);
+  // A helper's parent is handed the result alone.
+  const { result } = noted.content;
+  if (task.via !== 'helper' || typeof result !== 'string') return noted;
+  return { ...noted, content: { ...noted.content, result: mentioning(result, noteOf(noted)) } };
 }

@@ -1,7 +1,8 @@
 // The rules that make every request end. Each looks at how a task stands, not at what just happened, so applying
 // them to any prefix of a journal picks up where it stopped.
 import { compose, derivedId, replyTo } from '../../bus/ids';
-import type { EventBody, Via } from '../../protocol/events';
+import { workOf } from '../../domain/work-record';
+import type { BodyOf, EventBody, Via } from '../../protocol/events';
 import { asText, failure, isSuccess, problemOf, refusal } from '../../protocol/hiacp';
 import { type Problem, problem } from '../../protocol/problem';
 import { type RunState, type Task, isWithAgent, openSteps } from '../../protocol/run-state';
@@ -61,13 +62,16 @@ export function settleRun(state: RunState): EventBody[] {
   if (staying.length > 0) return staying.map(([agent_id]) => ({ type: 'agent_left', agent_id }));
   const due = [...warnOfFailures(state), ...warnOfUnread(state)];
   if (due.length > 0) return due;
-  const ending = { type: 'run_finished', warnings: standingWarnings(state) } as const;
+  const ending = { ...endingOf(state), warnings: standingWarnings(state) };
+  return [{ type: 'run_finished', ...ending, work: workOf(state, ending) }];
+}
+
+function endingOf({ root, stopping }: RunState): Pick<BodyOf<'run_finished'>, 'status' | 'answer' | 'error'> {
   // An answer that was given stands, even if requests that nobody waited for had to be stopped.
-  if (root?.reply && isSuccess(root.reply)) {
-    return [{ ...ending, status: 'completed', answer: asText(root.reply.content.result), error: null }];
-  }
+  if (root?.reply && isSuccess(root.reply))
+    return { status: 'completed', answer: asText(root.reply.content.result), error: null };
   const error = stopping?.error ?? (root?.reply && problemOf(root.reply)) ?? null;
-  return [{ ...ending, status: stopping?.status ?? 'failed', answer: null, error }];
+  return { status: stopping?.status ?? 'failed', answer: null, error };
 }
 
 function closeSteps(task: Task): EventBody[] {

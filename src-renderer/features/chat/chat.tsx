@@ -100,8 +100,13 @@ function Turns(): ReactElement {
             Show earlier ({counted(firstShown, 'run')})
           </Button>
         )}
-        {runs.slice(firstShown).map((run) => (
-          <Turn key={run.run_id} run={run} isLast={run === runs.at(-1)} />
+        {runs.slice(firstShown).map((run, at, shown) => (
+          <Turn
+            key={run.run_id}
+            run={run}
+            isLast={run === runs.at(-1)}
+            isRetry={shown[at - 1]?.answer === null && shown[at - 1]?.prompt === run.prompt}
+          />
         ))}
       </div>
     </div>

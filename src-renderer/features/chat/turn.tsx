@@ -1,3 +1,4 @@
+import { unfinishedTextOf } from '@domain/work-record';
 import type { RunEvent, RunSummary } from '@protocol/events';
 import { USER, isRequest, textOf } from '@protocol/hiacp';
 import type { RunState, Task } from '@protocol/run-state';
@@ -68,7 +69,7 @@ function Answer({
   picked: boolean;
 }): ReactElement | null {
   const { text } = useTaskStream(run.run_id, task);
-  const answer = run.answer ?? (run.status === 'running' ? text : '');
+  const answer = run.answer ?? (run.status === 'running' ? text : task && unfinishedTextOf(task));
   if (!answer) return null;
   return (
     <div className="answer" data-picked={picked}>
@@ -110,8 +111,15 @@ function Totals({
   );
 }
 
+interface TurnProps {
+  run: RunSummary;
+  isLast: boolean;
+  /** The turn above it has the same request, and gave no answer. */
+  isRetry: boolean;
+}
+
 /** One run: what the user said, who was asked, and the answer. */
-export const Turn = memo(function Turn({ run, isLast }: { run: RunSummary; isLast: boolean }): ReactElement {
+export const Turn = memo(function Turn({ run, isLast, isRetry }: TurnProps): ReactElement {
   const view = useRun(run.run_id);
   const { state, events, totals, problem } = view;
   const root = state?.root;
@@ -133,7 +141,13 @@ export const Turn = memo(function Turn({ run, isLast }: { run: RunSummary; isLas
       {state?.start.visit && (
         <p className="field-note sender">{state.start.visit.caller}, from outside the team</p>
       )}
-      <Said message={run.prompt} picked={place === 'request'} />
+      {isRetry ? (
+        <p className="field-note sender" data-picked={place === 'request'}>
+          Tried again
+        </p>
+      ) : (
+        <Said message={run.prompt} picked={place === 'request'} />
+      )}
       {state && (
         <header className="row" data-picked={place === 'work' || (place === 'reply' && !run.answer)}>
           <AgentTag agent={agentIn(state, run.to)} />
