@@ -184,7 +184,7 @@ test('the critical path takes the branch that ended last, with its wait for a sl
 });
 
 test('the diagnosis names retries, a shortened context, a loop and who was never asked, with evidence', async () => {
-  let hiccups = 1;
+  let [hiccups, speeches] = [1, 1];
   const { api, run } = await bench(
     {
       agents: [
@@ -198,7 +198,7 @@ test('the diagnosis names retries, a shortened context, a loop and who was never
     ({ agent, results }) => {
       if (agent === 'lead') return results.length < 3 ? [ask('talker', 'Talk')] : 'Enough';
       if (hiccups-- > 0) return (response) => response.writeHead(500).end('{"error":"A hiccup."}');
-      return 'Word after word. '.repeat(1500);
+      return speeches-- > 0 ? 'Word after word. '.repeat(1500) : 'That is all.';
     },
   );
   const { run_id } = await run();

@@ -194,9 +194,11 @@ export function workOf(state: RunState, { status, error, warnings = [] }: Ending
     failed: [`The run failed: ${clipped(error?.message ?? '', 300)}`],
     cancelled: ['The user stopped the run before it was done.'],
   }[status];
+  // What the user added is listed, read or not.
+  const faults = warnings.filter(({ code }) => code !== 'message_unread');
   const record = [
     ...describeTasks(state, tasks),
-    ...latest(warnings, CHARS.warnings, 'warnings', ({ message }) => `Warning: ${clipped(message)}`),
+    ...latest(faults, CHARS.warnings, 'warnings', ({ message }) => `Warning: ${clipped(message)}`),
     ...ending,
   ];
   const counts = new Map<string, number>();

@@ -24,11 +24,9 @@ export function withCurrent({ team }: Setup, current: Setup): Setup {
     const { instructions, description, model } = now.get(agent.id) ?? agent;
     return { ...agent, instructions, description, model };
   });
-  // With fewer rounds, an agent would not take the same path through its reused steps.
-  const max_rounds = Math.max(limitsOf(team).max_rounds, limitsOf(current.team).max_rounds);
-  const { model, spending_limit } = current.team;
+  const { model, spending_limit, limits } = current.team;
   return {
-    team: { ...team, agents, model, spending_limit, limits: { ...current.team.limits, max_rounds } },
+    team: { ...team, agents, model, spending_limit, limits },
     default_model: current.default_model,
   };
 }

@@ -134,5 +134,10 @@ export function warnOfFailures(state: RunState): Warning[] {
     const own = ownReplyOf(task);
     return own && isSuccess(own) && task.via !== 'revise' && !wasRedone(task);
   });
-  return warningsFor(state, answered, tasks).filter(({ key }) => !state.warnings.has(key));
+  const unverified = new Set(
+    [...state.warnings.values()].flatMap((one) => (one.problem.code === 'verify_failed' ? one.task_id : [])),
+  );
+  // A task that failed its `verify` command has been warned of.
+  const unwarned = tasks.filter((task) => succeeded(task) || !unverified.has(task.id));
+  return warningsFor(state, answered, unwarned).filter(({ key }) => !state.warnings.has(key));
 }

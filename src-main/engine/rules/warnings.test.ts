@@ -100,7 +100,25 @@ describe('a warning about a reply', () => {
     );
   });
 
-  test('of failing tests falls once they pass in a later task', () => {
+  test.each([true, false])('of a failed run_test falls if a later one passes (%s)', (passed) => {
+    const { run, root, ask, reply, warn, codes } = team(['a', 'b'], ['a>b']);
+    const tester = ask(root, 'b');
+    warn(tester, 'tests_failed');
+    reply(tester, inform('The tests are written'));
+    const step = { task_id: root.id, step_id: 't' };
+    run.record(
+      {
+        type: 'step_started',
+        ...step,
+        input: { kind: 'tool', name: 'run_test', arguments: {}, skill: true },
+      },
+      { type: 'step_finished', ...step, outcome: { kind: 'result', result: { passed } } },
+    );
+    reply(root, inform('Done'));
+    expect(codes()).toEqual(passed ? [] : ['tests_failed']);
+  });
+
+  test('of a failed verify command falls once it passes in a later task', () => {
     const { run, root, ask, reply, warn, codes } = team(['a', 'b'], ['a>b']);
     const first = ask(root, 'b');
     warn(first, 'verify_failed');
@@ -126,4 +144,12 @@ test('notes pass through a handoff, every later stage and a join', () => {
   reply(taskOf('d'), noted('Three', 'A page is missing.'));
   reply(taskOf('e'), inform('Four'));
   expect(root.reply!.content.note).toBe('b: It is cut. c: The tests fail. d: A page is missing.');
+});
+
+test('a helper’s note is in its result, which is all that its parent reads', () => {
+  const { run, root, ask, reply } = team(['a'], []);
+  run.record({ type: 'agent_joined', agent: { id: 'a/helper-1' }, parent: 'a' });
+  const helper = ask(root, 'a/helper-1', 'helper');
+  reply(helper, noted('Half', 'It is cut.'));
+  expect(textOf(helper.reply!)).toBe('Half\n\nA note on the work so far: It is cut.');
 });

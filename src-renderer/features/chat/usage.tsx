@@ -1,4 +1,5 @@
 import type { RunState } from '@protocol/run-state';
+import { modelStepsOf } from '@protocol/shortened';
 import { type Usage, dollars, speedOf, type usageOfRun } from '@protocol/usage';
 import { Popover } from 'radix-ui';
 import type { ReactElement, ReactNode } from 'react';
@@ -37,7 +38,10 @@ interface RunUsageProps {
 
 /** A run's tokens and cost. It opens into a table by agent, with their speed. */
 export function RunUsage({ state, usage: { total, agents } }: RunUsageProps): ReactElement {
-  if (total.calls === 0) return <span className="faint no-usage">no model call</span>;
+  if (total.calls === 0) {
+    const tried = [...state.tasks.values()].some((task) => modelStepsOf(task).length > 0);
+    return <span className="faint no-usage">{tried ? 'no finished model call' : 'no model call'}</span>;
+  }
   const priced = total.cost !== undefined;
   const figures = [
     `${total.estimated ? '~' : ''}${counted(total.input_tokens + total.output_tokens, 'token')}`,
