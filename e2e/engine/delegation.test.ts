@@ -176,7 +176,7 @@ test('names resolve in another case, quoted, or by display name in any script; o
     { id: 'y', name: 'Twin' },
     { id: 'z', name: 'twin' },
   ];
-  const names = ['RESEARCHER', '"deep researcher"', '「研究员」', 'e\u0301crivain', 'Twin', 'nobody'];
+  const names = ['RESEARCHER', '"deep researcher"', '「研究员」', 'e\u0301crivain', 'TWIN', 'nobody', 'twin'];
   const edges = ['researcher', 'w', 'x', 'y', 'z'].map((id) => `pm>${id}`);
   const team = await bench({ agents, edges }, once(...names.map((name, at) => ask(name, `task ${at}`))));
   expect(JSON.parse((await team.run()).answer!)).toMatchObject([
@@ -190,6 +190,7 @@ test('names resolve in another case, quoted, or by display name in any script; o
       error: 'unknown_agent',
       response: expect.stringContaining('researcher (Deep Researcher), w (研究员)'),
     },
+    { response: 'z did: task 6' },
   ]);
 });
 

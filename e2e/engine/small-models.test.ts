@@ -114,12 +114,12 @@ test('a file’s text is written outside JSON, and follows the answer', async ()
   const team = await bench(
     { agents: [{ id: 'coder', skills: ['write_file'] }], ...SMALL },
     ({ body, results }) => {
-      if (body.format) return [call('write_file', { path: 'a.py' })];
+      if (body.format) return [call('write_file', { path: 'a.py', content: '(follows)' })];
       return results.length === 0 ? `Here:\n\`\`\`python\n${code}` : 'I wrote it.';
     },
   );
   const run = await team.run('Go', { allow: ['*'] });
-  expect(JSON.stringify(team.model.calls[0]!.body.format)).not.toContain('content');
+  expect(JSON.stringify(team.model.calls[0]!.body.format)).toContain('"content":{"enum":["(follows)"]}');
   expect(readFileSync(join(team.workspace, 'a.py'), 'utf8')).toBe(code);
   expect(run.answer).toBe(`I wrote it.\n\n\`a.py\`:\n\n\`\`\`python\n${code}\`\`\``);
 });

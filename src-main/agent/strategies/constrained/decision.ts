@@ -6,6 +6,7 @@ import type { Menu } from './menu';
 
 const MOST_STEPS = 4;
 const TEXT = { type: 'string' };
+const words = (maxLength: number): JsonSchema => ({ ...TEXT, maxLength });
 
 export interface Decision {
   calls: ToolCall[];
@@ -24,7 +25,7 @@ function closed(properties: Record<string, unknown>): JsonSchema {
  * guesses. A step says what it needs before it names a teammate, or the name is chosen by the step's first word.
  */
 function stepsSchema({ teammates, tools }: Menu, minItems: number): JsonSchema {
-  const asking = closed({ task: TEXT, needs: TEXT, by: { enum: teammates.map(({ id }) => id) } });
+  const asking = closed({ task: TEXT, needs: words(30), by: { enum: teammates.map(({ id }) => id) } });
   const calling = tools.map(({ name, parameters }) =>
     closed({ name: { enum: [name] }, arguments: parameters }),
   );
@@ -38,8 +39,8 @@ export function planSchema(menu: Menu, mayBeEmpty: boolean): JsonSchema {
 
 /** Saying what was asked keeps a small model from taking any result for the answer. */
 export function checkSchema(menu: Menu): JsonSchema {
-  const done = closed({ asked: TEXT, stated: { enum: [true] } });
-  return { anyOf: [done, closed({ asked: TEXT, stated: { enum: [false] }, steps: stepsSchema(menu, 1) })] };
+  const done = closed({ asked: words(150), stated: { enum: [true] } });
+  return { anyOf: [done, closed({ asked: words(150), stated: { enum: [false] }, steps: stepsSchema(menu, 1) })] };
 }
 
 function callIn({ name, by, ...rest }: Record<string, unknown>): ToolCall[] {

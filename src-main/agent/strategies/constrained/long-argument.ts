@@ -2,6 +2,9 @@
 import { propertiesOf, requiredOf } from '../../../models/repair';
 import type { ToolSpec } from '../../../protocol/model';
 
+/** Stands for the text in a plan. Without a place for it there, a model writes it into the argument before. */
+export const FOLLOWS = '(follows)';
+
 const FENCE = /^ {0,3}(`{3,})(.*)$/;
 /** These may hold fenced blocks of their own. */
 const MARKDOWN = /\.(md|markdown|mdx)$/i;

@@ -9,7 +9,7 @@ import type { Done, Progress } from '../../tools/progress';
 import { succeeded } from '../../tools/results';
 import type { Toolbox } from '../../tools/toolbox';
 import type { Task } from '../strategy';
-import { longArgumentOf } from './long-argument';
+import { FOLLOWS, longArgumentOf } from './long-argument';
 
 const ADDRESS = /https?:\/\/[^\s"'<>\\]+[^\s"'<>\\.,;:!?]/g;
 const MOST_ADDRESSES = 30;
@@ -19,9 +19,13 @@ export interface Menu {
   tools: ToolSpec[];
 }
 
-function keeping(schema: JsonSchema, keep: (key: string) => boolean): JsonSchema {
-  const properties = Object.entries(propertiesOf(schema)).filter(([key]) => keep(key));
-  return { ...schema, properties: Object.fromEntries(properties), required: requiredOf(schema).filter(keep) };
+function limitedTo(schema: JsonSchema, key: string, values: string[]): JsonSchema {
+  return { ...schema, properties: { ...propertiesOf(schema), [key]: { enum: values } } };
+}
+
+function withoutOptions(schema: JsonSchema): JsonSchema {
+  const properties = Object.entries(propertiesOf(schema)).filter(([key]) => requiredOf(schema).includes(key));
+  return { ...schema, properties: Object.fromEntries(properties) };
 }
 
 /** The tools as the prompt lists them. A small model fills the options of a team tool with nonsense, so it gets none. */
@@ -31,9 +35,8 @@ export function toolsOf(toolbox: Toolbox): ToolSpec[] {
   const needless = [!roams(agent) && ASK, agent.verify?.trim() === RUN_TEST && RUN_TEST];
   const specs = toolbox.specs().filter(({ name }) => !needless.includes(name));
   return specs.map((spec) => {
-    const required = requiredOf(spec.parameters);
-    const whole = required.length === 0 || toolbox.skills.some(({ name }) => name === spec.name);
-    return whole ? spec : { ...spec, parameters: keeping(spec.parameters, (key) => required.includes(key)) };
+    const whole = requiredOf(spec.parameters).length === 0 || toolbox.skills.some(({ name }) => name === spec.name);
+    return whole ? spec : { ...spec, parameters: withoutOptions(spec.parameters) };
   });
 }
 
@@ -53,12 +56,11 @@ function isSpent(mate: Teammate, { rounds }: Progress): boolean {
 /** An address is one that has been seen, if any has. A long text is left for a call of its own. */
 function parametersOf(spec: ToolSpec, { assignment, conversation }: Task): JsonSchema {
   const long = longArgumentOf(spec);
-  if (long) return keeping(spec.parameters, (key) => key !== long);
+  if (long) return limitedTo(spec.parameters, long, [FOLLOWS]);
   if (spec.name !== 'fetch_url') return spec.parameters;
   const texts = [...conversation.transcript.texts, assignment.task];
   const seen = [...new Set(texts.flatMap((text) => text.match(ADDRESS) ?? []))].slice(-MOST_ADDRESSES);
-  const properties = { ...propertiesOf(spec.parameters), url: { enum: seen } };
-  return seen.length > 0 ? { ...spec.parameters, properties } : spec.parameters;
+  return seen.length > 0 ? limitedTo(spec.parameters, 'url', seen) : spec.parameters;
 }
 
 const isLookup = ({ skill, teammate }: Done): boolean =>

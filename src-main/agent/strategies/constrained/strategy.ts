@@ -10,7 +10,7 @@ import { withoutTemplateTags } from '../../tools/text-calls';
 import type { Answer, Strategy, Task, Turn } from '../strategy';
 import { type Decision, checkSchema, planSchema, readDecision } from './decision';
 import { adoptable, filesToShow, findings, looksUpForTeammate } from './ending';
-import { blockIn, longArgumentOf, stopAfterBlock } from './long-argument';
+import { FOLLOWS, blockIn, longArgumentOf, stopAfterBlock } from './long-argument';
 import { type Menu, isEmptyHanded, menuOf, toolsOf } from './menu';
 import * as questions from './questions';
 import { Repeats } from './repeats';
@@ -148,7 +148,7 @@ export class ConstrainedStrategy implements Strategy {
     for (const call of decision.calls) {
       const { skill, arguments: given } = toolbox.meaningOf(call);
       const key = decision.planned && skill && longArgumentOf(skill);
-      if (!key || !isRecord(given) || key in given) {
+      if (!key || !isRecord(given) || (given[key] ?? FOLLOWS) !== FOLLOWS) {
         written.calls.push(call);
         continue;
       }
