@@ -1,7 +1,6 @@
 import { callsIn } from '../domain/parts';
 import { RUN_TEST } from '../domain/verify';
 import { checkCallCount } from '../models/body';
-import { isRecord } from '../models/repair';
 import type { Body } from '../protocol/hiacp';
 import type { CallPart, Part } from '../protocol/model';
 import { listAgents } from '../protocol/names';
@@ -12,6 +11,7 @@ import { choiceIn, choiceSchema } from './prompts/assignment';
 import { ConstrainedStrategy } from './strategies/constrained/strategy';
 import { NativeStrategy } from './strategies/native';
 import type { Answer, Strategy, Task, Turn } from './strategies/strategy';
+import { filesOf, pathRead } from './tools/progress';
 import { fieldsOf, resultText } from './tools/results';
 import type { Round } from './tools/toolbox';
 
@@ -88,16 +88,13 @@ export class AgentLoop {
         arguments: given,
       }));
     const parts = callsIn(said);
-    const records = done.map(({ name, arguments: given, skill, outcome }, at) => ({
+    const records = done.map((call, at) => ({
       id: parts[at]?.id ?? '',
-      name: round.said ? (parts[at]?.name ?? name) : name,
-      arguments: given,
-      result: this.strategy.resultText(outcome),
-      wrote: outcome.kind === 'result' ? (outcome.files ?? []).map(({ path }) => path) : [],
-      read:
-        skill?.effect === 'read' && isRecord(given) && typeof given.path === 'string'
-          ? given.path
-          : undefined,
+      name: parts[at]?.name ?? call.name,
+      arguments: call.arguments,
+      result: this.strategy.resultText(call.outcome),
+      wrote: filesOf(call),
+      read: pathRead(call),
     }));
     conversation.transcript.round(said, records);
   }

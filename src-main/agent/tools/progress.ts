@@ -16,6 +16,17 @@ export interface Done {
   outcome: StepOutcome;
 }
 
+/** The paths that a call made or changed. */
+export function filesOf({ outcome }: Done): string[] {
+  return outcome.kind === 'result' ? (outcome.files ?? []).map(({ path }) => path) : [];
+}
+
+export function pathRead({ skill, arguments: given }: Done): string | undefined {
+  return skill?.effect === 'read' && isRecord(given) && typeof given.path === 'string'
+    ? given.path
+    : undefined;
+}
+
 /** What a task has done so far. It works from outcomes alone, so it learns the same from recorded steps as from new ones. */
 export class Progress {
   /** The calls of each reply. */

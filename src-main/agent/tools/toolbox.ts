@@ -3,7 +3,7 @@ import { repairArguments } from '../../models/arguments/repair';
 import { isRecord, propertiesOf } from '../../models/repair';
 import type { Teammate } from '../../protocol/bus';
 import type { JsonSchema, ToolCall, ToolSpec } from '../../protocol/model';
-import { fold, listAgents } from '../../protocol/names';
+import { findNamed, listAgents } from '../../protocol/names';
 import { type Problem, ProblemError, type Result, fail, problem } from '../../protocol/problem';
 import type { SkillCatalog, SkillInfo } from '../../protocol/skill';
 import type { StepOutcome } from '../../protocol/step';
@@ -39,12 +39,6 @@ function withAnyTarget(schema: JsonSchema): JsonSchema {
   return 'target_agent_id' in properties
     ? { ...schema, properties: { ...properties, target_agent_id: { type: 'string' } } }
     : schema;
-}
-
-/** The one item with this name, or else the only one with nearly this name. */
-function named<Item>(wanted: string, items: Item[], nameOf: (item: Item) => string): Item | undefined {
-  const near = items.filter((item) => fold(nameOf(item)) === fold(wanted));
-  return near.length === 1 ? near[0] : items.find((item) => nameOf(item) === wanted);
 }
 
 /** The tools of one task: which are on offer, and running each call as a step. */
@@ -96,7 +90,7 @@ export class Toolbox {
   }
 
   skill(name: string): Result<SkillInfo> {
-    const skill = named(name, this.skills, (one) => one.name);
+    const skill = findNamed(name, this.skills, (one) => [one.name]);
     if (skill) return { ok: true, value: skill };
     const known = this.skills.map((one) => one.name).join(', ') || 'none';
     const missing = problem(
@@ -112,7 +106,7 @@ export class Toolbox {
       ...this.tools.map((tool) => ({ tool, spec: tool.spec })),
       ...this.skills.map((skill) => ({ skill, spec: skill })),
     ];
-    const found = named(call.name, all, ({ spec }) => spec.name);
+    const found = findNamed(call.name, all, ({ spec }) => [spec.name]);
     const mate = found?.spec.name === call.name ? undefined : this.progress.teammate(call.name);
     if (mate && (!found || [mate.id, mate.name].includes(call.name))) return this.asking(mate, call);
     if (!found) return call;

@@ -26,11 +26,16 @@ function closed(properties: Record<string, unknown>): JsonSchema {
  */
 function stepsSchema({ teammates, tools }: Menu, minItems: number): JsonSchema {
   const asking = closed({ task: TEXT, needs: words(30), by: { enum: teammates.map(({ id }) => id) } });
-  const calling = tools.map(({ name, parameters }) =>
-    closed({ name: { enum: [name] }, arguments: parameters }),
+  const listOf = (items: JsonSchema, maxItems: number): JsonSchema => ({
+    type: 'array',
+    items,
+    minItems,
+    maxItems,
+  });
+  const calling = tools.map(({ name, parameters, once }) =>
+    listOf(closed({ name: { enum: [name] }, arguments: parameters }), once ? 1 : MOST_STEPS),
   );
-  const steps = [...(teammates.length > 0 ? [asking] : []), ...calling];
-  return { anyOf: steps.map((items) => ({ type: 'array', items, minItems, maxItems: MOST_STEPS })) };
+  return { anyOf: [...(teammates.length > 0 ? [listOf(asking, MOST_STEPS)] : []), ...calling] };
 }
 
 export function planSchema(menu: Menu, mayBeEmpty: boolean): JsonSchema {
@@ -40,7 +45,9 @@ export function planSchema(menu: Menu, mayBeEmpty: boolean): JsonSchema {
 /** Saying what was asked keeps a small model from taking any result for the answer. */
 export function checkSchema(menu: Menu): JsonSchema {
   const done = closed({ asked: words(150), stated: { enum: [true] } });
-  return { anyOf: [done, closed({ asked: words(150), stated: { enum: [false] }, steps: stepsSchema(menu, 1) })] };
+  return {
+    anyOf: [done, closed({ asked: words(150), stated: { enum: [false] }, steps: stepsSchema(menu, 1) })],
+  };
 }
 
 function callIn({ name, by, ...rest }: Record<string, unknown>): ToolCall[] {

@@ -2,6 +2,7 @@
 import { isRecord } from '../../../models/repair';
 import { USER, asText } from '../../../protocol/hiacp';
 import { ProblemError } from '../../../protocol/problem';
+import { filesOf } from '../../tools/progress';
 import { fieldsOf, foundNothing, resultText, succeeded } from '../../tools/results';
 import type { Task } from '../strategy';
 import { fenced } from './long-argument';
@@ -54,9 +55,9 @@ export function adoptable({
 /** The files that the task wrote whole, as they now stand, if they are short. */
 export function filesToShow({ toolbox: { progress } }: Task): { text: string; block: string }[] {
   const latest = new Map<string, unknown>();
-  for (const { outcome, arguments: given } of progress.planned ? progress.calls : [])
-    for (const { path } of (outcome.kind === 'result' && outcome.files) || [])
-      latest.set(path, isRecord(given) ? given.content : undefined);
+  for (const call of progress.planned ? progress.calls : [])
+    for (const path of filesOf(call))
+      latest.set(path, isRecord(call.arguments) ? call.arguments.content : undefined);
   return [...latest].flatMap(([path, text]) =>
     typeof text === 'string' && text.length <= SHORT_CHARS
       ? [{ text: text.trim(), block: `\`${path}\`:\n\n${fenced(text, path)}` }]

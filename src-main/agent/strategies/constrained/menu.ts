@@ -16,7 +16,8 @@ const MOST_ADDRESSES = 30;
 
 export interface Menu {
   teammates: Teammate[];
-  tools: ToolSpec[];
+  /** One that is marked `once` has one call in a plan. */
+  tools: (ToolSpec & { once?: boolean })[];
 }
 
 function limitedTo(schema: JsonSchema, key: string, values: string[]): JsonSchema {
@@ -35,7 +36,8 @@ export function toolsOf(toolbox: Toolbox): ToolSpec[] {
   const needless = [!roams(agent) && ASK, agent.verify?.trim() === RUN_TEST && RUN_TEST];
   const specs = toolbox.specs().filter(({ name }) => !needless.includes(name));
   return specs.map((spec) => {
-    const whole = requiredOf(spec.parameters).length === 0 || toolbox.skills.some(({ name }) => name === spec.name);
+    const whole =
+      requiredOf(spec.parameters).length === 0 || toolbox.skills.some(({ name }) => name === spec.name);
     return whole ? spec : { ...spec, parameters: withoutOptions(spec.parameters) };
   });
 }
@@ -63,6 +65,11 @@ function parametersOf(spec: ToolSpec, { assignment, conversation }: Task): JsonS
   return seen.length > 0 ? limitedTo(spec.parameters, 'url', seen) : spec.parameters;
 }
 
+/** A small model fills a list with copies of a call that it has little to say about. */
+function isCalledOnce(spec: ToolSpec, toolbox: Toolbox): boolean {
+  return longArgumentOf(spec) !== undefined || !toolbox.skill(spec.name).ok;
+}
+
 const isLookup = ({ skill, teammate }: Done): boolean =>
   skill?.effect === 'read' || teammate?.work === 'looks_up';
 
@@ -83,7 +90,7 @@ export function menuOf(task: Task): Menu {
   ];
   const tools = toolsOf(toolbox)
     .filter(({ name }) => !hidden.includes(name))
-    .map((spec) => ({ ...spec, parameters: parametersOf(spec, task) }));
+    .map((spec) => ({ ...spec, parameters: parametersOf(spec, task), once: isCalledOnce(spec, toolbox) }));
   // Without the facts, a teammate who cannot look them up would make them up.
   const useful = session.brief.delegates.filter(
     (mate) => !isSpent(mate, progress) && (mate.work === 'looks_up' || !isEmptyHanded(progress)),

@@ -4,7 +4,7 @@ import type { JsonSchema, ToolCall } from '../../../protocol/model';
 import type { Frame } from '../../context/window';
 import { choiceSchema } from '../../prompts/assignment';
 import { systemPrompt } from '../../prompts/system';
-import type { Done } from '../../tools/progress';
+import { type Done, filesOf } from '../../tools/progress';
 import { plainResultText, succeeded } from '../../tools/results';
 import { withoutTemplateTags } from '../../tools/text-calls';
 import type { Answer, Strategy, Task, Turn } from '../strategy';
@@ -20,6 +20,8 @@ const DECISION_TOKENS = 1024;
 const MOST_FAILED_ROUNDS = 3;
 /** After a failure, the likeliest text is the one that failed. */
 const RETRY_TEMPERATURE = 0.8;
+
+const FILE_NAME = /\b[\w-]{2,60}\.[a-z]{1,4}\b(?!\()/g;
 
 type Decided = Decision & { stepId: string };
 
@@ -56,7 +58,7 @@ export class ConstrainedStrategy implements Strategy {
   private async verifyNewFiles(): Promise<void> {
     const { verifier, toolbox, conversation } = this.task;
     const { planned, rounds, lastRound, changes } = toolbox.progress;
-    const wrote = lastRound.some(({ outcome }) => outcome.kind === 'result' && outcome.files);
+    const wrote = lastRound.flatMap(filesOf).length > 0;
     if (!verifier || !planned || !wrote || this.roundsVerified === rounds.length) return;
     this.roundsVerified = rounds.length;
     conversation.transcript.note((await verifier.objection(changes)) ?? 'The work was tested, and passed.');
@@ -78,7 +80,7 @@ export class ConstrainedStrategy implements Strategy {
     return this.ask(questions.whetherDone(menu, assignment.task), checkSchema(menu));
   }
 
-  /** An agent with one tool has planned all its calls at once, unless it must read a result to know the next. */
+  /** An agent with one tool is done once it has found something short, or written the files that its task names. */
   private hasNothingLeft({ teammates, tools }: Menu): boolean {
     const { rounds, lastRound } = this.task.toolbox.progress;
     if (rounds.length >= MOST_FAILED_ROUNDS && rounds.slice(-MOST_FAILED_ROUNDS).every(allFailed))
@@ -88,7 +90,12 @@ export class ConstrainedStrategy implements Strategy {
       ({ outcome }) => outcome.kind === 'error' && outcome.problem.code === 'invalid_call',
     );
     if (looksUpForTeammate(this.task)) return !mendable && findings(this.task) !== undefined;
-    return lastRound.every(({ outcome }) => outcome.kind === 'result' && outcome.files);
+    const written = rounds.flat().flatMap(filesOf);
+    const named = this.task.assignment.task.match(FILE_NAME) ?? [];
+    return (
+      lastRound.every((call) => filesOf(call).length > 0) &&
+      named.every((name) => written.some((path) => path.endsWith(name)))
+    );
   }
 
   /** The first decision. What needs facts, or must pass a command, cannot be answered from nothing. */

@@ -10,6 +10,7 @@ import {
 import { describeParts } from '../../../domain/parts';
 import type { ChatMessage, ModelReply } from '../../../protocol/model';
 import { fail } from '../../../protocol/problem';
+import { THINKING_TOKENS } from '../../capabilities';
 import { grammarFor } from '../grammar';
 import type { ChatJob, Piece } from '../wire';
 import { Caches } from './caches';
@@ -20,7 +21,6 @@ const STEP_TOKENS = 256;
 /** Left free, so that the library never finds the context full and drops the start of the prompt. */
 const MARGIN_TOKENS = 16;
 const LEAST_REPLY_TOKENS = 16;
-const THINKING_TOKENS = { off: 256, low: 256, default: 1024, medium: 1024, high: 8192 };
 /** Takes out only the tokens that are far less likely than the best. */
 const MIN_P = 0.05;
 
