@@ -11,6 +11,7 @@ import runTest from './run_test';
 import searchFiles from './search_files';
 import webSearch from './web_search';
 import writeFile from './write_file';
+import writeTests from './write_tests';
 
 /** Each loads its libraries when it is first called, so that listing them is quick. */
 export const BUILT_IN: Skill<unknown>[] = [
@@ -23,6 +24,7 @@ export const BUILT_IN: Skill<unknown>[] = [
   editFile,
   runCommand,
   runTest,
+  writeTests,
   findPassages,
   quotePassage,
   answerFromFolder,

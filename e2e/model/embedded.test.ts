@@ -91,7 +91,7 @@ test('the grammar holds a model to an action, at any temperature', async () => {
   const tools = [
     { name: 'wave', description: '', parameters: { type: 'object', properties, required: ['hand'] } },
   ];
-  const format = planSchema({ teammates: [], tools }, false);
+  const format = planSchema({ teammates: [], tools });
   for (const seed of [1, 2]) {
     const reply = await chat('Write a poem.', { format }, { seed, temperature: 2, max_reply_tokens: 400 });
     expect(reply.cut_short).toBeUndefined();

@@ -41,7 +41,7 @@ test('it lists, streams, counts, follows a schema, and names what the server ref
       parameters: { type: 'object', properties: {}, additionalProperties: false },
     },
   ];
-  const action = await provider.chat({ ...request, format: planSchema({ teammates: [], tools }, false) });
+  const action = await provider.chat({ ...request, format: planSchema({ teammates: [], tools }) });
   expect(readDecision(textIn(action.parts))?.calls[0]).toMatchObject({ name: 'wave' });
 
   await expect(provider.chat({ ...request, tools })).rejects.toMatchObject({

@@ -80,7 +80,7 @@ export function stepsIn(format: any): { teammates: string[]; tools: string[]; ma
     lists && {
       teammates: names('by'),
       tools: names('name'),
-      mayEnd: !!format.anyOf || lists[0].minItems === 0,
+      mayEnd: !!format.anyOf,
     }
   );
 }
@@ -98,10 +98,13 @@ function asSteps(reply: Reply, format: any): string {
   );
 }
 
+const asksForHandoff = (body: any) => body.messages.at(-1).content.startsWith('[In whose field');
+
 /** The closed questions of constrained mode, which a script need not know of, with the usual answer to each. */
 function usualChoice(format: any): string | undefined {
   const options: string[] = format?.properties?.choice?.enum ?? [];
-  if (options.includes('lookup')) return 'make';
+  if (options.includes('lookup')) return 'task';
+  if (options.join() === 'reply,tools') return 'tools';
   return options.join() === 'yes,no' ? 'no' : options.find((option) => option === 'none');
 }
 
@@ -111,7 +114,10 @@ async function stream(response: ServerResponse, modelCall: ModelCall, scripted: 
     response.write(
       `${JSON.stringify({ model, message: { role: 'assistant', content: '', ...message }, ...more })}\n`,
     );
-  const reply = stepsIn(format) ? asSteps(scripted, format) : scripted;
+  const target = Array.isArray(scripted) ? Object(scripted[0]?.arguments).target_agent_id : 'none';
+  const handoff =
+    asksForHandoff(modelCall.body) && typeof scripted !== 'function' && JSON.stringify({ choice: target });
+  const reply = handoff || (stepsIn(format) ? asSteps(scripted, format) : scripted);
   response.writeHead(200, { 'content-type': 'application/x-ndjson' });
   if (Array.isArray(reply)) line({ tool_calls: reply.map((one) => ({ function: one })) });
   else if (typeof reply === 'string')
@@ -146,7 +152,7 @@ export async function startModel(script: Script, options: ModelOptions = {}) {
     const closed = new AbortController();
     response.on('close', () => closed.abort());
     const modelCall = describe(body, closed.signal);
-    const usual = usualChoice(body.format);
+    const usual = !asksForHandoff(body) && usualChoice(body.format);
     if (usual) {
       const choice = options.choose?.(modelCall) ?? usual;
       return stream(response, modelCall, JSON.stringify({ choice }));

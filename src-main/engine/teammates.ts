@@ -4,7 +4,7 @@ import { isStandIn } from '../protocol/outside';
 import type { RunState } from '../protocol/run-state';
 import { type Agent, nameOf, skillsOf } from '../protocol/team';
 
-const CHANGING_SKILLS = ['write_file', 'edit_file', 'run_command', 'run_test'];
+const CHANGING_SKILLS = ['write_file', 'edit_file', 'run_command', 'run_test', 'write_tests'];
 
 /** A user's own skill is not loaded to find out what it does, and counts as a lookup. */
 function workOf(state: RunState, agent: Agent): Teammate['work'] {

@@ -15,6 +15,7 @@ export const BUILT_IN_NAMES: readonly string[] = [
   'edit_file',
   'run_command',
   'run_test',
+  'write_tests',
   'find_passages',
   'quote_passage',
   'answer_from_folder',

@@ -33,11 +33,9 @@ const TEST_FIRST = led(
       name: 'Tester',
       description: 'Writes the tests before there is any code.',
       instructions:
-        'Save tests for the request with write_file. Do not write the solution. ' +
-        'If the request gives examples, test exactly those. If not, test two or three plain cases. ' +
-        'For Python, write one unittest.TestCase in test_solution.py, and import from solution. ' +
-        'Your answer must show the tests.',
-      skills: ['write_file'],
+        'Save tests for the request with write_tests. Never write its solution. ' +
+        'Only if it is no function in Python or JavaScript, write a test file, and answer with its text.',
+      skills: ['write_tests', 'write_file'],
       color: 'teal',
       icon: 'flask',
     },
@@ -46,7 +44,7 @@ const TEST_FIRST = led(
       description: 'Writes code until the tests pass.',
       instructions:
         'Write code that does what the request asks, for any input, and save it with write_file, ' +
-        'as solution.py for Python. The tests are then run for you. If one fails, mend the code.',
+        'as solution.py, or as solution.js with module.exports. The tests are then run for you. If one fails, mend the code.',
       skills: ['write_file', 'run_test'],
       verify: 'run_test',
     },

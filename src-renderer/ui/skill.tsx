@@ -22,6 +22,7 @@ const ICONS = new Map<string, LucideIcon>([
   ['list_files', FolderTree],
   ['write_file', FilePlus],
   ['edit_file', FilePen],
+  ['write_tests', FilePen],
   ['run_command', SquareTerminal],
   ['run_test', FlaskConical],
 ]);

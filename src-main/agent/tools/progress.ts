@@ -7,6 +7,9 @@ import type { StepOutcome } from '../../protocol/step';
 import { ASK, CHECK } from './names';
 import { fieldsOf, succeeded } from './results';
 
+/** Begins the context that a teammate is given with its task. */
+export const OVERALL_REQUEST = 'The overall request:';
+
 /** A call that has ended, by the tool that it came down to. */
 export interface Done {
   name: string;
@@ -80,7 +83,7 @@ export class Progress {
 
   sharedWith(target: string): string | undefined {
     if (!this.shares(this.teammate(target))) return undefined;
-    return [`The overall request: ${textOf(this.request)}`, ...this.answers].join('\n\n');
+    return [`${OVERALL_REQUEST} ${textOf(this.request)}`, ...this.answers].join('\n\n');
   }
 
   add(call: Omit<Done, 'teammate'>): void {

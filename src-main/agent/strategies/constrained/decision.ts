@@ -24,12 +24,12 @@ function closed(properties: Record<string, unknown>): JsonSchema {
  * A plan asks teammates, who see each other's results, or else calls one tool: the arguments for a second would be
  * guesses. A step says what it needs before it names a teammate, or the name is chosen by the step's first word.
  */
-function stepsSchema({ teammates, tools }: Menu, minItems: number): JsonSchema {
+function stepsSchema({ teammates, tools }: Menu): JsonSchema {
   const asking = closed({ task: TEXT, needs: words(30), by: { enum: teammates.map(({ id }) => id) } });
   const listOf = (items: JsonSchema, maxItems: number): JsonSchema => ({
     type: 'array',
     items,
-    minItems,
+    minItems: 1,
     maxItems,
   });
   const calling = tools.map(({ name, parameters, once }) =>
@@ -38,15 +38,15 @@ function stepsSchema({ teammates, tools }: Menu, minItems: number): JsonSchema {
   return { anyOf: [...(teammates.length > 0 ? [listOf(asking, MOST_STEPS)] : []), ...calling] };
 }
 
-export function planSchema(menu: Menu, mayBeEmpty: boolean): JsonSchema {
-  return closed({ steps: stepsSchema(menu, mayBeEmpty ? 0 : 1) });
+export function planSchema(menu: Menu): JsonSchema {
+  return closed({ steps: stepsSchema(menu) });
 }
 
 /** Saying what was asked keeps a small model from taking any result for the answer. */
 export function checkSchema(menu: Menu): JsonSchema {
   const done = closed({ asked: words(150), stated: { enum: [true] } });
   return {
-    anyOf: [done, closed({ asked: words(150), stated: { enum: [false] }, steps: stepsSchema(menu, 1) })],
+    anyOf: [done, closed({ asked: words(150), stated: { enum: [false] }, steps: stepsSchema(menu) })],
   };
 }
 

@@ -5,12 +5,15 @@ import { ProblemError } from '../../../protocol/problem';
 import { filesOf } from '../../tools/progress';
 import { fieldsOf, foundNothing, resultText, succeeded } from '../../tools/results';
 import type { Task } from '../strategy';
-import { fenced } from './long-argument';
+import { fenced, longArgumentOf } from './long-argument';
+import { toolsOf } from './menu';
 
 /** Results up to this size are passed on as they are, and files shown. */
 const SHORT_CHARS = 1500;
 /** A shorter answer is quickly put into the lead's own words. */
 const ADOPTED_FROM_CHARS = 200;
+
+const FILE_NAME = /\b[\w-]{2,60}\.[a-z]{1,4}\b(?!\()/g;
 
 /** Whether a teammate asked this agent directly, and looking things up is all that it can do. */
 export function looksUpForTeammate({ session: { request, brief }, toolbox, assignment }: Task): boolean {
@@ -52,15 +55,27 @@ export function adoptable({
   return others.length === 0 || sumsUp ? { id: mate.id, text } : undefined;
 }
 
-/** The files that the task wrote whole, as they now stand, if they are short. */
+/** The files that the task wrote whole, as they now stand, if they are short. A skill's result may show one itself. */
 export function filesToShow({ toolbox: { progress } }: Task): { text: string; block: string }[] {
-  const latest = new Map<string, unknown>();
-  for (const call of progress.planned ? progress.calls : [])
-    for (const path of filesOf(call))
-      latest.set(path, isRecord(call.arguments) ? call.arguments.content : undefined);
-  return [...latest].flatMap(([path, text]) =>
-    typeof text === 'string' && text.length <= SHORT_CHARS
-      ? [{ text: text.trim(), block: `\`${path}\`:\n\n${fenced(text, path)}` }]
-      : [],
+  const latest = new Map(
+    (progress.planned ? progress.calls : []).flatMap((call) => filesOf(call).map((path) => [path, call])),
   );
+  return [...latest].flatMap(([path, { arguments: given, outcome }]) => {
+    const result = resultText(outcome);
+    if (result.endsWith('```')) return [{ text: result, block: result }];
+    const text = isRecord(given) ? given.content : undefined;
+    const isShort = typeof text === 'string' && text.length <= SHORT_CHARS;
+    return isShort ? [{ text: text.trim(), block: `\`${path}\`:\n\n${fenced(text, path)}` }] : [];
+  });
+}
+
+/** An agent that can only write files is done once it has written one, and each that its task names. */
+export function hasWrittenAll({ toolbox, assignment, session }: Task): boolean {
+  const { calls, lastRound, planned } = toolbox.progress;
+  const onlyWrites =
+    session.brief.delegates.length === 0 && toolsOf(toolbox).every((tool) => longArgumentOf(tool));
+  const written = calls.flatMap(filesOf);
+  const named = assignment.task.match(FILE_NAME) ?? [];
+  const hasAll = named.every((name) => written.some((path) => path.endsWith(name)));
+  return planned && onlyWrites && hasAll && lastRound.every((call) => filesOf(call).length > 0);
 }

@@ -6,21 +6,33 @@ import type { ToolSpec } from '../../../protocol/model';
 export const FOLLOWS = '(follows)';
 
 const FENCE = /^ {0,3}(`{3,})(.*)$/;
+const PATH = /^(path|file_?(path|name)?)$/i;
 /** These may hold fenced blocks of their own. */
 const MARKDOWN = /\.(md|markdown|mdx)$/i;
 
 /** The parameter that holds a file's text or a program, if the tool has one. */
 export function longArgumentOf({ parameters }: ToolSpec): string | undefined {
   const properties = propertiesOf(parameters);
-  const namesFile = Object.keys(properties).some((key) => /^(path|file_?(path|name)?)$/i.test(key));
+  const namesFile = Object.keys(properties).some((key) => PATH.test(key));
   return requiredOf(parameters).find((key) => {
-    const { type, description, enum: options } = Object(properties[key]) as Record<string, unknown>;
+    const {
+      type,
+      description,
+      contentMediaType,
+      enum: options,
+    } = Object(properties[key]) as Record<string, unknown>;
     if (type !== 'string' || options) return false;
+    if (contentMediaType) return true;
     if (/^(contents?|text)$/i.test(key)) return namesFile;
     return (
       /^(code|script|source)$/i.test(key) && /\b(run|execut|python|javascript)/i.test(String(description))
     );
   });
+}
+
+/** The file that a call names, or an empty text. */
+export function pathIn(given: Record<string, unknown>): string {
+  return String(Object.entries(given).find(([key]) => PATH.test(key))?.[1] ?? '');
 }
 
 /** Ends the reply with its block, since an explanation would follow that nobody reads. */

@@ -84,7 +84,8 @@ export function menuOf(task: Task): Menu {
   const unasked = progress.unasked();
   const hasRead = progress.calls.some(({ name }) => name === 'read_document');
   const hidden = [
-    unasked.length > 0 && HANDOFF,
+    // Before any work, a handoff is a question of its own.
+    (unasked.length > 0 || progress.rounds.length === 0) && HANDOFF,
     // The old text of an edit would be a guess.
     !hasRead && toolbox.skill('read_document').ok && 'edit_file',
   ];
@@ -96,4 +97,30 @@ export function menuOf(task: Task): Menu {
     (mate) => !isSpent(mate, progress) && (mate.work === 'looks_up' || !isEmptyHanded(progress)),
   );
   return { teammates: unasked.length > 0 ? unasked : useful, tools };
+}
+
+const NEGATION = /\b(not|never|only|unless|if|avoid)\b|n['’]t\b/i;
+
+/** Whether a sentence says to use the tool, with no condition. */
+function orders(instructions: string, name: string): boolean {
+  const phrases = ['with', 'call', 'use', 'using'].map((word) => `${word} ${name.toLowerCase()}`);
+  return instructions
+    .split(/(?<=[.!?])\s|\n/)
+    .some(
+      (sentence) => !NEGATION.test(sentence) && phrases.some((one) => sentence.toLowerCase().includes(one)),
+    );
+}
+
+/** The first menu of an agent whose instructions say which tools to use: those, and whatever only reads or asks. */
+export function orderedMenu({ teammates, tools }: Menu, { session, toolbox }: Task): Menu | undefined {
+  const ordered = tools.filter(({ name }) => orders(session.brief.agent.instructions ?? '', name));
+  if (ordered.length === 0) return undefined;
+  const reads = ({ name }: ToolSpec): boolean =>
+    toolbox.skills.some((one) => one.name === name && one.effect === 'read');
+  // A team tool, such as a vote, is the way in which it is to ask its teammates.
+  const asksByTool = ordered.some(({ name }) => !toolbox.skill(name).ok);
+  return {
+    teammates: asksByTool ? [] : teammates,
+    tools: tools.filter((one) => ordered.includes(one) || reads(one)),
+  };
 }

@@ -5,22 +5,40 @@ import type { Menu } from './menu';
 
 const REQUEST_CHARS = 400;
 
-const KINDS = {
-  greeting: 'only a hello, thanks or small talk',
-  'follow-up': 'the chat above already holds the answer',
-  calculation: 'a sum or puzzle that states all that is needed',
-  lookup: 'needs facts that it does not state',
-  make: 'asks for code, a file or a text',
-};
-export type Kind = keyof typeof KINDS;
+/** A longer message is never only a greeting. */
+const GREETING_CHARS = 60;
 
-export function kindsFor(hasHistory: boolean): Kind[] {
-  return (Object.keys(KINDS) as Kind[]).filter((kind) => hasHistory || kind !== 'follow-up');
+/** A model in doubt takes the first, so those that end the task stand last. */
+const KINDS = {
+  task: 'asks for something to be written, changed or done',
+  lookup: 'needs facts that it does not state',
+  calculation: 'a sum or puzzle that states all that is needed',
+  'follow-up': 'the chat above already states the answer',
+  greeting: 'only a hello, thanks or small talk',
+};
+type Kind = keyof typeof KINDS;
+
+export function kindsFor(request: string, hasHistory: boolean): Kind[] {
+  const ruledOut = [!hasHistory && 'follow-up', request.length > GREETING_CHARS && 'greeting'];
+  return (Object.keys(KINDS) as Kind[]).filter((kind) => !ruledOut.includes(kind));
 }
 
 export function whichKind(kinds: Kind[]): string {
   const lines = kinds.map((kind) => `"${kind}": ${KINDS[kind]}`);
-  return `[What kind of message was that? Reply as {"choice": ...} with one of:\n${lines.join('\n')}]`;
+  return `[What kind of message was that?\n${lines.join('\n')}\nReply as {"choice": ...}.]`;
+}
+
+export const WAYS = ['reply', 'tools'];
+
+export function whichWay(request: string): string {
+  return (
+    `[Your task: ${clipped(request, REQUEST_CHARS)}\nHow is it done?\n"reply": by writing text or code in your reply\n` +
+    '"tools": it asks you to read, change, save, run or look up something\nReply as {"choice": ...}.]'
+  );
+}
+
+export function whoTakesOver(ids: string[]): string {
+  return `[In whose field is this request: ${ids.join(', ')}? Reply as {"choice": <the teammate, or "none" if it is yours>}.]`;
 }
 
 export function whichSpecialist(names: string[]): string {
@@ -37,13 +55,12 @@ function stepForms({ teammates, tools }: Menu): string {
     .join(' or ');
 }
 
-export function whichSteps(menu: Menu, mayBeEmpty: boolean): string {
+export function whichSteps(menu: Menu): string {
   const ask =
     menu.tools.length === 0
       ? 'Give each thing that the request asks for to a teammate, in order. Add nothing that it does not ask for.'
-      : 'What is to be done first?';
-  const none = mayBeEmpty ? ' If you can answer without that, reply {"steps": []}.' : '';
-  return `[${ask} Reply as {"steps": ${stepForms(menu)}}.${none}]`;
+      : 'What is to be done first? Give an optional argument only where the request speaks of it.';
+  return `[${ask} Reply as {"steps": ${stepForms(menu)}}.]`;
 }
 
 export function whatInstead(menu: Menu, request: string): string {
@@ -61,12 +78,18 @@ export function whetherToAdopt(id: string): string {
   return `[Can the last result, that of ${id}, be your whole answer as it stands? Reply as {"choice": "yes" or "no"}.]`;
 }
 
-export function writeLongArgument(what: string): string {
-  return `Write ${what} now, whole, in one fenced block.`;
+export function writeFile(path: string): string {
+  return `Write ${path} now, whole, in one fenced block.`;
+}
+
+export function writeArgument(description: string): string {
+  return `Write only this, in one fenced block: ${description}`;
 }
 
 interface Facts {
   request: string;
+  /** It is a part of a larger request, which the prompt shows too. */
+  isPart: boolean;
   hasResults: boolean;
   /** Nothing that was tried has worked. */
   failed: boolean;
@@ -76,15 +99,18 @@ interface Facts {
   showsFiles: boolean;
 }
 
-export function writeAnswer({ request, hasResults, failed, idle, showsFiles }: Facts): string {
+export function writeAnswer({ request, isPart, hasResults, failed, idle, showsFiles }: Facts): string {
   const lines = [
-    hasResults
-      ? `The request: ${clipped(request, REQUEST_CHARS)}\nAnswer it now.`
-      : 'Answer this yourself, now.',
-    hasResults && !failed && !showsFiles && 'Take every fact from the results above, and add none.',
+    (hasResults || isPart) && `Your task: ${clipped(request, REQUEST_CHARS)}\n`,
+    isPart
+      ? 'Do only that, briefly: others do the rest.'
+      : hasResults
+        ? 'Answer it now.'
+        : 'Answer this yourself, now.',
+    hasResults && !failed && 'Take every fact from the results above, and add none.',
     failed && 'Say what could not be found or done. Invent nothing.',
-    idle && 'You have run nothing and saved no file, so claim neither.',
-    showsFiles && 'Say in one or two sentences what you did. Write no code: the files will be shown.',
+    idle && 'You have run nothing and saved no file, so claim neither, and show no output.',
+    showsFiles && 'Write no code: the files will be shown.',
   ];
   return `[${lines.filter(Boolean).join(' ')}]`;
 }

@@ -1,17 +1,18 @@
-import { isRecord } from '../../../models/repair';
+import { isRecord, propertiesOf } from '../../../models/repair';
 import { USER, asText } from '../../../protocol/hiacp';
 import type { JsonSchema, ToolCall } from '../../../protocol/model';
 import type { Frame } from '../../context/window';
 import { choiceSchema } from '../../prompts/assignment';
 import { systemPrompt } from '../../prompts/system';
-import { type Done, filesOf } from '../../tools/progress';
+import { HANDOFF } from '../../tools/names';
+import { type Done, OVERALL_REQUEST, filesOf } from '../../tools/progress';
 import { plainResultText, succeeded } from '../../tools/results';
 import { withoutTemplateTags } from '../../tools/text-calls';
 import type { Answer, Strategy, Task, Turn } from '../strategy';
 import { type Decision, checkSchema, planSchema, readDecision } from './decision';
-import { adoptable, filesToShow, findings, looksUpForTeammate } from './ending';
-import { FOLLOWS, blockIn, longArgumentOf, stopAfterBlock } from './long-argument';
-import { type Menu, isEmptyHanded, menuOf, toolsOf } from './menu';
+import { adoptable, filesToShow, findings, hasWrittenAll, looksUpForTeammate } from './ending';
+import { FOLLOWS, blockIn, longArgumentOf, pathIn, stopAfterBlock } from './long-argument';
+import { type Menu, isEmptyHanded, menuOf, orderedMenu, toolsOf } from './menu';
 import * as questions from './questions';
 import { Repeats } from './repeats';
 
@@ -21,14 +22,13 @@ const MOST_FAILED_ROUNDS = 3;
 /** After a failure, the likeliest text is the one that failed. */
 const RETRY_TEMPERATURE = 0.8;
 
-const FILE_NAME = /\b[\w-]{2,60}\.[a-z]{1,4}\b(?!\()/g;
-
 type Decided = Decision & { stepId: string };
 
 function isLoopWarning({ outcome }: Done): boolean {
   return outcome.kind === 'error' && ['repetition', 'no_progress'].includes(outcome.problem.code);
 }
 
+const isEmpty = ({ teammates, tools }: Menu): boolean => teammates.length + tools.length === 0;
 const allFailed = (round: Done[]): boolean => !round.some(({ outcome }) => succeeded(outcome));
 
 /** A schema holds each of the model's decisions, and all that is text is written apart from them. */
@@ -70,55 +70,70 @@ export class ConstrainedStrategy implements Strategy {
     const { progress } = toolbox;
     const { rounds, lastRound } = progress;
     const menu = menuOf(this.task);
-    if (menu.teammates.length + menu.tools.length === 0) return undefined;
     if (lastRound.some(isLoopWarning)) return undefined;
-    if (progress.unasked().length > 0 || verifier?.isFailing) return this.plan(menu, false);
-    if (rounds.length === 0) return this.begin(menu);
+    const owes = progress.unasked().length > 0 || verifier?.isFailing;
+    if (rounds.length === 0 && !owes) return this.begin(menu);
+    if (isEmpty(menu)) return undefined;
+    if (owes) return this.plan(menu);
     if (progress.planned && this.hasNothingLeft(menu)) return undefined;
     if (isEmptyHanded(progress))
-      return this.ask(questions.whatInstead(menu, assignment.task), planSchema(menu, false));
+      return this.ask(questions.whatInstead(menu, assignment.task), planSchema(menu));
     return this.ask(questions.whetherDone(menu, assignment.task), checkSchema(menu));
   }
 
-  /** An agent with one tool is done once it has found something short, or written the files that its task names. */
-  private hasNothingLeft({ teammates, tools }: Menu): boolean {
+  /** Whether asking the model for more could only waste time. */
+  private hasNothingLeft({ tools }: Menu): boolean {
     const { rounds, lastRound } = this.task.toolbox.progress;
     if (rounds.length >= MOST_FAILED_ROUNDS && rounds.slice(-MOST_FAILED_ROUNDS).every(allFailed))
       return true;
-    if (teammates.length > 0 || tools.length > 1 || !lastRound.every(({ skill }) => skill)) return false;
     const mendable = lastRound.some(
       ({ outcome }) => outcome.kind === 'error' && outcome.problem.code === 'invalid_call',
     );
-    if (looksUpForTeammate(this.task)) return !mendable && findings(this.task) !== undefined;
-    const written = rounds.flat().flatMap(filesOf);
-    const named = this.task.assignment.task.match(FILE_NAME) ?? [];
-    return (
-      lastRound.every((call) => filesOf(call).length > 0) &&
-      named.every((name) => written.some((path) => path.endsWith(name)))
-    );
+    return hasWrittenAll(this.task) || (tools.length === 1 && !mendable && findings(this.task) !== undefined);
   }
 
   /** The first decision. What needs facts, or must pass a command, cannot be answered from nothing. */
   private async begin(menu: Menu): Promise<Decided | undefined> {
     const { session, assignment, verifier } = this.task;
     const { request, brief } = session;
-    if (request.sender_id !== USER || assignment.options)
-      return this.plan(menu, !verifier && !looksUpForTeammate(this.task));
-    const kinds = questions.kindsFor(brief.history.length > 0);
-    const kind = await this.ask(questions.whichKind(kinds), choiceSchema(kinds));
-    if (kind.choice === undefined || kind.choice === 'greeting' || kind.choice === 'follow-up') return kind;
-    const named = menu.tools.some(({ name }) => brief.agent.instructions?.includes(name));
-    if (verifier || named || brief.handoffs.length > 0 || kind.choice === 'lookup')
-      return this.plan(menu, false);
-    if (kind.choice === 'make' || menu.tools.length > 0) return this.plan(menu, menu.tools.length > 0);
-    const names = menu.teammates.map(({ id }) => id);
-    const specialist = await this.ask(questions.whichSpecialist(names), choiceSchema([...names, 'none']));
-    const teammates = menu.teammates.filter(({ id }) => id === specialist.choice);
-    return teammates.length > 0 ? this.plan({ teammates, tools: [] }, false) : specialist;
+    if (isEmpty(menu) && brief.handoffs.length === 0) return undefined;
+    const ordered = assignment.options ? undefined : orderedMenu(menu, this.task);
+    const mustAct = ordered || verifier || looksUpForTeammate(this.task);
+    const kinds = questions.kindsFor(assignment.task, brief.history.length > 0);
+    const mayBeTalk = kinds.includes('greeting') || kinds.includes('follow-up');
+    const asksKind = request.sender_id === USER && (mayBeTalk || !(mustAct || isEmpty(menu)));
+    const kind = asksKind ? await this.ask(questions.whichKind(kinds), choiceSchema(kinds)) : undefined;
+    if (kind && [undefined, 'greeting', 'follow-up'].includes(kind.choice)) return kind;
+    const handoff = await this.handOff();
+    if (handoff && (handoff.calls.length > 0 || !handoff.planned)) return handoff;
+    if (isEmpty(menu)) return undefined;
+    if (mustAct || kind?.choice === 'lookup') return this.plan(ordered ?? menu);
+    if (kind?.choice === 'calculation') return this.findSpecialist(menu);
+    if (menu.teammates.length > 0 && !assignment.options) return this.plan(menu);
+    const way = await this.ask(questions.whichWay(assignment.task), choiceSchema(questions.WAYS));
+    return way.choice === 'tools' ? this.plan(menu) : way;
   }
 
-  private plan(menu: Menu, mayBeEmpty: boolean): Promise<Decided> {
-    return this.ask(questions.whichSteps(menu, mayBeEmpty), planSchema(menu, mayBeEmpty));
+  /** Whether the task is somebody else's is asked once, before any work on it. */
+  private async handOff(): Promise<Decided | undefined> {
+    const ids = this.task.session.brief.handoffs.map(({ id }) => id);
+    if (ids.length === 0) return undefined;
+    const found = await this.ask(questions.whoTakesOver(ids), choiceSchema([...ids, 'none']));
+    const calls = ids
+      .filter((id) => id === found.choice)
+      .map((id) => ({ name: HANDOFF, arguments: { target_agent_id: id } }));
+    return calls.length > 0 ? { ...found, calls } : found;
+  }
+
+  /** A model does a calculation itself, unless a teammate or a tool is made for it. */
+  private async findSpecialist(menu: Menu): Promise<Decided> {
+    const names = [...menu.teammates.map(({ id }) => id), ...menu.tools.map(({ name }) => name)];
+    const found = await this.ask(questions.whichSpecialist(names), choiceSchema([...names, 'none']));
+    return names.includes(found.choice ?? '') ? this.plan(menu) : found;
+  }
+
+  private plan(menu: Menu): Promise<Decided> {
+    return this.ask(questions.whichSteps(menu), planSchema(menu));
   }
 
   private async ask(aside: string, format: JsonSchema): Promise<Decided & { cutShort?: boolean }> {
@@ -155,12 +170,13 @@ export class ConstrainedStrategy implements Strategy {
     for (const call of decision.calls) {
       const { skill, arguments: given } = toolbox.meaningOf(call);
       const key = decision.planned && skill && longArgumentOf(skill);
-      if (!key || !isRecord(given) || (given[key] ?? FOLLOWS) !== FOLLOWS) {
+      if (!skill || !key || !isRecord(given) || (given[key] ?? FOLLOWS) !== FOLLOWS) {
         written.calls.push(call);
         continue;
       }
-      const path = asText(given.path ?? Object.values(given)[0]);
-      conversation.transcript.note(questions.writeLongArgument(path || `the ${key}`));
+      const path = pathIn(given);
+      const description = asText(propertiesOf(skill.parameters)[key]?.description ?? `the ${key}`);
+      conversation.transcript.note(path ? questions.writeFile(path) : questions.writeArgument(description));
       const { text, reply } = await conversation.ask({
         frame: () => this.frame(),
         purpose: 'argument',
@@ -184,6 +200,8 @@ export class ConstrainedStrategy implements Strategy {
   private async withoutWriting(): Promise<Answer | undefined> {
     const found = findings(this.task);
     if (found !== undefined) return { text: found };
+    const files = hasWrittenAll(this.task) ? filesToShow(this.task) : [];
+    if (files.length > 0) return { text: files.map(({ block }) => block).join('\n\n') };
     const offer = adoptable(this.task);
     const verdict =
       offer && (await this.ask(questions.whetherToAdopt(offer.id), choiceSchema(['yes', 'no'])));
@@ -196,6 +214,7 @@ export class ConstrainedStrategy implements Strategy {
     const files = filesToShow(this.task);
     const aside = questions.writeAnswer({
       request: assignment.task,
+      isPart: assignment.material?.startsWith(OVERALL_REQUEST) ?? false,
       hasResults: calls.length > 0,
       failed: calls.length > 0 && allFailed(calls),
       idle: changes === 0 && toolbox.skills.some(({ effect }) => effect !== 'read'),
