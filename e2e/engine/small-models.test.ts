@@ -46,18 +46,26 @@ test.each(['greeting', 'calculation'])('a %s is answered with no plan', async (k
   expect(offered(team.model.calls)).toEqual([undefined]);
 });
 
-test('what needs facts cannot be answered from nothing, and what does not can', async () => {
-  for (const [kind, mayEnd] of [
-    ['lookup', false],
-    ['make', true],
-  ] as const) {
-    const team = await bench({ agents: [clerks[0]!], ...SMALL }, () => 'Here.', {
-      files,
-      choose: choosing(kind),
-    });
-    await team.run();
-    expect(offered(team.model.calls)[0]).toEqual({ teammates: [], tools: ['price'], mayEnd });
-  }
+test.each([
+  ['lookup', { teammates: [], tools: ['price'], mayEnd: false }],
+  ['reply', undefined],
+])('an agent that chooses %s must use a tool, or is offered none', async (choice, steps) => {
+  const team = await bench({ agents: [clerks[0]!], ...SMALL }, () => 'Here.', {
+    files,
+    choose: choosing(choice),
+  });
+  await team.run();
+  expect(offered(team.model.calls)[0]).toEqual(steps);
+});
+
+test.each([
+  ['Save it with write_file.', ['read_document', 'write_file']],
+  ['Never use write_file.', ['read_document', 'write_file', 'run_command']],
+])('under the instructions %j, the first call is one of %j', async (instructions, tools) => {
+  const skills = ['read_document', 'write_file', 'edit_file', 'run_command'];
+  const team = await bench({ agents: [{ id: 'a', instructions, skills }], ...SMALL }, () => 'Here.');
+  await team.run();
+  expect(offered(team.model.calls)[0]!.tools.toSorted()).toEqual(tools.toSorted());
 });
 
 test('the steps of a plan see the request and each other’s results, unless the edge forbids it', async () => {
@@ -109,19 +117,19 @@ test.each([
   expect((await team.run()).answer).toBe(adopted ? report : 'My own words');
 });
 
-test('a file’s text is written outside JSON, and follows the answer', async () => {
+test('a file’s text is written outside JSON, and is the answer of an agent that only writes', async () => {
   const code = 'print("a\\n")\n';
   const team = await bench(
     { agents: [{ id: 'coder', skills: ['write_file'] }], ...SMALL },
     ({ body, results }) => {
       if (body.format) return [call('write_file', { path: 'a.py', content: '(follows)' })];
-      return results.length === 0 ? `Here:\n\`\`\`python\n${code}` : 'I wrote it.';
+      return results.length === 0 ? `Here:\n\`\`\`python\n${code}` : undefined;
     },
   );
   const run = await team.run('Go', { allow: ['*'] });
   expect(JSON.stringify(team.model.calls[0]!.body.format)).toContain('"content":{"enum":["(follows)"]}');
   expect(readFileSync(join(team.workspace, 'a.py'), 'utf8')).toBe(code);
-  expect(run.answer).toBe(`I wrote it.\n\n\`a.py\`:\n\n\`\`\`python\n${code}\`\`\``);
+  expect(run.answer).toBe(`\`a.py\`:\n\n\`\`\`python\n${code}\`\`\``);
 });
 
 test('a file’s text that the token limit cut is not written', async () => {

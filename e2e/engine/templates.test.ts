@@ -5,9 +5,7 @@ import { TEMPLATES } from '../../src-main/protocol/templates';
 import { BUILD, talkIn, tempFolder } from '../support/engine-bench';
 import { type Script, ask, call, startModel } from '../support/scripted-model';
 
-const TESTS =
-  'import unittest\nfrom solution import is_palindrome\n\nclass T(unittest.TestCase):\n' +
-  '    def test_it(self):\n        self.assertTrue(is_palindrome("No on"))\n';
+const TESTS = 'assert is_palindrome("No on")\nassert is_palindrome("No") == False';
 const SOLUTION = 'def is_palindrome(text):\n    t = text.lower().replace(" ", "")\n    return t == t[::-1]\n';
 
 /** For each template: what its models say, a request that must be sent, and what the answer then holds. */
@@ -24,14 +22,15 @@ const PLAYS: Record<string, [Script, string, string | RegExp]> = {
   'test-first': [
     ({ agent, results }) => {
       const write = (path: string, content: string) => [call('write_file', { path, content })];
-      if (agent === 'tester') return results[0] ?? write('test_solution.py', TESTS);
+      if (agent === 'tester')
+        return results[0] ?? [call('write_tests', { language: 'python', assertions: TESTS })];
       return [write('solution.py', SOLUTION), [call('run_test')]][results.length] ?? results[1];
     },
     'tester DELEGATE_TASK coder',
     /"passed": ?true/,
   ],
   folder: [
-    ({ results, task }) => results[0] ?? [ask('librarian', task)],
+    ({ results, task }) => results[0] ?? [ask('librarian', `Zanzibar quokka marzipan? ${task}`)],
     'librarian REQUEST quoter',
     /docs\/\w+\.md[^]*resume/i,
   ],

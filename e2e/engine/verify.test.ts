@@ -43,7 +43,7 @@ describe.each(['scripted', 'scripted-plain'])('on %s', (name) => {
       { files },
     );
     const run = await team.run('Go', ALL);
-    expect(run.answer).toMatch(/not verified.*node check.cjs.*5 attempts.*It is 3/);
+    expect(run.answer).toMatch(/not verified.*node check.cjs.*6 attempts.*It is 3/);
     expect(codes(run)).toContain('verify_failed');
     expect(JSON.stringify(run.messages)).not.toContain('All tests pass');
   });
@@ -76,6 +76,26 @@ test.each(['sum.test.cjs', './Sum.test.cjs', 'a/../sum.test.cjs'])(
     expect(readFileSync(join(team.workspace, 'sum.test.cjs'), 'utf8')).toBe(tests);
   },
 );
+
+test.each([
+  ['python', 'solution.py', (value: number) => `def twice(x):\n    return x * ${value}\n`],
+  ['javascript', 'solution.js', (value: number) => `module.exports = { twice: (x) => x * ${value} };`],
+])('tests made of assertions in %s hold a coder to them', async (language, path, code) => {
+  const agents = [
+    { id: 'tester', skills: ['write_tests'] },
+    { ...coder, verify: 'run_test' },
+  ];
+  const team = await bench({ agents, edges: ['tester>coder:next'] }, ({ agent, results, prompt }) => {
+    if (agent === 'tester')
+      return results[0] ?? [call('write_tests', { language, assertions: 'assert twice(7) == 14' })];
+    const tries = prompt.includes('210') ? 2 : 1;
+    return results.length < tries
+      ? [call('write_file', { path, content: code(tries === 1 ? 30 : 2) })]
+      : 'Done';
+  });
+  expect((await team.run('Go', ALL)).answer).toBe('Done');
+  expect(readFileSync(join(team.workspace, path), 'utf8')).toBe(code(2));
+});
 
 test('tests that an agent left failing are told to the lead and the user, until somebody makes them pass', async () => {
   const agents = ['pm', { id: 'coder', skills: ['write_file', 'run_test'] }];

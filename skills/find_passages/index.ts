@@ -20,8 +20,17 @@ export default defineSkill<{ question: string; limit?: number }>({
     required: ['question'],
   },
   effect: 'read',
+  settings: {
+    loose: {
+      type: 'boolean',
+      default: false,
+      description: 'Where nothing fits well, give the nearest passages, for a model to judge.',
+    },
+  },
   async execute({ question, limit = 3 }, context): Promise<Found> {
     const { index, documents, unread } = await (await import('./library')).openLibrary(context);
-    return { ...index.search(question, limit), documents, unread };
+    const close = index.search(question, limit);
+    const loosens = close.places.length === 0 && context.settings.loose === true;
+    return { ...(loosens ? index.search(question, limit, 0) : close), documents, unread };
   },
 });

@@ -129,11 +129,15 @@ export class PassageIndex {
     }
   }
 
-  search(question: string, limit: number): Ranking {
+  search(question: string, limit: number, leastCoverage = LEAST_COVERAGE): Ranking {
     const words = [...new Set(wordsOf(question))].map((word) => this.lookUp(word));
     const unknown_words = words.filter(({ sections }) => sections.size === 0).map(({ word }) => word);
     const implied = impliedBy(question).map((word) => this.lookUp(word));
-    const scored = this.score(words, [...words, ...implied.filter(({ sections }) => sections.size > 0)]);
+    const scored = this.score(
+      words,
+      [...words, ...implied.filter(({ sections }) => sections.size > 0)],
+      leastCoverage,
+    );
     const places = new Map<number, Place>();
     for (const { path, passage, section, score: raw } of scored) {
       const score = Math.round((raw / (scored[0]?.score ?? 1)) * 100) / 100;
@@ -162,7 +166,7 @@ export class PassageIndex {
   }
 
   /** Best first. `asked` are the question's own words, and `words` also those that it implies. */
-  private score(asked: Word[], words: Word[]): (Entry & { score: number })[] {
+  private score(asked: Word[], words: Word[], leastCoverage: number): (Entry & { score: number })[] {
     const around = match(this.sections, words);
     const phrases = pairsIn(asked.map(({ term }) => term));
     return [...match(this.passages, words)]
@@ -173,7 +177,7 @@ export class PassageIndex {
         const heading = passage.headings.at(-1) ?? '';
         const cell = passage.header ? firstCell(passage.text) : '';
         const title = Math.max(titleFit(heading, words), titleFit(cell, words));
-        if (shareOf(asked, ({ sections }) => sections.has(section)) + title < LEAST_COVERAGE) return [];
+        if (shareOf(asked, ({ sections }) => sections.has(section)) + title < leastCoverage) return [];
         const said = new Set(pairsIn(termsOf(entry.text)));
         const score =
           own +

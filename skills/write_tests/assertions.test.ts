@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { assertionsIn } from './assertions';
+import { assertionsIn, fromRequest } from './assertions';
 
 test.each([
   ['assert f(1) == 2', [{ actual: 'f(1)', expected: '2' }]],
@@ -18,6 +18,15 @@ test.each([
   ['assertion failed', []],
 ])('%j holds %j', (text, assertions) => {
   expect(assertionsIn(text, '#')).toEqual(assertions);
+});
+
+test.each([
+  ['So f([1,2]) == 3.', ['f([1, 2])']],
+  ['It joins them, so "a b" gives "AB".', ["f('a b')"]],
+  ['It adds them up.', ['f([1, 2])', 'f([2, 1])', "f('a b')"]],
+])('for the request %j, the tests are of %j', (request, calls) => {
+  const written = assertionsIn("assert f([1, 2]) == 3\nassert f([2, 1]) == 1\nassert f('a b') == 'AB'", '#');
+  expect(fromRequest(written, request).map(({ actual }) => actual)).toEqual(calls);
 });
 
 test('any two JSON values come back as they were written', () => {

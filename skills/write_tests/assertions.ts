@@ -42,3 +42,26 @@ export function assertionsIn(text: string, comment: '#' | '// '): Assertion[] {
   }
   return [...found.values()];
 }
+
+const LITERAL = /"((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.)*)'|(?<![\w.])(\d+(?:\.\d+)?)/g;
+
+/**
+ * The assertions whose every text and number is in the request, or all if there is no such one. A small model adds
+ * examples of its own, and one that is wrong would hold the coder to something that nobody asked for.
+ */
+export function fromRequest(assertions: Assertion[], request: string): Assertion[] {
+  const numbers = new Set(request.match(/\d+(?:\.\d+)?/g));
+  const bare = (text: string): string => text.replace(/\s/g, '').replaceAll("'", '"');
+  const quoted = assertions.filter(({ actual, expected = '' }) =>
+    [actual, expected].every((part) => bare(request).includes(bare(part))),
+  );
+  const paraphrased = assertions.filter(({ actual, expected = '' }) => {
+    const literals = [...`${actual} ${expected}`.matchAll(LITERAL)];
+    const isThere = ([, double, single, number]: RegExpExecArray): boolean =>
+      number
+        ? numbers.has(number)
+        : (double || single || '') !== '' && request.includes(double || single || '');
+    return literals.length > 0 && literals.every(isThere);
+  });
+  return [quoted, paraphrased].find((some) => some.length > 0) ?? assertions;
+}

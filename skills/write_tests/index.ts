@@ -1,7 +1,7 @@
 import { type LocalContext, defineSkill } from 'muster/skill';
 import { type Change, MAX_CHANGED_MIB, applyChange, previewChange } from '../shared/changes';
 import { readBytes } from '../shared/files';
-import { type Assertion, assertionsIn } from './assertions';
+import { type Assertion, assertionsIn, fromRequest } from './assertions';
 
 interface Language {
   path: string;
@@ -30,13 +30,20 @@ const LANGUAGES = {
 interface Parameters {
   language: keyof typeof LANGUAGES;
   assertions: string;
+  more?: string;
 }
 
-async function plan({ language, assertions }: Parameters, { workspace }: LocalContext): Promise<Change> {
-  const { path, comment, head, test }: Language = LANGUAGES[language];
-  const tests = assertionsIn(assertions, comment).map((assertion, at) => test(assertion, at + 1));
-  if (tests.length === 0) throw new Error('No line begins with assert. Write each test as: assert f(x) == y');
-  const real = await workspace.resolve(path, 'write');
+function chosen({ language, assertions, more = '' }: Parameters, { task }: LocalContext): Assertion[] {
+  const { comment } = LANGUAGES[language];
+  const all = [...fromRequest(assertionsIn(assertions, comment), task), ...assertionsIn(more, comment)];
+  if (all.length === 0) throw new Error('No line begins with assert. Write each test as: assert f(x) == y');
+  return all;
+}
+
+async function plan(parameters: Parameters, context: LocalContext): Promise<Change> {
+  const { path, head, test }: Language = LANGUAGES[parameters.language];
+  const tests = chosen(parameters, context).map((assertion, at) => test(assertion, at + 1));
+  const real = await context.workspace.resolve(path, 'write');
   const before = (await readBytes(real, path, MAX_CHANGED_MIB))?.toString();
   return { real, before, after: head + tests.join('\n') };
 }
@@ -55,13 +62,22 @@ export default defineSkill<Parameters>({
         description:
           'One line `assert f(x) == y` for each example in the request. If it has no example, make up two. No function, no comments.',
       },
+      more: {
+        type: 'string',
+        contentMediaType: 'text/plain',
+        maxLength: 100_000,
+        description: 'Further lines, for cases of your own whose results are certain',
+      },
     },
     required: ['language', 'assertions'],
   },
   effect: 'idempotent',
   preview: async (parameters, context) => previewChange('Write', await plan(parameters, context), context),
   async execute(parameters, context) {
-    const change = await plan(parameters, context);
-    return `Wrote ${await applyChange(change, context)}:\n\n\`\`\`${parameters.language}\n${change.after}\`\`\``;
+    const path = await applyChange(await plan(parameters, context), context);
+    const lines = chosen(parameters, context).map(
+      ({ actual, expected }) => `assert ${actual}${expected ? ` == ${expected}` : ''}\n`,
+    );
+    return `Wrote ${path}, which checks:\n\n\`\`\`${parameters.language}\n${lines.join('')}\`\`\``;
   },
 });

@@ -13,6 +13,7 @@ import type { Assignment } from './prompts/assignment';
 import type { Session } from './session';
 
 const COMPACT = 'compact_context';
+const TEMPERATURE_AFTER_LOOP = 0.9;
 
 /** One thing to ask of the model. */
 export interface Question {
@@ -60,6 +61,7 @@ export class Conversation {
   private compactions = 0;
   private retries?: Retries;
   private emptyReplies = 0;
+  private looped = false;
 
   constructor(
     private readonly session: Session,
@@ -86,7 +88,8 @@ export class Conversation {
     }
   }
 
-  private get nextId(): string {
+  /** The step of the next model call. */
+  get nextId(): string {
     return `m${this.calls}`;
   }
 
@@ -109,6 +112,7 @@ export class Conversation {
       return this.recover(emptyReply(reply), mode);
     this.retries = undefined;
     this.emptyReplies = 0;
+    this.looped = false;
     return { stepId, reply, text };
   }
 
@@ -116,6 +120,7 @@ export class Conversation {
   private async recover(cause: Problem, mode: ModelInput['mode']): Promise<undefined> {
     const { code } = cause;
     if (code === 'context_overflow') this.window.shrink();
+    if (code === 'model_looping') this.looped = true;
     // Ollama drops a malformed native call without a word, which shows as an empty reply.
     const toolsFail = code === 'model_no_tools' || (code === 'model_empty_reply' && ++this.emptyReplies > 1);
     const switches = toolsFail && mode === 'native' && this.session.brief.model.tool_mode === 'auto';
@@ -209,7 +214,7 @@ export class Conversation {
       messages: PromptLog.withHistory(prompt.messages, history, prompt.historyTurns),
       tools,
       format,
-      temperature,
+      temperature: this.looped ? TEMPERATURE_AFTER_LOOP : temperature,
       // A small model that goes in circles would otherwise write until its context is full.
       maxTokens: capabilities.small ? Math.min(maxTokens ?? Infinity, capabilities.replyTokens) : undefined,
       // Some hosted models refuse it, and are quick enough without.

@@ -1,4 +1,5 @@
 import type { SkillAccess } from '../protocol/bus';
+import { textOf } from '../protocol/hiacp';
 import { ProblemError, toProblem } from '../protocol/problem';
 import { redact } from '../protocol/redact';
 import type { SkillCatalog, SkillFault, SkillInfo, SkillSetup } from '../protocol/skill';
@@ -62,6 +63,7 @@ export class AgentSkills {
       name: skill.name,
       arguments: given,
       agentId: agent.id,
+      task: textOf(session.request),
       setup: forModel ? await withPageSize(session, skill) : access.setup,
       signal: session.signal,
     };

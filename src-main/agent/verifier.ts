@@ -10,7 +10,7 @@ import { fieldsOf } from './tools/results';
 import { TeamworkClient } from './tools/teamwork';
 
 /** How often a failure goes back to the agent. */
-export const MOST_SENT_BACK = 4;
+const MOST_SENT_BACK = 5;
 /** Test runners put the cause at the end. */
 const OUTPUT_CHARS = 2000;
 
@@ -25,7 +25,10 @@ function failureIn(outcome: StepOutcome): string | undefined {
   if (outcome.kind === 'error') return outcome.problem.message;
   const { exit_code, timed_out, output } = fieldsOf(outcome);
   if (exit_code === 0) return undefined;
-  const text = asText(output).trim();
+  // Rules of dashes and the like take many tokens, and say nothing.
+  const text = asText(output)
+    .replace(/([-=_*])\1{9,}/g, '$1$1$1')
+    .trim();
   const end = text.length > OUTPUT_CHARS ? `…${text.slice(-OUTPUT_CHARS)}` : text;
   return `${end}\n(${timed_out ? 'It ran out of time' : `Exit code ${asText(exit_code)}`}.)`.trim();
 }

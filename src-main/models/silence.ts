@@ -1,10 +1,18 @@
 import type { ModelReply, ResolvedModel } from '../protocol/model';
-import { fail } from '../protocol/problem';
+import { ProblemError, fail, problem } from '../protocol/problem';
 import { DEFAULT_SILENT_SECONDS } from '../protocol/limits';
 import type { ChatRequest, Provider } from './provider';
+import { RepetitionWatch } from './repetition';
 import { chatFolded } from './thinking';
 
-/** A chat call that is given up once its model has long written nothing, since others wait for its slot. */
+const LOOPING = new ProblemError(
+  problem('model_looping', 'The model kept writing the same passage.', {
+    retryable: true,
+    hint: 'Try another model.',
+  }),
+);
+
+/** A chat call that is given up once its model has long written nothing, or a small one the same again, since others wait for its slot. */
 export async function chatUnlessSilent(
   provider: Provider,
   { max_silent_seconds: seconds = DEFAULT_SILENT_SECONDS }: ResolvedModel,
@@ -16,6 +24,7 @@ export async function chatUnlessSilent(
   request.signal.addEventListener('abort', passOn);
   const timer = setTimeout(() => call.abort(), seconds * 1000);
   const onProgress = (): void => void timer.refresh();
+  const watch = request.capabilities.small ? new RepetitionWatch() : undefined;
   try {
     return await chatFolded(provider, {
       ...request,
@@ -24,10 +33,12 @@ export async function chatUnlessSilent(
       onText(channel, text) {
         onProgress();
         request.onText(channel, text);
+        if (watch?.add(text)) call.abort(LOOPING);
       },
     });
   } catch (error) {
     if (!call.signal.aborted || request.signal.aborted) throw error;
+    if (call.signal.reason === LOOPING) throw LOOPING;
     return fail(
       'model_silent',
       `The model "${request.capabilities.name}" wrote nothing for ${seconds} seconds.`,

@@ -26,6 +26,7 @@ export type ProblemCode =
   | 'model_failed'
   | 'model_busy'
   | 'model_silent'
+  | 'model_looping'
   | 'model_key_refused'
   | 'model_empty_reply'
   | 'model_no_tools'

@@ -69,7 +69,11 @@ const FOLDER: SampledTeam = {
         color: 'amber',
         icon: 'idea',
       },
-      ...library.agents,
+      ...library.agents.map((agent) =>
+        agent.coordinator === 'find_passages'
+          ? { ...agent, skill_settings: { find_passages: { loose: true } } }
+          : agent,
+      ),
     ],
     [{ from: 'answerer', to: library.lead, kind: 'delegate', required: true }, ...library.edges],
   ),

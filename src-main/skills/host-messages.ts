@@ -16,6 +16,7 @@ export interface CallMessage {
   name: string;
   arguments: Record<string, unknown>;
   agent_id: string;
+  task: string;
   workspace: string;
   settings: LocalContext['settings'];
 }

@@ -29,7 +29,8 @@ function messageFor(
   workspace: string,
 ): CallMessage {
   const settings = settingsFor(skill, call.setup);
-  return { type, name: skill.name, arguments: call.arguments, agent_id: call.agentId, workspace, settings };
+  const { agentId: agent_id, task = '' } = call;
+  return { type, name: skill.name, arguments: call.arguments, agent_id, task, workspace, settings };
 }
 
 /** Undefined if the skill has no preview of its own. */

@@ -9,6 +9,8 @@ export interface SkillCall {
   /** Already checked against the skill's schema. */
   arguments: Record<string, unknown>;
   agentId: string;
+  /** The text of the agent's task. */
+  task?: string;
   setup: SkillSetup;
   /** Aborting ends the call and every process that it started. */
   signal: AbortSignal;

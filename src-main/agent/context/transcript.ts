@@ -46,6 +46,12 @@ export class Transcript {
     return this.entries.slice(this.digest?.entries);
   }
 
+  /** Takes out what came after the first `entries` entries, but for the user's corrections. A digest stays. */
+  rewind(entries: number): void {
+    const later = this.entries.splice(Math.max(entries, this.digest?.entries ?? 0));
+    this.entries.push(...later.filter(({ kind }) => kind === 'correction'));
+  }
+
   note(text: string): void {
     this.entries.push({ kind: 'note', text: `[${text}]` });
   }

@@ -12,6 +12,7 @@ export function createContext(call: CallMessage, signal: AbortSignal, isOver: ()
         : ask<T>(method, [...bound, ...args]);
   return {
     agentId: call.agent_id,
+    task: call.task,
     settings: call.settings,
     signal,
     log,

@@ -24,21 +24,25 @@ function limitedTo(schema: JsonSchema, key: string, values: string[]): JsonSchem
   return { ...schema, properties: { ...propertiesOf(schema), [key]: { enum: values } } };
 }
 
-function withoutOptions(schema: JsonSchema): JsonSchema {
-  const properties = Object.entries(propertiesOf(schema)).filter(([key]) => requiredOf(schema).includes(key));
-  return { ...schema, properties: Object.fromEntries(properties) };
+/** A small model fills a team tool's options with nonsense, and has no way to write a second long text. */
+function withFewerOptions(schema: JsonSchema, isSkill: boolean): JsonSchema {
+  const required = requiredOf(schema);
+  const kept = Object.entries(propertiesOf(schema)).filter(
+    ([key, property]) =>
+      required.includes(key) || (isSkill ? !Object(property).contentMediaType : required.length === 0),
+  );
+  return schema.properties ? { ...schema, properties: Object.fromEntries(kept) } : schema;
 }
 
-/** The tools as the prompt lists them. A small model fills the options of a team tool with nonsense, so it gets none. */
+/** The tools as the prompt lists them. */
 export function toolsOf(toolbox: Toolbox): ToolSpec[] {
   const { agent } = toolbox.session.brief;
   // Teammates are asked by name, and tests that verify the work are run unasked.
   const needless = [!roams(agent) && ASK, agent.verify?.trim() === RUN_TEST && RUN_TEST];
   const specs = toolbox.specs().filter(({ name }) => !needless.includes(name));
   return specs.map((spec) => {
-    const whole =
-      requiredOf(spec.parameters).length === 0 || toolbox.skills.some(({ name }) => name === spec.name);
-    return whole ? spec : { ...spec, parameters: withoutOptions(spec.parameters) };
+    const isSkill = toolbox.skills.some(({ name }) => name === spec.name);
+    return { ...spec, parameters: withFewerOptions(spec.parameters, isSkill) };
   });
 }
 

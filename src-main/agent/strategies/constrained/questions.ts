@@ -78,9 +78,12 @@ export function whetherToAdopt(id: string): string {
   return `[Can the last result, that of ${id}, be your whole answer as it stands? Reply as {"choice": "yes" or "no"}.]`;
 }
 
-export function writeFile(path: string): string {
-  return `Write ${path} now, whole, in one fenced block.`;
+export function writeFile(path: string, isTested: boolean): string {
+  return `Write ${path} now, whole, in one fenced block.${isTested ? ' Put no tests or examples in it.' : ''}`;
 }
+
+export const BEGIN_AGAIN =
+  'An earlier try failed the tests. Work out from them what is wanted, and take care.';
 
 export function writeArgument(description: string): string {
   return `Write only this, in one fenced block: ${description}`;

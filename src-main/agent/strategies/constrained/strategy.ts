@@ -20,7 +20,7 @@ const DECISION_TOKENS = 1024;
 /** After this many rounds in a row in which nothing worked, the model answers with what it has. */
 const MOST_FAILED_ROUNDS = 3;
 /** After a failure, the likeliest text is the one that failed. */
-const RETRY_TEMPERATURE = 0.8;
+const RETRY_TEMPERATURE = 0.9;
 
 type Decided = Decision & { stepId: string };
 
@@ -36,6 +36,8 @@ export class ConstrainedStrategy implements Strategy {
   readonly resultText = plainResultText;
   private readonly repeats: Repeats;
   private roundsVerified = 0;
+  /** The transcript's length before the first long text was written. */
+  private beforeWriting?: number;
 
   constructor(private readonly task: Task) {
     this.repeats = new Repeats(task.toolbox);
@@ -48,7 +50,7 @@ export class ConstrainedStrategy implements Strategy {
 
   async next(): Promise<Turn> {
     await this.verifyNewFiles();
-    const decision = await this.decide();
+    const decision = this.writeAgain() ?? (await this.decide());
     const written = decision && (await this.withLongArguments(decision));
     const calls = this.repeats.without(written?.calls ?? []);
     return written && calls.length > 0 ? { ...written, calls } : { answer: () => this.answer() };
@@ -62,6 +64,25 @@ export class ConstrainedStrategy implements Strategy {
     if (!verifier || !planned || !wrote || this.roundsVerified === rounds.length) return;
     this.roundsVerified = rounds.length;
     conversation.transcript.note((await verifier.objection(changes)) ?? 'The work was tested, and passed.');
+  }
+
+  /**
+   * A small model that sees its failed tries copies them. So after one repair has failed too, an agent with one file
+   * writes it afresh each time.
+   */
+  private writeAgain(): Decided | undefined {
+    const { verifier, toolbox, conversation } = this.task;
+    const { calls } = toolbox.progress;
+    const last = calls.at(-1);
+    const key = last?.skill && longArgumentOf(last.skill);
+    const hasOneFile = hasWrittenAll(this.task) && new Set(calls.flatMap(filesOf)).size === 1;
+    if (!verifier?.isFailing || !key || !hasOneFile || this.beforeWriting === undefined) return undefined;
+    if (verifier.failures > 1) {
+      conversation.transcript.rewind(this.beforeWriting);
+      conversation.transcript.note(questions.BEGIN_AGAIN);
+    }
+    const call = { name: last.name, arguments: { ...Object(last.arguments), [key]: FOLLOWS } };
+    return { calls: [call], planned: true, stepId: conversation.nextId };
   }
 
   /** Undefined where there is nothing to decide, and the task is to end. */
@@ -174,9 +195,12 @@ export class ConstrainedStrategy implements Strategy {
         written.calls.push(call);
         continue;
       }
+      this.beforeWriting ??= conversation.transcript.entries.length;
       const path = pathIn(given);
       const description = asText(propertiesOf(skill.parameters)[key]?.description ?? `the ${key}`);
-      conversation.transcript.note(path ? questions.writeFile(path) : questions.writeArgument(description));
+      conversation.transcript.note(
+        path ? questions.writeFile(path, verifier !== undefined) : questions.writeArgument(description),
+      );
       const { text, reply } = await conversation.ask({
         frame: () => this.frame(),
         purpose: 'argument',
