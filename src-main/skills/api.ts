@@ -84,6 +84,8 @@ export interface Shell {
 
 /** What a skill can use without the team. */
 export interface LocalContext {
+  /** The text of the task that the agent is working on. It is empty where a skill is tried by itself. */
+  task: string;
   settings: Record<string, string | number | boolean | undefined>;
   workspace: Workspace;
   shell: Shell;
@@ -177,8 +179,6 @@ export interface AgentHandle {
 
 export interface Context extends LocalContext, Teamwork {
   agentId: string;
-  /** The text of the task that the agent is working on. It is empty where a skill is tried by itself. */
-  task: string;
   /** A handle on a teammate by id or display name, on another team's agent as `ID@TEAM`, or on a public one by id. */
   agent(idOrName: string): AgentHandle;
   /** Shows a workspace file that this call made as an attachment in the chat. */

@@ -5,6 +5,7 @@ import { ProblemError } from '../../../protocol/problem';
 import { filesOf } from '../../tools/progress';
 import { fieldsOf, foundNothing, resultText, succeeded } from '../../tools/results';
 import type { Task } from '../strategy';
+import { fileNamesIn } from './file-names';
 import { fenced, longArgumentOf } from './long-argument';
 import { toolsOf } from './menu';
 
@@ -12,8 +13,6 @@ import { toolsOf } from './menu';
 const SHORT_CHARS = 1500;
 /** A shorter answer is quickly put into the lead's own words. */
 const ADOPTED_FROM_CHARS = 200;
-
-const FILE_NAME = /\b[\w-]{2,60}\.[a-z]{1,4}\b(?!\()/g;
 
 /** Whether a teammate asked this agent directly, and looking things up is all that it can do. */
 export function looksUpForTeammate({ session: { request, brief }, toolbox, assignment }: Task): boolean {
@@ -75,7 +74,7 @@ export function hasWrittenAll({ toolbox, assignment, session }: Task): boolean {
   const onlyWrites =
     session.brief.delegates.length === 0 && toolsOf(toolbox).every((tool) => longArgumentOf(tool));
   const written = calls.flatMap(filesOf);
-  const named = assignment.task.match(FILE_NAME) ?? [];
+  const named = fileNamesIn(assignment.task);
   const hasAll = named.every((name) => written.some((path) => path.endsWith(name)));
   return planned && onlyWrites && hasAll && lastRound.every((call) => filesOf(call).length > 0);
 }

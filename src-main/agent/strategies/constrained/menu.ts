@@ -9,6 +9,7 @@ import type { Done, Progress } from '../../tools/progress';
 import { succeeded } from '../../tools/results';
 import type { Toolbox } from '../../tools/toolbox';
 import type { Task } from '../strategy';
+import { fileNamesIn } from './file-names';
 import { FOLLOWS, longArgumentOf } from './long-argument';
 
 const ADDRESS = /https?:\/\/[^\s"'<>\\]+[^\s"'<>\\.,;:!?]/g;
@@ -115,12 +116,21 @@ function orders(instructions: string, name: string): boolean {
     );
 }
 
-/** The first menu of an agent whose instructions say which tools to use: those, and whatever only reads or asks. */
-export function orderedMenu({ teammates, tools }: Menu, { session, toolbox }: Task): Menu | undefined {
-  const ordered = tools.filter(({ name }) => orders(session.brief.agent.instructions ?? '', name));
-  if (ordered.length === 0) return undefined;
+/**
+ * The first menu of an agent that must use a tool. One whose task names a file begins by reading. One whose
+ * instructions say which tools to use gets those, and whatever only reads or asks.
+ */
+export function firstMenu(
+  { teammates, tools }: Menu,
+  { session, toolbox, assignment }: Task,
+): Menu | undefined {
   const reads = ({ name }: ToolSpec): boolean =>
     toolbox.skills.some((one) => one.name === name && one.effect === 'read');
+  const reader = tools.filter(({ name }) => name === 'read_document');
+  const inTask = fileNamesIn(assignment.task).length > 0;
+  if (inTask && reader.length > 0) return { teammates, tools: reader };
+  const ordered = tools.filter(({ name }) => orders(session.brief.agent.instructions ?? '', name));
+  if (ordered.length === 0) return inTask && tools.length > 0 ? { teammates, tools } : undefined;
   // A team tool, such as a vote, is the way in which it is to ask its teammates.
   const asksByTool = ordered.some(({ name }) => !toolbox.skill(name).ok);
   return {

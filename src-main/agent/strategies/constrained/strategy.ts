@@ -12,7 +12,7 @@ import type { Answer, Strategy, Task, Turn } from '../strategy';
 import { type Decision, checkSchema, planSchema, readDecision } from './decision';
 import { adoptable, filesToShow, findings, hasWrittenAll, looksUpForTeammate } from './ending';
 import { FOLLOWS, blockIn, longArgumentOf, pathIn, stopAfterBlock } from './long-argument';
-import { type Menu, isEmptyHanded, menuOf, orderedMenu, toolsOf } from './menu';
+import { type Menu, isEmptyHanded, menuOf, firstMenu, toolsOf } from './menu';
 import * as questions from './questions';
 import { Repeats } from './repeats';
 
@@ -118,8 +118,8 @@ export class ConstrainedStrategy implements Strategy {
     const { session, assignment, verifier } = this.task;
     const { request, brief } = session;
     if (isEmpty(menu) && brief.handoffs.length === 0) return undefined;
-    const ordered = assignment.options ? undefined : orderedMenu(menu, this.task);
-    const mustAct = ordered || verifier || looksUpForTeammate(this.task);
+    const first = assignment.options ? undefined : firstMenu(menu, this.task);
+    const mustAct = first || verifier || looksUpForTeammate(this.task);
     const kinds = questions.kindsFor(assignment.task, brief.history.length > 0);
     const mayBeTalk = kinds.includes('greeting') || kinds.includes('follow-up');
     const asksKind = request.sender_id === USER && (mayBeTalk || !(mustAct || isEmpty(menu)));
@@ -128,7 +128,7 @@ export class ConstrainedStrategy implements Strategy {
     const handoff = await this.handOff();
     if (handoff && (handoff.calls.length > 0 || !handoff.planned)) return handoff;
     if (isEmpty(menu)) return undefined;
-    if (mustAct || kind?.choice === 'lookup') return this.plan(ordered ?? menu);
+    if (mustAct || kind?.choice === 'lookup') return this.plan(first ?? menu);
     if (kind?.choice === 'calculation') return this.findSpecialist(menu);
     if (menu.teammates.length > 0 && !assignment.options) return this.plan(menu);
     const way = await this.ask(questions.whichWay(assignment.task), choiceSchema(questions.WAYS));
