@@ -18,6 +18,7 @@ export function assignmentOf(request: Body): Assignment {
     const options = [request.content.options].flat().map(asText);
     return {
       task: `${textOf(request)}\n\nVote for one of: ${options.join(' | ')}\nBegin with your choice, then give your reason.`,
+      material: asText(request.content.context) || undefined,
       options,
       toReply: (reason, choice) => ({ performative: 'PROPOSE', content: { choice, reason } }),
     };

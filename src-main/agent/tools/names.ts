@@ -2,3 +2,4 @@
 export const ASK = 'send_collaboration_request';
 export const CHECK = 'check_collaboration_result';
 export const HANDOFF = 'handoff';
+export const VOTE = 'call_vote';

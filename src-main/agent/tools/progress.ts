@@ -81,9 +81,13 @@ export class Progress {
     return teammate !== undefined && (teammate.share_context ?? (this.planned && !teammate.outside));
   }
 
+  requestFor(target: string): string | undefined {
+    return this.shares(this.teammate(target)) ? `${OVERALL_REQUEST} ${textOf(this.request)}` : undefined;
+  }
+
   sharedWith(target: string): string | undefined {
-    if (!this.shares(this.teammate(target))) return undefined;
-    return [`${OVERALL_REQUEST} ${textOf(this.request)}`, ...this.answers].join('\n\n');
+    const request = this.requestFor(target);
+    return request && [request, ...this.answers].join('\n\n');
   }
 
   add(call: Omit<Done, 'teammate'>): void {

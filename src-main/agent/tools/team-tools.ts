@@ -6,7 +6,7 @@ import { SearchQuery } from '../../protocol/registry';
 import { fail } from '../../protocol/problem';
 import { type Ability, hasAbility, roams } from '../../protocol/team';
 import type { VoteOptions } from '../../skills/api';
-import { ASK, CHECK, HANDOFF } from './names';
+import { ASK, CHECK, HANDOFF, VOTE } from './names';
 import type { Progress } from './progress';
 import { type TeamworkClient, responseOf } from './teamwork';
 
@@ -132,7 +132,7 @@ function handoffTools({ handoffs }: Brief): TeamTool[] {
 
 type Goal = { goal: string; context?: string };
 
-function abilityTools({ topics, delegates, agent }: Brief): Record<Ability, TeamTool[]> {
+function abilityTools({ topics, delegates, agent }: Brief, progress: Progress): Record<Ability, TeamTool[]> {
   const goal = { goal: text('what to do') };
   const context = { context: text('what the helper must know') };
   const helpers = tool<Partial<Goal> & { tasks?: Goal[] }>(
@@ -161,7 +161,7 @@ function abilityTools({ topics, delegates, agent }: Brief): Record<Ability, Team
     (note, team) => team.writeNote(note.key, note.text).then(() => ({ written: note.key })),
   );
   const vote = tool<VoteOptions>(
-    'call_vote',
+    VOTE,
     'Put options to a vote of your teammates.',
     object(
       { question: text('what to decide'), options: texts('two or more') },
@@ -173,7 +173,9 @@ function abilityTools({ topics, delegates, agent }: Brief): Record<Ability, Team
         on_silence: oneOf(['abstain', 'first_option']),
       },
     ),
-    (options, team) => team.vote(options),
+    // A small model leaves the facts out of its question. Voters see the request, but not each other's answers.
+    (options, team) =>
+      team.vote(options, (voter) => (progress.planned ? progress.requestFor(voter) : undefined)),
   );
   const askUser = tool<{ question: string; options?: string[] }>(
     'ask_user',
@@ -193,7 +195,7 @@ function abilityTools({ topics, delegates, agent }: Brief): Record<Ability, Team
 }
 
 export function teamTools(brief: Brief, progress: Progress): TeamTool[] {
-  const byAbility = Object.entries(abilityTools(brief)) as [Ability, TeamTool[]][];
+  const byAbility = Object.entries(abilityTools(brief, progress)) as [Ability, TeamTool[]][];
   return [
     ...askingTools(brief, progress),
     ...handoffTools(brief),

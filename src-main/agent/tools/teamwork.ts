@@ -141,7 +141,10 @@ export class TeamworkClient implements Teamwork {
     );
   }
 
-  async vote({ question, options, ...given }: VoteOptions): Promise<VoteResult> {
+  async vote(
+    { question, options, ...given }: VoteOptions,
+    contextFor?: (voter: string) => string | undefined,
+  ): Promise<VoteResult> {
     const voters = await this.session.call('resolve', {
       names: given.voters?.length ? given.voters : this.session.brief.delegates.map(({ id }) => id),
     });
@@ -160,10 +163,14 @@ export class TeamworkClient implements Teamwork {
       );
     if (rules.quorum > voters.length)
       fail('invalid_call', `A quorum of ${rules.quorum} needs more than ${voters.length} voter(s).`);
-    const call: Body = { performative: 'CFP', content: { ...rules }, content_type: CONTENT_TYPE.json };
+    const callTo = (voter: string): Body => ({
+      performative: 'CFP',
+      content: { ...rules, context: contextFor?.(voter) },
+      content_type: CONTENT_TYPE.json,
+    });
     const asked = await Promise.all(
       voters.map((voter) =>
-        this.request(voter, call, { wait: true, timeout_seconds: rules.deadline_seconds }),
+        this.request(voter, callTo(voter), { wait: true, timeout_seconds: rules.deadline_seconds }),
       ),
     );
     return this.session.call('close_vote', {

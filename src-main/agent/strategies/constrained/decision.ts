@@ -5,6 +5,8 @@ import { ASK } from '../../tools/names';
 import type { Menu } from './menu';
 
 const MOST_STEPS = 4;
+/** Later steps follow from results, so they are planned one at a time. */
+const MOST_LATER_STEPS = 1;
 const TEXT = { type: 'string' };
 const words = (maxLength: number): JsonSchema => ({ ...TEXT, maxLength });
 
@@ -24,7 +26,7 @@ function closed(properties: Record<string, unknown>): JsonSchema {
  * A plan asks teammates, who see each other's results, or else calls one tool: the arguments for a second would be
  * guesses. A step says what it needs before it names a teammate, or the name is chosen by the step's first word.
  */
-function stepsSchema({ teammates, tools }: Menu): JsonSchema {
+function stepsSchema({ teammates, tools }: Menu, most: number): JsonSchema {
   const asking = closed({ task: TEXT, needs: words(30), by: { enum: teammates.map(({ id }) => id) } });
   const listOf = (items: JsonSchema, maxItems: number): JsonSchema => ({
     type: 'array',
@@ -33,20 +35,23 @@ function stepsSchema({ teammates, tools }: Menu): JsonSchema {
     maxItems,
   });
   const calling = tools.map(({ name, parameters, once }) =>
-    listOf(closed({ name: { enum: [name] }, arguments: parameters }), once ? 1 : MOST_STEPS),
+    listOf(closed({ name: { enum: [name] }, arguments: parameters }), once ? 1 : most),
   );
-  return { anyOf: [...(teammates.length > 0 ? [listOf(asking, MOST_STEPS)] : []), ...calling] };
+  return { anyOf: [...(teammates.length > 0 ? [listOf(asking, most)] : []), ...calling] };
 }
 
 export function planSchema(menu: Menu): JsonSchema {
-  return closed({ steps: stepsSchema(menu) });
+  return closed({ steps: stepsSchema(menu, MOST_STEPS) });
 }
 
 /** Saying what was asked keeps a small model from taking any result for the answer. */
 export function checkSchema(menu: Menu): JsonSchema {
   const done = closed({ asked: words(150), stated: { enum: [true] } });
   return {
-    anyOf: [done, closed({ asked: words(150), stated: { enum: [false] }, steps: stepsSchema(menu) })],
+    anyOf: [
+      done,
+      closed({ asked: words(150), stated: { enum: [false] }, steps: stepsSchema(menu, MOST_LATER_STEPS) }),
+    ],
   };
 }
 

@@ -47,8 +47,15 @@ export function toolsOf(toolbox: Toolbox): ToolSpec[] {
   });
 }
 
+/** A small model is never content, so the rounds in which a teammate can have answered are few. */
+const MOST_ANSWERS: Record<Teammate['work'], number> = { writes: 1, acts: 2, looks_up: 5 };
+
 /** Until somebody else has brought something new, a teammate is not asked again after a failure, or after its work. */
 function isSpent(mate: Teammate, { rounds }: Progress): boolean {
+  const answers = rounds.filter((round) =>
+    round.some(({ teammate, outcome }) => teammate?.id === mate.id && succeeded(outcome)),
+  );
+  if (answers.length >= MOST_ANSWERS[mate.work]) return true;
   let asked = 0;
   for (const round of rounds.toReversed()) {
     const own = round.findLastIndex(({ teammate }) => teammate?.id === mate.id);

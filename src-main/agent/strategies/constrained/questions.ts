@@ -79,7 +79,7 @@ export function whetherToAdopt(id: string): string {
 }
 
 export function writeFile(path: string, isTested: boolean): string {
-  return `Write ${path} now, whole, in one fenced block.${isTested ? ' Put no tests or examples in it.' : ''}`;
+  return `Write ${path} now, whole, in one fenced block.${isTested ? ' Put no tests, examples or comments in it.' : ''}`;
 }
 
 export const BEGIN_AGAIN =

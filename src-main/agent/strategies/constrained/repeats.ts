@@ -1,5 +1,5 @@
 import type { ToolCall } from '../../../protocol/model';
-import { ASK } from '../../tools/names';
+import { ASK, VOTE } from '../../tools/names';
 import type { Done } from '../../tools/progress';
 import { foundNothing, succeeded } from '../../tools/results';
 import type { Toolbox } from '../../tools/toolbox';
@@ -35,8 +35,7 @@ export class Repeats {
       this.made.add(keyOf(call));
       // A skill that ran beside others may have seen their work half done, and other tools watch what changes.
       const alone = round.length === 1 || this.toolbox.progress.planned;
-      if (call.name === ASK || call.name === 'call_vote' || (call.skill && alone))
-        this.settled.add(keyOf(call));
+      if (call.name === ASK || call.name === VOTE || (call.skill && alone)) this.settled.add(keyOf(call));
     }
     for (const call of round) if (foundNothing(call.outcome)) this.settled.add(keyOf(call));
   }

@@ -2,16 +2,24 @@ import { isRecord, propertiesOf } from '../../../models/repair';
 import { USER, asText } from '../../../protocol/hiacp';
 import type { JsonSchema, ToolCall } from '../../../protocol/model';
 import type { Frame } from '../../context/window';
+import type { Said } from '../../conversation';
 import { choiceSchema } from '../../prompts/assignment';
 import { systemPrompt } from '../../prompts/system';
-import { HANDOFF } from '../../tools/names';
+import { HANDOFF, VOTE } from '../../tools/names';
 import { type Done, OVERALL_REQUEST, filesOf } from '../../tools/progress';
 import { plainResultText, succeeded } from '../../tools/results';
 import { withoutTemplateTags } from '../../tools/text-calls';
 import type { Answer, Strategy, Task, Turn } from '../strategy';
 import { type Decision, checkSchema, planSchema, readDecision } from './decision';
 import { adoptable, filesToShow, findings, hasWrittenAll, looksUpForTeammate } from './ending';
-import { FOLLOWS, blockIn, longArgumentOf, pathIn, stopAfterBlock } from './long-argument';
+import {
+  FOLLOWS,
+  blockIn,
+  longArgumentOf,
+  pathIn,
+  stopAfterBlock,
+  stoppedBeforeBlock,
+} from './long-argument';
 import { type Menu, isEmptyHanded, menuOf, firstMenu, toolsOf } from './menu';
 import * as questions from './questions';
 import { Repeats } from './repeats';
@@ -107,6 +115,7 @@ export class ConstrainedStrategy implements Strategy {
     const { rounds, lastRound } = this.task.toolbox.progress;
     if (rounds.length >= MOST_FAILED_ROUNDS && rounds.slice(-MOST_FAILED_ROUNDS).every(allFailed))
       return true;
+    if (lastRound.some(({ name, outcome }) => name === VOTE && succeeded(outcome))) return true;
     const mendable = lastRound.some(
       ({ outcome }) => outcome.kind === 'error' && outcome.problem.code === 'invalid_call',
     );
@@ -201,12 +210,15 @@ export class ConstrainedStrategy implements Strategy {
       conversation.transcript.note(
         path ? questions.writeFile(path, verifier !== undefined) : questions.writeArgument(description),
       );
-      const { text, reply } = await conversation.ask({
-        frame: () => this.frame(),
-        purpose: 'argument',
-        stop: stopAfterBlock(path),
-        temperature: verifier?.isFailing ? RETRY_TEMPERATURE : undefined,
-      });
+      const write = (stop?: string[]): Promise<Said> =>
+        conversation.ask({
+          frame: () => this.frame(),
+          purpose: 'argument',
+          stop,
+          temperature: verifier?.isFailing ? RETRY_TEMPERATURE : undefined,
+        });
+      const first = await write(stopAfterBlock(path));
+      const { text, reply } = stoppedBeforeBlock(first.text) ? await write() : first;
       const isOpen = (text.match(/^ {0,3}```/gm) ?? []).length % 2 === 1;
       conversation.transcript.said(isOpen ? `${text.trimEnd()}\n\`\`\`` : text);
       written.calls.push({ ...call, arguments: { ...given, [key]: blockIn(text, path) } });
