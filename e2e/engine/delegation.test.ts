@@ -85,15 +85,16 @@ describe.each([
 
     const sent = team.model.calls.slice(before).filter(({ agent }) => agent === 'pm');
     expect(sent[0]!.body.messages.slice(1, 4)).toEqual([
-      { role: 'user', content: 'My name is Ada' },
+      { role: 'user', content: expect.stringMatching(/^My name is Ada\n[^]*asked Deep Researcher/) },
       { role: 'assistant', content: first.answer },
       { role: 'user', content: 'Who am I?' },
     ]);
     expect(JSON.stringify(second.events)).not.toContain('Ada');
+    const { work } = first.state.finished!;
     const log = new PromptLog();
     const stored = [...second.state.root!.steps.values()].flatMap(({ input }) =>
       input?.kind === 'model'
-        ? [PromptLog.withHistory(log.read(input).messages, [first], input.history_turns)]
+        ? [PromptLog.withHistory(log.read(input).messages, [{ ...first, work }], input.history_turns)]
         : [],
     );
     const contents = (messages: { content: string }[]) => messages.map(({ content }) => content);
@@ -200,8 +201,8 @@ test('near-miss arguments are repaired, and others get an error that the model c
     PAIR,
     once(
       send('{"target_agent_id": "researcher", "task": "one", "timeout": "30"}'),
-      send({ agent: 'researcher', task: { description: 'two' } }),
-      send({ task: 'three' }),
+      send({ arguments: { TargetAgentId: 'researcher', task: 'two' } }),
+      send({ agent: 'researcher', task: 'three' }),
       send({ target_agent_id: 'researcher' }),
       send({ target_agent_id: 'researcher', task: 'four', timeout: 'soon' }),
       call('make_coffee'),
@@ -210,7 +211,7 @@ test('near-miss arguments are repaired, and others get an error that the model c
   expect(JSON.parse((await team.run()).answer!)).toMatchObject([
     { response: 'researcher did: one' },
     { response: 'researcher did: two' },
-    { response: 'researcher did: three' },
+    { error: 'invalid_call', response: expect.stringContaining('"target_agent_id" is missing') },
     {
       error: 'invalid_call',
       response: expect.stringMatching(/"task" is missing.*takes: target_agent_id, task/),

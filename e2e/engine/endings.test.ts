@@ -6,24 +6,33 @@ import { moduleWith } from '../support/skill-bench';
 
 const PAIR = { agents: ['pm', 'worker'], edges: ['pm>worker'] };
 
-describe.each(['scripted', 'scripted-plain'])('with the model %s', (name) => {
-  test('two agents that always delegate to each other are told once, and then the run names the cycle', async () => {
-    const agents = [
-      { id: 'coder', name: 'Coder' },
-      { id: 'reviewer', name: 'Reviewer' },
-    ];
-    const team = await bench(
-      { agents, edges: ['coder>reviewer', 'reviewer>coder'], model: { name } },
-      ({ agent }) => [ask(agent === 'coder' ? 'reviewer' : 'coder', `Your turn ${team.model.calls.length}`)],
-    );
-    const run = await team.run();
-    expect(run).toMatchObject({
-      status: 'failed',
-      error: { code: 'cycle', message: 'Coder and Reviewer passed the same task back and forth 3 times.' },
-    });
-    expect(team.model.calls).toHaveLength(4);
-    expect(team.model.calls.at(-1)!.results[0]).toContain('Do not pass it on again');
+const CIRCLE = {
+  agents: [
+    { id: 'coder', name: 'Coder' },
+    { id: 'reviewer', name: 'Reviewer' },
+  ],
+  edges: ['coder>reviewer', 'reviewer>coder'],
+};
+
+test('two agents that always delegate to each other are told once, and then the run names the cycle', async () => {
+  const team = await bench(CIRCLE, ({ agent }) => [
+    ask(agent === 'coder' ? 'reviewer' : 'coder', `Your turn ${team.model.calls.length}`),
+  ]);
+  expect(await team.run()).toMatchObject({
+    status: 'failed',
+    error: { code: 'cycle', message: 'Coder and Reviewer passed the same task back and forth 3 times.' },
   });
+  expect(team.model.calls).toHaveLength(4);
+  expect(team.model.calls.at(-1)!.results[0]).toContain('Do not pass it on again');
+});
+
+test('in constrained mode, the one who is told of a cycle has no way to go on with it', async () => {
+  const team = await bench({ ...CIRCLE, model: { name: 'scripted-plain' } }, ({ agent, body }) =>
+    body.format ? [ask(agent === 'coder' ? 'reviewer' : 'coder', 'Your turn')] : 'An answer',
+  );
+  const run = await team.run();
+  expect(run).toMatchObject({ status: 'completed', answer: 'An answer' });
+  expect(run.state.finished!.warnings).toContainEqual(expect.objectContaining({ code: 'cycle' }));
 });
 
 test('a circle of handoffs is named', async () => {

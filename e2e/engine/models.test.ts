@@ -80,8 +80,7 @@ test('an empty reply is not an answer: it is retried, then tried constrained, th
   expect(team.model.calls.map(({ body }) => (body.format ? 'constrained' : 'native'))).toEqual([
     'native',
     'native',
-    'constrained',
-    'constrained',
+    ...Array(4).fill('constrained'),
   ]);
 });
 

@@ -94,10 +94,9 @@ test('a server that refuses tools, a list at a schema’s top and two keys still
       if (stream_options) return refuses(422, 'Extra inputs are not permitted: stream_options');
       if (max_tokens) return refuses(400, "Use 'max_completion_tokens' instead.");
       if (tools) return refuses(400, '"auto" tool choice requires --enable-auto-tool-choice');
-      if (response_format?.json_schema.schema.items) return refuses(400, 'The schema must be an object.');
-      return [
-        delta({ content: response_format ? '{"next":[{"name":"answer","arguments":{}}]}' : 'Hello' }, 'stop'),
-      ];
+      if (response_format && response_format.json_schema.schema.type !== 'object')
+        return refuses(400, 'The schema must be an object.');
+      return [delta({ content: response_format ? '{"choice":"greeting"}' : 'Hello' }, 'stop')];
     },
     { max_reply_tokens: 50 },
   );

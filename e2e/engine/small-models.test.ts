@@ -1,6 +1,7 @@
 // What constrained mode and `relay` do for a small model.
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { bench } from '../support/engine-bench';
 import { type ModelCall, ask, call, gate, stepsIn } from '../support/scripted-model';
@@ -154,6 +155,64 @@ test('a server that ignores the schema may answer with a bare list of calls', as
     return (response) => response.end(`${JSON.stringify({ message: { content }, done: true })}\n`);
   });
   expect((await team.run()).talk).toContain('worker INFORM pm');
+});
+
+test('a model that is known to be small is constrained though it has tools, and asks a writer once', async () => {
+  const team = await bench(
+    { agents: ['pm', 'writer'], edges: ['pm>writer'] },
+    ({ agent, body, results }) =>
+      agent === 'pm' && body.format ? [ask('writer', `Chapter ${results.length}`)] : 'Text',
+    { parameters: 3e9 },
+  );
+  expect((await team.run()).answer).toBe('Text');
+  expect(team.callsOf('writer')).toHaveLength(1);
+  expect(team.model.calls.flatMap(({ tools }) => tools)).toEqual([]);
+});
+
+test('a small model that repeats a passage is stopped, and tried again at a higher temperature', async () => {
+  async function* endless(signal: AbortSignal) {
+    for (let count = 0; count < 5000 && !signal.aborted; count++) yield await sleep(1, 'print("again")\n');
+  }
+  const team = await bench(
+    { agents: ['a'] },
+    ({ body, signal }) => (body.options.temperature < 0.5 ? endless(signal) : 'Once.'),
+    {
+      parameters: 3e9,
+    },
+  );
+  const run = await team.run();
+  expect(run.answer).toBe('Once.');
+  expect(run.state.root!.steps.get('m0')!.outcome).toMatchObject({ problem: { code: 'model_looping' } });
+});
+
+test('voters see the request, and a closed vote is reported at once', async () => {
+  const chair = { id: 'chair', abilities: ['vote'], instructions: 'Decide with call_vote.' };
+  const team = await bench({ agents: [chair, 'a'], edges: ['chair>a'], ...SMALL }, ({ agent, results }) =>
+    agent === 'a'
+      ? 'Tea'
+      : (results[0] ?? [call('call_vote', { question: 'Which?', options: ['Tea', 'Gin'] })]),
+  );
+  expect((await team.run('Tea is free')).answer).toContain('"winner":"Tea"');
+  expect(team.callsOf('a')[0]!.task).toContain('Tea is free');
+  expect(offered(team.callsOf('chair'))).toEqual([
+    { teammates: [], tools: ['call_vote'], mayEnd: false },
+    undefined,
+  ]);
+});
+
+test('an agent whose task names a file must read before it may edit', async () => {
+  const skills = ['write_file', 'edit_file', 'read_document'];
+  const team = await bench(
+    { agents: [{ id: 'a', skills }], ...SMALL },
+    ({ results }) => results[0] ?? [call('read_document', { path: 'app.ini' })],
+    { files: { 'work/app.ini': 'port = 1' }, choose: choosing('reply') },
+  );
+  await team.run('Change the port in app.ini, as Node.js wants it.');
+  expect(offered(team.model.calls).map((steps) => steps?.tools.toSorted())).toEqual([
+    ['read_document'],
+    skills.toSorted(),
+    undefined,
+  ]);
 });
 
 test('a call that is doubled, or said again after it succeeded, is made once', async () => {

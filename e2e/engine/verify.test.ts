@@ -49,6 +49,24 @@ describe.each(['scripted', 'scripted-plain'])('on %s', (name) => {
   });
 });
 
+test('in constrained mode, one repair sees the failure, and later tries begin afresh', async () => {
+  const team = await bench(
+    { agents: [coder], model: { name: 'scripted-plain' } },
+    ({ body }) =>
+      body.format
+        ? [call('write_file', { path: 'sum.cjs' })]
+        : `\`\`\`js\nmodule.exports = ${team.model.calls.length - 1}`,
+    { files },
+  );
+  expect((await team.run('Go', ALL)).answer).toContain('module.exports = 4');
+  expect(team.model.calls.slice(1).map(({ prompt }) => prompt.match(/It is \d/g))).toEqual([
+    null,
+    ['It is 1'],
+    null,
+    null,
+  ]);
+});
+
 test('the command is approved as any other, and a denial leaves the work unverified', async () => {
   const team = await bench({ agents: [coder] }, () => 'Done', { files });
   const run_id = await team.start();

@@ -52,6 +52,8 @@ export interface ModelOptions {
   embed?: (text: string) => number[];
   /** Answers a closed question of constrained mode, where the usual answer will not do. */
   choose?: (call: ModelCall) => string | undefined;
+  /** The size that the server states for its models. */
+  parameters?: number;
   port?: number;
 }
 
@@ -143,7 +145,8 @@ export async function startModel(script: Script, options: ModelOptions = {}) {
     const body: any = await json(request).catch(() => ({}));
     const capabilities = models[body.model];
     if (!capabilities) return send(404, { error: `model '${body.model}' not found` });
-    if (request.url === '/api/show') return send(200, { capabilities, model_info: {} });
+    if (request.url === '/api/show')
+      return send(200, { capabilities, model_info: { 'general.parameter_count': options.parameters } });
     if (request.url === '/api/embed')
       return send(200, { embeddings: [body.input].flat().map(options.embed!) });
     if (body.tools?.length && !capabilities.includes('tools')) {

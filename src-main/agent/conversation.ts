@@ -56,6 +56,8 @@ export class Conversation {
   readonly transcript: Transcript;
   readonly window: ContextWindow;
   inboxRead = 0;
+  /** Whether the model of the latest call is small. */
+  isSmall = false;
   private readonly prompts = new PromptLog();
   private calls = 0;
   private compactions = 0;
@@ -187,6 +189,7 @@ export class Conversation {
     if (input?.kind !== 'model' || !outcome) return undefined;
     this.readInbox(input.inbox_read);
     this.prompts.read(input);
+    this.isSmall = input.capabilities?.small ?? this.isSmall;
     return { mode: input.mode, outcome };
   }
 
@@ -195,6 +198,7 @@ export class Conversation {
     const { history, inbox } = session.brief;
     const { format, purpose, temperature, maxTokens, stop } = question;
     const capabilities = await capabilitiesOf(session);
+    this.isSmall = capabilities.small;
     this.readInbox(inbox.length);
     const { frame, prompt } = window.build(question.frame, window.roomIn(capabilities));
     const tools = frame.tools?.length ? frame.tools : undefined;

@@ -143,6 +143,8 @@ export interface RequestState {
   success: boolean;
   status: 'pending' | 'completed' | 'completed_late' | 'error' | 'not_found';
   response: unknown;
+  /** What is wrong with the response, such as that it was cut. */
+  note?: string;
 }
 
 /** Working with the team. The engine applies the same edges, abilities and limits as it does to a model. */

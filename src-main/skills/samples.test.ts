@@ -18,7 +18,7 @@ test('the docs show each example as it is', () => {
 
 test('the docs name each built-in skill and setting', async () => {
   const { skills } = await skillBench().list();
-  expect(skills).toHaveLength(12);
+  expect(skills).toHaveLength(13);
   for (const name of skills.flatMap(({ name, settings }) => [name, ...Object.keys(settings)]))
     expect(doc('skills.md') + doc('ask.md')).toContain(`\`${name}\``);
 });

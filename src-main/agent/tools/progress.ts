@@ -10,6 +10,9 @@ import { fieldsOf, succeeded } from './results';
 /** Begins the context that a teammate is given with its task. */
 export const OVERALL_REQUEST = 'The overall request:';
 
+/** The latest answers that a teammate sees, where no edge asks for them all. */
+const MOST_SHARED = 6;
+
 /** A call that has ended, by the tool that it came down to. */
 export interface Done {
   name: string;
@@ -87,7 +90,8 @@ export class Progress {
 
   sharedWith(target: string): string | undefined {
     const request = this.requestFor(target);
-    return request && [request, ...this.answers].join('\n\n');
+    const answers = this.teammate(target)?.share_context ? this.answers : this.answers.slice(-MOST_SHARED);
+    return request && [request, ...answers].join('\n\n');
   }
 
   add(call: Omit<Done, 'teammate'>): void {

@@ -100,7 +100,9 @@ export class TeamworkClient implements Teamwork {
     });
     if (!reply) return { success: false, status: found ? 'pending' : 'not_found', response: null };
     if (!isSuccess(reply)) return { success: false, status: 'error', response: responseOf(reply) };
-    return { success: true, status: timed_out ? 'completed_late' : 'completed', response: responseOf(reply) };
+    const status = timed_out ? 'completed_late' : 'completed';
+    const { note } = reply.content;
+    return { success: true, status, response: responseOf(reply), ...(typeof note === 'string' && { note }) };
   }
 
   async handoff(agent: string, payload?: unknown): Promise<void> {

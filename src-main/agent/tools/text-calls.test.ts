@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkArguments, repairArguments } from './arguments';
+import { checkArguments } from '../../models/arguments/check';
+import { repairArguments } from '../../models/arguments/repair';
 import { callsInText, withoutTemplateTags } from './text-calls';
 
 const TOOLS = ['search', 'Search', 'files.write'];

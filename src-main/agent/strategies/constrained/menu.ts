@@ -50,19 +50,21 @@ export function toolsOf(toolbox: Toolbox): ToolSpec[] {
 /** A small model is never content, so the rounds in which a teammate can have answered are few. */
 const MOST_ANSWERS: Record<Teammate['work'], number> = { writes: 1, acts: 2, looks_up: 5 };
 
-/** Until somebody else has brought something new, a teammate is not asked again after a failure, or after its work. */
-function isSpent(mate: Teammate, { rounds }: Progress): boolean {
+/** Until somebody else has brought something new, a teammate is not asked again after a failure, or a small model's after its work. */
+function isSpent(mate: Teammate, { rounds }: Progress, isSmall: boolean): boolean {
   const answers = rounds.filter((round) =>
     round.some(({ teammate, outcome }) => teammate?.id === mate.id && succeeded(outcome)),
   );
-  if (answers.length >= MOST_ANSWERS[mate.work]) return true;
+  if (isSmall && answers.length >= MOST_ANSWERS[mate.work]) return true;
   let asked = 0;
   for (const round of rounds.toReversed()) {
     const own = round.findLastIndex(({ teammate }) => teammate?.id === mate.id);
     if (round.slice(own + 1).some(({ outcome }) => succeeded(outcome))) return false;
     const call = round[own];
+    if (!call) continue;
+    if (!succeeded(call.outcome)) return true;
     // One that looks things up may be needed for a fact that its first answer led to.
-    if (call && (!succeeded(call.outcome) || mate.work !== 'looks_up' || ++asked > 1)) return true;
+    if (!isSmall || mate.work !== 'looks_up' || ++asked > 2) return isSmall;
   }
   return false;
 }
@@ -106,7 +108,9 @@ export function menuOf(task: Task): Menu {
     .map((spec) => ({ ...spec, parameters: parametersOf(spec, task), once: isCalledOnce(spec, toolbox) }));
   // Without the facts, a teammate who cannot look them up would make them up.
   const useful = session.brief.delegates.filter(
-    (mate) => !isSpent(mate, progress) && (mate.work === 'looks_up' || !isEmptyHanded(progress)),
+    (mate) =>
+      !isSpent(mate, progress, task.conversation.isSmall) &&
+      (mate.work === 'looks_up' || !isEmptyHanded(progress)),
   );
   return { teammates: unasked.length > 0 ? unasked : useful, tools };
 }

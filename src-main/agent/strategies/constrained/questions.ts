@@ -98,22 +98,18 @@ interface Facts {
   failed: boolean;
   /** It has tools that change things, and used none. */
   idle: boolean;
-  /** The files that it wrote will follow its answer. */
-  showsFiles: boolean;
+  changedFiles: boolean;
 }
 
-export function writeAnswer({ request, isPart, hasResults, failed, idle, showsFiles }: Facts): string {
+export function writeAnswer({ request, isPart, hasResults, failed, idle, changedFiles }: Facts): string {
   const lines = [
     (hasResults || isPart) && `Your task: ${clipped(request, REQUEST_CHARS)}\n`,
-    isPart
-      ? 'Do only that, briefly: others do the rest.'
-      : hasResults
-        ? 'Answer it now.'
-        : 'Answer this yourself, now.',
+    changedFiles && 'The files are saved. Say in plain sentences what you did and found, with no code.',
+    !changedFiles && isPart && 'Do only that, briefly: others do the rest.',
+    !changedFiles && !isPart && (hasResults ? 'Answer it now.' : 'Answer this yourself, now.'),
     hasResults && !failed && 'Take every fact from the results above, and add none.',
     failed && 'Say what could not be found or done. Invent nothing.',
     idle && 'You have run nothing and saved no file, so claim neither, and show no output.',
-    showsFiles && 'Write no code: the files will be shown.',
   ];
   return `[${lines.filter(Boolean).join(' ')}]`;
 }

@@ -254,7 +254,7 @@ export class ConstrainedStrategy implements Strategy {
       hasResults: calls.length > 0,
       failed: calls.length > 0 && allFailed(calls),
       idle: changes === 0 && toolbox.skills.some(({ effect }) => effect !== 'read'),
-      showsFiles: files.length > 0,
+      changedFiles: calls.flatMap(filesOf).length > 0,
     });
     const alone = calls.length === 0 && toolbox.specs().length === 0;
     const { text, reply } = await conversation.ask({ frame: () => this.frame(alone ? undefined : aside) });
