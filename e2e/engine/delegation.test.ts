@@ -90,7 +90,7 @@ describe.each([
       { role: 'user', content: 'Who am I?' },
     ]);
     expect(JSON.stringify(second.events)).not.toContain('Ada');
-    const { work } = first.state.finished!;
+    const work = first.state.finished!.work!.record;
     const log = new PromptLog();
     const stored = [...second.state.root!.steps.values()].flatMap(({ input }) =>
       input?.kind === 'model'

@@ -1,4 +1,4 @@
-// The embedded provider on a real GGUF file. A tiny model writes poorly, so only structure is checked.
+// The embedded provider on a real GGUF file.
 import { spawnSync } from 'node:child_process';
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -84,6 +84,13 @@ test('it streams, counts, and keeps the caches of two conversations that take tu
   await chat('List the planets of the solar system in order, and give one fact about each of them, please.');
   const next = await chat([story, textIn(first.parts), 'Go on.']);
   expect(next.cached_tokens).toBeGreaterThanOrEqual(first.input_tokens - 1);
+});
+
+test('it answers rightly, and ends before a stop text', async () => {
+  const question = 'What is the capital of France?';
+  expect(textIn((await chat(question)).parts)).toContain('Paris');
+  const stopped = await chat(question, { stop: ['Paris'] });
+  expect([textIn(stopped.parts).includes('Paris'), stopped.cut_short]).toEqual([false, undefined]);
 });
 
 test('the grammar holds a model to an action, at any temperature', async () => {

@@ -37,7 +37,7 @@ test('from a GGUF file to a team’s answer', async () => {
   await (await chooser).setFiles(file);
   await expectOnPage(page.getByText('Your team needs a model')).toBeHidden(WAIT);
 
-  // A tiny model rambles, and a tiny lead never chooses to stop asking.
+  // A tiny model rambles, and cannot tell when to ask.
   await button(page, 'Settings').click();
   await showTab(page, 'Models');
   await page.getByText('Embeddings and tuning').click();
@@ -49,15 +49,13 @@ test('from a GGUF file to a team’s answer', async () => {
   await wire(page, 'pm', 'writer');
   await selectEdge(page, 'delegate edge from Project Manager to Writer');
   await page.getByRole('checkbox', { name: /^Required/ }).check();
-  await showTab(page, 'Team');
-  await field(page, 'Rounds per task').fill('1');
 
-  await send(page, 'Write one sentence about the sea.');
+  await send(page, 'What is the capital of France?');
   await expectOnPage(lastTurn(page)).toHaveAttribute('aria-busy', 'false', { timeout: 500_000 });
   await shot(page, 'first-answer');
 
   const [run] = (await desk.json('runs')).value;
-  expect(run).toMatchObject({ status: 'completed', answer: expect.stringMatching(/\S/) });
+  expect(run).toMatchObject({ status: 'completed', answer: expect.stringContaining('Paris') });
   const state = RunState.from(
     jsonLines((await desk.muster('trace', run.run_id, '--format', 'events')).stdout),
   );
@@ -67,7 +65,7 @@ test('from a GGUF file to a team’s answer', async () => {
     input: { model: file },
     outcome: { kind: 'reply' },
   });
-  await expectOnPage(answer(page)).not.toBeEmpty();
+  await expectOnPage(answer(page)).toContainText('Paris');
   await expectOnPage(lastTurn(page).getByRole('list', { name: 'Asked by Project Manager' })).toContainText(
     'Writer',
   );

@@ -1,4 +1,4 @@
-// A four-agent team on a real Ollama server and a real model. A tiny model writes poorly, so only structure is checked.
+// A team on a real Ollama server and a real model, which must bring back a fact that only a skill has.
 import { join } from 'node:path';
 import { expect as expectOnPage } from '@playwright/test';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -11,22 +11,14 @@ import { answer, lastTurn, send } from '../app/support/steps';
 import { ROOT, createDesk, jsonLines } from '../cli/support';
 import { startOllama } from './ollama';
 
-const REQUEST = 'Research what LangChain is, write a small Python example, and put both in a report.';
-const WORKERS = [
-  {
-    id: 'researcher',
-    name: 'Researcher',
-    description: 'Finds the facts.',
-    instructions: 'List the key facts.',
-  },
-  {
-    id: 'coder',
-    name: 'Coder',
-    description: 'Writes code.',
-    instructions: 'Write one short Python example.',
-  },
-  { id: 'writer', name: 'Writer', description: 'Writes the report.', instructions: 'Write a short report.' },
-];
+const REQUEST = 'What is the door code?';
+/** Only the skill knows it. */
+const CODE = '4417';
+const SKILL = `export default {
+  name: 'door_code', description: 'Gives the door code.', effect: 'read',
+  parameters: { type: 'object', properties: {} },
+  execute: () => 'The door code is ${CODE}.',
+};`;
 
 let ollama: Awaited<ReturnType<typeof startOllama>>;
 beforeAll(async () => {
@@ -38,40 +30,35 @@ function deskWithTeam() {
   const desk = createDesk();
   const team = {
     version: 1,
-    name: 'Research and code',
+    name: 'Front desk',
     lead: 'pm',
-    model: { name: ollama.model, base_url: ollama.url, seed: 7, temperature: 0.3, max_reply_tokens: 200 },
-    // A tiny lead never chooses to stop asking. After these rounds it must answer.
-    limits: { max_rounds: 4 },
+    model: { name: ollama.model, base_url: ollama.url, temperature: 0 },
     agents: [
-      { id: 'pm', name: 'Project Manager', instructions: 'Ask each teammate once, then give the report.' },
-      ...WORKERS,
+      { id: 'pm', name: 'Project Manager', instructions: 'Answer in one sentence.' },
+      { id: 'porter', name: 'Porter', description: 'Knows the door code.', skills: ['door_code'] },
     ],
-    edges: WORKERS.map(({ id }) => ({ from: 'pm', to: id, required: true, share_context: true })),
+    // A model of this size cannot tell when to ask.
+    edges: [{ from: 'pm', to: 'porter', required: true }],
   };
+  desk.write('skills/door_code.js', SKILL);
   desk.write('team.yaml', stringify(team));
   return desk;
 }
 
 async function expectRealDelegation({ json, muster }: ReturnType<typeof createDesk>) {
   const [run] = (await json('runs')).value;
-  expect(run).toMatchObject({ status: 'completed', error: null, answer: expect.stringMatching(/\S/) });
+  expect(run).toMatchObject({ status: 'completed', error: null, answer: expect.stringContaining(CODE) });
 
   const messages = jsonLines((await muster('trace', run.run_id)).stdout).map((line) => Message.parse(line));
   const state = RunState.from(jsonLines((await muster('trace', run.run_id, '--format', 'events')).stdout));
   expect(state.openTasks.size).toBe(0);
-  for (const { id } of WORKERS) {
-    const task = state.root!.children.find(
-      (child) => child.agentId === id && child.reply?.performative === 'INFORM',
-    );
-    expect(task?.request, id).toMatchObject({ performative: 'DELEGATE_TASK', sender_id: 'pm' });
-    expect(messages).toEqual(expect.arrayContaining([task!.request, task!.reply]));
-    // The worker's reply is the text that the server generated for it.
-    const { outcome } = [...task!.steps.values()].at(-1)!;
-    if (outcome?.kind !== 'reply') throw new Error(`The last step of ${id} was no model reply.`);
-    expect(outcome.reply.output_tokens).toBeGreaterThan(0);
-    expect(textOf(task!.reply!)).toContain(textIn(outcome.reply.parts).trim());
-  }
+  const [task] = state.root!.children;
+  expect(textOf(task!.reply!)).toContain(CODE);
+  expect(messages).toEqual(expect.arrayContaining([task!.request, task!.reply]));
+  // The answer is the text that the server generated for the lead.
+  const { outcome } = [...state.root!.steps.values()].at(-1)!;
+  if (outcome?.kind !== 'reply') throw new Error('The last step of the lead was no model reply.');
+  expect(textIn(outcome.reply.parts)).toContain(CODE);
   const seconds = Math.round((run.ended_at - run.started_at) / 1000);
   console.log(
     `${ollama.model}: ${messages.length} messages, ${state.outputTokens} tokens written, ${seconds} s\n${run.answer}\n`,
@@ -100,7 +87,7 @@ test('from the window', async () => {
     join(desk.folder, 'team.yaml'),
   );
   await page.reload();
-  await expectOnPage(page.locator('.react-flow__node')).toHaveCount(4, { timeout: 60_000 });
+  await expectOnPage(page.locator('.react-flow__node')).toHaveCount(2, { timeout: 60_000 });
 
   await send(page, REQUEST);
   const turn = lastTurn(page);
@@ -108,10 +95,8 @@ test('from the window', async () => {
   await page.screenshot({ path: join(ROOT, 'test-results', 'real-model.png') });
 
   await expectRealDelegation(desk);
-  await expectOnPage(answer(page)).not.toBeEmpty();
-  for (const { name } of WORKERS) {
-    await expectOnPage(turn.getByRole('list', { name: 'Asked by Project Manager' })).toContainText(name);
-  }
+  await expectOnPage(answer(page)).toContainText(CODE);
+  await expectOnPage(turn.getByRole('list', { name: 'Asked by Project Manager' })).toContainText('Porter');
   await expectOnPage(page.getByRole('listbox', { name: 'Timeline' })).toContainText('INFORM');
   expect(errors).toEqual([]);
 });

@@ -6,7 +6,7 @@ import type { JsonSchema, ToolSpec } from '../../../protocol/model';
 import { roams } from '../../../protocol/team';
 import { ASK, HANDOFF } from '../../tools/names';
 import type { Done, Progress } from '../../tools/progress';
-import { succeeded } from '../../tools/results';
+import { resultText, succeeded } from '../../tools/results';
 import type { Toolbox } from '../../tools/toolbox';
 import type { Task } from '../strategy';
 import { fileNamesIn } from './file-names';
@@ -97,11 +97,16 @@ export function menuOf(task: Task): Menu {
   const { progress } = toolbox;
   const unasked = progress.unasked();
   const hasRead = progress.calls.some(({ name }) => name === 'read_document');
+  const hasHits = progress.lastRound.some(
+    ({ name, outcome }) => name === 'web_search' && resultText(outcome).includes('"url"'),
+  );
   const hidden = [
     // Before any work, a handoff is a question of its own.
     (unasked.length > 0 || progress.rounds.length === 0) && HANDOFF,
     // The old text of an edit would be a guess.
     !hasRead && toolbox.skill('read_document').ok && 'edit_file',
+    // What the snippets lack is on their pages.
+    hasHits && toolbox.skill('fetch_url').ok && 'web_search',
   ];
   const tools = toolsOf(toolbox)
     .filter(({ name }) => !hidden.includes(name))

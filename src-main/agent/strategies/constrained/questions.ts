@@ -99,15 +99,26 @@ interface Facts {
   /** It has tools that change things, and used none. */
   idle: boolean;
   changedFiles: boolean;
+  /** It last wanted more steps, and could make none. */
+  unsatisfied: boolean;
 }
 
-export function writeAnswer({ request, isPart, hasResults, failed, idle, changedFiles }: Facts): string {
+export function writeAnswer({
+  request,
+  isPart,
+  hasResults,
+  failed,
+  idle,
+  changedFiles,
+  unsatisfied,
+}: Facts): string {
   const lines = [
     (hasResults || isPart) && `Your task: ${clipped(request, REQUEST_CHARS)}\n`,
     changedFiles && 'The files are saved. Say in plain sentences what you did and found, with no code.',
     !changedFiles && isPart && 'Do only that, briefly: others do the rest.',
     !changedFiles && !isPart && (hasResults ? 'Answer it now.' : 'Answer this yourself, now.'),
     hasResults && !failed && 'Take every fact from the results above, and add none.',
+    hasResults && !failed && unsatisfied && 'If they do not state something, say that it was not found.',
     failed && 'Say what could not be found or done. Invent nothing.',
     idle && 'You have run nothing and saved no file, so claim neither, and show no output.',
   ];

@@ -61,7 +61,9 @@ export class ConstrainedStrategy implements Strategy {
     const decision = this.writeAgain() ?? (await this.decide());
     const written = decision && (await this.withLongArguments(decision));
     const calls = this.repeats.without(written?.calls ?? []);
-    return written && calls.length > 0 ? { ...written, calls } : { answer: () => this.answer() };
+    return written && calls.length > 0
+      ? { ...written, calls }
+      : { answer: () => this.answer(Boolean(written?.calls.length)) };
   }
 
   /** A small model does not know when it is done, so the command says so as soon as there is something to try. */
@@ -227,8 +229,8 @@ export class ConstrainedStrategy implements Strategy {
     return written;
   }
 
-  private async answer(): Promise<Answer> {
-    const answer = (await this.withoutWriting()) ?? (await this.write());
+  private async answer(unsatisfied: boolean): Promise<Answer> {
+    const answer = (await this.withoutWriting()) ?? (await this.write(unsatisfied));
     this.task.conversation.transcript.said(answer.text);
     return answer;
   }
@@ -244,13 +246,14 @@ export class ConstrainedStrategy implements Strategy {
     return offer && verdict?.choice === 'yes' ? { text: offer.text } : undefined;
   }
 
-  private async write(): Promise<Answer> {
+  private async write(unsatisfied: boolean): Promise<Answer> {
     const { conversation, toolbox, assignment } = this.task;
     const { calls, changes } = toolbox.progress;
     const files = filesToShow(this.task);
     const aside = questions.writeAnswer({
       request: assignment.task,
       isPart: assignment.material?.startsWith(OVERALL_REQUEST) ?? false,
+      unsatisfied,
       hasResults: calls.length > 0,
       failed: calls.length > 0 && allFailed(calls),
       idle: changes === 0 && toolbox.skills.some(({ effect }) => effect !== 'read'),
