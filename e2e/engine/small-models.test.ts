@@ -215,6 +215,51 @@ test('an agent whose task names a file must read before it may edit', async () =
   ]);
 });
 
+test('what the user adds reaches an agent whose answer needed no model call', async () => {
+  const added = gate();
+  const team = await bench(
+    { agents: [{ id: 'a', skills: ['write_file'] }], ...SMALL },
+    async ({ body, prompt, results }) => {
+      if (body.format) return results.length < 2 ? [call('write_file', { path: 'a.txt' })] : 'Done';
+      await added.opened;
+      return `\`\`\`txt\n${prompt.includes('In French') ? 'Bonjour' : 'Hello'}`;
+    },
+  );
+  const run_id = await team.start('Go', { allow: ['*'] });
+  await expect.poll(() => team.model.calls).toHaveLength(2);
+  await team.api.call('run.interject', { run_id, text: 'In French' });
+  added.open();
+  expect((await team.finish(run_id)).answer).toContain('Bonjour');
+  expect(readFileSync(join(team.workspace, 'a.txt'), 'utf8')).toBe('Bonjour\n');
+});
+
+test('words before a block that was taken for its end never become the file', async () => {
+  const team = await bench({ agents: [{ id: 'a', skills: ['write_file'] }], ...SMALL }, ({ body }) => {
+    if (body.format) return [call('write_file', { path: 'a.txt' })];
+    return '**a.txt**\n```\nHello\n```\n'.split(body.options.stop?.[0])[0];
+  });
+  await team.run('Go', { allow: ['*'] });
+  expect(readFileSync(join(team.workspace, 'a.txt'), 'utf8')).toBe('Hello\n');
+});
+
+test('replies that are bare lists of calls, as stored runs have them, take the path that they took', async () => {
+  const team = await bench(
+    PAIR,
+    ({ agent, task }) => {
+      const replies = [
+        JSON.stringify([call('worker', { task: 'Count' })]),
+        JSON.stringify([call('answer')]),
+        'Three.',
+      ];
+      const content = agent === 'pm' ? replies[team.callsOf('pm').length - 1] : task;
+      return (response) => response.end(`${JSON.stringify({ message: { content }, done: true })}\n`);
+    },
+    { parameters: 3e9 },
+  );
+  const run = await team.run();
+  expect([run.answer, team.callsOf('worker')[0]!.task]).toEqual(['Three.', 'Count']);
+});
+
 test('a call that is doubled, or said again after it succeeded, is made once', async () => {
   const team = await bench(PAIR, ({ agent, body }) =>
     agent === 'pm' && body.format ? [ask('worker', 'Go'), ask('worker', 'Go')] : 'Done',

@@ -26,7 +26,7 @@ describe.each(['scripted', 'scripted-plain'])('on %s', (name) => {
     );
     const run = await team.run('Go', ALL);
     expect([run.status, codes(run)]).toEqual(['completed', []]);
-    expect(['v0', 'v1', 'v2'].map((id) => run.state.root!.steps.get(id)?.outcome)).toMatchObject([
+    expect(['v1', 'v2', 'v3'].map((id) => run.state.root!.steps.get(id)?.outcome)).toMatchObject([
       { result: { exit_code: 1 } },
       { result: { exit_code: 0 } },
       undefined,
@@ -65,6 +65,22 @@ test('in constrained mode, one repair sees the failure, and later tries begin af
     null,
     null,
   ]);
+});
+
+test('a small lead sends a failure of its command back to the teammate who did the work', async () => {
+  const agents = [
+    { id: 'pm', verify: coder.verify },
+    { id: 'coder', skills: ['write_file'] },
+  ];
+  const team = await bench(
+    { agents, edges: ['pm>coder'] },
+    ({ agent, body, results, task }) => {
+      if (agent === 'coder') return write(task.includes('Try 1') ? 4 : 3);
+      return body.format && results.length < 2 ? [ask('coder', `Try ${results.length}`)] : 'Done';
+    },
+    { files, parameters: 3e9 },
+  );
+  expect((await team.run('Go', ALL)).answer).toBe('Done');
 });
 
 test('the command is approved as any other, and a denial leaves the work unverified', async () => {

@@ -41,7 +41,7 @@ test('from a GGUF file to a team’s answer', async () => {
   await button(page, 'Settings').click();
   await showTab(page, 'Models');
   await page.getByText('Embeddings and tuning').click();
-  await field(page, 'Tokens in a reply').fill('80');
+  await field(page, 'Tokens in a reply').fill('200');
   await field(page, 'Temperature').fill('0');
   await page.keyboard.press('Escape');
   await dragAgent(page, 'Project Manager', 140, 250);

@@ -1,4 +1,5 @@
 // A team on a real Ollama server and a real model, which must bring back a fact that only a skill has.
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect as expectOnPage } from '@playwright/test';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -40,6 +41,7 @@ function deskWithTeam() {
     // A model of this size cannot tell when to ask.
     edges: [{ from: 'pm', to: 'porter', required: true }],
   };
+  mkdirSync(join(desk.folder, 'skills'));
   desk.write('skills/door_code.js', SKILL);
   desk.write('team.yaml', stringify(team));
   return desk;

@@ -16,6 +16,7 @@ test.each([
   ['assert not f(1) == 2', [{ actual: 'not f(1) == 2' }]],
   ['assert f(1) != 2\nassert f(1) != 2', [{ actual: 'f(1) != 2' }]],
   ['assertion failed', []],
+  ['assert.equal(f(1), 2)', []],
 ])('%j holds %j', (text, assertions) => {
   expect(assertionsIn(text, '#')).toEqual(assertions);
 });

@@ -7,7 +7,7 @@ export interface Assertion {
 }
 
 const TOKEN = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|===?|\b(?:and|or|not|if)\b|&&|\|\||\/\/ |[^]/g;
-const START = /^[ \t]*assert\b[ \t]*/gm;
+const START = /^[ \t]*assert\b(?!\.)[ \t]*/gm;
 
 /** The expression at the start of `text`: up to the end of its line, a comment or a message, outside any brackets. */
 function read(text: string, comment: string): [Assertion, number] {

@@ -63,7 +63,7 @@ export class Conversation {
   private compactions = 0;
   private retries?: Retries;
   private emptyReplies = 0;
-  private looped = false;
+  private loops = 0;
 
   constructor(
     private readonly session: Session,
@@ -77,6 +77,23 @@ export class Conversation {
   get recordedNext(): ModelInput | undefined {
     const input = this.session.recorded(this.nextId)?.input;
     return input?.kind === 'model' ? input : undefined;
+  }
+
+  /** Whether the next call was answered in this mode, and was not the last that the journal has. */
+  isRecordedTwice(mode: ModelInput['mode']): boolean {
+    const answered = this.session.recorded(this.nextId)?.outcome?.kind === 'reply';
+    return (
+      answered &&
+      this.recordedNext?.mode === mode &&
+      this.session.recorded(`m${this.calls + 1}`) !== undefined
+    );
+  }
+
+  /** Takes in what the next call will read of the inbox, so that its question can speak of that. */
+  catchUp(): void {
+    this.readInbox(
+      Math.max(this.inboxRead, this.recordedNext?.inbox_read ?? this.session.brief.inbox.length),
+    );
   }
 
   isReplaying(): boolean {
@@ -114,7 +131,7 @@ export class Conversation {
       return this.recover(emptyReply(reply), mode);
     this.retries = undefined;
     this.emptyReplies = 0;
-    this.looped = false;
+    this.loops = 0;
     return { stepId, reply, text };
   }
 
@@ -122,7 +139,7 @@ export class Conversation {
   private async recover(cause: Problem, mode: ModelInput['mode']): Promise<undefined> {
     const { code } = cause;
     if (code === 'context_overflow') this.window.shrink();
-    if (code === 'model_looping') this.looped = true;
+    if (code === 'model_looping') this.loops += 1;
     // Ollama drops a malformed native call without a word, which shows as an empty reply.
     const toolsFail = code === 'model_no_tools' || (code === 'model_empty_reply' && ++this.emptyReplies > 1);
     const switches = toolsFail && mode === 'native' && this.session.brief.model.tool_mode === 'auto';
@@ -218,7 +235,9 @@ export class Conversation {
       messages: PromptLog.withHistory(prompt.messages, history, prompt.historyTurns),
       tools,
       format,
-      temperature: this.looped ? TEMPERATURE_AFTER_LOOP : temperature,
+      temperature: this.loops > 0 ? TEMPERATURE_AFTER_LOOP : temperature,
+      // What comes twice may be what was asked for.
+      mayRepeat: this.loops > 1,
       // A small model that goes in circles would otherwise write until its context is full.
       maxTokens: capabilities.small ? Math.min(maxTokens ?? Infinity, capabilities.replyTokens) : undefined,
       // Some hosted models refuse it, and are quick enough without.

@@ -27,6 +27,7 @@ export class AgentLoop {
   private strategy: Strategy;
   private toolsFailed = false;
   private reminders = 0;
+  private reopened = false;
 
   constructor(private readonly task: Task) {
     this.strategies = { native: new NativeStrategy(task), constrained: new ConstrainedStrategy(task) };
@@ -36,7 +37,9 @@ export class AgentLoop {
 
   /** May be called again, to let the model take in what has been said since. */
   async answer(): Promise<Body> {
+    if (this.reopened) this.task.conversation.catchUp();
     const answer = await this.work();
+    this.reopened = true;
     const { options, toReply } = this.task.assignment;
     const body = toReply(answer.text, options && (await this.choose(answer.text, options)));
     const note = await this.reportFaults(answer);
@@ -46,6 +49,7 @@ export class AgentLoop {
   private async work(): Promise<Answer> {
     for (;;) {
       let turn = await this.nextTurn();
+      this.reopened = false;
       if ('calls' in turn) {
         await this.runRound(turn);
         const relayed = this.relayed();
@@ -65,7 +69,7 @@ export class AgentLoop {
       ? 'constrained'
       : (conversation.recordedNext?.mode ?? (await capabilitiesOf(session)).toolMode);
     if (mode !== 'text') this.strategy = this.strategies[mode];
-    return this.strategy.next().catch((error: unknown) => {
+    return this.strategy.next(this.reopened).catch((error: unknown) => {
       if (!(error instanceof ToolsUnusable)) throw error;
       this.toolsFailed = true;
       return this.nextTurn();

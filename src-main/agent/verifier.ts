@@ -37,7 +37,6 @@ function failureIn(outcome: StepOutcome): string | undefined {
 export class Verifier {
   /** How often the work was sent back. */
   failures = 0;
-  private runs = 0;
   private verdict?: Verdict;
 
   private constructor(
@@ -60,7 +59,7 @@ export class Verifier {
    * Fails the task once the work has been sent back `mostSentBack` times.
    */
   async objection(changes: number, mostSentBack = MOST_SENT_BACK): Promise<string | undefined> {
-    if (this.verdict?.changes !== changes) this.verdict = { changes, failure: await this.run() };
+    if (this.verdict?.changes !== changes) this.verdict = { changes, failure: await this.run(`v${changes}`) };
     const { failure } = this.verdict;
     if (failure === undefined) return undefined;
     if (this.failures++ < mostSentBack)
@@ -74,9 +73,8 @@ export class Verifier {
     return this.call.name === 'run_command' ? `\`${this.session.brief.agent.verify}\`` : 'the test run';
   }
 
-  private async run(): Promise<string | undefined> {
+  private async run(stepId: string): Promise<string | undefined> {
     const { session, runner, call } = this;
-    const stepId = `v${this.runs++}`;
     const outcome = await session.step(
       stepId,
       { kind: 'tool', ...call, skill: true, by_engine: true },

@@ -20,6 +20,8 @@ export interface ChatRequest {
   temperature?: number;
   /** The reply ends before the first of these texts. */
   stop?: string[];
+  /** A small model is not stopped for writing one passage again and again. */
+  mayRepeat?: boolean;
   signal: AbortSignal;
   onText(channel: 'text' | 'thinking', text: string): void;
   /** The model wrote something that is no text, such as part of a tool call. */

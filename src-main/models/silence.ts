@@ -24,7 +24,7 @@ export async function chatUnlessSilent(
   request.signal.addEventListener('abort', passOn);
   const timer = setTimeout(() => call.abort(), seconds * 1000);
   const onProgress = (): void => void timer.refresh();
-  const watch = request.capabilities.small ? new RepetitionWatch() : undefined;
+  const watch = request.capabilities.small && !request.mayRepeat ? new RepetitionWatch() : undefined;
   try {
     return await chatFolded(provider, {
       ...request,

@@ -11,8 +11,9 @@ export class NativeStrategy implements Strategy {
 
   constructor(private readonly task: Task) {}
 
+  /** Some services refuse earlier calls in a request that has no tools. */
   frame(aside: string): Frame {
-    return { view: 'native', system: systemPrompt(this.task.session.brief), aside };
+    return { view: 'plain', system: systemPrompt(this.task.session.brief), aside };
   }
 
   async next(): Promise<Turn> {

@@ -27,7 +27,8 @@ export type Turn = (Round & { said?: Part[] }) | { answer(): Promise<Answer> };
 
 /** A way to have a model choose its calls and write its answer. */
 export interface Strategy {
-  next(): Promise<Turn>;
+  /** `reopened` says that the last turn's answer was held back, because the user has added something. */
+  next(reopened: boolean): Promise<Turn>;
   /** A call's outcome, as this strategy's model reads it best. */
   resultText(outcome: StepOutcome): string;
   /** The frame for a question that offers no tools. */

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { isRecord } from '../../models/repair';
+import { RUN_TEST } from '../../domain/verify';
 import type { Brief } from '../../protocol/bus';
 import { fail } from '../../protocol/problem';
 import type { SkillInfo } from '../../protocol/skill';
@@ -7,15 +7,17 @@ import type { SkillInfo } from '../../protocol/skill';
 const TEST_FILE = /(^|\/)(tests?|__tests__|spec)\/|(^|[/._-])(tests?|spec)[._-][^/]*$/i;
 
 /** An agent that is held to tests must not pass them by rewriting what a teammate wrote. */
-export function refuseChangeOfTests(brief: Brief, skill: SkillInfo, given: unknown): void {
-  const path = isRecord(given) ? given.path : undefined;
-  if (!brief.agent.verify || skill.effect === 'read' || skill.name === 'run_test' || typeof path !== 'string')
-    return;
+export function refuseChangeOfTests(
+  brief: Brief,
+  { name, effect }: SkillInfo,
+  given: Record<string, unknown>,
+): void {
+  if (!brief.agent.verify || effect === 'read' || name === RUN_TEST) return;
   const placeOf = (file: string): string =>
     resolve(brief.skills.setup.workspace, file.trim().replaceAll('\\', '/')).toLowerCase();
-  const test = brief.written_by_others.find(
-    (file) => TEST_FILE.test(file) && placeOf(file) === placeOf(path),
-  );
+  const isTarget = (file: string): boolean =>
+    name === 'write_tests' || (typeof given.path === 'string' && placeOf(file) === placeOf(given.path));
+  const test = brief.written_by_others.find((file) => TEST_FILE.test(file) && isTarget(file));
   if (test)
     fail('not_permitted', `${test} holds a teammate's tests, and stays as it is. Change the code instead.`);
 }

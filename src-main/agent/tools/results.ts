@@ -19,6 +19,10 @@ export function succeeded(outcome: StepOutcome): boolean {
   return outcome.kind === 'result' && fieldsOf(outcome).success !== false;
 }
 
+export function allFailed(calls: { outcome: StepOutcome }[]): boolean {
+  return !calls.some(({ outcome }) => succeeded(outcome));
+}
+
 /** A skill that failed, or a teammate that failed because its skill did, as happens when there is no such record. */
 export function foundNothing(outcome: StepOutcome): boolean {
   return (outcome.kind === 'error' ? outcome.problem.code : fieldsOf(outcome).error) === 'skill_failed';

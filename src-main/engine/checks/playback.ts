@@ -1,7 +1,6 @@
 import { structuredPatch } from 'diff';
 import { describeParts } from '../../domain/parts';
 import { capabilitiesFrom } from '../../models/capabilities';
-import { UNKNOWN_CONTEXT_TOKENS } from '../../models/local-context';
 import { withoutSituation } from '../../domain/situation';
 import { resolveModel } from '../../models/settings';
 import type { Drift } from '../../protocol/checks';
@@ -14,14 +13,14 @@ import { PromptSettings, type RecordedStep, type Recording, comesFromOutside } f
 const DIFF_LINES = 40;
 const DIFF_LINE_CHARS = 600;
 const MAX_EDITS = 2000;
-/** For an agent of whose model the recording has no record. */
+/** For an agent of whose model the recording has no record. Its prompts fitted, so it must need no compaction. */
 const UNRECORDED = {
   small: false,
   schemas: true,
   vision: false,
   thinks: false,
   hosted: false,
-  contextTokens: UNKNOWN_CONTEXT_TOKENS,
+  contextTokens: Number.MAX_SAFE_INTEGER,
 };
 
 /** All that a step asks, as text. A model call holds only what its task's earlier calls did not. */

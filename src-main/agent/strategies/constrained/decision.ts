@@ -27,7 +27,13 @@ function closed(properties: Record<string, unknown>): JsonSchema {
  * guesses. A step says what it needs before it names a teammate, or the name is chosen by the step's first word.
  */
 function stepsSchema({ teammates, tools }: Menu, most: number): JsonSchema {
-  const asking = closed({ task: TEXT, needs: words(30), by: { enum: teammates.map(({ id }) => id) } });
+  // A short task is enough for a teammate who sees the request too, and a small model can ramble for ever.
+  const seeRequest = teammates.every(({ share_context, outside }) => share_context ?? !outside);
+  const asking = closed({
+    task: seeRequest ? words(200) : TEXT,
+    needs: words(30),
+    by: { enum: teammates.map(({ id }) => id) },
+  });
   const listOf = (items: JsonSchema, maxItems: number): JsonSchema => ({
     type: 'array',
     items,

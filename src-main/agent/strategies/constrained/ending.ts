@@ -1,7 +1,8 @@
-// How a task ends in constrained mode. Whatever a small model need not write again, it cannot spoil.
+// What a task has in hand that could end it, in constrained mode.
 import { isRecord } from '../../../models/repair';
 import { USER, asText } from '../../../protocol/hiacp';
 import { ProblemError } from '../../../protocol/problem';
+import { READ_MORE } from '../../context/budget';
 import { filesOf } from '../../tools/progress';
 import { fieldsOf, foundNothing, resultText, succeeded } from '../../tools/results';
 import type { Task } from '../strategy';
@@ -72,7 +73,8 @@ export function filesToShow({ toolbox: { progress } }: Task): { text: string; bl
 export function hasWrittenAll({ toolbox, assignment, session }: Task): boolean {
   const { calls, lastRound, planned } = toolbox.progress;
   const onlyWrites =
-    session.brief.delegates.length === 0 && toolsOf(toolbox).every((tool) => longArgumentOf(tool));
+    session.brief.delegates.length === 0 &&
+    toolsOf(toolbox).every((tool) => tool.name === READ_MORE || longArgumentOf(tool));
   const written = calls.flatMap(filesOf);
   const named = fileNamesIn(assignment.task);
   const hasAll = named.every((name) => written.some((path) => path.endsWith(name)));

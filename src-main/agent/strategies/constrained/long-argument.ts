@@ -40,11 +40,6 @@ export function stopAfterBlock(path: string): string[] | undefined {
   return MARKDOWN.test(path) ? undefined : ['\n```\n'];
 }
 
-/** A block that names no language begins as it ends, so a reply may have been stopped after its first words. */
-export function stoppedBeforeBlock(reply: string): boolean {
-  return !reply.includes('```') && /[:.!]$/.test(reply.trim());
-}
-
 /** The text that a reply gives for a file: its longest fenced block, which may lack its end, or else all of it. */
 export function blockIn(reply: string, path: string): string {
   const lines = reply.trim().split(/\r?\n/);

@@ -4,6 +4,7 @@ import { propertiesOf, requiredOf } from '../../../models/repair';
 import type { Teammate } from '../../../protocol/bus';
 import type { JsonSchema, ToolSpec } from '../../../protocol/model';
 import { roams } from '../../../protocol/team';
+import { READ_MORE } from '../../context/budget';
 import { ASK, HANDOFF } from '../../tools/names';
 import type { Done, Progress } from '../../tools/progress';
 import { resultText, succeeded } from '../../tools/results';
@@ -92,7 +93,16 @@ export function isEmptyHanded({ calls }: Progress): boolean {
   return calls.length > 0 && calls.every((call) => isLookup(call) && !succeeded(call.outcome));
 }
 
-export function menuOf(task: Task): Menu {
+/** Reading on is left out. It comes and goes with the prompt's size, which must not change a task's path on replay. */
+export function namesOn({ teammates, tools }: Menu): string[] {
+  return [
+    ...teammates.map(({ id }) => id),
+    ...tools.map(({ name }) => name).filter((name) => name !== READ_MORE),
+  ];
+}
+
+/** With `everyone`, there is new work for teammates who have done theirs. */
+export function menuOf(task: Task, everyone: boolean): Menu {
   const { toolbox, session } = task;
   const { progress } = toolbox;
   const unasked = progress.unasked();
@@ -114,8 +124,10 @@ export function menuOf(task: Task): Menu {
   // Without the facts, a teammate who cannot look them up would make them up.
   const useful = session.brief.delegates.filter(
     (mate) =>
-      !isSpent(mate, progress, task.conversation.isSmall) &&
-      (mate.work === 'looks_up' || !isEmptyHanded(progress)),
+      everyone ||
+      !progress.planned ||
+      (!isSpent(mate, progress, task.conversation.isSmall) &&
+        (mate.work === 'looks_up' || !isEmptyHanded(progress))),
   );
   return { teammates: unasked.length > 0 ? unasked : useful, tools };
 }

@@ -5,6 +5,8 @@ import type { Menu } from './menu';
 
 const REQUEST_CHARS = 400;
 
+const repeated = (texts: string[]): string => texts.map((text) => clipped(text, REQUEST_CHARS)).join(' ');
+
 /** A longer message is never only a greeting. */
 const GREETING_CHARS = 60;
 
@@ -32,7 +34,7 @@ export const WAYS = ['reply', 'tools'];
 
 export function whichWay(request: string): string {
   return (
-    `[Your task: ${clipped(request, REQUEST_CHARS)}\nHow is it done?\n"reply": by writing text or code in your reply\n` +
+    `[Your task: ${repeated([request])}\nHow is it done?\n"reply": by writing text or code in your reply\n` +
     '"tools": it asks you to read, change, save, run or look up something\nReply as {"choice": ...}.]'
   );
 }
@@ -63,13 +65,13 @@ export function whichSteps(menu: Menu): string {
   return `[${ask} Reply as {"steps": ${stepForms(menu)}}.]`;
 }
 
-export function whatInstead(menu: Menu, request: string): string {
-  return `[That failed. The request: ${clipped(request, REQUEST_CHARS)}\nTry another way. Reply as {"steps": ${stepForms(menu)}}.]`;
+export function whatInstead(menu: Menu, request: string[]): string {
+  return `[That failed. The request: ${repeated(request)}\nTry another way. Reply as {"steps": ${stepForms(menu)}}.]`;
 }
 
-export function whetherDone(menu: Menu, request: string): string {
+export function whetherDone(menu: Menu, request: string[]): string {
   return (
-    `[The request: ${clipped(request, REQUEST_CHARS)}\nDo the results state all that it asks for? Reply as ` +
+    `[The request: ${repeated(request)}\nDo the results state all that it asks for? Reply as ` +
     `{"asked": <what it asks for, in a few words>, "stated": true}, or with "stated": false and the next "steps": ${stepForms(menu)}.]`
   );
 }
@@ -90,7 +92,7 @@ export function writeArgument(description: string): string {
 }
 
 interface Facts {
-  request: string;
+  request: string[];
   /** It is a part of a larger request, which the prompt shows too. */
   isPart: boolean;
   hasResults: boolean;
@@ -113,7 +115,7 @@ export function writeAnswer({
   unsatisfied,
 }: Facts): string {
   const lines = [
-    (hasResults || isPart) && `Your task: ${clipped(request, REQUEST_CHARS)}\n`,
+    (hasResults || isPart) && `Your task: ${repeated(request)}\n`,
     changedFiles && 'The files are saved. Say in plain sentences what you did and found, with no code.',
     !changedFiles && isPart && 'Do only that, briefly: others do the rest.',
     !changedFiles && !isPart && (hasResults ? 'Answer it now.' : 'Answer this yourself, now.'),

@@ -1,0 +1,42 @@
+// A task's answer in constrained mode. Whatever a small model need not write again, it cannot spoil.
+import { OVERALL_REQUEST, filesOf } from '../../tools/progress';
+import { allFailed } from '../../tools/results';
+import { withoutTemplateTags } from '../../tools/text-calls';
+import type { Answer, Task } from '../strategy';
+import { choose, frameOf, requestOf } from './ask';
+import { adoptable, filesToShow, findings, hasWrittenAll } from './ending';
+import * as questions from './questions';
+
+/** An answer that is there already: what a lookup found, the files that were written, or a teammate's. */
+export async function readyAnswer(task: Task): Promise<Answer | undefined> {
+  const found = findings(task);
+  if (found !== undefined) return { text: found };
+  const files = hasWrittenAll(task) ? filesToShow(task) : [];
+  if (files.length > 0) return { text: files.map(({ block }) => block).join('\n\n') };
+  const offer = adoptable(task);
+  const verdict = offer && (await choose(task, questions.whetherToAdopt(offer.id), ['yes', 'no']));
+  return offer && verdict?.choice === 'yes' ? { text: offer.text } : undefined;
+}
+
+/** `unsatisfied` says that the model wanted more steps, and could make none. */
+export async function writtenAnswer(task: Task, unsatisfied: boolean): Promise<Answer> {
+  const { conversation, toolbox, assignment } = task;
+  const { calls, changes } = toolbox.progress;
+  const aside = (): string =>
+    questions.writeAnswer({
+      request: requestOf(task),
+      isPart: assignment.material?.startsWith(OVERALL_REQUEST) ?? false,
+      hasResults: calls.length > 0,
+      failed: calls.length > 0 && allFailed(calls),
+      idle: changes === 0 && toolbox.skills.some(({ effect }) => effect !== 'read'),
+      changedFiles: calls.flatMap(filesOf).length > 0,
+      unsatisfied,
+    });
+  const alone = calls.length === 0 && toolbox.specs().length === 0;
+  const { text, reply } = await conversation.ask({ frame: () => frameOf(task, alone ? undefined : aside()) });
+  const files = filesToShow(task).filter((file) => !text.includes(file.text));
+  return {
+    text: [withoutTemplateTags(text), ...files.map(({ block }) => block)].join('\n\n'),
+    cutShort: reply.cut_short,
+  };
+}

@@ -1,0 +1,81 @@
+import { isRecord, propertiesOf } from '../../../models/repair';
+import { asText } from '../../../protocol/hiacp';
+import type { ToolCall } from '../../../protocol/model';
+import type { Said } from '../../conversation';
+import { filesOf } from '../../tools/progress';
+import type { Task } from '../strategy';
+import { type Decided, frameOf } from './ask';
+import { hasWrittenAll } from './ending';
+import { FOLLOWS, blockIn, longArgumentOf, pathIn, stopAfterBlock } from './long-argument';
+import * as questions from './questions';
+
+/** After a failure, the likeliest text is the one that failed. */
+const RETRY_TEMPERATURE = 0.9;
+
+/** Has the model write the long arguments that its plan left open. */
+export class LongWriter {
+  /** The transcript's length before the first was written. */
+  private before?: number;
+
+  constructor(private readonly task: Task) {}
+
+  /**
+   * The plan of an agent whose one file fails its `verify` command: that file again. A small model that sees its
+   * failed tries copies them, so once a repair has failed too, each try begins afresh.
+   */
+  again(): Decided | undefined {
+    const { verifier, toolbox, conversation } = this.task;
+    const { calls } = toolbox.progress;
+    const last = calls.at(-1);
+    const key = last?.skill && longArgumentOf(last.skill);
+    const hasOneFile = hasWrittenAll(this.task) && new Set(calls.flatMap(filesOf)).size === 1;
+    if (!verifier?.isFailing || !key || !hasOneFile || this.before === undefined) return undefined;
+    if (verifier.failures > 1) {
+      conversation.transcript.rewind(this.before);
+      conversation.transcript.note(questions.BEGIN_AGAIN);
+    }
+    const call = { name: last.name, arguments: { ...Object(last.arguments), [key]: FOLLOWS } };
+    return { calls: [call], planned: true, stepId: conversation.nextId };
+  }
+
+  async complete(decision: Decided): Promise<Decided> {
+    const calls: ToolCall[] = [];
+    for (const call of decision.calls) {
+      const { skill, arguments: given } = this.task.toolbox.meaningOf(call);
+      const key = decision.planned && skill && longArgumentOf(skill);
+      if (!skill || !key || !isRecord(given) || (given[key] ?? FOLLOWS) !== FOLLOWS) {
+        calls.push(call);
+        continue;
+      }
+      const path = pathIn(given);
+      const description = asText(propertiesOf(skill.parameters)[key]?.description ?? `the ${key}`);
+      const { text, reply } = await this.write(path, description);
+      calls.push({ ...call, arguments: { ...given, [key]: blockIn(text, path) } });
+      if (reply.cut_short) return { ...decision, calls, cutShort: true };
+    }
+    return { ...decision, calls };
+  }
+
+  private async write(path: string, description: string): Promise<Said> {
+    const { conversation, verifier } = this.task;
+    const { transcript } = conversation;
+    this.before ??= transcript.entries.length;
+    transcript.note(
+      path ? questions.writeFile(path, verifier !== undefined) : questions.writeArgument(description),
+    );
+    const ask = (stop?: string[]): Promise<Said> =>
+      conversation.ask({
+        frame: () => frameOf(this.task),
+        purpose: 'argument',
+        stop,
+        temperature: verifier?.isFailing ? RETRY_TEMPERATURE : undefined,
+      });
+    const stop = stopAfterBlock(path);
+    const first = await ask(stop);
+    // A block that names no language begins as it ends, so the reply may have been stopped after a few words.
+    const said = stop && !first.text.includes('```') && !first.reply.cut_short ? await ask() : first;
+    const isOpen = (said.text.match(/^ {0,3}```/gm) ?? []).length % 2 === 1;
+    transcript.said(isOpen ? `${said.text.trimEnd()}\n\`\`\`` : said.text);
+    return said;
+  }
+}

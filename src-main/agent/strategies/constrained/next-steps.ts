@@ -1,0 +1,91 @@
+// Which question a model is asked next, if any.
+import { USER } from '../../../protocol/hiacp';
+import { HANDOFF, VOTE } from '../../tools/names';
+import type { Done } from '../../tools/progress';
+import { allFailed, succeeded } from '../../tools/results';
+import type { Task } from '../strategy';
+import { type Decided, ask, choose, requestOf } from './ask';
+import { checkSchema, planSchema } from './decision';
+import { findings, hasWrittenAll, looksUpForTeammate } from './ending';
+import { type Menu, firstMenu, isEmptyHanded, menuOf, namesOn } from './menu';
+import * as questions from './questions';
+
+/** After this many rounds in a row in which nothing worked, the model answers with what it has. */
+const MOST_FAILED_ROUNDS = 3;
+
+const failedWith = (round: Done[], ...codes: string[]): boolean =>
+  round.some(({ outcome }) => outcome.kind === 'error' && codes.includes(outcome.problem.code));
+
+function plan(task: Task, menu: Menu): Promise<Decided> {
+  return ask(task, questions.whichSteps(menu), planSchema(menu));
+}
+
+/** Whether the task is somebody else's is asked once, before any work on it. */
+async function handOff(task: Task): Promise<Decided | undefined> {
+  const ids = task.session.brief.handoffs.map(({ id }) => id);
+  if (ids.length === 0) return undefined;
+  const found = await choose(task, questions.whoTakesOver(ids), [...ids, 'none']);
+  const calls = [{ name: HANDOFF, arguments: { target_agent_id: found.choice } }];
+  return ids.includes(found.choice ?? '') ? { ...found, calls } : found;
+}
+
+/** A model does a calculation itself, unless a teammate or a tool is made for it. */
+async function findSpecialist(task: Task, menu: Menu): Promise<Decided> {
+  const names = namesOn(menu);
+  const found = await choose(task, questions.whichSpecialist(names), [...names, 'none']);
+  return names.includes(found.choice ?? '') ? plan(task, menu) : found;
+}
+
+/** The first decision. What needs facts, or must pass a command, cannot be answered from nothing. */
+async function begin(task: Task, menu: Menu): Promise<Decided | undefined> {
+  const { session, assignment, verifier, conversation } = task;
+  const { request, brief } = session;
+  // After a fork that changed the agent, the rules below would put other questions than the journal answers.
+  while (conversation.isRecordedTwice('constrained')) {
+    const recorded = await ask(task, '', {});
+    if (recorded.choice === undefined) return recorded;
+  }
+  const isEmpty = namesOn(menu).length === 0;
+  if (conversation.recordedNext?.mode === 'text' || (isEmpty && brief.handoffs.length === 0))
+    return undefined;
+  const first = assignment.options ? undefined : firstMenu(menu, task);
+  const mustAct = first || verifier || looksUpForTeammate(task);
+  const kinds = questions.kindsFor(assignment.task, brief.history.length > 0);
+  const mayBeTalk = kinds.includes('greeting') || kinds.includes('follow-up');
+  const asksKind = request.sender_id === USER && (mayBeTalk || !(mustAct || isEmpty));
+  const kind = asksKind ? await choose(task, questions.whichKind(kinds), kinds) : undefined;
+  if (kind && [undefined, 'greeting', 'follow-up'].includes(kind.choice)) return kind;
+  const handoff = await handOff(task);
+  if (handoff && (handoff.calls.length > 0 || !handoff.planned)) return handoff;
+  if (isEmpty) return undefined;
+  if (mustAct || kind?.choice === 'lookup') return plan(task, first ?? menu);
+  if (kind?.choice === 'calculation') return findSpecialist(task, menu);
+  if (menu.teammates.length > 0 && !assignment.options) return plan(task, menu);
+  const way = await choose(task, questions.whichWay(assignment.task), questions.WAYS);
+  return way.choice === 'tools' ? plan(task, menu) : way;
+}
+
+/** Whether asking the model for more could only waste time. */
+function hasNothingLeft(task: Task, menu: Menu): boolean {
+  const { rounds, lastRound } = task.toolbox.progress;
+  if (rounds.length >= MOST_FAILED_ROUNDS && rounds.slice(-MOST_FAILED_ROUNDS).every(allFailed)) return true;
+  if (lastRound.some(({ name, outcome }) => name === VOTE && succeeded(outcome))) return true;
+  const hasTriedItsTool = namesOn(menu).length === 1 && !failedWith(lastRound, 'invalid_call');
+  return hasWrittenAll(task) || (hasTriedItsTool && findings(task) !== undefined);
+}
+
+/** Undefined where there is nothing to decide, and the task is to end. `reopened`: the user has added to it. */
+export async function nextSteps(task: Task, reopened: boolean): Promise<Decided | undefined> {
+  const { progress } = task.toolbox;
+  const { rounds, lastRound, planned } = progress;
+  const owes = progress.unasked().length > 0 || task.verifier?.isFailing === true;
+  const menu = menuOf(task, reopened || owes);
+  if (!reopened && failedWith(lastRound, 'repetition', 'no_progress')) return undefined;
+  if (rounds.length === 0 && !owes && !reopened) return begin(task, menu);
+  if (namesOn(menu).length === 0) return undefined;
+  if (owes) return plan(task, menu);
+  if (planned && !reopened && hasNothingLeft(task, menu)) return undefined;
+  return !reopened && isEmptyHanded(progress)
+    ? ask(task, questions.whatInstead(menu, requestOf(task)), planSchema(menu))
+    : ask(task, questions.whetherDone(menu, requestOf(task)), checkSchema(menu));
+}
