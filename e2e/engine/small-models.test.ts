@@ -48,8 +48,8 @@ test.each(['greeting', 'calculation'])('a %s is answered with no plan', async (k
 });
 
 test.each([
-  ['lookup', { teammates: [], tools: ['price'], mayEnd: false }],
-  ['reply', undefined],
+  ['price', { teammates: [], tools: ['price'], mayEnd: false }],
+  ['none', undefined],
 ])('an agent that chooses %s must use a tool, or is offered none', async (choice, steps) => {
   const team = await bench({ agents: [clerks[0]!], ...SMALL }, () => 'Here.', {
     files,

@@ -103,10 +103,11 @@ function asSteps(reply: Reply, format: any): string {
 const asksForHandoff = (body: any) => body.messages.at(-1).content.startsWith('[In whose field');
 
 /** The closed questions of constrained mode, which a script need not know of, with the usual answer to each. */
-function usualChoice(format: any): string | undefined {
+function usualChoice({ format, messages }: any): string | undefined {
   const options: string[] = format?.properties?.choice?.enum ?? [];
   if (options.includes('lookup')) return 'task';
   if (options.join() === 'reply,tools') return 'tools';
+  if (messages.at(-1).content.startsWith('[Which tool fits')) return options[0];
   return options.join() === 'yes,no' ? 'no' : options.find((option) => option === 'none');
 }
 
@@ -155,7 +156,7 @@ export async function startModel(script: Script, options: ModelOptions = {}) {
     const closed = new AbortController();
     response.on('close', () => closed.abort());
     const modelCall = describe(body, closed.signal);
-    const usual = !asksForHandoff(body) && usualChoice(body.format);
+    const usual = !asksForHandoff(body) && usualChoice(body);
     if (usual) {
       const choice = options.choose?.(modelCall) ?? usual;
       return stream(response, modelCall, JSON.stringify({ choice }));

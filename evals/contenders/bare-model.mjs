@@ -7,9 +7,13 @@ const CONTEXT_TOKENS = 4096;
 const REPLY_TOKENS = 1024;
 const END_OF_CALL = '</tool_call>';
 
-const { file, turns, tools } = /** @type {{ file: string, turns: string[], tools?: object[] }} */ (
-  await json(process.stdin)
-);
+/** A function in a closed block. What follows it is talk, which can take minutes. */
+const WHOLE_CODE = /^```.*\n[^]*\bdef [^]*\n```/m;
+
+const { file, turns, tools, isCode } =
+  /** @type {{ file: string, turns: string[], tools?: object[], isCode: boolean }} */ (
+    await json(process.stdin)
+  );
 
 const llama = await getLlama({ build: 'never', progressLogs: false, logLevel: LlamaLogLevel.error });
 // As the embedded provider chooses them.
@@ -42,6 +46,7 @@ for (const text of turns) {
     written.push(token);
     if (written.length === REPLY_TOKENS || model.detokenize(written.slice(-8), true).includes(END_OF_CALL))
       break;
+    if (isCode && WHOLE_CODE.test(model.detokenize(written, true))) break;
   }
   const reply = model.detokenize(written, true).trim();
   history.push({ type: 'model', response: [reply] });

@@ -34,7 +34,7 @@ export const askBare: Contender = async ({ turns, tools, codeFile }, { model, wo
   const { code, stdout, stderr, seconds } = await runProgram(
     [process.execPath, join(import.meta.dirname, 'bare-model.mjs')],
     {
-      input: JSON.stringify({ file: model, turns, tools: offered }),
+      input: JSON.stringify({ file: model, turns, tools: offered, isCode: codeFile !== undefined }),
       signal,
     },
   );

@@ -29,16 +29,20 @@ async function handOff(task: Task): Promise<Decided | undefined> {
   return ids.includes(found.choice ?? '') ? { ...found, calls } : found;
 }
 
-/** A model does a calculation itself, unless a teammate or a tool is made for it. */
-async function findSpecialist(task: Task, menu: Menu): Promise<Decided> {
+/** The model answers by itself, unless it says that something on the menu is made for the task. */
+async function planIfFitting(
+  task: Task,
+  menu: Menu,
+  question: (names: string[]) => string,
+): Promise<Decided> {
   const names = namesOn(menu);
-  const found = await choose(task, questions.whichSpecialist(names), [...names, 'none']);
+  const found = await choose(task, question(names), [...names, 'none']);
   return names.includes(found.choice ?? '') ? plan(task, menu) : found;
 }
 
 /** The first decision. What needs facts, or must pass a command, cannot be answered from nothing. */
 async function begin(task: Task, menu: Menu): Promise<Decided | undefined> {
-  const { session, assignment, verifier, conversation } = task;
+  const { session, assignment, verifier, conversation, toolbox } = task;
   const { request, brief } = session;
   // After a fork that changed the agent, the rules below would put other questions than the journal answers.
   while (conversation.isRecordedTwice('constrained')) {
@@ -52,14 +56,18 @@ async function begin(task: Task, menu: Menu): Promise<Decided | undefined> {
   const mustAct = first || verifier || looksUpForTeammate(task);
   const kinds = questions.kindsFor(assignment.task, brief.history.length > 0);
   const mayBeTalk = kinds.includes('greeting') || kinds.includes('follow-up');
-  const asksKind = request.sender_id === USER && (mayBeTalk || !(mustAct || isEmpty));
+  // Tools of the user's own say what the agent is for, better than the kind of a message does.
+  const hasOwnTools =
+    !mustAct && menu.teammates.length === 0 && toolbox.skills.some(({ source }) => source !== 'builtin');
+  const asksKind = request.sender_id === USER && !hasOwnTools && (mayBeTalk || !(mustAct || isEmpty));
   const kind = asksKind ? await choose(task, questions.whichKind(kinds), kinds) : undefined;
   if (kind && [undefined, 'greeting', 'follow-up'].includes(kind.choice)) return kind;
   const handoff = await handOff(task);
   if (handoff && (handoff.calls.length > 0 || !handoff.planned)) return handoff;
   if (isEmpty) return undefined;
   if (mustAct || kind?.choice === 'lookup') return plan(task, first ?? menu);
-  if (kind?.choice === 'calculation') return findSpecialist(task, menu);
+  if (hasOwnTools) return planIfFitting(task, menu, questions.whichTool);
+  if (kind?.choice === 'calculation') return planIfFitting(task, menu, questions.whichSpecialist);
   if (menu.teammates.length > 0 && !assignment.options) return plan(task, menu);
   const way = await choose(task, questions.whichWay(assignment.task), questions.WAYS);
   return way.choice === 'tools' ? plan(task, menu) : way;

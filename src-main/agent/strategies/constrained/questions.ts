@@ -43,6 +43,10 @@ export function whoTakesOver(ids: string[]): string {
   return `[In whose field is this request: ${ids.join(', ')}? Reply as {"choice": <the teammate, or "none" if it is yours>}.]`;
 }
 
+export function whichTool(names: string[]): string {
+  return `[Which tool fits that request: ${names.join(', ')}? Reply as {"choice": <its name, or "none">}.]`;
+}
+
 export function whichSpecialist(names: string[]): string {
   return `[Is one of these made for such calculations: ${names.join(', ')}? Reply as {"choice": <its name, or "none">}.]`;
 }
