@@ -8,7 +8,9 @@ import type { ModelInput, StepOutcome, ToolInput } from '../protocol/step';
 import { SHARES, digestOf } from './context/digest';
 import { type Digest, Transcript } from './context/transcript';
 import { ContextWindow, type Frame } from './context/window';
-import { Retries, callModel, capabilitiesOf } from './model-call';
+import { callModel } from './model/call';
+import { capabilitiesOf } from './model/capabilities';
+import { Retries } from './model/retries';
 import type { Assignment } from './prompts/assignment';
 import type { Session } from './session';
 

@@ -6,7 +6,7 @@ import type { CallPart, Part } from '../protocol/model';
 import { listAgents } from '../protocol/names';
 import { ProblemError, fail } from '../protocol/problem';
 import { ToolsUnusable } from './conversation';
-import { capabilitiesOf } from './model-call';
+import { capabilitiesOf } from './model/capabilities';
 import { choiceIn, choiceSchema } from './prompts/assignment';
 import { ConstrainedStrategy } from './strategies/constrained/strategy';
 import { NativeStrategy } from './strategies/native';

@@ -7,7 +7,7 @@ import type { StepOutcome } from '../protocol/step';
 import { type Agent, skillsOf } from '../protocol/team';
 import type { Teamwork } from '../skills/api';
 import type { SkillRunner, SkillRunnerOptions } from '../skills/runner';
-import { capabilitiesOf } from './model-call';
+import { capabilitiesOf } from './model/capabilities';
 import type { Session } from './session';
 
 /** A built-in skill's pages follow the model's context, unless the user has given their size. */

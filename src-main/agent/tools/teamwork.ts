@@ -18,7 +18,7 @@ import { ProblemError, fail } from '../../protocol/problem';
 import type { SearchQuery, SearchResult } from '../../protocol/registry';
 import { VoteRules } from '../../protocol/vote';
 import type { FoundAgent, Outgoing, RequestState, Teamwork, VoteOptions, VoteResult } from '../../skills/api';
-import { complete } from '../model-call';
+import { complete } from '../model/complete';
 import type { Session } from '../session';
 
 const VOTE_DEADLINE_SECONDS = 300;

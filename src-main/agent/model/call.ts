@@ -1,0 +1,65 @@
+import { onServer, serversOf } from '../../models/pool';
+import { type ChatRequest, providerFor } from '../../models/provider';
+import { busyPause } from '../../models/retry';
+import { chatUnlessSilent } from '../../models/silence';
+import type { ModelReply, ResolvedModel } from '../../protocol/model';
+import { toProblem } from '../../protocol/problem';
+import type { ModelInput, StepOutcome } from '../../protocol/step';
+import type { Session } from '../session';
+
+interface TaskModel {
+  /** The record that the task last put in the journal. */
+  journaled?: string;
+  /** How many tries running have found the server busy. */
+  refusals: number;
+}
+
+const tasks = new WeakMap<Session, TaskModel>();
+
+function taskModelOf(session: Session): TaskModel {
+  const state = tasks.get(session) ?? { refusals: 0 };
+  tasks.set(session, state);
+  return state;
+}
+
+/** One try, as the step `stepId`. A failure is an outcome. */
+export async function callModel(
+  session: Session,
+  stepId: string,
+  input: ModelInput,
+  request: Omit<ChatRequest, 'signal' | 'onText'>,
+): Promise<StepOutcome> {
+  const { model } = session.brief;
+  const task = taskModelOf(session);
+  const record = JSON.stringify(request.capabilities);
+  const capabilities = task.journaled === record ? undefined : request.capabilities;
+  task.journaled = record;
+  return session.step(stepId, { ...input, capabilities }, async (server) => {
+    const provider = await providerFor(onServer(model, server));
+    try {
+      const onText = session.streamTo(stepId);
+      const reply = await chatUnlessSilent(provider, model, { ...request, signal: session.signal, onText });
+      task.refusals = 0;
+      return { kind: 'reply', reply: { ...reply, cost: costOf(reply, model) } };
+    } catch (error) {
+      const failure = toProblem(error);
+      if (failure.code === 'model_busy' && failure.retryable) {
+        // The engine leaves the server alone for this long, with the next try in its queue.
+        const retry_after_seconds = failure.retry_after_seconds ?? busyPause(task.refusals++);
+        return { kind: 'error', problem: { ...failure, retry_after_seconds } };
+      }
+      // Another server of the pool may be up, or have the model.
+      const elsewhere =
+        serversOf(model).length > 1 &&
+        ['model_server_down', 'model_missing', 'model_silent'].includes(failure.code);
+      return { kind: 'error', problem: elsewhere ? { ...failure, retryable: true } : failure };
+    }
+  });
+}
+
+function costOf(reply: ModelReply, { price }: ResolvedModel): number | undefined {
+  if (!price) return undefined;
+  const { input = 0, output = 0, cached = input } = price;
+  const fromCache = Math.min(reply.cached_tokens ?? 0, reply.input_tokens);
+  return ((reply.input_tokens - fromCache) * input + fromCache * cached + reply.output_tokens * output) / 1e6;
+}
