@@ -20,6 +20,8 @@ export async function faultsOf(item: Item, evidence: Evidence, isTeam: boolean):
     const fault = await check(evidence);
     if (fault) faults.push(fault);
   }
+  if (evidence.answers.some((answer) => /^Result of \S+( \(.*\))?:$/m.test(answer)))
+    faults.push('The answer copies its prompt.');
   return faults;
 }
 

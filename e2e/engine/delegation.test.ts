@@ -164,6 +164,7 @@ test('the action schema lists teammates as an enum, and leaves out the answer wh
   await team.run();
   expect(team.callsOf('pm').map(({ body }) => stepsIn(body.format))).toEqual([
     { teammates: ['researcher'], tools: [], mayEnd: false },
+    { teammates: ['researcher'], tools: [], mayEnd: true },
     undefined,
   ]);
 });

@@ -192,7 +192,9 @@ test('voters see the request, and a closed vote is reported at once', async () =
       ? 'Tea'
       : (results[0] ?? [call('call_vote', { question: 'Which?', options: ['Tea', 'Gin'] })]),
   );
-  expect((await team.run('Tea is free')).answer).toContain('"winner":"Tea"');
+  expect((await team.run('Tea is free')).answer).toContain(
+    'The winner is Tea.\nVotes: 1 for Tea, 0 for Gin.',
+  );
   expect(team.callsOf('a')[0]!.task).toContain('Tea is free');
   expect(offered(team.callsOf('chair'))).toEqual([
     { teammates: [], tools: ['call_vote'], mayEnd: false },
@@ -258,6 +260,15 @@ test('replies that are bare lists of calls, as stored runs have them, take the p
   );
   const run = await team.run();
   expect([run.answer, team.callsOf('worker')[0]!.task]).toEqual(['Three.', 'Count']);
+});
+
+test('a model that copies its prompt in place of an answer is asked again', async () => {
+  const team = await bench(PAIR, ({ agent, body, prompt }) => {
+    if (agent === 'worker') return 'Three';
+    if (body.format) return [ask('worker', 'Count')];
+    return body.options.temperature ? 'It is three.' : prompt.slice(prompt.indexOf('How many'));
+  });
+  expect((await team.run('How many are there?')).answer).toBe('It is three.');
 });
 
 test('a call that is doubled, or said again after it succeeded, is made once', async () => {

@@ -15,7 +15,8 @@ import type { Assignment } from './prompts/assignment';
 import type { Session } from './session';
 
 const COMPACT = 'compact_context';
-const TEMPERATURE_AFTER_LOOP = 0.9;
+/** After a loop or a useless reply, the likeliest reply is the same one. */
+const RETRY_TEMPERATURE = 0.9;
 
 /** One thing to ask of the model. */
 export interface Question {
@@ -237,7 +238,7 @@ export class Conversation {
       messages: PromptLog.withHistory(prompt.messages, history, prompt.historyTurns),
       tools,
       format,
-      temperature: this.loops > 0 ? TEMPERATURE_AFTER_LOOP : temperature,
+      temperature: this.loops + this.emptyReplies > 0 && !tools ? RETRY_TEMPERATURE : temperature,
       // What comes twice may be what was asked for.
       mayRepeat: this.loops > 1,
       // A small model that goes in circles would otherwise write until its context is full.

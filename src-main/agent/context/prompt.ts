@@ -1,29 +1,32 @@
 // A transcript as the messages of a prompt. They only grow while they fit, so that the server's cache holds.
 import { message } from '../../domain/parts';
 import { isRecord } from '../../models/repair';
-import type { ChatMessage } from '../../protocol/model';
+import type { ChatMessage, ToolCall } from '../../protocol/model';
 import { clipped } from '../../protocol/wording';
 import { ASK } from '../tools/names';
 import { type LongText, messageTokens } from './budget';
-import type { CallRecord, Entry, Transcript } from './transcript';
+import type { Entry, Transcript } from './transcript';
 
 /** `plain` shows results without their calls: a small model that sees calls goes on writing them. */
 export type View = 'native' | 'plain';
 
 const LABEL_CHARS = 200;
 
-function labelOf({ name, arguments: given }: CallRecord): string {
+function labelOf({ name, arguments: given }: ToolCall): string {
   const { target_agent_id, ...rest } = isRecord(given) ? given : {};
   const values = Object.values(rest).filter((value) => typeof value !== 'string' || !value.includes('\n'));
   const who = typeof target_agent_id === 'string' && name === ASK ? target_agent_id : name;
   return values.length > 0 ? `${who} (${clipped(JSON.stringify(values).slice(1, -1), LABEL_CHARS)})` : who;
 }
 
+/** Stands above a result in the plain view. */
+export const resultHeading = (call: ToolCall): string => `Result of ${labelOf(call)}:`;
+
 function render(entry: Entry, view: View, shown: (text: LongText) => string): ChatMessage[] {
   if (entry.kind !== 'round') return [message(entry.kind === 'said' ? 'assistant' : 'user', entry.text)];
   const { said, calls } = entry;
   if (view === 'plain')
-    return calls.map((call) => message('user', `Result of ${labelOf(call)}:\n${shown(call.result)}`));
+    return calls.map((call) => message('user', `${resultHeading(call)}\n${shown(call.result)}`));
   const results = calls.map(({ id, name, result }): ChatMessage => ({
     role: 'tool',
     parts: [{ type: 'result', call_id: id, name, text: shown(result) }],
@@ -38,7 +41,7 @@ export function resultsOf(entry: Entry): LongText[] {
 /** The tokens of an entry that cannot be shortened: all but its results. */
 export function fixedTokens(entry: Entry, view: View): number {
   if (entry.kind !== 'round') return messageTokens(entry.text);
-  if (view === 'plain') return messageTokens(entry.calls.map(labelOf).join(' Result of '));
+  if (view === 'plain') return messageTokens(entry.calls.map(resultHeading).join('\n'));
   // A signature takes no room in the context.
   return messageTokens(JSON.stringify(entry.said.map((part) => ({ ...part, provider_data: undefined }))));
 }

@@ -3,6 +3,7 @@ import { textIn } from '../../domain/parts';
 import { isRecord } from '../../models/repair';
 import { asText } from '../../protocol/hiacp';
 import type { StepOutcome } from '../../protocol/step';
+import { Tally } from '../../protocol/vote';
 
 export function resultText(outcome: StepOutcome): string {
   if (outcome.kind !== 'error')
@@ -28,10 +29,20 @@ export function foundNothing(outcome: StepOutcome): boolean {
   return (outcome.kind === 'error' ? outcome.problem.code : fieldsOf(outcome).error) === 'skill_failed';
 }
 
+function tallyInWords({ winner, counts, ballots }: Tally): string {
+  return [
+    winner ? `The winner is ${winner}.` : 'The vote decided nothing.',
+    `Votes: ${counts.map(({ option, votes }) => `${votes} for ${option}`).join(', ')}.`,
+    ...ballots.map(({ agent_id, reason }) => `- ${agent_id}: ${reason}`),
+  ].join('\n');
+}
+
 /** For small models: no envelope, unless that holds something to act on. */
 export function plainResultText(outcome: StepOutcome): string {
   if (outcome.kind === 'error') return `Failed: ${outcome.problem.message}`;
   const result = fieldsOf(outcome);
+  const tally = Tally.safeParse(result).data;
+  if (tally) return tallyInWords(tally);
   if (!('request_id' in result && 'response' in result) || result.error === 'timeout')
     return resultText(outcome);
   const note = result.note ? `\nNote: ${asText(result.note)}` : '';

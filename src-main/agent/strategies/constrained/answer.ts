@@ -1,4 +1,5 @@
 // A task's answer in constrained mode. Whatever a small model need not write again, it cannot spoil.
+import { resultHeading } from '../../context/prompt';
 import { OVERALL_REQUEST, filesOf } from '../../tools/progress';
 import { allFailed } from '../../tools/results';
 import { withoutTemplateTags } from '../../tools/text-calls';
@@ -33,7 +34,12 @@ export async function writtenAnswer(task: Task, unsatisfied: boolean): Promise<A
       unsatisfied,
     });
   const alone = calls.length === 0 && toolbox.specs().length === 0;
-  const { text, reply } = await conversation.ask({ frame: () => frameOf(task, alone ? undefined : aside()) });
+  const [first] = calls;
+  const { text, reply } = await conversation.ask({
+    frame: () => frameOf(task, alone ? undefined : aside()),
+    // A small model that begins by repeating the request goes on to copy its whole prompt.
+    accepts: (said) => said.trim() !== '' && !(first && said.includes(`\n${resultHeading(first)}`)),
+  });
   const files = filesToShow(task).filter((file) => !text.includes(file.text));
   return {
     text: [withoutTemplateTags(text), ...files.map(({ block }) => block)].join('\n\n'),
