@@ -26,6 +26,7 @@ function checkMain([, folder], [root, target]) {
   if (folder === 'protocol') return 'protocol imports no other folder.';
   if (folder === 'domain') return 'domain imports only protocol.';
   if (target === 'domain' || target === 'disk') return undefined;
+  if (folder === 'skills' && target === 'workspace') return undefined;
   if (folder !== 'agent' && folder !== 'engine') return `${folder} imports only protocol, domain and disk.`;
   if (target === 'agent' || target === 'engine') return 'agent and engine meet only on the bus.';
   return target === 'hosts' ? 'Nothing imports a host.' : undefined;

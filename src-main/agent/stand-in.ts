@@ -11,7 +11,8 @@ import { AWAIT_TASK, OUTSIDE_MAX, type Route, Standing, isOver } from '../protoc
 import { ProblemError, fail, problem } from '../protocol/problem';
 import type { StepOutcome } from '../protocol/step';
 import { nameOf } from '../protocol/team';
-import { boundsOf, openWorkspace } from '../skills/workspace';
+import { boundsOf } from '../workspace/bounds';
+import { openWorkspace } from '../workspace/open';
 import { type Assignment, assignmentOf, choiceIn } from './prompts/assignment';
 import type { Session } from './session';
 import { TeamworkClient } from './tools/teamwork';

@@ -6,7 +6,7 @@ import { derivedId } from '../bus/ids';
 import type { SkillSource } from '../protocol/api';
 import { MAX } from '../protocol/limits';
 import { fail, toProblem } from '../protocol/problem';
-import { isWithin, realPath } from '../skills/paths';
+import { isWithin, realPath } from '../workspace/paths';
 import { type TemplateKind, skillTemplate, skillTypes } from '../skills/templates';
 
 function sourceOf(path: string, text: string): SkillSource {

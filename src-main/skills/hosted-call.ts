@@ -2,6 +2,8 @@ import { Preview } from '../protocol/approval';
 import { FileRef } from '../protocol/hiacp';
 import { ProblemError, problem } from '../protocol/problem';
 import type { SkillInfo } from '../protocol/skill';
+import { boundsOf } from '../workspace/bounds';
+import { openWorkspace } from '../workspace/open';
 import { Allowance } from './allowance';
 import type { Shell, Teamwork } from './api';
 import { checked, settingsFor } from './definition';
@@ -10,7 +12,6 @@ import type { HostPool, Loaded } from './host-pool';
 import type { SkillCall, SkillResult } from './runner';
 import { readingServices, serve, teamServices, writingServices } from './services';
 import { runCommand } from './shell';
-import { boundsOf, openWorkspace } from './workspace';
 
 const PREVIEW_SECONDS = 30;
 

@@ -3,16 +3,16 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { SkillSetup } from '../protocol/skill';
+import type { Bounds } from '../workspace/bounds';
+import { realPath, shownPath } from '../workspace/paths';
 import type { CommandOptions, CommandResult, Shell } from './api';
 import { minimalEnvironment } from './environment';
 import { Excerpt } from './output';
-import { realPath, shownPath } from './paths';
 import { startTree } from './process-tree';
 import { bubblewrap } from './sandbox/bubblewrap';
 import { type Policy, credentialPaths } from './sandbox/policy';
 import { seatbelt } from './sandbox/seatbelt';
 import { makeSkillFolders, setAsideIntruders, survey } from './sandbox/survey';
-import type { Bounds } from './workspace';
 
 export type Sandbox = Awaited<ReturnType<Shell['sandbox']>>;
 

@@ -8,7 +8,7 @@ import { MAX } from '../protocol/limits';
 import { fail } from '../protocol/problem';
 import type { SkillInfo } from '../protocol/skill';
 import { SkillName, checked } from './definition';
-import { isWithin, realPath } from './paths';
+import { isWithin, realPath } from '../workspace/paths';
 import { type Stamp, extend, isCurrent } from './stamp';
 
 const MAX_LISTED_FILES = 100;

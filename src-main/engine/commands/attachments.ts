@@ -17,7 +17,8 @@ async function locate(
   state: RunState,
   path: string,
 ): Promise<FileRef & { real: string }> {
-  const { boundsOf, openWorkspace } = await import('../../skills/workspace');
+  const { boundsOf } = await import('../../workspace/bounds');
+  const { openWorkspace } = await import('../../workspace/open');
   // An agent of an inner team may have a workspace of its own.
   const maker = [...state.tasks.values()].findLast(({ steps }) =>
     [...steps.values()].some(

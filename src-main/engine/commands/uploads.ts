@@ -47,7 +47,8 @@ export const uploadCommands: Handlers<'chat.attach'> = {
     context.teams.requireTrust(place.team_path);
     const bytes = await readSource(name, source);
     await prepareWorkspace(context, place.workspace);
-    const { boundsOf, openWorkspace } = await import('../../skills/workspace');
+    const { boundsOf } = await import('../../workspace/bounds');
+    const { openWorkspace } = await import('../../workspace/open');
     const path = await store(
       openWorkspace(await boundsOf(context.outfitter.skillsFor(place).setup)),
       name,

@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename, delimiter, dirname } from 'node:path';
-import { isWithin, realPath } from '../paths';
+import { isWithin, realPath } from '../../workspace/paths';
 import type { Policy, Wrapper } from './policy';
 
 /** Replaced by empty folders: this is where the host's services listen. */

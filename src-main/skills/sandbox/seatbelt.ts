@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { isWithin } from '../paths';
+import { isWithin } from '../../workspace/paths';
 import type { Policy, Wrapper } from './policy';
 
 const BASE = `(version 1)

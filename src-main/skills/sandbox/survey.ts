@@ -2,8 +2,8 @@ import { lstat, mkdir, readdir, rename } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fail } from '../../protocol/problem';
 import type { SkillSetup } from '../../protocol/skill';
-import { isWithin, realPath, shownPath } from '../paths';
-import { type Bounds, isHidden, isTeamFile } from '../workspace';
+import { isWithin, realPath, shownPath } from '../../workspace/paths';
+import { type Bounds, isHidden, isTeamFile } from '../../workspace/bounds';
 
 const MAX_ENTRIES = 200_000;
 const NOT_ENTERED = new Set(['node_modules', '.git', '.venv', 'venv', '__pycache__']);

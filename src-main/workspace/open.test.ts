@@ -3,7 +3,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { skillBench } from '../../e2e/support/skill-bench';
 import { isWithin } from './paths';
-import { boundsOf, openWorkspace } from './workspace';
+import { boundsOf } from './bounds';
+import { openWorkspace } from './open';
 
 async function linkedWorkspace() {
   const bench = skillBench({

@@ -30,3 +30,15 @@ export function realPath(path: string): Promise<string> {
 export function shownPath(path: string, root: string): string {
   return relative(root, path).split(sep).join('/');
 }
+
+/** The same text for names that a person would take for the same: in any Unicode form, case, space, quote or dash. */
+export function looksOf(name: string): string {
+  return name
+    .replace(/[\u2018-\u201B\u02BC\u2032\u00B4`]/g, "'")
+    .replace(/[\u201C-\u201F\u2033]/g, '"')
+    .normalize('NFKC')
+    .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
+    .replace(/\s/g, ' ')
+    .replace(/[\p{Pd}\u2212]/gu, '-')
+    .toLowerCase();
+}

@@ -1,0 +1,67 @@
+import { mkdir } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { fail } from '../protocol/problem';
+import type { SkillSetup } from '../protocol/skill';
+import { isWithin, realPath } from './paths';
+
+const MAX_PATH_CHARS = 4096;
+
+/** Windows ignores dots and spaces at the end of a name, and reads what follows a colon as a stream's name. */
+export function isTeamFile(path: string): boolean {
+  return /\.team\.(ya?ml|json)([. ]*|:[^/\\]*)$/i.test(path);
+}
+
+/** What a call may touch, as real paths. */
+export interface Bounds {
+  root: string;
+  dataFolder: string;
+  readOnly: string[];
+}
+
+export async function boundsOf(setup: SkillSetup): Promise<Bounds> {
+  await mkdir(setup.workspace, { recursive: true }).catch((error: Error) =>
+    fail('bad_input', `The workspace ${setup.workspace} cannot be used: ${error.message}`),
+  );
+  const [root, dataFolder, readOnly] = await Promise.all([
+    realPath(setup.workspace),
+    realPath(setup.data_folder),
+    Promise.all([...setup.read_only, ...setup.folders].map(realPath)),
+  ]);
+  // The data folder has its own rule, which makes an exception for a workspace inside it.
+  return { root, dataFolder, readOnly: [...new Set(readOnly)].filter((path) => path !== dataFolder) };
+}
+
+/** On macOS and Windows, a name that does not exist yet may be spelled in any letter case. */
+function isCovered(path: string, folder: string): boolean {
+  const fold = (text: string): string =>
+    process.platform === 'linux' ? text : text.normalize().toLowerCase();
+  return isWithin(fold(path), fold(folder));
+}
+
+export function isHidden(path: string, { root, dataFolder }: Bounds): boolean {
+  return isWithin(dataFolder, root) && isCovered(path, dataFolder);
+}
+
+/** The real path of `path`, unless it is out of bounds for that access. */
+export async function resolveWithin(bounds: Bounds, path: string, access: 'read' | 'write'): Promise<string> {
+  const { root, readOnly } = bounds;
+  if (path.length > MAX_PATH_CHARS || path.includes('\0')) {
+    fail('bad_input', `A path has at most ${MAX_PATH_CHARS} characters, and no NUL among them.`);
+  }
+  const named = resolve(root, path);
+  const real = await realPath(named);
+  if (!isWithin(real, root)) {
+    fail('not_permitted', `${path} is outside the workspace. Use a relative path, such as notes.md.`);
+  }
+  if (isHidden(real, bounds)) {
+    fail('not_permitted', `${path} is in Muster's data folder, which skills may not use.`);
+  }
+  if (access === 'read') return real;
+  if (isTeamFile(named) || isTeamFile(real)) {
+    fail('not_permitted', `${path} is a team file, which agents may not write.`);
+  }
+  if (readOnly.some((folder) => isCovered(real, folder))) {
+    fail('not_permitted', `${path} is read-only: agents may not write skills or settings.`);
+  }
+  return real;
+}

@@ -1,0 +1,59 @@
+// One writer of a file at a time, across calls, processes and hosts that share a data folder.
+//
+// The lock is an exclusive SQLite transaction on an empty file, which the operating system releases however the
+// process ends. Such a file cannot be deleted safely while another process may be opening it, so paths share a fixed
+// number of them.
+import { createHash } from 'node:crypto';
+import { mkdir } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fail } from '../protocol/problem';
+import { looksOf } from './paths';
+
+const MAX_WAIT_SECONDS = 60;
+const RETRY_MS = 10;
+
+/** The last in line for each lock, among this process's callers. */
+const lines = new Map<string, Promise<unknown>>();
+
+/**
+ * Runs `work` once nobody else is writing the file at `realPath`, which need not exist. `work` must not ask for
+ * another turn, even for another file: the two may share a lock.
+ */
+export function inTurn<T>(dataFolder: string, realPath: string, work: () => Promise<T>): Promise<T> {
+  const name = createHash('sha256').update(looksOf(realPath)).digest('hex').slice(0, 2);
+  const lockFile = join(dataFolder, 'locks', `${name}.lock`);
+  const turn = (lines.get(lockFile) ?? Promise.resolve()).then(() => holding(lockFile, realPath, work));
+  const over = turn.catch(() => {});
+  lines.set(lockFile, over);
+  void over.then(() => lines.get(lockFile) === over && lines.delete(lockFile));
+  return turn;
+}
+
+async function holding<T>(lockFile: string, realPath: string, work: () => Promise<T>): Promise<T> {
+  const { DatabaseSync } = await import('@photostructure/sqlite');
+  await mkdir(dirname(lockFile), { recursive: true, mode: 0o700 });
+  const lock = new DatabaseSync(lockFile, { timeout: 0 });
+  const take = (): boolean => {
+    try {
+      lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
+      return true;
+    } catch (error) {
+      if (error instanceof Error && /database is locked/.test(error.message)) return false;
+      throw error;
+    }
+  };
+  try {
+    const deadline = performance.now() + MAX_WAIT_SECONDS * 1000;
+    while (!take()) {
+      if (performance.now() > deadline) {
+        const message = `Another Muster process has kept ${realPath} busy for ${MAX_WAIT_SECONDS} seconds.`;
+        fail('timeout', message, { retryable: true });
+      }
+      await sleep(RETRY_MS * (0.5 + Math.random()));
+    }
+    return await work();
+  } finally {
+    lock.close();
+  }
+}
