@@ -80,10 +80,10 @@ describe.each([
     const team = await bench({ ...PAIR, model: { name } }, once(ask('researcher', 'Find it')));
     const first = await team.run('My name is Ada');
     await team.engine.close();
-    const before = team.model.calls.length;
+    const before = team.model.requests.length;
     const second = await (await team.openHost()).run('Who am I?', { chat_id: first.chat_id });
 
-    const sent = team.model.calls.slice(before).filter(({ agent }) => agent === 'pm');
+    const sent = team.model.requests.slice(before).filter(({ agent }) => agent === 'pm');
     expect(sent[0]!.body.messages.slice(1, 4)).toEqual([
       { role: 'user', content: expect.stringMatching(/^My name is Ada\n[^]*asked Deep Researcher/) },
       { role: 'assistant', content: first.answer },

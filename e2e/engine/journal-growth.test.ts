@@ -15,7 +15,7 @@ test.for(['native', 'constrained'])(
         limits: { max_rounds: ROUNDS + 2 },
       },
       ({ agent, task, results }) => {
-        if (agent === 'worker') return `${task} `.repeat(60);
+        if (agent === 'worker') return `${task.split('\n').at(-1)} `.repeat(60);
         return results.length < ROUNDS ? [ask('worker', `Look at item ${results.length}.`)] : 'Done.';
       },
     );

@@ -134,6 +134,8 @@ async function stream(response: ServerResponse, modelCall: ModelCall, scripted: 
 export async function startModel(script: Script, options: ModelOptions = {}) {
   const models = options.models ?? { scripted: ['completion', 'tools'], 'scripted-plain': ['completion'] };
   const calls: ModelCall[] = [];
+  /** Those calls, and the closed questions too. */
+  const requests: ModelCall[] = [];
   /** Calls that the script had no reply for, or threw on. `close` fails if there are any. */
   const unplanned: string[] = [];
 
@@ -156,6 +158,7 @@ export async function startModel(script: Script, options: ModelOptions = {}) {
     const closed = new AbortController();
     response.on('close', () => closed.abort());
     const modelCall = describe(body, closed.signal);
+    requests.push(modelCall);
     const usual = !asksForHandoff(body) && usualChoice(body);
     if (usual) {
       const choice = options.choose?.(modelCall) ?? usual;
@@ -179,6 +182,7 @@ export async function startModel(script: Script, options: ModelOptions = {}) {
     url: `http://127.0.0.1:${port}`,
     port,
     calls,
+    requests,
     async close() {
       server.closeAllConnections();
       await new Promise((resolve) => server.close(resolve));

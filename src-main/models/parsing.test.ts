@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ProblemError } from '../protocol/problem';
 import { readChoice } from '../protocol/verdict';
-import { readAction, readStrayCall, writeAction } from './actions';
 import { normalizeAddress } from './addresses';
 import { checkArguments } from './arguments/check';
 import { repairArguments } from './arguments/repair';
@@ -51,26 +50,6 @@ test('valid arguments are never changed, and any others are mended or explained'
         checked = error instanceof ProblemError ? error.problem.message : error;
       }
       expect(checked).toBeTypeOf('string');
-    }),
-    { seed: 1, numRuns: 500 },
-  );
-});
-
-test('actions read back as they were written, and no text makes the readers throw', () => {
-  const calls = fc.array(
-    fc.record({
-      name: fc.constantFrom('a', 'b'),
-      arguments: fc.dictionary(fc.stringMatching(/^\w+$/), fc.string()),
-    }),
-    { minLength: 1 },
-  );
-  fc.assert(
-    fc.property(calls, (given) => void expect(readAction(writeAction(given))).toEqual(given)),
-    { seed: 1 },
-  );
-  fc.assert(
-    fc.property(fc.oneof(fc.string(), fc.json()), (text) => {
-      expect([readAction(text), readStrayCall(text, ['a'])]).toEqual([undefined, []]);
     }),
     { seed: 1, numRuns: 500 },
   );

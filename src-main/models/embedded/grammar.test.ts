@@ -2,7 +2,8 @@
 import fc from 'fast-check';
 import { type Llama, getLlama } from 'node-llama-cpp';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { ANSWER, actionSchema, choiceSchema } from '../actions';
+import { choiceSchema } from '../../agent/prompts/assignment';
+import { planSchema } from '../../agent/strategies/constrained/decision';
 import { grammarFor } from './grammar';
 
 let llama: Llama;
@@ -18,7 +19,7 @@ async function judge(schema: Record<string, unknown>) {
     _testText.call(grammar, typeof value === 'string' ? value : JSON.stringify(value));
 }
 
-test('the grammar of the actions allows each action, and nothing else', async () => {
+test('the grammar of a plan allows each step, and nothing else', async () => {
   const properties = {
     target: { enum: ['coder', 'Zoë "Z" \\ 😀'] },
     task: { type: 'string', minLength: 1 },
@@ -28,10 +29,12 @@ test('the grammar of the actions allows each action, and nothing else', async ()
   const $defs = { tag: { type: ['integer', 'null'] } };
   const parameters = { type: 'object', properties, required: ['target', 'task'], $defs };
   const tool = { name: 'ask', description: '', parameters };
-  const allows = await judge(actionSchema([tool, ANSWER]));
-  const ask = (more = {}) => [{ name: 'ask', arguments: { target: 'coder', task: 'Go', ...more } }];
-  const parallel = (count: number) => Array.from({ length: count }, () => ask()[0]);
-  const answer = '[{"name": "answer", "arguments": {}}]';
+  const allows = await judge(planSchema({ teammates: [], tools: [tool] }));
+  const ask = (more = {}) => ({
+    steps: [{ name: 'ask', arguments: { target: 'coder', task: 'Go', ...more } }],
+  });
+  const parallel = (count: number) => ({ steps: Array.from({ length: count }, () => ask().steps[0]) });
+  const answer = '{"steps": [{"name": "ask", "arguments": {"target": "coder", "task": "Go"}}]}';
 
   const good = [
     answer,
@@ -41,14 +44,14 @@ test('the grammar of the actions allows each action, and nothing else', async ()
     ask({ tags: [] }),
     ask({ timeout: 3, tags: [-1, null] }),
     parallel(2),
-    parallel(6),
+    parallel(4),
   ];
   const bad = [
     `Sure! ${answer}`,
     `${answer} `,
     answer.replace(' ', '   '),
-    [{ name: 'dance', arguments: {} }],
-    [{ name: 'ask', arguments: { target: 'coder' } }],
+    { steps: [{ name: 'dance', arguments: {} }] },
+    { steps: [{ name: 'ask', arguments: { target: 'coder' } }] },
     ask({ target: 'nobody' }),
     ask({ task: '' }),
     ask({ timeout: -1 }),
@@ -57,7 +60,7 @@ test('the grammar of the actions allows each action, and nothing else', async ()
     ask({ tags: [1.5] }),
     ask({ extra: 1 }),
     parallel(0),
-    parallel(7),
+    parallel(5),
   ];
   expect(good.filter((one) => !allows(one))).toEqual([]);
   expect(bad.filter(allows)).toEqual([]);
