@@ -1,5 +1,3 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import type { StructuredPatchHunk } from 'diff';
 import type { Context, LocalContext, Preview } from 'muster/skill';
 import { relativePath } from './files';
@@ -61,9 +59,5 @@ function replacement(before: string, after: string): StructuredPatchHunk {
 
 /** The file is replaced whole or not at all, and other hard links to it keep their content. */
 export async function applyChange({ real, after }: Change, context: Context): Promise<string> {
-  const { default: writeFileAtomic } = await import('write-file-atomic');
-  await mkdir(dirname(real), { recursive: true });
-  // The library would take a short write for a whole one, so Node fills its temporary file.
-  await writeFileAtomic(real, '', { tmpfileCreated: (made) => writeFile(made, after) });
-  return (await context.attach(real)).path;
+  return (await context.workspace.write(real, after)).path;
 }

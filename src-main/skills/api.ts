@@ -60,6 +60,8 @@ export interface Workspace {
   resolve(path: string, access: 'read' | 'write'): Promise<string>;
   /** Describes a file, to return or send as a payload. */
   file(path: string): Promise<FileRef>;
+  /** Creates a file, or replaces all of its text. The file is attached to the call. */
+  write(path: string, text: string): Promise<FileRef>;
 }
 
 export interface CommandOptions {

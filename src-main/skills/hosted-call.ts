@@ -4,6 +4,7 @@ import { ProblemError, problem } from '../protocol/problem';
 import type { SkillInfo } from '../protocol/skill';
 import { boundsOf } from '../workspace/bounds';
 import { openWorkspace } from '../workspace/open';
+import { type Writer, changeFile } from '../workspace/write';
 import { Allowance } from './allowance';
 import type { Shell, Teamwork } from './api';
 import { checked, settingsFor } from './definition';
@@ -88,9 +89,15 @@ export async function executeHosted(
     attached.add(file.path);
     return file;
   };
+  const writer: Writer = { bounds };
+  const write = async (path: string, text: string): Promise<FileRef> => {
+    const real = await workspace.resolve(path, 'write');
+    await changeFile(writer, real, () => Buffer.from(text));
+    return attach(real);
+  };
   const services = serve({
     ...readingServices(workspace, sandbox),
-    ...writingServices(run, attach),
+    ...writingServices(run, attach, write),
     ...teamServices(team, () => {
       handedOff = true;
       over.abort();

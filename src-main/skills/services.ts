@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type Body, PERFORMATIVES, contentTypeOf, isSuccess, problemOf } from '../protocol/hiacp';
 import { ProblemError, fail } from '../protocol/problem';
+import type { WorkspacePaths } from '../workspace/open';
 import type { FileRef, Outgoing, Shell, Teamwork, Workspace } from './api';
 import { checked } from './definition';
 import type { Serve } from './host-process';
@@ -41,7 +42,7 @@ const message = z.object({
 });
 
 /** What changes nothing, and so is all that a preview gets. */
-export function readingServices(workspace: Workspace, sandbox: Shell['sandbox']): Services {
+export function readingServices(workspace: WorkspacePaths, sandbox: Shell['sandbox']): Services {
   return {
     resolve: service({ path: text, access: z.enum(['read', 'write']) }, (a) =>
       workspace.resolve(a.path, a.access),
@@ -51,10 +52,15 @@ export function readingServices(workspace: Workspace, sandbox: Shell['sandbox'])
   };
 }
 
-export function writingServices(run: Shell['run'], attach: (path: string) => Promise<FileRef>): Services {
+export function writingServices(
+  run: Shell['run'],
+  attach: (path: string) => Promise<FileRef>,
+  write: Workspace['write'],
+): Services {
   const options = z.object({ timeoutSeconds: seconds, network: z.boolean().optional() }).optional();
   return {
     command: service({ command: text.max(100_000), options }, (a) => run(a.command, a.options)),
+    write: service({ path: text, text }, (a) => write(a.path, a.text)),
     attach: service({ path: text }, (a) => attach(a.path)),
   };
 }

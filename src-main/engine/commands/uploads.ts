@@ -3,7 +3,7 @@ import { mkdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { dirname, posix } from 'node:path';
 import { MAX } from '../../protocol/limits';
 import { fail, toProblem } from '../../protocol/problem';
-import type { Workspace } from '../../skills/api';
+import type { WorkspacePaths } from '../../workspace/open';
 import type { Handlers } from './context';
 import { prepareWorkspace } from './runs';
 import { placeOf } from './teams';
@@ -26,7 +26,7 @@ async function readSource(name: string, source: { path: string } | { base64: str
 }
 
 /** Never writes over a file. One that has these bytes already is used, so sending again makes no second copy. */
-async function store(workspace: Workspace, name: string, bytes: Buffer): Promise<string> {
+async function store(workspace: WorkspacePaths, name: string, bytes: Buffer): Promise<string> {
   const { name: stem, ext } = posix.parse(name.replace(/[\p{C}/\\:*?"<>|`]|[. ]+$/gu, '_'));
   for (let count = 1; ; count++) {
     const path = `${FOLDER}/${stem}${count > 1 ? `-${count}` : ''}${ext}`;

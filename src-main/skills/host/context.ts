@@ -16,7 +16,12 @@ export function createContext(call: CallMessage, signal: AbortSignal, isOver: ()
     settings: call.settings,
     signal,
     log,
-    workspace: { root: call.workspace, resolve: remote('resolve'), file: remote('file') },
+    workspace: {
+      root: call.workspace,
+      resolve: remote('resolve'),
+      file: remote('file'),
+      write: remote('write'),
+    },
     shell: { sandbox: remote('sandbox'), run: remote('command') },
     attach: remote('attach'),
     agent: (name) => ({ run: remote('run', name), runSkill: remote('runSkill', name) }),

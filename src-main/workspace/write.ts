@@ -1,0 +1,36 @@
+// Every write that a skill makes to a user's file passes here.
+import type { Bounds } from './bounds';
+import { inTurn } from './lock';
+import { readBytes } from './read';
+import { replaceFile } from './replace';
+
+export const MAX_CHANGED_MIB = 2;
+
+/** What the writes of one skill call share. */
+export interface Writer {
+  bounds: Bounds;
+}
+
+/** `before` is undefined for a new file. */
+export interface Written {
+  before: Buffer | undefined;
+  after: Buffer;
+}
+
+/**
+ * Changes the file at `real`, which has been checked against the bounds. `plan` runs in the file's turn: it gets the
+ * bytes as they are then, and gives the new ones or throws.
+ */
+export function changeFile(
+  { bounds }: Writer,
+  real: string,
+  plan: (before: Buffer | undefined) => Buffer | Promise<Buffer>,
+): Promise<Written> {
+  return inTurn(bounds.dataFolder, real, async () => {
+    const before = await readBytes(bounds, real, MAX_CHANGED_MIB);
+    const after = await plan(before);
+    if (before?.equals(after)) return { before, after };
+    await replaceFile(real, after);
+    return { before, after };
+  });
+}
