@@ -5,7 +5,8 @@ import { Agent, type Dispatcher, fetch } from 'undici';
 import { Busy, isBusy } from '../shared/busy';
 import { DOCX, PDF } from '../shared/documents';
 import { readBody } from '../shared/http';
-import { dispatcherFor, hasProxy, isNearby } from '../shared/proxy';
+import { isNearby } from '../shared/nearby';
+import { dispatcherFor, hasProxy } from '../shared/proxy';
 import { isAllowed, isPublic, refusal } from './guard';
 
 const MAX_REDIRECTS = 10;
@@ -37,6 +38,8 @@ interface Options {
   hosts: string;
   /** Public hosts are refused too. */
   only: boolean;
+  /** The address may hold private text, which only its own host may get. */
+  oneHost: boolean;
 }
 
 interface Download {
@@ -55,7 +58,7 @@ function typeOf(bytes: Buffer, stated: string): string {
 /** Follows redirects itself, to put each address through the guard. */
 export async function download(
   first: URL,
-  { userAgent, hosts, only }: Options,
+  { userAgent, hosts, only, oneHost }: Options,
   signal: AbortSignal,
 ): Promise<Download> {
   let url = first;
@@ -77,6 +80,8 @@ export async function download(
       const location = REDIRECTS.includes(response.status) && response.headers.get('location');
       if (location) {
         url = new URL(location, url);
+        if (oneHost && url.host !== first.host)
+          throw new Error(`It redirects to another host. Fetch ${url.href} if you need it.`);
         continue;
       }
       const [status, retryAfter] = [

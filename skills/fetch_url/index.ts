@@ -3,6 +3,7 @@ import { retryWhileBusy } from '../shared/busy';
 import { textOf } from '../shared/documents';
 import { CONTACT_SETTING, userAgent, withinSeconds } from '../shared/http';
 import { PAGE_PARAMETER, PAGE_SETTING, pageOf } from '../shared/text';
+import { addressOf } from './address';
 
 export default defineSkill<{ url: string; page?: number }>({
   name: 'fetch_url',
@@ -30,14 +31,18 @@ export default defineSkill<{ url: string; page?: number }>({
   },
   async execute({ url, page = 1 }, context) {
     const { settings, signal } = context;
-    const address = url.includes('://') ? url.trim() : `https://${url.trim()}`;
-    if (!URL.canParse(address)) throw new Error(`${url} is not a web address.`);
+    const address = addressOf(url);
+    if (!address) throw new Error(`${url} is not a web address.`);
     const only = settings.only_allowed_hosts === true;
     const hosts = settings.allow_private && !only ? '*' : String(settings.allowed_hosts ?? '');
     const { download } = await import('./download');
     const found = await retryWhileBusy(signal, () =>
       withinSeconds(Number(settings.timeout_seconds), signal, `${url} could not be fetched.`, (limited) =>
-        download(new URL(address), { userAgent: userAgent(settings.contact), hosts, only }, limited),
+        download(
+          address,
+          { userAgent: userAgent(settings.contact), hosts, only, oneHost: settings.one_host === true },
+          limited,
+        ),
       ),
     );
     const text = await textOf(found.bytes, found.contentType, url);

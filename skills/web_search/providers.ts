@@ -13,8 +13,6 @@ interface Search {
 }
 
 interface Provider {
-  /** Absent for a service that each user hosts. */
-  base?: string;
   needsKey?: true;
   /** Its titles and snippets are HTML. */
   html?: true;
@@ -40,7 +38,6 @@ const fromResults = (answer: unknown): Hit[] =>
 
 export const PROVIDERS: Record<string, Provider> = {
   wikipedia: {
-    base: 'https://en.wikipedia.org',
     html: true,
     maxQueryChars: 300,
     errorIn(answer) {
@@ -70,7 +67,6 @@ export const PROVIDERS: Record<string, Provider> = {
     hits: fromResults,
   },
   tavily: {
-    base: 'https://api.tavily.com',
     needsKey: true,
     request: ({ query, count, key }) => ({
       path: '/search',
@@ -80,7 +76,6 @@ export const PROVIDERS: Record<string, Provider> = {
     hits: fromResults,
   },
   serper: {
-    base: 'https://google.serper.dev',
     needsKey: true,
     request: ({ query, count, key }) => ({
       path: '/search',
@@ -94,7 +89,6 @@ export const PROVIDERS: Record<string, Provider> = {
         .organic.map(({ title, link, snippet }) => ({ title, url: link, snippet })),
   },
   brave: {
-    base: 'https://api.search.brave.com',
     needsKey: true,
     html: true,
     request: ({ query, count, key }) => ({

@@ -5,6 +5,7 @@ import { htmlToText } from '../shared/documents';
 import { readBody, userAgent, withinSeconds } from '../shared/http';
 import { dispatcherFor } from '../shared/proxy';
 import { type Hit, PROVIDERS } from './providers';
+import { serviceOf } from './service';
 
 const SECONDS = 30;
 const MAX_MIB = 5;
@@ -36,11 +37,9 @@ export async function search(
 ): Promise<{ results: Hit[]; note?: string }> {
   const name = String(settings.provider);
   const provider = PROVIDERS[name];
-  const base = String(settings.base_url ?? provider?.base ?? '')
-    .trim()
-    .replace(/(\/search)?\/*$/, '');
+  const base = serviceOf(settings);
   const key = String(settings.api_key ?? '').trim();
-  if (!provider || !/^https?:\/\//i.test(base) || !URL.canParse(base)) {
+  if (!provider || !base) {
     throw new Error(`${name} needs the setting base_url of web_search, beginning with http:// or https://.`);
   }
   if (provider.needsKey && !/^[!-~]+$/.test(key))

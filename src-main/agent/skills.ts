@@ -10,12 +10,18 @@ import type { SkillRunner, SkillRunnerOptions } from '../skills/runner';
 import { capabilitiesOf } from './model/capabilities';
 import type { Session } from './session';
 
+function withSetting(setup: SkillSetup, skill: string, values: SkillSetup['settings'][string]): SkillSetup {
+  return { ...setup, settings: { ...setup.settings, [skill]: { ...setup.settings[skill], ...values } } };
+}
+
 /** A built-in skill's pages follow the model's context, unless the user has given their size. */
 async function withPageSize(session: Session, { name, source, settings }: SkillInfo): Promise<SkillSetup> {
   const { setup } = session.brief.skills;
   if (source !== 'builtin' || !settings.page_chars) return setup;
-  const own = { page_chars: (await capabilitiesOf(session)).pageChars, ...setup.settings[name] };
-  return { ...setup, settings: { ...setup.settings, [name]: own } };
+  return withSetting(setup, name, {
+    page_chars: (await capabilitiesOf(session)).pageChars,
+    ...setup.settings[name],
+  });
 }
 
 /** This agent's skills. An agent without any never loads the code that runs them. */
@@ -69,11 +75,14 @@ export class AgentSkills {
     };
     const runner = await this.runner();
     try {
+      const reach = (await import('../skills/outbound')).reachOf(skill, given, call.setup);
       for (let allowed = false; !allowed;) {
         // A call that has run before was approved then, and its preview may no longer apply to what it changed.
         const preview = session.recorded(step_id)?.attempts ? undefined : await runner.preview(call);
-        const verdict = await session.call('authorize', { step_id, effect: skill.effect, preview });
+        const verdict = await session.call('authorize', { step_id, effect: skill.effect, preview, ...reach });
         if (!verdict.run && verdict.outcome) return verdict.outcome;
+        if (verdict.run && verdict.one_host)
+          call.setup = withSetting(call.setup, skill.name, { one_host: true });
         allowed = verdict.run;
       }
       const { result, files } = await runner.execute(call, team);

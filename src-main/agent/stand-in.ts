@@ -7,7 +7,16 @@ import { A2aClient, type Order } from '../a2a/client';
 import { derivedId } from '../bus/ids';
 import { type Body, FileRef, asText, bodyOf, inform, parametersOf, refusal } from '../protocol/hiacp';
 import { MAX } from '../protocol/limits';
-import { AWAIT_TASK, OUTSIDE_MAX, type Route, Standing, isOver } from '../protocol/outside';
+import {
+  AWAIT_TASK,
+  OUTSIDE_MAX,
+  type Route,
+  SEND_TASK,
+  Standing,
+  isOver,
+  webAddress,
+} from '../protocol/outside';
+import type { Outbound } from '../protocol/private-text';
 import { ProblemError, fail, problem } from '../protocol/problem';
 import type { StepOutcome } from '../protocol/step';
 import { nameOf } from '../protocol/team';
@@ -89,7 +98,7 @@ class Errand {
 
   private send(payload: unknown, answers?: Standing): Promise<Standing> {
     const { session } = this;
-    return this.step('send_task', { message: payload }, async (step_id) => {
+    return this.step(SEND_TASK, { message: payload }, async (step_id) => {
       const { route, client } = await this.connect();
       const isOwn = route.kind === 'own';
       if (session.request.performative === 'REQUEST' && !isOwn)
@@ -100,8 +109,13 @@ class Errand {
       if (price && !answers) await session.call('agree_price', { price, payment_address });
       // Muster knows a task that it is sent twice. Whether another agent got it, only a person can say.
       const effect = route.kind === 'foreign' || answers ? 'write' : 'idempotent';
-      const verdict = await session.call('authorize', { step_id, effect });
-      if (!verdict.run) return decided(verdict.outcome);
+      const outbound = this.outboundOf(route, payload);
+      // The user wrote the answer to a question, for this very agent.
+      const asked = { step_id, effect, outbound: answers ? undefined : outbound } as const;
+      for (let verdict; !verdict?.run;) {
+        verdict = await session.call('authorize', asked);
+        if (!verdict.run && verdict.outcome) return decided(verdict.outcome);
+      }
       const body = isOwn && !answers && !this.assignment.options ? bodyOf(session.request) : undefined;
       const order: Order = {
         message_id: answers ? derivedId(route.message_id, step_id) : route.message_id,
@@ -112,6 +126,14 @@ class Errand {
       };
       return this.outcomeOf(client, await client.send(order));
     });
+  }
+
+  /** The task goes to the card's server, unless the user has named another for it. */
+  private outboundOf({ kind, url, endpoint }: Route, payload: unknown): Outbound {
+    const text = asText(payload);
+    if (kind === 'own')
+      return { kind: 'team', host: this.session.brief.agent.stands_for?.slice(0, 400) ?? '', text };
+    return { kind: 'agent', host: webAddress(endpoint ?? url).host, text };
   }
 
   private follow(standing: Standing): Promise<Standing> {
@@ -212,7 +234,7 @@ function resultOf(outcome: StepOutcome): unknown {
   return outcome.kind === 'result' ? outcome.result : undefined;
 }
 
-/** What a person said of a task whose sending was cut off: to skip it, or its result. */
-function decided(outcome: StepOutcome | undefined): StepOutcome {
-  return { kind: 'result', result: { state: 'completed', result: outcome && resultOf(outcome) } };
+/** What a person said of a task: not to send it or, where its sending was cut off, its result. */
+function decided(outcome: StepOutcome): StepOutcome {
+  return { kind: 'result', result: { state: 'completed', result: resultOf(outcome) } };
 }

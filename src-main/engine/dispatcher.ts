@@ -5,6 +5,7 @@ import { problem, toProblem } from '../protocol/problem';
 import { type Task, isWithAgent } from '../protocol/run-state';
 import { historySubjectOf } from './chat-history';
 import type { Crew } from './crew';
+import type { Privacy } from './features/privacy/privacy';
 import type { Member } from './member';
 import type { Outfitter } from './outfitter';
 import { Posting } from './posting';
@@ -26,6 +27,7 @@ export class Dispatcher {
   constructor(
     private readonly crew: Crew,
     private readonly outfitter: Outfitter,
+    private readonly privacy: Pick<Privacy, 'checkPlace'>,
     private readonly loadChanged: (member: Member) => void,
   ) {}
 
@@ -101,6 +103,8 @@ export class Dispatcher {
   /** Where the task cannot be posted, gives the function that records why. */
   private post(run: Run, task: Task): (() => void) | undefined {
     const { state } = run;
+    const refused = this.privacy.checkPlace(state, task);
+    if (refused) return () => isWithAgent(task) && run.record(failTask(state, task, refused, Date.now()));
     const pool = this.crew.pool(
       state.start.team_path,
       task.agentId,

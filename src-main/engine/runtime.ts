@@ -2,10 +2,12 @@ import type { Hub } from '../bus/hub';
 import type { Store } from '../journal/store';
 import { ModelSlots } from '../models/slots';
 import type { Notice } from '../protocol/api';
+import type { Preview } from '../protocol/approval';
 import type { FrameOf } from '../protocol/bus';
 import type { RunEvent, RunSummary } from '../protocol/events';
+import { SEND_TASK } from '../protocol/outside';
 import { type Problem, ProblemError, toProblem } from '../protocol/problem';
-import type { RunState, Task } from '../protocol/run-state';
+import type { Task } from '../protocol/run-state';
 import type { Program, Timings } from '../supervisor/supervised';
 import { AgentLogs } from './agent-logs';
 import { answerCall } from './calls/answer';
@@ -13,6 +15,8 @@ import type { CallServices } from './calls/handlers';
 import { Crew } from './crew';
 import { Discovery, worthAsking } from './discovery';
 import { Dispatcher } from './dispatcher';
+import { Privacy } from './features/privacy/privacy';
+import { grantsFor } from './grants';
 import type { Member } from './member';
 import { Notices } from './notices';
 import type { Outfitter } from './outfitter';
@@ -48,12 +52,6 @@ export interface RuntimeParts {
   outside(): Outside;
   agentProgram: Program;
   timings: Timings;
-}
-
-/** A helper acts under the approvals of the team's agent that started it. */
-export function principalOf(state: RunState, agentId: string): string {
-  const parent = state.helpers.get(agentId)?.parent;
-  return parent === undefined ? agentId : principalOf(state, parent);
 }
 
 /** The runs that this host owns, and the processes that serve them. */
@@ -98,11 +96,13 @@ export class Runtime implements RunHost {
         this.notices.post({ type: 'log', team_path: team, agent_id });
       },
     });
-    this.dispatcher = new Dispatcher(this.crew, parts.outfitter, changed);
+    const privacy = new Privacy(parts.store, secrets);
+    this.dispatcher = new Dispatcher(this.crew, parts.outfitter, privacy, changed);
     this.discovery = new Discovery(this.crew);
     this.services = {
       slots: this.slots,
       outside: parts.outside,
+      privacy,
       search: async (posting, query) => {
         const { run, task, brief } = posting;
         await this.admitNewcomers(run.state.start.team_path);
@@ -114,7 +114,7 @@ export class Runtime implements RunHost {
           await publicListings(posting, parts.outside().directory),
         );
       },
-      isAllowed: ({ run, task }, skill, scope) => this.isAllowed(run, task.agentId, skill, scope),
+      isAllowed: ({ run, task }, skill, preview) => this.isAllowed(run, task.agentId, skill, preview),
       readClock: ({ run }) => this.active.get(run.id)?.clock.reading(),
     };
   }
@@ -147,7 +147,7 @@ export class Runtime implements RunHost {
     if (this.closed) return this.release(run);
     // Settled before any agent is up, because a run that seems to wait for a person may be paused again at once.
     for (const { approval_id, kind, agent_id, skill, preview } of run.state.openApprovals()) {
-      if (kind === 'permission' && this.isAllowed(run, agent_id, skill, preview.scope))
+      if (kind === 'permission' && this.isAllowed(run, agent_id, skill, preview))
         run.record({ type: 'approval_resolved', approval_id, decision: 'allow-once' });
     }
     this.crew.need(run.id, postsOfRun(this.parts.outfitter, run));
@@ -220,11 +220,12 @@ export class Runtime implements RunHost {
     this.letGo(run);
   }
 
-  private isAllowed({ id, state }: Run, agentId: string, skill: string, scope: string): boolean {
-    const grant = { team_path: state.start.team_path, agent_id: principalOf(state, agentId), skill, scope };
+  private isAllowed({ id, state }: Run, agentId: string, skill: string, preview: Preview): boolean {
+    // An agent outside the team is allowed by its id.
+    const names = ['*', skill === SEND_TASK ? agentId : skill];
     return (
-      this.active.get(id)?.allow.some((name) => name === '*' || name === skill) ||
-      this.parts.store.preferences.hasGrant(grant)
+      this.active.get(id)?.allow.some((name) => names.includes(name)) ||
+      grantsFor(state, agentId, skill, preview).every((grant) => this.parts.store.preferences.hasGrant(grant))
     );
   }
 

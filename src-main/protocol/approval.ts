@@ -7,10 +7,12 @@ export type Effect = z.infer<typeof Effect>;
 export const Preview = z.object({
   /** A verb phrase, such as "Write report.md". */
   title: z.string(),
-  format: z.enum(['command', 'diff', 'json']),
+  format: z.enum(['command', 'diff', 'json', 'text']),
   body: z.string(),
   /** What "allow always" covers, in words, within this skill and agent: "the command `npm test`". */
   scope: z.string(),
+  /** The host to which private text could go. Only the engine sets it. */
+  sends_to: z.string().optional(),
   /** What protects the user, or that nothing does. */
   note: z.string().optional(),
   /** The note is a warning. */

@@ -5,6 +5,7 @@ import { Message } from './hiacp';
 import type { ResolvedModel } from './model';
 import { Money } from './money';
 import { Purpose, type Route } from './outside';
+import { Outbound } from './private-text';
 import type { Problem, Result } from './problem';
 import { Capability, SearchQuery, type SearchResult } from './registry';
 import type { Step } from './run-state';
@@ -78,8 +79,11 @@ export interface RequestStatus {
   reply: Message | null;
 }
 
-/** With no outcome, a person has just allowed the preview: it is to be made again, as the files may have changed. */
-export type Authorization = { run: true } | { run: false; outcome?: StepOutcome };
+/**
+ * With no outcome, a person has just allowed the preview: it is to be made again, as the files may have changed.
+ * `one_host` says that the call was allowed for its host alone, so that it must follow no redirect to another.
+ */
+export type Authorization = { run: true; one_host?: boolean } | { run: false; outcome?: StepOutcome };
 
 const step_id = z.string().min(1);
 const request_id = z.string().min(1);
@@ -103,7 +107,16 @@ export const CALLS = {
   begin_step: z.object({ step_id, input: StepInput }),
   finish_step: z.object({ step_id, outcome: StepOutcome }),
   /** Asks to run a skill's code. Answers once any person who must decide has done so. */
-  authorize: z.object({ step_id, effect: Effect, preview: Preview.optional() }),
+  authorize: z.object({
+    step_id,
+    effect: Effect,
+    preview: Preview.optional(),
+    outbound: Outbound.optional(),
+    /** Its result will hold nothing of the user's. */
+    reads_nothing: z.boolean().optional(),
+  }),
+  /** Before a running skill is given a file's text. For a local-only one, answers why it may not be, if that is so. */
+  read_private: z.object({ step_id, path: z.string(), local_only: z.boolean() }),
   search: SearchQuery,
   /** The ids of the agents with these ids or display names, each once. */
   resolve: z.object({ names: z.array(z.string()) }),
@@ -134,6 +147,7 @@ export interface CallResults {
   /** For a skill of one of the engine's own agents: the outcome as it was stored, if that hides a secret. */
   finish_step: StepOutcome | null;
   authorize: Authorization;
+  read_private: string | null;
   search: SearchResult;
   resolve: string[];
   broadcast: string[];

@@ -4,6 +4,7 @@ import { Breakpoints, Fate, ForkOrigin, Pace } from './debug';
 import { Message } from './hiacp';
 import { Charge } from './money';
 import { Visit } from './outside';
+import { PrivateText, ResultOrigin } from './private-text';
 import { Problem } from './problem';
 import { StepInput, StepOutcome } from './step';
 import { Subteam } from './subteam';
@@ -84,6 +85,8 @@ export const EventBody = z.discriminatedUnion('type', [
     /** The values of the team's inputs. The pinned team has them filled in. */
     inputs: z.record(z.string(), z.string()).optional(),
     fork: ForkOrigin.optional(),
+    /** What it holds from the chat's earlier turns, or from the run that began it. */
+    private_text: z.array(PrivateText).optional(),
     /** The MCP client that started the run, as it calls itself. */
     mcp_client: z.string().optional(),
     /** Set where a caller outside the team began it. */
@@ -117,7 +120,9 @@ export const EventBody = z.discriminatedUnion('type', [
   event('step_queued', step),
   event('step_started', { ...step, input: StepInput, replica: z.number().optional() }),
   /** From here on, a skill's code may have had its effect. */
-  event('effect_started', { ...step, effect: Effect }),
+  event('effect_started', { ...step, effect: Effect, origin: ResultOrigin.optional() }),
+  /** A skill that is still running has read a file. */
+  event('private_read', { ...step, text: PrivateText }),
   event('step_finished', {
     ...step,
     outcome: StepOutcome,
@@ -172,6 +177,8 @@ export const EventBody = z.discriminatedUnion('type', [
     /** The warnings that stand against this result. Where it is absent, all of the run's do. */
     warnings: z.array(Problem).optional(),
     work: Work.optional(),
+    /** For later turns, which are told of this one. */
+    private_text: z.array(PrivateText).optional(),
   }),
 ]);
 export type EventBody = z.infer<typeof EventBody>;

@@ -108,6 +108,7 @@ export const Standing = z.object({
 });
 export type Standing = z.infer<typeof Standing>;
 
+export const SEND_TASK = 'send_task';
 /** The step in which a stand-in waits, and shows what the agent outside is writing. */
 export const AWAIT_TASK = 'await_task';
 

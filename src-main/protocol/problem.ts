@@ -64,6 +64,7 @@ export type ProblemCode =
   | 'skill_load_failed'
   | 'skill_failed'
   | 'denied'
+  | 'local_only'
   | 'spending_limit'
   | 'a2a_unreachable'
   | 'a2a_key_refused'

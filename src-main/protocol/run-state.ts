@@ -1,7 +1,10 @@
 import type { Approval, Decision, Effect } from './approval';
+import { splitMessage } from './attached';
 import type { Breakpoint, Pace } from './debug';
 import type { Allowance, EventOf, RunEvent, Via, Worked } from './events';
-import { type Message, USER, isFinalReply, isRequest } from './hiacp';
+import { type Message, USER, isFinalReply, isRequest, textOf } from './hiacp';
+import { isStandIn } from './outside';
+import { PRIVATE, type PrivateText, type ResultOrigin, broughtBy } from './private-text';
 import type { StepInput, StepOutcome } from './step';
 import { type Agent, type Edge, type EdgeKind, nameOf } from './team';
 
@@ -16,6 +19,7 @@ export interface Step {
   /** Set once a skill's code has been let run; `attempts` counts how often. */
   effect?: Effect;
   attempts: number;
+  origin?: ResultOrigin;
   /** The latest question to a person about it. */
   approval?: ApprovalState;
   /** The sequence number of its first event. */
@@ -121,6 +125,8 @@ export class RunState {
   readonly warnings = new Map<string, EventOf<'warning'>>();
   /** The paths that each agent's skills have made or changed. */
   readonly written = new Map<string, Set<string>>();
+  /** The first text of each kind that came into the run, and when. */
+  readonly privateText = new Map<string, PrivateText & { seq: number }>();
   /** The steps that wrote notes, as `task/step`. */
   readonly noteSteps = new Set<string>();
   /** Every message that was ever held, by its id. */
@@ -147,6 +153,7 @@ export class RunState {
   constructor(readonly start: EventOf<'run_started'>) {
     for (const agent of start.team.agents) this.agents.set(agent.id, agent);
     for (const edge of start.team.edges) append(this.edgesByAgent, edge.from, edge);
+    for (const text of start.private_text ?? []) this.hold(text);
   }
 
   static from([first, ...rest]: RunEvent[]): RunState {
@@ -162,6 +169,13 @@ export class RunState {
 
   nameOf(agentId: string): string {
     return agentId === USER ? 'the user' : nameOf(this.agents.get(agentId) ?? { id: agentId });
+  }
+
+  /** The private text that the run held before the event `seq`. */
+  heldText(seq = Infinity): PrivateText[] {
+    return [...this.privateText.values()].flatMap(({ kind, from, seq: at }) =>
+      at < seq ? { kind, from } : [],
+    );
   }
 
   /** An imported run can end with tasks still open, and asks nothing of anyone. */
@@ -225,6 +239,8 @@ export class RunState {
       case 'effect_started':
       case 'step_finished':
         return this.applyStep(event);
+      case 'private_read':
+        return this.hold(event.text);
       case 'approval_requested': {
         const approval = { ...event.approval };
         this.approvals.set(approval.approval_id, approval);
@@ -300,9 +316,26 @@ export class RunState {
     return task;
   }
 
+  private hold(text: PrivateText | undefined): void {
+    if (text && !this.privateText.has(text.kind))
+      this.privateText.set(text.kind, { ...text, seq: this.lastSeq });
+  }
+
+  /** All of a stand-in's steps are with the one agent outside. */
+  private holdResult(task: Task, { input, origin, outcome }: Step): void {
+    if (input?.kind !== 'tool' || !input.skill) return;
+    const outside =
+      isStandIn(this.agents.get(task.agentId)) && ([...task.steps.values()][0]?.origin ?? 'none');
+    this.hold(
+      broughtBy(input.name, outside || origin, outcome?.kind === 'error' ? outcome.problem.code : undefined),
+    );
+  }
+
   private applyMessage(event: EventOf<'message'>): void {
     const { message } = event;
     this.messageIds.add(message.message_id);
+    if (message.sender_id === USER && splitMessage(textOf(message)).files.length > 0)
+      this.hold({ kind: PRIVATE, from: 'an attached file' });
     const hold = this.holds.get(message.message_id);
     if (hold) this.dueHolds.delete(hold);
     if (isRequest(message)) return this.openTask(event);
@@ -395,11 +428,13 @@ export class RunState {
     } else if (event.type === 'effect_started') {
       step.effect = event.effect;
       step.attempts += 1;
+      if (event.origin) step.origin = event.origin;
     } else if (event.type === 'step_finished') {
       step.outcome = event.outcome;
       if (event.text !== undefined) step.unfinishedText = event.text;
       step.endedAt = event.at;
       task.deaths = 0;
+      this.holdResult(task, step);
       this.worked = event.worked ?? this.worked;
       for (const { path } of (event.outcome.kind === 'result' && event.outcome.files) || [])
         this.written.set(task.agentId, (this.written.get(task.agentId) ?? new Set<string>()).add(path));

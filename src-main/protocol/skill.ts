@@ -56,6 +56,8 @@ export interface SkillInfo {
   path?: string;
   /** Its MCP server's name. */
   server?: string;
+  /** Where its arguments go, if it says that they leave this machine. */
+  sends_to?: string;
   settings: Record<string, SettingInfo>;
 }
 

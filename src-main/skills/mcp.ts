@@ -35,6 +35,7 @@ function foundIn(offers: Offer[], servers: string[], wanted: string[], taken: Se
       effect: effectOf(tool),
       source: 'mcp',
       server: tool.server,
+      ...(tool.annotations?.openWorldHint && { sends_to: `the MCP server ${tool.server}` }),
       settings: {},
     },
   }));

@@ -80,6 +80,12 @@ export function describeEvent(
     }
     case 'warning':
       return { from: event.agent_id, act: 'warned', summary: event.problem.message, failed: true };
+    case 'private_read':
+      return {
+        from: agent,
+        act: 'read',
+        summary: `${event.text.from}, which is ${event.text.kind.replace('_', ' ')}`,
+      };
     case 'approval_requested':
       return { from: event.approval.agent_id, to: USER, act: 'asked', summary: event.approval.preview.title };
     case 'approval_resolved':

@@ -11,7 +11,7 @@ interface VerbatimProps {
   label: string;
   text: string;
   /** Set for what a person must judge: nothing in it is then invisible. */
-  format?: 'command' | 'diff' | 'json';
+  format?: 'command' | 'diff' | 'json' | 'text';
 }
 
 /** Text exactly as it is. A long one is cut at a button, since a scroll bar can leave its end unnoticed. */

@@ -1,8 +1,10 @@
 import type { ModelSlots } from '../../models/slots';
+import type { Preview } from '../../protocol/approval';
 import type { CallInput, CallName, CallResults } from '../../protocol/bus';
 import type { Worked } from '../../protocol/events';
 import { type Problem, ProblemError } from '../../protocol/problem';
 import type { SearchQuery, SearchResult } from '../../protocol/registry';
+import type { Privacy } from '../features/privacy/privacy';
 import type { Outside } from '../outside/outside';
 import type { Posting } from '../posting';
 
@@ -12,7 +14,8 @@ export interface CallServices {
   outside(): Outside;
   search(posting: Posting, query: SearchQuery): Promise<SearchResult>;
   /** Whether the user has allowed this beforehand: by "allow always", or by the run's allow-list. */
-  isAllowed(posting: Posting, skill: string, scope: string): boolean;
+  isAllowed(posting: Posting, skill: string, preview: Preview): boolean;
+  privacy: Privacy;
   readClock(posting: Posting): Worked | undefined;
 }
 

@@ -46,8 +46,7 @@ export const outsideCalls: CallHandlers<
     if (!approval) return null;
     const { approval_id, kind, skill, preview } = approval;
     const step = openStep(posting, step_id);
-    const allowed =
-      kind === 'permission' && !step.approval && services.isAllowed(posting, skill, preview.scope);
+    const allowed = kind === 'permission' && !step.approval && services.isAllowed(posting, skill, preview);
     const answer = allowed ? undefined : await askPerson(posting, step, { kind, skill, preview });
     const decision = !answer?.decision || answer.decision === 'allow-always' ? 'allow-once' : answer.decision;
     await services.outside().decide(approval_id, decision, answer?.supplied);

@@ -2,13 +2,14 @@ import { isDeepStrictEqual } from 'node:util';
 import { derivedId } from '../../bus/ids';
 import type { Approval, Preview } from '../../protocol/approval';
 import type { Authorization, CallResults } from '../../protocol/bus';
+import { Destination, LOCAL_ONLY, PRIVATE } from '../../protocol/private-text';
 import { fail, problem } from '../../protocol/problem';
 import { type ApprovalState, type Step, isWithAgent } from '../../protocol/run-state';
 import type { ModelInput, StepInput, StepOutcome, ToolInput } from '../../protocol/step';
 import type { Posting } from '../posting';
 import { guardToolCall } from '../rules/guards';
 import { checkModelCall, warnOfNoPrice } from '../rules/limits';
-import type { CallHandlers, CallServices } from './handlers';
+import { type CallHandlers, type CallServices, refuseIf } from './handlers';
 
 export function openStep({ task }: Posting, stepId: string): Step {
   const step = task.steps.get(stepId);
@@ -142,7 +143,7 @@ function outcomeIfHidden({ run, task }: Posting, step: Step, sent: StepOutcome):
   return isDeepStrictEqual(step.outcome, sent) ? null : (step.outcome ?? null);
 }
 
-export const stepCalls: CallHandlers<'begin_step' | 'finish_step' | 'authorize'> = {
+export const stepCalls: CallHandlers<'begin_step' | 'finish_step' | 'authorize' | 'read_private'> = {
   async begin_step(posting, { step_id, input }, services) {
     const { run, task } = posting;
     const recorded = task.steps.get(step_id)?.outcome;
@@ -157,9 +158,9 @@ export const stepCalls: CallHandlers<'begin_step' | 'finish_step' | 'authorize'>
     if (isForbidden) await posting.stall(step_id);
     const played = run.playback?.outcomeOf(run.state, task, step_id, input);
     if (played) return playStep(posting, step_id, input, played);
-    return input.kind === 'model'
-      ? beginModelStep(posting, step_id, input, services)
-      : beginToolStep(posting, step_id, input);
+    if (input.kind === 'tool') return beginToolStep(posting, step_id, input);
+    refuseIf(services.privacy.checkPlace(run.state, task, input.capabilities?.hosted));
+    return beginModelStep(posting, step_id, input, services);
   },
 
   finish_step(posting, { step_id, outcome }, services) {
@@ -178,16 +179,18 @@ export const stepCalls: CallHandlers<'begin_step' | 'finish_step' | 'authorize'>
     return outcomeIfHidden(posting, step, outcome);
   },
 
-  async authorize(posting, { step_id, effect, preview }, services) {
+  async authorize(posting, { step_id, effect, preview: own, outbound, reads_nothing }, services) {
     const step = openStep(posting, step_id);
     const { input } = step;
     if (input?.kind !== 'tool') return fail('bad_input', `Step ${step_id} is not a skill call.`);
+    const preview = outbound
+      ? services.privacy.previewOfSending(posting.run.state, step, outbound, own)
+      : own;
     let verdict: Authorization = { run: true };
     if (step.effect === 'write') verdict = await askAboutUnknownOutcome(posting, step, input);
-    else if (preview) {
+    else if (preview && (own || step.attempts === 0)) {
       // A denial stands, whatever has been allowed since.
-      const allowed =
-        step.approval?.decision !== 'deny' && services.isAllowed(posting, input.name, preview.scope);
+      const allowed = step.approval?.decision !== 'deny' && services.isAllowed(posting, input.name, preview);
       if (!allowed) verdict = await askPermission(posting, step, input.name, preview);
       else if (step.approval && !step.approval.decision) {
         posting.run.record({
@@ -197,13 +200,19 @@ export const stepCalls: CallHandlers<'begin_step' | 'finish_step' | 'authorize'>
         });
       }
     }
-    if (verdict.run)
-      posting.run.record({
-        type: 'effect_started',
-        task_id: posting.task.id,
-        step_id: openStep(posting, step_id).id,
-        effect,
-      });
-    return verdict;
+    if (!verdict.run) return verdict;
+    const origin = outbound ? Destination.parse(outbound) : reads_nothing && 'none';
+    const at = { task_id: posting.task.id, step_id: openStep(posting, step_id).id };
+    posting.run.record({ type: 'effect_started', ...at, effect, ...(origin && { origin }) });
+    return preview?.sends_to && !step.approval ? { run: true, one_host: true } : verdict;
+  },
+
+  read_private({ run, task }, { step_id, path, local_only }, { privacy }) {
+    const refusal = local_only && privacy.whyNotToRead(run.state);
+    if (refusal) return refusal;
+    const text = { kind: local_only ? LOCAL_ONLY : PRIVATE, from: path.slice(-500) };
+    if (!run.state.privateText.has(text.kind))
+      run.record({ type: 'private_read', task_id: task.id, step_id, text });
+    return null;
   },
 };

@@ -1,12 +1,14 @@
 import { closest } from 'fastest-levenshtein';
 import { fold } from '../../protocol/names';
+import { isStandIn } from '../../protocol/outside';
 import { fail } from '../../protocol/problem';
 import { skillsOf } from '../../protocol/team';
 import type { TeamPlace } from '../outfitter';
 import type { Context } from './context';
 
 /**
- * The skills that an allow-list means, by their exact names. An MCP server stands for its tools. A name that means
+ * The skills that an allow-list means, by their exact names. An MCP server stands for its tools, and an outside agent's id for
+ * sending it tasks. A name that means
  * nothing is refused now: an unattended run would find out only when it paused. The team must be trusted.
  */
 export async function resolveAllowList(
@@ -14,7 +16,7 @@ export async function resolveAllowList(
   place: TeamPlace,
   names: string[] = [],
 ): Promise<string[]> {
-  const listed = place.team.agents.flatMap(skillsOf);
+  const listed = place.team.agents.flatMap((agent) => (isStandIn(agent) ? [agent.id] : skillsOf(agent)));
   const isServer = (name: string): boolean => Object.hasOwn(place.team.mcp_servers ?? {}, name);
   const isPlain = (name: string): boolean => name === '*' || (listed.includes(name) && !isServer(name));
   if (names.every(isPlain)) return names;

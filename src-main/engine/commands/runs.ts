@@ -12,6 +12,7 @@ import { ProblemError, fail, toProblem } from '../../protocol/problem';
 import { RunState } from '../../protocol/run-state';
 import type { Team } from '../../protocol/team';
 import type { Playback } from '../checks/playback';
+import { inheritedText } from '../features/privacy/inherited';
 import { refuseImported } from '../imported';
 import { needsPerson } from '../rules/clock';
 import { stopRun } from '../rules/guards';
@@ -111,6 +112,8 @@ export async function startRun(
 
   const values = secrets.hide(requireInputs(team, inputs, team.inputs && lastInputs(context, chat_id)));
   endTurnAtLimit(context, chat_id);
+  const at = Date.now();
+  const private_text = inheritedText(context, chat_id, at, { mcp_client, visit: arrival?.visit });
   const start = {
     type: 'run_started' as const,
     ...place,
@@ -119,12 +122,13 @@ export async function startRun(
     chat_id,
     prompt,
     to: receiver.value.id,
+    ...(private_text.length > 0 && { private_text }),
     ...(mcp_client && { mcp_client }),
     ...(arrival && { visit: arrival.visit }),
   };
   const run = new Run(
     arrival?.run_id ?? newId(),
-    new RunState({ ...secrets.hideInEvent(start), seq: 1, at: Date.now() }),
+    new RunState({ ...secrets.hideInEvent(start), seq: 1, at }),
     runtime,
     playback,
   );

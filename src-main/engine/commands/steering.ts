@@ -6,9 +6,9 @@ import { USER, inform } from '../../protocol/hiacp';
 import { resolveAgent } from '../../protocol/names';
 import { ProblemError, fail, problem } from '../../protocol/problem';
 import { RunState, isWithAgent } from '../../protocol/run-state';
+import { grantsFor } from '../grants';
 import { refuseImported } from '../imported';
 import { Run } from '../run';
-import { principalOf } from '../runtime';
 import type { Context, Handlers, Prefixed } from './context';
 import { DEBUG_ACTIONS } from './debugging';
 
@@ -72,15 +72,9 @@ const ACTIONS: { [Name in Steering]: (run: Run, input: ParsedInput<Name>, contex
     if (!choices.includes(decision)) fail('bad_input', `This approval takes one of: ${choices.join(', ')}.`);
     if (decision === 'supply' && supplied === undefined)
       fail('bad_input', 'To supply a result, give its text.');
-    if (decision === 'allow-always') {
-      const agent_id = principalOf(state, approval.agent_id);
-      store.preferences.addGrant({
-        team_path: state.start.team_path,
-        agent_id,
-        skill: approval.skill,
-        scope: approval.preview.scope,
-      });
-    }
+    if (decision === 'allow-always')
+      for (const grant of grantsFor(state, approval.agent_id, approval.skill, approval.preview))
+        store.preferences.addGrant(grant);
     run.record({ type: 'approval_resolved', approval_id, decision, supplied });
   },
 };

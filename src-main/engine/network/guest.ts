@@ -26,6 +26,7 @@ const GUEST_CALLS = new Set<CallName>([
   'begin_step',
   'finish_step',
   'authorize',
+  'read_private',
   'search',
   'resolve',
   'broadcast',

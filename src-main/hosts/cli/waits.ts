@@ -2,6 +2,7 @@ import { createInterface } from 'node:readline/promises';
 import type { Api } from '../../protocol/api';
 import { type Approval, DECISIONS } from '../../protocol/approval';
 import { textOf } from '../../protocol/hiacp';
+import { coveredBy } from '../../protocol/private-text';
 import type { RunState } from '../../protocol/run-state';
 import { askAboutHalt, describeHalt } from './holds';
 import { indent, tell } from './output';
@@ -37,7 +38,7 @@ export function describeApproval({ kind, skill, preview }: Approval, agentName: 
       ? `${agentName} asks to use ${skill}: ${preview.title}`
       : `${agentName} was cut off in ${skill}, which may or may not have had its effect: ${preview.title}`;
   const note = preview.note && `${preview.unprotected ? 'Warning: ' : ''}${preview.note}`;
-  const scope = kind === 'permission' && `allow-always covers ${preview.scope}.`;
+  const scope = kind === 'permission' && `allow-always covers ${coveredBy(preview)}.`;
   return [heading, indent(preview.body), note, scope].filter(Boolean).join('\n');
 }
 

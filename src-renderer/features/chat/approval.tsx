@@ -1,4 +1,5 @@
 import type { Approval, Decision, Preview } from '@protocol/approval';
+import { coveredBy } from '@protocol/private-text';
 import type { RunSummary } from '@protocol/events';
 import type { RunState } from '@protocol/run-state';
 import { CircleQuestionMark, Hand, Info, TriangleAlert } from 'lucide-react';
@@ -22,6 +23,7 @@ const BODY_LABELS: Record<Preview['format'], string> = {
   command: 'Command',
   diff: 'Diff',
   json: 'Arguments',
+  text: 'What is sent',
 };
 
 export function PreviewBody({ preview: { format, body } }: { preview: Preview }): ReactElement {
@@ -84,8 +86,8 @@ export function ApprovalCard({ run, state, approval }: ApprovalProps): ReactElem
             {choice('deny', 'Deny')}
           </div>
           <p className="field-note scope">
-            <strong>Allow always</strong> covers {revealed(preview.scope)}. It holds for this agent's {skill},
-            until you revoke it in the settings.
+            <strong>Allow always</strong> covers {revealed(coveredBy(preview))}. It holds for{' '}
+            {preview.sends_to ? 'this team' : `this agent's ${skill}`}, until you revoke it in the settings.
           </p>
         </>
       ) : supplied === undefined ? (

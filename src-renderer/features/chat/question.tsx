@@ -2,7 +2,7 @@ import type { RunSummary } from '@protocol/events';
 import { asText, isSuccess, textOf } from '@protocol/hiacp';
 import type { RunState, Task } from '@protocol/run-state';
 import { type ReactElement, useState } from 'react';
-import { splitMessage } from '../../state/attached';
+import { splitMessage } from '@protocol/attached';
 import { attempt } from '../../state/toasts';
 import { AgentTag, agentIn } from '../../ui/agent';
 import { Button } from '../../ui/button';

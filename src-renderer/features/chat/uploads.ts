@@ -5,7 +5,7 @@ import { fail, problem } from '@protocol/problem';
 import { create } from 'zustand';
 import { api, desktop } from '../../bridge/api';
 import { base64Of } from '../../bridge/base64';
-import { type Attached, joinMessage } from '../../state/attached';
+import { type Attached, joinMessage } from '@protocol/attached';
 import { focusMessage, useChat } from '../../state/chat';
 import { syncTeam, teamPath, useTeam } from '../../state/team';
 

@@ -1,4 +1,5 @@
 import type { Grant } from '@protocol/approval';
+import { ANY } from '@protocol/private-text';
 import { ShieldCheck } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { api } from '../../bridge/api';
@@ -30,7 +31,7 @@ export function Grants(): ReactElement {
       <Empty
         Icon={ShieldCheck}
         title="No standing permissions"
-        text="Agents ask before each command and each write. What you answer with Allow always is listed here."
+        text="Agents ask before each command and each write, and before private text could leave. What you answer with Allow always is listed here."
       />
     );
   return (
@@ -41,10 +42,10 @@ export function Grants(): ReactElement {
           <li key={grant.grant_id} className="row">
             <div className="grow">
               <p className="plain-text">
-                <code>{grant.skill}</code>: {grant.scope}
+                {grant.skill === ANY ? 'Any skill' : <code>{grant.skill}</code>}: {grant.scope}
               </p>
               <p className="field-note" title={grant.team_path}>
-                {grant.agent_id} in{' '}
+                {grant.agent_id === ANY ? 'Any agent' : grant.agent_id} in{' '}
                 {teams?.find(({ path }) => path === grant.team_path)?.name ?? grant.team_path}, since{' '}
                 {when(grant.created_at)}
               </p>

@@ -1,0 +1,39 @@
+// A turn is told what its chat's earlier turns did, so it holds their private text too.
+import type { Journal } from '../../../journal/journal';
+import type { RunSummary } from '../../../protocol/events';
+import { MAX } from '../../../protocol/limits';
+import { PRIVATE, type PrivateText } from '../../../protocol/private-text';
+import { RunState } from '../../../protocol/run-state';
+
+/** A longer run would hold up the engine. */
+const FOLDED_EVENTS = 20_000;
+
+/** Undefined for a run that is too long, or cannot be read. */
+export function foldTurn(journal: Journal, { run_id, last_seq }: RunSummary): RunState | undefined {
+  try {
+    return last_seq > FOLDED_EVENTS ? undefined : RunState.from(journal.events(run_id));
+  } catch {
+    return undefined;
+  }
+}
+
+function recordedIn(journal: Journal, { run_id, last_seq }: RunSummary): PrivateText[] | undefined {
+  try {
+    const [last] = journal.events(run_id, last_seq - 1);
+    return last?.type === 'run_finished' ? last.private_text : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** One entry for each kind. A turn of which nothing can be told counts as private. */
+export function privateTextOfChat(journal: Journal, chatId: string, before: number): PrivateText[] {
+  const held = journal
+    .turnsBefore(chatId, before, MAX.historyTurns)
+    .flatMap(
+      (turn) =>
+        recordedIn(journal, turn) ??
+        foldTurn(journal, turn)?.heldText() ?? [{ kind: PRIVATE, from: 'an earlier turn' }],
+    );
+  return [...new Map(held.toReversed().map((text) => [text.kind, text])).values()];
+}

@@ -1,0 +1,71 @@
+// An address that somebody other than a model wrote carries none of the run's text, so it may be fetched unasked.
+import { splitMessage } from '../../../protocol/attached';
+import { USER, asText, textOf } from '../../../protocol/hiacp';
+import type { RunState, Step } from '../../../protocol/run-state';
+
+const SCHEME = /^https?:\/\//i;
+const PART_OF_A_NAME = /[\w.@%-]/;
+/** A sentence's punctuation may follow an address, but no more of an address. */
+const GOES_ON = /^([a-z\d%~=&+-]|[_./?:][a-z\d%])/i;
+
+function decoded(text: string): string {
+  return text.replace(/(%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString());
+}
+
+/** People leave out the scheme and the last slash, and a fragment is never sent. */
+function bare(address: string): string {
+  return address.trim().replace(/#[^]*/, '').replace(SCHEME, '').replace(/\/$/, '');
+}
+
+function standsIn(text: string, address: string): boolean {
+  for (let at = text.indexOf(address); at >= 0 && address !== ''; at = text.indexOf(address, at + 1)) {
+    const end = at + address.length;
+    if (!PART_OF_A_NAME.test(text[at - 1] ?? '') && !GOES_ON.test(text.slice(end, end + 2))) return true;
+  }
+  return false;
+}
+
+/** Whether a text has the whole of an address, in one of its spellings. */
+export function mentions(text: string, spellings: string[]): boolean {
+  return spellings.some(
+    (spelling) => standsIn(text, bare(spelling)) || standsIn(text, decoded(bare(spelling))),
+  );
+}
+
+/** A task that another team's model wrote is not the user's word. */
+function usersWords({ start, tasks, inboxes }: RunState): string[] {
+  const messages = [
+    ...[...tasks.values()].flatMap(({ request, reply, parent }) => [
+      ...(parent || start.visit?.from_run ? [] : [request]),
+      ...(reply ? [reply] : []),
+    ]),
+    ...[...inboxes.values()].flat(),
+  ];
+  return [
+    ...messages
+      .filter(({ sender_id }) => sender_id === USER)
+      .map((message) => splitMessage(textOf(message)).words),
+    ...start.team.agents.map(({ instructions = '' }) => instructions),
+  ];
+}
+
+/** A server may only be repeating what it was sent. */
+function shows({ origin, input, outcome }: Step, spellings: string[]): boolean {
+  if (typeof origin !== 'object' || input?.kind !== 'tool') return false;
+  if (origin.kind !== 'page' && origin.kind !== 'search') return false;
+  if (outcome?.kind !== 'result') return false;
+  // This very address has been fetched before.
+  if (origin.address !== undefined && spellings.includes(origin.address)) return true;
+  const sent = decoded(asText(input.arguments)).toLowerCase();
+  if (spellings.some((one) => sent.includes(decoded(bare(one)).toLowerCase()))) return false;
+  const { result } = outcome;
+  return mentions(typeof result === 'string' ? result : asText(result).replace(/\\[nt]/g, ' '), spellings);
+}
+
+/** Whether the user gave the address in this run, or a page or a search result did. */
+export function isKnownIn(state: RunState, spellings: string[]): boolean {
+  return (
+    usersWords(state).some((text) => mentions(text, spellings)) ||
+    [...state.tasks.values()].some(({ steps }) => [...steps.values()].some((step) => shows(step, spellings)))
+  );
+}

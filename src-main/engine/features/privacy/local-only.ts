@@ -1,0 +1,54 @@
+// Text of the team's `local_only` paths stays on this machine. It is read only while nobody elsewhere is at work or
+// waits for the answer, and from then on nobody elsewhere gets a task.
+import { USER } from '../../../protocol/hiacp';
+import { isStandIn } from '../../../protocol/outside';
+import { LOCAL_ONLY, type PrivateText } from '../../../protocol/private-text';
+import { type Problem, problem } from '../../../protocol/problem';
+import { type RunState, type Task, isWithAgent } from '../../../protocol/run-state';
+import type { Secrets } from '../../secrets';
+import { placeOfModel } from './model-place';
+
+export function keptHere({ from }: PrivateText, place: string): Problem {
+  const message = `This chat has read ${from}, which is local only, so nothing of it can go to ${place}.`;
+  return problem('local_only', message, { hint: 'Start a new chat for work that may leave this machine.' });
+}
+
+/** A server on this machine may pass its calls on to a service, which shows only once it has been asked. */
+function usesService({ steps }: Task): boolean {
+  return [...steps.values()].some(({ input }) => input?.kind === 'model' && input.capabilities?.hosted);
+}
+
+/** Undefined if the task is served on this machine. */
+function placeOf(secrets: Secrets, state: RunState, task: Task, hosted: boolean): string | undefined {
+  const agent = state.agents.get(task.agentId);
+  if (!agent || task.agentId === USER) return undefined;
+  const name = state.nameOf(agent.id);
+  if (isStandIn(agent)) return `${name}, which is outside the team`;
+  if (agent.remote) return `${name}, which somebody else starts`;
+  const { default_model, team } = state.start;
+  const service = hosted || usesService(task) ? 'a hosted service' : undefined;
+  const place = placeOfModel(secrets, default_model, team, agent) ?? service;
+  return place && `${name}, whose model runs at ${place}`;
+}
+
+/** Why no local-only file may be read now, if that is so. */
+export function whyNotToRead(secrets: Secrets, state: RunState): string | undefined {
+  const caller = state.start.mcp_client ?? state.start.visit?.caller;
+  if (caller !== undefined) return `the answer goes to ${caller}`;
+  const [place] = [...state.openTasks]
+    .filter(isWithAgent)
+    .flatMap((task) => placeOf(secrets, state, task, false) ?? []);
+  return place && `its text could reach ${place}`;
+}
+
+/** For a task that is about to be handed out, or to call its model. `hosted` is what the model's server says. */
+export function checkPlace(
+  secrets: Secrets,
+  state: RunState,
+  task: Task,
+  hosted = false,
+): Problem | undefined {
+  const kept = state.privateText.get(LOCAL_ONLY);
+  const place = kept && placeOf(secrets, state, task, hosted);
+  return place ? keptHere(kept, place) : undefined;
+}

@@ -1,0 +1,75 @@
+// What a call that sends text out needs first: nothing, or a person's approval. Local-only text never goes.
+import type { Journal } from '../../../journal/journal';
+import type { Preview } from '../../../protocol/approval';
+import {
+  LOCAL_ONLY,
+  NEARBY,
+  PRIVATE,
+  type Outbound,
+  type PrivateText,
+  hostScope,
+  kindFrom,
+} from '../../../protocol/private-text';
+import { ProblemError } from '../../../protocol/problem';
+import { isRecord } from '../../../protocol/record';
+import type { RunState, Step } from '../../../protocol/run-state';
+import { foldTurn } from './earlier-turns';
+import { isKnownIn } from './known-addresses';
+import { keptHere } from './local-only';
+
+/** A follow-up may ask for a source of one of these. */
+const TURNS_SEARCHED = 10;
+
+const TITLES: Record<Outbound['kind'], string> = {
+  page: 'Fetch a page from',
+  search: 'Send search words to',
+  tool: 'Call a tool at',
+  agent: 'Send a task to',
+  team: 'Send a task to',
+};
+
+/** What came in after a call was chosen cannot be in it. */
+function atRisk(state: RunState, step: Step, outbound: Outbound): PrivateText[] {
+  const own = outbound.kind === 'search' && outbound.nearby ? NEARBY : kindFrom(outbound);
+  const mayGo = (kind: string): boolean =>
+    kind !== LOCAL_ONLY && (outbound.kind === 'team' || (kind === own && kind !== PRIVATE));
+  return state.heldText(step.seq).filter(({ kind }) => !mayGo(kind));
+}
+
+function isKnown(journal: Journal, state: RunState, { input }: Step, { address }: Outbound): boolean {
+  if (address === undefined) return false;
+  const typed = input?.kind === 'tool' && isRecord(input.arguments) && input.arguments.url;
+  const spellings = typeof typed === 'string' ? [address, typed] : [address];
+  if (isKnownIn(state, spellings)) return true;
+  return journal.turnsBefore(state.start.chat_id, state.start.at, TURNS_SEARCHED).some((turn) => {
+    const earlier = foldTurn(journal, turn);
+    return earlier !== undefined && isKnownIn(earlier, spellings);
+  });
+}
+
+/**
+ * What the user must approve before the call runs: `own`, the skill's own preview, unless private text could leave.
+ * Fails where local-only text could.
+ */
+export function previewOfSending(
+  journal: Journal,
+  state: RunState,
+  step: Step,
+  outbound: Outbound,
+  own: Preview | undefined,
+): Preview | undefined {
+  const held = atRisk(state, step, outbound);
+  if (held.length === 0 || isKnown(journal, state, step, outbound)) return own;
+  const { kind, host, text } = outbound;
+  const kept = held.find((one) => one.kind === LOCAL_ONLY);
+  if (kept) throw new ProblemError(keptHere(kept, host));
+  return {
+    title: `${TITLES[kind]} ${host}`,
+    format: kind === 'tool' ? 'json' : 'text',
+    body: text,
+    scope: own?.scope ?? hostScope(host),
+    sends_to: host,
+    note: `This chat holds private text, from ${held[0]?.from}. Check that none of it is in here.`,
+    unprotected: true,
+  };
+}

@@ -1,0 +1,25 @@
+// "Allow always": what an answer adds, and whether a later call is covered.
+import type { GrantKey } from '../journal/preferences';
+import type { Preview } from '../protocol/approval';
+import { ANY, hostScope } from '../protocol/private-text';
+import type { RunState } from '../protocol/run-state';
+
+/** A helper acts under the approvals of the team's agent that started it. */
+function principalOf(state: RunState, agentId: string): string {
+  const parent = state.helpers.get(agentId)?.parent;
+  return parent === undefined ? agentId : principalOf(state, parent);
+}
+
+/** The grants that together cover a call. One for a host holds for the whole team. */
+export function grantsFor(
+  state: RunState,
+  agentId: string,
+  skill: string,
+  { scope, sends_to }: Preview,
+): GrantKey[] {
+  const { team_path } = state.start;
+  const own = { team_path, agent_id: principalOf(state, agentId), skill, scope };
+  if (sends_to === undefined) return [own];
+  const host = { team_path, agent_id: ANY, skill: ANY, scope: hostScope(sends_to) };
+  return scope === host.scope ? [host] : [own, host];
+}

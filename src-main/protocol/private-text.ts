@@ -1,0 +1,81 @@
+// Which private text a run holds, and the calls that could carry it out.
+import { z } from 'zod';
+import type { Preview } from './approval';
+
+/** How closely text is kept. Any other kind names the one place to which it may go back without a question. */
+export const PRIVATE = 'private';
+export const LOCAL_ONLY = 'local_only';
+/** Pages and searches on the user's own network. */
+export const NEARBY = 'nearby';
+
+export const PrivateText = z.object({
+  kind: z.string().max(500),
+  /** Where the first of it came from, in words. */
+  from: z.string().max(500),
+});
+export type PrivateText = z.infer<typeof PrivateText>;
+
+export const Destination = z.object({
+  /** `team` is another of the user's own, which is on this machine. */
+  kind: z.enum(['page', 'search', 'tool', 'agent', 'team']),
+  /** With the port, if the address has one. */
+  host: z.string().max(400),
+  /** The host is on this machine or its network. */
+  nearby: z.boolean().optional(),
+  /** It is nearby, but answers with what is public. */
+  relays: z.boolean().optional(),
+  /** Of a page. */
+  address: z.string().optional(),
+});
+export type Destination = z.infer<typeof Destination>;
+
+/** A call that sends text out of the team. `text` is all that it sends. */
+export const Outbound = Destination.extend({ text: z.string() });
+export type Outbound = z.infer<typeof Outbound>;
+
+/** Where a skill call's result comes from, if it may not be the user's own: outside, or nowhere but its arguments. */
+export const ResultOrigin = z.union([Destination, z.literal('none')]);
+export type ResultOrigin = z.infer<typeof ResultOrigin>;
+
+/** The kind of the text that comes back from there. Undefined for public text. */
+export function kindFrom({ kind, host, nearby, relays }: Destination): string | undefined {
+  if (kind === 'tool') return PRIVATE;
+  if (kind === 'agent' || kind === 'team') return `${kind} ${host}`;
+  return nearby && !relays ? NEARBY : undefined;
+}
+
+/** A call that ends so has read nothing. */
+const READ_NOTHING = [
+  'invalid_call',
+  'not_found',
+  'not_permitted',
+  'denied',
+  'cancelled',
+  'repetition',
+  'no_progress',
+  'spending_limit',
+];
+
+/** What a skill call has brought into its run. A result is private unless the call said otherwise before it ran. */
+export function broughtBy(
+  skill: string,
+  origin: ResultOrigin | undefined,
+  errorCode?: string,
+): PrivateText | undefined {
+  if (origin === 'none' || (errorCode !== undefined && READ_NOTHING.includes(errorCode))) return undefined;
+  const kind = origin ? kindFrom(origin) : PRIVATE;
+  if (kind === undefined) return undefined;
+  return {
+    kind,
+    from: origin && origin.kind !== 'tool' ? origin.host : `the result of ${skill.slice(0, 200)}`,
+  };
+}
+
+export const hostScope = (host: string): string => `sending any text to ${host}`;
+/** In a grant, stands for each agent or skill of the team. */
+export const ANY = '*';
+
+/** What "allow always" covers, in words. */
+export function coveredBy({ scope, sends_to }: Preview): string {
+  return [...new Set([scope, ...(sends_to === undefined ? [] : [hostScope(sends_to)])])].join(', and ');
+}

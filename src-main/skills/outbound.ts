@@ -1,0 +1,53 @@
+// What a skill call would send out, and where its result comes from. The engine decides by both.
+import { addressOf } from '../../skills/fetch_url/address';
+import { isAllowed } from '../../skills/fetch_url/guard';
+import { isNearby } from '../../skills/shared/nearby';
+import { serviceOf } from '../../skills/web_search/service';
+import type { CallInput } from '../protocol/bus';
+import type { Outbound } from '../protocol/private-text';
+import { fail } from '../protocol/problem';
+import type { SkillInfo, SkillSetup } from '../protocol/skill';
+import { settingsFor } from './definition';
+
+type Arguments = Record<string, unknown>;
+
+/** Their results say nothing but what their arguments did. */
+const ONLY_WRITE = ['write_file', 'write_tests'];
+
+function page(skill: SkillInfo, { url }: Arguments, setup: SkillSetup): Outbound {
+  const address = addressOf(String(url)) ?? fail('invalid_call', `${url} is not a web address.`);
+  const { allowed_hosts = '', only_allowed_hosts } = settingsFor(skill, setup);
+  // A company's own site may have a public name. With `only_allowed_hosts`, the list holds public ones too.
+  const nearby = isNearby(address) || (!only_allowed_hosts && isAllowed(address, String(allowed_hosts)));
+  return { kind: 'page', host: address.host, nearby, address: address.href, text: address.href };
+}
+
+function search(skill: SkillInfo, { query }: Arguments, setup: SkillSetup): Outbound | undefined {
+  const settings = settingsFor(skill, setup);
+  const service = serviceOf(settings);
+  if (!service) return undefined;
+  const url = new URL(service);
+  const relays = settings.provider !== 'wikipedia';
+  return { kind: 'search', host: url.host, nearby: isNearby(url), relays, text: String(query) };
+}
+
+function tool(skill: SkillInfo, given: Arguments, setup: SkillSetup): Outbound | undefined {
+  const url = setup.mcp_servers[skill.server ?? '']?.url;
+  const host = typeof url === 'string' && URL.canParse(url) ? new URL(url).host : skill.sends_to;
+  return host
+    ? { kind: 'tool', host, text: JSON.stringify({ tool: skill.name, arguments: given }, null, 2) }
+    : undefined;
+}
+
+export function reachOf(
+  skill: SkillInfo,
+  given: Arguments,
+  setup: SkillSetup,
+): Pick<CallInput<'authorize'>, 'outbound' | 'reads_nothing'> {
+  if (skill.source === 'skill_md') return { reads_nothing: true };
+  if (skill.source !== 'builtin') return { outbound: tool(skill, given, setup) };
+  if (skill.name === 'fetch_url') return { outbound: page(skill, given, setup) };
+  if (skill.name !== 'web_search') return { reads_nothing: ONLY_WRITE.includes(skill.name) };
+  const outbound = search(skill, given, setup);
+  return { outbound, reads_nothing: !outbound };
+}
