@@ -25,7 +25,7 @@ export class Session {
 
   constructor(
     private readonly link: Pick<Link, 'call' | 'send'>,
-    private readonly runId: string,
+    readonly runId: string,
     readonly request: Message,
     readonly brief: Brief,
   ) {

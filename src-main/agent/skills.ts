@@ -70,6 +70,7 @@ export class AgentSkills {
       arguments: given,
       agentId: agent.id,
       task: textOf(session.request),
+      step: { run_id: session.runId, task_id: session.request.message_id, step_id },
       setup: forModel ? await withPageSize(session, skill) : access.setup,
       signal: session.signal,
     };

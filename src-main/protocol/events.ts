@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Approval, Decision, Effect } from './approval';
+import { Undone } from './changes';
 import { Breakpoints, Fate, ForkOrigin, Pace } from './debug';
 import { Message } from './hiacp';
 import { Charge } from './money';
@@ -76,6 +77,10 @@ export const EventBody = z.discriminatedUnion('type', [
     team: Team,
     team_path: z.string(),
     workspace: z.string(),
+    /** Set where the workspace is a fork's or a check's copy: the real folder that it was made from. */
+    copied_from: z.string().optional(),
+    /** What the user had taken back of the chat's earlier turns. */
+    undone: z.array(Undone).optional(),
     /** The teams that it uses as nodes. `team` has their agents and edges too. */
     subteams: z.array(Subteam).optional(),
     default_model: ModelSettings,

@@ -21,6 +21,9 @@ export const BUILT_IN_NAMES: readonly string[] = [
   'answer_from_folder',
 ];
 
+/** The built-in skills that use no file. */
+export const WEB_SKILLS: readonly string[] = ['web_search', 'fetch_url'];
+
 /** The tools that an agent may have beside its skills. An MCP tool of such a name is called `server.tool`. */
 export const TEAM_TOOL_NAMES: readonly string[] = [
   'send_collaboration_request',
@@ -81,6 +84,8 @@ export const SkillSetup = z.object({
   folders: z.array(z.string()),
   mcp_servers: z.record(z.string(), McpServer),
   workspace: z.string(),
+  /** Set where the workspace is a fork's or a check's copy: the real folder that it was made from. */
+  copied_from: z.string().optional(),
   /** Files and folders that skills may never write, even inside the workspace. */
   read_only: z.array(z.string()),
   /** Muster's data folder, which skills may not even read. A workspace inside it is the one exception. */

@@ -11,6 +11,8 @@ export const Subteam = z.object({
   team_path: z.string(),
   /** Set where it, or a team around it, names its own. Otherwise it works in the outermost team's. */
   workspace: z.string().optional(),
+  /** Set where that workspace is a copy: the real folder. */
+  copied_from: z.string().optional(),
   mcp_servers: z.record(z.string(), McpServer).optional(),
 });
 export type Subteam = z.infer<typeof Subteam>;

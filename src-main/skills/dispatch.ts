@@ -11,6 +11,7 @@ import { executeHosted, previewHosted } from './hosted-call';
 import type { McpServers } from './mcp';
 import type { SkillCall, SkillResult, SkillRunner, SkillRunnerOptions } from './runner';
 import { type Sandbox, probeSandbox } from './shell';
+import { withUndoNote, withVersions } from './versioning';
 
 /** Finds the skill that a call names, and passes the call to whatever runs skills of its kind. */
 export class Dispatcher implements SkillRunner {
@@ -41,21 +42,20 @@ export class Dispatcher implements SkillRunner {
       const own =
         loaded &&
         (await previewHosted({ skill, loaded, pool: this.sources.pool, sandbox: this.sandbox }, call));
-      return (
-        own ?? {
-          title: `Run ${skill.name}`,
-          format: 'json',
-          body: JSON.stringify(call.arguments, null, 2),
-          scope: `every call of ${skill.name}${skill.server ? ` on ${skill.server}` : ''}, with any arguments`,
-          note: `${skill.server ? `The MCP server ${skill.server}` : 'This skill'} runs outside the sandbox.`,
-        }
-      );
+      const preview: Preview = own ?? {
+        title: `Run ${skill.name}`,
+        format: 'json',
+        body: JSON.stringify(call.arguments, null, 2),
+        scope: `every call of ${skill.name}${skill.server ? ` on ${skill.server}` : ''}, with any arguments`,
+        note: `${skill.server ? `The MCP server ${skill.server}` : 'This skill'} runs outside the sandbox.`,
+      };
+      return withUndoNote(preview, skill, call);
     });
   }
 
   execute(request: SkillCall, team: Teamwork): Promise<SkillResult> {
     return this.withSkill(request, async (entry, call) => {
-      const outcome = await this.run(entry, call, team);
+      const outcome = await withVersions(entry.skill, call, () => this.run(entry, call, team));
       if (asText(outcome.result).length > MAX.resultChars) {
         fail('too_large', `The result of ${call.name} has more than ${MAX.resultChars} characters.`);
       }

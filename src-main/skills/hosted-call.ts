@@ -13,6 +13,7 @@ import type { HostPool, Loaded } from './host-pool';
 import type { SkillCall, SkillResult } from './runner';
 import { readingServices, serve, teamServices, writingServices } from './services';
 import { runCommand } from './shell';
+import { authorOf } from './versioning';
 
 const PREVIEW_SECONDS = 30;
 
@@ -77,6 +78,7 @@ export async function executeHosted(
         bounds,
         setup,
         signal,
+        author: authorOf(call),
       });
       for (const path of changed) attached.add(path);
       return result;
@@ -89,7 +91,7 @@ export async function executeHosted(
     attached.add(file.path);
     return file;
   };
-  const writer: Writer = { bounds };
+  const writer: Writer = { bounds, author: authorOf(call) };
   const write = async (path: string, text: string): Promise<FileRef> => {
     const real = await workspace.resolve(path, 'write');
     await changeFile(writer, real, () => Buffer.from(text));

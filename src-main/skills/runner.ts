@@ -11,6 +11,8 @@ export interface SkillCall {
   agentId: string;
   /** The text of the agent's task. */
   task?: string;
+  /** Absent where a skill is tried by itself. */
+  step?: { run_id: string; task_id: string; step_id: string };
   setup: SkillSetup;
   /** Aborting ends the call and every process that it started. */
   signal: AbortSignal;

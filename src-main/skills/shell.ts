@@ -4,7 +4,9 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { SkillSetup } from '../protocol/skill';
 import type { Bounds } from '../workspace/bounds';
-import { realPath, shownPath } from '../workspace/paths';
+import { inCopy, realPath } from '../workspace/paths';
+import { watchChanges } from '../workspace/versions/capture';
+import type { Author } from '../workspace/versions/steps';
 import type { CommandOptions, CommandResult, Shell } from './api';
 import { minimalEnvironment } from './environment';
 import { Excerpt } from './output';
@@ -44,35 +46,42 @@ interface CommandSetting {
   bounds: Bounds;
   setup: SkillSetup;
   signal: AbortSignal;
+  author: Author;
 }
 
 /** Gives the result, and the files that were made or changed, apart from tools' hidden ones. */
 export async function runCommand(
   command: string,
   { timeoutSeconds = DEFAULT_SECONDS, network = false }: CommandOptions,
-  { sandbox, bounds, setup, signal }: CommandSetting,
+  { sandbox, bounds, setup, signal, author }: CommandSetting,
 ): Promise<{ result: CommandResult; changed: string[] }> {
   if (sandbox === 'bubblewrap') await makeSkillFolders(bounds, setup);
-  const before = await survey(bounds, setup);
-  const guarded = [...before.guarded.values()].filter((path) => path !== bounds.dataFolder);
-  const policy: Policy = {
-    root: bounds.root,
-    readOnly: sandbox === 'seatbelt' ? [...bounds.readOnly, ...guarded] : guarded,
-    hidden: [bounds.dataFolder, ...(await Promise.all(credentialPaths().map(realPath)))],
-    network,
-    // Python would take cached bytecode for a file that was edited within the same second.
-    env: { ...minimalEnvironment(), PYTHONDONTWRITEBYTECODE: '1', NO_COLOR: '1', CI: '1' },
-  };
-  const result = await runUnder(sandbox, policy, command, timeoutSeconds, signal);
-  const after = await survey(bounds, setup);
-  const notes = await setAsideIntruders(before, after, bounds);
-  const changed = [...after.files]
-    .filter(([path, stamp]) => before.files.get(path) !== stamp)
-    .map(([path]) => shownPath(path, bounds.root))
-    .filter((path) => !/(^|\/)\./.test(path))
-    .sort()
-    .slice(0, MAX_CHANGED_FILES);
-  return { result: { ...result, output: [result.output, ...notes].join('\n') }, changed };
+  return watchChanges(bounds, { ...author, title: command }, 'command', signal, async (watch) => {
+    const before = await survey(bounds, setup, watch.before);
+    const guarded = [...before.values()].filter((path) => path !== bounds.dataFolder);
+    const original = setup.copied_from && (await realPath(setup.copied_from));
+    const keys = await Promise.all(credentialPaths().map(realPath));
+    const policy: Policy = {
+      root: bounds.root,
+      original,
+      readOnly: sandbox === 'seatbelt' ? [...bounds.readOnly, ...guarded] : guarded,
+      hidden: [
+        ...new Set([bounds.dataFolder, ...keys, ...keys.map((path) => inCopy(path, original, bounds.root))]),
+      ],
+      network,
+      // Python would take cached bytecode for a file that was edited within the same second.
+      env: { ...minimalEnvironment(), PYTHONDONTWRITEBYTECODE: '1', NO_COLOR: '1', CI: '1' },
+    };
+    const result = await runUnder(sandbox, policy, command, timeoutSeconds, signal);
+    const after = await watch.look();
+    const notes = await setAsideIntruders(before, await survey(bounds, setup, after.entries), bounds);
+    if (notes.length > 0) await watch.look();
+    const changed = [...new Set(after.changed)]
+      .filter((path) => !/(^|\/)\./.test(path))
+      .sort()
+      .slice(0, MAX_CHANGED_FILES);
+    return { result: { ...result, output: [result.output, ...notes].join('\n') }, changed };
+  });
 }
 
 function runUnder(

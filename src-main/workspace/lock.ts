@@ -22,38 +22,46 @@ const lines = new Map<string, Promise<unknown>>();
  */
 export function inTurn<T>(dataFolder: string, realPath: string, work: () => Promise<T>): Promise<T> {
   const name = createHash('sha256').update(looksOf(realPath)).digest('hex').slice(0, 2);
-  const lockFile = join(dataFolder, 'locks', `${name}.lock`);
-  const turn = (lines.get(lockFile) ?? Promise.resolve()).then(() => holding(lockFile, realPath, work));
+  return underLock(join(dataFolder, 'locks', `${name}.lock`), realPath, work);
+}
+
+/** Runs `work` while holding `lockFile`. `subject` is what the lock guards, for the error if it stays busy. */
+export function underLock<T>(lockFile: string, subject: string, work: () => Promise<T>): Promise<T> {
+  const turn = (lines.get(lockFile) ?? Promise.resolve()).then(() => holding(lockFile, subject, work));
   const over = turn.catch(() => {});
   lines.set(lockFile, over);
   void over.then(() => lines.get(lockFile) === over && lines.delete(lockFile));
   return turn;
 }
 
-async function holding<T>(lockFile: string, realPath: string, work: () => Promise<T>): Promise<T> {
+/** Gives the function that releases the lock, or undefined if somebody holds it. */
+export async function tryLock(lockFile: string): Promise<(() => void) | undefined> {
   const { DatabaseSync } = await import('@photostructure/sqlite');
   await mkdir(dirname(lockFile), { recursive: true, mode: 0o700 });
   const lock = new DatabaseSync(lockFile, { timeout: 0 });
-  const take = (): boolean => {
-    try {
-      lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
-      return true;
-    } catch (error) {
-      if (error instanceof Error && /database is locked/.test(error.message)) return false;
-      throw error;
-    }
-  };
   try {
-    const deadline = performance.now() + MAX_WAIT_SECONDS * 1000;
-    while (!take()) {
-      if (performance.now() > deadline) {
-        const message = `Another Muster process has kept ${realPath} busy for ${MAX_WAIT_SECONDS} seconds.`;
-        fail('timeout', message, { retryable: true });
-      }
-      await sleep(RETRY_MS * (0.5 + Math.random()));
+    lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
+    return () => lock.close();
+  } catch (error) {
+    lock.close();
+    if (error instanceof Error && /database is locked/.test(error.message)) return undefined;
+    throw error;
+  }
+}
+
+async function holding<T>(lockFile: string, subject: string, work: () => Promise<T>): Promise<T> {
+  const deadline = performance.now() + MAX_WAIT_SECONDS * 1000;
+  let release: (() => void) | undefined;
+  while (!(release = await tryLock(lockFile))) {
+    if (performance.now() > deadline) {
+      const message = `Another Muster process has kept ${subject} busy for ${MAX_WAIT_SECONDS} seconds.`;
+      fail('timeout', message, { retryable: true });
     }
+    await sleep(RETRY_MS * (0.5 + Math.random()));
+  }
+  try {
     return await work();
   } finally {
-    lock.close();
+    release();
   }
 }

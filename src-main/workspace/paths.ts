@@ -26,6 +26,12 @@ export function realPath(path: string): Promise<string> {
   return follow(resolve(path));
 }
 
+/** The path in `copy` that stands for one in `original`. Any other path stays as it is. */
+export function inCopy(path: string, original: string | undefined, copy: string): string {
+  const isCopied = original && isWithin(path, original) && !isWithin(path, copy);
+  return isCopied ? join(copy, relative(original, path)) : path;
+}
+
 /** A path below `root` as skills and models see it. */
 export function shownPath(path: string, root: string): string {
   return relative(root, path).split(sep).join('/');

@@ -3,12 +3,15 @@ import type { Bounds } from './bounds';
 import { inTurn } from './lock';
 import { readBytes } from './read';
 import { replaceFile } from './replace';
+import { recordChange } from './versions/capture';
+import type { Author } from './versions/steps';
 
 export const MAX_CHANGED_MIB = 2;
 
 /** What the writes of one skill call share. */
 export interface Writer {
   bounds: Bounds;
+  author: Author;
 }
 
 /** `before` is undefined for a new file. */
@@ -22,7 +25,7 @@ export interface Written {
  * bytes as they are then, and gives the new ones or throws.
  */
 export function changeFile(
-  { bounds }: Writer,
+  { bounds, author }: Writer,
   real: string,
   plan: (before: Buffer | undefined) => Buffer | Promise<Buffer>,
 ): Promise<Written> {
@@ -30,7 +33,7 @@ export function changeFile(
     const before = await readBytes(bounds, real, MAX_CHANGED_MIB);
     const after = await plan(before);
     if (before?.equals(after)) return { before, after };
-    await replaceFile(real, after);
+    await recordChange(bounds, author, [[real, after]], () => replaceFile(real, after));
     return { before, after };
   });
 }

@@ -1,12 +1,16 @@
 import { readFile, stat } from 'node:fs/promises';
-import { basename, delimiter, dirname } from 'node:path';
+import { basename, delimiter, dirname, join, relative } from 'node:path';
 import { isWithin, realPath } from '../../workspace/paths';
 import type { Policy, Wrapper } from './policy';
 
 /** Replaced by empty folders: this is where the host's services listen. */
 const SCRATCH = ['/tmp', '/var/tmp', '/run', '/var/run'];
 
-export async function bubblewrap({ root, readOnly, hidden, network, env }: Policy): Promise<Wrapper> {
+export async function bubblewrap(policy: Policy): Promise<Wrapper> {
+  const { root, original, readOnly, network, env } = policy;
+  // A copy is mounted over its original too, so that whatever names that folder, such as a virtual environment, works.
+  const [alias] = original && !isWithin(root, original) ? await existing([original]) : [];
+  const hidden = original && !alias ? [...policy.hidden, original] : policy.hidden;
   const scratch = await existing(SCRATCH);
   const isScratch = (path: string): boolean => scratch.some((folder) => isWithin(path, folder));
   const path = await Promise.all(
@@ -25,6 +29,16 @@ export async function bubblewrap({ root, readOnly, hidden, network, env }: Polic
   const inside = (entry: string): boolean => isWithin(entry, root);
   const locked = readOnly.filter(inside);
   const rootIsLocked = readOnly.some((entry) => isWithin(root, entry));
+  const above = rootIsLocked ? [] : foldersAbove([...locked, ...masked.filter(inside)], root);
+  const mountAt = async (place: string): Promise<string[]> => {
+    const moved = (entry: string): string => join(place, relative(root, entry));
+    return [
+      [rootIsLocked ? '--ro-bind' : '--bind', root, place],
+      above.flatMap((folder) => ['--bind', folder, moved(folder)]),
+      locked.flatMap((entry) => ['--ro-bind-try', entry, moved(entry)]),
+      await masks(masked.filter(inside), true, moved),
+    ].flat();
+  };
 
   // Later mounts cover earlier ones. Without --cap-drop, root could undo them.
   const args = [
@@ -34,13 +48,9 @@ export async function bubblewrap({ root, readOnly, hidden, network, env }: Polic
     scratch.flatMap((folder) => ['--tmpfs', folder]),
     restored.flatMap((entry) => ['--ro-bind', entry, entry]),
     await masks(masked.filter((entry) => !inside(entry))),
-    [rootIsLocked ? '--ro-bind' : '--bind', root, root],
-    rootIsLocked
-      ? []
-      : foldersAbove([...locked, ...masked.filter(inside)], root).flatMap((f) => ['--bind', f, f]),
-    locked.flatMap((entry) => ['--ro-bind-try', entry, entry]),
-    await masks(masked.filter(inside), true),
-    ['--chdir', root, '--'],
+    await mountAt(root),
+    alias ? await mountAt(alias) : [],
+    ['--chdir', alias ?? root, '--'],
   ].flat();
   const caches = { TMPDIR: '/tmp', XDG_CACHE_HOME: '/tmp/.cache', npm_config_cache: '/tmp/.npm' };
   return { program: 'bwrap', args, env: { ...env, ...caches, PATH: path.join(delimiter) } };
@@ -70,13 +80,14 @@ async function hostSockets(): Promise<string[]> {
   return (table.match(/(?<= )\/.*$/gm) ?? []).filter((path) => !isWithin(path, '/dev'));
 }
 
-async function masks(paths: string[], readOnly = false): Promise<string[]> {
+async function masks(paths: string[], readOnly = false, moved = (path: string) => path): Promise<string[]> {
   const args: string[] = [];
   for (const path of paths) {
     if (paths.some((other) => other !== path && isWithin(path, other))) continue;
     const stats = await stat(path).catch(() => undefined);
-    if (stats?.isDirectory()) args.push('--tmpfs', path, ...(readOnly ? ['--remount-ro', path] : []));
-    else if (stats) args.push('--ro-bind', '/dev/null', path);
+    if (stats?.isDirectory())
+      args.push('--tmpfs', moved(path), ...(readOnly ? ['--remount-ro', moved(path)] : []));
+    else if (stats) args.push('--ro-bind', '/dev/null', moved(path));
   }
   return args;
 }

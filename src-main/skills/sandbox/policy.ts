@@ -5,6 +5,8 @@ import { join } from 'node:path';
 export interface Policy {
   /** The one folder that can be written. */
   root: string;
+  /** Set where `root` is a copy: the real folder, of which nothing may be seen. */
+  original?: string;
   /** Paths that stay read-only, even inside `root`. They exist. */
   readOnly: string[];
   /** Paths that cannot be read, apart from `root` if it lies inside one. */

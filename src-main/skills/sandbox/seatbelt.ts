@@ -18,7 +18,9 @@ const NETWORK = `(allow system-socket)
 const TEAM_FILES = String.raw`(regex #"\.[tT][eE][aA][mM]\.([yY][aA]?[mM][lL]|[jJ][sS][oO][nN])$")`;
 
 /** Of the rules that match, the last wins. Paths are passed as parameters, so that none is read as a rule. */
-export function seatbelt({ root, readOnly, hidden, network, env }: Policy, scratch: string): Wrapper {
+export function seatbelt(policy: Policy, scratch: string): Wrapper {
+  const { root, original, readOnly, network, env } = policy;
+  const hidden = original ? [...policy.hidden, original] : policy.hidden;
   const args: string[] = [];
   const filter = (kind: 'subpath' | 'literal', path: string): string => {
     const name = `P${args.length / 2}`;

@@ -1,52 +1,25 @@
-import { lstat, mkdir, readdir, rename } from 'node:fs/promises';
+import { lstat, mkdir, rename } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import { fail } from '../../protocol/problem';
 import type { SkillSetup } from '../../protocol/skill';
 import { isWithin, realPath, shownPath } from '../../workspace/paths';
 import { type Bounds, isHidden, isTeamFile } from '../../workspace/bounds';
+import type { Entry } from '../../workspace/versions/scan';
 
-const MAX_ENTRIES = 200_000;
-const NOT_ENTERED = new Set(['node_modules', '.git', '.venv', 'venv', '__pycache__']);
+/** Each team file and read-only path that exists at one moment, with where it leads. */
+type Survey = Map<string, string>;
 
-/** The workspace at one moment, to compare with after a command. */
-interface Survey {
-  /** Each file, with a text that changes when the file does. */
-  files: Map<string, string>;
-  /** Each team file and read-only path that exists, with where it leads. */
-  guarded: Map<string, string>;
-}
-
-export async function survey(bounds: Bounds, setup: SkillSetup): Promise<Survey> {
-  const files = new Map<string, string>();
-  const candidates = [...setup.read_only, ...setup.folders].map((path) => resolve(path));
-  let count = 0;
-  const folders = [bounds.root];
-  for (const folder of folders) {
-    const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
-    count += entries.length;
-    if (count > MAX_ENTRIES) {
-      fail(
-        'too_large',
-        `Commands need a workspace of at most ${MAX_ENTRIES} files. Choose a smaller folder.`,
-      );
-    }
-    await Promise.all(
-      entries.map(async (entry) => {
-        const path = join(folder, entry.name);
-        if (isHidden(path, bounds)) return;
-        if (isTeamFile(path)) candidates.push(path);
-        if (entry.isDirectory() && !NOT_ENTERED.has(entry.name)) folders.push(path);
-        const stats = entry.isFile() && (await lstat(path).catch(() => undefined));
-        if (stats) files.set(path, `${stats.mtimeMs} ${stats.size}`);
-      }),
-    );
-  }
+/** `entries` are a scan of the workspace. */
+export async function survey({ root }: Bounds, setup: SkillSetup, entries: Entry[]): Promise<Survey> {
+  const candidates = [
+    ...[...setup.read_only, ...setup.folders].map((path) => resolve(path)),
+    ...entries.filter(({ path }) => isTeamFile(path)).map(({ path }) => join(root, path)),
+  ];
   const guarded = new Map<string, string>();
   for (const path of candidates) {
     const exists = await lstat(path).catch(() => undefined);
     if (exists) guarded.set(path, await realPath(path).catch(() => path));
   }
-  return { files, guarded };
+  return guarded;
 }
 
 /** Only what exists can be mounted read-only, and code put in a skill folder could be loaded at once. */
@@ -59,8 +32,8 @@ export async function makeSkillFolders({ root }: Bounds, setup: SkillSetup): Pro
 /** Renames the team files and read-only paths that a command made, which no mount can prevent. Says which. */
 export async function setAsideIntruders(before: Survey, after: Survey, bounds: Bounds): Promise<string[]> {
   const notes: string[] = [];
-  for (const [path, target] of after.guarded) {
-    if (before.guarded.get(path) === target) continue;
+  for (const [path, target] of after) {
+    if (before.get(path) === target) continue;
     const entry = join(await realPath(dirname(path)), basename(path));
     if (!isWithin(entry, bounds.root) || isHidden(entry, bounds)) continue;
     const aside = `${entry}.blocked-${Date.now()}`;

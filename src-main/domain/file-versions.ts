@@ -1,0 +1,34 @@
+import type { FileChange, FileVersion, RestoreAction } from '../protocol/changes';
+
+type Version = FileVersion | null | undefined;
+
+/** Files whose bytes were not kept can only be told apart by their size and time. */
+export function isSameVersion(a: Version, b: Version): boolean {
+  if (!a || !b) return !a && !b;
+  if (a.kind !== b.kind) return false;
+  if (a.kind === 'link' || a.kind === 'skipped') return a.target === b.target;
+  if (a.mode !== b.mode) return false;
+  if (a.kind === 'folder') return true;
+  return a.hash && b.hash ? a.hash === b.hash : a.size === b.size && a.mtime === b.mtime;
+}
+
+/** Folders come and go with their files, so lists leave them out. */
+export function isListed({ before, after }: Pick<FileChange, 'before' | 'after'>): boolean {
+  return [before, after].some((version) => version && version.kind !== 'folder');
+}
+
+export function fileChange(folder: string, path: string, before: Version, after: Version): FileChange {
+  const change = !before ? 'added' : !after ? 'deleted' : 'modified';
+  return { path, folder, change, before: before ?? null, after: after ?? null };
+}
+
+export function byPath(a: { path: string }, b: { path: string }): number {
+  return a.path < b.path ? -1 : a.path > b.path ? 1 : 0;
+}
+
+/** What an action does to a file, before and after the fact. */
+export function verbsFor(action: RestoreAction, { change }: FileChange): { will: string; did: string } {
+  if (change === 'deleted') return { will: 'Delete', did: 'Deleted' };
+  if (action !== 'apply') return { will: 'Restore', did: 'Restored' };
+  return change === 'added' ? { will: 'Add', did: 'Added' } : { will: 'Replace', did: 'Replaced' };
+}

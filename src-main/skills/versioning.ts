@@ -1,0 +1,64 @@
+// Which skill calls can change a user's files behind Muster's back, and how their changes are kept for undo.
+import type { Preview } from '../protocol/approval';
+import { toProblem } from '../protocol/problem';
+import { type SkillInfo, WEB_SKILLS } from '../protocol/skill';
+import { boundsOf } from '../workspace/bounds';
+import { keepBaseline, watchChanges } from '../workspace/versions/capture';
+import { type Author, stepKey } from '../workspace/versions/steps';
+import { Store } from '../workspace/versions/store';
+import { describeUncaptured } from '../workspace/versions/uncaptured';
+import type { SkillCall } from './runner';
+
+/** Reading is not held up for a baseline of more files than this. */
+const MAX_ENTRIES_FOR_READING = 25_000;
+
+/** A call outside any run is recorded too, so that its changes are credited to no other. */
+export function authorOf({ name, agentId, step }: SkillCall): Author {
+  const key = step ? stepKey(step.task_id, step.step_id) : '';
+  return { run_id: step?.run_id ?? '', key, agent_id: agentId, title: name };
+}
+
+/** It is a program on this machine that may write files by itself. */
+function writesDirectly({ source, effect, server = '' }: SkillInfo, { setup }: SkillCall): boolean {
+  if (effect === 'read') return false;
+  return source === 'mcp'
+    ? 'command' in (setup.mcp_servers[server] ?? {})
+    : source === 'module' || source === 'python';
+}
+
+const isTooLarge = (error: unknown): boolean => toProblem(error).code === 'too_large';
+
+/** Built-in skills record their own writes and commands. Here a run's first use of files also gets its baseline. */
+export async function withVersions<T>(skill: SkillInfo, call: SkillCall, work: () => Promise<T>): Promise<T> {
+  const author = authorOf(call);
+  if (writesDirectly(skill, call)) {
+    let begun = false;
+    const begin = (): Promise<T> => ((begun = true), work());
+    return watchChanges(await boundsOf(call.setup), author, 'skill', call.signal, begin).catch(
+      (error: unknown) => {
+        // Its approval has said that nothing is kept of such a workspace.
+        if (begun || !isTooLarge(error)) throw error;
+        return work();
+      },
+    );
+  }
+  const mayRead = skill.effect === 'read' && skill.source !== 'skill_md' && !WEB_SKILLS.includes(skill.name);
+  if (mayRead && call.step) {
+    const { root, dataFolder } = await boundsOf(call.setup);
+    // Only a fork would miss it, and says so. A full disk must not keep an agent from reading.
+    await Store.use(dataFolder, (store) =>
+      keepBaseline(store, root, author.run_id, MAX_ENTRIES_FOR_READING),
+    ).catch(() => {});
+  }
+  return work();
+}
+
+/** Adds to an approval what an undo of the call could not take back. */
+export async function withUndoNote(preview: Preview, skill: SkillInfo, call: SkillCall): Promise<Preview> {
+  if (preview.format !== 'command' && !writesDirectly(skill, call)) return preview;
+  const undo = await describeUncaptured(await boundsOf(call.setup)).catch((error: unknown) => {
+    if (!isTooLarge(error)) throw error;
+    return 'The workspace has too many files for this to be undone.';
+  });
+  return { ...preview, note: preview.note ? `${preview.note} ${undo}` : undo };
+}

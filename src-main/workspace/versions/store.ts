@@ -1,0 +1,196 @@
+// The SQLite file that holds the versions of users' files. Agents and engines of one data folder all write to it.
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
+import { ProblemError, fail, problem } from '../../protocol/problem';
+import { underLock } from '../lock';
+
+const MIB = 2 ** 20;
+const BUSY_TIMEOUT_MS = 10_000;
+const FORMAT = 1;
+
+export const LIMITS = { fileBytes: 64 * MIB, workspaceBytes: 1024 * MIB, storeBytes: 2048 * MIB };
+
+const SCHEMA = `
+  CREATE TABLE contents (hash TEXT PRIMARY KEY, data BLOB NOT NULL);
+
+  -- A workspace. Its generation rises with each change to its files, and its epoch is new after rows were pruned.
+  CREATE TABLE folders (id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, generation INTEGER NOT NULL, epoch TEXT NOT NULL);
+
+  -- What was at a path from one generation up to another. touched is the last one that wrote the row.
+  CREATE TABLE files (
+    folder INTEGER NOT NULL REFERENCES folders ON DELETE CASCADE,
+    path TEXT NOT NULL,
+    since INTEGER NOT NULL,
+    until INTEGER,
+    touched INTEGER NOT NULL,
+    entry TEXT NOT NULL
+  );
+  CREATE UNIQUE INDEX files_now ON files (folder, path) WHERE until IS NULL;
+  CREATE INDEX files_by_touch ON files (folder, touched);
+
+  CREATE TABLE steps (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    run_id TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    folder TEXT NOT NULL,
+    key TEXT NOT NULL,
+    agent_id TEXT NOT NULL,
+    title TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    first_generation INTEGER,
+    last_generation INTEGER,
+    open TEXT,
+    pruned INTEGER NOT NULL DEFAULT 0
+  );
+  CREATE INDEX steps_by_run ON steps (run_id);
+  CREATE INDEX steps_by_folder ON steps (folder);
+  CREATE INDEX steps_open ON steps (folder) WHERE open IS NOT NULL;
+
+  CREATE TABLE changes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    step INTEGER NOT NULL REFERENCES steps ON DELETE CASCADE,
+    path TEXT NOT NULL,
+    before TEXT NOT NULL,
+    after TEXT NOT NULL,
+    doubt TEXT,
+    pending INTEGER NOT NULL DEFAULT 0,
+    undone_by INTEGER
+  );
+  CREATE INDEX changes_by_step ON changes (step);
+  CREATE INDEX changes_pending ON changes (step) WHERE pending;
+  PRAGMA user_version = ${FORMAT};`;
+
+type Value = string | number | null | Uint8Array;
+
+export const versionsFolder = (dataFolder: string): string => join(dataFolder, 'versions');
+const fileIn = (dataFolder: string): string => join(versionsFolder(dataFolder), 'versions.sqlite');
+
+function explain(error: unknown, file: string): ProblemError {
+  const message = error instanceof Error ? error.message : String(error);
+  if (/disk is full|ENOSPC|EDQUOT/.test(message)) {
+    const hint = 'Free some disk space, or delete old runs.';
+    return new ProblemError(
+      problem('disk_full', `There is no room left to keep file versions in ${file}.`, {
+        retryable: true,
+        hint,
+      }),
+    );
+  }
+  const hint = `If it is damaged, delete ${dirname(file)}. Earlier runs can then no longer be undone.`;
+  return new ProblemError(
+    problem('save_failed', `The file versions in ${file} cannot be used: ${message}.`, { hint }),
+  );
+}
+
+export class Store {
+  private readonly file: string;
+  private connection?: DatabaseSyncInstance;
+  private readonly statements = new Map<string, StatementSyncInstance>();
+
+  private constructor(readonly dataFolder: string) {
+    this.file = fileIn(dataFolder);
+  }
+
+  static exists(dataFolder: string): boolean {
+    return existsSync(fileIn(dataFolder));
+  }
+
+  /** Opens the store for as long as `work` takes, and makes it if need be. */
+  static async use<T>(dataFolder: string, work: (store: Store) => T | Promise<T>): Promise<T> {
+    const store = new Store(dataFolder);
+    try {
+      if (!Store.exists(dataFolder) || store.format() !== FORMAT)
+        await store.exclusively(async () => store.create());
+      return await work(store);
+    } finally {
+      store.connection?.close();
+    }
+  }
+
+  /**
+   * All writing happens in here, and so does each change to a file that Muster makes itself. So no scan sees such a
+   * change half made. A file's turn is taken before this, never inside it.
+   */
+  exclusively<T>(work: () => Promise<T>): Promise<T> {
+    return underLock(join(this.dataFolder, 'locks', 'versions.lock'), 'the file versions', work);
+  }
+
+  all<Row>(sql: string, ...values: Value[]): Row[] {
+    return this.guarded(() => this.prepared(sql).all(...values) as Row[]);
+  }
+
+  get<Row>(sql: string, ...values: Value[]): Row | undefined {
+    return this.all<Row>(sql, ...values)[0];
+  }
+
+  /** Gives the id of the row that it inserted. */
+  run(sql: string, ...values: Value[]): number {
+    return this.guarded(() => Number(this.prepared(sql).run(...values).lastInsertRowid));
+  }
+
+  exec(sql: string): void {
+    this.guarded(() => this.sqlite.exec(sql));
+  }
+
+  /** Every commit survives a kill. A `synced` one, with all before it, also survives a loss of power. */
+  transaction<T>(work: () => T, { synced = false } = {}): T {
+    if (synced) this.exec('PRAGMA synchronous = FULL');
+    try {
+      this.exec('BEGIN IMMEDIATE');
+      const result = work();
+      this.exec('COMMIT');
+      return result;
+    } finally {
+      if (this.sqlite.isTransaction) this.exec('ROLLBACK');
+      if (synced) this.exec('PRAGMA synchronous = NORMAL');
+    }
+  }
+
+  usedBytes(): number {
+    const sql = `SELECT (page_count - freelist_count) * page_size AS bytes
+      FROM pragma_page_count, pragma_freelist_count, pragma_page_size`;
+    return this.get<{ bytes: number }>(sql)?.bytes ?? 0;
+  }
+
+  private get sqlite(): DatabaseSyncInstance {
+    if (this.connection) return this.connection;
+    this.connection = new DatabaseSync(this.file, { timeout: BUSY_TIMEOUT_MS });
+    this.connection.exec(
+      'PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = FAST',
+    );
+    return this.connection;
+  }
+
+  private format(): number {
+    const format = this.get<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
+    if (format > FORMAT)
+      fail('data_too_new', `${this.file} was written by a newer Muster.`, { hint: 'Update Muster.' });
+    return format;
+  }
+
+  private create(): void {
+    this.guarded(() => {
+      mkdirSync(dirname(this.file), { recursive: true, mode: 0o700 });
+      // SQLite gives its other files the mode of this one.
+      if (!existsSync(this.file)) writeFileSync(this.file, '', { mode: 0o600 });
+    });
+    if (this.format() === FORMAT) return;
+    this.exec('PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL');
+    this.transaction(() => this.exec(SCHEMA));
+  }
+
+  private prepared(sql: string): StatementSyncInstance {
+    const statement = this.statements.get(sql) ?? this.sqlite.prepare(sql);
+    this.statements.set(sql, statement);
+    return statement;
+  }
+
+  private guarded<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      throw explain(error, this.file);
+    }
+  }
+}
