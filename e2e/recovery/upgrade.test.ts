@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DatabaseSync } from '@photostructure/sqlite';
@@ -48,6 +48,22 @@ test('hosts that start together upgrade an older journal once, after a backup th
   wreckPage(team.home, 1);
   expect(await new Upkeep(team.home, BUILD).perform('repair')).toMatchObject({ backup, whole: 1 });
   expect(await (await team.openHost()).events(run.run_id)).toEqual(run.events);
+});
+
+test.each([
+  ['that an earlier Muster left open', 0o755, 0o700],
+  ['that others share, like /tmp', 0o1777, 0o1777],
+])('in a data folder %s, only the owner can read what Muster keeps', async (_, before, after) => {
+  const { team, file, backup } = await oldFolder();
+  for (const name of readdirSync(team.home)) chmodSync(join(team.home, name), 0o755);
+  chmodSync(team.home, before);
+  await (await team.openHost()).run();
+  const modeOf = (path: string) => statSync(path).mode & 0o7777;
+  expect(modeOf(team.home)).toBe(after);
+  const kept = [file, `${file}-wal`, `${file}-shm`, backup];
+  const folders = readdirSync(team.home, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+  for (const path of [...kept, ...(after === before ? folders.map(({ name }) => join(team.home, name)) : [])])
+    expect(modeOf(path) & 0o077, path).toBe(0);
 });
 
 test('the main thread stays free meanwhile, and the backup comes first', async () => {

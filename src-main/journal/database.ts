@@ -1,4 +1,5 @@
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
+import { makePrivateFile } from '../disk/private-folder';
 import { fail } from '../protocol/problem';
 import { guarded, isBusy } from './faults';
 import { MIGRATIONS, MIGRATION_FUNCTIONS } from './schema';
@@ -27,6 +28,7 @@ export class Database {
 
   /** In whatever format it has, short of a newer one. */
   static connect(file: string): Database {
+    makePrivateFile(file);
     const database = new Database(
       guarded(file, () => new DatabaseSync(file, { timeout: BUSY_TIMEOUT_MS })),
       file,

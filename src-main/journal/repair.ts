@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { EventBody, type RunEvent } from '../protocol/events';
+import { OWNER_ONLY, keepPrivate } from '../disk/private-folder';
 import { fail, toProblem } from '../protocol/problem';
 import { RunState } from '../protocol/run-state';
 import type { RepairReport } from '../protocol/storage';
@@ -135,7 +136,7 @@ function setAside(home: string): string | undefined {
   const files = journalFiles(home).filter((file) => existsSync(file));
   if (files.length === 0) return undefined;
   const folder = join(backupsIn(home), `damaged-${new Date().toISOString().replaceAll(':', '-')}`);
-  mkdirSync(folder, { recursive: true });
+  mkdirSync(folder, { recursive: true, mode: OWNER_ONLY.folder });
   for (const file of files) renameSync(file, join(folder, basename(file)));
   return folder;
 }
@@ -168,6 +169,7 @@ function salvage(home: string, draft: string, endRun: EndRun): RepairReport {
 export async function repair(home: string, endRun: EndRun): Promise<RepairReport> {
   const file = journalIn(home);
   if (!existsSync(file) && !wasMade(home)) return { sound: true, whole: 0 };
+  keepPrivate(home);
   const draft = join(home, 'journal.draft');
   const clear = (): void => ['', '-wal', '-shm'].forEach((ending) => rmSync(draft + ending, { force: true }));
   const unlock = guarded(file, () => lockFolder(home, 'alone'));

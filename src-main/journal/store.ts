@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { keepPrivate } from '../disk/private-folder';
 import { fail, toProblem } from '../protocol/problem';
 import { Claims } from './claims';
 import { CommandBox } from './command-box';
@@ -28,7 +28,7 @@ export interface Store {
 /** Makes the journal if there is none yet. One in an older format fails with `data_too_old`: upgrade it first. */
 export function openStore(home: string): Store {
   try {
-    mkdirSync(home, { recursive: true, mode: 0o700 });
+    keepPrivate(home);
   } catch (error) {
     fail('journal_failed', `The data folder ${home} cannot be made: ${toProblem(error).message}.`, {
       hint: 'Set MUSTER_HOME to a folder that you can write to.',

@@ -1,5 +1,6 @@
 import { mkdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { OWNER_ONLY, makePrivateFile } from '../disk/private-folder';
 import { fail, toProblem } from '../protocol/problem';
 import { Database } from './database';
 import { guarded } from './faults';
@@ -13,6 +14,7 @@ export const backupOfFormat = (home: string, version: number): string =>
 function backUp(database: Database, target: string): void {
   const partial = `${target}.partial`;
   rmSync(partial, { force: true });
+  makePrivateFile(partial);
   try {
     database.exec('PRAGMA synchronous = FULL');
     database.run('VACUUM INTO ?', partial);
@@ -32,7 +34,7 @@ export function upgrade(home: string): void {
       database = Database.connect(file);
       const version = database.version();
       if (version === MIGRATIONS.length) return;
-      mkdirSync(backupsIn(home), { recursive: true });
+      mkdirSync(backupsIn(home), { recursive: true, mode: OWNER_ONLY.folder });
       backUp(database, backupOfFormat(home, version));
       database.migrate();
     } catch (error) {

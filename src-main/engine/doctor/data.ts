@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { rm, statfs, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { isOpenToOthers } from '../../disk/private-folder';
+import { journalIn } from '../../journal/folder';
 import type { Finding } from '../../protocol/doctor';
 import { problem, toProblem } from '../../protocol/problem';
 import { counted } from '../../protocol/wording';
@@ -23,6 +25,15 @@ async function examineFolder(home: string): Promise<Finding> {
       return `${home} can be written, and has ${(free / 1e9).toFixed(1)} GB free.`;
     },
   );
+  if (finding.status === 'ok' && isOpenToOthers(home) && isOpenToOthers(journalIn(home))) {
+    const hint =
+      'Its file system keeps no permissions, or the journal is not yours. Set MUSTER_HOME to a folder of your own.';
+    return faulty(
+      'data_folder',
+      problem('save_failed', `Other users can read the journal in ${home}.`, { hint }),
+      'warning',
+    );
+  }
   if (finding.status !== 'ok' || free >= LOW_SPACE_BYTES) return finding;
   const message = `${home} has only ${Math.round(free / 1e6)} MB free.`;
   return faulty(
