@@ -3,6 +3,7 @@ import type { Store } from '../journal/store';
 import type { Endpoint } from '../models/embedded/wire';
 import { resolveModel, usualKeyOf } from '../models/settings';
 import type { Brief, ChatTurn, SkillAccess } from '../protocol/bus';
+import { SECRET_IN_INSTRUCTIONS } from '../protocol/inputs';
 import { MAX } from '../protocol/limits';
 import type { ResolvedModel } from '../protocol/model';
 import { mergeModel } from '../protocol/model-layers';
@@ -105,7 +106,7 @@ export class Outfitter {
     const agent = state.agents.get(task.agentId) ?? { id: task.agentId };
     const others = membersOf(state).filter(({ id }) => id !== agent.id);
     return {
-      agent,
+      agent: this.withSecrets(agent, start.team, model !== undefined),
       model: model ?? this.modelOfMember(start.default_model, start.team, agent),
       skills: ownAccess(agent, this.skillsFor(start, agent)),
       delegates: teammates(state, agent.id, 'delegate'),
@@ -117,6 +118,18 @@ export class Outfitter {
       inbox: state.inboxes.get(agent.id) ?? [],
       steps: [...task.steps.values()],
     };
+  }
+
+  /**
+   * Fills in the secrets that the team's file names in an agent's instructions. None goes to an agent that runs
+   * elsewhere, and a run that is `played` from a recording needs none.
+   */
+  withSecrets(agent: Agent, team: Team, played = false): Agent {
+    const { id, instructions, remote } = agent;
+    if (remote || !instructions?.includes('${secret:')) return agent;
+    if (team.agents.find((one) => one.id === id)?.instructions !== instructions) return agent;
+    const fill = (reference: string): string => (played ? '[secret]' : this.secrets.resolve(reference));
+    return { ...agent, instructions: instructions.replace(SECRET_IN_INSTRUCTIONS, fill) };
   }
 
   /** One that brings its own model needs the team's only to search by meaning, and can do without. */

@@ -34,7 +34,8 @@ const ENVELOPES = new Set(['message', 'reply', 'approval']);
 
 /** Resolves `${env:NAME}` and `${secret:NAME}`, and keeps every value that it gave out of the journal and the logs. */
 export class Secrets {
-  private readonly given = new Set<string>();
+  /** Each one's name, by its value. */
+  private readonly given = new Map<string, string>();
 
   constructor(readonly store?: SecretStore) {}
 
@@ -43,7 +44,7 @@ export class Secrets {
     const fill = (_match: string, kind: string, name: string): string => {
       const found = this.lookUp(kind.toLowerCase(), name.trim());
       // A folder such as ${env:HOME} is no secret, and hiding it would garble every path under it.
-      if (!(isAbsolute(found) && existsSync(found))) this.given.add(found);
+      if (!(isAbsolute(found) && existsSync(found))) this.given.set(found, name.trim());
       return found;
     };
     return JSON.parse(JSON.stringify(value), (_key, part: unknown) =>
@@ -53,7 +54,11 @@ export class Secrets {
 
   /** The secrets that have been given out so far. */
   values(): string[] {
-    return [...this.given];
+    return [...this.given.keys()];
+  }
+
+  nameOf(value: string): string | undefined {
+    return this.given.get(value);
   }
 
   /** Every secret that this host can know of: those given out, those that `holder` refers to, and the keyring's. */
@@ -75,7 +80,7 @@ export class Secrets {
   }
 
   hide<T>(value: T): T {
-    return redact(value, this.given);
+    return redact(value, this.given.keys());
   }
 
   hideInEvent<Body extends EventBody>(body: Body): Body {

@@ -39,16 +39,28 @@ export function requireInputs(team: Team, given: InputValues = {}, earlier?: Inp
   return values;
 }
 
-/** Other text in braces stays, and so does a placeholder inside a value. */
+/** The references that are filled in when an agent gets its instructions. */
+export const SECRET_IN_INSTRUCTIONS = /\$\{secret:[^{}\s]+\}/g;
+
+export const secretsNamedIn = (text = ''): string[] => text.match(SECRET_IN_INSTRUCTIONS) ?? [];
+
+/**
+ * Other text in braces stays, and so does a placeholder inside a value. Values may come from outside, so only the
+ * team's own file can bring a secret into the instructions.
+ */
 export function fillInputs(team: Team, values: InputValues = {}): Team {
   if (Object.keys(values).length === 0) return team;
   const fill = (text: string): string =>
     text.replace(PLACEHOLDER, (written, name: string) =>
       Object.hasOwn(values, name) ? values[name]! : written,
     );
+  const defaults = Object.values(team.inputs ?? {}).map((input) => input?.default);
   const agents = team.agents.map((agent) => {
     const filled = { ...agent };
     for (const key of FILLED) if (agent[key] !== undefined) filled[key] = fill(agent[key]);
+    const own = new Set([agent.instructions, ...defaults].flatMap(secretsNamedIn));
+    const foreign = secretsNamedIn(filled.instructions).find((reference) => !own.has(reference));
+    if (foreign) fail('bad_input', `An input's value cannot name a secret, as ${foreign} does.`);
     return filled;
   });
   return { ...team, agents };

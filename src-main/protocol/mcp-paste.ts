@@ -2,7 +2,8 @@ import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { z } from 'zod';
 import { type Result, fail, toProblem } from './problem';
 import { isRecord } from './record';
-import { replaceSecrets, secretReference } from './secret-scan';
+import { SecretNames, namesReferredTo, ownedName, secretReference } from './secret-names';
+import { replaceSecrets, schemeOf } from './secret-scan';
 import type { McpServer } from './team';
 
 const MAX_CHARS = 100_000;
@@ -130,15 +131,18 @@ interface SeparatedServers {
 /** Takes the keys out of pasted servers. Each is named after its server, and gets none of the `taken` names. */
 export function separateSecrets(pasted: Record<string, McpServer>, taken: string[]): SeparatedServers {
   const secrets = new Map<string, string>();
-  const servers = replaceSecrets(pasted, ({ name, value, path }) => {
-    const server = String(path[0]).toUpperCase().replace(/\W+/g, '_').slice(0, 40);
-    const wanted = (name.startsWith(server) ? name : `${server}_${name}`).replace(/^\d/, '_$&').slice(0, 120);
-    let free = wanted;
-    for (let count = 2; taken.includes(free) || secrets.has(free); count++) free = `${wanted}_${count}`;
-    // Only the token is stored, so that it is also hidden where a server repeats it without its scheme.
-    const scheme = /^(?:Bearer|Basic|Token) +(?=\S)/i.exec(value)?.[0] ?? '';
-    secrets.set(free, value.slice(scheme.length));
-    return scheme + secretReference(free);
-  });
+  const names = new SecretNames([...taken, ...namesReferredTo(pasted)]);
+  const { mcp_servers: servers } = replaceSecrets(
+    { mcp_servers: pasted },
+    'possible',
+    ({ label, value, path }) => {
+      // Only the token is stored, so that it is also hidden where a server repeats it without its scheme.
+      const scheme = schemeOf(value);
+      const token = value.slice(scheme.length);
+      const name = names.of(token, ownedName(label, String(path[1])));
+      secrets.set(name, token);
+      return scheme + secretReference(name);
+    },
+  );
   return { servers, secrets };
 }

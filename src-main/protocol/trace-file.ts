@@ -7,8 +7,8 @@ import { fail } from './problem';
 export async function exportTrace(
   api: Api,
   wanted: Input<'export.begin'>,
-): Promise<{ file_name: string; pieces: AsyncIterable<string> }> {
-  const { job_id, file_name } = await api.call('export.begin', wanted);
+): Promise<{ file_name: string; note?: string; pieces: AsyncIterable<string> }> {
+  const { job_id, file_name, note } = await api.call('export.begin', wanted);
   async function* pieces(): AsyncIterable<string> {
     for (;;) {
       const piece = await api.call('export.next', { job_id });
@@ -16,7 +16,7 @@ export async function exportTrace(
       yield piece;
     }
   }
-  return { file_name, pieces: pieces() };
+  return { file_name, note, pieces: pieces() };
 }
 
 /** Nothing is stored unless the whole text is a valid trace. */

@@ -1,8 +1,8 @@
+import { withReferences } from '../protocol/secret-scan';
 import type { Team } from '../protocol/team';
 import { type TeamFormat, formatTeam } from './format';
-import { withoutSecrets } from './secrets';
 
-/** The team as a file to give to others. A secret that is written out becomes a reference. */
+/** The team as a file that can run. A secret that would keep it from that becomes a reference. */
 export function exportTeam(team: Team, format: TeamFormat): string {
-  return formatTeam(withoutSecrets(team), format);
+  return formatTeam(withReferences(team), format);
 }

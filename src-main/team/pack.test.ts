@@ -96,7 +96,7 @@ test('a bundle holds the skills in use and their helpers, and no place on this m
   const { team, skill_files } = await importOf(packed);
   expect(skill_files.toSorted()).toEqual(['_sums.py', 'tally.py', 'writing/style/SKILL.md']);
   expect(team).toEqual(SKILLED);
-  expect(packed.notes.join('\n')).toMatch(/workspace.*tally\.py held a key.*\.env is left out/s);
+  expect(packed.notes.join('\n')).toMatch(/\.env is left out.*workspace.*tally\.py held a key/s);
 });
 
 test.each<ExportFormat>(['bundle', 'hermes'])(
@@ -143,7 +143,7 @@ test('prose loses the keys that a run’s export loses, and a name in code stays
   const instructions = `Send Bearer ${'x9'.repeat(12)} to postgres://me:postgres@db, with sk_learn_model_v2_final.`;
   const { team } = await importOf(await pack(teamOf({ agents: [{ id: 'a', instructions }] }), 'yaml'));
   expect(team.agents[0]!.instructions).toBe(
-    'Send Bearer [secret] to postgres://me:[secret]@db, with sk_learn_model_v2_final.',
+    'Send Bearer ${secret:TOKEN} to postgres://me:${secret:PASSWORD}@db, with sk_learn_model_v2_final.',
   );
 });
 

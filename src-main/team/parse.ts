@@ -1,7 +1,7 @@
 import { TEAM_VERSION, Team } from '../protocol/team';
 import { type TeamIssue, checkTeam } from '../protocol/team-check';
 import { describeSchemaIssue } from './schema-issue';
-import { checkSecrets } from './secrets';
+import { checkSecrets } from './literal-secrets';
 import { readSource, refuse } from './source';
 import { ValueReader } from './value';
 

@@ -1,9 +1,7 @@
 // Finds out what a skills folder holds by reading it. Loading a skill would run its code.
-import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
 import { MAX } from '../protocol/limits';
 import { type Agent, skillsOf } from '../protocol/team';
-import { withoutKeys } from './keys';
 import { type Files, type Tree, folderOf, readFiles, subtree } from './tree';
 
 /** A file or folder that moves as one. */
@@ -91,22 +89,12 @@ export function usedFiles(tree: Tree, agents: Agent[]): string[] {
   return withHelpers(tree, used);
 }
 
-/** Copies files without their secrets, and says what that took. */
-export function copySkills(
-  tree: Tree,
-  paths: string[],
-  known: string[],
-  note: (text: string) => void,
-): Files {
-  const files: Files = new Map();
-  for (const [path, bytes] of readFiles(tree, paths)) {
-    if (PRIVATE.test(path) || (!isUtf8(bytes) && known.some((secret) => bytes.includes(secret)))) {
-      note(`skills/${path} is left out: such a file may hold secrets.`);
-      continue;
-    }
-    const clean = isUtf8(bytes) ? Buffer.from(withoutKeys(bytes.toString(), known)) : bytes;
-    if (!clean.equals(bytes)) note(`skills/${path} held a key, and has [secret] in its place.`);
-    files.set(path, clean);
-  }
-  return files;
+/** Reads the files, apart from those that are made to hold secrets. */
+export function copySkills(tree: Tree, paths: string[], note: (text: string) => void): Files {
+  for (const path of paths)
+    if (PRIVATE.test(path)) note(`skills/${path} is left out: such a file may hold secrets.`);
+  return readFiles(
+    tree,
+    paths.filter((path) => !PRIVATE.test(path)),
+  );
 }

@@ -9,6 +9,7 @@ import {
   leaving,
   readFragment,
   textOfFragment,
+  withPlainDefaults,
   withoutServers,
 } from './fragments';
 import { type Nodes, selectNodes } from './selection';
@@ -52,7 +53,7 @@ export function paste(text: string): void {
   const isKnown = copied.trusted && copied.text === text.replaceAll('\r\n', '\n');
   if (isKnown || !useTeam.getState().file?.trusted) return insert(fragment);
   const agents = fragment.agents.map(withoutServers);
-  insert({ ...fragment, agents });
+  insert({ ...fragment, agents, inputs: withPlainDefaults(fragment.inputs) });
   const changed = agents.filter((agent, at) => JSON.stringify(agent) !== JSON.stringify(fragment.agents[at]));
   if (changed.length > 0)
     toast({

@@ -1,9 +1,9 @@
 // Several agents and notes at once: pure changes to a team, for moving, copying and pasting.
 import { providerInfo } from '@domain/providers';
-import { placeholdersIn } from '@protocol/inputs';
+import { SECRET_IN_INSTRUCTIONS, placeholdersIn } from '@protocol/inputs';
 import { MAX } from '@protocol/limits';
 import { fail } from '@protocol/problem';
-import { replaceSecrets, secretReference } from '@protocol/secret-scan';
+import { withReferences } from '@protocol/secret-scan';
 import { type Agent, type Edge, type StickyNote, Team } from '@protocol/team';
 import { checkTeam } from '@protocol/team-check';
 import { type Point, around, boxOf, boxOfNote, freePlace, placeAgents, snapped } from './layout';
@@ -114,8 +114,17 @@ export function arriving(agent: Agent, teamPath: string): Agent {
   return agent.team?.startsWith(folder) ? { ...agent, team: agent.team.slice(folder.length) } : agent;
 }
 
-export const withoutSecrets = <Part>(part: Part): Part =>
-  replaceSecrets(part, ({ name }) => secretReference(name));
+const unnamed = (text: string | undefined): string | undefined =>
+  text?.replace(SECRET_IN_INSTRUCTIONS, '[secret]');
+
+/** A default goes into the instructions, so it too could name a secret. */
+export function withPlainDefaults(inputs: Team['inputs']): Team['inputs'] {
+  const entries = Object.entries(inputs ?? {}).map(([name, input]) => [
+    name,
+    input && patched(input, { default: unnamed(input.default) }),
+  ]);
+  return inputs && Object.fromEntries(entries);
+}
 
 /** The agent without what only a trusted team may say: which servers are called, and with which secrets. */
 export function withoutServers(agent: Agent): Agent {
@@ -128,6 +137,8 @@ export function withoutServers(agent: Agent): Agent {
   });
   return patched(agent, {
     model: unlessEmpty(model),
+    instructions: unnamed(agent.instructions),
+    inputs: withPlainDefaults(agent.inputs as Team['inputs']),
     skill_settings: undefined,
     a2a: undefined,
     public: undefined,
@@ -137,7 +148,7 @@ export function withoutServers(agent: Agent): Agent {
 /** The clipboard holds a team file in JSON, so what is copied can also be saved and opened. */
 export function textOfFragment(fragment: Fragment): string {
   const team: Team = { version: 1, name: 'Copied', lead: fragment.agents[0]?.id ?? '', ...fragment };
-  return JSON.stringify(withoutSecrets(team), null, 2);
+  return JSON.stringify(withReferences(team), null, 2);
 }
 
 export function readFragment(text: string): Fragment {
@@ -146,7 +157,7 @@ export function readFragment(text: string): Fragment {
   if (text.length > MAX.teamFileBytes) refuse(`The text has more than ${MAX.teamFileBytes} characters.`);
   let team: Team;
   try {
-    team = withoutSecrets(Team.parse(JSON.parse(text.trim())));
+    team = withReferences(Team.parse(JSON.parse(text.trim())));
   } catch {
     return refuse('The clipboard holds no agents.');
   }

@@ -1,7 +1,7 @@
 // Agents outside the team: the dialog that adds one, and the keys that reach them.
 import { MAX } from '@protocol/limits';
 import { fail } from '@protocol/problem';
-import { secretReference } from '@protocol/secret-scan';
+import { secretReference } from '@protocol/secret-names';
 import { type Agent, isSecretReference } from '@protocol/team';
 import { create } from 'zustand';
 import { api } from '../bridge/api';

@@ -1,7 +1,8 @@
 // The user's library of agents. It is kept with the settings, so every team and every window has it.
+import { withReferences } from '@protocol/secret-scan';
 import { type Agent, nameOf } from '@protocol/team';
 import { api } from '../bridge/api';
-import { inputsOf, leaving, withoutSecrets, withoutServers } from './fragments';
+import { inputsOf, leaving, withoutServers } from './fragments';
 import { loadSettings, useSettings } from './settings';
 import { teamPath, useTeam } from './team';
 import { patched } from './team-edits';
@@ -37,7 +38,7 @@ export async function saveOwnAgents(ids: string[]): Promise<void> {
     .filter(({ id }) => ids.includes(id))
     .map((agent) => patched(leaving(agent, teamPath()), { inputs: inputsOf(team, [agent]) }))
     .map((agent) =>
-      patched(withoutSecrets(file?.trusted ? agent : withoutServers(agent)), { position: undefined }),
+      patched(withReferences(file?.trusted ? agent : withoutServers(agent)), { position: undefined }),
     );
   const byKey = new Map(chosen.map((agent) => [ownKey(agent), agent]));
   const keys = [...byKey.keys()];

@@ -5,14 +5,16 @@ import { TRACE_FILES } from '@protocol/trace-format';
 import { api } from '../bridge/api';
 import { showTrace } from './selection';
 import { openTeam } from './teams';
+import { toast } from './toasts';
 
 type Wanted = Input<'export.begin'>;
 
 async function fileOf(wanted: Wanted): Promise<File> {
-  const { file_name, pieces } = await exportTrace(api, wanted);
+  const { file_name, note, pieces } = await exportTrace(api, wanted);
   // As blobs, the pieces of a long run stay out of the page's own memory.
   const parts: Blob[] = [];
   for await (const piece of pieces) parts.push(new Blob([piece]));
+  if (note) toast({ text: note });
   return new File(parts, file_name, { type: TRACE_FILES[wanted.format].media_type });
 }
 

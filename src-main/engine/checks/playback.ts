@@ -8,6 +8,7 @@ import type { ResolvedModel } from '../../protocol/model';
 import { problem } from '../../protocol/problem';
 import type { RunState, Task } from '../../protocol/run-state';
 import type { StepInput, StepOutcome } from '../../protocol/step';
+import type { FoundSecrets } from '../../team/secrets/found-secrets';
 import { PromptSettings, type RecordedStep, type Recording, comesFromOutside } from './recording';
 
 const DIFF_LINES = 40;
@@ -52,7 +53,7 @@ export class Playback {
   constructor(
     readonly recording: Recording,
     /** Takes secrets out, as they were taken out of the recording. */
-    private readonly hide: (text: string) => string,
+    private readonly secrets: FoundSecrets,
   ) {
     this.steps = new Map(recording.steps.map((step) => [`${step.task} ${step.step}`, step]));
     this.unplayed = new Set(
@@ -90,10 +91,8 @@ export class Playback {
       return { kind: 'error', problem: problem('not_found', message) };
     }
     this.unplayed.delete(recorded);
-    const [before, now] = [
-      withoutSituation(askedIn(recorded.input)),
-      withoutSituation(this.hide(askedIn(input))),
-    ];
+    const asked = (one: StepInput): string => withoutSituation(askedIn(this.secrets.hide(one)));
+    const [before, now] = [asked(recorded.input), asked(input)];
     if (before !== now) {
       const part = input.kind === 'model' ? 'prompt' : `call to ${input.name}`;
       this.note({ message: `${who}'s ${part} has changed.`, diff: diffOf(before, now) });

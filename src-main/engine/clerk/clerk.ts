@@ -26,12 +26,12 @@ export class Job {
   async call<Name extends keyof Desk>(
     name: Name,
     ...input: Parameters<Desk[Name]>
-  ): Promise<ReturnType<Desk[Name]>> {
+  ): Promise<Awaited<ReturnType<Desk[Name]>>> {
     if (this.ending) throw new ProblemError(this.ending);
     this.worker.postMessage({ name, input });
     const result = await new Promise<Result<unknown>>((answer) => this.waiting.push(answer));
     if (!result.ok) throw new ProblemError(result.problem);
-    return result.value as ReturnType<Desk[Name]>;
+    return result.value as Awaited<ReturnType<Desk[Name]>>;
   }
 
   async stop(): Promise<void> {

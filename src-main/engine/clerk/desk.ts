@@ -3,19 +3,20 @@ import { Database } from '../../journal/database';
 import { damaged } from '../../journal/faults';
 import { storeImported } from '../../journal/imports';
 import { JournalReader } from '../../journal/reader';
-import type { EventOf, RunEvent } from '../../protocol/events';
+import type { EventOf, RunEvent, RunSummary } from '../../protocol/events';
 import { MAX } from '../../protocol/limits';
 import { fail } from '../../protocol/problem';
 import type { Team } from '../../protocol/team';
 import type { TraceFormat } from '../../protocol/trace-format';
+import { searchRun } from '../../team/secrets/in-run';
 import { WRITERS } from '../../trace/export';
 import type { Source } from '../../trace/export/source';
 import { type ReadTrace, TraceReader } from '../../trace/import';
-import { scrub } from './scrub';
 
 const EVENTS_PER_PAGE = 500;
 
-interface Export extends Pick<Source, 'run' | 'content'> {
+interface Export extends Pick<Source, 'content'> {
+  run: RunSummary;
   format: TraceFormat;
   secrets: string[];
 }
@@ -44,20 +45,30 @@ export class Desk {
     );
   }
 
-  /** A run that is going on is exported as far as `run.last_seq`. */
-  beginExport({ run, format, content, secrets }: Export): void {
+  /** A run that is going on is exported as far as `run.last_seq`. Gives the labels of the secrets that it holds. */
+  async beginExport({
+    run,
+    format,
+    content,
+    secrets: known,
+  }: Export): Promise<{ team_name: string; labels: string[] }> {
     const reader = (this.reader = new JournalReader(this.file));
     const stored = reader.run(run.run_id)?.id ?? 0;
-    function* events(): Iterable<RunEvent> {
+    function* recorded(): Iterable<RunEvent> {
       for (let after = 0; after < run.last_seq; after += EVENTS_PER_PAGE) {
         const upTo = Math.min(after + EVENTS_PER_PAGE, run.last_seq);
         const page = reader.events(stored, after, upTo);
         if (page.length < upTo - after)
           fail('not_found', `Run ${run.run_id} was deleted, or lacks some events.`);
-        for (const event of page) yield scrub(event, secrets);
+        yield* page;
       }
     }
+    const { secrets, clear } = await searchRun(recorded(), known, true);
+    function* events(): Iterable<RunEvent> {
+      for (const event of recorded()) yield clear(event);
+    }
     this.writing = WRITERS[format]({ run, version, content, events })[Symbol.iterator]();
+    return { team_name: secrets.hideInText(run.team_name), labels: [...secrets.met.values()] };
   }
 
   nextPiece(): string | null {

@@ -5,12 +5,19 @@ import { Desk } from './desk';
 
 const desk = new Desk(workerData as string);
 
-parentPort?.on('message', ({ name, input }: { name: keyof Desk; input: unknown[] }) => {
+async function answer({ name, input }: { name: keyof Desk; input: unknown[] }): Promise<void> {
   let result: Result<unknown>;
   try {
-    result = { ok: true, value: Reflect.apply(desk[name], desk, input) };
+    result = { ok: true, value: await Reflect.apply(desk[name], desk, input) };
   } catch (error) {
     result = { ok: false, problem: toProblem(error) };
   }
   parentPort?.postMessage(result);
-});
+}
+
+// Answers are matched to calls by their order.
+let last = Promise.resolve();
+parentPort?.on(
+  'message',
+  (call: Parameters<typeof answer>[0]) => void (last = last.then(() => answer(call))),
+);

@@ -5,10 +5,9 @@ import type { Check, CheckEntry } from '../../protocol/checks';
 import type { RunEvent } from '../../protocol/events';
 import { MAX } from '../../protocol/limits';
 import { ProblemError, fail, toProblem } from '../../protocol/problem';
-import { redact } from '../../protocol/redact';
 import { RunState } from '../../protocol/run-state';
 import { changeCheck, createCheck, findCheck, listChecks, recordingPath, saving } from '../../team/checks';
-import { keysIn } from '../../team/keys';
+import type { FoundSecrets } from '../../team/secrets/found-secrets';
 import { slugOf } from '../../team/slug';
 import { draftCheck, judge } from '../checks/expectations';
 import { Playback } from '../checks/playback';
@@ -35,14 +34,23 @@ async function completedRun({ store: { journal } }: Context, runId: string): Pro
   return { state: RunState.from(events), events };
 }
 
-/** These files are shared with the team, so they hide what an export hides. */
-function hidden<T>({ secrets }: Context, value: T): T {
-  return redact(value, [...secrets.values(), ...keysIn(value)]);
+/** Checks and recordings are shared with the team, so they hide what an export of the run hides. */
+async function secretsOf({ secrets }: Context, { state, events }: WholeRun): Promise<FoundSecrets> {
+  const { searchRun } = await import('../../team/secrets/in-run');
+  return (await searchRun(events, secrets.known(state.start.team), false)).secrets;
 }
 
-function recordingText(context: Context, { state, events }: WholeRun): string {
-  context.secrets.known(state.start.team);
-  const text = `${JSON.stringify(hidden(context, recordingOf(state, events)), null, 1)}\n`;
+/** What a run that is played would hide, as far as can be told before it starts. */
+async function secretsOfTeam({ secrets, teams }: Context, teamPath: string): Promise<FoundSecrets> {
+  const unfolded = await teams.unfold(await teams.readRunnable(teamPath));
+  const found = new (await import('../../team/secrets/found-secrets')).FoundSecrets(secrets.values());
+  found.addWrittenIn(unfolded, 'possible');
+  await found.search([unfolded]);
+  return found;
+}
+
+function recordingText({ state, events }: WholeRun, secrets: FoundSecrets): string {
+  const text = `${JSON.stringify(secrets.hide(recordingOf(state, events)), null, 1)}\n`;
   if (Buffer.byteLength(text) > MAX_RECORDING_BYTES)
     fail('too_large', `The run's replies take more than ${MAX_RECORDING_BYTES / 2 ** 20} MiB.`);
   return text;
@@ -79,8 +87,10 @@ export const checkCommands: Handlers<Prefixed<'check'>> = {
   async 'check.create'(context, { run_id, check }) {
     const run = await completedRun(context, run_id);
     const { path: team_path } = await context.teams.read(run.state.start.team_path);
-    const text = recordingText(context, run);
-    const safe = hidden(context, check);
+    const secrets = await secretsOf(context, run);
+    await secrets.search([check]);
+    const text = recordingText(run, secrets);
+    const safe = secrets.hide(check);
     const path = await createCheck(team_path, slugOf(safe.name), safe);
     await writeRecording(path, text);
     context.runtime.notices.post({ type: 'checks' });
@@ -95,7 +105,8 @@ export const checkCommands: Handlers<Prefixed<'check'>> = {
 
   async 'check.record'(context, { team_path, id, run_id }) {
     const { path } = await findCheck(realPath(team_path), id);
-    await writeRecording(path, recordingText(context, await completedRun(context, run_id)));
+    const run = await completedRun(context, run_id);
+    await writeRecording(path, recordingText(run, await secretsOf(context, run)));
     context.runtime.notices.post({ type: 'checks' });
     return null;
   },
@@ -113,7 +124,7 @@ export const checkCommands: Handlers<Prefixed<'check'>> = {
       const entry = await findCheck(realPath(input.team_path), input.id);
       const check = checkIn(entry);
       const playback = input.offline
-        ? new Playback(await readRecording(entry), (text) => hidden(context, text))
+        ? new Playback(await readRecording(entry), await secretsOfTeam(context, input.team_path))
         : undefined;
       return runTrial(context, check, input, signal, playback);
     }),

@@ -30,6 +30,7 @@ export const exchangeCommands: Handlers<Prefixed<'exchange' | 'source' | 'versio
       foldersOf: (teamPath) => outfitter.foldersOf(teamPath),
       // What another's team refers to is not looked up in this machine's environment.
       secretsOf: (all) => secrets.known(document.trusted ? all : null),
+      nameOfSecret: (value) => secrets.nameOf(value),
     });
     const isText = typeof content === 'string';
     const bytes = isText ? Buffer.from(content) : await zip(content);

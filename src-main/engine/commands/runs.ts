@@ -111,13 +111,15 @@ export async function startRun(
   );
 
   const values = secrets.hide(requireInputs(team, inputs, team.inputs && lastInputs(context, chat_id)));
+  const filled = fillInputs(place.team, values);
+  for (const agent of filled.agents) outfitter.withSecrets(agent, filled, playback !== undefined);
   endTurnAtLimit(context, chat_id);
   const at = Date.now();
   const private_text = inheritedText(context, chat_id, at, { mcp_client, visit: arrival?.visit });
   const start = {
     type: 'run_started' as const,
     ...place,
-    ...(team.inputs && { team: fillInputs(place.team, values), inputs: values }),
+    ...(team.inputs && { team: filled, inputs: values }),
     default_model,
     chat_id,
     prompt,

@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { TeamDocument } from '../../protocol/api';
+import { wordsOf } from '../../protocol/secret-names';
 import type { Team } from '../../protocol/team';
 import { TRACE_FILES } from '../../protocol/trace-format';
+import { counted } from '../../protocol/wording';
 import { exportTeam } from '../../team/export';
 import { slugOf } from '../../team/slug';
 import type { Job } from '../clerk/clerk';
@@ -9,6 +11,15 @@ import type { Context, Handlers, Prefixed } from './context';
 import { newId } from './runs';
 
 const IMPORTED = ' (imported)';
+
+const MOST_LABELS = 8;
+
+function noteOn(labels: string[]): string | undefined {
+  if (labels.length === 0) return undefined;
+  const names = [...new Set(labels.map((label) => wordsOf(label).toUpperCase()))];
+  const listed = names.slice(0, MOST_LABELS).join(', ') + (names.length > MOST_LABELS ? ' and more' : '');
+  return `The export leaves out ${counted(labels.length, 'secret')}: ${listed}.`;
+}
 
 /** A job that fails is over. */
 async function withJob<T>({ clerk }: Context, job: Job, work: (job: Job) => Promise<T>): Promise<T> {
@@ -42,8 +53,14 @@ export const traceFileCommands: Handlers<Prefixed<'export' | 'import'>> = {
     // What another's team refers to is not looked up in this machine's environment.
     const known = secrets.known(start?.type === 'run_started' && !start.imported ? start : null);
     const job = clerk.start();
-    await withJob(context, job, () => job.call('beginExport', { run, format, content, secrets: known }));
-    return { job_id: job.id, file_name: `${slugOf(run.team_name)}-${run_id}${TRACE_FILES[format].ending}` };
+    const { team_name, labels } = await withJob(context, job, () =>
+      job.call('beginExport', { run, format, content, secrets: known }),
+    );
+    return {
+      job_id: job.id,
+      file_name: `${slugOf(team_name)}-${run_id}${TRACE_FILES[format].ending}`,
+      note: noteOn(labels),
+    };
   },
 
   'export.next': (context, { job_id }) =>

@@ -71,11 +71,13 @@ async function exportTeam(
   const format = named ?? FORMAT_BY_ENDING.find(([ending]) => ending.test(out ?? ''))?.[1] ?? 'yaml';
   const { team } = await readTeamFile(file);
   const path = await realpath(file);
+  const secrets = new Secrets();
   const { content, notes } = await (
     await import('../../team/pack')
   ).packTeam({ path, team }, format, {
     foldersOf: (teamPath) => [dirname(teamPath), dataFolder()].map((folder) => join(folder, 'skills')),
-    secretsOf: (teams) => new Secrets().known(teams),
+    secretsOf: (teams) => secrets.known(teams),
+    nameOfSecret: (value) => secrets.nameOf(value),
   });
   for (const note of notes) tell(note);
   if (out === undefined)

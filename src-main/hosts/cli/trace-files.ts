@@ -43,7 +43,8 @@ async function save(pieces: AsyncIterable<string>, out: string): Promise<void> {
 
 async function writeTrace(api: Api, wanted: string, { format, out, content }: TraceOptions): Promise<void> {
   const { run_id } = await findRun(api, wanted);
-  const { pieces } = await exportTrace(api, { run_id, format: format ?? formatOf(out), content });
+  const { pieces, note } = await exportTrace(api, { run_id, format: format ?? formatOf(out), content });
+  if (note) tell(note);
   if (out !== undefined) {
     await save(pieces, out);
     return tell(`Wrote ${out}`);

@@ -34,6 +34,8 @@ export const HISTORY_COMMANDS = {
   'export.begin': command({ run_id, format: z.enum(TRACE_FORMATS), content: z.boolean().optional() })<{
     job_id: string;
     file_name: string;
+    /** Which secrets are taken out, if any. */
+    note?: string;
   }>(),
   /** Null after the last piece. */
   'export.next': command({ job_id: z.string() })<string | null>(),

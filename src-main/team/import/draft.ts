@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { USER } from '../../protocol/hiacp';
 import { MAX } from '../../protocol/limits';
 import { fail } from '../../protocol/problem';
+import { SecretNames } from '../../protocol/secret-names';
 import { type Agent, type Edge, type EdgeKind, TEAM_VERSION, type Team } from '../../protocol/team';
 import type { Files } from '../tree';
 
@@ -29,7 +30,9 @@ export class Draft {
   readonly skills: Files = new Map();
   /** Its checks and their recordings, by their names. */
   readonly checks: Files = new Map();
-  /** The teams that it uses as nodes, with their skills and checks, by their paths from its own folder. */
+  /** The teams that it uses as nodes, by their paths from its own folder. */
+  readonly innerTeams = new Map<string, { team: Team; text: string }>();
+  /** Their skills and checks, by the same. */
   readonly inner: Files = new Map();
   /** Where in the source those teams were found. */
   readonly innerPaths: string[] = [];
@@ -40,6 +43,8 @@ export class Draft {
   /** The text of a file that is Muster's own, with its comments. */
   text?: string;
   lead = '';
+  /** For the keys that a converter drops. */
+  readonly secretNames = new SecretNames();
   private readonly remarks = new Map<string, Set<string>>();
 
   constructor(public name: string) {}

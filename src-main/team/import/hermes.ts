@@ -13,7 +13,7 @@ import { modelOf } from './models';
 
 /** A team has one skills folder, so a file whose name another agent has taken gets a new one. */
 function takeSkills(draft: Draft, agent: Agent, tree: Tree, owners: Map<string, string>): string[] {
-  const files = copySkills(tree, tree.paths, [], (text) => draft.note(text, agent.id));
+  const files = copySkills(tree, tree.paths, (text) => draft.note(text, agent.id));
   for (const link of tree.links) draft.note(`skills/${link} is a link, and is left out.`, agent.id);
   const topOf = (path: string): string => path.replace(/\/.*/, '');
   const differing = [...files].filter(([path, bytes]) => draft.skills.get(path)?.equals(bytes) === false);

@@ -1,15 +1,13 @@
 // Finds the teams in what the user chose, and converts them. Nothing in it is run.
-import { isDeepStrictEqual } from 'node:util';
 import type { ImportPreview, ImportSource } from '../../protocol/exchange';
 import { MAX } from '../../protocol/limits';
 import { ProblemError, fail, toProblem } from '../../protocol/problem';
 import { isRecord } from '../../protocol/record';
-import { withoutKeys } from '../keys';
 import { parseTeam } from '../parse';
-import { shareable } from '../secrets';
 import { type Files, type Tree, folderOf, textOf } from '../tree';
 import { autogenTeam, autogenTeams } from './autogen';
-import { SECRET_DROPPED, cleanText, takeCompanions, usedSkills } from './companions';
+import { clearDraft } from './clear';
+import { takeCompanions, usedSkills } from './companions';
 import { classicCrew, jsonCrew } from './crewai';
 import { Draft } from './draft';
 import { Fields, readData } from './fields';
@@ -104,7 +102,7 @@ function byContent(tree: Tree, path: string): Candidate {
 }
 
 /** Drops the secrets, and holds the result to the rules of any team file. */
-function finish(source: Imported['source'], draft: Draft): Imported {
+async function finish(source: Imported['source'], draft: Draft): Promise<Imported> {
   let read;
   try {
     read = parseTeam(JSON.stringify(draft.team(), null, 1), '');
@@ -114,12 +112,9 @@ function finish(source: Imported['source'], draft: Draft): Imported {
       `${draft.name} cannot be imported: ${toProblem(error).message.replace(/^:\d+: /, '')}`,
     );
   }
-  const team = shareable(read.team);
-  if (!isDeepStrictEqual(team, read.team)) draft.note(SECRET_DROPPED);
-  const text = cleanText(draft.text, read.team, team, 'yaml');
+  const { team, text, skills, checks, inner, secrets } = await clearDraft(draft, read.team);
   for (const { message } of parseTeam(text, draft.name).issues) draft.note(message);
-  const notes = draft.notes().map((note) => withoutKeys(note));
-  const { skills, checks, inner } = draft;
+  const notes = draft.notes().map((note) => secrets.hideInText(note));
   const other_files = [...checks.keys(), ...inner.keys()];
   return { source, team, text, notes, skills, checks, inner, skill_files: [...skills.keys()], other_files };
 }
@@ -135,15 +130,19 @@ export async function importTeams(source: ImportSource): Promise<Imported[]> {
     candidates.push(byContent(choice.tree, only));
   }
   const faults: ProblemError[] = [];
-  const converted = candidates.flatMap(([kind, convert]) => {
+  const converted: { draft: Draft; imported: Imported }[] = [];
+  for (const [kind, convert] of candidates) {
     try {
-      return convert().map((draft) => ({ draft, imported: finish(kind, draft) }));
+      converted.push(
+        ...(await Promise.all(
+          convert().map(async (draft) => ({ draft, imported: await finish(kind, draft) })),
+        )),
+      );
     } catch (error) {
       if (!(error instanceof ProblemError)) throw error;
       faults.push(error);
-      return [];
     }
-  });
+  }
   // A team comes before those that it uses as nodes.
   const innerPaths = new Set(converted.flatMap(({ draft }) => draft.innerPaths));
   const teams = converted

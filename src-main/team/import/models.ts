@@ -1,4 +1,5 @@
 import type { ProviderName } from '../../protocol/model';
+import { secretReference } from '../../protocol/secret-names';
 import { type ModelSettings, isSecretReference } from '../../protocol/team';
 import type { Draft } from './draft';
 import type { Fields } from './fields';
@@ -55,13 +56,17 @@ export function modelOf(
   else if (service && !base_url && reference)
     server = { provider: service, name: atService, api_key: reference };
   else if (base_url && (service || !/azure|anthropic/i.test(kind))) {
-    const needed = key && !LOCAL.test(base_url) ? '${secret:API_KEY}' : undefined;
-    if (needed && !reference) draft.note('Store the key for its server as the secret API_KEY.', about);
+    const needed =
+      key &&
+      !reference &&
+      !LOCAL.test(base_url) &&
+      draft.secretNames.of(`${base_url} ${key}`, 'api_key', about);
+    if (needed) draft.note(`Store the key for its server as the secret ${needed}.`, about);
     server = {
       provider: service ?? 'openai',
       name: service ? atService : name,
       base_url,
-      api_key: reference ?? needed,
+      api_key: needed ? secretReference(needed) : reference,
     };
   } else if (written) {
     const toKeep = service ? ` To keep it, set the provider ${service} and the name ${atService}.` : '';

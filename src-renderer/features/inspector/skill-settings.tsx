@@ -1,4 +1,4 @@
-import { secretReference } from '@protocol/secret-scan';
+import { secretReference } from '@protocol/secret-names';
 import type { SettingInfo, SkillInfo } from '@protocol/skill';
 import { type Agent, isSecretReference } from '@protocol/team';
 import { KeyRound, Settings } from 'lucide-react';

@@ -1,4 +1,4 @@
-import { secretReference } from '@protocol/secret-scan';
+import { secretReference } from '@protocol/secret-names';
 import { isSecretReference } from '@protocol/team';
 import { KeyRound, X } from 'lucide-react';
 import type { ReactElement } from 'react';

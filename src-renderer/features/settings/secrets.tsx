@@ -1,5 +1,5 @@
 import { type Problem, toProblem } from '@protocol/problem';
-import { secretReference } from '@protocol/secret-scan';
+import { secretReference } from '@protocol/secret-names';
 import { KeyRound, Trash } from 'lucide-react';
 import { type FormEvent, type ReactElement, useId, useState } from 'react';
 import { api } from '../../bridge/api';

@@ -1,4 +1,5 @@
 import { parseMcpPaste, separateSecrets } from '@protocol/mcp-paste';
+import { namesReferredTo } from '@protocol/secret-names';
 import type { McpServer } from '@protocol/team';
 import { KeyRound } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
@@ -25,11 +26,13 @@ function describe({ url, command, args }: McpServer): string {
 
 export function McpPaste({ onClose }: { onClose: () => void }): ReactElement {
   const [text, setText] = useState('');
-  const existing = useTeam(({ team }) => team.mcp_servers) ?? {};
+  const team = useTeam((state) => state.team);
+  const existing = team.mcp_servers ?? {};
   const { value: stored, problem: unreadable } = useSecrets();
   const keyringFault = unreadable ?? stored?.problem;
   const parsed = parseMcpPaste(text);
-  const { servers, secrets } = separateSecrets(parsed.ok ? parsed.value : {}, stored?.names ?? []);
+  const taken = [...(stored?.names ?? []), ...namesReferredTo(team)];
+  const { servers, secrets } = separateSecrets(parsed.ok ? parsed.value : {}, taken);
   const names = [...secrets.keys()].join(', ');
 
   async function add(): Promise<void> {
