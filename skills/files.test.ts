@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import JSZip from 'jszip';
 import { expect, test } from 'vitest';
 import { serveOnLoopback, skillBench } from '../e2e/support/skill-bench';
-import { replaceOnce } from './edit_file/replace';
+import { replaceOnce } from '../src-main/workspace/edit';
 import { paginate } from './shared/text';
 
 function pdfWith(text) {
@@ -174,7 +174,6 @@ test('writing is refused out of bounds, also in the preview, and does not reach 
 test("edit_file keeps a file's BOM, line ends and mode", async () => {
   const { preview, run, read, at } = skillBench({
     'work/a.sh': '\uFEFFone\r\ntwo\r\nthree\r\n',
-    'work/old.txt': Buffer.from('café', 'latin1'),
   });
   chmodSync(at('work/a.sh'), 0o755);
   const args = { path: 'a.sh', old_text: 'one\ntwo', new_text: 'one\n$&' };
@@ -184,7 +183,6 @@ test("edit_file keeps a file's BOM, line ends and mode", async () => {
     '\uFEFFone\r\n$&\r\nthree\r\n',
     0o755,
   ]);
-  await expect(run('edit_file', { ...args, path: 'old.txt' })).rejects.toThrow('not UTF-8');
 });
 
 test.each([

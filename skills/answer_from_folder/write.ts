@@ -52,7 +52,10 @@ function cite(quotation: Quotation, number: number): string {
   return `${source}\n\n${body.replace(/^/gm, '> ')}`;
 }
 
-export function writeAnswer({ documents, unknown_words, unread }: Found, quotations: Quotation[]): string {
+export function writeAnswer(
+  { documents, unknown_words, unread, withheld }: Found,
+  quotations: Quotation[],
+): string {
   const searched = counted(documents, 'document');
   const opening =
     quotations.length > 0
@@ -65,6 +68,8 @@ export function writeAnswer({ documents, unknown_words, unread }: Found, quotati
     documents > 0 && unknown_words.length > 0 && `*In no document: ${named(unknown_words)}.*`,
     ...quotations.map((quotation, at) => cite(quotation, at + 1)),
     unread.length > 0 && `*Could not be read: ${named(unread)}.*`,
+    withheld && `*Left out, because they are private: ${named(withheld)}.*`,
+    quotations.find(({ note }) => note)?.note,
   ]
     .filter(Boolean)
     .join('\n\n');

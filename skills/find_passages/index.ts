@@ -4,6 +4,8 @@ import type { Ranking } from './rank';
 export interface Found extends Ranking {
   documents: number;
   unread: string[];
+  /** The documents that were left out, because the user keeps them private. */
+  withheld?: string[];
 }
 
 export const MAX_QUESTION_CHARS = 1000;
@@ -28,9 +30,14 @@ export default defineSkill<{ question: string; limit?: number }>({
     },
   },
   async execute({ question, limit = 3 }, context): Promise<Found> {
-    const { index, documents, unread } = await (await import('./library')).openLibrary(context);
+    const { index, documents, unread, withheld } = await (await import('./library')).openLibrary(context);
     const close = index.search(question, limit);
     const loosens = close.places.length === 0 && context.settings.loose === true;
-    return { ...(loosens ? index.search(question, limit, 0) : close), documents, unread };
+    return {
+      ...(loosens ? index.search(question, limit, 0) : close),
+      documents,
+      unread,
+      ...(withheld.length > 0 && { withheld }),
+    };
   },
 });

@@ -1,10 +1,11 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { LocalContext } from 'muster/skill';
-import { MIB, findFiles } from '../shared/files';
 import { formatOf, readDocument } from '../shared/passages';
+import { isWithheld } from '../shared/read';
 import { PassageIndex } from './rank';
 
+const MIB = 1024 * 1024;
 const MAX_DOCUMENTS = 5000;
 const MAX_TEXT_MIB = 20;
 
@@ -13,6 +14,8 @@ interface Library {
   documents: number;
   /** Those that are damaged, too large or without text. */
   unread: string[];
+  /** Those that the user keeps private. */
+  withheld: string[];
 }
 
 /** The last folder's index serves again while none of its documents has changed. */
@@ -23,12 +26,19 @@ function refuse(what: string): never {
 }
 
 export async function openLibrary({ workspace, signal, log }: LocalContext): Promise<Library> {
-  const paths = (await findFiles(workspace, '.')).filter((path) => formatOf(path) && !/(^|\/)\./.test(path));
+  const listing = await workspace.list();
+  const isDocument = (path: string): boolean => formatOf(path) !== undefined && !/(^|\/)\./.test(path);
+  const [paths, withheld] = [listing.files.filter(isDocument), listing.withheld.filter(isDocument)];
   if (paths.length > MAX_DOCUMENTS) refuse(`${MAX_DOCUMENTS} documents`);
   const stats = await Promise.all(
     paths.map((path) => stat(join(workspace.root, path)).catch(() => undefined)),
   );
-  const stamp = JSON.stringify([workspace.root, paths, stats.map((one) => [one?.mtimeMs, one?.size])]);
+  const stamp = JSON.stringify([
+    workspace.root,
+    paths,
+    withheld,
+    stats.map((one) => [one?.mtimeMs, one?.size]),
+  ]);
   if (last?.stamp === stamp) return last.library;
 
   const documents = [];
@@ -36,14 +46,16 @@ export async function openLibrary({ workspace, signal, log }: LocalContext): Pro
   let characters = 0;
   for (const path of paths) {
     signal.throwIfAborted();
-    const document = await readDocument(workspace, path).catch((error: Error) => log(error.message, 'warn'));
+    const document = await readDocument(workspace, path).catch((error: Error) => {
+      (isWithheld(error) ? withheld : unread).push(path);
+      log(error.message, 'warn');
+    });
     if (document) documents.push({ path, document });
-    else unread.push(path);
     for (const line of document?.lines ?? []) characters += line.length;
     if (characters > MAX_TEXT_MIB * MIB) refuse(`${MAX_TEXT_MIB} MiB of text`);
   }
   const index = new PassageIndex();
   for (const { path, document } of documents) index.add(path, document);
-  last = { stamp, library: { index, documents: documents.length, unread } };
+  last = { stamp, library: { index, documents: documents.length, unread, withheld } };
   return last.library;
 }

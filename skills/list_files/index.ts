@@ -1,5 +1,5 @@
 import { defineSkill } from 'muster/skill';
-import { findFiles } from '../shared/files';
+import { leftOutNote } from '../shared/read';
 import { PAGE_PARAMETER, PAGE_SETTING, pageOf } from '../shared/text';
 
 export default defineSkill<{ path?: string; pattern?: string; page?: number }>({
@@ -16,7 +16,7 @@ export default defineSkill<{ path?: string; pattern?: string; page?: number }>({
   effect: 'read',
   settings: PAGE_SETTING,
   async execute({ path = '.', pattern, page = 1 }, context) {
-    const files = await findFiles(context.workspace, path, pattern);
-    return pageOf(files.join('\n'), page, context) || 'No files.';
+    const { files, withheld } = await context.workspace.list(path, pattern);
+    return (pageOf(files.join('\n'), page, context) || 'No files.') + leftOutNote(withheld);
   },
 });

@@ -1,5 +1,6 @@
 import { defineSkill } from 'muster/skill';
 import { type Document, type Lines, type Passage, readDocument } from '../shared/passages';
+import { undecodedNote } from '../shared/text';
 
 export interface Quotation {
   path: string;
@@ -7,6 +8,8 @@ export interface Quotation {
   format: Document['format'];
   /** In the order of the file. `text` is exactly those lines, or their start if `cut` is set. */
   parts: { lines: Lines; text: string; inTable?: boolean; cut?: boolean }[];
+  /** Set where some characters could not be read. */
+  note?: string;
 }
 
 const MAX_PART_CHARS = 2500;
@@ -76,5 +79,11 @@ export default defineSkill<{ path: string; lines: number[] }>({
     required: ['path', 'lines'],
   },
   effect: 'read',
-  execute: async ({ path, lines }, { workspace }) => quote(path, await readDocument(workspace, path), lines),
+  async execute({ path, lines }, { workspace }) {
+    const document = await readDocument(workspace, path);
+    const quotation = quote(document.path, document, lines);
+    await workspace.shown(document.path, 'part');
+    const note = undecodedNote(JSON.stringify(quotation)).trim();
+    return note ? { ...quotation, note } : quotation;
+  },
 });

@@ -1,7 +1,6 @@
 import { defineSkill } from 'muster/skill';
-import { textOf } from '../shared/documents';
-import { noSuchFile, readBytes } from '../shared/files';
-import { PAGE_PARAMETER, PAGE_SETTING, pageOf } from '../shared/text';
+import { readText } from '../shared/read';
+import { PAGE_PARAMETER, PAGE_SETTING, cutPage } from '../shared/text';
 
 const MAX_MIB = 50;
 const MAX_HEADER_CHARS = 2000;
@@ -29,12 +28,15 @@ export default defineSkill<{ path: string; page?: number; source?: boolean }>({
   },
   effect: 'read',
   settings: PAGE_SETTING,
-  async execute({ path, page = 1, source }, context) {
-    const real = await context.workspace.resolve(path, 'read');
-    const bytes = (await readBytes(real, path, MAX_MIB)) ?? noSuchFile(path);
-    const { media_type } = await context.workspace.file(path);
-    const text = await textOf(bytes, source && /html/.test(media_type) ? 'text/plain' : media_type, path);
-    const header = /\.[ct]sv$/i.test(real) ? headerOf(text) : '';
-    return pageOf(text, page, context, header) || `${path} is empty.`;
+  async execute({ path: given, page = 1, source }, context) {
+    const { path, text, converted } = await readText(context.workspace, given, MAX_MIB, source);
+    const { text: shown, ...range } = cutPage(
+      text,
+      page,
+      context,
+      /\.[ct]sv$/i.test(path) ? headerOf(text) : '',
+    );
+    await context.workspace.shown(path, converted ? 'converted' : { ...range, length: text.length });
+    return shown || `${path} is empty.`;
   },
 });

@@ -1,7 +1,5 @@
-import { readFile } from 'node:fs/promises';
-import { posix } from 'node:path';
+import { posix, relative, sep } from 'node:path';
 import type { Workspace } from 'muster/skill';
-import { findFiles, relativePath } from '../shared/files';
 
 const WINDOWS = process.platform === 'win32';
 const PYTHON = WINDOWS ? 'python' : 'python3';
@@ -21,12 +19,15 @@ function argument(path: string): string {
 /** The command that runs the tests at `path`, worked out from the files alone. */
 export async function chooseCommand(workspace: Workspace, path: string): Promise<string> {
   const read = async (file: string): Promise<string> =>
-    workspace
-      .resolve(file, 'read')
-      .then((real) => readFile(real, 'utf8'))
-      .catch(() => '');
-  const target = relativePath(workspace, await workspace.resolve(path, 'read'));
-  const files = await findFiles(workspace, path);
+    workspace.read(file).then(
+      ({ text }) => text,
+      () => '',
+    );
+  const target =
+    relative(workspace.root, await workspace.resolve(path, 'read'))
+      .split(sep)
+      .join('/') || '.';
+  const { files } = await workspace.list(path);
   const isFile = files[0] === target;
   const python = files.filter((file) => (isFile ? /\.py$/ : PYTHON_TEST).test(file));
   const node = files.filter((file) => (isFile ? /\.[cm]?[jt]sx?$/ : NODE_TEST).test(file));

@@ -1,12 +1,23 @@
-import { extname, join } from 'node:path';
 import { defineSkill } from 'muster/skill';
-import { DOCX, PDF, textOf } from '../shared/documents';
-import { findFiles, readBytes } from '../shared/files';
+import { isWithheld, leftOutNote, readText } from '../shared/read';
+import { undecodedNote } from '../shared/text';
 
 const MAX_MATCHES = 50;
 const MAX_MIB = 10;
 const MARGIN_CHARS = 100;
-const DOCUMENTS: Record<string, string> = { '.pdf': PDF, '.docx': DOCX };
+const FILES_AT_ONCE = 16;
+
+/** One more than fit, at most, which tells that there are more. */
+function matchesIn(path: string, text: string, wanted: string): string[] {
+  const matches: string[] = [];
+  for (const [index, line] of text.normalize().split('\n').entries()) {
+    const at = line.toLowerCase().indexOf(wanted);
+    if (at < 0) continue;
+    const excerpt = line.slice(Math.max(0, at - MARGIN_CHARS), at + wanted.length + MARGIN_CHARS);
+    if (matches.push(`${path}:${index + 1}: ${excerpt.replace(/\p{Cs}/gu, '').trim()}`) > MAX_MATCHES) break;
+  }
+  return matches;
+}
 
 export default defineSkill<{ query: string; path?: string }>({
   name: 'search_files',
@@ -22,29 +33,30 @@ export default defineSkill<{ query: string; path?: string }>({
   effect: 'read',
   async execute({ query, path = '.' }, { workspace }) {
     const wanted = query.normalize().toLowerCase();
-    const matches: string[] = [];
+    const { files, withheld } = await workspace.list(path);
+    const found: { file: string; line: string }[] = [];
     let unread = 0;
-    for (const file of await findFiles(workspace, path)) {
-      let text: string;
-      try {
-        const bytes = (await readBytes(join(workspace.root, file), file, MAX_MIB)) ?? Buffer.alloc(0);
-        text = await textOf(bytes, DOCUMENTS[extname(file).toLowerCase()] ?? 'text/plain', file);
-      } catch {
-        unread += 1;
-        continue;
-      }
-      for (const [index, line] of text.normalize().split('\n').entries()) {
-        const at = line.toLowerCase().indexOf(wanted);
-        if (at < 0) continue;
-        if (matches.length === MAX_MATCHES)
-          return `${matches.join('\n')}\n[There are more. Narrow the query or the path.]`;
-        const excerpt = line.slice(Math.max(0, at - MARGIN_CHARS), at + wanted.length + MARGIN_CHARS);
-        matches.push(`${file}:${index + 1}: ${excerpt.trim()}`);
-      }
-    }
-    const note = unread
-      ? `\n[Files not searched: ${unread} that are not text or are larger than ${MAX_MIB} MiB.]`
-      : '';
-    return (matches.join('\n') || `No line contains "${query}".`) + note;
+    const search = (file: string): Promise<typeof found> =>
+      readText(workspace, file, MAX_MIB, true).then(
+        ({ text }) => matchesIn(file, text, wanted).map((line) => ({ file, line })),
+        (error: unknown) => {
+          if (isWithheld(error)) withheld.push(file);
+          else unread += 1;
+          return [];
+        },
+      );
+    for (let at = 0; at < files.length && found.length <= MAX_MATCHES; at += FILES_AT_ONCE)
+      found.push(...(await Promise.all(files.slice(at, at + FILES_AT_ONCE).map(search))).flat());
+
+    const shown = found.slice(0, MAX_MATCHES);
+    for (const file of new Set(shown.map((match) => match.file))) await workspace.shown(file, 'part');
+    const lines = shown.map(({ line }) => line).join('\n');
+    return [
+      lines || `No line contains "${query}".`,
+      undecodedNote(lines),
+      found.length > MAX_MATCHES ? '\n[There are more. Narrow the query or the path.]' : '',
+      unread ? `\n[Files not searched: ${unread} that are not text or are larger than ${MAX_MIB} MiB.]` : '',
+      leftOutNote(withheld),
+    ].join('');
   },
 });

@@ -1,4 +1,5 @@
 import type { LocalContext, Preview, Setting } from 'muster/skill';
+import { undecodedNote } from './text';
 
 export const COMMAND_SETTINGS: Record<string, Setting> = {
   timeout_seconds: { type: 'number', default: 120, description: 'A command is ended after this long.' },
@@ -33,5 +34,9 @@ interface Outcome {
 export async function runCommand(command: string, { shell, settings }: LocalContext): Promise<Outcome> {
   const options = { timeoutSeconds: Number(settings.timeout_seconds), network: settings.network === true };
   const { exitCode, output, timedOut } = await shell.run(command, options);
-  return { exit_code: exitCode, ...(timedOut && { timed_out: true }), output };
+  return {
+    exit_code: exitCode,
+    ...(timedOut && { timed_out: true }),
+    output: output + undecodedNote(output),
+  };
 }

@@ -1,4 +1,4 @@
-import { MIB } from './files';
+const MIB = 1024 * 1024;
 
 export const CONTACT_SETTING = {
   contact: {

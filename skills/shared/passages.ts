@@ -1,8 +1,7 @@
 // A document as passages: the smallest pieces that can be quoted alone.
 import { extname } from 'node:path';
 import type { Workspace } from 'muster/skill';
-import { DOCX, PDF, textOf } from './documents';
-import { noSuchFile, readBytes } from './files';
+import { readText } from './read';
 
 /** The first and last line, counted from 1. */
 export type Lines = [first: number, last: number];
@@ -31,12 +30,7 @@ const MAX_MIB = 10;
 const PASSAGE_CHARS = 900;
 const MARKDOWN = ['.md', '.markdown', '.mdx'];
 const PLAIN = ['.txt', '.text', '.rst', '.adoc', '.org', '.tex', '.csv', '.tsv'];
-const EXTRACTED = new Map([
-  ['.pdf', PDF],
-  ['.docx', DOCX],
-  ['.html', 'text/html'],
-  ['.htm', 'text/html'],
-]);
+const EXTRACTED = ['.pdf', '.docx', '.html', '.htm'];
 
 const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
 const HEADING = /^ {0,3}(#{1,6})\s+(\S.*)$/;
@@ -48,7 +42,7 @@ export function formatOf(path: string): Document['format'] | undefined {
   const ending = extname(path).toLowerCase();
   if (MARKDOWN.includes(ending)) return 'markdown';
   if (PLAIN.includes(ending)) return 'plain';
-  return EXTRACTED.has(ending) ? 'extracted' : undefined;
+  return EXTRACTED.includes(ending) ? 'extracted' : undefined;
 }
 
 /** The number of lines that Markdown's front matter takes. */
@@ -106,10 +100,12 @@ export function passagesOf(lines: string[], markdown: boolean): Passage[] {
   return passages;
 }
 
-export async function readDocument(workspace: Workspace, path: string): Promise<Document> {
-  const bytes = (await readBytes(await workspace.resolve(path, 'read'), path, MAX_MIB)) ?? noSuchFile(path);
-  const format = formatOf(path) ?? 'plain';
-  const text = await textOf(bytes, EXTRACTED.get(extname(path).toLowerCase()) ?? 'text/plain', path);
+export async function readDocument(
+  workspace: Workspace,
+  given: string,
+): Promise<Document & { path: string }> {
+  const { path, text, converted } = await readText(workspace, given, MAX_MIB);
+  const format = converted ? 'extracted' : (formatOf(path) ?? 'plain');
   const lines = text.split('\n');
-  return { format, lines, passages: passagesOf(lines, format === 'markdown') };
+  return { path, format, lines, passages: passagesOf(lines, format === 'markdown') };
 }

@@ -1,6 +1,6 @@
 import type { LocalContext, Setting } from 'muster/skill';
 
-/** Text with plain line ends. It is UTF-8, unless a byte order mark, the server's `charset` or an HTML page says otherwise. */
+/** A download's text, with plain line ends. It is UTF-8, unless a byte order mark, the `charset` or the page says otherwise. */
 export async function decode(bytes: Buffer, charset?: string): Promise<string> {
   const { decodeBuffer } = await import('encoding-sniffer');
   const text = decodeBuffer(bytes, { transportLayerEncodingLabel: charset, defaultEncoding: 'utf-8' });
@@ -28,13 +28,36 @@ export function paginate(text: string, size: number): string[] {
   return pages;
 }
 
-/** One page, which says how to get the next. `header` is repeated on later pages. */
-export function pageOf(text: string, page: number, { settings }: LocalContext, header = ''): string {
+/** A line to end a text with, if it holds the sign for what could not be decoded. */
+export function undecodedNote(text: string): string {
+  return text.includes('\uFFFD') ? '\n[Each \uFFFD stands for a character that could not be read.]' : '';
+}
+
+interface Page {
+  /** It says how to get the next. */
+  text: string;
+  /** Where it lies in the whole. */
+  from: number;
+  to: number;
+}
+
+/** `header` is repeated on later pages. */
+export function cutPage(text: string, page: number, { settings }: LocalContext, header = ''): Page {
   const pages = paginate(text, Math.max(200, Math.floor(Number(settings.page_chars))));
-  if (page === 1 && pages.length <= 1) return text;
+  if (page === 1 && pages.length <= 1) return { text: text + undecodedNote(text), from: 0, to: text.length };
   const shown = pages[page - 1];
   if (shown === undefined)
     throw new Error(`There is no page ${page}. The last is ${Math.max(1, pages.length)}.`);
   const next = page < pages.length ? ` For more, call again with page ${page + 1}.` : '';
-  return `${page > 1 ? header : ''}${shown}\n[Page ${page} of ${pages.length}.${next}]`;
+  const from = pages.slice(0, page - 1).reduce((sum, { length }) => sum + length, 0);
+  const body = (page > 1 ? header : '') + shown;
+  return {
+    text: `${body}${undecodedNote(body)}\n[Page ${page} of ${pages.length}.${next}]`,
+    from,
+    to: from + shown.length,
+  };
+}
+
+export function pageOf(text: string, page: number, context: LocalContext): string {
+  return cutPage(text, page, context).text;
 }

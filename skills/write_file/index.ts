@@ -1,15 +1,8 @@
-import { type LocalContext, defineSkill } from 'muster/skill';
-import { type Change, MAX_CHANGED_MIB, applyChange, previewChange } from '../shared/changes';
-import { readBytes } from '../shared/files';
+import { defineSkill } from 'muster/skill';
 
 interface Parameters {
   path: string;
   content: string;
-}
-
-async function plan({ path, content }: Parameters, { workspace }: LocalContext): Promise<Change> {
-  const real = await workspace.resolve(path, 'write');
-  return { real, before: (await readBytes(real, path, MAX_CHANGED_MIB))?.toString(), after: content };
 }
 
 export default defineSkill<Parameters>({
@@ -24,8 +17,8 @@ export default defineSkill<Parameters>({
     required: ['path', 'content'],
   },
   effect: 'idempotent',
-  preview: async (parameters, context) => previewChange('Write', await plan(parameters, context), context),
-  async execute(parameters, context) {
-    return `Wrote ${await applyChange(await plan(parameters, context), context)}.`;
+  preview: ({ path, content }, { workspace }) => workspace.previewWrite(path, content),
+  async execute({ path, content }, { workspace }) {
+    return `Wrote ${(await workspace.write(path, content)).path}.`;
   },
 });

@@ -1,6 +1,4 @@
 import { type LocalContext, defineSkill } from 'muster/skill';
-import { type Change, MAX_CHANGED_MIB, applyChange, previewChange } from '../shared/changes';
-import { readBytes } from '../shared/files';
 import { type Assertion, assertionsIn, fromRequest } from './assertions';
 
 interface Language {
@@ -40,12 +38,10 @@ function chosen({ language, assertions, more = '' }: Parameters, { task }: Local
   return all;
 }
 
-async function plan(parameters: Parameters, context: LocalContext): Promise<Change> {
+function fileOf(parameters: Parameters, context: LocalContext): [path: string, text: string] {
   const { path, head, test }: Language = LANGUAGES[parameters.language];
   const tests = chosen(parameters, context).map((assertion, at) => test(assertion, at + 1));
-  const real = await context.workspace.resolve(path, 'write');
-  const before = (await readBytes(real, path, MAX_CHANGED_MIB))?.toString();
-  return { real, before, after: head + tests.join('\n') };
+  return [path, head + tests.join('\n')];
 }
 
 export default defineSkill<Parameters>({
@@ -72,9 +68,9 @@ export default defineSkill<Parameters>({
     required: ['language', 'assertions'],
   },
   effect: 'idempotent',
-  preview: async (parameters, context) => previewChange('Write', await plan(parameters, context), context),
+  preview: (parameters, context) => context.workspace.previewWrite(...fileOf(parameters, context)),
   async execute(parameters, context) {
-    const path = await applyChange(await plan(parameters, context), context);
+    const { path } = await context.workspace.write(...fileOf(parameters, context));
     const lines = chosen(parameters, context).map(
       ({ actual, expected }) => `assert ${actual}${expected ? ` == ${expected}` : ''}\n`,
     );

@@ -4,8 +4,10 @@ import { USER, textOf } from '../protocol/hiacp';
 import type { JsonSchema, ModelReply } from '../protocol/model';
 import { type Problem, ProblemError, problem } from '../protocol/problem';
 import { PromptLog } from '../protocol/prompt-log';
+import type { SeenFile } from '../protocol/seen';
 import type { ModelInput, StepOutcome, ToolInput } from '../protocol/step';
 import { SHARES, digestOf } from './context/digest';
+import { type Sighting, filesSeen } from './context/seen';
 import { type Digest, Transcript } from './context/transcript';
 import { ContextWindow, type Frame } from './context/window';
 import { callModel } from './model/call';
@@ -97,6 +99,11 @@ export class Conversation {
     this.readInbox(
       Math.max(this.inboxRead, this.recordedNext?.inbox_read ?? this.session.brief.inbox.length),
     );
+  }
+
+  /** What the model had of the workspace's files at its latest call. */
+  filesSeen(sightings: Sighting[]): SeenFile[] {
+    return filesSeen(this.session.brief.seen_files ?? [], sightings, this.transcript, this.prompts.messages);
   }
 
   isReplaying(): boolean {

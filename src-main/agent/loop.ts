@@ -80,7 +80,7 @@ export class AgentLoop {
   private async runRound(round: Round & { said?: Part[] }): Promise<void> {
     const { toolbox, conversation } = this.task;
     checkCallCount(round.calls.length);
-    await toolbox.runRound(round);
+    await toolbox.runRound(round, (sightings) => conversation.filesSeen(sightings));
     this.reminders = 0;
     const done = toolbox.progress.lastRound;
     const said =

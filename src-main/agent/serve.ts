@@ -38,7 +38,7 @@ export async function serve(session: Session, skills: AgentSkills): Promise<void
     const assignment = assignmentOf(session.request);
     // A verdict, a vote, a question and a single skill call are no work that a command could verify.
     const isWork = session.request.performative === 'DELEGATE_TASK' && !assignment.options;
-    const verifier = isWork ? Verifier.of(session, skills) : undefined;
+    const verifier = isWork ? Verifier.of(session, skills, toolbox.progress) : undefined;
     const direct = await withoutModel(session, toolbox);
     // Without a model, nobody could mend a failure.
     if (direct && isSuccess(direct)) await verifier?.objection(0, 0);

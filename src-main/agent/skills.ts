@@ -1,7 +1,9 @@
+import type { Preview } from '../protocol/approval';
 import type { SkillAccess } from '../protocol/bus';
 import { textOf } from '../protocol/hiacp';
 import { ProblemError, toProblem } from '../protocol/problem';
 import { redact } from '../protocol/redact';
+import type { Knowledge } from '../protocol/seen';
 import type { SkillCatalog, SkillFault, SkillInfo, SkillSetup } from '../protocol/skill';
 import type { StepOutcome } from '../protocol/step';
 import { type Agent, skillsOf } from '../protocol/team';
@@ -54,7 +56,7 @@ export class AgentSkills {
 
   /**
    * The engine decides whether the code may run: the user may have to approve it, or say what a crash left.
-   * `forModel` says that the task's model will read the result.
+   * `ofModel` is given for a call of the task's model, and tells what that has seen of files.
    */
   async run(
     session: Session,
@@ -62,7 +64,7 @@ export class AgentSkills {
     skill: SkillInfo,
     given: Record<string, unknown>,
     team: Teamwork,
-    forModel = false,
+    ofModel?: () => Knowledge,
   ): Promise<StepOutcome> {
     const { agent, skills: access } = session.brief;
     const call = {
@@ -71,12 +73,17 @@ export class AgentSkills {
       agentId: agent.id,
       task: textOf(session.request),
       step: { run_id: session.runId, task_id: session.request.message_id, step_id },
-      setup: forModel ? await withPageSize(session, skill) : access.setup,
+      setup: ofModel ? await withPageSize(session, skill) : access.setup,
+      knowledge:
+        skill.effect === 'read'
+          ? undefined
+          : (ofModel?.() ?? { files: session.brief.seen_files ?? [], canRead: false }),
       signal: session.signal,
     };
     const runner = await this.runner();
     try {
       const reach = (await import('../skills/outbound')).reachOf(skill, given, call.setup);
+      let approved: Preview | undefined;
       for (let allowed = false; !allowed;) {
         // A call that has run before was approved then, and its preview may no longer apply to what it changed.
         const preview = session.recorded(step_id)?.attempts ? undefined : await runner.preview(call);
@@ -84,13 +91,15 @@ export class AgentSkills {
         if (!verdict.run && verdict.outcome) return verdict.outcome;
         if (verdict.run && verdict.one_host)
           call.setup = withSetting(call.setup, skill.name, { one_host: true });
+        approved = preview ?? session.recorded(step_id)?.approval?.preview;
         allowed = verdict.run;
       }
-      const { result, files } = await runner.execute(call, team);
+      const { result, files, seen } = await runner.execute({ ...call, approved }, team);
       return {
         kind: 'result',
         result: redact(result ?? null, access.secrets),
         files: files.length > 0 ? files : undefined,
+        seen,
       };
     } catch (error) {
       throw new ProblemError(redact(toProblem(error, 'skill_failed'), access.secrets));

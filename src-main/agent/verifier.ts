@@ -6,6 +6,7 @@ import type { StepOutcome } from '../protocol/step';
 import { clipped, counted } from '../protocol/wording';
 import type { Session } from './session';
 import type { AgentSkills } from './skills';
+import type { Progress } from './tools/progress';
 import { fieldsOf } from './tools/results';
 import { TeamworkClient } from './tools/teamwork';
 
@@ -43,11 +44,12 @@ export class Verifier {
     private readonly session: Session,
     private readonly runner: AgentSkills,
     private readonly call: ToolCall,
+    private readonly progress: Progress,
   ) {}
 
-  static of(session: Session, runner: AgentSkills): Verifier | undefined {
+  static of(session: Session, runner: AgentSkills, progress: Progress): Verifier | undefined {
     const call = verifyCall(session.brief.agent.verify);
-    return call && new Verifier(session, runner, call);
+    return call && new Verifier(session, runner, call, progress);
   }
 
   get isFailing(): boolean {
@@ -91,6 +93,7 @@ export class Verifier {
         );
       },
     );
+    this.progress.noteFiles(outcome);
     if (outcome.kind === 'error' && outcome.problem.code === 'denied')
       await this.giveUp('was not allowed to run.');
     return failureIn(outcome);

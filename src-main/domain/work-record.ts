@@ -6,6 +6,7 @@ import { isStandIn } from '../protocol/outside';
 import { isRecord } from '../protocol/record';
 import type { RunState, Step, Task } from '../protocol/run-state';
 import { clipped } from '../protocol/wording';
+import { viewsOfRun } from './earlier-files';
 
 const CHARS = {
   user: 2000,
@@ -214,5 +215,6 @@ export function workOf(state: RunState, { status, error, warnings = [] }: Ending
       .slice(0, TASKS.inAll)
       .toReversed()
       .map((task) => ownTask(state, task)),
+    ...(state.views.size > 0 && { seen: viewsOfRun(state) }),
   };
 }

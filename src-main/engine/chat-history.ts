@@ -54,14 +54,19 @@ export class ChatHistory {
     return this.turns().map((turn) => turnOf(turn, undefined));
   }
 
+  /** The records of what the earlier turns did. */
+  work(): (Work | undefined)[] {
+    return this.withWork().map(({ work }) => work);
+  }
+
   of(subject: string): ChatTurn[] {
-    this.past ??= this.turns().map((run, at, all) => ({ ...run, work: this.workIn(run, all.length - at) }));
+    const past = this.withWork();
     if (subject === USER)
       return withoutRetries(
-        this.past.map((run) => turnOf(run, run.work?.record)),
+        past.map((run) => turnOf(run, run.work?.record)),
         this.start.prompt,
       );
-    const own = this.past.flatMap((run) =>
+    const own = past.flatMap((run) =>
       run.to === subject
         ? [turnOf(run, run.work?.record)]
         : (run.work?.tasks ?? []).flatMap((task) =>
@@ -69,6 +74,13 @@ export class ChatHistory {
           ),
     );
     return withoutRetries(own).slice(-MAX.historyTasks);
+  }
+
+  private withWork(): Past[] {
+    return (this.past ??= this.turns().map((run, at, all) => ({
+      ...run,
+      work: this.workIn(run, all.length - at),
+    })));
   }
 
   private turns(): RunSummary[] {

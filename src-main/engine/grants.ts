@@ -1,5 +1,5 @@
 // "Allow always": what an answer adds, and whether a later call is covered.
-import type { GrantKey } from '../journal/preferences';
+import type { GrantKey, Preferences } from '../journal/preferences';
 import type { Preview } from '../protocol/approval';
 import { ANY, hostScope } from '../protocol/private-text';
 import type { RunState } from '../protocol/run-state';
@@ -22,4 +22,21 @@ export function grantsFor(
   if (sends_to === undefined) return [own];
   const host = { team_path, agent_id: ANY, skill: ANY, scope: hostScope(sends_to) };
   return scope === host.scope ? [host] : [own, host];
+}
+
+/** A command's grant is revoked here, once an agent has changed what the command may run. */
+export function isGranted(
+  preferences: Preferences,
+  state: RunState,
+  agentId: string,
+  skill: string,
+  preview: Preview,
+): boolean {
+  if (preview.standing === 'none') return false;
+  return grantsFor(state, agentId, skill, preview).every((key) => {
+    const grant = preferences.findGrant(key);
+    const hasEnded = grant?.scope === preview.scope && grant.created_at <= (preview.changed_at ?? -1);
+    if (hasEnded) preferences.revokeGrant(grant.grant_id);
+    return grant !== undefined && !hasEnded;
+  });
 }

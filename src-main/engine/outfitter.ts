@@ -1,4 +1,5 @@
 import { dirname, join } from 'node:path';
+import { filesSeenBefore } from '../domain/earlier-files';
 import type { Store } from '../journal/store';
 import type { Endpoint } from '../models/embedded/wire';
 import { resolveModel, usualKeyOf } from '../models/settings';
@@ -10,7 +11,7 @@ import { mergeModel } from '../protocol/model-layers';
 import { type Problem, toProblem } from '../protocol/problem';
 import type { RunState, Task } from '../protocol/run-state';
 import { type Subteam, subteamOf } from '../protocol/subteam';
-import { type Agent, type ModelSettings, type Team, limitsOf } from '../protocol/team';
+import { type Agent, type ModelSettings, type Team, limitsOf, skillsOf } from '../protocol/team';
 import { checksFolder } from '../team/checks';
 import { placedServer } from '../team/copy';
 import { ChatHistory, answersUser } from './chat-history';
@@ -94,6 +95,7 @@ export class Outfitter {
           this.libraryFolder,
         ]),
       ],
+      allow_secret_files: team.allow_secret_files,
       data_folder: this.home,
       call_seconds: limitsOf(team).max_skill_seconds,
     };
@@ -114,6 +116,10 @@ export class Outfitter {
       topics: [...new Set(others.flatMap(({ subscribes }) => subscribes ?? []))],
       started_on: localDate(start.at),
       written_by_others: writtenByOthers(state, agent.id),
+      seen_files:
+        skillsOf(agent).length > 0 || agent.remote
+          ? filesSeenBefore(state, task, this.chatOf(state).work())
+          : undefined,
       history: this.historyOf(state, task, historySubject),
       inbox: state.inboxes.get(agent.id) ?? [],
       steps: [...task.steps.values()],
@@ -142,9 +148,14 @@ export class Outfitter {
     }
   }
 
-  private historyOf(state: RunState, task: Task, subject: string | undefined): ChatTurn[] {
+  private chatOf(state: RunState): ChatHistory {
     const history = this.histories.get(state) ?? new ChatHistory(this.store.journal, state.start);
     this.histories.set(state, history);
+    return history;
+  }
+
+  private historyOf(state: RunState, task: Task, subject: string | undefined): ChatTurn[] {
+    const history = this.chatOf(state);
     if (subject !== undefined) return history.of(subject);
     return answersUser(task) ? history.bare() : [];
   }

@@ -16,7 +16,7 @@ import { Crew } from './crew';
 import { Discovery, worthAsking } from './discovery';
 import { Dispatcher } from './dispatcher';
 import { Privacy } from './features/privacy/privacy';
-import { grantsFor } from './grants';
+import { isGranted } from './grants';
 import type { Member } from './member';
 import { Notices } from './notices';
 import type { Outfitter } from './outfitter';
@@ -223,10 +223,8 @@ export class Runtime implements RunHost {
   private isAllowed({ id, state }: Run, agentId: string, skill: string, preview: Preview): boolean {
     // An agent outside the team is allowed by its id.
     const names = ['*', skill === SEND_TASK ? agentId : skill];
-    return (
-      this.active.get(id)?.allow.some((name) => names.includes(name)) ||
-      grantsFor(state, agentId, skill, preview).every((grant) => this.parts.store.preferences.hasGrant(grant))
-    );
+    const isListed = !preview.standing && this.active.get(id)?.allow.some((name) => names.includes(name));
+    return isListed || isGranted(this.parts.store.preferences, state, agentId, skill, preview);
   }
 
   private runs(): Run[] {

@@ -55,9 +55,9 @@ export class Preferences {
     return this.database.all<Grant>('SELECT * FROM grants ORDER BY grant_id DESC');
   }
 
-  hasGrant({ team_path, agent_id, skill, scope }: GrantKey): boolean {
-    const sql = 'SELECT 1 FROM grants WHERE team_path = ? AND agent_id = ? AND skill = ? AND scope = ?';
-    return this.database.get(sql, team_path, agent_id, skill, scope) !== undefined;
+  findGrant({ team_path, agent_id, skill, scope }: GrantKey): Grant | undefined {
+    const sql = 'SELECT * FROM grants WHERE team_path = ? AND agent_id = ? AND skill = ? AND scope = ?';
+    return this.database.get<Grant>(sql, team_path, agent_id, skill, scope);
   }
 
   addGrant({ team_path, agent_id, skill, scope }: GrantKey): void {

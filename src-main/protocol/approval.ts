@@ -3,16 +3,34 @@ import { z } from 'zod';
 export const Effect = z.enum(['read', 'idempotent', 'write']);
 export type Effect = z.infer<typeof Effect>;
 
+/** A file of the workspace that an approval is about. The call is held to it. */
+export const ApprovedFile = z.object({
+  path: z.string(),
+  /** The path as the skill gave it. */
+  given: z.string().optional(),
+  /** The version that the diff was made from, unless the file is new. */
+  version: z.string().optional(),
+  is_new: z.boolean().optional(),
+  /** Why the file needs an approval of its own. */
+  guard: z.enum(['secret', 'replaces_secret', 'runs_commands']).optional(),
+});
+export type ApprovedFile = z.infer<typeof ApprovedFile>;
+
 /** What a skill is about to do, exactly, for a person to judge. */
 export const Preview = z.object({
   /** A verb phrase, such as "Write report.md". */
   title: z.string(),
-  format: z.enum(['command', 'diff', 'json', 'text']),
+  format: z.enum(['command', 'diff', 'json', 'text', 'files']),
   body: z.string(),
   /** What "allow always" covers, in words, within this skill and agent: "the command `npm test`". */
   scope: z.string(),
   /** The host to which private text could go. Only the engine sets it. */
   sends_to: z.string().optional(),
+  /** What can allow it beforehand, if not also `--allow`: a grant for this scope, or nothing. */
+  standing: z.enum(['grant', 'none']).optional(),
+  /** For a command that no sandbox holds: when an agent last changed what it may run. An older grant has ended. */
+  changed_at: z.number().optional(),
+  files: z.array(ApprovedFile).optional(),
   /** What protects the user, or that nothing does. */
   note: z.string().optional(),
   /** The note is a warning. */
@@ -39,6 +57,10 @@ export const Approval = z.object({
   preview: Preview,
 });
 export type Approval = z.infer<typeof Approval>;
+
+export function decisionsFor({ kind, preview }: Pick<Approval, 'kind' | 'preview'>): Decision[] {
+  return DECISIONS[kind].filter((decision) => decision !== 'allow-always' || preview.standing !== 'none');
+}
 
 export type OpenApproval = Approval & { run_id: string; team_name: string; created_at: number };
 

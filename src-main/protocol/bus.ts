@@ -9,6 +9,7 @@ import { Outbound } from './private-text';
 import type { Problem, Result } from './problem';
 import { Capability, SearchQuery, type SearchResult } from './registry';
 import type { Step } from './run-state';
+import type { SeenFile } from './seen';
 import type { SkillSetup } from './skill';
 import { StepInput, StepOutcome } from './step';
 import type { Agent } from './team';
@@ -66,6 +67,8 @@ export interface Brief {
   started_on: string;
   /** The paths in the workspace that other agents' skills had written in this run when the task was handed out. */
   written_by_others: string[];
+  /** What this agent saw of the workspace's files in its earlier tasks of the chat. */
+  seen_files?: SeenFile[];
   /** For a task that answers the user, the chat's earlier turns. For a teammate, its own tasks in those turns. */
   history: ChatTurn[];
   inbox: Message[];

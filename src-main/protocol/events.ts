@@ -7,6 +7,7 @@ import { Charge } from './money';
 import { Visit } from './outside';
 import { PrivateText, ResultOrigin } from './private-text';
 import { Problem } from './problem';
+import { FileView } from './seen';
 import { StepInput, StepOutcome } from './step';
 import { Subteam } from './subteam';
 import { Agent, Edge, ModelSettings, Team } from './team';
@@ -51,6 +52,8 @@ export const Work = z.object({
   tasks: z.array(
     z.object({ agent_id: z.string(), prompt: z.string(), answer: z.string().nullable(), record: z.string() }),
   ),
+  /** What each agent saw of the workspace's files, against which its later writes are checked. */
+  seen: z.array(z.object({ agent_id: z.string(), views: z.array(FileView) })).optional(),
 });
 export type Work = z.infer<typeof Work>;
 

@@ -68,6 +68,8 @@ export const MAX = {
   historyTasks: 20,
   /** The files of other agents that an agent is told of. */
   writtenPaths: 2000,
+  /** The files of which a task knows what its agent saw before. */
+  seenFiles: 500,
   /** What a fork's preview lists, and a comparison shows. Both count the rest. */
   listedEffects: 200,
   comparedRows: 1000,

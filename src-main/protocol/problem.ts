@@ -64,6 +64,8 @@ export type ProblemCode =
   | 'skill_load_failed'
   | 'skill_failed'
   | 'denied'
+  | 'read_first'
+  | 'withheld'
   | 'local_only'
   | 'spending_limit'
   | 'a2a_unreachable'

@@ -39,6 +39,11 @@ export class PromptLog {
     return system ? [system, ...earlier, ...rest] : [];
   }
 
+  /** Of the latest prompt, without the chat's turns. */
+  get messages(): ChatMessage[] {
+    return this.last.messages;
+  }
+
   write({ messages, tools, format }: Prompt): Change {
     const { last } = this;
     let kept = 0;

@@ -5,6 +5,7 @@ import type { Allowance, EventOf, RunEvent, Via, Worked } from './events';
 import { type Message, USER, isFinalReply, isRequest, textOf } from './hiacp';
 import { isStandIn } from './outside';
 import { PRIVATE, type PrivateText, type ResultOrigin, broughtBy } from './private-text';
+import type { FileView } from './seen';
 import type { StepInput, StepOutcome } from './step';
 import { type Agent, type Edge, type EdgeKind, nameOf } from './team';
 
@@ -127,6 +128,8 @@ export class RunState {
   readonly written = new Map<string, Set<string>>();
   /** The first text of each kind that came into the run, and when. */
   readonly privateText = new Map<string, PrivateText & { seq: number }>();
+  /** What each agent's steps saw of files, oldest first. */
+  readonly views = new Map<string, { task: Task; seq: number; views: FileView[] }[]>();
   /** The steps that wrote notes, as `task/step`. */
   readonly noteSteps = new Set<string>();
   /** Every message that was ever held, by its id. */
@@ -438,6 +441,8 @@ export class RunState {
       this.worked = event.worked ?? this.worked;
       for (const { path } of (event.outcome.kind === 'result' && event.outcome.files) || [])
         this.written.set(task.agentId, (this.written.get(task.agentId) ?? new Set<string>()).add(path));
+      if (event.outcome.kind === 'result' && event.outcome.seen)
+        append(this.views, task.agentId, { task, seq: event.seq, views: event.outcome.seen });
       if (event.outcome.kind !== 'reply') return;
       this.inputTokens += event.outcome.reply.input_tokens;
       this.outputTokens += event.outcome.reply.output_tokens;

@@ -21,6 +21,9 @@ export const BUILT_IN_NAMES: readonly string[] = [
   'answer_from_folder',
 ];
 
+/** The built-in skill with which an agent sees a file before it replaces it. */
+export const READ_DOCUMENT = 'read_document';
+
 /** The built-in skills that use no file. */
 export const WEB_SKILLS: readonly string[] = ['web_search', 'fetch_url'];
 
@@ -54,6 +57,8 @@ export interface SkillInfo {
   description: string;
   parameters: JsonSchema;
   effect: Effect;
+  /** A Python skill that declares no effect: it counts as `write`, but needs no approval. */
+  unasked?: boolean;
   source: 'builtin' | 'module' | 'python' | 'skill_md' | 'mcp';
   /** Its file, for the user's own skills. */
   path?: string;
@@ -88,6 +93,8 @@ export const SkillSetup = z.object({
   copied_from: z.string().optional(),
   /** Files and folders that skills may never write, even inside the workspace. */
   read_only: z.array(z.string()),
+  /** Globs of the secret files that the user lets skills and commands see. */
+  allow_secret_files: z.array(z.string()).optional(),
   /** Muster's data folder, which skills may not even read. A workspace inside it is the one exception. */
   data_folder: z.string(),
   /** How long one call may take, apart from its waits for others. */

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { FileRef } from './hiacp';
 import { ChatMessage, JsonSchema, ModelCapabilities, ModelReply, ToolSpec } from './model';
 import { Problem } from './problem';
+import { FileView } from './seen';
 
 /**
  * A model call. Its prompt is stored as a change to the task's previous prompt, so that the journal grows
@@ -53,8 +54,13 @@ export type StepInput = z.infer<typeof StepInput>;
 
 export const StepOutcome = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('reply'), reply: ModelReply }),
-  /** `files` are those that the call made or changed. */
-  z.object({ kind: z.literal('result'), result: z.unknown(), files: z.array(FileRef).optional() }),
+  /** `files` are those that the call made or changed. `seen` is what the agent has of files by it. */
+  z.object({
+    kind: z.literal('result'),
+    result: z.unknown(),
+    files: z.array(FileRef).optional(),
+    seen: z.array(FileView).optional(),
+  }),
   z.object({ kind: z.literal('error'), problem: Problem }),
 ]);
 export type StepOutcome = z.infer<typeof StepOutcome>;

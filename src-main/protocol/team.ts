@@ -163,6 +163,8 @@ export const Team = z.looseObject({
   /** A request to try, which an empty chat offers. */
   sample: z.string().optional(),
   workspace: z.string().optional(),
+  /** Globs of the secret files in the workspace that skills and commands may see. */
+  allow_secret_files: z.array(z.string().max(1000)).max(200).optional(),
   inputs: z.record(z.string(), TeamInput).optional(),
   model: ModelSettings.optional(),
   limits: LimitSettings.optional(),

@@ -54,14 +54,50 @@ export interface FileRef {
   size: number;
 }
 
+export interface TextFile {
+  /** As the workspace spells it, which may differ from the name given in its letter case or Unicode form. */
+  path: string;
+  /** With `\n` for every line end, and without a byte order mark. */
+  text: string;
+  encoding: string;
+  /** It changes whenever the file's bytes do. */
+  version: string;
+}
+
+/** How much of a file a result shows: a stretch of its text, some of its lines, or its text in another form. */
+export type Shown = { from: number; to: number; length: number } | 'part' | 'converted';
+
+export interface ReadOptions {
+  /** A larger file is refused. At most 50, which is the default. */
+  maxMib?: number;
+}
+
 export interface Workspace {
   root: string;
   /** The real, absolute path. Throws if it lies outside the workspace, or may not be used in that way. */
   resolve(path: string, access: 'read' | 'write'): Promise<string>;
   /** Describes a file, to return or send as a payload. */
   file(path: string): Promise<FileRef>;
-  /** Creates a file, or replaces all of its text. The file is attached to the call. */
+  /** The files at or below a path, sorted. `withheld` are those that may not be read. `pattern` is a glob. */
+  list(path?: string, pattern?: string): Promise<{ files: string[]; withheld: string[] }>;
+  /** A text file, in whichever encoding. Throws with the code `withheld` for a secret file that is not allowed. */
+  read(path: string, options?: ReadOptions): Promise<TextFile>;
+  readBytes(
+    path: string,
+    options?: ReadOptions,
+  ): Promise<{ path: string; version: string; bytes: Uint8Array }>;
+  /** Says how much of a file that this call read is in its result, if not all. The agent's writes are held to that. */
+  shown(path: string, part: Shown): Promise<void>;
+  /**
+   * Creates a file, or replaces all of its text. The file keeps its encoding and line ends, and is attached to the
+   * call. Throws if it is not the version that this call read or, failing that, that the agent has seen whole.
+   */
   write(path: string, text: string): Promise<FileRef>;
+  /** Replaces a text that occurs once in the file as it is now. */
+  edit(path: string, oldText: string, newText: string): Promise<FileRef>;
+  /** The diff of a write or an edit, for `preview` to return. The call can then change that version only. */
+  previewWrite(path: string, text: string): Promise<Preview>;
+  previewEdit(path: string, oldText: string, newText: string): Promise<Preview>;
 }
 
 export interface CommandOptions {

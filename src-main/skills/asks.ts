@@ -6,7 +6,17 @@ import { refuseAsks } from './host/flood';
 export type Ask = Extract<FromHost, { type: 'ask' }>;
 
 /** These wait for nobody, so a few at a time are as quick as many, and their large answers do not pile up. */
-const PROMPT = new Set(['readNotes', 'writeNote', 'check', 'resolve', 'file']);
+const PROMPT = new Set([
+  'readNotes',
+  'writeNote',
+  'check',
+  'resolve',
+  'file',
+  'list',
+  'read',
+  'readBytes',
+  'shown',
+]);
 const PROMPT_AT_ONCE = 16;
 /** Those that have begun go on after the skill has ended, and its agent's next call waits behind them. */
 const MODEL_CALLS_AT_ONCE = 32;

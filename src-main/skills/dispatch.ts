@@ -3,12 +3,14 @@ import { asText } from '../protocol/hiacp';
 import { MAX } from '../protocol/limits';
 import { ProblemError, fail, problem, toProblem } from '../protocol/problem';
 import type { SkillCatalog, SkillSetup } from '../protocol/skill';
+import { boundsOf } from '../workspace/bounds';
 import type { Teamwork } from './api';
 import { type Entry, type Sources, findSkills } from './catalog';
 import { HostPool } from './host-pool';
 import { cancellation } from './host-process';
 import { executeHosted, previewHosted } from './hosted-call';
 import type { McpServers } from './mcp';
+import { guardedAmong, noteNamedChanges, placesNamed, withFiles } from './named-files';
 import type { SkillCall, SkillResult, SkillRunner, SkillRunnerOptions } from './runner';
 import { type Sandbox, probeSandbox } from './shell';
 import { withUndoNote, withVersions } from './versioning';
@@ -38,10 +40,14 @@ export class Dispatcher implements SkillRunner {
 
   preview(request: SkillCall): Promise<Preview | undefined> {
     return this.withSkill(request, async ({ skill, loaded }, call) => {
-      if (skill.effect === 'read' || skill.source === 'python') return undefined;
-      const own =
-        loaded &&
-        (await previewHosted({ skill, loaded, pool: this.sources.pool, sandbox: this.sandbox }, call));
+      const bounds = await boundsOf(call.setup);
+      const writes = skill.effect !== 'read';
+      const named = await guardedAmong(bounds, await placesNamed(bounds, skill, call.arguments), writes);
+      if (!writes || (skill.unasked && named.length === 0)) return withFiles(bounds, undefined, named);
+      const { own, files } =
+        loaded && skill.source !== 'python'
+          ? await previewHosted({ skill, loaded, pool: this.sources.pool, sandbox: this.sandbox }, call)
+          : { own: undefined, files: [] };
       const preview: Preview = own ?? {
         title: `Run ${skill.name}`,
         format: 'json',
@@ -49,12 +55,13 @@ export class Dispatcher implements SkillRunner {
         scope: `every call of ${skill.name}${skill.server ? ` on ${skill.server}` : ''}, with any arguments`,
         note: `${skill.server ? `The MCP server ${skill.server}` : 'This skill'} runs outside the sandbox.`,
       };
-      return withUndoNote(preview, skill, call);
+      return withFiles(bounds, await withUndoNote(preview, skill, call), [...files, ...named]);
     });
   }
 
   execute(request: SkillCall, team: Teamwork): Promise<SkillResult> {
     return this.withSkill(request, async (entry, call) => {
+      await noteNamedChanges(entry.skill, call);
       const outcome = await withVersions(entry.skill, call, () => this.run(entry, call, team));
       if (asText(outcome.result).length > MAX.resultChars) {
         fail('too_large', `The result of ${call.name} has more than ${MAX.resultChars} characters.`);

@@ -1,12 +1,12 @@
-import { Preview } from '../protocol/approval';
+import { type ApprovedFile, Preview } from '../protocol/approval';
 import { FileRef } from '../protocol/hiacp';
 import { ProblemError, problem } from '../protocol/problem';
 import type { SkillInfo } from '../protocol/skill';
 import { boundsOf } from '../workspace/bounds';
-import { openWorkspace } from '../workspace/open';
-import { type Writer, changeFile } from '../workspace/write';
+import { lastChangeFor } from '../workspace/code-changes';
 import { Allowance } from './allowance';
 import type { Shell, Teamwork } from './api';
+import { CallFiles } from './call-files';
 import { checked, settingsFor } from './definition';
 import type { CallMessage } from './host-messages';
 import type { HostPool, Loaded } from './host-pool';
@@ -36,23 +36,36 @@ function messageFor(
   return { type, name: skill.name, arguments: call.arguments, agent_id, task, workspace, settings };
 }
 
-/** Undefined if the skill has no preview of its own. */
-export async function previewHosted(
-  { skill, loaded, pool, sandbox }: Hosted,
+/** Outside a sandbox, or with the network, a command can do harm with whatever code an agent has put in its way. */
+async function withLastChange(
+  { skill, sandbox }: Hosted,
   call: SkillCall,
-): Promise<Preview | undefined> {
-  const workspace = openWorkspace(await boundsOf(call.setup));
-  const message = messageFor('preview', skill, call, workspace.root);
+  preview: Preview,
+): Promise<Preview> {
+  if (preview.format !== 'command') return preview;
+  if (settingsFor(skill, call.setup).network !== true && (await sandbox())) return preview;
+  return { ...preview, changed_at: await lastChangeFor(await boundsOf(call.setup), preview.body) };
+}
+
+/** The skill's own preview, if it has one, and the files that this is about. */
+export async function previewHosted(
+  hosted: Hosted,
+  call: SkillCall,
+): Promise<{ own?: Preview; files: ApprovedFile[] }> {
+  const { skill, loaded, pool, sandbox } = hosted;
+  const bounds = await boundsOf(call.setup);
+  const files = new CallFiles({ bounds, author: authorOf(call) }, skill, call, 'preview');
+  const message = messageFor('preview', skill, call, bounds.root);
   const late = new AbortController();
   const hang = problem('timeout', `The preview of ${skill.name} took more than ${PREVIEW_SECONDS} seconds.`);
   const timer = setTimeout(() => late.abort(new ProblemError(hang)), PREVIEW_SECONDS * 1000);
   const signal = AbortSignal.any([call.signal, late.signal]);
   const value = await pool
-    .call(loaded, call.setup.data_folder, message, signal, serve(readingServices(workspace, sandbox)))
+    .call(loaded, call.setup.data_folder, message, signal, serve(readingServices(files, sandbox)))
     .finally(() => clearTimeout(timer));
-  return value === null
-    ? undefined
-    : checked(Preview, value, `The preview of ${skill.name} is not valid`, 'skill_failed');
+  if (value === null) return { files: files.proposed };
+  const own = checked(Preview, value, `The preview of ${skill.name} is not valid`, 'skill_failed');
+  return { own: await withLastChange(hosted, call, own), files: files.proposed };
 }
 
 export async function executeHosted(
@@ -62,12 +75,11 @@ export async function executeHosted(
 ): Promise<SkillResult> {
   const { setup } = call;
   const bounds = await boundsOf(setup);
-  const workspace = openWorkspace(bounds);
-  const message = messageFor('execute', skill, call, workspace.root);
+  const files = new CallFiles({ bounds, author: authorOf(call) }, skill, call, 'execute');
+  const message = messageFor('execute', skill, call, bounds.root);
   const over = new AbortController();
   const allowance = new Allowance(skill.name, setup.call_seconds);
   const signal = AbortSignal.any([call.signal, over.signal, allowance.signal]);
-  const attached = new Set<string>();
   const commands: Promise<unknown>[] = [];
   let handedOff = false;
 
@@ -80,26 +92,15 @@ export async function executeHosted(
         signal,
         author: authorOf(call),
       });
-      for (const path of changed) attached.add(path);
+      files.changedByCommand(changed);
       return result;
     });
     commands.push(running);
     return running;
   };
-  const attach = async (path: string): Promise<FileRef> => {
-    const file = await workspace.file(path);
-    attached.add(file.path);
-    return file;
-  };
-  const writer: Writer = { bounds, author: authorOf(call) };
-  const write = async (path: string, text: string): Promise<FileRef> => {
-    const real = await workspace.resolve(path, 'write');
-    await changeFile(writer, real, () => Buffer.from(text));
-    return attach(real);
-  };
   const services = serve({
-    ...readingServices(workspace, sandbox),
-    ...writingServices(run, attach, write),
+    ...readingServices(files, sandbox),
+    ...writingServices(files, run),
     ...teamServices(team, () => {
       handedOff = true;
       over.abort();
@@ -123,8 +124,9 @@ export async function executeHosted(
     await Promise.allSettled(commands);
   }
   const returned = FileRef.safeParse(result);
-  if (returned.success) attached.add(returned.data.path);
+  if (returned.success) files.attached.add(returned.data.path);
   // A file may have grown or gone since it was attached.
-  const files = await Promise.all([...attached].map((path) => workspace.file(path).catch(() => [])));
-  return { result, files: files.flat() };
+  const attached = await Promise.all([...files.attached].map((path) => files.describe(path).catch(() => [])));
+  const seen = files.viewsWith(result);
+  return { result, files: attached.flat(), ...(seen.length > 0 && { seen }) };
 }

@@ -1,6 +1,7 @@
 import type { Preview } from '../protocol/approval';
 import type { FileRef } from '../protocol/hiacp';
 import type { LogLine } from '../protocol/registry';
+import type { FileView, Knowledge } from '../protocol/seen';
 import type { SkillCatalog, SkillSetup } from '../protocol/skill';
 import type { Teamwork } from './api';
 
@@ -14,6 +15,10 @@ export interface SkillCall {
   /** Absent where a skill is tried by itself. */
   step?: { run_id: string; task_id: string; step_id: string };
   setup: SkillSetup;
+  /** What the agent has seen of files. Absent where a skill is tried by itself. */
+  knowledge?: Knowledge;
+  /** The preview under which the call runs. */
+  approved?: Preview;
   /** Aborting ends the call and every process that it started. */
   signal: AbortSignal;
 }
@@ -21,6 +26,7 @@ export interface SkillCall {
 export interface SkillResult {
   result: unknown;
   files: FileRef[];
+  seen?: FileView[];
 }
 
 /** Loads and runs skills of every kind, away from the calling process. Failures reject with a `ProblemError`. */

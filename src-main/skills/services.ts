@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { type Body, PERFORMATIVES, contentTypeOf, isSuccess, problemOf } from '../protocol/hiacp';
 import { ProblemError, fail } from '../protocol/problem';
-import type { WorkspacePaths } from '../workspace/open';
-import type { FileRef, Outgoing, Shell, Teamwork, Workspace } from './api';
+import type { Outgoing, Shell, Teamwork } from './api';
+import type { CallFiles } from './call-files';
 import { checked } from './definition';
 import type { Serve } from './host-process';
 
@@ -41,27 +41,41 @@ const message = z.object({
   content_type: text.optional(),
 });
 
+const reading = { path: text, options: z.object({ maxMib: z.number().positive().optional() }).optional() };
+const writing = { path: text, text };
+const editing = { path: text, oldText: text, newText: text };
+const offset = z.int().nonnegative();
+const part = z.union([z.enum(['part', 'converted']), z.object({ from: offset, to: offset, length: offset })]);
+
 /** What changes nothing, and so is all that a preview gets. */
-export function readingServices(workspace: WorkspacePaths, sandbox: Shell['sandbox']): Services {
+export function readingServices(files: CallFiles, sandbox: Shell['sandbox']): Services {
   return {
     resolve: service({ path: text, access: z.enum(['read', 'write']) }, (a) =>
-      workspace.resolve(a.path, a.access),
+      files.resolve(a.path, a.access),
     ),
-    file: service({ path: text }, (a) => workspace.file(a.path)),
+    file: service({ path: text }, (a) => files.describe(a.path)),
+    list: service({ path: text.default('.'), pattern: text.optional() }, (a) =>
+      files.reader.list(a.path, a.pattern),
+    ),
+    read: service(reading, (a) => files.read(a.path, a.options?.maxMib)),
+    readBytes: service(reading, async (a) => {
+      const { bytes, ...file } = await files.reader.bytes(a.path, a.options?.maxMib);
+      return { ...file, base64: bytes.toString('base64') };
+    }),
+    shown: service({ path: text, part }, async (a) => files.shown(a.path, a.part)),
+    previewWrite: service(writing, ({ path, ...change }) => files.preview(path, change)),
+    previewEdit: service(editing, ({ path, ...change }) => files.preview(path, change)),
     sandbox,
   };
 }
 
-export function writingServices(
-  run: Shell['run'],
-  attach: (path: string) => Promise<FileRef>,
-  write: Workspace['write'],
-): Services {
+export function writingServices(files: CallFiles, run: Shell['run']): Services {
   const options = z.object({ timeoutSeconds: seconds, network: z.boolean().optional() }).optional();
   return {
     command: service({ command: text.max(100_000), options }, (a) => run(a.command, a.options)),
-    write: service({ path: text, text }, (a) => write(a.path, a.text)),
-    attach: service({ path: text }, (a) => attach(a.path)),
+    write: service(writing, ({ path, ...change }) => files.change(path, change)),
+    edit: service(editing, ({ path, ...change }) => files.change(path, change)),
+    attach: service({ path: text }, (a) => files.attach(a.path)),
   };
 }
 

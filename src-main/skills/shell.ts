@@ -5,6 +5,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { SkillSetup } from '../protocol/skill';
 import type { Bounds } from '../workspace/bounds';
 import { inCopy, realPath } from '../workspace/paths';
+import { noteChange } from '../workspace/code-changes';
 import { watchChanges } from '../workspace/versions/capture';
 import type { Author } from '../workspace/versions/steps';
 import type { CommandOptions, CommandResult, Shell } from './api';
@@ -12,6 +13,7 @@ import { minimalEnvironment } from './environment';
 import { Excerpt } from './output';
 import { startTree } from './process-tree';
 import { bubblewrap } from './sandbox/bubblewrap';
+import { Guard } from './sandbox/guard';
 import { type Policy, credentialPaths } from './sandbox/policy';
 import { seatbelt } from './sandbox/seatbelt';
 import { makeSkillFolders, setAsideIntruders, survey } from './sandbox/survey';
@@ -58,7 +60,10 @@ export async function runCommand(
   if (sandbox === 'bubblewrap') await makeSkillFolders(bounds, setup);
   return watchChanges(bounds, { ...author, title: command }, 'command', signal, async (watch) => {
     const before = await survey(bounds, setup, watch.before);
-    const guarded = [...before.values()].filter((path) => path !== bounds.dataFolder);
+    const guard = sandbox && (await Guard.over(bounds, watch.before));
+    const guarded = [...before.values(), ...(guard?.readOnly ?? [])].filter(
+      (path) => path !== bounds.dataFolder,
+    );
     const original = setup.copied_from && (await realPath(setup.copied_from));
     const keys = await Promise.all(credentialPaths().map(realPath));
     const policy: Policy = {
@@ -67,15 +72,22 @@ export async function runCommand(
       readOnly: sandbox === 'seatbelt' ? [...bounds.readOnly, ...guarded] : guarded,
       hidden: [
         ...new Set([bounds.dataFolder, ...keys, ...keys.map((path) => inCopy(path, original, bounds.root))]),
+        ...(guard?.hidden ?? []),
       ],
       network,
       // Python would take cached bytecode for a file that was edited within the same second.
       env: { ...minimalEnvironment(), PYTHONDONTWRITEBYTECODE: '1', NO_COLOR: '1', CI: '1' },
     };
     const result = await runUnder(sandbox, policy, command, timeoutSeconds, signal);
-    const after = await watch.look();
-    const notes = await setAsideIntruders(before, await survey(bounds, setup, after.entries), bounds);
+    let after = await watch.look();
+    while (await guard?.reopen(after.entries)) after = await watch.look();
+    const notes = [
+      ...(await setAsideIntruders(before, await survey(bounds, setup, after.entries), bounds)),
+      ...((await guard?.setAsidePlanted(after.entries)) ?? []),
+    ];
     if (notes.length > 0) await watch.look();
+    await noteChange(bounds, after.changed, command);
+    notes.push(...(guard?.notes ?? []));
     const changed = [...new Set(after.changed)]
       .filter((path) => !/(^|\/)\./.test(path))
       .sort()

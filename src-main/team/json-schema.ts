@@ -8,6 +8,8 @@ const HELP = new Map(
     version: 'The version of the file format.',
     lead: 'The id of the agent that you talk to.',
     workspace: 'The only folder that file skills may touch, relative to this file.',
+    allow_secret_files:
+      'Globs of the secret files in the workspace, such as .env, that skills and commands may see.',
     inputs: "Values that are asked for when a run starts. Each fills {name} in the agents' texts.",
     model: "The model. An agent's keys override the team's, and the team's override the app's.",
     limits: 'Where a run stops, and waits to be given more.',

@@ -11,11 +11,17 @@ export function isTeamFile(path: string): boolean {
   return /\.team\.(ya?ml|json)([. ]*|:[^/\\]*)$/i.test(path);
 }
 
+export type Access = 'read' | 'write';
+
 /** What a call may touch, as real paths. */
 export interface Bounds {
   root: string;
   dataFolder: string;
   readOnly: string[];
+  /** Globs of the secret files that the user has allowed. */
+  allowedSecrets?: string[];
+  /** Set where `root` is a fork's or a check's copy of this folder. */
+  copiedFrom?: string;
 }
 
 export async function boundsOf(setup: SkillSetup): Promise<Bounds> {
@@ -28,7 +34,13 @@ export async function boundsOf(setup: SkillSetup): Promise<Bounds> {
     Promise.all([...setup.read_only, ...setup.folders].map(realPath)),
   ]);
   // The data folder has its own rule, which makes an exception for a workspace inside it.
-  return { root, dataFolder, readOnly: [...new Set(readOnly)].filter((path) => path !== dataFolder) };
+  return {
+    root,
+    dataFolder,
+    readOnly: [...new Set(readOnly)].filter((path) => path !== dataFolder),
+    allowedSecrets: setup.allow_secret_files,
+    copiedFrom: setup.copied_from && (await realPath(setup.copied_from)),
+  };
 }
 
 /** On macOS and Windows, a name that does not exist yet may be spelled in any letter case. */
@@ -43,7 +55,7 @@ export function isHidden(path: string, { root, dataFolder }: Bounds): boolean {
 }
 
 /** The real path of `path`, unless it is out of bounds for that access. */
-export async function resolveWithin(bounds: Bounds, path: string, access: 'read' | 'write'): Promise<string> {
+export async function resolveWithin(bounds: Bounds, path: string, access: Access): Promise<string> {
   const { root, readOnly } = bounds;
   if (path.length > MAX_PATH_CHARS || path.includes('\0')) {
     fail('bad_input', `A path has at most ${MAX_PATH_CHARS} characters, and no NUL among them.`);

@@ -48,3 +48,15 @@ export function looksOf(name: string): string {
     .replace(/[\p{Pd}\u2212]/gu, '-')
     .toLowerCase();
 }
+
+/** A path to match against rules of names. Windows ignores a name's last dots and spaces, and its stream's name. */
+export function ruleName(shown: string): string {
+  const folded = /^[ -~]*$/.test(shown) ? shown.toLowerCase() : looksOf(shown);
+  return folded.replace(/(?<=[^/. ])[. ]*(:[^/]*)?(?=\/|$)/g, '');
+}
+
+/** The folders that hold `path`, from its own up to the top of the disk. */
+export function foldersAbove(path: string): string[] {
+  const up = dirname(path);
+  return up === path ? [] : [up, ...foldersAbove(up)];
+}

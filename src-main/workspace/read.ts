@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
 import { fail } from '../protocol/problem';
 import type { Bounds } from './bounds';
@@ -16,4 +17,9 @@ export async function readBytes({ root }: Bounds, real: string, maxMib: number):
   if (!stats.isFile()) fail('bad_input', `${path} is not an ordinary file.`);
   if (stats.size > maxMib * MIB) fail('too_large', `${path} is larger than ${maxMib} MiB.`);
   return readFile(real);
+}
+
+/** Names a version of a file. */
+export function hashOf(bytes: Buffer): string {
+  return createHash('sha256').update(bytes).digest('hex').slice(0, 24);
 }

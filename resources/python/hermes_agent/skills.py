@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Literal
 
 
 class Skill:
@@ -10,6 +10,8 @@ class Skill:
 
     name: str
     description: str
+    #: With any but "read", a call waits for approval. A skill that sets none runs unasked.
+    effect: Literal["read", "idempotent", "write"]
 
     def __init__(self, agent: Any = None) -> None:
         self.agent = agent

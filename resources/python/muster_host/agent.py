@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import logging
 from pathlib import Path
 from typing import Any
@@ -95,6 +96,28 @@ class Model:
         return await self._ask("model", prompt)
 
 
+class Files:
+    """The workspace's files, as the built-in skills use them."""
+
+    def __init__(self, channel: Channel) -> None:
+        self._ask = channel.ask
+
+    async def list(self, path: str | Path = ".", pattern: str | None = None) -> Json:
+        return await self._ask("list", path, pattern)
+
+    async def read(self, path: str | Path) -> str:
+        return (await self._ask("read", path))["text"]
+
+    async def read_bytes(self, path: str | Path) -> bytes:
+        return base64.b64decode((await self._ask("readBytes", path))["base64"])
+
+    async def write(self, path: str | Path, text: str) -> Json:
+        return await self._ask("write", path, text)
+
+    async def edit(self, path: str | Path, old_text: str, new_text: str) -> Json:
+        return await self._ask("edit", path, old_text, new_text)
+
+
 class Agent:
     def __init__(self, channel: Channel, call: Json) -> None:
         self._ask = channel.ask
@@ -104,6 +127,7 @@ class Agent:
         self.workspace = Path(call["workspace"])
         self.logger = logging.getLogger(f"agent.{self.agent_id}")
         self.logger.setLevel(logging.DEBUG)
+        self.files = Files(channel)
         self.llm = Model(channel)
         self.collaboration = self.collaborate = Collaboration(channel)
 

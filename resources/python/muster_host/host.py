@@ -90,7 +90,13 @@ class Host:
     @staticmethod
     def _describe(kind: type[Skill]) -> Json:
         description = getattr(kind, "description", kind.__doc__ or "")
-        return {"name": kind.name, "description": description, "parameters": schema_of(kind.execute)}
+        effect = getattr(kind, "effect", None)
+        return {
+            "name": kind.name,
+            "description": description,
+            "parameters": schema_of(kind.execute),
+            **({"unasked": True} if effect is None else {"effect": effect}),
+        }
 
     async def _serve(self, call: Json) -> None:
         is_open = threading.Event()

@@ -52,6 +52,16 @@ export function howToRead(text: number, from: number): string {
   return `To read on: ${READ_MORE} {"text": ${text}, "from": ${from}}`;
 }
 
+/** The stretches of text `number` that the notes in a prompt's text say were left out. */
+export function gapsIn(shown: string, number: number): [from: number, to: number][] {
+  const notes = shown
+    .replaceAll('\\"', '"')
+    .matchAll(/\[… (\d+) characters left out [^{\]]+\{"text": (\d+), "from": (\d+)\}/g);
+  return [...notes]
+    .filter(([, , text]) => Number(text) === number)
+    .map(([, length, , from]) => [Number(from), Number(from) + Number(length)]);
+}
+
 /** Moves a position off the middle of a character that takes two code units. */
 function whole(text: string, at: number): number {
   return /[\uDC00-\uDFFF]/.test(text.charAt(at)) ? at - 1 : at;

@@ -4,6 +4,7 @@ import { type Message, asText, textOf } from '../../protocol/hiacp';
 import { resolveAgent } from '../../protocol/names';
 import type { SkillInfo } from '../../protocol/skill';
 import type { StepOutcome } from '../../protocol/step';
+import type { Sighting } from '../context/seen';
 import { ASK, CHECK } from './names';
 import { fieldsOf, succeeded } from './results';
 
@@ -44,6 +45,9 @@ export class Progress {
   readonly checked = new Set<string>();
   /** How many calls may have changed something. */
   changes = 0;
+  /** What the task's steps have shown of files, or done to them, oldest first. */
+  readonly sightings: Sighting[] = [];
+  private count = 0;
   private readonly asked = new Set<string>();
   private readonly answers: string[] = [];
 
@@ -94,11 +98,17 @@ export class Progress {
     return request && [request, ...answers].join('\n\n');
   }
 
+  /** `text` is the number of the result in the transcript, which numbers the calls as they are added here. */
+  noteFiles(outcome: StepOutcome, text?: number): void {
+    for (const view of (outcome.kind === 'result' && outcome.seen) || []) this.sightings.push({ view, text });
+  }
+
   add(call: Omit<Done, 'teammate'>): void {
     const { name, skill, outcome } = call;
     const given = isRecord(call.arguments) ? call.arguments : {};
     const teammate = name === ASK ? this.teammate(given.target_agent_id) : undefined;
     this.rounds.at(-1)?.push({ ...call, teammate });
+    this.noteFiles(outcome, ++this.count);
     if (outcome.kind !== 'result') return;
     if (skill?.effect !== 'read') this.changes += 1;
     if (name === CHECK) this.checked.add(asText(given.request_id));

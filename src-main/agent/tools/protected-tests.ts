@@ -3,6 +3,7 @@ import { RUN_TEST } from '../../domain/verify';
 import type { Brief } from '../../protocol/bus';
 import { fail } from '../../protocol/problem';
 import type { SkillInfo } from '../../protocol/skill';
+import { looksOf } from '../../workspace/paths';
 
 const TEST_FILE = /(^|\/)(tests?|__tests__|spec)\/|(^|[/._-])(tests?|spec)[._-][^/]*$/i;
 
@@ -14,7 +15,7 @@ export function refuseChangeOfTests(
 ): void {
   if (!brief.agent.verify || effect === 'read' || name === RUN_TEST) return;
   const placeOf = (file: string): string =>
-    resolve(brief.skills.setup.workspace, file.trim().replaceAll('\\', '/')).toLowerCase();
+    looksOf(resolve(brief.skills.setup.workspace, file.trim().replaceAll('\\', '/')));
   const isTarget = (file: string): boolean =>
     name === 'write_tests' || (typeof given.path === 'string' && placeOf(file) === placeOf(given.path));
   const test = brief.written_by_others.find((file) => TEST_FILE.test(file) && isTarget(file));

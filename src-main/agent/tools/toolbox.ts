@@ -5,10 +5,13 @@ import type { Teammate } from '../../protocol/bus';
 import type { JsonSchema, ToolCall, ToolSpec } from '../../protocol/model';
 import { findNamed, listAgents } from '../../protocol/names';
 import { type Problem, ProblemError, type Result, fail, problem } from '../../protocol/problem';
-import type { SkillCatalog, SkillInfo } from '../../protocol/skill';
+import type { Knowledge, SeenFile } from '../../protocol/seen';
+import { READ_DOCUMENT, type SkillCatalog, type SkillInfo } from '../../protocol/skill';
 import type { StepOutcome } from '../../protocol/step';
+import type { Sighting } from '../context/seen';
 import type { Session } from '../session';
 import type { AgentSkills } from '../skills';
+import { inFileOrder } from './call-order';
 import { ASK, HANDOFF } from './names';
 import { Progress } from './progress';
 import { refuseChangeOfTests } from './protected-tests';
@@ -25,6 +28,11 @@ export interface Round {
   cutShort?: boolean;
   /** They are the steps of a plan. */
   planned?: boolean;
+}
+
+interface RunningRound extends Round {
+  /** What the model had seen when it chose the calls. */
+  knowledge(): Knowledge;
 }
 
 /** A call by the tool that it comes down to, with its arguments mended. */
@@ -115,7 +123,11 @@ export class Toolbox {
   }
 
   /** The outcomes are then in `progress`. A plan whose steps build on each other ends at its first failure. */
-  async runRound(round: Round): Promise<void> {
+  async runRound(chosen: Round, filesSeen: (sightings: Sighting[]) => SeenFile[]): Promise<void> {
+    const { sightings } = this.progress;
+    const before = sightings.length;
+    const canRead = this.skills.some(({ name, source }) => name === READ_DOCUMENT && source === 'builtin');
+    const round = { ...chosen, knowledge: () => ({ files: filesSeen(sightings.slice(0, before)), canRead }) };
     this.progress.beginRound(round.planned === true);
     const independent = (call: ToolCall): boolean => {
       const { name, arguments: given } = this.meaningOf(call);
@@ -133,7 +145,7 @@ export class Toolbox {
     return this.runStep(stepId, this.meaningOf(call));
   }
 
-  private async runInTurn(round: Round): Promise<void> {
+  private async runInTurn(round: RunningRound): Promise<void> {
     for (const [at, call] of round.calls.entries()) {
       const meaning = this.meaningOf(call);
       const outcome = await this.runStep(`${round.stepId}.${at}`, meaning, round);
@@ -143,12 +155,14 @@ export class Toolbox {
   }
 
   /** A handoff goes last, because it ends the task. */
-  private async runTogether(round: Round): Promise<void> {
+  private async runTogether(round: RunningRound): Promise<void> {
     const meanings = round.calls.map((call) => this.meaningOf(call));
     const run = (meaning: Meaning, at: number): Promise<StepOutcome> =>
       this.runStep(`${round.stepId}.${at}`, meaning, round);
-    const others = await Promise.all(
-      meanings.map(async (meaning, at) => (meaning.name === HANDOFF ? undefined : run(meaning, at))),
+    const others = await inFileOrder(
+      meanings,
+      this.session.brief.skills.setup.workspace,
+      async (meaning, at) => (meaning.name === HANDOFF ? undefined : run(meaning, at)),
     );
     const done: (Meaning & { outcome: StepOutcome })[] = [];
     for (const [at, meaning] of meanings.entries())
@@ -156,7 +170,7 @@ export class Toolbox {
     for (const call of done) this.progress.add(call);
   }
 
-  private runStep(stepId: string, meaning: Meaning, round?: Round): Promise<StepOutcome> {
+  private runStep(stepId: string, meaning: Meaning, round?: RunningRound): Promise<StepOutcome> {
     const { session } = this;
     const { tool, skill, name, arguments: given } = meaning;
     return session[tool && name === ASK ? 'sendingStep' : 'step'](
@@ -176,7 +190,7 @@ export class Toolbox {
         if (!skill) throw new ProblemError(this.faultOf(name) ?? this.noSuchTool(name));
         const checked = checkArguments(name, given, skill.parameters);
         refuseChangeOfTests(session.brief, skill, checked);
-        return this.runner.run(session, stepId, skill, checked, team, round !== undefined);
+        return this.runner.run(session, stepId, skill, checked, team, round?.knowledge);
       },
     );
   }

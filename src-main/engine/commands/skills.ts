@@ -132,10 +132,10 @@ export const skillCommands: Handlers<Prefixed<'skill'>> = {
           `"${name}" is no single skill. Choose from: ${skills.map((one) => one.name).join(', ')}.`,
         );
       const checked = checkArguments(skill.name, repairArguments(given, skill.parameters), skill.parameters);
-      return runner.execute(
-        { name: skill.name, arguments: checked, agentId: agent?.id ?? 'trial', setup, signal },
-        alone(model, signal),
-      );
+      const call = { name: skill.name, arguments: checked, agentId: agent?.id ?? 'trial', setup, signal };
+      // The user gave the arguments, which approves the files that they name. The call itself will say what is wrong.
+      const approved = await runner.preview(call).catch(() => undefined);
+      return runner.execute({ ...call, approved }, alone(model, signal));
     });
     return secrets.hide(trial);
   },

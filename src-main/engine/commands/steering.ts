@@ -1,7 +1,7 @@
 // What a person does to a run. Only the run's owner can write it, so these go to whichever host that is.
 import { compose, derivedId, replyTo } from '../../bus/ids';
 import type { ParsedInput } from '../../protocol/api';
-import { DECISIONS, type Decision, type OpenApproval } from '../../protocol/approval';
+import { type OpenApproval, decisionsFor } from '../../protocol/approval';
 import { USER, inform } from '../../protocol/hiacp';
 import { resolveAgent } from '../../protocol/names';
 import { ProblemError, fail, problem } from '../../protocol/problem';
@@ -68,7 +68,7 @@ const ACTIONS: { [Name in Steering]: (run: Run, input: ParsedInput<Name>, contex
         'already_answered',
         earlier ? `That approval was already answered: ${earlier}.` : 'That approval is no longer needed.',
       );
-    const choices: readonly Decision[] = DECISIONS[approval.kind];
+    const choices = decisionsFor(approval);
     if (!choices.includes(decision)) fail('bad_input', `This approval takes one of: ${choices.join(', ')}.`);
     if (decision === 'supply' && supplied === undefined)
       fail('bad_input', 'To supply a result, give its text.');

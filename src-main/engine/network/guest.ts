@@ -71,6 +71,7 @@ function guestBriefOf(brief: Brief, own: boolean): GuestBrief {
     topics,
     started_on,
     written_by_others: own ? brief.written_by_others : [],
+    seen_files: own ? brief.seen_files : undefined,
     history: latest(history),
     inbox,
     steps,

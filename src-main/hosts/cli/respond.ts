@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Api } from '../../protocol/api';
-import { DECISIONS, Decision } from '../../protocol/approval';
+import { Decision, decisionsFor } from '../../protocol/approval';
 import { fail } from '../../protocol/problem';
 import { readRun } from './feed';
 import type { WithEngine } from './host';
@@ -36,16 +36,10 @@ async function approve(
   supplied: string | undefined,
 ): Promise<void> {
   const open = await api.call('approval.list', {});
-  const { approval_id, run_id, kind } = byPrefix(
-    open,
-    (one) => one.approval_id,
-    wanted,
-    'open approval',
-    'muster approvals',
-  );
-  if (!DECISIONS[kind].some((choice) => choice === decision)) {
-    fail('bad_input', `This approval takes one of: ${DECISIONS[kind].join(', ')}.`);
-  }
+  const approval = byPrefix(open, (one) => one.approval_id, wanted, 'open approval', 'muster approvals');
+  const { approval_id, run_id } = approval;
+  const choices = decisionsFor(approval);
+  if (!choices.includes(decision)) fail('bad_input', `This approval takes one of: ${choices.join(', ')}.`);
   if ((decision === 'supply') !== (supplied !== undefined)) {
     fail('bad_input', 'The decision "supply" and --result TEXT go together.');
   }

@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import type { Api } from '../../protocol/api';
-import { type Approval, DECISIONS } from '../../protocol/approval';
+import { type Approval, decisionsFor } from '../../protocol/approval';
 import { textOf } from '../../protocol/hiacp';
 import { coveredBy } from '../../protocol/private-text';
 import type { RunState } from '../../protocol/run-state';
@@ -38,12 +38,16 @@ export function describeApproval({ kind, skill, preview }: Approval, agentName: 
       ? `${agentName} asks to use ${skill}: ${preview.title}`
       : `${agentName} was cut off in ${skill}, which may or may not have had its effect: ${preview.title}`;
   const note = preview.note && `${preview.unprotected ? 'Warning: ' : ''}${preview.note}`;
-  const scope = kind === 'permission' && `allow-always covers ${coveredBy(preview)}.`;
+  const until = preview.changed_at === undefined ? '' : ', until an agent changes a file that it may run';
+  const scope =
+    kind === 'permission' &&
+    preview.standing !== 'none' &&
+    `allow-always covers ${coveredBy(preview)}${until}.`;
   return [heading, indent(preview.body), note, scope].filter(Boolean).join('\n');
 }
 
-export function approveCommand({ approval_id, kind }: Approval): string {
-  return `muster approve ${approval_id} ${DECISIONS[kind].join('|')}`;
+export function approveCommand(approval: Approval): string {
+  return `muster approve ${approval.approval_id} ${decisionsFor(approval).join('|')}`;
 }
 
 export function describeWait(wait: Wait, state: RunState): string {
@@ -80,7 +84,7 @@ export async function askPerson(api: Api, run_id: string, wait: Wait, signal: Ab
     });
     return;
   }
-  const choices = DECISIONS[wait.approval.kind];
+  const choices = decisionsFor(wait.approval);
   const prompt = `${choices.map((choice, index) => `${index + 1}) ${choice}`).join('  ')}: `;
   for (;;) {
     const typed = (await readLine(prompt, signal)).toLowerCase();
@@ -90,6 +94,6 @@ export async function askPerson(api: Api, run_id: string, wait: Wait, signal: Ab
       await api.call('approval.respond', { approval_id: wait.id, decision, supplied });
       return;
     }
-    tell('Type 1, 2 or 3.');
+    tell(choices.length === 2 ? 'Type 1 or 2.' : 'Type 1, 2 or 3.');
   }
 }

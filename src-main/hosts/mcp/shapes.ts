@@ -1,5 +1,5 @@
 // Messages, approvals and events as clients get them. Hermes' fields come first in each.
-import { type Approval, DECISIONS } from '../../protocol/approval';
+import { type Approval, decisionsFor } from '../../protocol/approval';
 import type { FeedEntry, FeedPlace, Spoken } from '../../protocol/feed';
 import { sessionKey } from './sessions';
 import { iso } from './tool';
@@ -17,8 +17,8 @@ export function messageOf(entry: FeedEntry<Spoken>): object {
 }
 
 /** To supply a lost result takes a text, for which permissions_respond has no argument. */
-export const decisionsOf = ({ kind }: Approval): string[] =>
-  DECISIONS[kind].filter((one) => one !== 'supply');
+export const decisionsOf = (approval: Approval): string[] =>
+  decisionsFor(approval).filter((one) => one !== 'supply');
 
 export function approvalOf(approval: Approval, place: Place, at: number): object {
   const { approval_id, kind, agent_id, skill, preview } = approval;

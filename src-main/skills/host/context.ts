@@ -20,7 +20,21 @@ export function createContext(call: CallMessage, signal: AbortSignal, isOver: ()
       root: call.workspace,
       resolve: remote('resolve'),
       file: remote('file'),
+      list: remote('list'),
+      read: remote('read'),
+      async readBytes(path, options) {
+        const { base64, ...file } = await remote('readBytes')<{
+          path: string;
+          version: string;
+          base64: string;
+        }>(path, options);
+        return { ...file, bytes: Buffer.from(base64, 'base64') };
+      },
+      shown: remote('shown'),
       write: remote('write'),
+      edit: remote('edit'),
+      previewWrite: remote('previewWrite'),
+      previewEdit: remote('previewEdit'),
     },
     shell: { sandbox: remote('sandbox'), run: remote('command') },
     attach: remote('attach'),

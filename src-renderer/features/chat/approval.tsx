@@ -24,10 +24,11 @@ const BODY_LABELS: Record<Preview['format'], string> = {
   diff: 'Diff',
   json: 'Arguments',
   text: 'What is sent',
+  files: 'Files',
 };
 
 export function PreviewBody({ preview: { format, body } }: { preview: Preview }): ReactElement {
-  return <Verbatim label={BODY_LABELS[format]} text={body} format={format} />;
+  return <Verbatim label={BODY_LABELS[format]} text={body} format={format === 'files' ? 'text' : format} />;
 }
 
 interface ApprovalProps {
@@ -82,13 +83,19 @@ export function ApprovalCard({ run, state, approval }: ApprovalProps): ReactElem
         <>
           <div className="row options">
             {choice('allow-once', 'Allow once', 'primary')}
-            {choice('allow-always', 'Allow always')}
+            {preview.standing !== 'none' && choice('allow-always', 'Allow always')}
             {choice('deny', 'Deny')}
           </div>
-          <p className="field-note scope">
-            <strong>Allow always</strong> covers {revealed(coveredBy(preview))}. It holds for{' '}
-            {preview.sends_to ? 'this team' : `this agent's ${skill}`}, until you revoke it in the settings.
-          </p>
+          {preview.standing === 'none' ? (
+            <p className="field-note scope">You are asked each time that this file would change.</p>
+          ) : (
+            <p className="field-note scope">
+              <strong>Allow always</strong> covers {revealed(coveredBy(preview))}. It holds for{' '}
+              {preview.sends_to ? 'this team' : `this agent's ${skill}`}, until{' '}
+              {preview.changed_at !== undefined && 'an agent changes a file that it may run, or '}you revoke
+              it in the settings.
+            </p>
+          )}
         </>
       ) : supplied === undefined ? (
         <div className="row options">

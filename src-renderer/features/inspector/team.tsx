@@ -147,6 +147,17 @@ export function TeamInspector(): ReactElement {
           value={team.workspace}
           onChange={(workspace) => change({ workspace })}
         />
+        <TextField
+          label="Allowed secret files"
+          multiline
+          placeholder="None"
+          note="Files such as .env and keys are kept from skills and commands. To allow one, give its path or a glob, one a line."
+          value={team.allow_secret_files?.join('\n')}
+          onChange={(text) => {
+            const globs = text?.split('\n').flatMap((line) => line.trim() || []);
+            change({ allow_secret_files: globs?.length ? globs : undefined });
+          }}
+        />
         <p className="field-note">The team is saved as {file?.path}</p>
       </Section>
     </div>

@@ -28,8 +28,8 @@ const SOURCES: Record<SkillInfo['source'], string> = {
   mcp: 'MCP tool',
 };
 
-function effectOf({ effect, source }: SkillInfo): Look {
-  if (source === 'python') return { label: 'Runs without approval', Icon: Pencil, tone: 'slate' };
+function effectOf({ effect, unasked }: SkillInfo): Look {
+  if (unasked) return { label: 'Runs without approval', Icon: Pencil, tone: 'slate' };
   if (effect === 'read') return { label: 'Only reads', Icon: Eye, tone: 'green' };
   return { label: 'Needs approval', Icon: Hand, tone: 'amber' };
 }

@@ -26,6 +26,7 @@ export function usesOf({ team, workspace }: Pick<TeamDocument, 'team' | 'workspa
     ],
     ['Secrets', JSON.stringify(team).match(/\$\{(?:env|secret):[^}$]*\}/g) ?? []],
   ];
+  if (team.allow_secret_files?.length) uses.push(['Secret files that it may read', team.allow_secret_files]);
   const inner = team.agents.flatMap((agent) => agent.team ?? []);
   if (inner.length > 0) uses.push(['Other teams', inner]);
   const addresses = [...team.agents.flatMap(({ a2a }) => a2a ?? []), ...Object.values(team.partners ?? {})];

@@ -9,6 +9,7 @@ import { checkSchema, planSchema } from './decision';
 import { findings, hasWrittenAll, looksUpForTeammate } from './ending';
 import { type Menu, firstMenu, isEmptyHanded, menuOf, namesOn } from './menu';
 import * as questions from './questions';
+import { menuAfterRefusal } from './read-first';
 
 /** After this many rounds in a row in which nothing worked, the model answers with what it has. */
 const MOST_FAILED_ROUNDS = 3;
@@ -91,6 +92,8 @@ export async function nextSteps(task: Task, reopened: boolean): Promise<Decided 
   if (!reopened && failedWith(lastRound, 'repetition', 'no_progress')) return undefined;
   if (rounds.length === 0 && !owes && !reopened) return begin(task, menu);
   if (namesOn(menu).length === 0) return undefined;
+  const toRefusedWrite = !reopened && menuAfterRefusal(menu, progress);
+  if (toRefusedWrite) return plan(task, toRefusedWrite);
   if (owes) return plan(task, menu);
   if (planned && !reopened && hasNothingLeft(task, menu)) return undefined;
   return !reopened && isEmptyHanded(progress)

@@ -3,6 +3,7 @@ import { ASK, VOTE } from '../../tools/names';
 import type { Done } from '../../tools/progress';
 import { foundNothing, succeeded } from '../../tools/results';
 import type { Toolbox } from '../../tools/toolbox';
+import { mustReadFirst } from './read-first';
 
 const keyOf = ({ name, arguments: given }: ToolCall): string => JSON.stringify([name, given]);
 
@@ -37,6 +38,8 @@ export class Repeats {
       const alone = round.length === 1 || this.toolbox.progress.planned;
       if (call.name === ASK || call.name === VOTE || (call.skill && alone)) this.settled.add(keyOf(call));
     }
+    // The same read will now bring another text.
+    if (round.some(mustReadFirst)) this.settled.clear();
     for (const call of round) if (foundNothing(call.outcome)) this.settled.add(keyOf(call));
   }
 }

@@ -1,0 +1,107 @@
+// How one skill call reads and lists a user's files.
+import { readdir, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import picomatch from 'picomatch';
+import { fail } from '../protocol/problem';
+import { type Bounds, isHidden } from './bounds';
+import { withPlainEnds } from './line-ends';
+import { type Place, locate, noSuchFile } from './names';
+import { shownPath } from './paths';
+import { hashOf, readBytes } from './read';
+import { type Reason, Withholding } from './withheld';
+
+export const MAX_READ_MIB = 50;
+const MAX_FILES = 100_000;
+const NOT_ENTERED = new Set(['node_modules', '.git', '.venv', 'venv', '__pycache__', '.pytest_cache']);
+
+export interface TextFile {
+  path: string;
+  version: string;
+  text: string;
+  encoding: string;
+}
+
+export function refuseWithheld(path: string, reason: Reason): never {
+  return fail(
+    'withheld',
+    `${path} is ${reason}, and is left out. To ask the user for it, call read_document with its path.`,
+  );
+}
+
+export class Reader {
+  readonly withholding: Withholding;
+  /** The version of each file that this call has read. */
+  readonly versions = new Map<string, string>();
+
+  /** `approved` are the secret files that the user has allowed for this call. */
+  constructor(
+    private readonly bounds: Bounds,
+    approved: string[] = [],
+  ) {
+    this.withholding = new Withholding(bounds, approved);
+  }
+
+  /** All content that reaches a skill passes here. */
+  async bytes(
+    given: string,
+    maxMib = MAX_READ_MIB,
+  ): Promise<{ path: string; version: string; bytes: Buffer }> {
+    const place = await locate(this.bounds, given, 'read');
+    const { path, real } = place;
+    const bytes =
+      (await readBytes(this.bounds, real, Math.min(maxMib, MAX_READ_MIB))) ??
+      (await noSuchFile(this.bounds, place));
+    const reason = await this.withholding.reasonFor(place, { stats: await stat(real), bytes });
+    if (reason) refuseWithheld(path, reason);
+    const version = hashOf(bytes);
+    this.versions.set(path, version);
+    return { path, version, bytes };
+  }
+
+  /** With `\n` for every line end. */
+  async text(given: string, maxMib?: number): Promise<TextFile> {
+    const { path, version, bytes } = await this.bytes(given, maxMib);
+    const { decodeText, isText } = await import('./encoding');
+    const decoded = decodeText(bytes);
+    if (!isText(decoded))
+      fail('skill_failed', `${path} is not text, HTML, PDF or DOCX, so it cannot be read.`);
+    return { path, version, text: withPlainEnds(decoded.text), encoding: decoded.encoding };
+  }
+
+  /** The files at or below `given`, sorted, and apart from them those that their names withhold. Follows no link. */
+  async list(given: string, pattern = ''): Promise<{ files: string[]; withheld: string[] }> {
+    const start = await locate(this.bounds, given, 'read');
+    const stats = await stat(start.real).catch(() => noSuchFile(this.bounds, start));
+    const places = stats.isDirectory() ? await this.walk(start, pattern) : [start];
+    const [files, withheld]: [string[], string[]] = [[], []];
+    for (const place of places)
+      ((await this.withholding.reasonFor(place)) ? withheld : files).push(place.path);
+    return { files: files.sort(), withheld: withheld.sort() };
+  }
+
+  private async walk(start: Place, pattern: string): Promise<Place[]> {
+    const { bounds } = this;
+    const matches = picomatch(pattern.normalize() || '*', {
+      dot: true,
+      nocase: true,
+      basename: !pattern.includes('/'),
+    });
+    const found: Place[] = [];
+    const folders = [start.real];
+    for (const folder of folders) {
+      for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
+        const real = join(folder, entry.name);
+        if (!entry.isDirectory()) await this.withholding.meet(real);
+        else if (!NOT_ENTERED.has(entry.name) && !isHidden(real, bounds)) folders.push(real);
+        if (entry.isFile() && (!pattern || matches(shownPath(real, start.real).normalize())))
+          found.push({ named: real, real, path: shownPath(real, bounds.root) });
+      }
+      if (found.length + folders.length > MAX_FILES)
+        fail(
+          'too_large',
+          `${start.path} holds more than ${MAX_FILES} files. Give the path of a folder inside it.`,
+        );
+    }
+    return found;
+  }
+}
