@@ -44,9 +44,15 @@ function merge(base: unknown, mine: unknown, theirs: unknown): unknown {
   return merged === CLASH ? CLASH : Object.values(merged);
 }
 
+/** Undefined if both changed the same value. */
+export function mergeEdits<Value extends object>(base: Value, mine: Value, theirs: Value): Value | undefined {
+  const merged = merge(base, mine, theirs);
+  return merged === CLASH ? undefined : (merged as Value);
+}
+
 /** Undefined if both changed the same value, or if the changes do not make a team together. */
 export function mergeTeams(base: Team, mine: Team, theirs: Team): Team | undefined {
-  const merged = merge(base, mine, theirs) as Team | typeof CLASH;
-  if (merged === CLASH || checkTeam(merged).some(({ severity }) => severity === 'broken')) return undefined;
+  const merged = mergeEdits(base, mine, theirs);
+  if (!merged || checkTeam(merged).some(({ severity }) => severity === 'broken')) return undefined;
   return lacksLead(merged) && !lacksLead(mine) && !lacksLead(theirs) ? undefined : merged;
 }

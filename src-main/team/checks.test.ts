@@ -33,3 +33,12 @@ test('a change keeps the comments', async () => {
   expect(readFileSync(path, 'utf8')).toMatch(/# mine[^]*# The point/);
   expect(parseCheck(readFileSync(path, 'utf8'), path)).toEqual(check);
 });
+
+test('a change keeps what the file got meanwhile, and is refused where both changed the same thing', async () => {
+  const path = join(tempFolder(), 'sum.check.yaml');
+  const base = parseCheck(TEXT, path);
+  writeFileSync(path, TEXT.replace('2+2', '3+1'));
+  await changeCheck(path, { ...base, name: 'Four' }, base);
+  await expect(changeCheck(path, { ...base, input: '1+3' }, base)).rejects.toThrow('another program');
+  expect(parseCheck(readFileSync(path, 'utf8'), path)).toMatchObject({ name: 'Four', input: '3+1' });
+});

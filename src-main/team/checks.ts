@@ -9,6 +9,7 @@ import { writeWhole } from '../disk/write-whole';
 import { CHECK_VERSION, Check, type CheckEntry } from '../protocol/checks';
 import { ProblemError, fail, toProblem } from '../protocol/problem';
 import { readText } from './file';
+import { mergeEdits } from '../protocol/team-merge';
 import { YAML_STYLE } from './format';
 import { describeSchemaIssue } from './schema-issue';
 import type { Shape } from './shape';
@@ -116,9 +117,14 @@ export async function createCheck(teamPath: string, slug: string, check: Check):
 }
 
 /** Sets only the values that differ, so that the file's comments stay. */
-export async function changeCheck(path: string, check: Check): Promise<void> {
+export async function changeCheck(path: string, edited: Check, base?: Check): Promise<void> {
   const oldText = await readText(path);
   const old = parseCheck(oldText, path);
+  const check =
+    (base ? mergeEdits(base, edited, old) : edited) ??
+    fail('conflict', `${path} was changed by another program, in a place that you edited too.`, {
+      hint: 'Copy what you typed, and open the check again.',
+    });
   const document = parseDocument(oldText);
   const patch = (at: string[], before: object, after: object): void => {
     const [was, now] = [new Map(Object.entries(before)), new Map(Object.entries(after))];

@@ -206,5 +206,62 @@ test('an undone deletion brings its comments back, but undoes no comment that wa
   expect(await save(team)).toBe(text);
 
   writeFileSync(path, `# Newer.\n${await save(alone)}`);
-  expect(await save(team)).toContain('# Newer.');
+  expect(await save(team)).toBe(`# Newer.\n${text}`);
+});
+
+const COMMENTED = `version: 1
+name: T
+lead: a
+mcp_servers:
+  # The first server.
+  one: { command: x }
+  # The second.
+  two:
+    command: y # Its program.
+  three: { command: z }
+agents:
+  # The lead.
+  - id: a
+    skills:
+      - one.find # To look.
+      - two.send # To tell.
+
+  # Why b is here.
+  - id: b   # Cheap.
+    instructions: >
+      Folded
+      by hand.
+  - id: c
+edges:
+  # Asks first.
+  - { from: a, to: b }
+  - { from: a, to: b, kind: review } # Then checks.
+sticky_notes:
+  - { text: One, position: { x: 0, y: 0 } } # Mine.
+  - { text: Two, position: { x: 0, y: 9 } } # Yours.
+`;
+
+test.each<[string, (team: Team) => Partial<Team>]>([
+  ['an agent and all edges', ({ agents }) => ({ agents: agents.toSpliced(1, 1), edges: [] })],
+  ['the lead', ({ agents }) => ({ agents: agents.slice(1), edges: [], lead: '' })],
+  ['one of two edges with the same ends', ({ edges }) => ({ edges: edges.slice(1) })],
+  ['a note', ({ sticky_notes }) => ({ sticky_notes: sticky_notes!.slice(1) })],
+  ['all notes', () => ({ sticky_notes: undefined })],
+  [
+    'a server and its tool',
+    ({ mcp_servers, agents }) => ({
+      mcp_servers: { one: mcp_servers!.one!, three: mcp_servers!.three! },
+      agents: agents.with(0, { id: 'a', skills: ['one.find'] }),
+    }),
+  ],
+])('after other edits, here and elsewhere, %s comes back as it was written', async (_, remove) => {
+  writeFileSync(path, COMMENTED);
+  const { team } = await readTeamFile(path);
+  const save = async (next: Team) =>
+    (await writeTeamFile(path, next, (await readTeamFile(path)).revision)).text;
+  await save({ ...team, ...remove(team) });
+  writeFileSync(path, `# Newer.\n${await save({ ...team, ...remove(team), name: 'Other' })}`);
+  expect(await save({ ...team, name: 'Other' })).toBe(
+    `# Newer.\n${COMMENTED.replace('name: T', 'name: Other')}`,
+  );
 });

@@ -94,7 +94,14 @@ async function replace(path: string, team: Team, revision: string): Promise<Team
   requireRevision(path, oldText, revision);
   if (isDeepStrictEqual(old.team, team)) return { ...old, revision, text: oldText };
   const text =
-    trail.textOf(path, oldText, team) ?? rewriteTeam(oldText, old.team, team, formatOf(path, oldText));
+    trail.textOf(path, oldText, team) ??
+    rewriteTeam(
+      oldText,
+      old.team,
+      team,
+      formatOf(path, oldText),
+      trail.sourceOfReturned(path, old.team, team),
+    );
   const parsed = parseTeam(text, path);
   await store(path, text);
   trail.add(path, { team: old.team, text: oldText }, { team, text });

@@ -7,6 +7,7 @@ import { type TeamFormat, YAML_STYLE, formatTeam } from './format';
 import { parseTeam } from './parse';
 import { patchNode } from './patch';
 import { type Source, readSource } from './source';
+import type { Step } from './trail';
 
 /** How far the file indents, as its list of agents shows. */
 function indentationOf({ document, text }: Source): ToStringOptions {
@@ -45,7 +46,12 @@ function printAsWritten(source: Source, style: ToStringOptions): string {
     },
   });
   const squeeze = (line: string): string => line.replace(/(?<=\S)[ \t]+/g, '');
-  const spellings = new Map(source.text.split('\n').map((line) => [squeeze(line), line]));
+  const spellings = new Map(
+    source.text
+      .split('\n')
+      .toReversed()
+      .map((line) => [squeeze(line), line]),
+  );
   return source.document
     .toString(style)
     .split('\n')
@@ -67,6 +73,18 @@ function writeOutAliases(source: Source): void {
   });
 }
 
+/** Puts the other's text after the source's own, so that nodes from there are printed as they were written too. */
+function append(source: Source, other: Source): void {
+  const shift = source.text.length + 1;
+  visit(other.document, {
+    Scalar(_, scalar) {
+      if (scalar.range)
+        scalar.range = [scalar.range[0] + shift, scalar.range[1] + shift, scalar.range[2] + shift];
+    },
+  });
+  source.text += `\n${other.text}`;
+}
+
 function readsAs(text: string, team: Team): boolean {
   try {
     return isDeepStrictEqual(parseTeam(text, '').team, team);
@@ -77,13 +95,31 @@ function readsAs(text: string, team: Team): boolean {
 }
 
 /** Ways to write the change, from the one that keeps most of the file to the one that keeps least. */
-function* drafts(text: string, before: Team, after: Team, format: TeamFormat): Iterable<string> {
+function* drafts(
+  text: string,
+  before: Team,
+  after: Team,
+  format: TeamFormat,
+  earlier?: Step,
+): Iterable<string> {
   const patched = (prepare?: (source: Source) => void): { source: Source; style: ToStringOptions } => {
     const source = readSource(text, '');
     const style = { ...YAML_STYLE, ...indentationOf(source), verifyAliasOrder: false };
     keepCommentsOnKeys(source);
     prepare?.(source);
-    patchNode(source.document.contents, before, after);
+    const old = earlier && readSource(earlier.text, '');
+    if (old) {
+      keepCommentsOnKeys(old);
+      prepare?.(old);
+      append(source, old);
+    }
+    patchNode(
+      source.document.contents,
+      before,
+      after,
+      undefined,
+      old && { node: old.document.contents, value: earlier.team },
+    );
     return { source, style };
   };
   if (format === 'json') {
@@ -101,13 +137,19 @@ function* drafts(text: string, before: Team, after: Team, format: TeamFormat): I
 
 /**
  * The text of a file that held `before`, changed to hold `after`, with its comments, key order and layout.
- * A draft is used only if it reads back as `after`.
+ * A draft is used only if it reads back as `after`. What comes back from an `earlier` text is written as it was there.
  */
-export function rewriteTeam(text: string, before: Team, after: Team, format: TeamFormat): string {
+export function rewriteTeam(
+  text: string,
+  before: Team,
+  after: Team,
+  format: TeamFormat,
+  earlier?: Step,
+): string {
   const withLineEnds = (draft: string): string =>
     text.includes('\r\n') ? draft.replaceAll('\n', '\r\n') : draft;
-  for (const draft of drafts(text, before, after, format)) {
+  for (const draft of drafts(text, before, after, format, earlier)) {
     if (readsAs(draft, after)) return withLineEnds(draft);
   }
-  return withLineEnds(formatTeam(after, format));
+  return earlier ? rewriteTeam(text, before, after, format) : withLineEnds(formatTeam(after, format));
 }

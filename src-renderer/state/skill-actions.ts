@@ -1,7 +1,7 @@
 // Changes to who has which skill, which the library, the canvas and the inspector share.
 import type { Agent, McpServer } from '@protocol/team';
 import { editTeam, teamPath, useTeam } from './team';
-import { changeAgent, patched, unlessEmpty } from './team-edits';
+import { changeAgent, inOldPlaces, patched, unlessEmpty } from './team-edits';
 import { toast } from './toasts';
 
 export type SkillSettings = NonNullable<Agent['skill_settings']>[string];
@@ -58,6 +58,16 @@ export function changeServers(change: Record<string, McpServer | undefined>): vo
   editTeam((team) => patched(team, { mcp_servers: unlessEmpty(patched(team.mcp_servers ?? {}, change)) }));
 }
 
+function withKeysBack<Value>(
+  now: Record<string, Value> = {},
+  before: Record<string, Value> = {},
+  keys: string[] = [],
+): Record<string, Value> | undefined {
+  const entries = Object.entries(before);
+  const back = entries.filter(([key]) => keys.includes(key) && !Object.hasOwn(now, key));
+  return unlessEmpty(Object.fromEntries(inOldPlaces(Object.entries(now), entries, back, ([key]) => key)));
+}
+
 /** `tools` are the names that its tools go by, which agents lose with it. */
 export function removeServer(name: string, tools: string[]): void {
   const path = teamPath();
@@ -71,8 +81,20 @@ export function removeServer(name: string, tools: string[]): void {
   for (const { id, skill } of held) takeSkill(id, skill);
   function undo(): void {
     if (teamPath() !== path) return;
-    changeServers({ [name]: mcp_servers?.[name] });
-    for (const { id, skill } of held) giveSkill(id, skill);
+    editTeam((team) => patched(team, { mcp_servers: withKeysBack(team.mcp_servers, mcp_servers, [name]) }));
+    for (const { id, skills: before = [], skill_settings } of agents) {
+      const lost = held.filter((one) => one.id === id).map(({ skill }) => skill);
+      if (lost.length === 0) continue;
+      editAgent(id, ({ skills = [], skill_settings: now }) => ({
+        skills: inOldPlaces(
+          skills,
+          before,
+          lost.filter((skill) => !skills.includes(skill)),
+          String,
+        ),
+        skill_settings: withKeysBack(now, skill_settings, lost),
+      }));
+    }
   }
   toast({ text: `Removed the server ${name}.`, action: { label: 'Undo', run: undo } });
 }

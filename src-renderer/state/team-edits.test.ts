@@ -33,6 +33,20 @@ test('no series of gestures gives a team that its file would refuse', () => {
   );
 });
 
+test('what is restored after another edit takes its old place', () => {
+  const before = { ...EMPTY, ...STARTER };
+  for (const { id } of before.agents) {
+    const after = removeAgent(before, id);
+    expect(restoreRemoved(after, before, after)).toBe(before);
+    const { agents, edges, name } = restoreRemoved({ ...after, name: 'Other' }, before, after);
+    expect([agents.map((one) => one.id), edges, name]).toEqual([
+      before.agents.map((one) => one.id),
+      before.edges,
+      'Other',
+    ]);
+  }
+});
+
 test('the starter team has no issues', () => {
   expect(checkTeam({ ...EMPTY, ...STARTER })).toEqual([]);
 });

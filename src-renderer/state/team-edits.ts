@@ -81,24 +81,50 @@ export function removeEdge(team: Team, index: number): Team {
   return { ...pinned(team), edges: team.edges.toSpliced(index, 1) };
 }
 
-/** Puts back what went between `before` and `after`, and keeps the edits that `team` has had since. */
+/** `now`, with each of `back` after the entry that it followed in `before`. */
+export function inOldPlaces<Item>(
+  now: Item[],
+  before: Item[],
+  back: Item[],
+  keyOf: (item: Item) => string,
+): Item[] {
+  const [all, returning] = [[...now], new Set(back)];
+  const keys = all.map(keyOf);
+  let place = 0;
+  for (const item of before) {
+    if (returning.has(item)) {
+      all.splice(place, 0, item);
+      keys.splice(place, 0, keyOf(item));
+    }
+    place = keys.indexOf(keyOf(item)) + 1 || place;
+  }
+  return all;
+}
+
+const isSameTeam = (a: Team, b: Team): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+/** Puts back what went between `before` and `after`, each in its place, and keeps the edits that `team` has had since. */
 export function restoreRemoved(team: Team, before: Team, after: Team): Team {
+  if (isSameTeam(team, after)) return before;
   const back = before.agents.filter(({ id }) => !hasAgent(after, id) && !hasAgent(team, id));
-  const agents = [...team.agents, ...back];
+  const agents = inOldPlaces(team.agents, before.agents, back, ({ id }) => id);
   const ids = new Set(agents.map(({ id }) => id));
-  const edges = before.edges.filter(
+  const edgesBack = before.edges.filter(
     (edge) =>
       !after.edges.includes(edge) &&
       ids.has(edge.from) &&
       ids.has(edge.to) &&
       freeKinds(team, edge.from, edge.to).includes(edge.kind),
   );
+  const edges = inOldPlaces(team.edges, before.edges, edgesBack, ({ from, to, kind }) =>
+    JSON.stringify([from, to, kind]),
+  );
   const leadIsBack = back.some(({ id }) => id === before.lead);
-  const notes = team.sticky_notes ?? [];
-  const notesBack = before.sticky_notes?.filter(
+  const [notes, notesBefore] = [team.sticky_notes ?? [], before.sticky_notes ?? []];
+  const notesBack = notesBefore.filter(
     (note) => !after.sticky_notes?.includes(note) && !notes.includes(note),
   );
-  const sticky_notes = unlessEmpty([...notes, ...(notesBack ?? [])]);
-  const restored = patched(team, { agents, edges: [...team.edges, ...edges], sticky_notes });
+  const sticky_notes = unlessEmpty(inOldPlaces(notes, notesBefore, notesBack, ({ text }) => text));
+  const restored = patched(team, { agents, edges, sticky_notes });
   return leadIsBack ? withLead(restored, before.lead) : restored;
 }

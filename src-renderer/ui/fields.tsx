@@ -1,7 +1,8 @@
 // Form fields. Each reports a value as soon as it is valid, and `undefined` when it is empty.
 import { ChevronDown } from 'lucide-react';
-import { type ChangeEvent, type ReactElement, type ReactNode, useId, useState } from 'react';
+import { type ChangeEvent, type ReactElement, type ReactNode, useId } from 'react';
 import type { ZodType } from 'zod';
+import { useTyped } from './use-typed';
 
 interface FieldProps<Value> {
   label: string;
@@ -30,8 +31,7 @@ export function TextField({
   children,
 }: TextFieldProps): ReactElement {
   const id = useId();
-  // What is typed stays as typed until the focus leaves, even if the value made of it reads differently.
-  const [typed, setTyped] = useState<string>();
+  const [typed, setTyped] = useTyped(value);
   const fault = typed === undefined ? undefined : check?.(typed);
   const Input = multiline ? 'textarea' : 'input';
   return (

@@ -97,8 +97,8 @@ export const checkCommands: Handlers<Prefixed<'check'>> = {
     return { path, unmet: judge(check.expect, run.state, 0) };
   },
 
-  async 'check.change'({ runtime }, { team_path, id, check }) {
-    await changeCheck((await findCheck(realPath(team_path), id)).path, check);
+  async 'check.change'({ runtime }, { team_path, id, check, base }) {
+    await changeCheck((await findCheck(realPath(team_path), id)).path, check, base);
     runtime.notices.post({ type: 'checks' });
     return null;
   },

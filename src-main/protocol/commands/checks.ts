@@ -11,7 +11,8 @@ export const CHECK_COMMANDS = {
   'check.draft': command({ run_id })<Check>(),
   /** Saves a check beside the run's team, with the run as its recording. `unmet` is where that run fails it. */
   'check.create': command({ run_id, check: Check })<{ path: string; unmet: string[] }>(),
-  'check.change': command({ team_path, id: checkId, check: Check })(),
+  /** `base` is the check as the editor read it. What its file has had changed since is kept, or is a `conflict`. */
+  'check.change': command({ team_path, id: checkId, check: Check, base: Check.optional() })(),
   /** Makes a completed run the check's recording. */
   'check.record': command({ team_path, id: checkId, run_id })(),
   /** Moves its files to the data folder's `trash`. */

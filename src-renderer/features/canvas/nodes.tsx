@@ -2,23 +2,9 @@ import { isSuccess, textOf } from '@protocol/hiacp';
 import { describeMoney } from '@protocol/money';
 import { isStandIn } from '@protocol/outside';
 import type { AgentStatus } from '@protocol/registry';
-import { type Agent, nameOf, skillsOf } from '@protocol/team';
+import { type Agent, nameOf } from '@protocol/team';
 import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
-import {
-  Coins,
-  Crown,
-  DoorOpen,
-  Earth,
-  History,
-  Layers,
-  type LucideIcon,
-  MonitorUp,
-  Plus,
-  Radar,
-  Rss,
-  Users,
-  Workflow,
-} from 'lucide-react';
+import { Coins, Crown, DoorOpen, Earth, History, Layers, MonitorUp, Radar, Rss, Users } from 'lucide-react';
 import { type ReactElement, memo } from 'react';
 import { shallow } from 'zustand/shallow';
 import type { Activity } from '../../state/activity';
@@ -29,9 +15,9 @@ import { Avatar, useLook } from '../../ui/agent';
 import { Tip } from '../../ui/button';
 import { ABILITY_LOOKS, type Look } from '../../ui/patterns';
 import { PROCESS_LOOKS } from '../../ui/phase';
-import { iconOfSkill } from '../../ui/skill';
 import { toned } from '../../ui/tone';
 import { BreakpointDot } from './breakpoints';
+import { type MarkLook, cardText, skillMarksOf } from './card';
 import './nodes.css';
 import { ProblemBadge } from './problem-badge';
 import type { AgentProblem } from './problems';
@@ -55,7 +41,6 @@ export type FlowNode = Node<NodeData, 'agent' | 'helper' | 'user'> | NoteNode;
 
 const REPLAYED: Look = { label: 'Replay', Icon: History, tone: 'slate' };
 const TAIL_CHARS = 240;
-const MOST_SKILL_MARKS = 5;
 
 /** The only part of a node that draws again with each token. */
 function Words({ agent, runId, work }: NodeData): ReactElement {
@@ -69,11 +54,7 @@ function Words({ agent, runId, work }: NodeData): ReactElement {
     );
   const ownReply = work?.task.held ?? work?.task.reply;
   const failure = work?.phase === 'failed' && ownReply && !isSuccess(ownReply) && textOf(ownReply);
-  return (
-    <p className="node-text">
-      {(failure || agent.description || 'No description yet.').slice(0, TAIL_CHARS)}
-    </p>
-  );
+  return <p className="node-text">{(failure || cardText(agent)).slice(0, TAIL_CHARS)}</p>;
 }
 
 /** `phase` and `label` are for an agent without work. */
@@ -84,7 +65,7 @@ function WorkStatus({ runId, work, phase, label }: NodeData & Activity): ReactEl
   );
 }
 
-function Mark({ Icon, text, count }: { Icon: LucideIcon; text: string; count?: number }): ReactElement {
+function Mark({ Icon, text, count }: MarkLook): ReactElement {
   return (
     <Tip text={text}>
       <span className="node-mark">
@@ -97,20 +78,13 @@ function Mark({ Icon, text, count }: { Icon: LucideIcon; text: string; count?: n
 }
 
 function SkillMarks({ agent }: { agent: Agent }): ReactElement | null {
-  const names = skillsOf(agent);
-  if (names.length === 0) return null;
-  const shown = names.length > MOST_SKILL_MARKS ? names.slice(0, MOST_SKILL_MARKS - 1) : names;
-  const rest = names.slice(shown.length);
+  const marks = skillMarksOf(agent);
+  if (marks.length === 0) return null;
   return (
     <span className="node-skills">
-      {shown.map((name) =>
-        name === agent.coordinator ? (
-          <Mark key={name} Icon={Workflow} text={`Coordinated by ${name}`} />
-        ) : (
-          <Mark key={name} Icon={iconOfSkill(name)} text={name} />
-        ),
-      )}
-      {rest.length > 0 && <Mark Icon={Plus} text={rest.join('\n')} count={rest.length} />}
+      {marks.map((mark) => (
+        <Mark key={mark.text} {...mark} />
+      ))}
     </span>
   );
 }

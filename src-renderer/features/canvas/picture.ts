@@ -1,13 +1,19 @@
 // The team as an SVG picture, drawn as the canvas draws it, in the window's theme.
-import { type Team, nameOf, skillsOf } from '@protocol/team';
+import { type Team, nameOf } from '@protocol/team';
+import { type LucideIcon, Users } from 'lucide-react';
+import { createElement } from 'react';
+import { flushSync } from 'react-dom';
+import { createRoot } from 'react-dom/client';
 import { AGENT_SIZE, type Point, boxOf, boxOfNote, placeAgents } from '../../state/layout';
 import { tonesOf } from '../../ui/agent-tones';
 import { PATTERNS } from '../../ui/patterns';
+import { cardText, skillMarksOf } from './card';
 import { pathOf, pointAt } from './route';
 import { routeEdges } from './scene';
 
 const MARGIN = 32;
 const PAD = 14;
+const CARD_LINES = 2;
 const FONT = 'system-ui, sans-serif';
 const NOTE = { fill: 'light-dark(#fff8d6, #332c16)', line: 'light-dark(#ecd98f, #5c4d1e)' };
 const DASHES: Record<string, string> = { handoff: '7 4', review: '2 4', backup: '7 4 2 4' };
@@ -20,6 +26,19 @@ function shape(tag: string, attributes: Attributes, ...children: (Node | string)
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
   element.append(...children);
   return element;
+}
+
+const drawnIcons = new Map<LucideIcon, Node>();
+
+function iconOf(Icon: LucideIcon): Node {
+  if (!drawnIcons.has(Icon)) {
+    const holder = document.createElement('i');
+    const root = createRoot(holder);
+    flushSync(() => root.render(createElement(Icon, { size: 14 })));
+    drawnIcons.set(Icon, holder.firstChild!.cloneNode(true));
+    root.unmount();
+  }
+  return drawnIcons.get(Icon)!.cloneNode(true);
 }
 
 /** A picture has no style sheet, so each token is looked up once. */
@@ -117,8 +136,8 @@ export function drawTeam(team: Team): string {
     const isLead = agent.id === team.lead;
     const inner = AGENT_SIZE.width - 2 * PAD;
     const [name = ''] = wrap(nameOf(agent), '600 13px', inner - (isLead ? 50 : 16), 1);
-    const [skills = ''] = wrap(agent.team ? 'A team' : skillsOf(agent).join(' · '), '11px', inner, 1);
-    const about = wrap(agent.description ?? agent.instructions ?? '', '12px', inner, skills ? 2 : 3);
+    const about = wrap(cardText(agent), '12px', inner, CARD_LINES);
+    const icons = [...(agent.team ? [Users] : []), ...skillMarksOf(agent).map(({ Icon }) => Icon)];
     return shape(
       'g',
       { transform: `translate(${agent.position.x} ${agent.position.y})` },
@@ -134,7 +153,16 @@ export function drawTeam(team: Team): string {
         ? [write('Lead', { x: PAD + inner, y: 26 }, tone, { 'text-anchor': 'end', 'font-size': 11 })]
         : []),
       ...about.map((line, at) => write(line, { x: PAD, y: 50 + at * 17 }, 'ink-soft')),
-      write(skills, { x: PAD, y: 94 }, 'ink-faint', { 'font-size': 11 }),
+      ...icons.map((Icon, at) =>
+        shape(
+          'g',
+          {
+            transform: `translate(${PAD + inner - (icons.length - at) * 19 + 5} 84)`,
+            color: colour('ink-faint'),
+          },
+          iconOf(Icon),
+        ),
+      ),
     );
   });
 

@@ -1,7 +1,7 @@
 import type { Node, NodeProps } from '@xyflow/react';
 import { type ReactElement, useEffect, useRef } from 'react';
 import { withNotes } from '../../state/fragments';
-import { editTeam } from '../../state/team';
+import { editTeam, useTeam } from '../../state/team';
 import { focusNode, noteId, useCanvas } from './store';
 
 export type NoteNode = Node<{ index: number; text: string }, 'note'>;
@@ -12,7 +12,9 @@ function write(index: number, text: string): void {
   );
 }
 
-function Editor({ index, text }: NoteNode['data']): ReactElement {
+function Editor({ index }: NoteNode['data']): ReactElement {
+  // Not the node's text: that learns of an edit a moment later, which would send the caret to the end.
+  const text = useTeam(({ team }) => team.sticky_notes?.[index]?.text ?? '');
   const box = useRef<HTMLTextAreaElement>(null);
   useEffect(() => {
     box.current?.focus({ preventScroll: true });
@@ -24,8 +26,7 @@ function Editor({ index, text }: NoteNode['data']): ReactElement {
       className="sticky-note nodrag nopan nowheel nokey"
       aria-label="Text of the note"
       placeholder="For people. No agent sees it."
-      // The node learns of an edit a moment later, which would send the caret to the end.
-      defaultValue={text}
+      value={text}
       onChange={({ target }) => write(index, target.value)}
       onBlur={() => useCanvas.setState({ writing: null })}
       onKeyDown={({ key }) => key === 'Escape' && focusNode(noteId(index))}

@@ -86,7 +86,7 @@ function Hops({ saved, expect, onChange }: HopsProps): ReactElement | null {
 
 async function save(editing: Editing, check: Check): Promise<void> {
   if ('id' in editing) {
-    await api.call('check.change', { team_path: teamPath(), id: editing.id, check });
+    await api.call('check.change', { team_path: teamPath(), id: editing.id, check, base: editing.check });
     return forgetResults(editing.id);
   }
   const { unmet } = await api.call('check.create', { run_id: editing.run_id, check });

@@ -10,7 +10,7 @@ import { runningIn, useChat, useShownRun } from '../../state/chat';
 import { useRun } from '../../state/runs';
 import { attempt } from '../../state/toasts';
 import { interventionOf } from './draft';
-import { draftKey, useDebugger } from './store';
+import { draftKey, dropDrafts, useDebugger } from './store';
 
 export interface Debugged {
   run: RunSummary;
@@ -61,9 +61,7 @@ async function goOn(
     await applyBreakpoints(run_id);
     await move();
     const done = new Set(released.map(({ held }) => draftKey(run_id, held.message.message_id)));
-    useDebugger.setState(({ drafts }) => ({
-      drafts: Object.fromEntries(Object.entries(drafts).filter(([key]) => !done.has(key))),
-    }));
+    dropDrafts((key) => done.has(key));
     if (status !== 'running') await api.call('run.resume', { run_id });
   };
   await attempt(work());

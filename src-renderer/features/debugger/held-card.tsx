@@ -1,19 +1,19 @@
 import { asText, parametersOf } from '@protocol/hiacp';
 import { nameOf } from '@protocol/team';
 import { ArrowRight, ChevronLeft, ChevronRight, CircleDot, Pause, Play, StepForward } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { type ReactElement, useEffect } from 'react';
 import { AgentTag, agentIn } from '../../ui/agent';
 import { Button, IconButton } from '../../ui/button';
 import { Status } from '../../ui/phase';
 import { type Debugged, proceed, step, useDebugged } from './controls';
 import { type Draft, draftOf, interventionOf } from './draft';
 import { MessageEditor } from './message-editor';
-import { draftKey, useDebugger } from './store';
+import { draftKey, dropDraftsOfEndedRuns, useDebugger } from './store';
 
 function Pager({ holds, hold }: Debugged): ReactElement {
   const at = holds.findIndex((one) => one === hold);
   const turn = (by: number): void =>
-    useDebugger.setState({ chosen: holds.at((at + by) % holds.length)?.held.message.message_id });
+    void useDebugger.setState({ chosen: holds.at((at + by) % holds.length)?.held.message.message_id });
   return (
     <span className="row held-pager faint">
       <IconButton label="Previous held message" Icon={ChevronLeft} onClick={() => turn(-1)} />
@@ -27,12 +27,14 @@ function Pager({ holds, hold }: Debugged): ReactElement {
 export function HeldCard(): ReactElement | null {
   const debugged = useDebugged();
   const { drafts, busy } = useDebugger();
+  const runId = debugged?.run.run_id;
+  useEffect(() => void dropDraftsOfEndedRuns(), [runId]);
   if (!debugged?.state.isHalted()) return null;
   const { run, state, holds, hold } = debugged;
   const message = hold?.held.message;
   const key = draftKey(run.run_id, message?.message_id ?? '');
   const draft = message && (drafts[key] ?? draftOf(message));
-  const change = (next: Draft): void => useDebugger.setState({ drafts: { ...drafts, [key]: next } });
+  const change = (next: Draft): void => void useDebugger.setState({ drafts: { ...drafts, [key]: next } });
   const ready = !message || !draft || interventionOf(message, draft).ok;
   const context = message && draft?.action === 'send' && !draft.json && asText(parametersOf(message).context);
   const atBreakpoint = hold?.held.cause === 'breakpoint';

@@ -1,0 +1,115 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import {
+  answer,
+  button,
+  exportTeam,
+  field,
+  node,
+  openFile,
+  send,
+  shot,
+  showTab,
+  teamMenu,
+  trust,
+} from './support/steps';
+import { ask } from '../support/scripted-model';
+import { expect, test } from './support/test';
+
+const TEXT = `version: 1
+name: Shop
+lead: pm
+mcp_servers:
+  db: { command: 'true', env: { MYSQL_PASS: swordfish, MODE: fast } }
+agents:
+  - id: pm
+    description: Splits the work.
+  # Why the clerk is here.
+  - id: clerk # Cheap.
+    instructions: Private words.
+    skills: [list_files, read_document]
+  - id: writer
+edges:
+  # The clerk goes first.
+  - { from: pm, to: clerk }
+  - { from: pm, to: writer }
+sticky_notes:
+  - { text: Old note, position: { x: 0, y: -140 } }
+`;
+
+test('the window loses nothing of a team’s file, and gives nothing private away', async ({ bench }) => {
+  const model = await bench.model(({ agent, task, results }) =>
+    agent === 'pm'
+      ? results[0]
+        ? JSON.parse(results[0]).response
+        : [ask('clerk', 'Original')]
+      : `Got ${task}`,
+  );
+  const app = await bench.launch(model.url);
+  const { page } = app;
+  const path = join(bench.folder, 'shop.team.yaml');
+  const onDisk = () => readFile(path, 'utf8');
+  const changeOnDisk = async (from: string, to: string) =>
+    writeFile(path, (await onDisk()).replace(from, to));
+  await writeFile(path, TEXT);
+  await openFile(page, path);
+  await trust(page);
+
+  await test.step('Undo in the notice gives the file back as it was', async () => {
+    await node(page, 'clerk').press('Enter');
+    await node(page, 'clerk').press('Delete');
+    await expect.poll(onDisk).not.toContain('clerk');
+    await page.locator('.toast').getByRole('button', { name: 'Undo' }).click();
+    await expect.poll(onDisk).toBe(TEXT);
+  });
+
+  await test.step('an export says what it took out, and a picture shows what the canvas shows', async () => {
+    const svg = join(bench.folder, 'team.svg');
+    await exportTeam(app, 'SVG', svg);
+    expect(await readFile(svg, 'utf8')).toContain('No description yet.');
+    expect(await readFile(svg, 'utf8')).not.toMatch(/Private|list_files/);
+    await teamMenu(page, 'Export…');
+    await expect(page.getByRole('region', { name: 'Not in the export' })).toContainText(
+      '${secret:MYSQL_PASS}',
+    );
+    await shot(page, 'export-secrets');
+    await showTab(page, 'PNG');
+    await expect(page.getByAltText('The team')).toBeVisible();
+    await shot(page, 'export-plain-picture');
+    await page.keyboard.press('Escape');
+  });
+
+  await test.step('a field with the cursor in it takes up a change on disk', async () => {
+    await node(page, 'clerk').press('Enter');
+    await field(page, 'Instructions').fill('Typed here. ');
+    await expect.poll(onDisk).toContain('Typed here.');
+    await expect(field(page, 'Instructions')).toHaveValue('Typed here. ');
+    await changeOnDisk('Typed here.', 'From disk');
+    await expect(field(page, 'Instructions')).toHaveValue('From disk');
+    await page.keyboard.type('!');
+    await expect.poll(onDisk).toContain('From disk!');
+
+    await page.locator('.sticky-note').dblclick();
+    await expect(field(page, 'Text of the note')).toBeFocused();
+    await changeOnDisk('Old note', 'New note');
+    await expect(field(page, 'Text of the note')).toHaveValue('New note');
+    await page.keyboard.press('Home');
+    await page.keyboard.type('A ');
+    await expect.poll(onDisk).toContain('A New note');
+  });
+
+  await test.step('the edit of a held message outlasts a reload', async () => {
+    await page.locator('.line-label').first().hover();
+    await button(page, 'Breakpoint on pm → clerk').click();
+    await send(page, 'Go');
+    const text = page.getByRole('region', { name: 'Held message' }).getByLabel('Text', { exact: true });
+    await text.fill('Edited');
+    await page.reload();
+    await expect(text).toHaveValue('Edited');
+    await shot(page, 'held-after-reload');
+    await button(page, 'Continue').click();
+    await expect(text).toHaveValue('Got Edited');
+    await button(page, 'Continue').click();
+    await expect(answer(page)).toHaveText('Got Edited');
+  });
+});
