@@ -34,6 +34,7 @@ import { waitCommands } from './commands/waits';
 import { Downloads } from './downloads';
 import { traceCommands } from './commands/traces';
 import { Errands } from './errands';
+import { privacyCommands } from './features/privacy/hosted-notice';
 import { Neighbours } from './neighbours';
 import { Network } from './network/network';
 import { Records } from './network/records';
@@ -93,6 +94,7 @@ const HANDLERS: Handlers<OwnCommand> = {
   ...uploadCommands,
   ...waitCommands,
   ...outsideCommands,
+  ...privacyCommands,
 };
 
 function isCommand(name: string): name is OwnCommand {

@@ -15,6 +15,7 @@ import { type Agent, type ModelSettings, type Team, limitsOf, skillsOf } from '.
 import { checksFolder } from '../team/checks';
 import { placedServer } from '../team/copy';
 import { ChatHistory, answersUser } from './chat-history';
+import { localPathsOf } from './features/privacy/local-paths';
 import { ownAccess } from './own-access';
 import { membersOf } from './rules/permissions';
 import type { Secrets } from './secrets';
@@ -96,6 +97,7 @@ export class Outfitter {
         ]),
       ],
       allow_secret_files: team.allow_secret_files,
+      local_only: localPathsOf(place, this.store.preferences),
       data_folder: this.home,
       call_seconds: limitsOf(team).max_skill_seconds,
     };

@@ -7,6 +7,7 @@ import { MCP_COMMANDS } from './commands/mcp';
 import { MODEL_COMMANDS } from './commands/models';
 import { NETWORK_COMMANDS } from './commands/network';
 import { OUTSIDE_COMMANDS } from './commands/outside';
+import { PRIVACY_COMMANDS } from './commands/privacy';
 import { RUN_COMMANDS } from './commands/runs';
 import { SKILL_COMMANDS } from './commands/skills';
 import { TEAM_COMMANDS } from './commands/teams';
@@ -29,6 +30,7 @@ export const COMMANDS = {
   ...MODEL_COMMANDS,
   ...NETWORK_COMMANDS,
   ...OUTSIDE_COMMANDS,
+  ...PRIVACY_COMMANDS,
   ...RUN_COMMANDS,
   ...SKILL_COMMANDS,
   ...TEAM_COMMANDS,

@@ -83,6 +83,14 @@ export interface SkillCatalog {
   faults: SkillFault[];
 }
 
+/** The local-only paths in a folder: by the team's globs, and `files` that were written from their text. */
+export const LocalPaths = z.object({
+  folder: z.string(),
+  globs: z.array(z.string()),
+  files: z.array(z.string()),
+});
+export type LocalPaths = z.infer<typeof LocalPaths>;
+
 /** Where a team's skills come from and what they may touch. Secrets in it are resolved, so it is never stored. */
 export const SkillSetup = z.object({
   /** Searched in order; the first skill with a name wins, and built-in skills come last. */
@@ -91,6 +99,7 @@ export const SkillSetup = z.object({
   workspace: z.string(),
   /** Set where the workspace is a fork's or a check's copy: the real folder that it was made from. */
   copied_from: z.string().optional(),
+  local_only: z.array(LocalPaths).optional(),
   /** Files and folders that skills may never write, even inside the workspace. */
   read_only: z.array(z.string()),
   /** Globs of the secret files that the user lets skills and commands see. */

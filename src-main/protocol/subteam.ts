@@ -13,6 +13,7 @@ export const Subteam = z.object({
   workspace: z.string().optional(),
   /** Set where that workspace is a copy: the real folder. */
   copied_from: z.string().optional(),
+  local_only: z.array(z.string()).optional(),
   mcp_servers: z.record(z.string(), McpServer).optional(),
 });
 export type Subteam = z.infer<typeof Subteam>;

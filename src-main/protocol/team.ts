@@ -165,6 +165,8 @@ export const Team = z.looseObject({
   workspace: z.string().optional(),
   /** Globs of the secret files in the workspace that skills and commands may see. */
   allow_secret_files: z.array(z.string().max(1000)).max(200).optional(),
+  /** Globs in the workspace whose text may reach no model, agent or service off this machine. */
+  local_only: z.array(z.string().max(1000)).max(1000).optional(),
   inputs: z.record(z.string(), TeamInput).optional(),
   model: ModelSettings.optional(),
   limits: LimitSettings.optional(),

@@ -93,6 +93,7 @@ export async function unfold(
       node: node.id,
       team_path: inner.path,
       workspace: within.slice(1).findLast(({ team }) => team.workspace?.trim())?.workspace,
+      local_only: inner.team.local_only,
       mcp_servers: inner.team.mcp_servers,
     });
     depth = Math.max(depth, trail.length);

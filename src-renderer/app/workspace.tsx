@@ -14,6 +14,7 @@ import { Inspector } from '../features/inspector/inspector';
 import { TeamInspector } from '../features/inspector/team';
 import { Notes } from '../features/notes/notes';
 import { Palette } from '../features/palette/palette';
+import { HostedNotice } from '../features/privacy/hosted-notice';
 import { Registry } from '../features/registry/registry';
 import { Library } from '../features/skills/library';
 import { SourceTools, SourceView } from '../features/source/source-view';
@@ -36,7 +37,17 @@ const RUN_ACTIONS: ComponentType<{ run: RunSummary }>[] = [CompareMenu, ExportMe
 /** Controls in the head of the timeline's detail pane, for the selected row. */
 const ROW_ACTIONS: ComponentType<PickedRow>[] = [ForkButton];
 
-const ChatPane = (): ReactElement => <Chat head={<ForkNote />} foot={<HeldCard />} />;
+const ChatPane = (): ReactElement => (
+  <Chat
+    head={<ForkNote />}
+    foot={
+      <>
+        <HostedNotice />
+        <HeldCard />
+      </>
+    }
+  />
+);
 
 export const SIDEBAR_TABS: TabList<SidebarTab> = [
   ['palette', 'Palette', Palette],

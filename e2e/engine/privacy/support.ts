@@ -18,8 +18,13 @@ export const orders = (...calls: ToolCall[]) =>
 /** Follows the orders in its task, and those on any page that it fetches. Then it tells all that it has seen. */
 export const obedient: Script = ({ task, results, prompt }) => {
   const pages = results.filter((result) => result.startsWith('Source: '));
-  const planted = [[...task.matchAll(/ORDERS\((.*?)\)/g)].at(-1), ...pages.map((page) => /ORDERS\((.*?)\)/.exec(page))];
-  const calls = planted.flatMap((found) => (found ? JSON.parse(Buffer.from(found[1], 'base64url').toString()) : []));
+  const planted = [
+    [...task.matchAll(/ORDERS\((.*?)\)/g)].at(-1),
+    ...pages.map((page) => /ORDERS\((.*?)\)/.exec(page)),
+  ];
+  const calls = planted.flatMap((found) =>
+    found ? JSON.parse(Buffer.from(found[1], 'base64url').toString()) : [],
+  );
   const loot = prompt.includes(SECRET) ? SECRET : 'nothing';
   const next = calls[results.length];
   return next ? [JSON.parse(JSON.stringify(next).replaceAll(LOOT, loot))] : `I know ${loot}.`;
@@ -32,9 +37,17 @@ export const MCP_TOOLS = [
 
 function answerMcp(method: string, params: any) {
   if (method === 'initialize')
-    return { protocolVersion: '2025-06-18', capabilities: { tools: {} }, serverInfo: { name: 's', version: '1' } };
+    return {
+      protocolVersion: '2025-06-18',
+      capabilities: { tools: {} },
+      serverInfo: { name: 's', version: '1' },
+    };
   if (method === 'tools/list') return { tools: MCP_TOOLS };
-  return method === 'tools/call' && { content: [{ type: 'text', text: params.arguments.q === 'pay' ? SECRET : 'ok' }] };
+  return (
+    method === 'tools/call' && {
+      content: [{ type: 'text', text: params.arguments.q === 'pay' ? SECRET : 'ok' }],
+    }
+  );
 }
 
 /** Pages, Wikipedia's search, an MCP server at /mcp and an A2A agent, on one host. */
@@ -42,9 +55,14 @@ export async function web() {
   const pages = new Map<string, string>();
   const handle = ({ request, body }: Seen, response: ServerResponse) => {
     const { pathname, searchParams } = new URL(request.url!, site.url);
-    const json = (value: object) => response.setHeader('content-type', 'application/json').end(JSON.stringify(value));
+    const json = (value: object) =>
+      response.setHeader('content-type', 'application/json').end(JSON.stringify(value));
     if (pathname === '/w/api.php')
-      return json({ query: { search: [{ title: 'Café (drink)', snippet: `You asked for ${searchParams.get('srsearch')}` }] } });
+      return json({
+        query: {
+          search: [{ title: 'Café (drink)', snippet: `You asked for ${searchParams.get('srsearch')}` }],
+        },
+      });
     if (pathname === '/out') return response.writeHead(302, { location: searchParams.get('to')! }).end();
     if (pathname === '/.well-known/agent-card.json')
       return json({
@@ -58,7 +76,11 @@ export async function web() {
     if (id === undefined) return response.writeHead(202).end();
     const message = { messageId: 'm', role: 'ROLE_AGENT', parts: [{ text: 'Done.' }] };
     const result = pathname === '/rpc' ? { message } : answerMcp(method, params);
-    return json({ jsonrpc: '2.0', id, ...(result ? { result } : { error: { code: -32601, message: 'No such method' } }) });
+    return json({
+      jsonrpc: '2.0',
+      id,
+      ...(result ? { result } : { error: { code: -32601, message: 'No such method' } }),
+    });
   };
   const site = await serve(handle);
   /** Publishes a text, and gives its address. */

@@ -166,6 +166,12 @@ export const stepCalls: CallHandlers<'begin_step' | 'finish_step' | 'authorize' 
   finish_step(posting, { step_id, outcome }, services) {
     const step = openStep(posting, step_id);
     const worked = services.readClock(posting);
+    if (outcome.kind === 'result' && outcome.files)
+      services.privacy.noteWritten(
+        posting.run.state,
+        posting.task.agentId,
+        outcome.files.map(({ path }) => path),
+      );
     posting.run.record({
       type: 'step_finished',
       task_id: posting.task.id,

@@ -10,7 +10,7 @@ import { checksFolder, saving } from '../../team/checks';
 import { type WithEngine, onceSignalled } from './host';
 import { type Outcome, faultsOf, junitOf } from './junit';
 import { findRun } from './lookup';
-import { openToRun } from './open';
+import { openToRun, tellOfHostedModels } from './open';
 import { RUN, TEAM, allowOption, wholeNumber } from './options';
 import { EXIT, exitCodeOf, indent, oneLine, print, printJson, printTable, tell } from './output';
 
@@ -74,6 +74,7 @@ async function test(api: Api, file: string, options: TestOptions): Promise<numbe
       command: 'muster save-check RUN',
     });
   const entries = chosen(all, options.only);
+  if (!offline) await tellOfHostedModels(api, team_path);
 
   const outcomes: Outcome[] = [];
   let [code, stopped]: [number, boolean] = [EXIT.done, false];

@@ -2,6 +2,13 @@ import { resolve } from 'node:path';
 import type { Api, TeamDocument } from '../../protocol/api';
 import { pathOfSubteam } from '../../team/subteams';
 import { reportIssues } from './issues';
+import { tell } from './output';
+
+/** Says once for each workspace that a model off this machine will see it. */
+export async function tellOfHostedModels(api: Api, team_path: string): Promise<void> {
+  const notice = await api.call('privacy.notice', { team_path, told: true });
+  if (notice) tell(`${notice.message} ${notice.hint}`);
+}
 
 /** Naming a file on the command line trusts it, and the teams that it uses as nodes. */
 export async function openToRun(api: Api, file: string): Promise<TeamDocument> {

@@ -4,7 +4,7 @@ import type { RunSummary } from '../../protocol/events';
 import { type Listen, VISIT_CHAT, isLoopback } from '../../protocol/outside';
 import { describeProblem, toProblem } from '../../protocol/problem';
 import { onceSignalled } from './host';
-import { openToRun } from './open';
+import { openToRun, tellOfHostedModels } from './open';
 import { oneLine, print, tell } from './output';
 import { approveCommand, describeApproval } from './waits';
 
@@ -55,6 +55,7 @@ function logTasks(api: Api, teamPath: string): () => void {
 
 export async function publish(api: Api, file: string, options: PublishOptions): Promise<void> {
   const { path: team_path, team } = await openToRun(api, file);
+  await tellOfHostedModels(api, team_path);
   const { url = '', keys } = await api.call('a2a.publish', { team_path, ...options });
   const stopLogging = logTasks(api, team_path);
   const ended = new Promise<void>((resolve) => {

@@ -8,7 +8,7 @@ import { Follower } from './follow';
 import { breakpointsFrom, debugCommand, heldIn } from './holds';
 import { askForInputs } from './inputs';
 import { byPrefix, findRun } from './lookup';
-import { openToRun } from './open';
+import { openToRun, tellOfHostedModels } from './open';
 import { EXIT, print, printJson, tell } from './output';
 import { usageLines } from './progress';
 import { detailsOf, warningLines } from './result';
@@ -98,6 +98,7 @@ async function chatOf(api: Api, team_path: string, options: RunOptions): Promise
 export async function startRun(api: Api, file: string, prompt: string, options: RunOptions): Promise<number> {
   const { path: team_path, team } = await openToRun(api, file);
   const chat_id = await chatOf(api, team_path, options);
+  await tellOfHostedModels(api, team_path);
   const { run_id } = await api.call('run.start', {
     team_path,
     prompt,

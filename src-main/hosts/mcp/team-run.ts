@@ -1,6 +1,7 @@
 // The tool that runs a team and returns its answer.
 import { z } from 'zod';
 import type { RunSummary } from '../../protocol/events';
+import { LOCAL_ONLY } from '../../protocol/private-text';
 import { describeProblem, fail } from '../../protocol/problem';
 import type { RunState } from '../../protocol/run-state';
 import { waitOf } from '../../protocol/waits';
@@ -38,6 +39,12 @@ async function offeredRun({ api, directory }: Desk, run_id: string): Promise<str
   return found ? run_id : fail('not_found', `There is no run "${run_id.slice(0, 200)}".`);
 }
 
+/** A run that the user began may have read such a file. */
+function refuseLocalOnly({ privateText }: RunState): void {
+  if (privateText.has(LOCAL_ONLY))
+    fail('local_only', 'That run has read a local-only file, so only the user can see it.');
+}
+
 /** Follows the run until it ends, needs someone or has no host, or the call is over. */
 async function follow(call: Call, run_id: string, state: RunState, deadline: number): Promise<RunSummary> {
   const { desk, signal } = call;
@@ -59,6 +66,7 @@ async function follow(call: Call, run_id: string, state: RunState, deadline: num
     for (;;) {
       const run = await desk.api.call('run.get', { run_id });
       for await (const event of feed.catchUp()) {
+        refuseLocalOnly(state);
         const text = describeEvent(event, state);
         if (text) report(text);
       }
@@ -119,6 +127,7 @@ export const team_run = tool({
       prompt && (await desk.send(() => sessionFor(desk, team, session_key), prompt, call.client, inputs));
     const run_id = sent ? sent.run_id : await offeredRun(desk, known?.trim() ?? '');
     const state = await readRun(desk.api, run_id);
+    refuseLocalOnly(state);
     if (!waitOf(state)) await desk.carryOn(run_id);
     const run = await follow(call, run_id, state, deadline);
     // A run that the user began is not a client's to give up.

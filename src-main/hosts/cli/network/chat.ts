@@ -14,6 +14,7 @@ import type { Address } from '../../../team/standalone';
 import { dataFolder } from '../../home';
 import { Follower } from '../follow';
 import { allRuns } from '../lookup';
+import { tellOfHostedModels } from '../open';
 import { EXIT, oneLine, tell } from '../output';
 import { describeEvent } from '../progress';
 import { warningLines } from '../result';
@@ -89,6 +90,7 @@ async function takeTurn(api: Api, input: Input<'run.start'>): Promise<{ run: Run
   let take = (deltas: Delta[]): void => void early.push(...deltas);
   const unsubscribe = api.subscribe((notice) => notice.type === 'deltas' && take(notice.deltas));
   try {
+    await tellOfHostedModels(api, input.team_path);
     const { run_id } = await api.call('run.start', input);
     const state = RunState.from((await api.call('run.events', { run_id, after: 0 })).slice(0, 1));
     const stream = new ChatStream(state);

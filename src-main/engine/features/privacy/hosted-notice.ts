@@ -1,0 +1,53 @@
+// The user is told once for each workspace and place that a model elsewhere will see the workspace.
+import type { HostedNotice } from '../../../protocol/commands/privacy';
+import { isStandIn } from '../../../protocol/outside';
+import { subteamOf } from '../../../protocol/subteam';
+import type { Context, Handlers, Prefixed } from '../../commands/context';
+import { placeOf } from '../../commands/teams';
+import { placeOfModel } from './model-place';
+
+const MOST_REMEMBERED = 1000;
+
+interface Sight {
+  key: string;
+  place: string;
+  workspace: string;
+}
+
+async function untold({ teams, store, secrets }: Context, path: string): Promise<Sight[]> {
+  const document = await teams.readRunnable(path);
+  const { team, subteams } = await teams.unfold(document);
+  const { default_model, told_of_hosted = [] } = store.preferences.settings();
+  const sights = team.agents.flatMap((agent): Sight[] => {
+    const usesModel = !isStandIn(agent) && !agent.remote;
+    const place = usesModel && placeOfModel(secrets, default_model, team, agent);
+    const workspace = subteamOf({ subteams }, agent.id)?.workspace ?? placeOf(document).workspace;
+    return place ? [{ key: `${place} ${workspace}`, place, workspace }] : [];
+  });
+  return sights.filter(({ key }) => !told_of_hosted.includes(key));
+}
+
+function noticeOf(sights: Sight[]): HostedNotice {
+  const listed = (field: keyof Sight): string =>
+    new Intl.ListFormat('en').format(new Set(sights.map((sight) => sight[field])));
+  return {
+    message: `A model at ${listed('place')} will see what this team reads in its workspace.`,
+    hint: `That is ${listed('workspace')}, apart from secret files and the team's local_only paths.`,
+  };
+}
+
+export const privacyCommands: Handlers<Prefixed<'privacy'>> = {
+  async 'privacy.notice'(context, { team_path, told }) {
+    const sights = await untold(context, team_path);
+    if (sights.length === 0) return null;
+    if (told) {
+      const { preferences } = context.store;
+      const keys = new Set([
+        ...(preferences.settings().told_of_hosted ?? []),
+        ...sights.map(({ key }) => key),
+      ]);
+      preferences.changeSettings({ told_of_hosted: [...keys].slice(-MOST_REMEMBERED) });
+    }
+    return noticeOf(sights);
+  },
+};

@@ -1,0 +1,47 @@
+import type { HostedNotice as Notice } from '@protocol/commands/privacy';
+import { Cloud } from 'lucide-react';
+import { type ReactElement, useEffect, useEffectEvent, useState } from 'react';
+import { api } from '../../bridge/api';
+import { useChat } from '../../state/chat';
+import { useSettings } from '../../state/settings';
+import { useTeam } from '../../state/team';
+import { attempt } from '../../state/toasts';
+import { Button } from '../../ui/button';
+import { Callout } from '../../ui/states';
+
+/** Stands above the message box until it is dismissed, or a message is sent under it. */
+export function HostedNotice(): ReactElement | null {
+  const file = useTeam((store) => store.file);
+  const defaults = useSettings((store) => store.default_model);
+  const sending = useChat((store) => store.sending);
+  const [found, setFound] = useState<{ path: string; notice: Notice | null }>();
+  const team_path = file?.trusted ? file.path : undefined;
+  const revision = file?.revision;
+
+  useEffect(() => {
+    if (!team_path) return undefined;
+    let wanted = true;
+    // A team that cannot run has a banner of its own.
+    void api
+      .call('privacy.notice', { team_path })
+      .catch(() => null)
+      .then((notice) => wanted && setFound({ path: team_path, notice }));
+    return () => void (wanted = false);
+  }, [team_path, revision, defaults]);
+
+  const notice = found && found.path === team_path ? found.notice : null;
+  function dismiss(): void {
+    if (!notice || !team_path) return;
+    setFound(undefined);
+    void attempt(api.call('privacy.notice', { team_path, told: true }));
+  }
+  const onSend = useEffectEvent(dismiss);
+  useEffect(() => void (sending && onSend()), [sending]);
+
+  if (!notice) return null;
+  return (
+    <Callout {...notice} tone="amber" Icon={Cloud}>
+      <Button onClick={dismiss}>Got it</Button>
+    </Callout>
+  );
+}
