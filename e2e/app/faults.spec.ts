@@ -80,7 +80,7 @@ test('a cut reply, a bad setting and a conflict are each named, and teams come a
   await test.step('an answer or a teammate’s reply that stops at the token limit says so', async () => {
     await send(page, 'Tell a long story.');
     await expect(answer(page)).toHaveText('It began');
-    await expect(lastTurn(page)).toContainText('solo’s reply stopped at the token limit');
+    await expect(lastTurn(page)).toContainText('solo: The reply stopped at the token limit');
     await expect(lastTurn(page).locator('.asked .shortened-mark')).toHaveText(/stopped at the token limit/);
     await shot(page, 'cut-off');
   });

@@ -39,7 +39,7 @@ export async function openLibrary({ workspace, signal, log }: LocalContext): Pro
     withheld,
     stats.map((one) => [one?.mtimeMs, one?.size]),
   ]);
-  if (last?.stamp === stamp) return last.library;
+  if (last?.stamp === stamp && !listing.localOnly) return last.library;
 
   const documents = [];
   const unread: string[] = [];
@@ -56,6 +56,7 @@ export async function openLibrary({ workspace, signal, log }: LocalContext): Pro
   }
   const index = new PassageIndex();
   for (const { path, document } of documents) index.add(path, document);
-  last = { stamp, library: { index, documents: documents.length, unread, withheld } };
-  return last.library;
+  const library = { index, documents: documents.length, unread, withheld };
+  last = listing.localOnly ? undefined : { stamp, library };
+  return library;
 }

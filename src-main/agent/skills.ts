@@ -78,6 +78,8 @@ export class AgentSkills {
         skill.effect === 'read'
           ? undefined
           : (ofModel?.() ?? { files: session.brief.seen_files ?? [], canRead: false }),
+      willRead: (path: string, local_only: boolean) =>
+        session.call('read_private', { step_id, path, local_only }),
       signal: session.signal,
     };
     const runner = await this.runner();

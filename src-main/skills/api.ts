@@ -13,6 +13,8 @@ export interface Skill<Parameters = Record<string, unknown>> {
   parameters: Record<string, unknown>;
   /** Any but `read` needs the user's approval. After a crash, a `write` is never run again unasked. */
   effect: Effect;
+  /** The host that it sends its arguments to. Once the chat holds private text, a call then needs approval. */
+  sendsTo?: string;
   settings?: Record<string, Setting>;
   /** What the user is shown for approval, by default the arguments. It must change nothing. */
   preview?(parameters: Parameters, context: LocalContext): Preview | Promise<Preview>;
@@ -79,7 +81,15 @@ export interface Workspace {
   /** Describes a file, to return or send as a payload. */
   file(path: string): Promise<FileRef>;
   /** The files at or below a path, sorted. `withheld` are those that may not be read. `pattern` is a glob. */
-  list(path?: string, pattern?: string): Promise<{ files: string[]; withheld: string[] }>;
+  list(
+    path?: string,
+    pattern?: string,
+  ): Promise<{
+    files: string[];
+    withheld: string[];
+    /** Some of `files` are local only. Another call may be refused them, so keep nothing of their text. */
+    localOnly?: true;
+  }>;
   /** A text file, in whichever encoding. Throws with the code `withheld` for a secret file that is not allowed. */
   read(path: string, options?: ReadOptions): Promise<TextFile>;
   readBytes(

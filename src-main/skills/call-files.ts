@@ -9,6 +9,7 @@ import type { Access } from '../workspace/bounds';
 import { noteChange } from '../workspace/code-changes';
 import { refuseUnapproved } from '../workspace/command-files';
 import type { Editor } from '../workspace/editor';
+import type { LocalOnly } from '../workspace/local-only';
 import { locate } from '../workspace/names';
 import { openWorkspace } from '../workspace/open';
 import type { Change } from '../workspace/plan';
@@ -31,6 +32,7 @@ export class CallFiles {
   private readonly views: FileView[] = [];
   private readonly approved: ApprovedFile[];
   private lastRead: TextFile[] = [];
+  private opened?: string;
   private editor?: Promise<Editor>;
 
   constructor(
@@ -38,10 +40,16 @@ export class CallFiles {
     private readonly skill: SkillInfo,
     private readonly call: SkillCall,
     private readonly stage: 'preview' | 'execute',
+    localOnly?: LocalOnly,
   ) {
     this.approved = call.approved?.files ?? [];
     const secrets = this.approved.filter(({ guard }) => guard === 'secret').map(({ path }) => path);
-    this.reader = new Reader(writer.bounds, secrets);
+    this.reader = new Reader(writer.bounds, secrets, localOnly);
+  }
+
+  /** A file whose text the call may have by now. */
+  get firstRead(): string | undefined {
+    return this.opened ?? this.reader.versions.keys().next().value;
   }
 
   /** For a skill that opens files by itself. What its preview resolves is named in the approval. */
@@ -49,6 +57,8 @@ export class CallFiles {
     const { bounds } = this.writer;
     const place = await locate(bounds, given, access);
     if (this.skill.source === 'builtin' && access === 'read') return place.real;
+    await this.reader.localOnly?.require(place);
+    this.opened ??= place.path;
     if (this.stage === 'preview') {
       this.proposed.push(...(await guardedAmong(bounds, [place], access === 'write')));
       return place.real;

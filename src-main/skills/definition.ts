@@ -12,6 +12,7 @@ export const Definition = z.object({
   description: z.string(),
   parameters: z.looseObject({ type: z.literal('object') }).default({ type: 'object', properties: {} }),
   effect: Effect.default('write'),
+  sends_to: z.string().trim().min(1).max(400).optional(),
   unasked: z.boolean().optional(),
   settings: z
     .record(

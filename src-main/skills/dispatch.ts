@@ -9,6 +9,7 @@ import { type Entry, type Sources, findSkills } from './catalog';
 import { HostPool } from './host-pool';
 import { cancellation } from './host-process';
 import { executeHosted, previewHosted } from './hosted-call';
+import { localOnlyFor } from './local-only';
 import type { McpServers } from './mcp';
 import { guardedAmong, noteNamedChanges, placesNamed, withFiles } from './named-files';
 import type { SkillCall, SkillResult, SkillRunner, SkillRunnerOptions } from './runner';
@@ -42,7 +43,11 @@ export class Dispatcher implements SkillRunner {
     return this.withSkill(request, async ({ skill, loaded }, call) => {
       const bounds = await boundsOf(call.setup);
       const writes = skill.effect !== 'read';
-      const named = await guardedAmong(bounds, await placesNamed(bounds, skill, call.arguments), writes);
+      const places = await placesNamed(bounds, skill, call.arguments);
+      // A user's skill or a tool may open what it is told of by itself.
+      const localOnly = skill.source === 'builtin' ? undefined : await localOnlyFor(bounds, call);
+      for (const place of places) await localOnly?.require(place);
+      const named = await guardedAmong(bounds, places, writes);
       if (!writes || (skill.unasked && named.length === 0)) return withFiles(bounds, undefined, named);
       const { own, files } =
         loaded && skill.source !== 'python'

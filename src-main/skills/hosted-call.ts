@@ -10,6 +10,7 @@ import { CallFiles } from './call-files';
 import { checked, settingsFor } from './definition';
 import type { CallMessage } from './host-messages';
 import type { HostPool, Loaded } from './host-pool';
+import { localOnlyFor } from './local-only';
 import type { SkillCall, SkillResult } from './runner';
 import { readingServices, serve, teamServices, writingServices } from './services';
 import { runCommand } from './shell';
@@ -54,7 +55,13 @@ export async function previewHosted(
 ): Promise<{ own?: Preview; files: ApprovedFile[] }> {
   const { skill, loaded, pool, sandbox } = hosted;
   const bounds = await boundsOf(call.setup);
-  const files = new CallFiles({ bounds, author: authorOf(call) }, skill, call, 'preview');
+  const files = new CallFiles(
+    { bounds, author: authorOf(call) },
+    skill,
+    call,
+    'preview',
+    await localOnlyFor(bounds, call),
+  );
   const message = messageFor('preview', skill, call, bounds.root);
   const late = new AbortController();
   const hang = problem('timeout', `The preview of ${skill.name} took more than ${PREVIEW_SECONDS} seconds.`);
@@ -75,7 +82,8 @@ export async function executeHosted(
 ): Promise<SkillResult> {
   const { setup } = call;
   const bounds = await boundsOf(setup);
-  const files = new CallFiles({ bounds, author: authorOf(call) }, skill, call, 'execute');
+  const localOnly = await localOnlyFor(bounds, call);
+  const files = new CallFiles({ bounds, author: authorOf(call) }, skill, call, 'execute', localOnly);
   const message = messageFor('execute', skill, call, bounds.root);
   const over = new AbortController();
   const allowance = new Allowance(skill.name, setup.call_seconds);
@@ -91,6 +99,7 @@ export async function executeHosted(
         setup,
         signal,
         author: authorOf(call),
+        localOnly,
       });
       files.changedByCommand(changed);
       return result;
@@ -98,20 +107,25 @@ export async function executeHosted(
     commands.push(running);
     return running;
   };
-  const services = serve({
-    ...readingServices(files, sandbox),
-    ...writingServices(files, run),
-    ...teamServices(team, () => {
-      handedOff = true;
-      over.abort();
-    }),
+  const teamwork = teamServices(team, () => {
+    handedOff = true;
+    over.abort();
   });
+  const services = serve({ ...readingServices(files, sandbox), ...writingServices(files, run), ...teamwork });
+  // What it tells the team may hold what it has read, long before its result does.
+  let told: Promise<unknown> | undefined;
+  const tellOfReading = (): Promise<unknown> | undefined => {
+    const source = files.firstRead ?? (commands.length > 0 ? "a command's output" : undefined);
+    return (told ??= source === undefined ? undefined : call.willRead?.(source, false));
+  };
 
   let result: unknown = null;
   try {
     // Once the call is over, the skill may still be winding down, but can do nothing more.
     result = await pool.call(loaded, setup.data_folder, message, signal, async (method, args) => {
       signal.throwIfAborted();
+      const telling = Object.hasOwn(teamwork, method) && tellOfReading();
+      if (telling) await telling;
       const answer = await allowance.excluding(services(method, args));
       signal.throwIfAborted();
       return answer;

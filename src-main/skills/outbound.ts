@@ -47,6 +47,8 @@ export function reachOf(
   if (skill.source === 'skill_md') return { reads_nothing: true };
   if (skill.source !== 'builtin') return { outbound: tool(skill, given, setup) };
   if (skill.name === 'fetch_url') return { outbound: page(skill, given, setup) };
+  if (skill.settings.network && settingsFor(skill, setup).network === true)
+    return { outbound: { kind: 'tool', host: 'the network', text: JSON.stringify(given) } };
   if (skill.name !== 'web_search') return { reads_nothing: ONLY_WRITE.includes(skill.name) };
   const outbound = search(skill, given, setup);
   return { outbound, reads_nothing: !outbound };

@@ -4,12 +4,14 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { SkillSetup } from '../protocol/skill';
 import type { Bounds } from '../workspace/bounds';
+import type { LocalOnly } from '../workspace/local-only';
 import { inCopy, realPath } from '../workspace/paths';
 import { noteChange } from '../workspace/code-changes';
 import { watchChanges } from '../workspace/versions/capture';
 import type { Author } from '../workspace/versions/steps';
 import type { CommandOptions, CommandResult, Shell } from './api';
 import { minimalEnvironment } from './environment';
+import { hiddenAsLocal } from './local-only';
 import { Excerpt } from './output';
 import { startTree } from './process-tree';
 import { bubblewrap } from './sandbox/bubblewrap';
@@ -49,18 +51,23 @@ interface CommandSetting {
   setup: SkillSetup;
   signal: AbortSignal;
   author: Author;
+  localOnly?: LocalOnly;
 }
 
 /** Gives the result, and the files that were made or changed, apart from tools' hidden ones. */
 export async function runCommand(
   command: string,
   { timeoutSeconds = DEFAULT_SECONDS, network = false }: CommandOptions,
-  { sandbox, bounds, setup, signal, author }: CommandSetting,
+  { sandbox, bounds, setup, signal, author, localOnly }: CommandSetting,
 ): Promise<{ result: CommandResult; changed: string[] }> {
   if (sandbox === 'bubblewrap') await makeSkillFolders(bounds, setup);
   return watchChanges(bounds, { ...author, title: command }, 'command', signal, async (watch) => {
     const before = await survey(bounds, setup, watch.before);
-    const guard = sandbox && (await Guard.over(bounds, watch.before));
+    const local = await hiddenAsLocal(localOnly, bounds, watch.before, {
+      isSandboxed: sandbox !== null,
+      network,
+    });
+    const guard = sandbox && (await Guard.over(bounds, watch.before, local));
     const guarded = [...before.values(), ...(guard?.readOnly ?? [])].filter(
       (path) => path !== bounds.dataFolder,
     );

@@ -100,6 +100,7 @@ export class Editor {
     const stats = current && (await stat(real));
     if (stats && (stats.mode & 0o222) === 0)
       fail('not_permitted', `${path} is marked read-only, and stays as it is.`);
+    if (current?.length) await this.reader.localOnly?.require(place);
     const reason = current?.length
       ? await this.reader.withholding.reasonFor(place, { stats, bytes: current })
       : undefined;

@@ -73,5 +73,6 @@ export async function noSuchFile({ root }: Bounds, { real, path }: Place): Promi
     near.length > 0
       ? `Did you mean ${near.join(' or ')}?`
       : 'Paths are relative to the workspace; list_files shows them.';
-  return fail('skill_failed', `There is no file ${path}. ${advice}`);
+  // A suggestion is something read from the workspace, which `not_found` never holds.
+  return fail(near.length > 0 ? 'skill_failed' : 'not_found', `There is no file ${path}. ${advice}`);
 }

@@ -5,6 +5,7 @@ import picomatch from 'picomatch';
 import { fail } from '../protocol/problem';
 import { type Bounds, isHidden } from './bounds';
 import { withPlainEnds } from './line-ends';
+import type { LocalOnly } from './local-only';
 import { type Place, locate, noSuchFile } from './names';
 import { shownPath } from './paths';
 import { hashOf, readBytes } from './read';
@@ -37,6 +38,7 @@ export class Reader {
   constructor(
     private readonly bounds: Bounds,
     approved: string[] = [],
+    readonly localOnly?: LocalOnly,
   ) {
     this.withholding = new Withholding(bounds, approved);
   }
@@ -51,6 +53,7 @@ export class Reader {
     const bytes =
       (await readBytes(this.bounds, real, Math.min(maxMib, MAX_READ_MIB))) ??
       (await noSuchFile(this.bounds, place));
+    await this.localOnly?.require(place);
     const reason = await this.withholding.reasonFor(place, { stats: await stat(real), bytes });
     if (reason) refuseWithheld(path, reason);
     const version = hashOf(bytes);
@@ -69,14 +72,18 @@ export class Reader {
   }
 
   /** The files at or below `given`, sorted, and apart from them those that their names withhold. Follows no link. */
-  async list(given: string, pattern = ''): Promise<{ files: string[]; withheld: string[] }> {
+  async list(
+    given: string,
+    pattern = '',
+  ): Promise<{ files: string[]; withheld: string[]; localOnly?: true }> {
     const start = await locate(this.bounds, given, 'read');
     const stats = await stat(start.real).catch(() => noSuchFile(this.bounds, start));
     const places = stats.isDirectory() ? await this.walk(start, pattern) : [start];
     const [files, withheld]: [string[], string[]] = [[], []];
     for (const place of places)
       ((await this.withholding.reasonFor(place)) ? withheld : files).push(place.path);
-    return { files: files.sort(), withheld: withheld.sort() };
+    const localOnly = places.some(({ real }) => this.localOnly?.covers(real));
+    return { files: files.sort(), withheld: withheld.sort(), ...(localOnly && { localOnly }) };
   }
 
   private async walk(start: Place, pattern: string): Promise<Place[]> {

@@ -41,7 +41,7 @@ test('a hosted model gets no local-only text by any skill, nor through a teammat
     read(PAY),
     read('menu.txt/../HR/pay.txt'),
     call('search_files', { query: 'earns' }),
-    call('find_passages', { query: 'Ada earns' }),
+    call('find_passages', { question: 'Ada earns' }),
     call('edit_file', { path: PAY, old_text: 'Ada earns\nlittle', new_text: '' }),
     call('run_command', { command: `cat ${PAY} menu.txt; cp ${PAY} copy.txt; cat copy.txt` }),
     ask('here', orders(read(PAY))),

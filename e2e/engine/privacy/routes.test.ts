@@ -153,7 +153,7 @@ test('text is private however it came into the chat', async () => {
   const sources = {
     'a search of the files': call('search_files', { query: 'earns' }),
     'a list of names': call('list_files', { path: 'names' }),
-    'the index of a folder': call('find_passages', { query: 'Ada earns', question: 'Ada earns' }),
+    'the index of a folder': call('find_passages', { question: 'Ada earns' }),
     "an edit's error": call('edit_file', { path: 'pay.txt', old_text: 'Ada earns\nlittle', new_text: '' }),
     "a command's output": call('run_command', { command: 'cat pay.txt' }),
     "an own skill's result": call('ledger'),

@@ -12,6 +12,8 @@ class Skill:
     description: str
     #: With any but "read", a call waits for approval. A skill that sets none runs unasked.
     effect: Literal["read", "idempotent", "write"]
+    #: The host that it sends its arguments to. Once the chat holds private text, a call then needs approval.
+    sends_to: str
 
     def __init__(self, agent: Any = None) -> None:
         self.agent = agent

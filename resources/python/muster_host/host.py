@@ -91,11 +91,13 @@ class Host:
     def _describe(kind: type[Skill]) -> Json:
         description = getattr(kind, "description", kind.__doc__ or "")
         effect = getattr(kind, "effect", None)
+        sends_to = getattr(kind, "sends_to", None)
         return {
             "name": kind.name,
             "description": description,
             "parameters": schema_of(kind.execute),
             **({"unasked": True} if effect is None else {"effect": effect}),
+            **({} if sends_to is None else {"sends_to": sends_to}),
         }
 
     async def _serve(self, call: Json) -> None:

@@ -22,11 +22,12 @@ let builtIn = false;
 async function load(path: string | undefined, cache: string): Promise<unknown> {
   builtIn = path === undefined;
   skills = path === undefined ? (await import('../../../skills')).BUILT_IN : await loadModule(path, cache);
-  return skills.map(({ name, description, parameters, effect, settings }) => ({
+  return skills.map(({ name, description, parameters, effect, sendsTo, settings }) => ({
     name,
     description,
     parameters,
     effect,
+    sends_to: sendsTo,
     settings,
   }));
 }

@@ -29,18 +29,21 @@ export class Guard {
     private readonly settled: Set<string>,
   ) {}
 
-  /** `entries` are a scan of the workspace before the command. */
-  static async over(bounds: Bounds, entries: Entry[]): Promise<Guard> {
-    const [before, hidden] = await Promise.all([
+  /** `entries` are a scan of the workspace before the command. `local` are further paths to hide. */
+  static async over(bounds: Bounds, entries: Entry[], local: string[] = []): Promise<Guard> {
+    const [before, secret] = await Promise.all([
       commandPaths(bounds, entries),
       withheldFiles(bounds, entries),
     ]);
+    const hidden = [...local, ...secret.filter((path) => !local.some((one) => isWithin(path, one)))];
     return new Guard(bounds, before, hidden, new Set(entries.filter(isClosed).map(({ path }) => path)));
   }
 
   get readOnly(): string[] {
     const paths = new Set(this.before.values());
-    return [...paths].filter((path) => isWithin(path, this.bounds.root) && !this.hidden.includes(path));
+    return [...paths].filter(
+      (path) => isWithin(path, this.bounds.root) && !this.hidden.some((one) => isWithin(path, one)),
+    );
   }
 
   /** For the end of the command's output. */

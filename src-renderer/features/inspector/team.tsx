@@ -28,6 +28,11 @@ const LIMITS: [keyof Limits, string][] = [
 
 const change = (values: Partial<Team>): void => editTeam((team) => patched(team, values));
 
+function linesOf(text: string | undefined): string[] | undefined {
+  const lines = text?.split('\n').flatMap((line) => line.trim() || []);
+  return lines?.length ? lines : undefined;
+}
+
 export function TeamInspector(): ReactElement {
   const { team, file } = useTeam();
   const { model = {}, limits = {} } = team;
@@ -153,10 +158,15 @@ export function TeamInspector(): ReactElement {
           placeholder="None"
           note="Files such as .env and keys are kept from skills and commands. To allow one, give its path or a glob, one a line."
           value={team.allow_secret_files?.join('\n')}
-          onChange={(text) => {
-            const globs = text?.split('\n').flatMap((line) => line.trim() || []);
-            change({ allow_secret_files: globs?.length ? globs : undefined });
-          }}
+          onChange={(text) => change({ allow_secret_files: linesOf(text) })}
+        />
+        <TextField
+          label="Local only"
+          multiline
+          placeholder="None"
+          note="Folders, files or globs, one a line. Their text reaches no model, agent or site off this machine."
+          value={team.local_only?.join('\n')}
+          onChange={(text) => change({ local_only: linesOf(text) })}
         />
         <p className="field-note">The team is saved as {file?.path}</p>
       </Section>

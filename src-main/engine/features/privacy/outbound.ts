@@ -63,13 +63,19 @@ export function previewOfSending(
   const { kind, host, text } = outbound;
   const kept = held.find((one) => one.kind === LOCAL_ONLY);
   if (kept) throw new ProblemError(keptHere(kept, host));
-  return {
+  const shown: Preview = own ?? {
     title: `${TITLES[kind]} ${host}`,
     format: kind === 'tool' ? 'json' : 'text',
     body: text,
-    scope: own?.scope ?? hostScope(host),
+    scope: hostScope(host),
+  };
+  const warning = `This chat holds private text, from ${held[0]?.from}, and this call could send it to ${host}.`;
+  return {
+    ...shown,
+    // A skill's own preview may leave arguments out.
+    ...(shown.format !== 'command' && kind === 'tool' && { format: 'json', body: text }),
     sends_to: host,
-    note: `This chat holds private text, from ${held[0]?.from}. Check that none of it is in here.`,
+    note: [warning, shown.note].filter(Boolean).join(' '),
     unprotected: true,
   };
 }
