@@ -149,7 +149,7 @@ test('helpers, notes, a broadcast, a vote, a question and a mid-run message', as
 test('the user chats with another agent, and searches the registry', async ({ bench }) => {
   const model = await bench.model(({ agent }) => `This is ${agent}.`, {
     models: { scripted: ['completion', 'tools'], embedder: ['embedding'] },
-    embed: (text) => (/working code|software/i.test(text) ? [1, 0] : [0, 1]),
+    embed: (text) => (/programming|software/i.test(text) ? [1, 0] : [0, 1]),
   });
   const { page } = await bench.launch(model.url);
   await button(page, 'Use the starter team').click();
@@ -164,7 +164,7 @@ test('the user chats with another agent, and searches the registry', async ({ be
   const registry = page.getByRole('tabpanel', { name: 'Registry' });
   await expect(registry.getByRole('row', { name: /Coder Online.*0xC0DE/ })).toHaveCount(2);
   await shot(page, 'registry');
-  await field(page, 'Search the registry').fill('working code');
+  await field(page, 'Search the registry').fill('programming');
   await page.keyboard.press('Enter');
   await expect(registry).toContainText('Ranked by words');
   await expect(registry.getByRole('row').nth(1)).toContainText('Coder');

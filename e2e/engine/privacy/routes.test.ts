@@ -34,7 +34,7 @@ async function stage() {
     'read_document',
     'search_files',
     'list_files',
-    'find_passages',
+    'quote_passage',
     'edit_file',
     'write_file',
     'run_command',
@@ -74,6 +74,8 @@ async function stage() {
       },
     },
   );
+  // Its agents then stay up between the runs.
+  await team.api.call('team.activate', { path: team.path });
   await addTeam(team, 'other.team.json', { name: 'Other', agents: [{ id: 'scout', ...surfer }] });
 
   /** Denies what the run asks, and gives those questions. */
@@ -153,7 +155,7 @@ test('text is private however it came into the chat', async () => {
   const sources = {
     'a search of the files': call('search_files', { query: 'earns' }),
     'a list of names': call('list_files', { path: 'names' }),
-    'the index of a folder': call('find_passages', { question: 'Ada earns' }),
+    'a quotation': call('quote_passage', { path: 'pay.txt', lines: [1] }),
     "an edit's error": call('edit_file', { path: 'pay.txt', old_text: 'Ada earns\nlittle', new_text: '' }),
     "a command's output": call('run_command', { command: 'cat pay.txt' }),
     "an own skill's result": call('ledger'),
