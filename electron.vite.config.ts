@@ -54,6 +54,7 @@ export default defineConfig({
           'reading-worker': at('src-main/engine/reading/worker.ts'),
           'skill-host': at('src-main/skills/host/main.ts'),
           'upkeep-worker': at('src-main/engine/upkeep/worker.ts'),
+          'versions-worker': at('src-main/engine/features/changes/worker.ts'),
         },
         // With no hash in its name, a new version of a file takes the old one's place in the cache of compiled code.
         output: { chunkFileNames: 'chunks/[name].js' },

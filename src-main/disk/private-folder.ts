@@ -21,6 +21,8 @@ const OWN_FOLDERS = [
   'teams',
   'trash',
   'versions',
+  'file-versions',
+  'copies',
   'workspaces',
 ];
 const OWN_FILE = /^(?:journal\.|secrets\.json|mcp\.token)/;

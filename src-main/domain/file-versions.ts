@@ -1,4 +1,5 @@
-import type { FileChange, FileVersion, RestoreAction } from '../protocol/changes';
+import type { FileChange, FileVersion, Restoration, RestoreAction, Undone } from '../protocol/changes';
+import { counted, someOf } from '../protocol/wording';
 
 type Version = FileVersion | null | undefined;
 
@@ -31,4 +32,27 @@ export function verbsFor(action: RestoreAction, { change }: FileChange): { will:
   if (change === 'deleted') return { will: 'Delete', did: 'Deleted' };
   if (action !== 'apply') return { will: 'Restore', did: 'Restored' };
   return change === 'added' ? { will: 'Add', did: 'Added' } : { will: 'Replace', did: 'Replaced' };
+}
+
+export const RESTORE_WORDS: Record<RestoreAction, { label: string; did: string; none: string }> = {
+  undo: { label: 'Undo', did: 'Undid the changes to', none: 'There is nothing to undo.' },
+  redo: { label: 'Redo', did: 'Redid the changes to', none: 'There is no undo to take back.' },
+  apply: { label: 'Apply', did: 'Applied the changes to', none: 'There is nothing to apply.' },
+  unapply: { label: 'Take back', did: 'Took back the changes to', none: 'Nothing has been applied.' },
+};
+
+export function describeRestoration(action: RestoreAction, { done, left }: Restoration): string {
+  const { did, none } = RESTORE_WORDS[action];
+  const sentences = [
+    done.length > 0 && `${did} ${counted(done.length, 'file')}.`,
+    left.length > 0 &&
+      `Left as ${left.length === 1 ? 'it is' : 'they are'}: ${someOf(left.map(({ path }) => path))}.`,
+  ];
+  return sentences.filter(Boolean).join(' ') || none;
+}
+
+/** For a later turn's model, which would otherwise take those files to be as it left them. */
+export function describeUndone({ paths, more }: Undone): string {
+  const rest = more > 0 ? ` and ${counted(more, 'more file')}` : '';
+  return `Afterwards the user undid the changes to ${paths.join(', ')}${rest}. Read them again before relying on them.`;
 }

@@ -1,5 +1,6 @@
 // What a task is told of its chat's earlier turns. It follows from ended runs alone, so it is the same after a
 // restart, and the timeline can show it again.
+import { describeUndone } from '../domain/file-versions';
 import { isRemembered, workOf } from '../domain/work-record';
 import type { Journal } from '../journal/journal';
 import type { ChatTurn } from '../protocol/bus';
@@ -11,7 +12,7 @@ import { RunState, type Task, chainOf } from '../protocol/run-state';
 /** A run that ended without a record of its work is folded for one, if it is this recent and no longer than this. */
 const FOLDED = { turns: 5, events: 20_000 };
 
-type Start = Pick<EventOf<'run_started'>, 'chat_id' | 'at' | 'prompt'>;
+type Start = Pick<EventOf<'run_started'>, 'chat_id' | 'at' | 'prompt' | 'undone'>;
 type Past = RunSummary & { work?: Work };
 
 export function answersUser(task: Task): boolean {
@@ -79,12 +80,24 @@ export class ChatHistory {
   private withWork(): Past[] {
     return (this.past ??= this.turns().map((run, at, all) => ({
       ...run,
-      work: this.workIn(run, all.length - at),
+      work: this.withUndone(run, this.workIn(run, all.length - at)),
     })));
   }
 
   private turns(): RunSummary[] {
     return (this.summaries ??= this.journal.turnsBefore(this.start.chat_id, this.start.at, MAX.historyTurns));
+  }
+
+  /** Whoever remembers a turn is told what the user has taken back of it. */
+  private withUndone({ run_id }: RunSummary, work: Work | undefined): Work | undefined {
+    const undone = this.start.undone?.find((one) => one.run_id === run_id);
+    if (!undone) return work;
+    const told = (record = ''): string => `${record}\n${describeUndone(undone)}`.trimStart();
+    return {
+      ...work,
+      record: told(work?.record),
+      tasks: (work?.tasks ?? []).map((task) => ({ ...task, record: told(task.record) })),
+    };
   }
 
   /** A run that cannot be read still counts with its prompt and answer. */

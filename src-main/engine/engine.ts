@@ -35,13 +35,15 @@ import { Downloads } from './downloads';
 import { traceCommands } from './commands/traces';
 import { Errands } from './errands';
 import { privacyCommands } from './features/privacy/hosted-notice';
+import { changeCommands } from './features/changes/commands';
+import { JobThread } from './job-thread';
 import { Neighbours } from './neighbours';
 import { Network } from './network/network';
 import { Records } from './network/records';
 import { Outfitter } from './outfitter';
 import { Outside } from './outside/outside';
 import { followLongRuns } from './reading/follow';
-import { ReadingThread } from './reading/thread';
+import type { ReadingThread } from './reading/jobs';
 import { Runtime } from './runtime';
 import { type SecretStore, Secrets } from './secrets';
 import { TeamWatch } from './team-watch';
@@ -81,6 +83,7 @@ const HANDLERS: Handlers<OwnCommand> = {
   ...runCommands,
   ...steeringCommands,
   ...forkCommands,
+  ...changeCommands,
   ...feedCommands,
   ...mcpSetupCommands,
   ...storageCommands,
@@ -131,12 +134,17 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
   });
   const clerk = new Clerk(options.buildFolder, home);
   const downloads = new Downloads(() => runtime.notices.post({ type: 'downloads' }));
-  const reading = new ReadingThread(home, options.buildFolder);
+  const reading: ReadingThread = new JobThread(
+    home,
+    join(options.buildFolder, 'reading-worker.js'),
+    'reads the journal',
+  );
   followLongRuns(runtime, reading);
   const context: Context = {
     home,
     buildFolder: options.buildFolder,
     reading,
+    versions: new JobThread(home, join(options.buildFolder, 'versions-worker.js'), 'keeps file versions'),
     store,
     upkeep,
     teams,
@@ -179,6 +187,7 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
     teamWatch.close();
     await Promise.all([runtime.close(), workshop.close(), downloads.close(), clerk.close()]);
     await Promise.all([embedded.close(), reading.close(), context.network.close(), outside.close()]);
+    await context.versions.close();
     hub.close();
     await upkeep.close();
     store.close();

@@ -16,6 +16,7 @@ import { checksFolder } from '../team/checks';
 import { placedServer } from '../team/copy';
 import { ChatHistory, answersUser } from './chat-history';
 import { localPathsOf } from './features/privacy/local-paths';
+import { serverInCopy } from './features/changes/servers';
 import { ownAccess } from './own-access';
 import { membersOf } from './rules/permissions';
 import type { Secrets } from './secrets';
@@ -26,6 +27,7 @@ export interface TeamPlace {
   team: Team;
   team_path: string;
   workspace: string;
+  copied_from?: string;
   subteams?: Subteam[];
 }
 
@@ -64,7 +66,7 @@ export class Outfitter {
     const { team } = place;
     const inner = agent && subteamOf(place, agent.id);
     const { team_path } = inner ?? place;
-    const workspace = inner?.workspace ?? place.workspace;
+    const { workspace = place.workspace, copied_from } = inner?.workspace ? inner : place;
     const unavailable: Record<string, Problem> = {};
     const resolveEach = <T>(byName: Record<string, T> = {}): Record<string, T> => {
       const resolved = Object.entries(byName).flatMap(([name, value]): [string, T][] => {
@@ -83,11 +85,12 @@ export class Outfitter {
       mcp_servers: Object.fromEntries(
         Object.entries(resolveEach((inner ?? team).mcp_servers)).map(([name, server]) => [
           name,
-          placedServer(server, team_path),
+          serverInCopy(placedServer(server, team_path), copied_from, workspace),
         ]),
       ),
       settings: resolveEach(agent?.skill_settings),
       workspace,
+      ...(copied_from && { copied_from }),
       read_only: [
         ...new Set([
           ...teamFiles,

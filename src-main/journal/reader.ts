@@ -23,6 +23,14 @@ export class JournalReader implements EventSource {
     return this.all('SELECT id, run_id, last_seq FROM runs ORDER BY id DESC');
   }
 
+  /** The runs whose workspace is a copy, newest first. */
+  runsInCopies(): { run_id: string; chat_id: string; workspace: string; ended: number }[] {
+    return this.all(
+      `SELECT run_id, chat_id, body ->> 'workspace' AS workspace, ended_at IS NOT NULL AS ended
+       FROM runs JOIN events ON run = runs.id AND seq = 1 WHERE instr(body, '"copied_from":') ORDER BY id DESC`,
+    );
+  }
+
   events(run: number, after: number, upTo: number, like?: string): RunEvent[] {
     type Row = { seq: number; at: number; body: string };
     const rows =

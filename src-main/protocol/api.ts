@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { APP_COMMANDS } from './commands/app';
+import { CHANGE_COMMANDS } from './commands/changes';
 import { CHECK_COMMANDS } from './commands/checks';
 import { DEBUGGER_COMMANDS } from './commands/debugger';
 import { HISTORY_COMMANDS } from './commands/history';
@@ -23,6 +24,7 @@ export type { TeamDocument, TeamSummary } from './commands/teams';
 /** Everything that a window, the CLI or another host can ask of the engine. */
 export const COMMANDS = {
   ...APP_COMMANDS,
+  ...CHANGE_COMMANDS,
   ...CHECK_COMMANDS,
   ...DEBUGGER_COMMANDS,
   ...HISTORY_COMMANDS,
@@ -47,6 +49,8 @@ export type Notice =
   | { type: 'run'; run: RunSummary }
   | { type: 'run_deleted'; run_id: string }
   | { type: 'deltas'; deltas: Delta[] }
+  /** This host undid, redid or applied changes of a run. */
+  | { type: 'changes'; run_id: string }
   /** A watched team file changed. `revision` is absent if it is broken or gone. */
   | { type: 'team'; path: string; revision?: string }
   | { type: 'registry'; team_path: string }

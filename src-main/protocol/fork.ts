@@ -24,7 +24,9 @@ export interface ForkPreview {
   /** Whom it can be sent to. */
   agents: Agent[];
   reused: { calls: number; tokens: number };
-  /** The fork undoes none of these. Those that it may repeat come first. */
+  /** Which files it starts from, in words. */
+  files: string;
+  /** The fork undoes none of these outside its copy of the files. Those that it may repeat come first. */
   effects: SideEffect[];
   /** How many more there are than `effects` lists. */
   more_effects: number;

@@ -18,6 +18,8 @@ export interface StorageInfo {
   home: string;
   runs: number;
   journal_bytes: number;
+  /** The versions of files that runs changed. */
+  versions_bytes: number;
   /** Copies from before an upgrade, and damaged journals that were set aside. */
   backup_bytes: number;
   free_bytes: number;

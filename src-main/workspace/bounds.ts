@@ -2,7 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { fail } from '../protocol/problem';
 import type { SkillSetup } from '../protocol/skill';
-import { isWithin, realPath } from './paths';
+import { inCopy, isWithin, realPath } from './paths';
 
 const MAX_PATH_CHARS = 4096;
 
@@ -33,13 +33,15 @@ export async function boundsOf(setup: SkillSetup): Promise<Bounds> {
     realPath(setup.data_folder),
     Promise.all([...setup.read_only, ...setup.folders].map(realPath)),
   ]);
+  const copiedFrom = setup.copied_from && (await realPath(setup.copied_from));
+  if (copiedFrom) readOnly.push(...readOnly.map((path) => inCopy(path, copiedFrom, root)));
   // The data folder has its own rule, which makes an exception for a workspace inside it.
   return {
     root,
     dataFolder,
     readOnly: [...new Set(readOnly)].filter((path) => path !== dataFolder),
     allowedSecrets: setup.allow_secret_files,
-    copiedFrom: setup.copied_from && (await realPath(setup.copied_from)),
+    copiedFrom,
   };
 }
 
@@ -60,7 +62,8 @@ export async function resolveWithin(bounds: Bounds, path: string, access: Access
   if (path.length > MAX_PATH_CHARS || path.includes('\0')) {
     fail('bad_input', `A path has at most ${MAX_PATH_CHARS} characters, and no NUL among them.`);
   }
-  const named = resolve(root, path);
+  // A fork's model knows the real folder's name from the steps before the fork.
+  const named = inCopy(resolve(root, path), bounds.copiedFrom, root);
   const real = await realPath(named);
   if (!isWithin(real, root)) {
     fail('not_permitted', `${path} is outside the workspace. Use a relative path, such as notes.md.`);

@@ -3,19 +3,20 @@ import { FILE_HEADERS_ONLY, type StructuredPatchHunk, formatPatch, structuredPat
 /** Past this, finding the shortest diff takes too long, and the whole file is shown as replaced. */
 const MAX_EDITS = 2000;
 
-/** A unified diff. `before` is undefined for a new file. */
-export function diffOf(path: string, before: string | undefined, after: string): string {
+/** A unified diff. `before` is undefined for a new file, and `after` for a deleted one. */
+export function diffOf(path: string, before: string | undefined, after: string | undefined): string {
+  const to = after === undefined ? '/dev/null' : path;
   const from = before === undefined ? '/dev/null' : path;
-  const shortest = structuredPatch(from, path, before ?? '', after, undefined, undefined, {
+  const shortest = structuredPatch(from, to, before ?? '', after ?? '', undefined, undefined, {
     context: 3,
     maxEditLength: MAX_EDITS,
   });
   const patch = shortest ?? {
     oldFileName: from,
-    newFileName: path,
+    newFileName: to,
     oldHeader: undefined,
     newHeader: undefined,
-    hunks: [replacement(before ?? '', after)],
+    hunks: [replacement(before ?? '', after ?? '')],
   };
   return formatPatch(patch, FILE_HEADERS_ONLY);
 }

@@ -4,6 +4,7 @@ import { Tabs } from 'radix-ui';
 import { type ComponentType, type ReactElement, type ReactNode, useEffect, useState } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import { Canvas } from '../features/canvas/canvas';
+import { Changes } from '../features/changes/changes';
 import { Chat } from '../features/chat/chat';
 import { Checks } from '../features/checks/checks';
 import { CompareMenu, ForkButton } from '../features/debugger/actions';
@@ -39,6 +40,7 @@ const ROW_ACTIONS: ComponentType<PickedRow>[] = [ForkButton];
 
 const ChatPane = (): ReactElement => (
   <Chat
+    Changes={Changes}
     head={<ForkNote />}
     foot={
       <>

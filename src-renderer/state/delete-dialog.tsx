@@ -19,7 +19,7 @@ export function DeleteDialog({ title, loss, which, onClose }: DeleteDialogProps)
   return (
     <Dialog
       title={title}
-      description={`${loss} This cannot be undone. Files in the workspace stay.`}
+      description={`${loss} This cannot be undone. Files in the workspace stay, but their earlier versions go, and so does a fork’s copy.`}
       action={{ label: 'Delete', danger: true, run }}
       onClose={onClose}
     />

@@ -168,11 +168,13 @@ test('a fork names the side effects that it does not undo, and asks for approval
   const fork = await team.api.call('run.fork', { run_id, seq });
   expect(await allow()).toMatchObject({
     run_id: fork.run_id,
-    preview: { body: expect.stringContaining('-Changed') },
+    preview: { body: expect.stringContaining('--- /dev/null') },
   });
-  await team.finish(fork.run_id);
-  const texts = ['a.txt', 'b.txt'].map((name) => readFileSync(join(team.workspace, name), 'utf8'));
-  expect(texts).toEqual(['Changed since\n', 'Text\n']);
+  const { workspace: copy } = (await team.finish(fork.run_id)).state.start;
+  const textsIn = (folder: string) =>
+    ['a.txt', 'b.txt'].map((name) => readFileSync(join(folder, name), 'utf8'));
+  expect(textsIn(copy)).toEqual(['Text\n', 'Text\n']);
+  expect(textsIn(team.workspace)).toEqual(['Changed since\n', 'Changed since\n']);
 });
 
 test.each([

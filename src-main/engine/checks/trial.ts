@@ -61,7 +61,7 @@ export async function runTrial(
       allow,
       chat_id: CHECK_CHAT + newId(),
     },
-    { playback, adapt: model === undefined ? undefined : (team) => onModel(team, model) },
+    { playback, copied: !playback, adapt: model === undefined ? undefined : (team) => onModel(team, model) },
   );
   const { id: run_id, state } = run;
   const elapsed = (): number => (state.finished?.at ?? Date.now()) - state.start.at;
@@ -82,6 +82,7 @@ export async function runTrial(
     }
     await sleep(POLL_MS);
   }
+  if (state.start.copied_from) await context.versions.ask('trimCheckCopies', null).catch(() => {});
   if (run.broken) throw new ProblemError(run.broken);
   if (signal.aborted || !state.finished) fail('cancelled', 'The check was stopped.');
 

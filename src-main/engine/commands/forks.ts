@@ -6,7 +6,8 @@ import { fillInputs, valuesOf } from '../../protocol/inputs';
 import { MAX } from '../../protocol/limits';
 import { toProblem } from '../../protocol/problem';
 import { RunState } from '../../protocol/run-state';
-import { forkEvents, forkPoint } from '../fork/point';
+import { copyOrder, withCopies } from '../features/changes/places';
+import { type ForkPoint, cutAfter, forkEvents, forkPoint } from '../fork/point';
 import { type Setup, isReshaped, settingChanges, withCurrent } from '../fork/team';
 import { refuseImported } from '../imported';
 import { raiseLimits } from '../rules/limits';
@@ -55,24 +56,50 @@ function askedIn(state: RunState): { prompt: string; to: string } | undefined {
 }
 
 async function fork(context: Context, input: ParsedInput<'run.fork'>): Promise<RunSummary> {
-  const { teams, store, outfitter, secrets, runtime } = context;
-  const { run_id, seq, current_team, intervention, breakpoints, allow } = input;
+  const { run_id, seq, current_team, allow } = input;
   const origin = forkableStart(context, run_id);
-  teams.requireTrust(origin.team_path);
+  context.teams.requireTrust(origin.team_path);
   const { team, default_model } = current_team
     ? withCurrent(origin, await currentSetup(context, origin))
     : origin;
-  await prepareWorkspace(context, origin.workspace);
+  await prepareWorkspace(context, origin.copied_from ?? origin.workspace);
   const allowed = await resolveAllowList(context, { ...origin, team }, allow);
   const events = await eventsUpTo(context, run_id, seq);
   const point = forkPoint(events, seq);
+  const id = newId();
+  const order = copyOrder(origin, { run_id, ...cutAfter(events, point.kept) });
+  return withCopies(context, id, order, (places) =>
+    begin(context, input, {
+      id,
+      origin,
+      start: { ...origin, ...places, team, default_model },
+      events,
+      point,
+      allowed,
+    }),
+  );
+}
 
+interface Fork {
+  id: string;
+  origin: EventOf<'run_started'>;
+  /** The origin's start, with the fork's team and workspace. */
+  start: EventOf<'run_started'>;
+  events: RunEvent[];
+  point: ForkPoint;
+  allowed: string[];
+}
+
+async function begin(
+  { store, outfitter, secrets, runtime }: Context,
+  input: ParsedInput<'run.fork'>,
+  { id, origin, start, events, point, allowed }: Fork,
+): Promise<RunSummary> {
+  const { run_id, intervention, breakpoints } = input;
   // The reused events keep their spacing and end now, so the fork reads as one unbroken run.
   const shift = Date.now() - (events[point.kept - 1] ?? origin).at;
   const state = new RunState({
-    ...origin,
-    team,
-    default_model,
+    ...start,
     at: origin.at + shift,
     chat_id: newId(),
     mcp_client: undefined,
@@ -84,7 +111,7 @@ async function fork(context: Context, input: ParsedInput<'run.fork'>): Promise<R
     if (event.seq % MAX.eventsPerPage === 0) await breathe();
   }
   // Resolving the team's secrets first lets them be taken out of an edited message too.
-  for (const agent of team.agents) outfitter.skillsFor(state.start, agent);
+  for (const agent of start.team.agents) outfitter.skillsFor(state.start, agent);
   const wishes = { run_id, changes: settingChanges(origin, state.start), intervention, breakpoints };
   const stamp = (body: EventBody): RunEvent => {
     const event = { ...secrets.hideInEvent(body), seq: state.lastSeq + 1, at: Date.now() };
@@ -95,7 +122,7 @@ async function fork(context: Context, input: ParsedInput<'run.fork'>): Promise<R
   if (input.more) own.push(stamp(raiseLimits(state)));
   Object.assign(state.start, askedIn(state));
 
-  const run = new Run(newId(), state, runtime);
+  const run = new Run(id, state, runtime);
   store.journal.append(run.id, [state.start, ...own], { fork: true });
   runtime.notices.runChanged(run.id);
   run.record(...firstRequest(run.id, state));
@@ -108,7 +135,14 @@ export const forkCommands: Handlers<'run.fork' | 'run.fork_preview' | 'run.compa
 
   async 'run.fork_preview'(context, { run_id, seq }) {
     const origin = forkableStart(context, run_id);
-    const preview = await context.reading.ask('previewFork', { run: context.runtime.summary(run_id), seq });
+    const { cut, ...rest } = await context.reading.ask('previewFork', {
+      run: context.runtime.summary(run_id),
+      seq,
+    });
+    const files = await context.versions
+      .ask('describeCopies', copyOrder(origin, { run_id, ...cut }))
+      .catch((error: unknown) => `Its files cannot be copied. ${toProblem(error).message}`);
+    const preview = { ...rest, files };
     try {
       const current = await currentSetup(context, origin);
       const changes = settingChanges(origin, withCurrent(origin, current));

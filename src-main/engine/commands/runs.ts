@@ -12,6 +12,7 @@ import { ProblemError, fail, toProblem } from '../../protocol/problem';
 import { RunState } from '../../protocol/run-state';
 import type { Team } from '../../protocol/team';
 import type { Playback } from '../checks/playback';
+import { copyOrder, inChatsCopy, undoneInChat, withCopies } from '../features/changes/places';
 import { inheritedText } from '../features/privacy/inherited';
 import { refuseImported } from '../imported';
 import { needsPerson } from '../rules/clock';
@@ -74,6 +75,8 @@ function endTurnAtLimit({ store: { journal }, runtime }: Context, chat_id: strin
 interface Variation {
   adapt?: (team: Team) => Team;
   playback?: Playback;
+  /** It works on its own copy of the workspace. */
+  copied?: boolean;
 }
 
 export async function startRun(
@@ -89,7 +92,7 @@ export async function startRun(
     mcp_client,
     arrival,
   }: ParsedInput<'run.start'>,
-  { adapt = (team) => team, playback }: Variation = {},
+  { adapt = (team) => team, playback, copied }: Variation = {},
 ): Promise<Run> {
   const { teams, store, outfitter, secrets, runtime } = context;
   // Its next task would be told all that was said there.
@@ -97,10 +100,11 @@ export async function startRun(
     fail('bad_input', 'That chat belongs to a caller outside the team.', { hint: 'Start a new one.' });
   const document = await teams.readRunnable(team_path);
   const { team, subteams } = await teams.unfold(document);
-  const place = { ...placeOf(document), team: adapt(team), ...(subteams && { subteams }) };
+  const real = { ...placeOf(document), team: adapt(team), ...(subteams && { subteams }) };
+  const place = await inChatsCopy(context, real, chat_id);
   const receiver = resolveAgent(to ?? place.team.lead, place.team.agents);
   if (!receiver.ok) throw new ProblemError(receiver.problem);
-  for (const { workspace } of [place, ...(subteams ?? [])])
+  for (const { workspace } of [real, ...(subteams ?? [])])
     if (workspace) await prepareWorkspace(context, workspace);
   const allowed = await resolveAllowList(context, place, allow);
   // Resolving the team's secrets first lets them be taken out of the prompt too.
@@ -113,6 +117,7 @@ export async function startRun(
   const values = secrets.hide(requireInputs(team, inputs, team.inputs && lastInputs(context, chat_id)));
   const filled = fillInputs(place.team, values);
   for (const agent of filled.agents) outfitter.withSecrets(agent, filled, playback !== undefined);
+  const undone = await undoneInChat(context, chat_id);
   endTurnAtLimit(context, chat_id);
   const at = Date.now();
   const private_text = inheritedText(context, chat_id, at, { mcp_client, visit: arrival?.visit });
@@ -125,22 +130,27 @@ export async function startRun(
     prompt,
     to: receiver.value.id,
     ...(private_text.length > 0 && { private_text }),
+    ...(undone.length > 0 && { undone }),
     ...(mcp_client && { mcp_client }),
     ...(arrival && { visit: arrival.visit }),
   };
-  const run = new Run(
-    arrival?.run_id ?? newId(),
-    new RunState({ ...secrets.hideInEvent(start), seq: 1, at }),
-    runtime,
-    playback,
-  );
-  run.begin();
-  run.record(
-    ...setBreakpoints(run.state, breakpoints),
-    ...firstRequest(run.id, run.state, playback?.recording.request_id, arrival?.body),
-  );
-  runtime.adopt(run, allowed);
-  return run;
+  const id = arrival?.run_id ?? newId();
+  const begin = (places: object): Run => {
+    const state = new RunState({
+      ...secrets.hideInEvent({ ...start, ...places }),
+      seq: 1,
+      at: copied ? Date.now() : at,
+    });
+    const run = new Run(id, state, runtime, playback);
+    run.begin();
+    run.record(
+      ...setBreakpoints(state, breakpoints),
+      ...firstRequest(id, state, playback?.recording.request_id, arrival?.body),
+    );
+    runtime.adopt(run, allowed);
+    return run;
+  };
+  return copied ? withCopies(context, id, copyOrder(place), begin) : begin({});
 }
 
 type Names =
@@ -178,6 +188,7 @@ export const runCommands: Handlers<Names> = {
     refuseImported(start);
     if (before.ended_at !== null) return before;
     teams.requireTrust(before.team_path);
+    if (start.copied_from) await context.versions.ask('restoreCopies', run_id);
     await prepareWorkspace(context, start.workspace);
     const allowed = await resolveAllowList(context, start, allow);
     // From the claim on, nothing is awaited, so that two commands cannot both take the run.

@@ -1,4 +1,5 @@
 import { PromptLog } from '../../protocol/prompt-log';
+import { RunState } from '../../protocol/run-state';
 import { ChatHistory } from '../chat-history';
 import type { Handlers } from './context';
 
@@ -15,8 +16,7 @@ export const traceCommands: Handlers<Names> = {
     const input = event.type === 'step_started' ? event.input : undefined;
     if (!prompt || input?.kind !== 'model' || input.history_turns === 0) return detail;
     const { history_turns: turns, history_of } = input;
-    const run = journal.summary(row.run_id);
-    const past = new ChatHistory(journal, { ...run, at: run.started_at });
+    const past = new ChatHistory(journal, RunState.from(journal.events(row.run_id, 0, 1)).start);
     const history = (history_of === undefined ? past.bare() : past.of(history_of)).slice(-turns);
     const messages = PromptLog.withHistory(prompt.messages, history, history.length);
     return { ...detail, prompt: { ...prompt, messages }, missing_turns: turns - history.length || undefined };

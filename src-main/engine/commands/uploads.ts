@@ -4,6 +4,7 @@ import { dirname, posix } from 'node:path';
 import { MAX } from '../../protocol/limits';
 import { fail, toProblem } from '../../protocol/problem';
 import type { WorkspacePaths } from '../../workspace/open';
+import { inChatsCopy } from '../features/changes/places';
 import type { Handlers } from './context';
 import { prepareWorkspace } from './runs';
 import { placeOf } from './teams';
@@ -42,8 +43,8 @@ async function store(workspace: WorkspacePaths, name: string, bytes: Buffer): Pr
 }
 
 export const uploadCommands: Handlers<'chat.attach'> = {
-  async 'chat.attach'(context, { team_path, name, source }) {
-    const place = placeOf(await context.teams.read(team_path));
+  async 'chat.attach'(context, { team_path, chat_id, name, source }) {
+    const place = await inChatsCopy(context, placeOf(await context.teams.read(team_path)), chat_id);
     context.teams.requireTrust(place.team_path);
     const bytes = await readSource(name, source);
     await prepareWorkspace(context, place.workspace);

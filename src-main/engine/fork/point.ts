@@ -62,6 +62,19 @@ export function forkPoint(events: RunEvent[], seq: number): ForkPoint {
   return { kept: first ? first.seq - 1 : event.seq, event };
 }
 
+/** Where a fork cuts the run's files: after these steps, each as `task/step`, and at this time. */
+export interface Cut {
+  finished: string[];
+  at?: number;
+}
+
+export function cutAfter(events: RunEvent[], kept: number): Cut {
+  const finished = events
+    .slice(0, kept)
+    .flatMap((event) => (event.type === 'step_finished' ? (stepOf(event) ?? []) : []));
+  return { finished, at: (events[kept] ?? events[kept - 1])?.at };
+}
+
 /** What the user said in mid-run, or answered to a question. No breakpoint holds these, but a fork can change them. */
 function isAnswer({ message }: Sending): boolean {
   return message.sender_id === USER && message.performative === 'INFORM';

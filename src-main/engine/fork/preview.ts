@@ -5,7 +5,7 @@ import { asText, isRequest } from '../../protocol/hiacp';
 import { MAX } from '../../protocol/limits';
 import { RunState } from '../../protocol/run-state';
 import { membersOf } from '../rules/permissions';
-import { type ForkPoint, forkPoint } from './point';
+import { type Cut, type ForkPoint, cutAfter, forkPoint } from './point';
 
 const TITLE_CHARS = 200;
 const PLACES: SideEffect['place'][] = ['later', 'unfinished', 'reused'];
@@ -70,12 +70,16 @@ function sideEffects(events: RunEvent[], state: RunState, kept: number): SideEff
 }
 
 /** The part of a preview that follows from the run's events. */
-export function previewFork(events: RunEvent[], seq: number): Omit<ForkPreview, 'changes' | 'reshaped'> {
+export function previewFork(
+  events: RunEvent[],
+  seq: number,
+): Omit<ForkPreview, 'changes' | 'reshaped' | 'files'> & { cut: Cut } {
   const point = forkPoint(events, seq);
   const state = RunState.from(events);
   const effects = sideEffects(events, state, point.kept);
   return {
     point: describePoint(point, state),
+    cut: cutAfter(events, point.kept),
     message: point.sending?.message,
     agents: membersOf(state),
     reused: reusedBy(events, point.kept),

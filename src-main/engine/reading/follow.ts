@@ -1,6 +1,6 @@
 import { TRACE_MAX } from '../../protocol/trace';
 import type { Runtime } from '../runtime';
-import type { ReadingThread } from './thread';
+import type { ReadingThread } from './jobs';
 
 const EVENTS_PER_LOOK = 1000;
 

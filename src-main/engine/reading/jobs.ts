@@ -3,6 +3,7 @@ import type { EventSource } from '../../protocol/event-source';
 import type { ExcerptQuery, RowsQuery, SearchTextQuery } from '../../protocol/trace';
 import type { Library } from '../../trace/library';
 import { DEBUGGER_JOBS } from '../analysis/jobs';
+import type { JobThread } from '../job-thread';
 import { readWaits } from './waits';
 
 interface Reading {
@@ -24,7 +25,4 @@ export const JOBS = {
 };
 
 export type JobName = keyof typeof JOBS;
-export type JobInput<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[1];
-export type JobResult<Name extends JobName> = Awaited<ReturnType<(typeof JOBS)[Name]>>;
-
-export type Order = { id: number; name: JobName; input: unknown } | 'close';
+export type ReadingThread = JobThread<typeof JOBS>;

@@ -4,7 +4,8 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { JournalReader } from '../../journal/reader';
 import { type Result, toProblem } from '../../protocol/problem';
 import { Library } from '../../trace/library';
-import { JOBS, type JobName, type Order } from './jobs';
+import type { Order } from '../job-thread';
+import { JOBS, type JobName } from './jobs';
 
 const home: string = workerData;
 const source = new JournalReader(join(home, 'journal.sqlite'));
@@ -19,7 +20,7 @@ async function perform(name: JobName, input: unknown): Promise<Result<unknown>> 
   }
 }
 
-parentPort?.on('message', async (order: Order) => {
+parentPort?.on('message', async (order: Order<JobName>) => {
   if (order !== 'close')
     return parentPort?.postMessage({ id: order.id, result: await perform(order.name, order.input) });
   await library.settled();

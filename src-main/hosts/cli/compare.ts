@@ -9,8 +9,11 @@ import {
 } from '../../protocol/comparison';
 import { fail } from '../../protocol/problem';
 import { counted } from '../../protocol/wording';
+import { plainChange, printDiffs, shownName } from './changes';
 import { findRun } from './lookup';
 import { indent, oneLine, print, printJson, printTable } from './output';
+
+const DIFFERENCES = { added: 'only in B', modified: 'differs', deleted: 'only in A' };
 
 function lineOf(item: Item, run: ComparedRun, width?: number): string {
   const marks = [item.failed && 'failed', item.by_hand && 'by hand'].filter(Boolean).join(', ');
@@ -64,7 +67,7 @@ export async function compare(
   api: Api,
   first: string,
   second: string | undefined,
-  json?: boolean,
+  { json, diff }: { json?: boolean; diff?: boolean },
 ): Promise<void> {
   const named = await findRun(api, first);
   const origin = (): string =>
@@ -75,6 +78,10 @@ export async function compare(
       ? { a: origin(), b: named.run_id }
       : { a: named.run_id, b: (await findRun(api, second)).run_id };
   const comparison = await api.call('run.compare', runs);
-  if (json) printJson(comparison);
-  else printComparison(comparison);
+  const { files, note } = await api.call('changes.compare', runs);
+  if (json) return printJson({ ...comparison, files: files.map(plainChange), files_note: note });
+  printComparison(comparison);
+  print(files.length > 0 ? '\nFiles that differ:' : `\n${note ?? 'The runs left the same files.'}`);
+  if (diff) await printDiffs(api, files);
+  else printTable(files.map(({ change, path }) => [`  ${DIFFERENCES[change]}`, shownName(path)]));
 }

@@ -50,11 +50,12 @@ export function addDebuggerCommands(program: Command, withEngine: WithEngine): v
 
   program
     .command('compare')
-    .description('show where two runs diverge, with their answers, tokens and time')
+    .description('show where two runs diverge, with their answers, files, tokens and time')
     .argument('<run>', RUN)
     .argument('[other]', 'a second run (default: the run that the first was forked from)')
+    .addOption(new Option('--diff', 'show how their files differ').conflicts('json'))
     .option('--json', 'print one JSON object')
-    .action((run: string, other: string | undefined, { json }: { json?: boolean }) =>
-      withEngine((api) => compare(api, run, other, json)),
+    .action((run: string, other: string | undefined, options: { json?: boolean; diff?: boolean }) =>
+      withEngine((api) => compare(api, run, other, options)),
     );
 }

@@ -58,7 +58,7 @@ function interventionOf({ text, content, to, answer, drop }: ForkOptions): Inter
 }
 
 function describePreview(preview: ForkPreview, current: boolean | undefined): string {
-  const { point, reused, effects, more_effects, changes, reshaped } = preview;
+  const { point, files, reused, effects, more_effects, changes, reshaped } = preview;
   const undone = Object.entries(EFFECT_PLACES).flatMap(([place, heading]) => {
     const lines = effects.filter((effect) => effect.place === place);
     return lines.length === 0
@@ -67,8 +67,9 @@ function describePreview(preview: ForkPreview, current: boolean | undefined): st
   });
   return [
     `The fork goes on from ${point}, and reuses ${counted(reused.calls, 'model call')}.`,
+    files,
     ...(effects.length > 0
-      ? ['It does not undo these side effects.', ...undone]
+      ? ['Outside its copy, it does not undo these side effects.', ...undone]
       : ['The run had no side effects.']),
     more_effects > 0 && `  And ${more_effects} more.`,
     changes.length > 0 &&
@@ -111,5 +112,8 @@ export async function forkRun(api: Api, wanted: string, options: ForkOptions): P
   const run = await new Follower(api, fork.run_id, state, options.break !== undefined).follow(true);
   const code = report(run, state, options.json);
   if (run.ended_at !== null) tell(`To compare: muster compare ${run_id} ${fork.run_id}`);
+  const { copy } = await api.call('changes.list', { run_id: fork.run_id });
+  if (copy?.can_apply)
+    tell(`Its files are in ${copy.folder}. To bring its changes to ${copy.of}: muster apply ${fork.run_id}`);
   return code;
 }

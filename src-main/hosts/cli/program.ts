@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { version } from '../../../package.json';
 import { pageFolder } from '../page';
+import { addChangeCommands } from './changes';
 import { addCheckCommands } from './checks';
 import { addDebuggerCommands } from './debugger-commands';
 import { addExchangeCommands } from './exchange';
@@ -37,6 +38,7 @@ export function createProgram(buildFolder: string): Command {
   addTraceCommands(program, withEngine);
   addInspectCommands(program, withEngine);
   addDebuggerCommands(program, withEngine);
+  addChangeCommands(program, withEngine);
   addRespondCommands(program, withEngine);
   addTeamCommands(program, withEngine);
   addExchangeCommands(program, withEngine);

@@ -22,6 +22,8 @@ export const RUN_COMMANDS = {
   /** Copies a file into the workspace's `attachments` folder. `text` is given for a short text. */
   'chat.attach': command({
     team_path,
+    /** A chat that works on a copy gets the file there. */
+    chat_id: z.string().optional(),
     name: z.string().min(1).max(255),
     source: z.union([z.object({ path }), z.object({ base64: z.string() })]),
   })<{ path: string; text?: string }>(),
@@ -78,8 +80,8 @@ export const RUN_COMMANDS = {
   })(),
   'grant.list': command({})<Grant[]>(),
   'grant.revoke': command({ grant_id: z.int() })(),
-  /** A file that one of the run's steps made or that a message carried, as it is in the workspace now. */
-  'attachment.read': command({ run_id, path })<FileRef & { base64: string }>(),
+  /** A file that one of the run's steps made or that a message carried, as the run left it if that was `kept`, or else as it is now. */
+  'attachment.read': command({ run_id, path })<FileRef & { base64: string; kept: boolean }>(),
   /** Those of a run's files that are still in the workspace, each with its whole path. */
   'attachment.list': command({ run_id })<(FileRef & { real: string })[]>(),
 };

@@ -9,9 +9,14 @@ import type { Entry } from '../../workspace/versions/scan';
 type Survey = Map<string, string>;
 
 /** `entries` are a scan of the workspace. */
-export async function survey({ root }: Bounds, setup: SkillSetup, entries: Entry[]): Promise<Survey> {
+export async function survey(
+  { root, copiedFrom, readOnly }: Bounds,
+  setup: SkillSetup,
+  entries: Entry[],
+): Promise<Survey> {
   const candidates = [
     ...[...setup.read_only, ...setup.folders].map((path) => resolve(path)),
+    ...(copiedFrom ? readOnly : []),
     ...entries.filter(({ path }) => isTeamFile(path)).map(({ path }) => join(root, path)),
   ];
   const guarded = new Map<string, string>();

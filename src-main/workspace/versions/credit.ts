@@ -3,9 +3,10 @@ import { statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { isSameVersion } from '../../domain/file-versions';
 import { tryLock } from '../lock';
+import { versionsFolder } from './layout';
 import type { Credit, Finding } from './observe';
 import { type Doubt, type StepRow, addChange, changesOf, extendStep, openSteps } from './steps';
-import { type Store, versionsFolder } from './store';
+import type { Store } from './store';
 
 /** An open step's process touches its lock file this often, which dates its death. */
 export const PULSE_MS = 100;

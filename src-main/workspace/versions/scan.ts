@@ -44,14 +44,14 @@ export function versionOf(entry: Entry | undefined): FileVersion | null {
   return { kind, mode, size, mtime, ...(hash && { hash }), ...(target !== undefined && { target }) };
 }
 
-function kindOf(stats: Stats, name: string): Entry['kind'] | undefined {
+function kindOf(stats: Stats, name = ''): Entry['kind'] | undefined {
   if (isGit(name)) return 'skipped';
   if (stats.isFile()) return 'file';
   if (stats.isDirectory()) return SKIPPED_FOLDERS.includes(name) ? 'skipped' : 'folder';
   return stats.isSymbolicLink() ? 'link' : undefined;
 }
 
-function entryOf(real: string, path: string, name: string): Entry | undefined {
+function entryOf(real: string, path: string, name?: string): Entry | undefined {
   try {
     const stats = lstatSync(real, { throwIfNoEntry: false });
     const kind = stats && kindOf(stats, name);
@@ -85,7 +85,7 @@ export function scanPath(root: string, path: string): Entry | undefined {
   return entry;
 }
 
-function namesIn(folder: string): string[] {
+export function namesIn(folder: string): string[] {
   try {
     return readdirSync(folder);
   } catch {
@@ -93,8 +93,12 @@ function namesIn(folder: string): string[] {
   }
 }
 
-/** Every file, link and folder, each after the folder that holds it. Follows no link. */
-export async function scan({ root, dataFolder }: Place, most = MAX_ENTRIES): Promise<Entry[]> {
+/** Every file, link and folder, each after the folder that holds it. Follows no link. A `whole` scan skips no folder. */
+export async function scan(
+  { root, dataFolder }: Place,
+  most = MAX_ENTRIES,
+  { whole = false } = {},
+): Promise<Entry[]> {
   const hidden = isWithin(dataFolder, root) ? shownPath(dataFolder, root) : undefined;
   const base = root.endsWith(sep) ? root : root + sep;
   const entries: Entry[] = [];
@@ -110,7 +114,7 @@ export async function scan({ root, dataFolder }: Place, most = MAX_ENTRIES): Pro
     }
     for (const name of names) {
       const path = folder + name;
-      const entry = path === hidden ? undefined : entryOf(base + path, path, name);
+      const entry = path === hidden ? undefined : entryOf(base + path, path, whole ? undefined : name);
       if (!entry) continue;
       if (entry.kind === 'folder') folders.push(`${path}/`);
       if (entries.push(entry) % ENTRIES_BETWEEN_PAUSES === 0) await breathe();

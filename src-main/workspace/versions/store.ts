@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import { ProblemError, fail, problem } from '../../protocol/problem';
 import { underLock } from '../lock';
+import { storeFile } from './layout';
 
 const MIB = 2 ** 20;
 const BUSY_TIMEOUT_MS = 10_000;
@@ -58,13 +59,11 @@ const SCHEMA = `
     undone_by INTEGER
   );
   CREATE INDEX changes_by_step ON changes (step);
+  CREATE INDEX changes_undone ON changes (undone_by, path) WHERE undone_by IS NOT NULL;
   CREATE INDEX changes_pending ON changes (step) WHERE pending;
   PRAGMA user_version = ${FORMAT};`;
 
 type Value = string | number | null | Uint8Array;
-
-export const versionsFolder = (dataFolder: string): string => join(dataFolder, 'versions');
-const fileIn = (dataFolder: string): string => join(versionsFolder(dataFolder), 'versions.sqlite');
 
 function explain(error: unknown, file: string): ProblemError {
   const message = error instanceof Error ? error.message : String(error);
@@ -89,11 +88,11 @@ export class Store {
   private readonly statements = new Map<string, StatementSyncInstance>();
 
   private constructor(readonly dataFolder: string) {
-    this.file = fileIn(dataFolder);
+    this.file = storeFile(dataFolder);
   }
 
   static exists(dataFolder: string): boolean {
-    return existsSync(fileIn(dataFolder));
+    return existsSync(storeFile(dataFolder));
   }
 
   /** Opens the store for as long as `work` takes, and makes it if need be. */

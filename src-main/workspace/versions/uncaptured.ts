@@ -1,14 +1,7 @@
-import { counted } from '../../protocol/wording';
+import { counted, someOf } from '../../protocol/wording';
 import { latestEntries } from './history';
 import { type Entry, type Place, scan } from './scan';
 import { LIMITS, Store } from './store';
-
-const MOST_NAMED = 3;
-
-function named(paths: string[]): string {
-  const more = paths.length - MOST_NAMED;
-  return paths.slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${more.toLocaleString('en')} more` : '');
-}
 
 /** Says, for an approval, what an undo could not take back. It names files as they were last seen, to spare a scan. */
 export async function describeUncaptured(place: Place): Promise<string> {
@@ -27,7 +20,7 @@ export async function describeUncaptured(place: Place): Promise<string> {
   return [
     'Undo does not cover .git, node_modules, Python environments',
     ` or files over ${LIMITS.fileBytes / 2 ** 20} MiB`,
-    large.length > 0 ? ` (${named(large)})` : '',
+    large.length > 0 ? ` (${someOf(large)})` : '',
     beyond > 0
       ? `, nor the ${counted(beyond, 'next largest file')}, as it keeps at most ${LIMITS.workspaceBytes / 2 ** 20} MiB of a workspace`
       : '',

@@ -77,7 +77,9 @@ function Viewer({
   const { value: file, problem } = useCall('attachment.read', { run_id: runId, path });
   const tools = file && (
     <>
-      <span className="faint clip grow">{sizeOf(file)}, as it is in the workspace now</span>
+      <span className="faint clip grow">
+        {sizeOf(file)}, {file.kept ? 'as this run left it' : 'as it is in the workspace now'}
+      </span>
       <Button Icon={Download} onClick={() => void attempt(save(runId, path))}>
         Save
       </Button>

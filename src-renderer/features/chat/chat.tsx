@@ -20,7 +20,7 @@ import { RunInputs } from './inputs';
 import { ModelBanner } from './model-banner';
 import { NoLead } from './no-lead';
 import './skills.css';
-import { Turn } from './turn';
+import { Turn, type TurnProps } from './turn';
 import { useFileDrop } from './upload-controls';
 
 /** Each turn on show loads its whole run, so a long chat comes a page at a time. */
@@ -86,7 +86,7 @@ function Welcome(): ReactElement {
   );
 }
 
-function Turns(): ReactElement {
+function Turns({ Changes }: Pick<TurnProps, 'Changes'>): ReactElement {
   const runs = useChat((store) => store.runs);
   const [firstWanted, setFirstShown] = useState(Math.max(0, runs.length - TURNS_PER_PAGE));
   // Deleting runs may leave none that far down.
@@ -104,6 +104,7 @@ function Turns(): ReactElement {
           <Turn
             key={run.run_id}
             run={run}
+            Changes={Changes}
             isLast={run === runs.at(-1)}
             isRetry={shown[at - 1]?.answer === null && shown[at - 1]?.prompt === run.prompt}
           />
@@ -114,7 +115,11 @@ function Turns(): ReactElement {
 }
 
 /** `head` stands under the chat's bar, and `foot` above the message box. */
-export function Chat({ head, foot }: { head: ReactNode; foot: ReactNode }): ReactElement {
+export function Chat({
+  head,
+  foot,
+  Changes,
+}: { head: ReactNode; foot: ReactNode } & Pick<TurnProps, 'Changes'>): ReactElement {
   const chatId = useChat((store) => store.chatId);
   const loading = useChat((store) => store.loading);
   const title = useChat(({ runs }) => runs[0] && titleOf(runs[0].prompt));
@@ -138,7 +143,7 @@ export function Chat({ head, foot }: { head: ReactNode; foot: ReactNode }): Reac
       </header>
       {head}
       {title !== undefined && !loading ? (
-        <Turns key={chatId} />
+        <Turns key={chatId} Changes={Changes} />
       ) : (
         <div className="pane-body">{loading ? <Loading /> : <Welcome />}</div>
       )}

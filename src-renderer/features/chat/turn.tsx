@@ -4,10 +4,11 @@ import { USER, isRequest, textOf } from '@protocol/hiacp';
 import type { RunState, Task } from '@protocol/run-state';
 import type { RunTotals } from '@protocol/trace';
 import { Activity, ListChecks } from 'lucide-react';
-import { type ReactElement, memo } from 'react';
+import { type ComponentType, type ReactElement, memo } from 'react';
 import { activityOf } from '../../state/activity';
 import { ByHand } from '../../state/by-hand';
 import { saveAsCheck } from '../../state/checks';
+import type { RunView } from '../../state/excerpt';
 import { usePicked } from '../../state/picked';
 import { catchUp, useRun } from '../../state/runs';
 import { showTrace } from '../../state/selection';
@@ -111,15 +112,17 @@ function Totals({
   );
 }
 
-interface TurnProps {
+export interface TurnProps {
   run: RunSummary;
   isLast: boolean;
   /** The turn above it has the same request, and gave no answer. */
   isRetry: boolean;
+  /** Shows what the run did to the user's files. */
+  Changes: ComponentType<{ run: RunSummary; view: RunView }>;
 }
 
 /** One run: what the user said, who was asked, and the answer. */
-export const Turn = memo(function Turn({ run, isLast, isRetry }: TurnProps): ReactElement {
+export const Turn = memo(function Turn({ run, isLast, isRetry, Changes }: TurnProps): ReactElement {
   const view = useRun(run.run_id);
   const { state, events, totals, problem } = view;
   const root = state?.root;
@@ -181,6 +184,7 @@ export const Turn = memo(function Turn({ run, isLast, isRetry }: TurnProps): Rea
       <Answer run={run} task={speaker} picked={place === 'reply'} />
       {state && <Warnings state={state} />}
       {state && <Attachments runId={run.run_id} state={state} />}
+      <Changes run={run} view={view} />
       {state?.openApprovals().map((approval) => (
         <ApprovalCard key={approval.approval_id} run={run} state={state} approval={approval} />
       ))}

@@ -40,6 +40,7 @@ export function removeFiles(gone: File[]): void {
 /** The message, with each file's place in the workspace. */
 export async function withFiles(message: string, files: File[]): Promise<string> {
   const team_path = teamPath();
+  const chat_id = useChat.getState().chatId ?? undefined;
   const refused = refusal(files);
   if (refused) fail('bad_input', refused);
   await syncTeam();
@@ -47,7 +48,7 @@ export async function withFiles(message: string, files: File[]): Promise<string>
   for (const file of files) {
     const own = desktop?.pathOf(file);
     const source = own ? { path: own } : { base64: await base64Of(file) };
-    attached.push(await api.call('chat.attach', { team_path, name: file.name, source }));
+    attached.push(await api.call('chat.attach', { team_path, chat_id, name: file.name, source }));
   }
   return joinMessage(message, attached);
 }

@@ -9,6 +9,7 @@ import { counted, when } from '../../ui/format';
 import { type Phase, PhaseStatus } from '../../ui/phase';
 import { Sheet } from '../../ui/sheet';
 import { Callout, Loading } from '../../ui/states';
+import { ComparedFiles } from './compare-files';
 import { ComparedRows, marked } from './compare-rows';
 import './compare.css';
 import { showSheet } from './store';
@@ -144,6 +145,7 @@ export function CompareSheet({ a, b }: { a: string; b: string }): ReactElement {
           {value && (
             <>
               <Totals {...value} />
+              <ComparedFiles key={`files ${a} ${b}`} a={a} b={b} />
               <tbody>
                 <tr className="compared-finding">
                   <td colSpan={3}>

@@ -50,7 +50,7 @@ function Effects({ effects, more_effects }: ForkPreview): ReactElement {
   return (
     <section className="fork-effects stack" aria-label="Side effects">
       <h3 className="row">
-        <TriangleAlert /> A fork does not undo these side effects
+        <TriangleAlert /> Outside its copy, a fork does not undo these side effects
       </h3>
       {Object.entries(EFFECT_PLACES).map(([place, heading]) => {
         const own = effects.filter((effect) => effect.place === place);
@@ -128,7 +128,8 @@ function ForkForm({ place, preview }: { place: Place; preview: ForkPreview }): R
     >
       <div className="stack">
         <p>
-          A new run goes on from <strong>{point}</strong>, in a chat of its own. This run stays as it is.
+          A new run goes on from <strong>{point}</strong>, in a chat of its own. This run stays as it is.{' '}
+          {preview.files}
         </p>
         {message && draft && <MessageEditor {...{ message, agents, named, draft }} onChange={setDraft} />}
         <CurrentTeam preview={preview} checked={current} onChange={setCurrent} />

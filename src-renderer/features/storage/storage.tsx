@@ -24,6 +24,7 @@ function Sizes(): ReactElement {
   if (!value) return <Loading />;
   const sizes = [
     [`Journal, with ${counted(value.runs, 'run')}`, value.journal_bytes],
+    ['File versions, for undo', value.versions_bytes],
     ['Backups', value.backup_bytes],
     ['Free on this disk', value.free_bytes],
   ] as const;

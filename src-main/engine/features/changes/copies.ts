@@ -1,0 +1,199 @@
+// The copies in the data folder: making them for a run, and deleting those that no run has.
+import { existsSync, statSync } from 'node:fs';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import type { JournalReader } from '../../../journal/reader';
+import { CHECK_CHAT } from '../../../protocol/checks';
+import { toProblem } from '../../../protocol/problem';
+import { someOf } from '../../../protocol/wording';
+import { inCopy, isWithin, realPath, shownPath } from '../../../workspace/paths';
+import { keepBaseline } from '../../../workspace/versions/capture';
+import { copiesFolder, markOfNewCopy } from '../../../workspace/versions/layout';
+import { forgetRuns } from '../../../workspace/versions/prune';
+import { namesIn, scan } from '../../../workspace/versions/scan';
+import { addChange, addStep, changesOf, stepsIn, stepsOf } from '../../../workspace/versions/steps';
+import type { Store } from '../../../workspace/versions/store';
+import { type CopyPlan, planCopy, writeCopy } from './copy';
+import { type Point, isBefore } from './moment';
+import { type Folder, type Start, foldersOf, requireStart, startOf } from './record';
+
+/** A copy or a step that no run has after this long was left by a crash, or by a trial of a skill. */
+const ABANDONED_MS = 3_600_000;
+const KEPT_CHECK_COPIES = 5;
+
+export type Places = Pick<Start, 'workspace' | 'copied_from' | 'subteams'>;
+
+export interface CopyOrder {
+  places: Places;
+  /** Without one, the files are taken as they are. */
+  point?: Point;
+  may_write: boolean;
+}
+
+/** A workspace inside another is copied with it. */
+function outermost(folders: Folder[]): Folder[] {
+  return folders.filter(
+    (one) => !folders.some((other) => other !== one && isWithin(one.folder, other.folder)),
+  );
+}
+
+/** Undefined where the team only reads, and a copy would be too large. */
+async function planCopies(
+  store: Store,
+  { places, point, may_write }: CopyOrder,
+): Promise<CopyPlan[] | undefined> {
+  try {
+    const plans: CopyPlan[] = [];
+    for (const folder of outermost(await foldersOf(places)))
+      plans.push(await planCopy(store, folder, point, may_write));
+    return plans;
+  } catch (error) {
+    if (may_write || toProblem(error).code !== 'too_large') throw error;
+    return undefined;
+  }
+}
+
+/** Which files a fork would start from, in words. */
+export async function describeCopies(store: Store, order: CopyOrder): Promise<string> {
+  const plans = await planCopies(store, order);
+  if (!plans)
+    return 'The team only reads, and its workspace is large, so the fork reads the files as they are now.';
+  if (!plans.some(({ isRecorded }) => isRecorded))
+    return 'No versions of this run’s files are kept, so the fork works on its own copy of the files as they are now.';
+  const inexact = plans.flatMap((plan) => plan.inexact);
+  const but = inexact.length > 0 ? ` These were not kept, and are as they are now: ${someOf(inexact)}.` : '';
+  return `The fork works on its own copy of the files as they were at this point.${but}`;
+}
+
+/** A fork takes over the changes before its point, and those of the earlier turns that worked in the same copy. */
+function inherit(
+  store: Store,
+  runId: string,
+  point: Point,
+  source: Folder,
+  copy: string,
+  isEarlier: (runId: string) => boolean,
+): void {
+  const earlier =
+    source.folder === source.real
+      ? []
+      : stepsIn(store, source.folder).filter(({ run_id, kind }) =>
+          run_id === point.run_id ? kind === 'inherited' : isEarlier(run_id),
+        );
+  const own = stepsOf(store, point.run_id)
+    .filter(isBefore(point))
+    .filter(({ folder }) => isWithin(folder, source.folder));
+  const clones = new Map<number, number>();
+  store.transaction(() => {
+    for (const step of [...earlier, ...own]) {
+      const kind = own.includes(step) ? 'step' : 'inherited';
+      const id = addStep(store, inCopy(step.folder, source.folder, copy), kind, { ...step, run_id: runId });
+      store.run('UPDATE steps SET first_generation = NULL, last_generation = NULL WHERE id = ?', id);
+      clones.set(step.id, id);
+    }
+    for (const row of [...changesOf(store, earlier), ...changesOf(store, own)])
+      addChange(store, clones.get(row.step.id) ?? 0, row, row);
+  });
+}
+
+/** Gives the places that run `runId` works in. They are those of the order, where it gets no copy. */
+export async function makeCopies(
+  store: Store,
+  journal: JournalReader,
+  runId: string,
+  order: CopyOrder,
+): Promise<Places> {
+  const { places, point } = order;
+  const plans = await planCopies(store, order);
+  if (!plans) return places;
+  const own = join(copiesFolder(store.dataFolder), runId);
+  // The name stays, as tools take a project's name from it.
+  const copies = plans.map((plan, at) => ({
+    plan,
+    copy: join(own, String(at + 1), basename(plan.real) || 'files'),
+  }));
+  try {
+    await mkdir(own, { recursive: true, mode: 0o700 });
+    await writeFile(markOfNewCopy(store.dataFolder, runId), '');
+    const began = point ? requireStart(journal, point.run_id).at : 0;
+    const isEarlier = (other: string): boolean => (startOf(journal, other)?.at ?? Infinity) < began;
+    for (const { plan, copy } of copies) {
+      await writeCopy(store, plan, copy);
+      if (point) await store.exclusively(async () => inherit(store, runId, point, plan, copy, isEarlier));
+      await keepBaseline(store, copy, runId);
+    }
+  } catch (error) {
+    await rm(own, { recursive: true, force: true });
+    throw error;
+  }
+  const moved = async <T extends Partial<Places>>(place: T): Promise<T> => {
+    if (!place.workspace) return place;
+    const folder = await realPath(place.workspace);
+    const workspace = copies.reduce(
+      (path, { plan, copy }) => (isWithin(folder, plan.folder) ? inCopy(folder, plan.folder, copy) : path),
+      folder,
+    );
+    return { ...place, workspace, copied_from: place.copied_from ?? place.workspace };
+  };
+  const subteams = places.subteams && (await Promise.all(places.subteams.map(moved)));
+  return { ...(await moved(places)), ...(subteams && { subteams }) };
+}
+
+/** Makes a run's copy again if it is gone, as the run left it. */
+export async function restoreCopies(store: Store, journal: JournalReader, run_id: string): Promise<void> {
+  for (const { folder, real } of outermost(await foldersOf(requireStart(journal, run_id)))) {
+    if (folder === real || existsSync(folder)) continue;
+    await writeCopy(store, await planCopy(store, { folder, real }, { run_id }, true), folder);
+  }
+}
+
+const ownerOf = (home: string, workspace: string): string =>
+  shownPath(workspace, copiesFolder(home)).split('/')[0] ?? '';
+
+/** Checks run many times, so only the latest keep their copy, and those in whose chat the user went on. */
+export async function trimCheckCopies(home: string, journal: JournalReader): Promise<void> {
+  const runs = journal.runsInCopies();
+  const isAlone = (workspace: string): boolean =>
+    runs.filter((run) => run.workspace === workspace).length === 1;
+  const present = new Set(namesIn(copiesFolder(home)));
+  const checks = runs.filter(
+    ({ run_id, chat_id, workspace, ended }) =>
+      present.has(run_id) && ended && chat_id.startsWith(CHECK_CHAT) && isAlone(workspace),
+  );
+  for (const { run_id } of checks.slice(KEPT_CHECK_COPIES))
+    await rm(join(copiesFolder(home), run_id), { recursive: true, force: true });
+}
+
+/** Deletes the versions and copies of runs that are gone. `deleted` have just gone. Gives the size of those copies. */
+export async function sweep(store: Store, journal: JournalReader, deleted: string[]): Promise<number> {
+  const home = store.dataFolder;
+  const longAgo = Date.now() - ABANDONED_MS;
+  const gone = new Set(deleted);
+  const runs = store
+    .all<{ run_id: string; at: number }>('SELECT run_id, max(at) AS at FROM steps GROUP BY run_id')
+    .filter(({ run_id, at }) => gone.has(run_id) || (at < longAgo && !journal.run(run_id)));
+  const names = namesIn(copiesFolder(home));
+  // The marks are read before the journal, where a run appears before its mark goes.
+  const settled = names.filter(
+    (name) =>
+      gone.has(name) ||
+      (statSync(markOfNewCopy(home, name), { throwIfNoEntry: false })?.mtimeMs ?? 0) < longAgo,
+  );
+  const used = new Set(
+    names.length > 0 ? journal.runsInCopies().map(({ workspace }) => ownerOf(home, workspace)) : [],
+  );
+  let bytes = 0;
+  for (const name of settled.filter((one) => !used.has(one))) {
+    const root = join(copiesFolder(home), name);
+    for (const { size } of await scan({ root, dataFolder: home }, Infinity, { whole: true })) bytes += size;
+    await rm(root, { recursive: true, force: true });
+  }
+  if (runs.length > 0)
+    await store.exclusively(async () =>
+      forgetRuns(
+        store,
+        runs.map(({ run_id }) => run_id),
+      ),
+    );
+  return bytes;
+}

@@ -1,0 +1,67 @@
+// What a series of changes comes to, file by file.
+import { byPath, fileChange, isSameVersion } from '../../../domain/file-versions';
+import type { FileChange, FileVersion } from '../../../protocol/changes';
+import { hasContent } from '../../../workspace/versions/contents';
+import { isInGit } from '../../../workspace/versions/scan';
+import type { ChangeRow, Doubt } from '../../../workspace/versions/steps';
+import { LIMITS, type Store } from '../../../workspace/versions/store';
+
+export interface NetChange extends FileChange {
+  rows: ChangeRow[];
+  /** Somebody else changed the file between two of the rows. */
+  interleaved: boolean;
+}
+
+const DOUBTS: Record<Doubt, string> = {
+  late: 'It was written after the step was killed, perhaps by you. Undo this file by itself to take it back.',
+  shared: 'Another run’s command may have written it. Undo this file by itself to take it back.',
+};
+
+/** `rows` are in order. */
+export function netChanges(rows: ChangeRow[]): NetChange[] {
+  const byFile = new Map<string, NetChange>();
+  for (const row of rows) {
+    const key = `${row.step.folder}\0${row.path}`;
+    const earlier = byFile.get(key);
+    const own = earlier?.rows ?? [];
+    own.push(row);
+    byFile.set(key, {
+      ...fileChange(row.step.folder, row.path, (earlier ?? row).before, row.after),
+      rows: own,
+      interleaved:
+        earlier !== undefined && (earlier.interleaved || !isSameVersion(earlier.after, row.before)),
+    });
+  }
+  return [...byFile.values()].sort(byPath);
+}
+
+export const amountsToNothing = ({ before, after, interleaved }: NetChange): boolean =>
+  !interleaved && isSameVersion(before, after);
+
+/** Both versions must be at hand: one to put there, and the other to take that back. */
+export function whyNotRestorable(
+  store: Store,
+  path: string,
+  versions: (FileVersion | null)[],
+): string | undefined {
+  if (isInGit(path)) return 'Muster never touches .git.';
+  for (const version of versions) {
+    if (version?.kind === 'skipped') return 'What is in such a folder is not kept.';
+    if (version?.kind !== 'file' || (version.hash && hasContent(store, version.hash))) continue;
+    if (version.hash) return 'Its versions had to make room for those of newer runs.';
+    return version.size > LIMITS.fileBytes
+      ? `It is larger than ${LIMITS.fileBytes / 2 ** 20} MiB, so no version was kept.`
+      : 'No version was kept: it could not be read, or there was no room.';
+  }
+  return undefined;
+}
+
+/** Why the change cannot be taken back, whatever the file is like now. Asking for a file `byName` settles a doubt. */
+export function obstacleTo(store: Store, change: NetChange, byName = false): string | undefined {
+  const doubt = !byName && change.rows.find((row) => row.doubt)?.doubt;
+  return (
+    whyNotRestorable(store, change.path, [change.before, change.after]) ??
+    (change.interleaved ? 'It was changed by someone else between two of the run’s steps.' : undefined) ??
+    (doubt ? DOUBTS[doubt] : undefined)
+  );
+}

@@ -1,0 +1,99 @@
+// Where a new run works, and what it must be told of earlier turns' files.
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import type { Undone } from '../../../protocol/changes';
+import type { EventOf } from '../../../protocol/events';
+import { MAX } from '../../../protocol/limits';
+import { isStandIn } from '../../../protocol/outside';
+import { RunState } from '../../../protocol/run-state';
+import { WEB_SKILLS } from '../../../protocol/skill';
+import { type Team, skillsOf } from '../../../protocol/team';
+import { markOfNewCopy, versionsFolder } from '../../../workspace/versions/layout';
+import type { Context } from '../../commands/context';
+import type { CopyOrder, Places } from './copies';
+import type { Point } from './moment';
+
+const READING_SKILLS = [
+  ...WEB_SKILLS,
+  'read_document',
+  'search_files',
+  'list_files',
+  'find_passages',
+  'quote_passage',
+  'answer_from_folder',
+];
+
+function mayWrite({ agents }: Team): boolean {
+  return agents.some(
+    (agent) =>
+      agent.verify ||
+      agent.remote ||
+      isStandIn(agent) ||
+      skillsOf(agent).some((name) => !READING_SKILLS.includes(name)),
+  );
+}
+
+export function copyOrder(
+  { workspace, copied_from, subteams, team }: Places & { team: Team },
+  point?: Point,
+): CopyOrder {
+  return {
+    places: { workspace, ...(copied_from && { copied_from }), ...(subteams && { subteams }) },
+    point,
+    may_write: mayWrite(team),
+  };
+}
+
+/** Gives `begin` the places of the run's own copies. It must put the run in the journal, or the copies are deleted. */
+export async function withCopies<T>(
+  { versions, home }: Context,
+  run_id: string,
+  order: CopyOrder,
+  begin: (places: Places) => T | Promise<T>,
+): Promise<T> {
+  const places = await versions.ask('makeCopies', { run_id, order });
+  try {
+    const begun = await begin(places);
+    void rm(markOfNewCopy(home, run_id), { force: true }).catch(() => {});
+    return begun;
+  } catch (error) {
+    await versions.ask('sweep', [run_id]).catch(() => {});
+    throw error;
+  }
+}
+
+/** A chat that began in a copy goes on in it, as long as the team's workspace is the folder that was copied. */
+export async function inChatsCopy<T extends Places>(
+  { store: { journal }, versions }: Context,
+  place: T,
+  chat_id: string | undefined,
+): Promise<T> {
+  const [last] = chat_id === undefined ? [] : journal.list({ chat_id, limit: 1 });
+  const start: EventOf<'run_started'> | undefined =
+    last && RunState.from(journal.events(last.run_id, 0, 1)).start;
+  if (!last || !start?.copied_from || start.imported) return place;
+  if (!existsSync(start.workspace)) await versions.ask('restoreCopies', last.run_id);
+  const moved = <P extends Partial<Places>>(one: P): P => {
+    const copy =
+      one.workspace &&
+      [start, ...(start.subteams ?? [])].find(({ copied_from }) => copied_from === one.workspace);
+    return copy ? { ...one, workspace: copy.workspace, copied_from: copy.copied_from } : one;
+  };
+  return { ...moved(place), ...(place.subteams && { subteams: place.subteams.map(moved) }) };
+}
+
+export async function undoneInChat(
+  { store: { journal }, versions, home }: Context,
+  chat_id: string,
+): Promise<Undone[]> {
+  const turns = existsSync(versionsFolder(home)) ? journal.list({ chat_id, limit: MAX.historyTurns }) : [];
+  // A damaged store must not keep the user from talking to the team.
+  return turns.length > 0
+    ? versions
+        .ask(
+          'undone',
+          turns.map(({ run_id }) => run_id),
+        )
+        .catch(() => [])
+    : [];
+}

@@ -1,0 +1,81 @@
+// A run, as the jobs on file versions need it: its start from the journal, and its steps from the store.
+import { isListed } from '../../../domain/file-versions';
+import type { EventOf } from '../../../protocol/events';
+import type { EventSource } from '../../../protocol/event-source';
+import { fail } from '../../../protocol/problem';
+import { realPath } from '../../../workspace/paths';
+import { type ChangeRow, type StepRow, changesOf, stepsOf } from '../../../workspace/versions/steps';
+import type { Store } from '../../../workspace/versions/store';
+import { amountsToNothing, netChanges } from './net';
+
+export type Start = EventOf<'run_started'>;
+
+/** A workspace of a run, as real paths. `real` is the folder itself, unless that is a copy. */
+export interface Folder {
+  folder: string;
+  real: string;
+}
+
+export function startOf(journal: EventSource, runId: string): Start | undefined {
+  const run = journal.run(runId);
+  const [start] = run ? journal.events(run.id, 0, 1) : [];
+  if (start?.type !== 'run_started') return undefined;
+  // The folders that a trace file names are nothing to act on.
+  return start.imported ? { ...start, copied_from: undefined, subteams: undefined } : start;
+}
+
+export function requireStart(journal: EventSource, runId: string): Start {
+  return (
+    startOf(journal, runId) ?? fail('not_found', `There is no run "${runId}".`, { command: 'muster runs' })
+  );
+}
+
+/** The run's own workspace comes first, and then those of its inner teams. */
+export async function foldersOf(
+  start: Pick<Start, 'workspace' | 'copied_from' | 'subteams'>,
+): Promise<Folder[]> {
+  const folders = new Map<string, Folder>();
+  for (const { workspace, copied_from } of [start, ...(start.subteams ?? [])]) {
+    if (!workspace) continue;
+    const folder = await realPath(workspace);
+    folders.set(folder, { folder, real: copied_from ? await realPath(copied_from) : folder });
+  }
+  return [...folders.values()];
+}
+
+/** What the run's own steps did, in order. */
+export function ownChanges(store: Store, runId: string): ChangeRow[] {
+  return changesOf(
+    store,
+    stepsOf(store, runId).filter(({ kind }) => kind === 'step'),
+  );
+}
+
+/** The steps that changed a file, in the order in which they began. One call of a skill may have several rows. */
+export function stepsWithChanges(rows: ChangeRow[]): { step: StepRow; rows: ChangeRow[] }[] {
+  const byKey = new Map<string, { step: StepRow; rows: ChangeRow[] }>();
+  for (const row of rows.toSorted((a, b) => a.step.id - b.step.id)) {
+    const group = byKey.get(row.step.key) ?? { step: row.step, rows: [] };
+    group.rows.push(row);
+    byKey.set(row.step.key, group);
+  }
+  for (const group of byKey.values()) group.rows.sort((a, b) => a.id - b.id);
+  return [...byKey.values()].filter((group) =>
+    netChanges(group.rows).some((one) => isListed(one) && !amountsToNothing(one)),
+  );
+}
+
+/** The changes of the run's actions of this kind that have not been taken back. */
+export function standing(store: Store, runId: string, kind: 'undo' | 'apply'): ChangeRow[] {
+  const steps = stepsOf(store, runId).filter((step) => step.kind === kind);
+  return changesOf(store, steps).filter(({ undone_by }) => undone_by === null);
+}
+
+/** Whether a skill of the run was let change something. */
+export function hadEffects(journal: EventSource, runId: string): boolean {
+  const run = journal.run(runId);
+  const events = run ? journal.events(run.id, 0, run.last_seq, '%"type":"effect!_started"%') : [];
+  return events.some(
+    (event) => event.type === 'effect_started' && event.effect !== 'read' && typeof event.origin !== 'object',
+  );
+}

@@ -1,0 +1,154 @@
+// Carries out an undo, a redo or an apply, file by file. A dry run takes the same decisions, and touches nothing.
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { byPath, fileChange, isListed, isSameVersion } from '../../../domain/file-versions';
+import type { ParsedInput } from '../../../protocol/api';
+import type { FileVersion, Restoration } from '../../../protocol/changes';
+import { toProblem } from '../../../protocol/problem';
+import { inTurn } from '../../../workspace/lock';
+import { realPath } from '../../../workspace/paths';
+import { foldersAbove } from '../../../workspace/versions/capture';
+import { hashOf, readPlainFile, targetOf } from '../../../workspace/versions/contents';
+import { Recorder } from '../../../workspace/versions/recorder';
+import { putVersion } from '../../../workspace/versions/restore';
+import { namesIn, scanPath, versionOf } from '../../../workspace/versions/scan';
+import { addStep } from '../../../workspace/versions/steps';
+import type { Store } from '../../../workspace/versions/store';
+import { whyNotRestorable } from './net';
+import type { Planned } from './plan';
+
+type Request = ParsedInput<'changes.restore'>;
+
+/** What goes is removed from the inside out, and then what comes is made from the outside in. */
+function inOrder(planned: Planned[]): Planned[] {
+  const goes = ({ wanted }: Planned): boolean => !wanted;
+  const sorted = planned.toSorted(byPath);
+  return [...sorted.filter(goes).reverse(), ...sorted.filter((one) => !goes(one))];
+}
+
+function readVersion(root: string, path: string): FileVersion | null {
+  const version = versionOf(scanPath(root, path));
+  if (version?.kind === 'link') return { ...version, target: targetOf(join(root, path)) };
+  const bytes = version?.kind === 'file' && readPlainFile(join(root, path));
+  return version && bytes ? { ...version, hash: hashOf(bytes) } : version;
+}
+
+class Restorer {
+  readonly outcome: Restoration = { done: [], left: [] };
+  private readonly key = randomUUID();
+  private readonly steps = new Map<string, number>();
+  /** What a dry run would have put where, by real path. */
+  private readonly imagined = new Map<string, FileVersion | null>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly request: Request,
+  ) {}
+
+  async imagine(file: Planned): Promise<void> {
+    const { folder, path, wanted } = file;
+    const found = readVersion(folder, path);
+    if (!(await this.mayReplace(file, found))) return;
+    this.imagined.set(join(folder, path), wanted);
+    this.outcome.done.push(fileChange(folder, path, found, wanted));
+  }
+
+  perform(file: Planned): Promise<void> {
+    const { store } = this;
+    const { folder, path, wanted } = file;
+    const replace = async (recorder: Recorder): Promise<void> => {
+      const paths = [...foldersAbove(path), path];
+      const entries = await recorder.lookAt(paths);
+      const found = versionOf(entries.get(path));
+      if (isSameVersion(found, wanted) && !file.obstacle) return this.markReverted(file);
+      if (!(await this.mayReplace(file, found))) return;
+      const missing = wanted ? paths.filter((one) => !entries.has(one)) : [];
+      const planned = new Map([...missing.map((one) => [one, undefined] as const), [path, wanted]]);
+      try {
+        // All that it replaces was stored long ago, so no sync is needed.
+        await recorder.change(
+          this.stepIn(folder),
+          entries,
+          planned,
+          () => putVersion(store, folder, path, found, wanted),
+          false,
+        );
+      } catch (error) {
+        return void this.leave(file, found, `It could not be written: ${toProblem(error).message}.`);
+      }
+      this.markReverted(file);
+      this.outcome.done.push(fileChange(folder, path, found, wanted));
+    };
+    return inTurn(store.dataFolder, join(folder, path), () =>
+      Recorder.visit(store, folder, this.request.run_id, replace),
+    );
+  }
+
+  private async mayReplace(file: Planned, found: FileVersion | null): Promise<boolean> {
+    const { folder, path, expected, wanted, obstacle } = file;
+    if (isSameVersion(found, wanted) && !obstacle) return false;
+    if (obstacle) return !(wanted === null && found === null) && this.leave(file, found, obstacle);
+    const inTheWay = await this.inTheWay(file);
+    if (inTheWay) return this.leave(file, found, inTheWay);
+    if (!expected.some((one) => isSameVersion(one, found)))
+      return this.leave(file, found, found ? 'It has changed since.' : 'It has been deleted since.');
+    const unkept = whyNotRestorable(this.store, path, this.request.dry_run ? [] : [found]);
+    if (unkept) return this.leave(file, found, unkept);
+    if (found?.kind !== 'folder' || wanted?.kind === 'folder') return true;
+    const stays = (name: string): boolean => this.imagined.get(join(folder, path, name)) !== null;
+    return (
+      !namesIn(join(folder, path)).some(stays) ||
+      this.leave(file, found, 'A folder with other files is in its place.')
+    );
+  }
+
+  /** A write below a link would land elsewhere, perhaps outside the workspace. */
+  private async inTheWay({ folder, path }: Planned): Promise<string | undefined> {
+    if ((await realPath(folder)) !== folder) return 'The workspace is now a link.';
+    for (const above of foldersAbove(path)) {
+      const real = join(folder, above);
+      const kind = (this.imagined.has(real) ? this.imagined.get(real) : scanPath(folder, above))?.kind;
+      if (kind === 'link' || kind === 'file') return `${above} is now a ${kind}.`;
+    }
+    return undefined;
+  }
+
+  private leave(
+    { folder, path, expected, wanted }: Planned,
+    found: FileVersion | null,
+    reason: string,
+  ): false {
+    this.outcome.left.push({ ...fileChange(folder, path, found ?? expected[0], wanted), reason });
+    return false;
+  }
+
+  private stepIn(folder: string): number {
+    const { run_id, action } = this.request;
+    const step =
+      this.steps.get(folder) ??
+      addStep(this.store, folder, action, { run_id, key: this.key, agent_id: '', title: '' });
+    this.steps.set(folder, step);
+    return step;
+  }
+
+  /** Taking back an undo makes the changes stand again that it had taken back. */
+  private markReverted({ folder, path, reverts }: Planned): void {
+    const { store } = this;
+    const step = this.stepIn(folder);
+    store.transaction(() => {
+      for (const { id, step: maker } of reverts) {
+        store.run('UPDATE changes SET undone_by = ? WHERE id = ?', step, id);
+        if (maker.kind === 'undo')
+          store.run('UPDATE changes SET undone_by = NULL WHERE undone_by = ? AND path = ?', maker.id, path);
+      }
+    });
+  }
+}
+
+export async function restore(store: Store, request: Request, planned: Planned[]): Promise<Restoration> {
+  const restorer = new Restorer(store, request);
+  for (const file of inOrder(planned))
+    await (request.dry_run ? restorer.imagine(file) : restorer.perform(file));
+  const { done, left } = restorer.outcome;
+  return { done: done.filter(isListed).sort(byPath), left: left.filter(isListed).sort(byPath) };
+}

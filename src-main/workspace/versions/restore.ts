@@ -1,0 +1,31 @@
+// Puts a stored version back at its path.
+import { chmod, mkdir, rmdir, symlink, unlink } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { FileVersion } from '../../protocol/changes';
+import { replaceFile } from '../replace';
+import { readContent } from './contents';
+import type { Store } from './store';
+
+/**
+ * Makes `path` be `wanted`, where `found` is now. No link may lie above it, and a folder that goes must be empty.
+ * Call it in the file's turn.
+ */
+export async function putVersion(
+  store: Store,
+  root: string,
+  path: string,
+  found: FileVersion | null,
+  wanted: FileVersion | null,
+): Promise<void> {
+  const real = join(root, path);
+  const bytes = wanted?.kind === 'file' ? readContent(store, wanted.hash) : undefined;
+  if (wanted?.kind === 'file' && !bytes) throw new Error('its version is no longer kept');
+  // Replacing a link would write where it leads.
+  if (found && (found.kind !== wanted?.kind || found.kind === 'link'))
+    await (found.kind === 'folder' ? rmdir : unlink)(real);
+  if (!wanted) return;
+  await mkdir(wanted.kind === 'folder' ? real : dirname(real), { recursive: true });
+  if (wanted.kind === 'link') return symlink(wanted.target ?? '', real);
+  if (bytes) await replaceFile(real, bytes, wanted.mode);
+  else await chmod(real, wanted.mode);
+}
