@@ -205,9 +205,9 @@ test('the canvas and the shell, as a designer uses them', async ({ bench }) => {
     await expect(field(page, 'Message')).toHaveAttribute('placeholder', 'Answer lead');
     await chat(page).locator('input[type=file]').setInputFiles(file);
     await send(page, 'Plain.');
-    await expect(chat(page).getByRole('form').locator('.said-file')).toContainText('attachments/boiler');
+    await expect(chat(page).getByRole('form').locator('.said-file')).toContainText('boiler');
     await expect(answer(page)).toHaveText('It is red.');
-    await expect(chat(page)).toContainText('attachments/boiler.md');
+    await expect(chat(page)).toContainText('boiler.md');
     await expect.poll(titles).toEqual(['Outside has a question for you', 'Outside has answered']);
     await rows(page).last().click();
     await showTab(page, 'Skills');

@@ -1,8 +1,10 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
   answer,
   button,
+  chat,
   exportTeam,
   field,
   node,
@@ -13,7 +15,7 @@ import {
   teamMenu,
   trust,
 } from './support/steps';
-import { ask } from '../support/scripted-model';
+import { ask, call } from '../support/scripted-model';
 import { expect, test } from './support/test';
 
 const TEXT = `version: 1
@@ -112,4 +114,36 @@ test('the window loses nothing of a team’s file, and gives nothing private awa
     await button(page, 'Continue').click();
     await expect(answer(page)).toHaveText('Got Edited');
   });
+});
+
+test('a mistyped workspace is asked about, and an attached file leaves the project as it is', async ({
+  bench,
+}) => {
+  const model = await bench.model(
+    ({ task, results }) =>
+      results[0] ?? [call('read_document', { path: /Attached file: (.*)/.exec(task)?.[1] })],
+  );
+  const [project, notes] = [join(bench.folder, 'project'), join(bench.folder, 'notes.md')];
+  await mkdir(project);
+  await writeFile(notes, 'The boiler is red.');
+  const team = { workspace: './projcet', agents: [{ id: 'pm', skills: ['read_document'] }] };
+  const { page, path } = await bench.launchWith(team, model.url);
+
+  await chat(page).locator('input[type=file]').setInputFiles(notes);
+  await field(page, 'Message').fill('What colour?');
+  await field(page, 'Message').press('Enter');
+  await expect(chat(page).getByRole('alert')).toContainText('does not exist');
+  await shot(page, 'workspace-missing');
+  await button(page, 'Use that folder').click();
+  await expect.poll(() => readFile(path, 'utf8')).toContain('workspace: ./project');
+  await send(page, 'What colour?');
+  await expect(answer(page)).toContainText('The boiler is red.');
+  await shot(page, 'attached-file');
+  expect([await readdir(project), existsSync(join(bench.folder, 'projcet'))]).toEqual([[], false]);
+
+  await showTab(page, 'Team');
+  await field(page, 'Workspace').fill('./drafts');
+  await button(page, 'Make an empty folder').click();
+  await expect(button(page, 'Make an empty folder')).toBeHidden();
+  expect(await readdir(join(bench.folder, 'drafts'))).toEqual([]);
 });

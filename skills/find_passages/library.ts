@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, isAbsolute, resolve } from 'node:path';
 import type { LocalContext } from 'muster/skill';
 import { formatOf, readDocument } from '../shared/passages';
 import { isWithheld } from '../shared/read';
@@ -27,11 +27,13 @@ function refuse(what: string): never {
 
 export async function openLibrary({ workspace, signal, log }: LocalContext): Promise<Library> {
   const listing = await workspace.list();
-  const isDocument = (path: string): boolean => formatOf(path) !== undefined && !/(^|\/)\./.test(path);
+  // An attached file goes by its full path, which may lead through a hidden folder.
+  const isDocument = (path: string): boolean =>
+    formatOf(path) !== undefined && !/(^|\/)\./.test(isAbsolute(path) ? basename(path) : path);
   const [paths, withheld] = [listing.files.filter(isDocument), listing.withheld.filter(isDocument)];
   if (paths.length > MAX_DOCUMENTS) refuse(`${MAX_DOCUMENTS} documents`);
   const stats = await Promise.all(
-    paths.map((path) => stat(join(workspace.root, path)).catch(() => undefined)),
+    paths.map((path) => stat(resolve(workspace.root, path)).catch(() => undefined)),
   );
   const stamp = JSON.stringify([
     workspace.root,

@@ -27,7 +27,7 @@ const SESSION_OVER: Result<never> = { ok: false, problem: problem('cancelled', '
 /** The team decides whom the agent may ask. It can never name a skill, a model or a folder of the agent's machine. */
 function briefWith({ agent, model, skills, sharesWorkspace }: Outfit, given: GuestBrief): Brief {
   const { id, name, description, instructions, reach, abilities } = given.agent;
-  const { workspace, local_only, ...rest } = given;
+  const { workspace, attachments, local_only, ...rest } = given;
   return {
     ...rest,
     agent: {
@@ -42,7 +42,7 @@ function briefWith({ agent, model, skills, sharesWorkspace }: Outfit, given: Gue
     model,
     skills: {
       ...skills,
-      setup: { ...skills.setup, local_only, ...(sharesWorkspace && workspace && { workspace }) },
+      setup: { ...skills.setup, local_only, ...(sharesWorkspace && workspace && { workspace, attachments }) },
     },
   };
 }

@@ -29,7 +29,7 @@ import { storageCommands } from './commands/storage';
 import { subteamCommands } from './commands/subteams';
 import { teamCommands } from './commands/teams';
 import { traceFileCommands } from './commands/trace-files';
-import { uploadCommands } from './commands/uploads';
+import { uploadCommands } from './features/attachments/commands';
 import { waitCommands } from './commands/waits';
 import { Downloads } from './downloads';
 import { traceCommands } from './commands/traces';

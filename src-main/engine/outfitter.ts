@@ -17,6 +17,7 @@ import { placedServer } from '../team/copy';
 import { ChatHistory, answersUser } from './chat-history';
 import { localPathsOf } from './features/privacy/local-paths';
 import { serverInCopy } from './features/changes/servers';
+import { AttachmentFolders } from './features/attachments/folders';
 import { ownAccess } from './own-access';
 import { membersOf } from './rules/permissions';
 import type { Secrets } from './secrets';
@@ -29,10 +30,13 @@ export interface TeamPlace {
   workspace: string;
   copied_from?: string;
   subteams?: Subteam[];
+  /** Set for a run. */
+  chat_id?: string;
 }
 
 /** Works out what an agent is given: its model, its skills with their secrets, and the brief for a task. */
 export class Outfitter {
+  readonly attachments: AttachmentFolders;
   private readonly histories = new WeakMap<RunState, ChatHistory>();
 
   constructor(
@@ -40,7 +44,9 @@ export class Outfitter {
     private readonly store: Store,
     private readonly secrets: Secrets,
     private readonly embedded: Endpoint,
-  ) {}
+  ) {
+    this.attachments = new AttachmentFolders(home);
+  }
 
   modelFor(defaults: ModelSettings, team: Team, agent?: Agent): ResolvedModel {
     return this.resolve(mergeModel(defaults, team.model, agent?.model));
@@ -91,6 +97,7 @@ export class Outfitter {
       settings: resolveEach(agent?.skill_settings),
       workspace,
       ...(copied_from && { copied_from }),
+      attachments: place.chat_id === undefined ? undefined : this.attachments.of(place.chat_id),
       read_only: [
         ...new Set([
           ...teamFiles,

@@ -14,9 +14,10 @@ import { anchored, skillsToCopy } from '../team/copy';
 import { type TeamFile, readTeamFile, writeTeamFile, writeTeamText } from '../team/file';
 import type { Imported } from '../team/import';
 import { parseTeam } from '../team/parse';
-import { filesOfImport, placeFiles } from '../team/place';
+import { filesOfImport, placeFiles, placeWorkspace } from '../team/place';
 import { slugOf } from '../team/slug';
 import { type Unfolded, pathOfSubteam, unfold } from '../team/subteams';
+import { missingWorkspace } from '../workspace/missing';
 import { moveToTrash } from './trash';
 import { Versions } from './versions';
 
@@ -32,7 +33,7 @@ export function realPath(path: string): string {
 /** Where Muster's docs are written out for skills to read. */
 export const manualFolder = (home: string): string => join(home, 'manual');
 
-function namedWorkspace(path: string, { workspace }: Team): string | undefined {
+export function namedWorkspace(path: string, { workspace }: Team): string | undefined {
   if (workspace === MANUAL_WORKSPACE) return undefined;
   const named = workspace?.trim().replace(/^~(?=$|[\\/])/, homedir());
   return named ? resolve(dirname(path), named) : undefined;
@@ -134,6 +135,7 @@ export class Teams {
   async adopt(imported: Imported): Promise<TeamDocument> {
     const path = this.freeFolderPath(imported.team.name);
     await placeFiles(dirname(path), filesOfImport(imported, basename(path)));
+    await placeWorkspace(dirname(path), imported.team);
     return this.open(path, false);
   }
 
@@ -219,7 +221,14 @@ export class Teams {
     );
     const isManual = file.team.workspace === MANUAL_WORKSPACE;
     const workspace = isManual ? manualFolder(this.home) : (namedWorkspace(path, file.team) ?? own);
-    return { ...file, path, trusted: this.preferences.isTrusted(path), workspace };
+    const missing_workspace = missingWorkspace(workspace, this.home);
+    return {
+      ...file,
+      path,
+      trusted: this.preferences.isTrusted(path),
+      workspace,
+      ...(missing_workspace && { missing_workspace }),
+    };
   }
 
   /** Never a path that another team had: the new one would inherit its chats and its workspace. */

@@ -19,7 +19,7 @@ import type { Shell } from './shell';
 export type { SecretList, Settings } from './commands/app';
 export type { ModelCheck } from './commands/models';
 export type { SkillLibrary, SkillSource, SkillTrial } from './commands/skills';
-export type { TeamDocument, TeamSummary } from './commands/teams';
+export type { MissingWorkspace, TeamDocument, TeamSummary } from './commands/teams';
 
 /** Everything that a window, the CLI or another host can ask of the engine. */
 export const COMMANDS = {

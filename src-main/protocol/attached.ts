@@ -2,15 +2,15 @@
 import { MAX } from './limits';
 
 export interface Attached {
-  /** In the workspace. */
+  /** In full. In a message of an earlier Muster, it is relative to the workspace. */
   path: string;
   /** Set for a short text, which is quoted so that an agent needs no skill to read it. */
   text?: string;
 }
 
-const LEAD_IN = 'Attached file, in the workspace: ';
+const LEAD_IN = 'Attached file: ';
 const BLOCK = new RegExp(
-  `(?:^|\\n\\n)${LEAD_IN}([^\\n]+)(?:\\n(\`{3,})\\n([^]{0,${MAX.quotedFileBytes}}?)\\n\\2)?(?=\\n\\n|$)`,
+  `(?:^|\\n\\n)Attached file(?:, in the workspace)?: ([^\\n]+)(?:\\n(\`{3,})\\n([^]{0,${MAX.quotedFileBytes}}?)\\n\\2)?(?=\\n\\n|$)`,
   'g',
 );
 
@@ -18,6 +18,8 @@ function blockOf({ path, text = '' }: Attached): string {
   const fence = '`'.repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   return `${LEAD_IN}${path}${text.trim() ? `\n${fence}\n${text.trimEnd()}\n${fence}` : ''}`;
 }
+
+export const fileNameOf = ({ path }: Attached): string => path.replace(/.*[/\\]/, '');
 
 export const joinMessage = (words: string, files: Attached[]): string =>
   [words, ...files.map(blockOf)].filter(Boolean).join('\n\n');

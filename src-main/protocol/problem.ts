@@ -9,6 +9,7 @@ export type ProblemCode =
   | 'internal'
   | 'team_invalid'
   | 'team_untrusted'
+  | 'workspace_missing'
   | 'save_failed'
   | 'data_too_new'
   | 'data_too_old'

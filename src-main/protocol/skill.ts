@@ -100,6 +100,8 @@ export const SkillSetup = z.object({
   /** Set where the workspace is a fork's or a check's copy: the real folder that it was made from. */
   copied_from: z.string().optional(),
   local_only: z.array(LocalPaths).optional(),
+  /** The folders of the files that the user attached to the chat. They can only be read, and need not exist. */
+  attachments: z.array(z.string()).optional(),
   /** Files and folders that skills may never write, even inside the workspace. */
   read_only: z.array(z.string()),
   /** Globs of the secret files that the user lets skills and commands see. */

@@ -103,6 +103,8 @@ export type PacketOf<Type extends Packet['type']> = Extract<Packet, { type: Type
 export interface GuestBrief extends Omit<Brief, 'model' | 'skills'> {
   /** The team's, for a guest that the same user runs on the same machine. */
   workspace?: string;
+  /** The chat's attached files, for the same. */
+  attachments?: string[];
   local_only?: Brief['skills']['setup']['local_only'];
 }
 

@@ -81,6 +81,7 @@ export async function runCommand(
         ...new Set([bounds.dataFolder, ...keys, ...keys.map((path) => inCopy(path, original, bounds.root))]),
         ...(guard?.hidden ?? []),
       ],
+      shown: bounds.attachments,
       network,
       // Python would take cached bytecode for a file that was edited within the same second.
       env: { ...minimalEnvironment(), PYTHONDONTWRITEBYTECODE: '1', NO_COLOR: '1', CI: '1' },

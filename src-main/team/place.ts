@@ -2,6 +2,7 @@ import { mkdir, readFile, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { writeWhole } from '../disk/write-whole';
 import { fail } from '../protocol/problem';
+import type { Team } from '../protocol/team';
 import { checksPlace } from './check-files';
 import type { Imported } from './import';
 import type { Files } from './tree';
@@ -14,6 +15,15 @@ export function filesOfImport({ text, skills, checks, inner }: Imported, fileNam
   for (const [path, bytes] of skills) files.set(`skills/${path}`, bytes);
   for (const [path, bytes] of checks) files.set(checksPlace(fileName) + path, bytes);
   return files.set(fileName, Buffer.from(text));
+}
+
+/** A team that works in a folder beside its file arrives without that folder. Gives its path, if it was made. */
+export async function placeWorkspace(folder: string, { workspace = '' }: Team): Promise<string | undefined> {
+  const named = workspace.trim();
+  if (!named || /^[/\\~]|:|\.\./.test(named)) return undefined;
+  // A run names the cause if it cannot be made.
+  const made = await mkdir(join(folder, named), { recursive: true }).catch(() => undefined);
+  return made && join(folder, named);
 }
 
 /** Writes files below a folder. If any would replace one that differs, none is written. */

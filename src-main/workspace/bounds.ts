@@ -1,7 +1,8 @@
-import { mkdir } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { fail } from '../protocol/problem';
 import type { SkillSetup } from '../protocol/skill';
+import { attachmentFolderOf } from './attached';
+import { makeWorkspace, requireWorkspace } from './missing';
 import { inCopy, isWithin, realPath } from './paths';
 
 const MAX_PATH_CHARS = 4096;
@@ -18,6 +19,8 @@ export interface Bounds {
   root: string;
   dataFolder: string;
   readOnly: string[];
+  /** The folders of the chat's attached files. */
+  attachments?: string[];
   /** Globs of the secret files that the user has allowed. */
   allowedSecrets?: string[];
   /** Set where `root` is a fork's or a check's copy of this folder. */
@@ -25,9 +28,8 @@ export interface Bounds {
 }
 
 export async function boundsOf(setup: SkillSetup): Promise<Bounds> {
-  await mkdir(setup.workspace, { recursive: true }).catch((error: Error) =>
-    fail('bad_input', `The workspace ${setup.workspace} cannot be used: ${error.message}`),
-  );
+  if (isWithin(setup.workspace, setup.data_folder)) await makeWorkspace(setup.workspace);
+  else await requireWorkspace(setup.workspace, setup.data_folder);
   const [root, dataFolder, readOnly] = await Promise.all([
     realPath(setup.workspace),
     realPath(setup.data_folder),
@@ -40,6 +42,7 @@ export async function boundsOf(setup: SkillSetup): Promise<Bounds> {
     root,
     dataFolder,
     readOnly: [...new Set(readOnly)].filter((path) => path !== dataFolder),
+    attachments: await Promise.all((setup.attachments ?? []).map(realPath)),
     allowedSecrets: setup.allow_secret_files,
     copiedFrom,
   };
@@ -63,8 +66,16 @@ export async function resolveWithin(bounds: Bounds, path: string, access: Access
     fail('bad_input', `A path has at most ${MAX_PATH_CHARS} characters, and no NUL among them.`);
   }
   // A fork's model knows the real folder's name from the steps before the fork.
-  const named = inCopy(resolve(root, path), bounds.copiedFrom, root);
+  const given = resolve(root, path);
+  const named = attachmentFolderOf(bounds, given) ? given : inCopy(given, bounds.copiedFrom, root);
   const real = await realPath(named);
+  if (attachmentFolderOf(bounds, real)) {
+    if (access === 'read') return real;
+    fail(
+      'not_permitted',
+      `${path} is attached, and can only be read. Write to a path in the workspace, such as ${basename(real)}.`,
+    );
+  }
   if (!isWithin(real, root)) {
     fail('not_permitted', `${path} is outside the workspace. Use a relative path, such as notes.md.`);
   }

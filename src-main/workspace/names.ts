@@ -3,6 +3,7 @@ import { lstat, readdir } from 'node:fs/promises';
 import { basename, dirname, join, parse, resolve } from 'node:path';
 import { distance } from 'fastest-levenshtein';
 import { fail } from '../protocol/problem';
+import { attachmentFolderOf, attachmentMeantBy, pathAsShown } from './attached';
 import { type Access, type Bounds, resolveWithin } from './bounds';
 import { isWithin, looksOf, shownPath } from './paths';
 
@@ -44,21 +45,23 @@ export interface Place {
   path: string;
 }
 
-export async function locate(bounds: Bounds, path: string, access: Access): Promise<Place> {
-  const { root } = bounds;
+export async function locate(bounds: Bounds, written: string, access: Access): Promise<Place> {
+  const attached = access === 'read' && attachmentMeantBy(bounds, written);
+  const path = attached && !(await exists(resolve(bounds.root, written))) ? attached : written;
+  const given = resolve(bounds.root, path);
   const direct = await resolveWithin(bounds, path, access);
-  const given = resolve(root, path);
+  const root = attachmentFolderOf(bounds, direct) ?? bounds.root;
   const named = await respell(
     root,
     isWithin(given, root) ? given : direct,
     access === 'write' ? 'file' : 'any',
   );
   const real = named === given ? direct : await resolveWithin(bounds, named, access);
-  return { named, real, path: shownPath(real, root) || '.' };
+  return { named, real, path: pathAsShown(bounds, real) || '.' };
 }
 
 /** Names the files beside it that differ by their ending, their accents or a slip. */
-export async function noSuchFile({ root }: Bounds, { real, path }: Place): Promise<never> {
+export async function noSuchFile(bounds: Bounds, { real, path }: Place): Promise<never> {
   const bare = (name: string): string => looksOf(name).normalize('NFD').replace(/\p{M}/gu, '');
   const wanted = bare(basename(real));
   const near = (await readdir(dirname(real)).catch(() => []))
@@ -68,7 +71,7 @@ export async function noSuchFile({ root }: Bounds, { real, path }: Place): Promi
         distance(bare(name), wanted) <= Math.min(2, wanted.length / 6),
     )
     .slice(0, MAX_SUGGESTIONS)
-    .map((name) => shownPath(join(dirname(real), name), root));
+    .map((name) => pathAsShown(bounds, join(dirname(real), name)));
   const advice =
     near.length > 0
       ? `Did you mean ${near.join(' or ')}?`

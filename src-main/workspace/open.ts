@@ -2,8 +2,8 @@ import { stat } from 'node:fs/promises';
 import mime from 'mime';
 import type { FileRef } from '../protocol/hiacp';
 import { fail } from '../protocol/problem';
+import { pathAsShown } from './attached';
 import { type Bounds, resolveWithin } from './bounds';
-import { shownPath } from './paths';
 
 // The registry of media types gives these endings to video and other formats.
 const SOURCE_CODE = /\.([cm]?ts|tsx|rs|py|go|rb)$/i;
@@ -26,7 +26,7 @@ export function openWorkspace(bounds: Bounds): WorkspacePaths {
       if (!stats?.isFile()) fail('not_found', `There is no file ${path} in the workspace.`);
       const type = SOURCE_CODE.test(real) ? 'text/plain' : mime.getType(real);
       return {
-        path: shownPath(real, root),
+        path: pathAsShown(bounds, real),
         media_type: type ?? 'application/octet-stream',
         size: stats.size,
       };

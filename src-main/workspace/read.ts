@@ -1,18 +1,18 @@
 import { createHash } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
 import { fail } from '../protocol/problem';
+import { pathAsShown } from './attached';
 import type { Bounds } from './bounds';
-import { shownPath } from './paths';
 
 const MIB = 1024 * 1024;
 
 /** The bytes at `real`, which has been checked against the bounds. Undefined if there is no such file. */
-export async function readBytes({ root }: Bounds, real: string, maxMib: number): Promise<Buffer | undefined> {
+export async function readBytes(bounds: Bounds, real: string, maxMib: number): Promise<Buffer | undefined> {
   const stats = await stat(real).catch((error: NodeJS.ErrnoException) => {
     if (error.code !== 'ENOENT' && error.code !== 'ENOTDIR') throw error;
   });
   if (!stats) return undefined;
-  const path = shownPath(real, root) || '.';
+  const path = pathAsShown(bounds, real) || '.';
   if (stats.isDirectory()) fail('bad_input', `${path} is a folder. Give the path of a file.`);
   if (!stats.isFile()) fail('bad_input', `${path} is not an ordinary file.`);
   if (stats.size > maxMib * MIB) fail('too_large', `${path} is larger than ${maxMib} MiB.`);

@@ -3,6 +3,7 @@ import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import picomatch from 'picomatch';
 import { fail } from '../protocol/problem';
+import { attachmentFolderOf } from './attached';
 import { type Bounds, isHidden } from './bounds';
 import { withPlainEnds } from './line-ends';
 import type { LocalOnly } from './local-only';
@@ -94,14 +95,17 @@ export class Reader {
       basename: !pattern.includes('/'),
     });
     const found: Place[] = [];
-    const folders = [start.real];
+    // Whoever looks through the whole workspace means the attached files too.
+    const folders = [start.real, ...(start.real === bounds.root ? (bounds.attachments ?? []) : [])];
     for (const folder of folders) {
+      const isAttached = attachmentFolderOf(bounds, folder) !== undefined;
+      const top = isAttached ? folder : start.real;
       for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
         const real = join(folder, entry.name);
         if (!entry.isDirectory()) await this.withholding.meet(real);
         else if (!NOT_ENTERED.has(entry.name) && !isHidden(real, bounds)) folders.push(real);
-        if (entry.isFile() && (!pattern || matches(shownPath(real, start.real).normalize())))
-          found.push({ named: real, real, path: shownPath(real, bounds.root) });
+        if (entry.isFile() && (!pattern || matches(shownPath(real, top).normalize())))
+          found.push({ named: real, real, path: isAttached ? real : shownPath(real, bounds.root) });
       }
       if (found.length + folders.length > MAX_FILES)
         fail(

@@ -4,6 +4,7 @@ import { readdir, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import picomatch from 'picomatch';
+import { attachmentFolderOf } from './attached';
 import type { Bounds } from './bounds';
 import type { Place } from './names';
 import { foldersAbove, isWithin, shownPath } from './paths';
@@ -62,7 +63,7 @@ export class Withholding {
 
   /** The workspace's own name counts, as it may be `.ssh`. */
   private hasSecretName(path: string): boolean {
-    return hasSecretName(shownPath(path, dirname(this.bounds.root)));
+    return hasSecretName(shownPath(path, dirname(attachmentFolderOf(this.bounds, path) ?? this.bounds.root)));
   }
 
   private secretsIn(folder: string): Promise<string[]> {

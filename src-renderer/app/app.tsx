@@ -18,6 +18,7 @@ import { DamageBanner, StorageFault, isStorageFault } from '../features/storage/
 import { RepairDialog } from '../features/storage/repair';
 import { NoTeam, SaveBanner, SaveState } from '../features/teams/save-state';
 import { TeamSwitcher } from '../features/teams/switcher';
+import { WorkspaceBanner } from '../features/teams/missing-workspace';
 import { TrustBanner } from '../features/teams/trust';
 import { WaitingMenu } from '../features/waiting/waiting-menu';
 import { useTeam, useTeamPath } from '../state/team';
@@ -71,6 +72,7 @@ export function App(): ReactElement {
         {path && <DamageBanner />}
         <SaveBanner />
         <TrustBanner />
+        <WorkspaceBanner />
         {path && <NetworkBanner />}
         <main className="pane-body">{path ? <Workspace key={path} /> : <Unopened />}</main>
       </div>

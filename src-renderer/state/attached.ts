@@ -1,8 +1,8 @@
-import { splitMessage } from '@protocol/attached';
+import { fileNameOf, splitMessage } from '@protocol/attached';
 import { oneLine } from '../ui/format';
 
 /** One line that names a message: its words or, with none, its files. */
 export function titleOf(message: string): string {
   const { words, files } = splitMessage(message);
-  return oneLine(words || files.map(({ path }) => path).join(', '));
+  return oneLine(words || files.map(fileNameOf).join(', '));
 }

@@ -217,6 +217,7 @@ async function startRun(prompt: string, to: string | undefined, chatId: string |
     useModelFaults.setState(({ keptBack }) => ({ keptBack: keptBack + 1 }));
     return false;
   }
+  const { file } = useTeam.getState();
   const run = await api.call('run.start', {
     team_path,
     prompt,
@@ -225,6 +226,7 @@ async function startRun(prompt: string, to: string | undefined, chatId: string |
     inputs: typedInputs(chatId),
     breakpoints: breakpoints(),
   });
+  if (file?.missing_workspace) toast({ text: `Made the empty workspace ${file.workspace}.` });
   if (teamPath() !== team_path || useChat.getState().chatId !== chatId) return true;
   useChat.setState({ chatId: run.chat_id });
   chooseRun(null);

@@ -37,8 +37,8 @@ test('a fork works on the files as they were, and its changes are compared, appl
 
   const { chat_id } = fork;
   const source = { base64: btoa('sent') };
-  await api.call('chat.attach', { team_path: team.path, chat_id, name: 'sent.txt', source });
-  const next = await team.run(team.plan(sh('cat result attachments/sent.txt > next')), {
+  const sent = await api.call('chat.attach', { team_path: team.path, chat_id, name: 'sent.txt', source });
+  const next = await team.run(team.plan(sh(`cat result '${sent.path}' > next`)), {
     chat_id,
     allow: ['*'],
   });

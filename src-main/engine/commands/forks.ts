@@ -122,6 +122,7 @@ async function begin(
   if (input.more) own.push(stamp(raiseLimits(state)));
   Object.assign(state.start, askedIn(state));
 
+  outfitter.attachments.shareWithFork(state.start.chat_id, origin.chat_id);
   const run = new Run(id, state, runtime);
   store.journal.append(run.id, [state.start, ...own], { fork: true });
   runtime.notices.runChanged(run.id);

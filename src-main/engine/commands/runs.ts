@@ -1,5 +1,4 @@
 import { randomBytes } from 'node:crypto';
-import { mkdir } from 'node:fs/promises';
 import { compose, derivedId } from '../../bus/ids';
 import type { ParsedInput } from '../../protocol/api';
 import type { EventBody } from '../../protocol/events';
@@ -8,9 +7,10 @@ import { type InputValues, fillInputs, requireInputs } from '../../protocol/inpu
 import { MAX } from '../../protocol/limits';
 import { resolveAgent } from '../../protocol/names';
 import { VISIT_CHAT } from '../../protocol/outside';
-import { ProblemError, fail, toProblem } from '../../protocol/problem';
+import { ProblemError, fail } from '../../protocol/problem';
 import { RunState } from '../../protocol/run-state';
 import type { Team } from '../../protocol/team';
+import { requireWorkspace } from '../../workspace/missing';
 import type { Playback } from '../checks/playback';
 import { copyOrder, inChatsCopy, undoneInChat, withCopies } from '../features/changes/places';
 import { inheritedText } from '../features/privacy/inherited';
@@ -44,9 +44,7 @@ export function firstRequest(
 
 export async function prepareWorkspace({ home }: Context, workspace: string): Promise<void> {
   const hint = "Change the team's workspace.";
-  await mkdir(workspace, { recursive: true }).catch((error: unknown) =>
-    fail('team_invalid', `The workspace ${workspace} cannot be made: ${toProblem(error).message}`, { hint }),
-  );
+  await requireWorkspace(workspace, home);
   if (realPath(workspace) === home)
     fail('team_invalid', "A team's workspace cannot be Muster's data folder.", { hint });
   if (workspace === manualFolder(home)) await (await import('../manual')).writeManual(workspace);
@@ -141,6 +139,7 @@ export async function startRun(
       seq: 1,
       at: copied ? Date.now() : at,
     });
+    if (!arrival) outfitter.attachments.shareNamedIn(chat_id, prompt);
     const run = new Run(id, state, runtime, playback);
     run.begin();
     run.record(

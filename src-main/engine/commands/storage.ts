@@ -13,11 +13,12 @@ export const storageCommands: Handlers<'storage.info' | 'run.delete'> = {
     free_bytes: freeBytes(home),
   }),
 
-  async 'run.delete'({ home, store, runtime, upkeep, reading, versions }, { which }) {
+  async 'run.delete'({ home, store, runtime, upkeep, reading, versions, outfitter }, { which }) {
     const before = journalBytes(home) + versionsBytes(home);
     const deleted = usingReserve(home, () => store.journal.delete(which));
     for (const runId of deleted) runtime.notices.runChanged(runId);
     runtime.notices.flush();
+    await outfitter.attachments.sweep((chat_id) => store.journal.list({ chat_id, limit: 1 }).length > 0);
     await Promise.all([upkeep.perform('reclaim'), reading.ask('sweep', null)]);
     // After the journal, since on a full disk this needs the room that it gave back. A later deletion tries again.
     const copies = versionsBytes(home) > 0 ? await versions.ask('sweep', deleted).catch(() => 0) : 0;

@@ -1,4 +1,6 @@
 import type { TeamDocument } from '../../protocol/api';
+import { fail } from '../../protocol/problem';
+import { makeWorkspace } from '../../workspace/missing';
 import type { TeamPlace } from '../outfitter';
 import { postsOf } from '../staffing';
 import { realPath } from '../teams';
@@ -45,6 +47,15 @@ export const teamCommands: Handlers<Prefixed<'team' | 'registry'> | 'agent.log'>
     context.runtime.releaseTeam(realPath(path));
     await context.outside().doors.unpublish(realPath(path));
     await context.teams.remove(path);
+    return null;
+  },
+
+  async 'team.make_workspace'({ teams }, { path, workspace }) {
+    const document = await teams.read(path);
+    teams.requireTrust(document.path);
+    if (document.workspace !== workspace)
+      fail('conflict', "The team's workspace has been changed meanwhile.");
+    await makeWorkspace(workspace);
     return null;
   },
 

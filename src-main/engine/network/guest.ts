@@ -76,6 +76,7 @@ function guestBriefOf(brief: Brief, own: boolean): GuestBrief {
     inbox,
     steps,
     workspace: own ? brief.skills.setup.workspace : undefined,
+    attachments: own ? brief.skills.setup.attachments : undefined,
     local_only: own ? brief.skills.setup.local_only : undefined,
   };
 }

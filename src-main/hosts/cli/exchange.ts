@@ -8,7 +8,7 @@ import { fail } from '../../protocol/problem';
 import { counted } from '../../protocol/wording';
 import { readTeamFile } from '../../team/file';
 import { formatTeam } from '../../team/format';
-import { filesOfImport, placeFiles } from '../../team/place';
+import { filesOfImport, placeFiles, placeWorkspace } from '../../team/place';
 import { dataFolder } from '../home';
 import type { WithEngine } from './host';
 import { TEAM, oneOf } from './options';
@@ -53,6 +53,8 @@ async function importTeam(
     const written = /\.json$/i.test(out) ? formatTeam(team, 'json') : text;
     const files = filesOfImport({ ...picked, text: written }, basename(out));
     await placeFiles(dirname(out), files, { replace: force });
+    const made = await placeWorkspace(dirname(out), team);
+    if (made) notes.push(`Its workspace ${made} is made, and is empty.`);
   }
   if (json) return printJson({ source, team, notes, skill_files, other_files });
   if (out === undefined) output(text);

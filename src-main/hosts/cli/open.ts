@@ -24,5 +24,7 @@ export async function openToRun(api: Api, file: string): Promise<TeamDocument> {
       if (inner) opened.set(inner.path, inner);
     }
   }
+  for (const { workspace, missing_workspace } of opened.values())
+    if (missing_workspace?.is_made) tell(`The workspace ${workspace} does not exist yet. A run makes it.`);
   return outermost;
 }

@@ -7,6 +7,7 @@ const BAD_INPUT = new Set([
   'not_found',
   'too_large',
   'team_invalid',
+  'workspace_missing',
   'model_invalid',
   'unknown_agent',
   'ambiguous_agent',

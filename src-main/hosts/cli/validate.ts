@@ -10,6 +10,8 @@ import { type Agent, skillsOf } from '../../protocol/team';
 import { counted } from '../../protocol/wording';
 import { readTeamFile } from '../../team/file';
 import { type PlacedTeam, unfold } from '../../team/subteams';
+import { missingWorkspace, problemOfMissing } from '../../workspace/missing';
+import { dataFolder } from '../home';
 import type { WithEngine } from './host';
 import { reportIssues } from './issues';
 import { print, tell } from './output';
@@ -76,6 +78,10 @@ export async function validate(withEngine: WithEngine, file: string, trust = fal
   const problems = await withEngine((api) => problemsOf(api, placed, trust)).catch((error: unknown) => [
     toProblem(error),
   ]);
+  const { namedWorkspace } = await import('../../engine/teams');
+  const workspace = namedWorkspace(placed.path, team);
+  const missing = workspace && missingWorkspace(workspace, dataFolder());
+  if (missing && !missing.is_made) problems.push(problemOfMissing(workspace, missing));
   for (const warning of new Set(problems.map(describeProblem))) tell(`${file}: warning: ${warning}`);
   print(`${file} is valid: ${counted(team.agents.length, 'agent')}, ${counted(team.edges.length, 'edge')}.`);
 }

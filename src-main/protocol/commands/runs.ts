@@ -19,10 +19,9 @@ export const RUN_COMMANDS = {
   'chat.list': command({ team_path, chat_id: z.string().optional(), limit: z.int().positive().optional() })<
     ChatSummary[]
   >(),
-  /** Copies a file into the workspace's `attachments` folder. `text` is given for a short text. */
+  /** Copies a file into the data folder, for a message of this chat or of a new one. `text` is given for a short text. */
   'chat.attach': command({
     team_path,
-    /** A chat that works on a copy gets the file there. */
     chat_id: z.string().optional(),
     name: z.string().min(1).max(255),
     source: z.union([z.object({ path }), z.object({ base64: z.string() })]),

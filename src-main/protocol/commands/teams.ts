@@ -16,6 +16,13 @@ export interface TeamSummary {
   problem?: Problem;
 }
 
+export interface MissingWorkspace {
+  /** A run makes it. Otherwise none starts, until the path is corrected or the user has the folder made. */
+  is_made: boolean;
+  /** A folder that exists, and has nearly that path. */
+  meant?: string;
+}
+
 export interface TeamDocument {
   path: string;
   team: Team;
@@ -27,6 +34,8 @@ export interface TeamDocument {
   trusted: boolean;
   /** The absolute path of the folder that its file skills may touch. */
   workspace: string;
+  /** Set while the folder that the team names does not exist. */
+  missing_workspace?: MissingWorkspace;
 }
 
 /** Team files: making, editing, importing and exporting them. */
@@ -44,6 +53,8 @@ export const TEAM_COMMANDS = {
   'team.save': command({ path, team: Team, revision: z.string() })<TeamDocument>(),
   /** Takes a team off the list, and interrupts its runs here. A file in the data folder moves to its `trash` folder; any other stays. */
   'team.remove': command({ path })(),
+  /** Makes the team's missing workspace, if that is still the `workspace` that the user was shown. */
+  'team.make_workspace': command({ path, workspace: path })(),
   /** Keeps this team's agents running, in step with its file, and lets other teams' idle agents stop. */
   'team.activate': command({ path })(),
 

@@ -11,7 +11,7 @@ export async function bubblewrap(policy: Policy): Promise<Wrapper> {
   // A copy is mounted over its original too, so that whatever names that folder, such as a virtual environment, works.
   const [alias] = original && !isWithin(root, original) ? await existing([original]) : [];
   const hidden = original && !alias ? [...policy.hidden, original] : policy.hidden;
-  const scratch = await existing(SCRATCH);
+  const [scratch, shown] = await Promise.all([existing(SCRATCH), existing(policy.shown ?? [])]);
   const isScratch = (path: string): boolean => scratch.some((folder) => isWithin(path, folder));
   const path = await Promise.all(
     (env.PATH ?? '')
@@ -36,7 +36,7 @@ export async function bubblewrap(policy: Policy): Promise<Wrapper> {
       [rootIsLocked ? '--ro-bind' : '--bind', root, place],
       above.flatMap((folder) => ['--bind', folder, moved(folder)]),
       locked.flatMap((entry) => ['--ro-bind-try', entry, moved(entry)]),
-      await masks(masked.filter(inside), true, moved),
+      await masks(masked.filter(inside), true, moved, shown),
     ].flat();
   };
 
@@ -50,6 +50,7 @@ export async function bubblewrap(policy: Policy): Promise<Wrapper> {
     await masks(masked.filter((entry) => !inside(entry))),
     await mountAt(root),
     alias ? await mountAt(alias) : [],
+    shown.flatMap((folder) => ['--ro-bind', folder, folder]),
     ['--chdir', alias ?? root, '--'],
   ].flat();
   const caches = { TMPDIR: '/tmp', XDG_CACHE_HOME: '/tmp/.cache', npm_config_cache: '/tmp/.npm' };
@@ -80,13 +81,19 @@ async function hostSockets(): Promise<string[]> {
   return (table.match(/(?<= )\/.*$/gm) ?? []).filter((path) => !isWithin(path, '/dev'));
 }
 
-async function masks(paths: string[], readOnly = false, moved = (path: string) => path): Promise<string[]> {
+async function masks(
+  paths: string[],
+  readOnly = false,
+  moved = (path: string) => path,
+  shown: string[] = [],
+): Promise<string[]> {
   const args: string[] = [];
   for (const path of paths) {
     if (paths.some((other) => other !== path && isWithin(path, other))) continue;
     const stats = await stat(path).catch(() => undefined);
+    const mountPoints = shown.filter((one) => isWithin(one, path)).flatMap((one) => ['--dir', moved(one)]);
     if (stats?.isDirectory())
-      args.push('--tmpfs', moved(path), ...(readOnly ? ['--remount-ro', moved(path)] : []));
+      args.push('--tmpfs', moved(path), ...mountPoints, ...(readOnly ? ['--remount-ro', moved(path)] : []));
     else if (stats) args.push('--ro-bind', '/dev/null', moved(path));
   }
   return args;

@@ -11,6 +11,8 @@ export interface Policy {
   readOnly: string[];
   /** Paths that cannot be read, apart from `root` if it lies inside one. */
   hidden: string[];
+  /** Folders that can be read although they lie in a hidden one. They need not exist. */
+  shown?: string[];
   network: boolean;
   env: Record<string, string>;
 }

@@ -41,6 +41,7 @@ export function seatbelt(policy: Policy, scratch: string): Wrapper {
     ...hidden.filter((path) => !inside.includes(path)).map(hide),
     `(allow file-read-data file-write* ${filter('subpath', root)} ${filter('subpath', scratch)})`,
     ...inside.map(hide),
+    ...(policy.shown ?? []).map((path) => `(allow file-read-data ${filter('subpath', path)})`),
     ...readOnly.map((path) => `(deny file-write* ${filter('subpath', path)})`),
     ...[...readOnly, ...inside].flatMap(pin),
     `(deny file-write* ${TEAM_FILES})`,

@@ -1,3 +1,4 @@
+import { VISIT_CHAT } from '@protocol/outside';
 import { toProblem } from '@protocol/problem';
 import { nameOf } from '@protocol/team';
 import { ArrowUp, ChevronDown, Square } from 'lucide-react';
@@ -56,7 +57,9 @@ export function Composer(): ReactElement {
     const path = teamPath();
     useChat.setState({ sending: true, problem: null });
     try {
-      const text = await withFiles(draft.trim(), files);
+      // In an outside caller's chat, a message that joins no run begins a new chat.
+      const isNew = !running && !isAnswer && chat.chatId?.startsWith(VISIT_CHAT);
+      const text = await withFiles(draft.trim(), files, isNew ? undefined : (chat.chatId ?? undefined));
       return path === teamPath() && chat.chatId === useChat.getState().chatId ? text : undefined;
     } catch (error) {
       if (toProblem(error).code === 'team_untrusted') showDialog('trust');

@@ -1,14 +1,18 @@
 import { FileText } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { type Attached, splitMessage } from '@protocol/attached';
+import { type Attached, fileNameOf, splitMessage } from '@protocol/attached';
 import './uploads.css';
 
 /** Each file as one line. A quoted one unfolds. */
 export function SaidFiles({ files }: { files: Attached[] }): ReactElement[] {
-  return files.map(({ path, text }, at) => {
+  return files.map((file, at) => {
+    const { path, text } = file;
     const line = (
       <>
-        <FileText /> <span className="clip">{path}</span>
+        <FileText />{' '}
+        <span className="clip" title={path}>
+          {fileNameOf(file)}
+        </span>
       </>
     );
     return text === undefined ? (

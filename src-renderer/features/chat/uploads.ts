@@ -1,4 +1,4 @@
-// Files that go with the next message. They are copied into the workspace only when it is sent.
+// Files that go with the next message. They are copied into the data folder only when it is sent.
 import { isAskTeam } from '@protocol/ask-team';
 import { MAX } from '@protocol/limits';
 import { fail, problem } from '@protocol/problem';
@@ -37,10 +37,13 @@ export function removeFiles(gone: File[]): void {
   useUploads.setState(({ files }) => ({ files: files.filter((file) => !gone.includes(file)) }));
 }
 
-/** The message, with each file's place in the workspace. */
-export async function withFiles(message: string, files: File[]): Promise<string> {
+/** The message, with each file's path. */
+export async function withFiles(
+  message: string,
+  files: File[],
+  chat_id: string | undefined,
+): Promise<string> {
   const team_path = teamPath();
-  const chat_id = useChat.getState().chatId ?? undefined;
   const refused = refusal(files);
   if (refused) fail('bad_input', refused);
   await syncTeam();

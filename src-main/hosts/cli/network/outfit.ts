@@ -14,6 +14,7 @@ import { skillsOf } from '../../../protocol/team';
 import { OwnTraits, type Profile } from '../../../protocol/wire';
 import { createSkillRunner } from '../../../skills/create-runner';
 import type { Standalone } from '../../../team/standalone';
+import { refuseMistyped } from '../../../workspace/missing';
 import { dataFolder } from '../../home';
 import { say } from './log';
 
@@ -37,6 +38,7 @@ export async function equip(
   { path, agent: described, team }: Pick<Standalone, 'path' | 'agent' | 'team'>,
   { buildFolder, own, workspace, log }: EquipOptions,
 ): Promise<Equipment> {
+  if (workspace !== undefined) refuseMistyped(resolve(workspace), dataFolder());
   const upkeep = new Upkeep(dataFolder(), buildFolder);
   const store = await upkeep.openStore();
   const home = realPath(dataFolder());
