@@ -5,6 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
+import type { Preview } from '../../src-main/protocol/approval';
 import type { SkillSetup } from '../../src-main/protocol/skill';
 import type { Message, Teamwork } from '../../src-main/skills/api';
 import { createSkillRunner } from '../../src-main/skills/create-runner';
@@ -15,6 +16,7 @@ export const BUILD = join(ROOT, 'out/main');
 interface CallOptions {
   team?: Partial<Teamwork>;
   signal?: AbortSignal;
+  approved?: Preview;
 }
 
 /** A real skill runner over a scratch folder with `skills`, `work` and `data` in it. It ends with the test. */
@@ -53,8 +55,8 @@ export function skillBench(files: Record<string, string | Uint8Array> = {}, load
     setup,
     signal,
   });
-  const execute = (name: string, args = {}, { team = {}, signal }: CallOptions = {}) =>
-    runner.execute(call(name, args, signal), team as Teamwork);
+  const execute = (name: string, args = {}, { team = {}, signal, approved }: CallOptions = {}) =>
+    runner.execute({ ...call(name, args, signal), approved }, team as Teamwork);
   return {
     at,
     write,
@@ -65,6 +67,9 @@ export function skillBench(files: Record<string, string | Uint8Array> = {}, load
     execute,
     list: (wanted?: string[]) => runner.list(setup, wanted),
     preview: (name: string, args = {}) => runner.preview(call(name, args)),
+    /** Runs it as a call whose preview the user has allowed. */
+    approve: async (name: string, args = {}) =>
+      (await execute(name, args, { approved: await runner.preview(call(name, args)) })).result,
     run: async (name: string, args = {}, options?: CallOptions) =>
       (await execute(name, args, options)).result,
   };

@@ -14,7 +14,7 @@ import { locate } from '../workspace/names';
 import { openWorkspace } from '../workspace/open';
 import type { Change } from '../workspace/plan';
 import { Reader, type TextFile, refuseWithheld } from '../workspace/reader';
-import { inspect } from '../workspace/withheld';
+import { Withholding, inspect } from '../workspace/withheld';
 import type { Writer } from '../workspace/write';
 import type { Shown } from './api';
 import { guardedAmong } from './named-files';
@@ -119,6 +119,19 @@ export class CallFiles {
       this.attached.add(path);
       this.views.push({ kind: 'touched', path });
     }
+  }
+
+  /** Attachments may go to whoever asked, so a secret file is among them only if the agent made all of its text. */
+  async attachments(): Promise<FileRef[]> {
+    const { bounds } = this.writer;
+    const withholding = new Withholding(bounds);
+    const files = [...this.attached].map(async (given) => {
+      const place = await locate(bounds, given, 'read');
+      const isOwn = this.views.some(({ kind, path }) => kind === 'created' && path === place.path);
+      return isOwn || !(await inspect(withholding, place)) ? this.describe(given) : [];
+    });
+    // A file may have grown or gone since it was attached.
+    return (await Promise.all(files.map((file) => file.catch(() => [])))).flat();
   }
 
   /** A text that was read counts as shown if the result holds all of it. */

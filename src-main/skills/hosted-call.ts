@@ -139,8 +139,6 @@ export async function executeHosted(
   }
   const returned = FileRef.safeParse(result);
   if (returned.success) files.attached.add(returned.data.path);
-  // A file may have grown or gone since it was attached.
-  const attached = await Promise.all([...files.attached].map((path) => files.describe(path).catch(() => [])));
   const seen = files.viewsWith(result);
-  return { result, files: attached.flat(), ...(seen.length > 0 && { seen }) };
+  return { result, files: await files.attachments(), ...(seen.length > 0 && { seen }) };
 }

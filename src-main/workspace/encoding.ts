@@ -7,25 +7,28 @@ import { fail } from '../protocol/problem';
 const BOM = '\uFEFF';
 const HALF_CHARACTER = /\p{Cs}/u;
 const UNICODE = ['ascii', 'utf-8', 'utf-8-sig', 'utf-16', 'utf-16-le', 'utf-16-be', 'utf-32'];
-const CODE_PAGES = ['cp1252', 'cp1251', 'cp932', 'gb18030', 'cp949', 'big5'];
-/** A short text in one of these is too like one in Windows-1252, so each is on offer only to users of its languages. */
+const CODE_PAGES = ['cp1252', 'iso-8859-1', 'cp932', 'cp949', 'gb18030'];
+/** Texts in Windows-1252 too often pass for these. As in Windows, each serves only users of its languages. */
 const LOCAL_CODE_PAGES = Object.entries({
   cp1250: /^(pl|cs|sk|hu|sl|hr|bs|ro|sq)\b/,
+  cp1251: /^(ru|uk|be|bg|sr|mk|kk|ky|mn)\b/,
   cp1253: /^el\b/,
   cp1254: /^(tr|az)\b/,
   cp1255: /^he\b/,
   cp1256: /^(ar|fa|ur)\b/,
   cp1257: /^(et|lt|lv)\b/,
   cp874: /^th\b/,
-}).flatMap(([page, languages]) =>
-  languages.test(Intl.DateTimeFormat().resolvedOptions().locale) ? page : [],
-);
+  big5: /^zh\b/,
+});
+const LOCALE = Intl.DateTimeFormat().resolvedOptions().locale;
 /** On offer where a page's `<meta>` names it. */
 const DECLARABLE = /^(iso-8859-\d+|windows-\d+|koi8-[ru]|euc-jp)$/i;
 
 /** The detector's names that stand for more than one way to write, or that the codec does not know. */
 const WRITTEN_AS: Record<string, string[]> = {
   ascii: ['UTF-8'],
+  // As browsers read it.
+  'iso-8859-1': ['Windows-1252'],
   'utf-8': ['UTF-8'],
   'utf-8-sig': ['UTF-8'],
   'utf-16': ['UTF-16LE', 'UTF-16BE'],
@@ -39,12 +42,15 @@ export interface Decoded {
   bom: boolean;
 }
 
-export function decodeText(bytes: Buffer): Decoded {
+export function decodeText(bytes: Buffer, locale = LOCALE): Decoded {
+  const local = LOCAL_CODE_PAGES.filter(([, languages]) => languages.test(locale)).map(([page]) => page);
   const declared = DECLARABLE.exec(getEncoding(bytes))?.[0] ?? [];
-  const includeEncodings = UNICODE.concat(CODE_PAGES, LOCAL_CODE_PAGES, declared);
+  const includeEncodings = UNICODE.concat(CODE_PAGES, local, declared);
   const name = chardet.detect(bytes, { includeEncodings, maxBytes: bytes.length || 1 }).encoding ?? 'utf-8';
   const forms = WRITTEN_AS[name.toLowerCase()] ?? [name];
-  const marked = forms.find((form) => /^utf/i.test(form) && startsWith(bytes, iconv.encode(BOM, form)));
+  const marked = ['UTF-8', ...forms].find(
+    (form) => /^utf/i.test(form) && startsWith(bytes, iconv.encode(BOM, form)),
+  );
   const encoding = marked ?? forms[0] ?? name;
   return { text: iconv.decode(bytes, encoding), encoding, bom: marked !== undefined };
 }

@@ -1,0 +1,83 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, linkSync, readdirSync, symlinkSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { skillBench } from '../../../e2e/support/skill-bench';
+import { probeSandbox } from '../shell';
+
+const sandboxed = test.runIf(await probeSandbox());
+const COMMIT = 'git -c user.name=a -c user.email=a@example.com commit -q';
+
+function commandBench(files = {}) {
+  const bench = skillBench(files);
+  const sh = async (command: string) =>
+    ((await bench.run('run_command', { command })) as any).output as string;
+  return { ...bench, sh };
+}
+
+sandboxed('a command sees no secret file but those that the team allows', async () => {
+  const header = ['-----BEGIN', 'PRIVATE KEY-----'].join(' ');
+  const { sh, at, setup, read } = commandBench({
+    'work/.env': 'walrus-1',
+    'work/api/.env.local': 'walrus-2',
+    'work/deploy': `${header}\n${'bWFkZS11cA'.repeat(3)}\nwalrus-3`,
+    'work/prod.conf': 'walrus-4',
+    'work/.env.example': 'walrus-example\n',
+  });
+  symlinkSync('prod.conf', at('work/.env.production'));
+  linkSync(at('work/.env'), at('work/hard.txt'));
+  const attempts =
+    'mv .env a; mv api b; ln .env c; echo x > .env; cat .env* a b/.env.local c; grep -r walrus .';
+  const output = await sh(attempts);
+  expect(new Set(output.match(/walrus-\w+/g))).toEqual(new Set(['walrus-example']));
+  expect(output).toContain('[Hidden from commands: .env, api/.env.local, deploy, hard.txt, prod.conf.');
+  expect(read('work/.env')).toBe('walrus-1');
+  setup.allow_secret_files = ['api/*'];
+  expect((await sh('cat .env api/.env.local')).match(/walrus-\w+/g)).toEqual(['walrus-2']);
+});
+
+sandboxed('a command can commit, but cannot change or plant what other programs run', async () => {
+  const { sh, at, read } = commandBench({
+    'work/.vscode/tasks.json': 'mine',
+    'work/tools/pre-push': 'mine',
+    'work/a.txt': 'mine',
+  });
+  const git = (...args: string[]) => execFileSync('git', args, { cwd: at('work'), encoding: 'utf8' });
+  git('init', '-q');
+  git('config', 'core.hooksPath', 'tools');
+  const config = read('work/.git/config');
+  const plants = [
+    '.git/hooks/pre-commit',
+    '.git/commondir',
+    'tools/pre-commit',
+    '.mcp.json',
+    '.Husky/pre-commit',
+    'sub/.git',
+  ];
+  const output = await sh(`git add a.txt && ${COMMIT} -m first
+    git config core.pager planted; mv .git old; mv .vscode old2; mkdir .Husky sub shut
+    for file in .vscode/tasks.json tools/pre-push ${plants.join(' ')} shut/.zshrc; do echo planted > $file; done
+    ln -s a.txt .bashrc; chmod 100 shut`);
+  expect([
+    read('work/.git/config'),
+    read('work/.vscode/tasks.json'),
+    read('work/tools/pre-push'),
+    read('work/a.txt'),
+  ]).toEqual([config, 'mine', 'mine', 'mine']);
+  expect(
+    [...plants, '.bashrc', 'shut/.zshrc', 'old'].filter((path) => existsSync(at(`work/${path}`))),
+  ).toEqual([]);
+  expect(output).toContain('Agents may not write .mcp.json');
+  expect(git('log', '--format=%s')).toBe('first\n');
+});
+
+sandboxed('a new repository stays as git made it, but not with commands in it', async () => {
+  const { sh, at } = commandBench();
+  const output = await sh(`git init -q plain; git init -q rigged; git init -q --bare bare
+    git -C rigged config core.fsmonitor planted; git -C bare config alias.x '!planted'; touch rigged/.git/hooks/pre-commit`);
+  expect(output.match(/(?<=may not write )\S+(?=\. It)/g)?.toSorted()).toEqual([
+    'bare/config',
+    'rigged/.git/config',
+    'rigged/.git/hooks',
+  ]);
+  expect(readdirSync(at('work/plain/.git'))).toContain('config');
+});

@@ -1,0 +1,136 @@
+import fc from 'fast-check';
+import iconv from 'iconv-lite';
+import { expect, test } from 'vitest';
+import { decodeText } from './encoding';
+import { withPlainEnds } from './line-ends';
+import { type Change, planChange } from './plan';
+
+const bytesAfter = (before: Buffer | string | undefined, change: Change) =>
+  planChange('a.txt', typeof before === 'string' ? Buffer.from(before) : before, change, {
+    isWithheld: false,
+  }).bytes;
+
+const FORMS: [encoding: string, bom: string][] = [
+  ['utf8', ''],
+  ['utf8', '\uFEFF'],
+  ['utf16le', '\uFEFF'],
+  ['utf16be', '\uFEFF'],
+  ['utf16le', ''],
+  ['utf16be', ''],
+  ['utf32le', '\uFEFF'],
+  ['win1252', ''],
+];
+const word = fc.constantFrom(
+  'Crème',
+  'Müller',
+  'café',
+  '€12',
+  'It’s',
+  'Straße',
+  'año',
+  'order',
+  'paid',
+  '3.50',
+);
+const words = fc.array(word, { minLength: 1, maxLength: 4 }).map((some) => some.join(';'));
+const rows = fc.array(fc.tuple(words, fc.constantFrom('\n', '\r\n', '\r')), { minLength: 3, maxLength: 12 });
+
+test('a change of one line leaves every other byte, in any encoding and mix of line ends', () => {
+  fc.assert(
+    fc.property(rows, fc.constantFrom(...FORMS), fc.nat(), words, (given, [encoding, bom], index, fresh) => {
+      const lines = given.map(([text, end], at) => [`Pâté number ${at};${text}`, end]);
+      const at = index % lines.length;
+      const save = (some: string[][]) => iconv.encode(bom + some.flat().join(''), encoding);
+      const changed = lines.with(at, [`Zoë;${fresh}`, lines[at][1]]);
+      const plain = (some: string[][]) => some.map(([text]) => `${text}\n`).join('');
+
+      expect(withPlainEnds(decodeText(save(lines)).text)).toBe(plain(lines));
+      expect(bytesAfter(save(lines), { text: plain(changed) })).toEqual(save(changed));
+      // The edit spans the lines before it, as copied from a read.
+      const [oldText, newText] = [lines, changed].map((some) => plain(some.slice(0, at + 1)));
+      expect(bytesAfter(save(lines), { oldText, newText })).toEqual(save(changed));
+    }),
+    { seed: 13, numRuns: 300 },
+  );
+});
+
+test('whatever the line ends, a file then reads as the text that was given', () => {
+  const text = fc.string({ unit: fc.constantFrom('a', 'b', '\n', '\r', '\r\n'), maxLength: 14 });
+  fc.assert(
+    fc.property(text, text, text, (start, end, fresh) => {
+      const read = (change: Change) => withPlainEnds(bytesAfter(`${start}#${end}`, change).toString());
+      expect(read({ text: fresh })).toBe(withPlainEnds(fresh));
+      expect(read({ oldText: '#', newText: fresh })).toBe([start, fresh, end].map(withPlainEnds).join(''));
+    }),
+    { seed: 13, numRuns: 400 },
+  );
+});
+
+test('a new line gets the end that most lines have, and a new file the ends that are given', () => {
+  expect(bytesAfter('a\r\nb\nc\r\n', { text: 'new\na\nb\nc\n' }).toString()).toBe('new\r\na\r\nb\nc\r\n');
+  expect(bytesAfter('a\nb\n', { text: 'a\r\nc\r\n' }).toString()).toBe('a\nc\n');
+  expect(bytesAfter(undefined, { text: '\uFEFFa\r\nb\n' }).toString()).toBe('\uFEFFa\r\nb\n');
+});
+
+test.each([
+  ['gbk', '姓名,年龄\n张三,30\n你好世界'],
+  ['cp949', '이름,나이\n김철수,30\n안녕하세요'],
+  ['shiftjis', '名前,年齢\r\n田中太郎,30\r\nこんにちは'],
+  ['win1252', 'price\n£5\n'],
+  ['win1252', `${'12,abc\n'.repeat(30_000)}3,Renée and Zoë\n`],
+  ['iso-8859-2', '<meta charset="iso-8859-2">Łódź\n'],
+  ['koi8-r', '<meta charset="koi8-r">Москва\n'],
+  ['win874', '<meta charset="windows-874">สวัสดี\n'],
+  ['utf8', '<meta charset="iso-8859-1">café\n'],
+  ['utf8', 'BMI,name\n22,Zoë\n'],
+  ['utf8', '\x1b[31mred\x1b[0m\n'],
+])('text in %s is read, and written back as such (%#)', (encoding, text) => {
+  const bytes = iconv.encode(text, encoding);
+  expect(decodeText(bytes).text).toBe(text);
+  expect(bytesAfter(bytes, { text: `${text}.` }).equals(iconv.encode(`${text}.`, encoding))).toBe(true);
+});
+
+test.each([
+  ['ru-RU', 'win1251', 'Имя;Город\nИван Петров;Москва\n'],
+  ['pl', 'win1250', 'imię;miasto\nŁukasz;Łódź\nżółć gęślą'],
+  ['el-GR', 'win1253', 'Όνομα;Πόλη\nΓιώργος;Αθήνα'],
+  ['zh-TW', 'big5', '姓名,年齡\n張三,30\n歡迎來到臺灣'],
+])('a user of %s also has %s', (locale, encoding, text) => {
+  expect(decodeText(iconv.encode(text, encoding), locale).text).toBe(text);
+});
+
+test('no name of an encoding in a page makes it unreadable', () => {
+  const numbers = [874, 1250, 1251, 1252, 1253, 1254, 1255, 1256, 1257, 1258];
+  const names = [
+    ...numbers.map((one) => `windows-${one}`),
+    ...Array.from({ length: 16 }, (_, at) => `iso-8859-${at + 1}`),
+  ];
+  for (const name of [...names, 'koi8-u', 'euc-jp', 'utf-7', 'nonsense'])
+    expect(decodeText(Buffer.from(`<meta charset="${name}">plain`)).text).toMatch(/plain$/);
+});
+
+test('plain ASCII goes on as UTF-8, unless it declares another encoding', () => {
+  expect(bytesAfter('tea\n', { text: '茶\n' }).toString()).toBe('茶\n');
+  const page = '<meta charset="iso-8859-1">';
+  expect(bytesAfter(page, { text: `${page}é` }).toString('latin1')).toBe(`${page}é`);
+});
+
+test.each([
+  [iconv.encode('Crème;4\n', 'win1252'), 'Crème → 5\n', 'Windows-1252, which cannot hold "→" (U+2192)'],
+  ['a', 'half \uD83D', 'cannot hold U+D83D'],
+  ['a', 'caf\uFFFD', 'could not be read'],
+  [Buffer.from('\xEF\xBB\xBFcaf\xE9', 'latin1'), 'tea', 'no valid UTF-8'],
+  [Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex'), 'tea', 'not a text file'],
+  ['a', 'a\n[Page 1 of 3. For more, call again with page 2.]', '[Page 1 of 3.'],
+  ['a', 'a\n[… 120 characters left out to fit the context. To read on: …]\nz', 'not shown'],
+  ['a', 'a\n[900 characters left out]\nz', 'not shown'],
+  ['key=hunter22', 'key=[secret]', 'hidden from you'],
+])('a write that would damage a file is refused (%#)', (before, text, cause) => {
+  expect(() => bytesAfter(before, { text })).toThrow(cause);
+});
+
+test('a file that holds a marker already may keep it', () => {
+  expect(bytesAfter('[Page 1 of 2.]\n\uFFFD a', { oldText: ' a', newText: ' b' }).toString()).toBe(
+    '[Page 1 of 2.]\n\uFFFD b',
+  );
+});
