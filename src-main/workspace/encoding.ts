@@ -6,7 +6,9 @@ import { fail } from '../protocol/problem';
 
 const BOM = '\uFEFF';
 const HALF_CHARACTER = /\p{Cs}/u;
-const UNICODE = ['ascii', 'utf-8', 'utf-8-sig', 'utf-16', 'utf-16-le', 'utf-16-be', 'utf-32'];
+const UNICODE = ['ascii', 'utf-8', 'utf-8-sig', 'utf-16', 'utf-32'];
+/** UTF-16 without a byte order mark is known by its NULs, and one stray NUL is no sign of it. */
+const UNMARKED = ['utf-16-le', 'utf-16-be'];
 const CODE_PAGES = ['cp1252', 'iso-8859-1', 'cp932', 'cp949', 'gb18030'];
 /** Texts in Windows-1252 too often pass for these. As in Windows, each serves only users of its languages. */
 const LOCAL_CODE_PAGES = Object.entries({
@@ -45,7 +47,8 @@ export interface Decoded {
 export function decodeText(bytes: Buffer, locale = LOCALE): Decoded {
   const local = LOCAL_CODE_PAGES.filter(([, languages]) => languages.test(locale)).map(([page]) => page);
   const declared = DECLARABLE.exec(getEncoding(bytes))?.[0] ?? [];
-  const includeEncodings = UNICODE.concat(CODE_PAGES, local, declared);
+  const unmarked = bytes.indexOf(0) === bytes.lastIndexOf(0) ? [] : UNMARKED;
+  const includeEncodings = UNICODE.concat(unmarked, CODE_PAGES, local, declared);
   const name = chardet.detect(bytes, { includeEncodings, maxBytes: bytes.length || 1 }).encoding ?? 'utf-8';
   const forms = WRITTEN_AS[name.toLowerCase()] ?? [name];
   const marked = ['UTF-8', ...forms].find(

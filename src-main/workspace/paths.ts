@@ -52,6 +52,7 @@ export function looksOf(name: string): string {
 /** A path to match against rules of names. Windows ignores a name's last dots and spaces, and its stream's name. */
 export function ruleName(shown: string): string {
   const folded = /^[ -~]*$/.test(shown) ? shown.toLowerCase() : looksOf(shown);
+  if (!/[. ](\/|$)|:/.test(folded)) return folded;
   return folded.replace(/(?<=[^/. ])[. ]*(:[^/]*)?(?=\/|$)/g, '');
 }
 
