@@ -1,8 +1,6 @@
 // An agent that stands for one outside the team. It calls no model: it sends the task on, and waits. Sending and
 // waiting are steps of their own, so after a restart it waits for the task that it sent, and sends no second one.
 import { randomBytes } from 'node:crypto';
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import { A2aClient, type Order } from '../a2a/client';
 import { derivedId } from '../bus/ids';
 import { type Body, FileRef, asText, bodyOf, inform, parametersOf, refusal } from '../protocol/hiacp';
@@ -22,6 +20,7 @@ import type { StepOutcome } from '../protocol/step';
 import { nameOf } from '../protocol/team';
 import { boundsOf } from '../workspace/bounds';
 import { openWorkspace } from '../workspace/open';
+import { stepKey } from '../workspace/versions/steps';
 import { type Assignment, assignmentOf, choiceIn } from './prompts/assignment';
 import type { Session } from './session';
 import { TeamworkClient } from './tools/teamwork';
@@ -124,7 +123,7 @@ class Errand {
         answers,
         muster: route.kind === 'foreign' ? undefined : { trail: route.trail, body },
       };
-      return this.outcomeOf(client, await client.send(order));
+      return this.outcomeOf(client, await client.send(order), step_id);
     });
   }
 
@@ -147,7 +146,7 @@ class Errand {
         stream('text', text.slice(shown.length));
         shown = text;
       };
-      return this.outcomeOf(client, await client.follow(standing, show));
+      return this.outcomeOf(client, await client.follow(standing, show), stepId);
     });
   }
 
@@ -198,7 +197,7 @@ class Errand {
   }
 
   /** The debt comes first: work that was done is owed for, even if its answer cannot be used. */
-  private async outcomeOf({ task }: A2aClient, standing: Standing): Promise<StepOutcome> {
+  private async outcomeOf({ task }: A2aClient, standing: Standing, stepId: string): Promise<StepOutcome> {
     if (standing.state !== 'completed') return { kind: 'result', result: standing };
     await this.session.call('record_debt', {
       reference: standing.task_id ?? this.line?.route.message_id ?? '',
@@ -206,7 +205,7 @@ class Errand {
     const files: FileRef[] = [];
     const result = await task.result(async (name, mediaType, bytes) => {
       if (files.length === MAX_FILES) fail('too_large', `${this.name} sent more than ${MAX_FILES} files.`);
-      const file = await this.keep(name, mediaType, bytes);
+      const file = await this.keep(stepId, name, mediaType, bytes);
       files.push(file);
       return file;
     });
@@ -214,16 +213,24 @@ class Errand {
   }
 
   /** Each file gets a new folder, so it replaces nothing, and its name cannot make it a setting or a hidden file. */
-  private async keep(name: string, media_type: string, bytes: Buffer): Promise<FileRef> {
-    const workspace = openWorkspace(await boundsOf(this.session.brief.skills.setup));
+  private async keep(stepId: string, name: string, media_type: string, bytes: Buffer): Promise<FileRef> {
+    const { runId: run_id, request, brief } = this.session;
+    const bounds = await boundsOf(brief.skills.setup);
+    const workspace = openWorkspace(bounds);
     const plain = name
       .replace(/[^\p{L}\p{N}_.-]+/gu, '_')
       .slice(-NAME_CHARS)
       .replace(/^[._]+|\.+$/g, '');
     const path = `received/${randomBytes(4).toString('hex')}/${plain || 'file'}`;
     const real = await workspace.resolve(path, 'write');
-    await mkdir(dirname(real), { recursive: true });
-    await writeFile(real, bytes, { flag: 'wx' });
+    const author = {
+      run_id,
+      key: stepKey(request.message_id, stepId),
+      agent_id: brief.agent.id,
+      title: 'Received files',
+    };
+    const { changeFile } = await import('../workspace/write');
+    await changeFile({ bounds, author }, real, () => bytes);
     const file = await workspace.file(path);
     return file.media_type === 'application/octet-stream' && media_type ? { ...file, media_type } : file;
   }

@@ -59,6 +59,7 @@ export type RestoreAction = z.infer<typeof RestoreAction>;
 /** What an action did, or would do. Each change goes from the file as it was found to the version that is put there. */
 export interface Restoration {
   done: FileChange[];
+  /** These have the change that was meant. */
   left: (FileChange & { reason: string })[];
 }
 

@@ -67,7 +67,7 @@ export class Dispatcher implements SkillRunner {
   execute(request: SkillCall, team: Teamwork): Promise<SkillResult> {
     return this.withSkill(request, async (entry, call) => {
       await noteNamedChanges(entry.skill, call);
-      const outcome = await withVersions(entry.skill, call, () => this.run(entry, call, team));
+      const outcome = await withVersions(entry.skill, call, team, (others) => this.run(entry, call, others));
       if (asText(outcome.result).length > MAX.resultChars) {
         fail('too_large', `The result of ${call.name} has more than ${MAX.resultChars} characters.`);
       }

@@ -2,13 +2,13 @@ import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import type { SkillSetup } from '../protocol/skill';
+import { BUILT_IN_NAMES, type SkillSetup } from '../protocol/skill';
 import type { Bounds } from '../workspace/bounds';
 import type { LocalOnly } from '../workspace/local-only';
 import { inCopy, realPath } from '../workspace/paths';
 import { noteChange } from '../workspace/code-changes';
-import { watchChanges } from '../workspace/versions/capture';
 import type { Author } from '../workspace/versions/steps';
+import { Watch } from '../workspace/versions/watch';
 import type { CommandOptions, CommandResult, Shell } from './api';
 import { minimalEnvironment } from './environment';
 import { hiddenAsLocal } from './local-only';
@@ -61,7 +61,9 @@ export async function runCommand(
   { sandbox, bounds, setup, signal, author, localOnly }: CommandSetting,
 ): Promise<{ result: CommandResult; changed: string[] }> {
   if (sandbox === 'bubblewrap') await makeSkillFolders(bounds, setup);
-  return watchChanges(bounds, { ...author, title: command }, 'command', signal, async (watch) => {
+  // A user's skill may put a secret setting into its command.
+  const title = BUILT_IN_NAMES.includes(author.title) ? command : author.title;
+  return Watch.over(bounds, { ...author, title }, 'command', signal, async (watch) => {
     const before = await survey(bounds, setup, watch.before);
     const local = await hiddenAsLocal(localOnly, bounds, watch.before, {
       isSandboxed: sandbox !== null,
@@ -71,7 +73,7 @@ export async function runCommand(
     const guarded = [...before.values(), ...(guard?.readOnly ?? [])].filter(
       (path) => path !== bounds.dataFolder,
     );
-    const original = setup.copied_from && (await realPath(setup.copied_from));
+    const original = bounds.copiedFrom;
     const keys = await Promise.all(credentialPaths().map(realPath));
     const policy: Policy = {
       root: bounds.root,

@@ -3,10 +3,12 @@ import type { Preview } from '../protocol/approval';
 import { toProblem } from '../protocol/problem';
 import { type SkillInfo, WEB_SKILLS } from '../protocol/skill';
 import { boundsOf } from '../workspace/bounds';
-import { keepBaseline, watchChanges } from '../workspace/versions/capture';
+import { keepBaseline } from '../workspace/versions/capture';
 import { type Author, stepKey } from '../workspace/versions/steps';
 import { Store } from '../workspace/versions/store';
 import { describeUncaptured } from '../workspace/versions/uncaptured';
+import { Watch } from '../workspace/versions/watch';
+import type { Teamwork } from './api';
 import type { SkillCall } from './runner';
 
 /** Reading is not held up for a baseline of more files than this. */
@@ -28,17 +30,35 @@ function writesDirectly({ source, effect, server = '' }: SkillInfo, { setup }: S
 
 const isTooLarge = (error: unknown): boolean => toProblem(error).code === 'too_large';
 
+/** The team, with each wait for it left out of the watch. */
+function unwatched(team: Teamwork, watch: Watch): Teamwork {
+  return new Proxy(team, {
+    get:
+      (_, name: keyof Teamwork) =>
+      (...given: unknown[]) =>
+        watch.excluding(Reflect.apply(team[name], team, given)),
+  });
+}
+
 /** Built-in skills record their own writes and commands. Here a run's first use of files also gets its baseline. */
-export async function withVersions<T>(skill: SkillInfo, call: SkillCall, work: () => Promise<T>): Promise<T> {
+export async function withVersions<T>(
+  skill: SkillInfo,
+  call: SkillCall,
+  team: Teamwork,
+  work: (team: Teamwork) => Promise<T>,
+): Promise<T> {
   const author = authorOf(call);
   if (writesDirectly(skill, call)) {
     let begun = false;
-    const begin = (): Promise<T> => ((begun = true), work());
-    return watchChanges(await boundsOf(call.setup), author, 'skill', call.signal, begin).catch(
+    const begin = (watch: Watch): Promise<T> => {
+      begun = true;
+      return work(unwatched(team, watch));
+    };
+    return Watch.over(await boundsOf(call.setup), author, 'skill', call.signal, begin).catch(
       (error: unknown) => {
         // Its approval has said that nothing is kept of such a workspace.
         if (begun || !isTooLarge(error)) throw error;
-        return work();
+        return work(team);
       },
     );
   }
@@ -50,7 +70,7 @@ export async function withVersions<T>(skill: SkillInfo, call: SkillCall, work: (
       keepBaseline(store, root, author.run_id, MAX_ENTRIES_FOR_READING),
     ).catch(() => {});
   }
-  return work();
+  return work(team);
 }
 
 /** Adds to an approval what an undo of the call could not take back. */

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, readdirSync, symlinkSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { RunEvent } from '../../../src-main/protocol/events';
@@ -129,4 +129,23 @@ test('each live run of a check has its own copy, of which the latest stay', asyn
 
   await team.run(input, { chat_id: starts[0].chat_id, allow: ['*'] });
   expect([team.read('count'), team.read('count', starts[0].workspace)]).toEqual(['', 'xx']);
+});
+
+test('a run of which no versions are kept says so, and forks from the files as they are', async () => {
+  const team = await changesBench();
+  const { run_id } = await team.play(sh('printf x >> count'));
+  rmSync(join(team.home, 'file-versions'), { recursive: true });
+  team.edit('count', 'now ');
+  expect(await team.api.call('changes.list', { run_id })).toMatchObject({
+    files: [],
+    note: expect.stringContaining('No versions'),
+  });
+  expect(await team.api.call('attachment.read', { run_id, path: 'count' })).toMatchObject({
+    base64: btoa('now '),
+    kept: false,
+  });
+  const forking = { run_id, seq: 2, allow: ['*'] };
+  expect((await team.api.call('run.fork_preview', forking)).files).toContain('as they are now');
+  const { state } = await team.finish((await team.api.call('run.fork', forking)).run_id);
+  expect([team.read('count'), team.read('count', state.start.workspace)]).toEqual(['now ', 'now x']);
 });

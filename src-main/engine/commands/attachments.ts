@@ -45,12 +45,14 @@ export const attachmentCommands: Handlers<Prefixed<'attachment'>> = {
       attachmentsIn(state).find((file) => file.path === path) ??
       fail('not_found', `The run has no attachment "${path}".`);
     const setup = setupFor(context, state, path);
-    const kept = await context.versions.ask('read', {
-      run_id,
-      workspace: setup.workspace,
-      path,
-      most: MAX.attachmentBytes,
-    });
+    const kept = await context.versions
+      .ask('read', {
+        run_id,
+        workspace: setup.workspace,
+        path,
+        most: MAX.attachmentBytes,
+      })
+      .catch(() => undefined);
     if (kept !== undefined)
       return { ...listed, size: Buffer.byteLength(kept, 'base64'), base64: kept, kept: true };
     const { real, ...file } = await locate(setup, path);

@@ -7,11 +7,27 @@ import { gitPathsIn, hasCommandName, targetsOf } from '../../workspace/command-f
 import { isPlainConfig } from '../../workspace/git-folders';
 import { foldersAbove, isWithin, realPath, ruleName, shownPath } from '../../workspace/paths';
 import { hasSecretName, mayHaveSecretContent } from '../../workspace/secret-files';
-import type { Entry } from '../../workspace/versions/scan';
+import { type Entry, MAX_ENTRIES } from '../../workspace/versions/scan';
 import { Withholding, inspect } from '../../workspace/withheld';
 
 const MAX_KEY_BYTES = 20_000;
 const OPEN_AT_ONCE = 16;
+const MOST_REMEMBERED = 2 * MAX_ENTRIES;
+
+/** A rule of names that keeps its answers for one workspace, as each command asks it about every file. */
+function remembering(rule: (path: string, top: string) => boolean): (path: string, top: string) => boolean {
+  let known = { top: '', answers: new Map<string, boolean>() };
+  return (path, top) => {
+    if (known.top !== top || known.answers.size > MOST_REMEMBERED) known = { top, answers: new Map() };
+    let answer = known.answers.get(path);
+    if (answer === undefined) known.answers.set(path, (answer = rule(path, top)));
+    return answer;
+  };
+}
+
+const isSecretName = remembering((path, top) => hasSecretName(`${top}/${path}`));
+const isCommandName = remembering((path, top) => hasCommandName(`${top}/${path}`));
+const isWorthOpening = remembering(mayHaveSecretContent);
 
 /** The real paths of the files to hide: those of the workspace, and the secret ones in the folders above it. */
 export async function withheldFiles(bounds: Bounds, entries: Entry[]): Promise<string[]> {
@@ -19,13 +35,13 @@ export async function withheldFiles(bounds: Bounds, entries: Entry[]): Promise<s
   const top = basename(root);
   const withholding = new Withholding(bounds);
   const limit = pLimit(OPEN_AT_ONCE);
-  const isNamed = ({ path, kind }: Entry): boolean => kind !== 'folder' && hasSecretName(`${top}/${path}`);
+  const isNamed = ({ path, kind }: Entry): boolean => kind !== 'folder' && isSecretName(path, top);
   const named = entries.filter(isNamed);
   const inodes = new Set(named.map(({ inode }) => inode).filter(Boolean));
   const others = entries.filter(
     ({ path, kind, size, inode }) =>
       kind === 'file' &&
-      (inodes.has(inode) || (size > 0 && size <= MAX_KEY_BYTES && mayHaveSecretContent(path))),
+      (inodes.has(inode) || (size > 0 && size <= MAX_KEY_BYTES && isWorthOpening(path, top))),
   );
   const above = await Promise.all(
     foldersAbove(bounds.copiedFrom ?? root).map(async (folder) =>
@@ -61,7 +77,7 @@ export async function commandPaths(
     const name = path.slice(at + 1);
     if (isGit(name) || (name.length === 4 && name.toUpperCase() === 'HEAD'))
       repositories.add(dirname(join(root, path)));
-    if (!hasCommandName(`${top}/${path}`)) continue;
+    if (!isCommandName(path, top)) continue;
     matched.add(path);
     if (matched.has(path.slice(0, Math.max(at, 0)))) continue;
     if (!isGit(name) || !(await lstat(join(root, path)).catch(() => undefined))?.isDirectory())

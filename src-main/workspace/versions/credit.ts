@@ -68,7 +68,8 @@ function recordedElsewhere(store: Store, root: string, since: number): (finding:
   return ({ path, after }) => left.has(join(root, path)) && isSameVersion(left.get(join(root, path)), after);
 }
 
-export function creditTo(store: Store, root: string, watchers: OpenStep[]): Credit {
+export function creditTo(store: Store, root: string, steps: OpenStep[]): Credit {
+  const watchers = steps.filter(({ open }) => open !== 'waiting');
   return (findings) => {
     const [oldest] = watchers;
     if (!oldest || findings.length === 0) return;

@@ -91,7 +91,11 @@ export async function observeAll(
   let room = LIMITS.workspaceBytes;
   for (const entry of entries) {
     const before = known.get(entry.path);
-    if (before) stayed++;
+    if (before) {
+      stayed++;
+      // One string for a path, so that whoever looks it up again need not hash it again.
+      entry.path = before.path;
+    }
     if (!before || before.fresh || !hasSameStamp(before, entry) || (before.kind === 'file' && !before.hash))
       found.push(entry);
     else room -= entry.size;

@@ -32,7 +32,8 @@ export interface StepRow extends Author {
   /** The workspace before and after it. Null for a step that a fork took over. */
   first_generation: number | null;
   last_generation: number | null;
-  open: Watched | null;
+  /** `waiting`: it has asked somebody else, and is credited with nothing meanwhile. */
+  open: Watched | 'waiting' | null;
   /** Its versions had to make room for newer ones. */
   pruned: number;
 }

@@ -1,9 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { tempFolder } from '../../../e2e/support/engine-bench';
-import { recordChange, watchChanges } from './capture';
+import { recordChange } from './capture';
 import { hasContent } from './contents';
 import { lockOfStep } from './credit';
 import { versionsBytes } from './layout';
@@ -11,6 +12,7 @@ import { forgetRuns } from './prune';
 import { Recorder } from './recorder';
 import { addStep, changesOf, stepsOf } from './steps';
 import { LIMITS, Store } from './store';
+import { Watch } from './watch';
 
 function storeBench() {
   const folder = tempFolder();
@@ -24,9 +26,12 @@ function storeBench() {
   const watch = (
     runId: string,
     title: string,
-    work: () => unknown,
+    work: (watch: Watch) => unknown,
     watched: 'command' | 'skill' = 'command',
-  ) => watchChanges(place, author(runId, title), watched, new AbortController().signal, async () => work());
+  ) =>
+    Watch.over(place, author(runId, title), watched, new AbortController().signal, async (open) =>
+      work(open),
+    );
   return { place, author, put, use, changes, watch };
 }
 
@@ -89,4 +94,19 @@ test('a command keeps what it names, although a later step is open beside it', a
     [{ path: 'named' }],
     [{ path: 'other' }],
   ]);
+});
+
+test('what the user edits while a skill waits for an answer is not the skill’s', async () => {
+  const { put, use, changes, watch } = storeBench();
+  const asking = async () => {
+    while ((await use((store) => stepsOf(store, 'run'))).at(-1)?.open !== 'waiting') await sleep(20);
+    put('by-user');
+  };
+  const skill = async (open: Watch) => {
+    put('before');
+    await open.excluding(asking());
+    put('after');
+  };
+  await watch('run', 'skill', skill, 'skill');
+  expect(await changes('run')).toMatchObject([{ path: 'before' }, { path: 'after' }]);
 });

@@ -59,7 +59,7 @@ const SCHEMA = `
     undone_by INTEGER
   );
   CREATE INDEX changes_by_step ON changes (step);
-  CREATE INDEX changes_undone ON changes (undone_by, path) WHERE undone_by IS NOT NULL;
+  CREATE INDEX changes_undone ON changes (path) WHERE undone_by IS NOT NULL;
   CREATE INDEX changes_pending ON changes (step) WHERE pending;
   PRAGMA user_version = ${FORMAT};`;
 

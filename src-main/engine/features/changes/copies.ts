@@ -1,25 +1,19 @@
-// The copies in the data folder: making them for a run, and deleting those that no run has.
-import { existsSync, statSync } from 'node:fs';
+// Gives a fork or a check its copies, in the data folder.
+import { existsSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { JournalReader } from '../../../journal/reader';
-import { CHECK_CHAT } from '../../../protocol/checks';
 import { toProblem } from '../../../protocol/problem';
 import { someOf } from '../../../protocol/wording';
-import { inCopy, isWithin, realPath, shownPath } from '../../../workspace/paths';
+import { inCopy, isWithin, realPath } from '../../../workspace/paths';
 import { keepBaseline } from '../../../workspace/versions/capture';
-import { copiesFolder, markOfNewCopy } from '../../../workspace/versions/layout';
-import { forgetRuns } from '../../../workspace/versions/prune';
-import { namesIn, scan } from '../../../workspace/versions/scan';
+import { copiesFolder, copyAround, markOfNewCopy, markOfWholeCopy } from '../../../workspace/versions/layout';
 import { addChange, addStep, changesOf, stepsIn, stepsOf } from '../../../workspace/versions/steps';
 import type { Store } from '../../../workspace/versions/store';
 import { type CopyPlan, planCopy, writeCopy } from './copy';
 import { type Point, isBefore } from './moment';
 import { type Folder, type Start, foldersOf, requireStart, startOf } from './record';
-
-/** A copy or a step that no run has after this long was left by a crash, or by a trial of a skill. */
-const ABANDONED_MS = 3_600_000;
-const KEPT_CHECK_COPIES = 5;
+import { removeFolder } from './sweep';
 
 export type Places = Pick<Start, 'workspace' | 'copied_from' | 'subteams'>;
 
@@ -122,6 +116,7 @@ export async function makeCopies(
       if (point) await store.exclusively(async () => inherit(store, runId, point, plan, copy, isEarlier));
       await keepBaseline(store, copy, runId);
     }
+    await writeFile(markOfWholeCopy(store.dataFolder, runId), '');
   } catch (error) {
     await rm(own, { recursive: true, force: true });
     throw error;
@@ -139,61 +134,17 @@ export async function makeCopies(
   return { ...(await moved(places)), ...(subteams && { subteams }) };
 }
 
-/** Makes a run's copy again if it is gone, as the run left it. */
+/** Makes a run's copies again if they are gone, as the run left them. */
 export async function restoreCopies(store: Store, journal: JournalReader, run_id: string): Promise<void> {
-  for (const { folder, real } of outermost(await foldersOf(requireStart(journal, run_id)))) {
-    if (folder === real || existsSync(folder)) continue;
+  const home = store.dataFolder;
+  const start = requireStart(journal, run_id);
+  const owner = start.copied_from && copyAround(home, start.workspace);
+  if (!owner) return;
+  const wereWhole = existsSync(markOfWholeCopy(home, owner));
+  for (const { folder, real } of outermost(await foldersOf(start))) {
+    if (copyAround(home, folder) !== owner || (wereWhole && existsSync(folder))) continue;
+    await removeFolder(folder, home);
     await writeCopy(store, await planCopy(store, { folder, real }, { run_id }, true), folder);
   }
-}
-
-const ownerOf = (home: string, workspace: string): string =>
-  shownPath(workspace, copiesFolder(home)).split('/')[0] ?? '';
-
-/** Checks run many times, so only the latest keep their copy, and those in whose chat the user went on. */
-export async function trimCheckCopies(home: string, journal: JournalReader): Promise<void> {
-  const runs = journal.runsInCopies();
-  const isAlone = (workspace: string): boolean =>
-    runs.filter((run) => run.workspace === workspace).length === 1;
-  const present = new Set(namesIn(copiesFolder(home)));
-  const checks = runs.filter(
-    ({ run_id, chat_id, workspace, ended }) =>
-      present.has(run_id) && ended && chat_id.startsWith(CHECK_CHAT) && isAlone(workspace),
-  );
-  for (const { run_id } of checks.slice(KEPT_CHECK_COPIES))
-    await rm(join(copiesFolder(home), run_id), { recursive: true, force: true });
-}
-
-/** Deletes the versions and copies of runs that are gone. `deleted` have just gone. Gives the size of those copies. */
-export async function sweep(store: Store, journal: JournalReader, deleted: string[]): Promise<number> {
-  const home = store.dataFolder;
-  const longAgo = Date.now() - ABANDONED_MS;
-  const gone = new Set(deleted);
-  const runs = store
-    .all<{ run_id: string; at: number }>('SELECT run_id, max(at) AS at FROM steps GROUP BY run_id')
-    .filter(({ run_id, at }) => gone.has(run_id) || (at < longAgo && !journal.run(run_id)));
-  const names = namesIn(copiesFolder(home));
-  // The marks are read before the journal, where a run appears before its mark goes.
-  const settled = names.filter(
-    (name) =>
-      gone.has(name) ||
-      (statSync(markOfNewCopy(home, name), { throwIfNoEntry: false })?.mtimeMs ?? 0) < longAgo,
-  );
-  const used = new Set(
-    names.length > 0 ? journal.runsInCopies().map(({ workspace }) => ownerOf(home, workspace)) : [],
-  );
-  let bytes = 0;
-  for (const name of settled.filter((one) => !used.has(one))) {
-    const root = join(copiesFolder(home), name);
-    for (const { size } of await scan({ root, dataFolder: home }, Infinity, { whole: true })) bytes += size;
-    await rm(root, { recursive: true, force: true });
-  }
-  if (runs.length > 0)
-    await store.exclusively(async () =>
-      forgetRuns(
-        store,
-        runs.map(({ run_id }) => run_id),
-      ),
-    );
-  return bytes;
+  await writeFile(markOfWholeCopy(home, owner), '');
 }

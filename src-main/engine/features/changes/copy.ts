@@ -20,6 +20,7 @@ import { sizeInWords } from '../../../protocol/storage';
 import { inCopy, isWithin } from '../../../workspace/paths';
 import { foldersAbove } from '../../../workspace/versions/capture';
 import { hasContent, readContent, targetOf } from '../../../workspace/versions/contents';
+import { copyAround, markOfWholeCopy } from '../../../workspace/versions/layout';
 import { type Entry, isScanned, scan } from '../../../workspace/versions/scan';
 import type { Store } from '../../../workspace/versions/store';
 import { type Point, momentOf } from './moment';
@@ -53,6 +54,11 @@ function leadsToOtherRepository(root: string, { path, kind }: Entry): boolean {
   return isAbsolute(target) || !isWithin(resolve(dirname(real), target), root);
 }
 
+function isWhole(home: string, { folder }: Folder): boolean {
+  const owner = copyAround(home, folder);
+  return existsSync(folder) && (!owner || existsSync(markOfWholeCopy(home, owner)));
+}
+
 /** Fails with `too_large`. Skipped folders such as `node_modules` are taken as they are now, so that commands work. */
 export async function planCopy(
   store: Store,
@@ -61,7 +67,7 @@ export async function planCopy(
   mayWrite: boolean,
 ): Promise<CopyPlan> {
   // A check's copy may have been deleted. What was not kept of it is in the real folder.
-  const root = existsSync(source.folder) ? source.folder : source.real;
+  const root = isWhole(store.dataFolder, source) ? source.folder : source.real;
   const most = mayWrite ? MOST.writing : MOST.reading;
   const present = await scan({ root, dataFolder: store.dataFolder }, most.files, { whole: true });
   const now = new Map(

@@ -3,15 +3,17 @@ import type { JournalReader } from '../../../journal/reader';
 import type { ParsedInput } from '../../../protocol/api';
 import { realPath } from '../../../workspace/paths';
 import { readContent } from '../../../workspace/versions/contents';
+import { stepsOf } from '../../../workspace/versions/steps';
 import type { Store } from '../../../workspace/versions/store';
 import type { JobThread } from '../../job-thread';
 import { compareFiles } from './compare';
-import { type CopyOrder, describeCopies, makeCopies, restoreCopies, sweep, trimCheckCopies } from './copies';
+import { type CopyOrder, describeCopies, makeCopies, restoreCopies } from './copies';
 import { listChanges, settle, undoneIn } from './list';
 import { momentOf } from './moment';
 import { plan } from './plan';
 import { ownChanges } from './record';
 import { restore } from './restore';
+import { sweep, trimCheckCopies } from './sweep';
 
 export interface Versions {
   store: Store;
@@ -48,7 +50,9 @@ export const JOBS = {
     const changed = ownChanges(store, run_id).findLast(
       (row) => row.step.folder === root && row.path === path && row.after,
     );
-    const moment = changed ? undefined : await momentOf(store, root, { run_id }).catch(() => undefined);
+    const isListed =
+      !changed && stepsOf(store, run_id).some(({ kind, pruned }) => kind === 'baseline' && !pruned);
+    const moment = !isListed ? undefined : await momentOf(store, root, { run_id }).catch(() => undefined);
     const version = changed?.after ?? moment?.files.get(path);
     return version && version.size <= most ? readContent(store, version.hash)?.toString('base64') : undefined;
   },
@@ -66,8 +70,7 @@ export const JOBS = {
   },
 
   restoreCopies: ({ store, journal }: Versions, runId: string) => restoreCopies(store, journal, runId),
-  trimCheckCopies: ({ store, journal }: Versions, _nothing: null) =>
-    trimCheckCopies(store.dataFolder, journal),
+  trimCheckCopies: ({ store, journal }: Versions, _nothing: null) => trimCheckCopies(store, journal),
   sweep: ({ store, journal }: Versions, deleted: string[]) => sweep(store, journal, deleted),
 };
 

@@ -48,7 +48,7 @@ export async function listChanges(store: Store, journal: JournalReader, runId: s
       title,
       files: filesIn(store, own),
     })),
-    can_redo: standing(store, runId, 'undo').length > 0,
+    can_redo: standing(store, runId, 'undo').some(isListed),
     ...(isUnrecorded && { note: NOT_KEPT }),
   };
   if (!start.copied_from) return changes;

@@ -72,7 +72,7 @@ export async function inChatsCopy<T extends Places>(
   const start: EventOf<'run_started'> | undefined =
     last && RunState.from(journal.events(last.run_id, 0, 1)).start;
   if (!last || !start?.copied_from || start.imported) return place;
-  if (!existsSync(start.workspace)) await versions.ask('restoreCopies', last.run_id);
+  await versions.ask('restoreCopies', last.run_id);
   const moved = <P extends Partial<Places>>(one: P): P => {
     const copy =
       one.workspace &&

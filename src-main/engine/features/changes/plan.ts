@@ -1,6 +1,6 @@
 // Which version each action wants at which path, before any look at the files.
 import { isAbsolute, posix, sep } from 'node:path';
-import { isSameVersion } from '../../../domain/file-versions';
+import { isListed, isSameVersion } from '../../../domain/file-versions';
 import type { JournalReader } from '../../../journal/reader';
 import type { ParsedInput } from '../../../protocol/api';
 import type { FileVersion } from '../../../protocol/changes';
@@ -85,10 +85,10 @@ function rowsToUndo(store: Store, { run_id, step }: Request): ChangeRow[] {
 /** The steps of one action share a key. */
 function lastUndo(store: Store, { run_id, paths }: Request): ChangeRow[] {
   const rows = standing(store, run_id, 'undo');
-  const last = rows.findLast(
-    (row) => paths?.some((typed) => isChosen({ ...row.step, path: row.path }, typed)) ?? true,
-  );
-  return rows.filter(({ step }) => step.key === last?.step.key);
+  const last = rows
+    .filter(isListed)
+    .findLast((row) => paths?.some((typed) => isChosen({ ...row.step, path: row.path }, typed)) ?? true);
+  return rows.filter(({ step }) => step.key === (last ?? rows.at(-1))?.step.key);
 }
 
 /** The turns of a fork's chat, the run that it came from, and so on back to the real folder. */

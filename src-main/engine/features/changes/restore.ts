@@ -19,6 +19,10 @@ import type { Planned } from './plan';
 
 type Request = ParsedInput<'changes.restore'>;
 
+/** Also those that a later undo found taken back already, as after a crash. */
+const STAND_AGAIN = `UPDATE changes SET undone_by = NULL WHERE undone_by >= ? AND path = ?
+  AND (SELECT run_id = ? AND folder = ? AND kind = 'step' FROM steps WHERE id = step)`;
+
 /** What goes is removed from the inside out, and then what comes is made from the outside in. */
 function inOrder(planned: Planned[]): Planned[] {
   const goes = ({ wanted }: Planned): boolean => !wanted;
@@ -74,7 +78,7 @@ class Restorer {
           false,
         );
       } catch (error) {
-        return void this.leave(file, found, `It could not be written: ${toProblem(error).message}.`);
+        return void this.leave(file, `It could not be written: ${toProblem(error).message}.`);
       }
       this.markReverted(file);
       this.outcome.done.push(fileChange(folder, path, found, wanted));
@@ -87,18 +91,18 @@ class Restorer {
   private async mayReplace(file: Planned, found: FileVersion | null): Promise<boolean> {
     const { folder, path, expected, wanted, obstacle } = file;
     if (isSameVersion(found, wanted) && !obstacle) return false;
-    if (obstacle) return !(wanted === null && found === null) && this.leave(file, found, obstacle);
+    if (obstacle) return !(wanted === null && found === null) && this.leave(file, obstacle);
     const inTheWay = await this.inTheWay(file);
-    if (inTheWay) return this.leave(file, found, inTheWay);
+    if (inTheWay) return this.leave(file, inTheWay);
     if (!expected.some((one) => isSameVersion(one, found)))
-      return this.leave(file, found, found ? 'It has changed since.' : 'It has been deleted since.');
+      return this.leave(file, found ? 'It has changed since.' : 'It has been deleted since.');
     const unkept = whyNotRestorable(this.store, path, this.request.dry_run ? [] : [found]);
-    if (unkept) return this.leave(file, found, unkept);
+    if (unkept) return this.leave(file, unkept);
     if (found?.kind !== 'folder' || wanted?.kind === 'folder') return true;
     const stays = (name: string): boolean => this.imagined.get(join(folder, path, name)) !== null;
     return (
       !namesIn(join(folder, path)).some(stays) ||
-      this.leave(file, found, 'A folder with other files is in its place.')
+      this.leave(file, 'A folder with other files is in its place.')
     );
   }
 
@@ -113,12 +117,8 @@ class Restorer {
     return undefined;
   }
 
-  private leave(
-    { folder, path, expected, wanted }: Planned,
-    found: FileVersion | null,
-    reason: string,
-  ): false {
-    this.outcome.left.push({ ...fileChange(folder, path, found ?? expected[0], wanted), reason });
+  private leave({ folder, path, expected, wanted }: Planned, reason: string): false {
+    this.outcome.left.push({ ...fileChange(folder, path, expected[0], wanted), reason });
     return false;
   }
 
@@ -138,8 +138,7 @@ class Restorer {
     store.transaction(() => {
       for (const { id, step: maker } of reverts) {
         store.run('UPDATE changes SET undone_by = ? WHERE id = ?', step, id);
-        if (maker.kind === 'undo')
-          store.run('UPDATE changes SET undone_by = NULL WHERE undone_by = ? AND path = ?', maker.id, path);
+        if (maker.kind === 'undo') store.run(STAND_AGAIN, maker.id, path, maker.run_id, folder);
       }
     });
   }
