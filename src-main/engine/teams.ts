@@ -3,6 +3,7 @@ import { cp, readdir, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { derivedId } from '../bus/ids';
+import { OWNER_ONLY } from '../disk/private-folder';
 import type { Preferences } from '../journal/preferences';
 import type { TeamDocument, TeamSummary } from '../protocol/api';
 import { MANUAL_WORKSPACE } from '../protocol/ask-team';
@@ -50,7 +51,7 @@ export class Teams {
   ) {
     this.folder = join(home, 'teams');
     this.versions = new Versions(home);
-    mkdirSync(this.folder, { recursive: true });
+    mkdirSync(this.folder, { recursive: true, mode: OWNER_ONLY.folder });
   }
 
   async list(): Promise<TeamSummary[]> {

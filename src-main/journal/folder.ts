@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
+import { OWNER_ONLY } from '../disk/private-folder';
 import { fail, toProblem } from '../protocol/problem';
 import { damaged, freeBytes, isBusy } from './faults';
 
@@ -47,7 +48,7 @@ export function provide(home: string): void {
     if (!wasMade(home)) writeFileSync(markIn(home), MARK_TEXT);
     if (sizeOf(reserveIn(home)) === RESERVE_BYTES || freeBytes(home) < 3 * RESERVE_BYTES) return;
     // Random, since a file system may compress zeros to nothing.
-    writeFileSync(reserveIn(home), randomBytes(RESERVE_BYTES));
+    writeFileSync(reserveIn(home), randomBytes(RESERVE_BYTES), { mode: OWNER_ONLY.file });
   } catch {
     // The next start, or the next deletion, tries again.
   }

@@ -151,8 +151,9 @@ async function packFamily(
         files.set(`${hermesFolder(agent, at)}/config.yml`, Buffer.from(config));
       }
     } else files.set(place, Buffer.from(formatTeam(clean, /\.json$/i.test(place) ? 'json' : 'yaml')));
+    if (index === 0)
+      for (const file of filesWithoutSecrets(clearing.secrets, companions, note)) files.set(...file);
   }
-  for (const file of filesWithoutSecrets(clearing.secrets, companions, note)) files.set(...file);
   checkSize(
     [...files.values()].reduce((sum, { length }) => sum + length, 0),
     files.size,
