@@ -56,3 +56,6 @@ export function describeUndone({ paths, more }: Undone): string {
   const rest = more > 0 ? ` and ${counted(more, 'more file')}` : '';
   return `Afterwards the user undid the changes to ${paths.join(', ')}${rest}. Read them again before relying on them.`;
 }
+
+export const describeNotKept = (folders: string[]): string =>
+  `The run also made ${someOf(folders)}, which an undo leaves.`;

@@ -44,6 +44,8 @@ export interface ChangeStep {
 export interface RunChanges {
   files: ChangedFile[];
   steps: ChangeStep[];
+  /** Folders such as `node_modules` that the run made, and that an undo leaves. */
+  not_kept: string[];
   /** There is an undo to take back. */
   can_redo: boolean;
   /** Set for a run that works on a copy. `applied` says that changes of this run are in the real folder. */

@@ -116,10 +116,11 @@ test('an undo touches no .git, follows no link, and says beforehand what it cann
     'work/sub/a': 'a0',
     'work/b': 'b0',
     'work/huge': '',
+    'work/node_modules/dep': '',
     'outside/b': 'b1',
   });
   truncateSync(team.at('huge'), 65 * 2 ** 20);
-  const command = `printf x > .git/new; mkdir -p lib/.git node_modules; printf x > lib/.git/HEAD; printf x > lib/code
+  const command = `printf x > .git/new; mkdir -p lib/.git; rm -r node_modules; printf x > lib/.git/HEAD; printf x > lib/code
     printf a1 > sub/a; printf b1 > b; rm huge`;
   const run_id = await team.start(team.plan(sh(command)));
   const [{ approval_id, preview }] = await team.approvals(1);
@@ -143,11 +144,11 @@ test('an undo touches no .git, follows no link, and says beforehand what it cann
     left: {
       b: SINCE,
       huge: expect.stringContaining('larger than 64 MiB'),
-      'lib/.git': 'Muster never touches .git.',
       node_modules: expect.stringContaining('not kept'),
       'sub/a': 'sub is now a link.',
     },
   });
+  expect((await team.api.call('changes.list', { run_id })).not_kept).toEqual(['lib/.git']);
   expect(treeOf(outside)).toEqual(untouched);
   expect([team.read('.git/new'), team.read('lib/.git/HEAD')]).toEqual(['x', 'x']);
 });

@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline';
 import { type Command, Option } from 'commander';
-import { RESTORE_WORDS, describeRestoration, verbsFor } from '../../domain/file-versions';
+import { RESTORE_WORDS, describeNotKept, describeRestoration, verbsFor } from '../../domain/file-versions';
 import type { Api, Input } from '../../protocol/api';
 import type { ChangedFile, FileChange, Restoration, RestoreAction } from '../../protocol/changes';
 import { counted } from '../../protocol/wording';
@@ -35,7 +35,7 @@ export async function printDiffs(api: Api, files: FileChange[]): Promise<void> {
   for (const { path, before, after } of files) {
     const { text, note } = await api.call('changes.diff', { path, before, after });
     if (note) print(`${shownName(path)}: ${note}`);
-    if (text) print(text.replace(/\n$/, ''));
+    if (text) print(text.replace(/\r?\n$/, ''));
   }
 }
 
@@ -55,7 +55,7 @@ async function listChanges(
   { diff, steps: bySteps, json }: ListOptions,
 ): Promise<void> {
   const { run_id } = await findRun(api, wanted);
-  const { files, steps, copy, note } = await api.call('changes.list', { run_id });
+  const { files, steps, not_kept, copy, note } = await api.call('changes.list', { run_id });
   const plain = (file: ChangedFile): object => ({
     ...plainChange(file),
     ...(file.undone && { undone: true }),
@@ -72,6 +72,7 @@ async function listChanges(
   else printFiles(files);
   if (note) tell(note);
   else if (!json && (bySteps ? steps : files).length === 0) tell('The run changed no file.');
+  if (not_kept.length > 0) tell(describeNotKept(not_kept));
   if (copy && !json) tell(`The run worked in ${copy.folder}, a copy of ${copy.of}.`);
   if (copy?.can_apply && !json) tell(`To bring its changes there: muster apply ${run_id}`);
 }
@@ -107,7 +108,7 @@ async function restore(
   const { run_id } = await findRun(api, wanted);
   const { path: paths, step, dryRun, yes, json } = options;
   const request: Input<'changes.restore'> = { run_id, action, paths, step };
-  const { copy, note } = await api.call('changes.list', { run_id });
+  const { not_kept, copy, note } = await api.call('changes.list', { run_id });
   if (note && action === 'undo') return (tell(note), EXIT.failed);
   const asks = !dryRun && !yes && !json && process.stdin.isTTY && process.stdout.isTTY;
   const preview = asks ? await api.call('changes.restore', { ...request, dry_run: true }) : undefined;
@@ -124,6 +125,7 @@ async function restore(
   if (!dryRun || done.length + left.length === 0) tell(describeRestoration(action, outcome));
   if (!dryRun && done.length > 0)
     tell(`To take this back: muster ${REVERSALS[action].replace('RUN', run_id)}`);
+  if (not_kept.length > 0 && action === 'undo') tell(describeNotKept(not_kept));
   if (copy?.applied && action === 'undo')
     tell(
       `That concerns the run’s copy. To take back what was applied to ${copy.of}: muster apply ${run_id} --undo`,

@@ -115,7 +115,7 @@ export function changesOf(store: Store, steps: StepRow[], { pending = false } = 
   return steps
     .flatMap((step) =>
       store
-        .all<Stored>('SELECT * FROM changes WHERE step = ? AND pending = ?', step.id, Number(pending))
+        .all<Stored>(`SELECT * FROM changes WHERE step = ? AND ${pending ? '' : 'NOT '}pending`, step.id)
         .map((row): ChangeRow => ({
           ...row,
           step,

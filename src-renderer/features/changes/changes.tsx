@@ -1,3 +1,4 @@
+import { describeNotKept } from '@domain/file-versions';
 import type { ChangeStep, ChangedFile, RunChanges } from '@protocol/changes';
 import type { RunSummary } from '@protocol/events';
 import type { RunState } from '@protocol/run-state';
@@ -109,7 +110,7 @@ function Card({ run: { run_id, status }, state }: { run: RunSummary; state: RunS
   const [bySteps, setBySteps] = useState(false);
   const [wish, setWish] = useState<Wish>();
   if (!changes) return problem && problem.code !== 'not_found' ? <Callout {...problem} /> : null;
-  const { files, steps, can_redo, copy, note } = changes;
+  const { files, steps, not_kept, can_redo, copy, note } = changes;
   if (steps.length === 0 && !copy?.can_apply && !copy?.applied)
     return note ? <p className="faint">{note}</p> : null;
   const ask: Ask =
@@ -146,6 +147,7 @@ function Card({ run: { run_id, status }, state }: { run: RunSummary; state: RunS
         )}
       </header>
       {bySteps ? <Steps steps={steps} state={state} ask={ask} /> : <Files files={files} ask={ask} />}
+      {not_kept.length > 0 && <p className="faint">{describeNotKept(not_kept)}</p>}
       {copy && <CopyNote copy={copy} ask={ask} />}
       {wish && <RestoreDialog {...wish} folder={folder} onClose={() => setWish(undefined)} />}
     </section>

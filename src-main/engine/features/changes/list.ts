@@ -5,7 +5,7 @@ import type { ChangedFile, RunChanges, Undone } from '../../../protocol/changes'
 import { Recorder } from '../../../workspace/versions/recorder';
 import { type ChangeRow, stepsOf } from '../../../workspace/versions/steps';
 import type { Store } from '../../../workspace/versions/store';
-import { amountsToNothing, netChanges, obstacleTo } from './net';
+import { amountsToNothing, isNewSkippedFolder, netChanges, obstacleTo } from './net';
 import { planApply } from './plan';
 import { hadEffects, ownChanges, requireStart, standing, stepsWithChanges } from './record';
 
@@ -48,6 +48,9 @@ export async function listChanges(store: Store, journal: JournalReader, runId: s
       title,
       files: filesIn(store, own),
     })),
+    not_kept: netChanges(rows)
+      .filter(isNewSkippedFolder)
+      .map(({ path }) => path),
     can_redo: standing(store, runId, 'undo').some(isListed),
     ...(isUnrecorded && { note: NOT_KEPT }),
   };

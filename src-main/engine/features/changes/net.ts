@@ -35,8 +35,12 @@ export function netChanges(rows: ChangeRow[]): NetChange[] {
   return [...byFile.values()].sort(byPath);
 }
 
-export const amountsToNothing = ({ before, after, interleaved }: NetChange): boolean =>
-  !interleaved && isSameVersion(before, after);
+/** A new `node_modules` or `.git` cost the user nothing, so it is mentioned, but is no change to undo. */
+export const isNewSkippedFolder = ({ before, after }: NetChange): boolean =>
+  !before && after?.kind === 'skipped';
+
+export const amountsToNothing = (net: NetChange): boolean =>
+  isNewSkippedFolder(net) || (!net.interleaved && isSameVersion(net.before, net.after));
 
 /** Both versions must be at hand: one to put there, and the other to take that back. */
 export function whyNotRestorable(

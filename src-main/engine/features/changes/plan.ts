@@ -122,6 +122,7 @@ export async function planApply(store: Store, journal: JournalReader, runId: str
     );
     const laterOf = new Map(netChanges(since).map(({ path, rows }) => [path, rows]));
     for (const { path, before, after, rows } of netChanges(changesOf(store, steps))) {
+      if (after?.kind === 'skipped') continue;
       const expected = [before, ...rows.map((row) => row.after)];
       const later = laterOf.get(path) ?? [];
       if (isSameVersion(before, after) && later.length === 0) continue;
