@@ -164,7 +164,7 @@ test('the user chats with another agent, and searches the registry', async ({ be
   const registry = page.getByRole('tabpanel', { name: 'Registry' });
   await expect(registry.getByRole('row', { name: /Coder Online.*0xC0DE/ })).toHaveCount(2);
   await shot(page, 'registry');
-  await field(page, 'Search the registry').fill('programming');
+  await field(page, 'Search the registry').fill('working code');
   await page.keyboard.press('Enter');
   await expect(registry).toContainText('Ranked by words');
   await expect(registry.getByRole('row').nth(1)).toContainText('Coder');

@@ -58,7 +58,7 @@ test('a run is exported as a page that stands alone, and as events that open aga
   await expect(report.locator('.prose')).toContainText('<img src=x');
   await shot(report, 'page');
   await report.getByLabel('Only failures').check();
-  await expect(report.locator('details:visible')).toHaveText([/Critic → Lead.*FAILURE/]);
+  await expect(report.locator('details:visible')).toHaveText([/Critic → Lead.*FAILURE/, /Critic failed/]);
   await report.getByLabel('Only failures').uncheck();
   await report.locator('.step > summary', { hasText: 'Bees dance' }).click();
   await expect(report.getByText('You are Researcher')).toBeVisible();

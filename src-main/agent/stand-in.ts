@@ -11,6 +11,7 @@ import {
   type Route,
   SEND_TASK,
   Standing,
+  isLoopback,
   isOver,
   webAddress,
 } from '../protocol/outside';
@@ -132,7 +133,8 @@ class Errand {
     const text = asText(payload);
     if (kind === 'own')
       return { kind: 'team', host: this.session.brief.agent.stands_for?.slice(0, 400) ?? '', text };
-    return { kind: 'agent', host: webAddress(endpoint ?? url).host, text };
+    const { host, hostname } = webAddress(endpoint ?? url);
+    return { kind: 'agent', host, nearby: isLoopback(hostname), text };
   }
 
   private follow(standing: Standing): Promise<Standing> {

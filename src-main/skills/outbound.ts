@@ -33,10 +33,10 @@ function search(skill: SkillInfo, { query }: Arguments, setup: SkillSetup): Outb
 
 function tool(skill: SkillInfo, given: Arguments, setup: SkillSetup): Outbound | undefined {
   const url = setup.mcp_servers[skill.server ?? '']?.url;
-  const host = typeof url === 'string' && URL.canParse(url) ? new URL(url).host : skill.sends_to;
-  return host
-    ? { kind: 'tool', host, text: JSON.stringify({ tool: skill.name, arguments: given }, null, 2) }
-    : undefined;
+  const server = typeof url === 'string' && URL.canParse(url) ? new URL(url) : undefined;
+  const host = server?.host ?? skill.sends_to;
+  const text = JSON.stringify({ tool: skill.name, arguments: given }, null, 2);
+  return host ? { kind: 'tool', host, nearby: server && isNearby(server), text } : undefined;
 }
 
 export function reachOf(

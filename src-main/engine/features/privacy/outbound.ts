@@ -30,9 +30,9 @@ const TITLES: Record<Outbound['kind'], string> = {
 
 /** What came in after a call was chosen cannot be in it. */
 function atRisk(state: RunState, step: Step, outbound: Outbound): PrivateText[] {
-  const own = outbound.kind === 'search' && outbound.nearby ? NEARBY : kindFrom(outbound);
+  const own = [kindFrom(outbound), outbound.nearby && NEARBY];
   const mayGo = (kind: string): boolean =>
-    kind !== LOCAL_ONLY && (outbound.kind === 'team' || (kind === own && kind !== PRIVATE));
+    kind !== LOCAL_ONLY && (outbound.kind === 'team' || (own.includes(kind) && kind !== PRIVATE));
   return state.heldText(step.seq).filter(({ kind }) => !mayGo(kind));
 }
 
