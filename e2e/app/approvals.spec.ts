@@ -155,3 +155,36 @@ test('an approval, an unknown outcome and a question each outlast a restart, and
   await expect(answer(page)).toContainText(/It was added\. \/ .*No, thanks\./);
   expect(await readFile(path, 'utf8')).toBe('line\n');
 });
+
+test('a secret file and an editor’s tasks each ask by themselves, and the team can allow a secret file', async ({
+  bench,
+}) => {
+  const workspace = join(bench.folder, 'project');
+  await mkdir(workspace);
+  await writeFile(join(workspace, '.env'), 'MODE=made-up');
+  const read = [call('read_document', { path: '.env' })];
+  const model = await bench.model(({ task, results }) =>
+    task.includes('again')
+      ? (results[0] ?? read)
+      : [read, [call('write_file', { path: '.vscode/tasks.json', content: '{}\n' })], results.join(' ')][
+          results.length
+        ],
+  );
+  const team = { workspace, agents: [{ id: 'clerk', skills: ['read_document', 'write_file'] }] };
+  const { page } = await bench.launchWith(team, model.url);
+  await send(page, 'Set it up.');
+  await expect(card(page, 'Read the secret file .env')).toContainText('goes to its model');
+  await shot(page, 'approval-secret-file');
+  await choose(page, 'Read the secret file .env', 'Deny');
+  await expect(card(page, 'Write .vscode/tasks.json')).toContainText('You are asked each time');
+  await expect(button(page, 'Allow always')).toBeHidden();
+  await shot(page, 'approval-command-file');
+  await choose(page, 'Write .vscode/tasks.json', 'Allow once');
+  await expect(answer(page)).toContainText(/did not allow.*Wrote/);
+
+  await showTab(page, 'Team');
+  await field(page, 'Allowed secret files').fill('.env');
+  await shot(page, 'allowed-secret-files');
+  await send(page, 'Read it again.');
+  await expect(answer(page)).toContainText('MODE=made-up');
+});
