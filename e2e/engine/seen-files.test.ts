@@ -71,9 +71,9 @@ test('a text that was shortened for the context is not the whole', async () => {
   expect(text('a.txt')).toBe(lines(500));
 });
 
-test('what was seen outlasts a kill', async () => {
+test('what was seen outlasts a kill, and holds in a fork', async () => {
   const [reached, killed] = [gate(), gate()];
-  const { play, pidOf, text } = await player({ skills: SKILLS }, { 'a.txt': 'one\n' });
+  const { play, pidOf, text, api, finish } = await player({ skills: SKILLS }, { 'a.txt': 'one\n' });
   const running = play([
     [read('a.txt')],
     async () => (reached.open(), await killed.opened, [write('a.txt')]),
@@ -81,7 +81,11 @@ test('what was seen outlasts a kill', async () => {
   await reached.opened;
   process.kill(await pidOf('pm'), 'SIGKILL');
   killed.open();
-  expect([(await running).answer, text('a.txt')]).toEqual(['Wrote a.txt.', 'new\n']);
+  const { answer, run_id, events } = await running;
+  expect([answer, text('a.txt')]).toEqual(['Wrote a.txt.', 'new\n']);
+  const { seq } = events.find((event) => event.type === 'step_started' && event.step_id === 'm1')!;
+  const fork = await api.call('run.fork', { run_id, seq, ...ALL });
+  expect((await finish(fork.run_id)).answer).toBe('Wrote a.txt.');
 });
 
 test.each([[['write_file']], [SKILLS]])(

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import {
@@ -204,11 +204,13 @@ test('nothing outlives a parent that is killed while its skills spin', async () 
     const { build } = await import('vite');
     const input = join(ROOT, 'src-main/skills/create-runner.ts');
     const output = { entryFileNames: 'runner.mjs', chunkFileNames: '[name]-[hash].mjs' };
+    // SQLite loads native code from its own folder.
+    symlinkSync(join(ROOT, 'node_modules'), at('node_modules'), 'junction');
     await build({
       configFile: false,
       root: ROOT,
       logLevel: 'error',
-      ssr: { noExternal: true },
+      ssr: { noExternal: true, external: ['@photostructure/sqlite'] },
       build: { ssr: true, outDir: at('bundle'), rolldownOptions: { input, output } },
     });
     return at('bundle/runner.mjs');
