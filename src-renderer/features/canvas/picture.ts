@@ -83,7 +83,9 @@ function wrap(text: string, font: string, width: number, count: number): string[
   return lines;
 }
 
-export function drawTeam(team: Team): string {
+export async function drawTeam(team: Team): Promise<string> {
+  // React draws the icons, which it cannot do while it renders or runs the caller's effect.
+  await Promise.resolve();
   const colour = palette();
   const agents = placeAgents(team);
   const tones = tonesOf(agents);

@@ -13,7 +13,7 @@ import { Callout, Loading } from '../../ui/states';
 import { download, pngOf, svgAddress } from './files';
 import { Notes } from './notes';
 
-export type Draw = (team: Team) => string;
+export type Draw = (team: Team) => Promise<string>;
 type Format = ExportFormat | 'png' | 'svg' | 'schema';
 
 const FORMATS: { id: Format; title: string; detail: string }[] = [
@@ -56,7 +56,7 @@ async function make(format: Format, draw: Draw): Promise<Made> {
   if (files.length > 0) return { format, name: file_name, content, notes, files };
   const text = await content.text();
   if (!isPicture) return { format, name: file_name, content, notes, text };
-  const svg = draw(JSON.parse(text) as Team);
+  const svg = await draw(JSON.parse(text) as Team);
   const name = file_name.replace(/team\.json$/, format);
   return { format, name, svg, content: format === 'png' ? await pngOf(svg) : new Blob([svg]) };
 }

@@ -1,7 +1,7 @@
 import { type ImportPreview, type ImportSource, SOURCE_NAMES } from '@protocol/exchange';
 import { type Problem, toProblem } from '@protocol/problem';
 import { FileUp, FolderOpen, Import } from 'lucide-react';
-import { type ReactElement, useEffect, useMemo, useRef, useState } from 'react';
+import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { create } from 'zustand';
 import { api, desktop } from '../../bridge/api';
 import { showDialog, useSelection } from '../../state/selection';
@@ -105,7 +105,8 @@ function Preview({ source, teams, draw }: NonNullable<ImportStore['found']> & { 
   const [index, setIndex] = useState(0);
   const [busy, setBusy] = useState(false);
   const { team, notes, skill_files, other_files } = teams[index]!;
-  const picture = useMemo(() => svgAddress(draw(team)), [draw, team]);
+  const [picture, setPicture] = useState<string>();
+  useEffect(() => void draw(team).then((svg) => setPicture(svgAddress(svg))), [draw, team]);
 
   async function adopt(): Promise<void> {
     setBusy(true);

@@ -31,8 +31,10 @@ export function McpPaste({ onClose }: { onClose: () => void }): ReactElement {
   const { value: stored, problem: unreadable } = useSecrets();
   const keyringFault = unreadable ?? stored?.problem;
   const parsed = parseMcpPaste(text);
-  const taken = [...(stored?.names ?? []), ...namesReferredTo(team)];
-  const { servers, secrets } = separateSecrets(parsed.ok ? parsed.value : {}, taken);
+  const pasted = parsed.ok ? parsed.value : {};
+  const staying = Object.entries(existing).filter(([name]) => !Object.hasOwn(pasted, name));
+  const taken = [...(stored?.names ?? []), ...namesReferredTo({ ...team, mcp_servers: staying })];
+  const { servers, secrets } = separateSecrets(pasted, taken);
   const names = [...secrets.keys()].join(', ');
 
   async function add(): Promise<void> {
