@@ -13,7 +13,6 @@ import { Callout } from '../../ui/states';
 export function HostedNotice(): ReactElement | null {
   const file = useTeam((store) => store.file);
   const defaults = useSettings((store) => store.default_model);
-  const sending = useChat((store) => store.sending);
   const [found, setFound] = useState<{ path: string; notice: Notice | null }>();
   const team_path = file?.trusted ? file.path : undefined;
   const revision = file?.revision;
@@ -36,7 +35,7 @@ export function HostedNotice(): ReactElement | null {
     void attempt(api.call('privacy.notice', { team_path, told: true }));
   }
   const onSend = useEffectEvent(dismiss);
-  useEffect(() => void (sending && onSend()), [sending]);
+  useEffect(() => useChat.subscribe(({ sending }) => sending && onSend()), []);
 
   if (!notice) return null;
   return (
