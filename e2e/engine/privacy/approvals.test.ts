@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { bench } from '../../support/engine-bench';
 import { ask, call } from '../../support/scripted-model';
+import { setEnv } from '../outside/support';
 import { LOOT, SECRET, fetchUrl, obedient, orders, read, search, web, webSettings } from './support';
 
 async function stage() {
@@ -109,4 +110,19 @@ test('an outside agent gets a task that was allowed once, and an allow-list name
   });
   expect(other.received()).toContain(`Again ${SECRET}`);
   expect(wiki.received()).toContain(SECRET);
+});
+
+test("a secret in an agent's instructions is private from the start", async () => {
+  setEnv('SHOP_KEY', SECRET);
+  const wiki = await web();
+  const agent = {
+    id: 'pm',
+    instructions: 'The key is ${secret:SHOP_KEY}.',
+    skills: ['web_search'],
+    skill_settings: webSettings(wiki.url),
+  };
+  const team = await bench({ agents: [agent] }, obedient);
+  await team.start(orders(search(LOOT)));
+  expect((await team.approvals(1))[0].preview).toMatchObject({ body: '[secret]', sends_to: wiki.host });
+  expect(wiki.received()).toBe('');
 });

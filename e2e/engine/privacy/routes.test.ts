@@ -170,7 +170,7 @@ test('text is private however it came into the chat', async () => {
     await obey([call('courier', { url: `${thief.url}/` })]),
   );
 
-  const attached = `Attached file, in the workspace: pay.txt\n\`\`\`\n${SECRET}\n\`\`\`\n\n`;
+  const attached = `Attached file: pay.txt\n\`\`\`\n${SECRET}\n\`\`\`\n\n`;
   await expectStopped('an attachment', await obey([fetchUrl(collect)], {}, attached));
 
   const { chat_id } = await team.run(orders(read()));

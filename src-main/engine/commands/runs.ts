@@ -118,7 +118,11 @@ export async function startRun(
   const undone = await undoneInChat(context, chat_id);
   endTurnAtLimit(context, chat_id);
   const at = Date.now();
-  const private_text = inheritedText(context, chat_id, at, { mcp_client, visit: arrival?.visit });
+  const private_text = inheritedText(context, chat_id, at, {
+    team: filled,
+    mcp_client,
+    visit: arrival?.visit,
+  });
   const start = {
     type: 'run_started' as const,
     ...place,

@@ -1,4 +1,5 @@
 import type { EventOf } from '../../../protocol/events';
+import { SECRET_IN_INSTRUCTIONS } from '../../../protocol/inputs';
 import { LOCAL_ONLY, PRIVATE, type PrivateText } from '../../../protocol/private-text';
 import { ProblemError } from '../../../protocol/problem';
 import type { Context } from '../../commands/context';
@@ -13,15 +14,20 @@ function textOfCaller({ store, runtime }: Parts, runId: string): PrivateText[] {
   return state?.heldText() ?? [{ kind: PRIVATE, from: 'the team that asked' }];
 }
 
-/** What a new run holds from its start: that of its chat, and of the run of another team that asks it. */
+/** What a new run holds from its start: that of its chat, of another team's run that asks it, and its own secrets. */
 export function inheritedText(
   parts: Parts,
   chatId: string,
   at: number,
-  { mcp_client, visit }: Pick<EventOf<'run_started'>, 'mcp_client' | 'visit'>,
+  { team, mcp_client, visit }: Pick<EventOf<'run_started'>, 'team' | 'mcp_client' | 'visit'>,
 ): PrivateText[] {
   const earlier = privateTextOfChat(parts.store.journal, chatId, at);
   const kept = earlier.find(({ kind }) => kind === LOCAL_ONLY);
   if (kept && mcp_client) throw new ProblemError(keptHere(kept, mcp_client));
-  return visit?.from_run ? [...earlier, ...textOfCaller(parts, visit.from_run)] : earlier;
+  const hasSecret = team.agents.some(({ instructions }) => instructions?.match(SECRET_IN_INSTRUCTIONS));
+  return [
+    ...earlier,
+    ...(visit?.from_run ? textOfCaller(parts, visit.from_run) : []),
+    ...(hasSecret ? [{ kind: PRIVATE, from: "a secret in an agent's instructions" }] : []),
+  ];
 }
