@@ -124,10 +124,13 @@ test('a file that a run made can be read as an attachment, and no other', async 
     media_type: 'text/plain',
     size: 6,
     base64: btoa('a.txt\n'),
+    kept: true,
   });
   await expect(read('private.txt')).rejects.toThrow(/no attachment/);
   rmSync(join(team.workspace, 'a.txt'));
   symlinkSync(join(team.workspace, '../outside.txt'), join(team.workspace, 'a.txt'));
+  expect((await read('a.txt')).base64).toBe(btoa('a.txt\n'));
+  rmSync(join(team.home, 'file-versions'), { recursive: true });
   await expect(read('a.txt')).rejects.toThrow(/outside the workspace/);
 });
 

@@ -40,7 +40,7 @@ export async function changesBench(files: Record<string, string> = {}, sketch: P
       }
       return 'Done';
     },
-    { files: { 'work/.keep': '', ...files } },
+    { files: { 'work/.keep': '', ...files }, engine: { timings: { maxBackOffMs: 100 } } },
   );
   const { api } = team;
   await api.call('team.activate', { path: team.path });
