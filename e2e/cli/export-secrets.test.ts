@@ -83,3 +83,29 @@ test('a team, its run and its check leave without their secrets, and the team ru
     `In Delft, use API_KEY=${VALUES.API_KEY} and ${VALUES.SHOP_TOKEN}.`,
   );
 }, 120_000);
+
+test('the values of a secret file that an agent may read are in no trace and no diff', async () => {
+  const [salt, next] = [drawn().slice(0, 10), drawn().slice(0, 10)];
+  const steps = [
+    call('read_document', { path: '.env' }),
+    call('edit_file', { path: '.env', old_text: 'PORT=3000', new_text: 'PORT=80' }),
+  ];
+  const desk = await createTeamDesk(
+    ({ results }) => (steps[results.length] ? [steps[results.length]] : `It is ${salt}.`),
+    {
+      lead: 'pm',
+      workspace: './work',
+      allow_secret_files: ['.env'],
+      agents: [{ id: 'pm', skills: ['read_document', 'edit_file'] }],
+    },
+  );
+  mkdirSync(join(desk.folder, 'work'));
+  desk.write('work/.env', `APP_SALT=${salt} # mine\nexport PEPPER="${next}"\nPORT=3000\n`);
+  const { value: run } = await desk.json('run', 'team.yaml', 'Go', '--allow', 'edit_file');
+  expect(run.answer).toContain(salt);
+  const trace = (await desk.muster('trace', run.run_id, '--format', 'events')).stdout;
+  const diff = (await desk.muster('changes', run.run_id, '--diff')).stdout;
+  expect(trace).toContain('PORT=3000');
+  expect(diff).toContain('A secret file');
+  for (const value of [salt, next]) expect(trace + diff).not.toContain(value);
+});

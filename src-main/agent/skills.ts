@@ -86,6 +86,7 @@ export class AgentSkills {
     try {
       const reach = (await import('../skills/outbound')).reachOf(skill, given, call.setup);
       let approved: Preview | undefined;
+      let holdsLocalOnly = false;
       for (let allowed = false; !allowed;) {
         // A call that has run before was approved then, and its preview may no longer apply to what it changed.
         const preview = session.recorded(step_id)?.attempts ? undefined : await runner.preview(call);
@@ -93,10 +94,11 @@ export class AgentSkills {
         if (!verdict.run && verdict.outcome) return verdict.outcome;
         if (verdict.run && verdict.one_host)
           call.setup = withSetting(call.setup, skill.name, { one_host: true });
+        holdsLocalOnly = verdict.run && verdict.local_only === true;
         approved = preview ?? session.recorded(step_id)?.approval?.preview;
         allowed = verdict.run;
       }
-      const { result, files, seen } = await runner.execute({ ...call, approved }, team);
+      const { result, files, seen } = await runner.execute({ ...call, approved, holdsLocalOnly }, team);
       return {
         kind: 'result',
         result: redact(result ?? null, access.secrets),

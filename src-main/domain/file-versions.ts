@@ -30,7 +30,7 @@ export function byPath(a: { path: string }, b: { path: string }): number {
 /** What an action does to a file, before and after the fact. */
 export function verbsFor(action: RestoreAction, { change }: FileChange): { will: string; did: string } {
   if (change === 'deleted') return { will: 'Delete', did: 'Deleted' };
-  if (action !== 'apply') return { will: 'Restore', did: 'Restored' };
+  if (action === 'undo' || action === 'unapply') return { will: 'Restore', did: 'Restored' };
   return change === 'added' ? { will: 'Add', did: 'Added' } : { will: 'Replace', did: 'Replaced' };
 }
 
@@ -59,3 +59,6 @@ export function describeUndone({ paths, more }: Undone): string {
 
 export const describeNotKept = (folders: string[]): string =>
   `The run also made ${someOf(folders)}, which an undo leaves.`;
+
+export const describeUnsure = (paths: string[]): string =>
+  `${someOf(paths)} changed while a command or tool ran. Whatever you saved there in that time is undone too, and a redo brings it back.`;

@@ -107,7 +107,7 @@ export class Outfitter {
         ]),
       ],
       allow_secret_files: team.allow_secret_files,
-      local_only: localPathsOf(place, this.store.preferences),
+      local_only: localPathsOf(place),
       data_folder: this.home,
       call_seconds: limitsOf(team).max_skill_seconds,
     };

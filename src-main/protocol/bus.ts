@@ -85,8 +85,11 @@ export interface RequestStatus {
 /**
  * With no outcome, a person has just allowed the preview: it is to be made again, as the files may have changed.
  * `one_host` says that the call was allowed for its host alone, so that it must follow no redirect to another.
+ * `local_only` says that the run holds such text.
  */
-export type Authorization = { run: true; one_host?: boolean } | { run: false; outcome?: StepOutcome };
+export type Authorization =
+  | { run: true; one_host?: boolean; local_only?: boolean }
+  | { run: false; outcome?: StepOutcome };
 
 const step_id = z.string().min(1);
 const request_id = z.string().min(1);

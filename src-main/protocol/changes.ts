@@ -63,6 +63,8 @@ export interface Restoration {
   done: FileChange[];
   /** These have the change that was meant. */
   left: (FileChange & { reason: string })[];
+  /** Of an undo's `done`, those that changed during a command which does not name them. The user may have saved one. */
+  unsure?: string[];
 }
 
 /** `text` is a unified diff. `note` says what that cannot show. */

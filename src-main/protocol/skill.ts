@@ -83,12 +83,8 @@ export interface SkillCatalog {
   faults: SkillFault[];
 }
 
-/** The local-only paths in a folder: by the team's globs, and `files` that were written from their text. */
-export const LocalPaths = z.object({
-  folder: z.string(),
-  globs: z.array(z.string()),
-  files: z.array(z.string()),
-});
+/** A team's `local_only`, with the folder that it is about. */
+export const LocalPaths = z.object({ folder: z.string(), globs: z.array(z.string()) });
 export type LocalPaths = z.infer<typeof LocalPaths>;
 
 /** Where a team's skills come from and what they may touch. Secrets in it are resolved, so it is never stored. */

@@ -4,6 +4,7 @@ import { MAX } from '../protocol/limits';
 import { ProblemError, fail, problem, toProblem } from '../protocol/problem';
 import type { SkillCatalog, SkillSetup } from '../protocol/skill';
 import { boundsOf } from '../workspace/bounds';
+import { markRunAsLocal } from '../workspace/versions/local-files';
 import type { Teamwork } from './api';
 import { type Entry, type Sources, findSkills } from './catalog';
 import { HostPool } from './host-pool';
@@ -66,6 +67,7 @@ export class Dispatcher implements SkillRunner {
 
   execute(request: SkillCall, team: Teamwork): Promise<SkillResult> {
     return this.withSkill(request, async (entry, call) => {
+      if (call.holdsLocalOnly && call.step) await markRunAsLocal(call.setup.data_folder, call.step.run_id);
       await noteNamedChanges(entry.skill, call);
       const outcome = await withVersions(entry.skill, call, team, (others) => this.run(entry, call, others));
       if (asText(outcome.result).length > MAX.resultChars) {

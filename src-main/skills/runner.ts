@@ -19,6 +19,8 @@ export interface SkillCall {
   knowledge?: Knowledge;
   /** The preview under which the call runs. */
   approved?: Preview;
+  /** Its run has local-only text, which may get into whatever it writes. */
+  holdsLocalOnly?: boolean;
   /** Tells the engine that the call has text of a file. For a local-only one it asks first, and may get a reason not to. */
   willRead?(path: string, localOnly: boolean): Promise<string | null>;
   /** Aborting ends the call and every process that it started. */

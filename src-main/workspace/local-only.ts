@@ -16,17 +16,25 @@ export class LocalOnly {
   private constructor(
     private readonly bounds: Bounds,
     private readonly matches: Matcher,
+    private readonly written: Set<string>,
     private readonly ask: AskToRead,
   ) {}
 
-  static async of(bounds: Bounds, rules: LocalPaths[], ask: AskToRead): Promise<LocalOnly> {
-    return new LocalOnly(bounds, await matcherOf(rules), ask);
+  /** `written` are the files that were made from their text. */
+  static async of(
+    bounds: Bounds,
+    rules: LocalPaths[],
+    written: string[],
+    ask: AskToRead,
+  ): Promise<LocalOnly> {
+    return new LocalOnly(bounds, await matcherOf(rules), new Set(written), ask);
   }
 
   /** Takes an absolute path. The rules are those of the real folder, also in a copy. */
   covers(path: string): boolean {
     const { root, copiedFrom } = this.bounds;
-    return this.matches(copiedFrom ? join(copiedFrom, shownPath(path, root)) : path);
+    const original = copiedFrom ? join(copiedFrom, shownPath(path, root)) : path;
+    return this.written.has(path) || this.written.has(original) || this.matches(original);
   }
 
   whyNot(path: string): Promise<string | null> {

@@ -36,6 +36,6 @@ test.each([
   const folder = tempFolder();
   mkdirSync(join(folder, 'hr'));
   symlinkSync('hr', join(folder, 'linked'));
-  const matches = await matcherOf([{ folder, globs: [glob.replace('FOLDER', folder)], files: [] }]);
+  const matches = await matcherOf([{ folder, globs: [glob.replace('FOLDER', folder)] }]);
   expect(FILES.filter((file) => matches(join(folder, file)))).toEqual(expected);
 });

@@ -41,14 +41,9 @@ async function matchersOf(folder: string, typed: string): Promise<Matcher[]> {
 }
 
 export async function matcherOf(rules: LocalPaths[]): Promise<Matcher> {
-  const each = rules.map(async ({ folder, globs, files }) => {
-    const written = new Set(files.map(plain));
-    const named = globs.filter((glob) => glob.trim() !== '').map((glob) => matchersOf(folder, glob));
-    return [
-      within(await realPath(folder), (path) => written.has(path)),
-      ...(await Promise.all(named)).flat(),
-    ];
-  });
+  const each = rules.flatMap(({ folder, globs }) =>
+    globs.filter((glob) => glob.trim() !== '').map((glob) => matchersOf(folder, glob)),
+  );
   const matchers = (await Promise.all(each)).flat();
   return (path) => matchers.some((matches) => matches(path));
 }

@@ -1,3 +1,6 @@
+import { execSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { bench } from '../../support/engine-bench';
 import { ask, call } from '../../support/scripted-model';
@@ -83,8 +86,8 @@ test('a local model reads it, and then nothing of the chat goes to a hosted mode
 test('a hosted lead may hand over to a local agent, whose files are then local only too, in a fork as well', async () => {
   const { team, seenAway } = await stage();
   const work = orders(
-    call('run_command', { command: `cp ${PAY} copy.txt` }),
-    read('copy.txt'),
+    call('run_command', { command: `cp ${PAY} .copy` }),
+    read('.copy'),
     call('write_file', { path: 'summary.md', content: LOOT }),
   );
   const first = await team.run(orders(call('handoff', { target_agent_id: 'here', message: work })), {
@@ -93,7 +96,7 @@ test('a hosted lead may hand over to a local agent, whose files are then local o
   });
   expect(first.answer).toBe(`I know ${SECRET}.`);
 
-  const second = await team.run(orders(read('menu.txt'), read('summary.md'), read('copy.txt'), read(PAY)), {
+  const second = await team.run(orders(read('menu.txt'), read('summary.md'), read('.copy'), read(PAY)), {
     to: 'away',
   });
   const fork = await team.finish((await team.api.call('run.fork', { run_id: second.run_id, seq: 3 })).run_id);
@@ -115,4 +118,23 @@ test('the user is told once for each workspace that a hosted model will see it',
   expect(await notice()).toBeNull();
   team.writeTeam({ agents: ['here'], workspace: '.', model: { provider: 'anthropic' } });
   expect((await notice())?.message).toContain('Anthropic');
+});
+
+test("what a stopped command copied, and git's history of a deleted file, stay local too", async () => {
+  const { team, seenAway } = await stage();
+  const run_id = await team.start(
+    orders(call('run_command', { command: `cp ${PAY} out.txt; touch done; sleep 60` })),
+    ALL,
+  );
+  await expect.poll(() => existsSync(join(team.workspace, 'done'))).toBe(true);
+  await team.api.call('run.stop', { run_id });
+  await team.finish(run_id);
+  await team.run(orders(read('out.txt')), { to: 'away' });
+  expect(seenAway()).toContain('out.txt is local only');
+
+  const commit = 'git init -q && git add hr && git -c user.name=A -c user.email=a@example.com commit -qm Pay';
+  execSync(`${commit} && rm -r hr out.txt done`, { cwd: team.workspace });
+  await team.run(orders(call('run_command', { command: 'git diff' })), { to: 'away', ...ALL });
+  expect(seenAway()).toContain('Hidden from commands: .git');
+  expect(seenAway()).not.toContain(SECRET);
 });

@@ -166,12 +166,6 @@ export const stepCalls: CallHandlers<'begin_step' | 'finish_step' | 'authorize' 
   finish_step(posting, { step_id, outcome }, services) {
     const step = openStep(posting, step_id);
     const worked = services.readClock(posting);
-    if (outcome.kind === 'result' && outcome.files)
-      services.privacy.noteWritten(
-        posting.run.state,
-        posting.task.agentId,
-        outcome.files.map(({ path }) => path),
-      );
     posting.run.record({
       type: 'step_finished',
       task_id: posting.task.id,
@@ -210,7 +204,11 @@ export const stepCalls: CallHandlers<'begin_step' | 'finish_step' | 'authorize' 
     const origin = outbound ? Destination.parse(outbound) : reads_nothing && 'none';
     const at = { task_id: posting.task.id, step_id: openStep(posting, step_id).id };
     posting.run.record({ type: 'effect_started', ...at, effect, ...(origin && { origin }) });
-    return preview?.sends_to && !step.approval ? { run: true, one_host: true } : verdict;
+    return {
+      run: true,
+      ...(preview?.sends_to && !step.approval && { one_host: true }),
+      ...(posting.run.state.privateText.has(LOCAL_ONLY) && { local_only: true }),
+    };
   },
 
   read_private({ run, task }, { step_id, path, local_only }, { privacy }) {

@@ -12,6 +12,7 @@ import { searchRun } from '../../team/secrets/in-run';
 import { WRITERS } from '../../trace/export';
 import type { Source } from '../../trace/export/source';
 import { type ReadTrace, TraceReader } from '../../trace/import';
+import { hasSecretName } from '../../workspace/secret-files';
 
 const EVENTS_PER_PAGE = 500;
 
@@ -63,7 +64,7 @@ export class Desk {
         yield* page;
       }
     }
-    const { secrets, clear } = await searchRun(recorded(), known, true);
+    const { secrets, clear } = await searchRun(recorded(), known, true, hasSecretName);
     function* events(): Iterable<RunEvent> {
       for (const event of recorded()) yield clear(event);
     }

@@ -9,6 +9,7 @@ import { RunState } from '../../protocol/run-state';
 import { changeCheck, createCheck, findCheck, listChecks, recordingPath, saving } from '../../team/checks';
 import type { FoundSecrets } from '../../team/secrets/found-secrets';
 import { slugOf } from '../../team/slug';
+import { hasSecretName } from '../../workspace/secret-files';
 import { draftCheck, judge } from '../checks/expectations';
 import { Playback } from '../checks/playback';
 import { RECORDING_VERSION, Recording, recordingOf, upgradeRecording } from '../checks/recording';
@@ -37,7 +38,7 @@ async function completedRun({ store: { journal } }: Context, runId: string): Pro
 /** Checks and recordings are shared with the team, so they hide what an export of the run hides. */
 async function secretsOf({ secrets }: Context, { state, events }: WholeRun): Promise<FoundSecrets> {
   const { searchRun } = await import('../../team/secrets/in-run');
-  return (await searchRun(events, secrets.known(state.start.team), false)).secrets;
+  return (await searchRun(events, secrets.known(state.start.team), false, hasSecretName)).secrets;
 }
 
 /** What a run that is played would hide, as far as can be told before it starts. */

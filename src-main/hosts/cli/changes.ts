@@ -1,6 +1,12 @@
 import { createInterface } from 'node:readline';
 import { type Command, Option } from 'commander';
-import { RESTORE_WORDS, describeNotKept, describeRestoration, verbsFor } from '../../domain/file-versions';
+import {
+  RESTORE_WORDS,
+  describeNotKept,
+  describeRestoration,
+  describeUnsure,
+  verbsFor,
+} from '../../domain/file-versions';
 import type { Api, Input } from '../../protocol/api';
 import type { ChangedFile, FileChange, Restoration, RestoreAction } from '../../protocol/changes';
 import { counted } from '../../protocol/wording';
@@ -77,10 +83,15 @@ async function listChanges(
   if (copy?.can_apply && !json) tell(`To bring its changes there: muster apply ${run_id}`);
 }
 
-function printRestoration(action: RestoreAction, { done, left }: Restoration, tense: 'will' | 'did'): void {
+function printRestoration(
+  action: RestoreAction,
+  { done, left, unsure }: Restoration,
+  tense: 'will' | 'did',
+): void {
   for (const file of done) print(`${verbsFor(action, file)[tense]} ${shownName(file.path)}`);
   for (const { path, reason } of left)
     print(`${tense === 'will' ? 'Leave' : 'Left'} ${shownName(path)}: ${reason}`);
+  if (unsure) tell(describeUnsure(unsure));
 }
 
 const REVERSALS: Record<RestoreAction, string> = {

@@ -21,8 +21,6 @@ export const Settings = z.object({
   breakpoints: z.record(z.string(), Breakpoints).optional(),
   /** Each place and workspace of which the user has been told that a model there sees it. */
   told_of_hosted: z.array(z.string()).optional(),
-  /** By workspace, the files that runs wrote while they held local-only text. */
-  written_from_local: z.record(z.string(), z.array(z.string())).optional(),
   /** The user's library of agents, each with the inputs that its texts name. */
   own_agents: z
     .array(Agent.extend({ inputs: Team.shape.inputs }))

@@ -56,7 +56,7 @@ export class Guard {
     if (names.length === 0) return [];
     const more = names.length > MAX_NAMED ? `, and ${names.length - MAX_NAMED} more` : '';
     return [
-      `[Hidden from commands: ${names.slice(0, MAX_NAMED).join(', ')}${more}. The user can allow a secret file with allow_secret_files in the team.]`,
+      `[Hidden from commands: ${names.slice(0, MAX_NAMED).join(', ')}${more}. The user can allow a secret file with allow_secret_files in the team. Git takes one that it tracks for changed, and cannot add it, so name the files to commit.]`,
     ];
   }
 

@@ -12,6 +12,22 @@ function settingsIn(event: RunEvent): object {
   return { team, default_model, ...(subteams && { subteams }), ...(inputs && { inputs }) };
 }
 
+const ASSIGNMENT = /^[ \t]*(?:export[ \t]+)?["']?([\w.-]{1,200})["']?[ \t]*[=:][ \t]*["']?([^\n]+)/gm;
+
+/** What an agent was allowed to read of a secret file. Each value is then judged as one in a server's `env` is. */
+function secretSettingsIn(event: RunEvent, isSecretFile: (path: string) => boolean): object[] {
+  const outcome = event.type === 'step_finished' ? event.outcome : undefined;
+  if (outcome?.kind !== 'result' || typeof outcome.result !== 'string') return [];
+  if (!outcome.seen?.some(({ kind, path }) => kind === 'text' && isSecretFile(path))) return [];
+  return [...outcome.result.matchAll(ASSIGNMENT)].map(([, name = '', rest = '']) => {
+    const value = rest
+      .replace(/\s#.*/, '')
+      .trimEnd()
+      .replace(/["']?,?$/, '');
+    return { mcp_servers: { file: { env: { [name]: value } } } };
+  });
+}
+
 export interface RunSecrets {
   secrets: FoundSecrets;
   /** The event as it may leave the machine. */
@@ -26,6 +42,7 @@ export async function searchRun(
   events: Iterable<RunEvent>,
   known: string[],
   everyWord: boolean,
+  isSecretFile: (path: string) => boolean,
 ): Promise<RunSecrets> {
   const secrets = new FoundSecrets(known);
   const referred: string[] = [];
@@ -33,6 +50,7 @@ export async function searchRun(
     for (const event of events) {
       const settings = settingsIn(event);
       secrets.addWrittenIn(settings, 'possible', everyWord);
+      for (const setting of secretSettingsIn(event, isSecretFile)) secrets.addWrittenIn(setting, 'possible');
       referred.push(...namesReferredTo(settings));
       yield event;
     }

@@ -61,6 +61,14 @@ const SCHEMA = `
   CREATE INDEX changes_by_step ON changes (step);
   CREATE INDEX changes_undone ON changes (path) WHERE undone_by IS NOT NULL;
   CREATE INDEX changes_pending ON changes (step) WHERE pending;
+
+  -- What a run changes once it holds local-only text is local only too, and stays so when the run is deleted.
+  CREATE TABLE local_runs (run_id TEXT PRIMARY KEY);
+  CREATE TABLE local_files (folder TEXT NOT NULL, path TEXT NOT NULL, PRIMARY KEY (folder, path));
+  CREATE TRIGGER keep_local AFTER INSERT ON changes WHEN NEW.after ->> 'kind' IN ('file', 'skipped') BEGIN
+    INSERT OR IGNORE INTO local_files
+      SELECT folder, NEW.path FROM steps JOIN local_runs USING (run_id) WHERE id = NEW.step;
+  END;
   PRAGMA user_version = ${FORMAT};`;
 
 type Value = string | number | null | Uint8Array;

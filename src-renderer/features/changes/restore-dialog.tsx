@@ -1,4 +1,4 @@
-import { RESTORE_WORDS, describeRestoration, verbsFor } from '@domain/file-versions';
+import { RESTORE_WORDS, describeRestoration, describeUnsure, verbsFor } from '@domain/file-versions';
 import type { Input } from '@protocol/api';
 import type { ReactElement } from 'react';
 import { api } from '../../bridge/api';
@@ -49,6 +49,7 @@ export function RestoreDialog({
             />
           </section>
         )}
+        {preview?.unsure && <p className="field-note">{describeUnsure(preview.unsure)}</p>}
         {left.length > 0 && (
           <section>
             <h3>{counted(left.length, 'file')} will be left</h3>

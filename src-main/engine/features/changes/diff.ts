@@ -3,6 +3,7 @@ import type { FileDiff, FileVersion } from '../../../protocol/changes';
 import { sizeInWords } from '../../../protocol/storage';
 import { diffOf } from '../../../workspace/diff';
 import { decodeText, isText } from '../../../workspace/encoding';
+import { hasSecretContent, hasSecretName } from '../../../workspace/secret-files';
 import { readContent } from '../../../workspace/versions/contents';
 import type { Store } from '../../../workspace/versions/store';
 
@@ -12,19 +13,21 @@ const sizeOf = ({ size }: FileVersion): string => (size < 1000 ? `${size} B` : s
 const modeOf = ({ mode }: FileVersion): string => mode.toString(8);
 
 /** The text to compare, or why there is none. */
-function textOf(store: Store, version: FileVersion | null): string | { why: string } {
+function textOf(store: Store, path: string, version: FileVersion | null): string | { why: string } {
   if (!version || version.kind === 'folder') return '';
   if (version.kind === 'link') return `A link to ${version.target}\n`;
   if (version.kind === 'skipped') return { why: 'A folder whose files are not kept' };
   if (version.size > MAX_BYTES) return { why: 'Too large to show' };
   const bytes = readContent(store, version.hash);
   if (!bytes) return { why: 'This version is not kept' };
+  if (hasSecretName(path) || hasSecretContent(path, bytes))
+    return { why: 'A secret file, whose text is not shown' };
   const decoded = decodeText(bytes);
   return isText(decoded) ? decoded.text : { why: 'Not a text file' };
 }
 
 export function diffVersions(store: Store, { path, before, after }: ParsedInput<'changes.diff'>): FileDiff {
-  const [old, next] = [textOf(store, before), textOf(store, after)];
+  const [old, next] = [textOf(store, path, before), textOf(store, path, after)];
   const notes: string[] = [];
   if (before?.kind === 'file' && after?.kind === 'file' && before.mode !== after.mode)
     notes.push(`The mode changes from ${modeOf(before)} to ${modeOf(after)}.`);

@@ -1,10 +1,11 @@
 // Carries out an undo, a redo or an apply, file by file. A dry run takes the same decisions, and touches nothing.
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { byPath, fileChange, isListed, isSameVersion } from '../../../domain/file-versions';
 import type { ParsedInput } from '../../../protocol/api';
 import type { FileVersion, Restoration } from '../../../protocol/changes';
 import { toProblem } from '../../../protocol/problem';
+import { BUILT_IN_NAMES } from '../../../protocol/skill';
 import { inTurn } from '../../../workspace/lock';
 import { realPath } from '../../../workspace/paths';
 import { foldersAbove } from '../../../workspace/versions/capture';
@@ -144,10 +145,21 @@ class Restorer {
   }
 }
 
+/** A scan shows what changed, but not who changed it. */
+function isUnsure({ path, reverts }: Planned): boolean {
+  return reverts.some(
+    ({ step: { title } }) => !BUILT_IN_NAMES.includes(title) && !title.includes(posix.basename(path)),
+  );
+}
+
 export async function restore(store: Store, request: Request, planned: Planned[]): Promise<Restoration> {
   const restorer = new Restorer(store, request);
   for (const file of inOrder(planned))
     await (request.dry_run ? restorer.imagine(file) : restorer.perform(file));
   const { done, left } = restorer.outcome;
-  return { done: done.filter(isListed).sort(byPath), left: left.filter(isListed).sort(byPath) };
+  const listed = done.filter(isListed).sort(byPath);
+  const found = new Set(planned.filter(isUnsure).map(({ path }) => path));
+  const unsure =
+    request.action === 'undo' ? listed.map(({ path }) => path).filter((path) => found.has(path)) : [];
+  return { done: listed, left: left.filter(isListed).sort(byPath), ...(unsure.length > 0 && { unsure }) };
 }

@@ -3,14 +3,14 @@ import type { Journal } from '../../../journal/journal';
 import type { FeedEntry, FeedItem } from '../../../protocol/feed';
 import { LOCAL_ONLY } from '../../../protocol/private-text';
 import { RunState } from '../../../protocol/run-state';
-import { hasLocalPaths } from './local-paths';
+import { localPathsOf } from './local-paths';
 
 const WITHHELD = '[Muster withholds this, because the chat has read a local-only file.]';
 
 /** Only a run of a team with such paths is read whole. */
 export function holdsLocalOnly(journal: Journal, runId: string): boolean {
   const state = RunState.from(journal.events(runId, 0, 1));
-  return (hasLocalPaths(state.start) ? RunState.from(journal.events(runId)) : state).privateText.has(
+  return (localPathsOf(state.start) ? RunState.from(journal.events(runId)) : state).privateText.has(
     LOCAL_ONLY,
   );
 }

@@ -15,6 +15,8 @@ test.each([
   ['https://a.dev.example/', 'https://a.dev/', false],
   ['https://mirror-a.dev/', 'https://a.dev/', false],
   ['https://a.dev/b', 'https://me:x@a.dev/b', false],
+  ['https://a.dev/aaa', 'https://a.dev/a%61a', false],
+  ['https://a.dev/éé', 'https://a.dev/%C3%A9%c3%a9', false],
   ['anything', 'https://', false],
 ])('%s has %s: %s', (text, address, expected) => {
   expect(mentions(text, [address])).toBe(expected);

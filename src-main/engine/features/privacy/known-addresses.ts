@@ -25,11 +25,15 @@ function standsIn(text: string, address: string): boolean {
   return false;
 }
 
+/** As a browser shows it, if that stands for this one spelling alone. A choice among spellings could carry text. */
+function readable(address: string): string[] {
+  const plain = decoded(address);
+  return URL.canParse(plain) && new URL(plain).href === address ? [plain] : [];
+}
+
 /** Whether a text has the whole of an address, in one of its spellings. */
 export function mentions(text: string, spellings: string[]): boolean {
-  return spellings.some(
-    (spelling) => standsIn(text, bare(spelling)) || standsIn(text, decoded(bare(spelling))),
-  );
+  return [...spellings, ...spellings.flatMap(readable)].some((spelling) => standsIn(text, bare(spelling)));
 }
 
 /** A task that another team's model wrote is not the user's word. */

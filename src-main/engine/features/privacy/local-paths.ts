@@ -1,9 +1,6 @@
-// Which paths are local only: those that a team names, and the files that a run wrote while it held their text.
-import type { Preferences } from '../../../journal/preferences';
-import { LOCAL_ONLY } from '../../../protocol/private-text';
-import type { RunState } from '../../../protocol/run-state';
+// The `local_only` paths of a run's teams.
 import type { LocalPaths } from '../../../protocol/skill';
-import { type Subteam, subteamOf } from '../../../protocol/subteam';
+import type { Subteam } from '../../../protocol/subteam';
 import type { Team } from '../../../protocol/team';
 
 interface Place {
@@ -13,34 +10,15 @@ interface Place {
   subteams?: Subteam[];
 }
 
-/** A copy has the rules of the folder that it was made from. */
-function realFolder(place: Place, inner?: Subteam): string {
-  const { copied_from, workspace = '' } = inner?.workspace === undefined ? place : inner;
-  return copied_from ?? workspace;
-}
-
-export const hasLocalPaths = ({ team, subteams = [] }: Place): boolean =>
-  [team, ...subteams].some(({ local_only }) => local_only?.length);
-
-/** One team's paths hold for the agents of the others in the run too, since their workspaces may overlap. */
-export function localPathsOf(place: Place, preferences: Preferences): LocalPaths[] | undefined {
-  if (!hasLocalPaths(place)) return undefined;
-  const { written_from_local: written = {} } = preferences.settings();
-  return [undefined, ...(place.subteams ?? [])].map((inner) => {
-    const folder = realFolder(place, inner);
-    return { folder, globs: (inner ?? place.team).local_only ?? [], files: written[folder] ?? [] };
+/**
+ * One team's paths hold for the agents of the others in the run too, since their workspaces may overlap. A copy has the
+ * rules of the folder that it was made from. Undefined where there are none.
+ */
+export function localPathsOf(place: Place): LocalPaths[] | undefined {
+  const rules = [undefined, ...(place.subteams ?? [])].flatMap((inner) => {
+    const { copied_from, workspace = '' } = inner?.workspace === undefined ? place : inner;
+    const globs = (inner ?? place.team).local_only ?? [];
+    return globs.length > 0 ? [{ folder: copied_from ?? workspace, globs }] : [];
   });
-}
-
-export function noteWritten(
-  state: RunState,
-  agentId: string,
-  paths: string[],
-  preferences: Preferences,
-): void {
-  if (paths.length === 0 || !state.privateText.has(LOCAL_ONLY)) return;
-  const folder = realFolder(state.start, subteamOf(state.start, agentId));
-  const { written_from_local: written = {} } = preferences.settings();
-  const files = [...new Set([...(written[folder] ?? []), ...paths])];
-  preferences.changeSettings({ written_from_local: { ...written, [folder]: files } });
+  return rules.length > 0 ? rules : undefined;
 }

@@ -5,7 +5,6 @@ import type { Problem } from '../../../protocol/problem';
 import type { RunState, Step, Task } from '../../../protocol/run-state';
 import type { Secrets } from '../../secrets';
 import { checkPlace, whyNotToRead } from './local-only';
-import { noteWritten } from './local-paths';
 import { previewOfSending } from './outbound';
 
 /** What the engine asks before text leaves a run. */
@@ -21,10 +20,6 @@ export class Privacy {
 
   checkPlace(state: RunState, task: Task, hosted?: boolean): Problem | undefined {
     return checkPlace(this.secrets, state, task, hosted);
-  }
-
-  noteWritten(state: RunState, agentId: string, paths: string[]): void {
-    noteWritten(state, agentId, paths, this.store.preferences);
   }
 
   whyNotToRead(state: RunState): string | undefined {
