@@ -99,7 +99,6 @@ test('the values of a secret file that an agent may read are in no trace and no 
       agents: [{ id: 'pm', skills: ['read_document', 'edit_file'] }],
     },
   );
-  mkdirSync(join(desk.folder, 'work'));
   desk.write('work/.env', `APP_SALT=${salt} # mine\nexport PEPPER="${next}"\nPORT=3000\n`);
   const { value: run } = await desk.json('run', 'team.yaml', 'Go', '--allow', 'edit_file');
   expect(run.answer).toContain(salt);

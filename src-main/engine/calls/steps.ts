@@ -184,7 +184,7 @@ export const stepCalls: CallHandlers<'begin_step' | 'finish_step' | 'authorize' 
     const { input } = step;
     if (input?.kind !== 'tool') return fail('bad_input', `Step ${step_id} is not a skill call.`);
     const preview = outbound
-      ? services.privacy.previewOfSending(posting.run.state, step, outbound, own)
+      ? services.privacy.previewOfSending(posting.run.state, posting.task, step, outbound, own)
       : own;
     let verdict: Authorization = { run: true };
     if (step.effect === 'write') verdict = await askAboutUnknownOutcome(posting, step, input);

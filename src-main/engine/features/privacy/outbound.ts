@@ -1,6 +1,7 @@
 // What a call that sends text out needs first: nothing, or a person's approval. Local-only text never goes.
 import type { Journal } from '../../../journal/journal';
 import type { Preview } from '../../../protocol/approval';
+import { isStandIn } from '../../../protocol/outside';
 import {
   LOCAL_ONLY,
   NEARBY,
@@ -12,7 +13,7 @@ import {
 } from '../../../protocol/private-text';
 import { ProblemError } from '../../../protocol/problem';
 import { isRecord } from '../../../protocol/record';
-import type { RunState, Step } from '../../../protocol/run-state';
+import type { RunState, Step, Task } from '../../../protocol/run-state';
 import { foldTurn } from './earlier-turns';
 import { isKnownIn } from './known-addresses';
 import { keptHere } from './local-only';
@@ -29,11 +30,11 @@ const TITLES: Record<Outbound['kind'], string> = {
 };
 
 /** What came in after a call was chosen cannot be in it. */
-function atRisk(state: RunState, step: Step, outbound: Outbound): PrivateText[] {
+function atRisk(state: RunState, chosenAt: number, outbound: Outbound): PrivateText[] {
   const own = [kindFrom(outbound), outbound.nearby && NEARBY];
   const mayGo = (kind: string): boolean =>
     kind !== LOCAL_ONLY && (outbound.kind === 'team' || (own.includes(kind) && kind !== PRIVATE));
-  return state.heldText(step.seq).filter(({ kind }) => !mayGo(kind));
+  return state.heldText(chosenAt).filter(({ kind }) => !mayGo(kind));
 }
 
 function isKnown(journal: Journal, state: RunState, { input }: Step, { address }: Outbound): boolean {
@@ -54,11 +55,13 @@ function isKnown(journal: Journal, state: RunState, { input }: Step, { address }
 export function previewOfSending(
   journal: Journal,
   state: RunState,
+  task: Task,
   step: Step,
   outbound: Outbound,
   own: Preview | undefined,
 ): Preview | undefined {
-  const held = atRisk(state, step, outbound);
+  // A stand-in passes on its task as that was sent.
+  const held = atRisk(state, isStandIn(state.agents.get(task.agentId)) ? task.seq : step.seq, outbound);
   if (held.length === 0 || isKnown(journal, state, step, outbound)) return own;
   const { kind, host, text } = outbound;
   const kept = held.find((one) => one.kind === LOCAL_ONLY);

@@ -14,8 +14,14 @@ export class Privacy {
     private readonly secrets: Secrets,
   ) {}
 
-  previewOfSending(state: RunState, step: Step, outbound: Outbound, own?: Preview): Preview | undefined {
-    return previewOfSending(this.store.journal, state, step, outbound, own);
+  previewOfSending(
+    state: RunState,
+    task: Task,
+    step: Step,
+    outbound: Outbound,
+    own?: Preview,
+  ): Preview | undefined {
+    return previewOfSending(this.store.journal, state, task, step, outbound, own);
   }
 
   checkPlace(state: RunState, task: Task, hosted?: boolean): Problem | undefined {
