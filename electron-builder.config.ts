@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { rename, rm, symlink } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { type AfterPackContext, Arch, type Configuration } from 'electron-builder';
 
 const { platform, arch, env } = process;
@@ -27,6 +27,22 @@ function refuseOtherSystems(target: AfterPackContext): void {
   const wanted = `${target.electronPlatformName} ${Arch[target.arch]}`;
   if (wanted !== `${platform} ${arch}`)
     throw new Error(`Build for ${wanted} on such a machine: npm installs only this one's llama.cpp.`);
+}
+
+/** On Linux the embedded model cannot run in Electron, so the app takes along the Node that builds it. */
+function nodeFiles(): { from: string; to: string }[] {
+  if (platform !== 'linux') return [];
+  const licence = ['LICENSE', 'share/doc/node/LICENSE', 'share/doc/nodejs/LICENSE']
+    .map((path) => join(dirname(process.execPath), '..', path))
+    .find((path) => existsSync(path));
+  if (!licence || process.config.variables.node_shared_openssl)
+    throw new Error(
+      "Build with a Node from nodejs.org. This one lacks its licence, or needs the system's libraries.",
+    );
+  return [
+    { from: process.execPath, to: 'node/node' },
+    { from: licence, to: 'node/LICENSE' },
+  ];
 }
 
 /** On Linux, the desktop entry, /usr/bin and an AppImage all start `muster`. The script takes that name. */
@@ -56,6 +72,7 @@ export default {
   extraResources: [
     { from: 'packaging', to: 'bin', filter: platform === 'win32' ? 'muster.cmd' : 'muster' },
     { from: 'packaging/NOTICES.md', to: 'NOTICES.md' },
+    ...nodeFiles(),
   ],
   fileAssociations: {
     ext: 'muster',

@@ -1,4 +1,5 @@
 // A new user who has a GGUF file and nothing else gets a team's answer in the window.
+import { execFileSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect as expectOnPage } from '@playwright/test';
@@ -53,6 +54,18 @@ test('from a GGUF file to a team’s answer', async () => {
   await send(page, 'What is the capital of France?');
   await expectOnPage(lastTurn(page)).toHaveAttribute('aria-busy', 'false', { timeout: 500_000 });
   await shot(page, 'first-answer');
+
+  // Under Electron, a model of a useful size would end its process.
+  if (process.platform === 'linux') {
+    const own = execFileSync('ps', [
+      '-ww',
+      '-o',
+      'args=',
+      '--ppid',
+      String(await electron.evaluate(() => process.pid)),
+    ]);
+    expect(String(own)).toMatch(/^node .*model-worker/m);
+  }
 
   const [run] = (await desk.json('runs')).value;
   expect(run).toMatchObject({ status: 'completed', answer: expect.stringContaining('Paris') });

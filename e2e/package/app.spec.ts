@@ -136,6 +136,8 @@ test('the packaged app opens bundles, runs teams and their skills, and is a CLI 
 
   await test.step('llama.cpp, the workers, the templates and the manual are there', async () => {
     expect(await invoke('models.runtime')).toMatchObject({ ok: true });
+    const { stdout: running } = await run('ps', ['-A', '-ww', '-o', 'args=']);
+    expect(running).toContain(`${join(installed, 'resources', 'node', 'node')} `);
     expect(await invoke('storage.info')).toMatchObject({ ok: true });
     await muster('new', 'test-first', '--out', 'new/new.team.yaml');
     expect(await readdir(join(bench.folder, 'new'))).toContain('new.team.yaml');

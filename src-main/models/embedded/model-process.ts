@@ -1,4 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { type Result, ProblemError, problem } from '../../protocol/problem';
 import type { FromWorker, Job, Piece, ToWorker } from './wire';
 
@@ -9,6 +11,16 @@ const LAST_WORDS_CHARS = 300;
 interface Open {
   onPiece?(piece: Piece): void;
   settle(result: Result<unknown>): void;
+}
+
+/**
+ * On Linux, Electron's allocator ends a process that asks for over 1 GiB of aligned memory, as llama.cpp does for most
+ * models. So the model runs in Node: the one that the app is packed with, or else the one that built it.
+ */
+function programForModel(): string {
+  if (!process.versions.electron || process.platform !== 'linux') return process.execPath;
+  const packed = join(dirname(process.execPath), 'resources', 'node', 'node');
+  return existsSync(packed) ? packed : 'node';
 }
 
 /** The one process that holds the model. The first job starts it, and so does the first after it has ended. */
@@ -70,6 +82,7 @@ export class ModelProcess {
     // As an agent does, it ends when this channel closes, and a Ctrl-C in the terminal does not reach it.
     const child = fork(this.entry, [], {
       env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+      execPath: programForModel(),
       execArgv: [],
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
       detached: process.platform !== 'win32',
