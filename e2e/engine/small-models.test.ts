@@ -354,3 +354,17 @@ test('a message that the user adds in the last round is read, and the task still
   added.open();
   expect((await team.finish(run_id)).answer).toBe('Bonjour');
 });
+
+test('a task that names a tool begins with it, and no later page is on offer before the first', async () => {
+  const team = await bench(
+    { agents: [{ id: 'clerk', skills: ['list_files', 'write_file'] }], ...SMALL },
+    ({ results, body }) => (body.format && results.length === 0 ? [call('list_files')] : 'None.'),
+  );
+  await team.run('What is here? Find out with list_files.');
+  const [first, second] = team.model.calls;
+  expect(offered([first])).toEqual([{ teammates: [], tools: ['list_files'], mayEnd: false }]);
+  expect([first, second].map(({ body }) => JSON.stringify(body.format).includes('"page"'))).toEqual([
+    false,
+    true,
+  ]);
+});

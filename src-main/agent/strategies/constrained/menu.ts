@@ -70,6 +70,15 @@ function isSpent(mate: Teammate, { rounds }: Progress, isSmall: boolean): boolea
   return false;
 }
 
+/** A later page would be a guess, until a result or the task has spoken of pages. */
+function withoutPage(spec: ToolSpec, { assignment, toolbox }: Task): ToolSpec {
+  const isBuiltIn = toolbox.skills.some(({ name, source }) => name === spec.name && source === 'builtin');
+  const hasCalled = toolbox.progress.calls.some(({ name }) => name === spec.name);
+  const { page, ...properties } = propertiesOf(spec.parameters);
+  const mayGuess = isBuiltIn && page !== undefined && !hasCalled && !/\bpages? \d/i.test(assignment.task);
+  return mayGuess ? { ...spec, parameters: { ...spec.parameters, properties } } : spec;
+}
+
 /** An address is one that has been seen, if any has. A long text is left for a call of its own. */
 function parametersOf(spec: ToolSpec, { assignment, conversation }: Task): JsonSchema {
   const long = longArgumentOf(spec);
@@ -120,7 +129,11 @@ export function menuOf(task: Task, everyone: boolean): Menu {
   ];
   const tools = toolsOf(toolbox)
     .filter(({ name }) => !hidden.includes(name))
-    .map((spec) => ({ ...spec, parameters: parametersOf(spec, task), once: isCalledOnce(spec, toolbox) }));
+    .map((spec) => ({
+      ...spec,
+      parameters: parametersOf(withoutPage(spec, task), task),
+      once: isCalledOnce(spec, toolbox),
+    }));
   // Without the facts, a teammate who cannot look them up would make them up.
   const useful = session.brief.delegates.filter(
     (mate) =>
@@ -145,8 +158,8 @@ function orders(instructions: string, name: string): boolean {
 }
 
 /**
- * The first menu of an agent that must use a tool. One whose task names a file begins by reading. One whose
- * instructions say which tools to use gets those, and whatever only reads or asks.
+ * The first menu of an agent that must use a tool. One whose task names a file begins by reading, and one whose
+ * task names a tool begins with that. One whose instructions say which tools to use gets those, and whatever only reads or asks.
  */
 export function firstMenu(
   { teammates, tools }: Menu,
@@ -157,6 +170,8 @@ export function firstMenu(
   const reader = tools.filter(({ name }) => name === 'read_document');
   const inTask = fileNamesIn(assignment.task).length > 0;
   if (inTask && reader.length > 0) return { teammates, tools: reader };
+  const asked = tools.filter(({ name }) => name.includes('_') && orders(assignment.task, name));
+  if (asked.length > 0) return { teammates: [], tools: asked };
   const ordered = tools.filter(({ name }) => orders(session.brief.agent.instructions ?? '', name));
   if (ordered.length === 0) return inTask && tools.length > 0 ? { teammates, tools } : undefined;
   // A team tool, such as a vote, is the way in which it is to ask its teammates.
