@@ -53,7 +53,7 @@ export default defineConfig({
           'model-worker': at('src-main/models/embedded/worker/main.ts'),
           'reading-worker': at('src-main/engine/reading/worker.ts'),
           'skill-host': at('src-main/skills/host/main.ts'),
-          'upkeep-worker': at('src-main/engine/upkeep/worker.ts'),
+          'upkeep-worker': at('src-main/engine/features/storage/jobs.ts'),
           'versions-worker': at('src-main/engine/features/changes/worker.ts'),
         },
         // With no hash in its name, a new version of a file takes the old one's place in the cache of compiled code.
@@ -72,7 +72,13 @@ export default defineConfig({
   },
   renderer: {
     root: at('src-renderer'),
-    resolve: { alias: { '@domain': at('src-main/domain'), '@protocol': at('src-main/protocol') } },
+    resolve: {
+      alias: {
+        '@domain': at('src-main/domain'),
+        '@protocol': at('src-main/protocol'),
+        '@rpc': at('src-main/rpc'),
+      },
+    },
     plugins: [react(), droppableSchemas()],
     build: {
       minify: true,

@@ -5,6 +5,7 @@ export default defineConfig({
     alias: {
       '@domain': `${import.meta.dirname}/src-main/domain`,
       '@protocol': `${import.meta.dirname}/src-main/protocol`,
+      '@rpc': `${import.meta.dirname}/src-main/rpc`,
       'muster/skill': `${import.meta.dirname}/src-main/skills/api.ts`,
     },
   },

@@ -5,8 +5,8 @@ import type { Command } from 'commander';
 import { expect, test } from 'vitest';
 import { createProgram } from '../src-main/hosts/cli/program';
 import { Message, PERFORMATIVES } from '../src-main/protocol/hiacp';
-import { BUILT_IN_NAMES } from '../src-main/protocol/skill';
-import { teamJsonSchema } from '../src-main/team/json-schema';
+import { BUILT_IN_NAMES } from '../src-main/protocol/team/skill';
+import { teamJsonSchema } from '../src-main/team-files/json-schema';
 
 const ROOT = join(import.meta.dirname, '..');
 const pagesIn = (folder: string): string[] =>

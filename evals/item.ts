@@ -1,5 +1,5 @@
 // What the evaluation asks, and what comes back from whoever is asked.
-import type { Agent } from '../src-main/protocol/team';
+import type { Agent } from '../src-main/protocol/team/team';
 
 export type Fields = Record<string, unknown>;
 

@@ -6,6 +6,7 @@ import { posix, relative, sep } from 'node:path';
 const ALIASES = [
   [/^@domain\//, 'src-main/domain/'],
   [/^@protocol\//, 'src-main/protocol/'],
+  [/^@rpc\//, 'src-main/rpc/'],
   [/^muster\/skill$/, 'src-main/skills/api'],
 ];
 
@@ -25,7 +26,7 @@ function checkMain([, folder], [root, target]) {
   if (target === folder || target === 'protocol' || folder === 'hosts') return undefined;
   if (folder === 'protocol') return 'protocol imports no other folder.';
   if (folder === 'domain') return 'domain imports only protocol.';
-  if (target === 'domain' || target === 'disk') return undefined;
+  if (target === 'domain' || target === 'disk' || target === 'rpc') return undefined;
   if (folder === 'skills' && target === 'workspace') return undefined;
   if (folder !== 'agent' && folder !== 'engine') return `${folder} imports only protocol, domain and disk.`;
   if (target === 'agent' || target === 'engine') return 'agent and engine meet only on the bus.';
@@ -62,7 +63,7 @@ function checkImport(file, specifier) {
     case 'src-main':
       return checkMain(from, to);
     case 'src-renderer': {
-      if (alias && (to[1] === 'protocol' || to[1] === 'domain')) return undefined;
+      if (alias && ['protocol', 'domain', 'rpc'].includes(to[1] ?? '')) return undefined;
       if (to[0] !== 'src-renderer' && to[0] !== 'resources')
         return 'The renderer takes only @protocol and @domain from src-main.';
       const crosses = from[1] === 'features' && to[1] === 'features' && from[2] !== to[2];

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import JSZip from 'jszip';
 import { expect, test } from 'vitest';
 import { serveOnLoopback, skillBench } from '../e2e/support/skill-bench';
-import { replaceOnce } from '../src-main/workspace/edit';
+import { replaceOnce } from '../src-main/workspace/text/edit';
 import { paginate } from './shared/text';
 
 function pdfWith(text) {

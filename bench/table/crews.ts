@@ -7,8 +7,8 @@ import { onTestFinished } from 'vitest';
 import { Router } from 'zeromq';
 import { BUILD, teamFrom, tempFolder } from '../../e2e/support/engine-bench';
 import { ask, call, startModel } from '../../e2e/support/scripted-model';
+import { apiOver } from '../../src-main/domain/api';
 import { type Engine, createEngine } from '../../src-main/engine/engine';
-import { apiOver } from '../../src-main/protocol/api';
 import { MAX } from '../../src-main/protocol/limits';
 
 export interface Crew {

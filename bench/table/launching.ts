@@ -9,9 +9,9 @@ import { ROOT } from '../../e2e/app/support/launch';
 import { BUILD, tempFolder } from '../../e2e/support/engine-bench';
 import { startModel } from '../../e2e/support/scripted-model';
 import { ELECTRON_ENV, SANDBOX_FLAGS } from '../../scripts/electron.mjs';
+import { apiOver } from '../../src-main/domain/api';
 import { createEngine } from '../../src-main/engine/engine';
-import { apiOver } from '../../src-main/protocol/api';
-import type { Team } from '../../src-main/protocol/team';
+import type { Team } from '../../src-main/protocol/team/team';
 import { electronPath, pssOf } from './processes';
 
 /** Milliseconds from the spawn to each stage, and the main process's megabytes at the last. */

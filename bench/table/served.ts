@@ -6,7 +6,7 @@ import { expect, onTestFinished } from 'vitest';
 import { CLI, createDesk } from '../../e2e/cli/support';
 import { type TeamSketch, teamFrom } from '../../e2e/support/engine-bench';
 import { connect, serve } from '../../e2e/web/support';
-import type { RunSummary } from '../../src-main/protocol/events';
+import type { RunSummary } from '../../src-main/protocol/events/events';
 import { childrenOf } from './processes';
 
 export function helperProcess(script: string, ...args: string[]) {

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import type { Finding } from '../../src-main/protocol/doctor';
+import type { Finding } from '../../src-main/protocol/views/doctor';
 import { startModel } from '../support/scripted-model';
 import { CLI, ROOT, createDesk, createTeamDesk } from './support';
 

@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { mkdirSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { TRACE_FORMATS } from '../../src-main/protocol/trace-format';
-import { unzip } from '../../src-main/team/archive';
+import { TRACE_FORMATS } from '../../src-main/protocol/views/trace-format';
+import { unzip } from '../../src-main/team-files/export/archive';
 import { call } from '../support/scripted-model';
 import { CLI, ROOT, createDesk, createTeamDesk } from './support';
 

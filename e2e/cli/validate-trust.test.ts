@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { refuseFarServers } from '../../src-main/engine/commands/models';
-import { isLocal } from '../../src-main/hosts/cli/validate';
+import { refuseFarServers } from '../../src-main/engine/features/models';
+import { isLocal } from '../../src-main/hosts/cli/teams/validate';
 import { resolveModel } from '../../src-main/models/settings';
 import { createTeamDesk } from './support';
 

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import type { Expectations } from '../../src-main/protocol/checks';
+import type { Expectations } from '../../src-main/protocol/team/checks';
 import { bench } from '../support/engine-bench';
 import { type Script, ask, call, hang } from '../support/scripted-model';
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { PromptLog } from '../../src-main/domain/run/prompt-log';
 import { Message } from '../../src-main/protocol/hiacp';
-import { PromptLog } from '../../src-main/protocol/prompt-log';
 import { bench } from '../support/engine-bench';
 import { type Script, ask, call, gate, stepsIn } from '../support/scripted-model';
 

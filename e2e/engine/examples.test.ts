@@ -1,7 +1,7 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { parseTeam } from '../../src-main/team/parse';
+import { parseTeam } from '../../src-main/team-files/parse';
 import { bench } from '../support/engine-bench';
 import { type Script, ask, call } from '../support/scripted-model';
 

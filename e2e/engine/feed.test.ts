@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Upkeep } from '../../src-main/engine/upkeep/jobs';
+import { Upkeep } from '../../src-main/engine/features/storage/maintenance';
 import { finishClosing } from '../../src-main/journal/closing';
 import { wreckRootOf } from '../recovery/support';
 import { BUILD, bench } from '../support/engine-bench';

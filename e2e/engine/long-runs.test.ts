@@ -3,12 +3,12 @@ import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { attachmentsIn } from '../../src-main/domain/run/attachments';
+import { RunState } from '../../src-main/domain/run/run-state';
+import { usageOfRun } from '../../src-main/domain/run/usage';
 import { openStore } from '../../src-main/journal/store';
 import type { Api } from '../../src-main/protocol/api';
-import { attachmentsIn } from '../../src-main/protocol/attachments';
-import type { EventOf, RunEvent } from '../../src-main/protocol/events';
-import { RunState } from '../../src-main/protocol/run-state';
-import { usageOfRun } from '../../src-main/protocol/usage';
+import type { EventOf, RunEvent } from '../../src-main/protocol/events/events';
 import { bench } from '../support/engine-bench';
 import { longRun } from '../support/long-run';
 

@@ -2,10 +2,10 @@
 import { cpSync, mkdirSync, readFileSync, readdirSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { apiOver } from '../../src-main/domain/api';
+import { toProblem } from '../../src-main/domain/problem';
 import { createEngine } from '../../src-main/engine/engine';
 import { Gateway } from '../../src-main/models/embedded/gateway';
-import { apiOver } from '../../src-main/protocol/api';
-import { toProblem } from '../../src-main/protocol/problem';
 import { BUILD, bench, tempFolder } from '../support/engine-bench';
 import { deadAddress, ggufFile, startHub, startPullingOllama } from '../support/model-files';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { message } from '../../src-main/domain/parts';
-import { shortenedTexts } from '../../src-main/protocol/shortened';
+import { shortenedTexts } from '../../src-main/domain/run/shortened';
 import { bench } from '../support/engine-bench';
 import { ask, gate, startModel } from '../support/scripted-model';
 

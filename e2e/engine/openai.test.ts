@@ -4,7 +4,7 @@ import { type ServerResponse, createServer } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { usageOfRun } from '../../src-main/protocol/usage';
+import { usageOfRun } from '../../src-main/domain/run/usage';
 import { bench } from '../support/engine-bench';
 
 type Answer = object[] | ((response: ServerResponse) => void);

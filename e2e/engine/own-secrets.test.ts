@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { BUILT_IN } from '../../skills';
 import { Hub } from '../../src-main/bus/hub';
-import { ownAccess } from '../../src-main/engine/own-access';
-import { BUILT_IN_NAMES } from '../../src-main/protocol/skill';
+import { ownAccess } from '../../src-main/engine/agents/own-access';
+import { BUILT_IN_NAMES } from '../../src-main/protocol/team/skill';
 import { bench } from '../support/engine-bench';
 import { ask, call } from '../support/scripted-model';
 

@@ -2,7 +2,7 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { TEMPLATES } from '../../src-main/protocol/templates';
+import { TEMPLATES } from '../../src-main/domain/team/templates';
 import { bench } from '../support/engine-bench';
 import { type ModelCall, type Reply, call, gate, stepsIn } from '../support/scripted-model';
 

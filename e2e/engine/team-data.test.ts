@@ -2,12 +2,12 @@
 import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Versions } from '../../src-main/engine/versions';
-import { EXPORT_FORMATS } from '../../src-main/protocol/exchange';
-import { exportTrace } from '../../src-main/protocol/trace-file';
-import { unzip } from '../../src-main/team/archive';
-import { bench, tempFolder } from '../support/engine-bench';
+import { exportTrace } from '../../src-main/domain/trace-file';
+import { Versions } from '../../src-main/engine/teams/versions';
+import { EXPORT_FORMATS } from '../../src-main/protocol/team/exchange';
+import { unzip } from '../../src-main/team-files/export/archive';
 import { CLI, createDesk } from '../cli/support';
+import { bench, tempFolder } from '../support/engine-bench';
 
 test('a save that is cut short leaves the last good team', async () => {
   const { muster, launch, write, folder } = createDesk();

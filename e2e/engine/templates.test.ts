@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { apiOver } from '../../src-main/domain/api';
+import { TEMPLATES } from '../../src-main/domain/team/templates';
 import { createEngine } from '../../src-main/engine/engine';
-import { apiOver } from '../../src-main/protocol/api';
-import { TEMPLATES } from '../../src-main/protocol/templates';
 import { BUILD, talkIn, tempFolder } from '../support/engine-bench';
 import { type Script, ask, call, startModel } from '../support/scripted-model';
 

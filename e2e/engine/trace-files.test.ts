@@ -1,8 +1,8 @@
 import { Parser } from 'htmlparser2';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { exportTrace, importTrace } from '../../src-main/domain/trace-file';
 import type { Api } from '../../src-main/protocol/api';
-import { exportTrace, importTrace } from '../../src-main/protocol/trace-file';
-import { TRACE_FORMATS, type TraceFormat } from '../../src-main/protocol/trace-format';
+import { TRACE_FORMATS, type TraceFormat } from '../../src-main/protocol/views/trace-format';
 import { bench } from '../support/engine-bench';
 import { type Script, ask, call } from '../support/scripted-model';
 

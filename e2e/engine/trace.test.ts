@@ -3,8 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { resultsIn, textIn } from '../../src-main/domain/parts';
 import type { Api, Input } from '../../src-main/protocol/api';
-import type { ChatMessage } from '../../src-main/protocol/model';
-import type { TraceRow } from '../../src-main/protocol/trace';
+import type { ChatMessage } from '../../src-main/protocol/team/model';
+import type { TraceRow } from '../../src-main/protocol/views/trace';
 import { bench } from '../support/engine-bench';
 import { type Script, ask, call, gate } from '../support/scripted-model';
 

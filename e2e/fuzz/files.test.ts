@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { TRACE_VERSION } from '../../src-main/protocol/trace-format';
-import { zip } from '../../src-main/team/archive';
-import { formatTeam } from '../../src-main/team/format';
-import { importTeams } from '../../src-main/team/import';
-import { parseTeam } from '../../src-main/team/parse';
-import { type Files, folderTree, readFiles } from '../../src-main/team/tree';
+import { TRACE_VERSION } from '../../src-main/protocol/views/trace-format';
+import { zip } from '../../src-main/team-files/export/archive';
+import { importTeams } from '../../src-main/team-files/import';
+import { parseTeam } from '../../src-main/team-files/parse';
+import { formatTeam } from '../../src-main/team-files/save/format';
+import { type Files, folderTree, readFiles } from '../../src-main/team-files/tree';
 import { WRITERS } from '../../src-main/trace/export';
 import { addEvent } from '../../src-main/trace/fold';
 import { TraceReader } from '../../src-main/trace/import';
@@ -28,7 +28,7 @@ const upload = (files: Iterable<[string, Buffer]>) =>
 async function teamFiles() {
   const files = [
     ...(await filesIn('examples', /\.team\.yaml$/)),
-    ...(await filesIn('src-main/team', /\.yaml$/)),
+    ...(await filesIn('src-main/team-files', /\.yaml$/)),
   ];
   const texts = files.map(([, bytes]) => bytes.toString());
   return asSamples([...texts, ...texts.slice(-3).map((text) => parseTeam(text, 'team').team)]);

@@ -4,7 +4,7 @@
 import { randomInt } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { toProblem } from '../../src-main/protocol/problem';
+import { toProblem } from '../../src-main/domain/problem';
 import { describePump, mutated, mutation, pump, pumped } from './mutations';
 
 const SECONDS = Number(process.env.FUZZ_SECONDS ?? 0);

@@ -2,9 +2,9 @@
 import { expect, test } from 'vitest';
 import { readDecision } from '../../src-main/agent/strategies/constrained/decision';
 import { callsInText } from '../../src-main/agent/tools/text-calls';
+import { toProblem } from '../../src-main/domain/problem';
 import { ThinkingFilter } from '../../src-main/models/thinking';
-import { toProblem } from '../../src-main/protocol/problem';
-import { importTeams } from '../../src-main/team/import';
+import { importTeams } from '../../src-main/team-files/import';
 
 const much = (piece: string) => piece.repeat(1_000_000 / piece.length);
 

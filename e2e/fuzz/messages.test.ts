@@ -1,22 +1,14 @@
 import { expect } from 'vitest';
 import { assignmentOf } from '../../src-main/agent/prompts/assignment';
-import { Channel } from '../../src-main/bus/channel';
 import { decodeAgentFrame } from '../../src-main/bus/frames';
-import { compose } from '../../src-main/bus/ids';
-import { parseOrRefuse, unpack } from '../../src-main/bus/packets';
-import { AgentFrame, CALLS } from '../../src-main/protocol/bus';
-import {
-  type Body,
-  Message,
-  delegation,
-  failure,
-  inform,
-  problemOf,
-  textOf,
-} from '../../src-main/protocol/hiacp';
-import { ProblemError, problem } from '../../src-main/protocol/problem';
-import { readVerdict } from '../../src-main/protocol/verdict';
-import { Hello } from '../../src-main/protocol/wire';
+import { Channel } from '../../src-main/bus/remote/channel';
+import { parseOrRefuse, unpack } from '../../src-main/bus/remote/packets';
+import { compose, delegation, failure, inform, problemOf, textOf } from '../../src-main/domain/messages';
+import { ProblemError, problem } from '../../src-main/domain/problem';
+import { readVerdict } from '../../src-main/domain/run/verdict';
+import { AgentFrame, CALLS } from '../../src-main/protocol/frames/agent';
+import { Hello } from '../../src-main/protocol/frames/wire';
+import { type Body, Message } from '../../src-main/protocol/hiacp';
 import { asSamples, fuzz } from './fuzz';
 
 const ENVELOPE = { message_id: 'm', conversation_id: 'c', sender_id: 'a', receiver_id: 'b' };

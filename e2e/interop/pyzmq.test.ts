@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { decodeInvitation, encodeInvitation } from '../../src-main/bus/keys';
+import { decodeInvitation, encodeInvitation } from '../../src-main/bus/remote/keys';
 import { ROOT, createDesk } from '../cli/support';
 import { invite, startRelay } from '../network/support';
 import { venvPython } from '../python/venv';

@@ -4,7 +4,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect as expectOnPage } from '@playwright/test';
 import { expect, onTestFinished, test } from 'vitest';
-import { RunState } from '../../src-main/protocol/run-state';
+import { RunState } from '../../src-main/domain/run/run-state';
 import { ROOT, startElectron } from '../app/support/launch';
 import {
   answer,

@@ -5,11 +5,10 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { Dealer, curveKeyPair } from 'zeromq';
-import { type Dial, dialHome } from '../../src-main/bus/caller';
-import { Door, type Line } from '../../src-main/bus/door';
-import { compose } from '../../src-main/bus/ids';
-import { encodeInvitation, identityOf, passOf } from '../../src-main/bus/keys';
-import { delegation } from '../../src-main/protocol/hiacp';
+import { type WireAddress, localAddress } from '../../src-main/bus/remote/client';
+import { encodeInvitation, identityOf, passOf } from '../../src-main/bus/remote/keys';
+import { WireListener, type WireSession } from '../../src-main/bus/remote/listener';
+import { compose, delegation } from '../../src-main/domain/messages';
 import { MAX } from '../../src-main/protocol/limits';
 import { createDesk } from '../cli/support';
 import { bench } from '../support/engine-bench';
@@ -27,7 +26,7 @@ async function expectHungUpOn(port: number, bytes: string | Buffer) {
 }
 
 /** What anyone can try, and then what the holder of a key can. */
-async function expectRefusals(dial: Dial) {
+async function expectRefusals(dial: WireAddress) {
   await expectHungUpOn(dial.port, 'GET / HTTP/1.1\r\nHost: localhost\r\n\r\n');
   await expectHungUpOn(dial.port, Buffer.concat([Buffer.from([1, 0]), randomBytes(100_000)]));
   const plain = new Dealer({
@@ -189,7 +188,7 @@ test("a registry's port and an agent's port refuse the same, while a chat beside
   await expect.poll(() => model.calls.length).toBe(1);
 
   const [registry, agent] = [ports.registry, ports.manager].map((port) =>
-    dialHome(identityOf(desk.home), '127.0.0.1', Number(port)),
+    localAddress(identityOf(desk.home), '127.0.0.1', Number(port)),
   );
   await expectRefusals(registry);
   await expectRefusals(agent);
@@ -213,8 +212,8 @@ test("a team cannot choose a joined agent's skills or model server, and its junk
   onTestFinished(async () => void (await Promise.all([own.close(), lure.close()])));
   const [[port], server] = [await freePorts(1), curveKeyPair()];
   const replies: any[] = [];
-  let line!: Line;
-  const door = await Door.open('127.0.0.1', port, server, {
+  let line!: WireSession;
+  const door = await WireListener.open('127.0.0.1', port, server, {
     admits: () => true,
     allowance: () => 9,
     greet(_pass, { role }, opened) {

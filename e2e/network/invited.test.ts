@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { replyTo } from '../../src-main/bus/ids';
-import { inform } from '../../src-main/protocol/hiacp';
+import { inform } from '../../src-main/domain/messages';
 import { createDesk } from '../cli/support';
 import { bench } from '../support/engine-bench';
 import { type Script, ask, call, startModel } from '../support/scripted-model';

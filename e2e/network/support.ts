@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { type AddressInfo, type Socket, connect, createServer } from 'node:net';
 import { expect, onTestFinished } from 'vitest';
 import { Dealer, curveKeyPair } from 'zeromq';
-import type { Dial } from '../../src-main/bus/caller';
-import { decodeInvitation, keyPairOf, passOf } from '../../src-main/bus/keys';
+import type { WireAddress } from '../../src-main/bus/remote/client';
+import { decodeInvitation, keyPairOf, passOf } from '../../src-main/bus/remote/keys';
 import type { bench } from '../support/engine-bench';
 import { freePorts } from './ports';
 
@@ -25,7 +25,7 @@ export const statusOf = async (b: Bench, id: string) =>
   (await b.registry()).find(({ agent_id }) => agent_id === id)?.status;
 
 /** A peer that sends whatever it is told to, with no help from the product's client. */
-export function rawPeer({ host, port, serverKey, keys }: Dial, pass = passOf(keys.secretKey)) {
+export function rawPeer({ host, port, serverKey, keys }: WireAddress, pass = passOf(keys.secretKey)) {
   const socket = new Dealer({
     routingId: `${pass}:${Math.random().toString(36).slice(2)}`,
     linger: 0,
@@ -63,7 +63,7 @@ export function rawPeer({ host, port, serverKey, keys }: Dial, pass = passOf(key
 }
 
 /** Swaps an invitation for a new key, and gives the way to dial with that. */
-export async function enrol(dial: Dial): Promise<Dial> {
+export async function enrol(dial: WireAddress): Promise<WireAddress> {
   const keys = curveKeyPair();
   const hello = { role: 'enrol', public_key: keys.publicKey, pass: passOf(keys.secretKey) };
   expect(await rawPeer(dial).hello(hello)).toMatchObject({ type: 'welcome' });

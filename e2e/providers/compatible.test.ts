@@ -2,8 +2,8 @@
 import { expect, test } from 'vitest';
 import { callsIn, message, textIn, thinkingIn } from '../../src-main/domain/parts';
 import { corrected } from '../../src-main/models/learned';
-import type { ChatMessage } from '../../src-main/protocol/model';
-import type { ModelSettings } from '../../src-main/protocol/team';
+import type { ChatMessage } from '../../src-main/protocol/team/model';
+import type { ModelSettings } from '../../src-main/protocol/team/team';
 import { IMAGE, TOOL, modelService, nextRound, refusal } from '../support/model-service';
 
 const says = (...deltas: object[]) => [

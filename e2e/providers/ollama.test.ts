@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { callsIn, message, textIn } from '../../src-main/domain/parts';
-import type { ModelSettings } from '../../src-main/protocol/team';
+import type { ModelSettings } from '../../src-main/protocol/team/team';
 import { bench } from '../support/engine-bench';
 import { IMAGE, TOOL, modelService, nextRound } from '../support/model-service';
 

@@ -1,7 +1,7 @@
 // Anthropic, Google and OpenAI's own API, each against a server that speaks its protocol.
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { callsIn, textIn, thinkingIn } from '../../src-main/domain/parts';
-import { refuseFarServers } from '../../src-main/engine/commands/models';
+import { refuseFarServers } from '../../src-main/engine/features/models';
 import { providerFor } from '../../src-main/models/provider';
 import { responsesApi } from '../../src-main/models/providers/openai/responses';
 import { chatThrough } from '../../src-main/models/sdk/chat';

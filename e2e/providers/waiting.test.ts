@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { waitsForServer } from '../../src-main/domain/model-wait';
-import { WorkClock } from '../../src-main/engine/rules/clock';
+import { waitsForServer } from '../../src-main/domain/run/model-wait';
+import { WorkClock } from '../../src-main/engine/runs/rules/clock';
 import { bench } from '../support/engine-bench';
 import { modelService, refusal } from '../support/model-service';
 

@@ -1,13 +1,13 @@
 // Runs a team through the CLI, again and again, while its agents and its engine are killed. The seed fixes the
 // choice of victims and delays; what each kill cuts short also depends on the machine.
-import { cpSync, readFileSync, symlinkSync, writeFileSync, mkdirSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, onTestFinished } from 'vitest';
+import { apiOver } from '../../src-main/domain/api';
 import { createEngine } from '../../src-main/engine/engine';
-import { apiOver } from '../../src-main/protocol/api';
-import type { RunEvent } from '../../src-main/protocol/events';
+import type { RunEvent } from '../../src-main/protocol/events/events';
 import { ROOT, createTeamDesk } from '../cli/support';
 import { BUILD, expectEveryRequestEndedOnce } from '../support/engine-bench';
 import { type Script, ask, call } from '../support/scripted-model';

@@ -10,11 +10,11 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { apiOver } from '../../src-main/domain/api';
 import { createEngine } from '../../src-main/engine/engine';
-import { keepEngine } from '../../src-main/engine/keeper';
-import { apiOver } from '../../src-main/protocol/api';
-import { createTeamDesk } from '../cli/support';
+import { keepEngine } from '../../src-main/engine/reopening';
 import { finishClosing } from '../../src-main/journal/closing';
+import { createTeamDesk } from '../cli/support';
 import { BUILD, bench, expectEveryRequestEndedOnce, tempFolder } from '../support/engine-bench';
 import { ask, hang } from '../support/scripted-model';
 import { journalOf, withSqlite, wreckPage, wreckPageWith, wreckRootOf } from './support';

@@ -1,8 +1,8 @@
 // What was stored or sent before messages had parts. The fixtures are written out in that shape.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { exportTrace, importTrace } from '../../src-main/domain/trace-file';
 import { finishClosing } from '../../src-main/journal/closing';
-import { exportTrace, importTrace } from '../../src-main/protocol/trace-file';
 import { enrol, invite, rawPeer } from '../network/support';
 import { bench } from '../support/engine-bench';
 import { ask } from '../support/scripted-model';

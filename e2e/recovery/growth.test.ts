@@ -1,6 +1,6 @@
 // Each prompt holds all that came before, so a journal that stored prompts whole would grow with the square.
 import { expect, test } from 'vitest';
-import type { RunEvent } from '../../src-main/protocol/events';
+import type { RunEvent } from '../../src-main/protocol/events/events';
 import { bench } from '../support/engine-bench';
 import { ask } from '../support/scripted-model';
 

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test } from 'vitest';
-import { Upkeep } from '../../src-main/engine/upkeep/jobs';
+import { Upkeep } from '../../src-main/engine/features/storage/maintenance';
+import { finishClosing } from '../../src-main/journal/closing';
 import { lockFolder } from '../../src-main/journal/folder';
 import { MIGRATIONS } from '../../src-main/journal/schema';
-import { finishClosing } from '../../src-main/journal/closing';
 import { BUILD, bench } from '../support/engine-bench';
 import { journalOf, withSqlite, wreckPage } from './support';
 

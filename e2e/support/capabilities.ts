@@ -1,4 +1,4 @@
-import type { ModelCapabilities } from '../../src-main/protocol/model';
+import type { ModelCapabilities } from '../../src-main/protocol/team/model';
 
 /** A record for a test that calls a provider without asking it about the model first. */
 export const capabilitiesOf = (name: string, more: Partial<ModelCapabilities> = {}): ModelCapabilities => ({

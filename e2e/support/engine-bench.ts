@@ -3,11 +3,11 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
+import { apiOver } from '../../src-main/domain/api';
+import { isFinalReply, isRequest } from '../../src-main/domain/messages';
+import { RunState } from '../../src-main/domain/run/run-state';
 import { type EngineOptions, createEngine } from '../../src-main/engine/engine';
-import { apiOver } from '../../src-main/protocol/api';
-import type { RunEvent } from '../../src-main/protocol/events';
-import { isFinalReply, isRequest } from '../../src-main/protocol/hiacp';
-import { RunState } from '../../src-main/protocol/run-state';
+import type { RunEvent } from '../../src-main/protocol/events/events';
 import { type ModelOptions, type Script, startModel } from './scripted-model';
 
 export const BUILD = resolve(import.meta.dirname, '../../out/main');

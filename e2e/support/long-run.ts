@@ -1,11 +1,11 @@
 // The events of a run far longer than a test has time to make: a lead that asks four workers at once, round after round.
-import { type Envelope, compose, derivedId, replyTo } from '../../src-main/bus/ids';
+import { derivedId, replyTo } from '../../src-main/bus/ids';
+import { type Envelope, compose, delegation, failure, inform } from '../../src-main/domain/messages';
 import { message } from '../../src-main/domain/parts';
-import type { EventBody, RunEvent } from '../../src-main/protocol/events';
-import { delegation, failure, inform } from '../../src-main/protocol/hiacp';
-import type { ToolCall } from '../../src-main/protocol/model';
-import { problem } from '../../src-main/protocol/problem';
-import type { Team } from '../../src-main/protocol/team';
+import { problem } from '../../src-main/domain/problem';
+import type { EventBody, RunEvent } from '../../src-main/protocol/events/events';
+import type { ToolCall } from '../../src-main/protocol/team/model';
+import type { Team } from '../../src-main/protocol/team/team';
 
 const WORKERS = ['researcher', 'coder', 'writer', 'tester'];
 const FILLER =

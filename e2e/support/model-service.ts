@@ -4,8 +4,8 @@ import { json } from 'node:stream/consumers';
 import { message } from '../../src-main/domain/parts';
 import { type ChatRequest, providerFor } from '../../src-main/models/provider';
 import { resolveModel } from '../../src-main/models/settings';
-import type { ChatMessage, ModelReply } from '../../src-main/protocol/model';
-import type { ModelSettings } from '../../src-main/protocol/team';
+import type { ChatMessage, ModelReply } from '../../src-main/protocol/team/model';
+import type { ModelSettings } from '../../src-main/protocol/team/team';
 import { serveOnLoopback } from './skill-bench';
 
 export interface Received {

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { EDGE_KINDS } from '../../src-main/protocol/team';
+import { EDGE_KINDS } from '../../src-main/protocol/team/team';
 
 export const IDS = ['a', 'b', 'c', 'd'];
 

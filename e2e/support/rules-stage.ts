@@ -1,13 +1,15 @@
 // A run with its rules and no processes: the test plays every agent.
 import { expect } from 'vitest';
-import { compose, replyTo } from '../../src-main/bus/ids';
-import { WorkClock } from '../../src-main/engine/rules/clock';
-import { conclude } from '../../src-main/engine/rules/flow';
-import { Run } from '../../src-main/engine/run';
-import type { RunEvent, Via } from '../../src-main/protocol/events';
-import { type Body, delegation, inform } from '../../src-main/protocol/hiacp';
-import { RunState, type Task, isWithAgent } from '../../src-main/protocol/run-state';
-import { Team } from '../../src-main/protocol/team';
+import { replyTo } from '../../src-main/bus/ids';
+import { compose, delegation, inform } from '../../src-main/domain/messages';
+import { RunState } from '../../src-main/domain/run/run-state';
+import { type Task, isWithAgent } from '../../src-main/domain/run/task';
+import { WorkClock } from '../../src-main/engine/runs/rules/clock';
+import { conclude } from '../../src-main/engine/runs/rules/flow';
+import { Run } from '../../src-main/engine/runs/run';
+import type { RunEvent, Via } from '../../src-main/protocol/events/events';
+import type { Body } from '../../src-main/protocol/hiacp';
+import { Team } from '../../src-main/protocol/team/team';
 import { teamFrom } from './engine-bench';
 
 export function stage(stored: RunEvent[]) {

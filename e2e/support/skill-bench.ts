@@ -5,8 +5,8 @@ import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
-import type { Preview } from '../../src-main/protocol/approval';
-import type { SkillSetup } from '../../src-main/protocol/skill';
+import type { Preview } from '../../src-main/protocol/events/approval';
+import type { SkillSetup } from '../../src-main/protocol/team/skill';
 import type { Message, Teamwork } from '../../src-main/skills/api';
 import { createSkillRunner } from '../../src-main/skills/create-runner';
 

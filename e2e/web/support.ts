@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
-import { type Notice, apiOver } from '../../src-main/protocol/api';
+import { apiOver } from '../../src-main/domain/api';
+import type { Notice } from '../../src-main/protocol/api';
 import type { createDesk } from '../cli/support';
 
 export const ADDRESS = /^(http:\/\/127\.0\.0\.1:\d+\/\?token=\S+)\n/;

@@ -3,7 +3,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parse, stringify } from 'yaml';
 import { z } from 'zod';
-import type { Team } from '../../src-main/protocol/team';
+import type { Team } from '../../src-main/protocol/team/team';
 import type { Attempt, Call, Item, Setting, ToolStep } from '../item';
 import { type Ended, runProgram } from '../program';
 import { readTrace } from '../trace';

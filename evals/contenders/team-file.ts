@@ -1,6 +1,6 @@
 // The team that an item is given to, with its workspace and its search pointed at the item's own.
 import { join } from 'node:path';
-import type { Agent, Team } from '../../src-main/protocol/team';
+import type { Agent, Team } from '../../src-main/protocol/team/team';
 import type { Item, Setting, TemplateId } from '../item';
 
 /** What a template's agents do by their place in the team, a single agent needs skills for. */

@@ -1,6 +1,6 @@
 // The jobs that are reported. Each has the kind of one in tuning.ts. Do not read these, or their transcripts, while tuning.
 // A model wrote them, and all their facts are invented.
-import { coder, manager, researcher, writer } from '../../src-main/protocol/roles';
+import { coder, manager, researcher, writer } from '../../src-main/domain/team/roles';
 import * as check from '../checks';
 import type { Article, Item } from '../item';
 import { lookupTeam } from './lookups';

@@ -1,5 +1,5 @@
 // A team whose workers each hold one table that nobody else can read.
-import { manager } from '../../src-main/protocol/roles';
+import { manager } from '../../src-main/domain/team/roles';
 import type { Fields, Item } from '../item';
 
 interface Table {

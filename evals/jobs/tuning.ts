@@ -1,5 +1,5 @@
 // The jobs whose failures may be read while the design is changed. A model wrote them, and all their facts are invented.
-import { coder, manager, researcher, writer } from '../../src-main/protocol/roles';
+import { coder, manager, researcher, writer } from '../../src-main/domain/team/roles';
 import * as check from '../checks';
 import type { Article, Item } from '../item';
 import { lookupTeam } from './lookups';

@@ -1,9 +1,10 @@
 // Reads an agent's card. It comes from outside, so it is checked, and cannot send a call to another server unasked.
 import { AgentCard } from '@a2a-js/sdk';
 import { DefaultAgentCardResolver } from '@a2a-js/sdk/client';
-import { Money } from '../protocol/money';
-import { type CardSummary, OUTSIDE_MAX, below, isLoopback, webAddress } from '../protocol/outside';
-import { ProblemError, fail, toProblem } from '../protocol/problem';
+import { below, isLoopback, webAddress } from '../domain/addresses';
+import { ProblemError, fail, toProblem } from '../domain/problem';
+import { Money } from '../protocol/events/money';
+import { type CardSummary, OUTSIDE_MAX } from '../protocol/frames/outside';
 import { type Credentials, guardedFetch } from './transport';
 import { CARD_PATH, PRICE_EXTENSION, PUBLIC_TAG } from './wire';
 

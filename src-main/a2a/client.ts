@@ -7,9 +7,10 @@ import {
   JsonRpcTransportFactory,
   RestTransportFactory,
 } from '@a2a-js/sdk/client';
-import { asText } from '../protocol/hiacp';
-import { type CardSummary, OUTSIDE_MAX, type Route, type Standing, webAddress } from '../protocol/outside';
-import { ProblemError, fail, problem, toProblem } from '../protocol/problem';
+import { webAddress } from '../domain/addresses';
+import { asText } from '../domain/messages';
+import { ProblemError, fail, problem, toProblem } from '../domain/problem';
+import { type CardSummary, OUTSIDE_MAX, type Route, type Standing } from '../protocol/frames/outside';
 import { type Card, readCard } from './card';
 import { RemoteTask } from './remote-task';
 import { type Credentials, guardedFetch } from './transport';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { webAddress } from '../protocol/outside';
+import { webAddress } from '../domain/addresses';
 import { endpointOf } from './card';
 import { type Keyring, checkBearer, issueToken, newKey, publicHalfOf } from './keys';
 import { Gate } from './server/gate';

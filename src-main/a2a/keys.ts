@@ -10,8 +10,8 @@ import {
 } from 'node:crypto';
 import { SignJWT, decodeProtectedHeader, errors, jwtVerify } from 'jose';
 import { z } from 'zod';
-import type { Purpose } from '../protocol/outside';
-import { fail } from '../protocol/problem';
+import { fail } from '../domain/problem';
+import type { Purpose } from '../protocol/frames/outside';
 
 const TOKEN_SECONDS = 60;
 /** How far the clocks of two machines may differ. */

@@ -7,10 +7,11 @@ import {
   type StreamResponse,
   type TaskStatus,
 } from '@a2a-js/sdk';
-import { FileRef, asText } from '../protocol/hiacp';
+import { asText } from '../domain/messages';
+import { fail } from '../domain/problem';
+import type { Standing } from '../protocol/frames/outside';
+import { FileRef } from '../protocol/hiacp';
 import { MAX } from '../protocol/limits';
-import type { Standing } from '../protocol/outside';
-import { fail } from '../protocol/problem';
 import { STATES, wordsIn, wordsOf } from './wire';
 
 const MAX_SAID_CHARS = 20_000;

@@ -1,7 +1,7 @@
 // The `fetch` under the SDK's client: it adds the credential, follows no redirect, and reads only so much.
 import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch as request } from 'undici';
-import type { Purpose } from '../protocol/outside';
-import { ProblemError, fail, problem, toProblem } from '../protocol/problem';
+import { ProblemError, fail, problem, toProblem } from '../domain/problem';
+import type { Purpose } from '../protocol/frames/outside';
 import { digestOf } from './wire';
 
 const MAX_ERROR_CHARS = 300;

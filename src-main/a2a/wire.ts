@@ -2,8 +2,9 @@
 import { createHash } from 'node:crypto';
 import { type Part, TaskState } from '@a2a-js/sdk';
 import { z } from 'zod';
-import { Message, asText } from '../protocol/hiacp';
-import { OUTSIDE_MAX, type Standing } from '../protocol/outside';
+import { asText } from '../domain/messages';
+import { OUTSIDE_MAX, type Standing } from '../protocol/frames/outside';
+import { Message } from '../protocol/hiacp';
 
 export const CARD_PATH = '/.well-known/agent-card.json';
 /** Its `params` are `amount`, `currency` and `payment_address`. */

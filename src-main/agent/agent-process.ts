@@ -1,8 +1,8 @@
 import { Link } from '../bus/link';
-import { type EngineFrame, HEARTBEAT_MS, type Ticket } from '../protocol/bus';
+import { describeProblem } from '../domain/problem';
+import { type EngineFrame, HEARTBEAT_MS, type Ticket } from '../protocol/frames/agent';
+import type { LogLine } from '../protocol/frames/registry';
 import { MAX } from '../protocol/limits';
-import { describeProblem } from '../protocol/problem';
-import type { LogLine } from '../protocol/registry';
 import { AgentSkills } from './skills';
 import { Tasks } from './tasks';
 

@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
+import { textOf } from '../domain/messages';
 import { callsIn, textIn } from '../domain/parts';
-import { USER, textOf } from '../protocol/hiacp';
-import type { JsonSchema, ModelReply } from '../protocol/model';
-import { type Problem, ProblemError, problem } from '../protocol/problem';
-import { PromptLog } from '../protocol/prompt-log';
-import type { SeenFile } from '../protocol/seen';
-import type { ModelInput, StepOutcome, ToolInput } from '../protocol/step';
+import { ProblemError, problem } from '../domain/problem';
+import { PromptLog } from '../domain/run/prompt-log';
+import type { SeenFile } from '../protocol/events/seen';
+import type { ModelInput, StepOutcome, ToolInput } from '../protocol/events/step';
+import { USER } from '../protocol/hiacp';
+import type { Problem } from '../protocol/problem';
+import type { JsonSchema, ModelReply } from '../protocol/team/model';
 import { SHARES, digestOf } from './context/digest';
 import { type Sighting, filesSeen } from './context/seen';
 import { type Digest, Transcript } from './context/transcript';
@@ -14,7 +16,7 @@ import { callModel } from './model/call';
 import { capabilitiesOf } from './model/capabilities';
 import { Retries } from './model/retries';
 import type { Assignment } from './prompts/assignment';
-import type { Session } from './session';
+import type { TaskConnection } from './task-connection';
 
 const COMPACT = 'compact_context';
 /** After a loop or a useless reply, the likeliest reply is the same one. */
@@ -71,43 +73,48 @@ export class Conversation {
   private loops = 0;
 
   constructor(
-    private readonly session: Session,
+    private readonly connection: TaskConnection,
     { task, material }: Assignment,
   ) {
     this.transcript = new Transcript(material);
-    this.window = new ContextWindow(task, this.transcript, session.brief.history);
+    this.window = new ContextWindow(task, this.transcript, connection.brief.history);
   }
 
   /** The next model call, if the journal has it already. */
   get recordedNext(): ModelInput | undefined {
-    const input = this.session.recorded(this.nextId)?.input;
+    const input = this.connection.recorded(this.nextId)?.input;
     return input?.kind === 'model' ? input : undefined;
   }
 
   /** Whether the next call was answered in this mode, and was not the last that the journal has. */
   isRecordedTwice(mode: ModelInput['mode']): boolean {
-    const answered = this.session.recorded(this.nextId)?.outcome?.kind === 'reply';
+    const answered = this.connection.recorded(this.nextId)?.outcome?.kind === 'reply';
     return (
       answered &&
       this.recordedNext?.mode === mode &&
-      this.session.recorded(`m${this.calls + 1}`) !== undefined
+      this.connection.recorded(`m${this.calls + 1}`) !== undefined
     );
   }
 
   /** Takes in what the next call will read of the inbox, so that its question can speak of that. */
   catchUp(): void {
     this.readInbox(
-      Math.max(this.inboxRead, this.recordedNext?.inbox_read ?? this.session.brief.inbox.length),
+      Math.max(this.inboxRead, this.recordedNext?.inbox_read ?? this.connection.brief.inbox.length),
     );
   }
 
   /** What the model had of the workspace's files at its latest call. */
   filesSeen(sightings: Sighting[]): SeenFile[] {
-    return filesSeen(this.session.brief.seen_files ?? [], sightings, this.transcript, this.prompts.messages);
+    return filesSeen(
+      this.connection.brief.seen_files ?? [],
+      sightings,
+      this.transcript,
+      this.prompts.messages,
+    );
   }
 
   isReplaying(): boolean {
-    return this.session.recorded(this.nextId) !== undefined;
+    return this.connection.recorded(this.nextId) !== undefined;
   }
 
   async ask(question: Question): Promise<Said> {
@@ -152,9 +159,9 @@ export class Conversation {
     if (code === 'model_looping') this.loops += 1;
     // Ollama drops a malformed native call without a word, which shows as an empty reply.
     const toolsFail = code === 'model_no_tools' || (code === 'model_empty_reply' && ++this.emptyReplies > 1);
-    const switches = toolsFail && mode === 'native' && this.session.brief.model.tool_mode === 'auto';
+    const switches = toolsFail && mode === 'native' && this.connection.brief.model.tool_mode === 'auto';
     const retryable = cause.retryable || switches || code === 'context_overflow';
-    this.retries ??= new Retries(this.session);
+    this.retries ??= new Retries(this.connection);
     if (!(await this.retries.allow({ ...cause, retryable }, this.nextId))) throw new ProblemError(cause);
     if (switches) throw new ToolsUnusable();
     return undefined;
@@ -162,13 +169,13 @@ export class Conversation {
 
   /** Compacts where that is due, or was done at this point before. A model may make calls in place of its notes. */
   private async makeRoom(question: Question): Promise<Said | undefined> {
-    const { session, window } = this;
+    const { connection, window } = this;
     const recorded = this.recordedNext;
-    const compacted = isDeepStrictEqual(session.recorded(`c${this.compactions}`)?.input, this.compaction);
+    const compacted = isDeepStrictEqual(connection.recorded(`c${this.compactions}`)?.input, this.compaction);
     if (!compacted && recorded && recorded.purpose !== 'summary') return undefined;
     let summarises = !compacted && recorded !== undefined;
     if (!compacted && !recorded) {
-      const capabilities = await capabilitiesOf(session);
+      const capabilities = await capabilitiesOf(connection);
       const due = window.dueCompaction(question.frame(), window.roomIn(capabilities));
       if (!due) return undefined;
       // A small model's notes would take minutes, and could not be trusted.
@@ -182,7 +189,7 @@ export class Conversation {
 
   /** The prompt is the usual one, tools and all, so that the server's cache holds. If it is too long, there are no notes. */
   private async summarise({ frame }: Question): Promise<Said | undefined> {
-    const capabilities = await capabilitiesOf(this.session);
+    const capabilities = await capabilitiesOf(this.connection);
     const aside =
       '[Your context is nearly full, and the older part will now be taken out. Call no tool. Write the notes that ' +
       'you need to go on: what is done, the facts and decisions that still matter, and what is left to do. ' +
@@ -200,9 +207,9 @@ export class Conversation {
   }
 
   private async compact({ frame }: Question, notes?: string): Promise<void> {
-    const { session, window, transcript } = this;
-    const outcome = await session.step(`c${this.compactions++}`, this.compaction, async () => {
-      const room = window.roomIn(await capabilitiesOf(session));
+    const { connection, window, transcript } = this;
+    const outcome = await connection.step(`c${this.compactions++}`, this.compaction, async () => {
+      const room = window.roomIn(await capabilitiesOf(connection));
       const entries = window.dueCompaction(frame(), room)?.entries ?? transcript.digest?.entries ?? 0;
       const summary = notes?.trim() || transcript.digest?.summary;
       return { kind: 'result', result: digestOf(transcript.entries.slice(0, entries), summary, room) };
@@ -212,7 +219,7 @@ export class Conversation {
   }
 
   private replay(stepId: string): Try | undefined {
-    const { input, outcome } = this.session.recorded(stepId) ?? {};
+    const { input, outcome } = this.connection.recorded(stepId) ?? {};
     if (input?.kind !== 'model' || !outcome) return undefined;
     this.readInbox(input.inbox_read);
     this.prompts.read(input);
@@ -221,10 +228,10 @@ export class Conversation {
   }
 
   private async callAnew(stepId: string, question: Question): Promise<Try> {
-    const { session, window } = this;
-    const { history, inbox } = session.brief;
+    const { connection, window } = this;
+    const { history, inbox } = connection.brief;
     const { format, purpose, temperature, maxTokens, stop } = question;
-    const capabilities = await capabilitiesOf(session);
+    const capabilities = await capabilitiesOf(connection);
     this.isSmall = capabilities.small;
     this.readInbox(inbox.length);
     const { frame, prompt } = window.build(question.frame, window.roomIn(capabilities));
@@ -253,11 +260,11 @@ export class Conversation {
       // Some hosted models refuse it, and are quick enough without.
       stop: capabilities.hosted ? undefined : stop,
     };
-    return { mode, outcome: await callModel(session, stepId, input, request) };
+    return { mode, outcome: await callModel(connection, stepId, input, request) };
   }
 
   private readInbox(upTo: number): void {
-    for (const message of this.session.brief.inbox.slice(this.inboxRead, upTo)) {
+    for (const message of this.connection.brief.inbox.slice(this.inboxRead, upTo)) {
       const { sender_id, content } = message;
       const topic = typeof content.topic === 'string' ? ` on "${content.topic}"` : '';
       const source = sender_id === USER ? 'The user adds' : `Message from ${sender_id}${topic}`;

@@ -1,16 +1,16 @@
+import { listAgents } from '../domain/names';
 import { callsIn } from '../domain/parts';
-import { RUN_TEST } from '../domain/verify';
-import { checkCallCount } from '../models/body';
+import { ProblemError, fail } from '../domain/problem';
+import { RUN_TEST } from '../domain/run/verify';
+import { checkCallCount } from '../models/http/body';
 import type { Body } from '../protocol/hiacp';
-import type { CallPart, Part } from '../protocol/model';
-import { listAgents } from '../protocol/names';
-import { ProblemError, fail } from '../protocol/problem';
+import type { CallPart, Part } from '../protocol/team/model';
 import { ToolsUnusable } from './conversation';
 import { capabilitiesOf } from './model/capabilities';
 import { choiceIn, choiceSchema } from './prompts/assignment';
 import { ConstrainedStrategy } from './strategies/constrained/strategy';
 import { NativeStrategy } from './strategies/native';
-import type { Answer, Strategy, Task, Turn } from './strategies/strategy';
+import type { Answer, Strategy, TaskParts, Turn } from './strategies/strategy';
 import { filesOf, pathRead } from './tools/progress';
 import { fieldsOf, resultText } from './tools/results';
 import type { Round } from './tools/toolbox';
@@ -29,7 +29,7 @@ export class AgentLoop {
   private reminders = 0;
   private reopened = false;
 
-  constructor(private readonly task: Task) {
+  constructor(private readonly task: TaskParts) {
     this.strategies = { native: new NativeStrategy(task), constrained: new ConstrainedStrategy(task) };
     this.strategy = this.strategies.native;
     task.toolbox.add(task.conversation.window.readMore);
@@ -64,10 +64,10 @@ export class AgentLoop {
   }
 
   private async nextTurn(): Promise<Turn> {
-    const { session, conversation } = this.task;
+    const { connection, conversation } = this.task;
     const mode = this.toolsFailed
       ? 'constrained'
-      : (conversation.recordedNext?.mode ?? (await capabilitiesOf(session)).toolMode);
+      : (conversation.recordedNext?.mode ?? (await capabilitiesOf(connection)).toolMode);
     if (mode !== 'text') this.strategy = this.strategies[mode];
     return this.strategy.next(this.reopened).catch((error: unknown) => {
       if (!(error instanceof ToolsUnusable)) throw error;
@@ -105,10 +105,10 @@ export class AgentLoop {
 
   /** The end of an agent that relays. A call that the model can mend goes back to the model first. */
   private relayed(): Exclude<Turn, Round> | undefined {
-    const { session, assignment, toolbox, conversation } = this.task;
+    const { connection, assignment, toolbox, conversation } = this.task;
     const done = toolbox.progress.lastRound;
     const relays =
-      session.brief.agent.relay && !assignment.options && toolbox.progress.unasked().length === 0;
+      connection.brief.agent.relay && !assignment.options && toolbox.progress.unasked().length === 0;
     if (!relays || !done.every(({ skill }) => skill)) return undefined;
     const faults = done.flatMap(({ outcome }) => (outcome.kind === 'error' ? [outcome.problem] : []));
     if (faults.some(({ code }) => code === 'invalid_call')) return undefined;
@@ -143,7 +143,7 @@ export class AgentLoop {
 
   /** Warns the user of what the steps show to be wrong with an answer, whatever it says. Gives the note for the asker. */
   private async reportFaults({ cutShort }: Answer): Promise<string> {
-    const { session, toolbox, verifier } = this.task;
+    const { connection, toolbox, verifier } = this.task;
     const lastTest = verifier ? undefined : toolbox.progress.calls.findLast(({ name }) => name === RUN_TEST);
     const faults = Object.entries({
       reply_cut: cutShort && 'The reply stopped at the token limit, so its end is missing.',
@@ -152,7 +152,7 @@ export class AgentLoop {
         fieldsOf(lastTest.outcome).passed === false &&
         'The tests failed when they were last run.',
     }).flatMap(([code, message]) => (message ? [{ code, message }] : []));
-    for (const { code, message } of faults) await session.warn(code, message);
+    for (const { code, message } of faults) await connection.warn(code, message);
     return faults.map(({ message }) => message).join(' ');
   }
 }

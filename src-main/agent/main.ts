@@ -1,6 +1,6 @@
 // The entry of an agent process.
 import { setFlagsFromString } from 'node:v8';
-import type { Ticket } from '../protocol/bus';
+import type { Ticket } from '../protocol/frames/agent';
 import { AgentProcess } from './agent-process';
 
 // undici's HTTP parser is WebAssembly. Optimising it takes as much processor time as the agent's whole start.

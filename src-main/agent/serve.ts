@@ -1,51 +1,43 @@
 import { replyTo } from '../bus/ids';
+import { asText, failure, inform, isSuccess, parametersOf, refusal, textOf } from '../domain/messages';
+import { ProblemError, fail, toProblem } from '../domain/problem';
+import { isStandIn } from '../domain/team/agents';
+import { innerId } from '../domain/team/subteams';
 import { propertiesOf, requiredOf } from '../models/repair';
-import {
-  type Body,
-  asText,
-  failure,
-  inform,
-  isSuccess,
-  parametersOf,
-  refusal,
-  textOf,
-} from '../protocol/hiacp';
-import type { JsonSchema } from '../protocol/model';
-import { isStandIn } from '../protocol/outside';
-import { ProblemError, fail, toProblem } from '../protocol/problem';
-import { innerId } from '../protocol/subteam';
+import type { Body } from '../protocol/hiacp';
+import type { JsonSchema } from '../protocol/team/model';
 import { Conversation } from './conversation';
 import { AgentLoop } from './loop';
 import { assignmentOf } from './prompts/assignment';
-import type { Session } from './session';
 import type { AgentSkills } from './skills';
+import type { TaskConnection } from './task-connection';
 import { HANDOFF } from './tools/names';
 import { TeamworkClient } from './tools/teamwork';
 import { Toolbox } from './tools/toolbox';
 import { Verifier } from './verifier';
 
 /** Serves one request, and ends it with one reply unless it is handed off or taken away. */
-export async function serve(session: Session, skills: AgentSkills): Promise<void> {
+export async function serve(connection: TaskConnection, skills: AgentSkills): Promise<void> {
   const reply = (body: Body, inbox_read?: number): Promise<'sent' | 'unread'> =>
-    session.call('reply', { message: replyTo(session.request, 'final', body, Date.now()), inbox_read });
+    connection.call('reply', { message: replyTo(connection.request, 'final', body, Date.now()), inbox_read });
   try {
-    if (session.request.performative === 'DELEGATE_TASK') session.post('accept', {});
-    if (isStandIn(session.brief.agent))
-      return void (await reply(await (await import('./stand-in')).standIn(session)));
-    const fact = session.request.performative === 'QUERY_REF' && (await lookUp(session, skills));
+    if (connection.request.performative === 'DELEGATE_TASK') connection.post('accept', {});
+    if (isStandIn(connection.brief.agent))
+      return void (await reply(await (await import('./stand-in')).standIn(connection)));
+    const fact = connection.request.performative === 'QUERY_REF' && (await lookUp(connection, skills));
     if (fact) return void (await reply(fact));
-    const toolbox = await Toolbox.open(session, skills);
-    const assignment = assignmentOf(session.request);
+    const toolbox = await Toolbox.open(connection, skills);
+    const assignment = assignmentOf(connection.request);
     // A verdict, a vote, a question and a single skill call are no work that a command could verify.
-    const isWork = session.request.performative === 'DELEGATE_TASK' && !assignment.options;
-    const verifier = isWork ? Verifier.of(session, skills, toolbox.progress) : undefined;
-    const direct = await withoutModel(session, toolbox);
+    const isWork = connection.request.performative === 'DELEGATE_TASK' && !assignment.options;
+    const verifier = isWork ? Verifier.of(connection, skills, toolbox.progress) : undefined;
+    const direct = await withoutModel(connection, toolbox);
     // Without a model, nobody could mend a failure.
     if (direct && isSuccess(direct)) await verifier?.objection(0, 0);
     if (direct) return void (await reply(direct));
 
-    const conversation = new Conversation(session, assignment);
-    const loop = new AgentLoop({ session, assignment, conversation, toolbox, verifier });
+    const conversation = new Conversation(connection, assignment);
+    const loop = new AgentLoop({ connection, assignment, conversation, toolbox, verifier });
     for (;;) {
       const body = await loop.answer();
       // A later recorded step means that this answer was held back before the restart, too.
@@ -56,9 +48,9 @@ export async function serve(session: Session, skills: AgentSkills): Promise<void
   }
 }
 
-async function withoutModel(session: Session, toolbox: Toolbox): Promise<Body | undefined> {
-  const { request, brief } = session;
-  if (brief.agent.team) return handToInnerLead(session, toolbox);
+async function withoutModel(connection: TaskConnection, toolbox: Toolbox): Promise<Body | undefined> {
+  const { request, brief } = connection;
+  if (brief.agent.team) return handToInnerLead(connection, toolbox);
   if (request.performative === 'REQUEST') {
     const name = asText(request.content.skill);
     const skill = toolbox.skill(name);
@@ -71,7 +63,7 @@ async function withoutModel(session: Session, toolbox: Toolbox): Promise<Body | 
 }
 
 /** A node that stands for a team has one handoff edge, to that team's lead. */
-function handToInnerLead({ brief: { agent, handoffs } }: Session, toolbox: Toolbox): Promise<Body> {
+function handToInnerLead({ brief: { agent, handoffs } }: TaskConnection, toolbox: Toolbox): Promise<Body> {
   const lead = handoffs.find(({ id }) => id.startsWith(innerId(agent.id, '')));
   if (!lead) fail('team_invalid', `The team "${agent.id}" was added after this run began.`);
   return runSkill(toolbox, HANDOFF, { target_agent_id: lead.id });
@@ -96,15 +88,15 @@ function coordinatorArguments(request: Body, schema: JsonSchema): Record<string,
 }
 
 /** Answers the queries that are plain facts. Any other goes to the model. */
-async function lookUp(session: Session, runner: AgentSkills): Promise<Body | undefined> {
+async function lookUp(connection: TaskConnection, runner: AgentSkills): Promise<Body | undefined> {
   // A node that stands for a team passes every request on.
-  if (session.brief.agent.team) return undefined;
+  if (connection.brief.agent.team) return undefined;
   const [, subject, key] =
-    /^(capabilities$|status|note)(?::\s*(.+))?$/is.exec(textOf(session.request).trim()) ?? [];
-  const team = new TeamworkClient(session, 'query');
+    /^(capabilities$|status|note)(?::\s*(.+))?$/is.exec(textOf(connection.request).trim()) ?? [];
+  const team = new TeamworkClient(connection, 'query');
   switch (subject?.toLowerCase()) {
     case 'capabilities': {
-      const { skills } = await Toolbox.open(session, runner);
+      const { skills } = await Toolbox.open(connection, runner);
       return inform(skills.map(({ name, description }) => ({ name, description })));
     }
     case 'status':

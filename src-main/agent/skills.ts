@@ -1,27 +1,31 @@
-import type { Preview } from '../protocol/approval';
-import type { SkillAccess } from '../protocol/bus';
-import { textOf } from '../protocol/hiacp';
-import { ProblemError, toProblem } from '../protocol/problem';
-import { redact } from '../protocol/redact';
-import type { Knowledge } from '../protocol/seen';
-import type { SkillCatalog, SkillFault, SkillInfo, SkillSetup } from '../protocol/skill';
-import type { StepOutcome } from '../protocol/step';
-import { type Agent, skillsOf } from '../protocol/team';
+import { textOf } from '../domain/messages';
+import { ProblemError, toProblem } from '../domain/problem';
+import { redact } from '../domain/secrets/redact';
+import { skillsOf } from '../domain/team/agents';
+import type { Preview } from '../protocol/events/approval';
+import type { Knowledge } from '../protocol/events/seen';
+import type { StepOutcome } from '../protocol/events/step';
+import type { SkillAccess } from '../protocol/frames/agent';
+import type { SkillCatalog, SkillFault, SkillInfo, SkillSetup } from '../protocol/team/skill';
+import type { Agent } from '../protocol/team/team';
 import type { Teamwork } from '../skills/api';
 import type { SkillRunner, SkillRunnerOptions } from '../skills/runner';
 import { capabilitiesOf } from './model/capabilities';
-import type { Session } from './session';
+import type { TaskConnection } from './task-connection';
 
 function withSetting(setup: SkillSetup, skill: string, values: SkillSetup['settings'][string]): SkillSetup {
   return { ...setup, settings: { ...setup.settings, [skill]: { ...setup.settings[skill], ...values } } };
 }
 
 /** A built-in skill's pages follow the model's context, unless the user has given their size. */
-async function withPageSize(session: Session, { name, source, settings }: SkillInfo): Promise<SkillSetup> {
-  const { setup } = session.brief.skills;
+async function withPageSize(
+  connection: TaskConnection,
+  { name, source, settings }: SkillInfo,
+): Promise<SkillSetup> {
+  const { setup } = connection.brief.skills;
   if (source !== 'builtin' || !settings.page_chars) return setup;
   return withSetting(setup, name, {
-    page_chars: (await capabilitiesOf(session)).pageChars,
+    page_chars: (await capabilitiesOf(connection)).pageChars,
     ...setup.settings[name],
   });
 }
@@ -59,28 +63,28 @@ export class AgentSkills {
    * `ofModel` is given for a call of the task's model, and tells what that has seen of files.
    */
   async run(
-    session: Session,
+    connection: TaskConnection,
     step_id: string,
     skill: SkillInfo,
     given: Record<string, unknown>,
     team: Teamwork,
     ofModel?: () => Knowledge,
   ): Promise<StepOutcome> {
-    const { agent, skills: access } = session.brief;
+    const { agent, skills: access } = connection.brief;
     const call = {
       name: skill.name,
       arguments: given,
       agentId: agent.id,
-      task: textOf(session.request),
-      step: { run_id: session.runId, task_id: session.request.message_id, step_id },
-      setup: ofModel ? await withPageSize(session, skill) : access.setup,
+      task: textOf(connection.request),
+      step: { run_id: connection.runId, task_id: connection.request.message_id, step_id },
+      setup: ofModel ? await withPageSize(connection, skill) : access.setup,
       knowledge:
         skill.effect === 'read'
           ? undefined
-          : (ofModel?.() ?? { files: session.brief.seen_files ?? [], canRead: false }),
+          : (ofModel?.() ?? { files: connection.brief.seen_files ?? [], canRead: false }),
       willRead: (path: string, local_only: boolean) =>
-        session.call('read_private', { step_id, path, local_only }),
-      signal: session.signal,
+        connection.call('read_private', { step_id, path, local_only }),
+      signal: connection.signal,
     };
     const runner = await this.runner();
     try {
@@ -89,13 +93,18 @@ export class AgentSkills {
       let holdsLocalOnly = false;
       for (let allowed = false; !allowed;) {
         // A call that has run before was approved then, and its preview may no longer apply to what it changed.
-        const preview = session.recorded(step_id)?.attempts ? undefined : await runner.preview(call);
-        const verdict = await session.call('authorize', { step_id, effect: skill.effect, preview, ...reach });
+        const preview = connection.recorded(step_id)?.attempts ? undefined : await runner.preview(call);
+        const verdict = await connection.call('authorize', {
+          step_id,
+          effect: skill.effect,
+          preview,
+          ...reach,
+        });
         if (!verdict.run && verdict.outcome) return verdict.outcome;
         if (verdict.run && verdict.one_host)
           call.setup = withSetting(call.setup, skill.name, { one_host: true });
         holdsLocalOnly = verdict.run && verdict.local_only === true;
-        approved = preview ?? session.recorded(step_id)?.approval?.preview;
+        approved = preview ?? connection.recorded(step_id)?.approval?.preview;
         allowed = verdict.run;
       }
       const { result, files, seen } = await runner.execute({ ...call, approved, holdsLocalOnly }, team);

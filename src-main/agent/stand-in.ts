@@ -3,27 +3,20 @@
 import { randomBytes } from 'node:crypto';
 import { A2aClient, type Order } from '../a2a/client';
 import { derivedId } from '../bus/ids';
-import { type Body, FileRef, asText, bodyOf, inform, parametersOf, refusal } from '../protocol/hiacp';
+import { isLoopback, isOver, webAddress } from '../domain/addresses';
+import { asText, bodyOf, inform, parametersOf, refusal } from '../domain/messages';
+import { ProblemError, fail, problem } from '../domain/problem';
+import { nameOf } from '../domain/team/agents';
+import type { Outbound } from '../protocol/events/private-text';
+import type { StepOutcome } from '../protocol/events/step';
+import { AWAIT_TASK, OUTSIDE_MAX, type Route, SEND_TASK, Standing } from '../protocol/frames/outside';
+import { type Body, FileRef } from '../protocol/hiacp';
 import { MAX } from '../protocol/limits';
-import {
-  AWAIT_TASK,
-  OUTSIDE_MAX,
-  type Route,
-  SEND_TASK,
-  Standing,
-  isLoopback,
-  isOver,
-  webAddress,
-} from '../protocol/outside';
-import type { Outbound } from '../protocol/private-text';
-import { ProblemError, fail, problem } from '../protocol/problem';
-import type { StepOutcome } from '../protocol/step';
-import { nameOf } from '../protocol/team';
 import { boundsOf } from '../workspace/bounds';
 import { openWorkspace } from '../workspace/open';
 import { stepKey } from '../workspace/versions/steps';
 import { type Assignment, assignmentOf, choiceIn } from './prompts/assignment';
-import type { Session } from './session';
+import type { TaskConnection } from './task-connection';
 import { TeamworkClient } from './tools/teamwork';
 
 const NAME_CHARS = 80;
@@ -34,8 +27,8 @@ interface Line {
   client: A2aClient;
 }
 
-export async function standIn(session: Session): Promise<Body> {
-  const errand = new Errand(session);
+export async function standIn(connection: TaskConnection): Promise<Body> {
+  const errand = new Errand(connection);
   try {
     return await errand.run();
   } finally {
@@ -49,9 +42,9 @@ class Errand {
   private line?: Line;
   private steps = 0;
 
-  constructor(private readonly session: Session) {
-    this.assignment = assignmentOf(session.request);
-    this.name = nameOf(session.brief.agent);
+  constructor(private readonly connection: TaskConnection) {
+    this.assignment = assignmentOf(connection.request);
+    this.name = nameOf(connection.brief.agent);
   }
 
   async run(): Promise<Body> {
@@ -72,7 +65,7 @@ class Errand {
 
   /** A JSON payload stays one. Anything else goes as the text that a model would be given. */
   private payload(): unknown {
-    const { task, ...rest } = parametersOf(this.session.request);
+    const { task, ...rest } = parametersOf(this.connection.request);
     if (FileRef.safeParse(task).success)
       fail('bad_input', `A file cannot be sent out of the team. Send ${this.name} its text.`);
     if (typeof task === 'object' && task !== null && Object.keys(rest).length === 0) return task;
@@ -97,26 +90,26 @@ class Errand {
   }
 
   private send(payload: unknown, answers?: Standing): Promise<Standing> {
-    const { session } = this;
+    const { connection } = this;
     return this.step(SEND_TASK, { message: payload }, async (step_id) => {
       const { route, client } = await this.connect();
       const isOwn = route.kind === 'own';
-      if (session.request.performative === 'REQUEST' && !isOwn)
+      if (connection.request.performative === 'REQUEST' && !isOwn)
         fail('refused', `${this.name} takes tasks. Its skills cannot be run by name.`);
-      const { agent } = session.brief;
+      const { agent } = connection.brief;
       const price = client.summary.price ?? agent.price;
       const payment_address = agent.payment_address ?? client.summary.payment_address;
-      if (price && !answers) await session.call('agree_price', { price, payment_address });
+      if (price && !answers) await connection.call('agree_price', { price, payment_address });
       // Muster knows a task that it is sent twice. Whether another agent got it, only a person can say.
       const effect = route.kind === 'foreign' || answers ? 'write' : 'idempotent';
       const outbound = this.outboundOf(route, payload);
       // The user wrote the answer to a question, for this very agent.
       const asked = { step_id, effect, outbound: answers ? undefined : outbound } as const;
       for (let verdict; !verdict?.run;) {
-        verdict = await session.call('authorize', asked);
+        verdict = await connection.call('authorize', asked);
         if (!verdict.run && verdict.outcome) return decided(verdict.outcome);
       }
-      const body = isOwn && !answers && !this.assignment.options ? bodyOf(session.request) : undefined;
+      const body = isOwn && !answers && !this.assignment.options ? bodyOf(connection.request) : undefined;
       const order: Order = {
         message_id: answers ? derivedId(route.message_id, step_id) : route.message_id,
         payload,
@@ -132,7 +125,7 @@ class Errand {
   private outboundOf({ kind, url, endpoint }: Route, payload: unknown): Outbound {
     const text = asText(payload);
     if (kind === 'own')
-      return { kind: 'team', host: this.session.brief.agent.stands_for?.slice(0, 400) ?? '', text };
+      return { kind: 'team', host: this.connection.brief.agent.stands_for?.slice(0, 400) ?? '', text };
     const { host, hostname } = webAddress(endpoint ?? url);
     return { kind: 'agent', host, nearby: isLoopback(hostname), text };
   }
@@ -140,11 +133,11 @@ class Errand {
   private follow(standing: Standing): Promise<Standing> {
     return this.step(AWAIT_TASK, { task_id: standing.task_id }, async (stepId) => {
       const { client } = await this.connect();
-      let stream = this.session.streamTo(stepId);
+      let stream = this.connection.streamTo(stepId);
       let shown = '';
       const show = (text: string): void => {
         if (text === shown || text.length > MAX.resultChars) return;
-        if (!text.startsWith(shown)) [stream, shown] = [this.session.streamTo(stepId), ''];
+        if (!text.startsWith(shown)) [stream, shown] = [this.connection.streamTo(stepId), ''];
         stream('text', text.slice(shown.length));
         shown = text;
       };
@@ -159,7 +152,7 @@ class Errand {
           'a2a_key_refused',
           `${this.name} wants a further sign-in, which Muster cannot give. ${standing.says ?? ''}`.trim(),
         );
-      await this.session.call('relay_approval', { step_id });
+      await this.connection.call('relay_approval', { step_id });
       return { kind: 'result', result: standing };
     });
   }
@@ -168,9 +161,9 @@ class Errand {
     const question = says?.trim() || 'More input is needed.';
     const stepId = `out.${this.steps++}`;
     const input = { kind: 'tool' as const, name: 'ask_user', arguments: { question, step: this.steps } };
-    const outcome = await this.session.step(stepId, input, async () => ({
+    const outcome = await this.connection.step(stepId, input, async () => ({
       kind: 'result',
-      result: { answer: await new TeamworkClient(this.session, stepId).askUser(question) },
+      result: { answer: await new TeamworkClient(this.connection, stepId).askUser(question) },
     }));
     return asText(Object(resultOf(outcome)).answer);
   }
@@ -183,17 +176,17 @@ class Errand {
   ): Promise<Standing> {
     const stepId = `out.${this.steps++}`;
     const input = { kind: 'tool' as const, name, arguments: { ...given, step: this.steps }, skill: true };
-    return Standing.parse(resultOf(await this.session.step(stepId, input, () => work(stepId))));
+    return Standing.parse(resultOf(await this.connection.step(stepId, input, () => work(stepId))));
   }
 
   private async connect(): Promise<Line> {
     if (this.line) return this.line;
-    const { session } = this;
-    const route = await session.call('locate', {});
+    const { connection } = this;
+    const route = await connection.call('locate', {});
     const client = await A2aClient.connect(
       route,
-      (purpose) => session.call('credential', purpose),
-      session.signal,
+      (purpose) => connection.call('credential', purpose),
+      connection.signal,
     );
     return (this.line = { route, client });
   }
@@ -201,7 +194,7 @@ class Errand {
   /** The debt comes first: work that was done is owed for, even if its answer cannot be used. */
   private async outcomeOf({ task }: A2aClient, standing: Standing, stepId: string): Promise<StepOutcome> {
     if (standing.state !== 'completed') return { kind: 'result', result: standing };
-    await this.session.call('record_debt', {
+    await this.connection.call('record_debt', {
       reference: standing.task_id ?? this.line?.route.message_id ?? '',
     });
     const files: FileRef[] = [];
@@ -216,7 +209,7 @@ class Errand {
 
   /** Each file gets a new folder, so it replaces nothing, and its name cannot make it a setting or a hidden file. */
   private async keep(stepId: string, name: string, media_type: string, bytes: Buffer): Promise<FileRef> {
-    const { runId: run_id, request, brief } = this.session;
+    const { runId: run_id, request, brief } = this.connection;
     const bounds = await boundsOf(brief.skills.setup);
     const workspace = openWorkspace(bounds);
     const plain = name

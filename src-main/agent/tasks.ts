@@ -1,15 +1,15 @@
 import type { Link } from '../bus/link';
-import type { EngineFrame } from '../protocol/bus';
-import { toProblem } from '../protocol/problem';
+import { toProblem } from '../domain/problem';
+import type { EngineFrame } from '../protocol/frames/agent';
 import { serve } from './serve';
-import { Session } from './session';
 import type { AgentSkills } from './skills';
+import { TaskConnection } from './task-connection';
 
 type TaskFrame = Extract<EngineFrame, { type: 'task' | 'inbox' | 'drop' }>;
 
 /** The tasks that an agent serves at once. */
 export class Tasks {
-  private readonly sessions = new Map<string, Session>();
+  private readonly connections = new Map<string, TaskConnection>();
 
   constructor(
     private readonly link: Pick<Link, 'call' | 'send'>,
@@ -20,23 +20,24 @@ export class Tasks {
   receive(frame: TaskFrame): void {
     if (frame.type === 'task') return this.start(frame);
     const key = `${frame.run_id}/${frame.task_id}`;
-    if (frame.type === 'inbox') return void this.sessions.get(key)?.brief.inbox.push(frame.message);
-    this.sessions.get(key)?.drop();
-    this.sessions.delete(key);
+    if (frame.type === 'inbox') return void this.connections.get(key)?.brief.inbox.push(frame.message);
+    this.connections.get(key)?.drop();
+    this.connections.delete(key);
   }
 
   dropAll(): void {
-    for (const session of this.sessions.values()) session.drop();
-    this.sessions.clear();
+    for (const connection of this.connections.values()) connection.drop();
+    this.connections.clear();
   }
 
   private start({ run_id, message, brief }: Extract<TaskFrame, { type: 'task' }>): void {
     const key = `${run_id}/${message.message_id}`;
-    if (this.sessions.has(key)) return;
-    const session = new Session(this.link, run_id, message, brief);
-    this.sessions.set(key, session);
-    serve(session, this.skills).catch((error: unknown) => {
-      if (!session.signal.aborted) this.complain(`Task ${message.message_id}: ${toProblem(error).message}`);
+    if (this.connections.has(key)) return;
+    const connection = new TaskConnection(this.link, run_id, message, brief);
+    this.connections.set(key, connection);
+    serve(connection, this.skills).catch((error: unknown) => {
+      if (!connection.signal.aborted)
+        this.complain(`Task ${message.message_id}: ${toProblem(error).message}`);
     });
   }
 }

@@ -1,11 +1,11 @@
-import { verifyCall } from '../domain/verify';
-import { asText } from '../protocol/hiacp';
-import type { ToolCall } from '../protocol/model';
-import { fail } from '../protocol/problem';
-import type { StepOutcome } from '../protocol/step';
-import { clipped, counted } from '../protocol/wording';
-import type { Session } from './session';
+import { asText } from '../domain/messages';
+import { fail } from '../domain/problem';
+import { verifyCall } from '../domain/run/verify';
+import { clipped, counted } from '../domain/words/figures';
+import type { StepOutcome } from '../protocol/events/step';
+import type { ToolCall } from '../protocol/team/model';
 import type { AgentSkills } from './skills';
+import type { TaskConnection } from './task-connection';
 import type { Progress } from './tools/progress';
 import { fieldsOf } from './tools/results';
 import { TeamworkClient } from './tools/teamwork';
@@ -41,15 +41,15 @@ export class Verifier {
   private verdict?: Verdict;
 
   private constructor(
-    private readonly session: Session,
+    private readonly connection: TaskConnection,
     private readonly runner: AgentSkills,
     private readonly call: ToolCall,
     private readonly progress: Progress,
   ) {}
 
-  static of(session: Session, runner: AgentSkills, progress: Progress): Verifier | undefined {
-    const call = verifyCall(session.brief.agent.verify);
-    return call && new Verifier(session, runner, call, progress);
+  static of(connection: TaskConnection, runner: AgentSkills, progress: Progress): Verifier | undefined {
+    const call = verifyCall(connection.brief.agent.verify);
+    return call && new Verifier(connection, runner, call, progress);
   }
 
   get isFailing(): boolean {
@@ -72,24 +72,27 @@ export class Verifier {
   }
 
   private get name(): string {
-    return this.call.name === 'run_command' ? `\`${this.session.brief.agent.verify}\`` : 'the test run';
+    return this.call.name === 'run_command' ? `\`${this.connection.brief.agent.verify}\`` : 'the test run';
   }
 
   private async run(stepId: string): Promise<string | undefined> {
-    const { session, runner, call } = this;
-    const outcome = await session.step(
+    const { connection, runner, call } = this;
+    const outcome = await connection.step(
       stepId,
       { kind: 'tool', ...call, skill: true, by_engine: true },
       async () => {
-        const { skills, faults } = await runner.list({ id: '', skills: [call.name] }, session.brief.skills);
+        const { skills, faults } = await runner.list(
+          { id: '', skills: [call.name] },
+          connection.brief.skills,
+        );
         const skill =
           skills[0] ?? fail('skill_missing', faults[0]?.problem.message ?? `There is no ${call.name}.`);
         return runner.run(
-          session,
+          connection,
           stepId,
           skill,
           Object(call.arguments),
-          new TeamworkClient(session, stepId),
+          new TeamworkClient(connection, stepId),
         );
       },
     );
@@ -101,7 +104,7 @@ export class Verifier {
 
   private async giveUp(why: string): Promise<never> {
     const message = `The work is not verified, because ${this.name} ${why}`;
-    await this.session.warn('verify_failed', message);
+    await this.connection.warn('verify_failed', message);
     return fail('verify_failed', message, { hint: 'The files that were written are in the workspace.' });
   }
 }

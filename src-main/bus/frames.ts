@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { AgentFrame } from '../protocol/bus';
-import { compiled } from '../protocol/compiled';
+import { compiled } from '../domain/compiled';
+import { isTooDeep } from '../domain/nesting';
+import { fail, toProblem } from '../domain/problem';
+import { AgentFrame } from '../protocol/frames/agent';
 import { MAX } from '../protocol/limits';
-import { isTooDeep } from '../protocol/nesting';
-import { type Result, fail, toProblem } from '../protocol/problem';
+import type { Result } from '../protocol/problem';
 
 export function checkDepth(value: unknown, level = 1): void {
   if (isTooDeep(value, level)) fail('too_large', `A message may nest at most ${MAX.jsonDepth} levels deep.`);

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { Router } from 'zeromq';
-import type { AgentFrame, EngineFrame } from '../protocol/bus';
+import type { AgentFrame, EngineFrame } from '../protocol/frames/agent';
 import { MAX } from '../protocol/limits';
 import type { Result } from '../protocol/problem';
 import { decodeAgentFrame } from './frames';

@@ -1,18 +1,10 @@
 import { createHash } from 'node:crypto';
+import { compose } from '../domain/messages';
 import type { Body, Message } from '../protocol/hiacp';
 
 /** An id that follows from its parts, so that whoever repeats a step after a restart repeats its id. */
 export function derivedId(...parts: unknown[]): string {
   return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 16);
-}
-
-export type Envelope = Pick<
-  Message,
-  'message_id' | 'conversation_id' | 'sender_id' | 'receiver_id' | 'in_reply_to'
->;
-
-export function compose(envelope: Envelope, body: Body, now: number): Message {
-  return { protocol_version: '1.0', ...envelope, ...body, timestamp: new Date(now).toISOString() };
 }
 
 /** A reply to `request`. Each `purpose` has one id, so a request cannot get two final replies. */

@@ -1,7 +1,8 @@
 import { Dealer } from 'zeromq';
-import type { AgentFrame, EngineFrame, FrameOf, Ticket } from '../protocol/bus';
+import { ProblemError } from '../domain/problem';
+import type { AgentFrame, EngineFrame, FrameOf, Ticket } from '../protocol/frames/agent';
 import { MAX } from '../protocol/limits';
-import { ProblemError, type Result } from '../protocol/problem';
+import type { Result } from '../protocol/problem';
 import { encodeAgentFrame } from './frames';
 import { Outbox, framesIn } from './outbox';
 

@@ -1,5 +1,5 @@
-import type { FileChange, FileVersion, Restoration, RestoreAction, Undone } from '../protocol/changes';
-import { counted, someOf } from '../protocol/wording';
+import type { FileChange, FileVersion, Restoration, RestoreAction, Undone } from '../protocol/views/changes';
+import { counted, someOf } from './words/figures';
 
 type Version = FileVersion | null | undefined;
 

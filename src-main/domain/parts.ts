@@ -1,5 +1,5 @@
 // Reading and making the parts of a model's messages.
-import type { CallPart, ChatMessage, Part, ResultPart } from '../protocol/model';
+import type { CallPart, ChatMessage, Part, ResultPart } from '../protocol/team/model';
 
 /** What was said, without thinking, calls or their results. */
 export function textIn(parts: Part[]): string {

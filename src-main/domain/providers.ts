@@ -1,6 +1,6 @@
 // What the engine, the window and the CLI all need to know of each provider. `models/providers` has their clients.
-import { DEFAULT_PROVIDER, type ProviderName } from '../protocol/model';
-import { LocalProvider } from '../protocol/model-setup';
+import { DEFAULT_PROVIDER, type ProviderName } from '../protocol/team/model';
+import { LocalProvider } from '../protocol/views/model-setup';
 
 export interface ProviderInfo {
   title: string;

@@ -2,54 +2,55 @@ import { join } from 'node:path';
 import { version } from '../../package.json';
 import { Hub } from '../bus/hub';
 import { codeCacheIn } from '../disk/code-cache';
+import { apiOver } from '../domain/api';
+import { fail, toProblem } from '../domain/problem';
 import { Gateway } from '../models/embedded/gateway';
-import { COMMANDS, type CommandName, type Transport, apiOver } from '../protocol/api';
-import { fail, toProblem } from '../protocol/problem';
+import { COMMANDS, type CommandName, type Transport } from '../protocol/api';
 import { TIMINGS, type Timings } from '../supervisor/supervised';
-import { Clerk } from './clerk/clerk';
-import { attachmentCommands } from './commands/attachments';
-import { checkCommands } from './commands/checks';
-import type { Context, Handlers } from './commands/context';
-import { describeCommands } from './commands/describe';
-import { doctorCommands } from './commands/doctor';
-import { exchangeCommands } from './commands/exchange';
-import { feedCommands } from './commands/feed';
-import { forkCommands } from './commands/forks';
-import { parseInput } from './commands/input';
-import { mcpSetupCommands } from './commands/mcp-setup';
-import { modelCommands } from './commands/models';
-import { networkCommands, refreshTeam } from './commands/network';
-import { outsideCommands } from './commands/outside';
-import { runCommands } from './commands/runs';
-import { secretCommands } from './commands/secrets';
-import { skillCommands } from './commands/skills';
-import { starterCommands } from './commands/starter';
-import { steeringCommands } from './commands/steering';
-import { storageCommands } from './commands/storage';
-import { subteamCommands } from './commands/subteams';
-import { teamCommands } from './commands/teams';
-import { traceFileCommands } from './commands/trace-files';
-import { uploadCommands } from './features/attachments/commands';
-import { waitCommands } from './commands/waits';
-import { Downloads } from './downloads';
-import { traceCommands } from './commands/traces';
-import { Errands } from './errands';
+import { AgentSetup } from './agents/agent-setup';
+import { type SecretStore, Secrets } from './agents/secrets';
+import { Cancellations } from './cancellations';
+import { parseInput } from './command-input';
+import type { Context, Handlers } from './feature';
+import { attachmentCommands } from './features/attachments/results';
+import { uploadCommands } from './features/attachments/uploads';
+import { changeCommands } from './features/changes';
+import { checkCommands } from './features/checks';
+import { describeCommands } from './features/describe';
+import { doctorCommands } from './features/doctor';
+import { exchangeCommands } from './features/exchange';
+import { TeamWatch } from './features/exchange/team-watch';
+import { outsideCommands } from './features/federation';
+import { OutboundCalls } from './features/federation/outbound';
+import { forkCommands } from './features/forks';
+import { feedCommands } from './features/mcp-server/feed';
+import { mcpSetupCommands } from './features/mcp-server/setup';
+import { modelCommands } from './features/models';
+import { Downloads } from './features/models/downloads';
 import { privacyCommands } from './features/privacy/hosted-notice';
-import { changeCommands } from './features/changes/commands';
+import { networkCommands, refreshTeam } from './features/remote-agents';
+import { Network } from './features/remote-agents/listeners';
+import { Records } from './features/remote-agents/records';
+import { secretCommands } from './features/secrets';
+import { skillCommands } from './features/skills';
+import { SkillFolders } from './features/skills/library';
+import { starterCommands } from './features/starter';
+import { storageCommands } from './features/storage';
+import { Upkeep } from './features/storage/maintenance';
+import { subteamCommands } from './features/subteams';
+import { traceCommands } from './features/timeline';
+import { followLongRuns } from './features/timeline/follow';
+import type { ReadingThread } from './features/timeline/jobs';
+import { traceFileCommands } from './features/trace-files';
+import { Clerk } from './features/trace-files/transfers';
+import { waitCommands } from './features/waits';
 import { JobThread } from './job-thread';
-import { Neighbours } from './neighbours';
-import { Network } from './network/network';
-import { Records } from './network/records';
-import { Outfitter } from './outfitter';
-import { Outside } from './outside/outside';
-import { followLongRuns } from './reading/follow';
-import type { ReadingThread } from './reading/jobs';
-import { Runtime } from './runtime';
-import { type SecretStore, Secrets } from './secrets';
-import { TeamWatch } from './team-watch';
-import { Teams, realPath } from './teams';
-import { Upkeep } from './upkeep/jobs';
-import { Workshop } from './workshop';
+import { OtherHosts } from './other-hosts';
+import { ActiveRuns } from './runs/active-runs';
+import { runCommands } from './runs/commands';
+import { steeringCommands } from './runs/steering';
+import { teamCommands } from './teams/commands';
+import { Teams, realPath } from './teams/teams';
 
 export interface EngineOptions {
   /** The data folder. */
@@ -111,20 +112,20 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
   const teams = new Teams(home, store.preferences);
   const secrets = new Secrets(options.secretStore);
   const embedded = await Gateway.open(join(home, 'models'), join(options.buildFolder, 'model-worker.js'));
-  const outfitter = new Outfitter(home, store, secrets, embedded.endpoint);
+  const outfitter = new AgentSetup(home, store, secrets, embedded.endpoint);
   const hub = await Hub.open();
   const agentProgram = { entry: join(options.buildFolder, 'agent.js'), codeCache: codeCacheIn(home) };
-  const runtime = new Runtime({
+  const runtime = new ActiveRuns({
     hub,
     store,
     teams,
     secrets,
     outfitter,
-    outside: (): Outside => outside,
+    outside: (): OutboundCalls => outside,
     agentProgram,
     timings: { ...TIMINGS, ...options.timings },
   });
-  const workshop = new Workshop(options.buildFolder, () => {
+  const workshop = new SkillFolders(options.buildFolder, () => {
     for (const member of runtime.crew.members()) member.configure();
     runtime.notices.post({ type: 'skills' });
   });
@@ -156,13 +157,13 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
     embedded,
     downloads,
     clerk,
-    errands: new Errands(),
+    errands: new Cancellations(),
     network: new Network(new Records(home), () => ({
       context,
       invoke,
       refresh: (team) => refreshTeam(context, team),
     })),
-    outside: (): Outside => outside,
+    outside: (): OutboundCalls => outside,
   };
   let closing: Promise<void> | undefined;
 
@@ -178,8 +179,8 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
     }
   };
   const subscribe: Transport['subscribe'] = (listener) => runtime.notices.subscribe(listener);
-  const outside = new Outside(context, apiOver({ invoke, subscribe }));
-  const neighbours = new Neighbours(store, invoke, (runId) => runtime.notices.runChanged(runId));
+  const outside = new OutboundCalls(context, apiOver({ invoke, subscribe }));
+  const neighbours = new OtherHosts(store, invoke, (runId) => runtime.notices.runChanged(runId));
 
   async function close(): Promise<void> {
     neighbours.close();

@@ -1,5 +1,6 @@
 import { Worker } from 'node:worker_threads';
-import { type Problem, ProblemError, type Result, problem, toProblem } from '../protocol/problem';
+import { ProblemError, problem, toProblem } from '../domain/problem';
+import type { Problem, Result } from '../protocol/problem';
 
 export type Order<Name> = { id: number; name: Name; input: unknown } | 'close';
 

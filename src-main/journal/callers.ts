@@ -1,5 +1,5 @@
-import type { RunSummary } from '../protocol/events';
-import type { AccessKey, Listen } from '../protocol/outside';
+import type { RunSummary } from '../protocol/events/events';
+import type { AccessKey, Listen } from '../protocol/frames/outside';
 import type { Database } from './database';
 
 export interface StoredKey extends AccessKey {

@@ -1,6 +1,6 @@
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import { makePrivateFile } from '../disk/private-folder';
-import { fail } from '../protocol/problem';
+import { fail } from '../domain/problem';
 import { guarded, isBusy } from './faults';
 import { MIGRATIONS, MIGRATION_FUNCTIONS } from './schema';
 

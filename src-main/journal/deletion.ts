@@ -1,7 +1,7 @@
 // A run is deleted in two stages. It leaves every list at once, in one small transaction. Its events and their
 // space then go piece by piece, on a worker thread, so that other runs can commit in between.
-import { fail } from '../protocol/problem';
-import type { RunChoice } from '../protocol/storage';
+import { fail } from '../domain/problem';
+import type { RunChoice } from '../protocol/views/storage';
 import { Database } from './database';
 import { journalIn, usingReserve } from './folder';
 import { NEXT_CHANGE } from './schema';

@@ -1,7 +1,7 @@
 import { statfsSync } from 'node:fs';
 import { constants } from 'node:os';
 import { dirname } from 'node:path';
-import { ProblemError, problem, toProblem } from '../protocol/problem';
+import { ProblemError, problem, toProblem } from '../domain/problem';
 
 // The binding gives only some errors a code, but SQLite's words for each are fixed.
 const FULL = /^(database or disk is full|ENOSPC|EDQUOT|EFBIG)/;

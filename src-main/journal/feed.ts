@@ -1,9 +1,10 @@
 // The feed's table points at events, and is written in their transaction. SQLite lets in one writer at a time, so
 // a reader that has seen a cursor has seen every lower one.
-import { CHECK_CHAT } from '../protocol/checks';
-import type { EventBody, RunEvent } from '../protocol/events';
-import { type FeedEntry, type FeedPlace, type FeedScope, type Spoken, feedItemOf } from '../protocol/feed';
+import { CHECK_CHAT } from '../domain/checks';
+import { feedItemOf } from '../domain/run/feed';
+import type { EventBody, RunEvent } from '../protocol/events/events';
 import { MAX } from '../protocol/limits';
+import type { FeedEntry, FeedPlace, FeedScope, Spoken } from '../protocol/views/feed';
 import type { Database } from './database';
 
 type Row = Omit<FeedPlace, 'at'> & { run: number; seq: number };

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } f
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { OWNER_ONLY } from '../disk/private-folder';
-import { fail, toProblem } from '../protocol/problem';
+import { fail, toProblem } from '../domain/problem';
 import { damaged, freeBytes, isBusy } from './faults';
 
 /** Room for one checkpoint of the write-ahead log, and then for a deletion. */

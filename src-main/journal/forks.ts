@@ -1,7 +1,7 @@
 // A fork is a run whose first events are copies. They are copied, not shared, so either run can be deleted.
-import type { ForkOrigin } from '../protocol/debug';
-import type { EventOf } from '../protocol/events';
-import { fail } from '../protocol/problem';
+import { fail } from '../domain/problem';
+import type { ForkOrigin } from '../protocol/events/debug';
+import type { EventOf } from '../protocol/events/events';
 import type { Database } from './database';
 
 /**

@@ -1,5 +1,5 @@
-import type { EventOf, RunEvent } from '../protocol/events';
-import { fail } from '../protocol/problem';
+import { fail } from '../domain/problem';
+import type { EventOf, RunEvent } from '../protocol/events/events';
 import type { Database } from './database';
 import { NEXT_CHANGE } from './schema';
 

@@ -1,14 +1,21 @@
-import { CHECK_CHAT } from '../protocol/checks';
-import type { ChatSummary, EventBody, EventOf, RunEvent, RunStatus, RunSummary } from '../protocol/events';
+import { CHECK_CHAT } from '../domain/checks';
+import { fail } from '../domain/problem';
+import type {
+  ChatSummary,
+  EventBody,
+  EventOf,
+  RunEvent,
+  RunStatus,
+  RunSummary,
+} from '../protocol/events/events';
 import { USER } from '../protocol/hiacp';
-import { fail } from '../protocol/problem';
-import type { RunChoice } from '../protocol/storage';
+import type { RunChoice } from '../protocol/views/storage';
 import type { Claims } from './claims';
 import type { Database } from './database';
-import { copyPrefix, originOfChat } from './forks';
 import { unlist, unreclaimed } from './deletion';
 import { damaged } from './faults';
 import { addToFeed } from './feed';
+import { copyPrefix, originOfChat } from './forks';
 import { enterDebt } from './ledger';
 import { NEXT_CHANGE } from './schema';
 

@@ -1,6 +1,6 @@
 // What runs owe. A debt is written with its event, and outlasts its run.
-import type { EventOf } from '../protocol/events';
-import type { Debt } from '../protocol/money';
+import type { EventOf } from '../protocol/events/events';
+import type { Debt } from '../protocol/events/money';
 import type { Database } from './database';
 
 export function enterDebt(

@@ -1,5 +1,5 @@
 import type { Settings } from '../protocol/api';
-import type { Grant } from '../protocol/approval';
+import type { Grant } from '../protocol/events/approval';
 import type { Database } from './database';
 
 const DEFAULT_SETTINGS: Settings = { default_model: {}, theme: 'system', last_team: null, last_chat: null };

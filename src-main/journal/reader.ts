@@ -1,6 +1,6 @@
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
-import type { EventSource, StoredRun } from '../protocol/event-source';
-import type { EventBody, RunEvent } from '../protocol/events';
+import type { EventSource, StoredRun } from '../protocol/events/event-source';
+import type { EventBody, RunEvent } from '../protocol/events/events';
 import { damaged, guarded } from './faults';
 
 const BUSY_TIMEOUT_MS = 10_000;

@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { EventBody, type RunEvent } from '../protocol/events';
 import { OWNER_ONLY, keepPrivate } from '../disk/private-folder';
-import { fail, toProblem } from '../protocol/problem';
-import { RunState } from '../protocol/run-state';
-import type { RepairReport } from '../protocol/storage';
+import { fail, toProblem } from '../domain/problem';
+import { RunState } from '../domain/run/run-state';
+import { EventBody, type RunEvent } from '../protocol/events/events';
+import type { RepairReport } from '../protocol/views/storage';
 import { finishClosing } from './closing';
 import { Database, requireKnownFormat } from './database';
 import { unreclaimed } from './deletion';

@@ -1,4 +1,4 @@
-import { upgradeStep } from '../domain/earlier-steps';
+import { upgradeStep } from '../domain/run/earlier-steps';
 
 /**
  * The data folder's format: the schema version is the number of these that have been applied.

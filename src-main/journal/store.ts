@@ -1,12 +1,12 @@
 import { keepPrivate } from '../disk/private-folder';
-import { fail, toProblem } from '../protocol/problem';
+import { fail, toProblem } from '../domain/problem';
+import { Callers } from './callers';
 import { Claims } from './claims';
-import { CommandBox } from './command-box';
 import { Database } from './database';
 import { guarded } from './faults';
 import { Feed } from './feed';
 import { journalIn, lockFolder, provide, requireJournalIfMade, usingReserve } from './folder';
-import { Callers } from './callers';
+import { HostCommands } from './host-commands';
 import { Journal } from './journal';
 import { Ledger } from './ledger';
 import { Preferences } from './preferences';
@@ -16,7 +16,7 @@ export interface Store {
   journal: Journal;
   feed: Feed;
   preferences: Preferences;
-  commands: CommandBox;
+  commands: HostCommands;
   claims: Pick<Claims, 'hostId' | 'isAlive'>;
   callers: Callers;
   ledger: Ledger;
@@ -55,7 +55,7 @@ function open(home: string): Store {
       journal,
       feed: new Feed(database),
       preferences: new Preferences(database),
-      commands: new CommandBox(database, claims),
+      commands: new HostCommands(database, claims),
       claims,
       callers: new Callers(database),
       ledger: new Ledger(database),

@@ -1,7 +1,7 @@
 import { mkdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { OWNER_ONLY, makePrivateFile } from '../disk/private-folder';
-import { fail, toProblem } from '../protocol/problem';
+import { fail, toProblem } from '../domain/problem';
 import { Database } from './database';
 import { guarded } from './faults';
 import { backupsIn, journalIn, lockFolder } from './folder';

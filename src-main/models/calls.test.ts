@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { mergeModel } from '../protocol/model-layers';
-import { problem } from '../protocol/problem';
-import { normalizeOpenAiAddress } from './addresses';
-import { secondsToWait } from './refusal';
+import { problem } from '../domain/problem';
+import { mergeModel } from '../domain/team/model-layers';
+import { normalizeOpenAiAddress } from './http/addresses';
+import { secondsToWait } from './http/refusal';
 import { MAX_OVERTAKEN, ModelSlots } from './slots';
 import { ThinkingFilter, splitThinking } from './thinking';
 

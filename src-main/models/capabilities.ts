@@ -1,5 +1,5 @@
 // From what a server says of a model, and the user's settings, to the one record that every default follows.
-import type { ModelCapabilities, ResolvedModel } from '../protocol/model';
+import type { ModelCapabilities, ResolvedModel } from '../protocol/team/model';
 
 export type { ModelCapabilities };
 

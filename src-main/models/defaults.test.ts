@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { type Problem, problem } from '../protocol/problem';
+import { problem } from '../domain/problem';
+import type { Problem } from '../protocol/problem';
 import { type ModelTraits, capabilitiesFrom, samplingFor } from './capabilities';
 import { localContextTokens, shapeOf } from './local-context';
 import { RetryPolicy } from './retry';

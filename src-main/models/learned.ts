@@ -1,8 +1,8 @@
 // What a server has shown of a model by refusing a request. Few servers say beforehand what they take.
-import type { ModelCapabilities, ResolvedModel } from '../protocol/model';
+import type { ModelCapabilities, ResolvedModel } from '../protocol/team/model';
 import { capabilitiesFrom } from './capabilities';
+import { Refusal, isOverflow, statedContext } from './http/refusal';
 import { serversOf } from './pool';
-import { Refusal, isOverflow, statedContext } from './refusal';
 
 /** A server may be started anew with other settings. */
 const KEPT_MS = 600_000;

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ProblemError } from '../protocol/problem';
-import { readChoice } from '../protocol/verdict';
-import { normalizeAddress } from './addresses';
+import { ProblemError } from '../domain/problem';
+import { readChoice } from '../domain/run/verdict';
 import { checkArguments } from './arguments/check';
 import { repairArguments } from './arguments/repair';
+import { normalizeAddress } from './http/addresses';
 
 const SCHEMA = {
   type: 'object',

@@ -1,4 +1,4 @@
-import type { ResolvedModel } from '../protocol/model';
+import type { ResolvedModel } from '../protocol/team/model';
 
 export function serversOf({ base_url, pool = [] }: Pick<ResolvedModel, 'base_url' | 'pool'>): string[] {
   return [...new Set([base_url, ...pool])];

@@ -6,7 +6,7 @@ import type {
   ModelReply,
   ResolvedModel,
   ToolSpec,
-} from '../protocol/model';
+} from '../protocol/team/model';
 import { onServer, serversOf } from './pool';
 import { type Client, registrationOf } from './providers/registry';
 

@@ -1,8 +1,8 @@
 // Reads the JSON that models write, and the schemas that they write it for.
 import { jsonrepair } from 'jsonrepair';
+import { isTooDeep } from '../domain/nesting';
 import { MAX } from '../protocol/limits';
-import type { JsonSchema } from '../protocol/model';
-import { isTooDeep } from '../protocol/nesting';
+import type { JsonSchema } from '../protocol/team/model';
 
 type Fields = Record<string, unknown>;
 

@@ -1,9 +1,9 @@
 // Puts a reply's parts together as they stream in, within the limits on a reply's size.
 import { randomBytes } from 'node:crypto';
+import { fail } from '../domain/problem';
 import { MAX } from '../protocol/limits';
-import type { CallPart, Part, ProviderData } from '../protocol/model';
-import { fail } from '../protocol/problem';
-import { checkCallCount } from './body';
+import type { CallPart, Part, ProviderData } from '../protocol/team/model';
+import { checkCallCount } from './http/body';
 import type { ChatRequest } from './provider';
 
 interface Written {

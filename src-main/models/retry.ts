@@ -1,6 +1,7 @@
 // The one policy for trying a model call again.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Problem, toProblem } from '../protocol/problem';
+import { toProblem } from '../domain/problem';
+import type { Problem } from '../protocol/problem';
 
 /** Tries for a failure that waiting is unlikely to mend, such as a refused connection. */
 const MOST_TRIES = 4;

@@ -1,7 +1,7 @@
+import { fail } from '../domain/problem';
 import { providerInfo } from '../domain/providers';
-import { DEFAULT_PROVIDER, type ResolvedModel } from '../protocol/model';
-import { fail } from '../protocol/problem';
-import type { ModelSettings } from '../protocol/team';
+import { DEFAULT_PROVIDER, type ResolvedModel } from '../protocol/team/model';
+import type { ModelSettings } from '../protocol/team/team';
 import type { Endpoint } from './embedded/wire';
 import { serversOf } from './pool';
 import { registrationOf } from './providers/registry';

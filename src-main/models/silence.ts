@@ -1,6 +1,6 @@
-import type { ModelReply, ResolvedModel } from '../protocol/model';
-import { ProblemError, fail, problem } from '../protocol/problem';
+import { ProblemError, fail, problem } from '../domain/problem';
 import { DEFAULT_SILENT_SECONDS } from '../protocol/limits';
+import type { ModelReply, ResolvedModel } from '../protocol/team/model';
 import type { ChatRequest, Provider } from './provider';
 import { RepetitionWatch } from './repetition';
 import { chatFolded } from './thinking';

@@ -1,5 +1,5 @@
-import type { ResolvedModel } from '../protocol/model';
 import type { Problem } from '../protocol/problem';
+import type { ResolvedModel } from '../protocol/team/model';
 import { serversOf } from './pool';
 
 /** How often later calls may go first because their model is loaded. */

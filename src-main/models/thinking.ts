@@ -1,5 +1,5 @@
 // Some servers leave a model's thinking in its text, between <think> tags.
-import type { ModelReply, Part } from '../protocol/model';
+import type { ModelReply, Part } from '../protocol/team/model';
 import type { ChatRequest, Provider } from './provider';
 
 const OPEN = '<think>';

@@ -1,6 +1,6 @@
 // A tool's parameters in the part of JSON Schema that every server takes. Arguments are still checked against the whole.
-import type { JsonSchema } from '../protocol/model';
-import { isRecord } from '../protocol/record';
+import { isRecord } from '../domain/record';
+import type { JsonSchema } from '../protocol/team/model';
 
 /** References can multiply a schema without end, so only this many are followed. */
 const MOST_REFERENCES = 200;

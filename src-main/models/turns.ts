@@ -1,6 +1,6 @@
 // Puts a prompt's messages in an order that a strict chat template takes.
 import { message, textIn } from '../domain/parts';
-import type { ChatMessage, JsonSchema, Part } from '../protocol/model';
+import type { ChatMessage, JsonSchema, Part } from '../protocol/team/model';
 import type { Adjustments } from './learned';
 
 const isBlank = (part: Part): boolean =>

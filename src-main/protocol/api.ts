@@ -12,8 +12,8 @@ import { PRIVACY_COMMANDS } from './commands/privacy';
 import { RUN_COMMANDS } from './commands/runs';
 import { SKILL_COMMANDS } from './commands/skills';
 import { TEAM_COMMANDS } from './commands/teams';
-import type { Delta, RunSummary } from './events';
-import { ProblemError, type Result } from './problem';
+import type { Delta, RunSummary } from './events/events';
+import type { Result } from './problem';
 import type { Shell } from './shell';
 
 export type { SecretList, Settings } from './commands/app';
@@ -76,17 +76,6 @@ export interface Transport {
 export interface Api extends Pick<Transport, 'subscribe'> {
   /** Rejects with a `ProblemError`. */
   call<Name extends CommandName>(name: Name, input: Input<Name>): Promise<Output<Name>>;
-}
-
-export function apiOver(transport: Transport): Api {
-  return {
-    async call(name, input) {
-      const result = await transport.invoke(name, input);
-      if (!result.ok) throw new ProblemError(result.problem);
-      return result.value as never;
-    },
-    subscribe: (listener) => transport.subscribe(listener),
-  };
 }
 
 /** On the WebSocket, a client sends `SocketRequest`s and receives `SocketMessage`s. */

@@ -88,30 +88,4 @@ export const Problem = z.object({
 });
 export type Problem = z.infer<typeof Problem>;
 
-type ProblemDetails = Partial<Pick<Problem, 'retryable' | 'hint' | 'command'>>;
-
-export function problem(code: ProblemCode, message: string, details: ProblemDetails = {}): Problem {
-  return { code, message, retryable: false, ...details };
-}
-
-/** Carries a problem up the stack. It becomes data again at each process edge. */
-export class ProblemError extends Error {
-  constructor(readonly problem: Problem) {
-    super(problem.message);
-  }
-}
-
-export function fail(code: ProblemCode, message: string, details?: ProblemDetails): never {
-  throw new ProblemError(problem(code, message, details));
-}
-
-export function toProblem(error: unknown, code: ProblemCode = 'internal'): Problem {
-  if (error instanceof ProblemError) return error.problem;
-  return problem(code, error instanceof Error ? error.message : String(error));
-}
-
-export function describeProblem({ message, hint, command }: Problem): string {
-  return [message, hint, command && `Run: ${command}`].filter(Boolean).join(' ');
-}
-
 export type Result<T> = { ok: true; value: T } | { ok: false; problem: Problem };

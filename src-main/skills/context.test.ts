@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { moduleWith, replyWith, skillBench } from '../../e2e/support/skill-bench';
-import { fail } from '../protocol/problem';
+import { fail } from '../domain/problem';
 
 test('each method of the context reaches the team, with its arguments', async () => {
   const message = { receiver_id: 'w', performative: 'INFORM', content: {} };

@@ -1,20 +1,20 @@
-import type { Preview } from '../protocol/approval';
-import { asText } from '../protocol/hiacp';
+import { asText } from '../domain/messages';
+import { ProblemError, fail, problem, toProblem } from '../domain/problem';
+import type { Preview } from '../protocol/events/approval';
 import { MAX } from '../protocol/limits';
-import { ProblemError, fail, problem, toProblem } from '../protocol/problem';
-import type { SkillCatalog, SkillSetup } from '../protocol/skill';
+import type { SkillCatalog, SkillSetup } from '../protocol/team/skill';
 import { boundsOf } from '../workspace/bounds';
 import { markRunAsLocal } from '../workspace/versions/local-files';
 import type { Teamwork } from './api';
-import { type Entry, type Sources, findSkills } from './catalog';
-import { HostPool } from './host-pool';
-import { cancellation } from './host-process';
-import { executeHosted, previewHosted } from './hosted-call';
+import { type Entry, type Sources, findSkills } from './catalog/catalog';
+import { HostPool } from './hosted/host-pool';
+import { cancellation } from './hosted/host-process';
+import { executeHosted, previewHosted } from './hosted/hosted-call';
 import { localOnlyFor } from './local-only';
-import type { McpServers } from './mcp';
+import type { McpServers } from './mcp/servers';
 import { guardedAmong, noteNamedChanges, placesNamed, withFiles } from './named-files';
 import type { SkillCall, SkillResult, SkillRunner, SkillRunnerOptions } from './runner';
-import { type Sandbox, probeSandbox } from './shell';
+import { type Sandbox, probeSandbox } from './sandbox/shell';
 import { withUndoNote, withVersions } from './versioning';
 
 /** Finds the skill that a call names, and passes the call to whatever runs skills of its kind. */
@@ -30,7 +30,8 @@ export class Dispatcher implements SkillRunner {
     const { signal } = this.closing;
     this.sources = {
       pool: new HostPool(options, signal),
-      mcp: () => (this.servers ??= import('./mcp').then(({ McpServers }) => new McpServers(options, signal))),
+      mcp: () =>
+        (this.servers ??= import('./mcp/servers').then(({ McpServers }) => new McpServers(options, signal))),
     };
   }
 
@@ -93,7 +94,7 @@ export class Dispatcher implements SkillRunner {
     if (skill.server !== undefined && tool !== undefined) {
       return { result: await (await this.sources.mcp()).call(skill.server, tool, call), files: [] };
     }
-    const { readSkillMd } = await import('./skill-md');
+    const { readSkillMd } = await import('./catalog/skill-md');
     return { result: await readSkillMd(skill.path ?? '', call.arguments.file), files: [] };
   }
 

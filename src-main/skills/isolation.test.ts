@@ -11,8 +11,8 @@ import {
   pidsWith,
   skillBench,
 } from '../../e2e/support/skill-bench';
+import { ProblemError, problem } from '../domain/problem';
 import { MAX } from '../protocol/limits';
-import { ProblemError, problem } from '../protocol/problem';
 import { minimalEnvironment } from './environment';
 
 const MOODY = moduleWith(

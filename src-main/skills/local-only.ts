@@ -1,9 +1,9 @@
 // How a skill call meets the team's local-only files.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { fail } from '../protocol/problem';
+import { fail } from '../domain/problem';
 import type { Bounds } from '../workspace/bounds';
-import type { LocalOnly } from '../workspace/local-only';
+import type { LocalOnly } from '../workspace/guards/local-only';
 import { foldersAbove } from '../workspace/paths';
 import { localFiles, markRunAsLocal } from '../workspace/versions/local-files';
 import type { Entry } from '../workspace/versions/scan';
@@ -15,7 +15,7 @@ export async function localOnlyFor(
   { setup, step, willRead }: SkillCall,
 ): Promise<LocalOnly | undefined> {
   if (!setup.local_only || !step || !willRead) return undefined;
-  const { LocalOnly } = await import('../workspace/local-only');
+  const { LocalOnly } = await import('../workspace/guards/local-only');
   return LocalOnly.of(bounds, setup.local_only, await localFiles(bounds, step.run_id), async (path) => {
     const refusal = await willRead(path, true);
     if (!refusal) await markRunAsLocal(bounds.dataFolder, step.run_id);

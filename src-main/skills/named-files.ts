@@ -1,13 +1,13 @@
 // The files that a call names, and what they mean for its approval.
 import { resolve } from 'node:path';
-import type { ApprovedFile, Preview } from '../protocol/approval';
-import { isRecord } from '../protocol/record';
-import type { SkillInfo } from '../protocol/skill';
+import { isRecord } from '../domain/record';
+import type { ApprovedFile, Preview } from '../protocol/events/approval';
+import type { SkillInfo } from '../protocol/team/skill';
 import { type Bounds, boundsOf } from '../workspace/bounds';
-import { noteChange } from '../workspace/code-changes';
-import { runsCommands } from '../workspace/command-files';
+import { noteChange } from '../workspace/guards/code-changes';
+import { runsCommands } from '../workspace/guards/command-files';
+import { SECRET, Withholding, inspect } from '../workspace/guards/withheld';
 import { type Place, locate } from '../workspace/names';
-import { SECRET, Withholding, inspect } from '../workspace/withheld';
 import type { SkillCall } from './runner';
 
 const PATH_KEY = /path|file|dir|folder|source|dest|target|output|^(src|dst|to|from)$/i;

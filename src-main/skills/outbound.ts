@@ -3,11 +3,11 @@ import { addressOf } from '../../skills/fetch_url/address';
 import { isAllowed } from '../../skills/fetch_url/guard';
 import { isNearby } from '../../skills/shared/nearby';
 import { serviceOf } from '../../skills/web_search/service';
-import type { CallInput } from '../protocol/bus';
-import type { Outbound } from '../protocol/private-text';
-import { fail } from '../protocol/problem';
-import type { SkillInfo, SkillSetup } from '../protocol/skill';
-import { settingsFor } from './definition';
+import { fail } from '../domain/problem';
+import type { Outbound } from '../protocol/events/private-text';
+import type { CallInput } from '../protocol/frames/agent';
+import type { SkillInfo, SkillSetup } from '../protocol/team/skill';
+import { settingsFor } from './catalog/definition';
 
 type Arguments = Record<string, unknown>;
 

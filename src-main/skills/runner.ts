@@ -1,8 +1,8 @@
-import type { Preview } from '../protocol/approval';
+import type { Preview } from '../protocol/events/approval';
+import type { FileView, Knowledge } from '../protocol/events/seen';
+import type { LogLine } from '../protocol/frames/registry';
 import type { FileRef } from '../protocol/hiacp';
-import type { LogLine } from '../protocol/registry';
-import type { FileView, Knowledge } from '../protocol/seen';
-import type { SkillCatalog, SkillSetup } from '../protocol/skill';
+import type { SkillCatalog, SkillSetup } from '../protocol/team/skill';
 import type { Teamwork } from './api';
 
 export interface SkillCall {

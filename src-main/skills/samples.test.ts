@@ -1,10 +1,10 @@
+import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { spawnSync } from 'node:child_process';
 import { globSync } from 'tinyglobby';
 import { expect, test } from 'vitest';
 import { HAS_PYTHON, ROOT, replyWith, skillBench } from '../../e2e/support/skill-bench';
-import { skillTemplate, skillTypes } from './templates';
+import { skillTemplate, skillTypes } from './catalog/templates';
 
 const EXAMPLES = join(ROOT, 'examples/skills');
 const doc = (name) => readFileSync(join(ROOT, 'docs', name), 'utf8');

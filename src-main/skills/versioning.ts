@@ -1,7 +1,7 @@
 // Which skill calls can change a user's files behind Muster's back, and how their changes are kept for undo.
-import type { Preview } from '../protocol/approval';
-import { toProblem } from '../protocol/problem';
-import { type SkillInfo, WEB_SKILLS } from '../protocol/skill';
+import { toProblem } from '../domain/problem';
+import type { Preview } from '../protocol/events/approval';
+import { type SkillInfo, WEB_SKILLS } from '../protocol/team/skill';
 import { boundsOf } from '../workspace/bounds';
 import { keepBaseline } from '../workspace/versions/capture';
 import { type Author, stepKey } from '../workspace/versions/steps';

@@ -3,8 +3,8 @@ import { availableParallelism } from 'node:os';
 import { createInterface } from 'node:readline';
 import { setImmediate as breathe } from 'node:timers/promises';
 import pLimit from 'p-limit';
-import { HEARTBEAT_MS, type Ticket } from '../protocol/bus';
-import { toProblem } from '../protocol/problem';
+import { toProblem } from '../domain/problem';
+import { HEARTBEAT_MS, type Ticket } from '../protocol/frames/agent';
 
 export interface Timings {
   /** How often heartbeats are looked for. Checks are counted, not time, so a machine's sleep kills nobody. */

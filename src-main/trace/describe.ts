@@ -1,14 +1,15 @@
 // Events in words: a row's line, and the text that a search looks at.
-import { describePause } from '../domain/model-wait';
+import { asText, isSuccess, textOf } from '../domain/messages';
+import { describeMoney } from '../domain/money';
 import { callsIn, textIn, thinkingIn } from '../domain/parts';
-import { describeDebugEvent, isDebugEvent } from '../protocol/debug-words';
-import type { RunEvent } from '../protocol/events';
-import { USER, asText, isSuccess, textOf } from '../protocol/hiacp';
-import type { ModelReply } from '../protocol/model';
-import { describeMoney } from '../protocol/money';
-import type { StepInput, StepOutcome } from '../protocol/step';
-import type { RowText } from '../protocol/trace';
-import { verdictOf } from '../protocol/vote';
+import { describePause } from '../domain/run/model-wait';
+import { verdictOf } from '../domain/run/votes';
+import { describeDebugEvent, isDebugEvent } from '../domain/words/debug-events';
+import type { RunEvent } from '../protocol/events/events';
+import type { StepInput, StepOutcome } from '../protocol/events/step';
+import { USER } from '../protocol/hiacp';
+import type { ModelReply } from '../protocol/team/model';
+import type { RowText } from '../protocol/views/trace';
 
 /** The two ends of the task that an event belongs to. Empty if it belongs to none. */
 interface Ends {

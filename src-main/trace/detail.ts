@@ -1,6 +1,8 @@
-import { type Prompt, PromptLog } from '../protocol/prompt-log';
-import type { RowDetail } from '../protocol/trace';
-import { type Usage, addCall, noUsage } from '../protocol/usage';
+import { PromptLog } from '../domain/run/prompt-log';
+import { addCall, noUsage } from '../domain/run/usage';
+import type { Prompt } from '../protocol/events/step';
+import type { Usage } from '../protocol/team/model';
+import type { RowDetail } from '../protocol/views/trace';
 import { Flag, Kind } from './outline';
 import type { Trace } from './trace';
 

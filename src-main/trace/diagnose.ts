@@ -1,7 +1,7 @@
 // What went wrong in a run, in plain words. Every finding is read off the journal, and names the rows that show it.
-import { problemOf } from '../protocol/hiacp';
-import type { Diagnosis, Evidence, Finding } from '../protocol/trace';
-import { clipped, counted } from '../protocol/wording';
+import { problemOf } from '../domain/messages';
+import { clipped, counted } from '../domain/words/figures';
+import type { Diagnosis, Evidence, Finding } from '../protocol/views/trace';
 import { Flag, Kind, type Outline } from './outline';
 import { timeOf } from './time';
 import type { Trace } from './trace';

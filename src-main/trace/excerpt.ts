@@ -1,8 +1,8 @@
 // What the chat and the canvas need of a run, bounded however long the run is.
-import type { RunEvent } from '../protocol/events';
+import { sumOfUsage } from '../domain/run/usage';
+import type { RunEvent } from '../protocol/events/events';
 import { USER } from '../protocol/hiacp';
-import { type Excerpt, type ExcerptQuery, type RunTotals, TRACE_MAX } from '../protocol/trace';
-import { sumOfUsage } from '../protocol/usage';
+import { type Excerpt, type ExcerptQuery, type RunTotals, TRACE_MAX } from '../protocol/views/trace';
 import { Flag, Kind, type Outline, remembered } from './outline';
 import type { Trace } from './trace';
 

@@ -1,8 +1,9 @@
 // Adds events to an outline, one at a time and each at the same cost.
+import { asText, isFinalReply, isRequest, isSuccess } from '../domain/messages';
 import { callsIn, textIn } from '../domain/parts';
-import type { EventOf, RunEvent } from '../protocol/events';
-import { FileRef, asText, isFinalReply, isRequest, isSuccess } from '../protocol/hiacp';
-import { addCall, noUsage } from '../protocol/usage';
+import { addCall, noUsage } from '../domain/run/usage';
+import type { EventOf, RunEvent } from '../protocol/events/events';
+import { FileRef } from '../protocol/hiacp';
 import { describeEvent } from './describe';
 import { Flag, Kind, type Outline } from './outline';
 

@@ -1,12 +1,12 @@
 // Reads the `events` format back. The file comes from anywhere, so all that a view relies on is checked.
 import { z } from 'zod';
-import { upgradeStep } from '../domain/earlier-steps';
-import { EventBody, type EventOf, type RunEvent } from '../protocol/events';
+import { fail, problem, toProblem } from '../domain/problem';
+import { upgradeStep } from '../domain/run/earlier-steps';
+import { RunState } from '../domain/run/run-state';
+import { checkTraceSize } from '../domain/trace-file';
+import { EventBody, type EventOf, type RunEvent } from '../protocol/events/events';
 import { MAX } from '../protocol/limits';
-import { fail, problem, toProblem } from '../protocol/problem';
-import { RunState } from '../protocol/run-state';
-import { checkTraceSize } from '../protocol/trace-file';
-import { TRACE_VERSION } from '../protocol/trace-format';
+import { TRACE_VERSION } from '../protocol/views/trace-format';
 
 const MAX_LINE_CHARS = 2 * MAX.frameBytes;
 /** What a message may have, and the event around it. SQLite refuses to read far deeper JSON. */

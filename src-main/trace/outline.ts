@@ -1,7 +1,7 @@
 // The shape of a run without its text: a few numbers for each event, in columns that are indexed by sequence number.
 // Filters, the waterfall and the diagnosis work on these alone, and fetch the few events that they show.
 import { USER } from '../protocol/hiacp';
-import type { Usage } from '../protocol/usage';
+import type { Usage } from '../protocol/team/model';
 
 /** What row an event begins. */
 export const Kind = { none: 0, task: 1, model: 2, tool: 3, message: 4, other: 5 } as const;

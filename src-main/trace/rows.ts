@@ -1,5 +1,5 @@
 // Which rows a view has, and one window of them.
-import type { RowWindow, RowsQuery, TraceFilter, TraceRow } from '../protocol/trace';
+import type { RowWindow, RowsQuery, TraceFilter, TraceRow } from '../protocol/views/trace';
 import { criticalPath } from './critical-path';
 import { Flag, Kind, type Outline, remembered } from './outline';
 import type { Trace } from './trace';

@@ -1,7 +1,7 @@
 // Finds text in events, ignoring case. SQLite rules most events out, and only the rest are parsed.
 import { setImmediate as breathe } from 'node:timers/promises';
-import type { EventSource } from '../protocol/event-source';
-import type { Hit } from '../protocol/trace';
+import type { EventSource } from '../protocol/events/event-source';
+import type { Hit } from '../protocol/views/trace';
 import { wordsOf } from './describe';
 import type { Trace } from './trace';
 

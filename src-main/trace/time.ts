@@ -1,6 +1,6 @@
 // Where a run's time went: its critical path, summed by what was being waited for.
-import { fineDuration } from '../protocol/wording';
-import type { Diagnosis, TimeShare } from '../protocol/trace';
+import { fineDuration } from '../domain/words/figures';
+import type { Diagnosis, TimeShare } from '../protocol/views/trace';
 import { criticalPath } from './critical-path';
 import { Kind } from './outline';
 import type { Trace } from './trace';

@@ -1,11 +1,12 @@
-import type { EventSource } from '../protocol/event-source';
-import type { EventBody, EventOf, RunEvent } from '../protocol/events';
+import { fail } from '../domain/problem';
+import { nameOf } from '../domain/team/agents';
+import { clipped } from '../domain/words/figures';
+import type { EventSource } from '../protocol/events/event-source';
+import type { EventBody, EventOf, RunEvent } from '../protocol/events/events';
+import type { StepInput, StepOutcome } from '../protocol/events/step';
 import { USER } from '../protocol/hiacp';
-import { fail } from '../protocol/problem';
-import type { StepInput, StepOutcome } from '../protocol/step';
-import { type Agent, nameOf } from '../protocol/team';
-import type { RowText, Span, TraceRow } from '../protocol/trace';
-import { clipped } from '../protocol/wording';
+import type { Agent } from '../protocol/team/team';
+import type { RowText, Span, TraceRow } from '../protocol/views/trace';
 import { describeEvent, describeStep } from './describe';
 import { Flag, Kind, type Outline, remembered } from './outline';
 

@@ -1,6 +1,6 @@
 import { basename, resolve } from 'node:path';
-import { fail } from '../protocol/problem';
-import type { SkillSetup } from '../protocol/skill';
+import { fail } from '../domain/problem';
+import type { SkillSetup } from '../protocol/team/skill';
 import { attachmentFolderOf } from './attached';
 import { makeWorkspace, requireWorkspace } from './missing';
 import { inCopy, isWithin, realPath } from './paths';

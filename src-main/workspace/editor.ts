@@ -1,15 +1,15 @@
 // How one skill call previews and makes its changes to a user's files.
 import { stat } from 'node:fs/promises';
-import type { ApprovedFile, Preview } from '../protocol/approval';
-import { fail } from '../protocol/problem';
-import type { FileView, Knowledge } from '../protocol/seen';
-import { noteChange } from './code-changes';
-import { refuseUnapproved, runsCommands } from './command-files';
-import { diffOf } from './diff';
+import { fail } from '../domain/problem';
+import type { ApprovedFile, Preview } from '../protocol/events/approval';
+import type { FileView, Knowledge } from '../protocol/events/seen';
+import { noteChange } from './guards/code-changes';
+import { refuseUnapproved, runsCommands } from './guards/command-files';
 import { type Place, locate, noSuchFile } from './names';
 import { type Change, type Plan, planChange } from './plan';
 import { hashOf, readBytes } from './read';
 import type { Reader } from './reader';
+import { diffOf } from './text/diff';
 import { MAX_CHANGED_MIB, type Writer, changeFile } from './write';
 
 /** A change as it would be approved. */

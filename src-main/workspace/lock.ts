@@ -7,7 +7,7 @@ import { createHash } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fail } from '../protocol/problem';
+import { fail } from '../domain/problem';
 import { looksOf } from './paths';
 
 const MAX_WAIT_SECONDS = 60;

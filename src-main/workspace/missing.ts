@@ -3,8 +3,9 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { distance } from 'fastest-levenshtein';
+import { ProblemError, fail, problem, toProblem } from '../domain/problem';
 import type { MissingWorkspace } from '../protocol/api';
-import { type Problem, ProblemError, fail, problem, toProblem } from '../protocol/problem';
+import type { Problem } from '../protocol/problem';
 import { isWithin, looksOf } from './paths';
 
 /** What a team that is handed on calls the empty folder that it works in. Spelled right, such a name is no slip. */

@@ -2,7 +2,7 @@
 import { lstat, readdir } from 'node:fs/promises';
 import { basename, dirname, join, parse, resolve } from 'node:path';
 import { distance } from 'fastest-levenshtein';
-import { fail } from '../protocol/problem';
+import { fail } from '../domain/problem';
 import { attachmentFolderOf, attachmentMeantBy, pathAsShown } from './attached';
 import { type Access, type Bounds, resolveWithin } from './bounds';
 import { isWithin, looksOf, shownPath } from './paths';

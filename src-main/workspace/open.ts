@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import mime from 'mime';
+import { fail } from '../domain/problem';
 import type { FileRef } from '../protocol/hiacp';
-import { fail } from '../protocol/problem';
 import { pathAsShown } from './attached';
 import { type Bounds, resolveWithin } from './bounds';
 

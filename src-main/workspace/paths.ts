@@ -1,6 +1,6 @@
 import { readlink, realpath } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { fail } from '../protocol/problem';
+import { fail } from '../domain/problem';
 
 const MAX_LINKS = 40;
 

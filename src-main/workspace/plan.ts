@@ -1,12 +1,12 @@
 // What a write or an edit would make of a file's bytes.
-import { fail } from '../protocol/problem';
-import type { FileView, Knowledge } from '../protocol/seen';
-import { replaceOnce } from './edit';
-import { type Decoded, decodeText, encodeText, isLossless, isText } from './encoding';
-import { keepLineEnds, usualEnd } from './line-ends';
-import { refuseMarkers } from './markers';
+import { fail } from '../domain/problem';
+import type { FileView, Knowledge } from '../protocol/events/seen';
 import { hashOf } from './read';
 import { checkSeen, knowsAll } from './seen-check';
+import { replaceOnce } from './text/edit';
+import { type Decoded, decodeText, encodeText, isLossless, isText } from './text/encoding';
+import { keepLineEnds, usualEnd } from './text/line-ends';
+import { refuseMarkers } from './text/markers';
 
 export type Change = { text: string } | { oldText: string; newText: string };
 

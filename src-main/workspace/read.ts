@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
-import { fail } from '../protocol/problem';
+import { fail } from '../domain/problem';
 import { pathAsShown } from './attached';
 import type { Bounds } from './bounds';
 

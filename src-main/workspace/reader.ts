@@ -2,15 +2,15 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import picomatch from 'picomatch';
-import { fail } from '../protocol/problem';
+import { fail } from '../domain/problem';
 import { attachmentFolderOf } from './attached';
 import { type Bounds, isHidden } from './bounds';
-import { withPlainEnds } from './line-ends';
-import type { LocalOnly } from './local-only';
+import type { LocalOnly } from './guards/local-only';
+import { type Reason, Withholding } from './guards/withheld';
 import { type Place, locate, noSuchFile } from './names';
 import { shownPath } from './paths';
 import { hashOf, readBytes } from './read';
-import { type Reason, Withholding } from './withheld';
+import { withPlainEnds } from './text/line-ends';
 
 export const MAX_READ_MIB = 50;
 const MAX_FILES = 100_000;
@@ -65,7 +65,7 @@ export class Reader {
   /** With `\n` for every line end. */
   async text(given: string, maxMib?: number): Promise<TextFile> {
     const { path, version, bytes } = await this.bytes(given, maxMib);
-    const { decodeText, isText } = await import('./encoding');
+    const { decodeText, isText } = await import('./text/encoding');
     const decoded = decodeText(bytes);
     if (!isText(decoded))
       fail('skill_failed', `${path} is not text, HTML, PDF or DOCX, so it cannot be read.`);

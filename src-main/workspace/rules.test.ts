@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { hasCommandName } from './command-files';
-import { hasSecretContent, hasSecretName } from './secret-files';
+import { hasCommandName } from './guards/command-files';
+import { hasSecretContent, hasSecretName } from './guards/secret-files';
 
 const list = (text: string) => text.trim().split(/\s+/);
 

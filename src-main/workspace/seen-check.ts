@@ -1,5 +1,5 @@
-import { fail } from '../protocol/problem';
-import type { Knowledge } from '../protocol/seen';
+import { fail } from '../domain/problem';
+import type { Knowledge } from '../protocol/events/seen';
 
 /** Whether the agent has, or had, all of the text of this version. */
 export function knowsAll({ files }: Knowledge, path: string, version: string): boolean {

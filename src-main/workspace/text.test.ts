@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
-import { decodeText } from './encoding';
-import { withPlainEnds } from './line-ends';
 import { type Change, planChange } from './plan';
+import { decodeText } from './text/encoding';
+import { withPlainEnds } from './text/line-ends';
 
 const bytesAfter = (before: Buffer | string | undefined, change: Change) =>
   planChange('a.txt', typeof before === 'string' ? Buffer.from(before) : before, change, {

@@ -1,8 +1,8 @@
-import type { RunSummary } from '@protocol/events';
 import { Bug, ChevronDown, ChevronUp, Maximize2, Minimize2 } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { type ComponentType, type ReactElement, type ReactNode, useEffect, useState } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
+import type { RunSummary } from '@protocol/events/events';
 import { Canvas } from '../features/canvas/canvas';
 import { Changes } from '../features/changes/changes';
 import { Chat } from '../features/chat/chat';

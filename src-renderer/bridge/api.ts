@@ -1,5 +1,6 @@
-import { type DesktopBridge, apiOver } from '@protocol/api';
 import { create } from 'zustand';
+import { apiOver } from '@domain/api';
+import type { DesktopBridge } from '@protocol/api';
 import { watchingForDamage } from './damage';
 import { socketTransport } from './socket';
 

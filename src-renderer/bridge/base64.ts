@@ -1,4 +1,4 @@
-import { fail } from '@protocol/problem';
+import { fail } from '@domain/problem';
 
 /** A file's bytes, as they travel inside a command. */
 export async function base64Of(file: File): Promise<string> {

@@ -1,5 +1,6 @@
+import { problem } from '@domain/problem';
 import type { Notice, SocketMessage, SocketRequest, Transport } from '@protocol/api';
-import { type Result, problem } from '@protocol/problem';
+import type { Result } from '@protocol/problem';
 
 const RETRY_MS = 1000;
 

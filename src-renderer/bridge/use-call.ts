@@ -1,6 +1,7 @@
-import type { CommandName, Input, Notice, Output } from '@protocol/api';
-import { type Problem, toProblem } from '@protocol/problem';
 import { useEffect, useEffectEvent, useState } from 'react';
+import { toProblem } from '@domain/problem';
+import type { CommandName, Input, Notice, Output } from '@protocol/api';
+import type { Problem } from '@protocol/problem';
 import { api, onReconnect } from './api';
 import { coalesce } from './coalesce';
 

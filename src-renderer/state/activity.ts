@@ -1,10 +1,11 @@
 // What an agent is doing, in the words that the canvas and the chat share.
-import { waitsForServer } from '@domain/model-wait';
-import type { RunStatus } from '@protocol/events';
-import { USER, isRequest, isSuccess, problemOf } from '@protocol/hiacp';
-import { isStandIn } from '@protocol/outside';
-import type { RunState, Task } from '@protocol/run-state';
-import { nameOf } from '@protocol/team';
+import { isRequest, isSuccess, problemOf } from '@domain/messages';
+import { waitsForServer } from '@domain/run/model-wait';
+import type { RunState } from '@domain/run/run-state';
+import type { Task } from '@domain/run/task';
+import { isStandIn, nameOf } from '@domain/team/agents';
+import type { RunStatus } from '@protocol/events/events';
+import { USER } from '@protocol/hiacp';
 import { agentIn } from '../ui/agent';
 import type { Phase } from '../ui/phase';
 

@@ -1,4 +1,4 @@
-import { fileNameOf, splitMessage } from '@protocol/attached';
+import { fileNameOf, splitMessage } from '@domain/attached';
 import { oneLine } from '../ui/format';
 
 /** One line that names a message: its words or, with none, its files. */

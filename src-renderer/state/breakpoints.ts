@@ -1,7 +1,8 @@
 // The open team's breakpoints. They are kept with the settings, and not in the team's file, so they never travel.
-import { type Breakpoint, breakpointKey } from '@protocol/debug';
-import type { Edge, Team } from '@protocol/team';
 import { useMemo } from 'react';
+import { breakpointKey } from '@domain/words/debugger';
+import type { Breakpoint } from '@protocol/events/debug';
+import type { Edge, Team } from '@protocol/team/team';
 import { changeSettings, useSettings } from './settings';
 import { teamPath, useTeam, useTeamPath } from './team';
 

@@ -1,8 +1,9 @@
-import type { Fate } from '@protocol/debug';
-import { FATE_WORDS } from '@protocol/debug-words';
-import type { RunState, Task } from '@protocol/run-state';
 import { Hand } from 'lucide-react';
 import type { ReactElement } from 'react';
+import type { RunState } from '@domain/run/run-state';
+import type { Task } from '@domain/run/task';
+import { FATE_WORDS } from '@domain/words/debug-events';
+import type { Fate } from '@protocol/events/debug';
 import { Tip } from '../ui/button';
 import { Chip } from '../ui/patterns';
 

@@ -1,9 +1,10 @@
 // The open chat: its runs, and the message being written.
-import { isCheckChat } from '@protocol/checks';
-import type { RunSummary } from '@protocol/events';
-import { VISIT_CHAT } from '@protocol/outside';
-import { type Problem, toProblem } from '@protocol/problem';
 import { create } from 'zustand';
+import { isCheckChat } from '@domain/checks';
+import { toProblem } from '@domain/problem';
+import type { RunSummary } from '@protocol/events/events';
+import { VISIT_CHAT } from '@protocol/frames/outside';
+import type { Problem } from '@protocol/problem';
 import { api } from '../bridge/api';
 import { breakpoints } from './breakpoints';
 import { typedInputs } from './inputs';

@@ -1,8 +1,9 @@
 // Running a team's checks, and the results that this window has seen.
-import type { Check, Trial } from '@protocol/checks';
-import { type Problem, ProblemError, toProblem } from '@protocol/problem';
-import type { Team } from '@protocol/team';
 import { create } from 'zustand';
+import { ProblemError, toProblem } from '@domain/problem';
+import type { Problem } from '@protocol/problem';
+import type { Check, Trial } from '@protocol/team/checks';
+import type { Team } from '@protocol/team/team';
 import { api } from '../bridge/api';
 import { showDialog } from './selection';
 import { syncTeam, teamPath, useTeam } from './team';

@@ -1,5 +1,6 @@
-import { type RunChoice, describeDeletion } from '@protocol/storage';
 import type { ReactElement } from 'react';
+import { describeDeletion } from '@domain/words/storage';
+import type { RunChoice } from '@protocol/views/storage';
 import { api } from '../bridge/api';
 import { Dialog } from '../ui/dialog';
 import { toast } from './toasts';

@@ -1,8 +1,8 @@
 // The part of a run that the window holds. It is bounded, so a long run costs no more memory than a short one.
-import type { RunEvent } from '@protocol/events';
+import { RunState } from '@domain/run/run-state';
+import type { RunEvent } from '@protocol/events/events';
 import type { Problem } from '@protocol/problem';
-import { RunState } from '@protocol/run-state';
-import type { Excerpt, ExcerptQuery, RunTotals } from '@protocol/trace';
+import type { Excerpt, ExcerptQuery, RunTotals } from '@protocol/views/trace';
 import { api } from '../bridge/api';
 
 /**

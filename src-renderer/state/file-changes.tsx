@@ -1,7 +1,7 @@
 // A list of changed files, each of which opens to its diff.
-import type { FileChange } from '@protocol/changes';
 import { ChevronRight, FileDiff, FileMinus, FilePlus, type LucideIcon } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
+import type { FileChange } from '@protocol/views/changes';
 import { useCall } from '../bridge/use-call';
 import { Button } from '../ui/button';
 import { Callout, Loading } from '../ui/states';

@@ -1,8 +1,8 @@
-import { MAX } from '@protocol/limits';
-import { Team } from '@protocol/team';
-import { checkTeam } from '@protocol/team-check';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { checkTeam } from '@domain/team/check';
+import { MAX } from '@protocol/limits';
+import { Team } from '@protocol/team/team';
 import {
   arriving,
   fragmentOf,

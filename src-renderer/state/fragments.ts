@@ -1,11 +1,11 @@
 // Several agents and notes at once: pure changes to a team, for moving, copying and pasting.
+import { fail } from '@domain/problem';
 import { providerInfo } from '@domain/providers';
-import { SECRET_IN_INSTRUCTIONS, placeholdersIn } from '@protocol/inputs';
+import { withReferences } from '@domain/secrets/scan';
+import { checkTeam } from '@domain/team/check';
+import { SECRET_IN_INSTRUCTIONS, placeholdersIn } from '@domain/team/inputs';
 import { MAX } from '@protocol/limits';
-import { fail } from '@protocol/problem';
-import { withReferences } from '@protocol/secret-scan';
-import { type Agent, type Edge, type StickyNote, Team } from '@protocol/team';
-import { checkTeam } from '@protocol/team-check';
+import { type Agent, type Edge, type StickyNote, Team } from '@protocol/team/team';
 import { type Point, around, boxOf, boxOfNote, freePlace, placeAgents, snapped } from './layout';
 import type { Nodes } from './selection';
 import { patched, removeAgent, unlessEmpty, withFreeId, withInputs } from './team-edits';

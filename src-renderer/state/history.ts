@@ -1,6 +1,6 @@
 // Undo and redo for the open team. All that one gesture changes is one step, whoever makes the change.
-import type { Team } from '@protocol/team';
 import { create } from 'zustand';
+import type { Team } from '@protocol/team/team';
 import { isText } from '../ui/keys';
 import { COMMAND_EVENT } from './commands';
 import { select, useSelection } from './selection';

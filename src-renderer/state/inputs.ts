@@ -1,6 +1,6 @@
 // What the user has typed for the open team's inputs. The engine knows those of a chat's last run.
-import type { InputValues } from '@protocol/inputs';
 import { create } from 'zustand';
+import type { InputValues } from '@domain/team/inputs';
 import { teamPath, useTeam } from './team';
 
 export const useInputs = create<Record<string, InputValues | undefined>>(() => ({}));

@@ -1,5 +1,5 @@
 import { Graph, layout } from '@dagrejs/dagre';
-import type { Agent, StickyNote, Team } from '@protocol/team';
+import type { Agent, StickyNote, Team } from '@protocol/team/team';
 
 export interface Point {
   x: number;

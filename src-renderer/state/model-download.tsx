@@ -1,11 +1,12 @@
-import { type Download, describeProgress } from '@protocol/model-setup';
 import { FileUp } from 'lucide-react';
 import { type ReactElement, useRef } from 'react';
+import { describeProgress } from '@domain/words/downloads';
+import type { Download } from '@protocol/views/model-setup';
 import { api, desktop } from '../bridge/api';
 import { Button } from '../ui/button';
 import { Callout } from '../ui/states';
-import './model-download.css';
 import { attempt } from './toasts';
+import './model-download.css';
 
 /** A download's progress, or why it failed. */
 export function DownloadState({

@@ -1,12 +1,12 @@
 // What stands between the open team and its models, for the chat and the canvas alike.
-import { isLocalProvider } from '@domain/providers';
-import type { ModelCheck } from '@protocol/api';
-import { DEFAULT_PROVIDER } from '@protocol/model';
-import { mergeModel } from '@protocol/model-layers';
-import type { LocalProvider } from '@protocol/model-setup';
-import { innerId } from '@protocol/subteam';
-import type { ModelSettings, Team } from '@protocol/team';
 import { create } from 'zustand';
+import { isLocalProvider } from '@domain/providers';
+import { mergeModel } from '@domain/team/model-layers';
+import { innerId } from '@domain/team/subteams';
+import type { ModelCheck } from '@protocol/api';
+import { DEFAULT_PROVIDER } from '@protocol/team/model';
+import type { ModelSettings, Team } from '@protocol/team/team';
+import type { LocalProvider } from '@protocol/views/model-setup';
 import { api } from '../bridge/api';
 import { useSettings } from './settings';
 import { teamPath, useTeam } from './team';

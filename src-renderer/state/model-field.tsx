@@ -1,9 +1,9 @@
-import { providerInfo } from '@domain/providers';
-import { DEFAULT_PROVIDER, type InstalledModel, ProviderName } from '@protocol/model';
-import { sizeInWords } from '@protocol/model-setup';
-import type { ModelSettings } from '@protocol/team';
 import { ChevronDown } from 'lucide-react';
 import type { ComponentProps, ReactElement } from 'react';
+import { providerInfo } from '@domain/providers';
+import { sizeInWords } from '@domain/words/downloads';
+import { DEFAULT_PROVIDER, type InstalledModel, ProviderName } from '@protocol/team/model';
+import type { ModelSettings } from '@protocol/team/team';
 import { useCall } from '../bridge/use-call';
 import { Button } from '../ui/button';
 import { TextField } from '../ui/fields';

@@ -1,7 +1,7 @@
 // What the first-launch card and the model settings share.
-import type { Download, LocalProvider } from '@protocol/model-setup';
-import { toProblem } from '@protocol/problem';
-import { isSecretReference } from '@protocol/team';
+import { toProblem } from '@domain/problem';
+import { isSecretReference } from '@protocol/team/team';
+import type { Download, LocalProvider } from '@protocol/views/model-setup';
 import { api } from '../bridge/api';
 import { useCall } from '../bridge/use-call';
 import { toast } from './toasts';

@@ -1,6 +1,6 @@
 // The open team's listener and keys, and the dialogs about them.
-import type { Invited, KeyInfo, NetworkStatus } from '@protocol/network';
 import { create } from 'zustand';
+import type { Invited, KeyInfo, NetworkStatus } from '@protocol/views/network';
 import { api } from '../bridge/api';
 import { useCall } from '../bridge/use-call';
 import { teamPath, useTeamPath } from './team';

@@ -1,8 +1,8 @@
 // Tells a user who is in another window that a run has ended, or needs them.
-import { isCheckChat } from '@protocol/checks';
-import type { RunSummary } from '@protocol/events';
+import { isCheckChat } from '@domain/checks';
+import type { Wait } from '@protocol/commands/runs';
+import type { RunSummary } from '@protocol/events/events';
 import type { Alert } from '@protocol/shell';
-import type { Wait } from '@protocol/waits';
 import { api, desktop } from '../bridge/api';
 import { coalesce } from '../bridge/coalesce';
 import { oneLine } from '../ui/format';

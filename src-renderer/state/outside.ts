@@ -1,9 +1,9 @@
 // Agents outside the team: the dialog that adds one, and the keys that reach them.
-import { MAX } from '@protocol/limits';
-import { fail } from '@protocol/problem';
-import { secretReference } from '@protocol/secret-names';
-import { type Agent, isSecretReference } from '@protocol/team';
 import { create } from 'zustand';
+import { fail } from '@domain/problem';
+import { secretReference } from '@domain/secrets/names';
+import { MAX } from '@protocol/limits';
+import { type Agent, isSecretReference } from '@protocol/team/team';
 import { api } from '../bridge/api';
 import type { Point } from './layout';
 import { select, useSelection } from './selection';

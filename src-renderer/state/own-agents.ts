@@ -1,6 +1,7 @@
 // The user's library of agents. It is kept with the settings, so every team and every window has it.
-import { withReferences } from '@protocol/secret-scan';
-import { type Agent, nameOf } from '@protocol/team';
+import { withReferences } from '@domain/secrets/scan';
+import { nameOf } from '@domain/team/agents';
+import type { Agent } from '@protocol/team/team';
 import { api } from '../bridge/api';
 import { inputsOf, leaving, withoutServers } from './fragments';
 import { loadSettings, useSettings } from './settings';

@@ -1,7 +1,7 @@
 // What the timeline's selected row means on the canvas and in the chat.
-import type { RunEvent, Via } from '@protocol/events';
-import { isRequest } from '@protocol/hiacp';
-import type { Task } from '@protocol/run-state';
+import { isRequest } from '@domain/messages';
+import type { Task } from '@domain/run/task';
+import type { RunEvent, Via } from '@protocol/events/events';
 import type { RunView } from './excerpt';
 import { useSelection } from './selection';
 

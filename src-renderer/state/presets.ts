@@ -1,7 +1,8 @@
 // The palette's agents.
-import { coder, manager, researcher, reviewer, writer } from '@protocol/roles';
-import { type Agent, nameOf } from '@protocol/team';
-import { RESEARCH } from '@protocol/templates';
+import { nameOf } from '@domain/team/agents';
+import { coder, manager, researcher, reviewer, writer } from '@domain/team/roles';
+import { RESEARCH } from '@domain/team/templates';
+import type { Agent } from '@protocol/team/team';
 
 export const BLANK_AGENT: Agent = { id: 'agent', name: 'Agent' };
 

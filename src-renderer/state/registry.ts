@@ -1,4 +1,4 @@
-import type { RegistryEntry } from '@protocol/registry';
+import type { RegistryEntry } from '@protocol/frames/registry';
 import { type Answer, useCall } from '../bridge/use-call';
 import { useTeamPath } from './team';
 

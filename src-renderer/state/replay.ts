@@ -1,7 +1,7 @@
 // A run as it stood at the scrubber's place, with the team as it was then.
-import { toProblem } from '@protocol/problem';
-import type { Team } from '@protocol/team';
 import { create } from 'zustand';
+import { toProblem } from '@domain/problem';
+import type { Team } from '@protocol/team/team';
 import { coalesce } from '../bridge/coalesce';
 import { LOADING, type RunView, readView } from './excerpt';
 import { showMessage } from './runs';

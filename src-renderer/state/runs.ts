@@ -1,8 +1,8 @@
 // The runs on show, each kept up with the journal.
-import type { Delta, EventOf } from '@protocol/events';
-import { toProblem } from '@protocol/problem';
 import { startTransition, useEffect, useState } from 'react';
 import { create } from 'zustand';
+import { toProblem } from '@domain/problem';
+import type { Delta, EventOf } from '@protocol/events/events';
 import { api } from '../bridge/api';
 import { coalesce } from '../bridge/coalesce';
 import { LOADING, type RunView, isPartial, readView } from './excerpt';

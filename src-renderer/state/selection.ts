@@ -1,5 +1,5 @@
-import type { RunEvent } from '@protocol/events';
 import { create } from 'zustand';
+import type { RunEvent } from '@protocol/events/events';
 import { useView } from './view';
 
 export interface Nodes {

@@ -1,5 +1,5 @@
 // Changes to who has which skill, which the library, the canvas and the inspector share.
-import type { Agent, McpServer } from '@protocol/team';
+import type { Agent, McpServer } from '@protocol/team/team';
 import { editTeam, teamPath, useTeam } from './team';
 import { changeAgent, inOldPlaces, patched, unlessEmpty } from './team-edits';
 import { toast } from './toasts';

@@ -1,9 +1,10 @@
 // The open team's skill library. Listing runs skills' code and starts MCP servers, so it is read only while on show.
-import type { SkillLibrary } from '@protocol/api';
-import { type Problem, toProblem } from '@protocol/problem';
-import type { SkillCatalog, SkillInfo } from '@protocol/skill';
 import { useEffect } from 'react';
 import { create } from 'zustand';
+import { toProblem } from '@domain/problem';
+import type { SkillLibrary } from '@protocol/api';
+import type { Problem } from '@protocol/problem';
+import type { SkillCatalog, SkillInfo } from '@protocol/team/skill';
 import { api, onReconnect } from '../bridge/api';
 import { coalesce } from '../bridge/coalesce';
 import { teamPath, useTeam } from './team';

@@ -1,8 +1,9 @@
 // What is typed in the YAML view. It reaches the file, and so the canvas, as soon as it reads as a team.
-import { type Problem, toProblem } from '@protocol/problem';
 import { applyPatch, structuredPatch } from 'diff';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
+import { toProblem } from '@domain/problem';
+import type { Problem } from '@protocol/problem';
 import { api, desktop, onReconnect } from '../bridge/api';
 import { coalesce } from '../bridge/coalesce';
 import { syncTeam, useTeam } from './team';

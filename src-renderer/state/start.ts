@@ -1,10 +1,10 @@
 // Beginning a team from a template or a sentence, and changing one by a sentence.
-import type { TeamChange } from '@protocol/describe';
-import { fail } from '@protocol/problem';
-import type { Team } from '@protocol/team';
-import { applyChange } from '@protocol/team-change';
-import { TEMPLATES } from '@protocol/templates';
 import { create } from 'zustand';
+import { fail } from '@domain/problem';
+import { applyChange } from '@domain/team/change';
+import { TEMPLATES } from '@domain/team/templates';
+import type { TeamChange } from '@protocol/team/describe';
+import type { Team } from '@protocol/team/team';
 import { api } from '../bridge/api';
 import { setDraft, useChat } from './chat';
 import { AGENT_SIZE, COLUMN_GAP, boxOf, freePlace, placeAgents } from './layout';

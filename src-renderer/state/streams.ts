@@ -1,10 +1,10 @@
 // What models are writing now, by step. It changes with every token, so it is a store of its own.
-import { textIn, thinkingIn } from '@domain/parts';
-import type { Delta } from '@protocol/events';
-import { AWAIT_TASK } from '@protocol/outside';
-import type { Task } from '@protocol/run-state';
-import { modelStepsOf } from '@protocol/shortened';
 import { create } from 'zustand';
+import { textIn, thinkingIn } from '@domain/parts';
+import { modelStepsOf } from '@domain/run/shortened';
+import type { Task } from '@domain/run/task';
+import type { Delta } from '@protocol/events/events';
+import { AWAIT_TASK } from '@protocol/frames/outside';
 
 type Stream = Record<Delta['channel'], string>;
 type StepKey = Pick<Delta, 'run_id' | 'task_id' | 'step_id'>;

@@ -1,5 +1,6 @@
-import type { Step, Task } from '@protocol/run-state';
 import { type ReactElement, useEffect, useState } from 'react';
+import type { Task } from '@domain/run/task';
+import type { Step } from '@protocol/events/step';
 import { PhaseStatus } from '../ui/phase';
 import type { Activity } from './activity';
 import { useHasStreamed } from './streams';

@@ -1,7 +1,8 @@
 // Gestures that the canvas, the palette and the inspector share.
+import { nameOf } from '@domain/team/agents';
+import { withLead } from '@domain/team/lead';
 import { MAX } from '@protocol/limits';
-import { type EdgeKind, type Team, nameOf } from '@protocol/team';
-import { withLead } from '@protocol/team-lead';
+import type { EdgeKind, Team } from '@protocol/team/team';
 import { counted } from '../ui/format';
 import { setDraft } from './chat';
 import { removeNodes } from './fragments';

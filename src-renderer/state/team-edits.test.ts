@@ -1,7 +1,7 @@
-import { Team } from '@protocol/team';
-import { checkTeam } from '@protocol/team-check';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { checkTeam } from '@domain/team/check';
+import { Team } from '@protocol/team/team';
 import { AGENT_SIZE, placeAgents } from './layout';
 import { PRESETS, STARTER } from './presets';
 import { addAgent, connect, removeAgent, removeEdge, restoreRemoved } from './team-edits';

@@ -1,6 +1,7 @@
 // Pure changes to a team. None leaves it in a state that its file would refuse.
-import { type Agent, EDGE_KINDS, type Edge, type EdgeKind, type Team, nameOf } from '@protocol/team';
-import { withLead } from '@protocol/team-lead';
+import { nameOf } from '@domain/team/agents';
+import { withLead } from '@domain/team/lead';
+import { type Agent, EDGE_KINDS, type Edge, type EdgeKind, type Team } from '@protocol/team/team';
 import { AGENT_SIZE, COLUMN_GAP, type Point, boxOf, boxOfNote, freePlace, placeAgents } from './layout';
 
 /** `undefined` takes a key out, so that the file holds only what the user set. */

@@ -1,9 +1,10 @@
 // The open team, and the saving of it. Edits apply here first, and reach the file a moment later.
-import type { TeamDocument } from '@protocol/api';
-import { type Problem, toProblem } from '@protocol/problem';
-import type { Team } from '@protocol/team';
-import { mergeTeams } from '@protocol/team-merge';
 import { create } from 'zustand';
+import { toProblem } from '@domain/problem';
+import { mergeTeams } from '@domain/team/merge';
+import type { TeamDocument } from '@protocol/api';
+import type { Problem } from '@protocol/problem';
+import type { Team } from '@protocol/team/team';
 import { api } from '../bridge/api';
 import { coalesce } from '../bridge/coalesce';
 

@@ -1,7 +1,7 @@
 // Opening, making and removing teams. Each function rejects with a problem to show.
+import { ProblemError, fail, toProblem } from '@domain/problem';
 import type { TeamDocument } from '@protocol/api';
 import { MAX } from '@protocol/limits';
-import { ProblemError, fail, toProblem } from '@protocol/problem';
 import { api, desktop } from '../bridge/api';
 import { restoreChat } from './chat';
 import { idle } from './idle';

@@ -1,5 +1,6 @@
-import { type Problem, toProblem } from '@protocol/problem';
 import { create } from 'zustand';
+import { toProblem } from '@domain/problem';
+import type { Problem } from '@protocol/problem';
 import { FREE_SPACE, isDiskFull } from './free-space';
 
 interface Toast {

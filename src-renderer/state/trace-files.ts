@@ -1,7 +1,7 @@
 // Runs as files. Each function rejects with a problem to show.
+import { exportTrace, importTrace } from '@domain/trace-file';
 import type { Input } from '@protocol/api';
-import { exportTrace, importTrace } from '@protocol/trace-file';
-import { TRACE_FILES } from '@protocol/trace-format';
+import { TRACE_FILES } from '@protocol/views/trace-format';
 import { api } from '../bridge/api';
 import { showTrace } from './selection';
 import { openTeam } from './teams';

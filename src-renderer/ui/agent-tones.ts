@@ -1,4 +1,4 @@
-import type { Agent } from '@protocol/team';
+import type { Agent } from '@protocol/team/team';
 import { TONES, type Tone } from './tone';
 
 export type AgentTone = Tone | `#${string}`;

@@ -1,14 +1,10 @@
-import { USER } from '@protocol/hiacp';
-import { isStandIn } from '@protocol/outside';
-import type { RunState } from '@protocol/run-state';
-import { type Agent, nameOf } from '@protocol/team';
 import {
   BookOpen,
   Bot,
-  Earth,
   ChartColumn,
   Code,
   Compass,
+  Earth,
   FlaskConical,
   Globe,
   Lightbulb,
@@ -22,6 +18,10 @@ import {
 } from 'lucide-react';
 import { type ReactElement, createElement } from 'react';
 import { create } from 'zustand';
+import type { RunState } from '@domain/run/run-state';
+import { isStandIn, nameOf } from '@domain/team/agents';
+import { USER } from '@protocol/hiacp';
+import type { Agent } from '@protocol/team/team';
 import { type AgentTone, chosenTone, freeTone, tonesOf } from './agent-tones';
 import { toned } from './tone';
 

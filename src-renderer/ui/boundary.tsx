@@ -1,5 +1,6 @@
-import { type Problem, toProblem } from '@protocol/problem';
 import { Component, type ReactNode } from 'react';
+import { toProblem } from '@domain/problem';
+import type { Problem } from '@protocol/problem';
 
 interface BoundaryProps {
   fallback: (problem: Problem, retry: () => void) => ReactNode;

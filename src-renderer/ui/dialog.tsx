@@ -1,6 +1,7 @@
-import { type Problem, toProblem } from '@protocol/problem';
 import { Dialog as Primitive } from 'radix-ui';
 import { type ComponentProps, type FormEvent, type ReactElement, type ReactNode, useState } from 'react';
+import { toProblem } from '@domain/problem';
+import type { Problem } from '@protocol/problem';
 import { Button } from './button';
 import { Callout } from './states';
 

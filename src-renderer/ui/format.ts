@@ -1,5 +1,5 @@
-export { verdictOf } from '@protocol/vote';
-export { counted, duration, fineDuration } from '@protocol/wording';
+export { verdictOf } from '@domain/run/votes';
+export { counted, duration, fineDuration } from '@domain/words/figures';
 
 const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium', hourCycle: 'h23' });
 const DAY = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' });

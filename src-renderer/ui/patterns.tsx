@@ -1,6 +1,4 @@
 // How each way of working together looks and is named, wherever it is shown.
-import type { Via } from '@protocol/events';
-import type { Ability } from '@protocol/team';
 import {
   ChevronsRight,
   CornerDownRight,
@@ -18,6 +16,8 @@ import {
   Vote,
 } from 'lucide-react';
 import type { ReactElement } from 'react';
+import type { Via } from '@protocol/events/events';
+import type { Ability } from '@protocol/team/team';
 import { type Tone, toned } from './tone';
 
 export interface Look {

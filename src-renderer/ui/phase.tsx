@@ -1,4 +1,3 @@
-import type { AgentStatus } from '@protocol/registry';
 import {
   Check,
   Circle,
@@ -17,6 +16,7 @@ import {
   Wrench,
 } from 'lucide-react';
 import type { ReactElement } from 'react';
+import type { AgentStatus } from '@protocol/frames/registry';
 import type { Look } from './patterns';
 import { toned } from './tone';
 

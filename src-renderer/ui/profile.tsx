@@ -1,6 +1,6 @@
-import { describeMoney } from '@protocol/money';
-import type { CardSummary, Profile } from '@protocol/outside';
 import type { ReactElement } from 'react';
+import { describeMoney } from '@domain/money';
+import type { CardSummary, Profile } from '@protocol/frames/outside';
 import './profile.css';
 
 const SHOWN_SKILLS = 8;

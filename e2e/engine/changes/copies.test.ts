@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import type { RunEvent } from '../../../src-main/protocol/events';
+import type { RunEvent } from '../../../src-main/protocol/events/events';
 import { type ModelCall, call } from '../../support/scripted-model';
 import { changesBench, sh, treeOf, write } from './support';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import type { RunEvent } from '../../../src-main/protocol/events';
+import type { RunEvent } from '../../../src-main/protocol/events/events';
 import { bench } from '../../support/engine-bench';
 import { type Script, ask, call } from '../../support/scripted-model';
 import { TRIO, held, relay, seqOf } from './support';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import type { Intervention } from '../../../src-main/protocol/debug';
-import { textOf } from '../../../src-main/protocol/hiacp';
+import { textOf } from '../../../src-main/domain/messages';
+import type { Intervention } from '../../../src-main/protocol/events/debug';
 import { bench } from '../../support/engine-bench';
 import { ask, call, gate } from '../../support/scripted-model';
 import { TRIO, fatesIn, held, relay, responses } from './support';

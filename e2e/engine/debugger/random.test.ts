@@ -1,8 +1,8 @@
 // The rules are tested at length in holds.test.ts. These have fewer cases, but real processes.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { Intervention } from '../../../src-main/protocol/debug';
-import type { RunEvent } from '../../../src-main/protocol/events';
+import type { Intervention } from '../../../src-main/protocol/events/debug';
+import type { RunEvent } from '../../../src-main/protocol/events/events';
 import { bench } from '../../support/engine-bench';
 import { type Script, ask, call } from '../../support/scripted-model';
 import { type Host, fatesIn, responses } from './support';

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import type { RunEvent } from '../../../src-main/protocol/events';
+import type { RunEvent } from '../../../src-main/protocol/events/events';
 import type { bench } from '../../support/engine-bench';
 import { type Script, ask } from '../../support/scripted-model';
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { newKey } from '../../../src-main/a2a/keys';
-import { Doors } from '../../../src-main/engine/outside/doors';
+import { Publications } from '../../../src-main/engine/features/federation/publications';
 import { bench } from '../../support/engine-bench';
 import { type Script, ask, call, gate, hang } from '../../support/scripted-model';
 import { addTeam, calling, message, post, rpcBody } from './support';
@@ -111,7 +111,7 @@ test("the other team's question and approval reach the user once, a restart send
     name: 'Legal',
     agents: [{ id: 'clerk', skills: ['write_file'], abilities: ['ask_user'] }],
   });
-  const located = vi.spyOn(Doors.prototype, 'innerAddress');
+  const located = vi.spyOn(Publications.prototype, 'innerAddress');
   onTestFinished(() => located.mockRestore());
   const run_id = await first.start();
   await expect.poll(async () => (await first.state(run_id)).openQuestions()).toHaveLength(1);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { textOf } from '../../../src-main/protocol/hiacp';
+import { textOf } from '../../../src-main/domain/messages';
 import { bench } from '../../support/engine-bench';
 import { type ModelCall, ask, call, gate } from '../../support/scripted-model';
 import { callThenAnswer } from './support';

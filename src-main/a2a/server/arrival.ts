@@ -2,12 +2,13 @@
 import { randomUUID } from 'node:crypto';
 import { type Message, type Part, Role } from '@a2a-js/sdk';
 import { ContentTypeNotSupportedError, RequestMalformedError } from '@a2a-js/sdk/errors';
-import { type Body, CONTENT_TYPE, FileRef, delegation, isRequest, textOf } from '../../protocol/hiacp';
+import { delegation, isRequest, textOf } from '../../domain/messages';
+import { OUTSIDE_MAX } from '../../protocol/frames/outside';
+import { type Body, CONTENT_TYPE, FileRef } from '../../protocol/hiacp';
 import { MAX } from '../../protocol/limits';
-import { OUTSIDE_MAX } from '../../protocol/outside';
 import { MusterMetadata, wordsOf } from '../wire';
 import { INPUT_MODES } from './card';
-import type { Arrival, Caller } from './reception';
+import type { Arrival, Caller } from './contracts';
 
 function malformed(reason: string): never {
   throw new RequestMalformedError(reason);

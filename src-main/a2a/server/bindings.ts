@@ -16,9 +16,9 @@ import {
 import { JsonRpcTransportHandler, ServerCallContext, validateVersion } from '@a2a-js/sdk/server';
 import { UserBuilder, restHandler } from '@a2a-js/sdk/server/express';
 import type { NextFunction, Request, Response } from 'express';
+import { isTooDeep } from '../../domain/nesting';
+import { fail } from '../../domain/problem';
 import { MAX } from '../../protocol/limits';
-import { isTooDeep } from '../../protocol/nesting';
-import { fail } from '../../protocol/problem';
 import { type Call, Handler } from './handler';
 
 const calls = new AsyncLocalStorage<Call>();

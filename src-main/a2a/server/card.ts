@@ -1,6 +1,6 @@
 import { AgentCard } from '@a2a-js/sdk';
-import { currencyOf } from '../../protocol/money';
-import type { Profile } from '../../protocol/outside';
+import { currencyOf } from '../../domain/money';
+import type { Profile } from '../../protocol/frames/outside';
 import { PRICE_EXTENSION, PUBLIC_TAG, digestOf } from '../wire';
 
 export const INPUT_MODES = ['text/plain', 'application/json'];

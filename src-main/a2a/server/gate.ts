@@ -1,7 +1,8 @@
 // Decides who gets past the listener's door. Nothing is read of a request's body until its caller is known.
 import type { IncomingMessage } from 'node:http';
-import { type Listen, OUTSIDE_MAX, below, isLoopback, webAddress } from '../../protocol/outside';
-import { toProblem } from '../../protocol/problem';
+import { below, isLoopback, webAddress } from '../../domain/addresses';
+import { toProblem } from '../../domain/problem';
+import { type Listen, OUTSIDE_MAX } from '../../protocol/frames/outside';
 import { type Bearer, type Keyring, checkBearer } from '../keys';
 
 const MINUTE_MS = 60_000;

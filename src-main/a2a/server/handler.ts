@@ -20,13 +20,14 @@ import {
   UnsupportedOperationError,
 } from '@a2a-js/sdk/errors';
 import type { A2ARequestHandler } from '@a2a-js/sdk/server';
+import { isOver } from '../../domain/addresses';
+import { textOf } from '../../domain/messages';
+import { describeProblem, toProblem } from '../../domain/problem';
 import type { Api } from '../../protocol/api';
-import { textOf } from '../../protocol/hiacp';
-import { type Standing, isOver } from '../../protocol/outside';
-import { describeProblem, toProblem } from '../../protocol/problem';
+import type { Standing } from '../../protocol/frames/outside';
 import { STATES } from '../wire';
 import { readArrival } from './arrival';
-import type { Caller, Desk } from './reception';
+import type { Caller, Desk } from './contracts';
 import { changesOf, needsCaller, updatesOf } from './updates';
 import { TaskView, endedAs } from './view';
 

@@ -3,14 +3,15 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { AgentCard } from '@a2a-js/sdk';
 import express, { type NextFunction, type Request, type Response, Router } from 'express';
-import { type Listen, OUTSIDE_MAX, below, webAddress } from '../../protocol/outside';
-import { fail, toProblem } from '../../protocol/problem';
+import { below, webAddress } from '../../domain/addresses';
+import { fail, toProblem } from '../../domain/problem';
+import { type Listen, OUTSIDE_MAX } from '../../protocol/frames/outside';
 import { CARD_PATH, digestOf } from '../wire';
 import { serveRest, serveRpc } from './bindings';
 import { cardOf } from './card';
+import type { Offer, Reception } from './contracts';
 import { Gate, Refusal } from './gate';
 import type { Call } from './handler';
-import type { Offer, Reception } from './reception';
 
 /** Proxies close a stream that is silent, and a revoked key must not go on listening. */
 const PULSE_MS = 3000;

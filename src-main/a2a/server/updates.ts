@@ -1,7 +1,8 @@
 // Follows a run for its caller.
 import type { Part, StreamResponse } from '@a2a-js/sdk';
+import { isOver } from '../../domain/addresses';
 import type { Api } from '../../protocol/api';
-import { type Standing, isOver } from '../../protocol/outside';
+import type { Standing } from '../../protocol/frames/outside';
 import { textPart } from '../wire';
 import { type TaskView, answerWith } from './view';
 

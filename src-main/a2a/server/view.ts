@@ -1,11 +1,13 @@
 // A run, as the A2A task that its caller sees. An outsider sees what was asked and answered, and nothing of the inside.
 import { type Artifact, type Message, type Part, Role, type Task, type TaskStatus } from '@a2a-js/sdk';
+import { asText, textOf } from '../../domain/messages';
+import { describeProblem } from '../../domain/problem';
+import { RunState } from '../../domain/run/run-state';
 import type { Api } from '../../protocol/api';
-import type { Ending } from '../../protocol/events';
-import { FileRef, USER, asText, textOf } from '../../protocol/hiacp';
-import type { Standing, Visit } from '../../protocol/outside';
-import { type Problem, describeProblem } from '../../protocol/problem';
-import { RunState } from '../../protocol/run-state';
+import type { Ending } from '../../protocol/events/events';
+import type { Standing, Visit } from '../../protocol/frames/outside';
+import { FileRef, USER } from '../../protocol/hiacp';
+import type { Problem } from '../../protocol/problem';
 import { FileLink, STATES, dataPart, partOf, textPart } from '../wire';
 
 /** Failures whose words are meant for whoever asked. Any other may name the owner's files and servers. */

@@ -1,7 +1,7 @@
 // What stands in a prompt for the entries that a compaction took out. Each part has its share of the room.
+import { asText } from '../../domain/messages';
+import { clipped, counted } from '../../domain/words/figures';
 import { estimateTokens } from '../../models/tokens';
-import { asText } from '../../protocol/hiacp';
-import { clipped, counted } from '../../protocol/wording';
 import { READ_MORE, prefixWithin } from './budget';
 import type { CallRecord, Digest, Entry } from './transcript';
 

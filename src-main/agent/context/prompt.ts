@@ -1,8 +1,8 @@
 // A transcript as the messages of a prompt. They only grow while they fit, so that the server's cache holds.
 import { message } from '../../domain/parts';
+import { clipped } from '../../domain/words/figures';
 import { isRecord } from '../../models/repair';
-import type { ChatMessage, ToolCall } from '../../protocol/model';
-import { clipped } from '../../protocol/wording';
+import type { ChatMessage, ToolCall } from '../../protocol/team/model';
 import { ASK } from '../tools/names';
 import { type LongText, messageTokens } from './budget';
 import type { Entry, Transcript } from './transcript';

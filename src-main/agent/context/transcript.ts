@@ -1,4 +1,4 @@
-import type { Part, ToolCall } from '../../protocol/model';
+import type { Part, ToolCall } from '../../protocol/team/model';
 import type { LongText } from './budget';
 
 export interface CallRecord extends ToolCall {

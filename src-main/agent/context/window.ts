@@ -1,7 +1,7 @@
 import { describeParts, message } from '../../domain/parts';
-import type { ChatTurn } from '../../protocol/bus';
-import type { ChatMessage, ModelCapabilities, ToolSpec } from '../../protocol/model';
-import { PromptLog } from '../../protocol/prompt-log';
+import { PromptLog } from '../../domain/run/prompt-log';
+import type { ChatTurn } from '../../protocol/frames/agent';
+import type { ChatMessage, ModelCapabilities, ToolSpec } from '../../protocol/team/model';
 import { ReadMore } from '../tools/read-more';
 import { type Fit, fitPrompt, messageTokens, sum } from './budget';
 import { type Compaction, dueCompaction } from './compaction';

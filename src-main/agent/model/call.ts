@@ -1,11 +1,11 @@
+import { toProblem } from '../../domain/problem';
 import { onServer, serversOf } from '../../models/pool';
 import { type ChatRequest, providerFor } from '../../models/provider';
 import { busyPause } from '../../models/retry';
 import { chatUnlessSilent } from '../../models/silence';
-import type { ModelReply, ResolvedModel } from '../../protocol/model';
-import { toProblem } from '../../protocol/problem';
-import type { ModelInput, StepOutcome } from '../../protocol/step';
-import type { Session } from '../session';
+import type { ModelInput, StepOutcome } from '../../protocol/events/step';
+import type { ModelReply, ResolvedModel } from '../../protocol/team/model';
+import type { TaskConnection } from '../task-connection';
 
 interface TaskModel {
   /** The record that the task last put in the journal. */
@@ -14,31 +14,35 @@ interface TaskModel {
   refusals: number;
 }
 
-const tasks = new WeakMap<Session, TaskModel>();
+const tasks = new WeakMap<TaskConnection, TaskModel>();
 
-function taskModelOf(session: Session): TaskModel {
-  const state = tasks.get(session) ?? { refusals: 0 };
-  tasks.set(session, state);
+function taskModelOf(connection: TaskConnection): TaskModel {
+  const state = tasks.get(connection) ?? { refusals: 0 };
+  tasks.set(connection, state);
   return state;
 }
 
 /** One try, as the step `stepId`. A failure is an outcome. */
 export async function callModel(
-  session: Session,
+  connection: TaskConnection,
   stepId: string,
   input: ModelInput,
   request: Omit<ChatRequest, 'signal' | 'onText'>,
 ): Promise<StepOutcome> {
-  const { model } = session.brief;
-  const task = taskModelOf(session);
+  const { model } = connection.brief;
+  const task = taskModelOf(connection);
   const record = JSON.stringify(request.capabilities);
   const capabilities = task.journaled === record ? undefined : request.capabilities;
   task.journaled = record;
-  return session.step(stepId, { ...input, capabilities }, async (server) => {
+  return connection.step(stepId, { ...input, capabilities }, async (server) => {
     const provider = await providerFor(onServer(model, server));
     try {
-      const onText = session.streamTo(stepId);
-      const reply = await chatUnlessSilent(provider, model, { ...request, signal: session.signal, onText });
+      const onText = connection.streamTo(stepId);
+      const reply = await chatUnlessSilent(provider, model, {
+        ...request,
+        signal: connection.signal,
+        onText,
+      });
       task.refusals = 0;
       return { kind: 'reply', reply: { ...reply, cost: costOf(reply, model) } };
     } catch (error) {

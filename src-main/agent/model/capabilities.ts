@@ -1,53 +1,54 @@
-import { WAIT_FOR_MODEL } from '../../domain/model-wait';
+import { toProblem } from '../../domain/problem';
+import { WAIT_FOR_MODEL } from '../../domain/run/model-wait';
 import { corrected } from '../../models/learned';
 import { providerFor } from '../../models/provider';
 import { withRetries } from '../../models/retry';
-import type { ModelCapabilities } from '../../protocol/model';
-import { type Problem, toProblem } from '../../protocol/problem';
-import type { StepOutcome } from '../../protocol/step';
-import type { Session } from '../session';
+import type { StepOutcome } from '../../protocol/events/step';
+import type { Problem } from '../../protocol/problem';
+import type { ModelCapabilities } from '../../protocol/team/model';
+import type { TaskConnection } from '../task-connection';
 
 const WAIT_STEP = 'wait';
 const CAPABILITIES_KEPT_MS = 30_000;
 
 const known = new Map<string, { capabilities: ModelCapabilities; until: number }>();
-const ofTasks = new WeakMap<Session, Promise<ModelCapabilities>>();
+const ofTasks = new WeakMap<TaskConnection, Promise<ModelCapabilities>>();
 
 /** What the task's model can do. Ask before each new call: it is cheap, and a refusal may have corrected it. */
-export async function capabilitiesOf(session: Session): Promise<ModelCapabilities> {
-  const { model } = session.brief;
+export async function capabilitiesOf(connection: TaskConnection): Promise<ModelCapabilities> {
+  const { model } = connection.brief;
   if (model.recorded) return model.recorded;
   // It is looked up once, so that a task's prompts keep their shape.
-  const capabilities = (ofTasks.get(session) ?? lookUp(session)).then(
+  const capabilities = (ofTasks.get(connection) ?? lookUp(connection)).then(
     (record) => corrected(model, record),
     (error: unknown) => {
-      ofTasks.delete(session);
+      ofTasks.delete(connection);
       throw error;
     },
   );
-  ofTasks.set(session, capabilities);
+  ofTasks.set(connection, capabilities);
   return capabilities;
 }
 
 /** A wait for a busy or loading server is a step, so that it shows, and counts against no time-out. */
-async function lookUp(session: Session): Promise<ModelCapabilities> {
+async function lookUp(connection: TaskConnection): Promise<ModelCapabilities> {
   const {
     brief: { model },
     signal,
-  } = session;
+  } = connection;
   const key = JSON.stringify(model);
   const kept = known.get(key);
-  const earlier = session.recorded(WAIT_STEP);
+  const earlier = connection.recorded(WAIT_STEP);
   let waiting = earlier !== undefined && !earlier.outcome;
   let mayBegin = earlier === undefined;
   const beginWait = async ({ code, message: reason }: Problem): Promise<void> => {
     if (code !== 'model_busy' || !mayBegin) return;
     mayBegin = false;
     const input = { kind: 'tool' as const, name: WAIT_FOR_MODEL, arguments: { reason } };
-    waiting = (await session.call('begin_step', { step_id: WAIT_STEP, input })) === null;
+    waiting = (await connection.call('begin_step', { step_id: WAIT_STEP, input })) === null;
   };
   const endWait = (outcome: StepOutcome): void => {
-    if (waiting && !signal.aborted) session.post('finish_step', { step_id: WAIT_STEP, outcome });
+    if (waiting && !signal.aborted) connection.post('finish_step', { step_id: WAIT_STEP, outcome });
   };
   try {
     const provider = await providerFor(model);

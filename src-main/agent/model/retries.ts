@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RetryPolicy } from '../../models/retry';
 import type { Problem } from '../../protocol/problem';
-import type { Session } from '../session';
+import type { TaskConnection } from '../task-connection';
 
 /** The tries of one model call, each of which is a step. */
 export class Retries {
   private readonly policy = new RetryPolicy();
 
-  constructor(private readonly session: Session) {}
+  constructor(private readonly connection: TaskConnection) {}
 
   /**
    * Whether to try again after this failure, as the step `nextStepId`. It waits first where that helps, unless the
@@ -16,11 +16,11 @@ export class Retries {
   async allow(failure: Problem, nextStepId: string): Promise<boolean> {
     const seconds = this.policy.after(failure);
     if (seconds === undefined) return false;
-    const { session } = this;
-    const replays = session.recorded(nextStepId) || session.brief.model.recorded;
+    const { connection } = this;
+    const replays = connection.recorded(nextStepId) || connection.brief.model.recorded;
     // The engine holds the next step for as long as a server has asked.
     if (!replays && failure.retry_after_seconds === undefined)
-      await sleep(seconds * 1000, undefined, { signal: session.signal });
+      await sleep(seconds * 1000, undefined, { signal: connection.signal });
     return true;
   }
 }

@@ -1,7 +1,8 @@
+import { asText, inform, parametersOf, textOf } from '../../domain/messages';
+import { APPROVE, NEXT_TASK, REVIEW_TASK, REVISE, readChoice } from '../../domain/run/verdict';
 import { isRecord, parseLoosely } from '../../models/repair';
-import { type Body, asText, inform, parametersOf, textOf } from '../../protocol/hiacp';
-import type { JsonSchema } from '../../protocol/model';
-import { APPROVE, NEXT_TASK, REVISE, REVIEW_TASK, readChoice } from '../../protocol/verdict';
+import type { Body } from '../../protocol/hiacp';
+import type { JsonSchema } from '../../protocol/team/model';
 
 /** A request, as a model is given it. */
 export interface Assignment {

@@ -1,9 +1,9 @@
-import { situationLine } from '../../domain/situation';
+import { listAgents } from '../../domain/names';
+import { situationLine } from '../../domain/run/situation';
+import { nameOf } from '../../domain/team/agents';
 import { propertiesOf, requiredOf } from '../../models/repair';
-import type { Brief, Teammate } from '../../protocol/bus';
-import type { JsonSchema, ToolSpec } from '../../protocol/model';
-import { listAgents } from '../../protocol/names';
-import { nameOf } from '../../protocol/team';
+import type { Brief, Teammate } from '../../protocol/frames/agent';
+import type { JsonSchema, ToolSpec } from '../../protocol/team/model';
 
 /** Parameters below this depth are named by their type alone. */
 const OUTLINE_DEPTH = 3;

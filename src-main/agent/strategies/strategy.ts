@@ -1,15 +1,15 @@
-import type { Part } from '../../protocol/model';
-import type { StepOutcome } from '../../protocol/step';
+import type { StepOutcome } from '../../protocol/events/step';
+import type { Part } from '../../protocol/team/model';
 import type { Frame } from '../context/window';
 import type { Conversation } from '../conversation';
 import type { Assignment } from '../prompts/assignment';
-import type { Session } from '../session';
+import type { TaskConnection } from '../task-connection';
 import type { Round, Toolbox } from '../tools/toolbox';
 import type { Verifier } from '../verifier';
 
 /** All that the work on one task goes through. */
-export interface Task {
-  session: Session;
+export interface TaskParts {
+  connection: TaskConnection;
   assignment: Assignment;
   conversation: Conversation;
   toolbox: Toolbox;

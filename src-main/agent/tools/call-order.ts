@@ -1,7 +1,7 @@
 // The calls of one reply run together, but those that bear on one file do so in the order given.
 import { resolve } from 'node:path';
-import { isRecord } from '../../protocol/record';
-import { type SkillInfo, WEB_SKILLS } from '../../protocol/skill';
+import { isRecord } from '../../domain/record';
+import { type SkillInfo, WEB_SKILLS } from '../../protocol/team/skill';
 import { looksOf } from '../../workspace/paths';
 
 const COMMANDS = ['run_command', 'run_test'];

@@ -1,9 +1,10 @@
+import { asText, textOf } from '../../domain/messages';
+import { resolveAgent } from '../../domain/names';
 import { isRecord } from '../../models/repair';
-import type { Brief, Teammate } from '../../protocol/bus';
-import { type Message, asText, textOf } from '../../protocol/hiacp';
-import { resolveAgent } from '../../protocol/names';
-import type { SkillInfo } from '../../protocol/skill';
-import type { StepOutcome } from '../../protocol/step';
+import type { StepOutcome } from '../../protocol/events/step';
+import type { Brief, Teammate } from '../../protocol/frames/agent';
+import type { Message } from '../../protocol/hiacp';
+import type { SkillInfo } from '../../protocol/team/skill';
 import type { Sighting } from '../context/seen';
 import { ASK, CHECK } from './names';
 import { fieldsOf, succeeded } from './results';

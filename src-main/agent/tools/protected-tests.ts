@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
-import { RUN_TEST } from '../../domain/verify';
-import type { Brief } from '../../protocol/bus';
-import { fail } from '../../protocol/problem';
-import type { SkillInfo } from '../../protocol/skill';
+import { fail } from '../../domain/problem';
+import { RUN_TEST } from '../../domain/run/verify';
+import type { Brief } from '../../protocol/frames/agent';
+import type { SkillInfo } from '../../protocol/team/skill';
 import { looksOf } from '../../workspace/paths';
 
 const TEST_FILE = /(^|\/)(tests?|__tests__|spec)\/|(^|[/._-])(tests?|spec)[._-][^/]*$/i;

@@ -1,5 +1,5 @@
+import { fail } from '../../domain/problem';
 import { READ_MORE, howToRead, prefixWithin } from '../context/budget';
-import { fail } from '../../protocol/problem';
 import type { TeamTool } from './team-tools';
 
 /** A page takes this share of the prompt's room, so that it fits beside the shortened text. */

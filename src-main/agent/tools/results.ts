@@ -1,9 +1,9 @@
 // A step's outcome as a model reads it.
+import { asText } from '../../domain/messages';
 import { textIn } from '../../domain/parts';
 import { isRecord } from '../../models/repair';
-import { asText } from '../../protocol/hiacp';
-import type { StepOutcome } from '../../protocol/step';
-import { Tally } from '../../protocol/vote';
+import type { StepOutcome } from '../../protocol/events/step';
+import { Tally } from '../../protocol/events/vote';
 
 export function resultText(outcome: StepOutcome): string {
   if (outcome.kind !== 'error')

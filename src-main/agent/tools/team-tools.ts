@@ -1,10 +1,11 @@
 // The tools with which a model works with its team. Their wording is short, because small models read it each round.
-import type { Brief, Teammate } from '../../protocol/bus';
-import { delegation, isSuccess, problemOf } from '../../protocol/hiacp';
-import type { JsonSchema, ToolSpec } from '../../protocol/model';
-import { SearchQuery } from '../../protocol/registry';
-import { fail } from '../../protocol/problem';
-import { type Ability, hasAbility, roams } from '../../protocol/team';
+import { delegation, isSuccess, problemOf } from '../../domain/messages';
+import { fail } from '../../domain/problem';
+import { hasAbility, roams } from '../../domain/team/agents';
+import type { Brief, Teammate } from '../../protocol/frames/agent';
+import { SearchQuery } from '../../protocol/frames/registry';
+import type { JsonSchema, ToolSpec } from '../../protocol/team/model';
+import type { Ability } from '../../protocol/team/team';
 import type { VoteOptions } from '../../skills/api';
 import { ASK, CHECK, HANDOFF, VOTE } from './names';
 import type { Progress } from './progress';

@@ -1,25 +1,23 @@
-import { compose, derivedId } from '../../bus/ids';
-import type { RequestStatus } from '../../protocol/bus';
+import { derivedId } from '../../bus/ids';
 import {
-  type Body,
-  CONTENT_TYPE,
-  Message,
-  USER,
   asText,
   bodyOf,
+  compose,
   contentTypeOf,
   delegation,
   isSuccess,
   parametersOf,
   problemOf,
   textOf,
-} from '../../protocol/hiacp';
-import { ProblemError, fail } from '../../protocol/problem';
-import type { SearchQuery, SearchResult } from '../../protocol/registry';
-import { VoteRules } from '../../protocol/vote';
+} from '../../domain/messages';
+import { ProblemError, fail } from '../../domain/problem';
+import { VoteRules } from '../../protocol/events/vote';
+import type { RequestStatus } from '../../protocol/frames/agent';
+import type { SearchQuery, SearchResult } from '../../protocol/frames/registry';
+import { type Body, CONTENT_TYPE, Message, USER } from '../../protocol/hiacp';
 import type { FoundAgent, Outgoing, RequestState, Teamwork, VoteOptions, VoteResult } from '../../skills/api';
 import { complete } from '../model/complete';
-import type { Session } from '../session';
+import type { TaskConnection } from '../task-connection';
 
 const VOTE_DEADLINE_SECONDS = 300;
 
@@ -54,21 +52,21 @@ export class TeamworkClient implements Teamwork {
   private readonly occurrences = new Map<string, number>();
 
   constructor(
-    private readonly session: Session,
+    private readonly connection: TaskConnection,
     private readonly stepId: string,
   ) {}
 
   async request(receiver: string, body: Body, options: SendOptions): Promise<RequestStatus & { id: string }> {
-    const { request, brief } = this.session;
+    const { request, brief } = this.connection;
     const id = derivedId(request.message_id, this.keyFor(receiver, body));
     const conversation_id = options.handoff ? request.conversation_id : id;
     const envelope = { message_id: id, conversation_id, sender_id: brief.agent.id, receiver_id: receiver };
     const message = compose(envelope, body, Date.now());
-    return { id, ...(await this.session.call('send', { step_id: this.stepId, message, ...options })) };
+    return { id, ...(await this.connection.call('send', { step_id: this.stepId, message, ...options })) };
   }
 
   search(query: SearchQuery): Promise<SearchResult> {
-    return this.session.call('search', query);
+    return this.connection.call('search', query);
   }
 
   async discover(
@@ -94,7 +92,7 @@ export class TeamworkClient implements Teamwork {
   }
 
   async check(requestId: string, waitSeconds?: number): Promise<RequestState> {
-    const { found, timed_out, reply } = await this.session.call('status', {
+    const { found, timed_out, reply } = await this.connection.call('status', {
       request_id: requestId,
       wait_seconds: waitSeconds,
     });
@@ -106,7 +104,7 @@ export class TeamworkClient implements Teamwork {
   }
 
   async handoff(agent: string, payload?: unknown): Promise<void> {
-    const { request } = this.session;
+    const { request } = this.connection;
     const unchanged = payload === undefined || payload === null || payload === '';
     const changed = (): Body => ({
       performative: 'DELEGATE_TASK',
@@ -120,7 +118,7 @@ export class TeamworkClient implements Teamwork {
   }
 
   broadcast(topic: string, payload: unknown): Promise<string[]> {
-    return this.session.call('broadcast', {
+    return this.connection.call('broadcast', {
       step_id: this.stepId,
       key: this.keyFor(topic, payload),
       topic,
@@ -131,7 +129,7 @@ export class TeamworkClient implements Teamwork {
   async helpers(
     tasks: { goal: string; context?: string }[],
   ): Promise<{ success: boolean; response: unknown }[]> {
-    const ids = await this.session.call('start_helpers', {
+    const ids = await this.connection.call('start_helpers', {
       key: this.keyFor('helpers', tasks),
       count: tasks.length,
     });
@@ -147,8 +145,8 @@ export class TeamworkClient implements Teamwork {
     { question, options, ...given }: VoteOptions,
     contextFor?: (voter: string) => string | undefined,
   ): Promise<VoteResult> {
-    const voters = await this.session.call('resolve', {
-      names: given.voters?.length ? given.voters : this.session.brief.delegates.map(({ id }) => id),
+    const voters = await this.connection.call('resolve', {
+      names: given.voters?.length ? given.voters : this.connection.brief.delegates.map(({ id }) => id),
     });
     const rules = VoteRules.safeParse({
       question,
@@ -175,7 +173,7 @@ export class TeamworkClient implements Teamwork {
         this.request(voter, callTo(voter), { wait: true, timeout_seconds: rules.deadline_seconds }),
       ),
     );
-    return this.session.call('close_vote', {
+    return this.connection.call('close_vote', {
       step_id: this.keyFor('vote', rules),
       rules,
       request_ids: asked.map(({ id }) => id),
@@ -183,11 +181,11 @@ export class TeamworkClient implements Teamwork {
   }
 
   readNotes(): Promise<Record<string, string>> {
-    return this.session.call('read_notes', {});
+    return this.connection.call('read_notes', {});
   }
 
   async writeNote(key: string, text: string): Promise<void> {
-    await this.session.call('write_note', { step_id: this.keyFor('note', key, text), key, text });
+    await this.connection.call('write_note', { step_id: this.keyFor('note', key, text), key, text });
   }
 
   async askUser(question: string, options?: string[]): Promise<string> {
@@ -200,7 +198,7 @@ export class TeamworkClient implements Teamwork {
   }
 
   model(prompt: string): Promise<string> {
-    return complete(this.session, this.keyFor('model', prompt), prompt);
+    return complete(this.connection, this.keyFor('model', prompt), prompt);
   }
 
   /** For requests that the engine ends at their deadline, so that there is always a reply. */

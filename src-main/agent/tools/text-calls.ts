@@ -1,6 +1,6 @@
 // Finds the calls that a model wrote into its text, where its server did not take them out.
-import type { ToolCall } from '../../protocol/model';
-import { findNamed } from '../../protocol/names';
+import { findNamed } from '../../domain/names';
+import type { ToolCall } from '../../protocol/team/model';
 import { type Read, matchAt, skip } from './call-formats/json';
 import { FORMATS, readPlainCalls } from './call-formats/marked';
 

@@ -1,16 +1,17 @@
+import { findNamed, listAgents } from '../../domain/names';
+import { ProblemError, fail, problem } from '../../domain/problem';
 import { checkArguments } from '../../models/arguments/check';
 import { repairArguments } from '../../models/arguments/repair';
 import { isRecord, propertiesOf } from '../../models/repair';
-import type { Teammate } from '../../protocol/bus';
-import type { JsonSchema, ToolCall, ToolSpec } from '../../protocol/model';
-import { findNamed, listAgents } from '../../protocol/names';
-import { type Problem, ProblemError, type Result, fail, problem } from '../../protocol/problem';
-import type { Knowledge, SeenFile } from '../../protocol/seen';
-import { READ_DOCUMENT, type SkillCatalog, type SkillInfo } from '../../protocol/skill';
-import type { StepOutcome } from '../../protocol/step';
+import type { Knowledge, SeenFile } from '../../protocol/events/seen';
+import type { StepOutcome } from '../../protocol/events/step';
+import type { Teammate } from '../../protocol/frames/agent';
+import type { Problem, Result } from '../../protocol/problem';
+import type { JsonSchema, ToolCall, ToolSpec } from '../../protocol/team/model';
+import { READ_DOCUMENT, type SkillCatalog, type SkillInfo } from '../../protocol/team/skill';
 import type { Sighting } from '../context/seen';
-import type { Session } from '../session';
 import type { AgentSkills } from '../skills';
+import type { TaskConnection } from '../task-connection';
 import { inFileOrder } from './call-order';
 import { ASK, HANDOFF } from './names';
 import { Progress } from './progress';
@@ -55,24 +56,24 @@ export class Toolbox {
   private readonly tools: TeamTool[];
 
   private constructor(
-    readonly session: Session,
+    readonly connection: TaskConnection,
     private readonly runner: AgentSkills,
     private catalog: SkillCatalog,
   ) {
-    this.progress = new Progress(session.request, session.brief);
-    this.tools = teamTools(session.brief, this.progress);
+    this.progress = new Progress(connection.request, connection.brief);
+    this.tools = teamTools(connection.brief, this.progress);
   }
 
-  static async open(session: Session, runner: AgentSkills): Promise<Toolbox> {
-    const catalog = await runner.list(session.brief.agent, session.brief.skills);
+  static async open(connection: TaskConnection, runner: AgentSkills): Promise<Toolbox> {
+    const catalog = await runner.list(connection.brief.agent, connection.brief.skills);
     for (const { name, problem: cause } of catalog.faults) {
-      await session.call('warn', {
+      await connection.call('warn', {
         key: `skill ${name}`,
         code: cause.code,
         message: `It works without "${name}". ${cause.message}`,
       });
     }
-    return new Toolbox(session, runner, catalog);
+    return new Toolbox(connection, runner, catalog);
   }
 
   get skills(): SkillInfo[] {
@@ -103,7 +104,7 @@ export class Toolbox {
     const known = this.skills.map((one) => one.name).join(', ') || 'none';
     const missing = problem(
       'skill_missing',
-      `${this.session.brief.agent.id} has no skill "${name}". Its skills: ${known}.`,
+      `${this.connection.brief.agent.id} has no skill "${name}". Its skills: ${known}.`,
     );
     return { ok: false, problem: this.faultOf(name) ?? missing };
   }
@@ -137,7 +138,7 @@ export class Toolbox {
     await (inTurn ? this.runInTurn(round) : this.runTogether(round));
     // An MCP server may change its tools at any call.
     if (this.progress.lastRound.some(({ skill }) => skill?.source === 'mcp'))
-      this.catalog = await this.runner.list(this.session.brief.agent, this.session.brief.skills);
+      this.catalog = await this.runner.list(this.connection.brief.agent, this.connection.brief.skills);
   }
 
   /** For a call that no model chose. */
@@ -161,7 +162,7 @@ export class Toolbox {
       this.runStep(`${round.stepId}.${at}`, meaning, round);
     const others = await inFileOrder(
       meanings,
-      this.session.brief.skills.setup.workspace,
+      this.connection.brief.skills.setup.workspace,
       async (meaning, at) => (meaning.name === HANDOFF ? undefined : run(meaning, at)),
     );
     const done: (Meaning & { outcome: StepOutcome })[] = [];
@@ -171,16 +172,16 @@ export class Toolbox {
   }
 
   private runStep(stepId: string, meaning: Meaning, round?: RunningRound): Promise<StepOutcome> {
-    const { session } = this;
+    const { connection } = this;
     const { tool, skill, name, arguments: given } = meaning;
-    return session[tool && name === ASK ? 'sendingStep' : 'step'](
+    return connection[tool && name === ASK ? 'sendingStep' : 'step'](
       stepId,
       { kind: 'tool', name, arguments: given, skill: skill && true },
       async () => {
         // Mended JSON can hide that its end is missing, and half a text must not pass for the whole.
         if (round?.cutShort)
           fail('invalid_call', 'Your call was cut off at the token limit. Make it shorter.');
-        const team = new TeamworkClient(session, stepId);
+        const team = new TeamworkClient(connection, stepId);
         if (tool) {
           const unasked = name === HANDOFF ? this.progress.unasked() : [];
           if (unasked.length > 0) fail('invalid_call', `You must ask ${listAgents(unasked)} first.`);
@@ -189,8 +190,8 @@ export class Toolbox {
         }
         if (!skill) throw new ProblemError(this.faultOf(name) ?? this.noSuchTool(name));
         const checked = checkArguments(name, given, skill.parameters);
-        refuseChangeOfTests(session.brief, skill, checked);
-        return this.runner.run(session, stepId, skill, checked, team, round?.knowledge);
+        refuseChangeOfTests(connection.brief, skill, checked);
+        return this.runner.run(connection, stepId, skill, checked, team, round?.knowledge);
       },
     );
   }

@@ -1,7 +1,8 @@
 // The entry of a clerk's thread.
 import { parentPort, workerData } from 'node:worker_threads';
-import { type Result, toProblem } from '../../protocol/problem';
-import { Desk } from './desk';
+import { toProblem } from '../../domain/problem';
+import type { Result } from '../../protocol/problem';
+import { Desk } from '../features/trace-files/jobs';
 
 const desk = new Desk(workerData as string);
 

@@ -1,11 +1,12 @@
 // The reading thread's entry.
 import { join } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
+import { toProblem } from '../../domain/problem';
 import { JournalReader } from '../../journal/reader';
-import { type Result, toProblem } from '../../protocol/problem';
-import { Library } from '../../trace/library';
+import type { Result } from '../../protocol/problem';
+import { Library } from '../../trace/outlines';
+import { JOBS, type JobName } from '../features/timeline/jobs';
 import type { Order } from '../job-thread';
-import { JOBS, type JobName } from './jobs';
 
 const home: string = workerData;
 const source = new JournalReader(join(home, 'journal.sqlite'));

@@ -1,8 +1,9 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { type Finding, PARTS, describeFindings, verdictOn } from '../../protocol/doctor';
-import { toProblem } from '../../protocol/problem';
-import { readTeamFile } from '../../team/file';
+import { toProblem } from '../../domain/problem';
+import { describeFindings, verdictOn } from '../../domain/words/doctor';
+import { type Finding, PARTS } from '../../protocol/views/doctor';
+import { readTeamFile } from '../../team-files/file';
 import { dataFolder } from '../home';
 import type { WithEngine } from './host';
 import { EXIT, print, printJson } from './output';

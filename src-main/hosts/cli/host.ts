@@ -1,4 +1,5 @@
-import { type Api, type Transport, apiOver } from '../../protocol/api';
+import { apiOver } from '../../domain/api';
+import type { Api, Transport } from '../../protocol/api';
 import { dataFolder } from '../home';
 
 /** Hosts an engine for as long as `work` takes. A run that it still owns then reads as interrupted. */
@@ -9,7 +10,7 @@ export function engineHost(buildFolder: string, { withWindow = false } = {}): Wi
   return async (work) => {
     // Loaded late, so that commands which need no engine start sooner.
     const open = withWindow
-      ? (await import('../../engine/keeper')).keepEngine
+      ? (await import('../../engine/reopening')).keepEngine
       : (await import('../../engine/engine')).createEngine;
     const engine = await open({ home: dataFolder(), buildFolder });
     try {

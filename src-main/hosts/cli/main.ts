@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { describeProblem, toProblem } from '../../protocol/problem';
+import { describeProblem, toProblem } from '../../domain/problem';
 import { surviveFileSizeLimit } from '../file-limit';
 import { EXIT, exitCodeOf, tell } from './output';
 import { createProgram } from './program';

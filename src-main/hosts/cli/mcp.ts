@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
+import { MCP_CLIENTS, MCP_PORT, type McpClient, clientConfig } from '../../domain/mcp-setup';
+import { fail } from '../../domain/problem';
 import type { Api } from '../../protocol/api';
-import { MCP_CLIENTS, MCP_PORT, type McpClient, clientConfig } from '../../protocol/mcp-setup';
-import { fail } from '../../protocol/problem';
 import { type WithEngine, onceSignalled } from './host';
-import { openToRun } from './open';
 import { oneOf, toAnyPort } from './options';
 import { print, tell } from './output';
+import { openToRun } from './runs/open';
 
 interface McpOptions {
   team?: string;

@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
+import { describeProblem, fail, toProblem } from '../../domain/problem';
 import { isLocalProvider, providerInfo } from '../../domain/providers';
+import { describeProgress, sizeInWords } from '../../domain/words/downloads';
 import type { Api, Settings } from '../../protocol/api';
-import { DEFAULT_PROVIDER, type InstalledModel, ProviderName } from '../../protocol/model';
-import { LocalProvider, describeProgress, sizeInWords } from '../../protocol/model-setup';
-import { type Problem, describeProblem, fail, toProblem } from '../../protocol/problem';
+import type { Problem } from '../../protocol/problem';
+import { DEFAULT_PROVIDER, type InstalledModel, ProviderName } from '../../protocol/team/model';
+import { LocalProvider } from '../../protocol/views/model-setup';
 import { type WithEngine, onceSignalled } from './host';
 import { print, printJson, printTable, tell } from './output';
 

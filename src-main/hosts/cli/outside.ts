@@ -1,17 +1,17 @@
 // Other teams and organisations: the directory, A2A and the ledger.
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import { describeMoney, describeTotals } from '../../domain/money';
+import { fold } from '../../domain/names';
+import { describeProblem, fail } from '../../domain/problem';
 import type { Api } from '../../protocol/api';
-import { describeMoney, describeTotals } from '../../protocol/money';
-import { fold } from '../../protocol/names';
-import type { A2aAddress, Profile } from '../../protocol/outside';
-import { describeProblem, fail } from '../../protocol/problem';
+import type { A2aAddress, Profile } from '../../protocol/frames/outside';
 import type { WithEngine } from './host';
-import { findRun } from './lookup';
-import { openToRun } from './open';
 import { RUN, TEAM, allowOption, toAnyPort } from './options';
 import { oneLine, print, printJson, printTable, tell } from './output';
 import { type PublishOptions, publish } from './publish';
+import { findRun } from './runs/lookup';
+import { openToRun } from './runs/open';
 
 const DEFAULT_PORT = 41241;
 

@@ -1,24 +1,24 @@
 import { Command } from 'commander';
 import { version } from '../../../package.json';
 import { pageFolder } from '../page';
-import { addChangeCommands } from './changes';
-import { addCheckCommands } from './checks';
-import { addDebuggerCommands } from './debugger-commands';
-import { addExchangeCommands } from './exchange';
+import { addDebuggerCommands } from './debugger/commands';
 import { engineHost } from './host';
-import { addInspectCommands } from './inspect';
 import { addMcpCommands } from './mcp';
 import { addModelCommands } from './models';
 import { addNetworkCommands } from './network/commands';
-import { addNewTeamCommands } from './new-team';
 import { toAnyPort } from './options';
 import { addOutsideCommands } from './outside';
-import { addRespondCommands } from './respond';
-import { addRunCommands } from './run-commands';
+import { addChangeCommands } from './runs/changes';
+import { addRunCommands } from './runs/commands';
+import { addInspectCommands } from './runs/inspect';
+import { addRespondCommands } from './runs/respond';
+import { addTraceCommands } from './runs/trace-files';
 import { serve } from './serve';
 import { addStorageCommands } from './storage';
-import { addTeamCommands } from './team-commands';
-import { addTraceCommands } from './trace-files';
+import { addCheckCommands } from './teams/checks';
+import { addTeamCommands } from './teams/commands';
+import { addExchangeCommands } from './teams/exchange';
+import { addNewTeamCommands } from './teams/new-team';
 
 /** The `muster` command. An action fails by throwing, or by setting `process.exitCode`. */
 export function createProgram(buildFolder: string): Command {

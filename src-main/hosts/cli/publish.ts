@@ -1,12 +1,13 @@
 // `muster a2a publish`: serves a team until it is ended, and tells what its callers do.
+import { isLoopback } from '../../domain/addresses';
+import { describeProblem, toProblem } from '../../domain/problem';
 import type { Api } from '../../protocol/api';
-import type { RunSummary } from '../../protocol/events';
-import { type Listen, VISIT_CHAT, isLoopback } from '../../protocol/outside';
-import { describeProblem, toProblem } from '../../protocol/problem';
+import type { RunSummary } from '../../protocol/events/events';
+import { type Listen, VISIT_CHAT } from '../../protocol/frames/outside';
 import { onceSignalled } from './host';
-import { openToRun, tellOfHostedModels } from './open';
 import { oneLine, print, tell } from './output';
-import { approveCommand, describeApproval } from './waits';
+import { openToRun, tellOfHostedModels } from './runs/open';
+import { approveCommand, describeApproval } from './runs/waits';
 
 export interface PublishOptions extends Listen {
   allow?: string[];

@@ -1,11 +1,12 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { fail } from '../../domain/problem';
+import { describeDeletion, describeRepair } from '../../domain/words/storage';
 import type { Api } from '../../protocol/api';
-import { fail } from '../../protocol/problem';
-import { type RunChoice, describeDeletion, describeRepair } from '../../protocol/storage';
+import type { RunChoice } from '../../protocol/views/storage';
 import { dataFolder } from '../home';
 import type { WithEngine } from './host';
-import { allRuns, byPrefix, findRun } from './lookup';
 import { print, printJson } from './output';
+import { allRuns, byPrefix, findRun } from './runs/lookup';
 
 const DAY_MS = 86_400_000;
 
@@ -51,7 +52,7 @@ export function addStorageCommands(program: Command, withEngine: WithEngine, bui
     .description('check the journal, and if it is damaged, save all that can be read')
     .option('--json', 'print one JSON object')
     .action(async ({ json }: { json?: boolean }) => {
-      const { Upkeep } = await import('../../engine/upkeep/jobs');
+      const { Upkeep } = await import('../../engine/features/storage/maintenance');
       const report = await new Upkeep(dataFolder(), buildFolder).perform('repair');
       if (json) printJson(report);
       else print(describeRepair(report).join('\n'));

@@ -1,7 +1,8 @@
 import { type BrowserWindow, dialog } from 'electron';
+import { problem } from '../../domain/problem';
 import type { Transport } from '../../protocol/api';
 import { MAX } from '../../protocol/limits';
-import { type Result, problem } from '../../protocol/problem';
+import type { Result } from '../../protocol/problem';
 import { NoticeValve } from '../notice-valve';
 import { isSameSite } from './address';
 import { CHANNEL } from './channels';

@@ -2,8 +2,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import type { SafeStorage } from 'electron';
 import { z } from 'zod';
 import { writeWholeSync } from '../../disk/write-whole';
-import type { SecretStore } from '../../engine/secrets';
-import { type Problem, ProblemError, fail, problem, toProblem } from '../../protocol/problem';
+import { ProblemError, fail, problem, toProblem } from '../../domain/problem';
+import type { SecretStore } from '../../engine/agents/secrets';
+import type { Problem } from '../../protocol/problem';
 
 const VERSION = 1;
 const SecretsFile = z.object({ version: z.literal(VERSION), secrets: z.record(z.string(), z.base64()) });

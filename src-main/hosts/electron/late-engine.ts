@@ -1,7 +1,7 @@
 import { nativeTheme } from 'electron';
+import { toProblem } from '../../domain/problem';
 import type { Engine, EngineOptions } from '../../engine/engine';
 import type { Notice, Output } from '../../protocol/api';
-import { toProblem } from '../../protocol/problem';
 
 export interface LateEngine extends Engine {
   /** Loads and opens the engine. Rejects if it cannot be opened, and no window could mend that. */
@@ -23,7 +23,7 @@ export function lateEngine(options: EngineOptions): LateEngine {
   let opening: Promise<Engine> | undefined;
 
   async function load(): Promise<Engine> {
-    const engine = await (await import('../../engine/keeper')).keepEngine(options);
+    const engine = await (await import('../../engine/reopening')).keepEngine(options);
     engine.subscribe((notice) => listeners.forEach((listener) => listener(notice)));
     await applyTheme(engine);
     return engine;

@@ -1,14 +1,14 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Menu, app, dialog, nativeTheme, protocol, safeStorage, screen, session } from 'electron';
-import { describeProblem, toProblem } from '../../protocol/problem';
+import { describeProblem, toProblem } from '../../domain/problem';
 import { surviveFileSizeLimit } from '../file-limit';
 import { dataFolder } from '../home';
 import { pageFolder } from '../page';
 import { APP_URL, SCHEME } from './address';
-import { lateEngine } from './late-engine';
 import { connectWindow } from './ipc';
 import { keyring } from './keyring';
+import { lateEngine } from './late-engine';
 import { adoptLoginPath, lacksLoginPath } from './login-path';
 import { applicationMenu } from './menu';
 import { collectBundles } from './opening';

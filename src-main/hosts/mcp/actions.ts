@@ -1,7 +1,7 @@
 // The tools that speak to a team, and answer its approvals.
 import { z } from 'zod';
-import { Decision } from '../../protocol/approval';
-import { fail } from '../../protocol/problem';
+import { fail } from '../../domain/problem';
+import { Decision } from '../../protocol/events/approval';
 import { PLATFORM, sessionKey } from './sessions';
 import { approvalOf, decisionsOf } from './shapes';
 import { ACTS, READS, tool } from './tool';

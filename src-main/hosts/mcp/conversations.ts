@@ -2,14 +2,15 @@
 import { stat } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
+import { fail } from '../../domain/problem';
+import { sumOfUsage } from '../../domain/run/usage';
 import type { TeamSummary } from '../../protocol/api';
-import type { ChatSummary } from '../../protocol/events';
+import type { ChatSummary } from '../../protocol/events/events';
 import { USER } from '../../protocol/hiacp';
-import { fail } from '../../protocol/problem';
-import { type Usage, sumOfUsage } from '../../protocol/usage';
-import type { Desk } from './desk';
+import type { Usage } from '../../protocol/team/model';
 import { PLATFORM, mainSession, sessionKey } from './sessions';
 import { messageOf } from './shapes';
+import type { Desk } from './team-access';
 import { READS, SESSION_KEY, clamped, iso, optionalText, tool } from './tool';
 
 const CHAT_TYPE = 'dm';

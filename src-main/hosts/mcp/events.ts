@@ -1,10 +1,10 @@
 // The tools that follow the feed.
+import { describeProblem, toProblem } from '../../domain/problem';
 import type { Api } from '../../protocol/api';
-import type { FeedEntry, FeedScope } from '../../protocol/feed';
-import { describeProblem, toProblem } from '../../protocol/problem';
+import type { FeedEntry, FeedScope } from '../../protocol/views/feed';
 import { tell } from '../cli/output';
-import type { Desk } from './desk';
 import { eventOf } from './shapes';
+import type { Desk } from './team-access';
 import { READS, clamped, optionalText, tool } from './tool';
 
 /** Notices can be missed, so a wait also looks this often. */

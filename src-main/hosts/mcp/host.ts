@@ -1,9 +1,9 @@
 // The MCP server. Only `muster mcp serve` loads this folder, and with it the SDK.
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { Api } from '../../protocol/api';
-import { Desk } from './desk';
 import { createServer } from './server';
 import { LineTransport } from './stdio';
+import { Desk } from './team-access';
 
 interface McpHost {
   /** Over HTTP. */

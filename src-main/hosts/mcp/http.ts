@@ -3,10 +3,10 @@ import { type IncomingMessage, type ServerResponse, createServer } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { localhostHostValidation, toNodeHandler } from '@modelcontextprotocol/node';
 import { type McpServerFactory, createMcpHandler } from '@modelcontextprotocol/server';
+import { mcpUrl } from '../../domain/mcp-setup';
+import { fail, toProblem } from '../../domain/problem';
 import type { Api } from '../../protocol/api';
 import { MAX } from '../../protocol/limits';
-import { mcpUrl } from '../../protocol/mcp-setup';
-import { fail, toProblem } from '../../protocol/problem';
 import { same } from '../web/gate';
 
 const REFUSED = -32_000;

@@ -6,13 +6,13 @@ import {
 } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { version } from '../../../package.json';
+import { fail, toProblem } from '../../domain/problem';
 import { MAX } from '../../protocol/limits';
-import { fail, toProblem } from '../../protocol/problem';
 import { oneLine } from '../cli/output';
 import * as actions from './actions';
 import * as conversations from './conversations';
-import type { Desk } from './desk';
 import * as events from './events';
+import type { Desk } from './team-access';
 import { team_run } from './team-run';
 import type { Call, Tool } from './tool';
 

@@ -2,12 +2,12 @@
 import { randomBytes } from 'node:crypto';
 import { basename } from 'node:path';
 import { derivedId } from '../../bus/ids';
+import { isCheckChat } from '../../domain/checks';
+import { fold } from '../../domain/names';
+import { fail } from '../../domain/problem';
 import type { Api, TeamSummary } from '../../protocol/api';
-import { isCheckChat } from '../../protocol/checks';
-import type { ChatSummary } from '../../protocol/events';
-import { fold } from '../../protocol/names';
-import { fail } from '../../protocol/problem';
-import { slugOf } from '../../team/slug';
+import type { ChatSummary } from '../../protocol/events/events';
+import { slugOf } from '../../team-files/slug';
 
 export const PLATFORM = 'muster';
 const NAMED_IN_ERRORS = 20;

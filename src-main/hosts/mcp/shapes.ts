@@ -1,6 +1,7 @@
 // Messages, approvals and events as clients get them. Hermes' fields come first in each.
-import { type Approval, decisionsFor } from '../../protocol/approval';
-import type { FeedEntry, FeedPlace, Spoken } from '../../protocol/feed';
+import { decisionsFor } from '../../domain/run/approvals';
+import type { Approval } from '../../protocol/events/approval';
+import type { FeedEntry, FeedPlace, Spoken } from '../../protocol/views/feed';
 import { sessionKey } from './sessions';
 import { iso } from './tool';
 

@@ -1,18 +1,18 @@
 // The tool that runs a team and returns its answer.
 import { z } from 'zod';
-import type { RunSummary } from '../../protocol/events';
-import { LOCAL_ONLY } from '../../protocol/private-text';
-import { describeProblem, fail } from '../../protocol/problem';
-import type { RunState } from '../../protocol/run-state';
-import { waitOf } from '../../protocol/waits';
-import { RunFeed, readRun } from '../cli/feed';
+import { describeProblem, fail } from '../../domain/problem';
+import type { RunState } from '../../domain/run/run-state';
+import { waitOf } from '../../domain/run/waits';
+import type { RunSummary } from '../../protocol/events/events';
+import { LOCAL_ONLY } from '../../protocol/events/private-text';
 import { oneLine } from '../cli/output';
-import { describeEvent } from '../cli/progress';
-import { detailsOf } from '../cli/result';
-import { questionsOf } from '../cli/waits';
-import type { Desk } from './desk';
+import { RunFeed, readRun } from '../cli/runs/feed';
+import { describeEvent } from '../cli/runs/progress';
+import { detailsOf } from '../cli/runs/result';
+import { questionsOf } from '../cli/runs/waits';
 import { type Session, newSession, sessionKey } from './sessions';
 import { approvalOf } from './shapes';
+import type { Desk } from './team-access';
 import { ACTS, type Call, clamped, optional, optionalText, tool } from './tool';
 
 /** A client may give up on a call that is silent, as it is while a model works on a long reply. */

@@ -1,6 +1,6 @@
 import type { ToolAnnotations } from '@modelcontextprotocol/server';
 import { z } from 'zod';
-import type { Desk } from './desk';
+import type { Desk } from './team-access';
 
 export interface Call {
   desk: Desk;

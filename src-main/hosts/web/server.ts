@@ -3,9 +3,9 @@ import { type IncomingMessage, STATUS_CODES, type ServerResponse, createServer }
 import type { AddressInfo } from 'node:net';
 import sirv from 'sirv';
 import { WebSocketServer } from 'ws';
+import { fail, toProblem } from '../../domain/problem';
 import type { Transport } from '../../protocol/api';
 import { MAX } from '../../protocol/limits';
-import { fail, toProblem } from '../../protocol/problem';
 import { PAGE_HEADERS } from '../page';
 import { Gate } from './gate';
 import { serveSocket } from './socket';

@@ -1,6 +1,6 @@
 import type { OutputUnit } from '@cfworker/json-schema';
-import type { JsonSchema } from '../../protocol/model';
-import { fail } from '../../protocol/problem';
+import { fail } from '../../domain/problem';
+import type { JsonSchema } from '../../protocol/team/model';
 import { isRecord } from '../repair';
 import { ToolSchema, namesIn, requiredIn } from './schema';
 

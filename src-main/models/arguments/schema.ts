@@ -1,6 +1,6 @@
 // A tool's JSON Schema, read for checking and repair.
 import { type OutputUnit, type Schema, dereference, validate } from '@cfworker/json-schema';
-import type { JsonSchema } from '../../protocol/model';
+import type { JsonSchema } from '../../protocol/team/model';
 import { isRecord } from '../repair';
 
 export type Subschema = Schema | boolean;

@@ -1,7 +1,7 @@
-import type { InstalledModel, ModelReply, ResolvedModel } from '../../protocol/model';
-import { ProblemError, fail, toProblem } from '../../protocol/problem';
+import { ProblemError, fail, toProblem } from '../../domain/problem';
+import type { InstalledModel, ModelReply, ResolvedModel } from '../../protocol/team/model';
 import { type ModelCapabilities, type ModelTraits, capabilitiesFrom, samplingFor } from '../capabilities';
-import { EMBED_TIMEOUT_MS, noToolsIn, send } from '../http';
+import { EMBED_TIMEOUT_MS, noToolsIn, send } from '../http/send';
 import type { ChatRequest, Provider } from '../provider';
 import type { Ask, Line } from './wire';
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { ggufFile } from '../../../e2e/support/model-files';
-import { toProblem } from '../../protocol/problem';
+import { toProblem } from '../../domain/problem';
 import { recommend } from '../catalog';
 import { inspectGguf } from './gguf';
 

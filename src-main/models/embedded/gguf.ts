@@ -1,6 +1,6 @@
 // Reads what a GGUF file's header says, without the native library and without trusting any count in it.
 import { open, stat } from 'node:fs/promises';
-import { fail, toProblem } from '../../protocol/problem';
+import { fail, toProblem } from '../../domain/problem';
 import { type ModelShape, shapeOf } from '../local-context';
 
 export interface GgufFacts extends ModelShape {

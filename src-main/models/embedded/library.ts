@@ -1,7 +1,7 @@
 import { readdir, rm } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
-import type { InstalledModel } from '../../protocol/model';
-import { fail } from '../../protocol/problem';
+import { fail } from '../../domain/problem';
+import type { InstalledModel } from '../../protocol/team/model';
 import { catalogEntry, fileOf } from '../catalog';
 import { type GgufFacts, inspectGguf } from './gguf';
 

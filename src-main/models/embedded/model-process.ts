@@ -1,7 +1,8 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { type Result, ProblemError, problem } from '../../protocol/problem';
+import { ProblemError, problem } from '../../domain/problem';
+import type { Result } from '../../protocol/problem';
 import type { FromWorker, Job, Piece, ToWorker } from './wire';
 
 /** After this long without work the process ends, which gives the model's memory back. */

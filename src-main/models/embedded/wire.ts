@@ -1,7 +1,7 @@
 // What passes between an agent, the engine's gateway and the model process.
 import { z } from 'zod';
-import { ChatMessage, JsonSchema, ModelCapabilities } from '../../protocol/model';
 import type { Result } from '../../protocol/problem';
+import { ChatMessage, JsonSchema, ModelCapabilities } from '../../protocol/team/model';
 
 /** Where the gateway listens, and the token that it wants. */
 export interface Endpoint {

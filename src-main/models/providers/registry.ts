@@ -1,6 +1,11 @@
-import type { ProviderName, ResolvedModel } from '../../protocol/model';
-import { fail } from '../../protocol/problem';
-import { isPublic, normalizeAddress, normalizeOpenAiAddress, normalizeServiceAddress } from '../addresses';
+import { fail } from '../../domain/problem';
+import type { ProviderName, ResolvedModel } from '../../protocol/team/model';
+import {
+  isPublic,
+  normalizeAddress,
+  normalizeOpenAiAddress,
+  normalizeServiceAddress,
+} from '../http/addresses';
 import type { Provider } from '../provider';
 
 export type Client = new (model: ResolvedModel) => Provider;

@@ -1,8 +1,8 @@
 // One chat call through a provider of the AI SDK.
 import type { LanguageModelV3, LanguageModelV3CallOptions } from '@ai-sdk/provider';
-import type { JsonSchema, ModelCapabilities, ModelReply, ResolvedModel } from '../../protocol/model';
-import { ProblemError } from '../../protocol/problem';
-import { isRecord } from '../../protocol/record';
+import { ProblemError } from '../../domain/problem';
+import { isRecord } from '../../domain/record';
+import type { JsonSchema, ModelCapabilities, ModelReply, ResolvedModel } from '../../protocol/team/model';
 import { samplingFor } from '../capabilities';
 import { type Adjustments, adjusting, learnNoTools } from '../learned';
 import type { ChatRequest } from '../provider';

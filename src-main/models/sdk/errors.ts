@@ -1,6 +1,7 @@
-import { type Problem, ProblemError, problem } from '../../protocol/problem';
-import { explainSilence, noToolsIn, overflowOf } from '../http';
-import { Refusal, explainRefusal, isOverflow } from '../refusal';
+import { ProblemError, problem } from '../../domain/problem';
+import type { Problem } from '../../protocol/problem';
+import { Refusal, explainRefusal, isOverflow } from '../http/refusal';
+import { explainSilence, noToolsIn, overflowOf } from '../http/send';
 
 // Servers share no code for this, so their words are all there is to go by.
 const NO_TOOLS =

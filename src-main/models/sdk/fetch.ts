@@ -1,12 +1,12 @@
 // The AI SDK's way out. Its requests go through `send`, for the proxy, the key and the lack of a time-out, and it gets
 // only events of a bounded size and depth.
 import { createParser } from 'eventsource-parser';
+import { isRecord } from '../../domain/record';
 import { MAX } from '../../protocol/limits';
-import type { ResolvedModel } from '../../protocol/model';
-import { isRecord } from '../../protocol/record';
-import { checkPieceSize, textsOf, wholeOf } from '../body';
-import { type Response as Answer, type KeyHeader, checkDepth, send } from '../http';
-import { IN_STREAM, Refusal } from '../refusal';
+import type { ResolvedModel } from '../../protocol/team/model';
+import { checkPieceSize, textsOf, wholeOf } from '../http/body';
+import { IN_STREAM, Refusal } from '../http/refusal';
+import { type KeyHeader, type Response as Answer, checkDepth, send } from '../http/send';
 
 /** Given to the SDK, so that it looks for no key in the environment. It is never sent. */
 export const NO_KEY = 'none';

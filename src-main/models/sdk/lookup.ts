@@ -1,10 +1,10 @@
 // What the AI SDK leaves out: asking a server about its models.
 import type { z } from 'zod';
+import { ProblemError, fail, toProblem } from '../../domain/problem';
 import { providerInfo } from '../../domain/providers';
-import type { InstalledModel, ResolvedModel } from '../../protocol/model';
-import { ProblemError, fail, toProblem } from '../../protocol/problem';
-import { wholeOf } from '../body';
-import { type RequestOptions, lookupSignal, send } from '../http';
+import type { InstalledModel, ResolvedModel } from '../../protocol/team/model';
+import { wholeOf } from '../http/body';
+import { type RequestOptions, lookupSignal, send } from '../http/send';
 import { isAtOwnService } from '../settings';
 import { explainFailure } from './errors';
 

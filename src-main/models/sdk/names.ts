@@ -1,7 +1,7 @@
 // Names and ids in the forms that services take. Each follows from the original alone, so no round changes it.
 import { createHash } from 'node:crypto';
-import type { JsonSchema } from '../../protocol/model';
-import { isRecord } from '../../protocol/record';
+import { isRecord } from '../../domain/record';
+import type { JsonSchema } from '../../protocol/team/model';
 
 const PLAIN_NAME = /^[a-zA-Z_][\w-]{0,63}$/;
 const MARKED = /_[\da-f]{10}$/;

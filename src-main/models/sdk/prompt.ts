@@ -5,8 +5,8 @@ import type {
   SharedV3ProviderOptions,
 } from '@ai-sdk/provider';
 import { resultsIn, textIn } from '../../domain/parts';
-import type { ChatMessage, Part } from '../../protocol/model';
-import { isRecord } from '../../protocol/record';
+import { isRecord } from '../../domain/record';
+import type { ChatMessage, Part } from '../../protocol/team/model';
 import { renamed, wireCallId, wireKey, wireName } from './names';
 
 type ContentOf<Role> = Extract<LanguageModelV3Message, { role: Role }>['content'];

@@ -1,13 +1,13 @@
 // Reads the AI SDK's stream into a reply.
 import type { LanguageModelV3StreamPart } from '@ai-sdk/provider';
-import type { ModelReply, Part, ToolSpec } from '../../protocol/model';
-import { fail } from '../../protocol/problem';
-import { isRecord } from '../../protocol/record';
-import { checkCallCount } from '../body';
-import { estimateTokens } from '../tokens';
-import { checkDepth } from '../http';
+import { fail } from '../../domain/problem';
+import { isRecord } from '../../domain/record';
+import type { ModelReply, Part, ToolSpec } from '../../protocol/team/model';
+import { checkCallCount } from '../http/body';
+import { checkDepth } from '../http/send';
 import type { ChatRequest } from '../provider';
 import { ReplyParts, checkReplySize } from '../reply';
+import { estimateTokens } from '../tokens';
 import { portableSchema } from '../tool-schema';
 import { renamed, wireKey, wireName } from './names';
 

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { Breakpoints } from '../debug';
-import { type Finding, PARTS } from '../doctor';
+import { Breakpoints } from '../events/debug';
 import { MAX } from '../limits';
 import type { Problem } from '../problem';
-import { Agent, ModelSettings, Team, isSecretReference } from '../team';
+import { Agent, ModelSettings, Team, isSecretReference } from '../team/team';
+import { type Finding, PARTS } from '../views/doctor';
 import { command, path } from './command';
 
 export const Settings = z.object({

@@ -6,7 +6,7 @@ import {
   type Restoration,
   RestoreAction,
   type RunChanges,
-} from '../changes';
+} from '../views/changes';
 import { command, path, run_id } from './command';
 
 /** The files that runs changed. All are answered off the main thread. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { Check, type CheckEntry, type Trial } from '../checks';
-import { command, team_path, run_id, modelName, ticket } from './command';
+import { Check, type CheckEntry, type Trial } from '../team/checks';
+import { command, modelName, run_id, team_path, ticket } from './command';
 
 const checkId = z.string().min(1);
 

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { Comparison } from '../comparison';
-import { Breakpoints, Intervention } from '../debug';
-import type { RunSummary } from '../events';
-import type { ForkPreview } from '../fork';
+import { Breakpoints, Intervention } from '../events/debug';
+import type { RunSummary } from '../events/events';
+import type { Comparison } from '../views/comparison';
+import type { ForkPreview } from '../views/fork';
 import { command, run_id } from './command';
 
 /** Holding messages, and forking and comparing runs. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { RunSummary } from '../events';
+import type { RunSummary } from '../events/events';
 import { MAX } from '../limits';
-import { type Deletion, type RepairReport, RunChoice, type StorageInfo } from '../storage';
+import { type Deletion, type RepairReport, RunChoice, type StorageInfo } from '../views/storage';
 import {
   DetailQuery,
   type Diagnosis,
@@ -12,8 +12,8 @@ import {
   type RowWindow,
   RowsQuery,
   SearchTextQuery,
-} from '../trace';
-import { TRACE_FORMATS } from '../trace-format';
+} from '../views/trace';
+import { TRACE_FORMATS } from '../views/trace-format';
 import { command, run_id } from './command';
 
 /** Stored runs: searching, exporting, importing and deleting them. */

@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import type { RunSummary } from '../events';
-import { type FeedEntry, FeedScope, type Spoken } from '../feed';
-import type { McpLaunch } from '../mcp-setup';
+import type { RunSummary } from '../events/events';
+import { type FeedEntry, FeedScope, type Spoken } from '../views/feed';
 import { command, path, team_path } from './command';
 import type { TeamSummary } from './teams';
 
@@ -27,3 +26,10 @@ export const MCP_COMMANDS = {
   /** What the HTTP server asks of its clients. It is made at first use; after `renew`, the old one is refused. */
   'mcp.token': command({ renew: z.boolean().optional() })<string>(),
 };
+
+/** Starts this installation's server on stdio, whatever the client's PATH and working folder are. */
+export interface McpLaunch {
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+}

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { type InstalledModel, ProviderName } from '../model';
-import { type Download, type EmbeddedRuntime, LocalProvider, type ModelOffers } from '../model-setup';
 import type { Problem } from '../problem';
-import { ModelSettings } from '../team';
+import { type InstalledModel, ProviderName } from '../team/model';
+import { ModelSettings } from '../team/team';
+import { type Download, type EmbeddedRuntime, LocalProvider, type ModelOffers } from '../views/model-setup';
 import type { Settings } from './app';
-import { command, team_path, modelName } from './command';
+import { command, modelName, team_path } from './command';
 
 export interface ModelCheck {
   /** The model that agents without one of their own will use, if there is one. */

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { Invited, NetworkStatus } from '../network';
-import { type LogLine, type RegistryEntry, SearchQuery, type SearchResult } from '../registry';
-import { Agent, Edge, Team } from '../team';
-import { Host, Port } from '../wire';
+import { type LogLine, type RegistryEntry, SearchQuery, type SearchResult } from '../frames/registry';
+import { Host, Port } from '../frames/wire';
+import { Agent, Edge, Team } from '../team/team';
+import type { Invited, NetworkStatus } from '../views/network';
 import { command, team_path } from './command';
 
 /** A team's registry, and agents that join it from elsewhere. */

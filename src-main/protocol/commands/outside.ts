@@ -1,8 +1,14 @@
 import { z } from 'zod';
-import type { Debt } from '../money';
-import { A2aAddress, type CardSummary, type DirectoryEntry, Listen, type Publication } from '../outside';
+import type { Debt } from '../events/money';
+import {
+  A2aAddress,
+  type CardSummary,
+  type DirectoryEntry,
+  Listen,
+  type Publication,
+} from '../frames/outside';
 import type { Problem } from '../problem';
-import { command, path, team_path, run_id } from './command';
+import { command, path, run_id, team_path } from './command';
 
 /** Calls between teams, over A2A. */
 export const OUTSIDE_COMMANDS = {

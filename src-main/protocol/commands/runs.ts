@@ -1,12 +1,11 @@
 import { z } from 'zod';
-import { Decision, type Grant, type OpenApproval } from '../approval';
-import { Breakpoints } from '../debug';
-import type { ChatSummary, Delta, RunEvent, RunSummary } from '../events';
+import { Decision, type Grant, type OpenApproval } from '../events/approval';
+import { Breakpoints } from '../events/debug';
+import type { ChatSummary, Delta, RunEvent, RunSummary } from '../events/events';
+import { Arrived } from '../frames/outside';
 import type { FileRef } from '../hiacp';
 import { MAX } from '../limits';
-import { Arrived } from '../outside';
-import type { WaitingRun } from '../waits';
-import { command, path, team_path, run_id } from './command';
+import { command, path, run_id, team_path } from './command';
 
 const text = z
   .string()
@@ -84,3 +83,13 @@ export const RUN_COMMANDS = {
   /** Those of a run's files that are still in the workspace, each with its whole path. */
   'attachment.list': command({ run_id })<(FileRef & { real: string })[]>(),
 };
+
+/** What a run needs from a person. */
+export type Wait = 'approval' | 'question' | 'held' | 'paused' | 'limit';
+
+export interface WaitingRun extends Pick<
+  RunSummary,
+  'run_id' | 'chat_id' | 'team_path' | 'team_name' | 'prompt'
+> {
+  wait: Wait;
+}

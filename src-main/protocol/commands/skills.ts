@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import type { LogLine } from '../frames/registry';
 import type { FileRef } from '../hiacp';
 import { MAX } from '../limits';
 import type { Result } from '../problem';
-import type { LogLine } from '../registry';
-import type { SkillCatalog } from '../skill';
+import type { SkillCatalog } from '../team/skill';
 import { command, path, team_path } from './command';
 
 export interface SkillLibrary extends SkillCatalog {

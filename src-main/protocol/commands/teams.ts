@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { type Described, Sentence, type Sketch, type TeamChange } from '../describe';
-import { EXPORT_FORMATS, type ImportPreview, ImportSource, type TeamVersion } from '../exchange';
 import type { Problem } from '../problem';
-import { Team } from '../team';
-import type { TeamIssue } from '../team-check';
-import { command, path, team_path, modelName, ticket } from './command';
+import { type Described, Sentence, type Sketch, type TeamChange } from '../team/describe';
+import { EXPORT_FORMATS, type ImportPreview, ImportSource, type TeamVersion } from '../team/exchange';
+import { Team, type TeamIssue } from '../team/team';
+import { command, modelName, path, team_path, ticket } from './command';
 
 export interface TeamSummary {
   path: string;

@@ -1,7 +1,7 @@
+import type { LogLine } from '../../protocol/frames/registry';
 import { MAX } from '../../protocol/limits';
 import type { Problem, Result } from '../../protocol/problem';
-import type { LogLine } from '../../protocol/registry';
-import type { FromHost } from '../host-messages';
+import type { FromHost } from '../hosted/host-messages';
 import { ASK_TOO_LARGE, refuseAsks } from './flood';
 
 // Taken before any skill loads, since a skill may replace it.

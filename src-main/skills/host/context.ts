@@ -1,5 +1,5 @@
 import type { Context } from '../api';
-import type { CallMessage } from '../host-messages';
+import type { CallMessage } from '../hosted/host-messages';
 import { ask, log } from './channel';
 
 /** `isOver` keeps work that a call left behind from acting in the name of this host's next call. */

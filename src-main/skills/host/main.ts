@@ -3,7 +3,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { inspect } from 'node:util';
 import type { Problem } from '../../protocol/problem';
 import type { Skill } from '../api';
-import type { CallMessage, ToHost } from '../host-messages';
+import type { CallMessage, ToHost } from '../hosted/host-messages';
 import { answer, log, problems, send } from './channel';
 import { createContext } from './context';
 import { importedFiles, loadModule } from './load';

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, linkSync, readdirSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { skillBench } from '../../../e2e/support/skill-bench';
-import { probeSandbox } from '../shell';
+import { probeSandbox } from './shell';
 
 const sandboxed = test.runIf(await probeSandbox());
 const COMMIT = 'git -c user.name=a -c user.email=a@example.com commit -q';

@@ -3,12 +3,12 @@ import { lstat, readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import pLimit from 'p-limit';
 import type { Bounds } from '../../workspace/bounds';
-import { gitPathsIn, hasCommandName, targetsOf } from '../../workspace/command-files';
-import { isPlainConfig } from '../../workspace/git-folders';
+import { gitPathsIn, hasCommandName, targetsOf } from '../../workspace/guards/command-files';
+import { isPlainConfig } from '../../workspace/guards/git-folders';
+import { hasSecretName, mayHaveSecretContent } from '../../workspace/guards/secret-files';
+import { Withholding, inspect } from '../../workspace/guards/withheld';
 import { foldersAbove, isWithin, realPath, ruleName, shownPath } from '../../workspace/paths';
-import { hasSecretName, mayHaveSecretContent } from '../../workspace/secret-files';
 import { type Entry, MAX_ENTRIES } from '../../workspace/versions/scan';
-import { Withholding, inspect } from '../../workspace/withheld';
 
 const MAX_KEY_BYTES = 20_000;
 const OPEN_AT_ONCE = 16;

@@ -1,8 +1,8 @@
 import { lstat, mkdir, rename } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { SkillSetup } from '../../protocol/skill';
-import { isWithin, realPath, shownPath } from '../../workspace/paths';
+import type { SkillSetup } from '../../protocol/team/skill';
 import { type Bounds, isHidden, isTeamFile } from '../../workspace/bounds';
+import { isWithin, realPath, shownPath } from '../../workspace/paths';
 import type { Entry } from '../../workspace/versions/scan';
 
 /** Each team file and read-only path that exists at one moment, with where it leads. */

@@ -1,11 +1,13 @@
 // The page's timeline: each row draws its part of a sequence diagram and of a waterfall, and unfolds.
+import { asText, isRequest } from '../../domain/messages';
 import { describeParts, thinkingIn } from '../../domain/parts';
-import { FATE_WORDS } from '../../protocol/debug-words';
-import { USER, asText, isRequest } from '../../protocol/hiacp';
-import { describeProblem } from '../../protocol/problem';
-import type { RunState, Step } from '../../protocol/run-state';
-import { describeUsage, usageOf } from '../../protocol/usage';
-import { clipped, fineDuration } from '../../protocol/wording';
+import { describeProblem } from '../../domain/problem';
+import type { RunState } from '../../domain/run/run-state';
+import { describeUsage, usageOf } from '../../domain/run/usage';
+import { FATE_WORDS } from '../../domain/words/debug-events';
+import { clipped, fineDuration } from '../../domain/words/figures';
+import type { Step } from '../../protocol/events/step';
+import { USER } from '../../protocol/hiacp';
 import { type Markup, markup } from './markup';
 import { type Entry, nameIn } from './source';
 

@@ -1,9 +1,10 @@
 // One page to send to a colleague. It has no script, and its policy lets it load nothing.
+import { describeProblem } from '../../domain/problem';
+import type { RunState } from '../../domain/run/run-state';
+import { dollars, speedOf, usageOfRun } from '../../domain/run/usage';
+import { clipped, duration } from '../../domain/words/figures';
 import { USER } from '../../protocol/hiacp';
-import { describeProblem } from '../../protocol/problem';
-import type { RunState } from '../../protocol/run-state';
-import { type Usage, dollars, speedOf, usageOfRun } from '../../protocol/usage';
-import { clipped, duration } from '../../protocol/wording';
+import type { Usage } from '../../protocol/team/model';
 import { Lanes, row } from './html-rows';
 import { Markup, markdown, markup } from './markup';
 import pageStyle from './page.css?raw';

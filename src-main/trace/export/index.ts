@@ -1,4 +1,4 @@
-import { TRACE_VERSION, type TraceFormat } from '../../protocol/trace-format';
+import { TRACE_VERSION, type TraceFormat } from '../../protocol/views/trace-format';
 import { html } from './html';
 import { mermaid } from './mermaid';
 import { otlp } from './otlp';

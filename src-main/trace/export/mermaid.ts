@@ -1,6 +1,6 @@
-import { FATE_WORDS } from '../../protocol/debug-words';
+import { FATE_WORDS } from '../../domain/words/debug-events';
+import { clipped } from '../../domain/words/figures';
 import { USER } from '../../protocol/hiacp';
-import { clipped } from '../../protocol/wording';
 import { type Entry, type Source, entriesOf, fold, nameIn } from './source';
 
 const LABEL_CHARS = 60;

@@ -1,12 +1,14 @@
 // A run as spans, by OpenTelemetry's conventions for generative AI.
+import { asText, isRequest, isSuccess, problemOf, textOf } from '../../domain/messages';
 import { callsIn, message } from '../../domain/parts';
-import { type Message, USER, asText, isRequest, isSuccess, problemOf, textOf } from '../../protocol/hiacp';
-import { DEFAULT_PROVIDER, type ChatMessage, type ModelReply, type Part } from '../../protocol/model';
-import { mergeModel } from '../../protocol/model-layers';
-import { PromptLog } from '../../protocol/prompt-log';
-import type { RunState, Step, Task } from '../../protocol/run-state';
-import type { ModelInput, ToolInput } from '../../protocol/step';
-import type { ModelSettings } from '../../protocol/team';
+import { PromptLog } from '../../domain/run/prompt-log';
+import type { RunState } from '../../domain/run/run-state';
+import type { Task } from '../../domain/run/task';
+import { mergeModel } from '../../domain/team/model-layers';
+import type { ModelInput, Step, ToolInput } from '../../protocol/events/step';
+import { type Message, USER } from '../../protocol/hiacp';
+import { type ChatMessage, DEFAULT_PROVIDER, type ModelReply, type Part } from '../../protocol/team/model';
+import type { ModelSettings } from '../../protocol/team/team';
 import { type Attributes, type Span, type SpanEvent, encodeAttributes, encodeSpan } from './otlp-wire';
 import { type Source, entriesOf, fold, nameIn } from './source';
 

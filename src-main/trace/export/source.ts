@@ -1,8 +1,10 @@
-import { isDebugEvent } from '../../protocol/debug-words';
-import type { RunEvent, RunSummary } from '../../protocol/events';
+import { RunState } from '../../domain/run/run-state';
+import type { Task } from '../../domain/run/task';
+import { isDebugEvent } from '../../domain/words/debug-events';
+import type { RunEvent, RunSummary } from '../../protocol/events/events';
+import type { Step } from '../../protocol/events/step';
 import { USER } from '../../protocol/hiacp';
-import { RunState, type Step, type Task } from '../../protocol/run-state';
-import type { RowText } from '../../protocol/trace';
+import type { RowText } from '../../protocol/views/trace';
 import { describeEvent, describeStep } from '../describe';
 
 /** A run to export, with its secrets taken out. */

@@ -1,6 +1,6 @@
 // Records a change whose paths are known beforehand, and how each run found its workspace.
-import type { FileVersion } from '../../protocol/changes';
-import { toProblem } from '../../protocol/problem';
+import { toProblem } from '../../domain/problem';
+import type { FileVersion } from '../../protocol/views/changes';
 import { shownPath } from '../paths';
 import type { Budget } from './observe';
 import { type Planned, Recorder } from './recorder';

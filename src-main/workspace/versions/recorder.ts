@@ -1,8 +1,8 @@
 // One exclusive visit to a workspace's record. It begins by finishing what a killed process left open.
 import { rmSync } from 'node:fs';
 import { isSameVersion } from '../../domain/file-versions';
-import type { FileVersion } from '../../protocol/changes';
-import { toProblem } from '../../protocol/problem';
+import { toProblem } from '../../domain/problem';
+import type { FileVersion } from '../../protocol/views/changes';
 import { keepContent } from './contents';
 import { type OpenStep, creditTo, lockOfStep, watchersOf } from './credit';
 import { type Budget, EVERYTHING, observeAll, observePaths } from './observe';

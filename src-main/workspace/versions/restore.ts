@@ -1,7 +1,7 @@
 // Puts a stored version back at its path.
 import { chmod, mkdir, rmdir, symlink, unlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { FileVersion } from '../../protocol/changes';
+import type { FileVersion } from '../../protocol/views/changes';
 import { replaceFile } from '../replace';
 import { readContent } from './contents';
 import type { Store } from './store';

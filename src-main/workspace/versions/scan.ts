@@ -2,8 +2,8 @@
 import { type Stats, lstatSync, readdirSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
-import type { FileVersion } from '../../protocol/changes';
-import { fail } from '../../protocol/problem';
+import { fail } from '../../domain/problem';
+import type { FileVersion } from '../../protocol/views/changes';
 import { isWithin, shownPath } from '../paths';
 
 export const MAX_ENTRIES = 200_000;

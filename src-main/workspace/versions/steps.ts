@@ -1,5 +1,5 @@
 // The record of who changed what.
-import type { FileVersion, RestoreAction } from '../../protocol/changes';
+import type { FileVersion, RestoreAction } from '../../protocol/views/changes';
 import { generationOf } from './history';
 import type { Store } from './store';
 

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
-import { ProblemError, fail, problem } from '../../protocol/problem';
+import { ProblemError, fail, problem } from '../../domain/problem';
 import { underLock } from '../lock';
 import { storeFile } from './layout';
 

@@ -1,4 +1,4 @@
-import { counted, someOf } from '../../protocol/wording';
+import { counted, someOf } from '../../domain/words/figures';
 import { latestEntries } from './history';
 import { type Entry, type Place, scan } from './scan';
 import { LIMITS, Store } from './store';

@@ -1,5 +1,5 @@
-import type { Breakpoint } from '@protocol/debug';
 import type { ReactElement } from 'react';
+import type { Breakpoint } from '@protocol/events/debug';
 import { toggleBreakpoint, useHasBreakpoint } from '../../state/breakpoints';
 import { Tip } from '../../ui/button';
 import './breakpoints.css';

@@ -1,6 +1,7 @@
 // What an agent's card shows. A picture of the team takes it from here too, so that it shows no more than the canvas.
-import { type Agent, skillsOf } from '@protocol/team';
 import { type LucideIcon, Plus, Workflow } from 'lucide-react';
+import { skillsOf } from '@domain/team/agents';
+import type { Agent } from '@protocol/team/team';
 import { iconOfSkill } from '../../ui/skill';
 
 const MOST_SKILL_MARKS = 5;

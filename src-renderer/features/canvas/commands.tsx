@@ -1,7 +1,7 @@
 // What can be done to the team on the canvas, as commands.
-import { nameOf } from '@protocol/team';
 import { useReactFlow } from '@xyflow/react';
 import { Bot, Plus, StickyNote, Workflow } from 'lucide-react';
+import { nameOf } from '@domain/team/agents';
 import { type Command, useCommands } from '../../state/commands';
 import { insertFragment } from '../../state/fragments';
 import { AGENT_SIZE, type Point, snapped } from '../../state/layout';

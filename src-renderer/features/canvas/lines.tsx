@@ -1,16 +1,16 @@
-import type { Via } from '@protocol/events';
-import { DEFAULT_REVISIONS, type Edge } from '@protocol/team';
 import { BaseEdge, type Edge as BaseFlowEdge, EdgeLabelRenderer, type EdgeProps } from '@xyflow/react';
 import { type ReactElement, type ReactNode, memo } from 'react';
+import type { Via } from '@protocol/events/events';
+import { DEFAULT_REVISIONS, type Edge } from '@protocol/team/team';
 import { onEdge } from '../../state/breakpoints';
 import { select } from '../../state/selection';
 import { PATTERNS } from '../../ui/patterns';
 import { toned } from '../../ui/tone';
 import { BreakpointDot } from './breakpoints';
-import './lines.css';
 import { type Curve, pathOf, pointAt } from './route';
 import type { Line } from './scene';
 import { below, openMenu } from './store';
+import './lines.css';
 
 /** `busy` is the pattern of a request that is open along the edge. */
 export type FlowEdge = BaseFlowEdge<{ edge: Edge; index: number; curve: Curve; busy?: Via }, 'line'>;

@@ -1,9 +1,10 @@
 // The menus that open at a point of the canvas. They lie outside React Flow, which would act on their keys.
-import { EDGE_KINDS, nameOf } from '@protocol/team';
 import { useReactFlow } from '@xyflow/react';
 import { StickyNote, Trash, Wrench } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import { Fragment, type ReactElement } from 'react';
+import { nameOf } from '@domain/team/agents';
+import { EDGE_KINDS } from '@protocol/team/team';
 import { type Group, listCommands, runCommand, useOffered } from '../../state/commands';
 import { AGENT_SIZE, COLUMN_GAP, boxOf, freePlace, placeAgents } from '../../state/layout';
 import { ownKey, useOwnAgents } from '../../state/own-agents';

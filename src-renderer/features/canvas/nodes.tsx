@@ -1,12 +1,12 @@
-import { isSuccess, textOf } from '@protocol/hiacp';
-import { describeMoney } from '@protocol/money';
-import { isStandIn } from '@protocol/outside';
-import type { AgentStatus } from '@protocol/registry';
-import { type Agent, nameOf } from '@protocol/team';
 import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
 import { Coins, Crown, DoorOpen, Earth, History, Layers, MonitorUp, Radar, Rss, Users } from 'lucide-react';
 import { type ReactElement, memo } from 'react';
 import { shallow } from 'zustand/shallow';
+import { isSuccess, textOf } from '@domain/messages';
+import { describeMoney } from '@domain/money';
+import { isStandIn, nameOf } from '@domain/team/agents';
+import type { AgentStatus } from '@protocol/frames/registry';
+import type { Agent } from '@protocol/team/team';
 import type { Activity } from '../../state/activity';
 import { useSelection } from '../../state/selection';
 import { useTaskStream } from '../../state/streams';
@@ -18,12 +18,12 @@ import { PROCESS_LOOKS } from '../../ui/phase';
 import { toned } from '../../ui/tone';
 import { BreakpointDot } from './breakpoints';
 import { type MarkLook, cardText, skillMarksOf } from './card';
-import './nodes.css';
 import { ProblemBadge } from './problem-badge';
 import type { AgentProblem } from './problems';
 import type { Work } from './scene';
 import { type NoteNode, StickyNoteNode } from './sticky-note';
 import { useSkillDrop } from './use-skill-drop';
+import './nodes.css';
 
 type NodeData = {
   agent: Agent;

@@ -1,9 +1,10 @@
 // The team as an SVG picture, drawn as the canvas draws it, in the window's theme.
-import { type Team, nameOf } from '@protocol/team';
 import { type LucideIcon, Users } from 'lucide-react';
 import { createElement } from 'react';
 import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
+import { nameOf } from '@domain/team/agents';
+import type { Team } from '@protocol/team/team';
 import { AGENT_SIZE, type Point, boxOf, boxOfNote, placeAgents } from '../../state/layout';
 import { tonesOf } from '../../ui/agent-tones';
 import { PATTERNS } from '../../ui/patterns';

@@ -1,12 +1,13 @@
 // What is wrong with each agent, and the ways to mend it.
-import { isLocalProvider } from '@domain/providers';
-import { DEFAULT_PROVIDER } from '@protocol/model';
-import type { Problem } from '@protocol/problem';
-import type { SkillFault } from '@protocol/skill';
-import { type Agent, type Team, nameOf, skillsOf } from '@protocol/team';
-import { type TeamIssue, checkTeam } from '@protocol/team-check';
-import { heirsOf } from '@protocol/team-lead';
 import { useMemo } from 'react';
+import { isLocalProvider } from '@domain/providers';
+import { nameOf, skillsOf } from '@domain/team/agents';
+import { checkTeam } from '@domain/team/check';
+import { heirsOf } from '@domain/team/lead';
+import type { Problem } from '@protocol/problem';
+import { DEFAULT_PROVIDER } from '@protocol/team/model';
+import type { SkillFault } from '@protocol/team/skill';
+import type { Agent, Team, TeamIssue } from '@protocol/team/team';
 import { useCall } from '../../bridge/use-call';
 import { type ModelFault, concerns, modelOf, useModelFaults } from '../../state/model-faults';
 import { download } from '../../state/models';

@@ -1,8 +1,9 @@
 // What the canvas draws, as a pure function of the team and the run on show.
-import type { RunStatus, Via } from '@protocol/events';
+import type { RunState } from '@domain/run/run-state';
+import type { Task } from '@domain/run/task';
+import type { RunStatus, Via } from '@protocol/events/events';
 import { USER } from '@protocol/hiacp';
-import type { RunState, Task } from '@protocol/run-state';
-import type { Agent, Edge } from '@protocol/team';
+import type { Agent, Edge } from '@protocol/team/team';
 import { type Activity, activityOf } from '../../state/activity';
 import { type Box, type PlacedAgent, around, boxOf, freePlace, overlaps } from '../../state/layout';
 import { YOU, agentIn } from '../../ui/agent';

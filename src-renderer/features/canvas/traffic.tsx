@@ -1,7 +1,7 @@
-import type { EventOf } from '@protocol/events';
-import { isFinalReply, isSuccess } from '@protocol/hiacp';
 import { Check, X } from 'lucide-react';
 import { Fragment, type ReactElement, useEffect, useState } from 'react';
+import { isFinalReply, isSuccess } from '@domain/messages';
+import type { EventOf } from '@protocol/events/events';
 import type { Box } from '../../state/layout';
 import { onLiveMessage } from '../../state/runs';
 import { type Look, PATTERNS } from '../../ui/patterns';

@@ -1,8 +1,8 @@
-import type { Via } from '@protocol/events';
-import { USER } from '@protocol/hiacp';
-import type { Task } from '@protocol/run-state';
-import { nameOf } from '@protocol/team';
 import { useMemo } from 'react';
+import type { Task } from '@domain/run/task';
+import { nameOf } from '@domain/team/agents';
+import type { Via } from '@protocol/events/events';
+import { USER } from '@protocol/hiacp';
 import { useShownRun } from '../../state/chat';
 import type { Moves } from '../../state/fragments';
 import { type Box, boxOf, boxOfNote, placeAgents } from '../../state/layout';

@@ -1,5 +1,6 @@
-import { type Problem, toProblem } from '@protocol/problem';
 import { useEffect, useState } from 'react';
+import { toProblem } from '@domain/problem';
+import type { Problem } from '@protocol/problem';
 import { api } from '../../bridge/api';
 import { useTeam, useTeamPath } from '../../state/team';
 

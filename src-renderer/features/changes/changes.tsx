@@ -1,17 +1,17 @@
-import { describeNotKept } from '@domain/file-versions';
-import type { ChangeStep, ChangedFile, RunChanges } from '@protocol/changes';
-import type { RunSummary } from '@protocol/events';
-import type { RunState } from '@protocol/run-state';
 import { FolderInput, ListOrdered, Redo2, Undo2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { describeNotKept } from '@domain/file-versions';
+import type { RunState } from '@domain/run/run-state';
+import type { RunSummary } from '@protocol/events/events';
+import type { ChangeStep, ChangedFile, RunChanges } from '@protocol/views/changes';
 import { useCall } from '../../bridge/use-call';
 import { type RunView, isPartial } from '../../state/excerpt';
 import { FileChanges } from '../../state/file-changes';
 import { Button, IconButton } from '../../ui/button';
 import { counted, oneLine } from '../../ui/format';
 import { Callout } from '../../ui/states';
-import './changes.css';
 import { RestoreDialog, type Wish } from './restore-dialog';
+import './changes.css';
 
 /** A run that goes on is asked for its changes no more often than this. */
 const REST_MS = 500;

@@ -1,9 +1,9 @@
-import type { Approval, Decision, Preview } from '@protocol/approval';
-import { coveredBy } from '@protocol/private-text';
-import type { RunSummary } from '@protocol/events';
-import type { RunState } from '@protocol/run-state';
 import { CircleQuestionMark, Hand, Info, TriangleAlert } from 'lucide-react';
 import { type MouseEvent, type ReactElement, useState } from 'react';
+import { coveredBy } from '@domain/run/private-text';
+import type { RunState } from '@domain/run/run-state';
+import type { Approval, Decision, Preview } from '@protocol/events/approval';
+import type { RunSummary } from '@protocol/events/events';
 import { useChat } from '../../state/chat';
 import { attempt } from '../../state/toasts';
 import { AgentTag, agentIn } from '../../ui/agent';

@@ -1,6 +1,6 @@
-import { MANUAL_WORKSPACE } from '@protocol/ask-team';
 import { BookOpen, FolderSearch } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { MANUAL_WORKSPACE } from '@domain/team/ask-team';
 import { send } from '../../state/chat';
 import { showDialog } from '../../state/selection';
 import { useTeam } from '../../state/team';

@@ -1,9 +1,11 @@
 // Who was really asked, and which skills were called. This is drawn from the journal's tasks, and never from what a model says it did.
-import type { RunSummary } from '@protocol/events';
-import { USER, isSuccess, textOf } from '@protocol/hiacp';
-import type { RunState, Task } from '@protocol/run-state';
 import { ChevronRight } from 'lucide-react';
 import { type ReactElement, use, useState } from 'react';
+import { isSuccess, textOf } from '@domain/messages';
+import type { RunState } from '@domain/run/run-state';
+import type { Task } from '@domain/run/task';
+import type { RunSummary } from '@protocol/events/events';
+import { USER } from '@protocol/hiacp';
 import { activityOf } from '../../state/activity';
 import { ByHand } from '../../state/by-hand';
 import { useTaskStream } from '../../state/streams';

@@ -1,9 +1,9 @@
-import type { Output } from '@protocol/api';
-import { attachmentsIn } from '@protocol/attachments';
-import type { FileRef } from '@protocol/hiacp';
-import type { RunState } from '@protocol/run-state';
 import { Download, File, FileQuestionMark } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
+import { attachmentsIn } from '@domain/run/attachments';
+import type { RunState } from '@domain/run/run-state';
+import type { Output } from '@protocol/api';
+import type { FileRef } from '@protocol/hiacp';
 import { api } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';
 import { attempt } from '../../state/toasts';

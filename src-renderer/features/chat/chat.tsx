@@ -1,7 +1,7 @@
-import { isAskTeam } from '@protocol/ask-team';
-import { nameOf } from '@protocol/team';
 import { ChevronDown, MessagesSquare, SquarePen } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
+import { nameOf } from '@domain/team/agents';
+import { isAskTeam } from '@domain/team/ask-team';
 import { useCall } from '../../bridge/use-call';
 import { titleOf } from '../../state/attached';
 import { openChat, setDraft, useChat } from '../../state/chat';
@@ -13,15 +13,15 @@ import { Menu, MenuItem, MenuNote } from '../../ui/menu';
 import { Empty, Loading } from '../../ui/states';
 import { useFollow } from '../../ui/use-follow';
 import { AskWelcome } from './ask-welcome';
-import './chat.css';
 import { Composer } from './composer';
 import { DeleteChat } from './delete';
 import { RunInputs } from './inputs';
 import { ModelBanner } from './model-banner';
 import { NoLead } from './no-lead';
-import './skills.css';
 import { Turn, type TurnProps } from './turn';
 import { useFileDrop } from './upload-controls';
+import './chat.css';
+import './skills.css';
 
 /** Each turn on show loads its whole run, so a long chat comes a page at a time. */
 const TURNS_PER_PAGE = 20;

@@ -1,8 +1,8 @@
-import { VISIT_CHAT } from '@protocol/outside';
-import { toProblem } from '@protocol/problem';
-import { nameOf } from '@protocol/team';
 import { ArrowUp, ChevronDown, Square } from 'lucide-react';
 import { type KeyboardEvent, type ReactElement, useEffect, useRef } from 'react';
+import { toProblem } from '@domain/problem';
+import { nameOf } from '@domain/team/agents';
+import { VISIT_CHAT } from '@protocol/frames/outside';
 import { api } from '../../bridge/api';
 import { runningIn, send, talkTo, useChat } from '../../state/chat';
 import { FreeSpaceButton, isDiskFull } from '../../state/free-space';

@@ -1,8 +1,8 @@
-import type { EventOf } from '@protocol/events';
-import { describeMoney } from '@protocol/money';
-import type { RunState } from '@protocol/run-state';
 import { Coins } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { describeMoney } from '@domain/money';
+import type { RunState } from '@domain/run/run-state';
+import type { EventOf } from '@protocol/events/events';
 
 export function DebtNote({ state, debt }: { state: RunState; debt: EventOf<'debt_recorded'> }): ReactElement {
   const { charge, agent_id, seq } = debt;

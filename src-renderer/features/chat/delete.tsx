@@ -1,6 +1,6 @@
-import type { RunSummary } from '@protocol/events';
 import { Trash } from 'lucide-react';
 import { type ComponentProps, type ReactElement, useState } from 'react';
+import type { RunSummary } from '@protocol/events/events';
 import { runningIn, useChat } from '../../state/chat';
 import { DeleteDialog } from '../../state/delete-dialog';
 import { IconButton } from '../../ui/button';

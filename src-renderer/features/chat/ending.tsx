@@ -1,6 +1,6 @@
-import type { RunSummary } from '@protocol/events';
 import { Gauge, GitBranch, Pause, Play, RotateCw } from 'lucide-react';
 import type { ReactElement } from 'react';
+import type { RunSummary } from '@protocol/events/events';
 import { api } from '../../bridge/api';
 import { continueInFork, resumeRun, send } from '../../state/chat';
 import { FreeSpaceButton, isDiskFull } from '../../state/free-space';

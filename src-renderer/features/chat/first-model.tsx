@@ -1,7 +1,9 @@
-import { type LocalProvider, sizeInWords } from '@protocol/model-setup';
-import { type Problem, toProblem } from '@protocol/problem';
 import { Cpu, Download } from 'lucide-react';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
+import { toProblem } from '@domain/problem';
+import { sizeInWords } from '@domain/words/downloads';
+import type { Problem } from '@protocol/problem';
+import type { LocalProvider } from '@protocol/views/model-setup';
 import { api } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';
 import { focusMessage } from '../../state/chat';

@@ -1,6 +1,6 @@
-import { missingInputs, valuesOf } from '@protocol/inputs';
 import { ChevronRight } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { missingInputs, valuesOf } from '@domain/team/inputs';
 import { useCall } from '../../bridge/use-call';
 import { useChat } from '../../state/chat';
 import { inputsKey, typeInput, useInputs } from '../../state/inputs';

@@ -1,7 +1,7 @@
 // How the chat and the timeline point at each other.
-import type { Task } from '@protocol/run-state';
 import { Activity } from 'lucide-react';
 import { type ReactElement, type RefObject, createContext, use, useEffect, useRef } from 'react';
+import type { Task } from '@domain/run/task';
 import { type RunView, isPartial } from '../../state/excerpt';
 import type { Picked } from '../../state/picked';
 import { showMoment, showTrace } from '../../state/selection';

@@ -1,7 +1,7 @@
-import { isLocalProvider } from '@domain/providers';
-import { DEFAULT_PROVIDER } from '@protocol/model';
 import { Download } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
+import { isLocalProvider } from '@domain/providers';
+import { DEFAULT_PROVIDER } from '@protocol/team/model';
 import { api } from '../../bridge/api';
 import { useChat } from '../../state/chat';
 import { DownloadState } from '../../state/model-download';

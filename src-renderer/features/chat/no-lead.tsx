@@ -1,7 +1,7 @@
-import { nameOf } from '@protocol/team';
-import { heirsOf, lacksLead } from '@protocol/team-lead';
 import { Crown } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { nameOf } from '@domain/team/agents';
+import { heirsOf, lacksLead } from '@domain/team/lead';
 import { useTeam } from '../../state/team';
 import { makeLead } from '../../state/team-actions';
 import { Button } from '../../ui/button';

@@ -1,8 +1,9 @@
-import type { RunSummary } from '@protocol/events';
-import { asText, isSuccess, textOf } from '@protocol/hiacp';
-import type { RunState, Task } from '@protocol/run-state';
 import { type ReactElement, useState } from 'react';
-import { splitMessage } from '@protocol/attached';
+import { splitMessage } from '@domain/attached';
+import { asText, isSuccess, textOf } from '@domain/messages';
+import type { RunState } from '@domain/run/run-state';
+import type { Task } from '@domain/run/task';
+import type { RunSummary } from '@protocol/events/events';
 import { attempt } from '../../state/toasts';
 import { AgentTag, agentIn } from '../../ui/agent';
 import { Button } from '../../ui/button';

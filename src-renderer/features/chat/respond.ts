@@ -1,6 +1,6 @@
 // Answers to what a run waits for. Each rejects with a problem to show.
-import type { Decision } from '@protocol/approval';
-import type { RunSummary } from '@protocol/events';
+import type { Decision } from '@protocol/events/approval';
+import type { RunSummary } from '@protocol/events/events';
 import { api } from '../../bridge/api';
 import { resumeRun } from '../../state/chat';
 

@@ -1,6 +1,6 @@
 import { FileText } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { type Attached, fileNameOf, splitMessage } from '@protocol/attached';
+import { type Attached, fileNameOf, splitMessage } from '@domain/attached';
 import './uploads.css';
 
 /** Each file as one line. A quoted one unfolds. */

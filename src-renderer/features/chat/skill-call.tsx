@@ -1,9 +1,9 @@
-import type { Decision } from '@protocol/approval';
-import type { RunStatus } from '@protocol/events';
-import type { Step, Task } from '@protocol/run-state';
-import type { ToolInput } from '@protocol/step';
 import { ChevronRight } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import type { Task } from '@domain/run/task';
+import type { Decision } from '@protocol/events/approval';
+import type { RunStatus } from '@protocol/events/events';
+import type { Step, ToolInput } from '@protocol/events/step';
 import type { Activity } from '../../state/activity';
 import { oneLine } from '../../ui/format';
 import { Json } from '../../ui/markdown';

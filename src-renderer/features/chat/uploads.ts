@@ -1,11 +1,11 @@
 // Files that go with the next message. They are copied into the data folder only when it is sent.
-import { isAskTeam } from '@protocol/ask-team';
-import { MAX } from '@protocol/limits';
-import { fail, problem } from '@protocol/problem';
 import { create } from 'zustand';
+import { type Attached, joinMessage } from '@domain/attached';
+import { fail, problem } from '@domain/problem';
+import { isAskTeam } from '@domain/team/ask-team';
+import { MAX } from '@protocol/limits';
 import { api, desktop } from '../../bridge/api';
 import { base64Of } from '../../bridge/base64';
-import { type Attached, joinMessage } from '@protocol/attached';
 import { focusMessage, useChat } from '../../state/chat';
 import { syncTeam, teamPath, useTeam } from '../../state/team';
 

@@ -1,8 +1,9 @@
-import type { RunState } from '@protocol/run-state';
-import { modelStepsOf } from '@protocol/shortened';
-import { type Usage, dollars, speedOf, type usageOfRun } from '@protocol/usage';
 import { Popover } from 'radix-ui';
 import type { ReactElement, ReactNode } from 'react';
+import type { RunState } from '@domain/run/run-state';
+import { modelStepsOf } from '@domain/run/shortened';
+import { dollars, speedOf, type usageOfRun } from '@domain/run/usage';
+import type { Usage } from '@protocol/team/model';
 import { AgentTag, agentIn } from '../../ui/agent';
 import { Button } from '../../ui/button';
 import { counted } from '../../ui/format';

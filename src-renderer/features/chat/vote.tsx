@@ -1,6 +1,6 @@
-import type { EventOf } from '@protocol/events';
-import type { RunState } from '@protocol/run-state';
 import type { ReactElement } from 'react';
+import type { RunState } from '@domain/run/run-state';
+import type { EventOf } from '@protocol/events/events';
 import { verdictOf } from '../../ui/format';
 import { Chip, PATTERNS } from '../../ui/patterns';
 import { toned } from '../../ui/tone';

@@ -1,6 +1,6 @@
-import type { RunState } from '@protocol/run-state';
 import { Scissors } from 'lucide-react';
 import type { ReactElement } from 'react';
+import type { RunState } from '@domain/run/run-state';
 import { Callout } from '../../ui/states';
 
 /** While a run goes on, all that it has warned of. At its end, only what later work did not make good. */

@@ -1,9 +1,10 @@
 // How a task's model got to its answer: what it thought, and what it was not shown in full.
-import { thinkingIn } from '@domain/parts';
-import { type RunState, type Task, isWithAgent } from '@protocol/run-state';
-import { type FullText, lossOf, modelStepsOf, shortenedTexts } from '@protocol/shortened';
 import { ChevronRight, Scissors } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { thinkingIn } from '@domain/parts';
+import type { RunState } from '@domain/run/run-state';
+import { type FullText, lossOf, modelStepsOf, shortenedTexts } from '@domain/run/shortened';
+import { type Task, isWithAgent } from '@domain/run/task';
 import { useCall } from '../../bridge/use-call';
 import { useTaskStream } from '../../state/streams';
 import { Button, CopyButton } from '../../ui/button';

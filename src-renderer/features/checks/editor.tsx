@@ -1,7 +1,7 @@
-import { type Check, Expectations, type Hop } from '@protocol/checks';
-import { nameOf } from '@protocol/team';
 import { ChevronDown, History, ListChecks, Play } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { nameOf } from '@domain/team/agents';
+import { type Check, Expectations, type Hop } from '@protocol/team/checks';
 import { api } from '../../bridge/api';
 import { useShownRun } from '../../state/chat';
 import { type Editing, askLive, forgetResults, runChecks, saveAsCheck, useChecks } from '../../state/checks';
@@ -12,8 +12,8 @@ import { patched, unlessEmpty } from '../../state/team-edits';
 import { toast } from '../../state/toasts';
 import { Dialog } from '../../ui/dialog';
 import { NumberField, TextField } from '../../ui/fields';
-import './checks.css';
 import { LiveDialog } from './live';
+import './checks.css';
 
 const BUDGETS = [
   ['max_tokens', 'Token limit'],

@@ -1,8 +1,8 @@
-import { MAX_TIMES } from '@protocol/checks';
-import { DEFAULT_PROVIDER } from '@protocol/model';
-import { mergeModel } from '@protocol/model-layers';
 import { type ReactElement, useState } from 'react';
 import { z } from 'zod';
+import { mergeModel } from '@domain/team/model-layers';
+import { MAX_TIMES } from '@protocol/team/checks';
+import { DEFAULT_PROVIDER } from '@protocol/team/model';
 import { useCall } from '../../bridge/use-call';
 import { runChecks } from '../../state/checks';
 import { useSettings } from '../../state/settings';

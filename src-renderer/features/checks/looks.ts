@@ -1,5 +1,6 @@
-import { type Expectations, type Trial, passesIn } from '@protocol/checks';
 import { CircleAlert, CircleCheck, CircleX, FileDiff } from 'lucide-react';
+import { passesIn } from '@domain/checks';
+import type { Expectations, Trial } from '@protocol/team/checks';
 import type { Column, Result } from '../../state/checks';
 import { counted } from '../../ui/format';
 import type { Look } from '../../ui/patterns';

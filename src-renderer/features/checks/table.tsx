@@ -1,6 +1,6 @@
-import type { CheckEntry } from '@protocol/checks';
 import { Clock, Ellipsis, History, LoaderCircle, Pencil, Play, Square, Trash } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
+import type { CheckEntry } from '@protocol/team/checks';
 import { api } from '../../bridge/api';
 import {
   type Column,
@@ -19,9 +19,9 @@ import { Button } from '../../ui/button';
 import { counted } from '../../ui/format';
 import { Menu, MenuItem } from '../../ui/menu';
 import { Status } from '../../ui/phase';
-import './checks.css';
 import { lookOf, rateOf, summaryOf, titleOf } from './looks';
 import { Trials } from './trials';
+import './checks.css';
 
 const OFFLINE: Column = { offline: true };
 

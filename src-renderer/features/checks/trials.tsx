@@ -1,5 +1,5 @@
-import type { Trial } from '@protocol/checks';
 import type { ReactElement } from 'react';
+import type { Trial } from '@protocol/team/checks';
 import { api } from '../../bridge/api';
 import { openChat } from '../../state/chat';
 import type { Result } from '../../state/checks';

@@ -1,7 +1,7 @@
 // The debugger's buttons in the timeline.
-import type { RunSummary } from '@protocol/events';
 import { GitBranch, GitCompareArrows } from 'lucide-react';
 import type { ReactElement } from 'react';
+import type { RunSummary } from '@protocol/events/events';
 import { useCall } from '../../bridge/use-call';
 import type { PickedRow } from '../../state/selection';
 import { Button, IconButton } from '../../ui/button';

@@ -1,8 +1,9 @@
-import { type Breakpoint, breakpointKey, describeBreakpoint } from '@protocol/debug';
-import { nameOf } from '@protocol/team';
 import { CircleDot } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import type { ReactElement } from 'react';
+import { nameOf } from '@domain/team/agents';
+import { breakpointKey, describeBreakpoint } from '@domain/words/debugger';
+import type { Breakpoint } from '@protocol/events/debug';
 import { placesOf, setBreakpoints, toggleBreakpoint, useBreakpoints } from '../../state/breakpoints';
 import { useTeam } from '../../state/team';
 import { attempt } from '../../state/toasts';

@@ -1,7 +1,8 @@
-import { type ComparedRun, type Comparison, type Item, headOf, namesIn } from '@protocol/comparison';
 import { diffWordsWithSpace } from 'diff';
 import { CircleX, GitBranch, Hand } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
+import { headOf, namesIn } from '@domain/words/comparison';
+import type { ComparedRun, Comparison, Item } from '@protocol/views/comparison';
 import { Button } from '../../ui/button';
 import { counted } from '../../ui/format';
 import { Chip } from '../../ui/patterns';

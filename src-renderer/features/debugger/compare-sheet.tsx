@@ -1,7 +1,8 @@
-import { type ComparedRun, type Comparison, TOTALS, headOf, namesIn } from '@protocol/comparison';
-import type { RunStatus, RunSummary } from '@protocol/events';
 import { ArrowLeftRight, ChevronDown } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { TOTALS, headOf, namesIn } from '@domain/words/comparison';
+import type { RunStatus, RunSummary } from '@protocol/events/events';
+import type { ComparedRun, Comparison } from '@protocol/views/comparison';
 import { useCall } from '../../bridge/use-call';
 import { titleOf } from '../../state/attached';
 import { IconButton } from '../../ui/button';
@@ -11,8 +12,8 @@ import { Sheet } from '../../ui/sheet';
 import { Callout, Loading } from '../../ui/states';
 import { ComparedFiles } from './compare-files';
 import { ComparedRows, marked } from './compare-rows';
-import './compare.css';
 import { showSheet } from './store';
+import './compare.css';
 
 export const RUNS_OFFERED = 100;
 

@@ -1,9 +1,10 @@
 // Pause, step and continue, for the run that the open chat has under way.
-import type { Intervention } from '@protocol/debug';
-import type { RunSummary } from '@protocol/events';
+import { ProblemError } from '@domain/problem';
+import type { RunState } from '@domain/run/run-state';
+import type { Hold } from '@domain/run/task';
+import type { Intervention } from '@protocol/events/debug';
+import type { RunSummary } from '@protocol/events/events';
 import type { Message } from '@protocol/hiacp';
-import { ProblemError } from '@protocol/problem';
-import type { Hold, RunState } from '@protocol/run-state';
 import { api } from '../../bridge/api';
 import { breakpoints } from '../../state/breakpoints';
 import { runningIn, useChat, useShownRun } from '../../state/chat';

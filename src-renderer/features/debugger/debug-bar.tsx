@@ -1,6 +1,6 @@
-import type { Breakpoint } from '@protocol/debug';
 import { Pause, Play, StepForward } from 'lucide-react';
 import { type ReactElement, useEffect, useEffectEvent } from 'react';
+import type { Breakpoint } from '@protocol/events/debug';
 import { onBreakpointsSet, onEdge, toggleBreakpoint } from '../../state/breakpoints';
 import { runningIn, useChat } from '../../state/chat';
 import { useCommands } from '../../state/commands';
@@ -11,9 +11,9 @@ import { IconButton } from '../../ui/button';
 import { BreakpointMenu } from './breakpoint-menu';
 import { CompareSheet } from './compare-sheet';
 import { applyBreakpoints, pause, proceed, step, useDebugged } from './controls';
-import './debugger.css';
 import { ForkSheet } from './fork-sheet';
 import { useDebugger } from './store';
+import './debugger.css';
 
 /** The agent or edge that has the focus on the canvas, or else the selected one. */
 function placeAt(target: Element): Breakpoint | undefined {

@@ -1,8 +1,9 @@
 // What a person has typed about a message, and the intervention that it comes to.
-import type { Intervention } from '@protocol/debug';
+import { problem } from '@domain/problem';
+import { editableText, withText } from '@domain/run/message-edit';
+import type { Intervention } from '@protocol/events/debug';
 import type { Message } from '@protocol/hiacp';
-import { editableText, withText } from '@protocol/message-edit';
-import { type Result, problem } from '@protocol/problem';
+import type { Result } from '@protocol/problem';
 
 export interface Draft {
   action: Intervention['action'];

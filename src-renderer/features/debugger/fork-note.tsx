@@ -1,6 +1,6 @@
-import type { RunSummary } from '@protocol/events';
 import { ChevronRight, GitBranch, GitCompareArrows } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import type { RunSummary } from '@protocol/events/events';
 import { useCall } from '../../bridge/use-call';
 import { openChat, useChat } from '../../state/chat';
 import { Button } from '../../ui/button';

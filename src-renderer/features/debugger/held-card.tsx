@@ -1,7 +1,7 @@
-import { asText, parametersOf } from '@protocol/hiacp';
-import { nameOf } from '@protocol/team';
 import { ArrowRight, ChevronLeft, ChevronRight, CircleDot, Pause, Play, StepForward } from 'lucide-react';
 import { type ReactElement, useEffect } from 'react';
+import { asText, parametersOf } from '@domain/messages';
+import { nameOf } from '@domain/team/agents';
 import { AgentTag, agentIn } from '../../ui/agent';
 import { Button, IconButton } from '../../ui/button';
 import { Status } from '../../ui/phase';

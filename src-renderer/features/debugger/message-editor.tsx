@@ -1,7 +1,9 @@
-import { type Message, USER, isRequest } from '@protocol/hiacp';
-import { type Agent, nameOf } from '@protocol/team';
 import { Braces, ChevronDown } from 'lucide-react';
 import { type ReactElement, useId } from 'react';
+import { isRequest } from '@domain/messages';
+import { nameOf } from '@domain/team/agents';
+import { type Message, USER } from '@protocol/hiacp';
+import type { Agent } from '@protocol/team/team';
 import { IconButton } from '../../ui/button';
 import { type Draft, interventionOf, switched } from './draft';
 

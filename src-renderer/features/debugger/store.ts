@@ -1,6 +1,6 @@
-import { toProblem } from '@protocol/problem';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
+import { toProblem } from '@domain/problem';
 import { api } from '../../bridge/api';
 import type { Draft } from './draft';
 

@@ -1,16 +1,9 @@
-import {
-  type Finding,
-  LINKS,
-  PARTS,
-  PART_TITLES,
-  type Part,
-  describeFindings,
-  verdictOn,
-} from '@protocol/doctor';
-import { toProblem } from '@protocol/problem';
 import { CircleCheck, CircleMinus, CircleX, LoaderCircle, Stethoscope, TriangleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { create } from 'zustand';
+import { toProblem } from '@domain/problem';
+import { describeFindings, verdictOn } from '@domain/words/doctor';
+import { type Finding, LINKS, PARTS, PART_TITLES, type Part } from '@protocol/views/doctor';
 import { api } from '../../bridge/api';
 import type { Answer } from '../../bridge/use-call';
 import { syncTeam, useTeam } from '../../state/team';

@@ -1,8 +1,9 @@
-import type { ExportFormat } from '@protocol/exchange';
-import { type Problem, ProblemError, toProblem } from '@protocol/problem';
-import type { Team } from '@protocol/team';
 import { Copy, Download } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
+import { ProblemError, toProblem } from '@domain/problem';
+import type { Problem } from '@protocol/problem';
+import type { ExportFormat } from '@protocol/team/exchange';
+import type { Team } from '@protocol/team/team';
 import { api } from '../../bridge/api';
 import { syncTeam, teamPath, useTeam } from '../../state/team';
 import { attempt, toast } from '../../state/toasts';

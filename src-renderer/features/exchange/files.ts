@@ -1,7 +1,7 @@
 // Between the user's files and the engine. Each function rejects with a problem to show.
-import { type ImportSource, NOT_ENTERED } from '@protocol/exchange';
+import { fail } from '@domain/problem';
 import { MAX } from '@protocol/limits';
-import { fail } from '@protocol/problem';
+import { type ImportSource, NOT_ENTERED } from '@protocol/team/exchange';
 import { desktop } from '../../bridge/api';
 import { base64Of } from '../../bridge/base64';
 

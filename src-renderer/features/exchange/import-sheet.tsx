@@ -1,8 +1,9 @@
-import { type ImportPreview, type ImportSource, SOURCE_NAMES } from '@protocol/exchange';
-import { type Problem, toProblem } from '@protocol/problem';
 import { FileUp, FolderOpen, Import } from 'lucide-react';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { create } from 'zustand';
+import { toProblem } from '@domain/problem';
+import type { Problem } from '@protocol/problem';
+import { type ImportPreview, type ImportSource, SOURCE_NAMES } from '@protocol/team/exchange';
 import { api, desktop } from '../../bridge/api';
 import { showDialog, useSelection } from '../../state/selection';
 import { openTeam } from '../../state/teams';

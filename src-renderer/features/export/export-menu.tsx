@@ -1,5 +1,3 @@
-import type { RunSummary } from '@protocol/events';
-import type { TraceFormat } from '@protocol/trace-format';
 import {
   Braces,
   Copy,
@@ -11,6 +9,8 @@ import {
   Waypoints,
 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import type { RunSummary } from '@protocol/events/events';
+import type { TraceFormat } from '@protocol/views/trace-format';
 import { attempt, toast } from '../../state/toasts';
 import { copyTrace, saveTrace } from '../../state/trace-files';
 import { Button } from '../../ui/button';

@@ -1,6 +1,7 @@
-import { type Team, nameOf } from '@protocol/team';
 import { Plus } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { nameOf } from '@domain/team/agents';
+import type { Team } from '@protocol/team/team';
 import { select } from '../../state/selection';
 import { addEdge } from '../../state/team-actions';
 import { freeKinds } from '../../state/team-edits';

@@ -1,7 +1,8 @@
-import type { SkillInfo } from '@protocol/skill';
-import { type Agent, skillsOf } from '@protocol/team';
 import { ChevronRight, Play, Plug, Plus, TriangleAlert, X } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { skillsOf } from '@domain/team/agents';
+import type { SkillInfo } from '@protocol/team/skill';
+import type { Agent } from '@protocol/team/team';
 import { giveSkill, setCoordinator, setRelay, setVerify, takeSkill } from '../../state/skill-actions';
 import { openSkill, useLibrary } from '../../state/skills';
 import { useTeam } from '../../state/team';

@@ -1,8 +1,9 @@
-import { mergeModel } from '@protocol/model-layers';
-import { ABILITIES, Agent, type ModelSettings, type Team, hasAbility } from '@protocol/team';
-import { checkTeam } from '@protocol/team-check';
 import { BookmarkPlus, MessageCircle } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { hasAbility } from '@domain/team/agents';
+import { checkTeam } from '@domain/team/check';
+import { mergeModel } from '@domain/team/model-layers';
+import { ABILITIES, Agent, type ModelSettings, type Team } from '@protocol/team/team';
 import { talkTo } from '../../state/chat';
 import { ModelField } from '../../state/model-field';
 import { shortName } from '../../state/models';

@@ -1,6 +1,6 @@
-import type { Agent } from '@protocol/team';
 import { KeyRound, MonitorUp } from 'lucide-react';
 import type { ReactElement } from 'react';
+import type { Agent } from '@protocol/team/team';
 import { describeKey, revokeKey, showNetworkDialog, useNetwork } from '../../state/network';
 import { useRegistry } from '../../state/registry';
 import { editTeam } from '../../state/team';

@@ -1,6 +1,7 @@
-import { DEFAULT_REVISIONS, EDGE_KINDS, Edge, type EdgeKind, type Team, nameOf } from '@protocol/team';
 import { Trash } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { nameOf } from '@domain/team/agents';
+import { DEFAULT_REVISIONS, EDGE_KINDS, Edge, type EdgeKind, type Team } from '@protocol/team/team';
 import { editTeam } from '../../state/team';
 import { changeEdgeKind, deleteSelected } from '../../state/team-actions';
 import { changeEdge, freeKinds } from '../../state/team-edits';

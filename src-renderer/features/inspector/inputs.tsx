@@ -1,7 +1,7 @@
-import { placeholdersIn } from '@protocol/inputs';
-import type { Team } from '@protocol/team';
 import { Plus, X } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { placeholdersIn } from '@domain/team/inputs';
+import type { Team } from '@protocol/team/team';
 import { editTeam, useTeam } from '../../state/team';
 import { patched, unlessEmpty } from '../../state/team-edits';
 import { Button, IconButton } from '../../ui/button';

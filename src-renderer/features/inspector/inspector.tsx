@@ -1,15 +1,15 @@
-import { isStandIn } from '@protocol/outside';
 import { MousePointerClick } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { isStandIn } from '@domain/team/agents';
 import { useSelection } from '../../state/selection';
 import { useTeam } from '../../state/team';
 import { Empty } from '../../ui/states';
 import { AgentInspector } from './agent';
 import { EdgeInspector } from './edge';
-import './inspector.css';
 import { SeveralInspector } from './several';
 import { StandInInspector } from './stand-in';
 import { SubteamInspector } from './subteam';
+import './inspector.css';
 
 export function Inspector(): ReactElement {
   const selected = useSelection((store) => store.selected);

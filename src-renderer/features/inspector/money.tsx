@@ -1,5 +1,5 @@
-import { DEFAULT_CURRENCY, Money } from '@protocol/money';
 import { type ReactElement, useState } from 'react';
+import { DEFAULT_CURRENCY, Money } from '@protocol/events/money';
 import { patched } from '../../state/team-edits';
 import { TextField } from '../../ui/fields';
 

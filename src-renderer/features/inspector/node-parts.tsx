@@ -1,7 +1,8 @@
 // What the inspectors of every kind of node have in common.
-import { type Agent, type Team, nameOf } from '@protocol/team';
 import { Crown, Trash } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
+import { nameOf } from '@domain/team/agents';
+import type { Agent, Team } from '@protocol/team/team';
 import { deleteSelected, makeLead } from '../../state/team-actions';
 import { Avatar } from '../../ui/agent';
 import { Button, IconButton } from '../../ui/button';

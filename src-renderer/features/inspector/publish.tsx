@@ -1,8 +1,10 @@
-import { type AccessKey, Listen, type Publication, isLoopback } from '@protocol/outside';
-import { type Problem, toProblem } from '@protocol/problem';
-import { nameOf } from '@protocol/team';
 import { KeyRound, Plus, X } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { isLoopback } from '@domain/addresses';
+import { toProblem } from '@domain/problem';
+import { nameOf } from '@domain/team/agents';
+import { type AccessKey, Listen, type Publication } from '@protocol/frames/outside';
+import type { Problem } from '@protocol/problem';
 import { api } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';
 import { syncTeam, useTeam, useTeamPath } from '../../state/team';

@@ -1,9 +1,9 @@
-import { secretReference } from '@protocol/secret-names';
-import type { SettingInfo, SkillInfo } from '@protocol/skill';
-import { type Agent, isSecretReference } from '@protocol/team';
 import { KeyRound, Settings } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { z } from 'zod';
+import { secretReference } from '@domain/secrets/names';
+import type { SettingInfo, SkillInfo } from '@protocol/team/skill';
+import { type Agent, isSecretReference } from '@protocol/team/team';
 import { useSecrets } from '../../state/secrets';
 import { showSettings } from '../../state/selection';
 import { type SkillSettings, setSkillSettings } from '../../state/skill-actions';

@@ -1,10 +1,12 @@
-import type { Input } from '@protocol/api';
-import { type A2aAddress, type Profile, webAddress } from '@protocol/outside';
-import { currencyOf, describeMoney } from '@protocol/money';
-import { type Problem, toProblem } from '@protocol/problem';
-import { type Agent, type Team } from '@protocol/team';
 import { MessageCircle, RefreshCw } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { webAddress } from '@domain/addresses';
+import { currencyOf, describeMoney } from '@domain/money';
+import { toProblem } from '@domain/problem';
+import type { Input } from '@protocol/api';
+import type { A2aAddress, Profile } from '@protocol/frames/outside';
+import type { Problem } from '@protocol/problem';
+import type { Agent, Team } from '@protocol/team/team';
 import { useCall } from '../../bridge/use-call';
 import { talkTo } from '../../state/chat';
 import { checkKeyReference } from '../../state/models';

@@ -1,6 +1,6 @@
-import { type Agent, type Team } from '@protocol/team';
 import { ExternalLink } from 'lucide-react';
 import type { ReactElement } from 'react';
+import type { Agent, Team } from '@protocol/team/team';
 import { useCall } from '../../bridge/use-call';
 import { editTeam, useTeamPath } from '../../state/team';
 import { changeAgent } from '../../state/team-edits';

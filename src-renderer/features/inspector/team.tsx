@@ -1,7 +1,7 @@
-import { namedServer, providerInfo } from '@domain/providers';
-import { mergeModel } from '@protocol/model-layers';
-import { DEFAULT_LIMITS, type Limits, ModelSettings, Team } from '@protocol/team';
 import type { ReactElement } from 'react';
+import { namedServer, providerInfo } from '@domain/providers';
+import { mergeModel } from '@domain/team/model-layers';
+import { DEFAULT_LIMITS, type Limits, ModelSettings, Team } from '@protocol/team/team';
 import { ModelField, PROVIDER_OPTIONS, THINKING_OPTIONS } from '../../state/model-field';
 import { checkKeyReference, shortName } from '../../state/models';
 import { useSettings } from '../../state/settings';

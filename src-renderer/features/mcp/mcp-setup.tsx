@@ -1,6 +1,6 @@
 // The configuration that lets a coding assistant direct the user's teams.
-import { MCP_CLIENTS, MCP_PORT, type McpClient, clientConfig } from '@protocol/mcp-setup';
 import { type ReactElement, useState } from 'react';
+import { MCP_CLIENTS, MCP_PORT, type McpClient, clientConfig } from '@domain/mcp-setup';
 import { api } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';
 import { useTeam } from '../../state/team';

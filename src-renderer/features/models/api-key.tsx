@@ -1,7 +1,7 @@
-import { secretReference } from '@protocol/secret-names';
-import { isSecretReference } from '@protocol/team';
 import { KeyRound, X } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { secretReference } from '@domain/secrets/names';
+import { isSecretReference } from '@protocol/team/team';
 import { api } from '../../bridge/api';
 import { checkKeyReference } from '../../state/models';
 import { useSecrets } from '../../state/secrets';

@@ -1,5 +1,5 @@
-import { DEFAULT_PROVIDER, type ProviderName } from '@protocol/model';
-import type { ModelSettings } from '@protocol/team';
+import { DEFAULT_PROVIDER, type ProviderName } from '@protocol/team/model';
+import type { ModelSettings } from '@protocol/team/team';
 import { changeSettings, useSettings } from '../../state/settings';
 import { patched } from '../../state/team-edits';
 

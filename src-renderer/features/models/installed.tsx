@@ -1,8 +1,8 @@
-import type { InstalledModel } from '@protocol/model';
-import { sizeInWords } from '@protocol/model-setup';
-import type { ModelSettings } from '@protocol/team';
 import { Check, Trash } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { sizeInWords } from '@domain/words/downloads';
+import type { InstalledModel } from '@protocol/team/model';
+import type { ModelSettings } from '@protocol/team/team';
 import { api } from '../../bridge/api';
 import { shortName } from '../../state/models';
 import { attempt } from '../../state/toasts';

@@ -1,9 +1,9 @@
-import { isLocalProvider, providerInfo } from '@domain/providers';
-import type { Output } from '@protocol/api';
-import { DEFAULT_PROVIDER, Price, type ProviderName } from '@protocol/model';
-import type { ModelSettings } from '@protocol/team';
 import { CircleCheck, Cpu } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { isLocalProvider, providerInfo } from '@domain/providers';
+import type { Output } from '@protocol/api';
+import { DEFAULT_PROVIDER, Price, type ProviderName } from '@protocol/team/model';
+import type { ModelSettings } from '@protocol/team/team';
 import { useCall } from '../../bridge/use-call';
 import { ModelField, PROVIDER_OPTIONS } from '../../state/model-field';
 import { useSettings } from '../../state/settings';
@@ -16,9 +16,9 @@ import { toned } from '../../ui/tone';
 import { ApiKey } from './api-key';
 import { changeModel, changeProvider } from './default-model';
 import { Installed } from './installed';
-import './models.css';
 import { Offers } from './offers';
 import { Tuning } from './tuning';
+import './models.css';
 
 function Prices({ price = {} }: Pick<ModelSettings, 'price'>): ReactElement {
   return (

@@ -1,7 +1,8 @@
-import { type LocalProvider, type ModelOffer, sizeInWords } from '@protocol/model-setup';
-import type { ModelSettings } from '@protocol/team';
 import { Download, Trash } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { sizeInWords } from '@domain/words/downloads';
+import type { ModelSettings } from '@protocol/team/team';
+import type { LocalProvider, ModelOffer } from '@protocol/views/model-setup';
 import { api, desktop } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';
 import { DownloadState, GgufButton } from '../../state/model-download';

@@ -1,8 +1,8 @@
-import { providerInfo } from '@domain/providers';
-import { DEFAULT_SILENT_SECONDS } from '@protocol/limits';
-import { ModelSettings } from '@protocol/team';
 import { ChevronRight } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { providerInfo } from '@domain/providers';
+import { DEFAULT_SILENT_SECONDS } from '@protocol/limits';
+import { ModelSettings } from '@protocol/team/team';
 import { ModelField, THINKING_OPTIONS } from '../../state/model-field';
 import { unlessEmpty } from '../../state/team-edits';
 import { NumberField, SelectField, TextField } from '../../ui/fields';

@@ -1,6 +1,6 @@
-import { formatAddress } from '@protocol/wire';
 import { RadioTower } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { formatAddress } from '@domain/addresses';
 import { useCall } from '../../bridge/use-call';
 import { showNetworkDialog } from '../../state/network';
 import { openTeam } from '../../state/teams';

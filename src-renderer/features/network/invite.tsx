@@ -1,9 +1,9 @@
-import type { Invited } from '@protocol/network';
-import { ProblemError } from '@protocol/problem';
-import { nameOf } from '@protocol/team';
-import { Host } from '@protocol/wire';
 import { CircleCheck, Hourglass } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { ProblemError } from '@domain/problem';
+import { nameOf } from '@domain/team/agents';
+import { Host } from '@protocol/frames/wire';
+import type { Invited } from '@protocol/views/network';
 import { api } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';
 import { moment, showNetworkDialog, useNetwork, useNetworkDialog } from '../../state/network';

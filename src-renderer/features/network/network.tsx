@@ -1,7 +1,7 @@
-import type { NetworkStatus } from '@protocol/network';
-import { formatAddress } from '@protocol/wire';
 import { MonitorUp, RadioTower, Unplug } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { formatAddress } from '@domain/addresses';
+import type { NetworkStatus } from '@protocol/views/network';
 import { useCommands } from '../../state/commands';
 import { describeKey, revokeKey, showNetworkDialog, useNetwork, useNetworkDialog } from '../../state/network';
 import { useTeam } from '../../state/team';

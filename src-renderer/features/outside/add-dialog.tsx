@@ -1,9 +1,10 @@
-import { describeMoney } from '@protocol/money';
-import { fold } from '@protocol/names';
-import type { A2aAddress, CardSummary, DirectoryEntry } from '@protocol/outside';
-import { type Problem, toProblem } from '@protocol/problem';
 import { Globe, RadioTower, Search } from 'lucide-react';
 import { type KeyboardEvent, type ReactElement, useEffect, useEffectEvent, useRef, useState } from 'react';
+import { describeMoney } from '@domain/money';
+import { fold } from '@domain/names';
+import { toProblem } from '@domain/problem';
+import type { A2aAddress, CardSummary, DirectoryEntry } from '@protocol/frames/outside';
+import type { Problem } from '@protocol/problem';
 import { api } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';
 import { useCommands } from '../../state/commands';

@@ -1,6 +1,6 @@
-import { describeMoney, describeTotals } from '@protocol/money';
 import { Coins } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { describeMoney, describeTotals } from '@domain/money';
 import { useCall } from '../../bridge/use-call';
 import { CopyButton } from '../../ui/button';
 import { counted, when } from '../../ui/format';

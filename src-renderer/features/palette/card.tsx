@@ -1,6 +1,6 @@
-import type { Agent } from '@protocol/team';
 import { Plus } from 'lucide-react';
 import { type ComponentProps, type ReactElement, useId } from 'react';
+import type { Agent } from '@protocol/team/team';
 import { Avatar } from '../../ui/agent';
 
 type CardProps = ComponentProps<'button'> & { agent: Agent; name: string; text?: string };

@@ -1,6 +1,7 @@
-import { type Agent, nameOf } from '@protocol/team';
 import { X } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { nameOf } from '@domain/team/agents';
+import type { Agent } from '@protocol/team/team';
 import { showAdding } from '../../state/outside';
 import { ownKey, removeOwnAgent, useOwnAgents } from '../../state/own-agents';
 import { BLANK_AGENT, PRESETS, presetName } from '../../state/presets';
@@ -9,8 +10,8 @@ import { attempt } from '../../state/toasts';
 import { IconButton } from '../../ui/button';
 import { Card } from './card';
 import { Elsewhere } from './elsewhere';
-import './palette.css';
 import { Subteams } from './subteams';
+import './palette.css';
 
 function Preset({ agent, own }: { agent: Agent; own?: boolean }): ReactElement {
   const [key, name] = [own ? ownKey(agent) : agent.id, presetName(agent)];

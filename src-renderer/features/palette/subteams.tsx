@@ -1,7 +1,7 @@
-import type { TeamSummary } from '@protocol/api';
-import { ProblemError } from '@protocol/problem';
-import { nameOf } from '@protocol/team';
 import type { ReactElement } from 'react';
+import { ProblemError } from '@domain/problem';
+import { nameOf } from '@domain/team/agents';
+import type { TeamSummary } from '@protocol/api';
 import { api } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';
 import { editTeam, teamPath, useTeamPath } from '../../state/team';

@@ -1,6 +1,6 @@
-import type { Capability, RegistryEntry, SearchResult } from '@protocol/registry';
 import { Radar, Search } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import type { Capability, RegistryEntry, SearchResult } from '@protocol/frames/registry';
 import { useCall } from '../../bridge/use-call';
 import { useRegistry } from '../../state/registry';
 import { useTeam, useTeamPath } from '../../state/team';

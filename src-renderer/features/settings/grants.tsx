@@ -1,7 +1,7 @@
-import type { Grant } from '@protocol/approval';
-import { ANY } from '@protocol/private-text';
 import { ShieldCheck } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import type { Grant } from '@protocol/events/approval';
+import { ANY } from '@protocol/events/private-text';
 import { api } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';
 import { attempt } from '../../state/toasts';

@@ -1,7 +1,8 @@
-import { type Problem, toProblem } from '@protocol/problem';
-import { secretReference } from '@protocol/secret-names';
 import { KeyRound, Trash } from 'lucide-react';
 import { type FormEvent, type ReactElement, useId, useState } from 'react';
+import { toProblem } from '@domain/problem';
+import { secretReference } from '@domain/secrets/names';
+import type { Problem } from '@protocol/problem';
 import { api } from '../../bridge/api';
 import { useSecrets } from '../../state/secrets';
 import { attempt } from '../../state/toasts';

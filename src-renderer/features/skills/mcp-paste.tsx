@@ -1,8 +1,8 @@
-import { parseMcpPaste, separateSecrets } from '@protocol/mcp-paste';
-import { namesReferredTo } from '@protocol/secret-names';
-import type { McpServer } from '@protocol/team';
 import { KeyRound } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { parseMcpPaste, separateSecrets } from '@domain/secrets/mcp-paste';
+import { namesReferredTo } from '@domain/secrets/names';
+import type { McpServer } from '@protocol/team/team';
 import { api } from '../../bridge/api';
 import { useSecrets } from '../../state/secrets';
 import { changeServers } from '../../state/skill-actions';

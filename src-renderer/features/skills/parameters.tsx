@@ -1,8 +1,8 @@
 // A skill's JSON schema as form fields. The engine checks the arguments, so that a try fails as a model's call would.
-import { asText } from '@protocol/hiacp';
-import type { JsonSchema } from '@protocol/model';
 import { type ReactElement, useId } from 'react';
 import { z } from 'zod';
+import { asText } from '@domain/messages';
+import type { JsonSchema } from '@protocol/team/model';
 import { SelectField } from '../../ui/fields';
 
 const Property = z

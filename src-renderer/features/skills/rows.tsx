@@ -1,8 +1,8 @@
 // The lines of the library. Whatever can be dragged onto an agent can also be given from a menu.
-import type { SkillFault, SkillInfo } from '@protocol/skill';
-import { nameOf } from '@protocol/team';
 import { ChevronRight, Plug, Trash, TriangleAlert, UserPlus } from 'lucide-react';
 import { type ComponentProps, type ReactElement, type ReactNode, useState } from 'react';
+import { nameOf } from '@domain/team/agents';
+import type { SkillFault, SkillInfo } from '@protocol/team/skill';
 import { SKILL_DRAG, giveSkill, removeServer, takeSkill } from '../../state/skill-actions';
 import { openSkill, retryServers, useLibrary } from '../../state/skills';
 import { useTeam } from '../../state/team';

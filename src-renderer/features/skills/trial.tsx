@@ -1,9 +1,10 @@
-import type { SkillTrial } from '@protocol/api';
-import { type Problem, toProblem } from '@protocol/problem';
-import type { SkillInfo } from '@protocol/skill';
-import { nameOf } from '@protocol/team';
 import { Play, Square } from 'lucide-react';
 import { type FormEvent, type ReactElement, useEffect, useState } from 'react';
+import { toProblem } from '@domain/problem';
+import { nameOf } from '@domain/team/agents';
+import type { SkillTrial } from '@protocol/api';
+import type { Problem } from '@protocol/problem';
+import type { SkillInfo } from '@protocol/team/skill';
 import { api } from '../../bridge/api';
 import { syncTeam, teamPath, useTeam } from '../../state/team';
 import { attempt } from '../../state/toasts';

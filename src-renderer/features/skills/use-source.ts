@@ -1,10 +1,11 @@
 // A skill's file in the editor. It is saved only when asked, since agents run whatever the file holds.
-import type { SkillSource } from '@protocol/api';
-import { type Problem, toProblem } from '@protocol/problem';
 import { useEffect, useState } from 'react';
 import { z } from 'zod';
 import { useStore } from 'zustand';
 import { createStore } from 'zustand/vanilla';
+import { toProblem } from '@domain/problem';
+import type { SkillSource } from '@protocol/api';
+import type { Problem } from '@protocol/problem';
 import { api } from '../../bridge/api';
 import { coalesce } from '../../bridge/coalesce';
 import { teamPath } from '../../state/team';

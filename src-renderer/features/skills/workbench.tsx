@@ -1,7 +1,7 @@
 // One skill, opened: what it is, a form to try it, and its file if it is the user's own.
-import type { SkillInfo } from '@protocol/skill';
 import { ChevronDown, Eye, Hand, Pencil, Save, Trash, UserPlus } from 'lucide-react';
 import { type KeyboardEvent, type ReactElement, Suspense, lazy, useEffect, useState } from 'react';
+import type { SkillInfo } from '@protocol/team/skill';
 import { api } from '../../bridge/api';
 import { type Opened, openSkill, rereadSkillsIn, useLibrary, useWorkbench } from '../../state/skills';
 import { teamPath } from '../../state/team';

@@ -1,7 +1,7 @@
-import type { TeamVersion } from '@protocol/exchange';
 import { structuredPatch } from 'diff';
 import { History } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
+import type { TeamVersion } from '@protocol/team/exchange';
 import { useCall } from '../../bridge/use-call';
 import { useCommands } from '../../state/commands';
 import { showDialog, useSelection } from '../../state/selection';

@@ -1,9 +1,10 @@
-import type { Flow } from '@protocol/describe';
-import { teamFromSketch } from '@protocol/sketch';
-import { type Team, nameOf } from '@protocol/team';
-import { applyChange } from '@protocol/team-change';
 import { LoaderCircle } from 'lucide-react';
 import { type FormEvent, type KeyboardEvent, type ReactElement, useRef, useState } from 'react';
+import { nameOf } from '@domain/team/agents';
+import { applyChange } from '@domain/team/change';
+import { teamFromSketch } from '@domain/team/sketch';
+import type { Flow } from '@protocol/team/describe';
+import type { Team } from '@protocol/team/team';
 import { showSettings } from '../../state/selection';
 import { beginWith, makeChange, showStart } from '../../state/start';
 import { useTeam } from '../../state/team';

@@ -1,5 +1,6 @@
-import { type Team, nameOf } from '@protocol/team';
 import { type ReactElement, useId, useMemo } from 'react';
+import { nameOf } from '@domain/team/agents';
+import type { Team } from '@protocol/team/team';
 import { AGENT_SIZE, placeAgents } from '../../state/layout';
 import { Avatar } from '../../ui/agent';
 import { PATTERNS } from '../../ui/patterns';

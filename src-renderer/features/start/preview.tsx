@@ -1,7 +1,8 @@
-import { type Team, nameOf } from '@protocol/team';
-import { type Difference, differences } from '@protocol/team-change';
 import { type LucideIcon, Minus, Pencil, Plus } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { nameOf } from '@domain/team/agents';
+import { type Difference, differences } from '@domain/team/change';
+import type { Team } from '@protocol/team/team';
 import { type Tone, toned } from '../../ui/tone';
 import { Diagram } from './diagram';
 

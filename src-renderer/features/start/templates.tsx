@@ -1,6 +1,6 @@
-import { TEMPLATES } from '@protocol/templates';
 import { WandSparkles } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { TEMPLATES } from '@domain/team/templates';
 import { beginWith, showStart } from '../../state/start';
 import { attempt } from '../../state/toasts';
 import { Button } from '../../ui/button';

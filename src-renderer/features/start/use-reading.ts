@@ -1,7 +1,8 @@
-import type { Described, Sketch, TeamChange } from '@protocol/describe';
-import { type Problem, ProblemError, toProblem } from '@protocol/problem';
-import { applyChange } from '@protocol/team-change';
 import { useEffect, useRef, useState } from 'react';
+import { ProblemError, toProblem } from '@domain/problem';
+import { applyChange } from '@domain/team/change';
+import type { Problem } from '@protocol/problem';
+import type { Described, Sketch, TeamChange } from '@protocol/team/describe';
 import { api } from '../../bridge/api';
 import { syncTeam, teamPath, useTeam } from '../../state/team';
 

@@ -1,6 +1,8 @@
-import { type Problem, toProblem } from '@protocol/problem';
-import { type RepairReport, describeRepair } from '@protocol/storage';
 import { type ReactElement, useState } from 'react';
+import { toProblem } from '@domain/problem';
+import { describeRepair } from '@domain/words/storage';
+import type { Problem } from '@protocol/problem';
+import type { RepairReport } from '@protocol/views/storage';
 import { api } from '../../bridge/api';
 import { showDialog, useSelection } from '../../state/selection';
 import { Dialog } from '../../ui/dialog';

@@ -1,5 +1,5 @@
-import { sizeInWords } from '@protocol/storage';
 import { type ReactElement, useState } from 'react';
+import { sizeInWords } from '@domain/words/storage';
 import { useCall } from '../../bridge/use-call';
 import { DeleteDialog } from '../../state/delete-dialog';
 import { showDialog } from '../../state/selection';

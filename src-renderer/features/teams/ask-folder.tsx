@@ -1,6 +1,7 @@
-import { type Problem, toProblem } from '@protocol/problem';
 import { FolderOpen } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { toProblem } from '@domain/problem';
+import type { Problem } from '@protocol/problem';
 import { desktop } from '../../bridge/api';
 import { showDialog, useSelection } from '../../state/selection';
 import { openAskTeam } from '../../state/starter';

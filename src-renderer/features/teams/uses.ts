@@ -1,8 +1,8 @@
+import { describeMoney } from '@domain/money';
 import { namedServer } from '@domain/providers';
+import { hasAbility } from '@domain/team/agents';
+import { mergeModel } from '@domain/team/model-layers';
 import type { TeamDocument } from '@protocol/api';
-import { mergeModel } from '@protocol/model-layers';
-import { describeMoney } from '@protocol/money';
-import { hasAbility } from '@protocol/team';
 
 /** All that a team would reach outside itself once it is trusted, by heading. */
 export function usesOf({ team, workspace }: Pick<TeamDocument, 'team' | 'workspace'>): [string, string[]][] {

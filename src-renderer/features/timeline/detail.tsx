@@ -1,18 +1,18 @@
-import { isFinalReply } from '@protocol/hiacp';
-import type { RunState } from '@protocol/run-state';
-import type { RowDetail } from '@protocol/trace';
 import { X } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { type ComponentType, type ReactElement, useState } from 'react';
+import { isFinalReply } from '@domain/messages';
+import type { RunState } from '@domain/run/run-state';
+import type { RowDetail } from '@protocol/views/trace';
 import { type PickedRow, unpick } from '../../state/selection';
 import { IconButton } from '../../ui/button';
 import { Json } from '../../ui/markdown';
 import { Loading } from '../../ui/states';
-import './detail.css';
 import { PromptView, RawOutput } from './model-call';
 import { Overview } from './overview';
 import { Unreadable } from './parts';
 import { useLatest } from './use-latest';
+import './detail.css';
 
 interface DetailProps {
   runId: string;

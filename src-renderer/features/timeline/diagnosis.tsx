@@ -1,4 +1,3 @@
-import type { Diagnosis, Finding, TimeShare } from '@protocol/trace';
 import {
   CircleCheck,
   CircleX,
@@ -13,6 +12,7 @@ import {
   UserX,
 } from 'lucide-react';
 import type { ReactElement } from 'react';
+import type { Diagnosis, Finding, TimeShare } from '@protocol/views/trace';
 import { pick, useSelection } from '../../state/selection';
 import { fineDuration } from '../../ui/format';
 import { type Tone, toned } from '../../ui/tone';

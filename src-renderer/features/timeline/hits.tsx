@@ -1,8 +1,8 @@
 // A search of all runs.
-import type { RunSummary } from '@protocol/events';
-import type { Hit } from '@protocol/trace';
 import { SearchX } from 'lucide-react';
 import type { ReactElement } from 'react';
+import type { RunSummary } from '@protocol/events/events';
+import type { Hit } from '@protocol/views/trace';
 import { api } from '../../bridge/api';
 import { titleOf } from '../../state/attached';
 import { openChat, useChat } from '../../state/chat';
@@ -12,10 +12,10 @@ import { openTeam } from '../../state/teams';
 import { attempt } from '../../state/toasts';
 import { when } from '../../ui/format';
 import { Empty, Loading } from '../../ui/states';
-import './hits.css';
 import { Act, Unreadable, lookOfRow } from './parts';
 import { useTimeline } from './store';
 import { useLatest } from './use-latest';
+import './hits.css';
 
 const MOST_HITS = 200;
 

@@ -1,8 +1,8 @@
 // What a model was given, and what it wrote, with nothing formatted away.
-import { callsIn, describeParts, resultsIn, textIn, thinkingIn } from '@domain/parts';
-import type { ChatMessage } from '@protocol/model';
-import type { RowDetail } from '@protocol/trace';
 import type { ReactElement } from 'react';
+import { callsIn, describeParts, resultsIn, textIn, thinkingIn } from '@domain/parts';
+import type { ChatMessage } from '@protocol/team/model';
+import type { RowDetail } from '@protocol/views/trace';
 import { CopyButton } from '../../ui/button';
 import { counted } from '../../ui/format';
 import { Callout } from '../../ui/states';

@@ -1,10 +1,10 @@
 // The detail pane's first tab: what a row says, what it answers or was answered by, and what it took.
-import { FATE_WORDS } from '@protocol/debug-words';
-import { isFinalReply, isRequest, textOf } from '@protocol/hiacp';
-import type { RunState } from '@protocol/run-state';
-import type { RowDetail } from '@protocol/trace';
-import { dollars, speedOf } from '@protocol/usage';
 import type { ReactElement, ReactNode } from 'react';
+import { isFinalReply, isRequest, textOf } from '@domain/messages';
+import type { RunState } from '@domain/run/run-state';
+import { dollars, speedOf } from '@domain/run/usage';
+import { FATE_WORDS } from '@domain/words/debug-events';
+import type { RowDetail } from '@protocol/views/trace';
 import { pick } from '../../state/selection';
 import { clockTime, fineDuration } from '../../ui/format';
 import { Chip } from '../../ui/patterns';

@@ -1,8 +1,4 @@
 // What the timeline's views share: how a row looks, and who it is between.
-import type { Problem } from '@protocol/problem';
-import type { RunState } from '@protocol/run-state';
-import type { RowKind, RowText, Span, TraceRow } from '@protocol/trace';
-import { FATE_WORDS } from '@protocol/debug-words';
 import {
   Activity,
   ArrowRight,
@@ -24,6 +20,10 @@ import {
   Wrench,
 } from 'lucide-react';
 import type { ReactElement } from 'react';
+import type { RunState } from '@domain/run/run-state';
+import { FATE_WORDS } from '@domain/words/debug-events';
+import type { Problem } from '@protocol/problem';
+import type { RowKind, RowText, Span, TraceRow } from '@protocol/views/trace';
 import { AgentTag, agentIn } from '../../ui/agent';
 import { Button } from '../../ui/button';
 import { fineDuration } from '../../ui/format';

@@ -1,7 +1,5 @@
 // The scrolling list behind the table, the sequence and the waterfall. It holds one window of rows and draws only
 // those in sight. All rows are as high, so unlike a general virtual list it keeps nothing for each of them.
-import type { RunState } from '@protocol/run-state';
-import { type RowWindow, type RowsQuery, type RunTotals, TRACE_MAX, type TraceRow } from '@protocol/trace';
 import { ListFilter } from 'lucide-react';
 import {
   type CSSProperties,
@@ -14,6 +12,14 @@ import {
   useRef,
   useState,
 } from 'react';
+import type { RunState } from '@domain/run/run-state';
+import {
+  type RowWindow,
+  type RowsQuery,
+  type RunTotals,
+  TRACE_MAX,
+  type TraceRow,
+} from '@protocol/views/trace';
 import { api } from '../../bridge/api';
 import { pick, unpick, useSelection } from '../../state/selection';
 import { attempt } from '../../state/toasts';

@@ -1,7 +1,7 @@
 // Replays the run on show. It moves by events and not by the clock, so that a long wait takes no room.
-import type { RunSummary } from '@protocol/events';
 import { ChevronLeft, ChevronRight, Pause, Play } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
+import type { RunSummary } from '@protocol/events/events';
 import { endReplay, replayTo, useReplay } from '../../state/replay';
 import { useRun } from '../../state/runs';
 import { useSelection } from '../../state/selection';

@@ -1,7 +1,7 @@
 // A sequence diagram: a lane for each agent, an arrow for each message, and a bar while an agent has a task.
-import type { RunState } from '@protocol/run-state';
-import type { RowWindow, TraceRow } from '@protocol/trace';
 import type { ComponentProps, ReactElement } from 'react';
+import type { RunState } from '@domain/run/run-state';
+import type { RowWindow, TraceRow } from '@protocol/views/trace';
 import { AgentTag, agentIn, useLook } from '../../ui/agent';
 import { fineDuration } from '../../ui/format';
 import { toned } from '../../ui/tone';

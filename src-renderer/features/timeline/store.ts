@@ -1,6 +1,6 @@
 // How the timeline is set. The view and the filters stay as the run changes; what names a part of one run does not.
-import type { RowsQuery, TraceFilter } from '@protocol/trace';
 import { create } from 'zustand';
+import type { RowsQuery, TraceFilter } from '@protocol/views/trace';
 
 export type View = RowsQuery['view'] | 'diagnosis';
 /** From and to, in milliseconds since 1970. */

@@ -1,6 +1,6 @@
-import type { RunState } from '@protocol/run-state';
-import type { TraceRow } from '@protocol/trace';
 import type { ReactElement } from 'react';
+import type { RunState } from '@domain/run/run-state';
+import type { TraceRow } from '@protocol/views/trace';
 import { clockTime } from '../../ui/format';
 import { Chip } from '../../ui/patterns';
 import { Act, ByHand, Route, Took, lookOfRow, secondsIn } from './parts';

@@ -1,9 +1,9 @@
-import type { RunSummary } from '@protocol/events';
-import type { RunTotals } from '@protocol/trace';
-import { describeUsage } from '@protocol/usage';
 import { Activity } from 'lucide-react';
 import { type ComponentType, type ReactElement, useEffect } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
+import { describeUsage } from '@domain/run/usage';
+import type { RunSummary } from '@protocol/events/events';
+import type { RunTotals } from '@protocol/views/trace';
 import { titleOf } from '../../state/attached';
 import { useShownRun } from '../../state/chat';
 import { usePicked } from '../../state/picked';
@@ -19,10 +19,10 @@ import type { ViewProps } from './row-list';
 import { Sequence } from './sequence';
 import { enterRun, useTimeline } from './store';
 import { Table } from './table';
-import './timeline.css';
 import { Toolbar } from './toolbar';
 import { useLatest } from './use-latest';
 import { Waterfall } from './waterfall';
+import './timeline.css';
 
 const LISTS = { table: Table, sequence: Sequence, waterfall: Waterfall };
 

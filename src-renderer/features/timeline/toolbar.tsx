@@ -1,7 +1,3 @@
-import { PERFORMATIVES, USER } from '@protocol/hiacp';
-import type { RunState } from '@protocol/run-state';
-import { nameOf } from '@protocol/team';
-import { TRACE_MAX } from '@protocol/trace';
 import {
   ChartNoAxesGantt,
   Check,
@@ -18,6 +14,10 @@ import {
 } from 'lucide-react';
 import { DropdownMenu, ToggleGroup } from 'radix-ui';
 import type { ReactElement, ReactNode } from 'react';
+import type { RunState } from '@domain/run/run-state';
+import { nameOf } from '@domain/team/agents';
+import { PERFORMATIVES, USER } from '@protocol/hiacp';
+import { TRACE_MAX } from '@protocol/views/trace';
 import { Avatar, agentIn } from '../../ui/agent';
 import { Button, IconButton } from '../../ui/button';
 import { Menu, MenuItem, MenuLine } from '../../ui/menu';

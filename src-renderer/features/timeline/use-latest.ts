@@ -1,6 +1,7 @@
-import type { CommandName, Input, Output } from '@protocol/api';
-import { type Problem, toProblem } from '@protocol/problem';
 import { useEffect, useState } from 'react';
+import { toProblem } from '@domain/problem';
+import type { CommandName, Input, Output } from '@protocol/api';
+import type { Problem } from '@protocol/problem';
 import { api } from '../../bridge/api';
 import { coalesce } from '../../bridge/coalesce';
 

@@ -1,8 +1,8 @@
 // Tasks, model calls and skill calls as bars on one axis of time, each within the task that it served.
-import type { RunState } from '@protocol/run-state';
-import type { TraceRow } from '@protocol/trace';
 import { ChevronRight, CircleX, Zap } from 'lucide-react';
 import { type CSSProperties, type PointerEvent, type ReactElement, useEffect, useState } from 'react';
+import type { RunState } from '@domain/run/run-state';
+import type { TraceRow } from '@protocol/views/trace';
 import { useReplay } from '../../state/replay';
 import { AgentTag, agentIn, useLook } from '../../ui/agent';
 import { fineDuration } from '../../ui/format';

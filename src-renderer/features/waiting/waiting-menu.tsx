@@ -1,7 +1,7 @@
 // Runs that wait for the user out of sight: in another chat, or another team.
-import type { Wait, WaitingRun } from '@protocol/waits';
 import { CirclePause, Gauge, Hand, type LucideIcon, MessageCircleQuestionMark } from 'lucide-react';
 import type { ReactElement } from 'react';
+import type { Wait, WaitingRun } from '@protocol/commands/runs';
 import { useCall } from '../../bridge/use-call';
 import { titleOf } from '../../state/attached';
 import { openChat, useChat } from '../../state/chat';

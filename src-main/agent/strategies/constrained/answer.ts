@@ -3,13 +3,13 @@ import { resultHeading } from '../../context/prompt';
 import { OVERALL_REQUEST, filesOf } from '../../tools/progress';
 import { allFailed } from '../../tools/results';
 import { withoutTemplateTags } from '../../tools/text-calls';
-import type { Answer, Task } from '../strategy';
+import type { Answer, TaskParts } from '../strategy';
 import { choose, frameOf, requestOf } from './ask';
 import { adoptable, filesToShow, findings, hasWrittenAll } from './ending';
 import * as questions from './questions';
 
 /** An answer that is there already: what a lookup found, the files that were written, or a teammate's. */
-export async function readyAnswer(task: Task): Promise<Answer | undefined> {
+export async function readyAnswer(task: TaskParts): Promise<Answer | undefined> {
   const found = findings(task);
   if (found !== undefined) return { text: found };
   const files = hasWrittenAll(task) ? filesToShow(task) : [];
@@ -20,7 +20,7 @@ export async function readyAnswer(task: Task): Promise<Answer | undefined> {
 }
 
 /** `unsatisfied` says that the model wanted more steps, and could make none. */
-export async function writtenAnswer(task: Task, unsatisfied: boolean): Promise<Answer> {
+export async function writtenAnswer(task: TaskParts, unsatisfied: boolean): Promise<Answer> {
   const { conversation, toolbox, assignment } = task;
   const { calls, changes } = toolbox.progress;
   const aside = (): string =>

@@ -1,13 +1,13 @@
 // Putting one question to the model under a schema.
+import { asText } from '../../../domain/messages';
 import { isRecord } from '../../../models/repair';
-import { asText } from '../../../protocol/hiacp';
-import type { JsonSchema, ToolCall } from '../../../protocol/model';
+import type { JsonSchema, ToolCall } from '../../../protocol/team/model';
 import type { Frame } from '../../context/window';
 import { choiceSchema } from '../../prompts/assignment';
 import { systemPrompt } from '../../prompts/system';
 import { ASK } from '../../tools/names';
 import type { Round } from '../../tools/toolbox';
-import type { Task } from '../strategy';
+import type { TaskParts } from '../strategy';
 import { type Decision, readDecision } from './decision';
 import { toolsOf } from './menu';
 
@@ -15,12 +15,12 @@ const DECISION_TOKENS = 1024;
 
 export type Decided = Decision & Round;
 
-export function frameOf({ session, toolbox }: Task, aside?: string): Frame {
-  return { view: 'plain', system: systemPrompt(session.brief, toolsOf(toolbox)), aside };
+export function frameOf({ connection, toolbox }: TaskParts, aside?: string): Frame {
+  return { view: 'plain', system: systemPrompt(connection.brief, toolsOf(toolbox)), aside };
 }
 
 /** The task as a question repeats it: with what the user has added since. */
-export function requestOf({ assignment, conversation }: Task): string[] {
+export function requestOf({ assignment, conversation }: TaskParts): string[] {
   const added = conversation.transcript.entries.flatMap((entry) =>
     entry.kind === 'correction' ? entry.text : [],
   );
@@ -28,7 +28,7 @@ export function requestOf({ assignment, conversation }: Task): string[] {
 }
 
 /** A small model splits one piece of work into many. Its steps for a teammate, one after another, become one. */
-function eachWorkerOnce({ toolbox }: Task, calls: ToolCall[]): ToolCall[] {
+function eachWorkerOnce({ toolbox }: TaskParts, calls: ToolCall[]): ToolCall[] {
   const merged: ToolCall[] = [];
   for (const call of new Map(calls.map((one) => [JSON.stringify(one), one])).values()) {
     const [given, before] = [call, merged.at(-1)].map((one) =>
@@ -42,7 +42,7 @@ function eachWorkerOnce({ toolbox }: Task, calls: ToolCall[]): ToolCall[] {
   return merged;
 }
 
-export async function ask(task: Task, aside: string, format: JsonSchema): Promise<Decided> {
+export async function ask(task: TaskParts, aside: string, format: JsonSchema): Promise<Decided> {
   const { stepId, text, reply } = await task.conversation.ask({
     frame: () => frameOf(task, aside),
     format,
@@ -57,6 +57,6 @@ export async function ask(task: Task, aside: string, format: JsonSchema): Promis
   return { ...decision, calls, stepId, cutShort: reply.cut_short && calls.some(({ name }) => name !== ASK) };
 }
 
-export function choose(task: Task, aside: string, options: string[]): Promise<Decided> {
+export function choose(task: TaskParts, aside: string, options: string[]): Promise<Decided> {
   return ask(task, aside, choiceSchema(options));
 }

@@ -1,6 +1,6 @@
 // The schemas that a model fills in constrained mode, and reading what it wrote.
 import { isRecord, parseLoosely } from '../../../models/repair';
-import type { JsonSchema, ToolCall } from '../../../protocol/model';
+import type { JsonSchema, ToolCall } from '../../../protocol/team/model';
 import { ASK } from '../../tools/names';
 import type { Menu } from './menu';
 

@@ -1,11 +1,12 @@
 // What a task has in hand that could end it, in constrained mode.
+import { asText } from '../../../domain/messages';
+import { ProblemError } from '../../../domain/problem';
 import { isRecord } from '../../../models/repair';
-import { USER, asText } from '../../../protocol/hiacp';
-import { ProblemError } from '../../../protocol/problem';
+import { USER } from '../../../protocol/hiacp';
 import { READ_MORE } from '../../context/budget';
 import { filesOf } from '../../tools/progress';
 import { fieldsOf, foundNothing, resultText, succeeded } from '../../tools/results';
-import type { Task } from '../strategy';
+import type { TaskParts } from '../strategy';
 import { fileNamesIn } from './file-names';
 import { fenced, longArgumentOf } from './long-argument';
 import { toolsOf } from './menu';
@@ -16,16 +17,20 @@ const SHORT_CHARS = 1500;
 const ADOPTED_FROM_CHARS = 200;
 
 /** Whether a teammate asked this agent directly, and looking things up is all that it can do. */
-export function looksUpForTeammate({ session: { request, brief }, toolbox, assignment }: Task): boolean {
+export function looksUpForTeammate({
+  connection: { request, brief },
+  toolbox,
+  assignment,
+}: TaskParts): boolean {
   const asked = request.sender_id !== USER && request.conversation_id === request.message_id;
   const reads = toolbox.skills.length > 0 && toolbox.skills.every(({ effect }) => effect === 'read');
   return asked && reads && !assignment.options && brief.delegates.length === 0;
 }
 
 /** What such an agent found, if that is short. If it found nothing it fails, so that the asker tries another way. */
-export function findings(task: Task): string | undefined {
+export function findings(task: TaskParts): string | undefined {
   const { calls, planned } = task.toolbox.progress;
-  if (!planned || task.session.brief.agent.relay === false || !looksUpForTeammate(task)) return undefined;
+  if (!planned || task.connection.brief.agent.relay === false || !looksUpForTeammate(task)) return undefined;
   const found = calls.filter(({ outcome }) => succeeded(outcome));
   const miss = calls.findLast(({ outcome }) => foundNothing(outcome))?.outcome;
   if (found.length === 0 && miss?.kind === 'error') throw new ProblemError(miss.problem);
@@ -37,7 +42,7 @@ export function findings(task: Task): string | undefined {
 export function adoptable({
   toolbox: { progress },
   assignment,
-}: Task): { id: string; text: string } | undefined {
+}: TaskParts): { id: string; text: string } | undefined {
   const done = progress.calls.filter(({ outcome }) => succeeded(outcome));
   const last = progress.calls.at(-1);
   const mate = last?.teammate;
@@ -56,7 +61,7 @@ export function adoptable({
 }
 
 /** The files that the task wrote whole, as they now stand, if they are short. A skill's result may show one itself. */
-export function filesToShow({ toolbox: { progress } }: Task): { text: string; block: string }[] {
+export function filesToShow({ toolbox: { progress } }: TaskParts): { text: string; block: string }[] {
   const latest = new Map(
     (progress.planned ? progress.calls : []).flatMap((call) => filesOf(call).map((path) => [path, call])),
   );
@@ -70,10 +75,10 @@ export function filesToShow({ toolbox: { progress } }: Task): { text: string; bl
 }
 
 /** An agent that can only write files is done once it has written one, and each that its task names. */
-export function hasWrittenAll({ toolbox, assignment, session }: Task): boolean {
+export function hasWrittenAll({ toolbox, assignment, connection }: TaskParts): boolean {
   const { calls, lastRound, planned } = toolbox.progress;
   const onlyWrites =
-    session.brief.delegates.length === 0 &&
+    connection.brief.delegates.length === 0 &&
     toolsOf(toolbox).every((tool) => tool.name === READ_MORE || longArgumentOf(tool));
   const written = calls.flatMap(filesOf);
   const named = fileNamesIn(assignment.task);

@@ -1,6 +1,6 @@
 // Code and long text break inside JSON strings, so a small model writes them in a reply of their own.
 import { propertiesOf, requiredOf } from '../../../models/repair';
-import type { ToolSpec } from '../../../protocol/model';
+import type { ToolSpec } from '../../../protocol/team/model';
 
 /** Stands for the text in a plan. Without a place for it there, a model writes it into the argument before. */
 export const FOLLOWS = '(follows)';

@@ -1,9 +1,9 @@
+import { asText } from '../../../domain/messages';
 import { isRecord, propertiesOf } from '../../../models/repair';
-import { asText } from '../../../protocol/hiacp';
-import type { ToolCall } from '../../../protocol/model';
+import type { ToolCall } from '../../../protocol/team/model';
 import type { Said } from '../../conversation';
 import { filesOf } from '../../tools/progress';
-import type { Task } from '../strategy';
+import type { TaskParts } from '../strategy';
 import { type Decided, frameOf } from './ask';
 import { hasWrittenAll } from './ending';
 import { FOLLOWS, blockIn, longArgumentOf, pathIn, stopAfterBlock } from './long-argument';
@@ -17,7 +17,7 @@ export class LongWriter {
   /** The transcript's length before the first was written. */
   private before?: number;
 
-  constructor(private readonly task: Task) {}
+  constructor(private readonly task: TaskParts) {}
 
   /**
    * The plan of an agent whose one file fails its `verify` command: that file again. A small model that sees its

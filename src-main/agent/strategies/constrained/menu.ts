@@ -1,15 +1,15 @@
 // What a model may choose from in constrained mode. What would be a mistake now is not on the menu.
-import { RUN_TEST } from '../../../domain/verify';
+import { RUN_TEST } from '../../../domain/run/verify';
+import { roams } from '../../../domain/team/agents';
 import { propertiesOf, requiredOf } from '../../../models/repair';
-import type { Teammate } from '../../../protocol/bus';
-import type { JsonSchema, ToolSpec } from '../../../protocol/model';
-import { roams } from '../../../protocol/team';
+import type { Teammate } from '../../../protocol/frames/agent';
+import type { JsonSchema, ToolSpec } from '../../../protocol/team/model';
 import { READ_MORE } from '../../context/budget';
 import { ASK, HANDOFF } from '../../tools/names';
 import type { Done, Progress } from '../../tools/progress';
 import { resultText, succeeded } from '../../tools/results';
 import type { Toolbox } from '../../tools/toolbox';
-import type { Task } from '../strategy';
+import type { TaskParts } from '../strategy';
 import { fileNamesIn } from './file-names';
 import { FOLLOWS, longArgumentOf } from './long-argument';
 
@@ -38,7 +38,7 @@ function withFewerOptions(schema: JsonSchema, isSkill: boolean): JsonSchema {
 
 /** The tools as the prompt lists them. */
 export function toolsOf(toolbox: Toolbox): ToolSpec[] {
-  const { agent } = toolbox.session.brief;
+  const { agent } = toolbox.connection.brief;
   // Teammates are asked by name, and tests that verify the work are run unasked.
   const needless = [!roams(agent) && ASK, agent.verify?.trim() === RUN_TEST && RUN_TEST];
   const specs = toolbox.specs().filter(({ name }) => !needless.includes(name));
@@ -71,7 +71,7 @@ function isSpent(mate: Teammate, { rounds }: Progress, isSmall: boolean): boolea
 }
 
 /** A later page would be a guess, until a result or the task has spoken of pages. */
-function withoutPage(spec: ToolSpec, { assignment, toolbox }: Task): ToolSpec {
+function withoutPage(spec: ToolSpec, { assignment, toolbox }: TaskParts): ToolSpec {
   const isBuiltIn = toolbox.skills.some(({ name, source }) => name === spec.name && source === 'builtin');
   const hasCalled = toolbox.progress.calls.some(({ name }) => name === spec.name);
   const { page, ...properties } = propertiesOf(spec.parameters);
@@ -80,7 +80,7 @@ function withoutPage(spec: ToolSpec, { assignment, toolbox }: Task): ToolSpec {
 }
 
 /** An address is one that has been seen, if any has. A long text is left for a call of its own. */
-function parametersOf(spec: ToolSpec, { assignment, conversation }: Task): JsonSchema {
+function parametersOf(spec: ToolSpec, { assignment, conversation }: TaskParts): JsonSchema {
   const long = longArgumentOf(spec);
   if (long) return limitedTo(spec.parameters, long, [FOLLOWS]);
   if (spec.name !== 'fetch_url') return spec.parameters;
@@ -111,8 +111,8 @@ export function namesOn({ teammates, tools }: Menu): string[] {
 }
 
 /** With `everyone`, there is new work for teammates who have done theirs. */
-export function menuOf(task: Task, everyone: boolean): Menu {
-  const { toolbox, session } = task;
+export function menuOf(task: TaskParts, everyone: boolean): Menu {
+  const { toolbox, connection } = task;
   const { progress } = toolbox;
   const unasked = progress.unasked();
   const hasRead = progress.calls.some(({ name }) => name === 'read_document');
@@ -135,7 +135,7 @@ export function menuOf(task: Task, everyone: boolean): Menu {
       once: isCalledOnce(spec, toolbox),
     }));
   // Without the facts, a teammate who cannot look them up would make them up.
-  const useful = session.brief.delegates.filter(
+  const useful = connection.brief.delegates.filter(
     (mate) =>
       everyone ||
       !progress.planned ||
@@ -163,7 +163,7 @@ function orders(instructions: string, name: string): boolean {
  */
 export function firstMenu(
   { teammates, tools }: Menu,
-  { session, toolbox, assignment }: Task,
+  { connection, toolbox, assignment }: TaskParts,
 ): Menu | undefined {
   const reads = ({ name }: ToolSpec): boolean =>
     toolbox.skills.some((one) => one.name === name && one.effect === 'read');
@@ -172,7 +172,7 @@ export function firstMenu(
   if (inTask && reader.length > 0) return { teammates, tools: reader };
   const asked = tools.filter(({ name }) => name.includes('_') && orders(assignment.task, name));
   if (asked.length > 0) return { teammates: [], tools: asked };
-  const ordered = tools.filter(({ name }) => orders(session.brief.agent.instructions ?? '', name));
+  const ordered = tools.filter(({ name }) => orders(connection.brief.agent.instructions ?? '', name));
   if (ordered.length === 0) return inTask && tools.length > 0 ? { teammates, tools } : undefined;
   // A team tool, such as a vote, is the way in which it is to ask its teammates.
   const asksByTool = ordered.some(({ name }) => !toolbox.skill(name).ok);

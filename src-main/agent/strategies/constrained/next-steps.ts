@@ -3,7 +3,7 @@ import { USER } from '../../../protocol/hiacp';
 import { HANDOFF, VOTE } from '../../tools/names';
 import type { Done } from '../../tools/progress';
 import { allFailed, succeeded } from '../../tools/results';
-import type { Task } from '../strategy';
+import type { TaskParts } from '../strategy';
 import { type Decided, ask, choose, requestOf } from './ask';
 import { checkSchema, planSchema } from './decision';
 import { findings, hasWrittenAll, looksUpForTeammate } from './ending';
@@ -17,13 +17,13 @@ const MOST_FAILED_ROUNDS = 3;
 const failedWith = (round: Done[], ...codes: string[]): boolean =>
   round.some(({ outcome }) => outcome.kind === 'error' && codes.includes(outcome.problem.code));
 
-function plan(task: Task, menu: Menu): Promise<Decided> {
+function plan(task: TaskParts, menu: Menu): Promise<Decided> {
   return ask(task, questions.whichSteps(menu), planSchema(menu));
 }
 
 /** Whether the task is somebody else's is asked once, before any work on it. */
-async function handOff(task: Task): Promise<Decided | undefined> {
-  const ids = task.session.brief.handoffs.map(({ id }) => id);
+async function handOff(task: TaskParts): Promise<Decided | undefined> {
+  const ids = task.connection.brief.handoffs.map(({ id }) => id);
   if (ids.length === 0) return undefined;
   const found = await choose(task, questions.whoTakesOver(ids), [...ids, 'none']);
   const calls = [{ name: HANDOFF, arguments: { target_agent_id: found.choice } }];
@@ -32,7 +32,7 @@ async function handOff(task: Task): Promise<Decided | undefined> {
 
 /** The model answers by itself, unless it says that something on the menu is made for the task. */
 async function planIfFitting(
-  task: Task,
+  task: TaskParts,
   menu: Menu,
   question: (names: string[]) => string,
 ): Promise<Decided> {
@@ -42,9 +42,9 @@ async function planIfFitting(
 }
 
 /** The first decision. What needs facts, or must pass a command, cannot be answered from nothing. */
-async function begin(task: Task, menu: Menu): Promise<Decided | undefined> {
-  const { session, assignment, verifier, conversation, toolbox } = task;
-  const { request, brief } = session;
+async function begin(task: TaskParts, menu: Menu): Promise<Decided | undefined> {
+  const { connection, assignment, verifier, conversation, toolbox } = task;
+  const { request, brief } = connection;
   // After a fork that changed the agent, the rules below would put other questions than the journal answers.
   while (conversation.isRecordedTwice('constrained')) {
     const recorded = await ask(task, '', {});
@@ -75,7 +75,7 @@ async function begin(task: Task, menu: Menu): Promise<Decided | undefined> {
 }
 
 /** Whether asking the model for more could only waste time. */
-function hasNothingLeft(task: Task, menu: Menu): boolean {
+function hasNothingLeft(task: TaskParts, menu: Menu): boolean {
   const { rounds, lastRound } = task.toolbox.progress;
   if (rounds.length >= MOST_FAILED_ROUNDS && rounds.slice(-MOST_FAILED_ROUNDS).every(allFailed)) return true;
   if (lastRound.some(({ name, outcome }) => name === VOTE && succeeded(outcome))) return true;
@@ -84,7 +84,7 @@ function hasNothingLeft(task: Task, menu: Menu): boolean {
 }
 
 /** Undefined where there is nothing to decide, and the task is to end. `reopened`: the user has added to it. */
-export async function nextSteps(task: Task, reopened: boolean): Promise<Decided | undefined> {
+export async function nextSteps(task: TaskParts, reopened: boolean): Promise<Decided | undefined> {
   const { progress } = task.toolbox;
   const { rounds, lastRound, planned } = progress;
   const owes = progress.unasked().length > 0 || task.verifier?.isFailing === true;

@@ -1,6 +1,6 @@
 // What a model is asked in constrained mode. A small model answers a closed question at the end of its prompt far
 // better than it follows a rule at the start. No later prompt has the question, so the model never imitates it.
-import { clipped } from '../../../protocol/wording';
+import { clipped } from '../../../domain/words/figures';
 import type { Menu } from './menu';
 
 const REQUEST_CHARS = 400;

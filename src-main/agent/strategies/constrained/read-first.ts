@@ -1,8 +1,8 @@
 // Leads a small model from a write that was refused, because it had not read the file, through the read and back.
+import { isRecord } from '../../../domain/record';
 import { propertiesOf } from '../../../models/repair';
-import type { ToolSpec } from '../../../protocol/model';
-import { isRecord } from '../../../protocol/record';
-import { READ_DOCUMENT } from '../../../protocol/skill';
+import type { ToolSpec } from '../../../protocol/team/model';
+import { READ_DOCUMENT } from '../../../protocol/team/skill';
 import { type Done, type Progress, filesOf } from '../../tools/progress';
 import { resultText, succeeded } from '../../tools/results';
 import type { Menu } from './menu';

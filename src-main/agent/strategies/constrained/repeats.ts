@@ -1,4 +1,4 @@
-import type { ToolCall } from '../../../protocol/model';
+import type { ToolCall } from '../../../protocol/team/model';
 import { ASK, VOTE } from '../../tools/names';
 import type { Done } from '../../tools/progress';
 import { foundNothing, succeeded } from '../../tools/results';

@@ -1,7 +1,7 @@
 import type { Frame } from '../../context/window';
 import { filesOf } from '../../tools/progress';
 import { plainResultText } from '../../tools/results';
-import type { Answer, Strategy, Task, Turn } from '../strategy';
+import type { Answer, Strategy, TaskParts, Turn } from '../strategy';
 import { readyAnswer, writtenAnswer } from './answer';
 import { frameOf } from './ask';
 import { LongWriter } from './long-writer';
@@ -15,7 +15,7 @@ export class ConstrainedStrategy implements Strategy {
   private readonly writer: LongWriter;
   private roundsVerified = 0;
 
-  constructor(private readonly task: Task) {
+  constructor(private readonly task: TaskParts) {
     this.repeats = new Repeats(task.toolbox);
     this.writer = new LongWriter(task);
   }

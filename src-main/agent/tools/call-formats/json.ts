@@ -1,7 +1,7 @@
 // Calls that are written as JSON.
 import { endOfBrackets } from '../../../models/arguments/brackets';
 import { isRecord, parseLoosely } from '../../../models/repair';
-import type { ToolCall } from '../../../protocol/model';
+import type { ToolCall } from '../../../protocol/team/model';
 
 export interface Read {
   calls: ToolCall[];

@@ -1,6 +1,6 @@
 // Calls that are written as Python: `[f(a=1), g(b="x")]`, or `print(default_api.f(a=1))`. Only literals are read.
 import { MAX } from '../../../protocol/limits';
-import type { ToolCall } from '../../../protocol/model';
+import type { ToolCall } from '../../../protocol/team/model';
 import { type Read, matchAt, skip } from './json';
 
 const CONSTANTS: Record<string, unknown> = { true: true, false: false, none: null, null: null };

@@ -1,7 +1,7 @@
 import { dirname, join, relative, resolve } from 'node:path';
 import { byPath, fileChange, isListed, isSameVersion } from '../../../domain/file-versions';
-import type { FileChange, FileComparison, FileVersion } from '../../../protocol/changes';
-import type { EventSource } from '../../../protocol/event-source';
+import type { EventSource } from '../../../protocol/events/event-source';
+import type { FileChange, FileComparison, FileVersion } from '../../../protocol/views/changes';
 import { isWithin } from '../../../workspace/paths';
 import { stepsOf } from '../../../workspace/versions/steps';
 import type { Store } from '../../../workspace/versions/store';

@@ -2,9 +2,9 @@
 import { existsSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { toProblem } from '../../../domain/problem';
+import { someOf } from '../../../domain/words/figures';
 import type { JournalReader } from '../../../journal/reader';
-import { toProblem } from '../../../protocol/problem';
-import { someOf } from '../../../protocol/wording';
 import { inCopy, isWithin, realPath } from '../../../workspace/paths';
 import { keepBaseline } from '../../../workspace/versions/capture';
 import { copiesFolder, copyAround, markOfNewCopy, markOfWholeCopy } from '../../../workspace/versions/layout';

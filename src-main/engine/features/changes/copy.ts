@@ -14,9 +14,9 @@ import {
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { byPath } from '../../../domain/file-versions';
-import type { FileVersion } from '../../../protocol/changes';
-import { fail } from '../../../protocol/problem';
-import { sizeInWords } from '../../../protocol/storage';
+import { fail } from '../../../domain/problem';
+import { sizeInWords } from '../../../domain/words/storage';
+import type { FileVersion } from '../../../protocol/views/changes';
 import { inCopy, isWithin } from '../../../workspace/paths';
 import { foldersAbove } from '../../../workspace/versions/capture';
 import { hasContent, readContent, targetOf } from '../../../workspace/versions/contents';

@@ -1,9 +1,9 @@
+import { sizeInWords } from '../../../domain/words/storage';
 import type { ParsedInput } from '../../../protocol/api';
-import type { FileDiff, FileVersion } from '../../../protocol/changes';
-import { sizeInWords } from '../../../protocol/storage';
-import { diffOf } from '../../../workspace/diff';
-import { decodeText, isText } from '../../../workspace/encoding';
-import { hasSecretContent, hasSecretName } from '../../../workspace/secret-files';
+import type { FileDiff, FileVersion } from '../../../protocol/views/changes';
+import { hasSecretContent, hasSecretName } from '../../../workspace/guards/secret-files';
+import { diffOf } from '../../../workspace/text/diff';
+import { decodeText, isText } from '../../../workspace/text/encoding';
 import { readContent } from '../../../workspace/versions/contents';
 import type { Store } from '../../../workspace/versions/store';
 

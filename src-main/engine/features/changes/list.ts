@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isListed, isSameVersion } from '../../../domain/file-versions';
 import type { JournalReader } from '../../../journal/reader';
-import type { ChangedFile, RunChanges, Undone } from '../../../protocol/changes';
+import type { ChangedFile, RunChanges, Undone } from '../../../protocol/views/changes';
 import { Recorder } from '../../../workspace/versions/recorder';
 import { type ChangeRow, stepsOf } from '../../../workspace/versions/steps';
 import type { Store } from '../../../workspace/versions/store';

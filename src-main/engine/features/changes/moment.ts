@@ -1,7 +1,7 @@
 // A workspace as it stood at a point of a run.
 import { posix } from 'node:path';
 import { isSameVersion } from '../../../domain/file-versions';
-import type { FileVersion } from '../../../protocol/changes';
+import type { FileVersion } from '../../../protocol/views/changes';
 import { isWithin, shownPath } from '../../../workspace/paths';
 import { foldersAbove } from '../../../workspace/versions/capture';
 import { entriesAt } from '../../../workspace/versions/history';

@@ -1,6 +1,6 @@
 // What a series of changes comes to, file by file.
 import { byPath, fileChange, isSameVersion } from '../../../domain/file-versions';
-import type { FileChange, FileVersion } from '../../../protocol/changes';
+import type { FileChange, FileVersion } from '../../../protocol/views/changes';
 import { hasContent } from '../../../workspace/versions/contents';
 import { isInGit } from '../../../workspace/versions/scan';
 import type { ChangeRow, Doubt } from '../../../workspace/versions/steps';

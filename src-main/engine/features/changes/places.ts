@@ -1,15 +1,15 @@
 // Where a new run works, and what it must be told of earlier turns' files.
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import type { Undone } from '../../../protocol/changes';
-import type { EventOf } from '../../../protocol/events';
+import { RunState } from '../../../domain/run/run-state';
+import { isStandIn, skillsOf } from '../../../domain/team/agents';
+import type { EventOf } from '../../../protocol/events/events';
 import { MAX } from '../../../protocol/limits';
-import { isStandIn } from '../../../protocol/outside';
-import { RunState } from '../../../protocol/run-state';
-import { WEB_SKILLS } from '../../../protocol/skill';
-import { type Team, skillsOf } from '../../../protocol/team';
+import { WEB_SKILLS } from '../../../protocol/team/skill';
+import type { Team } from '../../../protocol/team/team';
+import type { Undone } from '../../../protocol/views/changes';
 import { markOfNewCopy, versionsFolder } from '../../../workspace/versions/layout';
-import type { Context } from '../../commands/context';
+import type { Context } from '../../feature';
 import type { CopyOrder, Places } from './copies';
 import type { Point } from './moment';
 

@@ -1,11 +1,11 @@
 // Which version each action wants at which path, before any look at the files.
 import { isAbsolute, posix, sep } from 'node:path';
 import { isListed, isSameVersion } from '../../../domain/file-versions';
+import { fail } from '../../../domain/problem';
+import { counted } from '../../../domain/words/figures';
 import type { JournalReader } from '../../../journal/reader';
 import type { ParsedInput } from '../../../protocol/api';
-import type { FileVersion } from '../../../protocol/changes';
-import { fail } from '../../../protocol/problem';
-import { counted } from '../../../protocol/wording';
+import type { FileVersion } from '../../../protocol/views/changes';
 import { shownPath } from '../../../workspace/paths';
 import { type ChangeRow, changesOf, stepsIn } from '../../../workspace/versions/steps';
 import type { Store } from '../../../workspace/versions/store';

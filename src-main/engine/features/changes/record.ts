@@ -1,8 +1,8 @@
 // A run, as the jobs on file versions need it: its start from the journal, and its steps from the store.
 import { isListed } from '../../../domain/file-versions';
-import type { EventOf } from '../../../protocol/events';
-import type { EventSource } from '../../../protocol/event-source';
-import { fail } from '../../../protocol/problem';
+import { fail } from '../../../domain/problem';
+import type { EventSource } from '../../../protocol/events/event-source';
+import type { EventOf } from '../../../protocol/events/events';
 import { realPath } from '../../../workspace/paths';
 import { type ChangeRow, type StepRow, changesOf, stepsOf } from '../../../workspace/versions/steps';
 import type { Store } from '../../../workspace/versions/store';

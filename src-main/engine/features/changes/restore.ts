@@ -2,10 +2,10 @@
 import { randomUUID } from 'node:crypto';
 import { join, posix } from 'node:path';
 import { byPath, fileChange, isListed, isSameVersion } from '../../../domain/file-versions';
+import { toProblem } from '../../../domain/problem';
 import type { ParsedInput } from '../../../protocol/api';
-import type { FileVersion, Restoration } from '../../../protocol/changes';
-import { toProblem } from '../../../protocol/problem';
-import { BUILT_IN_NAMES } from '../../../protocol/skill';
+import { BUILT_IN_NAMES } from '../../../protocol/team/skill';
+import type { FileVersion, Restoration } from '../../../protocol/views/changes';
 import { inTurn } from '../../../workspace/lock';
 import { realPath } from '../../../workspace/paths';
 import { foldersAbove } from '../../../workspace/versions/capture';

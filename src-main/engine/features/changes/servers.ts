@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, resolve, sep } from 'node:path';
-import type { McpServer } from '../../../protocol/team';
+import type { McpServer } from '../../../protocol/team/team';
 import { inCopy, isWithin } from '../../../workspace/paths';
-import { realPath } from '../../teams';
+import { realPath } from '../../teams/teams';
 
 /** An MCP server whose folder, arguments or environment name the real workspace is given the copy in its place. */
 export function serverInCopy(server: McpServer, original: string | undefined, copy: string): McpServer {

@@ -2,8 +2,8 @@
 import { chmodSync, existsSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { CHECK_CHAT } from '../../../domain/checks';
 import type { JournalReader } from '../../../journal/reader';
-import { CHECK_CHAT } from '../../../protocol/checks';
 import { copiesFolder, copyAround, markOfNewCopy, markOfWholeCopy } from '../../../workspace/versions/layout';
 import { forgetRuns } from '../../../workspace/versions/prune';
 import { namesIn, scan } from '../../../workspace/versions/scan';

@@ -1,8 +1,9 @@
 // The entry of the thread that works on file versions.
 import { parentPort, workerData } from 'node:worker_threads';
+import { toProblem } from '../../../domain/problem';
 import { journalIn } from '../../../journal/folder';
 import { JournalReader } from '../../../journal/reader';
-import { type Result, toProblem } from '../../../protocol/problem';
+import type { Result } from '../../../protocol/problem';
 import { Store } from '../../../workspace/versions/store';
 import type { Order } from '../../job-thread';
 import { JOBS } from './jobs';

@@ -1,9 +1,9 @@
 // A turn is told what its chat's earlier turns did, so it holds their private text too.
+import { RunState } from '../../../domain/run/run-state';
 import type { Journal } from '../../../journal/journal';
-import type { RunSummary } from '../../../protocol/events';
+import type { RunSummary } from '../../../protocol/events/events';
+import { PRIVATE, type PrivateText } from '../../../protocol/events/private-text';
 import { MAX } from '../../../protocol/limits';
-import { PRIVATE, type PrivateText } from '../../../protocol/private-text';
-import { RunState } from '../../../protocol/run-state';
 
 /** A longer run would hold up the engine. */
 const FOLDED_EVENTS = 20_000;

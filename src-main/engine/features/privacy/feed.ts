@@ -1,8 +1,8 @@
 // The feed is read by MCP clients, whose models may run anywhere.
+import { RunState } from '../../../domain/run/run-state';
 import type { Journal } from '../../../journal/journal';
-import type { FeedEntry, FeedItem } from '../../../protocol/feed';
-import { LOCAL_ONLY } from '../../../protocol/private-text';
-import { RunState } from '../../../protocol/run-state';
+import { LOCAL_ONLY } from '../../../protocol/events/private-text';
+import type { FeedEntry, FeedItem } from '../../../protocol/views/feed';
 import { localPathsOf } from './local-paths';
 
 const WITHHELD = '[Muster withholds this, because the chat has read a local-only file.]';

@@ -1,9 +1,9 @@
 // The user is told once for each workspace and place that a model elsewhere will see the workspace.
+import { isStandIn } from '../../../domain/team/agents';
+import { subteamOf } from '../../../domain/team/subteams';
 import type { HostedNotice } from '../../../protocol/commands/privacy';
-import { isStandIn } from '../../../protocol/outside';
-import { subteamOf } from '../../../protocol/subteam';
-import type { Context, Handlers, Prefixed } from '../../commands/context';
-import { placeOf } from '../../commands/teams';
+import type { Context, Handlers, Prefixed } from '../../feature';
+import { placeOf } from '../../teams/commands';
 import { placeOfModel } from './model-place';
 
 const MOST_REMEMBERED = 1000;

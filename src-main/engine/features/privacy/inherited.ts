@@ -1,8 +1,8 @@
-import type { EventOf } from '../../../protocol/events';
-import { SECRET_IN_INSTRUCTIONS } from '../../../protocol/inputs';
-import { LOCAL_ONLY, PRIVATE, type PrivateText } from '../../../protocol/private-text';
-import { ProblemError } from '../../../protocol/problem';
-import type { Context } from '../../commands/context';
+import { ProblemError } from '../../../domain/problem';
+import { SECRET_IN_INSTRUCTIONS } from '../../../domain/team/inputs';
+import type { EventOf } from '../../../protocol/events/events';
+import { LOCAL_ONLY, PRIVATE, type PrivateText } from '../../../protocol/events/private-text';
+import type { Context } from '../../feature';
 import { foldTurn, privateTextOfChat } from './earlier-turns';
 import { keptHere } from './local-only';
 

@@ -1,7 +1,9 @@
 // An address that somebody other than a model wrote carries none of the run's text, so it may be fetched unasked.
-import { splitMessage } from '../../../protocol/attached';
-import { USER, asText, textOf } from '../../../protocol/hiacp';
-import type { RunState, Step } from '../../../protocol/run-state';
+import { splitMessage } from '../../../domain/attached';
+import { asText, textOf } from '../../../domain/messages';
+import type { RunState } from '../../../domain/run/run-state';
+import type { Step } from '../../../protocol/events/step';
+import { USER } from '../../../protocol/hiacp';
 
 const SCHEME = /^https?:\/\//i;
 const PART_OF_A_NAME = /[\w.@%-]/;

@@ -1,11 +1,13 @@
 // Text of the team's `local_only` paths stays on this machine. It is read only while nobody elsewhere is at work or
 // waits for the answer, and from then on nobody elsewhere gets a task.
+import { problem } from '../../../domain/problem';
+import type { RunState } from '../../../domain/run/run-state';
+import { type Task, isWithAgent } from '../../../domain/run/task';
+import { isStandIn } from '../../../domain/team/agents';
+import { LOCAL_ONLY, type PrivateText } from '../../../protocol/events/private-text';
 import { USER } from '../../../protocol/hiacp';
-import { isStandIn } from '../../../protocol/outside';
-import { LOCAL_ONLY, type PrivateText } from '../../../protocol/private-text';
-import { type Problem, problem } from '../../../protocol/problem';
-import { type RunState, type Task, isWithAgent } from '../../../protocol/run-state';
-import type { Secrets } from '../../secrets';
+import type { Problem } from '../../../protocol/problem';
+import type { Secrets } from '../../agents/secrets';
 import { placeOfModel } from './model-place';
 
 export function keptHere({ from }: PrivateText, place: string): Problem {

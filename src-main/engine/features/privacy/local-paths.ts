@@ -1,7 +1,7 @@
 // The `local_only` paths of a run's teams.
-import type { LocalPaths } from '../../../protocol/skill';
-import type { Subteam } from '../../../protocol/subteam';
-import type { Team } from '../../../protocol/team';
+import type { LocalPaths } from '../../../protocol/team/skill';
+import type { Subteam } from '../../../protocol/team/subteam';
+import type { Team } from '../../../protocol/team/team';
 
 interface Place {
   team: Team;

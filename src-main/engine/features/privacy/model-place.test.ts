@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Secrets } from '../../secrets';
+import { Secrets } from '../../agents/secrets';
 import { placeOfModel } from './model-place';
 
 test.each([

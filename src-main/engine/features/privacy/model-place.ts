@@ -1,10 +1,10 @@
+import { isLoopback } from '../../../domain/addresses';
 import { providerInfo } from '../../../domain/providers';
+import { mergeModel } from '../../../domain/team/model-layers';
 import { registrationOf } from '../../../models/providers/registry';
-import { DEFAULT_PROVIDER } from '../../../protocol/model';
-import { mergeModel } from '../../../protocol/model-layers';
-import { isLoopback } from '../../../protocol/outside';
-import type { Agent, ModelSettings, Team } from '../../../protocol/team';
-import type { Secrets } from '../../secrets';
+import { DEFAULT_PROVIDER } from '../../../protocol/team/model';
+import type { Agent, ModelSettings, Team } from '../../../protocol/team/team';
+import type { Secrets } from '../../agents/secrets';
 
 const OLLAMA_CLOUD = /[:-]cloud$/i;
 

@@ -1,19 +1,20 @@
 // What a call that sends text out needs first: nothing, or a person's approval. Local-only text never goes.
+import { ProblemError } from '../../../domain/problem';
+import { isRecord } from '../../../domain/record';
+import { hostScope, kindFrom } from '../../../domain/run/private-text';
+import type { RunState } from '../../../domain/run/run-state';
+import type { Task } from '../../../domain/run/task';
+import { isStandIn } from '../../../domain/team/agents';
 import type { Journal } from '../../../journal/journal';
-import type { Preview } from '../../../protocol/approval';
-import { isStandIn } from '../../../protocol/outside';
+import type { Preview } from '../../../protocol/events/approval';
 import {
   LOCAL_ONLY,
   NEARBY,
-  PRIVATE,
   type Outbound,
+  PRIVATE,
   type PrivateText,
-  hostScope,
-  kindFrom,
-} from '../../../protocol/private-text';
-import { ProblemError } from '../../../protocol/problem';
-import { isRecord } from '../../../protocol/record';
-import type { RunState, Step, Task } from '../../../protocol/run-state';
+} from '../../../protocol/events/private-text';
+import type { Step } from '../../../protocol/events/step';
 import { foldTurn } from './earlier-turns';
 import { isKnownIn } from './known-addresses';
 import { keptHere } from './local-only';

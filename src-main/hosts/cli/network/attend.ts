@@ -1,14 +1,15 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { GuestLink } from '../../../agent/guest-link';
-import type { Dial } from '../../../bus/caller';
+import { RemoteLink } from '../../../agent/remote-link';
+import type { WireAddress } from '../../../bus/remote/client';
+import { ProblemError } from '../../../domain/problem';
+import type { Welcome } from '../../../protocol/frames/wire';
 import { MAX } from '../../../protocol/limits';
-import { type Problem, ProblemError } from '../../../protocol/problem';
-import type { Welcome } from '../../../protocol/wire';
-import type { Standalone } from '../../../team/standalone';
+import type { Problem } from '../../../protocol/problem';
+import type { Standalone } from '../../../team-files/standalone';
 import { onceSignalled } from '../host';
 import { describeAgent, log, logMessage, presenceLog, say } from './log';
-import { type EquipOptions, equip } from './outfit';
+import { type EquipOptions, equip } from './own-setup';
 
 const RETRY_MS = 500;
 const PATIENCE_MS = 1500;
@@ -37,7 +38,7 @@ export function withoutRepeats(): (text: string) => void {
 }
 
 interface AttendOptions extends Omit<EquipOptions, 'log'> {
-  dial: Dial;
+  dial: WireAddress;
   /** How its terminal names the other side, such as "the registry at 127.0.0.1:8000". */
   place: string;
   /** What to do about a listener there that has another key. */
@@ -53,7 +54,7 @@ export async function attend(
   config: Pick<Standalone, 'path' | 'agent' | 'team'>,
   { dial, place, strangerHint, quiet, signal, onSession, ...options }: AttendOptions,
 ): Promise<void> {
-  let link: GuestLink | undefined;
+  let link: RemoteLink | undefined;
   const equipment = await equip(config, {
     ...options,
     log(level, text) {
@@ -74,7 +75,7 @@ export async function attend(
 
   const session = (): Promise<Problem> =>
     new Promise((ended) => {
-      link = new GuestLink(dial, profile, outfit, skills, {
+      link = new RemoteLink(dial, profile, outfit, skills, {
         welcome(welcome) {
           settled(`Registered with ${place} as ${self}`);
           onSession?.(welcome);

@@ -1,5 +1,6 @@
-import type { Delta } from '../../../protocol/events';
-import { type RunState, chainOf } from '../../../protocol/run-state';
+import type { RunState } from '../../../domain/run/run-state';
+import { chainOf } from '../../../domain/run/task';
+import type { Delta } from '../../../protocol/events/events';
 import { harmless } from '../output';
 
 /** Writes to stdout, as they come, the words of whoever is answering the user. */

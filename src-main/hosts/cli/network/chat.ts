@@ -1,24 +1,25 @@
 // `muster chat`: talks to an agent that runs in another terminal.
 import { createInterface } from 'node:readline/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { dialHome, knock } from '../../../bus/caller';
-import { identityOf } from '../../../bus/keys';
+import { localAddress, sayHello } from '../../../bus/remote/client';
+import { identityOf } from '../../../bus/remote/keys';
+import { formatAddress } from '../../../domain/addresses';
+import { isCheckChat } from '../../../domain/checks';
+import { ProblemError, describeProblem, problem, toProblem } from '../../../domain/problem';
+import { RunState } from '../../../domain/run/run-state';
 import type { Api, Input } from '../../../protocol/api';
-import { isCheckChat } from '../../../protocol/checks';
-import type { Delta, RunEvent, RunSummary } from '../../../protocol/events';
+import type { Delta, RunEvent, RunSummary } from '../../../protocol/events/events';
 import { USER } from '../../../protocol/hiacp';
-import { type Problem, ProblemError, describeProblem, problem, toProblem } from '../../../protocol/problem';
-import { RunState } from '../../../protocol/run-state';
-import { formatAddress } from '../../../protocol/wire';
-import type { Address } from '../../../team/standalone';
+import type { Problem } from '../../../protocol/problem';
+import type { Address } from '../../../team-files/standalone';
 import { dataFolder } from '../../home';
-import { Follower } from '../follow';
-import { allRuns } from '../lookup';
-import { tellOfHostedModels } from '../open';
 import { EXIT, oneLine, tell } from '../output';
-import { describeEvent } from '../progress';
-import { warningLines } from '../result';
-import { report } from '../run';
+import { Follower } from '../runs/follow';
+import { allRuns } from '../runs/lookup';
+import { tellOfHostedModels } from '../runs/open';
+import { describeEvent } from '../runs/progress';
+import { warningLines } from '../runs/result';
+import { report } from '../runs/run';
 import { ChatStream } from './chat-stream';
 import { pipedMessages } from './piped';
 
@@ -39,7 +40,7 @@ interface Partner {
 }
 
 async function findPartner({ host, port }: Address): Promise<Partner> {
-  const dial = dialHome(identityOf(dataFolder()), host, port);
+  const dial = localAddress(identityOf(dataFolder()), host, port);
   const address = formatAddress(host, port);
   const giveUp = new AbortController();
   const timer = setTimeout(() => giveUp.abort(), PATIENCE_MS);
@@ -53,7 +54,7 @@ async function findPartner({ host, port }: Address): Promise<Partner> {
   try {
     for (;;) {
       try {
-        const { team_path = '', agent_id = '' } = await knock(
+        const { team_path = '', agent_id = '' } = await sayHello(
           dial,
           { role: 'chat' },
           giveUp.signal,

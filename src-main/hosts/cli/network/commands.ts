@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { DEFAULT_REGISTRY_PORT } from '../../../protocol/network';
+import { DEFAULT_REGISTRY_PORT } from '../../../protocol/views/network';
 import type { WithEngine } from '../host';
 import { allowOption, toPort } from '../options';
 import type { ChatOptions } from './chat';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { curveKeyPair } from 'zeromq';
 import { z } from 'zod';
-import { knock } from '../../../bus/caller';
+import { sayHello } from '../../../bus/remote/client';
 import {
   decodeInvitation,
   fingerprintOf,
@@ -14,11 +14,12 @@ import {
   readKeyFile,
   sha256,
   writeKeyFile,
-} from '../../../bus/keys';
-import { fail, toProblem } from '../../../protocol/problem';
-import { TEAM_VERSION } from '../../../protocol/team';
-import { Invitation, KeyPair, formatAddress } from '../../../protocol/wire';
-import { type Standalone, parseAddress, readStandalone } from '../../../team/standalone';
+} from '../../../bus/remote/keys';
+import { formatAddress } from '../../../domain/addresses';
+import { fail, toProblem } from '../../../domain/problem';
+import { Invitation, KeyPair } from '../../../protocol/frames/wire';
+import { TEAM_VERSION } from '../../../protocol/team/team';
+import { type Standalone, parseAddress, readStandalone } from '../../../team-files/standalone';
 import { dataFolder } from '../../home';
 import { oneLine } from '../output';
 import { attend, untilEnded, withoutRepeats } from './attend';
@@ -72,7 +73,7 @@ async function enrol(member: Membership, { secret_key }: Invitation, signal: Abo
   const stranger = (): void => state(`Something other than ${placeOf(member)} listens there. ${STRANGER}`);
   try {
     for (;;) {
-      const cause = await knock(dial, hello, signal, stranger).then(() => undefined, toProblem);
+      const cause = await sayHello(dial, hello, signal, stranger).then(() => undefined, toProblem);
       // A refusal may mean that an earlier try got through, and only its answer was lost. The own key shows which.
       if (!cause?.retryable) return signal.throwIfAborted();
       await sleep(RETRY_MS);

@@ -1,8 +1,8 @@
 // `muster invite`, `muster keys` and `muster revoke`.
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { fail } from '../../../domain/problem';
 import type { Api } from '../../../protocol/api';
-import { fail } from '../../../protocol/problem';
 import { print, printJson, printTable, tell } from '../output';
 
 export interface InviteOptions {

@@ -1,10 +1,11 @@
 // The lines that a registry and its agents write to their terminals.
+import { isRequest, isSuccess, textOf } from '../../../domain/messages';
 import type { Api } from '../../../protocol/api';
-import { type Message, USER, isRequest, isSuccess, textOf } from '../../../protocol/hiacp';
-import type { AgentStatus } from '../../../protocol/registry';
-import type { Presence } from '../../../protocol/wire';
-import { eventsOf } from '../lookup';
+import type { AgentStatus } from '../../../protocol/frames/registry';
+import type { Presence } from '../../../protocol/frames/wire';
+import { type Message, USER } from '../../../protocol/hiacp';
 import { oneLine, tell } from '../output';
+import { eventsOf } from '../runs/lookup';
 
 const WIDTH = 200;
 

@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream';
+import { fail } from '../../../domain/problem';
 import { MAX } from '../../../protocol/limits';
-import { fail } from '../../../protocol/problem';
 
 /** Each line, or with `whole` all of the input. It reads no further ahead than it must, as a pipe may never end. */
 export async function* pipedMessages(input: Readable, whole?: boolean): AsyncIterable<string> {

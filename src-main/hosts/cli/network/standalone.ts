@@ -1,15 +1,16 @@
 // `muster start` and `muster registry`.
 import { hostname, networkInterfaces } from 'node:os';
-import { dialHome } from '../../../bus/caller';
-import { Door } from '../../../bus/door';
-import { type Identity, identityOf, passOf } from '../../../bus/keys';
+import { localAddress } from '../../../bus/remote/client';
+import { type Identity, identityOf, passOf } from '../../../bus/remote/keys';
+import { WireListener } from '../../../bus/remote/listener';
+import { formatAddress } from '../../../domain/addresses';
+import { ProblemError, fail, toProblem } from '../../../domain/problem';
 import type { Api, Input } from '../../../protocol/api';
-import { ProblemError, fail, toProblem } from '../../../protocol/problem';
-import { type Welcome, formatAddress } from '../../../protocol/wire';
-import { type Address, readStandalone } from '../../../team/standalone';
+import type { Welcome } from '../../../protocol/frames/wire';
+import { type Address, readStandalone } from '../../../team-files/standalone';
 import { dataFolder } from '../../home';
 import type { WithEngine } from '../host';
-import { openToRun } from '../open';
+import { openToRun } from '../runs/open';
 import { aborted, attend, untilEnded } from './attend';
 import { rejoin } from './join';
 import { logTeam, say } from './log';
@@ -34,8 +35,12 @@ async function naming<T>(hint: string, listening: Promise<T>): Promise<T> {
 }
 
 /** The agent's own port. It only tells the same user's `muster chat` which agent this is, and in which team. */
-function openPorch({ host, port }: Address, { server, user }: Identity, who: () => Welcome): Promise<Door> {
-  return Door.open(host, port, server, {
+function openPorch(
+  { host, port }: Address,
+  { server, user }: Identity,
+  who: () => Welcome,
+): Promise<WireListener> {
+  return WireListener.open(host, port, server, {
     admits: (publicKey) => publicKey === user.publicKey,
     allowance: (pass) => (pass === passOf(user.secretKey) ? CHAT_SESSIONS : 0),
     greet: (_pass, { role }) =>
@@ -95,7 +100,7 @@ export async function startAgent(
         buildFolder,
         workspace,
         own: true,
-        dial: dialHome(identity, host, port),
+        dial: localAddress(identity, host, port),
         place,
         strangerHint: 'A registry with another data folder (MUSTER_HOME) admits agents only by invitation.',
         quiet: hosted,

@@ -9,9 +9,9 @@ import {
   getLlama,
 } from 'node-llama-cpp';
 import pLimit from 'p-limit';
-import type { ModelReply } from '../../../protocol/model';
-import type { EmbeddedRuntime } from '../../../protocol/model-setup';
-import { fail, toProblem } from '../../../protocol/problem';
+import { fail, toProblem } from '../../../domain/problem';
+import type { ModelReply } from '../../../protocol/team/model';
+import type { EmbeddedRuntime } from '../../../protocol/views/model-setup';
 import type { ChatJob, EmbedJob, Piece } from '../wire';
 import { Speaker } from './speaker';
 

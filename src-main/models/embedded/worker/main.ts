@@ -1,5 +1,5 @@
 // The model process. Native code runs here alone, so a crash in it costs one model call and nothing else.
-import { toProblem } from '../../../protocol/problem';
+import { toProblem } from '../../../domain/problem';
 import type { FromWorker, Job, Piece, ToWorker } from '../wire';
 
 // A plain exit would wait for llama.cpp's threads, which may be in the middle of a long prompt.

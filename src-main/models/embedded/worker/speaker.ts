@@ -8,8 +8,8 @@ import {
   resolveChatWrapper,
 } from 'node-llama-cpp';
 import { describeParts } from '../../../domain/parts';
-import type { ChatMessage, ModelReply } from '../../../protocol/model';
-import { fail } from '../../../protocol/problem';
+import { fail } from '../../../domain/problem';
+import type { ChatMessage, ModelReply } from '../../../protocol/team/model';
 import { THINKING_TOKENS } from '../../capabilities';
 import { grammarFor } from '../grammar';
 import type { ChatJob, Piece } from '../wire';

@@ -1,8 +1,13 @@
 import { type AnthropicLanguageModelOptions, createAnthropic } from '@ai-sdk/anthropic';
 import type { LanguageModelV3Prompt } from '@ai-sdk/provider';
 import { z } from 'zod';
-import type { InstalledModel, ModelCapabilities, ModelReply, ResolvedModel } from '../../../protocol/model';
-import { fail } from '../../../protocol/problem';
+import { fail } from '../../../domain/problem';
+import type {
+  InstalledModel,
+  ModelCapabilities,
+  ModelReply,
+  ResolvedModel,
+} from '../../../protocol/team/model';
 import { THINKING_TOKENS, capabilitiesFrom } from '../../capabilities';
 import type { ChatRequest, Provider } from '../../provider';
 import { type Api, type SdkCall, chatThrough } from '../../sdk/chat';

@@ -1,8 +1,13 @@
 import { type GoogleLanguageModelOptions, createGoogleGenerativeAI } from '@ai-sdk/google';
 import { z } from 'zod';
-import type { InstalledModel, ModelCapabilities, ModelReply, ResolvedModel } from '../../../protocol/model';
+import type {
+  InstalledModel,
+  ModelCapabilities,
+  ModelReply,
+  ResolvedModel,
+} from '../../../protocol/team/model';
 import { THINKING_TOKENS, capabilitiesFrom } from '../../capabilities';
-import { EMBED_TIMEOUT_MS } from '../../http';
+import { EMBED_TIMEOUT_MS } from '../../http/send';
 import type { ChatRequest, Provider } from '../../provider';
 import { type Api, type SdkCall, chatThrough } from '../../sdk/chat';
 import { NO_KEY, streamingFetch } from '../../sdk/fetch';

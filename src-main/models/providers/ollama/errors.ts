@@ -1,6 +1,7 @@
-import { type Problem, problem, toProblem } from '../../../protocol/problem';
-import { explainSilence, noToolsIn, overflowOf } from '../../http';
-import { Refusal, explainRefusal, isOverflow } from '../../refusal';
+import { problem, toProblem } from '../../../domain/problem';
+import type { Problem } from '../../../protocol/problem';
+import { Refusal, explainRefusal, isOverflow } from '../../http/refusal';
+import { explainSilence, noToolsIn, overflowOf } from '../../http/send';
 
 /** Only a name that needs no quoting in any shell goes into a command that the user may copy. */
 function pullCommand(name: string): string | undefined {

@@ -1,9 +1,14 @@
 import { Ollama } from 'ollama/browser';
-import type { InstalledModel, ModelCapabilities, ModelReply, ResolvedModel } from '../../../protocol/model';
-import type { Progress } from '../../../protocol/model-setup';
-import { ProblemError, fail, toProblem } from '../../../protocol/problem';
+import { ProblemError, fail, toProblem } from '../../../domain/problem';
+import type {
+  InstalledModel,
+  ModelCapabilities,
+  ModelReply,
+  ResolvedModel,
+} from '../../../protocol/team/model';
+import type { Progress } from '../../../protocol/views/model-setup';
 import { capabilitiesFrom } from '../../capabilities';
-import { EMBED_TIMEOUT_MS, type Response, lookupSignal, send } from '../../http';
+import { EMBED_TIMEOUT_MS, type Response, lookupSignal, send } from '../../http/send';
 import { adjusting, learnNoTools } from '../../learned';
 import type { ChatRequest, Provider } from '../../provider';
 import { explainFailure, explainPullFailure } from './errors';

@@ -1,11 +1,11 @@
 // Bounds and checks for Ollama's client, which would gather a line of any length, and takes any JSON for a chunk.
 import { z } from 'zod';
-import type { ModelReply } from '../../../protocol/model';
-import { isRecord } from '../../../protocol/record';
-import { byLines, wholeOf } from '../../body';
-import { checkedChunk } from '../../http';
+import { isRecord } from '../../../domain/record';
+import type { ModelReply } from '../../../protocol/team/model';
+import { byLines, wholeOf } from '../../http/body';
+import { IN_STREAM, Refusal } from '../../http/refusal';
+import { checkedChunk } from '../../http/send';
 import type { ChatRequest } from '../../provider';
-import { IN_STREAM, Refusal } from '../../refusal';
 import { ReplyParts } from '../../reply';
 
 const Call = z.object({

@@ -1,7 +1,7 @@
 import type { ChatRequest as OllamaRequest } from 'ollama/browser';
 import { callsIn, resultsIn, textIn, thinkingIn } from '../../../domain/parts';
-import type { ChatMessage, ModelCapabilities, ResolvedModel } from '../../../protocol/model';
-import { isRecord } from '../../../protocol/record';
+import { isRecord } from '../../../domain/record';
+import type { ChatMessage, ModelCapabilities, ResolvedModel } from '../../../protocol/team/model';
 import { samplingFor, thinkingTokensOf } from '../../capabilities';
 import type { Adjustments } from '../../learned';
 import type { ChatRequest } from '../../provider';

@@ -1,6 +1,6 @@
 // What Ollama's `/api/show` says of a model.
 import type { ShowResponse } from 'ollama/browser';
-import { isLoopback } from '../../../protocol/outside';
+import { isLoopback } from '../../../domain/addresses';
 import { type ModelTraits, isSmall } from '../../capabilities';
 import { hasAppleGpu, machineMemory } from '../../catalog';
 import { type Machine, localContextTokens, shapeOf } from '../../local-context';

@@ -1,7 +1,7 @@
 // The chat completions API, which many servers speak, each in a way of its own.
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
-import type { ResolvedModel } from '../../../protocol/model';
-import { isRecord } from '../../../protocol/record';
+import { isRecord } from '../../../domain/record';
+import type { ResolvedModel } from '../../../protocol/team/model';
 import type { Api, SdkCall } from '../../sdk/chat';
 import { DONE, type Mend, NO_KEY, streamingFetch } from '../../sdk/fetch';
 import { ReasoningDetails, withDetailsLifted } from './reasoning-details';

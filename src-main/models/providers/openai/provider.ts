@@ -1,9 +1,14 @@
 import { z } from 'zod';
 import { message } from '../../../domain/parts';
-import type { InstalledModel, ModelCapabilities, ModelReply, ResolvedModel } from '../../../protocol/model';
-import { fail, toProblem } from '../../../protocol/problem';
+import { fail, toProblem } from '../../../domain/problem';
+import type {
+  InstalledModel,
+  ModelCapabilities,
+  ModelReply,
+  ResolvedModel,
+} from '../../../protocol/team/model';
 import { capabilitiesFrom } from '../../capabilities';
-import { EMBED_TIMEOUT_MS, lookupSignal } from '../../http';
+import { EMBED_TIMEOUT_MS, lookupSignal } from '../../http/send';
 import { type ChatRequest, type Provider, providerFor } from '../../provider';
 import { chatThrough } from '../../sdk/chat';
 import { askServer, listedModel, unlessUntold } from '../../sdk/lookup';

@@ -1,7 +1,7 @@
 // OpenRouter passes on the signatures of the model behind it as `reasoning_details`, of which the AI SDK knows nothing.
 import { callsIn } from '../../../domain/parts';
-import type { ModelReply } from '../../../protocol/model';
-import { isRecord } from '../../../protocol/record';
+import { isRecord } from '../../../domain/record';
+import type { ModelReply } from '../../../protocol/team/model';
 import { checkReplySize } from '../../reply';
 
 type Fields = Record<string, unknown>;

@@ -1,6 +1,6 @@
 // OpenAI's own service. Only its Responses API carries a model's reasoning from one round to the next.
 import { createOpenAI } from '@ai-sdk/openai';
-import type { ResolvedModel } from '../../../protocol/model';
+import type { ResolvedModel } from '../../../protocol/team/model';
 import type { Api } from '../../sdk/chat';
 import { NO_KEY, streamingFetch } from '../../sdk/fetch';
 import { isStrict } from './strict';

@@ -1,4 +1,4 @@
-import { isRecord } from '../../../protocol/record';
+import { isRecord } from '../../../domain/record';
 
 /** Strict mode takes a schema only if each of its objects is closed and requires all of its properties. */
 export function isStrict(node: unknown): boolean {

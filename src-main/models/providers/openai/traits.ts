@@ -1,8 +1,8 @@
 // What servers with OpenAI's API say of a model. The API has no place for it, so each has fields of its own.
 import { z } from 'zod';
-import type { ResolvedModel } from '../../../protocol/model';
-import { isPublic } from '../../addresses';
+import type { ResolvedModel } from '../../../protocol/team/model';
 import { type ModelTraits, isSmall } from '../../capabilities';
+import { isPublic } from '../../http/addresses';
 import { askServer, unlessUntold } from '../../sdk/lookup';
 
 /** For a server that states no context. If it is smaller, the first overflow corrects this. */

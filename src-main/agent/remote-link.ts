@@ -1,0 +1,139 @@
+import { checkDepth } from '../bus/frames';
+import { type ClientEvents, type WireAddress, WireClient } from '../bus/remote/client';
+import { ProblemError, fail, problem } from '../domain/problem';
+import { redact } from '../domain/secrets/redact';
+import { serversOf } from '../models/pool';
+import type { AgentFrame, Brief, CallName, CallResults, FrameOf } from '../protocol/frames/agent';
+import type { Presence, Profile, RemoteBrief, RemoteFrame } from '../protocol/frames/wire';
+import { Message } from '../protocol/hiacp';
+import type { Problem, Result } from '../protocol/problem';
+import type { AgentSkills } from './skills';
+import { Tasks } from './tasks';
+
+/** What an agent that runs by itself brings along. None of it leaves its process. */
+export interface OwnSetup extends Pick<Brief, 'agent' | 'model' | 'skills'> {
+  /** Its skills work in the team's workspace, which must then be on this machine. */
+  sharesWorkspace: boolean;
+}
+
+export interface RemoteEvents extends Omit<ClientEvents, 'frame'> {
+  teammate(presence: Presence): void;
+  /** A request or a final reply, to this agent or from it. */
+  message(message: Message): void;
+  complain(text: string): void;
+}
+
+const SESSION_OVER: Result<never> = { ok: false, problem: problem('cancelled', 'The session has ended.') };
+
+/** The team decides whom the agent may ask. It can never name a skill, a model or a folder of the agent's machine. */
+function briefWith({ agent, model, skills, sharesWorkspace }: OwnSetup, given: RemoteBrief): Brief {
+  const { id, name, description, instructions, reach, abilities } = given.agent;
+  const { workspace, attachments, local_only, ...rest } = given;
+  return {
+    ...rest,
+    agent: {
+      ...agent,
+      id,
+      name: name ?? agent.name,
+      description: agent.description ?? description,
+      instructions: agent.instructions ?? instructions,
+      reach,
+      abilities,
+    },
+    model,
+    skills: {
+      ...skills,
+      setup: { ...skills.setup, local_only, ...(sharesWorkspace && workspace && { workspace, attachments }) },
+    },
+  };
+}
+
+/** One session of an agent with a team that did not start it. When the session ends, so do its tasks. */
+export class RemoteLink {
+  private readonly caller: WireClient;
+  private readonly tasks: Tasks;
+  private readonly pending = new Map<number, (result: Result<unknown>) => void>();
+  private lastId = 0;
+  private over = false;
+
+  constructor(
+    dial: WireAddress,
+    profile: Profile,
+    private readonly outfit: OwnSetup,
+    skills: AgentSkills,
+    private readonly events: RemoteEvents,
+  ) {
+    this.tasks = new Tasks(this, skills, events.complain);
+    this.caller = new WireClient(
+      dial,
+      { role: 'agent', ...profile },
+      {
+        ...events,
+        frame: (frame) => this.receive(frame as RemoteFrame),
+        ended: (cause: Problem) => (this.letGo(), events.ended(cause)),
+      },
+    );
+  }
+
+  send(frame: AgentFrame): void {
+    checkDepth(frame);
+    this.caller.send(redact(frame, this.outfit.skills.secrets));
+  }
+
+  call(call: Omit<FrameOf<'call'>, 'type' | 'id'>): Promise<unknown> {
+    const id = ++this.lastId;
+    this.send({ type: 'call', id, ...call });
+    this.tellOf(call.input, 'message');
+    return this.resultOf(id, call.name);
+  }
+
+  async close(): Promise<void> {
+    // The link goes first: work that is cut off here must read as interrupted, not as failed.
+    const closed = this.caller.close();
+    this.letGo();
+    await closed;
+  }
+
+  private async resultOf(id: number, name: CallName): Promise<unknown> {
+    const result = this.over
+      ? SESSION_OVER
+      : await new Promise<Result<unknown>>((resolve) => this.pending.set(id, resolve));
+    if (!result.ok) throw new ProblemError(result.problem);
+    if (name === 'send') this.tellOf(result.value, 'reply');
+    if (name === 'begin_step') this.checkServer(result.value as CallResults['begin_step']);
+    return result.value;
+  }
+
+  /** The model's key goes to whichever server is named here, so it must be one of the agent's own. */
+  private checkServer(begun: CallResults['begin_step']): void {
+    if (begun?.kind === 'slot' && !serversOf(this.outfit.model).includes(begun.server))
+      fail('not_permitted', 'The team named a model server that this agent does not use.');
+  }
+
+  private tellOf(holder: unknown, key: string): void {
+    const message = Message.safeParse((holder as Record<string, unknown> | null)?.[key]).data;
+    if (message) this.events.message(message);
+  }
+
+  private letGo(): void {
+    this.over = true;
+    this.tasks.dropAll();
+    for (const settle of this.pending.values()) settle(SESSION_OVER);
+  }
+
+  private receive(frame: RemoteFrame): void {
+    switch (frame.type) {
+      case 'result':
+        this.pending.get(frame.id)?.(frame.result);
+        return void this.pending.delete(frame.id);
+      case 'teammate':
+        return this.events.teammate(frame);
+      case 'task':
+        this.tellOf(frame, 'message');
+        return this.tasks.receive({ ...frame, brief: briefWith(this.outfit, frame.brief) });
+      case 'inbox':
+      case 'drop':
+        return this.tasks.receive(frame);
+    }
+  }
+}

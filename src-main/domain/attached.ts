@@ -1,0 +1,30 @@
+// How a message names its files. It stays one text, which is all that agents and the journal know of it.
+import { MAX } from '../protocol/limits';
+
+export interface Attached {
+  /** In full. In a message of an earlier Muster, it is relative to the workspace. */
+  path: string;
+  /** Set for a short text, which is quoted so that an agent needs no skill to read it. */
+  text?: string;
+}
+
+const LEAD_IN = 'Attached file: ';
+const BLOCK = new RegExp(
+  `(?:^|\\n\\n)Attached file(?:, in the workspace)?: ([^\\n]+)(?:\\n(\`{3,})\\n([^]{0,${MAX.quotedFileBytes}}?)\\n\\2)?(?=\\n\\n|$)`,
+  'g',
+);
+
+function blockOf({ path, text = '' }: Attached): string {
+  const fence = '`'.repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  return `${LEAD_IN}${path}${text.trim() ? `\n${fence}\n${text.trimEnd()}\n${fence}` : ''}`;
+}
+
+export const fileNameOf = ({ path }: Attached): string => path.replace(/.*[/\\]/, '');
+
+export const joinMessage = (words: string, files: Attached[]): string =>
+  [words, ...files.map(blockOf)].filter(Boolean).join('\n\n');
+
+export function splitMessage(message: string): { words: string; files: Attached[] } {
+  const files = [...message.matchAll(BLOCK)].map(([, path = '', , text]) => ({ path, text }));
+  return { words: message.replace(BLOCK, ''), files };
+}

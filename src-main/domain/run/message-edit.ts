@@ -1,0 +1,37 @@
+// Which part of a message a person edits as text.
+import { type Body, CONTENT_TYPE, type Performative } from '../../protocol/hiacp';
+import { parametersOf } from '../messages';
+
+/** The field of `content` that a message cannot do without. */
+export const MAIN_FIELD: Partial<Record<Performative, string>> = {
+  REQUEST: 'skill',
+  DELEGATE_TASK: 'parameters',
+  QUERY_REF: 'query',
+  CFP: 'question',
+  PROPOSE: 'choice',
+  INFORM: 'result',
+  FAILURE: 'error',
+  REFUSE: 'reason',
+};
+
+/** The message's text, unless it carries data, which is edited as JSON. */
+export function editableText(body: Body): string | undefined {
+  if (body.performative === 'REQUEST') return undefined;
+  const value =
+    body.performative === 'DELEGATE_TASK'
+      ? parametersOf(body).task
+      : body.content[MAIN_FIELD[body.performative] ?? ''];
+  return typeof value === 'string' ? value : undefined;
+}
+
+/** Not for a `REQUEST`, which has no text. */
+export function withText<Edited extends Body>(body: Edited, text: string): Edited {
+  const value = body.performative === 'DELEGATE_TASK' ? { ...parametersOf(body), task: text } : text;
+  // An attached problem would be read in place of the new text.
+  const { problem: _problem, ...content } = body.content;
+  return {
+    ...body,
+    content: { ...content, [MAIN_FIELD[body.performative] ?? 'result']: value },
+    content_type: editableText(body) === undefined ? CONTENT_TYPE.text : body.content_type,
+  };
+}

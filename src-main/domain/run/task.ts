@@ -1,0 +1,58 @@
+import type { EventOf, Via } from '../../protocol/events/events';
+import type { Step } from '../../protocol/events/step';
+import type { Message } from '../../protocol/hiacp';
+
+/** A request and all that came of it. */
+export interface Task {
+  id: string;
+  request: Message;
+  /** The sequence number of its request. */
+  seq: number;
+  /** Who serves it: an agent's id, or `user` for a question. */
+  agentId: string;
+  via: Via;
+  parent?: Task;
+  /** The parent's step that sent the request. Absent where the engine sent it. */
+  parentStepId?: string;
+  children: Task[];
+  steps: Map<string, Step>;
+  timeoutSeconds?: number;
+  accepted: boolean;
+  timedOut: boolean;
+  /** The agent's own reply, while it goes through a backup, review or pipeline. */
+  held?: Message;
+  /** The request that the agent passed this task on with. */
+  handoff?: Task;
+  /** Its final reply, if the debugger stopped that on its way. */
+  replyHold?: Hold;
+  /** The one reply that ended it. */
+  reply?: Message;
+  /** The sequence number of that reply. */
+  replySeq?: number;
+  /** Deaths of its agent since a step last finished. */
+  deaths: number;
+  startedAt: number;
+  endedAt?: number;
+}
+
+/** A message that the debugger stopped, and what became of it. */
+export interface Hold {
+  held: EventOf<'message_held'>;
+  release?: EventOf<'message_released'>;
+}
+
+/** Whether the task's own agent still has work to do on it. */
+export function isWithAgent(task: Task): boolean {
+  return !task.reply && !task.held && !task.handoff && !task.replyHold;
+}
+
+export function openSteps(task: Task): Step[] {
+  return [...task.steps.values()].filter((step) => !step.outcome);
+}
+
+/** The task and those that wait for it, nearest first. */
+export function chainOf(task: Task): Task[] {
+  const chain: Task[] = [];
+  for (let link: Task | undefined = task; link; link = link.parent) chain.push(link);
+  return chain;
+}

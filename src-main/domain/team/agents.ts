@@ -1,0 +1,28 @@
+import { type Ability, Agent, DEFAULT_LIMITS, type Limits, Team } from '../../protocol/team/team';
+
+export function limitsOf(team: Team): Limits {
+  return { ...DEFAULT_LIMITS, ...team.limits };
+}
+
+export function nameOf(agent: Pick<Agent, 'id' | 'name'>): string {
+  return agent.name?.trim() || agent.id;
+}
+
+/** The skills that an agent needs: those it lists, and its coordinator. */
+export function skillsOf({ skills = [], coordinator }: Agent): string[] {
+  return [...new Set(coordinator ? [...skills, coordinator] : skills)];
+}
+
+/** Whether an agent may ask others than those it has an edge to. */
+export function roams(agent: Agent): boolean {
+  return agent.reach === 'registry' || hasAbility(agent, 'other_teams');
+}
+
+export function hasAbility(agent: Agent, ability: Ability): boolean {
+  return agent.abilities?.includes(ability) ?? false;
+}
+
+/** Whether an agent only passes its tasks to one outside the team. */
+export function isStandIn(agent: { a2a?: unknown; stands_for?: string } | undefined): boolean {
+  return agent?.a2a !== undefined || agent?.stands_for !== undefined;
+}

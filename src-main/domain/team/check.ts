@@ -1,0 +1,151 @@
+import { USER } from '../../protocol/hiacp';
+import { MAX } from '../../protocol/limits';
+import type { Team, TeamIssue } from '../../protocol/team/team';
+import { webAddress } from '../addresses';
+import { listAgents } from '../names';
+import { toProblem } from '../problem';
+import { hasAbility, nameOf } from './agents';
+import { lacksLead } from './lead';
+
+/** What is wrong with a team that fits the schema. */
+export function checkTeam(team: Team): TeamIssue[] {
+  const broken = [...checkAgents(team), ...checkEdges(team)];
+  if (broken.length > 0) return broken;
+  if (team.agents.length === 0) {
+    return [{ severity: 'blocking', message: 'The team has no agents yet.', path: ['agents'] }];
+  }
+  if (team.agents.reduce((sum, { replicas }) => sum + (replicas ?? 1), 0) > MAX.agents) {
+    const message = `With its replicas, the team has more than ${MAX.agents} agent processes.`;
+    return [{ severity: 'blocking', message, path: ['agents'] }];
+  }
+  return [
+    ...checkPipelines(team),
+    ...checkOutside(team),
+    ...(lacksLead(team) ? [noLead(team)] : checkReach(team)),
+  ];
+}
+
+function noLead({ agents, lead }: Team): TeamIssue {
+  const message = lead
+    ? `The lead "${lead}" is not one of the agents: ${listAgents(agents)}.`
+    : 'The team has no lead.';
+  return { severity: 'blocking', code: 'no_lead', message, path: ['lead'] };
+}
+
+function* checkAgents({ agents }: Team): Iterable<TeamIssue> {
+  const seen = new Set<string>();
+  for (const [index, { id }] of agents.entries()) {
+    const path = ['agents', index, 'id'];
+    const key = id.toLowerCase();
+    if (key === USER) yield { severity: 'broken', message: `The id "${id}" is reserved for the user.`, path };
+    if (seen.has(key)) yield { severity: 'broken', message: `Duplicate agent id "${id}".`, path };
+    seen.add(key);
+  }
+}
+
+function* checkEdges({ agents, edges, lead }: Team): Iterable<TeamIssue> {
+  const ids = new Set(agents.map(({ id }) => id));
+  // The edges of a lead that is gone wait for the next one.
+  if (lead) ids.add(lead);
+  for (const [index, edge] of edges.entries()) {
+    for (const end of ['from', 'to'] as const) {
+      if (ids.has(edge[end])) continue;
+      yield {
+        severity: 'broken',
+        message: `Unknown agent "${edge[end]}" in an edge.`,
+        path: ['edges', index, end],
+      };
+    }
+    if (edge.from === edge.to) {
+      yield {
+        severity: 'broken',
+        message: `An edge leads from "${edge.from}" to itself.`,
+        path: ['edges', index],
+      };
+    }
+  }
+}
+
+function* checkOutside({ agents, partners = {} }: Team): Iterable<TeamIssue> {
+  function* checkUrls(
+    address: Team['agents'][number]['a2a'],
+    at: Omit<TeamIssue, 'message'>,
+  ): Iterable<TeamIssue> {
+    try {
+      for (const url of [address?.url, address?.endpoint]) if (url !== undefined) webAddress(url);
+    } catch (error) {
+      yield { ...at, message: toProblem(error).message };
+    }
+  }
+  for (const [index, agent] of agents.entries()) {
+    const at = { severity: 'blocking' as const, path: ['agents', index], agent_id: agent.id };
+    const servers = (['team', 'stands_for', 'a2a', 'coordinator', 'remote'] as const).filter(
+      (key) => agent[key],
+    );
+    if (servers.length > 1 && (agent.a2a || agent.stands_for))
+      yield { ...at, message: `${nameOf(agent)} can have only one of ${servers.join(' and ')}.` };
+    yield* checkUrls(agent.a2a, at);
+  }
+  for (const [name, address] of Object.entries(partners))
+    yield* checkUrls(address, { severity: 'blocking', path: ['partners', name] });
+}
+
+function successors(edges: Team['edges']): Map<string, string[]> {
+  const result = new Map<string, string[]>();
+  for (const { from, to } of edges) result.set(from, [...(result.get(from) ?? []), to]);
+  return result;
+}
+
+function* checkPipelines({ edges }: Team): Iterable<TeamIssue> {
+  const next = successors(edges.filter(({ kind }) => kind === 'next'));
+  const cleared = new Set<string>();
+  const findCycle = (id: string, trail: string[]): string[] | undefined => {
+    if (trail.includes(id)) return [...trail.slice(trail.indexOf(id)), id];
+    if (cleared.has(id)) return undefined;
+    for (const to of next.get(id) ?? []) {
+      const cycle = findCycle(to, [...trail, id]);
+      if (cycle) return cycle;
+    }
+    cleared.add(id);
+    return undefined;
+  };
+  for (const id of next.keys()) {
+    const cycle = findCycle(id, []);
+    if (!cycle) continue;
+    yield {
+      severity: 'blocking',
+      message: `The "next" edges form a cycle: ${cycle.join(' → ')}. To send work back, use a "review" edge.`,
+      path: ['edges', edges.findIndex(({ from, to }) => from === cycle[0] && to === cycle[1])],
+      agent_id: cycle[0],
+      code: 'cycle',
+      cycle,
+    };
+    return;
+  }
+}
+
+function* checkReach({ agents, edges, lead }: Team): Iterable<TeamIssue> {
+  const next = successors(edges);
+  const reached = new Set([lead]);
+  for (const id of reached) for (const to of next.get(id) ?? []) reached.add(to);
+  const everyoneReached = agents.some(({ id, reach }) => reach === 'registry' && reached.has(id));
+  for (const [index, agent] of agents.entries()) {
+    const at = { severity: 'warning' as const, path: ['agents', index], agent_id: agent.id };
+    if (!everyoneReached && !reached.has(agent.id)) {
+      yield {
+        ...at,
+        code: 'unreachable',
+        message: `No edge leads from the lead to ${nameOf(agent)}, so no teammate can ask it.`,
+      };
+    }
+    const mayAsk =
+      agent.reach === 'registry' || edges.some(({ from, kind }) => from === agent.id && kind === 'delegate');
+    if (hasAbility(agent, 'vote') && !mayAsk) {
+      yield {
+        ...at,
+        code: 'no_voters',
+        message: `${nameOf(agent)} may call votes, but has no delegate edge to any voter.`,
+      };
+    }
+  }
+}

@@ -1,0 +1,63 @@
+import { readFile } from 'node:fs/promises';
+import { fail } from '../../../domain/problem';
+import { attachmentsIn } from '../../../domain/run/attachments';
+import { RunState } from '../../../domain/run/run-state';
+import type { FileRef } from '../../../protocol/hiacp';
+import { MAX } from '../../../protocol/limits';
+import type { SkillSetup } from '../../../protocol/team/skill';
+import type { Context, Handlers, Prefixed } from '../../feature';
+
+function stateOf({ store, runtime }: Context, runId: string): RunState {
+  runtime.summary(runId);
+  return runtime.owned(runId)?.state ?? RunState.from(store.journal.events(runId));
+}
+
+/** An agent of an inner team may have a workspace of its own. */
+function setupFor({ outfitter }: Context, state: RunState, path: string): SkillSetup {
+  const maker = [...state.tasks.values()].findLast(({ steps }) =>
+    [...steps.values()].some(
+      ({ outcome }) => outcome?.kind === 'result' && outcome.files?.some((file) => file.path === path),
+    ),
+  );
+  return outfitter.skillsFor(state.start, maker && { id: maker.agentId }).setup;
+}
+
+/** The path came from a skill, and the file may since have become a link, so the workspace's own guard decides. */
+async function locate(setup: SkillSetup, path: string): Promise<FileRef & { real: string }> {
+  const { boundsOf } = await import('../../../workspace/bounds');
+  const { openWorkspace } = await import('../../../workspace/open');
+  const workspace = openWorkspace(await boundsOf(setup));
+  return { ...(await workspace.file(path)), real: await workspace.resolve(path, 'read') };
+}
+
+export const attachmentCommands: Handlers<Prefixed<'attachment'>> = {
+  async 'attachment.list'(context, { run_id }) {
+    const state = stateOf(context, run_id);
+    const found = await Promise.allSettled(
+      attachmentsIn(state).map(({ path }) => locate(setupFor(context, state, path), path)),
+    );
+    return found.flatMap((file) => (file.status === 'fulfilled' ? [file.value] : []));
+  },
+
+  async 'attachment.read'(context, { run_id, path }) {
+    const state = stateOf(context, run_id);
+    const listed =
+      attachmentsIn(state).find((file) => file.path === path) ??
+      fail('not_found', `The run has no attachment "${path}".`);
+    const setup = setupFor(context, state, path);
+    const kept = await context.versions
+      .ask('read', {
+        run_id,
+        workspace: setup.workspace,
+        path,
+        most: MAX.attachmentBytes,
+      })
+      .catch(() => undefined);
+    if (kept !== undefined)
+      return { ...listed, size: Buffer.byteLength(kept, 'base64'), base64: kept, kept: true };
+    const { real, ...file } = await locate(setup, path);
+    if (file.size > MAX.attachmentBytes)
+      fail('too_large', `${path} is too large to show here.`, { hint: `It is at ${real}.` });
+    return { ...file, base64: await readFile(real, 'base64'), kept: false };
+  },
+};

@@ -1,0 +1,141 @@
+import { readFile, stat } from 'node:fs/promises';
+import { setImmediate as breathe } from 'node:timers/promises';
+import { writeWhole } from '../../../disk/write-whole';
+import { ProblemError, fail, toProblem } from '../../../domain/problem';
+import { RunState } from '../../../domain/run/run-state';
+import type { RunEvent } from '../../../protocol/events/events';
+import { MAX } from '../../../protocol/limits';
+import type { Check, CheckEntry } from '../../../protocol/team/checks';
+import {
+  changeCheck,
+  createCheck,
+  findCheck,
+  listChecks,
+  recordingPath,
+  saving,
+} from '../../../team-files/checks';
+import type { FoundSecrets } from '../../../team-files/secrets/found-secrets';
+import { slugOf } from '../../../team-files/slug';
+import { hasSecretName } from '../../../workspace/guards/secret-files';
+import type { Context, Handlers, Prefixed } from '../../feature';
+import { realPath } from '../../teams/teams';
+import { moveToTrash } from '../../teams/trash';
+import { draftCheck, judge } from './expectations';
+import { Playback } from './playback';
+import { RECORDING_VERSION, Recording, recordingOf, upgradeRecording } from './recording';
+import { runTrial } from './trial';
+
+const MAX_RECORDING_BYTES = 32 * 1024 * 1024;
+const RECORD_AGAIN = 'Run the check live, and keep that run as its recording.';
+
+interface WholeRun {
+  state: RunState;
+  events: RunEvent[];
+}
+
+async function completedRun({ store: { journal } }: Context, runId: string): Promise<WholeRun> {
+  const { status } = journal.summary(runId);
+  if (status !== 'completed') fail('bad_input', `A check needs a completed run, and this one is ${status}.`);
+  const events: RunEvent[] = [];
+  for (let page; (page = journal.events(runId, events.length, MAX.eventsPerPage)).length > 0; await breathe())
+    events.push(...page);
+  return { state: RunState.from(events), events };
+}
+
+/** Checks and recordings are shared with the team, so they hide what an export of the run hides. */
+async function secretsOf({ secrets }: Context, { state, events }: WholeRun): Promise<FoundSecrets> {
+  const { searchRun } = await import('../../../team-files/secrets/in-run');
+  return (await searchRun(events, secrets.known(state.start.team), false, hasSecretName)).secrets;
+}
+
+/** What a run that is played would hide, as far as can be told before it starts. */
+async function secretsOfTeam({ secrets, teams }: Context, teamPath: string): Promise<FoundSecrets> {
+  const unfolded = await teams.unfold(await teams.readRunnable(teamPath));
+  const found = new (await import('../../../team-files/secrets/found-secrets')).FoundSecrets(
+    secrets.values(),
+  );
+  found.addWrittenIn(unfolded, 'possible');
+  await found.search([unfolded]);
+  return found;
+}
+
+function recordingText({ state, events }: WholeRun, secrets: FoundSecrets): string {
+  const text = `${JSON.stringify(secrets.hide(recordingOf(state, events)), null, 1)}\n`;
+  if (Buffer.byteLength(text) > MAX_RECORDING_BYTES)
+    fail('too_large', `The run's replies take more than ${MAX_RECORDING_BYTES / 2 ** 20} MiB.`);
+  return text;
+}
+
+function writeRecording(checkPath: string, text: string): Promise<void> {
+  const path = recordingPath(checkPath);
+  return saving(path, () => writeWhole(path, text));
+}
+
+async function readRecording({ path: checkPath, recorded, id }: CheckEntry): Promise<Recording> {
+  const path = recordingPath(checkPath);
+  const refuse = (cause: string): never => fail('bad_input', cause, { hint: RECORD_AGAIN });
+  if (!recorded) refuse(`The check "${id}" has no recording.`);
+  if ((await stat(path)).size > MAX_RECORDING_BYTES)
+    refuse(`${path} is too large for a recording, which may have ${MAX_RECORDING_BYTES / 2 ** 20} MiB.`);
+  const value: unknown = await readFile(path)
+    .then((bytes) => JSON.parse(new TextDecoder().decode(bytes)))
+    .catch((error: unknown) => refuse(`${path} cannot be read: ${toProblem(error).message}.`));
+  if (Number(Object(value).version) > RECORDING_VERSION) refuse(`${path} is from a newer Muster.`);
+  return Recording.safeParse(upgradeRecording(value)).data ?? refuse(`${path} is not a recording.`);
+}
+
+function checkIn({ check, problem }: CheckEntry): Check {
+  if (check) return check;
+  throw new ProblemError(problem ?? toProblem('The check cannot be read.'));
+}
+
+export const checkCommands: Handlers<Prefixed<'check'>> = {
+  'check.list': (_, { team_path }) => listChecks(realPath(team_path)),
+
+  'check.draft': async (context, { run_id }) => draftCheck((await completedRun(context, run_id)).state),
+
+  async 'check.create'(context, { run_id, check }) {
+    const run = await completedRun(context, run_id);
+    const { path: team_path } = await context.teams.read(run.state.start.team_path);
+    const secrets = await secretsOf(context, run);
+    await secrets.search([check]);
+    const text = recordingText(run, secrets);
+    const safe = secrets.hide(check);
+    const path = await createCheck(team_path, slugOf(safe.name), safe);
+    await writeRecording(path, text);
+    context.runtime.notices.post({ type: 'checks' });
+    return { path, unmet: judge(check.expect, run.state, 0) };
+  },
+
+  async 'check.change'({ runtime }, { team_path, id, check, base }) {
+    await changeCheck((await findCheck(realPath(team_path), id)).path, check, base);
+    runtime.notices.post({ type: 'checks' });
+    return null;
+  },
+
+  async 'check.record'(context, { team_path, id, run_id }) {
+    const { path } = await findCheck(realPath(team_path), id);
+    const run = await completedRun(context, run_id);
+    await writeRecording(path, recordingText(run, await secretsOf(context, run)));
+    context.runtime.notices.post({ type: 'checks' });
+    return null;
+  },
+
+  async 'check.remove'({ home, runtime }, { team_path, id }) {
+    const { path, recorded } = await findCheck(realPath(team_path), id);
+    await moveToTrash(home, path);
+    if (recorded) await moveToTrash(home, recordingPath(path));
+    runtime.notices.post({ type: 'checks' });
+    return null;
+  },
+
+  'check.run': (context, input) =>
+    context.errands.run(input.ticket, async (signal) => {
+      const entry = await findCheck(realPath(input.team_path), input.id);
+      const check = checkIn(entry);
+      const playback = input.offline
+        ? new Playback(await readRecording(entry), await secretsOfTeam(context, input.team_path))
+        : undefined;
+      return runTrial(context, check, input, signal, playback);
+    }),
+};

@@ -1,0 +1,68 @@
+import { problemOf } from '../../../domain/messages';
+import type { RunState } from '../../../domain/run/run-state';
+import { type Task, chainOf } from '../../../domain/run/task';
+import { providerFor } from '../../../models/provider';
+import { withRetries } from '../../../models/retry';
+import type { SearchQuery, SearchResult } from '../../../protocol/frames/registry';
+import type { ResolvedModel } from '../../../protocol/team/model';
+import type { AgentRegistry } from '../../agents/registry';
+import { reachable } from '../../runs/rules/permissions';
+import { type Embed, type Listing, searchAgents } from './search';
+
+const TIMED_OUT_RECENTLY_MS = 60_000;
+/** A search can match words, so it does not wait long for a busy server. */
+const EMBED_WAIT_MS = 10_000;
+const MAX_CACHED_VECTORS = 10_000;
+
+/** Those whom a task's agent may ask, less those who wait for it and those who have just let a request time out. */
+export function worthAsking(state: RunState, task: Task, now: number): Set<string> {
+  const ids = new Set(reachable(state, task.agentId, 'delegate').map(({ id }) => id));
+  for (const { agentId } of chainOf(task)) ids.delete(agentId);
+  for (const { agentId, timedOut, held, reply, endedAt } of state.tasks.values()) {
+    const ending = held ?? reply;
+    const slow = ending
+      ? ending.performative === 'FAILURE' && problemOf(ending).code === 'timeout'
+      : timedOut;
+    if (slow && now - (endedAt ?? now) < TIMED_OUT_RECENTLY_MS) ids.delete(agentId);
+  }
+  return ids;
+}
+
+/** Searches a team's registered agents. */
+export class Discovery {
+  private readonly vectors = new Map<string, number[]>();
+
+  constructor(private readonly crew: AgentRegistry) {}
+
+  async search(
+    team: string,
+    query: SearchQuery,
+    model: ResolvedModel,
+    among?: Set<string>,
+    outsiders: Listing[] = [],
+  ): Promise<SearchResult> {
+    const entries = (await this.crew.registered(team))
+      .map((member) => member.entry())
+      .filter(
+        ({ status, parent, agent_id }) => status === 'online' && !parent && (among?.has(agent_id) ?? true),
+      );
+    const agents = [...new Map(entries.map((entry) => [entry.agent_id, entry])).values(), ...outsiders];
+    return searchAgents(query, agents, model.embedding ? this.embedder(model, model.embedding) : undefined);
+  }
+
+  private embedder(model: ResolvedModel, name: string): Embed {
+    const keyOf = (text: string): string => JSON.stringify([model.base_url, name, text]);
+    return async (texts) => {
+      const known = new Map(texts.map((text) => [text, this.vectors.get(keyOf(text))]));
+      const unknown = [...known].flatMap(([text, vector]) => (vector ? [] : [text]));
+      const embed = async (): Promise<number[][]> => (await providerFor(model)).embed(name, unknown);
+      const fresh = unknown.length > 0 ? await withRetries(embed, AbortSignal.timeout(EMBED_WAIT_MS)) : [];
+      if (this.vectors.size > MAX_CACHED_VECTORS) this.vectors.clear();
+      for (const [at, text] of unknown.entries()) {
+        known.set(text, fresh[at]);
+        this.vectors.set(keyOf(text), fresh[at] ?? []);
+      }
+      return texts.map((text) => known.get(text) ?? []);
+    };
+  }
+}

@@ -1,0 +1,45 @@
+import { Hub } from '../../../bus/hub';
+import { Link } from '../../../bus/link';
+import { fail, problem } from '../../../domain/problem';
+import type { Finding } from '../../../protocol/views/doctor';
+import type { Context } from '../../feature';
+import { examine, skipped, within } from './finding';
+import { trialRun } from './trial-run';
+
+const BUS_SECONDS = 10;
+const AGENT_SECONDS = 60;
+
+async function testBus(): Promise<string> {
+  const hub = await Hub.open();
+  let link: Link | undefined;
+  const echo = new Promise((arrived) => {
+    const peer = hub.admit(() => peer.send({ type: 'drop', run_id: '', task_id: '' }));
+    link = new Link({ endpoint: hub.endpoint, key: peer.key }, arrived);
+    link.send({ type: 'heartbeat' });
+  });
+  try {
+    await within(BUS_SECONDS, problem('timeout', `No message came through ${hub.endpoint}.`), echo);
+    return 'A message went there and back over 127.0.0.1.';
+  } finally {
+    link?.close();
+    hub.close();
+  }
+}
+
+async function testAgent(context: Context): Promise<string> {
+  const milliseconds = await trialRun(context, {
+    agent: { id: 'probe', coordinator: 'list_files' },
+    prompt: '.',
+    seconds: AGENT_SECONDS,
+    read: ({ start, finished }) => (finished?.status === 'completed' ? finished.at - start.at : undefined),
+  });
+  if (milliseconds === undefined) fail('timeout', `An agent did not answer within ${AGENT_SECONDS} s.`);
+  return `An agent started, ran a skill and answered in ${(milliseconds / 1000).toFixed(1)} s.`;
+}
+
+export async function examineAgents(context: Context): Promise<Finding[]> {
+  const bus = await examine('bus', 'Let Muster connect to 127.0.0.1 in your firewall.', testBus);
+  if (bus.status !== 'ok') return [bus, skipped('agent', 'It needs the bus.')];
+  const mend = 'Build or install Muster again, and see that no security program stops its processes.';
+  return [bus, await examine('agent', mend, () => testAgent(context))];
+}

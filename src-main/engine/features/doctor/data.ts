@@ -1,0 +1,71 @@
+import { randomUUID } from 'node:crypto';
+import { rm, statfs, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { isOpenToOthers } from '../../../disk/private-folder';
+import { problem, toProblem } from '../../../domain/problem';
+import { counted } from '../../../domain/words/figures';
+import { journalIn } from '../../../journal/folder';
+import type { Finding } from '../../../protocol/views/doctor';
+import type { Context } from '../../feature';
+import { examine, faulty, skipped } from './finding';
+
+const LOW_SPACE_BYTES = 500e6;
+const MOVE = 'set MUSTER_HOME to a folder that you can write to';
+
+async function examineFolder(home: string): Promise<Finding> {
+  let free = 0;
+  const finding = await examine(
+    'data_folder',
+    `Free some space, mend its permissions, or ${MOVE}.`,
+    async () => {
+      const file = join(home, `doctor-${randomUUID()}.tmp`);
+      await writeFile(file, 'A check-up.', { flush: true }).finally(() => rm(file, { force: true }));
+      const { bavail, bsize } = await statfs(home);
+      free = bavail * bsize;
+      return `${home} can be written, and has ${(free / 1e9).toFixed(1)} GB free.`;
+    },
+  );
+  if (finding.status === 'ok' && isOpenToOthers(home) && isOpenToOthers(journalIn(home))) {
+    const hint =
+      'Its file system keeps no permissions, or the journal is not yours. Set MUSTER_HOME to a folder of your own.';
+    return faulty(
+      'data_folder',
+      problem('save_failed', `Other users can read the journal in ${home}.`, { hint }),
+      'warning',
+    );
+  }
+  if (finding.status !== 'ok' || free >= LOW_SPACE_BYTES) return finding;
+  const message = `${home} has only ${Math.round(free / 1e6)} MB free.`;
+  return faulty(
+    'data_folder',
+    problem('save_failed', message, { hint: `Free some space, or ${MOVE}.` }),
+    'warning',
+  );
+}
+
+function examineKeyring({ secrets: { store } }: Context): Finding {
+  if (!store)
+    return skipped('keyring', 'Only the desktop app can open it. Here, secrets come from the environment.');
+  const missing = store.problem();
+  if (missing) return faulty('keyring', missing, 'warning');
+  try {
+    const readable = store.names().filter((name) => store.get(name) !== undefined);
+    return {
+      link: 'keyring',
+      status: 'ok',
+      detail: `It is open, with ${counted(readable.length, 'secret')}.`,
+    };
+  } catch (error) {
+    return faulty('keyring', toProblem(error));
+  }
+}
+
+export async function examineData(context: Context): Promise<Finding[]> {
+  const mend = 'If it is damaged, "muster repair" saves all that can be read.';
+  const journal = examine('journal', mend, async () => {
+    const job = context.clerk.start();
+    const { runs } = await job.call('check').finally(() => context.clerk.end(job));
+    return `It is sound, and holds ${counted(runs, 'run')}.`;
+  });
+  return [await examineFolder(context.home), await journal, examineKeyring(context)];
+}

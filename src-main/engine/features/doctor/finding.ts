@@ -1,0 +1,27 @@
+import { ProblemError, toProblem } from '../../../domain/problem';
+import type { Problem } from '../../../protocol/problem';
+import type { Finding, LinkName } from '../../../protocol/views/doctor';
+
+export const skipped = (link: LinkName, detail: string): Finding => ({ link, status: 'skipped', detail });
+
+export function faulty(link: LinkName, problem: Problem, status: 'failed' | 'warning' = 'failed'): Finding {
+  return { link, status, detail: problem.message, problem };
+}
+
+/** `test` says what works, or throws. `hint` is the mend for a failure that names none of its own. */
+export async function examine(link: LinkName, hint: string, test: () => Promise<string>): Promise<Finding> {
+  try {
+    return { link, status: 'ok', detail: await test() };
+  } catch (error) {
+    const cause = toProblem(error);
+    return faulty(link, { ...cause, hint: cause.hint ?? hint });
+  }
+}
+
+export async function within<T>(seconds: number, late: Problem, work: Promise<T>): Promise<T> {
+  let timer: NodeJS.Timeout | undefined;
+  const deadline = new Promise<never>((_, reject) => {
+    timer = setTimeout(() => reject(new ProblemError(late)), seconds * 1000);
+  });
+  return Promise.race([work, deadline]).finally(() => clearTimeout(timer));
+}

@@ -1,0 +1,109 @@
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { problem } from '../../../domain/problem';
+import { skillsOf } from '../../../domain/team/agents';
+import { counted } from '../../../domain/words/figures';
+import type { TeamDocument } from '../../../protocol/api';
+import type { Finding } from '../../../protocol/views/doctor';
+import { probeSandbox } from '../../../skills/sandbox/shell';
+import type { Context } from '../../feature';
+import { placeOf } from '../../teams/commands';
+import { skillCommands } from '../skills';
+import { faulty, skipped } from './finding';
+
+/** Its description says which Python loaded it. */
+const PYTHON_SKILL = `import platform
+from hermes_agent.skills import Skill
+
+class Probe(Skill):
+    name = "probe"
+    description = platform.python_version()
+
+    async def execute(self):
+        return None
+`;
+
+async function examinePython({ home, workshop }: Context): Promise<Finding> {
+  const folder = await mkdtemp(join(tmpdir(), 'muster-doctor-'));
+  try {
+    await writeFile(join(folder, 'probe.py'), PYTHON_SKILL);
+    const places = { folders: [folder], workspace: folder, read_only: [], data_folder: home };
+    const { skills, faults } = await workshop.list(
+      { ...places, mcp_servers: {}, settings: {}, call_seconds: 1 },
+      ['probe'],
+    );
+    const cause = faults[0]?.problem;
+    if (!cause)
+      return { link: 'python', status: 'ok', detail: `Python ${skills[0]?.description} loads a skill.` };
+    const mend = cause.hint ?? 'Install Python 3.9 or newer, or set MUSTER_PYTHON to its path.';
+    return faulty('python', { ...cause, hint: `Only Python skills need it. ${mend}` }, 'warning');
+  } finally {
+    await rm(folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+async function examineSandbox(): Promise<Finding> {
+  const sandbox = await probeSandbox();
+  if (sandbox) return { link: 'sandbox', status: 'ok', detail: `Commands run in ${sandbox}.` };
+  const mend =
+    process.platform === 'linux'
+      ? {
+          hint: 'Install bubblewrap. If it is there, the system forbids it to make user namespaces.',
+          command: 'sudo apt install bubblewrap',
+        }
+      : { hint: 'This system has none that Muster can use. Read each command before you allow it.' };
+  return faulty(
+    'sandbox',
+    problem('not_permitted', 'Commands would run without a sandbox.', mend),
+    'warning',
+  );
+}
+
+function examineFile({ path, issues, team }: TeamDocument): Finding[] {
+  if (issues.length === 0) return [{ link: 'team', status: 'ok', detail: `${team.name} is valid.` }];
+  return issues.map(({ message, line = 1, severity }) => {
+    const cause = problem('team_invalid', message, { hint: `See line ${line} of ${path}.` });
+    return faulty('team', cause, severity === 'warning' ? 'warning' : 'failed');
+  });
+}
+
+/** Loads each skill that an agent lists, and starts each MCP server, used or not. */
+async function examineTeam(context: Context, document: TeamDocument): Promise<Finding[]> {
+  const { team, path } = document;
+  const servers = Object.keys(team.mcp_servers ?? {});
+  const wanted = [...new Set([...team.agents.flatMap(skillsOf), ...servers])];
+  const { skills, faults } = await skillCommands['skill.list'](context, {
+    team_path: path,
+    wanted,
+    trust: true,
+  });
+  const causes = new Map(faults.map((fault) => [fault.name, fault.problem]));
+  for (const agent of team.agents) {
+    const { unavailable } = context.outfitter.skillsFor(placeOf(document), agent);
+    for (const [name, cause] of Object.entries(unavailable))
+      if (wanted.includes(name)) causes.set(name, cause);
+  }
+
+  const broken = [...causes]
+    .filter(([name]) => !servers.includes(name))
+    .map(([, cause]) => faulty('skills', { hint: 'Mend the skill, or take it from its agent.', ...cause }));
+  const loaded = skills.filter(({ name, source }) => source !== 'mcp' && !causes.has(name));
+  const own: Finding[] = loaded.length
+    ? [{ link: 'skills', status: 'ok', detail: `Loaded: ${loaded.map(({ name }) => name).join(', ')}.` }]
+    : [];
+  const remote = servers.map((name): Finding => {
+    const cause = causes.get(name);
+    if (cause) return faulty('mcp', { hint: `Check "${name}" under mcp_servers in the team.`, ...cause });
+    const tools = skills.filter(({ server }) => server === name);
+    return { link: 'mcp', status: 'ok', detail: `${name} answers, with ${counted(tools.length, 'tool')}.` };
+  });
+  const findings = [...own, ...broken, ...remote];
+  return findings.length > 0 ? findings : [skipped('skills', 'This team has no skills.')];
+}
+
+export async function examineSkills(context: Context, document?: TeamDocument): Promise<Finding[]> {
+  const machine = await Promise.all([examinePython(context), examineSandbox()]);
+  if (!document?.team.agents.length) return [...machine, skipped('skills', 'There is no team to test.')];
+  return [...machine, ...examineFile(document), ...(await examineTeam(context, document))];
+}

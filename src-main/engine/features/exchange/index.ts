@@ -1,0 +1,54 @@
+import { fail } from '../../../domain/problem';
+import { readText, revisionOf } from '../../../team-files/file';
+import type { Handlers, Prefixed } from '../../feature';
+import { keepInStep } from '../../teams/commands';
+import { realPath } from '../../teams/teams';
+
+// Loaded at first use, so that the engine starts without the converters.
+const importing = () => import('../../../team-files/import');
+
+export const exchangeCommands: Handlers<Prefixed<'exchange' | 'source' | 'version'>> = {
+  async 'exchange.preview'(_, { source }) {
+    const found = await (await importing()).importTeams(source);
+    return found.map(
+      ({ text: _text, skills: _skills, checks: _checks, inner: _inner, ...preview }) => preview,
+    );
+  },
+
+  async 'exchange.import'({ teams }, { source, index }) {
+    const found = (await (await importing()).importTeams(source))[index];
+    return found ? teams.adopt(found) : fail('not_found', 'The files have changed, and that team is gone.');
+  },
+
+  async 'exchange.export'({ teams, secrets, outfitter }, { path, format }) {
+    const [{ packTeam }, { zip }] = await Promise.all([
+      import('../../../team-files/export/pack'),
+      import('../../../team-files/export/archive'),
+    ]);
+    const document = await teams.read(path);
+    const { file_name, content, notes } = await packTeam(document, format, {
+      foldersOf: (teamPath) => outfitter.foldersOf(teamPath),
+      // What another's team refers to is not looked up in this machine's environment.
+      secretsOf: (all) => secrets.known(document.trusted ? all : null),
+      nameOfSecret: (value) => secrets.nameOf(value),
+    });
+    const isText = typeof content === 'string';
+    const bytes = isText ? Buffer.from(content) : await zip(content);
+    return { file_name, notes, base64: bytes.toString('base64'), files: isText ? [] : [...content.keys()] };
+  },
+
+  'exchange.schema': async () => (await import('../../../team-files/json-schema')).teamJsonSchema(),
+
+  'source.read': (_, { path }) => readText(path).then((text) => ({ text, revision: revisionOf(text) })),
+  'source.save': async (context, { path, text, revision }) =>
+    keepInStep(context, await context.teams.saveText(path, text, revision)),
+  'source.watch'({ teamWatch }, { path }) {
+    teamWatch.add(realPath(path));
+    return null;
+  },
+
+  'version.list': ({ teams }, { path }) => teams.versions.list(realPath(path)),
+  'version.read': ({ teams }, { path, id }) => teams.versions.read(realPath(path), id),
+  'version.restore': async (context, { path, id }) =>
+    keepInStep(context, await context.teams.restore(path, id)),
+};

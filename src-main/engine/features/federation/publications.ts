@@ -1,0 +1,119 @@
+// This host's listeners: one for each team that it publishes, and an inner one for calls between the user's teams.
+// The SDK is loaded when the first one opens.
+import type { Keyring } from '../../../a2a/keys';
+import type { Offer, Reception } from '../../../a2a/server/contracts';
+import type { Listener } from '../../../a2a/server/listener';
+import { derivedId } from '../../../bus/ids';
+import { fail } from '../../../domain/problem';
+import type { Api } from '../../../protocol/api';
+import type { Listen } from '../../../protocol/frames/outside';
+import type { Context } from '../../feature';
+import { Offers, profileOf, teamProfileOf } from './offers';
+
+export class Publications {
+  private readonly offers: Offers;
+  private readonly published = new Map<string, Listener>();
+  /** The agents behind the inner listener, by the name in their address. */
+  private readonly targets = new Map<string, { team_path: string; id: string }>();
+  private inner?: Promise<{ listener: Listener; key: string }>;
+  private turn: Promise<unknown> = Promise.resolve();
+  private closed = false;
+
+  constructor(
+    private readonly context: Context,
+    private readonly api: Api,
+  ) {
+    this.offers = new Offers(context, api);
+  }
+
+  urlOf(teamPath: string): string | undefined {
+    return this.published.get(teamPath)?.url;
+  }
+
+  /** Gives the port. A team that is published already moves to the new address. */
+  publish(teamPath: string, wanted: Listen, allow?: string[]): Promise<number> {
+    const { store, teams } = this.context;
+    const offer = async (name?: string): Promise<Offer | undefined> => {
+      const document = await teams.readRunnable(teamPath);
+      const { agents, lead } = document.team;
+      const agent = agents.find(({ id, public: isPublic }) =>
+        name === undefined ? id === lead : isPublic && id.toLowerCase() === name.toLowerCase(),
+      );
+      if (!agent) return undefined;
+      const profile = name === undefined ? teamProfileOf(document, agent) : profileOf(agent);
+      return this.offers.of(teamPath, agent.id, profile, allow);
+    };
+    return this.inTurn(async () => {
+      await this.shut(teamPath);
+      const listener = await this.open(
+        (keyId) => store.callers.key(teamPath, keyId),
+        { inner: false, offer },
+        wanted,
+      );
+      this.published.set(teamPath, listener);
+      return listener.port;
+    });
+  }
+
+  unpublish(teamPath: string): Promise<void> {
+    return this.inTurn(() => this.shut(teamPath));
+  }
+
+  /** Where an agent of one of the user's teams can be called, and the key that tokens for it are signed with. */
+  async innerAddress(team_path: string, id: string): Promise<{ url: string; key: string }> {
+    const name = derivedId(team_path, id);
+    this.targets.set(name, { team_path, id });
+    this.inner ??= this.inTurn(() => this.openInner());
+    const { listener, key } = await this.inner.catch((error: unknown) => {
+      this.inner = undefined;
+      throw error;
+    });
+    return { url: `${listener.url}/agents/${name}`, key };
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await this.turn;
+    const inner = await this.inner?.catch(() => undefined);
+    await Promise.all([...this.published.values(), inner?.listener].map((listener) => listener?.close()));
+  }
+
+  /** Its key is new with each start, and never leaves the engine. */
+  private async openInner(): Promise<{ listener: Listener; key: string }> {
+    const { newKey, publicHalfOf } = await import('../../../a2a/keys');
+    const key = newKey();
+    const { key_id, public_key } = publicHalfOf(key);
+    const offer = async (name = ''): Promise<Offer | undefined> => {
+      const target = this.targets.get(name);
+      const document = target && (await this.context.teams.readRunnable(target.team_path));
+      const agent = document?.team.agents.find(({ id }) => id === target?.id);
+      return document && agent && this.offers.of(document.path, agent.id, profileOf(agent));
+    };
+    const find: Keyring['find'] = (keyId) => (keyId === key_id ? { name: 'own', public_key } : undefined);
+    return { listener: await this.open(find, { inner: true, offer }, {}), key };
+  }
+
+  private async open(
+    find: Keyring['find'],
+    door: Pick<Reception, 'inner' | 'offer'>,
+    wanted: Listen,
+  ): Promise<Listener> {
+    if (this.closed) fail('run_not_active', 'Muster is closing.');
+    const { listen } = await import('../../../a2a/server/listener');
+    const spend: Keyring['spend'] = (tokenId, forgetAt) =>
+      this.context.store.callers.spendToken(tokenId, forgetAt);
+    return listen({ ...door, api: this.api, keyring: { find, spend } }, wanted);
+  }
+
+  private async shut(teamPath: string): Promise<void> {
+    const listener = this.published.get(teamPath);
+    this.published.delete(teamPath);
+    await listener?.close();
+  }
+
+  private inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const done = this.turn.then(work);
+    this.turn = done.catch(() => undefined);
+    return done;
+  }
+}

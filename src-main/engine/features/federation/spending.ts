@@ -1,0 +1,42 @@
+// A run takes on no price that could bring its debts over the team's spending limit.
+import { currencyOf, describeMoney, sumOf } from '../../../domain/money';
+import { problem } from '../../../domain/problem';
+import type { RunState } from '../../../domain/run/run-state';
+import { type Task, isWithAgent } from '../../../domain/run/task';
+import type { Charge, Money } from '../../../protocol/events/money';
+import type { Problem } from '../../../protocol/problem';
+
+/** What the run owes, and what it will owe if all the tasks under way are completed. */
+function committedBy({ charges, tasks }: RunState, except: Task): Charge[] {
+  return [...charges.values()].flatMap(({ type, task_id, charge }) => {
+    const task = tasks.get(task_id);
+    return task !== except && (type === 'debt_recorded' || (task && isWithAgent(task))) ? [charge] : [];
+  });
+}
+
+export function checkSpending(state: RunState, task: Task, price: Money): Problem | undefined {
+  const limit = state.start.team.spending_limit;
+  const asks = `${state.nameOf(task.agentId)} costs ${describeMoney(price)} a task`;
+  if (!limit)
+    return problem(
+      'spending_limit',
+      `${asks}, and this team has no spending limit, so it may spend nothing.`,
+      {
+        hint: "Set the team's spending_limit.",
+      },
+    );
+  if (currencyOf(limit) !== currencyOf(price))
+    return problem('spending_limit', `${asks}, and this team's spending limit is in ${currencyOf(limit)}.`, {
+      hint: 'Muster converts no currencies. Change the currency of spending_limit.',
+    });
+  const committed = committedBy(state, task);
+  if (sumOf([...committed, price]) <= limit.amount) return undefined;
+  const taken = describeMoney({ ...limit, amount: sumOf(committed) });
+  return problem(
+    'spending_limit',
+    `${asks}, and the run has taken on ${taken} of its limit of ${describeMoney(limit)}.`,
+    {
+      hint: "Raise the team's spending_limit if it needs more.",
+    },
+  );
+}

@@ -1,0 +1,19 @@
+import type { Handlers, Prefixed } from '../../feature';
+import { holdsLocalOnly, withoutLocalOnly } from '../privacy/feed';
+
+export const feedCommands: Handlers<Prefixed<'feed'>> = {
+  'feed.teams': async ({ teams, store }) =>
+    (await teams.list()).filter(({ path }) => store.preferences.isTrusted(path)),
+  'feed.head': ({ store }) => store.feed.head(),
+  'feed.read': ({ store }, { after, limit, ...scope }) =>
+    withoutLocalOnly(store.journal, store.feed.read(scope, after, limit)),
+  'feed.messages': ({ store }, { team_path, chat_id, limit }) => {
+    const { total, messages } = store.feed.messages(team_path, chat_id, limit);
+    return { total, messages: withoutLocalOnly(store.journal, messages) };
+  },
+  'feed.unended': ({ store, runtime }, scope) =>
+    store.feed
+      .unended(scope)
+      .filter((id) => !holdsLocalOnly(store.journal, id))
+      .map((id) => runtime.summary(id)),
+};

@@ -1,0 +1,173 @@
+import { stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fail } from '../../../domain/problem';
+import { isLocalProvider } from '../../../domain/providers';
+import { mergeModel } from '../../../domain/team/model-layers';
+import {
+  CATALOG,
+  type CatalogEntry,
+  catalogEntry,
+  fileOf,
+  fits,
+  hasAppleGpu,
+  machineMemory,
+  recommend,
+} from '../../../models/catalog';
+import { PARTIAL, nameOfFile } from '../../../models/embedded/library';
+import { providerFor } from '../../../models/provider';
+import type { Settings } from '../../../protocol/api';
+import {
+  DEFAULT_PROVIDER,
+  type InstalledModel,
+  type ProviderName,
+  type ResolvedModel,
+} from '../../../protocol/team/model';
+import type { ModelSettings } from '../../../protocol/team/team';
+import type { LocalProvider } from '../../../protocol/views/model-setup';
+import type { Context, Handlers } from '../../feature';
+
+type Server = Pick<ModelSettings, 'provider' | 'base_url' | 'api_key'>;
+
+/** What `server` leaves open is taken from the app's default. */
+export function modelOn({ store, outfitter }: Context, server: Server): ResolvedModel {
+  return outfitter.resolve(mergeModel(store.preferences.settings().default_model, server));
+}
+
+async function installedOn(context: Context, server: Server): Promise<InstalledModel[]> {
+  return (await providerFor(modelOn(context, server))).list();
+}
+
+/** The provider that the user chose. If they chose none of these two: Ollama if it runs, or else the embedded one. */
+async function localProvider(context: Context): Promise<LocalProvider> {
+  const { provider } = context.store.preferences.settings().default_model;
+  if (isLocalProvider(provider)) return provider;
+  return installedOn(context, { provider: 'ollama' }).then(
+    () => 'ollama',
+    () => 'embedded',
+  );
+}
+
+async function lookUp(context: Context, provider: ProviderName, name: string): Promise<{ embeds: boolean }> {
+  if (provider === 'embedded') {
+    const { kind } = await context.embedded.library.find(name);
+    await context.embedded.runtime();
+    return { embeds: kind === 'embedding' };
+  }
+  const wanted = name.toLowerCase();
+  const found = (await installedOn(context, { provider })).find((model) =>
+    [wanted, `${wanted}:latest`].includes(model.name.toLowerCase()),
+  );
+  if (found) return { embeds: found.capabilities.includes('embedding') };
+  if (!isLocalProvider(provider)) {
+    // A service has aliases that it does not list.
+    await (await providerFor({ ...modelOn(context, { provider }), name })).describe();
+    return { embeds: false };
+  }
+  return fail('model_missing', `Ollama does not have the model "${name}".`, {
+    hint: 'Download it, or choose an installed model.',
+  });
+}
+
+/** The settings of another provider mean nothing to this one, and are dropped. */
+async function use(context: Context, provider: ProviderName, name: string): Promise<Settings> {
+  const { embeds } = await lookUp(context, provider, name);
+  const { preferences } = context.store;
+  const current = preferences.settings().default_model;
+  const same = (current.provider ?? DEFAULT_PROVIDER) === provider;
+  if (embeds && !same && current.name) {
+    fail('bad_input', `"${name}" makes embeddings, and the default model has another provider.`, {
+      hint: `Choose a chat model of the ${provider} provider first.`,
+    });
+  }
+  const chosen = embeds ? { embedding: name } : { name, price: undefined };
+  const settings = preferences.changeSettings({
+    default_model: { ...(same && current), provider, ...chosen },
+  });
+  context.runtime.notices.post({ type: 'settings' });
+  return settings;
+}
+
+const nameFor = (provider: LocalProvider, { name, ollamaName = name }: CatalogEntry): string =>
+  ({ embedded: name, ollama: ollamaName })[provider];
+
+/** To Ollama, the two names of a catalog entry are two models. */
+function downloadName(provider: LocalProvider, name: string): string {
+  const entry = catalogEntry(name);
+  return !entry || nameFor(provider, entry) === name ? name : entry.name;
+}
+
+type SetupCommand = `models.${'runtime' | 'offers' | 'download' | 'downloads' | 'cancel' | 'use' | 'remove'}`;
+
+export const modelSetupCommands: Handlers<SetupCommand> = {
+  'models.runtime': ({ embedded }) => embedded.runtime(),
+  'models.downloads': ({ downloads }) => downloads.list(),
+  'models.use': async (context, { provider, name }) =>
+    use(context, provider ?? (await localProvider(context)), name),
+
+  async 'models.offers'(context, { provider: asked, base_url }) {
+    const { embedded } = context;
+    const provider = asked ?? (await localProvider(context));
+    const installed = await installedOn(context, { provider, base_url });
+    // Ollama needs no embedded runtime, and is not kept waiting for one.
+    const gpu = provider === 'embedded' ? (await embedded.runtime()).device !== 'cpu' : hasAppleGpu();
+    const memory_bytes = machineMemory();
+    const best = recommend(memory_bytes, gpu);
+    const offers = CATALOG.map(async (entry) => {
+      const name = nameFor(provider, entry);
+      const { title, note, kind, memory_gb, megabytes, source } = entry;
+      const partial = join(embedded.library.folder, fileOf(source) + PARTIAL);
+      const part = provider === 'embedded' ? await stat(partial).catch(() => undefined) : undefined;
+      return {
+        name,
+        title,
+        note,
+        kind,
+        memory_gb,
+        size_bytes: megabytes[provider] * 1e6,
+        fits: fits(entry, memory_bytes),
+        recommended: entry === best,
+        installed: installed.some((model) => model.name === name),
+        partial_bytes: part?.size ?? 0,
+      };
+    });
+    return { provider, memory_bytes, offers: await Promise.all(offers) };
+  },
+
+  async 'models.download'(context, { provider, name, base_url, use: thenUse }) {
+    const { downloads, embedded } = context;
+    const known = downloadName(provider, name);
+    const got = await downloads.run(provider, known, async (signal, onProgress) => {
+      if (provider === 'ollama') {
+        const { OllamaProvider } = await import('../../../models/providers/ollama/provider');
+        await new OllamaProvider(modelOn(context, { provider, base_url })).pull(known, signal, onProgress);
+        return known;
+      }
+      const { downloadModel, sourceOf } = await import('../../../models/embedded/hub');
+      sourceOf(known);
+      // Gigabytes are not fetched for a provider that cannot run them.
+      await embedded.runtime();
+      return nameOfFile(await downloadModel(known, embedded.library.folder, signal, onProgress));
+    });
+    if (thenUse) await use(context, provider, got);
+    context.runtime.notices.post({ type: 'models' });
+    return { name: got };
+  },
+
+  async 'models.cancel'({ downloads, runtime }, { provider, name }) {
+    await downloads.cancel(provider, downloadName(provider, name));
+    runtime.notices.post({ type: 'models' });
+    return null;
+  },
+
+  async 'models.remove'({ downloads, embedded, runtime, store }, { name }) {
+    await downloads.cancel('embedded', catalogEntry(name)?.name ?? name);
+    await embedded.remove(name);
+    const model = { ...store.preferences.settings().default_model };
+    for (const key of ['name', 'embedding'] as const)
+      if (model.provider === 'embedded' && nameOfFile(model[key] ?? '') === nameOfFile(name))
+        delete model[key];
+    store.preferences.changeSettings({ default_model: model });
+    for (const type of ['settings', 'models'] as const) runtime.notices.post({ type });
+    return null;
+  },
+};

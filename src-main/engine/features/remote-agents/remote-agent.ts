@@ -1,0 +1,225 @@
+import type { WireSession } from '../../../bus/remote/listener';
+import { parseOrRefuse } from '../../../bus/remote/packets';
+import { fail, problem, toProblem } from '../../../domain/problem';
+import { nameOf } from '../../../domain/team/agents';
+import { ModelSlots } from '../../../models/slots';
+import {
+  AgentFrame,
+  type Brief,
+  type CallName,
+  type ChatTurn,
+  type EngineFrame,
+} from '../../../protocol/frames/agent';
+import type { AgentStatus, RegistryEntry } from '../../../protocol/frames/registry';
+import { type Profile, type RemoteBrief, type RemoteFrame, SILENCE } from '../../../protocol/frames/wire';
+import { MAX } from '../../../protocol/limits';
+import type { Problem } from '../../../protocol/problem';
+import type { AgentHost, AgentSpec, RegisteredAgent } from '../../agents/agent';
+import { withoutFarFiles } from './remote-files';
+
+const MAX_HISTORY_CHARS = 1_000_000;
+/** An agent that waits for its team dials several times a second, so one that has not come by then is not there. */
+const ARRIVAL_MS = 4000;
+
+/**
+ * The calls that a guest may make, so that one added later is refused until somebody decides otherwise. A helper
+ * would run here without its parent's model and skills, and other calls hand out credentials.
+ */
+const GUEST_CALLS = new Set<CallName>([
+  'accept',
+  'reply',
+  'send',
+  'status',
+  'begin_step',
+  'finish_step',
+  'authorize',
+  'read_private',
+  'search',
+  'resolve',
+  'broadcast',
+  'close_vote',
+  'read_notes',
+  'write_note',
+  'warn',
+]);
+
+interface Seat {
+  line: WireSession;
+  profile: Profile;
+  /** It has the user's own key, and so runs on this machine. */
+  own: boolean;
+  address: string;
+}
+
+/** A long chat must not make every task too large to send. */
+function latest(history: ChatTurn[]): ChatTurn[] {
+  let room = MAX_HISTORY_CHARS;
+  const cut = history.findLastIndex(
+    ({ prompt, answer, work = '' }) => (room -= prompt.length + work.length + (answer?.length ?? 0)) < 0,
+  );
+  return history.slice(cut + 1);
+}
+
+/** Lists what goes out, so that a field added to the brief later stays here until somebody decides otherwise. */
+function guestBriefOf(brief: Brief, own: boolean): RemoteBrief {
+  const { id, name, description, instructions, reach, abilities } = brief.agent;
+  const { delegates, handoffs, topics, started_on, history, inbox, steps } = brief;
+  return {
+    agent: {
+      id,
+      name,
+      description,
+      instructions,
+      reach,
+      abilities: abilities?.filter((one) => one !== 'helpers'),
+    },
+    delegates,
+    handoffs,
+    topics,
+    started_on,
+    written_by_others: own ? brief.written_by_others : [],
+    seen_files: own ? brief.seen_files : undefined,
+    history: latest(history),
+    inbox,
+    steps,
+    workspace: own ? brief.skills.setup.workspace : undefined,
+    attachments: own ? brief.skills.setup.attachments : undefined,
+    local_only: own ? brief.skills.setup.local_only : undefined,
+  };
+}
+
+/** The place of an agent that somebody else starts. Its tasks wait while it is empty, or while the link is cut. */
+export class RemoteAgent implements RegisteredAgent {
+  status: AgentStatus = 'starting';
+  load = 0;
+  seat?: Seat;
+  private sessions = 0;
+  private openCalls = 0;
+  private readonly slots = new ModelSlots();
+  private readonly arrival = setTimeout(() => this.become('offline'), ARRIVAL_MS);
+
+  constructor(
+    public post: AgentSpec,
+    private readonly host: AgentHost,
+  ) {}
+
+  get mayKnowWork(): boolean {
+    return this.seat?.own === true;
+  }
+
+  get isRegistering(): boolean {
+    return this.status === 'starting';
+  }
+
+  /** Another machine's 127.0.0.1 is not this one's, so only the user's own agents share the engine's lines. */
+  get modelQueue(): RegisteredAgent['modelQueue'] {
+    const { servers: [base_url = 'own', ...pool] = [], concurrency = 1 } = this.seat?.profile.model ?? {};
+    return {
+      slots: this.seat?.own ? undefined : this.slots,
+      model: { base_url, pool: pool.length > 0 ? pool : undefined, concurrency },
+    };
+  }
+
+  entry(): RegistryEntry {
+    const { team, agent } = this.post;
+    const { status, load, seat } = this;
+    const role = { name: agent.id, description: agent.description ?? '' };
+    return {
+      agent_id: agent.id,
+      replica: 0,
+      name: nameOf(agent),
+      team,
+      address: seat?.address ?? '',
+      capabilities: [role, ...(seat?.profile.skills ?? [])],
+      status,
+      load,
+      restarts: Math.max(0, this.sessions - 1),
+      pid: null,
+      payment_address: agent.payment_address,
+      remote: seat && (seat.own ? 'standalone' : 'invited'),
+    };
+  }
+
+  send(frame: EngineFrame): void {
+    this.sender()(frame);
+  }
+
+  /** A task that is too large throws, and so fails. A result that is too large becomes the call's failure. */
+  sender(): (frame: EngineFrame) => void {
+    const { seat } = this;
+    const send = (frame: RemoteFrame): void => seat?.line.channel.send(this.host.hide(frame));
+    return (frame) => {
+      if (!seat || frame.type === 'configure') return;
+      if (frame.type === 'task') return send({ ...frame, brief: guestBriefOf(frame.brief, seat.own) });
+      if (frame.type === 'result' && seat === this.seat) this.openCalls -= 1;
+      try {
+        send(frame);
+      } catch (error) {
+        const cause = toProblem(error);
+        if (frame.type === 'result') send({ ...frame, result: { ok: false, problem: cause } });
+        else this.host.log(this, 'error', cause.message);
+      }
+    };
+  }
+
+  reassign(post: AgentSpec): void {
+    this.post = post;
+  }
+
+  /** It loads its own skills. */
+  configure(): void {}
+
+  async stop(): Promise<void> {
+    this.seat?.line.end(problem('session_lost', 'The team was closed.', { retryable: true }));
+    clearTimeout(this.arrival);
+    this.host.changed(this);
+  }
+
+  sit(seat: Seat): void {
+    this.seat = seat;
+    this.sessions += 1;
+    this.openCalls = 0;
+    this.host.log(this, 'info', `Joined from ${seat.own ? 'this' : 'another'} machine.`);
+    this.become('online');
+  }
+
+  receive(sent: unknown): void {
+    const frame = parseOrRefuse(AgentFrame, sent);
+    this.watch();
+    if (frame.type === 'call' && ++this.openCalls > MAX.openCalls)
+      fail('limit_reached', `At most ${MAX.openCalls} calls may wait for their results.`);
+    if (frame.type === 'log') this.host.log(this, frame.level, frame.text.slice(0, MAX.logLineChars));
+    else if (frame.type === 'call' && !GUEST_CALLS.has(frame.name)) {
+      const refused = problem('not_permitted', `An agent that runs by itself may not call ${frame.name}.`);
+      this.send({ type: 'result', id: frame.id, result: { ok: false, problem: refused } });
+    } else if (frame.type === 'call') this.host.work(this, this.seat?.own ? frame : withoutFarFiles(frame));
+    else if (frame.type === 'delta') this.host.work(this, frame);
+  }
+
+  /** Silence takes nothing from it: when the link heals, what it did meanwhile arrives, and is not done again. */
+  watch(): void {
+    const silence = this.seat?.line.channel.silence ?? 0;
+    const status =
+      silence >= SILENCE.offline ? 'offline' : silence >= SILENCE.late ? 'unresponsive' : 'online';
+    if (status === this.status) return;
+    if (status === 'unresponsive') this.host.log(this, 'warn', 'The link is cut.');
+    if (status === 'online') this.host.log(this, 'info', 'The link is back.');
+    this.become(status);
+    if (status === 'offline') this.host.silent(this);
+  }
+
+  leave(cause: Problem): void {
+    this.seat = undefined;
+    this.host.log(this, 'warn', `Its session ended. ${cause.message.slice(0, MAX.logLineChars)}`);
+    this.become('offline');
+    this.host.lost(this, 'its session ended');
+  }
+
+  private become(status: AgentStatus): void {
+    clearTimeout(this.arrival);
+    this.status = status;
+    this.host.changed(this);
+    // Also when it is offline, so that its waiting tasks say so, or go to a backup.
+    if (status === 'online' || !this.seat) this.host.online(this);
+  }
+}

@@ -1,0 +1,168 @@
+import { statSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
+import { localAddress } from '../../../bus/remote/client';
+import { identityOf } from '../../../bus/remote/keys';
+import { fail, problem, toProblem } from '../../../domain/problem';
+import type { Problem } from '../../../protocol/problem';
+import type { Edge } from '../../../protocol/team/team';
+import type { NetworkStatus } from '../../../protocol/views/network';
+import type { Context } from '../../feature';
+import { Attachment, type Invoke } from './notice-relay';
+import { type Holder, type ListenerRecord, type Records, describeKey, isValid } from './records';
+import { RemoteAgent } from './remote-agent';
+import { TeamListener } from './team-listener';
+
+/** A host that has just taken the port needs a moment to say so, and one that has just left it to let go. */
+const PORT_TRIES = 4;
+const PORT_WAIT_MS = 100;
+
+export interface StationParts {
+  context: Context;
+  records: Records;
+  invoke: Invoke;
+  refresh(team: string): Promise<void>;
+}
+
+/** This host's part in one team's network: it listens, or is attached to the host that does, or neither. */
+export class TeamNetwork {
+  reception?: TeamListener;
+  attachment?: Attachment;
+  /** Why nobody listens, though the team is wanted. */
+  problem?: Problem;
+  /** The number of commands under way that need the team. */
+  wanted = 0;
+  private hosting?: { wiring?: Edge[] };
+  private closed = false;
+  private shown = '';
+  private fileStamp?: number;
+  private readonly inTurn = pLimit(1);
+
+  constructor(
+    readonly team: string,
+    private readonly parts: StationParts,
+  ) {}
+
+  status(): NetworkStatus | null {
+    const listener = this.parts.records.listener(this.team);
+    if (!listener) return null;
+    const listening = this.reception ? 'here' : this.holder() ? 'elsewhere' : 'no';
+    const cause = listening === 'no' ? this.problem : undefined;
+    return { ...listener, keys: listener.keys.map(describeKey), listening, problem: cause };
+  }
+
+  /** Makes this host the registry's, for as long as it lives. Nothing is stored unless the port can be had. */
+  host(listener: ListenerRecord, wiring: Edge[] | undefined, prepare: () => Promise<void>): Promise<void> {
+    return this.inTurn(async () => {
+      if (this.reception || this.holder())
+        fail('port_in_use', `Port ${listener.port} is in use: a registry runs there already.`);
+      await this.listen(listener, wiring, prepare);
+      this.parts.records.save(listener);
+      this.hosting = { wiring };
+    });
+  }
+
+  /** Listens, attaches or lets go, as things stand now. Never rejects. */
+  settle(): Promise<void> {
+    return this.inTurn(async () => {
+      this.problem = await this.adjust().catch(toProblem);
+      if (!this.closed) await this.report().catch(() => undefined);
+    });
+  }
+
+  close(): Promise<void> {
+    this.closed = true;
+    return this.settle();
+  }
+
+  /** The other host that listens for the team, if one lives. */
+  private holder(): Holder | undefined {
+    const { claims } = this.parts.context.store;
+    const holder = this.parts.records.holder(this.team);
+    return holder && holder.host_id !== claims.hostId && claims.isAlive(holder.host_id) ? holder : undefined;
+  }
+
+  private isNeeded({ keys, registry }: ListenerRecord): boolean {
+    const { crew } = this.parts.context.runtime;
+    if (this.hosting) return true;
+    const inUse = this.wanted > 0 || crew.members(this.team).some((member) => member instanceof RemoteAgent);
+    return inUse && (registry || keys.some(isValid));
+  }
+
+  private async adjust(): Promise<Problem | undefined> {
+    const { context, records } = this.parts;
+    const listener = this.closed ? undefined : records.listener(this.team);
+    const open = this.reception?.listener;
+    this.reception?.reload();
+    const moved = open && (listener?.host !== open.host || listener.port !== open.port);
+    if (open && (moved || !listener || !this.isNeeded(listener))) await this.stopListening();
+
+    for (let tries = 1; ; tries++) {
+      const holder = listener && !this.reception ? this.holder() : undefined;
+      if (this.attachment?.closed || this.attachment?.hostId !== holder?.host_id) {
+        const { attachment } = this;
+        this.attachment = undefined;
+        await attachment?.close();
+      }
+      if (holder) {
+        const dial = localAddress(identityOf(context.home), holder.host, holder.port);
+        this.attachment ??= new Attachment(holder.host_id, dial, context.runtime.notices);
+      }
+      if (!listener || holder || this.reception) return undefined;
+      if (listener.registry && !this.hosting) return notRunning(listener);
+      if (!this.isNeeded(listener)) return undefined;
+      try {
+        return void (await this.listen(listener, this.hosting?.wiring));
+      } catch (error) {
+        const cause = toProblem(error);
+        const hint = 'The team listens there for its agents on other machines. End the program that has it.';
+        if (cause.code !== 'port_in_use') return cause;
+        if (tries === PORT_TRIES) return { ...cause, hint };
+        await sleep(PORT_WAIT_MS);
+      }
+    }
+  }
+
+  private async listen(
+    listener: ListenerRecord,
+    wiring?: Edge[],
+    prepare?: () => Promise<void>,
+  ): Promise<void> {
+    const { context, records, invoke, refresh } = this.parts;
+    const { host, port } = listener;
+    const identity = identityOf(context.home);
+    const parts = { context, records, identity, invoke, wiring, refresh: () => refresh(this.team) };
+    this.reception = await TeamListener.open(listener, parts, prepare);
+    records.setHolder(this.team, { host_id: context.store.claims.hostId, host, port });
+  }
+
+  private async stopListening(): Promise<void> {
+    const { reception } = this;
+    this.reception = undefined;
+    this.parts.records.setHolder(this.team);
+    await reception?.close();
+  }
+
+  /** Other hosts change the team's file and its keys too, and there is no telling but to look. */
+  private async report(): Promise<void> {
+    const { context, refresh } = this.parts;
+    const status = JSON.stringify(this.status());
+    if (status !== this.shown) {
+      for (const type of ['network', 'registry'] as const)
+        context.runtime.notices.post({ type, team_path: this.team });
+    }
+    this.shown = status;
+    const stamp = status === 'null' ? undefined : statSync(this.team).mtimeMs;
+    if (stamp === this.fileStamp) return;
+    this.fileStamp = stamp;
+    await refresh(this.team);
+  }
+}
+
+function notRunning({ port }: ListenerRecord): Problem {
+  return problem('registry_down', `The registry on port ${port} is not running.`, {
+    retryable: true,
+    hint: 'Start the agent that hosts it, or the registry alone.',
+    command: `muster registry --port ${port}`,
+  });
+}

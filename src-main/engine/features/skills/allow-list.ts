@@ -1,0 +1,38 @@
+import { closest } from 'fastest-levenshtein';
+import { fold } from '../../../domain/names';
+import { fail } from '../../../domain/problem';
+import { isStandIn, skillsOf } from '../../../domain/team/agents';
+import type { TeamPlace } from '../../agents/agent-setup';
+import type { Context } from '../../feature';
+
+/**
+ * The skills that an allow-list means, by their exact names. An MCP server stands for its tools, and an outside agent's id for
+ * sending it tasks. A name that means
+ * nothing is refused now: an unattended run would find out only when it paused. The team must be trusted.
+ */
+export async function resolveAllowList(
+  { outfitter, workshop }: Context,
+  place: TeamPlace,
+  names: string[] = [],
+): Promise<string[]> {
+  const listed = place.team.agents.flatMap((agent) => (isStandIn(agent) ? [agent.id] : skillsOf(agent)));
+  const isServer = (name: string): boolean => Object.hasOwn(place.team.mcp_servers ?? {}, name);
+  const isPlain = (name: string): boolean => name === '*' || (listed.includes(name) && !isServer(name));
+  if (names.every(isPlain)) return names;
+
+  const { skills, faults } = await workshop.list(outfitter.skillsFor(place).setup);
+  const known = [...new Set([...listed, ...skills.map(({ name }) => name)])];
+  return names.flatMap((given) => {
+    if (isPlain(given)) return [given];
+    const [match, rival] = known.includes(given) ? [given] : known.filter((one) => fold(one) === fold(given));
+    if (match !== undefined && rival === undefined)
+      return [match, ...skills.filter(({ server }) => server === match).map(({ name }) => name)];
+    // A server that did not start cannot say which tools it has.
+    if (faults.some(({ source }) => source === 'mcp')) return [given];
+    // Nor are the skills of an agent that runs elsewhere known before it joins.
+    if (place.team.agents.some(({ remote }) => remote)) return [given];
+    return fail('bad_input', `There is no skill "${given}" to allow.`, {
+      hint: `The nearest name is "${closest(given, known)}".`,
+    });
+  });
+}

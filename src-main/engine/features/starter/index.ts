@@ -1,0 +1,30 @@
+import { stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { basename, dirname, isAbsolute, join } from 'node:path';
+import { fail } from '../../../domain/problem';
+import { MANUAL_WORKSPACE, askTeam, isAskTeam } from '../../../domain/team/ask-team';
+import type { Handlers, Prefixed } from '../../feature';
+import { manualFolder, realPath } from '../../teams/teams';
+
+async function existingFolder(typed: string): Promise<string> {
+  const folder = typed.replace(/^~(?=$|[\\/])/, homedir());
+  if (!isAbsolute(folder)) fail('bad_input', `Give the whole path of the folder, not only "${typed}".`);
+  const found = await stat(folder).catch(() => fail('not_found', `There is no folder ${folder}.`));
+  if (!found.isDirectory()) fail('bad_input', `${folder} is a file. Give the folder that it is in.`);
+  return realPath(folder);
+}
+
+export const starterCommands: Handlers<Prefixed<'starter'>> = {
+  async 'starter.open'({ home, teams }, { folder }) {
+    const own = join(home, 'teams');
+    const chosen = folder === undefined ? undefined : await existingFolder(folder);
+    for (const { path, problem } of await teams.list()) {
+      if (problem || dirname(path) !== own) continue;
+      const document = await teams.read(path);
+      const fits = document.workspace === (chosen ?? manualFolder(home));
+      if (fits && document.trusted && isAskTeam(document.team)) return document;
+    }
+    const name = chosen ? `Ask ${basename(chosen) || chosen}` : 'Ask the Muster docs';
+    return teams.create(name, askTeam(name, chosen ?? MANUAL_WORKSPACE));
+  },
+};

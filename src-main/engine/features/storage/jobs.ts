@@ -1,0 +1,56 @@
+// The entry of a thread that does one job on the journal.
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { parentPort, workerData } from 'node:worker_threads';
+import { problem, toProblem } from '../../../domain/problem';
+import { reclaim } from '../../../journal/deletion';
+import { provide } from '../../../journal/folder';
+import { type EndRun, repair } from '../../../journal/repair';
+import { upgrade } from '../../../journal/upgrade';
+import type { RunEvent } from '../../../protocol/events/events';
+import type { Result } from '../../../protocol/problem';
+import { stopRun } from '../../runs/rules/guards';
+import { Run } from '../../runs/run';
+import type { Order } from './maintenance';
+
+const { job, home, stop }: Order = workerData;
+
+/** The engine's own rules do it, so that every open request still gets its one ending. */
+const endRun: EndRun = (state) => {
+  const ending: RunEvent[] = [];
+  const run = new Run('', state, {
+    clean: (body) => body,
+    store: (_, events) => void ending.push(...events),
+    committed() {},
+    broke() {},
+  });
+  const cause = problem('run_cut_short', 'The rest of this run was lost when the journal was damaged.', {
+    hint: 'It may have done more than is shown here.',
+  });
+  if (!state.stopping) run.record(stopRun(cause));
+  run.revisit(state.tasks.values());
+  run.commit();
+  return ending;
+};
+
+const JOBS: Record<Order['job'], () => unknown> = {
+  upgrade: () => upgrade(home),
+  reclaim() {
+    reclaim(home, (ms) => Atomics.wait(stop, 0, 0, ms) === 'timed-out');
+    provide(home);
+  },
+  async repair() {
+    const report = await repair(home, endRun);
+    // The timeline's cache may describe events that are no longer there.
+    if (!report.sound) rmSync(join(home, 'outlines'), { recursive: true, force: true });
+    return report;
+  },
+};
+
+let result: Result<unknown>;
+try {
+  result = { ok: true, value: await JOBS[job]() };
+} catch (error) {
+  result = { ok: false, problem: toProblem(error) };
+}
+parentPort?.postMessage(result);

@@ -1,0 +1,64 @@
+import type { Store } from '../journal/store';
+import type { Transport } from '../protocol/api';
+
+const POLL_MS = 100;
+
+/** Follows what other hosts do in the data folder, and carries out the commands that they pass to this one. */
+export class OtherHosts {
+  private readonly timer = setInterval(() => this.look(), POLL_MS);
+  private readonly underWay = new Set<number>();
+  private version: number;
+  private lastChange: number;
+  private running: string[];
+
+  constructor(
+    private readonly store: Store,
+    private readonly invoke: Transport['invoke'],
+    private readonly runChanged: (runId: string) => void,
+  ) {
+    this.version = store.foreignVersion();
+    this.lastChange = store.journal.lastChange();
+    this.running = store.journal.runningElsewhere();
+  }
+
+  close(): void {
+    clearInterval(this.timer);
+  }
+
+  private look(): void {
+    try {
+      const version = this.store.foreignVersion();
+      const written = version !== this.version;
+      if (written) this.catchUp();
+      // A host that is killed writes nothing, so its runs are watched for as long as there are any.
+      if (written || this.running.length > 0) this.noticeDeaths();
+      this.version = version;
+    } catch {
+      // The next look tries again, and any command that needs the journal reports what is wrong with it.
+    }
+  }
+
+  private catchUp(): void {
+    const { journal, commands } = this.store;
+    const latest = journal.lastChange();
+    for (const runId of journal.changedSince(this.lastChange)) this.runChanged(runId);
+    this.lastChange = latest;
+    for (const { id, name, input } of commands.waiting()) {
+      if (this.underWay.has(id)) continue;
+      this.underWay.add(id);
+      this.invoke(name, input)
+        .then((result) => commands.answer(id, result))
+        // Where the answer cannot be stored, the id stays, so that the command is not carried out twice.
+        .then(
+          () => this.underWay.delete(id),
+          () => undefined,
+        );
+    }
+  }
+
+  private noticeDeaths(): void {
+    const running = this.store.journal.runningElsewhere();
+    for (const runId of this.running) if (!running.includes(runId)) this.runChanged(runId);
+    this.running = running;
+  }
+}

@@ -1,0 +1,111 @@
+import { ProblemError, problem } from '../../domain/problem';
+import { type Task, openSteps } from '../../domain/run/task';
+import { isStandIn } from '../../domain/team/agents';
+import type { Delta } from '../../protocol/events/events';
+import type { Step } from '../../protocol/events/step';
+import type { Brief } from '../../protocol/frames/agent';
+import { MAX } from '../../protocol/limits';
+import type { Problem } from '../../protocol/problem';
+import type { RegisteredAgent } from '../agents/agent';
+import type { Run } from './run';
+
+interface Waiter {
+  check(): boolean;
+  abandon(): void;
+}
+
+/** A task while one process has it, with all that must be let go when that ends. */
+export class AssignedTask {
+  /** For each open model step, the function that gives up its slot. */
+  readonly slots = new Map<string, (failure?: Problem) => void>();
+  /** What each open model step has written so far, by step and channel. */
+  readonly streams = new Map<string, Delta>();
+  /** The steps that a limit keeps from going on. */
+  private readonly stalled = new Set<string>();
+  private readonly waiters = new Set<Waiter>();
+
+  constructor(
+    readonly run: Run,
+    readonly task: Task,
+    readonly member: RegisteredAgent,
+    readonly brief: Pick<Brief, 'agent' | 'model'>,
+    /** Whose past the brief's history holds. */
+    readonly historySubject?: string,
+  ) {}
+
+  /** Resolves once `read` gives a value. It is asked again after each commit that bears on the task. */
+  until<T>(read: () => T | undefined, limitMs?: number): Promise<T | undefined> {
+    return new Promise((resolve, reject) => {
+      const end = (settle: () => void): true => {
+        clearTimeout(timer);
+        this.waiters.delete(waiter);
+        settle();
+        return true;
+      };
+      const waiter: Waiter = {
+        check() {
+          const value = read();
+          return value !== undefined && end(() => resolve(value));
+        },
+        abandon: () => end(() => reject(new ProblemError(problem('cancelled', 'The task has ended.')))),
+      };
+      const timer =
+        limitMs === undefined ? undefined : setTimeout(() => end(() => resolve(undefined)), limitMs);
+      if (!waiter.check()) this.waiters.add(waiter);
+    });
+  }
+
+  /** For a call that a limit forbids. It gets no answer: the run is let go, and the call is made again later. */
+  async stall(stepId: string): Promise<void> {
+    this.stalled.add(stepId.split('/')[0] ?? stepId);
+    await this.until(() => undefined);
+  }
+
+  /** Whether it has a model call or a side effect under way that will end by itself, and is worth waiting for. */
+  isFinishing(): boolean {
+    const steps = openSteps(this.task);
+    const isWaiting = ({ id, approval }: Step): boolean =>
+      this.stalled.has(id) ||
+      (approval !== undefined && !approval.decision) ||
+      steps.some((inner) => inner.id.startsWith(`${id}/`)) ||
+      this.task.children.some(({ parentStepId, reply }) => parentStepId === id && !reply);
+    // A model call may be the very thing that used up the time.
+    const hasTime = this.run.state.limit?.limit !== 'max_seconds';
+    return steps.some((step) =>
+      this.slots.has(step.id) ? hasTime && !step.queued : step.effect === 'write' && !isWaiting(step),
+    );
+  }
+
+  /** Keeps a piece of the text of an open model step, or of a stand-in's. Says whether there is such a step. */
+  stream(delta: Delta): boolean {
+    const step = isStandIn(this.brief.agent) ? this.task.steps.get(delta.step_id) : undefined;
+    if (!this.slots.has(delta.step_id) && (!step || step.outcome)) return false;
+    const key = `${delta.step_id} ${delta.channel}`;
+    const sofar = delta.offset === 0 ? '' : (this.streams.get(key)?.text ?? '');
+    if (sofar.length + delta.text.length > MAX.resultChars) return false;
+    this.streams.set(key, { ...delta, offset: 0, text: sofar + delta.text });
+    return true;
+  }
+
+  /** What an open model step has written so far, unless that is the JSON of a choice. */
+  textOf(stepId: string): string | undefined {
+    const input = this.task.steps.get(stepId)?.input;
+    const isProse = input?.kind === 'model' && input.mode !== 'constrained';
+    return (isProse && this.streams.get(`${stepId} text`)?.text) || undefined;
+  }
+
+  wake(): void {
+    for (const waiter of this.waiters) waiter.check();
+  }
+
+  endStep(stepId: string, failure?: Problem): void {
+    this.slots.get(stepId)?.(failure);
+    this.slots.delete(stepId);
+    for (const [key, { step_id }] of this.streams) if (step_id === stepId) this.streams.delete(key);
+  }
+
+  end(): void {
+    for (const release of this.slots.values()) release();
+    for (const waiter of this.waiters) waiter.abandon();
+  }
+}

@@ -1,0 +1,276 @@
+// What the engine does with an agent's reply before the asker gets it: backups, reviews and pipelines.
+// It is worked out afresh from the run's state each time, and every request has a derived id. So it needs no
+// memory, and carries on from any prefix of the journal.
+import { derivedId, replyTo } from '../../../bus/ids';
+import {
+  asText,
+  bodyOf,
+  compose,
+  delegation,
+  inform,
+  isSuccess,
+  parametersOf,
+  textOf,
+} from '../../../domain/messages';
+import { problem } from '../../../domain/problem';
+import type { RunState } from '../../../domain/run/run-state';
+import type { Task } from '../../../domain/run/task';
+import { NEXT_TASK, REVIEW_TASK, readVerdict } from '../../../domain/run/verdict';
+import type { EventBody, Via } from '../../../protocol/events/events';
+import type { Body, Message } from '../../../protocol/hiacp';
+import { DEFAULT_REVISIONS, type Edge, type EdgeKind } from '../../../protocol/team/team';
+import { mentioning, noteOf, signedNote, withNotes, withTeamNotes } from './notes';
+
+/** The edges that act on a task, by how it arose. What is left out is done by the task that it came from. */
+const EDGES_THAT_APPLY: Record<Via, EdgeKind[]> = {
+  user: ['backup', 'review', 'next'],
+  delegate: ['backup', 'review', 'next'],
+  handoff: ['backup', 'review', 'next'],
+  next: ['backup', 'review'],
+  review: ['backup'],
+  revise: ['backup'],
+  backup: [],
+  helper: [],
+  vote: [],
+  broadcast: [],
+  question: [],
+};
+
+export function edgesFor(state: RunState, task: Task, kind: EdgeKind, from = task.agentId): Edge[] {
+  const applies = task.request.performative !== 'QUERY_REF' && EDGES_THAT_APPLY[task.via].includes(kind);
+  return applies ? state.edgesFrom(from, kind) : [];
+}
+
+/** Ends a task in its agent's name, whatever edges there are. */
+export function endWith(task: Task, body: Body, now: number, sender = task.agentId): EventBody {
+  const message = { ...replyTo(task.request, 'final', body, now), sender_id: sender };
+  return { type: 'message', message, via: task.via, by_engine: true };
+}
+
+/** Takes an agent's final reply: it goes to the asker, unless an edge has a say first. */
+export function conclude(state: RunState, task: Task, given: Message, byEngine?: true): EventBody {
+  const reply = withTeamNotes(state, task, given);
+  const kinds: EdgeKind[] = isSuccess(reply) ? ['review', 'next'] : ['backup'];
+  if (kinds.some((kind) => edgesFor(state, task, kind).length > 0))
+    return { type: 'reply_held', task_id: task.id, reply };
+  return { type: 'message', message: reply, via: task.via, by_engine: byEngine };
+}
+
+/** What comes next for a task that its agent is done with. Nothing, while it waits for a reply. */
+export function continueFlow(state: RunState, task: Task, now: number): EventBody[] {
+  return new Flow(state, task, now).run();
+}
+
+function targets(edges: Edge[]): string[] {
+  return [...new Set(edges.map(({ to }) => to))];
+}
+
+/** Each stage gives the result so far, or undefined while it waits. */
+class Flow {
+  private readonly events: EventBody[] = [];
+  /** What the reviews have to say of the result. */
+  private readonly notes: (string | undefined)[] = [];
+
+  constructor(
+    private readonly state: RunState,
+    private readonly task: Task,
+    private readonly now: number,
+  ) {}
+
+  run(): EventBody[] {
+    const { task } = this;
+    const first = task.held ?? this.handedBack();
+    let result = first && this.withBackups(first);
+    // A handoff's result has been through the edges of the agent who took it.
+    if (result && isSuccess(result) && result !== task.handoff?.reply) {
+      const authors = [task.agentId, result.sender_id];
+      const edges = (kind: EdgeKind): Edge[] =>
+        authors.flatMap((author) => edgesFor(this.state, task, kind, author));
+      result = this.reviewed(result, edges('review'));
+      result &&= this.piped(withNotes(result, this.notes), targets(edges('next')));
+    }
+    if (!result) return this.events;
+    return [...this.events, endWith(task, bodyOf(result), this.now, result.sender_id)];
+  }
+
+  /** An inner team's result is its node's own, so the node's edges act on it, and a revision goes to the whole team. */
+  private handedBack(): Message | undefined {
+    const { agentId, handoff } = this.task;
+    const reply = handoff?.reply;
+    return reply && this.state.agents.get(agentId)?.team ? { ...reply, sender_id: agentId } : reply;
+  }
+
+  private ask(via: Via, from: string, to: string, body: Body, round = 0): Message | undefined {
+    const { task } = this;
+    const message_id = derivedId(task.id, via, via === 'revise' ? from : to, round);
+    if (this.state.wasSent(message_id)) return this.state.tasks.get(message_id)?.reply;
+    const envelope = {
+      message_id,
+      conversation_id: task.request.conversation_id,
+      sender_id: from,
+      receiver_id: to,
+    };
+    this.events.push({
+      type: 'message',
+      message: compose(envelope, body, this.now),
+      via,
+      task_id: task.id,
+      by_engine: true,
+    });
+    return undefined;
+  }
+
+  /** Backups are tried in order, and then theirs, each agent once. */
+  private withBackups(first: Message): Message | undefined {
+    const { state, task } = this;
+    let result: Message | undefined = first;
+    const tried = new Set([task.agentId]);
+    for (const failed of tried) {
+      for (const backup of targets(edgesFor(state, task, 'backup', failed))) {
+        if (!result || isSuccess(result)) return result;
+        if (tried.has(backup)) continue;
+        tried.add(backup);
+        result = this.ask('backup', failed, backup, bodyOf(task.request));
+      }
+    }
+    return result;
+  }
+
+  private reviewed(draft: Message, edges: Edge[]): Message | undefined {
+    let result: Message | undefined = draft;
+    for (const reviewer of targets(edges)) {
+      const revisions = edges.find(({ to }) => to === reviewer)?.max_revisions ?? DEFAULT_REVISIONS;
+      if (result && reviewer !== result.sender_id) result = this.reviewedBy(reviewer, revisions, result);
+    }
+    return result;
+  }
+
+  /** A result that never passes still goes on, with a note: work is not thrown away. */
+  private reviewedBy(reviewer: string, revisions: number, first: Message): Message | undefined {
+    const request = textOf(this.task.request);
+    const name = this.state.nameOf(reviewer);
+    for (let round = 0, draft = first; ; round++) {
+      const author = draft.sender_id;
+      const check = delegation(
+        mentioning(`Review the work above. It was done for this request: ${request}`, noteOf(draft)),
+        REVIEW_TASK,
+        {
+          context: draft.content.result,
+        },
+      );
+      const review = this.ask('review', author, reviewer, check, round);
+      if (!review) return undefined;
+      if (!isSuccess(review))
+        return this.noted(draft, reviewer, `${name} could not review the result: ${textOf(review)}`);
+      const { approved, feedback } = readVerdict(review.content.result);
+      if (approved || round === revisions) this.notes.push(signedNote(this.state, review));
+      if (approved) return draft;
+      if (round === revisions) {
+        return this.noted(
+          draft,
+          reviewer,
+          `${name} had not approved the result after ${round} revision(s): ${feedback}`,
+        );
+      }
+      const earlier = [
+        asText(parametersOf(this.task.request).context),
+        mentioning(`Your earlier result:\n${textOf(draft)}`, noteOf(draft)),
+      ];
+      const redo = delegation(
+        `${request}\n\n${name} sent your result back: ${feedback}\nGive the whole result again, mended.`,
+        'revise',
+        {
+          context: earlier.filter(Boolean).join('\n\n'),
+        },
+      );
+      const revised = this.ask('revise', reviewer, author, redo, round);
+      if (!revised) return undefined;
+      if (!isSuccess(revised))
+        return this.noted(
+          draft,
+          reviewer,
+          `${name} sent the result back, but the revision failed: ${textOf(revised)}`,
+        );
+      draft = revised;
+    }
+  }
+
+  private noted(result: Message, reviewer: string, note: string): Message {
+    const { id: task_id, agentId: agent_id } = this.task;
+    const key = `review ${task_id} ${reviewer}`;
+    this.notes.push(note);
+    if (!this.state.warnings.has(key))
+      this.events.push({ type: 'warning', agent_id, task_id, key, problem: problem('not_approved', note) });
+    return result;
+  }
+
+  /** A stage starts once every stage before it has a result. The last stages' results are the pipeline's. */
+  private piped(source: Message, firstStages: string[]): Message | undefined {
+    const { state, task } = this;
+    const start = task.agentId;
+    const inputs = new Map<string, string[]>([[start, []]]);
+    const after = (stage: string): string[] =>
+      (stage === start ? firstStages : targets(state.edgesFrom(stage, 'next'))).filter((to) => to !== start);
+    for (const stage of inputs.keys())
+      for (const to of after(stage)) inputs.set(to, [...(inputs.get(to) ?? []), stage]);
+
+    /** With `share_context` on an edge into it, a stage also gets the results that led to its inputs. */
+    const sourcesOf = (stage: string): string[] => {
+      const direct = inputs.get(stage) ?? [];
+      const shares = (from: string): boolean =>
+        state.edgesFrom(from, 'next').some(({ to, share_context }) => to === stage && share_context);
+      if (!direct.some(shares)) return direct;
+      const before = new Set(direct);
+      for (const one of before) for (const earlier of inputs.get(one) ?? []) before.add(earlier);
+      return [...[...inputs.keys()].filter((one) => before.has(one) && !direct.includes(one)), ...direct];
+    };
+
+    const results = new Map([[start, source]]);
+    /** The notes on the results of these stages, and of all that led to them. */
+    const notesUpTo = (stages: string[]): (string | undefined)[] => {
+      const before = new Set(stages);
+      for (const one of before) for (const earlier of inputs.get(one) ?? []) before.add(earlier);
+      return [...results].flatMap(([stage, result]) => (before.has(stage) ? signedNote(state, result) : []));
+    };
+    for (const done of results.keys()) {
+      for (const stage of after(done)) {
+        if (results.has(stage) || this.events.some((event) => isRequestTo(event, stage))) continue;
+        const ready = this.joined(sourcesOf(stage), results);
+        if (!ready) continue;
+        const note = notesUpTo(sourcesOf(stage)).filter(Boolean).join(' ');
+        const content = {
+          task_name: NEXT_TASK,
+          parameters: { task: ready.content.result, request: mentioning(textOf(task.request), note) },
+        };
+        const reply = this.ask('next', ready.sender_id, stage, {
+          ...bodyOf(ready),
+          performative: 'DELEGATE_TASK',
+          content,
+        });
+        if (reply && !isSuccess(reply)) return withNotes(reply, [note]);
+        if (reply) results.set(stage, reply);
+      }
+    }
+    const last = [...inputs.keys()].filter((stage) => after(stage).length === 0);
+    const result = this.joined(last, results);
+    // One result has its own note with it.
+    const others = last.length === 1 ? last.flatMap((stage) => inputs.get(stage) ?? []) : last;
+    return result && withNotes(result, notesUpTo(others));
+  }
+
+  /** One result keeps its payload and content type. Several become text, each under its author's name. */
+  private joined(stages: string[], results: Map<string, Message>): Message | undefined {
+    const parts = stages.flatMap((stage) => results.get(stage) ?? []);
+    const last = parts.at(-1);
+    if (!last || parts.length < stages.length) return undefined;
+    if (parts.length === 1) return last;
+    const text = parts
+      .map((part) => `## ${this.state.nameOf(part.sender_id)}\n\n${textOf(part)}`)
+      .join('\n\n');
+    return { ...last, ...inform(text) };
+  }
+}
+
+function isRequestTo(event: EventBody, stage: string): boolean {
+  return event.type === 'message' && event.via === 'next' && event.message.receiver_id === stage;
+}

@@ -1,0 +1,131 @@
+// The rules that make every request end. Each looks at how a task stands, not at what just happened, so applying
+// them to any prefix of a journal picks up where it stopped.
+import { derivedId, replyTo } from '../../../bus/ids';
+import { asText, compose, failure, isSuccess, problemOf, refusal } from '../../../domain/messages';
+import { problem } from '../../../domain/problem';
+import type { RunState } from '../../../domain/run/run-state';
+import { type Task, isWithAgent, openSteps } from '../../../domain/run/task';
+import { workOf } from '../../../domain/run/work-record';
+import type { BodyOf, EventBody, Via } from '../../../protocol/events/events';
+import type { StepOutcome } from '../../../protocol/events/step';
+import type { Problem } from '../../../protocol/problem';
+import { warnOfFailures } from './failures';
+import { conclude, continueFlow, edgesFor, endWith } from './flow';
+import { type Caught, guardRequest } from './guards';
+import { endByHand, lapseHolds, wasRedirected } from './holds';
+import { settleLimits } from './limits';
+import { checkPermission } from './permissions';
+import { warnOfUnread } from './unread';
+import { standingWarnings } from './warnings';
+
+const MAX_DEATHS = 5;
+
+/** Whether a request that `asker`'s agent sends must be refused. */
+export function vetRequest(state: RunState, asker: Task, receiver: string, via: Via): Caught | undefined {
+  const forbidden = checkPermission(state, asker.agentId, receiver, via);
+  if (forbidden) return { told: forbidden, events: [] };
+  return via === 'question' ? undefined : guardRequest(state, asker, receiver);
+}
+
+/** Takes a task from its agent as failed. A backup may still save it. */
+export function failTask(state: RunState, task: Task, cause: Problem, now: number): EventBody {
+  if (!isWithAgent(task)) return endWith(task, failure(cause), now);
+  return conclude(state, task, replyTo(task.request, 'final', failure(cause), now), true);
+}
+
+/** The events that must follow for this task now. They are recorded, and then this is asked again. */
+export function settleTask(state: RunState, task: Task, now: number): EventBody[] {
+  const leftOpen = isWithAgent(task) ? [] : closeSteps(task);
+  if (leftOpen.length > 0) return leftOpen;
+  if (task.reply) return task.via === 'helper' ? dismissHelper(state, task) : [];
+  const cause = reasonToCancel(state, task);
+  if (cause) return cancel(state, task, cause, now);
+  if (task.replyHold) return [];
+  if (!isWithAgent(task)) return continueFlow(state, task, now);
+  const ending = endByHand(state, task);
+  if (ending) return [ending];
+  if (task.deaths > 0) return afterDeath(state, task, now);
+  const isNew = !task.accepted && task.steps.size === 0 && task.parentStepId !== undefined;
+  const refused =
+    isNew && task.parent && !wasRedirected(state, task)
+      ? vetRequest(state, task.parent, task.agentId, task.via)
+      : undefined;
+  return refused ? [endWith(task, refusal(refused.told), now), ...refused.events] : [];
+}
+
+export function settleRun(state: RunState): EventBody[] {
+  const { root, stopping, finished } = state;
+  if (finished) return [];
+  const lapsed = lapseHolds(state);
+  if (lapsed.length > 0) return lapsed;
+  if (state.openTasks.size > 0) return settleLimits(state);
+  if (state.openHolds.size > 0 || (!root?.reply && !stopping)) return [];
+  const staying = [...state.helpers].filter(([, helper]) => !helper.left);
+  if (staying.length > 0) return staying.map(([agent_id]) => ({ type: 'agent_left', agent_id }));
+  const due = [...warnOfFailures(state), ...warnOfUnread(state)];
+  if (due.length > 0) return due;
+  const ending = { ...endingOf(state), warnings: standingWarnings(state) };
+  return [{ type: 'run_finished', ...ending, work: workOf(state, ending), private_text: state.heldText() }];
+}
+
+function endingOf({ root, stopping }: RunState): Pick<BodyOf<'run_finished'>, 'status' | 'answer' | 'error'> {
+  // An answer that was given stands, even if requests that nobody waited for had to be stopped.
+  if (root?.reply && isSuccess(root.reply))
+    return { status: 'completed', answer: asText(root.reply.content.result), error: null };
+  const error = stopping?.error ?? (root?.reply && problemOf(root.reply)) ?? null;
+  return { status: stopping?.status ?? 'failed', answer: null, error };
+}
+
+function closeSteps(task: Task): EventBody[] {
+  return openSteps(task).map(({ id }) => {
+    const outcome: StepOutcome =
+      id === task.handoff?.parentStepId
+        ? { kind: 'result', result: { handed_off_to: task.handoff.agentId } }
+        : { kind: 'error', problem: problem('cancelled', 'The task ended before this step did.') };
+    return { type: 'step_finished', task_id: task.id, step_id: id, outcome };
+  });
+}
+
+function dismissHelper(state: RunState, { agentId }: Task): EventBody[] {
+  return state.helpers.get(agentId)?.left === false ? [{ type: 'agent_left', agent_id: agentId }] : [];
+}
+
+/** A request that was sent without waiting goes on after its sender has answered. All others end with their asker. */
+function reasonToCancel(state: RunState, task: Task): Problem | undefined {
+  const { parent } = task;
+  if (state.stopping) return parent ? problem('cancelled', 'The run was stopped.') : state.stopping.error;
+  if (!parent || isWithAgent(parent)) return undefined;
+  const own = task.parentStepId !== undefined && task.via !== 'handoff';
+  const ending = own ? (parent.held ?? parent.reply) : parent.reply;
+  const unwanted =
+    (ending && !isSuccess(ending)) || (parent.reply && !isSuccess(parent.reply)) || task.timedOut;
+  return unwanted
+    ? problem('cancelled', `${state.nameOf(parent.agentId)} no longer needs the answer.`)
+    : undefined;
+}
+
+function cancel(state: RunState, task: Task, cause: Problem, now: number): EventBody[] {
+  const { conversation_id, sender_id, receiver_id } = task.request;
+  const message_id = derivedId(task.id, 'cancel');
+  const ending = endWith(task, failure(cause), now);
+  if (cause.code !== 'cancelled' || state.messageIds.has(message_id)) return [ending];
+  const envelope = { message_id, conversation_id, sender_id, receiver_id, in_reply_to: task.id };
+  const message = compose(envelope, { performative: 'CANCEL', content: { reason: cause.message } }, now);
+  return [{ type: 'message', message, via: task.via, by_engine: true }, ending];
+}
+
+function mayHaveWritten({ steps, children }: Task): boolean {
+  return [...steps.values()].some(({ effect }) => effect === 'write') || children.some(mayHaveWritten);
+}
+
+/** Without a backup, the restarted agent carries on. So it does where a backup, starting over, would write again. */
+function afterDeath(state: RunState, task: Task, now: number): EventBody[] {
+  const hasBackup = edgesFor(state, task, 'backup').length > 0 && !mayHaveWritten(task);
+  if (!hasBackup && task.deaths < MAX_DEATHS) return [];
+  const what = hasBackup ? 'is gone' : `ended ${task.deaths} times on this task`;
+  const cause = problem('agent_gone', `${state.nameOf(task.agentId)}'s process ${what}.`, {
+    retryable: true,
+    hint: "See the agent's log.",
+  });
+  return [failTask(state, task, cause, now)];
+}

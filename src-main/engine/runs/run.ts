@@ -1,0 +1,150 @@
+import { toProblem } from '../../domain/problem';
+import type { RunState } from '../../domain/run/run-state';
+import { type Task, isWithAgent } from '../../domain/run/task';
+import type { EventBody, RunEvent } from '../../protocol/events/events';
+import type { Problem } from '../../protocol/problem';
+import type { Playback } from '../features/checks/playback';
+import { deliverHolds, intercept } from './rules/holds';
+import { settleRun, settleTask } from './rules/settle';
+
+export interface RunHost {
+  /** Takes secrets out of an event. */
+  clean(body: EventBody): EventBody;
+  /** What an open model step has streamed, for a host that has agents. */
+  textOf?(task: Task, stepId: string): string | undefined;
+  store(run: Run, events: RunEvent[]): void;
+  /** The events are in the journal, so it is safe to act on them. `touched` are the tasks that they bear on. */
+  committed(run: Run, events: RunEvent[], touched: Set<Task>): void;
+  /** The journal refused them. The state in memory is ahead of it, so the run must be let go. */
+  broke(run: Run, cause: Problem): void;
+}
+
+/** The one writer of a run. It records events with all that the rules make follow, and commits before anyone acts. */
+export class Run {
+  private uncommitted: RunEvent[] = [];
+  private actions: (() => void)[] = [];
+  private touched = new Set<Task>();
+  private readonly unsettled = new Set<Task>();
+  private timer?: NodeJS.Immediate;
+  /** Set once the journal has refused a commit. */
+  broken?: Problem;
+
+  constructor(
+    readonly id: string,
+    readonly state: RunState,
+    private readonly host: RunHost,
+    /** Set for an offline check, whose models and skills are played from a recording. */
+    readonly playback?: Playback,
+  ) {}
+
+  /** For a new run, whose first event is not stored yet. */
+  begin(): void {
+    this.uncommitted.push(this.state.start);
+  }
+
+  record(...bodies: EventBody[]): void {
+    if (this.state.finished) return;
+    for (const body of bodies) this.push(body);
+    this.settle();
+  }
+
+  /** Has the tasks looked at again, by the rules and by whoever acts on commits. */
+  revisit(tasks: Iterable<Task>): void {
+    for (const task of tasks) this.touch(task);
+    this.settle();
+  }
+
+  /** Runs `action` once everything recorded so far is in the journal. */
+  afterCommit(action: () => void): void {
+    if (this.timer) this.actions.push(action);
+    else action();
+  }
+
+  commit(): void {
+    clearImmediate(this.timer);
+    this.timer = undefined;
+    if (this.broken) return;
+    const { uncommitted: events, actions, touched } = this;
+    this.uncommitted = [];
+    this.actions = [];
+    this.touched = new Set();
+    try {
+      if (events.length > 0) this.host.store(this, events);
+    } catch (error) {
+      this.broken = toProblem(error);
+      return this.host.broke(this, this.broken);
+    }
+    this.host.committed(this, events, touched);
+    for (const action of actions) action();
+  }
+
+  /** Whatever arrives in one turn of the event loop shares a transaction. */
+  private commitSoon(): void {
+    this.timer ??= setImmediate(() => this.commit());
+  }
+
+  private settle(): void {
+    const now = Date.now();
+    for (;;) {
+      for (const body of deliverHolds(this.state)) this.push(body);
+      const [task] = this.unsettled;
+      if (task) this.unsettled.delete(task);
+      const bodies = task ? settleTask(this.state, task, now) : settleRun(this.state);
+      if (!task && bodies.length === 0) return this.commitSoon();
+      for (const body of bodies) this.push(body);
+      if (task && bodies.length > 0) this.touch(task);
+    }
+  }
+
+  private push(body: EventBody): void {
+    const event = {
+      ...this.host.clean(intercept(this.state, this.withText(body))),
+      seq: this.state.lastSeq + 1,
+      at: Date.now(),
+    };
+    this.state.apply(event);
+    this.uncommitted.push(event);
+    for (const task of this.tasksNamedBy(event)) {
+      this.touch(task);
+      if (task.parent && (event.type === 'message' || event.type === 'request_timed_out'))
+        this.touch(task.parent);
+      for (const changed of [task, task.via === 'handoff' ? task.parent : undefined]) {
+        if (changed && !isWithAgent(changed))
+          for (const child of changed.children) if (!child.reply) this.touch(child);
+      }
+    }
+  }
+
+  /** Streamed text is stored only with a model call that does not get to its reply. */
+  private withText(body: EventBody): EventBody {
+    if (body.type !== 'step_finished' || body.outcome.kind !== 'error') return body;
+    const task = this.state.tasks.get(body.task_id);
+    const text = task && this.host.textOf?.(task, body.step_id);
+    return text ? { ...body, text } : body;
+  }
+
+  private touch(task: Task): void {
+    this.touched.add(task);
+    this.unsettled.add(task);
+  }
+
+  private tasksNamedBy(event: RunEvent): Task[] {
+    const { tasks, openTasks, approvals } = this.state;
+    const find = (...ids: (string | undefined)[]): Task[] => ids.flatMap((id) => tasks.get(id ?? '') ?? []);
+    switch (event.type) {
+      case 'message':
+        return find(event.message.in_reply_to ?? event.message.message_id);
+      case 'message_held':
+        return find(event.message.in_reply_to);
+      case 'approval_resolved':
+        return find(approvals.get(event.approval_id)?.task_id);
+      case 'agent_died':
+        return find(...event.task_ids);
+      case 'pace_set':
+      case 'run_stopping':
+        return [...openTasks];
+      default:
+        return 'task_id' in event ? find(event.task_id) : [];
+    }
+  }
+}

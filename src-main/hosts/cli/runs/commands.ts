@@ -1,0 +1,79 @@
+import { type Command, Option } from 'commander';
+import { toProblem } from '../../../domain/problem';
+import type { Api } from '../../../protocol/api';
+import { breakOption } from '../debugger/holds';
+import type { WithEngine } from '../host';
+import { RUN, TEAM, allowOption } from '../options';
+import { printJson } from '../output';
+import { type AskOptions, ask } from './ask';
+import { listRuns } from './history';
+import { inputOption } from './inputs';
+import { detailsOf } from './result';
+import { type ResumeOptions, type RunOptions, resumeRun, startRun, stopRun } from './run';
+
+/** With --json there is always one object on stdout, even if no run could start. */
+export async function reportRun(
+  withEngine: WithEngine,
+  { json }: ResumeOptions,
+  work: (api: Api) => Promise<number>,
+): Promise<void> {
+  try {
+    process.exitCode = await withEngine(work);
+  } catch (error) {
+    if (json)
+      printJson({ run_id: null, status: 'failed', answer: null, error: toProblem(error), ...detailsOf() });
+    throw error;
+  }
+}
+
+export function addRunCommands(program: Command, withEngine: WithEngine): void {
+  program
+    .command('run')
+    .description('give a team a task, and print its answer')
+    .argument('<team>', TEAM)
+    .argument('<prompt>', 'the task')
+    .option('--json', 'print one JSON object')
+    .option('--to <agent>', 'speak to this agent in place of the lead')
+    .option('--chat <id>', 'go on with this chat')
+    .addOption(new Option('--continue', 'go on with the team’s latest chat').conflicts('chat'))
+    .addOption(inputOption())
+    .addOption(allowOption())
+    .addOption(breakOption())
+    .action((team: string, prompt: string, options: RunOptions) =>
+      reportRun(withEngine, options, (api) => startRun(api, team, prompt, options)),
+    );
+
+  program
+    .command('ask')
+    .description('answer with passages quoted from a folder; needs no model')
+    .argument('<question...>', 'what you want to know')
+    .option('--folder <path>', 'the folder of documents (default: Muster’s own docs)')
+    .option('--json', 'print one JSON object')
+    .action((words: string[], options: AskOptions) =>
+      reportRun(withEngine, options, (api) => ask(api, words.join(' '), options)),
+    );
+
+  program
+    .command('runs')
+    .description('list runs, newest first')
+    .option('--json', 'print a JSON array')
+    .action(({ json }: { json?: boolean }) => withEngine((api) => listRuns(api, json)));
+
+  program
+    .command('resume')
+    .description('continue a paused or interrupted run')
+    .argument('<run>', RUN)
+    .option('--more', 'give a run that met a limit as much again')
+    .option('--json', 'print one JSON object')
+    .addOption(allowOption())
+    .addOption(breakOption())
+    .action((run: string, options: ResumeOptions) =>
+      reportRun(withEngine, options, (api) => resumeRun(api, run, options)),
+    );
+
+  program
+    .command('stop')
+    .description('stop a run, wherever it was started')
+    .argument('<run>', RUN)
+    .action((run: string) => withEngine((api) => stopRun(api, run)));
+}

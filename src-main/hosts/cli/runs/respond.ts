@@ -1,0 +1,94 @@
+import type { Command } from 'commander';
+import { fail } from '../../../domain/problem';
+import { decisionsFor } from '../../../domain/run/approvals';
+import type { Api } from '../../../protocol/api';
+import { Decision } from '../../../protocol/events/approval';
+import type { WithEngine } from '../host';
+import { RUN, oneOf } from '../options';
+import { print, printJson, tell } from '../output';
+import { readRun } from './feed';
+import { byPrefix, findRun } from './lookup';
+import { approveCommand, describeApproval, questionsOf } from './waits';
+
+async function listApprovals(api: Api, json: boolean | undefined): Promise<void> {
+  const approvals = await api.call('approval.list', {});
+  if (json) return printJson(approvals);
+  if (approvals.length === 0) return tell('Nothing waits for approval.');
+  const entries = approvals.map((approval) =>
+    [
+      `Run ${approval.run_id} of ${approval.team_name}`,
+      describeApproval(approval, approval.agent_id),
+      `To answer: ${approveCommand(approval)}`,
+    ].join('\n'),
+  );
+  print(entries.join('\n\n'));
+}
+
+export async function confirm(api: Api, run_id: string): Promise<void> {
+  const { status } = await api.call('run.get', { run_id });
+  const needsResume = status === 'paused' || status === 'interrupted';
+  tell(needsResume ? `Recorded. To continue: muster resume ${run_id}` : 'Recorded.');
+}
+
+async function approve(
+  api: Api,
+  wanted: string,
+  decision: Decision,
+  supplied: string | undefined,
+): Promise<void> {
+  const open = await api.call('approval.list', {});
+  const approval = byPrefix(open, (one) => one.approval_id, wanted, 'open approval', 'muster approvals');
+  const { approval_id, run_id } = approval;
+  const choices = decisionsFor(approval);
+  if (!choices.includes(decision)) fail('bad_input', `This approval takes one of: ${choices.join(', ')}.`);
+  if ((decision === 'supply') !== (supplied !== undefined)) {
+    fail('bad_input', 'The decision "supply" and --result TEXT go together.');
+  }
+  await api.call('approval.respond', { approval_id, decision, supplied });
+  await confirm(api, run_id);
+}
+
+/** Answers the run's oldest open question, unless `questionId` names another. */
+async function answer(api: Api, wanted: string, text: string, questionId: string | undefined): Promise<void> {
+  const { run_id } = await findRun(api, wanted);
+  const questions = questionsOf(await readRun(api, run_id));
+  const question = questionId
+    ? byPrefix(
+        questions,
+        (one) => one.request_id,
+        questionId,
+        'open question',
+        `muster resume ${run_id} --json`,
+      )
+    : (questions[0] ?? fail('not_found', `Run ${run_id} has no open question.`));
+  await api.call('run.answer', { run_id, request_id: question.request_id, text });
+  await confirm(api, run_id);
+}
+
+export function addRespondCommands(program: Command, withEngine: WithEngine): void {
+  program
+    .command('approvals')
+    .description('list what waits for your approval')
+    .option('--json', 'print a JSON array')
+    .action(({ json }: { json?: boolean }) => withEngine((api) => listApprovals(api, json)));
+
+  program
+    .command('approve')
+    .description('record your decision on an approval')
+    .argument('<id>', 'an approval id, or the start of one')
+    .argument('<decision>', Decision.options.join(', '), oneOf(Decision.options))
+    .option('--result <text>', 'the result to use, for "supply"')
+    .action((id: string, decision: Decision, { result }: { result?: string }) =>
+      withEngine((api) => approve(api, id, decision, result)),
+    );
+
+  program
+    .command('answer')
+    .description('record your answer to an agent’s question')
+    .argument('<run>', RUN)
+    .argument('<text>', 'your answer')
+    .option('--question <id>', 'which question, if not the oldest')
+    .action((run: string, text: string, { question }: { question?: string }) =>
+      withEngine((api) => answer(api, run, text, question)),
+    );
+}

@@ -1,0 +1,161 @@
+import { describeProblem, fail, problem } from '../../../domain/problem';
+import { RunState } from '../../../domain/run/run-state';
+import type { Api } from '../../../protocol/api';
+import type { RunSummary } from '../../../protocol/events/events';
+import { VISIT_CHAT } from '../../../protocol/frames/outside';
+import type { Problem } from '../../../protocol/problem';
+import { breakpointsFrom, debugCommand, heldIn } from '../debugger/holds';
+import { EXIT, print, printJson, tell } from '../output';
+import { RunFeed, readRun } from './feed';
+import { Follower } from './follow';
+import { askForInputs } from './inputs';
+import { byPrefix, findRun } from './lookup';
+import { openToRun, tellOfHostedModels } from './open';
+import { usageLines } from './progress';
+import { detailsOf, warningLines } from './result';
+import { approveCommand, describeWait, questionsOf, waitsOf } from './waits';
+
+export interface ResumeOptions {
+  json?: boolean;
+  allow?: string[];
+  break?: string[];
+}
+
+export interface RunOptions extends ResumeOptions {
+  to?: string;
+  chat?: string;
+  continue?: boolean;
+  input?: Record<string, string>;
+}
+
+function explainPause(runId: string, state: RunState): void {
+  for (const wait of waitsOf(state)) {
+    const other = 'halted' in wait ? debugCommand(runId, state) : `muster answer ${runId} "TEXT"`;
+    const command = 'approval' in wait ? approveCommand(wait.approval) : other;
+    tell(`\n${describeWait(wait, state)}\nTo answer: ${command}`);
+  }
+  tell(`\nThe run is paused. To continue: muster resume ${runId}`);
+}
+
+/** To a script this is a failure, as it has no answer and nothing that `approve` or `answer` could settle. */
+function reportLimit(run: RunSummary, state: RunState, cause: Problem, json: boolean | undefined): number {
+  const { run_id, chat_id } = run;
+  const error = { ...cause, command: `muster resume ${run_id} --more` };
+  for (const line of [...usageLines(state), ...warningLines(state)]) tell(line);
+  tell(`${describeProblem(cause)}\nIts work is kept. To go on with as much again: ${error.command}`);
+  if (json) printJson({ run_id, status: 'failed', answer: null, error, chat_id, ...detailsOf(state) });
+  return EXIT.failed;
+}
+
+export function report(run: RunSummary, state: RunState, json: boolean | undefined): number {
+  const { run_id, chat_id, status, answer, error } = run;
+  if (state.limit && (state.isAtLimit() ? status !== 'running' : state.endedAtLimit()))
+    return reportLimit(run, state, state.limit.problem, json);
+  if (status === 'running' || status === 'interrupted') {
+    if (error) tell(describeProblem(error));
+    tell(`The run has not ended. To continue: muster resume ${run_id}`);
+    const cause = problem('cancelled', 'This command was ended before the run was.', { retryable: true });
+    if (json)
+      printJson({
+        run_id,
+        status: 'interrupted',
+        answer,
+        error: error ?? cause,
+        chat_id,
+        ...detailsOf(state),
+      });
+    return EXIT.failed;
+  }
+  for (const line of usageLines(state)) tell(line);
+  if (status === 'paused') explainPause(run_id, state);
+  else if (error)
+    tell(`The run ${status === 'failed' ? 'failed' : 'was stopped'}. ${describeProblem(error)}`);
+
+  const waiting = status === 'paused' && {
+    approvals: state.openApprovals(),
+    questions: questionsOf(state),
+    held: heldIn(state),
+  };
+  if (json) printJson({ run_id, status, answer, error, chat_id, ...detailsOf(state), ...waiting });
+  else if (answer !== null) print(answer);
+  // After the answer, so that a long one does not push them off the screen.
+  for (const line of warningLines(state)) tell(line);
+  return { completed: EXIT.done, failed: EXIT.failed, cancelled: EXIT.failed, paused: EXIT.paused }[status];
+}
+
+async function chatOf(api: Api, team_path: string, options: RunOptions): Promise<string | undefined> {
+  if (options.chat === undefined && !options.continue) return undefined;
+  const chats = await api.call('chat.list', { team_path });
+  if (options.chat === undefined) {
+    return (
+      chats.find(({ chat_id }) => !chat_id.startsWith(VISIT_CHAT))?.chat_id ??
+      fail('not_found', 'This team has no chat to continue yet.')
+    );
+  }
+  return byPrefix(chats, (chat) => chat.chat_id, options.chat, 'chat of this team', 'muster runs --json')
+    .chat_id;
+}
+
+export async function startRun(api: Api, file: string, prompt: string, options: RunOptions): Promise<number> {
+  const { path: team_path, team } = await openToRun(api, file);
+  const chat_id = await chatOf(api, team_path, options);
+  await tellOfHostedModels(api, team_path);
+  const { run_id } = await api.call('run.start', {
+    team_path,
+    prompt,
+    chat_id,
+    to: options.to,
+    inputs: await askForInputs(api, team, options.input, chat_id),
+    allow: options.allow,
+    breakpoints: breakpointsFrom(options.break, team),
+  });
+  tell(`Run ${run_id}`);
+  const state = RunState.from((await api.call('run.events', { run_id, after: 0 })).slice(0, 1));
+  return report(
+    await new Follower(api, run_id, state, options.break !== undefined).follow(true),
+    state,
+    options.json,
+  );
+}
+
+/** A run that has ended is only reported, and one that another host owns is followed. */
+export async function resumeRun(
+  api: Api,
+  wanted: string,
+  { more, ...options }: ResumeOptions & { more?: boolean },
+): Promise<number> {
+  const { run_id, status } = await findRun(api, wanted);
+  const state = await readRun(api, run_id);
+  const takeOver = status === 'paused' || status === 'interrupted';
+  // Breakpoints that this command did not name, such as the window's, must not stall it.
+  const breakpoints = breakpointsFrom(options.break, state.start.team);
+  const debugging = breakpoints.length > 0 || state.isHalted() || state.pace === 'stepping';
+  const wishes = { run_id, more, allow: options.allow, breakpoints };
+  if (more && state.endedAtLimit()) {
+    const fork = await api.call('run.fork', { ...wishes, seq: state.lastSeq });
+    tell(`Run ${run_id} has ended, so a fork of it goes on: run ${fork.run_id}`);
+    const forked = await readRun(api, fork.run_id);
+    return report(await new Follower(api, fork.run_id, forked, debugging).follow(true), forked, options.json);
+  }
+  if (takeOver) await api.call('run.resume', wishes);
+  else if (status === 'running')
+    tell(`Run ${run_id} is going on in another window or command. Following it.`);
+  return report(await new Follower(api, run_id, state, debugging).follow(takeOver), state, options.json);
+}
+
+export async function stopRun(api: Api, wanted: string): Promise<void> {
+  const { run_id, status } = await findRun(api, wanted);
+  const feed = new RunFeed(api, run_id, await readRun(api, run_id));
+  try {
+    if (feed.state.finished) return tell(`Run ${run_id} has ended already: ${status}.`);
+    await api.call('run.stop', { run_id });
+    let ended = false;
+    while (!ended) {
+      await feed.changed();
+      for await (const event of feed.catchUp()) ended ||= event.type === 'run_finished';
+    }
+    tell(`Run ${run_id} has ended.`);
+  } finally {
+    feed.close();
+  }
+}

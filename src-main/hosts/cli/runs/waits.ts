@@ -1,0 +1,100 @@
+import { createInterface } from 'node:readline/promises';
+import { textOf } from '../../../domain/messages';
+import { decisionsFor } from '../../../domain/run/approvals';
+import { coveredBy } from '../../../domain/run/private-text';
+import type { RunState } from '../../../domain/run/run-state';
+import type { Api } from '../../../protocol/api';
+import type { Approval } from '../../../protocol/events/approval';
+import { askAboutHalt, describeHalt } from '../debugger/holds';
+import { indent, tell } from '../output';
+
+export interface Question {
+  request_id: string;
+  agent_id: string;
+  text: string;
+}
+
+/** Something that a run cannot get past without a person. */
+export type Wait = { id: string } & ({ approval: Approval } | { question: Question } | { halted: RunState });
+
+export function questionsOf(state: RunState): Question[] {
+  return state
+    .openQuestions()
+    .map(({ id, request }) => ({ request_id: id, agent_id: request.sender_id, text: textOf(request) }));
+}
+
+export function waitsOf(state: RunState): Wait[] {
+  const [hold] = state.openHolds;
+  return [
+    ...(state.isHalted() ? [{ id: hold?.held.message.message_id ?? 'paused', halted: state }] : []),
+    ...state.openApprovals().map((approval) => ({ id: approval.approval_id, approval })),
+    ...questionsOf(state).map((question) => ({ id: question.request_id, question })),
+  ];
+}
+
+/** The whole preview: a person must see exactly what they allow. */
+export function describeApproval({ kind, skill, preview }: Approval, agentName: string): string {
+  const heading =
+    kind === 'permission'
+      ? `${agentName} asks to use ${skill}: ${preview.title}`
+      : `${agentName} was cut off in ${skill}, which may or may not have had its effect: ${preview.title}`;
+  const note = preview.note && `${preview.unprotected ? 'Warning: ' : ''}${preview.note}`;
+  const until = preview.changed_at === undefined ? '' : ', until an agent changes a file that it may run';
+  const scope =
+    kind === 'permission' &&
+    preview.standing !== 'none' &&
+    `allow-always covers ${coveredBy(preview)}${until}.`;
+  return [heading, indent(preview.body), note, scope].filter(Boolean).join('\n');
+}
+
+export function approveCommand(approval: Approval): string {
+  return `muster approve ${approval.approval_id} ${decisionsFor(approval).join('|')}`;
+}
+
+export function describeWait(wait: Wait, state: RunState): string {
+  if ('halted' in wait) return describeHalt(state);
+  if ('approval' in wait) return describeApproval(wait.approval, state.nameOf(wait.approval.agent_id));
+  return `${state.nameOf(wait.question.agent_id)} asks you:\n${indent(wait.question.text)}`;
+}
+
+/** Reads a line that is not blank. Rejects at the end of input, and when `signal` aborts. */
+async function readLine(prompt: string, signal: AbortSignal): Promise<string> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const ended = new AbortController();
+  terminal.once('close', () => ended.abort());
+  // While it reads, the terminal hands over Ctrl-C as a key.
+  terminal.once('SIGINT', () => process.emit('SIGINT', 'SIGINT'));
+  try {
+    for (;;) {
+      const line = await terminal.question(prompt, { signal: AbortSignal.any([signal, ended.signal]) });
+      if (line.trim()) return line.trim();
+    }
+  } finally {
+    terminal.close();
+  }
+}
+
+/** Asks on the terminal, and records the answer. */
+export async function askPerson(api: Api, run_id: string, wait: Wait, signal: AbortSignal): Promise<void> {
+  if ('halted' in wait) return askAboutHalt(api, run_id, wait.halted, (prompt) => readLine(prompt, signal));
+  if ('question' in wait) {
+    await api.call('run.answer', {
+      run_id,
+      request_id: wait.id,
+      text: await readLine('Your answer: ', signal),
+    });
+    return;
+  }
+  const choices = decisionsFor(wait.approval);
+  const prompt = `${choices.map((choice, index) => `${index + 1}) ${choice}`).join('  ')}: `;
+  for (;;) {
+    const typed = (await readLine(prompt, signal)).toLowerCase();
+    const decision = choices.find((choice, index) => typed === choice || typed === String(index + 1));
+    if (decision) {
+      const supplied = decision === 'supply' ? await readLine('The result to use: ', signal) : undefined;
+      await api.call('approval.respond', { approval_id: wait.id, decision, supplied });
+      return;
+    }
+    tell(choices.length === 2 ? 'Type 1 or 2.' : 'Type 1, 2 or 3.');
+  }
+}

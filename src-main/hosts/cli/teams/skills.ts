@@ -1,0 +1,34 @@
+import { resolve } from 'node:path';
+import { asText } from '../../../domain/messages';
+import { ProblemError, describeProblem } from '../../../domain/problem';
+import type { Api } from '../../../protocol/api';
+import { oneLine, print, printJson, printTable, tell } from '../output';
+
+export async function listSkills(api: Api, file: string, json: boolean | undefined): Promise<void> {
+  const library = await api.call('skill.list', { team_path: resolve(file), trust: true });
+  if (json) return printJson(library);
+  printTable([
+    ['SKILL', 'KIND', 'EFFECT', 'DESCRIPTION'],
+    ...library.skills.map(({ name, source, effect, description }) => [
+      name,
+      source,
+      effect,
+      oneLine(description, 64),
+    ]),
+  ]);
+  for (const { name, problem } of library.faults) tell(`${name} did not load: ${describeProblem(problem)}`);
+}
+
+export async function trySkill(
+  api: Api,
+  file: string,
+  name: string,
+  given: string,
+  agent_id: string | undefined,
+): Promise<void> {
+  const { path } = await api.call('team.open', { path: resolve(file), trust: true });
+  const { outcome, log } = await api.call('skill.try', { team_path: path, name, arguments: given, agent_id });
+  for (const { text } of log) tell(text);
+  if (!outcome.ok) throw new ProblemError(outcome.problem);
+  print(asText(outcome.value.result));
+}

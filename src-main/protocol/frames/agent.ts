@@ -1,0 +1,206 @@
+import { z } from 'zod';
+import { Effect, Preview } from '../events/approval';
+import { Delta } from '../events/events';
+import { Money } from '../events/money';
+import { Outbound } from '../events/private-text';
+import type { SeenFile } from '../events/seen';
+import { type Step, StepInput, StepOutcome } from '../events/step';
+import { type Tally, VoteRules } from '../events/vote';
+import { Message } from '../hiacp';
+import type { Problem, Result } from '../problem';
+import type { ResolvedModel } from '../team/model';
+import type { SkillSetup } from '../team/skill';
+import type { Agent } from '../team/team';
+import { Purpose, type Route } from './outside';
+import { Capability, SearchQuery, type SearchResult } from './registry';
+
+export const HEARTBEAT_MS = 2000;
+
+/** What a new agent process is given over its private channel to the engine. */
+export interface Ticket {
+  endpoint: string;
+  /** The process's routing id on the bus. It is secret, so nobody else can speak as this agent. */
+  key: string;
+  agent_id: string;
+}
+
+export interface SkillAccess {
+  setup: SkillSetup;
+  /** Skills and MCP servers that lack a secret. */
+  unavailable: Record<string, Problem>;
+  /** Values that an agent which runs by itself takes out of whatever a skill returns. */
+  secrets: string[];
+}
+
+export interface Teammate {
+  id: string;
+  name: string;
+  description: string;
+  skills: string[];
+  required?: boolean;
+  share_context?: boolean;
+  /** It only finds things out, or changes things or asks others, or has nothing but its model. */
+  work: 'looks_up' | 'acts' | 'writes';
+  /** It runs outside this team's engine. */
+  outside?: boolean;
+}
+
+export interface ChatTurn {
+  /** Empty for an attempt that gave no answer, where the same request was then sent again. */
+  prompt: string;
+  answer: string | null;
+  /** A short record of what was done about it, and of how that ended. */
+  work?: string;
+}
+
+/** All that an agent needs to serve a task. It comes with each task, so the process holds nothing. */
+export interface Brief {
+  agent: Agent;
+  model: ResolvedModel;
+  skills: SkillAccess;
+  delegates: Teammate[];
+  handoffs: Teammate[];
+  /** Topics that somebody else subscribes to. */
+  topics: string[];
+  /** The local date on which the run began, as YYYY-MM-DD. */
+  started_on: string;
+  /** The paths in the workspace that other agents' skills had written in this run when the task was handed out. */
+  written_by_others: string[];
+  /** What this agent saw of the workspace's files in its earlier tasks of the chat. */
+  seen_files?: SeenFile[];
+  /** For a task that answers the user, the chat's earlier turns. For a teammate, its own tasks in those turns. */
+  history: ChatTurn[];
+  inbox: Message[];
+  /** What was done on this task before the agent, or the app, was restarted. */
+  steps: Step[];
+}
+
+export interface RequestStatus {
+  found: boolean;
+  timed_out: boolean;
+  reply: Message | null;
+}
+
+/**
+ * With no outcome, a person has just allowed the preview: it is to be made again, as the files may have changed.
+ * `one_host` says that the call was allowed for its host alone, so that it must follow no redirect to another.
+ * `local_only` says that the run holds such text.
+ */
+export type Authorization =
+  | { run: true; one_host?: boolean; local_only?: boolean }
+  | { run: false; outcome?: StepOutcome };
+
+const step_id = z.string().min(1);
+const request_id = z.string().min(1);
+
+/** What an agent can ask of the engine while it serves a task. Each can be repeated safely after a restart. */
+export const CALLS = {
+  accept: z.object({}),
+  /** Ends the task. `inbox_read` lets the engine hold it back if the user has said more in the meantime. */
+  reply: z.object({ message: Message, inbox_read: z.int().optional() }),
+  /** With `wait`, answers once the request has ended or timed out. */
+  send: z.object({
+    step_id,
+    message: Message,
+    handoff: z.boolean().optional(),
+    timeout_seconds: z.number().positive().optional(),
+    wait: z.boolean().optional(),
+  }),
+  /** With `wait_seconds`, gives a pending request that long to end. */
+  status: z.object({ request_id, wait_seconds: z.number().max(60).optional() }),
+  /** For a model step, answers once it has a slot. */
+  begin_step: z.object({ step_id, input: StepInput }),
+  finish_step: z.object({ step_id, outcome: StepOutcome }),
+  /** Asks to run a skill's code. Answers once any person who must decide has done so. */
+  authorize: z.object({
+    step_id,
+    effect: Effect,
+    preview: Preview.optional(),
+    outbound: Outbound.optional(),
+    /** Its result will hold nothing of the user's. */
+    reads_nothing: z.boolean().optional(),
+  }),
+  /** Before a running skill is given a file's text. For a local-only one, answers why it may not be, if that is so. */
+  read_private: z.object({ step_id, path: z.string(), local_only: z.boolean() }),
+  search: SearchQuery,
+  /** The ids of the agents with these ids or display names, each once. */
+  resolve: z.object({ names: z.array(z.string()) }),
+  broadcast: z.object({ step_id, key: z.string(), topic: z.string().min(1), payload: z.unknown() }),
+  start_helpers: z.object({ key: z.string(), count: z.int().positive() }),
+  close_vote: z.object({ step_id, rules: VoteRules, request_ids: z.array(request_id) }),
+  read_notes: z.object({}),
+  write_note: z.object({ step_id, key: z.string().min(1).max(200), text: z.string() }),
+  warn: z.object({ key: z.string(), code: z.string(), message: z.string() }),
+  /** The last five are for an agent that stands for one outside the team. */
+  locate: z.object({}),
+  /** A token for one request, or the key where the other side knows no tokens. */
+  credential: Purpose,
+  /** Fails if the spending limit has no room for it. */
+  agree_price: z.object({ price: Money, payment_address: z.string().optional() }),
+  record_debt: z.object({ reference: z.string() }),
+  /** Puts to the user what the other team's run waits for, and answers once that run has the decision. */
+  relay_approval: z.object({ step_id }),
+};
+
+export interface CallResults {
+  accept: null;
+  reply: 'sent' | 'unread';
+  send: RequestStatus;
+  status: RequestStatus;
+  /** An outcome means that a guard answered in the step's place. */
+  begin_step: StepOutcome | { kind: 'slot'; server: string } | null;
+  /** For a skill of one of the engine's own agents: the outcome as it was stored, if that hides a secret. */
+  finish_step: StepOutcome | null;
+  authorize: Authorization;
+  read_private: string | null;
+  search: SearchResult;
+  resolve: string[];
+  broadcast: string[];
+  start_helpers: string[];
+  close_vote: Tally;
+  read_notes: Record<string, string>;
+  write_note: null;
+  warn: null;
+  locate: Route;
+  credential: string | null;
+  agree_price: null;
+  record_debt: null;
+  relay_approval: null;
+}
+
+export type CallName = keyof typeof CALLS;
+export type CallInput<Name extends CallName> = z.infer<(typeof CALLS)[Name]>;
+
+export const AgentFrame = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('heartbeat') }),
+  /** The answer to `configure`. */
+  z.object({
+    type: z.literal('register'),
+    revision: z.int(),
+    agent_id: z.string(),
+    address: z.string(),
+    capabilities: z.array(Capability),
+  }),
+  z.object({
+    type: z.literal('call'),
+    id: z.int(),
+    run_id: z.string(),
+    task_id: z.string(),
+    name: z.enum(Object.keys(CALLS) as [CallName]),
+    input: z.unknown(),
+  }),
+  z.object({ type: z.literal('delta'), delta: Delta }),
+  z.object({ type: z.literal('log'), level: z.enum(['debug', 'info', 'warn', 'error']), text: z.string() }),
+]);
+export type AgentFrame = z.infer<typeof AgentFrame>;
+export type FrameOf<Type extends AgentFrame['type']> = Extract<AgentFrame, { type: Type }>;
+
+export type EngineFrame =
+  | { type: 'configure'; revision: number; agent: Agent; skills: SkillAccess }
+  | { type: 'task'; run_id: string; message: Message; brief: Brief }
+  /** A broadcast or a word from the user, for the task's next model call. */
+  | { type: 'inbox'; run_id: string; task_id: string; message: Message }
+  /** The task is no longer this agent's: it ended, was cancelled or went to another. */
+  | { type: 'drop'; run_id: string; task_id: string }
+  /** The acknowledgement of a call, sent only once what the call did is in the journal. */
+  | { type: 'result'; id: number; result: Result<unknown> };

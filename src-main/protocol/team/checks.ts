@@ -1,0 +1,67 @@
+// A check is a request to a team, with what its run must show.
+import { z } from 'zod';
+import { MAX } from '../limits';
+import type { Problem } from '../problem';
+
+export const CHECK_VERSION = 1;
+export const MAX_TIMES = 100;
+
+const Phrases = z.array(z.string().min(1)).max(200);
+const Hop = z.object({ from: z.string().min(1), to: z.string().min(1) });
+export type Hop = z.infer<typeof Hop>;
+
+export const Expectations = z.object({
+  /** Letter case and spacing make no difference. */
+  contains: Phrases.optional(),
+  lacks: Phrases.optional(),
+  /** A regular expression, in any letter case. */
+  matches: z.string().min(1).max(2000).optional(),
+  asks: z.array(Hop).max(MAX.edges).optional(),
+  never_asks: z.array(Hop).max(MAX.edges).optional(),
+  max_tokens: z.int().positive().optional(),
+  max_messages: z.int().positive().optional(),
+  max_seconds: z.number().positive().max(2_000_000).optional(),
+});
+export type Expectations = z.infer<typeof Expectations>;
+
+export const Check = z.object({
+  version: z.literal(CHECK_VERSION),
+  name: z.string().trim().min(1).max(200),
+  input: z.string().trim().min(1).max(MAX.promptChars),
+  /** By default the lead. */
+  to: z.string().optional(),
+  /** Values for the team's inputs. */
+  inputs: z.record(z.string(), z.string()).optional(),
+  /** What to reply to the agents' questions, in order. */
+  answers: z.array(z.string().trim().min(1)).max(200).optional(),
+  expect: Expectations.default({}),
+});
+export type Check = z.infer<typeof Check>;
+
+/** One check file. `id` is its name without the ending. It has either its `check` or a `problem`. */
+export interface CheckEntry {
+  id: string;
+  path: string;
+  recorded: boolean;
+  check?: Check;
+  problem?: Problem;
+}
+
+/** How an offline run left its recording. */
+export interface Drift {
+  message: string;
+  /** Lines that begin with `-` are the recording's, and those with `+` are today's. */
+  diff?: string;
+}
+
+/** One run of one check. It is `changed` if it met its expectations, but with replies to other prompts. */
+export interface Trial {
+  verdict: 'passed' | 'failed' | 'changed';
+  run_id: string;
+  /** The models that answered. */
+  models: string[];
+  failures: string[];
+  drifts: Drift[];
+  tokens: number;
+  milliseconds: number;
+}

@@ -1,0 +1,201 @@
+import {
+  type CallToolResult,
+  Client,
+  ProtocolError,
+  SdkHttpError,
+  StreamableHTTPClientTransport,
+  type Tool,
+  type Transport,
+} from '@modelcontextprotocol/client';
+import { type Dispatcher, fetch as patientFetch } from 'undici';
+import { z } from 'zod';
+import { dispatcherFor } from '../../../skills/shared/proxy';
+import type { McpServer } from '../../protocol/team/team';
+import { checked } from '../catalog/definition';
+import type { Log } from '../output';
+import { TreeTransport } from './stdio';
+
+/** The first start through `npx` or `uvx` downloads the server. */
+const START_MS = 120_000;
+const PING_MS = 5000;
+const RELIST_MS = 5000;
+const IDLE_MS = 1_800_000;
+/** The longest that a timer can wait. A call's real limit is its signal. */
+const NO_TIMEOUT_MS = 2 ** 31 - 1;
+
+const Strings = z.record(z.string(), z.string()).optional();
+const Stdio = z.object({
+  command: z.string(),
+  args: z.array(z.string()).optional(),
+  env: Strings,
+  cwd: z.string().optional(),
+});
+const Http = z.object({ url: z.url({ protocol: /^https?$/ }), headers: Strings });
+
+/** Node's own fetch gives up on a reply after five minutes. */
+const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
+
+interface Link {
+  client: Client;
+  transport: Transport;
+}
+
+interface Session extends Link {
+  tools: Promise<Tool[]>;
+  /** A call has ended since the tools were listed. */
+  called?: boolean;
+  /** The tools will be listed again, and the request has not been sent yet. */
+  relistDue?: boolean;
+}
+
+/** From the revision of 2026 on, a server has no sessions, no `ping`, and sends no notice unasked. */
+const isModern = ({ client }: Link): boolean => client.getProtocolEra() === 'modern';
+
+const isRefusal = (error: unknown): boolean =>
+  error instanceof ProtocolError || (error instanceof SdkHttpError && [400, 404, 405].includes(error.status));
+
+/** One server. It is started when needed, and again at the next use if it has died. */
+export class McpConnection {
+  private session?: Session;
+  private latest?: Promise<Tool[]>;
+  private checking?: Promise<void>;
+  private calls = 0;
+  private idle?: NodeJS.Timeout;
+  private dispatcher?: Dispatcher;
+
+  constructor(
+    private readonly server: McpServer,
+    private readonly log: Log,
+  ) {}
+
+  /** Unless `live`, the last answer will do, even a failure, and nothing is started for it. */
+  async tools(live: boolean): Promise<Tool[]> {
+    if (!live && this.latest) return this.latest;
+    return (await this.open()).tools;
+  }
+
+  /** A notice of a change may come after the result of the call that made it, or not at all. */
+  refresh(): void {
+    const { session } = this;
+    if (!session) return;
+    const mayChange = session.client.getServerCapabilities()?.tools?.listChanged;
+    if (isModern(session) || (session.called && mayChange)) this.relist(session, session.called || mayChange);
+  }
+
+  async call(name: string, args: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult> {
+    const session = await this.open();
+    this.calls += 1;
+    try {
+      await session.tools;
+      return await session.client.callTool({ name, arguments: args }, { signal, timeout: NO_TIMEOUT_MS });
+    } catch (error) {
+      throw explained(error, session.transport);
+    } finally {
+      this.calls -= 1;
+      session.called = true;
+    }
+  }
+
+  async close(): Promise<void> {
+    clearTimeout(this.idle);
+    if (this.session) await this.drop(this.session);
+  }
+
+  private async open(): Promise<Session> {
+    clearTimeout(this.idle);
+    this.idle = setTimeout(() => void (this.calls ? this.idle?.refresh() : this.close()), IDLE_MS).unref();
+    if (this.session && !(this.session.transport instanceof TreeTransport) && !isModern(this.session))
+      await this.dropIfDead(this.session);
+    return (this.session ??= this.connect());
+  }
+
+  private connect(): Session {
+    const session: Session = { ...this.link('legacy'), tools: Promise.resolve([]) };
+    session.tools = this.latest = this.greet(session).catch(async (error: unknown) => {
+      const cause = explained(error, session.transport);
+      await this.drop(session);
+      throw cause;
+    });
+    return session;
+  }
+
+  /** `initialize` goes first, as some older servers hang or exit at any other opening. One that refuses it may be newer. */
+  private async greet(session: Session): Promise<Tool[]> {
+    try {
+      await session.client.connect(session.transport, { timeout: START_MS });
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      await session.transport.close();
+      if (this.session !== session) throw error;
+      Object.assign(session, this.link('auto'));
+      await session.client.connect(session.transport, { timeout: START_MS });
+    }
+    const { client } = session;
+    client.setNotificationHandler('notifications/tools/list_changed', () => this.relist(session, true));
+    client.onclose = () => void this.drop(session);
+    // Over HTTP, a server that dies in mid-call closes nothing: its stream just fails.
+    client.onerror = () => {
+      if (this.calls > 0) void this.dropIfDead(session);
+    };
+    return (await client.listTools()).tools;
+  }
+
+  /** A server that is too busy to answer keeps the tools that it had. Unless `force`, it may say how long a list holds. */
+  private relist(session: Session, force = false): void {
+    if (session.relistDue || this.session !== session) return;
+    session.relistDue = true;
+    session.tools = this.latest = session.tools.then(async (known) => {
+      session.relistDue = session.called = false;
+      const options = { timeout: RELIST_MS, cacheMode: force ? 'refresh' : 'use' } as const;
+      return (await session.client.listTools(undefined, options).catch(() => ({ tools: known }))).tools;
+    });
+    // Nobody may be waiting for it.
+    session.tools.catch(() => {});
+  }
+
+  private link(mode: 'legacy' | 'auto'): Link {
+    const client = new Client({ name: 'muster', version: '1' }, { versionNegotiation: { mode } });
+    return { client, transport: this.transport() };
+  }
+
+  private transport(): Transport {
+    const what = 'Its settings are not valid';
+    if ('command' in this.server)
+      return new TreeTransport(checked(Stdio, this.server, what, 'bad_input'), this.log);
+    const { url, headers } = checked(Http, this.server, what, 'bad_input');
+    const dispatcher = (this.dispatcher ??= dispatcherFor(new URL(url), PATIENT));
+    return new StreamableHTTPClientTransport(new URL(url), {
+      requestInit: { headers },
+      // The two are the same API, from two copies of its types.
+      fetch: (input, init) => patientFetch(input, { ...(init as object), dispatcher }) as Promise<never>,
+    });
+  }
+
+  /** A slow answer, or any answer in the protocol, shows that the server still knows us. */
+  private dropIfDead(session: Session): Promise<void> {
+    return (this.checking ??= (async () => {
+      const signal = AbortSignal.timeout(PING_MS);
+      try {
+        await session.tools;
+        await (isModern(session) ? session.client.discover({ signal }) : session.client.ping({ signal }));
+      } catch (error) {
+        if (!signal.aborted && !(error instanceof ProtocolError)) await this.drop(session);
+      } finally {
+        this.checking = undefined;
+      }
+    })());
+  }
+
+  private async drop(session: Session): Promise<void> {
+    if (this.session !== session) return;
+    this.session = undefined;
+    await session.transport.close();
+  }
+}
+
+function explained(error: unknown, transport: Transport): unknown {
+  if (transport instanceof TreeTransport && transport.death) return new Error(transport.death);
+  return error instanceof Error && error.cause instanceof Error
+    ? new Error(`${error.message}: ${error.cause.message}`)
+    : error;
+}

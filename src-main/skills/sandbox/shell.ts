@@ -1,0 +1,141 @@
+import { mkdtemp, realpath, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { BUILT_IN_NAMES, type SkillSetup } from '../../protocol/team/skill';
+import type { Bounds } from '../../workspace/bounds';
+import { noteChange } from '../../workspace/guards/code-changes';
+import type { LocalOnly } from '../../workspace/guards/local-only';
+import { inCopy, realPath } from '../../workspace/paths';
+import type { Author } from '../../workspace/versions/steps';
+import { Watch } from '../../workspace/versions/watch';
+import type { CommandOptions, CommandResult, Shell } from '../api';
+import { minimalEnvironment } from '../environment';
+import { hiddenAsLocal } from '../local-only';
+import { Excerpt } from '../output';
+import { startTree } from '../process-tree';
+import { bubblewrap } from './bubblewrap';
+import { Guard } from './guard';
+import { type Policy, credentialPaths } from './policy';
+import { seatbelt } from './seatbelt';
+import { makeSkillFolders, setAsideIntruders, survey } from './survey';
+
+export type Sandbox = Awaited<ReturnType<Shell['sandbox']>>;
+
+const DEFAULT_SECONDS = 120;
+const PROBE_SECONDS = 30;
+const OUTPUT_CHARS = 16_000;
+const MAX_CHANGED_FILES = 50;
+
+async function withScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
+  const folder = await realpath(await mkdtemp(join(tmpdir(), 'muster-command-')));
+  return work(folder).finally(() => rm(folder, { recursive: true, force: true }));
+}
+
+/** Runs a command in this system's sandbox, since one that is installed may still be forbidden to start. */
+export async function probeSandbox(): Promise<Sandbox> {
+  const sandbox =
+    process.platform === 'linux' ? 'bubblewrap' : process.platform === 'darwin' ? 'seatbelt' : null;
+  if (!sandbox) return null;
+  const { exitCode, timedOut } = await withScratch((root) => {
+    const policy = { root, readOnly: [], hidden: [], network: false, env: minimalEnvironment() };
+    return runUnder(sandbox, policy, 'true', PROBE_SECONDS);
+  });
+  // A busy machine is no reason to run commands unprotected.
+  return exitCode === 0 || timedOut ? sandbox : null;
+}
+
+interface CommandSetting {
+  sandbox: Sandbox;
+  bounds: Bounds;
+  setup: SkillSetup;
+  signal: AbortSignal;
+  author: Author;
+  localOnly?: LocalOnly;
+}
+
+/** Gives the result, and the files that were made or changed, apart from tools' hidden ones. */
+export async function runCommand(
+  command: string,
+  { timeoutSeconds = DEFAULT_SECONDS, network = false }: CommandOptions,
+  { sandbox, bounds, setup, signal, author, localOnly }: CommandSetting,
+): Promise<{ result: CommandResult; changed: string[] }> {
+  if (sandbox === 'bubblewrap') await makeSkillFolders(bounds, setup);
+  // A user's skill may put a secret setting into its command.
+  const title = BUILT_IN_NAMES.includes(author.title) ? command : author.title;
+  return Watch.over(bounds, { ...author, title }, 'command', signal, async (watch) => {
+    const before = await survey(bounds, setup, watch.before);
+    const local = await hiddenAsLocal(localOnly, bounds, watch.before, {
+      isSandboxed: sandbox !== null,
+      network,
+    });
+    const guard = sandbox && (await Guard.over(bounds, watch.before, local));
+    const guarded = [...before.values(), ...(guard?.readOnly ?? [])].filter(
+      (path) => path !== bounds.dataFolder,
+    );
+    const original = bounds.copiedFrom;
+    const keys = await Promise.all(credentialPaths().map(realPath));
+    const policy: Policy = {
+      root: bounds.root,
+      original,
+      readOnly: sandbox === 'seatbelt' ? [...bounds.readOnly, ...guarded] : guarded,
+      hidden: [
+        ...new Set([bounds.dataFolder, ...keys, ...keys.map((path) => inCopy(path, original, bounds.root))]),
+        ...(guard?.hidden ?? []),
+      ],
+      shown: bounds.attachments,
+      network,
+      // Python would take cached bytecode for a file that was edited within the same second.
+      env: { ...minimalEnvironment(), PYTHONDONTWRITEBYTECODE: '1', NO_COLOR: '1', CI: '1' },
+    };
+    const result = await runUnder(sandbox, policy, command, timeoutSeconds, signal);
+    let after = await watch.look();
+    while (await guard?.reopen(after.entries)) after = await watch.look();
+    const notes = [
+      ...(await setAsideIntruders(before, await survey(bounds, setup, after.entries), bounds)),
+      ...((await guard?.setAsidePlanted(after.entries)) ?? []),
+    ];
+    if (notes.length > 0) await watch.look();
+    await noteChange(bounds, after.changed, command);
+    notes.push(...(guard?.notes ?? []));
+    const changed = [...new Set(after.changed)]
+      .filter((path) => !/(^|\/)\./.test(path))
+      .sort()
+      .slice(0, MAX_CHANGED_FILES);
+    return { result: { ...result, output: [result.output, ...notes].join('\n') }, changed };
+  });
+}
+
+function runUnder(
+  sandbox: Sandbox,
+  policy: Policy,
+  command: string,
+  seconds: number,
+  signal?: AbortSignal,
+): Promise<CommandResult> {
+  return withScratch(async (scratch) => {
+    const wrapper =
+      sandbox === 'bubblewrap' ? await bubblewrap(policy) : sandbox ? seatbelt(policy, scratch) : undefined;
+    // One pipe for both streams keeps their lines in order.
+    const line = process.platform === 'win32' ? [command] : ['/bin/sh', '-c', `exec 2>&1; ${command}`];
+    const [program = '', ...args] = wrapper ? [wrapper.program, ...wrapper.args, ...line] : line;
+    signal?.throwIfAborted();
+    const env = wrapper?.env ?? policy.env;
+    const tree = startTree(program, args, { cwd: policy.root, env, stdin: 'ignore', shell: true });
+    const output = new Excerpt(OUTPUT_CHARS / 2);
+    for (const stream of [tree.child.stdout, tree.child.stderr]) {
+      stream?.setEncoding('utf8').on('data', (text: string) => output.add(text));
+    }
+    let timedOut = false;
+    const end = (): void => void tree.end();
+    const timer = setTimeout(() => {
+      timedOut = true;
+      end();
+    }, seconds * 1000);
+    signal?.addEventListener('abort', end);
+    const { code } = await tree.exited;
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', end);
+    return { exitCode: timedOut ? null : code, output: stripVTControlCharacters(String(output)), timedOut };
+  });
+}

@@ -1,0 +1,29 @@
+// What a team needs in order to work from another folder of the same machine.
+import { dirname, join, resolve } from 'node:path';
+import type { McpServer, Team } from '../protocol/team/team';
+import { usedFiles } from './skill-files';
+import { pathOfSubteam } from './subteams';
+import { type Files, folderTree, readFiles } from './tree';
+
+/** A server with its folder named in full. One that begins with a reference is left to whoever resolves that. */
+export function placedServer(server: McpServer, teamPath: string): McpServer {
+  if ('url' in server || server.cwd?.startsWith('${')) return server;
+  return { ...server, cwd: resolve(dirname(teamPath), server.cwd ?? '.') };
+}
+
+/** The team with its inner teams, and its MCP servers' folder, named in full. */
+export function anchored(team: Team, path: string): Team {
+  const agents = team.agents.map((agent) =>
+    agent.team ? { ...agent, team: pathOfSubteam(path, agent.team) } : agent,
+  );
+  const servers = Object.entries(team.mcp_servers ?? {}).map(
+    ([name, server]) => [name, placedServer(server, path)] as const,
+  );
+  return { ...team, agents, ...(servers.length > 0 && { mcp_servers: Object.fromEntries(servers) }) };
+}
+
+/** The files of the skills beside the team's file that it uses. */
+export async function skillsToCopy(team: Team, path: string): Promise<Files> {
+  const tree = await folderTree(join(dirname(path), 'skills'), { followLinks: true });
+  return readFiles(tree, usedFiles(tree, team.agents));
+}

@@ -1,8 +1,0 @@
-import { withReferences } from '../protocol/secret-scan';
-import type { Team } from '../protocol/team';
-import { type TeamFormat, formatTeam } from './format';
-
-/** The team as a file that can run. A secret that would keep it from that becomes a reference. */
-export function exportTeam(team: Team, format: TeamFormat): string {
-  return formatTeam(withReferences(team), format);
-}
