@@ -14,13 +14,14 @@ import {
   Undo2,
 } from 'lucide-react';
 import { api } from '../bridge/api';
-import { focusMessage, openChat, runningIn, useChat } from '../state/chat';
-import { type Command, useCommands } from '../state/commands';
-import { redo, undo, useHistory } from '../state/history';
-import { showDialog, showSettings, useSelection } from '../state/selection';
-import { changeSettings, useSettings } from '../state/settings';
-import { openAskTeam } from '../state/starter';
-import { useTeamPath } from '../state/team';
+import { focusMessage, openChat, runningIn, useChat } from '../entities/chat/store';
+import { openAskTeam } from '../entities/navigation/open-team';
+import { changeSettings, useSettings } from '../entities/settings/store';
+import { useTeamPath } from '../entities/team/store';
+import { type Command, useCommands } from '../entities/window/commands';
+import { showDialog, showSettings } from '../entities/window/dialogs';
+import { useSelection } from '../entities/window/selection';
+import { redo, undo, useHistory } from '../features/history/history';
 import { SETTINGS_TABS } from './settings-tabs';
 import { SIDEBAR_TABS, TRACE_TABS } from './workspace';
 

@@ -2,6 +2,7 @@ import { Unplug } from 'lucide-react';
 import { Tooltip } from 'radix-ui';
 import type { ReactElement } from 'react';
 import { useConnection } from '../bridge/api';
+import { useTeam, useTeamPath } from '../entities/team/store';
 import { drawTeam } from '../features/canvas/picture';
 import { CheckEditor } from '../features/checks/editor';
 import { CommandPalette } from '../features/commands/command-palette';
@@ -11,24 +12,23 @@ import { NetworkBanner, NetworkButton, NetworkDialogs } from '../features/networ
 import { AddOutside } from '../features/outside/add-dialog';
 import { SettingsButton } from '../features/settings/settings';
 import { Workbench } from '../features/skills/workbench';
+import { NoTeam, SaveBanner, SaveState } from '../features/source/save-state';
 import { SourceView } from '../features/source/source-view';
 import { VersionsSheet } from '../features/source/versions';
 import { Start } from '../features/start/start';
 import { DamageBanner, StorageFault, isStorageFault } from '../features/storage/faults';
 import { RepairDialog } from '../features/storage/repair';
-import { NoTeam, SaveBanner, SaveState } from '../features/teams/save-state';
-import { TeamSwitcher } from '../features/teams/switcher';
 import { WorkspaceBanner } from '../features/teams/missing-workspace';
+import { TeamSwitcher } from '../features/teams/switcher';
 import { TrustBanner } from '../features/teams/trust';
 import { WaitingMenu } from '../features/waiting/waiting-menu';
-import { useTeam, useTeamPath } from '../state/team';
 import logo from '../ui/logo.svg';
 import { Callout } from '../ui/states';
 import { AppCommands } from './app-commands';
-import './app.css';
 import { SETTINGS_TABS } from './settings-tabs';
 import { Toasts } from './toasts';
 import { Workspace } from './workspace';
+import './app.css';
 
 function Unopened(): ReactElement {
   const problem = useTeam(({ unopened }) => unopened?.problem);
@@ -48,7 +48,7 @@ export function App(): ReactElement {
   return (
     <Tooltip.Provider delayDuration={400}>
       <div className="app">
-        <header className="top-bar">
+        <header className="top-bar row">
           <img src={logo} alt="Muster" width={20} height={20} />
           <TeamSwitcher />
           <SaveState />

@@ -1,15 +1,15 @@
-import './wake';
+import './start-engine';
+import { StrictMode } from 'react';
+import { createRoot } from 'react-dom/client';
+import { useSettings } from '../entities/settings/store';
+import { useTeam } from '../entities/team/store';
+import { showTonesOf } from '../ui/looks/agent';
+import { loadMarkdown } from '../ui/text/markdown';
+import { App } from './app';
+import { connectStores } from './connect';
 import './jitless';
 import '@fontsource-variable/inter/index.css';
 import '../ui/index.css';
-import { StrictMode } from 'react';
-import { createRoot } from 'react-dom/client';
-import { connectStores } from '../state/connect';
-import { useSettings } from '../state/settings';
-import { useTeam } from '../state/team';
-import { showTonesOf } from '../ui/agent';
-import { loadMarkdown } from '../ui/markdown';
-import { App } from './app';
 
 useSettings.subscribe(({ theme }) => {
   document.documentElement.dataset.theme = theme;

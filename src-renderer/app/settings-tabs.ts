@@ -5,10 +5,10 @@ import { Ledger } from '../features/outside/ledger';
 import { General } from '../features/settings/general';
 import { Grants } from '../features/settings/grants';
 import { Secrets } from '../features/settings/secrets';
-import type { SettingsTab } from '../features/settings/settings';
 import { Storage } from '../features/storage/storage';
+import type { Tab } from '../ui/controls/tabs';
 
-export const SETTINGS_TABS: SettingsTab[] = [
+export const SETTINGS_TABS: Tab[] = [
   ['general', 'General', General],
   ['models', 'Models', ModelSettingsPane],
   ['grants', 'Permissions', Grants],

@@ -1,8 +1,9 @@
 import { CircleAlert, X } from 'lucide-react';
 import { Toast } from 'radix-ui';
 import type { ReactElement } from 'react';
-import { dismissToast, useToasts } from '../state/toasts';
-import { Button } from '../ui/button';
+import { FREE_SPACE, isDiskFull } from '../entities/window/free-space';
+import { BareIconButton, Button } from '../ui/controls/button';
+import { dismissToast, useToasts } from '../ui/overlays/toasts';
 
 const SHOWN_MS = 8000;
 
@@ -11,7 +12,7 @@ export function Toasts(): ReactElement {
   const toasts = useToasts((store) => store.toasts);
   return (
     <Toast.Provider>
-      {toasts.map(({ id, text, problem, action }) => (
+      {toasts.map(({ id, text, problem, action = isDiskFull(problem) ? FREE_SPACE : undefined }) => (
         <Toast.Root
           key={id}
           className="toast row"
@@ -29,11 +30,11 @@ export function Toasts(): ReactElement {
             </Toast.Action>
           )}
           <Toast.Close asChild>
-            <Button look="quiet" className="icon" Icon={X} aria-label="Dismiss" />
+            <BareIconButton label="Dismiss" Icon={X} />
           </Toast.Close>
         </Toast.Root>
       ))}
-      <Toast.Viewport className="toasts" />
+      <Toast.Viewport className="toasts stack" />
     </Toast.Provider>
   );
 }

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { type GroupProps, type PanelProps, usePanelRef } from 'react-resizable-panels';
-import { useView } from '../state/view';
+import { useView } from '../entities/window/view';
 
 export interface KeptSize {
   group: Pick<GroupProps, 'onLayoutChanged'>;

@@ -3,16 +3,20 @@ import { Tabs } from 'radix-ui';
 import { type ComponentType, type ReactElement, type ReactNode, useEffect, useState } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import type { RunSummary } from '@protocol/events/events';
+import { useShownRun } from '../entities/chat/store';
+import { titleOfMessage } from '../entities/run/title';
+import { type PickedRow, type SidebarTab, type TraceTab, useSelection } from '../entities/window/selection';
+import { useView } from '../entities/window/view';
 import { Canvas } from '../features/canvas/canvas';
 import { Changes } from '../features/changes/changes';
 import { Chat } from '../features/chat/chat';
-import { Checks } from '../features/checks/checks';
+import { Checks, SaveAsCheck } from '../features/checks/checks';
 import { CompareMenu, ForkButton } from '../features/debugger/actions';
 import { ForkNote } from '../features/debugger/fork-note';
 import { HeldCard } from '../features/debugger/held-card';
-import { ExportMenu } from '../features/export/export-menu';
+import { ExportMenu } from '../features/exchange/export-run-menu';
 import { Inspector } from '../features/inspector/inspector';
-import { TeamInspector } from '../features/inspector/team';
+import { TeamInspector } from '../features/inspector/team/team';
 import { Notes } from '../features/notes/notes';
 import { Palette } from '../features/palette/palette';
 import { HostedNotice } from '../features/privacy/hosted-notice';
@@ -21,26 +25,23 @@ import { Library } from '../features/skills/library';
 import { SourceTools, SourceView } from '../features/source/source-view';
 import { Scrubber } from '../features/timeline/scrubber';
 import { Timeline } from '../features/timeline/timeline';
-import { titleOf } from '../state/attached';
-import { useShownRun } from '../state/chat';
-import { type PickedRow, type SidebarTab, type TraceTab, useSelection } from '../state/selection';
-import { useView } from '../state/view';
 import { Boundary } from '../ui/boundary';
-import { Button, IconButton } from '../ui/button';
-import { Callout, Empty } from '../ui/states';
+import { IconButton } from '../ui/controls/button';
+import { type Tab, TabList } from '../ui/controls/tabs';
+import { Failure } from '../ui/states';
 import { type KeptSize, useKeptSize } from './use-kept-size';
 
-type TabList<Id> = [id: Id, label: string, Part: ComponentType][];
-
-/** Controls in the timeline's bar, for the run on show. */
+/** Controls in the timeline's bar, for the run on screen. */
 const RUN_ACTIONS: ComponentType<{ run: RunSummary }>[] = [CompareMenu, ExportMenu];
 
 /** Controls in the head of the timeline's detail pane, for the selected row. */
 const ROW_ACTIONS: ComponentType<PickedRow>[] = [ForkButton];
 
+const TURN_PARTS = { Changes, Action: SaveAsCheck };
+
 const ChatPane = (): ReactElement => (
   <Chat
-    Changes={Changes}
+    parts={TURN_PARTS}
     head={<ForkNote />}
     foot={
       <>
@@ -51,13 +52,13 @@ const ChatPane = (): ReactElement => (
   />
 );
 
-export const SIDEBAR_TABS: TabList<SidebarTab> = [
+export const SIDEBAR_TABS: Tab<SidebarTab>[] = [
   ['palette', 'Palette', Palette],
   ['skills', 'Skills', Library],
   ['inspector', 'Inspector', Inspector],
   ['team', 'Team', TeamInspector],
 ];
-export const TRACE_TABS: TabList<TraceTab> = [
+export const TRACE_TABS: Tab<TraceTab>[] = [
   ['timeline', 'Timeline', () => <Timeline rowActions={ROW_ACTIONS} />],
   ['notes', 'Notes', Notes],
   ['registry', 'Registry', Registry],
@@ -72,11 +73,7 @@ function Guarded({ Part }: { Part: ComponentType }): ReactElement {
   return (
     <Boundary
       fallback={(problem, retry) => (
-        <Empty Icon={Bug} title="This pane could not be drawn">
-          <Callout {...problem}>
-            <Button onClick={retry}>Try again</Button>
-          </Callout>
-        </Empty>
+        <Failure Icon={Bug} title="This pane could not be drawn" problem={problem} onRetry={retry} />
       )}
     >
       <Part />
@@ -85,7 +82,7 @@ function Guarded({ Part }: { Part: ComponentType }): ReactElement {
 }
 
 interface TabbedProps<Id> {
-  tabs: TabList<Id>;
+  tabs: Tab<Id>[];
   value: Id;
   onChange: (id: Id) => void;
   className?: string;
@@ -93,13 +90,8 @@ interface TabbedProps<Id> {
   children?: ReactNode;
 }
 
-function Tabbed<Id extends string>({
-  tabs,
-  value,
-  onChange,
-  className = '',
-  children,
-}: TabbedProps<Id>): ReactElement {
+function Tabbed<Id extends string>(props: TabbedProps<Id>): ReactElement {
+  const { tabs, value, onChange, className = '', children } = props;
   return (
     <Tabs.Root
       className={`pane ${className}`}
@@ -107,13 +99,7 @@ function Tabbed<Id extends string>({
       onValueChange={(chosen) => onChange(tabs.find(([id]) => id === chosen)?.[0] ?? value)}
     >
       <div className="pane-bar">
-        <Tabs.List className="tabs">
-          {tabs.map(([id, label]) => (
-            <Tabs.Trigger key={id} value={id} className="tab">
-              {label}
-            </Tabs.Trigger>
-          ))}
-        </Tabs.List>
+        <TabList tabs={tabs} />
         {children}
       </div>
       {tabs.map(([id, , Part]) => (
@@ -166,7 +152,9 @@ function TracePanel({ panelRef: panel, defaultSize, ...kept }: KeptSize['panel']
         onChange={(traceTab) => useSelection.setState({ traceTab, traceOpen: true })}
       >
         {run && tab === 'timeline' && <Scrubber key={run.run_id} run={run} />}
-        {run && tab === 'notes' && <span className="shown-run faint clip">Run: {titleOf(run.prompt)}</span>}
+        {run && tab === 'notes' && (
+          <span className="shown-run faint clip">Run: {titleOfMessage(run.prompt)}</span>
+        )}
         {tab === 'yaml' && <SourceTools />}
         {run && tab === 'timeline' && RUN_ACTIONS.map((Action, at) => <Action key={at} run={run} />)}
         <IconButton

@@ -1,9 +1,9 @@
 // The empty, loading and error states that every pane shares.
-import type { Problem } from '@protocol/problem';
 import { CircleAlert, LoaderCircle, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
-import { CopyButton } from './button';
-import { type Tone, toned } from './tone';
+import type { Problem } from '@protocol/problem';
+import { Button, CopyLine } from './controls/button';
+import { type Tone, toned } from './looks/tone';
 
 interface EmptyProps {
   Icon: LucideIcon;
@@ -36,20 +36,15 @@ interface CalloutProps extends Pick<Problem, 'message' | 'hint' | 'command'> {
   Icon?: LucideIcon;
   /** A strip across the window. */
   banner?: boolean;
-  /** The actions that mend it. */
+  /** Shown as the first action, "Try again". */
+  onRetry?: () => void;
+  /** The actions that fix it. */
   children?: ReactNode;
 }
 
 /** Takes a `Problem` as it is. */
-export function Callout({
-  message,
-  hint,
-  command,
-  tone = 'red',
-  Icon,
-  banner,
-  children,
-}: CalloutProps): ReactElement {
+export function Callout(props: CalloutProps): ReactElement {
+  const { message, hint, command, tone = 'red', Icon, banner, onRetry, children } = props;
   const Sign = Icon ?? (tone === 'red' ? CircleAlert : TriangleAlert);
   return (
     <div
@@ -63,14 +58,30 @@ export function Callout({
           <strong>{message}</strong>
           {hint && <p>{hint}</p>}
         </div>
-        {command && (
-          <div className="command">
-            <code className="grow">{command}</code>
-            <CopyButton label="Copy command" text={() => command} />
+        {command && <CopyLine text={command} />}
+        {(onRetry || children) && (
+          <div className="row">
+            {onRetry && <Button onClick={() => onRetry()}>Try again</Button>}
+            {children}
           </div>
         )}
-        {children && <div className="row">{children}</div>}
       </div>
     </div>
+  );
+}
+
+/** Stands for an answer that is not there: it is loading, or it has failed. */
+export function Pending({ problem }: { problem?: Problem }): ReactElement {
+  return problem ? <Callout {...problem} /> : <Loading />;
+}
+
+type FailureProps = Pick<EmptyProps, 'Icon' | 'title'> & Pick<CalloutProps, 'onRetry'> & { problem: Problem };
+
+/** A problem that fills a pane. */
+export function Failure({ problem, onRetry, ...empty }: FailureProps): ReactElement {
+  return (
+    <Empty {...empty}>
+      <Callout {...problem} onRetry={onRetry} />
+    </Empty>
   );
 }

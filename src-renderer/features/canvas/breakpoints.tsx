@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { Breakpoint } from '@protocol/events/debug';
-import { toggleBreakpoint, useHasBreakpoint } from '../../state/breakpoints';
-import { Tip } from '../../ui/button';
+import { toggleBreakpoint, useHasBreakpoint } from '../../entities/team/breakpoints';
+import { Tip } from '../../ui/controls/button';
 import './breakpoints.css';
 
 /** Its agent or edge takes the keyboard's focus, and there B does the same. */

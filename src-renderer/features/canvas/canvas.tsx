@@ -8,27 +8,29 @@ import {
   useReactFlow,
   useViewportStore,
 } from '@xyflow/react';
-import '@xyflow/react/dist/base.css';
+import { History } from 'lucide-react';
 import { type DragEvent, type ReactElement, useState } from 'react';
-import type { Moves } from '../../state/fragments';
-import { AGENT_SIZE, GRID } from '../../state/layout';
-import { showAdding, urlIn } from '../../state/outside';
-import { useTeam } from '../../state/team';
-import { PRESET_DRAG, addPreset } from '../../state/team-actions';
-import { useView } from '../../state/view';
-import './canvas.css';
-import { CanvasCommands } from './commands';
+import { type Replay, endReplay } from '../../entities/run/replay';
+import { PRESET_DRAG, addPreset } from '../../entities/team/actions';
+import type { Moves } from '../../entities/team/fragments';
+import { AGENT_SIZE, GRID } from '../../entities/team/layout';
+import { useTeam } from '../../entities/team/store';
+import { showAdding } from '../../entities/window/dialogs';
+import { useView } from '../../entities/window/view';
+import { Button } from '../../ui/controls/button';
+import { fineDuration } from '../../ui/text/format';
+import { urlIn } from './commands/clipboard';
+import { CanvasCommands } from './commands/commands';
+import { CanvasMenu } from './commands/menus';
 import { EmptyCanvas } from './empty-canvas';
 import { useGestures } from './gestures';
-import { HeldTraffic } from './held-traffic';
-import { EDGE_TYPES, type FlowEdge, PassingLine } from './lines';
-import { CanvasMenu } from './menus';
-import { type FlowNode, NODE_TYPES } from './nodes';
-import { OfferedLine } from './offered-line';
-import { ReplayNote } from './replay-note';
-import { Traffic } from './traffic';
+import { EDGE_TYPES, type FlowEdge, OfferedLine, PassingLine } from './lines/lines';
+import { HeldTraffic, Traffic } from './lines/traffic';
+import { type FlowNode, NODE_TYPES } from './nodes/nodes';
 import { useScene } from './use-scene';
 import { MIN_ZOOM, ViewControls } from './view-controls';
+import '@xyflow/react/dist/base.css';
+import './canvas.css';
 
 const SNAP_GRID: [number, number] = [GRID, GRID];
 /** A team of this many agents is drawn without details below this zoom. */
@@ -126,5 +128,18 @@ export function Canvas(): ReactElement {
       <Flow />
       <CanvasCommands />
     </ReactFlowProvider>
+  );
+}
+
+/** Says that the canvas shows the past, and leads back. */
+function ReplayNote({ replay: { place, state } }: { replay: Replay }): ReactElement {
+  return (
+    <Panel position="top-right" className="replay-note row">
+      <History />
+      <span>
+        The team as it was, {place && state && fineDuration(place.at - state.start.at)} into the run
+      </span>
+      <Button onClick={endReplay}>End replay</Button>
+    </Panel>
   );
 }

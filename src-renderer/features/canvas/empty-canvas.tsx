@@ -1,12 +1,18 @@
 import { BookOpen, Import, LayoutTemplate, Sparkles, WandSparkles, Workflow } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { showDialog } from '../../state/selection';
-import { showStart } from '../../state/start';
-import { openAskTeam } from '../../state/starter';
-import { addStarterTeam } from '../../state/team-actions';
-import { attempt } from '../../state/toasts';
-import { Button } from '../../ui/button';
+import { setDraft } from '../../entities/chat/store';
+import { NEW_TEAM_NAME, openAskTeam } from '../../entities/navigation/open-team';
+import { STARTER } from '../../entities/team/presets';
+import { editTeam } from '../../entities/team/store';
+import { showDialog, showStart } from '../../entities/window/dialogs';
+import { Button } from '../../ui/controls/button';
 import { Empty } from '../../ui/states';
+
+function addStarterTeam(): void {
+  const { name, request, ...members } = STARTER;
+  editTeam((team) => ({ ...team, ...members, name: team.name.startsWith(NEW_TEAM_NAME) ? name : team.name }));
+  setDraft(request);
+}
 
 /** The ways to begin a team. */
 export function EmptyCanvas(): ReactElement {
@@ -31,7 +37,7 @@ export function EmptyCanvas(): ReactElement {
             Import…
           </Button>
         </div>
-        <Button look="quiet" Icon={BookOpen} onClick={() => void attempt(openAskTeam())}>
+        <Button look="quiet" Icon={BookOpen} onClick={() => openAskTeam()}>
           No model yet? Ask the docs
         </Button>
       </Empty>

@@ -1,15 +1,15 @@
 // Turns what React Flow reports into selections, edits and menus.
 import type { EdgeChangeset, NodeChangeset, ReactFlowProps } from '@xyflow/react';
 import { type KeyboardEvent, type MouseEvent, useRef } from 'react';
-import { type Moves, moveNodes } from '../../state/fragments';
-import { type Nodes, nodesIn, select, selectNodes, useSelection } from '../../state/selection';
-import { editTeam, useTeam } from '../../state/team';
-import { addEdge } from '../../state/team-actions';
-import { freeKinds } from '../../state/team-edits';
-import { isText } from '../../ui/keys';
-import type { FlowEdge } from './lines';
-import type { FlowNode } from './nodes';
-import { noteIndex, openMenu, steer, useCanvas } from './store';
+import { addEdge } from '../../entities/team/actions';
+import { freeKinds } from '../../entities/team/edits';
+import { type Moves, moveNodes } from '../../entities/team/fragments';
+import { editTeam, useTeam } from '../../entities/team/store';
+import { type Nodes, nodesIn, select, selectNodes, useSelection } from '../../entities/window/selection';
+import { isText } from '../../ui/controls/keys';
+import type { FlowEdge } from './lines/lines';
+import type { FlowNode } from './nodes/nodes';
+import { markViewMoved, noteIndex, openMenu, useCanvas } from './store';
 
 type Props = ReactFlowProps<FlowNode, FlowEdge>;
 
@@ -82,7 +82,7 @@ const FIXED: Props = {
   onContextMenu,
   onDoubleClick: ({ target }) => writeIn(target),
   // There is no event where the view was moved by code.
-  onMove: (event) => event && steer(),
+  onMove: (event) => event && markViewMoved(),
 };
 
 /** `onDrag` hears where the nodes under the pointer are. The team learns that only when they are dropped. */

@@ -5,11 +5,11 @@ import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
 import { nameOf } from '@domain/team/agents';
 import type { Team } from '@protocol/team/team';
-import { AGENT_SIZE, type Point, boxOf, boxOfNote, placeAgents } from '../../state/layout';
-import { tonesOf } from '../../ui/agent-tones';
-import { PATTERNS } from '../../ui/patterns';
-import { cardText, skillMarksOf } from './card';
-import { pathOf, pointAt } from './route';
+import { AGENT_SIZE, type Point, boxOf, boxOfNote, placeAgents } from '../../entities/team/layout';
+import { tonesOf } from '../../ui/looks/agent-tones';
+import { PATTERNS } from '../../ui/looks/patterns';
+import { pathOf, pointAt } from './lines/route';
+import { cardText, skillMarksOf } from './nodes/card';
 import { routeEdges } from './scene';
 
 const MARGIN = 32;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { AGENT_SIZE } from '../../state/layout';
-import { crosses, route } from './route';
+import { AGENT_SIZE } from '../../entities/team/layout';
+import { crosses, route } from './lines/route';
 import { placeUser } from './scene';
 
 const at = (x: number, y: number) => ({ x, y, ...AGENT_SIZE });

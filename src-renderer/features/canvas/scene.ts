@@ -1,20 +1,20 @@
-// What the canvas draws, as a pure function of the team and the run on show.
+// What the canvas draws, as a pure function of the team and the run on screen.
 import type { RunState } from '@domain/run/run-state';
 import type { Task } from '@domain/run/task';
 import type { RunStatus, Via } from '@protocol/events/events';
-import { USER } from '@protocol/hiacp';
+import { Message, USER } from '@protocol/hiacp';
 import type { Agent, Edge } from '@protocol/team/team';
-import { type Activity, activityOf } from '../../state/activity';
-import { type Box, type PlacedAgent, around, boxOf, freePlace, overlaps } from '../../state/layout';
-import { YOU, agentIn } from '../../ui/agent';
-import { type Curve, route } from './route';
+import { type Activity, activityOf } from '../../entities/run/activity';
+import { type Box, type PlacedAgent, around, boxOf, freePlace, overlaps } from '../../entities/team/layout';
+import { YOU, agentIn } from '../../ui/looks/agent';
+import { type Curve, route } from './lines/route';
 
 const USER_SIZE = { width: 84, height: 32 };
 const USER_GAP = { x: 96, y: 60 };
 const HELPER_SIZE = { width: 192, height: 48 };
 
-/** Someone who is on the canvas only during a run: the user, a helper, or an agent of another team. */
-interface Guest {
+/** A node that is on the canvas only during a run: the user, a helper, or an agent of another team. */
+interface Transient {
   agent: Agent;
   box: Box;
 }
@@ -24,6 +24,12 @@ export interface Line {
   to: string;
   via: Via;
   curve: Curve;
+}
+
+export interface Geometry {
+  /** The team's edges, in order. */
+  lines: (Line | undefined)[];
+  boxes: Map<string, Box>;
 }
 
 export interface Work extends Activity {
@@ -56,35 +62,35 @@ function placeHelper({ x, y, width, height }: Box, taken: Box[]): Box {
 }
 
 /** For each agent that the run found outside the team, the task that brought it in. */
-export function firstAsksOutside(run: RunState | undefined): Task[] {
+export function firstOutsideTasks(run: RunState | undefined): Task[] {
   if (!run?.outsiders.size) return [];
   const tasks = [...run.tasks.values()];
   return [...run.outsiders].flatMap((id) => tasks.find(({ agentId }) => agentId === id) ?? []);
 }
 
 /** The user stands by the lead, and each live helper or outside agent as near below its asker as there is room. */
-export function placeGuests(
+export function placeTransients(
   agents: PlacedAgent[],
   lead: string,
   run: RunState | undefined,
   running: boolean,
-): Guest[] {
+): Transient[] {
   const boxes = new Map(agents.map((agent) => [agent.id, boxOf(agent)]));
-  const guests: Guest[] = [];
+  const transients: Transient[] = [];
   function place(agent: Agent, hostId: string, beside: (host: Box, taken: Box[]) => Box): void {
     const host = boxes.get(hostId);
     if (!host) return;
     const box = beside(host, [...boxes.values()]);
     boxes.set(agent.id, box);
-    guests.push({ agent, box });
+    transients.push({ agent, box });
   }
   if (run) place(YOU, lead, placeUser);
   for (const [id, { parent, left }] of (running && run?.helpers) || []) {
     if (!left) place(agentIn(run, id), parent, placeHelper);
   }
-  for (const { agentId, request } of firstAsksOutside(run))
+  for (const { agentId, request } of firstOutsideTasks(run))
     place(agentIn(run, agentId), request.sender_id, placeHelper);
-  return guests;
+  return transients;
 }
 
 /** A line for each edge, in the same order. */
@@ -111,6 +117,21 @@ export function lineFor(lines: (Line | undefined)[], from: string, to: string, v
     ofKind.find((line) => line?.from === from && line.to === to) ??
     ofKind.find((line) => line?.from === to && line.to === from)
   );
+}
+
+/** The way of a message: along its edge, or else on a curve of its own. A reply goes back along its request's line. */
+export function courseOf(
+  { lines, boxes }: Geometry,
+  { sender_id, receiver_id }: Message,
+  via: Via,
+  isReply: boolean,
+): { start: Box; line?: Line; curve: Curve; forward: boolean } | undefined {
+  const [from, to] = isReply ? [receiver_id, sender_id] : [sender_id, receiver_id];
+  const [start, end] = [boxes.get(from), boxes.get(to)];
+  if (!start || !end) return undefined;
+  const line = lineFor(lines, from, to, via);
+  const curve = line?.curve ?? route(start, end, [...boxes.values()]);
+  return { start, line, curve, forward: (line?.from ?? from) === sender_id };
 }
 
 const URGENCY = ['waiting', 'queued', 'tool', 'thinking', 'asking'];

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { Point } from '../../state/layout';
+import type { Point } from '../../entities/team/layout';
 
 /** `at` is a point of the screen. */
 export type OpenMenu = { at: Point } & (
@@ -15,13 +15,13 @@ interface CanvasStore {
   /** The note that is being written in. */
   writing: number | null;
   /** Whether the user has panned or zoomed since the team was last fitted. */
-  steered: boolean;
+  viewMoved: boolean;
 }
 
-export const useCanvas = create<CanvasStore>(() => ({ menu: null, writing: null, steered: false }));
+export const useCanvas = create<CanvasStore>(() => ({ menu: null, writing: null, viewMoved: false }));
 
 export const openMenu = (menu: OpenMenu): void => useCanvas.setState({ menu });
-export const steer = (): void => useCanvas.setState({ steered: true });
+export const markViewMoved = (): void => useCanvas.setState({ viewMoved: true });
 
 export function below(element: Element): Point {
   const { left, bottom } = element.getBoundingClientRect();

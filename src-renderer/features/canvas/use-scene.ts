@@ -3,33 +3,41 @@ import type { Task } from '@domain/run/task';
 import { nameOf } from '@domain/team/agents';
 import type { Via } from '@protocol/events/events';
 import { USER } from '@protocol/hiacp';
-import { useShownRun } from '../../state/chat';
-import type { Moves } from '../../state/fragments';
-import { type Box, boxOf, boxOfNote, placeAgents } from '../../state/layout';
-import { pickedIn } from '../../state/picked';
-import { useRegistry } from '../../state/registry';
-import { type Replay, useReplay } from '../../state/replay';
-import { useRun } from '../../state/runs';
-import { nodesIn, useSelection } from '../../state/selection';
-import { useTeam } from '../../state/team';
-import type { FlowEdge } from './lines';
-import type { FlowNode } from './nodes';
-import { type AgentProblem, useProblems } from './problems';
-import { route } from './route';
-import { type Line, firstAsksOutside, lineFor, pairKey, placeGuests, routeEdges, workOf } from './scene';
+import { useShownRun } from '../../entities/chat/store';
+import { pickedIn } from '../../entities/run/picked';
+import { type Replay, useReplay } from '../../entities/run/replay';
+import { useRun } from '../../entities/run/store';
+import type { Moves } from '../../entities/team/fragments';
+import { type Box, boxOf, boxOfNote, placeAgents } from '../../entities/team/layout';
+import { useRegistry } from '../../entities/team/registry';
+import { useTeam } from '../../entities/team/store';
+import { nodesIn, useSelection } from '../../entities/window/selection';
+import type { FlowEdge } from './lines/lines';
+import { route } from './lines/route';
+import type { FlowNode } from './nodes/nodes';
+import { type AgentProblem, useProblems } from './nodes/problems';
+import {
+  type Geometry,
+  type Line,
+  firstOutsideTasks,
+  lineFor,
+  pairKey,
+  placeTransients,
+  routeEdges,
+  workOf,
+} from './scene';
 import { noteId } from './store';
 import { useUnchanged } from './use-unchanged';
 
-export interface Scene {
+export interface Scene extends Geometry {
   runId: string;
   nodes: FlowNode[];
   edges: FlowEdge[];
-  boxes: Map<string, Box>;
+
   noteBoxes: Box[];
   /** By agent. */
   problems: Map<string, AgentProblem[]>;
-  /** The team's edges, in order. */
-  lines: (Line | undefined)[];
+
   /** Requests that follow no edge. `bare` ones have no label. */
   passing: Map<string, Line & { bare: boolean }>;
   /** Set while it shows a moment of a run, with the team as it was then. Nothing can be edited. */
@@ -81,17 +89,17 @@ export function useScene(dragged: Moves | undefined): Scene {
     [team.edges, agents],
   );
 
-  const guests = placeGuests(agents, team.lead, run, running);
+  const transients = placeTransients(agents, team.lead, run, running);
   const work = workOf(run, status);
   const boxes = new Map([
     ...agents.map((agent) => [agent.id, boxOf(agent)] as const),
-    ...guests.map(({ agent, box }) => [agent.id, box] as const),
+    ...transients.map(({ agent, box }) => [agent.id, box] as const),
   ]);
 
   const busy = new Map<Line, Via>();
   const passing: Scene['passing'] = new Map();
   // The first requests stay, to tie the user to whom they spoke, and an outside agent to its asker.
-  const ties = (run?.root ? [run.root, ...firstAsksOutside(run)] : []).map(routeOf);
+  const ties = (run?.root ? [run.root, ...firstOutsideTasks(run)] : []).map(routeOf);
   const open = (running && run ? [...run.openTasks] : []).map(routeOf);
   for (const one of [...ties, ...open, ...(picked?.route ? [picked.route] : [])]) {
     const { from, to, via } = one;
@@ -124,7 +132,7 @@ export function useScene(dragged: Moves | undefined): Scene {
       },
     };
   });
-  const guestNodes = guests.map(({ agent, box }): FlowNode => ({
+  const transientNodes = transients.map(({ agent, box }): FlowNode => ({
     id: agent.id,
     type: agent.id === USER ? 'user' : 'helper',
     ...framed(box),
@@ -164,7 +172,7 @@ export function useScene(dragged: Moves | undefined): Scene {
 
   return {
     runId,
-    nodes: useUnchanged([...noteNodes, ...agentNodes, ...guestNodes], isAtWork),
+    nodes: useUnchanged([...noteNodes, ...agentNodes, ...transientNodes], isAtWork),
     edges: useUnchanged(edges),
     boxes,
     noteBoxes: notes.map(boxOfNote),

@@ -10,7 +10,10 @@ function isAlike(a: unknown, b: unknown): boolean {
   );
 }
 
-function keeper<Item extends { id: string }>(): (items: Item[], isLive?: (item: Item) => boolean) => Item[] {
+function itemCache<Item extends { id: string }>(): (
+  items: Item[],
+  isLive?: (item: Item) => boolean,
+) => Item[] {
   let last = new Map<string, Item>();
   return (items, isLive) => {
     const kept = items.map((item) => {
@@ -30,6 +33,6 @@ export function useUnchanged<Item extends { id: string }>(
   items: Item[],
   isLive?: (item: Item) => boolean,
 ): Item[] {
-  const [keep] = useState(keeper<Item>);
+  const [keep] = useState(itemCache<Item>);
   return keep(items, isLive);
 }

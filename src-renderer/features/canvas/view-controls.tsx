@@ -8,17 +8,17 @@ import {
 } from '@xyflow/react';
 import { Grid3x3, Map as MapIcon, Maximize, Minus, Network, Plus } from 'lucide-react';
 import { type ReactElement, useEffect, useEffectEvent, useRef, useState } from 'react';
-import { CommandButton } from '../../state/command-button';
-import { useCommands } from '../../state/commands';
-import { type Box, around } from '../../state/layout';
-import { tidy } from '../../state/tidy';
-import { useView } from '../../state/view';
-import { useLook } from '../../ui/agent';
-import { IconButton } from '../../ui/button';
-import { toned } from '../../ui/tone';
-import type { FlowNode } from './nodes';
-import { pointAt } from './route';
-import { noteIndex, steer, useCanvas } from './store';
+import { type Box, around } from '../../entities/team/layout';
+import { CommandButton } from '../../entities/window/command-button';
+import { useCommands } from '../../entities/window/commands';
+import { useView } from '../../entities/window/view';
+import { IconButton } from '../../ui/controls/button';
+import { useLook } from '../../ui/looks/agent';
+import { toned } from '../../ui/looks/tone';
+import { tidy } from './commands/tidy';
+import { pointAt } from './lines/route';
+import type { FlowNode } from './nodes/nodes';
+import { markViewMoved, noteIndex, useCanvas } from './store';
 import type { Scene } from './use-scene';
 
 export const MIN_ZOOM = 0.02;
@@ -69,7 +69,7 @@ export function ViewControls({ scene }: { scene: Scene }): ReactElement {
   const known = useRef(new Set<string>());
 
   function fit(): void {
-    useCanvas.setState({ steered: false });
+    useCanvas.setState({ viewMoved: false });
     void flow.setViewport(getViewportForBounds(extentOf(scene), width, height, MIN_ZOOM, 1, PADDING));
   }
 
@@ -84,8 +84,8 @@ export function ViewControls({ scene }: { scene: Scene }): ReactElement {
     const added = own.filter(({ id }) => !known.current.has(id));
     const isFirst = known.current.size === 0;
     known.current = new Set(own.map(({ id }) => id));
-    if (isFirst) useCanvas.setState({ steered: false });
-    if (!useCanvas.getState().steered) {
+    if (isFirst) useCanvas.setState({ viewMoved: false });
+    if (!useCanvas.getState().viewMoved) {
       if (unseen.current || !isInView(extentOf(scene))) fit();
     } else if (added.length > 0) {
       const box = around(
@@ -111,7 +111,7 @@ export function ViewControls({ scene }: { scene: Scene }): ReactElement {
   }
 
   function zoom(way: 'zoomIn' | 'zoomOut'): void {
-    steer();
+    markViewMoved();
     void flow[way]();
   }
 
@@ -181,7 +181,7 @@ export function ViewControls({ scene }: { scene: Scene }): ReactElement {
           zoomable
           ariaLabel="Minimap"
           nodeComponent={MinimapNode}
-          onPointerDown={steer}
+          onPointerDown={markViewMoved}
         />
       )}
     </>

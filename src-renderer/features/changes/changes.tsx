@@ -5,12 +5,12 @@ import type { RunState } from '@domain/run/run-state';
 import type { RunSummary } from '@protocol/events/events';
 import type { ChangeStep, ChangedFile, RunChanges } from '@protocol/views/changes';
 import { useCall } from '../../bridge/use-call';
-import { type RunView, isPartial } from '../../state/excerpt';
-import { FileChanges } from '../../state/file-changes';
-import { Button, IconButton } from '../../ui/button';
-import { counted, oneLine } from '../../ui/format';
+import { type RunView, isPartial } from '../../entities/run/excerpt';
+import { FileChanges } from '../../entities/run/file-changes';
+import { Button, IconButton } from '../../ui/controls/button';
 import { Callout } from '../../ui/states';
-import { RestoreDialog, type Wish } from './restore-dialog';
+import { counted, oneLine } from '../../ui/text/format';
+import { type PlannedRestore, RestoreDialog } from './restore-dialog';
 import './changes.css';
 
 /** A run that goes on is asked for its changes no more often than this. */
@@ -18,7 +18,7 @@ const REST_MS = 500;
 const STEPS_SHOWN = 30;
 
 /** Undefined while the run goes on, when nothing can be taken back. */
-type Ask = ((title: string, request: Omit<Wish['request'], 'run_id'>) => void) | undefined;
+type Ask = ((title: string, request: Omit<PlannedRestore['request'], 'run_id'>) => void) | undefined;
 
 function Files({ files, step, ask }: { files: ChangedFile[]; step?: number; ask: Ask }): ReactElement {
   return (
@@ -108,7 +108,7 @@ function Card({ run: { run_id, status }, state }: { run: RunSummary; state: RunS
     status === 'running' ? REST_MS : 0,
   );
   const [bySteps, setBySteps] = useState(false);
-  const [wish, setWish] = useState<Wish>();
+  const [planned, setPlanned] = useState<PlannedRestore>();
   if (!changes) return problem && problem.code !== 'not_found' ? <Callout {...problem} /> : null;
   const { files, steps, not_kept, can_redo, copy, note } = changes;
   if (steps.length === 0 && !copy?.can_apply && !copy?.applied)
@@ -116,11 +116,11 @@ function Card({ run: { run_id, status }, state }: { run: RunSummary; state: RunS
   const ask: Ask =
     status === 'running'
       ? undefined
-      : (title, request) => setWish({ title, request: { run_id, ...request } });
-  const isAboutReal = wish?.request.action === 'apply' || wish?.request.action === 'unapply';
+      : (title, request) => setPlanned({ title, request: { run_id, ...request } });
+  const isAboutReal = planned?.request.action === 'apply' || planned?.request.action === 'unapply';
   const folder = copy ? (isAboutReal ? copy.of : `this run’s copy of ${copy.of}`) : state.start.workspace;
   return (
-    <section className="changes" aria-label="Changes">
+    <section className="changes box" aria-label="Changes">
       <header className="row">
         <h3 className="grow">{counted(files.length, 'file')} changed</h3>
         {steps.length > 1 && (
@@ -149,7 +149,7 @@ function Card({ run: { run_id, status }, state }: { run: RunSummary; state: RunS
       {bySteps ? <Steps steps={steps} state={state} ask={ask} /> : <Files files={files} ask={ask} />}
       {not_kept.length > 0 && <p className="faint">{describeNotKept(not_kept)}</p>}
       {copy && <CopyNote copy={copy} ask={ask} />}
-      {wish && <RestoreDialog {...wish} folder={folder} onClose={() => setWish(undefined)} />}
+      {planned && <RestoreDialog {...planned} folder={folder} onClose={() => setPlanned(undefined)} />}
     </section>
   );
 }

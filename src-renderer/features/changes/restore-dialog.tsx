@@ -1,15 +1,15 @@
+import type { ReactElement } from 'react';
 import { RESTORE_WORDS, describeRestoration, describeUnsure, verbsFor } from '@domain/file-versions';
 import type { Input } from '@protocol/api';
-import type { ReactElement } from 'react';
 import { api } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';
-import { FileChanges } from '../../state/file-changes';
-import { toast } from '../../state/toasts';
-import { Dialog } from '../../ui/dialog';
-import { counted } from '../../ui/format';
-import { Callout, Loading } from '../../ui/states';
+import { FileChanges } from '../../entities/run/file-changes';
+import { Dialog } from '../../ui/overlays/dialog';
+import { toast } from '../../ui/overlays/toasts';
+import { Pending } from '../../ui/states';
+import { counted } from '../../ui/text/format';
 
-export interface Wish {
+export interface PlannedRestore {
   title: string;
   request: Omit<Input<'changes.restore'>, 'dry_run'>;
 }
@@ -20,7 +20,7 @@ export function RestoreDialog({
   request,
   folder,
   onClose,
-}: Wish & { folder: string; onClose: () => void }): ReactElement {
+}: PlannedRestore & { folder: string; onClose: () => void }): ReactElement {
   const { action } = request;
   const { value: preview, problem } = useCall('changes.restore', { ...request, dry_run: true });
   const { done = [], left = [] } = preview ?? {};
@@ -34,7 +34,7 @@ export function RestoreDialog({
       onClose={onClose}
     >
       <div className="restoration stack">
-        {!preview && (problem ? <Callout {...problem} /> : <Loading />)}
+        {!preview && <Pending problem={problem} />}
         {preview && done.length + left.length === 0 && (
           <p className="faint">The files are that way already.</p>
         )}

@@ -1,38 +1,32 @@
-import { ChevronDown, MessagesSquare, SquarePen } from 'lucide-react';
+import { ChevronDown, SquarePen } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
-import { nameOf } from '@domain/team/agents';
-import { isAskTeam } from '@domain/team/ask-team';
 import { useCall } from '../../bridge/use-call';
-import { titleOf } from '../../state/attached';
-import { openChat, setDraft, useChat } from '../../state/chat';
-import { STARTER } from '../../state/presets';
-import { useTeam, useTeamPath } from '../../state/team';
-import { Button, IconButton } from '../../ui/button';
-import { counted, when } from '../../ui/format';
-import { Menu, MenuItem, MenuNote } from '../../ui/menu';
-import { Empty, Loading } from '../../ui/states';
+import { openChat, useChat } from '../../entities/chat/store';
+import { titleOfMessage } from '../../entities/run/title';
+import { useTeamPath } from '../../entities/team/store';
+import { Button, IconButton } from '../../ui/controls/button';
+import { Menu, MenuItem, MenuNote } from '../../ui/overlays/menu';
+import { Loading } from '../../ui/states';
+import { counted, when } from '../../ui/text/format';
+import { useDrop } from '../../ui/use-drop';
 import { useFollow } from '../../ui/use-follow';
-import { AskWelcome } from './ask-welcome';
-import { Composer } from './composer';
+import { Composer } from './composer/composer';
+import { RunInputs } from './composer/inputs';
+import { ModelBanner } from './composer/model-banner';
+import { NoLead } from './composer/no-lead';
+import { addFiles } from './composer/uploads';
 import { DeleteChat } from './delete';
-import { RunInputs } from './inputs';
-import { ModelBanner } from './model-banner';
-import { NoLead } from './no-lead';
-import { Turn, type TurnProps } from './turn';
-import { useFileDrop } from './upload-controls';
+import { Turn, type TurnParts } from './turn/turn';
+import { Welcome } from './welcome';
 import './chat.css';
 import './skills.css';
 
-/** Each turn on show loads its whole run, so a long chat comes a page at a time. */
+/** Each turn on screen loads its whole run, so a long chat comes a page at a time. */
 const TURNS_PER_PAGE = 20;
 
 function ChatItems(): ReactElement {
   const openId = useChat(({ chatId }) => chatId);
-  const { value: chats, problem } = useCall(
-    'chat.list',
-    { team_path: useTeamPath() },
-    ({ type }) => type === 'run',
-  );
+  const { value: chats, problem } = useCall('chat.list', { team_path: useTeamPath() }, 'run');
   return (
     <>
       <MenuNote>
@@ -41,7 +35,7 @@ function ChatItems(): ReactElement {
       {chats?.map(({ chat_id, title, updated_at }) => (
         <MenuItem
           key={chat_id}
-          label={titleOf(title)}
+          label={titleOfMessage(title)}
           detail={when(updated_at)}
           current={chat_id === openId}
           onSelect={() => void openChat(chat_id)}
@@ -51,42 +45,7 @@ function ChatItems(): ReactElement {
   );
 }
 
-function Welcome(): ReactElement {
-  const { agents, lead, sample: own } = useTeam(({ team }) => team);
-  const hasDraft = useChat(({ draft }) => draft !== '');
-  const leader = agents.find(({ id }) => id === lead);
-  const asksFolder = useTeam(({ team }) => isAskTeam(team));
-  if (asksFolder) return <AskWelcome />;
-  if (!leader)
-    return (
-      <Empty
-        Icon={MessagesSquare}
-        title="Nobody to talk to yet"
-        text={
-          agents.length > 0
-            ? 'Your messages go to the lead.'
-            : 'Add an agent to the canvas. The first one becomes the lead.'
-        }
-      />
-    );
-  const suitsSample = STARTER.agents.every(({ id }) => agents.some((agent) => agent.id === id));
-  const sample = own ?? (suitsSample && STARTER.request);
-  return (
-    <Empty
-      Icon={MessagesSquare}
-      title="Ask your team"
-      text={`${nameOf(leader)} gets your message. You see who is asked, and what each answers.`}
-    >
-      {sample && !hasDraft && (
-        <Button className="sample" onClick={() => setDraft(sample)}>
-          {sample}
-        </Button>
-      )}
-    </Empty>
-  );
-}
-
-function Turns({ Changes }: Pick<TurnProps, 'Changes'>): ReactElement {
+function Turns({ parts }: { parts: TurnParts }): ReactElement {
   const runs = useChat((store) => store.runs);
   const [firstWanted, setFirstShown] = useState(Math.max(0, runs.length - TURNS_PER_PAGE));
   // Deleting runs may leave none that far down.
@@ -94,7 +53,7 @@ function Turns({ Changes }: Pick<TurnProps, 'Changes'>): ReactElement {
   const scroller = useFollow({ restart: runs.length });
   return (
     <div ref={scroller} className="pane-body">
-      <div className="turns">
+      <div className="turns stack">
         {firstShown > 0 && (
           <Button onClick={() => setFirstShown(Math.max(0, firstShown - TURNS_PER_PAGE))}>
             Show earlier ({counted(firstShown, 'run')})
@@ -104,7 +63,7 @@ function Turns({ Changes }: Pick<TurnProps, 'Changes'>): ReactElement {
           <Turn
             key={run.run_id}
             run={run}
-            Changes={Changes}
+            parts={parts}
             isLast={run === runs.at(-1)}
             isRetry={shown[at - 1]?.answer === null && shown[at - 1]?.prompt === run.prompt}
           />
@@ -114,18 +73,21 @@ function Turns({ Changes }: Pick<TurnProps, 'Changes'>): ReactElement {
   );
 }
 
-/** `head` stands under the chat's bar, and `foot` above the message box. */
-export function Chat({
-  head,
-  foot,
-  Changes,
-}: { head: ReactNode; foot: ReactNode } & Pick<TurnProps, 'Changes'>): ReactElement {
+interface ChatProps {
+  /** Under the chat's bar. */
+  head: ReactNode;
+  /** Above the message box. */
+  foot: ReactNode;
+  parts: TurnParts;
+}
+
+export function Chat({ head, foot, parts }: ChatProps): ReactElement {
   const chatId = useChat((store) => store.chatId);
   const loading = useChat((store) => store.loading);
-  const title = useChat(({ runs }) => runs[0] && titleOf(runs[0].prompt));
-  const fileDrop = useFileDrop();
+  const title = useChat(({ runs }) => runs[0] && titleOfMessage(runs[0].prompt));
+  const [over, fileDrop] = useDrop('Files', ({ files }) => addFiles([...files]));
   return (
-    <section className="pane" aria-label="Chat" {...fileDrop}>
+    <section className="pane" aria-label="Chat" data-takes-files={over} {...fileDrop}>
       <header className="pane-bar chat-bar">
         <Menu
           trigger={
@@ -143,7 +105,7 @@ export function Chat({
       </header>
       {head}
       {title !== undefined && !loading ? (
-        <Turns key={chatId} Changes={Changes} />
+        <Turns key={chatId} parts={parts} />
       ) : (
         <div className="pane-body">{loading ? <Loading /> : <Welcome />}</div>
       )}

@@ -1,14 +1,12 @@
 import { Trash } from 'lucide-react';
-import { type ComponentProps, type ReactElement, useState } from 'react';
+import { type ReactElement, useState } from 'react';
 import type { RunSummary } from '@protocol/events/events';
-import { runningIn, useChat } from '../../state/chat';
-import { DeleteDialog } from '../../state/delete-dialog';
-import { IconButton } from '../../ui/button';
-import { counted } from '../../ui/format';
+import { runningIn, useChat } from '../../entities/chat/store';
+import { DeleteDialog, type DeleteDialogProps } from '../../entities/run/delete-dialog';
+import { IconButton } from '../../ui/controls/button';
+import { counted } from '../../ui/text/format';
 
-type DeleteProps = { label: string } & Omit<ComponentProps<typeof DeleteDialog>, 'onClose'>;
-
-function Delete({ label, ...dialog }: DeleteProps): ReactElement {
+function Delete({ label, ...dialog }: { label: string } & Omit<DeleteDialogProps, 'onClose'>): ReactElement {
   const [asking, setAsking] = useState(false);
   return (
     <>

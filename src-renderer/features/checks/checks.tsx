@@ -1,12 +1,12 @@
 import { ListChecks } from 'lucide-react';
 import type { ReactElement } from 'react';
+import type { RunSummary } from '@protocol/events/events';
 import { useCall } from '../../bridge/use-call';
-import { useShownRun } from '../../state/chat';
-import { saveAsCheck } from '../../state/checks';
-import { useTeamPath } from '../../state/team';
-import { attempt } from '../../state/toasts';
-import { Button } from '../../ui/button';
-import { Callout, Empty, Loading } from '../../ui/states';
+import { useShownRun } from '../../entities/chat/store';
+import { useTeamPath } from '../../entities/team/store';
+import { Button, IconButton } from '../../ui/controls/button';
+import { Empty, Failure, Loading } from '../../ui/states';
+import { saveAsCheck } from './store';
 import { Table } from './table';
 
 function NoChecks(): ReactElement {
@@ -18,24 +18,20 @@ function NoChecks(): ReactElement {
       text="Save a good run as a check. After each change to the team, see whether it still does that, and on which models."
     >
       {run?.status === 'completed' && (
-        <Button onClick={() => void attempt(saveAsCheck(run.run_id))}>Save this run as a check</Button>
+        <Button onClick={() => saveAsCheck(run.run_id)}>Save this run as a check</Button>
       )}
     </Empty>
   );
 }
 
 export function Checks(): ReactElement {
-  const { value: entries, problem } = useCall(
-    'check.list',
-    { team_path: useTeamPath() },
-    ({ type }) => type === 'checks',
-  );
-  if (problem)
-    return (
-      <Empty Icon={ListChecks} title="The checks cannot be read">
-        <Callout {...problem} />
-      </Empty>
-    );
+  const { value: entries, problem } = useCall('check.list', { team_path: useTeamPath() }, 'checks');
+  if (problem) return <Failure Icon={ListChecks} title="The checks cannot be read" problem={problem} />;
   if (!entries) return <Loading />;
   return entries.length > 0 ? <Table entries={entries} /> : <NoChecks />;
+}
+
+export function SaveAsCheck({ run: { run_id, status } }: { run: RunSummary }): ReactElement | null {
+  if (status !== 'completed') return null;
+  return <IconButton label="Save as check" Icon={ListChecks} onClick={() => saveAsCheck(run_id)} />;
 }

@@ -1,18 +1,18 @@
-import { ChevronDown, History, ListChecks, Play } from 'lucide-react';
+import { History, ListChecks, Play } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { nameOf } from '@domain/team/agents';
 import { type Check, Expectations, type Hop } from '@protocol/team/checks';
 import { api } from '../../bridge/api';
-import { useShownRun } from '../../state/chat';
-import { type Editing, askLive, forgetResults, runChecks, saveAsCheck, useChecks } from '../../state/checks';
-import { useCommands } from '../../state/commands';
-import { useSelection } from '../../state/selection';
-import { teamPath, useTeam, useTeamPath } from '../../state/team';
-import { patched, unlessEmpty } from '../../state/team-edits';
-import { toast } from '../../state/toasts';
-import { Dialog } from '../../ui/dialog';
-import { NumberField, TextField } from '../../ui/fields';
+import { useShownRun } from '../../entities/chat/store';
+import { agentOf, patched, unlessEmpty } from '../../entities/team/edits';
+import { teamPath, useTeam, useTeamPath } from '../../entities/team/store';
+import { useCommands } from '../../entities/window/commands';
+import { useSelection } from '../../entities/window/selection';
+import { LinesField, NumberField, Select, TextField, fieldsOf } from '../../ui/controls/fields';
+import { Dialog } from '../../ui/overlays/dialog';
+import { toast } from '../../ui/overlays/toasts';
 import { LiveDialog } from './live';
+import { type Editing, askLive, forgetResults, runChecks, saveAsCheck, useChecks } from './store';
 import './checks.css';
 
 const BUDGETS = [
@@ -28,9 +28,6 @@ const RULES = [
 
 const keyOf = ({ from, to }: Hop): string => JSON.stringify([from, to]);
 
-const linesOf = (text = ''): string[] | undefined =>
-  unlessEmpty(text.split('\n').flatMap((line) => line.trim() || []));
-
 interface HopsProps {
   saved: Expectations;
   expect: Expectations;
@@ -39,13 +36,13 @@ interface HopsProps {
 
 /** Each pair that the check names, or that an edge joins. */
 function Hops({ saved, expect, onChange }: HopsProps): ReactElement | null {
-  const { agents, edges } = useTeam(({ team }) => team);
-  const named = [...(saved.asks ?? []), ...(saved.never_asks ?? []), ...edges];
+  const team = useTeam((store) => store.team);
+  const named = [...(saved.asks ?? []), ...(saved.never_asks ?? []), ...team.edges];
   const hops = new Map(named.map(({ from, to }) => [keyOf({ from, to }), { from, to }]));
-  const name = (id: string): string => nameOf(agents.find((agent) => agent.id === id) ?? { id });
+  const name = (id: string): string => nameOf(agentOf(team, id));
   if (hops.size === 0) return null;
 
-  function choose(hop: Hop, chosen: string): void {
+  function choose(hop: Hop, chosen: string | undefined): void {
     const listOf = (rule: 'asks' | 'never_asks'): Hop[] | undefined =>
       unlessEmpty([
         ...(expect[rule] ?? []).filter((one) => keyOf(one) !== keyOf(hop)),
@@ -62,21 +59,12 @@ function Hops({ saved, expect, onChange }: HopsProps): ReactElement | null {
             <span className="clip grow">
               {name(hop.from)} asks {name(hop.to)}
             </span>
-            <span className="adorned">
-              <select
-                className="input"
-                value={RULES.find(([rule]) => expect[rule]?.some((one) => keyOf(one) === key))?.[0] ?? ''}
-                onChange={({ target }) => choose(hop, target.value)}
-              >
-                <option value="">May</option>
-                {RULES.map(([rule, label]) => (
-                  <option key={rule} value={rule}>
-                    {label}
-                  </option>
-                ))}
-              </select>
-              <ChevronDown />
-            </span>
+            <Select
+              placeholder="May"
+              options={RULES}
+              value={RULES.find(([rule]) => expect[rule]?.some((one) => keyOf(one) === key))?.[0]}
+              onChange={(rule) => choose(hop, rule)}
+            />
           </label>
         ))}
       </div>
@@ -98,6 +86,7 @@ function Editor({ editing }: { editing: Editing }): ReactElement {
   const [check, setCheck] = useState(editing.check);
   const { expect } = check;
   const change = (values: Expectations): void => setCheck({ ...check, expect: patched(expect, values) });
+  const field = fieldsOf(expect, change);
   const isNew = 'run_id' in editing;
   return (
     <Dialog
@@ -116,20 +105,8 @@ function Editor({ editing }: { editing: Editing }): ReactElement {
         />
       )}
       <div className="field-pair">
-        <TextField
-          label="The answer contains"
-          multiline
-          placeholder="A phrase on each line"
-          value={expect.contains?.join('\n')}
-          onChange={(text) => change({ contains: linesOf(text) })}
-        />
-        <TextField
-          label="The answer lacks"
-          multiline
-          placeholder="A phrase on each line"
-          value={expect.lacks?.join('\n')}
-          onChange={(text) => change({ lacks: linesOf(text) })}
-        />
+        <LinesField label="The answer contains" placeholder="A phrase on each line" {...field('contains')} />
+        <LinesField label="The answer lacks" placeholder="A phrase on each line" {...field('lacks')} />
       </div>
       <Hops saved={editing.check.expect} expect={expect} onChange={change} />
       <div className="budgets">
@@ -139,8 +116,7 @@ function Editor({ editing }: { editing: Editing }): ReactElement {
             label={label}
             placeholder="No limit"
             schema={Expectations.shape[key]}
-            value={expect[key]}
-            onChange={(value) => change({ [key]: value })}
+            {...field(key)}
           />
         ))}
       </div>

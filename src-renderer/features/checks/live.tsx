@@ -4,13 +4,13 @@ import { mergeModel } from '@domain/team/model-layers';
 import { MAX_TIMES } from '@protocol/team/checks';
 import { DEFAULT_PROVIDER } from '@protocol/team/model';
 import { useCall } from '../../bridge/use-call';
-import { runChecks } from '../../state/checks';
-import { useSettings } from '../../state/settings';
-import { useTeam } from '../../state/team';
-import { attempt } from '../../state/toasts';
-import { Dialog } from '../../ui/dialog';
-import { CheckField, NumberField } from '../../ui/fields';
-import { counted } from '../../ui/format';
+import { useSettings } from '../../entities/settings/store';
+import { useTeam } from '../../entities/team/store';
+import { CheckField, NumberField } from '../../ui/controls/fields';
+import { Dialog } from '../../ui/overlays/dialog';
+import { attempt } from '../../ui/overlays/toasts';
+import { counted } from '../../ui/text/format';
+import { runChecks } from './store';
 
 const Times = z.int().min(1).max(MAX_TIMES);
 const USUAL_TIMES = 3;
@@ -19,14 +19,8 @@ const OWN = '';
 
 export function LiveDialog({ ids, onClose }: { ids: string[]; onClose: () => void }): ReactElement {
   const defaults = useSettings((store) => store.default_model);
-  const {
-    provider = DEFAULT_PROVIDER,
-    base_url,
-    api_key,
-  } = mergeModel(
-    defaults,
-    useTeam(({ team }) => team.model),
-  );
+  const own = useTeam(({ team }) => team.model);
+  const { provider = DEFAULT_PROVIDER, base_url, api_key } = mergeModel(defaults, own);
   const { value: list, problem } = useCall('models.list', { provider, base_url, api_key });
   const names = (list?.models ?? [])
     .filter(({ capabilities }) => capabilities.length === 0 || capabilities.includes('completion'))

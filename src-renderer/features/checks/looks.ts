@@ -1,9 +1,9 @@
 import { CircleAlert, CircleCheck, CircleX, FileDiff } from 'lucide-react';
 import { passesIn } from '@domain/checks';
 import type { Expectations, Trial } from '@protocol/team/checks';
-import type { Column, Result } from '../../state/checks';
-import { counted } from '../../ui/format';
-import type { Look } from '../../ui/patterns';
+import type { Look } from '../../ui/looks/patterns';
+import { counted } from '../../ui/text/format';
+import type { Column, Result } from './store';
 
 export const VERDICTS: Record<Trial['verdict'], Look> = {
   passed: { label: 'Passed', Icon: CircleCheck, tone: 'green' },

@@ -2,24 +2,24 @@ import { Clock, Ellipsis, History, LoaderCircle, Pencil, Play, Square, Trash } f
 import { type ReactElement, useMemo, useState } from 'react';
 import type { CheckEntry } from '@protocol/team/checks';
 import { api } from '../../bridge/api';
+import { teamPath, useTeam, useTeamPath } from '../../entities/team/store';
+import { Button } from '../../ui/controls/button';
+import { Status } from '../../ui/looks/phase';
+import { IconMenu, MenuItem } from '../../ui/overlays/menu';
+import { attempt, toast } from '../../ui/overlays/toasts';
+import { counted } from '../../ui/text/format';
+import { lookOf, rateOf, summaryOf, titleOf } from './looks';
 import {
   type Column,
   type Result,
   askLive,
-  essenceOf,
+  fingerprintOf,
   forgetResults,
   runChecks,
   sameColumn,
   stopChecks,
   useChecks,
-} from '../../state/checks';
-import { teamPath, useTeam, useTeamPath } from '../../state/team';
-import { attempt, toast } from '../../state/toasts';
-import { Button } from '../../ui/button';
-import { counted } from '../../ui/format';
-import { Menu, MenuItem } from '../../ui/menu';
-import { Status } from '../../ui/phase';
-import { lookOf, rateOf, summaryOf, titleOf } from './looks';
+} from './store';
 import { Trials } from './trials';
 import './checks.css';
 
@@ -35,19 +35,19 @@ async function remove({ id, check }: CheckEntry): Promise<void> {
 
 interface CellProps {
   result?: Result;
-  essence: string;
+  fingerprint: string;
   busy: boolean;
   onOpen: () => void;
 }
 
-function Cell({ result, essence, busy, onOpen }: CellProps): ReactElement {
+function Cell({ result, fingerprint, busy, onOpen }: CellProps): ReactElement {
   const look = result && lookOf(result);
   const waiting = busy && result && !result.problem && result.trials.length < result.times;
   return (
     <div className="row">
       {result && look && (
         <Button look="quiet" onClick={onOpen}>
-          {result.team === essence ? (
+          {result.team === fingerprint ? (
             <Status {...look} />
           ) : (
             <span title="The team has changed since.">
@@ -68,12 +68,7 @@ function Cell({ result, essence, busy, onOpen }: CellProps): ReactElement {
 function Actions({ entry, busy }: { entry: CheckEntry; busy: boolean }): ReactElement {
   const { id, check } = entry;
   return (
-    <Menu
-      align="end"
-      trigger={
-        <Button look="quiet" className="icon" Icon={Ellipsis} aria-label={`Actions: ${check?.name ?? id}`} />
-      }
-    >
+    <IconMenu label={`Actions: ${check?.name ?? id}`} Icon={Ellipsis} align="end">
       <MenuItem icon={<History />} label="Run offline" disabled={busy} onSelect={() => runOffline([id])} />
       <MenuItem icon={<Play />} label="Run live…" disabled={busy} onSelect={() => askLive([id])} />
       <MenuItem
@@ -82,20 +77,15 @@ function Actions({ entry, busy }: { entry: CheckEntry; busy: boolean }): ReactEl
         disabled={busy || !check}
         onSelect={() => check && useChecks.setState({ editing: { id, path: entry.path, check } })}
       />
-      <MenuItem
-        icon={<Trash />}
-        label="Remove"
-        disabled={busy}
-        onSelect={() => void attempt(remove(entry))}
-      />
-    </Menu>
+      <MenuItem icon={<Trash />} label="Remove" disabled={busy} onSelect={() => remove(entry)} />
+    </IconMenu>
   );
 }
 
 export function Table({ entries }: { entries: CheckEntry[] }): ReactElement {
   const path = useTeamPath();
   const team = useTeam((store) => store.team);
-  const essence = useMemo(() => essenceOf(team), [team]);
+  const fingerprint = useMemo(() => fingerprintOf(team), [team]);
   const all = useChecks((store) => store.results[path]) ?? [];
   const busy = useChecks(({ running }) => running[path] !== undefined);
   const [opened, setOpened] = useState<{ entry: CheckEntry; column: Column }>();
@@ -119,7 +109,7 @@ export function Table({ entries }: { entries: CheckEntry[] }): ReactElement {
           Run live…
         </Button>
         {busy && (
-          <Button Icon={Square} onClick={() => void attempt(stopChecks())}>
+          <Button Icon={Square} onClick={() => stopChecks()}>
             Stop checks
           </Button>
         )}
@@ -164,7 +154,7 @@ export function Table({ entries }: { entries: CheckEntry[] }): ReactElement {
                     <td key={at}>
                       <Cell
                         result={find(id, column)}
-                        essence={essence}
+                        fingerprint={fingerprint}
                         busy={busy}
                         onOpen={() => setOpened({ entry, column })}
                       />
@@ -185,7 +175,7 @@ export function Table({ entries }: { entries: CheckEntry[] }): ReactElement {
                 </th>
                 {columns.map((column, at) => {
                   const trials = results
-                    .filter((one) => sameColumn(one, column) && one.team === essence)
+                    .filter((one) => sameColumn(one, column) && one.team === fingerprint)
                     .flatMap((one) => one.trials);
                   return <td key={at}>{trials.length > 0 ? rateOf(trials) : '–'}</td>;
                 })}

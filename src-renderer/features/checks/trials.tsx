@@ -1,17 +1,17 @@
 import type { ReactElement } from 'react';
 import type { Trial } from '@protocol/team/checks';
 import { api } from '../../bridge/api';
-import { openChat } from '../../state/chat';
-import type { Result } from '../../state/checks';
-import { showTrace } from '../../state/selection';
-import { teamPath } from '../../state/team';
-import { attempt, toast } from '../../state/toasts';
-import { Button } from '../../ui/button';
-import { counted, duration } from '../../ui/format';
-import { Status } from '../../ui/phase';
-import { Sheet } from '../../ui/sheet';
+import { openChat } from '../../entities/chat/store';
+import { teamPath } from '../../entities/team/store';
+import { showTrace } from '../../entities/window/selection';
+import { Button } from '../../ui/controls/button';
+import { Status } from '../../ui/looks/phase';
+import { Sheet } from '../../ui/overlays/sheet';
+import { attempt, toast } from '../../ui/overlays/toasts';
 import { Callout } from '../../ui/states';
+import { counted, duration } from '../../ui/text/format';
 import { VERDICTS, titleOf } from './looks';
+import type { Result } from './store';
 
 async function showRun({ run_id }: Trial): Promise<void> {
   await openChat((await api.call('run.get', { run_id })).chat_id);
@@ -64,7 +64,7 @@ export function Trials({ name, result, onClose }: TrialsProps): ReactElement {
               <div key={message}>
                 <p>{message}</p>
                 {diff && (
-                  <pre className="drift">
+                  <pre className="drift box">
                     {diff.split('\n').map((line, at) => (
                       <span key={at} data-sign={line[0]}>
                         {line}

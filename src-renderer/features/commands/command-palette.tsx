@@ -2,12 +2,18 @@ import { Command as List } from 'cmdk';
 import { Check, Search } from 'lucide-react';
 import { Dialog } from 'radix-ui';
 import { type ReactElement, useRef, useState } from 'react';
-import { type Command, listCommands, runCommand, useCommands, useOffered } from '../../state/commands';
-import { Button } from '../../ui/button';
-import { showKeys } from '../../ui/keys';
-import './command-palette.css';
+import {
+  type Command,
+  listCommands,
+  runCommand,
+  useCommands,
+  useOffered,
+} from '../../entities/window/commands';
+import { Button } from '../../ui/controls/button';
+import { showKeys } from '../../ui/controls/keys';
 import { findCommands } from './find';
-import { Places } from './places';
+import { TeamAndChatCommands } from './teams-and-chats';
+import './command-palette.css';
 
 const OWN_ID = 'palette';
 
@@ -87,7 +93,7 @@ export function CommandPalette(): ReactElement {
       <Button look="quiet" className="command-button" Icon={Search} aria-haspopup="dialog" onClick={show}>
         Commands <kbd>{showKeys('Mod+K')}</kbd>
       </Button>
-      {open && <Places />}
+      {open && <TeamAndChatCommands />}
       <Dialog.Portal>
         <Dialog.Overlay className="backdrop" />
         <Dialog.Content

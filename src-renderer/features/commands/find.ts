@@ -1,4 +1,4 @@
-import type { Command } from '../../state/commands';
+import type { Command } from '../../entities/window/commands';
 
 const folded = (text: string): string => text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
 

@@ -3,10 +3,10 @@ import { GitBranch, GitCompareArrows } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { RunSummary } from '@protocol/events/events';
 import { useCall } from '../../bridge/use-call';
-import type { PickedRow } from '../../state/selection';
-import { Button, IconButton } from '../../ui/button';
-import { when } from '../../ui/format';
-import { Menu, MenuItem, MenuNote } from '../../ui/menu';
+import type { PickedRow } from '../../entities/window/selection';
+import { Button, IconButton } from '../../ui/controls/button';
+import { Menu, MenuItem, MenuNote } from '../../ui/overlays/menu';
+import { when } from '../../ui/text/format';
 import { RUNS_OFFERED, nameOfRun } from './compare-sheet';
 import { showSheet } from './store';
 
@@ -23,7 +23,7 @@ export function ForkButton({ runId, seq }: PickedRow): ReactElement {
   );
 }
 
-function Rivals({ run }: { run: RunSummary }): ReactElement {
+function OtherRuns({ run }: { run: RunSummary }): ReactElement {
   const { value, problem } = useCall('run.list', { limit: RUNS_OFFERED });
   const relationOf = (other: RunSummary): string | undefined => {
     if (other.run_id === run.forked_from?.run_id) return 'Its origin';
@@ -58,7 +58,7 @@ function Rivals({ run }: { run: RunSummary }): ReactElement {
 export function CompareMenu({ run }: { run: RunSummary }): ReactElement {
   return (
     <Menu align="end" trigger={<IconButton label="Compare with another run" Icon={GitCompareArrows} />}>
-      <Rivals run={run} />
+      <OtherRuns run={run} />
     </Menu>
   );
 }

@@ -1,16 +1,14 @@
 import { CircleDot } from 'lucide-react';
-import { DropdownMenu } from 'radix-ui';
 import type { ReactElement } from 'react';
 import { nameOf } from '@domain/team/agents';
 import { breakpointKey, describeBreakpoint } from '@domain/words/debugger';
 import type { Breakpoint } from '@protocol/events/debug';
-import { placesOf, setBreakpoints, toggleBreakpoint, useBreakpoints } from '../../state/breakpoints';
-import { useTeam } from '../../state/team';
-import { attempt } from '../../state/toasts';
-import { Button } from '../../ui/button';
-import { counted } from '../../ui/format';
-import { Menu, MenuItem, MenuLine, MenuNote } from '../../ui/menu';
-import { PATTERNS } from '../../ui/patterns';
+import { placesOf, setBreakpoints, toggleBreakpoint, useBreakpoints } from '../../entities/team/breakpoints';
+import { useTeam } from '../../entities/team/store';
+import { Button } from '../../ui/controls/button';
+import { PATTERNS } from '../../ui/looks/patterns';
+import { Menu, MenuCheck, MenuItem, MenuLine, MenuNote } from '../../ui/overlays/menu';
+import { counted } from '../../ui/text/format';
 import { applyBreakpoints, useDebugged } from './controls';
 
 const keysOf = (points: Breakpoint[]): string => points.map(breakpointKey).toSorted().join();
@@ -27,25 +25,24 @@ function Places(): ReactElement {
         {team.agents.length > 0 ? 'Hold the messages of an agent, or on an edge' : 'Add an agent first.'}
       </MenuNote>
       {placesOf(team).map((point, index) => (
-        <DropdownMenu.CheckboxItem
+        <MenuCheck
           key={index}
-          className="menu-item"
+
           checked={set.has(breakpointKey(point))}
           onCheckedChange={() => toggleBreakpoint(point)}
-          onSelect={(event) => event.preventDefault()}
         >
           <span className="breakpoint-mark" />
           <span className="clip grow">{describeBreakpoint(point, (id) => names.get(id) ?? id)}</span>
           <span className="faint">
             {'agent' in point ? 'Agent' : PATTERNS[point.kind ?? 'delegate'].label}
           </span>
-        </DropdownMenu.CheckboxItem>
+        </MenuCheck>
       ))}
       <MenuLine />
       {debugged && keysOf(debugged.state.breakpoints) !== keysOf(points) && (
         <MenuItem
           label="Use these in the run that is going on"
-          onSelect={() => void attempt(applyBreakpoints(debugged.run.run_id))}
+          onSelect={() => applyBreakpoints(debugged.run.run_id)}
         />
       )}
       <MenuItem label="Remove all" disabled={points.length === 0} onSelect={() => setBreakpoints([])} />

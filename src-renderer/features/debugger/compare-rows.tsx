@@ -3,9 +3,9 @@ import { CircleX, GitBranch, Hand } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { headOf, namesIn } from '@domain/words/comparison';
 import type { ComparedRun, Comparison, Item } from '@protocol/views/comparison';
-import { Button } from '../../ui/button';
-import { counted } from '../../ui/format';
-import { Chip } from '../../ui/patterns';
+import { Button } from '../../ui/controls/button';
+import { Chip } from '../../ui/looks/patterns';
+import { counted } from '../../ui/text/format';
 
 const ROWS_PER_PAGE = 100;
 /** Texts that differ by more words than this are simply different, and marking them would only be noise. */

@@ -1,16 +1,17 @@
-import { ArrowLeftRight, ChevronDown } from 'lucide-react';
+import { ArrowLeftRight } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { TOTALS, headOf, namesIn } from '@domain/words/comparison';
 import type { RunStatus, RunSummary } from '@protocol/events/events';
 import type { ComparedRun, Comparison } from '@protocol/views/comparison';
 import { useCall } from '../../bridge/use-call';
-import { titleOf } from '../../state/attached';
-import { IconButton } from '../../ui/button';
-import { counted, when } from '../../ui/format';
-import { type Phase, PhaseStatus } from '../../ui/phase';
-import { Sheet } from '../../ui/sheet';
-import { Callout, Loading } from '../../ui/states';
-import { ComparedFiles } from './compare-files';
+import { titleOfMessage } from '../../entities/run/title';
+import { IconButton } from '../../ui/controls/button';
+import { Select } from '../../ui/controls/fields';
+import { type Phase, PhaseStatus } from '../../ui/looks/phase';
+import { Sheet } from '../../ui/overlays/sheet';
+import { Pending } from '../../ui/states';
+import { counted, when } from '../../ui/text/format';
+import { ComparedFiles, settles } from './compare-files';
 import { ComparedRows, marked } from './compare-rows';
 import { showSheet } from './store';
 import './compare.css';
@@ -27,7 +28,7 @@ const STATUS_LOOKS: Record<RunStatus, { phase: Phase; label: string }> = {
 };
 
 export const nameOfRun = (run: RunSummary): string =>
-  `${run.forked_from ? 'Fork: ' : ''}${titleOf(run.prompt)}`;
+  `${run.forked_from ? 'Fork: ' : ''}${titleOfMessage(run.prompt)}`;
 
 interface ChoiceProps {
   side: 'A' | 'B';
@@ -37,25 +38,21 @@ interface ChoiceProps {
 }
 
 function RunChoice({ side, runId, runs, onChange }: ChoiceProps): ReactElement {
+  const options = runs.map((run): [string, string] => [
+    run.run_id,
+    `${when(run.started_at)} · ${nameOfRun(run).slice(0, 80)}`,
+  ]);
+  if (!runs.some(({ run_id }) => run_id === runId)) options.unshift([runId, `Run ${runId}`]);
   return (
     <label className="row">
       <span className="compared-side">{side}</span>
-      <span className="adorned grow">
-        <select
-          className="input"
-          aria-label={`Run ${side}`}
-          value={runId}
-          onChange={({ target }) => onChange(target.value)}
-        >
-          {!runs.some(({ run_id }) => run_id === runId) && <option value={runId}>Run {runId}</option>}
-          {runs.map((run) => (
-            <option key={run.run_id} value={run.run_id}>
-              {when(run.started_at)} · {nameOfRun(run).slice(0, 80)}
-            </option>
-          ))}
-        </select>
-        <ChevronDown />
-      </span>
+      <Select
+        className="grow"
+        aria-label={`Run ${side}`}
+        options={options}
+        value={runId}
+        onChange={(id = runId) => onChange(id)}
+      />
     </label>
   );
 }
@@ -114,13 +111,7 @@ function findingOf({ a, b, divergence, differences }: Comparison): string {
 }
 
 export function CompareSheet({ a, b }: { a: string; b: string }): ReactElement {
-  // A run that goes on is compared again when it ends or waits, not at each of its events.
-  const { value, problem } = useCall(
-    'run.compare',
-    { a, b },
-    (notice) =>
-      notice.type === 'run' && [a, b].includes(notice.run.run_id) && notice.run.status !== 'running',
-  );
+  const { value, problem } = useCall('run.compare', { a, b }, settles(a, b));
   const recent = useCall('run.list', { limit: RUNS_OFFERED }).value ?? [];
   const known = value ? [value.a.run, value.b.run] : [];
   const runs = [...new Map([...recent, ...known].map((run) => [run.run_id, run])).values()];
@@ -161,7 +152,7 @@ export function CompareSheet({ a, b }: { a: string; b: string }): ReactElement {
             </>
           )}
         </table>
-        {!value && <div className="compared-wait">{problem ? <Callout {...problem} /> : <Loading />}</div>}
+        {!value && <div className="compared-wait">{<Pending problem={problem} />}</div>}
       </div>
     </Sheet>
   );

@@ -6,10 +6,10 @@ import type { Intervention } from '@protocol/events/debug';
 import type { RunSummary } from '@protocol/events/events';
 import type { Message } from '@protocol/hiacp';
 import { api } from '../../bridge/api';
-import { breakpoints } from '../../state/breakpoints';
-import { runningIn, useChat, useShownRun } from '../../state/chat';
-import { useRun } from '../../state/runs';
-import { attempt } from '../../state/toasts';
+import { runningIn, useChat, useShownRun } from '../../entities/chat/store';
+import { useRun } from '../../entities/run/store';
+import { breakpoints } from '../../entities/team/breakpoints';
+import { attempt } from '../../ui/overlays/toasts';
 import { interventionOf } from './draft';
 import { draftKey, dropDrafts, useDebugger } from './store';
 
@@ -17,7 +17,7 @@ export interface Debugged {
   run: RunSummary;
   state: RunState;
   holds: Hold[];
-  /** The one on show. */
+  /** The one on screen. */
   hold?: Hold;
 }
 
@@ -41,7 +41,7 @@ export function applyBreakpoints(run_id: string): Promise<null> {
   return api.call('debug.breakpoints', { run_id, breakpoints: breakpoints() });
 }
 
-/** Throws where the draft cannot be sent, and puts that message on show. */
+/** Throws where the draft cannot be sent, and puts that message on screen. */
 function drafted(runId: string, message: Message): Intervention | undefined {
   const draft = useDebugger.getState().drafts[draftKey(runId, message.message_id)];
   const result = draft && interventionOf(message, draft);
@@ -51,7 +51,7 @@ function drafted(runId: string, message: Message): Intervention | undefined {
 }
 
 /** From here on the run stops where the canvas says, also if it began elsewhere or has no host just now. */
-async function goOn(
+async function release(
   { run_id, status }: RunSummary,
   released: Hold[],
   move: () => Promise<null>,
@@ -76,7 +76,7 @@ export function pause({ run_id }: RunSummary): void {
 
 export function step({ run, hold }: Debugged): void {
   const message = hold?.held.message;
-  void goOn(run, hold ? [hold] : [], () =>
+  void release(run, hold ? [hold] : [], () =>
     api.call('debug.step', {
       run_id: run.run_id,
       message_id: message?.message_id,
@@ -87,7 +87,7 @@ export function step({ run, hold }: Debugged): void {
 
 export function proceed({ run, holds }: Debugged): void {
   const { run_id } = run;
-  void goOn(run, holds, () => {
+  void release(run, holds, () => {
     const decisions = holds.flatMap(({ held: { message } }) => {
       const intervention = drafted(run_id, message);
       return intervention ? { message_id: message.message_id, intervention } : [];

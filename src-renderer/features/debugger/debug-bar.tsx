@@ -1,13 +1,13 @@
 import { Pause, Play, StepForward } from 'lucide-react';
-import { type ReactElement, useEffect, useEffectEvent } from 'react';
+import { type ReactElement, useEffect } from 'react';
 import type { Breakpoint } from '@protocol/events/debug';
-import { onBreakpointsSet, onEdge, toggleBreakpoint } from '../../state/breakpoints';
-import { runningIn, useChat } from '../../state/chat';
-import { useCommands } from '../../state/commands';
-import { useSelection } from '../../state/selection';
-import { useTeam } from '../../state/team';
-import { attempt } from '../../state/toasts';
-import { IconButton } from '../../ui/button';
+import { runningIn, useChat } from '../../entities/chat/store';
+import { onBreakpointsSet, onEdge, toggleBreakpoint } from '../../entities/team/breakpoints';
+import { useTeam } from '../../entities/team/store';
+import { CommandButton } from '../../entities/window/command-button';
+import { useCommands } from '../../entities/window/commands';
+import { useSelection } from '../../entities/window/selection';
+import { attempt } from '../../ui/overlays/toasts';
 import { BreakpointMenu } from './breakpoint-menu';
 import { CompareSheet } from './compare-sheet';
 import { applyBreakpoints, pause, proceed, step, useDebugged } from './controls';
@@ -27,7 +27,18 @@ function placeAt(target: Element): Breakpoint | undefined {
   return edge && onEdge(edge);
 }
 
-function armOpenRuns(): void {
+function onBreakpointKey(event: KeyboardEvent): void {
+  const { key, target, ctrlKey, metaKey, altKey, shiftKey } = event;
+  if (!(target instanceof Element) || ctrlKey || metaKey || altKey || shiftKey) return;
+  if (event.defaultPrevented || target.closest('[role="dialog"]')) return;
+  const toggles = key === 'F9' || (key.toLowerCase() === 'b' && target.closest('.canvas'));
+  const place = toggles && placeAt(target);
+  if (!place || event.repeat) return;
+  toggleBreakpoint(place);
+  event.preventDefault();
+}
+
+function applyToOpenRuns(): void {
   for (const { run_id, ended_at } of useChat.getState().runs)
     if (ended_at === null) void attempt(applyBreakpoints(run_id));
 }
@@ -71,44 +82,18 @@ export function DebugBar(): ReactElement {
     },
   ]);
 
-  const onKey = useEffectEvent((event: KeyboardEvent) => {
-    const { key, target, ctrlKey, metaKey, altKey, shiftKey } = event;
-    if (!(target instanceof Element) || ctrlKey || metaKey || altKey || shiftKey) return;
-    if (event.defaultPrevented || target.closest('[role="dialog"]')) return;
-    const toggles = key === 'F9' || (key.toLowerCase() === 'b' && target.closest('.canvas'));
-    const place = toggles && placeAt(target);
-    if (!place || event.repeat) return;
-    toggleBreakpoint(place);
-    event.preventDefault();
-  });
   useEffect(() => {
-    const listener = (event: KeyboardEvent): void => onKey(event);
-    window.addEventListener('keydown', listener);
-    return () => window.removeEventListener('keydown', listener);
+    window.addEventListener('keydown', onBreakpointKey);
+    return () => window.removeEventListener('keydown', onBreakpointKey);
   }, []);
-  useEffect(() => onBreakpointsSet(armOpenRuns), []);
+  useEffect(() => onBreakpointsSet(applyToOpenRuns), []);
 
   return (
     <div role="toolbar" aria-label="Debugger" className="debug-bar row" data-halted={halted}>
       <BreakpointMenu />
-      <IconButton
-        label="Pause (F6)"
-        Icon={Pause}
-        disabled={!pausable}
-        onClick={() => pausable && pause(pausable)}
-      />
-      <IconButton
-        label="Step one message (F10)"
-        Icon={StepForward}
-        disabled={!debugged}
-        onClick={() => debugged && step(debugged)}
-      />
-      <IconButton
-        label="Continue (F5)"
-        Icon={Play}
-        disabled={!canContinue}
-        onClick={() => debugged && proceed(debugged)}
-      />
+      <CommandButton id="debug.pause" />
+      <CommandButton id="debug.step" />
+      <CommandButton id="debug.continue" />
       {sheet?.type === 'fork' && <ForkSheet runId={sheet.runId} seq={sheet.seq} />}
       {sheet?.type === 'compare' && <CompareSheet a={sheet.a} b={sheet.b} />}
     </div>

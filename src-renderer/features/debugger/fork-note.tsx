@@ -2,10 +2,10 @@ import { ChevronRight, GitBranch, GitCompareArrows } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { RunSummary } from '@protocol/events/events';
 import { useCall } from '../../bridge/use-call';
-import { openChat, useChat } from '../../state/chat';
-import { Button } from '../../ui/button';
-import { counted } from '../../ui/format';
-import { Markdown } from '../../ui/markdown';
+import { openChat, useChat } from '../../entities/chat/store';
+import { Button } from '../../ui/controls/button';
+import { counted } from '../../ui/text/format';
+import { Markdown } from '../../ui/text/markdown';
 import { showSheet } from './store';
 
 function Inherited({ turns }: { turns: RunSummary[] }): ReactElement {

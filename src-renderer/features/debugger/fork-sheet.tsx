@@ -1,48 +1,37 @@
 import { GitBranch, TriangleAlert } from 'lucide-react';
-import { type ReactElement, useEffect, useState } from 'react';
-import { describeProblem, toProblem } from '@domain/problem';
+import { type ReactElement, useState } from 'react';
+import { describeProblem } from '@domain/problem';
 import { nameOf } from '@domain/team/agents';
 import type { Intervention } from '@protocol/events/debug';
 import { USER } from '@protocol/hiacp';
-import type { Problem } from '@protocol/problem';
 import { EFFECT_PLACES, type ForkPreview } from '@protocol/views/fork';
 import { api } from '../../bridge/api';
-import type { Answer } from '../../bridge/use-call';
-import { breakpoints } from '../../state/breakpoints';
-import { openChat, useChat } from '../../state/chat';
-import { showDialog } from '../../state/selection';
-import { syncTeam } from '../../state/team';
-import { Button } from '../../ui/button';
-import { CheckField } from '../../ui/fields';
-import { counted } from '../../ui/format';
-import { Sheet } from '../../ui/sheet';
-import { Callout, Loading } from '../../ui/states';
+import { useLoaded } from '../../bridge/use-call';
+import { openFork } from '../../entities/chat/store';
+import { breakpoints } from '../../entities/team/breakpoints';
+import { agentOf } from '../../entities/team/edits';
+import { syncTeam } from '../../entities/team/store';
+import { showDialog } from '../../entities/window/dialogs';
+import type { Moment } from '../../entities/window/selection';
+import { Button } from '../../ui/controls/button';
+import { CheckField, Form } from '../../ui/controls/fields';
+import { Sheet } from '../../ui/overlays/sheet';
+import { Callout, Pending } from '../../ui/states';
+import { counted } from '../../ui/text/format';
+import { useAction } from '../../ui/use-action';
 import { draftOf, interventionOf } from './draft';
 import { MessageEditor } from './message-editor';
 import { showSheet } from './store';
 
-interface Place {
-  runId: string;
-  seq: number;
-}
-
 const close = (): void => showSheet(null);
 
 async function fork(
-  { runId, seq }: Place,
+  { runId, seq }: Moment,
   current_team: boolean,
   intervention?: Intervention,
 ): Promise<void> {
-  // Keeps the fork from being announced as a run that began elsewhere.
-  useChat.setState({ sending: true });
-  try {
-    const wishes = { current_team, intervention, breakpoints: breakpoints() };
-    const { chat_id } = await api.call('run.fork', { run_id: runId, seq, ...wishes });
-    close();
-    await openChat(chat_id);
-  } finally {
-    useChat.setState({ sending: false });
-  }
+  const options = { current_team, intervention, breakpoints: breakpoints() };
+  await openFork({ run_id: runId, seq, ...options }, close);
 }
 
 function Effects({ effects, more_effects }: ForkPreview): ReactElement {
@@ -102,30 +91,18 @@ function CurrentTeam(props: {
   );
 }
 
-function ForkForm({ place, preview }: { place: Place; preview: ForkPreview }): ReactElement {
+function ForkForm({ place, preview }: { place: Moment; preview: ForkPreview }): ReactElement {
   const { message, agents, point, reused, changes } = preview;
   const [draft, setDraft] = useState(message && draftOf(message));
   const [current, setCurrent] = useState(changes.length > 0);
-  const [forking, setForking] = useState(false);
-  const [problem, setProblem] = useState<Problem>();
-  const wish = message && draft && interventionOf(message, draft);
-  const named = (id: string): string =>
-    id === USER ? 'You' : nameOf(agents.find((agent) => agent.id === id) ?? { id });
-
-  async function submit(): Promise<void> {
-    if (forking || wish?.ok === false) return;
-    setForking(true);
-    await fork(place, current, wish?.value).catch((error: unknown) => setProblem(toProblem(error)));
-    setForking(false);
-  }
+  const { busy: forking, problem, run } = useAction();
+  const edit = message && draft && interventionOf(message, draft);
+  const named = (id: string): string => (id === USER ? 'You' : nameOf(agentOf({ agents }, id)));
 
   return (
-    <form
+    <Form
       className="fork-form"
-      onSubmit={(event) => {
-        event.preventDefault();
-        void submit();
-      }}
+      onSubmit={() => edit?.ok !== false && run(() => fork(place, current, edit?.value))}
     >
       <div className="stack">
         <p>
@@ -148,31 +125,25 @@ function ForkForm({ place, preview }: { place: Place; preview: ForkPreview }): R
           Reuses {counted(reused.calls, 'model call')} and {counted(reused.tokens, 'token')}.
         </span>
         <Button onClick={close}>Cancel</Button>
-        <Button type="submit" look="primary" Icon={GitBranch} disabled={forking || wish?.ok === false}>
+        <Button type="submit" look="primary" Icon={GitBranch} disabled={forking || edit?.ok === false}>
           Fork
         </Button>
       </footer>
-    </form>
+    </Form>
   );
 }
 
-export function ForkSheet({ runId, seq }: Place): ReactElement {
-  const [{ value, problem }, setAnswer] = useState<Answer<ForkPreview>>({});
-  useEffect(() => {
-    // The engine reads the team's file, which may not have the last keystrokes yet.
-    syncTeam()
-      .then(() => api.call('run.fork_preview', { run_id: runId, seq }))
-      .then(
-        (preview) => setAnswer({ value: preview }),
-        (error: unknown) => setAnswer({ problem: toProblem(error) }),
-      );
-  }, [runId, seq]);
+export function ForkSheet({ runId, seq }: Moment): ReactElement {
+  // The engine reads the team's file, which may not have the last keystrokes yet.
+  const { value, problem } = useLoaded(`${runId} ${seq}`, () =>
+    syncTeam().then(() => api.call('run.fork_preview', { run_id: runId, seq })),
+  );
   return (
     <Sheet title="Fork the run" onClose={close}>
       {value ? (
         <ForkForm place={{ runId, seq }} preview={value} />
       ) : (
-        <div className="fork-form">{problem ? <Callout {...problem} /> : <Loading />}</div>
+        <div className="fork-form">{<Pending problem={problem} />}</div>
       )}
     </Sheet>
   );

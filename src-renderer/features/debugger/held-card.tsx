@@ -2,9 +2,9 @@ import { ArrowRight, ChevronLeft, ChevronRight, CircleDot, Pause, Play, StepForw
 import { type ReactElement, useEffect } from 'react';
 import { asText, parametersOf } from '@domain/messages';
 import { nameOf } from '@domain/team/agents';
-import { AgentTag, agentIn } from '../../ui/agent';
-import { Button, IconButton } from '../../ui/button';
-import { Status } from '../../ui/phase';
+import { Button, IconButton } from '../../ui/controls/button';
+import { AgentTag, agentIn } from '../../ui/looks/agent';
+import { Status } from '../../ui/looks/phase';
 import { type Debugged, proceed, step, useDebugged } from './controls';
 import { type Draft, draftOf, interventionOf } from './draft';
 import { MessageEditor } from './message-editor';

@@ -1,10 +1,11 @@
-import { Braces, ChevronDown } from 'lucide-react';
+import { Braces } from 'lucide-react';
 import { type ReactElement, useId } from 'react';
 import { isRequest } from '@domain/messages';
 import { nameOf } from '@domain/team/agents';
 import { type Message, USER } from '@protocol/hiacp';
 import type { Agent } from '@protocol/team/team';
-import { IconButton } from '../../ui/button';
+import { IconButton } from '../../ui/controls/button';
+import { Select } from '../../ui/controls/fields';
 import { type Draft, interventionOf, switched } from './draft';
 
 interface EditorProps {
@@ -28,25 +29,20 @@ function droppingMeans(message: Message, named: EditorProps['named']): string {
 
 function Receiver({ message, agents, named, draft, onChange }: EditorProps): ReactElement {
   const others = agents.filter(({ id }) => id !== message.sender_id && id !== message.receiver_id);
+  const options = [
+    [message.receiver_id, named(message.receiver_id)] as const,
+    ...others.map((agent) => [agent.id, nameOf(agent)] as const),
+  ];
   return (
-    <label className="row receiver-choice">
+    <label className="row">
       <span className="faint">To</span>
-      <span className="adorned grow">
-        <select
-          className="input"
-          aria-label="Send to"
-          value={draft.to}
-          onChange={({ target }) => onChange({ ...draft, to: target.value })}
-        >
-          <option value={message.receiver_id}>{named(message.receiver_id)}</option>
-          {others.map((agent) => (
-            <option key={agent.id} value={agent.id}>
-              {nameOf(agent)}
-            </option>
-          ))}
-        </select>
-        <ChevronDown />
-      </span>
+      <Select
+        className="grow"
+        aria-label="Send to"
+        options={options}
+        value={draft.to}
+        onChange={(to = draft.to) => onChange({ ...draft, to })}
+      />
     </label>
   );
 }

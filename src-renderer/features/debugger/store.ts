@@ -10,7 +10,7 @@ interface Debugger {
   sheet: DebugSheet | null;
   /** What was typed about held messages, by `draftKey`. */
   drafts: Record<string, Draft>;
-  /** The held message on show. Without it, the oldest. */
+  /** The held message on screen. Without it, the oldest. */
   chosen?: string;
   /** A step or a continue is on its way. */
   busy: boolean;

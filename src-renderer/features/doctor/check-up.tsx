@@ -1,17 +1,16 @@
 import { CircleCheck, CircleMinus, CircleX, LoaderCircle, Stethoscope, TriangleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { create } from 'zustand';
-import { toProblem } from '@domain/problem';
 import { describeFindings, verdictOn } from '@domain/words/doctor';
 import { type Finding, LINKS, PARTS, PART_TITLES, type Part } from '@protocol/views/doctor';
 import { api } from '../../bridge/api';
-import type { Answer } from '../../bridge/use-call';
-import { syncTeam, useTeam } from '../../state/team';
-import { Button, CopyButton } from '../../ui/button';
-import type { Look } from '../../ui/patterns';
-import { Status } from '../../ui/phase';
+import { type Answer, answerOf } from '../../bridge/use-call';
+import { syncTeam, useTeam } from '../../entities/team/store';
+import { Button, CopyButton, CopyLine } from '../../ui/controls/button';
+import type { Look } from '../../ui/looks/patterns';
+import { Status } from '../../ui/looks/phase';
+import { toned } from '../../ui/looks/tone';
 import { Callout, Empty } from '../../ui/states';
-import { toned } from '../../ui/tone';
 import './check-up.css';
 
 const LOOKS: Record<Finding['status'], Look> = {
@@ -27,7 +26,7 @@ interface Report {
   parts?: Partial<Record<Part, Answer<Finding[]>>>;
 }
 
-/** The report outlasts its tab, so that the user can mend a setting and come back to it. */
+/** The report outlasts its tab, so that the user can fix a setting and come back to it. */
 const useReport = create<Report>(() => ({}));
 
 async function check(): Promise<void> {
@@ -36,10 +35,7 @@ async function check(): Promise<void> {
   await syncTeam();
   const team_path = useTeam.getState().file?.trusted ? teamPath : undefined;
   for (const part of PARTS) {
-    const answer = await api.call('doctor.check', { part, team_path }).then(
-      (value) => ({ value }),
-      (error: unknown) => ({ problem: toProblem(error) }),
-    );
+    const answer = await answerOf(api.call('doctor.check', { part, team_path }));
     if (useReport.getState().teamPath !== teamPath) return;
     useReport.setState(({ parts }) => ({ parts: { ...parts, [part]: answer } }));
   }
@@ -55,13 +51,8 @@ function Row({ link, status, detail, problem }: Finding): ReactElement {
       <h4>{LINKS[link]}</h4>
       <div>
         <p className="plain-text">{detail}</p>
-        {problem?.hint && <p className="mend">{problem.hint}</p>}
-        {problem?.command && (
-          <div className="command">
-            <code className="grow">{problem.command}</code>
-            <CopyButton label="Copy command" text={() => problem.command ?? ''} />
-          </div>
-        )}
+        {problem?.hint && <p className="finding-hint">{problem.hint}</p>}
+        {problem?.command && <CopyLine text={problem.command} />}
       </div>
     </li>
   );
@@ -113,7 +104,7 @@ export function CheckUp(): ReactElement {
         if (problem) return <Callout key={part} {...problem} />;
         return (
           value && (
-            <ul key={part} className="findings" aria-label={PART_TITLES[part]}>
+            <ul key={part} className="findings outlined" aria-label={PART_TITLES[part]}>
               {value.map((finding, at) => (
                 <Row key={at} {...finding} />
               ))}

@@ -1,19 +1,20 @@
-import { Download, Import } from 'lucide-react';
-import { type ReactElement, useEffect, useState } from 'react';
-import { useCommands } from '../../state/commands';
-import { showDialog, useSelection } from '../../state/selection';
-import { useTeamPath } from '../../state/team';
-import { attempt } from '../../state/toasts';
-import { openTraceFile } from '../../state/trace-files';
-import { isDialogOpen } from '../../ui/keys';
-import './exchange.css';
+import { Activity, Download, Import } from 'lucide-react';
+import { type ReactElement, useEffect, useRef, useState } from 'react';
+import { useTeamPath } from '../../entities/team/store';
+import { useCommands } from '../../entities/window/commands';
+import { closeDialog, showDialog, useDialogs } from '../../entities/window/dialogs';
+import { FileInput } from '../../ui/controls/files';
+import { isDialogOpen } from '../../ui/controls/keys';
+import { attempt } from '../../ui/overlays/toasts';
 import { type Draw, ExportSheet } from './export-sheet';
 import { sourceOf } from './files';
 import { ImportSheet, previewImport, useOpenedBundles } from './import-sheet';
+import { openTraceFile } from './trace-files';
+import './exchange.css';
 
 /** Files that no part of the window took, such as the chat, and that fall on no other dialog. */
 function isForImport({ dataTransfer, defaultPrevented }: DragEvent): boolean {
-  const isCovered = isDialogOpen() && useSelection.getState().dialog !== 'import';
+  const isCovered = isDialogOpen() && useDialogs.getState().main !== 'import';
   return !defaultPrevented && !isCovered && (dataTransfer?.types.includes('Files') ?? false);
 }
 
@@ -44,15 +45,22 @@ function useImportDrop(): boolean {
   return over;
 }
 
-const close = (): void => showDialog(null);
-
 /** Import and export, with their commands. `draw` makes a team's picture. */
 export function Exchange({ draw }: { draw: Draw }): ReactElement {
-  const dialog = useSelection((store) => store.dialog);
+  const dialog = useDialogs((store) => store.main);
   const path = useTeamPath();
   const over = useImportDrop();
+  const runPicker = useRef<HTMLInputElement>(null);
   useOpenedBundles();
   useCommands([
+    {
+      id: 'import.run',
+      label: 'Import a run…',
+      group: 'Import',
+      Icon: Activity,
+      words: 'trace',
+      run: () => runPicker.current?.click(),
+    },
     {
       id: 'import.team',
       label: 'Import a team…',
@@ -73,8 +81,9 @@ export function Exchange({ draw }: { draw: Draw }): ReactElement {
   ]);
   return (
     <>
+      <FileInput ref={runPicker} accept=".jsonl" onFiles={([file]) => openTraceFile(file)} />
       {dialog === 'import' && <ImportSheet draw={draw} />}
-      {dialog === 'export' && path && <ExportSheet draw={draw} onClose={close} />}
+      {dialog === 'export' && path && <ExportSheet draw={draw} onClose={closeDialog} />}
       {over && (
         <output className="import-drop row">
           <Import /> Drop to import

@@ -1,17 +1,18 @@
 import { Copy, Download } from 'lucide-react';
-import { type ReactElement, useEffect, useState } from 'react';
-import { ProblemError, toProblem } from '@domain/problem';
-import type { Problem } from '@protocol/problem';
+import { type ReactElement, useState } from 'react';
 import type { ExportFormat } from '@protocol/team/exchange';
 import type { Team } from '@protocol/team/team';
 import { api } from '../../bridge/api';
-import { syncTeam, teamPath, useTeam } from '../../state/team';
-import { attempt, toast } from '../../state/toasts';
-import { Button } from '../../ui/button';
-import { Choices } from '../../ui/choices';
-import { Sheet } from '../../ui/sheet';
-import { Callout, Loading } from '../../ui/states';
-import { download, pngOf, svgAddress } from './files';
+import { bytesOf } from '../../bridge/base64';
+import { useLoaded } from '../../bridge/use-call';
+import { requireSaved, teamPath } from '../../entities/team/store';
+import { Button } from '../../ui/controls/button';
+import { Choices } from '../../ui/controls/choices';
+import { saveFile } from '../../ui/controls/files';
+import { Sheet } from '../../ui/overlays/sheet';
+import { toast } from '../../ui/overlays/toasts';
+import { Pending } from '../../ui/states';
+import { pngOf, svgAddress } from './files';
 import { Notes } from './notes';
 
 export type Draw = (team: Team) => Promise<string>;
@@ -30,7 +31,6 @@ const FORMATS: { id: Format; title: string; detail: string }[] = [
 const MOST_SHOWN_CHARS = 50_000;
 
 interface Made {
-  format: Format;
   name: string;
   content: Blob;
   notes?: string[];
@@ -42,44 +42,34 @@ interface Made {
 async function make(format: Format, draw: Draw): Promise<Made> {
   if (format === 'schema') {
     const text = await api.call('exchange.schema', {});
-    return { format, name: 'team.schema.json', content: new Blob([text]), text };
+    return { name: 'team.schema.json', content: new Blob([text]), text };
   }
-  await syncTeam();
-  const { problem } = useTeam.getState();
-  if (problem) throw new ProblemError(problem);
+  await requireSaved();
   // A picture shows descriptions, so it too is made of the team without its secrets.
   const isPicture = format === 'png' || format === 'svg';
   const { file_name, base64, files, notes } = await api.call('exchange.export', {
     path: teamPath(),
     format: isPicture ? 'json' : format,
   });
-  const content = new Blob([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))]);
-  if (files.length > 0) return { format, name: file_name, content, notes, files };
+  const content = new Blob([bytesOf(base64)]);
+  if (files.length > 0) return { name: file_name, content, notes, files };
   const text = await content.text();
-  if (!isPicture) return { format, name: file_name, content, notes, text };
+  if (!isPicture) return { name: file_name, content, notes, text };
   const svg = await draw(JSON.parse(text) as Team);
   const name = file_name.replace(/team\.json$/, format);
-  return { format, name, svg, content: format === 'png' ? await pngOf(svg) : new Blob([svg]) };
+  return { name, svg, content: format === 'png' ? await pngOf(svg) : new Blob([svg]) };
 }
 
 export function ExportSheet({ draw, onClose }: { draw: Draw; onClose: () => void }): ReactElement {
   const [format, setFormat] = useState<Format>('yaml');
-  const [result, setResult] = useState<Made | { format: Format; problem: Problem }>();
-  useEffect(() => {
-    let wanted = true;
-    void make(format, draw)
-      .catch((error: unknown) => ({ format, problem: toProblem(error) }))
-      .then((next) => wanted && setResult(next));
-    return () => void (wanted = false);
-  }, [format, draw]);
-  const current = result?.format === format ? result : undefined;
-  const made = current && 'content' in current ? current : undefined;
+  const { value: made, problem } = useLoaded(format, () => make(format, draw));
 
   async function copy(text: string): Promise<void> {
-    if (await attempt(navigator.clipboard.writeText(text))) toast({ text: 'Copied.' });
+    await navigator.clipboard.writeText(text);
+    toast({ text: 'Copied.' });
   }
   function save({ name, content }: Made): void {
-    download(name, content);
+    saveFile(name, content);
     onClose();
   }
   return (
@@ -93,7 +83,7 @@ export function ExportSheet({ draw, onClose }: { draw: Draw; onClose: () => void
           <>
             <span className="faint clip grow">{made?.name}</span>
             {made?.text !== undefined && (
-              <Button Icon={Copy} onClick={() => void copy(made.text ?? '')}>
+              <Button Icon={Copy} onClick={() => copy(made.text ?? '')}>
                 Copy
               </Button>
             )}
@@ -103,8 +93,7 @@ export function ExportSheet({ draw, onClose }: { draw: Draw; onClose: () => void
           </>
         }
       >
-        {!current && <Loading />}
-        {current && 'problem' in current && <Callout {...current.problem} />}
+        {!made && <Pending problem={problem} />}
         <Notes title="Not in the export" notes={made?.notes ?? []} />
         <Notes title="Files" notes={made?.files ?? []} />
         {made?.text && (

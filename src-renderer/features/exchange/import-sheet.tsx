@@ -5,13 +5,14 @@ import { toProblem } from '@domain/problem';
 import type { Problem } from '@protocol/problem';
 import { type ImportPreview, type ImportSource, SOURCE_NAMES } from '@protocol/team/exchange';
 import { api, desktop } from '../../bridge/api';
-import { showDialog, useSelection } from '../../state/selection';
-import { openTeam } from '../../state/teams';
-import { Button } from '../../ui/button';
-import { Choices } from '../../ui/choices';
-import { counted } from '../../ui/format';
-import { Sheet } from '../../ui/sheet';
+import { openTeam } from '../../entities/navigation/open-team';
+import { closeDialog, showDialog, useIsDialogOpen } from '../../entities/window/dialogs';
+import { Button } from '../../ui/controls/button';
+import { Choices } from '../../ui/controls/choices';
+import { FileInput } from '../../ui/controls/files';
+import { Sheet } from '../../ui/overlays/sheet';
 import { Callout, Empty, Loading } from '../../ui/states';
+import { counted } from '../../ui/text/format';
 import type { Draw } from './export-sheet';
 import { sourceOf, svgAddress } from './files';
 import { Notes } from './notes';
@@ -28,7 +29,7 @@ const useImport = create<ImportStore>(() => ({}));
 const show = (state: ImportStore): void => useImport.setState(state, true);
 
 function close(): void {
-  showDialog(null);
+  closeDialog();
   show({});
 }
 
@@ -43,7 +44,7 @@ export async function previewImport(pending: Promise<ImportSource>): Promise<voi
 
 /** Previews the bundles that the system opens. Each waits until the import before it is over. */
 export function useOpenedBundles(): void {
-  const isShown = useSelection(({ dialog }) => dialog === 'import');
+  const isShown = useIsDialogOpen('import');
   const isFree = useImport(({ pending, found, problem }) => !isShown || !(pending ?? found ?? problem));
   useEffect(() => {
     const shell = desktop;
@@ -69,9 +70,7 @@ function Chooser({ problem }: { problem?: Problem }): ReactElement {
     const path = await desktop.chooseFolder();
     if (path) await previewImport(Promise.resolve({ paths: [path] }));
   }
-  const take = ({ target }: { target: HTMLInputElement }): void => {
-    if (target.files?.length) void previewImport(sourceOf([...target.files]));
-  };
+  const take = (chosen: File[]): Promise<void> => previewImport(sourceOf(chosen));
   return (
     <div className="pane-body">
       <Empty
@@ -89,15 +88,8 @@ function Chooser({ problem }: { problem?: Problem }): ReactElement {
           </Button>
         </div>
       </Empty>
-      <input
-        ref={files}
-        type="file"
-        hidden
-        multiple
-        accept=".yaml,.yml,.json,.jsonc,.muster,.zip,.py"
-        onChange={take}
-      />
-      <input ref={folder} type="file" hidden {...{ webkitdirectory: '' }} onChange={take} />
+      <FileInput ref={files} multiple accept=".yaml,.yml,.json,.jsonc,.muster,.zip,.py" onFiles={take} />
+      <FileInput ref={folder} {...{ webkitdirectory: '' }} onFiles={take} />
     </div>
   );
 }

@@ -2,13 +2,13 @@ import { Trash } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { nameOf } from '@domain/team/agents';
 import { DEFAULT_REVISIONS, EDGE_KINDS, Edge, type EdgeKind, type Team } from '@protocol/team/team';
-import { editTeam } from '../../state/team';
-import { changeEdgeKind, deleteSelected } from '../../state/team-actions';
-import { changeEdge, freeKinds } from '../../state/team-edits';
-import { IconButton } from '../../ui/button';
-import { CheckField, NumberField } from '../../ui/fields';
-import { PATTERNS } from '../../ui/patterns';
-import { toned } from '../../ui/tone';
+import { changeEdgeKind, deleteSelected } from '../../entities/team/actions';
+import { agentOf, changeEdge, freeKinds } from '../../entities/team/edits';
+import { editTeam } from '../../entities/team/store';
+import { IconButton } from '../../ui/controls/button';
+import { FlagField, NumberField, fieldsOf } from '../../ui/controls/fields';
+import { PATTERNS } from '../../ui/looks/patterns';
+import { toned } from '../../ui/looks/tone';
 
 const MEANINGS: Record<EdgeKind, (from: string, to: string) => string> = {
   delegate: (from, to) => `${from} may ask ${to}, and gets the result back.`,
@@ -18,19 +18,16 @@ const MEANINGS: Record<EdgeKind, (from: string, to: string) => string> = {
   backup: (from, to) => `${to} takes over when ${from} fails, refuses or is gone.`,
 };
 
-export function EdgeInspector({
-  team,
-  edge,
-  index,
-}: {
+interface EdgeProps {
   team: Team;
   edge: Edge;
   index: number;
-}): ReactElement {
-  const named = (id: string): string => nameOf(team.agents.find((agent) => agent.id === id) ?? { id });
-  const [from, to] = [named(edge.from), named(edge.to)];
+}
+
+export function EdgeInspector({ team, edge, index }: EdgeProps): ReactElement {
+  const [from, to] = [nameOf(agentOf(team, edge.from)), nameOf(agentOf(team, edge.to))];
   const free = freeKinds(team, edge.from, edge.to);
-  const change = (values: Partial<Edge>): void => editTeam((now) => changeEdge(now, index, values));
+  const field = fieldsOf(edge, (values) => editTeam((now) => changeEdge(now, index, values)));
 
   return (
     <div className="inspector-head stack">
@@ -74,26 +71,23 @@ export function EdgeInspector({
       </fieldset>
       {edge.kind === 'delegate' && (
         <>
-          <CheckField
+          <FlagField
             label="Required"
             note={`${from} must ask ${to} before it answers.`}
-            checked={edge.required === true}
-            onChange={(on) => change({ required: on || undefined })}
+            {...field('required')}
           />
-          <CheckField
+          <FlagField
             label="Share context"
             note={`${to} also sees ${from}'s own task and the answers so far. A small model shares these anyway, within the team.`}
-            checked={edge.share_context === true}
-            onChange={(on) => change({ share_context: on || undefined })}
+            {...field('share_context')}
           />
         </>
       )}
       {edge.kind === 'next' && (
-        <CheckField
+        <FlagField
           label="Share context"
           note={`${to} also gets the results of the stages before ${from}.`}
-          checked={edge.share_context === true}
-          onChange={(on) => change({ share_context: on || undefined })}
+          {...field('share_context')}
         />
       )}
       {edge.kind === 'review' && (
@@ -102,8 +96,7 @@ export function EdgeInspector({
           note="How often the result may be sent back."
           placeholder={String(DEFAULT_REVISIONS)}
           schema={Edge.shape.max_revisions}
-          value={edge.max_revisions}
-          onChange={(max_revisions) => change({ max_revisions })}
+          {...field('max_revisions')}
         />
       )}
     </div>

@@ -1,14 +1,14 @@
 import { MousePointerClick } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { isStandIn } from '@domain/team/agents';
-import { useSelection } from '../../state/selection';
-import { useTeam } from '../../state/team';
+import { useTeam } from '../../entities/team/store';
+import { useSelection } from '../../entities/window/selection';
 import { Empty } from '../../ui/states';
-import { AgentInspector } from './agent';
+import { AgentInspector } from './agent/agent';
+import { StandInInspector } from './agent/stand-in';
+import { SubteamInspector } from './agent/subteam';
 import { EdgeInspector } from './edge';
 import { SeveralInspector } from './several';
-import { StandInInspector } from './stand-in';
-import { SubteamInspector } from './subteam';
 import './inspector.css';
 
 export function Inspector(): ReactElement {

@@ -1,15 +1,7 @@
 import { type ReactElement, useState } from 'react';
 import { DEFAULT_CURRENCY, Money } from '@protocol/events/money';
-import { patched } from '../../state/team-edits';
-import { TextField } from '../../ui/fields';
-
-interface MoneyFieldProps {
-  label: string;
-  placeholder: string;
-  note: string;
-  value: Money | undefined;
-  onChange: (value: Money | undefined) => void;
-}
+import { patched } from '../../entities/team/edits';
+import { type FieldProps, TextField } from '../../ui/controls/fields';
 
 /** One comma before one or two digits is a decimal point. */
 const amountIn = (text: string): number => Number(text.trim().replace(/^(\d*),(\d{1,2})$/, '$1.$2'));
@@ -20,7 +12,7 @@ const checkAmount = (text: string): string | undefined =>
 const checkCurrency = (text: string): string | undefined =>
   Money.shape.currency.safeParse(text.trim() || undefined).success ? undefined : 'A code, such as EUR.';
 
-export function MoneyField({ label, placeholder, note, value, onChange }: MoneyFieldProps): ReactElement {
+export function MoneyField({ label, placeholder, note, value, onChange }: FieldProps<Money>): ReactElement {
   // A currency is kept while there is no amount to store it with.
   const [spare, setSpare] = useState(value?.currency);
   const currency = value ? value.currency : spare;

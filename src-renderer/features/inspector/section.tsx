@@ -1,29 +1,16 @@
-import { ChevronRight } from 'lucide-react';
-import { type ReactElement, type ReactNode, useState } from 'react';
+import type { ReactElement, ReactNode } from 'react';
+import { Fold } from '../../ui/controls/fold';
 
-/** What a folded section holds is not mounted, so it loads nothing. */
-export function Section({
-  title,
-  folded,
-  children,
-}: {
+interface SectionProps {
   title: string;
   folded?: boolean;
   children: ReactNode;
-}): ReactElement {
-  const [open, setOpen] = useState(!folded);
+}
+
+export function Section({ title, folded, children }: SectionProps): ReactElement {
   return (
-    <details
-      className="section"
-      data-title={title}
-      open={open}
-      onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
-    >
-      <summary>
-        {title}
-        <ChevronRight className="chevron" />
-      </summary>
-      {open && <div className="stack">{children}</div>}
-    </details>
+    <Fold className="section" data-title={title} summary={title} trailing open={!folded}>
+      <div className="stack">{children}</div>
+    </Fold>
   );
 }

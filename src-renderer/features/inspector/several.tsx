@@ -1,11 +1,11 @@
 import { BookmarkPlus, CopyPlus, Trash } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { listCommands, runCommand } from '../../state/commands';
-import { type Nodes, select } from '../../state/selection';
-import { useTeam } from '../../state/team';
-import { AgentTag } from '../../ui/agent';
-import { Button } from '../../ui/button';
-import { counted } from '../../ui/format';
+import { useTeam } from '../../entities/team/store';
+import { findCommand, runCommand } from '../../entities/window/commands';
+import { type Nodes, select } from '../../entities/window/selection';
+import { Button } from '../../ui/controls/button';
+import { AgentTag } from '../../ui/looks/agent';
+import { counted } from '../../ui/text/format';
 
 const ACTIONS = [
   ['duplicate', 'Duplicate', CopyPlus],
@@ -22,19 +22,11 @@ export function SeveralInspector({ agents, notes }: Nodes): ReactElement {
         {notes.length > 0 && ` and ${counted(notes.length, 'note')}`}
       </h2>
       {ACTIONS.map(([wanted, label, Icon]) => (
-        <Button
-          key={wanted}
-          Icon={Icon}
-          onClick={() =>
-            listCommands()
-              .filter(({ id }) => id === wanted)
-              .forEach(runCommand)
-          }
-        >
+        <Button key={wanted} Icon={Icon} onClick={() => runCommand(findCommand(wanted))}>
           {label}
         </Button>
       ))}
-      <div className="edge-list">
+      <div className="edge-list stack">
         {team.agents
           .filter(({ id }) => agents.includes(id))
           .map((agent) => (

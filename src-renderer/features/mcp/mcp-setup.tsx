@@ -3,12 +3,12 @@ import { type ReactElement, useState } from 'react';
 import { MCP_CLIENTS, MCP_PORT, type McpClient, clientConfig } from '@domain/mcp-setup';
 import { api } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';
-import { useTeam } from '../../state/team';
-import { attempt, toast } from '../../state/toasts';
-import { Button, CopyButton } from '../../ui/button';
-import { Dialog } from '../../ui/dialog';
-import { SelectField } from '../../ui/fields';
-import { Callout, Loading } from '../../ui/states';
+import { useTeam } from '../../entities/team/store';
+import { CopyButton } from '../../ui/controls/button';
+import { SelectField } from '../../ui/controls/fields';
+import { ConfirmButton } from '../../ui/overlays/dialog';
+import { attempt, toast } from '../../ui/overlays/toasts';
+import { Pending } from '../../ui/states';
 import './mcp.css';
 
 const CLIENTS = Object.entries(MCP_CLIENTS).map(([id, { name }]) => [id as McpClient, name] as const);
@@ -23,33 +23,42 @@ interface Choice {
   team_path: string | undefined;
 }
 
-function Config({ client, shown, text }: { client: McpClient; shown: string; text: string }): ReactElement {
+interface SnippetProps {
+  label: string;
+  caption: string;
+  /** What is copied. */
+  text: string;
+  shown?: string;
+}
+
+function Snippet({ label, caption, text, shown = text }: SnippetProps): ReactElement {
   return (
-    <figure className="mcp-config" aria-label="Configuration">
+    <figure className="mcp-config" aria-label={label}>
       <figcaption className="row">
-        <span className="grow clip">Add this to {MCP_CLIENTS[client].file}</span>
-        <CopyButton label="Copy configuration" text={() => text} />
+        <span className="grow clip">{caption}</span>
+        <CopyButton label={`Copy ${label.toLowerCase()}`} text={() => text} />
       </figcaption>
       <pre>{shown}</pre>
     </figure>
   );
 }
 
+function Config({ client, ...texts }: { client: McpClient; shown?: string; text: string }): ReactElement {
+  return <Snippet label="Configuration" caption={`Add this to ${MCP_CLIENTS[client].file}`} {...texts} />;
+}
+
 function OverStdio({ client, team_path }: Choice): ReactElement {
   const { value, problem } = useCall('mcp.launch', { team_path });
-  if (problem) return <Callout {...problem} />;
-  if (!value) return <Loading />;
-  const text = clientConfig(client, value);
-  return <Config client={client} shown={text} text={text} />;
+  if (!value) return <Pending problem={problem} />;
+  return <Config client={client} text={clientConfig(client, value)} />;
 }
 
 function OverHttp({ client, team_path }: Choice): ReactElement {
   const { value, problem } = useCall('mcp.token', {});
   const { value: command } = useCall('mcp.command', { team_path });
   const [renewed, setRenewed] = useState<string>();
-  const [asking, setAsking] = useState(false);
-  if (problem) return <Callout {...problem} />;
-  if (!value || !command) return <Loading />;
+
+  if (!value || !command) return <Pending problem={problem} />;
   const configWith = (token: string): string => clientConfig(client, { port: MCP_PORT, token });
 
   async function renew(): Promise<void> {
@@ -59,26 +68,18 @@ function OverHttp({ client, team_path }: Choice): ReactElement {
 
   return (
     <>
-      <figure className="mcp-config" aria-label="Command">
-        <figcaption className="row">
-          <span className="grow clip">Keep this running in a terminal</span>
-          <CopyButton label="Copy command" text={() => command} />
-        </figcaption>
-        <pre>{command}</pre>
-      </figure>
+      <Snippet label="Command" caption="Keep this running in a terminal" text={command} />
       <Config client={client} shown={configWith(HIDDEN_TOKEN)} text={configWith(renewed ?? value)} />
       <div className="row">
         <p className="field-note grow">The copy holds the token. Keep it out of version control.</p>
-        <Button onClick={() => setAsking(true)}>Replace token…</Button>
-      </div>
-      {asking && (
-        <Dialog
+        <ConfirmButton
+          label="Replace token…"
           title="Replace the token?"
           description="Every client that has the present one is refused from now on."
-          action={{ label: 'Replace', danger: true, run: () => void attempt(renew()) }}
-          onClose={() => setAsking(false)}
+          verb="Replace"
+          run={() => void attempt(renew())}
         />
-      )}
+      </div>
     </>
   );
 }

@@ -3,21 +3,13 @@ import type { ReactElement } from 'react';
 import { secretReference } from '@domain/secrets/names';
 import { isSecretReference } from '@protocol/team/team';
 import { api } from '../../bridge/api';
-import { checkKeyReference } from '../../state/models';
-import { useSecrets } from '../../state/secrets';
-import { attempt } from '../../state/toasts';
-import { IconButton } from '../../ui/button';
-import { TextField } from '../../ui/fields';
+import { checkKeyReference, useSecrets } from '../../entities/settings/store';
+import { freeName } from '../../entities/team/edits';
+import { IconButton } from '../../ui/controls/button';
+import { TextField } from '../../ui/controls/fields';
+import { attempt } from '../../ui/overlays/toasts';
 import { changeModel } from './default-model';
 import { EntryForm } from './entry-form';
-
-/** A name that no other secret has, so that a new key never replaces one that a team uses. */
-function freeName(taken: string[]): string {
-  for (let count = 1; ; count++) {
-    const name = count === 1 ? 'MODEL_API_KEY' : `MODEL_API_KEY_${count}`;
-    if (!taken.includes(name)) return name;
-  }
-}
 
 /** The key goes to the keyring, and the settings hold only a reference to it. */
 export function ApiKey({ reference }: { reference: string | undefined }): ReactElement | null {
@@ -48,7 +40,8 @@ export function ApiKey({ reference }: { reference: string | undefined }): ReactE
     );
   }
   const store = async (value: string): Promise<boolean> => {
-    const name = freeName(secrets.names);
+    // A new key must never replace one that a team uses.
+    const name = freeName('MODEL_API_KEY', (one) => secrets.names.includes(one), '_');
     const given = isSecretReference(value);
     if (!given && !(await attempt(api.call('secret.set', { name, value })))) return false;
     changeModel({ api_key: given ? value : secretReference(name) });

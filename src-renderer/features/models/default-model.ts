@@ -1,7 +1,7 @@
 import { DEFAULT_PROVIDER, type ProviderName } from '@protocol/team/model';
 import type { ModelSettings } from '@protocol/team/team';
-import { changeSettings, useSettings } from '../../state/settings';
-import { patched } from '../../state/team-edits';
+import { changeSettings, useSettings } from '../../entities/settings/store';
+import { patched } from '../../entities/team/edits';
 
 /** What each provider was set to while this page lived, so that a look at another loses nothing. */
 const left = new Map<ProviderName, ModelSettings>();

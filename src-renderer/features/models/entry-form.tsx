@@ -1,5 +1,6 @@
-import { type ReactElement, useId, useState } from 'react';
-import { Button } from '../../ui/button';
+import { type ReactElement, useState } from 'react';
+import { Button } from '../../ui/controls/button';
+import { Form, PlainField } from '../../ui/controls/fields';
 
 interface EntryFormProps {
   label: string;
@@ -12,32 +13,22 @@ interface EntryFormProps {
 
 /** A field whose text does nothing until it is sent. */
 export function EntryForm({ label, placeholder, action, secret, onSubmit }: EntryFormProps): ReactElement {
-  const id = useId();
   const [text, setText] = useState('');
+  const submit = async (): Promise<unknown> => (await onSubmit(text.trim())) && setText('');
   return (
-    <form
-      className="row model-form"
-      onSubmit={(event) => {
-        event.preventDefault();
-        void Promise.resolve(onSubmit(text.trim())).then((taken) => taken && setText(''));
-      }}
-    >
-      <div className="field grow">
-        <label htmlFor={id}>{label}</label>
-        <input
-          id={id}
-          className="input"
-          type={secret ? 'password' : 'text'}
-          autoComplete="off"
-          spellCheck={false}
-          placeholder={placeholder}
-          value={text}
-          onChange={({ target }) => setText(target.value)}
-        />
-      </div>
+    <Form className="row model-form" onSubmit={submit}>
+      <PlainField
+        className="grow"
+        label={label}
+        type={secret ? 'password' : 'text'}
+        autoComplete="off"
+        placeholder={placeholder}
+        value={text}
+        onText={setText}
+      />
       <Button type="submit" disabled={!text.trim()}>
         {action}
       </Button>
-    </form>
+    </Form>
   );
 }

@@ -1,33 +1,23 @@
 import { Check, Trash } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import { sizeInWords } from '@domain/words/downloads';
 import type { InstalledModel } from '@protocol/team/model';
 import type { ModelSettings } from '@protocol/team/team';
 import { api } from '../../bridge/api';
-import { shortName } from '../../state/models';
-import { attempt } from '../../state/toasts';
-import { Button, IconButton } from '../../ui/button';
-import { Dialog } from '../../ui/dialog';
-import { toned } from '../../ui/tone';
+import { shortName } from '../../entities/settings/models';
+import { Button } from '../../ui/controls/button';
+import { Chip } from '../../ui/looks/patterns';
+import { ConfirmButton } from '../../ui/overlays/dialog';
+import { attempt } from '../../ui/overlays/toasts';
 import { changeModel } from './default-model';
 
-function InUse(): ReactElement {
-  return (
-    <span className="chip" style={toned('green')}>
-      <Check /> Default
-    </span>
-  );
+interface InstalledProps {
+  models: InstalledModel[];
+  model: ModelSettings;
 }
 
 /** A local provider's models. A file that the user chose is listed too, though it lies elsewhere. */
-export function Installed({
-  models,
-  model,
-}: {
-  models: InstalledModel[];
-  model: ModelSettings;
-}): ReactElement {
-  const [doomed, setDoomed] = useState<string>();
+export function Installed({ models, model }: InstalledProps): ReactElement {
   const embedded = model.provider === 'embedded';
   const chosen = [model.name, model.embedding];
   const files = [...new Set(chosen)].filter((name) => embedded && name && shortName(name) !== name);
@@ -40,7 +30,7 @@ export function Installed({
             {shortName(path)}
           </span>
           <span className="faint">Your file</span>
-          <InUse />
+          <Chip label="Default" Icon={Check} tone="green" />
         </li>
       ))}
       {models.map(({ name, size_bytes, capabilities, remote }) => (
@@ -57,7 +47,7 @@ export function Installed({
             {remote ? 'remote' : size_bytes > 0 && sizeInWords(size_bytes)}
           </span>
           {chosen.some((one) => one === name || `${one}:latest` === name) ? (
-            <InUse />
+            <Chip label="Default" Icon={Check} tone="green" />
           ) : (
             <Button
               aria-label={`Use ${name}`}
@@ -67,21 +57,18 @@ export function Installed({
               Use
             </Button>
           )}
-          {embedded && <IconButton label={`Delete ${name}`} Icon={Trash} onClick={() => setDoomed(name)} />}
+          {embedded && (
+            <ConfirmButton
+              label={`Delete ${name}`}
+              Icon={Trash}
+              title={`Delete ${name}?`}
+              description="Its file is deleted from this computer. To use it again, you would download it again."
+              verb="Delete"
+              run={() => void attempt(api.call('models.remove', { name }))}
+            />
+          )}
         </li>
       ))}
-      {doomed && (
-        <Dialog
-          title={`Delete ${doomed}?`}
-          description="Its file is deleted from this computer. To use it again, you would download it again."
-          action={{
-            label: 'Delete',
-            danger: true,
-            run: () => void attempt(api.call('models.remove', { name: doomed })),
-          }}
-          onClose={() => setDoomed(undefined)}
-        />
-      )}
     </ul>
   );
 }

@@ -5,14 +5,14 @@ import type { Output } from '@protocol/api';
 import { DEFAULT_PROVIDER, Price, type ProviderName } from '@protocol/team/model';
 import type { ModelSettings } from '@protocol/team/team';
 import { useCall } from '../../bridge/use-call';
-import { ModelField, PROVIDER_OPTIONS } from '../../state/model-field';
-import { useSettings } from '../../state/settings';
-import { patched, unlessEmpty } from '../../state/team-edits';
-import { Button } from '../../ui/button';
-import { NumberField, SelectField, TextField } from '../../ui/fields';
-import { counted } from '../../ui/format';
+import { ModelField, PROVIDER_OPTIONS } from '../../entities/settings/model-field';
+import { useSettings } from '../../entities/settings/store';
+import { patched, unlessEmpty } from '../../entities/team/edits';
+import { Button } from '../../ui/controls/button';
+import { NumberField, SelectField, TextField, fieldsOf } from '../../ui/controls/fields';
+import { toned } from '../../ui/looks/tone';
 import { Callout, Loading } from '../../ui/states';
-import { toned } from '../../ui/tone';
+import { counted } from '../../ui/text/format';
 import { ApiKey } from './api-key';
 import { changeModel, changeProvider } from './default-model';
 import { Installed } from './installed';
@@ -75,11 +75,7 @@ interface ServerProps {
 /** What the server has, or why it does not answer. */
 function Server({ model, onCheck, onSwitch }: ServerProps): ReactElement {
   const { provider = DEFAULT_PROVIDER, base_url, api_key } = model;
-  const { value: list, problem } = useCall(
-    'models.list',
-    { provider, base_url, api_key },
-    ({ type }) => type === 'models',
-  );
+  const { value: list, problem } = useCall('models.list', { provider, base_url, api_key }, 'models');
   // Nobody chose Ollama, so its absence is no fault.
   if (problem?.code === 'model_server_down' && !model.provider && !base_url && !model.name) {
     return (
@@ -102,8 +98,7 @@ function Server({ model, onCheck, onSwitch }: ServerProps): ReactElement {
   }
   if (problem) {
     return (
-      <Callout {...problem} tone="amber">
-        <Button onClick={onCheck}>Try again</Button>
+      <Callout {...problem} tone="amber" onRetry={onCheck}>
         {provider === 'ollama' && (
           <Button onClick={() => onSwitch('embedded')}>Use the embedded provider</Button>
         )}
@@ -131,6 +126,7 @@ function Server({ model, onCheck, onSwitch }: ServerProps): ReactElement {
 export function ModelSettingsPane(): ReactElement {
   const model = useSettings((store) => store.default_model);
   const { provider = DEFAULT_PROVIDER } = model;
+  const field = fieldsOf(model, changeModel);
   const { note, runsOn, addressHint, service } = providerInfo(provider);
   // A key must not go to a half-typed address, so a changed one is called only when the user says so.
   const [asked, setAsked] = useState({ model, count: isPlaced(model) ? 1 : 0 });
@@ -154,16 +150,14 @@ export function ModelSettingsPane(): ReactElement {
           note="For every team that names none."
           server={model}
           placeholder={runsOn === 'service' ? 'Choose one' : 'The first chat model'}
-          value={model.name}
-          onChange={(name) => changeModel({ name })}
+          {...field('name')}
         />
       </div>
       {runsOn !== 'engine' && (
         <TextField
           label="Server address"
           placeholder={addressHint ?? service?.address}
-          value={model.base_url}
-          onChange={(base_url) => changeModel({ base_url })}
+          {...field('base_url')}
         />
       )}
       {service && (

@@ -5,12 +5,12 @@ import type { ModelSettings } from '@protocol/team/team';
 import type { LocalProvider, ModelOffer } from '@protocol/views/model-setup';
 import { api, desktop } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';
-import { DownloadState, GgufButton } from '../../state/model-download';
-import { download, useDownloads } from '../../state/models';
-import { attempt } from '../../state/toasts';
-import { Button, IconButton } from '../../ui/button';
-import { Callout, Loading } from '../../ui/states';
-import { toned } from '../../ui/tone';
+import { DownloadState, GgufButton } from '../../entities/settings/model-download';
+import { download, useDownloads } from '../../entities/settings/models';
+import { Button, IconButton } from '../../ui/controls/button';
+import { toned } from '../../ui/looks/tone';
+import { attempt } from '../../ui/overlays/toasts';
+import { Pending } from '../../ui/states';
 import { EntryForm } from './entry-form';
 
 function Offer({ offer, onGet }: { offer: ModelOffer; onGet: () => void }): ReactElement {
@@ -37,7 +37,7 @@ function Offer({ offer, onGet }: { offer: ModelOffer; onGet: () => void }): Reac
         <IconButton
           label={`Discard the part of ${title}`}
           Icon={Trash}
-          onClick={() => void attempt(api.call('models.remove', { name }))}
+          onClick={() => api.call('models.remove', { name })}
         />
       )}
       <Button Icon={Download} aria-label={`${verb} ${title}`} onClick={onGet}>
@@ -50,14 +50,9 @@ function Offer({ offer, onGet }: { offer: ModelOffer; onGet: () => void }): Reac
 /** The ways to get a model: one of those on offer, one by its name, or a file. */
 export function Offers({ provider, model }: { provider: LocalProvider; model: ModelSettings }): ReactElement {
   const { base_url } = model;
-  const { value, problem } = useCall(
-    'models.offers',
-    { provider, base_url },
-    ({ type }) => type === 'models',
-  );
+  const { value, problem } = useCall('models.offers', { provider, base_url }, 'models');
   const downloads = useDownloads().filter((one) => one.provider === provider);
-  if (problem) return <Callout {...problem} />;
-  if (!value) return <Loading />;
+  if (!value) return <Pending problem={problem} />;
 
   // A download replaces no model that the user has chosen.
   const get = (name: string): boolean => {

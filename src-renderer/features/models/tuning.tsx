@@ -3,25 +3,18 @@ import type { ReactElement } from 'react';
 import { providerInfo } from '@domain/providers';
 import { DEFAULT_SILENT_SECONDS } from '@protocol/limits';
 import { ModelSettings } from '@protocol/team/team';
-import { ModelField, THINKING_OPTIONS } from '../../state/model-field';
-import { unlessEmpty } from '../../state/team-edits';
-import { NumberField, SelectField, TextField } from '../../ui/fields';
+import { ModelField, THINKING_OPTIONS } from '../../entities/settings/model-field';
+import { unlessEmpty } from '../../entities/team/edits';
+import { NumberField, SelectField, TextField, fieldsOf } from '../../ui/controls/fields';
 import { changeModel } from './default-model';
+
+type NumberKey = 'context_tokens' | 'max_reply_tokens' | 'temperature' | 'concurrency' | 'max_silent_seconds';
 
 /** The settings that most users never need. */
 export function Tuning({ model }: { model: ModelSettings }): ReactElement {
-  const number = (
-    key: 'context_tokens' | 'max_reply_tokens' | 'temperature' | 'concurrency' | 'max_silent_seconds',
-    label: string,
-    placeholder: string,
-  ): ReactElement => (
-    <NumberField
-      label={label}
-      placeholder={placeholder}
-      schema={ModelSettings.shape[key]}
-      value={model[key]}
-      onChange={(value) => changeModel({ [key]: value })}
-    />
+  const field = fieldsOf(model, changeModel);
+  const number = (key: NumberKey, label: string, placeholder: string): ReactElement => (
+    <NumberField label={label} placeholder={placeholder} schema={ModelSettings.shape[key]} {...field(key)} />
   );
   const served = providerInfo(model.provider).runsOn !== 'engine';
   return (
@@ -37,8 +30,7 @@ export function Tuning({ model }: { model: ModelSettings }): ReactElement {
           server={model}
           note="Lets a search find agents by meaning. Without one, it matches words."
           placeholder="None"
-          value={model.embedding}
-          onChange={(embedding) => changeModel({ embedding })}
+          {...field('embedding')}
         />
         {served && (
           <TextField

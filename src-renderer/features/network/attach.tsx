@@ -2,18 +2,18 @@ import { RadioTower } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { formatAddress } from '@domain/addresses';
 import { useCall } from '../../bridge/use-call';
-import { showNetworkDialog } from '../../state/network';
-import { openTeam } from '../../state/teams';
-import { attempt } from '../../state/toasts';
-import { Button } from '../../ui/button';
-import { Dialog } from '../../ui/dialog';
-import { PROCESS_LOOKS, Status } from '../../ui/phase';
+import { openTeam } from '../../entities/navigation/open-team';
+import { showNetworkDialog } from '../../entities/window/dialogs';
+import { Button } from '../../ui/controls/button';
+import { PROCESS_LOOKS, Status } from '../../ui/looks/phase';
+import { Dialog } from '../../ui/overlays/dialog';
+import { attempt } from '../../ui/overlays/toasts';
 import { Callout } from '../../ui/states';
 
 const close = (): void => showNetworkDialog(null);
 
 export function AttachDialog(): ReactElement {
-  const { value: registries, problem } = useCall('network.registries', {}, ({ type }) => type === 'network');
+  const { value: registries, problem } = useCall('network.registries', {}, 'network');
   return (
     <Dialog
       title="Attach to a registry"

@@ -1,29 +1,24 @@
 import { CircleCheck, Hourglass } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { ProblemError } from '@domain/problem';
 import { nameOf } from '@domain/team/agents';
 import { Host } from '@protocol/frames/wire';
 import type { Invited } from '@protocol/views/network';
 import { api } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';
-import { moment, showNetworkDialog, useNetwork, useNetworkDialog } from '../../state/network';
-import { useRegistry } from '../../state/registry';
-import { select } from '../../state/selection';
-import { syncTeam, teamPath, useTeam } from '../../state/team';
-import { CopyButton } from '../../ui/button';
-import { Dialog } from '../../ui/dialog';
-import { TextField } from '../../ui/fields';
+import { freeName, idOfName } from '../../entities/team/edits';
+import { moment, useNetwork } from '../../entities/team/network';
+import { useRegistry } from '../../entities/team/registry';
+import { requireSaved, syncTeam, teamPath, useTeam } from '../../entities/team/store';
+import { showNetworkDialog, useDialogs } from '../../entities/window/dialogs';
+import { select } from '../../entities/window/selection';
+import { CopyButton } from '../../ui/controls/button';
+import { TextField } from '../../ui/controls/fields';
+import { Dialog } from '../../ui/overlays/dialog';
 import { Callout } from '../../ui/states';
-
-const ID_CHARS = 24;
 
 function freeId(name: string): string {
   const taken = new Set(['user', ...useTeam.getState().team.agents.map(({ id }) => id.toLowerCase())]);
-  const words = name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['guest'];
-  const stem = Array.from(words.join('_')).slice(0, ID_CHARS).join('');
-  let id = stem;
-  for (let count = 2; taken.has(id); count++) id = `${stem}${count}`;
-  return id;
+  return freeName(idOfName(name) || 'guest', (id) => taken.has(id));
 }
 
 export function InviteDialog({ agentId }: { agentId?: string }): ReactElement {
@@ -35,9 +30,7 @@ export function InviteDialog({ agentId }: { agentId?: string }): ReactElement {
   const [address, setAddress] = useState<string>();
 
   async function run(): Promise<void> {
-    await syncTeam();
-    const { problem } = useTeam.getState();
-    if (problem) throw new ProblemError(problem);
+    await requireSaved();
     const agent_id = agentId ?? freeId(name ?? '');
     const input = { team_path: teamPath(), agent_id, name, address: address ?? addresses[0] };
     const invited = await api.call('network.invite', input);
@@ -50,7 +43,7 @@ export function InviteDialog({ agentId }: { agentId?: string }): ReactElement {
       title={agent ? `Invite ${nameOf(agent)}` : 'Invite an agent on another machine'}
       description="It runs there, with its own model and skills, and gets none of your secrets. While this team is open, Muster listens on the network, and admits only those you invite."
       action={{ label: 'Make invitation', run }}
-      onClose={() => useNetworkDialog.getState().open?.type === 'invite' && showNetworkDialog(null)}
+      onClose={() => useDialogs.getState().network?.type === 'invite' && showNetworkDialog(null)}
     >
       {!agent && (
         <TextField label="Name" placeholder="As its folder names it" value={name} onChange={setName} />

@@ -2,11 +2,12 @@ import { MonitorUp, RadioTower, Unplug } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { formatAddress } from '@domain/addresses';
 import type { NetworkStatus } from '@protocol/views/network';
-import { useCommands } from '../../state/commands';
-import { describeKey, revokeKey, showNetworkDialog, useNetwork, useNetworkDialog } from '../../state/network';
-import { useTeam } from '../../state/team';
-import { Button } from '../../ui/button';
-import { Dialog } from '../../ui/dialog';
+import { describeKey, revokeKey, useNetwork } from '../../entities/team/network';
+import { useTeam } from '../../entities/team/store';
+import { useCommands } from '../../entities/window/commands';
+import { showNetworkDialog, useDialogs } from '../../entities/window/dialogs';
+import { Button } from '../../ui/controls/button';
+import { Dialog } from '../../ui/overlays/dialog';
 import { Callout } from '../../ui/states';
 import { AttachDialog } from './attach';
 import { InviteDialog, InvitedDialog } from './invite';
@@ -72,7 +73,7 @@ export function NetworkBanner(): ReactElement | null {
 }
 
 export function NetworkDialogs(): ReactElement | null {
-  const open = useNetworkDialog((store) => store.open);
+  const open = useDialogs((store) => store.network);
   const trusted = useTeam(({ file }) => file?.trusted);
   useCommands([
     {
@@ -96,5 +97,5 @@ export function NetworkDialogs(): ReactElement | null {
   if (open?.type === 'invite') return <InviteDialog agentId={open.agentId} />;
   if (open?.type === 'invited') return <InvitedDialog invited={open.invited} />;
   if (open?.type === 'attach') return <AttachDialog />;
-  return open && <KeysDialog />;
+  return open ? <KeysDialog /> : null;
 }

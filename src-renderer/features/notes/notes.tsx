@@ -1,21 +1,16 @@
 import { StickyNote } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { useShownRun } from '../../state/chat';
-import { useRun } from '../../state/runs';
-import { AgentTag, agentIn } from '../../ui/agent';
-import { Markdown } from '../../ui/markdown';
-import { Callout, Empty, Loading } from '../../ui/states';
+import { useShownRun } from '../../entities/chat/store';
+import { useRun } from '../../entities/run/store';
+import { AgentTag, agentIn } from '../../ui/looks/agent';
+import { Empty, Failure, Loading } from '../../ui/states';
+import { Markdown } from '../../ui/text/markdown';
 import './notes.css';
 
 export function Notes(): ReactElement {
   const runId = useShownRun()?.run_id;
   const { state, problem } = useRun(runId);
-  if (problem)
-    return (
-      <Empty Icon={StickyNote} title="The notes cannot be read">
-        <Callout {...problem} />
-      </Empty>
-    );
+  if (problem) return <Failure Icon={StickyNote} title="The notes cannot be read" problem={problem} />;
   if (runId && !state) return <Loading />;
   if (!state?.notes.size) {
     return (
@@ -29,7 +24,7 @@ export function Notes(): ReactElement {
   return (
     <ul className="notes">
       {[...state.notes.values()].map(({ key, text, agent_id }) => (
-        <li key={key}>
+        <li key={key} className="box">
           <header className="row">
             <h3 className="clip grow">{key}</h3>
             <AgentTag agent={agentIn(state, agent_id)} />

@@ -1,29 +1,22 @@
 import { Globe, RadioTower, Search } from 'lucide-react';
 import { type KeyboardEvent, type ReactElement, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { describeMoney } from '@domain/money';
-import { fold } from '@domain/names';
 import { toProblem } from '@domain/problem';
 import type { A2aAddress, CardSummary, DirectoryEntry } from '@protocol/frames/outside';
 import type { Problem } from '@protocol/problem';
 import { api } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';
-import { useCommands } from '../../state/commands';
-import {
-  type Adding,
-  addStandIn,
-  idFor,
-  referenceTo,
-  showAdding,
-  showTeamSection,
-  useAdding,
-} from '../../state/outside';
-import { editTeam, useTeamPath } from '../../state/team';
-import { patched } from '../../state/team-edits';
-import { Button } from '../../ui/button';
-import { Dialog } from '../../ui/dialog';
-import { SelectField, TextField } from '../../ui/fields';
-import { ProfileFacts } from '../../ui/profile';
+import { patched } from '../../entities/team/edits';
+import { useTeamPath } from '../../entities/team/store';
+import { useCommands } from '../../entities/window/commands';
+import { type Adding, showAdding, useDialogs } from '../../entities/window/dialogs';
+import { showTeamSection } from '../../entities/window/selection';
+import { Button } from '../../ui/controls/button';
+import { SelectField, TextField } from '../../ui/controls/fields';
+import { ProfileFacts } from '../../ui/looks/profile';
+import { Dialog } from '../../ui/overlays/dialog';
 import { Callout, Loading } from '../../ui/states';
+import { addPartner, addStandIn, idFor, referenceTo } from './add';
 import './outside.css';
 
 const WORDS = {
@@ -42,15 +35,6 @@ const WORDS = {
 };
 
 type Found = { card: CardSummary; entry?: undefined } | { entry: DirectoryEntry; card?: undefined };
-
-function addPartner(name: string, address: A2aAddress): void {
-  editTeam((team) => {
-    const taken = Object.keys(team.partners ?? {}).map(fold);
-    let free = name;
-    for (let count = 2; taken.includes(fold(free)); count++) free = `${name}${count}`;
-    return { ...team, partners: { ...team.partners, [free]: address } };
-  });
-}
 
 function OtherTeams({
   chosen,
@@ -178,7 +162,7 @@ function AddDialog({ what, url: dropped, position }: Adding): ReactElement {
 
 /** For a team that is open. */
 export function AddOutside(): ReactElement | null {
-  const adding = useAdding((store) => store.adding);
+  const adding = useDialogs((store) => store.adding);
   useCommands([
     {
       id: 'add-outside',
@@ -197,5 +181,5 @@ export function AddOutside(): ReactElement | null {
       run: () => showTeamSection('Publish over A2A'),
     },
   ]);
-  return adding && <AddDialog {...adding} />;
+  return adding ? <AddDialog {...adding} /> : null;
 }

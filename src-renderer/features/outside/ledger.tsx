@@ -2,18 +2,17 @@ import { Coins } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { describeMoney, describeTotals } from '@domain/money';
 import { useCall } from '../../bridge/use-call';
-import { CopyButton } from '../../ui/button';
-import { counted, when } from '../../ui/format';
-import { Callout, Empty, Loading } from '../../ui/states';
+import { CopyButton } from '../../ui/controls/button';
+import { Empty, Pending } from '../../ui/states';
+import { counted, when } from '../../ui/text/format';
 import './outside.css';
 
 const SHOWN = 200;
 const REST_MS = 500;
 
 export function Ledger(): ReactElement {
-  const { value: debts, problem } = useCall('ledger.list', {}, ({ type }) => type === 'run', REST_MS);
-  if (problem) return <Callout {...problem} />;
-  if (!debts) return <Loading />;
+  const { value: debts, problem } = useCall('ledger.list', {}, 'run', REST_MS);
+  if (!debts) return <Pending problem={problem} />;
   if (debts.length === 0)
     return (
       <Empty

@@ -1,7 +1,7 @@
 import { Plus } from 'lucide-react';
 import { type ComponentProps, type ReactElement, useId } from 'react';
 import type { Agent } from '@protocol/team/team';
-import { Avatar } from '../../ui/agent';
+import { Avatar } from '../../ui/looks/agent';
 
 type CardProps = ComponentProps<'button'> & { agent: Agent; name: string; text?: string };
 
@@ -9,7 +9,7 @@ type CardProps = ComponentProps<'button'> & { agent: Agent; name: string; text?:
 export function Card({ agent, name, text, ...button }: CardProps): ReactElement {
   const textId = useId();
   return (
-    <div className="preset">
+    <div className="preset row">
       <Avatar agent={agent} large />
       <span className="grow">
         <button type="button" className="cover" aria-describedby={textId} {...button}>

@@ -2,14 +2,12 @@ import { X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { nameOf } from '@domain/team/agents';
 import type { Agent } from '@protocol/team/team';
-import { showAdding } from '../../state/outside';
-import { ownKey, removeOwnAgent, useOwnAgents } from '../../state/own-agents';
-import { BLANK_AGENT, PRESETS, presetName } from '../../state/presets';
-import { PRESET_DRAG, addPreset } from '../../state/team-actions';
-import { attempt } from '../../state/toasts';
-import { IconButton } from '../../ui/button';
+import { PRESET_DRAG, addPreset } from '../../entities/team/actions';
+import { ownKey, removeOwnAgent, useOwnAgents } from '../../entities/team/own-agents';
+import { BLANK_AGENT, PRESETS, presetName } from '../../entities/team/presets';
+import { showAdding, showNetworkDialog } from '../../entities/window/dialogs';
+import { IconButton } from '../../ui/controls/button';
 import { Card } from './card';
-import { Elsewhere } from './elsewhere';
 import { Subteams } from './subteams';
 import './palette.css';
 
@@ -35,7 +33,7 @@ function Preset({ agent, own }: { agent: Agent; own?: boolean }): ReactElement {
 export function Palette(): ReactElement {
   const own = useOwnAgents();
   return (
-    <div className="palette">
+    <div className="palette stack">
       <p className="faint">Drag onto the canvas, or click to add.</p>
       {own.length > 0 && <h2>Your agents</h2>}
       {own.map((agent) => (
@@ -44,7 +42,7 @@ export function Palette(): ReactElement {
           <IconButton
             label={`Remove ${nameOf(agent)} from your agents`}
             Icon={X}
-            onClick={() => void attempt(removeOwnAgent(agent))}
+            onClick={() => removeOwnAgent(agent)}
           />
         </div>
       ))}
@@ -52,7 +50,13 @@ export function Palette(): ReactElement {
       {PRESETS.map((preset) => (
         <Preset key={preset.id} agent={preset} />
       ))}
-      <Elsewhere />
+      <Card
+        agent={{ id: 'elsewhere', icon: 'globe', color: 'slate' }}
+        name="On another machine"
+        text="Invite an agent that runs elsewhere."
+        aria-label="Invite an agent on another machine"
+        onClick={() => showNetworkDialog({ type: 'invite' })}
+      />
       <Card
         agent={{ id: 'outside', stands_for: 'anyone', color: 'slate' }}
         name="Outside agent"

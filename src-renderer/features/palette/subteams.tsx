@@ -4,13 +4,11 @@ import { nameOf } from '@domain/team/agents';
 import type { TeamSummary } from '@protocol/api';
 import { api } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';
-import { editTeam, teamPath, useTeamPath } from '../../state/team';
-import { addAgent } from '../../state/team-edits';
-import { attempt } from '../../state/toasts';
-import { counted } from '../../ui/format';
+import { addAgent, idOfName } from '../../entities/team/edits';
+import { editTeam, teamPath, useTeamPath } from '../../entities/team/store';
+import { attempt } from '../../ui/overlays/toasts';
+import { counted } from '../../ui/text/format';
 import { Card } from './card';
-
-const ID_CHARS = 24;
 
 async function addSubteam({ path }: TeamSummary): Promise<void> {
   const team_path = teamPath();
@@ -18,10 +16,7 @@ async function addSubteam({ path }: TeamSummary): Promise<void> {
   // Trust can still be given, and the inspector leads there.
   if (problem && problem.code !== 'team_untrusted') throw new ProblemError(problem);
   const { name, agents, inputs } = document.team;
-  const words = name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-  const id = Array.from([...words, 'team'].join('_').replace(/team_team$/, 'team'))
-    .slice(0, ID_CHARS)
-    .join('');
+  const id = idOfName(/team[^\p{L}\p{N}]*$/iu.test(name) ? name : `${name} team`);
   const description = `A team: ${agents.slice(0, 8).map(nameOf).join(', ')}.`;
   if (teamPath() === team_path)
     editTeam((team) =>

@@ -1,12 +1,12 @@
-import type { HostedNotice as Notice } from '@protocol/commands/privacy';
 import { Cloud } from 'lucide-react';
 import { type ReactElement, useEffect, useEffectEvent, useState } from 'react';
+import type { HostedNotice as Notice } from '@protocol/commands/privacy';
 import { api } from '../../bridge/api';
-import { useChat } from '../../state/chat';
-import { useSettings } from '../../state/settings';
-import { useTeam } from '../../state/team';
-import { attempt } from '../../state/toasts';
-import { Button } from '../../ui/button';
+import { useChat } from '../../entities/chat/store';
+import { useSettings } from '../../entities/settings/store';
+import { useTeam } from '../../entities/team/store';
+import { Button } from '../../ui/controls/button';
+import { attempt } from '../../ui/overlays/toasts';
 import { Callout } from '../../ui/states';
 
 /** Stands above the message box until it is dismissed, or a message is sent under it. */

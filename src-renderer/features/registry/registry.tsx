@@ -2,12 +2,12 @@ import { Radar, Search } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Capability, RegistryEntry, SearchResult } from '@protocol/frames/registry';
 import { useCall } from '../../bridge/use-call';
-import { useRegistry } from '../../state/registry';
-import { useTeam, useTeamPath } from '../../state/team';
-import { AgentTag } from '../../ui/agent';
-import { counted } from '../../ui/format';
-import { PROCESS_LOOKS, Status } from '../../ui/phase';
-import { Callout, Empty, Loading } from '../../ui/states';
+import { useRegistry } from '../../entities/team/registry';
+import { useTeam, useTeamPath } from '../../entities/team/store';
+import { AgentTag } from '../../ui/looks/agent';
+import { PROCESS_LOOKS, Status } from '../../ui/looks/phase';
+import { Empty, Failure, Loading } from '../../ui/states';
+import { counted } from '../../ui/text/format';
 import './registry.css';
 
 const METHODS: Record<SearchResult['method'], string> = {
@@ -70,12 +70,7 @@ function Table<Entry extends Listed>({ entries, columns }: TableProps<Entry>): R
 
 function Everyone(): ReactElement {
   const { value: entries, problem } = useRegistry();
-  if (problem)
-    return (
-      <Empty Icon={Radar} title="The registry cannot be read">
-        <Callout {...problem} />
-      </Empty>
-    );
+  if (problem) return <Failure Icon={Radar} title="The registry cannot be read" problem={problem} />;
   if (!entries) return <Loading />;
   if (entries.length === 0)
     return (
@@ -105,12 +100,7 @@ function Found({ query }: { query: string }): ReactElement {
     team_path: useTeamPath(),
     capability_name: query,
   });
-  if (problem)
-    return (
-      <Empty Icon={Search} title="The search failed">
-        <Callout {...problem} />
-      </Empty>
-    );
+  if (problem) return <Failure Icon={Search} title="The search failed" problem={problem} />;
   if (!result) return <Loading />;
   const method = `${METHODS[result.method]}. ${result.note ?? ''}`;
   if (result.agents.length === 0) return <Empty Icon={Search} title="No agent matches" text={method} />;

@@ -1,9 +1,9 @@
 import type { ReactElement } from 'react';
 import { useCall } from '../../bridge/use-call';
-import { setNotifications, useNotifications } from '../../state/notifications';
-import { changeSettings, useSettings } from '../../state/settings';
-import { attempt } from '../../state/toasts';
-import { CheckField, SelectField } from '../../ui/fields';
+import { changeSettings, useSettings } from '../../entities/settings/store';
+import { CheckField, SelectField } from '../../ui/controls/fields';
+import { attempt } from '../../ui/overlays/toasts';
+import { setNotifications, useNotifications } from './notifications';
 
 const THEMES = [
   ['system', 'As the system'],

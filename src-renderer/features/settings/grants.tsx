@@ -4,17 +4,16 @@ import type { Grant } from '@protocol/events/approval';
 import { ANY } from '@protocol/events/private-text';
 import { api } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';
-import { attempt } from '../../state/toasts';
-import { Button } from '../../ui/button';
-import { when } from '../../ui/format';
-import { Callout, Empty, Loading } from '../../ui/states';
+import { Button } from '../../ui/controls/button';
+import { attempt } from '../../ui/overlays/toasts';
+import { Empty, Pending } from '../../ui/states';
+import { when } from '../../ui/text/format';
 
 export function Grants(): ReactElement {
-  const { value, problem } = useCall('grant.list', {}, ({ type }) => type === 'run');
+  const { value, problem } = useCall('grant.list', {}, 'run');
   const teams = useCall('team.list', {}).value;
   const [revoked, setRevoked] = useState<Grant[]>([]);
-  if (problem) return <Callout {...problem} />;
-  if (!value) return <Loading />;
+  if (!value) return <Pending problem={problem} />;
 
   async function revoke(grant: Grant): Promise<void> {
     if (await attempt(api.call('grant.revoke', { grant_id: grant.grant_id })))

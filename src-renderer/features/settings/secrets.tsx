@@ -1,72 +1,47 @@
 import { KeyRound, Trash } from 'lucide-react';
-import { type FormEvent, type ReactElement, useId, useState } from 'react';
-import { toProblem } from '@domain/problem';
+import { type ReactElement, useState } from 'react';
 import { secretReference } from '@domain/secrets/names';
-import type { Problem } from '@protocol/problem';
 import { api } from '../../bridge/api';
-import { useSecrets } from '../../state/secrets';
-import { attempt } from '../../state/toasts';
-import { Button, CopyButton, IconButton } from '../../ui/button';
-import { Dialog } from '../../ui/dialog';
-import { Callout, Loading } from '../../ui/states';
+import { useSecrets } from '../../entities/settings/store';
+import { Button, CopyButton } from '../../ui/controls/button';
+import { Form, PlainField } from '../../ui/controls/fields';
+import { ConfirmButton } from '../../ui/overlays/dialog';
+import { attempt } from '../../ui/overlays/toasts';
+import { Callout, Pending } from '../../ui/states';
+import { useAction } from '../../ui/use-action';
 
 function NewSecret({ names }: { names: string[] }): ReactElement {
-  const id = useId();
   const [name, setName] = useState('');
   const [value, setValue] = useState('');
-  const [problem, setProblem] = useState<Problem>();
-
-  async function store(event: FormEvent): Promise<void> {
-    event.preventDefault();
-    try {
-      await api.call('secret.set', { name, value });
-      setName('');
-      setValue('');
-      setProblem(undefined);
-    } catch (error) {
-      setProblem(toProblem(error));
-    }
+  const { problem, run } = useAction();
+  async function store(): Promise<void> {
+    await api.call('secret.set', { name, value });
+    setName('');
+    setValue('');
   }
-
   return (
-    <form className="stack" onSubmit={(event) => void store(event)}>
+    <Form className="stack" onSubmit={() => run(store)}>
       <div className="new-secret">
-        <div className="field">
-          <label htmlFor={`${id}-name`}>Name</label>
-          <input
-            id={`${id}-name`}
-            className="input"
-            placeholder="BRAVE_KEY"
-            spellCheck={false}
-            value={name}
-            onChange={({ target }) => setName(target.value.trim())}
-          />
-        </div>
-        <div className="field">
-          <label htmlFor={`${id}-value`}>Value</label>
-          <input
-            id={`${id}-value`}
-            className="input"
-            type="password"
-            autoComplete="off"
-            value={value}
-            onChange={({ target }) => setValue(target.value)}
-          />
-        </div>
+        <PlainField
+          label="Name"
+          placeholder="BRAVE_KEY"
+          value={name}
+          onText={(text) => setName(text.trim())}
+        />
+        <PlainField label="Value" type="password" autoComplete="off" value={value} onText={setValue} />
         <Button type="submit" look="primary" disabled={!name || !value.trim()}>
           {names.includes(name) ? 'Replace' : 'Store'}
         </Button>
       </div>
       {problem && <Callout {...problem} />}
-    </form>
+    </Form>
   );
 }
 
 export function Secrets(): ReactElement {
   const { value: list, problem } = useSecrets();
-  const [doomed, setDoomed] = useState<string>();
-  if (problem) return <Callout {...problem} />;
-  if (!list) return <Loading />;
+
+  if (!list) return <Pending problem={problem} />;
   return (
     <>
       <p className="faint">
@@ -86,22 +61,17 @@ export function Secrets(): ReactElement {
               <KeyRound />
               <code className="grow">{name}</code>
               <CopyButton label="Copy its reference" text={() => secretReference(name)} />
-              <IconButton label={`Remove ${name}`} Icon={Trash} onClick={() => setDoomed(name)} />
+              <ConfirmButton
+                label={`Remove ${name}`}
+                Icon={Trash}
+                title={`Remove ${name}?`}
+                description="Its value cannot be brought back. Whatever uses it stops working."
+                verb="Remove"
+                run={() => void attempt(api.call('secret.remove', { name }))}
+              />
             </li>
           ))}
         </ul>
-      )}
-      {doomed && (
-        <Dialog
-          title={`Remove ${doomed}?`}
-          description="Its value cannot be brought back. Whatever uses it stops working."
-          action={{
-            label: 'Remove',
-            danger: true,
-            run: () => void attempt(api.call('secret.remove', { name: doomed })),
-          }}
-          onClose={() => setDoomed(undefined)}
-        />
       )}
     </>
   );

@@ -1,30 +1,28 @@
 import { Settings } from 'lucide-react';
 import { Tabs } from 'radix-ui';
-import type { ComponentType, ReactElement } from 'react';
-import { showDialog, showSettings, useSelection } from '../../state/selection';
-import { IconButton } from '../../ui/button';
-import { Sheet } from '../../ui/sheet';
+import type { ReactElement } from 'react';
+import {
+  closeDialog,
+  showDialog,
+  showSettings,
+  useDialogs,
+  useIsDialogOpen,
+} from '../../entities/window/dialogs';
+import { IconButton } from '../../ui/controls/button';
+import { type Tab, TabList } from '../../ui/controls/tabs';
+import { Sheet } from '../../ui/overlays/sheet';
 import './settings.css';
 
-/** A part is mounted only while its tab shows, and its children are stacked. */
-export type SettingsTab = [id: string, label: string, Part: ComponentType];
-
-export function SettingsButton({ tabs }: { tabs: SettingsTab[] }): ReactElement {
-  const open = useSelection(({ dialog }) => dialog === 'settings');
-  const tab = useSelection(({ settingsTab }) => settingsTab);
+export function SettingsButton({ tabs }: { tabs: Tab[] }): ReactElement {
+  const open = useIsDialogOpen('settings');
+  const tab = useDialogs(({ settingsTab }) => settingsTab);
   return (
     <>
       <IconButton label="Settings" Icon={Settings} onClick={() => showDialog('settings')} />
       {open && (
-        <Sheet title="Settings" onClose={() => showDialog(null)}>
+        <Sheet title="Settings" onClose={closeDialog}>
           <Tabs.Root className="settings" orientation="vertical" value={tab} onValueChange={showSettings}>
-            <Tabs.List className="settings-tabs">
-              {tabs.map(([id, label]) => (
-                <Tabs.Trigger key={id} value={id} className="tab">
-                  {label}
-                </Tabs.Trigger>
-              ))}
-            </Tabs.List>
+            <TabList className="settings-tabs stack" tabs={tabs} />
             {tabs.map(([id, , Part]) => (
               <Tabs.Content key={id} value={id} className="pane-body" tabIndex={-1}>
                 <div className="settings-part stack">

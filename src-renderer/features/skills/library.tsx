@@ -1,15 +1,16 @@
 import { Plug, Plus, SearchX } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
-import { reloadLibrary, useLibrary } from '../../state/skills';
-import { useTeam } from '../../state/team';
-import { Button } from '../../ui/button';
+import { reloadLibrary, useLibrary } from '../../entities/team/skills';
+import { useTeam } from '../../entities/team/store';
+import { Button } from '../../ui/controls/button';
+import { TextBox } from '../../ui/controls/fields';
 import { Callout, Empty, Loading } from '../../ui/states';
-import './library.css';
 import { McpPaste } from './mcp-paste';
 import { NewSkill } from './new-skill';
 import { FaultRow, ServerRow, SkillRow } from './rows';
+import './library.css';
 
-function Shelf({ title, children }: { title: string; children: ReactNode[] }): ReactElement | null {
+function SkillGroup({ title, children }: { title: string; children: ReactNode[] }): ReactElement | null {
   if (children.length === 0) return null;
   return (
     <section aria-label={title}>
@@ -19,16 +20,11 @@ function Shelf({ title, children }: { title: string; children: ReactNode[] }): R
   );
 }
 
-function Shelves({ filter }: { filter: string }): ReactElement {
+function SkillList({ filter }: { filter: string }): ReactElement {
   const { local, served, problem } = useLibrary();
   const servers = useTeam(({ team }) => team.mcp_servers);
   const trusted = useTeam(({ file }) => file?.trusted);
-  if (problem)
-    return (
-      <Callout {...problem}>
-        <Button onClick={reloadLibrary}>Try again</Button>
-      </Callout>
-    );
+  if (problem) return <Callout {...problem} onRetry={reloadLibrary} />;
   if (!local) return <Loading />;
 
   const matches = ({ name, description = '' }: { name: string; description?: string }): boolean =>
@@ -54,14 +50,14 @@ function Shelves({ filter }: { filter: string }): ReactElement {
     <>
       <p className="faint">Drag onto an agent, or click to try.</p>
       {!trusted && <p className="faint">This team's own skills are listed once you trust it.</p>}
-      <Shelf title="Yours">
+      <SkillGroup title="Yours">
         {[
           ...faults.map((fault) => <FaultRow key={fault.path ?? fault.name} fault={fault} />),
           ...rowsOf(false),
         ]}
-      </Shelf>
-      <Shelf title="MCP servers">{serverRows}</Shelf>
-      <Shelf title="Built in">{rowsOf(true)}</Shelf>
+      </SkillGroup>
+      <SkillGroup title="MCP servers">{serverRows}</SkillGroup>
+      <SkillGroup title="Built in">{rowsOf(true)}</SkillGroup>
       {!local.sandbox && !filter && (
         <Callout
           tone="amber"
@@ -80,13 +76,12 @@ export function Library(): ReactElement {
   return (
     <div className="pane library">
       <div className="library-head">
-        <input
-          className="input"
+        <TextBox
           type="search"
           aria-label="Find a skill"
           placeholder="Find a skill"
           value={filter}
-          onChange={({ target }) => setFilter(target.value)}
+          onText={setFilter}
         />
         <Button Icon={Plus} onClick={() => setDialog('skill')}>
           New skill
@@ -95,8 +90,8 @@ export function Library(): ReactElement {
           MCP server
         </Button>
       </div>
-      <div className="pane-body shelves">
-        <Shelves filter={filter.trim().toLowerCase()} />
+      <div className="pane-body skill-list">
+        <SkillList filter={filter.trim().toLowerCase()} />
       </div>
       {dialog === 'skill' && <NewSkill onClose={close} />}
       {dialog === 'server' && <McpPaste onClose={close} />}

@@ -4,12 +4,12 @@ import { parseMcpPaste, separateSecrets } from '@domain/secrets/mcp-paste';
 import { namesReferredTo } from '@domain/secrets/names';
 import type { McpServer } from '@protocol/team/team';
 import { api } from '../../bridge/api';
-import { useSecrets } from '../../state/secrets';
-import { changeServers } from '../../state/skill-actions';
-import { syncTeam, useTeam } from '../../state/team';
-import { Dialog } from '../../ui/dialog';
+import { useSecrets } from '../../entities/settings/store';
+import { syncTeam, useTeam } from '../../entities/team/store';
+import { Dialog } from '../../ui/overlays/dialog';
 import { Callout } from '../../ui/states';
-import { revealed } from '../../ui/verbatim-text';
+import { revealed } from '../../ui/text/verbatim-text';
+import { changeServers } from './servers';
 
 const EXAMPLE = `{
   "mcpServers": {

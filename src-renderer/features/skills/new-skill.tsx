@@ -1,9 +1,10 @@
-import type { Input } from '@protocol/api';
 import { type ReactElement, useState } from 'react';
+import type { Input } from '@protocol/api';
 import { api } from '../../bridge/api';
-import { openSkill, useLibrary } from '../../state/skills';
-import { Dialog } from '../../ui/dialog';
-import { SelectField, TextField } from '../../ui/fields';
+import { useLibrary } from '../../entities/team/skills';
+import { openSkill } from '../../entities/window/dialogs';
+import { SelectField, TextField } from '../../ui/controls/fields';
+import { Dialog } from '../../ui/overlays/dialog';
 
 type Kind = Input<'skill.create'>['kind'];
 

@@ -1,9 +1,10 @@
 // A skill's JSON schema as form fields. The engine checks the arguments, so that a try fails as a model's call would.
-import { type ReactElement, useId } from 'react';
+import type { ReactElement } from 'react';
 import { z } from 'zod';
 import { asText } from '@domain/messages';
 import type { JsonSchema } from '@protocol/team/model';
-import { SelectField } from '../../ui/fields';
+import { PlainField, SelectField } from '../../ui/controls/fields';
+import { isSendKey } from '../../ui/controls/keys';
 
 const Property = z
   .object({
@@ -31,7 +32,7 @@ export function parametersOf(schema: JsonSchema): Parameter[] {
 
 const isText = ({ type }: Parameter): boolean => [type].flat().includes('string');
 
-function valueOf(parameter: Parameter, text: string): unknown {
+function argumentOf(parameter: Parameter, text: string): unknown {
   if (isText(parameter)) return text;
   try {
     return JSON.parse(text);
@@ -45,7 +46,7 @@ export function argumentsOf(parameters: Parameter[], typed: Map<string, string>)
   return Object.fromEntries(
     parameters.flatMap((parameter) => {
       const text = typed.get(parameter.name);
-      return text ? [[parameter.name, valueOf(parameter, text)]] : [];
+      return text ? [[parameter.name, argumentOf(parameter, text)]] : [];
     }),
   );
 }
@@ -57,7 +58,6 @@ interface ParameterProps {
 }
 
 export function ParameterField({ parameter, value, onChange }: ParameterProps): ReactElement {
-  const id = useId();
   const { name, type, required, description } = parameter;
   const label = required ? name : `${name} (optional)`;
   const choices = parameter.enum ?? (type === 'boolean' ? [true, false] : undefined);
@@ -75,22 +75,18 @@ export function ParameterField({ parameter, value, onChange }: ParameterProps): 
   }
   const kind = type === 'number' || type === 'integer' ? 'A number' : isText(parameter) ? '' : 'JSON';
   return (
-    <div className="field">
-      <label htmlFor={id}>{label}</label>
-      <textarea
-        id={id}
-        className="input"
-        spellCheck={false}
-        placeholder={parameter.default == null ? kind : asText(parameter.default)}
-        value={value}
-        onChange={({ target }) => onChange(target.value)}
-        onKeyDown={(event) => {
-          if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
-          event.preventDefault();
-          event.currentTarget.form?.requestSubmit();
-        }}
-      />
-      {description && <p className="field-note">{description}</p>}
-    </div>
+    <PlainField
+      multiline
+      label={label}
+      note={description}
+      placeholder={parameter.default == null ? kind : asText(parameter.default)}
+      value={value}
+      onText={onChange}
+      onKeyDown={(event) => {
+        if (!isSendKey(event)) return;
+        event.preventDefault();
+        event.currentTarget.form?.requestSubmit();
+      }}
+    />
   );
 }

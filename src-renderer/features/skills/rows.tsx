@@ -3,15 +3,17 @@ import { ChevronRight, Plug, Trash, TriangleAlert, UserPlus } from 'lucide-react
 import { type ComponentProps, type ReactElement, type ReactNode, useState } from 'react';
 import { nameOf } from '@domain/team/agents';
 import type { SkillFault, SkillInfo } from '@protocol/team/skill';
-import { SKILL_DRAG, giveSkill, removeServer, takeSkill } from '../../state/skill-actions';
-import { openSkill, retryServers, useLibrary } from '../../state/skills';
-import { useTeam } from '../../state/team';
-import { Avatar } from '../../ui/agent';
-import { Button, IconButton } from '../../ui/button';
-import { counted, oneLine } from '../../ui/format';
-import { Menu, MenuItem, MenuNote } from '../../ui/menu';
-import { SkillIcon } from '../../ui/skill';
+import { SKILL_DRAG, giveSkill, takeSkill } from '../../entities/team/skill-actions';
+import { retryServers, useLibrary } from '../../entities/team/skills';
+import { useTeam } from '../../entities/team/store';
+import { openSkill } from '../../entities/window/dialogs';
+import { IconButton } from '../../ui/controls/button';
+import { Avatar } from '../../ui/looks/agent';
+import { SkillIcon } from '../../ui/looks/skill';
+import { IconMenu, MenuItem, MenuNote } from '../../ui/overlays/menu';
 import { Callout } from '../../ui/states';
+import { counted, oneLine } from '../../ui/text/format';
+import { removeServer } from './servers';
 
 export function Holders({ name }: { name: string }): ReactElement {
   const agents = useTeam(({ team }) => team.agents).filter(({ remote }) => !remote);
@@ -36,13 +38,9 @@ export function Holders({ name }: { name: string }): ReactElement {
 
 function GiveMenu({ name }: { name: string }): ReactElement {
   return (
-    <Menu
-      trigger={
-        <Button look="quiet" className="icon" Icon={UserPlus} aria-label={`Give ${name} to an agent`} />
-      }
-    >
+    <IconMenu label={`Give ${name} to an agent`} Icon={UserPlus}>
       <Holders name={name} />
-    </Menu>
+    </IconMenu>
   );
 }
 
@@ -129,11 +127,7 @@ export function ServerRow({ name, tools, shown }: ServerProps): ReactElement {
         <IconButton label={`Remove the server ${name}`} Icon={Trash} onClick={remove} />
         <GiveMenu name={name} />
       </div>
-      {fault && (
-        <Callout {...fault.problem}>
-          <Button onClick={retryServers}>Try again</Button>
-        </Callout>
-      )}
+      {fault && <Callout {...fault.problem} onRetry={retryServers} />}
       {open && (
         <ul>
           {shown.map((tool) => (

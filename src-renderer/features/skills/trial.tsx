@@ -1,20 +1,19 @@
 import { Play, Square } from 'lucide-react';
-import { type FormEvent, type ReactElement, useEffect, useState } from 'react';
-import { toProblem } from '@domain/problem';
+import { type ReactElement, useEffect, useState } from 'react';
 import { nameOf } from '@domain/team/agents';
 import type { SkillTrial } from '@protocol/api';
-import type { Problem } from '@protocol/problem';
 import type { SkillInfo } from '@protocol/team/skill';
 import { api } from '../../bridge/api';
-import { syncTeam, teamPath, useTeam } from '../../state/team';
-import { attempt } from '../../state/toasts';
-import { Button } from '../../ui/button';
-import { SelectField } from '../../ui/fields';
-import { duration } from '../../ui/format';
-import { PhaseStatus } from '../../ui/phase';
-import { SkillResult } from '../../ui/skill-result';
+import { type Answer, answerOf } from '../../bridge/use-call';
+import { syncTeam, teamPath, useTeam } from '../../entities/team/store';
+import { Button } from '../../ui/controls/button';
+import { Form, SelectField } from '../../ui/controls/fields';
+import { PhaseStatus } from '../../ui/looks/phase';
+import { SkillResult } from '../../ui/looks/skill-result';
+import { attempt } from '../../ui/overlays/toasts';
 import { Callout } from '../../ui/states';
-import { Verbatim } from '../../ui/verbatim';
+import { duration } from '../../ui/text/format';
+import { Verbatim } from '../../ui/text/verbatim';
 import { ParameterField, argumentsOf, parametersOf } from './parameters';
 
 const stop = (): void => void attempt(api.call('skill.stop', {}));
@@ -53,12 +52,11 @@ export function Trial({ skill, agentId: firstAgent, prepare }: TrialProps): Reac
   const [agentId, setAgentId] = useState(firstAgent);
   const [typed, setTyped] = useState(new Map<string, string>());
   const [running, setRunning] = useState(false);
-  const [ended, setEnded] = useState<{ trial?: SkillTrial; problem?: Problem }>({});
+  const [ended, setEnded] = useState<Answer<SkillTrial>>({});
   const parameters = parametersOf(skill.parameters);
   useEffect(() => stop, []);
 
-  async function run(event: FormEvent): Promise<void> {
-    event.preventDefault();
+  async function run(): Promise<void> {
     if (running) return;
     setEnded({});
     setRunning(true);
@@ -66,19 +64,14 @@ export function Trial({ skill, agentId: firstAgent, prepare }: TrialProps): Reac
     if (saved) {
       const input = { name: saved.name, arguments: argumentsOf(parametersOf(saved.parameters), typed) };
       const tried = api.call('skill.try', { ...input, team_path: teamPath(), agent_id: agentId });
-      setEnded(
-        await tried.then(
-          (trial) => ({ trial }),
-          (error: unknown) => ({ problem: toProblem(error) }),
-        ),
-      );
+      setEnded(await answerOf(tried));
     }
     setRunning(false);
   }
 
   return (
     <>
-      <form className="stack" aria-label={`Try ${skill.name}`} onSubmit={(event) => void run(event)}>
+      <Form className="stack" aria-label={`Try ${skill.name}`} onSubmit={run}>
         {parameters.map((parameter) => (
           <ParameterField
             key={parameter.name}
@@ -110,9 +103,9 @@ export function Trial({ skill, agentId: firstAgent, prepare }: TrialProps): Reac
             <span className="field-note">It acts for real, without asking.</span>
           )}
         </div>
-      </form>
+      </Form>
       {ended.problem && <Callout {...ended.problem} />}
-      {ended.trial && <Outcome trial={ended.trial} />}
+      {ended.value && <Outcome trial={ended.value} />}
     </>
   );
 }

@@ -8,7 +8,7 @@ import type { SkillSource } from '@protocol/api';
 import type { Problem } from '@protocol/problem';
 import { api } from '../../bridge/api';
 import { coalesce } from '../../bridge/coalesce';
-import { teamPath } from '../../state/team';
+import { teamPath } from '../../entities/team/store';
 
 /** Unsaved edits, and the revision that they were made to. They outlast a reload or a restart. */
 const Draft = z.object({ text: z.string(), revision: z.string() });

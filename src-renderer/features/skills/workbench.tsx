@@ -3,22 +3,23 @@ import { ChevronDown, Eye, Hand, Pencil, Save, Trash, UserPlus } from 'lucide-re
 import { type KeyboardEvent, type ReactElement, Suspense, lazy, useEffect, useState } from 'react';
 import type { SkillInfo } from '@protocol/team/skill';
 import { api } from '../../bridge/api';
-import { type Opened, openSkill, rereadSkillsIn, useLibrary, useWorkbench } from '../../state/skills';
-import { teamPath } from '../../state/team';
-import { toast } from '../../state/toasts';
+import { rereadSkillsIn, useLibrary } from '../../entities/team/skills';
+import { teamPath } from '../../entities/team/store';
+import { type OpenedSkill, openSkill, useDialogs } from '../../entities/window/dialogs';
 import { Boundary } from '../../ui/boundary';
-import { Button, IconButton } from '../../ui/button';
-import { Dialog } from '../../ui/dialog';
-import { Menu } from '../../ui/menu';
-import { Chip, type Look } from '../../ui/patterns';
-import { Sheet } from '../../ui/sheet';
+import { Button } from '../../ui/controls/button';
+import { Chip, type Look } from '../../ui/looks/patterns';
+import { ConfirmButton } from '../../ui/overlays/dialog';
+import { Menu } from '../../ui/overlays/menu';
+import { Sheet } from '../../ui/overlays/sheet';
+import { toast } from '../../ui/overlays/toasts';
 import { Callout, Loading } from '../../ui/states';
 import { Holders } from './rows';
 import { Trial } from './trial';
 import { type Source, useSource } from './use-source';
 import './workbench.css';
 
-const Editor = lazy(async () => ({ default: (await import('../../ui/editor')).Editor }));
+const Editor = lazy(async () => ({ default: (await import('../../ui/text/editor')).Editor }));
 
 const SOURCES: Record<SkillInfo['source'], string> = {
   builtin: 'Built in',
@@ -40,7 +41,7 @@ function successorOf(name: string, now: SkillInfo[], before: SkillInfo[]): Skill
   return now.find((one) => one.name === name) ?? (another ? undefined : added);
 }
 
-function Details({ name, path, agentId, source }: Opened & { source?: Source }): ReactElement {
+function Details({ name, path, agentId, source }: OpenedSkill & { source?: Source }): ReactElement {
   const { skills, faults, local, problem } = useLibrary();
   const candidates = path ? skills.filter((one) => one.path === path) : skills;
   const fault = problem ?? faults.find((one) => (path ? one.path === path : one.name === name))?.problem;
@@ -117,10 +118,9 @@ function SourcePane({ path, source }: { path: string; source: Source }): ReactEl
   );
 }
 
-function OwnSkill(opened: Opened & { path: string }): ReactElement {
+function OwnSkill(opened: OpenedSkill & { path: string }): ReactElement {
   const { name, path } = opened;
   const source = useSource(path);
-  const [removing, setRemoving] = useState(false);
 
   async function close(): Promise<void> {
     openSkill(null);
@@ -153,7 +153,14 @@ function OwnSkill(opened: Opened & { path: string }): ReactElement {
       <Button Icon={Save} disabled={!source.draft} onClick={() => void source.save()}>
         Save
       </Button>
-      <IconButton label="Remove this skill" Icon={Trash} onClick={() => setRemoving(true)} />
+      <ConfirmButton
+        label="Remove this skill"
+        Icon={Trash}
+        title={`Remove ${name}?`}
+        description="Its file moves to the trash folder in Muster's data folder. Agents that have it can no longer use it."
+        verb="Remove"
+        run={remove}
+      />
     </>
   );
   return (
@@ -162,20 +169,12 @@ function OwnSkill(opened: Opened & { path: string }): ReactElement {
         <SourcePane path={path} source={source} />
         <Details {...opened} source={source} />
       </div>
-      {removing && (
-        <Dialog
-          title={`Remove ${name}?`}
-          description="Its file moves to the trash folder in Muster's data folder. Agents that have it can no longer use it."
-          action={{ label: 'Remove', danger: true, run: remove }}
-          onClose={() => setRemoving(false)}
-        />
-      )}
     </Sheet>
   );
 }
 
 export function Workbench(): ReactElement | null {
-  const opened = useWorkbench((store) => store.opened);
+  const opened = useDialogs((store) => store.skill);
   if (!opened) return null;
   if (opened.path) return <OwnSkill key={opened.path} {...opened} path={opened.path} />;
   return (

@@ -1,9 +1,14 @@
-import type { TeamDocument } from '@protocol/api';
-import type { Problem } from '@protocol/problem';
 import { History } from 'lucide-react';
 import { type ReactElement, Suspense, lazy, useEffect } from 'react';
+import type { TeamDocument } from '@protocol/api';
+import type { Problem } from '@protocol/problem';
 import { useCall } from '../../bridge/use-call';
-import { showDialog, useSelection } from '../../state/selection';
+import { useTeam } from '../../entities/team/store';
+import { showDialog } from '../../entities/window/dialogs';
+import { useSelection } from '../../entities/window/selection';
+import { Button } from '../../ui/controls/button';
+import { Callout, Loading } from '../../ui/states';
+import type { Fault } from '../../ui/text/editor';
 import {
   type FileText,
   applyDraft,
@@ -12,14 +17,10 @@ import {
   shownPath,
   typeSource,
   useDrafts,
-} from '../../state/source';
-import { useTeam } from '../../state/team';
-import { Button } from '../../ui/button';
-import type { Fault } from '../../ui/editor';
-import { Callout, Loading } from '../../ui/states';
+} from './store';
 import './source.css';
 
-const Editor = lazy(async () => ({ default: (await import('../../ui/editor')).Editor }));
+const Editor = lazy(async () => ({ default: (await import('../../ui/text/editor')).Editor }));
 
 /** A refusal reads `file:line: cause`. */
 function faultOf({ message }: Problem, path: string): Fault | undefined {
@@ -71,7 +72,7 @@ function SourceEditor({
   useEffect(() => void applyDraft(), [file.revision]);
   const fault = draft?.problem && faultOf(draft.problem, path);
   return (
-    <div className="source-view">
+    <div className="source-view pane">
       <Suspense fallback={<Loading />}>
         <Editor
           path={path}
@@ -88,9 +89,9 @@ function SourceEditor({
   );
 }
 
-/** A file that is no team just now can still be mended here. */
+/** A file that is no team just now can still be fixed here. */
 function UnreadSource({ path, problem }: { path: string; problem: Problem }): ReactElement | null {
-  const read = useCall('source.read', { path }, (notice) => notice.type === 'team');
+  const read = useCall('source.read', { path }, 'team');
   const fault = faultOf(problem, path);
   return read.value ? <SourceEditor path={path} file={read.value} faults={fault ? [fault] : []} /> : null;
 }

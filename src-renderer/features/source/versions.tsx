@@ -3,15 +3,15 @@ import { History } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
 import type { TeamVersion } from '@protocol/team/exchange';
 import { useCall } from '../../bridge/use-call';
-import { useCommands } from '../../state/commands';
-import { showDialog, useSelection } from '../../state/selection';
-import { restoreVersion, shownPath } from '../../state/source';
-import { useTeam } from '../../state/team';
-import { attempt, toast } from '../../state/toasts';
-import { Button } from '../../ui/button';
-import { Choices } from '../../ui/choices';
-import { Sheet } from '../../ui/sheet';
-import { Callout, Empty, Loading } from '../../ui/states';
+import { useTeam } from '../../entities/team/store';
+import { useCommands } from '../../entities/window/commands';
+import { closeDialog, showDialog, useIsDialogOpen } from '../../entities/window/dialogs';
+import { Button } from '../../ui/controls/button';
+import { Choices } from '../../ui/controls/choices';
+import { Sheet } from '../../ui/overlays/sheet';
+import { attempt, toast } from '../../ui/overlays/toasts';
+import { Empty, Pending } from '../../ui/states';
+import { restoreVersion, shownPath } from './store';
 import './source.css';
 
 const WHEN = new Intl.DateTimeFormat(undefined, {
@@ -21,8 +21,6 @@ const WHEN = new Intl.DateTimeFormat(undefined, {
 });
 const ORIGINS = { edited: 'Edited in Muster', found: 'As found on disk', restored: 'Restored' };
 
-const close = (): void => showDialog(null);
-
 function Changes({ path, id, now }: { path: string; id: string; now: string }): ReactElement {
   const { value: then, problem } = useCall('version.read', { path, id });
   const patch = useMemo(
@@ -30,12 +28,12 @@ function Changes({ path, id, now }: { path: string; id: string; now: string }): 
       structuredPatch('', '', now, then ?? now, '', '', { context: 3, stripTrailingCr: true, timeout: 1000 }),
     [now, then],
   );
-  if (then === undefined) return problem ? <Callout {...problem} /> : <Loading />;
+  if (then === undefined) return <Pending problem={problem} />;
   if (!patch?.hunks.length) return <pre>{then}</pre>;
   return (
     <>
       {patch.hunks.map(({ oldStart, lines }) => (
-        <pre key={oldStart} className="hunk">
+        <pre key={oldStart} className="hunk inset">
           <span className="faint">Line {oldStart}</span>
           {lines
             .filter((line) => !line.startsWith('\\'))
@@ -51,11 +49,10 @@ function Changes({ path, id, now }: { path: string; id: string; now: string }): 
 }
 
 function VersionList({ path }: { path: string }): ReactElement {
-  const { value: versions, problem } = useCall('version.list', { path }, ({ type }) => type === 'team');
-  const file = useCall('source.read', { path }, ({ type }) => type === 'team');
+  const { value: versions, problem } = useCall('version.list', { path }, 'team');
+  const file = useCall('source.read', { path }, 'team');
   const [chosen, choose] = useState<string>();
-  if (problem) return <Callout {...problem} />;
-  if (!versions || !(file.value ?? file.problem)) return <Loading />;
+  if (!versions || !(file.value ?? file.problem)) return <Pending problem={problem} />;
   const isCurrent = ({ revision }: TeamVersion): boolean =>
     file.value?.revision.startsWith(revision) ?? false;
   const shown =
@@ -67,7 +64,7 @@ function VersionList({ path }: { path: string }): ReactElement {
 
   async function restore(id: string): Promise<void> {
     if (!(await attempt(restoreVersion(id)))) return;
-    close();
+    closeDialog();
     toast({ text: 'The version is restored. What it replaced is kept too.' });
   }
   return (
@@ -100,7 +97,7 @@ function VersionList({ path }: { path: string }): ReactElement {
 
 export function VersionsSheet(): ReactElement | null {
   const path = useTeam(shownPath);
-  const open = useSelection(({ dialog }) => dialog === 'versions');
+  const open = useIsDialogOpen('versions');
   useCommands([
     {
       id: 'team.versions',
@@ -114,7 +111,7 @@ export function VersionsSheet(): ReactElement | null {
   ]);
   if (!open || !path) return null;
   return (
-    <Sheet wide title="Earlier versions" onClose={close}>
+    <Sheet wide title="Earlier versions" onClose={closeDialog}>
       <VersionList path={path} />
     </Sheet>
   );

@@ -1,18 +1,19 @@
 import { LoaderCircle } from 'lucide-react';
-import { type FormEvent, type KeyboardEvent, type ReactElement, useRef, useState } from 'react';
+import { type KeyboardEvent, type ReactElement, useRef, useState } from 'react';
 import { nameOf } from '@domain/team/agents';
 import { applyChange } from '@domain/team/change';
 import { teamFromSketch } from '@domain/team/sketch';
 import type { Flow } from '@protocol/team/describe';
 import type { Team } from '@protocol/team/team';
-import { showSettings } from '../../state/selection';
-import { beginWith, makeChange, showStart } from '../../state/start';
-import { useTeam } from '../../state/team';
-import { attempt } from '../../state/toasts';
-import { Button } from '../../ui/button';
-import { DialogFrame } from '../../ui/dialog';
-import { SelectField } from '../../ui/fields';
+import { useTeam } from '../../entities/team/store';
+import { showSettings, showStart } from '../../entities/window/dialogs';
+import { Button } from '../../ui/controls/button';
+import { SelectField } from '../../ui/controls/fields';
+import { isSendKey } from '../../ui/controls/keys';
+import { DialogFrame } from '../../ui/overlays/dialog';
+import { attempt } from '../../ui/overlays/toasts';
 import { Callout } from '../../ui/states';
+import { beginWith, makeChange } from './apply';
 import { Preview } from './preview';
 import { type Reading, useReading } from './use-reading';
 
@@ -35,7 +36,7 @@ function ideasFor({ agents }: Team): string[] {
 }
 
 /** Undefined also if the team has changed meanwhile, so that the change no longer fits. */
-function resultOf({ sketch, change }: Reading, team: Team): Team | undefined {
+function teamAfter({ sketch, change }: Reading, team: Team): Team | undefined {
   try {
     return sketch ? teamFromSketch(sketch) : change && applyChange(team, change);
   } catch {
@@ -49,18 +50,19 @@ export function Describe({ changing }: { changing: boolean }): ReactElement {
   const box = useRef<HTMLTextAreaElement>(null);
   const { reading, read, show } = useReading();
   const { busy, sketch, change, model, problem } = reading;
-  const result = resultOf(reading, team);
+  const result = teamAfter(reading, team);
   const close = (): void => showStart(null);
 
-  function submit(event: FormEvent): void {
-    event.preventDefault();
+  function submit(): void {
     if (busy || !sentence.trim()) return;
     if (!result) return void read(sentence, changing);
     close();
     void attempt((async () => (change ? makeChange(change) : beginWith(result)))());
   }
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.key === 'Enter' && !event.shiftKey && !event.nativeEvent.isComposing) submit(event);
+    if (!isSendKey(event)) return;
+    event.preventDefault();
+    submit();
   }
 
   return (
@@ -87,7 +89,7 @@ export function Describe({ changing }: { changing: boolean }): ReactElement {
         }}
       />
       {sentence === '' && (
-        <div className="ideas">
+        <div className="ideas stack">
           {(changing ? ideasFor(team) : NEW_IDEAS).map((idea) => (
             <Button
               key={idea}

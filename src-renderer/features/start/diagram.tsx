@@ -1,9 +1,9 @@
 import { type ReactElement, useId, useMemo } from 'react';
 import { nameOf } from '@domain/team/agents';
 import type { Team } from '@protocol/team/team';
-import { AGENT_SIZE, placeAgents } from '../../state/layout';
-import { Avatar } from '../../ui/agent';
-import { PATTERNS } from '../../ui/patterns';
+import { AGENT_SIZE, placeAgents } from '../../entities/team/layout';
+import { Avatar } from '../../ui/looks/agent';
+import { PATTERNS } from '../../ui/looks/patterns';
 
 const [WIDTH, HEIGHT] = [128, 28];
 /** From the canvas's sizes to these. */
@@ -52,7 +52,7 @@ export function Diagram({ team, marked }: { team: Team; marked?: Set<string> }):
         })}
         {agents.map(({ agent, x, y }) => (
           <foreignObject key={agent.id} x={x} y={y} width={WIDTH} height={HEIGHT}>
-            <div className="diagram-agent" data-marked={marked?.has(agent.id)}>
+            <div className="diagram-agent row" data-marked={marked?.has(agent.id)}>
               <Avatar agent={agent} />
               <span className="clip">{nameOf(agent)}</span>
             </div>

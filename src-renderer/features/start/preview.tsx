@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import { nameOf } from '@domain/team/agents';
 import { type Difference, differences } from '@domain/team/change';
 import type { Team } from '@protocol/team/team';
-import { type Tone, toned } from '../../ui/tone';
+import { type Tone, toned } from '../../ui/looks/tone';
 import { Diagram } from './diagram';
 
 /** A larger team would be too small to read. */
@@ -20,7 +20,7 @@ export function Preview({ before, after }: { before?: Team; after: Team }): Reac
   const changes = differences(before ?? { lead: '', agents: [], edges: [] }, after);
   const marked = before && new Set(changes.flatMap(({ agent }) => agent?.id ?? []));
   return (
-    <section className="team-preview" aria-label="Preview">
+    <section className="team-preview outlined" aria-label="Preview">
       {after.agents.length <= MOST_DRAWN && <Diagram team={after} marked={marked} />}
       <ul>
         {changes.map(({ sign, agent, text }, at) => {

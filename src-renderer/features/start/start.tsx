@@ -1,16 +1,16 @@
 import { LayoutTemplate, WandSparkles } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { useCommands } from '../../state/commands';
-import { showStart, useStart } from '../../state/start';
-import { useTeam } from '../../state/team';
-import { IconButton } from '../../ui/button';
+import { useTeam } from '../../entities/team/store';
+import { useCommands } from '../../entities/window/commands';
+import { showStart, useDialogs } from '../../entities/window/dialogs';
+import { IconButton } from '../../ui/controls/button';
 import { Describe } from './describe';
-import './start.css';
 import { Templates } from './templates';
+import './start.css';
 
 /** The top bar's button, and the dialogs that begin or change a team. */
 export function Start(): ReactElement {
-  const dialog = useStart((store) => store.dialog);
+  const dialog = useDialogs((store) => store.start);
   const hasAgents = useTeam(({ file, team }) => file !== null && team.agents.length > 0);
   useCommands([
     {

@@ -1,10 +1,11 @@
 import { WandSparkles } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { TEMPLATES } from '@domain/team/templates';
-import { beginWith, showStart } from '../../state/start';
-import { attempt } from '../../state/toasts';
-import { Button } from '../../ui/button';
-import { Sheet } from '../../ui/sheet';
+import { showStart } from '../../entities/window/dialogs';
+import { Button } from '../../ui/controls/button';
+import { Sheet } from '../../ui/overlays/sheet';
+import { attempt } from '../../ui/overlays/toasts';
+import { beginWith } from './apply';
 import { Diagram } from './diagram';
 
 export function Templates(): ReactElement {

@@ -1,10 +1,10 @@
 import { useEffect, useRef, useState } from 'react';
-import { ProblemError, toProblem } from '@domain/problem';
+import { toProblem } from '@domain/problem';
 import { applyChange } from '@domain/team/change';
 import type { Problem } from '@protocol/problem';
 import type { Described, Sketch, TeamChange } from '@protocol/team/describe';
 import { api } from '../../bridge/api';
-import { syncTeam, teamPath, useTeam } from '../../state/team';
+import { requireSaved, teamPath, useTeam } from '../../entities/team/store';
 
 /** What the model made of a sentence. */
 export interface Reading {
@@ -16,9 +16,7 @@ export interface Reading {
 }
 
 async function readChange(sentence: string, ticket: string): Promise<Described<TeamChange>> {
-  await syncTeam();
-  const { problem } = useTeam.getState();
-  if (problem) throw new ProblemError(problem);
+  await requireSaved();
   const described = await api.call('describe.change', { team_path: teamPath(), sentence, ticket });
   applyChange(useTeam.getState().team, described.value);
   return described;

@@ -1,13 +1,12 @@
 // What the window shows when the journal is damaged, or its disk is full.
-import type { Problem } from '@protocol/problem';
 import { DatabaseZap, HardDrive, Wrench } from 'lucide-react';
 import type { ReactElement } from 'react';
+import type { Problem } from '@protocol/problem';
 import { useDamage } from '../../bridge/damage';
-import { refresh } from '../../state/teams';
-import { FreeSpaceButton, isDiskFull } from '../../state/free-space';
-import { showDialog } from '../../state/selection';
-import { attempt } from '../../state/toasts';
-import { Button } from '../../ui/button';
+import { refreshTeam } from '../../entities/navigation/open-team';
+import { showDialog } from '../../entities/window/dialogs';
+import { FreeSpaceButton, isDiskFull } from '../../entities/window/free-space';
+import { Button } from '../../ui/controls/button';
 import { Callout, Empty } from '../../ui/states';
 import './storage.css';
 
@@ -35,7 +34,7 @@ export function StorageFault({ problem }: { problem: Problem }): ReactElement {
         <Callout message={problem.message} hint={problem.hint} />
         <div className="row">
           {full ? <FreeSpaceButton /> : <RepairButton />}
-          <Button onClick={() => void attempt(refresh())}>Try again</Button>
+          <Button onClick={() => refreshTeam()}>Try again</Button>
         </div>
       </Empty>
     </div>

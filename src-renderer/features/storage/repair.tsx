@@ -4,8 +4,8 @@ import { describeRepair } from '@domain/words/storage';
 import type { Problem } from '@protocol/problem';
 import type { RepairReport } from '@protocol/views/storage';
 import { api } from '../../bridge/api';
-import { showDialog, useSelection } from '../../state/selection';
-import { Dialog } from '../../ui/dialog';
+import { closeDialog, useIsDialogOpen } from '../../entities/window/dialogs';
+import { Dialog } from '../../ui/overlays/dialog';
 import { Callout, Loading } from '../../ui/states';
 import './storage.css';
 
@@ -20,7 +20,7 @@ function titleOf(report: RepairReport): string {
 }
 
 export function RepairDialog(): ReactElement | null {
-  const asked = useSelection(({ dialog }) => dialog === 'repair');
+  const asked = useIsDialogOpen('repair');
   const [stage, setStage] = useState<Stage>('asking');
 
   function repair(): void {
@@ -37,7 +37,7 @@ export function RepairDialog(): ReactElement | null {
         title="Check and repair the journal?"
         description="If it is damaged, all that can be read goes into a new journal, and the damaged file is kept. Runs that are going on are interrupted, and can be resumed."
         action={{ label: 'Check and repair', run: repair }}
-        onClose={() => showDialog(null)}
+        onClose={closeDialog}
       />
     ) : null;
   if (stage === 'working')

@@ -1,12 +1,12 @@
 import { type ReactElement, useState } from 'react';
 import { sizeInWords } from '@domain/words/storage';
 import { useCall } from '../../bridge/use-call';
-import { DeleteDialog } from '../../state/delete-dialog';
-import { showDialog } from '../../state/selection';
-import { Button } from '../../ui/button';
-import { SelectField } from '../../ui/fields';
-import { counted } from '../../ui/format';
+import { DeleteDialog } from '../../entities/run/delete-dialog';
+import { showDialog } from '../../entities/window/dialogs';
+import { Button } from '../../ui/controls/button';
+import { SelectField } from '../../ui/controls/fields';
 import { Callout, Loading } from '../../ui/states';
+import { counted } from '../../ui/text/format';
 import './storage.css';
 
 const DAY_MS = 86_400_000;
@@ -19,7 +19,7 @@ const AGES = [
 type Days = (typeof AGES)[number][0];
 
 function Sizes(): ReactElement {
-  const { value, problem } = useCall('storage.info', {}, ({ type }) => type === 'run_deleted');
+  const { value, problem } = useCall('storage.info', {}, 'run_deleted');
   if (problem) return <Callout message={problem.message} hint={problem.hint} />;
   if (!value) return <Loading />;
   const sizes = [

@@ -1,11 +1,10 @@
-import type { TeamDocument } from '@protocol/api';
 import { FolderSearch } from 'lucide-react';
 import type { ReactElement } from 'react';
+import type { TeamDocument } from '@protocol/api';
 import { api } from '../../bridge/api';
-import { useChat } from '../../state/chat';
-import { editTeam, syncTeam, useTeam } from '../../state/team';
-import { attempt } from '../../state/toasts';
-import { Button } from '../../ui/button';
+import { useChat } from '../../entities/chat/store';
+import { editTeam, syncTeam, useTeam } from '../../entities/team/store';
+import { Button } from '../../ui/controls/button';
 import { Callout } from '../../ui/states';
 
 /** A path that was relative to the team's file stays so, and the team can still move with its folder. */
@@ -38,11 +37,11 @@ export function WorkspaceBanner(): ReactElement | null {
       hint="Its path is under Files, in the Team tab."
     >
       {meant && (
-        <Button look="primary" onClick={() => void attempt(settle(correct))}>
+        <Button look="primary" onClick={() => settle(correct)}>
           Use that folder
         </Button>
       )}
-      <Button onClick={() => void attempt(settle(make))}>Make an empty folder</Button>
+      <Button onClick={() => settle(make)}>Make an empty folder</Button>
     </Callout>
   );
 }

@@ -1,17 +1,17 @@
 import { ShieldAlert } from 'lucide-react';
 import { Fragment, type ReactElement } from 'react';
-import { showDialog, useSelection } from '../../state/selection';
-import { useTeam } from '../../state/team';
-import { trustTeam } from '../../state/teams';
-import { attempt } from '../../state/toasts';
-import { Button } from '../../ui/button';
-import { Dialog } from '../../ui/dialog';
+import { useTeam } from '../../entities/team/store';
+import { closeDialog, showDialog, useIsDialogOpen } from '../../entities/window/dialogs';
+import { Button } from '../../ui/controls/button';
+import { Dialog } from '../../ui/overlays/dialog';
+import { attempt } from '../../ui/overlays/toasts';
 import { Callout } from '../../ui/states';
+import { trustTeam } from './actions';
 import { usesOf } from './uses';
 
 export function TrustBanner(): ReactElement | null {
   const file = useTeam((store) => store.file);
-  const asking = useSelection(({ dialog }) => dialog === 'trust');
+  const asking = useIsDialogOpen('trust');
   if (!file || file.trusted) return null;
   return (
     <>
@@ -28,9 +28,9 @@ export function TrustBanner(): ReactElement | null {
           title={`Trust ${file.team.name}?`}
           description="Its agents will start, and can use all that is listed here. Skills and MCP servers run code on this machine."
           action={{ label: 'Trust this team', run: () => void attempt(trustTeam(file.revision)) }}
-          onClose={() => showDialog(null)}
+          onClose={closeDialog}
         >
-          <dl className="uses">
+          <dl className="uses box">
             {usesOf(file).map(([heading, items]) => (
               <Fragment key={heading}>
                 <dt>{heading}</dt>

@@ -23,12 +23,11 @@ import type { ReactElement } from 'react';
 import type { RunState } from '@domain/run/run-state';
 import { FATE_WORDS } from '@domain/words/debug-events';
 import type { Problem } from '@protocol/problem';
-import type { RowKind, RowText, Span, TraceRow } from '@protocol/views/trace';
-import { AgentTag, agentIn } from '../../ui/agent';
-import { Button } from '../../ui/button';
-import { fineDuration } from '../../ui/format';
-import { type Look, PATTERNS } from '../../ui/patterns';
-import { Callout, Empty } from '../../ui/states';
+import type { RowDetail, RowKind, RowText, Span, TraceRow } from '@protocol/views/trace';
+import { AgentTag, agentIn } from '../../ui/looks/agent';
+import { type Look, PATTERNS } from '../../ui/looks/patterns';
+import { Failure } from '../../ui/states';
+import { fineDuration } from '../../ui/text/format';
 
 const RUN: Look = { label: 'Run', Icon: Flag, tone: 'slate' };
 const APPROVAL: Look = { label: 'Approval', Icon: ShieldQuestionMark, tone: 'amber' };
@@ -105,11 +104,11 @@ export function Took({ row: { at, span }, live }: { row: TraceRow; live: boolean
 }
 
 export function Unreadable({ problem, retry }: { problem: Problem; retry: () => void }): ReactElement {
-  return (
-    <Empty Icon={Activity} title="This trace cannot be read">
-      <Callout {...problem}>
-        <Button onClick={retry}>Try again</Button>
-      </Callout>
-    </Empty>
-  );
+  return <Failure Icon={Activity} title="This trace cannot be read" problem={problem} onRetry={retry} />;
+}
+
+export interface DetailProps {
+  runId: string;
+  run: RunState;
+  detail: RowDetail;
 }

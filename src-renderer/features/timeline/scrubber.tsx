@@ -1,12 +1,12 @@
-// Replays the run on show. It moves by events and not by the clock, so that a long wait takes no room.
+// Replays the run on screen. It moves by events and not by the clock, so that a long wait takes no room.
 import { ChevronLeft, ChevronRight, Pause, Play } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
 import type { RunSummary } from '@protocol/events/events';
-import { endReplay, replayTo, useReplay } from '../../state/replay';
-import { useRun } from '../../state/runs';
-import { useSelection } from '../../state/selection';
-import { Button, IconButton } from '../../ui/button';
-import { fineDuration } from '../../ui/format';
+import { endReplay, replayTo, useReplay } from '../../entities/run/replay';
+import { useRun } from '../../entities/run/store';
+import { useSelection } from '../../entities/window/selection';
+import { Button, IconButton } from '../../ui/controls/button';
+import { fineDuration } from '../../ui/text/format';
 import './scrubber.css';
 
 const STEP_MS = 900;

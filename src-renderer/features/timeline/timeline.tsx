@@ -4,24 +4,24 @@ import { Group, Panel, Separator } from 'react-resizable-panels';
 import { describeUsage } from '@domain/run/usage';
 import type { RunSummary } from '@protocol/events/events';
 import type { RunTotals } from '@protocol/views/trace';
-import { titleOf } from '../../state/attached';
-import { useShownRun } from '../../state/chat';
-import { usePicked } from '../../state/picked';
-import { catchUp, useRun } from '../../state/runs';
-import { type PickedRow, useSelection } from '../../state/selection';
-import { counted } from '../../ui/format';
+import { useShownRun } from '../../entities/chat/store';
+import { usePicked } from '../../entities/run/picked';
+import { refreshRun, useRun } from '../../entities/run/store';
+import { titleOfMessage } from '../../entities/run/title';
+import { type PickedRow, useSelection } from '../../entities/window/selection';
 import { Empty, Loading } from '../../ui/states';
-import { DetailPane } from './detail';
-import { DiagnosisView } from './diagnosis';
-import { Hits } from './hits';
+import { counted } from '../../ui/text/format';
+import { DetailPane } from './detail/detail';
 import { Unreadable } from './parts';
-import type { ViewProps } from './row-list';
-import { Sequence } from './sequence';
 import { enterRun, useTimeline } from './store';
-import { Table } from './table';
 import { Toolbar } from './toolbar';
 import { useLatest } from './use-latest';
-import { Waterfall } from './waterfall';
+import { DiagnosisView } from './views/diagnosis';
+import { Hits } from './views/hits';
+import type { ViewProps } from './views/row-list';
+import { Sequence } from './views/sequence';
+import { Table } from './views/table';
+import { Waterfall } from './views/waterfall';
 import './timeline.css';
 
 const LISTS = { table: Table, sequence: Sequence, waterfall: Waterfall };
@@ -46,13 +46,13 @@ function StatusBar({ prompt, totals }: { prompt: string; totals: RunTotals }): R
   ];
   return (
     <footer className="trace-status">
-      <span className="clip grow">Run: {titleOf(prompt)}</span>
+      <span className="clip grow">Run: {titleOfMessage(prompt)}</span>
       <span className="clip">{parts.filter(Boolean).join(' · ')}</span>
     </footer>
   );
 }
 
-function Inspector({
+function RunTimeline({
   summary,
   rowActions,
   ...props
@@ -98,7 +98,7 @@ function Inspector({
   );
 }
 
-/** With no run on show, earlier ones can still be searched. */
+/** With no run on screen, earlier ones can still be searched. */
 function NoRun(): ReactElement {
   const search = useSearch(false);
   return (
@@ -127,10 +127,10 @@ export function Timeline({ rowActions }: TimelineProps): ReactElement {
 
   function content(): ReactElement {
     if (!summary || !runId) return <NoRun />;
-    if (problem) return <Unreadable problem={problem} retry={() => catchUp(runId)} />;
+    if (problem) return <Unreadable problem={problem} retry={() => refreshRun(runId)} />;
     if (!state || !totals) return <Loading />;
     const live = summary.status === 'running';
-    return <Inspector key={runId} {...{ runId, summary, totals, live, rowActions }} run={state} />;
+    return <RunTimeline key={runId} {...{ runId, summary, totals, live, rowActions }} run={state} />;
   }
-  return <div className="timeline">{content()}</div>;
+  return <div className="timeline pane">{content()}</div>;
 }

@@ -12,15 +12,15 @@ import {
   X,
   ZoomOut,
 } from 'lucide-react';
-import { DropdownMenu, ToggleGroup } from 'radix-ui';
+import { ToggleGroup } from 'radix-ui';
 import type { ReactElement, ReactNode } from 'react';
 import type { RunState } from '@domain/run/run-state';
 import { nameOf } from '@domain/team/agents';
 import { PERFORMATIVES, USER } from '@protocol/hiacp';
 import { TRACE_MAX } from '@protocol/views/trace';
-import { Avatar, agentIn } from '../../ui/agent';
-import { Button, IconButton } from '../../ui/button';
-import { Menu, MenuItem, MenuLine } from '../../ui/menu';
+import { Button, IconButton } from '../../ui/controls/button';
+import { Avatar, agentIn } from '../../ui/looks/agent';
+import { Menu, MenuCheck, MenuItem, MenuLine } from '../../ui/overlays/menu';
 import { type View, isFiltered, setFilter, toggled, useTimeline } from './store';
 import './toolbar.css';
 
@@ -64,17 +64,16 @@ function Choices<Id extends string>({
       <MenuItem label="All" current={chosen.length === 0} onSelect={() => onChange([])} />
       <MenuLine />
       {options.map(({ id, name, icon }) => (
-        <DropdownMenu.CheckboxItem
+        <MenuCheck
           key={id}
-          className="menu-item"
+
           checked={chosen.includes(id)}
           onCheckedChange={() => onChange(toggled(chosen, id))}
-          onSelect={(event) => event.preventDefault()}
         >
           {icon}
           <span className="clip grow">{name}</span>
           <Check visibility={chosen.includes(id) ? 'visible' : 'hidden'} />
-        </DropdownMenu.CheckboxItem>
+        </MenuCheck>
       ))}
     </Menu>
   );
@@ -164,7 +163,7 @@ export function Toolbar({ run, conversation, problems, searching }: ToolbarProps
   const show = (chosen: string): void =>
     useTimeline.setState({ view: VIEWS.find(([id]) => id === chosen)?.[0] ?? view, everywhere: false });
   return (
-    <div className="trace-toolbar">
+    <div className="trace-toolbar row">
       <ToggleGroup.Root
         type="single"
         className="trace-views"

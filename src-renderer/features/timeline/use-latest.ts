@@ -1,9 +1,9 @@
 import { useEffect, useState } from 'react';
-import { toProblem } from '@domain/problem';
 import type { CommandName, Input, Output } from '@protocol/api';
 import type { Problem } from '@protocol/problem';
 import { api } from '../../bridge/api';
 import { coalesce } from '../../bridge/coalesce';
+import { answerOf } from '../../bridge/use-call';
 
 interface Latest<Name extends CommandName> {
   value?: Output<Name>;
@@ -15,21 +15,19 @@ interface Latest<Name extends CommandName> {
   retry: () => void;
 }
 
-type Answer<Name extends CommandName> = Omit<Latest<Name>, 'stale' | 'retry'> & { key?: string };
+type Keyed<Name extends CommandName> = Omit<Latest<Name>, 'stale' | 'retry'> & { key?: string };
 
 /** Takes inputs as JSON, and skips those that a later one overtook. */
 function asker<Name extends CommandName>(
   name: Name,
-  take: (answer: Answer<Name>) => void,
+  take: (answer: Keyed<Name>) => void,
 ): (key: string) => void {
   let wanted = '';
   const ask = coalesce(async () => {
     const key = wanted;
     const input: Input<Name> = JSON.parse(key);
-    await api.call(name, input).then(
-      (value) => take({ key, value, input }),
-      (error: unknown) => take({ key, problem: toProblem(error) }),
-    );
+    const answer = await answerOf(api.call(name, input));
+    take({ key, ...answer, input: answer.problem ? undefined : input });
   });
   return (key) => {
     wanted = key;
@@ -47,7 +45,7 @@ export function useLatest<Name extends CommandName>(
   version?: unknown,
 ): Latest<Name> {
   const key = JSON.stringify(input);
-  const [answer, setAnswer] = useState<Answer<Name>>({});
+  const [answer, setAnswer] = useState<Keyed<Name>>({});
   const [ask] = useState(() => asker(name, setAnswer));
   useEffect(() => ask(key), [ask, key, version]);
   return { ...answer, stale: answer.key !== key, retry: () => ask(key) };

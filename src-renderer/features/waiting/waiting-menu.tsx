@@ -3,13 +3,12 @@ import { CirclePause, Gauge, Hand, type LucideIcon, MessageCircleQuestionMark } 
 import type { ReactElement } from 'react';
 import type { Wait, WaitingRun } from '@protocol/commands/runs';
 import { useCall } from '../../bridge/use-call';
-import { titleOf } from '../../state/attached';
-import { openChat, useChat } from '../../state/chat';
-import { useTeamPath } from '../../state/team';
-import { openTeam } from '../../state/teams';
-import { attempt } from '../../state/toasts';
-import { Button } from '../../ui/button';
-import { Menu, MenuItem, MenuNote } from '../../ui/menu';
+import { openChat, useChat } from '../../entities/chat/store';
+import { openTeam } from '../../entities/navigation/open-team';
+import { titleOfMessage } from '../../entities/run/title';
+import { useTeamPath } from '../../entities/team/store';
+import { Button } from '../../ui/controls/button';
+import { Menu, MenuItem, MenuNote } from '../../ui/overlays/menu';
 import './waiting.css';
 
 const KINDS: Record<Wait, { label: string; Icon: LucideIcon }> = {
@@ -26,9 +25,9 @@ function Item({ run: { wait, prompt, team_path, chat_id } }: { run: WaitingRun }
   return (
     <MenuItem
       icon={<Icon />}
-      label={titleOf(prompt)}
+      label={titleOfMessage(prompt)}
       detail={label}
-      onSelect={() => void attempt(isOpen ? openChat(chat_id) : openTeam(team_path, chat_id))}
+      onSelect={() => (isOpen ? openChat(chat_id) : openTeam(team_path, chat_id))}
     />
   );
 }

@@ -1,0 +1,88 @@
+// Opening, making and removing teams. Each function rejects with a problem to show.
+import { toProblem } from '@domain/problem';
+import type { TeamDocument } from '@protocol/api';
+import { api } from '../../bridge/api';
+import { attempt, dismissTeamToasts, toast } from '../../ui/overlays/toasts';
+import { focusMessage, restoreChat } from '../chat/store';
+import { changeSettings, loadSettings } from '../settings/store';
+import { freeName } from '../team/edits';
+import { saveEditsOrCopy, showTeam, syncTeam, useTeam } from '../team/store';
+import { select } from '../window/selection';
+
+export const NEW_TEAM_NAME = 'Untitled team';
+
+export async function activateTeam(): Promise<void> {
+  const { file } = useTeam.getState();
+  if (file?.trusted) await attempt(api.call('team.activate', { path: file.path }));
+}
+
+export async function switchTo(load: () => Promise<TeamDocument>, chatId?: string | null): Promise<void> {
+  const copy = await saveEditsOrCopy();
+  if (copy) toast({ text: `Your unsaved edits are kept as "${copy.team.name}".` });
+  const file = await load();
+  const isLaunch = useTeam.getState().file === null;
+  select(null);
+  dismissTeamToasts();
+  showTeam(file);
+  void changeSettings({ last_team: file.path });
+  // Starting the agents takes every core, so at a launch the canvas goes first.
+  await Promise.all([restoreChat(chatId), isLaunch ? idle().then(activateTeam) : activateTeam()]);
+}
+
+/** A file that cannot be opened is shown as such, in place of the canvas. */
+export async function openTeam(path: string, chatId?: string | null): Promise<void> {
+  try {
+    await switchTo(() => api.call('team.open', { path }), chatId);
+  } catch (error) {
+    if (useTeam.getState().dirty) throw error;
+    useTeam.setState({ file: null, problem: null, unopened: { path, problem: toProblem(error) } });
+  }
+}
+
+export function createTeam(): Promise<void> {
+  return switchTo(async () => {
+    const taken = new Set((await api.call('team.list', {})).map((team) => team.name));
+    return api.call('team.create', { name: freeName(NEW_TEAM_NAME, (name) => taken.has(name), ' ') });
+  });
+}
+
+/** Opens what was open last, or any team, or a new one. */
+export async function restoreTeam(): Promise<void> {
+  try {
+    const { last_team, last_chat } = await loadSettings();
+    // Listing the teams reads every one of them.
+    const last = last_team && (await api.call('team.open', { path: last_team }).catch(() => undefined));
+    if (last) return await switchTo(async () => last, last_chat);
+    const teams = await api.call('team.list', {});
+    const team = teams.find(({ path }) => path === last_team) ?? teams.find(({ problem }) => !problem);
+    await (team ? openTeam(team.path, last_chat) : createTeam());
+  } catch (error) {
+    useTeam.setState({ unopened: { problem: toProblem(error) } });
+  }
+}
+
+/** Takes up whatever changed outside the window. */
+export async function refreshTeam(): Promise<void> {
+  const { unopened } = useTeam.getState();
+  if (!unopened) return syncTeam();
+  return unopened.path ? openTeam(unopened.path) : restoreTeam();
+}
+
+/** Opens the team that answers from a folder with no model, by default from Muster's docs. Rejects with a problem. */
+export async function openAskTeam(folder?: string): Promise<void> {
+  const { path } = await api.call('starter.open', { folder });
+  await openTeam(path);
+  focusMessage();
+}
+
+const LONGEST_WAIT_MS = 500;
+
+/** Resolves once the page has drawn what it has to draw, and no input is waiting. */
+function idle(): Promise<void> {
+  return new Promise((resolve) => {
+    // Safari has no idle callbacks.
+    if ('requestIdleCallback' in globalThis)
+      requestIdleCallback(() => resolve(), { timeout: LONGEST_WAIT_MS });
+    else setTimeout(resolve);
+  });
+}

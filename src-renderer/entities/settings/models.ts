@@ -1,0 +1,31 @@
+// What the first-launch card and the model settings share.
+import { toProblem } from '@domain/problem';
+import type { Download, LocalProvider } from '@protocol/views/model-setup';
+import { api } from '../../bridge/api';
+import { useCall } from '../../bridge/use-call';
+import { toast } from '../../ui/overlays/toasts';
+
+export function useDownloads(): Download[] {
+  return useCall('models.downloads', {}, 'downloads').value ?? [];
+}
+
+/** A download's own failure shows where its progress did, so only what follows it needs a toast. */
+export async function download(
+  provider: LocalProvider,
+  name: string,
+  options: { use?: boolean; base_url?: string },
+): Promise<void> {
+  try {
+    await api.call('models.download', { provider, name, ...options });
+  } catch (error) {
+    const problem = toProblem(error);
+    const listed = await api.call('models.downloads', {}).catch(() => []);
+    const shown = listed.some((one) => one.problem?.message === problem.message);
+    if (!shown && problem.code !== 'cancelled') toast({ text: problem.message, problem });
+  }
+}
+
+/** A model that is named by its file's path is shown by the file's name. */
+export function shortName(name: string): string {
+  return /^([a-z]:)?[\\/]/i.test(name) ? name.replace(/^.*[\\/]/, '') : name;
+}

@@ -1,0 +1,110 @@
+import { create } from 'zustand';
+import type { RunEvent } from '@protocol/events/events';
+import { useView } from './view';
+
+export interface Nodes {
+  agents: string[];
+  /** Places in the team's list of sticky notes. */
+  notes: number[];
+}
+
+/** An edge has no id, so it is named by its place in the team's list. */
+export type Selected =
+  | { type: 'agent'; id: string }
+  | { type: 'edge'; index: number }
+  | ({ type: 'nodes' } & Nodes);
+export type SidebarTab = 'palette' | 'skills' | 'inspector' | 'team';
+export type TraceTab = 'timeline' | 'notes' | 'registry' | 'checks' | 'yaml';
+
+/** One event of one run. */
+export interface Moment {
+  runId: string;
+  seq: number;
+}
+
+/** What an action in the timeline's detail pane is given. For a step, `seq` is that of its first event. */
+export interface PickedRow extends Moment {
+  /** The message, the step's `step_started` (`step_queued` while it waits), or whatever else the row shows. */
+  event: RunEvent;
+}
+
+interface Selection {
+  selected: Selected | null;
+  /** The run that the timeline and the canvas show. Null follows the chat's newest. */
+  runId: string | null;
+  /** The row that is selected in the timeline, and so marked on the canvas and in the chat. */
+  picked: Moment | null;
+  /** How far the canvas replays a run. Null shows the present. */
+  replay: Moment | null;
+  sidebarTab: SidebarTab;
+  traceTab: TraceTab;
+  traceOpen: boolean;
+  traceMaximised: boolean;
+}
+
+export const useSelection = create<Selection>(() => ({
+  selected: null,
+  runId: null,
+  picked: null,
+  replay: null,
+  sidebarTab: 'palette',
+  traceTab: 'timeline',
+  traceOpen: useView.getState().traceOpen,
+  traceMaximised: false,
+}));
+
+/** The inspector opens with a selection, and gives way to the palette when that ends. */
+export function select(selected: Selected | null): void {
+  const inspected = selected && (selected.type !== 'nodes' || selected.agents.length > 0);
+  useSelection.setState(({ sidebarTab }) => ({
+    selected,
+    sidebarTab: inspected ? 'inspector' : sidebarTab === 'inspector' ? 'palette' : sidebarTab,
+  }));
+}
+
+export function nodesIn(selected: Selected | null): Nodes {
+  if (selected?.type === 'nodes') return selected;
+  return { agents: selected?.type === 'agent' ? [selected.id] : [], notes: [] };
+}
+
+export function selectNodes({ agents, notes }: Nodes): void {
+  const [id] = agents;
+  if (agents.length > 1 || notes.length > 0) select({ type: 'nodes', agents, notes });
+  else select(id === undefined ? null : { type: 'agent', id });
+}
+
+/** Null follows the chat's newest run. What was picked or replayed in another run is let go. */
+export function chooseRun(runId: string | null): void {
+  const inRun = (moment: Moment | null): Moment | null => (moment?.runId === runId ? moment : null);
+  useSelection.setState(({ picked, replay }) => ({ runId, picked: inRun(picked), replay: inRun(replay) }));
+}
+
+export function showTrace(runId: string): void {
+  chooseRun(runId);
+  useSelection.setState({ traceTab: 'timeline', traceOpen: true });
+}
+
+/** The timeline stays with that run. In a replay, the canvas goes to the row too. */
+export function pick(picked: Moment): void {
+  useSelection.setState(({ replay }) => ({ runId: picked.runId, picked, replay: replay && picked }));
+}
+
+export function unpick(): void {
+  useSelection.setState({ picked: null });
+}
+
+/** Opens the timeline at the row that an event of a run in the open chat belongs to. */
+export function showMoment(picked: Moment): void {
+  showTrace(picked.runId);
+  pick(picked);
+}
+
+/** Opens the team's settings at the section with this title. */
+export function showTeamSection(title: string): void {
+  useSelection.setState({ sidebarTab: 'team' });
+  requestAnimationFrame(() => {
+    const section = document.querySelector<HTMLDetailsElement>(`details[data-title="${title}"]`);
+    if (section) section.open = true;
+    section?.scrollIntoView({ block: 'start' });
+  });
+}

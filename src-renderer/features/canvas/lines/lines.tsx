@@ -1,0 +1,136 @@
+import {
+  BaseEdge,
+  type Edge as BaseFlowEdge,
+  EdgeLabelRenderer,
+  type EdgeProps,
+  useReactFlow,
+} from '@xyflow/react';
+import { type ReactElement, type ReactNode, memo } from 'react';
+import type { Via } from '@protocol/events/events';
+import { DEFAULT_REVISIONS, type Edge } from '@protocol/team/team';
+import { onEdge } from '../../../entities/team/breakpoints';
+import type { Box } from '../../../entities/team/layout';
+import { select } from '../../../entities/window/selection';
+import { PATTERNS } from '../../../ui/looks/patterns';
+import { toned } from '../../../ui/looks/tone';
+import { BreakpointDot } from '../breakpoints';
+import type { Line } from '../scene';
+import { below, openMenu, useCanvas } from '../store';
+import { type Curve, pathOf, pointAt, route } from './route';
+import './lines.css';
+
+/** `busy` is the pattern of a request that is open along the edge. */
+export type FlowEdge = BaseFlowEdge<{ edge: Edge; index: number; curve: Curve; busy?: Via }, 'line'>;
+
+function Arrow({ curve }: { curve: Curve }): ReactElement {
+  const [tip, tail] = [curve[3], pointAt(curve, 0.95)];
+  const degrees = (Math.atan2(tip.y - tail.y, tip.x - tail.x) * 180) / Math.PI;
+  return (
+    <path
+      className="arrow"
+      d="M1 0-7 4.5v-9z"
+      transform={`translate(${tip.x} ${tip.y}) rotate(${degrees})`}
+    />
+  );
+}
+
+interface LabelProps {
+  curve: Curve;
+  via: Via;
+  detail?: string;
+  state?: 'selected' | 'busy';
+  /** Its edge's place in the team's list, if it has an edge. */
+  index?: number;
+  children?: ReactNode;
+}
+
+/** The edge itself takes the keyboard's focus, so its label is for the pointer alone. */
+function Label({ curve, via, detail, state, index, children }: LabelProps): ReactElement {
+  const { x, y } = pointAt(curve, 0.5);
+  const { Icon, label, tone } = PATTERNS[via];
+  return (
+    <div className="line-marks" data-id={index} style={{ left: x, top: y }}>
+      <button
+        type="button"
+        tabIndex={-1}
+        disabled={index === undefined}
+        className="line-label nopan row"
+        data-state={state}
+        style={toned(tone)}
+        onClick={({ currentTarget }) => {
+          if (index === undefined) return;
+          select({ type: 'edge', index });
+          openMenu({ type: 'edge', index, at: below(currentTarget) });
+        }}
+      >
+        <Icon />
+        {label}
+        {detail}
+      </button>
+      {children}
+    </div>
+  );
+}
+
+function detailOf({ kind, required, max_revisions = DEFAULT_REVISIONS }: Edge): string | undefined {
+  if (kind === 'review') return ` ×${max_revisions}`;
+  return kind === 'delegate' && required ? ' (must)' : undefined;
+}
+
+/** Apart from the line, which is drawn again with every move of either end. */
+const EdgeBreakpoint = memo(({ edge }: { edge: Edge }) => (
+  <BreakpointDot point={onEdge(edge)} name={`${edge.from} → ${edge.to}`} />
+));
+
+function EdgeLine({ data, selected }: EdgeProps<FlowEdge>): ReactElement | null {
+  if (!data) return null;
+  const { edge, index, curve, busy } = data;
+  const via = busy ?? edge.kind;
+  const state = selected ? 'selected' : busy && 'busy';
+  return (
+    <g className="line" data-via={edge.kind} data-state={state} style={toned(PATTERNS[via].tone)}>
+      <BaseEdge path={pathOf(curve)} className="stroke" />
+      {edge.kind === 'handoff' && <path d={pathOf(curve)} className="hollow" />}
+      <Arrow curve={curve} />
+      <EdgeLabelRenderer>
+        <Label
+          curve={curve}
+          via={via}
+          detail={via === edge.kind ? detailOf(edge) : undefined}
+          state={state}
+          index={index}
+        >
+          <EdgeBreakpoint edge={edge} />
+        </Label>
+      </EdgeLabelRenderer>
+    </g>
+  );
+}
+
+export const EDGE_TYPES = { line: EdgeLine };
+
+/** A request that is open, or a message that is on its way, between two who have no edge. `bare` has no label. */
+export function PassingLine({
+  via,
+  curve,
+  bare,
+}: Pick<Line, 'via' | 'curve'> & { bare?: boolean }): ReactElement {
+  return (
+    <>
+      <svg className="line passing" style={toned(PATTERNS[via].tone)} aria-hidden>
+        <path d={pathOf(curve)} className="stroke" />
+      </svg>
+      {!bare && <Label curve={curve} via={via} state="busy" />}
+    </>
+  );
+}
+
+/** An edge that was dropped on empty canvas stays in sight while its agent is chosen. */
+export function OfferedLine({ boxes }: { boxes: Map<string, Box> }): ReactElement | null {
+  const flow = useReactFlow();
+  const menu = useCanvas((store) => store.menu);
+  const from = menu?.type === 'add' && menu.from !== undefined && boxes.get(menu.from);
+  if (!from) return null;
+  const end = { ...flow.screenToFlowPosition(menu.at, { snapToGrid: false }), width: 0, height: 0 };
+  return <PassingLine via="delegate" curve={route(from, end, [])} bare />;
+}

@@ -1,0 +1,86 @@
+import type { ReactElement } from 'react';
+import type { Task } from '@domain/run/task';
+import type { Decision } from '@protocol/events/approval';
+import type { RunStatus } from '@protocol/events/events';
+import type { Step, ToolInput } from '@protocol/events/step';
+import type { Activity } from '../../../entities/run/activity';
+import { Fold } from '../../../ui/controls/fold';
+import { PhaseStatus } from '../../../ui/looks/phase';
+import { SkillIcon } from '../../../ui/looks/skill';
+import { CommandResult, SkillResult } from '../../../ui/looks/skill-result';
+import { Callout } from '../../../ui/states';
+import { oneLine } from '../../../ui/text/format';
+import { Json } from '../../../ui/text/markdown';
+import { PreviewBody } from './approval';
+import type { InTask } from './in-run';
+import { ShowInTimeline, useIsStepPicked } from './timeline-links';
+
+type SkillStep = Step & { input: ToolInput };
+
+export const isSkillStep = (step: Step): step is SkillStep =>
+  step.input?.kind === 'tool' && step.input.skill === true;
+
+const DECIDED: Record<Decision, string> = {
+  'allow-once': 'Allowed once.',
+  'allow-always': 'Allowed always.',
+  deny: 'You denied this.',
+  retry: 'You had it run again after an interruption.',
+  skip: 'You skipped it after an interruption.',
+  supply: 'You supplied this result after an interruption.',
+};
+
+function activityOfCall({ outcome, approval }: Step, task: Task, status: RunStatus): Activity {
+  if (outcome?.kind === 'error') {
+    if (approval?.decision === 'deny') return { phase: 'stopped', label: 'Denied' };
+    if (approval?.decision === 'skip') return { phase: 'stopped', label: 'Skipped' };
+    return { phase: 'failed', label: 'Failed' };
+  }
+  if (outcome?.kind === 'result') {
+    if (approval?.decision === 'supply') return { phase: 'done', label: 'Supplied' };
+    const command = CommandResult.safeParse(outcome.result).data;
+    if (command?.timed_out) return { phase: 'failed', label: 'Timed out' };
+    if (command?.passed === false) return { phase: 'failed', label: 'Tests failed' };
+    if (command && command.exit_code !== 0) return { phase: 'failed', label: 'Failed' };
+    return { phase: 'done', label: command?.passed ? 'Passed' : 'Done' };
+  }
+  if (task.reply || task.held) return { phase: 'stopped', label: 'Stopped' };
+  if (approval && !approval.decision) return { phase: 'asking', label: 'Waiting for you' };
+  return status === 'running'
+    ? { phase: 'thinking', label: 'Running' }
+    : { phase: 'paused', label: 'Paused' };
+}
+
+/** The argument that says most about a call. */
+function gistOf({ input: { arguments: given }, approval }: SkillStep): string {
+  if (approval?.preview.format === 'command') return approval.preview.body;
+  if (typeof given !== 'object' || given === null) return '';
+  const named = new Map<string, unknown>(Object.entries(given));
+  const values = [...['query', 'url', 'command', 'path'].map((key) => named.get(key)), ...named.values()];
+  return values.find((value) => typeof value === 'string') ?? '';
+}
+
+export function SkillCall({ run, task, step }: InTask & { step: SkillStep }): ReactElement {
+  const { input, outcome, approval } = step;
+  const isPicked = useIsStepPicked(task, step.id);
+  const summary = (
+    <>
+      <SkillIcon name={input.name} />
+      <code className="clip">{input.by_engine ? 'verify' : input.name}</code>
+      <span className="faint clip grow">{oneLine(gistOf(step))}</span>
+      <PhaseStatus {...activityOfCall(step, task, run.status)} />
+    </>
+  );
+  return (
+    <li className="skill-call">
+      <Fold summary={summary} picked={isPicked}>
+        <div className="ask-body stack">
+          {approval ? <PreviewBody preview={approval.preview} /> : <Json value={input.arguments ?? {}} />}
+          {approval?.decision && <p className="field-note">{DECIDED[approval.decision]}</p>}
+          {outcome?.kind === 'result' && <SkillResult result={outcome.result} />}
+          {outcome?.kind === 'error' && outcome.problem.code !== 'denied' && <Callout {...outcome.problem} />}
+          <ShowInTimeline runId={run.run_id} seq={step.seq} />
+        </div>
+      </Fold>
+    </li>
+  );
+}

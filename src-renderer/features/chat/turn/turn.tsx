@@ -1,0 +1,166 @@
+import { Activity } from 'lucide-react';
+import { type ComponentType, type ReactElement, type ReactNode, memo } from 'react';
+import type { Task } from '@domain/run/task';
+import { unfinishedTextOf } from '@domain/run/work-record';
+import type { RunSummary } from '@protocol/events/events';
+import { USER } from '@protocol/hiacp';
+import type { RunTotals } from '@protocol/views/trace';
+import { activityOf } from '../../../entities/run/activity';
+import type { RunView } from '../../../entities/run/excerpt';
+import { usePicked } from '../../../entities/run/picked';
+import { refreshRun, useRun } from '../../../entities/run/store';
+import { useTaskStream } from '../../../entities/run/streams';
+import { TaskStatus } from '../../../entities/run/task-status';
+import { showTrace } from '../../../entities/window/selection';
+import { CopyButton, IconButton } from '../../../ui/controls/button';
+import { AgentTag, agentIn } from '../../../ui/looks/agent';
+import { Callout } from '../../../ui/states';
+import { counted, duration } from '../../../ui/text/format';
+import { Markdown } from '../../../ui/text/markdown';
+import { DeleteRun } from '../delete';
+import { ApprovalCard } from './approval';
+import { Asked } from './asked';
+import { Attachments } from './attachments';
+import { ByHand } from './by-hand';
+import { Ending } from './ending';
+import type { InRun } from './in-run';
+import { ModelNotes } from './model-notes';
+import { Notices, Warnings } from './notices';
+import { PartialNote, PickedContext, placeIn, useReveal } from './timeline-links';
+import { RunUsage } from './usage';
+import { UserMessage } from './user-message';
+
+/** The task whose words the user will get: after a handoff or a backup, that is no longer the first. */
+function speakerOf(task: Task): Task {
+  const successor = task.children.findLast(({ via }) => via === 'handoff' || via === 'backup');
+  return successor ? speakerOf(successor) : task;
+}
+
+function Answer({
+  run,
+  task,
+  picked,
+}: {
+  run: RunSummary;
+  task?: Task;
+  picked: boolean;
+}): ReactElement | null {
+  const { text } = useTaskStream(run.run_id, task);
+  const answer = run.answer ?? (run.status === 'running' ? text : task && unfinishedTextOf(task));
+  if (!answer) return null;
+  return (
+    <div className="answer" data-picked={picked}>
+      <Markdown text={answer} />
+    </div>
+  );
+}
+
+interface TotalsProps extends InRun {
+  totals: RunTotals;
+  children: ReactNode;
+}
+
+function Totals({ run, state, totals: { messages, usage }, children }: TotalsProps): ReactElement {
+  const totals = [
+    run.ended_at !== null && duration(run.ended_at - run.started_at),
+    counted(messages, 'message'),
+  ];
+  return (
+    <footer className="turn-foot">
+      <span className="faint clip">{totals.filter(Boolean).join(' · ')} ·</span>
+      <RunUsage state={state} usage={usage} />
+      <span className="turn-actions">
+        {run.answer && <CopyButton label="Copy answer" text={() => run.answer ?? ''} />}
+        {children}
+        <IconButton label="Show trace" Icon={Activity} onClick={() => showTrace(run.run_id)} />
+        <DeleteRun run={run} />
+      </span>
+    </footer>
+  );
+}
+
+/** What other features add to each turn. */
+export interface TurnParts {
+  /** Shows what the run did to the user's files. */
+  Changes: ComponentType<{ run: RunSummary; view: RunView }>;
+  /** A button in the turn's footer. */
+  Action: ComponentType<{ run: RunSummary }>;
+}
+
+interface TurnProps {
+  run: RunSummary;
+  isLast: boolean;
+  /** The turn above it has the same request, and gave no answer. */
+  isRetry: boolean;
+  parts: TurnParts;
+}
+
+/** One run: what the user said, who was asked, and the answer. */
+export const Turn = memo(function Turn({ run, isLast, isRetry, parts }: TurnProps): ReactElement {
+  const view = useRun(run.run_id);
+  const { state, events, totals, problem } = view;
+  const root = state?.root;
+  const picked = usePicked(run.run_id, view);
+  const place = placeIn(root, picked);
+  const turn = useReveal(picked);
+  const speaker = root && speakerOf(root);
+  const author = root?.reply?.sender_id ?? speaker?.agentId ?? run.to;
+  const live = run.status === 'running';
+  const askedNobody =
+    run.status === 'completed' && state?.finished && root?.children.every(({ agentId }) => agentId === USER);
+
+  return (
+    <article ref={turn} className="turn stack" data-status={run.status} aria-busy={live}>
+      {state?.start.imported && (
+        <p className="faint">Imported from a file, as a record of run {state.start.imported.run_id}.</p>
+      )}
+      {run.mcp_client && <p className="field-note sender">{run.mcp_client}, over MCP</p>}
+      {state?.start.visit && (
+        <p className="field-note sender">{state.start.visit.caller}, from outside the team</p>
+      )}
+      {isRetry ? (
+        <p className="field-note sender" data-picked={place === 'request'}>
+          Tried again
+        </p>
+      ) : (
+        <UserMessage message={run.prompt} picked={place === 'request'} />
+      )}
+      {state && (
+        <header className="row" data-picked={place === 'work' || (place === 'reply' && !run.answer)}>
+          <AgentTag agent={agentIn(state, run.to)} />
+          {live && root && (
+            <TaskStatus runId={run.run_id} task={root} {...activityOf(state, root, run.status)} />
+          )}
+          {root && <ByHand state={state} task={root} />}
+          {askedNobody && <span className="faint">asked no teammate</span>}
+        </header>
+      )}
+      {problem && <Callout {...problem} onRetry={() => refreshRun(run.run_id)} />}
+      <PartialNote runId={run.run_id} view={view} />
+      <PickedContext value={picked}>
+        {state && root && <Asked run={run} state={state} parent={root} />}
+      </PickedContext>
+      {state && <Notices run={run} state={state} events={events} />}
+      {author !== run.to && (
+        <div className="row">
+          <AgentTag agent={agentIn(state, author)} />
+          <span className="faint">answers</span>
+        </div>
+      )}
+      {state && speaker && <ModelNotes run={run} state={state} task={speaker} />}
+      <Answer run={run} task={speaker} picked={place === 'reply'} />
+      {state && <Warnings state={state} />}
+      {state && <Attachments runId={run.run_id} state={state} />}
+      <parts.Changes run={run} view={view} />
+      {state?.openApprovals().map((approval) => (
+        <ApprovalCard key={approval.approval_id} run={run} state={state} approval={approval} />
+      ))}
+      <Ending run={run} isLast={isLast} />
+      {state && totals && (!live || totals.usage.total.output_tokens > 0) && (
+        <Totals run={run} state={state} totals={totals}>
+          <parts.Action run={run} />
+        </Totals>
+      )}
+    </article>
+  );
+});

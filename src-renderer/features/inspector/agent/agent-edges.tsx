@@ -1,0 +1,53 @@
+import { Plus } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { nameOf } from '@domain/team/agents';
+import { addEdge } from '../../../entities/team/actions';
+import { agentOf, freeKinds } from '../../../entities/team/edits';
+import { select } from '../../../entities/window/selection';
+import { Button } from '../../../ui/controls/button';
+import { AgentTag, Avatar } from '../../../ui/looks/agent';
+import { Chip, PATTERNS } from '../../../ui/looks/patterns';
+import { Menu, MenuItem } from '../../../ui/overlays/menu';
+import { Section } from '../section';
+import type { NodeProps } from './node-parts';
+
+/** The edges that leave an agent. This is also how a team is wired by keyboard. */
+export function AgentEdges({ team, agent: { id } }: NodeProps): ReactElement {
+  const targets = team.agents.filter((agent) => freeKinds(team, id, agent.id).length > 0);
+  return (
+    <Section title="Edges">
+      <div className="edge-list stack">
+        {team.edges.map(
+          ({ from, to, kind }, index) =>
+            from === id && (
+              <button
+                key={index}
+                type="button"
+                className="row"
+                onClick={() => select({ type: 'edge', index })}
+              >
+                <AgentTag agent={agentOf(team, to)} />
+                <Chip {...PATTERNS[kind]} />
+              </button>
+            ),
+        )}
+        <Menu
+          trigger={
+            <Button Icon={Plus} disabled={targets.length === 0}>
+              Add an edge
+            </Button>
+          }
+        >
+          {targets.map((agent) => (
+            <MenuItem
+              key={agent.id}
+              icon={<Avatar agent={agent} />}
+              label={nameOf(agent)}
+              onSelect={() => addEdge(id, agent.id)}
+            />
+          ))}
+        </Menu>
+      </div>
+    </Section>
+  );
+}

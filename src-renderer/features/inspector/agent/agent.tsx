@@ -1,0 +1,139 @@
+import { BookmarkPlus } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { hasAbility } from '@domain/team/agents';
+import { checkTeam } from '@domain/team/check';
+import { mergeModel } from '@domain/team/model-layers';
+import { ABILITIES, Agent } from '@protocol/team/team';
+import { ModelField } from '../../../entities/settings/model-field';
+import { shortName } from '../../../entities/settings/models';
+import { useSettings } from '../../../entities/settings/store';
+import { editAgent } from '../../../entities/team/actions';
+import { patched, unlessEmpty } from '../../../entities/team/edits';
+import { saveOwnAgents } from '../../../entities/team/own-agents';
+import { IconButton } from '../../../ui/controls/button';
+import { CheckField, NumberField, SelectField, TextField, fieldsOf } from '../../../ui/controls/fields';
+import { ABILITY_LOOKS } from '../../../ui/looks/patterns';
+import { Callout } from '../../../ui/states';
+import { Section } from '../section';
+import { AgentEdges } from './agent-edges';
+import { AgentLog } from './agent-log';
+import { AgentOffer } from './agent-offer';
+import { AgentSkills } from './agent-skills';
+import { Appearance } from './appearance';
+import { Connection } from './connection';
+import { MakeLead, NameAndDescription, type NodeProps, NodeTitle, agentFields } from './node-parts';
+
+const TOOL_MODES = [
+  ['auto', 'Automatic'],
+  ['native', 'Native tool calls'],
+  ['constrained', 'Constrained, for any model'],
+] as const;
+
+const REACHES = [
+  ['edges', 'Those it has an edge to'],
+  ['registry', 'Any agent that it finds'],
+] as const;
+
+export function AgentInspector({ team, agent }: NodeProps): ReactElement {
+  const { id } = agent;
+  const defaults = useSettings((store) => store.default_model);
+  const inherited = mergeModel(defaults, team.model);
+  const field = agentFields(agent);
+  const change = (values: Partial<Agent>): void => editAgent(id, values);
+  const own = agent.model ?? {};
+  const modelField = fieldsOf(own, (values) => change({ model: unlessEmpty(patched(own, values)) }));
+
+  return (
+    <div className="inspector">
+      <div className="inspector-head stack">
+        <NodeTitle agent={agent} deleteLabel="Delete agent" />
+        {checkTeam(team)
+          .filter(({ agent_id }) => agent_id === id)
+          .map(({ message, severity }) => (
+            <Callout key={message} message={message} tone={severity === 'warning' ? 'amber' : 'red'} />
+          ))}
+        <div className="row">
+          <MakeLead className="grow" team={team} agent={agent} />
+          <IconButton label="Save to your agents" Icon={BookmarkPlus} onClick={() => saveOwnAgents([id])} />
+        </div>
+        <NameAndDescription agent={agent} />
+        <TextField
+          label="Instructions"
+          multiline
+          placeholder="What only its own model is told"
+          note={agent.remote ? 'Used if its own folder gives none.' : undefined}
+          {...field('instructions')}
+        />
+        {!agent.remote && (
+          <>
+            <ModelField
+              label="Model"
+              server={mergeModel(defaults, team.model, agent.model)}
+              placeholder={shortName(inherited.name ?? "The team's default")}
+              {...modelField('name')}
+            />
+            <SelectField
+              label="Tool mode"
+              placeholder="The team's default"
+              options={TOOL_MODES}
+              {...modelField('tool_mode')}
+            />
+          </>
+        )}
+      </div>
+      {agent.remote ? (
+        <Connection agent={agent} />
+      ) : (
+        <Section title="Skills">
+          <AgentSkills agent={agent} />
+        </Section>
+      )}
+      <AgentEdges team={team} agent={agent} />
+      <Section title="Teamwork">
+        {ABILITIES.filter((ability) => !agent.remote || ability !== 'helpers').map((ability) => (
+          <CheckField
+            key={ability}
+            label={ABILITY_LOOKS[ability].label}
+            note={ABILITY_LOOKS[ability].note}
+            checked={hasAbility(agent, ability)}
+            onChange={(on) =>
+              change({
+                abilities: unlessEmpty(
+                  ABILITIES.filter((one) => (one === ability ? on : hasAbility(agent, one))),
+                ),
+              })
+            }
+          />
+        ))}
+        <SelectField
+          label="May ask"
+          options={REACHES}
+          value={agent.reach ?? 'edges'}
+          onChange={(reach) => change({ reach: reach === 'edges' ? undefined : reach })}
+        />
+        <TextField
+          label="Subscribes to"
+          placeholder="Topics, with commas between"
+          value={agent.subscribes?.join(', ')}
+          onChange={(text = '') =>
+            change({ subscribes: unlessEmpty(text.split(',').flatMap((topic) => topic.trim() || [])) })
+          }
+        />
+        {!agent.remote && (
+          <NumberField
+            label="Replicas"
+            note="Processes that share its tasks by load."
+            placeholder="1"
+            schema={Agent.shape.replicas}
+            {...field('replicas')}
+          />
+        )}
+      </Section>
+      <AgentOffer agent={agent} />
+      <Appearance agent={agent} />
+      <Section title="Log" folded>
+        <AgentLog agentId={id} />
+      </Section>
+    </div>
+  );
+}

@@ -1,0 +1,69 @@
+// What the inspectors of every kind of node have in common.
+import { Crown, MessageCircle, Trash } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { isStandIn, nameOf } from '@domain/team/agents';
+import type { Agent, Team } from '@protocol/team/team';
+import { talkTo } from '../../../entities/chat/store';
+import { deleteSelected, editAgent, makeLead } from '../../../entities/team/actions';
+import { Button, IconButton } from '../../../ui/controls/button';
+import { TextField, fieldsOf } from '../../../ui/controls/fields';
+import { Avatar } from '../../../ui/looks/agent';
+
+export interface NodeProps {
+  team: Team;
+  agent: Agent;
+}
+
+/** Ties fields to the keys of an agent. */
+export const agentFields = (agent: Agent) => fieldsOf(agent, (values) => editAgent(agent.id, values));
+
+export function NodeTitle({
+  agent,
+  deleteLabel = 'Delete node',
+}: {
+  agent: Agent;
+  deleteLabel?: string;
+}): ReactElement {
+  const { id } = agent;
+  return (
+    <div className="row">
+      <Avatar agent={agent} large />
+      <div className="grow">
+        <h2 className="clip">{nameOf(agent)}</h2>
+        <p className="field-note clip">id: {id}</p>
+      </div>
+      {(isStandIn(agent) || !agent.team) && (
+        <IconButton label="Chat with this agent" Icon={MessageCircle} onClick={() => talkTo(id)} />
+      )}
+      <IconButton label={deleteLabel} Icon={Trash} onClick={() => deleteSelected({ type: 'agent', id })} />
+    </div>
+  );
+}
+
+export function MakeLead({
+  team,
+  agent: { id },
+  className,
+}: NodeProps & { className?: string }): ReactElement {
+  const isLead = team.lead === id;
+  return (
+    <Button className={className} Icon={Crown} disabled={isLead} onClick={() => makeLead(id)}>
+      {isLead ? 'Leads the team' : 'Make lead'}
+    </Button>
+  );
+}
+
+export function NameAndDescription({ agent }: { agent: Agent }): ReactElement {
+  const field = agentFields(agent);
+  return (
+    <>
+      <TextField label="Name" placeholder={agent.id} {...field('name')} />
+      <TextField
+        label="Description"
+        multiline
+        placeholder="What teammates are told about it"
+        {...field('description')}
+      />
+    </>
+  );
+}

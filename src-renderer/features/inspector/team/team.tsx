@@ -1,0 +1,157 @@
+import type { ReactElement } from 'react';
+import { namedServer, providerInfo } from '@domain/providers';
+import { mergeModel } from '@domain/team/model-layers';
+import { DEFAULT_LIMITS, type Limits, ModelSettings, Team } from '@protocol/team/team';
+import { ModelField, PROVIDER_OPTIONS, THINKING_OPTIONS } from '../../../entities/settings/model-field';
+import { shortName } from '../../../entities/settings/models';
+import { checkKeyReference, useSettings } from '../../../entities/settings/store';
+import { changeTeam } from '../../../entities/team/actions';
+import { patched, unlessEmpty } from '../../../entities/team/edits';
+import { useTeam } from '../../../entities/team/store';
+import { LinesField, NumberField, SelectField, TextField, fieldsOf } from '../../../ui/controls/fields';
+import { Callout } from '../../../ui/states';
+import { Section } from '../section';
+import { TeamInputs } from './inputs';
+import { Publish } from './publish';
+import { TeamOutside } from './team-outside';
+
+const LIMITS: [keyof Limits, string][] = [
+  ['max_messages', 'Messages'],
+  ['max_tokens', 'Tokens'],
+  ['max_cost', 'Cost, in dollars'],
+  ['max_seconds', 'Seconds'],
+  ['max_skill_seconds', 'Skill seconds'],
+  ['max_rounds', 'Rounds per task'],
+  ['max_depth', 'Delegation depth'],
+  ['max_helpers', 'Helpers'],
+  ['max_helper_depth', 'Helper depth'],
+];
+
+export function TeamInspector(): ReactElement {
+  const { team, file } = useTeam();
+  const { model = {}, limits = {} } = team;
+  const defaults = useSettings((store) => store.default_model);
+  const inherited = mergeModel(defaults, { provider: model.provider });
+  const server = mergeModel(defaults, model);
+  const field = fieldsOf(team, changeTeam);
+  const modelField = fieldsOf(model, (values) => changeTeam({ model: unlessEmpty(patched(model, values)) }));
+  const limitField = fieldsOf(limits, (values) =>
+    changeTeam({ limits: unlessEmpty(patched(limits, values)) }),
+  );
+
+  return (
+    <div className="inspector">
+      <div className="inspector-head stack">
+        {team.agents.length > 0 &&
+          file?.issues
+            .filter(({ agent_id }) => !agent_id)
+            .map(({ message }) => <Callout key={message} message={message} tone="amber" />)}
+        <TextField
+          label="Team name"
+          check={(text) => (text.trim() ? undefined : 'A team needs a name.')}
+          {...field('name')}
+        />
+      </div>
+      <Section title="Model">
+        <SelectField
+          label="Provider"
+          placeholder="The app's default"
+          options={PROVIDER_OPTIONS}
+          {...modelField('provider')}
+        />
+        <ModelField
+          label="Default model"
+          server={server}
+          placeholder={shortName(inherited.name ?? "The app's default")}
+          {...modelField('name')}
+        />
+        {providerInfo(model.provider).runsOn !== 'engine' && (
+          <TextField
+            label="Server address"
+            placeholder={namedServer(inherited) ?? "The app's default"}
+            {...modelField('base_url')}
+          />
+        )}
+        {(providerInfo(server.provider).service || model.api_key) && (
+          <TextField
+            label="API key"
+            placeholder={server.api_key ?? '${secret:NAME}'}
+            check={checkKeyReference}
+            {...modelField('api_key')}
+          />
+        )}
+        <div className="field-pair">
+          <NumberField
+            label="Calls at once"
+            placeholder={String(inherited.concurrency ?? 'Automatic')}
+            schema={ModelSettings.shape.concurrency}
+            {...modelField('concurrency')}
+          />
+          <NumberField
+            label="Context tokens"
+            placeholder={String(inherited.context_tokens ?? 'Automatic')}
+            schema={ModelSettings.shape.context_tokens}
+            {...modelField('context_tokens')}
+          />
+        </div>
+        <SelectField
+          label="Thinking"
+          placeholder="The app's default"
+          options={THINKING_OPTIONS}
+          {...modelField('thinking')}
+        />
+        <ModelField
+          label="Embedding model"
+          capability="embedding"
+          server={server}
+          note="Lets a search find agents by meaning."
+          placeholder={inherited.embedding ?? 'None'}
+          {...modelField('embedding')}
+        />
+      </Section>
+      <Section title="Limits of a run">
+        <div className="field-pair">
+          {LIMITS.map(([key, label]) => (
+            <NumberField
+              key={key}
+              label={label}
+              placeholder={key === 'max_cost' ? 'None' : String(DEFAULT_LIMITS[key])}
+              schema={Team.shape.limits.unwrap().shape[key]}
+              {...limitField(key)}
+            />
+          ))}
+        </div>
+      </Section>
+      <Section title="Inputs">
+        <TeamInputs />
+      </Section>
+      <Section title="Outside agents">
+        <TeamOutside />
+      </Section>
+      <Section title="Publish over A2A">
+        <Publish />
+      </Section>
+      <Section title="Files">
+        <TextField
+          label="Workspace"
+          placeholder="A folder of its own"
+          note={`File skills may touch only ${file?.workspace}`}
+          {...field('workspace')}
+        />
+        <LinesField
+          label="Allowed secret files"
+          placeholder="None"
+          note="Files such as .env and keys are kept from skills and commands. To allow one, give its path or a glob, one a line."
+          {...field('allow_secret_files')}
+        />
+        <LinesField
+          label="Local only"
+          placeholder="None"
+          note="Folders, files or globs, one a line. Their text reaches no model, agent or site off this machine."
+          {...field('local_only')}
+        />
+        <p className="field-note">The team is saved as {file?.path}</p>
+      </Section>
+    </div>
+  );
+}

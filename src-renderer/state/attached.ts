@@ -1,8 +1,0 @@
-import { fileNameOf, splitMessage } from '@domain/attached';
-import { oneLine } from '../ui/format';
-
-/** One line that names a message: its words or, with none, its files. */
-export function titleOf(message: string): string {
-  const { words, files } = splitMessage(message);
-  return oneLine(words || files.map(fileNameOf).join(', '));
-}

@@ -1,0 +1,84 @@
+import { Check } from 'lucide-react';
+import { DropdownMenu } from 'radix-ui';
+import type { ReactElement, ReactNode } from 'react';
+import { BareIconButton, type IconButtonProps } from '../controls/button';
+import { reporting } from './toasts';
+
+interface MenuProps {
+  trigger: ReactElement;
+  align?: 'start' | 'end';
+  /** Mounted only while the menu is open, so what they load is fresh. */
+  children: ReactNode;
+}
+
+export function Menu({ trigger, align = 'start', children }: MenuProps): ReactElement {
+  return (
+    <DropdownMenu.Root modal={false}>
+      <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
+      <DropdownMenu.Portal>
+        <DropdownMenu.Content className="menu" align={align} sideOffset={4} collisionPadding={8}>
+          {children}
+        </DropdownMenu.Content>
+      </DropdownMenu.Portal>
+    </DropdownMenu.Root>
+  );
+}
+
+/** A menu that opens from an icon. */
+export function IconMenu({
+  align,
+  children,
+  ...button
+}: IconButtonProps & Omit<MenuProps, 'trigger'>): ReactElement {
+  return (
+    <Menu trigger={<BareIconButton {...button} />} align={align}>
+      {children}
+    </Menu>
+  );
+}
+
+interface MenuItemProps {
+  icon?: ReactNode;
+  label: string;
+  detail?: string;
+  current?: boolean;
+  disabled?: boolean;
+  /** It may be async. If it rejects, the problem is shown. */
+  onSelect: () => unknown;
+}
+
+export function MenuItem({ icon, label, detail, current, ...rest }: MenuItemProps): ReactElement {
+  return (
+    <DropdownMenu.Item
+      className="menu-item"
+      textValue={label}
+      aria-current={current}
+      {...rest}
+      onSelect={reporting(rest.onSelect)}
+    >
+      {icon}
+      <span className="clip grow">{label}</span>
+      {detail && <span className="faint">{detail}</span>}
+      {current !== undefined && <Check visibility={current ? 'visible' : 'hidden'} />}
+    </DropdownMenu.Item>
+  );
+}
+
+/** It leaves the menu open, so that several can be ticked. */
+export function MenuCheck(props: DropdownMenu.DropdownMenuCheckboxItemProps): ReactElement {
+  return (
+    <DropdownMenu.CheckboxItem
+      className="menu-item"
+      onSelect={(event) => event.preventDefault()}
+      {...props}
+    />
+  );
+}
+
+export function MenuNote({ children }: { children: ReactNode }): ReactElement {
+  return <DropdownMenu.Label className="menu-note">{children}</DropdownMenu.Label>;
+}
+
+export function MenuLine(): ReactElement {
+  return <DropdownMenu.Separator className="menu-line" />;
+}

@@ -1,0 +1,45 @@
+import { Image } from 'lucide-react';
+import { type ComponentProps, type ReactElement, type ReactNode, memo, useRef } from 'react';
+import ReactMarkdown, { type Components } from 'react-markdown';
+import rehypeHighlight from 'rehype-highlight';
+import remarkGfm from 'remark-gfm';
+import { CopyButton } from '../controls/button';
+
+/** Only web addresses become links, and they open outside the app. */
+function Link({ href = '', children }: { href?: string; children?: ReactNode }): ReactElement {
+  if (!/^https?:\/\//i.test(href)) return <span>{children}</span>;
+  return (
+    <a href={href} title={href} target="_blank" rel="noreferrer">
+      {children}
+    </a>
+  );
+}
+
+function CodeBlock({ children }: ComponentProps<'pre'>): ReactElement {
+  const code = useRef<HTMLPreElement>(null);
+  return (
+    <div className="code-block box">
+      <pre ref={code}>{children}</pre>
+      <CopyButton label="Copy code" text={() => code.current?.textContent ?? ''} />
+    </div>
+  );
+}
+
+const COMPONENTS: Components = {
+  a: Link,
+  pre: CodeBlock,
+  // Loading an image would tell its server whatever the model put in the address.
+  img: ({ src, alt }) => (
+    <Link href={src}>
+      <Image /> {alt || 'Image'}
+    </Link>
+  ),
+};
+
+export const Parsed = memo(function Parsed({ text }: { text: string }): ReactElement {
+  return (
+    <ReactMarkdown remarkPlugins={[remarkGfm]} rehypePlugins={[rehypeHighlight]} components={COMPONENTS}>
+      {text}
+    </ReactMarkdown>
+  );
+});
