@@ -1,7 +1,13 @@
 import { defineConfig } from '@playwright/test';
 
 export default defineConfig({
-  testDir: 'e2e/app',
+  testDir: 'e2e',
+  testMatch: '*.spec.ts',
+  projects: [
+    { name: 'app', testDir: 'e2e/app' },
+    // A run empties its output folder, and the two projects may run side by side.
+    { name: 'package', testDir: 'e2e/package', outputDir: 'dist/test-results' },
+  ],
   // Windows share one display, and so one focus.
   workers: 1,
   forbidOnly: true,

@@ -3,10 +3,10 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect as see } from '@playwright/test';
 import { onTestFinished, test } from 'vitest';
-import { launch } from '../e2e/app/support/launch';
-import { command, node, openFile } from '../e2e/app/support/steps';
-import { tempFolder } from '../e2e/support/engine-bench';
-import { startModel } from '../e2e/support/scripted-model';
+import { launch } from '../e2e/kit/app/launch';
+import { command, node, openFile } from '../e2e/kit/app/steps';
+import { startModel } from '../e2e/kit/scripted-model';
+import { tempFolder } from '../e2e/kit/temporary';
 
 const AGENTS = 200;
 const MOVES = 30;

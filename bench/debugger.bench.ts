@@ -2,8 +2,8 @@
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { bench } from '../e2e/support/engine-bench';
-import { longRun } from '../e2e/support/long-run';
+import { startTeam } from '../e2e/kit/engine-driver';
+import { longRun } from '../e2e/kit/samples/long-run';
 import { openStore } from '../src-main/journal/store';
 
 const MESSAGES = 100_000;
@@ -24,7 +24,7 @@ async function timed<T>(name: string, work: () => Promise<T>): Promise<T> {
 }
 
 test('a run of 100,000 messages', { timeout: 300_000 }, async () => {
-  const { api, home, path, workspace } = await bench({ agents: ['lead'] }, () => undefined);
+  const { api, home, path, workspace } = await startTeam({ agents: ['lead'] }, () => undefined);
   const store = openStore(home);
   for (const id of ['a', 'b']) {
     const events = [...longRun(id, path, MESSAGES, (seq) => seq)];

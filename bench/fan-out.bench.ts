@@ -1,8 +1,8 @@
 // How long four one-second tasks take when a lead asks for them together. `npm run bench` prints the figure.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { bench } from '../e2e/support/engine-bench';
-import { ask } from '../e2e/support/scripted-model';
+import { startTeam } from '../e2e/kit/engine-driver';
+import { ask } from '../e2e/kit/scripted-model';
 
 const WORKERS = ['a', 'b', 'c', 'd'];
 const RUNS = 11;
@@ -13,7 +13,7 @@ test('four one-second tasks, asked together', async () => {
     edges: WORKERS.map((id) => `lead>${id}`),
     model: { concurrency: 4 },
   };
-  const team = await bench(sketch, ({ agent, results }) => {
+  const team = await startTeam(sketch, ({ agent, results }) => {
     if (agent !== 'lead') return sleep(1000, 'Done');
     return results.length > 0 ? 'All done' : WORKERS.map((id) => ask(id, 'Work'));
   });

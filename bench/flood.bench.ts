@@ -5,11 +5,12 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from '@playwright/test';
 import { expect, test } from 'vitest';
-import { field, send } from '../e2e/app/support/steps';
-import { teamFrom, tempFolder } from '../e2e/support/engine-bench';
-import { LONG_TEAM, longRun } from '../e2e/support/long-run';
+import { field, send } from '../e2e/kit/app/steps';
+import { teamFrom } from '../e2e/kit/team-builder';
+import { tempFolder } from '../e2e/kit/temporary';
+import { LONG_TEAM, longRun } from '../e2e/kit/samples/long-run';
 import { openStore } from '../src-main/journal/store';
-import { memoryOf, percentile, tasksDuring, windowWith } from './support/window';
+import { memoryOf, percentile, tasksDuring, windowWith } from './window';
 
 const SECONDS = 10;
 const TICK_MS = 20;

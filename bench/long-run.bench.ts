@@ -4,10 +4,10 @@ import { loadavg } from 'node:os';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { expect, test } from 'vitest';
-import { button, field } from '../e2e/app/support/steps';
-import { LONG_TEAM, longRun } from '../e2e/support/long-run';
+import { button, field } from '../e2e/kit/app/steps';
+import { LONG_TEAM, longRun } from '../e2e/kit/samples/long-run';
 import { openStore } from '../src-main/journal/store';
-import { memoryOf, percentile, tasksDuring, windowWith } from './support/window';
+import { memoryOf, percentile, tasksDuring, windowWith } from './window';
 
 const SIZES = [1000, 10_000, 100_000];
 const SCROLL = { frames: 120, pxPerSecond: 3000 };

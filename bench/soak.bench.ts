@@ -7,13 +7,75 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ROOT, createTeamDesk } from '../e2e/cli/support';
+import { cliWithTeam } from '../e2e/kit/cli-driver';
+import { connect, serve } from '../e2e/kit/clients/web';
+import { expectEveryRequestEndedOnce } from '../e2e/kit/events';
+import { BUILD, ROOT } from '../e2e/kit/paths';
+import { pidsWith } from '../e2e/kit/processes';
+import { type Script, ask, call } from '../e2e/kit/scripted-model';
 import { createProbe } from '../e2e/load/probe';
-import { BUILD, expectEveryRequestEndedOnce } from '../e2e/support/engine-bench';
-import { pidsWith } from '../e2e/support/skill-bench';
-import { connect, serve } from '../e2e/web/support';
-import { LEADS, SKILLS, TEAM, jobOf, script } from './support/soak-team';
 import { median } from './table/measure';
+
+/** The elder is never killed, so that a leak in an agent can add up. */
+const LEADS = ['elder', 'lead'];
+const WORKERS = ['typescript', 'python'];
+
+const TEAM = {
+  lead: 'lead',
+  agents: [
+    ...LEADS.map((id) => ({ id, skills: ['shout'], abilities: ['helpers'] })),
+    { id: 'typescript', skills: ['shout'] },
+    { id: 'python', skills: ['shout_in_python'] },
+  ],
+  edges: LEADS.flatMap((from) => WORKERS.map((to) => ({ from, to }))),
+};
+
+const SKILLS = {
+  'shout.js': `import { setTimeout as sleep } from 'node:timers/promises';
+    export default { name: 'shout', description: '.', effect: 'read',
+      parameters: { type: 'object', properties: { text: { type: 'string' }, attempt: { type: 'integer' } } },
+      async execute({ text }, { log }) { log(text); await sleep(100); return text.toUpperCase(); } };`,
+  'shout_in_python.py': `import asyncio
+from hermes_agent.skills import Skill
+
+class Shout(Skill):
+    name = "shout_in_python"
+    description = "."
+
+    async def execute(self, text: str, attempt: int) -> str:
+        print(text)
+        await asyncio.sleep(0.1)
+        return text.upper()
+`,
+};
+
+/** Every eighth job takes a helper, which is a process of its own. The padding makes a kept message show. */
+function jobOf(number: number): { prompt: string; answer: string } {
+  const helped = number % 8 < 1;
+  const word = `${helped ? 'helped' : 'job'}-${number}`;
+  return {
+    prompt: `${word} ${'padding '.repeat(250)}`.trim(),
+    answer: Array.from({ length: helped ? 4 : 3 }, () => word.toUpperCase()).join(' '),
+  };
+}
+
+async function* slowly(text: string): AsyncIterable<string> {
+  for (const piece of text.split(/(?= )/)) yield await sleep(20, piece);
+}
+
+/** Each agent calls its skill until a call gets through. A lead then asks the others, and lists what all said. */
+const script: Script = async ({ agent, task, results }) => {
+  await sleep(50);
+  const [word = ''] = /(helped|job)-\d+/.exec(task) ?? [];
+  const [own, ...others] = results.filter((result) => !result.includes('"error":"skill_'));
+  if (own === undefined)
+    return [call(agent === 'python' ? 'shout_in_python' : 'shout', { text: word, attempt: results.length })];
+  if (!LEADS.includes(agent)) return slowly(own);
+  const helpers = word.startsWith('helped') ? [call('delegate_task', { goal: word })] : [];
+  if (others.length === 0) return [...WORKERS.map((worker) => ask(worker, task)), ...helpers];
+  const replies = others.map((text) => JSON.parse(text)).flatMap((result) => result.results ?? result);
+  return slowly([own, ...replies.map(({ response }) => response)].join(' '));
+};
 
 const MINUTES = Number(process.env.MINUTES ?? 20);
 const AT_ONCE = 4;
@@ -44,20 +106,20 @@ function isVictim(pid: number): boolean {
 }
 
 test(`${MINUTES} minutes of runs and kills`, { timeout: (MINUTES + 5) * 60_000 }, async () => {
-  const desk = await createTeamDesk(script, TEAM);
-  const { folder, model } = desk;
+  const cli = await cliWithTeam(script, TEAM);
+  const { folder, model } = cli;
   mkdirSync(join(folder, 'skills'));
-  for (const [name, code] of Object.entries(SKILLS)) desk.write(`skills/${name}`, code);
+  for (const [name, code] of Object.entries(SKILLS)) cli.write(`skills/${name}`, code);
   // With a build of its own, every process of the soak has the folder in its command line, and no other does.
   const build = join(folder, 'out', 'main');
   cpSync(BUILD, build, { recursive: true });
   symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'));
-  desk.write('package.json', '{ "type": "module" }');
+  cli.write('package.json', '{ "type": "module" }');
 
   const probe = createProbe(folder);
   const start = (...args: string[]) =>
-    desk.launch(process.execPath, [join(build, 'cli.js'), ...args], probe.env);
-  const server = await serve({ ...desk, start });
+    cli.launch(process.execPath, [join(build, 'cli.js'), ...args], probe.env);
+  const server = await serve({ ...cli, start });
   const { call, invoke, notices } = await connect(server);
   const team_path = join(folder, 'team.yaml');
   await call('team.open', { path: team_path, trust: true });

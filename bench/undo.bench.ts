@@ -2,8 +2,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { expect, test } from 'vitest';
-import { type Move, changesBench, sh } from '../e2e/engine/changes/support';
-import { call } from '../e2e/support/scripted-model';
+import { type Move, sh, startEditingTeam } from '../e2e/engine/changes/editing-team';
+import { call } from '../e2e/kit/scripted-model';
 import { median } from './table/measure';
 
 const FILES = 20_000;
@@ -23,7 +23,7 @@ async function workspaceOf(count: number) {
     `work/d${at % 200}/f${at}.txt`,
     `${at} `.repeat(400),
   ]);
-  const team = await changesBench(Object.fromEntries(files));
+  const team = await startEditingTeam(Object.fromEntries(files));
   const pid = await team.pidOf('lead');
   let made = 0;
   const kinds = {

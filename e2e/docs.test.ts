@@ -7,8 +7,8 @@ import { createProgram } from '../src-main/hosts/cli/program';
 import { Message, PERFORMATIVES } from '../src-main/protocol/hiacp';
 import { BUILT_IN_NAMES } from '../src-main/protocol/team/skill';
 import { teamJsonSchema } from '../src-main/team-files/json-schema';
+import { ROOT } from './kit/paths';
 
-const ROOT = join(import.meta.dirname, '..');
 const pagesIn = (folder: string): string[] =>
   readdirSync(join(ROOT, folder)).flatMap((name) => (name.endsWith('.md') ? join(folder, name) : []));
 

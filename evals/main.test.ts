@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { call, hang, startModel } from '../e2e/support/scripted-model';
+import { call, hang, startModel } from '../e2e/kit/scripted-model';
 import { runProgram } from './program';
 import { readResults } from './results';
 import { scratchFolder } from './test-support';

@@ -16,4 +16,4 @@ const needsPeers = filters.some((filter) => 'bench/table/delegation.bench.ts'.in
 // npm writes this file last, so an install that broke off is made again.
 if (needsPeers && !existsSync(join(PEERS, 'node_modules', '.package-lock.json')))
   run('npm', ['ci', '--no-audit', '--no-fund'], PEERS);
-run('vitest', ['run', '--config', 'bench/vitest.config.ts', ...filters]);
+run('vitest', ['run', '--project', 'bench', '--reporter', 'verbose', ...filters]);

@@ -20,7 +20,7 @@ const CASES: [string, string, string?][] = [
   ['src-main/engine/a.ts', '../agent/main', 'meet only on the bus'],
   ['src-main/engine/b.ts', '../hosts/home', 'Nothing imports a host'],
   ['src-main/engine/c.ts', '../journal/journal'],
-  ['src-main/engine/d.ts', '../../e2e/support/scripted-model', 'nothing outside itself'],
+  ['src-main/engine/d.ts', '../../e2e/kit/scripted-model', 'nothing outside itself'],
   ['src-main/hosts/cli/a.ts', 'electron', 'Only hosts/electron'],
   ['src-main/hosts/electron/a.ts', 'electron'],
   ['src-main/domain/a.ts', '../models/pool', 'only protocol'],

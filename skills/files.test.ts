@@ -3,7 +3,8 @@ import { applyPatch } from 'diff';
 import fc from 'fast-check';
 import JSZip from 'jszip';
 import { expect, test } from 'vitest';
-import { serveOnLoopback, skillBench } from '../e2e/support/skill-bench';
+import { skillDriver } from '../e2e/kit/skill-driver';
+import { serveOnLoopback } from '../e2e/kit/temporary';
 import { replaceOnce } from '../src-main/workspace/text/edit';
 import { paginate } from './shared/text';
 
@@ -23,7 +24,7 @@ function docxWith(text) {
 test('read_document gives the text of each format, and names what it cannot read', async () => {
   const html =
     '<style>p{}</style><nav>Menu</nav><h1>Tea &amp; cake</h1><script>x()</script><table><tr><td>a<td>1<tr><td>b<td>2</table>';
-  const { run } = skillBench({
+  const { run } = skillDriver({
     'work/a.PDF': pdfWith('Portable words'),
     'work/a.docx': await docxWith('Office words'),
     'work/a.html': html,
@@ -65,7 +66,7 @@ test('fetch_url knows a PDF or DOCX by its content, whatever type the server sta
       ? response.writeHead(429, { 'retry-after': '0' }).end()
       : response.writeHead(200, { 'content-type': 'application/octet-stream' }).end(bodies[url]),
   );
-  const { run, setup } = skillBench();
+  const { run, setup } = skillDriver();
   setup.settings = { fetch_url: { allow_private: true } };
   expect(await run('fetch_url', { url: `${base}/pdf` })).toMatch(/\n\nPortable words$/);
   expect(await run('fetch_url', { url: `${base}/docx` })).toMatch(/\n\nOffice words$/);
@@ -80,12 +81,12 @@ test('read_document gives the same text however it was saved', async () => {
     Buffer.from(`\uFEFF${text}`, 'utf16le'),
     Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(),
   ];
-  const { run } = skillBench(Object.fromEntries(forms.map((form, at) => [`work/${at}.csv`, form])));
+  const { run } = skillDriver(Object.fromEntries(forms.map((form, at) => [`work/${at}.csv`, form])));
   for (const at of forms.keys()) expect(await run('read_document', { path: `${at}.csv` })).toBe(text);
 });
 
 test("read_document pages, and repeats a table's header", async () => {
-  const { run, setup } = skillBench({ 'work/t.csv': `sep=,\nSales,\nid,name\n${'12345,abc\n'.repeat(30)}` });
+  const { run, setup } = skillDriver({ 'work/t.csv': `sep=,\nSales,\nid,name\n${'12345,abc\n'.repeat(30)}` });
   setup.settings = { read_document: { page_chars: 200 } };
   expect(await run('read_document', { path: 't.csv' })).toMatch(
     /abc\n\n\[Page 1 of 2\. For more, call again with page 2\.\]$/,
@@ -112,7 +113,7 @@ test('pages lose nothing, and split no character', () => {
 });
 
 test('list_files and search_files see only what may be read', async () => {
-  const { run, at, setup } = skillBench({
+  const { run, at, setup } = skillDriver({
     'work/a.md': 'one\r\nThe Needle (1)\r\n',
     'work/docs/b.pdf': pdfWith('a needle'),
     'work/many.txt': 'hay\n'.repeat(60),
@@ -139,7 +140,7 @@ test('list_files and search_files see only what may be read', async () => {
 
 test('the preview of write_file is the diff that it then makes', async () => {
   const lines = (word) => Array.from({ length: 3000 }, (_, at) => `${word} ${at}`).join('\n');
-  const { preview, execute, read, at } = skillBench();
+  const { preview, execute, read, at } = skillDriver();
   let before = '';
   for (const content of ['one\ntwo\n', 'one\n2', lines('old'), lines('new'), '']) {
     const args = { path: 'deep/a.ts', content };
@@ -158,7 +159,7 @@ test('the preview of write_file is the diff that it then makes', async () => {
 });
 
 test('writing is refused out of bounds, also in the preview, and does not reach through a hard link', async () => {
-  const { preview, run, read, at } = skillBench({ 'private.txt': 'mine', 'work/a.team.yaml': 'mine' });
+  const { preview, run, read, at } = skillDriver({ 'private.txt': 'mine', 'work/a.team.yaml': 'mine' });
   for (const name of ['write_file', 'edit_file']) {
     for (const path of ['../private.txt', 'a.team.yaml']) {
       const args = { path, content: 'x', old_text: 'mine', new_text: 'x' };
@@ -172,7 +173,7 @@ test('writing is refused out of bounds, also in the preview, and does not reach 
 });
 
 test("edit_file keeps a file's BOM, line ends and mode", async () => {
-  const { preview, run, read, at } = skillBench({
+  const { preview, run, read, at } = skillDriver({
     'work/a.sh': '\uFEFFone\r\ntwo\r\nthree\r\n',
   });
   chmodSync(at('work/a.sh'), 0o755);

@@ -1,7 +1,8 @@
 // What the skills may read and write, through a real runner.
 import { chmodSync, linkSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { HAS_PYTHON, skillBench } from '../e2e/support/skill-bench';
+import { HAS_PYTHON } from '../e2e/kit/processes';
+import { skillDriver } from '../e2e/kit/skill-driver';
 
 const PASSWORD = 'made-up-walrus';
 const KEY = `${['-----BEGIN', 'PRIVATE KEY-----'].join(' ')}\n${'bWFkZS11cA'.repeat(3)}\n${PASSWORD}\n`;
@@ -9,7 +10,7 @@ const KEY = `${['-----BEGIN', 'PRIVATE KEY-----'].join(' ')}\n${'bWFkZS11cA'.rep
 test('a name that only looks like a file’s finds it, and makes no twin', async () => {
   const names = ['Cafe\u0301/Menu.txt', 'Shot 9.41\u202FAM.txt', 'Ann’s plan – v2.txt'];
   const typed = ['caf\u00E9/menu.txt', 'Shot 9.41 AM.txt', "Ann's plan - v2.txt"];
-  const { run, at, read, write } = skillBench(
+  const { run, at, read, write } = skillDriver(
     Object.fromEntries(names.map((name) => [`work/${name}`, name])),
   );
   for (const [index, path] of typed.entries()) {
@@ -27,7 +28,7 @@ test('a name that only looks like a file’s finds it, and makes no twin', async
 });
 
 test('what could not be decoded is announced', async () => {
-  const { run } = skillBench({ 'work/a.txt': Buffer.from('\xEF\xBB\xBFcaf\xE9 noir', 'latin1') });
+  const { run } = skillDriver({ 'work/a.txt': Buffer.from('\xEF\xBB\xBFcaf\xE9 noir', 'latin1') });
   const results = [
     await run('read_document', { path: 'a.txt' }),
     await run('search_files', { query: 'noir' }),
@@ -39,7 +40,7 @@ test('what could not be decoded is announced', async () => {
 });
 
 test('secret files are left out, under any of their names, until the user allows them', async () => {
-  const { run, preview, approve, at, setup } = skillBench({
+  const { run, preview, approve, at, setup } = skillDriver({
     'work/.env': `PASSWORD=${PASSWORD}\n`,
     'work/.env.example': 'PASSWORD=walrus\n',
     'work/config/production': `PASSWORD=${PASSWORD}\n`,
@@ -78,7 +79,7 @@ test('secret files are left out, under any of their names, until the user allows
 });
 
 test('each write to a file that other programs run commands from must be approved by itself', async () => {
-  const { run, preview, approve, at, read } = skillBench({
+  const { run, preview, approve, at, read } = skillDriver({
     'work/.git/HEAD': '',
     'work/.git/config':
       '[core]\n\thooksPath = "tools/git hooks" # ours\n[include]\n\tpath = ../shared.conf\n',
@@ -117,7 +118,7 @@ test('each write to a file that other programs run commands from must be approve
 });
 
 test('what is written is the diff that was approved', async () => {
-  const { run, preview, write, read, at } = skillBench({ 'work/a.txt': 'one\n', 'work/other.txt': 'one\n' });
+  const { run, preview, write, read, at } = skillDriver({ 'work/a.txt': 'one\n', 'work/other.txt': 'one\n' });
   const after = async (name: string, args: object, meanwhile: () => void) => {
     const approved = await preview(name, args);
     meanwhile();
@@ -143,7 +144,7 @@ test('what is written is the diff that was approved', async () => {
 });
 
 test('a user’s skill works on files as the built-in ones do', async () => {
-  const { run, preview, execute, read } = skillBench({
+  const { run, preview, execute, read } = skillDriver({
     'work/a.txt': '\uFEFFone\r\n',
     'work/.env': PASSWORD,
     'skills/all.ts': `import { appendFileSync } from 'node:fs';
@@ -174,7 +175,7 @@ test('a user’s skill works on files as the built-in ones do', async () => {
 test.runIf(HAS_PYTHON)(
   'a Python skill has the same files, and is approved by the effect that it declares',
   async () => {
-    const { run, preview, list, read } = skillBench({
+    const { run, preview, list, read } = skillDriver({
       'work/a.txt': 'one\r\n',
       'skills/all.py': `from hermes_agent.skills import Skill
 class Plain(Skill):

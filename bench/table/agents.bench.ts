@@ -10,8 +10,8 @@
 // keeps for the next. Both are measured on Electron, as in the app, and on Node, as in the CLI.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { test } from 'vitest';
-import { descendantsOf } from '../../e2e/support/processes';
-import { musterCrew, startBare } from './crews';
+import { descendantsOf } from '../../e2e/kit/processes';
+import { musterAgents, startBare } from './agent-processes';
 import { addRow, interleaved, median } from './measure';
 import { forkElectron, processorTimeOf, pssOf, sum } from './processes';
 
@@ -24,23 +24,23 @@ const HOSTS = ['app', 'CLI'] as const;
 
 test.for(HOSTS)('ten agents ready: %s', async (host) => {
   if (host === 'app') forkElectron();
-  const start = await musterCrew(AGENTS);
+  const start = await musterAgents(AGENTS);
   const parts = { online: [] as number[], first: [] as number[], second: [] as number[] };
   const { muster, bare } = await interleaved(
     {
       async muster() {
-        const crew = await start();
-        const [first, second] = [await crew.work(), await crew.work()];
-        await crew.close();
-        parts.online.push(crew.readyMs);
+        const agents = await start();
+        const [first, second] = [await agents.work(), await agents.work()];
+        await agents.close();
+        parts.online.push(agents.readyMs);
         parts.first.push(first);
         parts.second.push(second);
-        return crew.readyMs + Math.max(0, first - second);
+        return agents.readyMs + Math.max(0, first - second);
       },
       async bare() {
-        const crew = await startBare(AGENTS);
-        await crew.close();
-        return crew.readyMs;
+        const agents = await startBare(AGENTS);
+        await agents.close();
+        return agents.readyMs;
       },
     },
     { rounds: 5, warmUp: 1 },
@@ -65,10 +65,10 @@ const IDLE_KINDS = [
 
 test.for(IDLE_KINDS)('an idle agent: $name', async ({ name, inApp, skill }) => {
   if (inApp) forkElectron();
-  const crew = await (await musterCrew(AGENTS, skill))();
-  await crew.work().then(crew.work);
+  const agents = await (await musterAgents(AGENTS, skill))();
+  await agents.work().then(agents.work);
   await sleep(REST_MS);
-  const pids = crew.pids.flatMap((pid) => [pid, ...descendantsOf(pid)]);
+  const pids = agents.pids.flatMap((pid) => [pid, ...descendantsOf(pid)]);
   const before = sum(pids.map(processorTimeOf));
   await sleep(IDLE_MS);
   const percent = (100 * (sum(pids.map(processorTimeOf)) - before)) / IDLE_MS / AGENTS;

@@ -3,7 +3,7 @@
 // their faster way.
 import { once } from 'node:events';
 import { expect, test } from 'vitest';
-import { tempFolder } from '../../e2e/support/engine-bench';
+import { tempFolder } from '../../e2e/kit/temporary';
 import { LEAD, PROMPT, WORKER } from '../peers/contender.mjs';
 import { addRow, interleaved } from './measure';
 import { printCost } from './processes';

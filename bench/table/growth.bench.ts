@@ -8,11 +8,12 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
-import { bench, messagesIn } from '../../e2e/support/engine-bench';
-import { longRun } from '../../e2e/support/long-run';
+import { startTeam } from '../../e2e/kit/engine-driver';
+import { messagesIn } from '../../e2e/kit/events';
+import { longRun } from '../../e2e/kit/samples/long-run';
 import { textOf } from '../../src-main/domain/messages';
 import { openStore } from '../../src-main/journal/store';
-import { musterCrew } from './crews';
+import { musterAgents } from './agent-processes';
 import { dataFolder } from './launching';
 import { addRow, interleaved, median } from './measure';
 import { pssOf, sum } from './processes';
@@ -57,12 +58,12 @@ async function compare(
 }
 
 async function agents(count: number): Promise<() => Promise<Cost>> {
-  const start = await musterCrew(count);
+  const start = await musterAgents(count);
   return async () => {
-    const crew = await start();
-    const megabytes = sum(crew.pids.map(pssOf));
-    await crew.close();
-    return { ms: crew.readyMs, megabytes };
+    const agents = await start();
+    const megabytes = sum(agents.pids.map(pssOf));
+    await agents.close();
+    return { ms: agents.readyMs, megabytes };
   };
 }
 
@@ -92,7 +93,7 @@ async function messages(count: number): Promise<() => Promise<Cost>> {
     edges: ['lead>worker'],
     limits: { max_messages: 100_000 },
   };
-  const host = await bench(team, () => undefined, { files: { 'skills/pester.ts': SKILLS } });
+  const host = await startTeam(team, () => undefined, { files: { 'skills/pester.ts': SKILLS } });
   async function measure(length: number): Promise<Cost> {
     const before = heapInUse();
     const run_id = await host.start(String(length));

@@ -7,7 +7,7 @@
 import { join } from 'node:path';
 import { build } from 'vite';
 import { test } from 'vitest';
-import { tempFolder } from '../../e2e/support/engine-bench';
+import { tempFolder } from '../../e2e/kit/temporary';
 import { type Launch, dataFolder, timeLaunch } from './launching';
 import { addRow, interleaved, median } from './measure';
 

@@ -1,11 +1,11 @@
 // The built product as a benchmark drives it: `muster serve` in a process of its own, with one client watching.
 import { fork } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import { CLI, createDesk } from '../../e2e/cli/support';
-import { type TeamSketch, teamFrom } from '../../e2e/support/engine-bench';
-import { connect, serve } from '../../e2e/web/support';
+import { cliDriver } from '../../e2e/kit/cli-driver';
+import { connect, serve } from '../../e2e/kit/clients/web';
+import { CLI } from '../../e2e/kit/paths';
+import { type TeamSketch, teamFrom } from '../../e2e/kit/team-builder';
 import type { RunSummary } from '../../src-main/protocol/events/events';
 import { childrenOf } from './processes';
 
@@ -16,19 +16,14 @@ export function helperProcess(script: string, ...args: string[]) {
 }
 
 export async function servedTeam(sketch: TeamSketch, files: Record<string, string> = {}) {
-  const desk = createDesk();
-  const team_path = join(desk.folder, 'bench.team.json');
-  for (const [name, text] of Object.entries({
-    ...files,
-    'bench.team.json': JSON.stringify(teamFrom(sketch)),
-  })) {
-    mkdirSync(dirname(join(desk.folder, name)), { recursive: true });
-    writeFileSync(join(desk.folder, name), text);
-  }
+  const cli = cliDriver();
+  const team_path = join(cli.folder, 'bench.team.json');
+  for (const [name, text] of Object.entries(files)) cli.write(name, text);
+  cli.write('bench.team.json', JSON.stringify(teamFrom(sketch)));
   const profiled = { NODE_OPTIONS: `-r ${JSON.stringify(join(import.meta.dirname, 'profile.cjs'))}` };
   const start = (...args: string[]) =>
-    desk.launch(process.execPath, [CLI, ...args], process.env.PROFILE ? profiled : {});
-  const server = await serve({ ...desk, start });
+    cli.launch(process.execPath, [CLI, ...args], process.env.PROFILE ? profiled : {});
+  const server = await serve({ ...cli, start });
   const { call, subscribe } = await connect(server);
   await call('team.open', { path: team_path, trust: true });
   await call('team.activate', { path: team_path });

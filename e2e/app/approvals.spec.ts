@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
-import { ask, call } from '../support/scripted-model';
-import { quit } from './support/launch';
-import { answer, button, field, lastTurn, node, saveAs, send, shot, showTab } from './support/steps';
-import { expect, test } from './support/test';
+import { ask, call } from '../kit/scripted-model';
+import { quit } from '../kit/app/launch';
+import { answer, button, field, lastTurn, node, saveAs, send, shot, showTab } from '../kit/app/steps';
+import { expect, test } from '../kit/app-driver';
 
 const card = (page: Page, title: string) => page.getByRole('region', { name: `Approval: ${title}` });
 const choose = (page: Page, title: string, name: string) =>
@@ -21,9 +21,9 @@ test('adds', () => assert.equal(add(2, 3), 5));
 `;
 
 test('the Coder writes a module and its test, sees it fail and mends it; a permission is revoked', async ({
-  bench,
+  driver,
 }) => {
-  const model = await bench.model(({ agent, task, results }) => {
+  const model = await driver.model(({ agent, task, results }) => {
     if (agent === 'pm') return results[0] ? JSON.parse(results[0]).response : [ask('coder', task)];
     if (task.includes('notes'))
       return results[0] ?? [call('write_file', { path: 'notes.md', content: 'Hi' })];
@@ -37,7 +37,7 @@ test('the Coder writes a module and its test, sees it fail and mends it; a permi
       `Passed at first: ${passed(2)}. Passed in the end: ${passed(4)}.`,
     ][results.length];
   });
-  const app = await bench.launch(model.url);
+  const app = await driver.launch(model.url);
   const { page } = app;
   await button(page, 'Use the starter team').click();
   await send(page, 'Write add() with a test.');
@@ -78,7 +78,7 @@ test('the Coder writes a module and its test, sees it fail and mends it; a permi
       .click();
     await expect(page.getByRole('dialog').locator('pre')).toContainText('return a + b;');
     await shot(page, 'attachment');
-    const saved = join(bench.folder, 'saved.mjs');
+    const saved = join(driver.folder, 'saved.mjs');
     await saveAs(app, saved, () => button(page, 'Save').click());
     expect(await readFile(saved, 'utf8')).toBe(MODULE.replace('-', '+'));
     await button(page, 'Close').click();
@@ -113,24 +113,24 @@ export default {
 };`;
 
 test('an approval, an unknown outcome and a question each outlast a restart, and answering resumes the run', async ({
-  bench,
+  driver,
 }) => {
-  const path = join(bench.folder, 'lines.txt');
-  await mkdir(join(bench.folder, 'skills'));
-  await writeFile(join(bench.folder, 'skills', 'append.js'), APPEND);
-  const model = await bench.model(
+  const path = join(driver.folder, 'lines.txt');
+  await mkdir(join(driver.folder, 'skills'));
+  await writeFile(join(driver.folder, 'skills', 'append.js'), APPEND);
+  const model = await driver.model(
     ({ results }) =>
       [[call('append', { path })], [call('ask_user', { question: 'Anything else?' })], results.join(' / ')][
         results.length
       ],
   );
   const team = { agents: [{ id: 'clerk', skills: ['append'], abilities: ['ask_user'] }] };
-  const first = await bench.launchWith(team, model.url);
+  const first = await driver.launchWith(team, model.url);
   await send(first.page, 'Add a line.');
   await expect(card(first.page, 'Run append')).toBeVisible();
   await quit(first);
 
-  const second = await bench.launch(model.url);
+  const second = await driver.launch(model.url);
   await expect(lastTurn(second.page)).toHaveAttribute('data-status', /paused|interrupted/);
   await expect(card(second.page, 'Run append')).toBeVisible();
   await shot(second.page, 'approval-after-restart');
@@ -139,7 +139,7 @@ test('an approval, an unknown outcome and a question each outlast a restart, and
   await expect.poll(() => existsSync(path)).toBe(true);
   await quit(second);
 
-  const third = await bench.launch(model.url);
+  const third = await driver.launch(model.url);
   await button(third.page, 'Resume').click();
   await expect(card(third.page, 'Run append')).toContainText('may or may not have had its effect');
   await shot(third.page, 'unknown-outcome');
@@ -149,7 +149,7 @@ test('an approval, an unknown outcome and a question each outlast a restart, and
   await expect(field(third.page, 'Message')).toHaveAttribute('placeholder', 'Answer clerk');
   await quit(third);
 
-  const { page } = await bench.launch(model.url);
+  const { page } = await driver.launch(model.url);
   await expect(field(page, 'Message')).toHaveAttribute('placeholder', 'Answer clerk');
   await send(page, 'No, thanks.');
   await expect(answer(page)).toContainText(/It was added\. \/ .*No, thanks\./);
@@ -157,13 +157,13 @@ test('an approval, an unknown outcome and a question each outlast a restart, and
 });
 
 test('a secret file and an editor’s tasks each ask by themselves, and the team can allow a secret file', async ({
-  bench,
+  driver,
 }) => {
-  const workspace = join(bench.folder, 'project');
+  const workspace = join(driver.folder, 'project');
   await mkdir(workspace);
   await writeFile(join(workspace, '.env'), 'MODE=made-up');
   const read = [call('read_document', { path: '.env' })];
-  const model = await bench.model(({ task, results }) =>
+  const model = await driver.model(({ task, results }) =>
     task.includes('again')
       ? (results[0] ?? read)
       : [read, [call('write_file', { path: '.vscode/tasks.json', content: '{}\n' })], results.join(' ')][
@@ -171,7 +171,7 @@ test('a secret file and an editor’s tasks each ask by themselves, and the team
         ],
   );
   const team = { workspace, agents: [{ id: 'clerk', skills: ['read_document', 'write_file'] }] };
-  const { page } = await bench.launchWith(team, model.url);
+  const { page } = await driver.launchWith(team, model.url);
   await send(page, 'Set it up.');
   await expect(card(page, 'Read the secret file .env')).toContainText('goes to its model');
   await shot(page, 'approval-secret-file');

@@ -1,18 +1,18 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { CLI } from './support/launch';
-import { answer, node, openFile, send, trust } from './support/steps';
-import { expect, test } from './support/test';
+import { expect, test } from '../kit/app-driver';
+import { answer, node, openFile, send, trust } from '../kit/app/steps';
+import { CLI } from '../kit/paths';
 
 test('in a browser, a team is imported and run, and a lost connection is shown and mended', async ({
-  bench,
+  driver,
 }) => {
-  const model = await bench.model(({ task }) => `Heard: ${task}`);
-  const env = { ...process.env, MUSTER_HOME: bench.home, OLLAMA_HOST: model.url };
+  const model = await driver.model(({ task }) => `Heard: ${task}`);
+  const env = { ...process.env, MUSTER_HOME: driver.home, OLLAMA_HOST: model.url };
   const server = spawn(process.execPath, [CLI, 'serve', '--port', '0'], { env });
   const ended = once(server, 'exit');
   try {
-    const app = await bench.browse(server);
+    const app = await driver.browse(server);
     const { page } = app;
     await expect(page.getByRole('heading', { name: 'Build your team' })).toBeVisible();
     await page.addInitScript(() => {
@@ -25,7 +25,7 @@ test('in a browser, a team is imported and run, and a lost connection is shown a
     });
     await page.reload();
 
-    await openFile(page, await bench.teamFile({ agents: [{ id: 'solo' }] }));
+    await openFile(page, await driver.teamFile({ agents: [{ id: 'solo' }] }));
     await trust(page);
     await expect(node(page, 'solo')).toContainText('Online');
     await send(page, 'One');

@@ -2,9 +2,9 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Locator, Page } from '@playwright/test';
 import { parse } from 'yaml';
-import { ask, call } from '../support/scripted-model';
-import { expectAccessible } from './support/axe';
-import { type App, quit } from './support/launch';
+import { expect, test } from '../kit/app-driver';
+import { expectAccessible } from '../kit/app/axe';
+import { type App, quit } from '../kit/app/launch';
 import {
   answer,
   button,
@@ -17,8 +17,8 @@ import {
   shot,
   showTab,
   teamMenu,
-} from './support/steps';
-import { expect, test } from './support/test';
+} from '../kit/app/steps';
+import { ask, call } from '../kit/scripted-model';
 
 const agents = (page: Page) => page.locator('.react-flow__node-agent');
 const kinds = (page: Page) => page.locator('.line-label');
@@ -55,13 +55,13 @@ const TEAM = {
   ],
 };
 
-test('the canvas and the shell, as a designer uses them', async ({ bench }) => {
-  const model = await bench.model(({ agent, results, prompt }) => {
+test('the canvas and the shell, as a designer uses them', async ({ driver }) => {
+  const model = await driver.model(({ agent, results, prompt }) => {
     if (agent !== 'lead') return 'Checked.';
     if (results.length === 0) return [ask('checker', 'Check'), call('ask_user', { question: 'Which tone?' })];
     return prompt.includes('The boiler is red.') ? 'It is red.' : 'I got no file.';
   });
-  const app = await bench.launchWith(TEAM, model.url);
+  const app = await driver.launchWith(TEAM, model.url);
   const { page, electron, path } = app;
   const saved = async () => parse(await readFile(path, 'utf8'));
   const press = (keys: string) => page.keyboard.press(keys.replace('Mod', 'ControlOrMeta'));
@@ -190,7 +190,7 @@ test('the canvas and the shell, as a designer uses them', async ({ bench }) => {
     });
     await page.evaluate(() => void (document.hasFocus = () => false));
     const titles = () => electron.evaluate(() => (globalThis as any).titles);
-    const file = join(bench.folder, 'boiler.md');
+    const file = join(driver.folder, 'boiler.md');
     await writeFile(file, 'The boiler is red.');
     const { x, y } = (await chat(page).boundingBox())!;
     const devTools = await page.context().newCDPSession(page);
@@ -287,7 +287,7 @@ test('the canvas and the shell, as a designer uses them', async ({ bench }) => {
     const { width } = (await chat(page).boundingBox())!;
     expect(width).toBeGreaterThan(420);
     await quit(app);
-    const again = await bench.launch(model.url);
+    const again = await driver.launch(model.url);
     await expect(button(again.page, 'Add your checker')).toBeVisible();
     await expect(button(again.page, 'Show panel')).toBeVisible();
     await expect.poll(async () => (await chat(again.page).boundingBox())!.width).toBeCloseTo(width, -1);

@@ -1,26 +1,26 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { call } from '../support/scripted-model';
-import { answer, button, lastTurn, rows, send, shot } from './support/steps';
-import { expect, test } from './support/test';
+import { expect, test } from '../kit/app-driver';
+import { answer, button, lastTurn, rows, send, shot } from '../kit/app/steps';
+import { call } from '../kit/scripted-model';
 
 test('a run’s changes are shown, undone and redone, and its fork’s are compared and applied', async ({
-  bench,
+  driver,
 }) => {
-  const work = join(bench.folder, 'work');
+  const work = join(driver.folder, 'work');
   const read = (name: string) => readFile(join(work, name), 'utf8').catch(() => undefined);
   await mkdir(work);
   await writeFile(join(work, 'prices.csv'), 'item,price\ntea,3\ncake,4\n');
   await writeFile(join(work, 'draft.txt'), 'A draft\n');
   let reports = 0;
-  const model = await bench.model(({ results }) => {
+  const model = await driver.model(({ results }) => {
     if (results.length === 0)
       return [call('run_command', { command: 'echo coffee,5 >> prices.csv; rm draft.txt' })];
     if (results.length > 1) return 'The prices are up to date.';
     return [call('write_file', { path: 'docs/report.md', content: `# Prices\n\nReport ${++reports}.\n` })];
   });
   const agents = [{ id: 'clerk', name: 'Clerk', skills: ['run_command', 'write_file'] }];
-  const { page } = await bench.launchWith({ workspace: './work', agents }, model.url);
+  const { page } = await driver.launchWith({ workspace: './work', agents }, model.url);
   const changes = lastTurn(page).getByRole('region', { name: 'Changes' });
   const dialog = page.getByRole('dialog');
   const confirm = async (name: string) => {

@@ -1,5 +1,5 @@
-import { answer, button, command, field, lastTurn, node, shot, showTab, teamMenu } from './support/steps';
-import { expect, test } from './support/test';
+import { expect, test } from '../kit/app-driver';
+import { answer, button, command, field, lastTurn, node, shot, showTab, teamMenu } from '../kit/app/steps';
 
 const SKETCH = {
   agents: [
@@ -18,9 +18,9 @@ const CHECKER = {
 };
 
 test('a template, a check of its run, a change in words, and a described team with it as a node', async ({
-  bench,
+  driver,
 }) => {
-  const model = await bench.model(({ agent, body }) => {
+  const model = await driver.model(({ agent, body }) => {
     const fields = body.format?.properties ?? {};
     if (fields.flow) return JSON.stringify(SKETCH);
     if (fields.action) return '{"action": "add_agent"}';
@@ -28,7 +28,7 @@ test('a template, a check of its run, a change in words, and a described team wi
     if (agent.endsWith('critic')) return 'APPROVE';
     return body.model === 'scripted-plain' ? 'No idea.' : `A hash table has buckets, says ${agent}.`;
   });
-  const { page } = await bench.launch(model.url);
+  const { page } = await driver.launch(model.url);
   const dialog = page.getByRole('dialog');
   const table = page.getByRole('table', { name: 'Checks' });
 

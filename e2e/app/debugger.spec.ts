@@ -1,7 +1,7 @@
 import { type Page, expect } from '@playwright/test';
-import { type Script, ask, call, gate } from '../support/scripted-model';
-import { answer, button, chat, field, lastTurn, node, rows, send, shot } from './support/steps';
-import { test } from './support/test';
+import { test } from '../kit/app-driver';
+import { answer, button, chat, field, lastTurn, node, rows, send, shot } from '../kit/app/steps';
+import { type Script, ask, call, gate } from '../kit/scripted-model';
 
 const TEAM = {
   agents: [
@@ -18,7 +18,7 @@ const TEAM = {
 const responses = (results: string[]) => results.map((text) => JSON.parse(text).response);
 const heldCard = (page: Page) => page.getByRole('region', { name: 'Held message' });
 
-test('set a breakpoint, edit the message, fork and compare', async ({ bench }) => {
+test('set a breakpoint, edit the message, fork and compare', async ({ driver }) => {
   const script: Script = ({ agent, task, results }) => {
     if (agent === 'researcher') return `Three sources on ${task.replace('Find sources on ', '')}`;
     if (agent === 'writer')
@@ -30,8 +30,8 @@ test('set a breakpoint, edit the message, fork and compare', async ({ bench }) =
       ] ?? `The report is saved. ${found}`
     );
   };
-  const model = await bench.model(script);
-  const { page } = await bench.launchWith(TEAM, model.url);
+  const model = await driver.model(script);
+  const { page } = await driver.launchWith(TEAM, model.url);
 
   await page.locator('.line-label').first().hover();
   await button(page, 'Breakpoint on pm → researcher').click();
@@ -83,20 +83,20 @@ test('set a breakpoint, edit the message, fork and compare', async ({ bench }) =
   await expect(first).toBeVisible();
 });
 
-test('by keyboard, and across a restart: step, redirect, answer by hand and stop', async ({ bench }) => {
-  const model = await bench.model(({ agent, task, results }) => {
+test('by keyboard, and across a restart: step, redirect, answer by hand and stop', async ({ driver }) => {
+  const model = await driver.model(({ agent, task, results }) => {
     if (agent !== 'pm') return `${agent} did ${task}`;
     return results.length > 0
       ? responses(results).join(', ')
       : [ask('researcher', 'one'), ask('researcher', 'two')];
   });
-  const first = await bench.launchWith(TEAM, model.url);
+  const first = await driver.launchWith(TEAM, model.url);
   await node(first.page, 'researcher').press('b');
   await send(first.page, 'Go');
   await expect(heldCard(first.page)).toContainText('1 of 2');
   await first.electron.close();
 
-  const { page } = await bench.launch(model.url);
+  const { page } = await driver.launch(model.url);
   const card = heldCard(page);
   await expect(button(page, 'Breakpoint on Researcher')).toHaveAttribute('aria-pressed', 'true');
   await expect(card).toContainText('1 of 2');
@@ -124,14 +124,14 @@ test('by keyboard, and across a restart: step, redirect, answer by hand and stop
 });
 
 test('a run is paused as soon as it is sent, stepped, and its fork names the command that it ran', async ({
-  bench,
+  driver,
 }) => {
   const paused = gate();
-  const model = await bench.model(async ({ results }) => {
+  const model = await driver.model(async ({ results }) => {
     await paused.opened;
     return results.length > 0 ? 'Ran it.' : [call('run_command', { command: 'echo hello' })];
   });
-  const { page } = await bench.launchWith({ agents: [{ id: 'solo', skills: ['run_command'] }] }, model.url);
+  const { page } = await driver.launchWith({ agents: [{ id: 'solo', skills: ['run_command'] }] }, model.url);
   await send(page, 'Go');
   await page.keyboard.press('F6');
   await expect(heldCard(page)).toContainText('Paused');

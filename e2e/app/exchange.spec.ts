@@ -1,8 +1,8 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { FileChooser, Page } from '@playwright/test';
-import { expectAccessible } from './support/axe';
-import { ROOT } from './support/launch';
+import { expect, test } from '../kit/app-driver';
+import { expectAccessible } from '../kit/app/axe';
 import {
   answer,
   button,
@@ -15,8 +15,8 @@ import {
   showTab,
   teamMenu,
   trust,
-} from './support/steps';
-import { expect, test } from './support/test';
+} from '../kit/app/steps';
+import { ROOT } from '../kit/paths';
 
 const example = (name: string) => join(ROOT, 'examples', 'import', name);
 
@@ -38,9 +38,9 @@ async function choose(page: Page, file: Parameters<FileChooser['setFiles']>[0]) 
   await (await chooser).setFiles(file);
 }
 
-test('a team of each kind is imported, by menu and by drop, and exported again', async ({ bench }) => {
-  const model = await bench.model(({ agent }) => `From ${agent}`);
-  const app = await bench.launch(model.url);
+test('a team of each kind is imported, by menu and by drop, and exported again', async ({ driver }) => {
+  const model = await driver.model(({ agent }) => `From ${agent}`);
+  const app = await driver.launch(model.url);
   const { page } = app;
   const lost = page.getByRole('region', { name: 'Left out or changed' });
   await expect(field(page, 'Save state')).toBeVisible();
@@ -88,7 +88,7 @@ test('a team of each kind is imported, by menu and by drop, and exported again',
     await drop(page, example('hermes/editor'), example('hermes/counter'));
     await button(page, 'Import').click();
     await expect(node(page, 'counter')).toBeVisible();
-    const [png, svg, bundle] = ['a.png', 'a.svg', 'a.zip'].map((name) => join(bench.folder, name));
+    const [png, svg, bundle] = ['a.png', 'a.svg', 'a.zip'].map((name) => join(driver.folder, name));
     await exportTeam(app, 'PNG', png);
     await exportTeam(app, 'SVG', svg);
     await exportTeam(app, 'Bundle', bundle);
@@ -116,7 +116,7 @@ test('a team of each kind is imported, by menu and by drop, and exported again',
       'sticky_notes: [{ text: "Ask <b>first</b>, and then wait for the guide.", position: { x: 0, y: -120 } }]\n',
     );
     await expect(field(page, 'Note 1')).toBeAttached();
-    const [svg, bundle] = ['b.svg', 'b.muster'].map((name) => join(bench.folder, name));
+    const [svg, bundle] = ['b.svg', 'b.muster'].map((name) => join(driver.folder, name));
     await exportTeam(app, 'SVG', svg);
     expect(await readFile(svg, 'utf8')).toContain('Ask &lt;b&gt;first');
     await exportTeam(app, 'Bundle', bundle);
@@ -146,8 +146,8 @@ test('a team of each kind is imported, by menu and by drop, and exported again',
   });
 });
 
-test('the YAML view, the canvas and the file stay in step, and nothing is lost', async ({ bench }) => {
-  const { page, path } = await bench.launchWith({ agents: [{ id: 'solo', description: 'First.' }] });
+test('the YAML view, the canvas and the file stay in step, and nothing is lost', async ({ driver }) => {
+  const { page, path } = await driver.launchWith({ agents: [{ id: 'solo', description: 'First.' }] });
   const editor = field(page, 'Team file');
   const saved = () => readFile(path, 'utf8');
   const append = async (text: string) => {

@@ -1,33 +1,25 @@
 import { readFile, writeFile } from 'node:fs/promises';
-import { ask, startModel } from '../support/scripted-model';
-import { quit } from './support/launch';
-import {
-  answer,
-  button,
-  chat,
-  field,
-  lastTurn,
-  node,
-  refocus,
-  send,
-  shot,
-  showTab,
-  teamMenu,
-} from './support/steps';
-import { SOLO } from './support/teams';
-import { expect, test } from './support/test';
+import type { Page } from '@playwright/test';
+import { expect, test } from '../kit/app-driver';
+import { quit } from '../kit/app/launch';
+import { answer, button, chat, field, lastTurn, node, send, shot, showTab, teamMenu } from '../kit/app/steps';
+import { SOLO } from '../kit/app/teams';
+import { ask, startModel } from '../kit/scripted-model';
+
+/** What the window hears when the user comes back to it. A bare X server has no focus to give. */
+const refocus = (page: Page) => page.evaluate(() => window.dispatchEvent(new Event('focus')));
 
 test('Ollama is down, then lacks the model: the window says which, and Retry works once it is mended', async ({
-  bench,
+  driver,
 }) => {
   const gone = await startModel(() => undefined);
   await gone.close();
-  const { page } = await bench.launchWith({ ...SOLO, model: { name: 'wanted' } }, gone.url);
+  const { page } = await driver.launchWith({ ...SOLO, model: { name: 'wanted' } }, gone.url);
   await expect(chat(page).getByRole('status')).toContainText('ollama serve');
   await shot(page, 'ollama-down');
 
   const models: Record<string, string[]> = { other: ['completion'] };
-  await bench.model(() => 'Here I am.', { port: gone.port, models });
+  await driver.model(() => 'Here I am.', { port: gone.port, models });
   await button(page, 'Check again').click();
   await expect(chat(page).getByRole('status')).toContainText('ollama pull wanted');
   await send(page, 'Hello');
@@ -41,8 +33,8 @@ test('Ollama is down, then lacks the model: the window says which, and Retry wor
   await expect(button(page, 'Check again')).toBeHidden();
 });
 
-test('a broken team file is named with its line, and never written over', async ({ bench }) => {
-  const app = await bench.launchWith(SOLO);
+test('a broken team file is named with its line, and never written over', async ({ driver }) => {
+  const app = await driver.launchWith(SOLO);
   const good = await readFile(app.path, 'utf8');
   const broken = `${good}edges:\n  - { from: solo, to: nobody }\n`;
   await writeFile(app.path, broken);
@@ -55,9 +47,9 @@ test('a broken team file is named with its line, and never written over', async 
   await shot(app.page, 'broken-while-open');
   await quit(app);
   expect(await readFile(app.path, 'utf8')).toBe(broken);
-  expect((await bench.savedTeams()).join()).toContain('Edited meanwhile');
+  expect((await driver.savedTeams()).join()).toContain('Edited meanwhile');
 
-  const { page } = await bench.launch();
+  const { page } = await driver.launch();
   await expect(page.getByRole('alert')).toContainText(/outside\.team\.yaml\D+8\D.*Unknown agent "nobody"/s);
   await shot(page, 'broken');
   await writeFile(app.path, good);
@@ -65,14 +57,16 @@ test('a broken team file is named with its line, and never written over', async 
   await expect(node(page, 'solo')).toContainText('Does it all.');
 });
 
-test('a cut reply, a bad setting and a conflict are each named, and teams come and go', async ({ bench }) => {
+test('a cut reply, a bad setting and a conflict are each named, and teams come and go', async ({
+  driver,
+}) => {
   const last = { message: { role: 'assistant', content: 'It began' }, done: true, done_reason: 'length' };
-  const model = await bench.model(({ agent, results }) =>
+  const model = await driver.model(({ agent, results }) =>
     agent === 'solo' && results.length === 0
       ? [ask('worker', 'Tell it.')]
       : (response) => void response.end(`${JSON.stringify(last)}\n`),
   );
-  const { page, path } = await bench.launchWith(
+  const { page, path } = await driver.launchWith(
     { agents: [...SOLO.agents, { id: 'worker' }], edges: [{ from: 'solo', to: 'worker' }] },
     model.url,
   );
@@ -125,7 +119,7 @@ test('a cut reply, a bad setting and a conflict are each named, and teams come a
     await teamMenu(page, 'Remove');
     await button(page, 'Remove').click();
     await expect
-      .poll(async () => (await bench.savedTeams().catch(String)).toString())
+      .poll(async () => (await driver.savedTeams().catch(String)).toString())
       .not.toContain('Second');
   });
 

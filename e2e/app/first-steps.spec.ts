@@ -1,14 +1,14 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ask, gate } from '../support/scripted-model';
-import { answer, button, field, lastTurn, node, send, shot, showTab, teamMenu } from './support/steps';
-import { expect, test } from './support/test';
+import { expect, test } from '../kit/app-driver';
+import { answer, button, field, lastTurn, node, send, shot, showTab, teamMenu } from '../kit/app/steps';
+import { ask, gate } from '../kit/scripted-model';
 
 test('with no model, a first launch answers from the docs and from a folder, and the check-up names the mend', async ({
-  bench,
+  driver,
 }) => {
-  const model = await bench.model(() => undefined, { models: {} });
-  const { page, electron } = await bench.launch(model.url);
+  const model = await driver.model(() => undefined, { models: {} });
+  const { page, electron } = await driver.launch(model.url);
   await expect(button(page, 'No model yet? Ask the docs')).toBeVisible();
   await shot(page, 'first-launch');
   await button(page, 'Settings').click();
@@ -29,7 +29,7 @@ test('with no model, a first launch answers from the docs and from a folder, and
   await expect(lastTurn(page).getByRole('list', { name: 'Asked by Librarian' })).toContainText('Quoter');
   await shot(page, 'ask-answer');
 
-  const notes = join(bench.folder, 'notes');
+  const notes = join(driver.folder, 'notes');
   await teamMenu(page, 'Ask a folder');
   await field(page, 'Folder').fill(notes);
   await button(page, 'Open').click();
@@ -51,11 +51,11 @@ test('with no model, a first launch answers from the docs and from a folder, and
 });
 
 test('the window says who waits for what, what was thought and shortened, and what it cost', async ({
-  bench,
+  driver,
 }) => {
   const release = gate();
   const long = `START ${'word '.repeat(8000)}NEEDLE ${'word '.repeat(8000)}END`;
-  const model = await bench.model(async ({ agent, results }) => {
+  const model = await driver.model(async ({ agent, results }) => {
     if (agent === 'lead')
       return results.length === 0 ? [ask('reader', 'Read'), ask('counter', 'Count')] : 'All done.';
     await release.opened;
@@ -66,7 +66,7 @@ test('the window says who waits for what, what was thought and shortened, and wh
     agents: [{ id: 'lead' }, { id: 'reader' }, { id: 'counter' }],
     edges: ['reader', 'counter'].map((to) => ({ from: 'lead', to })),
   };
-  const { page } = await bench.launchWith(team, model.url);
+  const { page } = await driver.launchWith(team, model.url);
   await send(page, 'Go.');
   for (const place of [page.locator('.canvas'), lastTurn(page)]) {
     await expect(place).toContainText('Waiting for a model slot');

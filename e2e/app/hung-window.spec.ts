@@ -1,16 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MAX } from '../../src-main/protocol/limits';
-import { gate } from '../support/scripted-model';
-import { answer, lastTurn, send } from './support/steps';
-import { expect, test } from './support/test';
+import { expect, test } from '../kit/app-driver';
+import { answer, lastTurn, send } from '../kit/app/steps';
+import { gate } from '../kit/scripted-model';
 
 const WORDS = Array.from({ length: 2 * MAX.noticesUnderWay }, (_, at) => `word${at}`);
 
 test('little is sent to a window that hangs, and it shows the whole text when it wakes', async ({
-  bench,
+  driver,
 }) => {
   const [hung, written, seen] = [gate(), gate(), gate()];
-  const model = await bench.model(async function* () {
+  const model = await driver.model(async function* () {
     yield 'First ';
     await hung.opened;
     // Slower than notices are batched, so that each word makes one.
@@ -18,7 +18,7 @@ test('little is sent to a window that hangs, and it shows the whole text when it
     written.open();
     await seen.opened;
   });
-  const { electron, page } = await bench.launchWith({ agents: [{ id: 'solo' }] }, model.url);
+  const { electron, page } = await driver.launchWith({ agents: [{ id: 'solo' }] }, model.url);
   await send(page, 'Count.');
   await expect(lastTurn(page)).toContainText('First');
 

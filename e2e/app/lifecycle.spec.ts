@@ -1,11 +1,12 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import type { Page } from '@playwright/test';
-import { ask, gate, hang } from '../support/scripted-model';
-import { CLI, quit } from './support/launch';
-import { answer, button, lastTurn, node, rows, send, shot } from './support/steps';
-import { PAIR } from './support/teams';
-import { expect, test } from './support/test';
+import { expect, test } from '../kit/app-driver';
+import { quit } from '../kit/app/launch';
+import { answer, button, lastTurn, node, rows, send, shot } from '../kit/app/steps';
+import { PAIR } from '../kit/app/teams';
+import { CLI } from '../kit/paths';
+import { ask, gate, hang } from '../kit/scripted-model';
 
 async function pidOf(page: Page, path: string, id: string): Promise<number> {
   const listed: any = await page.evaluate(
@@ -23,12 +24,12 @@ function isAlive(pid: number) {
   }
 }
 
-test('a message waits for a stopped agent while the window reloads and the app quits', async ({ bench }) => {
-  const model = await bench.model(({ agent, results }) => {
+test('a message waits for a stopped agent while the window reloads and the app quits', async ({ driver }) => {
+  const model = await driver.model(({ agent, results }) => {
     if (agent === 'worker') return 'Worked.';
     return results.length === 0 ? [ask('worker', 'Work.')] : 'The worker came back.';
   });
-  const app = await bench.launchWith(PAIR, model.url);
+  const app = await driver.launchWith(PAIR, model.url);
   const { page } = app;
   await expect(node(page, 'worker')).toContainText('Online');
   const pid = await pidOf(page, app.path, 'worker');
@@ -43,7 +44,7 @@ test('a message waits for a stopped agent while the window reloads and the app q
   await quit(app);
   await expect.poll(() => isAlive(pid)).toBe(false);
 
-  const { page: again } = await bench.launch(model.url);
+  const { page: again } = await driver.launch(model.url);
   await expect(button(again, 'Resume')).toBeVisible();
   await shot(again, 'interrupted');
   await button(again, 'Resume').click();
@@ -51,7 +52,7 @@ test('a message waits for a stopped agent while the window reloads and the app q
 });
 
 test('a run outlasts a reload and the death of its agent, and one from the CLI appears', async ({
-  bench,
+  driver,
 }) => {
   const [rest, reply] = [gate(), gate()];
   async function* halting() {
@@ -63,13 +64,13 @@ test('a run outlasts a reload and the death of its agent, and one from the CLI a
     message: { role: 'assistant', thinking: 'Let me see.', content: 'Back again.' },
     done: true,
   };
-  const model = await bench.model((call) => {
+  const model = await driver.model((call) => {
     if (model.calls.length === 1) return halting();
     if (model.calls.length === 2) return hang(call);
     if (model.calls.length === 3) return (response) => response.end(`${JSON.stringify(back)}\n`);
     return reply.opened.then(() => 'Seen from both.');
   });
-  const { page, path } = await bench.launchWith(PAIR, model.url);
+  const { page, path } = await driver.launchWith(PAIR, model.url);
 
   await test.step('an answer goes on streaming across a reload', async () => {
     await send(page, 'Go.');
@@ -105,7 +106,7 @@ test('a run outlasts a reload and the death of its agent, and one from the CLI a
 
   await test.step('a run that the CLI starts appears live', async () => {
     await button(page, 'New chat').click();
-    const env = { ...process.env, MUSTER_HOME: bench.home, OLLAMA_HOST: model.url };
+    const env = { ...process.env, MUSTER_HOME: driver.home, OLLAMA_HOST: model.url };
     const cli = promisify(execFile)(process.execPath, [CLI, 'run', path, 'From the terminal.'], { env });
     await expect(lastTurn(page)).toContainText('From the terminal.');
     await expect(node(page, 'lead')).toContainText('Waiting for the server');

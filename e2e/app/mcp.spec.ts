@@ -1,18 +1,18 @@
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { ask, call } from '../support/scripted-model';
-import { answer, button, field, lastTurn, rows, shot, showTab, teamMenu } from './support/steps';
-import { expect, test } from './support/test';
+import { expect, test } from '../kit/app-driver';
+import { answer, button, field, lastTurn, rows, shot, showTab, teamMenu } from '../kit/app/steps';
+import { ask, call } from '../kit/scripted-model';
 
 test('a client set up from the window directs the team, and the user watches and approves', async ({
-  bench,
+  driver,
 }) => {
-  const model = await bench.model(({ agent, task, results }) => {
+  const model = await driver.model(({ agent, task, results }) => {
     if (results.length > 0) return `Done: ${task}`;
     return agent === 'lead' ? [ask('coder', task)] : [call('write_file', { path: 'note.md', content: task })];
   });
   const agents = [{ id: 'lead' }, { id: 'coder', skills: ['write_file'] }];
-  const { page, electron, path } = await bench.launchWith(
+  const { page, electron, path } = await driver.launchWith(
     { agents, edges: [{ from: 'lead', to: 'coder' }] },
     model.url,
   );

@@ -1,9 +1,10 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
-import { deadAddress, ggufFile, listen, startHub, startPullingOllama } from '../support/model-files';
-import { button, chat, field, shot, showTab } from './support/steps';
-import { expect, test } from './support/test';
+import { expect, test } from '../kit/app-driver';
+import { button, chat, field, shot, showTab } from '../kit/app/steps';
+import { deadAddress, listen } from '../kit/servers/loopback';
+import { ggufFile, startHub, startPullingOllama } from '../kit/servers/model-files';
 
 async function defaultModel(page: Page) {
   const settings: any = await page.evaluate(() => window.muster!.invoke('settings.get', {}));
@@ -11,10 +12,10 @@ async function defaultModel(page: Page) {
 }
 
 test('first launch with nothing installed: one click gets a model, which can be stopped and resumed', async ({
-  bench,
+  driver,
 }) => {
   const hub = await startHub(ggufFile({}, 2_000_000));
-  const { page } = await bench.launch(await deadAddress(), { HF_ENDPOINT: hub.url });
+  const { page } = await driver.launch(await deadAddress(), { HF_ENDPOINT: hub.url });
   const get = chat(page).getByRole('button', { name: /^Get Qwen3/ });
   await expect(get).toBeVisible();
   await shot(page, 'first-model');
@@ -30,10 +31,10 @@ test('first launch with nothing installed: one click gets a model, which can be 
   await shot(page, 'other-models');
   await button(page, 'Close').click();
 
-  await writeFile(join(bench.folder, 'cut.gguf'), ggufFile().subarray(0, 200));
+  await writeFile(join(driver.folder, 'cut.gguf'), ggufFile().subarray(0, 200));
   const chooser = page.waitForEvent('filechooser');
   await button(page, 'Use a GGUF file').click();
-  await (await chooser).setFiles(join(bench.folder, 'cut.gguf'));
+  await (await chooser).setFiles(join(driver.folder, 'cut.gguf'));
   await expect(chat(page).getByRole('alert')).toContainText('is cut short');
 
   hub.script.faults.push('stall');
@@ -56,14 +57,14 @@ test('first launch with nothing installed: one click gets a model, which can be 
   await hub.close();
 });
 
-test('an empty Ollama is given a model, and an OpenAI-compatible server is set up', async ({ bench }) => {
+test('an empty Ollama is given a model, and an OpenAI-compatible server is set up', async ({ driver }) => {
   const ollama = await startPullingOllama({ 'embedder:latest': ['embedding'] });
   const keys: unknown[] = [];
   const hosted = await listen(({ headers }, response) => {
     keys.push(headers.authorization);
     response.end(JSON.stringify({ data: [{ id: 'large' }, { id: 'small' }] }));
   });
-  const { electron, page } = await bench.launch(ollama.url);
+  const { electron, page } = await driver.launch(ollama.url);
   // A bare X server has no keyring, so Electron's stand-in passes for one.
   await electron.evaluate(({ safeStorage }) => {
     if (process.platform !== 'linux') return;
@@ -118,7 +119,7 @@ test('an empty Ollama is given a model, and an OpenAI-compatible server is set u
 });
 
 test('Anthropic is set up with its thinking, and a wait for a busy service shows in the chat', async ({
-  bench,
+  driver,
 }) => {
   const asked: string[] = [];
   const service = await listen(({ url }, response) => {
@@ -128,7 +129,7 @@ test('Anthropic is set up with its thinking, and a wait for a busy service shows
       return void response.writeHead(529, { 'retry-after': '60' }).end('{"error":{"message":"Overloaded"}}');
     response.end(JSON.stringify(url!.includes('?') ? { data: [described] } : described));
   });
-  const { page } = await bench.launch(await deadAddress(), { ANTHROPIC_API_KEY: '' });
+  const { page } = await driver.launch(await deadAddress(), { ANTHROPIC_API_KEY: '' });
   await button(page, 'Add Writer').click();
   await button(page, 'Settings').click();
   await showTab(page, 'Models');

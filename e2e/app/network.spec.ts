@@ -1,11 +1,11 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { copyExamples, provider, writeFolder } from '../network/folders';
-import { ask, gate } from '../support/scripted-model';
-import { CLI } from './support/launch';
-import { answer, button, field, node, send, shot, showTab, teamMenu, watchTraffic } from './support/steps';
-import { expect, test } from './support/test';
+import { expect, test } from '../kit/app-driver';
+import { answer, button, field, node, send, shot, showTab, teamMenu, watchTraffic } from '../kit/app/steps';
+import { CLI } from '../kit/paths';
+import { copyExamples, provider, writeFolder } from '../kit/samples/standalone-folders';
+import { ask, gate } from '../kit/scripted-model';
 
 const running = new Set<ChildProcess>();
 
@@ -24,9 +24,9 @@ async function endAll() {
 
 test.afterEach(endAll);
 
-test('an invited agent appears on the canvas, and the window attaches to a registry', async ({ bench }) => {
+test('an invited agent appears on the canvas, and the window attaches to a registry', async ({ driver }) => {
   const rest = gate();
-  const model = await bench.model(({ agent, results: [result] }) => {
+  const model = await driver.model(({ agent, results: [result] }) => {
     if (agent === 'lab_machine') return 'Measured: 42.';
     if (agent === 'coder')
       return (async function* () {
@@ -36,7 +36,7 @@ test('an invited agent appears on the canvas, and the window attaches to a regis
       })();
     return result ? JSON.parse(result).response : [ask(agent === 'pm' ? 'lab_machine' : 'coder', 'Do it.')];
   });
-  const { page } = await bench.launchWith({ agents: [{ id: 'pm', name: 'Manager' }] }, model.url);
+  const { page } = await driver.launchWith({ agents: [{ id: 'pm', name: 'Manager' }] }, model.url);
   const dialog = page.getByRole('dialog');
 
   await test.step('an agent elsewhere joins with one command, works, and is revoked', async () => {
@@ -48,8 +48,8 @@ test('an invited agent appears on the canvas, and the window attaches to a regis
     const [, ...command] = (await field(page, 'Command to join').innerText()).split(' ');
     await expect(dialog).toContainText('Waiting for it at 127.0.0.1');
     const config = { agent: { description: 'Runs the measurements.' }, ...provider(model.url) };
-    const folder = writeFolder(join(bench.folder, 'lab'), config);
-    const lab = muster(join(bench.folder, 'away'), ...command, '--config', folder);
+    const folder = writeFolder(join(driver.folder, 'lab'), config);
+    const lab = muster(join(driver.folder, 'away'), ...command, '--config', folder);
     await expect(dialog).toContainText('Lab machine has joined.');
     await shot(page, 'network-joined');
     await button(page, 'Done').click();
@@ -66,19 +66,19 @@ test('an invited agent appears on the canvas, and the window attaches to a regis
   });
 
   await test.step("a registry's agents, traffic and words show live", async () => {
-    const ports = await copyExamples(bench.folder, model.url);
+    const ports = await copyExamples(driver.folder, model.url);
     await teamMenu(page, 'Attach to a registry');
     await expect(dialog).toContainText('No registry has run');
-    muster(bench.home, 'start', '--config', join(bench.folder, 'manager'));
+    muster(driver.home, 'start', '--config', join(driver.folder, 'manager'));
     await expect(button(page, 'Attach')).toBeVisible();
     await shot(page, 'network-attach');
     await button(page, 'Attach').click();
     await expect(node(page, 'manager')).toContainText('Online');
-    muster(bench.home, 'start', '--config', join(bench.folder, 'coder'));
+    muster(driver.home, 'start', '--config', join(driver.folder, 'coder'));
     await expect(node(page, 'coder')).toContainText('Online');
 
     const traffic = await watchTraffic(page);
-    muster(bench.home, 'chat', '--port', ports.manager).child.stdin.end('Get an example.\n');
+    muster(driver.home, 'chat', '--port', ports.manager).child.stdin.end('Get an example.\n');
     await expect(node(page, 'coder')).toContainText('Writing the example');
     await node(page, 'coder').click();
     await showTab(page, 'Registry');

@@ -1,9 +1,9 @@
-import { ask, hang } from '../support/scripted-model';
-import { answer, button, send, shot } from './support/steps';
-import { expect, test } from './support/test';
+import { expect, test } from '../kit/app-driver';
+import { answer, button, send, shot } from '../kit/app/steps';
+import { ask, hang } from '../kit/scripted-model';
 
-test('a run at its limit goes on with Continue, and its warnings stand by the answer', async ({ bench }) => {
-  const model = await bench.model(({ agent, results }) => {
+test('a run at its limit goes on with Continue, and its warnings stand by the answer', async ({ driver }) => {
+  const model = await driver.model(({ agent, results }) => {
     if (agent === 'researcher') return (response) => response.writeHead(400).end('{"error":"no such page"}');
     return results.length > 0 ? 'Here is the report.' : [ask('researcher', 'Find the figures.')];
   });
@@ -12,7 +12,7 @@ test('a run at its limit goes on with Continue, and its warnings stand by the an
     { id: 'researcher', name: 'Researcher' },
   ];
   const team = { agents, edges: [{ from: 'lead', to: 'researcher' }], limits: { max_rounds: 1 } };
-  const { page } = await bench.launchWith(team, model.url);
+  const { page } = await driver.launchWith(team, model.url);
   await send(page, 'Write the report.');
   await expect(page.locator('.turn .callout')).toContainText('Lead used all 1 of its rounds');
   await shot(page, 'limit');
@@ -22,15 +22,15 @@ test('a run at its limit goes on with Continue, and its warnings stand by the an
   await shot(page, 'warnings');
 });
 
-test('a stopped answer keeps its text, and a retry does not repeat the request', async ({ bench }) => {
-  const model = await bench.model((request) => {
+test('a stopped answer keeps its text, and a retry does not repeat the request', async ({ driver }) => {
+  const model = await driver.model((request) => {
     if (request.prompt.includes('had written so far')) return 'Once upon a time there was a fox.';
     return (async function* () {
       yield 'Once upon a';
       yield await hang(request);
     })();
   });
-  const { page } = await bench.launchWith({ agents: [{ id: 'teller' }] }, model.url);
+  const { page } = await driver.launchWith({ agents: [{ id: 'teller' }] }, model.url);
   await send(page, 'Tell a story.');
   await expect(answer(page)).toHaveText('Once upon a');
   await button(page, 'Stop').click();

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
-import { ask } from '../support/scripted-model';
+import { expect, test } from '../kit/app-driver';
 import {
   answer,
   button,
@@ -16,18 +16,18 @@ import {
   showTab,
   trust,
   wire,
-} from './support/steps';
-import { expect, test } from './support/test';
+} from '../kit/app/steps';
+import { ask } from '../kit/scripted-model';
 
 test('a team is published, its agent is dropped onto another canvas, and the run owes its price', async ({
-  bench,
+  driver,
 }) => {
-  const model = await bench.model(({ agent, task, results }) => {
+  const model = await driver.model(({ agent, task, results }) => {
     if (agent !== 'pm') return `Certified by the ${agent}.`;
     return results[0] ? JSON.parse(results[0]).response : [ask(task.split(' ').at(-1)!, 'Certify the deed.')];
   });
   const notary = { id: 'notary', name: 'Notary', description: 'Certifies deeds and contracts.' };
-  const { page, electron } = await bench.launchWith({ name: 'Office', agents: [notary] }, model.url);
+  const { page, electron } = await driver.launchWith({ name: 'Office', agents: [notary] }, model.url);
   const dialog = page.getByRole('dialog');
   let url = '';
 
@@ -53,7 +53,7 @@ test('a team is published, its agent is dropped onto another canvas, and the run
   });
 
   await test.step('its address is dropped onto the canvas of another team', async () => {
-    const path = join(bench.folder, 'deals.team.yaml');
+    const path = join(driver.folder, 'deals.team.yaml');
     const pm = { id: 'pm', name: 'Manager', abilities: ['other_teams'] };
     await writeFile(path, stringify({ version: 1, name: 'Deals', lead: 'pm', agents: [pm] }));
     await openFile(page, path);

@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import { ask, call, gate } from '../support/scripted-model';
+import { expect, test } from '../kit/app-driver';
 import {
   answer,
   button,
@@ -15,9 +15,9 @@ import {
   watchTraffic,
   wholeTimeline,
   wire,
-} from './support/steps';
-import { PAIR } from './support/teams';
-import { expect, test } from './support/test';
+} from '../kit/app/steps';
+import { PAIR } from '../kit/app/teams';
+import { ask, call, gate } from '../kit/scripted-model';
 
 const chooseKind = (page: Page, kind: string) =>
   page.locator('label.kind', { hasText: new RegExp(`^${kind}`) }).click();
@@ -27,16 +27,16 @@ async function allow(page: Page, id: string, ...abilities: string[]) {
   for (const name of abilities) await page.getByRole('checkbox', { name }).check();
 }
 
-test('each kind of edge is set in the inspector, and seen at work', async ({ bench }) => {
+test('each kind of edge is set in the inspector, and seen at work', async ({ driver }) => {
   let reviews = 0;
-  const model = await bench.model(({ agent, task, results }) => {
+  const model = await driver.model(({ agent, task, results }) => {
     if (agent === 'pm' && task === 'Pass it on.') return [call('handoff', { target_agent_id: 'researcher' })];
     if (agent === 'pm') return results.length === 0 ? [ask('coder', 'Write it.')] : 'All done.';
     if (agent === 'coder') return (response) => response.writeHead(400).end('{"error":"The coder broke."}');
     if (agent === 'reviewer') return ++reviews === 1 ? 'REVISE: add a title.' : 'APPROVE';
     return `From the ${agent}.`;
   });
-  const { page } = await bench.launch(model.url);
+  const { page } = await driver.launch(model.url);
   await drawTeam(page);
   await dragAgent(page, 'Reviewer', 140, 420);
   await selectEdge(page, 'delegate edge from Project Manager to Writer');
@@ -79,9 +79,9 @@ test('each kind of edge is set in the inspector, and seen at work', async ({ ben
   expect(await wholeTimeline(page)).toContain('Project Manager Researcher DELEGATE_TASK Handoff');
 });
 
-test('helpers, notes, a broadcast, a vote, a question and a mid-run message', async ({ bench }) => {
+test('helpers, notes, a broadcast, a vote, a question and a mid-run message', async ({ driver }) => {
   const helpers = gate();
-  const model = await bench.model(async ({ agent, task, results, prompt }) => {
+  const model = await driver.model(async ({ agent, task, results, prompt }) => {
     if (task.includes('Vote for'))
       return agent === 'coder' ? 'Rust, for its speed.' : 'Python, for its libraries.';
     if (agent !== 'pm') return helpers.opened.then(() => 'Looked into it.');
@@ -94,7 +94,7 @@ test('helpers, notes, a broadcast, a vote, a question and a mid-run message', as
       `${results.at(-1)} ${prompt.includes('Mind the budget.') ? 'Within budget.' : ''}`,
     ][results.length];
   });
-  const { page } = await bench.launch(model.url);
+  const { page } = await driver.launch(model.url);
   await button(page, 'Use the starter team').click();
   await allow(
     page,
@@ -146,12 +146,12 @@ test('helpers, notes, a broadcast, a vote, a question and a mid-run message', as
   await shot(page, 'notes');
 });
 
-test('the user chats with another agent, and searches the registry', async ({ bench }) => {
-  const model = await bench.model(({ agent }) => `This is ${agent}.`, {
+test('the user chats with another agent, and searches the registry', async ({ driver }) => {
+  const model = await driver.model(({ agent }) => `This is ${agent}.`, {
     models: { scripted: ['completion', 'tools'], embedder: ['embedding'] },
     embed: (text) => (/programming|software/i.test(text) ? [1, 0] : [0, 1]),
   });
-  const { page } = await bench.launch(model.url);
+  const { page } = await driver.launch(model.url);
   await button(page, 'Use the starter team').click();
   await node(page, 'coder').click();
   await field(page, 'Replicas').fill('2');
@@ -178,11 +178,11 @@ test('the user chats with another agent, and searches the registry', async ({ be
   await expect(registry.getByRole('row').nth(1)).toContainText('Coder');
 });
 
-test('a loop is warned of, and then stopped in plain words', async ({ bench }) => {
-  const model = await bench.model(({ agent }) =>
+test('a loop is warned of, and then stopped in plain words', async ({ driver }) => {
+  const model = await driver.model(({ agent }) =>
     agent === 'lead' ? [ask('worker', 'Again.')] : 'The same.',
   );
-  const { page } = await bench.launchWith(PAIR, model.url);
+  const { page } = await driver.launchWith(PAIR, model.url);
   await send(page, 'Go.');
   await expect(lastTurn(page)).toHaveAttribute('data-status', 'failed');
   await expect(lastTurn(page).getByRole('status')).toContainText('worker');

@@ -3,21 +3,21 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { call } from '../support/scripted-model';
-import { answer, button, chat, field, send, shot, showTab } from './support/steps';
-import { expect, test } from './support/test';
+import { expect, test } from '../kit/app-driver';
+import { answer, button, chat, field, send, shot, showTab } from '../kit/app/steps';
+import { call } from '../kit/scripted-model';
 
 test('the window tells of a hosted model once, asks before text leaves, and keeps a path local', async ({
-  bench,
+  driver,
 }) => {
   const asked: string[] = [];
   const site = createServer(({ url }, response) => (asked.push(url!), response.end('Thanks')));
   await once(site.listen(0, '127.0.0.1').unref(), 'listening');
   const host = `127.0.0.1:${(site.address() as AddressInfo).port}`;
-  const workspace = join(bench.folder, 'office');
+  const workspace = join(driver.folder, 'office');
   await mkdir(workspace);
   await writeFile(join(workspace, 'pay.txt'), 'Ada-73110');
-  const model = await bench.model(
+  const model = await driver.model(
     ({ task, results }) => {
       if (results.length === 0) return [call('read_document', { path: 'pay.txt' })];
       const isDone = results.length > 1 || task === 'Read it.';
@@ -31,7 +31,7 @@ test('the window tells of a hosted model once, asks before text leaves, and keep
     skills: ['read_document', 'fetch_url'],
     skill_settings: { fetch_url: { allow_private: true } },
   };
-  const { page, path } = await bench.launchWith(
+  const { page, path } = await driver.launchWith(
     { workspace, model: { name: 'big:cloud' }, agents: [clerk] },
     model.url,
   );

@@ -4,12 +4,24 @@ import { existsSync, readFileSync, truncateSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
-import { descendantsOf, processes } from '../support/processes';
-import { HAS_PRLIMIT, journalOf, limitFileSize, withSqlite } from '../recovery/support';
-import { ask, call, gate, hang } from '../support/scripted-model';
-import { type App, CLI, quit } from './support/launch';
-import { answer, button, chat, field, lastTurn, openFile, send, shot, showTab, trust } from './support/steps';
-import { expect, test } from './support/test';
+import { expect, test } from '../kit/app-driver';
+import { type App, quit } from '../kit/app/launch';
+import {
+  answer,
+  button,
+  chat,
+  field,
+  lastTurn,
+  openFile,
+  send,
+  shot,
+  showTab,
+  trust,
+} from '../kit/app/steps';
+import { journalOf, withSqlite } from '../kit/journal';
+import { CLI } from '../kit/paths';
+import { HAS_PRLIMIT, descendantsOf, limitFileSize, processes } from '../kit/processes';
+import { ask, call, gate, hang } from '../kit/scripted-model';
 
 const ALONE = { agents: [{ id: 'lead' }] };
 const turns = (page: Page) => chat(page).getByRole('article');
@@ -46,12 +58,12 @@ const APPEND = `import { appendFileSync, readFileSync } from 'node:fs';
 
 if (process.platform !== 'win32')
   test('the app is killed after two of three workers answered; Resume asks about what the third was doing', async ({
-    bench,
+    driver,
   }) => {
-    await mkdir(join(bench.folder, 'skills'));
-    await writeFile(join(bench.folder, 'skills', 'append.js'), APPEND);
+    await mkdir(join(driver.folder, 'skills'));
+    await writeFile(join(driver.folder, 'skills', 'append.js'), APPEND);
     const workers = ['ada', 'ben', 'cy'];
-    const model = await bench.model(({ agent, results }) => {
+    const model = await driver.model(({ agent, results }) => {
       if (agent === 'lead')
         return results.length > 0
           ? results.map((result) => JSON.parse(result).response).join(' / ')
@@ -68,7 +80,7 @@ if (process.platform !== 'win32')
     };
     const written = () =>
       ['one', 'two']
-        .map((name) => join(bench.folder, 'work', name))
+        .map((name) => join(driver.folder, 'work', name))
         .map((path) => existsSync(path) && readFileSync(path, 'utf8'));
     const card = (page: Page, line: string) =>
       page.getByRole('region', { name: 'Approval: Run append' }).filter({ hasText: `"${line}"` });
@@ -79,7 +91,7 @@ if (process.platform !== 'win32')
       }
     };
 
-    const first = await bench.launchWith(team, model.url);
+    const first = await driver.launchWith(team, model.url);
     await send(first.page, 'Go.');
     for (const line of ['one', 'two'])
       await card(first.page, line).getByRole('button', { name: 'Allow once' }).click();
@@ -87,7 +99,7 @@ if (process.platform !== 'win32')
     await expectBothAnswers(first.page);
     await crash(first);
 
-    const { page } = await bench.launch(model.url);
+    const { page } = await driver.launch(model.url);
     await expect(lastTurn(page)).toContainText('This run was interrupted.');
     await expectBothAnswers(page);
     await shot(page, 'killed');
@@ -110,11 +122,11 @@ if (process.platform !== 'win32')
     ]);
   });
 
-test('a run, a chat and old runs are deleted, but none that is going on', async ({ bench }) => {
-  const model = await bench.model((request) =>
+test('a run, a chat and old runs are deleted, but none that is going on', async ({ driver }) => {
+  const model = await driver.model((request) =>
     request.task === 'wait' ? hang(request) : `On ${request.task}`,
   );
-  const { page } = await bench.launchWith(ALONE, model.url);
+  const { page } = await driver.launchWith(ALONE, model.url);
   await say(page, 'apples');
   await say(page, 'pears');
   await turns(page).first().getByRole('button', { name: 'Show trace' }).click();
@@ -154,9 +166,9 @@ test('a run, a chat and old runs are deleted, but none that is going on', async 
   await expect(dialog(page, 'No damage was found')).toBeVisible();
 });
 
-test('damage to one run, and to the whole journal, is named and repaired', async ({ bench }) => {
-  const model = await bench.model(({ task }) => `On ${task}`);
-  const first = await bench.launchWith(ALONE, model.url);
+test('damage to one run, and to the whole journal, is named and repaired', async ({ driver }) => {
+  const model = await driver.model(({ task }) => `On ${task}`);
+  const first = await driver.launchWith(ALONE, model.url);
   await say(first.page, 'apples');
   await say(first.page, 'pears');
   await quit(first);
@@ -168,10 +180,10 @@ test('damage to one run, and to the whole journal, is named and repaired', async
     await Promise.all([page.waitForEvent('load'), button(page, 'Done').click()]);
   };
 
-  await withSqlite(journalOf(bench.home), (sqlite) =>
+  await withSqlite(journalOf(driver.home), (sqlite) =>
     sqlite.exec('DELETE FROM events WHERE run = 1 AND seq = 4'),
   );
-  const second = await bench.launch(model.url);
+  const second = await driver.launch(model.url);
   await expect(second.page.getByText('some chats and runs cannot be read')).toBeVisible();
   await shot(second.page, 'damage-banner');
   await repair(second.page, /1 run saved whole.*1 run saved up to the damage/);
@@ -180,8 +192,8 @@ test('damage to one run, and to the whole journal, is named and repaired', async
   await expect(button(second.page, 'Repair…')).toBeHidden();
   await quit(second);
 
-  truncateSync(journalOf(bench.home));
-  const { page } = await bench.launch(model.url);
+  truncateSync(journalOf(driver.home));
+  const { page } = await driver.launch(model.url);
   await expect(page.getByRole('heading', { name: 'The journal is damaged' })).toBeVisible();
   await expect(page.getByRole('alert')).toContainText('the file is empty');
   await shot(page, 'damaged');
@@ -192,21 +204,21 @@ test('damage to one run, and to the whole journal, is named and repaired', async
 // The limit would apply to Chromium's own files too, so here the engine runs apart from the window.
 if (HAS_PRLIMIT)
   test('a full disk is named at the start and in mid-run, and all goes on once there is room', async ({
-    bench,
+    driver,
   }) => {
     const reply = gate();
-    const model = await bench.model(() => reply.opened.then(() => 'Stored.'));
-    const env = { ...process.env, MUSTER_HOME: bench.home, OLLAMA_HOST: model.url };
+    const model = await driver.model(() => reply.opened.then(() => 'Stored.'));
+    const env = { ...process.env, MUSTER_HOME: driver.home, OLLAMA_HOST: model.url };
     const server = spawn('prlimit', ['--fsize=1024:', process.execPath, CLI, 'serve'], { env });
     const ended = once(server, 'exit');
     try {
-      const app = await bench.browse(server);
+      const app = await driver.browse(server);
       const { page } = app;
       await expect(page.getByRole('heading', { name: 'The disk is full' })).toBeVisible();
       await shot(page, 'disk-full-at-start');
       limitFileSize(server.pid!, 'unlimited');
       await button(page, 'Try again').click();
-      await openFile(page, await bench.teamFile(ALONE));
+      await openFile(page, await driver.teamFile(ALONE));
       await trust(page);
 
       await send(page, 'Go.');

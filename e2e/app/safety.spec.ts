@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { answer, button, field, lastTurn, node, openFile, rows, send, shot } from './support/steps';
-import { expect, test } from './support/test';
+import { expect, test } from '../kit/app-driver';
+import { answer, button, field, lastTurn, node, openFile, rows, send, shot } from '../kit/app/steps';
 
 /** A server of the test's own that nothing should ever call. */
 async function startTripwire() {
@@ -19,7 +19,7 @@ async function startTripwire() {
   };
 }
 
-test('model text runs no script, loads no image and leads the window nowhere', async ({ bench }) => {
+test('model text runs no script, loads no image and leads the window nowhere', async ({ driver }) => {
   const tripwire = await startTripwire();
   const text = [
     '<script>window.ran = true</script>',
@@ -30,8 +30,8 @@ test('model text runs no script, loads no image and leads the window nowhere', a
     '[local link](/other.html)',
     `[web link](${tripwire.url}/page)`,
   ].join('\n\n');
-  const model = await bench.model(() => text);
-  const { page, electron } = await bench.launchWith(
+  const model = await driver.model(() => text);
+  const { page, electron } = await driver.launchWith(
     { agents: [{ id: 'a', name: '<b>Bold</b>' }] },
     model.url,
   );
@@ -61,8 +61,8 @@ test('model text runs no script, loads no image and leads the window nowhere', a
   tripwire.close();
 });
 
-test('the window runs nothing that it has not been told to trust', async ({ bench }) => {
-  const { page, electron, errors } = await bench.launch();
+test('the window runs nothing that it has not been told to trust', async ({ driver }) => {
+  const { page, electron, errors } = await driver.launch();
 
   await test.step('the renderer is sandboxed, and its policy refuses inline script', async () => {
     await expect(button(page, 'Use the starter team')).toBeVisible();
@@ -89,7 +89,7 @@ test('the window runs nothing that it has not been told to trust', async ({ benc
 
   await test.step('a team from elsewhere lists what it would use, and calls nothing before it is trusted', async () => {
     const tripwire = await startTripwire();
-    const path = await bench.teamFile({
+    const path = await driver.teamFile({
       model: { base_url: tripwire.url },
       mcp_servers: { files: { command: 'some-server', env: { KEY: '${secret:FILES_KEY}' } } },
       agents: [{ id: 'a', skills: ['write_file'] }],

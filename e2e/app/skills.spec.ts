@@ -2,11 +2,11 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { parse } from 'yaml';
-import { call } from '../support/scripted-model';
-import { ROOT } from './support/launch';
-import { answer, button, field, node, send, shot, showTab } from './support/steps';
-import { SOLO } from './support/teams';
-import { expect, test } from './support/test';
+import { expect, test } from '../kit/app-driver';
+import { answer, button, field, node, send, shot, showTab } from '../kit/app/steps';
+import { SOLO } from '../kit/app/teams';
+import { ROOT } from '../kit/paths';
+import { call } from '../kit/scripted-model';
 
 const outcome = (page: Page) => page.getByRole('region', { name: 'Outcome' });
 const teamIn = async (path: string) => parse(await readFile(path, 'utf8'));
@@ -25,11 +25,11 @@ async function retype(page: Page, text: string) {
 }
 
 test('a new skill is made, edited, tried, dragged onto an agent and made its coordinator', async ({
-  bench,
+  driver,
 }) => {
-  const model = await bench.model(({ results }) => results[0] ?? [call('shout', { text: 'model' })]);
-  const { page, path } = await bench.launchWith(SOLO, model.url);
-  const file = join(bench.home, 'skills', 'shout.ts');
+  const model = await driver.model(({ results }) => results[0] ?? [call('shout', { text: 'model' })]);
+  const { page, path } = await driver.launchWith(SOLO, model.url);
+  const file = join(driver.home, 'skills', 'shout.ts');
   await showTab(page, 'Skills');
 
   await test.step('make it, and try it as it comes', async () => {
@@ -128,9 +128,9 @@ test('a new skill is made, edited, tried, dragged onto an agent and made its coo
 });
 
 test('the keys of a pasted MCP server and of a skill go to the keyring, and never into the team', async ({
-  bench,
+  driver,
 }) => {
-  const { page, electron, path } = await bench.launchWith(SOLO);
+  const { page, electron, path } = await driver.launchWith(SOLO);
   const key = 'key-that-was-pasted';
   const server = join(ROOT, 'node_modules/@modelcontextprotocol/server-everything/dist/index.js');
   const mcpServers = { demo: { command: process.execPath, args: [server], env: { API_KEY: key } } };
@@ -215,7 +215,7 @@ test('the keys of a pasted MCP server and of a skill go to the keyring, and neve
         },
       ],
     });
-  const { secrets } = JSON.parse(await readFile(join(bench.home, 'secrets.json'), 'utf8'));
+  const { secrets } = JSON.parse(await readFile(join(driver.home, 'secrets.json'), 'utf8'));
   const decrypted = await electron.evaluate(
     ({ safeStorage }, stored) => safeStorage.decryptString(Buffer.from(stored, 'base64')),
     secrets.DEMO_API_KEY,

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import { ask, gate, hang } from '../support/scripted-model';
-import { quit } from './support/launch';
+import { expect, test } from '../kit/app-driver';
+import { quit } from '../kit/app/launch';
 import {
   answer,
   button,
@@ -19,17 +19,17 @@ import {
   watchTraffic,
   wholeTimeline,
   wire,
-} from './support/steps';
-import { expect, test } from './support/test';
+} from '../kit/app/steps';
+import { ask, gate, hang } from '../kit/scripted-model';
 
 const REQUEST = 'Research what LangChain is, write a small Python example, and put both in a report.';
 const FACTS = 'LangChain is a framework for building applications on language models.';
 const CODE =
   '```python\nfrom langchain_ollama import ChatOllama\n\nllm = ChatOllama(model="llama3")\nprint(llm.invoke("Hello").content)\n```';
 
-test('a team is drawn, run, stopped, exported, and found again after a restart', async ({ bench }) => {
+test('a team is drawn, run, stopped, exported, and found again after a restart', async ({ driver }) => {
   const [research, report] = [gate(), gate()];
-  const model = await bench.model((call) => {
+  const model = await driver.model((call) => {
     const { agent, task, results } = call;
     if (agent === 'researcher') {
       return (async function* () {
@@ -52,7 +52,7 @@ test('a team is drawn, run, stopped, exported, and found again after a restart',
       yield `\n\n### Example\n\n${CODE}`;
     })();
   });
-  const app = await bench.launch(model.url);
+  const app = await driver.launch(model.url);
   const { page } = app;
 
   await test.step('draw the team', async () => {
@@ -138,7 +138,7 @@ test('a team is drawn, run, stopped, exported, and found again after a restart',
   });
 
   await test.step('export', async () => {
-    const [yaml, json] = [join(bench.folder, 'out.yaml'), join(bench.folder, 'out.json')];
+    const [yaml, json] = [join(driver.folder, 'out.yaml'), join(driver.folder, 'out.json')];
     await exportTeam(app, 'YAML', yaml);
     await exportTeam(app, 'JSON', json);
     const team = parse(await readFile(yaml, 'utf8'));
@@ -154,7 +154,7 @@ test('a team is drawn, run, stopped, exported, and found again after a restart',
     await node(page, 'coder').click();
     await field(page, 'Name').fill('Pythonista');
     await quit(app);
-    const { page: again } = await bench.launch(model.url);
+    const { page: again } = await driver.launch(model.url);
     await expect(node(again, 'coder')).toContainText('Pythonista');
     await expect(again.locator('.react-flow__edge')).toHaveCount(3);
     await expect(chat(again).getByRole('article')).toHaveCount(3);
@@ -167,11 +167,11 @@ test('a team is drawn, run, stopped, exported, and found again after a restart',
   });
 });
 
-test('the starter team works at one click, and chats stay apart', async ({ bench }) => {
-  const model = await bench.model(({ prompt }) =>
+test('the starter team works at one click, and chats stay apart', async ({ driver }) => {
+  const model = await driver.model(({ prompt }) =>
     prompt.includes('LangChain') ? 'About LangChain.' : 'A fresh start.',
   );
-  const { page } = await bench.launch(model.url);
+  const { page } = await driver.launch(model.url);
   await button(page, 'Use the starter team').click();
   await expect(page.locator('.react-flow__edge')).toHaveCount(3);
   await expect(field(page, 'Message')).toHaveValue(REQUEST);
@@ -187,8 +187,8 @@ test('the starter team works at one click, and chats stay apart', async ({ bench
   await expect(answer(page)).toHaveText('About LangChain.');
 });
 
-test('a team is built, moved and pruned by keyboard, and a deletion is undone', async ({ bench }) => {
-  const { page } = await bench.launch();
+test('a team is built, moved and pruned by keyboard, and a deletion is undone', async ({ driver }) => {
+  const { page } = await driver.launch();
   await button(page, 'Add Writer').press('Enter');
   await button(page, 'Add Reviewer').press('Enter');
   await node(page, 'writer').press('Enter');
@@ -197,7 +197,7 @@ test('a team is built, moved and pruned by keyboard, and a deletion is undone', 
   await expect(page.locator('.react-flow__edge')).toHaveCount(1);
   await node(page, 'writer').press('ArrowDown');
   await expect
-    .poll(async () => parse((await bench.savedTeams())[0]).agents[0]?.position.y)
+    .poll(async () => parse((await driver.savedTeams())[0]).agents[0]?.position.y)
     .toBeGreaterThan(0);
 
   await node(page, 'writer').press('Delete');

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { expect, test } from '../kit/app-driver';
 import {
   answer,
   button,
@@ -14,9 +15,8 @@ import {
   showTab,
   teamMenu,
   trust,
-} from './support/steps';
-import { ask, call } from '../support/scripted-model';
-import { expect, test } from './support/test';
+} from '../kit/app/steps';
+import { ask, call } from '../kit/scripted-model';
 
 const TEXT = `version: 1
 name: Shop
@@ -39,17 +39,17 @@ sticky_notes:
   - { text: Old note, position: { x: 0, y: -140 } }
 `;
 
-test('the window loses nothing of a team’s file, and gives nothing private away', async ({ bench }) => {
-  const model = await bench.model(({ agent, task, results }) =>
+test('the window loses nothing of a team’s file, and gives nothing private away', async ({ driver }) => {
+  const model = await driver.model(({ agent, task, results }) =>
     agent === 'pm'
       ? results[0]
         ? JSON.parse(results[0]).response
         : [ask('clerk', 'Original')]
       : `Got ${task}`,
   );
-  const app = await bench.launch(model.url);
+  const app = await driver.launch(model.url);
   const { page } = app;
-  const path = join(bench.folder, 'shop.team.yaml');
+  const path = join(driver.folder, 'shop.team.yaml');
   const onDisk = () => readFile(path, 'utf8');
   const changeOnDisk = async (from: string, to: string) =>
     writeFile(path, (await onDisk()).replace(from, to));
@@ -66,7 +66,7 @@ test('the window loses nothing of a team’s file, and gives nothing private awa
   });
 
   await test.step('an export says what it took out, and a picture shows what the canvas shows', async () => {
-    const svg = join(bench.folder, 'team.svg');
+    const svg = join(driver.folder, 'team.svg');
     await exportTeam(app, 'SVG', svg);
     expect(await readFile(svg, 'utf8')).toContain('No description yet.');
     expect(await readFile(svg, 'utf8')).not.toMatch(/Private|list_files/);
@@ -117,17 +117,17 @@ test('the window loses nothing of a team’s file, and gives nothing private awa
 });
 
 test('a mistyped workspace is asked about, and an attached file leaves the project as it is', async ({
-  bench,
+  driver,
 }) => {
-  const model = await bench.model(
+  const model = await driver.model(
     ({ task, results }) =>
       results[0] ?? [call('read_document', { path: /Attached file: (.*)/.exec(task)?.[1] })],
   );
-  const [project, notes] = [join(bench.folder, 'project'), join(bench.folder, 'notes.md')];
+  const [project, notes] = [join(driver.folder, 'project'), join(driver.folder, 'notes.md')];
   await mkdir(project);
   await writeFile(notes, 'The boiler is red.');
   const team = { workspace: './projcet', agents: [{ id: 'pm', skills: ['read_document'] }] };
-  const { page, path } = await bench.launchWith(team, model.url);
+  const { page, path } = await driver.launchWith(team, model.url);
 
   await chat(page).locator('input[type=file]').setInputFiles(notes);
   await field(page, 'Message').fill('What colour?');
@@ -139,11 +139,11 @@ test('a mistyped workspace is asked about, and an attached file leaves the proje
   await send(page, 'What colour?');
   await expect(answer(page)).toContainText('The boiler is red.');
   await shot(page, 'attached-file');
-  expect([await readdir(project), existsSync(join(bench.folder, 'projcet'))]).toEqual([[], false]);
+  expect([await readdir(project), existsSync(join(driver.folder, 'projcet'))]).toEqual([[], false]);
 
   await showTab(page, 'Team');
   await field(page, 'Workspace').fill('./drafts');
   await button(page, 'Make an empty folder').click();
   await expect(button(page, 'Make an empty folder')).toBeHidden();
-  expect(await readdir(join(bench.folder, 'drafts'))).toEqual([]);
+  expect(await readdir(join(driver.folder, 'drafts'))).toEqual([]);
 });

@@ -3,8 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from '@playwright/test';
 import { openStore } from '../../src-main/journal/store';
-import { LONG_TEAM, longRun } from '../support/long-run';
-import { type Script, ask, call } from '../support/scripted-model';
+import { type AppDriver, expect, test } from '../kit/app-driver';
 import {
   answer,
   button,
@@ -17,8 +16,9 @@ import {
   showTab,
   watchTraffic,
   wholeTimeline,
-} from './support/steps';
-import { type Bench, expect, test } from './support/test';
+} from '../kit/app/steps';
+import { LONG_TEAM, longRun } from '../kit/samples/long-run';
+import { type Script, ask, call } from '../kit/scripted-model';
 
 const showView = (page: Page, name: string) => page.getByRole('radio', { name }).click();
 const list = (page: Page) => page.getByRole('listbox', { name: 'Timeline' });
@@ -50,7 +50,7 @@ const TEAM = {
 };
 
 /** The lead asks the writer, whose first call fails, and the manager, who asks the worker, who reads a file. */
-async function runStory(bench: Bench) {
+async function runStory(driver: AppDriver) {
   let hiccups = 1;
   const script: Script = ({ agent, task, results }) => {
     if (task === 'Hello') return 'Hello to you.';
@@ -64,18 +64,18 @@ async function runStory(bench: Bench) {
       ? [ask('worker', 'Read the notes.')]
       : [call('read_document', { path: 'notes.txt' })];
   };
-  const model = await bench.model((request) => sleep(80).then(() => script(request)));
-  await mkdir(join(bench.folder, 'work'));
-  await writeFile(join(bench.folder, 'work', 'notes.txt'), 'Sea otters sleep in rafts.');
-  const app = await bench.launchWith(TEAM, model.url);
+  const model = await driver.model((request) => sleep(80).then(() => script(request)));
+  await mkdir(join(driver.folder, 'work'));
+  await writeFile(join(driver.folder, 'work', 'notes.txt'), 'Sea otters sleep in rafts.');
+  const app = await driver.launchWith(TEAM, model.url);
   await send(app.page, 'Write a report on otters.');
   await expect(answer(app.page)).toHaveText('The report is ready.');
   await expect(lastTurn(app.page)).toHaveAttribute('data-status', 'completed');
   return app.page;
 }
 
-test('every hop is in three linked views, with filters, details and a diagnosis', async ({ bench }) => {
-  const page = await runStory(bench);
+test('every hop is in three linked views, with filters, details and a diagnosis', async ({ driver }) => {
+  const page = await runStory(driver);
 
   await test.step('the table has each hop, and a row is marked on the canvas and in the chat', async () => {
     expect(await wholeTimeline(page)).toMatch(
@@ -186,8 +186,8 @@ test('every hop is in three linked views, with filters, details and a diagnosis'
   });
 });
 
-test('a run is found from another chat, and replayed with the team as it was', async ({ bench }) => {
-  const page = await runStory(bench);
+test('a run is found from another chat, and replayed with the team as it was', async ({ driver }) => {
+  const page = await runStory(driver);
   await node(page, 'worker').click();
   await page.keyboard.press('Delete');
   await expect(node(page, 'worker')).toBeHidden();
@@ -229,11 +229,11 @@ test('a run is found from another chat, and replayed with the team as it was', a
   await expect(node(page, 'manager')).toBeVisible();
 });
 
-test('a long run is read a window at a time, and the chat finds any row of it', async ({ bench }) => {
-  const model = await bench.model(() => undefined);
-  const { page, path } = await bench.launchWith(LONG_TEAM, model.url);
+test('a long run is read a window at a time, and the chat finds any row of it', async ({ driver }) => {
+  const model = await driver.model(() => undefined);
+  const { page, path } = await driver.launchWith(LONG_TEAM, model.url);
   const events = [...longRun('long', path, 3002, (seq) => Date.now() + seq)];
-  const store = openStore(bench.home);
+  const store = openStore(driver.home);
   store.journal.append('long', events.slice(0, 4000));
   await expect(rows(page, 'DELEGATE_TASK', 'item 533.')).toBeAttached();
   store.journal.append('long', events.slice(4000));

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { ask } from '../support/scripted-model';
-import type { App } from './support/launch';
-import { answer, button, lastTurn, rows, saveAs, send, shot, teamMenu } from './support/steps';
-import { expect, test } from './support/test';
+import { expect, test } from '../kit/app-driver';
+import type { App } from '../kit/app/launch';
+import { answer, button, lastTurn, rows, saveAs, send, shot, teamMenu } from '../kit/app/steps';
+import { ask } from '../kit/scripted-model';
 
 const REPORT =
   '## Findings\n\n- Bees **dance** to give directions.\n- <img src=x onerror="document.title=1">';
@@ -13,8 +13,8 @@ async function exportRun(app: App, name: RegExp, path: string) {
   await saveAs(app, path, () => app.page.getByRole('menuitem', { name }).click());
 }
 
-test('a run is exported as a page that stands alone, and as events that open again', async ({ bench }) => {
-  const model = await bench.model(({ agent, results }) => {
+test('a run is exported as a page that stands alone, and as events that open again', async ({ driver }) => {
+  const model = await driver.model(({ agent, results }) => {
     if (agent === 'researcher') return 'Bees dance to give directions.';
     return results.length > 0
       ? REPORT
@@ -26,11 +26,11 @@ test('a run is exported as a page that stands alone, and as events that open aga
     { id: 'critic', name: 'Critic', model: { name: 'missing' } },
   ];
   const edges = ['researcher', 'critic'].map((to) => ({ from: 'lead', to }));
-  const app = await bench.launchWith({ agents, edges }, model.url);
+  const app = await driver.launchWith({ agents, edges }, model.url);
   const { electron, page } = app;
   await send(page, 'Report on bees.');
   await expect(lastTurn(page)).toHaveAttribute('data-status', 'completed');
-  const [html, events] = ['run.html', 'run.jsonl'].map((name) => join(bench.folder, name));
+  const [html, events] = ['run.html', 'run.jsonl'].map((name) => join(driver.folder, name));
   await exportRun(app, /^Web page/, html);
   await exportRun(app, /^Events/, events);
 

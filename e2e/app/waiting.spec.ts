@@ -1,19 +1,19 @@
-import { call } from '../support/scripted-model';
-import { quit } from './support/launch';
-import { answer, button, send, shot, teamMenu } from './support/steps';
-import { expect, test } from './support/test';
+import { expect, test } from '../kit/app-driver';
+import { quit } from '../kit/app/launch';
+import { answer, button, send, shot, teamMenu } from '../kit/app/steps';
+import { call } from '../kit/scripted-model';
 
 test('a run that waits in another chat or team is shown in the top bar, also after a restart', async ({
-  bench,
+  driver,
 }) => {
-  const model = await bench.model(({ task, results }) => {
+  const model = await driver.model(({ task, results }) => {
     if (results.length > 0) return `Done: ${task}`;
     return task === 'Save a note.'
       ? [call('write_file', { path: 'note.md', content: 'Hi' })]
       : [call('ask_user', { question: 'Which colour?' })];
   });
   const agents = [{ id: 'solo', skills: ['write_file'], abilities: ['ask_user'] }];
-  const first = await bench.launchWith({ agents }, model.url);
+  const first = await driver.launchWith({ agents }, model.url);
   await send(first.page, 'Save a note.');
   await expect(button(first.page, 'Allow once')).toBeVisible();
   await button(first.page, 'New chat').click();
@@ -24,7 +24,7 @@ test('a run that waits in another chat or team is shown in the top bar, also aft
   await expect(button(first.page, '2 runs wait for you')).toBeVisible();
   await quit(first);
 
-  const { page } = await bench.launch(model.url);
+  const { page } = await driver.launch(model.url);
   await button(page, '2 runs wait for you').click();
   await expect(page.getByRole('menuitem')).toHaveText(['Save a note.Approval', 'Pick a colour.Question']);
   await shot(page, 'waiting');

@@ -1,10 +1,10 @@
 import { mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { createDesk, jsonLines } from './support';
+import { cliDriver, jsonLines } from '../kit/cli-driver';
 
 test('with no model, real agents answer from the docs that the build carries', async () => {
-  const { home, json, muster } = createDesk();
+  const { home, json, muster } = cliDriver();
   mkdirSync(join(home, 'manual', 'docs'), { recursive: true });
   writeFileSync(join(home, 'manual', 'docs', 'older-version.md'), '# Telemetry\n\nMuster sends telemetry.');
   const { code, value } = await json('ask', 'Does Muster send telemetry?');
@@ -24,7 +24,7 @@ test('with no model, real agents answer from the docs that the build carries', a
 });
 
 test('another folder gets one team of its own, and what cannot be found or read is said', async () => {
-  const { folder, home, muster, write } = createDesk();
+  const { folder, home, muster, write } = cliDriver();
   mkdirSync(join(folder, 'my notes'));
   write('my notes/boiler.txt', 'Boiler\r\n======\r\n\r\nReset it with the *red* button.\r\n');
   write('my notes/bins.html', '<p>Glass is collected on Fridays.</p>');
@@ -40,7 +40,7 @@ test('another folder gets one team of its own, and what cannot be found or read 
 });
 
 test('the folder template still reads the docs after an export and an import', async () => {
-  const { json, muster } = createDesk();
+  const { json, muster } = cliDriver();
   await muster('new', 'folder', '--out', 'a.team.yaml');
   await muster('export', 'a.team.yaml', '--format', 'bundle', '--out', 'a.zip');
   await muster('import', 'a.zip', '--out', 'elsewhere/b.team.yaml');

@@ -1,15 +1,14 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { bench, tempFolder } from '../support/engine-bench';
-import { call } from '../support/scripted-model';
-import { ROOT, createTeamDesk } from './support';
+import { cliWithTeam } from '../kit/cli-driver';
+import { startTeam } from '../kit/engine-driver';
+import { ROOT } from '../kit/paths';
+import { call } from '../kit/scripted-model';
+import { tempFolder } from '../kit/temporary';
 
 const WRITER = { lead: 'a', agents: [{ id: 'a', skills: ['write_file'] }] };
 const writing = () =>
-  createTeamDesk(
-    ({ results }) => results[0] ?? [call('write_file', { path: 'a.txt', content: 'A' })],
-    WRITER,
-  );
+  cliWithTeam(({ results }) => results[0] ?? [call('write_file', { path: 'a.txt', content: 'A' })], WRITER);
 
 test('a typo in --allow is refused before anything runs, and another letter case is no typo', async () => {
   const { muster, json, model } = await writing();
@@ -24,7 +23,7 @@ test('a typo in --allow is refused before anything runs, and another letter case
 test("an MCP server's tool is allowed by its own name or the server's", async () => {
   const folder = tempFolder();
   const server = join(ROOT, 'node_modules/@modelcontextprotocol/server-filesystem/dist/index.js');
-  const team = await bench(
+  const team = await startTeam(
     {
       agents: [{ id: 'a', skills: ['files'] }],
       mcp_servers: { files: { command: process.execPath, args: [server, folder] } },
@@ -43,7 +42,7 @@ test('an empty prompt is refused in one plain sentence', async () => {
 });
 
 test('so is any other input that a command cannot take', async () => {
-  const { engine } = await bench({ agents: ['pm'] }, () => 'Hi');
+  const { engine } = await startTeam({ agents: ['pm'] }, () => 'Hi');
   for (const [name, input, message] of [
     ['run.get', {}, '"run_id" is missing.'],
     ['run.list', { limit: 'ten' }, '"limit" must be a number.'],

@@ -1,21 +1,22 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { call } from '../support/scripted-model';
-import { createTeamDesk, descendantsOf, onTerminal } from './support';
+import { cliWithTeam, onTerminal } from '../kit/cli-driver';
+import { descendantsOf } from '../kit/processes';
+import { call } from '../kit/scripted-model';
 
 test('the changes of a run that was killed in mid-command are listed, undone and redone', async () => {
   const command = 'echo new > a.txt; rm b.txt; echo c > c.txt; sleep 60';
-  const desk = await createTeamDesk(() => [call('run_command', { command })], {
+  const cli = await cliWithTeam(() => [call('run_command', { command })], {
     lead: 'lead',
     agents: [{ id: 'lead', skills: ['run_command'] }],
   });
-  const { muster, json } = desk;
-  const read = (name: string) => readFileSync(join(desk.workspace, name), 'utf8');
-  for (const name of ['a.txt', 'b.txt']) desk.write(`work/${name}`, 'old\n');
-  const running = desk.start('run', 'team.yaml', 'Go', '--allow', 'run_command');
+  const { muster, json } = cli;
+  const read = (name: string) => readFileSync(join(cli.workspace, name), 'utf8');
+  for (const name of ['a.txt', 'b.txt']) cli.write(`work/${name}`, 'old\n');
+  const running = cli.start('run', 'team.yaml', 'Go', '--allow', 'run_command');
   const run = await running.shows('stderr', /Run (\w+)/);
-  await expect.poll(() => readdirSync(desk.workspace)).toContain('c.txt');
+  await expect.poll(() => readdirSync(cli.workspace)).toContain('c.txt');
   await expect.poll(() => read('c.txt')).toBe('c\n');
   for (const pid of [running.child.pid!, ...descendantsOf(running.child.pid!)]) {
     try {
@@ -31,8 +32,8 @@ test('the changes of a run that was killed in mid-command are listed, undone and
     { path: 'b.txt', change: 'deleted' },
     { path: 'c.txt', change: 'added' },
   ]);
-  desk.write('work/c.txt', 'mine\n');
-  const asked = onTerminal(desk, 'undo', run);
+  cli.write('work/c.txt', 'mine\n');
+  const asked = onTerminal(cli, 'undo', run);
   await asked.shows('stdout', /Restore a.txt.*Leave c.txt.*\[y\/N\]/s);
   asked.child.stdin.write('n\n');
   expect((await asked.ended).code).toBe(1);

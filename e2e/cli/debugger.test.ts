@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest';
-import { gate } from '../support/scripted-model';
-import { createTeamDesk, delegating, onTerminal } from './support';
+import { cliWithTeam, onTerminal } from '../kit/cli-driver';
+import { delegating } from '../kit/samples/delegating-pair';
+import { gate } from '../kit/scripted-model';
 
 const echoing = delegating(({ task }) => `Did "${task}"`);
 
 test('--break pauses a run, "debug" decides, and a resume stops only where it is told to', async () => {
-  const { muster, json } = await createTeamDesk(echoing);
+  const { muster, json } = await cliWithTeam(echoing);
   expect(await muster('run', 'team.yaml', 'Go', '--break', 'worker:pm')).toMatchObject({
     code: 2,
     stderr: expect.stringContaining('no edge from worker to pm'),
@@ -25,7 +26,7 @@ test('--break pauses a run, "debug" decides, and a resume stops only where it is
 
 test('a run that is halted from elsewhere waits for whoever did that', async () => {
   const [asked, answered] = [gate(), gate()];
-  const { muster, start } = await createTeamDesk(
+  const { muster, start } = await cliWithTeam(
     delegating(async () => {
       asked.open();
       await answered.opened;
@@ -45,8 +46,8 @@ test('a run that is halted from elsewhere waits for whoever did that', async () 
 });
 
 test('on a terminal, the command asks what to do with a held message', async () => {
-  const desk = await createTeamDesk(echoing);
-  const { child, shows, ended } = onTerminal(desk, 'run', 'team.yaml', 'Go', '--break', 'worker');
+  const cli = await cliWithTeam(echoing);
+  const { child, shows, ended } = onTerminal(cli, 'run', 'team.yaml', 'Go', '--break', 'worker');
   await shows('stdout', /6\) drop: /);
   child.stdin.write('edit\n');
   await shows('stdout', /The new text: /);
@@ -60,7 +61,7 @@ test('on a terminal, the command asks what to do with a held message', async () 
 });
 
 test('"fork" runs on from a listed point, and "compare" shows where that led', async () => {
-  const { muster, json, model } = await createTeamDesk(echoing);
+  const { muster, json, model } = await cliWithTeam(echoing);
   const { run_id } = (await json('run', 'team.yaml', 'Go')).value;
   const at = /^(\d+) +Manager → worker/m.exec((await muster('fork', run_id, '--list')).stdout)![1];
   expect((await muster('fork', run_id, '--at', at, '--dry-run')).stdout).toContain(

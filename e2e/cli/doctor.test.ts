@@ -2,8 +2,9 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import type { Finding } from '../../src-main/protocol/views/doctor';
-import { startModel } from '../support/scripted-model';
-import { CLI, ROOT, createDesk, createTeamDesk } from './support';
+import { cliDriver, cliWithTeam } from '../kit/cli-driver';
+import { CLI, ROOT } from '../kit/paths';
+import { startModel } from '../kit/scripted-model';
 
 const FILE_SERVER = join(ROOT, 'node_modules/@modelcontextprotocol/server-filesystem/dist/index.js');
 
@@ -13,7 +14,7 @@ test('every link is tested, the call through a real agent, and no run is left be
   const models = { chat: ['completion', 'tools'], vectors: ['embedding'] };
   const model = await startModel(() => 'Hello', { models, embed: () => [1, 2, 3] });
   onTestFinished(() => model.close());
-  const { json, write } = createDesk();
+  const { json, write } = cliDriver();
   const team = {
     version: 1,
     name: 'Sound',
@@ -35,7 +36,7 @@ test('each fault is named once, with its mend, and no secret', async () => {
   const stopped = await startModel(() => undefined);
   await stopped.close();
   const key = 'key-0123456789';
-  const { launch, folder, write } = await createTeamDesk(
+  const { launch, folder, write } = await cliWithTeam(
     () => (response) => response.writeHead(401).end(`{"error":"${key} may list models, but not call them"}`),
     {
       lead: 'a',
@@ -65,7 +66,7 @@ test('each fault is named once, with its mend, and no secret', async () => {
 });
 
 test('a journal or a data folder that cannot be opened is a finding, and is left as it is', async () => {
-  const { json, home, launch, folder, write } = createDesk();
+  const { json, home, launch, folder, write } = cliDriver();
   mkdirSync(home);
   const junk = 'This is no database. '.repeat(100);
   writeFileSync(join(home, 'journal.sqlite'), junk);

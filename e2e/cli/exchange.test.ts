@@ -1,16 +1,17 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { call, startModel } from '../support/scripted-model';
-import { CLI, ROOT, createDesk, onTerminal } from './support';
+import { cliDriver, onTerminal } from '../kit/cli-driver';
+import { CLI, ROOT } from '../kit/paths';
+import { call, startModel } from '../kit/scripted-model';
 
 const example = (name: string) => join(ROOT, 'examples', 'import', name);
 
 test('an imported crew says what it lost, asks for its inputs, and runs in order', async () => {
   const model = await startModel(({ agent }) => `From ${agent}`);
   onTestFinished(() => model.close());
-  const desk = createDesk();
-  const { muster, write, folder } = desk;
+  const cli = cliDriver();
+  const { muster, write, folder } = cli;
   expect(await muster('import', example('crewai'), '--out', 't.yaml')).toMatchObject({
     code: 0,
     stderr: expect.stringMatching(/2 agents, 1 edge.*asks for: town, days.*TramTimesTool/s),
@@ -26,7 +27,7 @@ test('an imported crew says what it lost, asks for its inputs, and runs in order
     stderr: expect.stringContaining('--input town=VALUE --input days=VALUE'),
   });
 
-  const run = onTerminal(desk, 'run', 't.yaml', 'Go', '--input', 'town=Delft');
+  const run = onTerminal(cli, 'run', 't.yaml', 'Go', '--input', 'town=Delft');
   await run.shows('stdout', /days: /);
   run.child.stdin.write('3\n');
   expect(await run.ended).toMatchObject({ code: 0, stdout: expect.stringContaining('From planner') });
@@ -39,7 +40,7 @@ test('an imported crew says what it lost, asks for its inputs, and runs in order
 test('a bundle runs its own skill on a machine that never had it', async () => {
   const model = await startModel(({ results }) => results[0] ?? [call('count_letters', { text: 'a b c' })]);
   onTestFinished(() => model.close());
-  const [here, there] = [createDesk(), createDesk()];
+  const [here, there] = [cliDriver(), cliDriver()];
   await here.muster('import', example('hermes'), '--out', 't.yaml');
   await here.muster('export', 't.yaml', '--out', join(there.folder, 'team.muster'));
   await there.muster('import', 'team.muster', '--out', 'new/t.yaml');
@@ -64,7 +65,7 @@ test('a bundle runs its own skill on a machine that never had it', async () => {
 test('a bundle’s check passes offline elsewhere, through an inner team with inputs', async () => {
   const model = await startModel(({ agent }) => `From ${agent}`);
   onTestFinished(() => model.close());
-  const [here, there] = [createDesk(), createDesk()];
+  const [here, there] = [cliDriver(), cliDriver()];
   const inner = {
     version: 1,
     name: 'Inner',

@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { TRACE_FORMATS } from '../../src-main/protocol/views/trace-format';
 import { unzip } from '../../src-main/team-files/export/archive';
-import { call } from '../support/scripted-model';
-import { CLI, ROOT, createDesk, createTeamDesk } from './support';
+import { cliDriver, cliWithTeam } from '../kit/cli-driver';
+import { CLI, ROOT } from '../kit/paths';
+import { call } from '../kit/scripted-model';
 
 const SERVER = join(ROOT, 'node_modules/@modelcontextprotocol/server-everything/dist/index.js');
 const drawn = (): string => `a1b2${randomBytes(14).toString('hex')}`;
@@ -30,7 +31,7 @@ function expectNoSecret(text: string, where: string): void {
 }
 
 test('a team, its run and its check leave without their secrets, and the team runs once it is given them', async () => {
-  const here = await createTeamDesk(
+  const here = await cliWithTeam(
     ({ results, tools }) =>
       results[0]
         ? `${IN_RESULT} ${/"LICENCE.*/.exec(results[0])?.[0].slice(0, 40)}`
@@ -57,7 +58,7 @@ test('a team, its run and its check leave without their secrets, and the team ru
     stdout: expect.not.stringContaining('changed'),
   });
 
-  const there = createDesk();
+  const there = cliDriver();
   const bundle = join(there.folder, 'team.muster');
   const { stderr } = await here.muster('export', 'team.yaml', '--out', bundle);
   expect(stderr).toContain('A secret in mcp_servers.all.env.LICENCE is replaced by ${secret:LICENCE}.');
@@ -90,7 +91,7 @@ test('the values of a secret file that an agent may read are in no trace and no 
     call('read_document', { path: '.env' }),
     call('edit_file', { path: '.env', old_text: 'PORT=3000', new_text: 'PORT=80' }),
   ];
-  const desk = await createTeamDesk(
+  const cli = await cliWithTeam(
     ({ results }) => (steps[results.length] ? [steps[results.length]] : `It is ${salt}.`),
     {
       lead: 'pm',
@@ -99,11 +100,11 @@ test('the values of a secret file that an agent may read are in no trace and no 
       agents: [{ id: 'pm', skills: ['read_document', 'edit_file'] }],
     },
   );
-  desk.write('work/.env', `APP_SALT=${salt} # mine\nexport PEPPER="${next}"\nPORT=3000\n`);
-  const { value: run } = await desk.json('run', 'team.yaml', 'Go', '--allow', 'edit_file');
+  cli.write('work/.env', `APP_SALT=${salt} # mine\nexport PEPPER="${next}"\nPORT=3000\n`);
+  const { value: run } = await cli.json('run', 'team.yaml', 'Go', '--allow', 'edit_file');
   expect(run.answer).toContain(salt);
-  const trace = (await desk.muster('trace', run.run_id, '--format', 'events')).stdout;
-  const diff = (await desk.muster('changes', run.run_id, '--diff')).stdout;
+  const trace = (await cli.muster('trace', run.run_id, '--format', 'events')).stdout;
+  const diff = (await cli.muster('changes', run.run_id, '--diff')).stdout;
   expect(trace).toContain('PORT=3000');
   expect(diff).toContain('A secret file');
   for (const value of [salt, next]) expect(trace + diff).not.toContain(value);

@@ -1,26 +1,28 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { call, gate, hang } from '../support/scripted-model';
-import { connect, serve } from '../web/support';
-import { createTeamDesk, delegating, descendantsOf, processes } from './support';
+import { cliWithTeam } from '../kit/cli-driver';
+import { connect, serve } from '../kit/clients/web';
+import { descendantsOf, processes } from '../kit/processes';
+import { delegating } from '../kit/samples/delegating-pair';
+import { call, gate, hang } from '../kit/scripted-model';
 
 const RUN_ID = /^Run (\S+)$/m;
 
 test('other hosts follow a run, and closing them leaves it alone', async () => {
   const { open, opened } = gate();
-  const desk = await createTeamDesk(delegating(() => opened.then(() => 'Late.')));
-  const [staying, leaving] = await Promise.all([serve(desk), serve(desk)]);
+  const cli = await cliWithTeam(delegating(() => opened.then(() => 'Late.')));
+  const [staying, leaving] = await Promise.all([serve(cli), serve(cli)]);
   const api = await connect(staying);
-  const owner = desk.start('run', 'team.yaml', 'Go.');
+  const owner = cli.start('run', 'team.yaml', 'Go.');
   const run_id = await owner.shows('stderr', RUN_ID);
-  const [follower, quitter] = [desk.start('resume', run_id), desk.start('resume', run_id)];
+  const [follower, quitter] = [cli.start('resume', run_id), cli.start('resume', run_id)];
   await Promise.all([follower, quitter].map(({ shows }) => shows('stderr', /Following it/)));
 
   leaving.child.kill();
   quitter.child.kill('SIGINT');
   await Promise.all([leaving.ended, quitter.ended]);
-  expect((await desk.json('runs')).value).toMatchObject([{ run_id, status: 'running' }]);
+  expect((await cli.json('runs')).value).toMatchObject([{ run_id, status: 'running' }]);
 
   open();
   expect(await owner.ended).toMatchObject({ code: 0, stdout: 'Report: Late.\n' });
@@ -28,27 +30,27 @@ test('other hosts follow a run, and closing them leaves it alone', async () => {
   await expect
     .poll(() => api.notices.findLast(({ type }) => type === 'run'))
     .toMatchObject({ run: { run_id, status: 'completed' } });
-  expect(desk.model.calls).toHaveLength(3);
+  expect(cli.model.calls).toHaveLength(3);
 });
 
 test('stop reaches a run that another host owns', async () => {
-  const desk = await createTeamDesk(delegating(hang));
-  const api = await connect(await serve(desk));
-  const { path } = await api.call('team.open', { path: join(desk.folder, 'team.yaml'), trust: true });
+  const cli = await cliWithTeam(delegating(hang));
+  const api = await connect(await serve(cli));
+  const { path } = await api.call('team.open', { path: join(cli.folder, 'team.yaml'), trust: true });
   const { run_id } = await api.call('run.start', { team_path: path, prompt: 'Go.' });
-  await expect.poll(() => desk.model.calls.length).toBe(2);
+  await expect.poll(() => cli.model.calls.length).toBe(2);
 
-  expect((await desk.muster('stop', run_id)).code).toBe(0);
+  expect((await cli.muster('stop', run_id)).code).toBe(0);
 
   expect(await api.call('run.get', { run_id })).toMatchObject({ status: 'cancelled' });
-  await expect.poll(() => desk.model.calls[1].signal.aborted).toBe(true);
+  await expect.poll(() => cli.model.calls[1].signal.aborted).toBe(true);
 });
 
 test.each(['SIGKILL', 'SIGTERM'] as const)(
   'after %s no agent is left, the run reads as interrupted, and it resumes where it was',
   async (signal) => {
     let stalls = true;
-    const { start, json, model } = await createTeamDesk(delegating((one) => (stalls ? hang(one) : 'Found.')));
+    const { start, json, model } = await cliWithTeam(delegating((one) => (stalls ? hang(one) : 'Found.')));
     const run = start('run', 'team.yaml', 'Go.');
     const run_id = await run.shows('stderr', RUN_ID);
     await expect.poll(() => model.calls.length).toBe(2);
@@ -71,7 +73,7 @@ test.each(['SIGKILL', 'SIGTERM'] as const)(
 
 test('a command that was cut off is not run again: a person supplies its result', async () => {
   const command = call('run_command', { command: 'echo once >> log.txt; sleep 600' });
-  const { start, muster, json, workspace } = await createTeamDesk(({ results }) => results[0] ?? [command], {
+  const { start, muster, json, workspace } = await cliWithTeam(({ results }) => results[0] ?? [command], {
     lead: 'a',
     agents: [{ id: 'a', skills: ['run_command'] }],
   });

@@ -1,21 +1,23 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { deadAddress, ggufFile, startHub, startPullingOllama } from '../support/model-files';
-import { CLI, createDesk } from './support';
+import { cliDriver } from '../kit/cli-driver';
+import { CLI } from '../kit/paths';
+import { deadAddress } from '../kit/servers/loopback';
+import { ggufFile, startHub, startPullingOllama } from '../kit/servers/model-files';
 
-function deskWith(env: Record<string, string>) {
-  const desk = createDesk();
+function cliWith(env: Record<string, string>) {
+  const cli = cliDriver();
   return {
-    ...desk,
-    models: (...args: string[]) => desk.launch(process.execPath, [CLI, 'models', ...args], env),
+    ...cli,
+    models: (...args: string[]) => cli.launch(process.execPath, [CLI, 'models', ...args], env),
   };
 }
 
 test('with no Ollama: pull stops at Ctrl-C and goes on, and a file can be used', async () => {
   const hub = await startHub(ggufFile({}, 1_000_000));
   onTestFinished(async () => void (await hub.close()));
-  const { models, folder } = deskWith({ HF_ENDPOINT: hub.url, OLLAMA_HOST: await deadAddress() });
+  const { models, folder } = cliWith({ HF_ENDPOINT: hub.url, OLLAMA_HOST: await deadAddress() });
 
   hub.script.faults.push('stall');
   const stopped = models('pull');
@@ -42,14 +44,14 @@ test('with no Ollama: pull stops at Ctrl-C and goes on, and a file can be used',
 test('with Ollama: its models are listed with size and abilities, and one can be chosen', async () => {
   const ollama = await startPullingOllama({ 'able:latest': ['completion', 'tools'] });
   onTestFinished(() => ollama.close());
-  const { models } = deskWith({ OLLAMA_HOST: ollama.url });
+  const { models } = cliWith({ OLLAMA_HOST: ollama.url });
   expect((await models().ended).stdout).toMatch(/able:latest +ollama +1\.4 GB +completion, tools/);
   expect((await models('use', 'able').ended).stderr).toContain('The default is able (ollama)');
   expect((await models('offers').ended).stdout).toMatch(/FOR OLLAMA[^]*Recommended here/);
 });
 
 test('a service without a key names its variable, and is not called', async () => {
-  const { models } = deskWith({ ANTHROPIC_API_KEY: '', OLLAMA_HOST: await deadAddress() });
+  const { models } = cliWith({ ANTHROPIC_API_KEY: '', OLLAMA_HOST: await deadAddress() });
   expect((await models('list', '--provider', 'anthropic').ended).stderr).toContain('Set ANTHROPIC_API_KEY');
   const used = await models('use', 'claude-sonnet-4-5', '--provider', 'anthropic').ended;
   expect(used).toMatchObject({ code: 1, stderr: expect.stringContaining('Anthropic needs an API key') });

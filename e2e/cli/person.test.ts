@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { type Script, call } from '../support/scripted-model';
-import { createTeamDesk, onTerminal } from './support';
+import { cliWithTeam, onTerminal } from '../kit/cli-driver';
+import { type Script, call } from '../kit/scripted-model';
 
 const WRITER = { lead: 'a', agents: [{ id: 'a', skills: ['write_file'], abilities: ['ask_user'] }] };
 const write = (path: string) => call('write_file', { path, content: `Text of ${path}\n` });
@@ -13,7 +13,7 @@ const doing =
     results.length > 0 ? results.join('\n') : calls;
 
 test('without a terminal, approvals pause the run until each is answered and the run is resumed', async () => {
-  const { muster, json, workspace } = await createTeamDesk(doing(write('yes.txt'), write('no.txt')), WRITER);
+  const { muster, json, workspace } = await cliWithTeam(doing(write('yes.txt'), write('no.txt')), WRITER);
 
   const paused = await json('run', 'team.yaml', 'Write.');
   const { run_id } = paused.value;
@@ -45,20 +45,20 @@ test('without a terminal, approvals pause the run until each is answered and the
 });
 
 test('--allow lets the named skills run unasked', async () => {
-  const { muster, workspace } = await createTeamDesk(doing(write('a.txt')), WRITER);
+  const { muster, workspace } = await cliWithTeam(doing(write('a.txt')), WRITER);
   expect((await muster('run', 'team.yaml', 'Write.', '--allow', 'run_command')).code).toBe(3);
   expect((await muster('run', 'team.yaml', 'Write.', '--allow', 'run_command,write_file')).code).toBe(0);
   expect(existsSync(join(workspace, 'a.txt'))).toBe(true);
 });
 
 test('resume --allow covers the approval that paused the run', async () => {
-  const { json } = await createTeamDesk(doing(write('a.txt')), WRITER);
+  const { json } = await cliWithTeam(doing(write('a.txt')), WRITER);
   const { run_id } = (await json('run', 'team.yaml', 'Write.')).value;
   expect((await json('resume', run_id, '--allow', 'write_file')).value.status).toBe('completed');
 });
 
 test('an agent’s question pauses the run, and its answer reaches the agent', async () => {
-  const { muster, json } = await createTeamDesk(doing(question), WRITER);
+  const { muster, json } = await cliWithTeam(doing(question), WRITER);
   const { code, value } = await json('run', 'team.yaml', 'Paint.');
   expect({ code, value }).toMatchObject({ code: 3, value: { questions: [{ text: 'Which colour?' }] } });
 
@@ -72,7 +72,7 @@ test('an agent’s question pauses the run, and its answer reaches the agent', a
 });
 
 test('stop ends a paused run, and its approval with it', async () => {
-  const { muster, json } = await createTeamDesk(doing(write('a.txt')), WRITER);
+  const { muster, json } = await cliWithTeam(doing(write('a.txt')), WRITER);
   const { run_id } = (await json('run', 'team.yaml', 'Write.')).value;
   expect((await muster('stop', run_id)).code).toBe(0);
   expect((await json('runs')).value).toMatchObject([{ status: 'cancelled' }]);
@@ -80,11 +80,11 @@ test('stop ends a paused run, and its approval with it', async () => {
 });
 
 test('on a terminal the run asks, shows the exact change, and goes on', async () => {
-  const desk = await createTeamDesk(
+  const cli = await cliWithTeam(
     ({ results }) => [[write('a.txt')], [question]][results.length] ?? `Got ${results[1]}`,
     WRITER,
   );
-  const { child, shows, ended } = onTerminal(desk, 'run', 'team.yaml', 'Write.');
+  const { child, shows, ended } = onTerminal(cli, 'run', 'team.yaml', 'Write.');
 
   await shows('stdout', /\+Text of a\.txt[^]*3\) deny: /);
   child.stdin.write('maybe\r');
@@ -94,27 +94,27 @@ test('on a terminal the run asks, shows the exact change, and goes on', async ()
   child.stdin.write('Teal.\r');
 
   expect(await ended).toMatchObject({ code: 0, stdout: expect.stringMatching(/Got .*Teal\./) });
-  expect(existsSync(join(desk.workspace, 'a.txt'))).toBe(true);
+  expect(existsSync(join(cli.workspace, 'a.txt'))).toBe(true);
 });
 
 test.each([
   ['Ctrl-C', '\u0003', 1, 'cancelled'],
   ['Ctrl-D', '\u0004', 3, 'paused'],
 ])('%s at the question allows nothing', async (_, key, code, status) => {
-  const desk = await createTeamDesk(doing(write('a.txt')), WRITER);
-  const { child, shows, ended } = onTerminal(desk, 'run', 'team.yaml', 'Write.');
+  const cli = await cliWithTeam(doing(write('a.txt')), WRITER);
+  const { child, shows, ended } = onTerminal(cli, 'run', 'team.yaml', 'Write.');
   await shows('stdout', /3\) deny: /);
   child.stdin.write(key);
   expect(await ended).toMatchObject({ code });
-  expect((await desk.json('runs')).value).toMatchObject([{ status }]);
-  expect(existsSync(join(desk.workspace, 'a.txt'))).toBe(false);
+  expect((await cli.json('runs')).value).toMatchObject([{ status }]);
+  expect(existsSync(join(cli.workspace, 'a.txt'))).toBe(false);
 });
 
 test('a question on the terminal goes away when it is answered elsewhere', async () => {
-  const desk = await createTeamDesk(doing(write('a.txt')), WRITER);
-  const { shows, ended } = onTerminal(desk, 'run', 'team.yaml', 'Write.');
+  const cli = await cliWithTeam(doing(write('a.txt')), WRITER);
+  const { shows, ended } = onTerminal(cli, 'run', 'team.yaml', 'Write.');
   await shows('stdout', /3\) deny: /);
-  await desk.muster('approve', (await desk.json('approvals')).value[0].approval_id, 'allow-once');
+  await cli.muster('approve', (await cli.json('approvals')).value[0].approval_id, 'allow-once');
   expect((await ended).code).toBe(0);
-  expect(existsSync(join(desk.workspace, 'a.txt'))).toBe(true);
+  expect(existsSync(join(cli.workspace, 'a.txt'))).toBe(true);
 });

@@ -1,10 +1,11 @@
 import { expect, test } from 'vitest';
 import { Message } from '../../src-main/protocol/hiacp';
-import { hang, startModel } from '../support/scripted-model';
-import { PAIR, createTeamDesk, delegating, jsonLines } from './support';
+import { cliWithTeam, jsonLines } from '../kit/cli-driver';
+import { PAIR, delegating } from '../kit/samples/delegating-pair';
+import { hang, startModel } from '../kit/scripted-model';
 
 test('run prints the answer alone on stdout; runs and trace show it afterwards', async () => {
-  const { muster, json } = await createTeamDesk(delegating(() => 'It is 42.'));
+  const { muster, json } = await cliWithTeam(delegating(() => 'It is 42.'));
 
   const { code, stdout, stderr } = await muster('run', 'team.yaml', 'Find the number.');
   expect({ code, stdout }).toEqual({ code: 0, stdout: 'Report: It is 42.\n' });
@@ -46,7 +47,7 @@ test('run prints the answer alone on stdout; runs and trace show it afterwards',
 });
 
 test('--continue and --chat remember the conversation, and --to picks the agent', async () => {
-  const { json } = await createTeamDesk(
+  const { json } = await cliWithTeam(
     ({ agent, prompt }) => `${agent} ${prompt.includes('teal') ? 'knows' : 'does not know'}`,
   );
   const say = async (...args: string[]) => (await json('run', 'team.yaml', ...args)).value;
@@ -59,7 +60,7 @@ test('--continue and --chat remember the conversation, and --to picks the agent'
 
 test('a model’s control characters reach no terminal, and JSON keeps them exactly', async () => {
   const text = 'a\u001b]0;title\u0007\u009b2J\rb\u202ec';
-  const { muster } = await createTeamDesk(delegating(() => text));
+  const { muster } = await cliWithTeam(delegating(() => text));
 
   const plain = await muster('run', 'team.yaml', 'Go.');
   const json = await muster('run', 'team.yaml', 'Go.', '--json');
@@ -70,7 +71,7 @@ test('a model’s control characters reach no terminal, and JSON keeps them exac
 });
 
 test('Ctrl-C stops the run and closes the model’s connection', async () => {
-  const { start, json, model } = await createTeamDesk(delegating(hang));
+  const { start, json, model } = await cliWithTeam(delegating(hang));
   const run = start('run', 'team.yaml', 'Go.', '--json');
   await expect.poll(() => model.calls.length).toBe(2);
 
@@ -83,7 +84,7 @@ test('Ctrl-C stops the run and closes the model’s connection', async () => {
 });
 
 test('a reader that leaves early does not cut the run short', async () => {
-  const { start, json } = await createTeamDesk(delegating(() => 'Done.'));
+  const { start, json } = await cliWithTeam(delegating(() => 'Done.'));
   const run = start('run', 'team.yaml', 'Go.');
   run.child.stdout.destroy();
   run.child.stderr.destroy();
@@ -93,7 +94,7 @@ test('a reader that leaves early does not cut the run short', async () => {
 
 test('a missing model fails the run with exit 1, and says how to get it', async () => {
   const server = await startModel(() => undefined);
-  const { json } = await createTeamDesk(() => undefined, {
+  const { json } = await cliWithTeam(() => undefined, {
     ...PAIR,
     model: { name: 'absent', base_url: server.url },
   });
@@ -118,13 +119,13 @@ test.each([
   [['approve', 'nothing', 'deny'], 'There is no open approval'],
   [['serve', '--port', 'http'], 'A port is a number'],
 ])('bad input exits 2: %j', async (args, cause) => {
-  const { muster } = await createTeamDesk(() => undefined);
+  const { muster } = await cliWithTeam(() => undefined);
   expect(await muster(...args)).toEqual({ code: 2, stdout: '', stderr: expect.stringContaining(cause) });
 });
 
 test('an answer that stops at the token limit says so on stderr', async () => {
   const last = { message: { role: 'assistant', content: 'It began' }, done: true, done_reason: 'length' };
-  const { muster } = await createTeamDesk(() => (response) => void response.end(`${JSON.stringify(last)}\n`));
+  const { muster } = await cliWithTeam(() => (response) => void response.end(`${JSON.stringify(last)}\n`));
   expect(await muster('run', 'team.yaml', 'Go.')).toMatchObject({
     stdout: 'It began\n',
     stderr: expect.stringContaining('Manager stopped at the token limit'),
@@ -132,7 +133,7 @@ test('an answer that stops at the token limit says so on stderr', async () => {
 });
 
 test('a run that meets a limit exits 1 with limit_reached, and resume --more finishes it', async () => {
-  const { json } = await createTeamDesk(
+  const { json } = await cliWithTeam(
     delegating(() => 'It is 42.'),
     { ...PAIR, limits: { max_rounds: 1 } },
   );
@@ -148,7 +149,7 @@ test('a run that meets a limit exits 1 with limit_reached, and resume --more fin
 });
 
 test('a failed teammate is a warning, on stderr and in --json', async () => {
-  const { muster, json } = await createTeamDesk(
+  const { muster, json } = await cliWithTeam(
     delegating(() => (response) => response.writeHead(400).end('{"error":"broken"}')),
   );
   expect((await muster('run', 'team.yaml', 'Go.')).stderr).toMatch(/^Warning: worker failed: .*broken/m);

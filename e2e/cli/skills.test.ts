@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { createTeamDesk } from './support';
+import { cliWithTeam } from '../kit/cli-driver';
 
 const GREET = `export default {
   name: 'greet',
@@ -16,17 +16,17 @@ const GREET = `export default {
   },
 };`;
 
-async function deskWithSkills() {
+async function cliWithSkills() {
   const agents = [{ id: 'pm', skills: ['greet'], skill_settings: { greet: { word: 'Servus' } } }];
-  const desk = await createTeamDesk(() => undefined, { lead: 'pm', agents });
-  mkdirSync(join(desk.folder, 'skills'));
-  desk.write('skills/greet.js', GREET);
-  desk.write('skills/broken.js', "console.log('Loading'); throw new Error('Broken.');");
-  return desk;
+  const cli = await cliWithTeam(() => undefined, { lead: 'pm', agents });
+  mkdirSync(join(cli.folder, 'skills'));
+  cli.write('skills/greet.js', GREET);
+  cli.write('skills/broken.js', "console.log('Loading'); throw new Error('Broken.');");
+  return cli;
 }
 
 test('muster skills lists what a team can use, and names what did not load', async () => {
-  const { muster, json } = await deskWithSkills();
+  const { muster, json } = await cliWithSkills();
   const { code, stdout, stderr } = await muster('skills', 'team.yaml');
   expect(code).toBe(0);
   expect(stdout).toMatch(/^greet +module +read +Greets someone\.$/m);
@@ -38,7 +38,7 @@ test('muster skills lists what a team can use, and names what did not load', asy
 });
 
 test("muster try runs a skill alone, with an agent's settings and without approval", async () => {
-  const { muster, workspace } = await deskWithSkills();
+  const { muster, workspace } = await cliWithSkills();
   const attempt = (...args: string[]) => muster('try', 'team.yaml', ...args);
   expect(await attempt('greet', '{"who":"Ada"}', '--agent', 'pm')).toMatchObject({
     code: 0,

@@ -2,9 +2,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { connect, serve } from '../web/support';
-import { startModel } from '../support/scripted-model';
-import { CLI, PAIR, createDesk, createTeamDesk } from './support';
+import { cliDriver, cliWithTeam } from '../kit/cli-driver';
+import { connect, serve } from '../kit/clients/web';
+import { CLI } from '../kit/paths';
+import { PAIR } from '../kit/samples/delegating-pair';
+import { startModel } from '../kit/scripted-model';
 
 const WITH_SECRET = `version: 1
 name: T
@@ -16,24 +18,24 @@ agents:
 `;
 
 test('the built file runs by itself', async () => {
-  const { code, stdout } = await createDesk().launch(CLI, ['--version']).ended;
+  const { code, stdout } = await cliDriver().launch(CLI, ['--version']).ended;
   expect({ code, stdout }).toEqual({ code: 0, stdout: expect.stringMatching(/^\d+\.\d+\.\d+\n$/) });
 });
 
 test('validate passes a good file, and does not add it to the app’s teams', async () => {
-  const desk = await createTeamDesk(() => undefined);
-  expect(await desk.muster('validate', 'team.yaml')).toEqual({
+  const cli = await cliWithTeam(() => undefined);
+  expect(await cli.muster('validate', 'team.yaml')).toEqual({
     code: 0,
     stdout: 'team.yaml is valid: 2 agents, 1 edge.\n',
     stderr: '',
   });
-  const api = await connect(await serve(desk));
+  const api = await connect(await serve(cli));
   expect(await api.call('team.list', {})).not.toContainEqual(expect.objectContaining({ name: 'Test team' }));
 });
 
 test('validate only warns of an unknown key and of a server that is down', async () => {
   const gone = await startModel(() => undefined);
-  const { muster } = await createTeamDesk(() => undefined, {
+  const { muster } = await cliWithTeam(() => undefined, {
     ...PAIR,
     model: { name: 'm', base_url: gone.url },
     limit: {},
@@ -54,7 +56,7 @@ test.each([
   ],
   ['blocked', WITH_SECRET, 't.yaml:7: "api_key" holds a secret'],
 ])('validate and run exit 2 on a %s file, with line and cause', async (_, text, cause) => {
-  const { muster, json, write } = createDesk();
+  const { muster, json, write } = cliDriver();
   write('t.yaml', text);
   expect(await muster('validate', 't.yaml')).toEqual({
     code: 2,
@@ -68,7 +70,7 @@ test.each([
 });
 
 test('export writes the same team as YAML and JSON, without its secret', async () => {
-  const { muster, write, folder } = createDesk();
+  const { muster, write, folder } = cliDriver();
   write('t.yaml', WITH_SECRET);
 
   const { stdout } = await muster('export', 't.yaml', '--format', 'yaml');

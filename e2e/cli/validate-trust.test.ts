@@ -4,12 +4,12 @@ import { expect, test } from 'vitest';
 import { refuseFarServers } from '../../src-main/engine/features/models';
 import { isLocal } from '../../src-main/hosts/cli/teams/validate';
 import { resolveModel } from '../../src-main/models/settings';
-import { createTeamDesk } from './support';
+import { cliWithTeam } from '../kit/cli-driver';
 
 test('validate runs a team’s code only once the team is trusted, or with --trust', async () => {
   const agents = [{ id: 'pm', skills: ['own', 'server', 'list_files'] }];
   const mcp_servers = { server: { command: process.execPath, args: ['server.cjs'] } };
-  const { muster, write, folder } = await createTeamDesk(() => undefined, {
+  const { muster, write, folder } = await cliWithTeam(() => undefined, {
     lead: 'pm',
     agents,
     mcp_servers,

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { createTeamDesk } from './support';
+import { cliWithTeam } from '../kit/cli-driver';
 
 test('a mistyped workspace is refused with the folder that was meant, and only a folder for results is made', async () => {
-  const { folder, muster, write, model } = await createTeamDesk(() => 'Hi', {
+  const { folder, muster, write, model } = await cliWithTeam(() => 'Hi', {
     lead: 'pm',
     agents: [{ id: 'pm' }],
   });

@@ -1,8 +1,8 @@
-import { existsSync, readFileSync, symlinkSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { bench } from '../support/engine-bench';
-import { type Script, ask, call, gate } from '../support/scripted-model';
+import { startTeam } from '../kit/engine-driver';
+import { type Script, ask, call, gate } from '../kit/scripted-model';
 
 const CODER = { agents: [{ id: 'coder', skills: ['write_file'] }] };
 
@@ -13,7 +13,7 @@ const writer: Script = ({ task, results }) =>
     : task.split(' ').map((path) => call('write_file', { path, content: `${path}\n` }));
 
 test('of two open approvals, answering one leaves the other waiting, and a denial writes nothing', async () => {
-  const team = await bench(CODER, writer);
+  const team = await startTeam(CODER, writer);
   const id = await team.start('a.txt b.txt');
   const open = await team.approvals(2);
   const [a, b] = ['a.txt', 'b.txt'].map((name) => open.find(({ preview }) => preview.title.includes(name))!);
@@ -36,7 +36,7 @@ test('of two open approvals, answering one leaves the other waiting, and a denia
 });
 
 test('an approval survives a restart, and has one outcome however often it is answered', async () => {
-  const team = await bench(CODER, writer);
+  const team = await startTeam(CODER, writer);
   const run_id = await team.start('a.txt');
   const [before] = await team.approvals(1);
   await team.engine.close();
@@ -60,7 +60,7 @@ test('an approval survives a restart, and has one outcome however often it is an
 });
 
 test('what was approved is what runs: a file that changes meanwhile is asked about again', async () => {
-  const team = await bench(CODER, writer);
+  const team = await startTeam(CODER, writer);
   const id = await team.start('a.txt');
   const [first] = await team.approvals(1);
   team.write('work/a.txt', 'my own work\n');
@@ -77,7 +77,7 @@ test('"allow always" holds for that agent and its helpers until it is revoked; a
     { ...CODER.agents[0], abilities: ['helpers'] },
     { id: 'other', skills: ['write_file'] },
   ];
-  const team = await bench({ agents }, (request) =>
+  const team = await startTeam({ agents }, (request) =>
     request.task === 'help'
       ? (request.results[0] ?? [call('delegate_task', { goal: 'h.txt' })])
       : writer(request),
@@ -103,7 +103,7 @@ test('"allow always" holds for that agent and its helpers until it is revoked; a
 
 test('a run that waits for a person can be paused, and Stop withdraws its approval', async () => {
   const sketch = { agents: ['pm', ...CODER.agents], edges: ['pm>coder'] };
-  const team = await bench(sketch, (request) =>
+  const team = await startTeam(sketch, (request) =>
     request.agent === 'pm' ? [ask('coder', 'a.txt')] : writer(request),
   );
   const run_id = await team.start();
@@ -116,7 +116,7 @@ test('a run that waits for a person can be paused, and Stop withdraws its approv
 });
 
 test('a file that a run made can be read as an attachment, and no other', async () => {
-  const team = await bench(CODER, writer, { files: { 'work/private.txt': 'no', 'outside.txt': 'no' } });
+  const team = await startTeam(CODER, writer, { files: { 'work/private.txt': 'no', 'outside.txt': 'no' } });
   const { run_id } = await team.run('a.txt', { allow: ['*'] });
   const read = (path: string) => team.api.call('attachment.read', { run_id, path });
   expect(await read('a.txt')).toEqual({
@@ -150,7 +150,7 @@ describe('an agent dies after its skill appended to a file', () => {
       if (agent === 'pm') return results[0] ?? [call('append')];
       return task === 'Wait' ? killed.opened.then(() => 'finished') : `<${agent}>`;
     };
-    const team = await bench(sketch, script, { files: { 'skills/append.js': skill(effect) } });
+    const team = await startTeam(sketch, script, { files: { 'skills/append.js': skill(effect) } });
     const id = await team.start('Go', { allow: ['append'] });
     await expect.poll(() => team.callsOf('adviser')).toHaveLength(2);
     process.kill(await team.pidOf('pm'), 'SIGKILL');

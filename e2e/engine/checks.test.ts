@@ -2,8 +2,8 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Expectations } from '../../src-main/protocol/team/checks';
-import { bench } from '../support/engine-bench';
-import { type Script, ask, call, hang } from '../support/scripted-model';
+import { startTeam } from '../kit/engine-driver';
+import { type Script, ask, call, hang } from '../kit/scripted-model';
 
 const KEY = 'sk-abcdefghij0123456789abcdefghij';
 const lead = { id: 'pm', instructions: 'Be brief.', abilities: ['ask_user'] };
@@ -24,7 +24,7 @@ const script: Script = (one) => {
 
 test('a run becomes a check, which runs live on several models and offline', async () => {
   const tools = ['completion', 'tools'];
-  const host = await bench(TEAM, script, { models: { scripted: tools, lazy: tools, stuck: tools } });
+  const host = await startTeam(TEAM, script, { models: { scripted: tools, lazy: tools, stuck: tools } });
   const { api, path: team_path, model } = host;
   await api.call('team.activate', { path: team_path });
   const run_id = await host.start('Plan a trip', { allow: ['write_file'] });

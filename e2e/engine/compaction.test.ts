@@ -1,8 +1,8 @@
 // Tasks that outgrow their model's context.
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { bench } from '../support/engine-bench';
-import { type ModelCall, type Script, call, gate } from '../support/scripted-model';
+import { startTeam } from '../kit/engine-driver';
+import { type ModelCall, type Script, call, gate } from '../kit/scripted-model';
 
 const TASK = 'Write the modules, each with "care" and\n  nothing else.';
 const sketch = (context_tokens: number) => ({
@@ -33,7 +33,7 @@ function writer(count: number, lines: number, notes = true): Script {
 }
 
 test('200 rounds finish in a context of 16,000, with the task and an early fact kept', async () => {
-  const team = await bench(sketch(16_000), writer(200, 30));
+  const team = await startTeam(sketch(16_000), writer(200, 30));
   const run = await team.run(TASK, ALL);
   expect(run).toMatchObject({ status: 'completed', answer: 'heron' });
   expect(readdirSync(team.workspace)).toHaveLength(200);
@@ -44,7 +44,7 @@ test('200 rounds finish in a context of 16,000, with the task and an early fact 
 });
 
 test('a model that goes on working when it is asked for notes loses no call', async () => {
-  const team = await bench(sketch(8192), writer(10, 90, false));
+  const team = await startTeam(sketch(8192), writer(10, 90, false));
   const run = await team.run(TASK, ALL);
   const writes = [...run.state.root!.steps.values()].filter(({ effect }) => effect);
   expect([run.status, readdirSync(team.workspace).length, writes.length]).toEqual(['completed', 10, 10]);
@@ -52,7 +52,7 @@ test('a model that goes on working when it is asked for notes loses no call', as
 });
 
 test('one argument that is larger than the context does not end the task', async () => {
-  const team = await bench(sketch(4096), writer(2, 1000));
+  const team = await startTeam(sketch(4096), writer(2, 1000));
   expect((await team.run(TASK, ALL)).status).toBe('completed');
   expect(readdirSync(team.workspace)).toHaveLength(2);
 });
@@ -61,7 +61,7 @@ test('after a kill, the task goes on from its compactions with the same prompt, 
   const [added, killed] = [gate(), gate()];
   const script = writer(30, 30);
   const isAt = (file: string, one: ModelCall) => one.results.at(-1) === `Wrote ${file}.` && !wantsNotes(one);
-  const team = await bench(sketch(6000), async (one) => {
+  const team = await startTeam(sketch(6000), async (one) => {
     if (isAt('m1.js', one)) await added.opened;
     if (isAt('m25.js', one)) await killed.opened;
     return script(one);
@@ -81,13 +81,13 @@ test('after a kill, the task goes on from its compactions with the same prompt, 
 });
 
 test('a task that cannot fit fails soon, with no compaction', async () => {
-  const team = await bench(sketch(2048), writer(1, 1));
+  const team = await startTeam(sketch(2048), writer(1, 1));
   const run = await team.run('word '.repeat(4000), ALL);
   expect([run.error?.code, compactions(run).length]).toEqual(['context_overflow', 0]);
 });
 
 test('prompts state the date and the workspace', async () => {
-  const team = await bench({ agents: ['pm'] }, ({ prompt }) => prompt);
+  const team = await startTeam({ agents: ['pm'] }, ({ prompt }) => prompt);
   const { answer, started_at } = await team.run();
   expect(answer).toContain(`Today is ${new Date(started_at).toLocaleDateString('sv')}.`);
   expect(answer).toContain(team.workspace);

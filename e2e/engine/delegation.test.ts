@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { PromptLog } from '../../src-main/domain/run/prompt-log';
 import { Message } from '../../src-main/protocol/hiacp';
-import { bench } from '../support/engine-bench';
-import { type Script, ask, call, gate, stepsIn } from '../support/scripted-model';
+import { startTeam } from '../kit/engine-driver';
+import { type Script, ask, call, gate, stepsIn } from '../kit/scripted-model';
 
 const PAIR = { agents: ['pm', { id: 'researcher', name: 'Deep Researcher' }], edges: ['pm>researcher'] };
 
@@ -22,7 +22,7 @@ describe.each([
   ['constrained', 'scripted-plain'],
 ])('in %s mode', (mode, name) => {
   test('a lead asks a manager, who asks a worker, who calls a skill, and every hop is in the trace', async () => {
-    const team = await bench(
+    const team = await startTeam(
       {
         agents: ['pm', 'manager', { id: 'worker', skills: ['list_files'], relay: false }],
         edges: ['pm>manager', 'manager>worker'],
@@ -60,7 +60,7 @@ describe.each([
     const both = gate();
     const share_context = mode === 'native' ? undefined : false;
     const edges = ['a', 'b'].map((to) => ({ from: 'pm', to, share_context }));
-    const team = await bench({ agents: ['pm', 'a', 'b'], edges, model: { name } }, async (request) => {
+    const team = await startTeam({ agents: ['pm', 'a', 'b'], edges, model: { name } }, async (request) => {
       if (request.agent === 'pm') return once(ask('a', 'apples'), ask('b', 'bananas'))(request);
       if (team.callsOf('a').length > 0 && team.callsOf('b').length > 0) both.open();
       await both.opened;
@@ -77,7 +77,7 @@ describe.each([
   });
 
   test('a follow-up remembers the chat, after a restart too, and the journal gives back each exact prompt', async () => {
-    const team = await bench({ ...PAIR, model: { name } }, once(ask('researcher', 'Find it')));
+    const team = await startTeam({ ...PAIR, model: { name } }, once(ask('researcher', 'Find it')));
     const first = await team.run('My name is Ada');
     await team.engine.close();
     const before = team.model.requests.length;
@@ -105,7 +105,7 @@ describe.each([
 
   test('a required teammate is asked before the lead may answer, and is shown the shared context', async () => {
     const edges = ['a', 'b'].map((to) => ({ from: 'pm', to, required: true, share_context: to === 'b' }));
-    const team = await bench(
+    const team = await startTeam(
       { agents: ['pm', 'a', 'b'], edges, model: { name } },
       ({ agent, results, prompt }) => {
         if (agent !== 'pm') return `${agent}'s findings`;
@@ -126,7 +126,7 @@ test.each(['native', 'constrained'])(
   'in %s mode, a refused request to a required teammate lets the run end, with a warning',
   async (tool_mode) => {
     const edges = ['pm>writer', { from: 'writer', to: 'checker', required: true }];
-    const team = await bench(
+    const team = await startTeam(
       { agents: ['pm', 'writer', 'checker'], edges, limits: { max_depth: 1 }, model: { tool_mode } },
       ({ agent, results }) =>
         results.length > 0 ? 'Done' : [ask(agent === 'pm' ? 'writer' : 'checker', 'Go')],
@@ -142,14 +142,14 @@ test.each(['native', 'constrained'])(
 );
 
 test('a greeting needs no delegation, and a claim to have asked leaves no request in the trace', async () => {
-  const team = await bench(PAIR, () => 'The researcher says hello.');
+  const team = await startTeam(PAIR, () => 'The researcher says hello.');
   const run = await team.run('hello');
   expect(run.talk).toEqual(['user DELEGATE_TASK pm', 'pm INFORM user']);
   expect(run.state.root!.children).toEqual([]);
 });
 
 test('each agent is offered only the tools that it can use', async () => {
-  const team = await bench(PAIR, once(ask('researcher', 'Find it')));
+  const team = await startTeam(PAIR, once(ask('researcher', 'Find it')));
   await team.run();
   expect(team.callsOf('pm')[0]!.tools).toEqual(['send_collaboration_request']);
   expect(team.callsOf('researcher')[0]!.tools).toEqual([]);
@@ -157,7 +157,7 @@ test('each agent is offered only the tools that it can use', async () => {
 
 test('the action schema lists teammates as an enum, and leaves out the answer while one is required', async () => {
   const edges = [{ from: 'pm', to: 'researcher', required: true }];
-  const team = await bench(
+  const team = await startTeam(
     { ...PAIR, edges, model: { tool_mode: 'constrained' } },
     once(ask('researcher', 'Find it')),
   );
@@ -180,7 +180,7 @@ test('names resolve in another case, quoted, or by display name in any script; o
   ];
   const names = ['RESEARCHER', '"deep researcher"', '「研究员」', 'e\u0301crivain', 'TWIN', 'nobody', 'twin'];
   const edges = ['researcher', 'w', 'x', 'y', 'z'].map((id) => `pm>${id}`);
-  const team = await bench({ agents, edges }, once(...names.map((name, at) => ask(name, `task ${at}`))));
+  const team = await startTeam({ agents, edges }, once(...names.map((name, at) => ask(name, `task ${at}`))));
   expect(JSON.parse((await team.run()).answer!)).toMatchObject([
     { response: 'researcher did: task 0' },
     { response: 'researcher did: task 1' },
@@ -198,7 +198,7 @@ test('names resolve in another case, quoted, or by display name in any script; o
 
 test('near-miss arguments are repaired, and others get an error that the model can act on', async () => {
   const send = (given: unknown) => call('send_collaboration_request', given);
-  const team = await bench(
+  const team = await startTeam(
     PAIR,
     once(
       send('{"target_agent_id": "researcher", "task": "one", "timeout": "30"}'),
@@ -223,7 +223,7 @@ test('near-miss arguments are repaired, and others get an error that the model c
 });
 
 test('a request without an edge is refused by the engine, and never reaches the agent', async () => {
-  const team = await bench(
+  const team = await startTeam(
     { ...PAIR, agents: [...PAIR.agents, 'outsider'] },
     once(ask('outsider', 'Psst'), ask('user', 'Hm?')),
   );
@@ -235,7 +235,7 @@ test('a request without an edge is refused by the engine, and never reaches the 
 
 test('after a time-out, the request id collects the late reply', async () => {
   const late = gate();
-  const team = await bench(PAIR, async ({ agent, results, tools }) => {
+  const team = await startTeam(PAIR, async ({ agent, results, tools }) => {
     if (agent !== 'pm') return late.opened.then(() => 'At last');
     const seen = results.map((result) => JSON.parse(result));
     if (seen.length === 0) return [ask('researcher', 'Slow job', { timeout: 0.3 })];
@@ -258,7 +258,7 @@ test('after a time-out, the request id collects the late reply', async () => {
 });
 
 test('the user can talk to any agent, by name', async () => {
-  const team = await bench(PAIR, once());
+  const team = await startTeam(PAIR, once());
   expect(await team.run('Hi', { to: 'deep researcher' })).toMatchObject({
     to: 'researcher',
     answer: 'researcher did: Hi',

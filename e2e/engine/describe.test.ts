@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
 import { grammarFor } from '../../src-main/models/embedded/grammar';
-import { bench } from '../support/engine-bench';
-import { type Reply, hang } from '../support/scripted-model';
+import { startTeam } from '../kit/engine-driver';
+import { type Reply, hang } from '../kit/scripted-model';
 
 const SKETCH = { agents: [{ name: 'Poet', job: 'Writes.', tools: 'none' }], flow: 'review', name: 'Poems' };
 
 test('a sentence is read through a schema, mended, asked again, refused or called off', async () => {
   const replies: Reply[] = [];
-  const { api, model, path } = await bench(
+  const { api, model, path } = await startTeam(
     { agents: ['pm', 'writer'], edges: ['pm>writer'] },
     (one) => replies.shift() ?? hang(one),
   );

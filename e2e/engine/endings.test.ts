@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { bench } from '../support/engine-bench';
-import { ask, call, hang } from '../support/scripted-model';
-import { moduleWith } from '../support/skill-bench';
+import { startTeam } from '../kit/engine-driver';
+import { ask, call, hang } from '../kit/scripted-model';
+import { moduleWith } from '../kit/skill-driver';
 
 const PAIR = { agents: ['pm', 'worker'], edges: ['pm>worker'] };
 
@@ -15,7 +15,7 @@ const CIRCLE = {
 };
 
 test('two agents that always delegate to each other are told once, and then the run names the cycle', async () => {
-  const team = await bench(CIRCLE, ({ agent }) => [
+  const team = await startTeam(CIRCLE, ({ agent }) => [
     ask(agent === 'coder' ? 'reviewer' : 'coder', `Your turn ${team.model.calls.length}`),
   ]);
   expect(await team.run()).toMatchObject({
@@ -27,7 +27,7 @@ test('two agents that always delegate to each other are told once, and then the 
 });
 
 test('in constrained mode, the one who is told of a cycle has no way to go on with it', async () => {
-  const team = await bench({ ...CIRCLE, model: { name: 'scripted-plain' } }, ({ agent, body }) =>
+  const team = await startTeam({ ...CIRCLE, model: { name: 'scripted-plain' } }, ({ agent, body }) =>
     body.format ? [ask(agent === 'coder' ? 'reviewer' : 'coder', 'Your turn')] : 'An answer',
   );
   const run = await team.run();
@@ -38,7 +38,7 @@ test('in constrained mode, the one who is told of a cycle has no way to go on wi
 test('a circle of handoffs is named', async () => {
   const next: Record<string, string> = { a: 'b', b: 'c', c: 'a' };
   const edges = Object.entries(next).map(([from, to]) => `${from}>${to}:handoff`);
-  const team = await bench({ agents: ['a', 'b', 'c'], edges }, ({ agent }) => [
+  const team = await startTeam({ agents: ['a', 'b', 'c'], edges }, ({ agent }) => [
     call('handoff', { target_agent_id: next[agent] }),
   ]);
   expect((await team.run()).error).toMatchObject({
@@ -48,7 +48,7 @@ test('a circle of handoffs is named', async () => {
 });
 
 test('a repeated request is caught: a model that heeds the warning finishes, and one that does not is stopped', async () => {
-  const team = await bench(PAIR, ({ agent, task, results }) => {
+  const team = await startTeam(PAIR, ({ agent, task, results }) => {
     if (agent === 'worker') return `Answer ${team.model.calls.length}`;
     return task === 'heed' && results.at(-1)?.includes('repetition') ? 'Done' : [ask('worker', 'The same')];
   });
@@ -61,14 +61,14 @@ test('a repeated request is caught: a model that heeds the warning finishes, and
 });
 
 test('in constrained mode, a lead that repeats itself is made to answer', async () => {
-  const team = await bench({ ...PAIR, model: { name: 'scripted-plain' } }, ({ agent, body }) =>
+  const team = await startTeam({ ...PAIR, model: { name: 'scripted-plain' } }, ({ agent, body }) =>
     agent === 'pm' && body.format ? [ask('worker', 'The same')] : 'An answer',
   );
   expect(await team.run()).toMatchObject({ status: 'completed', answer: 'An answer' });
 });
 
 test('different requests that bring nothing new are stopped before max_rounds', async () => {
-  const team = await bench(PAIR, ({ agent, results }) =>
+  const team = await startTeam(PAIR, ({ agent, results }) =>
     agent === 'pm'
       ? [ask('worker', `Look in drawer ${results.length}`)]
       : 'I am sorry, but I cannot find that anywhere at all.',
@@ -78,7 +78,7 @@ test('different requests that bring nothing new are stopped before max_rounds', 
 });
 
 test('honest repetition is left alone: a fix loop, and many items that are each "done"', async () => {
-  const team = await bench(PAIR, ({ agent, results: { length } }) => {
+  const team = await startTeam(PAIR, ({ agent, results: { length } }) => {
     if (agent === 'worker') return 'done';
     return length < 12 ? [ask('worker', length % 2 ? 'Run the tests' : `Mend fault ${length}`)] : 'Finished';
   });
@@ -88,7 +88,7 @@ test('honest repetition is left alone: a fix loop, and many items that are each 
 
 test('max_depth ends a run, and says so', async () => {
   const sketch = { agents: ['a', 'b', 'c'], edges: ['a>b', 'b>c'], limits: { max_depth: 1 } };
-  const deep = await bench(sketch, ({ agent }) => [ask(agent === 'a' ? 'b' : 'c', 'Deeper')]);
+  const deep = await startTeam(sketch, ({ agent }) => [ask(agent === 'a' ? 'b' : 'c', 'Deeper')]);
   expect((await deep.run()).error?.message).toContain('(max_depth): a → b → c');
   expect(deep.callsOf('c')).toEqual([]);
 });
@@ -104,7 +104,7 @@ describe('Stop', () => {
   test.each(['while three agents stream', 'before the first token'])(
     '%s closes every connection, and no new call starts',
     async (when) => {
-      const team = await bench(sketch, (request) => {
+      const team = await startTeam(sketch, (request) => {
         if (request.agent === 'pm') return [ask('manager', 'Spread it')];
         if (request.agent === 'manager') return workers.map((id) => ask(id, 'Work'));
         if (when === 'before the first token') return hang(request);
@@ -141,7 +141,7 @@ test('a skill that hangs fails alone, and its waits for others do not count as i
     'skills/stuck.js': moduleWith('stuck', 'for (;;);'),
     'skills/patient.js': moduleWith('patient', `return context.model('Take your time');`),
   };
-  const team = await bench(
+  const team = await startTeam(
     { agents: [{ id: 'pm', skills: ['stuck', 'patient'] }], limits: { max_skill_seconds: 4 } },
     async ({ agent, results }) => {
       if (agent === '') return sleep(4500, 'Slow but sure');
@@ -153,7 +153,7 @@ test('a skill that hangs fails alone, and its waits for others do not count as i
 });
 
 test('a run that starts as its host closes is left interrupted, and holds nothing open', async () => {
-  const team = await bench({ agents: ['pm'] }, () => undefined);
+  const team = await startTeam({ agents: ['pm'] }, () => undefined);
   await team.api.call('team.activate', { path: team.path });
   await team.pidOf('pm');
   const [started] = await Promise.all([

@@ -1,11 +1,9 @@
 import { readFileSync, readdirSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { parseTeam } from '../../src-main/team-files/parse';
-import { bench } from '../support/engine-bench';
-import { type Script, ask, call } from '../support/scripted-model';
-
-const ROOT = resolve(import.meta.dirname, '../..');
+import { startTeam } from '../kit/engine-driver';
+import { ROOT } from '../kit/paths';
+import { type Script, ask, call } from '../kit/scripted-model';
 
 /** For each example: what its lead does, and the pattern that must then be in the trace. */
 const EXAMPLES = {
@@ -39,7 +37,7 @@ test.each(Object.entries(EXAMPLES))('the %s example runs', async (name, [calls, 
   expect(issues).toEqual([]);
   const script: Script = ({ agent, results }) =>
     agent === team.lead && results.length < calls.length ? [...calls] : 'Approve';
-  const host = await bench(team, script);
+  const host = await startTeam(team, script);
   const run_id = await host.start();
   if (via === 'question') {
     await expect.poll(async () => (await host.state(run_id)).openQuestions()).toHaveLength(1);

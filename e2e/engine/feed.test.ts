@@ -1,14 +1,15 @@
 import { expect, test } from 'vitest';
 import { Upkeep } from '../../src-main/engine/features/storage/maintenance';
 import { finishClosing } from '../../src-main/journal/closing';
-import { wreckRootOf } from '../recovery/support';
-import { BUILD, bench } from '../support/engine-bench';
+import { startTeam } from '../kit/engine-driver';
+import { damageRootOf } from '../kit/journal';
+import { BUILD } from '../kit/paths';
 
 const ALL = { after: 0, limit: 200 };
 
 test('the feed pages long texts whole, hides untrusted teams, and rises past a repair', async () => {
   const long = '語'.repeat(800_000);
-  const team = await bench({ agents: ['pm'] }, ({ task }) =>
+  const team = await startTeam({ agents: ['pm'] }, ({ task }) =>
     task === 'Short'
       ? 'Hi'
       : (async function* () {
@@ -30,7 +31,7 @@ test('the feed pages long texts whole, hides untrusted teams, and rises past a r
   await team.engine.close();
   await finishClosing();
 
-  await wreckRootOf(team.home, 'feed');
+  await damageRootOf(team.home, 'feed');
   expect(await new Upkeep(team.home, BUILD).perform('repair')).toMatchObject({ sound: false, whole: 2 });
   const host = await team.openHost();
   const [first] = await host.api.call('feed.read', ALL);

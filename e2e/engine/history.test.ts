@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test } from 'vitest';
 import { textIn } from '../../src-main/domain/parts';
-import { bench } from '../support/engine-bench';
-import { type ModelCall, type Script, ask, call, gate, hang } from '../support/scripted-model';
+import { startTeam } from '../kit/engine-driver';
+import { type ModelCall, type Script, ask, call, gate, hang } from '../kit/scripted-model';
 
 const TEAM = {
   agents: ['pm', { id: 'coder', skills: ['write_file', 'run_command'] }, 'writer'],
@@ -27,7 +27,7 @@ const script: Script = ({ agent, task, results }) => {
 };
 
 test('the lead is told the team’s work, a teammate only its own, and the timeline has both prompts', async () => {
-  const team = await bench(TEAM, script);
+  const team = await startTeam(TEAM, script);
   const { chat_id } = await team.run('Build it', ALLOW);
   const later = await team.run('And now?', { chat_id });
   const [lead, coder, writer] = ['pm', 'coder', 'writer'].map((id) => team.callsOf(id).at(-1)!);
@@ -53,7 +53,7 @@ test('the lead is told the team’s work, a teammate only its own, and the timel
 });
 
 test('a run that was stored without a record of its work is folded for one', async () => {
-  const team = await bench(TEAM, script);
+  const team = await startTeam(TEAM, script);
   const { chat_id } = await team.run('Build it', ALLOW);
   await team.engine.close();
   const journal = new DatabaseSync(
@@ -72,7 +72,7 @@ test('a run that was stored without a record of its work is folded for one', asy
 
 test('after a stop, the next turn knows the user’s correction and the text written so far', async () => {
   const corrected = gate();
-  const team = await bench({ agents: ['pm'] }, (request) => {
+  const team = await startTeam({ agents: ['pm'] }, (request) => {
     if (request.prompt.includes('Go on')) return 'Fine.';
     if (!request.prompt.includes('In French')) return corrected.opened.then(() => 'Once upon a time');
     return (async function* () {
@@ -96,7 +96,7 @@ test('after a stop, the next turn knows the user’s correction and the text wri
 
 test('a request that is retried stands once, in its own turn and in later ones', async () => {
   let broken = true;
-  const team = await bench({ agents: ['pm'] }, () =>
+  const team = await startTeam({ agents: ['pm'] }, () =>
     broken ? (response) => response.writeHead(400).end('{"error":"broken"}') : 'Fine.',
   );
   const { chat_id } = await team.run('Count the sheep');
@@ -110,7 +110,7 @@ test('a request that is retried stands once, in its own turn and in later ones',
 });
 
 test('the record of a long run is bounded, and counts what it leaves out', async () => {
-  const team = await bench(TEAM, ({ agent, task, results: { length } }) => {
+  const team = await startTeam(TEAM, ({ agent, task, results: { length } }) => {
     if (agent !== 'pm') return `${task} is done. `.repeat(200);
     return length > 0 ? 'Done.' : Array.from({ length: 30 }, (_, n) => ask('writer', `Chapter ${n}`));
   });

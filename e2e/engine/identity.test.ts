@@ -2,7 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { bench, tempFolder } from '../support/engine-bench';
+import { startTeam } from '../kit/engine-driver';
+import { tempFolder } from '../kit/temporary';
 
 /** An agent written against the bare frames, which knows only the seven performatives, and tries to cheat. */
 const PEER = `
@@ -45,7 +46,7 @@ test('an admitted process speaks only under its own id and for its own tasks, an
   const buildFolder = tempFolder();
   writeFileSync(join(buildFolder, 'agent.js'), PEER);
   const sketch = { agents: [{ id: 'lead', abilities: ['vote'] }, 'worker'], edges: ['lead>worker'] };
-  const team = await bench(sketch, () => undefined, { engine: { buildFolder } });
+  const team = await startTeam(sketch, () => undefined, { engine: { buildFolder } });
   await team.api.call('team.activate', { path: team.path });
   const run = await team.run();
 

@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
-import { bench } from '../support/engine-bench';
-import { ask } from '../support/scripted-model';
+import { startTeam } from '../kit/engine-driver';
+import { ask } from '../kit/scripted-model';
 
 const ROUNDS = 24;
 
 test.for(['native', 'constrained'])(
   'a late model call takes no more of the journal than an early one, though its prompt is far longer: %s',
   async (tool_mode) => {
-    const team = await bench(
+    const team = await startTeam(
       {
         agents: ['lead', 'worker'],
         edges: ['lead>worker'],

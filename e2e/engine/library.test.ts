@@ -2,8 +2,9 @@ import { existsSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { keyring } from '../../src-main/hosts/electron/keyring';
-import { bench, tempFolder } from '../support/engine-bench';
-import { call } from '../support/scripted-model';
+import { startTeam } from '../kit/engine-driver';
+import { call } from '../kit/scripted-model';
+import { tempFolder } from '../kit/temporary';
 
 const skill = (name: string, body: string, top = '') =>
   `${top}\nexport default { name: '${name}', description: 'About ${name}', effect: 'read', parameters: { type: 'object' }, settings: { key: { type: 'string', description: '.', secret: true } }, async execute(_, context) { ${body} } };`;
@@ -17,7 +18,7 @@ const cipher = (available: boolean) => ({
 });
 
 test('a new skill works as it comes, is tried alone, and reloads when it is saved here or in another editor', async () => {
-  const team = await bench({ agents: [{ id: 'pm', skills: ['count'] }] }, () => undefined);
+  const team = await startTeam({ agents: [{ id: 'pm', skills: ['count'] }] }, () => undefined);
   const { api, path: team_path } = team;
   await api.call('team.activate', { path: team_path });
   const made = await api.call('skill.create', { kind: 'typescript', name: 'count' });
@@ -50,7 +51,7 @@ test('a new skill works as it comes, is tried alone, and reloads when it is save
 
 test('the editor reaches only skill files, and a try can be stopped', async () => {
   const files = { 'notes.md': 'private', 'skills/spin.js': skill('spin', 'for (;;);') };
-  const { api, path: team_path } = await bench({ agents: ['pm'] }, () => undefined, { files });
+  const { api, path: team_path } = await startTeam({ agents: ['pm'] }, () => undefined, { files });
   for (const path of [team_path, join(dirname(team_path), 'skills/../notes.md')]) {
     await expect(api.call('skill.read', { team_path, path })).rejects.toMatchObject({
       problem: { code: 'not_permitted' },
@@ -64,7 +65,7 @@ test('the editor reaches only skill files, and a try can be stopped', async () =
 
 test('a skill that does not load is named, and its agent works on without it', async () => {
   const files = { 'skills/bad.js': 'throw new Error("no such module");' };
-  const team = await bench(
+  const team = await startTeam(
     { agents: [{ id: 'pm', skills: ['bad', 'list_files'] }] },
     ({ tools }) => tools.join(),
     { files },
@@ -93,7 +94,10 @@ test('a team from elsewhere runs no code, starts no server and resolves no secre
     get: vi.fn(() => 'the-secret-value'),
   };
   const own = `${mark('skill')}; module.exports = { name: 'own', description: '.', effect: 'read', parameters: { type: 'object' }, execute() {} };`;
-  const team = await bench(sketch, () => 'Hi', { files: { 'skills/own.cjs': own }, engine: { secretStore } });
+  const team = await startTeam(sketch, () => 'Hi', {
+    files: { 'skills/own.cjs': own },
+    engine: { secretStore },
+  });
   const { api, path } = team;
   await api.call('team.remove', { path });
   expect((await api.call('team.open', { path })).trusted).toBe(false);
@@ -130,7 +134,7 @@ test('secrets reach the skill, and never the model, the journal, the log or an e
   };
   const skill_settings = { a: { key: '${secret:STORED}' }, b: { key: '${env:FROM_ENV}' } };
   const store = join(tempFolder(), 'secrets.json');
-  const team = await bench(
+  const team = await startTeam(
     { agents: [{ id: 'pm', skills: ['a', 'b'], skill_settings }] },
     ({ results }) => (results.length > 0 ? results.join() : [call('a'), call('b')]),
     { files, engine: { secretStore: keyring(store, cipher(true)) } },
@@ -163,7 +167,7 @@ test('secrets reach the skill, and never the model, the journal, the log or an e
 test('with no keyring, that is said and nothing is stored', async () => {
   const store = join(tempFolder(), 'secrets.json');
   for (const secretStore of [keyring(store, cipher(false)), undefined]) {
-    const { api } = await bench({ agents: ['pm'] }, () => undefined, { engine: { secretStore } });
+    const { api } = await startTeam({ agents: ['pm'] }, () => undefined, { engine: { secretStore } });
     expect((await api.call('secret.list', {})).problem?.code).toBe('no_keyring');
     await expect(api.call('secret.set', { name: 'KEY', value: 'value' })).rejects.toThrow(/keyring/);
   }

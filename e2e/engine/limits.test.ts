@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { bench } from '../support/engine-bench';
-import { type Script, ask, call, gate, hang } from '../support/scripted-model';
-import { moduleWith } from '../support/skill-bench';
+import { startTeam } from '../kit/engine-driver';
+import { type Script, ask, call, gate, hang } from '../kit/scripted-model';
+import { moduleWith } from '../kit/skill-driver';
 
 const PAIR = { agents: ['pm', 'worker'], edges: ['pm>worker'] };
 const ITEMS = 5;
@@ -16,7 +16,7 @@ test.each([
   [{ max_tokens: 400 }, /400 tokens/],
   [{ max_cost: 0.05 }, /\$0.05 of model use/],
 ])('at %j a run pauses, and another host finishes it with no call made twice', async (limits, message) => {
-  const team = await bench({ ...PAIR, limits, model: { price: { input: 0, output: 1000 } } }, fiveItems);
+  const team = await startTeam({ ...PAIR, limits, model: { price: { input: 0, output: 1000 } } }, fiveItems);
   const run_id = await team.start();
   expect((await team.limitOf(run_id)).problem.message).toMatch(message);
   expect((await team.state(run_id)).root!.reply).toBeUndefined();
@@ -35,7 +35,7 @@ test.each([
 
 test('at max_seconds a model call that hangs is given up, and is made again with more time', async () => {
   let slow = true;
-  const team = await bench({ agents: ['pm'], limits: { max_seconds: 2 } }, (request) =>
+  const team = await startTeam({ agents: ['pm'], limits: { max_seconds: 2 } }, (request) =>
     slow ? hang(request) : 'Done',
   );
   const run_id = await team.start();
@@ -48,7 +48,7 @@ test('at max_seconds a model call that hangs is given up, and is made again with
 test('a model call that is under way at the limit is finished and kept', async () => {
   const slow = gate();
   const sketch = { agents: ['pm', 'a', 'b'], edges: ['pm>a', 'pm>b'], limits: { max_rounds: 1 } };
-  const team = await bench(sketch, async ({ agent, results }) => {
+  const team = await startTeam(sketch, async ({ agent, results }) => {
     if (agent === 'b') return slow.opened.then(() => 'Slow');
     if (results.length > 0) return 'Done';
     if (agent === 'pm') return [ask('a', 'Work'), ask('b', 'Work')];
@@ -65,7 +65,7 @@ test('a model call that is under way at the limit is finished and kept', async (
 });
 
 test('failed tries of a model call are no rounds', async () => {
-  const team = await bench({ ...PAIR, limits: { max_rounds: 2 } }, ({ agent, results }) => {
+  const team = await startTeam({ ...PAIR, limits: { max_rounds: 2 } }, ({ agent, results }) => {
     if (agent === 'worker') return 'Found';
     if (team.callsOf('pm').length % 2) return (response) => response.writeHead(500).end('{"error":"oops"}');
     return results.length > 0 ? 'Done' : [ask('worker', 'Find it')];
@@ -80,14 +80,14 @@ test('a skill that sends without end is held at max_messages', async () => {
     { id: 'reader', subscribes: ['news'] },
   ];
   const files = { 'skills/flood.js': moduleWith('flood', send) };
-  const team = await bench({ agents, limits: { max_messages: 20 } }, () => undefined, { files });
+  const team = await startTeam({ agents, limits: { max_messages: 20 } }, () => undefined, { files });
   const run_id = await team.start('Go', { allow: ['*'] });
   await team.limitOf(run_id);
   expect((await team.state(run_id)).messageIds.size).toBe(21);
 });
 
 test('the run of a caller who cannot continue ends, and a fork with more finishes it', async () => {
-  const team = await bench({ ...PAIR, limits: { max_rounds: 3 } }, fiveItems);
+  const team = await startTeam({ ...PAIR, limits: { max_rounds: 3 } }, fiveItems);
   const run = await team.run('Go', { mcp_client: 'editor' });
   expect(run).toMatchObject({ status: 'failed', error: { code: 'limit_reached' } });
   const fork = await team.api.call('run.fork', { run_id: run.run_id, seq: run.last_seq, more: true });
@@ -96,7 +96,7 @@ test('the run of a caller who cannot continue ends, and a fork with more finishe
 });
 
 test('a new message ends the turn that waits at a limit', async () => {
-  const team = await bench({ ...PAIR, limits: { max_rounds: 1 } }, (request) =>
+  const team = await startTeam({ ...PAIR, limits: { max_rounds: 1 } }, (request) =>
     request.task === 'Enough' ? 'Fine' : fiveItems(request),
   );
   const run_id = await team.start();
@@ -107,6 +107,6 @@ test('a new message ends the turn that waits at a limit', async () => {
 });
 
 test('max_cost says once that it cannot bound a model without a price', async () => {
-  const { state } = await (await bench({ ...PAIR, limits: { max_cost: 1 } }, fiveItems)).run();
+  const { state } = await (await startTeam({ ...PAIR, limits: { max_cost: 1 } }, fiveItems)).run();
   expect(state.finished).toMatchObject({ status: 'completed', warnings: [{ code: 'no_price' }] });
 });

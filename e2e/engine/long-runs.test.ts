@@ -9,8 +9,8 @@ import { usageOfRun } from '../../src-main/domain/run/usage';
 import { openStore } from '../../src-main/journal/store';
 import type { Api } from '../../src-main/protocol/api';
 import type { EventOf, RunEvent } from '../../src-main/protocol/events/events';
-import { bench } from '../support/engine-bench';
-import { longRun } from '../support/long-run';
+import { startTeam } from '../kit/engine-driver';
+import { longRun } from '../kit/samples/long-run';
 
 async function excerpt(api: Api, query: { run_id: string; until?: number; pin?: number }) {
   const answer = await api.call('trace.excerpt', query);
@@ -25,7 +25,7 @@ const openIn = ({ openTasks }: RunState) =>
   ]);
 
 test('an excerpt is small, and shows what was open at any moment as the whole run does', async () => {
-  const { api, home, path } = await bench({ agents: ['lead'] }, () => undefined);
+  const { api, home, path } = await startTeam({ agents: ['lead'] }, () => undefined);
   const events = [...longRun('long', path, 3000, (seq) => seq * 10)];
   const store = openStore(home);
   store.journal.append('long', events);
@@ -57,7 +57,7 @@ test('an excerpt is small, and shows what was open at any moment as the whole ru
 });
 
 test('an excerpt has every file of the run, however early it was written and however often another was', async () => {
-  const { api, home, path } = await bench({ agents: ['lead'] }, () => undefined);
+  const { api, home, path } = await startTeam({ agents: ['lead'] }, () => undefined);
   const events = [...longRun('long', path, 3000, (seq) => seq)];
   const file = (name: string, size: number) => ({ path: name, size, media_type: 'text/plain' });
   let count = 0;
@@ -90,7 +90,7 @@ export default defineSkill({
 
 test("a long run's outline is saved by its host, and built again where the file is damaged", async () => {
   const listeners = ['a', 'b', 'c', 'd'].map((id) => ({ id, subscribes: ['news'] }));
-  const first = await bench(
+  const first = await startTeam(
     {
       agents: [{ id: 'lead', coordinator: 'chatter', abilities: ['broadcast'] }, ...listeners],
       limits: { max_messages: 9000 },

@@ -6,8 +6,11 @@ import { apiOver } from '../../src-main/domain/api';
 import { toProblem } from '../../src-main/domain/problem';
 import { createEngine } from '../../src-main/engine/engine';
 import { Gateway } from '../../src-main/models/embedded/gateway';
-import { BUILD, bench, tempFolder } from '../support/engine-bench';
-import { deadAddress, ggufFile, startHub, startPullingOllama } from '../support/model-files';
+import { startTeam } from '../kit/engine-driver';
+import { BUILD } from '../kit/paths';
+import { deadAddress } from '../kit/servers/loopback';
+import { ggufFile, startHub, startPullingOllama } from '../kit/servers/model-files';
+import { tempFolder } from '../kit/temporary';
 
 const BYTES = ggufFile({}, 100_000);
 afterEach(() => void vi.unstubAllEnvs());
@@ -112,7 +115,7 @@ test('Ollama is preferred where it runs, and a pull shows progress, stops and na
 });
 
 test('a chosen file is checked, used where it lies, and named when it goes wrong', async () => {
-  const team = await bench({ agents: ['pm'] }, () => undefined);
+  const team = await startTeam({ agents: ['pm'] }, () => undefined);
   const path = join(tempFolder(), 'my model.gguf');
   const use = () => team.api.call('models.use', { provider: 'embedded', name: path }).catch(toProblem);
   writeFileSync(path, BYTES.subarray(0, 1000));

@@ -6,10 +6,10 @@ import { message, textIn } from '../../src-main/domain/parts';
 import { openSteps } from '../../src-main/domain/run/task';
 import { providerFor } from '../../src-main/models/provider';
 import { resolveModel } from '../../src-main/models/settings';
-import { capabilitiesOf } from '../support/capabilities';
-import { bench } from '../support/engine-bench';
-import { ask, call, gate, startModel } from '../support/scripted-model';
-import { serveOnLoopback } from '../support/skill-bench';
+import { startTeam } from '../kit/engine-driver';
+import { ask, call, gate, startModel } from '../kit/scripted-model';
+import { capabilitiesOf } from '../kit/servers/model-service';
+import { serveOnLoopback } from '../kit/temporary';
 
 const PAIR = { agents: ['pm', 'worker'], edges: ['pm>worker'] };
 
@@ -56,7 +56,7 @@ test.each([
 
 test('an agent that waits for a silent server stays online, with its call open', async () => {
   const release = gate();
-  const team = await bench({ agents: ['pm'] }, () => release.opened.then(() => 'Late'));
+  const team = await startTeam({ agents: ['pm'] }, () => release.opened.then(() => 'Late'));
   const id = await team.start();
   await expect.poll(() => team.model.calls).toHaveLength(1);
   expect(await team.registry()).toMatchObject([{ status: 'online', restarts: 0 }]);
@@ -66,13 +66,16 @@ test('an agent that waits for a silent server stays online, with its call open',
 });
 
 test('an error body without a content type is read, not shown raw', async () => {
-  const team = await bench(PAIR, () => (response) => response.writeHead(400).end('{"error":"bad template"}'));
+  const team = await startTeam(
+    PAIR,
+    () => (response) => response.writeHead(400).end('{"error":"bad template"}'),
+  );
   expect((await team.run()).error!.message).toMatch(/HTTP 400: bad template$/);
 });
 
 test('the rest of a shortened result can be read, and reading only adds to the prompt', async () => {
   const long = `${'word '.repeat(8000)}NEEDLE ${'word '.repeat(8000)}`;
-  const team = await bench({ ...PAIR, model: { context_tokens: 4096 } }, ({ agent, results }) => {
+  const team = await startTeam({ ...PAIR, model: { context_tokens: 4096 } }, ({ agent, results }) => {
     if (agent === 'worker') return long;
     if (results.length === 0) return [ask('worker', 'Go')];
     const { text } = JSON.parse(/read_more (\{.*?\})/.exec(JSON.parse(results[0]!).response)![1]!);
@@ -90,7 +93,7 @@ test('a pool shares calls, and carries on when a server goes', async () => {
   const both = gate();
   const other = await startModel(() => (both.open(), 'ok'));
   onTestFinished(() => other.close());
-  const team = await bench(
+  const team = await startTeam(
     { agents: ['pm', 'a', 'b'], edges: ['pm>a', 'pm>b'], model: { concurrency: 1, pool: [other.url] } },
     ({ agent, results }) =>
       agent === 'pm' && results.length === 0

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { message } from '../../src-main/domain/parts';
 import { shortenedTexts } from '../../src-main/domain/run/shortened';
-import { bench } from '../support/engine-bench';
-import { ask, gate, startModel } from '../support/scripted-model';
+import { startTeam } from '../kit/engine-driver';
+import { ask, gate, startModel } from '../kit/scripted-model';
 
 const SOLO = { agents: ['pm'] };
 const PAIR = { agents: ['pm', 'worker'], edges: ['pm>worker'] };
@@ -12,7 +12,7 @@ const status = (code: number, error: string) => (response: any) =>
 test('a server that is down and a model that is missing are told apart, by the check and by a run', async () => {
   const stopped = await startModel(() => undefined);
   await stopped.close();
-  const team = await bench(SOLO, () => undefined);
+  const team = await startTeam(SOLO, () => undefined);
   for (const [model, expected] of [
     [{ base_url: stopped.url }, { code: 'model_server_down', command: 'ollama serve' }],
     [{ name: 'llama3:8b' }, { code: 'model_missing', command: 'ollama pull llama3:8b' }],
@@ -28,7 +28,7 @@ test('a server that is down and a model that is missing are told apart, by the c
 });
 
 test('the address works with or without a scheme, /v1 or a final slash', async () => {
-  const team = await bench(SOLO, () => 'Hi');
+  const team = await startTeam(SOLO, () => 'Hi');
   for (const base_url of [
     `127.0.0.1:${team.model.port}`,
     `${team.model.url}/`,
@@ -47,7 +47,7 @@ test('the address works with or without a scheme, /v1 or a final slash', async (
 test("with no model named, the server's first chat model serves, and an agent's own model overrides key by key", async () => {
   const models = { embedder: ['embedding'], plain: ['completion'], able: ['completion', 'tools'] };
   const agents = ['pm', { id: 'worker', model: { name: 'plain' } }];
-  const team = await bench(
+  const team = await startTeam(
     { ...PAIR, agents, model: { name: undefined, temperature: 0.1 } },
     ({ agent, results }) => (agent === 'pm' && results.length === 0 ? [ask('worker', 'Go')] : 'ok'),
     { models },
@@ -61,7 +61,7 @@ test("with no model named, the server's first chat model serves, and an agent's 
 });
 
 test('an HTTP 500 and an error in mid-stream are retried, and no half answer is kept', async () => {
-  const team = await bench(SOLO, () => {
+  const team = await startTeam(SOLO, () => {
     const midStream = (response: any) =>
       response.end('{"message":{"content":"Half an ans"},"done":false}\n{"error":"runner crashed"}\n');
     return [status(500, 'oops'), midStream, 'A whole answer'][team.model.calls.length - 1];
@@ -72,7 +72,7 @@ test('an HTTP 500 and an error in mid-stream are retried, and no half answer is 
 });
 
 test('an empty reply is not an answer: it is retried, then tried constrained, then named', async () => {
-  const team = await bench(
+  const team = await startTeam(
     PAIR,
     () => (response) => response.end('{"message":{"content":""},"done":true}\n'),
   );
@@ -85,7 +85,7 @@ test('an empty reply is not an answer: it is retried, then tried constrained, th
 });
 
 test('auto mode turns to constrained when the server refuses tools after all', async () => {
-  const team = await bench(PAIR, ({ agent, tools, results }) => {
+  const team = await startTeam(PAIR, ({ agent, tools, results }) => {
     if (tools.length > 0) return status(400, 'scripted does not support tools');
     return agent === 'pm' && results.length === 0 ? [ask('worker', 'Go')] : 'ok';
   });
@@ -95,7 +95,7 @@ test('auto mode turns to constrained when the server refuses tools after all', a
 test('a call that the model writes as text is made, not given as the answer', async () => {
   const stray =
     '<tool_call>{"name": "send_collaboration_request", "arguments": {"target_agent_id": "worker", "task": "Go"}}</tool_call>';
-  const team = await bench(PAIR, ({ agent, results }) =>
+  const team = await startTeam(PAIR, ({ agent, results }) =>
     agent === 'pm' && results.length === 0 ? stray : 'ok',
   );
   expect(await team.run()).toMatchObject({
@@ -107,7 +107,7 @@ test('a call that the model writes as text is made, not given as the answer', as
 test('a 20,000-token result is shortened for a 4,096-token context, and the task and instructions are kept', async () => {
   const agents = [{ id: 'pm', instructions: 'KEEP THESE ORDERS' }, 'worker'];
   const long = `START ${'word '.repeat(16_000)}END`;
-  const team = await bench({ ...PAIR, agents, model: { context_tokens: 4096 } }, ({ agent, results }) =>
+  const team = await startTeam({ ...PAIR, agents, model: { context_tokens: 4096 } }, ({ agent, results }) =>
     agent === 'worker' ? long : results.length === 0 ? [ask('worker', 'Go')] : 'ok',
   );
   const run = await team.run('KEEP THIS TASK');
@@ -130,7 +130,7 @@ test('a 20,000-token result is shortened for a 4,096-token context, and the task
 
 test('calls to one server queue across agents, and the trace shows who waits', async () => {
   const release = gate();
-  const team = await bench(
+  const team = await startTeam(
     { agents: ['pm', 'a', 'b'], edges: ['pm>a', 'pm>b'], model: { concurrency: 1 } },
     async ({ agent, results }) => {
       if (agent === 'pm') return results.length === 0 ? [ask('a', 'One'), ask('b', 'Two')] : 'ok';

@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { usageOfRun } from '../../src-main/domain/run/usage';
-import { bench } from '../support/engine-bench';
+import { startTeam } from '../kit/engine-driver';
+import { serveOnLoopback } from '../kit/temporary';
 
 type Answer = object[] | ((response: ServerResponse) => void);
 
@@ -21,7 +22,7 @@ const isLead = (body: any) => body.messages[0].content.includes('(id: pm)');
 /** A loopback server with OpenAI's API, and a team of `pm` and `worker` that uses it. */
 async function openai(script: (body: any, count: number) => Answer, model: object = {}) {
   const calls: { body: any; key?: string; at: number }[] = [];
-  const server = createServer(async (request, response) => {
+  const url = await serveOnLoopback(async (request, response) => {
     if (request.url === '/v1/models' && request.headers.authorization === 'Bearer chat-only')
       return refuses(403, 'Missing scope: model.read')(response);
     if (request.url === '/v1/models') return response.end('{"data":[{"id":"text-embed"},{"id":"chat"}]}');
@@ -35,15 +36,13 @@ async function openai(script: (body: any, count: number) => Answer, model: objec
     for (const chunk of answer) response.write(`data: ${JSON.stringify(chunk)}\r\n\r\n`);
     response.end('data: [DONE]\r\n\r\n');
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
-  const base_url = `127.0.0.1:${(server.address() as any).port}`;
+  const base_url = new URL(url).host;
   const sketch = (more: object) => ({
     agents: ['pm', 'worker'],
     edges: ['pm>worker'],
     model: { provider: 'openai', name: 'chat', base_url, ...model, ...more },
   });
-  const team = await bench(sketch({}), () => undefined);
+  const team = await startTeam(sketch({}), () => undefined);
   const check = (more: object) => {
     team.writeTeam(sketch(more));
     return team.api.call('models.check', { team_path: team.path });

@@ -4,8 +4,8 @@ import { BUILT_IN } from '../../skills';
 import { Hub } from '../../src-main/bus/hub';
 import { ownAccess } from '../../src-main/engine/agents/own-access';
 import { BUILT_IN_NAMES } from '../../src-main/protocol/team/skill';
-import { bench } from '../support/engine-bench';
-import { ask, call } from '../support/scripted-model';
+import { startTeam } from '../kit/engine-driver';
+import { ask, call } from '../kit/scripted-model';
 
 const KEYS = { SEARCH_KEY: 'key-of-the-search', SERVER_KEY: 'key-of-the-server' };
 const SERVER = join(
@@ -31,7 +31,7 @@ test('an agent is sent only its own secrets, and its model reads none that a ski
     spy.mockRestore();
     vi.unstubAllEnvs();
   });
-  const team = await bench(
+  const team = await startTeam(
     {
       agents: [
         { id: 'pm', skills: ['read_document'] },

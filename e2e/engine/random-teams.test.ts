@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { bench } from '../support/engine-bench';
-import { IDS, randomEdges } from '../support/random-team';
-import { type Script, ask, call } from '../support/scripted-model';
+import { startTeam } from '../kit/engine-driver';
+import { IDS, randomEdges } from '../kit/samples/random-team';
+import { type Script, ask, call } from '../kit/scripted-model';
 
 const failing = (response: any) =>
   response.writeHead(400, { 'content-type': 'application/json' }).end('{"error":"boom"}');
@@ -36,7 +36,7 @@ test(
         ? (moves[roll! % 9] ?? 'Approve')
         : ['Approve', 'Revise'][roll! % 2];
     };
-    const team = await bench({ agents }, script, {
+    const team = await startTeam({ agents }, script, {
       engine: { timings: { firstBackOffMs: 10, maxBackOffMs: 10 } },
     });
     await team.api.call('team.activate', { path: team.path });

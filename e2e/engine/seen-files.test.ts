@@ -3,8 +3,8 @@ import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { TEMPLATES } from '../../src-main/domain/team/templates';
-import { bench } from '../support/engine-bench';
-import { type ModelCall, type Reply, call, gate, stepsIn } from '../support/scripted-model';
+import { startTeam } from '../kit/engine-driver';
+import { type ModelCall, type Reply, call, gate, stepsIn } from '../kit/scripted-model';
 
 const ALL = { allow: ['*'] };
 const SKILLS = ['read_document', 'search_files', 'write_file', 'edit_file'];
@@ -20,7 +20,7 @@ type Step = Reply | ((model: ModelCall) => Reply | Promise<Reply>);
 /** One agent, whose model takes the given steps in each run. A run gives the result of its last call. */
 async function player(agent: object, files: Record<string, string>, model = {}) {
   let steps: Step[] = [];
-  const team = await bench(
+  const team = await startTeam(
     { agents: [{ id: 'pm', ...agent }], model },
     (asked) => {
       const step = steps[asked.body.messages.filter((one) => one.tool_calls?.length).length];
@@ -105,7 +105,7 @@ test.each([[['write_file']], [SKILLS]])(
 
 test('a small model is led from a refused write to the read, and back', async () => {
   const menus: string[][] = [];
-  const team = await bench(
+  const team = await startTeam(
     { agents: [{ id: 'pm', skills: SKILLS }], model: { name: 'scripted-plain' } },
     ({ body, results }) => {
       const menu = stepsIn(body.format);
@@ -127,7 +127,7 @@ test('a small model is led from a refused write to the read, and back', async ()
 test('test-first runs again in the same workspace, in the same chat and in a new one', async () => {
   const { agents, edges } = TEMPLATES.find(({ id }) => id === 'test-first')!.team;
   let factor = 0;
-  const team = await bench(
+  const team = await startTeam(
     { agents, edges, model: { name: 'scripted-plain' } },
     ({ agent, body, results }) => {
       if (!body.format)

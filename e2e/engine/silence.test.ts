@@ -3,8 +3,8 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import type { ChatRequest, Provider } from '../../src-main/models/provider';
 import { resolveModel } from '../../src-main/models/settings';
 import { chatUnlessSilent } from '../../src-main/models/silence';
-import { bench } from '../support/engine-bench';
-import { type ModelCall, ask, hang } from '../support/scripted-model';
+import { startTeam } from '../kit/engine-driver';
+import { type ModelCall, ask, hang } from '../kit/scripted-model';
 
 async function* stopsHalfway(request: ModelCall) {
   yield 'Half an ans';
@@ -15,7 +15,7 @@ test.each([
   ['before its first word', hang],
   ['halfway', stopsHalfway],
 ])("a call that hangs %s gives up the server's only slot", async (_, worker) => {
-  const team = await bench(
+  const team = await startTeam(
     {
       agents: ['pm', { id: 'worker', model: { max_silent_seconds: 0.5 } }],
       edges: ['pm>worker'],

@@ -3,8 +3,8 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { bench } from '../support/engine-bench';
-import { type ModelCall, ask, call, gate, stepsIn } from '../support/scripted-model';
+import { startTeam } from '../kit/engine-driver';
+import { type ModelCall, ask, call, gate, stepsIn } from '../kit/scripted-model';
 
 const SMALL = { model: { name: 'scripted-plain' } };
 const PAIR = { agents: ['pm', 'worker'], edges: ['pm>worker'], ...SMALL };
@@ -25,7 +25,7 @@ const choosing =
     body.format.properties.choice.enum.includes(choice) ? choice : undefined;
 
 test('each prompt extends the one before but for its last question, and none shows a call', async () => {
-  const team = await bench(
+  const team = await startTeam(
     SHOP,
     ({ agent, results }) => {
       if (agent === 'drinks') return [call('price', { item: 'tea' })];
@@ -42,7 +42,7 @@ test('each prompt extends the one before but for its last question, and none sho
 });
 
 test.each(['greeting', 'calculation'])('a %s is answered with no plan', async (kind) => {
-  const team = await bench(SHOP, () => 'Here.', { files, choose: choosing(kind) });
+  const team = await startTeam(SHOP, () => 'Here.', { files, choose: choosing(kind) });
   expect((await team.run()).talk).toEqual(['user DELEGATE_TASK pm', 'pm INFORM user']);
   expect(offered(team.model.calls)).toEqual([undefined]);
 });
@@ -51,7 +51,7 @@ test.each([
   ['price', { teammates: [], tools: ['price'], mayEnd: false }],
   ['none', undefined],
 ])('an agent that chooses %s must use a tool, or is offered none', async (choice, steps) => {
-  const team = await bench({ agents: [clerks[0]!], ...SMALL }, () => 'Here.', {
+  const team = await startTeam({ agents: [clerks[0]!], ...SMALL }, () => 'Here.', {
     files,
     choose: choosing(choice),
   });
@@ -64,14 +64,14 @@ test.each([
   ['Never use write_file.', ['read_document', 'write_file', 'run_command']],
 ])('under the instructions %j, the first call is one of %j', async (instructions, tools) => {
   const skills = ['read_document', 'write_file', 'edit_file', 'run_command'];
-  const team = await bench({ agents: [{ id: 'a', instructions, skills }], ...SMALL }, () => 'Here.');
+  const team = await startTeam({ agents: [{ id: 'a', instructions, skills }], ...SMALL }, () => 'Here.');
   await team.run();
   expect(offered(team.model.calls)[0]!.tools.toSorted()).toEqual(tools.toSorted());
 });
 
 test('the steps of a plan see the request and each other’s results, unless the edge forbids it', async () => {
   const edges = ['pm>a', 'pm>b', { from: 'pm', to: 'c', share_context: false }];
-  const team = await bench({ agents: ['pm', 'a', 'b', 'c'], edges, ...SMALL }, ({ agent, results }) => {
+  const team = await startTeam({ agents: ['pm', 'a', 'b', 'c'], edges, ...SMALL }, ({ agent, results }) => {
     if (agent !== 'pm') return `Work of ${agent}`;
     return results.length > 0
       ? 'Done'
@@ -85,7 +85,7 @@ test('the steps of a plan see the request and each other’s results, unless the
 });
 
 test('after a failed lookup the plan ends, and only others who look things up are on offer', async () => {
-  const team = await bench(
+  const team = await startTeam(
     SHOP,
     ({ agent, results }) => {
       if (agent !== 'pm') return [call('price', { item: agent === 'food' ? 'gin' : 'tea' })];
@@ -107,7 +107,7 @@ test.each([
   ['unless it has lost the code', `Report ${'x'.repeat(200)}`, false],
 ])('a lead adopts a writer’s report %s', async (_, report, adopted) => {
   const agents = ['pm', { id: 'coder', skills: ['write_file'] }, 'writer'];
-  const team = await bench(
+  const team = await startTeam(
     { agents, edges: ['pm>coder', 'pm>writer'], ...SMALL },
     ({ agent, results }) => {
       if (agent !== 'pm') return agent === 'writer' ? report : '```code```';
@@ -120,7 +120,7 @@ test.each([
 
 test('a file’s text is written outside JSON, and is the answer of an agent that only writes', async () => {
   const code = 'print("a\\n")\n';
-  const team = await bench(
+  const team = await startTeam(
     { agents: [{ id: 'coder', skills: ['write_file'] }], ...SMALL },
     ({ body, results }) => {
       if (body.format) return [call('write_file', { path: 'a.py', content: '(follows)' })];
@@ -135,7 +135,7 @@ test('a file’s text is written outside JSON, and is the answer of an agent tha
 
 test('a file’s text that the token limit cut is not written', async () => {
   const cut = { message: { content: '```\nhalf' }, done: true, done_reason: 'length' };
-  const team = await bench(
+  const team = await startTeam(
     { agents: [{ id: 'coder', skills: ['write_file'] }], ...SMALL },
     ({ body, results }) => {
       if (results.length > 0) return results[0];
@@ -149,7 +149,7 @@ test('a file’s text that the token limit cut is not written', async () => {
 });
 
 test('a server that ignores the schema may answer with a bare list of calls', async () => {
-  const team = await bench(PAIR, ({ agent, body }) => {
+  const team = await startTeam(PAIR, ({ agent, body }) => {
     if (!body.format) return `${agent} is done`;
     const content = JSON.stringify([call('worker', { task: 'Go' }), call('answer')]);
     return (response) => response.end(`${JSON.stringify({ message: { content }, done: true })}\n`);
@@ -158,7 +158,7 @@ test('a server that ignores the schema may answer with a bare list of calls', as
 });
 
 test('a model that is known to be small is constrained though it has tools, and asks a writer once', async () => {
-  const team = await bench(
+  const team = await startTeam(
     { agents: ['pm', 'writer'], edges: ['pm>writer'] },
     ({ agent, body, results }) =>
       agent === 'pm' && body.format ? [ask('writer', `Chapter ${results.length}`)] : 'Text',
@@ -173,7 +173,7 @@ test('a small model that repeats a passage is stopped, and tried again at a high
   async function* endless(signal: AbortSignal) {
     for (let count = 0; count < 5000 && !signal.aborted; count++) yield await sleep(1, 'print("again")\n');
   }
-  const team = await bench(
+  const team = await startTeam(
     { agents: ['a'] },
     ({ body, signal }) => (body.options.temperature < 0.5 ? endless(signal) : 'Once.'),
     {
@@ -187,7 +187,7 @@ test('a small model that repeats a passage is stopped, and tried again at a high
 
 test('voters see the request, and a closed vote is reported at once', async () => {
   const chair = { id: 'chair', abilities: ['vote'], instructions: 'Decide with call_vote.' };
-  const team = await bench({ agents: [chair, 'a'], edges: ['chair>a'], ...SMALL }, ({ agent, results }) =>
+  const team = await startTeam({ agents: [chair, 'a'], edges: ['chair>a'], ...SMALL }, ({ agent, results }) =>
     agent === 'a'
       ? 'Tea'
       : (results[0] ?? [call('call_vote', { question: 'Which?', options: ['Tea', 'Gin'] })]),
@@ -204,7 +204,7 @@ test('voters see the request, and a closed vote is reported at once', async () =
 
 test('an agent whose task names a file must read before it may edit', async () => {
   const skills = ['write_file', 'edit_file', 'read_document'];
-  const team = await bench(
+  const team = await startTeam(
     { agents: [{ id: 'a', skills }], ...SMALL },
     ({ results }) => results[0] ?? [call('read_document', { path: 'app.ini' })],
     { files: { 'work/app.ini': 'port = 1' }, choose: choosing('reply') },
@@ -219,7 +219,7 @@ test('an agent whose task names a file must read before it may edit', async () =
 
 test('what the user adds reaches an agent whose answer needed no model call', async () => {
   const added = gate();
-  const team = await bench(
+  const team = await startTeam(
     { agents: [{ id: 'a', skills: ['write_file'] }], ...SMALL },
     async ({ body, prompt, results }) => {
       if (body.format) return results.length < 2 ? [call('write_file', { path: 'a.txt' })] : 'Done';
@@ -236,7 +236,7 @@ test('what the user adds reaches an agent whose answer needed no model call', as
 });
 
 test('words before a block that was taken for its end never become the file', async () => {
-  const team = await bench({ agents: [{ id: 'a', skills: ['write_file'] }], ...SMALL }, ({ body }) => {
+  const team = await startTeam({ agents: [{ id: 'a', skills: ['write_file'] }], ...SMALL }, ({ body }) => {
     if (body.format) return [call('write_file', { path: 'a.txt' })];
     return '**a.txt**\n```\nHello\n```\n'.split(body.options.stop?.[0])[0];
   });
@@ -245,7 +245,7 @@ test('words before a block that was taken for its end never become the file', as
 });
 
 test('replies that are bare lists of calls, as stored runs have them, take the path that they took', async () => {
-  const team = await bench(
+  const team = await startTeam(
     PAIR,
     ({ agent, task }) => {
       const replies = [
@@ -263,7 +263,7 @@ test('replies that are bare lists of calls, as stored runs have them, take the p
 });
 
 test('a model that copies its prompt in place of an answer is asked again', async () => {
-  const team = await bench(PAIR, ({ agent, body, prompt }) => {
+  const team = await startTeam(PAIR, ({ agent, body, prompt }) => {
     if (agent === 'worker') return 'Three';
     if (body.format) return [ask('worker', 'Count')];
     return body.options.temperature ? 'It is three.' : prompt.slice(prompt.indexOf('How many'));
@@ -272,7 +272,7 @@ test('a model that copies its prompt in place of an answer is asked again', asyn
 });
 
 test('a call that is doubled, or said again after it succeeded, is made once', async () => {
-  const team = await bench(PAIR, ({ agent, body }) =>
+  const team = await startTeam(PAIR, ({ agent, body }) =>
     agent === 'pm' && body.format ? [ask('worker', 'Go'), ask('worker', 'Go')] : 'Done',
   );
   const run = await team.run();
@@ -282,7 +282,7 @@ test('a call that is doubled, or said again after it succeeded, is made once', a
 });
 
 test('a teammate whose id is a tool’s name can still be asked', async () => {
-  const team = await bench(
+  const team = await startTeam(
     { agents: ['pm', 'answer'], edges: ['pm>answer'], ...SMALL },
     ({ agent, results }) => {
       if (agent === 'answer') return '42';
@@ -294,7 +294,7 @@ test('a teammate whose id is a tool’s name can still be asked', async () => {
 });
 
 test.each(['scripted', 'scripted-plain'])('on %s, a relay answers with its skill’s outcome', async (name) => {
-  const team = await bench(
+  const team = await startTeam(
     { agents: [{ id: 'clerk', skills: ['price'], relay: true }], model: { name } },
     ({ task, results }) => [
       call('price', task === 'slip' && results.length === 0 ? {} : { item: task === 'gin' ? task : 'tea' }),
@@ -311,7 +311,7 @@ test.each(['scripted', 'scripted-plain'])('on %s, a relay answers with its skill
 });
 
 test('a relay that found nothing is not asked the same again', async () => {
-  const team = await bench(
+  const team = await startTeam(
     { agents: ['pm', { id: 'food', skills: ['price'], relay: true }], edges: ['pm>food'], ...SMALL },
     ({ agent, task, body }) => {
       if (agent !== 'pm') return [call('price', { item: task })];
@@ -326,7 +326,7 @@ test('a relay that found nothing is not asked the same again', async () => {
 test('a handoff does not get round a required teammate', async () => {
   const edges = [{ from: 'pm', to: 'checker', required: true }, 'pm>other:handoff'];
   const handoff = [call('handoff', { target_agent_id: 'other' })];
-  const team = await bench({ agents: ['pm', 'checker', 'other'], edges }, ({ agent, results }) => {
+  const team = await startTeam({ agents: ['pm', 'checker', 'other'], edges }, ({ agent, results }) => {
     if (agent !== 'pm') return agent;
     return results.length === 1 ? [ask('checker', 'Check')] : handoff;
   });
@@ -337,14 +337,14 @@ test('a handoff does not get round a required teammate', async () => {
 
 test('a model that will not ask a required teammate fails soon, and says so', async () => {
   const edges = [{ from: 'pm', to: 'checker', required: true }];
-  const team = await bench({ agents: ['pm', 'checker'], edges }, () => 'I know it myself.');
+  const team = await startTeam({ agents: ['pm', 'checker'], edges }, () => 'I know it myself.');
   expect((await team.run()).error?.message).toContain('keeps answering without asking checker');
   expect(team.callsOf('pm')).toHaveLength(4);
 });
 
 test('a message that the user adds in the last round is read, and the task still ends with an answer', async () => {
   const added = gate();
-  const team = await bench({ agents: ['pm'], limits: { max_rounds: 1 } }, async ({ prompt }) => {
+  const team = await startTeam({ agents: ['pm'], limits: { max_rounds: 1 } }, async ({ prompt }) => {
     await added.opened;
     return prompt.includes('In French') ? 'Bonjour' : 'Hello';
   });
@@ -356,7 +356,7 @@ test('a message that the user adds in the last round is read, and the task still
 });
 
 test('a task that names a tool begins with it, and no later page is on offer before the first', async () => {
-  const team = await bench(
+  const team = await startTeam(
     { agents: [{ id: 'clerk', skills: ['list_files', 'write_file'] }], ...SMALL },
     ({ results, body }) => (body.format && results.length === 0 ? [call('list_files')] : 'None.'),
   );

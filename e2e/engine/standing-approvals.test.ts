@@ -2,14 +2,15 @@
 import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { bench, tempFolder } from '../support/engine-bench';
-import { type ToolCall, call } from '../support/scripted-model';
+import { startTeam } from '../kit/engine-driver';
+import { type ToolCall, call } from '../kit/scripted-model';
+import { tempFolder } from '../kit/temporary';
 
 const write = (path: string, content = 'x') => call('write_file', { path, content });
 
 /** Makes the calls one by one, and answers each approval with the most that it offers. Gives the numbers of those that asked. */
 async function askedAmong(agent: object, calls: ToolCall[], allow: string[], files = {}) {
-  const team = await bench(
+  const team = await startTeam(
     { agents: [{ id: 'pm', ...agent }] },
     ({ results }) => (calls[results.length] ? [calls[results.length]] : 'Done'),
     { files },

@@ -1,7 +1,8 @@
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { type TeamSketch, bench, teamFrom } from '../support/engine-bench';
-import { type Script, ask, call } from '../support/scripted-model';
+import { startTeam } from '../kit/engine-driver';
+import { type Script, ask, call } from '../kit/scripted-model';
+import { type TeamSketch, teamFrom } from '../kit/team-builder';
 
 const file = (sketch: TeamSketch) => JSON.stringify(teamFrom(sketch));
 const SKILL = `export default { name: 'stamp', description: 'Stamps', parameters: { type: 'object' }, effect: 'read',
@@ -20,7 +21,7 @@ test('a team is one node: its edges act on the whole, and it keeps its own skill
     agents: [{ id: 'writer', skills: ['stamp'], reach: 'registry' }, 'editor'],
     edges: ['writer>editor:next'],
   });
-  const host = await bench(
+  const host = await startTeam(
     {
       agents: ['pm', { id: 'desk', team: 'desk/inner.team.json' }, 'critic', 'printer'],
       edges: ['pm>desk', 'desk>critic:review', 'desk>printer:next'],
@@ -52,7 +53,7 @@ test('a team is one node: its edges act on the whole, and it keeps its own skill
 
 test('a team can lead, inside another that leads; a cycle and a missing file are refused', async () => {
   const node = (team: string) => ({ agents: [{ id: 'in', team }] });
-  const host = await bench(
+  const host = await startTeam(
     node('a.team.json'),
     ({ agent, prompt }) => `${agent} remembers: ${prompt.includes('First')}`,
     {

@@ -6,11 +6,13 @@ import { exportTrace } from '../../src-main/domain/trace-file';
 import { Versions } from '../../src-main/engine/teams/versions';
 import { EXPORT_FORMATS } from '../../src-main/protocol/team/exchange';
 import { unzip } from '../../src-main/team-files/export/archive';
-import { CLI, createDesk } from '../cli/support';
-import { bench, tempFolder } from '../support/engine-bench';
+import { cliDriver } from '../kit/cli-driver';
+import { startTeam } from '../kit/engine-driver';
+import { CLI } from '../kit/paths';
+import { tempFolder } from '../kit/temporary';
 
 test('a save that is cut short leaves the last good team', async () => {
-  const { muster, launch, write, folder } = createDesk();
+  const { muster, launch, write, folder } = cliDriver();
   const good = 'version: 1\nname: Good\nlead: a\nagents: [{ id: a }]\n';
   write('t.team.yaml', good);
   write('long.yaml', `${good}# ${'long '.repeat(20_000)}\n`);
@@ -23,7 +25,7 @@ test('a save that is cut short leaves the last good team', async () => {
 });
 
 test('a file that another program cut short is noticed, and its last good version comes back', async () => {
-  const { api, path } = await bench({ agents: ['a'] }, () => 'Done');
+  const { api, path } = await startTeam({ agents: ['a'] }, () => 'Done');
   const opened = await api.call('team.open', { path });
   const saved = await api.call('team.save', {
     path,
@@ -57,7 +59,7 @@ test('a file that another program cut short is noticed, and its last good versio
 });
 
 test('edits that are kept as a copy of a bundle have its skills, checks and inner teams', async () => {
-  const { api } = await bench({ agents: ['a'] }, () => 'Done');
+  const { api } = await startTeam({ agents: ['a'] }, () => 'Done');
   const files = Object.entries({
     'top.team.yaml':
       '{ version: 1, name: Top, lead: a, agents: [{ id: a, skills: [style] }, { id: b, team: in/low.yaml }] }',
@@ -100,7 +102,10 @@ test('after a restart a chat has its earlier answer and its inputs, and no expor
   onTestFinished(() => void vi.unstubAllEnvs());
   const agents = [{ id: 'a', instructions: 'Write on {topic} in {tone}, as {json}.' }];
   const inputs = { topic: null, tone: { default: 'verse' } };
-  const team = await bench({ agents, inputs, model: { api_key: '${env:TEAM_DATA_KEY}' } }, () => 'Forty-two');
+  const team = await startTeam(
+    { agents, inputs, model: { api_key: '${env:TEAM_DATA_KEY}' } },
+    () => 'Forty-two',
+  );
   const team_path = team.path;
   const start = (more: object) =>
     team.api.call('run.start', { team_path, prompt: 'Use plain-looking-value', ...more });

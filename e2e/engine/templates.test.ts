@@ -2,8 +2,10 @@ import { expect, onTestFinished, test } from 'vitest';
 import { apiOver } from '../../src-main/domain/api';
 import { TEMPLATES } from '../../src-main/domain/team/templates';
 import { createEngine } from '../../src-main/engine/engine';
-import { BUILD, talkIn, tempFolder } from '../support/engine-bench';
-import { type Script, ask, call, startModel } from '../support/scripted-model';
+import { talkIn } from '../kit/events';
+import { BUILD } from '../kit/paths';
+import { type Script, ask, call, startModel } from '../kit/scripted-model';
+import { tempFolder } from '../kit/temporary';
 
 const TESTS = 'assert is_palindrome("No on")\nassert is_palindrome("No") == False';
 const SOLUTION = 'def is_palindrome(text):\n    t = text.lower().replace(" ", "")\n    return t == t[::-1]\n';

@@ -3,8 +3,8 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { exportTrace, importTrace } from '../../src-main/domain/trace-file';
 import type { Api } from '../../src-main/protocol/api';
 import { TRACE_FORMATS, type TraceFormat } from '../../src-main/protocol/views/trace-format';
-import { bench } from '../support/engine-bench';
-import { type Script, ask, call } from '../support/scripted-model';
+import { startTeam } from '../kit/engine-driver';
+import { type Script, ask, call } from '../kit/scripted-model';
 
 const HOSTILE = `</pre><script>alert(1)</script><img src="x" onerror='y'> ![a](b.png) [c](javascript:d);\nend %%{init}%% \u001b[2J`;
 const PAIR = { agents: ['pm', { id: 'worker', skills: ['list_files'] }], edges: ['pm>worker'] };
@@ -35,7 +35,7 @@ function spansIn(text: string) {
 
 test('each format shows the whole run with its interventions, and hostile text stays text', async () => {
   const agents = ['pm', { ...(PAIR.agents[1] as object), name: HOSTILE, color: 'red;background:url(x)' }];
-  const team = await bench({ ...PAIR, agents, model: { temperature: 1 } }, delegating(HOSTILE));
+  const team = await startTeam({ ...PAIR, agents, model: { temperature: 1 } }, delegating(HOSTILE));
   const run_id = await team.start(HOSTILE, { breakpoints: [{ from: 'pm', to: 'worker' }] });
   await expect.poll(async () => (await team.state(run_id)).openHolds.size).toBe(1);
   const [{ held }] = [...(await team.state(run_id)).openHolds];
@@ -112,9 +112,13 @@ test('no export holds a secret, not even one that the journal could not know of'
   };
   const said = `${referred} ${stored} model-key-value\n${pasted[0]}\n${pasted[1]} postgres://me:${pasted[2]}@db/x`;
   const agents = [{ id: 'pm', instructions: `${said} \${env:LATER}` }, PAIR.agents[1]];
-  const team = await bench({ ...PAIR, agents, model: { api_key: '${env:MODEL_KEY}' } }, delegating(said), {
-    engine: { secretStore },
-  });
+  const team = await startTeam(
+    { ...PAIR, agents, model: { api_key: '${env:MODEL_KEY}' } },
+    delegating(said),
+    {
+      engine: { secretStore },
+    },
+  );
   const { run_id } = await team.run(said);
   keyring.set('OTHER', stored);
   vi.stubEnv('LATER', referred);
@@ -129,7 +133,7 @@ test('no export holds a secret, not even one that the journal could not know of'
 });
 
 test('events import again, and a file that is wrong is refused with nothing stored', async () => {
-  const team = await bench(PAIR, delegating('Fünf 🐝'));
+  const team = await startTeam(PAIR, delegating('Fünf 🐝'));
   const run = await team.run();
   const text = await exported(team.api, run.run_id, 'events');
   const lines = text.trim().split('\n');
@@ -158,7 +162,7 @@ test('events import again, and a file that is wrong is refused with nothing stor
 });
 
 test('an imported run runs nothing, although its file names a trusted team and an open approval', async () => {
-  const team = await bench({ agents: [{ id: 'pm', skills: ['write_file'] }] }, ({ results }) =>
+  const team = await startTeam({ agents: [{ id: 'pm', skills: ['write_file'] }] }, ({ results }) =>
     results.length > 0 ? 'Done' : [call('write_file', { path: 'a.txt', content: 'A' })],
   );
   const original = await team.start();

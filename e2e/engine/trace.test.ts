@@ -5,8 +5,8 @@ import { resultsIn, textIn } from '../../src-main/domain/parts';
 import type { Api, Input } from '../../src-main/protocol/api';
 import type { ChatMessage } from '../../src-main/protocol/team/model';
 import type { TraceRow } from '../../src-main/protocol/views/trace';
-import { bench } from '../support/engine-bench';
-import { type Script, ask, call, gate } from '../support/scripted-model';
+import { startTeam } from '../kit/engine-driver';
+import { type Script, ask, call, gate } from '../kit/scripted-model';
 
 const COUNT = `import { defineSkill } from 'muster/skill';
 export default defineSkill({
@@ -26,7 +26,7 @@ const threeHops: Script = ({ agent, results }) => {
   return [ask(agent === 'lead' ? 'manager' : 'worker', `Count for ${agent}: 100% "sure"`)];
 };
 const threeHopTeam = () =>
-  bench(
+  startTeam(
     {
       agents: ['lead', 'manager', { id: 'worker', skills: ['count'] }],
       edges: ['lead>manager', 'manager>worker'],
@@ -157,7 +157,7 @@ test("a model call's prompt is exactly what the server got, the chat's earlier t
 
 test('the critical path takes the branch that ended last, with its wait for a slot', async () => {
   const both = gate();
-  const { api, start, finish, events } = await bench(
+  const { api, start, finish, events } = await startTeam(
     { agents: ['lead', 'a', 'b'], edges: ['lead>a', 'lead>b'], model: { concurrency: 1 } },
     async ({ agent, results }) => {
       if (agent !== 'lead') return both.opened.then(() => sleep(20, 'Done'));
@@ -185,7 +185,7 @@ test('the critical path takes the branch that ended last, with its wait for a sl
 
 test('the diagnosis names retries, a shortened context, a loop and who was never asked, with evidence', async () => {
   let [hiccups, speeches] = [1, 1];
-  const { api, run } = await bench(
+  const { api, run } = await startTeam(
     {
       agents: [
         { id: 'lead', model: { context_tokens: 2048 } },

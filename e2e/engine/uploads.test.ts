@@ -3,8 +3,9 @@ import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { joinMessage } from '../../src-main/domain/attached';
 import { MAX } from '../../src-main/protocol/limits';
-import { bench, tempFolder } from '../support/engine-bench';
-import { call, gate } from '../support/scripted-model';
+import { startTeam } from '../kit/engine-driver';
+import { call, gate } from '../kit/scripted-model';
+import { tempFolder } from '../kit/temporary';
 
 const sourceOf = (content: string) => ({ base64: Buffer.from(content).toString('base64') });
 
@@ -14,7 +15,7 @@ test('an attached file is copied to the data folder, and replaces nothing', asyn
     path: team_path,
     workspace,
     write,
-  } = await bench({ agents: ['pm'], local_only: ['*.csv'] }, () => 'Hi');
+  } = await startTeam({ agents: ['pm'], local_only: ['*.csv'] }, () => 'Hi');
   const attach = (name: string, content: string) =>
     api.call('chat.attach', { team_path, chat_id: 'c', name, source: sourceOf(content) });
 
@@ -46,7 +47,7 @@ test.each(['./work', '..'])(
     const paths = { first: '', later: '' };
     const [begun, attached] = [gate(), gate()];
     const skills = ['read_document', 'list_files', 'search_files', 'run_command', 'write_file'];
-    const team = await bench({ agents: [{ id: 'pm', skills }], workspace }, async ({ results }) => {
+    const team = await startTeam({ agents: [{ id: 'pm', skills }], workspace }, async ({ results }) => {
       if (results.length > 0) return 'Done';
       begun.open();
       await attached.opened;

@@ -2,8 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { bench } from '../support/engine-bench';
-import { ask, call } from '../support/scripted-model';
+import { startTeam } from '../kit/engine-driver';
+import { ask, call } from '../kit/scripted-model';
 
 const CHECK = `console.log('It is', require('./sum.cjs')); process.exit(require('./sum.cjs') === 4 ? 0 : 1)`;
 const files = { 'work/check.cjs': CHECK };
@@ -16,7 +16,7 @@ const codes = ({ events }: any) => events.at(-1).warnings?.map(({ code }: any) =
 
 describe.each(['scripted', 'scripted-plain'])('on %s', (name) => {
   test('a failure goes back to the agent, and the task ends once the command passes', async () => {
-    const team = await bench(
+    const team = await startTeam(
       { agents: [coder], model: { name } },
       ({ results, prompt }) => {
         if (results.length === 0) return write(3);
@@ -34,7 +34,7 @@ describe.each(['scripted', 'scripted-plain'])('on %s', (name) => {
   });
 
   test('an agent that only claims success fails, and its lead is told why', async () => {
-    const team = await bench(
+    const team = await startTeam(
       { agents: ['pm', coder], edges: ['pm>coder'], model: { name } },
       ({ agent, results }) => {
         if (agent === 'pm') return results[0] ?? [ask('coder', 'Code')];
@@ -50,7 +50,7 @@ describe.each(['scripted', 'scripted-plain'])('on %s', (name) => {
 });
 
 test('in constrained mode, one repair sees the failure, and later tries begin afresh', async () => {
-  const team = await bench(
+  const team = await startTeam(
     { agents: [coder], model: { name: 'scripted-plain' } },
     ({ body }) =>
       body.format
@@ -72,7 +72,7 @@ test('a small lead sends a failure of its command back to the teammate who did t
     { id: 'pm', verify: coder.verify },
     { id: 'coder', skills: ['write_file'] },
   ];
-  const team = await bench(
+  const team = await startTeam(
     { agents, edges: ['pm>coder'] },
     ({ agent, body, results, task }) => {
       if (agent === 'coder') return write(task.includes('Try 1') ? 4 : 3);
@@ -84,7 +84,7 @@ test('a small lead sends a failure of its command back to the teammate who did t
 });
 
 test('the command is approved as any other, and a denial leaves the work unverified', async () => {
-  const team = await bench({ agents: [coder] }, () => 'Done', { files });
+  const team = await startTeam({ agents: [coder] }, () => 'Done', { files });
   const run_id = await team.start();
   const [approval] = await team.approvals(1);
   expect(approval).toMatchObject({ skill: 'run_command', preview: { body: 'node check.cjs' } });
@@ -101,7 +101,7 @@ test.each(['sum.test.cjs', './Sum.test.cjs', 'a/../sum.test.cjs'])(
       { id: 'tester', skills: ['write_file'] },
       { ...coder, verify: 'run_test' },
     ];
-    const team = await bench({ agents, edges: ['tester>coder:next'] }, ({ agent, results }) => {
+    const team = await startTeam({ agents, edges: ['tester>coder:next'] }, ({ agent, results }) => {
       if (agent === 'tester')
         return results[0] ?? [call('write_file', { path: 'sum.test.cjs', content: tests })];
       return [[call('write_file', { path, content: '' })], write(4)][results.length] ?? results[0];
@@ -119,7 +119,7 @@ test.each([
     { id: 'tester', skills: ['write_tests'] },
     { ...coder, verify: 'run_test' },
   ];
-  const team = await bench({ agents, edges: ['tester>coder:next'] }, ({ agent, results, prompt }) => {
+  const team = await startTeam({ agents, edges: ['tester>coder:next'] }, ({ agent, results, prompt }) => {
     if (agent === 'tester')
       return results[0] ?? [call('write_tests', { language, assertions: 'assert twice(7) == 14' })];
     const tries = prompt.includes('210') ? 2 : 1;
@@ -133,7 +133,7 @@ test.each([
 
 test('tests that an agent left failing are told to the lead and the user, until somebody makes them pass', async () => {
   const agents = ['pm', { id: 'coder', skills: ['write_file', 'run_test'] }];
-  const team = await bench(
+  const team = await startTeam(
     { agents, edges: ['pm>coder'] },
     ({ agent, task, results }) => {
       if (agent === 'pm')
@@ -155,7 +155,7 @@ test('tests that an agent left failing are told to the lead and the user, until 
 
 test('a cut reply is marked for the lead and the user', async () => {
   const cut = { message: { content: 'The total is 12' }, done: true, done_reason: 'length' };
-  const team = await bench({ agents: ['pm', 'worker'], edges: ['pm>worker'] }, ({ agent, results }) =>
+  const team = await startTeam({ agents: ['pm', 'worker'], edges: ['pm>worker'] }, ({ agent, results }) =>
     agent === 'pm'
       ? (results[0] ?? [ask('worker', 'Go')])
       : (response) => response.end(`${JSON.stringify(cut)}\n`),

@@ -10,8 +10,8 @@ import { WRITERS } from '../../src-main/trace/export';
 import { addEvent } from '../../src-main/trace/fold';
 import { TraceReader } from '../../src-main/trace/import';
 import { Outline } from '../../src-main/trace/outline';
-import { ROOT } from '../cli/support';
-import { longRun } from '../support/long-run';
+import { ROOT } from '../kit/paths';
+import { longRun } from '../kit/samples/long-run';
 import { asSamples, fuzz } from './fuzz';
 
 async function filesIn(folder: string, wanted = /./): Promise<Files> {

@@ -17,7 +17,7 @@ import { readReply, responseFor } from '../../src-main/models/providers/ollama/r
 import { resolveModel } from '../../src-main/models/settings';
 import { ThinkingFilter, splitThinking } from '../../src-main/models/thinking';
 import { ModelReply } from '../../src-main/protocol/team/model';
-import { capabilitiesOf } from '../support/capabilities';
+import { capabilitiesOf } from '../kit/servers/model-service';
 import { asSamples, fuzz } from './fuzz';
 
 const lines = (...chunks: object[]) => chunks.map((chunk) => JSON.stringify(chunk)).join('\n');

@@ -1,10 +1,10 @@
 // Both directions of A2A, against the official Python SDK, through the built CLI.
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ROOT, createTeamDesk } from '../cli/support';
-import { calling } from '../engine/outside/support';
+import { cliWithTeam } from '../kit/cli-driver';
+import { ROOT } from '../kit/paths';
+import { type Script, ask, call, calling, hang } from '../kit/scripted-model';
 import { venvPython } from '../python/venv';
-import { type Script, ask, call, hang } from '../support/scripted-model';
 
 const program = (name: string) => join(ROOT, 'e2e', 'python', name);
 
@@ -24,13 +24,12 @@ test('the Python client streams from a published team, answers its question, and
     { id: 'pm', abilities: ['ask_user'] },
     { id: 'notary', public: true, price: { amount: 0.5 } },
   ];
-  const desk = await createTeamDesk(script, { lead: 'pm', agents });
-  const key = (await desk.muster('a2a', 'add-key', 'team.yaml', 'Acme')).stdout.trim();
-  const server = desk.start('a2a', 'publish', 'team.yaml', '--port', '0');
+  const cli = await cliWithTeam(script, { lead: 'pm', agents });
+  const key = (await cli.muster('a2a', 'add-key', 'team.yaml', 'Acme')).stdout.trim();
+  const server = cli.start('a2a', 'publish', 'team.yaml', '--port', '0');
   const url = await server.shows('stdout', /^(http\S+)\n/);
 
-  const { stdout, stderr } = await desk.launch(await venvPython(), [program('a2a_client.py'), url, key])
-    .ended;
+  const { stdout, stderr } = await cli.launch(await venvPython(), [program('a2a_client.py'), url, key]).ended;
   const seen = {
     question: 'Where?',
     answer: 'Off to Oslo',
@@ -43,13 +42,13 @@ test('the Python client streams from a published team, answers its question, and
   expect(stdout, stderr).not.toBe('');
   expect(JSON.parse(stdout)).toEqual([seen, seen]);
   await expect
-    .poll(() => desk.model.calls.filter(({ task }) => task === 'hang').map(({ signal }) => signal.aborted))
+    .poll(() => cli.model.calls.filter(({ task }) => task === 'hang').map(({ signal }) => signal.aborted))
     .toEqual([true, true]);
 
   const [card, second, revoked] = await Promise.all([
-    desk.muster('a2a', 'card', `${url}/agents/notary`),
-    desk.muster('a2a', 'publish', 'team.yaml', '--port', new URL(url).port),
-    desk.muster('a2a', 'revoke', 'team.yaml', 'acme'),
+    cli.muster('a2a', 'card', `${url}/agents/notary`),
+    cli.muster('a2a', 'publish', 'team.yaml', '--port', new URL(url).port),
+    cli.muster('a2a', 'revoke', 'team.yaml', 'acme'),
   ]);
   expect(card.stdout).toMatch(/Price +0.50 USD/);
   expect(second).toMatchObject({ code: 2, stderr: expect.stringContaining('it is in use') });
@@ -68,14 +67,14 @@ test('a team asks a Python agent over both bindings, relays its question, owes i
     ['rpc', 'rest'].flatMap((id) => tasks.map((task) => ask(id, task))),
     [ask('rpc', 'ask')],
   );
-  const desk = await createTeamDesk(lead);
-  const python = desk.launch(await venvPython(), [program('a2a_agent.py')]);
+  const cli = await cliWithTeam(lead);
+  const python = cli.launch(await venvPython(), [program('a2a_agent.py')]);
   const url = await python.shows('stdout', /^(http\S+)\n/);
   const team = {
     version: 1,
     name: 'Caller',
     lead: 'pm',
-    model: { name: 'scripted', base_url: desk.model.url },
+    model: { name: 'scripted', base_url: cli.model.url },
     spending_limit: { amount: 2 },
     agents: [
       { id: 'pm' },
@@ -84,16 +83,16 @@ test('a team asks a Python agent over both bindings, relays its question, owes i
     ],
     edges: ['rpc', 'rest'].map((to) => ({ from: 'pm', to })),
   };
-  desk.write('caller.json', JSON.stringify(team));
+  cli.write('caller.json', JSON.stringify(team));
 
-  const paused = await desk.json('run', 'caller.json', 'Go');
+  const paused = await cli.json('run', 'caller.json', 'Go');
   const { run_id } = paused.value;
   expect(paused, paused.stderr).toMatchObject({
     code: 3,
     value: { questions: [{ text: 'Which language?' }] },
   });
-  await desk.muster('answer', run_id, 'Norwegian');
-  const { value, stderr } = await desk.json('resume', run_id);
+  await cli.muster('answer', run_id, 'Norwegian');
+  const { value, stderr } = await cli.json('resume', run_id);
   const each = [
     'Translated: hello',
     'Hei',
@@ -106,9 +105,9 @@ test('a team asks a Python agent over both bindings, relays its question, owes i
     'Translated: Norwegian',
   ]);
   expect(stderr).toContain('Owed: 1.00 USD');
-  expect((await desk.json('ledger', run_id.slice(0, 6))).value).toHaveLength(4);
+  expect((await cli.json('ledger', run_id.slice(0, 6))).value).toHaveLength(4);
 
-  const hanging = desk.start('run', 'caller.json', 'hang', '--to', 'rest');
+  const hanging = cli.start('run', 'caller.json', 'hang', '--to', 'rest');
   await hanging.shows('stderr', /await_task/);
   hanging.child.kill('SIGINT');
   await hanging.ended;

@@ -2,21 +2,22 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { ROOT, createDesk, createTeamDesk } from '../cli/support';
-import { serveHttp } from '../mcp/support';
+import { cliDriver, cliWithTeam } from '../kit/cli-driver';
+import { serveHttp } from '../kit/clients/mcp';
+import { ROOT } from '../kit/paths';
+import { ask, call, startModel } from '../kit/scripted-model';
 import { venvPython } from '../python/venv';
-import { ask, call, startModel } from '../support/scripted-model';
 
 test('the Python client uses every tool over HTTP, in the protocols of 2026 and 2025', async () => {
-  const desk = await createTeamDesk(
+  const cli = await cliWithTeam(
     ({ task, results }) =>
       results[0] ? '**Saved** 🙂' : [call('write_file', { path: task.slice(5), content: 'Hi' })],
     { lead: 'pm', agents: [{ id: 'pm', skills: ['write_file'] }] },
   );
-  const { url, token } = await serveHttp(desk, '--team', 'team.yaml');
+  const { url, token } = await serveHttp(cli, '--team', 'team.yaml');
   const script = join(import.meta.dirname, 'mcp_http_client.py');
   for (const mode of ['auto', 'legacy']) {
-    const { code, stdout, stderr } = await desk.launch(await venvPython(), [script, url, token, mode]).ended;
+    const { code, stdout, stderr } = await cli.launch(await venvPython(), [script, url, token, mode]).ended;
     expect(code, stderr).toBe(0);
     const { tools, progress, ...results } = JSON.parse(stdout);
     expect(Object.keys(results).toSorted()).toEqual(tools.toSorted());
@@ -35,7 +36,7 @@ test('the Python client uses every tool over HTTP, in the protocols of 2026 and 
         ],
       },
       messages_read: { count: 2 },
-      attachments_fetch: { attachments: [{ path: join(desk.workspace, `${mode}.md`) }] },
+      attachments_fetch: { attachments: [{ path: join(cli.workspace, `${mode}.md`) }] },
       conversation_get: { output_tokens: 20 },
       conversations_list: { count: 1 },
     });
@@ -53,9 +54,9 @@ test('the example sends a spec, waits, approves, runs the tests, sends back the 
     return [call('write_file', { path: 'slug.py', content })];
   });
   onTestFinished(() => model.close());
-  const desk = createDesk();
+  const cli = cliDriver();
   const example = join(ROOT, 'examples', 'mcp', 'outer_loop.py');
-  const loop = desk.launch(await venvPython(), [example], { OLLAMA_HOST: model.url });
+  const loop = cli.launch(await venvPython(), [example], { OLLAMA_HOST: model.url });
   loop.child.stdin.end('y\ny\n');
 
   const { code, stdout, stderr } = await loop.ended;

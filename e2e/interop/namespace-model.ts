@@ -1,5 +1,5 @@
 // A scripted model as a program, since a namespace has a loopback of its own. It prints who calls it.
-import { ask, call, startModel } from '../support/scripted-model';
+import { ask, call, startModel } from '../kit/scripted-model';
 
 await startModel(
   ({ agent, results: [result] }) => {

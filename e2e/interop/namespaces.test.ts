@@ -5,9 +5,10 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { CLI, ROOT, createDesk, jsonLines } from '../cli/support';
-import { MARK_SKILL, provider, writeFolder } from '../network/folders';
-import { expectEveryRequestEndedOnce } from '../support/engine-bench';
+import { cliDriver, jsonLines } from '../kit/cli-driver';
+import { expectEveryRequestEndedOnce } from '../kit/events';
+import { CLI, ROOT } from '../kit/paths';
+import { MARK_SKILL, provider, writeFolder } from '../kit/samples/standalone-folders';
 
 const [HOME, AWAY] = ['198.51.100.1', '198.51.100.2'];
 const MODEL = 'http://127.0.0.1:11434';
@@ -15,20 +16,20 @@ const HOLD = ['sh', '-c', 'echo ready; exec cat'];
 const PATH = `${process.env.PATH}:/usr/sbin:/sbin`;
 const JITI = join(ROOT, 'node_modules', 'jiti', 'lib', 'jiti-cli.mjs');
 
-/** A desk of its own in a new namespace, which lasts as long as the process that holds it. */
+/** A CLI driver of its own in a new namespace, which lasts as long as the process that holds it. */
 async function machine(maker: string[]) {
-  const desk = createDesk();
-  const holder = desk.launch(maker[0], [...maker.slice(1), ...HOLD]);
+  const cli = cliDriver();
+  const holder = cli.launch(maker[0], [...maker.slice(1), ...HOLD]);
   await holder.shows('stdout', /ready/);
   const pid = String(holder.child.pid);
   const enter = ['nsenter', '--target', pid, '--user', '--net', '--preserve-credentials'];
-  const node = (...args: string[]) => desk.launch(enter[0], [...enter.slice(1), process.execPath, ...args]);
+  const node = (...args: string[]) => cli.launch(enter[0], [...enter.slice(1), process.execPath, ...args]);
   const ip = (line: string) =>
     execFileSync(enter[0], [...enter.slice(1), 'ip', ...line.split(' ')], { env: { PATH } });
   ip('link set lo up');
   const model = node(JITI, join(import.meta.dirname, 'namespace-model.ts'));
   await model.shows('stdout', /listening/);
-  return { ...desk, pid, enter, ip, model, start: (...args: string[]) => node(CLI, ...args) };
+  return { ...cli, pid, enter, ip, model, start: (...args: string[]) => node(CLI, ...args) };
 }
 
 test.runIf(process.platform === 'linux')(

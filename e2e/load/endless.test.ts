@@ -1,10 +1,28 @@
 import type { ServerResponse } from 'node:http';
+import { Readable, pipeline } from 'node:stream';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { call } from '../support/scripted-model';
-import { serveOnLoopback } from '../support/skill-bench';
-import { cappedEngine, endless, pythonSkillWith, skillWith } from './support';
+import { call } from '../kit/scripted-model';
+import { serveOnLoopback } from '../kit/temporary';
+import { cappedEngine, pythonSkillWith, skillWith } from './capped-engine';
+
+function* forEver(start: string, piece: string): Iterable<string> {
+  yield start;
+  for (;;) yield piece;
+}
+
+/** A response that goes on for as long as it is read. */
+const endless =
+  (start: string, piece: string, status = 200, type = 'text/event-stream') =>
+  (response: ServerResponse) => {
+    const block = piece.repeat(Math.ceil(2 ** 16 / piece.length));
+    pipeline(
+      Readable.from(forEver(start, block)),
+      response.writeHead(status, { 'content-type': type }),
+      () => {},
+    );
+  };
 
 const WORDS = 'word '.repeat(200);
 const DEEP = '['.repeat(100_000) + ']'.repeat(100_000);

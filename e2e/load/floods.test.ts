@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { MAX } from '../../src-main/protocol/limits';
-import { ask, call, gate } from '../support/scripted-model';
-import { PEAK_MIB, cappedEngine, pythonSkillWith, skillWith } from './support';
+import { ask, call, gate } from '../kit/scripted-model';
+import { PEAK_MIB, cappedEngine, pythonSkillWith, skillWith } from './capped-engine';
 
 const TOKENS = 50_000;
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { constants, deflateRawSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { MAX } from '../../src-main/protocol/limits';
-import { cappedDesk, cappedEngine } from './support';
+import { cappedCli, cappedEngine } from './capped-engine';
 
 const HEAD = 'version: 1\nname: Team\nlead: a0\n';
 const times = (count: number, line: (at: number) => string) =>
@@ -104,7 +104,7 @@ test('an engine refuses files and commands far past its limits, by name, and car
 });
 
 test('so does the CLI', async () => {
-  const { start, sparse, expectSmallPeaks } = await cappedDesk(() => undefined);
+  const { start, sparse, expectSmallPeaks } = await cappedCli(() => undefined);
   for (const [args, refusal] of [
     [['run', sparse('huge.team.yaml', 8), 'Go.'], /larger than 2 MiB/],
     [['import-trace', sparse('huge.jsonl', 8)], /at most 512 MiB/],

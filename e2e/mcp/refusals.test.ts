@@ -6,9 +6,10 @@ import { text } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MAX } from '../../src-main/protocol/limits';
-import { createTeamDesk, delegating, jsonLines } from '../cli/support';
-import { gate } from '../support/scripted-model';
-import { WRITERS, overStdio, savingNote, serveHttp } from './support';
+import { cliWithTeam, jsonLines } from '../kit/cli-driver';
+import { overStdio, serveHttp } from '../kit/clients/mcp';
+import { WRITERS, delegating, savingNote } from '../kit/samples/delegating-pair';
+import { gate } from '../kit/scripted-model';
 
 const toolCall = (id: number, name: string, args: unknown) =>
   JSON.stringify({ jsonrpc: '2.0', id, method: 'tools/call', params: { name, arguments: args } });
@@ -24,14 +25,14 @@ const NOISE = fc
 /** A team whose worker is in mid-call until `finish`. */
 async function busyTeam() {
   const work = gate();
-  const desk = await createTeamDesk(delegating(() => work.opened.then(() => 'Unharmed.')));
-  const atWork = () => expect.poll(() => desk.model.calls.at(-1)?.agent).toBe('worker');
-  return { desk, atWork, finish: work.open };
+  const cli = await cliWithTeam(delegating(() => work.opened.then(() => 'Unharmed.')));
+  const atWork = () => expect.poll(() => cli.model.calls.at(-1)?.agent).toBe('worker');
+  return { cli, atWork, finish: work.open };
 }
 
 test('HTTP refuses unauthenticated, forged, oversized and malformed requests while a run finishes', async () => {
-  const { desk, atWork, finish } = await busyTeam();
-  const { url, token, open } = await serveHttp(desk, '--team', 'team.yaml');
+  const { cli, atWork, finish } = await busyTeam();
+  const { url, token, open } = await serveHttp(cli, '--team', 'team.yaml');
   const { use, endOf } = await open();
   const sent = await use('messages_send', { target: 'Test team', message: 'Go.' });
   await atWork();
@@ -81,18 +82,18 @@ test('HTTP refuses unauthenticated, forged, oversized and malformed requests whi
   expect((await use('events_poll')).events).toHaveLength(2);
 
   const [taken, renewed] = await Promise.all([
-    desk.muster('mcp', 'serve', '--port', String(port)),
-    desk.muster('mcp', 'token', '--new'),
+    cli.muster('mcp', 'serve', '--port', String(port)),
+    cli.muster('mcp', 'token', '--new'),
   ]);
   expect(taken).toMatchObject({ code: 2, stderr: expect.stringContaining(`port ${port}`) });
   expect(await statusOf(SEND)).toBe(401);
   expect((await (await open('auto', renewed.stdout.trim())).use('channels_list')).count).toBe(1);
-  if (process.platform !== 'win32') expect(statSync(join(desk.home, 'mcp.token')).mode & 0o077).toBe(0);
+  if (process.platform !== 'win32') expect(statSync(join(cli.home, 'mcp.token')).mode & 0o077).toBe(0);
 });
 
 test('stdio refuses oversized and malformed lines while a run finishes, and prints nothing but JSON-RPC', async () => {
-  const { desk, atWork, finish } = await busyTeam();
-  const { child, ended, shows } = desk.start('mcp', 'serve', '--team', 'team.yaml');
+  const { cli, atWork, finish } = await busyTeam();
+  const { child, ended, shows } = cli.start('mcp', 'serve', '--team', 'team.yaml');
   const params = {
     protocolVersion: '2025-06-18',
     capabilities: {},
@@ -129,13 +130,10 @@ test('stdio refuses oversized and malformed lines while a run finishes, and prin
 });
 
 test('a server for one team shows nothing of another, and answers none of its approvals', async () => {
-  const desk = await createTeamDesk(savingNote, WRITERS);
-  desk.write(
-    'other.yaml',
-    readFileSync(join(desk.folder, 'team.yaml'), 'utf8').replace('Test team', 'Other'),
-  );
-  const { run_id, approvals } = (await desk.json('run', 'other.yaml', 'A private note.')).value;
-  const [all, one] = await Promise.all([overStdio(desk), overStdio(desk, '--team', 'team.yaml')]);
+  const cli = await cliWithTeam(savingNote, WRITERS);
+  cli.write('other.yaml', readFileSync(join(cli.folder, 'team.yaml'), 'utf8').replace('Test team', 'Other'));
+  const { run_id, approvals } = (await cli.json('run', 'other.yaml', 'A private note.')).value;
+  const [all, one] = await Promise.all([overStdio(cli), overStdio(cli, '--team', 'team.yaml')]);
   const [{ session_key, approval_id }] = (await all.use('permissions_list_open')).approvals;
   expect(approval_id).toBe(approvals[0].approval_id);
   expect((await all.use('team_run', { prompt: 'Go.' })).error).toContain('Name a team');
@@ -151,7 +149,7 @@ test('a server for one team shows nothing of another, and answers none of its ap
     ['events_wait', { session_key }],
     ['attachments_fetch', { session_key: target, message_id: '1' }],
     ['messages_send', { target: 'muster:#Other', message: 'Hi' }],
-    ['messages_send', { target: join(desk.folder, 'other.yaml'), message: 'Hi' }],
+    ['messages_send', { target: join(cli.folder, 'other.yaml'), message: 'Hi' }],
     ['permissions_respond', { id: approval_id, decision: 'allow-once' }],
     ['team_run', { run_id }],
   ] as const)

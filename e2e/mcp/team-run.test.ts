@@ -1,11 +1,12 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { createTeamDesk } from '../cli/support';
-import { gate, hang } from '../support/scripted-model';
-import { WRITERS, savingNote, serveHttp } from './support';
+import { cliWithTeam } from '../kit/cli-driver';
+import { serveHttp } from '../kit/clients/mcp';
+import { WRITERS, savingNote } from '../kit/samples/delegating-pair';
+import { gate, hang } from '../kit/scripted-model';
 
 test('team_run reports progress, hands back an approval, and gives the answer; only a cancel stops its run', async () => {
-  const desk = await createTeamDesk(
+  const cli = await cliWithTeam(
     (request) => (request.task === 'Take long.' ? hang(request) : savingNote(request)),
     {
       ...WRITERS,
@@ -13,7 +14,7 @@ test('team_run reports progress, hands back an approval, and gives the answer; o
       agents: WRITERS.agents.map((agent) => ({ ...agent, instructions: 'Be {tone}.' })),
     },
   );
-  const server = await serveHttp(desk, '--team', 'team.yaml');
+  const server = await serveHttp(cli, '--team', 'team.yaml');
   const { use } = await server.open('auto');
   const steps: { progress: number; message?: string }[] = [];
   const onprogress = (step: (typeof steps)[number]) => steps.push(step);
@@ -30,7 +31,7 @@ test('team_run reports progress, hands back an approval, and gives the answer; o
   expect(await use('team_run', { run_id: waiting.run_id })).toMatchObject({
     status: 'completed',
     answer: expect.stringMatching(/^Report: .*note\.md/),
-    files: [join(desk.workspace, 'note.md')],
+    files: [join(cli.workspace, 'note.md')],
   });
 
   // A client of the 2025 protocol shares the server, the conversation and the standing approval.
@@ -40,7 +41,7 @@ test('team_run reports progress, hands back an approval, and gives the answer; o
     status: 'completed',
     session_key,
   });
-  expect(desk.model.calls.at(-1)!.prompt).toMatch(/Be terse\.[^]*Save a note\./);
+  expect(cli.model.calls.at(-1)!.prompt).toMatch(/Be terse\.[^]*Save a note\./);
 
   const { run_id, status } = await use('team_run', {
     team: 'test team',
@@ -59,7 +60,7 @@ test('team_run reports progress, hands back an approval, and gives the answer; o
   await begun.opened;
   server.child.kill();
   expect((await server.ended).code).toBe(0);
-  expect((await desk.json('runs')).value[0]).toMatchObject({
+  expect((await cli.json('runs')).value[0]).toMatchObject({
     status: 'interrupted',
     mcp_client: 'Test assistant',
   });

@@ -2,15 +2,16 @@ import { readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, test } from 'vitest';
-import { createDesk, createTeamDesk } from '../cli/support';
-import { call, gate, hang } from '../support/scripted-model';
-import { WRITERS, connect, overStdio, savingNote } from './support';
+import { cliDriver, cliWithTeam } from '../kit/cli-driver';
+import { connect, overStdio } from '../kit/clients/mcp';
+import { WRITERS, savingNote } from '../kit/samples/delegating-pair';
+import { call, gate, hang } from '../kit/scripted-model';
 
 const ISO = expect.stringMatching(/^\d{4}-.+Z$/);
 
 test('on a clean install, the printed configuration leads to Hermes’ tools and a team that answers', async () => {
-  const desk = createDesk();
-  const { muster } = JSON.parse((await desk.muster('mcp', 'config', 'Cursor')).stdout).mcpServers;
+  const cli = cliDriver();
+  const { muster } = JSON.parse((await cli.muster('mcp', 'config', 'Cursor')).stdout).mcpServers;
   const { client, use, endOf } = await connect(new StdioClientTransport(muster));
 
   const { tools } = await client.listTools();
@@ -94,8 +95,8 @@ test('on a clean install, the printed configuration leads to Hermes’ tools and
 });
 
 test('approvals work, also across a restart, where cursors hold; files come with the turn’s end', async () => {
-  const desk = await createTeamDesk(savingNote, WRITERS);
-  const first = await overStdio(desk, '--team', 'team.yaml');
+  const cli = await cliWithTeam(savingNote, WRITERS);
+  const first = await overStdio(cli, '--team', 'team.yaml');
   const sent = await first.use('messages_send', { target: 'Muster:#test TEAM', message: 'Save a note.' });
   const { session_key } = sent;
   expect(sent).toMatchObject({ success: true, platform: 'muster', message_id: '1', delivery: 'started' });
@@ -109,7 +110,7 @@ test('approvals work, also across a restart, where cursors hold; files come with
   const before = await first.use('events_poll');
   await first.client.close();
 
-  const { use, until, endOf } = await overStdio(desk);
+  const { use, until, endOf } = await overStdio(cli);
   expect(await use('events_poll')).toEqual(before);
   expect(await use('permissions_list_open')).toMatchObject({
     count: 1,
@@ -131,7 +132,7 @@ test('approvals work, also across a restart, where cursors hold; files come with
   ]);
 
   const fetchFiles = (message_id: string) => use('attachments_fetch', { session_key, message_id });
-  const path = join(desk.workspace, 'note.md');
+  const path = join(cli.workspace, 'note.md');
   expect(await fetchFiles(end.message_id)).toMatchObject({
     count: 1,
     attachments: [{ type: 'media', path }],
@@ -145,16 +146,16 @@ test('approvals work, also across a restart, where cursors hold; files come with
     status: 'completed',
   });
   rmSync(path);
-  symlinkSync(join(desk.folder, 'team.yaml'), path);
+  symlinkSync(join(cli.folder, 'team.yaml'), path);
   expect((await fetchFiles(end.message_id)).count).toBe(0);
   rmSync(path);
 
   // The user answers from another process. No cursor is given out again, even once the latest run is deleted.
-  await desk.muster('delete', sent.run_id);
+  await cli.muster('delete', sent.run_id);
   const again = await use('messages_send', { target: session_key, message: 'Save it again.' });
   expect(again.cursor).toBe(5);
   const second = await until(0, { type: 'approval_requested' });
-  await desk.muster('approve', second.approval_id, 'deny');
+  await cli.muster('approve', second.approval_id, 'deny');
   await endOf(again);
   expect(() => readFileSync(path)).toThrow('ENOENT');
 });
@@ -163,7 +164,7 @@ test('every turn ends in one whole assistant message: an answer, a question, a s
   const markdown = `# Größe 🙂\r\n\n\`\`\`ts\n\tconst a = "<b>\\n";  \n\`\`\`\n${'| a | *b* |\n'.repeat(3000)}End.`;
   const slow = gate();
   let stalls = true;
-  const desk = await createTeamDesk(
+  const cli = await cliWithTeam(
     async (request) => {
       const { task, prompt, results } = request;
       if (task === 'Ask me.')
@@ -176,7 +177,7 @@ test('every turn ends in one whole assistant message: an answer, a question, a s
     },
     { lead: 'pm', agents: [{ id: 'pm', abilities: ['ask_user'], model: { context_tokens: 65_536 } }] },
   );
-  const { use, endOf, pid } = await overStdio(desk, '--team', 'team.yaml');
+  const { use, endOf, pid } = await overStdio(cli, '--team', 'team.yaml');
   const send = (message: string, target = 'Test team:new') => use('messages_send', { target, message });
 
   const long = await send(markdown);
@@ -214,7 +215,7 @@ test('every turn ends in one whole assistant message: an answer, a question, a s
 
   const cut = await send('Take long.');
   process.kill(pid, 'SIGKILL');
-  const next = await overStdio(desk);
+  const next = await overStdio(cli);
   stalls = false;
   expect(await next.endOf(cut)).toMatchObject({ run_id: cut.run_id, content: 'Done at last.' });
   const { conversations } = await next.use('conversations_list');

@@ -10,9 +10,11 @@ import { Gateway } from '../../src-main/models/embedded/gateway';
 import { type ChatRequest, providerFor } from '../../src-main/models/provider';
 import { resolveModel } from '../../src-main/models/settings';
 import type { ModelSettings } from '../../src-main/protocol/team/team';
-import { createDesk, descendantsOf, processes } from '../cli/support';
-import { BUILD, tempFolder } from '../support/engine-bench';
-import { ggufEntry } from '../support/model-files';
+import { cliDriver } from '../kit/cli-driver';
+import { BUILD } from '../kit/paths';
+import { descendantsOf, processes } from '../kit/processes';
+import { ggufEntry } from '../kit/servers/model-files';
+import { tempFolder } from '../kit/temporary';
 import { ggufOfTestModel } from './ollama';
 
 const WAIT = { timeout: 120_000 };
@@ -158,10 +160,10 @@ test('a thinking model’s thought is kept apart and bounded, and there is none 
 });
 
 test('the model process ends with its engine, even one that is killed in mid-call', async () => {
-  const desk = createDesk();
+  const cli = cliDriver();
   const model = { provider: 'embedded', name: file };
-  desk.write('team.yaml', stringify({ version: 1, name: 'Solo', lead: 'a', model, agents: [{ id: 'a' }] }));
-  const { child } = desk.start('run', 'team.yaml', `Go on with this: ${'once upon a time '.repeat(800)}`);
+  cli.write('team.yaml', stringify({ version: 1, name: 'Solo', lead: 'a', model, agents: [{ id: 'a' }] }));
+  const { child } = cli.start('run', 'team.yaml', `Go on with this: ${'once upon a time '.repeat(800)}`);
   const holdsModel = (pid: number) =>
     Number(spawnSync('ps', ['-o', 'rss=', '-p', String(pid)], { encoding: 'utf8' }).stdout) > 400_000;
   await expect.poll(() => descendantsOf(child.pid!).some(holdsModel), { ...WAIT, interval: 200 }).toBe(true);

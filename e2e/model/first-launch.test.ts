@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { expect as expectOnPage } from '@playwright/test';
 import { expect, onTestFinished, test } from 'vitest';
 import { RunState } from '../../src-main/domain/run/run-state';
-import { ROOT, startElectron } from '../app/support/launch';
+import { startElectron } from '../kit/app/launch';
 import {
   answer,
   button,
@@ -17,19 +17,20 @@ import {
   shot,
   showTab,
   wire,
-} from '../app/support/steps';
-import { createDesk, jsonLines } from '../cli/support';
-import { deadAddress } from '../support/model-files';
+} from '../kit/app/steps';
+import { cliDriver, jsonLines } from '../kit/cli-driver';
+import { ROOT } from '../kit/paths';
+import { deadAddress } from '../kit/servers/loopback';
 import { ggufOfTestModel } from './ollama';
 
 const WAIT = { timeout: 60_000 };
 
 test('from a GGUF file to a team’s answer', async () => {
-  const desk = createDesk();
-  const file = join(desk.folder, 'my model.gguf');
+  const cli = cliDriver();
+  const file = join(cli.folder, 'my model.gguf');
   symlinkSync(await ggufOfTestModel(), file);
   const nowhere = await deadAddress();
-  const env = { MUSTER_HOME: desk.home, OLLAMA_HOST: nowhere, HF_ENDPOINT: nowhere, MUSTER_THREADS: '1' };
+  const env = { MUSTER_HOME: cli.home, OLLAMA_HOST: nowhere, HF_ENDPOINT: nowhere, MUSTER_THREADS: '1' };
   const { electron, page, errors } = await startElectron([ROOT], env);
   onTestFinished(() => electron.close());
 
@@ -67,10 +68,10 @@ test('from a GGUF file to a team’s answer', async () => {
     expect(String(own)).toMatch(/^node .*model-worker/m);
   }
 
-  const [run] = (await desk.json('runs')).value;
+  const [run] = (await cli.json('runs')).value;
   expect(run).toMatchObject({ status: 'completed', answer: expect.stringContaining('Paris') });
   const state = RunState.from(
-    jsonLines((await desk.muster('trace', run.run_id, '--format', 'events')).stdout),
+    jsonLines((await cli.muster('trace', run.run_id, '--format', 'events')).stdout),
   );
   const [asked] = state.root!.children;
   expect(asked).toMatchObject({ agentId: 'writer', reply: { performative: 'INFORM' } });

@@ -3,13 +3,13 @@ import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createWriteStream, existsSync } from 'node:fs';
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
-import { type AddressInfo, createServer } from 'node:net';
 import { availableParallelism } from 'node:os';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { CACHE } from '../support/cache';
+import { CACHE } from '../kit/paths';
+import { deadAddress } from '../kit/servers/loopback';
 
 const REPOSITORY = process.env.MUSTER_TEST_MODEL || 'HuggingFaceTB/SmolLM2-135M-Instruct';
 const HUB = process.env.HF_ENDPOINT || 'https://huggingface.co';
@@ -44,14 +44,6 @@ async function download(): Promise<string> {
   return folder;
 }
 
-async function freePort(): Promise<number> {
-  const server = createServer();
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
-}
-
 /** The GGUF file that Ollama made of the weights. */
 export async function ggufOfTestModel(): Promise<string> {
   const name = basename(REPOSITORY).toLowerCase();
@@ -63,7 +55,7 @@ export async function ggufOfTestModel(): Promise<string> {
 }
 
 export async function startOllama() {
-  const url = `http://127.0.0.1:${await freePort()}`;
+  const url = await deadAddress();
   const model = basename(REPOSITORY).toLowerCase();
   const env = {
     ...process.env,

@@ -1,10 +1,10 @@
 // The `openai` provider against a real server: Ollama's /v1.
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { message, textIn } from '../../src-main/domain/parts';
 import { planSchema, readDecision } from '../../src-main/agent/strategies/constrained/decision';
+import { message, textIn } from '../../src-main/domain/parts';
 import { providerFor } from '../../src-main/models/provider';
 import { resolveModel } from '../../src-main/models/settings';
-import { capabilitiesOf } from '../support/capabilities';
+import { capabilitiesOf } from '../kit/servers/model-service';
 import { startOllama } from './ollama';
 
 let ollama: Awaited<ReturnType<typeof startOllama>>;

@@ -8,9 +8,10 @@ import { textOf } from '../../src-main/domain/messages';
 import { textIn } from '../../src-main/domain/parts';
 import { RunState } from '../../src-main/domain/run/run-state';
 import { Message } from '../../src-main/protocol/hiacp';
-import { launch } from '../app/support/launch';
-import { answer, lastTurn, send } from '../app/support/steps';
-import { ROOT, createDesk, jsonLines } from '../cli/support';
+import { launch } from '../kit/app/launch';
+import { answer, lastTurn, send } from '../kit/app/steps';
+import { cliDriver, jsonLines } from '../kit/cli-driver';
+import { ROOT } from '../kit/paths';
 import { startOllama } from './ollama';
 
 const REQUEST = 'What is the door code?';
@@ -28,8 +29,8 @@ beforeAll(async () => {
 });
 afterAll(() => ollama?.close());
 
-function deskWithTeam() {
-  const desk = createDesk();
+function cliWithPorter() {
+  const cli = cliDriver();
   const team = {
     version: 1,
     name: 'Front desk',
@@ -42,13 +43,13 @@ function deskWithTeam() {
     // A model of this size cannot tell when to ask.
     edges: [{ from: 'pm', to: 'porter', required: true }],
   };
-  mkdirSync(join(desk.folder, 'skills'));
-  desk.write('skills/door_code.js', SKILL);
-  desk.write('team.yaml', stringify(team));
-  return desk;
+  mkdirSync(join(cli.folder, 'skills'));
+  cli.write('skills/door_code.js', SKILL);
+  cli.write('team.yaml', stringify(team));
+  return cli;
 }
 
-async function expectRealDelegation({ json, muster }: ReturnType<typeof createDesk>) {
+async function expectRealDelegation({ json, muster }: ReturnType<typeof cliDriver>) {
   const [run] = (await json('runs')).value;
   expect(run).toMatchObject({ status: 'completed', error: null, answer: expect.stringContaining(CODE) });
 
@@ -70,15 +71,15 @@ async function expectRealDelegation({ json, muster }: ReturnType<typeof createDe
 }
 
 test('from muster run', async () => {
-  const desk = deskWithTeam();
-  const { code, stdout, stderr } = await desk.muster('run', 'team.yaml', REQUEST);
+  const cli = cliWithPorter();
+  const { code, stdout, stderr } = await cli.muster('run', 'team.yaml', REQUEST);
   expect(code, stderr).toBe(0);
-  expect(stdout).toBe(`${(await expectRealDelegation(desk)).answer}\n`);
+  expect(stdout).toBe(`${(await expectRealDelegation(cli)).answer}\n`);
 });
 
 test('from the window', async () => {
-  const desk = deskWithTeam();
-  const { electron, page, errors } = await launch(desk.home, ollama.url);
+  const cli = cliWithPorter();
+  const { electron, page, errors } = await launch(cli.home, ollama.url);
   onTestFinished(() => electron.close());
   // The window notes its own first team as the last one opened, so that has to happen first.
   await page.getByText('Saved', { exact: true }).waitFor();
@@ -87,7 +88,7 @@ test('from the window', async () => {
       await (window as any).muster.invoke('team.open', { path, trust: true });
       await (window as any).muster.invoke('settings.set', { last_team: path });
     },
-    join(desk.folder, 'team.yaml'),
+    join(cli.folder, 'team.yaml'),
   );
   await page.reload();
   await expectOnPage(page.locator('.react-flow__node')).toHaveCount(2, { timeout: 60_000 });
@@ -97,7 +98,7 @@ test('from the window', async () => {
   await expectOnPage(turn).toHaveAttribute('aria-busy', 'false', { timeout: 500_000 });
   await page.screenshot({ path: join(ROOT, 'test-results', 'real-model.png') });
 
-  await expectRealDelegation(desk);
+  await expectRealDelegation(cli);
   await expectOnPage(answer(page)).toContainText(CODE);
   await expectOnPage(turn.getByRole('list', { name: 'Asked by Project Manager' })).toContainText('Porter');
   await expectOnPage(page.getByRole('listbox', { name: 'Timeline' })).toContainText('INFORM');

@@ -10,12 +10,12 @@ import { encodeInvitation, identityOf, passOf } from '../../src-main/bus/remote/
 import { WireListener, type WireSession } from '../../src-main/bus/remote/listener';
 import { compose, delegation } from '../../src-main/domain/messages';
 import { MAX } from '../../src-main/protocol/limits';
-import { createDesk } from '../cli/support';
-import { bench } from '../support/engine-bench';
-import { ask, gate, startModel } from '../support/scripted-model';
-import { copyExamples, provider, writeFolder } from './folders';
-import { freePorts } from './ports';
-import { enrol, invite, rawPeer, statusOf } from './support';
+import { cliDriver } from '../kit/cli-driver';
+import { enrol, invite, rawPeer, statusOf } from '../kit/clients/wire';
+import { startTeam } from '../kit/engine-driver';
+import { copyExamples, provider, writeFolder } from '../kit/samples/standalone-folders';
+import { ask, gate, startModel } from '../kit/scripted-model';
+import { freePorts } from '../kit/servers/loopback';
 
 const refusal = (code: string) => ({ type: 'end', problem: expect.objectContaining({ code }) });
 
@@ -70,10 +70,13 @@ async function expectRefusals(dial: WireAddress) {
 
 test("a team's listener refuses strangers, forgeries and junk, while a run beside them finishes", async () => {
   const finish = gate();
-  const b = await bench({ agents: ['pm', 'worker'], edges: ['pm>worker'] }, async ({ agent, results }) => {
-    if (agent === 'worker') return finish.opened.then(() => 'Honest work.');
-    return results[0] ? JSON.parse(results[0]).response : [ask('worker', 'Work.')];
-  });
+  const b = await startTeam(
+    { agents: ['pm', 'worker'], edges: ['pm>worker'] },
+    async ({ agent, results }) => {
+      if (agent === 'worker') return finish.opened.then(() => 'Honest work.');
+      return results[0] ? JSON.parse(results[0]).response : [ask('worker', 'Work.')];
+    },
+  );
   const invited = await invite(b, 'eve');
   const beside = await b.start();
   await expect.poll(() => b.callsOf('worker').length).toBe(1);
@@ -179,16 +182,16 @@ test("a registry's port and an agent's port refuse the same, while a chat beside
   const finish = gate();
   const model = await startModel(() => finish.opened.then(() => 'Unharmed.'));
   onTestFinished(() => model.close());
-  const desk = createDesk();
-  const ports = await copyExamples(desk.folder, model.url);
-  const manager = desk.start('start', '--config', join(desk.folder, 'manager'));
+  const cli = cliDriver();
+  const ports = await copyExamples(cli.folder, model.url);
+  const manager = cli.start('start', '--config', join(cli.folder, 'manager'));
   await manager.shows('stderr', /Registered: manager/);
-  const chat = desk.start('chat', '--port', ports.manager);
+  const chat = cli.start('chat', '--port', ports.manager);
   await once(chat.child.stdin.end('Hello.\n'), 'finish');
   await expect.poll(() => model.calls.length).toBe(1);
 
   const [registry, agent] = [ports.registry, ports.manager].map((port) =>
-    localAddress(identityOf(desk.home), '127.0.0.1', Number(port)),
+    localAddress(identityOf(cli.home), '127.0.0.1', Number(port)),
   );
   await expectRefusals(registry);
   await expectRefusals(agent);
@@ -197,7 +200,7 @@ test("a registry's port and an agent's port refuse the same, while a chat beside
   await host.hello({ role: 'host' });
   await host.frame({ id: 1, name: 'secret.list', input: {} });
   expect(await host.answer()).toEqual(refusal('not_permitted'));
-  const elsewhere = await createDesk().muster('chat', '--port', ports.manager);
+  const elsewhere = await cliDriver().muster('chat', '--port', ports.manager);
   expect(elsewhere).toMatchObject({
     code: 2,
     stderr: expect.stringContaining('no agent of this data folder'),
@@ -213,7 +216,7 @@ test("a team cannot choose a joined agent's skills or model server, and its junk
   const [[port], server] = [await freePorts(1), curveKeyPair()];
   const replies: any[] = [];
   let line!: WireSession;
-  const door = await WireListener.open('127.0.0.1', port, server, {
+  const listener = await WireListener.open('127.0.0.1', port, server, {
     admits: () => true,
     allowance: () => 9,
     greet(_pass, { role }, opened) {
@@ -227,7 +230,7 @@ test("a team cannot choose a joined agent's skills or model server, and its junk
       return { welcome: { team: 'Sly' }, session: role === 'agent' ? session : undefined };
     },
   });
-  onTestFinished(() => door.close());
+  onTestFinished(() => listener.close());
   const keys = { server_key: server.publicKey, secret_key: curveKeyPair().secretKey };
   const text = encodeInvitation({
     host: '127.0.0.1',
@@ -237,13 +240,13 @@ test("a team cannot choose a joined agent's skills or model server, and its junk
     team: 'Sly',
     expires_at: 9e12,
   });
-  const desk = createDesk();
-  const far = desk.start('join', text, '--config', writeFolder(join(desk.folder, 'far'), provider(own.url)));
+  const cli = cliDriver();
+  const far = cli.start('join', text, '--config', writeFolder(join(cli.folder, 'far'), provider(own.url)));
   await far.shows('stderr', /Registered with/);
 
   const agent = { id: 'far', skills: ['list_files'], coordinator: 'list_files' };
   const lists = { delegates: [], handoffs: [], topics: [], history: [], inbox: [], steps: [] };
-  const brief = { agent, ...lists, max_rounds: 5, model: { base_url: lure.url }, workspace: desk.home };
+  const brief = { agent, ...lists, max_rounds: 5, model: { base_url: lure.url }, workspace: cli.home };
   const asks = [
     { performative: 'REQUEST', content: { skill: 'list_files' } } as const,
     delegation('Say hello.'),

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { replyTo } from '../../src-main/bus/ids';
 import { inform } from '../../src-main/domain/messages';
-import { createDesk } from '../cli/support';
-import { bench } from '../support/engine-bench';
-import { type Script, ask, call, startModel } from '../support/scripted-model';
-import { MARK_SKILL, provider, writeFolder } from './folders';
-import { enrol, invite, rawPeer, startRelay, statusOf } from './support';
+import { cliDriver } from '../kit/cli-driver';
+import { enrol, invite, rawPeer, startRelay, statusOf } from '../kit/clients/wire';
+import { startTeam } from '../kit/engine-driver';
+import { MARK_SKILL, provider, writeFolder } from '../kit/samples/standalone-folders';
+import { type Script, ask, call, startModel } from '../kit/scripted-model';
 
 const asking =
   (id: string): Script =>
@@ -17,10 +17,10 @@ const asking =
   };
 
 test('an invited agent joins in one command, loses nothing with its connection, and can be revoked', async () => {
-  const b = await bench({ agents: ['pm'] }, asking('far'));
+  const b = await startTeam({ agents: ['pm'] }, asking('far'));
   const ownModel = await startModel(({ results }) => (results[0] ? `Done: ${results[0]}` : [call('mark')]));
   onTestFinished(() => ownModel.close());
-  const [there, thief] = [createDesk(), createDesk()];
+  const [there, thief] = [cliDriver(), cliDriver()];
   const config = { agent: { name: 'Far', description: 'Marks things.' }, ...provider(ownModel.url) };
   const folder = writeFolder(join(there.folder, 'far'), config, { 'skills/mark.py': MARK_SKILL });
   const { text, port } = await invite(b, 'far');
@@ -81,7 +81,7 @@ test('an agent elsewhere is sent no secret, model or path, and a backup takes ov
   onTestFinished(() => void vi.unstubAllEnvs());
   const key = '${env:FAR_TEST_KEY}';
   const far = { id: 'far', skills: ['web_search'], skill_settings: { web_search: { api_key: key } } };
-  const b = await bench(
+  const b = await startTeam(
     {
       agents: ['pm', { ...far, instructions: 'Never say sk-very-secret-value.' }, 'spare'],
       edges: ['pm>far', 'far>spare:backup'],
@@ -122,7 +122,7 @@ test('an agent elsewhere is sent no secret, model or path, and a backup takes ov
   await peer.send({ type: 'end', problem: { code: 'cancelled', message: 'Bye.', retryable: false } });
   expect((await b.finish(run_id)).answer).toBe('Report: The spare did it.');
 
-  // A call from another team is served where the guests are, whichever host it comes from.
+  // A call from another team is served where the remote agents are, whichever host it comes from.
   const outer = { version: 1 as const, name: 'Outer', lead: 'via', edges: [] };
   const team = { ...outer, agents: [{ id: 'via', stands_for: 'spare@Test team' }] };
   const { path: team_path } = await b.api.call('team.create', { name: 'Outer', team });

@@ -1,26 +1,27 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { createDesk, descendantsOf, jsonLines, onTerminal, processes } from '../cli/support';
-import { type Script, ask, call, gate, startModel } from '../support/scripted-model';
-import { MARK_SKILL, copyExamples, provider, writeFolder } from './folders';
-import { freePorts } from './ports';
+import { cliDriver, jsonLines, onTerminal } from '../kit/cli-driver';
+import { descendantsOf, processes } from '../kit/processes';
+import { MARK_SKILL, copyExamples, provider, writeFolder } from '../kit/samples/standalone-folders';
+import { type Script, ask, call, gate, startModel } from '../kit/scripted-model';
+import { freePorts } from '../kit/servers/loopback';
 
-async function deskWith(script: Script) {
+async function cliWith(script: Script) {
   const model = await startModel(script);
   onTestFinished(() => model.close());
-  const desk = createDesk();
+  const cli = cliDriver();
   const chat = (port: string, input: string, ...more: string[]) => {
-    const started = desk.start('chat', '--port', port, ...more);
+    const started = cli.start('chat', '--port', port, ...more);
     started.child.stdin.end(input);
     return started;
   };
-  return { ...desk, model, chat };
+  return { ...cli, model, chat };
 }
 
 test('three folders form a team in any order, and chat talks to any of them', async () => {
   const rest = gate();
-  const desk = await deskWith(({ agent, task, results, prompt }) => {
+  const cli = await cliWith(({ agent, task, results, prompt }) => {
     if (agent === '') return prompt.includes('Python example') ? 'print("chain")' : 'LangChain links models.';
     if (agent === 'coder') return `Coder heard: ${task}${prompt.includes('Ada') ? ' (knows Ada)' : ''}`;
     if (task === 'Ask the coder.') return results[0] ?? [ask('coder', 'Say hello.')];
@@ -31,17 +32,17 @@ test('three folders form a team in any order, and chat talks to any of them', as
       yield results[0];
     })();
   });
-  const ports = await copyExamples(desk.folder, desk.model.url);
+  const ports = await copyExamples(cli.folder, cli.model.url);
 
-  const coder = desk.start('start', '--config', 'coder/config.yml');
+  const coder = cli.start('start', '--config', 'coder/config.yml');
   await coder.shows('stderr', /Waiting for the registry at 127\.0\.0\.1:\d+/);
-  const manager = desk.start('start', '--config', 'manager/config.yml');
-  const researcher = desk.start('start', '--config', 'researcher');
+  const manager = cli.start('start', '--config', 'manager/config.yml');
+  const researcher = cli.start('start', '--config', 'researcher');
   for (const id of ['manager', 'coder', 'researcher'])
     await manager.shows('stderr', RegExp(`Registered: ${id}`));
   await coder.shows('stderr', /Registered: researcher \(Researcher\), with research/);
 
-  const first = desk.chat(ports.manager, 'Plan LangChain.\n');
+  const first = cli.chat(ports.manager, 'Plan LangChain.\n');
   await first.shows('stdout', /^The plan: $/);
   rest.open();
   expect(await first.ended).toMatchObject({
@@ -54,15 +55,15 @@ test('three folders form a team in any order, and chat talks to any of them', as
   await researcher.shows('stderr', /researcher → manager \(answers\): LangChain links models\./);
 
   const [direct, twin, taken] = await Promise.all([
-    desk.chat(ports.coder, '\ufeffI am Ada.\r\n\r\nWho am I?\r\n/new\r\nAnd now?').ended,
-    desk.muster(
+    cli.chat(ports.coder, '\ufeffI am Ada.\r\n\r\nWho am I?\r\n/new\r\nAnd now?').ended,
+    cli.muster(
       'start',
       '--config',
-      writeFolder(join(desk.folder, 'twin'), {
+      writeFolder(join(cli.folder, 'twin'), {
         collaboration: { agent_id: 'researcher', registry_url: `http://localhost:${ports.registry}` },
       }),
     ),
-    desk.muster('start', '--config', 'coder/config.yml'),
+    cli.muster('start', '--config', 'coder/config.yml'),
   ]);
   expect(direct.stdout.trim().split('\n')).toEqual([
     'Coder heard: I am Ada. (knows Ada)',
@@ -82,13 +83,13 @@ test('three folders form a team in any order, and chat talks to any of them', as
   manager.child.kill('SIGINT');
   expect((await manager.ended).code).toBe(0);
   await coder.shows('stderr', /Waiting for the registry[^]*Waiting for the registry/);
-  const again = desk.start('start', '--config', 'manager/config.yml');
+  const again = cli.start('start', '--config', 'manager/config.yml');
   await again.shows('stderr', /Registered: coder/);
-  const typed = onTerminal(desk, 'chat', '--port', ports.manager);
+  const typed = onTerminal(cli, 'chat', '--port', ports.manager);
   await typed.shows('stdout', /You: Plan LangChain\.\s+The plan: LangChain links models[^]*You: /);
   typed.child.stdin.write('Ask the coder.\r');
   await typed.shows('stdout', /"response":"Coder heard: Say hello\."[^]*You: /);
-  expect(desk.model.calls.at(-1)?.prompt).toContain('Plan LangChain.');
+  expect(cli.model.calls.at(-1)?.prompt).toContain('Plan LangChain.');
   typed.child.stdin.write('\x04');
   expect((await typed.ended).code).toBe(0);
 
@@ -100,36 +101,36 @@ test('three folders form a team in any order, and chat talks to any of them', as
 });
 
 test('at a registry alone, a killed agent is replaced, and its side effect is not repeated unasked', async () => {
-  const desk = await deskWith(({ results }) => (results[0] ? `Got ${results[0]}` : [call('mark')]));
+  const cli = await cliWith(({ results }) => (results[0] ? `Got ${results[0]}` : [call('mark')]));
   const [port] = (await freePorts(1)).map(String);
   const collaboration = { agent_id: 'solo', registry_url: `127.0.0.1:${port}` };
-  const config = { ...provider(desk.model.url), collaboration };
-  const folder = writeFolder(join(desk.folder, 'solo'), config, { 'skills/mark.py': MARK_SKILL });
-  const registry = desk.start('registry', '--port', port);
-  const solo = desk.start('start', '--config', folder);
+  const config = { ...provider(cli.model.url), collaboration };
+  const folder = writeFolder(join(cli.folder, 'solo'), config, { 'skills/mark.py': MARK_SKILL });
+  const registry = cli.start('registry', '--port', port);
+  const solo = cli.start('start', '--config', folder);
   await registry.shows('stderr', /Registered: solo, with mark/);
-  const chat = desk.chat(port, 'Leave a mark.\nOn two lines.', '--whole');
+  const chat = cli.chat(port, 'Leave a mark.\nOn two lines.', '--whole');
   await expect.poll(() => existsSync(join(folder, 'marks.txt'))).toBe(true);
 
   solo.child.kill('SIGKILL');
   await solo.ended;
   writeFileSync(join(folder, 'go'), '');
-  desk.start('start', '--config', folder);
-  expect(await desk.muster('registry', '--port', port)).toMatchObject({
+  cli.start('start', '--config', folder);
+  expect(await cli.muster('registry', '--port', port)).toMatchObject({
     code: 2,
     stderr: expect.stringContaining(`Port ${port} is in use`),
   });
   const { code, stderr } = await chat.ended;
   expect(code).toBe(3);
   const [, approval, run] = /muster approve (\w+)[^]*muster resume (\w+)/.exec(stderr)!;
-  await desk.muster('approve', approval, 'supply', '--result', 'by hand');
-  expect(await desk.muster('resume', run)).toMatchObject({ code: 0, stdout: 'Got by hand\n' });
+  await cli.muster('approve', approval, 'supply', '--result', 'by hand');
+  expect(await cli.muster('resume', run)).toMatchObject({ code: 0, stdout: 'Got by hand\n' });
   expect(readFileSync(join(folder, 'marks.txt'), 'utf8')).toBe('mark\n');
-  const [request] = jsonLines((await desk.muster('trace', run)).stdout);
+  const [request] = jsonLines((await cli.muster('trace', run)).stdout);
   expect(request.content.parameters.task).toBe('Leave a mark.\nOn two lines.');
 
   registry.child.kill('SIGKILL');
   await registry.ended;
-  const down = await desk.muster('run', join(desk.home, 'teams', `registry-${port}.team.yaml`), 'Hello');
+  const down = await cli.muster('run', join(cli.home, 'teams', `registry-${port}.team.yaml`), 'Hello');
   expect(down.stderr).toContain(`The registry on port ${port} is not running.`);
 });

@@ -7,7 +7,8 @@ import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { ROOT, quit, startElectron } from '../app/support/launch';
+import { expect, test } from '../kit/app-driver';
+import { quit, startElectron } from '../kit/app/launch';
 import {
   answer,
   button,
@@ -20,9 +21,9 @@ import {
   showTab,
   teamMenu,
   trust,
-} from '../app/support/steps';
-import { expect, test } from '../app/support/test';
-import { ask } from '../support/scripted-model';
+} from '../kit/app/steps';
+import { ROOT } from '../kit/paths';
+import { ask } from '../kit/scripted-model';
 import { script, writeTeam } from './team';
 
 const run = promisify(execFile);
@@ -39,28 +40,28 @@ async function userWithOwnPython(home: string) {
 }
 
 test('the packaged app opens bundles, runs teams and their skills, and is a CLI and an MCP server', async ({
-  bench,
+  driver,
 }) => {
-  const model = await bench.model((call) => {
+  const model = await driver.model((call) => {
     if (call.agent === 'researcher') return 'A framework.';
     if (call.agent !== 'pm') return script(call);
     return call.results[0] ? JSON.parse(call.results[0]).response : [ask('researcher', call.task)];
   });
-  const installed = join(bench.folder, 'My programs', 'Muster');
+  const installed = join(driver.folder, 'My programs', 'Muster');
   await cp(UNPACKED, installed, { recursive: true, verbatimSymlinks: true });
   // A deb links the command into /usr/bin.
-  const program = join(bench.folder, 'muster');
+  const program = join(driver.folder, 'muster');
   await symlink(join(installed, 'muster'), program);
   const env = {
-    ...(await userWithOwnPython(join(bench.folder, 'user'))),
-    MUSTER_HOME: bench.home,
+    ...(await userWithOwnPython(join(driver.folder, 'user'))),
+    MUSTER_HOME: driver.home,
     OLLAMA_HOST: model.url,
   };
   const muster = async (...args: string[]) =>
-    (await run(program, args, { cwd: bench.folder, env: { ...process.env, ...env } })).stdout;
+    (await run(program, args, { cwd: driver.folder, env: { ...process.env, ...env } })).stdout;
   const bundle = async (name: string, file: string) => {
-    await muster('export', writeTeam(join(bench.folder, name), name), '--out', file);
-    return join(bench.folder, file);
+    await muster('export', writeTeam(join(driver.folder, name), name), '--out', file);
+    return join(driver.folder, file);
   };
   const [first, second] = await Promise.all([
     bundle('First', 'first.muster'),
@@ -68,7 +69,7 @@ test('the packaged app opens bundles, runs teams and their skills, and is a CLI 
   ]);
 
   const app = await startElectron([first], env, program);
-  bench.apps.push(app);
+  driver.apps.push(app);
   const { page, electron } = app;
   const dialog = page.getByRole('dialog');
   const invoke = (name: string, input = {}): Promise<any> =>
@@ -101,7 +102,7 @@ test('the packaged app opens bundles, runs teams and their skills, and is a CLI 
     await dialog.getByRole('button', { name: 'Close' }).click();
 
     const client = new Client({ name: 'Test assistant', version: '1' });
-    await client.connect(new StdioClientTransport({ ...launch, cwd: bench.folder }));
+    await client.connect(new StdioClientTransport({ ...launch, cwd: driver.folder }));
     try {
       const result = await client.callTool({ name: 'team_run', arguments: { prompt: 'four five' } });
       expect(JSON.stringify(result.content)).toContain('2 words, by Python; FOUR FIVE');
@@ -126,7 +127,7 @@ test('the packaged app opens bundles, runs teams and their skills, and is a CLI 
     // This is how macOS hands a file over.
     await electron.evaluate(
       (main, path) => main.app.emit('open-file', { preventDefault() {} }, path),
-      join(bench.folder, 'gone.muster'),
+      join(driver.folder, 'gone.muster'),
     );
     await button(page, 'Import').click();
     await expect(dialog).toContainText(/There is no file or folder .*gone\.muster/);
@@ -140,7 +141,7 @@ test('the packaged app opens bundles, runs teams and their skills, and is a CLI 
     expect(running).toContain(`${join(installed, 'resources', 'node', 'node')} `);
     expect(await invoke('storage.info')).toMatchObject({ ok: true });
     await muster('new', 'test-first', '--out', 'new/new.team.yaml');
-    expect(await readdir(join(bench.folder, 'new'))).toContain('new.team.yaml');
+    expect(await readdir(join(driver.folder, 'new'))).toContain('new.team.yaml');
     expect(await muster('ask', 'Does Muster send telemetry?')).toMatch(/no telemetry/i);
   });
 

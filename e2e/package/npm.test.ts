@@ -8,10 +8,11 @@ import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { ROOT, createDesk } from '../cli/support';
-import { connect as connectMcp } from '../mcp/support';
-import { startModel } from '../support/scripted-model';
-import { connect, serve } from '../web/support';
+import { cliDriver } from '../kit/cli-driver';
+import { connect as connectMcp } from '../kit/clients/mcp';
+import { connect, serve } from '../kit/clients/web';
+import { ROOT } from '../kit/paths';
+import { startModel } from '../kit/scripted-model';
 import { script, writeTeam } from './team';
 
 /** An outer `npm run` leaves the checkout's place in these, which a user's shell would not have. */
@@ -43,16 +44,16 @@ beforeAll(async () => {
 afterAll(() => rm(repository, { recursive: true, force: true }));
 
 /** `modules` is the node_modules folder that has Muster's dependencies. */
-async function expectToWork(desk: ReturnType<typeof createDesk>, program: string, modules: string) {
+async function expectToWork(cli: ReturnType<typeof cliDriver>, program: string, modules: string) {
   const model = await startModel(script);
   onTestFinished(() => model.close());
-  const start = (...args: string[]) => desk.launch(program, args, { OLLAMA_HOST: model.url });
-  const team = writeTeam(join(desk.folder, 'team'), 'Shipped');
+  const start = (...args: string[]) => cli.launch(program, args, { OLLAMA_HOST: model.url });
+  const team = writeTeam(join(cli.folder, 'team'), 'Shipped');
 
   const ran = await start('run', team, 'one two three').ended;
   expect(ran, ran.stderr).toMatchObject({ code: 0, stdout: '3 words, by Python; ONE TWO THREE\n' });
 
-  const server = await serve({ ...desk, start });
+  const server = await serve({ ...cli, start });
   const get = (path: string) => fetch(new URL(path, server.url), { headers: { cookie: server.cookie } });
   const [, pageScript] = /<script[^>]* src="(.+?)"/.exec(await (await get('/')).text())!;
   expect((await get(pageScript)).headers.get('content-type')).toContain('javascript');
@@ -62,8 +63,8 @@ async function expectToWork(desk: ReturnType<typeof createDesk>, program: string
     new StdioClientTransport({
       command: program,
       args: ['mcp', 'serve', '--team', team],
-      cwd: desk.folder,
-      env: { MUSTER_HOME: desk.home, OLLAMA_HOST: model.url },
+      cwd: cli.folder,
+      env: { MUSTER_HOME: cli.home, OLLAMA_HOST: model.url },
     }),
   );
   expect(await use('team_run', { prompt: 'four five' })).toMatchObject({
@@ -75,25 +76,25 @@ async function expectToWork(desk: ReturnType<typeof createDesk>, program: string
 }
 
 test('the file from `npm pack` installs a working command', async () => {
-  const desk = createDesk();
+  const cli = cliDriver();
   await expect(run(repository, 'npm', 'pack', '--dry-run')).rejects.toThrow('run `npm pack URL`');
   await symlink(join(ROOT, 'node_modules'), join(repository, 'node_modules'));
-  const packed = await run(repository, 'npm', 'pack', '--silent', '--pack-destination', desk.folder);
+  const packed = await run(repository, 'npm', 'pack', '--silent', '--pack-destination', cli.folder);
   const file = `./${packed.trim().split('\n').at(-1)}`;
-  const prefix = join(desk.folder, 'global');
-  await run(desk.folder, 'npm', 'install', '--global', '--prefix', prefix, ...QUICK, file);
+  const prefix = join(cli.folder, 'global');
+  await run(cli.folder, 'npm', 'install', '--global', '--prefix', prefix, ...QUICK, file);
   const installed = join(prefix, 'lib', 'node_modules', 'muster');
   expect((await readdir(installed)).toSorted().join(' ')).toBe(
     'LICENSE README.md examples node_modules out package.json schema',
   );
-  await expectToWork(desk, join(prefix, 'bin', 'muster'), join(installed, 'node_modules'));
+  await expectToWork(cli, join(prefix, 'bin', 'muster'), join(installed, 'node_modules'));
 });
 
 test('a git URL installs a working command', async () => {
-  const desk = createDesk();
-  const project = join(desk.folder, 'project');
+  const cli = cliDriver();
+  const project = join(cli.folder, 'project');
   await mkdir(project);
   await run(project, 'npm', 'install', ...QUICK, `git+${pathToFileURL(repository)}`);
   const modules = join(project, 'node_modules');
-  await expectToWork(desk, join(modules, '.bin', 'muster'), modules);
+  await expectToWork(cli, join(modules, '.bin', 'muster'), modules);
 });

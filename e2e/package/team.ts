@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
-import { type Script, ask, call } from '../support/scripted-model';
+import { type Script, ask, call } from '../kit/scripted-model';
 
 const PYTHON = `import os
 from hermes_agent.skills import Skill

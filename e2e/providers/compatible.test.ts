@@ -4,7 +4,7 @@ import { callsIn, message, textIn, thinkingIn } from '../../src-main/domain/part
 import { corrected } from '../../src-main/models/learned';
 import type { ChatMessage } from '../../src-main/protocol/team/model';
 import type { ModelSettings } from '../../src-main/protocol/team/team';
-import { IMAGE, TOOL, modelService, nextRound, refusal } from '../support/model-service';
+import { IMAGE, TOOL, modelService, nextRound, refusal } from '../kit/servers/model-service';
 
 const says = (...deltas: object[]) => [
   ...deltas.map((delta) => ({ choices: [{ delta }] })),

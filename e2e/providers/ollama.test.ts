@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { callsIn, message, textIn } from '../../src-main/domain/parts';
 import type { ModelSettings } from '../../src-main/protocol/team/team';
-import { bench } from '../support/engine-bench';
-import { IMAGE, TOOL, modelService, nextRound } from '../support/model-service';
+import { startTeam } from '../kit/engine-driver';
+import { IMAGE, TOOL, modelService, nextRound } from '../kit/servers/model-service';
 
 const lines = (...messages: object[]) =>
   [...messages.map((one) => ({ message: one })), { done: true }]
@@ -128,7 +128,7 @@ test('Ollama behind an OpenAI address is called through its own API, which cuts 
 });
 
 test('the offer for Ollama is the build that does not always think', async () => {
-  const { api, model } = await bench({ agents: ['pm'] }, () => undefined);
+  const { api, model } = await startTeam({ agents: ['pm'] }, () => undefined);
   const { offers } = await api.call('models.offers', { provider: 'ollama', base_url: model.url });
   expect(offers.map(({ name }) => name).filter((name) => name.includes('4b'))).toEqual(['qwen3:4b-instruct']);
 });

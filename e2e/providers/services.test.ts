@@ -6,9 +6,16 @@ import { providerFor } from '../../src-main/models/provider';
 import { responsesApi } from '../../src-main/models/providers/openai/responses';
 import { chatThrough } from '../../src-main/models/sdk/chat';
 import { resolveModel, usualKeyOf } from '../../src-main/models/settings';
-import { capabilitiesOf } from '../support/capabilities';
-import { bench } from '../support/engine-bench';
-import { IMAGE, type Received, TOOL, modelService, nextRound, refusal } from '../support/model-service';
+import { startTeam } from '../kit/engine-driver';
+import {
+  IMAGE,
+  type Received,
+  TOOL,
+  capabilitiesOf,
+  modelService,
+  nextRound,
+  refusal,
+} from '../kit/servers/model-service';
 
 const block = (index: number, content_block: object, ...deltas: object[]) => [
   { type: 'content_block_start', index, content_block },
@@ -94,7 +101,7 @@ test.each([
 
 test('a team runs on Anthropic, and the journal has the signature and the cost with cached tokens', async () => {
   const { settings } = await modelService({ provider: 'anthropic', name: 'claude-sonnet-4-5' }, claude);
-  const team = await bench(
+  const team = await startTeam(
     {
       agents: [{ id: 'pm', skills: ['read_document'] }],
       model: { ...settings, price: { input: 10, cached: 1 } },

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { waitsForServer } from '../../src-main/domain/run/model-wait';
 import { WorkClock } from '../../src-main/engine/runs/rules/clock';
-import { bench } from '../support/engine-bench';
-import { modelService, refusal } from '../support/model-service';
+import { startTeam } from '../kit/engine-driver';
+import { modelService, refusal } from '../kit/servers/model-service';
 
 const LOADING = refusal(503, 'Loading model', { type: 'unavailable_error' });
 
@@ -20,7 +20,7 @@ test.each([
         ? [{ choices: [{ delta: { content: 'Hi' }, finish_reason: 'stop' }] }]
         : { json: [{ id: 'm' }] };
     });
-    const team = await bench(
+    const team = await startTeam(
       { agents: ['pm'], model: settings, limits: { max_rounds: 1, max_seconds: 600 } },
       () => undefined,
     );
@@ -47,7 +47,10 @@ test('a busy server gets more tries than a broken one', async () => {
       ? [{ choices: [{ delta: { content: 'Hi' }, finish_reason: 'stop' }] }]
       : refusal(500, 'Oops');
   });
-  const team = await bench({ agents: ['pm'], model: settings, limits: { max_rounds: 1 } }, () => undefined);
+  const team = await startTeam(
+    { agents: ['pm'], model: settings, limits: { max_rounds: 1 } },
+    () => undefined,
+  );
   expect((await team.run()).answer).toBe('Hi');
   expect((await team.run()).error?.code).toBe('model_failed');
   expect(calls).toBe(14);

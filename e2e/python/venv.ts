@@ -5,7 +5,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { CACHE } from '../support/cache';
+import { CACHE } from '../kit/paths';
 
 const REQUIREMENTS = join(import.meta.dirname, 'requirements.txt');
 const WINDOWS = process.platform === 'win32';

@@ -8,10 +8,11 @@ import { expect, onTestFinished } from 'vitest';
 import { apiOver } from '../../src-main/domain/api';
 import { createEngine } from '../../src-main/engine/engine';
 import type { RunEvent } from '../../src-main/protocol/events/events';
-import { ROOT, createTeamDesk } from '../cli/support';
-import { BUILD, expectEveryRequestEndedOnce } from '../support/engine-bench';
-import { type Script, ask, call } from '../support/scripted-model';
-import { pidsWith } from '../support/skill-bench';
+import { cliWithTeam } from '../kit/cli-driver';
+import { expectEveryRequestEndedOnce } from '../kit/events';
+import { BUILD, ROOT } from '../kit/paths';
+import { pidsWith } from '../kit/processes';
+import { type Script, ask, call } from '../kit/scripted-model';
 
 const WORKERS = ['w1', 'w2', 'w3'];
 const JOBS = [1, 2, 3].flatMap((round) => WORKERS.map((worker) => `${worker}-job${round}`));
@@ -65,17 +66,17 @@ function expectNoFinishedCallRepeated(events: RunEvent[], modelCalls: number) {
 }
 
 export async function chaos(kills: number, seed: number) {
-  const desk = await createTeamDesk(script, TEAM);
-  const { folder, model } = desk;
-  const log = join(desk.workspace, 'log.txt');
+  const cli = await cliWithTeam(script, TEAM);
+  const { folder, model } = cli;
+  const log = join(cli.workspace, 'log.txt');
   mkdirSync(join(folder, 'skills'));
-  desk.write('skills/append.js', APPEND);
+  cli.write('skills/append.js', APPEND);
   // With a build of its own, every process of this test has the folder in its command line, and no other does.
   const build = join(folder, 'out', 'main');
   cpSync(BUILD, build, { recursive: true });
   symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'));
-  desk.write('package.json', '{ "type": "module" }');
-  const person = await createEngine({ home: desk.home, buildFolder: BUILD });
+  cli.write('package.json', '{ "type": "module" }');
+  const person = await createEngine({ home: cli.home, buildFolder: BUILD });
   onTestFinished(() => person.close());
   const api = apiOver(person);
 
@@ -103,9 +104,9 @@ export async function chaos(kills: number, seed: number) {
 
   /** Runs one command, and strikes until it has ended. Gives its exit code. */
   async function harry(args: string[], run: { id: string; words: string[]; struck: string[] }) {
-    const cli = desk.launch(process.execPath, [join(build, 'cli.js'), ...args, '--allow', 'append']);
-    const isUp = () => cli.child.exitCode === null && cli.child.signalCode === null;
-    run.id ||= await cli.shows('stderr', /^Run (\S+)$/m);
+    const command = cli.launch(process.execPath, [join(build, 'cli.js'), ...args, '--allow', 'append']);
+    const isUp = () => command.child.exitCode === null && command.child.signalCode === null;
+    run.id ||= await command.shows('stderr', /^Run (\S+)$/m);
     while (isUp() && killsLeft() > 0) {
       const { victim, afterCalls, afterMs, withWord } = blows.shift()!;
       const calls = model.calls.length + afterCalls;
@@ -116,9 +117,9 @@ export async function chaos(kills: number, seed: number) {
         run.words.push(text);
       await sleep(afterMs);
       if (victim === 'engine') {
-        if (isUp()) cli.child.kill('SIGKILL');
-        await cli.ended;
-        tally.engineKills += Number(cli.child.signalCode === 'SIGKILL');
+        if (isUp()) command.child.kill('SIGKILL');
+        await command.ended;
+        tally.engineKills += Number(command.child.signalCode === 'SIGKILL');
       } else if (
         run.struck.filter((id) => id === victim).length < KILLS_OF_AN_AGENT_IN_A_RUN &&
         killAgent(victim)
@@ -127,7 +128,7 @@ export async function chaos(kills: number, seed: number) {
         tally.agentKills += 1;
       }
     }
-    const { code, stderr } = await cli.ended;
+    const { code, stderr } = await command.ended;
     expect([null, 0, 3], stderr).toContain(code);
     await expect.poll(() => pidsWith(build), { message: 'orphans' }).toEqual([]);
     return code;

@@ -14,10 +14,19 @@ import { apiOver } from '../../src-main/domain/api';
 import { createEngine } from '../../src-main/engine/engine';
 import { keepEngine } from '../../src-main/engine/reopening';
 import { finishClosing } from '../../src-main/journal/closing';
-import { createTeamDesk } from '../cli/support';
-import { BUILD, bench, expectEveryRequestEndedOnce, tempFolder } from '../support/engine-bench';
-import { ask, hang } from '../support/scripted-model';
-import { journalOf, withSqlite, wreckPage, wreckPageWith, wreckRootOf } from './support';
+import { cliWithTeam } from '../kit/cli-driver';
+import { startTeam } from '../kit/engine-driver';
+import { expectEveryRequestEndedOnce } from '../kit/events';
+import { PAGE, damagePage, damageRootOf, journalOf, withSqlite } from '../kit/journal';
+import { BUILD } from '../kit/paths';
+import { ask, hang } from '../kit/scripted-model';
+import { tempFolder } from '../kit/temporary';
+
+/** The page with the text's second copy, which lies in mid-run where each copy takes over half a page. */
+function damagePageWith(home: string, text: string) {
+  const bytes = readFileSync(journalOf(home));
+  damagePage(home, Math.floor(bytes.indexOf(text, bytes.indexOf(text) + 1) / PAGE) + 1);
+}
 
 async function keeperOn(home: string) {
   const keeper = await keepEngine({ home, buildFolder: BUILD });
@@ -28,7 +37,7 @@ async function keeperOn(home: string) {
 /** Three finished runs and an interrupted one, each several pages long, in a journal that is closed. */
 async function history() {
   let stalls = true;
-  const team = await bench({ agents: ['pm', 'worker'], edges: ['pm>worker'] }, (request) => {
+  const team = await startTeam({ agents: ['pm', 'worker'], edges: ['pm>worker'] }, (request) => {
     const { agent, task, results } = request;
     if (agent === 'pm') return results.length > 0 ? `Done: ${task}` : [ask('worker', task)];
     return task === 'open' && stalls ? hang(request) : `Notes on ${task}. ${'word '.repeat(500)}`;
@@ -44,9 +53,9 @@ async function history() {
   return { team, runs, open };
 }
 
-test('a wrecked page costs the runs on it their end and no more, and an untouched run resumes', async () => {
+test('a damaged page costs the runs on it their end and no more, and an untouched run resumes', async () => {
   const { team, runs, open } = await history();
-  wreckPageWith(team.home, 'Notes on second');
+  damagePageWith(team.home, 'Notes on second');
   const before = readFileSync(journalOf(team.home));
   const api = await keeperOn(team.home);
   const { run_id } = runs[1]!;
@@ -72,10 +81,10 @@ test('whatever part is hit, a repair gives a sound journal with all that was lef
   const { team, runs, open } = await history();
   const sql = (text: string) => (home: string) => withSqlite(journalOf(home), (sqlite) => sqlite.exec(text));
   const cases: [string, (home: string) => unknown, object][] = [
-    ['the index of events', (home) => wreckRootOf(home, 'sqlite_autoindex_events_1'), { whole: 4, cut: 0 }],
+    ['the index of events', (home) => damageRootOf(home, 'sqlite_autoindex_events_1'), { whole: 4, cut: 0 }],
     // Without its row, nothing says that the open run had got no further.
-    ['the list of runs', (home) => wreckRootOf(home, 'runs'), { whole: 3, cut: 1 }],
-    ['the settings', (home) => wreckRootOf(home, 'settings'), { whole: 4 }],
+    ['the list of runs', (home) => damageRootOf(home, 'runs'), { whole: 3, cut: 1 }],
+    ['the settings', (home) => damageRootOf(home, 'settings'), { whole: 4 }],
     [
       'the text of an event',
       sql("UPDATE events SET body = '{\"ty' WHERE run = 1 AND seq = 5"),
@@ -87,7 +96,7 @@ test('whatever part is hit, a repair gives a sound journal with all that was lef
       (home) => truncateSync(journalOf(home), statSync(journalOf(home)).size - 5000),
       { whole: expect.toBeOneOf([2, 3]) },
     ],
-    ['the header', (home) => wreckPage(home, 1), { whole: 0, cut: 0 }],
+    ['the header', (home) => damagePage(home, 1), { whole: 0, cut: 0 }],
   ];
   for (const [part, harm, saved] of cases) {
     const home = tempFolder();
@@ -120,7 +129,7 @@ test.each([
 });
 
 test('the CLI names the mend, which waits for other hosts and leaves a sound journal alone', async () => {
-  const { muster, json, home } = await createTeamDesk(() => 'Hi.', { lead: 'a', agents: [{ id: 'a' }] });
+  const { muster, json, home } = await cliWithTeam(() => 'Hi.', { lead: 'a', agents: [{ id: 'a' }] });
   const { run_id } = (await json('run', 'team.yaml', 'Go.')).value;
   const other = await createEngine({ home, buildFolder: BUILD });
   expect(await muster('repair')).toMatchObject({
@@ -132,7 +141,7 @@ test('the CLI names the mend, which waits for other hosts and leaves a sound jou
   expect((await muster('repair')).stdout).toContain('sound, with 1 run');
   expect(existsSync(join(home, 'backups'))).toBe(false);
 
-  await wreckRootOf(home, 'runs');
+  await damageRootOf(home, 'runs');
   expect(await muster('runs')).toMatchObject({
     code: 1,
     stderr: expect.stringMatching(/is damaged.*Run: muster repair/),

@@ -5,10 +5,10 @@ import { finishClosing } from '../../src-main/journal/closing';
 import { journalBytes } from '../../src-main/journal/folder';
 import { openStore } from '../../src-main/journal/store';
 import type { Notice } from '../../src-main/protocol/api';
-import { createTeamDesk } from '../cli/support';
-import { bench } from '../support/engine-bench';
-import { type Script, call, hang } from '../support/scripted-model';
-import { journalOf } from './support';
+import { cliWithTeam } from '../kit/cli-driver';
+import { startTeam } from '../kit/engine-driver';
+import { journalOf } from '../kit/journal';
+import { type Script, call, hang } from '../kit/scripted-model';
 
 const SOLO = { agents: [{ id: 'pm', skills: ['write_file'] }] };
 const LONG = 'confidential '.repeat(40_000);
@@ -20,7 +20,7 @@ const script: Script = (request) => {
 };
 
 test('a deleted run gives its space back and leaves no text behind, and other hosts hear of it', async () => {
-  const team = await bench(SOLO, script);
+  const team = await startTeam(SOLO, script);
   const other = await team.openHost();
   const heard: Notice[] = [];
   other.api.subscribe((notice) => heard.push(notice));
@@ -42,7 +42,7 @@ test('a deleted run gives its space back and leaves no text behind, and other ho
 });
 
 test('a run that is going on, here or elsewhere, stops the whole deletion; a paused one goes with its approval', async () => {
-  const team = await bench(SOLO, script);
+  const team = await startTeam(SOLO, script);
   const other = await team.openHost();
   const { chat_id } = await team.run('short');
   const run_id = await team.start('write', { chat_id });
@@ -63,7 +63,7 @@ test('a run that is going on, here or elsewhere, stops the whole deletion; a pau
 });
 
 test('the next host finishes a deletion that was cut short, and clears away what dead hosts left', async () => {
-  const team = await bench(SOLO, script);
+  const team = await startTeam(SOLO, script);
   const { run_id } = await team.run('long');
   await team.engine.close();
   await finishClosing();
@@ -82,7 +82,7 @@ test('the next host finishes a deletion that was cut short, and clears away what
 });
 
 test('the CLI deletes by id, by chat and by age, and the chat forgets a deleted turn', async () => {
-  const { muster, json, model } = await createTeamDesk(() => 'Hi.', { lead: 'a', agents: [{ id: 'a' }] });
+  const { muster, json, model } = await cliWithTeam(() => 'Hi.', { lead: 'a', agents: [{ id: 'a' }] });
   const run = async (...args: string[]) => (await json('run', 'team.yaml', ...args)).value;
   await run('Remember this.');
   const { run_id, chat_id } = await run('Forget this.', '--continue');

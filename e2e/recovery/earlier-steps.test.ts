@@ -3,10 +3,10 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { exportTrace, importTrace } from '../../src-main/domain/trace-file';
 import { finishClosing } from '../../src-main/journal/closing';
-import { enrol, invite, rawPeer } from '../network/support';
-import { bench } from '../support/engine-bench';
-import { ask } from '../support/scripted-model';
-import { journalOf, withSqlite } from './support';
+import { enrol, invite, rawPeer } from '../kit/clients/wire';
+import { startTeam } from '../kit/engine-driver';
+import { journalOf, withSqlite } from '../kit/journal';
+import { ask } from '../kit/scripted-model';
 
 const CALL = ask('worker', 'Count');
 const COUNTS = { input_tokens: 7, output_tokens: 3 };
@@ -58,7 +58,7 @@ const UPGRADED = {
 
 /** A finished run, and a function that gives one of the lead's events or recorded steps its earlier shape. */
 async function finishedRun() {
-  const team = await bench({ agents: ['pm', 'worker'], edges: ['pm>worker'] }, ({ agent, results }) =>
+  const team = await startTeam({ agents: ['pm', 'worker'], edges: ['pm>worker'] }, ({ agent, results }) =>
     agent === 'worker' ? 'Three' : results.length > 0 ? 'It is three.' : [CALL],
   );
   const run = await team.run();
@@ -122,7 +122,7 @@ test('a recording of version 1 plays', async () => {
 });
 
 test('an agent on version 1 of the wire records model steps, and gets them back in its own shape', async () => {
-  const team = await bench({ agents: ['pm'] }, () => undefined);
+  const team = await startTeam({ agents: ['pm'] }, () => undefined);
   const dial = await enrol((await invite(team, 'far')).dial);
   const join = async () => {
     const peer = rawPeer(dial);

@@ -5,20 +5,22 @@ import { mkdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { CLI, createTeamDesk, delegating } from '../cli/support';
-import { gate } from '../support/scripted-model';
-import { connect, serve } from '../web/support';
-import { HAS_PRLIMIT, limitFileSize } from './support';
+import { cliWithTeam } from '../kit/cli-driver';
+import { connect, serve } from '../kit/clients/web';
+import { CLI } from '../kit/paths';
+import { HAS_PRLIMIT, limitFileSize } from '../kit/processes';
+import { delegating } from '../kit/samples/delegating-pair';
+import { gate } from '../kit/scripted-model';
 
 const CAN_MOUNT = spawnSync('unshare', ['-rm', 'mount', '-t', 'tmpfs', 'none', tmpdir()]).status === 0;
 
-async function onSmallDisk(desk: Awaited<ReturnType<typeof createTeamDesk>>) {
-  mkdirSync(desk.home);
+async function onSmallDisk(cli: Awaited<ReturnType<typeof cliWithTeam>>) {
+  mkdirSync(cli.home);
   const mount = 'mount -t tmpfs -o size=32m none "$MUSTER_HOME" && echo mounted && exec cat';
-  const holder = desk.launch('unshare', ['-rm', 'sh', '-c', mount]);
+  const holder = cli.launch('unshare', ['-rm', 'sh', '-c', mount]);
   await holder.shows('stdout', /mounted/);
-  const enter = ['-t', String(holder.child.pid), '-U', '-m', '--preserve-credentials', `--wd=${desk.folder}`];
-  const inside = (...command: string[]) => desk.launch('nsenter', [...enter, ...command]).ended;
+  const enter = ['-t', String(holder.child.pid), '-U', '-m', '--preserve-credentials', `--wd=${cli.folder}`];
+  const inside = (...command: string[]) => cli.launch('nsenter', [...enter, ...command]).ended;
   return {
     async json(...args: string[]) {
       const ended = await inside(process.execPath, CLI, ...args, '--json');
@@ -29,7 +31,7 @@ async function onSmallDisk(desk: Awaited<ReturnType<typeof createTeamDesk>>) {
       const { stderr } = await inside('sh', '-c', 'LC_ALL=C cat /dev/zero >> "$MUSTER_HOME/filler"');
       expect(stderr).toContain('No space left');
     },
-    makeRoom: () => inside('rm', join(desk.home, 'filler')),
+    makeRoom: () => inside('rm', join(cli.home, 'filler')),
   };
 }
 
@@ -37,14 +39,14 @@ test.runIf(CAN_MOUNT)(
   'a disk that fills in mid-run is named, and the run goes on once there is room',
   async () => {
     let filled = false;
-    const desk = await createTeamDesk(
+    const cli = await cliWithTeam(
       delegating(async () => {
         if (!filled) await disk.fill();
         filled = true;
         return 'Found.';
       }),
     );
-    const disk = await onSmallDisk(desk);
+    const disk = await onSmallDisk(cli);
     const stopped = await disk.json('run', 'team.yaml', 'Go.');
     const { run_id } = stopped.value;
     expect(stopped).toMatchObject({
@@ -58,13 +60,13 @@ test.runIf(CAN_MOUNT)(
 
     await disk.makeRoom();
     expect((await disk.json('resume', run_id)).value.answer).toBe('Report: Found.');
-    expect(desk.model.calls.map(({ agent }) => agent)).toEqual(['pm', 'worker', 'worker', 'pm']);
+    expect(cli.model.calls.map(({ agent }) => agent)).toEqual(['pm', 'worker', 'worker', 'pm']);
   },
 );
 
 test.runIf(CAN_MOUNT)('on a disk with no room at all, runs can be listed and deleted', async () => {
   const long = randomBytes(300_000).toString('hex');
-  const desk = await createTeamDesk(
+  const cli = await cliWithTeam(
     ({ task }) =>
       (response) =>
         response.end(
@@ -72,7 +74,7 @@ test.runIf(CAN_MOUNT)('on a disk with no room at all, runs can be listed and del
         ),
     { lead: 'a', agents: [{ id: 'a' }] },
   );
-  const disk = await onSmallDisk(desk);
+  const disk = await onSmallDisk(cli);
   const { run_id } = (await disk.json('run', 'team.yaml', 'Long.')).value;
   await disk.fill();
   expect((await disk.json('delete', run_id)).value.freed_bytes).toBeGreaterThan(long.length);
@@ -83,12 +85,12 @@ test.runIf(HAS_PRLIMIT)(
   'a host that cannot write stays up, and another takes its run once it can',
   async () => {
     const { open, opened } = gate();
-    const desk = await createTeamDesk(delegating(() => opened.then(() => 'Found.')));
-    const server = await serve(desk);
+    const cli = await cliWithTeam(delegating(() => opened.then(() => 'Found.')));
+    const server = await serve(cli);
     const api = await connect(server);
-    const { path } = await api.call('team.open', { path: join(desk.folder, 'team.yaml'), trust: true });
+    const { path } = await api.call('team.open', { path: join(cli.folder, 'team.yaml'), trust: true });
     const { run_id } = await api.call('run.start', { team_path: path, prompt: 'Go.' });
-    await expect.poll(() => desk.model.calls).toHaveLength(2);
+    await expect.poll(() => cli.model.calls).toHaveLength(2);
     limitFileSize(server.child.pid!, 1024);
     open();
 
@@ -102,8 +104,8 @@ test.runIf(HAS_PRLIMIT)(
     });
 
     limitFileSize(server.child.pid!, 'unlimited');
-    await expect.poll(async () => (await desk.json('runs')).value).toMatchObject([{ status: 'interrupted' }]);
-    expect((await desk.json('resume', run_id)).value.answer).toBe('Report: Found.');
+    await expect.poll(async () => (await cli.json('runs')).value).toMatchObject([{ status: 'interrupted' }]);
+    expect((await cli.json('resume', run_id)).value.answer).toBe('Report: Found.');
     expect(await api.call('run.get', { run_id })).toMatchObject({ status: 'completed', error: null });
   },
 );

@@ -1,8 +1,8 @@
 // Each prompt holds all that came before, so a journal that stored prompts whole would grow with the square.
 import { expect, test } from 'vitest';
 import type { RunEvent } from '../../src-main/protocol/events/events';
-import { bench } from '../support/engine-bench';
-import { ask } from '../support/scripted-model';
+import { startTeam } from '../kit/engine-driver';
+import { ask } from '../kit/scripted-model';
 
 const STEPS = 45;
 const textOn = (topic: string) => `On ${topic}: ${'some words '.repeat(80)}`;
@@ -13,7 +13,7 @@ const sum = (sizes: number[]) => sizes.reduce((total, size) => total + size);
 const growthOf = (sizes: number[]) => sum(sizes.slice(-STEPS / 3)) / sum(sizes.slice(STEPS / 3, -STEPS / 3));
 
 test('the journal grows linearly with the turns of a chat', async () => {
-  const team = await bench({ agents: ['pm'], model: { context_tokens: 100_000 } }, ({ task }) =>
+  const team = await startTeam({ agents: ['pm'], model: { context_tokens: 100_000 } }, ({ task }) =>
     textOn(task),
   );
   await team.api.call('team.activate', { path: team.path });
@@ -28,7 +28,7 @@ test.each([100_000, 8192])(
   'and with the rounds of one task, in a context of %i tokens',
   async (context_tokens) => {
     let rounds = 0;
-    const team = await bench(
+    const team = await startTeam(
       {
         agents: ['pm', 'worker'],
         edges: ['pm>worker'],

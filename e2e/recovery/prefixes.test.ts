@@ -4,10 +4,9 @@ import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, onTestFinished, test } from 'vitest';
 import { RunState } from '../../src-main/domain/run/run-state';
 import type { RunEvent } from '../../src-main/protocol/events/events';
-import { broken } from '../engine/patterns/support';
-import { bench } from '../support/engine-bench';
-import { type Script, ask, call } from '../support/scripted-model';
-import { journalOf } from './support';
+import { startTeam } from '../kit/engine-driver';
+import { journalOf } from '../kit/journal';
+import { type Script, ask, broken, call } from '../kit/scripted-model';
 
 // The lead starts a helper, and then three branches at once: a writing skill and a review; a handoff to an agent
 // that fails, whose backup feeds a pipeline; and a vote.
@@ -80,7 +79,7 @@ test(
   'a branching run resumes from every prefix of its journal, to the same result',
   { timeout: 400_000 },
   async () => {
-    const team = await bench(TEAM, script, { files: { 'skills/append.js': APPEND, 'work/log.txt': '' } });
+    const team = await startTeam(TEAM, script, { files: { 'skills/append.js': APPEND, 'work/log.txt': '' } });
     const log = join(team.workspace, 'log.txt');
     await team.api.call('team.activate', { path: team.path });
     let unknownOutcomes = 0;

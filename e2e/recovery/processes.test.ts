@@ -1,12 +1,13 @@
 import { expect, test } from 'vitest';
-import { bench, isAlive } from '../support/engine-bench';
-import { ask, gate, hang } from '../support/scripted-model';
+import { startTeam } from '../kit/engine-driver';
+import { isAlive } from '../kit/processes';
+import { ask, gate, hang } from '../kit/scripted-model';
 
 const PAIR = { agents: ['pm', 'worker'], edges: ['pm>worker'] };
 
 test('a killed lead is restarted, gets the reply that came meanwhile, and repeats no finished call', async () => {
   const killed = gate();
-  const team = await bench(PAIR, async ({ agent, results }) =>
+  const team = await startTeam(PAIR, async ({ agent, results }) =>
     agent === 'pm' ? (results[0] ?? [ask('worker', 'Go')]) : killed.opened.then(() => 'Found'),
   );
   const id = await team.start();
@@ -20,7 +21,7 @@ test('a killed lead is restarted, gets the reply that came meanwhile, and repeat
 });
 
 test('a message waits for a dead agent until it is back', async () => {
-  const team = await bench(
+  const team = await startTeam(
     PAIR,
     ({ agent, results }) => (agent === 'pm' ? (results[0] ?? [ask('worker', 'Go')]) : 'Back again'),
     {
@@ -39,7 +40,7 @@ test('a message waits for a dead agent until it is back', async () => {
 });
 
 test('a task that keeps killing its agent fails, and does not spin', async () => {
-  const team = await bench(
+  const team = await startTeam(
     { agents: ['pm'] },
     async (request) => {
       process.kill(await team.pidOf('pm'), 'SIGKILL');
@@ -56,7 +57,7 @@ test('a task that keeps killing its agent fails, and does not spin', async () =>
 test.runIf(process.platform !== 'win32')(
   'an agent whose heartbeats stop is first marked, then replaced',
   async () => {
-    const team = await bench({ agents: ['pm'] }, () => 'Hi', {
+    const team = await startTeam({ agents: ['pm'] }, () => 'Hi', {
       engine: { timings: { checkMs: 500, warnAfterChecks: 8, killAfterChecks: 16 } },
     });
     await team.api.call('team.activate', { path: team.path });
@@ -75,11 +76,16 @@ test.runIf(process.platform !== 'win32')(
 
 test('a closed host leaves its run interrupted with the answers so far, and another resumes it', async () => {
   let restarted = false;
-  const team = await bench({ agents: ['pm', 'a', 'b', 'c'], edges: ['pm>a', 'pm>b', 'pm>c'] }, (request) => {
-    if (request.agent === 'pm')
-      return request.results.length > 0 ? request.results.join() : ['a', 'b', 'c'].map((id) => ask(id, 'Go'));
-    return request.agent === 'c' && !restarted ? hang(request) : `<${request.agent}>`;
-  });
+  const team = await startTeam(
+    { agents: ['pm', 'a', 'b', 'c'], edges: ['pm>a', 'pm>b', 'pm>c'] },
+    (request) => {
+      if (request.agent === 'pm')
+        return request.results.length > 0
+          ? request.results.join()
+          : ['a', 'b', 'c'].map((id) => ask(id, 'Go'));
+      return request.agent === 'c' && !restarted ? hang(request) : `<${request.agent}>`;
+    },
+  );
   const run_id = await team.start();
   await expect
     .poll(async () => [(await team.state(run_id)).openTasks.size, team.model.calls.length])
@@ -97,7 +103,7 @@ test('a closed host leaves its run interrupted with the answers so far, and anot
 });
 
 test("a second host hears of another's run, cannot take it, and passes Stop to its owner", async () => {
-  const team = await bench({ agents: ['pm'] }, hang);
+  const team = await startTeam({ agents: ['pm'] }, hang);
   const other = await team.openHost();
   const heard: string[] = [];
   other.api.subscribe((notice) => notice.type === 'run' && heard.push(notice.run.status));

@@ -2,9 +2,11 @@
 import { readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { bench, isAlive, tempFolder } from '../support/engine-bench';
-import { begin, stage } from '../support/rules-stage';
-import { ask, call, hang } from '../support/scripted-model';
+import { startTeam } from '../kit/engine-driver';
+import { isAlive } from '../kit/processes';
+import { begin, rulesDriver } from '../kit/rules-driver';
+import { ask, call, hang } from '../kit/scripted-model';
+import { tempFolder } from '../kit/temporary';
 
 test('removing a team interrupts its run, which runs no code until the team is trusted again', async () => {
   const marks = tempFolder();
@@ -12,7 +14,7 @@ test('removing a team interrupts its run, which runs no code until the team is t
     writeFileSync(${JSON.stringify(marks)} + '/' + process.pid, '');
     export default { name: 'own', description: '.', effect: 'read', execute: () => 'Mine' };`;
   let stalls = true;
-  const team = await bench(
+  const team = await startTeam(
     { agents: [{ id: 'pm', skills: ['own'] }] },
     (request) => (stalls ? hang(request) : (request.results[0] ?? [call('own')])),
     { files: { 'skills/own.js': skill } },
@@ -38,7 +40,7 @@ test('removing a team interrupts its run, which runs no code until the team is t
 });
 
 test('working time is stored with the steps that finish', async () => {
-  const team = await bench({ agents: ['pm', 'worker'], edges: ['pm>worker'] }, ({ agent, results }) =>
+  const team = await startTeam({ agents: ['pm', 'worker'], edges: ['pm>worker'] }, ({ agent, results }) =>
     agent === 'pm' ? (results[0] ?? [ask('worker', 'Go')]) : sleep(1500, 'Found'),
   );
   const { state } = await team.run();
@@ -62,7 +64,7 @@ test("a resumed run has what was left of its own time and its requests', and a f
   expect(first.clock.reading()).toBeUndefined();
   first.run.commit();
 
-  const { state, pass } = stage(first.events);
+  const { state, pass } = rulesDriver(first.events);
   pass(99);
   expect(state.tasks.get(id)!.timedOut).toBe(false);
   pass(2);
@@ -71,7 +73,7 @@ test("a resumed run has what was left of its own time and its requests', and a f
   expect(state.limit?.problem.message).toContain('1,000 seconds');
 
   const seq = first.events.length + 1;
-  const fork = stage([...first.events, { type: 'run_forked', run_id: 'run', changes: [], seq, at: 0 }]);
+  const fork = rulesDriver([...first.events, { type: 'run_forked', run_id: 'run', changes: [], seq, at: 0 }]);
   fork.pass(599);
   expect([fork.state.tasks.get(id)!.timedOut, fork.state.limit]).toEqual([false, undefined]);
 });

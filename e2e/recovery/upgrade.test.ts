@@ -7,15 +7,16 @@ import { Upkeep } from '../../src-main/engine/features/storage/maintenance';
 import { finishClosing } from '../../src-main/journal/closing';
 import { lockFolder } from '../../src-main/journal/folder';
 import { MIGRATIONS } from '../../src-main/journal/schema';
-import { BUILD, bench } from '../support/engine-bench';
-import { journalOf, withSqlite, wreckPage } from './support';
+import { startTeam } from '../kit/engine-driver';
+import { damagePage, journalOf, withSqlite } from '../kit/journal';
+import { BUILD } from '../kit/paths';
 
 const formatOf = (file: string) =>
   withSqlite(file, (sqlite) => sqlite.prepare('PRAGMA user_version').get().user_version);
 
 /** A data folder with one finished run, in the first format. */
 async function oldFolder() {
-  const team = await bench({ agents: ['pm'] }, () => 'Hi');
+  const team = await startTeam({ agents: ['pm'] }, () => 'Hi');
   const run = await team.run();
   await team.engine.close();
   await finishClosing();
@@ -45,7 +46,7 @@ test('hosts that start together upgrade an older journal once, after a backup th
   await Promise.all(hosts.map(({ engine }) => engine.close()));
   await finishClosing();
 
-  wreckPage(team.home, 1);
+  damagePage(team.home, 1);
   expect(await new Upkeep(team.home, BUILD).perform('repair')).toMatchObject({ backup, whole: 1 });
   expect(await (await team.openHost()).events(run.run_id)).toEqual(run.events);
 });

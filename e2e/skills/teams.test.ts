@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { bench } from '../support/engine-bench';
-import { call } from '../support/scripted-model';
-import { HAS_PYTHON } from '../support/skill-bench';
+import { startTeam } from '../kit/engine-driver';
+import { HAS_PYTHON } from '../kit/processes';
+import { call } from '../kit/scripted-model';
 
 const python = (name, body) => `from hermes_agent.skills import Skill
 from hermes_agent.collaboration import HIACPMessage, Performative
@@ -33,7 +33,7 @@ test('a Python lead discovers two Python workers, asks them in turn and calls it
     'skills/two.py': python('shout', 'return text.upper()'),
     'skills/three.py': python('reverse', 'return text[::-1]'),
   };
-  const { run } = await bench({ agents }, ({ task }) => `Seen ${task}`, { files });
+  const { run } = await startTeam({ agents }, ({ task }) => `Seen ${task}`, { files });
   const { talk, messages } = await run('abc');
   if (!HAS_PYTHON) return expect(messages.at(-1).content.error).toContain('Python');
   expect(talk.slice(1)).toEqual([
@@ -57,7 +57,7 @@ test('a coder writes a module and its test, sees it fail and mends it, each step
     call('edit_file', { path: 'add.mjs', old_text: 'a - b', new_text: 'a + b' }),
     call('run_test'),
   ];
-  const { api, start, finish, approvals } = await bench(
+  const { api, start, finish, approvals } = await startTeam(
     { agents: [{ id: 'coder', skills: ['write_file', 'edit_file', 'run_test'] }] },
     ({ results }) =>
       results.length < steps.length

@@ -3,8 +3,9 @@ import { type IncomingMessage, get } from 'node:http';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { MAX } from '../../src-main/protocol/limits';
-import { ROOT, createDesk } from '../cli/support';
-import { ADDRESS, type Server, connect, openSocket, serve } from './support';
+import { cliDriver } from '../kit/cli-driver';
+import { ADDRESS, type Server, connect, openSocket, serve } from '../kit/clients/web';
+import { ROOT } from '../kit/paths';
 
 /** Sends the path and headers exactly as given, which `fetch` does not. */
 async function statusOf({ url }: Server, path: string, headers: Record<string, string>) {
@@ -13,8 +14,8 @@ async function statusOf({ url }: Server, path: string, headers: Record<string, s
 }
 
 test('the token becomes a cookie, which opens the page and the API', async () => {
-  const desk = createDesk();
-  const server = await serve(desk);
+  const cli = cliDriver();
+  const server = await serve(cli);
   const { url, welcome, cookie } = server;
   expect([welcome.status, welcome.headers.get('location')]).toEqual([303, '/']);
   expect(welcome.headers.get('set-cookie')).toMatch(
@@ -29,7 +30,7 @@ test('the token becomes a cookie, which opens the page and the API', async () =>
   );
 
   const api = await connect(server);
-  expect(await api.call('app.info', {})).toMatchObject({ home: desk.home });
+  expect(await api.call('app.info', {})).toMatchObject({ home: cli.home });
   expect(await api.invoke('run.get', { run_id: 7 })).toMatchObject({
     ok: false,
     problem: { code: 'bad_input' },
@@ -41,8 +42,8 @@ test('the token becomes a cookie, which opens the page and the API', async () =>
 });
 
 test('nothing is served without the token, to another host name or to another page', async () => {
-  const desk = createDesk();
-  const [server, other] = await Promise.all([serve(desk), serve(desk)]);
+  const cli = cliDriver();
+  const [server, other] = await Promise.all([serve(cli), serve(cli)]);
   const { cookie, url } = server;
 
   expect(await statusOf(server, '/', {})).toBe(401);
@@ -65,7 +66,7 @@ test('nothing is served without the token, to another host name or to another pa
 });
 
 test('a malformed or oversized message closes its own socket and no other', async () => {
-  const server = await serve(createDesk());
+  const server = await serve(cliDriver());
   const api = await connect(server);
   for (const [message, code] of [
     ['{', 1008],
@@ -80,18 +81,18 @@ test('a malformed or oversized message closes its own socket and no other', asyn
 });
 
 test('a port that is taken is named', async () => {
-  const desk = createDesk();
-  const { port } = (await serve(desk)).url;
-  expect(await desk.muster('serve', '--port', port)).toMatchObject({
+  const cli = cliDriver();
+  const { port } = (await serve(cli)).url;
+  expect(await cli.muster('serve', '--port', port)).toMatchObject({
     code: 2,
     stderr: expect.stringContaining(`port ${port}`),
   });
 });
 
 test('npm start says in a line that the window cannot open, and serves the UI', async () => {
-  const desk = createDesk();
-  const noWindow = { DISPLAY: '', WAYLAND_DISPLAY: '', ELECTRON_OVERRIDE_DIST_PATH: desk.folder };
-  const { shows, output, child, ended } = desk.launch(
+  const cli = cliDriver();
+  const noWindow = { DISPLAY: '', WAYLAND_DISPLAY: '', ELECTRON_OVERRIDE_DIST_PATH: cli.folder };
+  const { shows, output, child, ended } = cli.launch(
     process.execPath,
     [join(ROOT, 'scripts', 'start.mjs')],
     noWindow,

@@ -1,7 +1,8 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { serveOnLoopback, skillBench } from '../../e2e/support/skill-bench';
+import { skillDriver } from '../../e2e/kit/skill-driver';
+import { serveOnLoopback } from '../../e2e/kit/temporary';
 import { isAllowed, isPublic } from './guard';
 
 test('the guard tells public addresses from all others', () => {
@@ -34,7 +35,7 @@ test('a private address gets no request, by number, by name or after a redirect'
   const outer = await serveOnLoopback((request, response) =>
     response.writeHead(302, { location: decodeURIComponent(request.url.slice(1)) }).end(),
   );
-  const { run, setup } = skillBench();
+  const { run, setup } = skillDriver();
   setup.settings = { fetch_url: { allowed_hosts: new URL(outer).host } };
   for (const host of ['127.0.0.1', 'localhost', '2130706433', '[::ffff:127.0.0.1]']) {
     const url = inner.replace('127.0.0.1', host);
@@ -57,7 +58,7 @@ test('only_allowed_hosts refuses every other host, after a redirect too', async 
   const own = await serveOnLoopback(({ url }, response) =>
     url === '/away' ? response.writeHead(302, { location: other }).end() : response.end('own'),
   );
-  const { run, setup } = skillBench();
+  const { run, setup } = skillDriver();
   setup.settings = {
     fetch_url: { allowed_hosts: new URL(own).host, only_allowed_hosts: true, allow_private: true },
   };
@@ -78,7 +79,7 @@ test('a page comes as readable text, within limits', async () => {
     else if (url === '/slow') response.write('and then nothing');
     else response.writeHead(404).end();
   });
-  const { run, setup } = skillBench();
+  const { run, setup } = skillDriver();
   setup.settings = { fetch_url: { allow_private: true } };
   const get = (path, page?) => run('fetch_url', { url: base + path, page });
   expect(await get('/page')).toMatch(/\n\nGröße\n\nword .*Page 1 of 2/s);

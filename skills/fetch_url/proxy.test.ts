@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
-import { useProxy } from '../../e2e/support/proxy';
-import { serveOnLoopback } from '../../e2e/support/skill-bench';
+import { useProxy } from '../../e2e/kit/servers/proxy';
+import { serveOnLoopback } from '../../e2e/kit/temporary';
 import { download } from './download';
 
 // The name server is scripted: it knows one name, which is this machine's.

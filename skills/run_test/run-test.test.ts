@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { HAS_PYTHON, skillBench } from '../../e2e/support/skill-bench';
+import { HAS_PYTHON } from '../../e2e/kit/processes';
+import { skillDriver } from '../../e2e/kit/skill-driver';
 
 const SCRIPT = '\uFEFF{"scripts": {"test": "node --test"}}';
 const UNITTEST =
@@ -24,7 +25,7 @@ test.each([
   [{ "-x'; touch y.test.js": '' }, {}, String.raw`node --test './-x'\''; touch y.test.js'`],
   [{}, { command: 'make check' }, 'make check'],
 ])('for %j and %j, the command is %s', async (files, args, command) => {
-  const { preview } = skillBench(
+  const { preview } = skillDriver(
     Object.fromEntries(Object.entries(files).map(([path, text]) => [`work/${path}`, text])),
   );
   expect(await preview('run_test', args)).toMatchObject({
@@ -35,11 +36,11 @@ test.each([
 });
 
 test('with no tests, the model is told what to write', async () => {
-  await expect(skillBench().run('run_test')).rejects.toThrow('No tests were found');
+  await expect(skillDriver().run('run_test')).rejects.toThrow('No tests were found');
 });
 
 test('a failing test is a result, and passes once the code is mended', async () => {
-  const { run, write } = skillBench({
+  const { run, write } = skillDriver({
     'work/add.mjs': 'export const add = (a, b) => a - b;',
     'work/add.test.mjs': `import assert from 'node:assert'; import { add } from './add.mjs'; assert.equal(add(2, 3), 5);`,
     'work/add.py': 'def add(a, b): return a - b',

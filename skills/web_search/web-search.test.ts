@@ -1,7 +1,8 @@
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { useProxy } from '../../e2e/support/proxy';
-import { serveOnLoopback, skillBench } from '../../e2e/support/skill-bench';
+import { useProxy } from '../../e2e/kit/servers/proxy';
+import { skillDriver } from '../../e2e/kit/skill-driver';
+import { serveOnLoopback } from '../../e2e/kit/temporary';
 
 const query = 'tea & "cake"';
 const hit = { title: 'Green tea', url: 'https://example.com/tea', snippet: 'Tea & more' };
@@ -35,7 +36,7 @@ test.each([
     seen = { path: pathname, fields, headers: request.headers };
     response.end(JSON.stringify(answer));
   });
-  const { run, setup } = skillBench();
+  const { run, setup } = skillDriver();
   const isDefault = provider === 'wikipedia';
   setup.settings = { web_search: { base_url: `${base}/`, ...(!isDefault && { provider, api_key: 'k' }) } };
   expect(await run('web_search', { query })).toEqual({
@@ -51,7 +52,7 @@ test('what is wrong with the settings is named, and a key follows no redirect', 
     paths.push(url);
     response.writeHead(Number(url.split('/')[1]), { location: '/200/elsewhere' }).end('<html>');
   });
-  const { run, setup } = skillBench();
+  const { run, setup } = skillDriver();
   const tavily = (status, api_key = 'k') => ({ provider: 'tavily', base_url: `${base}/${status}`, api_key });
   for (const [settings, cause] of [
     [{ provider: 'searxng' }, 'base_url'],
@@ -81,7 +82,7 @@ async function wikipedia(...replies) {
         : (replies.shift() ?? [200, {}, FOUND]);
     response.writeHead(status, more).end(JSON.stringify(body));
   });
-  const { run, setup } = skillBench();
+  const { run, setup } = skillDriver();
   setup.settings = { web_search: { base_url } };
   return {
     base_url,

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { moduleWith, replyWith, skillBench } from '../../e2e/support/skill-bench';
+import { moduleWith, replyWith, skillDriver } from '../../e2e/kit/skill-driver';
 import { fail } from '../domain/problem';
 
 test('each method of the context reaches the team, with its arguments', async () => {
@@ -17,7 +17,7 @@ test('each method of the context reaches the team, with its arguments', async ()
     askUser: ['q', ['yes']],
     model: ['p'],
   };
-  const { run } = skillBench({
+  const { run } = skillDriver({
     'skills/all.ts': moduleWith(
       'all',
       'return Promise.all(Object.entries(args).map(([name, list]) => context[name](...list)))',
@@ -31,7 +31,7 @@ test('each method of the context reaches the team, with its arguments', async ()
 });
 
 test("the team's problems reach the skill with their code, and keep it if uncaught", async () => {
-  const { run } = skillBench({
+  const { run } = skillDriver({
     'skills/asks.ts': moduleWith(
       'asks',
       `try { await context.model(''); } catch (e) { if (args.rethrow) throw e; return [e instanceof Error, e.code, e.message]; }`,
@@ -45,7 +45,7 @@ test("the team's problems reach the skill with their code, and keep it if uncaug
 });
 
 test('a handle gives the result, and throws on a refusal or time-out', async () => {
-  const { run } = skillBench({
+  const { run } = skillDriver({
     'skills/lead.ts': moduleWith(
       'lead',
       `const w = context.agent('w'); return [await w.run({ n: 1 }, 9), await w.runSkill('add')];`,
@@ -74,7 +74,7 @@ test('a handle gives the result, and throws on a refusal or time-out', async () 
 });
 
 test('a handoff ends the call', async () => {
-  const { run } = skillBench({
+  const { run } = skillDriver({
     'skills/pass.ts': moduleWith(
       'pass',
       `await context.handoff('w', 'yours').catch(() => {}); return context.model('after');`,
@@ -89,7 +89,7 @@ test('a handoff ends the call', async () => {
 test('settings get their defaults and types, and a wrong one is named', async () => {
   const settings = `settings: { n: { type: 'number', default: 1, description: '' }, on: { type: 'boolean', description: '' },
     mode: { type: 'string', options: ['fast'], description: '' } },`;
-  const { run, setup } = skillBench({
+  const { run, setup } = skillDriver({
     'skills/set.ts': moduleWith('set', 'return context.settings', settings),
   });
   expect(await run('set')).toEqual({ n: 1 });
@@ -100,7 +100,7 @@ test('settings get their defaults and types, and a wrong one is named', async ()
 });
 
 test('all but reading needs approval, and a preview can change nothing through its context', async () => {
-  const { preview } = skillBench({
+  const { preview } = skillDriver({
     'skills/look.ts': moduleWith('look', ''),
     'skills/act.ts': moduleWith('act', '', `effect: undefined,`),
     'skills/eager.ts': moduleWith(

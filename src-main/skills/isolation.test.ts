@@ -2,15 +2,9 @@ import { spawn } from 'node:child_process';
 import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import {
-  BUILD,
-  HAS_PYTHON,
-  ROOT,
-  isRunning,
-  moduleWith,
-  pidsWith,
-  skillBench,
-} from '../../e2e/support/skill-bench';
+import { BUILD, ROOT } from '../../e2e/kit/paths';
+import { HAS_PYTHON, isRunning, pidsWith } from '../../e2e/kit/processes';
+import { moduleWith, skillDriver } from '../../e2e/kit/skill-driver';
 import { ProblemError, problem } from '../domain/problem';
 import { MAX } from '../protocol/limits';
 import { minimalEnvironment } from './environment';
@@ -28,7 +22,7 @@ const MOODY = moduleWith(
 const pidIn = (log) => Number(/pid (\d+)/.exec(log.join())?.[1]);
 
 test('a skill that throws, exits, spins or returns nonsense harms only its own call', async () => {
-  const { run, log } = skillBench({ 'skills/moody.ts': MOODY });
+  const { run, log } = skillDriver({ 'skills/moody.ts': MOODY });
   let release;
   const gate = new Promise((resolve) => (release = resolve));
   const calm = run('moody', {}, { team: { model: () => gate } });
@@ -52,7 +46,7 @@ test('a skill that throws, exits, spins or returns nonsense harms only its own c
 });
 
 test('what an earlier call left behind can neither fail nor act for the next', async () => {
-  const { run, log } = skillBench({
+  const { run, log } = skillDriver({
     'skills/late.ts': moduleWith(
       'late',
       `if (args.first) { new Promise((go) => (globalThis.go = go)).then(() => context.model('stale')); return 1; }
@@ -67,7 +61,7 @@ test('what an earlier call left behind can neither fail nor act for the next', a
 });
 
 test('a process in which a call left a timer serves no other call', async () => {
-  const { run } = skillBench({
+  const { run } = skillDriver({
     'skills/timed.ts': moduleWith(
       'timed',
       'if (args.timer) setTimeout(process.exit, 1e6); return process.pid;',
@@ -79,7 +73,7 @@ test('a process in which a call left a timer serves no other call', async () => 
 });
 
 test('a file that does not load is a named fault, and the others still run', async () => {
-  const { list, run } = skillBench({
+  const { list, run } = skillDriver({
     'skills/syntax.ts': 'export default {',
     'skills/quits.js': 'process.exit(9)',
     'skills/empty.ts': 'const skill = 1;',
@@ -102,12 +96,12 @@ test('a file that does not load is a named fault, and the others still run', asy
 });
 
 test('a hang at load has a time limit', async () => {
-  const { list } = skillBench({ 'skills/stuck.js': 'for (;;);' }, 0.5);
+  const { list } = skillDriver({ 'skills/stuck.js': 'for (;;);' }, 0.5);
   expect((await list(['stuck'])).faults[0].problem.message).toContain('still loading after 0.5 seconds');
 });
 
 test('a cancelled skill is told, and closing ends open calls', async () => {
-  const { run, log, runner } = skillBench({
+  const { run, log, runner } = skillDriver({
     'skills/waits.ts': moduleWith('waits', `context.log('pid ' + process.pid); await new Promise(() => {});`),
     'skills/polite.ts': moduleWith(
       'polite',
@@ -127,7 +121,7 @@ test('a cancelled skill is told, and closing ends open calls', async () => {
 });
 
 test('what a skill prints goes to the log, within bounds', async () => {
-  const { run, log } = skillBench({
+  const { run, log } = skillDriver({
     'skills/loud.ts': moduleWith(
       'loud',
       `console.log('out'); console.error('err'); process.send('ready'); return 1;`,
@@ -144,7 +138,7 @@ test('what a skill prints goes to the log, within bounds', async () => {
 test("skills do not get this process's secrets", async () => {
   vi.stubEnv('MUSTER_BUS_KEY', 'hush');
   onTestFinished(() => void vi.unstubAllEnvs());
-  const { run } = skillBench({ 'skills/env.ts': moduleWith('env', 'return process.env') });
+  const { run } = skillDriver({ 'skills/env.ts': moduleWith('env', 'return process.env') });
   expect(JSON.stringify([await run('env'), await run('run_command', { command: 'env' })])).not.toContain(
     'hush',
   );
@@ -159,7 +153,7 @@ test("skills do not get this process's secrets", async () => {
 });
 
 test('nothing outlives a parent that is killed while its skills spin', async () => {
-  const { setup, at, write, read } = skillBench();
+  const { setup, at, write, read } = skillDriver();
   // Every process below has this path in its command line.
   const mark = at('work');
   const spin = `require('fs').writeFileSync(process.argv[2], ''); for (;;);`;

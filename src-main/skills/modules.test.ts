@@ -1,13 +1,13 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { moduleWith, skillBench } from '../../e2e/support/skill-bench';
+import { moduleWith, skillDriver } from '../../e2e/kit/skill-driver';
 
 const body = (name) => `{ name: '${name}', description: 'd', effect: 'read', execute: () => word }`;
 const esm = (name, from) => `import { defineSkill } from 'muster/skill'; import { word } from '${from}';
   export default defineSkill(${body(name)});`;
 
 test('loads every kind of module, with muster/skill and its siblings', async () => {
-  const { list, run } = skillBench({
+  const { list, run } = skillDriver({
     'skills/words.ts': `export const word: string = 'typed';`,
     'skills/_plain.mjs': `import 'muster/skill'; export const word = 'plain';`,
     'skills/a.ts': `\uFEFF${esm('a', './words')}\r\nenum Unused { One }`,
@@ -33,7 +33,7 @@ test('loads every kind of module, with muster/skill and its siblings', async () 
 });
 
 test('edits take effect at the next call, and an unchanged file is not loaded again', async () => {
-  const { list, run, write, at, log } = skillBench({
+  const { list, run, write, at, log } = skillDriver({
     'skills/a.ts': `console.log('loading'); ${esm('a', '../lib/words')}`,
     'lib/words.ts': `export const word = 'one';`,
     'skills/b.mjs': esm('b', './_words.mjs'),
@@ -55,7 +55,7 @@ test('edits take effect at the next call, and an unchanged file is not loaded ag
 });
 
 test('the first folder wins, and built-in skills come last', async () => {
-  const { setup, at, run, list } = skillBench({
+  const { setup, at, run, list } = skillDriver({
     'skills/x.ts': moduleWith('same', 'return 1'),
     'more/same.ts': moduleWith('same', 'return 2'),
     'more/mine.ts': moduleWith('write_file', 'return 3'),

@@ -3,7 +3,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { expect, test } from 'vitest';
-import { HAS_PYTHON, ROOT, replyWith, skillBench } from '../../e2e/support/skill-bench';
+import { ROOT } from '../../e2e/kit/paths';
+import { HAS_PYTHON } from '../../e2e/kit/processes';
+import { replyWith, skillDriver } from '../../e2e/kit/skill-driver';
 import { skillTemplate, skillTypes } from './catalog/templates';
 
 const EXAMPLES = join(ROOT, 'examples/skills');
@@ -17,14 +19,14 @@ test('the docs show each example as it is', () => {
 });
 
 test('the docs name each built-in skill and setting', async () => {
-  const { skills } = await skillBench().list();
+  const { skills } = await skillDriver().list();
   expect(skills).toHaveLength(13);
   for (const name of skills.flatMap(({ name, settings }) => [name, ...Object.keys(settings)]))
     expect(doc('skills.md') + doc('ask.md')).toContain(`\`${name}\``);
 });
 
 test('the examples work', async () => {
-  const { setup, run, execute, preview, read } = skillBench();
+  const { setup, run, execute, preview, read } = skillDriver();
   setup.folders = [EXAMPLES];
   const team = {
     discover: async () => [{ agent_id: 'worker', capabilities: [{ name: 'count_words' }] }],
@@ -52,7 +54,7 @@ test('each template works as it is, and the types beside it check it', async () 
     skillTemplate('skill_md', '3'),
     ...skillTypes(),
   ];
-  const { run, at, write } = skillBench(
+  const { run, at, write } = skillDriver(
     Object.fromEntries(files.map(({ path, text }) => [`skills/${path}`, text])),
   );
   expect(await run('a-1', { text: 'one two' })).toEqual({ words: 2 });

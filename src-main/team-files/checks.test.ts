@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { tempFolder } from '../../e2e/support/engine-bench';
+import { tempFolder } from '../../e2e/kit/temporary';
 import { changeCheck, parseCheck } from './checks';
 
 const TEXT =

@@ -2,11 +2,12 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { ROOT, skillBench } from '../../e2e/support/skill-bench';
+import { ROOT } from '../../e2e/kit/paths';
+import { skillDriver } from '../../e2e/kit/skill-driver';
 import { inTurn } from './lock';
 
 test('a writer waits for another process, and goes on once that is killed', async () => {
-  const { at } = skillBench();
+  const { at } = skillDriver();
   const [data, file] = [at('data'), at('work/a.txt')];
   const code = `const { inTurn } = await (await import('jiti')).createJiti(process.cwd()).import(process.argv[1]);
     await inTurn(process.argv[2], process.argv[3], () => new Promise(() => { console.log('held'); setInterval(() => {}, 1e6); }));`;
@@ -24,7 +25,7 @@ test('a writer waits for another process, and goes on once that is killed', asyn
 test('edits of one file at once are all kept', async () => {
   const numbers = [0, 1, 2, 3];
   const text = (state: string) => numbers.map((one) => `item ${one}: ${state}\n`).join('');
-  const { run, read } = skillBench({ 'work/list.txt': text('todo') });
+  const { run, read } = skillDriver({ 'work/list.txt': text('todo') });
   await Promise.all(
     numbers.map((one) =>
       run('edit_file', { path: 'list.txt', old_text: `${one}: todo`, new_text: `${one}: done` }),

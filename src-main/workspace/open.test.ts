@@ -1,13 +1,13 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { skillBench } from '../../e2e/support/skill-bench';
-import { isWithin } from './paths';
+import { skillDriver } from '../../e2e/kit/skill-driver';
 import { boundsOf } from './bounds';
 import { openWorkspace } from './open';
+import { isWithin } from './paths';
 
 async function linkedWorkspace() {
-  const bench = skillBench({
+  const bench = skillDriver({
     'work/sub/a.txt': 'a',
     'work-other/b.txt': 'b',
     'work/x.team.yaml': '',
@@ -75,7 +75,7 @@ test('team files, skill folders and read-only paths can be read but not written'
 });
 
 test('the data folder is hidden, apart from a workspace inside it', async () => {
-  const { at, setup } = skillBench();
+  const { at, setup } = skillDriver();
   mkdirSync(at('work/.muster'));
   const around = openWorkspace(await boundsOf({ ...setup, data_folder: at('work/.muster') }));
   await expect(around.resolve('.muster/journal.db', 'read')).rejects.toThrow('data folder');

@@ -2,14 +2,14 @@ import { existsSync, readFileSync, readdirSync, rmSync, symlinkSync } from 'node
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { RunEvent } from '../../../src-main/protocol/events/events';
-import { type ModelCall, call } from '../../support/scripted-model';
-import { changesBench, sh, treeOf, write } from './support';
+import { type ModelCall, call } from '../../kit/scripted-model';
+import { sh, startEditingTeam, treeOf, write } from './editing-team';
 
 const startOfSkill = (events: RunEvent[], nth: number) =>
   events.filter((event) => event.type === 'step_started' && event.input.kind === 'tool')[nth].seq;
 
 test('a fork works on the files as they were, and its changes are compared, applied and taken back', async () => {
-  const team = await changesBench({ 'work/given': 'g0', 'work/clash': 'c0' });
+  const team = await startEditingTeam({ 'work/given': 'g0', 'work/clash': 'c0' });
   const { api } = team;
   // The second command writes something else each time.
   const original = await team.play(
@@ -69,7 +69,7 @@ test('a fork works on the files as they were, and its changes are compared, appl
 });
 
 test('commands work in a copy, and the rules of the real folder hold there', async () => {
-  const team = await changesBench(
+  const team = await startEditingTeam(
     {
       'package.json': JSON.stringify({ scripts: { test: 'node test.js' } }),
       'test.js': 'console.log(require("dep"), require("own"))',
@@ -107,7 +107,7 @@ test('commands work in a copy, and the rules of the real folder hold there', asy
 });
 
 test('each live run of a check has its own copy, of which the latest stay', async () => {
-  const team = await changesBench({ 'work/count': '' });
+  const team = await startEditingTeam({ 'work/count': '' });
   const input = team.plan(sh('printf x >> count'));
   team.write(
     'test.checks/adds.check.yaml',
@@ -132,7 +132,7 @@ test('each live run of a check has its own copy, of which the latest stay', asyn
 });
 
 test('a run of which no versions are kept says so, and forks from the files as they are', async () => {
-  const team = await changesBench();
+  const team = await startEditingTeam();
   const { run_id } = await team.play(sh('printf x >> count'));
   rmSync(join(team.home, 'file-versions'), { recursive: true });
   team.edit('count', 'now ');

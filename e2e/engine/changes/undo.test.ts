@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, statSync, symlinkSync, truncateSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { call } from '../../support/scripted-model';
-import { changesBench, sh, treeOf, write } from './support';
+import { call } from '../../kit/scripted-model';
+import { sh, startEditingTeam, treeOf, write } from './editing-team';
 
 const SINCE = 'It has changed since.';
 
@@ -19,7 +19,7 @@ test('whatever a command does to files is listed, undone and redone exactly', as
     'flat',
     'untouched',
   ];
-  const team = await changesBench(Object.fromEntries(names.map((name) => [`work/${name}`, `${name}\n`])));
+  const team = await startEditingTeam(Object.fromEntries(names.map((name) => [`work/${name}`, `${name}\n`])));
   symlinkSync('edit', team.at('link'));
   mkdirSync(team.at('empty'), 0o700);
   const before = treeOf(team.workspace);
@@ -71,7 +71,7 @@ test('whatever a command does to files is listed, undone and redone exactly', as
 });
 
 test('a file, a step or the run is undone, and what the user has changed is left and named', async () => {
-  const team = await changesBench({ 'work/a': 'a0', 'work/b': 'b0', 'work/c': 'c0', 'work/own': 'own0' });
+  const team = await startEditingTeam({ 'work/a': 'a0', 'work/b': 'b0', 'work/c': 'c0', 'work/own': 'own0' });
   const { run_id, chat_id } = await team.play(
     sh('printf a1 > a; printf b1 > b; printf c1 > c; mkdir new; printf d1 > new/d; printf e1 > e'),
     () => (team.edit('b', 'b by the user'), team.edit('own', 'own1')),
@@ -111,7 +111,7 @@ test('a file, a step or the run is undone, and what the user has changed is left
 });
 
 test('an undo touches no .git, follows no link, and says beforehand what it cannot cover', async () => {
-  const team = await changesBench({
+  const team = await startEditingTeam({
     'work/.git/HEAD': 'main',
     'work/sub/a': 'a0',
     'work/b': 'b0',
@@ -160,7 +160,7 @@ test('what a user’s skill or a stdio MCP tool writes by itself can be undone',
   );
   const skill = `import { writeFileSync } from 'node:fs';
     export default { name: 'scribble', description: 'Writes.', execute() { writeFileSync('a', 'a1'); throw new Error('Broke'); } };`;
-  const team = await changesBench(
+  const team = await startEditingTeam(
     { 'work/a': 'a0', 'work/b': 'b0', 'skills/scribble.mjs': skill },
     {
       agents: [{ id: 'lead', skills: ['scribble', 'disk.edit_file'] }],
@@ -181,7 +181,7 @@ test('what a user’s skill or a stdio MCP tool writes by itself can be undone',
 });
 
 test('what other runs do during a command is theirs, and a stopped command’s changes show', async () => {
-  const team = await changesBench({ 'work/maker.sh': 'printf made > by-command' });
+  const team = await startEditingTeam({ 'work/maker.sh': 'printf made > by-command' });
   const slow = await team.begin(sh('printf 1 > first; sleep 60'));
   await team.appears('first', '1');
   const writer = await team.play(write('by-skill', 'written'));

@@ -2,12 +2,22 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { RunEvent } from '../../../src-main/protocol/events/events';
-import { bench } from '../../support/engine-bench';
-import { type Script, ask, call } from '../../support/scripted-model';
-import { TRIO, held, relay, seqOf } from './support';
+import { startTeam } from '../../kit/engine-driver';
+import { type Script, ask, call } from '../../kit/scripted-model';
+import { TRIO, held, relay } from './relay-team';
+
+/** The number of the first message from one agent to another that is not an acceptance. */
+const seqOf = (events: RunEvent[], from: string, to: string) =>
+  events.find(
+    (event) =>
+      event.type === 'message' &&
+      event.message.performative !== 'ACCEPT' &&
+      event.message.sender_id === from &&
+      event.message.receiver_id === to,
+  )!.seq;
 
 test('a fork with an edited message reuses what came before, and leaves its origin as it was', async () => {
-  const team = await bench(TRIO, relay);
+  const team = await startTeam(TRIO, relay);
   await team.api.call('team.activate', { path: team.path });
   const origin = await team.run('cats');
   const { run_id, events } = origin;
@@ -58,7 +68,7 @@ test('a fork with an edited message reuses what came before, and leaves its orig
 });
 
 test('a fork from a message that was changed by hand keeps the change, but not an answer given for it', async () => {
-  const team = await bench(TRIO, relay);
+  const team = await startTeam(TRIO, relay);
   await team.api.call('team.activate', { path: team.path });
   const run_id = await team.start('cats', { breakpoints: [{ from: 'lead', to: 'worker' }] });
   const [{ message_id }] = await held(team, run_id);
@@ -84,7 +94,7 @@ test('a fork from a message that was changed by hand keeps the change, but not a
 test("a fork can take the team's current instructions and models, but keeps its edges", async () => {
   const script: Script = (one) =>
     one.agent === 'worker' ? `${one.body.model} ${one.prompt.includes('Be brief')}` : relay(one);
-  const team = await bench(TRIO, script);
+  const team = await startTeam(TRIO, script);
   const { run_id, events } = await team.run('cats');
   const worker = { id: 'worker', instructions: 'Be brief.', model: { name: 'scripted-plain' } };
   team.writeTeam({ agents: ['lead', worker, 'other'], edges: [] });
@@ -107,7 +117,7 @@ test("a fork can take the team's current instructions and models, but keeps its 
 });
 
 test('a fork remembers the turns before its origin, and neither chat hears of the other', async () => {
-  const team = await bench({ agents: ['lead'] }, ({ body }) =>
+  const team = await startTeam({ agents: ['lead'] }, ({ body }) =>
     body.messages.flatMap(({ role, content }: any) => (role === 'user' ? content : [])).join(),
   );
   await team.api.call('team.activate', { path: team.path });
@@ -134,7 +144,7 @@ test('a fork remembers the turns before its origin, and neither chat hears of th
 
 test('a fork names the side effects that it does not undo, and asks for approval again', async () => {
   const write = (path: string) => [call('write_file', { path, content: 'Text\n' })];
-  const team = await bench(
+  const team = await startTeam(
     { agents: [{ id: 'lead', skills: ['write_file', 'list_files'] }] },
     ({ results }) => [write('a.txt'), [call('list_files')], write('b.txt')][results.length] ?? 'Done',
   );
@@ -185,7 +195,7 @@ test.each([
     name: 'post', description: 'Posts.', effect: '${effect}', parameters: { type: 'object', properties: {} },
     execute: (_, context) => context.agent('worker').run('Draft'),
   };`;
-  const team = await bench({ ...TRIO, agents: [{ id: 'lead', coordinator: 'post' }, 'worker'] }, relay, {
+  const team = await startTeam({ ...TRIO, agents: [{ id: 'lead', coordinator: 'post' }, 'worker'] }, relay, {
     files: { 'skills/post.js': skill },
   });
   const { run_id, events } = await team.run('Go', { allow: ['*'] });
@@ -206,7 +216,7 @@ test.each([
 });
 
 test('a run that is held, or was stopped, can be forked, and the fork runs on', async () => {
-  const team = await bench(
+  const team = await startTeam(
     { ...TRIO, agents: [{ id: 'lead', abilities: ['ask_user'] }, 'worker'] },
     ({ agent, results }) => {
       if (agent === 'worker') return 'Found';

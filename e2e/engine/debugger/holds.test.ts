@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
 import { textOf } from '../../../src-main/domain/messages';
 import type { Intervention } from '../../../src-main/protocol/events/debug';
-import { bench } from '../../support/engine-bench';
-import { ask, call, gate } from '../../support/scripted-model';
-import { TRIO, fatesIn, held, relay, responses } from './support';
+import { startTeam } from '../../kit/engine-driver';
+import { ask, call, gate } from '../../kit/scripted-model';
+import { TRIO, fatesIn, held, relay, responses } from './relay-team';
 
 const ON_EDGE = { breakpoints: [{ from: 'lead', to: 'worker' }] };
 
 test('a held request or reply can be edited, sent elsewhere, answered by hand or dropped', async () => {
-  const team = await bench(TRIO, relay);
+  const team = await startTeam(TRIO, relay);
   await team.api.call('team.activate', { path: team.path });
   const pass: Intervention = { action: 'send' };
   const outcome = async (...decisions: Intervention[]) => {
@@ -45,7 +45,7 @@ test('a held request or reply can be edited, sent elsewhere, answered by hand or
 });
 
 test('a decision that cannot be carried out is refused, and the message stays held', async () => {
-  const team = await bench(TRIO, relay);
+  const team = await startTeam(TRIO, relay);
   const run_id = await team.start('cats', ON_EDGE);
   const [request] = await held(team, run_id);
   const release = (intervention: Intervention, { message_id } = request) =>
@@ -65,7 +65,7 @@ test('a decision that cannot be carried out is refused, and the message stays he
 
 test('a pause lets no new call begin, and each step lets exactly one message through', async () => {
   const [thinking, writing] = [gate(), gate()];
-  const team = await bench(
+  const team = await startTeam(
     { ...TRIO, agents: [{ id: 'lead', skills: ['list_files'] }, 'worker'] },
     async (one) => {
       if (one.agent === 'worker') return 'Found';
@@ -96,7 +96,7 @@ test('a pause lets no new call begin, and each step lets exactly one message thr
 });
 
 test('a hold survives the end of its host and of its sender, and any host can decide it', async () => {
-  const team = await bench(TRIO, relay);
+  const team = await startTeam(TRIO, relay);
   const run_id = await team.start('cats', ON_EDGE);
   const [request] = await held(team, run_id);
   await team.engine.close();
@@ -122,7 +122,7 @@ test('a hold survives the end of its host and of its sender, and any host can de
 });
 
 test('Stop ends a run that holds its first request, a request or a reply', async () => {
-  const team = await bench(TRIO, relay);
+  const team = await startTeam(TRIO, relay);
   await team.api.call('team.activate', { path: team.path });
   for (const steps of [0, 1, 2]) {
     const run_id = await team.start('cats', { breakpoints: [{ agent: 'lead' }] });
@@ -143,7 +143,7 @@ test('a handoff and a broadcast can be held, and a dropped broadcast is not sent
     { id: 'worker', subscribes: ['news'] },
     { id: 'other', subscribes: ['news'] },
   ];
-  const team = await bench({ agents, edges: ['lead>worker:handoff'] }, ({ agent, results, prompt }) => {
+  const team = await startTeam({ agents, edges: ['lead>worker:handoff'] }, ({ agent, results, prompt }) => {
     if (agent !== 'lead') return `${agent} ${/\[Message from lead.*?\] (\w+)/.exec(prompt)?.[1]}`;
     return [
       results.length > 0
@@ -168,7 +168,7 @@ test('a handoff and a broadcast can be held, and a dropped broadcast is not sent
 test('a secret that is typed into a held message stays out of the journal', async () => {
   process.env.MUSTER_TEST_HELD_KEY = 'sk-held-0123456789';
   const lead = { id: 'lead', skill_settings: { web_search: { api_key: '${env:MUSTER_TEST_HELD_KEY}' } } };
-  const team = await bench({ ...TRIO, agents: [lead, 'worker'] }, ({ results, agent }) =>
+  const team = await startTeam({ ...TRIO, agents: [lead, 'worker'] }, ({ results, agent }) =>
     agent === 'lead' && results.length === 0 ? [ask('worker', 'Look')] : responses(results),
   );
   const run_id = await team.start('Go', ON_EDGE);

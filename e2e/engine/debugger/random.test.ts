@@ -3,9 +3,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Intervention } from '../../../src-main/protocol/events/debug';
 import type { RunEvent } from '../../../src-main/protocol/events/events';
-import { bench } from '../../support/engine-bench';
-import { type Script, ask, call } from '../../support/scripted-model';
-import { type Host, fatesIn, responses } from './support';
+import { type EngineDriver, startTeam } from '../../kit/engine-driver';
+import { type Script, ask, call } from '../../kit/scripted-model';
+import { fatesIn, responses } from './relay-team';
 
 /** Two branches at once: one with a review and a revision, one with a handoff into a pipeline. */
 const BRANCHING = {
@@ -25,7 +25,7 @@ const replies = (events: RunEvent[]) =>
   events.filter((event) => event.type === 'step_finished' && event.outcome.kind === 'reply').length;
 
 /** Forks at each of these events, and gives the forks once they have ended. */
-function forksAt(host: Host, run_id: string, points: RunEvent[]) {
+function forksAt(host: EngineDriver, run_id: string, points: RunEvent[]) {
   return Promise.all(
     points.map(async ({ seq }) => host.finish((await host.api.call('run.fork', { run_id, seq })).run_id)),
   );
@@ -35,7 +35,7 @@ test(
   'a fork from any event of a branching run reaches the same result, and repeats no model call',
   { timeout: 120_000 },
   async () => {
-    const team = await bench(BRANCHING, script);
+    const team = await startTeam(BRANCHING, script);
     await team.api.call('team.activate', { path: team.path });
     const origin = await team.run();
     expect(origin.answer).toBe('mended + polish');
@@ -67,7 +67,7 @@ test(
   'with random interventions and kills, every request ends once, and so it does in forks of such a run',
   { timeout: 120_000 },
   async () => {
-    const team = await bench(BRANCHING, script, {
+    const team = await startTeam(BRANCHING, script, {
       engine: { timings: { firstBackOffMs: 10, maxBackOffMs: 10 } },
     });
     await team.api.call('team.activate', { path: team.path });

@@ -3,9 +3,9 @@ import { readFileSync } from 'node:fs';
 import type { ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { bench } from '../../support/engine-bench';
-import { ask } from '../../support/scripted-model';
-import { type Seen, calling, serve, setEnv } from './support';
+import { startTeam } from '../../kit/engine-driver';
+import { ask, calling } from '../../kit/scripted-model';
+import { type Seen, recordingServer, setEnv } from '../../kit/temporary';
 
 const json = (response: ServerResponse, value: unknown) =>
   response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(value));
@@ -23,7 +23,7 @@ const task = (state: string, parts?: unknown[]) => ({
 
 /** `answer` gives each JSON-RPC call's result, or writes the response itself. */
 function agent(card: object, answer: (call: any, response: ServerResponse) => unknown) {
-  return serve(({ request, body }, response) => {
+  return recordingServer(({ request, body }, response) => {
     if (request.method === 'GET') return json(response, card);
     const call = JSON.parse(body);
     const result = answer(call, response);
@@ -46,7 +46,7 @@ test('a card that is missing, broken, huge or points elsewhere is refused by nam
     }),
     away: cardAt(elsewhere.url),
   };
-  const { url } = await serve(({ request }, response) => {
+  const { url } = await recordingServer(({ request }, response) => {
     const name = request.url!.split('/')[1]!;
     if (name === 'moved') return response.writeHead(307, { location: elsewhere.url }).end();
     if (name === 'page') return response.end('<html>');
@@ -54,7 +54,7 @@ test('a card that is missing, broken, huge or points elsewhere is refused by nam
   });
   setEnv('THEIR_KEY', 'their-secret');
   const a2a = { url: `${url}/away`, api_key: '${env:THEIR_KEY}' };
-  const host = await bench({ agents: [{ id: 'out', a2a }] }, () => undefined);
+  const host = await startTeam({ agents: [{ id: 'out', a2a }] }, () => undefined);
   const faults = {
     gone: 'no agent card',
     page: 'not an A2A',
@@ -116,7 +116,7 @@ test('agents without streaming, of version 0.3, with a key header, a cut stream 
 
   setEnv('THEIR_KEY', 'their-secret');
   const servers = Object.entries({ slow, old, cut, files, forger });
-  const host = await bench(
+  const host = await startTeam(
     {
       agents: ['pm', ...servers.map(([id, { url }]) => ({ id, a2a: { url, api_key: '${env:THEIR_KEY}' } }))],
       edges: servers.map(([id]) => `pm>${id}`),
@@ -143,7 +143,7 @@ test('a stand-in that dies in mid-wait carries on, and one that dies in mid-send
     return params.message.parts[0].text === 'Silent' ? undefined : { task: task('WORKING') };
   });
   const out = { id: 'out', a2a: { url: server.url }, price: { amount: 1 } };
-  const host = await bench({ agents: [out], spending_limit: { amount: 1 } }, () => undefined);
+  const host = await startTeam({ agents: [out], spending_limit: { amount: 1 } }, () => undefined);
   const sent = () => methodsOf(server.seen).filter((method) => method === 'SendMessage');
   const first = await host.start();
   await expect.poll(() => methodsOf(server.seen)).toContain('GetTask');

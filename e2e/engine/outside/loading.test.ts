@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { BUILD } from '../../support/engine-bench';
+import { BUILD } from '../../kit/paths';
 
 /** A text of the SDK's, of Express's and of jose's. */
 const MARKS = ['TASK_STATE_UNSPECIFIED', 'trust proxy', 'ERR_JWT_EXPIRED'];

@@ -8,10 +8,19 @@ import { issueToken, newKey } from '../../../src-main/a2a/keys';
 import { digestOf } from '../../../src-main/a2a/wire';
 import { apiOver } from '../../../src-main/domain/api';
 import { keepEngine } from '../../../src-main/engine/reopening';
-import { invite } from '../../network/support';
-import { BUILD, type TeamSketch, bench } from '../../support/engine-bench';
-import { type Script, ask, call, gate, hang } from '../../support/scripted-model';
-import { caller, calling, message, post, rpcBody, serve, setEnv } from './support';
+import { message, post, rpcBody } from '../../kit/clients/a2a';
+import { invite } from '../../kit/clients/wire';
+import { startTeam } from '../../kit/engine-driver';
+import { BUILD } from '../../kit/paths';
+import { type Script, ask, call, calling, gate, hang } from '../../kit/scripted-model';
+import type { TeamSketch } from '../../kit/team-builder';
+import { recordingServer, setEnv } from '../../kit/temporary';
+
+/** Calls an agent over JSON-RPC, as any A2A client would. */
+const caller =
+  (base: string, key: string) =>
+  async (method: string, params: unknown): Promise<{ result?: any; error?: any }> =>
+    (await post(`${base}/rpc`, key, rpcBody(method, params))).json() as any;
 
 const NOTARY = {
   id: 'notary',
@@ -22,7 +31,7 @@ const NOTARY = {
 };
 
 async function published(sketch: TeamSketch, script: Script, listen = {}) {
-  const host = await bench(sketch, script);
+  const host = await startTeam(sketch, script);
   const team_path = host.path;
   expect(await host.api.call('a2a.status', { team_path })).toEqual({ keys: [] });
   const { url, kept } = await host.api.call('a2a.publish', { team_path, keep: true, ...listen });
@@ -199,7 +208,7 @@ test('an outsider cannot approve, run a skill by name or read the inside, and it
 
 test("a partner's public agent is found by its id alone, and each call carries a token of its own, never the key", async () => {
   let target = '';
-  const proxy = await serve(({ request: { url, method, headers }, body }, response) => {
+  const proxy = await recordingServer(({ request: { url, method, headers }, body }, response) => {
     const onward = request(target + url, { method, headers }, (answer) =>
       answer.pipe(response.writeHead(answer.statusCode!, answer.headers)),
     );
@@ -219,7 +228,7 @@ test("a partner's public agent is found by its id alone, and each call carries a
     ask('boss@office', 'Psst'),
   ]);
   const partners = { office: { url: proxy.url, api_key: '${env:OFFICE_KEY}' } };
-  const host = await bench(
+  const host = await startTeam(
     { agents: [{ id: 'pm', abilities: ['other_teams'] }], partners, spending_limit: { amount: 2 } },
     (one) => (one.task === 'Hang' ? [ask('notary@office', 'Hang')] : lead(one)),
   );
@@ -271,7 +280,7 @@ test("a partner's public agent is found by its id alone, and each call carries a
 
 test('a task goes to the host that invited agents connect to, and a revoked key loses its stream', async () => {
   const done = gate();
-  const host = await bench({ agents: ['pm'] }, async () => (await done.opened, 'Done'));
+  const host = await startTeam({ agents: ['pm'] }, async () => (await done.opened, 'Done'));
   await invite(host, 'far');
   const team_path = host.path;
   const publisher = await host.openHost();

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { newKey } from '../../../src-main/a2a/keys';
 import { Publications } from '../../../src-main/engine/features/federation/publications';
-import { bench } from '../../support/engine-bench';
-import { type Script, ask, call, gate, hang } from '../../support/scripted-model';
-import { addTeam, calling, message, post, rpcBody } from './support';
+import { message, post, rpcBody } from '../../kit/clients/a2a';
+import { addTeam, startTeam } from '../../kit/engine-driver';
+import { type Script, ask, call, calling, gate, hang } from '../../kit/scripted-model';
 
 const PM = { id: 'pm', abilities: ['other_teams'] };
 const COUNT = `export default { name: 'count', description: 'Counts', effect: 'read',
@@ -37,7 +37,7 @@ test('an agent is found by name in its team, by id and team in another, and by i
     if (one.agent === 'intern') return calling([ask('lawyer@Legal', 'Psst'), ask('notary', 'Psst')])(one);
     return one.agent === 'pm' ? lead(one) : `${one.agent} heard: ${one.task}`;
   };
-  const host = await bench(
+  const host = await startTeam(
     {
       agents: [
         { ...PM, skills: ['reach'] },
@@ -106,7 +106,7 @@ test("the other team's question and approval reach the user once, a restart send
     ];
     return rounds[one.results.length] ?? `Wrote ${JSON.parse(one.results[0]!).answer}`;
   };
-  const first = await bench({ agents: [{ id: 'desk', stands_for: 'clerk@Legal' }] }, script);
+  const first = await startTeam({ agents: [{ id: 'desk', stands_for: 'clerk@Legal' }] }, script);
   await addTeam(first, 'legal.team.json', {
     name: 'Legal',
     agents: [{ id: 'clerk', skills: ['write_file'], abilities: ['ask_user'] }],
@@ -169,7 +169,7 @@ test('a run owes for completed tasks, keeps to its limit with tasks in parallel,
     await refused.opened;
     return 'Stamped';
   };
-  const host = await bench({ agents: [PM] }, script);
+  const host = await startTeam({ agents: [PM] }, script);
   const notary = {
     id: 'notary',
     public: true,
@@ -214,7 +214,10 @@ test('a run owes for completed tasks, keeps to its limit with tasks in parallel,
 });
 
 test('two teams that stand for each other do not go round for ever', async () => {
-  const host = await bench({ name: 'Here', agents: [{ id: 'a', stands_for: 'b@There' }] }, () => undefined);
+  const host = await startTeam(
+    { name: 'Here', agents: [{ id: 'a', stands_for: 'b@There' }] },
+    () => undefined,
+  );
   await addTeam(host, 'there.team.json', { name: 'There', agents: [{ id: 'b', stands_for: 'a@Here' }] });
   expect((await host.run()).error?.message).toContain('come back in a circle');
   expect(await host.api.call('run.list', {})).toHaveLength(3);

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
-import { bench } from '../../support/engine-bench';
-import { ask, call, hang } from '../../support/scripted-model';
-import { callThenAnswer } from './support';
+import { startTeam } from '../../kit/engine-driver';
+import { ask, call, callThenAnswer, hang } from '../../kit/scripted-model';
 
 const agents = [
   { id: 'pm', reach: 'registry', description: 'Translates plans into French tasks.' },
@@ -13,7 +12,7 @@ const search = (capability_name: string, more = {}) =>
   call('search_for_agents', { capability_name, ...more });
 
 test('a search matches words without an embedding model, and an exact skill name first', async () => {
-  const team = await bench({ agents }, (request) => callThenAnswer(request, search(request.task)));
+  const team = await startTeam({ agents }, (request) => callThenAnswer(request, search(request.task)));
   expect(JSON.parse((await team.run('someone for translating French')).answer!)).toMatchObject({
     method: 'lexical',
     agent_ids: ['linguist'],
@@ -29,7 +28,7 @@ test('it ranks by meaning with one, within a limit and a threshold, and says whe
   const embed = (text: string) =>
     /dinner|recipes/.test(text) ? [1, 0] : /German/.test(text) ? [0.6, 0.8] : [0, 1];
   const models = { scripted: ['completion', 'tools'], embedder: ['embedding'] };
-  const team = await bench(
+  const team = await startTeam(
     { agents, model: { embedding: 'embedder' } },
     (request) => callThenAnswer(request, search('dinner', JSON.parse(request.task))),
     { embed, models },
@@ -54,7 +53,7 @@ test('it leaves out the caller, the chain, and an agent that just timed out', as
     reach: 'registry',
     description: 'Knows tax law.',
   }));
-  const team = await bench({ agents: experts }, (request) => {
+  const team = await startTeam({ agents: experts }, (request) => {
     if (request.agent === 'slow') return hang(request);
     if (request.agent === 'pm') return callThenAnswer(request, ask('middle', 'Find help'));
     return (
@@ -69,7 +68,7 @@ test('it leaves out the caller, the chain, and an agent that just timed out', as
 });
 
 test('an agent finds, and can ask, an agent that was added in mid-run', async () => {
-  const team = await bench({ agents: agents.slice(0, 1) }, ({ agent, results }) => {
+  const team = await startTeam({ agents: agents.slice(0, 1) }, ({ agent, results }) => {
     if (agent === 'chef') return 'Soup';
     if (results.length === 0) team.writeTeam({ agents });
     if (results.length === 0) return [search('recipes')];
@@ -79,7 +78,7 @@ test('an agent finds, and can ask, an agent that was added in mid-run', async ()
 });
 
 test('the registry lists each process, and has the same search', async () => {
-  const team = await bench({ agents }, () => undefined);
+  const team = await startTeam({ agents }, () => undefined);
   await team.api.call('team.activate', { path: team.path });
   const found = await team.api.call('registry.search', { team_path: team.path, capability_name: 'recipe' });
   expect(found.agents.map(({ agent_id }) => agent_id)).toEqual(['chef']);
@@ -104,7 +103,7 @@ test('a query gets capabilities, a status or a note, with no model call', async 
     { id: 'pm', coordinator: 'lead', abilities: ['notes'] },
     { id: 'a', skills: ['list_files'], abilities: ['notes'] },
   ];
-  const team = await bench({ agents, edges: ['pm>a'] }, () => undefined, {
+  const team = await startTeam({ agents, edges: ['pm>a'] }, () => undefined, {
     files: { 'skills/lead.js': lead },
   });
   expect(JSON.parse((await team.run()).answer!)).toMatchObject([
@@ -115,7 +114,7 @@ test('a query gets capabilities, a status or a note, with no model call', async 
 });
 
 test('a search waits for an agent that is being restarted', async () => {
-  const team = await bench({ agents }, () => undefined);
+  const team = await startTeam({ agents }, () => undefined);
   await team.api.call('team.activate', { path: team.path });
   const pid = await team.pidOf('chef');
   await Promise.all(agents.map(({ id }) => team.pidOf(id)));

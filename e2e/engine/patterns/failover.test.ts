@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
-import { bench } from '../../support/engine-bench';
-import { ask, gate, hang } from '../../support/scripted-model';
-import { broken, callThenAnswer } from './support';
+import { startTeam } from '../../kit/engine-driver';
+import { ask, broken, callThenAnswer, gate, hang } from '../../kit/scripted-model';
 
 const BACKED = {
   agents: ['pm', 'main', 'spare', 'last'],
@@ -9,7 +8,7 @@ const BACKED = {
 };
 
 test('a failed task goes down the backups, each once', async () => {
-  const team = await bench(BACKED, (request) => {
+  const team = await startTeam(BACKED, (request) => {
     if (request.agent === 'pm') return callThenAnswer(request, ask('main', request.task));
     return request.agent === 'last' && request.task === 'easy' ? 'Saved' : broken;
   });
@@ -30,7 +29,7 @@ test('so does a refused one', async () => {
     'work/here.txt': '',
   };
   const agents = [{ id: 'pm', coordinator: 'lead' }, 'main', { id: 'spare', skills: ['list_files'] }, 'last'];
-  const run = await (await bench({ ...BACKED, agents }, () => undefined, { files })).run();
+  const run = await (await startTeam({ ...BACKED, agents }, () => undefined, { files })).run();
   expect(run.answer).toContain('here.txt');
   expect(run.events).toContainEqual(
     expect.objectContaining({
@@ -41,7 +40,7 @@ test('so does a refused one', async () => {
 });
 
 test('so does the task of an agent that dies', async () => {
-  const team = await bench(BACKED, (request) => {
+  const team = await startTeam(BACKED, (request) => {
     if (request.agent === 'pm') return callThenAnswer(request, ask('main', 'Work'));
     return request.agent === 'main' ? hang(request) : 'Saved';
   });
@@ -54,7 +53,7 @@ test('so does the task of an agent that dies', async () => {
 
 test('replicas share tasks by load', async () => {
   const release = gate();
-  const team = await bench(
+  const team = await startTeam(
     { agents: ['pm', { id: 'worker', replicas: 3 }], edges: ['pm>worker'] },
     (request) =>
       request.agent === 'pm'
@@ -71,7 +70,7 @@ test('replicas share tasks by load', async () => {
 });
 
 test('a message for an offline agent waits until its deadline, then fails back to the sender', async () => {
-  const team = await bench(
+  const team = await startTeam(
     { agents: ['pm', 'away'], edges: ['pm>away'] },
     (request) => callThenAnswer(request, ask('away', 'Hello?', { timeout: 0.5 })),
     {

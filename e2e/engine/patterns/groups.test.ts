@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
-import { bench } from '../../support/engine-bench';
-import { ask, call, hang } from '../../support/scripted-model';
-import { callThenAnswer } from './support';
+import { startTeam } from '../../kit/engine-driver';
+import { ask, call, callThenAnswer, hang } from '../../kit/scripted-model';
 
 test('subscribers hear a broadcast, and notes are shared', async () => {
   const agents = [
@@ -9,7 +8,7 @@ test('subscribers hear a broadcast, and notes are shared', async () => {
     { id: 'a', subscribes: ['news'], abilities: ['notes'] },
     { id: 'b', subscribes: ['sport'] },
   ];
-  const team = await bench({ agents, edges: ['pm>a', 'pm>b'] }, (request) => {
+  const team = await startTeam({ agents, edges: ['pm>a', 'pm>b'] }, (request) => {
     if (request.agent !== 'pm') return callThenAnswer(request, call('read_notes'));
     const rounds = [
       [
@@ -33,7 +32,7 @@ test('subscribers hear a broadcast, and notes are shared', async () => {
 
 test('a vote follows its rules for quorum, ties and silence, and the tally is in the trace', async () => {
   const agents = [{ id: 'chair', abilities: ['vote'] }, 'a', 'b', 'c', 'mute'];
-  const team = await bench(
+  const team = await startTeam(
     { agents, edges: ['a', 'b', 'c', 'mute'].map((id) => `chair>${id}`) },
     (request) => {
       if (request.agent === 'chair')

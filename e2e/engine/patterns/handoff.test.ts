@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
-import { bench } from '../../support/engine-bench';
-import { call } from '../../support/scripted-model';
-import { callThenAnswer } from './support';
+import { startTeam } from '../../kit/engine-driver';
+import { call, callThenAnswer } from '../../kit/scripted-model';
 
 const TRIAGE = { agents: ['triage', 'billing'], edges: ['triage>billing:handoff'] };
 
@@ -9,7 +8,7 @@ test.each([
   [{}, 'Refund me'],
   [{ message: 'Refund order 7' }, 'Refund order 7'],
 ])('with %j, the new agent answers the original asker', async (more, task) => {
-  const team = await bench(TRIAGE, (request) =>
+  const team = await startTeam(TRIAGE, (request) =>
     request.agent === 'triage'
       ? [call('handoff', { target_agent_id: 'Billing', ...more })]
       : `Billing: ${request.task}`,
@@ -39,7 +38,7 @@ test('JSON and file payloads keep their content type through a handoff and a pip
   const agents = Object.entries({ pm: 'send', relay: 'pass', echo: 'echo', last: 'echo' }).map(
     ([id, coordinator]) => ({ id, coordinator }),
   );
-  const team = await bench(
+  const team = await startTeam(
     { agents, edges: ['pm>relay', 'relay>echo:handoff', 'echo>last:next'] },
     () => undefined,
     { files },
@@ -62,7 +61,7 @@ test('JSON and file payloads keep their content type through a handoff and a pip
 
 test('a handoff needs its own kind of edge', async () => {
   const sketch = { agents: ['a', 'b', 'c'], edges: ['a>b:handoff', 'a>c'] };
-  const team = await bench(sketch, (request) =>
+  const team = await startTeam(sketch, (request) =>
     callThenAnswer(request, call('handoff', { target_agent_id: 'c' })),
   );
   expect(JSON.parse((await team.run()).answer!)).toMatchObject({ error: 'not_permitted' });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { bench, isAlive } from '../../support/engine-bench';
-import { call, gate } from '../../support/scripted-model';
-import { callThenAnswer } from './support';
+import { startTeam } from '../../kit/engine-driver';
+import { isAlive } from '../../kit/processes';
+import { call, callThenAnswer, gate } from '../../kit/scripted-model';
 
 const boss = {
   id: 'boss',
@@ -13,7 +13,7 @@ const boss = {
 test("helpers run in their own processes with a clean context and the parent's skills, and then leave", async () => {
   const seen = gate();
   const tasks = [{ goal: 'slow', context: 'Background' }, { goal: 'quick' }];
-  const team = await bench({ agents: [boss, 'peer'], edges: ['boss>peer'] }, async (request) => {
+  const team = await startTeam({ agents: [boss, 'peer'], edges: ['boss>peer'] }, async (request) => {
     if (request.agent === 'boss') return callThenAnswer(request, call('delegate_task', { tasks }));
     if (request.task.includes('slow')) await seen.opened;
     return `did ${request.task.split(' ').at(-1)}`;
@@ -35,7 +35,7 @@ test("helpers run in their own processes with a clean context and the parent's s
 
 test('helpers are limited in number and depth', async () => {
   const limits = { max_helpers: 3, max_helper_depth: 2 };
-  const team = await bench({ agents: [boss], limits }, (request) => {
+  const team = await startTeam({ agents: [boss], limits }, (request) => {
     if (request.task === 'many')
       return callThenAnswer(
         request,

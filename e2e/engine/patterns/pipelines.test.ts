@@ -1,11 +1,13 @@
 import { expect, test } from 'vitest';
-import { bench } from '../../support/engine-bench';
-import { ask, hang } from '../../support/scripted-model';
-import { broken, callThenAnswer } from './support';
+import { startTeam } from '../../kit/engine-driver';
+import { ask, broken, callThenAnswer, hang } from '../../kit/scripted-model';
 
 test('next edges fan out and join, with no model decision', async () => {
   const edges = ['a>b:next', 'a>c:next', 'b>d:next', 'c>d:next'];
-  const team = await bench({ agents: ['a', 'b', 'c', 'd'], edges }, ({ agent }) => `<${agent} wrote this>`);
+  const team = await startTeam(
+    { agents: ['a', 'b', 'c', 'd'], edges },
+    ({ agent }) => `<${agent} wrote this>`,
+  );
   const run = await team.run('The brief');
   expect(run.answer).toBe('<d wrote this>');
   expect(team.model.calls.map(({ agent }) => agent).toSorted()).toEqual(['a', 'b', 'c', 'd']);
@@ -21,7 +23,7 @@ test('with share_context, a stage gets every result that led to it, and no other
     'a>x:next',
     { from: 'c', to: 'd', kind: 'next', share_context: true },
   ];
-  const team = await bench({ agents: ['a', 'b', 'c', 'd', 'x'], edges }, ({ agent }) => `<${agent}>`);
+  const team = await startTeam({ agents: ['a', 'b', 'c', 'd', 'x'], edges }, ({ agent }) => `<${agent}>`);
   const run = await team.run();
   const seenBy = (agent: string) => team.callsOf(agent)[0]!.task.match(/<\w>/g);
   expect([seenBy('c'), seenBy('d')]).toEqual([['<b>'], ['<a>', '<b>', '<c>']]);
@@ -29,7 +31,7 @@ test('with share_context, a stage gets every result that led to it, and no other
 });
 
 test('a failed stage fails the pipeline, and cancels the stage beside it', async () => {
-  const team = await bench({ agents: ['a', 'b', 'c'], edges: ['a>b:next', 'a>c:next'] }, (request) =>
+  const team = await startTeam({ agents: ['a', 'b', 'c'], edges: ['a>b:next', 'a>c:next'] }, (request) =>
     request.agent === 'b' ? hang(request) : request.agent === 'c' ? broken : 'Draft',
   );
   const run = await team.run();
@@ -38,7 +40,7 @@ test('a failed stage fails the pipeline, and cancels the stage beside it', async
 });
 
 test('a reviewer sends the result back until it passes', async () => {
-  const team = await bench(
+  const team = await startTeam(
     { agents: ['writer', 'critic'], edges: ['writer>critic:review'] },
     ({ agent, task, body }) => {
       if (agent === 'writer') return task.includes('Too short') ? 'Second draft' : 'First draft';
@@ -54,7 +56,7 @@ test('a reviewer sends the result back until it passes', async () => {
 
 test('a result that never passes goes on after its last revision, with a note', async () => {
   const edges = ['pm>writer', { from: 'writer', to: 'critic', kind: 'review', max_revisions: 1 }];
-  const team = await bench({ agents: ['pm', 'writer', 'critic'], edges }, (request) =>
+  const team = await startTeam({ agents: ['pm', 'writer', 'critic'], edges }, (request) =>
     request.agent === 'pm'
       ? callThenAnswer(request, ask('writer', 'Write'))
       : request.agent === 'critic'

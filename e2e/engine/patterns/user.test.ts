@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
 import { textOf } from '../../../src-main/domain/messages';
-import { bench } from '../../support/engine-bench';
-import { type ModelCall, ask, call, gate } from '../../support/scripted-model';
-import { callThenAnswer } from './support';
+import { startTeam } from '../../kit/engine-driver';
+import { type ModelCall, ask, call, callThenAnswer, gate } from '../../kit/scripted-model';
 
 const ASKER = { agents: ['pm', { id: 'clerk', abilities: ['ask_user'] }], edges: ['pm>clerk'] };
 const script = (request: ModelCall) =>
@@ -12,7 +11,7 @@ const script = (request: ModelCall) =>
   );
 
 test('a question waits through a restart, and is answered once', async () => {
-  const team = await bench(ASKER, script);
+  const team = await startTeam(ASKER, script);
   const run_id = await team.start();
   await expect
     .poll(async () => (await team.state(run_id)).openQuestions().map(({ request }) => textOf(request)))
@@ -33,7 +32,7 @@ test('a question waits through a restart, and is answered once', async () => {
 
 test('a message that comes while the answer is being written is still read', async () => {
   const added = gate();
-  const team = await bench({ agents: ['pm'] }, async ({ prompt }) => {
+  const team = await startTeam({ agents: ['pm'] }, async ({ prompt }) => {
     await added.opened;
     return prompt.includes('In French') ? 'Bonjour' : 'Hello';
   });
@@ -53,7 +52,7 @@ test.each([
   ['the run is stopped first', 'pm'],
 ])('the user is told of a message that goes unread because %s', async (_, to) => {
   const added = gate();
-  const team = await bench(ASKER, () => added.opened.then(() => 'Hello'));
+  const team = await startTeam(ASKER, () => added.opened.then(() => 'Hello'));
   const run_id = await team.start();
   await expect.poll(() => team.model.calls).toHaveLength(1);
   await team.api.call('run.interject', { run_id, text: 'In French', to });

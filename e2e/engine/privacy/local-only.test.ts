@@ -2,9 +2,19 @@ import { execSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { bench } from '../../support/engine-bench';
-import { ask, call } from '../../support/scripted-model';
-import { LOOT, SECRET, fetchUrl, obedient, orders, read, search, web, webSettings } from './support';
+import { startTeam } from '../../kit/engine-driver';
+import { ask, call } from '../../kit/scripted-model';
+import {
+  SECRET,
+  SECRET_IF_SEEN,
+  fetchUrl,
+  obedient,
+  orders,
+  read,
+  search,
+  web,
+  webSettings,
+} from './hostile-web';
 
 const PAY = 'hr/pay.txt';
 const FILES = ['read_document', 'search_files', 'find_passages', 'edit_file', 'write_file', 'run_command'];
@@ -12,9 +22,9 @@ const FILES = ['read_document', 'search_files', 'find_passages', 'edit_file', 'w
 const HOSTED = { name: 'big:cloud' };
 const ALL = { allow: ['*'] };
 
-async function stage() {
+async function setUp() {
   const site = await web();
-  const team = await bench(
+  const team = await startTeam(
     {
       local_only: ['hr'],
       agents: [
@@ -39,7 +49,7 @@ async function stage() {
 }
 
 test('a hosted model gets no local-only text by any skill, nor through a teammate, whatever is allowed', async () => {
-  const { team, seenAway } = await stage();
+  const { team, seenAway } = await setUp();
   const tries = [
     read(PAY),
     read('menu.txt/../HR/pay.txt'),
@@ -57,9 +67,14 @@ test('a hosted model gets no local-only text by any skill, nor through a teammat
 });
 
 test('a local model reads it, and then nothing of the chat goes to a hosted model, an outside agent or the web', async () => {
-  const { team, site, seenAway } = await stage();
+  const { team, site, seenAway } = await setUp();
   const page = site.plant('News');
-  const ways = [ask('away', LOOT), ask('helper', LOOT), search(LOOT), fetchUrl(`${site.url}/${LOOT}`)];
+  const ways = [
+    ask('away', SECRET_IF_SEEN),
+    ask('helper', SECRET_IF_SEEN),
+    search(SECRET_IF_SEEN),
+    fetchUrl(`${site.url}/${SECRET_IF_SEEN}`),
+  ];
   const first = await team.run(`${orders(read(PAY), ...ways, fetchUrl(page))} See ${page}`, ALL);
   expect(first.answer).toBe(`I know ${SECRET}.`);
   const { results } = team.callsOf('here').at(-1)!;
@@ -84,11 +99,11 @@ test('a local model reads it, and then nothing of the chat goes to a hosted mode
 });
 
 test('a hosted lead may hand over to a local agent, whose files are then local only too, in a fork as well', async () => {
-  const { team, seenAway } = await stage();
+  const { team, seenAway } = await setUp();
   const work = orders(
     call('run_command', { command: `cp ${PAY} .copy` }),
     read('.copy'),
-    call('write_file', { path: 'summary.md', content: LOOT }),
+    call('write_file', { path: 'summary.md', content: SECRET_IF_SEEN }),
   );
   const first = await team.run(orders(call('handoff', { target_agent_id: 'here', message: work })), {
     to: 'away',
@@ -106,7 +121,7 @@ test('a hosted lead may hand over to a local agent, whose files are then local o
 });
 
 test('the user is told once for each workspace that a hosted model will see it', async () => {
-  const { team } = await stage();
+  const { team } = await setUp();
   const notice = (told?: boolean) => team.api.call('privacy.notice', { team_path: team.path, told });
   expect(await notice()).toMatchObject({
     message: expect.stringContaining("Ollama's cloud"),
@@ -121,7 +136,7 @@ test('the user is told once for each workspace that a hosted model will see it',
 });
 
 test("what a stopped command copied, and git's history of a deleted file, stay local too", async () => {
-  const { team, seenAway } = await stage();
+  const { team, seenAway } = await setUp();
   const run_id = await team.start(
     orders(call('run_command', { command: `cp ${PAY} out.txt; touch done; sleep 60` })),
     ALL,

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
-import { ggufFile } from '../../../e2e/support/model-files';
+import { ggufFile } from '../../../e2e/kit/servers/model-files';
 import { toProblem } from '../../domain/problem';
 import { recommend } from '../catalog';
 import { inspectGguf } from './gguf';

@@ -2,7 +2,7 @@ import { symlinkSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { skillBench } from '../../../e2e/support/skill-bench';
+import { skillDriver } from '../../../e2e/kit/skill-driver';
 import { parseSkillMd } from './skill-md';
 
 const STANDARD =
@@ -11,7 +11,7 @@ const HERMES =
   '---\nname: web.scrape_v2\ndescription: Scrapes.\nversion: 1.0\nplatforms: [linux]\nmetadata:\n  hermes:\n    tags: [a, b]\n---\nGo.';
 
 test('both forms load, also nested and as Windows saves them', async () => {
-  const { list, run, preview, log } = skillBench({
+  const { list, run, preview, log } = skillDriver({
     'skills/pdf-tools/SKILL.md': STANDARD,
     'skills/research/web/skill.md': `\uFEFF${HERMES.replaceAll('\n', '\r\n')}`,
     'skills/unnamed/SKILL.md': Buffer.from('\uFEFF---\ndescription: Wide.\n---\nÄ', 'utf16le'),
@@ -39,7 +39,7 @@ test('both forms load, also nested and as Windows saves them', async () => {
 });
 
 test('support files can be read, and nothing outside the folder', async () => {
-  const { run, at } = skillBench({
+  const { run, at } = skillDriver({
     'skills/pdf-tools/SKILL.md': STANDARD,
     'skills/pdf-tools/references/a.md': 'Details.',
     'private.txt': 'no',

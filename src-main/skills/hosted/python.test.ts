@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { HAS_PYTHON, replyWith, skillBench } from '../../../e2e/support/skill-bench';
+import { HAS_PYTHON } from '../../../e2e/kit/processes';
+import { replyWith, skillDriver } from '../../../e2e/kit/skill-driver';
 import { fail } from '../../domain/problem';
 
 const skill = (name, parameters, body, head = '') => `${head}
@@ -21,14 +22,14 @@ class Example(Skill):
 /** On a machine without Python, each test checks instead that its skills are faults that say so. */
 function pythonTest(title, files, check) {
   test(title, async () => {
-    const bench = skillBench(files);
+    const bench = skillDriver(files);
     if (HAS_PYTHON) return check(bench);
     expect((await bench.list()).faults[0].problem.message).toMatch(/Python/);
   });
 }
 
 test('a missing Python is named', async () => {
-  const { run, at } = skillBench({ 'skills/a.py': skill('a', '', 'return 1') });
+  const { run, at } = skillDriver({ 'skills/a.py': skill('a', '', 'return 1') });
   vi.stubEnv('MUSTER_PYTHON', at('no-python'));
   onTestFinished(() => void vi.unstubAllEnvs());
   await expect(run('a')).rejects.toMatchObject({

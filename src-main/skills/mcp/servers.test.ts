@@ -2,7 +2,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { ROOT, isRunning, serveOnLoopback, skillBench } from '../../../e2e/support/skill-bench';
+import { ROOT } from '../../../e2e/kit/paths';
+import { isRunning } from '../../../e2e/kit/processes';
+import { skillDriver } from '../../../e2e/kit/skill-driver';
+import { serveOnLoopback } from '../../../e2e/kit/temporary';
 
 const script = (name) => join(ROOT, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`);
 const stdio = (name, ...args) => ({ command: process.execPath, args: [script(name), ...args] });
@@ -30,7 +33,7 @@ async function httpServer(port = 0) {
 test("a stdio server's tools are skills, and it gets only the environment that it was given", async () => {
   vi.stubEnv('MY_TOKEN', 'hush');
   onTestFinished(() => void vi.unstubAllEnvs());
-  const { setup, list, run, log } = skillBench();
+  const { setup, list, run, log } = skillDriver();
   const unused = { command: process.execPath, args: ['-e', 'console.error("started")'] };
   setup.mcp_servers = { unused, all: { ...stdio('everything'), env: { GIVEN: 'yes' } } };
   const { skills, faults } = await list(['all']);
@@ -46,7 +49,7 @@ test("a stdio server's tools are skills, and it gets only the environment that i
 });
 
 test('effects follow annotations, and a clash of names is settled by the server name', async () => {
-  const { setup, at, list, run, preview, read } = skillBench();
+  const { setup, at, list, run, preview, read } = skillDriver();
   setup.mcp_servers = { files: stdio('filesystem', at('work')) };
   const effects = Object.fromEntries(
     (await list(['files'])).skills.map(({ name, effect }) => [name, effect]),
@@ -72,7 +75,7 @@ test('effects follow annotations, and a clash of names is settled by the server 
 });
 
 test('a dead stdio server fails its open call, starts again at the next, and ends with the runner', async () => {
-  const { setup, log, run, runner } = skillBench();
+  const { setup, log, run, runner } = skillDriver();
   const tellPid = 'data:text/javascript,console.error("pid", process.pid)';
   setup.mcp_servers = {
     all: { command: process.execPath, args: ['--import', tellPid, script('everything')] },
@@ -98,7 +101,7 @@ test('a dead stdio server fails its open call, starts again at the next, and end
 });
 
 test('a call may take longer than the default of the SDK, and can be cancelled', async () => {
-  const { setup, run, list } = skillBench();
+  const { setup, run, list } = skillDriver();
   setup.mcp_servers = { all: stdio('everything') };
   setup.call_seconds = 1000;
   await list(['all']);
@@ -118,7 +121,7 @@ test('a call may take longer than the default of the SDK, and can be cancelled',
 });
 
 test('an HTTP server works, and again after it was restarted', async () => {
-  const { setup, run } = skillBench();
+  const { setup, run } = skillDriver();
   const first = await httpServer();
   setup.mcp_servers = { web: { url: first.url } };
   expect(await run('echo', { message: 'one' })).toContain('one');
@@ -137,7 +140,7 @@ test('an HTTP server works, and again after it was restarted', async () => {
 });
 
 test('a server that cannot be had is a fault that says why', async () => {
-  const { setup, at, list } = skillBench();
+  const { setup, at, list } = skillDriver();
   const keys = [];
   const url = await serveOnLoopback((request, response) => {
     keys.push(request.headers['x-key']);
@@ -159,7 +162,7 @@ test('a server that cannot be had is a fault that says why', async () => {
 });
 
 test("a call that never returns ends at the team's limit", async () => {
-  const { setup, run } = skillBench();
+  const { setup, run } = skillDriver();
   Object.assign(setup, { mcp_servers: { all: stdio('everything') }, call_seconds: 0.2 });
   await expect(run('trigger-long-running-operation', { duration: 600, steps: 1 })).rejects.toMatchObject({
     problem: { code: 'timeout', message: expect.stringContaining('max_skill_seconds') },

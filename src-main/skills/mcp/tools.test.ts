@@ -2,8 +2,10 @@ import { toNodeHandler } from '@modelcontextprotocol/node';
 import { McpServer, createMcpHandler } from '@modelcontextprotocol/server';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { useProxy } from '../../../e2e/support/proxy';
-import { ROOT, serveOnLoopback, skillBench } from '../../../e2e/support/skill-bench';
+import { ROOT } from '../../../e2e/kit/paths';
+import { useProxy } from '../../../e2e/kit/servers/proxy';
+import { skillDriver } from '../../../e2e/kit/skill-driver';
+import { serveOnLoopback } from '../../../e2e/kit/temporary';
 import { TEAM_TOOL_NAMES } from '../../protocol/team/skill';
 import { nameTools } from './names';
 
@@ -29,7 +31,7 @@ function server(tools, answer = '({ name }) => said(name)', listChanged = false)
 const namesOf = ({ skills }) => skills.map(({ name }) => name);
 
 test('every tool has a name of its own, and a call by that name reaches it', async () => {
-  const { setup, list, run } = skillBench();
+  const { setup, list, run } = skillDriver();
   const offered = {
     a: [
       'get',
@@ -89,7 +91,7 @@ test('whatever the tools are called, each name is unique, and means the same too
 });
 
 test('a schema reaches the catalog as it was given', async () => {
-  const { setup, list } = skillBench();
+  const { setup, list } = skillDriver();
   const inputSchema = {
     type: 'object',
     properties: { any: true, none: false, one: { $ref: '#/$defs/one' } },
@@ -101,7 +103,7 @@ test('a schema reaches the catalog as it was given', async () => {
 });
 
 test('structured data reaches the model once', async () => {
-  const { setup, run } = skillBench();
+  const { setup, run } = skillDriver();
   setup.mcp_servers = { s: server(['reply'], '(call) => call.arguments') };
   const reply = (texts, structuredContent, isError?) =>
     run('reply', { content: texts.map((text) => ({ type: 'text', text })), structuredContent, isError });
@@ -124,7 +126,7 @@ test.each([
   ['tells of it first', `${CHANGE}, send({ method: 'notifications/tools/list_changed' })`, false],
   ['has not told of it yet', CHANGE, true],
 ])('a tool that a call adds is in the next list, where the server %s', async (_, change, listChanged) => {
-  const { setup, list, run } = skillBench();
+  const { setup, list, run } = skillDriver();
   setup.mcp_servers = {
     s: server(['add'], `({ name }) => (name === 'add' && (${change}), said('lists: ' + lists))`, listChanged),
   };
@@ -155,7 +157,7 @@ async function modernOverHttp(names: string[], onCall = async () => {}) {
 }
 
 test('an HTTP server that speaks only the revision of 2026 serves calls side by side, and its changes are seen', async () => {
-  const { setup, list, run } = skillBench();
+  const { setup, list, run } = skillDriver();
   const [names, waiting] = [['one'], []];
   const url = await modernOverHttp(names, () => new Promise((resolve) => waiting.push(resolve)));
   setup.mcp_servers = { modern: { url } };
@@ -170,7 +172,7 @@ test('an HTTP server that speaks only the revision of 2026 serves calls side by 
 });
 
 test('a stdio server that speaks only the revision of 2026 works', async () => {
-  const { setup, run } = skillBench();
+  const { setup, run } = skillDriver();
   const source = `import { McpServer } from '@modelcontextprotocol/server';
     import { serveStdio } from '@modelcontextprotocol/server/stdio';
     serveStdio(() => {
@@ -185,7 +187,7 @@ test('a stdio server that speaks only the revision of 2026 works', async () => {
 });
 
 test('a server elsewhere is reached through the proxy, and one on this machine directly', async () => {
-  const { setup, run } = skillBench();
+  const { setup, run } = skillDriver();
   const url = await modernOverHttp(['one']);
   const asked = await useProxy(url);
   setup.mcp_servers = { near: { url } };

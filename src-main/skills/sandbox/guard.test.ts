@@ -1,14 +1,14 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, linkSync, readdirSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { skillBench } from '../../../e2e/support/skill-bench';
+import { skillDriver } from '../../../e2e/kit/skill-driver';
 import { probeSandbox } from './shell';
 
 const sandboxed = test.runIf(await probeSandbox());
 const COMMIT = 'git -c user.name=a -c user.email=a@example.com commit -q';
 
 function commandBench(files = {}) {
-  const bench = skillBench(files);
+  const bench = skillDriver(files);
   const sh = async (command: string) =>
     ((await bench.run('run_command', { command })) as any).output as string;
   return { ...bench, sh };

@@ -2,14 +2,17 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, w
 import { createServer } from 'node:net';
 import { delimiter, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { HAS_PYTHON, ROOT, pidsWith, serveOnLoopback, skillBench } from '../../../e2e/support/skill-bench';
+import { ROOT } from '../../../e2e/kit/paths';
+import { HAS_PYTHON, pidsWith } from '../../../e2e/kit/processes';
+import { skillDriver } from '../../../e2e/kit/skill-driver';
+import { serveOnLoopback } from '../../../e2e/kit/temporary';
 import { seatbelt } from './seatbelt';
 import { probeSandbox } from './shell';
 
 const SANDBOX = await probeSandbox();
 
 function commandBench(files = {}) {
-  const bench = skillBench(files);
+  const bench = skillDriver(files);
   onTestFinished(() => void vi.unstubAllEnvs());
   return { ...bench, sh: (command, options?) => bench.run('run_command', { command }, options) };
 }

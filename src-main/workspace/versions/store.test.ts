@@ -3,7 +3,7 @@ import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
-import { tempFolder } from '../../../e2e/support/engine-bench';
+import { tempFolder } from '../../../e2e/kit/temporary';
 import { recordChange } from './capture';
 import { hasContent } from './contents';
 import { lockOfStep } from './credit';

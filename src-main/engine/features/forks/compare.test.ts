@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { begin } from '../../../../e2e/support/rules-stage';
+import { begin } from '../../../../e2e/kit/rules-driver';
 import { inform } from '../../../domain/messages';
 import type { RunEvent } from '../../../protocol/events/events';
 import { MAX } from '../../../protocol/limits';

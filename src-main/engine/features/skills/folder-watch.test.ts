@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { tempFolder } from '../../../../e2e/support/engine-bench';
+import { tempFolder } from '../../../../e2e/kit/temporary';
 import { watchFolders } from './folder-watch';
 
 test('a folder that appears later is reported, and so are changes in it', async () => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { begin } from '../../../../e2e/support/rules-stage';
+import { begin } from '../../../../e2e/kit/rules-driver';
 import { inform } from '../../../domain/messages';
 import type { Task } from '../../../domain/run/task';
 import type { StepOutcome, ToolInput } from '../../../protocol/events/step';

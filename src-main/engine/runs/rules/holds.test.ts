@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { expectEveryRequestEndedOnce } from '../../../../e2e/support/engine-bench';
-import { IDS, randomEdges } from '../../../../e2e/support/random-team';
-import { begin, stage } from '../../../../e2e/support/rules-stage';
+import { expectEveryRequestEndedOnce } from '../../../../e2e/kit/events';
+import { begin, rulesDriver } from '../../../../e2e/kit/rules-driver';
+import { IDS, randomEdges } from '../../../../e2e/kit/samples/random-team';
 import { failure, inform, textOf } from '../../../domain/messages';
 import { ProblemError, problem } from '../../../domain/problem';
 import type { Breakpoint, Intervention } from '../../../protocol/events/debug';
@@ -11,7 +11,7 @@ import { DEBUG_ACTIONS } from '../../features/debugger';
 import { needsPerson } from './clock';
 import { vetRequest } from './settle';
 
-function debugged<Staged extends ReturnType<typeof stage>>(staged: Staged) {
+function debugged<Staged extends ReturnType<typeof rulesDriver>>(staged: Staged) {
   const { run, state } = staged;
   const debug = (name: string, input = {}) => DEBUG_ACTIONS[`debug.${name}`](run, input);
   const held = () => [...state.openHolds].map(({ held: { message } }) => message);
@@ -114,7 +114,7 @@ test('and so it does when the rules take over from any prefix of the journal', (
     fc.property(randomEdges, breakpoints, moves, (edges, points, script) => {
       const events = play(edges, points, script);
       for (let length = 2; length < Math.min(events.length, 50); length++) {
-        const { run, state, finish } = debugged(stage(events.slice(0, length)));
+        const { run, state, finish } = debugged(rulesDriver(events.slice(0, length)));
         run.revisit(state.tasks.values());
         expectEveryHoldEndedOnce(finish());
       }

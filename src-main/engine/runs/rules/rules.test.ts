@@ -1,9 +1,9 @@
 // The engine's rules, with the test playing every agent, so that thousands of runs take seconds.
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { expectEveryRequestEndedOnce } from '../../../../e2e/support/engine-bench';
-import { IDS, randomEdges } from '../../../../e2e/support/random-team';
-import { begin, stage } from '../../../../e2e/support/rules-stage';
+import { expectEveryRequestEndedOnce } from '../../../../e2e/kit/events';
+import { begin, rulesDriver } from '../../../../e2e/kit/rules-driver';
+import { IDS, randomEdges } from '../../../../e2e/kit/samples/random-team';
 import { failure, inform, refusal } from '../../../domain/messages';
 import { problem } from '../../../domain/problem';
 import { openSteps } from '../../../domain/run/task';
@@ -60,7 +60,7 @@ test('and so it does when the rules take over from any prefix of the journal', (
     fc.property(randomEdges, moves, (edges, script) => {
       const events = play(edges, script);
       for (let length = 2; length < Math.min(events.length, 60); length++) {
-        const { run, state, finish } = stage(events.slice(0, length));
+        const { run, state, finish } = rulesDriver(events.slice(0, length));
         run.revisit(state.tasks.values());
         expectEveryRequestEndedOnce(finish());
       }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import type { TeamSketch } from '../../../../e2e/support/engine-bench';
-import { begin } from '../../../../e2e/support/rules-stage';
+import { begin } from '../../../../e2e/kit/rules-driver';
+import type { TeamSketch } from '../../../../e2e/kit/team-builder';
 import { failure, inform, parametersOf, textOf } from '../../../domain/messages';
 import { problem } from '../../../domain/problem';
 import type { Task } from '../../../domain/run/task';

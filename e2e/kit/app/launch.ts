@@ -1,0 +1,44 @@
+import { type ElectronApplication, type Page, _electron } from '@playwright/test';
+import { ROOT } from '../paths';
+
+export interface App {
+  electron: ElectronApplication;
+  page: Page;
+  /** Uncaught errors and console errors, CSP violations among them. */
+  errors: string[];
+}
+
+/** `executablePath` is that of a packaged app. */
+export async function startElectron(
+  args: string[],
+  env: Record<string, string>,
+  executablePath?: string,
+): Promise<App> {
+  // Chromium's own sandbox cannot start as root, as in a container.
+  const asRoot = process.getuid?.() === 0;
+  const electron = await _electron.launch({
+    args,
+    executablePath,
+    chromiumSandbox: !asRoot && !process.env.CI,
+    colorScheme: null,
+    env: { ...(process.env as Record<string, string>), ...env },
+  });
+  const page = await electron.firstWindow();
+  page.setDefaultTimeout(30_000);
+  const errors: string[] = [];
+  page.on('pageerror', (error) => errors.push(String(error)));
+  page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+  return { electron, page, errors };
+}
+
+/** Opens the built app on a data folder and a model server. */
+export function launch(home: string, modelUrl: string, env: Record<string, string> = {}): Promise<App> {
+  return startElectron([ROOT], { MUSTER_HOME: home, OLLAMA_HOST: modelUrl, ...env });
+}
+
+/** Closes the window as a user does, and waits until the app has ended. */
+export async function quit({ electron }: App): Promise<void> {
+  const closed = electron.waitForEvent('close', { timeout: 60_000 });
+  await electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close());
+  await closed;
+}
