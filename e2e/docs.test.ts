@@ -10,7 +10,9 @@ import { teamJsonSchema } from '../src-main/team-files/json-schema';
 import { ROOT } from './kit/paths';
 
 const pagesIn = (folder: string): string[] =>
-  readdirSync(join(ROOT, folder)).flatMap((name) => (name.endsWith('.md') ? join(folder, name) : []));
+  readdirSync(join(ROOT, folder), { recursive: folder !== '.', encoding: 'utf8' }).flatMap((name) =>
+    name.endsWith('.md') ? join(folder, name) : [],
+  );
 
 const prose = (page: string): string => readFileSync(join(ROOT, page), 'utf8').replace(/```[^]*?```/g, '');
 const all = (text: string, pattern: RegExp): string[] =>
@@ -57,7 +59,7 @@ test('the command line’s reference has each command with its options, and no o
     command.commands.length === 0
       ? [[words.join(' '), command.options.map(({ long }) => long).toSorted()]]
       : command.commands.flatMap((inner) => offered(inner, [...words, inner.name()]));
-  const rows = all(prose('docs/cli.md'), /^\| Command +\| Options .+\n.+\n((?:.+\n)+)/gm).join('');
+  const rows = all(prose('docs/reference/cli.md'), /^\| Command +\| Options .+\n.+\n((?:.+\n)+)/gm).join('');
   const listed = [...rows.matchAll(/^\| `([a-z2 -]+).*?\|(.*?)\|/gm)].map(([, name, options]) => [
     name!.trim(),
     all(options!, /`(.+?)`/g).toSorted(),
@@ -72,12 +74,12 @@ test('the team file’s reference names every key and fixed value', () => {
     if (key === 'enum') names.push(...value);
     return value;
   });
-  expectNamed('docs/team-file.md', names);
+  expectNamed('docs/reference/team-file.md', names);
 });
 
 test('the other references name every field, performative, built-in skill and method', () => {
-  expectNamed('docs/hiacp.md', [...Object.keys(Message.shape), ...PERFORMATIVES]);
-  expectNamed('docs/skills.md', BUILT_IN_NAMES);
+  expectNamed('docs/reference/wire.md', [...Object.keys(Message.shape), ...PERFORMATIVES]);
+  expectNamed('docs/reference/skills.md', BUILT_IN_NAMES);
   const api = readFileSync(join(ROOT, 'src-main/skills/api.ts'), 'utf8');
-  expectNamed('docs/skill-api.md', all(api, /^ {2}(\w+)\??\(/gm));
+  expectNamed('docs/reference/skill-api.md', all(api, /^ {2}(\w+)\??\(/gm));
 });

@@ -1,4 +1,4 @@
-// Runs the benchmarks whose files match the arguments, or with none those of the table in docs/performance.md.
+// Runs the benchmarks whose files match the arguments, or with none those of the table in docs/benchmarks.md.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import spawn from 'cross-spawn';

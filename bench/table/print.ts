@@ -1,4 +1,4 @@
-// Collects the rows that the benchmarks add, and prints them as the table of docs/performance.md.
+// Collects the rows that the benchmarks add, and prints them as the table of docs/benchmarks.md.
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir, totalmem } from 'node:os';
 import { join } from 'node:path';

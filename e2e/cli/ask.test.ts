@@ -4,9 +4,10 @@ import { expect, test } from 'vitest';
 import { cliDriver, jsonLines } from '../kit/cli-driver';
 
 test('with no model, real agents answer from the docs that the build carries', async () => {
-  const { home, json, muster } = cliDriver();
+  const { home, json, muster, write } = cliDriver();
   mkdirSync(join(home, 'manual', 'docs'), { recursive: true });
   writeFileSync(join(home, 'manual', 'docs', 'older-version.md'), '# Telemetry\n\nMuster sends telemetry.');
+  write('home/manual/docs/guide/older-version.md', '# Telemetry\n\nMuster sends telemetry.');
   const { code, value } = await json('ask', 'Does Muster send telemetry?');
   expect(code).toBe(0);
   expect(value.answer).toContain('No model wrote this');

@@ -26,7 +26,7 @@ test('the docs link every example, and each is run here', () => {
   const files = Object.keys(EXAMPLES).map((name) => `${name}.team.yaml`);
   expect(readdirSync(`${ROOT}/examples/patterns`).toSorted()).toEqual(files.toSorted());
   for (const file of files)
-    expect(readFileSync(`${ROOT}/docs/patterns.md`, 'utf8')).toContain(`examples/patterns/${file}`);
+    expect(readFileSync(`${ROOT}/docs/guide/patterns.md`, 'utf8')).toContain(`examples/patterns/${file}`);
 });
 
 test.each(Object.entries(EXAMPLES))('the %s example runs', async (name, [calls, via]) => {

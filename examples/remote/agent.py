@@ -1,4 +1,4 @@
-"""A Muster agent that counts words, written against docs/wire.md with pyzmq alone.
+"""A Muster agent that counts words, written against docs/reference/wire.md with pyzmq alone.
 
     pip install pyzmq
     python agent.py INVITATION [KEY_FILE]

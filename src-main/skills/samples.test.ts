@@ -9,7 +9,7 @@ import { replyWith, skillDriver } from '../../e2e/kit/skill-driver';
 import { skillTemplate, skillTypes } from './catalog/templates';
 
 const EXAMPLES = join(ROOT, 'examples/skills');
-const doc = (name) => readFileSync(join(ROOT, 'docs', name), 'utf8');
+const doc = (name) => readFileSync(join(ROOT, 'docs/reference', name), 'utf8');
 
 test('the docs show each example as it is', () => {
   const docs = doc('skills.md') + doc('skill-api.md');
@@ -22,7 +22,7 @@ test('the docs name each built-in skill and setting', async () => {
   const { skills } = await skillDriver().list();
   expect(skills).toHaveLength(13);
   for (const name of skills.flatMap(({ name, settings }) => [name, ...Object.keys(settings)]))
-    expect(doc('skills.md') + doc('ask.md')).toContain(`\`${name}\``);
+    expect(doc('skills.md')).toContain(`\`${name}\``);
 });
 
 test('the examples work', async () => {

@@ -3,7 +3,7 @@ import { mkdir, readFile, readdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { writeWhole } from '../../disk/write-whole';
 
-const PAGES = import.meta.glob<string>(['./README.md', './docs/*.md'], {
+const PAGES = import.meta.glob<string>(['./README.md', './docs/**/*.md'], {
   base: '../../../',
   query: '?raw',
   import: 'default',
@@ -18,8 +18,9 @@ export async function writeManual(folder: string): Promise<void> {
     await mkdir(dirname(path), { recursive: true });
     await writeWhole(path, text);
   }
-  for (const name of await readdir(join(folder, 'docs'))) {
-    if (name.endsWith('.md') && !(`./docs/${name}` in PAGES))
-      await rm(join(folder, 'docs', name), { force: true });
+  const current = new Set(Object.keys(PAGES).map((name) => join(folder, name)));
+  for (const name of await readdir(join(folder, 'docs'), { recursive: true })) {
+    const path = join(folder, 'docs', name);
+    if (name.endsWith('.md') && !current.has(path)) await rm(path, { force: true });
   }
 }

@@ -1,4 +1,4 @@
-// What crosses the network between a team and an agent that it did not start. docs/wire.md describes it for others.
+// What crosses the network between a team and an agent that it did not start. See docs/reference/wire.md.
 import { z } from 'zod';
 import type { Message } from '../hiacp';
 import { MAX } from '../limits';
