@@ -48,13 +48,10 @@ export default defineConfig({
         input: {
           electron: at('src-main/hosts/electron/entry.ts'),
           cli: at('src-main/hosts/cli/main.ts'),
-          clerk: at('src-main/engine/clerk/main.ts'),
           'built-in-skills': at('src-main/skills/host/built-in.ts'),
           'model-worker': at('src-main/models/embedded/worker/main.ts'),
-          'reading-worker': at('src-main/engine/reading/worker.ts'),
+          'engine-worker': at('src-main/engine/worker.ts'),
           'skill-host': at('src-main/skills/host/main.ts'),
-          'upkeep-worker': at('src-main/engine/features/storage/jobs.ts'),
-          'versions-worker': at('src-main/engine/features/changes/worker.ts'),
         },
         // With no hash in its name, a new version of a file takes the old one's place in the cache of compiled code.
         output: { chunkFileNames: 'chunks/[name].js' },

@@ -15,7 +15,7 @@ const ALIASES = [
  * @param {string[]} to The imported file's path, in parts.
  * @returns {string | undefined}
  */
-function checkMain([, folder], [root, target]) {
+function checkMain([, folder, part], [root, target, targetPart]) {
   if (root !== 'src-main') {
     // The skill host bundles the built-in skills.
     if (root === 'skills' && folder === 'skills') return undefined;
@@ -23,12 +23,17 @@ function checkMain([, folder], [root, target]) {
     if (root === 'package.json' && folder !== 'protocol' && folder !== 'domain') return undefined;
     return 'src-main imports nothing outside itself.';
   }
+  if (folder === 'engine' && target === 'engine' && targetPart === 'features')
+    return part === 'features' || part === 'engine.ts'
+      ? undefined
+      : 'The core imports no feature. Add a hook.';
   if (target === folder || target === 'protocol' || folder === 'hosts') return undefined;
   if (folder === 'protocol') return 'protocol imports no other folder.';
   if (folder === 'domain') return 'domain imports only protocol.';
   if (target === 'domain' || target === 'disk' || target === 'rpc') return undefined;
   if (folder === 'skills' && target === 'workspace') return undefined;
-  if (folder !== 'agent' && folder !== 'engine') return `${folder} imports only protocol, domain and disk.`;
+  if (folder !== 'agent' && folder !== 'engine')
+    return `${folder} imports only protocol, domain, rpc and disk.`;
   if (target === 'agent' || target === 'engine') return 'agent and engine meet only on the bus.';
   return target === 'hosts' ? 'Nothing imports a host.' : undefined;
 }
@@ -65,9 +70,9 @@ function checkImport(file, specifier) {
     case 'src-renderer': {
       if (alias && ['protocol', 'domain', 'rpc'].includes(to[1] ?? '')) return undefined;
       if (to[0] !== 'src-renderer' && to[0] !== 'resources')
-        return 'The renderer takes only @protocol and @domain from src-main.';
+        return 'The renderer takes only @protocol, @domain and @rpc from src-main.';
       const crosses = from[1] === 'features' && to[1] === 'features' && from[2] !== to[2];
-      return crosses ? 'Features do not import each other. Share through state/ or ui/.' : undefined;
+      return crosses ? 'Features do not import each other. Share through entities/ or ui/.' : undefined;
     }
     case 'skills':
       return specifier === 'muster/skill' || to[0] === 'skills'

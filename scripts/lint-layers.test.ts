@@ -19,6 +19,8 @@ const CASES: [string, string, string?][] = [
   ['src-main/agent/a.ts', '../engine/engine', 'meet only on the bus'],
   ['src-main/engine/a.ts', '../agent/main', 'meet only on the bus'],
   ['src-main/engine/b.ts', '../hosts/home', 'Nothing imports a host'],
+  ['src-main/engine/runs/a.ts', '../features/checks', 'The core imports no feature'],
+  ['src-main/engine/features/one/a.ts', '../../runs/run'],
   ['src-main/engine/c.ts', '../journal/journal'],
   ['src-main/engine/d.ts', '../../e2e/support/scripted-model', 'nothing outside itself'],
   ['src-main/hosts/cli/a.ts', 'electron', 'Only hosts/electron'],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Upkeep } from '../../src-main/engine/features/storage/maintenance';
+import { Maintenance } from '../../src-main/engine/maintenance';
 import { finishClosing } from '../../src-main/journal/closing';
 import { wreckRootOf } from '../recovery/support';
 import { BUILD, bench } from '../support/engine-bench';
@@ -31,7 +31,7 @@ test('the feed pages long texts whole, hides untrusted teams, and rises past a r
   await finishClosing();
 
   await wreckRootOf(team.home, 'feed');
-  expect(await new Upkeep(team.home, BUILD).perform('repair')).toMatchObject({ sound: false, whole: 2 });
+  expect(await new Maintenance(team.home, BUILD).perform('repair')).toMatchObject({ sound: false, whole: 2 });
   const host = await team.openHost();
   const [first] = await host.api.call('feed.read', ALL);
   expect(first).toMatchObject({ content: 'First' });

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { BUILT_IN } from '../../skills';
 import { Hub } from '../../src-main/bus/hub';
-import { ownAccess } from '../../src-main/engine/agents/own-access';
+import { ownAccess } from '../../src-main/engine/agents/agent-setup';
 import { BUILT_IN_NAMES } from '../../src-main/protocol/team/skill';
 import { bench } from '../support/engine-bench';
 import { ask, call } from '../support/scripted-model';

@@ -12,7 +12,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { apiOver } from '../../src-main/domain/api';
 import { createEngine } from '../../src-main/engine/engine';
-import { keepEngine } from '../../src-main/engine/reopening';
+import { lazyEngine } from '../../src-main/engine/lazy-engine';
 import { finishClosing } from '../../src-main/journal/closing';
 import { createTeamDesk } from '../cli/support';
 import { BUILD, bench, expectEveryRequestEndedOnce, tempFolder } from '../support/engine-bench';
@@ -20,7 +20,7 @@ import { ask, hang } from '../support/scripted-model';
 import { journalOf, withSqlite, wreckPage, wreckPageWith, wreckRootOf } from './support';
 
 async function keeperOn(home: string) {
-  const keeper = await keepEngine({ home, buildFolder: BUILD });
+  const keeper = lazyEngine({ home, buildFolder: BUILD });
   onTestFinished(() => keeper.close());
   return { ...apiOver(keeper), close: keeper.close };
 }

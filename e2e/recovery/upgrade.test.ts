@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test } from 'vitest';
-import { Upkeep } from '../../src-main/engine/features/storage/maintenance';
+import { Maintenance } from '../../src-main/engine/maintenance';
 import { finishClosing } from '../../src-main/journal/closing';
 import { lockFolder } from '../../src-main/journal/folder';
 import { MIGRATIONS } from '../../src-main/journal/schema';
@@ -46,7 +46,7 @@ test('hosts that start together upgrade an older journal once, after a backup th
   await finishClosing();
 
   wreckPage(team.home, 1);
-  expect(await new Upkeep(team.home, BUILD).perform('repair')).toMatchObject({ backup, whole: 1 });
+  expect(await new Maintenance(team.home, BUILD).perform('repair')).toMatchObject({ backup, whole: 1 });
   expect(await (await team.openHost()).events(run.run_id)).toEqual(run.events);
 });
 

@@ -1,12 +1,13 @@
 import { checkDepth } from '../bus/frames';
 import { type ClientEvents, type WireAddress, WireClient } from '../bus/remote/client';
-import { ProblemError, fail, problem } from '../domain/problem';
+import { fail, problem } from '../domain/problem';
 import { redact } from '../domain/secrets/redact';
 import { serversOf } from '../models/pool';
-import type { AgentFrame, Brief, CallName, CallResults, FrameOf } from '../protocol/frames/agent';
+import type { AgentFrame, Brief, CallResults, FrameOf } from '../protocol/frames/agent';
 import type { Presence, Profile, RemoteBrief, RemoteFrame } from '../protocol/frames/wire';
 import { Message } from '../protocol/hiacp';
-import type { Problem, Result } from '../protocol/problem';
+import type { Problem } from '../protocol/problem';
+import { Requests } from '../rpc/requests';
 import type { AgentSkills } from './skills';
 import { Tasks } from './tasks';
 
@@ -22,8 +23,6 @@ export interface RemoteEvents extends Omit<ClientEvents, 'frame'> {
   message(message: Message): void;
   complain(text: string): void;
 }
-
-const SESSION_OVER: Result<never> = { ok: false, problem: problem('cancelled', 'The session has ended.') };
 
 /** The team decides whom the agent may ask. It can never name a skill, a model or a folder of the agent's machine. */
 function briefWith({ agent, model, skills, sharesWorkspace }: OwnSetup, given: RemoteBrief): Brief {
@@ -50,21 +49,19 @@ function briefWith({ agent, model, skills, sharesWorkspace }: OwnSetup, given: R
 
 /** One session of an agent with a team that did not start it. When the session ends, so do its tasks. */
 export class RemoteLink {
-  private readonly caller: WireClient;
+  private readonly client: WireClient;
   private readonly tasks: Tasks;
-  private readonly pending = new Map<number, (result: Result<unknown>) => void>();
-  private lastId = 0;
-  private over = false;
+  private readonly requests = new Requests();
 
   constructor(
     dial: WireAddress,
     profile: Profile,
-    private readonly outfit: OwnSetup,
+    private readonly own: OwnSetup,
     skills: AgentSkills,
     private readonly events: RemoteEvents,
   ) {
     this.tasks = new Tasks(this, skills, events.complain);
-    this.caller = new WireClient(
+    this.client = new WireClient(
       dial,
       { role: 'agent', ...profile },
       {
@@ -77,36 +74,29 @@ export class RemoteLink {
 
   send(frame: AgentFrame): void {
     checkDepth(frame);
-    this.caller.send(redact(frame, this.outfit.skills.secrets));
+    this.client.send(redact(frame, this.own.skills.secrets));
   }
 
   call(call: Omit<FrameOf<'call'>, 'type' | 'id'>): Promise<unknown> {
-    const id = ++this.lastId;
-    this.send({ type: 'call', id, ...call });
+    const answer = this.requests.call((id) => this.send({ type: 'call', id, ...call }));
     this.tellOf(call.input, 'message');
-    return this.resultOf(id, call.name);
+    return answer.then((value) => {
+      if (call.name === 'send') this.tellOf(value, 'reply');
+      if (call.name === 'begin_step') this.checkServer(value as CallResults['begin_step']);
+      return value;
+    });
   }
 
   async close(): Promise<void> {
     // The link goes first: work that is cut off here must read as interrupted, not as failed.
-    const closed = this.caller.close();
+    const closed = this.client.close();
     this.letGo();
     await closed;
   }
 
-  private async resultOf(id: number, name: CallName): Promise<unknown> {
-    const result = this.over
-      ? SESSION_OVER
-      : await new Promise<Result<unknown>>((resolve) => this.pending.set(id, resolve));
-    if (!result.ok) throw new ProblemError(result.problem);
-    if (name === 'send') this.tellOf(result.value, 'reply');
-    if (name === 'begin_step') this.checkServer(result.value as CallResults['begin_step']);
-    return result.value;
-  }
-
   /** The model's key goes to whichever server is named here, so it must be one of the agent's own. */
   private checkServer(begun: CallResults['begin_step']): void {
-    if (begun?.kind === 'slot' && !serversOf(this.outfit.model).includes(begun.server))
+    if (begun?.kind === 'slot' && !serversOf(this.own.model).includes(begun.server))
       fail('not_permitted', 'The team named a model server that this agent does not use.');
   }
 
@@ -116,21 +106,19 @@ export class RemoteLink {
   }
 
   private letGo(): void {
-    this.over = true;
     this.tasks.dropAll();
-    for (const settle of this.pending.values()) settle(SESSION_OVER);
+    this.requests.close(problem('cancelled', 'The session has ended.'));
   }
 
   private receive(frame: RemoteFrame): void {
     switch (frame.type) {
       case 'result':
-        this.pending.get(frame.id)?.(frame.result);
-        return void this.pending.delete(frame.id);
+        return this.requests.settle(frame.id, frame.result);
       case 'teammate':
         return this.events.teammate(frame);
       case 'task':
         this.tellOf(frame, 'message');
-        return this.tasks.receive({ ...frame, brief: briefWith(this.outfit, frame.brief) });
+        return this.tasks.receive({ ...frame, brief: briefWith(this.own, frame.brief) });
       case 'inbox':
       case 'drop':
         return this.tasks.receive(frame);

@@ -1,5 +1,6 @@
 import type { Link } from '../bus/link';
 import { ProblemError, problem, toProblem } from '../domain/problem';
+import { outerStepOf } from '../domain/run/step-ids';
 import type { Delta } from '../protocol/events/events';
 import type { Step, StepInput, StepOutcome } from '../protocol/events/step';
 import type { Brief, CallInput, CallName, CallResults } from '../protocol/frames/agent';
@@ -121,7 +122,7 @@ export class TaskConnection {
     working: Promise<StepOutcome>,
   ): Promise<StepOutcome> {
     // What a skill returned, or is told by its model, goes on only once it is stored.
-    const isSkills = input.kind === 'tool' ? input.skill : step_id.includes('/');
+    const isSkills = input.kind === 'tool' ? input.skill : outerStepOf(step_id);
     const report = async (outcome: StepOutcome): Promise<StepOutcome> => {
       if (isSkills) return (await this.call('finish_step', { step_id, outcome })) ?? outcome;
       this.post('finish_step', { step_id, outcome });

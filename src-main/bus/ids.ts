@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { compose } from '../domain/messages';
 import type { Body, Message } from '../protocol/hiacp';
 
@@ -18,3 +18,5 @@ export function replyTo(request: Message, purpose: 'accept' | 'final', body: Bod
   };
   return compose(envelope, body, now);
 }
+
+export const newId = (): string => randomBytes(6).toString('hex');

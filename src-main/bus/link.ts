@@ -1,8 +1,7 @@
 import { Dealer } from 'zeromq';
-import { ProblemError } from '../domain/problem';
 import type { AgentFrame, EngineFrame, FrameOf, Ticket } from '../protocol/frames/agent';
 import { MAX } from '../protocol/limits';
-import type { Result } from '../protocol/problem';
+import { Requests } from '../rpc/requests';
 import { encodeAgentFrame } from './frames';
 import { Outbox, framesIn } from './outbox';
 
@@ -12,8 +11,7 @@ type Delivery = Exclude<EngineFrame, { type: 'result' }>;
 export class Link {
   private readonly socket: Dealer;
   private readonly outbox: Outbox;
-  private readonly pending = new Map<number, (result: Result<unknown>) => void>();
-  private lastId = 0;
+  private readonly requests = new Requests();
 
   constructor({ endpoint, key }: Pick<Ticket, 'endpoint' | 'key'>, deliver: (frame: Delivery) => void) {
     this.socket = new Dealer({ routingId: key, sendTimeout: 0, linger: 0 });
@@ -30,13 +28,7 @@ export class Link {
 
   /** The engine answers every call, with a failure if the task is taken away first. One that cannot be sent throws at once. */
   call(call: Omit<FrameOf<'call'>, 'type' | 'id'>): Promise<unknown> {
-    const id = ++this.lastId;
-    this.send({ type: 'call', id, ...call });
-    return new Promise((resolve, reject) =>
-      this.pending.set(id, (result) =>
-        result.ok ? resolve(result.value) : reject(new ProblemError(result.problem)),
-      ),
-    );
+    return this.requests.call((id) => this.send({ type: 'call', id, ...call }));
   }
 
   close(): void {
@@ -48,12 +40,8 @@ export class Link {
     for await (const [bytes] of this.socket) {
       for (const text of bytes ? framesIn(bytes) : []) {
         const frame = JSON.parse(text) as EngineFrame;
-        if (frame.type !== 'result') {
-          deliver(frame);
-          continue;
-        }
-        this.pending.get(frame.id)?.(frame.result);
-        this.pending.delete(frame.id);
+        if (frame.type === 'result') this.requests.settle(frame.id, frame.result);
+        else deliver(frame);
       }
     }
   }

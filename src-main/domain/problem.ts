@@ -39,3 +39,7 @@ export async function resultOf<T>(work: () => T | Promise<T>, code?: ProblemCode
     return { ok: false, problem: toProblem(error, code) };
   }
 }
+
+export function refuseIf(cause: Problem | undefined): void {
+  if (cause) throw new ProblemError(cause);
+}

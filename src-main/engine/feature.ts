@@ -1,47 +1,41 @@
-import type { Store } from '../journal/store';
-import type { Gateway } from '../models/embedded/gateway';
 import type { CommandName, Output, ParsedInput } from '../protocol/api';
-import type { AgentSetup } from './agents/agent-setup';
-import type { Secrets } from './agents/secrets';
-import type { Cancellations } from './cancellations';
-import type { VersionsThread } from './features/changes/jobs';
-import type { TeamWatch } from './features/exchange/team-watch';
-import type { OutboundCalls } from './features/federation/outbound';
-import type { Downloads } from './features/models/downloads';
-import type { Network } from './features/remote-agents/listeners';
-import type { SkillFolders } from './features/skills/library';
-import type { Upkeep } from './features/storage/maintenance';
-import type { ReadingThread } from './features/timeline/jobs';
-import type { Clerk } from './features/trace-files/transfers';
-import type { ActiveRuns } from './runs/active-runs';
-import type { Teams } from './teams/teams';
+import type { AgentHooks } from './agents/hooks';
+import type { RunHooks } from './runs/hooks';
+import type { TeamHooks } from './teams/open-team';
 
-/** The engine's parts, as commands use them. */
-export interface Context {
-  home: string;
-  buildFolder: string;
-  store: Store;
-  reading: ReadingThread;
-  versions: VersionsThread;
-  upkeep: Upkeep;
-  teams: Teams;
-  teamWatch: TeamWatch;
-  secrets: Secrets;
-  outfitter: AgentSetup;
-  runtime: ActiveRuns;
-  workshop: SkillFolders;
-  embedded: Gateway;
-  downloads: Downloads;
-  clerk: Clerk;
-  errands: Cancellations;
-  network: Network;
-  outside(): OutboundCalls;
-  /** The team whose agents are kept running between runs. */
-  activeTeam?: string;
-}
+type Handler<Name extends CommandName> = (input: ParsedInput<Name>) => Output<Name> | Promise<Output<Name>>;
 
-export type Handlers<Names extends CommandName> = {
-  [Name in Names]: (context: Context, input: ParsedInput<Name>) => Output<Name> | Promise<Output<Name>>;
+export type Commands<Names extends CommandName> = { [Name in Names]: Handler<Name> };
+
+/** Commands that are still to be given the parts that they use. */
+export type Handlers<Names extends CommandName, Parts> = {
+  [Name in Names]: (parts: Parts, input: ParsedInput<Name>) => ReturnType<Handler<Name>>;
 };
 
 export type Prefixed<Prefix extends string> = Extract<CommandName, `${Prefix}.${string}`>;
+
+export function withParts<Names extends CommandName, Parts>(
+  parts: NoInfer<Parts>,
+  handlers: Handlers<Names, Parts>,
+): Commands<Names> {
+  const all = Object.entries(handlers) as [string, (parts: Parts, input: unknown) => unknown][];
+  return Object.fromEntries(all.map(([name, handler]) => [name, handler.bind(undefined, parts)])) as never;
+}
+
+/** All that a feature can add to the engine. The core knows a feature by nothing else. */
+export interface Feature<Names extends CommandName = never> extends RunHooks, AgentHooks, TeamHooks {
+  commands: Commands<Names>;
+  /** Gives the result of a command that another host must carry out, and otherwise that of `here`. */
+  route?(name: CommandName, input: unknown, here: () => unknown): unknown;
+  /** Deletes what it keeps of these runs. May give the bytes that this freed. */
+  runsDeleted?(runIds: string[]): Promise<number | void>;
+  /** Called once the runs have been let go. */
+  close?(): unknown;
+}
+
+type NamesOf<One> = One extends { commands: infer Own } ? keyof Own & CommandName : never;
+
+/** Its type names every command, so the compiler reports one that no feature has. */
+export function commandsOf<All extends readonly Feature[]>(features: All): Commands<NamesOf<All[number]>> {
+  return Object.assign({}, ...features.map(({ commands }) => commands));
+}

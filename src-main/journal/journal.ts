@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { CHECK_CHAT } from '../domain/checks';
 import { fail } from '../domain/problem';
 import type {
@@ -9,6 +10,7 @@ import type {
   RunSummary,
 } from '../protocol/events/events';
 import { USER } from '../protocol/hiacp';
+import { MAX } from '../protocol/limits';
 import type { RunChoice } from '../protocol/views/storage';
 import type { Claims } from './claims';
 import type { Database } from './database';
@@ -107,6 +109,23 @@ export class Journal {
         throw damaged(this.database.file, `event ${after + index + 1} of run ${runId} is missing`);
       return { seq, at, ...this.database.parse<EventBody>(body) };
     });
+  }
+
+  startOf(runId: string): EventOf<'run_started'> {
+    const [start] = this.events(runId, 0, 1);
+    if (start?.type === 'run_started') return start;
+    throw damaged(this.database.file, `run ${this.summary(runId).run_id} has no start`);
+  }
+
+  /** A page at a time, so that a long run does not hold up the host. */
+  async eventsInPages(runId: string, upTo = Infinity): Promise<RunEvent[]> {
+    const events: RunEvent[] = [];
+    for (;;) {
+      const page = this.events(runId, events.length, Math.min(MAX.eventsPerPage, upTo - events.length));
+      if (page.length === 0) return events;
+      events.push(...page);
+      await nextTurn();
+    }
   }
 
   summary(runId: string): RunSummary {

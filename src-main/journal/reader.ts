@@ -1,6 +1,8 @@
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
+import { fail } from '../domain/problem';
 import type { EventSource, StoredRun } from '../protocol/events/event-source';
-import type { EventBody, RunEvent } from '../protocol/events/events';
+import type { EventBody, RunEvent, RunSummary } from '../protocol/events/events';
+import { MAX } from '../protocol/limits';
 import { damaged, guarded } from './faults';
 
 const BUSY_TIMEOUT_MS = 10_000;
@@ -68,5 +70,16 @@ export class JournalReader implements EventSource {
       this.statements.set(sql, statement);
       return statement.all(...values) as Row[];
     });
+  }
+}
+
+/** The run as far as its summary goes, even if it has grown since. It is read a page at a time. */
+export function* eventsOf(source: EventSource, { run_id, last_seq }: RunSummary): Iterable<RunEvent> {
+  const stored = source.run(run_id)?.id ?? 0;
+  for (let after = 0; after < last_seq; after += MAX.eventsPerPage) {
+    const upTo = Math.min(after + MAX.eventsPerPage, last_seq);
+    const page = source.events(stored, after, upTo);
+    if (page.length < upTo - after) fail('not_found', `Run ${run_id} was deleted, or lacks some events.`);
+    yield* page;
   }
 }

@@ -22,7 +22,7 @@ function librariesOf(entry: string, imports: RegExp) {
 }
 
 test('no process loads the A2A libraries at its start', () => {
-  for (const entry of ['agent.js', 'cli.js', 'electron.js', 'chunks/keeper.js'])
+  for (const entry of ['agent.js', 'cli.js', 'electron.js', 'chunks/engine.js'])
     expect(librariesOf(entry, STATIC), entry).toEqual([]);
   expect(librariesOf('electron.js', ANY)).toEqual(MARKS);
 });

@@ -7,7 +7,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { issueToken, newKey } from '../../../src-main/a2a/keys';
 import { digestOf } from '../../../src-main/a2a/wire';
 import { apiOver } from '../../../src-main/domain/api';
-import { keepEngine } from '../../../src-main/engine/reopening';
+import { lazyEngine } from '../../../src-main/engine/lazy-engine';
 import { invite } from '../../network/support';
 import { BUILD, type TeamSketch, bench } from '../../support/engine-bench';
 import { type Script, ask, call, gate, hang } from '../../support/scripted-model';
@@ -165,7 +165,7 @@ test('an outsider cannot approve, run a skill by name or read the inside, and it
   expect((await post(`${host.url}/rpc`, token, get)).status).toBe(200);
   await host.engine.close();
 
-  const engine = await keepEngine({ home: host.home, buildFolder: BUILD });
+  const engine = lazyEngine({ home: host.home, buildFolder: BUILD });
   onTestFinished(() => engine.close());
   const api = apiOver(engine);
   await expect

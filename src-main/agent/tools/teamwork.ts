@@ -11,6 +11,7 @@ import {
   textOf,
 } from '../../domain/messages';
 import { ProblemError, fail } from '../../domain/problem';
+import { innerStepId } from '../../domain/run/step-ids';
 import { VoteRules } from '../../protocol/events/vote';
 import type { RequestStatus } from '../../protocol/frames/agent';
 import type { SearchQuery, SearchResult } from '../../protocol/frames/registry';
@@ -211,6 +212,6 @@ export class TeamworkClient implements Teamwork {
     const hash = derivedId(...content);
     const occurrence = this.occurrences.get(hash) ?? 0;
     this.occurrences.set(hash, occurrence + 1);
-    return `${this.stepId}/${hash}#${occurrence}`;
+    return innerStepId(this.stepId, `${hash}#${occurrence}`);
   }
 }

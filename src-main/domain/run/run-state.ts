@@ -372,3 +372,8 @@ export class RunState {
     }
   }
 }
+
+/** The team's own agents: not the short-lived helpers, nor the stand-ins that joined for those of other teams. */
+export function membersOf(state: RunState): Agent[] {
+  return [...state.agents.values()].filter(({ id }) => !state.helpers.has(id) && !state.outsiders.has(id));
+}

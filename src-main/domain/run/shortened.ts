@@ -2,6 +2,7 @@
 import type { Step } from '../../protocol/events/step';
 import type { ChatMessage } from '../../protocol/team/model';
 import { asText, parametersOf } from '../messages';
+import { outerStepOf } from './step-ids';
 import type { Task } from './task';
 
 /** However much is cut, a text keeps at least this much of its start. */
@@ -15,7 +16,7 @@ export interface FullText {
 
 /** The task's own model calls. A step with a slash in its id belongs to a skill. */
 export function modelStepsOf(task: Task): Step[] {
-  return [...task.steps.values()].filter(({ id, input }) => input?.kind === 'model' && !id.includes('/'));
+  return [...task.steps.values()].filter(({ id, input }) => input?.kind === 'model' && !outerStepOf(id));
 }
 
 /** What the task's latest prompt lost, in words. A later prompt never regains what an earlier one lost. */

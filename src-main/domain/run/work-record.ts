@@ -9,6 +9,7 @@ import { isStandIn } from '../team/agents';
 import { clipped } from '../words/figures';
 import { viewsOfRun } from './earlier-files';
 import type { RunState } from './run-state';
+import { outerStepOf } from './step-ids';
 import type { Task } from './task';
 
 const CHARS = {
@@ -127,7 +128,7 @@ export function unfinishedTextOf({ steps, reply, held }: Task): string | undefin
   const own = held ?? reply;
   if (!own || isSuccess(own)) return undefined;
   // The tries that follow a lost connection may each have failed before their first word.
-  const calls = [...steps.values()].filter(({ id, input }) => input?.kind === 'model' && !id.includes('/'));
+  const calls = [...steps.values()].filter(({ id, input }) => input?.kind === 'model' && !outerStepOf(id));
   const tries = calls.slice(calls.findLastIndex(({ outcome }) => outcome?.kind === 'reply') + 1);
   return tries.findLast(({ unfinishedText }) => unfinishedText)?.unfinishedText;
 }

@@ -1,8 +1,5 @@
 import { dirname, join } from 'node:path';
 import { toProblem } from '../../domain/problem';
-import { filesSeenBefore } from '../../domain/run/earlier-files';
-import type { RunState } from '../../domain/run/run-state';
-import type { Task } from '../../domain/run/task';
 import { limitsOf, skillsOf } from '../../domain/team/agents';
 import { SECRET_IN_INSTRUCTIONS } from '../../domain/team/inputs';
 import { mergeModel } from '../../domain/team/model-layers';
@@ -10,47 +7,26 @@ import { subteamOf } from '../../domain/team/subteams';
 import type { Store } from '../../journal/store';
 import type { Endpoint } from '../../models/embedded/wire';
 import { resolveModel, usualKeyOf } from '../../models/settings';
-import type { Brief, ChatTurn, SkillAccess } from '../../protocol/frames/agent';
-import { MAX } from '../../protocol/limits';
+import type { SkillAccess } from '../../protocol/frames/agent';
 import type { Problem } from '../../protocol/problem';
 import type { ResolvedModel } from '../../protocol/team/model';
-import type { Subteam } from '../../protocol/team/subteam';
+import { BUILT_IN_NAMES, SkillSetup } from '../../protocol/team/skill';
 import type { Agent, ModelSettings, Team } from '../../protocol/team/team';
 import { checksFolder } from '../../team-files/checks';
 import { placedServer } from '../../team-files/copy';
-import { AttachmentFolders } from '../features/attachments/folders';
-import { serverInCopy } from '../features/changes/servers';
-import { localPathsOf } from '../features/privacy/local-paths';
-import { membersOf } from '../runs/rules/permissions';
-import { ChatHistory, answersUser } from './chat-history';
-import { ownAccess } from './own-access';
+import type { AgentHooks } from './hooks';
 import type { Secrets } from './secrets';
-import { teammates } from './teammates';
+import type { TeamPlace } from './team-place';
 
-/** A team and where it lives: as pinned in a run, or as it is on disk. */
-export interface TeamPlace {
-  team: Team;
-  team_path: string;
-  workspace: string;
-  copied_from?: string;
-  subteams?: Subteam[];
-  /** Set for a run. */
-  chat_id?: string;
-}
-
-/** Works out what an agent is given: its model, its skills with their secrets, and the brief for a task. */
+/** Works out what an agent is given: its model, and its skills with their secrets. */
 export class AgentSetup {
-  readonly attachments: AttachmentFolders;
-  private readonly histories = new WeakMap<RunState, ChatHistory>();
-
   constructor(
     private readonly home: string,
     private readonly store: Store,
     private readonly secrets: Secrets,
     private readonly embedded: Endpoint,
-  ) {
-    this.attachments = new AttachmentFolders(home);
-  }
+    private readonly hooks: AgentHooks[],
+  ) {}
 
   modelFor(defaults: ModelSettings, team: Team, agent?: Agent): ResolvedModel {
     return this.resolve(mergeModel(defaults, team.model, agent?.model));
@@ -90,18 +66,17 @@ export class AgentSetup {
       return Object.fromEntries(resolved);
     };
     const teamFiles = [team_path, ...this.store.preferences.teamPaths()];
-    const setup = {
+    const setup: SkillSetup = {
       folders: this.foldersOf(team_path),
       mcp_servers: Object.fromEntries(
         Object.entries(resolveEach((inner ?? team).mcp_servers)).map(([name, server]) => [
           name,
-          serverInCopy(placedServer(server, team_path), copied_from, workspace),
+          placedServer(server, team_path),
         ]),
       ),
       settings: resolveEach(agent?.skill_settings),
       workspace,
       ...(copied_from && { copied_from }),
-      attachments: place.chat_id === undefined ? undefined : this.attachments.of(place.chat_id),
       read_only: [
         ...new Set([
           ...teamFiles,
@@ -111,35 +86,11 @@ export class AgentSetup {
         ]),
       ],
       allow_secret_files: team.allow_secret_files,
-      local_only: localPathsOf(place),
       data_folder: this.home,
       call_seconds: limitsOf(team).max_skill_seconds,
     };
+    for (const hooks of this.hooks) Object.assign(setup, hooks.skillSetup?.(setup, place));
     return { setup, unavailable, secrets: this.secrets.values() };
-  }
-
-  /** Without a `historySubject`, the task is told nothing of earlier work. */
-  briefFor(state: RunState, task: Task, historySubject?: string, model?: ResolvedModel): Brief {
-    const { start } = state;
-    const agent = state.agents.get(task.agentId) ?? { id: task.agentId };
-    const others = membersOf(state).filter(({ id }) => id !== agent.id);
-    return {
-      agent: this.withSecrets(agent, start.team, model !== undefined),
-      model: model ?? this.modelOfMember(start.default_model, start.team, agent),
-      skills: ownAccess(agent, this.skillsFor(start, agent)),
-      delegates: teammates(state, agent.id, 'delegate'),
-      handoffs: teammates(state, agent.id, 'handoff'),
-      topics: [...new Set(others.flatMap(({ subscribes }) => subscribes ?? []))],
-      started_on: localDate(start.at),
-      written_by_others: writtenByOthers(state, agent.id),
-      seen_files:
-        skillsOf(agent).length > 0 || agent.remote
-          ? filesSeenBefore(state, task, this.chatOf(state).work())
-          : undefined,
-      history: this.historyOf(state, task, historySubject),
-      inbox: state.inboxes.get(agent.id) ?? [],
-      steps: [...task.steps.values()],
-    };
   }
 
   /**
@@ -153,41 +104,28 @@ export class AgentSetup {
     const fill = (reference: string): string => (played ? '[secret]' : this.secrets.resolve(reference));
     return { ...agent, instructions: instructions.replace(SECRET_IN_INSTRUCTIONS, fill) };
   }
-
-  /** One that brings its own model needs the team's only to search by meaning, and can do without. */
-  private modelOfMember(defaults: ModelSettings, team: Team, agent: Agent): ResolvedModel {
-    try {
-      return this.modelFor(defaults, team, agent);
-    } catch (error) {
-      if (agent.remote) return this.resolve({});
-      throw error;
-    }
-  }
-
-  private chatOf(state: RunState): ChatHistory {
-    const history = this.histories.get(state) ?? new ChatHistory(this.store.journal, state.start);
-    this.histories.set(state, history);
-    return history;
-  }
-
-  private historyOf(state: RunState, task: Task, subject: string | undefined): ChatTurn[] {
-    const history = this.chatOf(state);
-    if (subject !== undefined) return history.of(subject);
-    return answersUser(task) ? history.bare() : [];
-  }
 }
 
 function skillsBeside(teamPath: string): string {
   return join(dirname(teamPath), 'skills');
 }
 
-function localDate(at: number): string {
-  return new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+/** A name that is neither built in nor led by a server's may be a tool of any server, which only starting it can tell. */
+function serversFor(agent: Agent, servers: string[]): string[] {
+  return skillsOf(agent).flatMap((skill) => {
+    if (servers.includes(skill)) return [skill];
+    if (BUILT_IN_NAMES.includes(skill)) return [];
+    const leading = servers.filter((server) => skill.startsWith(`${server}.`));
+    return leading.length > 0 ? leading : servers;
+  });
 }
 
-/** An inner team may have a workspace of its own, where the same path is another file. */
-function writtenByOthers({ start, written }: RunState, agentId: string): string[] {
-  const workspaceOf = (id: string): string => subteamOf(start, id)?.workspace ?? start.workspace;
-  const others = [...written].filter(([id]) => id !== agentId && workspaceOf(id) === workspaceOf(agentId));
-  return [...new Set(others.flatMap(([, paths]) => [...paths]))].slice(-MAX.writtenPaths);
+/**
+ * What an agent's process is sent: its own settings, and the MCP servers that its skills can be on. It gets no secrets
+ * to hide, because `finish_step` gives it each skill's outcome as the journal has it.
+ */
+export function ownAccess(agent: Agent, { setup, unavailable }: SkillAccess): SkillAccess {
+  const own = serversFor(agent, Object.keys(setup.mcp_servers));
+  const servers = Object.entries(setup.mcp_servers).filter(([name]) => own.includes(name));
+  return { setup: { ...setup, mcp_servers: Object.fromEntries(servers) }, unavailable, secrets: [] };
 }

@@ -2,18 +2,17 @@
 import type { RunState } from '../../domain/run/run-state';
 import type { EventBody } from '../../protocol/events/events';
 import type { Agent, Team } from '../../protocol/team/team';
-import type { Run } from '../runs/run';
-import type { AgentSpec } from './agent';
-import type { AgentSetup, TeamPlace } from './agent-setup';
-import { ownAccess } from './own-access';
+import { type AgentSetup, ownAccess } from './agent-setup';
+import type { AgentSpec } from './instance';
+import type { TeamPlace } from './team-place';
 
 export function specsOf(
-  outfitter: AgentSetup,
+  agentSetup: AgentSetup,
   place: TeamPlace,
   agent: Agent,
   helper?: AgentSpec['helper'],
 ): AgentSpec[] {
-  const skills = ownAccess(agent, outfitter.skillsFor(place, agent));
+  const skills = ownAccess(agent, agentSetup.skillsFor(place, agent));
   return Array.from({ length: agent.remote ? 1 : (agent.replicas ?? 1) }, (_, replica) => ({
     team: place.team_path,
     agent,
@@ -23,12 +22,12 @@ export function specsOf(
   }));
 }
 
-export function specsOfRun(outfitter: AgentSetup, { id: run_id, state }: Run): AgentSpec[] {
+export function specsOfRun(agentSetup: AgentSetup, run_id: string, state: RunState): AgentSpec[] {
   return [...state.agents.values()].flatMap((agent) => {
     const helper = state.helpers.get(agent.id);
     return helper?.left
       ? []
-      : specsOf(outfitter, state.start, agent, helper && { run_id, parent: helper.parent });
+      : specsOf(agentSetup, state.start, agent, helper && { run_id, parent: helper.parent });
   });
 }
 

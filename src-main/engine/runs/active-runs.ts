@@ -1,33 +1,27 @@
-import type { Hub } from '../../bus/hub';
-import { ProblemError, toProblem } from '../../domain/problem';
+import { refuseIf, toProblem, valueOf } from '../../domain/problem';
+import { RunState } from '../../domain/run/run-state';
 import type { Task } from '../../domain/run/task';
 import type { Store } from '../../journal/store';
 import { ModelSlots } from '../../models/slots';
-import type { Notice } from '../../protocol/api';
+import type { CommandName, Notice } from '../../protocol/api';
 import type { Preview } from '../../protocol/events/approval';
 import type { RunEvent, RunSummary } from '../../protocol/events/events';
 import type { FrameOf } from '../../protocol/frames/agent';
 import { SEND_TASK } from '../../protocol/frames/outside';
 import type { Problem } from '../../protocol/problem';
-import type { Program, Timings } from '../../supervisor/supervised';
-import type { RegisteredAgent } from '../agents/agent';
 import type { AgentSetup } from '../agents/agent-setup';
-import { AgentLogs } from '../agents/logs';
+import { Briefs } from '../agents/briefs';
+import type { AgentInstance } from '../agents/instance';
 import { AgentRegistry } from '../agents/registry';
 import type { Secrets } from '../agents/secrets';
-import { newcomers, specsOfRun } from '../agents/specs';
-import { Discovery, worthAsking } from '../features/discovery/discovery';
-import { publicListings } from '../features/federation/joining';
-import type { OutboundCalls } from '../features/federation/outbound';
-import { Privacy } from '../features/privacy';
-import type { Teams } from '../teams/teams';
+import { specsOfRun } from '../agents/specs';
+import { Notices } from '../notices';
 import { answerCall } from './calls/answer';
-import type { CallServices } from './calls/handlers';
 import { Dispatcher } from './dispatcher';
 import { isGranted } from './grants';
-import { Notices } from './notices';
+import type { CallServices, RunHooks } from './hooks';
 import { WorkClock, needsPerson } from './rules/clock';
-import { Run, type RunHost } from './run';
+import { Run, type RunHost, refuseImported } from './run';
 
 const TICK_MS = 100;
 /** A longer gap between ticks means that the machine slept, which is not working time. */
@@ -43,26 +37,19 @@ interface Active {
   quietTicks: number;
 }
 
-export interface RuntimeParts {
-  hub: Hub;
+interface Parts {
   store: Store;
-  teams: Teams;
   secrets: Secrets;
-  outfitter: AgentSetup;
-  /** It needs the runtime, so it is made after it. */
-  outside(): OutboundCalls;
-  agentProgram: Program;
-  timings: Timings;
+  notices: Notices;
+  agentSetup: AgentSetup;
+  agents: AgentRegistry;
+  modelSlots: ModelSlots;
+  hooks: RunHooks[];
 }
 
-/** The runs that this host owns, and the processes that serve them. */
+/** The runs that this host owns: it stores their events, acts on them, and keeps their time. */
 export class ActiveRuns implements RunHost {
-  readonly crew: AgentRegistry;
   readonly dispatcher: Dispatcher;
-  readonly discovery: Discovery;
-  readonly logs = new AgentLogs();
-  readonly slots = new ModelSlots();
-  readonly notices = new Notices((runId) => this.noticeOf(runId));
   private readonly active = new Map<string, Active>();
   /** Why a run was dropped. The journal could not take it, so only this host knows. */
   private readonly breakdowns = new Map<string, Problem>();
@@ -71,59 +58,29 @@ export class ActiveRuns implements RunHost {
   private lastTick = 0;
   private closed = false;
 
-  constructor(private readonly parts: RuntimeParts) {
-    const { hub, agentProgram, timings, secrets } = parts;
-    const changed = ({ post }: RegisteredAgent): void =>
-      this.notices.post({ type: 'registry', team_path: post.team });
-    this.crew = new AgentRegistry({
-      hub,
-      agentProgram,
-      timings,
-      changed,
-      online: (member) => this.revisitTasksOf(member),
-      lost: (member, reason) => {
-        this.dispatcher.memberLost(member, reason);
-        this.revisitTasksOf(member);
-      },
-      silent: (member) => this.dispatcher.memberSilent(member),
-      hide: (value) => secrets.hide(value),
-      work: (member, frame) => this.work(member, frame),
-      log: ({ post: { team, agent, helper } }, level, text) => {
-        const agent_id = helper?.parent ?? agent.id;
-        this.logs.add(team, agent_id, {
-          at: Date.now(),
-          level,
-          text: secrets.hide(helper ? `${agent.id}: ${text}` : text),
-        });
-        this.notices.post({ type: 'log', team_path: team, agent_id });
-      },
-    });
-    const privacy = new Privacy(parts.store, secrets);
-    this.dispatcher = new Dispatcher(this.crew, parts.outfitter, privacy, changed);
-    this.discovery = new Discovery(this.crew);
+  constructor(private readonly parts: Parts) {
+    const { store, agents, agentSetup, modelSlots, hooks } = parts;
+    this.dispatcher = new Dispatcher(agents, new Briefs(agentSetup, store.journal), hooks);
     this.services = {
-      slots: this.slots,
-      outside: parts.outside,
-      privacy,
-      search: async (posting, query) => {
-        const { run, task, brief } = posting;
-        await this.admitNewcomers(run.state.start.team_path);
-        return this.discovery.search(
-          run.state.start.team_path,
-          query,
-          brief.model,
-          worthAsking(run.state, task, Date.now()),
-          await publicListings(posting, parts.outside().directory),
-        );
-      },
+      slots: modelSlots,
+      hooks,
       isAllowed: ({ run, task }, skill, preview) => this.isAllowed(run, task.agentId, skill, preview),
       readClock: ({ run }) => this.active.get(run.id)?.clock.reading(),
     };
   }
 
-  /** A runtime on the same bus, with the same secrets and models, for the runs of another journal. */
-  beside(store: Store, teams: Teams): ActiveRuns {
-    return new ActiveRuns({ ...this.parts, store, teams });
+  /** Of any run. One that this host does not own is read from the journal. */
+  stateOf(runId: string): RunState {
+    return this.owned(runId)?.state ?? RunState.from(this.parts.store.journal.events(runId));
+  }
+
+  /** A writer for a stored run, which this host must have claimed. */
+  load(runId: string): Run {
+    return new Run(runId, this.stateOf(runId), this);
+  }
+
+  ofTeam(teamPath: string): Run[] {
+    return this.runs().filter(({ state }) => state.start.team_path === teamPath);
   }
 
   owned(runId: string): Run | undefined {
@@ -152,10 +109,10 @@ export class ActiveRuns implements RunHost {
       if (kind === 'permission' && this.isAllowed(run, agent_id, skill, preview))
         run.record({ type: 'approval_resolved', approval_id, decision: 'allow-once' });
     }
-    this.crew.need(run.id, specsOfRun(this.parts.outfitter, run));
+    this.parts.agents.need(run.id, specsOfRun(this.parts.agentSetup, run.id, run.state));
     run.revisit(run.state.tasks.values());
     run.commit();
-    if (run.broken) throw new ProblemError(run.broken);
+    refuseIf(run.broken);
     if (this.ticker || this.active.size === 0) return;
     this.lastTick = performance.now();
     this.ticker = setInterval(() => this.tick(), TICK_MS);
@@ -168,34 +125,40 @@ export class ActiveRuns implements RunHost {
     this.letGo(run);
   }
 
-  /** For a team that loses its trust, whose code must not go on running unseen. */
-  releaseTeam(teamPath: string): void {
-    for (const run of this.runs()) if (run.state.start.team_path === teamPath) this.release(run);
-  }
-
-  async admitNewcomers(teamPath: string): Promise<void> {
-    const runsOfTeam = (): Run[] => this.runs().filter(({ state }) => state.start.team_path === teamPath);
-    // A file that is broken just now has no bearing on a run, which has its own copy of the team.
-    const document =
-      runsOfTeam().length > 0 && (await this.parts.teams.readRunnable(teamPath).catch(() => undefined));
-    if (!document) return;
-    for (const run of runsOfTeam()) {
-      run.record(...newcomers(run.state, document.team));
-      run.commit();
+  /**
+   * Carries out what a person does to a run. Only its owner can write it, so `command` is passed to that host. A run
+   * without an owner is claimed just long enough to record this.
+   */
+  async steer(runId: string, command: [CommandName, unknown], act: (run: Run) => void): Promise<null> {
+    const { journal, commands } = this.parts.store;
+    const owned = this.owned(runId);
+    const needsClaim = !owned && this.summary(runId).ended_at === null;
+    const owner = needsClaim ? journal.claim(runId) : undefined;
+    if (owner !== undefined) {
+      const result = await commands.pass(owner, ...command);
+      return result ? (valueOf(result) as null) : this.steer(runId, command, act);
     }
+    try {
+      const run = owned ?? this.load(runId);
+      refuseImported(run.state.start);
+      act(run);
+      run.commit();
+      refuseIf(run.broken);
+    } finally {
+      if (needsClaim) journal.release(runId);
+    }
+    return null;
   }
 
-  async close(): Promise<void> {
+  close(): void {
     this.closed = true;
     for (const run of this.runs()) this.release(run);
-    await this.crew.close();
-    this.notices.close();
   }
 
   clean: RunHost['clean'] = (body) => this.parts.secrets.hideInEvent(body);
 
   textOf(task: Task, stepId: string): string | undefined {
-    return this.dispatcher.postingOf(task)?.textOf(stepId);
+    return this.dispatcher.assignmentOf(task)?.textOf(stepId);
   }
 
   store(run: Run, events: RunEvent[]): void {
@@ -203,18 +166,18 @@ export class ActiveRuns implements RunHost {
   }
 
   committed(run: Run, events: RunEvent[], touched: Set<Task>): void {
-    if (events.length > 0) this.notices.runChanged(run.id);
-    this.parts.outside().committed(run, events);
+    if (events.length > 0) this.parts.notices.runChanged(run.id);
+    for (const hooks of this.parts.hooks) hooks.committed?.(run, events);
     if (this.owned(run.id) !== run) return;
     if (run.state.finished) {
       this.letGo(run);
-      return this.notices.flush();
+      return this.parts.notices.flush();
     }
-    const posts =
+    const specs =
       events.some(({ type }) => type === 'agent_joined' || type === 'agent_left') &&
-      specsOfRun(this.parts.outfitter, run);
+      specsOfRun(this.parts.agentSetup, run.id, run.state);
     this.dispatcher.act(run, events, touched);
-    if (posts) this.crew.need(run.id, posts);
+    if (specs) this.parts.agents.need(run.id, specs);
   }
 
   broke(run: Run, cause: Problem): void {
@@ -237,8 +200,8 @@ export class ActiveRuns implements RunHost {
     if (this.owned(run.id) !== run) return;
     this.active.delete(run.id);
     this.dispatcher.withdrawAll(run);
-    this.crew.need(run.id, []);
-    this.notices.runChanged(run.id);
+    this.parts.agents.need(run.id, []);
+    this.parts.notices.runChanged(run.id);
     if (this.active.size === 0) {
       clearInterval(this.ticker);
       this.ticker = undefined;
@@ -246,7 +209,7 @@ export class ActiveRuns implements RunHost {
     if (!run.state.finished || run.broken) this.parts.store.journal.release(run.id);
   }
 
-  private noticeOf(run_id: string): Notice | undefined {
+  noticeOf(run_id: string): Notice | undefined {
     try {
       return { type: 'run', run: this.summary(run_id) };
     } catch (error) {
@@ -254,20 +217,18 @@ export class ActiveRuns implements RunHost {
     }
   }
 
-  private revisitTasksOf({ post }: RegisteredAgent): void {
-    for (const run of this.runs()) {
-      if (run.state.start.team_path !== post.team) continue;
-      run.revisit([...run.state.openTasks].filter(({ agentId }) => agentId === post.agent.id));
-    }
+  revisitTasksOf({ spec }: AgentInstance): void {
+    for (const run of this.ofTeam(spec.team))
+      run.revisit([...run.state.openTasks].filter(({ agentId }) => agentId === spec.agent.id));
   }
 
-  private work(member: RegisteredAgent, frame: FrameOf<'call' | 'delta'>): void {
+  receive(instance: AgentInstance, frame: FrameOf<'call' | 'delta'>): void {
     const { run_id, task_id } = frame.type === 'call' ? frame : frame.delta;
     const task = this.owned(run_id)?.state.tasks.get(task_id);
-    const found = task && this.dispatcher.postingOf(task);
-    const posting = found?.member === member ? found : undefined;
-    if (frame.type === 'call') void answerCall(member, frame, posting, this.services);
-    else if (posting?.stream(frame.delta)) this.notices.delta(frame.delta);
+    const found = task && this.dispatcher.assignmentOf(task);
+    const assigned = found?.instance === instance ? found : undefined;
+    if (frame.type === 'call') void answerCall(instance, frame, assigned, this.services);
+    else if (assigned?.stream(frame.delta)) this.parts.notices.delta(frame.delta);
   }
 
   private tick(): void {

@@ -1,4 +1,5 @@
 import { ProblemError, problem } from '../../domain/problem';
+import { outerStepOf } from '../../domain/run/step-ids';
 import { type Task, openSteps } from '../../domain/run/task';
 import { isStandIn } from '../../domain/team/agents';
 import type { Delta } from '../../protocol/events/events';
@@ -6,7 +7,7 @@ import type { Step } from '../../protocol/events/step';
 import type { Brief } from '../../protocol/frames/agent';
 import { MAX } from '../../protocol/limits';
 import type { Problem } from '../../protocol/problem';
-import type { RegisteredAgent } from '../agents/agent';
+import type { AgentInstance } from '../agents/instance';
 import type { Run } from './run';
 
 interface Waiter {
@@ -27,7 +28,7 @@ export class AssignedTask {
   constructor(
     readonly run: Run,
     readonly task: Task,
-    readonly member: RegisteredAgent,
+    readonly instance: AgentInstance,
     readonly brief: Pick<Brief, 'agent' | 'model'>,
     /** Whose past the brief's history holds. */
     readonly historySubject?: string,
@@ -57,7 +58,7 @@ export class AssignedTask {
 
   /** For a call that a limit forbids. It gets no answer: the run is let go, and the call is made again later. */
   async stall(stepId: string): Promise<void> {
-    this.stalled.add(stepId.split('/')[0] ?? stepId);
+    this.stalled.add(outerStepOf(stepId) ?? stepId);
     await this.until(() => undefined);
   }
 
@@ -67,7 +68,7 @@ export class AssignedTask {
     const isWaiting = ({ id, approval }: Step): boolean =>
       this.stalled.has(id) ||
       (approval !== undefined && !approval.decision) ||
-      steps.some((inner) => inner.id.startsWith(`${id}/`)) ||
+      steps.some((inner) => outerStepOf(inner.id) === id) ||
       this.task.children.some(({ parentStepId, reply }) => parentStepId === id && !reply);
     // A model call may be the very thing that used up the time.
     const hasTime = this.run.state.limit?.limit !== 'max_seconds';

@@ -1,11 +1,22 @@
-import { toProblem } from '../../domain/problem';
+import { fail, toProblem } from '../../domain/problem';
 import type { RunState } from '../../domain/run/run-state';
 import { type Task, isWithAgent } from '../../domain/run/task';
-import type { EventBody, RunEvent } from '../../protocol/events/events';
+import type { EventBody, EventOf, RunEvent } from '../../protocol/events/events';
+import { StepInput, StepOutcome } from '../../protocol/events/step';
 import type { Problem } from '../../protocol/problem';
-import type { Playback } from '../features/checks/playback';
+import { ResolvedModel } from '../../protocol/team/model';
 import { deliverHolds, intercept } from './rules/holds';
 import { settleRun, settleTask } from './rules/settle';
+
+/** The recording that answers the model and skill calls of an offline check. */
+export interface Recorded {
+  /** The id of the run's first message, from which all its other ids derive. */
+  requestId: string;
+  agentIds: string[];
+  modelFor(state: RunState, agentId: string): ResolvedModel;
+  /** Undefined for a step that is to be done for real. */
+  outcomeOf(state: RunState, task: Task, stepId: string, input: StepInput): StepOutcome | undefined;
+}
 
 export interface RunHost {
   /** Takes secrets out of an event. */
@@ -33,8 +44,7 @@ export class Run {
     readonly id: string,
     readonly state: RunState,
     private readonly host: RunHost,
-    /** Set for an offline check, whose models and skills are played from a recording. */
-    readonly playback?: Playback,
+    readonly playback?: Recorded,
   ) {}
 
   /** For a new run, whose first event is not stored yet. */
@@ -147,4 +157,15 @@ export class Run {
         return 'task_id' in event ? find(event.task_id) : [];
     }
   }
+}
+
+/**
+ * An imported run's events could hold agents, model servers and approved calls that its team file does not show, so
+ * trusting the team is not enough to go on from them.
+ */
+export function refuseImported({ imported }: EventOf<'run_started'>): void {
+  if (!imported) return;
+  fail('not_permitted', 'This run was imported from a file, and is only a record.', {
+    hint: 'To run it here, review and trust its team, and send the request again.',
+  });
 }

@@ -18,7 +18,7 @@ import { parseTeam } from '../../team-files/parse';
 import { filesOfImport, placeFiles, placeWorkspace } from '../../team-files/place';
 import { slugOf } from '../../team-files/slug';
 import { type Unfolded, pathOfSubteam, unfold } from '../../team-files/subteams';
-import { missingWorkspace } from '../../workspace/missing';
+import { missingWorkspace, requireWorkspace } from '../../workspace/missing';
 import { moveToTrash } from './trash';
 import { Versions } from './versions';
 
@@ -86,6 +86,20 @@ export class Teams {
 
   async read(path: string): Promise<TeamDocument> {
     return this.documentOf(realPath(path), await readTeamFile(path));
+  }
+
+  async readTrusted(path: string): Promise<TeamDocument> {
+    const document = await this.read(path);
+    this.requireTrust(document.path);
+    return document;
+  }
+
+  async prepareWorkspace(workspace: string): Promise<void> {
+    const hint = "Change the team's workspace.";
+    await requireWorkspace(workspace, this.home);
+    if (realPath(workspace) === this.home)
+      fail('team_invalid', "A team's workspace cannot be Muster's data folder.", { hint });
+    if (workspace === manualFolder(this.home)) await (await import('./manual')).writeManual(workspace);
   }
 
   /** A team that may start agents: trusted, and with nothing that blocks it. */

@@ -9,10 +9,10 @@ export type WithEngine = <T>(work: (api: Api, transport: Transport) => Promise<T
 export function engineHost(buildFolder: string, { withWindow = false } = {}): WithEngine {
   return async (work) => {
     // Loaded late, so that commands which need no engine start sooner.
-    const open = withWindow
-      ? (await import('../../engine/reopening')).keepEngine
-      : (await import('../../engine/engine')).createEngine;
-    const engine = await open({ home: dataFolder(), buildFolder });
+    const options = { home: dataFolder(), buildFolder };
+    const lazy = withWindow ? (await import('../../engine/lazy-engine')).lazyEngine(options) : undefined;
+    await lazy?.open();
+    const engine = lazy ?? (await (await import('../../engine/engine')).createEngine(options));
     try {
       return await work(apiOver(engine), engine);
     } finally {

@@ -52,8 +52,8 @@ export function addStorageCommands(program: Command, withEngine: WithEngine, bui
     .description('check the journal, and if it is damaged, save all that can be read')
     .option('--json', 'print one JSON object')
     .action(async ({ json }: { json?: boolean }) => {
-      const { Upkeep } = await import('../../engine/features/storage/maintenance');
-      const report = await new Upkeep(dataFolder(), buildFolder).perform('repair');
+      const { Maintenance } = await import('../../engine/maintenance');
+      const report = await new Maintenance(dataFolder(), buildFolder).perform('repair');
       if (json) printJson(report);
       else print(describeRepair(report).join('\n'));
     });

@@ -1,6 +1,6 @@
-import { type BrowserWindow, dialog } from 'electron';
+import { type BrowserWindow, dialog, nativeTheme } from 'electron';
 import { problem } from '../../domain/problem';
-import type { Transport } from '../../protocol/api';
+import type { Settings, Transport } from '../../protocol/api';
 import { MAX } from '../../protocol/limits';
 import type { Result } from '../../protocol/problem';
 import { NoticeValve } from '../notice-valve';
@@ -26,7 +26,11 @@ export function connectWindow(window: BrowserWindow, transport: Transport, pageU
           problem: problem('too_large', `A command may have at most ${MAX.frameBytes} bytes.`),
         };
       }
-      return transport.invoke(String(name), input);
+      const result = await transport.invoke(String(name), input);
+      // The window's frame and menus follow the page's theme.
+      if (result.ok && (name === 'settings.get' || name === 'settings.set'))
+        nativeTheme.themeSource = (result.value as Settings).theme;
+      return result;
     },
   );
 

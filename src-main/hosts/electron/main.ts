@@ -2,13 +2,13 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Menu, app, dialog, nativeTheme, protocol, safeStorage, screen, session } from 'electron';
 import { describeProblem, toProblem } from '../../domain/problem';
+import { lazyEngine } from '../../engine/lazy-engine';
 import { surviveFileSizeLimit } from '../file-limit';
 import { dataFolder } from '../home';
 import { pageFolder } from '../page';
 import { APP_URL, SCHEME } from './address';
 import { connectWindow } from './ipc';
 import { keyring } from './keyring';
-import { lateEngine } from './late-engine';
 import { adoptLoginPath, lacksLoginPath } from './login-path';
 import { applicationMenu } from './menu';
 import { collectBundles } from './opening';
@@ -33,7 +33,7 @@ async function start(buildFolder: string): Promise<void> {
   const offerBundles = collectBundles();
 
   const secretStore = keyring(join(home, 'secrets.json'), safeStorage);
-  const engine = lateEngine({ home, buildFolder, secretStore });
+  const engine = lazyEngine({ home, buildFolder, secretStore });
   // Electron would build a menu of its own first.
   Menu.setApplicationMenu(null);
   if (app.isPackaged && lacksLoginPath(process.env, process.platform))

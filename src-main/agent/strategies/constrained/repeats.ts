@@ -1,3 +1,4 @@
+import { askOf } from '../../../domain/run/same-call';
 import type { ToolCall } from '../../../protocol/team/model';
 import { ASK, VOTE } from '../../tools/names';
 import type { Done } from '../../tools/progress';
@@ -5,7 +6,7 @@ import { foundNothing, succeeded } from '../../tools/results';
 import type { Toolbox } from '../../tools/toolbox';
 import { mustReadFirst } from './read-first';
 
-const keyOf = ({ name, arguments: given }: ToolCall): string => JSON.stringify([name, given]);
+const keyOf = (call: ToolCall): string => askOf(call).signature;
 
 /**
  * A small model that has what it needs often says its calls again. A call that succeeded or found nothing is not

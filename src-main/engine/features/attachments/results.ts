@@ -5,21 +5,27 @@ import { RunState } from '../../../domain/run/run-state';
 import type { FileRef } from '../../../protocol/hiacp';
 import { MAX } from '../../../protocol/limits';
 import type { SkillSetup } from '../../../protocol/team/skill';
-import type { Context, Handlers, Prefixed } from '../../feature';
+import type { Core } from '../../core';
+import type { Handlers, Prefixed } from '../../feature';
+import type { Copies } from '../changes';
 
-function stateOf({ store, runtime }: Context, runId: string): RunState {
-  runtime.summary(runId);
-  return runtime.owned(runId)?.state ?? RunState.from(store.journal.events(runId));
+interface Parts extends Pick<Core, 'runs' | 'agentSetup'> {
+  copies: Copies;
+}
+
+function stateOf({ runs }: Parts, runId: string): RunState {
+  runs.summary(runId);
+  return runs.stateOf(runId);
 }
 
 /** An agent of an inner team may have a workspace of its own. */
-function setupFor({ outfitter }: Context, state: RunState, path: string): SkillSetup {
+function setupFor({ agentSetup }: Parts, state: RunState, path: string): SkillSetup {
   const maker = [...state.tasks.values()].findLast(({ steps }) =>
     [...steps.values()].some(
       ({ outcome }) => outcome?.kind === 'result' && outcome.files?.some((file) => file.path === path),
     ),
   );
-  return outfitter.skillsFor(state.start, maker && { id: maker.agentId }).setup;
+  return agentSetup.skillsFor(state.start, maker && { id: maker.agentId }).setup;
 }
 
 /** The path came from a skill, and the file may since have become a link, so the workspace's own guard decides. */
@@ -30,22 +36,22 @@ async function locate(setup: SkillSetup, path: string): Promise<FileRef & { real
   return { ...(await workspace.file(path)), real: await workspace.resolve(path, 'read') };
 }
 
-export const attachmentCommands: Handlers<Prefixed<'attachment'>> = {
-  async 'attachment.list'(context, { run_id }) {
-    const state = stateOf(context, run_id);
+export const attachmentCommands: Handlers<Prefixed<'attachment'>, Parts> = {
+  async 'attachment.list'(parts, { run_id }) {
+    const state = stateOf(parts, run_id);
     const found = await Promise.allSettled(
-      attachmentsIn(state).map(({ path }) => locate(setupFor(context, state, path), path)),
+      attachmentsIn(state).map(({ path }) => locate(setupFor(parts, state, path), path)),
     );
     return found.flatMap((file) => (file.status === 'fulfilled' ? [file.value] : []));
   },
 
-  async 'attachment.read'(context, { run_id, path }) {
-    const state = stateOf(context, run_id);
+  async 'attachment.read'(parts, { run_id, path }) {
+    const state = stateOf(parts, run_id);
     const listed =
       attachmentsIn(state).find((file) => file.path === path) ??
       fail('not_found', `The run has no attachment "${path}".`);
-    const setup = setupFor(context, state, path);
-    const kept = await context.versions
+    const setup = setupFor(parts, state, path);
+    const kept = await parts.copies.versions
       .ask('read', {
         run_id,
         workspace: setup.workspace,

@@ -5,9 +5,15 @@ import { OWNER_ONLY } from '../../../disk/private-folder';
 import { fail, toProblem } from '../../../domain/problem';
 import { MAX } from '../../../protocol/limits';
 import type { LocalPaths } from '../../../protocol/team/skill';
+import { placeOf } from '../../agents/team-place';
+import type { Core } from '../../core';
 import type { Handlers } from '../../feature';
-import { placeOf } from '../../teams/commands';
 import { realPath } from '../../teams/teams';
+import { AttachmentFolders } from './folders';
+
+interface Parts extends Pick<Core, 'teams' | 'agentSetup'> {
+  folders: AttachmentFolders;
+}
 
 /** A copy would not be known as local only, and a short text is quoted to every model. */
 async function refuseLocalOnly(name: string, path: string, rules: LocalPaths[] | undefined): Promise<void> {
@@ -49,14 +55,13 @@ async function store(folder: string, name: string, bytes: Buffer): Promise<strin
   }
 }
 
-export const uploadCommands: Handlers<'chat.attach'> = {
-  async 'chat.attach'({ teams, outfitter }, { team_path, chat_id, name, source }) {
-    const place = placeOf(await teams.read(team_path));
-    teams.requireTrust(place.team_path);
+export const uploadCommands: Handlers<'chat.attach', Parts> = {
+  async 'chat.attach'({ teams, agentSetup, folders }, { team_path, chat_id, name, source }) {
+    const place = placeOf(await teams.readTrusted(team_path));
     if ('path' in source)
-      await refuseLocalOnly(name, source.path, outfitter.skillsFor(place).setup.local_only);
+      await refuseLocalOnly(name, source.path, agentSetup.skillsFor(place).setup.local_only);
     const bytes = await readSource(name, source);
-    const path = await store(outfitter.attachments.open(chat_id), name, bytes);
+    const path = await store(folders.open(chat_id), name, bytes);
     const isShortText = bytes.length <= MAX.quotedFileBytes && isUtf8(bytes) && !bytes.includes(0);
     return { path, text: isShortText ? new TextDecoder().decode(bytes).replaceAll('\r\n', '\n') : undefined };
   },

@@ -1,27 +1,70 @@
 import { fail } from '../../../domain/problem';
-import type { Context, Handlers, Prefixed } from '../../feature';
+import { versionsBytes } from '../../../workspace/versions/layout';
+import type { Core } from '../../core';
+import type { Feature, Prefixed } from '../../feature';
+import type { CopyOrder, Places } from './copies';
+import type { VersionJobs } from './jobs';
+import { inChatsCopy, undoneInChat, withCopies } from './places';
+import { serverInCopy } from './servers';
 
-function runOf({ runtime }: Context, run_id: string): { run_id: string; is_over: boolean } {
-  return { run_id, is_over: runtime.summary(run_id).status !== 'running' };
+type Parts = Pick<Core, 'home' | 'store' | 'runs' | 'notices' | 'threads'>;
+
+/** What other features can ask of file versions. */
+export interface Copies {
+  versions: VersionJobs;
+  /** Gives `begin` the places of a run's own copies. It must put the run in the journal, or the copies are deleted. */
+  within<T>(runId: string, order: CopyOrder, begin: (places: Places) => T | Promise<T>): Promise<T>;
 }
 
-export const changeCommands: Handlers<Prefixed<'changes'>> = {
-  'changes.list': (context, { run_id }) => context.versions.ask('list', runOf(context, run_id)),
-  'changes.diff': ({ versions }, input) => versions.ask('diff', input),
-  'changes.compare': (context, { a, b }) =>
-    context.versions.ask('compare', { a: runOf(context, a), b: runOf(context, b) }),
-
-  async 'changes.restore'(context, request) {
-    const { run_id, dry_run } = request;
-    if (!runOf(context, run_id).is_over)
-      fail('conflict', `Run ${run_id} is still going on.`, {
-        hint: 'Stop it first. No file was touched.',
-        command: `muster stop ${run_id}`,
-      });
-    try {
-      return await context.versions.ask('restore', request);
-    } finally {
-      if (!dry_run) context.runtime.notices.post({ type: 'changes', run_id });
-    }
-  },
-};
+/** A run's changes to files, undoing them, and the copies that forks and checks work in. */
+export function changes({
+  home,
+  store,
+  runs,
+  notices,
+  threads,
+}: Parts): Feature<Prefixed<'changes'>> & { copies: Copies } {
+  const versions: VersionJobs = threads.own('features/changes');
+  const parts = { home, store, versions };
+  const runOf = (run_id: string) => ({ run_id, is_over: runs.summary(run_id).status !== 'running' });
+  return {
+    copies: { versions, within: (runId, order, begin) => withCopies(parts, runId, order, begin) },
+    commands: {
+      'changes.list': ({ run_id }) => versions.ask('list', runOf(run_id)),
+      'changes.diff': (input) => versions.ask('diff', input),
+      'changes.compare': ({ a, b }) => versions.ask('compare', { a: runOf(a), b: runOf(b) }),
+      async 'changes.restore'(request) {
+        const { run_id, dry_run } = request;
+        if (!runOf(run_id).is_over)
+          fail('conflict', `Run ${run_id} is still going on.`, {
+            hint: 'Stop it first. No file was touched.',
+            command: `muster stop ${run_id}`,
+          });
+        try {
+          return await versions.ask('restore', request);
+        } finally {
+          if (!dry_run) notices.post({ type: 'changes', run_id });
+        }
+      },
+    },
+    async beforeStart(place, { chat_id }) {
+      const moved = await inChatsCopy(parts, place, chat_id);
+      const undone = await undoneInChat(parts, chat_id);
+      return { ...moved, ...(undone.length > 0 && { undone }) };
+    },
+    async beforeResume(runId, { copied_from }) {
+      if (copied_from) await versions.ask('restoreCopies', runId);
+    },
+    skillSetup: ({ mcp_servers, copied_from, workspace }) => ({
+      mcp_servers: Object.fromEntries(
+        Object.entries(mcp_servers).map(([name, server]) => [
+          name,
+          serverInCopy(server, copied_from, workspace),
+        ]),
+      ),
+    }),
+    // A later deletion tries again.
+    runsDeleted: async (runIds) =>
+      versionsBytes(home) > 0 ? versions.ask('sweep', runIds).catch(() => 0) : 0,
+  };
+}

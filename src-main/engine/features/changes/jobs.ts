@@ -4,8 +4,8 @@ import type { ParsedInput } from '../../../protocol/api';
 import { realPath } from '../../../workspace/paths';
 import { readContent } from '../../../workspace/versions/contents';
 import { stepsOf } from '../../../workspace/versions/steps';
-import type { Store } from '../../../workspace/versions/store';
-import type { JobThread } from '../../job-thread';
+import { Store } from '../../../workspace/versions/store';
+import type { Jobs, ThreadParts } from '../../threads';
 import { compareFiles } from './compare';
 import { type CopyOrder, describeCopies, makeCopies, restoreCopies } from './copies';
 import { listChanges, settle, undoneIn } from './list';
@@ -15,36 +15,33 @@ import { ownChanges } from './record';
 import { restore } from './restore';
 import { sweep, trimCheckCopies } from './sweep';
 
-export interface Versions {
-  store: Store;
-  journal: JournalReader;
-}
-
 /** Nobody is at work on a run that `is_over`. */
 type Run = { run_id: string; is_over: boolean };
 
-export const JOBS = {
-  async list({ store, journal }: Versions, { run_id, is_over }: Run) {
+type Held = { store: Store; journal: JournalReader };
+
+const JOBS = {
+  async list({ store, journal }: Held, { run_id, is_over }: Run) {
     await settle(store, run_id, is_over);
     return listChanges(store, journal, run_id);
   },
 
-  diff: async ({ store }: Versions, input: ParsedInput<'changes.diff'>) =>
+  diff: async ({ store }: Held, input: ParsedInput<'changes.diff'>) =>
     (await import('./diff')).diffVersions(store, input),
 
-  async restore({ store, journal }: Versions, request: ParsedInput<'changes.restore'>) {
+  async restore({ store, journal }: Held, request: ParsedInput<'changes.restore'>) {
     await settle(store, request.run_id, true);
     await restoreCopies(store, journal, request.run_id);
     return restore(store, request, await plan(store, journal, request));
   },
 
-  async compare({ store, journal }: Versions, { a, b }: { a: Run; b: Run }) {
+  async compare({ store, journal }: Held, { a, b }: { a: Run; b: Run }) {
     for (const { run_id, is_over } of [a, b]) await settle(store, run_id, is_over);
     return compareFiles(store, journal, a.run_id, b.run_id);
   },
 
   /** A file's bytes as the run left them, in base64. Undefined if they are not kept, or more than `most`. */
-  async read({ store }: Versions, input: { run_id: string; workspace: string; path: string; most: number }) {
+  async read({ store }: Held, input: { run_id: string; workspace: string; path: string; most: number }) {
     const { run_id, path, most } = input;
     const root = await realPath(input.workspace);
     const changed = ownChanges(store, run_id).findLast(
@@ -57,21 +54,39 @@ export const JOBS = {
     return version && version.size <= most ? readContent(store, version.hash)?.toString('base64') : undefined;
   },
 
-  undone: ({ store }: Versions, runIds: string[]) => undoneIn(store, runIds),
+  undone: ({ store }: Held, runIds: string[]) => undoneIn(store, runIds),
 
-  async describeCopies({ store }: Versions, order: CopyOrder) {
+  async describeCopies({ store }: Held, order: CopyOrder) {
     if (order.point) await settle(store, order.point.run_id, false);
     return describeCopies(store, order);
   },
 
-  async makeCopies({ store, journal }: Versions, { run_id, order }: { run_id: string; order: CopyOrder }) {
+  async makeCopies({ store, journal }: Held, { run_id, order }: { run_id: string; order: CopyOrder }) {
     if (order.point) await settle(store, order.point.run_id, false);
     return makeCopies(store, journal, run_id, order);
   },
 
-  restoreCopies: ({ store, journal }: Versions, runId: string) => restoreCopies(store, journal, runId),
-  trimCheckCopies: ({ store, journal }: Versions, _nothing: null) => trimCheckCopies(store, journal),
-  sweep: ({ store, journal }: Versions, deleted: string[]) => sweep(store, journal, deleted),
+  restoreCopies: ({ store, journal }: Held, runId: string) => restoreCopies(store, journal, runId),
+  trimCheckCopies: ({ store, journal }: Held) => trimCheckCopies(store, journal),
+  sweep: ({ store, journal }: Held, deleted: string[]) => sweep(store, journal, deleted),
 };
 
-export type VersionsThread = JobThread<typeof JOBS>;
+type Table = {
+  [Name in keyof typeof JOBS]: (typeof JOBS)[Name] extends (held: Held, ...input: infer Input) => infer Output
+    ? (...input: Input) => Output
+    : never;
+};
+
+/** Each job has the store open for as long as it runs, and is let finish. */
+export function jobs({ home, journal }: ThreadParts): Table {
+  const running = new Set<Promise<unknown>>();
+  const withStore = (job: (held: Held, input: never) => unknown) => (input: never) => {
+    const done = Store.use<unknown>(home, (store) => job({ store, journal: journal() }, input));
+    running.add(done);
+    return done.finally(() => running.delete(done));
+  };
+  const table = Object.entries(JOBS).map(([name, job]) => [name, withStore(job)]);
+  return { ...Object.fromEntries(table), close: () => Promise.allSettled(running) };
+}
+
+export type VersionJobs = Jobs<typeof jobs>;

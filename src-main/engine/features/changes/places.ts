@@ -1,17 +1,20 @@
 // Where a new run works, and what it must be told of earlier turns' files.
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { RunState } from '../../../domain/run/run-state';
 import { isStandIn, skillsOf } from '../../../domain/team/agents';
-import type { EventOf } from '../../../protocol/events/events';
 import { MAX } from '../../../protocol/limits';
 import { WEB_SKILLS } from '../../../protocol/team/skill';
 import type { Team } from '../../../protocol/team/team';
 import type { Undone } from '../../../protocol/views/changes';
 import { markOfNewCopy, versionsFolder } from '../../../workspace/versions/layout';
-import type { Context } from '../../feature';
+import type { Core } from '../../core';
 import type { CopyOrder, Places } from './copies';
+import type { VersionJobs } from './jobs';
 import type { Point } from './moment';
+
+export interface PlaceParts extends Pick<Core, 'home' | 'store'> {
+  versions: VersionJobs;
+}
 
 const READING_SKILLS = [
   ...WEB_SKILLS,
@@ -44,9 +47,8 @@ export function copyOrder(
   };
 }
 
-/** Gives `begin` the places of the run's own copies. It must put the run in the journal, or the copies are deleted. */
 export async function withCopies<T>(
-  { versions, home }: Context,
+  { versions, home }: PlaceParts,
   run_id: string,
   order: CopyOrder,
   begin: (places: Places) => T | Promise<T>,
@@ -64,13 +66,12 @@ export async function withCopies<T>(
 
 /** A chat that began in a copy goes on in it, as long as the team's workspace is the folder that was copied. */
 export async function inChatsCopy<T extends Places>(
-  { store: { journal }, versions }: Context,
+  { store: { journal }, versions }: PlaceParts,
   place: T,
-  chat_id: string | undefined,
+  chat_id: string,
 ): Promise<T> {
-  const [last] = chat_id === undefined ? [] : journal.list({ chat_id, limit: 1 });
-  const start: EventOf<'run_started'> | undefined =
-    last && RunState.from(journal.events(last.run_id, 0, 1)).start;
+  const [last] = journal.list({ chat_id, limit: 1 });
+  const start = last && journal.startOf(last.run_id);
   if (!last || !start?.copied_from || start.imported) return place;
   await versions.ask('restoreCopies', last.run_id);
   const moved = <P extends Partial<Places>>(one: P): P => {
@@ -83,7 +84,7 @@ export async function inChatsCopy<T extends Places>(
 }
 
 export async function undoneInChat(
-  { store: { journal }, versions, home }: Context,
+  { store: { journal }, versions, home }: PlaceParts,
   chat_id: string,
 ): Promise<Undone[]> {
   const turns = existsSync(versionsFolder(home)) ? journal.list({ chat_id, limit: MAX.historyTurns }) : [];

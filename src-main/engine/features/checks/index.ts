@@ -1,10 +1,8 @@
 import { readFile, stat } from 'node:fs/promises';
-import { setImmediate as breathe } from 'node:timers/promises';
 import { writeWhole } from '../../../disk/write-whole';
 import { ProblemError, fail, toProblem } from '../../../domain/problem';
 import { RunState } from '../../../domain/run/run-state';
 import type { RunEvent } from '../../../protocol/events/events';
-import { MAX } from '../../../protocol/limits';
 import type { Check, CheckEntry } from '../../../protocol/team/checks';
 import {
   changeCheck,
@@ -17,10 +15,11 @@ import {
 import type { FoundSecrets } from '../../../team-files/secrets/found-secrets';
 import { slugOf } from '../../../team-files/slug';
 import { hasSecretName } from '../../../workspace/guards/secret-files';
-import type { Context, Handlers, Prefixed } from '../../feature';
+import { type Handlers, type Prefixed, withParts } from '../../feature';
 import { realPath } from '../../teams/teams';
 import { moveToTrash } from '../../teams/trash';
 import { draftCheck, judge } from './expectations';
+import type { Parts } from './parts';
 import { Playback } from './playback';
 import { RECORDING_VERSION, Recording, recordingOf, upgradeRecording } from './recording';
 import { runTrial } from './trial';
@@ -33,23 +32,21 @@ interface WholeRun {
   events: RunEvent[];
 }
 
-async function completedRun({ store: { journal } }: Context, runId: string): Promise<WholeRun> {
+async function completedRun({ store: { journal } }: Parts, runId: string): Promise<WholeRun> {
   const { status } = journal.summary(runId);
   if (status !== 'completed') fail('bad_input', `A check needs a completed run, and this one is ${status}.`);
-  const events: RunEvent[] = [];
-  for (let page; (page = journal.events(runId, events.length, MAX.eventsPerPage)).length > 0; await breathe())
-    events.push(...page);
+  const events = await journal.eventsInPages(runId);
   return { state: RunState.from(events), events };
 }
 
 /** Checks and recordings are shared with the team, so they hide what an export of the run hides. */
-async function secretsOf({ secrets }: Context, { state, events }: WholeRun): Promise<FoundSecrets> {
+async function secretsOf({ secrets }: Parts, { state, events }: WholeRun): Promise<FoundSecrets> {
   const { searchRun } = await import('../../../team-files/secrets/in-run');
   return (await searchRun(events, secrets.known(state.start.team), false, hasSecretName)).secrets;
 }
 
 /** What a run that is played would hide, as far as can be told before it starts. */
-async function secretsOfTeam({ secrets, teams }: Context, teamPath: string): Promise<FoundSecrets> {
+async function secretsOfTeam({ secrets, teams }: Parts, teamPath: string): Promise<FoundSecrets> {
   const unfolded = await teams.unfold(await teams.readRunnable(teamPath));
   const found = new (await import('../../../team-files/secrets/found-secrets')).FoundSecrets(
     secrets.values(),
@@ -89,53 +86,56 @@ function checkIn({ check, problem }: CheckEntry): Check {
   throw new ProblemError(problem ?? toProblem('The check cannot be read.'));
 }
 
-export const checkCommands: Handlers<Prefixed<'check'>> = {
+const COMMANDS: Handlers<Prefixed<'check'>, Parts> = {
   'check.list': (_, { team_path }) => listChecks(realPath(team_path)),
 
-  'check.draft': async (context, { run_id }) => draftCheck((await completedRun(context, run_id)).state),
+  'check.draft': async (parts, { run_id }) => draftCheck((await completedRun(parts, run_id)).state),
 
-  async 'check.create'(context, { run_id, check }) {
-    const run = await completedRun(context, run_id);
-    const { path: team_path } = await context.teams.read(run.state.start.team_path);
-    const secrets = await secretsOf(context, run);
+  async 'check.create'(parts, { run_id, check }) {
+    const run = await completedRun(parts, run_id);
+    const { path: team_path } = await parts.teams.read(run.state.start.team_path);
+    const secrets = await secretsOf(parts, run);
     await secrets.search([check]);
     const text = recordingText(run, secrets);
     const safe = secrets.hide(check);
     const path = await createCheck(team_path, slugOf(safe.name), safe);
     await writeRecording(path, text);
-    context.runtime.notices.post({ type: 'checks' });
+    parts.notices.post({ type: 'checks' });
     return { path, unmet: judge(check.expect, run.state, 0) };
   },
 
-  async 'check.change'({ runtime }, { team_path, id, check, base }) {
+  async 'check.change'({ notices }, { team_path, id, check, base }) {
     await changeCheck((await findCheck(realPath(team_path), id)).path, check, base);
-    runtime.notices.post({ type: 'checks' });
+    notices.post({ type: 'checks' });
     return null;
   },
 
-  async 'check.record'(context, { team_path, id, run_id }) {
+  async 'check.record'(parts, { team_path, id, run_id }) {
     const { path } = await findCheck(realPath(team_path), id);
-    const run = await completedRun(context, run_id);
-    await writeRecording(path, recordingText(run, await secretsOf(context, run)));
-    context.runtime.notices.post({ type: 'checks' });
+    const run = await completedRun(parts, run_id);
+    await writeRecording(path, recordingText(run, await secretsOf(parts, run)));
+    parts.notices.post({ type: 'checks' });
     return null;
   },
 
-  async 'check.remove'({ home, runtime }, { team_path, id }) {
+  async 'check.remove'({ home, notices }, { team_path, id }) {
     const { path, recorded } = await findCheck(realPath(team_path), id);
     await moveToTrash(home, path);
     if (recorded) await moveToTrash(home, recordingPath(path));
-    runtime.notices.post({ type: 'checks' });
+    notices.post({ type: 'checks' });
     return null;
   },
 
-  'check.run': (context, input) =>
-    context.errands.run(input.ticket, async (signal) => {
+  'check.run': (parts, input) =>
+    parts.cancellations.run(input.ticket, async (signal) => {
       const entry = await findCheck(realPath(input.team_path), input.id);
       const check = checkIn(entry);
       const playback = input.offline
-        ? new Playback(await readRecording(entry), await secretsOfTeam(context, input.team_path))
+        ? new Playback(await readRecording(entry), await secretsOfTeam(parts, input.team_path))
         : undefined;
-      return runTrial(context, check, input, signal, playback);
+      return runTrial(parts, check, input, signal, playback);
     }),
 };
+
+/** A team's checks: saving them, and running them live or from a recording. */
+export const checks = (parts: Parts) => ({ commands: withParts(parts, COMMANDS) });

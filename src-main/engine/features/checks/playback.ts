@@ -10,6 +10,7 @@ import type { StepInput, StepOutcome } from '../../../protocol/events/step';
 import type { Drift } from '../../../protocol/team/checks';
 import type { ResolvedModel } from '../../../protocol/team/model';
 import type { FoundSecrets } from '../../../team-files/secrets/found-secrets';
+import type { Recorded } from '../../runs/run';
 import { PromptSettings, type RecordedStep, type Recording, comesFromOutside } from './recording';
 
 const DIFF_LINES = 40;
@@ -46,16 +47,20 @@ function diffOf(before: string, after: string): string | undefined {
 }
 
 /** Answers a run's model and skill calls from a recording, and notes each place where the run differs from it. */
-export class Playback {
+export class Playback implements Recorded {
+  readonly requestId: string;
+  readonly agentIds: string[];
   private readonly steps: Map<string, RecordedStep>;
   private readonly unplayed: Set<RecordedStep>;
   private readonly noted = new Map<string, Drift>();
 
   constructor(
-    readonly recording: Recording,
+    private readonly recording: Recording,
     /** Takes secrets out, as they were taken out of the recording. */
     private readonly secrets: FoundSecrets,
   ) {
+    this.requestId = recording.request_id;
+    this.agentIds = recording.steps.map(({ agent }) => agent);
     this.steps = new Map(recording.steps.map((step) => [`${step.task} ${step.step}`, step]));
     this.unplayed = new Set(
       recording.steps.filter(({ outcome }) => outcome?.kind === 'reply' || outcome?.kind === 'result'),

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { isRecord } from '../../../domain/record';
 import { upgradeStep } from '../../../domain/run/earlier-steps';
 import type { RunState } from '../../../domain/run/run-state';
+import { outerStepOf } from '../../../domain/run/step-ids';
 import { mergeModel } from '../../../domain/team/model-layers';
 import type { RunEvent } from '../../../protocol/events/events';
 import { StepInput, StepOutcome } from '../../../protocol/events/step';
@@ -53,8 +54,8 @@ export function recordingOf(state: RunState, events: RunEvent[]): Recording {
       if (event.type === 'message' || event.type === 'note_written')
         return [`${event.task_id} ${event.step_id}`];
       // A skill's own model call has an id below the skill's.
-      return event.type === 'step_started' && event.step_id.includes('/')
-        ? [`${event.task_id} ${event.step_id.split('/')[0]}`]
+      return event.type === 'step_started' && outerStepOf(event.step_id)
+        ? [`${event.task_id} ${outerStepOf(event.step_id)}`]
         : [];
     }),
   );

@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { newId } from '../../../bus/ids';
 import { CHECK_CHAT } from '../../../domain/checks';
 import { ProblemError, fail } from '../../../domain/problem';
 import type { RunState } from '../../../domain/run/run-state';
 import type { ParsedInput } from '../../../protocol/api';
 import type { Check, Trial } from '../../../protocol/team/checks';
 import type { Team } from '../../../protocol/team/team';
-import type { Context } from '../../feature';
-import { newId, startRun } from '../../runs/commands';
-import { steeringCommands } from '../../runs/steering';
+import { copyOrder } from '../changes/places';
 import { judge, judgeBudget, tokensOf } from './expectations';
+import type { Parts } from './parts';
 import type { Playback } from './playback';
 
 const POLL_MS = 20;
@@ -46,14 +46,13 @@ function obstacleIn(state: RunState, check: Check, milliseconds: number, answers
 
 /** Runs a check once, as any run is made, and judges it. A run that has overspent is stopped there. */
 export async function runTrial(
-  context: Context,
+  parts: Parts,
   check: Check,
   { team_path, model, allow }: ParsedInput<'check.run'>,
   signal: AbortSignal,
   playback?: Playback,
 ): Promise<Trial> {
-  const run = await startRun(
-    context,
+  const run = await parts.starter.start(
     {
       team_path,
       prompt: check.input,
@@ -62,7 +61,11 @@ export async function runTrial(
       allow,
       chat_id: CHECK_CHAT + newId(),
     },
-    { playback, copied: !playback, adapt: model === undefined ? undefined : (team) => onModel(team, model) },
+    {
+      playback,
+      around: playback ? undefined : (id, place, begin) => parts.copies.within(id, copyOrder(place), begin),
+      adapt: model === undefined ? undefined : (team) => onModel(team, model),
+    },
   );
   const { id: run_id, state } = run;
   const elapsed = (): number => (state.finished?.at ?? Date.now()) - state.start.at;
@@ -71,19 +74,19 @@ export async function runTrial(
   const answers = [...(check.answers ?? [])];
   let obstacles: string[] = [];
 
-  while (context.runtime.owned(run_id) === run) {
+  while (parts.runs.owned(run_id) === run) {
     if (!state.stopping && !state.finished) {
       obstacles = obstacleIn(state, check, timed(), answers.length);
       const [question] = state.openQuestions();
-      if (signal.aborted || obstacles.length > 0) await steeringCommands['run.stop'](context, { run_id });
+      if (signal.aborted || obstacles.length > 0) await parts.steering.stop({ run_id });
       else if (question) {
         const text = answers.shift() ?? '';
-        await steeringCommands['run.answer'](context, { run_id, request_id: question.id, text });
+        await parts.steering.answer({ run_id, request_id: question.id, text });
       }
     }
     await sleep(POLL_MS);
   }
-  if (state.start.copied_from) await context.versions.ask('trimCheckCopies', null).catch(() => {});
+  if (state.start.copied_from) await parts.copies.versions.ask('trimCheckCopies').catch(() => {});
   if (run.broken) throw new ProblemError(run.broken);
   if (signal.aborted || !state.finished) fail('cancelled', 'The check was stopped.');
 

@@ -3,22 +3,16 @@ import { fail } from '../../../domain/problem';
 import type { RunState } from '../../../domain/run/run-state';
 import type { Hold } from '../../../domain/run/task';
 import { FATE_WORDS } from '../../../domain/words/debug-events';
-import { breakpointKey } from '../../../domain/words/debugger';
 import type { ParsedInput } from '../../../protocol/api';
-import type { Breakpoint, Pace } from '../../../protocol/events/debug';
+import type { Pace } from '../../../protocol/events/debug';
 import type { EventBody } from '../../../protocol/events/events';
-import type { Prefixed } from '../../feature';
-import { isAtBreakpoint } from '../../runs/rules/holds';
-import { UNCHANGED, intervene } from '../../runs/rules/intervene';
+import type { Core } from '../../core';
+import type { Feature, Prefixed } from '../../feature';
+import { isAtBreakpoint, setBreakpoints } from '../../runs/rules/holds';
 import type { Run } from '../../runs/run';
+import { UNCHANGED, intervene } from './intervene';
 
-/** Nothing, where the run has these already or the caller names none. */
-export function setBreakpoints(state: RunState, breakpoints: Breakpoint[] | undefined): EventBody[] {
-  const keys = (points: Breakpoint[]): string => points.map(breakpointKey).toSorted().join();
-  return !breakpoints || keys(breakpoints) === keys(state.breakpoints)
-    ? []
-    : [{ type: 'breakpoints_set', breakpoints }];
-}
+type Parts = Pick<Core, 'runs'>;
 
 function setPace(state: RunState, pace: Pace): EventBody[] {
   if (state.finished || state.stopping) fail('run_not_active', 'The run has ended.');
@@ -32,7 +26,7 @@ function openHold(state: RunState, messageId: string): Hold {
   return hold;
 }
 
-export const DEBUG_ACTIONS: { [Name in Prefixed<'debug'>]: (run: Run, input: ParsedInput<Name>) => void } = {
+const ACTIONS: { [Name in Prefixed<'debug'>]: (run: Run, input: ParsedInput<Name>) => void } = {
   'debug.breakpoints': (run, { breakpoints }) => run.record(...setBreakpoints(run.state, breakpoints)),
 
   'debug.pause': (run) => run.record(...setPace(run.state, 'paused')),
@@ -64,3 +58,19 @@ export const DEBUG_ACTIONS: { [Name in Prefixed<'debug'>]: (run: Run, input: Par
     );
   },
 };
+
+export function debugging({ runs }: Parts): Feature<Prefixed<'debug'>> {
+  const steered =
+    <Name extends Prefixed<'debug'>>(name: Name) =>
+    (input: ParsedInput<Name>) =>
+      runs.steer(input.run_id, [name, input], (run) => ACTIONS[name](run, input));
+  return {
+    commands: {
+      'debug.breakpoints': steered('debug.breakpoints'),
+      'debug.pause': steered('debug.pause'),
+      'debug.release': steered('debug.release'),
+      'debug.step': steered('debug.step'),
+      'debug.continue': steered('debug.continue'),
+    },
+  };
+}

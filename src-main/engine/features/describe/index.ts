@@ -3,26 +3,29 @@ import { mergeModel } from '../../../domain/team/model-layers';
 import type { Sketch, TeamChange } from '../../../protocol/team/describe';
 import type { ResolvedModel } from '../../../protocol/team/model';
 import type { ModelSettings } from '../../../protocol/team/team';
-import type { Context, Handlers, Prefixed } from '../../feature';
+import type { Core } from '../../core';
+import { type Handlers, type Prefixed, withParts } from '../../feature';
 import { fill } from './fill';
 import { OTHER, actionForm, detailForm, sketchForm } from './forms';
 
-function modelOf({ outfitter, store }: Context, name?: string, ofTeam?: ModelSettings): ResolvedModel {
-  return outfitter.resolve(mergeModel(store.preferences.settings().default_model, ofTeam, { name }));
+type Parts = Pick<Core, 'store' | 'teams' | 'agentSetup' | 'modelSlots' | 'cancellations'>;
+
+function modelOf({ agentSetup, store }: Parts, name?: string, ofTeam?: ModelSettings): ResolvedModel {
+  return agentSetup.resolve(mergeModel(store.preferences.settings().default_model, ofTeam, { name }));
 }
 
-export const describeCommands: Handlers<Prefixed<'describe'>> = {
-  'describe.team': (context, { sentence, model, ticket }) =>
-    context.errands.run(ticket, (signal) =>
-      fill<Sketch>(context.runtime.slots, modelOf(context, model), sketchForm(sentence), signal),
+const COMMANDS: Handlers<Prefixed<'describe'>, Parts> = {
+  'describe.team': (parts, { sentence, model, ticket }) =>
+    parts.cancellations.run(ticket, (signal) =>
+      fill<Sketch>(parts.modelSlots, modelOf(parts, model), sketchForm(sentence), signal),
     ),
 
-  'describe.change': (context, { team_path, sentence, model: name, ticket }) =>
-    context.errands.run(ticket, async (signal) => {
-      const { team, trusted } = await context.teams.read(team_path);
+  'describe.change': (parts, { team_path, sentence, model: name, ticket }) =>
+    parts.cancellations.run(ticket, async (signal) => {
+      const { team, trusted } = await parts.teams.read(team_path);
       if (team.agents.length === 0) fail('bad_input', 'The team has no agents to change yet.');
-      const { slots } = context.runtime;
-      const model = modelOf(context, name, trusted ? team.model : undefined);
+      const { modelSlots: slots } = parts;
+      const model = modelOf(parts, name, trusted ? team.model : undefined);
       type Choice = { action: TeamChange['action'] | typeof OTHER };
       const { action } = (await fill<Choice>(slots, model, actionForm(team.agents, sentence), signal)).value;
       if (action === OTHER) {
@@ -34,3 +37,6 @@ export const describeCommands: Handlers<Prefixed<'describe'>> = {
       return { ...details, value: { action, ...details.value } as TeamChange };
     }),
 };
+
+/** Making and changing a team from a sentence. */
+export const describing = (parts: Parts) => ({ commands: withParts(parts, COMMANDS) });

@@ -2,8 +2,8 @@ import { Hub } from '../../../bus/hub';
 import { Link } from '../../../bus/link';
 import { fail, problem } from '../../../domain/problem';
 import type { Finding } from '../../../protocol/views/doctor';
-import type { Context } from '../../feature';
 import { examine, skipped, within } from './finding';
+import type { Parts } from './parts';
 import { trialRun } from './trial-run';
 
 const BUS_SECONDS = 10;
@@ -26,8 +26,8 @@ async function testBus(): Promise<string> {
   }
 }
 
-async function testAgent(context: Context): Promise<string> {
-  const milliseconds = await trialRun(context, {
+async function testAgent(parts: Parts): Promise<string> {
+  const milliseconds = await trialRun(parts, {
     agent: { id: 'probe', coordinator: 'list_files' },
     prompt: '.',
     seconds: AGENT_SECONDS,
@@ -37,9 +37,9 @@ async function testAgent(context: Context): Promise<string> {
   return `An agent started, ran a skill and answered in ${(milliseconds / 1000).toFixed(1)} s.`;
 }
 
-export async function examineAgents(context: Context): Promise<Finding[]> {
+export async function examineAgents(parts: Parts): Promise<Finding[]> {
   const bus = await examine('bus', 'Let Muster connect to 127.0.0.1 in your firewall.', testBus);
   if (bus.status !== 'ok') return [bus, skipped('agent', 'It needs the bus.')];
   const mend = 'Build or install Muster again, and see that no security program stops its processes.';
-  return [bus, await examine('agent', mend, () => testAgent(context))];
+  return [bus, await examine('agent', mend, () => testAgent(parts))];
 }

@@ -6,8 +6,9 @@ import { problem, toProblem } from '../../../domain/problem';
 import { counted } from '../../../domain/words/figures';
 import { journalIn } from '../../../journal/folder';
 import type { Finding } from '../../../protocol/views/doctor';
-import type { Context } from '../../feature';
 import { examine, faulty, skipped } from './finding';
+import type { jobs } from './jobs';
+import type { Parts } from './parts';
 
 const LOW_SPACE_BYTES = 500e6;
 const MOVE = 'set MUSTER_HOME to a folder that you can write to';
@@ -43,7 +44,7 @@ async function examineFolder(home: string): Promise<Finding> {
   );
 }
 
-function examineKeyring({ secrets: { store } }: Context): Finding {
+function examineKeyring({ secrets: { store } }: Parts): Finding {
   if (!store)
     return skipped('keyring', 'Only the desktop app can open it. Here, secrets come from the environment.');
   const missing = store.problem();
@@ -60,12 +61,12 @@ function examineKeyring({ secrets: { store } }: Context): Finding {
   }
 }
 
-export async function examineData(context: Context): Promise<Finding[]> {
+export async function examineData(parts: Parts): Promise<Finding[]> {
   const mend = 'If it is damaged, "muster repair" saves all that can be read.';
   const journal = examine('journal', mend, async () => {
-    const job = context.clerk.start();
-    const { runs } = await job.call('check').finally(() => context.clerk.end(job));
+    const { ask, close } = parts.threads.own<typeof jobs>('features/doctor');
+    const runs = await ask('checkJournal').finally(close);
     return `It is sound, and holds ${counted(runs, 'run')}.`;
   });
-  return [await examineFolder(context.home), await journal, examineKeyring(context)];
+  return [await examineFolder(parts.home), await journal, examineKeyring(parts)];
 }

@@ -11,19 +11,19 @@ import type { Step } from '../../../protocol/events/step';
 import type { ResolvedModel } from '../../../protocol/team/model';
 import type { ModelSettings, Team } from '../../../protocol/team/team';
 import type { Finding } from '../../../protocol/views/doctor';
-import type { Context } from '../../feature';
 import { examine, faulty, skipped } from './finding';
+import type { Parts } from './parts';
 import { trialRun } from './trial-run';
 
 const CALL_SECONDS = 180;
 const REPLY_TOKENS = 24;
 const WITHOUT_MODEL = 'No agent of this team uses a model.';
 
-async function testServer({ embedded }: Context, model: ResolvedModel): Promise<string> {
+async function testServer({ embedded }: Parts, model: ResolvedModel): Promise<string> {
   const models = counted((await (await providerFor(model)).list()).length, 'model');
   if (providerInfo(model.provider).runsOn !== 'engine') return `${model.base_url} answers, with ${models}.`;
   const { device, threads } = await embedded.runtime();
-  return `The embedded runtime loads (${device}, ${counted(threads, 'thread')}), with ${models}.`;
+  return `The embedded runs loads (${device}, ${counted(threads, 'thread')}), with ${models}.`;
 }
 
 async function testModel(model: ResolvedModel): Promise<string> {
@@ -49,8 +49,8 @@ function answeredStep({ root }: RunState): Step | undefined {
   });
 }
 
-async function testCall(context: Context, settings: ModelSettings): Promise<string> {
-  const step = await trialRun(context, {
+async function testCall(parts: Parts, settings: ModelSettings): Promise<string> {
+  const step = await trialRun(parts, {
     // The ability gives the agent a tool, so that the call has the tools or the schema that a lead's has.
     agent: { id: 'probe', abilities: ['ask_user'], model: { ...settings, max_reply_tokens: REPLY_TOKENS } },
     prompt: 'Say hello.',
@@ -74,17 +74,17 @@ async function testEmbedding(model: ResolvedModel, name: string): Promise<string
 }
 
 /** Each link is tested only if the one before it holds, so that one fault is named once. */
-async function examineModel(context: Context, settings: ModelSettings): Promise<Finding[]> {
+async function examineModel(parts: Parts, settings: ModelSettings): Promise<Finding[]> {
   let model: ResolvedModel;
   try {
-    model = context.outfitter.resolve(settings);
+    model = parts.agentSetup.resolve(settings);
   } catch (error) {
     return [faulty('model_server', toProblem(error))];
   }
   const tested = await Promise.all(
     serversOf(model).map((address) =>
       examine('model_server', "Check the model's server address.", () =>
-        testServer(context, onServer(model, address)),
+        testServer(parts, onServer(model, address)),
       ),
     ),
   );
@@ -99,9 +99,7 @@ async function examineModel(context: Context, settings: ModelSettings): Promise<
   const found = await examine('model', 'Choose an installed model.', () => testModel(model));
   const call =
     found.status === 'ok'
-      ? await examine('call', "See the server's log, or try another model.", () =>
-          testCall(context, settings),
-        )
+      ? await examine('call', "See the server's log, or try another model.", () => testCall(parts, settings))
       : skipped('call', 'It needs the model.');
   const { embedding: name } = model;
   const embedding = name
@@ -113,8 +111,8 @@ async function examineModel(context: Context, settings: ModelSettings): Promise<
 }
 
 /** The team's models, or with no team the default one. One after another, since two may not fit in memory. */
-export async function examineModels(context: Context, team?: Team): Promise<Finding[]> {
-  const { default_model } = context.store.preferences.settings();
+export async function examineModels(parts: Parts, team?: Team): Promise<Finding[]> {
+  const { default_model } = parts.store.preferences.settings();
   const users = team?.agents.length
     ? team.agents.filter((agent) => !agent.coordinator && !agent.remote && !isStandIn(agent))
     : [undefined];
@@ -128,6 +126,6 @@ export async function examineModels(context: Context, team?: Team): Promise<Find
   }
   const findings = new Map<string, Finding>();
   for (const settings of distinct.values())
-    for (const one of await examineModel(context, settings)) findings.set(one.link + one.detail, one);
+    for (const one of await examineModel(parts, settings)) findings.set(one.link + one.detail, one);
   return [...findings.values()];
 }

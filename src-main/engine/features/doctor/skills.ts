@@ -7,10 +7,9 @@ import { counted } from '../../../domain/words/figures';
 import type { TeamDocument } from '../../../protocol/api';
 import type { Finding } from '../../../protocol/views/doctor';
 import { probeSandbox } from '../../../skills/sandbox/shell';
-import type { Context } from '../../feature';
-import { placeOf } from '../../teams/commands';
-import { skillCommands } from '../skills';
+import { placeOf } from '../../agents/team-place';
 import { faulty, skipped } from './finding';
+import type { Parts } from './parts';
 
 /** Its description says which Python loaded it. */
 const PYTHON_SKILL = `import platform
@@ -24,12 +23,12 @@ class Probe(Skill):
         return None
 `;
 
-async function examinePython({ home, workshop }: Context): Promise<Finding> {
+async function examinePython({ home, skillFolders }: Parts): Promise<Finding> {
   const folder = await mkdtemp(join(tmpdir(), 'muster-doctor-'));
   try {
     await writeFile(join(folder, 'probe.py'), PYTHON_SKILL);
     const places = { folders: [folder], workspace: folder, read_only: [], data_folder: home };
-    const { skills, faults } = await workshop.list(
+    const { skills, faults } = await skillFolders.list(
       { ...places, mcp_servers: {}, settings: {}, call_seconds: 1 },
       ['probe'],
     );
@@ -69,18 +68,18 @@ function examineFile({ path, issues, team }: TeamDocument): Finding[] {
 }
 
 /** Loads each skill that an agent lists, and starts each MCP server, used or not. */
-async function examineTeam(context: Context, document: TeamDocument): Promise<Finding[]> {
+async function examineTeam(parts: Parts, document: TeamDocument): Promise<Finding[]> {
   const { team, path } = document;
   const servers = Object.keys(team.mcp_servers ?? {});
   const wanted = [...new Set([...team.agents.flatMap(skillsOf), ...servers])];
-  const { skills, faults } = await skillCommands['skill.list'](context, {
+  const { skills, faults } = await parts.api.call('skill.list', {
     team_path: path,
     wanted,
     trust: true,
   });
   const causes = new Map(faults.map((fault) => [fault.name, fault.problem]));
   for (const agent of team.agents) {
-    const { unavailable } = context.outfitter.skillsFor(placeOf(document), agent);
+    const { unavailable } = parts.agentSetup.skillsFor(placeOf(document), agent);
     for (const [name, cause] of Object.entries(unavailable))
       if (wanted.includes(name)) causes.set(name, cause);
   }
@@ -102,8 +101,8 @@ async function examineTeam(context: Context, document: TeamDocument): Promise<Fi
   return findings.length > 0 ? findings : [skipped('skills', 'This team has no skills.')];
 }
 
-export async function examineSkills(context: Context, document?: TeamDocument): Promise<Finding[]> {
-  const machine = await Promise.all([examinePython(context), examineSandbox()]);
+export async function examineSkills(parts: Parts, document?: TeamDocument): Promise<Finding[]> {
+  const machine = await Promise.all([examinePython(parts), examineSandbox()]);
   if (!document?.team.agents.length) return [...machine, skipped('skills', 'There is no team to test.')];
-  return [...machine, ...examineFile(document), ...(await examineTeam(context, document))];
+  return [...machine, ...examineFile(document), ...(await examineTeam(parts, document))];
 }

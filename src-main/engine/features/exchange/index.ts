@@ -1,13 +1,16 @@
 import { fail } from '../../../domain/problem';
 import { readText, revisionOf } from '../../../team-files/file';
-import type { Handlers, Prefixed } from '../../feature';
-import { keepInStep } from '../../teams/commands';
+import type { Core } from '../../core';
+import { type Feature, type Handlers, type Prefixed, withParts } from '../../feature';
 import { realPath } from '../../teams/teams';
+import { TeamWatch } from './team-watch';
+
+type Parts = Pick<Core, 'teams' | 'secrets' | 'agentSetup' | 'openTeam' | 'notices'>;
 
 // Loaded at first use, so that the engine starts without the converters.
 const importing = () => import('../../../team-files/import');
 
-export const exchangeCommands: Handlers<Prefixed<'exchange' | 'source' | 'version'>> = {
+const COMMANDS: Handlers<Prefixed<'exchange' | 'source' | 'version'>, Parts & { teamWatch: TeamWatch }> = {
   async 'exchange.preview'(_, { source }) {
     const found = await (await importing()).importTeams(source);
     return found.map(
@@ -20,14 +23,14 @@ export const exchangeCommands: Handlers<Prefixed<'exchange' | 'source' | 'versio
     return found ? teams.adopt(found) : fail('not_found', 'The files have changed, and that team is gone.');
   },
 
-  async 'exchange.export'({ teams, secrets, outfitter }, { path, format }) {
+  async 'exchange.export'({ teams, secrets, agentSetup }, { path, format }) {
     const [{ packTeam }, { zip }] = await Promise.all([
       import('../../../team-files/export/pack'),
       import('../../../team-files/export/archive'),
     ]);
     const document = await teams.read(path);
     const { file_name, content, notes } = await packTeam(document, format, {
-      foldersOf: (teamPath) => outfitter.foldersOf(teamPath),
+      foldersOf: (teamPath) => agentSetup.foldersOf(teamPath),
       // What another's team refers to is not looked up in this machine's environment.
       secretsOf: (all) => secrets.known(document.trusted ? all : null),
       nameOfSecret: (value) => secrets.nameOf(value),
@@ -40,8 +43,8 @@ export const exchangeCommands: Handlers<Prefixed<'exchange' | 'source' | 'versio
   'exchange.schema': async () => (await import('../../../team-files/json-schema')).teamJsonSchema(),
 
   'source.read': (_, { path }) => readText(path).then((text) => ({ text, revision: revisionOf(text) })),
-  'source.save': async (context, { path, text, revision }) =>
-    keepInStep(context, await context.teams.saveText(path, text, revision)),
+  'source.save': async (parts, { path, text, revision }) =>
+    parts.openTeam.follow(await parts.teams.saveText(path, text, revision)),
   'source.watch'({ teamWatch }, { path }) {
     teamWatch.add(realPath(path));
     return null;
@@ -49,6 +52,15 @@ export const exchangeCommands: Handlers<Prefixed<'exchange' | 'source' | 'versio
 
   'version.list': ({ teams }, { path }) => teams.versions.list(realPath(path)),
   'version.read': ({ teams }, { path, id }) => teams.versions.read(realPath(path), id),
-  'version.restore': async (context, { path, id }) =>
-    keepInStep(context, await context.teams.restore(path, id)),
+  'version.restore': async (parts, { path, id }) =>
+    parts.openTeam.follow(await parts.teams.restore(path, id)),
 };
+
+/** Importing and exporting teams, and a team file's text and earlier versions. */
+export function exchange(parts: Parts): Feature<keyof typeof COMMANDS> {
+  const teamWatch = new TeamWatch(async (path) => {
+    const file = await parts.teams.read(path).catch(() => undefined);
+    parts.notices.post({ type: 'team', path, revision: file?.revision });
+  });
+  return { commands: withParts({ ...parts, teamWatch }, COMMANDS), close: () => teamWatch.close() };
+}

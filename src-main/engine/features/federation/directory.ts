@@ -9,8 +9,8 @@ import type { TeamDocument } from '../../../protocol/api';
 import type { A2aAddress, DirectoryEntry } from '../../../protocol/frames/outside';
 import type { Problem } from '../../../protocol/problem';
 import type { Agent } from '../../../protocol/team/team';
-import type { TeamPlace } from '../../agents/agent-setup';
 import type { Secrets } from '../../agents/secrets';
+import type { TeamPlace } from '../../agents/team-place';
 import { type Teams, realPath } from '../../teams/teams';
 import { readCardAt } from './credentials';
 

@@ -6,7 +6,6 @@ import { hasAbility } from '../../../domain/team/agents';
 import type { DirectoryEntry } from '../../../protocol/frames/outside';
 import type { Agent } from '../../../protocol/team/team';
 import type { AssignedTask } from '../../runs/assigned-task';
-import { resolveReceiver } from '../../runs/rules/permissions';
 import type { Run } from '../../runs/run';
 import type { Listing } from '../discovery/search';
 import type { Directory } from './directory';
@@ -26,7 +25,7 @@ function standInFor({
 /** An offline check reaches nobody, so it takes the stand-in that its recording has. */
 function recordedStandIn({ playback }: Run, name: string): Agent | undefined {
   const wanted = name.trim().toLowerCase();
-  const ids = playback?.recording.steps.map(({ agent }) => agent) ?? [];
+  const ids = playback?.agentIds ?? [];
   const id = ids.find((one) => one.toLowerCase() === wanted || one.toLowerCase().startsWith(`${wanted}@`));
   return id === undefined ? undefined : { id, stands_for: id };
 }
@@ -54,28 +53,23 @@ async function join(
   return agent.id;
 }
 
-/** A teammate is found at once, so that an agent's messages keep their order. Only one outside takes a while. */
-export function findReceiver(
-  posting: AssignedTask,
+/** For a name that is nobody's in the team. `unknown` is the error that says so. */
+export function findOutsider(
+  assigned: AssignedTask,
   directory: Directory,
   name: string,
-  kind: 'delegate' | 'handoff',
-): string | Promise<string> {
-  const { run, task, brief } = posting;
-  try {
-    return resolveReceiver(run.state, task.agentId, name, kind);
-  } catch (error) {
-    if (toProblem(error).code !== 'unknown_agent') throw error;
-    if (hasAbility(brief.agent, 'other_teams')) return join(posting, directory, name, error);
-    if (!/.@./.test(name)) throw error;
-    return fail(
-      'not_permitted',
-      `${run.state.nameOf(task.agentId)} may not ask agents of other teams, such as "${name}".`,
-      {
-        hint: 'Give it the "other_teams" ability, or an edge to a node that stands for that agent.',
-      },
-    );
-  }
+  unknown: unknown,
+): Promise<string> | undefined {
+  const { run, task, brief } = assigned;
+  if (hasAbility(brief.agent, 'other_teams')) return join(assigned, directory, name, unknown);
+  if (!/.@./.test(name)) return undefined;
+  return fail(
+    'not_permitted',
+    `${run.state.nameOf(task.agentId)} may not ask agents of other teams, such as "${name}".`,
+    {
+      hint: 'Give it the "other_teams" ability, or an edge to a node that stands for that agent.',
+    },
+  );
 }
 
 /** The public agents that a search by this task's agent may find. */

@@ -1,16 +1,15 @@
 // An agent as callers from outside its team meet it: what it says of itself, and how their tasks become runs.
 import { hostname } from 'node:os';
 import type { Arrival, Caller, Desk, Offer } from '../../../a2a/server/contracts';
-import { derivedId } from '../../../bus/ids';
+import { derivedId, newId } from '../../../bus/ids';
 import { textOf } from '../../../domain/messages';
 import { fail, toProblem } from '../../../domain/problem';
 import { isWithAgent } from '../../../domain/run/task';
 import { nameOf } from '../../../domain/team/agents';
-import type { Api, TeamDocument } from '../../../protocol/api';
+import type { TeamDocument } from '../../../protocol/api';
 import { OUTSIDE_MAX, type Profile, VISIT_CHAT } from '../../../protocol/frames/outside';
 import type { Agent } from '../../../protocol/team/team';
-import type { Context } from '../../feature';
-import { newId } from '../../runs/commands';
+import type { Parts } from './parts';
 
 /** The run that a message from Muster starts. Sending the message again finds the same run. */
 export const runIdOf = (callerId: string, messageId: string): string =>
@@ -36,14 +35,11 @@ export class Offers {
   /** Runs that are being started, with the beginning of their chat's id. */
   private readonly starting = new Map<string, { prefix: string; done: Promise<void> }>();
 
-  /** Runs begin through `api`, which passes them to the host that a team's invited agents are connected to. */
-  constructor(
-    private readonly context: Context,
-    private readonly api: Api,
-  ) {}
+  /** Runs begin through `api`, which passes them to the host that a team's remote agents are connected to. */
+  constructor(private readonly parts: Parts) {}
 
   of(team_path: string, agentId: string, profile: Profile, allow?: string[]): Offer {
-    const { context } = this;
+    const { parts } = this;
     const deskFor = (caller: Caller): Desk => {
       const callerId = caller.origin?.team_path ?? caller.key_id;
       const prefix = `${VISIT_CHAT}${derivedId(callerId, team_path, agentId)}-`;
@@ -51,8 +47,8 @@ export class Offers {
       return {
         owns: (chatId) => chatId.startsWith(prefix),
         tasks: (contextId) =>
-          context.store.callers.visits(contextId ? chatOf(contextId) : prefix, OUTSIDE_MAX.listedTasks),
-        resume: async (run_id) => void (await this.api.call('run.resume', { run_id, allow })),
+          parts.store.callers.visits(contextId ? chatOf(contextId) : prefix, OUTSIDE_MAX.listedTasks),
+        resume: async (run_id) => void (await this.parts.api.call('run.resume', { run_id, allow })),
         start: async (arrival) => {
           const run_id = arrival.trail ? runIdOf(callerId, arrival.message_id) : newId();
           const input = { team_path, to: agentId, chat_id: chatOf(arrival.context_id), allow };
@@ -73,7 +69,7 @@ export class Offers {
 
   private exists(runId: string): boolean {
     try {
-      return Boolean(this.context.runtime.summary(runId));
+      return Boolean(this.parts.runs.summary(runId));
     } catch (error) {
       if (toProblem(error).code === 'not_found') return false;
       throw error;
@@ -82,7 +78,7 @@ export class Offers {
 
   private requireRoom(prefix: string): void {
     const starting = [...this.starting.values()].filter((one) => one.prefix === prefix).length;
-    if (starting + this.context.store.callers.openVisits(prefix) >= OUTSIDE_MAX.openTasks)
+    if (starting + this.parts.store.callers.openVisits(prefix) >= OUTSIDE_MAX.openTasks)
       fail('refused', `A caller may have ${OUTSIDE_MAX.openTasks} open tasks. Wait for one, or cancel it.`);
   }
 
@@ -92,7 +88,7 @@ export class Offers {
     { name, origin }: Caller,
     { body, message_id, context_id, trail = [] }: Arrival,
   ): Promise<void> {
-    const { context } = this;
+    const { parts } = this;
     const mark = derivedId(hostname(), input.team_path, input.to);
     if (trail.includes(mark))
       fail('refused', 'The task has come back in a circle to an agent that is waiting for it.');
@@ -100,11 +96,15 @@ export class Offers {
       fail('refused', `A task may pass through ${OUTSIDE_MAX.hops} teams.`);
     const caller = origin?.team_name ?? name;
     const visit = { caller, context_id, message_id, trail: [...trail, mark], from_run: origin?.run_id };
-    await this.api.call('run.start', { ...input, prompt: textOf(body), arrival: { run_id, visit, body } });
+    await this.parts.api.call('run.start', {
+      ...input,
+      prompt: textOf(body),
+      arrival: { run_id, visit, body },
+    });
     if (!origin) return;
     // The caller may have been stopped just now, when there was no run to stop with it.
-    const asker = context.runtime.owned(origin.run_id)?.state.tasks.get(origin.task_id);
-    const unwanted = asker ? !isWithAgent(asker) : context.runtime.summary(origin.run_id).ended_at !== null;
-    if (unwanted) await this.api.call('run.stop', { run_id });
+    const asker = parts.runs.owned(origin.run_id)?.state.tasks.get(origin.task_id);
+    const unwanted = asker ? !isWithAgent(asker) : parts.runs.summary(origin.run_id).ended_at !== null;
+    if (unwanted) await this.parts.api.call('run.stop', { run_id });
   }
 }

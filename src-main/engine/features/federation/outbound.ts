@@ -1,29 +1,25 @@
-// The engine's part in calls that leave a team: the way out, the token, and the cancellation.
+// The engine's part in calls that leave a team: the route, the token, and the cancellation.
 import type { Credentials } from '../../../a2a/transport';
 import { derivedId } from '../../../bus/ids';
 import { isOver, webAddress } from '../../../domain/addresses';
 import { isFinalReply } from '../../../domain/messages';
 import { fail, toProblem } from '../../../domain/problem';
-import { RunState } from '../../../domain/run/run-state';
 import type { Task } from '../../../domain/run/task';
 import { isStandIn } from '../../../domain/team/agents';
-import type { Api } from '../../../protocol/api';
 import type { Approval, Decision } from '../../../protocol/events/approval';
 import type { RunEvent } from '../../../protocol/events/events';
 import { type Purpose, type Route, Standing } from '../../../protocol/frames/outside';
 import { USER } from '../../../protocol/hiacp';
-import type { Problem } from '../../../protocol/problem';
-import type { Context } from '../../feature';
 import type { Run } from '../../runs/run';
-import { steeringCommands } from '../../runs/steering';
 import { credentialsFor } from './credentials';
 import { Directory } from './directory';
 import { runIdOf } from './offers';
+import type { Parts } from './parts';
 import { Publications } from './publications';
 
 const CANCEL_MS = 5000;
 
-interface Way {
+interface Target {
   route: Route;
   credentials: Credentials;
   payee: string;
@@ -40,41 +36,35 @@ function standingOf(task: Task): Standing | undefined {
 }
 
 export class OutboundCalls {
-  readonly directory: Directory;
-  readonly doors: Publications;
-  /** Why a team that the app should publish is not published. */
-  readonly faults = new Map<string, Problem>();
-  private readonly ways = new WeakMap<Task, Way>();
+  private readonly targets = new WeakMap<Task, Target>();
   private readonly cancelling = new Set<Promise<unknown>>();
 
   constructor(
-    private readonly context: Context,
-    api: Api,
-  ) {
-    this.directory = new Directory(context.teams, context.secrets);
-    this.doors = new Publications(context, api);
-  }
+    private readonly parts: Parts,
+    private readonly directory: Directory,
+    private readonly publications: Publications,
+  ) {}
 
   /** Looked up afresh each time that a process takes the task, because the inner listener moves with the host. */
   async locate(run: Run, task: Task): Promise<Route> {
-    const way = await this.findWay(run, task);
-    this.ways.set(task, way);
-    return way.route;
+    const target = await this.findTarget(run, task);
+    this.targets.set(task, target);
+    return target.route;
   }
 
   payeeOf(task: Task): string {
-    return this.wayOf(task).payee;
+    return this.targetOf(task).payee;
   }
 
   isOwed(payee: string, reference: string): boolean {
-    return this.context.store.ledger
+    return this.parts.store.ledger
       .debts()
       .some((debt) => debt.payee === payee && debt.reference === reference);
   }
 
   /** A stand-in gets a credential only for the agent that it stands for. */
   credential(task: Task, purpose: Purpose): Promise<string | null> {
-    const { route, credentials } = this.wayOf(task);
+    const { route, credentials } = this.targetOf(task);
     const origins = [route.url, route.endpoint ?? route.url].map((one) => webAddress(one).origin);
     const fits =
       route.kind === 'own'
@@ -87,10 +77,10 @@ export class OutboundCalls {
 
   /** The approval that a task's run in another of the user's teams waits for. */
   approvalFor(task: Task): Approval | undefined {
-    const { runtime, store } = this.context;
-    const runId = this.wayOf(task).route.kind === 'own' && standingOf(task)?.task_id;
+    const { runs } = this.parts;
+    const runId = this.targetOf(task).route.kind === 'own' && standingOf(task)?.task_id;
     if (!runId) return undefined;
-    const state = runtime.owned(runId)?.state ?? RunState.from(store.journal.events(runId));
+    const state = runs.stateOf(runId);
     const [approval] = state.openApprovals();
     if (!approval) return undefined;
     const whose = `${state.nameOf(approval.agent_id)} in ${state.start.team.name}`;
@@ -103,7 +93,7 @@ export class OutboundCalls {
   /** The user may have answered in the other team's chat meanwhile. */
   async decide(approval_id: string, decision: Decision, supplied?: string): Promise<void> {
     try {
-      await steeringCommands['approval.respond'](this.context, { approval_id, decision, supplied });
+      await this.parts.steering.respond({ approval_id, decision, supplied });
     } catch (error) {
       if (toProblem(error).code !== 'already_answered') throw error;
     }
@@ -127,7 +117,6 @@ export class OutboundCalls {
 
   async close(): Promise<void> {
     await Promise.all(this.cancelling);
-    await this.doors.close();
   }
 
   private async cancel(run: Run, task: Task, remoteId: string | undefined): Promise<void> {
@@ -135,7 +124,7 @@ export class OutboundCalls {
     if (!agents.get(task.agentId)?.a2a) {
       try {
         const run_id = runIdOf(start.team_path, messageIdOf(run, task));
-        return void (await steeringCommands['run.stop'](this.context, { run_id }));
+        return void (await this.parts.steering.stop({ run_id }));
       } catch (error) {
         if (toProblem(error).code !== 'not_found') throw error;
       }
@@ -143,16 +132,16 @@ export class OutboundCalls {
     // What a fork has only inherited is still its origin's.
     const [first] = task.steps.values();
     if (!remoteId || (first?.seq ?? 0) <= (start.fork?.seq ?? 0)) return;
-    const { route, credentials } = this.ways.get(task) ?? (await this.findWay(run, task));
+    const { route, credentials } = this.targets.get(task) ?? (await this.findTarget(run, task));
     const { A2aClient } = await import('../../../a2a/client');
     await (await A2aClient.connect(route, credentials, AbortSignal.timeout(CANCEL_MS))).cancel(remoteId);
   }
 
-  private wayOf(task: Task): Way {
-    return this.ways.get(task) ?? fail('not_permitted', `${task.agentId} has no way out for this task.`);
+  private targetOf(task: Task): Target {
+    return this.targets.get(task) ?? fail('not_permitted', `${task.agentId} has no way out for this task.`);
   }
 
-  private async findWay(run: Run, task: Task): Promise<Way> {
+  private async findTarget(run: Run, task: Task): Promise<Target> {
     const { start, agents } = run.state;
     const agent = agents.get(task.agentId);
     if (!agent || !isStandIn(agent))
@@ -165,15 +154,15 @@ export class OutboundCalls {
     };
     const address = agent.a2a ?? found?.a2a;
     if (address) {
-      const { signs, credentials } = await credentialsFor(this.context.secrets, address);
+      const { signs, credentials } = await credentialsFor(this.parts.secrets, address);
       const url = webAddress(address.url).href;
       const route: Route = { ...common, kind: signs ? 'muster' : 'foreign', url, endpoint: address.endpoint };
       return { route, credentials, payee: url.replace(/\/$/, '') };
     }
     const { team_path = '', id = '', address: payee = '' } = found ?? {};
     // The listener would say only that the team is not available.
-    await this.context.teams.readRunnable(team_path);
-    const { url, key } = await this.doors.innerAddress(team_path, id);
+    await this.parts.teams.readRunnable(team_path);
+    const { url, key } = await this.publications.innerAddress(team_path, id);
     const { issueToken } = await import('../../../a2a/keys');
     const origin = {
       team_path: start.team_path,

@@ -1,29 +1,29 @@
 // This host's listeners: one for each team that it publishes, and an inner one for calls between the user's teams.
 // The SDK is loaded when the first one opens.
+import pLimit from 'p-limit';
 import type { Keyring } from '../../../a2a/keys';
 import type { Offer, Reception } from '../../../a2a/server/contracts';
 import type { Listener } from '../../../a2a/server/listener';
 import { derivedId } from '../../../bus/ids';
 import { fail } from '../../../domain/problem';
-import type { Api } from '../../../protocol/api';
 import type { Listen } from '../../../protocol/frames/outside';
-import type { Context } from '../../feature';
+import { Problem } from '../../../protocol/problem';
 import { Offers, profileOf, teamProfileOf } from './offers';
+import type { Parts } from './parts';
 
 export class Publications {
+  /** Why a team that the app should publish is not published. */
+  readonly faults = new Map<string, Problem>();
   private readonly offers: Offers;
   private readonly published = new Map<string, Listener>();
   /** The agents behind the inner listener, by the name in their address. */
   private readonly targets = new Map<string, { team_path: string; id: string }>();
   private inner?: Promise<{ listener: Listener; key: string }>;
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
   private closed = false;
 
-  constructor(
-    private readonly context: Context,
-    private readonly api: Api,
-  ) {
-    this.offers = new Offers(context, api);
+  constructor(private readonly parts: Parts) {
+    this.offers = new Offers(parts);
   }
 
   urlOf(teamPath: string): string | undefined {
@@ -32,7 +32,7 @@ export class Publications {
 
   /** Gives the port. A team that is published already moves to the new address. */
   publish(teamPath: string, wanted: Listen, allow?: string[]): Promise<number> {
-    const { store, teams } = this.context;
+    const { store, teams } = this.parts;
     const offer = async (name?: string): Promise<Offer | undefined> => {
       const document = await teams.readRunnable(teamPath);
       const { agents, lead } = document.team;
@@ -73,7 +73,7 @@ export class Publications {
 
   async close(): Promise<void> {
     this.closed = true;
-    await this.turn;
+    await this.inTurn(() => undefined);
     const inner = await this.inner?.catch(() => undefined);
     await Promise.all([...this.published.values(), inner?.listener].map((listener) => listener?.close()));
   }
@@ -85,7 +85,7 @@ export class Publications {
     const { key_id, public_key } = publicHalfOf(key);
     const offer = async (name = ''): Promise<Offer | undefined> => {
       const target = this.targets.get(name);
-      const document = target && (await this.context.teams.readRunnable(target.team_path));
+      const document = target && (await this.parts.teams.readRunnable(target.team_path));
       const agent = document?.team.agents.find(({ id }) => id === target?.id);
       return document && agent && this.offers.of(document.path, agent.id, profileOf(agent));
     };
@@ -95,25 +95,19 @@ export class Publications {
 
   private async open(
     find: Keyring['find'],
-    door: Pick<Reception, 'inner' | 'offer'>,
+    what: Pick<Reception, 'inner' | 'offer'>,
     wanted: Listen,
   ): Promise<Listener> {
     if (this.closed) fail('run_not_active', 'Muster is closing.');
     const { listen } = await import('../../../a2a/server/listener');
     const spend: Keyring['spend'] = (tokenId, forgetAt) =>
-      this.context.store.callers.spendToken(tokenId, forgetAt);
-    return listen({ ...door, api: this.api, keyring: { find, spend } }, wanted);
+      this.parts.store.callers.spendToken(tokenId, forgetAt);
+    return listen({ ...what, api: this.parts.api, keyring: { find, spend } }, wanted);
   }
 
   private async shut(teamPath: string): Promise<void> {
     const listener = this.published.get(teamPath);
     this.published.delete(teamPath);
     await listener?.close();
-  }
-
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const done = this.turn.then(work);
-    this.turn = done.catch(() => undefined);
-    return done;
   }
 }

@@ -1,4 +1,5 @@
 import { setImmediate as breathe } from 'node:timers/promises';
+import { newId } from '../../../bus/ids';
 import { isRequest, textOf } from '../../../domain/messages';
 import { toProblem } from '../../../domain/problem';
 import { RunState } from '../../../domain/run/run-state';
@@ -7,25 +8,34 @@ import type { ParsedInput } from '../../../protocol/api';
 import type { EventBody, EventOf, RunEvent, RunSummary } from '../../../protocol/events/events';
 import { USER } from '../../../protocol/hiacp';
 import { MAX } from '../../../protocol/limits';
-import type { Context, Handlers } from '../../feature';
-import { firstRequest, newId, prepareWorkspace } from '../../runs/commands';
-import { refuseImported } from '../../runs/imported';
+import type { Core } from '../../core';
+import { type Handlers, withParts } from '../../feature';
 import { raiseLimits } from '../../runs/rules/limits';
-import { Run } from '../../runs/run';
-import { copyOrder, withCopies } from '../changes/places';
-import { resolveAllowList } from '../skills/allow-list';
+import { Run, refuseImported } from '../../runs/run';
+import { firstRequest } from '../../runs/start';
+import { AttachmentFolders } from '../attachments/folders';
+import type { Copies } from '../changes';
+import { copyOrder } from '../changes/places';
+import type { jobs } from './jobs';
 import { type ForkPoint, cutAfter, forkEvents, forkPoint } from './point';
 import { type Setup, isReshaped, settingChanges, withCurrent } from './team';
 
-function forkableStart({ store: { journal } }: Context, runId: string): EventOf<'run_started'> {
-  journal.summary(runId);
-  const { start } = RunState.from(journal.events(runId, 0, 1));
+interface Parts extends Pick<
+  Core,
+  'store' | 'teams' | 'secrets' | 'agentSetup' | 'runs' | 'starter' | 'notices' | 'threads'
+> {
+  copies: Copies;
+  attachments: AttachmentFolders;
+}
+
+function forkableStart({ store: { journal } }: Parts, runId: string): EventOf<'run_started'> {
+  const start = journal.startOf(runId);
   refuseImported(start);
   return start;
 }
 
 async function currentSetup(
-  { teams, store }: Context,
+  { teams, store }: Parts,
   { team_path, inputs }: EventOf<'run_started'>,
 ): Promise<Setup> {
   const { team } = await teams.unfold(await teams.readRunnable(team_path));
@@ -33,17 +43,6 @@ async function currentSetup(
     team: fillInputs(team, valuesOf(team, inputs)),
     default_model: store.preferences.settings().default_model,
   };
-}
-
-/** A page at a time, so that a long run does not hold up the host. */
-async function eventsUpTo({ store: { journal } }: Context, runId: string, seq: number): Promise<RunEvent[]> {
-  const events: RunEvent[] = [];
-  for (;;) {
-    const page = journal.events(runId, events.length, Math.min(MAX.eventsPerPage, seq - events.length));
-    if (page.length === 0) return events;
-    events.push(...page);
-    await breathe();
-  }
 }
 
 /** The chat shows and remembers what the fork was really asked. */
@@ -56,21 +55,21 @@ function askedIn(state: RunState): { prompt: string; to: string } | undefined {
   return request && { prompt: textOf(request), to: request.receiver_id };
 }
 
-async function fork(context: Context, input: ParsedInput<'run.fork'>): Promise<RunSummary> {
+async function fork(parts: Parts, input: ParsedInput<'run.fork'>): Promise<RunSummary> {
   const { run_id, seq, current_team, allow } = input;
-  const origin = forkableStart(context, run_id);
-  context.teams.requireTrust(origin.team_path);
+  const origin = forkableStart(parts, run_id);
+  parts.teams.requireTrust(origin.team_path);
   const { team, default_model } = current_team
-    ? withCurrent(origin, await currentSetup(context, origin))
+    ? withCurrent(origin, await currentSetup(parts, origin))
     : origin;
-  await prepareWorkspace(context, origin.copied_from ?? origin.workspace);
-  const allowed = await resolveAllowList(context, { ...origin, team }, allow);
-  const events = await eventsUpTo(context, run_id, seq);
+  await parts.teams.prepareWorkspace(origin.copied_from ?? origin.workspace);
+  const allowed = await parts.starter.allowList({ ...origin, team }, allow);
+  const events = await parts.store.journal.eventsInPages(run_id, seq);
   const point = forkPoint(events, seq);
   const id = newId();
   const order = copyOrder(origin, { run_id, ...cutAfter(events, point.kept) });
-  return withCopies(context, id, order, (places) =>
-    begin(context, input, {
+  return parts.copies.within(id, order, (places) =>
+    begin(parts, input, {
       id,
       origin,
       start: { ...origin, ...places, team, default_model },
@@ -92,7 +91,7 @@ interface Fork {
 }
 
 async function begin(
-  { store, outfitter, secrets, runtime }: Context,
+  { store, agentSetup, secrets, runs, notices, attachments }: Parts,
   input: ParsedInput<'run.fork'>,
   { id, origin, start, events, point, allowed }: Fork,
 ): Promise<RunSummary> {
@@ -112,7 +111,7 @@ async function begin(
     if (event.seq % MAX.eventsPerPage === 0) await breathe();
   }
   // Resolving the team's secrets first lets them be taken out of an edited message too.
-  for (const agent of start.team.agents) outfitter.skillsFor(state.start, agent);
+  for (const agent of start.team.agents) agentSetup.skillsFor(state.start, agent);
   const wishes = { run_id, changes: settingChanges(origin, state.start), intervention, breakpoints };
   const stamp = (body: EventBody): RunEvent => {
     const event = { ...secrets.hideInEvent(body), seq: state.lastSeq + 1, at: Date.now() };
@@ -123,30 +122,32 @@ async function begin(
   if (input.more) own.push(stamp(raiseLimits(state)));
   Object.assign(state.start, askedIn(state));
 
-  outfitter.attachments.shareWithFork(state.start.chat_id, origin.chat_id);
-  const run = new Run(id, state, runtime);
+  attachments.shareWithFork(state.start.chat_id, origin.chat_id);
+  const run = new Run(id, state, runs);
   store.journal.append(run.id, [state.start, ...own], { fork: true });
-  runtime.notices.runChanged(run.id);
+  notices.runChanged(run.id);
   run.record(...firstRequest(run.id, state));
-  runtime.adopt(run, allowed);
-  return runtime.summary(run.id);
+  runs.adopt(run, allowed);
+  return runs.summary(run.id);
 }
 
-export const forkCommands: Handlers<'run.fork' | 'run.fork_preview' | 'run.compare' | 'chat.inherited'> = {
+const reading = ({ threads }: Parts) => threads.shared<typeof jobs>('features/forks');
+
+const COMMANDS: Handlers<'run.fork' | 'run.fork_preview' | 'run.compare' | 'chat.inherited', Parts> = {
   'run.fork': fork,
 
-  async 'run.fork_preview'(context, { run_id, seq }) {
-    const origin = forkableStart(context, run_id);
-    const { cut, ...rest } = await context.reading.ask('previewFork', {
-      run: context.runtime.summary(run_id),
+  async 'run.fork_preview'(parts, { run_id, seq }) {
+    const origin = forkableStart(parts, run_id);
+    const { cut, ...rest } = await reading(parts).ask('preview', {
+      run: parts.runs.summary(run_id),
       seq,
     });
-    const files = await context.versions
+    const files = await parts.copies.versions
       .ask('describeCopies', copyOrder(origin, { run_id, ...cut }))
       .catch((error: unknown) => `Its files cannot be copied. ${toProblem(error).message}`);
     const preview = { ...rest, files };
     try {
-      const current = await currentSetup(context, origin);
+      const current = await currentSetup(parts, origin);
       const changes = settingChanges(origin, withCurrent(origin, current));
       return { ...preview, changes, reshaped: isReshaped(origin.team, current.team) };
     } catch (error) {
@@ -154,8 +155,11 @@ export const forkCommands: Handlers<'run.fork' | 'run.fork_preview' | 'run.compa
     }
   },
 
-  'run.compare': ({ reading, runtime }, { a, b }) =>
-    reading.ask('compare', { a: runtime.summary(a), b: runtime.summary(b) }),
+  'run.compare': (parts, { a, b }) =>
+    reading(parts).ask('compare', { a: parts.runs.summary(a), b: parts.runs.summary(b) }),
 
   'chat.inherited': ({ store }, { chat_id }) => store.journal.turnsBefore(chat_id, 0, MAX.historyTurns),
 };
+
+/** Forking a run from any of its events, and comparing two runs. */
+export const forks = (parts: Parts) => ({ commands: withParts(parts, COMMANDS) });

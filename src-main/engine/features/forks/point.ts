@@ -6,7 +6,7 @@ import type { Breakpoint, Intervention } from '../../../protocol/events/debug';
 import type { BodyOf, EventBody, RunEvent } from '../../../protocol/events/events';
 import { USER } from '../../../protocol/hiacp';
 import { type Sending, isHoldable, released, sendingOf } from '../../runs/rules/holds';
-import { UNCHANGED, intervene } from '../../runs/rules/intervene';
+import { UNCHANGED, intervene } from '../debugger/intervene';
 
 type Release = BodyOf<'message_released'>;
 

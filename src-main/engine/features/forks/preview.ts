@@ -1,10 +1,9 @@
 import { asText, isRequest } from '../../../domain/messages';
-import { RunState } from '../../../domain/run/run-state';
+import { RunState, membersOf } from '../../../domain/run/run-state';
 import type { Preview } from '../../../protocol/events/approval';
 import type { EventOf, RunEvent } from '../../../protocol/events/events';
 import { MAX } from '../../../protocol/limits';
 import type { ForkPreview, SideEffect } from '../../../protocol/views/fork';
-import { membersOf } from '../../runs/rules/permissions';
 import { type Cut, type ForkPoint, cutAfter, forkPoint } from './point';
 
 const TITLE_CHARS = 200;

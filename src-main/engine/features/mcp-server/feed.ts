@@ -1,7 +1,10 @@
+import type { Core } from '../../core';
 import type { Handlers, Prefixed } from '../../feature';
 import { holdsLocalOnly, withoutLocalOnly } from '../privacy/feed';
 
-export const feedCommands: Handlers<Prefixed<'feed'>> = {
+type Parts = Pick<Core, 'teams' | 'store' | 'runs'>;
+
+export const feedCommands: Handlers<Prefixed<'feed'>, Parts> = {
   'feed.teams': async ({ teams, store }) =>
     (await teams.list()).filter(({ path }) => store.preferences.isTrusted(path)),
   'feed.head': ({ store }) => store.feed.head(),
@@ -11,9 +14,9 @@ export const feedCommands: Handlers<Prefixed<'feed'>> = {
     const { total, messages } = store.feed.messages(team_path, chat_id, limit);
     return { total, messages: withoutLocalOnly(store.journal, messages) };
   },
-  'feed.unended': ({ store, runtime }, scope) =>
+  'feed.unended': ({ store, runs }, scope) =>
     store.feed
       .unended(scope)
       .filter((id) => !holdsLocalOnly(store.journal, id))
-      .map((id) => runtime.summary(id)),
+      .map((id) => runs.summary(id)),
 };

@@ -2,15 +2,18 @@ import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import type { Core } from '../../core';
 import type { Handlers, Prefixed } from '../../feature';
 import { realPath } from '../../teams/teams';
 import { cliLaunch, cliLine } from './own-command';
+
+type Parts = Pick<Core, 'home' | 'buildFolder'>;
 
 const TOKEN = /^[\w-]{32,}$/;
 
 const only = (teamPath?: string): string[] => (teamPath === undefined ? [] : ['--team', realPath(teamPath)]);
 
-export const mcpSetupCommands: Handlers<Prefixed<'mcp'>> = {
+export const mcpSetupCommands: Handlers<Prefixed<'mcp'>, Parts> = {
   'mcp.launch'({ home, buildFolder }, { team_path }) {
     const { OLLAMA_HOST } = process.env;
     const { command, args, env } = cliLaunch(buildFolder);

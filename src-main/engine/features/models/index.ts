@@ -9,7 +9,9 @@ import type { ModelCheck } from '../../../protocol/api';
 import type { Problem } from '../../../protocol/problem';
 import type { ResolvedModel } from '../../../protocol/team/model';
 import type { Agent, ModelSettings } from '../../../protocol/team/team';
-import type { Handlers, Prefixed } from '../../feature';
+import { type Feature, type Handlers, type Prefixed, withParts } from '../../feature';
+import { Downloads } from './downloads';
+import type { Parts } from './parts';
 import { modelOn, modelSetupCommands } from './setup';
 
 /** Asks what an agent asks before its first call, so that the check and the run cannot disagree. */
@@ -30,17 +32,17 @@ export function refuseFarServers(model: ResolvedModel, named: ModelSettings): vo
   if (far) fail('team_untrusted', `The model server ${far.origin} was not called.`);
 }
 
-export const modelCommands: Handlers<Prefixed<'models'>> = {
+const COMMANDS: Handlers<Prefixed<'models'>, Parts> = {
   ...modelSetupCommands,
 
-  async 'models.list'(context, server) {
-    const model = modelOn(context, server);
+  async 'models.list'(parts, server) {
+    const model = modelOn(parts, server);
     const base_url =
-      providerInfo(model.provider).runsOn === 'engine' ? context.embedded.library.folder : model.base_url;
+      providerInfo(model.provider).runsOn === 'engine' ? parts.embedded.library.folder : model.base_url;
     return { base_url, models: await (await providerFor(model)).list() };
   },
 
-  async 'models.check'({ teams, store, outfitter }, { team_path, trust, local_only }) {
+  async 'models.check'({ teams, store, agentSetup }, { team_path, trust, local_only }) {
     const document = await teams.read(team_path);
     const { path, trusted } = document;
     // Even a check would resolve the team's secrets, and call the servers that it names.
@@ -51,7 +53,7 @@ export const modelCommands: Handlers<Prefixed<'models'>> = {
       .catch(() => ({ ...document, subteams: undefined }));
     const probes = new Map<string, Promise<string>>();
     const check = async (agent?: Agent): Promise<string> => {
-      const model = outfitter.modelFor(store.preferences.settings().default_model, team, agent);
+      const model = agentSetup.modelFor(store.preferences.settings().default_model, team, agent);
       if (local_only) refuseFarServers(model, mergeModel({}, team.model, agent?.model));
       const key = JSON.stringify(model);
       const probed = probes.get(key) ?? probe(model);
@@ -75,10 +77,16 @@ export const modelCommands: Handlers<Prefixed<'models'>> = {
       ),
     ]);
     for (const agent of team.agents) {
-      const { unavailable } = outfitter.skillsFor({ team, team_path: path, workspace: '', subteams }, agent);
+      const { unavailable } = agentSetup.skillsFor({ team, team_path: path, workspace: '', subteams }, agent);
       for (const name of skillsOf(agent))
         if (Object.hasOwn(unavailable, name)) report(unavailable[name] as Problem, [agent.id]);
     }
     return { model: model ?? null, problems: [...problems.values()] };
   },
 };
+
+/** Listing, checking, downloading and choosing models. */
+export function models(parts: Omit<Parts, 'downloads'>): Feature<Prefixed<'models'>> {
+  const downloads = new Downloads(() => parts.notices.post({ type: 'downloads' }));
+  return { commands: withParts({ ...parts, downloads }, COMMANDS), close: () => downloads.close() };
+}

@@ -24,43 +24,44 @@ import {
 } from '../../../protocol/team/model';
 import type { ModelSettings } from '../../../protocol/team/team';
 import type { LocalProvider } from '../../../protocol/views/model-setup';
-import type { Context, Handlers } from '../../feature';
+import type { Handlers } from '../../feature';
+import type { Parts } from './parts';
 
 type Server = Pick<ModelSettings, 'provider' | 'base_url' | 'api_key'>;
 
 /** What `server` leaves open is taken from the app's default. */
-export function modelOn({ store, outfitter }: Context, server: Server): ResolvedModel {
-  return outfitter.resolve(mergeModel(store.preferences.settings().default_model, server));
+export function modelOn({ store, agentSetup }: Parts, server: Server): ResolvedModel {
+  return agentSetup.resolve(mergeModel(store.preferences.settings().default_model, server));
 }
 
-async function installedOn(context: Context, server: Server): Promise<InstalledModel[]> {
-  return (await providerFor(modelOn(context, server))).list();
+async function installedOn(parts: Parts, server: Server): Promise<InstalledModel[]> {
+  return (await providerFor(modelOn(parts, server))).list();
 }
 
 /** The provider that the user chose. If they chose none of these two: Ollama if it runs, or else the embedded one. */
-async function localProvider(context: Context): Promise<LocalProvider> {
-  const { provider } = context.store.preferences.settings().default_model;
+async function localProvider(parts: Parts): Promise<LocalProvider> {
+  const { provider } = parts.store.preferences.settings().default_model;
   if (isLocalProvider(provider)) return provider;
-  return installedOn(context, { provider: 'ollama' }).then(
+  return installedOn(parts, { provider: 'ollama' }).then(
     () => 'ollama',
     () => 'embedded',
   );
 }
 
-async function lookUp(context: Context, provider: ProviderName, name: string): Promise<{ embeds: boolean }> {
+async function lookUp(parts: Parts, provider: ProviderName, name: string): Promise<{ embeds: boolean }> {
   if (provider === 'embedded') {
-    const { kind } = await context.embedded.library.find(name);
-    await context.embedded.runtime();
+    const { kind } = await parts.embedded.library.find(name);
+    await parts.embedded.runtime();
     return { embeds: kind === 'embedding' };
   }
   const wanted = name.toLowerCase();
-  const found = (await installedOn(context, { provider })).find((model) =>
+  const found = (await installedOn(parts, { provider })).find((model) =>
     [wanted, `${wanted}:latest`].includes(model.name.toLowerCase()),
   );
   if (found) return { embeds: found.capabilities.includes('embedding') };
   if (!isLocalProvider(provider)) {
     // A service has aliases that it does not list.
-    await (await providerFor({ ...modelOn(context, { provider }), name })).describe();
+    await (await providerFor({ ...modelOn(parts, { provider }), name })).describe();
     return { embeds: false };
   }
   return fail('model_missing', `Ollama does not have the model "${name}".`, {
@@ -69,9 +70,9 @@ async function lookUp(context: Context, provider: ProviderName, name: string): P
 }
 
 /** The settings of another provider mean nothing to this one, and are dropped. */
-async function use(context: Context, provider: ProviderName, name: string): Promise<Settings> {
-  const { embeds } = await lookUp(context, provider, name);
-  const { preferences } = context.store;
+async function use(parts: Parts, provider: ProviderName, name: string): Promise<Settings> {
+  const { embeds } = await lookUp(parts, provider, name);
+  const { preferences } = parts.store;
   const current = preferences.settings().default_model;
   const same = (current.provider ?? DEFAULT_PROVIDER) === provider;
   if (embeds && !same && current.name) {
@@ -83,7 +84,7 @@ async function use(context: Context, provider: ProviderName, name: string): Prom
   const settings = preferences.changeSettings({
     default_model: { ...(same && current), provider, ...chosen },
   });
-  context.runtime.notices.post({ type: 'settings' });
+  parts.notices.post({ type: 'settings' });
   return settings;
 }
 
@@ -98,16 +99,16 @@ function downloadName(provider: LocalProvider, name: string): string {
 
 type SetupCommand = `models.${'runtime' | 'offers' | 'download' | 'downloads' | 'cancel' | 'use' | 'remove'}`;
 
-export const modelSetupCommands: Handlers<SetupCommand> = {
+export const modelSetupCommands: Handlers<SetupCommand, Parts> = {
   'models.runtime': ({ embedded }) => embedded.runtime(),
   'models.downloads': ({ downloads }) => downloads.list(),
-  'models.use': async (context, { provider, name }) =>
-    use(context, provider ?? (await localProvider(context)), name),
+  'models.use': async (parts, { provider, name }) =>
+    use(parts, provider ?? (await localProvider(parts)), name),
 
-  async 'models.offers'(context, { provider: asked, base_url }) {
-    const { embedded } = context;
-    const provider = asked ?? (await localProvider(context));
-    const installed = await installedOn(context, { provider, base_url });
+  async 'models.offers'(parts, { provider: asked, base_url }) {
+    const { embedded } = parts;
+    const provider = asked ?? (await localProvider(parts));
+    const installed = await installedOn(parts, { provider, base_url });
     // Ollama needs no embedded runtime, and is not kept waiting for one.
     const gpu = provider === 'embedded' ? (await embedded.runtime()).device !== 'cpu' : hasAppleGpu();
     const memory_bytes = machineMemory();
@@ -133,13 +134,13 @@ export const modelSetupCommands: Handlers<SetupCommand> = {
     return { provider, memory_bytes, offers: await Promise.all(offers) };
   },
 
-  async 'models.download'(context, { provider, name, base_url, use: thenUse }) {
-    const { downloads, embedded } = context;
+  async 'models.download'(parts, { provider, name, base_url, use: thenUse }) {
+    const { downloads, embedded } = parts;
     const known = downloadName(provider, name);
     const got = await downloads.run(provider, known, async (signal, onProgress) => {
       if (provider === 'ollama') {
         const { OllamaProvider } = await import('../../../models/providers/ollama/provider');
-        await new OllamaProvider(modelOn(context, { provider, base_url })).pull(known, signal, onProgress);
+        await new OllamaProvider(modelOn(parts, { provider, base_url })).pull(known, signal, onProgress);
         return known;
       }
       const { downloadModel, sourceOf } = await import('../../../models/embedded/hub');
@@ -148,18 +149,18 @@ export const modelSetupCommands: Handlers<SetupCommand> = {
       await embedded.runtime();
       return nameOfFile(await downloadModel(known, embedded.library.folder, signal, onProgress));
     });
-    if (thenUse) await use(context, provider, got);
-    context.runtime.notices.post({ type: 'models' });
+    if (thenUse) await use(parts, provider, got);
+    parts.notices.post({ type: 'models' });
     return { name: got };
   },
 
-  async 'models.cancel'({ downloads, runtime }, { provider, name }) {
+  async 'models.cancel'({ downloads, notices }, { provider, name }) {
     await downloads.cancel(provider, downloadName(provider, name));
-    runtime.notices.post({ type: 'models' });
+    notices.post({ type: 'models' });
     return null;
   },
 
-  async 'models.remove'({ downloads, embedded, runtime, store }, { name }) {
+  async 'models.remove'({ downloads, embedded, notices, store }, { name }) {
     await downloads.cancel('embedded', catalogEntry(name)?.name ?? name);
     await embedded.remove(name);
     const model = { ...store.preferences.settings().default_model };
@@ -167,7 +168,7 @@ export const modelSetupCommands: Handlers<SetupCommand> = {
       if (model.provider === 'embedded' && nameOfFile(model[key] ?? '') === nameOfFile(name))
         delete model[key];
     store.preferences.changeSettings({ default_model: model });
-    for (const type of ['settings', 'models'] as const) runtime.notices.post({ type });
+    for (const type of ['settings', 'models'] as const) notices.post({ type });
     return null;
   },
 };

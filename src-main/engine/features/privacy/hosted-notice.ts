@@ -2,9 +2,12 @@
 import { isStandIn } from '../../../domain/team/agents';
 import { subteamOf } from '../../../domain/team/subteams';
 import type { HostedNotice } from '../../../protocol/commands/privacy';
-import type { Context, Handlers, Prefixed } from '../../feature';
-import { placeOf } from '../../teams/commands';
+import { placeOf } from '../../agents/team-place';
+import type { Core } from '../../core';
+import type { Handlers, Prefixed } from '../../feature';
 import { placeOfModel } from './model-place';
+
+type Parts = Pick<Core, 'teams' | 'store' | 'secrets'>;
 
 const MOST_REMEMBERED = 1000;
 
@@ -14,7 +17,7 @@ interface Sight {
   workspace: string;
 }
 
-async function untold({ teams, store, secrets }: Context, path: string): Promise<Sight[]> {
+async function untold({ teams, store, secrets }: Parts, path: string): Promise<Sight[]> {
   const document = await teams.readRunnable(path);
   const { team, subteams } = await teams.unfold(document);
   const { default_model, told_of_hosted = [] } = store.preferences.settings();
@@ -36,12 +39,12 @@ function noticeOf(sights: Sight[]): HostedNotice {
   };
 }
 
-export const privacyCommands: Handlers<Prefixed<'privacy'>> = {
-  async 'privacy.notice'(context, { team_path, told }) {
-    const sights = await untold(context, team_path);
+export const privacyCommands: Handlers<Prefixed<'privacy'>, Parts> = {
+  async 'privacy.notice'(parts, { team_path, told }) {
+    const sights = await untold(parts, team_path);
     if (sights.length === 0) return null;
     if (told) {
-      const { preferences } = context.store;
+      const { preferences } = parts.store;
       const keys = new Set([
         ...(preferences.settings().told_of_hosted ?? []),
         ...sights.map(({ key }) => key),

@@ -1,36 +1,36 @@
-import type { RunState } from '../../../domain/run/run-state';
-import type { Task } from '../../../domain/run/task';
-import type { Store } from '../../../journal/store';
-import type { Preview } from '../../../protocol/events/approval';
-import type { Outbound } from '../../../protocol/events/private-text';
-import type { Step } from '../../../protocol/events/step';
-import type { Problem } from '../../../protocol/problem';
-import type { Secrets } from '../../agents/secrets';
+import { LOCAL_ONLY, PRIVATE } from '../../../protocol/events/private-text';
+import type { Core } from '../../core';
+import { type Feature, type Prefixed, withParts } from '../../feature';
+import { privacyCommands } from './hosted-notice';
+import { inheritedText } from './inherited';
 import { checkPlace, whyNotToRead } from './local-only';
+import { localPathsOf } from './local-paths';
 import { previewOfSending } from './outbound';
 
-/** What the engine asks before text leaves a run. */
-export class Privacy {
-  constructor(
-    private readonly store: Store,
-    private readonly secrets: Secrets,
-  ) {}
-
-  previewOfSending(
-    state: RunState,
-    task: Task,
-    step: Step,
-    outbound: Outbound,
-    own?: Preview,
-  ): Preview | undefined {
-    return previewOfSending(this.store.journal, state, task, step, outbound, own);
-  }
-
-  checkPlace(state: RunState, task: Task, hosted?: boolean): Problem | undefined {
-    return checkPlace(this.secrets, state, task, hosted);
-  }
-
-  whyNotToRead(state: RunState): string | undefined {
-    return whyNotToRead(this.secrets, state);
-  }
+/** Keeps track of the private text that a run holds, and of every way by which it could leave. */
+export function privacy(
+  parts: Pick<Core, 'teams' | 'store' | 'secrets' | 'runs'>,
+): Feature<Prefixed<'privacy'>> {
+  const { store, secrets } = parts;
+  return {
+    commands: withParts(parts, privacyCommands),
+    skillSetup: (_, place) => ({ local_only: localPathsOf(place) }),
+    refuseTask: (state, task, hosted) => checkPlace(secrets, state, task, hosted),
+    previewOfSending: ({ run, task }, step, outbound, own) =>
+      previewOfSending(store.journal, run.state, task, step, outbound, own),
+    atStart(start, at) {
+      const private_text = inheritedText(parts, start.chat_id, at, start);
+      return private_text.length > 0 ? { private_text } : {};
+    },
+    calls: {
+      read_private({ run, task }, { step_id, path, local_only }) {
+        const refusal = local_only && whyNotToRead(secrets, run.state);
+        if (refusal) return refusal;
+        const text = { kind: local_only ? LOCAL_ONLY : PRIVATE, from: path.slice(-500) };
+        if (!run.state.privateText.has(text.kind))
+          run.record({ type: 'private_read', task_id: task.id, step_id, text });
+        return null;
+      },
+    },
+  };
 }

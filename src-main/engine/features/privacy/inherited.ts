@@ -2,15 +2,15 @@ import { ProblemError } from '../../../domain/problem';
 import { SECRET_IN_INSTRUCTIONS } from '../../../domain/team/inputs';
 import type { EventOf } from '../../../protocol/events/events';
 import { LOCAL_ONLY, PRIVATE, type PrivateText } from '../../../protocol/events/private-text';
-import type { Context } from '../../feature';
+import type { Core } from '../../core';
 import { foldTurn, privateTextOfChat } from './earlier-turns';
 import { keptHere } from './local-only';
 
-type Parts = Pick<Context, 'store' | 'runtime'>;
+type Parts = Pick<Core, 'store' | 'runs'>;
 
 /** Another host may own it. */
-function textOfCaller({ store, runtime }: Parts, runId: string): PrivateText[] {
-  const state = runtime.owned(runId)?.state ?? foldTurn(store.journal, runtime.summary(runId));
+function textOfCaller({ store, runs }: Parts, runId: string): PrivateText[] {
+  const state = runs.owned(runId)?.state ?? foldTurn(store.journal, runs.summary(runId));
   return state?.heldText() ?? [{ kind: PRIVATE, from: 'the team that asked' }];
 }
 

@@ -1,101 +1,120 @@
 import { existsSync } from 'node:fs';
-import { ProblemError, fail } from '../../../domain/problem';
+import { ProblemError, fail, problem, resultOf, valueOf } from '../../../domain/problem';
 import type { CommandName } from '../../../protocol/api';
 import { BEAT_MS } from '../../../protocol/frames/wire';
 import { realPath } from '../../teams/teams';
-import { PASSED, STARTING } from './notice-relay';
-import type { Records } from './records';
+import { Attachment } from './notice-relay';
+import type { Parts } from './parts';
 import { RemoteAgent } from './remote-agent';
-import { type StationParts, TeamNetwork } from './team-network';
+import { TeamNetwork } from './team-network';
 
-/** The teams of this host that have agents which somebody else starts. No other team ever opens a port. */
-export class Network {
-  private readonly stations = new Map<string, TeamNetwork>();
+/** These put a run to work, so somebody must be listening first. */
+const STARTING: CommandName[] = ['run.start', 'run.resume', 'run.fork', 'check.run'];
+/** Remote agents can reach only the host that has their team's port, so that host carries these out. */
+const PASSED: CommandName[] = [
+  ...STARTING,
+  'run.pause',
+  'run.streams',
+  'registry.list',
+  'registry.search',
+  'agent.log',
+  'network.set_key',
+];
+
+const GONE = problem('session_lost', 'The Muster process that hosts this team does not answer.', {
+  retryable: true,
+  hint: 'It may have ended, or be suspended. Try again.',
+});
+
+/** The teams of this host that have remote agents. No other team ever opens a port. */
+export class Listeners {
+  private readonly teams = new Map<string, TeamNetwork>();
   private readonly timer = setInterval(() => this.look(), BEAT_MS).unref();
   private watchesRegistries = false;
   private closed = false;
 
-  constructor(
-    readonly records: Records,
-    private readonly parts: () => Omit<StationParts, 'records'>,
-  ) {}
+  constructor(private readonly parts: Parts) {}
 
-  station(team: string): TeamNetwork {
-    const station =
-      this.stations.get(team) ?? new TeamNetwork(team, { ...this.parts(), records: this.records });
-    this.stations.set(team, station);
-    if (this.closed) void station.close();
-    return station;
+  of(team: string): TeamNetwork {
+    const network = this.teams.get(team) ?? new TeamNetwork(team, this.parts);
+    this.teams.set(team, network);
+    if (this.closed) void network.close();
+    return network;
   }
 
   /** From the first call on, one that starts or ends gives a notice. */
   registries(): TeamNetwork[] {
     this.watchesRegistries = true;
-    const listeners = this.records
+    const listeners = this.parts.records
       .all()
       .filter(({ registry, team_path }) => registry && existsSync(team_path));
-    return listeners.toSorted((a, b) => a.port - b.port).map(({ team_path }) => this.station(team_path));
+    return listeners.toSorted((a, b) => a.port - b.port).map(({ team_path }) => this.of(team_path));
   }
 
   /** Revokes every key of a team that is being removed. */
   forget(team: string): void {
-    const registry = this.records.all().find((one) => one.team_path === team && one.registry);
-    if (registry && this.station(team).status()?.listening !== 'no')
+    const registry = this.parts.records.all().find((one) => one.team_path === team && one.registry);
+    if (registry && this.of(team).status()?.listening !== 'no')
       fail('conflict', `The registry on port ${registry.port} is running.`, {
         hint: 'End it in its terminal first.',
       });
-    this.records.remove(team);
+    this.parts.records.remove(team);
   }
 
   /** Carries out a command: here, or in the host that listens for its team. */
   route(name: CommandName, input: unknown, here: () => unknown): unknown {
     // A check that was passed on is known by its ticket there.
     if (name === 'cancel')
-      for (const { attachment } of this.stations.values()) void attachment?.invoke(name, input);
+      for (const { attachment } of this.teams.values())
+        if (attachment) void resultOf(() => this.pass(attachment, name, input));
     const team = PASSED.includes(name) ? this.teamOf(input as Subject) : undefined;
-    if (team === undefined || !this.records.listener(team)) return here();
-    return this.atStation(this.station(team), name, input, here);
+    if (team === undefined || !this.parts.records.listener(team)) return here();
+    return this.atListener(this.of(team), name, input, here);
   }
 
   async close(): Promise<void> {
     this.closed = true;
     clearInterval(this.timer);
-    await Promise.all([...this.stations.values()].map((station) => station.close()));
+    await Promise.all([...this.teams.values()].map((network) => network.close()));
   }
 
   private teamOf({ team_path, run_id }: Subject): string | undefined {
     if (team_path !== undefined) return realPath(team_path);
-    const { runtime } = this.parts().context;
-    return run_id === undefined || runtime.owned(run_id) ? undefined : runtime.summary(run_id).team_path;
+    const { runs } = this.parts;
+    return run_id === undefined || runs.owned(run_id) ? undefined : runs.summary(run_id).team_path;
   }
 
-  private async atStation(
-    station: TeamNetwork,
+  private async atListener(
+    network: TeamNetwork,
     name: CommandName,
     input: unknown,
     here: () => unknown,
   ): Promise<unknown> {
     const starts = STARTING.includes(name);
-    if (starts) station.wanted += 1;
+    if (starts) network.wanted += 1;
     try {
-      if (!station.reception) await station.settle();
-      if (starts && station.problem) throw new ProblemError(station.problem);
-      const result = await station.attachment?.invoke(name, input);
-      if (!result) return await here();
-      if (!result.ok) throw new ProblemError(result.problem);
-      return result.value;
+      if (!network.listening) await network.settle();
+      if (starts && network.problem) throw new ProblemError(network.problem);
+      return await (network.attachment ? this.pass(network.attachment, name, input) : here());
     } finally {
-      if (starts) station.wanted -= 1;
+      if (starts) network.wanted -= 1;
     }
   }
 
+  private async pass(attachment: Attachment, name: CommandName, input: unknown): Promise<unknown> {
+    await attachment.ready;
+    const isHeard = (): boolean => !attachment.closed;
+    const result = await this.parts.store.commands.pass(attachment.hostId, name, input, isHeard);
+    return valueOf(result ?? { ok: false, problem: GONE });
+  }
+
   private look(): void {
-    const { activeTeam, runtime } = this.parts().context;
-    if (activeTeam !== undefined) this.station(activeTeam);
+    const { openTeam, agents } = this.parts;
+    if (openTeam.path !== undefined) this.of(openTeam.path);
     if (this.watchesRegistries) this.registries();
-    for (const member of runtime.crew.members())
-      if (member instanceof RemoteAgent) this.station(member.post.team);
-    for (const station of this.stations.values()) void station.settle();
+    for (const instance of agents.instances())
+      if (instance instanceof RemoteAgent) this.of(instance.spec.team);
+    for (const network of this.teams.values()) void network.settle();
   }
 }
 

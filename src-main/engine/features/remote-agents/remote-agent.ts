@@ -14,18 +14,18 @@ import type { AgentStatus, RegistryEntry } from '../../../protocol/frames/regist
 import { type Profile, type RemoteBrief, type RemoteFrame, SILENCE } from '../../../protocol/frames/wire';
 import { MAX } from '../../../protocol/limits';
 import type { Problem } from '../../../protocol/problem';
-import type { AgentHost, AgentSpec, RegisteredAgent } from '../../agents/agent';
-import { withoutFarFiles } from './remote-files';
+import type { AgentHost, AgentInstance, AgentSpec } from '../../agents/instance';
+import { withoutRemoteFiles } from './remote-files';
 
 const MAX_HISTORY_CHARS = 1_000_000;
 /** An agent that waits for its team dials several times a second, so one that has not come by then is not there. */
 const ARRIVAL_MS = 4000;
 
 /**
- * The calls that a guest may make, so that one added later is refused until somebody decides otherwise. A helper
+ * The calls that a remote agent may make, so that one added later is refused until somebody decides otherwise. A helper
  * would run here without its parent's model and skills, and other calls hand out credentials.
  */
-const GUEST_CALLS = new Set<CallName>([
+const ALLOWED_CALLS = new Set<CallName>([
   'accept',
   'reply',
   'send',
@@ -43,8 +43,8 @@ const GUEST_CALLS = new Set<CallName>([
   'warn',
 ]);
 
-interface Seat {
-  line: WireSession;
+interface Connection {
+  session: WireSession;
   profile: Profile;
   /** It has the user's own key, and so runs on this machine. */
   own: boolean;
@@ -61,7 +61,7 @@ function latest(history: ChatTurn[]): ChatTurn[] {
 }
 
 /** Lists what goes out, so that a field added to the brief later stays here until somebody decides otherwise. */
-function guestBriefOf(brief: Brief, own: boolean): RemoteBrief {
+function remoteBriefOf(brief: Brief, own: boolean): RemoteBrief {
   const { id, name, description, instructions, reach, abilities } = brief.agent;
   const { delegates, handoffs, topics, started_on, history, inbox, steps } = brief;
   return {
@@ -89,22 +89,22 @@ function guestBriefOf(brief: Brief, own: boolean): RemoteBrief {
 }
 
 /** The place of an agent that somebody else starts. Its tasks wait while it is empty, or while the link is cut. */
-export class RemoteAgent implements RegisteredAgent {
+export class RemoteAgent implements AgentInstance {
   status: AgentStatus = 'starting';
   load = 0;
-  seat?: Seat;
+  connection?: Connection;
   private sessions = 0;
   private openCalls = 0;
   private readonly slots = new ModelSlots();
   private readonly arrival = setTimeout(() => this.become('offline'), ARRIVAL_MS);
 
   constructor(
-    public post: AgentSpec,
+    public spec: AgentSpec,
     private readonly host: AgentHost,
   ) {}
 
   get mayKnowWork(): boolean {
-    return this.seat?.own === true;
+    return this.connection?.own === true;
   }
 
   get isRegistering(): boolean {
@@ -112,31 +112,32 @@ export class RemoteAgent implements RegisteredAgent {
   }
 
   /** Another machine's 127.0.0.1 is not this one's, so only the user's own agents share the engine's lines. */
-  get modelQueue(): RegisteredAgent['modelQueue'] {
-    const { servers: [base_url = 'own', ...pool] = [], concurrency = 1 } = this.seat?.profile.model ?? {};
+  get modelQueue(): AgentInstance['modelQueue'] {
+    const { servers: [base_url = 'own', ...pool] = [], concurrency = 1 } =
+      this.connection?.profile.model ?? {};
     return {
-      slots: this.seat?.own ? undefined : this.slots,
+      slots: this.connection?.own ? undefined : this.slots,
       model: { base_url, pool: pool.length > 0 ? pool : undefined, concurrency },
     };
   }
 
   entry(): RegistryEntry {
-    const { team, agent } = this.post;
-    const { status, load, seat } = this;
+    const { team, agent } = this.spec;
+    const { status, load, connection } = this;
     const role = { name: agent.id, description: agent.description ?? '' };
     return {
       agent_id: agent.id,
       replica: 0,
       name: nameOf(agent),
       team,
-      address: seat?.address ?? '',
-      capabilities: [role, ...(seat?.profile.skills ?? [])],
+      address: connection?.address ?? '',
+      capabilities: [role, ...(connection?.profile.skills ?? [])],
       status,
       load,
       restarts: Math.max(0, this.sessions - 1),
       pid: null,
       payment_address: agent.payment_address,
-      remote: seat && (seat.own ? 'standalone' : 'invited'),
+      remote: connection && (connection.own ? 'standalone' : 'invited'),
     };
   }
 
@@ -146,12 +147,12 @@ export class RemoteAgent implements RegisteredAgent {
 
   /** A task that is too large throws, and so fails. A result that is too large becomes the call's failure. */
   sender(): (frame: EngineFrame) => void {
-    const { seat } = this;
-    const send = (frame: RemoteFrame): void => seat?.line.channel.send(this.host.hide(frame));
+    const { connection } = this;
+    const send = (frame: RemoteFrame): void => connection?.session.channel.send(this.host.hide(frame));
     return (frame) => {
-      if (!seat || frame.type === 'configure') return;
-      if (frame.type === 'task') return send({ ...frame, brief: guestBriefOf(frame.brief, seat.own) });
-      if (frame.type === 'result' && seat === this.seat) this.openCalls -= 1;
+      if (!connection || frame.type === 'configure') return;
+      if (frame.type === 'task') return send({ ...frame, brief: remoteBriefOf(frame.brief, connection.own) });
+      if (frame.type === 'result' && connection === this.connection) this.openCalls -= 1;
       try {
         send(frame);
       } catch (error) {
@@ -162,24 +163,24 @@ export class RemoteAgent implements RegisteredAgent {
     };
   }
 
-  reassign(post: AgentSpec): void {
-    this.post = post;
+  reassign(spec: AgentSpec): void {
+    this.spec = spec;
   }
 
   /** It loads its own skills. */
   configure(): void {}
 
   async stop(): Promise<void> {
-    this.seat?.line.end(problem('session_lost', 'The team was closed.', { retryable: true }));
+    this.connection?.session.end(problem('session_lost', 'The team was closed.', { retryable: true }));
     clearTimeout(this.arrival);
     this.host.changed(this);
   }
 
-  sit(seat: Seat): void {
-    this.seat = seat;
+  connect(connection: Connection): void {
+    this.connection = connection;
     this.sessions += 1;
     this.openCalls = 0;
-    this.host.log(this, 'info', `Joined from ${seat.own ? 'this' : 'another'} machine.`);
+    this.host.log(this, 'info', `Joined from ${connection.own ? 'this' : 'another'} machine.`);
     this.become('online');
   }
 
@@ -189,16 +190,17 @@ export class RemoteAgent implements RegisteredAgent {
     if (frame.type === 'call' && ++this.openCalls > MAX.openCalls)
       fail('limit_reached', `At most ${MAX.openCalls} calls may wait for their results.`);
     if (frame.type === 'log') this.host.log(this, frame.level, frame.text.slice(0, MAX.logLineChars));
-    else if (frame.type === 'call' && !GUEST_CALLS.has(frame.name)) {
+    else if (frame.type === 'call' && !ALLOWED_CALLS.has(frame.name)) {
       const refused = problem('not_permitted', `An agent that runs by itself may not call ${frame.name}.`);
       this.send({ type: 'result', id: frame.id, result: { ok: false, problem: refused } });
-    } else if (frame.type === 'call') this.host.work(this, this.seat?.own ? frame : withoutFarFiles(frame));
+    } else if (frame.type === 'call')
+      this.host.work(this, this.connection?.own ? frame : withoutRemoteFiles(frame));
     else if (frame.type === 'delta') this.host.work(this, frame);
   }
 
   /** Silence takes nothing from it: when the link heals, what it did meanwhile arrives, and is not done again. */
   watch(): void {
-    const silence = this.seat?.line.channel.silence ?? 0;
+    const silence = this.connection?.session.channel.silence ?? 0;
     const status =
       silence >= SILENCE.offline ? 'offline' : silence >= SILENCE.late ? 'unresponsive' : 'online';
     if (status === this.status) return;
@@ -209,7 +211,7 @@ export class RemoteAgent implements RegisteredAgent {
   }
 
   leave(cause: Problem): void {
-    this.seat = undefined;
+    this.connection = undefined;
     this.host.log(this, 'warn', `Its session ended. ${cause.message.slice(0, MAX.logLineChars)}`);
     this.become('offline');
     this.host.lost(this, 'its session ended');
@@ -220,6 +222,6 @@ export class RemoteAgent implements RegisteredAgent {
     this.status = status;
     this.host.changed(this);
     // Also when it is offline, so that its waiting tasks say so, or go to a backup.
-    if (status === 'online' || !this.seat) this.host.online(this);
+    if (status === 'online' || !this.connection) this.host.online(this);
   }
 }

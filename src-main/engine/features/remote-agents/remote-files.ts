@@ -6,7 +6,7 @@ import { CONTENT_TYPE, FileRef } from '../../../protocol/hiacp';
  * A file on another machine must not pass for the one of that name in this team's workspace, which the chat would
  * show, and a caller be sent. A call that is malformed stays as it is, to be refused like any other.
  */
-export function withoutFarFiles(call: FrameOf<'call'>): FrameOf<'call'> {
+export function withoutRemoteFiles(call: FrameOf<'call'>): FrameOf<'call'> {
   if (call.name === 'finish_step') {
     const input = CALLS.finish_step.safeParse(call.input).data;
     if (input?.outcome.kind === 'result')

@@ -7,9 +7,9 @@ import { fail, problem, toProblem } from '../../../domain/problem';
 import type { Problem } from '../../../protocol/problem';
 import type { Edge } from '../../../protocol/team/team';
 import type { NetworkStatus } from '../../../protocol/views/network';
-import type { Context } from '../../feature';
-import { Attachment, type Invoke } from './notice-relay';
-import { type Holder, type ListenerRecord, type Records, describeKey, isValid } from './records';
+import { Attachment } from './notice-relay';
+import type { Parts } from './parts';
+import { type Holder, type ListenerRecord, describeKey, isValid } from './records';
 import { RemoteAgent } from './remote-agent';
 import { TeamListener } from './team-listener';
 
@@ -17,16 +17,9 @@ import { TeamListener } from './team-listener';
 const PORT_TRIES = 4;
 const PORT_WAIT_MS = 100;
 
-export interface StationParts {
-  context: Context;
-  records: Records;
-  invoke: Invoke;
-  refresh(team: string): Promise<void>;
-}
-
 /** This host's part in one team's network: it listens, or is attached to the host that does, or neither. */
 export class TeamNetwork {
-  reception?: TeamListener;
+  listening?: TeamListener;
   attachment?: Attachment;
   /** Why nobody listens, though the team is wanted. */
   problem?: Problem;
@@ -40,13 +33,13 @@ export class TeamNetwork {
 
   constructor(
     readonly team: string,
-    private readonly parts: StationParts,
+    private readonly parts: Parts,
   ) {}
 
   status(): NetworkStatus | null {
     const listener = this.parts.records.listener(this.team);
     if (!listener) return null;
-    const listening = this.reception ? 'here' : this.holder() ? 'elsewhere' : 'no';
+    const listening = this.listening ? 'here' : this.holder() ? 'elsewhere' : 'no';
     const cause = listening === 'no' ? this.problem : undefined;
     return { ...listener, keys: listener.keys.map(describeKey), listening, problem: cause };
   }
@@ -54,7 +47,7 @@ export class TeamNetwork {
   /** Makes this host the registry's, for as long as it lives. Nothing is stored unless the port can be had. */
   host(listener: ListenerRecord, wiring: Edge[] | undefined, prepare: () => Promise<void>): Promise<void> {
     return this.inTurn(async () => {
-      if (this.reception || this.holder())
+      if (this.listening || this.holder())
         fail('port_in_use', `Port ${listener.port} is in use: a registry runs there already.`);
       await this.listen(listener, wiring, prepare);
       this.parts.records.save(listener);
@@ -77,38 +70,39 @@ export class TeamNetwork {
 
   /** The other host that listens for the team, if one lives. */
   private holder(): Holder | undefined {
-    const { claims } = this.parts.context.store;
+    const { claims } = this.parts.store;
     const holder = this.parts.records.holder(this.team);
     return holder && holder.host_id !== claims.hostId && claims.isAlive(holder.host_id) ? holder : undefined;
   }
 
   private isNeeded({ keys, registry }: ListenerRecord): boolean {
-    const { crew } = this.parts.context.runtime;
+    const { agents } = this.parts;
     if (this.hosting) return true;
-    const inUse = this.wanted > 0 || crew.members(this.team).some((member) => member instanceof RemoteAgent);
+    const inUse =
+      this.wanted > 0 || agents.instances(this.team).some((instance) => instance instanceof RemoteAgent);
     return inUse && (registry || keys.some(isValid));
   }
 
   private async adjust(): Promise<Problem | undefined> {
-    const { context, records } = this.parts;
+    const { home, notices, records } = this.parts;
     const listener = this.closed ? undefined : records.listener(this.team);
-    const open = this.reception?.listener;
-    this.reception?.reload();
+    const open = this.listening?.listener;
+    this.listening?.reload();
     const moved = open && (listener?.host !== open.host || listener.port !== open.port);
     if (open && (moved || !listener || !this.isNeeded(listener))) await this.stopListening();
 
     for (let tries = 1; ; tries++) {
-      const holder = listener && !this.reception ? this.holder() : undefined;
+      const holder = listener && !this.listening ? this.holder() : undefined;
       if (this.attachment?.closed || this.attachment?.hostId !== holder?.host_id) {
         const { attachment } = this;
         this.attachment = undefined;
         await attachment?.close();
       }
       if (holder) {
-        const dial = localAddress(identityOf(context.home), holder.host, holder.port);
-        this.attachment ??= new Attachment(holder.host_id, dial, context.runtime.notices);
+        const dial = localAddress(identityOf(home), holder.host, holder.port);
+        this.attachment ??= new Attachment(holder.host_id, dial, notices);
       }
-      if (!listener || holder || this.reception) return undefined;
+      if (!listener || holder || this.listening) return undefined;
       if (listener.registry && !this.hosting) return notRunning(listener);
       if (!this.isNeeded(listener)) return undefined;
       try {
@@ -128,34 +122,32 @@ export class TeamNetwork {
     wiring?: Edge[],
     prepare?: () => Promise<void>,
   ): Promise<void> {
-    const { context, records, invoke, refresh } = this.parts;
+    const { home, store, records } = this.parts;
     const { host, port } = listener;
-    const identity = identityOf(context.home);
-    const parts = { context, records, identity, invoke, wiring, refresh: () => refresh(this.team) };
-    this.reception = await TeamListener.open(listener, parts, prepare);
-    records.setHolder(this.team, { host_id: context.store.claims.hostId, host, port });
+    const parts = { ...this.parts, identity: identityOf(home), wiring };
+    this.listening = await TeamListener.open(listener, parts, prepare);
+    records.setHolder(this.team, { host_id: store.claims.hostId, host, port });
   }
 
   private async stopListening(): Promise<void> {
-    const { reception } = this;
-    this.reception = undefined;
+    const { listening } = this;
+    this.listening = undefined;
     this.parts.records.setHolder(this.team);
-    await reception?.close();
+    await listening?.close();
   }
 
   /** Other hosts change the team's file and its keys too, and there is no telling but to look. */
   private async report(): Promise<void> {
-    const { context, refresh } = this.parts;
+    const { notices, openTeam } = this.parts;
     const status = JSON.stringify(this.status());
     if (status !== this.shown) {
-      for (const type of ['network', 'registry'] as const)
-        context.runtime.notices.post({ type, team_path: this.team });
+      for (const type of ['network', 'registry'] as const) notices.post({ type, team_path: this.team });
     }
     this.shown = status;
     const stamp = status === 'null' ? undefined : statSync(this.team).mtimeMs;
     if (stamp === this.fileStamp) return;
     this.fileStamp = stamp;
-    await refresh(this.team);
+    await openTeam.refresh(this.team);
   }
 }
 

@@ -1,6 +1,10 @@
 import { ProblemError, problem } from '../../../domain/problem';
-import type { Context, Handlers, Prefixed } from '../../feature';
-import { keepInStep } from '../../teams/commands';
+import type { Core } from '../../core';
+import { type Handlers, type Prefixed, withParts } from '../../feature';
+
+interface Parts extends Pick<Core, 'secrets' | 'openTeam'> {
+  skillsChanged(): void;
+}
 
 const NO_KEYRING_HERE = problem(
   'no_keyring',
@@ -10,19 +14,25 @@ const NO_KEYRING_HERE = problem(
   },
 );
 
-async function change(context: Context, name: string, value?: string): Promise<null> {
-  const { secrets, teams, workshop, activeTeam } = context;
+async function change(
+  { secrets, openTeam, skillsChanged }: Parts,
+  name: string,
+  value?: string,
+): Promise<null> {
   if (!secrets.store) throw new ProblemError(NO_KEYRING_HERE);
   secrets.store.set(name, value);
-  const document = activeTeam && (await teams.read(activeTeam).catch(() => undefined));
-  if (document) await keepInStep(context, document);
-  workshop.touch();
+  // A team whose file is broken just now gets the secret once it is mended.
+  if (openTeam.path) await openTeam.refresh(openTeam.path).catch(() => undefined);
+  skillsChanged();
   return null;
 }
 
-export const secretCommands: Handlers<Prefixed<'secret'>> = {
+const COMMANDS: Handlers<Prefixed<'secret'>, Parts> = {
   'secret.list': ({ secrets: { store } }) =>
     store ? { problem: store.problem(), names: store.names() } : { problem: NO_KEYRING_HERE, names: [] },
-  'secret.set': (context, { name, value }) => change(context, name, value),
-  'secret.remove': (context, { name }) => change(context, name),
+  'secret.set': (parts, { name, value }) => change(parts, name, value),
+  'secret.remove': (parts, { name }) => change(parts, name),
 };
+
+/** The user's secrets in the system's keyring. */
+export const secrets = (parts: Parts) => ({ commands: withParts(parts, COMMANDS) });

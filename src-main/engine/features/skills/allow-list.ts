@@ -2,8 +2,9 @@ import { closest } from 'fastest-levenshtein';
 import { fold } from '../../../domain/names';
 import { fail } from '../../../domain/problem';
 import { isStandIn, skillsOf } from '../../../domain/team/agents';
-import type { TeamPlace } from '../../agents/agent-setup';
-import type { Context } from '../../feature';
+import { AgentSetup } from '../../agents/agent-setup';
+import type { TeamPlace } from '../../agents/team-place';
+import { SkillFolders } from './folders';
 
 /**
  * The skills that an allow-list means, by their exact names. An MCP server stands for its tools, and an outside agent's id for
@@ -11,16 +12,17 @@ import type { Context } from '../../feature';
  * nothing is refused now: an unattended run would find out only when it paused. The team must be trusted.
  */
 export async function resolveAllowList(
-  { outfitter, workshop }: Context,
+  agentSetup: AgentSetup,
+  skillFolders: SkillFolders,
   place: TeamPlace,
-  names: string[] = [],
+  names: string[],
 ): Promise<string[]> {
   const listed = place.team.agents.flatMap((agent) => (isStandIn(agent) ? [agent.id] : skillsOf(agent)));
   const isServer = (name: string): boolean => Object.hasOwn(place.team.mcp_servers ?? {}, name);
   const isPlain = (name: string): boolean => name === '*' || (listed.includes(name) && !isServer(name));
   if (names.every(isPlain)) return names;
 
-  const { skills, faults } = await workshop.list(outfitter.skillsFor(place).setup);
+  const { skills, faults } = await skillFolders.list(agentSetup.skillsFor(place).setup);
   const known = [...new Set([...listed, ...skills.map(({ name }) => name)])];
   return names.flatMap((given) => {
     if (isPlain(given)) return [given];

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { resolveAgent } from '../../../domain/names';
 import { message, textIn } from '../../../domain/parts';
-import { ProblemError, fail } from '../../../domain/problem';
+import { ProblemError, fail, valueOf } from '../../../domain/problem';
 import { checkArguments } from '../../../models/arguments/check';
 import { repairArguments } from '../../../models/arguments/repair';
 import { providerFor } from '../../../models/provider';
@@ -10,12 +10,21 @@ import { chatUnlessSilent } from '../../../models/silence';
 import type { ResolvedModel } from '../../../protocol/team/model';
 import type { SkillFault } from '../../../protocol/team/skill';
 import type { Teamwork } from '../../../skills/api';
-import type { Context, Handlers, Prefixed } from '../../feature';
-import { prepareWorkspace } from '../../runs/commands';
-import { placeOf } from '../../teams/commands';
+import { placeOf } from '../../agents/team-place';
+import type { Core } from '../../core';
+import { type Feature, type Handlers, type Prefixed, withParts } from '../../feature';
 import { realPath } from '../../teams/teams';
 import { moveToTrash } from '../../teams/trash';
+import { resolveAllowList } from './allow-list';
+import { SkillFolders } from './folders';
 import { createSkill, extentOf, readSkill, requireSkillFile, saveSkill } from './skill-files';
+
+interface Parts extends Pick<
+  Core,
+  'home' | 'buildFolder' | 'store' | 'teams' | 'secrets' | 'agentSetup' | 'agents' | 'notices'
+> {
+  skillFolders: SkillFolders;
+}
 
 /** A skill that is tried alone has its model, but no team. */
 function alone(model: () => ResolvedModel, signal: AbortSignal): Teamwork {
@@ -51,29 +60,32 @@ function alone(model: () => ResolvedModel, signal: AbortSignal): Teamwork {
 }
 
 async function skillFile(
-  { outfitter }: Context,
+  { agentSetup }: Parts,
   given: { team_path: string; path: string },
 ): Promise<{ path: string; folders: string[] }> {
-  const file = { path: resolve(given.path), folders: outfitter.foldersOf(realPath(given.team_path)) };
+  const file = { path: resolve(given.path), folders: agentSetup.foldersOf(realPath(given.team_path)) };
   await requireSkillFile(file.path, file.folders);
   return file;
 }
 
-export const skillCommands: Handlers<Prefixed<'skill'>> = {
-  async 'skill.list'({ teams, outfitter, workshop, secrets }, { team_path, wanted, without_servers, trust }) {
+const COMMANDS: Handlers<Prefixed<'skill'>, Parts> = {
+  async 'skill.list'(
+    { teams, agentSetup, skillFolders, secrets },
+    { team_path, wanted, without_servers, trust },
+  ) {
     const document = await teams.read(team_path);
     const trusted = document.trusted || trust;
     // Listing runs a skill's code and starts MCP servers, so an untrusted team is listed as if it had none.
     const team = trusted && !without_servers ? document.team : { ...document.team, mcp_servers: {} };
-    const { setup, unavailable } = outfitter.skillsFor({ ...placeOf(document), team });
-    const folders = trusted ? setup.folders : [outfitter.libraryFolder];
+    const { setup, unavailable } = agentSetup.skillsFor({ ...placeOf(document), team });
+    const folders = trusted ? setup.folders : [agentSetup.libraryFolder];
     const lacking = Object.entries(unavailable).map(([name, problem]): SkillFault => ({
       name,
       source: 'mcp',
       problem,
     }));
     const [{ skills, faults }, sandbox] = await Promise.all([
-      workshop.list(
+      skillFolders.list(
         { ...setup, folders },
         wanted?.filter((name) => !Object.hasOwn(unavailable, name)),
       ),
@@ -82,47 +94,44 @@ export const skillCommands: Handlers<Prefixed<'skill'>> = {
     return secrets.hide({
       skills,
       faults: [...lacking, ...faults],
-      folder: outfitter.libraryFolder,
+      folder: agentSetup.libraryFolder,
       sandbox,
     });
   },
 
-  async 'skill.create'({ outfitter, workshop }, { kind, name }) {
-    const source = await createSkill(outfitter.libraryFolder, kind, name);
-    workshop.touch();
+  async 'skill.create'({ agentSetup, skillFolders }, { kind, name }) {
+    const source = await createSkill(agentSetup.libraryFolder, kind, name);
+    skillFolders.touch();
     return source;
   },
 
-  'skill.read': async (context, input) => readSkill((await skillFile(context, input)).path),
+  'skill.read': async (parts, input) => readSkill((await skillFile(parts, input)).path),
 
-  async 'skill.save'(context, input) {
-    const source = await saveSkill((await skillFile(context, input)).path, input.text, input.revision);
-    context.workshop.touch();
+  async 'skill.save'(parts, input) {
+    const source = await saveSkill((await skillFile(parts, input)).path, input.text, input.revision);
+    parts.skillFolders.touch();
     return source;
   },
 
-  async 'skill.remove'(context, input) {
-    const { path, folders } = await skillFile(context, input);
-    await moveToTrash(context.home, extentOf(path, folders));
-    context.workshop.touch();
+  async 'skill.remove'(parts, input) {
+    const { path, folders } = await skillFile(parts, input);
+    await moveToTrash(parts.home, extentOf(path, folders));
+    parts.skillFolders.touch();
     return null;
   },
 
-  async 'skill.try'(context, { team_path, name, agent_id, arguments: given }) {
-    const { teams, outfitter, workshop, secrets, store } = context;
-    const place = placeOf(await teams.read(team_path));
-    teams.requireTrust(place.team_path);
-    await prepareWorkspace(context, place.workspace);
-    const found = agent_id === undefined ? undefined : resolveAgent(agent_id, place.team.agents);
-    if (found && !found.ok) throw new ProblemError(found.problem);
-    const agent = found?.value;
-    const { setup, unavailable } = outfitter.skillsFor(place, agent);
+  async 'skill.try'(parts, { team_path, name, agent_id, arguments: given }) {
+    const { teams, agentSetup, skillFolders, secrets, store } = parts;
+    const place = placeOf(await teams.readTrusted(team_path));
+    await parts.teams.prepareWorkspace(place.workspace);
+    const agent = agent_id === undefined ? undefined : valueOf(resolveAgent(agent_id, place.team.agents));
+    const { setup, unavailable } = agentSetup.skillsFor(place, agent);
     const model = (): ResolvedModel =>
-      outfitter.modelFor(store.preferences.settings().default_model, place.team, agent);
+      agentSetup.modelFor(store.preferences.settings().default_model, place.team, agent);
 
-    const trial = await workshop.attempt(async (runner, signal) => {
+    const trial = await skillFolders.attempt(async (runner, signal) => {
       const { skills, faults } = await runner.list(setup, [name]);
-      workshop.keepLogOf((skills[0] ?? faults[0])?.path);
+      skillFolders.keepLogOf((skills[0] ?? faults[0])?.path);
       const fault = new Map(Object.entries(unavailable)).get(name) ?? faults[0]?.problem;
       if (fault) throw new ProblemError(fault);
       const skill = skills.find((one) => one.name === name) ?? (skills.length === 1 ? skills[0] : undefined);
@@ -140,8 +149,24 @@ export const skillCommands: Handlers<Prefixed<'skill'>> = {
     return secrets.hide(trial);
   },
 
-  'skill.stop'({ workshop }) {
-    workshop.stop();
+  'skill.stop'({ skillFolders }) {
+    skillFolders.stop();
     return null;
   },
 };
+
+/** Listing, editing and trying skills, apart from any run. */
+export function skills(parts: Omit<Parts, 'skillFolders'>) {
+  const { buildFolder, agentSetup, agents, notices } = parts;
+  const skillFolders = new SkillFolders(buildFolder, () => {
+    for (const instance of agents.instances()) instance.configure();
+    notices.post({ type: 'skills' });
+  });
+  const feature: Feature<Prefixed<'skill'>> = {
+    commands: withParts({ ...parts, skillFolders }, COMMANDS),
+    resolveAllowList: (place, names) => resolveAllowList(agentSetup, skillFolders, place, names),
+    teamActivated: (path) => skillFolders.watch(agentSetup.foldersOf(path)),
+    close: () => skillFolders.close(),
+  };
+  return { ...feature, skillFolders };
+}

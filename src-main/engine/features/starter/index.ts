@@ -3,8 +3,11 @@ import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { fail } from '../../../domain/problem';
 import { MANUAL_WORKSPACE, askTeam, isAskTeam } from '../../../domain/team/ask-team';
-import type { Handlers, Prefixed } from '../../feature';
+import type { Core } from '../../core';
+import { type Handlers, type Prefixed, withParts } from '../../feature';
 import { manualFolder, realPath } from '../../teams/teams';
+
+type Parts = Pick<Core, 'home' | 'teams'>;
 
 async function existingFolder(typed: string): Promise<string> {
   const folder = typed.replace(/^~(?=$|[\\/])/, homedir());
@@ -14,7 +17,7 @@ async function existingFolder(typed: string): Promise<string> {
   return realPath(folder);
 }
 
-export const starterCommands: Handlers<Prefixed<'starter'>> = {
+const COMMANDS: Handlers<Prefixed<'starter'>, Parts> = {
   async 'starter.open'({ home, teams }, { folder }) {
     const own = join(home, 'teams');
     const chosen = folder === undefined ? undefined : await existingFolder(folder);
@@ -28,3 +31,6 @@ export const starterCommands: Handlers<Prefixed<'starter'>> = {
     return teams.create(name, askTeam(name, chosen ?? MANUAL_WORKSPACE));
   },
 };
+
+/** The team that answers from a folder, and needs no model. */
+export const askTeams = (parts: Parts) => ({ commands: withParts(parts, COMMANDS) });

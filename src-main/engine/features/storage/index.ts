@@ -1,9 +1,16 @@
 import { freeBytes } from '../../../journal/faults';
 import { backupBytes, journalBytes, usingReserve } from '../../../journal/folder';
 import { versionsBytes } from '../../../workspace/versions/layout';
-import type { Handlers } from '../../feature';
+import type { Core } from '../../core';
+import { type Feature, type Handlers, withParts } from '../../feature';
+import { Maintenance } from '../../maintenance';
 
-export const storageCommands: Handlers<'storage.info' | 'run.delete'> = {
+interface Parts extends Pick<Core, 'home' | 'store' | 'notices'> {
+  maintenance: Maintenance;
+  features: Pick<Feature, 'runsDeleted'>[];
+}
+
+const COMMANDS: Handlers<'storage.info' | 'run.delete', Parts> = {
   'storage.info': ({ home, store }) => ({
     home,
     runs: store.journal.count(),
@@ -13,18 +20,22 @@ export const storageCommands: Handlers<'storage.info' | 'run.delete'> = {
     free_bytes: freeBytes(home),
   }),
 
-  async 'run.delete'({ home, store, runtime, upkeep, reading, versions, outfitter }, { which }) {
+  async 'run.delete'({ home, store, notices, maintenance, features }, { which }) {
     const before = journalBytes(home) + versionsBytes(home);
     const deleted = usingReserve(home, () => store.journal.delete(which));
-    for (const runId of deleted) runtime.notices.runChanged(runId);
-    runtime.notices.flush();
-    await outfitter.attachments.sweep((chat_id) => store.journal.list({ chat_id, limit: 1 }).length > 0);
-    await Promise.all([upkeep.perform('reclaim'), reading.ask('sweep', null)]);
-    // After the journal, since on a full disk this needs the room that it gave back. A later deletion tries again.
-    const copies = versionsBytes(home) > 0 ? await versions.ask('sweep', deleted).catch(() => 0) : 0;
+    for (const runId of deleted) notices.runChanged(runId);
+    notices.flush();
+    let outside = 0;
+    await maintenance.perform('reclaim').finally(async () => {
+      // After the journal, since on a full disk these need the room that it gave back.
+      for (const feature of features) outside += (await feature.runsDeleted?.(deleted)) ?? 0;
+    });
     return {
       runs: deleted.length,
-      freed_bytes: Math.max(0, before - journalBytes(home) - versionsBytes(home)) + copies,
+      freed_bytes: Math.max(0, before - journalBytes(home) - versionsBytes(home)) + outside,
     };
   },
 };
+
+/** The size of the data folder, and deleting runs. */
+export const storage = (parts: Parts) => ({ commands: withParts(parts, COMMANDS) });

@@ -1,10 +1,13 @@
 import { dirname, relative, sep } from 'node:path';
 import { toProblem } from '../../../domain/problem';
 import { pathOfSubteam } from '../../../team-files/subteams';
-import type { Handlers, Prefixed } from '../../feature';
+import type { Core } from '../../core';
+import { type Handlers, type Prefixed, withParts } from '../../feature';
 import { realPath } from '../../teams/teams';
 
-export const subteamCommands: Handlers<Prefixed<'subteam'>> = {
+type Parts = Pick<Core, 'teams'>;
+
+const COMMANDS: Handlers<Prefixed<'subteam'>, Parts> = {
   async 'subteam.read'({ teams }, { team_path, team }) {
     const outer = await teams.read(team_path);
     const document = await teams.read(realPath(pathOfSubteam(outer.path, team)));
@@ -17,3 +20,6 @@ export const subteamCommands: Handlers<Prefixed<'subteam'>> = {
     return { reference, document, problem };
   },
 };
+
+/** Reading a team that another is to use as a node. */
+export const subteams = (parts: Parts) => ({ commands: withParts(parts, COMMANDS) });

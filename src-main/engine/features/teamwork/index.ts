@@ -1,5 +1,5 @@
 import { asText, isSuccess, textOf } from '../../../domain/messages';
-import { fail } from '../../../domain/problem';
+import { fail, refuseIf } from '../../../domain/problem';
 import { type Task, chainOf } from '../../../domain/run/task';
 import { readChoice } from '../../../domain/run/verdict';
 import { tally } from '../../../domain/run/votes';
@@ -7,7 +7,8 @@ import { limitsOf, nameOf } from '../../../domain/team/agents';
 import type { Ballot } from '../../../protocol/events/vote';
 import { MAX } from '../../../protocol/limits';
 import type { Agent } from '../../../protocol/team/team';
-import { type CallHandlers, refuseIf } from '../../runs/calls/handlers';
+import type { Feature } from '../../feature';
+import type { CallHandlers } from '../../runs/hooks';
 import { checkAbility } from '../../runs/rules/permissions';
 
 const HELPER_INSTRUCTIONS = 'Do the one task that you are given, and answer with its result.';
@@ -36,11 +37,7 @@ function ballotOf({ agentId: agent_id, reply }: Task, options: string[]): Ballot
   return { agent_id, choice, reason: asText(reply.content.reason ?? said) };
 }
 
-export const teamworkCalls: CallHandlers<
-  'search' | 'start_helpers' | 'close_vote' | 'read_notes' | 'write_note' | 'warn'
-> = {
-  search: (posting, query, services) => services.search(posting, query),
-
+const CALLS: CallHandlers<'start_helpers' | 'close_vote' | 'read_notes' | 'write_note'> = {
   start_helpers({ run, task, brief }, { key, count }) {
     const { state } = run;
     refuseIf(checkAbility(state, task.agentId, 'helpers'));
@@ -103,12 +100,7 @@ export const teamworkCalls: CallHandlers<
     run.record({ type: 'note_written', task_id: task.id, step_id, agent_id: task.agentId, key, text });
     return null;
   },
-
-  warn({ run, task }, { code, message, ...given }) {
-    const key = `${task.agentId} ${given.key}`;
-    const problem = { code, message: `${run.state.nameOf(task.agentId)}: ${message}`, retryable: false };
-    if (!run.state.warnings.has(key))
-      run.record({ type: 'warning', agent_id: task.agentId, task_id: task.id, key, problem });
-    return null;
-  },
 };
+
+/** Helpers, votes and shared notes. */
+export const teamwork = (): Feature => ({ commands: {}, calls: CALLS });

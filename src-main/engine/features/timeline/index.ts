@@ -1,11 +1,15 @@
 import { PromptLog } from '../../../domain/run/prompt-log';
-import { RunState } from '../../../domain/run/run-state';
 import { ChatHistory } from '../../agents/chat-history';
-import type { Handlers } from '../../feature';
+import type { Core } from '../../core';
+import { type Feature, type Handlers, withParts } from '../../feature';
+import { followLongRuns } from './follow';
+import type { TimelineJobs } from './jobs';
+
+type Parts = Pick<Core, 'store' | 'runs' | 'notices' | 'threads'>;
 
 type Names = 'trace.rows' | 'trace.excerpt' | 'trace.detail' | 'trace.diagnose' | 'trace.search';
 
-export const traceCommands: Handlers<Names> = {
+const COMMANDS: Handlers<Names, Parts & { reading: TimelineJobs }> = {
   'trace.rows': ({ reading }, query) => reading.ask('rows', query),
   'trace.excerpt': ({ reading }, query) => reading.ask('excerpt', query),
   'trace.diagnose': ({ reading }, run) => reading.ask('diagnose', run),
@@ -16,15 +20,24 @@ export const traceCommands: Handlers<Names> = {
     const input = event.type === 'step_started' ? event.input : undefined;
     if (!prompt || input?.kind !== 'model' || input.history_turns === 0) return detail;
     const { history_turns: turns, history_of } = input;
-    const past = new ChatHistory(journal, RunState.from(journal.events(row.run_id, 0, 1)).start);
+    const past = new ChatHistory(journal, journal.startOf(row.run_id));
     const history = (history_of === undefined ? past.bare() : past.of(history_of)).slice(-turns);
     const messages = PromptLog.withHistory(prompt.messages, history, history.length);
     return { ...detail, prompt: { ...prompt, messages }, missing_turns: turns - history.length || undefined };
   },
 
-  async 'trace.search'({ reading, runtime }, query) {
+  async 'trace.search'({ reading, runs }, query) {
     const found = await reading.ask('search', query);
-    const runs = [...new Set(found.hits.map(({ run_id }) => run_id))].map((id) => runtime.summary(id));
-    return { ...found, runs };
+    return {
+      ...found,
+      runs: [...new Set(found.hits.map(({ run_id }) => run_id))].map((id) => runs.summary(id)),
+    };
   },
 };
+
+/** The timeline's questions about a run, answered from its outline. */
+export function timeline(parts: Parts): Feature<Names> {
+  const reading: TimelineJobs = parts.threads.shared('features/timeline');
+  followLongRuns(parts, reading);
+  return { commands: withParts({ ...parts, reading }, COMMANDS), runsDeleted: () => reading.ask('sweep') };
+}

@@ -1,28 +1,20 @@
-// All that is done on the reading thread. A job's input and result are copied between threads, so both are plain data.
-import type { EventSource } from '../../../protocol/events/event-source';
-import type { ExcerptQuery, RowsQuery, SearchTextQuery } from '../../../protocol/views/trace';
-import type { Library } from '../../../trace/outlines';
-import type { JobThread } from '../../job-thread';
-import { DEBUGGER_JOBS } from '../forks/jobs';
-import { readWaits } from '../waits/jobs';
+import { join } from 'node:path';
+import { Library } from '../../../trace/outlines';
+import type { Jobs, ThreadParts } from '../../threads';
 
-interface Reading {
-  source: EventSource;
-  library: Library;
+export function jobs({ home, journal }: ThreadParts) {
+  const outlines = new Library(journal(), join(home, 'outlines'));
+  void outlines.sweep().catch(() => undefined);
+  return {
+    rows: outlines.rows.bind(outlines),
+    excerpt: outlines.excerpt.bind(outlines),
+    detail: outlines.detail.bind(outlines),
+    diagnose: outlines.diagnose.bind(outlines),
+    search: outlines.search.bind(outlines),
+    follow: outlines.follow.bind(outlines),
+    sweep: () => outlines.sweep(),
+    close: () => outlines.settled(),
+  };
 }
 
-/** Jobs share one thread, so a long one must yield now and then. */
-export const JOBS = {
-  ...DEBUGGER_JOBS,
-  rows: ({ library }: Reading, query: RowsQuery) => library.rows(query),
-  excerpt: ({ library }: Reading, query: ExcerptQuery) => library.excerpt(query),
-  detail: ({ library }: Reading, row: { run_id: string; seq: number }) => library.detail(row),
-  diagnose: ({ library }: Reading, run: { run_id: string }) => library.diagnose(run),
-  search: ({ library }: Reading, query: SearchTextQuery) => library.search(query),
-  follow: ({ library }: Reading, run: { run_id: string }) => library.follow(run),
-  waits: readWaits,
-  sweep: ({ library }: Reading, _nothing: null) => library.sweep(),
-};
-
-export type JobName = keyof typeof JOBS;
-export type ReadingThread = JobThread<typeof JOBS>;
+export type TimelineJobs = Pick<Jobs<typeof jobs>, 'ask'>;

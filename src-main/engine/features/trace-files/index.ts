@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { newId } from '../../../bus/ids';
 import { wordsOf } from '../../../domain/secrets/names';
 import { counted } from '../../../domain/words/figures';
 import type { TeamDocument } from '../../../protocol/api';
@@ -6,9 +7,12 @@ import type { Team } from '../../../protocol/team/team';
 import { TRACE_FILES } from '../../../protocol/views/trace-format';
 import { exportTeam } from '../../../team-files/export/runnable-file';
 import { slugOf } from '../../../team-files/slug';
-import type { Context, Handlers, Prefixed } from '../../feature';
-import { newId } from '../../runs/commands';
-import type { Job } from './transfers';
+import type { Core } from '../../core';
+import type { Feature, Prefixed } from '../../feature';
+import { Teams } from '../../teams/teams';
+import { Transfers } from './transfers';
+
+type Parts = Pick<Core, 'store' | 'teams' | 'secrets' | 'runs' | 'notices' | 'threads'>;
 
 const IMPORTED = ' (imported)';
 
@@ -21,21 +25,11 @@ function noteOn(labels: string[]): string | undefined {
   return `The export leaves out ${counted(labels.length, 'secret')}: ${listed}.`;
 }
 
-/** A job that fails is over. */
-async function withJob<T>({ clerk }: Context, job: Job, work: (job: Job) => Promise<T>): Promise<T> {
-  try {
-    return await work(job);
-  } catch (error) {
-    await clerk.end(job);
-    throw error;
-  }
-}
-
 /**
  * The window shows a run under its team, so an imported run gets one: untrusted, and with an empty workspace of its
  * own. The paths in the trace are never used, since they could name a team that is trusted here, or any folder.
  */
-async function teamFor({ teams }: Context, pinned: Team): Promise<TeamDocument> {
+async function teamFor(teams: Teams, pinned: Team): Promise<TeamDocument> {
   const { workspace: _elsewhere, ...rest } = pinned;
   const team = { ...rest, name: pinned.name.endsWith(IMPORTED) ? pinned.name : pinned.name + IMPORTED };
   for (const { path, name } of await teams.list()) {
@@ -45,43 +39,53 @@ async function teamFor({ teams }: Context, pinned: Team): Promise<TeamDocument> 
   return teams.import('imported.team.yaml', exportTeam(team, 'yaml'));
 }
 
-export const traceFileCommands: Handlers<Prefixed<'export' | 'import'>> = {
-  async 'export.begin'(context, { run_id, format, content = false }) {
-    const { runtime, store, secrets, clerk } = context;
-    const run = runtime.summary(run_id);
-    const [start] = store.journal.events(run_id, 0, 1);
-    // What another's team refers to is not looked up in this machine's environment.
-    const known = secrets.known(start?.type === 'run_started' && !start.imported ? start : null);
-    const job = clerk.start();
-    const { team_name, labels } = await withJob(context, job, () =>
-      job.call('beginExport', { run, format, content, secrets: known }),
-    );
-    return {
-      job_id: job.id,
-      file_name: `${slugOf(team_name)}-${run_id}${TRACE_FILES[format].ending}`,
-      note: noteOn(labels),
-    };
-  },
+/** Exporting a run as a file, and importing one. */
+export function traceFiles({
+  store,
+  teams,
+  secrets,
+  runs,
+  notices,
+  threads,
+}: Parts): Feature<Prefixed<'export' | 'import'>> {
+  const transfers = new Transfers(threads);
+  return {
+    commands: {
+      async 'export.begin'({ run_id, format, content = false }) {
+        const run = runs.summary(run_id);
+        const start = store.journal.startOf(run_id);
+        // What another's team refers to is not looked up in this machine's environment.
+        const known = secrets.known(start.imported ? null : start);
+        const job_id = transfers.begin();
+        const { team_name, labels } = await transfers.with(job_id, ({ ask }) =>
+          ask('beginExport', { run, format, content, secrets: known }),
+        );
+        return {
+          job_id,
+          file_name: `${slugOf(team_name)}-${run_id}${TRACE_FILES[format].ending}`,
+          note: noteOn(labels),
+        };
+      },
 
-  'export.next': (context, { job_id }) =>
-    withJob(context, context.clerk.find(job_id), async (job) => {
-      const piece = await job.call('nextPiece');
-      if (piece === null) await context.clerk.end(job);
-      return piece;
-    }),
+      async 'export.next'({ job_id }) {
+        const piece = await transfers.with(job_id, ({ ask }) => ask('nextPiece'));
+        if (piece === null) await transfers.end(job_id);
+        return piece;
+      },
 
-  'import.begin': ({ clerk }) => ({ job_id: clerk.start().id }),
+      'import.begin': () => ({ job_id: transfers.begin() }),
+      'import.add': ({ job_id, text }) => transfers.with(job_id, ({ ask }) => ask('addPiece', text)),
 
-  'import.add': (context, { job_id, text }) =>
-    withJob(context, context.clerk.find(job_id), (job) => job.call('addPiece', text)),
-
-  'import.end': (context, { job_id }) =>
-    withJob(context, context.clerk.find(job_id), async (job) => {
-      const { path, workspace } = await teamFor(context, await job.call('endReading'));
-      const run_id = newId();
-      await job.call('store', run_id, { chat_id: newId(), team_path: path, workspace });
-      await context.clerk.end(job);
-      context.runtime.notices.runChanged(run_id);
-      return context.runtime.summary(run_id);
-    }),
-};
+      async 'import.end'({ job_id }) {
+        const runId = newId();
+        await transfers.with(job_id, async ({ ask }) => {
+          const { path, workspace } = await teamFor(teams, await ask('endReading'));
+          await ask('store', { runId, place: { chat_id: newId(), team_path: path, workspace } });
+        });
+        await transfers.end(job_id);
+        notices.runChanged(runId);
+        return runs.summary(runId);
+      },
+    },
+  };
+}

@@ -1,9 +1,9 @@
 import { version } from '../../../../package.json';
 import { fail } from '../../../domain/problem';
 import { Database } from '../../../journal/database';
-import { damaged } from '../../../journal/faults';
+import { journalIn } from '../../../journal/folder';
 import { storeImported } from '../../../journal/imports';
-import { JournalReader } from '../../../journal/reader';
+import { eventsOf } from '../../../journal/reader';
 import type { EventOf, RunEvent, RunSummary } from '../../../protocol/events/events';
 import { MAX } from '../../../protocol/limits';
 import type { Team } from '../../../protocol/team/team';
@@ -13,8 +13,7 @@ import { WRITERS } from '../../../trace/export';
 import type { Source } from '../../../trace/export/source';
 import { type ReadTrace, TraceReader } from '../../../trace/import';
 import { hasSecretName } from '../../../workspace/guards/secret-files';
-
-const EVENTS_PER_PAGE = 500;
+import type { ThreadParts } from '../../threads';
 
 interface Export extends Pick<Source, 'content'> {
   run: RunSummary;
@@ -22,88 +21,47 @@ interface Export extends Pick<Source, 'content'> {
   secrets: string[];
 }
 
-type Home = Pick<EventOf<'run_started'>, 'chat_id' | 'team_path' | 'workspace'>;
+type Place = Pick<EventOf<'run_started'>, 'chat_id' | 'team_path' | 'workspace'>;
 
-/** What a clerk's thread can do. It has a connection of its own to the journal. */
-export class Desk {
-  private opened?: Database;
-  private reader?: JournalReader;
-  private writing?: Iterator<string>;
-  private readonly reading = new TraceReader();
-  private read?: ReadTrace;
-
-  constructor(private readonly file: string) {}
-
-  /** Has SQLite read every page, and take the lock for writing. */
-  check(): { runs: number } {
-    const { database } = this;
-    const verdict = database.get<{ quick_check: string }>('PRAGMA quick_check(1)')?.quick_check;
-    if (verdict !== 'ok') throw damaged(this.file, String(verdict));
-    return (
-      database.transaction(() => database.get<{ runs: number }>('SELECT count(*) AS runs FROM runs')) ?? {
-        runs: 0,
+/** One export or import, on a thread of its own. */
+export function jobs({ home, journal }: ThreadParts) {
+  const reading = new TraceReader();
+  let writing: Iterator<string> | undefined;
+  let read: ReadTrace | undefined;
+  return {
+    /** A run that is going on is exported as far as `run.last_seq`. Gives the labels of the secrets that it holds. */
+    async beginExport({ run, format, content, secrets: known }: Export) {
+      const recorded = (): Iterable<RunEvent> => eventsOf(journal(), run);
+      const { secrets, clear } = await searchRun(recorded(), known, true, hasSecretName);
+      function* events(): Iterable<RunEvent> {
+        for (const event of recorded()) yield clear(event);
       }
-    );
-  }
+      writing = WRITERS[format]({ run, version, content, events })[Symbol.iterator]();
+      return { team_name: secrets.hideInText(run.team_name), labels: [...secrets.met.values()] };
+    },
 
-  /** A run that is going on is exported as far as `run.last_seq`. Gives the labels of the secrets that it holds. */
-  async beginExport({
-    run,
-    format,
-    content,
-    secrets: known,
-  }: Export): Promise<{ team_name: string; labels: string[] }> {
-    const reader = (this.reader = new JournalReader(this.file));
-    const stored = reader.run(run.run_id)?.id ?? 0;
-    function* recorded(): Iterable<RunEvent> {
-      for (let after = 0; after < run.last_seq; after += EVENTS_PER_PAGE) {
-        const upTo = Math.min(after + EVENTS_PER_PAGE, run.last_seq);
-        const page = reader.events(stored, after, upTo);
-        if (page.length < upTo - after)
-          fail('not_found', `Run ${run.run_id} was deleted, or lacks some events.`);
-        yield* page;
+    nextPiece(): string | null {
+      let piece = '';
+      while (piece.length < MAX.tracePieceChars) {
+        const next = writing?.next() ?? fail('internal', 'No export has begun.');
+        if (next.done) break;
+        piece += next.value;
       }
-    }
-    const { secrets, clear } = await searchRun(recorded(), known, true, hasSecretName);
-    function* events(): Iterable<RunEvent> {
-      for (const event of recorded()) yield clear(event);
-    }
-    this.writing = WRITERS[format]({ run, version, content, events })[Symbol.iterator]();
-    return { team_name: secrets.hideInText(run.team_name), labels: [...secrets.met.values()] };
-  }
+      return piece || null;
+    },
 
-  nextPiece(): string | null {
-    let piece = '';
-    while (piece.length < MAX.tracePieceChars) {
-      const next = this.writing?.next();
-      if (!next || next.done) break;
-      piece += next.value;
-    }
-    return piece || null;
-  }
+    addPiece: (text: string): null => (reading.add(text), null),
+    endReading: (): Team => (read = reading.end()).start.team,
 
-  addPiece(text: string): null {
-    this.reading.add(text);
-    return null;
-  }
-
-  endReading(): Team {
-    this.read = this.reading.end();
-    return this.read.start.team;
-  }
-
-  /** A fork's origin is dropped: it names a run and a chat of the machine that it came from. */
-  store(runId: string, home: Home): void {
-    const { run_id, start, rest } = this.read ?? fail('internal', 'No trace has been read.');
-    storeImported(this.database, runId, { ...start, ...home, fork: undefined, imported: { run_id } }, rest);
-  }
-
-  close(): void {
-    this.reader?.close();
-    this.opened?.close();
-  }
-
-  private get database(): Database {
-    return (this.opened ??= Database.open(this.file));
-  }
+    /** A fork's origin is dropped: it names a run and a chat of the machine that it came from. */
+    store({ runId, place }: { runId: string; place: Place }): void {
+      const { run_id, start, rest } = read ?? fail('internal', 'No trace has been read.');
+      const database = Database.open(journalIn(home));
+      try {
+        storeImported(database, runId, { ...start, ...place, fork: undefined, imported: { run_id } }, rest);
+      } finally {
+        database.close();
+      }
+    },
+  };
 }

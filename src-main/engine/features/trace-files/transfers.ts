@@ -1,75 +1,40 @@
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
-import { Worker } from 'node:worker_threads';
-import { ProblemError, fail, problem } from '../../../domain/problem';
-import type { Problem, Result } from '../../../protocol/problem';
-import type { Desk } from './jobs';
+import { fail } from '../../../domain/problem';
+import { type Jobs, Threads } from '../../threads';
+import type { jobs } from './jobs';
 
-/** A window that is reloaded never finishes its job, so past this many the oldest is ended. */
-const MAX_JOBS = 8;
+/** A window that is reloaded never finishes its transfer, so past this many the oldest is ended. */
+const MAX_OPEN = 8;
 
-/** One piece of long work on the journal, in a thread of its own. Its calls are answered in order. */
-export class Job {
-  readonly id = randomUUID();
-  private readonly waiting: ((result: Result<unknown>) => void)[] = [];
-  private ending?: Problem;
+type Transfer = Jobs<typeof jobs>;
 
-  constructor(private readonly worker: Worker) {
-    const end = (cause: Problem): void => {
-      this.ending ??= cause;
-      for (const answer of this.waiting.splice(0)) answer({ ok: false, problem: this.ending });
-    };
-    worker.on('message', (result: Result<unknown>) => this.waiting.shift()?.(result));
-    worker.on('error', (error) => end(problem('internal', `The work broke off: ${error.message}`)));
-    worker.on('exit', () => end(problem('cancelled', 'The work was ended before it was done.')));
+/** The exports and imports that are under way. Each takes several commands, and keeps a thread between them. */
+export class Transfers {
+  private readonly open = new Map<string, Transfer>();
+
+  constructor(private readonly threads: Threads) {}
+
+  begin(): string {
+    const [oldest] = this.open.keys();
+    if (oldest && this.open.size >= MAX_OPEN) void this.end(oldest);
+    const id = randomUUID();
+    this.open.set(id, this.threads.own('features/trace-files'));
+    return id;
   }
 
-  async call<Name extends keyof Desk>(
-    name: Name,
-    ...input: Parameters<Desk[Name]>
-  ): Promise<Awaited<ReturnType<Desk[Name]>>> {
-    if (this.ending) throw new ProblemError(this.ending);
-    this.worker.postMessage({ name, input });
-    const result = await new Promise<Result<unknown>>((answer) => this.waiting.push(answer));
-    if (!result.ok) throw new ProblemError(result.problem);
-    return result.value as Awaited<ReturnType<Desk[Name]>>;
+  /** A transfer whose work fails is over. */
+  async with<T>(id: string, work: (transfer: Transfer) => Promise<T>): Promise<T> {
+    const transfer =
+      this.open.get(id) ?? fail('not_found', 'That export or import has ended. Start it again.');
+    return work(transfer).catch(async (error: unknown) => {
+      await this.end(id);
+      throw error;
+    });
   }
 
-  async stop(): Promise<void> {
-    // The journal is closed first, since ending a thread would leave its connection open.
-    await this.call('close').catch(() => undefined);
-    await this.worker.terminate();
-  }
-}
-
-/** Keeps the reading of whole runs, and of the whole journal, off the main thread. */
-export class Clerk {
-  private readonly jobs = new Map<string, Job>();
-
-  constructor(
-    private readonly buildFolder: string,
-    private readonly home: string,
-  ) {}
-
-  start(): Job {
-    const [oldest] = this.jobs.values();
-    if (oldest && this.jobs.size >= MAX_JOBS) void this.end(oldest);
-    const workerData = join(this.home, 'journal.sqlite');
-    const job = new Job(new Worker(join(this.buildFolder, 'clerk.js'), { workerData, execArgv: [] }));
-    this.jobs.set(job.id, job);
-    return job;
-  }
-
-  find(id: string): Job {
-    return this.jobs.get(id) ?? fail('not_found', 'That export or import has ended. Start it again.');
-  }
-
-  async end(job: Job): Promise<void> {
-    this.jobs.delete(job.id);
-    await job.stop();
-  }
-
-  async close(): Promise<void> {
-    await Promise.all([...this.jobs.values()].map((job) => this.end(job)));
+  async end(id: string): Promise<void> {
+    const transfer = this.open.get(id);
+    this.open.delete(id);
+    await transfer?.close();
   }
 }

@@ -6,6 +6,7 @@ import type { Wait } from '../../../protocol/commands/runs';
 import type { EventSource } from '../../../protocol/events/event-source';
 import type { RunSummary } from '../../../protocol/events/events';
 import { MAX } from '../../../protocol/limits';
+import type { ThreadParts } from '../../threads';
 
 type Unended = Pick<RunSummary, 'run_id' | 'status' | 'last_seq'>;
 
@@ -37,12 +38,11 @@ async function readWait(
 }
 
 /** A run that cannot be read hides no other. Whoever opens it is told. */
-export async function readWaits(
-  { source }: { source: EventSource },
-  runs: Unended[],
-): Promise<Map<string, Wait | undefined>> {
+async function readWaits(source: EventSource, runs: Unended[]): Promise<Map<string, Wait | undefined>> {
   const waits = new Map<string, Wait | undefined>();
   for (const run of runs) waits.set(run.run_id, await readWait(source, run).catch(() => undefined));
   for (const runId of known.keys()) if (!waits.has(runId)) known.delete(runId);
   return waits;
 }
+
+export const jobs = ({ journal }: ThreadParts) => ({ read: (runs: Unended[]) => readWaits(journal(), runs) });

@@ -1,39 +1,36 @@
 import { z } from 'zod';
 import { compiled } from '../../../domain/compiled';
-import { fail, toProblem } from '../../../domain/problem';
+import { firstOf } from '../../../domain/first-of';
+import { fail, resultOf } from '../../../domain/problem';
 import { isWithAgent } from '../../../domain/run/task';
-import { CALLS, type CallName, type FrameOf } from '../../../protocol/frames/agent';
-import type { Result } from '../../../protocol/problem';
-import type { RegisteredAgent } from '../../agents/agent';
-import { outsideCalls } from '../../features/federation/calls';
-import { teamworkCalls } from '../../features/teamwork';
+import { CALLS, type FrameOf } from '../../../protocol/frames/agent';
+import type { AgentInstance } from '../../agents/instance';
 import type { AssignedTask } from '../assigned-task';
-import type { CallHandlers, CallServices } from './handlers';
+import type { CallServices, RunHooks } from '../hooks';
 import { messageCalls } from './messages';
 import { stepCalls } from './steps';
 
-const HANDLERS: CallHandlers<CallName> = { ...messageCalls, ...stepCalls, ...teamworkCalls, ...outsideCalls };
+const HANDLERS: RunHooks['calls'] = { ...messageCalls, ...stepCalls };
 
 /** Carries out an agent's call, and acknowledges it once what it did is in the journal. */
 export async function answerCall(
-  member: RegisteredAgent,
+  instance: AgentInstance,
   frame: FrameOf<'call'>,
-  posting: AssignedTask | undefined,
+  assigned: AssignedTask | undefined,
   services: CallServices,
 ): Promise<void> {
   // Bound now: a result must never reach the process that replaces this one.
-  const send = member.sender();
-  let result: Result<unknown>;
-  try {
-    if (!posting || !isWithAgent(posting.task)) fail('cancelled', 'This agent does not have that task.');
+  const send = instance.sender();
+  let result = await resultOf(() => {
+    if (!assigned || !isWithAgent(assigned.task)) fail('cancelled', 'This agent does not have that task.');
     const input = compiled(CALLS[frame.name]).safeParse(frame.input);
     if (!input.success) fail('bad_input', z.prettifyError(input.error));
-    result = { ok: true, value: await HANDLERS[frame.name](posting, input.data as never, services) };
-  } catch (error) {
-    result = { ok: false, problem: toProblem(error) };
-  }
+    const handler = HANDLERS?.[frame.name] ?? firstOf(services.hooks, ({ calls }) => calls?.[frame.name]);
+    if (!handler) fail('not_permitted', `This engine does not take ${frame.name}.`);
+    return handler(assigned, input.data as never, services) as unknown;
+  });
   const acknowledge = (): void => send({ type: 'result', id: frame.id, result });
-  if (posting?.run.broken) result = { ok: false, problem: posting.run.broken };
-  if (posting && !posting.run.broken) posting.run.afterCommit(acknowledge);
+  if (assigned?.run.broken) result = { ok: false, problem: assigned.run.broken };
+  if (assigned && !assigned.run.broken) assigned.run.afterCommit(acknowledge);
   else acknowledge();
 }

@@ -1,19 +1,19 @@
 import { derivedId, replyTo } from '../../../bus/ids';
+import { firstOf } from '../../../domain/first-of';
 import { compose, inform, isFinalReply, isRequest, isSuccess } from '../../../domain/messages';
 import { fold } from '../../../domain/names';
-import { fail } from '../../../domain/problem';
-import type { RunState } from '../../../domain/run/run-state';
+import { fail, refuseIf, toProblem } from '../../../domain/problem';
+import { type RunState, membersOf } from '../../../domain/run/run-state';
 import type { Task } from '../../../domain/run/task';
 import { isStandIn } from '../../../domain/team/agents';
 import type { Via } from '../../../protocol/events/events';
 import type { RequestStatus } from '../../../protocol/frames/agent';
 import { type Message, USER } from '../../../protocol/hiacp';
-import { findReceiver } from '../../features/federation/joining';
 import type { AssignedTask } from '../assigned-task';
+import type { CallHandlers, RunHooks } from '../hooks';
 import { conclude } from '../rules/flow';
-import { checkAbility, checkPermission, membersOf } from '../rules/permissions';
+import { checkAbility, checkPermission, resolveReceiver } from '../rules/permissions';
 import { vetRequest } from '../rules/settle';
-import { type CallHandlers, refuseIf } from './handlers';
 
 function requireOwnName({ task }: AssignedTask, { sender_id }: Message): void {
   if (sender_id !== task.agentId)
@@ -41,8 +41,8 @@ function ownRequest({ run, task }: AssignedTask, id: string): Task | undefined {
 }
 
 /** A message that wants no reply goes to the receiver's inbox. It may go along an edge, or back to the asker. */
-function tell(posting: AssignedTask, message: Message, step_id: string): void {
-  const { run, task } = posting;
+function tell(assigned: AssignedTask, message: Message, step_id: string): void {
+  const { run, task } = assigned;
   const { performative, receiver_id } = message;
   if (performative !== 'INFORM')
     fail('bad_input', `${performative} is only ever a reply. A task is answered by returning from it.`);
@@ -51,6 +51,23 @@ function tell(posting: AssignedTask, message: Message, step_id: string): void {
   const free = receiver_id === task.request.sender_id;
   if (!free) refuseIf(checkPermission(run.state, task.agentId, receiver_id, viaOf(run.state, message)));
   run.record({ type: 'message', message, via: 'delegate', task_id: task.id, step_id });
+}
+
+/** A teammate is found at once, so that an agent's messages keep their order. Only one outside takes a while. */
+function findReceiver(
+  assigned: AssignedTask,
+  hooks: RunHooks[],
+  name: string,
+  kind: 'delegate' | 'handoff',
+): string | Promise<string> {
+  try {
+    return resolveReceiver(assigned.run.state, assigned.task.agentId, name, kind);
+  } catch (error) {
+    const isUnknown = toProblem(error).code === 'unknown_agent';
+    const found = isUnknown && firstOf(hooks, (one) => one.findReceiver?.(assigned, name, error));
+    if (found) return found;
+    throw error;
+  }
 }
 
 function handOff({ run, task }: AssignedTask, message: Message, step_id: string): void {
@@ -70,9 +87,9 @@ export const messageCalls: CallHandlers<'accept' | 'reply' | 'send' | 'status' |
     return null;
   },
 
-  reply(posting, { message, inbox_read }) {
-    const { run, task } = posting;
-    requireOwnName(posting, message);
+  reply(assigned, { message, inbox_read }) {
+    const { run, task } = assigned;
+    requireOwnName(assigned, message);
     const fits = message.in_reply_to === task.id && message.receiver_id === task.request.sender_id;
     if (!fits || !isFinalReply(message) || run.state.wasSent(message.message_id)) {
       fail(
@@ -87,24 +104,24 @@ export const messageCalls: CallHandlers<'accept' | 'reply' | 'send' | 'status' |
     return 'sent';
   },
 
-  async send(posting, { step_id, handoff, wait, ...sent }, { outside }) {
-    const { run, task } = posting;
+  async send(assigned, { step_id, handoff, wait, ...sent }, { hooks }) {
+    const { run, task } = assigned;
     const { message_id, reply_by, in_reply_to } = sent.message;
-    requireOwnName(posting, sent.message);
+    requireOwnName(assigned, sent.message);
     if (in_reply_to !== undefined) fail('bad_input', 'A reply cannot be sent as a new message.');
     // A restarted agent repeats the id of what it sent before. The repeat is dropped, and the first one's reply given.
     if (!run.state.wasSent(message_id)) {
-      if (run.state.limit) await posting.stall(step_id);
+      if (run.state.limit) await assigned.stall(step_id);
       const outcome = task.steps.get(step_id)?.outcome;
       if (outcome?.kind === 'error') refuseIf(outcome.problem);
       const kind = handoff ? 'handoff' : 'delegate';
-      const found = findReceiver(posting, outside().directory, sent.message.receiver_id, kind);
+      const found = findReceiver(assigned, hooks, sent.message.receiver_id, kind);
       const receiver_id = typeof found === 'string' ? found : await found;
       const message = { ...sent.message, receiver_id };
       const timeout_seconds =
         sent.timeout_seconds ?? (reply_by ? (Date.parse(reply_by) - Date.now()) / 1000 : undefined);
-      if (handoff) handOff(posting, message, step_id);
-      else if (!isRequest(message)) tell(posting, message, step_id);
+      if (handoff) handOff(assigned, message, step_id);
+      else if (!isRequest(message)) tell(assigned, message, step_id);
       else
         run.record({
           type: 'message',
@@ -117,29 +134,29 @@ export const messageCalls: CallHandlers<'accept' | 'reply' | 'send' | 'status' |
     }
     // A request that the debugger holds has opened no task yet, so its sender stays at the send.
     if (isRequest(sent.message) && run.state.holds.has(message_id))
-      await posting.until(() => run.state.tasks.get(message_id));
-    const request = ownRequest(posting, message_id);
+      await assigned.until(() => run.state.tasks.get(message_id));
+    const request = ownRequest(assigned, message_id);
     // After a handoff there is nothing to come back to: the wait ends when the task is taken away.
-    if (handoff) await posting.until(() => undefined);
-    if (wait && request) await posting.until(() => request.reply ?? (request.timedOut || undefined));
+    if (handoff) await assigned.until(() => undefined);
+    if (wait && request) await assigned.until(() => request.reply ?? (request.timedOut || undefined));
     return statusOf(request);
   },
 
-  async status(posting, { request_id, wait_seconds }) {
-    const request = ownRequest(posting, request_id);
-    if (request && wait_seconds) await posting.until(() => request.reply, wait_seconds * 1000);
+  async status(assigned, { request_id, wait_seconds }) {
+    const request = ownRequest(assigned, request_id);
+    if (request && wait_seconds) await assigned.until(() => request.reply, wait_seconds * 1000);
     return statusOf(request);
   },
 
-  async resolve(posting, { names }, { outside }) {
-    const ids = names.map(async (name) => findReceiver(posting, outside().directory, name, 'delegate'));
+  async resolve(assigned, { names }, { hooks }) {
+    const ids = names.map(async (name) => findReceiver(assigned, hooks, name, 'delegate'));
     return [...new Set(await Promise.all(ids))];
   },
 
-  async broadcast(posting, { step_id, key, topic, payload }) {
-    const { run, task } = posting;
+  async broadcast(assigned, { step_id, key, topic, payload }) {
+    const { run, task } = assigned;
     const { state } = run;
-    if (state.limit) await posting.stall(step_id);
+    if (state.limit) await assigned.stall(step_id);
     refuseIf(checkAbility(state, task.agentId, 'broadcast'));
     const subscribers = membersOf(state)
       .filter(

@@ -3,6 +3,7 @@ import { isRequest } from '../../../domain/messages';
 import { problem } from '../../../domain/problem';
 import { isModelWait } from '../../../domain/run/model-wait';
 import type { RunState } from '../../../domain/run/run-state';
+import { outerStepOf } from '../../../domain/run/step-ids';
 import { type Task, isWithAgent, openSteps } from '../../../domain/run/task';
 import type { EventBody, Worked } from '../../../protocol/events/events';
 import type { Step } from '../../../protocol/events/step';
@@ -39,7 +40,7 @@ function activitiesOf(state: RunState): Map<Task, Activity> {
     const held = heldSteps.get(task.id);
     const isWaiting = ({ id }: Step): boolean =>
       children.some(({ parentStepId }) => parentStepId === id) ||
-      steps.some((inner) => inner.id.startsWith(`${id}/`));
+      steps.some((inner) => outerStepOf(inner.id) === id);
     const own = steps.flatMap((step): Activity[] => {
       if ((step.approval && !step.approval.decision) || held?.has(step.id)) return ['person'];
       if (step.queued || isModelWait(step.input)) return ['slot'];

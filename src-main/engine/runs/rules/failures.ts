@@ -2,6 +2,7 @@
 import { isSuccess, problemOf, textOf } from '../../../domain/messages';
 import { problem } from '../../../domain/problem';
 import type { RunState } from '../../../domain/run/run-state';
+import { outerStepOf } from '../../../domain/run/step-ids';
 import { type Task, chainOf } from '../../../domain/run/task';
 import { clipped } from '../../../domain/words/figures';
 import type { BodyOf, Via } from '../../../protocol/events/events';
@@ -92,7 +93,7 @@ function unheardBy(state: RunState, task: Task): [string, Task[]][] {
   const hadToAsk =
     WHOLE_TASKS.includes(task.via) &&
     task.request.performative === 'DELEGATE_TASK' &&
-    [...task.steps.values()].some(({ id, input }) => input?.kind === 'model' && !id.includes('/'));
+    [...task.steps.values()].some(({ id, input }) => input?.kind === 'model' && !outerStepOf(id));
   return [...new Set(required.map(({ to }) => to))].flatMap((id): [string, Task[]][] => {
     const requests = sent.filter(({ agentId }) => agentId === id);
     const mayAnswer = requests.some((one) => succeeded(one) || (!one.reply && !one.timedOut));

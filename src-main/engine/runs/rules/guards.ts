@@ -3,13 +3,14 @@ import { asText } from '../../../domain/messages';
 import { problem } from '../../../domain/problem';
 import { isRecord } from '../../../domain/record';
 import type { RunState } from '../../../domain/run/run-state';
+import { type Ask, askOf, isLike } from '../../../domain/run/same-call';
 import { type Task, chainOf } from '../../../domain/run/task';
 import { limitsOf } from '../../../domain/team/agents';
 import { counted } from '../../../domain/words/figures';
 import type { EventBody } from '../../../protocol/events/events';
 import type { ToolInput } from '../../../protocol/events/step';
 import type { Problem, ProblemCode } from '../../../protocol/problem';
-import { type Ask, type Call, type Progress, askOf, isLike, progressOf } from './progress';
+import { type Call, type Progress, progressOf } from './progress';
 
 const SAME_CALLS_ALLOWED = 2;
 const SIMILAR_CALLS_ALLOWED = 4;

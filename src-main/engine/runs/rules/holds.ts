@@ -3,6 +3,7 @@
 import { isFinalReply, isRequest, isSuccess, problemOf } from '../../../domain/messages';
 import type { RunState } from '../../../domain/run/run-state';
 import { type Hold, type Task, isWithAgent } from '../../../domain/run/task';
+import { breakpointKey } from '../../../domain/words/debugger';
 import type { Breakpoint } from '../../../protocol/events/debug';
 import type { BodyOf, EventBody, Via } from '../../../protocol/events/events';
 import { type Message, USER } from '../../../protocol/hiacp';
@@ -107,4 +108,12 @@ export function endByHand(state: RunState, task: Task): EventBody | undefined {
 /** A person chose this request's receiver, so it needs no edge. */
 export function wasRedirected(state: RunState, task: Task): boolean {
   return state.holds.get(task.id)?.release?.fate === 'redirected';
+}
+
+/** Nothing, where the run has these already or the caller names none. */
+export function setBreakpoints(state: RunState, breakpoints: Breakpoint[] | undefined): EventBody[] {
+  const keys = (points: Breakpoint[]): string => points.map(breakpointKey).toSorted().join();
+  return !breakpoints || keys(breakpoints) === keys(state.breakpoints)
+    ? []
+    : [{ type: 'breakpoints_set', breakpoints }];
 }

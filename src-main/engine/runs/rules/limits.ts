@@ -2,6 +2,7 @@
 import { isCheckChat } from '../../../domain/checks';
 import { problem } from '../../../domain/problem';
 import type { RunState } from '../../../domain/run/run-state';
+import { outerStepOf } from '../../../domain/run/step-ids';
 import type { Task } from '../../../domain/run/task';
 import { dollars } from '../../../domain/run/usage';
 import { limitsOf } from '../../../domain/team/agents';
@@ -27,7 +28,7 @@ export function allowedBy(state: RunState, limit: RunLimit, task?: Task): number
 function roundsOf(state: RunState, task: Task): { used: number; open: boolean } {
   let [used, open] = [0, false];
   for (const { id, input, outcome } of task.steps.values()) {
-    if (id.includes('/')) continue;
+    if (outerStepOf(id)) continue;
     if (input?.kind === 'tool' && (input.skill || !input.by_engine)) open = false;
     else if (outcome?.kind === 'reply' && !open) [used, open] = [used + 1, true];
   }
@@ -51,7 +52,7 @@ export function checkModelCall(state: RunState, task: Task, stepId: string): Eve
   if (state.cost >= cost) return runReached('max_cost', `${dollars(cost)} of model use`);
   if (state.inputTokens + state.outputTokens >= tokens)
     return runReached('max_tokens', counted(tokens, 'token'));
-  if (stepId.includes('/')) return undefined;
+  if (outerStepOf(stepId)) return undefined;
   const { used, open } = roundsOf(state, task);
   const rounds = allowedBy(state, 'max_rounds', task);
   if (open || used < rounds) return undefined;

@@ -1,18 +1,13 @@
 // Edges are permissions. These rules hold whatever a model was told or a skill tries.
 import { listAgents, resolveAgent } from '../../../domain/names';
 import { ProblemError, problem } from '../../../domain/problem';
-import type { RunState } from '../../../domain/run/run-state';
+import { type RunState, membersOf } from '../../../domain/run/run-state';
 import { hasAbility, isStandIn } from '../../../domain/team/agents';
 import { innerId, subteamOf } from '../../../domain/team/subteams';
 import type { Via } from '../../../protocol/events/events';
 import { USER } from '../../../protocol/hiacp';
 import type { Problem } from '../../../protocol/problem';
 import type { Ability, Agent } from '../../../protocol/team/team';
-
-/** The team's own agents: not the short-lived helpers, nor the stand-ins that joined for those of other teams. */
-export function membersOf(state: RunState): Agent[] {
-  return [...state.agents.values()].filter(({ id }) => !state.helpers.has(id) && !state.outsiders.has(id));
-}
 
 export function reachable(state: RunState, agentId: string, kind: 'delegate' | 'handoff'): Agent[] {
   const ids = new Set(state.edgesFrom(agentId, kind).map(({ to }) => to));

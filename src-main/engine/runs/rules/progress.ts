@@ -1,8 +1,8 @@
 // What each of a task's tool calls brought that the task did not have. The loop guards decide from this.
 import { asText } from '../../../domain/messages';
-import { fold } from '../../../domain/names';
 import { isRecord } from '../../../domain/record';
-import { type Gist, gistOf, rewords } from '../../../domain/run/rewording';
+import { type Ask, askOf, isLike } from '../../../domain/run/same-call';
+import { outerStepOf } from '../../../domain/run/step-ids';
 import type { Task } from '../../../domain/run/task';
 import type { Step, StepOutcome, ToolInput } from '../../../protocol/events/step';
 
@@ -10,17 +10,6 @@ import type { Step, StepOutcome, ToolInput } from '../../../protocol/events/step
 const ROUNDS_KEPT = 60;
 /** Timings differ each time that a command runs, and say nothing new. */
 const TIMINGS = /\b\d{1,9}(?:\.\d{1,9})? ?(?:ms|s|secs?|seconds)\b|\b\d\d:\d\d:\d\d(?:\.\d{1,9})?/g;
-
-/** What a call asks, apart from its result. */
-export interface Ask {
-  tool: string;
-  /** The tool, with the teammate if it asks one. */
-  target: string;
-  /** Equal for calls that are the same. */
-  signature: string;
-  /** Of a request to a teammate, or of a search in words. */
-  gist?: Gist;
-}
 
 interface Facts extends Ask {
   seq: number;
@@ -45,28 +34,6 @@ export interface Call extends Facts {
   informed: boolean;
   /** The same skill call as before gave a result that it had never given. */
   polled: boolean;
-}
-
-export function askOf({ name, arguments: given }: ToolInput): Ask {
-  const all: Record<string, unknown> = isRecord(given) ? given : { '': given };
-  const { timeout: _, target_agent_id, ...rest } = all;
-  const target = target_agent_id === undefined ? name : `${name} ${fold(asText(target_agent_id))}`;
-  const fields = Object.entries(rest).map(([key, value]) => `${key}=${asText(value).trim()}`);
-  const inWords = target_agent_id !== undefined || ('query' in rest && asText(rest.query).includes(' '));
-  return {
-    tool: name,
-    target,
-    signature: [target, ...fields.toSorted()].join('\n'),
-    gist: inWords ? gistOf(Object.values(rest).map(asText).join(' ')) : undefined,
-  };
-}
-
-export function isLike(later: Ask, earlier: Ask): boolean {
-  if (later.target !== earlier.target) return false;
-  return (
-    later.signature === earlier.signature ||
-    (!!later.gist && !!earlier.gist && rewords(later.gist, earlier.gist))
-  );
 }
 
 function answerOf(outcome: StepOutcome): { answer: string; failed: boolean } {
@@ -123,7 +90,7 @@ export function progressOf(task: Task): Progress {
   let compactions = 0;
   for (const step of task.steps.values()) {
     const { id, input, outcome } = step;
-    if (input?.kind === 'model' && !id.includes('/')) made.push([]);
+    if (input?.kind === 'model' && !outerStepOf(id)) made.push([]);
     if (input?.kind !== 'tool' || !outcome) continue;
     if (!input.by_engine) made.at(-1)?.push([step, input, outcome, compactions]);
     else if (!input.skill) compactions += 1;

@@ -5,7 +5,7 @@ import { describeProblem } from '../../../domain/problem';
 import { skillsOf } from '../../../domain/team/agents';
 import { AgentSetup } from '../../../engine/agents/agent-setup';
 import { Secrets } from '../../../engine/agents/secrets';
-import { Upkeep } from '../../../engine/features/storage/maintenance';
+import { Maintenance } from '../../../engine/maintenance';
 import { realPath } from '../../../engine/teams/teams';
 import { Gateway } from '../../../models/embedded/gateway';
 import { serversOf } from '../../../models/pool';
@@ -39,23 +39,23 @@ export async function equip(
   { buildFolder, own, workspace, log }: EquipOptions,
 ): Promise<Equipment> {
   if (workspace !== undefined) refuseMistyped(resolve(workspace), dataFolder());
-  const upkeep = new Upkeep(dataFolder(), buildFolder);
-  const store = await upkeep.openStore();
+  const maintenance = new Maintenance(dataFolder(), buildFolder);
+  const store = await maintenance.openStore();
   const home = realPath(dataFolder());
   const embedded = await Gateway.open(join(home, 'models'), join(buildFolder, 'model-worker.js'));
   const skills = new AgentSkills({ buildFolder, log });
   const lister = createSkillRunner({ buildFolder, log });
   const close = async (): Promise<void> => void (await Promise.all([skills.close(), embedded.close()]));
   try {
-    const outfitter = new AgentSetup(home, store, new Secrets(), embedded.endpoint);
+    const agentSetup = new AgentSetup(home, store, new Secrets(), embedded.endpoint, []);
     // First, so that its key is among the secrets that are kept from leaving.
-    const model = outfitter.modelFor(store.preferences.settings().default_model, team, described);
+    const model = agentSetup.modelFor(store.preferences.settings().default_model, team, described);
     const place = {
       team,
       team_path: path,
       workspace: resolve(workspace ?? join(dirname(path), 'workspace')),
     };
-    const access = outfitter.skillsFor(place, described);
+    const access = agentSetup.skillsFor(place, described);
 
     const folder = { ...access.setup, folders: access.setup.folders.slice(0, 1), mcp_servers: {} };
     const found = await lister.list(folder);
@@ -82,7 +82,7 @@ export async function equip(
     await close();
     throw error;
   } finally {
-    await Promise.all([lister.close(), upkeep.close()]);
+    await Promise.all([lister.close(), maintenance.close()]);
     store.close();
   }
 }

@@ -1,5 +1,5 @@
-import type { Notice } from '../../protocol/api';
-import type { Delta } from '../../protocol/events/events';
+import type { Notice } from '../protocol/api';
+import type { Delta } from '../protocol/events/events';
 
 /** About two frames: quick to the eye, and a bound on how often a busy run wakes a window. */
 const BATCH_MS = 30;

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
-import { ProblemError, problem, toProblem } from '../../../domain/problem';
+import { ProblemError, problem, resultOf } from '../../../domain/problem';
 import type { SkillTrial } from '../../../protocol/api';
 import type { LogLine } from '../../../protocol/frames/registry';
 import type { SkillCatalog, SkillSetup } from '../../../protocol/team/skill';
@@ -47,10 +47,7 @@ export class SkillFolders {
     );
     const timer = setTimeout(() => trial.controller.abort(tooLong), TRIAL_SECONDS * 1000);
     const started = performance.now();
-    const outcome = await work(this.runner, trial.controller.signal).then(
-      (value): SkillTrial['outcome'] => ({ ok: true, value }),
-      (error: unknown): SkillTrial['outcome'] => ({ ok: false, problem: toProblem(error, 'skill_failed') }),
-    );
+    const outcome = await resultOf(() => work(this.runner, trial.controller.signal), 'skill_failed');
     clearTimeout(timer);
     // What a skill prints comes through another pipe than its result.
     await breathe();

@@ -1,19 +1,14 @@
-// The entry of a thread that does one job on the journal.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { parentPort, workerData } from 'node:worker_threads';
-import { problem, toProblem } from '../../../domain/problem';
-import { reclaim } from '../../../journal/deletion';
-import { provide } from '../../../journal/folder';
-import { type EndRun, repair } from '../../../journal/repair';
-import { upgrade } from '../../../journal/upgrade';
-import type { RunEvent } from '../../../protocol/events/events';
-import type { Result } from '../../../protocol/problem';
-import { stopRun } from '../../runs/rules/guards';
-import { Run } from '../../runs/run';
-import type { Order } from './maintenance';
-
-const { job, home, stop }: Order = workerData;
+import { problem } from '../../domain/problem';
+import { reclaim } from '../../journal/deletion';
+import { provide } from '../../journal/folder';
+import { type EndRun, repair } from '../../journal/repair';
+import { upgrade } from '../../journal/upgrade';
+import type { RunEvent } from '../../protocol/events/events';
+import { stopRun } from '../runs/rules/guards';
+import { Run } from '../runs/run';
+import type { ThreadParts } from '../threads';
 
 /** The engine's own rules do it, so that every open request still gets its one ending. */
 const endRun: EndRun = (state) => {
@@ -33,9 +28,9 @@ const endRun: EndRun = (state) => {
   return ending;
 };
 
-const JOBS: Record<Order['job'], () => unknown> = {
+export const jobs = ({ home }: ThreadParts) => ({
   upgrade: () => upgrade(home),
-  reclaim() {
+  reclaim(stop: Int32Array) {
     reclaim(home, (ms) => Atomics.wait(stop, 0, 0, ms) === 'timed-out');
     provide(home);
   },
@@ -45,12 +40,4 @@ const JOBS: Record<Order['job'], () => unknown> = {
     if (!report.sound) rmSync(join(home, 'outlines'), { recursive: true, force: true });
     return report;
   },
-};
-
-let result: Result<unknown>;
-try {
-  result = { ok: true, value: await JOBS[job]() };
-} catch (error) {
-  result = { ok: false, problem: toProblem(error) };
-}
-parentPort?.postMessage(result);
+});

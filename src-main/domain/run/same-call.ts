@@ -1,5 +1,9 @@
 // Tells a request that is only reworded from one that asks for something else. It errs towards "something else":
 // one word of substance that the earlier request lacked, or one other number, is enough.
+import type { ToolInput } from '../../protocol/events/step';
+import { asText } from '../messages';
+import { fold } from '../names';
+import { isRecord } from '../record';
 
 /** Words that rewording adds and drops. In another language, only case, order and punctuation are seen through. */
 const FILLERS = new Set(
@@ -33,5 +37,38 @@ export function rewords(later: Gist, earlier: Gist): boolean {
     later.numbers === earlier.numbers &&
     later.words.size * 2 >= earlier.words.size &&
     [...later.words].every((word) => earlier.words.has(word))
+  );
+}
+
+/** What a call asks, apart from its result. */
+export interface Ask {
+  tool: string;
+  /** The tool, with the teammate if it asks one. */
+  target: string;
+  /** Equal for calls that are the same. */
+  signature: string;
+  /** Of a request to a teammate, or of a search in words. */
+  gist?: Gist;
+}
+
+export function askOf({ name, arguments: given }: Pick<ToolInput, 'name' | 'arguments'>): Ask {
+  const all: Record<string, unknown> = isRecord(given) ? given : { '': given };
+  const { timeout: _, target_agent_id, ...rest } = all;
+  const target = target_agent_id === undefined ? name : `${name} ${fold(asText(target_agent_id))}`;
+  const fields = Object.entries(rest).map(([key, value]) => `${key}=${asText(value).trim()}`);
+  const inWords = target_agent_id !== undefined || ('query' in rest && asText(rest.query).includes(' '));
+  return {
+    tool: name,
+    target,
+    signature: [target, ...fields.toSorted()].join('\n'),
+    gist: inWords ? gistOf(Object.values(rest).map(asText).join(' ')) : undefined,
+  };
+}
+
+export function isLike(later: Ask, earlier: Ask): boolean {
+  if (later.target !== earlier.target) return false;
+  return (
+    later.signature === earlier.signature ||
+    (!!later.gist && !!earlier.gist && rewords(later.gist, earlier.gist))
   );
 }

@@ -6,8 +6,16 @@ import { withRetries } from '../../../models/retry';
 import type { SearchQuery, SearchResult } from '../../../protocol/frames/registry';
 import type { ResolvedModel } from '../../../protocol/team/model';
 import type { AgentRegistry } from '../../agents/registry';
+import type { Core } from '../../core';
+import type { Feature } from '../../feature';
+import { AssignedTask } from '../../runs/assigned-task';
 import { reachable } from '../../runs/rules/permissions';
 import { type Embed, type Listing, searchAgents } from './search';
+
+interface Parts extends Pick<Core, 'store' | 'teams' | 'agentSetup' | 'agents' | 'openTeam'> {
+  /** The agents outside the team that a search by this task may find. */
+  publicListings(assigned: AssignedTask): Promise<Listing[]>;
+}
 
 const TIMED_OUT_RECENTLY_MS = 60_000;
 /** A search can match words, so it does not wait long for a busy server. */
@@ -15,7 +23,7 @@ const EMBED_WAIT_MS = 10_000;
 const MAX_CACHED_VECTORS = 10_000;
 
 /** Those whom a task's agent may ask, less those who wait for it and those who have just let a request time out. */
-export function worthAsking(state: RunState, task: Task, now: number): Set<string> {
+function worthAsking(state: RunState, task: Task, now: number): Set<string> {
   const ids = new Set(reachable(state, task.agentId, 'delegate').map(({ id }) => id));
   for (const { agentId } of chainOf(task)) ids.delete(agentId);
   for (const { agentId, timedOut, held, reply, endedAt } of state.tasks.values()) {
@@ -29,10 +37,10 @@ export function worthAsking(state: RunState, task: Task, now: number): Set<strin
 }
 
 /** Searches a team's registered agents. */
-export class Discovery {
+class Discovery {
   private readonly vectors = new Map<string, number[]>();
 
-  constructor(private readonly crew: AgentRegistry) {}
+  constructor(private readonly agents: AgentRegistry) {}
 
   async search(
     team: string,
@@ -41,8 +49,8 @@ export class Discovery {
     among?: Set<string>,
     outsiders: Listing[] = [],
   ): Promise<SearchResult> {
-    const entries = (await this.crew.registered(team))
-      .map((member) => member.entry())
+    const entries = (await this.agents.registered(team))
+      .map((instance) => instance.entry())
       .filter(
         ({ status, parent, agent_id }) => status === 'online' && !parent && (among?.has(agent_id) ?? true),
       );
@@ -65,4 +73,36 @@ export class Discovery {
       return texts.map((text) => known.get(text) ?? []);
     };
   }
+}
+
+export function discovery({
+  store,
+  teams,
+  agentSetup,
+  agents,
+  openTeam,
+  publicListings,
+}: Parts): Feature<'registry.search'> {
+  const registry = new Discovery(agents);
+  return {
+    commands: {
+      async 'registry.search'({ team_path, ...query }) {
+        const { team, path } = await teams.readTrusted(team_path);
+        return registry.search(
+          path,
+          query,
+          agentSetup.modelFor(store.preferences.settings().default_model, team),
+        );
+      },
+    },
+    calls: {
+      async search(assigned, query) {
+        const { run, task, brief } = assigned;
+        const { team_path } = run.state.start;
+        await openTeam.admitNewcomers(team_path);
+        const among = worthAsking(run.state, task, Date.now());
+        return registry.search(team_path, query, brief.model, among, await publicListings(assigned));
+      },
+    },
+  };
 }

@@ -6,13 +6,12 @@ import { asText, contentTypeOf, failure, inform, isRequest } from '../../../doma
 import { resolveAgent } from '../../../domain/names';
 import { ProblemError, fail, problem } from '../../../domain/problem';
 import { MAIN_FIELD, editableText, withText } from '../../../domain/run/message-edit';
-import type { RunState } from '../../../domain/run/run-state';
+import { type RunState, membersOf } from '../../../domain/run/run-state';
 import type { Intervention } from '../../../protocol/events/debug';
 import type { BodyOf } from '../../../protocol/events/events';
 import type { Message } from '../../../protocol/hiacp';
 import { MAX } from '../../../protocol/limits';
-import { released } from './holds';
-import { membersOf } from './permissions';
+import { released } from '../../runs/rules/holds';
 
 type Send = Extract<Intervention, { action: 'send' }>;
 

@@ -1,66 +1,13 @@
-import type { Hub, Peer } from '../../bus/hub';
+import type { Peer } from '../../bus/hub';
 import { nameOf } from '../../domain/team/agents';
-import type { ModelSlots } from '../../models/slots';
-import type { AgentFrame, EngineFrame, FrameOf, SkillAccess } from '../../protocol/frames/agent';
-import type { AgentStatus, Capability, LogLine, RegistryEntry } from '../../protocol/frames/registry';
+import type { AgentFrame, EngineFrame, FrameOf } from '../../protocol/frames/agent';
+import type { AgentStatus, Capability, RegistryEntry } from '../../protocol/frames/registry';
 import type { Result } from '../../protocol/problem';
-import type { ResolvedModel } from '../../protocol/team/model';
-import type { Agent } from '../../protocol/team/team';
-import { type Program, Supervised, type Timings } from '../../supervisor/supervised';
-
-/** One process that a run, or the open team, needs. */
-export interface AgentSpec {
-  team: string;
-  agent: Agent;
-  replica: number;
-  skills: SkillAccess;
-  /** For a helper, which belongs to one run. */
-  helper?: { run_id: string; parent: string };
-}
-
-export interface AgentHost {
-  hub: Hub;
-  agentProgram: Program;
-  timings: Timings;
-  /** Its registry entry changed. */
-  changed(member: RegisteredAgent): void;
-  /** It can be given tasks, for the first time or again; or it is not to be waited for. */
-  online(member: RegisteredAgent): void;
-  /** Its process has ended, and with it all that it was doing. */
-  lost(member: RegisteredAgent, reason: string): void;
-  /** It has long been out of reach, but may come back with all that it was doing. */
-  silent(member: RegisteredAgent): void;
-  hide<T>(value: T): T;
-  work(member: RegisteredAgent, frame: FrameOf<'call' | 'delta'>): void;
-  log(member: RegisteredAgent, level: LogLine['level'], text: string): void;
-}
-
-/** Whoever fills a post, as the engine knows it. */
-export interface RegisteredAgent {
-  post: AgentSpec;
-  status: AgentStatus;
-  load: number;
-  /** Whether it is about to say what it can do, so that a search should wait a moment. */
-  readonly isRegistering: boolean;
-  /** Whether it may be told what the team did in earlier turns. That does not leave the machine. */
-  readonly mayKnowWork: boolean;
-  /** Where its model calls wait in line, if it brings its own model. */
-  readonly modelQueue?: {
-    slots?: ModelSlots;
-    model: Pick<ResolvedModel, 'base_url' | 'pool' | 'concurrency'>;
-  };
-  entry(): RegistryEntry;
-  send(frame: EngineFrame): void;
-  /** Sends to the present process alone, and to nobody once that has ended. */
-  sender(): (frame: EngineFrame) => void;
-  reassign(post: AgentSpec): void;
-  /** Has the agent load its skills and register again. */
-  configure(): void;
-  stop(): Promise<void>;
-}
+import { Supervised } from '../../supervisor/supervised';
+import type { AgentHost, AgentInstance, AgentSpec } from './instance';
 
 /** An agent process that the engine starts: supervised, admitted to the bus under its own id, and registered. */
-export class LocalAgent implements RegisteredAgent {
+export class LocalAgent implements AgentInstance {
   readonly mayKnowWork = true;
   status: AgentStatus = 'starting';
   load = 0;
@@ -74,14 +21,14 @@ export class LocalAgent implements RegisteredAgent {
   private readonly process: Supervised;
 
   constructor(
-    public post: AgentSpec,
+    public spec: AgentSpec,
     private readonly host: AgentHost,
   ) {
     const owner = {
       admit: () => {
         this.peer = host.hub.admit((frame) => this.receive(frame));
         this.configure();
-        return { endpoint: host.hub.endpoint, key: this.peer.key, agent_id: post.agent.id };
+        return { endpoint: host.hub.endpoint, key: this.peer.key, agent_id: spec.agent.id };
       },
       late: () => {
         host.log(this, 'warn', 'Heartbeats are late.');
@@ -95,7 +42,7 @@ export class LocalAgent implements RegisteredAgent {
       },
       output: (line: string) => host.log(this, 'info', line),
     };
-    this.process = new Supervised(host.agentProgram, post.agent.id, owner, host.timings);
+    this.process = new Supervised(host.agentProgram, spec.agent.id, owner, host.timings);
     this.process.start();
   }
 
@@ -107,7 +54,7 @@ export class LocalAgent implements RegisteredAgent {
   }
 
   entry(): RegistryEntry {
-    const { team, agent, replica, helper } = this.post;
+    const { team, agent, replica, helper } = this.spec;
     const { status, load, restarts } = this;
     const identity = { agent_id: agent.id, replica, name: nameOf(agent), team, parent: helper?.parent };
     return {
@@ -130,11 +77,11 @@ export class LocalAgent implements RegisteredAgent {
     return (frame) => peer?.send(frame);
   }
 
-  reassign(post: AgentSpec): void {
+  reassign(spec: AgentSpec): void {
     const essence = ({ agent, skills }: AgentSpec): string =>
       JSON.stringify([{ ...agent, position: null }, skills.setup, skills.unavailable]);
-    const changed = essence(post) !== essence(this.post);
-    this.post = post;
+    const changed = essence(spec) !== essence(this.spec);
+    this.spec = spec;
     if (changed) this.configure();
   }
 
@@ -142,8 +89,8 @@ export class LocalAgent implements RegisteredAgent {
     this.send({
       type: 'configure',
       revision: ++this.revision,
-      agent: this.post.agent,
-      skills: this.post.skills,
+      agent: this.spec.agent,
+      skills: this.spec.skills,
     });
   }
 
@@ -177,7 +124,7 @@ export class LocalAgent implements RegisteredAgent {
   }
 
   private register({ agent_id, revision, address, capabilities }: FrameOf<'register'>): void {
-    if (agent_id !== this.post.agent.id)
+    if (agent_id !== this.spec.agent.id)
       return this.host.log(this, 'error', `It tried to register as "${agent_id}", and was refused.`);
     if (revision < this.registeredRevision) return;
     if (this.status !== 'online') this.host.log(this, 'info', `Online as process ${this.process.pid}.`);

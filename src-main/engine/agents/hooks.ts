@@ -1,0 +1,11 @@
+import type { SkillSetup } from '../../protocol/team/skill';
+import type { AgentHost, AgentInstance, AgentSpec } from './instance';
+import type { TeamPlace } from './team-place';
+
+/** What a feature can add to how agents are set up. */
+export interface AgentHooks {
+  /** Gives the fields that it adds or changes. */
+  skillSetup?(setup: SkillSetup, place: TeamPlace): Partial<SkillSetup>;
+  /** For an agent that is not a process of this host's. */
+  createInstance?(spec: AgentSpec, host: AgentHost): AgentInstance | undefined;
+}

@@ -1,0 +1,27 @@
+import type { Core } from '../../core';
+import { type Feature, type Prefixed, withParts } from '../../feature';
+import type { Copies } from '../changes';
+import { AttachmentFolders } from './folders';
+import { attachmentCommands } from './results';
+import { uploadCommands } from './uploads';
+
+interface Parts extends Pick<Core, 'home' | 'store' | 'teams' | 'runs' | 'agentSetup'> {
+  copies: Copies;
+}
+
+/** The files that the user attaches to a message, and those that a run hands back. */
+export function attachments(parts: Parts) {
+  const folders = new AttachmentFolders(parts.home);
+  const feature: Feature<Prefixed<'attachment'> | 'chat.attach'> = {
+    commands: {
+      ...withParts(parts, attachmentCommands),
+      ...withParts({ ...parts, folders }, uploadCommands),
+    },
+    skillSetup: (_, { chat_id }) => ({
+      attachments: chat_id === undefined ? undefined : folders.of(chat_id),
+    }),
+    atStart: ({ visit, chat_id, prompt }) => void (visit || folders.shareNamedIn(chat_id, prompt)),
+    runsDeleted: () => folders.sweep((chat_id) => parts.store.journal.list({ chat_id, limit: 1 }).length > 0),
+  };
+  return { ...feature, folders };
+}

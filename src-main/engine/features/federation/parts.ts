@@ -1,0 +1,9 @@
+import type { Api } from '../../../protocol/api';
+import type { Core } from '../../core';
+
+export interface Parts extends Pick<
+  Core,
+  'store' | 'teams' | 'secrets' | 'runs' | 'starter' | 'steering' | 'notices'
+> {
+  api: Api;
+}

@@ -1,0 +1,69 @@
+// The list of features. Each is handed the parts that its own `Parts` type names, and no others.
+import type { Api } from '../../protocol/api';
+import type { Core } from '../core';
+import type { Feature } from '../feature';
+import { Maintenance } from '../maintenance';
+import { attachments } from './attachments';
+import { changes } from './changes';
+import { checks } from './checks';
+import { debugging } from './debugger';
+import { describing } from './describe';
+import { discovery } from './discovery';
+import { doctor } from './doctor';
+import { exchange } from './exchange';
+import { federation } from './federation';
+import { forks } from './forks';
+import { mcpServer } from './mcp-server';
+import { models } from './models';
+import { privacy } from './privacy';
+import { remoteAgents } from './remote-agents';
+import { secrets } from './secrets';
+import { skills } from './skills';
+import { askTeams } from './starter';
+import { storage } from './storage';
+import { subteams } from './subteams';
+import { teamwork } from './teamwork';
+import { timeline } from './timeline';
+import { traceFiles } from './trace-files';
+import { waits } from './waits';
+
+interface Parts extends Core {
+  /** The engine's own commands, as any host has them. */
+  api: Api;
+  maintenance: Maintenance;
+  /** Filled once all are made. */
+  features: Feature[];
+}
+
+export function createFeatures(parts: Parts) {
+  const { copies, ...withChanges } = changes(parts);
+  const { folders, ...withAttachments } = attachments({ ...parts, copies });
+  const { skillFolders, ...withSkills } = skills(parts);
+  const { publicListings, ...withFederation } = federation(parts);
+  // Hooks are called in this order, so those that may refuse come first.
+  return [
+    remoteAgents(parts),
+    withFederation,
+    privacy(parts),
+    withChanges,
+    withAttachments,
+    withSkills,
+    askTeams(parts),
+    checks({ ...parts, copies }),
+    debugging(parts),
+    describing(parts),
+    discovery({ ...parts, publicListings }),
+    doctor({ ...parts, skillFolders }),
+    exchange(parts),
+    forks({ ...parts, copies, attachments: folders }),
+    mcpServer(parts),
+    models(parts),
+    secrets({ ...parts, skillsChanged: () => skillFolders.touch() }),
+    storage(parts),
+    subteams(parts),
+    teamwork(),
+    timeline(parts),
+    traceFiles(parts),
+    waits(parts),
+  ] as const;
+}

@@ -1,0 +1,11 @@
+import type { Api } from '../../../protocol/api';
+import type { Core } from '../../core';
+import { Records } from './records';
+
+export interface Parts extends Pick<
+  Core,
+  'home' | 'store' | 'teams' | 'runs' | 'agents' | 'openTeam' | 'notices'
+> {
+  api: Api;
+  records: Records;
+}

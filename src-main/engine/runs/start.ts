@@ -1,0 +1,159 @@
+import { derivedId, newId } from '../../bus/ids';
+import { firstOf } from '../../domain/first-of';
+import { compose, delegation } from '../../domain/messages';
+import { resolveAgent } from '../../domain/names';
+import { valueOf } from '../../domain/problem';
+import { RunState } from '../../domain/run/run-state';
+import { type InputValues, fillInputs, requireInputs } from '../../domain/team/inputs';
+import type { Store } from '../../journal/store';
+import type { ParsedInput } from '../../protocol/api';
+import type { EventBody } from '../../protocol/events/events';
+import { type Body, USER } from '../../protocol/hiacp';
+import type { Team } from '../../protocol/team/team';
+import { AgentSetup } from '../agents/agent-setup';
+import { Secrets } from '../agents/secrets';
+import { type TeamPlace, placeOf } from '../agents/team-place';
+import { Teams } from '../teams/teams';
+import { ActiveRuns } from './active-runs';
+import type { RunHooks, Start } from './hooks';
+import { stopRun } from './rules/guards';
+import { setBreakpoints } from './rules/holds';
+import { raiseLimits } from './rules/limits';
+import { type Recorded, Run, refuseImported } from './run';
+
+/** Nothing, once it has been sent. */
+export function firstRequest(
+  runId: string,
+  state: RunState,
+  message_id = derivedId(runId),
+  body?: Body,
+): EventBody[] {
+  if (state.root || state.holds.size > 0) return [];
+  const { to, prompt } = state.start;
+  const envelope = { message_id, conversation_id: runId, sender_id: USER, receiver_id: to };
+  return [
+    { type: 'message', message: compose(envelope, body ?? delegation(prompt), Date.now()), via: 'user' },
+  ];
+}
+
+/** How a check's run differs from the user's. */
+interface Variation {
+  adapt?(team: Team): Team;
+  playback?: Recorded;
+  /** Calls `begin` with the fields of the first event that it changes. */
+  around?(runId: string, place: TeamPlace, begin: (changes: Partial<Start>) => Run): Promise<Run>;
+}
+
+interface Parts {
+  store: Store;
+  teams: Teams;
+  secrets: Secrets;
+  agentSetup: AgentSetup;
+  runs: ActiveRuns;
+  hooks: RunHooks[];
+}
+
+/** Starts runs, and resumes those that no host owns. */
+export class RunStarter {
+  constructor(private readonly parts: Parts) {}
+
+  async start(request: ParsedInput<'run.start'>, { adapt, playback, around }: Variation = {}): Promise<Run> {
+    const { teams, store, agentSetup, secrets, runs, hooks } = this.parts;
+    const { prompt, chat_id = newId(), mcp_client, arrival } = request;
+    const document = await teams.readRunnable(request.team_path);
+    const { team, subteams } = await teams.unfold(document);
+    const place = { ...placeOf(document), team: adapt?.(team) ?? team, ...(subteams && { subteams }) };
+    for (const one of hooks) Object.assign(place, await one.beforeStart?.(place, { ...request, chat_id }));
+    const receiver = valueOf(resolveAgent(request.to ?? place.team.lead, place.team.agents));
+    for (const { workspace } of [document, ...(subteams ?? [])])
+      if (workspace) await teams.prepareWorkspace(workspace);
+    const allowed = await this.allowList(place, request.allow);
+    // Resolving the team's secrets first lets them be taken out of the prompt too.
+    for (const agent of place.team.agents) agentSetup.skillsFor(place, agent);
+    const { default_model } = store.preferences.settings();
+    secrets.learn(
+      [default_model, team.model, ...team.agents.map(({ model }) => model)].map((one) => one?.api_key),
+    );
+    const inputs = secrets.hide(requireInputs(team, request.inputs, team.inputs && this.lastInputs(chat_id)));
+    const filled = fillInputs(place.team, inputs);
+    for (const agent of filled.agents) agentSetup.withSecrets(agent, filled, playback !== undefined);
+
+    const id = arrival?.run_id ?? newId();
+    const begin = (changes: Partial<Start>): Run => {
+      this.endTurnAtLimit(chat_id);
+      const at = Date.now();
+      const start: Start = {
+        type: 'run_started',
+        ...place,
+        ...(team.inputs && { team: filled, inputs }),
+        default_model,
+        chat_id,
+        prompt,
+        to: receiver.id,
+        ...(mcp_client && { mcp_client }),
+        ...(arrival && { visit: arrival.visit }),
+        ...changes,
+      };
+      for (const one of hooks) Object.assign(start, one.atStart?.(start, at));
+      const state = new RunState({ ...secrets.hideInEvent(start), seq: 1, at });
+      const run = new Run(id, state, runs, playback);
+      run.begin();
+      run.record(
+        ...setBreakpoints(state, request.breakpoints),
+        ...firstRequest(id, state, playback?.requestId, arrival?.body),
+      );
+      runs.adopt(run, allowed);
+      return run;
+    };
+    return around ? around(id, place, begin) : begin({});
+  }
+
+  async resume({ run_id, allow, breakpoints, more }: ParsedInput<'run.resume'>): Promise<void> {
+    const { store, runs, teams, hooks } = this.parts;
+    const { ended_at, team_path } = runs.summary(run_id);
+    const start = store.journal.startOf(run_id);
+    refuseImported(start);
+    if (ended_at !== null) return;
+    teams.requireTrust(team_path);
+    for (const one of hooks) await one.beforeResume?.(run_id, start);
+    await teams.prepareWorkspace(start.workspace);
+    const allowed = await this.allowList(start, allow);
+    // From the claim on, nothing is awaited, so that two commands cannot both take the run.
+    if (runs.owned(run_id) || store.journal.claim(run_id) !== undefined) return;
+    const run = runs.load(run_id);
+    const atLimit = run.state.isAtLimit();
+    if (atLimit && !more) return store.journal.release(run_id);
+    run.record(
+      { type: 'run_resumed' },
+      ...(atLimit ? [raiseLimits(run.state)] : []),
+      ...setBreakpoints(run.state, breakpoints),
+      ...firstRequest(run_id, run.state),
+    );
+    runs.adopt(run, allowed);
+  }
+
+  async allowList(place: TeamPlace, names: string[] = []): Promise<string[]> {
+    return firstOf(this.parts.hooks, (one) => one.resolveAllowList?.(place, names)) ?? names;
+  }
+
+  lastInputs(chat_id: string): InputValues {
+    const { journal } = this.parts.store;
+    const [last] = journal.list({ chat_id, limit: 1 });
+    return (last && journal.startOf(last.run_id).inputs) ?? {};
+  }
+
+  /** A new message takes the place of a turn that waits at a limit. That turn ends, so that the new one knows of it. */
+  private endTurnAtLimit(chat_id: string): void {
+    const { journal } = this.parts.store;
+    const [last] = journal.list({ chat_id, limit: 1 });
+    if (last?.status !== 'paused' || journal.claim(last.run_id) !== undefined) return;
+    try {
+      const run = this.parts.runs.load(last.run_id);
+      if (!run.state.limit) return;
+      run.record(stopRun(run.state.limit.problem));
+      run.commit();
+    } finally {
+      journal.release(last.run_id);
+    }
+  }
+}
