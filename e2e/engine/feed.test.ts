@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Upkeep } from '../../src-main/engine/features/storage/maintenance';
+import { Maintenance } from '../../src-main/engine/maintenance';
 import { finishClosing } from '../../src-main/journal/closing';
 import { startTeam } from '../kit/engine-driver';
 import { damageRootOf } from '../kit/journal';
@@ -32,7 +32,7 @@ test('the feed pages long texts whole, hides untrusted teams, and rises past a r
   await finishClosing();
 
   await damageRootOf(team.home, 'feed');
-  expect(await new Upkeep(team.home, BUILD).perform('repair')).toMatchObject({ sound: false, whole: 2 });
+  expect(await new Maintenance(team.home, BUILD).perform('repair')).toMatchObject({ sound: false, whole: 2 });
   const host = await team.openHost();
   const [first] = await host.api.call('feed.read', ALL);
   expect(first).toMatchObject({ content: 'First' });
