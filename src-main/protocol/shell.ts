@@ -5,7 +5,7 @@ export const MENUS = ['File', 'Edit', 'View', 'Run', 'Help'] as const;
 export type MenuName = (typeof MENUS)[number];
 
 /** What a command means while the focus is in a text. */
-export const TEXT_ROLES = ['undo', 'redo', 'cut', 'copy', 'paste', 'selectAll'] as const;
+const TEXT_ROLES = ['undo', 'redo', 'cut', 'copy', 'paste', 'selectAll'] as const;
 export type TextRole = (typeof TEXT_ROLES)[number];
 
 /** A command as a native menu shows it. A line parts the entries of one group from the next. */

@@ -32,7 +32,7 @@ export function gistOf(text: string): Gist {
   };
 }
 
-export function rewords(later: Gist, earlier: Gist): boolean {
+function rewords(later: Gist, earlier: Gist): boolean {
   return (
     later.numbers === earlier.numbers &&
     later.words.size * 2 >= earlier.words.size &&

@@ -42,7 +42,7 @@ export function requireInputs(team: Team, given: InputValues = {}, earlier?: Inp
 /** The references that are filled in when an agent gets its instructions. */
 export const SECRET_IN_INSTRUCTIONS = /\$\{secret:[^{}\s]+\}/g;
 
-export const secretsNamedIn = (text = ''): string[] => text.match(SECRET_IN_INSTRUCTIONS) ?? [];
+const secretsNamedIn = (text = ''): string[] => text.match(SECRET_IN_INSTRUCTIONS) ?? [];
 
 /**
  * Other text in braces stays, and so does a placeholder inside a value. Values may come from outside, so only the

@@ -1,6 +1,11 @@
 import { fail } from '../../domain/problem';
 
-const API = import.meta.glob<string>('./api.ts', { query: '?raw', import: 'default', eager: true });
+const API = import.meta.glob<string>('./api.ts', {
+  base: '../',
+  query: '?raw',
+  import: 'default',
+  eager: true,
+});
 
 export type TemplateKind = 'typescript' | 'python' | 'skill_md';
 

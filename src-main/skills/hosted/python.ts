@@ -8,7 +8,7 @@ import type { Problem } from '../../protocol/problem';
 
 // Python cannot read inside the packaged app's archive, so the host travels in the bundle and is written out.
 const SOURCES = import.meta.glob<string>('./**/*.py', {
-  base: '../../resources/python',
+  base: '../../../resources/python',
   query: '?raw',
   import: 'default',
   eager: true,

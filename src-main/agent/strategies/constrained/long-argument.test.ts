@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { blockIn, fenced, longArgumentOf } from './long-argument';
+import { blockIn, fenced, longArgumentOf, mayBeCut } from './long-argument';
 
 test.each([
   ['a.py', 'Here it is:\n```python\nx = 1\n```\nIt sets x.', 'x = 1\n'],
@@ -9,10 +9,19 @@ test.each([
   ['a.py', 'x = 1', 'x = 1\n'],
   ['a.py', '````python\ns = """\n```\n"""\n````', 's = """\n```\n"""\n'],
   ['a.md', '```markdown\n# A\n```sh\nls\n```\nEnd\n```', '# A\n```sh\nls\n```\nEnd\n'],
+  ['a.txt', '```markdown\n# A\n```python\nx = 1\n```\nEnd\n```\nDone.', '# A\n```python\nx = 1\n```\nEnd\n'],
+  ['a.py', '```python\ns = """\n```sh\nls\n```\n"""\n```', 's = """\n```sh\nls\n```\n"""\n'],
   ['a.md', '# A\n```sh\nls\n```\nEnd', '# A\n```sh\nls\n```\nEnd\n'],
 ])('for %s, the reply %j gives %j', (path, reply, text) => {
   expect(blockIn(reply, path)).toBe(text);
 });
+
+test.each([
+  ['Here it is:', true],
+  ['```markdown\n# A\n```python\nx = 1', true],
+  ['```python\nx = 1', false],
+  ['````markdown\n```python\nx = 1\n```\n````', false],
+])('the stopped reply %j may be cut: %s', (reply, isCut) => expect(mayBeCut(reply)).toBe(isCut));
 
 test('a text that is shown in a block is read back from it', () => {
   const lines = fc.array(fc.constantFrom('x', '  y', '```', '````js', '`a`'), { minLength: 1 });

@@ -40,12 +40,25 @@ export function stopAfterBlock(path: string): string[] | undefined {
   return MARKDOWN.test(path) ? undefined : ['\n```\n'];
 }
 
+/** The outermost fenced blocks. `depth` is how many are still open at the end of one that lacks its last line. */
+function blocksIn(lines: string[]): { from: number; to?: number; depth: number }[] {
+  const blocks: { from: number; to?: number; depth: number; width: number }[] = [];
+  for (const [at, line] of lines.entries()) {
+    const [, fence, language = ''] = FENCE.exec(line) ?? [];
+    const last = blocks.at(-1);
+    if (!fence) continue;
+    if (!last?.depth) blocks.push({ from: at, depth: 1, width: fence.length });
+    // A shorter fence is text. Models seldom lengthen the outer one, so a fence that names a language opens a block.
+    else if (fence.length >= last.width && (last.depth += language.trim() ? 1 : -1) === 0) last.to = at;
+  }
+  return blocks;
+}
+
 /** The text that a reply gives for a file: its longest fenced block, which may lack its end, or else all of it. */
 export function blockIn(reply: string, path: string): string {
   const lines = reply.trim().split(/\r?\n/);
   const fences = lines.flatMap((line, at) => (FENCE.test(line) ? [at] : []));
   const between = (from: number, to?: number): string => `${lines.slice(from + 1, to).join('\n')}\n`;
-  const widthAt = (at = 0): number => FENCE.exec(lines[at] ?? '')?.[1]?.length ?? 0;
   const [first] = fences;
   if (first === undefined) return between(-1);
   if (MARKDOWN.test(path)) {
@@ -54,16 +67,15 @@ export function blockIn(reply: string, path: string): string {
     );
     return wraps ? between(first, fences.length > 1 ? fences.at(-1) : undefined) : between(-1);
   }
-  let longest = '';
-  for (let at = 0; at < fences.length; at++) {
-    const from = fences[at] ?? 0;
-    // Only a fence that is at least as long ends a block.
-    do at++;
-    while (at < fences.length && widthAt(fences[at]) < widthAt(from));
-    const block = between(from, fences[at]);
-    if (block.length > longest.length) longest = block;
-  }
-  return longest;
+  const blocks = blocksIn(lines).map(({ from, to }) => between(from, to));
+  return blocks.reduce((longest, block) => (block.length > longest.length ? block : longest), '');
+}
+
+/** Whether the reply's stop may have been met by something other than the end of its block. */
+export function mayBeCut(reply: string): boolean {
+  const last = blocksIn(reply.split(/\r?\n/)).at(-1);
+  // A block that names no language begins as it ends, and one inside another ends first.
+  return !last || last.depth > 1;
 }
 
 export function fenced(text: string, path: string): string {

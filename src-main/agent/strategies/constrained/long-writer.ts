@@ -6,7 +6,7 @@ import { filesOf } from '../../tools/progress';
 import type { TaskParts } from '../strategy';
 import { type Decided, frameOf } from './ask';
 import { hasWrittenAll } from './ending';
-import { FOLLOWS, blockIn, longArgumentOf, pathIn, stopAfterBlock } from './long-argument';
+import { FOLLOWS, blockIn, longArgumentOf, mayBeCut, pathIn, stopAfterBlock } from './long-argument';
 import * as questions from './questions';
 
 /** After a failure, the likeliest text is the one that failed. */
@@ -72,8 +72,7 @@ export class LongWriter {
       });
     const stop = stopAfterBlock(path);
     const first = await ask(stop);
-    // A block that names no language begins as it ends, so the reply may have been stopped after a few words.
-    const said = stop && !first.text.includes('```') && !first.reply.cut_short ? await ask() : first;
+    const said = stop && mayBeCut(first.text) && !first.reply.cut_short ? await ask() : first;
     const isOpen = (said.text.match(/^ {0,3}```/gm) ?? []).length % 2 === 1;
     transcript.said(isOpen ? `${said.text.trimEnd()}\n\`\`\`` : said.text);
     return said;

@@ -12,8 +12,7 @@ import { hadEffects, ownChanges, requireStart, standing, stepsWithChanges } from
 const WIND_DOWN = { ms: 5000, pollMs: 50 };
 const MOST_TOLD = 20;
 
-export const NOT_KEPT =
-  'No versions of this run’s files are kept. It may be from an earlier Muster, or imported.';
+const NOT_KEPT = 'No versions of this run’s files are kept. It may be from an earlier Muster, or imported.';
 
 /** Finishes the record of steps that were killed. Where the run is over, it waits for a step that is winding down. */
 export async function settle(store: Store, runId: string, isOver: boolean): Promise<void> {

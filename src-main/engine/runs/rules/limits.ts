@@ -16,7 +16,7 @@ function settingOf(state: RunState, limit: RunLimit): number {
 }
 
 /** `task` is for `max_rounds` only. */
-export function allowedBy(state: RunState, limit: RunLimit, task?: Task): number {
+function allowedBy(state: RunState, limit: RunLimit, task?: Task): number {
   const raised = state.allowances.findLast((one) => one.limit === limit && one.task_id === task?.id);
   return Math.max(settingOf(state, limit), raised?.to ?? 0);
 }
