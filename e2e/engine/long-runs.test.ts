@@ -3,7 +3,7 @@ import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { attachmentsIn } from '../../src-main/domain/run/attachments';
+import { attachmentsIn } from '../../src-main/domain/files/results';
 import { RunState } from '../../src-main/domain/run/run-state';
 import { usageOfRun } from '../../src-main/domain/run/usage';
 import { openStore } from '../../src-main/journal/store';

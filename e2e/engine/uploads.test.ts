@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, readdirSync, truncateSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { joinMessage } from '../../src-main/domain/attached';
+import { joinMessage } from '../../src-main/domain/files/attached';
 import { MAX } from '../../src-main/protocol/limits';
 import { bench, tempFolder } from '../support/engine-bench';
 import { call, gate } from '../support/scripted-model';

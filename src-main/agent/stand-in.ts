@@ -22,24 +22,24 @@ import { TeamworkClient } from './tools/teamwork';
 const NAME_CHARS = 80;
 const MAX_FILES = 100;
 
-interface Line {
+interface Target {
   route: Route;
   client: A2aClient;
 }
 
 export async function standIn(connection: TaskConnection): Promise<Body> {
-  const errand = new Errand(connection);
+  const task = new OutboundTask(connection);
   try {
-    return await errand.run();
+    return await task.run();
   } finally {
-    void errand.hangUp();
+    void task.hangUp();
   }
 }
 
-class Errand {
+class OutboundTask {
   private readonly assignment: Assignment;
   private readonly name: string;
-  private line?: Line;
+  private target?: Target;
   private steps = 0;
 
   constructor(private readonly connection: TaskConnection) {
@@ -60,7 +60,7 @@ class Errand {
   }
 
   async hangUp(): Promise<void> {
-    await this.line?.client.hangUp();
+    await this.target?.client.hangUp();
   }
 
   /** A JSON payload stays one. Anything else goes as the text that a model would be given. */
@@ -165,7 +165,7 @@ class Errand {
       kind: 'result',
       result: { answer: await new TeamworkClient(this.connection, stepId).askUser(question) },
     }));
-    return asText(Object(resultOf(outcome)).answer);
+    return asText(Object(resultIn(outcome)).answer);
   }
 
   /** It counts as a skill, so that an offline check plays it back. Its number tells it from a call that is repeated. */
@@ -176,11 +176,11 @@ class Errand {
   ): Promise<Standing> {
     const stepId = `out.${this.steps++}`;
     const input = { kind: 'tool' as const, name, arguments: { ...given, step: this.steps }, skill: true };
-    return Standing.parse(resultOf(await this.connection.step(stepId, input, () => work(stepId))));
+    return Standing.parse(resultIn(await this.connection.step(stepId, input, () => work(stepId))));
   }
 
-  private async connect(): Promise<Line> {
-    if (this.line) return this.line;
+  private async connect(): Promise<Target> {
+    if (this.target) return this.target;
     const { connection } = this;
     const route = await connection.call('locate', {});
     const client = await A2aClient.connect(
@@ -188,14 +188,14 @@ class Errand {
       (purpose) => connection.call('credential', purpose),
       connection.signal,
     );
-    return (this.line = { route, client });
+    return (this.target = { route, client });
   }
 
   /** The debt comes first: work that was done is owed for, even if its answer cannot be used. */
   private async outcomeOf({ task }: A2aClient, standing: Standing, stepId: string): Promise<StepOutcome> {
     if (standing.state !== 'completed') return { kind: 'result', result: standing };
     await this.connection.call('record_debt', {
-      reference: standing.task_id ?? this.line?.route.message_id ?? '',
+      reference: standing.task_id ?? this.target?.route.message_id ?? '',
     });
     const files: FileRef[] = [];
     const result = await task.result(async (name, mediaType, bytes) => {
@@ -231,12 +231,12 @@ class Errand {
   }
 }
 
-function resultOf(outcome: StepOutcome): unknown {
+function resultIn(outcome: StepOutcome): unknown {
   if (outcome.kind === 'error') throw new ProblemError(outcome.problem);
   return outcome.kind === 'result' ? outcome.result : undefined;
 }
 
 /** What a person said of a task: not to send it or, where its sending was cut off, its result. */
 function decided(outcome: StepOutcome): StepOutcome {
-  return { kind: 'result', result: { state: 'completed', result: resultOf(outcome) } };
+  return { kind: 'result', result: { state: 'completed', result: resultIn(outcome) } };
 }

@@ -13,11 +13,11 @@ const TASK_ENDED = new ProblemError(problem('cancelled', 'The task has ended.'))
 
 const failed = (error: unknown): StepOutcome => ({ kind: 'error', problem: toProblem(error) });
 
-/** One task in this process: its line to the engine, and the steps that the journal already has. */
+/** One task in this process: its calls to the engine, and the steps that the journal already has. */
 export class TaskConnection {
   private controller?: AbortController;
   private dropped = false;
-  /** Why a posted call failed, for the next call to throw. */
+  /** Why a reported call failed, for the next call to throw. */
   private refusal?: unknown;
   private readonly steps: Map<string, Step>;
   private readonly gathered: Delta[] = [];
@@ -56,7 +56,7 @@ export class TaskConnection {
    * A call whose answer is not waited for, so that it shares a commit with the next. The engine takes calls in order,
    * so the next answer confirms this one too. Nothing that has an effect may be done until then.
    */
-  post<Name extends 'accept' | 'finish_step'>(name: Name, input: CallInput<Name>): void {
+  report<Name extends 'accept' | 'finish_step'>(name: Name, input: CallInput<Name>): void {
     this.send(name, input).catch((error: unknown) => (this.refusal = error));
   }
 
@@ -123,12 +123,12 @@ export class TaskConnection {
   ): Promise<StepOutcome> {
     // What a skill returned, or is told by its model, goes on only once it is stored.
     const isSkills = input.kind === 'tool' ? input.skill : outerStepOf(step_id);
-    const report = async (outcome: StepOutcome): Promise<StepOutcome> => {
+    const store = async (outcome: StepOutcome): Promise<StepOutcome> => {
       if (isSkills) return (await this.call('finish_step', { step_id, outcome })) ?? outcome;
-      this.post('finish_step', { step_id, outcome });
+      this.report('finish_step', { step_id, outcome });
       return outcome;
     };
-    return working.then(report).catch((error: unknown) => report(failed(error)));
+    return working.then(store).catch((error: unknown) => store(failed(error)));
   }
 
   private send<Name extends CallName>(name: Name, input: CallInput<Name>): Promise<unknown> {

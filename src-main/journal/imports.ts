@@ -1,6 +1,7 @@
 import { fail } from '../domain/problem';
 import type { EventOf, RunEvent } from '../protocol/events/events';
 import type { Database } from './database';
+import { insertEvents, insertRun } from './rows';
 import { NEXT_CHANGE } from './schema';
 
 const EVENTS_PER_COMMIT = 500;
@@ -19,29 +20,14 @@ export function storeImported(
 ): void {
   const end = rest.at(-1);
   if (end?.type !== 'run_finished') fail('internal', 'An imported run must have an end.');
-  const insert = (run: number, events: RunEvent[]): void => {
-    for (const { seq, at, ...body } of events)
-      database.run(
-        'INSERT INTO events (run, seq, at, body) VALUES (?, ?, ?, ?)',
-        run,
-        seq,
-        at,
-        JSON.stringify(body),
-      );
-  };
   const run = database.transaction(() => {
-    const { id } = database.run(
-      `INSERT INTO runs (run_id, chat_id, team_path, team_name, receiver, status, started_at, ended_at, last_seq, change)
-       VALUES (?, ?, ?, ?, ?, 'cancelled', ?, ?, 1, 0)`,
-      runId,
-      start.chat_id,
-      start.team_path,
-      start.team.name,
-      start.to,
-      start.at,
-      end.at,
-    );
-    insert(id, [start]);
+    const id = insertRun(database, start, {
+      run_id: runId,
+      status: 'cancelled',
+      ended_at: end.at,
+      last_seq: 1,
+    });
+    insertEvents(database, id, [start]);
     return id;
   });
   for (let at = 0; at < rest.length; at += EVENTS_PER_COMMIT) {
@@ -55,7 +41,7 @@ export function storeImported(
         run,
       );
       if (changes === 0) fail('not_found', 'The run was deleted while it was being imported.');
-      insert(run, events);
+      insertEvents(database, run, events);
     };
     database.transaction(write, { synced: isLast });
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, PAUSE_MS);

@@ -17,8 +17,8 @@ import type { Database } from './database';
 import { unlist, unreclaimed } from './deletion';
 import { damaged } from './faults';
 import { addToFeed } from './feed';
-import { copyPrefix, originOfChat } from './forks';
 import { enterDebt } from './ledger';
+import { copyPrefix, insertEvents, insertRun, originOfChat } from './rows';
 import { NEXT_CHANGE } from './schema';
 
 interface RunRow extends Omit<RunSummary, 'error'> {
@@ -69,20 +69,21 @@ export class Journal {
    */
   append(runId: string, events: RunEvent[], { fork = false } = {}): void {
     const write = (): void => {
-      if (events[0]?.type === 'run_started') this.create(runId, events[0]);
+      if (events[0]?.type === 'run_started')
+        insertRun(this.database, events[0], { run_id: runId, owner: this.claims.hostId });
       const owned = 'SELECT id FROM runs WHERE run_id = ? AND owner = ?';
       const run = this.database.get<{ id: number }>(owned, runId, this.claims.hostId);
       if (!run) fail('conflict', `Run ${runId} belongs to another Muster process.`);
       if (fork && events[0]?.type === 'run_started') copyPrefix(this.database, run.id, events[0]);
-      for (const { seq, at, ...body } of events) {
-        this.database.run('INSERT INTO events VALUES (?, ?, ?, ?)', run.id, seq, at, JSON.stringify(body));
-        if (body.type === 'debt_recorded') enterDebt(this.database, run.id, body, at);
-        if (body.type !== 'approval_requested') continue;
+      insertEvents(this.database, run.id, events);
+      for (const event of events) {
+        if (event.type === 'debt_recorded') enterDebt(this.database, run.id, event, event.at);
+        if (event.type !== 'approval_requested') continue;
         this.database.run(
           'INSERT OR REPLACE INTO approvals VALUES (?, ?, ?)',
-          body.approval.approval_id,
+          event.approval.approval_id,
           run.id,
-          at,
+          event.at,
         );
       }
       addToFeed(this.database, run.id, events);
@@ -265,20 +266,6 @@ export class Journal {
   private stopReleasing(runId: string): void {
     clearTimeout(this.unreleased.get(runId));
     this.unreleased.delete(runId);
-  }
-
-  private create(runId: string, start: EventOf<'run_started'>): void {
-    this.database.run(
-      `INSERT INTO runs (run_id, chat_id, team_path, team_name, receiver, status, owner, started_at, last_seq, change)
-       VALUES (?, ?, ?, ?, ?, 'running', ?, ?, 0, 0)`,
-      runId,
-      start.chat_id,
-      start.team_path,
-      start.team.name,
-      start.to,
-      this.claims.hostId,
-      start.at,
-    );
   }
 
   private select(clauses: string, ...values: (string | number)[]): RunSummary[] {

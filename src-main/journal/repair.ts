@@ -12,7 +12,8 @@ import { unreclaimed } from './deletion';
 import { guarded, storageError } from './faults';
 import { mendFeed } from './feed';
 import { backupsIn, journalFiles, journalIn, lockFolder, wasMade } from './folder';
-import { Wreck } from './salvage';
+import { insertRun } from './rows';
+import { DamagedJournal } from './salvage';
 import { MIGRATIONS, NEXT_CHANGE } from './schema';
 import { backupOfFormat } from './upgrade';
 
@@ -59,17 +60,8 @@ function soundPrefix(database: Database, run: number): RunState | undefined {
 function relist(database: Database, id: number, { start, root }: RunState): void {
   const own = start.fork ? undefined : root?.request.conversation_id;
   const isFree = own !== undefined && !database.get('SELECT 1 FROM runs WHERE run_id = ?', own);
-  database.run(
-    `INSERT INTO runs (id, run_id, chat_id, team_path, team_name, receiver, status, started_at, last_seq, change)
-     VALUES (?, ?, ?, ?, ?, ?, 'running', ?, 0, ${NEXT_CHANGE})`,
-    id,
-    isFree ? own : randomBytes(6).toString('hex'),
-    start.chat_id,
-    start.team_path,
-    start.team.name,
-    start.to,
-    start.at,
-  );
+  insertRun(database, start, { id, run_id: isFree ? own : randomBytes(6).toString('hex') });
+  database.run(`UPDATE runs SET change = ${NEXT_CHANGE} WHERE id = ?`, id);
 }
 
 /** A run that may have gone further than its events show is ended: resuming it could repeat a side effect. */
@@ -100,15 +92,15 @@ function mendRun(database: Database, id: number, outdated: boolean, endRun: EndR
 
 function rebuild(
   file: string,
-  wreck: Wreck | undefined,
+  source: DamagedJournal | undefined,
   outdated: boolean,
   endRun: EndRun,
 ): { counts: Counts; allRead: boolean } {
   const database = Database.connect(file);
   try {
     database.exec('PRAGMA foreign_keys = OFF');
-    database.migrate(wreck?.version);
-    wreck?.copyInto(database);
+    database.migrate(source?.version);
+    source?.copyInto(database);
     database.migrate();
     const counts: Counts = { whole: 0, cut: 0, lost: 0 };
     const garbled = database
@@ -141,10 +133,10 @@ function setAside(home: string): string | undefined {
   return folder;
 }
 
-function openIfThere(file: string): Wreck | undefined {
-  const wreck = statSync(file, { throwIfNoEntry: false })?.size ? Wreck.open(file) : undefined;
-  if (wreck && wreck.version > 0) return wreck;
-  wreck?.close();
+function openIfThere(file: string): DamagedJournal | undefined {
+  const source = statSync(file, { throwIfNoEntry: false })?.size ? DamagedJournal.open(file) : undefined;
+  if (source && source.version > 0) return source;
+  source?.close();
   return undefined;
 }
 
@@ -154,14 +146,14 @@ function salvage(home: string, draft: string, endRun: EndRun): RepairReport {
   const own = openIfThere(file);
   const backups = MIGRATIONS.map((_, version) => backupOfFormat(home, version));
   const backup = own ? undefined : backups.findLast((one) => existsSync(one));
-  const wreck = own ?? (backup === undefined ? undefined : openIfThere(backup));
+  const source = own ?? (backup === undefined ? undefined : openIfThere(backup));
   try {
-    requireKnownFormat(file, wreck?.version ?? 0);
-    const { counts, allRead } = rebuild(draft, wreck, !own, endRun);
+    requireKnownFormat(file, source?.version ?? 0);
+    const { counts, allRead } = rebuild(draft, source, !own, endRun);
     if (allRead && own?.isIntact()) return { sound: true, whole: counts.whole };
-    return { sound: false, ...counts, backup: wreck && backup };
+    return { sound: false, ...counts, backup: source && backup };
   } finally {
-    wreck?.close();
+    source?.close();
   }
 }
 

@@ -31,7 +31,7 @@ function* readableRows(source: DatabaseSyncInstance, table: string): Iterable<Ro
   }
 }
 
-export class Wreck {
+export class DamagedJournal {
   private constructor(
     private readonly sqlite: DatabaseSyncInstance,
     private readonly file: string,
@@ -39,14 +39,18 @@ export class Wreck {
   ) {}
 
   /** Undefined where not even the list of its tables can be read. The file is not written. */
-  static open(file: string): Wreck | undefined {
+  static open(file: string): DamagedJournal | undefined {
     let sqlite: DatabaseSyncInstance | undefined;
     try {
       sqlite = new DatabaseSync(file, { readOnly: true, defensive: false });
       // With this, SQLite reads a file that is shorter than its header says.
       sqlite.exec('PRAGMA writable_schema = ON');
       sqlite.prepare('SELECT run FROM events LIMIT 0').all();
-      return new Wreck(sqlite, file, Number(sqlite.prepare('PRAGMA user_version').get()?.user_version));
+      return new DamagedJournal(
+        sqlite,
+        file,
+        Number(sqlite.prepare('PRAGMA user_version').get()?.user_version),
+      );
     } catch (error) {
       sqlite?.close();
       const cause = storageError(error, file);

@@ -1,4 +1,4 @@
-import { fileNameOf, splitMessage } from '@domain/attached';
+import { fileNameOf, splitMessage } from '@domain/files/attached';
 import { oneLine } from '../ui/format';
 
 /** One line that names a message: its words or, with none, its files. */

@@ -1,7 +1,7 @@
 // What a task's model has of the workspace's files. It follows from the steps' outcomes and the latest prompt, so it
 // is the same after a restart.
+import { SeenFiles, covers } from '../../domain/files/seen';
 import { isRecord } from '../../domain/record';
-import { SeenFiles, covers } from '../../domain/run/seen-files';
 import type { FileView, SeenFile } from '../../protocol/events/seen';
 import type { ChatMessage } from '../../protocol/team/model';
 import { READ_MORE, gapsIn } from './budget';

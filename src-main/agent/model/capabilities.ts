@@ -48,7 +48,7 @@ async function lookUp(connection: TaskConnection): Promise<ModelCapabilities> {
     waiting = (await connection.call('begin_step', { step_id: WAIT_STEP, input })) === null;
   };
   const endWait = (outcome: StepOutcome): void => {
-    if (waiting && !signal.aborted) connection.post('finish_step', { step_id: WAIT_STEP, outcome });
+    if (waiting && !signal.aborted) connection.report('finish_step', { step_id: WAIT_STEP, outcome });
   };
   try {
     const provider = await providerFor(model);

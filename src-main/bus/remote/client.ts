@@ -36,7 +36,7 @@ export interface ClientEvents {
   cut?(isCut: boolean): void;
   /** Something listens there, but not with the key that was expected. */
   stranger?(): void;
-  /** The session is over, and this caller with it. */
+  /** The session is over, and this client with it. */
   ended(cause: Problem): void;
 }
 
@@ -46,7 +46,7 @@ export function localAddress({ server, user }: Identity, host: string, port: num
   return { host: anywhere[host] ?? host, port, serverKey: server.publicKey, keys: user };
 }
 
-/** One session with a door. It dials until it gets through, and again whenever the connection breaks. */
+/** One session with a listener. It dials until it gets through, and again whenever the connection breaks. */
 export class WireClient {
   private readonly routingId: string;
   private readonly channel: Channel;
@@ -81,7 +81,7 @@ export class WireClient {
     if (!this.closed) this.channel.send(frame);
   }
 
-  /** Tells the door, so that the agent's id is free at once. */
+  /** Tells the listener, so that the agent's id is free at once. */
   async close(): Promise<void> {
     if (this.closed) return;
     this.closed = true;
@@ -187,11 +187,11 @@ export function sayHello(
 ): Promise<Welcome> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
-    const caller = new WireClient(dial, hello, {
-      welcome: (welcome) => (resolve(welcome), void caller.close()),
+    const client = new WireClient(dial, hello, {
+      welcome: (welcome) => (resolve(welcome), void client.close()),
       ended: (cause) => reject(new ProblemError(cause)),
       stranger,
     });
-    signal.addEventListener('abort', () => (reject(signal.reason), void caller.close()), { once: true });
+    signal.addEventListener('abort', () => (reject(signal.reason), void client.close()), { once: true });
   });
 }

@@ -21,7 +21,7 @@ const ROUTING_ID = /^([\da-f]{64}):[\w-]{1,64}$/;
 /** Time for the last packets to leave. */
 const FAREWELL_MS = 100;
 
-/** A session, as the door's keeper holds it. */
+/** A session, as `AccessControl` is given it. */
 export interface WireSession {
   readonly channel: Channel;
   end(cause: Problem): void;
@@ -45,13 +45,13 @@ export interface AccessControl {
   /** How many sessions this pass may have at once: none, if it is unknown. */
   allowance(pass: string): number;
   /** Rejects with the reason for a refusal. */
-  greet(pass: string, hello: Hello, line: WireSession): Promise<Admission> | Admission;
+  greet(pass: string, hello: Hello, session: WireSession): Promise<Admission> | Admission;
 }
 
 interface Session extends WireSession {
   pass: string;
-  /** Unset while the keeper thinks about its hello. */
-  visit?: Admission;
+  /** Unset until its hello has been accepted. */
+  admission?: Admission;
 }
 
 export const NO_KEY = problem('key_refused', 'The team does not know this key, or has revoked it.');
@@ -73,7 +73,7 @@ export class WireListener {
   private constructor(
     keys: KeyPair,
     host: string,
-    private readonly keeper: AccessControl,
+    private readonly access: AccessControl,
   ) {
     this.socket = new Router({
       ...SOCKET_OPTIONS,
@@ -88,29 +88,29 @@ export class WireListener {
     });
   }
 
-  static async open(host: string, port: number, keys: KeyPair, keeper: AccessControl): Promise<WireListener> {
-    const door = new WireListener(keys, host, keeper);
+  static async open(host: string, port: number, keys: KeyPair, access: AccessControl): Promise<WireListener> {
+    const listener = new WireListener(keys, host, access);
     // Without a checker, CURVE takes any client key. So that is there first.
-    await door.checker.bind('inproc://zeromq.zap.01');
+    await listener.checker.bind('inproc://zeromq.zap.01');
     try {
-      await door.socket.bind(`tcp://${formatAddress(host === 'localhost' ? '127.0.0.1' : host, port)}`);
+      await listener.socket.bind(`tcp://${formatAddress(host === 'localhost' ? '127.0.0.1' : host, port)}`);
     } catch (error) {
-      door.socket.close();
-      door.checker.close();
+      listener.socket.close();
+      listener.checker.close();
       if ((error as NodeJS.ErrnoException).code === 'EADDRINUSE')
         fail('port_in_use', `Port ${port} is in use.`, { retryable: true });
       fail('bad_input', `Cannot listen on ${formatAddress(host, port)}: ${toProblem(error).message}.`);
     }
-    door.timer = setInterval(() => door.beat(), BEAT_MS);
-    void door.check();
-    void door.receive();
-    return door;
+    listener.timer = setInterval(() => listener.beat(), BEAT_MS);
+    void listener.check();
+    void listener.receive();
+    return listener;
   }
 
   /** Ends the sessions of keys that are no longer known. */
   review(): void {
     for (const session of this.sessions.values())
-      if (this.keeper.allowance(session.pass) === 0) session.end(NO_KEY);
+      if (this.access.allowance(session.pass) === 0) session.end(NO_KEY);
   }
 
   async close(): Promise<void> {
@@ -125,7 +125,7 @@ export class WireListener {
 
   private async check(): Promise<void> {
     for await (const [version = '', id = '', , , , mechanism, key] of this.checker) {
-      const known = String(mechanism) === 'CURVE' && key?.length === 32 && this.keeper.admits(toZ85(key));
+      const known = String(mechanism) === 'CURVE' && key?.length === 32 && this.access.admits(toZ85(key));
       if (!this.checker.closed) await this.checker.send([version, id, known ? '200' : '400', '', '', '']);
     }
   }
@@ -140,7 +140,7 @@ export class WireListener {
   private take(sender: Buffer, bytes: Buffer, hasMore: boolean): void {
     const id = sender.toString();
     const pass = ROUTING_ID.exec(id)?.[1] ?? '';
-    const allowance = this.keeper.allowance(pass);
+    const allowance = this.access.allowance(pass);
     if (!this.mayRead(allowance > 0 ? pass : '', bytes.length)) return;
     try {
       if (allowance === 0) return this.transmit(sender, pack({ type: 'end', problem: NO_KEY }));
@@ -163,13 +163,14 @@ export class WireListener {
     if (packet.type === 'end') return this.forget(id, packet.problem);
     if (packet.type === 'welcome') fail('bad_input', 'Only the team sends a welcome.');
     if (packet.type !== 'hello')
-      return session?.visit ? session.channel.receive(packet) : this.end(id, NO_SESSION);
-    if (session?.visit) return this.transmit(id, pack({ type: 'welcome', welcome: session.visit.welcome }));
+      return session?.admission ? session.channel.receive(packet) : this.end(id, NO_SESSION);
+    if (session?.admission)
+      return this.transmit(id, pack({ type: 'welcome', welcome: session.admission.welcome }));
     if (session) return;
     if (packet.version < 1 || packet.version > WIRE_VERSION)
       fail('bad_input', `This team speaks versions 1 to ${WIRE_VERSION} of the wire, not ${packet.version}.`);
     const open = [...this.sessions.values()].filter((one) => one.pass === pass);
-    if (open.length >= this.keeper.allowance(pass))
+    if (open.length >= this.access.allowance(pass))
       fail('limit_reached', 'This key has too many sessions.', { retryable: true });
     void this.greet(id, pass, parseOrRefuse(Hello, packet.hello), packet.version);
   }
@@ -180,19 +181,19 @@ export class WireListener {
       pass,
       channel: new Channel(
         (packet) => isOpen() && this.transmit(id, packet),
-        (frame) => session.visit?.session?.frame(version === 1 ? fromWire1(frame) : frame),
+        (frame) => session.admission?.session?.frame(version === 1 ? fromWire1(frame) : frame),
         version === 1 ? toWire1 : undefined,
       ),
       end: (cause) => isOpen() && this.end(id, cause),
     };
     this.sessions.set(id, session);
     try {
-      const visit = await this.keeper.greet(pass, hello, session);
+      const admission = await this.access.greet(pass, hello, session);
       if (!isOpen()) return;
-      this.transmit(id, pack({ type: 'welcome', welcome: visit.welcome }));
-      if (!visit.session) return void this.sessions.delete(id);
-      session.visit = visit;
-      visit.session.opened();
+      this.transmit(id, pack({ type: 'welcome', welcome: admission.welcome }));
+      if (!admission.session) return void this.sessions.delete(id);
+      session.admission = admission;
+      admission.session.opened();
     } catch (error) {
       session.end(toProblem(error));
     }
@@ -200,10 +201,10 @@ export class WireListener {
 
   private beat(): void {
     this.spent.clear();
-    for (const { visit, channel, end } of this.sessions.values()) {
-      if (!visit) continue;
+    for (const { admission, channel, end } of this.sessions.values()) {
+      if (!admission) continue;
       channel.beat();
-      visit.session?.beat();
+      admission.session?.beat();
       if (channel.backlog > MAX.backlogBytes)
         end(problem('too_large', 'Too much was sent that was never confirmed.', { retryable: true }));
     }
@@ -217,7 +218,7 @@ export class WireListener {
   private forget(id: string, cause: Problem): void {
     const session = this.sessions.get(id);
     this.sessions.delete(id);
-    session?.visit?.session?.ended(cause);
+    session?.admission?.session?.ended(cause);
   }
 
   private transmit(to: string | Buffer, packet: string): void {

@@ -5,7 +5,7 @@ import type { FileView } from '../../protocol/events/seen';
 import type { ApprovalState, Step } from '../../protocol/events/step';
 import { type Message, USER } from '../../protocol/hiacp';
 import type { Agent, Edge, EdgeKind } from '../../protocol/team/team';
-import { splitMessage } from '../attached';
+import { splitMessage } from '../files/attached';
 import { isFinalReply, isRequest, textOf } from '../messages';
 import { isStandIn, nameOf } from '../team/agents';
 import { broughtBy } from './private-text';

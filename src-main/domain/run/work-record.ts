@@ -3,11 +3,11 @@
 import type { BodyOf, Via, Work } from '../../protocol/events/events';
 import type { Step } from '../../protocol/events/step';
 import { USER } from '../../protocol/hiacp';
+import { viewsOfRun } from '../files/earlier';
 import { asText, isSuccess, problemOf, textOf } from '../messages';
 import { isRecord } from '../record';
 import { isStandIn } from '../team/agents';
 import { clipped } from '../words/figures';
-import { viewsOfRun } from './earlier-files';
 import type { RunState } from './run-state';
 import { outerStepOf } from './step-ids';
 import type { Task } from './task';

@@ -1,4 +1,4 @@
-import { filesSeenBefore } from '../../domain/run/earlier-files';
+import { filesSeenBefore } from '../../domain/files/earlier';
 import { type RunState, membersOf } from '../../domain/run/run-state';
 import type { Task } from '../../domain/run/task';
 import { isStandIn, nameOf, skillsOf } from '../../domain/team/agents';

@@ -1,6 +1,6 @@
 // What a task is told of its chat's earlier turns. It follows from ended runs alone, so it is the same after a
 // restart, and the timeline can show it again.
-import { describeUndone } from '../../domain/file-versions';
+import { describeUndone } from '../../domain/files/versions';
 import { RunState } from '../../domain/run/run-state';
 import { type Task, chainOf } from '../../domain/run/task';
 import { isRemembered, workOf } from '../../domain/run/work-record';

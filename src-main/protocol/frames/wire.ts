@@ -99,9 +99,9 @@ export const Packet = z.discriminatedUnion('type', [
 export type Packet = z.infer<typeof Packet>;
 export type PacketOf<Type extends Packet['type']> = Extract<Packet, { type: Type }>;
 
-/** A guest brings its own model and skills, so nothing that could hold a secret is in its brief. */
+/** A remote agent brings its own model and skills, so nothing that could hold a secret is in its brief. */
 export interface RemoteBrief extends Omit<Brief, 'model' | 'skills'> {
-  /** The team's, for a guest that the same user runs on the same machine. */
+  /** The team's, for a remote agent that the same user runs on the same machine. */
   workspace?: string;
   /** The chat's attached files, for the same. */
   attachments?: string[];

@@ -31,7 +31,6 @@ export const Part = z.discriminatedUnion('type', [
   }),
 ]);
 export type Part = z.infer<typeof Part>;
-export type ImagePart = Extract<Part, { type: 'image' }>;
 export type CallPart = Extract<Part, { type: 'call' }>;
 export type ResultPart = Extract<Part, { type: 'result' }>;
 

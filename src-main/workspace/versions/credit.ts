@@ -1,7 +1,7 @@
 // Decides whose a change is that a scan has found. With no step open in the workspace, it is the user's.
 import { statSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { isSameVersion } from '../../domain/file-versions';
+import { isSameVersion } from '../../domain/files/versions';
 import { tryLock } from '../lock';
 import { versionsFolder } from './layout';
 import type { Credit, Finding } from './observe';

@@ -1,5 +1,5 @@
 // Brings the store up to the workspace as it is now, and says what differs. Call these exclusively.
-import { isSameVersion } from '../../domain/file-versions';
+import { isSameVersion } from '../../domain/files/versions';
 import { keepEntries } from './contents';
 import { type Update, advance, latestEntries, latestEntry } from './history';
 import type { Spared } from './prune';

@@ -1,6 +1,6 @@
 // One exclusive visit to a workspace's record. It begins by finishing what a killed process left open.
 import { rmSync } from 'node:fs';
-import { isSameVersion } from '../../domain/file-versions';
+import { isSameVersion } from '../../domain/files/versions';
 import { toProblem } from '../../domain/problem';
 import type { FileVersion } from '../../protocol/views/changes';
 import { keepContent } from './contents';

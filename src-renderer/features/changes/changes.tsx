@@ -1,6 +1,6 @@
 import { FolderInput, ListOrdered, Redo2, Undo2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { describeNotKept } from '@domain/file-versions';
+import { describeNotKept } from '@domain/files/versions';
 import type { RunState } from '@domain/run/run-state';
 import type { RunSummary } from '@protocol/events/events';
 import type { ChangeStep, ChangedFile, RunChanges } from '@protocol/views/changes';

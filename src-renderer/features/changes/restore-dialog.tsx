@@ -1,6 +1,6 @@
-import { RESTORE_WORDS, describeRestoration, describeUnsure, verbsFor } from '@domain/file-versions';
-import type { Input } from '@protocol/api';
 import type { ReactElement } from 'react';
+import { RESTORE_WORDS, describeRestoration, describeUnsure, verbsFor } from '@domain/files/versions';
+import type { Input } from '@protocol/api';
 import { api } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';
 import { FileChanges } from '../../state/file-changes';

@@ -1,6 +1,6 @@
 import { Download, File, FileQuestionMark } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
-import { attachmentsIn } from '@domain/run/attachments';
+import { attachmentsIn } from '@domain/files/results';
 import type { RunState } from '@domain/run/run-state';
 import type { Output } from '@protocol/api';
 import type { FileRef } from '@protocol/hiacp';

@@ -1,5 +1,5 @@
 import { type ReactElement, useState } from 'react';
-import { splitMessage } from '@domain/attached';
+import { splitMessage } from '@domain/files/attached';
 import { asText, isSuccess, textOf } from '@domain/messages';
 import type { RunState } from '@domain/run/run-state';
 import type { Task } from '@domain/run/task';

@@ -1,6 +1,6 @@
 import { FileText } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { type Attached, fileNameOf, splitMessage } from '@domain/attached';
+import { type Attached, fileNameOf, splitMessage } from '@domain/files/attached';
 import './uploads.css';
 
 /** Each file as one line. A quoted one unfolds. */

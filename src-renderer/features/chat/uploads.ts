@@ -1,6 +1,6 @@
 // Files that go with the next message. They are copied into the data folder only when it is sent.
 import { create } from 'zustand';
-import { type Attached, joinMessage } from '@domain/attached';
+import { type Attached, joinMessage } from '@domain/files/attached';
 import { fail, problem } from '@domain/problem';
 import { isAskTeam } from '@domain/team/ask-team';
 import { MAX } from '@protocol/limits';

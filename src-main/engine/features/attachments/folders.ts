@@ -8,7 +8,7 @@ import { z } from 'zod';
 import { derivedId } from '../../../bus/ids';
 import { OWNER_ONLY } from '../../../disk/private-folder';
 import { writeWholeSync } from '../../../disk/write-whole';
-import { splitMessage } from '../../../domain/attached';
+import { splitMessage } from '../../../domain/files/attached';
 
 /** A folder that no chat lists belongs to a message that is on its way, or that was never sent. */
 const UNSENT_MS = 60 * 60 * 1000;

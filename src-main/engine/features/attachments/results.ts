@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
+import { attachmentsIn } from '../../../domain/files/results';
 import { fail } from '../../../domain/problem';
-import { attachmentsIn } from '../../../domain/run/attachments';
 import { RunState } from '../../../domain/run/run-state';
 import type { FileRef } from '../../../protocol/hiacp';
 import { MAX } from '../../../protocol/limits';

@@ -1,5 +1,5 @@
 import { dirname, join, relative, resolve } from 'node:path';
-import { byPath, fileChange, isListed, isSameVersion } from '../../../domain/file-versions';
+import { byPath, fileChange, isListed, isSameVersion } from '../../../domain/files/versions';
 import type { EventSource } from '../../../protocol/events/event-source';
 import type { FileChange, FileComparison, FileVersion } from '../../../protocol/views/changes';
 import { isWithin } from '../../../workspace/paths';

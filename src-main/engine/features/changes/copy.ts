@@ -13,7 +13,7 @@ import {
 } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
-import { byPath } from '../../../domain/file-versions';
+import { byPath } from '../../../domain/files/versions';
 import { fail } from '../../../domain/problem';
 import { sizeInWords } from '../../../domain/words/storage';
 import type { FileVersion } from '../../../protocol/views/changes';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isListed, isSameVersion } from '../../../domain/file-versions';
+import { isListed, isSameVersion } from '../../../domain/files/versions';
 import type { JournalReader } from '../../../journal/reader';
 import type { ChangedFile, RunChanges, Undone } from '../../../protocol/views/changes';
 import { Recorder } from '../../../workspace/versions/recorder';

@@ -1,6 +1,6 @@
 // A workspace as it stood at a point of a run.
 import { posix } from 'node:path';
-import { isSameVersion } from '../../../domain/file-versions';
+import { isSameVersion } from '../../../domain/files/versions';
 import type { FileVersion } from '../../../protocol/views/changes';
 import { isWithin, shownPath } from '../../../workspace/paths';
 import { foldersAbove } from '../../../workspace/versions/capture';

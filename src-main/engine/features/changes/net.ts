@@ -1,5 +1,5 @@
 // What a series of changes comes to, file by file.
-import { byPath, fileChange, isSameVersion } from '../../../domain/file-versions';
+import { byPath, fileChange, isSameVersion } from '../../../domain/files/versions';
 import type { FileChange, FileVersion } from '../../../protocol/views/changes';
 import { hasContent } from '../../../workspace/versions/contents';
 import { isInGit } from '../../../workspace/versions/scan';

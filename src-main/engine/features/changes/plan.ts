@@ -1,6 +1,6 @@
 // Which version each action wants at which path, before any look at the files.
 import { isAbsolute, posix, sep } from 'node:path';
-import { isListed, isSameVersion } from '../../../domain/file-versions';
+import { isListed, isSameVersion } from '../../../domain/files/versions';
 import { fail } from '../../../domain/problem';
 import { counted } from '../../../domain/words/figures';
 import type { JournalReader } from '../../../journal/reader';

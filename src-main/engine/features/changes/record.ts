@@ -1,5 +1,5 @@
 // A run, as the jobs on file versions need it: its start from the journal, and its steps from the store.
-import { isListed } from '../../../domain/file-versions';
+import { isListed } from '../../../domain/files/versions';
 import { fail } from '../../../domain/problem';
 import type { EventSource } from '../../../protocol/events/event-source';
 import type { EventOf } from '../../../protocol/events/events';

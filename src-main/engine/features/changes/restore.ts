@@ -1,7 +1,7 @@
 // Carries out an undo, a redo or an apply, file by file. A dry run takes the same decisions, and touches nothing.
 import { randomUUID } from 'node:crypto';
 import { join, posix } from 'node:path';
-import { byPath, fileChange, isListed, isSameVersion } from '../../../domain/file-versions';
+import { byPath, fileChange, isListed, isSameVersion } from '../../../domain/files/versions';
 import { toProblem } from '../../../domain/problem';
 import type { ParsedInput } from '../../../protocol/api';
 import { BUILT_IN_NAMES } from '../../../protocol/team/skill';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { newId } from '../../../bus/ids';
 import { CHECK_CHAT } from '../../../domain/checks';
-import { ProblemError, fail } from '../../../domain/problem';
+import { fail, refuseIf } from '../../../domain/problem';
 import type { RunState } from '../../../domain/run/run-state';
 import type { ParsedInput } from '../../../protocol/api';
 import type { Check, Trial } from '../../../protocol/team/checks';
@@ -87,7 +87,7 @@ export async function runTrial(
     await sleep(POLL_MS);
   }
   if (state.start.copied_from) await parts.copies.versions.ask('trimCheckCopies').catch(() => {});
-  if (run.broken) throw new ProblemError(run.broken);
+  refuseIf(run.broken);
   if (signal.aborted || !state.finished) fail('cancelled', 'The check was stopped.');
 
   const failures = obstacles.length > 0 ? obstacles : judge(check.expect, state, timed());

@@ -4,7 +4,7 @@ import { checkDepth } from '../../../bus/frames';
 import { replyTo } from '../../../bus/ids';
 import { asText, contentTypeOf, failure, inform, isRequest } from '../../../domain/messages';
 import { resolveAgent } from '../../../domain/names';
-import { ProblemError, fail, problem } from '../../../domain/problem';
+import { fail, problem, valueOf } from '../../../domain/problem';
 import { MAIN_FIELD, editableText, withText } from '../../../domain/run/message-edit';
 import { type RunState, membersOf } from '../../../domain/run/run-state';
 import type { Intervention } from '../../../protocol/events/debug';
@@ -42,11 +42,10 @@ function receiverFor(state: RunState, message: Message, to: string | undefined):
     fail('bad_input', 'A reply can only go to whoever asked.', {
       hint: 'Send the request elsewhere instead.',
     });
-  const found = resolveAgent(to, membersOf(state));
-  if (!found.ok) throw new ProblemError(found.problem);
-  if (found.value.id === message.sender_id)
+  const { id } = valueOf(resolveAgent(to, membersOf(state)));
+  if (id === message.sender_id)
     fail('bad_input', `${state.nameOf(message.sender_id)} sent this message. Choose another agent.`);
-  return found.value.id;
+  return id;
 }
 
 export function intervene(

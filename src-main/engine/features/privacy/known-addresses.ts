@@ -1,5 +1,5 @@
 // An address that somebody other than a model wrote carries none of the run's text, so it may be fetched unasked.
-import { splitMessage } from '../../../domain/attached';
+import { splitMessage } from '../../../domain/files/attached';
 import { asText, textOf } from '../../../domain/messages';
 import type { RunState } from '../../../domain/run/run-state';
 import type { Step } from '../../../protocol/events/step';

@@ -6,7 +6,7 @@ import {
   describeRestoration,
   describeUnsure,
   verbsFor,
-} from '../../../domain/file-versions';
+} from '../../../domain/files/versions';
 import { counted } from '../../../domain/words/figures';
 import type { Api, Input } from '../../../protocol/api';
 import type { ChangedFile, FileChange, Restoration, RestoreAction } from '../../../protocol/views/changes';

@@ -1,5 +1,5 @@
 import { FileRef } from '../../protocol/hiacp';
-import type { RunState } from './run-state';
+import type { RunState } from '../run/run-state';
 
 /** The files that a run made or answered with, each once, as it last stood. */
 export function attachmentsIn({ tasks }: RunState): FileRef[] {

@@ -1,8 +1,42 @@
-// A fork is a run whose first events are copies. They are copied, not shared, so either run can be deleted.
+// The rows of a run, for the journal, a fork, an import and a repair alike.
 import { fail } from '../domain/problem';
 import type { ForkOrigin } from '../protocol/events/debug';
-import type { EventOf } from '../protocol/events/events';
+import type { EventOf, RunEvent } from '../protocol/events/events';
 import type { Database } from './database';
+
+type Columns = Record<string, string | number | null>;
+
+/** Gives the row's id. `columns` are those that do not follow from the first event, and may replace those that do. */
+export function insertRun(database: Database, start: EventOf<'run_started'>, columns: Columns): number {
+  const { chat_id, team_path, team, to, at } = start;
+  const row = {
+    chat_id,
+    team_path,
+    team_name: team.name,
+    receiver: to,
+    started_at: at,
+    status: 'running',
+    last_seq: 0,
+    change: 0,
+    ...columns,
+  };
+  const names = Object.keys(row);
+  return database.run(
+    `INSERT INTO runs (${names.join()}) VALUES (${names.map(() => '?').join()})`,
+    ...Object.values(row),
+  ).id;
+}
+
+export function insertEvents(database: Database, run: number, events: RunEvent[]): void {
+  for (const { seq, at, ...body } of events)
+    database.run(
+      'INSERT INTO events (run, seq, at, body) VALUES (?, ?, ?, ?)',
+      run,
+      seq,
+      at,
+      JSON.stringify(body),
+    );
+}
 
 /**
  * Gives a new fork the events after the first, up to its origin's `seq`, timed from its own start. The approvals

@@ -1,5 +1,5 @@
 // How a message names its files. It stays one text, which is all that agents and the journal know of it.
-import { MAX } from '../protocol/limits';
+import { MAX } from '../../protocol/limits';
 
 export interface Attached {
   /** In full. In a message of an earlier Muster, it is relative to the workspace. */

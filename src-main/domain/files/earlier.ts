@@ -2,9 +2,9 @@
 import type { Work } from '../../protocol/events/events';
 import type { FileView, SeenFile } from '../../protocol/events/seen';
 import { MAX } from '../../protocol/limits';
-import type { RunState } from './run-state';
-import { SeenFiles } from './seen-files';
-import { type Task, chainOf, isWithAgent } from './task';
+import type { RunState } from '../run/run-state';
+import { type Task, chainOf, isWithAgent } from '../run/task';
+import { SeenFiles } from './seen';
 
 /** For the record of a run. A search meets many files in part, and must not push out those that were worked on. */
 export function viewsOfRun({ views }: RunState): Work['seen'] {

@@ -1,5 +1,11 @@
-import type { FileChange, FileVersion, Restoration, RestoreAction, Undone } from '../protocol/views/changes';
-import { counted, someOf } from './words/figures';
+import type {
+  FileChange,
+  FileVersion,
+  Restoration,
+  RestoreAction,
+  Undone,
+} from '../../protocol/views/changes';
+import { counted, someOf } from '../words/figures';
 
 type Version = FileVersion | null | undefined;
 
