@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isListed, isSameVersion } from '../../../domain/file-versions';
+import { isListed, isSameVersion } from '../../../domain/files/versions';
 import type { JournalReader } from '../../../journal/reader';
 import type { ChangedFile, RunChanges, Undone } from '../../../protocol/views/changes';
 import { Recorder } from '../../../workspace/versions/recorder';
@@ -12,8 +12,7 @@ import { hadEffects, ownChanges, requireStart, standing, stepsWithChanges } from
 const WIND_DOWN = { ms: 5000, pollMs: 50 };
 const MOST_TOLD = 20;
 
-export const NOT_KEPT =
-  'No versions of this run’s files are kept. It may be from an earlier Muster, or imported.';
+const NOT_KEPT = 'No versions of this run’s files are kept. It may be from an earlier Muster, or imported.';
 
 /** Finishes the record of steps that were killed. Where the run is over, it waits for a step that is winding down. */
 export async function settle(store: Store, runId: string, isOver: boolean): Promise<void> {
