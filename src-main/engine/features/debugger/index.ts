@@ -26,7 +26,7 @@ function openHold(state: RunState, messageId: string): Hold {
   return hold;
 }
 
-const ACTIONS: { [Name in Prefixed<'debug'>]: (run: Run, input: ParsedInput<Name>) => void } = {
+export const DEBUG_ACTIONS: { [Name in Prefixed<'debug'>]: (run: Run, input: ParsedInput<Name>) => void } = {
   'debug.breakpoints': (run, { breakpoints }) => run.record(...setBreakpoints(run.state, breakpoints)),
 
   'debug.pause': (run) => run.record(...setPace(run.state, 'paused')),
@@ -63,7 +63,7 @@ export function debugging({ runs }: Parts): Feature<Prefixed<'debug'>> {
   const steered =
     <Name extends Prefixed<'debug'>>(name: Name) =>
     (input: ParsedInput<Name>) =>
-      runs.steer(input.run_id, [name, input], (run) => ACTIONS[name](run, input));
+      runs.steer(input.run_id, [name, input], (run) => DEBUG_ACTIONS[name](run, input));
   return {
     commands: {
       'debug.breakpoints': steered('debug.breakpoints'),
