@@ -1,4 +1,4 @@
-// Runs the benchmarks whose files match the arguments, or with none those of the table in docs/performance.md.
+// Runs the benchmarks whose files match the arguments, or with none those of the table in docs/benchmarks.md.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import spawn from 'cross-spawn';
@@ -16,4 +16,4 @@ const needsPeers = filters.some((filter) => 'bench/table/delegation.bench.ts'.in
 // npm writes this file last, so an install that broke off is made again.
 if (needsPeers && !existsSync(join(PEERS, 'node_modules', '.package-lock.json')))
   run('npm', ['ci', '--no-audit', '--no-fund'], PEERS);
-run('vitest', ['run', '--config', 'bench/vitest.config.ts', ...filters]);
+run('vitest', ['run', '--project', 'bench', '--reporter', 'verbose', ...filters]);

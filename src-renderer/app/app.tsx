@@ -24,11 +24,11 @@ import { TrustBanner } from '../features/teams/trust';
 import { WaitingMenu } from '../features/waiting/waiting-menu';
 import logo from '../ui/logo.svg';
 import { Callout } from '../ui/states';
+import './app.css';
 import { AppCommands } from './app-commands';
 import { SETTINGS_TABS } from './settings-tabs';
 import { Toasts } from './toasts';
 import { Workspace } from './workspace';
-import './app.css';
 
 function Unopened(): ReactElement {
   const problem = useTeam(({ unopened }) => unopened?.problem);

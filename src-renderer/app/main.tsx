@@ -1,4 +1,8 @@
+// These come first, in this order: the first two must run before any other code, and features' styles override ui's.
 import './start-engine';
+import './jitless';
+import '@fontsource-variable/inter/index.css';
+import '../ui/index.css';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { useSettings } from '../entities/settings/store';
@@ -7,9 +11,6 @@ import { showTonesOf } from '../ui/looks/agent';
 import { loadMarkdown } from '../ui/text/markdown';
 import { App } from './app';
 import { connectStores } from './connect';
-import './jitless';
-import '@fontsource-variable/inter/index.css';
-import '../ui/index.css';
 
 useSettings.subscribe(({ theme }) => {
   document.documentElement.dataset.theme = theme;

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { BUILD } from '../../support/engine-bench';
+import { BUILD } from '../../kit/paths';
 
 /** A text of the SDK's, of Express's and of jose's. */
 const MARKS = ['TASK_STATE_UNSPECIFIED', 'trust proxy', 'ERR_JWT_EXPIRED'];
@@ -22,7 +22,7 @@ function librariesOf(entry: string, imports: RegExp) {
 }
 
 test('no process loads the A2A libraries at its start', () => {
-  for (const entry of ['agent.js', 'cli.js', 'electron.js', 'chunks/keeper.js'])
+  for (const entry of ['agent.js', 'cli.js', 'electron.js', 'chunks/engine.js'])
     expect(librariesOf(entry, STATIC), entry).toEqual([]);
   expect(librariesOf('electron.js', ANY)).toEqual(MARKS);
 });

@@ -5,7 +5,7 @@ import type { FileView } from '../../protocol/events/seen';
 import type { ApprovalState, Step } from '../../protocol/events/step';
 import { type Message, USER } from '../../protocol/hiacp';
 import type { Agent, Edge, EdgeKind } from '../../protocol/team/team';
-import { splitMessage } from '../attached';
+import { splitMessage } from '../files/attached';
 import { isFinalReply, isRequest, textOf } from '../messages';
 import { isStandIn, nameOf } from '../team/agents';
 import { broughtBy } from './private-text';
@@ -371,4 +371,9 @@ export class RunState {
       this.cost += event.outcome.reply.cost ?? 0;
     }
   }
+}
+
+/** The team's own agents: not the short-lived helpers, nor the stand-ins that joined for those of other teams. */
+export function membersOf(state: RunState): Agent[] {
+  return [...state.agents.values()].filter(({ id }) => !state.helpers.has(id) && !state.outsiders.has(id));
 }

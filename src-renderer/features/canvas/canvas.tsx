@@ -19,6 +19,9 @@ import { showAdding } from '../../entities/window/dialogs';
 import { useView } from '../../entities/window/view';
 import { Button } from '../../ui/controls/button';
 import { fineDuration } from '../../ui/text/format';
+// Before the styles of nodes and lines, which override these.
+import '@xyflow/react/dist/base.css';
+import './canvas.css';
 import { urlIn } from './commands/clipboard';
 import { CanvasCommands } from './commands/commands';
 import { CanvasMenu } from './commands/menus';
@@ -29,8 +32,6 @@ import { HeldTraffic, Traffic } from './lines/traffic';
 import { type FlowNode, NODE_TYPES } from './nodes/nodes';
 import { useScene } from './use-scene';
 import { MIN_ZOOM, ViewControls } from './view-controls';
-import '@xyflow/react/dist/base.css';
-import './canvas.css';
 
 const SNAP_GRID: [number, number] = [GRID, GRID];
 /** A team of this many agents is drawn without details below this zoom. */

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { RESTORE_WORDS, describeRestoration, describeUnsure, verbsFor } from '@domain/file-versions';
+import { RESTORE_WORDS, describeRestoration, describeUnsure, verbsFor } from '@domain/files/versions';
 import type { Input } from '@protocol/api';
 import { api } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';

@@ -11,9 +11,9 @@ import {
 } from '../../entities/window/commands';
 import { Button } from '../../ui/controls/button';
 import { showKeys } from '../../ui/controls/keys';
+import './command-palette.css';
 import { findCommands } from './find';
 import { TeamAndChatCommands } from './teams-and-chats';
-import './command-palette.css';
 
 const OWN_ID = 'palette';
 

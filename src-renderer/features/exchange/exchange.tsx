@@ -6,11 +6,11 @@ import { closeDialog, showDialog, useDialogs } from '../../entities/window/dialo
 import { FileInput } from '../../ui/controls/files';
 import { isDialogOpen } from '../../ui/controls/keys';
 import { attempt } from '../../ui/overlays/toasts';
+import './exchange.css';
 import { type Draw, ExportSheet } from './export-sheet';
 import { sourceOf } from './files';
 import { ImportSheet, previewImport, useOpenedBundles } from './import-sheet';
 import { openTraceFile } from './trace-files';
-import './exchange.css';
 
 /** Files that no part of the window took, such as the chat, and that fall on no other dialog. */
 function isForImport({ dataTransfer, defaultPrevented }: DragEvent): boolean {

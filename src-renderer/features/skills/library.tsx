@@ -5,10 +5,10 @@ import { useTeam } from '../../entities/team/store';
 import { Button } from '../../ui/controls/button';
 import { TextBox } from '../../ui/controls/fields';
 import { Callout, Empty, Loading } from '../../ui/states';
+import './library.css';
 import { McpPaste } from './mcp-paste';
 import { NewSkill } from './new-skill';
 import { FaultRow, ServerRow, SkillRow } from './rows';
-import './library.css';
 
 function SkillGroup({ title, children }: { title: string; children: ReactNode[] }): ReactElement | null {
   if (children.length === 0) return null;

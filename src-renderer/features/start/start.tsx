@@ -4,9 +4,9 @@ import { useTeam } from '../../entities/team/store';
 import { useCommands } from '../../entities/window/commands';
 import { showStart, useDialogs } from '../../entities/window/dialogs';
 import { IconButton } from '../../ui/controls/button';
+import './start.css';
 import { Describe } from './describe';
 import { Templates } from './templates';
-import './start.css';
 
 /** The top bar's button, and the dialogs that begin or change a team. */
 export function Start(): ReactElement {

@@ -1,5 +1,5 @@
 import { type ReactElement, useState } from 'react';
-import { splitMessage } from '@domain/attached';
+import { splitMessage } from '@domain/files/attached';
 import { asText, isSuccess, textOf } from '@domain/messages';
 import { Button } from '../../../ui/controls/button';
 import { Form, TextBox } from '../../../ui/controls/fields';
