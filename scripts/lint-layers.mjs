@@ -10,6 +10,9 @@ const ALIASES = [
   [/^muster\/skill$/, 'src-main/skills/api'],
 ];
 
+/** @type {Record<string, number>} */
+const WINDOW_LAYERS = { ui: 0, bridge: 0, entities: 1, features: 2, app: 3 };
+
 /**
  * @param {string[]} from The importing file's path, in parts.
  * @param {string[]} to The imported file's path, in parts.
@@ -71,6 +74,12 @@ function checkImport(file, specifier) {
       if (alias && ['protocol', 'domain', 'rpc'].includes(to[1] ?? '')) return undefined;
       if (to[0] !== 'src-renderer' && to[0] !== 'resources')
         return 'The renderer takes only @protocol, @domain and @rpc from src-main.';
+      if (
+        (WINDOW_LAYERS[to[1] ?? ''] ?? 0) >= (WINDOW_LAYERS[from[1] ?? ''] ?? Infinity) &&
+        from[1] !== to[1] &&
+        to[0] === from[0]
+      )
+        return 'In the window, ui and bridge come first, then entities, features and app.';
       const crosses = from[1] === 'features' && to[1] === 'features' && from[2] !== to[2];
       return crosses ? 'Features do not import each other. Share through entities/ or ui/.' : undefined;
     }

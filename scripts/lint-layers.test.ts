@@ -32,6 +32,7 @@ const CASES: [string, string, string?][] = [
   ['src-renderer/app/c.ts', 'path', 'no Node built-ins'],
   ['src-renderer/app/d.ts', '../features/chat/Chat'],
   ['src-renderer/features/chat/a.ts', '../canvas/Canvas', 'Features do not import each other'],
+  ['src-renderer/entities/run/a.ts', '../../features/chat/Chat', 'ui and bridge come first'],
   ['src-renderer/features/chat/b.ts', '@protocol/api'],
   ['skills/one/a.ts', '../../src-main/skills/api', 'only muster/skill'],
   ['skills/one/b.ts', 'muster/skill'],

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { EDGES } from '../domain/team/edge-kinds';
 import { Team } from '../protocol/team/team';
 import { type Shape, propertiesOf } from './shape';
 
@@ -29,8 +30,9 @@ const HELP = new Map(
     abilities: 'Ways of working together that need no edge.',
     subscribes: 'The topics whose broadcasts it receives.',
     replicas: 'How many processes share its tasks.',
-    'edges.kind':
-      'delegate: may ask. handoff: may pass its task on. next: its result always goes on. review: is checked. backup: is stood in for.',
+    'edges.kind': Object.entries(EDGES)
+      .map(([kind, { gist }]) => `${kind}: ${gist.toLowerCase()}.`)
+      .join(' '),
     required: '"from" must ask "to" before it answers.',
     share_context:
       'delegate: "to" also sees the task of "from", and the answers that it has got. next: "to" gets the results of all earlier stages.',

@@ -4,6 +4,7 @@ import type { Agent, Edge, EdgeKind, Team } from '../../protocol/team/team';
 import { fail } from '../problem';
 import { nameOf } from './agents';
 import { checkTeam } from './check';
+import { EDGES } from './edge-kinds';
 import { withLead } from './lead';
 import { AS_REVIEWER, AS_STAGE, SKILLS, agentFrom, withInstruction } from './sketch';
 
@@ -13,14 +14,6 @@ const KINDS: Record<(typeof RELATIONS)[number], EdgeKind> = {
   sends_result_to: 'next',
   is_reviewed_by: 'review',
   is_backed_up_by: 'backup',
-};
-
-const EDGE_WORDS: Record<EdgeKind, string> = {
-  delegate: 'may ask',
-  handoff: 'may hand off to',
-  next: 'sends its result to',
-  review: 'is reviewed by',
-  backup: 'is backed up by',
 };
 
 const keyOf = ({ from, to, kind }: Edge): string => JSON.stringify([from, to, kind]);
@@ -171,7 +164,7 @@ export function differences(before: Pick<Team, 'agents' | 'edges' | 'lead'>, aft
     const known = new Set(others.map(keyOf));
     return edges
       .filter((edge) => !known.has(keyOf(edge)))
-      .map(({ from, to, kind }) => ({ sign, text: `${name(from)} ${EDGE_WORDS[kind]} ${name(to)}.` }));
+      .map(({ from, to, kind }) => ({ sign, text: `${name(from)} ${EDGES[kind].verb} ${name(to)}.` }));
   };
   return [
     ...agents,

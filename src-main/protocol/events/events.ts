@@ -3,7 +3,7 @@ import { Visit } from '../frames/outside';
 import { Message } from '../hiacp';
 import { Problem } from '../problem';
 import { Subteam } from '../team/subteam';
-import { Agent, Edge, ModelSettings, Team } from '../team/team';
+import { Agent, EDGE_KINDS, Edge, ModelSettings, Team } from '../team/team';
 import { Undone } from '../views/changes';
 import { Approval, Decision, Effect } from './approval';
 import { Breakpoints, Fate, ForkOrigin, Pace } from './debug';
@@ -14,19 +14,7 @@ import { StepInput, StepOutcome } from './step';
 import { Tally, VoteRules } from './vote';
 
 /** The pattern that a message belongs to. Replies carry their request's. */
-export const Via = z.enum([
-  'user',
-  'delegate',
-  'handoff',
-  'next',
-  'review',
-  'revise',
-  'backup',
-  'helper',
-  'vote',
-  'broadcast',
-  'question',
-]);
+export const Via = z.enum(['user', ...EDGE_KINDS, 'revise', 'helper', 'vote', 'broadcast', 'question']);
 export type Via = z.infer<typeof Via>;
 
 export const Ending = z.enum(['completed', 'failed', 'cancelled']);

@@ -1,13 +1,6 @@
 import { nameOf } from '../../domain/team/agents';
-import type { EdgeKind, Team } from '../../protocol/team/team';
-
-const ARROWS: Record<EdgeKind, string> = {
-  delegate: '-->',
-  handoff: '-.->',
-  next: '==>',
-  review: '-.->',
-  backup: '-.->',
-};
+import { EDGES } from '../../domain/team/edge-kinds';
+import type { Team } from '../../protocol/team/team';
 
 /** Writes as a code each character that could end the label, or begin markup, a formula or a directive. */
 function label(text: string): string {
@@ -24,7 +17,7 @@ export function teamAsMermaid({ agents, edges, lead }: Team): string {
       const name = label(nameOf(agent));
       return keys.get(agent.id) + (agent.id === lead ? `(["${name} (lead)"])` : `["${name}"]`);
     }),
-    ...edges.map(({ from, to, kind }) => `${keys.get(from)} ${ARROWS[kind]}|${kind}| ${keys.get(to)}`),
+    ...edges.map(({ from, to, kind }) => `${keys.get(from)} ${EDGES[kind].arrow}|${kind}| ${keys.get(to)}`),
   ];
   return `flowchart LR\n${lines.map((line) => `  ${line}\n`).join('')}`;
 }

@@ -4,6 +4,7 @@ import { createElement } from 'react';
 import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
 import { nameOf } from '@domain/team/agents';
+import { EDGES, edgeKindOf } from '@domain/team/edge-kinds';
 import type { Team } from '@protocol/team/team';
 import { AGENT_SIZE, type Point, boxOf, boxOfNote, placeAgents } from '../../entities/team/layout';
 import { tonesOf } from '../../ui/looks/agent-tones';
@@ -17,7 +18,6 @@ const PAD = 14;
 const CARD_LINES = 2;
 const FONT = 'system-ui, sans-serif';
 const NOTE = { fill: 'light-dark(#fff8d6, #332c16)', line: 'light-dark(#ecd98f, #5c4d1e)' };
-const DASHES: Record<string, string> = { handoff: '7 4', review: '2 4', backup: '7 4 2 4' };
 
 type Attributes = Record<string, string | number>;
 
@@ -97,6 +97,7 @@ export async function drawTeam(team: Team): Promise<string> {
     shape('text', { x, y, fill: colour(fill), ...more }, text);
 
   const edges = lines.map(({ via, curve }) => {
+    const kind = edgeKindOf(via);
     const stroke = colour(PATTERNS[via].tone);
     const [near, tip] = [pointAt(curve, 0.97), curve[3]];
     const angle = (Math.atan2(tip.y - near.y, tip.x - near.x) * 180) / Math.PI;
@@ -108,7 +109,7 @@ export async function drawTeam(team: Team): Promise<string> {
         fill: 'none',
         stroke,
         'stroke-width': 1.5,
-        'stroke-dasharray': DASHES[via] ?? 'none',
+        'stroke-dasharray': (kind && EDGES[kind].dashes) ?? 'none',
       }),
       shape('path', {
         d: 'M1 0L-8 4.5V-4.5Z',

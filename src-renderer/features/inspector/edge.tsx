@@ -1,7 +1,8 @@
 import { Trash } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { nameOf } from '@domain/team/agents';
-import { DEFAULT_REVISIONS, EDGE_KINDS, Edge, type EdgeKind, type Team } from '@protocol/team/team';
+import { EDGES } from '@domain/team/edge-kinds';
+import { DEFAULT_REVISIONS, EDGE_KINDS, Edge, type Team } from '@protocol/team/team';
 import { changeEdgeKind, deleteSelected } from '../../entities/team/actions';
 import { agentOf, changeEdge, freeKinds } from '../../entities/team/edits';
 import { editTeam } from '../../entities/team/store';
@@ -9,14 +10,6 @@ import { IconButton } from '../../ui/controls/button';
 import { FlagField, NumberField, fieldsOf } from '../../ui/controls/fields';
 import { PATTERNS } from '../../ui/looks/patterns';
 import { toned } from '../../ui/looks/tone';
-
-const MEANINGS: Record<EdgeKind, (from: string, to: string) => string> = {
-  delegate: (from, to) => `${from} may ask ${to}, and gets the result back.`,
-  handoff: (from, to) => `${from} may pass its task on. ${to} then answers the asker.`,
-  next: (from, to) => `${from}'s result always goes on to ${to}.`,
-  review: (from, to) => `${to} checks ${from}'s result, and may send it back.`,
-  backup: (from, to) => `${to} takes over when ${from} fails, refuses or is gone.`,
-};
 
 interface EdgeProps {
   team: Team;
@@ -52,7 +45,7 @@ export function EdgeInspector({ team, edge, index }: EdgeProps): ReactElement {
               key={kind}
               className="kind"
               style={toned(tone)}
-              title={isTaken ? 'These two already have such an edge.' : MEANINGS[kind](from, to)}
+              title={isTaken ? 'These two already have such an edge.' : EDGES[kind].meaning(from, to)}
             >
               <input
                 type="radio"
@@ -64,7 +57,7 @@ export function EdgeInspector({ team, edge, index }: EdgeProps): ReactElement {
               />
               <Icon />
               {label}
-              {isChosen && <span className="field-note">{MEANINGS[kind](from, to)}</span>}
+              {isChosen && <span className="field-note">{EDGES[kind].meaning(from, to)}</span>}
             </label>
           );
         })}

@@ -3,24 +3,14 @@
 import { isFinalReply, isRequest, isSuccess, problemOf } from '../../../domain/messages';
 import type { RunState } from '../../../domain/run/run-state';
 import { type Hold, type Task, isWithAgent } from '../../../domain/run/task';
+import { edgeKindOf } from '../../../domain/team/edge-kinds';
 import { breakpointKey } from '../../../domain/words/debugger';
 import type { Breakpoint } from '../../../protocol/events/debug';
-import type { BodyOf, EventBody, Via } from '../../../protocol/events/events';
+import type { BodyOf, EventBody } from '../../../protocol/events/events';
 import { type Message, USER } from '../../../protocol/hiacp';
-import type { EdgeKind } from '../../../protocol/team/team';
 import { conclude } from './flow';
 
 export type Sending = Omit<BodyOf<'message'>, 'type' | 'by_hand'>;
-
-const EDGE_OF: Partial<Record<Via, EdgeKind>> = {
-  delegate: 'delegate',
-  vote: 'delegate',
-  handoff: 'handoff',
-  next: 'next',
-  review: 'review',
-  revise: 'review',
-  backup: 'backup',
-};
 
 export function sendingOf({ message, via, task_id, step_id, timeout_seconds, by_engine }: Sending): Sending {
   return { message, via, task_id, step_id, timeout_seconds, by_engine };
@@ -47,7 +37,7 @@ export function isAtBreakpoint(state: RunState, { message, via, task_id }: Sendi
       !!owner?.children.some((stage) => stage.via === via && stage.agentId === from));
   const matches = (point: Breakpoint): boolean => {
     if ('agent' in point) return point.agent === message.sender_id || point.agent === message.receiver_id;
-    const isKind = point.kind === undefined || point.kind === EDGE_OF[via];
+    const isKind = point.kind === undefined || point.kind === edgeKindOf(via);
     return isKind && point.to === head && (point.from === tail || feeds(point.from));
   };
   return state.breakpoints.some(matches);

@@ -4,6 +4,7 @@ import { StickyNote, Trash, Wrench } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import { Fragment, type ReactElement } from 'react';
 import { nameOf } from '@domain/team/agents';
+import { EDGES } from '@domain/team/edge-kinds';
 import { EDGE_KINDS } from '@protocol/team/team';
 import { addPreset, changeEdgeKind, deleteSelected } from '../../../entities/team/actions';
 import { freeKinds } from '../../../entities/team/edits';
@@ -28,14 +29,6 @@ const TITLES: Record<OpenMenu['type'], string> = {
   selection: 'Selection',
 };
 
-const GISTS = {
-  delegate: 'May ask',
-  handoff: 'May pass its task on',
-  next: 'Result always goes on',
-  review: 'Result is checked',
-  backup: 'Takes over on failure',
-};
-
 function EdgeItems({ index }: { index: number }): ReactElement | null {
   const team = useTeam((store) => store.team);
   const edge = team.edges[index];
@@ -51,7 +44,7 @@ function EdgeItems({ index }: { index: number }): ReactElement | null {
             key={kind}
             icon={<Icon />}
             label={label}
-            detail={GISTS[kind]}
+            detail={EDGES[kind].gist}
             current={current}
             disabled={!current && !free.includes(kind)}
             onSelect={() => current || changeEdgeKind(index, kind)}

@@ -1,0 +1,57 @@
+import { Via } from '../../protocol/events/events';
+import { EDGE_KINDS, type EdgeKind } from '../../protocol/team/team';
+
+interface EdgeFacts {
+  /** Stands between the two agents' names. */
+  verb: string;
+  /** For a menu, or an editor's hint. */
+  gist: string;
+  meaning(from: string, to: string): string;
+  /** In Mermaid. */
+  arrow: string;
+  /** In an exported picture. */
+  dashes?: string;
+}
+
+/** How each kind of edge is worded and exported. What it does is in `engine/runs/rules/flow.ts`. */
+export const EDGES: Record<EdgeKind, EdgeFacts> = {
+  delegate: {
+    verb: 'may ask',
+    gist: 'May ask',
+    meaning: (from, to) => `${from} may ask ${to}, and gets the result back.`,
+    arrow: '-->',
+  },
+  handoff: {
+    verb: 'may hand off to',
+    gist: 'May pass its task on',
+    meaning: (from, to) => `${from} may pass its task on. ${to} then answers the asker.`,
+    arrow: '-.->',
+    dashes: '7 4',
+  },
+  next: {
+    verb: 'sends its result to',
+    gist: 'Result always goes on',
+    meaning: (from, to) => `${from}'s result always goes on to ${to}.`,
+    arrow: '==>',
+  },
+  review: {
+    verb: 'is reviewed by',
+    gist: 'Result is checked',
+    meaning: (from, to) => `${to} checks ${from}'s result, and may send it back.`,
+    arrow: '-.->',
+    dashes: '2 4',
+  },
+  backup: {
+    verb: 'is backed up by',
+    gist: 'Takes over on failure',
+    meaning: (from, to) => `${to} takes over when ${from} fails, refuses or is gone.`,
+    arrow: '-.->',
+    dashes: '7 4 2 4',
+  },
+};
+
+/** The kind of edge that a message goes along, if any. */
+export function edgeKindOf(via: Via): EdgeKind | undefined {
+  if (via === 'vote') return 'delegate';
+  return via === 'revise' ? 'review' : EDGE_KINDS.find((kind) => kind === via);
+}
