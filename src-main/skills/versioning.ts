@@ -5,7 +5,7 @@ import { type SkillInfo, WEB_SKILLS } from '../protocol/team/skill';
 import { boundsOf } from '../workspace/bounds';
 import { keepBaseline } from '../workspace/versions/capture';
 import { type Author, stepKey } from '../workspace/versions/steps';
-import { Store } from '../workspace/versions/store';
+import { VersionStore } from '../workspace/versions/store';
 import { describeUncaptured } from '../workspace/versions/uncaptured';
 import { Watch } from '../workspace/versions/watch';
 import type { Teamwork } from './api';
@@ -66,7 +66,7 @@ export async function withVersions<T>(
   if (mayRead && call.step) {
     const { root, dataFolder } = await boundsOf(call.setup);
     // Only a fork would miss it, and says so. A full disk must not keep an agent from reading.
-    await Store.use(dataFolder, (store) =>
+    await VersionStore.use(dataFolder, (store) =>
       keepBaseline(store, root, author.run_id, MAX_ENTRIES_FOR_READING),
     ).catch(() => {});
   }

@@ -37,7 +37,7 @@ interface Held {
   work: Promise<void>;
 }
 
-export class Library {
+export class TimelineQueries {
   /** The one used last is last. */
   private readonly held = new Map<string, Held>();
   private readonly shelf: Shelf;

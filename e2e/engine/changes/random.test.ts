@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { hasContent, hashOf } from '../../../src-main/workspace/versions/contents';
-import { Store } from '../../../src-main/workspace/versions/store';
+import { VersionStore } from '../../../src-main/workspace/versions/store';
 import { type Move, changesBench, sh, write } from './support';
 
 const NAMES = ['a', 'b', 'c'];
@@ -95,7 +95,7 @@ test('after any mix of writes, commands, edits, kills and undos, no version is l
           }
       }
       expect(files()).toEqual(Object.fromEntries(disk));
-      const lost = await Store.use(team.home, (store) =>
+      const lost = await VersionStore.use(team.home, (store) =>
         [...owed].filter((text) => !hasContent(store, hashOf(Buffer.from(text)))),
       );
       expect(lost).toEqual([]);

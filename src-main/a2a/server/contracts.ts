@@ -21,7 +21,7 @@ export interface Arrival {
 }
 
 /** One agent, as one caller may use it. A task is a run, and has its id. */
-export interface Desk {
+export interface CallerTasks {
   start(arrival: Arrival): Promise<string>;
   /** Whether a chat is this caller's with this agent. */
   owns(chatId: string): boolean;
@@ -32,10 +32,10 @@ export interface Desk {
 
 export interface Offer {
   profile: Profile;
-  deskFor(caller: Caller): Desk;
+  tasksOf(caller: Caller): CallerTasks;
 }
 
-export interface Reception {
+export interface ListenerOptions {
   api: Api;
   keyring: Keyring;
   /** It serves the user's own teams, and shows nothing to anyone else. */

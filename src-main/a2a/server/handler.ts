@@ -27,7 +27,7 @@ import type { Api } from '../../protocol/api';
 import type { Standing } from '../../protocol/frames/outside';
 import { STATES } from '../wire';
 import { readArrival } from './arrival';
-import type { Caller, Desk } from './contracts';
+import type { Caller, CallerTasks } from './contracts';
 import { changesOf, needsCaller, updatesOf } from './updates';
 import { TaskView, endedAs } from './view';
 
@@ -37,7 +37,7 @@ export interface Call {
   api: Api;
   card: AgentCard;
   caller: Caller;
-  desk: Desk;
+  desk: CallerTasks;
   /** Aborted once the caller has hung up. */
   signal: AbortSignal;
 }

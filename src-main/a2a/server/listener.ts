@@ -9,7 +9,7 @@ import { type Listen, OUTSIDE_MAX } from '../../protocol/frames/outside';
 import { CARD_PATH, digestOf } from '../wire';
 import { serveRest, serveRpc } from './bindings';
 import { cardOf } from './card';
-import type { Offer, Reception } from './contracts';
+import type { ListenerOptions, Offer } from './contracts';
 import { Gate, Refusal } from './gate';
 import type { Call } from './handler';
 
@@ -49,7 +49,7 @@ function refuse(error: unknown, _request: Request, response: Response, _next: Ne
 }
 
 /** The routes of one agent. */
-function routesOf({ api, keyring, inner, offer }: Reception, gate: Gate): Router {
+function routesOf({ api, keyring, inner, offer }: ListenerOptions, gate: Gate): Router {
   async function find(request: Request): Promise<{ found: Offer; card: AgentCard }> {
     const name = request.params.name === undefined ? undefined : String(request.params.name);
     const found = await offer(name);
@@ -73,7 +73,7 @@ function routesOf({ api, keyring, inner, offer }: Reception, gate: Gate): Router
       if (!isStillValid(key_id)) response.destroy();
       else if (response.headersSent) response.write(': pulse\n\n');
     }, PULSE_MS).unref();
-    return [{ api, card, caller, desk: found.deskFor(caller), signal: hungUp.signal }, bytes];
+    return [{ api, card, caller, desk: found.tasksOf(caller), signal: hungUp.signal }, bytes];
   }
 
   function isStillValid(keyId: string): boolean {
@@ -100,7 +100,7 @@ function routesOf({ api, keyring, inner, offer }: Reception, gate: Gate): Router
 }
 
 /** Serves one agent at the root, and others under `/agents/NAME`. It binds to loopback unless `host` says otherwise. */
-export async function listen(reception: Reception, wanted: Listen): Promise<Listener> {
+export async function listen(reception: ListenerOptions, wanted: Listen): Promise<Listener> {
   const { host = '127.0.0.1', port: wantedPort = 0 } = wanted;
   const gate = new Gate({ ...wanted, host }, reception.keyring);
   const routes = routesOf(reception, gate);

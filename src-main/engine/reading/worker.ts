@@ -4,13 +4,13 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { toProblem } from '../../domain/problem';
 import { JournalReader } from '../../journal/reader';
 import type { Result } from '../../protocol/problem';
-import { Library } from '../../trace/outlines';
+import { TimelineQueries } from '../../trace/outlines';
 import { JOBS, type JobName } from '../features/timeline/jobs';
 import type { Order } from '../job-thread';
 
 const home: string = workerData;
 const source = new JournalReader(join(home, 'journal.sqlite'));
-const library = new Library(source, join(home, 'outlines'));
+const library = new TimelineQueries(source, join(home, 'outlines'));
 void library.sweep().catch(() => undefined);
 
 async function perform(name: JobName, input: unknown): Promise<Result<unknown>> {

@@ -8,7 +8,7 @@ import type { EmbeddedRuntime } from '../../protocol/views/model-setup';
 import { type ModelTraits, isSmall } from '../capabilities';
 import { machineMemory } from '../catalog';
 import { localContextTokens } from '../local-context';
-import { Library, type ModelFile } from './library';
+import { type ModelFile, ModelFolder } from './model-folder';
 import { ModelProcess } from './model-process';
 import { Ask, type Endpoint, type Line, type Piece } from './wire';
 
@@ -24,12 +24,12 @@ export class Gateway {
   private probed?: Promise<EmbeddedRuntime>;
 
   private constructor(
-    readonly library: Library,
+    readonly models: ModelFolder,
     private readonly process: ModelProcess,
   ) {}
 
   static async open(modelFolder: string, workerEntry: string): Promise<Gateway> {
-    const gateway = new Gateway(new Library(modelFolder), new ModelProcess(workerEntry));
+    const gateway = new Gateway(new ModelFolder(modelFolder), new ModelProcess(workerEntry));
     await once(gateway.server.listen(0, '127.0.0.1').unref(), 'listening');
     return gateway;
   }
@@ -59,10 +59,10 @@ export class Gateway {
 
   /** Windows removes no file that is in use, so there the model's process may have to end first. */
   async remove(name: string): Promise<void> {
-    await this.library.remove(name).catch(async (error: NodeJS.ErrnoException) => {
+    await this.models.remove(name).catch(async (error: NodeJS.ErrnoException) => {
       if (error.code !== 'EBUSY' && error.code !== 'EPERM') throw error;
       await this.process.stop();
-      await this.library.remove(name);
+      await this.models.remove(name);
     });
   }
 
@@ -93,9 +93,9 @@ export class Gateway {
   }
 
   private async answer(ask: Ask, signal: AbortSignal, onPiece: (piece: Piece) => void): Promise<unknown> {
-    if (ask.op === 'list') return this.library.list();
+    if (ask.op === 'list') return this.models.list();
     const runtime = await this.runtime();
-    const file = await this.library.find(ask.name);
+    const file = await this.models.find(ask.name);
     const { path, thinks } = file;
     if (ask.op === 'embed') return this.process.run({ ...ask, path }, signal);
     if (file.kind === 'embedding')

@@ -10,7 +10,7 @@ import { sizeInWords } from '../../domain/words/downloads';
 import type { Progress } from '../../protocol/views/model-setup';
 import { CATALOG, catalogEntry, fileOf } from '../catalog';
 import { inspectGguf } from './gguf';
-import { PARTIAL } from './library';
+import { PARTIAL } from './model-folder';
 
 const SILENCE_MS = 60_000;
 /** Attempts in a row that bring no byte. */

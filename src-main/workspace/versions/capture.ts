@@ -6,7 +6,7 @@ import type { Budget } from './observe';
 import { type Planned, Recorder } from './recorder';
 import { type Place, scanPath } from './scan';
 import { type Author, addStep } from './steps';
-import { Store } from './store';
+import { VersionStore } from './store';
 
 /** A baseline only serves forks, which can take unchanged files from the workspace. So it reads little. */
 const BASELINE: Budget = { files: 500, bytes: 16 * 2 ** 20 };
@@ -14,12 +14,12 @@ const BASELINE: Budget = { files: 500, bytes: 16 * 2 ** 20 };
 const MAX_FIRST_LISTING = 3000;
 const MOST_REMEMBERED = 100;
 
-function hasBaseline(store: Store, root: string, runId: string): boolean {
+function hasBaseline(store: VersionStore, root: string, runId: string): boolean {
   const sql = `SELECT 1 FROM steps WHERE run_id = ? AND +folder = ? AND kind = 'baseline'`;
   return store.get(sql, runId, root) !== undefined;
 }
 
-export function addBaseline(store: Store, root: string, run_id: string): void {
+export function addBaseline(store: VersionStore, root: string, run_id: string): void {
   if (!hasBaseline(store, root, run_id))
     addStep(store, root, 'baseline', { run_id, key: '', agent_id: '', title: '' });
 }
@@ -29,7 +29,7 @@ const tooLarge = new Set<string>();
 
 /** Notes how the run finds the workspace, unless that is known. False if the workspace has more than `most` files. */
 export async function keepBaseline(
-  store: Store,
+  store: VersionStore,
   root: string,
   runId: string,
   most?: number,
@@ -38,7 +38,7 @@ export async function keepBaseline(
   if (hasBaseline(store, root, runId)) return true;
   if (tooLarge.has(attempt)) return false;
   try {
-    await Recorder.visit(store, root, runId, async (recorder) => {
+    await Recorder.exclusively(store, root, runId, async (recorder) => {
       if (hasBaseline(store, root, runId)) return;
       await recorder.look(BASELINE, most);
       addBaseline(store, root, runId);
@@ -68,13 +68,13 @@ export async function recordChange<T>(
   work: () => Promise<T>,
 ): Promise<T> {
   let isListed = false;
-  const result = await Store.use(dataFolder, async (store) => {
+  const result = await VersionStore.use(dataFolder, async (store) => {
     const isKnown = store.get(
       `SELECT 1 FROM steps WHERE folder = ? AND kind = 'baseline' AND NOT pruned LIMIT 1`,
       root,
     );
     isListed = await keepBaseline(store, root, author.run_id, isKnown ? undefined : MAX_FIRST_LISTING);
-    return Recorder.visit(store, root, author.run_id, async (recorder) => {
+    return Recorder.exclusively(store, root, author.run_id, async (recorder) => {
       const paths = files.map(([real]) => shownPath(real, root));
       const folders = paths.flatMap(foldersAbove).filter((folder) => !scanPath(root, folder));
       const found = await recorder.lookAt([...new Set([...paths.flatMap(foldersAbove), ...paths])]);
@@ -96,6 +96,6 @@ export async function recordChange<T>(
   });
   // Only a fork would miss it, and says so.
   if (!isListed)
-    void Store.use(dataFolder, (store) => keepBaseline(store, root, author.run_id)).catch(() => {});
+    void VersionStore.use(dataFolder, (store) => keepBaseline(store, root, author.run_id)).catch(() => {});
   return result;
 }

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { type Spared, makeRoom } from './prune';
 import type { Entry } from './scan';
-import { LIMITS, type Store } from './store';
+import { LIMITS, type VersionStore } from './store';
 
 const BATCH_MS = 50;
 /** File times move in ticks: of milliseconds on most disks, and of up to 2 seconds on those that keep no fraction. */
@@ -13,17 +13,17 @@ const TICK_MS = { fine: 50, coarse: 2100 };
 
 export const hashOf = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('base64url');
 
-export function hasContent(store: Store, hash: string): boolean {
+export function hasContent(store: VersionStore, hash: string): boolean {
   return store.get('SELECT 1 FROM contents WHERE hash = ?', hash) !== undefined;
 }
 
-export function readContent(store: Store, hash: string | undefined): Buffer | undefined {
+export function readContent(store: VersionStore, hash: string | undefined): Buffer | undefined {
   const row = store.get<{ data: Uint8Array | null }>('SELECT data FROM contents WHERE hash = ?', hash ?? '');
   return row && Buffer.from(row.data ?? []);
 }
 
 /** Gives the hash, or undefined if there is no room. Call it in a transaction. */
-export function keepContent(store: Store, bytes: Uint8Array, spared: Spared): string | undefined {
+export function keepContent(store: VersionStore, bytes: Uint8Array, spared: Spared): string | undefined {
   if (bytes.length > LIMITS.fileBytes) return undefined;
   const hash = hashOf(bytes);
   if (!hasContent(store, hash)) {
@@ -58,7 +58,7 @@ export function targetOf(real: string): string | undefined {
 }
 
 /** Fills in each entry's `hash` or `target`, as far as it can be read and there is room. */
-export async function keepEntries(store: Store, entries: Entry[], spared: Spared): Promise<void> {
+export async function keepEntries(store: VersionStore, entries: Entry[], spared: Spared): Promise<void> {
   const keep = (entry: Entry): void => {
     const real = join(spared.root, entry.path);
     if (Date.now() - entry.ctime < (entry.mtime % 1000 === 0 ? TICK_MS.coarse : TICK_MS.fine))

@@ -6,7 +6,7 @@ import { tryLock } from '../lock';
 import { versionsFolder } from './layout';
 import type { Credit, Finding } from './observe';
 import { type Doubt, type StepRow, addChange, changesOf, extendStep, openSteps } from './steps';
-import type { Store } from './store';
+import type { VersionStore } from './store';
 
 /** An open step's process touches its lock file this often, which dates its death. */
 export const PULSE_MS = 100;
@@ -24,7 +24,7 @@ export const lockOfStep = (dataFolder: string, step: number): string =>
   join(versionsFolder(dataFolder), 'open', `${step}.lock`);
 
 /** Oldest first. Call it exclusively, as a step takes its lock only after it has its row. */
-export async function watchersOf(store: Store, root: string): Promise<OpenStep[]> {
+export async function watchersOf(store: VersionStore, root: string): Promise<OpenStep[]> {
   const steps: OpenStep[] = openSteps(store, root);
   for (const step of steps) {
     const lock = lockOfStep(store.dataFolder, step.id);
@@ -60,7 +60,7 @@ function choose(
 }
 
 /** One workspace may lie inside another, where a scan finds what was recorded for the other. */
-function recordedElsewhere(store: Store, root: string, since: number): (finding: Finding) => boolean {
+function recordedElsewhere(store: VersionStore, root: string, since: number): (finding: Finding) => boolean {
   const steps = store.all<StepRow>('SELECT * FROM steps WHERE id > ? AND folder <> ?', since, root);
   const left = new Map(
     changesOf(store, steps).map(({ step, path, after }) => [join(step.folder, path), after]),
@@ -68,7 +68,7 @@ function recordedElsewhere(store: Store, root: string, since: number): (finding:
   return ({ path, after }) => left.has(join(root, path)) && isSameVersion(left.get(join(root, path)), after);
 }
 
-export function creditTo(store: Store, root: string, steps: OpenStep[]): Credit {
+export function creditTo(store: VersionStore, root: string, steps: OpenStep[]): Credit {
   const watchers = steps.filter(({ open }) => open !== 'waiting');
   return (findings) => {
     const [oldest] = watchers;

@@ -1,7 +1,7 @@
 // How a workspace stood over time. Only what changes gets a new row, so any generation can be read back whole.
 import { randomUUID } from 'node:crypto';
 import type { Entry } from './scan';
-import type { Store } from './store';
+import type { VersionStore } from './store';
 
 interface Folder {
   id: number;
@@ -22,22 +22,22 @@ const ENTRIES = `SELECT '[' || coalesce(group_concat(entry), '') || ']' AS entri
 /** The workspace that this process last scanned, so that the next scan reads only the rows written since. */
 let cache: (Folder & { entries: Map<string, Entry> }) | undefined;
 
-function folderOf(store: Store, root: string): Folder | undefined {
+function folderOf(store: VersionStore, root: string): Folder | undefined {
   return store.get<Folder>('SELECT id, generation, epoch FROM folders WHERE path = ?', root);
 }
 
-function select(store: Store, folder: Folder, where: string, ...values: number[]): Entry[] {
+function select(store: VersionStore, folder: Folder, where: string, ...values: number[]): Entry[] {
   return JSON.parse(
     store.get<{ entries: string }>(`${ENTRIES} AND ${where}`, folder.id, ...values)?.entries ?? '[]',
   );
 }
 
-export function generationOf(store: Store, root: string): number {
+export function generationOf(store: VersionStore, root: string): number {
   return folderOf(store, root)?.generation ?? 0;
 }
 
 /** The workspace as it was last seen. The map is reused by the next call. */
-export function latestEntries(store: Store, root: string): ReadonlyMap<string, Entry> {
+export function latestEntries(store: VersionStore, root: string): ReadonlyMap<string, Entry> {
   const folder = folderOf(store, root);
   if (!folder) return new Map();
   const known = cache?.epoch === folder.epoch && cache.generation <= folder.generation ? cache : undefined;
@@ -52,7 +52,7 @@ export function latestEntries(store: Store, root: string): ReadonlyMap<string, E
   return entries;
 }
 
-export function latestEntry(store: Store, root: string, path: string): Entry | undefined {
+export function latestEntry(store: VersionStore, root: string, path: string): Entry | undefined {
   const row = store.get<{ entry: string }>(
     'SELECT entry FROM files WHERE folder = (SELECT id FROM folders WHERE path = ?) AND path = ? AND until IS NULL',
     root,
@@ -61,7 +61,7 @@ export function latestEntry(store: Store, root: string, path: string): Entry | u
   return row && JSON.parse(row.entry);
 }
 
-export function entriesAt(store: Store, root: string, generation: number): Map<string, Entry> {
+export function entriesAt(store: VersionStore, root: string, generation: number): Map<string, Entry> {
   const folder = folderOf(store, root);
   const where = 'since <= ? AND (until IS NULL OR until > ?)';
   const entries = folder ? select(store, folder, where, generation, generation) : [];
@@ -69,7 +69,7 @@ export function entriesAt(store: Store, root: string, generation: number): Map<s
 }
 
 /** Makes the next generation, unless nothing changed. Call it in a transaction. */
-export function advance(store: Store, root: string, { put, amended, gone }: Update): void {
+export function advance(store: VersionStore, root: string, { put, amended, gone }: Update): void {
   if (put.length + amended.length + gone.length === 0) return;
   store.run(
     `INSERT INTO folders (path, generation, epoch) VALUES (?, 1, ?)

@@ -2,10 +2,10 @@
 import { join } from 'node:path';
 import { Recorder } from './recorder';
 import type { Place } from './scan';
-import { Store } from './store';
+import { VersionStore } from './store';
 
 export function markRunAsLocal(dataFolder: string, runId: string): Promise<void> {
-  return Store.use(dataFolder, (store) =>
+  return VersionStore.use(dataFolder, (store) =>
     store.exclusively(async () => {
       store.transaction(() => store.run('INSERT OR IGNORE INTO local_runs VALUES (?)', runId), {
         synced: true,
@@ -16,9 +16,9 @@ export function markRunAsLocal(dataFolder: string, runId: string): Promise<void>
 
 /** As absolute paths. What a command wrote is found first, if it was killed or is still running. */
 export async function localFiles({ root, dataFolder }: Place, runId: string): Promise<string[]> {
-  if (!Store.exists(dataFolder)) return [];
-  return Store.use(dataFolder, (store) =>
-    Recorder.visit(store, root, runId, async (recorder) => {
+  if (!VersionStore.exists(dataFolder)) return [];
+  return VersionStore.use(dataFolder, (store) =>
+    Recorder.exclusively(store, root, runId, async (recorder) => {
       const isLocal = (id: string): boolean =>
         store.get('SELECT 1 FROM local_runs WHERE run_id = ?', id) !== undefined;
       if (recorder.running.some(({ run_id }) => run_id !== runId && isLocal(run_id))) await recorder.look();

@@ -5,7 +5,7 @@ import { type Update, advance, latestEntries, latestEntry } from './history';
 import type { Spared } from './prune';
 import { type Entry, isScanned, scanPath, versionOf } from './scan';
 import type { Difference } from './steps';
-import { LIMITS, type Store } from './store';
+import { LIMITS, type VersionStore } from './store';
 
 /** How much a look may read. The smallest files come first. */
 export interface Budget {
@@ -49,7 +49,7 @@ function within(entries: Entry[], { files, bytes }: Budget): Entry[] {
 }
 
 function commit(
-  store: Store,
+  store: VersionStore,
   root: string,
   known: (path: string) => Entry | undefined,
   { found, gone }: { found: Entry[]; gone: string[] },
@@ -79,7 +79,7 @@ function commit(
 
 /** `entries` are a whole scan. Only the files whose times changed are read. */
 export async function observeAll(
-  store: Store,
+  store: VersionStore,
   spared: Spared,
   entries: Entry[],
   budget: Budget,
@@ -108,7 +108,7 @@ export async function observeAll(
 
 /** Reads what is at these paths, whatever their times say. */
 export async function observePaths(
-  store: Store,
+  store: VersionStore,
   spared: Spared,
   paths: string[],
   credit: Credit,

@@ -1,6 +1,6 @@
 // Keeps the store within its size, and takes deleted runs out of it. Call these exclusively.
 import { randomUUID } from 'node:crypto';
-import { LIMITS, type Store } from './store';
+import { LIMITS, type VersionStore } from './store';
 
 /** Pruning reads the whole store, so it frees more than is needed at once. */
 const SHARE_AFTER_PRUNING = 0.8;
@@ -17,7 +17,7 @@ export interface Spared {
 }
 
 /** Deletes what no step needs. */
-function collect(store: Store, { root = '', hashes = new Set() }: Partial<Spared> = {}): void {
+function collect(store: VersionStore, { root = '', hashes = new Set() }: Partial<Spared> = {}): void {
   store.run(
     'DELETE FROM folders WHERE path <> ? AND path NOT IN (SELECT folder FROM steps WHERE NOT pruned)',
     root,
@@ -45,7 +45,7 @@ function collect(store: Store, { root = '', hashes = new Set() }: Partial<Spared
  * Gives up the versions of the runs that were used longest ago, until `bytes` more fit. Runs with an open step stay.
  * Says whether they fit. Call it in a transaction.
  */
-export function makeRoom(store: Store, bytes: number, spared: Spared): boolean {
+export function makeRoom(store: VersionStore, bytes: number, spared: Spared): boolean {
   const fitsIn = (share: number): boolean => store.usedBytes() + bytes <= LIMITS.storeBytes * share;
   if (fitsIn(1)) return true;
   const runs = store.all<{ run_id: string }>(
@@ -61,7 +61,7 @@ export function makeRoom(store: Store, bytes: number, spared: Spared): boolean {
 }
 
 /** Deletes the runs' steps and versions, and gives the space back to the disk. */
-export function forgetRuns(store: Store, runIds: string[]): void {
+export function forgetRuns(store: VersionStore, runIds: string[]): void {
   store.transaction(() => {
     for (const runId of runIds) store.run('DELETE FROM steps WHERE run_id = ?', runId);
     collect(store);

@@ -1,4 +1,4 @@
-// One exclusive visit to a workspace's record. It begins by finishing what a killed process left open.
+// Exclusive access to a workspace's record. It begins by finishing what a killed process left open.
 import { rmSync } from 'node:fs';
 import { isSameVersion } from '../../domain/file-versions';
 import { toProblem } from '../../domain/problem';
@@ -9,7 +9,7 @@ import { type Budget, EVERYTHING, observeAll, observePaths } from './observe';
 import type { Spared } from './prune';
 import { type Entry, scan, versionOf } from './scan';
 import { type ChangeRow, type StepRow, addChange, changesOf, extendStep } from './steps';
-import type { Store } from './store';
+import type { VersionStore } from './store';
 
 /** What a change is about to put at a path. Undefined where that is not known. */
 export type Planned = Map<string, FileVersion | null | undefined>;
@@ -19,7 +19,7 @@ export class Recorder {
   private readonly spared: Spared;
 
   private constructor(
-    private readonly store: Store,
+    private readonly store: VersionStore,
     private readonly root: string,
     runId: string,
   ) {
@@ -27,8 +27,8 @@ export class Recorder {
   }
 
   /** `runId` is the run whose versions must stay if room has to be made. */
-  static visit<T>(
-    store: Store,
+  static exclusively<T>(
+    store: VersionStore,
     root: string,
     runId: string,
     work: (recorder: Recorder) => Promise<T>,

@@ -4,14 +4,14 @@ import { dirname, join } from 'node:path';
 import type { FileVersion } from '../../protocol/views/changes';
 import { replaceFile } from '../replace';
 import { readContent } from './contents';
-import type { Store } from './store';
+import type { VersionStore } from './store';
 
 /**
  * Makes `path` be `wanted`, where `found` is now. No link may lie above it, and a folder that goes must be empty.
  * Call it in the file's turn.
  */
 export async function putVersion(
-  store: Store,
+  store: VersionStore,
   root: string,
   path: string,
   found: FileVersion | null,

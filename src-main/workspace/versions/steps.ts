@@ -1,7 +1,7 @@
 // The record of who changed what.
 import type { FileVersion, RestoreAction } from '../../protocol/views/changes';
 import { generationOf } from './history';
-import type { Store } from './store';
+import type { VersionStore } from './store';
 
 /** Who makes a change. */
 export interface Author {
@@ -55,7 +55,13 @@ export interface ChangeRow extends Difference {
   undone_by: number | null;
 }
 
-export function addStep(store: Store, root: string, kind: StepKind, author: Author, open?: Watched): number {
+export function addStep(
+  store: VersionStore,
+  root: string,
+  kind: StepKind,
+  author: Author,
+  open?: Watched,
+): number {
   const generation = generationOf(store, root);
   return store.run(
     `INSERT INTO steps (run_id, kind, folder, key, agent_id, title, at, first_generation, last_generation, open)
@@ -74,13 +80,13 @@ export function addStep(store: Store, root: string, kind: StepKind, author: Auth
 }
 
 /** The step reaches up to the workspace as it is now. */
-export function extendStep(store: Store, root: string, step: number): void {
+export function extendStep(store: VersionStore, root: string, step: number): void {
   store.run('UPDATE steps SET last_generation = ? WHERE id = ?', generationOf(store, root), step);
 }
 
 /** A `pending` change is about to be made. */
 export function addChange(
-  store: Store,
+  store: VersionStore,
   step: number,
   { path, before, after }: Difference,
   { doubt, pending }: { doubt?: Doubt | null; pending?: boolean } = {},
@@ -97,20 +103,20 @@ export function addChange(
 }
 
 /** Oldest first. */
-export function stepsOf(store: Store, runId: string): StepRow[] {
+export function stepsOf(store: VersionStore, runId: string): StepRow[] {
   return store.all('SELECT * FROM steps WHERE run_id = ? ORDER BY id', runId);
 }
 
-export function stepsIn(store: Store, root: string): StepRow[] {
+export function stepsIn(store: VersionStore, root: string): StepRow[] {
   return store.all('SELECT * FROM steps WHERE folder = ? ORDER BY id', root);
 }
 
-export function openSteps(store: Store, root: string): StepRow[] {
+export function openSteps(store: VersionStore, root: string): StepRow[] {
   return store.all('SELECT * FROM steps WHERE folder = ? AND open IS NOT NULL ORDER BY id', root);
 }
 
 /** In the order in which they were made. */
-export function changesOf(store: Store, steps: StepRow[], { pending = false } = {}): ChangeRow[] {
+export function changesOf(store: VersionStore, steps: StepRow[], { pending = false } = {}): ChangeRow[] {
   type Stored = Omit<ChangeRow, 'before' | 'after'> & { before: string; after: string };
   return steps
     .flatMap((step) =>

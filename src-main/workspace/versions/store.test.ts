@@ -11,7 +11,7 @@ import { versionsBytes } from './layout';
 import { forgetRuns } from './prune';
 import { Recorder } from './recorder';
 import { addStep, changesOf, stepsOf } from './steps';
-import { LIMITS, Store } from './store';
+import { LIMITS, VersionStore } from './store';
 import { Watch } from './watch';
 
 function storeBench() {
@@ -21,7 +21,7 @@ function storeBench() {
   const author = (run_id: string, title = '') => ({ run_id, key: '1', agent_id: 'lead', title });
   const put = (path: string, content: string | Buffer = 'text') =>
     writeFileSync(join(place.root, path), content);
-  const use = <T>(work: (store: Store) => T | Promise<T>) => Store.use(place.dataFolder, work);
+  const use = <T>(work: (store: VersionStore) => T | Promise<T>) => VersionStore.use(place.dataFolder, work);
   const changes = (runId: string) => use((store) => changesOf(store, stepsOf(store, runId)));
   const watch = (
     runId: string,
@@ -81,7 +81,7 @@ test('what is written long after a step was killed is the user’s, unless the c
   writeFileSync(lock, '');
   utimesSync(lock, new Date(Date.now() - 60_000), new Date(Date.now() - 60_000));
   for (const path of ['named', 'other']) put(path);
-  await use((store) => Recorder.visit(store, place.root, '', async () => {}));
+  await use((store) => Recorder.exclusively(store, place.root, '', async () => {}));
   expect(await changes('killed')).toMatchObject([{ path: 'named', doubt: 'late' }]);
 });
 

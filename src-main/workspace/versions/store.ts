@@ -90,7 +90,7 @@ function explain(error: unknown, file: string): ProblemError {
   );
 }
 
-export class Store {
+export class VersionStore {
   private readonly file: string;
   private connection?: DatabaseSyncInstance;
   private readonly statements = new Map<string, StatementSyncInstance>();
@@ -104,10 +104,10 @@ export class Store {
   }
 
   /** Opens the store for as long as `work` takes, and makes it if need be. */
-  static async use<T>(dataFolder: string, work: (store: Store) => T | Promise<T>): Promise<T> {
-    const store = new Store(dataFolder);
+  static async use<T>(dataFolder: string, work: (store: VersionStore) => T | Promise<T>): Promise<T> {
+    const store = new VersionStore(dataFolder);
     try {
-      if (!Store.exists(dataFolder) || store.format() !== FORMAT)
+      if (!VersionStore.exists(dataFolder) || store.format() !== FORMAT)
         await store.exclusively(async () => store.create());
       return await work(store);
     } finally {

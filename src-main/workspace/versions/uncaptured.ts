@@ -1,11 +1,13 @@
 import { counted, someOf } from '../../domain/words/figures';
 import { latestEntries } from './history';
 import { type Entry, type Place, scan } from './scan';
-import { LIMITS, Store } from './store';
+import { LIMITS, VersionStore } from './store';
 
 /** Says, for an approval, what an undo could not take back. It names files as they were last seen, to spare a scan. */
 export async function describeUncaptured(place: Place): Promise<string> {
-  const seen = await Store.use(place.dataFolder, (store) => [...latestEntries(store, place.root).values()]);
+  const seen = await VersionStore.use(place.dataFolder, (store) => [
+    ...latestEntries(store, place.root).values(),
+  ]);
   const entries: Entry[] = seen.length > 0 ? seen : await scan(place);
   const large: string[] = [];
   const sizes: number[] = [];

@@ -7,7 +7,7 @@ import { PULSE_MS, TURN_MS, lockOfStep } from './credit';
 import { Recorder } from './recorder';
 import type { Entry, Place } from './scan';
 import { type Author, type StepRow, type Watched, addStep, changesOf } from './steps';
-import { Store } from './store';
+import { VersionStore } from './store';
 
 const TURN_POLL_MS = 50;
 /** A shorter wait is not worth two scans. */
@@ -22,7 +22,7 @@ export class Watch {
   private release?: () => void;
 
   private constructor(
-    private readonly store: Store,
+    private readonly store: VersionStore,
     private readonly root: string,
     private readonly author: Author,
     private readonly watched: Watched,
@@ -36,7 +36,7 @@ export class Watch {
     signal: AbortSignal,
     work: (watch: Watch) => Promise<T>,
   ): Promise<T> {
-    return Store.use(dataFolder, async (store) => {
+    return VersionStore.use(dataFolder, async (store) => {
       const watch = new Watch(store, root, author, watched);
       await watch.open(signal);
       const lock = lockOfStep(dataFolder, watch.id);
@@ -117,6 +117,6 @@ export class Watch {
   }
 
   private visit<T>(work: (recorder: Recorder) => Promise<T>): Promise<T> {
-    return Recorder.visit(this.store, this.root, this.author.run_id, work);
+    return Recorder.exclusively(this.store, this.root, this.author.run_id, work);
   }
 }

@@ -4,7 +4,7 @@ import type { EventSource } from '../../../protocol/events/event-source';
 import type { FileChange, FileComparison, FileVersion } from '../../../protocol/views/changes';
 import { isWithin } from '../../../workspace/paths';
 import { stepsOf } from '../../../workspace/versions/steps';
-import type { Store } from '../../../workspace/versions/store';
+import type { VersionStore } from '../../../workspace/versions/store';
 import { type Moment, momentOf } from './moment';
 import { type Folder, foldersOf, hadEffects, requireStart } from './record';
 
@@ -17,7 +17,7 @@ function isAlike(a: FileVersion | undefined, b: FileVersion | undefined): boolea
 
 /** The workspaces as each run left them. A run that used no file counts as having left them as the other found them. */
 export async function compareFiles(
-  store: Store,
+  store: VersionStore,
   journal: EventSource,
   a: string,
   b: string,

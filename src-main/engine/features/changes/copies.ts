@@ -9,7 +9,7 @@ import { inCopy, isWithin, realPath } from '../../../workspace/paths';
 import { keepBaseline } from '../../../workspace/versions/capture';
 import { copiesFolder, copyAround, markOfNewCopy, markOfWholeCopy } from '../../../workspace/versions/layout';
 import { addChange, addStep, changesOf, stepsIn, stepsOf } from '../../../workspace/versions/steps';
-import type { Store } from '../../../workspace/versions/store';
+import type { VersionStore } from '../../../workspace/versions/store';
 import { type CopyPlan, planCopy, writeCopy } from './copy';
 import { type Point, isBefore } from './moment';
 import { type Folder, type Start, foldersOf, requireStart, startOf } from './record';
@@ -33,7 +33,7 @@ function outermost(folders: Folder[]): Folder[] {
 
 /** Undefined where the team only reads, and a copy would be too large. */
 async function planCopies(
-  store: Store,
+  store: VersionStore,
   { places, point, may_write }: CopyOrder,
 ): Promise<CopyPlan[] | undefined> {
   try {
@@ -48,7 +48,7 @@ async function planCopies(
 }
 
 /** Which files a fork would start from, in words. */
-export async function describeCopies(store: Store, order: CopyOrder): Promise<string> {
+export async function describeCopies(store: VersionStore, order: CopyOrder): Promise<string> {
   const plans = await planCopies(store, order);
   if (!plans)
     return 'The team only reads, and its workspace is large, so the fork reads the files as they are now.';
@@ -61,7 +61,7 @@ export async function describeCopies(store: Store, order: CopyOrder): Promise<st
 
 /** A fork takes over the changes before its point, and those of the earlier turns that worked in the same copy. */
 function inherit(
-  store: Store,
+  store: VersionStore,
   runId: string,
   point: Point,
   source: Folder,
@@ -92,7 +92,7 @@ function inherit(
 
 /** Gives the places that run `runId` works in. They are those of the order, where it gets no copy. */
 export async function makeCopies(
-  store: Store,
+  store: VersionStore,
   journal: JournalReader,
   runId: string,
   order: CopyOrder,
@@ -135,7 +135,11 @@ export async function makeCopies(
 }
 
 /** Makes a run's copies again if they are gone, as the run left them. */
-export async function restoreCopies(store: Store, journal: JournalReader, run_id: string): Promise<void> {
+export async function restoreCopies(
+  store: VersionStore,
+  journal: JournalReader,
+  run_id: string,
+): Promise<void> {
   const home = store.dataFolder;
   const start = requireStart(journal, run_id);
   const owner = start.copied_from && copyAround(home, start.workspace);

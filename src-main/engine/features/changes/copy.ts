@@ -22,7 +22,7 @@ import { foldersAbove } from '../../../workspace/versions/capture';
 import { hasContent, readContent, targetOf } from '../../../workspace/versions/contents';
 import { copyAround, markOfWholeCopy } from '../../../workspace/versions/layout';
 import { type Entry, isScanned, scan } from '../../../workspace/versions/scan';
-import type { Store } from '../../../workspace/versions/store';
+import type { VersionStore } from '../../../workspace/versions/store';
 import { type Point, momentOf } from './moment';
 import type { Folder } from './record';
 
@@ -61,7 +61,7 @@ function isWhole(home: string, { folder }: Folder): boolean {
 
 /** Fails with `too_large`. Skipped folders such as `node_modules` are taken as they are now, so that commands work. */
 export async function planCopy(
-  store: Store,
+  store: VersionStore,
   source: Folder,
   point: Point | undefined,
   mayWrite: boolean,
@@ -118,7 +118,7 @@ function targetInCopy({ folder, real, from }: CopyPlan, path: string, target: st
     : inCopy(inCopy(whole, folder, copy), real, copy);
 }
 
-export async function writeCopy(store: Store, plan: CopyPlan, copy: string): Promise<void> {
+export async function writeCopy(store: VersionStore, plan: CopyPlan, copy: string): Promise<void> {
   mkdirSync(copy, { recursive: true, mode: 0o700 });
   const notFolders = new Set<string>();
   for (const [at, { path, kind, mode, mtime, hash, target }] of plan.files.entries()) {

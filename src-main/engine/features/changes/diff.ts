@@ -5,7 +5,7 @@ import { hasSecretContent, hasSecretName } from '../../../workspace/guards/secre
 import { diffOf } from '../../../workspace/text/diff';
 import { decodeText, isText } from '../../../workspace/text/encoding';
 import { readContent } from '../../../workspace/versions/contents';
-import type { Store } from '../../../workspace/versions/store';
+import type { VersionStore } from '../../../workspace/versions/store';
 
 const MAX_BYTES = 2 * 2 ** 20;
 
@@ -13,7 +13,7 @@ const sizeOf = ({ size }: FileVersion): string => (size < 1000 ? `${size} B` : s
 const modeOf = ({ mode }: FileVersion): string => mode.toString(8);
 
 /** The text to compare, or why there is none. */
-function textOf(store: Store, path: string, version: FileVersion | null): string | { why: string } {
+function textOf(store: VersionStore, path: string, version: FileVersion | null): string | { why: string } {
   if (!version || version.kind === 'folder') return '';
   if (version.kind === 'link') return `A link to ${version.target}\n`;
   if (version.kind === 'skipped') return { why: 'A folder whose files are not kept' };
@@ -26,7 +26,10 @@ function textOf(store: Store, path: string, version: FileVersion | null): string
   return isText(decoded) ? decoded.text : { why: 'Not a text file' };
 }
 
-export function diffVersions(store: Store, { path, before, after }: ParsedInput<'changes.diff'>): FileDiff {
+export function diffVersions(
+  store: VersionStore,
+  { path, before, after }: ParsedInput<'changes.diff'>,
+): FileDiff {
   const [old, next] = [textOf(store, path, before), textOf(store, path, after)];
   const notes: string[] = [];
   if (before?.kind === 'file' && after?.kind === 'file' && before.mode !== after.mode)

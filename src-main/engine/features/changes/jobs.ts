@@ -4,7 +4,7 @@ import type { ParsedInput } from '../../../protocol/api';
 import { realPath } from '../../../workspace/paths';
 import { readContent } from '../../../workspace/versions/contents';
 import { stepsOf } from '../../../workspace/versions/steps';
-import type { Store } from '../../../workspace/versions/store';
+import type { VersionStore } from '../../../workspace/versions/store';
 import type { JobThread } from '../../job-thread';
 import { compareFiles } from './compare';
 import { type CopyOrder, describeCopies, makeCopies, restoreCopies } from './copies';
@@ -16,7 +16,7 @@ import { restore } from './restore';
 import { sweep, trimCheckCopies } from './sweep';
 
 export interface Versions {
-  store: Store;
+  store: VersionStore;
   journal: JournalReader;
 }
 

@@ -4,7 +4,7 @@ import type { JournalReader } from '../../../journal/reader';
 import type { ChangedFile, RunChanges, Undone } from '../../../protocol/views/changes';
 import { Recorder } from '../../../workspace/versions/recorder';
 import { type ChangeRow, stepsOf } from '../../../workspace/versions/steps';
-import type { Store } from '../../../workspace/versions/store';
+import type { VersionStore } from '../../../workspace/versions/store';
 import { amountsToNothing, isNewSkippedFolder, netChanges, obstacleTo } from './net';
 import { planApply } from './plan';
 import { hadEffects, ownChanges, requireStart, standing, stepsWithChanges } from './record';
@@ -16,17 +16,17 @@ export const NOT_KEPT =
   'No versions of this run’s files are kept. It may be from an earlier Muster, or imported.';
 
 /** Finishes the record of steps that were killed. Where the run is over, it waits for a step that is winding down. */
-export async function settle(store: Store, runId: string, isOver: boolean): Promise<void> {
+export async function settle(store: VersionStore, runId: string, isOver: boolean): Promise<void> {
   const unsettled = `SELECT DISTINCT folder FROM steps WHERE run_id = ?
     AND (open IS NOT NULL OR id IN (SELECT step FROM changes WHERE pending))`;
   for (const deadline = performance.now() + WIND_DOWN.ms; ; await sleep(WIND_DOWN.pollMs)) {
     const folders = store.all<{ folder: string }>(unsettled, runId);
-    for (const { folder } of folders) await Recorder.visit(store, folder, runId, async () => {});
+    for (const { folder } of folders) await Recorder.exclusively(store, folder, runId, async () => {});
     if (folders.length === 0 || !isOver || performance.now() > deadline) return;
   }
 }
 
-function filesIn(store: Store, rows: ChangeRow[]): ChangedFile[] {
+function filesIn(store: VersionStore, rows: ChangeRow[]): ChangedFile[] {
   return netChanges(rows).flatMap((net) => {
     if (!isListed(net) || amountsToNothing(net)) return [];
     const [left] = netChanges(net.rows.filter(({ undone_by }) => undone_by === null));
@@ -36,7 +36,11 @@ function filesIn(store: Store, rows: ChangeRow[]): ChangedFile[] {
   });
 }
 
-export async function listChanges(store: Store, journal: JournalReader, runId: string): Promise<RunChanges> {
+export async function listChanges(
+  store: VersionStore,
+  journal: JournalReader,
+  runId: string,
+): Promise<RunChanges> {
   const start = requireStart(journal, runId);
   const rows = ownChanges(store, runId);
   const isUnrecorded = stepsOf(store, runId).length === 0 && hadEffects(journal, runId);
@@ -68,7 +72,7 @@ export async function listChanges(store: Store, journal: JournalReader, runId: s
   };
 }
 
-export function undoneIn(store: Store, runIds: string[]): Undone[] {
+export function undoneIn(store: VersionStore, runIds: string[]): Undone[] {
   return runIds.flatMap((run_id) => {
     const paths = [
       ...new Set(

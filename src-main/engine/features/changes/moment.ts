@@ -7,7 +7,7 @@ import { foldersAbove } from '../../../workspace/versions/capture';
 import { entriesAt } from '../../../workspace/versions/history';
 import { isScanned, scan } from '../../../workspace/versions/scan';
 import { type ChangeRow, type StepRow, changesOf, stepsOf } from '../../../workspace/versions/steps';
-import type { Store } from '../../../workspace/versions/store';
+import type { VersionStore } from '../../../workspace/versions/store';
 import { netChanges } from './net';
 
 export interface Point {
@@ -31,7 +31,7 @@ export function isBefore({ finished }: Point): (step: StepRow) => boolean {
 
 /** The workspace after the last step that had ended, with what was written between then and the point. */
 function recordedFiles(
-  store: Store,
+  store: VersionStore,
   root: string,
   steps: StepRow[],
   point: Point,
@@ -60,7 +60,7 @@ function recordedFiles(
 
 /** `present` is the folder that stands in where nothing was recorded. */
 export async function momentOf(
-  store: Store,
+  store: VersionStore,
   root: string,
   point: Point | undefined,
   present = root,

@@ -4,7 +4,7 @@ import type { FileChange, FileVersion } from '../../../protocol/views/changes';
 import { hasContent } from '../../../workspace/versions/contents';
 import { isInGit } from '../../../workspace/versions/scan';
 import type { ChangeRow, Doubt } from '../../../workspace/versions/steps';
-import { LIMITS, type Store } from '../../../workspace/versions/store';
+import { LIMITS, type VersionStore } from '../../../workspace/versions/store';
 
 export interface NetChange extends FileChange {
   rows: ChangeRow[];
@@ -44,7 +44,7 @@ export const amountsToNothing = (net: NetChange): boolean =>
 
 /** Both versions must be at hand: one to put there, and the other to take that back. */
 export function whyNotRestorable(
-  store: Store,
+  store: VersionStore,
   path: string,
   versions: (FileVersion | null)[],
 ): string | undefined {
@@ -61,7 +61,7 @@ export function whyNotRestorable(
 }
 
 /** Why the change cannot be taken back, whatever the file is like now. Asking for a file `byName` settles a doubt. */
-export function obstacleTo(store: Store, change: NetChange, byName = false): string | undefined {
+export function obstacleTo(store: VersionStore, change: NetChange, byName = false): string | undefined {
   const doubt = !byName && change.rows.find((row) => row.doubt)?.doubt;
   return (
     whyNotRestorable(store, change.path, [change.before, change.after]) ??

@@ -8,7 +8,7 @@ import type { ParsedInput } from '../../../protocol/api';
 import type { FileVersion } from '../../../protocol/views/changes';
 import { shownPath } from '../../../workspace/paths';
 import { type ChangeRow, changesOf, stepsIn } from '../../../workspace/versions/steps';
-import type { Store } from '../../../workspace/versions/store';
+import type { VersionStore } from '../../../workspace/versions/store';
 import { type NetChange, amountsToNothing, netChanges, obstacleTo, whyNotRestorable } from './net';
 import { foldersOf, ownChanges, requireStart, standing, startOf, stepsWithChanges } from './record';
 
@@ -56,7 +56,7 @@ function chosenOf(planned: Planned[], paths: string[] | undefined): Planned[] {
   return [...new Set([...chosen, ...planned.filter(isHolder)])];
 }
 
-function planRevert(store: Store, rows: ChangeRow[], paths: string[] = []): Planned[] {
+function planRevert(store: VersionStore, rows: ChangeRow[], paths: string[] = []): Planned[] {
   const revert = (net: NetChange): Planned => ({
     folder: net.folder,
     path: net.path,
@@ -74,7 +74,7 @@ function planRevert(store: Store, rows: ChangeRow[], paths: string[] = []): Plan
     .map(revert);
 }
 
-function rowsToUndo(store: Store, { run_id, step }: Request): ChangeRow[] {
+function rowsToUndo(store: VersionStore, { run_id, step }: Request): ChangeRow[] {
   const rows = ownChanges(store, run_id);
   if (step === undefined) return rows;
   const steps = stepsWithChanges(rows);
@@ -83,7 +83,7 @@ function rowsToUndo(store: Store, { run_id, step }: Request): ChangeRow[] {
 }
 
 /** The steps of one action share a key. */
-function lastUndo(store: Store, { run_id, paths }: Request): ChangeRow[] {
+function lastUndo(store: VersionStore, { run_id, paths }: Request): ChangeRow[] {
   const rows = standing(store, run_id, 'undo');
   const last = rows
     .filter(isListed)
@@ -107,7 +107,11 @@ function lineageOf(journal: JournalReader, runId: string): Set<string> {
  * Brings all that the chat has changed in its copy, up to this run, to the real folder. A file there is replaced if it
  * is as the fork found it, or as the original run or an earlier apply went on to leave it.
  */
-export async function planApply(store: Store, journal: JournalReader, runId: string): Promise<Planned[]> {
+export async function planApply(
+  store: VersionStore,
+  journal: JournalReader,
+  runId: string,
+): Promise<Planned[]> {
   const start = requireStart(journal, runId);
   const planned: Planned[] = [];
   for (const { folder, real } of await foldersOf(start)) {
@@ -141,7 +145,11 @@ export async function planApply(store: Store, journal: JournalReader, runId: str
   return planned;
 }
 
-export async function plan(store: Store, journal: JournalReader, request: Request): Promise<Planned[]> {
+export async function plan(
+  store: VersionStore,
+  journal: JournalReader,
+  request: Request,
+): Promise<Planned[]> {
   const { run_id, action, paths, step } = request;
   if (step !== undefined && action !== 'undo') fail('bad_input', 'Only an undo can be limited to one step.');
   const isAboutCopy = action === 'apply' || action === 'unapply';

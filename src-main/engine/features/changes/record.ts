@@ -5,7 +5,7 @@ import type { EventSource } from '../../../protocol/events/event-source';
 import type { EventOf } from '../../../protocol/events/events';
 import { realPath } from '../../../workspace/paths';
 import { type ChangeRow, type StepRow, changesOf, stepsOf } from '../../../workspace/versions/steps';
-import type { Store } from '../../../workspace/versions/store';
+import type { VersionStore } from '../../../workspace/versions/store';
 import { amountsToNothing, netChanges } from './net';
 
 export type Start = EventOf<'run_started'>;
@@ -44,7 +44,7 @@ export async function foldersOf(
 }
 
 /** What the run's own steps did, in order. */
-export function ownChanges(store: Store, runId: string): ChangeRow[] {
+export function ownChanges(store: VersionStore, runId: string): ChangeRow[] {
   return changesOf(
     store,
     stepsOf(store, runId).filter(({ kind }) => kind === 'step'),
@@ -66,7 +66,7 @@ export function stepsWithChanges(rows: ChangeRow[]): { step: StepRow; rows: Chan
 }
 
 /** The changes of the run's actions of this kind that have not been taken back. */
-export function standing(store: Store, runId: string, kind: 'undo' | 'apply'): ChangeRow[] {
+export function standing(store: VersionStore, runId: string, kind: 'undo' | 'apply'): ChangeRow[] {
   const steps = stepsOf(store, runId).filter((step) => step.kind === kind);
   return changesOf(store, steps).filter(({ undone_by }) => undone_by === null);
 }

@@ -14,7 +14,7 @@ import { Recorder } from '../../../workspace/versions/recorder';
 import { putVersion } from '../../../workspace/versions/restore';
 import { namesIn, scanPath, versionOf } from '../../../workspace/versions/scan';
 import { addStep } from '../../../workspace/versions/steps';
-import type { Store } from '../../../workspace/versions/store';
+import type { VersionStore } from '../../../workspace/versions/store';
 import { whyNotRestorable } from './net';
 import type { Planned } from './plan';
 
@@ -46,7 +46,7 @@ class Restorer {
   private readonly imagined = new Map<string, FileVersion | null>();
 
   constructor(
-    private readonly store: Store,
+    private readonly store: VersionStore,
     private readonly request: Request,
   ) {}
 
@@ -85,7 +85,7 @@ class Restorer {
       this.outcome.done.push(fileChange(folder, path, found, wanted));
     };
     return inTurn(store.dataFolder, join(folder, path), () =>
-      Recorder.visit(store, folder, this.request.run_id, replace),
+      Recorder.exclusively(store, folder, this.request.run_id, replace),
     );
   }
 
@@ -152,7 +152,11 @@ function isUnsure({ path, reverts }: Planned): boolean {
   );
 }
 
-export async function restore(store: Store, request: Request, planned: Planned[]): Promise<Restoration> {
+export async function restore(
+  store: VersionStore,
+  request: Request,
+  planned: Planned[],
+): Promise<Restoration> {
   const restorer = new Restorer(store, request);
   for (const file of inOrder(planned))
     await (request.dry_run ? restorer.imagine(file) : restorer.perform(file));

@@ -8,7 +8,7 @@ import { copiesFolder, copyAround, markOfNewCopy, markOfWholeCopy } from '../../
 import { forgetRuns } from '../../../workspace/versions/prune';
 import { namesIn, scan } from '../../../workspace/versions/scan';
 import { stepsOf } from '../../../workspace/versions/steps';
-import type { Store } from '../../../workspace/versions/store';
+import type { VersionStore } from '../../../workspace/versions/store';
 
 /** A copy or a step that no run has after this long was left by a crash, or by a trial of a skill. */
 const ABANDONED_MS = 3_600_000;
@@ -33,7 +33,7 @@ export async function removeFolder(root: string, dataFolder: string): Promise<nu
 }
 
 /** Checks run many times, so only the latest keep their copy, and those in which the user has done something. */
-export async function trimCheckCopies(store: Store, journal: JournalReader): Promise<void> {
+export async function trimCheckCopies(store: VersionStore, journal: JournalReader): Promise<void> {
   const home = store.dataFolder;
   const runs = journal.runsInCopies();
   const untouched = runs.filter(
@@ -51,7 +51,7 @@ export async function trimCheckCopies(store: Store, journal: JournalReader): Pro
 }
 
 /** `deleted` are the runs that have just gone. Gives the size of the copies that went with them. */
-export async function sweep(store: Store, journal: JournalReader, deleted: string[]): Promise<number> {
+export async function sweep(store: VersionStore, journal: JournalReader, deleted: string[]): Promise<number> {
   const home = store.dataFolder;
   const longAgo = Date.now() - ABANDONED_MS;
   const gone = new Set(deleted);

@@ -4,7 +4,7 @@ import { toProblem } from '../../../domain/problem';
 import { journalIn } from '../../../journal/folder';
 import { JournalReader } from '../../../journal/reader';
 import type { Result } from '../../../protocol/problem';
-import { Store } from '../../../workspace/versions/store';
+import { VersionStore } from '../../../workspace/versions/store';
 import type { Order } from '../../job-thread';
 import { JOBS } from './jobs';
 
@@ -16,7 +16,7 @@ async function perform(name: keyof typeof JOBS, input: unknown): Promise<Result<
   try {
     return {
       ok: true,
-      value: await Store.use<unknown>(home, (store) => JOBS[name]({ store, journal }, input as never)),
+      value: await VersionStore.use<unknown>(home, (store) => JOBS[name]({ store, journal }, input as never)),
     };
   } catch (error) {
     return { ok: false, problem: toProblem(error) };

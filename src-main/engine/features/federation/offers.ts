@@ -1,6 +1,6 @@
 // An agent as callers from outside its team meet it: what it says of itself, and how their tasks become runs.
 import { hostname } from 'node:os';
-import type { Arrival, Caller, Desk, Offer } from '../../../a2a/server/contracts';
+import type { Arrival, Caller, CallerTasks, Offer } from '../../../a2a/server/contracts';
 import { derivedId } from '../../../bus/ids';
 import { textOf } from '../../../domain/messages';
 import { fail, toProblem } from '../../../domain/problem';
@@ -44,7 +44,7 @@ export class Offers {
 
   of(team_path: string, agentId: string, profile: Profile, allow?: string[]): Offer {
     const { context } = this;
-    const deskFor = (caller: Caller): Desk => {
+    const tasksOf = (caller: Caller): CallerTasks => {
       const callerId = caller.origin?.team_path ?? caller.key_id;
       const prefix = `${VISIT_CHAT}${derivedId(callerId, team_path, agentId)}-`;
       const chatOf = (contextId: string): string => prefix + derivedId(contextId);
@@ -68,7 +68,7 @@ export class Offers {
         },
       };
     };
-    return { profile, deskFor };
+    return { profile, tasksOf };
   }
 
   private exists(runId: string): boolean {

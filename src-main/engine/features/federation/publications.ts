@@ -1,7 +1,7 @@
 // This host's listeners: one for each team that it publishes, and an inner one for calls between the user's teams.
 // The SDK is loaded when the first one opens.
 import type { Keyring } from '../../../a2a/keys';
-import type { Offer, Reception } from '../../../a2a/server/contracts';
+import type { ListenerOptions, Offer } from '../../../a2a/server/contracts';
 import type { Listener } from '../../../a2a/server/listener';
 import { derivedId } from '../../../bus/ids';
 import { fail } from '../../../domain/problem';
@@ -95,7 +95,7 @@ export class Publications {
 
   private async open(
     find: Keyring['find'],
-    door: Pick<Reception, 'inner' | 'offer'>,
+    door: Pick<ListenerOptions, 'inner' | 'offer'>,
     wanted: Listen,
   ): Promise<Listener> {
     if (this.closed) fail('run_not_active', 'Muster is closing.');

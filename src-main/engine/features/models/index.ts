@@ -36,7 +36,7 @@ export const modelCommands: Handlers<Prefixed<'models'>> = {
   async 'models.list'(context, server) {
     const model = modelOn(context, server);
     const base_url =
-      providerInfo(model.provider).runsOn === 'engine' ? context.embedded.library.folder : model.base_url;
+      providerInfo(model.provider).runsOn === 'engine' ? context.embedded.models.folder : model.base_url;
     return { base_url, models: await (await providerFor(model)).list() };
   },
 

@@ -13,7 +13,7 @@ import {
   machineMemory,
   recommend,
 } from '../../../models/catalog';
-import { PARTIAL, nameOfFile } from '../../../models/embedded/library';
+import { PARTIAL, nameOfFile } from '../../../models/embedded/model-folder';
 import { providerFor } from '../../../models/provider';
 import type { Settings } from '../../../protocol/api';
 import {
@@ -49,7 +49,7 @@ async function localProvider(context: Context): Promise<LocalProvider> {
 
 async function lookUp(context: Context, provider: ProviderName, name: string): Promise<{ embeds: boolean }> {
   if (provider === 'embedded') {
-    const { kind } = await context.embedded.library.find(name);
+    const { kind } = await context.embedded.models.find(name);
     await context.embedded.runtime();
     return { embeds: kind === 'embedding' };
   }
@@ -115,7 +115,7 @@ export const modelSetupCommands: Handlers<SetupCommand> = {
     const offers = CATALOG.map(async (entry) => {
       const name = nameFor(provider, entry);
       const { title, note, kind, memory_gb, megabytes, source } = entry;
-      const partial = join(embedded.library.folder, fileOf(source) + PARTIAL);
+      const partial = join(embedded.models.folder, fileOf(source) + PARTIAL);
       const part = provider === 'embedded' ? await stat(partial).catch(() => undefined) : undefined;
       return {
         name,
@@ -146,7 +146,7 @@ export const modelSetupCommands: Handlers<SetupCommand> = {
       sourceOf(known);
       // Gigabytes are not fetched for a provider that cannot run them.
       await embedded.runtime();
-      return nameOfFile(await downloadModel(known, embedded.library.folder, signal, onProgress));
+      return nameOfFile(await downloadModel(known, embedded.models.folder, signal, onProgress));
     });
     if (thenUse) await use(context, provider, got);
     context.runtime.notices.post({ type: 'models' });

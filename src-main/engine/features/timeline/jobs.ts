@@ -1,14 +1,14 @@
 // All that is done on the reading thread. A job's input and result are copied between threads, so both are plain data.
 import type { EventSource } from '../../../protocol/events/event-source';
 import type { ExcerptQuery, RowsQuery, SearchTextQuery } from '../../../protocol/views/trace';
-import type { Library } from '../../../trace/outlines';
+import type { TimelineQueries } from '../../../trace/outlines';
 import type { JobThread } from '../../job-thread';
 import { DEBUGGER_JOBS } from '../forks/jobs';
 import { readWaits } from '../waits/jobs';
 
 interface Reading {
   source: EventSource;
-  library: Library;
+  library: TimelineQueries;
 }
 
 /** Jobs share one thread, so a long one must yield now and then. */

@@ -24,7 +24,7 @@ export function installedFrom({ name, size_bytes, kind, thinks }: ModelFile): In
 }
 
 /** The GGUF files in one folder. A model's name is such a file's, or the full path of a file anywhere. */
-export class Library {
+export class ModelFolder {
   constructor(readonly folder: string) {}
 
   /** A damaged file is listed with no capabilities, so that it can be seen and removed. */
