@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 import { dependencies } from './package.json';
-import { droppableSchemas, requiredHttp, thenBuild, unaskedHeaders } from './scripts/build/plugins';
+import { droppableSchemas, thenBuild } from './scripts/build/plugins';
 
 const at = (path: string): string => resolve(import.meta.dirname, path);
 /** The licence of each package in a bundle is written beside it. */
@@ -11,7 +11,7 @@ const license = { fileName: 'THIRD-PARTY.md' };
 
 // There is a process for each agent, so it has a bundle of its own, with only what it uses.
 const agent = thenBuild({
-  plugins: [droppableSchemas(), requiredHttp(), unaskedHeaders()],
+  plugins: [droppableSchemas()],
   ssr: { noExternal: true, external: Object.keys(dependencies) },
   build: {
     ssr: true,
@@ -34,12 +34,7 @@ const agent = thenBuild({
 export default defineConfig({
   main: {
     resolve: { alias: { 'muster/skill': at('src-main/skills/api.ts') } },
-    plugins: [
-      requiredHttp(),
-      unaskedHeaders(),
-      agent,
-      { name: 'runnable-cli', writeBundle: () => chmod(at('out/main/cli.js'), 0o755) },
-    ],
+    plugins: [agent, { name: 'runnable-cli', writeBundle: () => chmod(at('out/main/cli.js'), 0o755) }],
     build: {
       target: 'node20',
       license,

@@ -2,8 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { Readable } from 'node:stream';
-import { Ollama } from 'ollama/browser';
-import { afterAll, beforeAll, expect, vi } from 'vitest';
+import { afterAll, beforeAll, expect } from 'vitest';
 import { choiceIn } from '../../src-main/agent/prompts/assignment';
 import { readDecision } from '../../src-main/agent/strategies/constrained/decision';
 import { callsInText } from '../../src-main/agent/tools/text-calls';
@@ -13,7 +12,7 @@ import { checkArguments } from '../../src-main/models/arguments/check';
 import { repairArguments } from '../../src-main/models/arguments/repair';
 import { explainSilence } from '../../src-main/models/http/send';
 import { providerFor } from '../../src-main/models/provider';
-import { readReply, responseFor } from '../../src-main/models/providers/ollama/reply';
+import { readReply } from '../../src-main/models/providers/ollama/reply';
 import { resolveModel } from '../../src-main/models/settings';
 import { ThinkingFilter, splitThinking } from '../../src-main/models/thinking';
 import { ModelReply } from '../../src-main/protocol/team/model';
@@ -56,9 +55,6 @@ const OLLAMA = lines(
   { message: { content: '' }, done: true, done_reason: 'stop', prompt_eval_count: 9, eval_count: 3 },
 );
 
-// Ollama's client logs each line that is no JSON.
-vi.spyOn(console, 'warn').mockReturnValue();
-
 fuzz(
   "Ollama's stream",
   600,
@@ -68,8 +64,7 @@ fuzz(
     const pieces = Array.from({ length: bytes.length / 97 + 1 }, (_, at) =>
       bytes.subarray(at * 97, at * 97 + 97),
     );
-    const client = new Ollama({ fetch: async () => responseFor(Readable.from(pieces)) });
-    return expectReply(async () => readReply(await client.chat({ model: 'any', stream: true }), () => {}));
+    return expectReply(() => readReply(Readable.from(pieces), () => {}));
   },
 );
 

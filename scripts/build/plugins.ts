@@ -28,37 +28,6 @@ export function droppableSchemas(): Plugin {
   };
 }
 
-/** An `import` of node:http reads all its exports, and one of those loads Node's whole fetch. A `require` does not. */
-export function requiredHttp(): Plugin {
-  const stub = '\0required-http.cjs';
-  const imported = /(?<=\bfrom )(['"])(node:)?http\1/g;
-  return {
-    name: 'required-http',
-    enforce: 'pre',
-    // A built-in module's name never reaches a plugin's resolver, so it is changed first.
-    transform: {
-      filter: { code: /from ['"](node:)?http['"]/ },
-      handler: (code) => ({ code: code.replace(imported, "'required-http'"), map: null }),
-    },
-    resolveId: { filter: { id: /^required-http$/ }, handler: () => stub },
-    load: {
-      filter: { id: /^\0required-http/ },
-      handler: () => "module.exports = process.getBuiltinModule('node:http');",
-    },
-  };
-}
-
-/** Ollama's client asks of each request's headers whether they are `Headers`, and naming that loads Node's fetch too. */
-export function unaskedHeaders(): Plugin {
-  return {
-    name: 'unasked-headers',
-    transform: {
-      filter: { id: /node_modules[\\/]ollama[\\/]/ },
-      handler: (code) => ({ code: code.replace('headers instanceof Headers', 'headers && $&'), map: null }),
-    },
-  };
-}
-
 /** Another build after this one. Entries of one build share chunks, so each would load parts of the others. */
 export function thenBuild(config: InlineConfig): Plugin {
   return {

@@ -8,7 +8,7 @@ import type {
   ToolSpec,
 } from '../protocol/team/model';
 import { onServer, serversOf } from './pool';
-import { type Client, registrationOf } from './providers/registry';
+import { knownProvider } from './providers/registry';
 
 export interface ChatRequest {
   capabilities: ModelCapabilities;
@@ -43,12 +43,18 @@ export async function providerFor(model: ResolvedModel): Promise<Provider> {
   return poolOf(await Promise.all(servers), model.name !== '');
 }
 
-const clients = new Map<string, Promise<Client>>();
+/** The default export of `providers/NAME/provider.ts`. */
+type Client = new (model: ResolvedModel) => Provider;
 
+const clients = new Map<string, Promise<{ default: Client }>>();
+
+/** A client is loaded at first use, which keeps an idle agent small and quick to start. */
 async function serverFor(model: ResolvedModel): Promise<Provider> {
-  const client = clients.get(model.provider) ?? registrationOf(model.provider).load();
-  clients.set(model.provider, client);
-  return new (await client)(model);
+  const name = knownProvider(model.provider);
+  const loading: Promise<{ default: Client }> =
+    clients.get(name) ?? import(`./providers/${name}/provider.ts`);
+  clients.set(name, loading);
+  return new (await loading).default(model);
 }
 
 /**

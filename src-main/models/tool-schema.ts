@@ -1,5 +1,5 @@
 // A tool's parameters in the part of JSON Schema that every server takes. Arguments are still checked against the whole.
-import { isRecord } from '../domain/record';
+import { isRecord, recordOf } from '../domain/record';
 import type { JsonSchema } from '../protocol/team/model';
 
 /** References can multiply a schema without end, so only this many are followed. */
@@ -11,7 +11,6 @@ const KEPT = new Set(
 );
 
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-const recordOf = (value: unknown): JsonSchema => (isRecord(value) ? value : {});
 
 function merged(schemas: JsonSchema[]): JsonSchema {
   const whole: JsonSchema = Object.assign({}, ...schemas);

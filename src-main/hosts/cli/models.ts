@@ -105,7 +105,8 @@ async function pull(api: Api, given: string | undefined, options: Choice & { use
   const use =
     options.use ??
     (!embeds && !default_model.name && isLocalProvider(default_model.provider ?? DEFAULT_PROVIDER));
-  tell(`Downloading ${name} for ${provider === 'ollama' ? 'Ollama' : 'the embedded provider'}.`);
+  const { runsOn, title } = providerInfo(provider);
+  tell(`Downloading ${name} for ${runsOn === 'engine' ? 'the embedded provider' : title}.`);
   const stop = (): void =>
     void api
       .call('models.cancel', { provider, name })

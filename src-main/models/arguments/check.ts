@@ -1,7 +1,7 @@
 import type { OutputUnit } from '@cfworker/json-schema';
 import { fail } from '../../domain/problem';
+import { isRecord } from '../../domain/record';
 import type { JsonSchema } from '../../protocol/team/model';
-import { isRecord } from '../repair';
 import { ToolSchema, namesIn, requiredIn } from './schema';
 
 const MAX_FAULTS = 8;

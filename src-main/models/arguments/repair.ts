@@ -1,8 +1,9 @@
 // Mends the form of a model's arguments where only one reading is possible. It never supplies or discards a value.
 import { type Schema, deepCompareStrict } from '@cfworker/json-schema';
 import { findNamed } from '../../domain/names';
+import { isRecord } from '../../domain/record';
 import type { JsonSchema } from '../../protocol/team/model';
-import { isRecord, parseLoosely } from '../repair';
+import { parseLoosely } from '../repair';
 import { endOfBrackets } from './brackets';
 import { type Subschema, ToolSchema, namesIn, requiredIn } from './schema';
 

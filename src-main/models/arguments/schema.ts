@@ -1,7 +1,8 @@
 // A tool's JSON Schema, read for checking and repair.
 import { type OutputUnit, type Schema, dereference, validate } from '@cfworker/json-schema';
+import { attempt } from '../../domain/attempt';
+import { isRecord } from '../../domain/record';
 import type { JsonSchema } from '../../protocol/team/model';
-import { isRecord } from '../repair';
 
 export type Subschema = Schema | boolean;
 
@@ -22,11 +23,7 @@ export class ToolSchema {
   private readonly lookup: Record<string, Subschema>;
 
   private constructor(readonly root: Schema) {
-    try {
-      this.lookup = dereference(root);
-    } catch {
-      this.lookup = {};
-    }
+    this.lookup = attempt(() => dereference(root)) ?? {};
   }
 
   static of(schema: JsonSchema): ToolSchema {
@@ -39,11 +36,7 @@ export class ToolSchema {
 
   /** Undefined where the schema cannot be applied, as with a reference to another document. */
   faults(value: unknown, schema: Subschema = this.root): OutputUnit[] | undefined {
-    try {
-      return validate(value, schema, '2020-12', this.lookup, false).errors;
-    } catch {
-      return undefined;
-    }
+    return attempt(() => validate(value, schema, '2020-12', this.lookup, false).errors);
   }
 
   accepts(value: unknown, schemas: Subschema[]): boolean {

@@ -1,22 +1,25 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
-import { type IncomingMessage, type ServerResponse, createServer } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
-import { fail, toProblem } from '../../domain/problem';
+import { fail, resultOf, toProblem } from '../../domain/problem';
 import type { EmbeddedRuntime } from '../../protocol/views/model-setup';
 import { type ModelTraits, isSmall } from '../capabilities';
 import { machineMemory } from '../catalog';
 import { localContextTokens } from '../local-context';
 import { type ModelFile, ModelFolder } from './model-folder';
 import { ModelProcess } from './model-process';
-import { Ask, type Endpoint, type Line, type Piece } from './wire';
+import { type Endpoint, GatewayRequest, type Line, type Piece } from './wire';
+
+// An `import` of node:http reads all its exports, one of which loads Node's whole fetch.
+const { createServer } = process.getBuiltinModule('node:http');
 
 const PROBE_TIMEOUT_MS = 120_000;
 
 /**
  * The engine's side of the `embedded` provider. Agents reach it on loopback with a token, so the address stays the
- * same while the model process comes and goes, and a stranger's request starts nothing.
+ * same while the model process comes and goes, and a request without the token starts nothing.
  */
 export class Gateway {
   private readonly token = randomBytes(32).toString('hex');
@@ -82,17 +85,17 @@ export class Gateway {
     response.on('close', () => left.abort());
     response.setHeader('content-type', 'application/x-ndjson');
     const write = (line: Line): void => void response.write(`${JSON.stringify(line)}\n`);
-    try {
-      const ask = Ask.parse(await json(request));
-      const value = await this.answer(ask, left.signal, (piece) => write({ piece }));
-      write({ result: { ok: true, value } });
-    } catch (error) {
-      write({ result: { ok: false, problem: toProblem(error) } });
-    }
+    const work = async (): Promise<unknown> =>
+      this.answer(GatewayRequest.parse(await json(request)), left.signal, (piece) => write({ piece }));
+    write({ result: await resultOf(work) });
     response.end();
   }
 
-  private async answer(ask: Ask, signal: AbortSignal, onPiece: (piece: Piece) => void): Promise<unknown> {
+  private async answer(
+    ask: GatewayRequest,
+    signal: AbortSignal,
+    onPiece: (piece: Piece) => void,
+  ): Promise<unknown> {
     if (ask.op === 'list') return this.models.list();
     const runtime = await this.runtime();
     const file = await this.models.find(ask.name);

@@ -1,6 +1,6 @@
 // Turns a JSON schema into a llama.cpp grammar. node-llama-cpp's own converter knows no `anyOf`, and makes every
 // property required, which would force a model to invent a value for each optional argument.
-import { isRecord } from '../repair';
+import { isRecord } from '../../domain/record';
 
 /** llama.cpp unrolls a repetition, so larger bounds are left to the check of the arguments. */
 const MAX_COUNTED = 200;

@@ -13,7 +13,7 @@ export interface ModelFile extends GgufFacts {
 const EXTENSION = /\.gguf$/i;
 export const PARTIAL = '.part';
 
-/** The name that a file in the library goes by. */
+/** The name that a file in the folder goes by. */
 export function nameOfFile(file: string): string {
   const entry = catalogEntry(file);
   return entry ? entry.name : file.replace(EXTENSION, '');
@@ -44,7 +44,7 @@ export class ModelFolder {
     return { name, path, ...(await inspectGguf(path)) };
   }
 
-  /** Only the library's own files are ever removed. */
+  /** Only the folder's own files are ever removed. */
   async remove(name: string): Promise<void> {
     if (isAbsolute(name)) fail('bad_input', `Muster did not download ${name}, and so does not remove it.`);
     const entry = catalogEntry(name);

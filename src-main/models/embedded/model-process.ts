@@ -1,18 +1,13 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { ProblemError, problem } from '../../domain/problem';
-import type { Result } from '../../protocol/problem';
+import { ProblemError, problem, valueOf } from '../../domain/problem';
+import { Requests } from '../../rpc/requests';
 import type { FromWorker, Job, Piece, ToWorker } from './wire';
 
 /** After this long without work the process ends, which gives the model's memory back. */
 const IDLE_MS = 10 * 60_000;
-const LAST_WORDS_CHARS = 300;
-
-interface Open {
-  onPiece?(piece: Piece): void;
-  settle(result: Result<unknown>): void;
-}
+const STDERR_CHARS = 300;
 
 /**
  * On Linux, Electron's allocator ends a process that asks for over 1 GiB of aligned memory, as llama.cpp does for most
@@ -27,36 +22,33 @@ function programForModel(): string {
 /** The one process that holds the model. The first job starts it, and so does the first after it has ended. */
 export class ModelProcess {
   private child?: ChildProcess;
-  private readonly open = new Map<number, Open>();
-  private lastId = 0;
+  private readonly requests = new Requests();
+  /** Where the pieces of each open job go. */
+  private readonly streams = new Map<number, ((piece: Piece) => void) | undefined>();
   private idle?: NodeJS.Timeout;
   private closed = false;
 
   constructor(private readonly entry: string) {}
 
-  run<T>(job: Job, signal?: AbortSignal, onPiece?: Open['onPiece']): Promise<T> {
-    return new Promise((resolve, reject) => {
-      const cancelled = problem('cancelled', 'The model call was cancelled.');
-      if (this.closed || signal?.aborted) return reject(new ProblemError(cancelled));
-      const id = ++this.lastId;
-      const cancel = (): void => {
-        this.send({ id });
-        settle({ ok: false, problem: cancelled });
-      };
-      const settle: Open['settle'] = (result) => {
-        signal?.removeEventListener('abort', cancel);
-        this.open.delete(id);
-        clearTimeout(this.idle);
-        if (this.open.size === 0) this.idle = setTimeout(() => void this.stop(), IDLE_MS).unref();
-        if (result.ok) resolve(result.value as T);
-        else reject(new ProblemError(result.problem));
-      };
-      clearTimeout(this.idle);
-      this.child ??= this.start();
-      signal?.addEventListener('abort', cancel);
-      this.open.set(id, { onPiece, settle });
+  async run<T>(job: Job, signal?: AbortSignal, onPiece?: (piece: Piece) => void): Promise<T> {
+    const cancelled = problem('cancelled', 'The model call was cancelled.');
+    if (this.closed || signal?.aborted) throw new ProblemError(cancelled);
+    let id = 0;
+    const cancel = (): void => {
+      this.send({ id });
+      this.requests.settle(id, { ok: false, problem: cancelled });
+    };
+    clearTimeout(this.idle);
+    this.child ??= this.start();
+    signal?.addEventListener('abort', cancel);
+    const result = await this.requests.send((given) => {
+      this.streams.set((id = given), onPiece);
       this.send({ id, job });
     });
+    signal?.removeEventListener('abort', cancel);
+    this.streams.delete(id);
+    if (this.streams.size === 0) this.idle = setTimeout(() => void this.stop(), IDLE_MS).unref();
+    return valueOf(result) as T;
   }
 
   /** Open jobs fail, and may be tried again. The process keeps nothing, so it needs no warning. */
@@ -89,11 +81,10 @@ export class ModelProcess {
       detached: process.platform !== 'win32',
     });
     let said = '';
-    child.stderr?.on('data', (text) => (said = (said + String(text)).slice(-LAST_WORDS_CHARS)));
+    child.stderr?.on('data', (text) => (said = (said + String(text)).slice(-STDERR_CHARS)));
     child.on('message', (message: FromWorker) => {
-      const open = this.open.get(message.id);
-      if ('piece' in message) open?.onPiece?.(message.piece);
-      else open?.settle(message.result);
+      if ('piece' in message) this.streams.get(message.id)?.(message.piece);
+      else this.requests.settle(message.id, message.result);
     });
     child.on('error', (error) => child.pid === undefined && this.ended(child, error.message));
     child.on('exit', (code, signal) =>
@@ -109,6 +100,6 @@ export class ModelProcess {
       retryable: true,
       hint: 'If that happens again, choose a smaller model or fewer context_tokens, or set NODE_LLAMA_CPP_GPU=false to leave the GPU out.',
     });
-    for (const { settle } of this.open.values()) settle({ ok: false, problem: cause });
+    this.requests.failOpen(cause);
   }
 }

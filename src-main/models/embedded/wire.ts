@@ -25,13 +25,13 @@ const Chat = z.object({
 const Embed = z.object({ op: z.literal('embed'), name, texts: z.array(z.string()) });
 
 /** The body of a request to the gateway. */
-export const Ask = z.discriminatedUnion('op', [
+export const GatewayRequest = z.discriminatedUnion('op', [
   z.object({ op: z.literal('list') }),
   z.object({ op: z.literal('describe'), name }),
   Chat,
   Embed,
 ]);
-export type Ask = z.infer<typeof Ask>;
+export type GatewayRequest = z.infer<typeof GatewayRequest>;
 
 export type ChatJob = z.infer<typeof Chat> & { path: string; thinks: boolean };
 export type EmbedJob = z.infer<typeof Embed> & { path: string };

@@ -1,6 +1,4 @@
 import { fail } from '../../domain/problem';
-import { PROVIDERS } from '../../domain/providers';
-import type { ProviderName } from '../../protocol/team/model';
 
 const OLLAMA_PORT = '11434';
 const LM_STUDIO_PORT = '1234';
@@ -42,8 +40,7 @@ export function normalizeOpenAiAddress(typed: string): string {
 }
 
 /** The service's own address, or a gateway's, to which the API's version is added unless its path names one. */
-export function normalizeServiceAddress(provider: ProviderName, typed: string | undefined): string {
-  const own = PROVIDERS[provider].service?.address ?? '';
+export function normalizeServiceAddress(own: string, typed: string | undefined): string {
   if (!typed?.trim()) return own;
   const url = parseAddress(typed, '80', true);
   const path = url.pathname.replace(/(\/messages|\/models)?\/*$/i, '');

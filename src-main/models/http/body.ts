@@ -2,8 +2,6 @@
 import { fail } from '../../domain/problem';
 import { MAX } from '../../protocol/limits';
 
-const NEWLINE = 0x0a;
-
 type Body = AsyncIterable<Uint8Array> | null;
 
 /** Leaving early closes the connection. */
@@ -36,18 +34,16 @@ export function checkCallCount(calls: number): void {
     fail('too_large', `The model made more than ${MAX.callsPerReply} calls in one reply.`);
 }
 
-/** Holds bytes back until a line ends, so that a reader which gathers lines never has a long one to search again. */
-export async function* byLines(body: Body): AsyncGenerator<Uint8Array> {
-  let held: Uint8Array[] = [];
-  let unfinished = 0;
-  for await (const bytes of body ?? []) {
-    held.push(bytes);
-    const end = bytes.lastIndexOf(NEWLINE);
-    checkPieceSize((unfinished += end < 0 ? bytes.length : bytes.indexOf(NEWLINE)));
-    if (end < 0) continue;
-    yield Buffer.concat(held);
-    held = [];
-    unfinished = bytes.length - end - 1;
+/** Each line that is not blank. */
+export async function* linesOf(body: Body, maxChars?: number): AsyncIterable<string> {
+  let line = '';
+  for await (const text of textsOf(body)) {
+    const [first = '', ...rest] = text.split('\n');
+    checkPieceSize((line += first).length, maxChars);
+    for (const next of rest) {
+      if (line.trim()) yield line;
+      line = next;
+    }
   }
-  yield Buffer.concat(held);
+  if (line.trim()) yield line;
 }

@@ -1,9 +1,13 @@
 // Reads a server's answer that is no success, however the server words and nests it.
-import { STATUS_CODES } from 'node:http';
+
+import { parseJson } from '../../domain/attempt';
 import { problem } from '../../domain/problem';
 import { isRecord } from '../../domain/record';
 import type { Problem } from '../../protocol/problem';
 import { MOST_WAIT_SECONDS } from '../retry';
+
+// An `import` of node:http reads all its exports, one of which loads Node's whole fetch.
+const { STATUS_CODES } = process.getBuiltinModule('node:http');
 
 const MAX_ERROR_CHARS = 400;
 /** The status of an error that comes in the middle of a reply, and names none of its own. */
@@ -36,11 +40,8 @@ export class Refusal extends Error {
 }
 
 function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
+  const value = parseJson(text);
+  return value === undefined ? text : value;
 }
 
 function messageIn(body: unknown, depth = 0): string {

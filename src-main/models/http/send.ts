@@ -1,5 +1,5 @@
 // What the providers that speak HTTP share.
-import type { Dispatcher } from 'undici';
+import { Agent, type Dispatcher, EnvHttpProxyAgent, interceptors } from 'undici';
 import type { z } from 'zod';
 import { compiled } from '../../domain/compiled';
 import { isTooDeep } from '../../domain/nesting';
@@ -9,7 +9,6 @@ import type { Problem } from '../../protocol/problem';
 import type { ResolvedModel } from '../../protocol/team/model';
 import { startOf } from './body';
 import { Refusal } from './refusal';
-import { Agent, EnvHttpProxyAgent, redirect } from './undici';
 
 export const LOOKUP_TIMEOUT_MS = 30_000;
 export const EMBED_TIMEOUT_MS = 120_000;
@@ -24,7 +23,7 @@ const ERROR_BODY_CHARS = 100_000;
 
 // A server sends no headers until the first token, which can take longer than fetch's own 300 s time-outs.
 const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
-const REDIRECTS = redirect({ maxRedirections: 5 });
+const REDIRECTS = interceptors.redirect({ maxRedirections: 5 });
 const direct = new Agent(PATIENT).compose(REDIRECTS);
 let proxied: Dispatcher | undefined;
 
@@ -33,8 +32,8 @@ function dispatcherFor(url: string): Dispatcher {
   return url.startsWith('https:') ? (proxied ??= new EnvHttpProxyAgent(PATIENT).compose(REDIRECTS)) : direct;
 }
 
-/** Not fetch's, whose web streams cost more than all else in a call. */
-export type Response = Dispatcher.ResponseData;
+/** Not fetch's `Response`, whose web streams cost more than all else in a call. */
+export type Answer = Dispatcher.ResponseData;
 
 export type KeyHeader = 'authorization' | 'x-api-key' | 'x-goog-api-key';
 
@@ -51,7 +50,7 @@ export async function send(
   { api_key }: ResolvedModel,
   url: string,
   { method = 'GET', body, signal, keyHeader = 'authorization', headers: own }: RequestOptions,
-): Promise<Response> {
+): Promise<Answer> {
   if (api_key && !/^[!-~]+$/.test(api_key)) {
     fail('model_key_refused', 'The API key holds a space, or another character that no key has.', {
       hint: 'Copy the key again, with nothing around it.',

@@ -1,18 +1,14 @@
 import { fail } from '../../domain/problem';
-import type { ProviderName, ResolvedModel } from '../../protocol/team/model';
+import { providerInfo } from '../../domain/providers';
+import { ProviderName } from '../../protocol/team/model';
 import {
   isPublic,
   normalizeAddress,
   normalizeOpenAiAddress,
   normalizeServiceAddress,
 } from '../http/addresses';
-import type { Provider } from '../provider';
-
-export type Client = new (model: ResolvedModel) => Provider;
 
 interface Registration {
-  /** A client is loaded at first use, which keeps an idle agent small and quick to start. */
-  load(): Promise<Client>;
   /** Absent for a provider that runs in the engine. */
   server?: {
     /** Gives the usual address for none, and else completes what was typed. */
@@ -22,32 +18,24 @@ interface Registration {
   };
 }
 
-const REGISTRY: Record<ProviderName, Registration> = {
-  embedded: { load: async () => (await import('../embedded/client')).EmbeddedProvider },
-  ollama: {
-    load: async () => (await import('./ollama/provider')).OllamaProvider,
-    server: {
-      address: (typed) => normalizeAddress(typed ?? process.env.OLLAMA_HOST ?? ''),
-      isHosted: () => false,
-    },
-  },
-  openai: {
-    load: async () => (await import('./openai/provider')).OpenAiProvider,
-    server: { address: (typed) => normalizeOpenAiAddress(typed ?? ''), isHosted: isPublic },
-  },
-  anthropic: {
-    load: async () => (await import('./anthropic/provider')).AnthropicProvider,
-    server: { address: (typed) => normalizeServiceAddress('anthropic', typed), isHosted: () => true },
-  },
-  google: {
-    load: async () => (await import('./google/provider')).GoogleProvider,
-    server: { address: (typed) => normalizeServiceAddress('google', typed), isHosted: () => true },
-  },
-};
+/** Fails for a name that is not in the table, as in settings that a newer Muster wrote. */
+export function knownProvider(provider: string): ProviderName {
+  return (
+    ProviderName.options.find((name) => name === provider) ??
+    fail('provider_unavailable', `There is no model provider "${provider}".`, {
+      hint: `Choose one of: ${ProviderName.options.join(', ')}.`,
+    })
+  );
+}
 
 export function registrationOf(provider: string): Registration {
-  if (Object.hasOwn(REGISTRY, provider)) return REGISTRY[provider as ProviderName];
-  return fail('provider_unavailable', `There is no model provider "${provider}".`, {
-    hint: `Choose one of: ${Object.keys(REGISTRY).join(', ')}.`,
-  });
+  const { runsOn, addressForm, service } = providerInfo(knownProvider(provider));
+  if (runsOn === 'engine') return {};
+  const address = (typed: string | undefined): string => {
+    if (runsOn === 'service') return normalizeServiceAddress(service?.address ?? '', typed);
+    if (addressForm === 'host') return normalizeAddress(typed ?? process.env.OLLAMA_HOST ?? '');
+    return normalizeOpenAiAddress(typed ?? '');
+  };
+  const isHosted = (at: string): boolean => runsOn === 'service' || (service !== undefined && isPublic(at));
+  return { server: { address, isHosted } };
 }

@@ -6,7 +6,7 @@ import { MAX } from '../../protocol/limits';
 import type { ResolvedModel } from '../../protocol/team/model';
 import { checkPieceSize, textsOf, wholeOf } from '../http/body';
 import { IN_STREAM, Refusal } from '../http/refusal';
-import { type KeyHeader, type Response as Answer, checkDepth, send } from '../http/send';
+import { type Answer, type KeyHeader, checkDepth, send } from '../http/send';
 
 /** Given to the SDK, so that it looks for no key in the environment. It is never sent. */
 export const NO_KEY = 'none';

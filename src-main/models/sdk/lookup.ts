@@ -1,5 +1,5 @@
 // What the AI SDK leaves out: asking a server about its models.
-import type { z } from 'zod';
+import { z } from 'zod';
 import { ProblemError, fail, toProblem } from '../../domain/problem';
 import { providerInfo } from '../../domain/providers';
 import type { InstalledModel, ResolvedModel } from '../../protocol/team/model';
@@ -60,3 +60,14 @@ export function requireName({ name, provider }: ResolvedModel): string {
     })
   );
 }
+
+/** A size that a server may leave out, or give in a form of its own. */
+export const StatedSize = z.number().nullish().catch(undefined);
+
+/** A service's own address must know the model. A gateway may tell nothing of it. */
+export function describedBy<T>(model: ResolvedModel, asked: Promise<T>): Promise<T | undefined> {
+  return isAtOwnService(model) ? asked : asked.catch(unlessUntold);
+}
+
+/** What every model of a large service can do. */
+export const SERVICE_TRAITS = { tools: true, small: false, schemas: true, vision: true, hosted: true };

@@ -1,5 +1,6 @@
 // Reads the AI SDK's stream into a reply.
 import type { LanguageModelV3StreamPart } from '@ai-sdk/provider';
+import { parseJson } from '../../domain/attempt';
 import { fail } from '../../domain/problem';
 import { isRecord } from '../../domain/record';
 import type { ModelReply, Part, ToolSpec } from '../../protocol/team/model';
@@ -15,12 +16,8 @@ type Finish = Extract<LanguageModelV3StreamPart, { type: 'finish' }>;
 
 /** Text that is no JSON is kept as it is, for the agent to repair or to explain to the model. */
 function argumentsIn(written: string, tool?: ToolSpec): unknown {
-  let given: unknown;
-  try {
-    given = JSON.parse(written.trim() || '{}');
-  } catch {
-    return written;
-  }
+  const given = parseJson(written.trim() || '{}');
+  if (given === undefined) return written;
   checkDepth(given);
   if (!tool || !isRecord(given)) return given;
   const keys = Object.keys(portableSchema(tool.parameters).properties as object);

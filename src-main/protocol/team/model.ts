@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { PROVIDERS } from './providers';
 
 export const JsonSchema = z.record(z.string(), z.unknown());
 export type JsonSchema = z.infer<typeof JsonSchema>;
@@ -65,7 +66,7 @@ export const Price = z.looseObject({
   cached: z.number().nonnegative().optional(),
 });
 
-export const ProviderName = z.enum(['embedded', 'ollama', 'openai', 'anthropic', 'google']);
+export const ProviderName = z.enum(Object.keys(PROVIDERS) as (keyof typeof PROVIDERS)[]);
 export type ProviderName = z.infer<typeof ProviderName>;
 export const DEFAULT_PROVIDER = 'ollama' satisfies ProviderName;
 

@@ -1,14 +1,11 @@
+import { providerInfo } from '../../domain/providers';
 import { secretReference } from '../../domain/secrets/names';
-import type { ProviderName } from '../../protocol/team/model';
+import { ProviderName } from '../../protocol/team/model';
 import { type ModelSettings, isSecretReference } from '../../protocol/team/team';
 import type { Draft } from './draft';
 import type { Fields } from './fields';
 
 const LOCAL = /^(\w+:\/\/)?(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])(:|\/|$)/i;
-const SERVICES: [ProviderName, RegExp][] = [
-  ['anthropic', /anthropic|^claude-/i],
-  ['google', /google|gemini/i],
-];
 
 /** The service with an API of its own that the source's provider, or else the model's name, points to. */
 function serviceOf(kind: string, written: string, base_url: string | undefined): ProviderName | undefined {
@@ -19,7 +16,9 @@ function serviceOf(kind: string, written: string, base_url: string | undefined):
     (base_url && (/openai/i.test(kind) || /openai|openrouter/i.test(base_url)))
   )
     return undefined;
-  return SERVICES.find(([, pattern]) => pattern.test(kind) || pattern.test(named))?.[0];
+  return ProviderName.options.find((provider) =>
+    [kind, named].some((word) => providerInfo(provider).importedAs?.test(word)),
+  );
 }
 
 /**

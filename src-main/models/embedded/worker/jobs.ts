@@ -13,7 +13,7 @@ import { fail, toProblem } from '../../../domain/problem';
 import type { ModelReply } from '../../../protocol/team/model';
 import type { EmbeddedRuntime } from '../../../protocol/views/model-setup';
 import type { ChatJob, EmbedJob, Piece } from '../wire';
-import { Speaker } from './speaker';
+import { ChatModel } from './chat-model';
 
 /** Capabilities and queries are short. A longer text is ranked by its start. */
 const EMBEDDING_TOKENS = 512;
@@ -22,14 +22,14 @@ const EMBEDDING_MARKS = 8;
 
 let started: Promise<Llama> | undefined;
 /** A failed load says only that it failed. The reason is in llama.cpp's log. */
-let firstComplaint: string | undefined;
+let firstError: string | undefined;
 
 async function start(): Promise<Llama> {
   const llama = await getLlama({
     build: 'never',
     progressLogs: false,
     logLevel: LlamaLogLevel.error,
-    logger: (_level, message) => void (firstComplaint ??= message.trim()),
+    logger: (_level, message) => void (firstError ??= message.trim()),
   });
   // Threads spin while they wait for each other, so one that shares its core with the app slows them all.
   const usable = Math.max(1, Math.min(llama.cpuMathCores, availableParallelism() - 1));
@@ -41,7 +41,7 @@ async function start(): Promise<Llama> {
 const runtime = (): Promise<Llama> => (started ??= start());
 
 /** Keeps one model in memory, and lets one job at a time use it. */
-class Holder<Use> {
+class ModelCache<Use> {
   private readonly inTurn = pLimit(1);
   private held?: { key: string; model: LlamaModel; use: Use };
 
@@ -65,12 +65,12 @@ class Holder<Use> {
     const key = `${statSync(job.path).mtimeMs} ${job.path}`;
     if (this.held?.key === key) return this.held.use;
     await this.held?.model.dispose();
-    this.held = firstComplaint = undefined;
+    this.held = firstError = undefined;
     const contextSize = job.op === 'chat' ? job.context_tokens : EMBEDDING_TOKENS;
     const options = { modelPath: job.path, gpuLayers: { fitContext: { contextSize } }, loadSignal };
     const model = await (await runtime()).loadModel(options).catch((error: unknown) => {
       if (error instanceof InsufficientMemoryError || loadSignal.aborted) throw error;
-      const why = firstComplaint ?? toProblem(error).message;
+      const why = firstError ?? toProblem(error).message;
       return fail('model_invalid', `llama.cpp cannot load "${job.name}": ${why}`, {
         hint: 'The file may be damaged, or of a kind that this version does not know. Try another model.',
       });
@@ -88,8 +88,8 @@ class Holder<Use> {
 const embeddingSize = ({ trainContextSize }: LlamaModel): number =>
   Math.min(EMBEDDING_TOKENS, trainContextSize);
 
-const speaker = new Holder((model) => new Speaker(model));
-const embedder = new Holder<LlamaEmbeddingContext>((model) =>
+const chatModels = new ModelCache((model) => new ChatModel(model));
+const embeddingModels = new ModelCache<LlamaEmbeddingContext>((model) =>
   model.createEmbeddingContext({ contextSize: embeddingSize(model), batchSize: embeddingSize(model) }),
 );
 
@@ -103,11 +103,11 @@ export function chat(
   signal: AbortSignal,
   onPiece: (piece: Piece) => void,
 ): Promise<ModelReply> {
-  return speaker.with(job, signal, (one) => one.reply(job, signal, onPiece));
+  return chatModels.with(job, signal, (one) => one.reply(job, signal, onPiece));
 }
 
 export function embed(job: EmbedJob, signal: AbortSignal): Promise<number[][]> {
-  return embedder.with(job, signal, async (context) => {
+  return embeddingModels.with(job, signal, async (context) => {
     const vectors: number[][] = [];
     for (const text of job.texts) {
       signal.throwIfAborted();

@@ -1,5 +1,5 @@
 // The model process. Native code runs here alone, so a crash in it costs one model call and nothing else.
-import { toProblem } from '../../../domain/problem';
+import { resultOf } from '../../../domain/problem';
 import type { FromWorker, Job, Piece, ToWorker } from '../wire';
 
 // A plain exit would wait for llama.cpp's threads, which may be in the middle of a long prompt.
@@ -17,14 +17,11 @@ async function work(job: Job, signal: AbortSignal, onPiece: (piece: Piece) => vo
   return job.op === 'chat' ? chat(job, signal, onPiece) : embed(job, signal);
 }
 
-process.on('message', ({ id, job }: ToWorker) => {
+process.on('message', async ({ id, job }: ToWorker) => {
   if (!job) return running.get(id)?.abort();
   const controller = new AbortController();
   running.set(id, controller);
-  void work(job, controller.signal, (piece) => post({ id, piece }))
-    .then(
-      (value) => post({ id, result: { ok: true, value } }),
-      (error: unknown) => post({ id, result: { ok: false, problem: toProblem(error, 'model_failed') } }),
-    )
-    .finally(() => running.delete(id));
+  const onPiece = (piece: Piece): void => post({ id, piece });
+  post({ id, result: await resultOf(() => work(job, controller.signal, onPiece), 'model_failed') });
+  running.delete(id);
 });

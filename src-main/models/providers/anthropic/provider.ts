@@ -12,16 +12,21 @@ import { THINKING_TOKENS, capabilitiesFrom } from '../../capabilities';
 import type { ChatRequest, Provider } from '../../provider';
 import { type Api, type SdkCall, chatThrough } from '../../sdk/chat';
 import { NO_KEY, streamingFetch } from '../../sdk/fetch';
-import { askServer, listedModel, requireName, unlessUntold } from '../../sdk/lookup';
-import { isAtOwnService } from '../../settings';
+import {
+  SERVICE_TRAITS,
+  StatedSize,
+  askServer,
+  describedBy,
+  listedModel,
+  requireName,
+} from '../../sdk/lookup';
 
 const USUAL_CONTEXT_TOKENS = 200_000;
 const LOOKUP = { keyHeader: 'x-api-key', headers: { 'anthropic-version': '2023-06-01' } } as const;
 /** Claude up to 4.5 takes a budget for its thinking. Later models take an effort. */
 const TAKES_BUDGET = /claude-3|claude-[a-z]+-4(-[0-5])?(-\d{8})?$/;
 
-const Size = z.number().nullish().catch(undefined);
-const Described = z.object({ id: z.string(), max_input_tokens: Size, max_tokens: Size });
+const Described = z.object({ id: z.string(), max_input_tokens: StatedSize, max_tokens: StatedSize });
 
 function thinkingOptions({
   thinking,
@@ -42,7 +47,7 @@ function withCacheMarks(prompt: LanguageModelV3Prompt): LanguageModelV3Prompt {
   );
 }
 
-export class AnthropicProvider implements Provider {
+export default class AnthropicProvider implements Provider {
   constructor(private readonly model: ResolvedModel) {}
 
   async list(): Promise<InstalledModel[]> {
@@ -59,15 +64,11 @@ export class AnthropicProvider implements Provider {
       name,
       signal,
     });
-    const told = await (isAtOwnService(model) ? asked : asked.catch(unlessUntold));
+    const told = await describedBy(model, asked);
     return capabilitiesFrom(model, {
+      ...SERVICE_TRAITS,
       name,
-      tools: true,
-      small: false,
-      schemas: true,
-      vision: true,
       thinks: true,
-      hosted: true,
       contextTokens: told?.max_input_tokens || USUAL_CONTEXT_TOKENS,
       mostContextTokens: told?.max_input_tokens || undefined,
       mostReplyTokens: told?.max_tokens || undefined,

@@ -11,18 +11,23 @@ import { EMBED_TIMEOUT_MS } from '../../http/send';
 import type { ChatRequest, Provider } from '../../provider';
 import { type Api, type SdkCall, chatThrough } from '../../sdk/chat';
 import { NO_KEY, streamingFetch } from '../../sdk/fetch';
-import { askServer, listedModel, requireName, unlessUntold } from '../../sdk/lookup';
-import { isAtOwnService } from '../../settings';
+import {
+  SERVICE_TRAITS,
+  StatedSize,
+  askServer,
+  describedBy,
+  listedModel,
+  requireName,
+} from '../../sdk/lookup';
 
 const USUAL_CONTEXT_TOKENS = 1_000_000;
 const TEXTS_IN_A_BATCH = 100;
 const keyHeader = 'x-goog-api-key';
 
-const Size = z.number().nullish().catch(undefined);
 const Described = z.object({
   name: z.string(),
-  inputTokenLimit: Size,
-  outputTokenLimit: Size,
+  inputTokenLimit: StatedSize,
+  outputTokenLimit: StatedSize,
   thinking: z.boolean().nullish(),
   supportedGenerationMethods: z.array(z.string()).default([]),
 });
@@ -40,7 +45,7 @@ function thinkingOptions({ thinking, capabilities }: SdkCall): GoogleLanguageMod
   return { thinkingConfig: { ...amount, includeThoughts: thinking !== 'off' } };
 }
 
-export class GoogleProvider implements Provider {
+export default class GoogleProvider implements Provider {
   constructor(private readonly model: ResolvedModel) {}
 
   async list(): Promise<InstalledModel[]> {
@@ -58,15 +63,11 @@ export class GoogleProvider implements Provider {
     const { model } = this;
     const name = bare(requireName(model));
     const asked = askServer(model, this.urlOf(name), Described, { keyHeader, name, signal });
-    const told = await (isAtOwnService(model) ? asked : asked.catch(unlessUntold));
+    const told = await describedBy(model, asked);
     return capabilitiesFrom(model, {
+      ...SERVICE_TRAITS,
       name,
-      tools: true,
-      small: false,
-      schemas: true,
-      vision: true,
       thinks: told ? (told.thinking ?? false) : true,
-      hosted: true,
       contextTokens: told?.inputTokenLimit || USUAL_CONTEXT_TOKENS,
       mostContextTokens: told?.inputTokenLimit || undefined,
       mostReplyTokens: told?.outputTokenLimit || undefined,

@@ -1,4 +1,4 @@
-import { Ollama } from 'ollama/browser';
+import type { EmbedResponse, ListResponse, ProgressResponse, ShowResponse } from 'ollama';
 import { ProblemError, fail, toProblem } from '../../../domain/problem';
 import type {
   InstalledModel,
@@ -8,26 +8,34 @@ import type {
 } from '../../../protocol/team/model';
 import type { Progress } from '../../../protocol/views/model-setup';
 import { capabilitiesFrom } from '../../capabilities';
-import { EMBED_TIMEOUT_MS, type Response, lookupSignal, send } from '../../http/send';
-import { adjusting, learnNoTools } from '../../learned';
+import { wholeOf } from '../../http/body';
+import { type Answer, EMBED_TIMEOUT_MS, lookupSignal, send } from '../../http/send';
+import { type Adjustments, adjusting, learnNoTools } from '../../learned';
 import type { ChatRequest, Provider } from '../../provider';
 import { explainFailure, explainPullFailure } from './errors';
-import { readReply, responseFor } from './reply';
+import { readReply, streamOf } from './reply';
 import { chatBody } from './request';
 import { traitsOf } from './traits';
 
+const OLLAMA_COM = /^https:\/\/ollama\.com(:\d+)?(\/|$)/;
+
+/**
+ * The `ollama` package gives only the API's types. Its client would gather a line of any length, skip one that is no
+ * JSON, and ignore an abort until the headers arrive.
+ */
 export class OllamaProvider implements Provider {
   constructor(private readonly model: ResolvedModel) {}
 
   list(): Promise<InstalledModel[]> {
-    return this.request('', lookupSignal(), async (client) => {
-      const { models } = await client.list();
+    const signal = lookupSignal();
+    return this.explaining('', async () => {
+      const { models } = await this.json<ListResponse>('tags', signal);
       return Promise.all(
         models.map(async (entry) => ({
           name: entry.name,
           size_bytes: entry.size,
           // One damaged model must not hide the others.
-          capabilities: await client.show({ model: entry.name }).then(
+          capabilities: await this.show(entry.name, signal).then(
             (shown) => shown.capabilities ?? ['completion'],
             () => [],
           ),
@@ -39,55 +47,51 @@ export class OllamaProvider implements Provider {
 
   async describe(signal?: AbortSignal): Promise<ModelCapabilities> {
     const name = this.model.name || (await this.choose());
-    const shown = await this.request(name, lookupSignal(signal), (client) => client.show({ model: name }));
+    const shown = await this.explaining(name, () => this.show(name, lookupSignal(signal)));
     const { base_url, thinking = 'auto' } = this.model;
-    return capabilitiesFrom(
-      this.model,
-      traitsOf(name, base_url, shown, thinking === 'auto' || thinking === 'off'),
-    );
+    const thinkingOff = thinking === 'auto' || thinking === 'off';
+    return capabilitiesFrom(this.model, traitsOf(name, base_url, shown, thinkingOff));
   }
 
   async chat(request: ChatRequest): Promise<ModelReply> {
     const { model } = this;
     const { name } = request.capabilities;
+    const attempt = async (adjustments: Adjustments): Promise<ModelReply> => {
+      const body = { ...chatBody(model, request, adjustments), stream: true };
+      return readReply(await this.request('chat', request.signal, body), request.onText);
+    };
     try {
-      return await this.request(name, request.signal, (client) =>
-        adjusting(model, name, async (adjustments) =>
-          readReply(
-            await client.chat({ ...chatBody(model, request, adjustments), stream: true }),
-            request.onText,
-          ),
-        ),
-      );
+      return await this.explaining(name, () => adjusting(model, name, attempt));
     } catch (error) {
       if (toProblem(error).code === 'model_no_tools') learnNoTools(model, name);
       throw error;
     }
   }
 
-  embed(name: string, texts: string[]): Promise<number[][]> {
-    return this.request(name, AbortSignal.timeout(EMBED_TIMEOUT_MS), async (client) => {
-      const { embeddings } = await client.embed({ model: name, input: texts });
+  embed(name: string, input: string[]): Promise<number[][]> {
+    const signal = AbortSignal.timeout(EMBED_TIMEOUT_MS);
+    return this.explaining(name, async () => {
+      const { embeddings } = await this.json<EmbedResponse>('embed', signal, { model: name, input });
       return embeddings;
     });
   }
 
   /** Ollama keeps what has arrived, and checks each layer itself. */
-  pull(name: string, signal: AbortSignal, onProgress: (progress: Progress) => void): Promise<void> {
-    return this.request('', signal, async (client) => {
-      const layers = new Map<string, { total: number; completed?: number }>();
-      const sum = (key: 'total' | 'completed'): number =>
-        [...layers.values()].reduce((bytes, layer) => bytes + (layer[key] ?? 0), 0);
-      try {
-        for await (const line of await client.pull({ model: name, stream: true })) {
-          if (line.digest && line.total) layers.set(line.digest, line);
-          const stage = line.digest ? 'downloading' : layers.size > 0 ? 'checking' : 'starting';
-          onProgress({ stage, completed: sum('completed'), total: sum('total') });
-        }
-      } catch (error) {
-        throw new ProblemError(explainPullFailure(error, this.model.base_url, name));
+  async pull(name: string, signal: AbortSignal, onProgress: (progress: Progress) => void): Promise<void> {
+    const layers = new Map<string, { total: number; completed?: number }>();
+    const sum = (key: 'total' | 'completed'): number =>
+      [...layers.values()].reduce((bytes, layer) => bytes + (layer[key] ?? 0), 0);
+    try {
+      const lines = streamOf(await this.request('pull', signal, { name, stream: true }));
+      for await (const line of lines as AsyncIterable<ProgressResponse | undefined>) {
+        if (!line) continue;
+        if (line.digest && line.total) layers.set(line.digest, line);
+        const stage = line.digest ? 'downloading' : layers.size > 0 ? 'checking' : 'starting';
+        onProgress({ stage, completed: sum('completed'), total: sum('total') });
       }
-    });
+    } catch (error) {
+      throw new ProblemError(explainPullFailure(error, this.model.base_url, name));
+    }
   }
 
   private async choose(): Promise<string> {
@@ -104,29 +108,29 @@ export class OllamaProvider implements Provider {
     );
   }
 
-  /** The client's own abort does nothing before the headers arrive, so each request has a client with a signal. */
-  private async request<T>(
-    name: string,
-    signal: AbortSignal,
-    work: (client: Ollama) => Promise<T>,
-  ): Promise<T> {
-    const responses: Response[] = [];
-    const abortable = async (url: string, init: object): Promise<unknown> => {
-      const response = await send(this.model, url, { ...init, signal });
-      responses.push(response);
-      return responseFor(response.body, url.endsWith('/api/chat'));
-    };
-    try {
-      return await work(
-        new Ollama({ host: this.model.base_url, fetch: abortable as typeof globalThis.fetch }),
-      );
-    } catch (error) {
-      throw error instanceof ProblemError
-        ? error
-        : new ProblemError(explainFailure(error, this.model.base_url, name));
-    } finally {
-      // The client leaves a stream open when it stops reading, and the server would write on.
-      for (const { body } of responses) body.on('error', () => undefined).destroy();
-    }
+  private show(model: string, signal: AbortSignal): Promise<ShowResponse> {
+    return this.json('show', signal, { model });
+  }
+
+  private async json<T>(path: string, signal: AbortSignal, body?: object): Promise<T> {
+    return JSON.parse(await wholeOf(await this.request(path, signal, body)));
+  }
+
+  private async request(path: string, signal: AbortSignal, body?: object): Promise<Answer['body']> {
+    const { base_url, api_key } = this.model;
+    // As with Ollama's own clients, this variable's key goes to Ollama's service alone.
+    const key = api_key || (OLLAMA_COM.test(base_url) ? process.env.OLLAMA_API_KEY : undefined);
+    const init = { method: body ? 'POST' : 'GET', body: JSON.stringify(body), signal };
+    return (await send({ ...this.model, api_key: key }, `${base_url}/api/${path}`, init)).body;
+  }
+
+  /** `name` is the model that `work` is about, if any. */
+  private explaining<T>(name: string, work: () => Promise<T>): Promise<T> {
+    return work().catch((error: unknown) => {
+      if (error instanceof ProblemError) throw error;
+      throw new ProblemError(explainFailure(error, this.model.base_url, name));
+    });
   }
 }
+
+export default OllamaProvider;

@@ -1,8 +1,9 @@
-// Bounds and checks for Ollama's client, which would gather a line of any length, and takes any JSON for a chunk.
+// Reads Ollama's streams, which are lines of JSON.
 import { z } from 'zod';
-import { isRecord } from '../../../domain/record';
+import { parseJson } from '../../../domain/attempt';
+import { recordOf } from '../../../domain/record';
 import type { ModelReply } from '../../../protocol/team/model';
-import { byLines, wholeOf } from '../../http/body';
+import { linesOf } from '../../http/body';
 import { IN_STREAM, Refusal } from '../../http/refusal';
 import { checkedChunk } from '../../http/send';
 import type { ChatRequest } from '../../provider';
@@ -27,56 +28,27 @@ const Chunk = z.object({
   eval_count: Tokens,
 });
 
-/** The client would skip a line that is no JSON, and with it a piece of the reply, or the error. */
-async function* checkedLines(body: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
-  let unfinished = '';
-  const decoder = new TextDecoder();
-  for await (const bytes of byLines(body)) {
-    const lines = (unfinished + decoder.decode(bytes, { stream: true })).split('\n');
-    unfinished = lines.pop() ?? '';
-    lines.forEach(checkLine);
-    yield bytes;
+/** The lines up to the one that ends the stream. One that is no JSON is given as undefined. */
+export async function* streamOf(body: AsyncIterable<Uint8Array>): AsyncIterable<unknown> {
+  for await (const line of linesOf(body)) {
+    const value = parseJson(line);
+    const { error, done, status } = recordOf(value);
+    if (error) throw new Refusal(IN_STREAM, line);
+    yield value;
+    if (done || status === 'success') return;
   }
-  checkLine(unfinished);
-}
-
-function checkLine(line: string): void {
-  if (line.trim() === '') return;
-  let chunk: unknown;
-  try {
-    chunk = JSON.parse(line);
-  } catch {
-    throw new Error('the server sent a line that is no JSON');
-  }
-  if (isRecord(chunk) && chunk.error) throw new Refusal(IN_STREAM, line);
-}
-
-/** As much of a fetch response as the client reads. */
-export function responseFor(body: AsyncIterable<Uint8Array>, isChat = true): Response {
-  const getReader = (): object => {
-    const lines = isChat ? checkedLines(body) : byLines(body);
-    return { read: () => lines.next(), releaseLock: () => undefined };
-  };
-  return { ok: true, body: { getReader }, json: async () => JSON.parse(await wholeOf(body)) } as Response;
-}
-
-/** The client ends the chunks at the last one, and throws if there is none. */
-async function* checked(chunks: AsyncIterable<unknown>): AsyncIterable<z.output<typeof Chunk>> {
-  try {
-    for await (const chunk of chunks) yield checkedChunk(Chunk, chunk);
-  } catch (error) {
-    // It trips over a line of JSON that is no object.
-    throw error instanceof TypeError ? new Error('the server sent a wrong chunk') : error;
-  }
+  throw new Error('Did not receive done or success response in stream.');
 }
 
 export async function readReply(
-  chunks: AsyncIterable<unknown>,
+  body: AsyncIterable<Uint8Array>,
   onText: ChatRequest['onText'],
 ): Promise<ModelReply> {
   const said = new ReplyParts(onText);
   const reply: ModelReply = { parts: said.parts, input_tokens: 0, output_tokens: 0 };
-  for await (const { message, ...chunk } of checked(chunks)) {
+  for await (const line of streamOf(body)) {
+    if (line === undefined) throw new Error('the server sent a line that is no JSON');
+    const { message, ...chunk } = checkedChunk(Chunk, line);
     said.write('thinking', message?.thinking);
     said.write('text', message?.content);
     for (const { id, function: call } of message?.tool_calls ?? [])

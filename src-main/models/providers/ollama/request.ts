@@ -1,4 +1,4 @@
-import type { ChatRequest as OllamaRequest } from 'ollama/browser';
+import type { ChatRequest as OllamaRequest } from 'ollama';
 import { callsIn, resultsIn, textIn, thinkingIn } from '../../../domain/parts';
 import { isRecord } from '../../../domain/record';
 import type { ChatMessage, ModelCapabilities, ResolvedModel } from '../../../protocol/team/model';

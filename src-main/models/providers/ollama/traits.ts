@@ -1,5 +1,5 @@
 // What Ollama's `/api/show` says of a model.
-import type { ShowResponse } from 'ollama/browser';
+import type { ShowResponse } from 'ollama';
 import { isLoopback } from '../../../domain/addresses';
 import { type ModelTraits, isSmall } from '../../capabilities';
 import { hasAppleGpu, machineMemory } from '../../catalog';
@@ -29,7 +29,7 @@ export function traitsOf(
   thinkingOff: boolean,
 ): ModelTraits {
   const { template = '', modelfile = '', details } = shown;
-  // The client's types have this as a Map, which it is not.
+  // The package's types have this as a Map, which it is not.
   const info: Record<string, unknown> = { ...(shown.model_info as object) };
   const parameters = Number(info['general.parameter_count']) || parametersIn(details?.parameter_size);
   const shape = shapeOf((key) => info[key]);

@@ -1,6 +1,6 @@
 // The chat completions API, which many servers speak, each in a way of its own.
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
-import { isRecord } from '../../../domain/record';
+import { isRecord, recordOf } from '../../../domain/record';
 import type { ResolvedModel } from '../../../protocol/team/model';
 import type { Api, SdkCall } from '../../sdk/chat';
 import { DONE, type Mend, NO_KEY, streamingFetch } from '../../sdk/fetch';
@@ -11,8 +11,6 @@ type Fields = Record<string, unknown>;
 
 /** The SDK stores a call's thought signature under the provider's name, but sends back only one under this name. */
 const NAME = 'google';
-
-const recordOf = (value: unknown): Fields => (isRecord(value) ? value : {});
 
 function mendFragment(fragment: unknown): Fields {
   const { name, arguments: given } = recordOf(recordOf(fragment).function);

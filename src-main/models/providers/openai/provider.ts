@@ -33,7 +33,7 @@ const unversioned = new Set<string>();
 const ollamas = new Set<string>();
 
 /** OpenAI, and any server with its chat completions API. */
-export class OpenAiProvider implements Provider {
+export default class OpenAiProvider implements Provider {
   constructor(private readonly model: ResolvedModel) {}
 
   async list(): Promise<InstalledModel[]> {

@@ -1,12 +1,13 @@
-import { ProblemError, fail, toProblem } from '../../domain/problem';
-import type { InstalledModel, ModelReply, ResolvedModel } from '../../protocol/team/model';
-import { type ModelCapabilities, type ModelTraits, capabilitiesFrom, samplingFor } from '../capabilities';
-import { EMBED_TIMEOUT_MS, noToolsIn, send } from '../http/send';
-import type { ChatRequest, Provider } from '../provider';
-import type { Ask, Line } from './wire';
+import { ProblemError, fail, toProblem, valueOf } from '../../../domain/problem';
+import type { InstalledModel, ModelReply, ResolvedModel } from '../../../protocol/team/model';
+import { type ModelCapabilities, type ModelTraits, capabilitiesFrom, samplingFor } from '../../capabilities';
+import type { GatewayRequest, Line } from '../../embedded/wire';
+import { linesOf } from '../../http/body';
+import { EMBED_TIMEOUT_MS, noToolsIn, send } from '../../http/send';
+import type { ChatRequest, Provider } from '../../provider';
 
 /** The `embedded` provider, as an agent sees it: a client of the engine's gateway. */
-export class EmbeddedProvider implements Provider {
+export default class EmbeddedProvider implements Provider {
   constructor(private readonly model: ResolvedModel) {}
 
   list(): Promise<InstalledModel[]> {
@@ -37,23 +38,19 @@ export class EmbeddedProvider implements Provider {
     return this.ask({ op: 'embed', name, texts }, AbortSignal.timeout(EMBED_TIMEOUT_MS));
   }
 
-  private async ask<T>(ask: Ask, signal?: AbortSignal, onText?: ChatRequest['onText']): Promise<T> {
+  private async ask<T>(
+    ask: GatewayRequest,
+    signal?: AbortSignal,
+    onText?: ChatRequest['onText'],
+  ): Promise<T> {
     try {
       const init = { method: 'POST', body: JSON.stringify(ask), signal };
       const { body } = await send(this.model, this.model.base_url, init);
-      const decoder = new TextDecoder();
-      let rest = '';
-      for await (const bytes of body ?? []) {
-        const lines = (rest + decoder.decode(bytes, { stream: true })).split('\n');
-        rest = lines.pop() ?? '';
-        for (const line of lines.map((text) => JSON.parse(text) as Line)) {
-          if ('result' in line) {
-            if (line.result.ok) return line.result.value as T;
-            throw new ProblemError(line.result.problem);
-          }
-          if (line.piece.thinking) onText?.('thinking', line.piece.thinking);
-          if (line.piece.text) onText?.('text', line.piece.text);
-        }
+      for await (const text of linesOf(body, Infinity)) {
+        const line = JSON.parse(text) as Line;
+        if ('result' in line) return valueOf(line.result) as T;
+        if (line.piece.thinking) onText?.('thinking', line.piece.thinking);
+        if (line.piece.text) onText?.('text', line.piece.text);
       }
       throw new Error('the stream ended before the reply did');
     } catch (error) {

@@ -62,7 +62,7 @@ async function readPrompt(
 }
 
 /** One chat model in memory. */
-export class Speaker {
+export class ChatModel {
   private readonly caches: Caches;
   /** By whether the model is to think. Each takes seconds to make. */
   private readonly wrappers = new Map<boolean, ChatWrapper>();
