@@ -30,7 +30,9 @@ export default defineSkill<{ question: string; limit?: number }>({
     },
   },
   async execute({ question, limit = 3 }, context): Promise<Found> {
-    const { index, documents, unread, withheld } = await (await import('./library')).openLibrary(context);
+    const { index, documents, unread, withheld } = await (
+      await import('./folder-index')
+    ).indexFolder(context);
     const close = index.search(question, limit);
     const loosens = close.places.length === 0 && context.settings.loose === true;
     return {

@@ -53,14 +53,14 @@ function frontMatter(lines: string[]): number {
 /** Plain text has paragraphs, lists and underlined headings. Markdown also has `#` headings, tables and code. */
 export function passagesOf(lines: string[], markdown: boolean): Passage[] {
   const passages: Passage[] = [];
-  const trail: string[] = [];
+  const headingPath: string[] = [];
   let section = 0;
   let open: Passage | undefined;
   let fence: string | undefined;
   let header: Lines | undefined;
 
   function begin(kind: Passage['kind'], at: number, text: string): Passage {
-    passages.push({ kind, lines: [at, at], text, headings: trail.filter(Boolean), section, header });
+    passages.push({ kind, lines: [at, at], text, headings: headingPath.filter(Boolean), section, header });
     return passages.at(-1) as Passage;
   }
   function extend(passage: Passage, at: number, text: string): void {
@@ -68,8 +68,8 @@ export function passagesOf(lines: string[], markdown: boolean): Passage[] {
     passage.text += `\n${text}`;
   }
   function enter(level: number, title: string, at: number): void {
-    trail.length = level - 1;
-    trail.push(title.replace(/\s#+\s*$/, '').trim());
+    headingPath.length = level - 1;
+    headingPath.push(title.replace(/\s#+\s*$/, '').trim());
     [section, open, header] = [at, undefined, undefined];
   }
 

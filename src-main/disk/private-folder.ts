@@ -3,6 +3,7 @@
 import { chmodSync, lstatSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { attempt } from '../domain/attempt';
 
 export const OWNER_ONLY = { file: 0o600, folder: 0o700 };
 const OTHERS = 0o077;
@@ -25,8 +26,6 @@ const OWN_FOLDERS = [
   'teams',
   'trash',
   'versions',
-  'file-versions',
-  'copies',
   'workspaces',
 ];
 const OWN_FILE = /^(?:journal\.|secrets\.json|mcp\.token)/;
@@ -41,11 +40,8 @@ export function isOpenToOthers(path: string): boolean {
 /** A link is left, since it leads to a place that the user chose. So is what cannot be changed, which `doctor` reports. */
 function close(path: string, stats = lstatSync(path, { throwIfNoEntry: false })): void {
   if (!stats || stats.isSymbolicLink() || !(stats.mode & OTHERS)) return;
-  try {
-    chmodSync(path, stats.mode & 0o7700);
-  } catch {
-    // Another's folder, or a file system without permissions.
-  }
+  // This fails for another's folder, and on a file system without permissions.
+  attempt(() => chmodSync(path, stats.mode & 0o7700));
 }
 
 /** Makes the data folder, or closes one that was made beforehand, with what an earlier Muster left open in it. */
@@ -69,9 +65,6 @@ export function keepPrivate(home: string): void {
 
 /** SQLite gives a new file the usual rights, and its log and index those of the file. So the file is made first. */
 export function makePrivateFile(path: string): void {
-  try {
-    writeFileSync(path, '', { flag: 'wx', mode: OWNER_ONLY.file });
-  } catch {
-    // It is there already, or SQLite will name the cause.
-  }
+  // If this fails, the file is there already, or SQLite will name the cause.
+  attempt(() => writeFileSync(path, '', { flag: 'wx', mode: OWNER_ONLY.file }));
 }

@@ -7,5 +7,8 @@ export function attempt<T>(work: () => T): T | undefined {
   }
 }
 
-/** Undefined for a text that is no JSON. */
-export const parseJson = (text: string): unknown => attempt(() => JSON.parse(text));
+/** Gives `otherwise` for a text that is no JSON. */
+export function parseJson(text: string, otherwise?: unknown): unknown {
+  const value: unknown = attempt(() => JSON.parse(text));
+  return value === undefined ? otherwise : value;
+}

@@ -1,4 +1,4 @@
-import { Problem, type ProblemCode, type Result } from '../protocol/problem';
+import type { Problem, ProblemCode, Result } from '../protocol/problem';
 
 type ProblemDetails = Partial<Pick<Problem, 'retryable' | 'hint' | 'command'>>;
 

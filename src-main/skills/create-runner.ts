@@ -4,7 +4,7 @@ import type { SkillRunner, SkillRunnerOptions } from './runner';
 export function createSkillRunner(options: SkillRunnerOptions): SkillRunner {
   let runner: Promise<SkillRunner> | undefined;
   const started = (): Promise<SkillRunner> =>
-    (runner ??= import('./dispatch').then(({ Dispatcher }) => new Dispatcher(options)));
+    (runner ??= import('./router').then(({ SkillRouter }) => new SkillRouter(options)));
   return {
     list: async (setup, wanted) =>
       wanted?.length === 0 ? { skills: [], faults: [] } : (await started()).list(setup, wanted),

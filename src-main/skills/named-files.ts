@@ -6,7 +6,7 @@ import type { SkillInfo } from '../protocol/team/skill';
 import { type Bounds, boundsOf } from '../workspace/bounds';
 import { noteChange } from '../workspace/guards/code-changes';
 import { runsCommands } from '../workspace/guards/command-files';
-import { SECRET, Withholding, inspect } from '../workspace/guards/withheld';
+import { Withholding, isWithheld } from '../workspace/guards/withheld';
 import { type Place, locate } from '../workspace/names';
 import type { SkillCall } from './runner';
 
@@ -51,7 +51,7 @@ export async function guardedAmong(
   const withholding = new Withholding(bounds);
   const files: ApprovedFile[] = [];
   for (const place of places) {
-    if ((await inspect(withholding, place)) === SECRET) files.push({ path: place.path, guard: 'secret' });
+    if (await isWithheld(withholding, place)) files.push({ path: place.path, guard: 'secret' });
     if (writes && (await runsCommands(bounds.root, place)))
       files.push({ path: place.path, guard: 'runs_commands' });
   }

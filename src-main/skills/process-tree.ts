@@ -1,6 +1,7 @@
 import { type ChildProcess, type IOType, spawn } from 'node:child_process';
 import type { Duplex } from 'node:stream';
 import spawnOnWindows from 'cross-spawn';
+import { attempt } from '../domain/attempt';
 
 interface TreeOptions {
   cwd?: string;
@@ -96,11 +97,8 @@ function holdLifeline(child: ChildProcess): () => void {
   lifeline?.on('error', () => {}).resume();
   // If the program killed its watcher, nothing else would end it.
   lifeline?.once('close', () => {
-    try {
-      if (isRunning(child)) process.kill(-child.pid, 'SIGKILL');
-    } catch {
-      // The group has ended, and we have not yet been told.
-    }
+    // The group may have ended before we are told.
+    if (isRunning(child)) attempt(() => process.kill(-child.pid, 'SIGKILL'));
   });
   return () => lifeline?.end();
 }

@@ -6,14 +6,16 @@ import { isDeepStrictEqual } from 'node:util';
 import { Document, isMap, parseDocument, visit } from 'yaml';
 import { z } from 'zod';
 import { writeWhole } from '../disk/write-whole';
+import { attempt } from '../domain/attempt';
 import { ProblemError, fail, toProblem } from '../domain/problem';
+import { isRecord } from '../domain/record';
 import { mergeEdits } from '../domain/team/merge';
 import { CHECK_VERSION, Check, type CheckEntry } from '../protocol/team/checks';
 import { readText } from './file';
 import { YAML_STYLE } from './save/format';
 import { describeSchemaIssue } from './schema-issue';
 import type { Shape } from './shape';
-import { readSource, refuse } from './source';
+import { readSource } from './source';
 import { ValueReader } from './value';
 
 const CHECK_FILE = /\.check\.ya?ml$/i;
@@ -27,10 +29,9 @@ export const recordingPath = (checkPath: string): string => checkPath.replace(CH
 /** Reads as a team file is read, but refuses an unknown key: a misspelt expectation would always pass. */
 export function parseCheck(text: string, fileName: string): Check {
   const reader = new ValueReader(readSource(text, fileName));
-  const refuseAt = (path: PropertyKey[], cause: string): never =>
-    refuse(fileName, reader.lineOf(path), cause);
+  const { refuseAt } = reader;
   const value = reader.read(z.toJSONSchema(Check, { io: 'input' }) as Shape);
-  if (typeof value !== 'object' || value === null || Array.isArray(value))
+  if (!isRecord(value))
     return refuseAt([], 'This is not a check: it must have the keys version, name and input.');
   if ('version' in value && Number(value.version) > CHECK_VERSION)
     refuseAt(['version'], `The check has a newer version than this Muster reads (${CHECK_VERSION}).`);
@@ -138,12 +139,8 @@ export async function changeCheck(path: string, edited: Check, base?: Check): Pr
   patch([], old, check);
   const whole = formatCheck(check);
   const wanted = parseCheck(whole, path);
-  let text = document.toString(YAML_STYLE);
-  try {
-    if (!isDeepStrictEqual(parseCheck(text, path), wanted)) text = whole;
-  } catch {
-    // A key that the file spells in another way is there twice now.
-    text = whole;
-  }
-  await saving(path, () => writeWhole(path, text));
+  const patched = document.toString(YAML_STYLE);
+  // The patched text cannot be read if a key that the file spells in another way is in it twice.
+  const readsRight = attempt(() => isDeepStrictEqual(parseCheck(patched, path), wanted));
+  await saving(path, () => writeWhole(path, readsRight ? patched : whole));
 }

@@ -7,10 +7,10 @@ import { writeWhole } from '../disk/write-whole';
 import { ProblemError, fail, toProblem } from '../domain/problem';
 import { MAX } from '../protocol/limits';
 import type { Team } from '../protocol/team/team';
-import { type ParsedTeam, parseTeam } from './parse';
+import { type ParsedTeam, parseTeam, readBack } from './parse';
 import { type TeamFormat, formatTeam } from './save/format';
 import { rewriteTeam } from './save/rewrite';
-import { Trail } from './save/trail';
+import { SavedTexts } from './save/saved-texts';
 import { TOO_LARGE, refuse } from './source';
 
 export interface TeamFile extends ParsedTeam {
@@ -42,15 +42,6 @@ export async function readText(path: string): Promise<string> {
 export async function readTeamFile(path: string): Promise<TeamFile> {
   const text = await readText(path);
   return { ...parseTeam(text, path), revision: revisionOf(text), text };
-}
-
-/** The team as it will read back from a file. */
-function checked(team: Team): Team {
-  try {
-    return parseTeam(JSON.stringify(team), '').team;
-  } catch (error) {
-    return fail('team_invalid', `The team was not saved. ${toProblem(error).message.replace(/^:\d+: /, '')}`);
-  }
 }
 
 async function store(path: string, text: string): Promise<void> {
@@ -85,7 +76,7 @@ function requireRevision(path: string, content: string | Buffer, revision: strin
   fail('conflict', `${path} was changed by another program.`, { hint: 'Open it again to see the change.' });
 }
 
-const trail = new Trail();
+const savedTexts = new SavedTexts();
 
 async function replace(path: string, team: Team, revision: string): Promise<TeamFile> {
   const oldText = await readText(path);
@@ -94,17 +85,17 @@ async function replace(path: string, team: Team, revision: string): Promise<Team
   requireRevision(path, oldText, revision);
   if (isDeepStrictEqual(old.team, team)) return { ...old, revision, text: oldText };
   const text =
-    trail.textOf(path, oldText, team) ??
+    savedTexts.textOf(path, oldText, team) ??
     rewriteTeam(
       oldText,
       old.team,
       team,
       formatOf(path, oldText),
-      trail.sourceOfReturned(path, old.team, team),
+      savedTexts.sourceOfReturned(path, old.team, team),
     );
   const parsed = parseTeam(text, path);
   await store(path, text);
-  trail.add(path, { team: old.team, text: oldText }, { team, text });
+  savedTexts.add(path, { team: old.team, text: oldText }, { team, text });
   return { ...parsed, revision: revisionOf(text), text };
 }
 
@@ -116,7 +107,7 @@ const writes = new Map<string, Promise<unknown>>();
  * anything else is a `conflict`. A broken file is never written over, and a broken team is never written.
  */
 export async function writeTeamFile(path: string, team: Team, revision: string | null): Promise<TeamFile> {
-  const next = checked(team);
+  const next = readBack(team, (cause) => fail('team_invalid', `The team was not saved. ${cause}`));
   return inTurn(path, () => (revision === null ? create(path, next) : replace(path, next, revision)));
 }
 

@@ -1,8 +1,9 @@
+import { toProblem } from '../domain/problem';
 import { checkTeam } from '../domain/team/check';
 import { TEAM_VERSION, Team, type TeamIssue } from '../protocol/team/team';
 import { checkSecrets } from './literal-secrets';
 import { describeSchemaIssue } from './schema-issue';
-import { readSource, refuse } from './source';
+import { readSource } from './source';
 import { ValueReader } from './value';
 
 export interface ParsedTeam {
@@ -26,8 +27,7 @@ function respellReferences(team: Team): Team {
 /** Reads YAML or JSON. A file that cannot be a team throws `team_invalid`, with "file:line: cause". */
 export function parseTeam(text: string, fileName: string): ParsedTeam {
   const reader = new ValueReader(readSource(text, fileName));
-  const refuseAt = (path: PropertyKey[], cause: string): never =>
-    refuse(fileName, reader.lineOf(path), cause);
+  const { refuseAt } = reader;
 
   const value = reader.read();
   if (value === null) return refuseAt([], 'The file is empty.');
@@ -59,4 +59,13 @@ export function parseTeam(text: string, fileName: string): ParsedTeam {
       return { ...(agent && { agent_id: agent.id }), ...issue, line: reader.lineOf(issue.path) };
     }),
   };
+}
+
+/** The team as it would read back from a file. `onFault` gets the cause without a line, since there is no file. */
+export function readBack(team: Team, onFault: (cause: string) => never): Team {
+  try {
+    return parseTeam(JSON.stringify(team), '').team;
+  } catch (error) {
+    return onFault(toProblem(error).message.replace(/^:\d+: /, ''));
+  }
 }

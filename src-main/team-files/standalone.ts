@@ -2,7 +2,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
-import { fail, toProblem } from '../domain/problem';
+import { fail } from '../domain/problem';
 import { isStandIn } from '../domain/team/agents';
 import { mergeModel } from '../domain/team/model-layers';
 import { Host, Port } from '../protocol/frames/wire';
@@ -12,7 +12,7 @@ import { DEFAULT_REGISTRY_PORT } from '../protocol/views/network';
 import { readText } from './file';
 import { Fields, readData } from './import/fields';
 import { hermesTeam } from './import/hermes';
-import { parseTeam } from './parse';
+import { readBack } from './parse';
 import { memoryTree } from './tree';
 
 const LOOPBACK = '127.0.0.1';
@@ -91,12 +91,7 @@ export async function readStandalone(given: string): Promise<Standalone> {
   if (collaboration.text('agent_id')?.toLowerCase() === USER)
     collaboration.refuse('agent_id', 'is reserved for the user');
 
-  let team: Team;
-  try {
-    ({ team } = parseTeam(JSON.stringify(draft.team()), ''));
-  } catch (error) {
-    return fail('bad_input', `${file}: ${toProblem(error).message.replace(/^:\d+: /, '')}`);
-  }
+  const team = readBack(draft.team(), (cause) => fail('bad_input', `${file}: ${cause}`));
   const [agent = { id: '' }] = team.agents;
   if (agent.team || isStandIn(agent))
     fail(

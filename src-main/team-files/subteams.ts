@@ -40,15 +40,15 @@ export async function unfold(
   let edges = [...outermost.team.edges];
   const subteams: Subteam[] = [];
   /** For each inner agent, the teams that it is in, outermost first. */
-  const trails = new Map<Agent, PlacedTeam[]>();
+  const ancestorsOf = new Map<Agent, PlacedTeam[]>();
   let depth = 0;
   const refuse = (cause: string): never => fail('team_invalid', `${outermost.path}: ${cause}`);
 
   // The list grows as it is walked, so nodes of inner teams have their turn too.
   for (const node of agents) {
     if (!node.team) continue;
-    const trail = trails.get(node) ?? [outermost];
-    const inner = await read(pathOfSubteam((trail.at(-1) ?? outermost).path, node.team)).catch(
+    const ancestors = ancestorsOf.get(node) ?? [outermost];
+    const inner = await read(pathOfSubteam((ancestors.at(-1) ?? outermost).path, node.team)).catch(
       (error: unknown) => {
         const { code, message, hint } = toProblem(error);
         const cause = `"${nameOf(node)}" stands for the team ${node.team}. ${message}`;
@@ -57,10 +57,10 @@ export async function unfold(
           : fail('team_invalid', `${outermost.path}: ${cause}`, { hint });
       },
     );
-    const within = [...trail, inner];
-    if (trail.some(({ path }) => path === inner.path))
+    const within = [...ancestors, inner];
+    if (ancestors.some(({ path }) => path === inner.path))
       refuse(`A team cannot contain itself: ${within.map(({ path }) => basename(path)).join(' → ')}.`);
-    if (trail.length > MAX_SUBTEAM_DEPTH) refuse(`Teams are nested more than ${MAX_SUBTEAM_DEPTH} deep.`);
+    if (ancestors.length > MAX_SUBTEAM_DEPTH) refuse(`Teams are nested more than ${MAX_SUBTEAM_DEPTH} deep.`);
     if (agents.length + inner.team.agents.length > MAX.agents)
       refuse(`With its inner teams, the team has more than ${MAX.agents} agents.`);
     if (inner.team.agents.some(({ remote }) => remote))
@@ -82,7 +82,7 @@ export async function unfold(
       const member = { ...agent, id: idOf(agent.id), name: nameOf(agent), model };
       if (member.id.length > 100) refuse(`The id "${member.id}" has more than 100 characters.`);
       agents.push(member);
-      trails.set(member, within);
+      ancestorsOf.set(member, within);
     }
     const lead = idOf(inner.team.lead);
     edges = [
@@ -98,7 +98,7 @@ export async function unfold(
       local_only: inner.team.local_only,
       mcp_servers: inner.team.mcp_servers,
     });
-    depth = Math.max(depth, trail.length);
+    depth = Math.max(depth, ancestors.length);
   }
 
   // A node's own handoff is no step that the user drew, so it does not use up the depth.

@@ -55,6 +55,9 @@ export class ValueReader {
     return this.lines.get(path.join('\0')) ?? (path.length > 0 ? this.lineOf(path.slice(0, -1)) : 1);
   }
 
+  readonly refuseAt = (path: PropertyKey[], cause: string): never =>
+    refuse(this.source.fileName, this.lineOf(path), cause);
+
   /** Where an unknown key stands that is near to the last key of this path. */
   misspellingOf(path: readonly PropertyKey[]): Path | undefined {
     return this.misspellings.get(path.join('\0'));

@@ -20,7 +20,7 @@ function grouped(seqs: number[], keyOf: (seq: number) => string, least = 1): [nu
   return [...groups.values()].filter(({ length }) => length >= least).slice(0, MOST.ofEachKind);
 }
 
-class Doctor {
+class Diagnoser {
   private readonly outline: Outline;
   private readonly name: Trace['nameOf'];
 
@@ -271,5 +271,5 @@ class Doctor {
 }
 
 export function diagnose(trace: Trace): Diagnosis {
-  return { findings: new Doctor(trace).findings(), time: timeOf(trace) };
+  return { findings: new Diagnoser(trace).findings(), time: timeOf(trace) };
 }

@@ -1,6 +1,11 @@
 // Adds events to an outline, one at a time and each at the same cost.
+//
+// This is the one reader of a run that does not take its tasks and steps from `RunState`. That holds every prompt and
+// result, and is built from the first event on. The timeline must open a run of 100,000 events at once and in bounded
+// memory, so an outline holds only numbers, and is saved and then continued.
 import { asText, isFinalReply, isRequest, isSuccess } from '../domain/messages';
 import { callsIn, textIn } from '../domain/parts';
+import { outerStepOf } from '../domain/run/step-ids';
 import { addCall, noUsage } from '../domain/run/usage';
 import type { EventOf, RunEvent } from '../protocol/events/events';
 import { FileRef } from '../protocol/hiacp';
@@ -82,8 +87,7 @@ function openStep(outline: Outline, event: StepEvent, task: number): number {
   const { seq, step_id } = event;
   const isTool = event.type === 'step_started' && event.input.kind === 'tool';
   beginRow(outline, seq, isTool ? Kind.tool : Kind.model, outline.word('to', task));
-  // A skill's own calls have its step's id, a slash, and their own.
-  const outer = step_id.includes('/') ? step_id.slice(0, step_id.indexOf('/')) : undefined;
+  const outer = outerStepOf(step_id);
   nest(outline, seq, task, outer);
   if (outer !== undefined) outline.mark(seq, Flag.inner);
   const before = outline.get('previousSibling', seq);

@@ -1,5 +1,6 @@
 // Reads the `events` format back. The file comes from anywhere, so all that a view relies on is checked.
 import { z } from 'zod';
+import { parseJson } from '../domain/attempt';
 import { fail, problem, toProblem } from '../domain/problem';
 import { upgradeStep } from '../domain/run/earlier-steps';
 import { RunState } from '../domain/run/run-state';
@@ -41,21 +42,14 @@ function checked<T>(schema: z.ZodType<T>, value: unknown): T {
 }
 
 function stampOf(line: string): z.infer<typeof Stamp> {
-  let stamp: z.infer<typeof Version>['trace'];
-  try {
-    stamp = Version.parse(JSON.parse(line)).trace;
-  } catch {
-    if (line.includes('{\0"'))
-      fail(
-        'bad_input',
-        'This trace is in UTF-16, as Windows PowerShell saves output, and must be in UTF-8.',
-        {
-          hint: 'Export it with --out in place of ">".',
-        },
-      );
-    return fail('bad_input', 'This file is not a Muster trace.', {
-      hint: 'Only the events format can be imported: muster trace RUN --format events.',
-    });
+  const stamp = Version.safeParse(parseJson(line)).data?.trace;
+  if (!stamp && line.includes('{\0"')) {
+    const message = 'This trace is in UTF-16, as Windows PowerShell saves output, and must be in UTF-8.';
+    fail('bad_input', message, { hint: 'Export it with --out in place of ">".' });
+  }
+  if (!stamp) {
+    const hint = 'Only the events format can be imported: muster trace RUN --format events.';
+    fail('bad_input', 'This file is not a Muster trace.', { hint });
   }
   if (stamp.version > TRACE_VERSION) {
     const message = `This trace has format ${stamp.version}, and this Muster reads up to ${TRACE_VERSION}.`;

@@ -15,7 +15,7 @@ interface Saved {
   data: OutlineData;
 }
 
-export class Shelf {
+export class OutlineFiles {
   constructor(
     private readonly folder: string,
     private readonly source: EventSource,

@@ -19,7 +19,7 @@ import { diagnose } from './diagnose';
 import { excerptOf } from './excerpt';
 import { addEvent } from './fold';
 import { Outline } from './outline';
-import { Shelf } from './outline-files';
+import { OutlineFiles } from './outline-files';
 import { rowWindow } from './rows';
 import { matchesIn, rowsWith } from './search';
 import { Trace } from './trace';
@@ -31,7 +31,7 @@ const HELD = { runs: 64, events: 1_000_000 };
 interface Held {
   run: StoredRun;
   trace: Trace;
-  /** How many events the outline on the shelf has. */
+  /** How many events its saved outline has. */
   saved: number;
   /** Catching up and saving take turns. */
   work: Promise<void>;
@@ -40,13 +40,13 @@ interface Held {
 export class TimelineQueries {
   /** The one used last is last. */
   private readonly held = new Map<string, Held>();
-  private readonly shelf: Shelf;
+  private readonly files: OutlineFiles;
 
   constructor(
     private readonly source: EventSource,
     folder: string,
   ) {
-    this.shelf = new Shelf(folder, source);
+    this.files = new OutlineFiles(folder, source);
   }
 
   async rows(query: RowsQuery): Promise<RowWindow> {
@@ -96,7 +96,7 @@ export class TimelineQueries {
   async sweep(): Promise<void> {
     await this.settled();
     for (const runId of this.held.keys()) if (!this.source.run(runId)) this.held.delete(runId);
-    await this.shelf.sweep();
+    await this.files.sweep();
   }
 
   async settled(): Promise<void> {
@@ -135,7 +135,7 @@ export class TimelineQueries {
     const saved =
       held.trace.outline.length === 0 &&
       run.last_seq >= TRACE_MAX.unsavedEvents &&
-      (await this.shelf.load(run));
+      (await this.files.load(run));
     if (saved) Object.assign(held, { trace: new Trace(saved, this.source, run.id), saved: saved.length });
     const { outline } = held.trace;
     while (outline.length < run.last_seq) {
@@ -157,7 +157,7 @@ export class TimelineQueries {
     const due = hasEnded ? held.saved + 1 : held.saved + Math.max(TRACE_MAX.unsavedEvents, held.saved / 10);
     if (length < Math.max(TRACE_MAX.unsavedEvents, due)) return;
     held.saved = length;
-    await this.shelf.save(held.run, outline);
+    await this.files.save(held.run, outline);
   }
 
   private makeRoom(): void {

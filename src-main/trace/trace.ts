@@ -10,7 +10,7 @@ import type { RowText, Span, TraceRow } from '../protocol/views/trace';
 import { describeEvent, describeStep } from './describe';
 import { Flag, Kind, type Outline, remembered } from './outline';
 
-const casts = remembered<Agent[]>();
+const agentLists = remembered<Agent[]>();
 
 /** One run's outline, with the journal behind it for the text. */
 export class Trace {
@@ -23,7 +23,7 @@ export class Trace {
 
   /** An agent's name, as it was in this run. */
   readonly nameOf = (id: string): string => {
-    const agents = casts(this.outline, '', () => {
+    const agents = agentLists(this.outline, '', () => {
       const joined = this.outline
         .ofType('agent_joined')
         .flatMap((seq) => this.eventAs('agent_joined', seq)?.agent ?? []);

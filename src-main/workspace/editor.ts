@@ -101,14 +101,9 @@ export class Editor {
     if (stats && (stats.mode & 0o222) === 0)
       fail('not_permitted', `${path} is marked read-only, and stays as it is.`);
     if (current?.length) await this.reader.localOnly?.require(place);
-    const reason = current?.length
-      ? await this.reader.withholding.reasonFor(place, { stats, bytes: current })
-      : undefined;
-    const basis = {
-      knowledge: this.knowledge,
-      versionRead: this.reader.versions.get(path),
-      isWithheld: reason !== undefined,
-    };
-    return planChange(path, current, change, basis);
+    const isWithheld =
+      Boolean(current?.length) && (await this.reader.withholding.withholds(place, { stats, bytes: current }));
+    const versionRead = this.reader.versions.get(path);
+    return planChange(path, current, change, { knowledge: this.knowledge, versionRead, isWithheld });
   }
 }

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { distance } from 'fastest-levenshtein';
+import { attempt } from '../domain/attempt';
 import { ProblemError, fail, problem, toProblem } from '../domain/problem';
 import type { MissingWorkspace } from '../protocol/api';
 import type { Problem } from '../protocol/problem';
@@ -16,13 +17,7 @@ const isFolder = (path: string): boolean => existsSync(path) && statSync(path).i
 /** The folder beside `path` whose name is nearest to its own, within this many slips. */
 function nearest(path: string, slips: number): string | undefined {
   const [parent, wanted] = [dirname(path), looksOf(basename(path))];
-  let names: string[];
-  try {
-    names = readdirSync(parent);
-  } catch {
-    return undefined;
-  }
-  return names
+  return (attempt(() => readdirSync(parent)) ?? [])
     .map((name) => ({ folder: join(parent, name), off: distance(looksOf(name), wanted) }))
     .filter(({ folder, off }) => off <= slips && isFolder(folder))
     .toSorted((a, b) => a.off - b.off)[0]?.folder;

@@ -6,7 +6,7 @@ import { fail } from '../domain/problem';
 import { attachmentFolderOf } from './attached';
 import { type Bounds, isHidden } from './bounds';
 import type { LocalOnly } from './guards/local-only';
-import { type Reason, Withholding } from './guards/withheld';
+import { Withholding } from './guards/withheld';
 import { type Place, locate, noSuchFile } from './names';
 import { shownPath } from './paths';
 import { hashOf, readBytes } from './read';
@@ -23,10 +23,10 @@ export interface TextFile {
   encoding: string;
 }
 
-export function refuseWithheld(path: string, reason: Reason): never {
+export function refuseWithheld(path: string): never {
   return fail(
     'withheld',
-    `${path} is ${reason}, and is left out. To ask the user for it, call read_document with its path.`,
+    `${path} is secret, and is left out. To ask the user for it, call read_document with its path.`,
   );
 }
 
@@ -55,8 +55,7 @@ export class Reader {
       (await readBytes(this.bounds, real, Math.min(maxMib, MAX_READ_MIB))) ??
       (await noSuchFile(this.bounds, place));
     await this.localOnly?.require(place);
-    const reason = await this.withholding.reasonFor(place, { stats: await stat(real), bytes });
-    if (reason) refuseWithheld(path, reason);
+    if (await this.withholding.withholds(place, { stats: await stat(real), bytes })) refuseWithheld(path);
     const version = hashOf(bytes);
     this.versions.set(path, version);
     return { path, version, bytes };
@@ -82,7 +81,7 @@ export class Reader {
     const places = stats.isDirectory() ? await this.walk(start, pattern) : [start];
     const [files, withheld]: [string[], string[]] = [[], []];
     for (const place of places)
-      ((await this.withholding.reasonFor(place)) ? withheld : files).push(place.path);
+      ((await this.withholding.withholds(place)) ? withheld : files).push(place.path);
     const localOnly = places.some(({ real }) => this.localOnly?.covers(real));
     return { files: files.sort(), withheld: withheld.sort(), ...(localOnly && { localOnly }) };
   }
@@ -102,7 +101,7 @@ export class Reader {
       const top = isAttached ? folder : start.real;
       for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
         const real = join(folder, entry.name);
-        if (!entry.isDirectory()) await this.withholding.meet(real);
+        if (!entry.isDirectory()) await this.withholding.note(real);
         else if (!NOT_ENTERED.has(entry.name) && !isHidden(real, bounds)) folders.push(real);
         if (entry.isFile() && (!pattern || matches(shownPath(real, top).normalize())))
           found.push({ named: real, real, path: isAttached ? real : shownPath(real, bounds.root) });

@@ -14,12 +14,6 @@ export interface Writer {
   author: Author;
 }
 
-/** `before` is undefined for a new file. */
-export interface Written {
-  before: Buffer | undefined;
-  after: Buffer;
-}
-
 /**
  * Changes the file at `real`, which has been checked against the bounds. `plan` runs in the file's turn: it gets the
  * bytes as they are then, and gives the new ones or throws.
@@ -28,12 +22,11 @@ export function changeFile(
   { bounds, author }: Writer,
   real: string,
   plan: (before: Buffer | undefined) => Buffer | Promise<Buffer>,
-): Promise<Written> {
+): Promise<void> {
   return inTurn(bounds.dataFolder, real, async () => {
     const before = await readBytes(bounds, real, MAX_CHANGED_MIB);
     const after = await plan(before);
-    if (before?.equals(after)) return { before, after };
+    if (before?.equals(after)) return;
     await recordChange(bounds, author, [[real, after]], () => replaceFile(real, after));
-    return { before, after };
   });
 }

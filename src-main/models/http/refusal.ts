@@ -30,18 +30,13 @@ export class Refusal extends Error {
     readonly body: string,
     headers: Record<string, string | string[] | undefined> = {},
   ) {
-    super(messageIn(parsed(body)).trim().slice(0, MAX_ERROR_CHARS) || (STATUS_CODES[status] ?? ''));
+    super(messageIn(parseJson(body, body)).trim().slice(0, MAX_ERROR_CHARS) || (STATUS_CODES[status] ?? ''));
     const milliseconds = Number(headers['retry-after-ms']);
     this.waitSeconds =
       milliseconds >= 0
         ? milliseconds / 1000
         : (secondsToWait(headers['retry-after']?.toString(), Date.now()) ?? delayIn(body));
   }
-}
-
-function parsed(text: string): unknown {
-  const value = parseJson(text);
-  return value === undefined ? text : value;
 }
 
 function messageIn(body: unknown, depth = 0): string {
@@ -51,7 +46,8 @@ function messageIn(body: unknown, depth = 0): string {
   if (!isRecord(body)) return JSON.stringify(body) ?? '';
   // OpenRouter's own message says only that the service behind it failed.
   const raw = isRecord(body.metadata) ? body.metadata.raw : undefined;
-  const inner = (typeof raw === 'string' ? parsed(raw) : raw) || (body.error ?? body.message ?? body.detail);
+  const inner =
+    (typeof raw === 'string' ? parseJson(raw, raw) : raw) || (body.error ?? body.message ?? body.detail);
   return inner ? messageIn(inner, depth + 1) : JSON.stringify(body);
 }
 

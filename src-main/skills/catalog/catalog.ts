@@ -1,24 +1,11 @@
 import { basename } from 'node:path';
 import { problem, toProblem } from '../../domain/problem';
 import type { Problem } from '../../protocol/problem';
-import type { SkillFault, SkillInfo, SkillSetup } from '../../protocol/team/skill';
+import type { SkillFault, SkillSetup } from '../../protocol/team/skill';
 import type { HostPool, Loaded } from '../hosted/host-pool';
 import type { McpServers } from '../mcp/servers';
+import type { Entry, Found } from './entry';
 import { type Candidate, scanFolder } from './scan';
-
-/** A skill, with what it takes to run it. */
-export interface Entry {
-  skill: SkillInfo;
-  /** For one that runs in a host. */
-  loaded?: Loaded;
-  /** Its name on its MCP server. */
-  tool?: string;
-}
-
-export interface Found {
-  entries: Entry[];
-  faults: SkillFault[];
-}
 
 export interface Sources {
   pool: HostPool;

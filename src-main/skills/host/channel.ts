@@ -1,15 +1,15 @@
 import type { LogLine } from '../../protocol/frames/registry';
 import { MAX } from '../../protocol/limits';
-import type { Problem, Result } from '../../protocol/problem';
+import type { Problem } from '../../protocol/problem';
+import { Requests } from '../../rpc/requests';
 import type { FromHost } from '../hosted/host-messages';
-import { ASK_TOO_LARGE, refuseAsks } from './flood';
+import { CALL_TOO_LARGE, OpenCalls } from './open-calls';
 
 // Taken before any skill loads, since a skill may replace it.
 const sendToRunner = process.send?.bind(process);
-const waiting = new Map<number, (result: Result<unknown>) => void>();
-let waitingChars = 0;
+export const requests = new Requests();
+const open = new OpenCalls();
 let unsentLines = 0;
-let lastId = 0;
 
 /** Problems that the runner reported, so that one which a skill does not catch keeps its code and hint. */
 export const problems = new WeakMap<object, Problem>();
@@ -37,21 +37,12 @@ function errorOf(cause: Problem): Error {
  */
 export function ask<T>(method: string, args: unknown[]): Promise<T> {
   const chars = JSON.stringify(args).length;
-  const refusal = chars > MAX.frameBytes ? ASK_TOO_LARGE : refuseAsks(waiting.size + 1, waitingChars + chars);
+  const refusal = chars > MAX.frameBytes ? CALL_TOO_LARGE : open.add(chars);
   if (refusal) throw errorOf(refusal);
-  const id = ++lastId;
-  waitingChars += chars;
-  return new Promise((resolve, reject) => {
-    waiting.set(id, (result) => {
-      waitingChars -= chars;
-      if (result.ok) resolve(result.value as T);
-      else reject(errorOf(result.problem));
-    });
-    send({ type: 'ask', id, method, args });
+  const reply = requests.send((id) => send({ type: 'ask', id, method, args }));
+  return reply.then((result) => {
+    open.remove(chars);
+    if (!result.ok) throw errorOf(result.problem);
+    return result.value as T;
   });
-}
-
-export function answer(id: number, result: Result<unknown>): void {
-  waiting.get(id)?.(result);
-  waiting.delete(id);
 }

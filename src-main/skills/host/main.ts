@@ -4,7 +4,7 @@ import { inspect } from 'node:util';
 import type { Problem } from '../../protocol/problem';
 import type { Skill } from '../api';
 import type { CallMessage, ToHost } from '../hosted/host-messages';
-import { answer, log, problems, send } from './channel';
+import { log, problems, requests, send } from './channel';
 import { createContext } from './context';
 import { importedFiles, loadModule } from './load';
 
@@ -104,7 +104,7 @@ process.on('message', (message: ToHost) => {
     case 'execute':
       return begin((job) => call(message, job));
     case 'answer':
-      return answer(message.id, message.result);
+      return requests.settle(message.id, message.result);
     case 'abort':
       return current?.controller.abort();
   }

@@ -11,7 +11,7 @@ import type { Editor } from '../../workspace/editor';
 import { noteChange } from '../../workspace/guards/code-changes';
 import { refuseUnapproved } from '../../workspace/guards/command-files';
 import type { LocalOnly } from '../../workspace/guards/local-only';
-import { Withholding, inspect } from '../../workspace/guards/withheld';
+import { Withholding, isWithheld } from '../../workspace/guards/withheld';
 import { locate } from '../../workspace/names';
 import { openWorkspace } from '../../workspace/open';
 import type { Change } from '../../workspace/plan';
@@ -64,8 +64,7 @@ export class CallFiles {
       this.proposed.push(...(await guardedAmong(bounds, [place], access === 'write')));
       return place.real;
     }
-    const reason = await inspect(this.reader.withholding, place);
-    if (reason) refuseWithheld(place.path, reason);
+    if (await isWithheld(this.reader.withholding, place)) refuseWithheld(place.path);
     if (access === 'write') {
       await refuseUnapproved(bounds.root, place, this.approved);
       await noteChange(bounds, [place.path]);
@@ -129,7 +128,7 @@ export class CallFiles {
     const files = [...this.attached].map(async (given) => {
       const place = await locate(bounds, given, 'read');
       const isOwn = this.views.some(({ kind, path }) => kind === 'created' && path === place.path);
-      return isOwn || !(await inspect(withholding, place)) ? this.describe(given) : [];
+      return isOwn || !(await isWithheld(withholding, place)) ? this.describe(given) : [];
     });
     // A file may have grown or gone since it was attached.
     return (await Promise.all(files.map((file) => file.catch(() => [])))).flat();

@@ -2,13 +2,14 @@ import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import pLimit from 'p-limit';
 import { z } from 'zod';
-import { ProblemError, fail, problem, toProblem } from '../../domain/problem';
+import { fail, problem, toProblem } from '../../domain/problem';
 import { MAX } from '../../protocol/limits';
 import type { Problem } from '../../protocol/problem';
 import type { SkillInfo } from '../../protocol/team/skill';
 import { Definition, checked } from '../catalog/definition';
 import { type Stamp, extend, isCurrent } from '../catalog/stamp';
 import type { SkillRunnerOptions } from '../runner';
+import { TimeLimit } from '../time-limit';
 import type { CallMessage } from './host-messages';
 import { type Host, type Origin, type Serve, startHost } from './host-process';
 
@@ -16,7 +17,7 @@ const LOAD_SECONDS = 20;
 const LOADS_AT_ONCE = 4;
 const MAX_IDLE = 8;
 const IDLE_MS = 300_000;
-/** A fault may be mended where no stamp sees it, as by installing a package. A hang is dear to try again. */
+/** A fault may be mended where no stamp sees it, as by installing a package. A hang is slow to try again. */
 const RETRY_MS = { fault: 10_000, hang: 300_000 };
 
 export interface Loadable extends Origin {
@@ -73,7 +74,7 @@ export class HostPool {
       return await host.request(message, signal, serve);
     } finally {
       await extend(loaded.stamp, host.imports, began);
-      this.rest(host, loaded);
+      this.keepIdle(host, loaded);
     }
   }
 
@@ -137,17 +138,18 @@ export class HostPool {
     const seconds = this.options.loadSeconds ?? LOAD_SECONDS;
     const host = await startHost(origin, cache, this.options);
     this.hosts.add(host);
-    const late = new AbortController();
-    const hang = new ProblemError(problem('timeout', `It was still loading after ${seconds} seconds.`));
-    const timer = setTimeout(() => late.abort(hang), seconds * 1000);
+    const limit = new TimeLimit(
+      seconds,
+      problem('timeout', `It was still loading after ${seconds} seconds.`),
+    );
     try {
       const message = { type: 'load', path: origin.path, cache, max_chars: MAX.resultChars } as const;
-      return { host, value: await host.request(message, AbortSignal.any([signal, late.signal])) };
+      return { host, value: await host.request(message, AbortSignal.any([signal, limit.signal])) };
     } catch (error) {
       await this.end(host);
       throw error;
     } finally {
-      clearTimeout(timer);
+      limit.stop();
     }
   }
 
@@ -155,24 +157,24 @@ export class HostPool {
     const [host] =
       [...this.idle].findLast(([idle, rest]) => rest.loaded === loaded && idle.alive && !idle.lingering) ??
       [];
-    if (host) this.wake(host);
+    if (host) this.dropFromIdle(host);
     return host;
   }
 
-  private rest(host: Host, loaded: Loaded): void {
+  private keepIdle(host: Host, loaded: Loaded): void {
     if (!host.alive || this.closed.aborted) return void this.end(host);
     this.idle.set(host, { loaded, timer: setTimeout(() => void this.end(host), IDLE_MS).unref() });
     const [oldest] = this.idle.keys();
     if (oldest && this.idle.size > MAX_IDLE) void this.end(oldest);
   }
 
-  private wake(host: Host): void {
+  private dropFromIdle(host: Host): void {
     clearTimeout(this.idle.get(host)?.timer);
     this.idle.delete(host);
   }
 
   private async end(host: Host): Promise<void> {
-    this.wake(host);
+    this.dropFromIdle(host);
     await host.end();
     this.hosts.delete(host);
   }

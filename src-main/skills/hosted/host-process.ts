@@ -1,14 +1,14 @@
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { ProblemError, problem, toProblem } from '../../domain/problem';
+import { ProblemError, fail, problem, resultOf, valueOf } from '../../domain/problem';
 import { MAX } from '../../protocol/limits';
 import type { Problem, Result } from '../../protocol/problem';
 import { minimalEnvironment, proxyEnvironment } from '../environment';
-import { ASK_TOO_LARGE } from '../host/flood';
+import { CALL_TOO_LARGE } from '../host/open-calls';
 import { Excerpt, type Log, readLines, throttled } from '../output';
 import { PROGRAM_MISSING, type ProcessTree, startTree } from '../process-tree';
 import type { SkillRunnerOptions } from '../runner';
-import { type Ask, Asks } from './asks';
+import { CallQueue, type ContextCall } from './call-queue';
 import { FromHost, type ToHost } from './host-messages';
 
 /** How long a cancelled skill has to tidy up before it is killed. */
@@ -41,7 +41,7 @@ export class Host {
   lingering = false;
   private readonly log: Log;
   private readonly errors = new Excerpt(500);
-  private readonly asks = new Asks();
+  private readonly calls = new CallQueue();
   private open?: { serve?: Serve; settle(result: Result<unknown>): void };
   private death?: Problem;
 
@@ -93,8 +93,7 @@ export class Host {
       await this.end();
       throw cancellation(signal);
     }
-    if (!result.ok) throw new ProblemError(result.problem);
-    return result.value;
+    return valueOf(result);
   }
 
   end(): Promise<void> {
@@ -116,7 +115,7 @@ export class Host {
   }
 
   private receiveLine(line: string): void {
-    if (line.length === MESSAGE_CHARS) return this.endFor(ASK_TOO_LARGE);
+    if (line.length === MESSAGE_CHARS) return this.endFor(CALL_TOO_LARGE);
     try {
       this.receive(JSON.parse(line));
     } catch {
@@ -140,7 +139,7 @@ export class Host {
       case 'ask': {
         if (this.death) return;
         const serve = this.open?.serve;
-        const refusal = this.asks.add(message, () => this.answer(message, serve));
+        const refusal = this.calls.add(message, () => this.answer(message, serve));
         return refusal && this.endFor(refusal);
       }
       case undefined:
@@ -149,13 +148,9 @@ export class Host {
     }
   }
 
-  private async answer({ id, method, args }: Ask, serve?: Serve): Promise<void> {
-    const result: Result<unknown> = serve
-      ? await serve(method, args).then(
-          (value) => ({ ok: true, value }),
-          (error: unknown) => ({ ok: false, problem: toProblem(error, 'skill_failed') }),
-        )
-      : { ok: false, problem: problem('not_permitted', `${method} can be used only during a call.`) };
+  private async answer({ id, method, args }: ContextCall, serve?: Serve): Promise<void> {
+    const refuse = (): never => fail('not_permitted', `${method} can be used only during a call.`);
+    const result = await resultOf(() => (serve ?? refuse)(method, args), 'skill_failed');
     await this.send({ type: 'answer', id, result });
   }
 }

@@ -1,4 +1,4 @@
-import { ProblemError, problem } from '../../domain/problem';
+import { problem } from '../../domain/problem';
 import { type ApprovedFile, Preview } from '../../protocol/events/approval';
 import { FileRef } from '../../protocol/hiacp';
 import type { SkillInfo } from '../../protocol/team/skill';
@@ -9,8 +9,8 @@ import { checked, settingsFor } from '../catalog/definition';
 import { localOnlyFor } from '../local-only';
 import type { SkillCall, SkillResult } from '../runner';
 import { runCommand } from '../sandbox/shell';
+import { TimeLimit, timeLimitOf } from '../time-limit';
 import { authorOf } from '../versioning';
-import { Allowance } from './allowance';
 import { CallFiles } from './call-files';
 import type { CallMessage } from './host-messages';
 import type { HostPool, Loaded } from './host-pool';
@@ -26,15 +26,21 @@ interface Hosted {
   sandbox: Shell['sandbox'];
 }
 
-function messageFor(
-  type: CallMessage['type'],
-  skill: SkillInfo,
-  call: SkillCall,
-  workspace: string,
-): CallMessage {
-  const settings = settingsFor(skill, call.setup);
-  const { agentId: agent_id, task = '' } = call;
-  return { type, name: skill.name, arguments: call.arguments, agent_id, task, workspace, settings };
+async function prepare(type: CallMessage['type'], skill: SkillInfo, call: SkillCall) {
+  const writer = { bounds: await boundsOf(call.setup), author: authorOf(call) };
+  const localOnly = await localOnlyFor(writer.bounds, call);
+  const { agentId: agent_id, task = '', arguments: given } = call;
+  const [workspace, settings] = [writer.bounds.root, settingsFor(skill, call.setup)];
+  const message: CallMessage = {
+    type,
+    name: skill.name,
+    arguments: given,
+    agent_id,
+    task,
+    workspace,
+    settings,
+  };
+  return { writer, localOnly, message, files: new CallFiles(writer, skill, call, type, localOnly) };
 }
 
 /** Outside a sandbox, or with the network, a command can do harm with whatever code an agent has put in its way. */
@@ -54,22 +60,13 @@ export async function previewHosted(
   call: SkillCall,
 ): Promise<{ own?: Preview; files: ApprovedFile[] }> {
   const { skill, loaded, pool, sandbox } = hosted;
-  const bounds = await boundsOf(call.setup);
-  const files = new CallFiles(
-    { bounds, author: authorOf(call) },
-    skill,
-    call,
-    'preview',
-    await localOnlyFor(bounds, call),
-  );
-  const message = messageFor('preview', skill, call, bounds.root);
-  const late = new AbortController();
+  const { files, message } = await prepare('preview', skill, call);
   const hang = problem('timeout', `The preview of ${skill.name} took more than ${PREVIEW_SECONDS} seconds.`);
-  const timer = setTimeout(() => late.abort(new ProblemError(hang)), PREVIEW_SECONDS * 1000);
-  const signal = AbortSignal.any([call.signal, late.signal]);
+  const limit = new TimeLimit(PREVIEW_SECONDS, hang);
+  const signal = AbortSignal.any([call.signal, limit.signal]);
   const value = await pool
     .call(loaded, call.setup.data_folder, message, signal, serve(readingServices(files, sandbox)))
-    .finally(() => clearTimeout(timer));
+    .finally(() => limit.stop());
   if (value === null) return { files: files.proposed };
   const own = checked(Preview, value, `The preview of ${skill.name} is not valid`, 'skill_failed');
   return { own: await withLastChange(hosted, call, own), files: files.proposed };
@@ -81,26 +78,17 @@ export async function executeHosted(
   team: Teamwork,
 ): Promise<SkillResult> {
   const { setup } = call;
-  const bounds = await boundsOf(setup);
-  const localOnly = await localOnlyFor(bounds, call);
-  const files = new CallFiles({ bounds, author: authorOf(call) }, skill, call, 'execute', localOnly);
-  const message = messageFor('execute', skill, call, bounds.root);
+  const { writer, localOnly, files, message } = await prepare('execute', skill, call);
   const over = new AbortController();
-  const allowance = new Allowance(skill.name, setup.call_seconds);
-  const signal = AbortSignal.any([call.signal, over.signal, allowance.signal]);
+  const limit = timeLimitOf(call);
+  const signal = AbortSignal.any([call.signal, over.signal, limit.signal]);
   const commands: Promise<unknown>[] = [];
   let handedOff = false;
 
   const run: Shell['run'] = (command, options = {}) => {
     const running = sandbox().then(async (kind) => {
-      const { result, changed } = await runCommand(command, options, {
-        sandbox: kind,
-        bounds,
-        setup,
-        signal,
-        author: authorOf(call),
-        localOnly,
-      });
+      const setting = { ...writer, sandbox: kind, setup, signal, localOnly };
+      const { result, changed } = await runCommand(command, options, setting);
       files.changedByCommand(changed);
       return result;
     });
@@ -126,14 +114,14 @@ export async function executeHosted(
       signal.throwIfAborted();
       const telling = Object.hasOwn(teamwork, method) && tellOfReading();
       if (telling) await telling;
-      const answer = await allowance.excluding(services(method, args));
+      const answer = await limit.excluding(services(method, args));
       signal.throwIfAborted();
       return answer;
     });
   } catch (error) {
     if (!handedOff) throw error;
   } finally {
-    allowance.stop();
+    limit.stop();
     over.abort();
     await Promise.allSettled(commands);
   }

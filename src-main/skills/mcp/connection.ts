@@ -40,7 +40,7 @@ interface Link {
   transport: Transport;
 }
 
-interface Session extends Link {
+interface OpenLink extends Link {
   tools: Promise<Tool[]>;
   /** A call has ended since the tools were listed. */
   called?: boolean;
@@ -56,7 +56,7 @@ const isRefusal = (error: unknown): boolean =>
 
 /** One server. It is started when needed, and again at the next use if it has died. */
 export class McpConnection {
-  private session?: Session;
+  private link?: OpenLink;
   private latest?: Promise<Tool[]>;
   private checking?: Promise<void>;
   private calls = 0;
@@ -76,84 +76,84 @@ export class McpConnection {
 
   /** A notice of a change may come after the result of the call that made it, or not at all. */
   refresh(): void {
-    const { session } = this;
-    if (!session) return;
-    const mayChange = session.client.getServerCapabilities()?.tools?.listChanged;
-    if (isModern(session) || (session.called && mayChange)) this.relist(session, session.called || mayChange);
+    const { link } = this;
+    if (!link) return;
+    const mayChange = link.client.getServerCapabilities()?.tools?.listChanged;
+    if (isModern(link) || (link.called && mayChange)) this.relist(link, link.called || mayChange);
   }
 
   async call(name: string, args: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult> {
-    const session = await this.open();
+    const link = await this.open();
     this.calls += 1;
     try {
-      await session.tools;
-      return await session.client.callTool({ name, arguments: args }, { signal, timeout: NO_TIMEOUT_MS });
+      await link.tools;
+      return await link.client.callTool({ name, arguments: args }, { signal, timeout: NO_TIMEOUT_MS });
     } catch (error) {
-      throw explained(error, session.transport);
+      throw explained(error, link.transport);
     } finally {
       this.calls -= 1;
-      session.called = true;
+      link.called = true;
     }
   }
 
   async close(): Promise<void> {
     clearTimeout(this.idle);
-    if (this.session) await this.drop(this.session);
+    if (this.link) await this.drop(this.link);
   }
 
-  private async open(): Promise<Session> {
+  private async open(): Promise<OpenLink> {
     clearTimeout(this.idle);
     this.idle = setTimeout(() => void (this.calls ? this.idle?.refresh() : this.close()), IDLE_MS).unref();
-    if (this.session && !(this.session.transport instanceof TreeTransport) && !isModern(this.session))
-      await this.dropIfDead(this.session);
-    return (this.session ??= this.connect());
+    if (this.link && !(this.link.transport instanceof TreeTransport) && !isModern(this.link))
+      await this.dropIfDead(this.link);
+    return (this.link ??= this.connect());
   }
 
-  private connect(): Session {
-    const session: Session = { ...this.link('legacy'), tools: Promise.resolve([]) };
-    session.tools = this.latest = this.greet(session).catch(async (error: unknown) => {
-      const cause = explained(error, session.transport);
-      await this.drop(session);
+  private connect(): OpenLink {
+    const link: OpenLink = { ...this.newLink('legacy'), tools: Promise.resolve([]) };
+    link.tools = this.latest = this.handshake(link).catch(async (error: unknown) => {
+      const cause = explained(error, link.transport);
+      await this.drop(link);
       throw cause;
     });
-    return session;
+    return link;
   }
 
   /** `initialize` goes first, as some older servers hang or exit at any other opening. One that refuses it may be newer. */
-  private async greet(session: Session): Promise<Tool[]> {
+  private async handshake(link: OpenLink): Promise<Tool[]> {
     try {
-      await session.client.connect(session.transport, { timeout: START_MS });
+      await link.client.connect(link.transport, { timeout: START_MS });
     } catch (error) {
       if (!isRefusal(error)) throw error;
-      await session.transport.close();
-      if (this.session !== session) throw error;
-      Object.assign(session, this.link('auto'));
-      await session.client.connect(session.transport, { timeout: START_MS });
+      await link.transport.close();
+      if (this.link !== link) throw error;
+      Object.assign(link, this.newLink('auto'));
+      await link.client.connect(link.transport, { timeout: START_MS });
     }
-    const { client } = session;
-    client.setNotificationHandler('notifications/tools/list_changed', () => this.relist(session, true));
-    client.onclose = () => void this.drop(session);
+    const { client } = link;
+    client.setNotificationHandler('notifications/tools/list_changed', () => this.relist(link, true));
+    client.onclose = () => void this.drop(link);
     // Over HTTP, a server that dies in mid-call closes nothing: its stream just fails.
     client.onerror = () => {
-      if (this.calls > 0) void this.dropIfDead(session);
+      if (this.calls > 0) void this.dropIfDead(link);
     };
     return (await client.listTools()).tools;
   }
 
   /** A server that is too busy to answer keeps the tools that it had. Unless `force`, it may say how long a list holds. */
-  private relist(session: Session, force = false): void {
-    if (session.relistDue || this.session !== session) return;
-    session.relistDue = true;
-    session.tools = this.latest = session.tools.then(async (known) => {
-      session.relistDue = session.called = false;
+  private relist(link: OpenLink, force = false): void {
+    if (link.relistDue || this.link !== link) return;
+    link.relistDue = true;
+    link.tools = this.latest = link.tools.then(async (known) => {
+      link.relistDue = link.called = false;
       const options = { timeout: RELIST_MS, cacheMode: force ? 'refresh' : 'use' } as const;
-      return (await session.client.listTools(undefined, options).catch(() => ({ tools: known }))).tools;
+      return (await link.client.listTools(undefined, options).catch(() => ({ tools: known }))).tools;
     });
     // Nobody may be waiting for it.
-    session.tools.catch(() => {});
+    link.tools.catch(() => {});
   }
 
-  private link(mode: 'legacy' | 'auto'): Link {
+  private newLink(mode: 'legacy' | 'auto'): Link {
     const client = new Client({ name: 'muster', version: '1' }, { versionNegotiation: { mode } });
     return { client, transport: this.transport() };
   }
@@ -172,24 +172,24 @@ export class McpConnection {
   }
 
   /** A slow answer, or any answer in the protocol, shows that the server still knows us. */
-  private dropIfDead(session: Session): Promise<void> {
+  private dropIfDead(link: OpenLink): Promise<void> {
     return (this.checking ??= (async () => {
       const signal = AbortSignal.timeout(PING_MS);
       try {
-        await session.tools;
-        await (isModern(session) ? session.client.discover({ signal }) : session.client.ping({ signal }));
+        await link.tools;
+        await (isModern(link) ? link.client.discover({ signal }) : link.client.ping({ signal }));
       } catch (error) {
-        if (!signal.aborted && !(error instanceof ProtocolError)) await this.drop(session);
+        if (!signal.aborted && !(error instanceof ProtocolError)) await this.drop(link);
       } finally {
         this.checking = undefined;
       }
     })());
   }
 
-  private async drop(session: Session): Promise<void> {
-    if (this.session !== session) return;
-    this.session = undefined;
-    await session.transport.close();
+  private async drop(link: OpenLink): Promise<void> {
+    if (this.link !== link) return;
+    this.link = undefined;
+    await link.transport.close();
   }
 }
 

@@ -1,6 +1,7 @@
 // What a model is given of an MCP tool's result.
 import { isDeepStrictEqual } from 'node:util';
 import type { CallToolResult } from '@modelcontextprotocol/client';
+import { parseJson } from '../../domain/attempt';
 
 /** Models here read text, so other media are named and left out. */
 function textOf(part: CallToolResult['content'][number]): string {
@@ -10,18 +11,10 @@ function textOf(part: CallToolResult['content'][number]): string {
   return 'text' in part.resource ? part.resource.text : `[${part.resource.uri}, not shown]`;
 }
 
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
-}
-
 /** Most servers send their data twice: as text, and as it is or in an object of one field. */
 function isRepeated({ content, structuredContent: data }: CallToolResult, texts: string[]): boolean {
   const fields = typeof data === 'object' && data !== null ? Object.values(data) : [];
-  const values = texts.map(parsed);
+  const values = texts.map((text) => parseJson(text, text));
   return [data, ...(fields.length === 1 ? fields : [])].some((form) =>
     [content, texts, values, ...texts, ...values].some((shown) => isDeepStrictEqual(form, shown)),
   );

@@ -4,9 +4,9 @@ import { fail, problem, toProblem } from '../../domain/problem';
 import type { Effect } from '../../protocol/events/approval';
 import type { Problem } from '../../protocol/problem';
 import type { SkillFault, SkillSetup } from '../../protocol/team/skill';
-import type { Entry, Found } from '../catalog/catalog';
-import { Allowance } from '../hosted/allowance';
+import type { Entry, Found } from '../catalog/entry';
 import type { SkillCall, SkillRunnerOptions } from '../runner';
+import { timeLimitOf } from '../time-limit';
 import { McpConnection } from './connection';
 import { nameTools, shortName } from './names';
 import { resultOf } from './result';
@@ -99,14 +99,14 @@ export class McpServers {
 
   async call(server: string, tool: string, call: SkillCall): Promise<unknown> {
     const connection = this.connection(server, call.setup);
-    const allowance = new Allowance(call.name, call.setup.call_seconds);
+    const limit = timeLimitOf(call);
     const reply = await connection
-      .call(tool, call.arguments, AbortSignal.any([call.signal, allowance.signal]))
+      .call(tool, call.arguments, AbortSignal.any([call.signal, limit.signal]))
       .catch((error: unknown) => {
-        allowance.signal.throwIfAborted();
+        limit.signal.throwIfAborted();
         return fail('skill_failed', `The MCP server ${server} failed. ${toProblem(error).message}`);
       })
-      .finally(() => allowance.stop());
+      .finally(() => limit.stop());
     const result = resultOf(reply);
     if (reply.isError) fail('skill_failed', asText(result) || `${tool} failed, and gave no reason.`);
     return result;

@@ -5,7 +5,7 @@ import type { Bounds } from '../../workspace/bounds';
 import { isWithin, shownPath } from '../../workspace/paths';
 import type { Entry } from '../../workspace/versions/scan';
 import { commandPaths, isFreshFromGit, withheldFiles } from './guarded-files';
-import { setAsideIntruders } from './survey';
+import { renameForbidden } from './protected-paths';
 
 const MAX_NAMED = 10;
 const OWNER = 0o700;
@@ -73,13 +73,13 @@ export class Guard {
   }
 
   /** No mount can keep a file from being made, so those that have appeared are renamed. Says which. */
-  async setAsidePlanted(entries: Entry[]): Promise<string[]> {
+  async renamePlanted(entries: Entry[]): Promise<string[]> {
     const planted = new Map<string, string>();
     for (const [path, target] of await commandPaths(this.bounds, entries, this.before)) {
       if (this.before.get(path) === target || (await isFreshFromGit(path))) continue;
       await openToOwner(dirname(path));
       planted.set(path, target);
     }
-    return setAsideIntruders(new Map(), planted, this.bounds);
+    return renameForbidden(new Map(), planted, this.bounds);
   }
 }

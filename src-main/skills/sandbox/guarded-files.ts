@@ -6,7 +6,7 @@ import type { Bounds } from '../../workspace/bounds';
 import { gitPathsIn, hasCommandName, targetsOf } from '../../workspace/guards/command-files';
 import { isPlainConfig } from '../../workspace/guards/git-folders';
 import { hasSecretName, mayHaveSecretContent } from '../../workspace/guards/secret-files';
-import { Withholding, inspect } from '../../workspace/guards/withheld';
+import { Withholding, isWithheld } from '../../workspace/guards/withheld';
 import { foldersAbove, isWithin, realPath, ruleName, shownPath } from '../../workspace/paths';
 import { type Entry, MAX_ENTRIES } from '../../workspace/versions/scan';
 
@@ -48,11 +48,11 @@ export async function withheldFiles(bounds: Bounds, entries: Entry[]): Promise<s
       (await readdir(folder).catch(() => [])).filter(hasSecretName).map((name) => join(folder, name)),
     ),
   );
-  for (const { path } of named) await withholding.meet(join(root, path));
+  for (const { path } of named) await withholding.note(join(root, path));
   const candidates = new Set([...[...named, ...others].map(({ path }) => join(root, path)), ...above.flat()]);
   const found = await limit.map(candidates, async (path) => {
     const real = await realPath(path).catch(() => path);
-    return (await inspect(withholding, { named: path, real, path: shownPath(real, root) })) ? [real] : [];
+    return (await isWithheld(withholding, { named: path, real, path: shownPath(real, root) })) ? [real] : [];
   });
   return [...new Set(found.flat())];
 }

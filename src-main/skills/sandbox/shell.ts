@@ -17,8 +17,8 @@ import { startTree } from '../process-tree';
 import { bubblewrap } from './bubblewrap';
 import { Guard } from './guard';
 import { type Policy, credentialPaths } from './policy';
+import { makeSkillFolders, protectedPaths, renameForbidden } from './protected-paths';
 import { seatbelt } from './seatbelt';
-import { makeSkillFolders, setAsideIntruders, survey } from './survey';
 
 export type Sandbox = Awaited<ReturnType<Shell['sandbox']>>;
 
@@ -64,7 +64,7 @@ export async function runCommand(
   // A user's skill may put a secret setting into its command.
   const title = BUILT_IN_NAMES.includes(author.title) ? command : author.title;
   return Watch.over(bounds, { ...author, title }, 'command', signal, async (watch) => {
-    const before = await survey(bounds, setup, watch.before);
+    const before = await protectedPaths(bounds, setup, watch.before);
     const local = await hiddenAsLocal(localOnly, bounds, watch.before, {
       isSandboxed: sandbox !== null,
       network,
@@ -92,8 +92,8 @@ export async function runCommand(
     let after = await watch.look();
     while (await guard?.reopen(after.entries)) after = await watch.look();
     const notes = [
-      ...(await setAsideIntruders(before, await survey(bounds, setup, after.entries), bounds)),
-      ...((await guard?.setAsidePlanted(after.entries)) ?? []),
+      ...(await renameForbidden(before, await protectedPaths(bounds, setup, after.entries), bounds)),
+      ...((await guard?.renamePlanted(after.entries)) ?? []),
     ];
     if (notes.length > 0) await watch.look();
     await noteChange(bounds, after.changed, command);

@@ -29,7 +29,7 @@ export interface Packed {
   notes: string[];
 }
 
-interface Surroundings {
+interface ExportSources {
   /** Where a team's skills are looked up, in order. */
   foldersOf(teamPath: string): string[];
   /** The values of the secrets that this machine knows, with those that these teams refer to. */
@@ -75,14 +75,19 @@ function hermesFolder({ id }: Agent, index: number): string {
 }
 
 /** One name for each secret, across all of these teams. */
-async function clearingFor(teams: Team[], files: Files, around: Surroundings, note: Note): Promise<Clearing> {
-  const secrets = new FoundSecrets(around.secretsOf(teams));
+async function clearingFor(
+  teams: Team[],
+  files: Files,
+  sources: ExportSources,
+  note: Note,
+): Promise<Clearing> {
+  const secrets = new FoundSecrets(sources.secretsOf(teams));
   for (const team of teams) secrets.addWrittenIn(team, 'possible');
   await secrets.search(teams);
   await searchFiles(secrets, files);
   return {
     secrets,
-    names: new SecretNames(namesReferredTo(teams), around.nameOfSecret),
+    names: new SecretNames(namesReferredTo(teams), sources.nameOfSecret),
     level: 'possible',
     note,
   };
@@ -97,7 +102,7 @@ function noteNeeded(teams: Team[], note: Note): void {
 async function companionsOf(
   members: Member[],
   asHermes: boolean,
-  around: Surroundings,
+  sources: ExportSources,
   note: Note,
 ): Promise<Files> {
   const files: Files = new Map();
@@ -110,7 +115,7 @@ async function companionsOf(
   };
   for (const [index, { path, place, team }] of members.entries()) {
     const trees = await Promise.all(
-      around.foldersOf(path).map((folder) => folderTree(folder, { followLinks: true })),
+      sources.foldersOf(path).map((folder) => folderTree(folder, { followLinks: true })),
     );
     if (asHermes && index === 0) {
       for (const [at, agent] of team.agents.entries())
@@ -124,20 +129,20 @@ async function companionsOf(
 async function packFamily(
   outermost: PlacedTeam,
   asHermes: boolean,
-  around: Surroundings,
+  sources: ExportSources,
   note: Note,
 ): Promise<Omit<Packed, 'notes'>> {
   if (asHermes && outermost.team.agents.length === 0)
     fail('team_invalid', 'The team has no agents to make folders of.');
   const { team } = outermost;
-  const { secrets } = await clearingFor([team], new Map(), around, note);
+  const { secrets } = await clearingFor([team], new Map(), sources, note);
   const slug = slugOf(secrets.hideInText(team.name));
   const members = await familyOf({ ...outermost, place: asHermes ? HERMES_TEAM_PLACE : `${slug}.team.yaml` });
-  const companions = await companionsOf(members, asHermes, around, note);
+  const companions = await companionsOf(members, asHermes, sources, note);
   const clearing = await clearingFor(
     members.map((member) => member.team),
     companions,
-    around,
+    sources,
     note,
   );
   const teams = members.map((member) => portable(withoutSecrets(member.team, clearing), note));
@@ -165,7 +170,7 @@ async function packFamily(
 export async function packTeam(
   { path, team }: PlacedTeam,
   format: ExportFormat,
-  around: Surroundings,
+  sources: ExportSources,
 ): Promise<Packed> {
   const notes = new Set<string>();
   const note: Note = (text) => void notes.add(text);
@@ -174,9 +179,9 @@ export async function packTeam(
       hint: 'Make an agent the lead.',
     });
   if (format === 'bundle' || format === 'hermes')
-    return { ...(await packFamily({ path, team }, format === 'hermes', around, note)), notes: [...notes] };
+    return { ...(await packFamily({ path, team }, format === 'hermes', sources, note)), notes: [...notes] };
 
-  const clean = withoutSecrets(team, await clearingFor([team], new Map(), around, note));
+  const clean = withoutSecrets(team, await clearingFor([team], new Map(), sources, note));
   const slug = slugOf(clean.name);
   if (format === 'mermaid') {
     const content = teamAsMermaid(clean);

@@ -1,9 +1,9 @@
 // Finds the teams in what the user chose, and converts them. Nothing in it is run.
-import { ProblemError, fail, toProblem } from '../../domain/problem';
+import { ProblemError, fail } from '../../domain/problem';
 import { isRecord } from '../../domain/record';
 import { MAX } from '../../protocol/limits';
 import type { ImportPreview, ImportSource } from '../../protocol/team/exchange';
-import { parseTeam } from '../parse';
+import { parseTeam, readBack } from '../parse';
 import { type Files, type Tree, folderOf, textOf } from '../tree';
 import { autogenTeam, autogenTeams } from './autogen';
 import { clearDraft } from './clear';
@@ -103,16 +103,10 @@ function byContent(tree: Tree, path: string): Candidate {
 
 /** Drops the secrets, and holds the result to the rules of any team file. */
 async function finish(source: Imported['source'], draft: Draft): Promise<Imported> {
-  let read;
-  try {
-    read = parseTeam(JSON.stringify(draft.team(), null, 1), '');
-  } catch (error) {
-    return fail(
-      'team_invalid',
-      `${draft.name} cannot be imported: ${toProblem(error).message.replace(/^:\d+: /, '')}`,
-    );
-  }
-  const { team, text, skills, checks, inner, secrets } = await clearDraft(draft, read.team);
+  const read = readBack(draft.team(), (cause) =>
+    fail('team_invalid', `${draft.name} cannot be imported: ${cause}`),
+  );
+  const { team, text, skills, checks, inner, secrets } = await clearDraft(draft, read);
   for (const { message } of parseTeam(text, draft.name).issues) draft.note(message);
   const notes = draft.notes().map((note) => secrets.hideInText(note));
   const other_files = [...checks.keys(), ...inner.keys()];

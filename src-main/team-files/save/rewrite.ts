@@ -7,7 +7,7 @@ import { parseTeam } from '../parse';
 import { type Source, readSource } from '../source';
 import { type TeamFormat, YAML_STYLE, formatTeam } from './format';
 import { patchNode } from './patch';
-import type { Step } from './trail';
+import type { SavedText } from './saved-texts';
 
 /** How far the file indents, as its list of agents shows. */
 function indentationOf({ document, text }: Source): ToStringOptions {
@@ -100,7 +100,7 @@ function* drafts(
   before: Team,
   after: Team,
   format: TeamFormat,
-  earlier?: Step,
+  earlier?: SavedText,
 ): Iterable<string> {
   const patched = (prepare?: (source: Source) => void): { source: Source; style: ToStringOptions } => {
     const source = readSource(text, '');
@@ -144,7 +144,7 @@ export function rewriteTeam(
   before: Team,
   after: Team,
   format: TeamFormat,
-  earlier?: Step,
+  earlier?: SavedText,
 ): string {
   const withLineEnds = (draft: string): string =>
     text.includes('\r\n') ? draft.replaceAll('\n', '\r\n') : draft;

@@ -3,6 +3,7 @@ import { asText, isRequest, isSuccess, problemOf, textOf } from '../../domain/me
 import { callsIn, message } from '../../domain/parts';
 import { PromptLog } from '../../domain/run/prompt-log';
 import type { RunState } from '../../domain/run/run-state';
+import { outerStepOf } from '../../domain/run/step-ids';
 import type { Task } from '../../domain/run/task';
 import { mergeModel } from '../../domain/team/model-layers';
 import type { ModelInput, Step, ToolInput } from '../../protocol/events/step';
@@ -111,11 +112,10 @@ function invocation(state: RunState, task: Task, model: ModelSettings, content: 
   return { name: `invoke_agent ${nameIn(state, agentId)}`, attributes };
 }
 
-/** A skill's own steps have ids below its own, such as `skill/…`. */
-function keyWithin(task: Task, stepId = ''): string[] {
-  const parts = stepId.split('/');
-  while (parts.length > 0 && !task.steps.get(parts.join('/'))?.input) parts.pop();
-  return parts.length > 0 ? [task.id, parts.join('/')] : [task.id];
+/** The span of this step, or else of the step that it is inside, or else of its task. */
+function keyWithin(task: Task, stepId: string | undefined): string[] {
+  if (stepId === undefined) return [task.id];
+  return task.steps.get(stepId)?.input ? [task.id, stepId] : keyWithin(task, outerStepOf(stepId));
 }
 
 /** What is no span of its own, by the task that it happened in. The run's own are under `undefined`. */
@@ -188,14 +188,15 @@ function* spansOf(source: Source): Iterable<Span> {
       const { input, outcome } = step;
       if (!input) continue;
       // A skill's own call has a prompt of its own, which is no change to the task's.
-      const prompts = content ? (step.id.includes('/') ? new PromptLog() : log) : undefined;
+      const outer = outerStepOf(step.id);
+      const prompts = content ? (outer === undefined ? log : new PromptLog()) : undefined;
       yield {
         ...span(
           input.kind === 'model' ? chat(input, step, model, prompts) : tool(input, step, content),
           step,
         ),
         key: [id, step.id],
-        parent: keyWithin(task, step.id.replace(/\/?[^/]*$/, '')),
+        parent: keyWithin(task, outer),
         error: outcome?.kind === 'error' ? outcome.problem : undefined,
       };
     }

@@ -4,6 +4,7 @@ import { appendFile, mkdir, readFile, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
 import { writeWhole } from '../../disk/write-whole';
+import { parseJson } from '../../domain/attempt';
 import type { Bounds } from '../bounds';
 import { inTurn } from '../lock';
 
@@ -66,15 +67,6 @@ async function wordsBehind(root: string, command: string): Promise<string> {
   return [command, ...(await Promise.all(texts))].join('\n').toLowerCase();
 }
 
-function parseChange(line: string): Change[] {
-  try {
-    return [Change.parse(JSON.parse(line))];
-  } catch {
-    // A process was killed while it wrote this line, and so before it made the change.
-    return [];
-  }
-}
-
 /**
  * The time of the last change that bears on `command`, or 0. Nobody can tell what code a program loads, so all files
  * count but documents, and those too where the command or a script names them. Its own output does not count.
@@ -90,7 +82,11 @@ export async function lastChangeFor(bounds: Bounds, command: string): Promise<nu
       words.includes(name.toLowerCase()),
     );
   const own = hashOf(command);
-  const changes = log.split('\n').filter(Boolean).flatMap(parseChange);
+  // A line is broken if its process was killed while it wrote it, and so before it made the change.
+  const changes = log
+    .split('\n')
+    .filter(Boolean)
+    .flatMap((line) => Change.safeParse(parseJson(line)).data ?? []);
   return (
     changes.findLast((change) => change.command !== own && (change.documents?.some(isNamed) ?? true))?.at ?? 0
   );

@@ -1,4 +1,4 @@
-// Which files of the workspace a call may not see, and why.
+// Which files of the workspace a call may not see.
 import { type Stats, createReadStream } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
@@ -9,10 +9,6 @@ import type { Bounds } from '../bounds';
 import type { Place } from '../names';
 import { foldersAbove, isWithin, shownPath } from '../paths';
 import { SEARCHED_BYTES, hasSecretContent, hasSecretName } from './secret-files';
-
-/** A reason, which completes "The file is …". */
-export const SECRET = 'secret';
-export type Reason = typeof SECRET;
 
 /** What is known of a file besides its name. The more there is, the more can be found out. */
 export interface Evidence {
@@ -26,7 +22,7 @@ const identityOf = ({ dev, ino }: Stats): string => `${dev} ${ino}`;
 export class Withholding {
   private readonly isAllowedByTeam: (path: string) => boolean;
   private readonly secretsByFolder = new Map<string, Promise<string[]>>();
-  private readonly metElsewhere = new Set<string>();
+  private readonly noted = new Set<string>();
 
   /** `approved` are the files that the user has allowed for this call. */
   constructor(
@@ -39,16 +35,16 @@ export class Withholding {
     this.isAllowedByTeam = globs.length > 0 ? picomatch(globs, { dot: true }) : () => false;
   }
 
-  /** Why the file is kept from this call, if it is. Every read, listing and sandbox asks here. */
-  async reasonFor(place: Place, evidence: Evidence = {}): Promise<Reason | undefined> {
+  /** Whether the file is kept from this call. Every read, listing and sandbox asks here. */
+  async withholds(place: Place, evidence: Evidence = {}): Promise<boolean> {
     const names = [place.path, shownPath(place.named, this.bounds.root)];
     const isAllowed = this.approved.includes(place.path) || names.some((name) => this.isAllowedByTeam(name));
-    return !isAllowed && (await this.isSecret(place, evidence)) ? SECRET : undefined;
+    return !isAllowed && this.isSecret(place, evidence);
   }
 
-  /** Tells it of a link or file that a walk has met, so that the same file is known under its other names. */
-  async meet(path: string): Promise<void> {
-    for (const identity of await this.identify(path)) this.metElsewhere.add(identity);
+  /** Notes a link or file that a walk has found, so that the same file is known under its other names. */
+  async note(path: string): Promise<void> {
+    for (const identity of await this.identify(path)) this.noted.add(identity);
   }
 
   private async isSecret({ named, real, path }: Place, { stats, bytes }: Evidence): Promise<boolean> {
@@ -58,7 +54,7 @@ export class Withholding {
     // A secret file may be a link to this one, or a hard link of it.
     const folders = foldersAbove(real).filter((folder) => isWithin(folder, this.bounds.root));
     const nearby = await Promise.all(folders.map((folder) => this.secretsIn(folder)));
-    return this.metElsewhere.has(identityOf(stats)) || nearby.flat().includes(identityOf(stats));
+    return this.noted.has(identityOf(stats)) || nearby.flat().includes(identityOf(stats));
   }
 
   /** The workspace's own name counts, as it may be `.ssh`. */
@@ -85,10 +81,10 @@ export class Withholding {
   }
 }
 
-/** Why the file at `place` is withheld, by all that can be found out. Nothing is, where there is no file. */
-export async function inspect(withholding: Withholding, place: Place): Promise<Reason | undefined> {
+/** Whether the file at `place` is withheld, by all that can be found out. Nothing is, where there is no file. */
+export async function isWithheld(withholding: Withholding, place: Place): Promise<boolean> {
   const stats = await stat(place.real).catch(() => undefined);
-  if (!stats?.isFile()) return undefined;
+  if (!stats?.isFile()) return false;
   const bytes = await buffer(createReadStream(place.real, { end: SEARCHED_BYTES })).catch(() => undefined);
-  return withholding.reasonFor(place, { stats, bytes });
+  return withholding.withholds(place, { stats, bytes });
 }

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { closeSync, constants, fstatSync, openSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
+import { attempt } from '../../domain/attempt';
 import { type Spared, makeRoom } from './prune';
 import type { Entry } from './scan';
 import { LIMITS, type VersionStore } from './store';
@@ -49,13 +50,7 @@ export function readPlainFile(real: string): Buffer | undefined {
   }
 }
 
-export function targetOf(real: string): string | undefined {
-  try {
-    return readlinkSync(real);
-  } catch {
-    return undefined;
-  }
-}
+export const targetOf = (real: string): string | undefined => attempt(() => readlinkSync(real));
 
 /** Fills in each entry's `hash` or `target`, as far as it can be read and there is room. */
 export async function keepEntries(store: VersionStore, entries: Entry[], spared: Spared): Promise<void> {

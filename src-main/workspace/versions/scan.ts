@@ -2,6 +2,7 @@
 import { type Stats, lstatSync, readdirSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
+import { attempt } from '../../domain/attempt';
 import { fail } from '../../domain/problem';
 import type { FileVersion } from '../../protocol/views/changes';
 import { isWithin, shownPath } from '../paths';
@@ -52,26 +53,14 @@ function kindOf(stats: Stats, name = ''): Entry['kind'] | undefined {
 }
 
 function entryOf(real: string, path: string, name?: string): Entry | undefined {
-  try {
-    const stats = lstatSync(real, { throwIfNoEntry: false });
-    const kind = stats && kindOf(stats, name);
-    if (!stats || !kind) return undefined;
-    const mode = stats.mode & 0o7777;
-    // A folder's times change with its content, which has entries of its own.
-    if (kind === 'folder' || kind === 'skipped')
-      return { path, kind, mode, size: 0, mtime: 0, ctime: 0, inode: 0 };
-    return {
-      path,
-      kind,
-      mode,
-      size: stats.size,
-      mtime: stats.mtimeMs,
-      ctime: stats.ctimeMs,
-      inode: stats.ino,
-    };
-  } catch {
-    return undefined;
-  }
+  const stats = attempt(() => lstatSync(real, { throwIfNoEntry: false }));
+  const kind = stats && kindOf(stats, name);
+  if (!stats || !kind) return undefined;
+  const mode = stats.mode & 0o7777;
+  // A folder's times change with its content, which has entries of its own.
+  if (kind === 'folder' || kind === 'skipped')
+    return { path, kind, mode, size: 0, mtime: 0, ctime: 0, inode: 0 };
+  return { path, kind, mode, size: stats.size, mtime: stats.mtimeMs, ctime: stats.ctimeMs, inode: stats.ino };
 }
 
 /** What is at one path. As in a scan, nothing is behind a link. */
@@ -85,13 +74,7 @@ export function scanPath(root: string, path: string): Entry | undefined {
   return entry;
 }
 
-export function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
-}
+export const namesIn = (folder: string): string[] => attempt(() => readdirSync(folder)) ?? [];
 
 /** Every file, link and folder, each after the folder that holds it. Follows no link. A `whole` scan skips no folder. */
 export async function scan(

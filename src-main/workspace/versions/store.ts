@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
-import { ProblemError, fail, problem } from '../../domain/problem';
+import { fail, toProblem } from '../../domain/problem';
 import { underLock } from '../lock';
 import { storeFile } from './layout';
 
@@ -73,21 +73,14 @@ const SCHEMA = `
 
 type Value = string | number | null | Uint8Array;
 
-function explain(error: unknown, file: string): ProblemError {
-  const message = error instanceof Error ? error.message : String(error);
+function failWith(error: unknown, file: string): never {
+  const { message } = toProblem(error);
   if (/disk is full|ENOSPC|EDQUOT/.test(message)) {
-    const hint = 'Free some disk space, or delete old runs.';
-    return new ProblemError(
-      problem('disk_full', `There is no room left to keep file versions in ${file}.`, {
-        retryable: true,
-        hint,
-      }),
-    );
+    const details = { retryable: true, hint: 'Free some disk space, or delete old runs.' };
+    fail('disk_full', `There is no room left to keep file versions in ${file}.`, details);
   }
   const hint = `If it is damaged, delete ${dirname(file)}. Earlier runs can then no longer be undone.`;
-  return new ProblemError(
-    problem('save_failed', `The file versions in ${file} cannot be used: ${message}.`, { hint }),
-  );
+  return fail('save_failed', `The file versions in ${file} cannot be used: ${message}.`, { hint });
 }
 
 export class VersionStore {
@@ -197,7 +190,7 @@ export class VersionStore {
     try {
       return work();
     } catch (error) {
-      throw explain(error, this.file);
+      return failWith(error, this.file);
     }
   }
 }

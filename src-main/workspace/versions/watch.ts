@@ -52,7 +52,7 @@ export class Watch {
 
   /** Scans again. `changed` are the files that the step has made or changed so far. */
   async look(): Promise<{ entries: Entry[]; changed: string[] }> {
-    const entries = await this.visit((recorder) => recorder.look());
+    const entries = await this.record((recorder) => recorder.look());
     this.looked = true;
     const own = changesOf(this.store, this.store.all<StepRow>('SELECT * FROM steps WHERE id = ?', this.id));
     return { entries, changed: own.flatMap(({ path, after }) => (after?.kind === 'file' ? [path] : [])) };
@@ -76,7 +76,7 @@ export class Watch {
     this.waits += change;
     const open = this.waits > 0 ? 'waiting' : this.watched;
     if (wasWaiting === this.waits > 0 || !this.release) return;
-    await this.visit(async (recorder) => {
+    await this.record(async (recorder) => {
       await recorder.look();
       this.store.run('UPDATE steps SET open = ? WHERE id = ? AND open IS NOT NULL', open, this.id);
     }).catch(() => {});
@@ -99,12 +99,12 @@ export class Watch {
       this.release = await tryLock(lockOfStep(store.dataFolder, this.id));
       return true;
     };
-    while (!(await this.visit(begin))) await sleep(TURN_POLL_MS, undefined, { signal });
+    while (!(await this.record(begin))) await sleep(TURN_POLL_MS, undefined, { signal });
   }
 
-  /** If this fails, the step is left as if it had been killed, and the next visit finishes it. */
+  /** If this fails, the step is left as if it had been killed, and the next `Recorder` finishes it. */
   private close(): Promise<void> {
-    return this.visit(async (recorder) => {
+    return this.record(async (recorder) => {
       if (!this.looked) await recorder.look();
       this.unlock();
       recorder.close(this.id);
@@ -116,7 +116,7 @@ export class Watch {
     this.release = undefined;
   }
 
-  private visit<T>(work: (recorder: Recorder) => Promise<T>): Promise<T> {
+  private record<T>(work: (recorder: Recorder) => Promise<T>): Promise<T> {
     return Recorder.exclusively(this.store, this.root, this.author.run_id, work);
   }
 }

@@ -7,9 +7,9 @@ import { USER } from '../../../protocol/hiacp';
 import { MAX } from '../../../protocol/limits';
 import type { ComparedRow, ComparedRun, Comparison, Item } from '../../../protocol/views/comparison';
 import { needsPerson } from '../../runs/rules/clock';
-import { type Node, outline } from './outline';
 import { reusedBy } from './preview';
 import { isReshaped, settingChanges } from './team';
+import { type Node, treeOf } from './tree';
 
 export interface Recorded {
   run: RunSummary;
@@ -144,7 +144,7 @@ async function read({
     milliseconds,
     tokens_by_agent: agents.map(([id, usage]) => [id, usage.input_tokens + usage.output_tokens]),
   };
-  return { state, totals, tree: outline(events, state) };
+  return { state, totals, tree: treeOf(events, state) };
 }
 
 const earliest = ({ a, b }: { a?: Item; b?: Item }): number =>

@@ -1,4 +1,5 @@
 import type { RunState } from '../../../domain/run/run-state';
+import { outerStepOf } from '../../../domain/run/step-ids';
 import { chainOf } from '../../../domain/run/task';
 import type { Delta } from '../../../protocol/events/events';
 import { harmless } from '../output';
@@ -39,7 +40,7 @@ export class ChatStream {
   private isForUser({ task_id, step_id }: Delta): boolean {
     const task = this.state.tasks.get(task_id);
     const input = task?.steps.get(step_id)?.input;
-    if (!task || input?.kind !== 'model' || input.mode === 'constrained' || step_id.includes('/'))
+    if (!task || input?.kind !== 'model' || input.mode === 'constrained' || outerStepOf(step_id))
       return false;
     return chainOf(task).every(({ via }) => via === 'user' || via === 'handoff');
   }

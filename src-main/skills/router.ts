@@ -6,7 +6,8 @@ import type { SkillCatalog, SkillSetup } from '../protocol/team/skill';
 import { boundsOf } from '../workspace/bounds';
 import { markRunAsLocal } from '../workspace/versions/local-files';
 import type { Teamwork } from './api';
-import { type Entry, type Sources, findSkills } from './catalog/catalog';
+import { type Sources, findSkills } from './catalog/catalog';
+import type { Entry, Found } from './catalog/entry';
 import { HostPool } from './hosted/host-pool';
 import { cancellation } from './hosted/host-process';
 import { executeHosted, previewHosted } from './hosted/hosted-call';
@@ -18,7 +19,7 @@ import { type Sandbox, probeSandbox } from './sandbox/shell';
 import { withUndoNote, withVersions } from './versioning';
 
 /** Finds the skill that a call names, and passes the call to whatever runs skills of its kind. */
-export class Dispatcher implements SkillRunner {
+export class SkillRouter implements SkillRunner {
   private readonly closing = new AbortController();
   private readonly calls = new Map<AbortController, Promise<unknown>>();
   private readonly sources: Sources;
@@ -119,14 +120,12 @@ export class Dispatcher implements SkillRunner {
   /** Other calls may be waiting for the same files to load, so an abort leaves the search running. */
   private async find({ name, setup, signal }: SkillCall): Promise<Entry> {
     signal.throwIfAborted();
-    const { entries, faults } = await new Promise<Awaited<ReturnType<typeof findSkills>>>(
-      (resolve, reject) => {
-        signal.addEventListener('abort', reject);
-        void findSkills(this.sources, setup, [name])
-          .then(resolve, reject)
-          .finally(() => signal.removeEventListener('abort', reject));
-      },
-    );
+    const { entries, faults } = await new Promise<Found>((resolve, reject) => {
+      signal.addEventListener('abort', reject);
+      void findSkills(this.sources, setup, [name])
+        .then(resolve, reject)
+        .finally(() => signal.removeEventListener('abort', reject));
+    });
     const entry = entries.find(({ skill }) => skill.name === name);
     if (entry) return entry;
     throw new ProblemError(faults[0]?.problem ?? problem('skill_missing', `There is no skill "${name}".`));

@@ -9,7 +9,7 @@ const MIB = 1024 * 1024;
 const MAX_DOCUMENTS = 5000;
 const MAX_TEXT_MIB = 20;
 
-interface Library {
+interface FolderIndex {
   index: PassageIndex;
   documents: number;
   /** Those that are damaged, too large or without text. */
@@ -19,13 +19,13 @@ interface Library {
 }
 
 /** The last folder's index serves again while none of its documents has changed. */
-let last: { stamp: string; library: Library } | undefined;
+let last: { stamp: string; indexed: FolderIndex } | undefined;
 
 function refuse(what: string): never {
   throw new Error(`The folder holds more than ${what}. Choose a folder inside it.`);
 }
 
-export async function openLibrary({ workspace, signal, log }: LocalContext): Promise<Library> {
+export async function indexFolder({ workspace, signal, log }: LocalContext): Promise<FolderIndex> {
   const listing = await workspace.list();
   // An attached file goes by its full path, which may lead through a hidden folder.
   const isDocument = (path: string): boolean =>
@@ -41,7 +41,7 @@ export async function openLibrary({ workspace, signal, log }: LocalContext): Pro
     withheld,
     stats.map((one) => [one?.mtimeMs, one?.size]),
   ]);
-  if (last?.stamp === stamp && !listing.localOnly) return last.library;
+  if (last?.stamp === stamp && !listing.localOnly) return last.indexed;
 
   const documents = [];
   const unread: string[] = [];
@@ -58,7 +58,7 @@ export async function openLibrary({ workspace, signal, log }: LocalContext): Pro
   }
   const index = new PassageIndex();
   for (const { path, document } of documents) index.add(path, document);
-  const library = { index, documents: documents.length, unread, withheld };
-  last = listing.localOnly ? undefined : { stamp, library };
-  return library;
+  const indexed = { index, documents: documents.length, unread, withheld };
+  last = listing.localOnly ? undefined : { stamp, indexed };
+  return indexed;
 }

@@ -6,14 +6,14 @@ import { isWithin, realPath, shownPath } from '../../workspace/paths';
 import type { Entry } from '../../workspace/versions/scan';
 
 /** Each team file and read-only path that exists at one moment, with where it leads. */
-type Survey = Map<string, string>;
+type ProtectedPaths = Map<string, string>;
 
 /** `entries` are a scan of the workspace. */
-export async function survey(
+export async function protectedPaths(
   { root, copiedFrom, readOnly }: Bounds,
   setup: SkillSetup,
   entries: Entry[],
-): Promise<Survey> {
+): Promise<ProtectedPaths> {
   const candidates = [
     ...[...setup.read_only, ...setup.folders].map((path) => resolve(path)),
     ...(copiedFrom ? readOnly : []),
@@ -35,7 +35,11 @@ export async function makeSkillFolders({ root }: Bounds, setup: SkillSetup): Pro
 }
 
 /** Renames the team files and read-only paths that a command made, which no mount can prevent. Says which. */
-export async function setAsideIntruders(before: Survey, after: Survey, bounds: Bounds): Promise<string[]> {
+export async function renameForbidden(
+  before: ProtectedPaths,
+  after: ProtectedPaths,
+  bounds: Bounds,
+): Promise<string[]> {
   const notes: string[] = [];
   for (const [path, target] of after) {
     if (before.get(path) === target) continue;
