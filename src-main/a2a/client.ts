@@ -77,7 +77,7 @@ export class A2aClient {
     try {
       if (this.summary.streaming) {
         this.stream = this.client.sendMessageStream(request, options);
-        await this.hear();
+        await this.readEvent();
       } else {
         const value = await this.client.sendMessage(request, options);
         this.task.apply({
@@ -105,7 +105,7 @@ export class A2aClient {
     let downSince: number | undefined;
     for (let pause = PAUSE_MS.first; ; pause = Math.min(pause * 2, PAUSE_MS.longest)) {
       // A stream that breaks says nothing of the task, so the task itself is asked for.
-      while (isWorking() && (await this.hear().catch(() => false))) onText(this.task.text());
+      while (isWorking() && (await this.readEvent().catch(() => false))) onText(this.task.text());
       await this.hangUp();
       if (!isWorking()) return this.task.standing();
       try {
@@ -134,7 +134,7 @@ export class A2aClient {
   }
 
   /** Takes in the stream's next event, and says whether there was one. */
-  private async hear(): Promise<boolean> {
+  private async readEvent(): Promise<boolean> {
     const next = await this.stream?.next();
     if (!next || next.done) return false;
     this.task.apply(next.value);

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { webAddress } from '../domain/addresses';
 import { endpointOf } from './card';
 import { type Keyring, checkBearer, issueToken, newKey, publicHalfOf } from './keys';
-import { Gate } from './server/gate';
+import { Gate } from './server/access';
 
 const NOW = 1_800_000_000_000;
 const PURPOSE = { method: 'POST', url: 'https://legal.test/agents/lawyer/rpc', digest: 'd' };

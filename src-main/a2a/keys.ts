@@ -10,6 +10,7 @@ import {
 } from 'node:crypto';
 import { SignJWT, decodeProtectedHeader, errors, jwtVerify } from 'jose';
 import { z } from 'zod';
+import { attempt } from '../domain/attempt';
 import { fail } from '../domain/problem';
 import type { Purpose } from '../protocol/frames/outside';
 
@@ -87,14 +88,6 @@ const refuse = (reason: string): never => fail('not_permitted', reason);
 const UNKNOWN = 'The key is unknown here, or has been revoked.';
 const FORGED = 'The token is not valid.';
 
-function keyIdOf(token: string): string {
-  try {
-    return String(decodeProtectedHeader(token).kid);
-  } catch {
-    return refuse(UNKNOWN);
-  }
-}
-
 /** Checks a key, or a token for this very request. `urls` are the ways in which its address may be written. */
 export async function checkBearer(
   credential: string,
@@ -103,7 +96,8 @@ export async function checkBearer(
   now = Date.now(),
 ): Promise<Bearer> {
   const shown = isKey(credential) ? publicHalfOf(credential) : undefined;
-  const key_id = shown?.key_id ?? keyIdOf(credential);
+  const key_id =
+    shown?.key_id ?? attempt(() => String(decodeProtectedHeader(credential).kid)) ?? refuse(UNKNOWN);
   const { name, public_key } = keyring.find(key_id) ?? refuse(UNKNOWN);
   if (shown) return shown.public_key === public_key ? { key_id, name } : refuse(UNKNOWN);
 

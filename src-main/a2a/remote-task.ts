@@ -21,7 +21,7 @@ type KeepFile = (name: string, mediaType: string, bytes: Buffer) => Promise<{ pa
 
 async function valueOf({ content, filename, mediaType }: Part, keep: KeepFile): Promise<unknown> {
   if (content?.$case === 'raw') return keep(filename, mediaType, content.value);
-  // An outsider's word must not pass for a file in this team's workspace.
+  // Data from another agent must not pass for a file in this team's workspace.
   if (content?.$case === 'data' && FileRef.safeParse(content.value).success) return asText(content.value);
   if (content?.$case !== 'url') return content?.value ?? '';
   return { url: content.value, media_type: mediaType, name: filename || undefined };

@@ -1,6 +1,6 @@
 // The `fetch` under the SDK's client: it adds the credential, follows no redirect, and reads only so much.
 import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch as request } from 'undici';
-import { ProblemError, fail, problem, toProblem } from '../domain/problem';
+import { fail, toProblem } from '../domain/problem';
 import type { Purpose } from '../protocol/frames/outside';
 import { digestOf } from './wire';
 
@@ -40,7 +40,7 @@ async function reasonIn(response: Response): Promise<string> {
 }
 
 /** Throws for the statuses that say nothing of the task. The SDK reads all others. */
-async function vet(response: Response, { origin }: URL, hadKey: boolean): Promise<Response> {
+async function checkStatus(response: Response, { origin }: URL, hadKey: boolean): Promise<Response> {
   const { status } = response;
   if (status >= 300 && status < 400) {
     await response.body?.cancel();
@@ -84,14 +84,12 @@ export function guardedFetch({ maxBytes, credentials, header }: FetchOptions): t
       signal?.throwIfAborted();
       const cause = toProblem(error.cause ?? error).message || 'the connection failed';
       const details = { retryable: true, hint: 'Check the address, and that the agent is running.' };
-      throw new ProblemError(
-        problem('a2a_unreachable', `${url.origin} cannot be reached: ${cause}.`, details),
-      );
+      return fail('a2a_unreachable', `${url.origin} cannot be reached: ${cause}.`, details);
     });
     const stream = (raw.body as ReadableStream<Uint8Array> | null)?.pipeThrough(
       limited(maxBytes, url.origin),
     );
     const response = new Response(stream, { status: raw.status, headers: [...raw.headers] });
-    return vet(response, url, Boolean(credential));
+    return checkStatus(response, url, Boolean(credential));
   };
 }

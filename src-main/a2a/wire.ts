@@ -15,7 +15,7 @@ export const PUBLIC_TAG = 'public-agent';
 /** What one Muster adds to a message for another, under `metadata.muster`. */
 export const MusterMetadata = z.object({
   trail: z.array(z.string().max(OUTSIDE_MAX.idChars)).max(OUTSIDE_MAX.hops),
-  /** The request as it was sent. Only the user's own teams are heard in this. */
+  /** The request as it was sent. It is used only if the caller is one of the user's own teams. */
   body: Message.pick({ performative: true, content: true, content_type: true }).optional(),
 });
 export type MusterMetadata = z.infer<typeof MusterMetadata>;

@@ -28,7 +28,7 @@ function textIn(part: Part): string {
 function bodyOf(parts: Part[]): Body {
   const text = parts.map(textIn).join('\n\n');
   const [only, second] = parts;
-  // A caller's word must not pass for a file in this team's workspace.
+  // A caller's data must not pass for a file in this team's workspace.
   if (second || only?.content?.$case !== 'data' || FileRef.safeParse(only.content.value).success)
     return delegation(text);
   const content = { task_name: 'task', parameters: { task: only.content.value } };

@@ -37,8 +37,8 @@ export interface Call {
   api: Api;
   card: AgentCard;
   caller: Caller;
-  desk: CallerTasks;
-  /** Aborted once the caller has hung up. */
+  callerTasks: CallerTasks;
+  /** Aborted once the caller has disconnected. */
   signal: AbortSignal;
 }
 
@@ -67,7 +67,7 @@ export class Handler implements A2ARequestHandler {
   }
 
   sendMessage(request: SendMessageRequest): Promise<Task> {
-    return discreetly(this.call(), async (call) => {
+    return withSafeErrors(this.call(), async (call) => {
       const view = await receive(call, request);
       if (!request.configuration?.returnImmediately) await until(call, view, needsCaller);
       return view.task(request.configuration?.historyLength);
@@ -84,14 +84,14 @@ export class Handler implements A2ARequestHandler {
   }
 
   getTask({ id, historyLength }: GetTaskRequest): Promise<Task> {
-    return discreetly(this.call(), async (call) => {
+    return withSafeErrors(this.call(), async (call) => {
       checkHistoryLength(historyLength);
       return (await find(call, id, { resume: true })).task(historyLength);
     });
   }
 
   cancelTask({ id }: CancelTaskRequest): Promise<Task> {
-    return discreetly(this.call(), async (call) => {
+    return withSafeErrors(this.call(), async (call) => {
       const view = await find(call, id);
       if (!view.run.finished) await call.api.call('run.stop', { run_id: id });
       await until(call, view, isOver);
@@ -101,12 +101,12 @@ export class Handler implements A2ARequestHandler {
   }
 
   listTasks(request: ListTasksRequest): Promise<ListTasksResponse> {
-    return discreetly(this.call(), (call) => list(call, request));
+    return withSafeErrors(this.call(), (call) => list(call, request));
   }
 }
 
 /** The engine's own words may name the owner's files and servers, so an outsider gets only their code. */
-function discreet({ caller }: Call, error: unknown): Error {
+function safeError({ caller }: Call, error: unknown): Error {
   if (error instanceof A2AError) return error;
   const cause = toProblem(error);
   if (cause.code === 'refused') return new UnsupportedOperationError(cause.message);
@@ -115,19 +115,19 @@ function discreet({ caller }: Call, error: unknown): Error {
   );
 }
 
-function discreetly<T>(call: Call, work: (call: Call) => Promise<T>): Promise<T> {
-  return work(call).catch((error: unknown) => Promise.reject(discreet(call, error)));
+function withSafeErrors<T>(call: Call, work: (call: Call) => Promise<T>): Promise<T> {
+  return work(call).catch((error: unknown) => Promise.reject(safeError(call, error)));
 }
 
 /** Another caller's task reads as one that does not exist. */
-async function find({ api, desk }: Call, run_id: string, { resume = false } = {}): Promise<TaskView> {
+async function find({ api, callerTasks }: Call, run_id: string, { resume = false } = {}): Promise<TaskView> {
   if (!run_id.trim()) throw new RequestMalformedError('A task id is required.');
   const run = await api.call('run.get', { run_id }).catch((error: unknown) => {
     if (toProblem(error).code !== 'not_found') throw error;
   });
-  const view = run && desk.owns(run.chat_id) && (await TaskView.read(api, run_id));
+  const view = run && callerTasks.owns(run.chat_id) && (await TaskView.read(api, run_id));
   if (!run || !view) throw new TaskNotFoundError('There is no such task.');
-  if (resume && (run.status === 'interrupted' || run.status === 'paused')) await desk.resume(run_id);
+  if (resume && (run.status === 'interrupted' || run.status === 'paused')) await callerTasks.resume(run_id);
   return view;
 }
 
@@ -139,10 +139,10 @@ async function findOpen(call: Call, id: string): Promise<TaskView> {
 
 /** A message for a task under way answers its question, or else is read before the agent's next model call. */
 async function receive(call: Call, { message, configuration }: SendMessageRequest): Promise<TaskView> {
-  const { api, caller, desk } = call;
+  const { api, caller, callerTasks } = call;
   const arrival = readArrival(message, caller);
   checkHistoryLength(configuration?.historyLength);
-  if (!message?.taskId) return find(call, await desk.start(arrival), { resume: true });
+  if (!message?.taskId) return find(call, await callerTasks.start(arrival), { resume: true });
   const view = await findOpen(call, message.taskId);
   if (message.contextId && message.contextId !== view.contextId)
     throw new RequestMalformedError('The contextId is not that of the task.');
@@ -173,7 +173,7 @@ async function* streamOf(
     yield { payload: { $case: 'task', value: await view.task(historyLength) } };
     if (!view.run.finished) yield* updatesOf(view, changesOf(call.api, view, call.signal), endsAt);
   } catch (error) {
-    throw discreet(call, error);
+    throw safeError(call, error);
   }
 }
 
@@ -196,7 +196,7 @@ async function list(call: Call, request: ListTasksRequest): Promise<ListTasksRes
     throw new RequestMalformedError('The pageToken is not valid.');
 
   const matches: { run_id: string; place: string }[] = [];
-  for (const { run_id, status: ending, code, at } of call.desk.tasks(contextId || undefined)) {
+  for (const { run_id, status: ending, code, at } of call.callerTasks.tasks(contextId || undefined)) {
     if (at < since) continue;
     const ended = ending === 'completed' || ending === 'failed' || ending === 'cancelled';
     const stateOf = async (): Promise<Standing['state']> =>

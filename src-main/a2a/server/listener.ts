@@ -4,17 +4,18 @@ import type { AddressInfo } from 'node:net';
 import { AgentCard } from '@a2a-js/sdk';
 import express, { type NextFunction, type Request, type Response, Router } from 'express';
 import { below, webAddress } from '../../domain/addresses';
+import { attempt } from '../../domain/attempt';
 import { fail, toProblem } from '../../domain/problem';
 import { type Listen, OUTSIDE_MAX } from '../../protocol/frames/outside';
 import { CARD_PATH, digestOf } from '../wire';
+import { AccessControl, Refusal } from './access';
 import { serveRest, serveRpc } from './bindings';
 import { cardOf } from './card';
 import type { ListenerOptions, Offer } from './contracts';
-import { Gate, Refusal } from './gate';
 import type { Call } from './handler';
 
 /** Proxies close a stream that is silent, and a revoked key must not go on listening. */
-const PULSE_MS = 3000;
+const KEEP_ALIVE_MS = 3000;
 const TIMEOUTS = { headersTimeout: 10_000, requestTimeout: 30_000, connectionsCheckingInterval: 5000 };
 
 export interface Listener {
@@ -49,45 +50,37 @@ function refuse(error: unknown, _request: Request, response: Response, _next: Ne
 }
 
 /** The routes of one agent. */
-function routesOf({ api, keyring, inner, offer }: ListenerOptions, gate: Gate): Router {
+function routesOf({ api, keyring, inner, offer }: ListenerOptions, access: AccessControl): Router {
   async function find(request: Request): Promise<{ found: Offer; card: AgentCard }> {
     const name = request.params.name === undefined ? undefined : String(request.params.name);
     const found = await offer(name);
     if (!found) throw new Refusal(404, 'There is no public agent here.');
     const path = name === undefined ? '' : `/agents/${encodeURIComponent(name)}`;
-    return { found, card: cardOf(found.profile, gate.basesOf(request)[0] + path) };
+    return { found, card: cardOf(found.profile, access.basesOf(request)[0] + path) };
   }
 
   async function open(request: Request, response: Response): Promise<[Call, Buffer]> {
-    const hungUp = new AbortController();
-    response.once('close', () => hungUp.abort());
-    const { key_id, name, claims } = await gate.admit(request, request.originalUrl);
-    if (!inner) gate.count(key_id);
+    const disconnected = new AbortController();
+    response.once('close', () => disconnected.abort());
+    const { key_id, name, claims } = await access.admit(request, request.originalUrl);
+    if (!inner) access.count(key_id);
     const bytes = await readBody(request, response);
     if (claims && claims.digest !== digestOf(bytes))
       throw new Refusal(401, 'The token is for another request.');
     const caller = { key_id, name, origin: inner ? claims?.origin : undefined };
     const { found, card } = await find(request);
-    const pulse = setInterval(() => {
-      if (hungUp.signal.aborted || response.writableEnded) return clearInterval(pulse);
-      if (!isStillValid(key_id)) response.destroy();
+    const keepAlive = setInterval(() => {
+      if (disconnected.signal.aborted || response.writableEnded) return clearInterval(keepAlive);
+      if (!attempt(() => keyring.find(key_id))) response.destroy();
       else if (response.headersSent) response.write(': pulse\n\n');
-    }, PULSE_MS).unref();
-    return [{ api, card, caller, desk: found.tasksOf(caller), signal: hungUp.signal }, bytes];
-  }
-
-  function isStillValid(keyId: string): boolean {
-    try {
-      return keyring.find(keyId) !== undefined;
-    } catch {
-      return false;
-    }
+    }, KEEP_ALIVE_MS).unref();
+    return [{ api, card, caller, callerTasks: found.tasksOf(caller), signal: disconnected.signal }, bytes];
   }
 
   const routes = Router({ mergeParams: true });
   routes.get(CARD_PATH, async (request, response) => {
-    if (inner) await gate.admit(request, request.originalUrl);
-    else gate.count('');
+    if (inner) await access.admit(request, request.originalUrl);
+    else access.count('');
     response.set('Cache-Control', 'max-age=60').json(AgentCard.toJSON((await find(request)).card));
   });
   routes.post('/rpc', async (request, response) =>
@@ -100,14 +93,14 @@ function routesOf({ api, keyring, inner, offer }: ListenerOptions, gate: Gate): 
 }
 
 /** Serves one agent at the root, and others under `/agents/NAME`. It binds to loopback unless `host` says otherwise. */
-export async function listen(reception: ListenerOptions, wanted: Listen): Promise<Listener> {
+export async function listen(options: ListenerOptions, wanted: Listen): Promise<Listener> {
   const { host = '127.0.0.1', port: wantedPort = 0 } = wanted;
-  const gate = new Gate({ ...wanted, host }, reception.keyring);
-  const routes = routesOf(reception, gate);
+  const access = new AccessControl({ ...wanted, host }, options.keyring);
+  const routes = routesOf(options, access);
   const app = express()
     .disable('x-powered-by')
     .use((request, response, next) => {
-      gate.basesOf(request);
+      access.basesOf(request);
       response.set('X-Content-Type-Options', 'nosniff');
       next();
     })

@@ -1,41 +1,29 @@
 // Follows a run for its caller.
 import type { Part, StreamResponse } from '@a2a-js/sdk';
 import { isOver } from '../../domain/addresses';
-import type { Api } from '../../protocol/api';
+import { NoticeWait } from '../../domain/notice-wait';
+import type { Api, Notice } from '../../protocol/api';
 import type { Standing } from '../../protocol/frames/outside';
 import { textPart } from '../wire';
 import { type TaskView, answerWith } from './view';
 
-/** Notices can be missed, so the journal is also read this often. */
-const LOOK_AGAIN_MS = 1000;
-
 export const needsCaller = (standing: Standing): boolean => standing.state !== 'working';
 
-/** Yields at once, and after each change, with the view caught up. It ends when the caller hangs up. */
+/** Yields at once, and after each change, with the view caught up. It ends when the caller disconnects. */
 export async function* changesOf(api: Api, view: TaskView, signal: AbortSignal): AsyncGenerator<Standing> {
-  let stale = false;
-  let resume: (() => void) | undefined;
-  const wake = (): void => {
-    stale = true;
-    resume?.();
-  };
-  const stop = api.subscribe((notice) => {
-    if (notice.type === 'run' && notice.run.run_id === view.id) wake();
-    if (notice.type === 'deltas' && notice.deltas.some(({ run_id }) => run_id === view.id)) wake();
-  });
-  const timer = setInterval(wake, LOOK_AGAIN_MS);
-  signal.addEventListener('abort', wake);
+  const concerns = (notice: Notice): boolean =>
+    notice.type === 'deltas'
+      ? notice.deltas.some(({ run_id }) => run_id === view.id)
+      : notice.type === 'run' && notice.run.run_id === view.id;
+  const wait = new NoticeWait(api, concerns, signal);
   try {
     while (!signal.aborted) {
-      stale = false;
       await view.catchUp();
       yield view.standing();
-      if (!stale) await new Promise<void>((resolve) => (resume = resolve));
+      await wait.changed();
     }
   } finally {
-    stop();
-    clearInterval(timer);
-    signal.removeEventListener('abort', wake);
+    wait.close();
   }
 }
 

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { attempt } from '../../domain/attempt';
 import { toProblem } from '../../domain/problem';
 import { describeFindings, verdictOn } from '../../domain/words/doctor';
 import { type Finding, PARTS } from '../../protocol/views/doctor';
@@ -11,12 +12,8 @@ import { EXIT, print, printJson } from './output';
 /** An engine that cannot start is a finding too. Nothing else can be tested without one. */
 function notStarted(error: unknown): Finding {
   const cause = toProblem(error);
-  let link: Finding['link'] = 'bus';
-  try {
-    if (cause.code !== 'internal') link = statSync(dataFolder()).isDirectory() ? 'journal' : 'data_folder';
-  } catch {
-    link = 'data_folder';
-  }
+  const hasFolder = attempt(() => statSync(dataFolder()).isDirectory());
+  const link = cause.code === 'internal' ? 'bus' : hasFolder ? 'journal' : 'data_folder';
   const hint = cause.hint ?? 'Build or install Muster again.';
   return { link, status: 'failed', detail: cause.message, problem: { ...cause, hint } };
 }

@@ -21,6 +21,17 @@ export function engineHost(buildFolder: string, { withWindow = false } = {}): Wi
   };
 }
 
+/** A command's action that gets the API before its arguments and options. A number that it gives is the exit code. */
+export function withApi<Given extends unknown[]>(
+  withEngine: WithEngine,
+  action: (api: Api, ...given: Given) => Promise<number | void>,
+): (...given: Given) => Promise<void> {
+  return async (...given) => {
+    const code = await withEngine((api) => action(api, ...given));
+    if (code !== undefined) process.exitCode = code;
+  };
+}
+
 /** Calls `listener` at the first of these signals. A second one ends the process as usual. */
 export function onceSignalled(signals: NodeJS.Signals[], listener: () => void): () => void {
   const dispose = (): void => signals.forEach((signal) => process.off(signal, handle));
@@ -30,4 +41,12 @@ export function onceSignalled(signals: NodeJS.Signals[], listener: () => void): 
   };
   for (const signal of signals) process.on(signal, handle);
   return dispose;
+}
+
+/** Resolves when the user, or the system, ends the command. */
+export function endSignalled(): Promise<void> {
+  return new Promise((resolve) => {
+    onceSignalled(['SIGINT'], resolve);
+    onceSignalled(['SIGTERM', 'SIGHUP'], resolve);
+  });
 }

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { MCP_CLIENTS, MCP_PORT, type McpClient, clientConfig } from '../../domain/mcp-setup';
 import { fail } from '../../domain/problem';
 import type { Api } from '../../protocol/api';
-import { type WithEngine, onceSignalled } from './host';
+import { type WithEngine, onceSignalled, withApi } from './host';
 import { oneOf, toAnyPort } from './options';
 import { print, tell } from './output';
 import { openToRun } from './runs/open';
@@ -58,16 +58,12 @@ export function addMcpCommands(program: Command, withEngine: WithEngine): void {
       .option('--http', 'Streamable HTTP on 127.0.0.1, behind a token, in place of stdio')
       .option('--port <port>', `implies --http (default: ${MCP_PORT})`, toAnyPort);
 
-  withOptions('serve')
-    .description('run the MCP server')
-    .action((options: McpOptions) => withEngine((api) => serve(api, options)));
+  withOptions('serve').description('run the MCP server').action(withApi(withEngine, serve));
 
   withOptions('config')
     .description('print the configuration for an MCP client')
     .argument('[client]', CLIENTS.join(', '), oneOf(CLIENTS), 'claude-code')
-    .action((client: McpClient, options: McpOptions) =>
-      withEngine((api) => printConfig(api, client, options)),
-    );
+    .action(withApi(withEngine, printConfig));
 
   mcp
     .command('token')

@@ -8,7 +8,7 @@ import type { Api, Settings } from '../../protocol/api';
 import type { Problem } from '../../protocol/problem';
 import { DEFAULT_PROVIDER, type InstalledModel, ProviderName } from '../../protocol/team/model';
 import { LocalProvider } from '../../protocol/views/model-setup';
-import { type WithEngine, onceSignalled } from './host';
+import { type WithEngine, onceSignalled, withApi } from './host';
 import { print, printJson, printTable, tell } from './output';
 
 interface Choice {
@@ -141,14 +141,14 @@ export function addModelCommands(program: Command, withEngine: WithEngine): void
     .description('list the installed models')
     .option('--json', 'print one JSON object')
     .addOption(new Option('--provider <provider>', 'list only this one’s').choices(ProviderName.options))
-    .action((options: AnyChoice) => withEngine((api) => listModels(api, options)));
+    .action(withApi(withEngine, listModels));
 
   models
     .command('offers')
     .description('list the models that Muster suggests, and say which fits this machine')
     .addOption(providerOption())
     .option('--json', 'print one JSON object')
-    .action((options: Choice) => withEngine((api) => listOffers(api, options)));
+    .action(withApi(withEngine, listOffers));
 
   models
     .command('pull')
@@ -157,14 +157,14 @@ export function addModelCommands(program: Command, withEngine: WithEngine): void
     .argument('[model]', 'a name, or owner/repository/file.gguf (default: one that fits this machine)')
     .addOption(providerOption())
     .option('--use', 'make it the default, even if there is one')
-    .action((name: string | undefined, options: Choice) => withEngine((api) => pull(api, name, options)));
+    .action(withApi(withEngine, pull));
 
   models
     .command('use')
     .description('make a model, or a GGUF file where it lies, the default')
     .argument('<model>', 'a model’s name, or a file')
     .addOption(providerOption(ProviderName.options))
-    .action((name: string, options: AnyChoice) => withEngine((api) => useModel(api, name, options)));
+    .action(withApi(withEngine, useModel));
 
   models
     .command('remove')

@@ -36,3 +36,10 @@ export const allowOption = (): Option =>
     ...(earlier ?? []),
     ...value.split(/[\s,]+/).filter(Boolean),
   ]);
+
+/** For an option that may be repeated. */
+export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export interface JsonOption {
+  json?: boolean;
+}

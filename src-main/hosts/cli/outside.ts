@@ -5,17 +5,15 @@ import { describeMoney, describeTotals } from '../../domain/money';
 import { fold } from '../../domain/names';
 import { describeProblem, fail } from '../../domain/problem';
 import type { Api } from '../../protocol/api';
-import type { A2aAddress, Profile } from '../../protocol/frames/outside';
-import type { WithEngine } from './host';
-import { RUN, TEAM, allowOption, toAnyPort } from './options';
+import type { Profile } from '../../protocol/frames/outside';
+import { type WithEngine, withApi } from './host';
+import { type JsonOption, RUN, TEAM, allowOption, toAnyPort } from './options';
 import { oneLine, print, printJson, printTable, tell } from './output';
-import { type PublishOptions, publish } from './publish';
+import { publish } from './publish';
 import { findRun } from './runs/lookup';
 import { openToRun } from './runs/open';
 
 const DEFAULT_PORT = 41241;
-
-type Json = { json?: boolean };
 
 const timeOf = (at: number): string =>
   new Date(at).toLocaleString(undefined, { dateStyle: 'short', timeStyle: 'short' });
@@ -25,7 +23,7 @@ const priceOf = ({ price }: Pick<Profile, 'price'>): string =>
 async function listDirectory(
   api: Api,
   files: string[],
-  { json, from }: Json & { from?: string },
+  { json, from }: JsonOption & { from?: string },
 ): Promise<void> {
   for (const file of files) await openToRun(api, file);
   const team_path = from && (await openToRun(api, from)).path;
@@ -44,8 +42,12 @@ async function listDirectory(
   ]);
 }
 
-async function showCard(api: Api, address: A2aAddress, json: boolean | undefined): Promise<void> {
-  const card = await api.call('a2a.card', address);
+async function showCard(
+  api: Api,
+  url: string,
+  { json, apiKey }: JsonOption & { apiKey?: string },
+): Promise<void> {
+  const card = await api.call('a2a.card', { url, api_key: apiKey });
   if (json) return printJson(card);
   const rows = [
     ['Name', card.name],
@@ -59,7 +61,7 @@ async function showCard(api: Api, address: A2aAddress, json: boolean | undefined
   printTable(rows.flatMap(([label = '', text]) => (text ? [[label, oneLine(text, 200)]] : [])));
 }
 
-async function listKeys(api: Api, file: string, json: boolean | undefined): Promise<void> {
+async function listKeys(api: Api, file: string, { json }: JsonOption): Promise<void> {
   const { path: team_path } = await api.call('team.open', { path: resolve(file) });
   const { keys } = await api.call('a2a.status', { team_path });
   if (json) return printJson(keys);
@@ -87,7 +89,7 @@ async function revokeKey(api: Api, file: string, wanted: string): Promise<void> 
 }
 
 /** A debt outlasts its run, so a deleted run's whole id is still understood. */
-async function showLedger(api: Api, run: string | undefined, json: boolean | undefined): Promise<void> {
+async function showLedger(api: Api, run: string | undefined, { json }: JsonOption): Promise<void> {
   let debts = await api.call('ledger.list', { run_id: run });
   if (run && debts.length === 0)
     debts = await api.call('ledger.list', { run_id: (await findRun(api, run)).run_id });
@@ -112,14 +114,14 @@ export function addOutsideCommands(program: Command, withEngine: WithEngine): vo
     .argument('[teams...]', 'team files to trust, and to list from now on')
     .option('--from <team>', 'list what this team can reach, with its partners’ public agents')
     .option('--json', 'print a JSON array')
-    .action((files: string[], options: Json) => withEngine((api) => listDirectory(api, files, options)));
+    .action(withApi(withEngine, listDirectory));
 
   program
     .command('ledger')
     .description('list what runs owe to agents that have a price')
     .argument('[run]', RUN)
     .option('--json', 'print a JSON array')
-    .action((run: string | undefined, { json }: Json) => withEngine((api) => showLedger(api, run, json)));
+    .action(withApi(withEngine, showLedger));
 
   const a2a = program.command('a2a').description('publish a team over A2A, and look at other A2A agents');
   a2a
@@ -130,32 +132,30 @@ export function addOutsideCommands(program: Command, withEngine: WithEngine): vo
     .option('--host <address>', 'the address to listen on (default: 127.0.0.1)')
     .option('--url <url>', 'the address at which others reach it, where a proxy stands in front')
     .addOption(allowOption())
-    .action((file: string, options: PublishOptions) => withEngine((api) => publish(api, file, options)));
+    .action(withApi(withEngine, publish));
   a2a
     .command('add-key')
     .description('make an access key to a team, and print it')
     .argument('<team>', TEAM)
     .argument('<name>', 'whom it is for')
-    .action((file: string, name: string) => withEngine((api) => addKey(api, file, name)));
+    .action(withApi(withEngine, addKey));
   a2a
     .command('keys')
     .description('list who has an access key to a team')
     .argument('<team>', TEAM)
     .option('--json', 'print a JSON array')
-    .action((file: string, { json }: Json) => withEngine((api) => listKeys(api, file, json)));
+    .action(withApi(withEngine, listKeys));
   a2a
     .command('revoke')
     .description('revoke an access key, at once')
     .argument('<team>', TEAM)
     .argument('<key>', 'whom it is for, or its id')
-    .action((file: string, key: string) => withEngine((api) => revokeKey(api, file, key)));
+    .action(withApi(withEngine, revokeKey));
   a2a
     .command('card')
     .description('show what an A2A agent says of itself')
     .argument('<url>', 'its address, or that of its card')
     .option('--api-key <reference>', '${env:NAME}, for a card that needs a key')
     .option('--json', 'print one JSON object')
-    .action((url: string, { json, apiKey }: Json & { apiKey?: string }) =>
-      withEngine((api) => showCard(api, { url, api_key: apiKey }, json)),
-    );
+    .action(withApi(withEngine, showCard));
 }

@@ -4,7 +4,7 @@ import { describeProblem, toProblem } from '../../domain/problem';
 import type { Api } from '../../protocol/api';
 import type { RunSummary } from '../../protocol/events/events';
 import { type Listen, VISIT_CHAT } from '../../protocol/frames/outside';
-import { onceSignalled } from './host';
+import { endSignalled } from './host';
 import { oneLine, print, tell } from './output';
 import { openToRun, tellOfHostedModels } from './runs/open';
 import { approveCommand, describeApproval } from './runs/waits';
@@ -59,10 +59,7 @@ export async function publish(api: Api, file: string, options: PublishOptions): 
   await tellOfHostedModels(api, team_path);
   const { url = '', keys } = await api.call('a2a.publish', { team_path, ...options });
   const stopLogging = logTasks(api, team_path);
-  const ended = new Promise<void>((resolve) => {
-    onceSignalled(['SIGINT'], resolve);
-    onceSignalled(['SIGTERM', 'SIGHUP'], resolve);
-  });
+  const ended = endSignalled();
   tell(`${team.name} is published over A2A. Ctrl-C ends that.`);
   for (const { id } of team.agents.filter((agent) => agent.public))
     tell(`Public agent: ${url}/agents/${encodeURIComponent(id)}`);

@@ -1,4 +1,5 @@
 import { join, sep } from 'node:path';
+import type { IpcMainEvent, IpcMainInvokeEvent } from 'electron';
 
 export const SCHEME = 'muster';
 export const APP_URL = `${SCHEME}://app/`;
@@ -20,4 +21,12 @@ export function fileFor(url: string, folder: string): string | undefined {
   const { pathname } = new URL(url);
   const file = join(folder, pathname === '/' ? 'index.html' : pathname);
   return file.startsWith(folder + sep) ? file : undefined;
+}
+
+/** Whether an IPC message comes from the window's own page, and from no frame within it. */
+export function isFromPage(
+  { sender, senderFrame }: IpcMainEvent | IpcMainInvokeEvent,
+  pageUrl: string,
+): boolean {
+  return senderFrame === sender.mainFrame && isSameSite(senderFrame.url, pageUrl);
 }

@@ -1,6 +1,7 @@
 // The bundles that the system asks Muster to open, as after a double click on one.
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { attempt } from '../../domain/attempt';
 
 /** The bundles among a program's arguments. Linux's file managers may give them as URLs. */
 export function bundlesIn(argv: string[], folder: string): string[] {
@@ -9,11 +10,5 @@ export function bundlesIn(argv: string[], folder: string): string[] {
     .map((word) => (/^file:\/\/\//i.test(word) ? pathOfUrl(word) : resolve(folder, word)));
 }
 
-function pathOfUrl(url: string): string {
-  try {
-    return fileURLToPath(url);
-  } catch {
-    // The import will say that there is no such file.
-    return url;
-  }
-}
+/** For a URL that is no path, the import will say that there is no such file. */
+const pathOfUrl = (url: string): string => attempt(() => fileURLToPath(url)) ?? url;

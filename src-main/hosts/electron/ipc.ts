@@ -1,10 +1,9 @@
 import { type BrowserWindow, dialog } from 'electron';
-import { problem } from '../../domain/problem';
+import { fail, resultOf } from '../../domain/problem';
 import type { Transport } from '../../protocol/api';
 import { MAX } from '../../protocol/limits';
-import type { Result } from '../../protocol/problem';
-import { NoticeValve } from '../notice-valve';
-import { isSameSite } from './address';
+import { NoticeThrottle } from '../notice-throttle';
+import { isFromPage } from './address';
 import { CHANNEL } from './channels';
 
 /** How long a closing window may take to save. A page that hangs must not keep the app open. */
@@ -14,33 +13,26 @@ const FLUSH_MS = 5000;
 export function connectWindow(window: BrowserWindow, transport: Transport, pageUrl: string): void {
   const contents = window.webContents;
 
-  contents.ipc.handle(
-    CHANNEL.invoke,
-    async ({ senderFrame }, name: unknown, input: unknown): Promise<Result<unknown>> => {
-      if (senderFrame !== contents.mainFrame || !isSameSite(senderFrame.url, pageUrl)) {
-        return { ok: false, problem: problem('not_permitted', 'Only Muster’s own page may use the engine.') };
-      }
-      if (Buffer.byteLength(JSON.stringify([name, input])) > MAX.frameBytes) {
-        return {
-          ok: false,
-          problem: problem('too_large', `A command may have at most ${MAX.frameBytes} bytes.`),
-        };
-      }
-      return transport.invoke(String(name), input);
-    },
-  );
+  contents.ipc.handle(CHANNEL.invoke, async (event, name: unknown, input: unknown) => {
+    const allowed = await resultOf(() => {
+      if (!isFromPage(event, pageUrl)) fail('not_permitted', 'Only Muster’s own page may use the engine.');
+      if (Buffer.byteLength(JSON.stringify([name, input])) > MAX.frameBytes)
+        fail('too_large', `A command may have at most ${MAX.frameBytes} bytes.`);
+    });
+    return allowed.ok ? transport.invoke(String(name), input) : allowed;
+  });
 
-  contents.ipc.handle(CHANNEL.chooseFolder, async ({ senderFrame }): Promise<string | null> => {
-    if (senderFrame !== contents.mainFrame || !isSameSite(senderFrame.url, pageUrl)) return null;
+  contents.ipc.handle(CHANNEL.chooseFolder, async (event): Promise<string | null> => {
+    if (!isFromPage(event, pageUrl)) return null;
     return (await dialog.showOpenDialog(window, { properties: ['openDirectory'] })).filePaths[0] ?? null;
   });
 
-  const valve = new NoticeValve((notice) => {
+  const throttle = new NoticeThrottle((notice) => {
     if (!contents.isDestroyed() && !contents.isCrashed()) contents.send(CHANNEL.notice, notice);
   });
-  contents.ipc.on(CHANNEL.noticeTaken, () => valve.taken());
-  contents.on('dom-ready', () => valve.reopen());
-  const unsubscribe = transport.subscribe((notice) => valve.offer(notice));
+  contents.ipc.on(CHANNEL.noticeTaken, () => throttle.taken());
+  contents.on('dom-ready', () => throttle.reopen());
+  const unsubscribe = transport.subscribe((notice) => throttle.offer(notice));
   window.once('closed', unsubscribe);
 
   let deadline: NodeJS.Timeout | undefined;

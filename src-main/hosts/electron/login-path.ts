@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { writeWhole } from '../../disk/write-whole';
+import { attempt } from '../../domain/attempt';
 
 const SHELL_MS = 5000;
 /** Start-up files may print a greeting, so the answer stands between marks. sh, bash, zsh and fish all run this. */
@@ -42,14 +43,6 @@ function askShell(env: NodeJS.ProcessEnv): Promise<string | undefined> {
   });
 }
 
-function recall(file: string): string | undefined {
-  try {
-    return readFileSync(file, 'utf8');
-  } catch {
-    return undefined;
-  }
-}
-
 /**
  * Puts the login shell's PATH before that of `env`. A shell can take a second, so its last answer is kept in `file`
  * and serves until the new one comes. Only the first launch waits.
@@ -61,7 +54,7 @@ export async function adoptLoginPath(env: NodeJS.ProcessEnv, file: string): Prom
     const folders = [login, given.PATH ?? '', ...usual].flatMap((list) => list.split(delimiter));
     env.PATH = [...new Set(folders.filter((folder) => isAbsolute(folder)))].join(delimiter);
   };
-  const known = recall(file);
+  const known = attempt(() => readFileSync(file, 'utf8'));
   adopt(known ?? '');
   const asked = askShell(given).then(async (answer) => {
     const login = answer ?? known ?? '';

@@ -1,5 +1,5 @@
 import { type BrowserWindow, app } from 'electron';
-import { isSameSite } from './address';
+import { isFromPage } from './address';
 import { bundlesIn } from './bundles';
 import { CHANNEL } from './channels';
 import { raise } from './shell';
@@ -26,10 +26,9 @@ export function collectBundles(): (window: BrowserWindow, pageUrl: string) => vo
 
   return (window, pageUrl) => {
     shown = window;
-    const contents = window.webContents;
-    contents.ipc.handle(CHANNEL.takeBundle, ({ senderFrame }): string | null => {
-      const isPage = senderFrame === contents.mainFrame && isSameSite(senderFrame.url, pageUrl);
-      return (isPage && waiting.shift()) || null;
-    });
+    window.webContents.ipc.handle(
+      CHANNEL.takeBundle,
+      (event): string | null => (isFromPage(event, pageUrl) && waiting.shift()) || null,
+    );
   };
 }

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import type { BrowserWindow, NativeTheme, Rectangle } from 'electron';
 import { z } from 'zod';
 import { writeWholeSync } from '../../disk/write-whole';
+import { attempt } from '../../domain/attempt';
 
 const Placement = z.object({
   version: z.literal(1),
@@ -31,12 +32,8 @@ export function onScreen(bounds: Rectangle, screens: Rectangle[]): Rectangle {
 
 /** Nothing at a first start, or if the file is damaged: the window then opens at its usual size. */
 export function readPlacement(file: string, screens: Rectangle[]): Placement | undefined {
-  try {
-    const placement = Placement.parse(JSON.parse(readFileSync(file, 'utf8')));
-    return { ...placement, bounds: onScreen(placement.bounds, screens) };
-  } catch {
-    return undefined;
-  }
+  const placement = attempt(() => Placement.parse(JSON.parse(readFileSync(file, 'utf8'))));
+  return placement && { ...placement, bounds: onScreen(placement.bounds, screens) };
 }
 
 export function keepPlacement(window: BrowserWindow, look: NativeTheme, file: string): void {

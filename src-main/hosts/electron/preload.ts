@@ -1,5 +1,5 @@
 import { type IpcRendererEvent, contextBridge, ipcRenderer, webUtils } from 'electron';
-import type { DesktopBridge, Notice } from '../../protocol/api';
+import type { DesktopBridge } from '../../protocol/api';
 import { CHANNEL } from './channels';
 
 const flushes: (() => Promise<void>)[] = [];
@@ -11,28 +11,26 @@ ipcRenderer.on(CHANNEL.closing, async () => {
 
 ipcRenderer.on(CHANNEL.notice, () => ipcRenderer.send(CHANNEL.noticeTaken));
 
+function listen<Message>(channel: string, listener: (message: Message) => void): () => void {
+  const forward = (_: IpcRendererEvent, message: Message): void => listener(message);
+  ipcRenderer.on(channel, forward);
+  return () => void ipcRenderer.off(channel, forward);
+}
+
 const bridge: DesktopBridge = {
   invoke: (name, input) =>
     ipcRenderer.invoke(CHANNEL.invoke, name, input).catch((error: Error) => ({
       ok: false,
       problem: { code: 'internal', message: error.message, retryable: false },
     })),
-  subscribe(listener) {
-    const forward = (_: IpcRendererEvent, notice: Notice): void => listener(notice);
-    ipcRenderer.on(CHANNEL.notice, forward);
-    return () => void ipcRenderer.off(CHANNEL.notice, forward);
-  },
+  subscribe: (listener) => listen(CHANNEL.notice, listener),
   pathOf: (file) => webUtils.getPathForFile(file),
   chooseFolder: () => ipcRenderer.invoke(CHANNEL.chooseFolder),
   setMenus: (entries) => ipcRenderer.send(CHANNEL.menus, entries),
-  onMenu: (listener) => void ipcRenderer.on(CHANNEL.menuChosen, (_, id: string) => listener(id)),
+  onMenu: (listener) => void listen(CHANNEL.menuChosen, listener),
   notify: (alert) => ipcRenderer.invoke(CHANNEL.notify, alert),
   takeBundle: () => ipcRenderer.invoke(CHANNEL.takeBundle),
-  onBundle(listener) {
-    const forward = (): void => listener();
-    ipcRenderer.on(CHANNEL.bundleWaiting, forward);
-    return () => void ipcRenderer.off(CHANNEL.bundleWaiting, forward);
-  },
+  onBundle: (listener) => listen(CHANNEL.bundleWaiting, listener),
   onClosing: (flush) => void flushes.push(flush),
 };
 

@@ -1,6 +1,6 @@
-import { type BrowserWindow, Menu, Notification, type WebFrameMain } from 'electron';
+import { type BrowserWindow, Menu, Notification } from 'electron';
 import { Alert, MenuEntry } from '../../protocol/shell';
-import { isSameSite } from './address';
+import { isFromPage } from './address';
 import { CHANNEL } from './channels';
 import { applicationMenu } from './menu';
 
@@ -16,8 +16,6 @@ const withoutTags = (text: string): string => text.replaceAll('<', '‹').replac
 /** Lets this window's own page fill the native menus and show notifications. */
 export function connectShell(window: BrowserWindow, home: string, pageUrl: string): void {
   const contents = window.webContents;
-  const isPage = (frame: WebFrameMain | null): boolean =>
-    frame === contents.mainFrame && isSameSite(frame.url, pageUrl);
 
   async function choose(id: string): Promise<void> {
     // A page may open a file dialog only after a gesture, and a click in a native menu does not count as one.
@@ -25,17 +23,17 @@ export function connectShell(window: BrowserWindow, home: string, pageUrl: strin
     contents.send(CHANNEL.menuChosen, id);
   }
 
-  contents.ipc.on(CHANNEL.menus, ({ senderFrame }, given: unknown) => {
+  contents.ipc.on(CHANNEL.menus, (event, given: unknown) => {
     const entries = MenuEntry.array().safeParse(given).data;
-    if (entries && isPage(senderFrame))
+    if (entries && isFromPage(event, pageUrl))
       Menu.setApplicationMenu(applicationMenu(home, entries, (id) => void choose(id).catch(console.error)));
   });
 
   // A notification that nothing refers to is collected, and its click is lost.
   const shown = new Set<Notification>();
   window.on('focus', () => window.flashFrame(false));
-  contents.ipc.handle(CHANNEL.notify, async ({ senderFrame }, given: unknown): Promise<boolean> => {
-    if (!isPage(senderFrame)) return false;
+  contents.ipc.handle(CHANNEL.notify, async (event, given: unknown): Promise<boolean> => {
+    if (!isFromPage(event, pageUrl)) return false;
     const { title, body } = Alert.parse(given);
     window.flashFrame(true);
     if (!Notification.isSupported()) return false;

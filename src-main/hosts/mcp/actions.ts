@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { fail } from '../../domain/problem';
 import { Decision } from '../../protocol/events/approval';
-import { PLATFORM, sessionKey } from './sessions';
+import { PLATFORM, sessionKey } from './directory';
 import { approvalOf, decisionsOf } from './shapes';
 import { ACTS, READS, tool } from './tool';
 
@@ -19,10 +19,10 @@ export const messages_send = tool({
       ),
     message: z.string().describe('Text or Markdown'),
   },
-  async run({ target, message }, { desk, client }) {
+  async run({ target, message }, { access, client }) {
     if (!target.trim() || !message.trim()) fail('bad_input', 'Both target and message are required.');
-    const { team_path, chat_id, ...sent } = await desk.send(
-      () => desk.directory.find(target, { mayOpen: true }),
+    const { team_path, chat_id, ...sent } = await access.send(
+      () => access.directory.find(target, { mayOpen: true }),
       message,
       client,
     );
@@ -41,8 +41,8 @@ export const permissions_list_open = tool({
   description: 'List the approvals that agents wait for, oldest first, each with its exact command or diff.',
   annotations: READS,
   input: {},
-  async run(_, { desk }) {
-    const open = await desk.approvals();
+  async run(_, { access }) {
+    const open = await access.approvals();
     const approvals = open.map(({ approval, run }) => approvalOf(approval, run, approval.created_at));
     return { count: approvals.length, approvals };
   },
@@ -58,10 +58,10 @@ export const permissions_respond = tool({
       .string()
       .describe('allow-once, allow-always or deny, unless the approval lists other decisions'),
   },
-  async run({ id, decision: given }, { desk }) {
+  async run({ id, decision: given }, { access }) {
     const approval_id = id.trim().toLowerCase();
     const { approval } =
-      (await desk.approvals()).find((open) => open.approval.approval_id.toLowerCase() === approval_id) ??
+      (await access.approvals()).find((open) => open.approval.approval_id.toLowerCase() === approval_id) ??
       fail('not_found', `Approval not found: ${id.slice(0, 200)}.`, {
         hint: 'The user may have answered it already.',
       });
@@ -69,8 +69,8 @@ export const permissions_respond = tool({
     const decision = Decision.safeParse(given.trim().toLowerCase()).data;
     if (!decision || !choices.includes(decision))
       fail('bad_input', `Invalid decision. This approval takes one of: ${choices.join(', ')}.`);
-    await desk.api.call('approval.respond', { approval_id: approval.approval_id, decision });
-    await desk.carryOn(approval.run_id);
+    await access.api.call('approval.respond', { approval_id: approval.approval_id, decision });
+    await access.resumeIfIdle(approval.run_id);
     return { resolved: true, approval_id: approval.approval_id, decision };
   },
 });

@@ -8,9 +8,9 @@ import type { TeamSummary } from '../../protocol/api';
 import type { ChatSummary } from '../../protocol/events/events';
 import { USER } from '../../protocol/hiacp';
 import type { Usage } from '../../protocol/team/model';
-import { PLATFORM, mainSession, sessionKey } from './sessions';
+import { PLATFORM, mainChat, sessionKey } from './directory';
 import { messageOf } from './shapes';
-import type { Desk } from './team-access';
+import type { TeamAccess } from './team-access';
 import { READS, SESSION_KEY, clamped, iso, optionalText, tool } from './tool';
 
 const CHAT_TYPE = 'dm';
@@ -24,13 +24,16 @@ interface Conversation extends Record<string, string> {
   updated_at: string;
 }
 
-function teamsOn({ directory }: Desk, platform: string | undefined): Promise<TeamSummary[]> {
+function teamsOn({ directory }: TeamAccess, platform: string | undefined): Promise<TeamSummary[]> {
   return !platform || platform.trim().toLowerCase() === PLATFORM ? directory.teams() : Promise.resolve([]);
 }
 
-async function conversationsOf({ directory }: Desk, { path, name }: TeamSummary): Promise<Conversation[]> {
+async function conversationsOf(
+  { directory }: TeamAccess,
+  { path, name }: TeamSummary,
+): Promise<Conversation[]> {
   const chats: ChatSummary[] = await directory.chats(path);
-  const main = mainSession(path).chat_id;
+  const main = mainChat(path).chat_id;
   if (!chats.some(({ chat_id }) => chat_id === main))
     chats.push({ chat_id: main, title: name, updated_at: (await stat(path)).mtimeMs });
   return chats.map(({ chat_id, title, updated_at }) => ({
@@ -49,9 +52,9 @@ export const channels_list = tool({
   description: 'List the teams. Give a team’s `target` to messages_send to talk to its lead.',
   annotations: READS,
   input: { platform: PLATFORM_FILTER },
-  async run({ platform }, { desk }) {
-    const channels = (await teamsOn(desk, platform)).map(({ path, name }) => ({
-      target: sessionKey(mainSession(path)),
+  async run({ platform }, { access }) {
+    const channels = (await teamsOn(access, platform)).map(({ path, name }) => ({
+      target: sessionKey(mainChat(path)),
       platform: PLATFORM,
       name,
       chat_type: CHAT_TYPE,
@@ -69,8 +72,10 @@ export const conversations_list = tool({
     limit: clamped('1 to 200', 50, 1, 200),
     search: optionalText('Part of the team’s name, the conversation’s name or its key'),
   },
-  async run({ platform, limit, search }, { desk }) {
-    const all = await Promise.all((await teamsOn(desk, platform)).map((team) => conversationsOf(desk, team)));
+  async run({ platform, limit, search }, { access }) {
+    const all = await Promise.all(
+      (await teamsOn(access, platform)).map((team) => conversationsOf(access, team)),
+    );
     const wanted = search?.toLowerCase() ?? '';
     const conversations = all
       .flat()
@@ -89,13 +94,13 @@ export const conversation_get = tool({
   description: 'Describe one conversation: its tokens, and the status of its latest run.',
   annotations: READS,
   input: { session_key: SESSION_KEY },
-  async run({ session_key }, { desk }) {
-    const { team, chat_id } = await desk.directory.find(session_key);
-    const listed = (await conversationsOf(desk, team)).find(({ session_id }) => session_id === chat_id);
-    const runs = await desk.api.call('run.list', { chat_id });
+  async run({ session_key }, { access }) {
+    const { team, chat_id } = await access.directory.find(session_key);
+    const listed = (await conversationsOf(access, team)).find(({ session_id }) => session_id === chat_id);
+    const runs = await access.api.call('run.list', { chat_id });
     const usages: Usage[] = [];
     for (const { run_id } of runs)
-      usages.push((await desk.api.call('trace.excerpt', { run_id, until: 1 })).totals.usage.total);
+      usages.push((await access.api.call('trace.excerpt', { run_id, until: 1 })).totals.usage.total);
     const { input_tokens, output_tokens } = sumOfUsage(usages);
     const first = runs.at(-1);
     return {
@@ -116,9 +121,9 @@ export const messages_read = tool({
   description: 'Read the latest messages of a conversation, oldest first. Each is whole.',
   annotations: READS,
   input: { session_key: SESSION_KEY, limit: clamped('1 to 200', 50, 1, 200) },
-  async run({ session_key, limit }, { desk }) {
-    const { team_path, chat_id } = await desk.directory.find(session_key);
-    const { total, messages } = await desk.api.call('feed.messages', { team_path, chat_id, limit });
+  async run({ session_key, limit }, { access }) {
+    const { team_path, chat_id } = await access.directory.find(session_key);
+    const { total, messages } = await access.api.call('feed.messages', { team_path, chat_id, limit });
     return {
       session_key: sessionKey({ team_path, chat_id }),
       count: messages.length,
@@ -136,14 +141,14 @@ export const attachments_fetch = tool({
     session_key: SESSION_KEY,
     message_id: z.string().describe('The `id` of a message, or the `message_id` of an event'),
   },
-  async run({ session_key, message_id }, { desk }) {
-    const { team_path, chat_id } = await desk.directory.find(session_key);
+  async run({ session_key, message_id }, { access }) {
+    const { team_path, chat_id } = await access.directory.find(session_key);
     const cursor = /^\d{1,15}$/.test(message_id.trim()) ? Number(message_id) : 0;
-    const [entry] = await desk.api.call('feed.read', { team_path, chat_id, after: cursor - 1, limit: 1 });
+    const [entry] = await access.api.call('feed.read', { team_path, chat_id, after: cursor - 1, limit: 1 });
     if (entry?.cursor !== cursor || entry.type !== 'message')
       fail('not_found', `Message not found: ${message_id.slice(0, 200)}.`);
     const ends = entry.role === 'assistant' && entry.status !== 'question';
-    const files = ends ? await desk.api.call('attachment.list', { run_id: entry.run_id }) : [];
+    const files = ends ? await access.api.call('attachment.list', { run_id: entry.run_id }) : [];
     const attachments = files.map(({ real, path, media_type, size }) => ({
       ...(media_type.startsWith('image/')
         ? { type: 'image', url: pathToFileURL(real).href }

@@ -1,51 +1,38 @@
 // The tools that follow the feed.
+import { NoticeWait } from '../../domain/notice-wait';
 import { describeProblem, toProblem } from '../../domain/problem';
-import type { Api } from '../../protocol/api';
 import type { FeedEntry, FeedScope } from '../../protocol/views/feed';
 import { tell } from '../cli/output';
 import { eventOf } from './shapes';
-import type { Desk } from './team-access';
+import type { TeamAccess } from './team-access';
 import { READS, clamped, optionalText, tool } from './tool';
-
-/** Notices can be missed, so a wait also looks this often. */
-const LOOK_AGAIN_MS = 1000;
 
 const AFTER_CURSOR = clamped('The cursor of the last event that you have seen', 0, 0, 1e18);
 const SESSION_FILTER = optionalText('Only this conversation');
 
-async function scopeOf(desk: Desk, sessionKey: string | undefined): Promise<FeedScope> {
-  if (!sessionKey) return desk.scope;
-  const { team_path, chat_id } = await desk.directory.find(sessionKey);
+async function scopeOf(access: TeamAccess, sessionKey: string | undefined): Promise<FeedScope> {
+  if (!sessionKey) return access.scope;
+  const { team_path, chat_id } = await access.directory.find(sessionKey);
   return { team_path, chat_id };
 }
 
 /** A turn that was cut off by the end of its server would never end, so it goes on once a client asks after it. */
-function reader(desk: Desk, scope: FeedScope, after: number): (limit: number) => Promise<FeedEntry[]> {
+function reader(
+  access: TeamAccess,
+  scope: FeedScope,
+  after: number,
+): (limit: number) => Promise<FeedEntry[]> {
   const tried = new Set<string>();
   return async (limit) => {
-    for (const runId of await desk.stranded(scope)) {
+    for (const runId of await access.resumable(scope)) {
       if (tried.has(runId)) continue;
       tried.add(runId);
-      await desk
-        .carryOn(runId)
+      await access
+        .resumeIfIdle(runId)
         .catch((error: unknown) => tell(`Run ${runId} cannot go on. ${describeProblem(toProblem(error))}`));
     }
-    return desk.api.call('feed.read', { ...scope, after, limit });
+    return access.api.call('feed.read', { ...scope, after, limit });
   };
-}
-
-function nextChange(api: Api, ms: number, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const end = (): void => {
-      clearTimeout(timer);
-      unsubscribe();
-      signal.removeEventListener('abort', end);
-      resolve();
-    };
-    const timer = setTimeout(end, ms);
-    const unsubscribe = api.subscribe(({ type }) => type === 'run' && end());
-    signal.addEventListener('abort', end);
-  });
 }
 
 export const events_poll = tool({
@@ -54,8 +41,8 @@ export const events_poll = tool({
     'Cursors stay valid across restarts.',
   annotations: READS,
   input: { after_cursor: AFTER_CURSOR, session_key: SESSION_FILTER, limit: clamped('1 to 200', 20, 1, 200) },
-  async run({ after_cursor, session_key, limit }, { desk }) {
-    const entries = await reader(desk, await scopeOf(desk, session_key), after_cursor)(limit);
+  async run({ after_cursor, session_key, limit }, { access }) {
+    const entries = await reader(access, await scopeOf(access, session_key), after_cursor)(limit);
     return { events: entries.map(eventOf), next_cursor: entries.at(-1)?.cursor ?? after_cursor };
   },
 });
@@ -70,15 +57,20 @@ export const events_wait = tool({
     session_key: SESSION_FILTER,
     timeout_ms: clamped('0 to 300000', 30_000, 0, 300_000),
   },
-  async run({ after_cursor, session_key, timeout_ms }, { desk, signal }) {
+  async run({ after_cursor, session_key, timeout_ms }, { access, signal }) {
     const deadline = performance.now() + timeout_ms;
-    const read = reader(desk, await scopeOf(desk, session_key), after_cursor);
-    for (;;) {
-      const [entry] = await read(1);
-      if (entry) return { event: eventOf(entry) };
-      const left = deadline - performance.now();
-      if (left <= 0 || signal.aborted) return { event: null, reason: 'timeout' };
-      await nextChange(desk.api, Math.min(left, LOOK_AGAIN_MS), signal);
+    const read = reader(access, await scopeOf(access, session_key), after_cursor);
+    const wait = new NoticeWait(access.api, ({ type }) => type === 'run', signal);
+    try {
+      for (;;) {
+        const [entry] = await read(1);
+        if (entry) return { event: eventOf(entry) };
+        const left = deadline - performance.now();
+        if (left <= 0 || signal.aborted) return { event: null, reason: 'timeout' };
+        await wait.changed(left);
+      }
+    } finally {
+      wait.close();
     }
   },
 });

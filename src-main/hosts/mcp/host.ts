@@ -3,7 +3,7 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { Api } from '../../protocol/api';
 import { createServer } from './server';
 import { LineTransport } from './stdio';
-import { Desk } from './team-access';
+import { TeamAccess } from './team-access';
 
 interface McpHost {
   /** Over HTTP. */
@@ -15,15 +15,15 @@ interface McpHost {
 
 /** Serves on stdio, or with a port on HTTP. */
 export async function startMcpHost(api: Api, onlyTeam?: string, port?: number): Promise<McpHost> {
-  const desk = new Desk(api, onlyTeam);
+  const access = new TeamAccess(api, onlyTeam);
   let close = (): void => {};
   const told = new Promise<void>((resolve) => (close = resolve));
   const listener: { url?: string; close(): Promise<void> } =
     port === undefined
-      ? serveStdio(() => createServer(desk), { transport: new LineTransport(close) })
-      : await (await import('./http')).listen(api, () => createServer(desk), port);
+      ? serveStdio(() => createServer(access), { transport: new LineTransport(close) })
+      : await (await import('./http')).listen(api, () => createServer(access), port);
   const closed = told.then(() => {
-    desk.closing = true;
+    access.closing = true;
     return listener.close();
   });
   return { url: listener.url, close, closed };

@@ -1,13 +1,10 @@
-import { once } from 'node:events';
 import { type IncomingMessage, type ServerResponse, createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { localhostHostValidation, toNodeHandler } from '@modelcontextprotocol/node';
 import { type McpServerFactory, createMcpHandler } from '@modelcontextprotocol/server';
 import { mcpUrl } from '../../domain/mcp-setup';
-import { fail, toProblem } from '../../domain/problem';
 import type { Api } from '../../protocol/api';
 import { MAX } from '../../protocol/limits';
-import { same } from '../web/gate';
+import { isSameSecret, listenOnLoopback } from '../loopback';
 
 const REFUSED = -32_000;
 
@@ -36,7 +33,7 @@ export async function listen(
       return refuse(response, 403, 'Web pages may not use Muster.');
     if (request.url?.split('?')[0] !== '/mcp') return refuse(response, 404, 'The MCP server is at /mcp.');
     // Read for each request, so that a new token shuts out the old one at once.
-    if (!same(/^bearer +(.+)/i.exec(authorization)?.[1] ?? '', await api.call('mcp.token', {}))) {
+    if (!isSameSecret(/^bearer +(.+)/i.exec(authorization)?.[1] ?? '', await api.call('mcp.token', {}))) {
       response.setHeader('WWW-Authenticate', 'Bearer realm="muster"');
       return refuse(
         response,
@@ -51,13 +48,8 @@ export async function listen(
   const server = createServer(
     (request, response) => void serve(request, response).catch(() => response.destroy()),
   );
-  await once(server.listen(port, '127.0.0.1'), 'listening').catch((error: unknown) =>
-    fail('bad_input', `Cannot listen on port ${port}: ${toProblem(error).message}.`, {
-      hint: 'Choose another with --port.',
-    }),
-  );
   return {
-    url: mcpUrl((server.address() as AddressInfo).port),
+    url: mcpUrl(await listenOnLoopback(server, port, 'Choose another with --port.')),
     async close() {
       server.close().closeAllConnections();
       await handler.close();

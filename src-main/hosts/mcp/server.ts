@@ -12,7 +12,7 @@ import { oneLine } from '../cli/output';
 import * as actions from './actions';
 import * as conversations from './conversations';
 import * as events from './events';
-import type { Desk } from './team-access';
+import type { TeamAccess } from './team-access';
 import { team_run } from './team-run';
 import type { Call, Tool } from './tool';
 
@@ -26,12 +26,12 @@ const INSTRUCTIONS =
 
 const Introduction = z.object({ [CLIENT_INFO_META_KEY]: z.object({ name: z.string() }) });
 
-function callOf(desk: Desk, { server }: McpServer, { mcpReq }: ServerContext): Call {
+function callOf(access: TeamAccess, { server }: McpServer, { mcpReq }: ServerContext): Call {
   const introduced = Introduction.safeParse(mcpReq.envelope).data?.[CLIENT_INFO_META_KEY];
   const progressToken = mcpReq._meta?.progressToken;
   let progress = 0;
   return {
-    desk,
+    access,
     // Over HTTP, a client of the 2025 protocol says its name only in a request of its own.
     client: oneLine((introduced ?? server.getClientVersion())?.name ?? '', 40) || 'A client',
     signal: mcpReq.signal,
@@ -45,28 +45,29 @@ function callOf(desk: Desk, { server }: McpServer, { mcpReq }: ServerContext): C
 
 /** As in Hermes, a result is one text that holds JSON, and a failure is an ordinary result with `error`. */
 async function answer(tool: Tool, input: Record<string, unknown>, call: Call): Promise<CallToolResult> {
-  const { desk } = call;
+  const { access } = call;
   let result: object;
   try {
-    if (++desk.calls > MAX.mcpCalls) fail('limit_reached', `The server takes ${MAX.mcpCalls} calls at once.`);
+    if (++access.calls > MAX.mcpCalls)
+      fail('limit_reached', `The server takes ${MAX.mcpCalls} calls at once.`);
     result = await tool.run(input, call);
   } catch (error) {
     const { code, message, hint } = toProblem(error);
     result = { error: hint ? `${message} ${hint}` : message, code };
   } finally {
-    desk.calls -= 1;
+    access.calls -= 1;
   }
   return { content: [{ type: 'text', text: JSON.stringify(result) }] };
 }
 
-export function createServer(desk: Desk): McpServer {
+export function createServer(access: TeamAccess): McpServer {
   const server = new McpServer({ name: 'muster', title: 'Muster', version }, { instructions: INSTRUCTIONS });
   for (const [name, tool] of Object.entries(TOOLS)) {
     const { description, annotations } = tool;
     server.registerTool(
       name,
       { description, annotations, inputSchema: z.object(tool.input) },
-      (input, context) => answer(tool, input, callOf(desk, server, context)),
+      (input, context) => answer(tool, input, callOf(access, server, context)),
     );
   }
   return server;

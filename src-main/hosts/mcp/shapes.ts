@@ -2,7 +2,7 @@
 import { decisionsFor } from '../../domain/run/approvals';
 import type { Approval } from '../../protocol/events/approval';
 import type { FeedEntry, FeedPlace, Spoken } from '../../protocol/views/feed';
-import { sessionKey } from './sessions';
+import { sessionKey } from './directory';
 import { iso } from './tool';
 
 type Place = Pick<FeedPlace, 'team_path' | 'chat_id' | 'run_id' | 'team_name'>;

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { fail, toProblem } from '../../domain/problem';
 import type { InputValues } from '../../domain/team/inputs';
 import type { Api } from '../../protocol/api';
@@ -6,7 +7,7 @@ import type { RunSummary } from '../../protocol/events/events';
 import { MAX } from '../../protocol/limits';
 import type { FeedScope } from '../../protocol/views/feed';
 import { readRun } from '../cli/runs/feed';
-import { Directory, type Session } from './sessions';
+import { type ChatAddress, Directory } from './directory';
 
 const STOP = /^\s*\/stop\s*$/i;
 
@@ -16,13 +17,13 @@ interface Sent {
   delivery: 'started' | 'joined' | 'answered' | 'stopped';
 }
 
-/** What clients do to runs. One desk serves them all, since over HTTP each request has a server of its own. */
-export class Desk {
+/** What clients do to runs. One instance serves them all, since over HTTP each request has a server of its own. */
+export class TeamAccess {
   readonly directory: Directory;
   /** From here on, a call that is cut off was not cancelled by its client. */
   closing = false;
   calls = 0;
-  private sending: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
 
   constructor(
     readonly api: Api,
@@ -38,22 +39,20 @@ export class Desk {
 
   /** One message at a time, so that two which come together keep their order, and begin only one run in a chat. */
   send(
-    find: () => Promise<Session>,
+    find: () => Promise<ChatAddress>,
     text: string,
     client: string,
     inputs?: InputValues,
-  ): Promise<Sent & Session & { cursor: number }> {
-    const sent = this.sending.then(async () => {
+  ): Promise<Sent & ChatAddress & { cursor: number }> {
+    return this.inTurn(async () => {
       const { team_path, chat_id } = await find();
-      const session = { team_path, chat_id };
+      const chat = { team_path, chat_id };
       const after = await this.api.call('feed.head', {});
-      const outcome = await this.deliver(session, text, client, inputs);
-      const added = await this.api.call('feed.read', { ...session, after, limit: MAX.eventsPerPage });
+      const outcome = await this.deliver(chat, text, client, inputs);
+      const added = await this.api.call('feed.read', { ...chat, after, limit: MAX.eventsPerPage });
       const own = added.find((entry) => entry.type === 'message' && entry.role === 'user');
-      return { ...outcome, ...session, cursor: own?.cursor ?? after };
+      return { ...outcome, ...chat, cursor: own?.cursor ?? after };
     });
-    this.sending = sent.catch(() => undefined);
-    return sent;
   }
 
   /** Oldest first. */
@@ -67,13 +66,13 @@ export class Desk {
   }
 
   /** Takes over a run whose host has gone. One that has an owner is left to it. */
-  async carryOn(run_id: string): Promise<void> {
+  async resumeIfIdle(run_id: string): Promise<void> {
     const { status } = await this.api.call('run.get', { run_id });
     if (status === 'paused' || status === 'interrupted') await this.api.call('run.resume', { run_id });
   }
 
   /** The runs that clients started, that could go on, and that no host is running. */
-  async stranded(scope: FeedScope): Promise<string[]> {
+  async resumable(scope: FeedScope): Promise<string[]> {
     const runs = await this.api.call('feed.unended', scope);
     const idle = runs.filter(({ status, mcp_client }) => status !== 'running' && mcp_client !== undefined);
     const waiting = idle.length > 0 ? await this.api.call('run.waiting', {}) : [];
@@ -81,12 +80,12 @@ export class Desk {
   }
 
   private async deliver(
-    session: Session,
+    chat: ChatAddress,
     text: string,
     mcp_client: string,
     inputs?: InputValues,
   ): Promise<Sent> {
-    const [latest] = await this.api.call('run.list', { chat_id: session.chat_id, limit: 1 });
+    const [latest] = await this.api.call('run.list', { chat_id: chat.chat_id, limit: 1 });
     const run_id = latest?.ended_at === null ? latest.run_id : undefined;
     if (STOP.test(text)) {
       if (run_id === undefined) fail('run_not_active', 'No run is going on in this conversation.');
@@ -101,7 +100,7 @@ export class Desk {
       fail('limit_reached', `MCP clients may have ${MAX.mcpRuns} runs going on at once.`, {
         retryable: true,
       });
-    const run = await this.api.call('run.start', { ...session, prompt: text, inputs, mcp_client });
+    const run = await this.api.call('run.start', { ...chat, prompt: text, inputs, mcp_client });
     return { run_id: run.run_id, delivery: 'started' };
   }
 
@@ -119,7 +118,7 @@ export class Desk {
       if (code === 'run_not_active') return undefined;
       throw error;
     }
-    await this.carryOn(run_id);
+    await this.resumeIfIdle(run_id);
     return { run_id, delivery: question ? 'answered' : 'joined' };
   }
 }

@@ -10,9 +10,9 @@ import { RunFeed, readRun } from '../cli/runs/feed';
 import { describeEvent } from '../cli/runs/progress';
 import { detailsOf } from '../cli/runs/result';
 import { questionsOf } from '../cli/runs/waits';
-import { type Session, newSession, sessionKey } from './sessions';
+import { type ChatAddress, newChat, sessionKey } from './directory';
 import { approvalOf } from './shapes';
-import type { Desk } from './team-access';
+import type { TeamAccess } from './team-access';
 import { ACTS, type Call, clamped, optional, optionalText, tool } from './tool';
 
 /** A client may give up on a call that is silent, as it is while a model works on a long reply. */
@@ -27,13 +27,13 @@ const NEXT = {
   held: 'The user has halted the run in the debugger. Call team_run with this run_id later.',
 };
 
-async function sessionFor({ directory }: Desk, team?: string, key?: string): Promise<Session> {
+async function chatFor({ directory }: TeamAccess, team?: string, key?: string): Promise<ChatAddress> {
   if (key) return directory.find(key, { mayOpen: true });
-  return newSession(team ? (await directory.find(team)).team_path : (await directory.soleTeam()).path);
+  return newChat(team ? (await directory.find(team)).team_path : (await directory.soleTeam()).path);
 }
 
 /** A run outside what this server offers reads as one that does not exist. */
-async function offeredRun({ api, directory }: Desk, run_id: string): Promise<string> {
+async function offeredRun({ api, directory }: TeamAccess, run_id: string): Promise<string> {
   const run = await api.call('run.get', { run_id }).catch(() => undefined);
   const found = run && (await directory.find(sessionKey(run)).catch(() => undefined));
   return found ? run_id : fail('not_found', `There is no run "${run_id.slice(0, 200)}".`);
@@ -47,15 +47,8 @@ function refuseLocalOnly({ privateText }: RunState): void {
 
 /** Follows the run until it ends, needs someone or has no host, or the call is over. */
 async function follow(call: Call, run_id: string, state: RunState, deadline: number): Promise<RunSummary> {
-  const { desk, signal } = call;
-  const feed = new RunFeed(desk.api, run_id, state);
-  let over = signal.aborted;
-  const giveUp = (): void => {
-    over = true;
-    feed.wake();
-  };
-  const timer = setTimeout(giveUp, Math.max(0, deadline - performance.now()));
-  signal.addEventListener('abort', giveUp);
+  const { access, signal } = call;
+  const feed = new RunFeed(access.api, run_id, state, signal);
   let toldAt = 0;
   const report = (text: string): void => {
     toldAt = performance.now();
@@ -64,25 +57,24 @@ async function follow(call: Call, run_id: string, state: RunState, deadline: num
   try {
     report(`${state.start.team.name} has run ${run_id}.`);
     for (;;) {
-      const run = await desk.api.call('run.get', { run_id });
+      const run = await access.api.call('run.get', { run_id });
       for await (const event of feed.catchUp()) {
         refuseLocalOnly(state);
         const text = describeEvent(event, state);
         if (text) report(text);
       }
-      if (state.finished) return await desk.api.call('run.get', { run_id });
-      if (run.status !== 'running' || waitOf(state) || over) return run;
+      if (state.finished) return await access.api.call('run.get', { run_id });
+      if (run.status !== 'running' || waitOf(state) || signal.aborted || performance.now() >= deadline)
+        return run;
       if (performance.now() - toldAt > QUIET_MS) report('Still at work.');
-      await feed.changed();
+      await feed.changed(deadline - performance.now());
     }
   } finally {
-    clearTimeout(timer);
-    signal.removeEventListener('abort', giveUp);
     feed.close();
   }
 }
 
-async function resultOf(desk: Desk, run: RunSummary, state: RunState): Promise<object> {
+async function resultOf(access: TeamAccess, run: RunSummary, state: RunState): Promise<object> {
   const { run_id, status, answer, error } = run;
   const result = {
     status,
@@ -93,12 +85,12 @@ async function resultOf(desk: Desk, run: RunSummary, state: RunState): Promise<o
   };
   const session_key = sessionKey(run);
   if (run.ended_at !== null) {
-    const files = (await desk.api.call('attachment.list', { run_id })).map(({ real }) => real);
+    const files = (await access.api.call('attachment.list', { run_id })).map(({ real }) => real);
     return { ...result, session_key, files };
   }
   const wait = waitOf(state);
   if (!wait) return { ...result, session_key, next: NEXT.running };
-  const approvals = (await desk.approvals())
+  const approvals = (await access.approvals())
     .filter(({ approval }) => approval.run_id === run_id)
     .map(({ approval }) => approvalOf(approval, run, approval.created_at));
   const next = NEXT[wait === 'paused' ? 'held' : wait];
@@ -120,18 +112,19 @@ export const team_run = tool({
     timeout_ms: clamped('How long to wait, up to 3600000. The run outlasts it', 50_000, 0, 3_600_000),
   },
   async run({ prompt, team, inputs, session_key, run_id: known, timeout_ms }, call) {
-    const { desk } = call;
+    const { access } = call;
     const deadline = performance.now() + timeout_ms;
     if (!prompt === !known) fail('bad_input', 'Give either a prompt, or the run_id of a run to wait for.');
     const sent =
-      prompt && (await desk.send(() => sessionFor(desk, team, session_key), prompt, call.client, inputs));
-    const run_id = sent ? sent.run_id : await offeredRun(desk, known?.trim() ?? '');
-    const state = await readRun(desk.api, run_id);
+      prompt && (await access.send(() => chatFor(access, team, session_key), prompt, call.client, inputs));
+    const run_id = sent ? sent.run_id : await offeredRun(access, known?.trim() ?? '');
+    const state = await readRun(access.api, run_id);
     refuseLocalOnly(state);
-    if (!waitOf(state)) await desk.carryOn(run_id);
+    if (!waitOf(state)) await access.resumeIfIdle(run_id);
     const run = await follow(call, run_id, state, deadline);
     // A run that the user began is not a client's to give up.
-    if (call.signal.aborted && !desk.closing && run.mcp_client) await desk.api.call('run.stop', { run_id });
-    return resultOf(desk, run, state);
+    if (call.signal.aborted && !access.closing && run.mcp_client)
+      await access.api.call('run.stop', { run_id });
+    return resultOf(access, run, state);
   },
 });

@@ -1,9 +1,9 @@
 import type { ToolAnnotations } from '@modelcontextprotocol/server';
 import { z } from 'zod';
-import type { Desk } from './team-access';
+import type { TeamAccess } from './team-access';
 
 export interface Call {
-  desk: Desk;
+  access: TeamAccess;
   /** The client's name for itself. */
   client: string;
   /** Aborted once the client has cancelled the call, or gone. */

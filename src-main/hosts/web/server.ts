@@ -1,13 +1,12 @@
 import { once } from 'node:events';
 import { type IncomingMessage, STATUS_CODES, type ServerResponse, createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import sirv from 'sirv';
 import { WebSocketServer } from 'ws';
-import { fail, toProblem } from '../../domain/problem';
 import type { Transport } from '../../protocol/api';
 import { MAX } from '../../protocol/limits';
+import { listenOnLoopback } from '../loopback';
 import { PAGE_HEADERS } from '../page';
-import { Gate } from './gate';
+import { BrowserAccess } from './access';
 import { serveSocket } from './socket';
 
 interface WebHost {
@@ -30,21 +29,17 @@ export async function startWebHost(
   const files = sirv(pageFolder, { dev: true, etag: true });
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX.frameBytes });
   const server = createServer();
-  await once(server.listen(wantedPort, '127.0.0.1'), 'listening').catch((error: unknown) =>
-    fail('bad_input', `Cannot listen on port ${wantedPort}: ${toProblem(error).message}.`, {
-      hint: 'Choose another with --port, or leave it out for a free one.',
-    }),
-  );
-  const { port } = server.address() as AddressInfo;
-  const gate = new Gate(port);
+  const hint = 'Choose another with --port, or leave it out for a free one.';
+  const port = await listenOnLoopback(server, wantedPort, hint);
+  const access = new BrowserAccess(port);
 
   server.on('request', (request: IncomingMessage, response: ServerResponse) => {
     for (const [name, value] of Object.entries(PAGE_HEADERS)) response.setHeader(name, value);
-    const foreign = gate.checkSource(request.headers);
+    const foreign = access.checkSource(request.headers);
     if (foreign) return sendText(response, foreign.status, foreign.reason);
-    const cookie = gate.redeem(new URLSearchParams(request.url?.split('?')[1]).get('token') ?? '');
+    const cookie = access.redeem(new URLSearchParams(request.url?.split('?')[1]).get('token') ?? '');
     if (cookie) return void response.writeHead(303, { 'Set-Cookie': cookie, Location: '/' }).end();
-    const unknown = gate.checkCookie(request.headers);
+    const unknown = access.checkCookie(request.headers);
     if (unknown) return sendText(response, unknown.status, unknown.reason);
     if (request.method !== 'GET' && request.method !== 'HEAD') return sendText(response, 405, 'Use GET.');
     // Muster's files are small, and the library throws on a range that runs backwards.
@@ -53,7 +48,7 @@ export async function startWebHost(
   });
 
   server.on('upgrade', (request, socket, head) => {
-    const status = gate.checkSocket(request.headers)?.status ?? (request.url === '/api' ? undefined : 404);
+    const status = access.checkSocket(request.headers)?.status ?? (request.url === '/api' ? undefined : 404);
     if (!status)
       return sockets.handleUpgrade(request, socket, head, (client) => serveSocket(client, transport));
     socket.on('error', () => socket.destroy());
@@ -63,7 +58,7 @@ export async function startWebHost(
   });
 
   return {
-    url: `http://127.0.0.1:${port}/?token=${gate.token}`,
+    url: `http://127.0.0.1:${port}/?token=${access.token}`,
     async close() {
       for (const client of sockets.clients) client.terminate();
       server.close().closeAllConnections();

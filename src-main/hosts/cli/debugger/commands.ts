@@ -1,9 +1,9 @@
 import { Argument, type Command, Option } from 'commander';
-import type { WithEngine } from '../host';
+import { type WithEngine, withApi } from '../host';
 import { RUN, allowOption } from '../options';
 import { reportRun } from '../runs/commands';
 import { compare } from './compare';
-import { DEBUG_ACTIONS, type DebugAction, type DebugOptions, debugRun } from './debug';
+import { DEBUG_ACTIONS, debugRun } from './debug';
 import { type ForkOptions, forkRun } from './fork';
 import { breakOption, toContent } from './holds';
 
@@ -28,9 +28,7 @@ export function addDebuggerCommands(program: Command, withEngine: WithEngine): v
     .option('--message <id>', 'which held message (default: the oldest)')
     .addOption(breakOption())
     .option('--json', 'for "show": print one JSON object')
-    .action((run: string, action: DebugAction, options: DebugOptions) =>
-      withEngine((api) => debugRun(api, run, action, options)),
-    );
+    .action(withApi(withEngine, debugRun));
 
   withEdits(program.command('fork'))
     .description('run again from a message or step, reusing all that came before')
@@ -55,7 +53,5 @@ export function addDebuggerCommands(program: Command, withEngine: WithEngine): v
     .argument('[other]', 'a second run (default: the run that the first was forked from)')
     .addOption(new Option('--diff', 'show how their files differ').conflicts('json'))
     .option('--json', 'print one JSON object')
-    .action((run: string, other: string | undefined, options: { json?: boolean; diff?: boolean }) =>
-      withEngine((api) => compare(api, run, other, options)),
-    );
+    .action(withApi(withEngine, compare));
 }

@@ -6,7 +6,7 @@ import type { Intervention } from '../../../protocol/events/debug';
 import type { RunEvent } from '../../../protocol/events/events';
 import { EFFECT_PLACES, type ForkPreview } from '../../../protocol/views/fork';
 import { EXIT, oneLine, print, printJson, printTable, tell } from '../output';
-import { readRun } from '../runs/feed';
+import { readRun, readStart } from '../runs/feed';
 import { Follower } from '../runs/follow';
 import { eventsOf, findRun } from '../runs/lookup';
 import { describeEvent } from '../runs/progress';
@@ -92,7 +92,7 @@ export async function forkRun(api: Api, wanted: string, options: ForkOptions): P
     return EXIT.done;
   }
   tell(describePreview(preview, options.current));
-  const { start } = RunState.from((await api.call('run.events', { run_id, after: 0 })).slice(0, 1));
+  const { start } = await readStart(api, run_id);
   const fork = await api.call('run.fork', {
     run_id,
     seq,

@@ -1,26 +1,29 @@
 // What the command line shows of a run that the debugger has halted, and how it asks what to do.
 import { InvalidArgumentError, Option } from 'commander';
+import { parseJson } from '../../../domain/attempt';
 import { asText } from '../../../domain/messages';
 import { resolveAgent } from '../../../domain/names';
-import { ProblemError, fail } from '../../../domain/problem';
+import { fail, valueOf } from '../../../domain/problem';
+import { isRecord } from '../../../domain/record';
 import { editableText } from '../../../domain/run/message-edit';
 import type { RunState } from '../../../domain/run/run-state';
 import type { Api } from '../../../protocol/api';
 import type { Breakpoint, Intervention } from '../../../protocol/events/debug';
 import type { Message } from '../../../protocol/hiacp';
 import type { Agent, Team } from '../../../protocol/team/team';
+import { collect } from '../options';
 import { indent, tell } from '../output';
+
+const NO_OBJECT = 'The content must be a JSON object.';
 
 export const breakOption = (): Option =>
   new Option(
     '--break <place>',
     'hold messages at an AGENT, or on the edge FROM:TO; may be repeated',
-  ).argParser((value, earlier: string[] | undefined) => [...(earlier ?? []), value]);
+  ).argParser(collect);
 
 function idOf(name: string, agents: Agent[]): string {
-  const found = resolveAgent(name, agents);
-  if (!found.ok) throw new ProblemError(found.problem);
-  return found.value.id;
+  return valueOf(resolveAgent(name, agents)).id;
 }
 
 export function breakpointsFrom(places: string[] | undefined, { agents, edges }: Team): Breakpoint[] {
@@ -36,13 +39,9 @@ export function breakpointsFrom(places: string[] | undefined, { agents, edges }:
 }
 
 export function toContent(value: string): Record<string, unknown> {
-  try {
-    const content: unknown = JSON.parse(value);
-    if (typeof content === 'object' && content !== null && !Array.isArray(content)) return { ...content };
-  } catch {
-    // Reported below, as any other value that is no object.
-  }
-  throw new InvalidArgumentError('The content must be a JSON object.');
+  const content = parseJson(value);
+  if (isRecord(content)) return content;
+  throw new InvalidArgumentError(NO_OBJECT);
 }
 
 export function heldIn(state: RunState): Message[] {
@@ -97,10 +96,6 @@ export async function askAboutHalt(
 }
 
 async function readContent(read: (prompt: string) => Promise<string>): Promise<Record<string, unknown>> {
-  const typed = await read('The new content, as JSON: ');
-  try {
-    return toContent(typed);
-  } catch {
-    return fail('bad_input', 'The content must be a JSON object.');
-  }
+  const content = parseJson(await read('The new content, as JSON: '));
+  return isRecord(content) ? content : fail('bad_input', NO_OBJECT);
 }

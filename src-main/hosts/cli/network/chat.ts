@@ -6,7 +6,6 @@ import { identityOf } from '../../../bus/remote/keys';
 import { formatAddress } from '../../../domain/addresses';
 import { isCheckChat } from '../../../domain/checks';
 import { ProblemError, describeProblem, problem, toProblem } from '../../../domain/problem';
-import { RunState } from '../../../domain/run/run-state';
 import type { Api, Input } from '../../../protocol/api';
 import type { Delta, RunEvent, RunSummary } from '../../../protocol/events/events';
 import { USER } from '../../../protocol/hiacp';
@@ -14,6 +13,7 @@ import type { Problem } from '../../../protocol/problem';
 import type { Address } from '../../../team-files/standalone';
 import { dataFolder } from '../../home';
 import { EXIT, oneLine, tell } from '../output';
+import { readStart } from '../runs/feed';
 import { Follower } from '../runs/follow';
 import { allRuns } from '../runs/lookup';
 import { tellOfHostedModels } from '../runs/open';
@@ -24,7 +24,7 @@ import { ChatStream } from './chat-stream';
 import { pipedMessages } from './piped';
 
 /** An agent that was started a moment ago is waited for. */
-const PATIENCE_MS = 10_000;
+const WAIT_MS = 10_000;
 const RETRY_MS = 200;
 const TURNS_SHOWN = 5;
 
@@ -34,16 +34,16 @@ export interface ChatOptions extends Address {
   allow?: string[];
 }
 
-interface Partner {
+interface ChatTarget {
   team_path: string;
   to: string;
 }
 
-async function findPartner({ host, port }: Address): Promise<Partner> {
+async function findTarget({ host, port }: Address): Promise<ChatTarget> {
   const dial = localAddress(identityOf(dataFolder()), host, port);
   const address = formatAddress(host, port);
   const giveUp = new AbortController();
-  const timer = setTimeout(() => giveUp.abort(), PATIENCE_MS);
+  const timer = setTimeout(() => giveUp.abort(), WAIT_MS);
   let cause: Problem = problem('not_found', `No agent answers at ${address}.`, {
     hint: 'Start one with "muster start --config FILE", and give its collaboration.port.',
   });
@@ -74,7 +74,7 @@ async function findPartner({ host, port }: Address): Promise<Partner> {
 }
 
 /** The turns of the latest chat with this agent, oldest first. */
-async function lastChat(api: Api, { team_path, to }: Partner): Promise<RunSummary[]> {
+async function lastChat(api: Api, { team_path, to }: ChatTarget): Promise<RunSummary[]> {
   const runs = await allRuns(api);
   const last = runs.find((run) => run.team_path === team_path && run.to === to && !isCheckChat(run.chat_id));
   return runs.filter(({ chat_id }) => chat_id === last?.chat_id).toReversed();
@@ -93,7 +93,7 @@ async function takeTurn(api: Api, input: Input<'run.start'>): Promise<{ run: Run
   try {
     await tellOfHostedModels(api, input.team_path);
     const { run_id } = await api.call('run.start', input);
-    const state = RunState.from((await api.call('run.events', { run_id, after: 0 })).slice(0, 1));
+    const state = await readStart(api, run_id);
     const stream = new ChatStream(state);
     take = (deltas) => {
       for (const delta of deltas) if (delta.run_id === run_id) stream.take(delta);
@@ -138,12 +138,12 @@ async function* typedLines(history: string[]): AsyncIterable<string> {
 }
 
 export async function chat(api: Api, options: ChatOptions): Promise<number> {
-  const partner = await findPartner(options);
-  const turns = options.new ? [] : await lastChat(api, partner);
+  const target = await findTarget(options);
+  const turns = options.new ? [] : await lastChat(api, target);
   const typed = process.stdin.isTTY && !options.whole;
   let chat_id = turns[0]?.chat_id;
   if (typed) {
-    tell(`You are talking to ${partner.to}. /new begins a new chat, and Ctrl-D leaves.`);
+    tell(`You are talking to ${target.to}. /new begins a new chat, and Ctrl-D leaves.`);
     for (const { prompt, answer } of turns.slice(-TURNS_SHOWN))
       tell(`\nYou: ${oneLine(prompt, 300)}\n${oneLine(answer ?? '(no answer)', 300)}`);
     tell('');
@@ -156,7 +156,7 @@ export async function chat(api: Api, options: ChatOptions): Promise<number> {
       if (/^\/new$/i.test(prompt)) chat_id = undefined;
       if (/^(\/new)?$/i.test(prompt)) continue;
       try {
-        const { run, code } = await takeTurn(api, { ...partner, prompt, chat_id, allow: options.allow });
+        const { run, code } = await takeTurn(api, { ...target, prompt, chat_id, allow: options.allow });
         chat_id = run.chat_id;
         // A run that is still going on means that this command was told to end.
         if (code !== EXIT.done && (!typed || run.status === 'running')) return code;

@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { DEFAULT_REGISTRY_PORT } from '../../../protocol/views/network';
-import type { WithEngine } from '../host';
+import { type WithEngine, withApi } from '../host';
 import { allowOption, toPort } from '../options';
 import type { ChatOptions } from './chat';
 import type { JoinOptions } from './join';
-import { type InviteOptions, invite, listKeys, revoke } from './keys';
+import { invite, listKeys, revoke } from './keys';
 import type { RegistryOptions, StartOptions } from './standalone';
 
 const TEAM = 'a team file, or the port of a registry';
@@ -36,10 +36,7 @@ export function addNetworkCommands(program: Command, withEngine: WithEngine, bui
     .option('--new', 'begin a new chat in place of going on with the latest')
     .option('--whole', 'send all of the input as one message')
     .addOption(allowOption())
-    .action(async (options: ChatOptions) => {
-      const { chat } = await import('./chat');
-      process.exitCode = await withEngine((api) => chat(api, options));
-    });
+    .action(async (options: ChatOptions) => withApi(withEngine, (await import('./chat')).chat)(options));
 
   program
     .command('registry')
@@ -52,10 +49,9 @@ export function addNetworkCommands(program: Command, withEngine: WithEngine, bui
         'host',
       ]),
     )
-    .action(async (options: RegistryOptions) => {
-      const { runRegistry } = await import('./standalone');
-      await withEngine((api) => runRegistry(api, options));
-    });
+    .action(async (options: RegistryOptions) =>
+      withApi(withEngine, (await import('./standalone')).runRegistry)(options),
+    );
 
   program
     .command('invite')
@@ -66,9 +62,7 @@ export function addNetworkCommands(program: Command, withEngine: WithEngine, bui
     .option('--port <port>', 'the port to listen on (default: the team’s, or a free one from 7700)', toPort)
     .option('--hours <hours>', 'how long the invitation lasts (default: 24)', toHours)
     .option('--json', 'print one JSON object')
-    .action((team: string, agent: string, options: InviteOptions) =>
-      withEngine((api) => invite(api, team, agent, options)),
-    );
+    .action(withApi(withEngine, invite));
 
   program
     .command('join')
@@ -86,12 +80,12 @@ export function addNetworkCommands(program: Command, withEngine: WithEngine, bui
     .description('list a team’s invitations and keys')
     .argument('<team>', TEAM)
     .option('--json', 'print a JSON array')
-    .action((team: string, { json }: { json?: boolean }) => withEngine((api) => listKeys(api, team, json)));
+    .action(withApi(withEngine, listKeys));
 
   program
     .command('revoke')
     .description('take an agent’s key or invitation back, and disconnect it')
     .argument('<team>', TEAM)
     .argument('<agent>', 'its id')
-    .action((team: string, agent: string) => withEngine((api) => revoke(api, team, agent)));
+    .action(withApi(withEngine, revoke));
 }

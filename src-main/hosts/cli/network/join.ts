@@ -22,12 +22,12 @@ import { TEAM_VERSION } from '../../../protocol/team/team';
 import { type Standalone, parseAddress, readStandalone } from '../../../team-files/standalone';
 import { dataFolder } from '../../home';
 import { oneLine } from '../output';
-import { attend, untilEnded, withoutRepeats } from './attend';
 import { say } from './log';
+import { serveTeam, untilEnded, withoutRepeats } from './serve-team';
 
 const RETRY_MS = 500;
-const PATIENCE_MS = 1500;
-const STRANGER = 'Check the address, or ask for a new invitation.';
+const QUIET_WAIT_MS = 1500;
+const WRONG_KEY_HINT = 'Check the address, or ask for a new invitation.';
 
 /** What this machine keeps of an invitation. */
 const Membership = Invitation.omit({ secret_key: true, expires_at: true }).extend({
@@ -69,8 +69,9 @@ async function enrol(member: Membership, { secret_key }: Invitation, signal: Abo
   const dial = { host, port, serverKey: server_key, keys: keyPairOf(secret_key) };
   const hello = { role: 'enrol' as const, public_key: keys.publicKey, pass: passOf(keys.secretKey) };
   const state = withoutRepeats();
-  const waiting = setTimeout(() => state(`Waiting for ${placeOf(member)}.`), PATIENCE_MS);
-  const stranger = (): void => state(`Something other than ${placeOf(member)} listens there. ${STRANGER}`);
+  const waiting = setTimeout(() => state(`Waiting for ${placeOf(member)}.`), QUIET_WAIT_MS);
+  const stranger = (): void =>
+    state(`Something other than ${placeOf(member)} listens there. ${WRONG_KEY_HINT}`);
   try {
     for (;;) {
       const cause = await sayHello(dial, hello, signal, stranger).then(() => undefined, toProblem);
@@ -93,7 +94,7 @@ async function serveAs(
 ): Promise<void> {
   const { host, port, server_key, keys, agent_id } = member;
   try {
-    await attend(
+    await serveTeam(
       { ...config, agent: { ...config.agent, id: agent_id } },
       {
         buildFolder,
@@ -101,9 +102,9 @@ async function serveAs(
         own: false,
         dial: { host, port, serverKey: server_key, keys },
         place: placeOf(member),
-        strangerHint: STRANGER,
+        wrongKeyHint: WRONG_KEY_HINT,
         signal,
-        onSession: (welcome) => welcome && onJoined?.(),
+        onWelcome: (welcome) => welcome && onJoined?.(),
       },
     );
   } catch (error) {

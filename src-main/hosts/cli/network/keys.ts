@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fail } from '../../../domain/problem';
 import type { Api } from '../../../protocol/api';
+import type { JsonOption } from '../options';
 import { print, printJson, printTable, tell } from '../output';
 
 export interface InviteOptions {
@@ -40,7 +41,7 @@ export async function invite(
   tell(`${invited.agent_id} will reach the team at ${address}, whenever ${when}.`);
 }
 
-export async function listKeys(api: Api, team: string, json?: boolean): Promise<void> {
+export async function listKeys(api: Api, team: string, { json }: JsonOption): Promise<void> {
   const { path: team_path } = await api.call('team.open', { path: await pathOf(api, team) });
   const keys = (await api.call('network.status', { team_path }))?.keys ?? [];
   if (json) return printJson(keys);

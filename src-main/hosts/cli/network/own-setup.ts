@@ -18,14 +18,14 @@ import { refuseMistyped } from '../../../workspace/missing';
 import { dataFolder } from '../../home';
 import { say } from './log';
 
-interface Equipment {
-  outfit: OwnSetup;
+interface PreparedAgent {
+  setup: OwnSetup;
   profile: Profile;
   skills: AgentSkills;
   close(): Promise<void>;
 }
 
-export interface EquipOptions {
+export interface PrepareOptions {
   buildFolder: string;
   /** It joins with the user's own key. */
   own: boolean;
@@ -34,28 +34,28 @@ export interface EquipOptions {
 }
 
 /** Resolves an agent's model, skills and secrets on its own machine, as an engine would for one of its team. */
-export async function equip(
+export async function prepareAgent(
   { path, agent: described, team }: Pick<Standalone, 'path' | 'agent' | 'team'>,
-  { buildFolder, own, workspace, log }: EquipOptions,
-): Promise<Equipment> {
+  { buildFolder, own, workspace, log }: PrepareOptions,
+): Promise<PreparedAgent> {
   if (workspace !== undefined) refuseMistyped(resolve(workspace), dataFolder());
-  const upkeep = new Upkeep(dataFolder(), buildFolder);
-  const store = await upkeep.openStore();
+  const maintenance = new Upkeep(dataFolder(), buildFolder);
+  const store = await maintenance.openStore();
   const home = realPath(dataFolder());
   const embedded = await Gateway.open(join(home, 'models'), join(buildFolder, 'model-worker.js'));
   const skills = new AgentSkills({ buildFolder, log });
   const lister = createSkillRunner({ buildFolder, log });
   const close = async (): Promise<void> => void (await Promise.all([skills.close(), embedded.close()]));
   try {
-    const outfitter = new AgentSetup(home, store, new Secrets(), embedded.endpoint);
+    const agentSetup = new AgentSetup(home, store, new Secrets(), embedded.endpoint);
     // First, so that its key is among the secrets that are kept from leaving.
-    const model = outfitter.modelFor(store.preferences.settings().default_model, team, described);
+    const model = agentSetup.modelFor(store.preferences.settings().default_model, team, described);
     const place = {
       team,
       team_path: path,
       workspace: resolve(workspace ?? join(dirname(path), 'workspace')),
     };
-    const access = outfitter.skillsFor(place, described);
+    const access = agentSetup.skillsFor(place, described);
 
     const folder = { ...access.setup, folders: access.setup.folders.slice(0, 1), mcp_servers: {} };
     const found = await lister.list(folder);
@@ -76,13 +76,13 @@ export async function equip(
       model: { servers: serversOf(model), concurrency: model.concurrency },
       traits: own ? OwnTraits.parse(agent) : undefined,
     };
-    const outfit = { agent, model, skills: access, sharesWorkspace: own && workspace === undefined };
-    return { outfit, profile, skills, close };
+    const setup = { agent, model, skills: access, sharesWorkspace: own && workspace === undefined };
+    return { setup, profile, skills, close };
   } catch (error) {
     await close();
     throw error;
   } finally {
-    await Promise.all([lister.close(), upkeep.close()]);
+    await Promise.all([lister.close(), maintenance.close()]);
     store.close();
   }
 }

@@ -11,9 +11,9 @@ import { type Address, readStandalone } from '../../../team-files/standalone';
 import { dataFolder } from '../../home';
 import type { WithEngine } from '../host';
 import { openToRun } from '../runs/open';
-import { aborted, attend, untilEnded } from './attend';
 import { rejoin } from './join';
 import { logTeam, say } from './log';
+import { aborted, serveTeam, untilEnded } from './serve-team';
 
 const CHAT_SESSIONS = 16;
 const RECENT_RUNS = 20;
@@ -35,7 +35,7 @@ async function naming<T>(hint: string, listening: Promise<T>): Promise<T> {
 }
 
 /** The agent's own port. It only tells the same user's `muster chat` which agent this is, and in which team. */
-function openPorch(
+function listenForChat(
   { host, port }: Address,
   { server, user }: Identity,
   who: () => Welcome,
@@ -89,23 +89,23 @@ export async function startAgent(
 
   await untilEnded(async (signal) => {
     // A registry on the agent's own port answers for its lead.
-    const porch =
+    const chatListener =
       own && !(hosted && own.port === port)
-        ? await naming(`Change collaboration.port in ${file}.`, openPorch(own, identity, who))
+        ? await naming(`Change collaboration.port in ${file}.`, listenForChat(own, identity, who))
         : undefined;
     const chatPort = own?.port ?? (hosted ? port : undefined);
     const serve = (): Promise<void> => {
       if (chatPort) say(`To talk to ${agent.id}: muster chat --port ${chatPort}`);
-      return attend(config, {
+      return serveTeam(config, {
         buildFolder,
         workspace,
         own: true,
         dial: localAddress(identity, host, port),
         place,
-        strangerHint: 'A registry with another data folder (MUSTER_HOME) admits agents only by invitation.',
+        wrongKeyHint: 'A registry with another data folder (MUSTER_HOME) admits agents only by invitation.',
         quiet: hosted,
         signal,
-        onSession: (now) => (welcome = now),
+        onWelcome: (now) => (welcome = now),
       });
     };
     try {
@@ -116,7 +116,7 @@ export async function startAgent(
         await serve();
       });
     } finally {
-      await porch?.close();
+      await chatListener?.close();
     }
   });
 }

@@ -10,8 +10,8 @@ import {
 import { counted } from '../../../domain/words/figures';
 import type { Api, Input } from '../../../protocol/api';
 import type { ChangedFile, FileChange, Restoration, RestoreAction } from '../../../protocol/views/changes';
-import type { WithEngine } from '../host';
-import { RUN, wholeNumber } from '../options';
+import { type WithEngine, withApi } from '../host';
+import { RUN, collect, wholeNumber } from '../options';
 import { EXIT, oneLine, print, printJson, printTable, tell } from '../output';
 import { findRun } from './lookup';
 
@@ -147,20 +147,14 @@ async function restore(
 function restoring(command: Command): Command {
   return command
     .argument('<run>', RUN)
-    .option(
-      '--path <path>',
-      'only this file or folder; may be given more than once',
-      (path, paths: string[] = []) => [...paths, path],
-    )
+    .option('--path <path>', 'only this file or folder; may be given more than once', collect)
     .option('--dry-run', 'only say what would change, and what would be left')
     .option('-y, --yes', 'do not ask first on a terminal')
     .option('--json', 'print one JSON object');
 }
 
 export function addChangeCommands(program: Command, withEngine: WithEngine): void {
-  const act = async (run: string, action: RestoreAction, options: RestoreOptions): Promise<void> => {
-    process.exitCode = await withEngine((api) => restore(api, run, action, options));
-  };
+  const act = withApi(withEngine, restore);
 
   program
     .command('changes')
@@ -169,7 +163,7 @@ export function addChangeCommands(program: Command, withEngine: WithEngine): voi
     .addOption(new Option('--diff', 'show how each changed').conflicts('json'))
     .option('--steps', 'group them by the step that changed them')
     .option('--json', 'print one JSON list')
-    .action((run: string, options: ListOptions) => withEngine((api) => listChanges(api, run, options)));
+    .action(withApi(withEngine, listChanges));
 
   restoring(program.command('undo'))
     .description('take back a run’s changes to files, apart from files that have changed since')

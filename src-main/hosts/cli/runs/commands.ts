@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { toProblem } from '../../../domain/problem';
 import type { Api } from '../../../protocol/api';
 import { breakOption } from '../debugger/holds';
-import type { WithEngine } from '../host';
+import { type WithEngine, withApi } from '../host';
 import { RUN, TEAM, allowOption } from '../options';
 import { printJson } from '../output';
 import { type AskOptions, ask } from './ask';
@@ -57,7 +57,7 @@ export function addRunCommands(program: Command, withEngine: WithEngine): void {
     .command('runs')
     .description('list runs, newest first')
     .option('--json', 'print a JSON array')
-    .action(({ json }: { json?: boolean }) => withEngine((api) => listRuns(api, json)));
+    .action(withApi(withEngine, listRuns));
 
   program
     .command('resume')
@@ -75,5 +75,5 @@ export function addRunCommands(program: Command, withEngine: WithEngine): void {
     .command('stop')
     .description('stop a run, wherever it was started')
     .argument('<run>', RUN)
-    .action((run: string) => withEngine((api) => stopRun(api, run)));
+    .action(withApi(withEngine, stopRun));
 }

@@ -1,8 +1,9 @@
 import type { Api } from '../../../protocol/api';
+import type { JsonOption } from '../options';
 import { oneLine, printJson, printTable, tell } from '../output';
 import { allRuns } from './lookup';
 
-export async function listRuns(api: Api, json: boolean | undefined): Promise<void> {
+export async function listRuns(api: Api, { json }: JsonOption): Promise<void> {
   const runs = await allRuns(api);
   if (json) return printJson(runs);
   if (runs.length === 0) return tell('No runs yet.');

@@ -2,8 +2,8 @@
 import type { Command } from 'commander';
 import { fineDuration } from '../../../domain/words/figures';
 import type { Api } from '../../../protocol/api';
-import type { WithEngine } from '../host';
-import { RUN, wholeNumber } from '../options';
+import { type WithEngine, withApi } from '../host';
+import { type JsonOption, RUN, wholeNumber } from '../options';
 import { EXIT, indent, oneLine, print, printJson, printTable, tell } from '../output';
 import { findRun } from './lookup';
 
@@ -32,7 +32,7 @@ async function search(api: Api, text: string, { run, limit, json }: SearchOption
   if (hits.length === 0) process.exitCode = EXIT.failed;
 }
 
-async function diagnose(api: Api, wanted: string, json: boolean | undefined): Promise<void> {
+async function diagnose(api: Api, wanted: string, { json }: JsonOption): Promise<void> {
   const { run_id } = await findRun(api, wanted);
   const { findings, time } = await api.call('trace.diagnose', { run_id });
   if (json) return printJson({ run_id, findings, time });
@@ -56,12 +56,12 @@ export function addInspectCommands(program: Command, withEngine: WithEngine): vo
     .option('--run <run>', 'search this run alone')
     .option('--limit <count>', 'the most matches to print (default: 100)', wholeNumber(1))
     .option('--json', 'print a JSON array')
-    .action((text: string, options: SearchOptions) => withEngine((api) => search(api, text, options)));
+    .action(withApi(withEngine, search));
 
   program
     .command('diagnose')
     .description('say what went wrong in a run, and where its time went')
     .argument('<run>', RUN)
     .option('--json', 'print one JSON object')
-    .action((run: string, { json }: { json?: boolean }) => withEngine((api) => diagnose(api, run, json)));
+    .action(withApi(withEngine, diagnose));
 }

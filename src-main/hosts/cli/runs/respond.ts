@@ -3,14 +3,14 @@ import { fail } from '../../../domain/problem';
 import { decisionsFor } from '../../../domain/run/approvals';
 import type { Api } from '../../../protocol/api';
 import { Decision } from '../../../protocol/events/approval';
-import type { WithEngine } from '../host';
-import { RUN, oneOf } from '../options';
+import { type WithEngine, withApi } from '../host';
+import { type JsonOption, RUN, oneOf } from '../options';
 import { print, printJson, tell } from '../output';
 import { readRun } from './feed';
 import { byPrefix, findRun } from './lookup';
 import { approveCommand, describeApproval, questionsOf } from './waits';
 
-async function listApprovals(api: Api, json: boolean | undefined): Promise<void> {
+async function listApprovals(api: Api, { json }: JsonOption): Promise<void> {
   const approvals = await api.call('approval.list', {});
   if (json) return printJson(approvals);
   if (approvals.length === 0) return tell('Nothing waits for approval.');
@@ -34,7 +34,7 @@ async function approve(
   api: Api,
   wanted: string,
   decision: Decision,
-  supplied: string | undefined,
+  { result: supplied }: { result?: string },
 ): Promise<void> {
   const open = await api.call('approval.list', {});
   const approval = byPrefix(open, (one) => one.approval_id, wanted, 'open approval', 'muster approvals');
@@ -48,8 +48,13 @@ async function approve(
   await confirm(api, run_id);
 }
 
-/** Answers the run's oldest open question, unless `questionId` names another. */
-async function answer(api: Api, wanted: string, text: string, questionId: string | undefined): Promise<void> {
+/** Answers the run's oldest open question, unless `--question` names another. */
+async function answer(
+  api: Api,
+  wanted: string,
+  text: string,
+  { question: questionId }: { question?: string },
+): Promise<void> {
   const { run_id } = await findRun(api, wanted);
   const questions = questionsOf(await readRun(api, run_id));
   const question = questionId
@@ -70,7 +75,7 @@ export function addRespondCommands(program: Command, withEngine: WithEngine): vo
     .command('approvals')
     .description('list what waits for your approval')
     .option('--json', 'print a JSON array')
-    .action(({ json }: { json?: boolean }) => withEngine((api) => listApprovals(api, json)));
+    .action(withApi(withEngine, listApprovals));
 
   program
     .command('approve')
@@ -78,9 +83,7 @@ export function addRespondCommands(program: Command, withEngine: WithEngine): vo
     .argument('<id>', 'an approval id, or the start of one')
     .argument('<decision>', Decision.options.join(', '), oneOf(Decision.options))
     .option('--result <text>', 'the result to use, for "supply"')
-    .action((id: string, decision: Decision, { result }: { result?: string }) =>
-      withEngine((api) => approve(api, id, decision, result)),
-    );
+    .action(withApi(withEngine, approve));
 
   program
     .command('answer')
@@ -88,7 +91,5 @@ export function addRespondCommands(program: Command, withEngine: WithEngine): vo
     .argument('<run>', RUN)
     .argument('<text>', 'your answer')
     .option('--question <id>', 'which question, if not the oldest')
-    .action((run: string, text: string, { question }: { question?: string }) =>
-      withEngine((api) => answer(api, run, text, question)),
-    );
+    .action(withApi(withEngine, answer));
 }

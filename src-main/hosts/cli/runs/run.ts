@@ -6,7 +6,7 @@ import { VISIT_CHAT } from '../../../protocol/frames/outside';
 import type { Problem } from '../../../protocol/problem';
 import { breakpointsFrom, debugCommand, heldIn } from '../debugger/holds';
 import { EXIT, print, printJson, tell } from '../output';
-import { RunFeed, readRun } from './feed';
+import { RunFeed, readRun, readStart } from './feed';
 import { Follower } from './follow';
 import { askForInputs } from './inputs';
 import { byPrefix, findRun } from './lookup';
@@ -110,7 +110,7 @@ export async function startRun(api: Api, file: string, prompt: string, options: 
     breakpoints: breakpointsFrom(options.break, team),
   });
   tell(`Run ${run_id}`);
-  const state = RunState.from((await api.call('run.events', { run_id, after: 0 })).slice(0, 1));
+  const state = await readStart(api, run_id);
   return report(
     await new Follower(api, run_id, state, options.break !== undefined).follow(true),
     state,
@@ -149,12 +149,11 @@ export async function stopRun(api: Api, wanted: string): Promise<void> {
   try {
     if (feed.state.finished) return tell(`Run ${run_id} has ended already: ${status}.`);
     await api.call('run.stop', { run_id });
-    let ended = false;
-    while (!ended) {
+    for (;;) {
+      for await (const event of feed.catchUp())
+        if (event.type === 'run_finished') return tell(`Run ${run_id} has ended.`);
       await feed.changed();
-      for await (const event of feed.catchUp()) ended ||= event.type === 'run_finished';
     }
-    tell(`Run ${run_id} has ended.`);
   } finally {
     feed.close();
   }

@@ -7,8 +7,8 @@ import { checkTraceSize, exportTrace, importTrace } from '../../../domain/trace-
 import type { Api } from '../../../protocol/api';
 import { MAX } from '../../../protocol/limits';
 import { TRACE_FILES, TRACE_FORMATS, type TraceFormat } from '../../../protocol/views/trace-format';
-import type { WithEngine } from '../host';
-import { RUN, oneOf } from '../options';
+import { type WithEngine, withApi } from '../host';
+import { type JsonOption, RUN, oneOf } from '../options';
 import { harmless, print, printJson, tell } from '../output';
 import { findRun } from './lookup';
 
@@ -55,7 +55,7 @@ async function writeTrace(api: Api, wanted: string, { format, out, content }: Tr
   }
 }
 
-async function readTrace(api: Api, path: string, json: boolean | undefined): Promise<void> {
+async function readTrace(api: Api, path: string, { json }: JsonOption): Promise<void> {
   const file = await stat(path).catch(() => fail('not_found', `There is no file ${path}.`));
   if (file.isDirectory()) fail('bad_input', `${path} is a folder. Give the path of a trace.`);
   checkTraceSize(file.size);
@@ -78,12 +78,12 @@ export function addTraceCommands(program: Command, withEngine: WithEngine): void
     )
     .option('--out <path>', 'write to this file in place of stdout')
     .option('--content', 'put prompts and results in OTLP spans')
-    .action((run: string, options: TraceOptions) => withEngine((api) => writeTrace(api, run, options)));
+    .action(withApi(withEngine, writeTrace));
 
   program
     .command('import-trace')
     .description('read a run that was exported as events, and print its new id')
     .argument('<file>', 'what `trace --format events` wrote')
     .option('--json', 'print one JSON object')
-    .action((file: string, { json }: { json?: boolean }) => withEngine((api) => readTrace(api, file, json)));
+    .action(withApi(withEngine, readTrace));
 }

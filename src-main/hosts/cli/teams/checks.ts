@@ -8,8 +8,8 @@ import { describeProblem, fail, toProblem } from '../../../domain/problem';
 import type { Api } from '../../../protocol/api';
 import { type CheckEntry, MAX_TIMES } from '../../../protocol/team/checks';
 import { checksFolder, saving } from '../../../team-files/checks';
-import { type WithEngine, onceSignalled } from '../host';
-import { RUN, TEAM, allowOption, wholeNumber } from '../options';
+import { type WithEngine, onceSignalled, withApi } from '../host';
+import { RUN, TEAM, allowOption, collect, wholeNumber } from '../options';
 import { EXIT, exitCodeOf, indent, oneLine, print, printJson, printTable, tell } from '../output';
 import { findRun } from '../runs/lookup';
 import { openToRun, tellOfHostedModels } from '../runs/open';
@@ -28,8 +28,6 @@ interface TestOptions {
   junit?: string;
   json?: boolean;
 }
-
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 function chosen(entries: CheckEntry[], only: string[] | undefined): CheckEntry[] {
   const named = only?.map(
@@ -147,7 +145,7 @@ export function addCheckCommands(program: Command, withEngine: WithEngine): void
     .option('--name <name>', 'what to call it (default: its request)')
     .option('--contains <text>', 'the answer must contain this; may be repeated', collect)
     .option('--lacks <text>', 'the answer must not contain this; may be repeated', collect)
-    .action((run: string, options: SaveOptions) => withEngine((api) => save(api, run, options)));
+    .action(withApi(withEngine, save));
 
   program
     .command('test')
@@ -172,7 +170,5 @@ export function addCheckCommands(program: Command, withEngine: WithEngine): void
     .option('--record', 'keep a passing run as each check’s recording')
     .option('--junit <path>', 'write a JUnit report')
     .option('--json', 'print one JSON object')
-    .action(async (team: string, options: TestOptions) => {
-      process.exitCode = await withEngine((api) => test(api, team, options));
-    });
+    .action(withApi(withEngine, test));
 }

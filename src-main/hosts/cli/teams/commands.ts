@@ -1,7 +1,7 @@
 // The commands that try a team, or a part of it, without running it.
 import type { Command } from 'commander';
 import { doctor } from '../doctor';
-import type { WithEngine } from '../host';
+import { type WithEngine, withApi } from '../host';
 import { TEAM } from '../options';
 import { listSkills, trySkill } from './skills';
 import { validate } from './validate';
@@ -28,7 +28,7 @@ export function addTeamCommands(program: Command, withEngine: WithEngine): void 
     .description('list the skills that a team can use, and those that fail to load')
     .argument('<team>', TEAM)
     .option('--json', 'print one JSON object')
-    .action((team: string, { json }: { json?: boolean }) => withEngine((api) => listSkills(api, team, json)));
+    .action(withApi(withEngine, listSkills));
 
   program
     .command('try')
@@ -37,7 +37,5 @@ export function addTeamCommands(program: Command, withEngine: WithEngine): void 
     .argument('<skill>', 'the skill’s name')
     .argument('[arguments]', 'a JSON object', '{}')
     .option('--agent <agent>', 'use this agent’s settings and model')
-    .action((team: string, skill: string, given: string, { agent }: { agent?: string }) =>
-      withEngine((api) => trySkill(api, team, skill, given, agent)),
-    );
+    .action(withApi(withEngine, trySkill));
 }

@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
 import { asText } from '../../../domain/messages';
-import { ProblemError, describeProblem } from '../../../domain/problem';
+import { describeProblem, valueOf } from '../../../domain/problem';
 import type { Api } from '../../../protocol/api';
+import type { JsonOption } from '../options';
 import { oneLine, print, printJson, printTable, tell } from '../output';
 
-export async function listSkills(api: Api, file: string, json: boolean | undefined): Promise<void> {
+export async function listSkills(api: Api, file: string, { json }: JsonOption): Promise<void> {
   const library = await api.call('skill.list', { team_path: resolve(file), trust: true });
   if (json) return printJson(library);
   printTable([
@@ -24,11 +25,10 @@ export async function trySkill(
   file: string,
   name: string,
   given: string,
-  agent_id: string | undefined,
+  { agent: agent_id }: { agent?: string },
 ): Promise<void> {
   const { path } = await api.call('team.open', { path: resolve(file), trust: true });
   const { outcome, log } = await api.call('skill.try', { team_path: path, name, arguments: given, agent_id });
   for (const { text } of log) tell(text);
-  if (!outcome.ok) throw new ProblemError(outcome.problem);
-  print(asText(outcome.value.result));
+  print(asText(valueOf(outcome).result));
 }

@@ -1,4 +1,4 @@
-// Decides who gets past the listener's door. Nothing is read of a request's body until its caller is known.
+// Decides who may use a listener. Nothing is read of a request's body until its caller is known.
 import type { IncomingMessage } from 'node:http';
 import { below, isLoopback, webAddress } from '../../domain/addresses';
 import { toProblem } from '../../domain/problem';
@@ -18,7 +18,7 @@ export class Refusal extends Error {
   }
 }
 
-export class Gate {
+export class AccessControl {
   private readonly counts = new Map<string, number>();
   private countedSince = 0;
   private readonly publicBase?: string;

@@ -1,16 +1,14 @@
-import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
+import { isSameSecret } from '../loopback';
 
 interface Refusal {
   status: 401 | 403;
   reason: string;
 }
 
-const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
-export const same = (a: string, b: string): boolean => timingSafeEqual(digest(a), digest(b));
-
 /** Decides who may use the server on one port: only a browser that has shown the token, from Muster's own page. */
-export class Gate {
+export class BrowserAccess {
   readonly token = randomBytes(24).toString('base64url');
   private readonly cookie: string;
   private readonly hosts: string[];
@@ -23,7 +21,7 @@ export class Gate {
 
   /** The `Set-Cookie` value that this token earns, if it is the right one. */
   redeem(token: string): string | undefined {
-    return same(token, this.token) ? `${this.cookie}; Path=/; HttpOnly; SameSite=Strict` : undefined;
+    return isSameSecret(token, this.token) ? `${this.cookie}; Path=/; HttpOnly; SameSite=Strict` : undefined;
   }
 
   /** The check of `Host` stops DNS rebinding, and that of `Origin` stops pages on other sites and ports. */
@@ -34,7 +32,7 @@ export class Gate {
   }
 
   checkCookie({ cookie = '' }: IncomingHttpHeaders): Refusal | undefined {
-    if (cookie.split(';').some((one) => same(one.trim(), this.cookie))) return undefined;
+    if (cookie.split(';').some((one) => isSameSecret(one.trim(), this.cookie))) return undefined;
     return { status: 401, reason: 'Open the whole address that "muster serve" printed, with its token.' };
   }
 

@@ -10,7 +10,7 @@ function subjectOf(notice: Notice): string {
 }
 
 /** Passes notices on as fast as one view takes them. For a view that is behind, it keeps the latest of each subject. */
-export class NoticeValve {
+export class NoticeThrottle {
   private readonly held = new Map<string, Notice>();
   private underWay = 0;
 

@@ -4,22 +4,22 @@ import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket, WebSocketServer } from 'ws';
 import type { Notice } from '../protocol/api';
 import { MAX } from '../protocol/limits';
-import { NoticeValve } from './notice-valve';
+import { NoticeThrottle } from './notice-throttle';
 import { serveSocket } from './web/socket';
 
 const deleted = (number: number): Notice => ({ type: 'run_deleted', run_id: String(number) });
 
 test('a view that is behind gets the latest of each subject, and only so many subjects', () => {
   const sent: Notice[] = [];
-  const valve = new NoticeValve((notice) => sent.push(notice));
+  const throttle = new NoticeThrottle((notice) => sent.push(notice));
   for (let number = 0; number < 10_000; number++) {
-    valve.offer(deleted(number));
-    valve.offer({ type: 'team', path: 'a', revision: String(number) });
+    throttle.offer(deleted(number));
+    throttle.offer({ type: 'team', path: 'a', revision: String(number) });
   }
   expect(sent.splice(0)).toHaveLength(MAX.noticesUnderWay);
-  valve.reopen();
+  throttle.reopen();
   expect(sent).toHaveLength(MAX.noticesUnderWay);
-  for (let count = 0; count < 10_000; count++) valve.taken();
+  for (let count = 0; count < 10_000; count++) throttle.taken();
   expect(sent).toHaveLength(MAX.heldNotices);
   expect(sent.slice(-2)).toEqual([deleted(9999), { type: 'team', path: 'a', revision: '9999' }]);
 });

@@ -12,7 +12,7 @@ import { slugOf } from '../../team-files/slug';
 export const PLATFORM = 'muster';
 const NAMED_IN_ERRORS = 20;
 
-export interface Session {
+export interface ChatAddress {
   team_path: string;
   chat_id: string;
 }
@@ -24,24 +24,24 @@ function channelId(teamPath: string): string {
 }
 
 /** The conversation that a team has before anything is said. */
-export function mainSession(team_path: string): Session {
+export function mainChat(team_path: string): ChatAddress {
   return { team_path, chat_id: `mcp-${derivedId(team_path).slice(0, 12)}` };
 }
 
-export function newSession(team_path: string): Session {
+export function newChat(team_path: string): ChatAddress {
   return { team_path, chat_id: randomBytes(6).toString('hex') };
 }
 
-export function sessionKey({ team_path, chat_id }: Session): string {
+export function sessionKey({ team_path, chat_id }: ChatAddress): string {
   const channel = `${PLATFORM}:${channelId(team_path)}`;
-  return chat_id === mainSession(team_path).chat_id ? channel : `${channel}:${chat_id}`;
+  return chat_id === mainChat(team_path).chat_id ? channel : `${channel}:${chat_id}`;
 }
 
 const isUsable = ({ problem, agent_count }: TeamSummary): boolean => !problem && agent_count > 0;
 
 function describeTeams(teams: TeamSummary[]): string {
   const named = teams.slice(0, NAMED_IN_ERRORS);
-  return named.map(({ path, name }) => `${sessionKey(mainSession(path))} (${name})`).join(', ');
+  return named.map(({ path, name }) => `${sessionKey(mainChat(path))} (${name})`).join(', ');
 }
 
 /** The teams and chats that one server offers: those of every trusted team, or of `onlyTeam`. */
@@ -69,7 +69,7 @@ export class Directory {
   }
 
   /** Takes a session key, or a team's name with or without `muster:#`. With `mayOpen`, `TEAM:new` is a new chat. */
-  async find(wanted: string, { mayOpen = false } = {}): Promise<Session & { team: TeamSummary }> {
+  async find(wanted: string, { mayOpen = false } = {}): Promise<ChatAddress & { team: TeamSummary }> {
     const name = wanted.trim().replace(/^(muster:)?#?/i, '');
     const teams = await this.trusted();
     const named = (one: string): TeamSummary | undefined => {
@@ -79,12 +79,12 @@ export class Directory {
       return matches[0];
     };
     const whole = named(name);
-    if (whole) return { ...mainSession(whole.path), team: whole };
+    if (whole) return { ...mainChat(whole.path), team: whole };
 
     const cut = name.lastIndexOf(':');
     const team = cut > 0 ? named(name.slice(0, cut)) : undefined;
     const chat = name.slice(cut + 1).toLowerCase();
-    if (team && mayOpen && chat === 'new') return { ...newSession(team.path), team };
+    if (team && mayOpen && chat === 'new') return { ...newChat(team.path), team };
     const known = team && (await this.chats(team.path)).find(({ chat_id }) => chat_id.toLowerCase() === chat);
     if (known) return { team_path: team.path, chat_id: known.chat_id, team };
     return fail('not_found', `Conversation not found: ${wanted.slice(0, 200)}.`, {

@@ -9,10 +9,10 @@ import type { Problem } from '../../../protocol/problem';
 import type { Standalone } from '../../../team-files/standalone';
 import { onceSignalled } from '../host';
 import { describeAgent, log, logMessage, presenceLog, say } from './log';
-import { type EquipOptions, equip } from './own-setup';
+import { type PrepareOptions, prepareAgent } from './own-setup';
 
 const RETRY_MS = 500;
-const PATIENCE_MS = 1500;
+const QUIET_WAIT_MS = 1500;
 
 /** Runs `work` with a signal that aborts when the user, or the system, ends the command. */
 export async function untilEnded<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T | undefined> {
@@ -37,52 +37,52 @@ export function withoutRepeats(): (text: string) => void {
   return (text) => void (text !== last && say((last = text)));
 }
 
-interface AttendOptions extends Omit<EquipOptions, 'log'> {
+interface ServeOptions extends Omit<PrepareOptions, 'log'> {
   dial: WireAddress;
   /** How its terminal names the other side, such as "the registry at 127.0.0.1:8000". */
   place: string;
   /** What to do about a listener there that has another key. */
-  strangerHint: string;
+  wrongKeyHint: string;
   /** The registry in this process logs for it. */
   quiet?: boolean;
   signal: AbortSignal;
-  onSession?(welcome: Welcome | undefined): void;
+  onWelcome?(welcome: Welcome | undefined): void;
 }
 
-/** Serves a team until `signal` aborts: waits for it, and joins again whenever a session ends. */
-export async function attend(
+/** Serves a team until `signal` aborts: waits for it, and joins again whenever its link ends. */
+export async function serveTeam(
   config: Pick<Standalone, 'path' | 'agent' | 'team'>,
-  { dial, place, strangerHint, quiet, signal, onSession, ...options }: AttendOptions,
+  { dial, place, wrongKeyHint, quiet, signal, onWelcome, ...options }: ServeOptions,
 ): Promise<void> {
   let link: RemoteLink | undefined;
-  const equipment = await equip(config, {
+  const prepared = await prepareAgent(config, {
     ...options,
     log(level, text) {
       if (level !== 'debug') say(text);
       link?.send({ type: 'log', level, text: text.slice(0, MAX.logLineChars) });
     },
   });
-  const { outfit, profile, skills } = equipment;
+  const { setup, profile, skills } = prepared;
   const { agent_id, name = agent_id } = profile;
   const self = describeAgent({ agent_id, name, skills: profile.skills.map((skill) => skill.name) });
   const state = quiet ? () => {} : withoutRepeats();
   const left = aborted(signal).then(() => undefined);
-  const waiting = setTimeout(() => state(`Waiting for ${place}.`), PATIENCE_MS);
+  const waiting = setTimeout(() => state(`Waiting for ${place}.`), QUIET_WAIT_MS);
   const settled = (text: string): void => {
     clearTimeout(waiting);
     state(text);
   };
 
-  const session = (): Promise<Problem> =>
+  const connect = (): Promise<Problem> =>
     new Promise((ended) => {
-      link = new RemoteLink(dial, profile, outfit, skills, {
+      link = new RemoteLink(dial, profile, setup, skills, {
         welcome(welcome) {
           settled(`Registered with ${place} as ${self}`);
-          onSession?.(welcome);
+          onWelcome?.(welcome);
         },
         cut: (isCut) =>
           state(isCut ? `The link to ${place} is cut. Work goes on, and waits for it.` : 'The link is back.'),
-        stranger: () => settled(`Something other than ${place} listens there. ${strangerHint}`),
+        stranger: () => settled(`Something other than ${place} listens there. ${wrongKeyHint}`),
         teammate: quiet ? () => {} : presenceLog(),
         message: quiet ? () => {} : logMessage,
         complain: log,
@@ -91,8 +91,8 @@ export async function attend(
     });
   try {
     while (!signal.aborted) {
-      const cause = await Promise.race([session(), left]);
-      onSession?.(undefined);
+      const cause = await Promise.race([connect(), left]);
+      onWelcome?.(undefined);
       if (!cause) return;
       if (!cause.retryable) throw new ProblemError(cause);
       settled(`${cause.message} Waiting for ${place}.`);
@@ -101,6 +101,6 @@ export async function attend(
   } finally {
     clearTimeout(waiting);
     await link?.close();
-    await equipment.close();
+    await prepared.close();
   }
 }
