@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { webAddress } from '../domain/addresses';
 import { endpointOf } from './card';
 import { type Keyring, checkBearer, issueToken, newKey, publicHalfOf } from './keys';
-import { Gate } from './server/access';
+import { AccessControl } from './server/access';
 
 const NOW = 1_800_000_000_000;
 const PURPOSE = { method: 'POST', url: 'https://legal.test/agents/lawyer/rpc', digest: 'd' };
@@ -58,28 +58,28 @@ test('no change to a token, and no other text, gets in', async () => {
   );
 });
 
-test('the gate refuses other names and web pages, and counts each key by the minute', () => {
+test('a listener refuses other names and web pages, and counts each key by the minute', () => {
   const keyring = keyringOf(newKey());
-  const gate = new Gate({ host: '127.0.0.1', url: 'https://legal.test/a2a/' }, keyring);
-  expect(gate.basesOf({ headers: { host: 'localhost:9' } })).toEqual([
+  const access = new AccessControl({ host: '127.0.0.1', url: 'https://legal.test/a2a/' }, keyring);
+  expect(access.basesOf({ headers: { host: 'localhost:9' } })).toEqual([
     'https://legal.test/a2a',
     'http://localhost:9',
   ]);
-  expect(gate.basesOf({ headers: { host: 'legal.test' } })[0]).toBe('https://legal.test/a2a');
+  expect(access.basesOf({ headers: { host: 'legal.test' } })[0]).toBe('https://legal.test/a2a');
   for (const headers of [
     { host: 'rebound.test:9' },
     { host: 'a@localhost' },
     {},
     { host: 'localhost', origin: 'null' },
   ])
-    expect(() => gate.basesOf({ headers })).toThrow();
-  expect(new Gate({ host: '0.0.0.0' }, keyring).basesOf({ headers: { host: 'box:9' } })).toEqual([
+    expect(() => access.basesOf({ headers })).toThrow();
+  expect(new AccessControl({ host: '0.0.0.0' }, keyring).basesOf({ headers: { host: 'box:9' } })).toEqual([
     'http://box:9',
   ]);
 
-  for (let count = 0; count < 1200; count++) gate.count('a', NOW);
-  expect(() => gate.count('a', NOW)).toThrow('a minute');
-  expect(() => [gate.count('b', NOW), gate.count('a', NOW + 60_000)]).not.toThrow();
+  for (let count = 0; count < 1200; count++) access.count('a', NOW);
+  expect(() => access.count('a', NOW)).toThrow('a minute');
+  expect(() => [access.count('b', NOW), access.count('a', NOW + 60_000)]).not.toThrow();
 });
 
 test.each([
