@@ -21,7 +21,7 @@ const PAUSE_MS = { first: 100, longest: 5000 };
 const OUTAGE_MS = 120_000;
 const MAX_ERROR_CHARS = 400;
 
-export interface Order {
+export interface OutgoingTask {
   message_id: string;
   /** Text, or a JSON value. */
   payload: unknown;
@@ -68,11 +68,11 @@ export class A2aClient {
   }
 
   /** Answers as soon as the agent has named its task. */
-  async send(order: Order): Promise<Standing> {
-    const { answers } = order;
-    const request = this.requestFor(order);
+  async send(outgoing: OutgoingTask): Promise<Standing> {
+    const { answers } = outgoing;
+    const request = this.requestFor(outgoing);
     const options = { signal: this.signal };
-    await this.hangUp();
+    await this.closeStream();
     this.task = new RemoteTask(answers?.task_id, answers?.context_id, answers?.mark);
     try {
       if (this.summary.streaming) {
@@ -97,7 +97,7 @@ export class A2aClient {
   async follow(from: Standing, onText: (text: string) => void): Promise<Standing> {
     const { task_id: id = '', context_id, mark } = from;
     if (this.task.id !== id || this.task.standing().state !== 'working') {
-      await this.hangUp();
+      await this.closeStream();
       this.task = new RemoteTask(id, context_id, mark);
     }
     const options = { signal: this.signal };
@@ -106,7 +106,7 @@ export class A2aClient {
     for (let pause = PAUSE_MS.first; ; pause = Math.min(pause * 2, PAUSE_MS.longest)) {
       // A stream that breaks says nothing of the task, so the task itself is asked for.
       while (isWorking() && (await this.readEvent().catch(() => false))) onText(this.task.text());
-      await this.hangUp();
+      await this.closeStream();
       if (!isWorking()) return this.task.standing();
       try {
         const value = await this.client.getTask({ tenant: '', id }, options);
@@ -127,7 +127,7 @@ export class A2aClient {
     await this.client.cancelTask({ tenant: '', id, metadata: undefined }, { signal: this.signal });
   }
 
-  async hangUp(): Promise<void> {
+  async closeStream(): Promise<void> {
     const { stream } = this;
     this.stream = undefined;
     await stream?.return?.().catch(() => undefined);
@@ -141,7 +141,7 @@ export class A2aClient {
     return true;
   }
 
-  private requestFor({ message_id, payload, context_id, answers, muster }: Order): SendMessageRequest {
+  private requestFor({ message_id, payload, context_id, answers, muster }: OutgoingTask): SendMessageRequest {
     const asData =
       typeof payload !== 'string' && this.card.card.defaultInputModes.includes('application/json');
     const message: Message = {

@@ -2,11 +2,9 @@
 import { jsonrepair } from 'jsonrepair';
 import { attempt, parseJson } from '../domain/attempt';
 import { isTooDeep } from '../domain/nesting';
-import { isRecord, recordOf } from '../domain/record';
+import { recordOf } from '../domain/record';
 import { MAX } from '../protocol/limits';
 import type { JsonSchema } from '../protocol/team/model';
-
-export { isRecord };
 
 /** Valid JSON is never repaired: the repair misreads strings that hold an unmatched bracket, as code often does. */
 export function parseLoosely(text: string): unknown {

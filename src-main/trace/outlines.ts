@@ -26,9 +26,9 @@ import { Trace } from './trace';
 
 const EVENTS_PER_SLICE = 1000;
 /** Outlines in memory, beside the one in use. */
-const HELD = { runs: 64, events: 1_000_000 };
+const CACHED = { runs: 64, events: 1_000_000 };
 
-interface Held {
+interface CachedRun {
   run: StoredRun;
   trace: Trace;
   /** How many events its saved outline has. */
@@ -39,7 +39,7 @@ interface Held {
 
 export class TimelineQueries {
   /** The one used last is last. */
-  private readonly held = new Map<string, Held>();
+  private readonly cache = new Map<string, CachedRun>();
   private readonly files: OutlineFiles;
 
   constructor(
@@ -95,12 +95,12 @@ export class TimelineQueries {
   /** Lets go of all that it has of deleted runs. */
   async sweep(): Promise<void> {
     await this.settled();
-    for (const runId of this.held.keys()) if (!this.source.run(runId)) this.held.delete(runId);
+    for (const runId of this.cache.keys()) if (!this.source.run(runId)) this.cache.delete(runId);
     await this.files.sweep();
   }
 
   async settled(): Promise<void> {
-    await Promise.all([...this.held.values()].map(({ work }) => work));
+    await Promise.all([...this.cache.values()].map(({ work }) => work));
   }
 
   private stored(runId: string): StoredRun {
@@ -112,32 +112,32 @@ export class TimelineQueries {
   /** The run's trace, with every event that was stored when this was called. */
   private async open(runId: string): Promise<Trace> {
     const run = this.stored(runId);
-    const known = this.held.get(runId);
-    const held = known?.run.id === run.id && known.run.last_seq <= run.last_seq ? known : this.unread(run);
-    held.run = run;
-    this.held.delete(runId);
+    const known = this.cache.get(runId);
+    const cached = known?.run.id === run.id && known.run.last_seq <= run.last_seq ? known : this.unread(run);
+    cached.run = run;
+    this.cache.delete(runId);
     this.makeRoom();
-    this.held.set(runId, held);
-    const caughtUp = held.work.then(() => this.catchUp(held, run));
-    held.work = caughtUp.then(
-      () => breathe().then(() => this.saveIfWorthIt(held)),
+    this.cache.set(runId, cached);
+    const caughtUp = cached.work.then(() => this.catchUp(cached, run));
+    cached.work = caughtUp.then(
+      () => breathe().then(() => this.saveIfWorthIt(cached)),
       () => undefined,
     );
     await caughtUp;
-    return held.trace;
+    return cached.trace;
   }
 
-  private unread(run: StoredRun): Held {
+  private unread(run: StoredRun): CachedRun {
     return { run, trace: new Trace(new Outline(), this.source, run.id), saved: 0, work: Promise.resolve() };
   }
 
-  private async catchUp(held: Held, run: StoredRun): Promise<void> {
+  private async catchUp(cached: CachedRun, run: StoredRun): Promise<void> {
     const saved =
-      held.trace.outline.length === 0 &&
+      cached.trace.outline.length === 0 &&
       run.last_seq >= TRACE_MAX.unsavedEvents &&
       (await this.files.load(run));
-    if (saved) Object.assign(held, { trace: new Trace(saved, this.source, run.id), saved: saved.length });
-    const { outline } = held.trace;
+    if (saved) Object.assign(cached, { trace: new Trace(saved, this.source, run.id), saved: saved.length });
+    const { outline } = cached.trace;
     while (outline.length < run.last_seq) {
       const upTo = Math.min(outline.length + EVENTS_PER_SLICE, run.last_seq);
       for (const event of this.source.events(run.id, outline.length, upTo)) addEvent(outline, event);
@@ -150,22 +150,24 @@ export class TimelineQueries {
   }
 
   /** At the run's end, and on the way each time that it has grown by a tenth, so that saving costs little an event. */
-  private async saveIfWorthIt(held: Held): Promise<void> {
-    const { outline } = held.trace;
+  private async saveIfWorthIt(cached: CachedRun): Promise<void> {
+    const { outline } = cached.trace;
     const { length } = outline;
     const hasEnded = outline.word('type', length) === 'run_finished';
-    const due = hasEnded ? held.saved + 1 : held.saved + Math.max(TRACE_MAX.unsavedEvents, held.saved / 10);
+    const due = hasEnded
+      ? cached.saved + 1
+      : cached.saved + Math.max(TRACE_MAX.unsavedEvents, cached.saved / 10);
     if (length < Math.max(TRACE_MAX.unsavedEvents, due)) return;
-    held.saved = length;
-    await this.files.save(held.run, outline);
+    cached.saved = length;
+    await this.files.save(cached.run, outline);
   }
 
   private makeRoom(): void {
-    let events = [...this.held.values()].reduce((sum, { trace }) => sum + trace.outline.length, 0);
-    for (const [runId, { trace }] of this.held) {
-      if (this.held.size <= HELD.runs && events <= HELD.events) return;
+    let events = [...this.cache.values()].reduce((sum, { trace }) => sum + trace.outline.length, 0);
+    for (const [runId, { trace }] of this.cache) {
+      if (this.cache.size <= CACHED.runs && events <= CACHED.events) return;
       events -= trace.outline.length;
-      this.held.delete(runId);
+      this.cache.delete(runId);
     }
   }
 }

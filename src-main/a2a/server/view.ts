@@ -35,7 +35,7 @@ export class TaskView {
     private readonly api: Api,
     readonly id: string,
     readonly run: RunState,
-    private readonly visit: Visit,
+    private readonly origin: Visit,
     private changedAt: number,
   ) {}
 
@@ -50,7 +50,7 @@ export class TaskView {
   }
 
   get contextId(): string {
-    return this.visit.context_id;
+    return this.origin.context_id;
   }
 
   async catchUp(): Promise<void> {
@@ -77,7 +77,7 @@ export class TaskView {
     const [approval] = stopping ? [] : this.run.openApprovals();
     if (question) return { state: 'input_required', mark: question.id, says: textOf(question.request) };
     if (!approval) return { state: 'working' };
-    const state = this.visit.from_run ? 'auth_required' : 'working';
+    const state = this.origin.from_run ? 'auth_required' : 'working';
     return { state, mark: 'approval', says: "Waiting for the approval of the team's owner." };
   }
 
@@ -135,7 +135,7 @@ export class TaskView {
   }
 
   private reasonFor(error: Problem): string {
-    if (this.visit.from_run) return describeProblem(error);
+    if (this.origin.from_run) return describeProblem(error);
     return TOLD_TO_OUTSIDERS.includes(error.code)
       ? error.message
       : `The team could not finish the task (${error.code}).`;
@@ -144,14 +144,14 @@ export class TaskView {
   /** A warning's words may name the owner's files and servers, so an outsider gets only its code. */
   private caveat(warnings: Problem[]): string | undefined {
     if (warnings.length === 0) return undefined;
-    if (this.visit.from_run) return warnings.map(({ message }) => message).join(' ');
+    if (this.origin.from_run) return warnings.map(({ message }) => message).join(' ');
     return `The team finished with warnings (${[...new Set(warnings.map(({ code }) => code))].join(', ')}).`;
   }
 
   private history(): Message[] {
     const questions = [...this.run.tasks.values()].filter(({ agentId }) => agentId === USER);
     return [
-      this.message(this.visit.message_id, Role.ROLE_USER, this.run.start.prompt),
+      this.message(this.origin.message_id, Role.ROLE_USER, this.run.start.prompt),
       ...questions.flatMap(({ id, request, reply }) => [
         this.message(`${this.id}-${id}`, Role.ROLE_AGENT, textOf(request)),
         ...(reply?.performative === 'INFORM'

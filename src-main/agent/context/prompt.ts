@@ -1,7 +1,7 @@
 // A transcript as the messages of a prompt. They only grow while they fit, so that the server's cache holds.
 import { message } from '../../domain/parts';
+import { isRecord } from '../../domain/record';
 import { clipped } from '../../domain/words/figures';
-import { isRecord } from '../../models/repair';
 import type { ChatMessage, ToolCall } from '../../protocol/team/model';
 import { ASK } from '../tools/names';
 import { type LongText, messageTokens } from './budget';

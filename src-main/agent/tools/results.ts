@@ -1,7 +1,7 @@
 // A step's outcome as a model reads it.
 import { asText } from '../../domain/messages';
 import { textIn } from '../../domain/parts';
-import { isRecord } from '../../models/repair';
+import { isRecord } from '../../domain/record';
 import type { StepOutcome } from '../../protocol/events/step';
 import { Tally } from '../../protocol/events/vote';
 

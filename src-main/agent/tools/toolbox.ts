@@ -1,8 +1,9 @@
 import { findNamed, listAgents } from '../../domain/names';
 import { ProblemError, fail, problem } from '../../domain/problem';
+import { isRecord } from '../../domain/record';
 import { checkArguments } from '../../models/arguments/check';
 import { repairArguments } from '../../models/arguments/repair';
-import { isRecord, propertiesOf } from '../../models/repair';
+import { propertiesOf } from '../../models/repair';
 import type { Knowledge, SeenFile } from '../../protocol/events/seen';
 import type { StepOutcome } from '../../protocol/events/step';
 import type { Teammate } from '../../protocol/frames/agent';

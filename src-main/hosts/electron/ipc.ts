@@ -1,6 +1,6 @@
-import { type BrowserWindow, dialog } from 'electron';
-import { fail, resultOf } from '../../domain/problem';
-import type { Transport } from '../../protocol/api';
+import { type BrowserWindow, dialog, nativeTheme } from 'electron';
+import { problem } from '../../domain/problem';
+import type { Settings, Transport } from '../../protocol/api';
 import { MAX } from '../../protocol/limits';
 import { NoticeThrottle } from '../notice-throttle';
 import { isFromPage } from './address';
@@ -14,12 +14,18 @@ export function connectWindow(window: BrowserWindow, transport: Transport, pageU
   const contents = window.webContents;
 
   contents.ipc.handle(CHANNEL.invoke, async (event, name: unknown, input: unknown) => {
-    const allowed = await resultOf(() => {
-      if (!isFromPage(event, pageUrl)) fail('not_permitted', 'Only Muster’s own page may use the engine.');
-      if (Buffer.byteLength(JSON.stringify([name, input])) > MAX.frameBytes)
-        fail('too_large', `A command may have at most ${MAX.frameBytes} bytes.`);
-    });
-    return allowed.ok ? transport.invoke(String(name), input) : allowed;
+    if (!isFromPage(event, pageUrl))
+      return { ok: false, problem: problem('not_permitted', 'Only Muster’s own page may use the engine.') };
+    if (Buffer.byteLength(JSON.stringify([name, input])) > MAX.frameBytes)
+      return {
+        ok: false,
+        problem: problem('too_large', `A command may have at most ${MAX.frameBytes} bytes.`),
+      };
+    const result = await transport.invoke(String(name), input);
+    // The window's frame and menus follow the page's theme.
+    if (result.ok && (name === 'settings.get' || name === 'settings.set'))
+      nativeTheme.themeSource = (result.value as Settings).theme;
+    return result;
   });
 
   contents.ipc.handle(CHANNEL.chooseFolder, async (event): Promise<string | null> => {

@@ -1,7 +1,7 @@
 // What a task has in hand that could end it, in constrained mode.
 import { asText } from '../../../domain/messages';
 import { ProblemError } from '../../../domain/problem';
-import { isRecord } from '../../../models/repair';
+import { isRecord } from '../../../domain/record';
 import { USER } from '../../../protocol/hiacp';
 import { READ_MORE } from '../../context/budget';
 import { filesOf } from '../../tools/progress';

@@ -1,6 +1,7 @@
 // Calls that are written as JSON.
+import { isRecord } from '../../../domain/record';
 import { endOfBrackets } from '../../../models/arguments/brackets';
-import { isRecord, parseLoosely } from '../../../models/repair';
+import { parseLoosely } from '../../../models/repair';
 import type { ToolCall } from '../../../protocol/team/model';
 
 export interface Read {

@@ -1,5 +1,5 @@
 // Calls that begin with a marker from a chat template, or with ReAct's "Action:".
-import { isRecord } from '../../../models/repair';
+import { isRecord } from '../../../domain/record';
 import { type Read, jsonAt, matchAt, readJsonCalls, skip } from './json';
 import { readPythonCalls } from './python';
 

@@ -47,7 +47,7 @@ async function findTarget({ host, port }: Address): Promise<ChatTarget> {
   let cause: Problem = problem('not_found', `No agent answers at ${address}.`, {
     hint: 'Start one with "muster start --config FILE", and give its collaboration.port.',
   });
-  const stranger = (): void => {
+  const onWrongKey = (): void => {
     cause = problem('not_found', `What listens at ${address} is no agent of this data folder.`);
     giveUp.abort();
   };
@@ -58,7 +58,7 @@ async function findTarget({ host, port }: Address): Promise<ChatTarget> {
           dial,
           { role: 'chat' },
           giveUp.signal,
-          stranger,
+          onWrongKey,
         );
         return { team_path, to: agent_id };
       } catch (error) {

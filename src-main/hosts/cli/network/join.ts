@@ -70,11 +70,11 @@ async function enrol(member: Membership, { secret_key }: Invitation, signal: Abo
   const hello = { role: 'enrol' as const, public_key: keys.publicKey, pass: passOf(keys.secretKey) };
   const state = withoutRepeats();
   const waiting = setTimeout(() => state(`Waiting for ${placeOf(member)}.`), QUIET_WAIT_MS);
-  const stranger = (): void =>
+  const onWrongKey = (): void =>
     state(`Something other than ${placeOf(member)} listens there. ${WRONG_KEY_HINT}`);
   try {
     for (;;) {
-      const cause = await sayHello(dial, hello, signal, stranger).then(() => undefined, toProblem);
+      const cause = await sayHello(dial, hello, signal, onWrongKey).then(() => undefined, toProblem);
       // A refusal may mean that an earlier try got through, and only its answer was lost. The own key shows which.
       if (!cause?.retryable) return signal.throwIfAborted();
       await sleep(RETRY_MS);

@@ -5,7 +5,7 @@ import { describeProblem } from '../../../domain/problem';
 import { skillsOf } from '../../../domain/team/agents';
 import { AgentSetup } from '../../../engine/agents/agent-setup';
 import { Secrets } from '../../../engine/agents/secrets';
-import { Upkeep } from '../../../engine/features/storage/maintenance';
+import { Maintenance } from '../../../engine/maintenance';
 import { realPath } from '../../../engine/teams/teams';
 import { Gateway } from '../../../models/embedded/gateway';
 import { serversOf } from '../../../models/pool';
@@ -39,7 +39,7 @@ export async function prepareAgent(
   { buildFolder, own, workspace, log }: PrepareOptions,
 ): Promise<PreparedAgent> {
   if (workspace !== undefined) refuseMistyped(resolve(workspace), dataFolder());
-  const maintenance = new Upkeep(dataFolder(), buildFolder);
+  const maintenance = new Maintenance(dataFolder(), buildFolder);
   const store = await maintenance.openStore();
   const home = realPath(dataFolder());
   const embedded = await Gateway.open(join(home, 'models'), join(buildFolder, 'model-worker.js'));
@@ -47,7 +47,7 @@ export async function prepareAgent(
   const lister = createSkillRunner({ buildFolder, log });
   const close = async (): Promise<void> => void (await Promise.all([skills.close(), embedded.close()]));
   try {
-    const agentSetup = new AgentSetup(home, store, new Secrets(), embedded.endpoint);
+    const agentSetup = new AgentSetup(home, store, new Secrets(), embedded.endpoint, []);
     // First, so that its key is among the secrets that are kept from leaving.
     const model = agentSetup.modelFor(store.preferences.settings().default_model, team, described);
     const place = {

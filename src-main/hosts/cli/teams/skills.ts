@@ -6,18 +6,18 @@ import type { JsonOption } from '../options';
 import { oneLine, print, printJson, printTable, tell } from '../output';
 
 export async function listSkills(api: Api, file: string, { json }: JsonOption): Promise<void> {
-  const library = await api.call('skill.list', { team_path: resolve(file), trust: true });
-  if (json) return printJson(library);
+  const catalog = await api.call('skill.list', { team_path: resolve(file), trust: true });
+  if (json) return printJson(catalog);
   printTable([
     ['SKILL', 'KIND', 'EFFECT', 'DESCRIPTION'],
-    ...library.skills.map(({ name, source, effect, description }) => [
+    ...catalog.skills.map(({ name, source, effect, description }) => [
       name,
       source,
       effect,
       oneLine(description, 64),
     ]),
   ]);
-  for (const { name, problem } of library.faults) tell(`${name} did not load: ${describeProblem(problem)}`);
+  for (const { name, problem } of catalog.faults) tell(`${name} did not load: ${describeProblem(problem)}`);
 }
 
 export async function trySkill(
