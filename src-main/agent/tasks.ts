@@ -12,7 +12,7 @@ import { Conversation } from './conversation';
 import { AgentLoop } from './loop';
 import { assignmentOf } from './prompts/assignment';
 import type { AgentSkills } from './skills';
-import type { TaskConnection } from './task-connection';
+import { TaskConnection } from './task-connection';
 import { HANDOFF } from './tools/names';
 import { TeamworkClient } from './tools/teamwork';
 import { Toolbox } from './tools/toolbox';
