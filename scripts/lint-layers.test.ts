@@ -22,7 +22,7 @@ const CASES: [string, string, string?][] = [
   ['src-main/engine/runs/a.ts', '../features/checks', 'The core imports no feature'],
   ['src-main/engine/features/one/a.ts', '../../runs/run'],
   ['src-main/engine/c.ts', '../journal/journal'],
-  ['src-main/engine/d.ts', '../../e2e/support/scripted-model', 'nothing outside itself'],
+  ['src-main/engine/d.ts', '../../e2e/kit/scripted-model', 'nothing outside itself'],
   ['src-main/hosts/cli/a.ts', 'electron', 'Only hosts/electron'],
   ['src-main/hosts/electron/a.ts', 'electron'],
   ['src-main/domain/a.ts', '../models/pool', 'only protocol'],

@@ -16,7 +16,7 @@ import { readReply } from '../../src-main/models/providers/ollama/reply';
 import { resolveModel } from '../../src-main/models/settings';
 import { ThinkingFilter, splitThinking } from '../../src-main/models/thinking';
 import { ModelReply } from '../../src-main/protocol/team/model';
-import { capabilitiesOf } from '../support/capabilities';
+import { capabilitiesOf } from '../kit/servers/model-service';
 import { asSamples, fuzz } from './fuzz';
 
 const lines = (...chunks: object[]) => chunks.map((chunk) => JSON.stringify(chunk)).join('\n');
