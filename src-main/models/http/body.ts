@@ -34,16 +34,15 @@ export function checkCallCount(calls: number): void {
     fail('too_large', `The model made more than ${MAX.callsPerReply} calls in one reply.`);
 }
 
-/** Each line that is not blank. */
-export async function* linesOf(body: Body, maxChars?: number): AsyncIterable<string> {
-  let line = '';
+/** The lines that are not blank, in the groups in which they arrive. */
+export async function* linesOf(body: Body, maxChars?: number): AsyncIterable<string[]> {
+  let unfinished = '';
   for await (const text of textsOf(body)) {
-    const [first = '', ...rest] = text.split('\n');
-    checkPieceSize((line += first).length, maxChars);
-    for (const next of rest) {
-      if (line.trim()) yield line;
-      line = next;
-    }
+    const lines = text.split('\n');
+    lines[0] = unfinished + lines[0];
+    checkPieceSize(lines[0].length, maxChars);
+    unfinished = lines.pop() ?? '';
+    yield lines.filter((line) => line.trim());
   }
-  if (line.trim()) yield line;
+  if (unfinished.trim()) yield [unfinished];
 }

@@ -46,11 +46,12 @@ export default class EmbeddedProvider implements Provider {
     try {
       const init = { method: 'POST', body: JSON.stringify(ask), signal };
       const { body } = await send(this.model, this.model.base_url, init);
-      for await (const text of linesOf(body, Infinity)) {
-        const line = JSON.parse(text) as Line;
-        if ('result' in line) return valueOf(line.result) as T;
-        if (line.piece.thinking) onText?.('thinking', line.piece.thinking);
-        if (line.piece.text) onText?.('text', line.piece.text);
+      for await (const lines of linesOf(body, Infinity)) {
+        for (const line of lines.map((text) => JSON.parse(text) as Line)) {
+          if ('result' in line) return valueOf(line.result) as T;
+          if (line.piece.thinking) onText?.('thinking', line.piece.thinking);
+          if (line.piece.text) onText?.('text', line.piece.text);
+        }
       }
       throw new Error('the stream ended before the reply did');
     } catch (error) {

@@ -1,4 +1,5 @@
 import type { EmbedResponse, ListResponse, ProgressResponse, ShowResponse } from 'ollama';
+import { parseJson } from '../../../domain/attempt';
 import { ProblemError, fail, toProblem } from '../../../domain/problem';
 import type {
   InstalledModel,
@@ -82,9 +83,10 @@ export class OllamaProvider implements Provider {
     const sum = (key: 'total' | 'completed'): number =>
       [...layers.values()].reduce((bytes, layer) => bytes + (layer[key] ?? 0), 0);
     try {
-      const lines = streamOf(await this.request('pull', signal, { name, stream: true }));
-      for await (const line of lines as AsyncIterable<ProgressResponse | undefined>) {
+      const lines = streamOf(await this.request('pull', signal, { name, stream: true }), parseJson);
+      for await (const line of lines as AsyncIterable<(ProgressResponse & { error?: string }) | undefined>) {
         if (!line) continue;
+        if (line.error) throw new Error(line.error);
         if (line.digest && line.total) layers.set(line.digest, line);
         const stage = line.digest ? 'downloading' : layers.size > 0 ? 'checking' : 'starting';
         onProgress({ stage, completed: sum('completed'), total: sum('total') });

@@ -28,14 +28,21 @@ const Chunk = z.object({
   eval_count: Tokens,
 });
 
-/** The lines up to the one that ends the stream. One that is no JSON is given as undefined. */
-export async function* streamOf(body: AsyncIterable<Uint8Array>): AsyncIterable<unknown> {
-  for await (const line of linesOf(body)) {
-    const value = parseJson(line);
-    const { error, done, status } = recordOf(value);
-    if (error) throw new Refusal(IN_STREAM, line);
-    yield value;
-    if (done || status === 'success') return;
+function valueIn(line: string): unknown {
+  const value = parseJson(line);
+  if (value === undefined) throw new Error('the server sent a line that is no JSON');
+  if (recordOf(value).error) throw new Refusal(IN_STREAM, line);
+  return value;
+}
+
+/** The values up to the one that ends the stream. Nothing is passed on of lines that arrive together with an error. */
+export async function* streamOf(body: AsyncIterable<Uint8Array>, read = valueIn): AsyncIterable<unknown> {
+  for await (const lines of linesOf(body)) {
+    for (const value of lines.map((line) => read(line))) {
+      yield value;
+      const { done, status } = recordOf(value);
+      if (done || status === 'success') return;
+    }
   }
   throw new Error('Did not receive done or success response in stream.');
 }
@@ -47,7 +54,6 @@ export async function readReply(
   const said = new ReplyParts(onText);
   const reply: ModelReply = { parts: said.parts, input_tokens: 0, output_tokens: 0 };
   for await (const line of streamOf(body)) {
-    if (line === undefined) throw new Error('the server sent a line that is no JSON');
     const { message, ...chunk } = checkedChunk(Chunk, line);
     said.write('thinking', message?.thinking);
     said.write('text', message?.content);
