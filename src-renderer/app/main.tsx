@@ -1,15 +1,16 @@
-import './wake';
+// These come first, in this order: the first two must run before any other code, and features' styles override ui's.
+import './start-engine';
 import './jitless';
 import '@fontsource-variable/inter/index.css';
 import '../ui/index.css';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
-import { connectStores } from '../state/connect';
-import { useSettings } from '../state/settings';
-import { useTeam } from '../state/team';
-import { showTonesOf } from '../ui/agent';
-import { loadMarkdown } from '../ui/markdown';
+import { useSettings } from '../entities/settings/store';
+import { useTeam } from '../entities/team/store';
+import { showTonesOf } from '../ui/looks/agent';
+import { loadMarkdown } from '../ui/text/markdown';
 import { App } from './app';
+import { connectStores } from './connect';
 
 useSettings.subscribe(({ theme }) => {
   document.documentElement.dataset.theme = theme;
