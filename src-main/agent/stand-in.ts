@@ -1,7 +1,7 @@
 // An agent that stands for one outside the team. It calls no model: it sends the task on, and waits. Sending and
 // waiting are steps of their own, so after a restart it waits for the task that it sent, and sends no second one.
 import { randomBytes } from 'node:crypto';
-import { A2aClient, type Order } from '../a2a/client';
+import { A2aClient, type OutgoingTask } from '../a2a/client';
 import { derivedId } from '../bus/ids';
 import { isLoopback, isOver, webAddress } from '../domain/addresses';
 import { asText, bodyOf, inform, parametersOf, refusal } from '../domain/messages';
@@ -32,7 +32,7 @@ export async function standIn(connection: TaskConnection): Promise<Body> {
   try {
     return await task.run();
   } finally {
-    void task.hangUp();
+    void task.closeStream();
   }
 }
 
@@ -59,8 +59,8 @@ class OutboundTask {
     return this.replyFor(standing);
   }
 
-  async hangUp(): Promise<void> {
-    await this.target?.client.hangUp();
+  async closeStream(): Promise<void> {
+    await this.target?.client.closeStream();
   }
 
   /** A JSON payload stays one. Anything else goes as the text that a model would be given. */
@@ -110,7 +110,7 @@ class OutboundTask {
         if (!verdict.run && verdict.outcome) return decided(verdict.outcome);
       }
       const body = isOwn && !answers && !this.assignment.options ? bodyOf(connection.request) : undefined;
-      const order: Order = {
+      const order: OutgoingTask = {
         message_id: answers ? derivedId(route.message_id, step_id) : route.message_id,
         payload,
         context_id: route.context_id,

@@ -3,6 +3,7 @@ import { type Artifact, type Message, type Part, Role, type Task, type TaskStatu
 import { asText, textOf } from '../../domain/messages';
 import { describeProblem } from '../../domain/problem';
 import { RunState } from '../../domain/run/run-state';
+import { outerStepOf } from '../../domain/run/step-ids';
 import type { Api } from '../../protocol/api';
 import type { Ending } from '../../protocol/events/events';
 import type { Standing, Visit } from '../../protocol/frames/outside';
@@ -34,7 +35,7 @@ export class TaskView {
     private readonly api: Api,
     readonly id: string,
     readonly run: RunState,
-    private readonly visit: Visit,
+    private readonly origin: Visit,
     private changedAt: number,
   ) {}
 
@@ -49,7 +50,7 @@ export class TaskView {
   }
 
   get contextId(): string {
-    return this.visit.context_id;
+    return this.origin.context_id;
   }
 
   async catchUp(): Promise<void> {
@@ -76,7 +77,7 @@ export class TaskView {
     const [approval] = stopping ? [] : this.run.openApprovals();
     if (question) return { state: 'input_required', mark: question.id, says: textOf(question.request) };
     if (!approval) return { state: 'working' };
-    const state = this.visit.from_run ? 'auth_required' : 'working';
+    const state = this.origin.from_run ? 'auth_required' : 'working';
     return { state, mark: 'approval', says: "Waiting for the approval of the team's owner." };
   }
 
@@ -128,13 +129,13 @@ export class TaskView {
     const streams = await this.api.call('run.streams', { run_id: this.id });
     return streams.find(({ task_id, step_id, channel }) => {
       const input = steps.get(step_id)?.input;
-      const writes = input?.kind === 'model' && input.mode !== 'constrained' && !step_id.includes('/');
+      const writes = input?.kind === 'model' && input.mode !== 'constrained' && !outerStepOf(step_id);
       return task_id === id && channel === 'text' && writes;
     })?.text;
   }
 
   private reasonFor(error: Problem): string {
-    if (this.visit.from_run) return describeProblem(error);
+    if (this.origin.from_run) return describeProblem(error);
     return TOLD_TO_OUTSIDERS.includes(error.code)
       ? error.message
       : `The team could not finish the task (${error.code}).`;
@@ -143,14 +144,14 @@ export class TaskView {
   /** A warning's words may name the owner's files and servers, so an outsider gets only its code. */
   private caveat(warnings: Problem[]): string | undefined {
     if (warnings.length === 0) return undefined;
-    if (this.visit.from_run) return warnings.map(({ message }) => message).join(' ');
+    if (this.origin.from_run) return warnings.map(({ message }) => message).join(' ');
     return `The team finished with warnings (${[...new Set(warnings.map(({ code }) => code))].join(', ')}).`;
   }
 
   private history(): Message[] {
     const questions = [...this.run.tasks.values()].filter(({ agentId }) => agentId === USER);
     return [
-      this.message(this.visit.message_id, Role.ROLE_USER, this.run.start.prompt),
+      this.message(this.origin.message_id, Role.ROLE_USER, this.run.start.prompt),
       ...questions.flatMap(({ id, request, reply }) => [
         this.message(`${this.id}-${id}`, Role.ROLE_AGENT, textOf(request)),
         ...(reply?.performative === 'INFORM'

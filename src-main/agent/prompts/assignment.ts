@@ -1,6 +1,7 @@
 import { asText, inform, parametersOf, textOf } from '../../domain/messages';
+import { isRecord } from '../../domain/record';
 import { APPROVE, NEXT_TASK, REVIEW_TASK, REVISE, readChoice } from '../../domain/run/verdict';
-import { isRecord, parseLoosely } from '../../models/repair';
+import { parseLoosely } from '../../models/repair';
 import type { Body } from '../../protocol/hiacp';
 import type { JsonSchema } from '../../protocol/team/model';
 

@@ -1,6 +1,6 @@
 import { asText, textOf } from '../../domain/messages';
 import { resolveAgent } from '../../domain/names';
-import { isRecord } from '../../models/repair';
+import { isRecord } from '../../domain/record';
 import type { StepOutcome } from '../../protocol/events/step';
 import type { Brief, Teammate } from '../../protocol/frames/agent';
 import type { Message } from '../../protocol/hiacp';

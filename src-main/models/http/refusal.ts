@@ -1,9 +1,13 @@
 // Reads a server's answer that is no success, however the server words and nests it.
-import { STATUS_CODES } from 'node:http';
+
+import { parseJson } from '../../domain/attempt';
 import { problem } from '../../domain/problem';
 import { isRecord } from '../../domain/record';
 import type { Problem } from '../../protocol/problem';
 import { MOST_WAIT_SECONDS } from '../retry';
+
+// An `import` of node:http reads all its exports, one of which loads Node's whole fetch.
+const { STATUS_CODES } = process.getBuiltinModule('node:http');
 
 const MAX_ERROR_CHARS = 400;
 /** The status of an error that comes in the middle of a reply, and names none of its own. */
@@ -26,20 +30,12 @@ export class Refusal extends Error {
     readonly body: string,
     headers: Record<string, string | string[] | undefined> = {},
   ) {
-    super(messageIn(parsed(body)).trim().slice(0, MAX_ERROR_CHARS) || (STATUS_CODES[status] ?? ''));
+    super(messageIn(parseJson(body, body)).trim().slice(0, MAX_ERROR_CHARS) || (STATUS_CODES[status] ?? ''));
     const milliseconds = Number(headers['retry-after-ms']);
     this.waitSeconds =
       milliseconds >= 0
         ? milliseconds / 1000
         : (secondsToWait(headers['retry-after']?.toString(), Date.now()) ?? delayIn(body));
-  }
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
   }
 }
 
@@ -50,7 +46,8 @@ function messageIn(body: unknown, depth = 0): string {
   if (!isRecord(body)) return JSON.stringify(body) ?? '';
   // OpenRouter's own message says only that the service behind it failed.
   const raw = isRecord(body.metadata) ? body.metadata.raw : undefined;
-  const inner = (typeof raw === 'string' ? parsed(raw) : raw) || (body.error ?? body.message ?? body.detail);
+  const inner =
+    (typeof raw === 'string' ? parseJson(raw, raw) : raw) || (body.error ?? body.message ?? body.detail);
   return inner ? messageIn(inner, depth + 1) : JSON.stringify(body);
 }
 

@@ -1,6 +1,6 @@
 // Putting one question to the model under a schema.
 import { asText } from '../../../domain/messages';
-import { isRecord } from '../../../models/repair';
+import { isRecord } from '../../../domain/record';
 import type { JsonSchema, ToolCall } from '../../../protocol/team/model';
 import type { Frame } from '../../context/window';
 import { choiceSchema } from '../../prompts/assignment';

@@ -1,5 +1,6 @@
 import { asText } from '../../../domain/messages';
-import { isRecord, propertiesOf } from '../../../models/repair';
+import { isRecord } from '../../../domain/record';
+import { propertiesOf } from '../../../models/repair';
 import type { ToolCall } from '../../../protocol/team/model';
 import type { Said } from '../../conversation';
 import { filesOf } from '../../tools/progress';

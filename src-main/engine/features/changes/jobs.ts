@@ -4,7 +4,7 @@ import type { ParsedInput } from '../../../protocol/api';
 import { realPath } from '../../../workspace/paths';
 import { readContent } from '../../../workspace/versions/contents';
 import { stepsOf } from '../../../workspace/versions/steps';
-import { Store } from '../../../workspace/versions/store';
+import { VersionStore } from '../../../workspace/versions/store';
 import type { Jobs, ThreadParts } from '../../threads';
 import { compareFiles } from './compare';
 import { type CopyOrder, describeCopies, makeCopies, restoreCopies } from './copies';
@@ -18,7 +18,7 @@ import { sweep, trimCheckCopies } from './sweep';
 /** Nobody is at work on a run that `is_over`. */
 type Run = { run_id: string; is_over: boolean };
 
-type Held = { store: Store; journal: JournalReader };
+type Held = { store: VersionStore; journal: JournalReader };
 
 const JOBS = {
   async list({ store, journal }: Held, { run_id, is_over }: Run) {
@@ -81,7 +81,7 @@ type Table = {
 export function jobs({ home, journal }: ThreadParts): Table {
   const running = new Set<Promise<unknown>>();
   const withStore = (job: (held: Held, input: never) => unknown) => (input: never) => {
-    const done = Store.use<unknown>(home, (store) => job({ store, journal: journal() }, input));
+    const done = VersionStore.use<unknown>(home, (store) => job({ store, journal: journal() }, input));
     running.add(done);
     return done.finally(() => running.delete(done));
   };

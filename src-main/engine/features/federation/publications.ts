@@ -2,7 +2,7 @@
 // The SDK is loaded when the first one opens.
 import pLimit from 'p-limit';
 import type { Keyring } from '../../../a2a/keys';
-import type { Offer, Reception } from '../../../a2a/server/contracts';
+import type { ListenerOptions, Offer } from '../../../a2a/server/contracts';
 import type { Listener } from '../../../a2a/server/listener';
 import { derivedId } from '../../../bus/ids';
 import { fail } from '../../../domain/problem';
@@ -95,7 +95,7 @@ export class Publications {
 
   private async open(
     find: Keyring['find'],
-    what: Pick<Reception, 'inner' | 'offer'>,
+    what: Pick<ListenerOptions, 'inner' | 'offer'>,
     wanted: Listen,
   ): Promise<Listener> {
     if (this.closed) fail('run_not_active', 'Muster is closing.');

@@ -38,7 +38,7 @@ const COMMANDS: Handlers<Prefixed<'models'>, Parts> = {
   async 'models.list'(parts, server) {
     const model = modelOn(parts, server);
     const base_url =
-      providerInfo(model.provider).runsOn === 'engine' ? parts.embedded.library.folder : model.base_url;
+      providerInfo(model.provider).runsOn === 'engine' ? parts.embedded.models.folder : model.base_url;
     return { base_url, models: await (await providerFor(model)).list() };
   },
 

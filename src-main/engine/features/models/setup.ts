@@ -13,7 +13,7 @@ import {
   machineMemory,
   recommend,
 } from '../../../models/catalog';
-import { PARTIAL, nameOfFile } from '../../../models/embedded/library';
+import { PARTIAL, nameOfFile } from '../../../models/embedded/model-folder';
 import { providerFor } from '../../../models/provider';
 import type { Settings } from '../../../protocol/api';
 import {
@@ -50,7 +50,7 @@ async function localProvider(parts: Parts): Promise<LocalProvider> {
 
 async function lookUp(parts: Parts, provider: ProviderName, name: string): Promise<{ embeds: boolean }> {
   if (provider === 'embedded') {
-    const { kind } = await parts.embedded.library.find(name);
+    const { kind } = await parts.embedded.models.find(name);
     await parts.embedded.runtime();
     return { embeds: kind === 'embedding' };
   }
@@ -116,7 +116,7 @@ export const modelSetupCommands: Handlers<SetupCommand, Parts> = {
     const offers = CATALOG.map(async (entry) => {
       const name = nameFor(provider, entry);
       const { title, note, kind, memory_gb, megabytes, source } = entry;
-      const partial = join(embedded.library.folder, fileOf(source) + PARTIAL);
+      const partial = join(embedded.models.folder, fileOf(source) + PARTIAL);
       const part = provider === 'embedded' ? await stat(partial).catch(() => undefined) : undefined;
       return {
         name,
@@ -147,7 +147,7 @@ export const modelSetupCommands: Handlers<SetupCommand, Parts> = {
       sourceOf(known);
       // Gigabytes are not fetched for a provider that cannot run them.
       await embedded.runtime();
-      return nameOfFile(await downloadModel(known, embedded.library.folder, signal, onProgress));
+      return nameOfFile(await downloadModel(known, embedded.models.folder, signal, onProgress));
     });
     if (thenUse) await use(parts, provider, got);
     parts.notices.post({ type: 'models' });

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { Library } from '../../../trace/outlines';
+import { TimelineQueries } from '../../../trace/outlines';
 import type { Jobs, ThreadParts } from '../../threads';
 
 export function jobs({ home, journal }: ThreadParts) {
-  const outlines = new Library(journal(), join(home, 'outlines'));
+  const outlines = new TimelineQueries(journal(), join(home, 'outlines'));
   void outlines.sweep().catch(() => undefined);
   return {
     rows: outlines.rows.bind(outlines),

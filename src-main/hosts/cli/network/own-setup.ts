@@ -18,14 +18,14 @@ import { refuseMistyped } from '../../../workspace/missing';
 import { dataFolder } from '../../home';
 import { say } from './log';
 
-interface Equipment {
-  outfit: OwnSetup;
+interface PreparedAgent {
+  setup: OwnSetup;
   profile: Profile;
   skills: AgentSkills;
   close(): Promise<void>;
 }
 
-export interface EquipOptions {
+export interface PrepareOptions {
   buildFolder: string;
   /** It joins with the user's own key. */
   own: boolean;
@@ -34,10 +34,10 @@ export interface EquipOptions {
 }
 
 /** Resolves an agent's model, skills and secrets on its own machine, as an engine would for one of its team. */
-export async function equip(
+export async function prepareAgent(
   { path, agent: described, team }: Pick<Standalone, 'path' | 'agent' | 'team'>,
-  { buildFolder, own, workspace, log }: EquipOptions,
-): Promise<Equipment> {
+  { buildFolder, own, workspace, log }: PrepareOptions,
+): Promise<PreparedAgent> {
   if (workspace !== undefined) refuseMistyped(resolve(workspace), dataFolder());
   const maintenance = new Maintenance(dataFolder(), buildFolder);
   const store = await maintenance.openStore();
@@ -76,8 +76,8 @@ export async function equip(
       model: { servers: serversOf(model), concurrency: model.concurrency },
       traits: own ? OwnTraits.parse(agent) : undefined,
     };
-    const outfit = { agent, model, skills: access, sharesWorkspace: own && workspace === undefined };
-    return { outfit, profile, skills, close };
+    const setup = { agent, model, skills: access, sharesWorkspace: own && workspace === undefined };
+    return { setup, profile, skills, close };
   } catch (error) {
     await close();
     throw error;
