@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { Readable } from 'node:stream';
+import { Ollama } from 'ollama/browser';
 import { afterAll, beforeAll, expect } from 'vitest';
 import { choiceIn } from '../../src-main/agent/prompts/assignment';
 import { readDecision } from '../../src-main/agent/strategies/constrained/decision';
@@ -12,7 +13,7 @@ import { checkArguments } from '../../src-main/models/arguments/check';
 import { repairArguments } from '../../src-main/models/arguments/repair';
 import { explainSilence } from '../../src-main/models/http/send';
 import { providerFor } from '../../src-main/models/provider';
-import { readReply } from '../../src-main/models/providers/ollama/reply';
+import { checkedStream, readReply } from '../../src-main/models/providers/ollama/reply';
 import { resolveModel } from '../../src-main/models/settings';
 import { ThinkingFilter, splitThinking } from '../../src-main/models/thinking';
 import { ModelReply } from '../../src-main/protocol/team/model';
@@ -64,7 +65,8 @@ fuzz(
     const pieces = Array.from({ length: bytes.length / 97 + 1 }, (_, at) =>
       bytes.subarray(at * 97, at * 97 + 97),
     );
-    return expectReply(() => readReply(Readable.from(pieces), () => {}));
+    const client = new Ollama({ fetch: async () => checkedStream(Readable.from(pieces), true) });
+    return expectReply(async () => readReply(await client.chat({ model: 'any', stream: true }), () => {}));
   },
 );
 

@@ -1,5 +1,4 @@
-import type { EmbedResponse, ListResponse, ProgressResponse, ShowResponse } from 'ollama';
-import { parseJson } from '../../../domain/attempt';
+import { Ollama } from 'ollama/browser';
 import { ProblemError, fail, toProblem } from '../../../domain/problem';
 import type {
   InstalledModel,
@@ -10,33 +9,26 @@ import type {
 import type { Progress } from '../../../protocol/views/model-setup';
 import { capabilitiesFrom } from '../../capabilities';
 import { wholeOf } from '../../http/body';
-import { type Answer, EMBED_TIMEOUT_MS, lookupSignal, send } from '../../http/send';
+import { type Answer, EMBED_TIMEOUT_MS, type RequestOptions, lookupSignal, send } from '../../http/send';
 import { type Adjustments, adjusting, learnNoTools } from '../../learned';
 import type { ChatRequest, Provider } from '../../provider';
 import { explainFailure, explainPullFailure } from './errors';
-import { readReply, streamOf } from './reply';
+import { checkedStream, readReply } from './reply';
 import { chatBody } from './request';
 import { traitsOf } from './traits';
 
-const OLLAMA_COM = /^https:\/\/ollama\.com(:\d+)?(\/|$)/;
-
-/**
- * The `ollama` package gives only the API's types. Its client would gather a line of any length, skip one that is no
- * JSON, and ignore an abort until the headers arrive.
- */
 export class OllamaProvider implements Provider {
   constructor(private readonly model: ResolvedModel) {}
 
   list(): Promise<InstalledModel[]> {
-    const signal = lookupSignal();
-    return this.explaining('', async () => {
-      const { models } = await this.json<ListResponse>('tags', signal);
+    return this.request('', lookupSignal(), async (client) => {
+      const { models } = await client.list();
       return Promise.all(
         models.map(async (entry) => ({
           name: entry.name,
           size_bytes: entry.size,
           // One damaged model must not hide the others.
-          capabilities: await this.show(entry.name, signal).then(
+          capabilities: await client.show({ model: entry.name }).then(
             (shown) => shown.capabilities ?? ['completion'],
             () => [],
           ),
@@ -48,7 +40,7 @@ export class OllamaProvider implements Provider {
 
   async describe(signal?: AbortSignal): Promise<ModelCapabilities> {
     const name = this.model.name || (await this.choose());
-    const shown = await this.explaining(name, () => this.show(name, lookupSignal(signal)));
+    const shown = await this.request(name, lookupSignal(signal), (client) => client.show({ model: name }));
     const { base_url, thinking = 'auto' } = this.model;
     const thinkingOff = thinking === 'auto' || thinking === 'off';
     return capabilitiesFrom(this.model, traitsOf(name, base_url, shown, thinkingOff));
@@ -57,12 +49,15 @@ export class OllamaProvider implements Provider {
   async chat(request: ChatRequest): Promise<ModelReply> {
     const { model } = this;
     const { name } = request.capabilities;
-    const attempt = async (adjustments: Adjustments): Promise<ModelReply> => {
-      const body = { ...chatBody(model, request, adjustments), stream: true };
-      return readReply(await this.request('chat', request.signal, body), request.onText);
-    };
+    const attempt = async (client: Ollama, adjustments: Adjustments): Promise<ModelReply> =>
+      readReply(
+        await client.chat({ ...chatBody(model, request, adjustments), stream: true }),
+        request.onText,
+      );
     try {
-      return await this.explaining(name, () => adjusting(model, name, attempt));
+      return await this.request(name, request.signal, (client) =>
+        adjusting(model, name, (adjustments) => attempt(client, adjustments)),
+      );
     } catch (error) {
       if (toProblem(error).code === 'model_no_tools') learnNoTools(model, name);
       throw error;
@@ -70,11 +65,11 @@ export class OllamaProvider implements Provider {
   }
 
   embed(name: string, input: string[]): Promise<number[][]> {
-    const signal = AbortSignal.timeout(EMBED_TIMEOUT_MS);
-    return this.explaining(name, async () => {
-      const { embeddings } = await this.json<EmbedResponse>('embed', signal, { model: name, input });
-      return embeddings;
-    });
+    return this.request(
+      name,
+      AbortSignal.timeout(EMBED_TIMEOUT_MS),
+      async (client) => (await client.embed({ model: name, input })).embeddings,
+    );
   }
 
   /** Ollama keeps what has arrived, and checks each layer itself. */
@@ -82,18 +77,17 @@ export class OllamaProvider implements Provider {
     const layers = new Map<string, { total: number; completed?: number }>();
     const sum = (key: 'total' | 'completed'): number =>
       [...layers.values()].reduce((bytes, layer) => bytes + (layer[key] ?? 0), 0);
-    try {
-      const lines = streamOf(await this.request('pull', signal, { name, stream: true }), parseJson);
-      for await (const line of lines as AsyncIterable<(ProgressResponse & { error?: string }) | undefined>) {
-        if (!line) continue;
-        if (line.error) throw new Error(line.error);
-        if (line.digest && line.total) layers.set(line.digest, line);
-        const stage = line.digest ? 'downloading' : layers.size > 0 ? 'checking' : 'starting';
-        onProgress({ stage, completed: sum('completed'), total: sum('total') });
+    await this.request(name, signal, async (client) => {
+      try {
+        for await (const line of await client.pull({ model: name, stream: true })) {
+          if (line.digest && line.total) layers.set(line.digest, line);
+          const stage = line.digest ? 'downloading' : layers.size > 0 ? 'checking' : 'starting';
+          onProgress({ stage, completed: sum('completed'), total: sum('total') });
+        }
+      } catch (error) {
+        throw new ProblemError(explainPullFailure(error, this.model.base_url, name));
       }
-    } catch (error) {
-      throw new ProblemError(explainPullFailure(error, this.model.base_url, name));
-    }
+    });
   }
 
   private async choose(): Promise<string> {
@@ -110,28 +104,31 @@ export class OllamaProvider implements Provider {
     );
   }
 
-  private show(model: string, signal: AbortSignal): Promise<ShowResponse> {
-    return this.json('show', signal, { model });
-  }
-
-  private async json<T>(path: string, signal: AbortSignal, body?: object): Promise<T> {
-    return JSON.parse(await wholeOf(await this.request(path, signal, body)));
-  }
-
-  private async request(path: string, signal: AbortSignal, body?: object): Promise<Answer['body']> {
-    const { base_url, api_key } = this.model;
-    // As with Ollama's own clients, this variable's key goes to Ollama's service alone.
-    const key = api_key || (OLLAMA_COM.test(base_url) ? process.env.OLLAMA_API_KEY : undefined);
-    const init = { method: body ? 'POST' : 'GET', body: JSON.stringify(body), signal };
-    return (await send({ ...this.model, api_key: key }, `${base_url}/api/${path}`, init)).body;
-  }
-
-  /** `name` is the model that `work` is about, if any. */
-  private explaining<T>(name: string, work: () => Promise<T>): Promise<T> {
-    return work().catch((error: unknown) => {
+  /**
+   * The client's own abort does nothing before the headers arrive, so each request has a client with a signal.
+   * `name` is the model that `work` is about, if any.
+   */
+  private async request<T>(
+    name: string,
+    signal: AbortSignal,
+    work: (client: Ollama) => Promise<T>,
+  ): Promise<T> {
+    const bodies: Answer['body'][] = [];
+    const limitedFetch: typeof fetch = async (url, init) => {
+      const { body } = await send(this.model, String(url), { ...(init as RequestOptions), signal });
+      bodies.push(body);
+      const streamed = /\/api\/(chat|pull)$/.exec(String(url))?.[1];
+      return streamed ? checkedStream(body, streamed === 'chat') : new Response(await wholeOf(body));
+    };
+    try {
+      return await work(new Ollama({ host: this.model.base_url, fetch: limitedFetch }));
+    } catch (error) {
       if (error instanceof ProblemError) throw error;
       throw new ProblemError(explainFailure(error, this.model.base_url, name));
-    });
+    } finally {
+      // The client leaves a stream open when it stops reading, and the server would write on.
+      for (const body of bodies) body.on('error', () => undefined).destroy();
+    }
   }
 }
 

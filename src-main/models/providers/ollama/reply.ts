@@ -1,4 +1,5 @@
 // Reads Ollama's streams, which are lines of JSON.
+import { ReadableStream as WebStream } from 'node:stream/web';
 import { z } from 'zod';
 import { parseJson } from '../../../domain/attempt';
 import { recordOf } from '../../../domain/record';
@@ -28,32 +29,33 @@ const Chunk = z.object({
   eval_count: Tokens,
 });
 
-function valueIn(line: string): unknown {
+function checkLine(line: string): void {
   const value = parseJson(line);
   if (value === undefined) throw new Error('the server sent a line that is no JSON');
   if (recordOf(value).error) throw new Refusal(IN_STREAM, line);
-  return value;
 }
 
-/** The values up to the one that ends the stream. Nothing is passed on of lines that arrive together with an error. */
-export async function* streamOf(body: AsyncIterable<Uint8Array>, read = valueIn): AsyncIterable<unknown> {
-  for await (const lines of linesOf(body)) {
-    for (const value of lines.map((line) => read(line))) {
-      yield value;
-      const { done, status } = recordOf(value);
-      if (done || status === 'success') return;
+/**
+ * A stream for Ollama's client, which by itself would gather a line of any length. Of a reply it would also skip a
+ * line that is no JSON, and so lose text unseen.
+ */
+export function checkedStream(body: AsyncIterable<Uint8Array>, isReply: boolean): Response {
+  async function* pieces(): AsyncIterable<Uint8Array> {
+    for await (const lines of linesOf(body)) {
+      if (isReply) lines.forEach(checkLine);
+      if (lines.length > 0) yield Buffer.from(`${lines.join('\n')}\n`);
     }
   }
-  throw new Error('Did not receive done or success response in stream.');
+  return new Response(WebStream.from(pieces()) as ReadableStream);
 }
 
 export async function readReply(
-  body: AsyncIterable<Uint8Array>,
+  lines: AsyncIterable<unknown>,
   onText: ChatRequest['onText'],
 ): Promise<ModelReply> {
   const said = new ReplyParts(onText);
   const reply: ModelReply = { parts: said.parts, input_tokens: 0, output_tokens: 0 };
-  for await (const line of streamOf(body)) {
+  for await (const line of lines) {
     const { message, ...chunk } = checkedChunk(Chunk, line);
     said.write('thinking', message?.thinking);
     said.write('text', message?.content);
