@@ -27,8 +27,11 @@ export interface Feature<Names extends CommandName = never> extends RunHooks, Ag
   commands: Commands<Names>;
   /** Gives the result of a command that another host must carry out, and otherwise that of `here`. */
   route?(name: CommandName, input: unknown, here: () => unknown): unknown;
-  /** Deletes what it keeps of these runs. May give the bytes that this freed. */
-  runsDeleted?(runIds: string[]): Promise<number | void>;
+  /**
+   * Deletes what it keeps of these runs. May give the bytes that this freed. The journal has given its space back once
+   * `reclaimed` resolves.
+   */
+  runsDeleted?(runIds: string[], reclaimed: Promise<void>): Promise<number | void>;
   /** Called once the runs have been let go. */
   close?(): unknown;
 }

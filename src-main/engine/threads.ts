@@ -12,6 +12,12 @@ export interface ThreadParts {
 /** A job named `close` is run as its thread ends. */
 export type JobTable = (parts: ThreadParts) => Record<string, (input: never) => unknown>;
 
+export interface ThreadData {
+  home: string;
+  /** Whether a job that is under way as the thread closes is let finish. */
+  finishesJobs: boolean;
+}
+
 export interface Job {
   /** The folder in `engine` whose jobs.ts has it. */
   folder: string;
@@ -35,7 +41,7 @@ export class Threads {
     private readonly home: string,
     private readonly buildFolder: string,
   ) {
-    this.common = this.add();
+    this.common = this.add(false);
   }
 
   /** For jobs that only read the journal, and yield now and then. */
@@ -45,15 +51,18 @@ export class Threads {
 
   /** For jobs that write, or would hold the others up. */
   own<Table extends JobTable>(folder: string): Jobs<Table> {
-    return this.jobsOn(this.add(), folder);
+    return this.jobsOn(this.add(true), folder);
   }
 
   async close(): Promise<void> {
     await Promise.all([...this.open].map((thread) => thread.close()));
   }
 
-  private add(): JobThread {
-    const thread = new JobThread(join(this.buildFolder, 'engine-worker.js'), this.home);
+  private add(finishesJobs: boolean): JobThread {
+    const thread = new JobThread(join(this.buildFolder, 'engine-worker.js'), {
+      home: this.home,
+      finishesJobs,
+    } satisfies ThreadData);
     this.open.add(thread);
     return thread;
   }

@@ -4,11 +4,11 @@ import { fail } from '../domain/problem';
 import { journalIn } from '../journal/folder';
 import { JournalReader } from '../journal/reader';
 import { serveJobs } from '../rpc/job-thread';
-import type { Job, JobTable } from './threads';
+import type { Job, JobTable, ThreadData } from './threads';
 
 const TABLES = import.meta.glob<JobTable>('./**/jobs.ts', { import: 'jobs' });
 
-const home: string = workerData;
+const { home, finishesJobs }: ThreadData = workerData;
 let reader: JournalReader | undefined;
 const journal = (): JournalReader => (reader ??= new JournalReader(journalIn(home)));
 const loaded = new Map<string, ReturnType<JobTable>>();
@@ -20,7 +20,8 @@ async function perform({ folder, name, input }: Job): Promise<unknown> {
   return job(input as never);
 }
 
-serveJobs(perform, async () => {
+serveJobs(perform, async (answered) => {
+  if (finishesJobs) await answered;
   for (const jobs of loaded.values()) await jobs.close?.(undefined as never);
   // A job that is still under way ends at its next read.
   reader?.close();

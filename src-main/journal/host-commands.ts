@@ -13,27 +13,19 @@ export interface PassedCommand {
   input: unknown;
 }
 
-/** Carries commands, such as stop and approve, from any host to the one that owns a run or has a team's port. */
+/** Carries commands, such as stop and approve, from any host to the one that owns a run. */
 export class HostCommands {
   constructor(
     private readonly database: Database,
     private readonly claims: Claims,
   ) {}
 
-  /**
-   * Gives the owner's answer, or undefined if it ended before it gave one. `isHeard` tells a slow owner from a
-   * suspended one. Without it, the owner has 30 seconds.
-   */
-  async pass(
-    owner: string,
-    name: string,
-    input: unknown,
-    isHeard?: () => boolean,
-  ): Promise<Result<unknown> | undefined> {
+  /** Gives the owner's answer, or undefined if it ended before it gave one. */
+  async pass(owner: string, name: string, input: unknown): Promise<Result<unknown> | undefined> {
     const insert = 'INSERT INTO commands (owner, name, input) VALUES (?, ?, ?)';
     const { id } = this.database.run(insert, owner, name, JSON.stringify(input));
     try {
-      for (let waited = 0; isHeard?.() ?? waited < PATIENCE_MS; waited += POLL_MS) {
+      for (let waited = 0; waited < PATIENCE_MS; waited += POLL_MS) {
         await sleep(POLL_MS);
         // Looked at first: an owner that answers and then exits has still answered.
         const alive = this.claims.isAlive(owner);
@@ -44,7 +36,6 @@ export class HostCommands {
         if (row?.result) return JSON.parse(row.result) as Result<unknown>;
         if (!alive) return undefined;
       }
-      if (isHeard) return undefined;
       return fail('timeout', 'The Muster process that owns this run does not answer.', {
         retryable: true,
         hint: 'It may be suspended. Bring it back or end it, then try again.',

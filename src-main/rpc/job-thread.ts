@@ -1,6 +1,6 @@
 // Jobs on a worker thread. Inputs and results are copied between threads, so both are plain data.
 import { Worker, parentPort } from 'node:worker_threads';
-import { problem, resultOf, toProblem } from '../domain/problem';
+import { ProblemError, problem, resultOf, toProblem } from '../domain/problem';
 import type { Result } from '../protocol/problem';
 import { Requests } from './requests';
 
@@ -10,6 +10,7 @@ type Request = { id: number; job: unknown } | 'close';
 export class JobThread {
   private worker?: Worker;
   private readonly requests = new Requests();
+  private closed = false;
 
   constructor(
     private readonly entry: string,
@@ -17,15 +18,16 @@ export class JobThread {
   ) {}
 
   ask(job: unknown): Promise<unknown> {
+    if (this.closed) return Promise.reject(new ProblemError(problem('run_not_active', 'Muster is closing.')));
     return this.requests.call((id) => (this.worker ??= this.start()).postMessage({ id, job }));
   }
 
   /** Resolves once the thread has ended by itself. Ending it by force could cut SQLite short in native code. */
   async close(): Promise<void> {
     const { worker } = this;
+    this.closed = true;
     worker?.postMessage('close' satisfies Request);
     if (worker) await new Promise((resolve) => worker.once('exit', resolve));
-    this.requests.close(problem('run_not_active', 'Muster is closing.'));
   }
 
   private start(): Worker {
@@ -43,10 +45,23 @@ export class JobThread {
   }
 }
 
-/** The thread's own side. */
-export function serveJobs<Job>(perform: (job: Job) => unknown, close: () => Promise<void>): void {
+/** The thread's own side. `close` is given a promise that resolves once every job has been answered. */
+export function serveJobs<Job>(
+  perform: (job: Job) => unknown,
+  close: (answered: Promise<unknown>) => Promise<void>,
+): void {
+  const running = new Set<Promise<void>>();
   parentPort?.on('message', async (request: Request) => {
-    if (request === 'close') return close().then(() => parentPort?.close());
-    parentPort?.postMessage({ id: request.id, result: await resultOf(() => perform(request.job as Job)) });
+    if (request === 'close') {
+      await close(Promise.all(running));
+      await Promise.all(running);
+      return parentPort?.close();
+    }
+    const job = resultOf(() => perform(request.job as Job)).then((result) =>
+      parentPort?.postMessage({ id: request.id, result }),
+    );
+    running.add(job);
+    await job;
+    running.delete(job);
   });
 }

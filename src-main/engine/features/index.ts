@@ -1,4 +1,4 @@
-// The list of features. Each is handed the parts that its own `Parts` type names, and no others.
+// The list of features. Each can use only the parts that its own `Parts` type names.
 import type { Api } from '../../protocol/api';
 import type { Core } from '../core';
 import type { Feature } from '../feature';

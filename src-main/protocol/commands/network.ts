@@ -1,20 +1,9 @@
 import { z } from 'zod';
 import { type LogLine, type RegistryEntry, SearchQuery, type SearchResult } from '../frames/registry';
-import { Host, Key, Port } from '../frames/wire';
+import { Host, Port } from '../frames/wire';
 import { Agent, Edge, Team } from '../team/team';
 import type { Invited, NetworkStatus } from '../views/network';
 import { command, team_path } from './command';
-
-/** An agent has one key: first its invitation's, and then its own. Nothing here lets anyone speak as the agent. */
-export const AgentKey = z.object({
-  agent_id: z.string(),
-  public_key: Key,
-  pass_hash: z.string(),
-  issued_at: z.number(),
-  /** Set while it is an invitation. */
-  expires_at: z.number().optional(),
-});
-export type AgentKey = z.infer<typeof AgentKey>;
 
 /** A team's registry, and agents that join it from elsewhere. */
 export const NETWORK_COMMANDS = {
@@ -42,13 +31,6 @@ export const NETWORK_COMMANDS = {
     port: Port.optional(),
     hours: z.number().positive().max(720).default(24),
   })<Invited>(),
-  /** Stores an agent's key, or with none drops it. It is the part of inviting and revoking that the listening host does. */
-  'network.set_key': command({
-    team_path,
-    agent_id: z.string(),
-    key: AgentKey.optional(),
-    listen: z.object({ registry: z.boolean(), host: Host, port: Port }).optional(),
-  })(),
   'network.revoke': command({ team_path, agent_id: z.string() })(),
 
   'registry.list': command({ team_path })<RegistryEntry[]>(),

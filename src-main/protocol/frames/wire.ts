@@ -70,7 +70,7 @@ export type Profile = z.infer<typeof Profile>;
 export const Hello = z.discriminatedUnion('role', [
   Profile.extend({ role: z.literal('agent') }),
   z.object({ role: z.literal('enrol'), public_key: Key, pass: z.string().regex(/^[\da-f]{64}$/) }),
-  /** Another host on the same data folder, which hears notices. */
+  /** Another host on the same data folder, which passes commands and hears notices. */
   z.object({ role: z.literal('host') }),
   /** `muster chat` asks whom it has reached. */
   z.object({ role: z.literal('chat') }),

@@ -47,7 +47,7 @@ export function modelOf(
   const name = written?.replace(/^(ollama(_chat)?|openai|lm_studio)\//i, '');
 
   const service = serviceOf(kind, written ?? '', base_url);
-  const atService = written?.replace(/^(anthropic|gemini|google)\//i, '');
+  const atService = written?.replace(new RegExp(`^(${service}|gemini)/`, 'i'), '');
 
   let server: ModelSettings = {};
   if (isOllama) server = { provider: 'ollama', name, base_url, api_key: reference };

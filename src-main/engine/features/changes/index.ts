@@ -63,8 +63,10 @@ export function changes({
         ]),
       ),
     }),
-    // A later deletion tries again.
-    runsDeleted: async (runIds) =>
-      versionsBytes(home) > 0 ? versions.ask('sweep', runIds).catch(() => 0) : 0,
+    async runsDeleted(runIds, reclaimed) {
+      // On a full disk this needs the room that the journal gave back. A later deletion tries again.
+      await reclaimed;
+      return versionsBytes(home) > 0 ? versions.ask('sweep', runIds).catch(() => 0) : 0;
+    },
   };
 }

@@ -77,16 +77,11 @@ type Table = {
     : never;
 };
 
-/** Each job has the store open for as long as it runs, and is let finish. */
+/** Each job has the store open for as long as it runs. */
 export function jobs({ home, journal }: ThreadParts): Table {
-  const running = new Set<Promise<unknown>>();
-  const withStore = (job: (held: Held, input: never) => unknown) => (input: never) => {
-    const done = VersionStore.use<unknown>(home, (store) => job({ store, journal: journal() }, input));
-    running.add(done);
-    return done.finally(() => running.delete(done));
-  };
-  const table = Object.entries(JOBS).map(([name, job]) => [name, withStore(job)]);
-  return { ...Object.fromEntries(table), close: () => Promise.allSettled(running) };
+  const withStore = (job: (held: Held, input: never) => unknown) => (input: never) =>
+    VersionStore.use<unknown>(home, (store) => job({ store, journal: journal() }, input));
+  return Object.fromEntries(Object.entries(JOBS).map(([name, job]) => [name, withStore(job)])) as never;
 }
 
 export type VersionJobs = Jobs<typeof jobs>;

@@ -23,7 +23,7 @@ async function testServer({ embedded }: Parts, model: ResolvedModel): Promise<st
   const models = counted((await (await providerFor(model)).list()).length, 'model');
   if (providerInfo(model.provider).runsOn !== 'engine') return `${model.base_url} answers, with ${models}.`;
   const { device, threads } = await embedded.runtime();
-  return `The embedded runs loads (${device}, ${counted(threads, 'thread')}), with ${models}.`;
+  return `The embedded runtime loads (${device}, ${counted(threads, 'thread')}), with ${models}.`;
 }
 
 async function testModel(model: ResolvedModel): Promise<string> {

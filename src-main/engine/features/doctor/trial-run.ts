@@ -7,7 +7,9 @@ import { RunState } from '../../../domain/run/run-state';
 import { type Store, openStore } from '../../../journal/store';
 import { type Agent, TEAM_VERSION } from '../../../protocol/team/team';
 import { type Core, createCore } from '../../core';
+import type { Feature } from '../../feature';
 import { realPath } from '../../teams/teams';
+import { privacy } from '../privacy';
 import type { Parts } from './parts';
 
 const POLL_MS = 25;
@@ -31,7 +33,9 @@ export async function trialRun<T>(parts: Parts, trial: Trial<T>): Promise<T | un
   let scratch: Core | undefined;
   try {
     store = openStore(home);
-    scratch = createCore(parts.shared, home, store, []);
+    const hooks: Feature[] = [];
+    scratch = createCore(parts.shared, home, store, hooks);
+    hooks.push(privacy(scratch));
     const { teams, starter, agents } = scratch;
     const name = 'Check-up';
     const team = await teams.create(name, {

@@ -129,7 +129,7 @@ export const networkCommands: Handlers<Prefixed<'network'>, CommandParts> = {
   },
 
   async 'network.invite'(parts, input) {
-    const { home, teams, records, api } = parts;
+    const { home, teams, records, network } = parts;
     const { path, team } = await teams.readTrusted(input.team_path);
     const known = findAgent(team, input.agent_id);
     const agent_id = known?.id ?? input.agent_id;
@@ -149,8 +149,10 @@ export const networkCommands: Handlers<Prefixed<'network'>, CommandParts> = {
     const issued_at = Date.now();
     const expires_at = issued_at + Math.round(input.hours * 3_600_000);
     const pass_hash = sha256(passOf(secret_key));
-    const key = { agent_id, public_key, pass_hash, issued_at, expires_at };
-    await api.call('network.set_key', { team_path: path, agent_id, key, listen: listener });
+    // Read again, since another agent may have enrolled meanwhile.
+    records.save({ ...listener, keys: records.listener(path)?.keys ?? [] });
+    records.setKey(path, agent_id, { agent_id, public_key, pass_hash, issued_at, expires_at });
+    network.of(path).listening?.reload();
     await parts.openTeam.refresh(path);
     const { port } = listener;
     const server_key = identityOf(home).server.publicKey;
@@ -163,7 +165,7 @@ export const networkCommands: Handlers<Prefixed<'network'>, CommandParts> = {
     };
   },
 
-  async 'network.revoke'({ records, api }, { team_path, agent_id }) {
+  'network.revoke'({ records, network, notices }, { team_path, agent_id }) {
     const path = realPath(team_path);
     const keys = records.listener(path)?.keys ?? [];
     const key = keys.find((one) => one.agent_id.toLowerCase() === agent_id.toLowerCase());
@@ -171,16 +173,9 @@ export const networkCommands: Handlers<Prefixed<'network'>, CommandParts> = {
       const holders = keys.map((one) => one.agent_id).join(', ');
       fail('not_found', `"${agent_id}" has no key${holders && `. These have one: ${holders}`}.`);
     }
-    return api.call('network.set_key', { team_path: path, agent_id: key.agent_id });
-  },
-
-  async 'network.set_key'({ records, network, notices, openTeam }, { team_path, agent_id, key, listen }) {
-    // The keys are read here, since another agent may have enrolled meanwhile.
-    if (listen) records.save({ ...listen, team_path, keys: records.listener(team_path)?.keys ?? [] });
-    records.setKey(team_path, agent_id, key);
-    network.of(team_path).listening?.reload();
-    if (key) await openTeam.refresh(team_path);
-    notices.post({ type: 'network', team_path });
+    records.setKey(path, key.agent_id);
+    network.of(path).listening?.reload();
+    notices.post({ type: 'network', team_path: path });
     return null;
   },
 };

@@ -1,30 +1,12 @@
 import { existsSync } from 'node:fs';
-import { ProblemError, fail, problem, resultOf, valueOf } from '../../../domain/problem';
+import { ProblemError, fail, valueOf } from '../../../domain/problem';
 import type { CommandName } from '../../../protocol/api';
 import { BEAT_MS } from '../../../protocol/frames/wire';
 import { realPath } from '../../teams/teams';
-import { Attachment } from './notice-relay';
+import { PASSED, STARTING } from './attachment';
 import type { Parts } from './parts';
 import { RemoteAgent } from './remote-agent';
 import { TeamNetwork } from './team-network';
-
-/** These put a run to work, so somebody must be listening first. */
-const STARTING: CommandName[] = ['run.start', 'run.resume', 'run.fork', 'check.run'];
-/** Remote agents can reach only the host that has their team's port, so that host carries these out. */
-const PASSED: CommandName[] = [
-  ...STARTING,
-  'run.pause',
-  'run.streams',
-  'registry.list',
-  'registry.search',
-  'agent.log',
-  'network.set_key',
-];
-
-const GONE = problem('session_lost', 'The Muster process that hosts this team does not answer.', {
-  retryable: true,
-  hint: 'It may have ended, or be suspended. Try again.',
-});
 
 /** The teams of this host that have remote agents. No other team ever opens a port. */
 export class Listeners {
@@ -65,8 +47,7 @@ export class Listeners {
   route(name: CommandName, input: unknown, here: () => unknown): unknown {
     // A check that was passed on is known by its ticket there.
     if (name === 'cancel')
-      for (const { attachment } of this.teams.values())
-        if (attachment) void resultOf(() => this.pass(attachment, name, input));
+      for (const { attachment } of this.teams.values()) void attachment?.invoke(name, input);
     const team = PASSED.includes(name) ? this.teamOf(input as Subject) : undefined;
     if (team === undefined || !this.parts.records.listener(team)) return here();
     return this.atListener(this.of(team), name, input, here);
@@ -95,17 +76,11 @@ export class Listeners {
     try {
       if (!network.listening) await network.settle();
       if (starts && network.problem) throw new ProblemError(network.problem);
-      return await (network.attachment ? this.pass(network.attachment, name, input) : here());
+      const result = await network.attachment?.invoke(name, input);
+      return result ? valueOf(result) : await here();
     } finally {
       if (starts) network.wanted -= 1;
     }
-  }
-
-  private async pass(attachment: Attachment, name: CommandName, input: unknown): Promise<unknown> {
-    await attachment.ready;
-    const isHeard = (): boolean => !attachment.closed;
-    const result = await this.parts.store.commands.pass(attachment.hostId, name, input, isHeard);
-    return valueOf(result ?? { ok: false, problem: GONE });
   }
 
   private look(): void {

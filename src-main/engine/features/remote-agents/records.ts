@@ -4,9 +4,19 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { derivedId } from '../../../bus/ids';
 import { fingerprintOf, networkFolder, readKeyFile, writeKeyFile } from '../../../bus/remote/keys';
-import { AgentKey } from '../../../protocol/commands/network';
-import { Host, Port } from '../../../protocol/frames/wire';
+import { Host, Key, Port } from '../../../protocol/frames/wire';
 import type { KeyInfo } from '../../../protocol/views/network';
+
+/** An agent has one key: first its invitation's, and then its own. Nothing here lets anyone speak as the agent. */
+const AgentKey = z.object({
+  agent_id: z.string(),
+  public_key: Key,
+  pass_hash: z.string(),
+  issued_at: z.number(),
+  /** Set while it is an invitation. */
+  expires_at: z.number().optional(),
+});
+export type AgentKey = z.infer<typeof AgentKey>;
 
 const ListenerRecord = z.object({
   team_path: z.string(),

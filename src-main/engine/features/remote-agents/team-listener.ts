@@ -9,13 +9,12 @@ import {
 } from '../../../bus/remote/listener';
 import { formatAddress } from '../../../domain/addresses';
 import { fail, problem } from '../../../domain/problem';
-import type { AgentKey } from '../../../protocol/commands/network';
 import { type Hello, type Profile, type RemoteFrame, SILENCE } from '../../../protocol/frames/wire';
 import { MAX } from '../../../protocol/limits';
 import type { Edge } from '../../../protocol/team/team';
-import { relayNotices } from './notice-relay';
+import { serveHost } from './attachment';
 import type { Parts } from './parts';
-import { type ListenerRecord, isValid } from './records';
+import { type AgentKey, type ListenerRecord, isValid } from './records';
 import { RemoteAgent } from './remote-agent';
 import { editTeam, noPlaceFor, withProfile } from './team-edits';
 
@@ -104,7 +103,7 @@ export class TeamListener implements AccessControl {
       return { welcome: { team: '' } };
     }
     if (hello.role === 'host')
-      return { welcome: { team: '', team_path }, session: relayNotices(parts, team_path, session) };
+      return { welcome: { team: '', team_path }, session: serveHost(parts, team_path, session) };
     const { team } = await parts.teams.read(team_path);
     if (hello.role === 'chat') {
       if (!team.lead) fail('not_found', 'No agent has joined this registry yet.', { retryable: true });

@@ -7,7 +7,7 @@ import { fail, problem, toProblem } from '../../../domain/problem';
 import type { Problem } from '../../../protocol/problem';
 import type { Edge } from '../../../protocol/team/team';
 import type { NetworkStatus } from '../../../protocol/views/network';
-import { Attachment } from './notice-relay';
+import { Attachment } from './attachment';
 import type { Parts } from './parts';
 import { type Holder, type ListenerRecord, describeKey, isValid } from './records';
 import { RemoteAgent } from './remote-agent';

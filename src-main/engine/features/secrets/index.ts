@@ -2,7 +2,7 @@ import { ProblemError, problem } from '../../../domain/problem';
 import type { Core } from '../../core';
 import { type Handlers, type Prefixed, withParts } from '../../feature';
 
-interface Parts extends Pick<Core, 'secrets' | 'openTeam'> {
+interface Parts extends Pick<Core, 'secrets' | 'teams' | 'openTeam'> {
   skillsChanged(): void;
 }
 
@@ -15,14 +15,14 @@ const NO_KEYRING_HERE = problem(
 );
 
 async function change(
-  { secrets, openTeam, skillsChanged }: Parts,
+  { secrets, teams, openTeam, skillsChanged }: Parts,
   name: string,
   value?: string,
 ): Promise<null> {
   if (!secrets.store) throw new ProblemError(NO_KEYRING_HERE);
   secrets.store.set(name, value);
-  // A team whose file is broken just now gets the secret once it is mended.
-  if (openTeam.path) await openTeam.refresh(openTeam.path).catch(() => undefined);
+  const document = openTeam.path && (await teams.read(openTeam.path).catch(() => undefined));
+  if (document) await openTeam.follow(document);
   skillsChanged();
   return null;
 }

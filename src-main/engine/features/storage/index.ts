@@ -25,11 +25,12 @@ const COMMANDS: Handlers<'storage.info' | 'run.delete', Parts> = {
     const deleted = usingReserve(home, () => store.journal.delete(which));
     for (const runId of deleted) notices.runChanged(runId);
     notices.flush();
-    let outside = 0;
-    await maintenance.perform('reclaim').finally(async () => {
-      // After the journal, since on a full disk these need the room that it gave back.
-      for (const feature of features) outside += (await feature.runsDeleted?.(deleted)) ?? 0;
-    });
+    const reclaimed = maintenance.perform('reclaim');
+    const freed = await Promise.all([
+      reclaimed,
+      ...features.map((one) => one.runsDeleted?.(deleted, reclaimed)),
+    ]);
+    const outside = freed.reduce<number>((sum, bytes) => sum + (bytes ?? 0), 0);
     return {
       runs: deleted.length,
       freed_bytes: Math.max(0, before - journalBytes(home) - versionsBytes(home)) + outside,
