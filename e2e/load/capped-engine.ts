@@ -1,5 +1,5 @@
 // An engine in a process of its own, whose heap, like that of each agent, is capped.
-import { truncateSync, writeFileSync } from 'node:fs';
+import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { cliWithTeam } from '../kit/cli-driver';
@@ -26,7 +26,7 @@ export async function cappedCli(script: Script, team?: TeamSketch, skills: Recor
   /** A file of zeros that takes no room on the disk. */
   const sparse = (name: string, gib: number): string => {
     const path = join(cli.folder, name);
-    writeFileSync(path, '');
+    cli.write(name, '');
     truncateSync(path, gib * 2 ** 30);
     return path;
   };

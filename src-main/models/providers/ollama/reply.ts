@@ -2,7 +2,7 @@
 import { ReadableStream as WebStream } from 'node:stream/web';
 import { z } from 'zod';
 import { parseJson } from '../../../domain/attempt';
-import { recordOf } from '../../../domain/record';
+import { isRecord } from '../../../domain/record';
 import type { ModelReply } from '../../../protocol/team/model';
 import { linesOf } from '../../http/body';
 import { IN_STREAM, Refusal } from '../../http/refusal';
@@ -32,7 +32,8 @@ const Chunk = z.object({
 function checkLine(line: string): void {
   const value = parseJson(line);
   if (value === undefined) throw new Error('the server sent a line that is no JSON');
-  if (recordOf(value).error) throw new Refusal(IN_STREAM, line);
+  if (!isRecord(value)) throw new Error('the server sent a wrong chunk');
+  if (value.error) throw new Refusal(IN_STREAM, line);
 }
 
 /**
