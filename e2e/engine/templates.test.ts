@@ -34,7 +34,7 @@ const PLAYS: Record<string, [Script, string, string | RegExp]> = {
   folder: [
     ({ results, task }) => results[0] ?? [ask('librarian', `Zanzibar quokka marzipan? ${task}`)],
     'librarian REQUEST quoter',
-    /docs\/\w+\.md[^]*resume/i,
+    /docs\/[\w/]+\.md[^]*resume/i,
   ],
   critic: [
     ({ agent, task }) => {
