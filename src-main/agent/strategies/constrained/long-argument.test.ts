@@ -11,6 +11,8 @@ test.each([
   ['a.md', '```markdown\n# A\n```sh\nls\n```\nEnd\n```', '# A\n```sh\nls\n```\nEnd\n'],
   ['a.txt', '```markdown\n# A\n```python\nx = 1\n```\nEnd\n```\nDone.', '# A\n```python\nx = 1\n```\nEnd\n'],
   ['a.py', '```python\ns = """\n```sh\nls\n```\n"""\n```', 's = """\n```sh\nls\n```\n"""\n'],
+  ['a.txt', '```markdown\nIt prints:\n```\n1\n```\nEnd\n```', 'It prints:\n```\n1\n```\nEnd\n'],
+  ['a.md', '```md\nIt prints:\n```\n1\n```', 'It prints:\n```\n1\n```\n'],
   ['a.md', '# A\n```sh\nls\n```\nEnd', '# A\n```sh\nls\n```\nEnd\n'],
 ])('for %s, the reply %j gives %j', (path, reply, text) => {
   expect(blockIn(reply, path)).toBe(text);
@@ -20,7 +22,8 @@ test.each([
   ['Here it is:', true],
   ['```markdown\n# A\n```python\nx = 1', true],
   ['```python\nx = 1', false],
-  ['````markdown\n```python\nx = 1\n```\n````', false],
+  ['```markdown\nIt prints:', true],
+  ['````text\n```python\nx = 1\n```\n````', false],
 ])('the stopped reply %j may be cut: %s', (reply, isCut) => expect(mayBeCut(reply)).toBe(isCut));
 
 test('a text that is shown in a block is read back from it', () => {

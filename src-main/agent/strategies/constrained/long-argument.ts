@@ -9,6 +9,7 @@ const FENCE = /^ {0,3}(`{3,})(.*)$/;
 const PATH = /^(path|file_?(path|name)?)$/i;
 /** These may hold fenced blocks of their own. */
 const MARKDOWN = /\.(md|markdown|mdx)$/i;
+const MARKDOWN_FENCE = /^ {0,3}`{3,}\s*(md|markdown)\s*$/im;
 
 /** The parameter that holds a file's text or a program, if the tool has one. */
 export function longArgumentOf({ parameters }: ToolSpec): string | undefined {
@@ -61,12 +62,17 @@ export function blockIn(reply: string, path: string): string {
   const between = (from: number, to?: number): string => `${lines.slice(from + 1, to).join('\n')}\n`;
   const [first] = fences;
   if (first === undefined) return between(-1);
-  if (MARKDOWN.test(path)) {
-    const wraps = /^(md|markdown)$/i.test(
-      FENCE.exec(lines[first] ?? '')?.[2]?.trim() || (first === 0 ? 'md' : ''),
-    );
-    return wraps ? between(first, fences.length > 1 ? fences.at(-1) : undefined) : between(-1);
+  const isMarkdown = MARKDOWN.test(path);
+  // Inside Markdown, a bare fence may open a block as well as end one, so only the last can be the end.
+  if (
+    MARKDOWN_FENCE.test(lines[first] ?? '') ||
+    (isMarkdown && first === 0 && /^`+\s*$/.test(lines[0] ?? ''))
+  ) {
+    const width = FENCE.exec(lines[first] ?? '')?.[1] ?? '';
+    const own = fences.filter((at) => lines[at]?.trim().startsWith(width));
+    return between(first, own.length % 2 === 0 ? own.at(-1) : undefined);
   }
+  if (isMarkdown) return between(-1);
   const blocks = blocksIn(lines).map(({ from, to }) => between(from, to));
   return blocks.reduce((longest, block) => (block.length > longest.length ? block : longest), '');
 }
@@ -75,7 +81,7 @@ export function blockIn(reply: string, path: string): string {
 export function mayBeCut(reply: string): boolean {
   const last = blocksIn(reply.split(/\r?\n/)).at(-1);
   // A block that names no language begins as it ends, and one inside another ends first.
-  return !last || last.depth > 1;
+  return !last || last.depth > 1 || MARKDOWN_FENCE.test(reply);
 }
 
 export function fenced(text: string, path: string): string {
