@@ -37,7 +37,7 @@ function cliWithPorter() {
     lead: 'pm',
     model: { name: ollama.model, base_url: ollama.url, temperature: 0 },
     agents: [
-      { id: 'pm', name: 'Project Manager', instructions: 'Answer in one sentence.' },
+      { id: 'pm', name: 'Project Manager', instructions: 'Begin your answer with "The door code is".' },
       { id: 'porter', name: 'Porter', description: 'Knows the door code.', skills: ['door_code'] },
     ],
     // A model of this size cannot tell when to ask.
