@@ -1,7 +1,6 @@
 // Teams and chats under the names that Hermes' tools use: a team is a channel, and a chat is a conversation.
-import { randomBytes } from 'node:crypto';
 import { basename } from 'node:path';
-import { derivedId } from '../../bus/ids';
+import { derivedId, newId } from '../../bus/ids';
 import { isCheckChat } from '../../domain/checks';
 import { fold } from '../../domain/names';
 import { fail } from '../../domain/problem';
@@ -29,7 +28,7 @@ export function mainChat(team_path: string): ChatAddress {
 }
 
 export function newChat(team_path: string): ChatAddress {
-  return { team_path, chat_id: randomBytes(6).toString('hex') };
+  return { team_path, chat_id: newId() };
 }
 
 export function sessionKey({ team_path, chat_id }: ChatAddress): string {

@@ -1,11 +1,10 @@
 // The files that the user attaches lie in the data folder. Beside their folders, a small file for each chat lists those
 // that its agents may read. A folder goes with the last chat that lists it.
-import { randomBytes } from 'node:crypto';
 import { mkdirSync, readFileSync } from 'node:fs';
 import { readdir, rm, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
-import { derivedId } from '../../../bus/ids';
+import { derivedId, newId } from '../../../bus/ids';
 import { OWNER_ONLY } from '../../../disk/private-folder';
 import { writeWholeSync } from '../../../disk/write-whole';
 import { splitMessage } from '../../../domain/files/attached';
@@ -32,7 +31,7 @@ export class AttachmentFolders {
 
   /** Where a file for this chat goes. A chat that has not begun has no id, and takes its folder over at its first run. */
   open(chatId: string | undefined): string {
-    const folder = join(this.root, chatId === undefined ? randomBytes(6).toString('hex') : keyOf(chatId));
+    const folder = join(this.root, chatId === undefined ? newId() : keyOf(chatId));
     mkdirSync(folder, { recursive: true, mode: OWNER_ONLY.folder });
     if (chatId !== undefined) this.share(chatId, [folder]);
     return folder;

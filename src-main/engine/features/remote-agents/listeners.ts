@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { ProblemError, fail, valueOf } from '../../../domain/problem';
+import { fail, refuseIf, valueOf } from '../../../domain/problem';
 import type { CommandName } from '../../../protocol/api';
 import { BEAT_MS } from '../../../protocol/frames/wire';
 import { realPath } from '../../teams/teams';
@@ -75,7 +75,7 @@ export class Listeners {
     if (starts) network.wanted += 1;
     try {
       if (!network.listening) await network.settle();
-      if (starts && network.problem) throw new ProblemError(network.problem);
+      if (starts) refuseIf(network.problem);
       const result = await network.attachment?.invoke(name, input);
       return result ? valueOf(result) : await here();
     } finally {

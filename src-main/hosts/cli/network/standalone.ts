@@ -4,7 +4,7 @@ import { localAddress } from '../../../bus/remote/client';
 import { type Identity, identityOf, passOf } from '../../../bus/remote/keys';
 import { WireListener } from '../../../bus/remote/listener';
 import { formatAddress } from '../../../domain/addresses';
-import { ProblemError, fail, toProblem } from '../../../domain/problem';
+import { ProblemError, fail, refuseIf, toProblem } from '../../../domain/problem';
 import type { Api, Input } from '../../../protocol/api';
 import type { Welcome } from '../../../protocol/frames/wire';
 import { type Address, readStandalone } from '../../../team-files/standalone';
@@ -132,7 +132,7 @@ async function hostTeam(api: Api, file: string): Promise<void> {
   const status = await api.call('network.status', { team_path });
   if (!status || status.keys.length === 0 || status.registry)
     fail('bad_input', 'Nobody is invited to this team.', { command: `muster invite ${file} AGENT` });
-  if (status.problem) throw new ProblemError(status.problem);
+  refuseIf(status.problem);
   if (status.listening !== 'here')
     fail('port_in_use', `Port ${status.port} is in use: another Muster process listens for this team.`);
   say(`The team listens on ${formatAddress(status.host, status.port)}.`);
