@@ -133,6 +133,27 @@ test('a file’s text is written outside JSON, and is the answer of an agent tha
   expect(run.answer).toBe(`\`a.py\`:\n\n\`\`\`python\n${code}\`\`\``);
 });
 
+test.each([
+  [["print('a' * 2)"], ['*'], 'Output:\n\n```text\naa\n```', []],
+  [['print(a)', 'print(1)'], ['*'], 'print(1)\n```\n\nOutput:\n\n```text\n1', []],
+  [['print(a)', 'print(b)'], ['*'], "name 'b' is not defined", ['code_failed']],
+  [['import absent\nprint(1)'], ['*'], 'It could not be run here', []],
+  [['def f(): pass'], [], 'def f(): pass\n```', []],
+])('a teammate’s example %j comes with what running it showed', async (tries, allow, shown, warnings) => {
+  const team = await startTeam(
+    { agents: ['pm', { id: 'coder', skills: ['run_command'] }], edges: ['pm>coder'], ...SMALL },
+    ({ agent, results }) => {
+      if (agent === 'pm') return results[0] ?? [ask('coder', 'Show it')];
+      return `\`\`\`python\n${tries[team.callsOf('coder').length - 1]}\n\`\`\`\nIt prints 7.`;
+    },
+    { choose: choosing('new code') },
+  );
+  const run = await team.run('Go', { allow });
+  expect(run.answer).toContain(shown);
+  expect(run.answer).not.toContain('prints 7');
+  expect(run.state.finished!.warnings?.map(({ code }) => code) ?? []).toEqual(warnings);
+});
+
 test('a file’s text that the token limit cut is not written', async () => {
   const cut = { message: { content: '```\nhalf' }, done: true, done_reason: 'length' };
   const team = await startTeam(
@@ -238,10 +259,10 @@ test('what the user adds reaches an agent whose answer needed no model call', as
 test('words before a block that was taken for its end never become the file', async () => {
   const team = await startTeam({ agents: [{ id: 'a', skills: ['write_file'] }], ...SMALL }, ({ body }) => {
     if (body.format) return [call('write_file', { path: 'a.txt' })];
-    return '**a.txt**\n```\nHello\n```\n'.split(body.options.stop?.[0])[0];
+    return '**a.txt**\n```\n\nHello\n```\n'.split(body.options.stop?.[0])[0];
   });
   await team.run('Go', { allow: ['*'] });
-  expect(readFileSync(join(team.workspace, 'a.txt'), 'utf8')).toBe('Hello\n');
+  expect(readFileSync(join(team.workspace, 'a.txt'), 'utf8')).toBe('\nHello\n');
 });
 
 test('replies that are bare lists of calls, as stored runs have them, take the path that they took', async () => {

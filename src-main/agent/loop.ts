@@ -142,11 +142,12 @@ export class AgentLoop {
   }
 
   /** Warns the user of what the steps show to be wrong with an answer, whatever it says. Gives the note for the asker. */
-  private async reportFaults({ cutShort }: Answer): Promise<string> {
+  private async reportFaults({ cutShort, codeFails }: Answer): Promise<string> {
     const { connection, toolbox, verifier } = this.task;
     const lastTest = verifier ? undefined : toolbox.progress.calls.findLast(({ name }) => name === RUN_TEST);
     const faults = Object.entries({
       reply_cut: cutShort && 'The reply stopped at the token limit, so its end is missing.',
+      code_failed: codeFails && 'The code in the reply failed when it was run.',
       tests_failed:
         lastTest &&
         fieldsOf(lastTest.outcome).passed === false &&

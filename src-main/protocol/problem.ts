@@ -57,6 +57,7 @@ export type ProblemCode =
   | 'reply_cut'
   | 'verify_failed'
   | 'tests_failed'
+  | 'code_failed'
   | 'cycle'
   | 'repetition'
   | 'no_progress'

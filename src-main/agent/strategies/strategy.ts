@@ -20,6 +20,8 @@ export interface Answer {
   text: string;
   /** It stopped at the token limit. */
   cutShort?: boolean;
+  /** It holds code that failed when it was run. */
+  codeFails?: boolean;
 }
 
 /** Calls to make, or the wish to end. The answer is asked for only once nothing stands against ending. */

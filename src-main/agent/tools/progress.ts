@@ -12,6 +12,8 @@ import { fieldsOf, succeeded } from './results';
 /** Begins the context that a teammate is given with its task. */
 export const OVERALL_REQUEST = 'The overall request:';
 
+/** Whether that context goes on to the answers of others. */
+export const holdsAnswers = (context: string): boolean => /\n\nFrom .+:\n/.test(context);
 /** The latest answers that a teammate sees, where no edge asks for them all. */
 const MOST_SHARED = 6;
 
@@ -41,6 +43,8 @@ export class Progress {
   readonly rounds: Done[][] = [];
   /** The rounds are steps of a plan, whose teammates build on each other's work. */
   planned = false;
+  /** The model's answers to closed questions. */
+  readonly choices: string[] = [];
   timedOut = false;
   /** The requests whose late answers were asked for. */
   readonly checked = new Set<string>();

@@ -1,6 +1,6 @@
 // A task's answer in constrained mode. Whatever a small model need not write again, it cannot spoil.
 import { resultHeading } from '../../context/prompt';
-import { OVERALL_REQUEST, filesOf } from '../../tools/progress';
+import { OVERALL_REQUEST, filesOf, holdsAnswers } from '../../tools/progress';
 import { allFailed } from '../../tools/results';
 import { withoutTemplateTags } from '../../tools/text-calls';
 import type { Answer, TaskParts } from '../strategy';
@@ -22,21 +22,27 @@ export async function readyAnswer(task: TaskParts): Promise<Answer | undefined> 
 /** `unsatisfied` says that the model wanted more steps, and could make none. */
 export async function writtenAnswer(task: TaskParts, unsatisfied: boolean): Promise<Answer> {
   const { conversation, toolbox, assignment } = task;
-  const { calls, changes } = toolbox.progress;
+  const { calls, changes, choices } = toolbox.progress;
+  const isPart = assignment.material?.startsWith(OVERALL_REQUEST) ?? false;
+  const hasFindings = isPart && holdsAnswers(assignment.material ?? '');
   const aside = (): string =>
     questions.writeAnswer({
       request: requestOf(task),
-      isPart: assignment.material?.startsWith(OVERALL_REQUEST) ?? false,
+      isPart,
+      hasFindings,
+      isCalculation: choices.includes('calculation'),
       hasResults: calls.length > 0,
       failed: calls.length > 0 && allFailed(calls),
       idle: changes === 0 && toolbox.skills.some(({ effect }) => effect !== 'read'),
       changedFiles: calls.flatMap(filesOf).length > 0,
       unsatisfied,
     });
-  const alone = calls.length === 0 && toolbox.specs().length === 0;
+  const alone = calls.length === 0 && !hasFindings && toolbox.specs().length === 0;
   const [first] = calls;
   const { text, reply } = await conversation.ask({
     frame: () => frameOf(task, alone ? undefined : aside()),
+    // Where facts or sums are at stake, any word but the likeliest is a risk.
+    temperature: conversation.isSmall && (hasFindings || choices.includes('calculation')) ? 0 : undefined,
     // A small model that begins by repeating the request goes on to copy its whole prompt.
     accepts: (said) => said.trim() !== '' && !(first && said.includes(`\n${resultHeading(first)}`)),
   });

@@ -51,6 +51,7 @@ export async function ask(task: TaskParts, aside: string, format: JsonSchema): P
     accepts: (said) => readDecision(said) !== undefined,
   });
   const decision = readDecision(text) ?? { calls: [], planned: false };
+  if (decision.choice) task.toolbox.progress.choices.push(decision.choice);
   if (!decision.planned) return { ...decision, stepId, cutShort: reply.cut_short };
   const calls = eachWorkerOnce(task, decision.calls);
   // A step names its teammate last, so one that has a name is whole.

@@ -8,7 +8,8 @@ import { filesOf } from '../../tools/progress';
 import { fieldsOf, foundNothing, resultText, succeeded } from '../../tools/results';
 import type { TaskParts } from '../strategy';
 import { fileNamesIn } from './file-names';
-import { fenced, longArgumentOf } from './long-argument';
+import { fencedFile } from './fenced-blocks';
+import { longArgumentOf } from './long-argument';
 import { toolsOf } from './menu';
 
 /** Results up to this size are passed on as they are, and files shown. */
@@ -16,15 +17,16 @@ const SHORT_CHARS = 1500;
 /** A shorter answer is quickly put into the lead's own words. */
 const ADOPTED_FROM_CHARS = 200;
 
-/** Whether a teammate asked this agent directly, and looking things up is all that it can do. */
-export function looksUpForTeammate({
-  connection: { request, brief },
-  toolbox,
-  assignment,
-}: TaskParts): boolean {
-  const asked = request.sender_id !== USER && request.conversation_id === request.message_id;
-  const reads = toolbox.skills.length > 0 && toolbox.skills.every(({ effect }) => effect === 'read');
-  return asked && reads && !assignment.options && brief.delegates.length === 0;
+/** Whether a teammate asked this agent directly, for work and not for a vote or a review. */
+export function isAskedByTeammate({ connection: { request }, assignment }: TaskParts): boolean {
+  return request.sender_id !== USER && request.conversation_id === request.message_id && !assignment.options;
+}
+
+/** Whether that is so, and looking things up is all that the agent can do. */
+export function looksUpForTeammate(task: TaskParts): boolean {
+  const { skills } = task.toolbox;
+  const reads = skills.length > 0 && skills.every(({ effect }) => effect === 'read');
+  return isAskedByTeammate(task) && reads && task.connection.brief.delegates.length === 0;
 }
 
 /** What such an agent found, if that is short. If it found nothing it fails, so that the asker tries another way. */
@@ -70,7 +72,7 @@ export function filesToShow({ toolbox: { progress } }: TaskParts): { text: strin
     if (result.endsWith('```')) return [{ text: result, block: result }];
     const text = isRecord(given) ? given.content : undefined;
     const isShort = typeof text === 'string' && text.length <= SHORT_CHARS;
-    return isShort ? [{ text: text.trim(), block: `\`${path}\`:\n\n${fenced(text, path)}` }] : [];
+    return isShort ? [{ text: text.trim(), block: `\`${path}\`:\n\n${fencedFile(text, path)}` }] : [];
   });
 }
 

@@ -7,11 +7,36 @@ import { filesOf } from '../../tools/progress';
 import type { TaskParts } from '../strategy';
 import { type Decided, frameOf } from './ask';
 import { hasWrittenAll } from './ending';
-import { FOLLOWS, blockIn, longArgumentOf, mayBeCut, pathIn, stopAfterBlock } from './long-argument';
+import { fileTextIn, mayBeCut, stopFor } from './fenced-blocks';
+import { FOLLOWS, longArgumentOf, pathIn } from './long-argument';
 import * as questions from './questions';
 
 /** After a failure, the likeliest text is the one that failed. */
 const RETRY_TEMPERATURE = 0.9;
+
+/** Has the model write one fenced block, for the file at `path` if that is not empty. */
+export async function askForBlock(
+  task: TaskParts,
+  request: string,
+  path: string,
+  isRetry: boolean,
+): Promise<Said> {
+  const { conversation } = task;
+  conversation.transcript.note(request);
+  const ask = (stop?: string[]): Promise<Said> =>
+    conversation.ask({
+      frame: () => frameOf(task),
+      purpose: 'argument',
+      stop,
+      temperature: isRetry ? RETRY_TEMPERATURE : undefined,
+    });
+  const stop = stopFor(path);
+  const first = await ask(stop);
+  const said = stop && mayBeCut(first.text) && !first.reply.cut_short ? await ask() : first;
+  const isOpen = (said.text.match(/^ {0,3}```/gm) ?? []).length % 2 === 1;
+  conversation.transcript.said(isOpen ? `${said.text.trimEnd()}\n\`\`\`` : said.text);
+  return said;
+}
 
 /** Has the model write the long arguments that its plan left open. */
 export class LongWriter {
@@ -51,31 +76,18 @@ export class LongWriter {
       const path = pathIn(given);
       const description = asText(propertiesOf(skill.parameters)[key]?.description ?? `the ${key}`);
       const { text, reply } = await this.write(path, description);
-      calls.push({ ...call, arguments: { ...given, [key]: blockIn(text, path) } });
+      calls.push({ ...call, arguments: { ...given, [key]: fileTextIn(text, path) } });
       if (reply.cut_short) return { ...decision, calls, cutShort: true };
     }
     return { ...decision, calls };
   }
 
-  private async write(path: string, description: string): Promise<Said> {
+  private write(path: string, description: string): Promise<Said> {
     const { conversation, verifier } = this.task;
-    const { transcript } = conversation;
-    this.before ??= transcript.entries.length;
-    transcript.note(
-      path ? questions.writeFile(path, verifier !== undefined) : questions.writeArgument(description),
-    );
-    const ask = (stop?: string[]): Promise<Said> =>
-      conversation.ask({
-        frame: () => frameOf(this.task),
-        purpose: 'argument',
-        stop,
-        temperature: verifier?.isFailing ? RETRY_TEMPERATURE : undefined,
-      });
-    const stop = stopAfterBlock(path);
-    const first = await ask(stop);
-    const said = stop && mayBeCut(first.text) && !first.reply.cut_short ? await ask() : first;
-    const isOpen = (said.text.match(/^ {0,3}```/gm) ?? []).length % 2 === 1;
-    transcript.said(isOpen ? `${said.text.trimEnd()}\n\`\`\`` : said.text);
-    return said;
+    this.before ??= conversation.transcript.entries.length;
+    const request = path
+      ? questions.writeFile(path, verifier !== undefined)
+      : questions.writeArgument(description);
+    return askForBlock(this.task, request, path, verifier?.isFailing === true);
   }
 }

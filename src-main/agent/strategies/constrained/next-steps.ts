@@ -7,6 +7,7 @@ import type { TaskParts } from '../strategy';
 import { type Decided, ask, choose, requestOf } from './ask';
 import { checkSchema, planSchema } from './decision';
 import { findings, hasWrittenAll, looksUpForTeammate } from './ending';
+import { mayBeExample } from './example';
 import { type Menu, firstMenu, isEmptyHanded, menuOf, namesOn } from './menu';
 import * as questions from './questions';
 import { menuAfterRefusal } from './read-first';
@@ -70,7 +71,8 @@ async function begin(task: TaskParts, menu: Menu): Promise<Decided | undefined> 
   if (hasOwnTools) return planIfFitting(task, menu, questions.whichTool);
   if (kind?.choice === 'calculation') return planIfFitting(task, menu, questions.whichSpecialist);
   if (menu.teammates.length > 0 && !assignment.options) return plan(task, menu);
-  const way = await choose(task, questions.whichWay(assignment.task), questions.WAYS);
+  const ways = questions.waysFor(mayBeExample(task));
+  const way = await choose(task, questions.whichWay(assignment.task, ways), Object.keys(ways));
   return way.choice === 'tools' ? plan(task, menu) : way;
 }
 

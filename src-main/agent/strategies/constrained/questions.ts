@@ -30,14 +30,29 @@ export function whichKind(kinds: Kind[]): string {
   return `[What kind of message was that?\n${lines.join('\n')}\nReply as {"choice": ...}.]`;
 }
 
-export const WAYS = ['reply', 'tools'];
+/** With a space, so that it is no teammate's or tool's name. */
+export const NEW_CODE = 'new code';
 
-export function whichWay(request: string): string {
-  return (
-    `[Your task: ${repeated([request])}\nHow is it done?\n"reply": by writing text or code in your reply\n` +
-    '"tools": it asks you to read, change, save, run or look up something\nReply as {"choice": ...}.]'
-  );
+export function waysFor(mayBeExample: boolean): Record<string, string> {
+  return mayBeExample
+    ? {
+        [NEW_CODE]: 'it asks for an example, function or script, and speaks of no file',
+        reply: 'it asks for an explanation or other text',
+        tools: 'it asks you to read, change or save files, or to run a command',
+      }
+    : {
+        reply: 'by writing text or code in your reply',
+        tools: 'it asks you to read, change, save, run or look up something',
+      };
 }
+
+export function whichWay(request: string, ways: Record<string, string>): string {
+  const lines = Object.entries(ways).map(([way, meaning]) => `"${way}": ${meaning}`);
+  return `[Your task: ${repeated([request])}\nHow is it done?\n${lines.join('\n')}\nReply as {"choice": ...}.]`;
+}
+
+export const WRITE_CODE = 'Write only the code, in one fenced block, with no comments.';
+export const MEND_CODE = 'It failed. Write the mended code, whole, in one fenced block.';
 
 export function whoTakesOver(ids: string[]): string {
   return `[In whose field is this request: ${ids.join(', ')}? Reply as {"choice": <the teammate, or "none" if it is yours>}.]`;
@@ -100,6 +115,9 @@ interface Facts {
   /** It is a part of a larger request, which the prompt shows too. */
   isPart: boolean;
   hasResults: boolean;
+  /** It was given what teammates have found. */
+  hasFindings: boolean;
+  isCalculation: boolean;
   /** Nothing that was tried has worked. */
   failed: boolean;
   /** It has tools that change things, and used none. */
@@ -113,6 +131,8 @@ export function writeAnswer({
   request,
   isPart,
   hasResults,
+  hasFindings,
+  isCalculation,
   failed,
   idle,
   changedFiles,
@@ -123,6 +143,10 @@ export function writeAnswer({
     changedFiles && 'The files are saved. Say in plain sentences what you did and found, with no code.',
     !changedFiles && isPart && 'Do only that, briefly: others do the rest.',
     !changedFiles && !isPart && (hasResults ? 'Answer it now.' : 'Answer this yourself, now.'),
+    isCalculation && !hasResults && 'Work it out step by step, in few words, and end with the result.',
+    hasFindings &&
+      !hasResults &&
+      'Use only what is stated above, with code and output as they are. Add no explanation of your own.',
     hasResults && !failed && 'Take every fact from the results above, and add none.',
     hasResults && !failed && unsatisfied && 'If they do not state something, say that it was not found.',
     failed && 'Say what could not be found or done. Invent nothing.',

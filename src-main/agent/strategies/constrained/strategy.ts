@@ -4,6 +4,7 @@ import { plainResultText } from '../../tools/results';
 import type { Answer, Strategy, TaskParts, Turn } from '../strategy';
 import { readyAnswer, writtenAnswer } from './answer';
 import { frameOf } from './ask';
+import { Example } from './example';
 import { LongWriter } from './long-writer';
 import { nextSteps } from './next-steps';
 import { Repeats } from './repeats';
@@ -13,11 +14,13 @@ export class ConstrainedStrategy implements Strategy {
   readonly resultText = plainResultText;
   private readonly repeats: Repeats;
   private readonly writer: LongWriter;
+  private readonly example: Example;
   private roundsVerified = 0;
 
   constructor(private readonly task: TaskParts) {
     this.repeats = new Repeats(task.toolbox);
     this.writer = new LongWriter(task);
+    this.example = new Example(task);
   }
 
   frame(aside: string): Frame {
@@ -25,8 +28,10 @@ export class ConstrainedStrategy implements Strategy {
   }
 
   async next(reopened: boolean): Promise<Turn> {
+    if (this.example.isUnderWay) return this.example.next();
     await this.verifyNewFiles();
     const decision = this.writer.again() ?? (await nextSteps(this.task, reopened));
+    if (this.example.isUnderWay) return this.example.next();
     const round = decision && (await this.writer.complete(decision));
     const calls = this.repeats.without(round?.calls ?? []);
     if (round && calls.length > 0) return { ...round, calls };
