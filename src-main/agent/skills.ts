@@ -3,6 +3,7 @@ import { ProblemError, toProblem } from '../domain/problem';
 import { redact } from '../domain/secrets/redact';
 import { skillsOf } from '../domain/team/agents';
 import type { Preview } from '../protocol/events/approval';
+import type { Confinement } from '../protocol/events/mode';
 import type { Knowledge } from '../protocol/events/seen';
 import type { StepOutcome } from '../protocol/events/step';
 import type { SkillAccess } from '../protocol/frames/agent';
@@ -91,6 +92,7 @@ export class AgentSkills {
       const reach = (await import('../skills/outbound')).reachOf(skill, given, call.setup);
       let approved: Preview | undefined;
       let holdsLocalOnly = false;
+      let confined: Confinement | undefined;
       for (let allowed = false; !allowed;) {
         // A call that has run before was approved then, and its preview may no longer apply to what it changed.
         const preview = connection.recorded(step_id)?.attempts ? undefined : await runner.preview(call);
@@ -104,10 +106,14 @@ export class AgentSkills {
         if (verdict.run && verdict.one_host)
           call.setup = withSetting(call.setup, skill.name, { one_host: true });
         holdsLocalOnly = verdict.run && verdict.local_only === true;
+        confined = verdict.run ? verdict.confined : undefined;
         approved = preview ?? connection.recorded(step_id)?.approval?.preview;
         allowed = verdict.run;
       }
-      const { result, files, seen } = await runner.execute({ ...call, approved, holdsLocalOnly }, team);
+      const { result, files, seen } = await runner.execute(
+        { ...call, approved, holdsLocalOnly, confined },
+        team,
+      );
       return {
         kind: 'result',
         result: redact(result ?? null, access.secrets),

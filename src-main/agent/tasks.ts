@@ -32,7 +32,8 @@ async function serve(connection: TaskConnection, skills: AgentSkills): Promise<v
     const assignment = assignmentOf(connection.request);
     // A verdict, a vote, a question and a single skill call are no work that a command could verify.
     const isWork = connection.request.performative === 'DELEGATE_TASK' && !assignment.options;
-    const verifier = isWork ? Verifier.of(connection, skills, toolbox.progress) : undefined;
+    const mayChange = isWork && !connection.brief.read_only;
+    const verifier = mayChange ? Verifier.of(connection, skills, toolbox.progress) : undefined;
     const direct = await withoutModel(connection, toolbox);
     // Without a model, nobody could mend a failure.
     if (direct && isSuccess(direct)) await verifier?.objection(0, 0);

@@ -7,6 +7,7 @@ import { makeWorkspace } from '../workspace/missing';
 import type { Core } from './core';
 import type { Handlers, Prefixed } from './feature';
 import { needsPerson } from './runs/rules/clock';
+import { checkFolder } from './teams/chosen-folder';
 import { realPath } from './teams/teams';
 
 function openApprovals({ store, runs }: Core): OpenApproval[] {
@@ -27,11 +28,12 @@ function openApprovals({ store, runs }: Core): OpenApproval[] {
 
 type Names =
   | Prefixed<'app' | 'settings' | 'team' | 'approval' | 'grant'>
-  | `run.${'list' | 'get' | 'events' | 'streams' | 'start' | 'resume' | 'pause' | 'stop' | 'interject' | 'answer'}`
+  | `run.${'list' | 'get' | 'events' | 'streams' | 'start' | 'resume' | 'pause' | 'stop' | 'set_mode' | 'interject' | 'answer'}`
   | 'cancel'
   | 'registry.list'
   | 'agent.log'
   | 'chat.list'
+  | 'chat.check_folder'
   | 'chat.inputs';
 
 export const CORE_COMMANDS: Handlers<Names, Core> = {
@@ -63,6 +65,8 @@ export const CORE_COMMANDS: Handlers<Names, Core> = {
   'agent.log': ({ agents }, { team_path, agent_id }) => agents.logOf(realPath(team_path), agent_id),
 
   'chat.list': ({ store }, { team_path, ...filter }) => store.journal.chats(realPath(team_path), filter),
+  'chat.check_folder': async ({ teams, home }, { team_path, path }) =>
+    checkFolder(path, await teams.read(team_path), home),
   'chat.inputs': ({ starter }, { chat_id }) => starter.lastInputs(chat_id),
   'run.list': ({ store, runs }, filter) => store.journal.list(filter).map((run) => runs.withBreakdown(run)),
   'run.get': ({ runs }, { run_id }) => runs.summary(run_id),
@@ -84,6 +88,7 @@ export const CORE_COMMANDS: Handlers<Names, Core> = {
     return true;
   },
   'run.stop': ({ steering }, input) => steering.stop(input),
+  'run.set_mode': ({ steering }, input) => steering.setMode(input),
   'run.interject': ({ steering }, input) => steering.interject(input),
   'run.answer': ({ steering }, input) => steering.answer(input),
 

@@ -85,7 +85,7 @@ export function createCore(shared: Shared, home: string, store: Store, hooks: Fe
     agents,
     runs,
     cancellations,
-    starter: new RunStarter({ store, teams, secrets, agentSetup, runs, hooks }),
+    starter: new RunStarter({ home, store, teams, secrets, agentSetup, runs, hooks }),
     steering: new Steering(runs, store),
     openTeam: new OpenTeam({ teams, agentSetup, agents, runs, hooks }),
     threads: new Threads(home, buildFolder),

@@ -63,7 +63,8 @@ export class SkillRouter implements SkillRunner {
         scope: `every call of ${skill.name}${skill.server ? ` on ${skill.server}` : ''}, with any arguments`,
         note: `${skill.server ? `The MCP server ${skill.server}` : 'This skill'} runs outside the sandbox.`,
       };
-      return withFiles(bounds, await withUndoNote(preview, skill, call), [...files, ...named]);
+      const whole = withFiles(bounds, await withUndoNote(preview, skill, call), [...files, ...named]);
+      return whole?.unprotected ? { ...whole, undoable: undefined } : whole;
     });
   }
 

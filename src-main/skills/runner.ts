@@ -1,4 +1,5 @@
 import type { Preview } from '../protocol/events/approval';
+import type { Confinement } from '../protocol/events/mode';
 import type { FileView, Knowledge } from '../protocol/events/seen';
 import type { LogLine } from '../protocol/frames/registry';
 import type { FileRef } from '../protocol/hiacp';
@@ -19,6 +20,8 @@ export interface SkillCall {
   knowledge?: Knowledge;
   /** The preview under which the call runs. */
   approved?: Preview;
+  /** How the run's mode narrows what its commands can write. */
+  confined?: Confinement;
   /** Its run has local-only text, which may get into whatever it writes. */
   holdsLocalOnly?: boolean;
   /** Tells the engine that the call has text of a file. For a local-only one it asks first, and may get a reason not to. */

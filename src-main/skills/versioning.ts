@@ -78,7 +78,11 @@ export async function withUndoNote(preview: Preview, skill: SkillInfo, call: Ski
   if (preview.format !== 'command' && !writesDirectly(skill, call)) return preview;
   const undo = await describeUncaptured(await boundsOf(call.setup)).catch((error: unknown) => {
     if (!isTooLarge(error)) throw error;
-    return 'The workspace has too many files for this to be undone.';
+    return { note: 'The workspace has too many files for this to be undone.', keepsAll: false };
   });
-  return { ...preview, note: preview.note ? `${preview.note} ${undo}` : undo };
+  return {
+    ...preview,
+    note: preview.note ? `${preview.note} ${undo.note}` : undo.note,
+    ...(!undo.keepsAll && { undoable: undefined }),
+  };
 }

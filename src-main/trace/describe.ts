@@ -5,6 +5,7 @@ import { callsIn, textIn, thinkingIn } from '../domain/parts';
 import { describePause } from '../domain/run/model-wait';
 import { verdictOf } from '../domain/run/votes';
 import { describeDebugEvent, isDebugEvent } from '../domain/words/debug-events';
+import { MODE_WORDS } from '../domain/words/modes';
 import type { RunEvent } from '../protocol/events/events';
 import type { StepInput, StepOutcome } from '../protocol/events/step';
 import { USER } from '../protocol/hiacp';
@@ -97,6 +98,8 @@ export function describeEvent(
       const raised = event.allowances.map(({ limit, to }) => `${limit} to ${Number(to.toFixed(4))}`);
       return { from: USER, act: 'gave more', summary: [...new Set(raised)].join(', ') };
     }
+    case 'mode_set':
+      return { from: USER, act: 'chose', summary: MODE_WORDS[event.mode].label };
     case 'run_paused':
       return { act: 'paused', summary: '' };
     case 'run_resumed':

@@ -220,6 +220,7 @@ export function addEvent(outline: Outline, event: RunEvent): void {
     case 'edges_added':
     case 'limit_reached':
     case 'limits_raised':
+    case 'mode_set':
     case 'run_stopping':
     case 'run_finished':
       outline.mark(seq, Flag.ofRun);

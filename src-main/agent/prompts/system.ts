@@ -51,6 +51,7 @@ export function systemPrompt(brief: Brief, tools?: ToolSpec[]): string {
   return [
     `You are ${nameOf(agent)} (id: ${agent.id}).\n${agent.instructions?.trim() || agent.description || ''}`.trim(),
     situationLine(started_on, skills.setup.workspace),
+    brief.read_only && 'This chat is read only: no file can be changed. Say what you would change.',
     roster(`Teammates${tools ? '' : alone}:`, delegates, tools !== undefined),
     required.length > 0 && `You must ask ${listAgents(required)} before you answer.`,
     roster('Teammates you can hand the whole task to:', handoffs, tools !== undefined),

@@ -1,5 +1,6 @@
 import type { Breakpoint, Pace } from '../../protocol/events/debug';
 import type { Allowance, EventOf, RunEvent, Worked } from '../../protocol/events/events';
+import type { Mode } from '../../protocol/events/mode';
 import { PRIVATE, type PrivateText } from '../../protocol/events/private-text';
 import type { FileView } from '../../protocol/events/seen';
 import type { ApprovalState, Step } from '../../protocol/events/step';
@@ -60,6 +61,7 @@ export class RunState {
   readonly openHolds = new Set<Hold>();
   /** Those that were released, and whose `message` event is still to come. */
   readonly dueHolds = new Set<Hold>();
+  mode: Mode;
   breakpoints: Breakpoint[] = [];
   pace: Pace = 'running';
   inputTokens = 0;
@@ -76,6 +78,7 @@ export class RunState {
   private readonly edgesByAgent = new Map<string, Edge[]>();
 
   constructor(readonly start: EventOf<'run_started'>) {
+    this.mode = start.mode ?? 'ask';
     for (const agent of start.team.agents) this.agents.set(agent.id, agent);
     for (const edge of start.team.edges) append(this.edgesByAgent, edge.from, edge);
     for (const text of start.private_text ?? []) this.hold(text);
@@ -145,6 +148,9 @@ export class RunState {
         return this.applyHold(event);
       case 'message_released':
         return this.applyRelease(event);
+      case 'mode_set':
+        this.mode = event.mode;
+        return;
       case 'breakpoints_set':
         this.breakpoints = event.breakpoints;
         return;

@@ -75,6 +75,7 @@ export class Briefs {
       handoffs: teammates(state, agent.id, 'handoff'),
       topics: [...new Set(others.flatMap(({ subscribes }) => subscribes ?? []))],
       started_on: localDate(start.at),
+      ...(state.mode === 'read_only' && { read_only: true }),
       written_by_others: writtenByOthers(state, agent.id),
       seen_files:
         skillsOf(agent).length > 0 || agent.remote ? filesSeenBefore(state, task, chat.work()) : undefined,

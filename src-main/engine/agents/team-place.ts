@@ -8,6 +8,8 @@ export interface TeamPlace {
   team_path: string;
   workspace: string;
   copied_from?: string;
+  /** Set where the user chose `workspace` in its place. */
+  team_workspace?: string;
   subteams?: Subteam[];
   /** Set for a run. */
   chat_id?: string;

@@ -83,6 +83,11 @@ export class ActiveRuns implements RunHost {
     return this.runs().filter(({ state }) => state.start.team_path === teamPath);
   }
 
+  /** The runs of the user's other teams that work for this one. */
+  askedBy(runId: string): Run[] {
+    return this.runs().filter(({ state }) => state.start.visit?.from_run === runId);
+  }
+
   owned(runId: string): Run | undefined {
     return this.active.get(runId)?.run;
   }

@@ -1,4 +1,5 @@
 // "Allow always": what an answer adds, and whether a later call is covered.
+import { chosenFolderOf } from '../../domain/run/chosen-folder';
 import { hostScope } from '../../domain/run/private-text';
 import type { RunState } from '../../domain/run/run-state';
 import type { GrantKey, Preferences } from '../../journal/preferences';
@@ -16,10 +17,17 @@ export function grantsFor(
   state: RunState,
   agentId: string,
   skill: string,
-  { scope, sends_to }: Preview,
+  { scope, format, sends_to }: Preview,
 ): GrantKey[] {
   const { team_path } = state.start;
-  const own = { team_path, agent_id: principalOf(state, agentId), skill, scope };
+  // The same command runs other code in another folder.
+  const folder = format === 'command' ? chosenFolderOf(state.start) : undefined;
+  const own = {
+    team_path,
+    agent_id: principalOf(state, agentId),
+    skill,
+    scope: folder ? `${scope}, in ${folder}` : scope,
+  };
   if (sends_to === undefined) return [own];
   const host = { team_path, agent_id: ANY, skill: ANY, scope: hostScope(sends_to) };
   return scope === host.scope ? [host] : [own, host];
@@ -36,7 +44,7 @@ export function isGranted(
   if (preview.standing === 'none') return false;
   return grantsFor(state, agentId, skill, preview).every((key) => {
     const grant = preferences.findGrant(key);
-    const hasEnded = grant?.scope === preview.scope && grant.created_at <= (preview.changed_at ?? -1);
+    const hasEnded = grant?.skill === skill && grant.created_at <= (preview.changed_at ?? -1);
     if (hasEnded) preferences.revokeGrant(grant.grant_id);
     return grant !== undefined && !hasEnded;
   });

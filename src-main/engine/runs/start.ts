@@ -6,19 +6,22 @@ import { valueOf } from '../../domain/problem';
 import { RunState } from '../../domain/run/run-state';
 import { type InputValues, fillInputs, requireInputs } from '../../domain/team/inputs';
 import type { Store } from '../../journal/store';
-import type { ParsedInput } from '../../protocol/api';
+import type { ParsedInput, TeamDocument } from '../../protocol/api';
 import type { EventBody } from '../../protocol/events/events';
+import type { Mode } from '../../protocol/events/mode';
 import { type Body, USER } from '../../protocol/hiacp';
 import type { Team } from '../../protocol/team/team';
 import { AgentSetup } from '../agents/agent-setup';
 import { Secrets } from '../agents/secrets';
-import { type TeamPlace, placeOf } from '../agents/team-place';
+import type { TeamPlace } from '../agents/team-place';
 import { Teams } from '../teams/teams';
 import { ActiveRuns } from './active-runs';
+import { lastModeOf, placeOfChat } from './chat-choices';
 import type { RunHooks, Start } from './hooks';
 import { stopRun } from './rules/guards';
 import { setBreakpoints } from './rules/holds';
 import { raiseLimits } from './rules/limits';
+import { modeOfAskedTeam } from './rules/modes';
 import { type Recorded, Run, refuseImported } from './run';
 
 /** Nothing, once it has been sent. */
@@ -45,6 +48,7 @@ interface Variation {
 }
 
 interface Parts {
+  home: string;
   store: Store;
   teams: Teams;
   secrets: Secrets;
@@ -62,10 +66,15 @@ export class RunStarter {
     const { prompt, chat_id = newId(), mcp_client, arrival } = request;
     const document = await teams.readRunnable(request.team_path);
     const { team, subteams } = await teams.unfold(document);
-    const place = { ...placeOf(document), team: adapt?.(team) ?? team, ...(subteams && { subteams }) };
+    const place = {
+      ...this.placeOf(document, request),
+      team: adapt?.(team) ?? team,
+      ...(subteams && { subteams }),
+    };
+    const own = place.workspace;
     for (const one of hooks) Object.assign(place, await one.beforeStart?.(place, { ...request, chat_id }));
     const receiver = valueOf(resolveAgent(request.to ?? place.team.lead, place.team.agents));
-    for (const { workspace } of [document, ...(subteams ?? [])])
+    for (const workspace of [own, ...(subteams ?? []).map((inner) => inner.workspace)])
       if (workspace) await teams.prepareWorkspace(workspace);
     const allowed = await this.allowList(place, request.allow);
     // Resolving the team's secrets first lets them be taken out of the prompt too.
@@ -82,10 +91,12 @@ export class RunStarter {
     const begin = (changes: Partial<Start>): Run => {
       this.endTurnAtLimit(chat_id);
       const at = Date.now();
+      const mode = this.modeOf(request, chat_id);
       const start: Start = {
         type: 'run_started',
         ...place,
         ...(team.inputs && { team: filled, inputs }),
+        ...(mode !== 'ask' && { mode }),
         default_model,
         chat_id,
         prompt,
@@ -136,10 +147,21 @@ export class RunStarter {
     return firstOf(this.parts.hooks, (one) => one.resolveAllowList?.(place, names)) ?? names;
   }
 
+  placeOf(document: TeamDocument, chat: { chat_id?: string; workspace?: string }): TeamPlace {
+    return placeOfChat(this.parts.store.journal, this.parts.home, document, chat);
+  }
+
   lastInputs(chat_id: string): InputValues {
     const { journal } = this.parts.store;
     const [last] = journal.list({ chat_id, limit: 1 });
     return (last && journal.startOf(last.run_id).inputs) ?? {};
+  }
+
+  private modeOf({ mode, arrival }: ParsedInput<'run.start'>, chat_id: string): Mode {
+    const { store, runs } = this.parts;
+    if (!arrival) return mode ?? lastModeOf(store.journal, runs, chat_id);
+    const { from_run } = arrival.visit;
+    return from_run === undefined ? 'ask' : modeOfAskedTeam(runs.stateOf(from_run).mode);
   }
 
   /** A new message takes the place of a turn that waits at a limit. That turn ends, so that the new one knows of it. */

@@ -11,6 +11,7 @@ import type { ParsedInput } from '../../protocol/api';
 import { USER } from '../../protocol/hiacp';
 import { ActiveRuns } from './active-runs';
 import { grantsFor } from './grants';
+import { modeOfAskedTeam, setMode, settleByMode } from './rules/modes';
 import { Run } from './run';
 
 /** With no agent named, a message is for the one that the user is talking to, or else for whoever is at work. */
@@ -85,6 +86,16 @@ export class Steering {
 
   stop(input: ParsedInput<'run.stop'>): Promise<null> {
     return this.runs.steer(input.run_id, ['run.stop', input], stop);
+  }
+
+  setMode(input: ParsedInput<'run.set_mode'>): Promise<null> {
+    return this.runs.steer(input.run_id, ['run.set_mode', input], (run) => {
+      if (run.state.finished) fail('run_not_active', 'The run has ended.');
+      run.record(...setMode(run.state, input.mode));
+      run.record(...settleByMode(run.state));
+      for (const inner of this.runs.askedBy(run.id))
+        void this.setMode({ run_id: inner.id, mode: modeOfAskedTeam(input.mode) }).catch(() => {});
+    });
   }
 
   interject(input: ParsedInput<'run.interject'>): Promise<null> {

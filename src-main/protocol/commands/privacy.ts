@@ -8,5 +8,9 @@ export interface HostedNotice {
 
 export const PRIVACY_COMMANDS = {
   /** Says that a model off this machine will see the team's workspace, until the user has been `told`. */
-  'privacy.notice': command({ team_path: path, told: z.boolean().optional() })<HostedNotice | null>(),
+  'privacy.notice': command({
+    team_path: path,
+    workspace: path.optional(),
+    told: z.boolean().optional(),
+  })<HostedNotice | null>(),
 };

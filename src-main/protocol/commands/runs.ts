@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Decision, type Grant, type OpenApproval } from '../events/approval';
 import { Breakpoints } from '../events/debug';
 import type { ChatSummary, Delta, RunEvent, RunSummary } from '../events/events';
+import { Mode } from '../events/mode';
 import { Arrived } from '../frames/outside';
 import type { FileRef } from '../hiacp';
 import { MAX } from '../limits';
@@ -22,9 +23,13 @@ export const RUN_COMMANDS = {
   'chat.attach': command({
     team_path,
     chat_id: z.string().optional(),
+    /** As for `run.start`. */
+    workspace: path.optional(),
     name: z.string().min(1).max(255),
     source: z.union([z.object({ path }), z.object({ base64: z.string() })]),
   })<{ path: string; text?: string }>(),
+  /** The real path of a folder that a chat of the team could work in. Fails, with the reason, for any other. */
+  'chat.check_folder': command({ team_path, path })<string>(),
   /** The values that the chat's last run had for its team's inputs. */
   'chat.inputs': command({ chat_id: z.string() })<Record<string, string>>(),
   /** Newest first. */
@@ -44,6 +49,10 @@ export const RUN_COMMANDS = {
     prompt: text,
     chat_id: z.string().optional(),
     to: z.string().optional(),
+    /** By default that of the chat's last run, and `ask` in a new chat. */
+    mode: Mode.optional(),
+    /** The folder to work in, in place of the team's. It holds for the chat's later turns. */
+    workspace: path.optional(),
     /** Values for the team's inputs. Those of the chat's last run, and then the defaults, fill the gaps. */
     inputs: z.record(z.string(), z.string().max(MAX.promptChars)).optional(),
     /** Skills that need no approval while this host owns the run. `*` is all of them. */
@@ -54,6 +63,8 @@ export const RUN_COMMANDS = {
     arrival: Arrived.optional(),
   })<RunSummary>(),
   'run.stop': command({ run_id })(),
+  /** It holds from the next skill call on, and settles the open approvals that it decides. */
+  'run.set_mode': command({ run_id, mode: Mode })(),
   /** Lets go of a run that this host owns, if it can do nothing more without a person. Says whether it did. */
   'run.pause': command({ run_id })<boolean>(),
   /** Takes over a paused or interrupted run. It keeps its breakpoints unless others are given. */

@@ -30,6 +30,10 @@ export const Preview = z.object({
   standing: z.enum(['grant', 'none']).optional(),
   /** For a command that no sandbox holds: when an agent last changed what it may run. An older grant has ended. */
   changed_at: z.number().optional(),
+  /** It is a built-in skill's command, which a sandbox holds. A skill cannot set this, nor `undoable`. */
+  sandboxed: z.boolean().optional(),
+  /** An undo can take back all that it does, so the free mode does not ask. */
+  undoable: z.boolean().optional(),
   files: z.array(ApprovedFile).optional(),
   /** What protects the user, or that nothing does. */
   note: z.string().optional(),

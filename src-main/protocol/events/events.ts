@@ -7,6 +7,7 @@ import { Agent, EDGE_KINDS, Edge, ModelSettings, Team } from '../team/team';
 import { Undone } from '../views/changes';
 import { Approval, Decision, Effect } from './approval';
 import { Breakpoints, Fate, ForkOrigin, Pace } from './debug';
+import { Mode } from './mode';
 import { Charge } from './money';
 import { PrivateText, ResultOrigin } from './private-text';
 import { FileView } from './seen';
@@ -70,6 +71,10 @@ export const EventBody = z.discriminatedUnion('type', [
     workspace: z.string(),
     /** Set where the workspace is a fork's or a check's copy: the real folder that it was made from. */
     copied_from: z.string().optional(),
+    /** Set where the user chose the chat's folder: the team's own, which that takes the place of. */
+    team_workspace: z.string().optional(),
+    /** The mode that it begins in. Absent, it is `ask`. `RunState.mode` is the one in force. */
+    mode: Mode.optional(),
     /** What the user had taken back of the chat's earlier turns. */
     undone: z.array(Undone).optional(),
     /** The teams that it uses as nodes. `team` has their agents and edges too. */
@@ -104,6 +109,7 @@ export const EventBody = z.discriminatedUnion('type', [
     /** What ends a request that was answered by hand or dropped. */
     reply: Message.optional(),
   }),
+  event('mode_set', { mode: Mode }),
   event('breakpoints_set', { breakpoints: Breakpoints }),
   event('pace_set', { pace: Pace }),
   /** A fork's first event of its own. `changes` says in words how its team differs from that of run `run_id`. */
@@ -175,6 +181,8 @@ export const EventBody = z.discriminatedUnion('type', [
     work: Work.optional(),
     /** For later turns, which are told of this one. */
     private_text: z.array(PrivateText).optional(),
+    /** For later turns too, if it is not the one that the run began in. */
+    mode: Mode.optional(),
   }),
 ]);
 export type EventBody = z.infer<typeof EventBody>;

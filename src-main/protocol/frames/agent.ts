@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Effect, Preview } from '../events/approval';
 import { Delta } from '../events/events';
+import type { Confinement } from '../events/mode';
 import { Money } from '../events/money';
 import { Outbound } from '../events/private-text';
 import type { SeenFile } from '../events/seen';
@@ -64,6 +65,8 @@ export interface Brief {
   topics: string[];
   /** The local date on which the run began, as YYYY-MM-DD. */
   started_on: string;
+  /** The run was in the read-only mode when the task was handed out. */
+  read_only?: boolean;
   /** The paths in the workspace that other agents' skills had written in this run when the task was handed out. */
   written_by_others: string[];
   /** What this agent saw of the workspace's files in its earlier tasks of the chat. */
@@ -87,7 +90,7 @@ export interface RequestStatus {
  * `local_only` says that the run holds such text.
  */
 export type Authorization =
-  | { run: true; one_host?: boolean; local_only?: boolean }
+  | { run: true; one_host?: boolean; local_only?: boolean; confined?: Confinement }
   | { run: false; outcome?: StepOutcome };
 
 const step_id = z.string().min(1);

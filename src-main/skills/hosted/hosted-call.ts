@@ -8,6 +8,7 @@ import type { Shell, Teamwork } from '../api';
 import { checked, settingsFor } from '../catalog/definition';
 import { localOnlyFor } from '../local-only';
 import type { SkillCall, SkillResult } from '../runner';
+import { needsMoreThanUndoable } from '../sandbox/confinement';
 import { runCommand } from '../sandbox/shell';
 import { TimeLimit, timeLimitOf } from '../time-limit';
 import { authorOf } from '../versioning';
@@ -15,6 +16,7 @@ import { CallFiles } from './call-files';
 import type { CallMessage } from './host-messages';
 import type { HostPool, Loaded } from './host-pool';
 import { readingServices, serve, teamServices, writingServices } from './services';
+import { isUndoable } from './undoable';
 
 const PREVIEW_SECONDS = 30;
 
@@ -54,6 +56,25 @@ async function withLastChange(
   return { ...preview, changed_at: await lastChangeFor(await boundsOf(call.setup), preview.body) };
 }
 
+/** What a mode goes by. A user's skill can write by itself, whatever its preview shows. */
+async function safetyOf(
+  { skill, sandbox }: Hosted,
+  call: SkillCall,
+  { format, body }: Preview,
+  files: ApprovedFile[],
+): Promise<Pick<Preview, 'sandboxed' | 'undoable'>> {
+  const safety = { sandboxed: undefined, undoable: undefined };
+  if (skill.source !== 'builtin') return safety;
+  if (format !== 'command')
+    return { ...safety, undoable: (await isUndoable(await boundsOf(call.setup), files)) || undefined };
+  if (!(await sandbox())) return safety;
+  const isOffline = settingsFor(skill, call.setup).network !== true;
+  return {
+    sandboxed: true,
+    undoable: (isOffline && !needsMoreThanUndoable(call.step?.run_id, body)) || undefined,
+  };
+}
+
 /** The skill's own preview, if it has one, and the files that this is about. */
 export async function previewHosted(
   hosted: Hosted,
@@ -69,7 +90,8 @@ export async function previewHosted(
     .finally(() => limit.stop());
   if (value === null) return { files: files.proposed };
   const own = checked(Preview, value, `The preview of ${skill.name} is not valid`, 'skill_failed');
-  return { own: await withLastChange(hosted, call, own), files: files.proposed };
+  const safety = await safetyOf(hosted, call, own, files.proposed);
+  return { own: { ...(await withLastChange(hosted, call, own)), ...safety }, files: files.proposed };
 }
 
 export async function executeHosted(
@@ -87,7 +109,7 @@ export async function executeHosted(
 
   const run: Shell['run'] = (command, options = {}) => {
     const running = sandbox().then(async (kind) => {
-      const setting = { ...writer, sandbox: kind, setup, signal, localOnly };
+      const setting = { ...writer, sandbox: kind, setup, signal, localOnly, confined: call.confined };
       const { result, changed } = await runCommand(command, options, setting);
       files.changedByCommand(changed);
       return result;

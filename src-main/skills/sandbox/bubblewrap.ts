@@ -36,6 +36,7 @@ export async function bubblewrap(policy: Policy): Promise<Wrapper> {
       [rootIsLocked ? '--ro-bind' : '--bind', root, place],
       above.flatMap((folder) => ['--bind', folder, moved(folder)]),
       locked.flatMap((entry) => ['--ro-bind-try', entry, moved(entry)]),
+      (rootIsLocked ? [] : (policy.caches ?? [])).flatMap((entry) => ['--bind', entry, moved(entry)]),
       await masks(masked.filter(inside), true, moved, shown),
     ].flat();
   };

@@ -9,6 +9,8 @@ export interface Policy {
   original?: string;
   /** Paths that stay read-only, even inside `root`. They exist. */
   readOnly: string[];
+  /** Folders that can be written although they lie in one of those. They exist. */
+  caches?: string[];
   /** Paths that cannot be read, apart from `root` if it lies inside one. */
   hidden: string[];
   /** Folders that can be read although they lie in a hidden one. They need not exist. */

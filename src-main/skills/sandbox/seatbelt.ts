@@ -43,6 +43,7 @@ export function seatbelt(policy: Policy, scratch: string): Wrapper {
     ...inside.map(hide),
     ...(policy.shown ?? []).map((path) => `(allow file-read-data ${filter('subpath', path)})`),
     ...readOnly.map((path) => `(deny file-write* ${filter('subpath', path)})`),
+    ...(policy.caches ?? []).map((path) => `(allow file-write* ${filter('subpath', path)})`),
     ...[...readOnly, ...inside].flatMap(pin),
     `(deny file-write* ${TEAM_FILES})`,
   ].join('\n');

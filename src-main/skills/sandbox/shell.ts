@@ -2,11 +2,14 @@ import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { fail } from '../../domain/problem';
+import type { Confinement } from '../../protocol/events/mode';
 import { BUILT_IN_NAMES, type SkillSetup } from '../../protocol/team/skill';
 import type { Bounds } from '../../workspace/bounds';
 import { noteChange } from '../../workspace/guards/code-changes';
 import type { LocalOnly } from '../../workspace/guards/local-only';
-import { inCopy, realPath } from '../../workspace/paths';
+import { inCopy, isWithin, realPath } from '../../workspace/paths';
+import { type Entry, scan } from '../../workspace/versions/scan';
 import type { Author } from '../../workspace/versions/steps';
 import { Watch } from '../../workspace/versions/watch';
 import type { CommandOptions, CommandResult, Shell } from '../api';
@@ -15,6 +18,7 @@ import { hiddenAsLocal } from '../local-only';
 import { Excerpt } from '../output';
 import { startTree } from '../process-tree';
 import { bubblewrap } from './bubblewrap';
+import { confinedPaths, notesOfConfinement } from './confinement';
 import { Guard } from './guard';
 import { type Policy, credentialPaths } from './policy';
 import { makeSkillFolders, protectedPaths, renameForbidden } from './protected-paths';
@@ -52,43 +56,69 @@ interface CommandSetting {
   signal: AbortSignal;
   author: Author;
   localOnly?: LocalOnly;
+  confined?: Confinement;
+}
+
+/** What a command is held to in a workspace with these entries, and what its end is checked against. */
+async function prepare(
+  entries: Entry[],
+  network: boolean,
+  { sandbox, bounds, setup, localOnly, confined }: CommandSetting,
+) {
+  const before = await protectedPaths(bounds, setup, entries);
+  const local = await hiddenAsLocal(localOnly, bounds, entries, { isSandboxed: sandbox !== null, network });
+  const guard = sandbox && (await Guard.over(bounds, entries, local));
+  const guarded = [...before.values(), ...(guard?.readOnly ?? [])].filter(
+    (path) => path !== bounds.dataFolder,
+  );
+  const { locked, caches } = await confinedPaths(confined, bounds.root, entries);
+  const original = bounds.copiedFrom;
+  const keys = await Promise.all(credentialPaths().map(realPath));
+  const policy: Policy = {
+    root: bounds.root,
+    original,
+    readOnly: [...(sandbox === 'seatbelt' ? bounds.readOnly : []), ...locked, ...guarded],
+    caches: caches.filter((cache) => !guarded.some((path) => isWithin(cache, path) || isWithin(path, cache))),
+    hidden: [
+      ...new Set([bounds.dataFolder, ...keys, ...keys.map((path) => inCopy(path, original, bounds.root))]),
+      ...(guard?.hidden ?? []),
+    ],
+    shown: bounds.attachments,
+    network,
+    // Python would take cached bytecode for a file that was edited within the same second.
+    env: { ...minimalEnvironment(), PYTHONDONTWRITEBYTECODE: '1', NO_COLOR: '1', CI: '1' },
+  };
+  return { before, guard, policy };
 }
 
 /** Gives the result, and the files that were made or changed, apart from tools' hidden ones. */
 export async function runCommand(
   command: string,
   { timeoutSeconds = DEFAULT_SECONDS, network = false }: CommandOptions,
-  { sandbox, bounds, setup, signal, author, localOnly }: CommandSetting,
+  setting: CommandSetting,
 ): Promise<{ result: CommandResult; changed: string[] }> {
+  const { sandbox, bounds, setup, signal, author, confined } = setting;
+  if (confined && !sandbox)
+    fail('not_permitted', 'In this mode a command needs a sandbox, and this machine has none.');
+  const run = (policy: Policy): Promise<CommandResult> =>
+    runUnder(sandbox, policy, command, timeoutSeconds, signal);
+  const withNotes = (result: CommandResult, notes: string[]): CommandResult => ({
+    ...result,
+    output: [result.output, ...notes, ...notesOfConfinement(confined, author.run_id, command, result)].join(
+      '\n',
+    ),
+  });
+  // It can change nothing, so what changes meanwhile is not its doing.
+  if (confined === 'read_only') {
+    const { policy, guard } = await prepare(await scan(bounds), network, setting);
+    return { result: withNotes(await run(policy), guard?.notes ?? []), changed: [] };
+  }
   if (sandbox === 'bubblewrap') await makeSkillFolders(bounds, setup);
   // A user's skill may put a secret setting into its command.
   const title = BUILT_IN_NAMES.includes(author.title) ? command : author.title;
   return Watch.over(bounds, { ...author, title }, 'command', signal, async (watch) => {
-    const before = await protectedPaths(bounds, setup, watch.before);
-    const local = await hiddenAsLocal(localOnly, bounds, watch.before, {
-      isSandboxed: sandbox !== null,
-      network,
-    });
-    const guard = sandbox && (await Guard.over(bounds, watch.before, local));
-    const guarded = [...before.values(), ...(guard?.readOnly ?? [])].filter(
-      (path) => path !== bounds.dataFolder,
-    );
-    const original = bounds.copiedFrom;
-    const keys = await Promise.all(credentialPaths().map(realPath));
-    const policy: Policy = {
-      root: bounds.root,
-      original,
-      readOnly: sandbox === 'seatbelt' ? [...bounds.readOnly, ...guarded] : guarded,
-      hidden: [
-        ...new Set([bounds.dataFolder, ...keys, ...keys.map((path) => inCopy(path, original, bounds.root))]),
-        ...(guard?.hidden ?? []),
-      ],
-      shown: bounds.attachments,
-      network,
-      // Python would take cached bytecode for a file that was edited within the same second.
-      env: { ...minimalEnvironment(), PYTHONDONTWRITEBYTECODE: '1', NO_COLOR: '1', CI: '1' },
-    };
-    const result = await runUnder(sandbox, policy, command, timeoutSeconds, signal);
+    const { before, guard, policy } = await prepare(watch.before, network, setting);
+    const result = await run(policy);
     let after = await watch.look();
     while (await guard?.reopen(after.entries)) after = await watch.look();
     const notes = [
@@ -102,7 +132,7 @@ export async function runCommand(
       .filter((path) => !/(^|\/)\./.test(path))
       .sort()
       .slice(0, MAX_CHANGED_FILES);
-    return { result: { ...result, output: [result.output, ...notes].join('\n') }, changed };
+    return { result: withNotes(result, notes), changed };
   });
 }
 

@@ -3,8 +3,11 @@ import { latestEntries } from './history';
 import { type Entry, type Place, scan } from './scan';
 import { LIMITS, VersionStore } from './store';
 
-/** Says, for an approval, what an undo could not take back. It names files as they were last seen, to spare a scan. */
-export async function describeUncaptured(place: Place): Promise<string> {
+/**
+ * Says, for an approval, what an undo could not take back. It names files as they were last seen, to spare a scan.
+ * `keepsAll` is whether no file is left out for its size.
+ */
+export async function describeUncaptured(place: Place): Promise<{ note: string; keepsAll: boolean }> {
   const seen = await VersionStore.use(place.dataFolder, (store) => [
     ...latestEntries(store, place.root).values(),
   ]);
@@ -19,7 +22,7 @@ export async function describeUncaptured(place: Place): Promise<string> {
   let beyond = 0;
   if (total > LIMITS.workspaceBytes) sizes.sort((a, b) => b - a);
   while (total > LIMITS.workspaceBytes) total -= sizes[beyond++] ?? total;
-  return [
+  const note = [
     'Undo does not cover .git, node_modules, Python environments',
     ` or files over ${LIMITS.fileBytes / 2 ** 20} MiB`,
     large.length > 0 ? ` (${someOf(large)})` : '',
@@ -28,4 +31,5 @@ export async function describeUncaptured(place: Place): Promise<string> {
       : '',
     '.',
   ].join('');
+  return { note, keepsAll: large.length === 0 && beyond === 0 };
 }

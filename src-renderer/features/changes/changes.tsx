@@ -146,6 +146,9 @@ function Card({ run: { run_id, status }, state }: { run: RunSummary; state: RunS
           </Button>
         )}
       </header>
+      {ask && [state.start.mode, state.mode].includes('free') && files.some(({ undone }) => !undone) && (
+        <p className="faint">The team worked freely. Review its changes, and undo what you do not want.</p>
+      )}
       {bySteps ? <Steps steps={steps} state={state} ask={ask} /> : <Files files={files} ask={ask} />}
       {not_kept.length > 0 && <p className="faint">{describeNotKept(not_kept)}</p>}
       {copy && <CopyNote copy={copy} ask={ask} />}

@@ -10,6 +10,7 @@ import { Loading } from '../../ui/states';
 import { counted, when } from '../../ui/text/format';
 import { useDrop } from '../../ui/use-drop';
 import { useFollow } from '../../ui/use-follow';
+import { ChatChoices } from './composer/choices';
 import { Composer } from './composer/composer';
 import { RunInputs } from './composer/inputs';
 import { ModelBanner } from './composer/model-banner';
@@ -115,6 +116,7 @@ export function Chat({ head, foot, parts }: ChatProps): ReactElement {
         {foot}
         <RunInputs />
         <Composer />
+        <ChatChoices />
       </div>
     </section>
   );

@@ -5,6 +5,7 @@ import type { RunSummary } from '@protocol/events/events';
 import { VISIT_CHAT } from '@protocol/frames/outside';
 import { api } from '../../bridge/api';
 import { answerOf } from '../../bridge/use-call';
+import { forgetChoices, unsentChoices } from '../../entities/chat/choices';
 import { keepRuns, openChat, reloadChat, runningIn, useChat, whileSending } from '../../entities/chat/store';
 import { changeSettings, useSettings } from '../../entities/settings/store';
 import { breakpoints } from '../../entities/team/breakpoints';
@@ -52,10 +53,13 @@ async function startRun(prompt: string, to: string | undefined, chatId: string |
     prompt,
     to,
     chat_id: chatId ?? undefined,
+    ...unsentChoices(chatId),
     inputs: typedInputs(chatId),
     breakpoints: breakpoints(),
   });
-  if (file?.missing_workspace) toast({ text: `Made the empty workspace ${file.workspace}.` });
+  const isOwnFolder = unsentChoices(chatId).workspace === undefined;
+  forgetChoices(chatId, team_path);
+  if (file?.missing_workspace && isOwnFolder) toast({ text: `Made the empty workspace ${file.workspace}.` });
   if (teamPath() !== team_path || useChat.getState().chatId !== chatId) return true;
   useChat.setState({ chatId: run.chat_id });
   chooseRun(null);

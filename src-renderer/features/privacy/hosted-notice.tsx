@@ -2,6 +2,7 @@ import { Cloud } from 'lucide-react';
 import { type ReactElement, useEffect, useEffectEvent, useState } from 'react';
 import type { HostedNotice as Notice } from '@protocol/commands/privacy';
 import { api } from '../../bridge/api';
+import { useChatChoices } from '../../entities/chat/choices';
 import { useChat } from '../../entities/chat/store';
 import { useSettings } from '../../entities/settings/store';
 import { useTeam } from '../../entities/team/store';
@@ -15,6 +16,7 @@ export function HostedNotice(): ReactElement | null {
   const defaults = useSettings((store) => store.default_model);
   const [found, setFound] = useState<{ path: string; notice: Notice | null }>();
   const team_path = file?.trusted ? file.path : undefined;
+  const workspace = useChatChoices().folder || undefined;
   const revision = file?.revision;
 
   useEffect(() => {
@@ -22,17 +24,17 @@ export function HostedNotice(): ReactElement | null {
     let wanted = true;
     // A team that cannot run has a banner of its own.
     void api
-      .call('privacy.notice', { team_path })
+      .call('privacy.notice', { team_path, workspace })
       .catch(() => null)
       .then((notice) => wanted && setFound({ path: team_path, notice }));
     return () => void (wanted = false);
-  }, [team_path, revision, defaults]);
+  }, [team_path, workspace, revision, defaults]);
 
   const notice = found && found.path === team_path ? found.notice : null;
   function dismiss(): void {
     if (!notice || !team_path) return;
     setFound(undefined);
-    void attempt(api.call('privacy.notice', { team_path, told: true }));
+    void attempt(api.call('privacy.notice', { team_path, workspace, told: true }));
   }
   const onSend = useEffectEvent(dismiss);
   useEffect(() => useChat.subscribe(({ sending }) => sending && onSend()), []);

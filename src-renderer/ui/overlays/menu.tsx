@@ -41,13 +41,15 @@ interface MenuItemProps {
   icon?: ReactNode;
   label: string;
   detail?: string;
+  /** A sentence under the label. */
+  about?: string;
   current?: boolean;
   disabled?: boolean;
   /** It may be async. If it rejects, the problem is shown. */
   onSelect: () => unknown;
 }
 
-export function MenuItem({ icon, label, detail, current, ...rest }: MenuItemProps): ReactElement {
+export function MenuItem({ icon, label, detail, about, current, ...rest }: MenuItemProps): ReactElement {
   return (
     <DropdownMenu.Item
       className="menu-item"
@@ -57,7 +59,10 @@ export function MenuItem({ icon, label, detail, current, ...rest }: MenuItemProp
       onSelect={reporting(rest.onSelect)}
     >
       {icon}
-      <span className="clip grow">{label}</span>
+      <span className="clip grow">
+        {label}
+        {about && <span className="menu-about">{about}</span>}
+      </span>
       {detail && <span className="faint">{detail}</span>}
       {current !== undefined && <Check visibility={current ? 'visible' : 'hidden'} />}
     </DropdownMenu.Item>

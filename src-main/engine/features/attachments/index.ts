@@ -5,7 +5,7 @@ import { AttachmentFolders } from './folders';
 import { attachmentCommands } from './results';
 import { uploadCommands } from './uploads';
 
-interface Parts extends Pick<Core, 'home' | 'store' | 'teams' | 'runs' | 'agentSetup'> {
+interface Parts extends Pick<Core, 'home' | 'store' | 'teams' | 'runs' | 'agentSetup' | 'starter'> {
   copies: Copies;
 }
 

@@ -5,13 +5,12 @@ import { OWNER_ONLY } from '../../../disk/private-folder';
 import { fail, toProblem } from '../../../domain/problem';
 import { MAX } from '../../../protocol/limits';
 import type { LocalPaths } from '../../../protocol/team/skill';
-import { placeOf } from '../../agents/team-place';
 import type { Core } from '../../core';
 import type { Handlers } from '../../feature';
 import { realPath } from '../../teams/teams';
 import { AttachmentFolders } from './folders';
 
-interface Parts extends Pick<Core, 'teams' | 'agentSetup'> {
+interface Parts extends Pick<Core, 'teams' | 'agentSetup' | 'starter'> {
   folders: AttachmentFolders;
 }
 
@@ -56,8 +55,11 @@ async function store(folder: string, name: string, bytes: Buffer): Promise<strin
 }
 
 export const uploadCommands: Handlers<'chat.attach', Parts> = {
-  async 'chat.attach'({ teams, agentSetup, folders }, { team_path, chat_id, name, source }) {
-    const place = placeOf(await teams.readTrusted(team_path));
+  async 'chat.attach'(
+    { teams, agentSetup, starter, folders },
+    { team_path, chat_id, workspace, name, source },
+  ) {
+    const place = starter.placeOf(await teams.readTrusted(team_path), { chat_id, workspace });
     if ('path' in source)
       await refuseLocalOnly(name, source.path, agentSetup.skillsFor(place).setup.local_only);
     const bytes = await readSource(name, source);

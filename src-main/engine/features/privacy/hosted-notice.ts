@@ -17,14 +17,14 @@ interface Sight {
   workspace: string;
 }
 
-async function untold({ teams, store, secrets }: Parts, path: string): Promise<Sight[]> {
+async function untold({ teams, store, secrets }: Parts, path: string, chosen?: string): Promise<Sight[]> {
   const document = await teams.readRunnable(path);
   const { team, subteams } = await teams.unfold(document);
   const { default_model, told_of_hosted = [] } = store.preferences.settings();
   const sights = team.agents.flatMap((agent): Sight[] => {
     const usesModel = !isStandIn(agent) && !agent.remote;
     const place = usesModel && placeOfModel(secrets, default_model, team, agent);
-    const workspace = subteamOf({ subteams }, agent.id)?.workspace ?? placeOf(document).workspace;
+    const workspace = subteamOf({ subteams }, agent.id)?.workspace ?? chosen ?? placeOf(document).workspace;
     return place ? [{ key: `${place} ${workspace}`, place, workspace }] : [];
   });
   return sights.filter(({ key }) => !told_of_hosted.includes(key));
@@ -40,8 +40,8 @@ function noticeOf(sights: Sight[]): HostedNotice {
 }
 
 export const privacyCommands: Handlers<Prefixed<'privacy'>, Parts> = {
-  async 'privacy.notice'(parts, { team_path, told }) {
-    const sights = await untold(parts, team_path);
+  async 'privacy.notice'(parts, { team_path, workspace, told }) {
+    const sights = await untold(parts, team_path, workspace);
     if (sights.length === 0) return null;
     if (told) {
       const { preferences } = parts.store;

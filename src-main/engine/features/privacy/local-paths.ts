@@ -7,6 +7,7 @@ interface Place {
   team: Team;
   workspace: string;
   copied_from?: string;
+  team_workspace?: string;
   subteams?: Subteam[];
 }
 
@@ -18,7 +19,10 @@ export function localPathsOf(place: Place): LocalPaths[] | undefined {
   const rules = [undefined, ...(place.subteams ?? [])].flatMap((inner) => {
     const { copied_from, workspace = '' } = inner?.workspace === undefined ? place : inner;
     const globs = (inner ?? place.team).local_only ?? [];
-    return globs.length > 0 ? [{ folder: copied_from ?? workspace, globs }] : [];
+    // A folder that the user chose may overlap the team's own.
+    const replaced = inner?.workspace === undefined && place.team_workspace;
+    const folders = [copied_from ?? workspace, ...(replaced ? [replaced] : [])];
+    return globs.length > 0 ? folders.map((folder) => ({ folder, globs })) : [];
   });
   return rules.length > 0 ? rules : undefined;
 }

@@ -10,6 +10,7 @@ import type { AssignedTask } from '../assigned-task';
 import type { CallHandlers, CallServices } from '../hooks';
 import { guardToolCall } from '../rules/guards';
 import { checkModelCall, warnOfNoPrice } from '../rules/limits';
+import { isFreeOfApproval, refusalByMode } from '../rules/modes';
 import { askAboutUnknownOutcome, askPermission } from './approvals';
 
 export function openStep({ task }: AssignedTask, stepId: string): Step {
@@ -134,12 +135,21 @@ export const stepCalls: CallHandlers<'begin_step' | 'finish_step' | 'authorize' 
     const preview =
       (outbound && firstOf(services.hooks, (one) => one.previewOfSending?.(assigned, step, outbound, own))) ??
       own;
+    const { state } = assigned.run;
+    const { agentId } = assigned.task;
+    const refuseByMode = (): void =>
+      refuseIf(effect === 'read' ? undefined : refusalByMode(state, agentId, preview));
+    // Whether a write that was cut off had its effect is still for a person to say.
+    if (step.effect !== 'write' && step.approval?.decision !== 'deny') refuseByMode();
     let verdict: Authorization = { run: true };
+    let isUnasked = false;
     if (step.effect === 'write') verdict = await askAboutUnknownOutcome(assigned, step, input);
     else if (preview && (own || step.attempts === 0)) {
       // A denial stands, whatever has been allowed since.
-      const allowed = step.approval?.decision !== 'deny' && services.isAllowed(assigned, input.name, preview);
-      if (!allowed) verdict = await askPermission(assigned, step, input.name, preview);
+      const isDenied = step.approval?.decision === 'deny';
+      const allowed = !isDenied && services.isAllowed(assigned, input.name, preview);
+      isUnasked = !isDenied && !allowed && isFreeOfApproval(state, agentId, preview);
+      if (!allowed && !isUnasked) verdict = await askPermission(assigned, step, input.name, preview);
       else if (step.approval && !step.approval.decision) {
         assigned.run.record({
           type: 'approval_resolved',
@@ -149,13 +159,16 @@ export const stepCalls: CallHandlers<'begin_step' | 'finish_step' | 'authorize' 
       }
     }
     if (!verdict.run) return verdict;
+    refuseByMode();
+    const confined = state.mode === 'read_only' ? 'read_only' : isUnasked && 'undoable';
     const origin = outbound ? Destination.parse(outbound) : reads_nothing && 'none';
     const at = { task_id: assigned.task.id, step_id: openStep(assigned, step_id).id };
     assigned.run.record({ type: 'effect_started', ...at, effect, ...(origin && { origin }) });
     return {
       run: true,
       ...(preview?.sends_to && !step.approval && { one_host: true }),
-      ...(assigned.run.state.privateText.has(LOCAL_ONLY) && { local_only: true }),
+      ...(state.privateText.has(LOCAL_ONLY) && { local_only: true }),
+      ...(confined && { confined }),
     };
   },
 

@@ -65,7 +65,10 @@ export function settleRun(state: RunState): EventBody[] {
   const due = [...warnOfFailures(state), ...warnOfUnread(state)];
   if (due.length > 0) return due;
   const ending = { ...endingOf(state), warnings: standingWarnings(state) };
-  return [{ type: 'run_finished', ...ending, work: workOf(state, ending), private_text: state.heldText() }];
+  const mode = state.mode !== (state.start.mode ?? 'ask') && { mode: state.mode };
+  return [
+    { type: 'run_finished', ...ending, work: workOf(state, ending), private_text: state.heldText(), ...mode },
+  ];
 }
 
 function endingOf({ root, stopping }: RunState): Pick<BodyOf<'run_finished'>, 'status' | 'answer' | 'error'> {

@@ -3,11 +3,12 @@ import { toProblem } from '../../../domain/problem';
 import type { Api } from '../../../protocol/api';
 import { breakOption } from '../debugger/holds';
 import { type WithEngine, withApi } from '../host';
-import { RUN, TEAM, allowOption } from '../options';
+import { RUN, TEAM, allowOption, collect } from '../options';
 import { printJson } from '../output';
 import { type AskOptions, ask } from './ask';
 import { listRuns } from './history';
 import { inputOption } from './inputs';
+import { modeOption } from './mode';
 import { detailsOf } from './result';
 import { type ResumeOptions, type RunOptions, resumeRun, startRun, stopRun } from './run';
 
@@ -31,11 +32,14 @@ export function addRunCommands(program: Command, withEngine: WithEngine): void {
     .command('run')
     .description('give a team a task, and print its answer')
     .argument('<team>', TEAM)
-    .argument('<prompt>', 'the task')
+    .argument('<prompt>', 'the task, or - to read it from stdin')
     .option('--json', 'print one JSON object')
     .option('--to <agent>', 'speak to this agent in place of the lead')
     .option('--chat <id>', 'go on with this chat')
     .addOption(new Option('--continue', 'go on with the team’s latest chat').conflicts('chat'))
+    .option('--workspace <dir>', 'work in this folder in place of the team’s; the chat keeps it')
+    .option('--attach <file>', 'send a file with the task; may be repeated', collect)
+    .addOption(modeOption())
     .addOption(inputOption())
     .addOption(allowOption())
     .addOption(breakOption())
@@ -65,6 +69,7 @@ export function addRunCommands(program: Command, withEngine: WithEngine): void {
     .argument('<run>', RUN)
     .option('--more', 'give a run that met a limit as much again')
     .option('--json', 'print one JSON object')
+    .addOption(modeOption())
     .addOption(allowOption())
     .addOption(breakOption())
     .action((run: string, options: ResumeOptions) =>

@@ -5,8 +5,8 @@ import { tell } from '../output';
 import { reportIssues } from '../teams/issues';
 
 /** Says once for each workspace that a model off this machine will see it. */
-export async function tellOfHostedModels(api: Api, team_path: string): Promise<void> {
-  const notice = await api.call('privacy.notice', { team_path, told: true });
+export async function tellOfHostedModels(api: Api, team_path: string, workspace?: string): Promise<void> {
+  const notice = await api.call('privacy.notice', { team_path, workspace, told: true });
   if (notice) tell(`${notice.message} ${notice.hint}`);
 }
 

@@ -1,7 +1,10 @@
+import { resolve } from 'node:path';
 import { describeProblem, fail, problem } from '../../../domain/problem';
+import { chosenFolderOf } from '../../../domain/run/chosen-folder';
 import { RunState } from '../../../domain/run/run-state';
 import type { Api } from '../../../protocol/api';
 import type { RunSummary } from '../../../protocol/events/events';
+import type { Mode } from '../../../protocol/events/mode';
 import { VISIT_CHAT } from '../../../protocol/frames/outside';
 import type { Problem } from '../../../protocol/problem';
 import { breakpointsFrom, debugCommand, heldIn } from '../debugger/holds';
@@ -10,6 +13,8 @@ import { RunFeed, readRun, readStart } from './feed';
 import { Follower } from './follow';
 import { askForInputs } from './inputs';
 import { byPrefix, findRun } from './lookup';
+import { messageOf } from './message';
+import { offerReview } from './mode';
 import { openToRun, tellOfHostedModels } from './open';
 import { usageLines } from './progress';
 import { detailsOf, warningLines } from './result';
@@ -17,6 +22,7 @@ import { approveCommand, describeWait, questionsOf, waitsOf } from './waits';
 
 export interface ResumeOptions {
   json?: boolean;
+  mode?: Mode;
   allow?: string[];
   break?: string[];
 }
@@ -25,6 +31,8 @@ export interface RunOptions extends ResumeOptions {
   to?: string;
   chat?: string;
   continue?: boolean;
+  workspace?: string;
+  attach?: string[];
   input?: Record<string, string>;
 }
 
@@ -96,14 +104,32 @@ async function chatOf(api: Api, team_path: string, options: RunOptions): Promise
     .chat_id;
 }
 
+async function folderOf(api: Api, team_path: string, given?: string): Promise<string | undefined> {
+  if (given === undefined) return undefined;
+  if (given === '') fail('bad_input', '--workspace needs the path of a folder.');
+  return api.call('chat.check_folder', {
+    team_path,
+    path: /^~([\\/]|$)/.test(given) ? given : resolve(given),
+  });
+}
+
+async function reportWithReview(api: Api, run: RunSummary, state: RunState, json?: boolean): Promise<number> {
+  const code = report(run, state, json);
+  await offerReview(api, run, state);
+  return code;
+}
+
 export async function startRun(api: Api, file: string, prompt: string, options: RunOptions): Promise<number> {
   const { path: team_path, team } = await openToRun(api, file);
   const chat_id = await chatOf(api, team_path, options);
-  await tellOfHostedModels(api, team_path);
+  const workspace = await folderOf(api, team_path, options.workspace);
+  await tellOfHostedModels(api, team_path, workspace);
   const { run_id } = await api.call('run.start', {
     team_path,
-    prompt,
+    prompt: await messageOf(api, { team_path, chat_id, workspace }, prompt, options.attach),
     chat_id,
+    workspace,
+    mode: options.mode,
     to: options.to,
     inputs: await askForInputs(api, team, options.input, chat_id),
     allow: options.allow,
@@ -111,7 +137,10 @@ export async function startRun(api: Api, file: string, prompt: string, options: 
   });
   tell(`Run ${run_id}`);
   const state = await readStart(api, run_id);
-  return report(
+  const chosen = chosenFolderOf(state.start);
+  if (chosen) tell(`Working in ${chosen}`);
+  return reportWithReview(
+    api,
     await new Follower(api, run_id, state, options.break !== undefined).follow(true),
     state,
     options.json,
@@ -133,14 +162,21 @@ export async function resumeRun(
   const wishes = { run_id, more, allow: options.allow, breakpoints };
   if (more && state.endedAtLimit()) {
     const fork = await api.call('run.fork', { ...wishes, seq: state.lastSeq });
+    if (options.mode) await api.call('run.set_mode', { run_id: fork.run_id, mode: options.mode });
     tell(`Run ${run_id} has ended, so a fork of it goes on: run ${fork.run_id}`);
     const forked = await readRun(api, fork.run_id);
     return report(await new Follower(api, fork.run_id, forked, debugging).follow(true), forked, options.json);
   }
+  if (options.mode && !state.finished) await api.call('run.set_mode', { run_id, mode: options.mode });
   if (takeOver) await api.call('run.resume', wishes);
   else if (status === 'running')
     tell(`Run ${run_id} is going on in another window or command. Following it.`);
-  return report(await new Follower(api, run_id, state, debugging).follow(takeOver), state, options.json);
+  return reportWithReview(
+    api,
+    await new Follower(api, run_id, state, debugging).follow(takeOver),
+    state,
+    options.json,
+  );
 }
 
 export async function stopRun(api: Api, wanted: string): Promise<void> {

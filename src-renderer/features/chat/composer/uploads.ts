@@ -6,6 +6,7 @@ import { isAskTeam } from '@domain/team/ask-team';
 import { MAX } from '@protocol/limits';
 import { api, desktop } from '../../../bridge/api';
 import { base64Of } from '../../../bridge/base64';
+import { unsentChoices } from '../../../entities/chat/choices';
 import { focusMessage, useChat } from '../../../entities/chat/store';
 import { syncTeam, teamPath, useTeam } from '../../../entities/team/store';
 
@@ -47,11 +48,12 @@ export async function withFiles(
   const refused = refusal(files);
   if (refused) fail('bad_input', refused);
   await syncTeam();
+  const { workspace } = unsentChoices(chat_id ?? null);
   const attached: Attached[] = [];
   for (const file of files) {
     const own = desktop?.pathOf(file);
     const source = own ? { path: own } : { base64: await base64Of(file) };
-    attached.push(await api.call('chat.attach', { team_path, chat_id, name: file.name, source }));
+    attached.push(await api.call('chat.attach', { team_path, chat_id, workspace, name: file.name, source }));
   }
   return joinMessage(message, attached);
 }

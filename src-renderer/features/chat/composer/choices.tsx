@@ -1,0 +1,150 @@
+import { ChevronDown, Eye, Folder, FolderOpen, Hand, type LucideIcon, Undo2, Zap } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { isAskTeam } from '@domain/team/ask-team';
+import { MODE_WORDS } from '@domain/words/modes';
+import { Mode } from '@protocol/events/mode';
+import { desktop } from '../../../bridge/api';
+import { chooseFolder, chooseMode, useChatChoices } from '../../../entities/chat/choices';
+import { runningIn, useChat } from '../../../entities/chat/store';
+import { useTeam } from '../../../entities/team/store';
+import { useCommands } from '../../../entities/window/commands';
+import { Button } from '../../../ui/controls/button';
+import { TextField } from '../../../ui/controls/fields';
+import { Dialog } from '../../../ui/overlays/dialog';
+import { Menu, MenuItem, MenuLine, MenuNote } from '../../../ui/overlays/menu';
+
+const ICONS: Record<Mode, LucideIcon> = { read_only: Eye, ask: Hand, free: Zap };
+
+function ModeMenu({ mode }: { mode: Mode }): ReactElement {
+  useCommands(
+    Mode.options.map((one) => ({
+      id: `chat.mode.${one}`,
+      label: `Mode: ${MODE_WORDS[one].label}`,
+      group: 'Chat',
+      Icon: ICONS[one],
+      words: 'permissions approvals',
+      checked: one === mode,
+      run: () => chooseMode(one),
+    })),
+  );
+  const { label } = MODE_WORDS[mode];
+  return (
+    <Menu
+      align="end"
+      trigger={
+        <Button
+          look="quiet"
+          className="chat-mode"
+          data-mode={mode}
+          Icon={ICONS[mode]}
+          aria-label={`Mode: ${label}`}
+        >
+          {label}
+          <ChevronDown />
+        </Button>
+      }
+    >
+      {Mode.options.map((one) => {
+        const Icon = ICONS[one];
+        return (
+          <MenuItem
+            key={one}
+            icon={<Icon />}
+            {...MODE_WORDS[one]}
+            current={one === mode}
+            onSelect={() => chooseMode(one)}
+          />
+        );
+      })}
+    </Menu>
+  );
+}
+
+/** A browser has no dialog for a folder of the machine that Muster runs on. */
+function PathDialog({ onClose }: { onClose: () => void }): ReactElement {
+  const [path, setPath] = useState<string>();
+  return (
+    <Dialog
+      title="Choose a folder"
+      description="The team works in it for the rest of this chat."
+      action={{ label: 'Use this folder', disabled: !path, run: () => chooseFolder(path) }}
+      onClose={onClose}
+    >
+      <TextField label="Folder" placeholder="~/code/shop" value={path} onChange={setPath} />
+    </Dialog>
+  );
+}
+
+function FolderMenu({ folder, isChosen }: { folder: string; isChosen: boolean }): ReactElement {
+  const [typing, setTyping] = useState(false);
+  const isRunning = useChat((chat) => runningIn(chat) !== undefined);
+  const isUnnamed = useTeam(({ team }) => !team.workspace) && !isChosen;
+  const name = isUnnamed ? 'Team’s own folder' : (/[^/\\]+(?=[/\\]*$)/.exec(folder)?.[0] ?? folder);
+  async function browse(): Promise<void> {
+    if (!desktop) return setTyping(true);
+    const path = await desktop.chooseFolder();
+    if (path) await chooseFolder(path);
+  }
+  const choice = { label: 'Choose a folder…', disabled: isRunning };
+  useCommands([
+    {
+      ...choice,
+      id: 'chat.folder',
+      group: 'Chat',
+      Icon: FolderOpen,
+      words: 'workspace project open',
+      run: browse,
+    },
+  ]);
+  return (
+    <>
+      <Menu
+        trigger={
+          <Button
+            look="quiet"
+            className="chat-folder"
+            Icon={Folder}
+            title={folder}
+            aria-label={`Folder: ${name}`}
+          >
+            <span className="clip">{name}</span>
+            <ChevronDown />
+          </Button>
+        }
+      >
+        <MenuNote>
+          <span className="chat-folder-path">{folder}</span>
+        </MenuNote>
+        <MenuLine />
+        <MenuItem
+          {...choice}
+          icon={<FolderOpen />}
+          detail={isRunning ? 'After this run' : undefined}
+          onSelect={browse}
+        />
+        {isChosen && (
+          <MenuItem
+            icon={<Undo2 />}
+            label="Use the team’s folder"
+            disabled={isRunning}
+            onSelect={() => chooseFolder()}
+          />
+        )}
+      </Menu>
+      {typing && <PathDialog onClose={() => setTyping(false)} />}
+    </>
+  );
+}
+
+/** Where the chat works, and what it may change there without asking. */
+export function ChatChoices(): ReactElement | null {
+  const { mode, folder, isChosen } = useChatChoices();
+  const onlyQuotes = useTeam(({ team }) => isAskTeam(team));
+  if (onlyQuotes) return null;
+  return (
+    <div className="chat-choices row">
+      <FolderMenu folder={folder} isChosen={isChosen} />
+      <ModeMenu mode={mode} />
+    </div>
+  );
+}
