@@ -187,7 +187,8 @@ test("edit_file keeps a file's BOM, line ends and mode", async () => {
 });
 
 test.each([
-  ['return a+b;', 'From line 2, the file has:\n  return a + b;'],
+  ['return a - b;', 'From line 2, the file has:\n  return a + b;'],
+  ['2\t  return a + b;', 'without the numbers of its lines. From line 2'],
   ['nowhere', 'Read the file'],
   ['a', 'more than once'],
   ['', 'is empty'],

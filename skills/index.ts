@@ -1,9 +1,11 @@
 import type { Skill } from 'muster/skill';
 import answerFromFolder from './answer_from_folder';
+import deleteFile from './delete_file';
 import editFile from './edit_file';
 import fetchUrl from './fetch_url';
 import findPassages from './find_passages';
 import listFiles from './list_files';
+import moveFile from './move_file';
 import quotePassage from './quote_passage';
 import readDocument from './read_document';
 import runCommand from './run_command';
@@ -22,6 +24,8 @@ export const BUILT_IN: Skill<unknown>[] = [
   listFiles,
   writeFile,
   editFile,
+  moveFile,
+  deleteFile,
   runCommand,
   runTest,
   writeTests,

@@ -6,6 +6,23 @@ const PYTHON = WINDOWS ? 'python' : 'python3';
 const NODE_TEST = /(^|\/)(test\/.*|test([-_][^/]*)?|[^/]*[._-](test|spec))\.[cm]?[jt]s$/;
 const PYTHON_TEST = /(^|\/)(test[^/]*|[^/]*_test)\.py$/;
 const MAX_NAMED_FILES = 200;
+/** Hidden folders and installed packages hold other people's tests. */
+const FOREIGN = /(^|\/)(\.[^/]+|site-packages)\//;
+/** By the file that shows it, the command that tests a whole project. */
+const TOOLS: [file: string, command: string][] = [
+  ['Cargo.toml', 'cargo test'],
+  ['go.mod', 'go test ./...'],
+  ['pom.xml', 'mvn -q test'],
+  ['gradlew', WINDOWS ? 'gradlew test' : './gradlew test'],
+  ['mix.exs', 'mix test'],
+  ['Package.swift', 'swift test'],
+  ['.rspec', 'bundle exec rspec'],
+];
+const RUNNERS: [lockFile: string, command: string][] = [
+  ['pnpm-lock.yaml', 'pnpm test'],
+  ['.yarnrc.yml', 'yarn test'],
+  ['bun.lock', 'bun run test'],
+];
 
 /** A path as one argument, which neither the shell nor the runner takes for anything else. */
 function argument(path: string): string {
@@ -27,20 +44,34 @@ export async function chooseCommand(workspace: Workspace, path: string): Promise
     relative(workspace.root, await workspace.resolve(path, 'read'))
       .split(sep)
       .join('/') || '.';
-  const { files } = await workspace.list(path);
-  const isFile = files[0] === target;
+  const firstOf = async (table: typeof TOOLS): Promise<string | undefined> => {
+    const there = await Promise.all(table.map(([file]) => workspace.file(file).catch(() => undefined)));
+    return table.find((_, at) => there[at])?.[1];
+  };
+  const hasScript = hasTestScript(await read('package.json'));
+  if (target === '.') {
+    const command = hasScript ? ((await firstOf(RUNNERS)) ?? 'npm test') : await firstOf(TOOLS);
+    if (command) return command;
+  }
+  const { files: all } = await workspace.list(path);
+  const isFile = all[0] === target;
+  const files = all.filter((file) => isFile || !FOREIGN.test(posix.relative(target, file)));
   const python = files.filter((file) => (isFile ? /\.py$/ : PYTHON_TEST).test(file));
   const node = files.filter((file) => (isFile ? /\.[cm]?[jt]sx?$/ : NODE_TEST).test(file));
 
   if (target !== '.' && hasTestScript(await read(posix.join(target, 'package.json')))) {
     return `npm --prefix ${argument(target)} test`;
   }
-  if ((target === '.' || node.length > 0) && hasTestScript(await read('package.json'))) {
-    return target === '.' ? 'npm test' : `npm test -- ${named(node)}`;
-  }
-  if (node.length > 0) return `node --test ${named(node)}`;
-  if (python.length === 0)
+  if (node.length > 0 && hasScript) return `npm test -- ${named(node)}`;
+  // A Python project may have scripts and their tests for its pages.
+  if (node.length > 0 && node.length >= python.length) return `node --test ${named(node)}`;
+  if (python.length === 0) {
+    const goals = target === '.' ? await read('Makefile') : '';
+    const goal = ['test', 'check'].find((name) => new RegExp(`^${name} *:(?!=)`, 'm').test(goals));
+    if (goal) return `make ${goal}`;
     throw new Error('No tests were found. Write one, such as sum.test.js or test_sum.py, or give a command.');
+  }
+  if (python.length > MAX_NAMED_FILES) return `${PYTHON} -m pytest -q ${argument(target)}`;
   const sources = await Promise.all(python.map(read));
   // pytest may not be installed, so it is used only for tests that need it.
   const plain = sources.every(

@@ -23,6 +23,10 @@ test.each([
     'python3 -m pytest -q check.py',
   ],
   [{ "-x'; touch y.test.js": '' }, {}, String.raw`node --test './-x'\''; touch y.test.js'`],
+  [{ 'package.json': SCRIPT, 'pnpm-lock.yaml': '' }, {}, 'pnpm test'],
+  [{ 'Cargo.toml': '', 'tests/test_a.py': UNITTEST }, {}, 'cargo test'],
+  [{ 'go.mod': '' }, {}, 'go test ./...'],
+  [{ Makefile: 'all:\ncheck: all\n', '.tox/test_a.py': UNITTEST }, {}, 'make check'],
   [{}, { command: 'make check' }, 'make check'],
 ])('for %j and %j, the command is %s', async (files, args, command) => {
   const { preview } = skillDriver(

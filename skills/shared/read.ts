@@ -5,6 +5,8 @@ import { DOCX, PDF, htmlToText, textOf } from './documents';
 const DOCUMENTS: Record<string, string> = { '.pdf': PDF, '.docx': DOCX };
 const HTML = /\.(x?html?|shtml|xht)$/i;
 
+export const isDocument = (path: string): boolean => extname(path).toLowerCase() in DOCUMENTS;
+
 export interface Readable {
   /** As the workspace spells it. */
   path: string;

@@ -41,9 +41,12 @@ interface Page {
   to: number;
 }
 
+export const pageSize = ({ settings }: LocalContext): number =>
+  Math.max(200, Math.floor(Number(settings.page_chars)));
+
 /** `header` is repeated on later pages. */
-export function cutPage(text: string, page: number, { settings }: LocalContext, header = ''): Page {
-  const pages = paginate(text, Math.max(200, Math.floor(Number(settings.page_chars))));
+export function cutPage(text: string, page: number, context: LocalContext, header = ''): Page {
+  const pages = paginate(text, pageSize(context));
   if (page === 1 && pages.length <= 1) return { text: text + undecodedNote(text), from: 0, to: text.length };
   const shown = pages[page - 1];
   if (shown === undefined)

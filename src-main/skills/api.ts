@@ -74,6 +74,23 @@ export interface ReadOptions {
   maxMib?: number;
 }
 
+export interface SearchOptions {
+  /** Only this folder or file. */
+  path?: string;
+  /** The most lines to give: 50 by default, and at most 1,000. */
+  most?: number;
+  /** Also search the files that `.gitignore` names. */
+  ignored?: boolean;
+}
+
+export interface Found {
+  /** In the order of their paths. Of a long line, `text` is the part around the match. */
+  matches: { path: string; line: number; text: string }[];
+  more: boolean;
+  /** Files that were left out. One is never named because it matches. */
+  withheld: string[];
+}
+
 export interface Workspace {
   root: string;
   /** The real, absolute path. Throws if it lies outside the workspace, or may not be used in that way. */
@@ -90,6 +107,8 @@ export interface Workspace {
     /** Some of `files` are local only. Another call may be refused them, so keep nothing of their text. */
     localOnly?: true;
   }>;
+  /** The lines that match a regular expression, in ripgrep's syntax. Without a capital, it matches in any letter case. */
+  search(pattern: string, options?: SearchOptions): Promise<Found>;
   /** A text file, in whichever encoding. Throws with the code `withheld` for a secret file that is not allowed. */
   read(path: string, options?: ReadOptions): Promise<TextFile>;
   readBytes(
@@ -103,11 +122,17 @@ export interface Workspace {
    * call. Throws if it is not the version that this call read or, failing that, that the agent has seen whole.
    */
   write(path: string, text: string): Promise<FileRef>;
-  /** Replaces a text that occurs once in the file as it is now. */
+  /** Replaces a text that occurs once in the file as it is now, exactly or else but for white space. */
   edit(path: string, oldText: string, newText: string): Promise<FileRef>;
   /** The diff of a write or an edit, for `preview` to return. The call can then change that version only. */
   previewWrite(path: string, text: string): Promise<Preview>;
   previewEdit(path: string, oldText: string, newText: string): Promise<Preview>;
+  /** Moves a file or a folder to a path that is free, or into a folder. Gives its new path. */
+  move(path: string, to: string): Promise<string>;
+  /** Deletes a file, or a folder with all that is in it. Gives its path. */
+  delete(path: string): Promise<string>;
+  previewMove(path: string, to: string): Promise<Preview>;
+  previewDelete(path: string): Promise<Preview>;
 }
 
 export interface CommandOptions {

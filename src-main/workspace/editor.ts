@@ -10,7 +10,7 @@ import { type Change, type Plan, planChange } from './plan';
 import { hashOf, readBytes } from './read';
 import type { Reader } from './reader';
 import { diffOf } from './text/diff';
-import { MAX_CHANGED_MIB, type Writer, changeFile } from './write';
+import { MAX_CHANGED_MIB, type Writer, changeFile, scopeOfWrites } from './write';
 
 /** A change as it would be approved. */
 export interface Proposal {
@@ -40,7 +40,7 @@ export class Editor {
       title: `${'text' in change ? 'Write' : 'Edit'} ${path}`,
       format: 'diff',
       body: diffOf(path, isBlind ? '' : before, after),
-      scope: `any file in the workspace ${bounds.copiedFrom ?? bounds.root}`,
+      scope: scopeOfWrites(bounds),
       ...(notes.length > 0 && { note: notes.join(' ') }),
     };
     const guard = (await runsCommands(bounds.root, place))

@@ -21,8 +21,20 @@ const lines = new Map<string, Promise<unknown>>();
  * another turn, even for another file: the two may share a lock.
  */
 export function inTurn<T>(dataFolder: string, realPath: string, work: () => Promise<T>): Promise<T> {
-  const name = createHash('sha256').update(looksOf(realPath)).digest('hex').slice(0, 2);
-  return underLock(join(dataFolder, 'locks', `${name}.lock`), realPath, work);
+  return inTurns(dataFolder, [realPath], work);
+}
+
+/** The same for several files. Everybody takes the locks in one order, so no two wait for each other. */
+export function inTurns<T>(dataFolder: string, realPaths: string[], work: () => Promise<T>): Promise<T> {
+  const nameOf = (path: string): string =>
+    createHash('sha256').update(looksOf(path)).digest('hex').slice(0, 2);
+  const locks = [...new Map(realPaths.map((path) => [nameOf(path), path]))].sort();
+  return locks.reduceRight(
+    (inner, [name, path]) =>
+      () =>
+        underLock(join(dataFolder, 'locks', `${name}.lock`), path, inner),
+    work,
+  )();
 }
 
 /** Runs `work` while holding `lockFile`. `subject` is what the lock guards, for the error if it stays busy. */

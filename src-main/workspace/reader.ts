@@ -14,7 +14,7 @@ import { withPlainEnds } from './text/line-ends';
 
 export const MAX_READ_MIB = 50;
 const MAX_FILES = 100_000;
-const NOT_ENTERED = new Set(['node_modules', '.git', '.venv', 'venv', '__pycache__', '.pytest_cache']);
+export const NOT_ENTERED = new Set(['node_modules', '.git', '.venv', 'venv', '__pycache__', '.pytest_cache']);
 
 export interface TextFile {
   path: string;

@@ -14,6 +14,10 @@ export interface Writer {
   author: Author;
 }
 
+/** What "allow always" covers, for each skill that changes files. */
+export const scopeOfWrites = ({ copiedFrom, root }: Bounds): string =>
+  `any file in the workspace ${copiedFrom ?? root}`;
+
 /**
  * Changes the file at `real`, which has been checked against the bounds. `plan` runs in the file's turn: it gets the
  * bytes as they are then, and gives the new ones or throws.

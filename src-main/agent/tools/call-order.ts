@@ -6,6 +6,9 @@ import { looksOf } from '../../workspace/paths';
 
 const COMMANDS = ['run_command', 'run_test'];
 
+/** These change files that their `path` does not name. */
+const REARRANGING = ['move_file', 'delete_file', 'undo_change'];
+
 interface Call {
   skill?: SkillInfo;
   arguments: unknown;
@@ -14,6 +17,8 @@ interface Call {
 const isCommand = ({ skill }: Call): boolean => skill?.source === 'builtin' && COMMANDS.includes(skill.name);
 const changes = (call: Call): boolean =>
   call.skill !== undefined && call.skill.effect !== 'read' && !isCommand(call);
+const rearranges = ({ skill }: Call): boolean =>
+  skill?.source === 'builtin' && REARRANGING.includes(skill.name);
 const writesFile = (call: Call): boolean => changes(call) && call.skill?.source === 'builtin';
 
 function fileOf({ skill, arguments: given }: Call, workspace: string): string | undefined {
@@ -33,6 +38,7 @@ export function inFileOrder<One extends Call, Result>(
     const earlier = started.filter(
       (other) =>
         (file !== undefined && file === other.file && (changes(call) || changes(other.call))) ||
+        (call.skill && other.call.skill && (rearranges(call) || rearranges(other.call))) ||
         (isCommand(call) && writesFile(other.call)) ||
         (writesFile(call) && isCommand(other.call)),
     );

@@ -13,6 +13,8 @@ export const BUILT_IN_NAMES: readonly string[] = [
   'list_files',
   'write_file',
   'edit_file',
+  'move_file',
+  'delete_file',
   'run_command',
   'run_test',
   'write_tests',

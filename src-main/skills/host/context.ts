@@ -21,6 +21,7 @@ export function createContext(call: CallMessage, signal: AbortSignal, isOver: ()
       resolve: remote('resolve'),
       file: remote('file'),
       list: remote('list'),
+      search: remote('search'),
       read: remote('read'),
       async readBytes(path, options) {
         const { base64, ...file } = await remote('readBytes')<{
@@ -35,6 +36,10 @@ export function createContext(call: CallMessage, signal: AbortSignal, isOver: ()
       edit: remote('edit'),
       previewWrite: remote('previewWrite'),
       previewEdit: remote('previewEdit'),
+      move: remote('move'),
+      delete: remote('delete'),
+      previewMove: remote('previewMove'),
+      previewDelete: remote('previewDelete'),
     },
     shell: { sandbox: remote('sandbox'), run: remote('command') },
     attach: remote('attach'),

@@ -12,12 +12,14 @@ import { noteChange } from '../../workspace/guards/code-changes';
 import { refuseUnapproved } from '../../workspace/guards/command-files';
 import type { LocalOnly } from '../../workspace/guards/local-only';
 import { Withholding, isWithheld } from '../../workspace/guards/withheld';
+import type { Mover } from '../../workspace/mover';
 import { locate } from '../../workspace/names';
 import { openWorkspace } from '../../workspace/open';
 import type { Change } from '../../workspace/plan';
 import { Reader, type TextFile, refuseWithheld } from '../../workspace/reader';
+import type { Query } from '../../workspace/search/lines';
 import type { Writer } from '../../workspace/write';
-import type { Shown } from '../api';
+import type { Found, Shown } from '../api';
 import { guardedAmong } from '../named-files';
 import type { SkillCall } from '../runner';
 
@@ -90,6 +92,11 @@ export class CallFiles {
     return file;
   }
 
+  async search(query: Query): Promise<Found> {
+    const { LineSearch } = await import('../../workspace/search/lines');
+    return new LineSearch(this.writer.bounds, this.reader, this.call.signal).find(query);
+  }
+
   shown(path: string, part: Shown): void {
     const version = this.reader.versions.get(path) ?? fail('bad_input', `${path} was not read in this call.`);
     this.views.push(
@@ -104,14 +111,26 @@ export class CallFiles {
   }
 
   async change(given: string, change: Change): Promise<FileRef> {
-    const { name, effect, source } = this.skill;
-    if (effect === 'read')
-      fail('not_permitted', `${name} has the effect "read", so it cannot write. Give it another.`);
+    this.requireEffect();
     const view = await (await this.edits()).apply(given, change, this.approved);
     // The model knows what an edit did only if it gave the texts itself.
-    const isUnseen = view.kind === 'edited' && source !== 'builtin';
+    const isUnseen = view.kind === 'edited' && this.skill.source !== 'builtin';
     this.views.push(isUnseen ? { kind: 'part', path: view.path, version: view.version } : view);
     return this.attach(view.path);
+  }
+
+  /** Without a `to`, this and `move` delete. */
+  async previewMove(given: string, to?: string): Promise<Preview> {
+    const { preview, files } = await (await this.mover()).propose(given, to);
+    this.proposed.push(...files);
+    return preview;
+  }
+
+  async move(given: string, to?: string): Promise<string> {
+    this.requireEffect();
+    const { path, gone, made } = await (await this.mover()).apply(given, to, this.approved);
+    this.changedByCommand([...gone, ...made]);
+    return path;
   }
 
   changedByCommand(paths: string[]): void {
@@ -149,6 +168,17 @@ export class CallFiles {
         length,
       }));
     return [...this.views, ...whole];
+  }
+
+  private requireEffect(): void {
+    const { name, effect } = this.skill;
+    if (effect === 'read')
+      fail('not_permitted', `${name} has the effect "read", so it cannot write. Give it another.`);
+  }
+
+  private async mover(): Promise<Mover> {
+    const { Mover } = await import('../../workspace/mover');
+    return new Mover(this.writer, this.reader, this.call.knowledge);
   }
 
   /** Most calls only read, and need not load the code that writes. */

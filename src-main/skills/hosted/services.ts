@@ -45,6 +45,12 @@ const message = z.object({
 const reading = { path: text, options: z.object({ maxMib: z.number().positive().optional() }).optional() };
 const writing = { path: text, text };
 const editing = { path: text, oldText: text, newText: text };
+const moving = { path: text, to: text };
+const searching = z.object({
+  path: text.default('.'),
+  most: z.int().min(1).max(1000).default(50),
+  ignored: z.boolean().optional(),
+});
 const offset = z.int().nonnegative();
 const part = z.union([z.enum(['part', 'converted']), z.object({ from: offset, to: offset, length: offset })]);
 
@@ -58,6 +64,9 @@ export function readingServices(files: CallFiles, sandbox: Shell['sandbox']): Se
     list: service({ path: text.default('.'), pattern: text.optional() }, (a) =>
       files.reader.list(a.path, a.pattern),
     ),
+    search: service({ pattern: text.max(10_000), options: searching.prefault({}) }, (a) =>
+      files.search({ pattern: a.pattern, ...a.options }),
+    ),
     read: service(reading, (a) => files.read(a.path, a.options?.maxMib)),
     readBytes: service(reading, async (a) => {
       const { bytes, ...file } = await files.reader.bytes(a.path, a.options?.maxMib);
@@ -66,6 +75,8 @@ export function readingServices(files: CallFiles, sandbox: Shell['sandbox']): Se
     shown: service({ path: text, part }, async (a) => files.shown(a.path, a.part)),
     previewWrite: service(writing, ({ path, ...change }) => files.preview(path, change)),
     previewEdit: service(editing, ({ path, ...change }) => files.preview(path, change)),
+    previewMove: service(moving, (a) => files.previewMove(a.path, a.to)),
+    previewDelete: service({ path: text }, (a) => files.previewMove(a.path)),
     sandbox,
   };
 }
@@ -76,6 +87,8 @@ export function writingServices(files: CallFiles, run: Shell['run']): Services {
     command: service({ command: text.max(100_000), options }, (a) => run(a.command, a.options)),
     write: service(writing, ({ path, ...change }) => files.change(path, change)),
     edit: service(editing, ({ path, ...change }) => files.change(path, change)),
+    move: service(moving, (a) => files.move(a.path, a.to)),
+    delete: service({ path: text }, (a) => files.move(a.path)),
     attach: service({ path: text }, (a) => files.attach(a.path)),
   };
 }

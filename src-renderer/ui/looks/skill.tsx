@@ -1,9 +1,11 @@
 // How a skill looks, wherever it is shown.
 import {
+  FileOutput,
   FilePen,
   FilePlus,
   FileSearch,
   FileText,
+  FileX,
   FlaskConical,
   FolderTree,
   Globe,
@@ -22,6 +24,8 @@ const ICONS = new Map<string, LucideIcon>([
   ['list_files', FolderTree],
   ['write_file', FilePlus],
   ['edit_file', FilePen],
+  ['move_file', FileOutput],
+  ['delete_file', FileX],
   ['write_tests', FilePen],
   ['run_command', SquareTerminal],
   ['run_test', FlaskConical],

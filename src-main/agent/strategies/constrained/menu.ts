@@ -1,4 +1,5 @@
 // What a model may choose from in constrained mode. What would be a mistake now is not on the menu.
+import { textOf } from '../../../domain/messages';
 import { RUN_TEST } from '../../../domain/run/verify';
 import { roams } from '../../../domain/team/agents';
 import { propertiesOf, requiredOf } from '../../../models/repair';
@@ -36,15 +37,30 @@ function withFewerOptions(schema: JsonSchema, isSkill: boolean): JsonSchema {
   return schema.properties ? { ...schema, properties: Object.fromEntries(kept) } : schema;
 }
 
+/** The options of built-in skills that a small model fills in with guesses, and the words in a task that call for each. */
+const ON_REQUEST: Record<string, RegExp> = {
+  from_line: /\blines? \d/i,
+  to_line: /\blines? \d/i,
+  regex: /\bregexp?\b|regular expression/i,
+};
+
+function withRequestedOptions(schema: JsonSchema, request: string): JsonSchema {
+  const kept = Object.entries(propertiesOf(schema)).filter(([key]) => ON_REQUEST[key]?.test(request) ?? true);
+  return { ...schema, properties: Object.fromEntries(kept) };
+}
+
 /** The tools as the prompt lists them. */
 export function toolsOf(toolbox: Toolbox): ToolSpec[] {
   const { agent } = toolbox.connection.brief;
+  const request = textOf(toolbox.connection.request);
   // Teammates are asked by name, and tests that verify the work are run unasked.
   const needless = [!roams(agent) && ASK, agent.verify?.trim() === RUN_TEST && RUN_TEST];
   const specs = toolbox.specs().filter(({ name }) => !needless.includes(name));
   return specs.map((spec) => {
-    const isSkill = toolbox.skills.some(({ name }) => name === spec.name);
-    return { ...spec, parameters: withFewerOptions(spec.parameters, isSkill) };
+    const skill = toolbox.skills.find(({ name }) => name === spec.name);
+    const parameters = withFewerOptions(spec.parameters, skill !== undefined);
+    const isBuiltIn = skill?.source === 'builtin';
+    return { ...spec, parameters: isBuiltIn ? withRequestedOptions(parameters, request) : parameters };
   });
 }
 

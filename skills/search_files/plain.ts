@@ -1,0 +1,57 @@
+// A search for plain text, in every format and encoding that can be read.
+import type { Found, Workspace } from 'muster/skill';
+import { isDocument, isWithheld, readText } from '../shared/read';
+
+export const MAX_MIB = 10;
+const MARGIN_CHARS = 100;
+const FILES_AT_ONCE = 16;
+/** From this many files on, ripgrep takes those that are plain text. It knows only Unicode's encodings and forms. */
+const MANY_FILES = 500;
+
+function matchesIn(path: string, text: string, wanted: string, most: number): Found['matches'] {
+  const matches: Found['matches'] = [];
+  for (const [index, line] of text.normalize().split('\n').entries()) {
+    const at = line.toLowerCase().indexOf(wanted);
+    if (at < 0) continue;
+    const excerpt = line.slice(Math.max(0, at - MARGIN_CHARS), at + wanted.length + MARGIN_CHARS);
+    if (matches.push({ path, line: index + 1, text: excerpt.replace(/\p{Cs}/gu, '').trim() }) > most) break;
+  }
+  return matches;
+}
+
+/** `unread` counts the files that are no text, or are too large. */
+export async function searchPlain(
+  workspace: Workspace,
+  query: string,
+  path: string,
+  most: number,
+): Promise<Found & { unread: number }> {
+  const wanted = query.normalize().toLowerCase();
+  const { files: all, withheld } = await workspace.list(path);
+  const pattern = `(?i)${query.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&')}`;
+  const quick =
+    all.length >= MANY_FILES && /^[ -~]+$/.test(query)
+      ? await workspace.search(pattern, { path, most, ignored: true })
+      : undefined;
+  const files = quick ? all.filter(isDocument) : all;
+  const found: Found['matches'] = [];
+  let unread = 0;
+  const search = (file: string): Promise<typeof found> =>
+    readText(workspace, file, MAX_MIB, true).then(
+      ({ text }) => matchesIn(file, text, wanted, most),
+      (error: unknown) => {
+        if (isWithheld(error)) withheld.push(file);
+        else unread += 1;
+        return [];
+      },
+    );
+  for (let at = 0; at < files.length && found.length <= most; at += FILES_AT_ONCE)
+    found.push(...(await Promise.all(files.slice(at, at + FILES_AT_ONCE).map(search))).flat());
+  found.unshift(...(quick?.matches.filter((match) => !isDocument(match.path)) ?? []));
+  return {
+    matches: found.slice(0, most),
+    more: found.length > most || quick?.more === true,
+    withheld: [...new Set([...withheld, ...(quick?.withheld ?? [])])],
+    unread,
+  };
+}
