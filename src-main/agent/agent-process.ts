@@ -32,7 +32,7 @@ export class AgentProcess {
     // The link goes first: work that is cut off here must read as interrupted, not as failed.
     this.link.close();
     this.tasks.dropAll();
-    await this.skills.close();
+    await Promise.all([this.tasks.close(), this.skills.close()]);
   }
 
   private log(level: LogLine['level'], text: string): void {

@@ -8,6 +8,7 @@ import { propertiesOf, requiredOf } from '../models/repair';
 import type { EngineFrame } from '../protocol/frames/agent';
 import type { Body } from '../protocol/hiacp';
 import type { JsonSchema } from '../protocol/team/model';
+import type { CodingAgent } from './acp/task';
 import { Conversation } from './conversation';
 import { AgentLoop } from './loop';
 import { assignmentOf } from './prompts/assignment';
@@ -19,7 +20,7 @@ import { Toolbox } from './tools/toolbox';
 import { Verifier } from './verifier';
 
 /** Serves one request, and ends it with one reply unless it is handed off or taken away. */
-async function serve(connection: TaskConnection, skills: AgentSkills): Promise<void> {
+async function serve(connection: TaskConnection, skills: AgentSkills, coder: () => Promise<CodingAgent>): Promise<void> {
   const reply = (body: Body, inbox_read?: number): Promise<'sent' | 'unread'> =>
     connection.call('reply', { message: replyTo(connection.request, 'final', body, Date.now()), inbox_read });
   try {
@@ -28,6 +29,7 @@ async function serve(connection: TaskConnection, skills: AgentSkills): Promise<v
       return void (await reply(await (await import('./stand-in')).standIn(connection)));
     const fact = connection.request.performative === 'QUERY_REF' && (await lookUp(connection, skills));
     if (fact) return void (await reply(fact));
+    if (connection.brief.acp) return await (await coder()).serve(connection, connection.brief.acp);
     const toolbox = await Toolbox.open(connection, skills);
     const assignment = assignmentOf(connection.request);
     // A verdict, a vote, a question and a single skill call are no work that a command could verify.
@@ -116,6 +118,7 @@ type TaskFrame = Extract<EngineFrame, { type: 'task' | 'inbox' | 'drop' }>;
 /** The tasks that an agent serves at once. */
 export class Tasks {
   private readonly connections = new Map<string, TaskConnection>();
+  private coder?: Promise<CodingAgent>;
 
   constructor(
     private readonly link: Pick<Link, 'call' | 'send'>,
@@ -136,12 +139,19 @@ export class Tasks {
     this.connections.clear();
   }
 
+  /** Ends the programs that its tasks have started. */
+  async close(): Promise<void> {
+    await (await this.coder)?.close();
+  }
+
   private start({ run_id, message, brief }: Extract<TaskFrame, { type: 'task' }>): void {
     const key = `${run_id}/${message.message_id}`;
     if (this.connections.has(key)) return;
     const connection = new TaskConnection(this.link, run_id, message, brief);
     this.connections.set(key, connection);
-    serve(connection, this.skills).catch((error: unknown) => {
+    const coder = (): Promise<CodingAgent> =>
+      (this.coder ??= import('./acp/task').then(({ CodingAgent }) => new CodingAgent(this.skills)));
+    serve(connection, this.skills, coder).catch((error: unknown) => {
       if (!connection.signal.aborted)
         this.complain(`Task ${message.message_id}: ${toProblem(error).message}`);
     });

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { APP_COMMANDS } from './commands/app';
 import { CHANGE_COMMANDS } from './commands/changes';
 import { CHECK_COMMANDS } from './commands/checks';
+import { CODING_AGENT_COMMANDS } from './commands/coding-agents';
 import { DEBUGGER_COMMANDS } from './commands/debugger';
 import { HISTORY_COMMANDS } from './commands/history';
 import { MCP_COMMANDS } from './commands/mcp';
@@ -26,6 +27,7 @@ export const COMMANDS = {
   ...APP_COMMANDS,
   ...CHANGE_COMMANDS,
   ...CHECK_COMMANDS,
+  ...CODING_AGENT_COMMANDS,
   ...DEBUGGER_COMMANDS,
   ...HISTORY_COMMANDS,
   ...MCP_COMMANDS,

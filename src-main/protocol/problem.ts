@@ -73,6 +73,10 @@ export type ProblemCode =
   | 'a2a_unreachable'
   | 'a2a_key_refused'
   | 'a2a_failed'
+  | 'acp_missing'
+  | 'acp_login'
+  | 'acp_failed'
+  | 'acp_silent'
   | 'secret_missing'
   | 'no_keyring';
 

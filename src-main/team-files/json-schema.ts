@@ -39,6 +39,7 @@ const HELP = new Map(
     'agents.team': "Another team's file, relative to this one. That team serves this agent's tasks.",
     stands_for: "An agent of another team, as ID@TEAM or a public agent's id. It serves this agent's tasks.",
     a2a: "An A2A agent that serves this agent's tasks.",
+    acp: "A program that speaks the Agent Client Protocol, such as opencode. It serves this agent's tasks.",
     endpoint: 'Another server that the card may send tasks, and the key, to.',
     public: 'Other teams may ask it by its id alone, and it is served where its team is published.',
     'agents.price': 'Owed for each task that it completes for a caller outside its team.',

@@ -16,6 +16,7 @@ import { runsCommands } from '../../workspace/guards/command-files';
 import { Withholding } from '../../workspace/guards/withheld';
 import { isWithin, realPath, shownPath } from '../../workspace/paths';
 import { diffOf } from '../../workspace/text/diff';
+import { isScanned } from '../../workspace/versions/scan';
 
 /** All that the program has said of a call so far. */
 export type ToolCall = ToolCallUpdate;
@@ -125,5 +126,5 @@ export async function previewOf(call: ToolCall, bounds: Bounds): Promise<Preview
   if (cautions.length > 1) return { ...plain, ...cautions[0], standing: 'none' };
   if (cautions[0] || !isEdit(call) || paths.length === 0) return { ...plain, ...cautions[0] };
   const verb = { delete: 'Delete', move: 'Move' }[String(call.kind)] ?? 'Change';
-  return { ...plain, title: clipped(`${verb} ${names.join(', ')}`), scope: 'any file in the workspace' };
+  return { ...plain, title: clipped(`${verb} ${names.join(', ')}`), scope: 'any file in the workspace', undoable: names.every(isScanned) };
 }

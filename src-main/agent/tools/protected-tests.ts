@@ -5,7 +5,7 @@ import type { Brief } from '../../protocol/frames/agent';
 import type { SkillInfo } from '../../protocol/team/skill';
 import { looksOf } from '../../workspace/paths';
 
-const TEST_FILE = /(^|\/)(tests?|__tests__|spec)\/|(^|[/._-])(tests?|spec)[._-][^/]*$/i;
+export const TEST_FILE = /(^|\/)(tests?|__tests__|spec)\/|(^|[/._-])(tests?|spec)[._-][^/]*$/i;
 
 /** An agent that is held to tests must not pass them by rewriting what a teammate wrote. */
 export function refuseChangeOfTests(

@@ -3,11 +3,13 @@
 import type { BodyOf, Via, Work } from '../../protocol/events/events';
 import type { Step } from '../../protocol/events/step';
 import { USER } from '../../protocol/hiacp';
+import { ACP_PROMPT } from '../../protocol/team/acp';
 import { viewsOfRun } from '../files/earlier';
 import { asText, isSuccess, problemOf, textOf } from '../messages';
 import { isRecord } from '../record';
 import { isStandIn } from '../team/agents';
 import { clipped } from '../words/figures';
+import { sessionsOf } from './acp-sessions';
 import type { RunState } from './run-state';
 import { outerStepOf } from './step-ids';
 import type { Task } from './task';
@@ -128,7 +130,7 @@ export function unfinishedTextOf({ steps, reply, held }: Task): string | undefin
   const own = held ?? reply;
   if (!own || isSuccess(own)) return undefined;
   // The tries that follow a lost connection may each have failed before their first word.
-  const calls = [...steps.values()].filter(({ id, input }) => input?.kind === 'model' && !outerStepOf(id));
+  const calls = [...steps.values()].filter(({ id, input }) => (input?.kind === 'model' || input?.name === ACP_PROMPT) && !outerStepOf(id));
   const tries = calls.slice(calls.findLastIndex(({ outcome }) => outcome?.kind === 'reply') + 1);
   return tries.findLast(({ unfinishedText }) => unfinishedText)?.unfinishedText;
 }
@@ -206,6 +208,7 @@ export function workOf(state: RunState, { status, error, warnings = [] }: Ending
     ...latest(faults, CHARS.warnings, 'warnings', ({ message }) => `Warning: ${clipped(message)}`),
     ...ending,
   ];
+  const sessions = sessionsOf(state);
   const counts = new Map<string, number>();
   const kept = tasks.toReversed().filter((task) => {
     const count = counts.get(task.agentId) ?? 0;
@@ -220,5 +223,6 @@ export function workOf(state: RunState, { status, error, warnings = [] }: Ending
       .toReversed()
       .map((task) => ownTask(state, task)),
     ...(state.views.size > 0 && { seen: viewsOfRun(state) }),
+    ...(sessions.length > 0 && { sessions }),
   };
 }

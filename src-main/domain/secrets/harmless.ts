@@ -42,6 +42,7 @@ function isPlainAddress(text: string): boolean {
 export function isPlainlyHarmless(label: string, written: string): boolean {
   const value = written.trim();
   if (SWITCH.test(value.replace(REFERENCE, '').trim())) return true;
+  if (/^\{(?:"[\w*]+": ?"(?:ask|allow|deny)",? ?)+\}$/.test(value)) return true;
   if (hintsAtSecret(label)) return false;
   if (USUAL_VALUE.test(value) || isPlainAddress(value)) return true;
   const isSetting = SETTING.test(wordsOf(label));

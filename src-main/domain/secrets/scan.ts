@@ -97,10 +97,11 @@ function replaceInArgument(text: string, before: unknown, swap: Swap): string {
   return isPublic ? rest : replaceRandom(rest, named, swap);
 }
 
-/** The key under which an MCP server, wherever it is listed, holds the value at this path. */
+/** The key under which an MCP server or a coding agent's program, wherever it is listed, holds the value at this path. */
 function partOfServer(path: Path): string | number | undefined {
   const at = path.lastIndexOf('mcp_servers');
-  return at < 0 ? undefined : path[at + 2];
+  if (at >= 0) return path[at + 2];
+  return path.includes('acp') ? path[path.indexOf('acp') + 1] : undefined;
 }
 
 function replaceInValue(

@@ -22,6 +22,11 @@ export function hasAbility(agent: Agent, ability: Ability): boolean {
   return agent.abilities?.includes(ability) ?? false;
 }
 
+/** Whether its tasks go to a program that brings its own model, and that Muster does not prompt call by call. */
+export function hasOwnModel(agent: Agent): boolean {
+  return agent.remote === true || agent.acp !== undefined || isStandIn(agent);
+}
+
 /** Whether an agent only passes its tasks to one outside the team. */
 export function isStandIn(agent: { a2a?: unknown; stands_for?: string } | undefined): boolean {
   return agent?.a2a !== undefined || agent?.stands_for !== undefined;

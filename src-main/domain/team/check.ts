@@ -66,7 +66,7 @@ function* checkEdges({ agents, edges, lead }: Team): Iterable<TeamIssue> {
   }
 }
 
-function* checkOutside({ agents, partners = {} }: Team): Iterable<TeamIssue> {
+function* checkOutside({ agents, edges, partners = {} }: Team): Iterable<TeamIssue> {
   function* checkUrls(
     address: Team['agents'][number]['a2a'],
     at: Omit<TeamIssue, 'message'>,
@@ -79,12 +79,18 @@ function* checkOutside({ agents, partners = {} }: Team): Iterable<TeamIssue> {
   }
   for (const [index, agent] of agents.entries()) {
     const at = { severity: 'blocking' as const, path: ['agents', index], agent_id: agent.id };
-    const servers = (['team', 'stands_for', 'a2a', 'coordinator', 'remote'] as const).filter(
+    const servers = (['team', 'stands_for', 'a2a', 'acp', 'coordinator', 'remote'] as const).filter(
       (key) => agent[key],
     );
-    if (servers.length > 1 && (agent.a2a || agent.stands_for))
+    if (servers.length > 1 && (agent.a2a || agent.stands_for || agent.acp))
       yield { ...at, message: `${nameOf(agent)} can have only one of ${servers.join(' and ')}.` };
     yield* checkUrls(agent.a2a, at);
+    if (!agent.acp) continue;
+    const asks = edges.some(({ from, kind }) => from === agent.id && (kind === 'delegate' || kind === 'handoff'));
+    if (asks || agent.skills?.length || agent.abilities?.length) {
+      const unused = asks ? 'the delegate and handoff edges that lead from it' : 'its skills and abilities';
+      yield { ...at, severity: 'warning', message: `${nameOf(agent)} has only its program's own tools, so ${unused} are not used.` };
+    }
   }
   for (const [name, address] of Object.entries(partners))
     yield* checkUrls(address, { severity: 'blocking', path: ['partners', name] });

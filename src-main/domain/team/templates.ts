@@ -1,6 +1,7 @@
 // Teams to begin with. Wherever the order of the work is known, an edge fixes it, so that a small model need not.
 import { type Agent, type Edge, TEAM_VERSION, type Team } from '../../protocol/team/team';
 import { MANUAL_WORKSPACE, askTeam } from './ask-team';
+import { OPENCODE, programOf } from './coding-agents';
 import { coder, manager, researcher, writer } from './roles';
 
 type SampledTeam = Team & { sample: string };
@@ -50,6 +51,26 @@ const TEST_FIRST = led(
     },
   ],
   [{ from: 'tester', to: coder.id, kind: 'next' }],
+);
+
+const OUTER_LOOP = led(
+  'Outer test loop',
+  TEST_FIRST.sample,
+  [
+    TEST_FIRST.agents[0]!,
+    {
+      id: coder.id,
+      name: 'Outside coder',
+      description: 'Writes code until the tests pass.',
+      instructions:
+        'Write code that does what the request asks, for any input, in the file that the tests import. ' +
+        'The tests are then run for you. If one fails, mend the code.',
+      acp: programOf(OPENCODE),
+      verify: 'run_test',
+      color: coder.color,
+    },
+  ],
+  TEST_FIRST.edges,
 );
 
 const library = askTeam('', MANUAL_WORKSPACE);
@@ -192,6 +213,11 @@ export const TEMPLATES: Template[] = [
     id: 'test-first',
     summary: 'One agent writes tests. The next writes code until they pass.',
     team: TEST_FIRST,
+  },
+  {
+    id: 'outer-loop',
+    summary: 'Your model writes tests. An outside coding agent writes code until they pass.',
+    team: OUTER_LOOP,
   },
   {
     id: 'folder',

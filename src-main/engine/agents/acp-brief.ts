@@ -10,6 +10,7 @@ import { type ChatHistory, answersUser } from './chat-history';
 export function acpBrief(state: RunState, task: Task, chat: ChatHistory, program: AcpProgram): AcpBrief {
   const brief = {
     program,
+    mode: state.mode,
     missed: [],
     undone: (state.start.undone ?? []).map(describeUndone),
     has_cost_limit: state.start.team.limits?.max_cost !== undefined,

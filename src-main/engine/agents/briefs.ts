@@ -8,6 +8,7 @@ import type { Brief, Teammate } from '../../protocol/frames/agent';
 import { MAX } from '../../protocol/limits';
 import { ResolvedModel } from '../../protocol/team/model';
 import type { Agent } from '../../protocol/team/team';
+import { acpBrief } from './acp-brief';
 import { AgentSetup, ownAccess } from './agent-setup';
 import { ChatHistory, answersUser } from './chat-history';
 
@@ -16,7 +17,7 @@ const CHANGING_SKILLS = ['write_file', 'edit_file', 'run_command', 'run_test', '
 /** A user's own skill is not loaded to find out what it does, and counts as a lookup. */
 function workOf(state: RunState, agent: Agent): Teammate['work'] {
   const skills = skillsOf(agent);
-  if (skills.some((name) => CHANGING_SKILLS.includes(name))) return 'acts';
+  if (agent.acp || skills.some((name) => CHANGING_SKILLS.includes(name))) return 'acts';
   if (skills.length > 0) return 'looks_up';
   const asksOthers =
     state.edgesFrom(agent.id, 'delegate').length + state.edgesFrom(agent.id, 'handoff').length > 0;
@@ -67,9 +68,12 @@ export class Briefs {
     const others = membersOf(state).filter(({ id }) => id !== agent.id);
     const chat = this.histories.get(state) ?? new ChatHistory(this.journal, start);
     this.histories.set(state, chat);
+    // A run that is played from a recording starts no program, and needs no secret.
+    const program = agent.acp && (model ? agent.acp : this.setup.programFor(start, agent.id, agent.acp));
     return {
       agent: this.setup.withSecrets(agent, start.team, model !== undefined),
       model: model ?? this.modelOf(state, agent),
+      ...(program && { acp: acpBrief(state, task, chat, program) }),
       skills: ownAccess(agent, this.setup.skillsFor(start, agent)),
       delegates: teammates(state, agent.id, 'delegate'),
       handoffs: teammates(state, agent.id, 'handoff'),
@@ -87,6 +91,10 @@ export class Briefs {
 
   /** A remote agent needs the team's model only to search by meaning, and can do without. */
   private modelOf({ start }: RunState, agent: Agent): ResolvedModel {
+    if (agent.acp) {
+      const { max_silent_seconds } = { ...start.team.model, ...agent.model };
+      return { ...this.setup.resolve({}), max_silent_seconds };
+    }
     try {
       return this.setup.modelFor(start.default_model, start.team, agent);
     } catch (error) {

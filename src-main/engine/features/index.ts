@@ -6,6 +6,7 @@ import { Maintenance } from '../maintenance';
 import { attachments } from './attachments';
 import { changes } from './changes';
 import { checks } from './checks';
+import { codingAgents } from './coding-agents';
 import { debugging } from './debugger';
 import { describing } from './describe';
 import { discovery } from './discovery';
@@ -50,6 +51,7 @@ export function createFeatures(parts: Parts) {
     withSkills,
     askTeams(parts),
     checks({ ...parts, copies }),
+    codingAgents(),
     debugging(parts),
     describing(parts),
     discovery({ ...parts, publicListings }),

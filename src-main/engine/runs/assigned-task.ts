@@ -77,9 +77,9 @@ export class AssignedTask {
     );
   }
 
-  /** Keeps a piece of the text of an open model step, or of a stand-in's. Says whether there is such a step. */
+  /** Keeps a piece of the text of an open model step, or of one that waits for an outside agent. Says whether there is such a step. */
   stream(delta: Delta): boolean {
-    const step = isStandIn(this.brief.agent) ? this.task.steps.get(delta.step_id) : undefined;
+    const step = isStandIn(this.brief.agent) || this.brief.agent.acp ? this.task.steps.get(delta.step_id) : undefined;
     if (!this.slots.has(delta.step_id) && (!step || step.outcome)) return false;
     const key = `${delta.step_id} ${delta.channel}`;
     const sofar = delta.offset === 0 ? '' : (this.streams.get(key)?.text ?? '');
@@ -91,7 +91,7 @@ export class AssignedTask {
   /** What an open model step has written so far, unless that is the JSON of a choice. */
   textOf(stepId: string): string | undefined {
     const input = this.task.steps.get(stepId)?.input;
-    const isProse = input?.kind === 'model' && input.mode !== 'constrained';
+    const isProse = input?.kind === 'model' ? input.mode !== 'constrained' : this.brief.agent.acp;
     return (isProse && this.streams.get(`${stepId} text`)?.text) || undefined;
   }
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Visit } from '../frames/outside';
 import { Message } from '../hiacp';
 import { Problem } from '../problem';
+import { AcpSession } from '../team/acp';
 import { Subteam } from '../team/subteam';
 import { Agent, EDGE_KINDS, Edge, ModelSettings, Team } from '../team/team';
 import { Undone } from '../views/changes';
@@ -43,6 +44,8 @@ export const Work = z.object({
   ),
   /** What each agent saw of the workspace's files, against which its later writes are checked. */
   seen: z.array(z.object({ agent_id: z.string(), views: z.array(FileView) })).optional(),
+  /** The session that each outside coding agent goes on with. */
+  sessions: z.array(z.object({ agent_id: z.string(), session: AcpSession })).optional(),
 });
 export type Work = z.infer<typeof Work>;
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Effect, Preview } from '../events/approval';
 import { Delta } from '../events/events';
-import type { Confinement } from '../events/mode';
+import type { Confinement, Mode } from '../events/mode';
 import { Money } from '../events/money';
 import { Outbound } from '../events/private-text';
 import type { SeenFile } from '../events/seen';
@@ -9,6 +9,7 @@ import { type Step, StepInput, StepOutcome } from '../events/step';
 import { type Tally, VoteRules } from '../events/vote';
 import { Message } from '../hiacp';
 import type { Problem, Result } from '../problem';
+import type { AcpProgram, AcpSession } from '../team/acp';
 import type { ResolvedModel } from '../team/model';
 import type { SkillSetup } from '../team/skill';
 import type { Agent } from '../team/team';
@@ -54,10 +55,25 @@ export interface ChatTurn {
   work?: string;
 }
 
+/** What only an outside coding agent is given. */
+export interface AcpBrief {
+  /** With its secrets filled in. */
+  program: AcpProgram;
+  mode: Mode;
+  /** Its latest in the chat, unless this task needs one of its own. */
+  session?: AcpSession;
+  /** The chat's turns since that session was last used. */
+  missed: ChatTurn[];
+  /** What the user has undone of earlier turns, in words. */
+  undone: string[];
+  has_cost_limit: boolean;
+}
+
 /** All that an agent needs to serve a task. It comes with each task, so the process holds nothing. */
 export interface Brief {
   agent: Agent;
   model: ResolvedModel;
+  acp?: AcpBrief;
   skills: SkillAccess;
   delegates: Teammate[];
   handoffs: Teammate[];

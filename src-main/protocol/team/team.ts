@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Money } from '../events/money';
 import { A2aAddress, OUTSIDE_MAX } from '../frames/outside';
 import { MAX } from '../limits';
+import { AcpProgram } from './acp';
 import { Price, ProviderName, THINKING } from './model';
 
 export const TEAM_VERSION = 1;
@@ -94,6 +95,8 @@ export const Agent = z.looseObject({
   stands_for: z.string().min(1).max(5000).optional(),
   /** An A2A agent that serves this one's tasks. */
   a2a: A2aAddress.optional(),
+  /** An outside coding agent that serves this one's tasks. */
+  acp: AcpProgram.optional(),
   /** A skill that serves this agent's tasks in place of a model. */
   coordinator: z.string().optional(),
   /** Its skills' results are its answer, with no model call to put them into words. */

@@ -27,6 +27,7 @@ export const LINKS = {
   team: 'Team file',
   skills: 'Team’s skills',
   mcp: 'MCP server',
+  coding_agent: 'Coding agent',
 } as const;
 export type LinkName = keyof typeof LINKS;
 

@@ -62,6 +62,7 @@ function ownSkills(trees: Tree[], names: string[], note: Note): Files {
 function portable(team: Team, note: Note): Team {
   for (const name of Object.keys(team.mcp_servers ?? {}))
     note(`The MCP server ${name} is named, but not packed.`);
+  for (const { id, acp } of team.agents) if (acp) note(`The program of ${id} is named, but not packed.`);
   const { workspace = '', ...rest } = team;
   if (!win32.isAbsolute(workspace) && !/^(~|\.\.)/.test(workspace)) return team;
   note(`The workspace ${workspace} is on this machine, so the team gets an empty one.`);

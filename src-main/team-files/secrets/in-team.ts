@@ -6,9 +6,9 @@ import { type Path, type Suspicion, ownerAt, replaceSecrets } from '../../domain
 import { type Found, type FoundSecrets, HIDDEN, WIRING } from './found-secrets';
 
 const TAKES_REFERENCES =
-  /^(?:model|mcp_servers|inputs\.[^]*\.default|agents\.\d+\.(?:model|skill_settings|instructions))(?:\.|$)/;
+  /^(?:model|mcp_servers|inputs\.[^]*\.default|agents\.\d+\.(?:model|acp|skill_settings|instructions))(?:\.|$)/;
 
-const isOwnField = (path: Path): boolean => !path.includes('skill_settings') && !path.includes('mcp_servers');
+const isOwnField = (path: Path): boolean => !['skill_settings', 'mcp_servers', 'acp'].some((key) => path.includes(key));
 
 export interface Clearing {
   secrets: FoundSecrets;

@@ -47,6 +47,7 @@ export function activityOf(run: RunState, task: Task, status: RunStatus): Activi
     return { phase: 'waiting', label: `Waiting for ${nameOf(agentIn(run, first))}${others}` };
   }
   const input = open[0]?.input;
+  if (input && run.agents.get(task.agentId)?.acp) return { phase: 'thinking', label: 'Working' };
   if (input && isStandIn(run.agents.get(task.agentId))) return { phase: 'thinking', label: 'Working' };
   if (input?.kind === 'tool') return { phase: 'tool', label: `Using ${input.name}` };
   if (run.pace === 'paused') return { phase: 'paused', label: 'Paused' };

@@ -2,9 +2,10 @@
 import { create } from 'zustand';
 import { textIn, thinkingIn } from '@domain/parts';
 import { modelStepsOf } from '@domain/run/shortened';
-import type { Task } from '@domain/run/task';
+import { type Task, openSteps } from '@domain/run/task';
 import type { Delta } from '@protocol/events/events';
 import { AWAIT_TASK } from '@protocol/frames/outside';
+import { ACP_PROMPT } from '@protocol/team/acp';
 
 type Stream = Record<Delta['channel'], string>;
 type StepKey = Pick<Delta, 'run_id' | 'task_id' | 'step_id'>;
@@ -48,9 +49,10 @@ export function useHasStreamed(run_id: string, task_id = '', step_id = ''): bool
 
 /** The words of a task's latest model call, or of the outside agent that it waits for. The choice of an action is JSON for the agent, and is left out. */
 export function useTaskStream(runId: string, task: Task | undefined): Stream {
-  const latest = task && [...task.steps.values()].at(-1);
-  const awaits = latest?.input?.kind === 'tool' && latest.input.name === AWAIT_TASK && !latest.outcome;
-  const step = awaits ? latest : task && modelStepsOf(task).at(-1);
+  const awaits =
+    task &&
+    openSteps(task).find(({ input }) => input?.kind === 'tool' && [AWAIT_TASK, ACP_PROMPT].includes(input.name));
+  const step = awaits ?? (task && modelStepsOf(task).at(-1));
   const key = task && step ? keyOf({ run_id: runId, task_id: task.id, step_id: step.id }) : '';
   const live = useStreams(({ streams }) => streams.get(key));
   const parts = step?.outcome?.kind === 'reply' ? step.outcome.reply.parts : [];

@@ -22,7 +22,7 @@ import {
 import { removeNodes } from './fragments';
 import { type Point, snapped } from './layout';
 import { ownKey } from './own-agents';
-import { BLANK_AGENT, PRESETS } from './presets';
+import { BLANK_AGENT, OTHER_CODING_AGENT, findPreset } from './presets';
 import { editTeam, teamPath, useTeam } from './store';
 
 /** The data type under which a preset's id is dragged. */
@@ -31,7 +31,7 @@ export const PRESET_DRAG = 'application/x-muster-preset';
 /** `key` is a preset's id, or names one of the user's own agents. `askedBy` gets an edge to the new agent. */
 export function addPreset(key: string, position?: Point, askedBy?: string): void {
   const own = useSettings.getState().own_agents?.find((one) => ownKey(one) === key);
-  const preset = own ? patched(own, { inputs: undefined }) : PRESETS.find(({ id }) => id === key);
+  const preset = own ? patched(own, { inputs: undefined }) : findPreset(key);
   if (!preset) return;
   if (useTeam.getState().team.agents.length >= MAX.agents)
     return toast({ text: `A team may have at most ${MAX.agents} agents.` });
@@ -44,7 +44,7 @@ export function addPreset(key: string, position?: Point, askedBy?: string): void
   );
   const added = useTeam.getState().team.agents.at(-1);
   if (added && askedBy) addEdge(askedBy, added.id);
-  if (added && preset === BLANK_AGENT) select({ type: 'agent', id: added.id });
+  if (added && [BLANK_AGENT, OTHER_CODING_AGENT].includes(preset)) select({ type: 'agent', id: added.id });
 }
 
 export const changeTeam = (values: Partial<Team>): void => editTeam((team) => patched(team, values));

@@ -126,7 +126,7 @@ export function withPlainDefaults(inputs: Team['inputs']): Team['inputs'] {
   return inputs && Object.fromEntries(entries);
 }
 
-/** The agent without what only a trusted team may say: which servers are called, and with which secrets. */
+/** The agent without what only a trusted team may say: which servers and programs are called, and with which secrets. */
 export function withoutServers(agent: Agent): Agent {
   const atService = providerInfo(agent.model?.provider).runsOn === 'service';
   const model = patched(agent.model ?? {}, {
@@ -141,6 +141,7 @@ export function withoutServers(agent: Agent): Agent {
     inputs: withPlainDefaults(agent.inputs as Team['inputs']),
     skill_settings: undefined,
     a2a: undefined,
+    acp: undefined,
     public: undefined,
   });
 }

@@ -8,6 +8,7 @@ import { BLANK_AGENT, PRESETS, presetName } from '../../entities/team/presets';
 import { showAdding, showNetworkDialog } from '../../entities/window/dialogs';
 import { IconButton } from '../../ui/controls/button';
 import { Card } from './card';
+import { CodingAgents } from './coding-agents';
 import { Subteams } from './subteams';
 import './palette.css';
 
@@ -64,6 +65,7 @@ export function Palette(): ReactElement {
         aria-label="Add an outside agent"
         onClick={() => showAdding({ what: 'agent' })}
       />
+      <CodingAgents cardOf={(agent) => <Preset key={agent.id} agent={agent} />} />
       <Subteams />
     </div>
   );

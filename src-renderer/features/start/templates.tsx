@@ -1,6 +1,8 @@
 import { WandSparkles } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { withInstalled } from '@domain/team/coding-agents';
 import { TEMPLATES } from '@domain/team/templates';
+import { api } from '../../bridge/api';
 import { showStart } from '../../entities/window/dialogs';
 import { Button } from '../../ui/controls/button';
 import { Sheet } from '../../ui/overlays/sheet';
@@ -27,7 +29,7 @@ export function Templates(): ReactElement {
             className="template"
             onClick={() => {
               showStart(null);
-              void attempt(beginWith(team));
+              void attempt(api.call('coding_agent.installed', {}).then((installed) => beginWith(withInstalled(team, installed))));
             }}
           >
             <Diagram team={team} />

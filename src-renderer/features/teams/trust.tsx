@@ -26,7 +26,7 @@ export function TrustBanner(): ReactElement | null {
       {asking && (
         <Dialog
           title={`Trust ${file.team.name}?`}
-          description="Its agents will start, and can use all that is listed here. Skills and MCP servers run code on this machine."
+          description="Its agents will start, and can use all that is listed here. Skills, MCP servers and coding agents run code on this machine."
           action={{ label: 'Trust this team', run: () => void attempt(trustTeam(file.revision)) }}
           onClose={closeDialog}
         >

@@ -27,6 +27,8 @@ export function usesOf({ team, workspace }: Pick<TeamDocument, 'team' | 'workspa
     ['Secrets', JSON.stringify(team).match(/\$\{(?:env|secret):[^}$]*\}/g) ?? []],
   ];
   if (team.allow_secret_files?.length) uses.push(['Secret files that it may read', team.allow_secret_files]);
+  const programs = team.agents.flatMap(({ id, acp }) => (acp ? `${id}: ${JSON.stringify(acp)}` : []));
+  if (programs.length > 0) uses.push(['Coding agents', programs]);
   const inner = team.agents.flatMap((agent) => agent.team ?? []);
   if (inner.length > 0) uses.push(['Other teams', inner]);
   const addresses = [...team.agents.flatMap(({ a2a }) => a2a ?? []), ...Object.values(team.partners ?? {})];

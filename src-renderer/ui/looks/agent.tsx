@@ -14,6 +14,7 @@ import {
   Search,
   ShieldCheck,
   User,
+  SquareTerminal,
   Users,
 } from 'lucide-react';
 import { type ReactElement, createElement } from 'react';
@@ -80,7 +81,7 @@ export function agentIn(run: RunState | undefined, id: string): Agent {
 
 /** For a node that stands for something else. */
 const iconOfNode = (agent: Agent): LucideIcon | undefined =>
-  isStandIn(agent) ? Earth : agent.team ? Users : undefined;
+  isStandIn(agent) ? Earth : agent.team ? Users : agent.acp && SquareTerminal;
 
 export function Avatar({ agent, large }: { agent: Agent; large?: boolean }): ReactElement {
   const { tone, icon } = useLook(agent);

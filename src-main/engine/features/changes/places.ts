@@ -1,7 +1,7 @@
 // Where a new run works, and what it must be told of earlier turns' files.
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { isStandIn, skillsOf } from '../../../domain/team/agents';
+import { hasOwnModel, skillsOf } from '../../../domain/team/agents';
 import { MAX } from '../../../protocol/limits';
 import { WEB_SKILLS } from '../../../protocol/team/skill';
 import type { Team } from '../../../protocol/team/team';
@@ -30,8 +30,7 @@ function mayWrite({ agents }: Team): boolean {
   return agents.some(
     (agent) =>
       agent.verify ||
-      agent.remote ||
-      isStandIn(agent) ||
+      hasOwnModel(agent) ||
       skillsOf(agent).some((name) => !READING_SKILLS.includes(name)),
   );
 }

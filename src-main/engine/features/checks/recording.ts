@@ -49,19 +49,21 @@ export const comesFromOutside = (input: StepInput): boolean =>
   input.kind === 'model' || input.skill === true || input.name === 'search_for_agents';
 
 export function recordingOf(state: RunState, events: RunEvent[]): Recording {
+  // An outside coding agent's prompt is played as a whole, without the steps inside it.
+  const isOutside = (task: string): boolean => !!state.agents.get(state.tasks.get(task)?.agentId ?? '')?.acp;
   const teamwork = new Set(
     events.flatMap((event) => {
       if (event.type === 'message' || event.type === 'note_written')
         return [`${event.task_id} ${event.step_id}`];
       // A skill's own model call has an id below the skill's.
-      return event.type === 'step_started' && outerStepOf(event.step_id)
+      return event.type === 'step_started' && outerStepOf(event.step_id) && !isOutside(event.task_id)
         ? [`${event.task_id} ${outerStepOf(event.step_id)}`]
         : [];
     }),
   );
   const steps = [...state.tasks.values()].flatMap(({ id: task, agentId: agent, steps: own }) =>
     [...own.values()].flatMap(({ id: step, input, outcome }): RecordedStep[] => {
-      if (!input || !comesFromOutside(input)) return [];
+      if (!input || !comesFromOutside(input) || (outerStepOf(step) && isOutside(task))) return [];
       const played = teamwork.has(`${task} ${step}`) ? undefined : outcome;
       return [{ agent, task, step, input: { ...input, server: undefined } as StepInput, outcome: played }];
     }),

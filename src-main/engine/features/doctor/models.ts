@@ -2,7 +2,7 @@ import { fail, toProblem } from '../../../domain/problem';
 import { providerInfo } from '../../../domain/providers';
 import type { RunState } from '../../../domain/run/run-state';
 import { speedOf, usageOf } from '../../../domain/run/usage';
-import { isStandIn } from '../../../domain/team/agents';
+import { hasOwnModel } from '../../../domain/team/agents';
 import { mergeModel } from '../../../domain/team/model-layers';
 import { counted } from '../../../domain/words/figures';
 import { onServer, serversOf } from '../../../models/pool';
@@ -114,7 +114,7 @@ async function examineModel(parts: Parts, settings: ModelSettings): Promise<Find
 export async function examineModels(parts: Parts, team?: Team): Promise<Finding[]> {
   const { default_model } = parts.store.preferences.settings();
   const users = team?.agents.length
-    ? team.agents.filter((agent) => !agent.coordinator && !agent.remote && !isStandIn(agent))
+    ? team.agents.filter((agent) => !agent.coordinator && !hasOwnModel(agent))
     : [undefined];
   if (users.length === 0) return [skipped('model', WITHOUT_MODEL)];
   const distinct = new Map<string, ModelSettings>();

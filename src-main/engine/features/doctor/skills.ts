@@ -2,10 +2,12 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { problem } from '../../../domain/problem';
+import { resultOf } from '../../../domain/problem';
 import { skillsOf } from '../../../domain/team/agents';
 import { counted } from '../../../domain/words/figures';
 import type { TeamDocument } from '../../../protocol/api';
 import type { Finding } from '../../../protocol/views/doctor';
+import { findProgram, programMissing } from '../../../skills/find-program';
 import { probeSandbox } from '../../../skills/sandbox/shell';
 import { placeOf } from '../../agents/team-place';
 import { faulty, skipped } from './finding';
@@ -101,8 +103,20 @@ async function examineTeam(parts: Parts, document: TeamDocument): Promise<Findin
   return findings.length > 0 ? findings : [skipped('skills', 'This team has no skills.')];
 }
 
+/** A program is only looked for: starting it could spend the user's money. */
+function examinePrograms({ agentSetup }: Parts, document: TeamDocument): Promise<Finding[]> {
+  const findings = document.team.agents.map(async ({ id, acp }): Promise<Finding[]> => {
+    if (!acp) return [];
+    const program = await resultOf(() => agentSetup.programFor(placeOf(document), id, acp));
+    if (!program.ok) return [faulty('coding_agent', program.problem)];
+    const file = await findProgram(program.value);
+    return [file ? { link: 'coding_agent', status: 'ok', detail: `${id} runs ${file}.` } : faulty('coding_agent', programMissing(acp))];
+  });
+  return Promise.all(findings).then((all) => all.flat());
+}
+
 export async function examineSkills(parts: Parts, document?: TeamDocument): Promise<Finding[]> {
   const machine = await Promise.all([examinePython(parts), examineSandbox()]);
   if (!document?.team.agents.length) return [...machine, skipped('skills', 'There is no team to test.')];
-  return [...machine, ...examineFile(document), ...(await examineTeam(parts, document))];
+  return [...machine, ...examineFile(document), ...(await examineTeam(parts, document)), ...(await examinePrograms(parts, document))];
 }

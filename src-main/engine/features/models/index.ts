@@ -1,7 +1,7 @@
 import { isLoopback } from '../../../domain/addresses';
 import { fail, toProblem } from '../../../domain/problem';
 import { namedServer, providerInfo } from '../../../domain/providers';
-import { isStandIn, skillsOf } from '../../../domain/team/agents';
+import { hasOwnModel, skillsOf } from '../../../domain/team/agents';
 import { mergeModel } from '../../../domain/team/model-layers';
 import { serversOf } from '../../../models/pool';
 import { providerFor } from '../../../models/provider';
@@ -66,7 +66,7 @@ const COMMANDS: Handlers<Prefixed<'models'>, Parts> = {
       problems.set(cause.message, { ...cause, agent_ids: [...known, ...agentIds] });
     };
     const modelUsers = team.agents.filter(
-      (agent) => !agent.coordinator && !agent.team && !agent.remote && !isStandIn(agent),
+      (agent) => !agent.coordinator && !agent.team && !hasOwnModel(agent),
     );
     const [model] = await Promise.all([
       check().catch((error: unknown) =>

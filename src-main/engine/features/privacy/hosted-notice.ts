@@ -1,5 +1,6 @@
 // The user is told once for each workspace and place that a model elsewhere will see the workspace.
-import { isStandIn } from '../../../domain/team/agents';
+import { basename } from 'node:path';
+import { hasOwnModel } from '../../../domain/team/agents';
 import { subteamOf } from '../../../domain/team/subteams';
 import type { HostedNotice } from '../../../protocol/commands/privacy';
 import { placeOf } from '../../agents/team-place';
@@ -15,6 +16,8 @@ interface Sight {
   key: string;
   place: string;
   workspace: string;
+  /** It is an outside program's, which reads by itself. */
+  isDirect: boolean;
 }
 
 async function untold({ teams, store, secrets }: Parts, path: string, chosen?: string): Promise<Sight[]> {
@@ -22,10 +25,11 @@ async function untold({ teams, store, secrets }: Parts, path: string, chosen?: s
   const { team, subteams } = await teams.unfold(document);
   const { default_model, told_of_hosted = [] } = store.preferences.settings();
   const sights = team.agents.flatMap((agent): Sight[] => {
-    const usesModel = !isStandIn(agent) && !agent.remote;
-    const place = usesModel && placeOfModel(secrets, default_model, team, agent);
+    const place = agent.acp
+      ? `the service behind ${basename(agent.acp.command)}`
+      : !hasOwnModel(agent) && placeOfModel(secrets, default_model, team, agent);
     const workspace = subteamOf({ subteams }, agent.id)?.workspace ?? chosen ?? placeOf(document).workspace;
-    return place ? [{ key: `${place} ${workspace}`, place, workspace }] : [];
+    return place ? [{ key: `${place} ${workspace}`, place, workspace, isDirect: agent.acp !== undefined }] : [];
   });
   return sights.filter(({ key }) => !told_of_hosted.includes(key));
 }
@@ -33,9 +37,12 @@ async function untold({ teams, store, secrets }: Parts, path: string, chosen?: s
 function noticeOf(sights: Sight[]): HostedNotice {
   const listed = (field: keyof Sight): string =>
     new Intl.ListFormat('en').format(new Set(sights.map((sight) => sight[field])));
+  const direct = sights.some(({ isDirect }) => isDirect)
+    ? ' An outside coding agent reads by itself, also outside that folder. Only bubblewrap, on Linux, hides secret files from it.'
+    : '';
   return {
     message: `A model at ${listed('place')} will see what this team reads in its workspace.`,
-    hint: `That is ${listed('workspace')}, apart from secret files and the team's local_only paths.`,
+    hint: `That is ${listed('workspace')}, apart from secret files and the team's local_only paths.${direct}`,
   };
 }
 

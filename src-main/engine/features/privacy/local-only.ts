@@ -25,6 +25,7 @@ function placeOf(secrets: Secrets, state: RunState, task: Task, hosted: boolean)
   const agent = state.agents.get(task.agentId);
   if (!agent || task.agentId === USER) return undefined;
   const name = state.nameOf(agent.id);
+  if (agent.acp) return `${name}, which is an outside program`;
   if (isStandIn(agent)) return `${name}, which is outside the team`;
   if (agent.remote) return `${name}, which somebody else starts`;
   const { default_model, team } = state.start;

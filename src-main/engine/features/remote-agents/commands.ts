@@ -135,6 +135,7 @@ export const networkCommands: Handlers<Prefixed<'network'>, CommandParts> = {
     const agent_id = known?.id ?? input.agent_id;
     if (known?.team || isStandIn(known))
       fail('bad_input', `"${agent_id}" stands for another team or its agent, and cannot be invited.`);
+    if (known?.acp) fail('bad_input', `"${agent_id}" is an outside coding agent, and cannot be invited.`);
     const bound = records.listener(path);
     const fixed = bound?.registry && ![EVERYWHERE, '::'].includes(bound.host) ? bound.host : undefined;
     const address = input.address ?? fixed ?? ownAddresses()[0] ?? '';

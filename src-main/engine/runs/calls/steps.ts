@@ -59,7 +59,8 @@ function beginToolStep(
 ): StepOutcome | null {
   const at = { task_id: task.id, step_id };
   if (task.steps.has(step_id)) return null;
-  const caught = guardToolCall(run.state, task, input);
+  // An outside coding agent's calls are only reported, and cannot be answered in its place.
+  const caught = run.state.agents.get(task.agentId)?.acp ? undefined : guardToolCall(run.state, task, input);
   run.record({ type: 'step_started', ...at, input, replica: instance.spec.replica || undefined });
   if (!caught) return null;
   const outcome: StepOutcome = { kind: 'error', problem: caught.told };

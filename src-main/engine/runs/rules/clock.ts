@@ -46,9 +46,11 @@ function activitiesOf(state: RunState): Map<Task, Activity> {
       if (step.queued || isModelWait(step.input)) return ['slot'];
       return isWaiting(step) ? [] : ['working'];
     });
+    // An outside coding agent may keep a call open around the one that it asks about.
+    const asks = state.agents.get(task.agentId)?.acp && own.includes('person');
     known.set(
       task,
-      task.agentId === USER || task.replyHold
+      task.agentId === USER || task.replyHold || asks
         ? 'person'
         : busiest(
             [...own, ...children.flatMap((child) => known.get(child) ?? [])],

@@ -1,11 +1,14 @@
 // What a run's mode forbids, and what it allows without asking.
 import { problem } from '../../../domain/problem';
 import type { RunState } from '../../../domain/run/run-state';
+import { openSteps } from '../../../domain/run/task';
 import { isStandIn } from '../../../domain/team/agents';
 import type { Preview } from '../../../protocol/events/approval';
 import type { EventBody } from '../../../protocol/events/events';
 import type { Mode } from '../../../protocol/events/mode';
 import type { Problem } from '../../../protocol/problem';
+import { ACP_PROMPT } from '../../../protocol/team/acp';
+import { failTask } from './settle';
 
 /** What other agents say of their sandbox and their undo cannot be held to, and is not about this chat's changes. */
 function isOwnProcess(state: RunState, agentId: string): boolean {
@@ -44,6 +47,18 @@ export function settleByMode(state: RunState): EventBody[] {
     return changes && refusalByMode(state, agent_id, preview)
       ? [{ type: 'approval_resolved', approval_id, decision: 'deny' }]
       : [];
+  });
+}
+
+/** An outside coding agent's program is confined as it starts, so one that may write is stopped. */
+export function stopByMode(state: RunState, now: number): EventBody[] {
+  if (state.mode !== 'read_only') return [];
+  return [...state.openTasks].flatMap((task) => {
+    const mayWrite =
+      state.agents.get(task.agentId)?.acp &&
+      openSteps(task).some(({ input, effect }) => input?.kind === 'tool' && input.name === ACP_PROMPT && effect === 'write');
+    const message = `${state.nameOf(task.agentId)} was stopped, because the chat is now read only.`;
+    return mayWrite ? failTask(state, task, problem('not_permitted', message), now) : [];
   });
 }
 

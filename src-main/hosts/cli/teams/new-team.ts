@@ -4,6 +4,7 @@ import { fold } from '../../../domain/names';
 import { fail } from '../../../domain/problem';
 import { nameOf } from '../../../domain/team/agents';
 import { applyChange, differences } from '../../../domain/team/change';
+import { withInstalled } from '../../../domain/team/coding-agents';
 import { teamFromSketch } from '../../../domain/team/sketch';
 import { TEMPLATES } from '../../../domain/team/templates';
 import type { Api } from '../../../protocol/api';
@@ -21,12 +22,13 @@ interface DescribeOptions {
 }
 
 async function fromTemplate(api: Api, wanted: string, out: string | undefined): Promise<void> {
-  const { team } =
+  const template =
     TEMPLATES.find(({ id }) => fold(id) === fold(wanted)) ??
     fail(
       'bad_input',
       `There is no template "${wanted}". Choose from: ${TEMPLATES.map(({ id }) => id).join(', ')}.`,
     );
+  const team = withInstalled(template.team, await api.call('coding_agent.installed', {}));
   if (out === undefined) print((await api.call('team.create', { name: team.name, team })).path);
   else {
     await writeTeamFile(out, team, null);

@@ -1,10 +1,11 @@
 import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
-import { Coins, Crown, DoorOpen, Earth, History, Layers, MonitorUp, Radar, Rss, Users } from 'lucide-react';
+import { Coins, Crown, DoorOpen, Earth, History, Layers, MonitorUp, Radar, Rss, SquareTerminal, Users } from 'lucide-react';
 import { type ReactElement, memo } from 'react';
 import { shallow } from 'zustand/shallow';
 import { isSuccess, textOf } from '@domain/messages';
 import { describeMoney } from '@domain/money';
-import { isStandIn, nameOf } from '@domain/team/agents';
+import { hasOwnModel, isStandIn, nameOf } from '@domain/team/agents';
+import { knownAs } from '@domain/team/coding-agents';
 import type { AgentStatus } from '@protocol/frames/registry';
 import type { Agent } from '@protocol/team/team';
 import type { Activity } from '../../../entities/run/activity';
@@ -92,6 +93,7 @@ function SkillMarks({ agent }: { agent: Agent }): ReactElement | null {
 
 /** A stand-in's own process says nothing of whether the agent outside is there. */
 function outsideLook(agent: Agent): Look | undefined {
+  if (agent.acp) return { label: knownAs(agent.acp.command)?.name ?? 'Outside program', Icon: SquareTerminal, tone: 'slate' };
   return isStandIn(agent)
     ? { label: agent.a2a ? 'A2A' : 'Other team', Icon: Earth, tone: 'slate' }
     : undefined;
@@ -111,7 +113,7 @@ function AgentNode({ data }: NodeProps<Node<NodeData>>): ReactElement {
       data-picked={data.picked}
       data-takes-skill={over}
       style={toned(tone)}
-      {...(data.replayed || agent.team || agent.remote || isStandIn(agent) ? {} : skillDrop)}
+      {...(data.replayed || agent.team || hasOwnModel(agent) ? {} : skillDrop)}
     >
       <header className="row">
         <Avatar agent={agent} large />
