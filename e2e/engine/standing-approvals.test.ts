@@ -9,7 +9,7 @@ import { tempFolder } from '../kit/temporary';
 const write = (path: string, content = 'x') => call('write_file', { path, content });
 
 /** Makes the calls one by one, and answers each approval with the most that it offers. Gives the numbers of those that asked. */
-async function askedAmong(agent: object, calls: ToolCall[], allow: string[], files = {}) {
+async function askedAmong(agent: object, calls: ToolCall[], allow: string[], files = {}, byPrefix = false) {
   const team = await startTeam(
     { agents: [{ id: 'pm', ...agent }] },
     ({ results }) => (calls[results.length] ? [calls[results.length]] : 'Done'),
@@ -21,7 +21,8 @@ async function askedAmong(agent: object, calls: ToolCall[], allow: string[], fil
     .poll(async () => {
       for (const { approval_id, step_id, preview } of await team.api.call('approval.list', {})) {
         asked.push(Number(/\d+/.exec(step_id)));
-        const always = team.api.call('approval.respond', { approval_id, decision: 'allow-always' });
+        const prefix = byPrefix ? preview.usual_prefix : undefined;
+        const always = team.api.call('approval.respond', { approval_id, decision: 'allow-always', prefix });
         if (preview.standing !== 'none') await always;
         else {
           await expect(always).rejects.toThrow('allow-once, deny');
@@ -92,3 +93,23 @@ test.each(UNCONFINED)(
     expect(await askedAmong(agent, calls, ['write_file'], files)).toEqual([1, 5, 7, 8, 9]);
   },
 );
+
+test('a prefix covers other arguments and no second command, and with the network ends as any grant does', async () => {
+  const run = (command: string) => call('run_command', { command });
+  const calls = [
+    call('read_document', { path: 'check.sh' }),
+    run('sh check.sh a'),
+    run('sh check.sh "b c"'),
+    run('sh check.sh; true'),
+    run('ls -a .'),
+    run('ls .'),
+    write('lib.sh'),
+    run('sh check.sh d'),
+  ];
+  const agent = {
+    skills: ['read_document', 'write_file', 'run_command'],
+    skill_settings: { run_command: { network: true } },
+  };
+  const allow = ['write_file', 'run_command(ls  -a)'];
+  expect(await askedAmong(agent, calls, allow, { 'work/check.sh': ':' }, true)).toEqual([1, 3, 5, 7]);
+});

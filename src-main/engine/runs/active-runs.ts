@@ -1,4 +1,5 @@
 import { refuseIf, toProblem, valueOf } from '../../domain/problem';
+import { prefixEntry } from '../../domain/run/approvals';
 import { RunState } from '../../domain/run/run-state';
 import type { Task } from '../../domain/run/task';
 import type { Store } from '../../journal/store';
@@ -192,7 +193,11 @@ export class ActiveRuns implements RunHost {
 
   private isAllowed({ id, state }: Run, agentId: string, skill: string, preview: Preview): boolean {
     // An agent outside the team is allowed by its id.
-    const names = ['*', skill === SEND_TASK ? agentId : skill];
+    const names = [
+      '*',
+      skill === SEND_TASK ? agentId : skill,
+      ...(preview.prefixes ?? []).map((prefix) => prefixEntry(skill, prefix)),
+    ];
     const isListed = !preview.standing && this.active.get(id)?.allow.some((name) => names.includes(name));
     return isListed || isGranted(this.parts.store.preferences, state, agentId, skill, preview);
   }

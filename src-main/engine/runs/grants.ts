@@ -1,4 +1,5 @@
 // "Allow always": what an answer adds, and whether a later call is covered.
+import { withPrefix } from '../../domain/run/approvals';
 import { chosenFolderOf } from '../../domain/run/chosen-folder';
 import { hostScope } from '../../domain/run/private-text';
 import type { RunState } from '../../domain/run/run-state';
@@ -42,10 +43,12 @@ export function isGranted(
   preview: Preview,
 ): boolean {
   if (preview.standing === 'none') return false;
-  return grantsFor(state, agentId, skill, preview).every((key) => {
+  const stands = (key: GrantKey): boolean => {
     const grant = preferences.findGrant(key);
     const hasEnded = grant?.skill === skill && grant.created_at <= (preview.changed_at ?? -1);
     if (hasEnded) preferences.revokeGrant(grant.grant_id);
     return grant !== undefined && !hasEnded;
-  });
+  };
+  const scopes = [preview, ...(preview.prefixes ?? []).map((prefix) => withPrefix(preview, prefix))];
+  return scopes.some((scope) => grantsFor(state, agentId, skill, scope).every(stands));
 }

@@ -3,7 +3,7 @@ import { derivedId, replyTo } from '../../bus/ids';
 import { compose, inform } from '../../domain/messages';
 import { resolveAgent } from '../../domain/names';
 import { fail, problem, valueOf } from '../../domain/problem';
-import { decisionsFor } from '../../domain/run/approvals';
+import { decisionsFor, withPrefix } from '../../domain/run/approvals';
 import { RunState } from '../../domain/run/run-state';
 import { isWithAgent } from '../../domain/run/task';
 import type { Store } from '../../journal/store';
@@ -56,7 +56,7 @@ function answer(run: Run, { request_id, text }: ParsedInput<'run.answer'>): void
 
 function respond(
   run: Run,
-  { approval_id, decision, supplied }: ParsedInput<'approval.respond'>,
+  { approval_id, decision, supplied, prefix }: ParsedInput<'approval.respond'>,
   store: Store,
 ): void {
   const { state } = run;
@@ -71,8 +71,14 @@ function respond(
   if (!choices.includes(decision)) fail('bad_input', `This approval takes one of: ${choices.join(', ')}.`);
   if (decision === 'supply' && supplied === undefined)
     fail('bad_input', 'To supply a result, give its text.');
+  const { prefixes = [] } = approval.preview;
+  if (prefix !== undefined && (decision !== 'allow-always' || !prefixes.includes(prefix)))
+    fail('bad_input', 'A prefix goes with allow-always, and is the first words of one plain command.', {
+      hint: prefixes.length > 0 ? `Choose from: ${prefixes.join(', ')}.` : 'This approval has none.',
+    });
+  const covered = prefix === undefined ? approval.preview : withPrefix(approval.preview, prefix);
   if (decision === 'allow-always')
-    for (const grant of grantsFor(state, approval.agent_id, approval.skill, approval.preview))
+    for (const grant of grantsFor(state, approval.agent_id, approval.skill, covered))
       store.preferences.addGrant(grant);
   run.record({ type: 'approval_resolved', approval_id, decision, supplied });
 }

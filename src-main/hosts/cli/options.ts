@@ -31,10 +31,10 @@ export const toAnyPort = wholeNumber(0, 65_535, 'A port is a number');
 export const allowOption = (): Option =>
   new Option(
     '--allow <skills>',
-    'skills that need no approval, with commas between them; "*" is all',
+    'skills that need no approval, with commas between them; "*" is all, and "run_command(npm test)" the commands that begin so',
   ).argParser((value, earlier: string[] | undefined) => [
     ...(earlier ?? []),
-    ...value.split(/[\s,]+/).filter(Boolean),
+    ...(value.match(/[^\s,(]*\([^)]*\)?|[^\s,]+/g) ?? []),
   ]);
 
 /** For an option that may be repeated. */

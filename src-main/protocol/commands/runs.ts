@@ -55,7 +55,7 @@ export const RUN_COMMANDS = {
     workspace: path.optional(),
     /** Values for the team's inputs. Those of the chat's last run, and then the defaults, fill the gaps. */
     inputs: z.record(z.string(), z.string().max(MAX.promptChars)).optional(),
-    /** Skills that need no approval while this host owns the run. `*` is all of them. */
+    /** Skills that need no approval while this host owns the run. `*` is all of them, and `SKILL(PREFIX)` some commands. */
     allow: z.array(z.string()).optional(),
     breakpoints: Breakpoints.optional(),
     mcp_client: z.string().optional(),
@@ -86,6 +86,8 @@ export const RUN_COMMANDS = {
     approval_id: z.string(),
     decision: Decision,
     supplied: z.string().optional(),
+    /** With `allow-always`: one of the preview's `prefixes`, to cover in place of the exact command. */
+    prefix: z.string().optional(),
   })(),
   'grant.list': command({})<Grant[]>(),
   'grant.revoke': command({ grant_id: z.int() })(),

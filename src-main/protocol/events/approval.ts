@@ -24,6 +24,10 @@ export const Preview = z.object({
   body: z.string(),
   /** What "allow always" covers, in words, within this skill and agent: "the command `npm test`". */
   scope: z.string(),
+  /** For a plain command: its first word, its first two and so on. An approval of any of these covers it. */
+  prefixes: z.array(z.string()).optional(),
+  /** The one of them that is offered. */
+  usual_prefix: z.string().optional(),
   /** The host to which private text could go. Only the engine sets it. */
   sends_to: z.string().optional(),
   /** What can allow it beforehand, if not also `--allow`: a grant for this scope, or nothing. */

@@ -56,20 +56,22 @@ async function withLastChange(
   return { ...preview, changed_at: await lastChangeFor(await boundsOf(call.setup), preview.body) };
 }
 
-/** What a mode goes by. A user's skill can write by itself, whatever its preview shows. */
+/** What a mode and a prefix's approval go by. A user's skill can write by itself, whatever its preview shows. */
 async function safetyOf(
   { skill, sandbox }: Hosted,
   call: SkillCall,
   { format, body }: Preview,
   files: ApprovedFile[],
-): Promise<Pick<Preview, 'sandboxed' | 'undoable'>> {
-  const safety = { sandboxed: undefined, undoable: undefined };
+): Promise<Pick<Preview, 'sandboxed' | 'undoable' | 'prefixes' | 'usual_prefix'>> {
+  const safety = { sandboxed: undefined, undoable: undefined, prefixes: undefined, usual_prefix: undefined };
   if (skill.source !== 'builtin') return safety;
   if (format !== 'command')
     return { ...safety, undoable: (await isUndoable(await boundsOf(call.setup), files)) || undefined };
-  if (!(await sandbox())) return safety;
+  const prefixed = { ...safety, ...(await import('../sandbox/command-prefixes')).prefixesOf(body) };
+  if (!(await sandbox())) return prefixed;
   const isOffline = settingsFor(skill, call.setup).network !== true;
   return {
+    ...prefixed,
     sandboxed: true,
     undoable: (isOffline && !needsMoreThanUndoable(call.step?.run_id, body)) || undefined,
   };

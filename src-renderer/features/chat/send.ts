@@ -87,9 +87,9 @@ export async function decide(
   run: RunSummary,
   approval_id: string,
   decision: Decision,
-  supplied?: string,
+  more?: { supplied?: string; prefix?: string },
 ): Promise<void> {
-  await api.call('approval.respond', { approval_id, decision, supplied });
+  await api.call('approval.respond', { approval_id, decision, ...more });
   await resumeIfIdle(run);
 }
 

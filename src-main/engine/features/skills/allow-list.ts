@@ -1,10 +1,29 @@
 import { closest } from 'fastest-levenshtein';
 import { fold } from '../../../domain/names';
 import { fail } from '../../../domain/problem';
+import { prefixEntry } from '../../../domain/run/approvals';
 import { isStandIn, skillsOf } from '../../../domain/team/agents';
 import { AgentSetup } from '../../agents/agent-setup';
 import type { TeamPlace } from '../../agents/team-place';
 import { SkillFolders } from './folders';
+
+const COMMAND_SKILLS = ['run_command', 'run_test'];
+
+async function resolvePrefix(given: string): Promise<string> {
+  const [, skill = '', words = ''] = /^([^(]*)\((.*)\)$/s.exec(given) ?? [];
+  if (!COMMAND_SKILLS.includes(skill))
+    fail(
+      'bad_input',
+      `"${given}" cannot be allowed. Write a prefix as run_command(npm test) or run_test(npm test).`,
+    );
+  const prefix = words.trim().replace(/ +/g, ' ');
+  const { prefixes } = (await import('../../../skills/sandbox/command-prefixes')).prefixesOf(prefix);
+  if (!prefixes?.includes(prefix))
+    fail('bad_input', `"${words}" is no prefix of a command.`, {
+      hint: 'A prefix is up to 8 words, without quotes, * or other signs of the shell. It covers any plain arguments.',
+    });
+  return prefixEntry(skill, prefix);
+}
 
 /**
  * The skills that an allow-list means, by their exact names. An MCP server stands for its tools, and an outside agent's id for
@@ -15,11 +34,15 @@ export async function resolveAllowList(
   agentSetup: AgentSetup,
   skillFolders: SkillFolders,
   place: TeamPlace,
-  names: string[],
+  entries: string[],
 ): Promise<string[]> {
+  const names = await Promise.all(
+    entries.map((entry) => (entry.includes('(') ? resolvePrefix(entry) : entry)),
+  );
   const listed = place.team.agents.flatMap((agent) => (isStandIn(agent) ? [agent.id] : skillsOf(agent)));
   const isServer = (name: string): boolean => Object.hasOwn(place.team.mcp_servers ?? {}, name);
-  const isPlain = (name: string): boolean => name === '*' || (listed.includes(name) && !isServer(name));
+  const isPlain = (name: string): boolean =>
+    name === '*' || name.includes('(') || (listed.includes(name) && !isServer(name));
   if (names.every(isPlain)) return names;
 
   const { skills, faults } = await skillFolders.list(agentSetup.skillsFor(place).setup);

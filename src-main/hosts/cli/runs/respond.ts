@@ -34,7 +34,7 @@ async function approve(
   api: Api,
   wanted: string,
   decision: Decision,
-  { result: supplied }: { result?: string },
+  { result: supplied, prefix }: { result?: string; prefix?: string },
 ): Promise<void> {
   const open = await api.call('approval.list', {});
   const approval = byPrefix(open, (one) => one.approval_id, wanted, 'open approval', 'muster approvals');
@@ -44,7 +44,7 @@ async function approve(
   if ((decision === 'supply') !== (supplied !== undefined)) {
     fail('bad_input', 'The decision "supply" and --result TEXT go together.');
   }
-  await api.call('approval.respond', { approval_id, decision, supplied });
+  await api.call('approval.respond', { approval_id, decision, supplied, prefix });
   await confirm(api, run_id);
 }
 
@@ -83,6 +83,7 @@ export function addRespondCommands(program: Command, withEngine: WithEngine): vo
     .argument('<id>', 'an approval id, or the start of one')
     .argument('<decision>', Decision.options.join(', '), oneOf(Decision.options))
     .option('--result <text>', 'the result to use, for "supply"')
+    .option('--prefix <words>', 'for "allow-always": cover every command that begins so, such as "npm test"')
     .action(withApi(withEngine, approve));
 
   program

@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import { textOf } from '../../../domain/messages';
-import { decisionsFor } from '../../../domain/run/approvals';
+import { decisionsFor, withPrefix } from '../../../domain/run/approvals';
 import { coveredBy } from '../../../domain/run/private-text';
 import type { RunState } from '../../../domain/run/run-state';
 import type { Api } from '../../../protocol/api';
@@ -44,7 +44,10 @@ export function describeApproval({ kind, skill, preview }: Approval, agentName: 
     kind === 'permission' &&
     preview.standing !== 'none' &&
     `allow-always covers ${coveredBy(preview)}${until}.`;
-  return [heading, indent(preview.body), note, scope].filter(Boolean).join('\n');
+  const prefix = scope && preview.usual_prefix;
+  const wider =
+    prefix && `With --prefix "${prefix}", it covers ${coveredBy(withPrefix(preview, prefix))}${until}.`;
+  return [heading, indent(preview.body), note, scope, wider].filter(Boolean).join('\n');
 }
 
 export function approveCommand(approval: Approval): string {
@@ -86,15 +89,28 @@ export async function askPerson(api: Api, run_id: string, wait: Wait, signal: Ab
     return;
   }
   const choices = decisionsFor(wait.approval);
-  const prompt = `${choices.map((choice, index) => `${index + 1}) ${choice}`).join('  ')}: `;
+  const prefix = choices.includes('allow-always') ? wait.approval.preview.usual_prefix : undefined;
+  const labels = [...choices, ...(prefix ? [`allow-always --prefix "${prefix}"`] : [])];
+  const prompt = `${labels.map((choice, index) => `${index + 1}) ${choice}`).join('  ')}: `;
   for (;;) {
     const typed = (await readLine(prompt, signal)).toLowerCase();
+    if (prefix && typed === String(labels.length))
+      return void (await api.call('approval.respond', {
+        approval_id: wait.id,
+        decision: 'allow-always',
+        prefix,
+      }));
     const decision = choices.find((choice, index) => typed === choice || typed === String(index + 1));
     if (decision) {
       const supplied = decision === 'supply' ? await readLine('The result to use: ', signal) : undefined;
       await api.call('approval.respond', { approval_id: wait.id, decision, supplied });
       return;
     }
-    tell(choices.length === 2 ? 'Type 1 or 2.' : 'Type 1, 2 or 3.');
+    tell(
+      `Type ${labels
+        .slice(1)
+        .map((_, at) => at + 1)
+        .join(', ')} or ${labels.length}.`,
+    );
   }
 }

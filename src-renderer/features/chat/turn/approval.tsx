@@ -35,13 +35,14 @@ export function ApprovalCard({ run, state, approval }: InRun & { approval: Appro
   const { approval_id, agent_id, kind, skill, preview } = approval;
   const [busy, setBusy] = useState(false);
   const [supplied, setSupplied] = useState<string>();
+  const prefix = preview.standing === 'none' ? undefined : preview.usual_prefix;
   const title = revealed(preview.title);
 
-  async function answer({ detail }: MouseEvent, decision: Decision): Promise<void> {
+  async function answer({ detail }: MouseEvent, decision: Decision, prefix?: string): Promise<void> {
     // The second half of a double click would land on the card that has moved up into this one's place.
     if (detail > 1) return;
     setBusy(true);
-    if (await attempt(decide(run, approval_id, decision, decision === 'supply' ? supplied : undefined)))
+    if (await attempt(decide(run, approval_id, decision, decision === 'supply' ? { supplied } : { prefix })))
       focusMessage();
     else setBusy(false);
   }
@@ -78,13 +79,26 @@ export function ApprovalCard({ run, state, approval }: InRun & { approval: Appro
             {choice('allow-once', 'Allow once', 'primary')}
             {preview.standing !== 'none' && choice('allow-always', 'Allow always')}
             {choice('deny', 'Deny')}
+            {prefix && (
+              <Button disabled={busy} onClick={(event) => void answer(event, 'allow-always', prefix)}>
+                <span>
+                  Always for <code>{revealed(prefix)} …</code>
+                </span>
+              </Button>
+            )}
           </div>
           {preview.standing === 'none' ? (
             <p className="field-note scope">You are asked each time that this file would change.</p>
           ) : (
             <p className="field-note scope">
-              <strong>Allow always</strong> covers {revealed(coveredBy(preview))}. It holds for{' '}
-              {preview.sends_to ? 'this team' : `this agent's ${skill}`}, until{' '}
+              <strong>Allow always</strong> covers {revealed(coveredBy(preview))}.{' '}
+              {prefix && (
+                <>
+                  <strong>Always for</strong> also covers other arguments, but no second command or
+                  redirection.{' '}
+                </>
+              )}
+              It holds for {preview.sends_to ? 'this team' : `this agent's ${skill}`}, until{' '}
               {preview.changed_at !== undefined && 'an agent changes a file that it may run, or '}you revoke
               it in the settings.
             </p>
