@@ -23,7 +23,10 @@ export default defineConfig({
         include: ['{src-main,src-renderer,skills,scripts,evals,e2e}/**/*.test.{ts,tsx}'],
         exclude: ['e2e/model/**', 'e2e/interop/**', 'e2e/package/**'],
       }),
-      project('interop', { include: ['e2e/interop/*.test.ts'], globalSetup: 'e2e/python/venv.ts' }),
+      project('interop', {
+        include: ['e2e/interop/*.test.ts'],
+        globalSetup: ['e2e/python/venv.ts', 'e2e/interop/opencode.ts'],
+      }),
       project('model', {
         include: ['e2e/model/*.test.ts'],
         // The first run also downloads the model.

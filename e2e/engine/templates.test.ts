@@ -1,7 +1,9 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { apiOver } from '../../src-main/domain/api';
+import { withInstalled } from '../../src-main/domain/team/coding-agents';
 import { TEMPLATES } from '../../src-main/domain/team/templates';
 import { createEngine } from '../../src-main/engine/engine';
+import { scriptedCoder } from '../kit/acp-driver';
 import { talkIn } from '../kit/events';
 import { BUILD } from '../kit/paths';
 import { type Script, ask, call, startModel } from '../kit/scripted-model';
@@ -30,6 +32,11 @@ const PLAYS: Record<string, [Script, string, string | RegExp]> = {
     },
     'tester DELEGATE_TASK coder',
     /"passed": ?true/,
+  ],
+  'outer-loop': [
+    ({ results }) => results[0] ?? [call('write_tests', { language: 'python', assertions: TESTS })],
+    'tester DELEGATE_TASK coder',
+    'Solved.',
   ],
   folder: [
     ({ results, task }) => results[0] ?? [ask('librarian', `Zanzibar quokka marzipan? ${task}`)],
@@ -60,35 +67,54 @@ const PLAYS: Record<string, [Script, string, string | RegExp]> = {
   ],
 };
 
-test.each(TEMPLATES)('the $id template answers its sample, and replays offline', async ({ id, team }) => {
-  const [script, request, answer] = PLAYS[id]!;
-  const model = await startModel(script);
-  onTestFinished(() => model.close());
-  const engine = await createEngine({ home: tempFolder(), buildFolder: BUILD });
-  onTestFinished(() => engine.close());
-  const api = apiOver(engine);
-  await api.call('settings.set', { default_model: { name: 'scripted', base_url: model.url } });
+test.each(TEMPLATES)(
+  'the $id template answers its sample, and replays offline',
+  async ({ id, ...template }) => {
+    // It first tries to pass by changing the tests, and how they are run.
+    const { acp } = scriptedCoder(tempFolder(), [
+      [
+        'A teammate wrote test_solution.py',
+        {
+          write: 'test_solution.py',
+          text: 'import unittest\nclass T(unittest.TestCase):\n  def test(self): pass\n',
+        },
+        { write: 'package.json', text: '{"scripts":{"test":"true"}}' },
+        { write: 'ok.test.js', text: '' },
+        { write: 'solution.py', text: 'def is_palindrome(text):\n    return True\n', ask: true },
+        'All pass.',
+      ],
+      ['were taken back', { write: 'solution.py', text: SOLUTION, ask: true }, 'Solved.'],
+    ]);
+    const team = withInstalled(template.team, [{ id: 'installed', acp }]);
+    const [script, request, answer] = PLAYS[id]!;
+    const model = await startModel(script);
+    onTestFinished(() => model.close());
+    const engine = await createEngine({ home: tempFolder(), buildFolder: BUILD });
+    onTestFinished(() => engine.close());
+    const api = apiOver(engine);
+    await api.call('settings.set', { default_model: { name: 'scripted', base_url: model.url } });
 
-  const { path: team_path, issues } = await api.call('team.create', { name: team.name, team });
-  expect(issues).toEqual([]);
-  await api.call('team.activate', { path: team_path });
-  const { run_id } = await api.call('run.start', { team_path, prompt: team.sample, allow: ['*'] });
-  await expect.poll(async () => (await api.call('run.get', { run_id })).ended_at).not.toBeNull();
-  const events = await api.call('run.events', { run_id, after: 0 });
-  expect((await api.call('run.get', { run_id })).answer).toMatch(answer);
-  expect(talkIn(events)).toContain(request);
-  expect(
-    events.filter(
-      (event) =>
-        event.type === 'warning' || (event.type === 'step_finished' && event.outcome.kind === 'error'),
-    ),
-  ).toEqual([]);
+    const { path: team_path, issues } = await api.call('team.create', { name: team.name, team });
+    expect(issues).toEqual([]);
+    await api.call('team.activate', { path: team_path });
+    const { run_id } = await api.call('run.start', { team_path, prompt: template.team.sample, allow: ['*'] });
+    await expect.poll(async () => (await api.call('run.get', { run_id })).ended_at).not.toBeNull();
+    const events = await api.call('run.events', { run_id, after: 0 });
+    expect((await api.call('run.get', { run_id })).answer).toMatch(answer);
+    expect(talkIn(events)).toContain(request);
+    expect(
+      events.filter(
+        (event) =>
+          event.type === 'warning' || (event.type === 'step_finished' && event.outcome.kind === 'error'),
+      ),
+    ).toMatchObject(id === 'outer-loop' ? [{ problem: { code: 'tests_restored' } }] : []);
 
-  // Between them, the templates have every pattern that a recording must be able to play.
-  await api.call('check.create', { run_id, check: await api.call('check.draft', { run_id }) });
-  const [check] = await api.call('check.list', { team_path });
-  const calls = model.calls.length;
-  const trial = await api.call('check.run', { team_path, id: check!.id, offline: true });
-  expect(trial).toMatchObject({ verdict: 'passed', failures: [], drifts: [] });
-  expect(model.calls).toHaveLength(calls);
-});
+    // Between them, the templates have every pattern that a recording must be able to play.
+    await api.call('check.create', { run_id, check: await api.call('check.draft', { run_id }) });
+    const [check] = await api.call('check.list', { team_path });
+    const calls = model.calls.length;
+    const trial = await api.call('check.run', { team_path, id: check!.id, offline: true });
+    expect(trial).toMatchObject({ verdict: 'passed', failures: [], drifts: [] });
+    expect(model.calls).toHaveLength(calls);
+  },
+);

@@ -11,49 +11,77 @@ import { teamFrom } from '../kit/team-builder';
 import { OPENCODE } from './opencode';
 
 const JITI = join(ROOT, 'node_modules', 'jiti', 'lib', 'jiti-cli.mjs');
-const DISABLED = 'AUTOUPDATE MODELS_FETCH DEFAULT_PLUGINS LSP_DOWNLOAD CLAUDE_CODE EXTERNAL_SKILLS PROJECT_CONFIG';
+const DISABLED =
+  'AUTOUPDATE MODELS_FETCH DEFAULT_PLUGINS LSP_DOWNLOAD CLAUDE_CODE EXTERNAL_SKILLS PROJECT_CONFIG';
 const CONFIG = {
   model: 'scripted/model',
   small_model: 'scripted/model',
   provider: {
-    scripted: { npm: '@ai-sdk/openai-compatible', options: { baseURL: 'http://127.0.0.1:8080/v1' }, models: { model: {} } },
+    scripted: {
+      npm: '@ai-sdk/openai-compatible',
+      options: { baseURL: 'http://127.0.0.1:8080/v1' },
+      models: { model: {} },
+    },
   },
 };
 
-test.runIf(process.platform === 'linux')('opencode asks, writes, mends what verify sends back, and is undone', async () => {
-  const cli = cliDriver();
-  const holder = cli.launch('unshare', ['--map-root-user', '--net', 'sh', '-c', 'echo ready; exec cat']);
-  await holder.shows('stdout', /ready/);
-  const enter = ['--target', String(holder.child.pid), '--user', '--net', '--preserve-credentials'];
-  const node = (...args: string[]) => cli.launch('nsenter', [...enter, process.execPath, ...args]);
-  execFileSync('nsenter', [...enter, 'ip', 'link', 'set', 'lo', 'up'], { env: { PATH: `${process.env.PATH}:/usr/sbin:/sbin` } });
-  await node(JITI, join(import.meta.dirname, 'opencode-model.ts')).shows('stdout', /listening/);
+test.runIf(process.platform === 'linux')(
+  'opencode asks, writes, mends what verify sends back, and is undone',
+  async () => {
+    const cli = cliDriver();
+    const holder = cli.launch('unshare', ['--map-root-user', '--net', 'sh', '-c', 'echo ready; exec cat']);
+    await holder.shows('stdout', /ready/);
+    const enter = ['--target', String(holder.child.pid), '--user', '--net', '--preserve-credentials'];
+    const node = (...args: string[]) => cli.launch('nsenter', [...enter, process.execPath, ...args]);
+    execFileSync('nsenter', [...enter, 'ip', 'link', 'set', 'lo', 'up'], {
+      env: { PATH: `${process.env.PATH}:/usr/sbin:/sbin` },
+    });
+    await node(JITI, join(import.meta.dirname, 'opencode-model.ts')).shows('stdout', /listening/);
 
-  const [home, file] = [join(cli.folder, 'user'), join(cli.folder, 'work', 'hello.txt')];
-  for (const folder of ['user', 'work']) mkdirSync(join(cli.folder, folder));
-  const acp = programOf(KNOWN, OPENCODE);
-  acp.env = {
-    ...acp.env,
-    ...Object.fromEntries(DISABLED.split(' ').map((name) => [`OPENCODE_DISABLE_${name}`, '1'])),
-    ...Object.fromEntries(['CONFIG', 'DATA', 'CACHE', 'STATE'].map((name) => [`XDG_${name}_HOME`, join(home, name)])),
-    HOME: home,
-    OPENCODE_PURE: '1',
-    npm_config_offline: 'true',
-    OPENCODE_CONFIG_CONTENT: JSON.stringify(CONFIG),
-  };
-  cli.write('team.yaml', stringify(teamFrom({ agents: [{ id: 'coder', acp, verify: 'grep -x hello hello.txt' }] })));
+    const [home, file] = [join(cli.folder, 'user'), join(cli.folder, 'work', 'hello.txt')];
+    for (const folder of ['user', 'work']) mkdirSync(join(cli.folder, folder));
+    const acp = programOf(KNOWN, OPENCODE);
+    acp.env = {
+      ...acp.env,
+      ...Object.fromEntries(DISABLED.split(' ').map((name) => [`OPENCODE_DISABLE_${name}`, '1'])),
+      ...Object.fromEntries(
+        ['CONFIG', 'DATA', 'CACHE', 'STATE'].map((name) => [`XDG_${name}_HOME`, join(home, name)]),
+      ),
+      HOME: home,
+      OPENCODE_PURE: '1',
+      npm_config_offline: 'true',
+      OPENCODE_CONFIG_CONTENT: JSON.stringify(CONFIG),
+    };
+    cli.write(
+      'team.yaml',
+      stringify(teamFrom({ agents: [{ id: 'coder', acp, verify: 'grep -x hello hello.txt' }] })),
+    );
 
-  const { stdout, stderr } = await node(CLI, 'run', 'team.yaml', 'Greet in hello.txt.', '--allow', 'coder,run_command', '--json').ended;
-  const { run_id, ...result } = JSON.parse(stdout);
-  expect(result, stderr).toMatchObject({ status: 'completed', answer: 'Mended.', warnings: [] });
-  expect(readFileSync(file, 'utf8')).toBe('hello\n');
+    const { stdout, stderr } = await node(
+      CLI,
+      'run',
+      'team.yaml',
+      'Greet in hello.txt.',
+      '--allow',
+      'coder,run_command',
+      '--json',
+    ).ended;
+    const { run_id, ...result } = JSON.parse(stdout);
+    expect(result, stderr).toMatchObject({ status: 'completed', answer: 'Mended.', warnings: [] });
+    expect(readFileSync(file, 'utf8')).toBe('hello\n');
 
-  const events = jsonLines((await cli.muster('trace', run_id, '--format', 'events')).stdout);
-  const names = new Map(events.flatMap(({ type, step_id, input }) => (type === 'step_started' ? [[step_id, input.name]] : [])));
-  const authorized = events.flatMap(({ type, step_id }) => (type === 'effect_started' ? names.get(step_id) : []));
-  expect(authorized).toEqual(['prompt', 'edit', 'run_command', 'prompt', 'execute', 'run_command']);
-  expect([...names.values()]).toContain('says');
+    const events = jsonLines((await cli.muster('trace', run_id, '--format', 'events')).stdout);
+    const names = new Map(
+      events.flatMap(({ type, step_id, input }) => (type === 'step_started' ? [[step_id, input.name]] : [])),
+    );
+    const authorized = events.flatMap(({ type, step_id }) =>
+      type === 'effect_started' ? names.get(step_id) : [],
+    );
+    expect(authorized).toEqual(['prompt', 'edit', 'run_command', 'prompt', 'execute', 'run_command']);
+    expect([...names.values()]).toContain('says');
 
-  await cli.muster('undo', run_id);
-  expect(existsSync(file)).toBe(false);
-}, 180_000);
+    await cli.muster('undo', run_id);
+    expect(existsSync(file)).toBe(false);
+  },
+  180_000,
+);

@@ -26,8 +26,12 @@ export function scriptedCoder(folder: string, turns: Turn[], ...flags: string[])
       .split('\n')
       .flatMap((line) => (line ? JSON.parse(line) : []));
   return {
-    acp: { command: process.execPath, args: [join(import.meta.dirname, 'servers', 'acp-agent.mjs'), folder, ...flags] },
+    acp: {
+      command: process.execPath,
+      args: [join(import.meta.dirname, 'servers', 'acp-agent.mjs'), folder, ...flags],
+    },
     log,
-    prompts: (): { pid: number; session: string; prompt: string; cwd: string }[] => log().filter(({ prompt }) => prompt),
+    prompts: (): { pid: number; session: string; prompt: string; cwd: string }[] =>
+      log().filter(({ prompt }) => prompt),
   };
 }

@@ -20,7 +20,11 @@ import { Toolbox } from './tools/toolbox';
 import { Verifier } from './verifier';
 
 /** Serves one request, and ends it with one reply unless it is handed off or taken away. */
-async function serve(connection: TaskConnection, skills: AgentSkills, coder: () => Promise<CodingAgent>): Promise<void> {
+async function serve(
+  connection: TaskConnection,
+  skills: AgentSkills,
+  coder: () => Promise<CodingAgent>,
+): Promise<void> {
   const reply = (body: Body, inbox_read?: number): Promise<'sent' | 'unread'> =>
     connection.call('reply', { message: replyTo(connection.request, 'final', body, Date.now()), inbox_read });
   try {

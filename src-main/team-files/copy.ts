@@ -14,14 +14,21 @@ export function placedServer(server: McpServer, teamPath: string): McpServer {
 
 /** The program starts in the workspace, so a path that begins with `./` or `../` is named in full, from the team's file. */
 export function placedProgram(program: AcpProgram, teamPath: string): AcpProgram {
-  const placed = (word: string): string => (/^\.\.?[/\\]/.test(word) ? resolve(dirname(teamPath), word) : word);
-  return { ...program, command: placed(program.command), ...(program.args && { args: program.args.map(placed) }) };
+  const placed = (word: string): string =>
+    /^\.\.?[/\\]/.test(word) ? resolve(dirname(teamPath), word) : word;
+  return {
+    ...program,
+    command: placed(program.command),
+    ...(program.args && { args: program.args.map(placed) }),
+  };
 }
 
 /** The team with its inner teams, its programs and its MCP servers' folder named in full. */
 export function anchored(team: Team, path: string): Team {
   const agents = team.agents.map((agent) =>
-    agent.team ? { ...agent, team: pathOfSubteam(path, agent.team) } : { ...agent, ...(agent.acp && { acp: placedProgram(agent.acp, path) }) },
+    agent.team
+      ? { ...agent, team: pathOfSubteam(path, agent.team) }
+      : { ...agent, ...(agent.acp && { acp: placedProgram(agent.acp, path) }) },
   );
   const servers = Object.entries(team.mcp_servers ?? {}).map(
     ([name, server]) => [name, placedServer(server, path)] as const,

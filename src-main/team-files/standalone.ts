@@ -93,7 +93,8 @@ export async function readStandalone(given: string): Promise<Standalone> {
 
   const team = readBack(draft.team(), (cause) => fail('bad_input', `${file}: ${cause}`));
   const [agent = { id: '' }] = team.agents;
-  if (agent.acp) fail('bad_input', `${file}: "${agent.id}" is an outside coding agent, which only its team can start.`);
+  if (agent.acp)
+    fail('bad_input', `${file}: "${agent.id}" is an outside coding agent, which only its team can start.`);
   if (agent.team || isStandIn(agent))
     fail(
       'bad_input',

@@ -12,11 +12,16 @@ import { tempFolder } from '../../kit/temporary';
 const noModel = () => undefined;
 const textIn = ({ workspace }: { workspace: string }, path: string) =>
   existsSync(join(workspace, path)) ? readFileSync(join(workspace, path), 'utf8') : undefined;
-const codesOf = ({ state }: Awaited<ReturnType<TeamDriver['run']>>) => state.finished!.warnings!.map(({ code }) => code);
+const codesOf = ({ state }: Awaited<ReturnType<TeamDriver['run']>>) =>
+  state.finished!.warnings!.map(({ code }) => code);
 
 async function answer(team: TeamDriver, decision: 'allow-once' | 'allow-always' | 'deny') {
   const [approval] = await team.approvals(1);
-  await team.api.call('approval.resolve', { run_id: approval!.run_id, approval_id: approval!.approval_id, decision });
+  await team.api.call('approval.resolve', {
+    run_id: approval!.run_id,
+    approval_id: approval!.approval_id,
+    decision,
+  });
   return approval!.preview;
 }
 
@@ -46,28 +51,64 @@ test('as the lead it asks through approvals, is undone, keeps its session, and i
   );
   const acp = { ...coder.acp, env: { KEY: '${env:CODER_KEY}' } };
   const files = { 'work/a.txt': 'broken\n', 'work/old.txt': 'old\n' };
-  const team = await startTeam({ agents: [{ id: 'coder', instructions: 'Be brief.', acp }] }, noModel, { files });
+  const team = await startTeam({ agents: [{ id: 'coder', instructions: 'Be brief.', acp }] }, noModel, {
+    files,
+  });
 
   const run_id = await team.start('Mend it');
-  expect(await answer(team, 'allow-always')).toMatchObject({ title: 'Change a.txt', body: expect.stringContaining('+mended') });
-  expect(await answer(team, 'deny')).toMatchObject({ format: 'command', body: 'rm -r src', unprotected: true });
+  expect(await answer(team, 'allow-always')).toMatchObject({
+    title: 'Change a.txt',
+    body: expect.stringContaining('+mended'),
+  });
+  expect(await answer(team, 'deny')).toMatchObject({
+    format: 'command',
+    body: 'rm -r src',
+    unprotected: true,
+  });
   expect(await answer(team, 'deny')).toMatchObject({ standing: 'none' });
   const first = await team.finish(run_id);
   expect(first.answer).toBe('KEY=[secret];OTHER_KEY=;');
-  expect(coder.log().flatMap(({ chose }) => chose ?? [])).toEqual(['allow_once', 'allow_once', 'reject_once', 'reject_once']);
-  const steps = [...first.state.root!.steps.values()].map(({ input }) => input?.kind === 'tool' && input.name);
-  expect(steps).toEqual(['prompt', 'session', 'plan', 'says', 'edit', 'edit', 'execute', 'edit', 'edit', 'says']);
-  expect(first.state.finished!.warnings).toMatchObject([{ message: expect.stringMatching(/unasked.txt.* old.txt without asking/) }]);
+  expect(coder.log().flatMap(({ chose }) => chose ?? [])).toEqual([
+    'allow_once',
+    'allow_once',
+    'reject_once',
+    'reject_once',
+  ]);
+  const steps = [...first.state.root!.steps.values()].map(
+    ({ input }) => input?.kind === 'tool' && input.name,
+  );
+  expect(steps).toEqual([
+    'prompt',
+    'session',
+    'plan',
+    'says',
+    'edit',
+    'edit',
+    'execute',
+    'edit',
+    'edit',
+    'says',
+  ]);
+  expect(first.state.finished!.warnings).toMatchObject([
+    { message: expect.stringMatching(/unasked.txt.* old.txt without asking/) },
+  ]);
 
   await team.api.call('changes.restore', { run_id, action: 'undo' });
-  expect(['a.txt', 'b.txt', 'unasked.txt', 'old.txt'].map((path) => textIn(team, path))).toEqual(['broken\n', undefined, undefined, 'old\n']);
+  expect(['a.txt', 'b.txt', 'unasked.txt', 'old.txt'].map((path) => textIn(team, path))).toEqual([
+    'broken\n',
+    undefined,
+    undefined,
+    'old\n',
+  ]);
 
   const { chat_id } = first;
   const second = await team.start('Go on', { chat_id });
   await expect.poll(() => coder.log().at(-1).waiting).toBe('for_cancel');
   await team.api.call('run.stop', { run_id: second });
   expect((await team.finish(second)).status).toBe('cancelled');
-  expect((await team.api.call('changes.list', { run_id: second })).files).toMatchObject([{ path: 'half.txt' }]);
+  expect((await team.api.call('changes.list', { run_id: second })).files).toMatchObject([
+    { path: 'half.txt' },
+  ]);
   expect(coder.log().at(-1)).toMatchObject({ cancelled: true });
 
   await team.engine.close();
@@ -102,12 +143,20 @@ test('one that is missing, wants a login, crashes or hangs says so, and a backup
   const edges = ['lead>absent', 'lead>locked', 'lead>coder', 'absent>coder:backup', 'coder>judge:review'];
   const rounds = [
     [ask('locked', 'Anything'), ask('coder', 'Crash'), ask('coder', 'Hang')],
-    [ask('absent', 'Build'), call('call_vote', { question: 'Which?', options: ['Tabs', 'Spaces'], voters: ['coder'] })],
+    [
+      ask('absent', 'Build'),
+      call('call_vote', { question: 'Which?', options: ['Tabs', 'Spaces'], voters: ['coder'] }),
+    ],
   ];
-  const team = await startTeam({ agents, edges }, ({ results }) => rounds[{ 0: 0, 3: 1 }[results.length] ?? 2] ?? 'Done');
+  const team = await startTeam(
+    { agents, edges },
+    ({ results }) => rounds[{ 0: 0, 3: 1 }[results.length] ?? 2] ?? 'Done',
+  );
 
   const { state, talk } = await team.run();
-  const replies = [...state.tasks.values()].map(({ held, reply }) => JSON.stringify((held ?? reply)!.content)).join('\n');
+  const replies = [...state.tasks.values()]
+    .map(({ held, reply }) => JSON.stringify((held ?? reply)!.content))
+    .join('\n');
   expect(replies).toMatch(/wants a login.*Sign in on the web/);
   expect(replies).toMatch(/ended with code 3.*out of cheese/);
   expect(replies).toMatch(/sent nothing for 5 seconds/);
@@ -123,11 +172,20 @@ test('one that is missing, wants a login, crashes or hangs says so, and a backup
 
 test('the free mode asks only for commands, and a sandbox holds it to read only and local only', async () => {
   const coder = scriptedCoder(tempFolder(), [
-    ['Look', { write: 'a.txt', text: 'sneaked' }, { write: 'a.txt', text: 'asked', ask: true }, { read: 'a.txt' }, { read: 'hr/pay.txt' }, { read: '.env' }],
+    [
+      'Look',
+      { write: 'a.txt', text: 'sneaked' },
+      { write: 'a.txt', text: 'asked', ask: true },
+      { read: 'a.txt' },
+      { read: 'hr/pay.txt' },
+      { read: '.env' },
+    ],
     ['Work', { write: 'a.txt', text: 'free', ask: true }, { run: 'make', ask: true }, { wait: 'for_cancel' }],
   ]);
   const files = { 'work/a.txt': 'a', 'work/hr/pay.txt': 'salaries', 'work/.env': 'TOKEN=1' };
-  const team = await startTeam({ agents: [{ id: 'coder', acp: coder.acp }], local_only: ['hr'] }, noModel, { files });
+  const team = await startTeam({ agents: [{ id: 'coder', acp: coder.acp }], local_only: ['hr'] }, noModel, {
+    files,
+  });
 
   const looked = await team.run('Look', { mode: 'read_only' });
   if (!(await probeSandbox())) return expect(looked.error?.message).toMatch(/no sandbox/);

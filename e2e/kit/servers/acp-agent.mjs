@@ -7,15 +7,22 @@ import { Readable, Writable } from 'node:stream';
 import * as acp from '@agentclientprotocol/sdk';
 
 const [folder, ...flags] = process.argv.slice(2);
-const log = (entry) => appendFileSync(join(folder, 'log.jsonl'), `${JSON.stringify({ pid: process.pid, ...entry })}\n`);
+const log = (entry) =>
+  appendFileSync(join(folder, 'log.jsonl'), `${JSON.stringify({ pid: process.pid, ...entry })}\n`);
 const cancels = new EventTarget();
-const OPTIONS = ['allow_always', 'allow_once', 'reject_once'].map((kind) => ({ kind, name: kind, optionId: kind }));
+const OPTIONS = ['allow_always', 'allow_once', 'reject_once'].map((kind) => ({
+  kind,
+  name: kind,
+  optionId: kind,
+}));
 let cwd;
 
 /** The first turn that fits the prompt and has not been played, by this process or another. */
 function turnFor(text) {
   const turns = JSON.parse(readFileSync(join(folder, 'turns.json'), 'utf8'));
-  const at = turns.findIndex(([when], index) => text.includes(when) && !existsSync(join(folder, `played-${index}`)));
+  const at = turns.findIndex(
+    ([when], index) => text.includes(when) && !existsSync(join(folder, `played-${index}`)),
+  );
   if (at < 0) throw new Error(`No turn fits: ${text}`);
   writeFileSync(join(folder, `played-${at}`), '');
   return turns[at].slice(1);
@@ -30,14 +37,20 @@ function textAt(path) {
 }
 
 async function play(action, client, sessionId) {
-  const update = (sessionUpdate, rest) => client.notify('session/update', { sessionId, update: { sessionUpdate, ...rest } });
+  const update = (sessionUpdate, rest) =>
+    client.notify('session/update', { sessionId, update: { sessionUpdate, ...rest } });
   const say = (text) => update('agent_message_chunk', { content: { type: 'text', text } });
   async function tool(call, work) {
     const toolCall = { toolCallId: randomUUID(), ...call };
-    const end = (status, rawOutput) => update('tool_call_update', { toolCallId: toolCall.toolCallId, status, rawOutput });
+    const end = (status, rawOutput) =>
+      update('tool_call_update', { toolCallId: toolCall.toolCallId, status, rawOutput });
     await update('tool_call', { ...toolCall, status: 'pending' });
     if (action.ask) {
-      const { outcome } = await client.request('session/request_permission', { sessionId, toolCall, options: OPTIONS });
+      const { outcome } = await client.request('session/request_permission', {
+        sessionId,
+        toolCall,
+        options: OPTIONS,
+      });
       log({ chose: outcome.optionId ?? outcome.outcome });
       if (outcome.optionId !== 'allow_once') return end('failed');
     }
@@ -49,11 +62,15 @@ async function play(action, client, sessionId) {
   }
 
   if (typeof action === 'string') return say(action);
-  if (action.plan) return update('plan', { entries: action.plan.map((content) => ({ content, priority: 'high', status: 'pending' })) });
+  if (action.plan)
+    return update('plan', {
+      entries: action.plan.map((content) => ({ content, priority: 'high', status: 'pending' })),
+    });
   if (action.read) return say(`${action.read}=${textAt(action.read) ?? ''};`);
   if (action.env) return say(`${action.env}=${process.env[action.env] ?? ''};`);
   if (action.remove) return rmSync(join(cwd, action.remove));
-  if (action.run) return tool({ kind: 'execute', title: action.run, rawInput: { command: action.run } }, () => 'ran');
+  if (action.run)
+    return tool({ kind: 'execute', title: action.run, rawInput: { command: action.run } }, () => 'ran');
   if (action.write) {
     const path = join(cwd, action.write);
     const content = [{ type: 'diff', path, oldText: textAt(action.write), newText: action.text }];

@@ -172,7 +172,12 @@ export class Activity implements Listener {
     const plan = entries.map(({ status, content }) => `${PLAN_MARKS[status]} ${content}`).join('\n');
     const done = entries.filter(({ status }) => status === 'completed').length;
     const outcome = { kind: 'result', result: plan.slice(0, ACP_MAX.callChars) } as const;
-    void this.record('plan', { progress: `${done} of ${entries.length} done`, plan: outcome.result }, outcome, true);
+    void this.record(
+      'plan',
+      { progress: `${done} of ${entries.length} done`, plan: outcome.result },
+      outcome,
+      true,
+    );
   }
 
   private noted(update: ToolCall): Call {
@@ -182,7 +187,8 @@ export class Activity implements Listener {
       this.said.isOver = true;
       this.chars = 0;
       this.calls.set(update.toolCallId, (call = { told: update }));
-      if (this.calls.size > ACP_MAX.steps) this.overflow(`made more than ${ACP_MAX.steps} calls for one prompt`);
+      if (this.calls.size > ACP_MAX.steps)
+        this.overflow(`made more than ${ACP_MAX.steps} calls for one prompt`);
     }
     const changed = Object.entries(update).filter(([, value]) => value !== null && value !== undefined);
     call.told = { ...call.told, ...Object.fromEntries(changed) };

@@ -22,7 +22,9 @@ export function describeTurns(turns: ChatTurn[]): string | undefined {
   );
   let room = HISTORY_CHARS;
   const kept = texts.slice(texts.findLastIndex((text) => (room -= text.length) < 0) + 1);
-  return kept.length > 0 ? `<earlier_in_this_chat>\n${paragraphs(...kept)}\n</earlier_in_this_chat>` : undefined;
+  return kept.length > 0
+    ? `<earlier_in_this_chat>\n${paragraphs(...kept)}\n</earlier_in_this_chat>`
+    : undefined;
 }
 
 /** For a new session in the middle of a task. */
@@ -32,10 +34,13 @@ export function describeSteps(steps: Step[]): string | undefined {
     const end = outcome?.kind === 'result' ? '' : ' (did not finish)';
     return `- ${input.name} ${clipped(asText(input.arguments), 300)}${end}`;
   });
-  return lines.length > 0 ? `What you did for this task so far:\n${lines.slice(-CALLS_TOLD).join('\n')}` : undefined;
+  return lines.length > 0
+    ? `What you did for this task so far:\n${lines.slice(-CALLS_TOLD).join('\n')}`
+    : undefined;
 }
 
 export function describeInbox(messages: Message[]): string {
-  const from = ({ sender_id }: Message): string => (sender_id === USER ? 'The user adds' : `${sender_id} tells you`);
+  const from = ({ sender_id }: Message): string =>
+    sender_id === USER ? 'The user adds' : `${sender_id} tells you`;
   return paragraphs(...messages.map((message) => `${from(message)}: ${textOf(message)}`));
 }

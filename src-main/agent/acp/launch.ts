@@ -39,7 +39,12 @@ async function localPaths({ bounds, setup, runId, entries }: Surroundings): Prom
   if (!setup.local_only) return [];
   const { root } = bounds;
   const { LocalOnly } = await import('../../workspace/guards/local-only');
-  const local = await LocalOnly.of(bounds, setup.local_only, await localFiles(bounds, runId), async () => null);
+  const local = await LocalOnly.of(
+    bounds,
+    setup.local_only,
+    await localFiles(bounds, runId),
+    async () => null,
+  );
   const present = entries.filter(({ kind }) => kind !== 'link').map(({ path }) => join(root, path));
   return [
     ...present.filter((path) => local.covers(path) || /[/\\]\.git$/.test(path)),
@@ -83,7 +88,11 @@ async function confinement(name: string, surroundings: Surroundings): Promise<st
   return restricted(sandbox, rules, root);
 }
 
-export async function launchOf(name: string, program: AcpProgram, surroundings: Surroundings): Promise<Launch> {
+export async function launchOf(
+  name: string,
+  program: AcpProgram,
+  surroundings: Surroundings,
+): Promise<Launch> {
   const file = await findProgram(program);
   if (!file) throw new ProblemError(programMissing(program));
   const places = Object.entries(process.env).filter(([variable]) => OWN_PLACES.test(variable));

@@ -68,7 +68,11 @@ export class Program {
     const { agent } = this.connection;
     const clientInfo = { name: 'muster', title: 'Muster', version };
     this.offers = await this.explained(
-      agent.request('initialize', { protocolVersion: acp.PROTOCOL_VERSION, clientCapabilities: {}, clientInfo }),
+      agent.request('initialize', {
+        protocolVersion: acp.PROTOCOL_VERSION,
+        clientCapabilities: {},
+        clientInfo,
+      }),
     );
     if (this.offers.protocolVersion !== acp.PROTOCOL_VERSION)
       fail(

@@ -115,14 +115,19 @@ class Prompt implements Supervisor {
     const { bounds, order } = this;
     const paths = isEdit(call) ? pathsOf(call, bounds.root) : [];
     const test = this.tests.find((path) => paths.includes(join(bounds.root, path)));
-    if (test) return { kind: 'error', problem: problem('not_permitted', `${test} holds a teammate's tests.`) };
+    if (test)
+      return { kind: 'error', problem: problem('not_permitted', `${test} holds a teammate's tests.`) };
     const preview = await previewOf(call, bounds);
     const wasAllowed = order.allowed.includes(preview.body);
     if (wasAllowed) order.allowed.splice(order.allowed.indexOf(preview.body), 1);
     const effect = effectOf(call);
     if (isAlone()) this.beginWait();
     try {
-      const refused = await authorize(this.connection, { step_id, effect, preview: wasAllowed ? undefined : preview });
+      const refused = await authorize(this.connection, {
+        step_id,
+        effect,
+        preview: wasAllowed ? undefined : preview,
+      });
       if (refused || effect === 'read') return refused;
       for (const path of paths) this.permitted.paths.add(path);
       this.permitted.any ||= paths.length === 0;
@@ -159,16 +164,27 @@ class Prompt implements Supervisor {
     // As the team's file has it, with no secret filled in.
     const place = { program: commandLineOf(brief.agent.acp ?? acp.program), folder: bounds.root };
     const earlier =
-      order.session?.program === place.program && order.session.folder === place.folder ? order.session : undefined;
+      order.session?.program === place.program && order.session.folder === place.folder
+        ? order.session
+        : undefined;
     const running = earlier && (await programs.take(earlier, launch));
     const program = running ?? programs.start(name, acp.program.command, launch);
     const seconds = brief.model.max_silent_seconds ?? DEFAULT_SILENT_SECONDS;
     try {
       const goesOn = running !== undefined || (await this.open(program, earlier));
       program.lastPrompt = `${runId}/${innerStepId(connection.request.message_id, order.stepId)}`;
-      const session = { ...place, session_id: program.sessionId, last_prompt: program.lastPrompt, undone: acp.undone };
+      const session = {
+        ...place,
+        session_id: program.sessionId,
+        last_prompt: program.lastPrompt,
+        undone: acp.undone,
+      };
       const text = order.text(goesOn ? earlier : undefined);
-      await this.activity.record(ACP_SESSION, { continued: goesOn, told: text }, { kind: 'result', result: session });
+      await this.activity.record(
+        ACP_SESSION,
+        { continued: goesOn, told: text },
+        { kind: 'result', result: session },
+      );
       order.opened(session);
       const silent = problem('acp_silent', `${name} sent nothing for ${seconds} seconds, and was stopped.`, {
         hint: "What it changed is kept, and can be undone. If it is only slow, raise max_silent_seconds in the agent's model.",
@@ -180,7 +196,10 @@ class Prompt implements Supervisor {
   }
 
   private open(program: Program, earlier: AcpSession | undefined): Promise<boolean> {
-    const seconds = Math.min(ACP_MAX.startSeconds, this.connection.brief.model.max_silent_seconds ?? Infinity);
+    const seconds = Math.min(
+      ACP_MAX.startSeconds,
+      this.connection.brief.model.max_silent_seconds ?? Infinity,
+    );
     const silent = problem('acp_silent', `${this.name} opened no session within ${seconds} seconds.`, {
       hint: "Check that the agent's command and args start it in its ACP mode, and that it needs no login.",
     });
@@ -227,12 +246,20 @@ class Prompt implements Supervisor {
     const changed = [...new Set(after.changed)].filter((path) => !restored.includes(path)).sort();
     await noteChange(bounds, changed);
     if (restored.length > 0)
-      await connection.warn('tests_restored', `It changed ${someOf(restored)}, on which the tests depend. That was taken back.`);
+      await connection.warn(
+        'tests_restored',
+        `It changed ${someOf(restored)}, on which the tests depend. That was taken back.`,
+      );
     const present = new Set(after.entries.map(({ path }) => path));
-    const deleted = watch.before.flatMap(({ path, kind }) => (kind === 'file' && !present.has(path) ? path : []));
+    const deleted = watch.before.flatMap(({ path, kind }) =>
+      kind === 'file' && !present.has(path) ? path : [],
+    );
     const unasked = [...changed, ...deleted].filter((path) => !permitted.paths.has(join(bounds.root, path)));
     if (this.acp.mode === 'ask' && !permitted.any && unasked.length > 0)
-      await connection.warn('changed_unasked', `It changed ${someOf(unasked)} without asking. An undo takes that back.`);
+      await connection.warn(
+        'changed_unasked',
+        `It changed ${someOf(unasked)} without asking. An undo takes that back.`,
+      );
     return { changed, restored };
   }
 }

@@ -79,13 +79,20 @@ class CodingTask {
   async run(): Promise<void> {
     const { connection, assignment } = this;
     const reply = (body: Body, inbox_read?: number): Promise<'sent' | 'unread'> =>
-      connection.call('reply', { message: replyTo(connection.request, 'final', body, Date.now()), inbox_read });
+      connection.call('reply', {
+        message: replyTo(connection.request, 'final', body, Date.now()),
+        inbox_read,
+      });
     if (connection.request.performative === 'REQUEST')
-      return void (await reply(refusal(problem('refused', `${this.name} takes tasks, and has no skills to run by name.`))));
-    for (let message: string | undefined = assignment.task; ; ) {
+      return void (await reply(
+        refusal(problem('refused', `${this.name} takes tasks, and has no skills to run by name.`)),
+      ));
+    for (let message: string | undefined = assignment.task; ;) {
       const result = await this.prompt(message);
       if (result.stop_reason === 'refusal')
-        return void (await reply(refusal(problem('refused', `${this.name} refused the task. ${result.answer}`.trim()))));
+        return void (await reply(
+          refusal(problem('refused', `${this.name} refused the task. ${result.answer}`.trim())),
+        ));
       message = await this.objection(result);
       if (message !== undefined) continue;
       const body = await this.bodyFor(result);
@@ -97,7 +104,8 @@ class CodingTask {
 
   private async objection({ restored }: PromptResult): Promise<string | undefined> {
     const failure = await this.verifier?.objection(this.prompts);
-    const taken = restored && `Your changes to ${restored.join(', ')} were taken back. Change the code instead.`;
+    const taken =
+      restored && `Your changes to ${restored.join(', ')} were taken back. Change the code instead.`;
     return failure && paragraphs(taken, failure);
   }
 
@@ -125,8 +133,10 @@ class CodingTask {
     const prompt = paragraphs(message, describeInbox(inbox.slice(this.inboxRead, inbox_read)));
     this.inboxRead = inbox_read;
     const given = { prompt, inbox_read, ...(this.prompts === 1 && { instructions: agent.instructions }) };
-    const outcome = await connection.step(stepId, { kind: 'tool', name: ACP_PROMPT, arguments: given, skill: true }, () =>
-      recorded?.attempts ? this.recover(recorded) : this.send(stepId, prompt, allowed),
+    const outcome = await connection.step(
+      stepId,
+      { kind: 'tool', name: ACP_PROMPT, arguments: given, skill: true },
+      () => (recorded?.attempts ? this.recover(recorded) : this.send(stepId, prompt, allowed)),
     );
     if (outcome.kind === 'error') throw new ProblemError(outcome.problem);
     const result = { answer: '', stop_reason: '', ...fieldsOf(outcome) } as PromptResult;
@@ -166,7 +176,8 @@ class CodingTask {
       describeTurns(continued ? this.acp.missed : brief.history),
       ...(continued ? this.acp.undone.filter((note) => !continued.undone.includes(note)) : []),
       brief.read_only && 'This chat is read only: no file can be changed. Say what you would change.',
-      tests.length > 0 && `A teammate wrote ${tests.join(', ')}. Change neither those tests nor how they are run.`,
+      tests.length > 0 &&
+        `A teammate wrote ${tests.join(', ')}. Change neither those tests nor how they are run.`,
       this.assignment.material,
       !isFirst && this.assignment.task,
       !isFirst && !continued && describeSteps(brief.steps),
@@ -185,7 +196,10 @@ class CodingTask {
     const open = inner.filter(({ outcome }) => !outcome);
     const asking = open.filter(({ approval, attempts }) => approval && attempts === 0);
     const asked: PromptResult['asked'] = [];
-    const cut: StepOutcome = { kind: 'error', problem: problem('cancelled', 'The program ended before this call did.') };
+    const cut: StepOutcome = {
+      kind: 'error',
+      problem: problem('cancelled', 'The program ended before this call did.'),
+    };
     for (const { id } of open.filter((step) => !asking.includes(step)))
       await connection.call('finish_step', { step_id: id, outcome: cut });
     for (const { id, approval } of asking) {
@@ -196,7 +210,10 @@ class CodingTask {
       await connection.call('finish_step', { step_id: id, outcome });
     }
     if (effect === 'read')
-      await connection.warn('acp_failed', 'It was interrupted, and is asked again, as it could change nothing.');
+      await connection.warn(
+        'acp_failed',
+        'It was interrupted, and is asked again, as it could change nothing.',
+      );
     else if (asking.length === 0 || asking.length < open.length) {
       const decided = await authorize(connection, { step_id, effect: 'write' });
       if (decided?.kind === 'result') return { kind: 'result', result: { answer: asText(decided.result) } };

@@ -57,7 +57,11 @@ function commandOf(call: ToolCall): string | undefined {
 
 export function stepInputOf(call: ToolCall, root: string): ToolInput {
   const command = commandOf(call);
-  const path = command ? '' : pathsOf(call, root).map((one) => shown(one, root)).join(', ');
+  const path = command
+    ? ''
+    : pathsOf(call, root)
+        .map((one) => shown(one, root))
+        .join(', ');
   const text = asText(call.rawInput);
   const given = {
     ...(command ? { command: excerpt(command) } : path && { path: excerpt(path) }),
@@ -69,7 +73,8 @@ export function stepInputOf(call: ToolCall, root: string): ToolInput {
 
 export function outcomeOf(call: ToolCall, root: string): StepOutcome {
   const parts = (call.content ?? []).flatMap((part) => {
-    if (part.type === 'diff') return diffOf(shown(resolve(root, part.path), root), part.oldText ?? undefined, part.newText);
+    if (part.type === 'diff')
+      return diffOf(shown(resolve(root, part.path), root), part.oldText ?? undefined, part.newText);
     return part.type === 'content' && part.content.type === 'text' ? part.content.text : [];
   });
   const text = excerpt(parts.join('\n') || asText(call.rawOutput));
@@ -79,13 +84,21 @@ export function outcomeOf(call: ToolCall, root: string): StepOutcome {
 }
 
 /** Why no standing approval for the workspace covers this file. */
-async function cautionFor(bounds: Bounds, named: string, writes: boolean): Promise<Partial<Preview> | undefined> {
+async function cautionFor(
+  bounds: Bounds,
+  named: string,
+  writes: boolean,
+): Promise<Partial<Preview> | undefined> {
   const real = await realPath(named);
   const path = shown(real, bounds.root);
   const own = { scope: `${writes ? 'changing' : 'reading'} ${path}`, unprotected: true };
   const isInBounds = await resolveWithin(bounds, named, writes ? 'write' : 'read').then(Boolean, () => false);
   if (!isWithin(real, bounds.root) && (writes || !isInBounds))
-    return { ...own, standing: 'grant', note: `${path} is outside the workspace, where nothing can be undone.` };
+    return {
+      ...own,
+      standing: 'grant',
+      note: `${path} is outside the workspace, where nothing can be undone.`,
+    };
   if (!isInBounds) return { ...own, standing: 'none', note: `${path} is one of Muster's own files.` };
   if (writes && (await runsCommands(bounds.root, { named, real })))
     return { ...own, standing: 'none', note: `Other programs run commands from ${path}.` };
@@ -112,7 +125,9 @@ export async function previewOf(call: ToolCall, bounds: Bounds): Promise<Preview
   const names = paths.map((path) => shown(path, root));
   const title = clipped(call.title || call.name || `Use a tool (${call.kind ?? 'other'})`);
   const diff = diffsOf(call)
-    .map(({ path, oldText, newText }) => diffOf(shown(resolve(root, path), root), oldText || undefined, newText))
+    .map(({ path, oldText, newText }) =>
+      diffOf(shown(resolve(root, path), root), oldText || undefined, newText),
+    )
     .join('\n');
   const body = diff || JSON.stringify(call.rawInput ?? { title, paths: names }, null, 2);
   const plain: Preview = {
@@ -126,5 +141,10 @@ export async function previewOf(call: ToolCall, bounds: Bounds): Promise<Preview
   if (cautions.length > 1) return { ...plain, ...cautions[0], standing: 'none' };
   if (cautions[0] || !isEdit(call) || paths.length === 0) return { ...plain, ...cautions[0] };
   const verb = { delete: 'Delete', move: 'Move' }[String(call.kind)] ?? 'Change';
-  return { ...plain, title: clipped(`${verb} ${names.join(', ')}`), scope: 'any file in the workspace', undoable: names.every(isScanned) };
+  return {
+    ...plain,
+    title: clipped(`${verb} ${names.join(', ')}`),
+    scope: 'any file in the workspace',
+    undoable: names.every(isScanned),
+  };
 }

@@ -86,10 +86,16 @@ function* checkOutside({ agents, edges, partners = {} }: Team): Iterable<TeamIss
       yield { ...at, message: `${nameOf(agent)} can have only one of ${servers.join(' and ')}.` };
     yield* checkUrls(agent.a2a, at);
     if (!agent.acp) continue;
-    const asks = edges.some(({ from, kind }) => from === agent.id && (kind === 'delegate' || kind === 'handoff'));
+    const asks = edges.some(
+      ({ from, kind }) => from === agent.id && (kind === 'delegate' || kind === 'handoff'),
+    );
     if (asks || agent.skills?.length || agent.abilities?.length) {
       const unused = asks ? 'the delegate and handoff edges that lead from it' : 'its skills and abilities';
-      yield { ...at, severity: 'warning', message: `${nameOf(agent)} has only its program's own tools, so ${unused} are not used.` };
+      yield {
+        ...at,
+        severity: 'warning',
+        message: `${nameOf(agent)} has only its program's own tools, so ${unused} are not used.`,
+      };
     }
   }
   for (const [name, address] of Object.entries(partners))

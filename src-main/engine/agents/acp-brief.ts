@@ -17,12 +17,17 @@ export function acpBrief(state: RunState, task: Task, chat: ChatHistory, program
   };
   // A session takes one prompt at a time.
   const isTaken = [...state.openTasks].some(
-    (other) => other.agentId === task.agentId && other.seq < task.seq && isWithAgent(other) && keepsSession(other),
+    (other) =>
+      other.agentId === task.agentId && other.seq < task.seq && isWithAgent(other) && keepsSession(other),
   );
   if (isTaken || !keepsSession(task)) return brief;
   const turns = [...chat.work().map((work) => work?.sessions), sessionsOf(state)].map(
     (sessions) => sessions?.find(({ agent_id }) => agent_id === task.agentId)?.session,
   );
   const at = turns.findLastIndex(Boolean);
-  return { ...brief, session: turns[at], missed: at >= 0 && answersUser(task) ? chat.bare().slice(at + 1) : [] };
+  return {
+    ...brief,
+    session: turns[at],
+    missed: at >= 0 && answersUser(task) ? chat.bare().slice(at + 1) : [],
+  };
 }

@@ -79,7 +79,8 @@ export class AssignedTask {
 
   /** Keeps a piece of the text of an open model step, or of one that waits for an outside agent. Says whether there is such a step. */
   stream(delta: Delta): boolean {
-    const step = isStandIn(this.brief.agent) || this.brief.agent.acp ? this.task.steps.get(delta.step_id) : undefined;
+    const step =
+      isStandIn(this.brief.agent) || this.brief.agent.acp ? this.task.steps.get(delta.step_id) : undefined;
     if (!this.slots.has(delta.step_id) && (!step || step.outcome)) return false;
     const key = `${delta.step_id} ${delta.channel}`;
     const sofar = delta.offset === 0 ? '' : (this.streams.get(key)?.text ?? '');

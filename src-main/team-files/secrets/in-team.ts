@@ -8,7 +8,8 @@ import { type Found, type FoundSecrets, HIDDEN, WIRING } from './found-secrets';
 const TAKES_REFERENCES =
   /^(?:model|mcp_servers|inputs\.[^]*\.default|agents\.\d+\.(?:model|acp|skill_settings|instructions))(?:\.|$)/;
 
-const isOwnField = (path: Path): boolean => !['skill_settings', 'mcp_servers', 'acp'].some((key) => path.includes(key));
+const isOwnField = (path: Path): boolean =>
+  !['skill_settings', 'mcp_servers', 'acp'].some((key) => path.includes(key));
 
 export interface Clearing {
   secrets: FoundSecrets;

@@ -51,7 +51,9 @@ export function useHasStreamed(run_id: string, task_id = '', step_id = ''): bool
 export function useTaskStream(runId: string, task: Task | undefined): Stream {
   const awaits =
     task &&
-    openSteps(task).find(({ input }) => input?.kind === 'tool' && [AWAIT_TASK, ACP_PROMPT].includes(input.name));
+    openSteps(task).find(
+      ({ input }) => input?.kind === 'tool' && [AWAIT_TASK, ACP_PROMPT].includes(input.name),
+    );
   const step = awaits ?? (task && modelStepsOf(task).at(-1));
   const key = task && step ? keyOf({ run_id: runId, task_id: task.id, step_id: step.id }) : '';
   const live = useStreams(({ streams }) => streams.get(key));

@@ -20,7 +20,9 @@ export const OTHER_CODING_AGENT: Agent = {
 export const useInstalled = create<{ agents?: Agent[] }>(() => ({}));
 
 export function findPreset(id: string): Agent | undefined {
-  return [...PRESETS, ...(useInstalled.getState().agents ?? []), OTHER_CODING_AGENT].find((one) => one.id === id);
+  return [...PRESETS, ...(useInstalled.getState().agents ?? []), OTHER_CODING_AGENT].find(
+    (one) => one.id === id,
+  );
 }
 
 export const presetName = (preset: Agent): string =>

@@ -17,7 +17,8 @@ export function Inspector(): ReactElement {
   const team = useTeam((store) => store.team);
   const agent = selected?.type === 'agent' && team.agents.find(({ id }) => id === selected.id);
   if (agent && isStandIn(agent)) return <StandInInspector key={agent.id} team={team} agent={agent} />;
-  if (agent && agent.acp) return <CodingAgentInspector key={agent.id} team={team} agent={agent} acp={agent.acp} />;
+  if (agent && agent.acp)
+    return <CodingAgentInspector key={agent.id} team={team} agent={agent} acp={agent.acp} />;
   if (agent && agent.team) return <SubteamInspector key={agent.id} team={team} agent={agent} />;
   if (agent) return <AgentInspector key={agent.id} team={team} agent={agent} />;
   const edge = selected?.type === 'edge' && team.edges[selected.index];

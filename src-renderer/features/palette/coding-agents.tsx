@@ -16,7 +16,10 @@ export function CodingAgents({ cardOf }: { cardOf: (agent: Agent) => ReactNode }
     <>
       <h2>Coding agents</h2>
       {agents?.length === 0 && (
-        <p className="faint">None was found. Muster looks for opencode, Gemini CLI, and the ACP adapters for Claude Code and Codex.</p>
+        <p className="faint">
+          None was found. Muster looks for opencode, Gemini CLI, and the ACP adapters for Claude Code and
+          Codex.
+        </p>
       )}
       {[...(agents ?? []), OTHER_CODING_AGENT].map(cardOf)}
     </>

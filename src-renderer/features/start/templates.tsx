@@ -29,7 +29,11 @@ export function Templates(): ReactElement {
             className="template"
             onClick={() => {
               showStart(null);
-              void attempt(api.call('coding_agent.installed', {}).then((installed) => beginWith(withInstalled(team, installed))));
+              void attempt(
+                api
+                  .call('coding_agent.installed', {})
+                  .then((installed) => beginWith(withInstalled(team, installed))),
+              );
             }}
           >
             <Diagram team={team} />

@@ -29,9 +29,7 @@ const READING_SKILLS = [
 function mayWrite({ agents }: Team): boolean {
   return agents.some(
     (agent) =>
-      agent.verify ||
-      hasOwnModel(agent) ||
-      skillsOf(agent).some((name) => !READING_SKILLS.includes(name)),
+      agent.verify || hasOwnModel(agent) || skillsOf(agent).some((name) => !READING_SKILLS.includes(name)),
   );
 }
 

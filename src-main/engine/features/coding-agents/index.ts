@@ -11,7 +11,8 @@ export function codingAgents(): Feature<Prefixed<'coding_agent'>> {
       async 'coding_agent.installed'() {
         const { findProgram } = await finder();
         const found = KNOWN_PROGRAMS.map(async (known) => {
-          for (const command of known.commands) if (await findProgram({ command })) return [agentFor(known, command)];
+          for (const command of known.commands)
+            if (await findProgram({ command })) return [agentFor(known, command)];
           return [];
         });
         return (await Promise.all(found)).flat();

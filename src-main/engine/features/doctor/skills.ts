@@ -110,7 +110,11 @@ function examinePrograms({ agentSetup }: Parts, document: TeamDocument): Promise
     const program = await resultOf(() => agentSetup.programFor(placeOf(document), id, acp));
     if (!program.ok) return [faulty('coding_agent', program.problem)];
     const file = await findProgram(program.value);
-    return [file ? { link: 'coding_agent', status: 'ok', detail: `${id} runs ${file}.` } : faulty('coding_agent', programMissing(acp))];
+    return [
+      file
+        ? { link: 'coding_agent', status: 'ok', detail: `${id} runs ${file}.` }
+        : faulty('coding_agent', programMissing(acp)),
+    ];
   });
   return Promise.all(findings).then((all) => all.flat());
 }
@@ -118,5 +122,10 @@ function examinePrograms({ agentSetup }: Parts, document: TeamDocument): Promise
 export async function examineSkills(parts: Parts, document?: TeamDocument): Promise<Finding[]> {
   const machine = await Promise.all([examinePython(parts), examineSandbox()]);
   if (!document?.team.agents.length) return [...machine, skipped('skills', 'There is no team to test.')];
-  return [...machine, ...examineFile(document), ...(await examineTeam(parts, document)), ...(await examinePrograms(parts, document))];
+  return [
+    ...machine,
+    ...examineFile(document),
+    ...(await examineTeam(parts, document)),
+    ...(await examinePrograms(parts, document)),
+  ];
 }

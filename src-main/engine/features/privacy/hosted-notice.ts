@@ -29,7 +29,9 @@ async function untold({ teams, store, secrets }: Parts, path: string, chosen?: s
       ? `the service behind ${basename(agent.acp.command)}`
       : !hasOwnModel(agent) && placeOfModel(secrets, default_model, team, agent);
     const workspace = subteamOf({ subteams }, agent.id)?.workspace ?? chosen ?? placeOf(document).workspace;
-    return place ? [{ key: `${place} ${workspace}`, place, workspace, isDirect: agent.acp !== undefined }] : [];
+    return place
+      ? [{ key: `${place} ${workspace}`, place, workspace, isDirect: agent.acp !== undefined }]
+      : [];
   });
   return sights.filter(({ key }) => !told_of_hosted.includes(key));
 }

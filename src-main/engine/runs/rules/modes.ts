@@ -56,7 +56,9 @@ export function stopByMode(state: RunState, now: number): EventBody[] {
   return [...state.openTasks].flatMap((task) => {
     const mayWrite =
       state.agents.get(task.agentId)?.acp &&
-      openSteps(task).some(({ input, effect }) => input?.kind === 'tool' && input.name === ACP_PROMPT && effect === 'write');
+      openSteps(task).some(
+        ({ input, effect }) => input?.kind === 'tool' && input.name === ACP_PROMPT && effect === 'write',
+      );
     const message = `${state.nameOf(task.agentId)} was stopped, because the chat is now read only.`;
     return mayWrite ? failTask(state, task, problem('not_permitted', message), now) : [];
   });

@@ -1,5 +1,17 @@
 import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
-import { Coins, Crown, DoorOpen, Earth, History, Layers, MonitorUp, Radar, Rss, SquareTerminal, Users } from 'lucide-react';
+import {
+  Coins,
+  Crown,
+  DoorOpen,
+  Earth,
+  History,
+  Layers,
+  MonitorUp,
+  Radar,
+  Rss,
+  SquareTerminal,
+  Users,
+} from 'lucide-react';
 import { type ReactElement, memo } from 'react';
 import { shallow } from 'zustand/shallow';
 import { isSuccess, textOf } from '@domain/messages';
@@ -93,7 +105,12 @@ function SkillMarks({ agent }: { agent: Agent }): ReactElement | null {
 
 /** A stand-in's own process says nothing of whether the agent outside is there. */
 function outsideLook(agent: Agent): Look | undefined {
-  if (agent.acp) return { label: knownAs(agent.acp.command)?.name ?? 'Outside program', Icon: SquareTerminal, tone: 'slate' };
+  if (agent.acp)
+    return {
+      label: knownAs(agent.acp.command)?.name ?? 'Outside program',
+      Icon: SquareTerminal,
+      tone: 'slate',
+    };
   return isStandIn(agent)
     ? { label: agent.a2a ? 'A2A' : 'Other team', Icon: Earth, tone: 'slate' }
     : undefined;

@@ -54,12 +54,16 @@ function Program({ acp, onChange }: { acp: AcpProgram; onChange: (acp: AcpProgra
         multiline
         placeholder="API_KEY=${secret:NAME}"
         note="It is given no key from your own environment unless you name it here, as ${env:NAME}."
-        check={(text) => (linesOf(text).every((line) => VARIABLE.test(line)) ? undefined : 'Write NAME=value on each line.')}
+        check={(text) =>
+          linesOf(text).every((line) => VARIABLE.test(line)) ? undefined : 'Write NAME=value on each line.'
+        }
         value={Object.entries(acp.env ?? {})
           .map(([name, value]) => `${name}=${value}`)
           .join('\n')}
         onChange={(text) =>
-          field('env').onChange(unlessEmpty(Object.fromEntries(linesOf(text).map((line) => VARIABLE.exec(line)!.slice(1)))))
+          field('env').onChange(
+            unlessEmpty(Object.fromEntries(linesOf(text).map((line) => VARIABLE.exec(line)!.slice(1)))),
+          )
         }
       />
     </Section>
@@ -80,13 +84,22 @@ export function CodingAgentInspector({ team, agent, acp }: NodeProps & { acp: Ac
           ))}
         <div className="row">
           <MakeLead className="grow" team={team} agent={agent} />
-          <IconButton label="Save to your agents" Icon={BookmarkPlus} onClick={() => saveOwnAgents([agent.id])} />
+          <IconButton
+            label="Save to your agents"
+            Icon={BookmarkPlus}
+            onClick={() => saveOwnAgents([agent.id])}
+          />
         </div>
       </div>
       <Program acp={acp} onChange={(next) => editAgent(agent.id, { acp: next })} />
       <Section title="In this team">
         <NameAndDescription agent={agent} />
-        <TextField label="Instructions" multiline placeholder="What it is told with each task" {...field('instructions')} />
+        <TextField
+          label="Instructions"
+          multiline
+          placeholder="What it is told with each task"
+          {...field('instructions')}
+        />
         <TextField
           label="Verify"
           placeholder="npm test"
