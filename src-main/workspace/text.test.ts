@@ -76,6 +76,10 @@ test.each([
   ['gbk', '姓名,年龄\n张三,30\n你好世界'],
   ['cp949', '이름,나이\n김철수,30\n안녕하세요'],
   ['shiftjis', '名前,年齢\r\n田中太郎,30\r\nこんにちは'],
+  ['win1251', 'Имя;Город\nИван Петров;Москва\n'],
+  ['win1250', 'imię;miasto\nŁukasz;Łódź\nżółć gęślą'],
+  ['win1253', 'Όνομα;Πόλη\nΓιώργος;Αθήνα'],
+  ['big5', '姓名,年齡\n張三,30\n歡迎來到臺灣'],
   ['win1252', 'price\n£5\n'],
   ['win1252', `${'12,abc\n'.repeat(30_000)}3,Renée and Zoë\n`],
   ['iso-8859-2', '<meta charset="iso-8859-2">Łódź\n'],
@@ -91,13 +95,12 @@ test.each([
   expect(bytesAfter(bytes, { text: `${text}.` }).equals(iconv.encode(`${text}.`, encoding))).toBe(true);
 });
 
-test.each([
-  ['ru-RU', 'win1251', 'Имя;Город\nИван Петров;Москва\n'],
-  ['pl', 'win1250', 'imię;miasto\nŁukasz;Łódź\nżółć gęślą'],
-  ['el-GR', 'win1253', 'Όνομα;Πόλη\nΓιώργος;Αθήνα'],
-  ['zh-TW', 'big5', '姓名,年齡\n張三,30\n歡迎來到臺灣'],
-])('a user of %s also has %s', (locale, encoding, text) => {
-  expect(decodeText(iconv.encode(text, encoding), locale).text).toBe(text);
+test('where a few letters fit two code pages, the user’s language decides, or else the other is named', () => {
+  const text = 'id;name;when\r\n795;Węgry;lipiec sobota\r\n';
+  const bytes = iconv.encode(text, 'win1250');
+  expect(decodeText(bytes, 'pl').text).toBe(text);
+  expect(decodeText(iconv.encode('Ayşe Yılmaz;Muğla', 'win1254'), 'tr').text).toBe('Ayşe Yılmaz;Muğla');
+  expect(decodeText(bytes, 'en')).toMatchObject({ encoding: 'Windows-1252', orElse: 'Windows-1250' });
 });
 
 test('no name of an encoding in a page makes it unreadable', () => {

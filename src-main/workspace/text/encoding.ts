@@ -9,20 +9,20 @@ const HALF_CHARACTER = /\p{Cs}/u;
 const UNICODE = ['ascii', 'utf-8', 'utf-8-sig', 'utf-16', 'utf-32'];
 /** UTF-16 without a byte order mark is known by its NULs, and one stray NUL is no sign of it. */
 const UNMARKED = ['utf-16-le', 'utf-16-be'];
-const CODE_PAGES = ['cp1252', 'iso-8859-1', 'cp932', 'cp949', 'gb18030'];
-/** Texts in Windows-1252 too often pass for these. As in Windows, each serves only users of its languages. */
-const LOCAL_CODE_PAGES = Object.entries({
-  cp1250: /^(pl|cs|sk|hu|sl|hr|bs|ro|sq)\b/,
-  cp1251: /^(ru|uk|be|bg|sr|mk|kk|ky|mn)\b/,
-  cp1253: /^el\b/,
-  cp1254: /^(tr|az)\b/,
-  cp1255: /^he\b/,
-  cp1256: /^(ar|fa|ur)\b/,
-  cp1257: /^(et|lt|lv)\b/,
-  cp874: /^th\b/,
-  big5: /^zh\b/,
+/** Those in which Windows saves text. */
+const CODE_PAGES =
+  'iso-8859-1 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp874 cp932 cp949 gb18030 big5'.split(
+    ' ',
+  );
+/** A short text in Windows-1252, which is by far the commonest, scores about as well in these. */
+const LIKE_1252 = Object.entries({
+  '1250': /^(pl|cs|sk|hu|sl|hr|bs|ro|sq)\b/,
+  '1254': /^(tr|az)\b/,
+  '1257': /^(et|lt|lv)\b/,
 });
 const LOCALE = Intl.DateTimeFormat().resolvedOptions().locale;
+/** Unless it is that of the user's language, the detector must be this many times as sure of one of those. */
+const SURER = { taken: 1.4, mentioned: 1.1 };
 /** On offer where a page's `<meta>` names it. */
 const DECLARABLE = /^(iso-8859-\d+|windows-\d+|koi8-[ru]|euc-jp)$/i;
 
@@ -42,20 +42,32 @@ export interface Decoded {
   text: string;
   encoding: string;
   bom: boolean;
+  /** Another encoding that the bytes may well be in, and that would give other letters. */
+  orElse?: string;
 }
 
 export function decodeText(bytes: Buffer, locale = LOCALE): Decoded {
-  const local = LOCAL_CODE_PAGES.filter(([, languages]) => languages.test(locale)).map(([page]) => page);
   const declared = DECLARABLE.exec(getEncoding(bytes))?.[0] ?? [];
   const unmarked = bytes.indexOf(0) === bytes.lastIndexOf(0) ? [] : UNMARKED;
-  const includeEncodings = UNICODE.concat(unmarked, CODE_PAGES, local, declared);
-  const name = chardet.detect(bytes, { includeEncodings, maxBytes: bytes.length || 1 }).encoding ?? 'utf-8';
+  const includeEncodings = UNICODE.concat(unmarked, CODE_PAGES, declared);
+  const ranked = chardet.detectAll(bytes, {
+    includeEncodings,
+    maxBytes: bytes.length || 1,
+    ignoreThreshold: true,
+  });
+  const best = ranked[0]?.encoding ?? 'utf-8';
+  const isForeign = LIKE_1252.some(([page, languages]) => best.endsWith(page) && !languages.test(locale));
+  const western = isForeign && ranked.find((one) => one.encoding?.endsWith('1252'));
+  const lead = western ? (ranked[0]?.confidence ?? 0) / western.confidence : Infinity;
+  const name = lead < SURER.taken ? 'Windows-1252' : best;
   const forms = WRITTEN_AS[name.toLowerCase()] ?? [name];
   const marked = ['UTF-8', ...forms].find(
     (form) => /^utf/i.test(form) && startsWith(bytes, iconv.encode(BOM, form)),
   );
   const encoding = marked ?? forms[0] ?? name;
-  return { text: iconv.decode(bytes, encoding), encoding, bom: marked !== undefined };
+  const text = iconv.decode(bytes, encoding);
+  const isOpen = name !== best && lead >= SURER.mentioned && iconv.decode(bytes, best) !== text;
+  return { text, encoding, bom: marked !== undefined, ...(isOpen && { orElse: best }) };
 }
 
 function startsWith(bytes: Buffer, start: Buffer): boolean {
