@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, statSync, symlinkSync, truncateSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { call } from '../../kit/scripted-model';
 import { sh, startEditingTeam, treeOf, write } from './editing-team';
@@ -69,6 +70,31 @@ test('whatever a command does to files is listed, undone and redone exactly', as
   const store = join(team.home, 'file-versions');
   for (const path of [store, join(store, 'versions.sqlite')]) expect(statSync(path).mode & 0o077).toBe(0);
 });
+
+test.runIf(process.platform === 'linux')(
+  'what the user saves while a command runs is left by an undo',
+  async () => {
+    const team = await startEditingTeam({ 'work/mine': 'mine0', 'work/notes': 'notes0', 'work/log': 'log0' });
+    const wait = 'until [ -e go ]; do sleep 0.05; done';
+    const run_id = await team.begin(sh(`printf 1 >> log; ${wait}; printf made > made; sleep 0.5`));
+    await team.appears('log', 'log01');
+    // The command has to be seen idle on both sides of the saves.
+    await sleep(1500);
+    team.edit('mine', 'saved');
+    team.edit('notes', 'notes0, and more');
+    team.edit('new', 'new');
+    await sleep(1500);
+    team.edit('go', '');
+    await team.finish(run_id);
+    const { done, left } = await team.restore(run_id);
+    expect([done, Object.keys(left)]).toEqual([
+      ['go', 'log', 'made'],
+      ['mine', 'new', 'notes'],
+    ]);
+    expect(left.mine).toContain('probably by you');
+    expect((await team.restore(run_id, { paths: ['mine'] })).done).toEqual(['mine']);
+  },
+);
 
 test('a file, a step or the run is undone, and what the user has changed is left and named', async () => {
   const team = await startEditingTeam({ 'work/a': 'a0', 'work/b': 'b0', 'work/c': 'c0', 'work/own': 'own0' });

@@ -38,8 +38,11 @@ export interface StepRow extends Author {
   pruned: number;
 }
 
-/** `late`: the file was written after the step was killed. `shared`: another run's command was running too. */
-export type Doubt = 'late' | 'shared';
+/**
+ * `late`: the file was written after the step was killed. `shared`: another run's command was running too. `other`: the
+ * step was not writing at the time.
+ */
+export type Doubt = 'late' | 'shared' | 'other';
 
 export interface Difference {
   path: string;

@@ -4,10 +4,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { tryLock } from '../lock';
 import { addBaseline } from './capture';
 import { PULSE_MS, TURN_MS, lockOfStep } from './credit';
+import { savedByOthers } from './other-writers';
 import { Recorder } from './recorder';
 import type { Entry, Place } from './scan';
-import { type Author, type StepRow, type Watched, addStep, changesOf } from './steps';
+import { type Author, type ChangeRow, type StepRow, type Watched, addStep, changesOf } from './steps';
 import { VersionStore } from './store';
+import { WriteTimes } from './write-times';
 
 const TURN_POLL_MS = 50;
 /** A shorter wait is not worth two scans. */
@@ -20,6 +22,7 @@ export class Watch {
   private looked = false;
   private waits = 0;
   private release?: () => void;
+  private times?: WriteTimes;
 
   private constructor(
     private readonly store: VersionStore,
@@ -40,7 +43,11 @@ export class Watch {
       const watch = new Watch(store, root, author, watched);
       await watch.open(signal);
       const lock = lockOfStep(dataFolder, watch.id);
-      const pulse = setInterval(() => void utimes(lock, new Date(), new Date()).catch(() => {}), PULSE_MS);
+      watch.times = WriteTimes.of(root);
+      const pulse = setInterval(() => {
+        watch.times?.sample();
+        void utimes(lock, new Date(), new Date()).catch(() => {});
+      }, PULSE_MS);
       try {
         return await work(watch);
       } finally {
@@ -52,9 +59,10 @@ export class Watch {
 
   /** Scans again. `changed` are the files that the step has made or changed so far. */
   async look(): Promise<{ entries: Entry[]; changed: string[] }> {
-    const entries = await this.record((recorder) => recorder.look());
+    const [entries, own] = await this.record(
+      async (recorder) => [await recorder.look(), this.ownChanges()] as const,
+    );
     this.looked = true;
-    const own = changesOf(this.store, this.store.all<StepRow>('SELECT * FROM steps WHERE id = ?', this.id));
     return { entries, changed: own.flatMap(({ path, after }) => (after?.kind === 'file' ? [path] : [])) };
   }
 
@@ -68,6 +76,17 @@ export class Watch {
       clearTimeout(timer);
       await paused?.then(() => this.countWait(-1));
     }
+  }
+
+  /** Puts what somebody else has saved in doubt, and gives the rest. */
+  private ownChanges(): ChangeRow[] {
+    const { store } = this;
+    const changes = changesOf(store, store.all<StepRow>('SELECT * FROM steps WHERE id = ?', this.id));
+    for (const change of savedByOthers(store, changes, this.times)) {
+      change.doubt = 'other';
+      store.run('UPDATE changes SET doubt = ? WHERE id = ?', change.doubt, change.id);
+    }
+    return changes.filter(({ doubt }) => doubt !== 'other');
   }
 
   /** If a scan fails here, the step's last one still finds its changes. */
@@ -105,7 +124,10 @@ export class Watch {
   /** If this fails, the step is left as if it had been killed, and the next `Recorder` finishes it. */
   private close(): Promise<void> {
     return this.record(async (recorder) => {
-      if (!this.looked) await recorder.look();
+      if (!this.looked) {
+        await recorder.look();
+        this.ownChanges();
+      }
       this.unlock();
       recorder.close(this.id);
     }).catch(() => this.unlock());
