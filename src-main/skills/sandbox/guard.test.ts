@@ -35,6 +35,21 @@ sandboxed('a command sees no secret file but those that the team allows', async 
   expect((await sh('cat .env api/.env.local')).match(/walrus-\w+/g)).toEqual(['walrus-2']);
 });
 
+sandboxed('git is hidden once it has stored a secret file or a password, and works until then', async () => {
+  const { sh, at, setup } = commandBench({ 'work/.env': 'walrus-1', 'work/.gitignore': '.env' });
+  const outside = (line: string) => execFileSync('sh', ['-c', line], { cwd: at('work') });
+  outside('git init -q');
+  expect(await sh(`git add -A && ${COMMIT} -m first; git log --format=%s`)).toMatch(/^first\n/);
+  outside(`git add -f .env; ${COMMIT} -m slip; git rm -q --cached .env; ${COMMIT} -m mended`);
+  const output = await sh('git show HEAD~:.env; ls .git/objects');
+  expect(output).not.toMatch(/walrus|pack/);
+  expect(output).toContain('Git does not work here');
+  setup.allow_secret_files = ['.env'];
+  expect(await sh('git show HEAD~:.env')).toContain('walrus-1');
+  outside('git remote add origin https://me:walrus-2@example.com/a.git');
+  expect(await sh('git remote -v; cat .git/config')).not.toContain('walrus-2');
+});
+
 sandboxed('a command can commit, but cannot change or plant what other programs run', async () => {
   const { sh, at, read } = commandBench({
     'work/.vscode/tasks.json': 'mine',

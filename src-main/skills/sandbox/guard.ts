@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import type { Bounds } from '../../workspace/bounds';
 import { isWithin, shownPath } from '../../workspace/paths';
 import type { Entry } from '../../workspace/versions/scan';
+import { gitFoldersWithSecrets } from './git-history';
 import { commandPaths, isFreshFromGit, withheldFiles } from './guarded-files';
 import { renameForbidden } from './protected-paths';
 
@@ -25,6 +26,7 @@ export class Guard {
     private readonly bounds: Bounds,
     private readonly before: Map<string, string>,
     readonly hidden: string[],
+    private readonly hidesGit: boolean,
     /** The folders that could not be listed before the command, or have been opened since. */
     private readonly settled: Set<string>,
   ) {}
@@ -35,8 +37,15 @@ export class Guard {
       commandPaths(bounds, entries),
       withheldFiles(bounds, entries),
     ]);
-    const hidden = [...local, ...secret.filter((path) => !local.some((one) => isWithin(path, one)))];
-    return new Guard(bounds, before, hidden, new Set(entries.filter(isClosed).map(({ path }) => path)));
+    const histories = await gitFoldersWithSecrets(bounds.root, secret);
+    const rest = [...secret, ...histories].filter((path) => !local.some((one) => isWithin(path, one)));
+    return new Guard(
+      bounds,
+      before,
+      [...local, ...rest],
+      histories.length > 0,
+      new Set(entries.filter(isClosed).map(({ path }) => path)),
+    );
   }
 
   get readOnly(): string[] {
@@ -53,10 +62,12 @@ export class Guard {
       .filter((path) => isWithin(path, root))
       .map((path) => shownPath(path, root))
       .sort();
-    if (names.length === 0) return [];
+    const git = this.hidesGit ? ['[Git does not work here, because the repository holds a secret.]'] : [];
+    if (names.length === 0) return git;
     const more = names.length > MAX_NAMED ? `, and ${names.length - MAX_NAMED} more` : '';
     return [
-      `[Hidden from commands: ${names.slice(0, MAX_NAMED).join(', ')}${more}. The user can allow a secret file with allow_secret_files in the team. Git takes one that it tracks for changed, and cannot add it, so name the files to commit.]`,
+      `[Hidden from commands: ${names.slice(0, MAX_NAMED).join(', ')}${more}. The user can allow a secret file with allow_secret_files in the team.]`,
+      ...git,
     ];
   }
 

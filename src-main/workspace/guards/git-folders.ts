@@ -1,4 +1,4 @@
-// Where a git repository keeps the commands that git runs. Git itself is never asked, since it could run them.
+// Where a git repository keeps the commands that git runs. Git itself is not asked for those, since it could run them.
 import { lstat, readFile, readdir, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
@@ -20,6 +20,11 @@ export async function gitFolderOf(top: string, entry = '.git'): Promise<string> 
   return realPath(resolve(top, pointer?.trim() ?? entry)).catch(() => join(top, entry));
 }
 
+/** The folder with the history and settings, which the worktrees of one repository share. */
+export async function commonFolderOf(gitFolder: string): Promise<string> {
+  return resolve(gitFolder, (await textAt(join(gitFolder, 'commondir'))).trim());
+}
+
 function pathsIn(config: string, keys: string, base: string): string[] {
   const setting = new RegExp(String.raw`(?:^|\])\s*(?:${keys})\s*=[ \t]*((?:"[^"\n]*"|[^#;"\n])+)`, 'gim');
   return [...config.matchAll(setting)]
@@ -30,7 +35,7 @@ function pathsIn(config: string, keys: string, base: string): string[] {
 
 /** What the settings of the repository at `top` point to: its folder of hooks, its monitor, and the files included. */
 export async function pathsFromSettings(top: string, gitFolder: string): Promise<string[]> {
-  const common = resolve(gitFolder, (await textAt(join(gitFolder, 'commondir'))).trim());
+  const common = await commonFolderOf(gitFolder);
   const own = [
     ...[gitFolder, common].flatMap((folder) => CONFIGS.map((name) => join(folder, name))),
     join(homedir(), '.gitconfig'),
