@@ -72,3 +72,17 @@ export function isLike(later: Ask, earlier: Ask): boolean {
     (!!later.gist && !!earlier.gist && rewords(later.gist, earlier.gist))
   );
 }
+
+/** How a call repeats those that a task has made since the last of them that `isNews`. */
+export function repeatsOf<Made extends Ask>(
+  ask: Ask,
+  calls: Made[],
+  isNews: (call: Made) => boolean,
+): { since: Made[]; same: Made[]; similar: Made[] } {
+  const since = calls.slice(Math.max(0, calls.findLastIndex(isNews)));
+  return {
+    since,
+    same: since.filter(({ signature }) => signature === ask.signature),
+    similar: since.filter((call) => isLike(ask, call) || isLike(call, ask)),
+  };
+}

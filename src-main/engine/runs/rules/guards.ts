@@ -3,7 +3,7 @@ import { asText } from '../../../domain/messages';
 import { problem } from '../../../domain/problem';
 import { isRecord } from '../../../domain/record';
 import type { RunState } from '../../../domain/run/run-state';
-import { type Ask, askOf, isLike } from '../../../domain/run/same-call';
+import { type Ask, askOf, isLike, repeatsOf } from '../../../domain/run/same-call';
 import { type Task, chainOf } from '../../../domain/run/task';
 import { limitsOf } from '../../../domain/team/agents';
 import { counted } from '../../../domain/words/figures';
@@ -97,22 +97,21 @@ export function guardRequest(state: RunState, asker: Task, receiver: string): Ca
 }
 
 /**
- * The calls since the task last tried or changed something new. A result that keeps changing, as a job's status or
- * a queue's next item does, makes the calls around it new too, but does not excuse writing the same file again.
+ * In words, if this call would go round a loop once more. A result that keeps changing, as a job's status or a queue's
+ * next item does, makes the calls around it new too, but does not excuse writing the same file again.
  */
-function sinceNews(ask: Ask, calls: Call[]): Call[] {
-  const rewrites = calls.some(({ signature, wroteFiles }) => wroteFiles && signature === ask.signature);
-  const last = calls.findLastIndex(
+function repetitionBy(ask: Ask, receiver: string | undefined, progress: Progress): string | undefined {
+  const made = progress.rounds.flat();
+  const rewrites = made.some(({ signature, wroteFiles }) => wroteFiles && signature === ask.signature);
+  const {
+    since: calls,
+    same,
+    similar,
+  } = repeatsOf(
+    ask,
+    made,
     (call) => call.isNew || call.changed || (call.polled && (!rewrites || call.signature === ask.signature)),
   );
-  return calls.slice(Math.max(0, last));
-}
-
-/** In words, if this call would go round a loop once more. */
-function repetitionBy(ask: Ask, receiver: string | undefined, progress: Progress): string | undefined {
-  const calls = sinceNews(ask, progress.rounds.flat());
-  const same = calls.filter(({ signature }) => signature === ask.signature);
-  const similar = calls.filter((call) => isLike(ask, call) || isLike(call, ask));
   const inContext = (some: Call[]): number =>
     some.filter(({ compactions }) => compactions === progress.compactions).length;
   const isSame = inContext(same) >= SAME_CALLS_ALLOWED || same.length >= SAME_CALLS_ACROSS_COMPACTIONS;
