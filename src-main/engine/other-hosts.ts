@@ -6,7 +6,6 @@ const POLL_MS = 100;
 /** Follows what other hosts do in the data folder, and carries out the commands that they pass to this one. */
 export class OtherHosts {
   private readonly timer = setInterval(() => this.look(), POLL_MS);
-  private readonly underWay = new Set<number>();
   private version: number;
   private lastChange: number;
   private running: string[];
@@ -33,27 +32,24 @@ export class OtherHosts {
       // A host that is killed writes nothing, so its runs are watched for as long as there are any.
       if (written || this.running.length > 0) this.noticeDeaths();
       this.version = version;
+      this.carryOutCommands();
     } catch {
       // The next look tries again, and any command that needs the journal reports what is wrong with it.
     }
   }
 
   private catchUp(): void {
-    const { journal, commands } = this.store;
+    const { journal } = this.store;
     const latest = journal.lastChange();
     for (const runId of journal.changedSince(this.lastChange)) this.runChanged(runId);
     this.lastChange = latest;
-    for (const { id, name, input } of commands.waiting()) {
-      if (this.underWay.has(id)) continue;
-      this.underWay.add(id);
+  }
+
+  private carryOutCommands(): void {
+    for (const { name, input, answer } of this.store.commands.takeWaiting())
       this.invoke(name, input)
-        .then((result) => commands.answer(id, result))
-        // Where the answer cannot be stored, the id stays, so that the command is not carried out twice.
-        .then(
-          () => this.underWay.delete(id),
-          () => undefined,
-        );
-    }
+        .then(answer)
+        .catch(() => undefined);
   }
 
   private noticeDeaths(): void {

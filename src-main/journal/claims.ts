@@ -39,8 +39,14 @@ export class Claims {
     }
   }
 
-  /** Removes the file that a dead host left. */
+  /** Where other hosts leave commands and answers for that one. */
+  folderOf(hostId: string): string {
+    return join(this.folder, hostId);
+  }
+
+  /** Removes what a dead host left. */
   forget(hostId: string): void {
+    rmSync(this.folderOf(hostId), { force: true, recursive: true, maxRetries: 3 });
     rmSync(this.fileOf(hostId), { force: true });
   }
 

@@ -1,58 +1,93 @@
+import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { writeWholeSync } from '../disk/write-whole';
+import { attempt } from '../domain/attempt';
 import { fail } from '../domain/problem';
 import type { Result } from '../protocol/problem';
 import type { Claims } from './claims';
-import type { Database } from './database';
 
 const POLL_MS = 25;
+/** How long a command waits to be taken up. Carrying it out may take any time. */
 const PATIENCE_MS = 30_000;
+const COMMAND = '.command';
 
 export interface PassedCommand {
-  id: number;
   name: string;
   input: unknown;
+  answer(result: Result<unknown>): void;
 }
 
-/** Carries commands, such as stop and approve, from any host to the one that owns a run. */
-export class HostCommands {
-  constructor(
-    private readonly database: Database,
-    private readonly claims: Claims,
-  ) {}
+interface CommandFile {
+  name: string;
+  input: unknown;
+  from: string;
+}
 
-  /** Gives the owner's answer, or undefined if it ended before it gave one. */
-  async pass(owner: string, name: string, input: unknown): Promise<Result<unknown> | undefined> {
-    const insert = 'INSERT INTO commands (owner, name, input) VALUES (?, ?, ?)';
-    const { id } = this.database.run(insert, owner, name, JSON.stringify(input));
+function put(path: string, value: unknown): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeWholeSync(path, JSON.stringify(value), { mode: 0o600 });
+}
+
+function take<Value>(path: string): Value | undefined {
+  const text = attempt(() => readFileSync(path, 'utf8'));
+  if (text === undefined) return undefined;
+  rmSync(path, { force: true });
+  return JSON.parse(text) as Value;
+}
+
+/**
+ * Carries a command from any host to the one that must carry it out: a run's owner, or the host with a team's port.
+ * Commands hold prompts and keys, so each is a file that is deleted as it is read, and none enters the journal.
+ */
+export class HostCommands {
+  private passed = 0;
+
+  constructor(private readonly claims: Claims) {}
+
+  /** Gives that host's answer, or undefined if it ended, or `signal` aborted, before it gave one. */
+  async pass(
+    hostId: string,
+    name: string,
+    input: unknown,
+    signal?: AbortSignal,
+  ): Promise<Result<unknown> | undefined> {
+    const { claims } = this;
+    const id = `${Date.now()}-${String(this.passed++).padStart(9, '0')}-${claims.hostId}`;
+    const file = join(claims.folderOf(hostId), id + COMMAND);
+    put(file, { name, input, from: claims.hostId } satisfies CommandFile);
     try {
-      for (let waited = 0; waited < PATIENCE_MS; waited += POLL_MS) {
+      for (let waited = 0; ; waited += POLL_MS) {
         await sleep(POLL_MS);
-        // Looked at first: an owner that answers and then exits has still answered.
-        const alive = this.claims.isAlive(owner);
-        const row = this.database.get<{ result: string | null }>(
-          'SELECT result FROM commands WHERE id = ?',
-          id,
-        );
-        if (row?.result) return JSON.parse(row.result) as Result<unknown>;
-        if (!alive) return undefined;
+        // Looked at first: a host that answers and then exits has still answered.
+        const alive = claims.isAlive(hostId);
+        const result = take<Result<unknown>>(join(claims.folderOf(claims.hostId), id));
+        if (!alive) claims.forget(hostId);
+        if (result || !alive || signal?.aborted) return result;
+        if (waited >= PATIENCE_MS && existsSync(file)) break;
       }
-      return fail('timeout', 'The Muster process that owns this run does not answer.', {
+      return fail('timeout', 'The Muster process that has this run or team does not answer.', {
         retryable: true,
         hint: 'It may be suspended. Bring it back or end it, then try again.',
       });
     } finally {
-      this.database.run('DELETE FROM commands WHERE id = ?', id);
+      rmSync(file, { force: true });
     }
   }
 
-  waiting(): PassedCommand[] {
-    const sql = 'SELECT id, name, input FROM commands WHERE owner = ? AND result IS NULL ORDER BY id';
-    return this.database
-      .all<PassedCommand & { input: string }>(sql, this.claims.hostId)
-      .map((row) => ({ ...row, input: JSON.parse(row.input) as unknown }));
-  }
-
-  answer(id: number, result: Result<unknown>): void {
-    this.database.run('UPDATE commands SET result = ? WHERE id = ?', JSON.stringify(result), id);
+  /** Those for this host, oldest first. Each is given once. */
+  takeWaiting(): PassedCommand[] {
+    const { claims } = this;
+    const folder = claims.folderOf(claims.hostId);
+    const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(COMMAND)) : [];
+    return names.sort().flatMap((name) => {
+      const command = take<CommandFile>(join(folder, name));
+      if (!command) return [];
+      const answer = (result: Result<unknown>): void => {
+        if (claims.isAlive(command.from))
+          put(join(claims.folderOf(command.from), basename(name, COMMAND)), result);
+      };
+      return { ...command, answer };
+    });
   }
 }

@@ -112,7 +112,7 @@ function rebuild(
       const ids = "SELECT id FROM runs UNION SELECT run FROM events WHERE typeof(run) = 'integer'";
       for (const { id } of database.all<{ id: number }>(ids))
         counts[mendRun(database, id, outdated, endRun)] += 1;
-      database.exec('DELETE FROM commands; DELETE FROM deleted_runs');
+      database.exec('DELETE FROM deleted_runs');
       database.run('DELETE FROM approvals WHERE run NOT IN (SELECT id FROM runs)');
       mendFeed(database);
     };

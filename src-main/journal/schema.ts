@@ -110,6 +110,7 @@ export const MIGRATIONS = [
   `
   -- Messages and replies have parts.
   UPDATE events SET body = with_parts(body) WHERE instr(body, '"kind":"model"') OR instr(body, '"kind":"reply"');
+  DROP TABLE commands;
   `,
 ];
 

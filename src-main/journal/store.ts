@@ -55,7 +55,7 @@ function open(home: string): Store {
       journal,
       feed: new Feed(database),
       preferences: new Preferences(database),
-      commands: new HostCommands(database, claims),
+      commands: new HostCommands(claims),
       claims,
       callers: new Callers(database),
       ledger: new Ledger(database),

@@ -1,12 +1,31 @@
 import { existsSync } from 'node:fs';
-import { fail, refuseIf, valueOf } from '../../../domain/problem';
+import { fail, problem, refuseIf, valueOf } from '../../../domain/problem';
 import type { CommandName } from '../../../protocol/api';
 import { BEAT_MS } from '../../../protocol/frames/wire';
 import { realPath } from '../../teams/teams';
-import { PASSED, STARTING } from './attachment';
+import type { Attachment } from './attachment';
 import type { Parts } from './parts';
 import { RemoteAgent } from './remote-agent';
 import { TeamNetwork } from './team-network';
+
+/** These put a run to work, so somebody must be listening first. */
+const STARTING: CommandName[] = ['run.start', 'run.resume', 'run.fork', 'check.run'];
+/** These need the team's remote agents, so the host that has its port carries them out. */
+const PASSED: CommandName[] = [
+  ...STARTING,
+  'run.pause',
+  'run.streams',
+  'registry.list',
+  'registry.search',
+  'agent.log',
+  'network.invite',
+  'network.revoke',
+];
+
+const GONE = problem('session_lost', 'The Muster process that hosts this team does not answer.', {
+  retryable: true,
+  hint: 'It may have ended, or be suspended. Try again.',
+});
 
 /** The teams of this host that have remote agents. No other team ever opens a port. */
 export class Listeners {
@@ -47,7 +66,8 @@ export class Listeners {
   route(name: CommandName, input: unknown, here: () => unknown): unknown {
     // A check that was passed on is known by its ticket there.
     if (name === 'cancel')
-      for (const { attachment } of this.teams.values()) void attachment?.invoke(name, input);
+      for (const { attachment } of this.teams.values())
+        if (attachment) this.pass(attachment, name, input).catch(() => undefined);
     const team = PASSED.includes(name) ? this.teamOf(input as Subject) : undefined;
     if (team === undefined || !this.parts.records.listener(team)) return here();
     return this.atListener(this.of(team), name, input, here);
@@ -76,11 +96,25 @@ export class Listeners {
     try {
       if (!network.listening) await network.settle();
       if (starts) refuseIf(network.problem);
-      const result = await network.attachment?.invoke(name, input);
-      return result ? valueOf(result) : await here();
+      return await (network.attachment ? this.pass(network.attachment, name, input) : here());
     } finally {
       if (starts) network.wanted -= 1;
     }
+  }
+
+  /** It waits until it hears that host, so that it misses none of the text that the command brings about. */
+  private async pass(
+    { hostId, ready, ended }: Attachment,
+    name: CommandName,
+    input: unknown,
+  ): Promise<unknown> {
+    await ready;
+    return valueOf(
+      (await this.parts.store.commands.pass(hostId, name, input, ended.signal)) ?? {
+        ok: false,
+        problem: GONE,
+      },
+    );
   }
 
   private look(): void {

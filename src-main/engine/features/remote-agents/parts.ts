@@ -1,4 +1,3 @@
-import type { Api } from '../../../protocol/api';
 import type { Core } from '../../core';
 import { Records } from './records';
 
@@ -6,6 +5,5 @@ export interface Parts extends Pick<
   Core,
   'home' | 'store' | 'teams' | 'runs' | 'agents' | 'openTeam' | 'notices'
 > {
-  api: Api;
   records: Records;
 }

@@ -93,7 +93,7 @@ export class TeamNetwork {
 
     for (let tries = 1; ; tries++) {
       const holder = listener && !this.listening ? this.holder() : undefined;
-      if (this.attachment?.closed || this.attachment?.hostId !== holder?.host_id) {
+      if (this.attachment?.ended.signal.aborted || this.attachment?.hostId !== holder?.host_id) {
         const { attachment } = this;
         this.attachment = undefined;
         await attachment?.close();
