@@ -42,11 +42,16 @@ export default defineSkill<Parameters>({
   async execute({ path: given, page = 1, source, from_line, to_line }, context) {
     const byLines = from_line !== undefined || to_line !== undefined;
     // The numbers are those of a search, which sees the tags.
-    const { path, text, converted } = await readText(context.workspace, given, MAX_MIB, source || byLines);
+    const {
+      path,
+      text,
+      converted,
+      note = '',
+    } = await readText(context.workspace, given, MAX_MIB, source || byLines);
     if (byLines && text) {
       const lines = numberedLines(text, from_line ?? 1, to_line ?? Infinity, pageSize(context));
       await context.workspace.shown(path, converted ? 'converted' : lines.part);
-      return lines.text;
+      return lines.text + note;
     }
     const { text: shown, ...range } = cutPage(
       text,
@@ -55,6 +60,6 @@ export default defineSkill<Parameters>({
       /\.[ct]sv$/i.test(path) ? headerOf(text) : '',
     );
     await context.workspace.shown(path, converted ? 'converted' : { ...range, length: text.length });
-    return shown || `${path} is empty.`;
+    return shown + note || `${path} is empty.`;
   },
 });

@@ -13,6 +13,8 @@ export interface Readable {
   text: string;
   /** The text was taken out of a PDF, DOCX or HTML file. */
   converted: boolean;
+  /** A line to end a result with, where the file's encoding is in doubt. */
+  note?: string;
 }
 
 /** The text of any file that has one. With `keepsTags`, HTML is read as it is written. */
@@ -27,9 +29,12 @@ export async function readText(
     const { path, bytes } = await workspace.readBytes(given, { maxMib });
     return { path, text: await textOf(Buffer.from(bytes), type, given), converted: true };
   }
-  const { path, text } = await workspace.read(given, { maxMib });
+  const { path, text, encoding, other_encoding } = await workspace.read(given, { maxMib });
   const converted = !keepsTags && HTML.test(path);
-  return { path, text: converted ? await htmlToText(text) : text, converted };
+  const note =
+    other_encoding &&
+    `\n[Read as ${encoding}. The file may be ${other_encoding}, with other accented letters. Saving it as UTF-8 settles that.]`;
+  return { path, text: converted ? await htmlToText(text) : text, converted, note };
 }
 
 export const isWithheld = (error: unknown): boolean => Object(error).code === 'withheld';

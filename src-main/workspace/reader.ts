@@ -21,6 +21,7 @@ export interface TextFile {
   version: string;
   text: string;
   encoding: string;
+  other_encoding?: string;
 }
 
 export function refuseWithheld(path: string): never {
@@ -68,7 +69,13 @@ export class Reader {
     const decoded = decodeText(bytes);
     if (!isText(decoded))
       fail('skill_failed', `${path} is not text, HTML, PDF or DOCX, so it cannot be read.`);
-    return { path, version, text: withPlainEnds(decoded.text), encoding: decoded.encoding };
+    return {
+      path,
+      version,
+      text: withPlainEnds(decoded.text),
+      encoding: decoded.encoding,
+      other_encoding: decoded.orElse,
+    };
   }
 
   /** The files at or below `given`, sorted, and apart from them those that their names withhold. Follows no link. */

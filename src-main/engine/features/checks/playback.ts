@@ -9,6 +9,7 @@ import { resolveModel } from '../../../models/settings';
 import type { StepInput, StepOutcome } from '../../../protocol/events/step';
 import type { Drift } from '../../../protocol/team/checks';
 import type { ResolvedModel } from '../../../protocol/team/model';
+import { BUILT_IN_NAMES } from '../../../protocol/team/skill';
 import type { FoundSecrets } from '../../../team-files/secrets/found-secrets';
 import type { Recorded } from '../../runs/run';
 import { PromptSettings, type RecordedStep, type Recording, comesFromOutside } from './recording';
@@ -30,8 +31,11 @@ const UNRECORDED = {
 function askedIn(input: StepInput): string {
   if (input.kind === 'tool') return `${input.name} ${JSON.stringify(input.arguments, null, 1)}\n`;
   const messages = input.added.map(({ role, parts }) => `[${role}]\n${describeParts(parts)}`);
-  const tools = (input.tools ?? []).map(
-    ({ name, description, parameters }) => `[tool] ${name}: ${description} ${JSON.stringify(parameters)}`,
+  // How a built-in skill is described changes with Muster, and not with the team.
+  const tools = (input.tools ?? []).map(({ name, description, parameters }) =>
+    BUILT_IN_NAMES.includes(name)
+      ? `[tool] ${name}`
+      : `[tool] ${name}: ${description} ${JSON.stringify(parameters)}`,
   );
   const format = input.format ? [`[format] ${JSON.stringify(input.format)}`] : [];
   return `${[...messages, ...tools, ...format].join('\n')}\n`;
