@@ -17,7 +17,7 @@ const codesOf = ({ state }: Awaited<ReturnType<TeamDriver['run']>>) =>
 
 async function answer(team: TeamDriver, decision: 'allow-once' | 'allow-always' | 'deny') {
   const [approval] = await team.approvals(1);
-  await team.api.call('approval.resolve', {
+  await team.api.call('approval.respond', {
     run_id: approval!.run_id,
     approval_id: approval!.approval_id,
     decision,
@@ -222,7 +222,7 @@ test('on the command line it pauses for an approval, and a prompt that a kill cu
   expect([cut.status, coder.prompts().length]).toEqual(['paused', 2]);
   const [approval] = (await cli.json('approvals')).value;
   expect(approval.kind).toBe('unknown_outcome');
-  await cli.muster('approve', approval.approval_id, '--retry');
+  await cli.muster('approve', approval.approval_id, 'retry');
   expect((await cli.json('resume', run_id)).value.answer).toBe('Mended.');
   expect(coder.prompts()[2]!.prompt).toMatch(/Mend[^]*so far:[^]*edit.*a.txt/);
   expect((await cli.json('changes', run_id)).value).toMatchObject([{ path: 'a.txt', change: 'added' }]);

@@ -6,6 +6,7 @@ import type { AcpProgram } from '../../protocol/team/acp';
 import type { SkillSetup } from '../../protocol/team/skill';
 import { minimalEnvironment } from '../../skills/environment';
 import { findProgram, programMissing } from '../../skills/find-program';
+import { gitFoldersWithSecrets } from '../../skills/sandbox/git-history';
 import { withheldFiles } from '../../skills/sandbox/guarded-files';
 import { type Restriction, restricted } from '../../skills/sandbox/restrictions';
 import { type Sandbox, probeSandbox } from '../../skills/sandbox/shell';
@@ -73,7 +74,7 @@ async function confinement(name: string, surroundings: Surroundings): Promise<st
     });
   // Seatbelt does not nest, and would break a program's own sandbox.
   if (!sandbox || (sandbox === 'seatbelt' && !isPromised)) return [];
-  const hidden = new Set([...local, ...secret]);
+  const hidden = new Set([...local, ...secret, ...(await gitFoldersWithSecrets(root, secret))]);
   const outermost = [...hidden].filter((path) => !foldersAbove(path).some((above) => hidden.has(above)));
   const all = (paths: string[], access: Restriction['access']): Restriction[] =>
     paths.map((path) => ({ path, access }));

@@ -67,7 +67,7 @@ export class Program {
   async open(earlier: string | undefined): Promise<boolean> {
     const { agent } = this.connection;
     const clientInfo = { name: 'muster', title: 'Muster', version };
-    this.offers = await this.explained(
+    this.offers = await this.explained<acp.InitializeResponse>(
       agent.request('initialize', {
         protocolVersion: acp.PROTOCOL_VERSION,
         clientCapabilities: {},
@@ -92,17 +92,22 @@ export class Program {
       await nextTurn();
       if (this.sessionId) return true;
     }
-    this.sessionId = (await this.explained(agent.request('session/new', place))).sessionId;
+    this.sessionId = (
+      await this.explained<acp.NewSessionResponse>(agent.request('session/new', place))
+    ).sessionId;
     return false;
   }
 
   async prompt(text: string, listener: Listener): Promise<acp.StopReason> {
     this.listener = listener;
     const prompt = [{ type: 'text' as const, text }];
-    const answer = this.connection.agent.request('session/prompt', { sessionId: this.sessionId, prompt });
+    const answer: Promise<acp.PromptResponse> = this.connection.agent.request('session/prompt', {
+      sessionId: this.sessionId,
+      prompt,
+    });
     this.prompting = answer.catch(() => {});
     try {
-      return (await this.explained(answer)).stopReason;
+      return (await this.explained<acp.PromptResponse>(answer)).stopReason;
     } finally {
       // Updates that came just before the answer may still be on their way to the listener.
       await nextTurn();

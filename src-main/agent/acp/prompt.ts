@@ -14,7 +14,7 @@ import type { SkillSetup } from '../../protocol/team/skill';
 import { type Bounds, boundsOf } from '../../workspace/bounds';
 import { noteChange } from '../../workspace/guards/code-changes';
 import { openWorkspace } from '../../workspace/open';
-import { stepKey } from '../../workspace/versions/steps';
+import { type Author, stepKey } from '../../workspace/versions/steps';
 import { Watch } from '../../workspace/versions/watch';
 import type { TaskConnection } from '../task-connection';
 import { Activity, type Supervisor, authorize } from './activity';
@@ -48,15 +48,13 @@ export interface PromptOrder {
   opened(session: AcpSession): void;
 }
 
-export function watching<T>(
-  { runId, request, brief, signal }: TaskConnection,
-  bounds: Bounds,
-  stepId: string,
-  work: (watch: Watch) => Promise<T>,
-): Promise<T> {
-  const key = stepKey(request.message_id, stepId);
-  const author = { run_id: runId, key, agent_id: brief.agent.id, title: nameOf(brief.agent) };
-  return Watch.over(bounds, author, 'skill', signal, work);
+export function authorOf({ runId, request, brief: { agent } }: TaskConnection, stepId: string): Author {
+  return {
+    run_id: runId,
+    key: stepKey(request.message_id, stepId),
+    agent_id: agent.id,
+    title: nameOf(agent),
+  };
 }
 
 export async function sendPrompt(
@@ -66,7 +64,7 @@ export async function sendPrompt(
   order: PromptOrder,
 ): Promise<StepOutcome> {
   const bounds = await boundsOf(order.setup);
-  return watching(connection, bounds, order.stepId, (watch) =>
+  return Watch.over(bounds, authorOf(connection, order.stepId), 'skill', connection.signal, (watch) =>
     new Prompt(connection, acp, programs, order, bounds, watch).run(),
   );
 }
@@ -241,7 +239,9 @@ class Prompt implements Supervisor {
   private async takeStock(kept: KeptTests | undefined): Promise<{ changed: string[]; restored: string[] }> {
     const { connection, bounds, watch, permitted } = this;
     let after = await watch.look();
-    const restored = kept ? await restoreTests(bounds, this.tests, kept, after.entries) : [];
+    const restored = kept
+      ? await restoreTests(bounds, authorOf(connection, this.order.stepId), this.tests, kept, after.entries)
+      : [];
     if (restored.length > 0) after = await watch.look();
     const changed = [...new Set(after.changed)].filter((path) => !restored.includes(path)).sort();
     await noteChange(bounds, changed);

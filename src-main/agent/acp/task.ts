@@ -1,5 +1,6 @@
 // A task of an outside coding agent. Each prompt is a step that is sent once: after a restart, the next takes it up.
-import { asText, refusal, replyTo } from '../../domain/messages';
+import { replyTo } from '../../bus/ids';
+import { asText, refusal } from '../../domain/messages';
 import { ProblemError, fail, problem } from '../../domain/problem';
 import { lastSessionIn } from '../../domain/run/acp-sessions';
 import { outerStepOf } from '../../domain/run/step-ids';
@@ -10,6 +11,7 @@ import type { AcpBrief } from '../../protocol/frames/agent';
 import type { Body } from '../../protocol/hiacp';
 import { ACP_PROMPT, type AcpSession } from '../../protocol/team/acp';
 import { boundsOf } from '../../workspace/bounds';
+import { Watch } from '../../workspace/versions/watch';
 import { type Assignment, assignmentOf, choiceIn } from '../prompts/assignment';
 import type { AgentSkills } from '../skills';
 import type { TaskConnection } from '../task-connection';
@@ -19,7 +21,7 @@ import { Verifier } from '../verifier';
 import { authorize } from './activity';
 import { describeInbox, describeSteps, describeTurns, paragraphs } from './briefing';
 import { Programs } from './programs';
-import { KEEP_TESTS, type PromptResult, sendPrompt, watching } from './prompt';
+import { KEEP_TESTS, type PromptResult, authorOf, sendPrompt } from './prompt';
 import { type KeptTests, restoreTests, testsOfOthers } from './test-guard';
 
 const CUT_SHORT: Record<string, string> = {
@@ -227,8 +229,9 @@ class CodingTask {
     const { outcome } = inner.find(({ input }) => input?.kind === 'tool' && input.name === KEEP_TESTS) ?? {};
     if (!outcome) return;
     const bounds = await boundsOf(connection.brief.skills.setup);
-    await watching(connection, bounds, stepId, ({ before }) =>
-      restoreTests(bounds, testsOfOthers(connection.brief), fieldsOf(outcome) as KeptTests, before),
+    const author = authorOf(connection, stepId);
+    await Watch.over(bounds, author, 'skill', connection.signal, ({ before }) =>
+      restoreTests(bounds, author, testsOfOthers(connection.brief), fieldsOf(outcome) as KeptTests, before),
     );
   }
 }

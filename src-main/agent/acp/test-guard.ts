@@ -10,6 +10,7 @@ import { foldersAbove } from '../../workspace/versions/capture';
 import { readContent } from '../../workspace/versions/contents';
 import { putVersion } from '../../workspace/versions/restore';
 import { type Entry, scanPath, versionOf } from '../../workspace/versions/scan';
+import { type Author, changesOf, stepsOf } from '../../workspace/versions/steps';
 import { VersionStore } from '../../workspace/versions/store';
 import { TEST_FILE } from '../tools/protected-tests';
 
@@ -35,9 +36,10 @@ export function keepTests(tests: string[], entries: Entry[]): KeptTests {
   return Object.fromEntries(kept.map((entry) => [entry.path, versionOf(entry)!]));
 }
 
-/** Puts back what differs from `kept`, and gives those paths. `entries` are a scan of the workspace as it is now. */
+/** Puts back what the step of `author` has changed of `kept`, and gives those paths. `entries` are a scan of the workspace as it is now. */
 export function restoreTests(
   { root, dataFolder }: Bounds,
+  author: Author,
   tests: string[],
   kept: KeptTests,
   entries: Entry[],
@@ -56,8 +58,13 @@ export function restoreTests(
         const { pretest, test, posttest } = JSON.parse(String(readContent(store, version?.hash))).scripts;
         return [pretest, test, posttest].join('\n').trim() || undefined;
       });
+    // What the user has saved meanwhile stays.
+    const steps = stepsOf(store, author.run_id).filter(({ key }) => key === author.key);
+    const own = new Set(
+      changesOf(store, steps).flatMap(({ path, doubt }) => (doubt === 'other' ? [] : path)),
+    );
     const restored: string[] = [];
-    for (const path of guarded) {
+    for (const path of guarded.filter((one) => own.has(one))) {
       const [found = null, wanted = null] = [now.get(path), kept[path]];
       if (isSameVersion(found, wanted)) continue;
       if (path.endsWith('package.json') && testScript(found) === testScript(wanted)) continue;

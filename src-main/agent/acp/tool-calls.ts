@@ -10,6 +10,7 @@ import type { StepOutcome, ToolInput } from '../../protocol/events/step';
 import { MAX } from '../../protocol/limits';
 import { ACP_MAX } from '../../protocol/team/acp';
 import { Excerpt } from '../../skills/output';
+import { prefixesOf } from '../../skills/sandbox/command-prefixes';
 import { type Bounds, resolveWithin } from '../../workspace/bounds';
 import { lastChangeFor } from '../../workspace/guards/code-changes';
 import { runsCommands } from '../../workspace/guards/command-files';
@@ -117,6 +118,7 @@ export async function previewOf(call: ToolCall, bounds: Bounds): Promise<Preview
       format: 'command',
       body: command,
       scope: `the command \`${command}\``,
+      ...prefixesOf(command),
       changed_at: await lastChangeFor(bounds, command),
       note: "The program runs it by itself, outside Muster's sandbox for commands.",
       unprotected: true,

@@ -10,6 +10,7 @@ import type { RunEvent, RunSummary } from '../../protocol/events/events';
 import type { FrameOf } from '../../protocol/frames/agent';
 import { SEND_TASK } from '../../protocol/frames/outside';
 import type { Problem } from '../../protocol/problem';
+import { BUILT_IN_NAMES } from '../../protocol/team/skill';
 import type { AgentSetup } from '../agents/agent-setup';
 import { Briefs } from '../agents/briefs';
 import type { AgentInstance } from '../agents/instance';
@@ -193,9 +194,10 @@ export class ActiveRuns implements RunHost {
 
   private isAllowed({ id, state }: Run, agentId: string, skill: string, preview: Preview): boolean {
     // An agent outside the team is allowed by its id.
+    const isOutside = state.agents.get(agentId)?.acp ? !BUILT_IN_NAMES.includes(skill) : skill === SEND_TASK;
     const names = [
       '*',
-      skill === SEND_TASK ? agentId : skill,
+      isOutside ? agentId : skill,
       ...(preview.prefixes ?? []).map((prefix) => prefixEntry(skill, prefix)),
     ];
     const isListed = !preview.standing && this.active.get(id)?.allow.some((name) => names.includes(name));

@@ -11,7 +11,7 @@ import type { ParsedInput } from '../../protocol/api';
 import { USER } from '../../protocol/hiacp';
 import { ActiveRuns } from './active-runs';
 import { grantsFor } from './grants';
-import { modeOfAskedTeam, setMode, settleByMode } from './rules/modes';
+import { modeOfAskedTeam, setMode, settleByMode, stopByMode } from './rules/modes';
 import { Run } from './run';
 
 /** With no agent named, a message is for the one that the user is talking to, or else for whoever is at work. */
@@ -99,6 +99,7 @@ export class Steering {
       if (run.state.finished) fail('run_not_active', 'The run has ended.');
       run.record(...setMode(run.state, input.mode));
       run.record(...settleByMode(run.state));
+      run.record(...stopByMode(run.state, Date.now()));
       for (const inner of this.runs.askedBy(run.id))
         void this.setMode({ run_id: inner.id, mode: modeOfAskedTeam(input.mode) }).catch(() => {});
     });

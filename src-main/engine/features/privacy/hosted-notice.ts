@@ -37,7 +37,7 @@ async function untold({ teams, store, secrets }: Parts, path: string, chosen?: s
 }
 
 function noticeOf(sights: Sight[]): HostedNotice {
-  const listed = (field: keyof Sight): string =>
+  const listed = (field: 'place' | 'workspace'): string =>
     new Intl.ListFormat('en').format(new Set(sights.map((sight) => sight[field])));
   const direct = sights.some(({ isDirect }) => isDirect)
     ? ' An outside coding agent reads by itself, also outside that folder. Only bubblewrap, on Linux, hides secret files from it.'

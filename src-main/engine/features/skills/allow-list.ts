@@ -39,7 +39,9 @@ export async function resolveAllowList(
   const names = await Promise.all(
     entries.map((entry) => (entry.includes('(') ? resolvePrefix(entry) : entry)),
   );
-  const listed = place.team.agents.flatMap((agent) => (isStandIn(agent) ? [agent.id] : skillsOf(agent)));
+  const listed = place.team.agents.flatMap((agent) =>
+    isStandIn(agent) || agent.acp ? [agent.id] : skillsOf(agent),
+  );
   const isServer = (name: string): boolean => Object.hasOwn(place.team.mcp_servers ?? {}, name);
   const isPlain = (name: string): boolean =>
     name === '*' || name.includes('(') || (listed.includes(name) && !isServer(name));
