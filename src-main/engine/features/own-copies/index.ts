@@ -1,0 +1,128 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { derivedId } from '../../../bus/ids';
+import { fail, problem, toProblem } from '../../../domain/problem';
+import { copyOwnerOf, hasOwnCopy, needsOwnCopy } from '../../../domain/run/own-copies';
+import { type Task, isWithAgent } from '../../../domain/run/task';
+import { subteamOf } from '../../../domain/team/subteams';
+import type { StepOutcome } from '../../../protocol/events/step';
+import { MERGE, OWN_COPY } from '../../../protocol/frames/own-copy';
+import { taskCopiesFolder } from '../../../workspace/versions/layout';
+import { stepKey } from '../../../workspace/versions/steps';
+import { ownAccess } from '../../agents/agent-setup';
+import type { Core } from '../../core';
+import type { Feature } from '../../feature';
+import { openStep } from '../../runs/calls/steps';
+import type { Run } from '../../runs/run';
+import type { jobs } from './jobs';
+import type { CopyOrder } from './task-copy';
+
+/** An agent chooses the ids of its requests, so none is used as a folder's name. */
+const nameOf = (task: Task): string => derivedId(task.id, OWN_COPY).slice(0, 8);
+
+const withAllAsked = (task: Task): Task[] => [task, ...task.children.flatMap(withAllAsked)];
+
+/** Gives coders who work at once a copy of the workspace each, and merges it when they finish. */
+export function ownCopies({ home, store, threads, agentSetup, notices }: Pick<Core, 'home' | 'store' | 'threads' | 'agentSetup' | 'notices'>): Feature {
+  const thread = threads.own<typeof jobs>('features/own-copies');
+  const roots = new WeakMap<Task, Promise<string | undefined>>();
+
+  function orderFor({ id, state: { start } }: Run, owner: Task): CopyOrder {
+    const keysUpTo = (last: number): string[] =>
+      withAllAsked(owner).flatMap((task) =>
+        [...task.steps.values()].flatMap((step) => (step.outcome && step.seq <= last ? stepKey(task.id, step.id) : [])),
+      );
+    const steps = [{ run_id: id, keys: keysUpTo(Infinity) }];
+    for (let { fork } = start, last = Infinity; fork; ) {
+      last = Math.min(last, fork.seq);
+      steps.push({ run_id: fork.run_id, keys: keysUpTo(last) });
+      fork = store.journal.run(fork.run_id) && store.journal.startOf(fork.run_id).fork;
+    }
+    const workspace = subteamOf(start, owner.agentId)?.workspace ?? start.workspace;
+    return { run_id: id, name: nameOf(owner), workspace, steps };
+  }
+
+  /** Undefined where a first copy cannot be made. The task then shares the workspace. */
+  async function make(run: Run, owner: Task): Promise<string | undefined> {
+    const at = { task_id: owner.id, step_id: OWN_COPY };
+    const isOpen = (): boolean => !owner.steps.get(OWN_COPY)?.outcome;
+    const finish = (outcome: StepOutcome): void => run.record({ type: 'step_finished', ...at, outcome });
+    try {
+      const root = await thread.ask('ensure', orderFor(run, owner));
+      if (isOpen()) finish({ kind: 'result', result: root });
+      return root;
+    } catch (error) {
+      if (!isOpen()) throw error;
+      const cause = toProblem(error);
+      finish({ kind: 'error', problem: cause });
+      const message = `${run.state.nameOf(owner.agentId)} shares the workspace with other coders, as it could not have a copy. ${cause.message}`;
+      run.record({ type: 'warning', agent_id: owner.agentId, task_id: owner.id, key: `${OWN_COPY} ${owner.id}`, problem: problem('too_large', message) });
+      return undefined;
+    }
+  }
+
+  function rootOf(run: Run, owner: Task): Promise<string | undefined> {
+    const root = roots.get(owner) ?? make(run, owner);
+    roots.set(owner, root);
+    return root;
+  }
+
+  return {
+    commands: {},
+    calls: {
+      async place_step(assigned, { step_id, changes }) {
+        const { run, task, brief } = assigned;
+        const { state } = run;
+        const { input } = openStep(assigned, step_id);
+        const isChosen = input?.kind === 'tool' && !input.by_engine;
+        if (changes && isChosen && !copyOwnerOf(state, task) && needsOwnCopy(state, task))
+          run.record({ type: 'step_started', task_id: task.id, step_id: OWN_COPY, input: { kind: 'tool', name: OWN_COPY, arguments: {}, by_engine: true } });
+        const owner = !brief.agent.remote && copyOwnerOf(state, task);
+        const workspace = owner && (await rootOf(run, owner));
+        if (!workspace) return null;
+        const { start } = state;
+        const inner = subteamOf(start, task.agentId);
+        const moved = <Place extends { workspace?: string; copied_from?: string }>(place: Place): Place => ({
+          ...place,
+          workspace,
+          copied_from: place.copied_from ?? place.workspace,
+        });
+        const place = inner?.workspace
+          ? { ...start, subteams: start.subteams?.map((one) => (one === inner ? moved(one) : one)) }
+          : moved(start);
+        return ownAccess(brief.agent, agentSetup.skillsFor(place, brief.agent)).setup;
+      },
+
+      needs_merge: ({ run, task }, { step_id }) => run.playback?.has(task, step_id) ?? hasOwnCopy(task),
+
+      async merge_copy(assigned, { step_id, landing }) {
+        const { run, task } = assigned;
+        openStep(assigned, step_id);
+        if (!hasOwnCopy(task)) fail('bad_input', 'This task has no copy of its own.');
+        if (run.state.mode === 'read_only') fail('not_permitted', 'This chat is now read only, so nothing was merged.');
+        await rootOf(run, task);
+        const author = { run_id: run.id, key: stepKey(task.id, step_id), agent_id: task.agentId, title: MERGE };
+        try {
+          return await thread.ask('merge', { name: nameOf(task), author, landing });
+        } finally {
+          notices.post({ type: 'changes', run_id: run.id });
+        }
+      },
+    },
+
+    committed(run, events) {
+      for (const event of events) {
+        const id = event.type === 'message' ? event.message.in_reply_to : event.type === 'reply_held' ? event.task_id : undefined;
+        const task = id === undefined ? undefined : run.state.tasks.get(id);
+        // One that stays is deleted with its run.
+        if (task?.steps.has(OWN_COPY) && !isWithAgent(task))
+          void thread.ask('discard', { run_id: run.id, name: nameOf(task) }).catch(() => {});
+      }
+    },
+
+    async runsDeleted(runIds) {
+      const copied = runIds.filter((id) => existsSync(join(taskCopiesFolder(home), id)));
+      return copied.length > 0 ? thread.ask('remove', copied).catch(() => 0) : 0;
+    },
+  };
+}
