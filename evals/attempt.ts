@@ -1,7 +1,7 @@
 // One item, from an empty folder to its verdict.
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { loadavg, tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { readText } from './checks';
 import { wrongClaims } from './claims';
 import type { Contender, Evidence, Item, Setting } from './item';
@@ -27,12 +27,15 @@ export async function faultsOf(item: Item, evidence: Evidence, isTeam: boolean):
 
 export function fillWorkspace(workspace: string, files: Item['files'] = {}): void {
   mkdirSync(workspace, { recursive: true });
-  for (const [path, text] of Object.entries(files)) writeFileSync(join(workspace, path), text);
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(workspace, path)), { recursive: true });
+    writeFileSync(join(workspace, path), text);
+  }
 }
 
 function transcriptOf(item: Item, evidence: Evidence, faults: string[], claims: string[]): string {
   const { workspace, answers, warnings, status, transcript } = evidence;
-  const files = readdirSync(workspace).flatMap((path) => {
+  const files = readdirSync(workspace, { recursive: true, encoding: 'utf8' }).flatMap((path) => {
     const text = readText(workspace, path);
     return text === undefined || text === item.files?.[path] ? [] : `\n## ${path} on disk\n${text}`;
   });

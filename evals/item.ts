@@ -3,7 +3,15 @@ import type { Agent } from '../src-main/protocol/team/team';
 
 export type Fields = Record<string, unknown>;
 
-export const TEMPLATE_IDS = ['research', 'test-first', 'folder', 'critic', 'triage', 'panel'] as const;
+export const TEMPLATE_IDS = [
+  'research',
+  'test-first',
+  'folder',
+  'critic',
+  'triage',
+  'panel',
+  'project',
+] as const;
 export type TemplateId = (typeof TEMPLATE_IDS)[number];
 
 export interface Article {

@@ -15,17 +15,19 @@ function sandboxFor(folder: string): string[] {
   return sandboxWorks ? [...SANDBOX, '--bind', folder, folder] : [];
 }
 
-/** Runs `code` in a copy of the workspace. Under bubblewrap, it has no network and can write nowhere else. */
-export async function runPython(code: string, workspace: string): Promise<Ended> {
+/** Runs a program in a copy of the workspace. Under bubblewrap, it has no network and can write nowhere else. */
+export async function runInCopy(command: string[], workspace: string): Promise<Ended> {
   const cwd = await mkdtemp(join(tmpdir(), 'muster-judge-'));
   try {
     await cp(workspace, cwd, { recursive: true, filter: (path) => !path.endsWith('__pycache__') });
-    const command = [...sandboxFor(cwd), 'python3', '-c', code];
-    return await runProgram(command, { cwd, signal: AbortSignal.timeout(LIMIT_MS) });
+    return await runProgram([...sandboxFor(cwd), ...command], { cwd, signal: AbortSignal.timeout(LIMIT_MS) });
   } finally {
     await rm(cwd, { recursive: true, force: true });
   }
 }
+
+export const runPython = (code: string, workspace: string): Promise<Ended> =>
+  runInCopy(['python3', '-c', code], workspace);
 
 export function pythonBlocks(text: string): string[] {
   return [...text.matchAll(/^([ \t]*)```(\w*)[^\n]*\n([^]*?)(?:^[ \t]*```|(?![^]))/gm)]

@@ -11,6 +11,8 @@ import readDocument from './read_document';
 import runCommand from './run_command';
 import runTest from './run_test';
 import searchFiles from './search_files';
+import showChanges from './show_changes';
+import undoChange from './undo_change';
 import webSearch from './web_search';
 import writeFile from './write_file';
 import writeTests from './write_tests';
@@ -26,6 +28,8 @@ export const BUILT_IN: Skill<unknown>[] = [
   editFile,
   moveFile,
   deleteFile,
+  showChanges,
+  undoChange,
   runCommand,
   runTest,
   writeTests,

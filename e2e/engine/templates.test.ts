@@ -23,6 +23,16 @@ const PLAYS: Record<string, [Script, string, string | RegExp]> = {
     'pm DELEGATE_TASK writer',
     /Work of the researcher[^]*Work of the coder/,
   ],
+  project: [
+    ({ agent, results, task }) => {
+      if (agent === 'reviewer') return task.includes('+Mended') ? 'APPROVE' : undefined;
+      if (agent === 'coder') return results[0] ?? [call('write_file', { path: 'a.md', content: 'Mended' })];
+      const plan = call('update_plan', { steps: [{ text: 'Mend it', status: 'in_progress' }] });
+      return results[1] ?? [plan, ask('coder', task)];
+    },
+    'coder DELEGATE_TASK reviewer',
+    /Wrote a\.md.*No tests were found/,
+  ],
   'test-first': [
     ({ agent, results }) => {
       const write = (path: string, content: string) => [call('write_file', { path, content })];

@@ -3,11 +3,14 @@ import { join } from 'node:path';
 import type { Item } from '../item';
 import { HELD_OUT } from '../jobs/held-out';
 import { TUNING } from '../jobs/tuning';
+import { HELD_OUT_REPAIRS } from '../repairs/held-out';
+import { repairItem } from '../repairs/repair';
+import { TUNING_REPAIRS } from '../repairs/tuning';
 import { bfclItem } from './bfcl';
 import { gsm8kItem } from './gsm8k';
 import { mbppItem } from './mbpp';
 
-export const SETS = ['jobs', 'gsm8k', 'mbpp', 'bfcl'] as const;
+export const SETS = ['jobs', 'repairs', 'gsm8k', 'mbpp', 'bfcl'] as const;
 export const HALVES = ['tuning', 'held-out'] as const;
 export type SetName = (typeof SETS)[number];
 export type Half = (typeof HALVES)[number];
@@ -17,6 +20,7 @@ const READERS = { gsm8k: gsm8kItem, mbpp: mbppItem, bfcl: bfclItem };
 /** Of a public set's file in `tasks`, the first half is for tuning. */
 export function loadItems(set: SetName, half: Half, tasks: string | undefined): Item[] {
   if (set === 'jobs') return half === 'tuning' ? TUNING : HELD_OUT;
+  if (set === 'repairs') return (half === 'tuning' ? TUNING_REPAIRS : HELD_OUT_REPAIRS).map(repairItem);
   if (!tasks) throw new Error(`Name the folder that holds ${set}.jsonl with --tasks.`);
   const lines = readFileSync(join(tasks, `${set}.jsonl`), 'utf8')
     .trim()

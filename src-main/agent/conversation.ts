@@ -15,6 +15,7 @@ import { ContextWindow, type Frame } from './context/window';
 import { callModel } from './model/call';
 import { capabilitiesOf } from './model/capabilities';
 import { Retries } from './model/retries';
+import { withAgentsMd } from './prompts/agents-md';
 import type { Assignment } from './prompts/assignment';
 import type { TaskConnection } from './task-connection';
 
@@ -176,7 +177,10 @@ export class Conversation {
     let summarises = !compacted && recorded !== undefined;
     if (!compacted && !recorded) {
       const capabilities = await capabilitiesOf(connection);
-      const due = window.dueCompaction(question.frame(), window.roomIn(capabilities));
+      const due = window.dueCompaction(
+        withAgentsMd(question.frame(), connection.brief, capabilities),
+        window.roomIn(capabilities),
+      );
       if (!due) return undefined;
       // A small model's notes would take minutes, and could not be trusted.
       summarises = due.canSummarise && !capabilities.small;
@@ -209,8 +213,10 @@ export class Conversation {
   private async compact({ frame }: Question, notes?: string): Promise<void> {
     const { connection, window, transcript } = this;
     const outcome = await connection.step(`c${this.compactions++}`, this.compaction, async () => {
-      const room = window.roomIn(await capabilitiesOf(connection));
-      const entries = window.dueCompaction(frame(), room)?.entries ?? transcript.digest?.entries ?? 0;
+      const capabilities = await capabilitiesOf(connection);
+      const room = window.roomIn(capabilities);
+      const whole = withAgentsMd(frame(), connection.brief, capabilities);
+      const entries = window.dueCompaction(whole, room)?.entries ?? transcript.digest?.entries ?? 0;
       const summary = notes?.trim() || transcript.digest?.summary;
       return { kind: 'result', result: digestOf(transcript.entries.slice(0, entries), summary, room) };
     });
@@ -234,7 +240,10 @@ export class Conversation {
     const capabilities = await capabilitiesOf(connection);
     this.isSmall = capabilities.small;
     this.readInbox(inbox.length);
-    const { frame, prompt } = window.build(question.frame, window.roomIn(capabilities));
+    const { frame, prompt } = window.build(
+      () => withAgentsMd(question.frame(), connection.brief, capabilities),
+      window.roomIn(capabilities),
+    );
     const tools = frame.tools?.length ? frame.tools : undefined;
     const mode = tools ? 'native' : format ? 'constrained' : 'text';
     const input: ModelInput = {

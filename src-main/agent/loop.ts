@@ -2,6 +2,7 @@ import { listAgents } from '../domain/names';
 import { callsIn } from '../domain/parts';
 import { ProblemError, fail } from '../domain/problem';
 import { RUN_TEST } from '../domain/run/verify';
+import { hasAbility } from '../domain/team/agents';
 import { checkCallCount } from '../models/http/body';
 import type { Body } from '../protocol/hiacp';
 import type { CallPart, Part } from '../protocol/team/model';
@@ -12,6 +13,7 @@ import { ConstrainedStrategy } from './strategies/constrained/strategy';
 import { NativeStrategy } from './strategies/native';
 import type { Answer, Strategy, TaskParts, Turn } from './strategies/strategy';
 import { filesOf, pathRead } from './tools/progress';
+import { NO_TESTS } from './tools/project-tests';
 import { fieldsOf, resultText } from './tools/results';
 import type { Round } from './tools/toolbox';
 
@@ -38,12 +40,21 @@ export class AgentLoop {
   /** May be called again, to let the model take in what has been said since. */
   async answer(): Promise<Body> {
     if (this.reopened) this.task.conversation.catchUp();
-    const answer = await this.work();
+    const answer = (await this.byRoutine()) ?? (await this.work());
     this.reopened = true;
     const { options, toReply } = this.task.assignment;
     const body = toReply(answer.text, options && (await this.choose(answer.text, options)));
     const note = await this.reportFaults(answer);
     return note ? { ...body, content: { ...body.content, note } } : body;
+  }
+
+  /** What the user adds after a routine's answer is worked on in the usual way. */
+  private async byRoutine(): Promise<Answer | undefined> {
+    const { task } = this;
+    if (this.reopened || !hasAbility(task.connection.brief.agent, 'project')) return undefined;
+    const answer = await (await import('./strategies/project/routine')).followRoutine(task);
+    if (answer) task.conversation.transcript.said(answer.text);
+    return answer;
   }
 
   private async work(): Promise<Answer> {
@@ -148,12 +159,13 @@ export class AgentLoop {
     const faults = Object.entries({
       reply_cut: cutShort && 'The reply stopped at the token limit, so its end is missing.',
       code_failed: codeFails && 'The code in the reply failed when it was run.',
+      verify_failed: verifier?.unmended,
       tests_failed:
         lastTest &&
         fieldsOf(lastTest.outcome).passed === false &&
         'The tests failed when they were last run.',
     }).flatMap(([code, message]) => (message ? [{ code, message }] : []));
     for (const { code, message } of faults) await connection.warn(code, message);
-    return faults.map(({ message }) => message).join(' ');
+    return [...faults.map(({ message }) => message), ...(verifier?.foundNoTests ? [NO_TESTS] : [])].join(' ');
   }
 }

@@ -10,7 +10,7 @@ import type { SkillAccess } from '../protocol/frames/agent';
 import type { SkillCatalog, SkillFault, SkillInfo, SkillSetup } from '../protocol/team/skill';
 import type { Agent } from '../protocol/team/team';
 import type { Teamwork } from '../skills/api';
-import type { SkillRunner, SkillRunnerOptions } from '../skills/runner';
+import type { ChangeRecord, SkillRunner, SkillRunnerOptions } from '../skills/runner';
 import { capabilitiesOf } from './model/capabilities';
 import type { TaskConnection } from './task-connection';
 
@@ -29,6 +29,14 @@ async function withPageSize(
     page_chars: (await capabilitiesOf(connection)).pageChars,
     ...setup.settings[name],
   });
+}
+
+function changesOf(connection: TaskConnection, step_id: string): ChangeRecord {
+  return {
+    list: () => connection.call('list_changes', {}),
+    diff: (change) => connection.call('diff_changes', { change }),
+    undo: (request) => connection.call('undo_change', { step_id, ...request }),
+  };
 }
 
 /** This agent's skills. An agent without any never loads the code that runs them. */
@@ -85,6 +93,7 @@ export class AgentSkills {
           : (ofModel?.() ?? { files: connection.brief.seen_files ?? [], canRead: false }),
       willRead: (path: string, local_only: boolean) =>
         connection.call('read_private', { step_id, path, local_only }),
+      changes: changesOf(connection, step_id),
       signal: connection.signal,
     };
     const runner = await this.runner();

@@ -12,6 +12,7 @@ import type { CodingAgent } from './acp/task';
 import { Conversation } from './conversation';
 import { AgentLoop } from './loop';
 import { assignmentOf } from './prompts/assignment';
+import { withDiff } from './prompts/review-diff';
 import type { AgentSkills } from './skills';
 import { TaskConnection } from './task-connection';
 import { HANDOFF } from './tools/names';
@@ -35,7 +36,7 @@ async function serve(
     if (fact) return void (await reply(fact));
     if (connection.brief.acp) return await (await coder()).serve(connection, connection.brief.acp);
     const toolbox = await Toolbox.open(connection, skills);
-    const assignment = assignmentOf(connection.request);
+    const assignment = await withDiff(assignmentOf(connection.request), toolbox);
     // A verdict, a vote, a question and a single skill call are no work that a command could verify.
     const isWork = connection.request.performative === 'DELEGATE_TASK' && !assignment.options;
     const mayChange = isWork && !connection.brief.read_only;

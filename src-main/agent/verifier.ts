@@ -1,14 +1,15 @@
 import { asText } from '../domain/messages';
 import { fail } from '../domain/problem';
-import { verifyCall } from '../domain/run/verify';
+import { PROJECT_TESTS, verifyCall } from '../domain/run/verify';
 import { clipped, counted } from '../domain/words/figures';
 import type { StepOutcome } from '../protocol/events/step';
 import type { ToolCall } from '../protocol/team/model';
 import type { AgentSkills } from './skills';
 import type { TaskConnection } from './task-connection';
 import type { Progress } from './tools/progress';
+import { foundNoTests, unlessNoTests, untestedUpTo } from './tools/project-tests';
 import { fieldsOf } from './tools/results';
-import { TeamworkClient } from './tools/teamwork';
+import { callUnasked } from './tools/unasked-call';
 
 /** How often a failure goes back to the agent. */
 const MOST_SENT_BACK = 5;
@@ -38,6 +39,10 @@ function failureIn(outcome: StepOutcome): string | undefined {
 export class Verifier {
   /** How often the work was sent back. */
   failures = 0;
+  /** The project has no tests. */
+  foundNoTests = false;
+  /** Set where the agent has seen the project's tests fail, and left them so. They may have failed before it began. */
+  unmended?: string;
   private verdict?: Verdict;
 
   private constructor(
@@ -60,15 +65,31 @@ export class Verifier {
    * What to tell the agent, or undefined if its work passes. The command is not run again while nothing has changed.
    * Fails the task once the work has been sent back `mostSentBack` times.
    */
-  async objection(changes: number, mostSentBack = MOST_SENT_BACK): Promise<string | undefined> {
+  async objection(allChanges: number, mostSentBack = MOST_SENT_BACK): Promise<string | undefined> {
+    // An agent with no model has made no calls to go by.
+    const byFiles = this.isOfProject && mostSentBack > 0;
+    const changes = byFiles ? untestedUpTo(this.progress.calls) : allChanges;
+    const stood = this.verdict?.changes === changes ? this.verdict.failure : undefined;
+    this.unmended = byFiles && stood ? `The tests fail: ${clipped(stood.slice(-300), 300)}` : undefined;
+    if (byFiles && (changes === 0 || stood)) {
+      this.verdict = { changes, failure: stood };
+      return undefined;
+    }
     if (this.verdict?.changes !== changes) this.verdict = { changes, failure: await this.run(`v${changes}`) };
     const { failure } = this.verdict;
     if (failure === undefined) return undefined;
+    const otherwise = this.isOfProject
+      ? ' If it has nothing to do with your task, change nothing, and say so.'
+      : '';
     if (this.failures++ < mostSentBack)
-      return `The work is not done: ${this.name} failed.\n${failure}\nFind the cause, and mend it.`;
+      return `The work is not done: ${this.name} failed.\n${failure}\nFind the cause, and mend it.${otherwise}`;
     return this.giveUp(
       `still fails after ${counted(this.failures, 'attempt')}: ${clipped(failure.slice(-300), 300)}`,
     );
+  }
+
+  private get isOfProject(): boolean {
+    return this.connection.brief.agent.verify?.trim() === PROJECT_TESTS;
   }
 
   private get name(): string {
@@ -77,29 +98,13 @@ export class Verifier {
 
   private async run(stepId: string): Promise<string | undefined> {
     const { connection, runner, call } = this;
-    const outcome = await connection.step(
-      stepId,
-      { kind: 'tool', ...call, skill: true, by_engine: true },
-      async () => {
-        const { skills, faults } = await runner.list(
-          { id: '', skills: [call.name] },
-          connection.brief.skills,
-        );
-        const skill =
-          skills[0] ?? fail('skill_missing', faults[0]?.problem.message ?? `There is no ${call.name}.`);
-        return runner.run(
-          connection,
-          stepId,
-          skill,
-          Object(call.arguments),
-          new TeamworkClient(connection, stepId),
-        );
-      },
-    );
+    const recover = this.isOfProject ? unlessNoTests : undefined;
+    const outcome = await callUnasked(connection, runner, stepId, call, recover);
     this.progress.noteFiles(outcome);
     if (outcome.kind === 'error' && outcome.problem.code === 'denied')
       await this.giveUp('was not allowed to run.');
-    return failureIn(outcome);
+    this.foundNoTests = foundNoTests(outcome);
+    return this.foundNoTests ? undefined : failureIn(outcome);
   }
 
   private async giveUp(why: string): Promise<never> {

@@ -49,6 +49,8 @@ export const MAX = {
   callsPerReply: 32,
   /** Broken JSON from a model that is still mended. The time that this takes can grow with its square. */
   repairedChars: 32_000,
+  /** Of a project's `AGENTS.md`, however large the model's context. */
+  agentsMdChars: 64_000,
   noteChars: 20_000,
   notes: 200,
   noteWrites: 5000,

@@ -93,6 +93,19 @@ export interface Found {
   withheld: string[];
 }
 
+/** A step of the chat that changed files. */
+export interface PastChange {
+  /** Counts through all of the chat's turns, from 1. */
+  change: number;
+  turn: number;
+  agent_id: string;
+  /** The command, or else the skill's name. */
+  title: string;
+  files: { path: string; change: 'added' | 'modified' | 'deleted'; undone: boolean }[];
+  /** How many further files it changed. */
+  more: number;
+}
+
 export interface Workspace {
   root: string;
   /** The real, absolute path. Throws if it lies outside the workspace, or may not be used in that way. */
@@ -135,6 +148,13 @@ export interface Workspace {
   delete(path: string): Promise<string>;
   previewMove(path: string, to: string): Promise<Preview>;
   previewDelete(path: string): Promise<Preview>;
+  /** The chat's last 100 changes. */
+  changes(): Promise<PastChange[]>;
+  /** Of one change. Without it, of the work that the agent is reviewing, or else of the whole run. */
+  diff(change?: number): Promise<string>;
+  /** Takes back a change, or one file of it, and gives the paths. Throws if one of them has changed since. */
+  undo(change: number, path?: string): Promise<string[]>;
+  previewUndo(change: number, path?: string): Promise<Preview>;
 }
 
 export interface CommandOptions {

@@ -4,7 +4,15 @@ import type { FileView, Knowledge } from '../protocol/events/seen';
 import type { LogLine } from '../protocol/frames/registry';
 import type { FileRef } from '../protocol/hiacp';
 import type { SkillCatalog, SkillSetup } from '../protocol/team/skill';
+import type { NamedDiff, PastChange, Undoing } from '../protocol/views/changes';
 import type { Teamwork } from './api';
+
+/** The engine's record of what the call's chat has changed. */
+export interface ChangeRecord {
+  list(): Promise<PastChange[]>;
+  diff(change?: number): Promise<NamedDiff[]>;
+  undo(request: { change: number; path?: string; dry_run: boolean }): Promise<Undoing>;
+}
 
 export interface SkillCall {
   name: string;
@@ -26,6 +34,8 @@ export interface SkillCall {
   holdsLocalOnly?: boolean;
   /** Tells the engine that the call has text of a file. For a local-only one it asks first, and may get a reason not to. */
   willRead?(path: string, localOnly: boolean): Promise<string | null>;
+  /** Absent where a skill is tried by itself. */
+  changes?: ChangeRecord;
   /** Aborting ends the call and every process that it started. */
   signal: AbortSignal;
 }

@@ -25,7 +25,7 @@ const HELP = new Map(
     relay:
       "Its skills' results are its answer, as they are. Left out, a small model passes on what it has looked up.",
     verify:
-      'A command that must exit 0 before its task counts as done. "run_test" runs the tests of the workspace.',
+      'A command that must exit 0 before its task counts as done. "run_test" runs the tests of the workspace, and "project_tests" does so after a change, if there are any.',
     reach: '"registry" lets it also ask any agent that it discovers.',
     abilities: 'Ways of working together that need no edge.',
     subscribes: 'The topics whose broadcasts it receives.',

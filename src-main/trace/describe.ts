@@ -6,6 +6,7 @@ import { describePause } from '../domain/run/model-wait';
 import { verdictOf } from '../domain/run/votes';
 import { describeDebugEvent, isDebugEvent } from '../domain/words/debug-events';
 import { MODE_WORDS } from '../domain/words/modes';
+import { planLines } from '../domain/words/plan';
 import type { RunEvent } from '../protocol/events/events';
 import type { StepInput, StepOutcome } from '../protocol/events/step';
 import { USER } from '../protocol/hiacp';
@@ -55,6 +56,8 @@ export function describeEvent(
       return { from: event.agent_id, act: 'died', summary: event.reason, failed: true };
     case 'note_written':
       return { from: event.agent_id, act: 'wrote', summary: `${event.key}: ${event.text}` };
+    case 'plan_set':
+      return { from: event.agent_id, act: 'planned', summary: planLines(event.steps).join('\n') };
     case 'vote_closed': {
       const counts = event.tally.counts.map(({ option, votes }) => `${option} ${votes}`).join(', ');
       return {

@@ -1,7 +1,9 @@
 // What stands in a prompt for the entries that a compaction took out. Each part has its share of the room.
 import { asText } from '../../domain/messages';
 import { clipped, counted } from '../../domain/words/figures';
+import { planLines } from '../../domain/words/plan';
 import { estimateTokens } from '../../models/tokens';
+import { PlanSteps, UPDATE_PLAN } from '../../protocol/events/plan';
 import { READ_MORE, prefixWithin } from './budget';
 import type { CallRecord, Digest, Entry } from './transcript';
 
@@ -38,6 +40,14 @@ function stepList(calls: CallRecord[], room: number): string {
   return calls.length > 0 ? [heading, ...shown].join('\n') : '';
 }
 
+function planIn(calls: CallRecord[], room: number): string {
+  const plans = calls.map(({ name, arguments: given }) =>
+    name === UPDATE_PLAN ? PlanSteps.safeParse(Object(given).steps).data : undefined,
+  );
+  const lines = planLines(plans.findLast(Boolean) ?? []);
+  return lines.length > 0 ? prefixWithin(`Your plan:\n${lines.join('\n')}`, room * SHARES.summary) : '';
+}
+
 /** `entries` are all from the task's start, also those that an earlier digest stood for. */
 export function digestOf(entries: Entry[], notes: string | undefined, room: number): Digest {
   const calls = entries.flatMap((entry) => (entry.kind === 'round' ? entry.calls : []));
@@ -56,6 +66,7 @@ export function digestOf(entries: Entry[], notes: string | undefined, room: numb
       room,
     ),
     stepList(calls, room),
+    planIn(calls, room),
     ...entries.map((entry) => entry.kind === 'correction' && entry.text),
   ];
   return { entries: entries.length, text: text.filter(Boolean).join('\n\n'), summary };

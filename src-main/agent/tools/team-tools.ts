@@ -2,6 +2,8 @@
 import { delegation, isSuccess, problemOf } from '../../domain/messages';
 import { fail } from '../../domain/problem';
 import { hasAbility, roams } from '../../domain/team/agents';
+import { planProgress } from '../../domain/words/plan';
+import { PLAN_MAX, PLAN_STATUSES, type PlanSteps, UPDATE_PLAN } from '../../protocol/events/plan';
 import type { Brief, Teammate } from '../../protocol/frames/agent';
 import { SearchQuery } from '../../protocol/frames/registry';
 import type { JsonSchema, ToolSpec } from '../../protocol/team/model';
@@ -184,6 +186,16 @@ function abilityTools({ topics, delegates, agent }: Brief, progress: Progress): 
     object({ question: text('the question') }, { options: texts('suggested answers') }),
     async ({ question, options }, team) => ({ answer: await team.askUser(question, options) }),
   );
+  const planStep = object({
+    text: { type: 'string', minLength: 1, maxLength: PLAN_MAX.chars },
+    status: oneOf([...PLAN_STATUSES]),
+  });
+  const plan = tool<{ steps: PlanSteps }>(
+    UPDATE_PLAN,
+    'Show the user your plan for long work, as a checklist. Give all of it each time.',
+    object({ steps: { type: 'array', items: planStep, maxItems: PLAN_MAX.steps } }),
+    ({ steps }, team) => team.setPlan(steps).then(() => `The plan is shown: ${planProgress(steps)}.`),
+  );
   return {
     helpers: [helpers],
     broadcast: topics.length > 0 ? [broadcast] : [],
@@ -192,6 +204,8 @@ function abilityTools({ topics, delegates, agent }: Brief, progress: Progress): 
     ask_user: [askUser],
     // It widens whom the asking tools reach.
     other_teams: [],
+    plan: [plan],
+    project: [],
   };
 }
 

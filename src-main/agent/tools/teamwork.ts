@@ -12,6 +12,7 @@ import {
 } from '../../domain/messages';
 import { ProblemError, fail } from '../../domain/problem';
 import { innerStepId } from '../../domain/run/step-ids';
+import type { PlanSteps } from '../../protocol/events/plan';
 import { VoteRules } from '../../protocol/events/vote';
 import type { RequestStatus } from '../../protocol/frames/agent';
 import type { SearchQuery, SearchResult } from '../../protocol/frames/registry';
@@ -187,6 +188,10 @@ export class TeamworkClient implements Teamwork {
 
   async writeNote(key: string, text: string): Promise<void> {
     await this.connection.call('write_note', { step_id: this.keyFor('note', key, text), key, text });
+  }
+
+  async setPlan(steps: PlanSteps): Promise<void> {
+    await this.connection.call('set_plan', { step_id: this.stepId, steps });
   }
 
   async askUser(question: string, options?: string[]): Promise<string> {

@@ -20,6 +20,7 @@ import { refuseChangeOfTests } from './protected-tests';
 import { succeeded } from './results';
 import { TASK_ALONE, type TeamTool, teamTools } from './team-tools';
 import { TeamworkClient } from './teamwork';
+import { callUnasked } from './unasked-call';
 
 /** The calls that a model chose in one reply. */
 export interface Round {
@@ -81,6 +82,10 @@ export class Toolbox {
     return this.catalog.skills;
   }
 
+  hasBuiltIn(skill: string): boolean {
+    return this.skills.some(({ name, source }) => name === skill && source === 'builtin');
+  }
+
   add(tool: TeamTool): void {
     this.tools.push(tool);
   }
@@ -128,7 +133,7 @@ export class Toolbox {
   async runRound(chosen: Round, filesSeen: (sightings: Sighting[]) => SeenFile[]): Promise<void> {
     const { sightings } = this.progress;
     const before = sightings.length;
-    const canRead = this.skills.some(({ name, source }) => name === READ_DOCUMENT && source === 'builtin');
+    const canRead = this.hasBuiltIn(READ_DOCUMENT);
     const round = { ...chosen, knowledge: () => ({ files: filesSeen(sightings.slice(0, before)), canRead }) };
     this.progress.beginRound(round.planned === true);
     const independent = (call: ToolCall): boolean => {
@@ -145,6 +150,15 @@ export class Toolbox {
   /** For a call that no model chose. */
   run(stepId: string, call: ToolCall): Promise<StepOutcome> {
     return this.runStep(stepId, this.meaningOf(call));
+  }
+
+  /** For a skill call that is Muster's own doing. It is no part of `progress`, and the loop guards pass over it. */
+  runUnasked(
+    stepId: string,
+    call: ToolCall,
+    recover?: (error: unknown) => StepOutcome,
+  ): Promise<StepOutcome> {
+    return callUnasked(this.connection, this.runner, stepId, call, recover);
   }
 
   private async runInTurn(round: RunningRound): Promise<void> {

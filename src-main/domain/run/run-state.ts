@@ -1,6 +1,7 @@
 import type { Breakpoint, Pace } from '../../protocol/events/debug';
 import type { Allowance, EventOf, RunEvent, Worked } from '../../protocol/events/events';
 import type { Mode } from '../../protocol/events/mode';
+import type { PlanSteps } from '../../protocol/events/plan';
 import { PRIVATE, type PrivateText } from '../../protocol/events/private-text';
 import type { FileView } from '../../protocol/events/seen';
 import type { ApprovalState, Step } from '../../protocol/events/step';
@@ -44,6 +45,8 @@ export class RunState {
   readonly charges = new Map<string, EventOf<'price_agreed' | 'debt_recorded'>>();
   readonly approvals = new Map<string, ApprovalState>();
   readonly notes = new Map<string, EventOf<'note_written'>>();
+  /** By agent. */
+  readonly plans = new Map<string, PlanSteps>();
   readonly votes: EventOf<'vote_closed'>[] = [];
   /** By key, oldest first. */
   readonly warnings = new Map<string, EventOf<'warning'>>();
@@ -209,6 +212,9 @@ export class RunState {
       case 'note_written':
         this.notes.set(event.key, event);
         this.noteSteps.add(`${event.task_id}/${event.step_id}`);
+        return;
+      case 'plan_set':
+        this.plans.set(event.agent_id, event.steps);
         return;
       case 'vote_closed':
         this.votes.push(event);

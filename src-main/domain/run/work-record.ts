@@ -9,6 +9,7 @@ import { asText, isSuccess, problemOf, textOf } from '../messages';
 import { isRecord } from '../record';
 import { isStandIn } from '../team/agents';
 import { clipped } from '../words/figures';
+import { planLines } from '../words/plan';
 import { sessionsOf } from './acp-sessions';
 import type { RunState } from './run-state';
 import { outerStepOf } from './step-ids';
@@ -21,6 +22,7 @@ const CHARS = {
   calls: 700,
   files: 500,
   warnings: 500,
+  plans: 1500,
   text: 1200,
 };
 const TASKS = { ofEachAgent: 3, inAll: 24, promptChars: 600, answerChars: 1500 };
@@ -182,6 +184,13 @@ function describeTasks(state: RunState, tasks: Task[], only?: Task): string[] {
   ];
 }
 
+function describePlans(state: RunState): string[] {
+  const open = [...state.plans].filter(([, steps]) => steps.some(({ status }) => status !== 'completed'));
+  return latest(open, CHARS.plans, 'plans', ([id, steps]) =>
+    abridged(`${state.nameOf(id)} left its plan so: ${planLines(steps).join('; ')}`, CHARS.plans),
+  );
+}
+
 function ownTask(state: RunState, task: Task): Work['tasks'][number] {
   // Its own reply, and not what a backup, a revision or a later stage made of it.
   const own = task.held ?? (task.handoff ? undefined : task.reply);
@@ -207,6 +216,7 @@ export function workOf(state: RunState, { status, error, warnings = [] }: Ending
   const faults = warnings.filter(({ code }) => code !== 'message_unread');
   const record = [
     ...describeTasks(state, tasks),
+    ...describePlans(state),
     ...latest(faults, CHARS.warnings, 'warnings', ({ message }) => `Warning: ${clipped(message)}`),
     ...ending,
   ];

@@ -2,6 +2,7 @@
 import { type Agent, type Edge, TEAM_VERSION, type Team } from '../../protocol/team/team';
 import { MANUAL_WORKSPACE, askTeam } from './ask-team';
 import { OPENCODE, programOf } from './coding-agents';
+import { PROJECT } from './project';
 import { coder, manager, researcher, writer } from './roles';
 
 type SampledTeam = Team & { sample: string };
@@ -208,6 +209,11 @@ export const TEMPLATES: Template[] = [
     id: 'research',
     summary: 'A manager has the facts found, the code written and a report made.',
     team: RESEARCH,
+  },
+  {
+    id: 'project',
+    summary: 'Works on your folder of code. Each change is tested and reviewed.',
+    team: PROJECT,
   },
   {
     id: 'test-first',

@@ -12,7 +12,16 @@ import { acpBrief } from './acp-brief';
 import { AgentSetup, ownAccess } from './agent-setup';
 import { ChatHistory, answersUser } from './chat-history';
 
-const CHANGING_SKILLS = ['write_file', 'edit_file', 'run_command', 'run_test', 'write_tests'];
+const CHANGING_SKILLS = [
+  'write_file',
+  'edit_file',
+  'move_file',
+  'delete_file',
+  'undo_change',
+  'run_command',
+  'run_test',
+  'write_tests',
+];
 
 /** A user's own skill is not loaded to find out what it does, and counts as a lookup. */
 function workOf(state: RunState, agent: Agent): Teammate['work'] {
@@ -80,6 +89,7 @@ export class Briefs {
       topics: [...new Set(others.flatMap(({ subscribes }) => subscribes ?? []))],
       started_on: localDate(start.at),
       ...(state.mode === 'read_only' && { read_only: true }),
+      agents_md: start.agents_md?.find(({ agent_ids }) => agent_ids.includes(agent.id)),
       written_by_others: writtenByOthers(state, agent.id),
       seen_files:
         skillsOf(agent).length > 0 || agent.remote ? filesSeenBefore(state, task, chat.work()) : undefined,

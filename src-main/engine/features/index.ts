@@ -3,6 +3,7 @@ import type { Api } from '../../protocol/api';
 import type { Core } from '../core';
 import type { Feature } from '../feature';
 import { Maintenance } from '../maintenance';
+import { agentsMd } from './agents-md';
 import { attachments } from './attachments';
 import { changes } from './changes';
 import { checks } from './checks';
@@ -16,6 +17,7 @@ import { federation } from './federation';
 import { forks } from './forks';
 import { mcpServer } from './mcp-server';
 import { models } from './models';
+import { plans } from './plans';
 import { privacy } from './privacy';
 import { remoteAgents } from './remote-agents';
 import { secrets } from './secrets';
@@ -49,6 +51,7 @@ export function createFeatures(parts: Parts) {
     withChanges,
     withAttachments,
     withSkills,
+    agentsMd(parts),
     askTeams(parts),
     checks({ ...parts, copies }),
     codingAgents(),
@@ -60,6 +63,7 @@ export function createFeatures(parts: Parts) {
     forks({ ...parts, copies, attachments: folders }),
     mcpServer(parts),
     models(parts),
+    plans(),
     secrets({ ...parts, skillsChanged: () => skillFolders.touch() }),
     storage(parts),
     subteams(parts),

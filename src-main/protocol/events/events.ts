@@ -10,6 +10,7 @@ import { Approval, Decision, Effect } from './approval';
 import { Breakpoints, Fate, ForkOrigin, Pace } from './debug';
 import { Mode } from './mode';
 import { Charge } from './money';
+import { PlanSteps } from './plan';
 import { PrivateText, ResultOrigin } from './private-text';
 import { FileView } from './seen';
 import { StepInput, StepOutcome } from './step';
@@ -80,6 +81,10 @@ export const EventBody = z.discriminatedUnion('type', [
     mode: Mode.optional(),
     /** What the user had taken back of the chat's earlier turns. */
     undone: z.array(Undone).optional(),
+    /** A workspace's `AGENTS.md` or `CLAUDE.md` as it was then, and the agents whose prompts have it. */
+    agents_md: z
+      .array(z.object({ path: z.string(), text: z.string(), agent_ids: z.array(z.string()) }))
+      .optional(),
     /** The teams that it uses as nodes. `team` has their agents and edges too. */
     subteams: z.array(Subteam).optional(),
     default_model: ModelSettings,
@@ -155,6 +160,8 @@ export const EventBody = z.discriminatedUnion('type', [
   /** An agent's process ended while it had these tasks. */
   event('agent_died', { agent_id: z.string(), reason: z.string(), task_ids: z.array(z.string()) }),
   event('note_written', { ...step, agent_id: z.string(), key: z.string(), text: z.string() }),
+  /** It takes the place of that agent's earlier plan. */
+  event('plan_set', { ...step, agent_id: z.string(), steps: PlanSteps }),
   event('vote_closed', { ...step, agent_id: z.string(), rules: VoteRules, tally: Tally }),
   /** A task is about to go to an agent that has a price. That much of the spending limit is held for it. */
   event('price_agreed', { task_id: z.string(), agent_id: z.string(), charge: Charge }),

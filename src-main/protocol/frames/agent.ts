@@ -3,6 +3,7 @@ import { Effect, Preview } from '../events/approval';
 import { Delta } from '../events/events';
 import type { Confinement, Mode } from '../events/mode';
 import { Money } from '../events/money';
+import { PlanSteps } from '../events/plan';
 import { Outbound } from '../events/private-text';
 import type { SeenFile } from '../events/seen';
 import { type Step, StepInput, StepOutcome } from '../events/step';
@@ -13,6 +14,7 @@ import type { AcpProgram, AcpSession } from '../team/acp';
 import type { ResolvedModel } from '../team/model';
 import type { SkillSetup } from '../team/skill';
 import type { Agent } from '../team/team';
+import type { NamedDiff, PastChange, Undoing } from '../views/changes';
 import { Purpose, type Route } from './outside';
 import { Capability, SearchQuery, type SearchResult } from './registry';
 
@@ -83,6 +85,8 @@ export interface Brief {
   started_on: string;
   /** The run was in the read-only mode when the task was handed out. */
   read_only?: boolean;
+  /** The project's own instructions. */
+  agents_md?: { path: string; text: string };
   /** The paths in the workspace that other agents' skills had written in this run when the task was handed out. */
   written_by_others: string[];
   /** What this agent saw of the workspace's files in its earlier tasks of the chat. */
@@ -149,6 +153,16 @@ export const CALLS = {
   close_vote: z.object({ step_id, rules: VoteRules, request_ids: z.array(request_id) }),
   read_notes: z.object({}),
   write_note: z.object({ step_id, key: z.string().min(1).max(200), text: z.string() }),
+  set_plan: z.object({ step_id, steps: PlanSteps }),
+  list_changes: z.object({}),
+  /** Of one change. Without it, of the work that the task reviews, or else of the whole run. */
+  diff_changes: z.object({ change: z.int().positive().optional() }),
+  undo_change: z.object({
+    step_id,
+    change: z.int().positive(),
+    path: z.string().optional(),
+    dry_run: z.boolean(),
+  }),
   warn: z.object({ key: z.string(), code: z.string(), message: z.string() }),
   /** The last five are for an agent that stands for one outside the team. */
   locate: z.object({}),
@@ -179,6 +193,10 @@ export interface CallResults {
   close_vote: Tally;
   read_notes: Record<string, string>;
   write_note: null;
+  set_plan: null;
+  list_changes: PastChange[];
+  diff_changes: NamedDiff[];
+  undo_change: Undoing;
   warn: null;
   locate: Route;
   credential: string | null;

@@ -15,6 +15,8 @@ export const BUILT_IN_NAMES: readonly string[] = [
   'edit_file',
   'move_file',
   'delete_file',
+  'show_changes',
+  'undo_change',
   'run_command',
   'run_test',
   'write_tests',
@@ -25,6 +27,9 @@ export const BUILT_IN_NAMES: readonly string[] = [
 
 /** The built-in skill with which an agent sees a file before it replaces it. */
 export const READ_DOCUMENT = 'read_document';
+
+/** The built-in skill with which a reviewer is shown the diff. */
+export const SHOW_CHANGES = 'show_changes';
 
 /** The built-in skills that use no file. */
 export const WEB_SKILLS: readonly string[] = ['web_search', 'fetch_url'];
@@ -40,6 +45,7 @@ export const TEAM_TOOL_NAMES: readonly string[] = [
   'delegate_task',
   'read_notes',
   'write_note',
+  'update_plan',
   'search_for_agents',
   'read_more',
   'answer',

@@ -10,8 +10,17 @@ export const TEAM_VERSION = 1;
 export const EDGE_KINDS = ['delegate', 'handoff', 'next', 'review', 'backup'] as const;
 export type EdgeKind = (typeof EDGE_KINDS)[number];
 
-/** Ways of working together that need no edge. Each adds tools, so each is off until it is listed. */
-export const ABILITIES = ['helpers', 'broadcast', 'notes', 'vote', 'ask_user', 'other_teams'] as const;
+/** Ways of working together that need no edge. Each adds to the prompt, so each is off until it is listed. */
+export const ABILITIES = [
+  'helpers',
+  'broadcast',
+  'notes',
+  'vote',
+  'ask_user',
+  'other_teams',
+  'plan',
+  'project',
+] as const;
 export type Ability = (typeof ABILITIES)[number];
 
 const Count = z.int().positive();
@@ -101,7 +110,10 @@ export const Agent = z.looseObject({
   coordinator: z.string().optional(),
   /** Its skills' results are its answer, with no model call to put them into words. */
   relay: z.boolean().optional(),
-  /** A command that must exit 0 before its task counts as done. `run_test` stands for the workspace's tests. */
+  /**
+   * A command that must exit 0 before its task counts as done. `run_test` stands for the workspace's tests, and
+   * `project_tests` for the same, if there are any and the task has changed a file.
+   */
   verify: z.string().optional(),
   reach: z.enum(['edges', 'registry']).optional(),
   abilities: z.array(z.enum(ABILITIES)).optional(),

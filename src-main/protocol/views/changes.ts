@@ -73,6 +73,26 @@ export interface FileDiff {
   note?: string;
 }
 
+export type NamedDiff = FileDiff & { path: string };
+
+/** A step of a chat that changed files, as an agent is told it. */
+export interface PastChange {
+  /** Counts through all of the chat's turns, from 1. */
+  change: number;
+  turn: number;
+  agent_id: string;
+  title: string;
+  files: Pick<ChangedFile, 'path' | 'change' | 'undone'>[];
+  /** How many further files it changed. */
+  more: number;
+}
+
+/** What an agent's undo did, or would do. */
+export interface Undoing {
+  done: NamedDiff[];
+  left: { path: string; reason: string }[];
+}
+
 /** From run A's files to run B's. */
 export interface FileComparison {
   files: FileChange[];

@@ -22,6 +22,7 @@ import type { Writer } from '../../workspace/write';
 import type { Found, Shown } from '../api';
 import { guardedAmong } from '../named-files';
 import type { SkillCall } from '../runner';
+import type { PastChanges } from './past-changes';
 
 /** Of a user's skill, this many of its last reads are looked for in its result. */
 const READS_KEPT = 20;
@@ -131,6 +132,26 @@ export class CallFiles {
     const { path, gone, made } = await (await this.mover()).apply(given, to, this.approved);
     this.changedByCommand([...gone, ...made]);
     return path;
+  }
+
+  async past(): Promise<PastChanges> {
+    const record = this.call.changes ?? fail('not_permitted', 'Only a call in a chat has changes to go by.');
+    const { PastChanges } = await import('./past-changes');
+    this.opened ??= 'a diff';
+    return new PastChanges(this.writer.bounds, this.reader, record);
+  }
+
+  async previewUndo(change: number, path?: string): Promise<Preview> {
+    const { preview, files } = await (await this.past()).propose(change, path);
+    this.proposed.push(...files);
+    return preview;
+  }
+
+  async undo(change: number, path?: string): Promise<string[]> {
+    this.requireEffect();
+    const paths = await (await this.past()).undo(change, path, this.approved);
+    this.changedByCommand(paths);
+    return paths;
   }
 
   changedByCommand(paths: string[]): void {

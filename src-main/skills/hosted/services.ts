@@ -46,6 +46,7 @@ const reading = { path: text, options: z.object({ maxMib: z.number().positive().
 const writing = { path: text, text };
 const editing = { path: text, oldText: text, newText: text };
 const moving = { path: text, to: text };
+const undoing = { change: z.int().positive(), path: text.optional() };
 const searching = z.object({
   path: text.default('.'),
   most: z.int().min(1).max(1000).default(50),
@@ -75,6 +76,9 @@ export function readingServices(files: CallFiles, sandbox: Shell['sandbox']): Se
     shown: service({ path: text, part }, async (a) => files.shown(a.path, a.part)),
     previewWrite: service(writing, ({ path, ...change }) => files.preview(path, change)),
     previewEdit: service(editing, ({ path, ...change }) => files.preview(path, change)),
+    changes: async () => (await files.past()).list(),
+    diff: service({ change: count }, async (a) => (await files.past()).diff(a.change)),
+    previewUndo: service(undoing, (a) => files.previewUndo(a.change, a.path)),
     previewMove: service(moving, (a) => files.previewMove(a.path, a.to)),
     previewDelete: service({ path: text }, (a) => files.previewMove(a.path)),
     sandbox,
@@ -89,6 +93,7 @@ export function writingServices(files: CallFiles, run: Shell['run']): Services {
     edit: service(editing, ({ path, ...change }) => files.change(path, change)),
     move: service(moving, (a) => files.move(a.path, a.to)),
     delete: service({ path: text }, (a) => files.move(a.path)),
+    undo: service(undoing, (a) => files.undo(a.change, a.path)),
     attach: service({ path: text }, (a) => files.attach(a.path)),
   };
 }

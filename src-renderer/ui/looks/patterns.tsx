@@ -4,9 +4,11 @@ import {
   CornerDownRight,
   Eye,
   Forward,
+  FolderCode,
   GitFork,
   Globe,
   LifeBuoy,
+  ListChecks,
   type LucideIcon,
   Megaphone,
   MessageCircle,
@@ -54,6 +56,12 @@ export const ABILITY_LOOKS: Record<Ability, { label: string; Icon: LucideIcon; n
     label: 'Ask other teams',
     Icon: Globe,
     note: 'Agents of your other teams, and public ones.',
+  },
+  plan: { label: 'Keep a plan', Icon: ListChecks, note: 'Shows long work as a checklist in the chat.' },
+  project: {
+    label: 'Work on a project',
+    Icon: FolderCode,
+    note: 'Follows the folder’s AGENTS.md or CLAUDE.md.',
   },
 };
 

@@ -1,5 +1,6 @@
 // How a skill looks, wherever it is shown.
 import {
+  FileDiff,
   FileOutput,
   FilePen,
   FilePlus,
@@ -13,6 +14,7 @@ import {
   Puzzle,
   Search,
   SquareTerminal,
+  Undo2,
 } from 'lucide-react';
 import { type ReactElement, createElement } from 'react';
 
@@ -26,6 +28,8 @@ const ICONS = new Map<string, LucideIcon>([
   ['edit_file', FilePen],
   ['move_file', FileOutput],
   ['delete_file', FileX],
+  ['show_changes', FileDiff],
+  ['undo_change', Undo2],
   ['write_tests', FilePen],
   ['run_command', SquareTerminal],
   ['run_test', FlaskConical],

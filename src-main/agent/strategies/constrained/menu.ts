@@ -3,6 +3,7 @@ import { textOf } from '../../../domain/messages';
 import { RUN_TEST } from '../../../domain/run/verify';
 import { roams } from '../../../domain/team/agents';
 import { propertiesOf, requiredOf } from '../../../models/repair';
+import { UPDATE_PLAN } from '../../../protocol/events/plan';
 import type { Teammate } from '../../../protocol/frames/agent';
 import type { JsonSchema, ToolSpec } from '../../../protocol/team/model';
 import { READ_MORE } from '../../context/budget';
@@ -49,12 +50,16 @@ function withRequestedOptions(schema: JsonSchema, request: string): JsonSchema {
   return { ...schema, properties: Object.fromEntries(kept) };
 }
 
+export const ASKS_FOR_UNDO = /\b(undo|revert|(take|roll|put)\b.{0,60}\bback)\b/i;
+
 /** The tools as the prompt lists them. */
 export function toolsOf(toolbox: Toolbox): ToolSpec[] {
   const { agent } = toolbox.connection.brief;
   const request = textOf(toolbox.connection.request);
   // Teammates are asked by name, and tests that verify the work are run unasked.
-  const needless = [!roams(agent) && ASK, agent.verify?.trim() === RUN_TEST && RUN_TEST];
+  const needless: (string | false)[] = [!roams(agent) && ASK, agent.verify?.trim() === RUN_TEST && RUN_TEST];
+  // A plan or an undo would be chosen in the place of the work.
+  needless.push(UPDATE_PLAN, !ASKS_FOR_UNDO.test(request) && 'undo_change');
   const specs = toolbox.specs().filter(({ name }) => !needless.includes(name));
   return specs.map((spec) => {
     const skill = toolbox.skills.find(({ name }) => name === spec.name);

@@ -1,5 +1,6 @@
 import type { Frame } from '../../context/window';
 import { filesOf } from '../../tools/progress';
+import { NO_TESTS } from '../../tools/project-tests';
 import { plainResultText } from '../../tools/results';
 import type { Answer, Strategy, TaskParts, Turn } from '../strategy';
 import { readyAnswer, writtenAnswer } from './answer';
@@ -45,7 +46,10 @@ export class ConstrainedStrategy implements Strategy {
     const wrote = lastRound.flatMap(filesOf).length > 0;
     if (!verifier || !planned || !wrote || this.roundsVerified === rounds.length) return;
     this.roundsVerified = rounds.length;
-    conversation.transcript.note((await verifier.objection(changes)) ?? 'The work was tested, and passed.');
+    const objection = (await verifier.objection(changes)) ?? verifier.unmended;
+    conversation.transcript.note(
+      objection ?? (verifier.foundNoTests ? NO_TESTS : 'The work was tested, and passed.'),
+    );
   }
 
   private async answer(reopened: boolean, unsatisfied: boolean): Promise<Answer> {

@@ -2,12 +2,13 @@ import { fail } from '../../../domain/problem';
 import { versionsBytes } from '../../../workspace/versions/layout';
 import type { Core } from '../../core';
 import type { Feature, Prefixed } from '../../feature';
+import { agentCalls } from './agent-calls';
 import type { CopyOrder, Places } from './copies';
 import type { VersionJobs } from './jobs';
 import { inChatsCopy, undoneInChat, withCopies } from './places';
 import { serverInCopy } from './servers';
 
-type Parts = Pick<Core, 'home' | 'store' | 'runs' | 'notices' | 'threads'>;
+type Parts = Pick<Core, 'home' | 'store' | 'runs' | 'notices' | 'threads' | 'agentSetup'>;
 
 /** What other features can ask of file versions. */
 export interface Copies {
@@ -23,12 +24,14 @@ export function changes({
   runs,
   notices,
   threads,
+  agentSetup,
 }: Parts): Feature<Prefixed<'changes'>> & { copies: Copies } {
   const versions: VersionJobs = threads.own('features/changes');
   const parts = { home, store, versions };
   const runOf = (run_id: string) => ({ run_id, is_over: runs.summary(run_id).status !== 'running' });
   return {
     copies: { versions, within: (runId, order, begin) => withCopies(parts, runId, order, begin) },
+    calls: agentCalls({ store, notices, agentSetup }, versions),
     commands: {
       'changes.list': ({ run_id }) => versions.ask('list', runOf(run_id)),
       'changes.diff': (input) => versions.ask('diff', input),

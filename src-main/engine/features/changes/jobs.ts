@@ -6,6 +6,7 @@ import { readContent } from '../../../workspace/versions/contents';
 import { stepsOf } from '../../../workspace/versions/steps';
 import { VersionStore } from '../../../workspace/versions/store';
 import type { Jobs, ThreadParts } from '../../threads';
+import type { Chat } from './chat-changes';
 import { compareFiles } from './compare';
 import { type CopyOrder, describeCopies, makeCopies, restoreCopies } from './copies';
 import { listChanges, settle, undoneIn } from './list';
@@ -19,6 +20,8 @@ import { sweep, trimCheckCopies } from './sweep';
 type Run = { run_id: string; is_over: boolean };
 
 type Held = { store: VersionStore; journal: JournalReader };
+
+const forAgents = () => import('./chat-changes');
 
 const JOBS = {
   async list({ store, journal }: Held, { run_id, is_over }: Run) {
@@ -54,6 +57,15 @@ const JOBS = {
     return version && version.size <= most ? readContent(store, version.hash)?.toString('base64') : undefined;
   },
 
+  listForAgent: async ({ store }: Held, chat: Chat) => (await forAgents()).listForAgent(store, chat),
+  diffOfChange: async ({ store }: Held, { chat, change }: { chat: Chat; change: number }) =>
+    (await forAgents()).diffOfChange(store, chat, change),
+  diffOfTasks: async ({ store }: Held, { run_id, task_ids }: { run_id: string; task_ids: string[] }) =>
+    (await forAgents()).diffOfTasks(store, run_id, task_ids),
+  undoForAgent: async (
+    { store, journal }: Held,
+    request: { chat: Chat; change: number; path?: string; dry_run: boolean },
+  ) => (await forAgents()).undoForAgent(store, journal, request),
   undone: ({ store }: Held, runIds: string[]) => undoneIn(store, runIds),
 
   async describeCopies({ store }: Held, order: CopyOrder) {

@@ -21,6 +21,7 @@ const READING_SKILLS = [
   'read_document',
   'search_files',
   'list_files',
+  'show_changes',
   'find_passages',
   'quote_passage',
   'answer_from_folder',

@@ -73,9 +73,13 @@ export class Playback implements Recorded {
 
   /** A model with no server and no key, which is prompted as the recorded one was. */
   modelFor({ start, agents }: RunState, agentId: string): ResolvedModel {
-    const calls = this.recording.steps.flatMap(({ agent, input }) =>
-      agent === agentId && input.kind === 'model' ? [input] : [],
+    const all = this.recording.steps.flatMap(({ agent, input }) =>
+      input.kind === 'model' ? [{ agent, input }] : [],
     );
+    const own = all.filter(({ agent }) => agent === agentId);
+    // A routine may do without a model call, and is followed only if the model is small.
+    const isOfProject = agents.get(agentId)?.abilities?.includes('project');
+    const calls = (own.length === 0 && isOfProject ? all : own).map(({ input }) => input);
     const settings = { ...this.recording.defaults, ...start.team.model, ...agents.get(agentId)?.model };
     const name = calls[0]?.model ?? 'none';
     const model = resolveModel({ ...PromptSettings.parse(settings), name, base_url: '' });

@@ -14,12 +14,17 @@ function textOfCaller({ store, runs }: Parts, runId: string): PrivateText[] {
   return state?.heldText() ?? [{ kind: PRIVATE, from: 'the team that asked' }];
 }
 
-/** What a new run holds from its start: that of its chat, of another team's run that asks it, and its own secrets. */
+/** What a new run holds from its start: that of its chat, of another team's run that asks it, its own secrets and files. */
 export function inheritedText(
   parts: Parts,
   chatId: string,
   at: number,
-  { team, mcp_client, visit }: Pick<EventOf<'run_started'>, 'team' | 'mcp_client' | 'visit'>,
+  {
+    team,
+    mcp_client,
+    visit,
+    agents_md = [],
+  }: Pick<EventOf<'run_started'>, 'team' | 'mcp_client' | 'visit' | 'agents_md'>,
 ): PrivateText[] {
   const earlier = privateTextOfChat(parts.store.journal, chatId, at);
   const kept = earlier.find(({ kind }) => kind === LOCAL_ONLY);
@@ -28,6 +33,7 @@ export function inheritedText(
   return [
     ...earlier,
     ...(visit?.from_run ? textOfCaller(parts, visit.from_run) : []),
+    ...agents_md.map(({ path }) => ({ kind: PRIVATE, from: path.slice(-500) })),
     ...(hasSecret ? [{ kind: PRIVATE, from: "a secret in an agent's instructions" }] : []),
   ];
 }

@@ -40,6 +40,7 @@ const ALLOWED_CALLS = new Set<CallName>([
   'close_vote',
   'read_notes',
   'write_note',
+  'set_plan',
   'warn',
 ]);
 
@@ -71,7 +72,7 @@ function remoteBriefOf(brief: Brief, own: boolean): RemoteBrief {
       description,
       instructions,
       reach,
-      abilities: abilities?.filter((one) => one !== 'helpers'),
+      abilities: abilities?.filter((one) => one !== 'helpers' && one !== 'project'),
     },
     delegates,
     handoffs,

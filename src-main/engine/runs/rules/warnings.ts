@@ -1,7 +1,7 @@
 // Which of a run's warnings stand against its result. The journal keeps them all, also those that later work mended.
 import type { RunState } from '../../../domain/run/run-state';
 import type { Task } from '../../../domain/run/task';
-import { RUN_TEST } from '../../../domain/run/verify';
+import { RUN_TEST, isVerifyStep } from '../../../domain/run/verify';
 import type { EventOf, Via } from '../../../protocol/events/events';
 import type { Problem } from '../../../protocol/problem';
 import { succeeded } from './failures';
@@ -35,7 +35,7 @@ function passedLater({ agent_id, seq }: EventOf<'warning'>, state: RunState): bo
       task.seq > seq &&
       succeeded(task) &&
       !failed.has(task.id) &&
-      [...task.steps.values()].some(({ input }) => input?.kind === 'tool' && input.by_engine && input.skill),
+      [...task.steps.values()].some(isVerifyStep),
   );
 }
 

@@ -4,6 +4,7 @@ import { describePause, isModelWait } from '../../../domain/run/model-wait';
 import type { RunState } from '../../../domain/run/run-state';
 import { debtsIn, describeUsage, usageOf, usageOfRun } from '../../../domain/run/usage';
 import { describeDebugEvent, isDebugEvent } from '../../../domain/words/debug-events';
+import { planLines, planProgress } from '../../../domain/words/plan';
 import type { EventOf, RunEvent } from '../../../protocol/events/events';
 import { USER } from '../../../protocol/hiacp';
 import { oneLine } from '../output';
@@ -56,6 +57,8 @@ export function describeEvent(event: RunEvent, state: RunState): string | undefi
       return `The process of ${state.nameOf(event.agent_id)} ended: ${event.reason}`;
     case 'note_written':
       return `${state.nameOf(event.agent_id)} wrote the note "${event.key}".`;
+    case 'plan_set':
+      return `${state.nameOf(event.agent_id)}'s plan: ${planProgress(event.steps)}`;
     case 'debt_recorded':
       return `The run owes ${state.nameOf(event.agent_id)} ${describeMoney(event.charge)}.`;
     case 'limit_reached':
@@ -67,11 +70,13 @@ export function describeEvent(event: RunEvent, state: RunState): string | undefi
   }
 }
 
-/** One line for an event that a person who watches the run would want to see. */
+/** One line for an event that a person who watches the run would want to see. A plan's steps stand below it. */
 export function progressLine(event: RunEvent, state: RunState): string | undefined {
   const text = describeEvent(event, state);
   const seconds = ((event.at - state.start.at) / 1000).toFixed(1);
-  return text && `${seconds.padStart(6)}s  ${oneLine(text, 140)}`;
+  const steps = event.type === 'plan_set' ? planLines(event.steps) : [];
+  const below = steps.map((line) => `\n${' '.repeat(11)}${oneLine(line, 140)}`).join('');
+  return text && `${seconds.padStart(6)}s  ${oneLine(text, 140)}${below}`;
 }
 
 /** What each agent's model calls took, and the whole run's. */

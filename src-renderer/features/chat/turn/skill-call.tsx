@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Task } from '@domain/run/task';
+import { isVerifyStep } from '@domain/run/verify';
 import type { Decision } from '@protocol/events/approval';
 import type { RunStatus } from '@protocol/events/events';
 import type { Step, ToolInput } from '@protocol/events/step';
@@ -65,7 +66,7 @@ export function SkillCall({ run, task, step }: InTask & { step: SkillStep }): Re
   const summary = (
     <>
       <SkillIcon name={input.name} />
-      <code className="clip">{input.by_engine ? 'verify' : input.name}</code>
+      <code className="clip">{isVerifyStep(step) ? 'verify' : input.name}</code>
       <span className="faint clip grow">{oneLine(gistOf(step))}</span>
       <PhaseStatus {...activityOfCall(step, task, run.status)} />
     </>

@@ -26,6 +26,7 @@ import { Ending } from './ending';
 import type { InRun } from './in-run';
 import { ModelNotes } from './model-notes';
 import { Notices, Warnings } from './notices';
+import { Plans } from './plan';
 import { PartialNote, PickedContext, placeIn, useReveal } from './timeline-links';
 import { RunUsage } from './usage';
 import { UserMessage } from './user-message';
@@ -140,6 +141,7 @@ export const Turn = memo(function Turn({ run, isLast, isRetry, parts }: TurnProp
       <PickedContext value={picked}>
         {state && root && <Asked run={run} state={state} parent={root} />}
       </PickedContext>
+      {state && <Plans state={state} />}
       {state && <Notices run={run} state={state} events={events} />}
       {author !== run.to && (
         <div className="row">

@@ -127,7 +127,7 @@ export function AgentSkills({ agent }: { agent: Agent }): ReactElement {
       {(held.length > 0 || agent.verify) && (
         <TextField
           label="Verify with"
-          placeholder="A command, or run_test"
+          placeholder="A command, run_test or project_tests"
           note="It must pass before a task counts as done. A failure goes back to the agent."
           {...field('verify')}
         />

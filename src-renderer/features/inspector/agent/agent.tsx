@@ -90,21 +90,23 @@ export function AgentInspector({ team, agent }: NodeProps): ReactElement {
       )}
       <AgentEdges team={team} agent={agent} />
       <Section title="Teamwork">
-        {ABILITIES.filter((ability) => !agent.remote || ability !== 'helpers').map((ability) => (
-          <CheckField
-            key={ability}
-            label={ABILITY_LOOKS[ability].label}
-            note={ABILITY_LOOKS[ability].note}
-            checked={hasAbility(agent, ability)}
-            onChange={(on) =>
-              change({
-                abilities: unlessEmpty(
-                  ABILITIES.filter((one) => (one === ability ? on : hasAbility(agent, one))),
-                ),
-              })
-            }
-          />
-        ))}
+        {ABILITIES.filter((ability) => !agent.remote || !['helpers', 'project'].includes(ability)).map(
+          (ability) => (
+            <CheckField
+              key={ability}
+              label={ABILITY_LOOKS[ability].label}
+              note={ABILITY_LOOKS[ability].note}
+              checked={hasAbility(agent, ability)}
+              onChange={(on) =>
+                change({
+                  abilities: unlessEmpty(
+                    ABILITIES.filter((one) => (one === ability ? on : hasAbility(agent, one))),
+                  ),
+                })
+              }
+            />
+          ),
+        )}
         <SelectField
           label="May ask"
           options={REACHES}

@@ -1,0 +1,65 @@
+import { expect, test } from 'vitest';
+import { HAS_PYTHON } from '../../kit/processes';
+import { startProject } from './project-team';
+
+const FILES = {
+  'geo/circle.py':
+    '"""Circles."""\n\n\ndef area(radius):\n    return 3 * radius\n\n\ndef unused():\n    return 0\n',
+  'geo/shapes.py':
+    'from geo.circle import area\n\n\nclass Can:\n    def __init__(self, radius):\n        self.radius = radius\n\n    def volume(self, height):\n        return area(self.radius) + height\n',
+  'tests/test_shapes.py':
+    'import unittest\nfrom geo.shapes import Can, area\n\n\nclass T(unittest.TestCase):\n    def test_area(self):\n        self.assertEqual(round(area(10)), 314)\n\n    def test_volume(self):\n        self.assertEqual(round(Can(1).volume(10)), 31)\n',
+};
+const block = (code: string) => `It is wrong.\n\`\`\`python\n${code}\n\`\`\``;
+
+test.runIf(HAS_PYTHON)(
+  'a small model is shown the code that fails, and only what helps is kept',
+  async () => {
+    const replies = [
+      block('def area(radius):\n    return 4 * radius'),
+      block('import math\n\ndef area(radius):\n    return math.pi * radius ** 2\n\nprint(area(1))'),
+      block('def volume(self, height):\n    return area(self.radius) * height'),
+    ];
+    const team = await startProject(
+      ({ prompt }) =>
+        prompt.includes('Answer from this code') ? 'It multiplies.' : (replies.shift() ?? 'No idea.'),
+      FILES,
+      { parameters: 3e9, choose: () => 'yes' },
+    );
+    const run = await team.run('Fix the tests.', { allow: ['*'] });
+    expect(run.answer).toBe('I changed `geo/circle.py` and `geo/shapes.py`. The tests pass.');
+    expect(team.read('geo/circle.py')).toBe(
+      FILES['geo/circle.py']
+        .replace('def area', 'import math\n\ndef area')
+        .replace('3 * radius', 'math.pi * radius ** 2'),
+    );
+    expect(team.read('geo/shapes.py')).toBe(FILES['geo/shapes.py'].replace('+ height', '* height'));
+    const [first, second, third] = team.model.calls.map(({ prompt }) => prompt);
+    expect(first).toMatch(/def area[^]*round\(area\(10\)\), 314[^]*30 != 314/);
+    expect(first).not.toMatch(/unused|run_command/);
+    expect(second).not.toContain('4 * radius');
+    expect(third).toMatch(/def volume[^]*def area/);
+    expect(team.model.requests.at(-1)!.prompt).toContain('+        return area(self.radius) * height');
+
+    // The lead called no model, and is played all the same.
+    const { api, path: team_path } = team;
+    await api.call('check.create', {
+      run_id: run.run_id,
+      check: await api.call('check.draft', { run_id: run.run_id }),
+    });
+    const [check] = await api.call('check.list', { team_path });
+    expect(await api.call('check.run', { team_path, id: check!.id, offline: true })).toMatchObject({
+      verdict: 'passed',
+      drifts: [],
+    });
+
+    expect(
+      (await team.run('What does volume do with the height that it is given by its caller?')).answer,
+    ).toBe('It multiplies.');
+    team.write('work/geo/shapes.py', FILES['geo/shapes.py']);
+    const failed = await team.run('Fix the tests.', { allow: ['*'] });
+    expect(failed.error?.message).toMatch(
+      /6 attempts\. The files are as they were\. The tests still fail: .*13 != 31/,
+    );
+  },
+);

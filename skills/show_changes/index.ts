@@ -1,0 +1,26 @@
+import { type PastChange, defineSkill } from 'muster/skill';
+
+const NONE = 'No file was changed.';
+
+function lineOf({ change, turn, agent_id, title, files, more }: PastChange): string {
+  const named = files.map((file) => `${file.change} ${file.path}${file.undone ? ' (undone)' : ''}`);
+  const rest = more > 0 ? `, and ${more} more` : '';
+  return `${change}. Turn ${turn}, ${agent_id}, ${title.replace(/\s+/g, ' ').slice(0, 100)}: ${named.join(', ')}${rest}`;
+}
+
+export default defineSkill<{ change?: number; diff?: boolean }>({
+  name: 'show_changes',
+  description: "List the team's changes to files in this chat, numbered in order, or show a diff.",
+  parameters: {
+    type: 'object',
+    properties: {
+      change: { type: 'integer', minimum: 1, description: 'Show the diff of this one' },
+      diff: { type: 'boolean', description: 'Show the diff of all work on this request' },
+    },
+  },
+  effect: 'read',
+  async execute({ change, diff }, { workspace }) {
+    if (change !== undefined || diff) return (await workspace.diff(change)) || NONE;
+    return (await workspace.changes()).map(lineOf).join('\n') || NONE;
+  },
+});

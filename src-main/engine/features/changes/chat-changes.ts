@@ -1,0 +1,152 @@
+// A chat's changes as its agents are told them: numbered through all of its turns.
+import { isListed } from '../../../domain/files/versions';
+import { fail } from '../../../domain/problem';
+import { counted } from '../../../domain/words/figures';
+import type { JournalReader } from '../../../journal/reader';
+import { BUILT_IN_NAMES } from '../../../protocol/team/skill';
+import type { NamedDiff, PastChange, Undoing } from '../../../protocol/views/changes';
+import { hasSecretName } from '../../../workspace/guards/secret-files';
+import { realPath } from '../../../workspace/paths';
+import type { ChangeRow, Difference } from '../../../workspace/versions/steps';
+import type { VersionStore } from '../../../workspace/versions/store';
+import { diffVersions } from './diff';
+import { amountsToNothing, netChanges } from './net';
+import { plan } from './plan';
+import { ownChanges, stepsWithChanges } from './record';
+import { restore } from './restore';
+
+const MOST = { changes: 100, filesOfChange: 10, diffs: 200, diffChars: 200_000 };
+const TOOL_CACHE = /(^|\/)\.[^/]*cache\//;
+
+export interface Chat {
+  /** Oldest first, and the current run last. */
+  run_ids: string[];
+  /** The asking agent's. A fork's earlier turns changed the real folder, which is not its to touch. */
+  workspace: string;
+}
+
+const filesIn = (rows: ChangeRow[]) =>
+  netChanges(rows).filter((net) => isListed(net) && !amountsToNothing(net) && !TOOL_CACHE.test(net.path));
+
+async function numbered(store: VersionStore, { run_ids, workspace }: Chat) {
+  const root = await realPath(workspace);
+  return run_ids
+    .flatMap((run_id, turn) =>
+      stepsWithChanges(ownChanges(store, run_id)).map((group, at) => ({
+        ...group,
+        turn: turn + 1,
+        place: at + 1,
+      })),
+    )
+    .filter(({ rows }) => rows.every(({ step }) => step.folder === root) && filesIn(rows).length > 0);
+}
+
+async function changeOf(store: VersionStore, chat: Chat, number: number) {
+  const all = await numbered(store, chat);
+  return (
+    all[number - 1] ??
+    fail('not_found', `There is no change ${number}: this chat has made ${counted(all.length, 'change')}.`)
+  );
+}
+
+export async function listForAgent(store: VersionStore, chat: Chat): Promise<PastChange[]> {
+  const all = (await numbered(store, chat)).map((group, at) => ({ ...group, change: at + 1 }));
+  return all.slice(-MOST.changes).map(({ change, turn, step, rows }) => {
+    const files = filesIn(rows);
+    const shown = files.slice(0, MOST.filesOfChange).map((net) => ({
+      path: net.path,
+      change: net.change,
+      undone: net.rows.every(({ undone_by }) => undone_by !== null),
+    }));
+    return {
+      change,
+      turn,
+      agent_id: step.agent_id,
+      title: step.title,
+      files: shown,
+      more: files.length - shown.length,
+    };
+  });
+}
+
+/** By each file's last path, its first. A step moved a file if it deleted one and added another with the same bytes. */
+function originsIn(steps: Difference[][]): Map<string, string> {
+  const origins = new Map<string, string>();
+  for (const files of steps) {
+    const gone = new Map<string | undefined, string[]>();
+    for (const { path, before } of files.filter(({ after }) => !after))
+      gone.set(before?.hash, [...(gone.get(before?.hash) ?? []), path]);
+    for (const { path, before, after } of files) {
+      const from = !before && after?.hash && gone.get(after.hash)?.shift();
+      if (from) origins.set(path, origins.get(from) ?? from);
+    }
+  }
+  return origins;
+}
+
+/** A file that was moved is compared with what it was at its old path. */
+function diffsOf(store: VersionStore, files: Difference[], origins = originsIn([files])): NamedDiff[] {
+  const deleted = new Map(files.filter(({ after }) => !after).map(({ path, before }) => [path, before]));
+  const moves = new Map(
+    files.flatMap(({ path, before }) => {
+      const from = origins.get(path);
+      return !before && from && deleted.has(from) ? [[path, from] as const] : [];
+    }),
+  );
+  const destinations = new Map([...moves].map(([to, from]) => [from, to]));
+  let room = MOST.diffChars;
+  return files.map(({ path, before, after }, at) => {
+    if (destinations.has(path)) return { path, note: `Moved to ${destinations.get(path)}.` };
+    const from = moves.get(path);
+    // A secret file's text stays hidden under its new name.
+    const versions = {
+      path: from && hasSecretName(from) ? from : path,
+      before: deleted.get(from ?? '') ?? before,
+      after,
+    };
+    const diff = at < MOST.diffs ? diffVersions(store, versions) : undefined;
+    if (!diff || (diff.text?.length ?? 0) > room)
+      return { path, note: 'Changed. There is no room to show how.' };
+    room -= diff.text?.length ?? 0;
+    const note = [from && `Moved here from ${from}.`, diff.note].filter(Boolean).join(' ');
+    return { path, text: diff.text, note: note || undefined };
+  });
+}
+
+export async function diffOfChange(store: VersionStore, chat: Chat, change: number): Promise<NamedDiff[]> {
+  return diffsOf(store, filesIn((await changeOf(store, chat, change)).rows));
+}
+
+/** What the steps of these tasks come to. What commands made, such as a build, stands last. */
+export function diffOfTasks(store: VersionStore, run_id: string, task_ids: string[]): NamedDiff[] {
+  const rows = ownChanges(store, run_id).filter(
+    ({ step, undone_by }) => undone_by === null && task_ids.some((id) => step.key.startsWith(`${id}/`)),
+  );
+  const isBySkill = (some: ChangeRow[]): number =>
+    Number(some.some(({ step }) => BUILT_IN_NAMES.includes(step.title)));
+  const files = [...new Map(filesIn(rows).map((net) => [net.path, net])).values()];
+  return diffsOf(
+    store,
+    files.toSorted((a, b) => isBySkill(b.rows) - isBySkill(a.rows)),
+    originsIn(stepsWithChanges(rows).map((step) => step.rows)),
+  );
+}
+
+/** All of it is taken back or nothing, since half of a move would leave two files or none. */
+export async function undoForAgent(
+  store: VersionStore,
+  journal: JournalReader,
+  { chat, change, path, dry_run }: { chat: Chat; change: number; path?: string; dry_run: boolean },
+): Promise<Undoing & { run_id: string }> {
+  const { step, place } = await changeOf(store, chat, change);
+  const { run_id } = step;
+  const request = { run_id, action: 'undo' as const, step: place, paths: path ? [path] : undefined };
+  const planned = await plan(store, journal, request);
+  const tried = await restore(store, { ...request, dry_run: true }, planned);
+  const { done, left } = dry_run || tried.left.length > 0 ? tried : await restore(store, request, planned);
+  return {
+    run_id,
+    done: diffsOf(store, done),
+    left: left.map(({ path: leftPath, reason }) => ({ path: leftPath, reason })),
+  };
+}
