@@ -1,5 +1,8 @@
 import { defineConfig } from '@playwright/test';
 
+// With this set, each agent takes 0.1 s longer to start. These tests use no TLS.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 export default defineConfig({
   testDir: 'e2e',
   testMatch: '*.spec.ts',

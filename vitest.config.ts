@@ -22,6 +22,8 @@ export default defineConfig({
       project('main', {
         include: ['{src-main,src-renderer,skills,scripts,evals,e2e}/**/*.test.{ts,tsx}'],
         exclude: ['e2e/model/**', 'e2e/interop/**', 'e2e/package/**'],
+        // With this set, each of thousands of processes takes 0.1 s longer to start. These tests use no TLS.
+        env: { NODE_EXTRA_CA_CERTS: '' },
       }),
       project('interop', {
         include: ['e2e/interop/*.test.ts'],
