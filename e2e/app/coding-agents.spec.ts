@@ -53,7 +53,7 @@ test('an installed coding agent is dragged in, edited, and works under approvals
   await expect(page.getByRole('region', { name: 'Approval: Change hello.js' })).toBeVisible();
   await expect(answer(page)).toHaveText('I will write it first.');
   await expect(rows(page, 'I will write it first.')).toHaveCount(1);
-  await expect(rows(page, 'Write the greeting')).toHaveCount(1);
+  await expect(lastTurn(page).getByText('Write the greeting')).toBeVisible();
   await shot(page, 'coding-agent-asks');
   await button(page, 'Allow once').click();
   await expect(answer(page)).toHaveText('Added hello.js, TONE=warm;');

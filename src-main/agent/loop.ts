@@ -8,6 +8,7 @@ import type { Body } from '../protocol/hiacp';
 import type { CallPart, Part } from '../protocol/team/model';
 import { ToolsUnusable } from './conversation';
 import { capabilitiesOf } from './model/capabilities';
+import { Merger } from './own-copy';
 import { choiceIn, choiceSchema } from './prompts/assignment';
 import { ConstrainedStrategy } from './strategies/constrained/strategy';
 import { NativeStrategy } from './strategies/native';
@@ -16,6 +17,7 @@ import { filesOf, pathRead } from './tools/progress';
 import { NO_TESTS } from './tools/project-tests';
 import { fieldsOf, resultText } from './tools/results';
 import type { Round } from './tools/toolbox';
+import type { Verifier } from './verifier';
 
 /** A model that has passed over this many reminders in a row will not heed one more. */
 const MOST_REMINDERS = 3;
@@ -27,6 +29,7 @@ const MOST_REMINDERS = 3;
 export class AgentLoop {
   private readonly strategies: Record<'native' | 'constrained', Strategy>;
   private strategy: Strategy;
+  private readonly merger: Merger;
   private toolsFailed = false;
   private reminders = 0;
   private reopened = false;
@@ -34,6 +37,7 @@ export class AgentLoop {
   constructor(private readonly task: TaskParts) {
     this.strategies = { native: new NativeStrategy(task), constrained: new ConstrainedStrategy(task) };
     this.strategy = this.strategies.native;
+    this.merger = new Merger(task.connection);
     task.toolbox.add(task.conversation.window.readMore);
   }
 
@@ -53,8 +57,19 @@ export class AgentLoop {
     const { task } = this;
     if (this.reopened || !hasAbility(task.connection.brief.agent, 'project')) return undefined;
     const answer = await (await import('./strategies/project/routine')).followRoutine(task);
-    if (answer) task.conversation.transcript.said(answer.text);
-    return answer;
+    if (!answer) return undefined;
+    task.conversation.transcript.said(answer.text);
+    // A routine has run the tests by itself.
+    const objection = await this.objection(undefined);
+    if (objection === undefined) return answer;
+    task.conversation.transcript.note(objection);
+    return undefined;
+  }
+
+  private objection(verifier: Verifier | undefined): Promise<string | undefined> {
+    const { conversation, toolbox } = this.task;
+    const { rounds, changes } = toolbox.progress;
+    return this.merger.objection(rounds.length, conversation.isReplaying(), verifier, changes);
   }
 
   private async work(): Promise<Answer> {
@@ -68,7 +83,7 @@ export class AgentLoop {
         turn = relayed;
       }
       const objection =
-        this.reminder() ?? (await this.task.verifier?.objection(this.task.toolbox.progress.changes));
+        this.reminder() ?? (await this.objection(this.task.verifier));
       if (objection === undefined) return turn.answer();
       this.task.conversation.transcript.note(objection);
     }

@@ -4,6 +4,7 @@ import { someOf } from '../domain/words/figures';
 import { CONFLICT_MARKERS, type Landing, MERGE, type MergeResult, SET_ASIDE } from '../protocol/frames/own-copy';
 import type { SkillSetup } from '../protocol/team/skill';
 import type { TaskConnection } from './task-connection';
+import type { Verifier } from './verifier';
 
 /** How often conflicts go back to the agent. */
 const MOST_SENT_BACK = 5;
@@ -52,34 +53,34 @@ export async function mergeBeforeHandoff(connection: TaskConnection, step_id: st
 
 /** Holds an answer back until its task's copy, if it has one, is verified together with others' changes, and merged. */
 export class Merger {
-  /** The merges that brought others' changes in. */
-  private readonly brought = new Set<string>();
   private sentBack = 0;
 
   constructor(private readonly connection: TaskConnection) {}
 
   /**
    * What to tell the agent, or undefined if its work is in the workspace. `place` names the answer within its task, and
-   * `isPast` says that the journal goes on beyond it. `verify` is told how often others' changes have come in.
+   * `isPast` says that the journal goes on beyond it. `changes` is for the verifier.
    */
   async objection(
     place: number,
     isPast: boolean,
-    verify?: (merges: number) => Promise<string | undefined>,
+    verifier: Verifier | undefined,
+    changes: number,
   ): Promise<string | undefined> {
     const { connection } = this;
     const idOf = (round: number): string => `${MERGE}${place}.${round}`;
     const hasCopy =
       connection.recorded(idOf(0)) ??
       (connection.brief.may_copy && !isPast && (await connection.call('needs_merge', { step_id: idOf(0) })));
-    if (!hasCopy) return verify?.(0);
+    if (!hasCopy) return verifier?.objection(changes);
     for (let round = 0; ; round++) {
-      const isLast = !verify || round > MOST_VERIFIED_AGAIN;
-      const { conflicts, merged } = await this.step(idOf(round), isLast ? 'always' : round === 0 ? 'never' : 'if_nothing_came');
+      const isLast = !verifier || round > MOST_VERIFIED_AGAIN;
+      const { conflicts, came, merged } = await this.step(idOf(round), isLast ? 'always' : round === 0 ? 'never' : 'if_nothing_came');
       if (merged) return undefined;
+      if (came > 0) verifier?.outdate(idOf(round));
       if (conflicts.length > 0 && this.sentBack++ === MOST_SENT_BACK)
         fail('not_merged', `Its changes to ${someOf(conflicts)} still conflict with somebody else's, so none was merged.`);
-      const objection = conflicts.length > 0 ? describeConflicts(conflicts) : await verify?.(this.brought.size);
+      const objection = conflicts.length > 0 ? describeConflicts(conflicts) : await verifier?.objection(changes);
       if (objection !== undefined) return objection;
     }
   }
@@ -91,8 +92,6 @@ export class Merger {
       result: await merge(connection, stepId, landing),
     }));
     if (outcome.kind === 'error') throw new ProblemError(outcome.problem);
-    const result = Object(outcome).result as MergeResult;
-    if (result.came > 0) this.brought.add(stepId);
-    return result;
+    return Object(outcome).result as MergeResult;
   }
 }

@@ -44,6 +44,9 @@ export class Verifier {
   /** Set where the agent has seen the project's tests fail, and left them so. They may have failed before it began. */
   unmended?: string;
   private verdict?: Verdict;
+  /** The steps that have brought others' changes into the task's own copy. */
+  private readonly merges = new Set<string>();
+  private isOutdated = false;
 
   private constructor(
     private readonly connection: TaskConnection,
@@ -61,6 +64,13 @@ export class Verifier {
     return this.verdict?.failure !== undefined;
   }
 
+  /** Others' changes have come in by this step, so no earlier run counts. */
+  outdate(stepId: string): void {
+    if (this.merges.has(stepId)) return;
+    this.merges.add(stepId);
+    [this.verdict, this.isOutdated] = [undefined, true];
+  }
+
   /**
    * What to tell the agent, or undefined if its work passes. The command is not run again while nothing has changed.
    * Fails the task once the work has been sent back `mostSentBack` times.
@@ -68,14 +78,16 @@ export class Verifier {
   async objection(allChanges: number, mostSentBack = MOST_SENT_BACK): Promise<string | undefined> {
     // An agent with no model has made no calls to go by.
     const byFiles = this.isOfProject && mostSentBack > 0;
-    const changes = byFiles ? untestedUpTo(this.progress.calls) : allChanges;
+    const changes = byFiles && !this.connection.brief.acp ? untestedUpTo(this.progress.calls) : allChanges;
     const stood = this.verdict?.changes === changes ? this.verdict.failure : undefined;
     this.unmended = byFiles && stood ? `The tests fail: ${clipped(stood.slice(-300), 300)}` : undefined;
-    if (byFiles && (changes === 0 || stood)) {
+    if (byFiles && !this.isOutdated && (changes === 0 || stood)) {
       this.verdict = { changes, failure: stood };
       return undefined;
     }
-    if (this.verdict?.changes !== changes) this.verdict = { changes, failure: await this.run(`v${changes}`) };
+    this.isOutdated = false;
+    const stepId = this.merges.size > 0 ? `v${changes}.${this.merges.size}` : `v${changes}`;
+    if (this.verdict?.changes !== changes) this.verdict = { changes, failure: await this.run(stepId) };
     const { failure } = this.verdict;
     if (failure === undefined) return undefined;
     const otherwise = this.isOfProject

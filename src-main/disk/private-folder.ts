@@ -23,6 +23,7 @@ const OWN_FOLDERS = [
   'network',
   'outlines',
   'skills',
+  'task-copies',
   'teams',
   'trash',
   'versions',

@@ -56,6 +56,7 @@ export type ProblemCode =
   | 'no_price'
   | 'reply_cut'
   | 'verify_failed'
+  | 'not_merged'
   | 'tests_failed'
   | 'code_failed'
   | 'cycle'

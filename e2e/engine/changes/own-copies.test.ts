@@ -119,6 +119,6 @@ test('what stopped coders changed stays out of the workspace until it is applied
   const { left } = await team.api.call('changes.restore', { run_id, action: 'apply' });
   expect(left).toMatchObject([{ path: 'a.txt', reason: expect.stringContaining('conflicts') }]);
   expect(['a.txt', 'b.txt', 'bob.txt'].map((path) => textOf(team, path))).toEqual(['mine\n', 'ONE\ntwo\nthree\nfour\nFIVE\n', 'bob\n']);
-  await team.api.call('run.delete', { run_id });
+  await team.api.call('run.delete', { which: { run_ids: [run_id] } });
   expect(copiesOf(team)).not.toContain(run_id);
 });

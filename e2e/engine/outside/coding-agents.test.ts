@@ -67,6 +67,7 @@ test('as the lead it asks through approvals, is undone, keeps its session, and i
   });
   expect(await answer(team, 'deny')).toMatchObject({ standing: 'none' });
   const first = await team.finish(run_id);
+  expect(first.state.plans.get('coder')).toMatchObject([{ text: 'Look' }, { text: 'Mend' }]);
   expect(first.answer).toBe('KEY=[secret];OTHER_KEY=;');
   expect(coder.log().flatMap(({ chose }) => chose ?? [])).toEqual([
     'allow_once',
@@ -80,7 +81,7 @@ test('as the lead it asks through approvals, is undone, keeps its session, and i
   expect(steps).toEqual([
     'prompt',
     'session',
-    'plan',
+    
     'says',
     'edit',
     'edit',

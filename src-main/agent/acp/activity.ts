@@ -8,6 +8,7 @@ import type {
 import { ProblemError, problem } from '../../domain/problem';
 import { innerStepId } from '../../domain/run/step-ids';
 import type { Preview } from '../../protocol/events/approval';
+import { PLAN_MAX } from '../../protocol/events/plan';
 import type { StepOutcome, ToolInput } from '../../protocol/events/step';
 import { MAX } from '../../protocol/limits';
 import type { Problem } from '../../protocol/problem';
@@ -18,7 +19,6 @@ import { type ToolCall, outcomeOf, stepInputOf } from './tool-calls';
 
 /** Text is streamed at once, and becomes a step at the first pause this long. */
 const PAUSE_MS = 1000;
-const PLAN_MARKS = { pending: '[ ]', in_progress: '[>]', completed: '[x]' };
 const DONE: StepOutcome = { kind: 'result', result: null };
 
 interface Call {
@@ -139,8 +139,8 @@ export class Activity implements Listener {
   }
 
   /** A step that is over as soon as it has begun. */
-  record(name: string, given: unknown, outcome = DONE, skill?: true): Promise<unknown> {
-    const step_id = this.open({ kind: 'tool', name, arguments: given, skill });
+  record(name: string, given: unknown, outcome = DONE): Promise<unknown> {
+    const step_id = this.open({ kind: 'tool', name, arguments: given });
     return this.write(this.connection.call('finish_step', { step_id, outcome }));
   }
 
@@ -169,15 +169,12 @@ export class Activity implements Listener {
 
   private addPlan({ entries }: Plan): void {
     this.saveText();
-    const plan = entries.map(({ status, content }) => `${PLAN_MARKS[status]} ${content}`).join('\n');
-    const done = entries.filter(({ status }) => status === 'completed').length;
-    const outcome = { kind: 'result', result: plan.slice(0, ACP_MAX.callChars) } as const;
-    void this.record(
-      'plan',
-      { progress: `${done} of ${entries.length} done`, plan: outcome.result },
-      outcome,
-      true,
-    );
+    this.count();
+    const steps = entries
+      .map(({ content, status }) => ({ text: content.trim().slice(0, PLAN_MAX.chars), status }))
+      .filter(({ text }) => text !== '')
+      .slice(0, PLAN_MAX.steps);
+    void this.write(this.connection.call('set_plan', { step_id: this.promptId, steps }));
   }
 
   private noted(update: ToolCall): Call {
@@ -215,10 +212,14 @@ export class Activity implements Listener {
 
   /** The engine takes calls in order, so the step can be used at once. */
   private open(input: ToolInput): string {
-    const step_id = innerStepId(this.promptId, String(this.steps++));
-    if (this.steps === ACP_MAX.steps) this.overflow(`took more than ${ACP_MAX.steps} steps for one prompt`);
+    const step_id = innerStepId(this.promptId, String(this.count()));
     void this.write(this.connection.call('begin_step', { step_id, input }));
     return step_id;
+  }
+
+  private count(): number {
+    if (this.steps === ACP_MAX.steps) this.overflow(`took more than ${ACP_MAX.steps} steps for one prompt`);
+    return this.steps++;
   }
 
   private write(call: Promise<unknown>): Promise<unknown> {

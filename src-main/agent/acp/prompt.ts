@@ -16,6 +16,7 @@ import { noteChange } from '../../workspace/guards/code-changes';
 import { openWorkspace } from '../../workspace/open';
 import { type Author, stepKey } from '../../workspace/versions/steps';
 import { Watch } from '../../workspace/versions/watch';
+import { IN_OWN_COPY } from '../own-copy';
 import type { TaskConnection } from '../task-connection';
 import { Activity, type Supervisor, authorize } from './activity';
 import { launchOf } from './launch';
@@ -31,6 +32,8 @@ export interface PromptResult {
   answer: string;
   /** The protocol's, or `interrupted` where the program ended with Muster's process. */
   stop_reason: string;
+  /** How many files it made, changed or deleted, if that is known. */
+  changed?: number;
   /** The tests that it changed, and that were put back. */
   restored?: string[];
   /** Of an interrupted one: what it had asked to do, with the user's answers. */
@@ -40,6 +43,7 @@ export interface PromptResult {
 export interface PromptOrder {
   stepId: string;
   setup: SkillSetup;
+  isInOwnCopy: boolean;
   session?: AcpSession;
   /** The bodies of previews that the user has allowed, and that it could not act on. */
   allowed: string[];
@@ -100,12 +104,12 @@ class Prompt implements Supervisor {
     const stop_reason = await this.converse().catch((error: unknown) => void (cause = toProblem(error)));
     await this.endWait();
     await this.activity.close(cause);
-    const { changed, restored } = await this.takeStock(kept);
+    const { changed, deleted, restored } = await this.takeStock(kept);
     if (cause) throw new ProblemError(cause);
     const workspace = openWorkspace(this.bounds);
     const listed = changed.filter((path) => !/(^|\/)\./.test(path)).slice(0, MAX_LISTED_FILES);
     const files = (await Promise.all(listed.map((path) => workspace.file(path).catch(() => [])))).flat();
-    const result = { answer: this.activity.answer, stop_reason, ...(restored.length > 0 && { restored }) };
+    const result = { answer: this.activity.answer, stop_reason, changed: changed.length + deleted.length, ...(restored.length > 0 && { restored }) };
     return { kind: 'result', result, files: files.length > 0 ? files : undefined };
   }
 
@@ -116,6 +120,7 @@ class Prompt implements Supervisor {
     if (test)
       return { kind: 'error', problem: problem('not_permitted', `${test} holds a teammate's tests.`) };
     const preview = await previewOf(call, bounds);
+    if (order.isInOwnCopy) preview.note = [IN_OWN_COPY, preview.note].filter(Boolean).join(' ');
     const wasAllowed = order.allowed.includes(preview.body);
     if (wasAllowed) order.allowed.splice(order.allowed.indexOf(preview.body), 1);
     const effect = effectOf(call);
@@ -236,7 +241,7 @@ class Prompt implements Supervisor {
   }
 
   /** Puts a teammate's tests back, and tells the user of what was changed without a question. */
-  private async takeStock(kept: KeptTests | undefined): Promise<{ changed: string[]; restored: string[] }> {
+  private async takeStock(kept: KeptTests | undefined): Promise<Record<'changed' | 'deleted' | 'restored', string[]>> {
     const { connection, bounds, watch, permitted } = this;
     let after = await watch.look();
     const restored = kept
@@ -260,6 +265,6 @@ class Prompt implements Supervisor {
         'changed_unasked',
         `It changed ${someOf(unasked)} without asking. An undo takes that back.`,
       );
-    return { changed, restored };
+    return { changed, deleted, restored };
   }
 }

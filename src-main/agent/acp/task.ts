@@ -4,6 +4,7 @@ import { asText, refusal } from '../../domain/messages';
 import { ProblemError, fail, problem } from '../../domain/problem';
 import { lastSessionIn } from '../../domain/run/acp-sessions';
 import { outerStepOf } from '../../domain/run/step-ids';
+import { PROJECT_TESTS } from '../../domain/run/verify';
 import { nameOf } from '../../domain/team/agents';
 import { clipped } from '../../domain/words/figures';
 import type { Step, StepOutcome } from '../../protocol/events/step';
@@ -12,6 +13,7 @@ import type { Body } from '../../protocol/hiacp';
 import { ACP_PROMPT, type AcpSession } from '../../protocol/team/acp';
 import { boundsOf } from '../../workspace/bounds';
 import { Watch } from '../../workspace/versions/watch';
+import { Merger, setupInCopy } from '../own-copy';
 import { type Assignment, assignmentOf, choiceIn } from '../prompts/assignment';
 import type { AgentSkills } from '../skills';
 import type { TaskConnection } from '../task-connection';
@@ -58,6 +60,9 @@ class CodingTask {
   private readonly name: string;
   private readonly assignment: Assignment;
   private readonly verifier?: Verifier;
+  private readonly merger: Merger;
+  /** How many of its prompts have changed a file. */
+  private changes = 0;
   private session?: AcpSession;
   /** It has been given the task in that session. */
   private knowsTask = false;
@@ -73,6 +78,7 @@ class CodingTask {
     const { request, brief } = connection;
     this.name = nameOf(brief.agent);
     this.assignment = assignmentOf(request);
+    this.merger = new Merger(connection);
     this.session = lastSessionIn(brief.steps) ?? acp.session;
     if (request.performative === 'DELEGATE_TASK' && !this.assignment.options && !brief.read_only)
       this.verifier = Verifier.of(connection, skills, new Progress(request, brief));
@@ -105,7 +111,11 @@ class CodingTask {
   }
 
   private async objection({ restored }: PromptResult): Promise<string | undefined> {
-    const failure = await this.verifier?.objection(this.prompts);
+    const { connection, prompts } = this;
+    // The project's tests are run only after a change.
+    const changes = connection.brief.agent.verify?.trim() === PROJECT_TESTS ? this.changes : prompts;
+    const isPast = connection.recorded(`p${prompts}`) !== undefined;
+    const failure = await this.merger.objection(prompts, isPast, this.verifier, changes);
     const taken =
       restored && `Your changes to ${restored.join(', ')} were taken back. Change the code instead.`;
     return failure && paragraphs(taken, failure);
@@ -119,8 +129,9 @@ class CodingTask {
         choiceIn((await this.prompt(`Answer with only one of: ${options.join(' | ')}`)).answer, options) ??
         fail('task_failed', `${this.name} chose none of: ${options.join(', ')}.`));
     const body = toReply(answer || `${this.name} ended without a reply.`, choice);
-    const note = CUT_SHORT[stop_reason];
-    if (note) await this.connection.warn('reply_cut', note);
+    const faults = Object.entries({ reply_cut: CUT_SHORT[stop_reason], verify_failed: this.verifier?.unmended });
+    for (const [code, message] of faults) if (message) await this.connection.warn(code, message);
+    const note = faults.flatMap(([, message]) => message ?? []).join(' ');
     return note ? { ...body, content: { ...body.content, note } } : body;
   }
 
@@ -142,6 +153,7 @@ class CodingTask {
     );
     if (outcome.kind === 'error') throw new ProblemError(outcome.problem);
     const result = { answer: '', stop_reason: '', ...fieldsOf(outcome) } as PromptResult;
+    if (result.changed !== 0) this.changes += 1;
     if (result.stop_reason === 'cancelled')
       fail('task_failed', `${this.name} stopped before it was done. ${result.answer}`.trim());
     if (result.stop_reason !== 'interrupted') return result;
@@ -154,22 +166,24 @@ class CodingTask {
     const { read_only, skills } = connection.brief;
     if (this.acp.has_cost_limit)
       await connection.warn('no_price', 'What its program spends does not count against max_cost.');
+    const inCopy = await setupInCopy(connection, stepId, !read_only);
     const refused = await authorize(connection, { step_id: stepId, effect: read_only ? 'read' : 'write' });
     return (
       refused ??
       sendPrompt(connection, this.acp, this.programs, {
         stepId,
-        setup: skills.setup,
+        setup: inCopy ?? skills.setup,
+        isInOwnCopy: inCopy !== undefined,
         session: this.session,
         allowed,
-        text: (continued) => (continued && this.knowsTask ? prompt : this.briefing(prompt, continued)),
+        text: (continued) => (continued && this.knowsTask ? prompt : this.briefing(prompt, continued, inCopy !== undefined)),
         opened: (session) => ([this.session, this.knowsTask] = [session, true]),
       })
     );
   }
 
   /** The prompt, with all that the session does not know of the task. */
-  private briefing(prompt: string, continued: AcpSession | undefined): string {
+  private briefing(prompt: string, continued: AcpSession | undefined, isInOwnCopy: boolean): string {
     const { brief } = this.connection;
     const tests = testsOfOthers(brief);
     const isFirst = this.prompts === 1;
@@ -180,6 +194,7 @@ class CodingTask {
       brief.read_only && 'This chat is read only: no file can be changed. Say what you would change.',
       tests.length > 0 &&
         `A teammate wrote ${tests.join(', ')}. Change neither those tests nor how they are run.`,
+      isInOwnCopy && 'Others work on this project too, so your working folder is a copy of it. Change files only there, and do not commit.',
       this.assignment.material,
       !isFirst && this.assignment.task,
       !isFirst && !continued && describeSteps(brief.steps),
@@ -228,7 +243,7 @@ class CodingTask {
     const { connection } = this;
     const { outcome } = inner.find(({ input }) => input?.kind === 'tool' && input.name === KEEP_TESTS) ?? {};
     if (!outcome) return;
-    const bounds = await boundsOf(connection.brief.skills.setup);
+    const bounds = await boundsOf((await setupInCopy(connection, stepId, false)) ?? connection.brief.skills.setup);
     const author = authorOf(connection, stepId);
     await Watch.over(bounds, author, 'skill', connection.signal, ({ before }) =>
       restoreTests(bounds, author, testsOfOthers(connection.brief), fieldsOf(outcome) as KeptTests, before),

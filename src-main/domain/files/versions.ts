@@ -63,6 +63,9 @@ export function describeUndone({ paths, more }: Undone): string {
   return `Afterwards the user undid the changes to ${paths.join(', ')}${rest}. Read them again before relying on them.`;
 }
 
+export const describeUnmerged = (paths: string[]): string =>
+  `Changed in a coder’s own copy, and not merged: ${someOf(paths)}.`;
+
 export const describeNotKept = (folders: string[]): string =>
   `The run also made ${someOf(folders)}, which an undo leaves.`;
 

@@ -4,6 +4,7 @@ import { skillsOf } from '../team/agents';
 import { subteamOf } from '../team/subteams';
 import type { RunState } from './run-state';
 import { type Task, chainOf, isWithAgent } from './task';
+import { isVerifyStep } from './verify';
 
 /**
  * A coder changes files and runs them, so another's half-made change would mislead it. Agents that only write share the
@@ -33,7 +34,7 @@ export function copyOwnerOf(state: RunState, task: Task): Task | undefined {
 
 export const hasChangedFiles = ({ steps }: Task): boolean =>
   [...steps.values()].some(
-    ({ input, effect = 'read' }) => effect !== 'read' && input?.kind === 'tool' && !input.by_engine,
+    (step) => (step.effect ?? 'read') !== 'read' && !isVerifyStep(step),
   );
 
 /** For a task that is about to change something. One that has begun in the workspace stays there. */

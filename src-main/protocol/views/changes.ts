@@ -50,6 +50,8 @@ export interface RunChanges {
   can_redo: boolean;
   /** Set for a run that works on a copy. `applied` says that changes of this run are in the real folder. */
   copy?: { folder: string; of: string; can_apply: boolean; applied: boolean };
+  /** What coders that did not finish have changed in their own copies, which an apply brings in. */
+  unmerged?: { paths: string[]; can_apply: boolean; applied: boolean };
   /** Why the list may not be whole, or cannot be undone. */
   note?: string;
 }

@@ -7,6 +7,9 @@ export const versionsFolder = (dataFolder: string): string => join(dataFolder, '
 export const storeFile = (dataFolder: string): string => join(versionsFolder(dataFolder), 'versions.sqlite');
 export const copiesFolder = (dataFolder: string): string => join(dataFolder, 'copies');
 
+/** Coders' own copies, by run and task. */
+export const taskCopiesFolder = (dataFolder: string): string => join(dataFolder, 'task-copies');
+
 export function versionsBytes(dataFolder: string): number {
   const sizeOf = (ending: string): number =>
     statSync(storeFile(dataFolder) + ending, { throwIfNoEntry: false })?.size ?? 0;

@@ -1,9 +1,9 @@
 import { FolderInput, ListOrdered, Redo2, Undo2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { describeNotKept } from '@domain/files/versions';
+import { describeNotKept, describeUnmerged } from '@domain/files/versions';
 import type { RunState } from '@domain/run/run-state';
 import type { RunSummary } from '@protocol/events/events';
-import type { ChangeStep, ChangedFile, RunChanges } from '@protocol/views/changes';
+import type { ChangeStep, ChangedFile } from '@protocol/views/changes';
 import { useCall } from '../../bridge/use-call';
 import { type RunView, isPartial } from '../../entities/run/excerpt';
 import { FileChanges } from '../../entities/run/file-changes';
@@ -77,11 +77,18 @@ function Steps({ steps, state, ask }: { steps: ChangeStep[]; state: RunState; as
   );
 }
 
-function CopyNote({ copy, ask }: { copy: NonNullable<RunChanges['copy']>; ask: Ask }): ReactElement {
+interface CopyNoteProps {
+  copy: { folder?: string; can_apply: boolean; applied: boolean };
+  /** Where the changes are, until they are applied. */
+  text: string;
+  ask: Ask;
+}
+
+function CopyNote({ copy, text, ask }: CopyNoteProps): ReactElement {
   return (
     <footer className="row">
       <p className="faint grow" title={copy.folder}>
-        {copy.applied && !copy.can_apply ? 'Applied to the real folder' : 'In a copy of the folder'}
+        {copy.applied && !copy.can_apply ? 'Applied to the real folder' : text}
       </p>
       {ask && copy.applied && (
         <Button look="quiet" onClick={() => ask('Take the applied changes back?', { action: 'unapply' })}>
@@ -110,8 +117,8 @@ function Card({ run: { run_id, status }, state }: { run: RunSummary; state: RunS
   const [bySteps, setBySteps] = useState(false);
   const [planned, setPlanned] = useState<PlannedRestore>();
   if (!changes) return problem && problem.code !== 'not_found' ? <Callout {...problem} /> : null;
-  const { files, steps, not_kept, can_redo, copy, note } = changes;
-  if (steps.length === 0 && !copy?.can_apply && !copy?.applied)
+  const { files, steps, not_kept, can_redo, copy, unmerged, note } = changes;
+  if (steps.length === 0 && !unmerged && !copy?.can_apply && !copy?.applied)
     return note ? <p className="faint">{note}</p> : null;
   const ask: Ask =
     status === 'running'
@@ -151,7 +158,8 @@ function Card({ run: { run_id, status }, state }: { run: RunSummary; state: RunS
       )}
       {bySteps ? <Steps steps={steps} state={state} ask={ask} /> : <Files files={files} ask={ask} />}
       {not_kept.length > 0 && <p className="faint">{describeNotKept(not_kept)}</p>}
-      {copy && <CopyNote copy={copy} ask={ask} />}
+      {copy && <CopyNote copy={copy} text="In a copy of the folder" ask={ask} />}
+      {unmerged && <CopyNote copy={unmerged} text={describeUnmerged(unmerged.paths)} ask={ask} />}
       {planned && <RestoreDialog {...planned} folder={folder} onClose={() => setPlanned(undefined)} />}
     </section>
   );

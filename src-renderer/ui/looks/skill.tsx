@@ -11,6 +11,7 @@ import {
   FolderTree,
   Globe,
   type LucideIcon,
+  MessageSquare,
   Puzzle,
   Search,
   SquareTerminal,
@@ -33,6 +34,15 @@ const ICONS = new Map<string, LucideIcon>([
   ['write_tests', FilePen],
   ['run_command', SquareTerminal],
   ['run_test', FlaskConical],
+  // An outside coding agent's prompt, and the kinds of its calls.
+  ['prompt', MessageSquare],
+  ['read', FileText],
+  ['search', FileSearch],
+  ['edit', FilePen],
+  ['move', FileOutput],
+  ['delete', FileX],
+  ['execute', SquareTerminal],
+  ['fetch', Globe],
 ]);
 
 export const iconOfSkill = (name: string): LucideIcon => ICONS.get(name) ?? Puzzle;

@@ -6,6 +6,7 @@ import { readContent } from '../../../workspace/versions/contents';
 import { stepsOf } from '../../../workspace/versions/steps';
 import { VersionStore } from '../../../workspace/versions/store';
 import type { Jobs, ThreadParts } from '../../threads';
+import { planLeftovers, unmergedOf } from '../own-copies/leftovers';
 import type { Chat } from './chat-changes';
 import { compareFiles } from './compare';
 import { type CopyOrder, describeCopies, makeCopies, restoreCopies } from './copies';
@@ -26,7 +27,9 @@ const forAgents = () => import('./chat-changes');
 const JOBS = {
   async list({ store, journal }: Held, { run_id, is_over }: Run) {
     await settle(store, run_id, is_over);
-    return listChanges(store, journal, run_id);
+    const changes = await listChanges(store, journal, run_id);
+    const unmerged = is_over && !changes.copy && (await unmergedOf(store, run_id));
+    return unmerged ? { ...changes, unmerged } : changes;
   },
 
   diff: async ({ store }: Held, input: ParsedInput<'changes.diff'>) =>
@@ -35,7 +38,8 @@ const JOBS = {
   async restore({ store, journal }: Held, request: ParsedInput<'changes.restore'>) {
     await settle(store, request.run_id, true);
     await restoreCopies(store, journal, request.run_id);
-    return restore(store, request, await plan(store, journal, request));
+    const leftovers = request.action === 'apply' ? await planLeftovers(store, request.run_id) : [];
+    return restore(store, request, await plan(store, journal, request, leftovers));
   },
 
   async compare({ store, journal }: Held, { a, b }: { a: Run; b: Run }) {

@@ -149,14 +149,17 @@ export async function plan(
   store: VersionStore,
   journal: JournalReader,
   request: Request,
+  /** What an apply brings in, for a run that worked in the real folder. */
+  leftovers: Planned[] = [],
 ): Promise<Planned[]> {
   const { run_id, action, paths, step } = request;
   if (step !== undefined && action !== 'undo') fail('bad_input', 'Only an undo can be limited to one step.');
   const isAboutCopy = action === 'apply' || action === 'unapply';
-  if (isAboutCopy && !requireStart(journal, run_id).copied_from)
+  const inCopy = isAboutCopy && requireStart(journal, run_id).copied_from;
+  if (isAboutCopy && !inCopy && leftovers.length + standing(store, run_id, 'apply').length === 0)
     fail('bad_input', `Run ${run_id} worked in the real folder, so there is nothing to apply.`);
   if (action === 'apply') {
-    const planned = await planApply(store, journal, run_id);
+    const planned = inCopy ? await planApply(store, journal, run_id) : leftovers;
     requireKnown(planned, paths, run_id);
     return chosenOf(planned, paths);
   }

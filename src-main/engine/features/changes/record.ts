@@ -1,9 +1,11 @@
 // A run, as the jobs on file versions need it: its start from the journal, and its steps from the store.
+import { realpathSync } from 'node:fs';
 import { isListed } from '../../../domain/files/versions';
 import { fail } from '../../../domain/problem';
 import type { EventSource } from '../../../protocol/events/event-source';
 import type { EventOf } from '../../../protocol/events/events';
-import { realPath } from '../../../workspace/paths';
+import { isWithin, realPath } from '../../../workspace/paths';
+import { taskCopiesFolder } from '../../../workspace/versions/layout';
 import { type ChangeRow, type StepRow, changesOf, stepsOf } from '../../../workspace/versions/steps';
 import type { VersionStore } from '../../../workspace/versions/store';
 import { amountsToNothing, netChanges } from './net';
@@ -43,11 +45,12 @@ export async function foldersOf(
   return [...folders.values()];
 }
 
-/** What the run's own steps did, in order. */
+/** What the run's own steps did, in order. What a coder does in its own copy counts once it is merged. */
 export function ownChanges(store: VersionStore, runId: string): ChangeRow[] {
+  const copies = taskCopiesFolder(realpathSync.native(store.dataFolder));
   return changesOf(
     store,
-    stepsOf(store, runId).filter(({ kind }) => kind === 'step'),
+    stepsOf(store, runId).filter(({ kind, folder }) => kind === 'step' && !isWithin(folder, copies)),
   );
 }
 

@@ -4,6 +4,7 @@ import { join, posix } from 'node:path';
 import { byPath, fileChange, isListed, isSameVersion } from '../../../domain/files/versions';
 import { toProblem } from '../../../domain/problem';
 import type { ParsedInput } from '../../../protocol/api';
+import { MERGE } from '../../../protocol/frames/own-copy';
 import { BUILT_IN_NAMES } from '../../../protocol/team/skill';
 import type { FileVersion, Restoration } from '../../../protocol/views/changes';
 import { inTurn } from '../../../workspace/lock';
@@ -13,7 +14,7 @@ import { hashOf, readPlainFile, targetOf } from '../../../workspace/versions/con
 import { Recorder } from '../../../workspace/versions/recorder';
 import { putVersion } from '../../../workspace/versions/restore';
 import { namesIn, scanPath, versionOf } from '../../../workspace/versions/scan';
-import { addStep } from '../../../workspace/versions/steps';
+import { type Author, addStep } from '../../../workspace/versions/steps';
 import type { VersionStore } from '../../../workspace/versions/store';
 import { whyNotRestorable } from './net';
 import type { Planned } from './plan';
@@ -48,6 +49,7 @@ class Restorer {
   constructor(
     private readonly store: VersionStore,
     private readonly request: Request,
+    private readonly author?: Author,
   ) {}
 
   async imagine(file: Planned): Promise<void> {
@@ -70,13 +72,13 @@ class Restorer {
       const missing = wanted ? paths.filter((one) => !entries.has(one)) : [];
       const planned = new Map([...missing.map((one) => [one, undefined] as const), [path, wanted]]);
       try {
-        // All that it replaces was stored long ago, so no sync is needed.
+        // An action replaces only what was stored long ago, and needs no sync.
         await recorder.change(
           this.stepIn(folder),
           entries,
           planned,
           () => putVersion(store, folder, path, found, wanted),
-          false,
+          this.author !== undefined,
         );
       } catch (error) {
         return void this.leave(file, `It could not be written: ${toProblem(error).message}.`);
@@ -127,7 +129,7 @@ class Restorer {
     const { run_id, action } = this.request;
     const step =
       this.steps.get(folder) ??
-      addStep(this.store, folder, action, { run_id, key: this.key, agent_id: '', title: '' });
+      addStep(this.store, folder, this.author ? 'step' : action, this.author ?? { run_id, key: this.key, agent_id: '', title: '' });
     this.steps.set(folder, step);
     return step;
   }
@@ -148,16 +150,18 @@ class Restorer {
 /** A scan shows what changed, but not who changed it. */
 function isUnsure({ path, reverts }: Planned): boolean {
   return reverts.some(
-    ({ step: { title } }) => !BUILT_IN_NAMES.includes(title) && !title.includes(posix.basename(path)),
+    ({ step: { title } }) => ![...BUILT_IN_NAMES, MERGE].includes(title) && !title.includes(posix.basename(path)),
   );
 }
 
+/** With an `author`, it is a step of the run, and no action of the user's. */
 export async function restore(
   store: VersionStore,
   request: Request,
   planned: Planned[],
+  author?: Author,
 ): Promise<Restoration> {
-  const restorer = new Restorer(store, request);
+  const restorer = new Restorer(store, request, author);
   for (const file of inOrder(planned))
     await (request.dry_run ? restorer.imagine(file) : restorer.perform(file));
   const { done, left } = restorer.outcome;

@@ -93,6 +93,10 @@ export class Playback implements Recorded {
     return { ...model, recorded: { ...capabilities, thinking: recorded?.thinking ?? capabilities.thinking } };
   }
 
+  has(task: Task, stepId: string): boolean {
+    return this.steps.has(`${task.id} ${stepId}`);
+  }
+
   /** Undefined for a step that is to be done for real. One that was never recorded fails, and has no effect. */
   outcomeOf(state: RunState, task: Task, stepId: string, input: StepInput): StepOutcome | undefined {
     if (!comesFromOutside(input)) return undefined;

@@ -4,6 +4,7 @@ import { derivedId } from '../../../bus/ids';
 import { fail, problem, toProblem } from '../../../domain/problem';
 import { copyOwnerOf, hasOwnCopy, needsOwnCopy } from '../../../domain/run/own-copies';
 import { type Task, isWithAgent } from '../../../domain/run/task';
+import { isVerifyStep } from '../../../domain/run/verify';
 import { subteamOf } from '../../../domain/team/subteams';
 import type { StepOutcome } from '../../../protocol/events/step';
 import { MERGE, OWN_COPY } from '../../../protocol/frames/own-copy';
@@ -73,9 +74,8 @@ export function ownCopies({ home, store, threads, agentSetup, notices }: Pick<Co
       async place_step(assigned, { step_id, changes }) {
         const { run, task, brief } = assigned;
         const { state } = run;
-        const { input } = openStep(assigned, step_id);
-        const isChosen = input?.kind === 'tool' && !input.by_engine;
-        if (changes && isChosen && !copyOwnerOf(state, task) && needsOwnCopy(state, task))
+        const isWork = !isVerifyStep(openStep(assigned, step_id)) && changes;
+        if (isWork && !copyOwnerOf(state, task) && needsOwnCopy(state, task))
           run.record({ type: 'step_started', task_id: task.id, step_id: OWN_COPY, input: { kind: 'tool', name: OWN_COPY, arguments: {}, by_engine: true } });
         const owner = !brief.agent.remote && copyOwnerOf(state, task);
         const workspace = owner && (await rootOf(run, owner));

@@ -1,9 +1,11 @@
 // The copies of tasks that ended without a merge. They stay until their run is deleted, and the user can apply them.
 import { join } from 'node:path';
+import type { RunChanges } from '../../../protocol/views/changes';
 import { taskCopiesFolder } from '../../../workspace/versions/layout';
 import { namesIn } from '../../../workspace/versions/scan';
 import type { VersionStore } from '../../../workspace/versions/store';
 import type { Planned } from '../changes/plan';
+import { standing } from '../changes/record';
 import { Combiner } from './combine';
 import { planned } from './merge';
 import { type Files, TaskCopy } from './task-copy';
@@ -13,13 +15,16 @@ async function leftoversOf(store: VersionStore, runId: string): Promise<TaskCopy
   return (await Promise.all(names.map((name) => TaskCopy.open(store, runId, name)))).flatMap((copy) => copy ?? []);
 }
 
-export async function unmergedPaths(store: VersionStore, runId: string): Promise<string[]> {
-  const paths: string[][] = [];
+export async function unmergedOf(store: VersionStore, runId: string): Promise<RunChanges['unmerged']> {
+  const all: string[][] = [];
   for (const copy of await leftoversOf(store, runId)) {
     const combiner = new Combiner(copy);
-    paths.push((await copy.unmerged()).filter((path) => !combiner.isOutput(path)));
+    all.push((await copy.unmerged()).filter((path) => !combiner.isOutput(path)));
   }
-  return [...new Set(paths.flat())].sort();
+  const paths = [...new Set(all.flat())].sort();
+  if (paths.length === 0) return undefined;
+  const applied = new Set(standing(store, runId, 'apply').map(({ path }) => path));
+  return { paths, can_apply: paths.some((path) => !applied.has(path)), applied: applied.size > 0 };
 }
 
 /** Merges them with the workspace as it is now. A file with a conflict is left. */

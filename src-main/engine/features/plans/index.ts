@@ -10,7 +10,8 @@ export const plans = (): Feature => ({
   calls: {
     set_plan(assigned, { step_id, steps }) {
       const { run, task } = assigned;
-      refuseIf(checkAbility(run.state, task.agentId, 'plan'));
+      // An outside coding agent keeps one by itself.
+      if (!assigned.brief.agent.acp) refuseIf(checkAbility(run.state, task.agentId, 'plan'));
       openStep(assigned, step_id);
       if (!isDeepStrictEqual(run.state.plans.get(task.agentId), steps))
         run.record({ type: 'plan_set', task_id: task.id, step_id, agent_id: task.agentId, steps });

@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline';
 import { type Command, Option } from 'commander';
 import {
   RESTORE_WORDS,
-  describeNotKept,
+  describeNotKept, describeUnmerged,
   describeRestoration,
   describeUnsure,
   verbsFor,
@@ -61,7 +61,7 @@ async function listChanges(
   { diff, steps: bySteps, json }: ListOptions,
 ): Promise<void> {
   const { run_id } = await findRun(api, wanted);
-  const { files, steps, not_kept, copy, note } = await api.call('changes.list', { run_id });
+  const { files, steps, not_kept, copy, unmerged, note } = await api.call('changes.list', { run_id });
   const plain = (file: ChangedFile): object => ({
     ...plainChange(file),
     ...(file.undone && { undone: true }),
@@ -79,6 +79,7 @@ async function listChanges(
   if (note) tell(note);
   else if (!json && (bySteps ? steps : files).length === 0) tell('The run changed no file.');
   if (not_kept.length > 0) tell(describeNotKept(not_kept));
+  if (unmerged?.can_apply) tell(`${describeUnmerged(unmerged.paths)} To bring that in: muster apply ${run_id}`);
   if (copy && !json) tell(`The run worked in ${copy.folder}, a copy of ${copy.of}.`);
   if (copy?.can_apply && !json) tell(`To bring its changes there: muster apply ${run_id}`);
 }
@@ -174,7 +175,7 @@ export function addChangeCommands(program: Command, withEngine: WithEngine): voi
     );
 
   restoring(program.command('apply'))
-    .description('bring the changes of a fork or a check from its copy to the real folder')
+    .description('bring the changes of a fork, a check or an unfinished coder from its copy to the real folder')
     .option('--undo', 'take back what was applied')
     .action((run: string, options: RestoreOptions & { undo?: boolean }) =>
       act(run, options.undo ? 'unapply' : 'apply', options),
