@@ -40,3 +40,20 @@ export async function runCommand(command: string, { shell, settings }: LocalCont
     output: output + undecodedNote(output),
   };
 }
+
+/** One that ends at once gives its outcome, as any command does. */
+export async function startCommand(
+  command: string,
+  { shell, settings }: LocalContext,
+): Promise<Outcome | { background_id: number; output: string; note: string }> {
+  const { exitCode, output, backgroundId } = await shell.run(command, {
+    background: true,
+    network: settings.network === true,
+  });
+  if (backgroundId === undefined) return { exit_code: exitCode, output };
+  return {
+    background_id: backgroundId,
+    output,
+    note: 'It runs until the team has answered. Use read_command or stop_command.',
+  };
+}

@@ -41,6 +41,7 @@ export class AgentProcess {
 
   private receive(frame: Exclude<EngineFrame, { type: 'result' }>): void {
     if (frame.type === 'configure') void this.register(frame);
+    else if (frame.type === 'stop_command') this.skills.background.stop(frame);
     else this.tasks.receive(frame);
   }
 

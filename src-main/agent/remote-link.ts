@@ -73,6 +73,8 @@ export class RemoteLink {
   }
 
   send(frame: AgentFrame): void {
+    // Its own secrets could not be found in output that comes in pieces.
+    if (frame.type === 'output') return;
     checkDepth(frame);
     this.client.send(redact(frame, this.own.skills.secrets));
   }

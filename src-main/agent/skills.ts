@@ -10,7 +10,8 @@ import type { SkillAccess } from '../protocol/frames/agent';
 import type { SkillCatalog, SkillFault, SkillInfo, SkillSetup } from '../protocol/team/skill';
 import type { Agent } from '../protocol/team/team';
 import type { Teamwork } from '../skills/api';
-import type { ChangeRecord, SkillRunner, SkillRunnerOptions } from '../skills/runner';
+import type { BackgroundOrder, ChangeRecord, SkillRunner, SkillRunnerOptions } from '../skills/runner';
+import { BackgroundCommands } from './commands/background';
 import { capabilitiesOf } from './model/capabilities';
 import type { TaskConnection } from './task-connection';
 
@@ -41,6 +42,7 @@ function changesOf(connection: TaskConnection, step_id: string): ChangeRecord {
 
 /** This agent's skills. An agent without any never loads the code that runs them. */
 export class AgentSkills {
+  readonly background = new BackgroundCommands();
   private started?: Promise<SkillRunner>;
 
   constructor(private readonly options: SkillRunnerOptions) {}
@@ -97,10 +99,12 @@ export class AgentSkills {
       signal: connection.signal,
     };
     const runner = await this.runner();
+    const output = connection.outputOf(step_id);
     try {
       const reach = (await import('../skills/outbound')).reachOf(skill, given, call.setup);
       let approved: Preview | undefined;
       let holdsLocalOnly = false;
+      let network: number | undefined;
       let confined: Confinement | undefined;
       for (let allowed = false; !allowed;) {
         // A call that has run before was approved then, and its preview may no longer apply to what it changed.
@@ -116,11 +120,14 @@ export class AgentSkills {
           call.setup = withSetting(call.setup, skill.name, { one_host: true });
         holdsLocalOnly = verdict.run && verdict.local_only === true;
         confined = verdict.run ? verdict.confined : undefined;
+        network = verdict.run ? verdict.network : undefined;
         approved = preview ?? connection.recorded(step_id)?.approval?.preview;
         allowed = verdict.run;
       }
+      const inBackground = (order: BackgroundOrder) => this.background.start(connection, step_id, order);
+      const commands = { network, onOutput: output.add, inBackground };
       const { result, files, seen } = await runner.execute(
-        { ...call, approved, holdsLocalOnly, confined },
+        { ...call, approved, holdsLocalOnly, confined, commands },
         team,
       );
       return {
@@ -131,11 +138,13 @@ export class AgentSkills {
       };
     } catch (error) {
       throw new ProblemError(redact(toProblem(error, 'skill_failed'), access.secrets));
+    } finally {
+      output.end();
     }
   }
 
   async close(): Promise<void> {
-    await (await this.started)?.close();
+    await Promise.all([this.background.close(), this.started?.then((runner) => runner.close())]);
   }
 
   private runner(): Promise<SkillRunner> {

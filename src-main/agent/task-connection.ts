@@ -6,6 +6,7 @@ import type { Step, StepInput, StepOutcome } from '../protocol/events/step';
 import type { Brief, CallInput, CallName, CallResults } from '../protocol/frames/agent';
 import type { Message } from '../protocol/hiacp';
 import { MAX } from '../protocol/limits';
+import { OutputSender } from './commands/output-sender';
 
 /** Streamed text is gathered for this long, so that a fast model costs the engine no more than a slow one. */
 const GATHER_MS = 20;
@@ -114,6 +115,12 @@ export class TaskConnection {
       offsets[channel] += text.length;
       this.gathering ??= setTimeout(() => this.sendGathered(), GATHER_MS);
     };
+  }
+
+  /** For what a step's commands print. It still sends once the task has ended. */
+  outputOf(step_id: string): OutputSender {
+    const place = { run_id: this.runId, task_id: this.request.message_id, step_id };
+    return new OutputSender(place, (frame) => this.link.send(frame));
   }
 
   private async finish(

@@ -65,6 +65,7 @@ export function createCore(shared: Shared, home: string, store: Store, hooks: Fe
     online: (instance) => runs.revisitTasksOf(instance),
     silent: (instance) => runs.dispatcher.instanceSilent(instance),
     lost(instance, reason) {
+      for (const one of hooks) one.instanceLost?.(instance);
       runs.dispatcher.instanceLost(instance, reason);
       runs.revisitTasksOf(instance);
     },

@@ -4,6 +4,7 @@ import { CHANGE_COMMANDS } from './commands/changes';
 import { CHECK_COMMANDS } from './commands/checks';
 import { CODING_AGENT_COMMANDS } from './commands/coding-agents';
 import { DEBUGGER_COMMANDS } from './commands/debugger';
+import { FILE_COMMANDS } from './commands/files';
 import { HISTORY_COMMANDS } from './commands/history';
 import { MCP_COMMANDS } from './commands/mcp';
 import { MODEL_COMMANDS } from './commands/models';
@@ -29,6 +30,7 @@ export const COMMANDS = {
   ...CHECK_COMMANDS,
   ...CODING_AGENT_COMMANDS,
   ...DEBUGGER_COMMANDS,
+  ...FILE_COMMANDS,
   ...HISTORY_COMMANDS,
   ...MCP_COMMANDS,
   ...MODEL_COMMANDS,
@@ -51,6 +53,8 @@ export type Notice =
   | { type: 'run'; run: RunSummary }
   | { type: 'run_deleted'; run_id: string }
   | { type: 'deltas'; deltas: Delta[] }
+  /** A step's command has printed more. */
+  | { type: 'output'; team_path: string; run_id: string; task_id: string; step_id: string }
   /** This host undid, redid or applied changes of a run. */
   | { type: 'changes'; run_id: string }
   /** A watched team file changed. `revision` is absent if it is broken or gone. */

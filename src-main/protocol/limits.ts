@@ -46,6 +46,10 @@ export const MAX = {
   uploads: 20,
   uploadBytes: 5 * MIB,
   quotedFileBytes: 8000,
+  /** What is kept of a command's output while it runs, and sent on at one time. */
+  outputChars: 16_000,
+  backgroundCommands: 8,
+  commandWaitSeconds: 300,
   callsPerReply: 32,
   /** Broken JSON from a model that is still mended. The time that this takes can grow with its square. */
   repairedChars: 32_000,

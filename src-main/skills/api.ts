@@ -160,6 +160,8 @@ export interface Workspace {
 export interface CommandOptions {
   timeoutSeconds?: number;
   network?: boolean;
+  /** It goes on after the call, with no time-out, until it ends, is stopped, or the run ends. */
+  background?: boolean;
 }
 
 export interface CommandResult {
@@ -168,6 +170,8 @@ export interface CommandResult {
   /** Standard output and error together; long output loses its middle. */
   output: string;
   timedOut: boolean;
+  /** Set while it is still running in the background. `output` is then its first. */
+  backgroundId?: number;
 }
 
 export interface Shell {

@@ -5,13 +5,31 @@ import type { LogLine } from '../protocol/frames/registry';
 import type { FileRef } from '../protocol/hiacp';
 import type { SkillCatalog, SkillSetup } from '../protocol/team/skill';
 import type { NamedDiff, PastChange, Undoing } from '../protocol/views/changes';
-import type { Teamwork } from './api';
+import type { CommandResult, Teamwork } from './api';
 
 /** The engine's record of what the call's chat has changed. */
 export interface ChangeRecord {
   list(): Promise<PastChange[]>;
   diff(change?: number): Promise<NamedDiff[]>;
   undo(request: { change: number; path?: string; dry_run: boolean }): Promise<Undoing>;
+}
+
+/** How a command is tied to whoever started it. */
+export interface CommandLink {
+  /** Aborting ends it, with all that it started. */
+  signal: AbortSignal;
+  /** The process whose network it shares, in place of an empty one of its own. */
+  network?: number;
+  onStart?(): void;
+  onOutput?(text: string): void;
+}
+
+/** A command that is ready to run in the background. */
+export interface BackgroundOrder {
+  command: string;
+  /** Its sandbox has a network of its own. */
+  isolated: boolean;
+  run(link: CommandLink): Promise<CommandResult>;
 }
 
 export interface SkillCall {
@@ -30,6 +48,8 @@ export interface SkillCall {
   approved?: Preview;
   /** How the run's mode narrows what its commands can write. */
   confined?: Confinement;
+  /** Absent where a skill is tried by itself. */
+  commands?: Omit<CommandLink, 'signal'> & { inBackground?(order: BackgroundOrder): Promise<CommandResult> };
   /** Its run has local-only text, which may get into whatever it writes. */
   holdsLocalOnly?: boolean;
   /** Tells the engine that the call has text of a file. For a local-only one it asks first, and may get a reason not to. */

@@ -2,6 +2,7 @@
 import { asText, isSuccess, textOf } from '../domain/messages';
 import { describeMoney } from '../domain/money';
 import { callsIn, textIn, thinkingIn } from '../domain/parts';
+import { describeEnd } from '../domain/run/background';
 import { describePause } from '../domain/run/model-wait';
 import { verdictOf } from '../domain/run/votes';
 import { describeDebugEvent, isDebugEvent } from '../domain/words/debug-events';
@@ -101,6 +102,14 @@ export function describeEvent(
       const raised = event.allowances.map(({ limit, to }) => `${limit} to ${Number(to.toFixed(4))}`);
       return { from: USER, act: 'gave more', summary: [...new Set(raised)].join(', ') };
     }
+    case 'command_started':
+      return { from: agent, act: 'started', summary: `Background command ${event.id}: ${event.command}` };
+    case 'command_ended':
+      return {
+        from: agent,
+        act: 'ended',
+        summary: `Background command ${event.id} ${describeEnd(event.end)}.`,
+      };
     case 'mode_set':
       return { from: USER, act: 'chose', summary: MODE_WORDS[event.mode].label };
     case 'run_paused':

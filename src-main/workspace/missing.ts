@@ -30,13 +30,13 @@ function meantBy(path: string): string | undefined {
   return parent && nearest(join(parent, basename(path)), basename(path).length > 3 ? 2 : 1);
 }
 
-function isOwn(workspace: string, dataFolder: string): boolean {
+export function isOwnWorkspace(workspace: string, dataFolder: string): boolean {
   return ['workspaces', 'copies', 'manual'].some((name) => isWithin(workspace, join(dataFolder, name)));
 }
 
 /** Nothing, if it exists or is one of Muster's own. */
 export function missingWorkspace(workspace: string, dataFolder: string): MissingWorkspace | undefined {
-  if (existsSync(workspace) || isOwn(workspace, dataFolder)) return undefined;
+  if (existsSync(workspace) || isOwnWorkspace(workspace, dataFolder)) return undefined;
   const is_made =
     FOR_RESULTS.test(basename(workspace)) && isFolder(dirname(workspace)) && !nearest(workspace, 1);
   return is_made ? { is_made } : { is_made, meant: meantBy(workspace) };

@@ -15,6 +15,7 @@ import { CompareMenu, ForkButton } from '../features/debugger/actions';
 import { ForkNote } from '../features/debugger/fork-note';
 import { HeldCard } from '../features/debugger/held-card';
 import { ExportMenu } from '../features/exchange/export-run-menu';
+import { Files } from '../features/files/files';
 import { Inspector } from '../features/inspector/inspector';
 import { TeamInspector } from '../features/inspector/team/team';
 import { Notes } from '../features/notes/notes';
@@ -60,6 +61,7 @@ export const SIDEBAR_TABS: Tab<SidebarTab>[] = [
 ];
 export const TRACE_TABS: Tab<TraceTab>[] = [
   ['timeline', 'Timeline', () => <Timeline rowActions={ROW_ACTIONS} />],
+  ['files', 'Files', Files],
   ['notes', 'Notes', Notes],
   ['registry', 'Registry', Registry],
   ['checks', 'Checks', Checks],

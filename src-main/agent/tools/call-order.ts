@@ -1,6 +1,7 @@
 // The calls of one reply run together, but those that bear on one file do so in the order given.
 import { resolve } from 'node:path';
 import { isRecord } from '../../domain/record';
+import { STOP_COMMAND } from '../../protocol/events/background';
 import { type SkillInfo, WEB_SKILLS } from '../../protocol/team/skill';
 import { looksOf } from '../../workspace/paths';
 
@@ -10,6 +11,7 @@ const COMMANDS = ['run_command', 'run_test'];
 const REARRANGING = ['move_file', 'delete_file', 'undo_change'];
 
 interface Call {
+  name: string;
   skill?: SkillInfo;
   arguments: unknown;
 }
@@ -19,6 +21,10 @@ const changes = (call: Call): boolean =>
   call.skill !== undefined && call.skill.effect !== 'read' && !isCommand(call);
 const rearranges = ({ skill }: Call): boolean =>
   skill?.source === 'builtin' && REARRANGING.includes(skill.name);
+/** What comes after it may talk to a server, or need its port. */
+const startsOrStops = (call: Call): boolean =>
+  call.name === STOP_COMMAND ||
+  (isCommand(call) && isRecord(call.arguments) && call.arguments.background === true);
 const writesFile = (call: Call): boolean => changes(call) && call.skill?.source === 'builtin';
 
 function fileOf({ skill, arguments: given }: Call, workspace: string): string | undefined {
@@ -39,7 +45,8 @@ export function inFileOrder<One extends Call, Result>(
       (other) =>
         (file !== undefined && file === other.file && (changes(call) || changes(other.call))) ||
         (call.skill && other.call.skill && (rearranges(call) || rearranges(other.call))) ||
-        (isCommand(call) && writesFile(other.call)) ||
+        (isCommand(call) && (writesFile(other.call) || startsOrStops(other.call))) ||
+        (call.name === STOP_COMMAND && isCommand(other.call)) ||
         (writesFile(call) && isCommand(other.call)),
     );
     const end =

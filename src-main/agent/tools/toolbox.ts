@@ -10,6 +10,7 @@ import type { Teammate } from '../../protocol/frames/agent';
 import type { Problem, Result } from '../../protocol/problem';
 import type { JsonSchema, ToolCall, ToolSpec } from '../../protocol/team/model';
 import { READ_DOCUMENT, type SkillCatalog, type SkillInfo } from '../../protocol/team/skill';
+import { backgroundTools } from '../commands/tools';
 import type { Sighting } from '../context/seen';
 import type { AgentSkills } from '../skills';
 import type { TaskConnection } from '../task-connection';
@@ -64,6 +65,7 @@ export class Toolbox {
   ) {
     this.progress = new Progress(connection.request, connection.brief);
     this.tools = teamTools(connection.brief, this.progress);
+    this.tools.push(...backgroundTools(connection, this.progress));
   }
 
   static async open(connection: TaskConnection, runner: AgentSkills): Promise<Toolbox> {

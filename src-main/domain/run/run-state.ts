@@ -1,3 +1,4 @@
+import type { BackgroundCommand } from '../../protocol/events/background';
 import type { Breakpoint, Pace } from '../../protocol/events/debug';
 import type { Allowance, EventOf, RunEvent, Worked } from '../../protocol/events/events';
 import type { Mode } from '../../protocol/events/mode';
@@ -47,6 +48,8 @@ export class RunState {
   readonly notes = new Map<string, EventOf<'note_written'>>();
   /** By agent. */
   readonly plans = new Map<string, PlanSteps>();
+  /** Every command that was started in the background, by its id. */
+  readonly background = new Map<number, BackgroundCommand>();
   readonly votes: EventOf<'vote_closed'>[] = [];
   /** By key, oldest first. */
   readonly warnings = new Map<string, EventOf<'warning'>>();
@@ -175,6 +178,16 @@ export class RunState {
         return this.applyStep(event);
       case 'private_read':
         return this.hold(event.text);
+      case 'command_started': {
+        const { id, task_id, step_id, command } = event;
+        this.background.set(id, { id, task_id, step_id, command });
+        return;
+      }
+      case 'command_ended': {
+        const command = this.background.get(event.id);
+        if (command) command.end = { ...event.end, text: event.text };
+        return;
+      }
       case 'approval_requested': {
         const approval = { ...event.approval };
         this.approvals.set(approval.approval_id, approval);
@@ -208,6 +221,7 @@ export class RunState {
         }
         return;
       case 'run_resumed':
+        this.loseCommands();
         return this.openTasks.forEach(leaveQueues);
       case 'note_written':
         this.notes.set(event.key, event);
@@ -251,6 +265,10 @@ export class RunState {
     const task = this.tasks.get(id);
     if (!task) throw new Error(`An event names task ${id}, which this run never opened.`);
     return task;
+  }
+
+  private loseCommands(): void {
+    for (const command of this.background.values()) command.end ??= { how: 'lost', exit_code: null };
   }
 
   private hold(text: PrivateText | undefined): void {
@@ -307,6 +325,7 @@ export class RunState {
 
   /** A fork is not being debugged, and has its full time. Nothing asked or allowed for an unfinished step carries over. */
   private applyFork(): void {
+    this.loseCommands();
     this.breakpoints = [];
     this.pace = 'running';
     this.worked = undefined;

@@ -1,4 +1,5 @@
 import { filesSeenBefore } from '../../domain/files/earlier';
+import { runningCommands } from '../../domain/run/background';
 import { type RunState, membersOf } from '../../domain/run/run-state';
 import type { Task } from '../../domain/run/task';
 import { isStandIn, nameOf, skillsOf } from '../../domain/team/agents';
@@ -77,6 +78,10 @@ export class Briefs {
     const others = membersOf(state).filter(({ id }) => id !== agent.id);
     const chat = this.histories.get(state) ?? new ChatHistory(this.journal, start);
     this.histories.set(state, chat);
+    const background = runningCommands(state).map(({ id, command }) => ({
+      id,
+      command: command.slice(0, 100),
+    }));
     // A run that is played from a recording starts no program, and needs no secret.
     const program = agent.acp && (model ? agent.acp : this.setup.programFor(start, agent.id, agent.acp));
     return {
@@ -90,6 +95,7 @@ export class Briefs {
       started_on: localDate(start.at),
       ...(state.mode === 'read_only' && { read_only: true }),
       agents_md: start.agents_md?.find(({ agent_ids }) => agent_ids.includes(agent.id)),
+      ...(background.length > 0 && { background }),
       written_by_others: writtenByOthers(state, agent.id),
       seen_files:
         skillsOf(agent).length > 0 || agent.remote ? filesSeenBefore(state, task, chat.work()) : undefined,

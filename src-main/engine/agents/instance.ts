@@ -29,7 +29,7 @@ export interface AgentHost {
   /** It has long been out of reach, but may come back with all that it was doing. */
   silent(instance: AgentInstance): void;
   hide<T>(value: T): T;
-  work(instance: AgentInstance, frame: FrameOf<'call' | 'delta'>): void;
+  work(instance: AgentInstance, frame: FrameOf<'call' | 'delta' | 'output'>): void;
   log(instance: AgentInstance, level: LogLine['level'], text: string): void;
 }
 

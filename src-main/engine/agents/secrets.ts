@@ -24,6 +24,7 @@ const PAYLOADS = new Set([
   'input',
   'outcome',
   'preview',
+  'command',
   'supplied',
   'text',
   'problem',

@@ -14,6 +14,7 @@ import { discovery } from './discovery';
 import { doctor } from './doctor';
 import { exchange } from './exchange';
 import { federation } from './federation';
+import { files } from './files';
 import { forks } from './forks';
 import { mcpServer } from './mcp-server';
 import { models } from './models';
@@ -21,6 +22,7 @@ import { plans } from './plans';
 import { privacy } from './privacy';
 import { remoteAgents } from './remote-agents';
 import { secrets } from './secrets';
+import { shellCommands } from './shell-commands';
 import { skills } from './skills';
 import { askTeams } from './starter';
 import { storage } from './storage';
@@ -60,11 +62,13 @@ export function createFeatures(parts: Parts) {
     discovery({ ...parts, publicListings }),
     doctor({ ...parts, skillFolders }),
     exchange(parts),
+    files(parts),
     forks({ ...parts, copies, attachments: folders }),
     mcpServer(parts),
     models(parts),
     plans(),
     secrets({ ...parts, skillsChanged: () => skillFolders.touch() }),
+    shellCommands(parts),
     storage(parts),
     subteams(parts),
     teamwork(),

@@ -1,5 +1,7 @@
+import { firstOf } from '../../domain/first-of';
 import { refuseIf, toProblem, valueOf } from '../../domain/problem';
 import { prefixEntry } from '../../domain/run/approvals';
+import { endCommands } from '../../domain/run/background';
 import { RunState } from '../../domain/run/run-state';
 import type { Task } from '../../domain/run/task';
 import type { Store } from '../../journal/store';
@@ -127,6 +129,7 @@ export class ActiveRuns implements RunHost {
 
   /** Lets go of a run: as paused if it only waits for a person, and otherwise as interrupted. */
   release(run: Run): void {
+    run.record(...endCommands(run.state));
     if (run.state.isAtLimit() || needsPerson(run.state)) run.record({ type: 'run_paused' });
     run.commit();
     this.letGo(run);
@@ -164,8 +167,11 @@ export class ActiveRuns implements RunHost {
 
   clean: RunHost['clean'] = (body) => this.parts.secrets.hideInEvent(body);
 
-  textOf(task: Task, stepId: string): string | undefined {
-    return this.dispatcher.assignmentOf(task)?.textOf(stepId);
+  textOf(task: Task, stepId: string, run: Run): string | undefined {
+    return (
+      this.dispatcher.assignmentOf(task)?.textOf(stepId) ??
+      firstOf(this.parts.hooks, (one) => one.outputOf?.(run, task.id, stepId))
+    );
   }
 
   store(run: Run, events: RunEvent[]): void {
@@ -212,6 +218,7 @@ export class ActiveRuns implements RunHost {
     if (this.owned(run.id) !== run) return;
     this.active.delete(run.id);
     this.dispatcher.withdrawAll(run);
+    for (const hooks of this.parts.hooks) hooks.released?.(run);
     this.parts.agents.need(run.id, []);
     this.parts.notices.runChanged(run.id);
     if (this.active.size === 0) {
@@ -234,7 +241,12 @@ export class ActiveRuns implements RunHost {
       run.revisit([...run.state.openTasks].filter(({ agentId }) => agentId === spec.agent.id));
   }
 
-  receive(instance: AgentInstance, frame: FrameOf<'call' | 'delta'>): void {
+  receive(instance: AgentInstance, frame: FrameOf<'call' | 'delta' | 'output'>): void {
+    if (frame.type === 'output') {
+      const run = this.owned(frame.run_id);
+      if (run) for (const hooks of this.parts.hooks) hooks.takeOutput?.(run, instance, frame);
+      return;
+    }
     const { run_id, task_id } = frame.type === 'call' ? frame : frame.delta;
     const task = this.owned(run_id)?.state.tasks.get(task_id);
     const found = task && this.dispatcher.assignmentOf(task);

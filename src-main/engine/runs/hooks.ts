@@ -6,8 +6,9 @@ import type { Preview } from '../../protocol/events/approval';
 import type { BodyOf, RunEvent, Worked } from '../../protocol/events/events';
 import { Outbound } from '../../protocol/events/private-text';
 import type { Step } from '../../protocol/events/step';
-import type { CallInput, CallName, CallResults } from '../../protocol/frames/agent';
+import type { CallInput, CallName, CallResults, FrameOf } from '../../protocol/frames/agent';
 import type { Problem } from '../../protocol/problem';
+import type { AgentInstance } from '../agents/instance';
 import type { TeamPlace } from '../agents/team-place';
 import type { AssignedTask } from './assigned-task';
 import { Run } from './run';
@@ -57,5 +58,14 @@ export interface RunHooks {
   ): Preview | undefined;
   /** Gives an id for a receiver that is not in the team. `unknown` is the error that says so. */
   findReceiver?(assigned: AssignedTask, name: string, unknown: unknown): Promise<string> | undefined;
+  /** An agent has sent what a command printed. */
+  takeOutput?(run: Run, instance: AgentInstance, frame: FrameOf<'output'>): void;
+  outputOf?(run: Run, taskId: string, stepId: string): string | undefined;
+  /** The process whose network the run's sandboxed commands share. */
+  networkOf?(run: Run): number | undefined;
   committed?(run: Run, events: RunEvent[]): void;
+  /** An agent's process has ended. */
+  instanceLost?(instance: AgentInstance): void;
+  /** This host no longer has the run. */
+  released?(run: Run): void;
 }

@@ -21,8 +21,8 @@ export interface Recorded {
 export interface RunHost {
   /** Takes secrets out of an event. */
   clean(body: EventBody): EventBody;
-  /** What an open model step has streamed, for a host that has agents. */
-  textOf?(task: Task, stepId: string): string | undefined;
+  /** What a step's model has streamed or its commands have printed, for a host that has agents. */
+  textOf?(task: Task, stepId: string, run: Run): string | undefined;
   store(run: Run, events: RunEvent[]): void;
   /** The events are in the journal, so it is safe to act on them. `touched` are the tasks that they bear on. */
   committed(run: Run, events: RunEvent[], touched: Set<Task>): void;
@@ -125,11 +125,12 @@ export class Run {
     }
   }
 
-  /** Streamed text is stored only with a model call that does not get to its reply. */
+  /** Streamed text is stored only with a step that does not get to its result, and with the end of a background command. */
   private withText(body: EventBody): EventBody {
-    if (body.type !== 'step_finished' || body.outcome.kind !== 'error') return body;
+    if (body.type !== 'command_ended' && (body.type !== 'step_finished' || body.outcome.kind !== 'error'))
+      return body;
     const task = this.state.tasks.get(body.task_id);
-    const text = task && this.host.textOf?.(task, body.step_id);
+    const text = task && this.host.textOf?.(task, body.step_id, this);
     return text ? { ...body, text } : body;
   }
 

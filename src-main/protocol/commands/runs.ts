@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Decision, type Grant, type OpenApproval } from '../events/approval';
+import { CommandId } from '../events/background';
 import { Breakpoints } from '../events/debug';
 import type { ChatSummary, Delta, RunEvent, RunSummary } from '../events/events';
 import { Mode } from '../events/mode';
@@ -43,6 +44,15 @@ export const RUN_COMMANDS = {
   'run.events': command({ run_id, after: z.int().nonnegative() })<RunEvent[]>(),
   /** What the run's open model calls have written so far, for a window that has just loaded. */
   'run.streams': command({ run_id })<Delta[]>(),
+  /** The last of what a step's commands have printed, from that place on. Only the host that owns the run has any. */
+  'run.output': command({
+    run_id,
+    task_id: z.string(),
+    step_id: z.string(),
+    from: z.int().nonnegative().optional(),
+  })<{ text: string; to: number }>(),
+  /** Stops one of the run's background commands. An event says when it has ended. */
+  'run.stop_command': command({ run_id, id: CommandId })(),
   /** Starts a new chat unless `chat_id` is given. `to` is an id or name, by default the lead. */
   'run.start': command({
     team_path,

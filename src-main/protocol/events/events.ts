@@ -7,6 +7,7 @@ import { Subteam } from '../team/subteam';
 import { Agent, EDGE_KINDS, Edge, ModelSettings, Team } from '../team/team';
 import { Undone } from '../views/changes';
 import { Approval, Decision, Effect } from './approval';
+import { CommandEnd, CommandId } from './background';
 import { Breakpoints, Fate, ForkOrigin, Pace } from './debug';
 import { Mode } from './mode';
 import { Charge } from './money';
@@ -138,9 +139,13 @@ export const EventBody = z.discriminatedUnion('type', [
     outcome: StepOutcome,
     /** A resumed run's clocks go on from the latest of these. */
     worked: Worked.optional(),
-    /** What a model had written when its call failed or was stopped. */
+    /** What a model had written, or a command printed, when its call failed or was stopped. */
     text: z.string().optional(),
   }),
+  /** The step has begun a command that may outlast it. */
+  event('command_started', { ...step, id: CommandId, command: z.string() }),
+  /** `text` is the last of its output. */
+  event('command_ended', { ...step, id: CommandId, end: CommandEnd, text: z.string().optional() }),
   event('approval_requested', { approval: Approval }),
   event('approval_resolved', {
     approval_id: z.string(),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Effect, Preview } from '../events/approval';
+import { CommandId, type CommandReport } from '../events/background';
 import { Delta } from '../events/events';
 import type { Confinement, Mode } from '../events/mode';
 import { Money } from '../events/money';
@@ -9,6 +10,7 @@ import type { SeenFile } from '../events/seen';
 import { type Step, StepInput, StepOutcome } from '../events/step';
 import { type Tally, VoteRules } from '../events/vote';
 import { Message } from '../hiacp';
+import { MAX } from '../limits';
 import type { Problem, Result } from '../problem';
 import type { AcpProgram, AcpSession } from '../team/acp';
 import type { ResolvedModel } from '../team/model';
@@ -87,6 +89,8 @@ export interface Brief {
   read_only?: boolean;
   /** The project's own instructions. */
   agents_md?: { path: string; text: string };
+  /** The run's commands that were running in the background by then. */
+  background?: { id: number; command: string }[];
   /** The paths in the workspace that other agents' skills had written in this run when the task was handed out. */
   written_by_others: string[];
   /** What this agent saw of the workspace's files in its earlier tasks of the chat. */
@@ -107,10 +111,10 @@ export interface RequestStatus {
 /**
  * With no outcome, a person has just allowed the preview: it is to be made again, as the files may have changed.
  * `one_host` says that the call was allowed for its host alone, so that it must follow no redirect to another.
- * `local_only` says that the run holds such text.
+ * `local_only` says that the run holds such text. `network` is the process whose network its sandboxed commands share.
  */
 export type Authorization =
-  | { run: true; one_host?: boolean; local_only?: boolean; confined?: Confinement }
+  | { run: true; one_host?: boolean; local_only?: boolean; confined?: Confinement; network?: number }
   | { run: false; outcome?: StepOutcome };
 
 const step_id = z.string().min(1);
@@ -145,6 +149,11 @@ export const CALLS = {
   }),
   /** Before a running skill is given a file's text. For a local-only one, answers why it may not be, if that is so. */
   read_private: z.object({ step_id, path: z.string(), local_only: z.boolean() }),
+  /** Before a running skill starts a command in the background. It is `isolated` if its sandbox has a network of its own. */
+  start_command: z.object({ step_id, command: z.string(), isolated: z.boolean() }),
+  /** With `wait_seconds`, gives it that long to end. Otherwise it waits a moment for new output, if there is none. */
+  read_command: z.object({ id: CommandId, wait_seconds: z.number().min(0).max(MAX.commandWaitSeconds) }),
+  stop_command: z.object({ id: CommandId }),
   search: SearchQuery,
   /** The ids of the agents with these ids or display names, each once. */
   resolve: z.object({ names: z.array(z.string()) }),
@@ -186,6 +195,9 @@ export interface CallResults {
   finish_step: StepOutcome | null;
   authorize: Authorization;
   read_private: string | null;
+  start_command: { id: number; network?: number };
+  read_command: CommandReport;
+  stop_command: CommandReport;
   search: SearchResult;
   resolve: string[];
   broadcast: string[];
@@ -227,6 +239,16 @@ export const AgentFrame = z.discriminatedUnion('type', [
     input: z.unknown(),
   }),
   z.object({ type: z.literal('delta'), delta: Delta }),
+  /** What a step's commands have printed. An `exit_code`, also a null one, ends its background command. */
+  z.object({
+    type: z.literal('output'),
+    run_id: z.string(),
+    task_id: z.string(),
+    step_id,
+    text: z.string(),
+    is_last: z.boolean().optional(),
+    exit_code: z.int().nullable().optional(),
+  }),
   z.object({ type: z.literal('log'), level: z.enum(['debug', 'info', 'warn', 'error']), text: z.string() }),
 ]);
 export type AgentFrame = z.infer<typeof AgentFrame>;
@@ -239,5 +261,7 @@ export type EngineFrame =
   | { type: 'inbox'; run_id: string; task_id: string; message: Message }
   /** The task is no longer this agent's: it ended, was cancelled or went to another. */
   | { type: 'drop'; run_id: string; task_id: string }
+  /** Ends the background command of that step. */
+  | { type: 'stop_command'; run_id: string; task_id: string; step_id: string }
   /** The acknowledgement of a call, sent only once what the call did is in the journal. */
   | { type: 'result'; id: number; result: Result<unknown> };

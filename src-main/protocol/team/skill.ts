@@ -48,6 +48,8 @@ export const TEAM_TOOL_NAMES: readonly string[] = [
   'update_plan',
   'search_for_agents',
   'read_more',
+  'read_command',
+  'stop_command',
   'answer',
 ];
 

@@ -1,13 +1,14 @@
-import { problem } from '../../domain/problem';
+import { fail, problem } from '../../domain/problem';
 import { type ApprovedFile, Preview } from '../../protocol/events/approval';
 import { FileRef } from '../../protocol/hiacp';
 import type { SkillInfo } from '../../protocol/team/skill';
 import { boundsOf } from '../../workspace/bounds';
 import { lastChangeFor } from '../../workspace/guards/code-changes';
-import type { Shell, Teamwork } from '../api';
+import { lastChangeInBackground } from '../../workspace/versions/background';
+import type { CommandResult, Shell, Teamwork } from '../api';
 import { checked, settingsFor } from '../catalog/definition';
 import { localOnlyFor } from '../local-only';
-import type { SkillCall, SkillResult } from '../runner';
+import type { CommandLink, SkillCall, SkillResult } from '../runner';
 import { needsMoreThanUndoable } from '../sandbox/confinement';
 import { runCommand } from '../sandbox/shell';
 import { TimeLimit, timeLimitOf } from '../time-limit';
@@ -53,7 +54,10 @@ async function withLastChange(
 ): Promise<Preview> {
   if (preview.format !== 'command') return preview;
   if (settingsFor(skill, call.setup).network !== true && (await sandbox())) return preview;
-  return { ...preview, changed_at: await lastChangeFor(await boundsOf(call.setup), preview.body) };
+  const bounds = await boundsOf(call.setup);
+  // In this order, since a background command's changes are logged as it ends.
+  const lately = await lastChangeInBackground(bounds, preview.body);
+  return { ...preview, changed_at: Math.max(lately, await lastChangeFor(bounds, preview.body)) };
 }
 
 /** What a mode and a prefix's approval go by. A user's skill can write by itself, whatever its preview shows. */
@@ -111,10 +115,18 @@ export async function executeHosted(
 
   const run: Shell['run'] = (command, options = {}) => {
     const running = sandbox().then(async (kind) => {
-      const setting = { ...writer, sandbox: kind, setup, signal, localOnly, confined: call.confined };
-      const { result, changed } = await runCommand(command, options, setting);
-      files.changedByCommand(changed);
-      return result;
+      const setting = { ...writer, sandbox: kind, setup, localOnly, confined: call.confined };
+      const start = async (link: CommandLink): Promise<CommandResult> => {
+        const { result, changed } = await runCommand(command, options, setting, link);
+        files.changedByCommand(changed);
+        return result;
+      };
+      if (!options.background) return start({ ...call.commands, signal });
+      const isolated = kind === 'bubblewrap' && !options.network;
+      return (
+        call.commands?.inBackground?.({ command, isolated, run: start }) ??
+        fail('not_permitted', 'No command can run in the background here. Run it without that.')
+      );
     });
     commands.push(running);
     return running;

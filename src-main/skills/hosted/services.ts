@@ -86,7 +86,9 @@ export function readingServices(files: CallFiles, sandbox: Shell['sandbox']): Se
 }
 
 export function writingServices(files: CallFiles, run: Shell['run']): Services {
-  const options = z.object({ timeoutSeconds: seconds, network: z.boolean().optional() }).optional();
+  const options = z
+    .object({ timeoutSeconds: seconds, network: z.boolean().optional(), background: z.boolean().optional() })
+    .optional();
   return {
     command: service({ command: text.max(100_000), options }, (a) => run(a.command, a.options)),
     write: service(writing, ({ path, ...change }) => files.change(path, change)),

@@ -2,6 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { basename, delimiter, dirname, join, relative } from 'node:path';
 import { isWithin, realPath } from '../../workspace/paths';
 import type { Policy, Wrapper } from './policy';
+import { entering } from './shared-network';
 
 /** Replaced by empty folders: this is where the host's services listen. */
 const SCRATCH = ['/tmp', '/var/tmp', '/run', '/var/run'];
@@ -41,10 +42,11 @@ export async function bubblewrap(policy: Policy): Promise<Wrapper> {
     ].flat();
   };
 
+  const shared = network ? undefined : policy.sharesLoopbackOf;
   // Later mounts cover earlier ones. Without --cap-drop, root could undo them.
   const args = [
     ['--unshare-all', '--die-with-parent', '--cap-drop', 'ALL'],
-    network ? ['--share-net'] : [],
+    network || shared ? ['--share-net'] : [],
     ['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc'],
     scratch.flatMap((folder) => ['--tmpfs', folder]),
     restored.flatMap((entry) => ['--ro-bind', entry, entry]),
@@ -55,7 +57,8 @@ export async function bubblewrap(policy: Policy): Promise<Wrapper> {
     ['--chdir', alias ?? root, '--'],
   ].flat();
   const caches = { TMPDIR: '/tmp', XDG_CACHE_HOME: '/tmp/.cache', npm_config_cache: '/tmp/.npm' };
-  return { program: 'bwrap', args, env: { ...env, ...caches, PATH: path.join(delimiter) } };
+  const [program = '', ...rest] = [...(shared ? entering(shared) : []), 'bwrap', ...args];
+  return { program, args: rest, env: { ...env, ...caches, PATH: path.join(delimiter) } };
 }
 
 /** A `bin` folder needs the `lib` beside it, but nothing more of /run may be shown than was asked for. */

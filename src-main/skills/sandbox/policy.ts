@@ -16,6 +16,8 @@ export interface Policy {
   /** Folders that can be read although they lie in a hidden one. They need not exist. */
   shown?: string[];
   network: boolean;
+  /** Without `network`, on Linux: the process whose loopback it shares. */
+  sharesLoopbackOf?: number;
   env: Record<string, string>;
 }
 

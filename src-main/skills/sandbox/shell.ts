@@ -10,13 +10,14 @@ import { noteChange } from '../../workspace/guards/code-changes';
 import type { LocalOnly } from '../../workspace/guards/local-only';
 import { inCopy, isWithin, realPath } from '../../workspace/paths';
 import { type Entry, scan } from '../../workspace/versions/scan';
-import type { Author } from '../../workspace/versions/steps';
+import { type Author, backgroundKey } from '../../workspace/versions/steps';
 import { Watch } from '../../workspace/versions/watch';
 import type { CommandOptions, CommandResult, Shell } from '../api';
 import { minimalEnvironment } from '../environment';
 import { hiddenAsLocal } from '../local-only';
 import { Excerpt } from '../output';
 import { startTree } from '../process-tree';
+import type { CommandLink } from '../runner';
 import { bubblewrap } from './bubblewrap';
 import { confinedPaths, notesOfConfinement } from './confinement';
 import { Guard } from './guard';
@@ -30,6 +31,8 @@ const DEFAULT_SECONDS = 120;
 const PROBE_SECONDS = 30;
 const OUTPUT_CHARS = 16_000;
 const MAX_CHANGED_FILES = 50;
+const NO_LOOPBACK =
+  '[On this machine, other commands reach its ports only if the skill has the setting "network".]\n';
 
 async function withScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
   const folder = await realpath(await mkdtemp(join(tmpdir(), 'muster-command-')));
@@ -53,7 +56,6 @@ interface CommandSetting {
   sandbox: Sandbox;
   bounds: Bounds;
   setup: SkillSetup;
-  signal: AbortSignal;
   author: Author;
   localOnly?: LocalOnly;
   confined?: Confinement;
@@ -94,20 +96,27 @@ async function prepare(
 /** Gives the result, and the files that were made or changed, apart from tools' hidden ones. */
 export async function runCommand(
   command: string,
-  { timeoutSeconds = DEFAULT_SECONDS, network = false }: CommandOptions,
+  { timeoutSeconds = DEFAULT_SECONDS, network = false, background }: CommandOptions,
   setting: CommandSetting,
+  link: CommandLink,
 ): Promise<{ result: CommandResult; changed: string[] }> {
-  const { sandbox, bounds, setup, signal, author, confined } = setting;
+  const { sandbox, bounds, setup, author, confined } = setting;
   if (confined && !sandbox)
     fail('not_permitted', 'In this mode a command needs a sandbox, and this machine has none.');
   const run = (policy: Policy): Promise<CommandResult> =>
-    runUnder(sandbox, policy, command, timeoutSeconds, signal);
-  const withNotes = (result: CommandResult, notes: string[]): CommandResult => ({
-    ...result,
-    output: [result.output, ...notes, ...notesOfConfinement(confined, author.run_id, command, result)].join(
-      '\n',
-    ),
-  });
+    runUnder(
+      sandbox,
+      { ...policy, sharesLoopbackOf: link.network },
+      command,
+      background ? undefined : timeoutSeconds,
+      link,
+    );
+  if (background && sandbox && !network && !link.network) link.onOutput?.(NO_LOOPBACK);
+  const withNotes = (result: CommandResult, own: string[]): CommandResult => {
+    const notes = [...own, ...notesOfConfinement(confined, author.run_id, command, result)];
+    if (background) link.onOutput?.(['', ...notes].join('\n'));
+    return { ...result, output: [result.output, ...notes].join('\n') };
+  };
   // It can change nothing, so what changes meanwhile is not its doing.
   if (confined === 'read_only') {
     const { policy, guard } = await prepare(await scan(bounds), network, setting);
@@ -116,32 +125,42 @@ export async function runCommand(
   if (sandbox === 'bubblewrap') await makeSkillFolders(bounds, setup);
   // A user's skill may put a secret setting into its command.
   const title = BUILT_IN_NAMES.includes(author.title) ? command : author.title;
-  return Watch.over(bounds, { ...author, title }, 'command', signal, async (watch) => {
-    const { before, guard, policy } = await prepare(watch.before, network, setting);
-    const result = await run(policy);
-    let after = await watch.look();
-    while (await guard?.reopen(after.entries)) after = await watch.look();
-    const notes = [
-      ...(await renameForbidden(before, await protectedPaths(bounds, setup, after.entries), bounds)),
-      ...((await guard?.renamePlanted(after.entries)) ?? []),
-    ];
-    if (notes.length > 0) await watch.look();
-    await noteChange(bounds, after.changed, command);
-    notes.push(...(guard?.notes ?? []));
-    const changed = [...new Set(after.changed)]
-      .filter((path) => !/(^|\/)\./.test(path))
-      .sort()
-      .slice(0, MAX_CHANGED_FILES);
-    return { result: withNotes(result, notes), changed };
-  });
+  const key = background ? backgroundKey(author.key) : author.key;
+  return Watch.over(
+    bounds,
+    { ...author, title, key },
+    background ? 'background' : 'command',
+    link.signal,
+    async (watch) => {
+      const { before, guard, policy } = await prepare(watch.before, network, setting);
+      const result = await run(policy);
+      let after = await watch.look();
+      while (await guard?.reopen(after.entries)) after = await watch.look();
+      // Writes that the user approves go on beside a background command.
+      const others = background ? watch.changedByOthers() : undefined;
+      const entries = others ? after.entries.filter(({ path }) => !others.has(path)) : after.entries;
+      const notes = [
+        ...(await renameForbidden(before, await protectedPaths(bounds, setup, entries), bounds)),
+        ...((await guard?.renamePlanted(entries)) ?? []),
+      ];
+      if (notes.length > 0) await watch.look();
+      await noteChange(bounds, after.changed, command);
+      notes.push(...(guard?.notes ?? []));
+      const changed = [...new Set(after.changed)]
+        .filter((path) => !/(^|\/)\./.test(path))
+        .sort()
+        .slice(0, MAX_CHANGED_FILES);
+      return { result: withNotes(result, notes), changed };
+    },
+  );
 }
 
 function runUnder(
   sandbox: Sandbox,
   policy: Policy,
   command: string,
-  seconds: number,
-  signal?: AbortSignal,
+  seconds: number | undefined,
+  { signal, onStart, onOutput }: Partial<CommandLink> = {},
 ): Promise<CommandResult> {
   return withScratch(async (scratch) => {
     const wrapper =
@@ -154,14 +173,19 @@ function runUnder(
     const tree = startTree(program, args, { cwd: policy.root, env, stdin: 'ignore', shell: true });
     const output = new Excerpt(OUTPUT_CHARS / 2);
     for (const stream of [tree.child.stdout, tree.child.stderr]) {
-      stream?.setEncoding('utf8').on('data', (text: string) => output.add(text));
+      stream?.setEncoding('utf8').on('data', (text: string) => {
+        output.add(text);
+        onOutput?.(text);
+      });
     }
+    onStart?.();
     let timedOut = false;
     const end = (): void => void tree.end();
-    const timer = setTimeout(() => {
+    const timeOut = (): void => {
       timedOut = true;
       end();
-    }, seconds * 1000);
+    };
+    const timer = seconds === undefined ? undefined : setTimeout(timeOut, seconds * 1000);
     signal?.addEventListener('abort', end);
     const { code } = await tree.exited;
     clearTimeout(timer);

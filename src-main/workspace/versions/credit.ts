@@ -42,11 +42,11 @@ function choose(
   isBusy: (step: OpenStep) => boolean,
 ): { step: OpenStep; doubt?: Doubt } | undefined {
   const names = (step: OpenStep): boolean =>
-    step.open === 'command' && step.title.includes(posix.basename(path));
+    step.open !== 'skill' && step.title.includes(posix.basename(path));
   const lasted = (step: OpenStep, ms: number): boolean => at <= (step.diedAt ?? Infinity) + ms;
   const running = watchers.filter((step) => lasted(step, AFTER_PULSE_MS.sure));
   const named = running.filter(names);
-  const step = named.at(-1) ?? running.at(-1);
+  const step = named.at(-1) ?? running.findLast(({ open }) => open !== 'background') ?? running.at(-1);
   if (!step) {
     const killed = watchers.findLast((one) => names(one) || lasted(one, AFTER_PULSE_MS.possible));
     return killed && { step: killed, doubt: 'late' };
@@ -54,7 +54,7 @@ function choose(
   // A short command beside one that has changed nothing so far is taken to be the writer.
   const isRival = (other: OpenStep): boolean =>
     other.run_id !== step.run_id &&
-    other.open === 'command' &&
+    other.open !== 'skill' &&
     (isBusy(other) || Date.now() - step.at > TURN_MS);
   return { step, doubt: named.length === 0 && running.some(isRival) ? 'shared' : undefined };
 }

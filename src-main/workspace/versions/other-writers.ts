@@ -34,6 +34,10 @@ export function savedByOthers(store: VersionStore, changes: ChangeRow[], times?:
       return times.wasQuiet('any', from, to) || !mayBeUncounted(store, change);
     }
     const mayBeByHand = changes.length <= BY_HAND.mostFiles && after.mtime > step.at + BY_HAND.afterMs;
-    return step.open === 'command' && mayBeByHand && !step.title.includes(posix.basename(path));
+    return (
+      (step.open === 'command' || step.open === 'background') &&
+      mayBeByHand &&
+      !step.title.includes(posix.basename(path))
+    );
   });
 }

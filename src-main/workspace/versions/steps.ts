@@ -15,6 +15,9 @@ export interface Author {
 
 export const stepKey = (taskId: string, stepId: string): string => `${taskId}/${stepId}`;
 
+/** Of the background command that a step has started, which ends later than that step. */
+export const backgroundKey = (key: string): string => `${key}&`;
+
 /**
  * `baseline` changes nothing, and marks how a run found the workspace. `inherited` is an earlier turn's step in the
  * copy that a fork was made from. The actions are the user's.
@@ -22,7 +25,7 @@ export const stepKey = (taskId: string, stepId: string): string => `${taskId}/${
 export type StepKind = 'baseline' | 'step' | 'inherited' | RestoreAction;
 
 /** What is running, and may change any file. */
-export type Watched = 'command' | 'skill';
+export type Watched = 'command' | 'background' | 'skill';
 
 export interface StepRow extends Author {
   id: number;

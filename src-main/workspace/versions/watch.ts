@@ -2,6 +2,7 @@
 import { utimes } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { tryLock } from '../lock';
+import { changedByLaterSteps } from './background';
 import { addBaseline } from './capture';
 import { PULSE_MS, TURN_MS, lockOfStep } from './credit';
 import { savedByOthers } from './other-writers';
@@ -64,6 +65,11 @@ export class Watch {
     );
     this.looked = true;
     return { entries, changed: own.flatMap(({ path, after }) => (after?.kind === 'file' ? [path] : [])) };
+  }
+
+  /** The paths that only later steps have changed. */
+  changedByOthers(): Set<string> {
+    return changedByLaterSteps(this.store, this.root, this.id);
   }
 
   /** What changes while the step waits for a person, a model or a teammate is not its own. */

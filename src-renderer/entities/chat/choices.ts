@@ -60,6 +60,8 @@ export interface ChatChoices {
   mode: Mode;
   /** The real folder. Empty until it is known. */
   folder: string;
+  /** What to call it. */
+  name: string;
   /** It is not the team's own workspace. */
   isChosen: boolean;
   /** Where a chat that was forked works. */
@@ -75,10 +77,15 @@ export function useChatChoices(): ChatChoices {
   const state = read?.start.imported ? undefined : read;
   const own = last === undefined || read ? file?.workspace : undefined;
   const folder = unsent?.workspace ?? (state && chosenFolderOf(state.start)) ?? own ?? '';
+  const isChosen = folder !== '' && folder !== file?.workspace;
   return {
     mode: unsent?.mode ?? state?.mode ?? 'ask',
     folder,
-    isChosen: folder !== '' && folder !== file?.workspace,
+    name:
+      isChosen || file?.team.workspace
+        ? (/[^/\\]+(?=[/\\]*$)/.exec(folder)?.[0] ?? folder)
+        : 'Team’s own folder',
+    isChosen,
     copy: state?.start.copied_from === folder ? state.start.workspace : undefined,
   };
 }

@@ -12,13 +12,19 @@ import './file-changes.css';
 
 const FILES = { first: 8, more: 200 };
 
-const LOOKS: Record<FileChange['change'], { Icon: LucideIcon; tone: Tone; label: string }> = {
+export const CHANGE_LOOKS: Record<FileChange['change'], { Icon: LucideIcon; tone: Tone; label: string }> = {
   added: { Icon: FilePlus, tone: 'green', label: 'Added' },
   modified: { Icon: FileDiff, tone: 'amber', label: 'Modified' },
   deleted: { Icon: FileMinus, tone: 'red', label: 'Deleted' },
 };
 
-function Diff({ file: { path, before, after } }: { file: FileChange }): ReactElement {
+export function Diff({
+  file: { path, before, after },
+  opened,
+}: {
+  file: FileChange;
+  opened?: boolean;
+}): ReactElement {
   const { value, problem } = useCall('changes.diff', { path, before, after });
   if (!value) return <Pending problem={problem} />;
   // The row has the file's name already.
@@ -26,7 +32,7 @@ function Diff({ file: { path, before, after } }: { file: FileChange }): ReactEle
   return (
     <>
       {value.note && <p className="faint">{value.note}</p>}
-      {hunks && <Verbatim label={`Changes to ${path}`} text={hunks} format="diff" />}
+      {hunks && <Verbatim label={`Changes to ${path}`} text={hunks} format="diff" opened={opened} />}
     </>
   );
 }
@@ -49,7 +55,7 @@ function Row({
 }: RowLook & { file: FileChange; opened: boolean }): ReactElement {
   const [chosen, setOpen] = useState<boolean>();
   const open = chosen ?? opened;
-  const { Icon, tone, label: usual } = LOOKS[file.change];
+  const { Icon, tone, label: usual } = CHANGE_LOOKS[file.change];
   const path = revealed(file.path);
   return (
     <li data-muted={muted}>

@@ -6,7 +6,7 @@ import { python } from '@codemirror/lang-python';
 import { yaml } from '@codemirror/lang-yaml';
 import { HighlightStyle, type LanguageSupport, indentUnit, syntaxHighlighting } from '@codemirror/language';
 import { type Diagnostic, setDiagnostics } from '@codemirror/lint';
-import { Transaction } from '@codemirror/state';
+import { EditorState, Transaction } from '@codemirror/state';
 import { keymap, runScopeHandlers } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
 import { EditorView, basicSetup } from 'codemirror';
@@ -46,10 +46,13 @@ const THEME = EditorView.theme({
 /** After Escape, Tab leaves the editor for this long. */
 const TAB_LEAVES_MS = 2000;
 
-function languageOf(path: string): LanguageSupport {
+function languageOf(path: string): LanguageSupport | [] {
   if (/\.py$/i.test(path)) return python();
   if (/\.(ya?ml|json)$/i.test(path)) return yaml();
-  return /\.md$/i.test(path) ? markdown() : javascript({ typescript: /ts$/i.test(path) });
+  if (/\.md$/i.test(path)) return markdown();
+  return /\.[cm]?[jt]sx?$/i.test(path)
+    ? javascript({ typescript: /tsx?$/i.test(path), jsx: /x$/i.test(path) })
+    : [];
 }
 
 export interface Fault extends Pick<Diagnostic, 'message' | 'severity'> {
@@ -100,7 +103,8 @@ interface EditorProps {
   faults?: Fault[];
   /** Goes to the line that says `id:` and this. */
   revealId?: string;
-  onChange: (text: string) => void;
+  /** Without it, the text can only be read. */
+  onChange?: (text: string) => void;
 }
 
 export function Editor({
@@ -114,7 +118,8 @@ export function Editor({
 }: EditorProps): ReactElement {
   const parent = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(null);
-  const changed = useEffectEvent(onChange);
+  const changed = useEffectEvent((typed: string) => onChange?.(typed));
+  const readOnly = !onChange;
   const firstText = useEffectEvent(() => initial);
 
   useEffect(() => {
@@ -125,7 +130,7 @@ export function Editor({
       parent: parent.current ?? undefined,
       extensions: [
         basicSetup,
-        keymap.of([indentWithTab]),
+        readOnly ? EditorState.readOnly.of(true) : keymap.of([indentWithTab]),
         languageOf(path),
         indentUnit.of(/\.py$/i.test(path) ? '    ' : '  '),
         syntaxHighlighting(COLOURS),
@@ -150,7 +155,7 @@ export function Editor({
       window.removeEventListener('keydown', keepEscape, true);
       view.destroy();
     };
-  }, [path, label]);
+  }, [path, label, readOnly]);
 
   // At once, since a text that is shown late would undo what was typed in between.
   useLayoutEffect(() => {

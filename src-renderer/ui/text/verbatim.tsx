@@ -12,11 +12,13 @@ interface VerbatimProps {
   text: string;
   /** Set for what a person must judge: nothing in it is then invisible. */
   format?: 'command' | 'diff' | 'json' | 'text';
+  /** It is whole from the start, where it has a pane to itself. */
+  opened?: boolean;
 }
 
 /** Text exactly as it is. A long one is cut at a button, since a scroll bar can leave its end unnoticed. */
-export function Verbatim({ label, text, format }: VerbatimProps): ReactElement {
-  const [whole, setWhole] = useState(false);
+export function Verbatim({ label, text, format, opened = false }: VerbatimProps): ReactElement {
+  const [whole, setWhole] = useState(opened);
   const { blocks, lineCount, isCut } = useMemo(() => {
     const all = text.replace(/\n$/, '');
     const shown = whole ? all : all.slice(0, FIRST_CHARS).split('\n', FIRST_LINES).join('\n');

@@ -42,6 +42,7 @@ function withFewerOptions(schema: JsonSchema, isSkill: boolean): JsonSchema {
 const ON_REQUEST: Record<string, RegExp> = {
   from_line: /\blines? \d/i,
   to_line: /\blines? \d/i,
+  background: /\bbackground\b/i,
   regex: /\bregexp?\b|regular expression/i,
 };
 

@@ -4,6 +4,7 @@ import { upgradeStep } from '../../../domain/run/earlier-steps';
 import type { RunState } from '../../../domain/run/run-state';
 import { outerStepOf } from '../../../domain/run/step-ids';
 import { mergeModel } from '../../../domain/team/model-layers';
+import { READ_COMMAND, STOP_COMMAND } from '../../../protocol/events/background';
 import type { RunEvent } from '../../../protocol/events/events';
 import { StepInput, StepOutcome } from '../../../protocol/events/step';
 import { ModelSettings } from '../../../protocol/team/team';
@@ -46,7 +47,9 @@ export function upgradeRecording(file: unknown): unknown {
 
 /** Collaboration tools are the team's own doing, and are never played. A search depends on who is online. */
 export const comesFromOutside = (input: StepInput): boolean =>
-  input.kind === 'model' || input.skill === true || input.name === 'search_for_agents';
+  input.kind === 'model' ||
+  input.skill === true ||
+  ['search_for_agents', READ_COMMAND, STOP_COMMAND].includes(input.name);
 
 export function recordingOf(state: RunState, events: RunEvent[]): Recording {
   // An outside coding agent's prompt is played as a whole, without the steps inside it.

@@ -5,6 +5,7 @@ import type { Hold } from '../../../domain/run/task';
 import type { Breakpoint, Intervention } from '../../../protocol/events/debug';
 import type { BodyOf, EventBody, RunEvent } from '../../../protocol/events/events';
 import { USER } from '../../../protocol/hiacp';
+import { backgroundKey } from '../../../workspace/versions/steps';
 import { type Sending, isHoldable, released, sendingOf } from '../../runs/rules/holds';
 import { UNCHANGED, intervene } from '../debugger/intervene';
 
@@ -70,9 +71,10 @@ export interface Cut {
 }
 
 export function cutAfter(events: RunEvent[], kept: number): Cut {
-  const finished = events
-    .slice(0, kept)
-    .flatMap((event) => (event.type === 'step_finished' ? (stepOf(event) ?? []) : []));
+  const finished = events.slice(0, kept).flatMap((event) => {
+    if (event.type === 'command_ended') return backgroundKey(`${event.task_id}/${event.step_id}`);
+    return event.type === 'step_finished' ? (stepOf(event) ?? []) : [];
+  });
   return { finished, at: (events[kept] ?? events[kept - 1])?.at };
 }
 

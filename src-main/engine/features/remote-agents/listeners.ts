@@ -15,6 +15,7 @@ const PASSED: CommandName[] = [
   ...STARTING,
   'run.pause',
   'run.streams',
+  'run.output',
   'registry.list',
   'registry.search',
   'agent.log',

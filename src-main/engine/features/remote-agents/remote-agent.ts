@@ -151,7 +151,7 @@ export class RemoteAgent implements AgentInstance {
     const { connection } = this;
     const send = (frame: RemoteFrame): void => connection?.session.channel.send(this.host.hide(frame));
     return (frame) => {
-      if (!connection || frame.type === 'configure') return;
+      if (!connection || frame.type === 'configure' || frame.type === 'stop_command') return;
       if (frame.type === 'task') return send({ ...frame, brief: remoteBriefOf(frame.brief, connection.own) });
       if (frame.type === 'result' && connection === this.connection) this.openCalls -= 1;
       try {

@@ -162,6 +162,8 @@ export const stepCalls: CallHandlers<'begin_step' | 'finish_step' | 'authorize' 
     if (!verdict.run) return verdict;
     refuseByMode();
     const confined = state.mode === 'read_only' ? 'read_only' : isUnasked && 'undoable';
+    const network =
+      !state.agents.get(agentId)?.remote && firstOf(services.hooks, (one) => one.networkOf?.(assigned.run));
     const origin = outbound ? Destination.parse(outbound) : reads_nothing && 'none';
     const at = { task_id: assigned.task.id, step_id: openStep(assigned, step_id).id };
     assigned.run.record({ type: 'effect_started', ...at, effect, ...(origin && { origin }) });
@@ -170,6 +172,7 @@ export const stepCalls: CallHandlers<'begin_step' | 'finish_step' | 'authorize' 
       ...(preview?.sends_to && !step.approval && { one_host: true }),
       ...(state.privateText.has(LOCAL_ONLY) && { local_only: true }),
       ...(confined && { confined }),
+      ...(network && { network }),
     };
   },
 

@@ -3,6 +3,7 @@
 import { derivedId, replyTo } from '../../../bus/ids';
 import { asText, compose, failure, isSuccess, problemOf, refusal } from '../../../domain/messages';
 import { problem } from '../../../domain/problem';
+import { endCommands } from '../../../domain/run/background';
 import type { RunState } from '../../../domain/run/run-state';
 import { type Task, isWithAgent, openSteps } from '../../../domain/run/task';
 import { workOf } from '../../../domain/run/work-record';
@@ -62,7 +63,7 @@ export function settleRun(state: RunState): EventBody[] {
   if (state.openHolds.size > 0 || (!root?.reply && !stopping)) return [];
   const staying = [...state.helpers].filter(([, helper]) => !helper.left);
   if (staying.length > 0) return staying.map(([agent_id]) => ({ type: 'agent_left', agent_id }));
-  const due = [...warnOfFailures(state), ...warnOfUnread(state)];
+  const due = [...endCommands(state), ...warnOfFailures(state), ...warnOfUnread(state)];
   if (due.length > 0) return due;
   const ending = { ...endingOf(state), warnings: standingWarnings(state) };
   const mode = state.mode !== (state.start.mode ?? 'ask') && { mode: state.mode };

@@ -3,7 +3,7 @@ import { toProblem } from '../../../domain/problem';
 import type { Api } from '../../../protocol/api';
 import { breakOption } from '../debugger/holds';
 import { type WithEngine, withApi } from '../host';
-import { RUN, TEAM, allowOption, collect } from '../options';
+import { RUN, TEAM, allowOption, collect, wholeNumber } from '../options';
 import { printJson } from '../output';
 import { type AskOptions, ask } from './ask';
 import { listRuns } from './history';
@@ -80,5 +80,6 @@ export function addRunCommands(program: Command, withEngine: WithEngine): void {
     .command('stop')
     .description('stop a run, wherever it was started')
     .argument('<run>', RUN)
+    .option('--command <id>', 'stop only this background command of it', wholeNumber(1))
     .action(withApi(withEngine, stopRun));
 }

@@ -5,6 +5,7 @@ import type { RunSummary } from '../../../protocol/events/events';
 import { debugCommand } from '../debugger/holds';
 import { onceSignalled } from '../host';
 import { tell } from '../output';
+import { CommandOutput } from './command-output';
 import { RunFeed } from './feed';
 import { progressLine } from './progress';
 import { type Wait, askPerson, describeWait, waitsOf } from './waits';
@@ -35,6 +36,7 @@ export class Follower {
    * owns, and leaves another's alone.
    */
   async follow(owned: boolean): Promise<RunSummary> {
+    const output = new CommandOutput(this.api, this.run_id, (lines) => this.show(lines));
     const disposers = [
       this.feed.close,
       onceSignalled(['SIGINT'], () => this.want(owned ? 'stop' : 'leave')),
@@ -52,6 +54,7 @@ export class Follower {
     } finally {
       this.asking?.abort.abort();
       for (const dispose of disposers) dispose();
+      await output.close();
     }
   }
 
@@ -66,6 +69,11 @@ export class Follower {
       const line = this.describe(event, this.state);
       if (line) this.held.push(line);
     }
+    this.show([]);
+  }
+
+  private show(lines: string[]): void {
+    this.held.push(...lines);
     if (this.asking) return;
     for (const line of this.held) tell(line);
     this.held = [];

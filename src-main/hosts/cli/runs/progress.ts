@@ -1,5 +1,6 @@
 import { asText, isRequest, isSuccess, textOf } from '../../../domain/messages';
 import { describeMoney, describeTotals } from '../../../domain/money';
+import { describeEnd } from '../../../domain/run/background';
 import { describePause, isModelWait } from '../../../domain/run/model-wait';
 import type { RunState } from '../../../domain/run/run-state';
 import { debtsIn, describeUsage, usageOf, usageOfRun } from '../../../domain/run/usage';
@@ -47,6 +48,10 @@ export function describeEvent(event: RunEvent, state: RunState): string | undefi
       if (pause) return `${agentOf(event.task_id)}: ${pause}`;
       return `A step of ${agentOf(event.task_id)} failed: ${event.outcome.problem.message}`;
     }
+    case 'command_started':
+      return `${agentOf(event.task_id)} starts background command ${event.id}: ${event.command}`;
+    case 'command_ended':
+      return `Background command ${event.id} ${describeEnd(event.end)}.`;
     case 'step_queued':
       return `${agentOf(event.task_id)} waits for a model slot.`;
     case 'request_timed_out':

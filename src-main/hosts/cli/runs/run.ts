@@ -179,15 +179,23 @@ export async function resumeRun(
   );
 }
 
-export async function stopRun(api: Api, wanted: string): Promise<void> {
+export async function stopRun(api: Api, wanted: string, { command }: { command?: number }): Promise<void> {
   const { run_id, status } = await findRun(api, wanted);
   const feed = new RunFeed(api, run_id, await readRun(api, run_id));
   try {
     if (feed.state.finished) return tell(`Run ${run_id} has ended already: ${status}.`);
-    await api.call('run.stop', { run_id });
+    if (command === undefined) await api.call('run.stop', { run_id });
+    else {
+      await api.call('run.stop_command', { run_id, id: command });
+      if (status !== 'running' || feed.state.background.get(command)?.end)
+        return tell(`Command ${command} has ended already.`);
+    }
     for (;;) {
-      for await (const event of feed.catchUp())
+      for await (const event of feed.catchUp()) {
+        if (event.type === 'command_ended' && event.id === command)
+          return tell(`Command ${command} has ended.`);
         if (event.type === 'run_finished') return tell(`Run ${run_id} has ended.`);
+      }
       await feed.changed();
     }
   } finally {

@@ -1,13 +1,29 @@
-import { ChevronDown, Eye, Folder, FolderOpen, Hand, type LucideIcon, Undo2, Zap } from 'lucide-react';
+import {
+  ChevronDown,
+  Eye,
+  Folder,
+  FolderOpen,
+  FolderTree,
+  Hand,
+  type LucideIcon,
+  Undo2,
+  Zap,
+} from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { isAskTeam } from '@domain/team/ask-team';
 import { MODE_WORDS } from '@domain/words/modes';
 import { Mode } from '@protocol/events/mode';
 import { desktop } from '../../../bridge/api';
-import { chooseFolder, chooseMode, useChatChoices } from '../../../entities/chat/choices';
+import {
+  type ChatChoices as Choices,
+  chooseFolder,
+  chooseMode,
+  useChatChoices,
+} from '../../../entities/chat/choices';
 import { runningIn, useChat } from '../../../entities/chat/store';
 import { useTeam } from '../../../entities/team/store';
 import { useCommands } from '../../../entities/window/commands';
+import { useSelection } from '../../../entities/window/selection';
 import { Button } from '../../../ui/controls/button';
 import { TextField } from '../../../ui/controls/fields';
 import { Dialog } from '../../../ui/overlays/dialog';
@@ -75,11 +91,9 @@ function PathDialog({ onClose }: { onClose: () => void }): ReactElement {
   );
 }
 
-function FolderMenu({ folder, isChosen }: { folder: string; isChosen: boolean }): ReactElement {
+function FolderMenu({ folder, name, isChosen }: Choices): ReactElement {
   const [typing, setTyping] = useState(false);
   const isRunning = useChat((chat) => runningIn(chat) !== undefined);
-  const isUnnamed = useTeam(({ team }) => !team.workspace) && !isChosen;
-  const name = isUnnamed ? 'Team’s own folder' : (/[^/\\]+(?=[/\\]*$)/.exec(folder)?.[0] ?? folder);
   async function browse(): Promise<void> {
     if (!desktop) return setTyping(true);
     const path = await desktop.chooseFolder();
@@ -117,6 +131,11 @@ function FolderMenu({ folder, isChosen }: { folder: string; isChosen: boolean })
         </MenuNote>
         <MenuLine />
         <MenuItem
+          icon={<FolderTree />}
+          label="Show its files"
+          onSelect={() => useSelection.setState({ traceTab: 'files', traceOpen: true })}
+        />
+        <MenuItem
           {...choice}
           icon={<FolderOpen />}
           detail={isRunning ? 'After this run' : undefined}
@@ -138,13 +157,13 @@ function FolderMenu({ folder, isChosen }: { folder: string; isChosen: boolean })
 
 /** Where the chat works, and what it may change there without asking. */
 export function ChatChoices(): ReactElement | null {
-  const { mode, folder, isChosen } = useChatChoices();
+  const choices = useChatChoices();
   const onlyQuotes = useTeam(({ team }) => isAskTeam(team));
   if (onlyQuotes) return null;
   return (
     <div className="chat-choices row">
-      <FolderMenu folder={folder} isChosen={isChosen} />
-      <ModeMenu mode={mode} />
+      <FolderMenu {...choices} />
+      <ModeMenu mode={choices.mode} />
     </div>
   );
 }

@@ -1,7 +1,9 @@
 import type { ReactElement } from 'react';
+import { describeEnd } from '@domain/run/background';
 import type { Task } from '@domain/run/task';
 import { isVerifyStep } from '@domain/run/verify';
 import type { Decision } from '@protocol/events/approval';
+import type { BackgroundCommand } from '@protocol/events/background';
 import type { RunStatus } from '@protocol/events/events';
 import type { Step, ToolInput } from '@protocol/events/step';
 import type { Activity } from '../../../entities/run/activity';
@@ -12,7 +14,9 @@ import { CommandResult, SkillResult } from '../../../ui/looks/skill-result';
 import { Callout } from '../../../ui/states';
 import { oneLine } from '../../../ui/text/format';
 import { Json } from '../../../ui/text/markdown';
+import { Verbatim } from '../../../ui/text/verbatim';
 import { PreviewBody } from './approval';
+import { LiveOutput } from './command-output';
 import type { InTask } from './in-run';
 import { ShowInTimeline, useIsStepPicked } from './timeline-links';
 
@@ -51,6 +55,23 @@ function activityOfCall({ outcome, approval }: Step, task: Task, status: RunStat
     : { phase: 'paused', label: 'Paused' };
 }
 
+function activityInBackground({ end }: BackgroundCommand, status: RunStatus): Activity {
+  if (!end && status === 'running') return { phase: 'thinking', label: 'Running' };
+  if (end?.how !== 'exited') return { phase: 'stopped', label: 'Stopped' };
+  return end.exit_code === 0 ? { phase: 'done', label: 'Done' } : { phase: 'failed', label: 'Failed' };
+}
+
+function BackgroundResult({ command: { end } }: { command: BackgroundCommand }): ReactElement {
+  return (
+    <>
+      {end?.text?.trim() && <Verbatim label="Output" text={end.text} />}
+      <p className="field-note">
+        {end ? `It ran in the background, and ${describeEnd(end)}.` : 'It was started in the background.'}
+      </p>
+    </>
+  );
+}
+
 /** The argument that says most about a call. */
 function gistOf({ input: { arguments: given }, approval }: SkillStep): string {
   if (approval?.preview.format === 'command') return approval.preview.body;
@@ -60,15 +81,23 @@ function gistOf({ input: { arguments: given }, approval }: SkillStep): string {
   return values.find((value) => typeof value === 'string') ?? '';
 }
 
-export function SkillCall({ run, task, step }: InTask & { step: SkillStep }): ReactElement {
+export function SkillCall({ run, state, task, step }: InTask & { step: SkillStep }): ReactElement {
   const { input, outcome, approval } = step;
   const isPicked = useIsStepPicked(task, step.id);
+  const background = [...state.background.values()].findLast(
+    (one) => one.task_id === task.id && one.step_id === step.id,
+  );
+  const isRunning = run.status === 'running' && step.effect !== undefined && !outcome;
   const summary = (
     <>
       <SkillIcon name={input.name} />
       <code className="clip">{isVerifyStep(step) ? 'verify' : input.name}</code>
       <span className="faint clip grow">{oneLine(gistOf(step))}</span>
-      <PhaseStatus {...activityOfCall(step, task, run.status)} />
+      <PhaseStatus
+        {...(background
+          ? activityInBackground(background, run.status)
+          : activityOfCall(step, task, run.status))}
+      />
     </>
   );
   return (
@@ -77,11 +106,17 @@ export function SkillCall({ run, task, step }: InTask & { step: SkillStep }): Re
         <div className="ask-body stack">
           {approval ? <PreviewBody preview={approval.preview} /> : <Json value={input.arguments ?? {}} />}
           {approval?.decision && <p className="field-note">{DECIDED[approval.decision]}</p>}
-          {outcome?.kind === 'result' && <SkillResult result={outcome.result} />}
+          {background ? (
+            <BackgroundResult command={background} />
+          ) : (
+            outcome?.kind === 'result' && <SkillResult result={outcome.result} />
+          )}
+          {!background && step.unfinishedText && <Verbatim label="Output" text={step.unfinishedText} />}
           {outcome?.kind === 'error' && outcome.problem.code !== 'denied' && <Callout {...outcome.problem} />}
           <ShowInTimeline runId={run.run_id} seq={step.seq} />
         </div>
       </Fold>
+      {isRunning && !background && <LiveOutput run_id={run.run_id} task_id={task.id} step_id={step.id} />}
     </li>
   );
 }

@@ -22,6 +22,7 @@ import { ApprovalCard } from './approval';
 import { Asked } from './asked';
 import { Attachments } from './attachments';
 import { ByHand } from './by-hand';
+import { BackgroundCommands } from './command-output';
 import { Ending } from './ending';
 import type { InRun } from './in-run';
 import { ModelNotes } from './model-notes';
@@ -142,6 +143,7 @@ export const Turn = memo(function Turn({ run, isLast, isRetry, parts }: TurnProp
         {state && root && <Asked run={run} state={state} parent={root} />}
       </PickedContext>
       {state && <Plans state={state} />}
+      {state && <BackgroundCommands run={run} state={state} />}
       {state && <Notices run={run} state={state} events={events} />}
       {author !== run.to && (
         <div className="row">
