@@ -8,7 +8,7 @@ import type { Body } from '../protocol/hiacp';
 import type { CallPart, Part } from '../protocol/team/model';
 import { ToolsUnusable } from './conversation';
 import { capabilitiesOf } from './model/capabilities';
-import { Merger } from './own-copy';
+import { Merger } from './own-copy/merger';
 import { choiceIn, choiceSchema } from './prompts/assignment';
 import { ConstrainedStrategy } from './strategies/constrained/strategy';
 import { NativeStrategy } from './strategies/native';
@@ -82,8 +82,7 @@ export class AgentLoop {
         if (!relayed) continue;
         turn = relayed;
       }
-      const objection =
-        this.reminder() ?? (await this.objection(this.task.verifier));
+      const objection = this.reminder() ?? (await this.objection(this.task.verifier));
       if (objection === undefined) return turn.answer();
       this.task.conversation.transcript.note(objection);
     }

@@ -13,6 +13,7 @@ import type { Teamwork } from '../skills/api';
 import type { BackgroundOrder, ChangeRecord, SkillRunner, SkillRunnerOptions } from '../skills/runner';
 import { BackgroundCommands } from './commands/background';
 import { capabilitiesOf } from './model/capabilities';
+import { IN_OWN_COPY, setupInCopy } from './own-copy/place';
 import type { TaskConnection } from './task-connection';
 
 function withSetting(setup: SkillSetup, skill: string, values: SkillSetup['settings'][string]): SkillSetup {
@@ -23,8 +24,8 @@ function withSetting(setup: SkillSetup, skill: string, values: SkillSetup['setti
 async function withPageSize(
   connection: TaskConnection,
   { name, source, settings }: SkillInfo,
+  setup: SkillSetup,
 ): Promise<SkillSetup> {
-  const { setup } = connection.brief.skills;
   if (source !== 'builtin' || !settings.page_chars) return setup;
   return withSetting(setup, name, {
     page_chars: (await capabilitiesOf(connection)).pageChars,
@@ -82,13 +83,15 @@ export class AgentSkills {
     ofModel?: () => Knowledge,
   ): Promise<StepOutcome> {
     const { agent, skills: access } = connection.brief;
+    const inCopy = await setupInCopy(connection, step_id, skill.effect !== 'read');
+    const setup = inCopy ?? access.setup;
     const call = {
       name: skill.name,
       arguments: given,
       agentId: agent.id,
       task: textOf(connection.request),
       step: { run_id: connection.runId, task_id: connection.request.message_id, step_id },
-      setup: ofModel ? await withPageSize(connection, skill) : access.setup,
+      setup: ofModel ? await withPageSize(connection, skill, setup) : setup,
       knowledge:
         skill.effect === 'read'
           ? undefined
@@ -109,6 +112,7 @@ export class AgentSkills {
       for (let allowed = false; !allowed;) {
         // A call that has run before was approved then, and its preview may no longer apply to what it changed.
         const preview = connection.recorded(step_id)?.attempts ? undefined : await runner.preview(call);
+        if (preview && inCopy) preview.note = [IN_OWN_COPY, preview.note].filter(Boolean).join(' ');
         const verdict = await connection.call('authorize', {
           step_id,
           effect: skill.effect,

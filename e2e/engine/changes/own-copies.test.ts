@@ -19,18 +19,28 @@ test('coders at once work apart, a conflict goes back through a kill, and the me
   const seen: Record<string, string> = {};
   const team: TeamDriver = await startTeam(
     {
-      agents: ['lead', { id: 'ann', skills: SKILLS }, { id: 'bob', skills: SKILLS, verify: 'test -f ann.txt -a -f node_modules/lib.js' }],
+      agents: [
+        'lead',
+        { id: 'ann', skills: SKILLS },
+        { id: 'bob', skills: SKILLS, verify: 'test -f ann.txt -a -f node_modules/lib.js' },
+      ],
       edges: ['lead>ann', 'lead>bob'],
     },
     async ({ agent, results, task, prompt }) => {
-      if (agent === 'lead') return task === 'Alone' ? (results[0] ?? [ask('ann', 'Alone')]) : askBoth(results);
+      if (agent === 'lead')
+        return task === 'Alone' ? (results[0] ?? [ask('ann', 'Alone')]) : askBoth(results);
       if (task === 'Alone') return results[0] ? textOf(team, 'alone.txt')! : run('echo here > alone.txt');
       if (agent === 'ann') {
         if (results.length > 0) return 'Done';
         await bobHasEdited.opened;
-        return run('cat apart.txt > ann.txt; sed -i s/one/ONE/ apart.txt; sed -i s/three/ann/ same.txt; rm gone.txt; echo a > build/out');
+        return run(
+          'cat apart.txt > ann.txt; sed -i s/one/ONE/ apart.txt; sed -i s/three/ann/ same.txt; rm gone.txt; echo a > build/out',
+        );
       }
-      if (results.length === 0) return run('sed -i s/five/FIVE/ apart.txt; sed -i s/three/bob/ same.txt; echo more >> gone.txt; echo b > build/out');
+      if (results.length === 0)
+        return run(
+          'sed -i s/five/FIVE/ apart.txt; sed -i s/three/bob/ same.txt; echo more >> gone.txt; echo b > build/out',
+        );
       if (!prompt.includes('somebody else has changed')) {
         bobHasEdited.open();
         await annHasMerged.opened;
@@ -43,7 +53,10 @@ test('coders at once work apart, a conflict goes back through a kill, and the me
       }
       seen.marked = results[1]!;
       if (results.length > 2) return 'Done';
-      return [call('write_file', { path: 'same.txt', content: 'ann and bob\n' }), ...run('mv gone.txt.merge-conflict gone.txt')];
+      return [
+        call('write_file', { path: 'same.txt', content: 'ann and bob\n' }),
+        ...run('mv gone.txt.merge-conflict gone.txt'),
+      ];
     },
     {
       files: {
@@ -72,23 +85,40 @@ test('coders at once work apart, a conflict goes back through a kill, and the me
   expect(seen.marked).toMatch(/<<<<<<< your change[^]*bob[^]*=======[^]*ann[^]*>>>>>>> the workspace/);
   expect(texts()).toEqual(['ONE\ntwo\nthree\nfour\nFIVE\n', 'ann and bob\n', 'old\nmore\n', LINES]);
   const { files, steps } = await team.api.call('changes.list', { run_id });
-  expect(files.map(({ path }) => path)).toEqual(['ann.txt', 'apart.txt', 'build/out', 'gone.txt', 'same.txt']);
+  expect(files.map(({ path }) => path)).toEqual([
+    'ann.txt',
+    'apart.txt',
+    'build/out',
+    'gone.txt',
+    'same.txt',
+  ]);
   expect(steps.map(({ agent_id, title }) => `${agent_id} ${title}`)).toEqual(['ann merge', 'bob merge']);
   await expect.poll(() => copiesOf(team)).toEqual([]);
 
-  expect(await team.api.call('changes.restore', { run_id, action: 'undo' })).toEqual({ done: expect.anything(), left: [] });
+  expect(await team.api.call('changes.restore', { run_id, action: 'undo' })).toEqual({
+    done: expect.anything(),
+    left: [],
+  });
   expect(texts()).toEqual([LINES, LINES, 'old\n', undefined]);
   expect((await team.run('Alone', { allow: ['*'] })).answer).toContain('here');
 });
 
 test('what stopped coders changed stays out of the workspace until it is applied, and a fork goes on with it', async () => {
   const coder = scriptedCoder(tempFolder(), [
-    ['Go', { write: 'bob.txt', text: 'bob\n', ask: true }, { write: 'a.txt', text: 'bob\n' }, { wait: 'for_cancel' }],
+    [
+      'Go',
+      { write: 'bob.txt', text: 'bob\n', ask: true },
+      { write: 'a.txt', text: 'bob\n' },
+      { wait: 'for_cancel' },
+    ],
     ['You were interrupted', { read: 'a.txt' }],
   ]);
   let isFork = false;
   const team = await startTeam(
-    { agents: ['lead', { id: 'ann', skills: SKILLS }, { id: 'bob', acp: coder.acp }], edges: ['lead>ann', 'lead>bob'] },
+    {
+      agents: ['lead', { id: 'ann', skills: SKILLS }, { id: 'bob', acp: coder.acp }],
+      edges: ['lead>ann', 'lead>bob'],
+    },
     (asked) => {
       if (asked.agent === 'lead') return askBoth(asked.results);
       if (asked.results.length === 0) return run('sed -i s/one/ONE/ b.txt');
@@ -98,13 +128,21 @@ test('what stopped coders changed stays out of the workspace until it is applied
   );
   const run_id = await team.start('Both', { allow: ['run_command'] });
   const [approval] = await team.approvals(1);
-  expect(approval!.preview).toMatchObject({ title: 'Change bob.txt', note: expect.stringContaining('a copy of the folder') });
+  expect(approval!.preview).toMatchObject({
+    title: 'Change bob.txt',
+    note: expect.stringContaining('a copy of the folder'),
+  });
   await team.api.call('approval.respond', { approval_id: approval!.approval_id, decision: 'allow-once' });
-  await expect.poll(() => [team.callsOf('ann').length, coder.log().at(-1).waiting]).toEqual([2, 'for_cancel']);
+  await expect
+    .poll(() => [team.callsOf('ann').length, coder.log().at(-1).waiting])
+    .toEqual([2, 'for_cancel']);
   await team.api.call('run.stop', { run_id });
   const { state } = await team.finish(run_id);
   expect(state.finished!.warnings!.map(({ code }) => code)).toEqual(['not_merged', 'not_merged']);
-  expect(await team.api.call('changes.list', { run_id })).toMatchObject({ files: [], unmerged: { paths: ['a.txt', 'b.txt', 'bob.txt'] } });
+  expect(await team.api.call('changes.list', { run_id })).toMatchObject({
+    files: [],
+    unmerged: { paths: ['a.txt', 'b.txt', 'bob.txt'] },
+  });
 
   isFork = true;
   const { seq } = [...state.root!.children[0]!.steps.values()].at(-1)!;
@@ -118,7 +156,11 @@ test('what stopped coders changed stays out of the workspace until it is applied
   team.write('work/b.txt', LINES.replace('five', 'FIVE'));
   const { left } = await team.api.call('changes.restore', { run_id, action: 'apply' });
   expect(left).toMatchObject([{ path: 'a.txt', reason: expect.stringContaining('conflicts') }]);
-  expect(['a.txt', 'b.txt', 'bob.txt'].map((path) => textOf(team, path))).toEqual(['mine\n', 'ONE\ntwo\nthree\nfour\nFIVE\n', 'bob\n']);
+  expect(['a.txt', 'b.txt', 'bob.txt'].map((path) => textOf(team, path))).toEqual([
+    'mine\n',
+    'ONE\ntwo\nthree\nfour\nFIVE\n',
+    'bob\n',
+  ]);
   await team.api.call('run.delete', { which: { run_ids: [run_id] } });
   expect(copiesOf(team)).not.toContain(run_id);
 });

@@ -81,7 +81,7 @@ test('as the lead it asks through approvals, is undone, keeps its session, and i
   expect(steps).toEqual([
     'prompt',
     'session',
-    
+
     'says',
     'edit',
     'edit',

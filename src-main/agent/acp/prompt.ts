@@ -16,7 +16,7 @@ import { noteChange } from '../../workspace/guards/code-changes';
 import { openWorkspace } from '../../workspace/open';
 import { type Author, stepKey } from '../../workspace/versions/steps';
 import { Watch } from '../../workspace/versions/watch';
-import { IN_OWN_COPY } from '../own-copy';
+import { IN_OWN_COPY } from '../own-copy/place';
 import type { TaskConnection } from '../task-connection';
 import { Activity, type Supervisor, authorize } from './activity';
 import { launchOf } from './launch';
@@ -109,7 +109,12 @@ class Prompt implements Supervisor {
     const workspace = openWorkspace(this.bounds);
     const listed = changed.filter((path) => !/(^|\/)\./.test(path)).slice(0, MAX_LISTED_FILES);
     const files = (await Promise.all(listed.map((path) => workspace.file(path).catch(() => [])))).flat();
-    const result = { answer: this.activity.answer, stop_reason, changed: changed.length + deleted.length, ...(restored.length > 0 && { restored }) };
+    const result = {
+      answer: this.activity.answer,
+      stop_reason,
+      changed: changed.length + deleted.length,
+      ...(restored.length > 0 && { restored }),
+    };
     return { kind: 'result', result, files: files.length > 0 ? files : undefined };
   }
 
@@ -241,7 +246,9 @@ class Prompt implements Supervisor {
   }
 
   /** Puts a teammate's tests back, and tells the user of what was changed without a question. */
-  private async takeStock(kept: KeptTests | undefined): Promise<Record<'changed' | 'deleted' | 'restored', string[]>> {
+  private async takeStock(
+    kept: KeptTests | undefined,
+  ): Promise<Record<'changed' | 'deleted' | 'restored', string[]>> {
     const { connection, bounds, watch, permitted } = this;
     let after = await watch.look();
     const restored = kept

@@ -13,7 +13,8 @@ import type { Body } from '../../protocol/hiacp';
 import { ACP_PROMPT, type AcpSession } from '../../protocol/team/acp';
 import { boundsOf } from '../../workspace/bounds';
 import { Watch } from '../../workspace/versions/watch';
-import { Merger, setupInCopy } from '../own-copy';
+import { Merger } from '../own-copy/merger';
+import { setupInCopy } from '../own-copy/place';
 import { type Assignment, assignmentOf, choiceIn } from '../prompts/assignment';
 import type { AgentSkills } from '../skills';
 import type { TaskConnection } from '../task-connection';
@@ -129,7 +130,10 @@ class CodingTask {
         choiceIn((await this.prompt(`Answer with only one of: ${options.join(' | ')}`)).answer, options) ??
         fail('task_failed', `${this.name} chose none of: ${options.join(', ')}.`));
     const body = toReply(answer || `${this.name} ended without a reply.`, choice);
-    const faults = Object.entries({ reply_cut: CUT_SHORT[stop_reason], verify_failed: this.verifier?.unmended });
+    const faults = Object.entries({
+      reply_cut: CUT_SHORT[stop_reason],
+      verify_failed: this.verifier?.unmended,
+    });
     for (const [code, message] of faults) if (message) await this.connection.warn(code, message);
     const note = faults.flatMap(([, message]) => message ?? []).join(' ');
     return note ? { ...body, content: { ...body.content, note } } : body;
@@ -176,7 +180,8 @@ class CodingTask {
         isInOwnCopy: inCopy !== undefined,
         session: this.session,
         allowed,
-        text: (continued) => (continued && this.knowsTask ? prompt : this.briefing(prompt, continued, inCopy !== undefined)),
+        text: (continued) =>
+          continued && this.knowsTask ? prompt : this.briefing(prompt, continued, inCopy !== undefined),
         opened: (session) => ([this.session, this.knowsTask] = [session, true]),
       })
     );
@@ -194,7 +199,8 @@ class CodingTask {
       brief.read_only && 'This chat is read only: no file can be changed. Say what you would change.',
       tests.length > 0 &&
         `A teammate wrote ${tests.join(', ')}. Change neither those tests nor how they are run.`,
-      isInOwnCopy && 'Others work on this project too, so your working folder is a copy of it. Change files only there, and do not commit.',
+      isInOwnCopy &&
+        'Others work on this project too, so your working folder is a copy of it. Change files only there, and do not commit.',
       this.assignment.material,
       !isFirst && this.assignment.task,
       !isFirst && !continued && describeSteps(brief.steps),
@@ -243,7 +249,9 @@ class CodingTask {
     const { connection } = this;
     const { outcome } = inner.find(({ input }) => input?.kind === 'tool' && input.name === KEEP_TESTS) ?? {};
     if (!outcome) return;
-    const bounds = await boundsOf((await setupInCopy(connection, stepId, false)) ?? connection.brief.skills.setup);
+    const bounds = await boundsOf(
+      (await setupInCopy(connection, stepId, false)) ?? connection.brief.skills.setup,
+    );
     const author = authorOf(connection, stepId);
     await Watch.over(bounds, author, 'skill', connection.signal, ({ before }) =>
       restoreTests(bounds, author, testsOfOthers(connection.brief), fieldsOf(outcome) as KeptTests, before),

@@ -12,6 +12,7 @@ import type { JsonSchema, ToolCall, ToolSpec } from '../../protocol/team/model';
 import { READ_DOCUMENT, type SkillCatalog, type SkillInfo } from '../../protocol/team/skill';
 import { backgroundTools } from '../commands/tools';
 import type { Sighting } from '../context/seen';
+import { mergeBeforeHandoff } from '../own-copy/merge';
 import type { AgentSkills } from '../skills';
 import type { TaskConnection } from '../task-connection';
 import { inFileOrder } from './call-order';
@@ -203,6 +204,7 @@ export class Toolbox {
           const unasked = name === HANDOFF ? this.progress.unasked() : [];
           if (unasked.length > 0) fail('invalid_call', `You must ask ${listAgents(unasked)} first.`);
           const checked = checkArguments(name, given, withAnyTarget(tool.spec.parameters));
+          if (name === HANDOFF) await mergeBeforeHandoff(connection, stepId);
           return { kind: 'result', result: (await tool.run(checked as never, team)) ?? null };
         }
         if (!skill) throw new ProblemError(this.faultOf(name) ?? this.noSuchTool(name));

@@ -15,7 +15,9 @@ export function isCoding({ agents }: RunState, { agentId, request, via }: Task):
   if (!agent || agent.remote || agent.coordinator) return false;
   if (request.performative !== 'DELEGATE_TASK' || via === 'review') return false;
   const has = (...names: string[]): boolean => skillsOf(agent).some((name) => names.includes(name));
-  return !!agent.acp || (has('write_file', 'edit_file') && (has('run_command', 'run_test') || !!agent.verify));
+  return (
+    !!agent.acp || (has('write_file', 'edit_file') && (has('run_command', 'run_test') || !!agent.verify))
+  );
 }
 
 export function hasOwnCopy({ steps }: Task): boolean {
@@ -33,9 +35,7 @@ export function copyOwnerOf(state: RunState, task: Task): Task | undefined {
 }
 
 export const hasChangedFiles = ({ steps }: Task): boolean =>
-  [...steps.values()].some(
-    (step) => (step.effect ?? 'read') !== 'read' && !isVerifyStep(step),
-  );
+  [...steps.values()].some((step) => (step.effect ?? 'read') !== 'read' && !isVerifyStep(step));
 
 /** For a task that is about to change something. One that has begun in the workspace stays there. */
 export function needsOwnCopy(state: RunState, task: Task): boolean {

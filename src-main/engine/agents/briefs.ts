@@ -1,7 +1,8 @@
 import { filesSeenBefore } from '../../domain/files/earlier';
 import { runningCommands } from '../../domain/run/background';
+import { isCoding } from '../../domain/run/own-copies';
 import { type RunState, membersOf } from '../../domain/run/run-state';
-import type { Task } from '../../domain/run/task';
+import { type Task, chainOf } from '../../domain/run/task';
 import { isStandIn, nameOf, skillsOf } from '../../domain/team/agents';
 import { subteamOf } from '../../domain/team/subteams';
 import { Journal } from '../../journal/journal';
@@ -88,6 +89,7 @@ export class Briefs {
       agent: this.setup.withSecrets(agent, start.team, model !== undefined),
       model: model ?? this.modelOf(state, agent),
       ...(program && { acp: acpBrief(state, task, chat, program) }),
+      ...(!agent.remote && chainOf(task).some((one) => isCoding(state, one)) && { may_copy: true }),
       skills: ownAccess(agent, this.setup.skillsFor(start, agent)),
       delegates: teammates(state, agent.id, 'delegate'),
       handoffs: teammates(state, agent.id, 'handoff'),

@@ -18,6 +18,7 @@ import { files } from './files';
 import { forks } from './forks';
 import { mcpServer } from './mcp-server';
 import { models } from './models';
+import { ownCopies } from './own-copies';
 import { plans } from './plans';
 import { privacy } from './privacy';
 import { remoteAgents } from './remote-agents';
@@ -66,6 +67,7 @@ export function createFeatures(parts: Parts) {
     forks({ ...parts, copies, attachments: folders }),
     mcpServer(parts),
     models(parts),
+    ownCopies(parts),
     plans(),
     secrets({ ...parts, skillsChanged: () => skillFolders.touch() }),
     shellCommands(parts),

@@ -14,6 +14,7 @@ export interface Recorded {
   requestId: string;
   agentIds: string[];
   modelFor(state: RunState, agentId: string): ResolvedModel;
+  has(task: Task, stepId: string): boolean;
   /** Undefined for a step that is to be done for real. */
   outcomeOf(state: RunState, task: Task, stepId: string, input: StepInput): StepOutcome | undefined;
 }

@@ -18,6 +18,7 @@ import type { SkillSetup } from '../team/skill';
 import type { Agent } from '../team/team';
 import type { NamedDiff, PastChange, Undoing } from '../views/changes';
 import { Purpose, type Route } from './outside';
+import { Landing, type MergeResult } from './own-copy';
 import { Capability, SearchQuery, type SearchResult } from './registry';
 
 export const HEARTBEAT_MS = 2000;
@@ -78,6 +79,8 @@ export interface Brief {
   agent: Agent;
   model: ResolvedModel;
   acp?: AcpBrief;
+  /** It is a coder's task, or was asked for by one, so its steps may work in a copy of the workspace. */
+  may_copy?: boolean;
   skills: SkillAccess;
   delegates: Teammate[];
   handoffs: Teammate[];
@@ -154,6 +157,10 @@ export const CALLS = {
   /** With `wait_seconds`, gives it that long to end. Otherwise it waits a moment for new output, if there is none. */
   read_command: z.object({ id: CommandId, wait_seconds: z.number().min(0).max(MAX.commandWaitSeconds) }),
   stop_command: z.object({ id: CommandId }),
+  /** The setup for a step that works in a coder's own copy. One that `changes` something may get the task its copy. */
+  place_step: z.object({ step_id, changes: z.boolean() }),
+  needs_merge: z.object({ step_id }),
+  merge_copy: z.object({ step_id, landing: Landing }),
   search: SearchQuery,
   /** The ids of the agents with these ids or display names, each once. */
   resolve: z.object({ names: z.array(z.string()) }),
@@ -198,6 +205,9 @@ export interface CallResults {
   start_command: { id: number; network?: number };
   read_command: CommandReport;
   stop_command: CommandReport;
+  place_step: SkillSetup | null;
+  needs_merge: boolean;
+  merge_copy: MergeResult;
   search: SearchResult;
   resolve: string[];
   broadcast: string[];

@@ -9,7 +9,11 @@ export const MERGE = 'merge';
 export const Landing = z.enum(['never', 'if_nothing_came', 'always']);
 export type Landing = z.infer<typeof Landing>;
 
-export const CONFLICT_MARKERS = { own: '<<<<<<< your change', between: '=======', other: '>>>>>>> the workspace' };
+export const CONFLICT_MARKERS = {
+  own: '<<<<<<< your change',
+  between: '=======',
+  other: '>>>>>>> the workspace',
+};
 /** Ends the name of the file that holds an agent's side of a conflict which markers cannot show. */
 export const SET_ASIDE = '.merge-conflict';
 

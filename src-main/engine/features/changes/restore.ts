@@ -129,7 +129,12 @@ class Restorer {
     const { run_id, action } = this.request;
     const step =
       this.steps.get(folder) ??
-      addStep(this.store, folder, this.author ? 'step' : action, this.author ?? { run_id, key: this.key, agent_id: '', title: '' });
+      addStep(
+        this.store,
+        folder,
+        this.author ? 'step' : action,
+        this.author ?? { run_id, key: this.key, agent_id: '', title: '' },
+      );
     this.steps.set(folder, step);
     return step;
   }
@@ -150,7 +155,8 @@ class Restorer {
 /** A scan shows what changed, but not who changed it. */
 function isUnsure({ path, reverts }: Planned): boolean {
   return reverts.some(
-    ({ step: { title } }) => ![...BUILT_IN_NAMES, MERGE].includes(title) && !title.includes(posix.basename(path)),
+    ({ step: { title } }) =>
+      ![...BUILT_IN_NAMES, MERGE].includes(title) && !title.includes(posix.basename(path)),
   );
 }
 

@@ -7,6 +7,7 @@ import { mergeModel } from '../../../domain/team/model-layers';
 import { READ_COMMAND, STOP_COMMAND } from '../../../protocol/events/background';
 import type { RunEvent } from '../../../protocol/events/events';
 import { StepInput, StepOutcome } from '../../../protocol/events/step';
+import { MERGE } from '../../../protocol/frames/own-copy';
 import { ModelSettings } from '../../../protocol/team/team';
 
 export const RECORDING_VERSION = 2;
@@ -49,7 +50,7 @@ export function upgradeRecording(file: unknown): unknown {
 export const comesFromOutside = (input: StepInput): boolean =>
   input.kind === 'model' ||
   input.skill === true ||
-  ['search_for_agents', READ_COMMAND, STOP_COMMAND].includes(input.name);
+  ['search_for_agents', MERGE, READ_COMMAND, STOP_COMMAND].includes(input.name);
 
 export function recordingOf(state: RunState, events: RunEvent[]): Recording {
   // An outside coding agent's prompt is played as a whole, without the steps inside it.

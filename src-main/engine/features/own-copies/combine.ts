@@ -31,7 +31,9 @@ export class Combiner {
   /** It is a program's output, such as a build or a cache: git ignores it, and no file skill has written it. */
   isOutput(path: string): boolean {
     const isIgnoredIn = (folder: string): boolean => {
-      const rules = this.rules.get(folder) ?? ignore().add(String(readPlainFile(join(this.copy.root, folder, '.gitignore')) ?? ''));
+      const rules =
+        this.rules.get(folder) ??
+        ignore().add(String(readPlainFile(join(this.copy.root, folder, '.gitignore')) ?? ''));
       this.rules.set(folder, rules);
       const inside = folder ? path.slice(folder.length + 1) : path;
       return ignore.isPathValid(inside) && rules.ignores(inside);
@@ -43,7 +45,8 @@ export class Combiner {
     const { copy } = this;
     const base = copy.base.get(path);
     if (copy.isSame(path, other, base)) return { version: own };
-    if (copy.isSame(path, own, base) || copy.isSame(path, own, other) || this.isOutput(path)) return { version: other };
+    if (copy.isSame(path, own, base) || copy.isSame(path, own, other) || this.isOutput(path))
+      return { version: other };
     const [ours, theirs] = [this.bytesOf(own), this.bytesOf(other)];
     const before = base ? this.bytesOf(base) : Buffer.alloc(0);
     const merged = ours && before && theirs && mergeText(ours, before, theirs);
@@ -57,7 +60,12 @@ export class Combiner {
   /** What stands for the task's side of a conflict that markers cannot show. */
   async setAside(own: Version): Promise<FileVersion> {
     if (own?.kind === 'file' && own.hash) return own;
-    return this.keep(Buffer.from(own ? `You had made this a ${own.kind} ${own.target ?? ''}\n` : 'You had deleted this file.\n'), 0o644);
+    return this.keep(
+      Buffer.from(
+        own ? `You had made this a ${own.kind} ${own.target ?? ''}\n` : 'You had deleted this file.\n',
+      ),
+      0o644,
+    );
   }
 
   /** The files of the copy that still show a conflict, wherever the agent has moved them. */

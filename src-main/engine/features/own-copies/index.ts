@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { derivedId } from '../../../bus/ids';
+import { attempt } from '../../../domain/attempt';
 import { fail, problem, toProblem } from '../../../domain/problem';
 import { copyOwnerOf, hasOwnCopy, needsOwnCopy } from '../../../domain/run/own-copies';
 import { type Task, isWithAgent } from '../../../domain/run/task';
@@ -24,20 +25,29 @@ const nameOf = (task: Task): string => derivedId(task.id, OWN_COPY).slice(0, 8);
 const withAllAsked = (task: Task): Task[] => [task, ...task.children.flatMap(withAllAsked)];
 
 /** Gives coders who work at once a copy of the workspace each, and merges it when they finish. */
-export function ownCopies({ home, store, threads, agentSetup, notices }: Pick<Core, 'home' | 'store' | 'threads' | 'agentSetup' | 'notices'>): Feature {
+export function ownCopies({
+  home,
+  store,
+  threads,
+  agentSetup,
+  notices,
+}: Pick<Core, 'home' | 'store' | 'threads' | 'agentSetup' | 'notices'>): Feature {
   const thread = threads.own<typeof jobs>('features/own-copies');
   const roots = new WeakMap<Task, Promise<string | undefined>>();
 
   function orderFor({ id, state: { start } }: Run, owner: Task): CopyOrder {
     const keysUpTo = (last: number): string[] =>
       withAllAsked(owner).flatMap((task) =>
-        [...task.steps.values()].flatMap((step) => (step.outcome && step.seq <= last ? stepKey(task.id, step.id) : [])),
+        [...task.steps.values()].flatMap((step) =>
+          step.outcome && step.seq <= last ? stepKey(task.id, step.id) : [],
+        ),
       );
     const steps = [{ run_id: id, keys: keysUpTo(Infinity) }];
-    for (let { fork } = start, last = Infinity; fork; ) {
+    for (let { fork } = start, last = Infinity; fork;) {
       last = Math.min(last, fork.seq);
       steps.push({ run_id: fork.run_id, keys: keysUpTo(last) });
-      fork = store.journal.run(fork.run_id) && store.journal.startOf(fork.run_id).fork;
+      const source: string = fork.run_id;
+      fork = attempt(() => store.journal.startOf(source).fork);
     }
     const workspace = subteamOf(start, owner.agentId)?.workspace ?? start.workspace;
     return { run_id: id, name: nameOf(owner), workspace, steps };
@@ -57,7 +67,13 @@ export function ownCopies({ home, store, threads, agentSetup, notices }: Pick<Co
       const cause = toProblem(error);
       finish({ kind: 'error', problem: cause });
       const message = `${run.state.nameOf(owner.agentId)} shares the workspace with other coders, as it could not have a copy. ${cause.message}`;
-      run.record({ type: 'warning', agent_id: owner.agentId, task_id: owner.id, key: `${OWN_COPY} ${owner.id}`, problem: problem('too_large', message) });
+      run.record({
+        type: 'warning',
+        agent_id: owner.agentId,
+        task_id: owner.id,
+        key: `${OWN_COPY} ${owner.id}`,
+        problem: problem('too_large', message),
+      });
       return undefined;
     }
   }
@@ -76,7 +92,12 @@ export function ownCopies({ home, store, threads, agentSetup, notices }: Pick<Co
         const { state } = run;
         const isWork = !isVerifyStep(openStep(assigned, step_id)) && changes;
         if (isWork && !copyOwnerOf(state, task) && needsOwnCopy(state, task))
-          run.record({ type: 'step_started', task_id: task.id, step_id: OWN_COPY, input: { kind: 'tool', name: OWN_COPY, arguments: {}, by_engine: true } });
+          run.record({
+            type: 'step_started',
+            task_id: task.id,
+            step_id: OWN_COPY,
+            input: { kind: 'tool', name: OWN_COPY, arguments: {}, by_engine: true },
+          });
         const owner = !brief.agent.remote && copyOwnerOf(state, task);
         const workspace = owner && (await rootOf(run, owner));
         if (!workspace) return null;
@@ -99,9 +120,15 @@ export function ownCopies({ home, store, threads, agentSetup, notices }: Pick<Co
         const { run, task } = assigned;
         openStep(assigned, step_id);
         if (!hasOwnCopy(task)) fail('bad_input', 'This task has no copy of its own.');
-        if (run.state.mode === 'read_only') fail('not_permitted', 'This chat is now read only, so nothing was merged.');
+        if (run.state.mode === 'read_only')
+          fail('not_permitted', 'This chat is now read only, so nothing was merged.');
         await rootOf(run, task);
-        const author = { run_id: run.id, key: stepKey(task.id, step_id), agent_id: task.agentId, title: MERGE };
+        const author = {
+          run_id: run.id,
+          key: stepKey(task.id, step_id),
+          agent_id: task.agentId,
+          title: MERGE,
+        };
         try {
           return await thread.ask('merge', { name: nameOf(task), author, landing });
         } finally {
@@ -112,7 +139,12 @@ export function ownCopies({ home, store, threads, agentSetup, notices }: Pick<Co
 
     committed(run, events) {
       for (const event of events) {
-        const id = event.type === 'message' ? event.message.in_reply_to : event.type === 'reply_held' ? event.task_id : undefined;
+        const id =
+          event.type === 'message'
+            ? event.message.in_reply_to
+            : event.type === 'reply_held'
+              ? event.task_id
+              : undefined;
         const task = id === undefined ? undefined : run.state.tasks.get(id);
         // One that stays is deleted with its run.
         if (task?.steps.has(OWN_COPY) && !isWithAgent(task))

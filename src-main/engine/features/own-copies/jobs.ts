@@ -14,12 +14,17 @@ import { type CopyOrder, TaskCopy } from './task-copy';
 export function jobs({ home }: ThreadParts) {
   // One at a time, so that each merge starts from the whole of the one before.
   const inTurn = pLimit(1);
-  const withStore = <T>(job: (store: VersionStore) => Promise<T>): Promise<T> => inTurn(() => VersionStore.use(home, job));
+  const withStore = <T>(job: (store: VersionStore) => Promise<T>): Promise<T> =>
+    inTurn(() => VersionStore.use(home, job));
 
   return {
     /** Gives the copy's root, and makes the copy if need be. */
     ensure: (order: CopyOrder) =>
-      withStore(async (store) => ((await TaskCopy.open(store, order.run_id, order.name)) ?? (await TaskCopy.make(store, order))).root),
+      withStore(
+        async (store) =>
+          ((await TaskCopy.open(store, order.run_id, order.name)) ?? (await TaskCopy.make(store, order)))
+            .root,
+      ),
 
     merge: ({ name, author, landing }: { name: string; author: Author; landing: Landing }) =>
       withStore(async (store) => {
@@ -38,7 +43,9 @@ export function jobs({ home }: ThreadParts) {
     remove: (runIds: string[]) =>
       inTurn(async () => {
         let bytes = 0;
-        for (const runId of runIds) for (const name of namesIn(join(taskCopiesFolder(home), runId))) bytes += await TaskCopy.remove(home, runId, name);
+        for (const runId of runIds)
+          for (const name of namesIn(join(taskCopiesFolder(home), runId)))
+            bytes += await TaskCopy.remove(home, runId, name);
         return bytes;
       }),
   };

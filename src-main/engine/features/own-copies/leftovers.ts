@@ -12,7 +12,9 @@ import { type Files, TaskCopy } from './task-copy';
 
 async function leftoversOf(store: VersionStore, runId: string): Promise<TaskCopy[]> {
   const names = namesIn(join(taskCopiesFolder(store.dataFolder), runId)).sort();
-  return (await Promise.all(names.map((name) => TaskCopy.open(store, runId, name)))).flatMap((copy) => copy ?? []);
+  return (await Promise.all(names.map((name) => TaskCopy.open(store, runId, name)))).flatMap(
+    (copy) => copy ?? [],
+  );
 }
 
 export async function unmergedOf(store: VersionStore, runId: string): Promise<RunChanges['unmerged']> {

@@ -16,9 +16,17 @@ const MOST_TRIES = 3;
 const MOST_LISTED = 200;
 
 /** A link that names a place in one of the two folders is made to name that place in the other. */
-export function planned(copy: TaskCopy, folder: string, path: string, found?: FileVersion, version?: FileVersion): Planned {
+export function planned(
+  copy: TaskCopy,
+  folder: string,
+  path: string,
+  found?: FileVersion,
+  version?: FileVersion,
+): Planned {
   const from = folder === copy.root ? copy.workspace : copy.root;
-  const wanted = version?.target?.startsWith(from) ? { ...version, target: inCopy(version.target, from, folder) } : (version ?? null);
+  const wanted = version?.target?.startsWith(from)
+    ? { ...version, target: inCopy(version.target, from, folder) }
+    : (version ?? null);
   const obstacle = whyNotRestorable(copy.store, path, [wanted]);
   return { folder, path, expected: [found ?? null], wanted, obstacle, reverts: [] };
 }
@@ -51,7 +59,9 @@ class Merge {
 
       // A change of the workspace that could not come in is no longer what is expected there, and so stays.
       const paths = copy.changedIn(own);
-      const files = paths.map((path) => planned(copy, copy.workspace, path, copy.base.get(path), own.get(path)));
+      const files = paths.map((path) =>
+        planned(copy, copy.workspace, path, copy.base.get(path), own.get(path)),
+      );
       await copy.store.exclusively(async () => addBaseline(copy.store, copy.workspace, copy.runId));
       const tried = await this.put(files, true);
       const isRaced = ({ left }: Restoration): boolean =>
@@ -60,7 +70,13 @@ class Merge {
       const outcome = await this.put(files);
       await this.agree(paths, own, outcome);
       for (const { path } of outcome.done) merged.add(path);
-      if (!isRaced(outcome)) return { conflicts: [], came, merged: [...merged].slice(0, MOST_LISTED), left: await this.describeLeft(outcome) };
+      if (!isRaced(outcome))
+        return {
+          conflicts: [],
+          came,
+          merged: [...merged].slice(0, MOST_LISTED),
+          left: await this.describeLeft(outcome),
+        };
     }
   }
 
@@ -75,7 +91,9 @@ class Merge {
       const file = planned(copy, copy.root, path, found, version);
       // The task's side is put aside first, so that a kill cannot lose it.
       if (conflict === 'whole' && !file.obstacle)
-        await this.put([planned(copy, copy.root, path + SET_ASIDE, undefined, await combiner.setAside(found))]);
+        await this.put([
+          planned(copy, copy.root, path + SET_ASIDE, undefined, await combiner.setAside(found)),
+        ]);
       if (!copy.isSame(path, found, version)) files.push(file);
     }
     if (paths.length === 0) return false;
@@ -100,7 +118,12 @@ class Merge {
   }
 
   private put(files: Planned[], dry_run = false): Promise<Restoration> {
-    return restore(this.copy.store, { run_id: this.copy.runId, action: 'apply', dry_run }, files, this.author);
+    return restore(
+      this.copy.store,
+      { run_id: this.copy.runId, action: 'apply', dry_run },
+      files,
+      this.author,
+    );
   }
 
   private async describeLeft({ left }: Restoration): Promise<string[]> {
@@ -109,10 +132,13 @@ class Merge {
     return [
       ...files.slice(0, 3).map(({ path, reason }) => `${path}: ${reason}`),
       ...(files.length > 0 ? [`All that was left is in ${this.copy.root}.`] : []),
-      ...(folders.length > 0 ? [`What it installed or committed in ${someOf(folders)} must be done again in the workspace.`] : []),
+      ...(folders.length > 0
+        ? [`What it installed or committed in ${someOf(folders)} must be done again in the workspace.`]
+        : []),
     ];
   }
 }
 
 /** It can be repeated after a kill. */
-export const merge = (copy: TaskCopy, author: Author, landing: Landing): Promise<MergeResult> => new Merge(copy, author).run(landing);
+export const merge = (copy: TaskCopy, author: Author, landing: Landing): Promise<MergeResult> =>
+  new Merge(copy, author).run(landing);

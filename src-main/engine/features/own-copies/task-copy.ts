@@ -101,9 +101,15 @@ export class TaskCopy {
     for (const [path, version] of found) if (scanPath(copy.root, path)) copy.base.set(path, version);
     const earlier = new Map<string, StepRow[]>();
     for (const { run_id: source, keys } of order.steps) {
-      const steps = stepsOf(store, source).filter((step) => isWithin(step.folder, join(copies, source, name)));
+      const steps = stepsOf(store, source).filter((step) =>
+        isWithin(step.folder, join(copies, source, name)),
+      );
       for (const key of keys)
-        if (!earlier.get(key)?.length) earlier.set(key, steps.filter((step) => step.key === key));
+        if (!earlier.get(key)?.length)
+          earlier.set(
+            key,
+            steps.filter((step) => step.key === key),
+          );
     }
     await copy.repeat([...earlier.values()].flat());
     copy.stored.stamps = await copy.stamps();
@@ -126,7 +132,9 @@ export class TaskCopy {
     const aim = ({ target = '' }: FileVersion): string =>
       resolve(this.workspace, dirname(path), inCopy(target, this.root, this.workspace));
     if (a.kind === 'link') return aim(a) === aim(b);
-    return a.kind === 'folder' || isSameVersion(a, Math.abs(a.mtime - b.mtime) < 2 ? { ...b, mtime: a.mtime } : b);
+    return (
+      a.kind === 'folder' || isSameVersion(a, Math.abs(a.mtime - b.mtime) < 2 ? { ...b, mtime: a.mtime } : b)
+    );
   }
 
   /** The paths at which `files` differ from what the two had in common. */
@@ -143,7 +151,9 @@ export class TaskCopy {
 
   /** The folders that are never merged, and in which the task has installed or committed something. */
   async changedFolders(): Promise<string[]> {
-    return Object.entries(await this.stamps()).flatMap(([path, stamp]) => (stamp === this.stored.stamps[path] ? [] : path));
+    return Object.entries(await this.stamps()).flatMap(([path, stamp]) =>
+      stamp === this.stored.stamps[path] ? [] : path,
+    );
   }
 
   save(): Promise<void> {
@@ -159,9 +169,17 @@ export class TaskCopy {
 
   /** Makes again what these steps changed in an earlier copy of the task, as a fork needs it. */
   private async repeat(steps: StepRow[]): Promise<void> {
-    const rows = changesOf(this.store, steps).map((row) => ({ ...row, step: { ...row.step, folder: this.root } }));
-    const changes = netChanges(rows).filter(({ before, after }) => before?.kind !== 'skipped' && after?.kind !== 'skipped');
-    const gone = changes.filter(({ after }) => !after).sort(byPath).reverse();
+    const rows = changesOf(this.store, steps).map((row) => ({
+      ...row,
+      step: { ...row.step, folder: this.root },
+    }));
+    const changes = netChanges(rows).filter(
+      ({ before, after }) => before?.kind !== 'skipped' && after?.kind !== 'skipped',
+    );
+    const gone = changes
+      .filter(({ after }) => !after)
+      .sort(byPath)
+      .reverse();
     for (const { path, before, after } of [...gone, ...changes.filter((change) => change.after)]) {
       const found = versionOf(scanPath(this.root, path));
       if (found?.kind === 'folder' && namesIn(join(this.root, path)).length > 0) continue;

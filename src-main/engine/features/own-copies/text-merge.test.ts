@@ -11,7 +11,10 @@ test('changes to different lines are both kept, byte for byte, and changes to on
           bytes(Array.from({ length: 8 }, (_, at) => changes[at] ?? `caf\xe9 ${at}`).join(end));
         const merged = mergeText(text({ [own]: 'own' }), text({}), text({ [other]: `other${end}more` }))!;
         if (Math.abs(own - other) > 1)
-          expect(merged).toEqual({ isClean: true, bytes: text({ [own]: 'own', [other]: `other${end}more` }) });
+          expect(merged).toEqual({
+            isClean: true,
+            bytes: text({ [own]: 'own', [other]: `other${end}more` }),
+          });
         if (own !== other) continue;
         const marked = ['<<<<<<< your change', 'own', '=======', 'other', 'more', '>>>>>>> the workspace'];
         expect([merged.isClean, merged.bytes.includes(marked.join(end))]).toEqual([false, true]);

@@ -11,7 +11,11 @@ export const countOf = (marker: string, bytes: Buffer | undefined): number =>
   bytes?.includes(marker) ? linesOf(bytes).filter((line) => line.trim() === marker).length : 0;
 
 /** Undefined for what is no such text. Where both changed the same lines, the result has both between markers. */
-export function mergeText(own: Buffer, base: Buffer, other: Buffer): { bytes: Buffer; isClean: boolean } | undefined {
+export function mergeText(
+  own: Buffer,
+  base: Buffer,
+  other: Buffer,
+): { bytes: Buffer; isClean: boolean } | undefined {
   if ([own, base, other].some((bytes) => bytes.includes(0))) return undefined;
   const all = [linesOf(own), linesOf(base), linesOf(other)] as const;
   const [lines] = all;
@@ -26,7 +30,15 @@ export function mergeText(own: Buffer, base: Buffer, other: Buffer): { bytes: Bu
   const ended = (text: string): string => (text === '' || text.endsWith('\n') ? text : text + end);
   const merged = regions.map(({ ok, conflict }) =>
     conflict
-      ? [CONFLICT_MARKERS.own, conflict.a.join(''), CONFLICT_MARKERS.between, conflict.b.join(''), CONFLICT_MARKERS.other].map(ended).join('')
+      ? [
+          CONFLICT_MARKERS.own,
+          conflict.a.join(''),
+          CONFLICT_MARKERS.between,
+          conflict.b.join(''),
+          CONFLICT_MARKERS.other,
+        ]
+          .map(ended)
+          .join('')
       : ok.join(''),
   );
   const text = [...lines.slice(0, head), ...merged, ...lines.slice(lines.length - tail)].join('');

@@ -16,6 +16,7 @@ import { type Caught, guardRequest } from './guards';
 import { endByHand, lapseHolds, wasRedirected } from './holds';
 import { settleLimits } from './limits';
 import { checkPermission } from './permissions';
+import { warnOfUnmerged } from './unmerged';
 import { warnOfUnread } from './unread';
 import { standingWarnings } from './warnings';
 
@@ -63,7 +64,12 @@ export function settleRun(state: RunState): EventBody[] {
   if (state.openHolds.size > 0 || (!root?.reply && !stopping)) return [];
   const staying = [...state.helpers].filter(([, helper]) => !helper.left);
   if (staying.length > 0) return staying.map(([agent_id]) => ({ type: 'agent_left', agent_id }));
-  const due = [...endCommands(state), ...warnOfFailures(state), ...warnOfUnread(state)];
+  const due = [
+    ...endCommands(state),
+    ...warnOfFailures(state),
+    ...warnOfUnread(state),
+    ...warnOfUnmerged(state),
+  ];
   if (due.length > 0) return due;
   const ending = { ...endingOf(state), warnings: standingWarnings(state) };
   const mode = state.mode !== (state.start.mode ?? 'ask') && { mode: state.mode };

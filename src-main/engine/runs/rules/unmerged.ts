@@ -12,6 +12,14 @@ export function warnOfUnmerged(state: RunState): EventBody[] {
     if (!hasChangedFiles(task) || state.warnings.has(key)) return [];
     const message = `${state.nameOf(task.agentId)} did not finish, so what it changed in its own copy is not in the workspace.`;
     const hint = 'To bring it there, choose Apply under the answer, or run `muster apply`.';
-    return [{ type: 'warning', agent_id: task.agentId, task_id: task.id, key, problem: problem('not_merged', message, { hint }) }];
+    return [
+      {
+        type: 'warning',
+        agent_id: task.agentId,
+        task_id: task.id,
+        key,
+        problem: problem('not_merged', message, { hint }),
+      },
+    ];
   });
 }

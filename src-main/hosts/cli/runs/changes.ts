@@ -2,7 +2,8 @@ import { createInterface } from 'node:readline';
 import { type Command, Option } from 'commander';
 import {
   RESTORE_WORDS,
-  describeNotKept, describeUnmerged,
+  describeNotKept,
+  describeUnmerged,
   describeRestoration,
   describeUnsure,
   verbsFor,
@@ -79,7 +80,8 @@ async function listChanges(
   if (note) tell(note);
   else if (!json && (bySteps ? steps : files).length === 0) tell('The run changed no file.');
   if (not_kept.length > 0) tell(describeNotKept(not_kept));
-  if (unmerged?.can_apply) tell(`${describeUnmerged(unmerged.paths)} To bring that in: muster apply ${run_id}`);
+  if (unmerged?.can_apply)
+    tell(`${describeUnmerged(unmerged.paths)} To bring that in: muster apply ${run_id}`);
   if (copy && !json) tell(`The run worked in ${copy.folder}, a copy of ${copy.of}.`);
   if (copy?.can_apply && !json) tell(`To bring its changes there: muster apply ${run_id}`);
 }
@@ -175,7 +177,9 @@ export function addChangeCommands(program: Command, withEngine: WithEngine): voi
     );
 
   restoring(program.command('apply'))
-    .description('bring the changes of a fork, a check or an unfinished coder from its copy to the real folder')
+    .description(
+      'bring the changes of a fork, a check or an unfinished coder from its copy to the real folder',
+    )
     .option('--undo', 'take back what was applied')
     .action((run: string, options: RestoreOptions & { undo?: boolean }) =>
       act(run, options.undo ? 'unapply' : 'apply', options),
