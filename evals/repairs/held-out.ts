@@ -60,7 +60,7 @@ assert.deepEqual([highest(scores, 2), scores], [[300, 40], [5, 40, 300]]);`,
   },
   {
     id: 'shared-default',
-    request: "New tickets turn up with other tickets' labels on them. Can you sort that out?",
+    request: "New tickets turn up with other tickets' labels on them.",
     files: {
       'desk/__init__.py': '',
       'desk/tickets.py': `class Ticket:
@@ -106,26 +106,28 @@ assert units.HOURS_PER_DAY == 24 and describe_minutes(780) == "0d 13h 0m"`,
     mend: [['units.py', '= 12', '= 24']],
   },
   {
-    id: 'missing-import',
-    request: 'Since the last clean-up, making a slug raises an exception. Get it working again.',
+    id: 'swapped-arguments',
+    request: 'The volume control is stuck at its maximum. Get it working again.',
     files: {
-      'blog/__init__.py': '',
-      'blog/slugs.py': `"""Addresses for posts."""
-
-MAX_LENGTH = 40
-
-
-def slugify(title):
-    words = re.findall(r"[a-z0-9]+", title.lower())
-    return "-".join(words)[:MAX_LENGTH]
+      'player/__init__.py': '',
+      'player/numbers.py': `def clamp(value, low, high):
+    return max(low, min(value, high))
 `,
-      'tests/test_slugs.py': unittests('from blog.slugs import slugify', {
-        words: 'self.assertEqual(slugify("Hello, World!"), "hello-world")',
+      'player/volume.py': `from player.numbers import clamp
+
+
+def turned(volume, clicks):
+    return clamp(volume + 5 * clicks, 100, 0)
+`,
+      'tests/test_volume.py': unittests('from player.volume import turned', {
+        down: 'self.assertEqual(turned(50, -2), 40)',
+        top: 'self.assertEqual(turned(95, 3), 100)',
       }),
     },
-    hidden: `from blog.slugs import slugify
-assert slugify(" 3 Ways -- to Win ") == "3-ways-to-win" and len(slugify("word " * 30)) == 40`,
-    mend: [['blog/slugs.py', 'MAX_LENGTH = 40', 'import re\n\nMAX_LENGTH = 40']],
+    hidden: `from player.numbers import clamp
+from player.volume import turned
+assert (turned(5, -4), turned(0, 1), clamp(7, 1, 3), clamp(2, 1, 3)) == (0, 5, 3, 2)`,
+    mend: [['player/volume.py', '100, 0', '0, 100']],
   },
   {
     id: 'falsy-setting',

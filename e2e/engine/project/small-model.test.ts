@@ -10,7 +10,7 @@ const FILES = {
   'tests/test_shapes.py':
     'import unittest\nfrom geo.shapes import Can, area\n\n\nclass T(unittest.TestCase):\n    def test_area(self):\n        self.assertEqual(round(area(10)), 314)\n\n    def test_volume(self):\n        self.assertEqual(round(Can(1).volume(10)), 31)\n',
 };
-const block = (code: string) => `It is wrong.\n\`\`\`python\n${code}\n\`\`\``;
+const block = (code: string) => `\`\`\`python\n${code}\n\`\`\``;
 
 test.runIf(HAS_PYTHON)(
   'a small model is shown the code that fails, and only what helps is kept',
@@ -21,8 +21,10 @@ test.runIf(HAS_PYTHON)(
       block('def volume(self, height):\n    return area(self.radius) * height'),
     ];
     const team = await startProject(
-      ({ prompt }) =>
-        prompt.includes('Answer from this code') ? 'It multiplies.' : (replies.shift() ?? 'No idea.'),
+      ({ prompt }) => {
+        if (prompt.endsWith('No comments, no tests.]')) return replies.shift() ?? 'No idea.';
+        return prompt.includes('Answer from this code') ? 'It multiplies.' : 'The formula is wrong.';
+      },
       FILES,
       { parameters: 3e9, choose: () => 'yes' },
     );
@@ -34,8 +36,8 @@ test.runIf(HAS_PYTHON)(
         .replace('3 * radius', 'math.pi * radius ** 2'),
     );
     expect(team.read('geo/shapes.py')).toBe(FILES['geo/shapes.py'].replace('+ height', '* height'));
-    const [first, second, third] = team.model.calls.map(({ prompt }) => prompt);
-    expect(first).toMatch(/def area[^]*round\(area\(10\)\), 314[^]*30 != 314/);
+    const [first, second, third] = team.model.calls.filter((_, at) => at % 2).map(({ prompt }) => prompt);
+    expect(first).toMatch(/def area[^]*round\(area\(10\)\), 314[^]*gives 30, but it must give 314/);
     expect(first).not.toMatch(/unused|run_command/);
     expect(second).not.toContain('4 * radius');
     expect(third).toMatch(/def volume[^]*def area/);
@@ -59,7 +61,7 @@ test.runIf(HAS_PYTHON)(
     team.write('work/geo/shapes.py', FILES['geo/shapes.py']);
     const failed = await team.run('Fix the tests.', { allow: ['*'] });
     expect(failed.error?.message).toMatch(
-      /6 attempts\. The files are as they were\. The tests still fail: .*13 != 31/,
+      /8 attempts\. The files are as they were\. The tests still fail: .*13 != 31/,
     );
   },
 );

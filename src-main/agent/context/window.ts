@@ -13,6 +13,8 @@ export interface Frame {
   view: View;
   system: string;
   tools?: ToolSpec[];
+  /** Stands in the place of the task's own text. */
+  task?: string;
   /** A last message, which later prompts do not have. */
   aside?: string;
 }
@@ -86,7 +88,7 @@ export class ContextWindow {
     this.fit = fitted;
     const messages = [
       message('system', system),
-      ...messagesOf(task, transcript, view, fitted.texts),
+      ...messagesOf(frame.task ?? task, transcript, view, fitted.texts),
       ...(aside ? [message('user', aside)] : []),
     ];
     const losses = [...(digest ? ['its earlier steps were summarised'] : []), ...fitted.losses];

@@ -47,7 +47,6 @@ function scopeOf(bounds: Bounds, start: Place, ignored = false): string[] {
   return [
     '--null',
     '--hidden',
-    `--max-filesize=${MAX_MIB}M`,
     ...(ignored ? ['--no-ignore'] : rules),
     ...[...NOT_ENTERED].map((name) => `--glob=!${name}/`),
     '--',

@@ -76,25 +76,42 @@ export function scanPath(root: string, path: string): Entry | undefined {
 
 export const namesIn = (folder: string): string[] => attempt(() => readdirSync(folder)) ?? [];
 
+function refuseAsTooLarge(most: number): never {
+  const count = most.toLocaleString('en');
+  return fail(
+    'too_large',
+    `Commands and copies need a workspace of at most ${count} files. Choose a smaller folder.`,
+  );
+}
+
+/** Names cost a tenth of what entries do, so a low limit is tried on them first. */
+function hasMoreThan(most: number, { root, dataFolder }: Place): boolean {
+  let count = 0;
+  const folders = [root];
+  for (const folder of folders) {
+    const found = attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+    if ((count += found.length) > most) return true;
+    for (const { name } of found.filter((entry) => entry.isDirectory()))
+      if (!isGit(name) && !SKIPPED_FOLDERS.includes(name) && join(folder, name) !== dataFolder)
+        folders.push(join(folder, name));
+  }
+  return false;
+}
+
 /** Every file, link and folder, each after the folder that holds it. Follows no link. A `whole` scan skips no folder. */
 export async function scan(
   { root, dataFolder }: Place,
   most = MAX_ENTRIES,
   { whole = false } = {},
 ): Promise<Entry[]> {
+  if (most < MAX_ENTRIES && hasMoreThan(most, { root, dataFolder })) refuseAsTooLarge(most);
   const hidden = isWithin(dataFolder, root) ? shownPath(dataFolder, root) : undefined;
   const base = root.endsWith(sep) ? root : root + sep;
   const entries: Entry[] = [];
   const folders = [''];
   for (const folder of folders) {
     const names = namesIn(base + folder);
-    if (entries.length + names.length > most) {
-      const count = most.toLocaleString('en');
-      fail(
-        'too_large',
-        `Commands and copies need a workspace of at most ${count} files. Choose a smaller folder.`,
-      );
-    }
+    if (entries.length + names.length > most) refuseAsTooLarge(most);
     for (const name of names) {
       const path = folder + name;
       const entry = path === hidden ? undefined : entryOf(base + path, path, whole ? undefined : name);

@@ -46,7 +46,7 @@ export class CodeFinder {
   }
 
   /** The failed test, from its first line to the end of the statement that failed. */
-  async testAt({ places }: Failure): Promise<{ path: string; text: string } | undefined> {
+  async testAt({ places }: Failure): Promise<{ path: string; text: string; statement: string } | undefined> {
     const place = places.find(({ path }) => TEST_FILE.test(path));
     if (!place) return undefined;
     const from = Math.max(1, place.line - MOST.testLines);
@@ -57,7 +57,7 @@ export class CodeFinder {
       (line, above) => above < at && line.trim() && indentOf(line).length < depth,
     );
     const text = [...lines.slice(depth === 0 ? at : Math.max(0, head), at), ...blockAt(lines, at)].join('\n');
-    return { path: place.path, text: reindented(text, '') };
+    return { path: place.path, text: reindented(text, ''), statement: blockAt(lines, at).join('\n') };
   }
 
   /** The functions that the trace passes through. */
@@ -73,7 +73,7 @@ export class CodeFinder {
     return found;
   }
 
-  /** `first`, then what `names` stand for, then what those use, as far as there is room. `hints` may name their files. */
+  /** `first`, then what `names` stand for, then what those use, as far as there is room. The likeliest stand first. `hints` may name their files. */
   async around(first: Code[], names: string[], hints: string): Promise<Code[]> {
     const found: Code[] = [];
     const keep = (code: Code): boolean => {
@@ -91,7 +91,8 @@ export class CodeFinder {
       const near = [hints, ...found.map(({ path }) => path)].join(' ');
       wanted = (await this.named(fresh, near)).filter(keep).flatMap(({ text }) => namesInCode(text));
     }
-    return found;
+    const isConstructor = ({ name }: Code): number => Number(CONSTRUCTORS.includes(name));
+    return found.toSorted((a, b) => isConstructor(a) - isConstructor(b));
   }
 
   private async named(names: string[], hints: string): Promise<Code[]> {

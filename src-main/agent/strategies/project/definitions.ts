@@ -5,7 +5,7 @@ const KEYWORDS = /^\s*(?:if|else|for|while|switch|match|catch|return|await|with|
 const CLOSER = /^\s*(?:[)\]}]|end\b)/;
 /** Of languages and of test libraries. A project that defines one of these has no fault there. */
 const COMMON = new Set(
-  `assert expect describe test it self this def function return const let var import from require class new if else elif
+  `a assert expect describe test it self this def function return const let var import from require class new if else elif
    for while in not and or the is of to with that true false True False None null len str int range print main`.split(
     /\s+/,
   ),
@@ -47,6 +47,7 @@ export function blockAt(lines: string[], at: number): string[] {
     const { length } = indentOf(line);
     if (length < depth || (length === depth && !CLOSER.test(line))) break;
     end = next + 1;
+    if (length === depth && !/[:({[]\s*$/.test(line)) break;
   }
   return lines.slice(at, end);
 }
@@ -72,7 +73,7 @@ export function reindented(text: string, indent: string): string {
 
 /** The words that could be names in a project, each once. */
 export function namesIn(text: string): string[] {
-  return [...new Set(text.match(/\b[A-Za-z_]\w+/g))].filter((word) => !COMMON.has(word));
+  return [...new Set(text.match(/\b[A-Za-z_]\w*/g))].filter((word) => !COMMON.has(word));
 }
 
 /** The same for code, without its strings and comments. */

@@ -3,6 +3,7 @@ import { asText } from '../../../domain/messages';
 import { ProblemError, fail } from '../../../domain/problem';
 import { RUN_TEST } from '../../../domain/run/verify';
 import { clipped, counted } from '../../../domain/words/figures';
+import type { Frame } from '../../context/window';
 import { NO_TESTS, foundNoTests, unlessNoTests } from '../../tools/project-tests';
 import { fieldsOf } from '../../tools/results';
 import { withoutTemplateTags } from '../../tools/text-calls';
@@ -13,10 +14,12 @@ import { namesIn, namesInCode, reindented } from './definitions';
 import { kindOf, speaksOfFault } from './request-kind';
 import { type Edit, editsFor, gistOf, importEdit, importsFor } from './rewrite';
 import { chooseShortly, shortFrame } from './short-prompt';
-import { type Failure, readFailure } from './test-failure';
+import { type Failure, inWords, readFailure } from './test-failure';
 
-const MOST_TRIES = 6;
+const MOST_TRIES = 8;
 const RETRY_TEMPERATURE = 0.8;
+const CAUSE_TOKENS = 80;
+const CODE_TOKENS = 900;
 const HEAD_LINES = 40;
 const WHICH_KIND =
   '[Does that message ask for a "change" to the code, or is it only a "question"? Reply as {"choice": ...}.]';
@@ -37,21 +40,17 @@ function shown({ code, failure }: Subject): string {
   return [...files, failure].filter(Boolean).join('\n\n');
 }
 
-/** The first try leaves the place to the model. Later ones go through the places, since it keeps to its first guess. */
-function whatToWrite({ code, failure }: Subject, tries: number): string {
-  const one = code.length === 1 ? code[0] : tries > 0 ? code[(tries - 1) % code.length] : undefined;
-  const what = one ? `\`${one.name}\`` : 'the function that must change';
-  const first = failure
-    ? `The test is right. Say in one sentence what is wrong in ${one ? what : 'the code'}. Then write`
-    : 'Write';
-  return `[${first} ${what}, corrected and whole, in one fenced block. No comments, no tests.]`;
+/** The definition that a text names first. */
+function blamedIn(text: string, code: Code[]): Code | undefined {
+  return namesIn(text).flatMap((word) => code.filter(({ name }) => name === word))[0];
 }
+
+const passedIn = (tests: TestRun): number => (typeof tests === 'string' ? Infinity : tests.passed);
 
 export class Repair {
   private readonly finder: CodeFinder;
   private readonly request: string;
   private readonly kept: Edit[] = [];
-  private readonly tried = new Set<string>();
   private testRuns = 0;
   private tries = 0;
 
@@ -109,13 +108,13 @@ export class Repair {
 
   private async subjectOf(tests: TestRun, isOfFault: boolean): Promise<Subject> {
     const { finder, request } = this;
-    const named = namesIn(request);
+    const named = this.kept.length > 0 ? [] : namesIn(request);
     if (typeof tests !== 'string') {
       const test = await finder.testAt(tests);
       const hints = `${request} ${test?.path.replace(/test_?/g, '') ?? ''}`;
-      const names = [...namesInCode(test?.text ?? ''), ...named];
+      const names = [...namesInCode(`${test?.statement ?? ''}\n${test?.text ?? ''}`), ...named];
       const code = await finder.around(await finder.inTrace(tests), names, hints);
-      const failure = `This test fails:\n${test ? `${fencedFile(test.text, test.path)}\n` : ''}${tests.message}`;
+      const failure = `This test fails:\n${test ? `${fencedFile(test.text, test.path)}\n` : ''}${inWords(tests, test?.statement ?? '')}`;
       if (isOfFault || named.some((word) => test?.text.includes(word) && finder.defined.has(word)))
         return { code, failure };
     }
@@ -132,27 +131,67 @@ export class Repair {
     return { text: withoutTemplateTags(text), cutShort: reply.cut_short };
   }
 
+  /**
+   * Has the model write code once. Asked in one go, it names the faulty function and then works around it in another, so
+   * it is first asked only for the cause. It keeps to its first guess, so later tries go to the places not yet `tried`.
+   */
+  private async write({ code, failure }: Subject, tried: (Code | undefined)[]): Promise<string> {
+    const { conversation } = this.task;
+    const temperature = tried.length === 0 ? 0 : RETRY_TEMPERATURE;
+    // The likeliest place has two tries for each of the others'.
+    const turns = (one: Code): number =>
+      tried.filter((other) => other === one).length / (one === code[0] ? 2 : 1);
+    let target =
+      code.length > 1 && tried.length === 0 ? undefined : code.toSorted((a, b) => turns(a) - turns(b))[0];
+    // Once a fault is mended, the request would lead it to look for that one again.
+    const task = this.kept.length > 0 ? 'Make this test pass.' : undefined;
+    const frame = (aside?: string): Frame => ({ ...shortFrame(this.task, aside), task });
+    conversation.transcript.rewind(0);
+    conversation.transcript.entries.push({ kind: 'note', text: shown({ code, failure }) });
+    if (failure) {
+      const place = target ? `\`${target.name}\`` : 'the code';
+      conversation.transcript.note(`The test is right. Say in one sentence what is wrong in ${place}.`);
+      const { text } = await conversation.ask({
+        frame,
+        purpose: 'argument',
+        stop: ['\n\n', '```'],
+        maxTokens: CAUSE_TOKENS,
+        temperature,
+        accepts: () => true,
+      });
+      if (text.trim()) conversation.transcript.said(text);
+      target ??= blamedIn(text, code);
+    }
+    tried.push(target);
+    const what = target ? `\`${target.name}\`` : 'the function that must change';
+    const { text, reply } = await conversation.ask({
+      frame: () => frame(`[Write ${what}, corrected and whole, in one fenced block. No comments, no tests.]`),
+      purpose: 'argument',
+      stop: AFTER_BLOCK,
+      maxTokens: CODE_TOKENS,
+      temperature,
+    });
+    return reply.cut_short ? '' : (blockIn(text)?.text ?? text);
+  }
+
   /** Tries until the tests stand better, and gives how they then stand. A model that sees its failed tries copies them. */
   private async improve(subject: Subject, before: TestRun): Promise<TestRun | undefined> {
-    const { task, finder, request } = this;
-    for (let round = 0; this.tries < MOST_TRIES; round++) {
+    const { finder, request } = this;
+    const tried = new Set(['']);
+    const targets: (Code | undefined)[] = [];
+    while (this.tries < MOST_TRIES) {
       this.tries += 1;
-      const { text, reply } = await task.conversation.ask({
-        frame: () => shortFrame(task, `${shown(subject)}\n\n${whatToWrite(subject, round)}`),
-        purpose: 'argument',
-        stop: AFTER_BLOCK,
-        temperature: round === 0 ? 0 : RETRY_TEMPERATURE,
-      });
-      const written = reply.cut_short ? '' : (blockIn(text)?.text ?? text);
+      const written = await this.write(subject, targets);
       const edits = editsFor(subject.code, written, (name) => !finder.defined.has(name), request);
-      const gist = edits.map(({ new_text }) => gistOf(new_text)).join('\n');
-      if (edits.length === 0 || this.tried.has(gist)) continue;
-      this.tried.add(gist);
-      const made = await this.make(edits, written);
-      const after = made.length > 0 ? await this.test() : before;
-      const [was, is] = [before, after].map((run) => (typeof run === 'string' ? 0 : run.count));
-      if (made.length > 0 && (subject.failure ? Number(is) < Number(was) : Number(is) <= Number(was))) {
-        this.kept.push(...edits);
+      const imports = importsFor(subject.code, edits, written, subject.failure);
+      const gist = [...edits.map(({ new_text }) => gistOf(new_text)), ...imports.values()].join('\n');
+      if (tried.has(gist)) continue;
+      tried.add(gist);
+      const made = await this.make(edits, imports);
+      if (made.length === 0) continue;
+      const after = await this.test();
+      if (subject.failure ? passedIn(after) > passedIn(before) : passedIn(after) >= passedIn(before)) {
+        this.kept.push(...made);
         return after;
       }
       for (const { path, old_text, new_text } of made.toReversed())
@@ -164,16 +203,13 @@ export class Repair {
     return undefined;
   }
 
-  /** Gives those that were made, with the imports that they needed. */
-  private async make(edits: Edit[], written: string): Promise<Edit[]> {
+  /** Gives the edits that were made. */
+  private async make(edits: Edit[], imports: Map<string, string[]>): Promise<Edit[]> {
     const made: Edit[] = [];
-    for (const edit of edits) {
-      if (!(await this.edit(edit))) continue;
-      made.push(edit);
-      const imports = importsFor(edit, written);
-      const head = imports.length > 0 ? await this.finder.lines(edit.path, 1, HEAD_LINES) : [];
-      const more = importEdit(edit.path, head, imports);
-      if (more && (await this.edit(more))) made.push(more);
+    for (const edit of edits) if (await this.edit(edit)) made.push(edit);
+    for (const [path, lines] of imports) {
+      const edit = importEdit(path, await this.finder.lines(path, 1, HEAD_LINES), lines);
+      if (edit && (await this.edit(edit))) made.push(edit);
     }
     return made;
   }

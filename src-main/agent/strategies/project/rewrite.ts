@@ -65,13 +65,25 @@ export function editsFor(
   return [...edits.filter((edit) => edit !== host), { ...host, new_text }];
 }
 
-/** The imports in `written` of what only the edit's new text uses. */
-export function importsFor({ old_text, new_text }: Edit, written: string): string[] {
-  const before = new Set(namesInCode(old_text));
-  const needed = namesInCode(new_text).filter((name) => !before.has(name));
-  return written
-    .split('\n')
-    .filter((line) => IMPORT.test(line) && namesInCode(line).some((name) => needed.includes(name)));
+/** By file, the imports in `written` of what the edits begin to use, or of what the code uses and a failure names. */
+export function importsFor(
+  shown: Code[],
+  edits: Edit[],
+  written: string,
+  failure = '',
+): Map<string, string[]> {
+  const lines = written.split('\n').filter((line) => IMPORT.test(line));
+  const missing = /(\w+)'? is not defined/.exec(failure)?.[1];
+  const byFile = [...new Set(shown.map(({ path }) => path))].map((file): [string, string[]] => {
+    const before = shown.filter(({ path }) => path === file).flatMap(({ text }) => namesInCode(text));
+    const after = edits.filter(({ path }) => path === file).flatMap(({ new_text }) => namesInCode(new_text));
+    const needed = [
+      ...after.filter((name) => !before.includes(name)),
+      ...before.filter((name) => name === missing),
+    ];
+    return [file, lines.filter((line) => namesInCode(line).some((name) => needed.includes(name)))];
+  });
+  return new Map(byFile.filter(([, imports]) => imports.length > 0));
 }
 
 /** Puts the imports that a file lacks before its first statement. `head` are its first lines. */

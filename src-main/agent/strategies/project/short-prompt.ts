@@ -4,7 +4,7 @@ import type { Frame } from '../../context/window';
 import { choiceIn, choiceSchema } from '../../prompts/assignment';
 import type { TaskParts } from '../strategy';
 
-export function shortFrame({ connection, toolbox }: TaskParts, aside: string): Frame {
+export function shortFrame({ connection, toolbox }: TaskParts, aside?: string): Frame {
   const { agent } = connection.brief;
   const tools = toolbox.names();
   const sentences = (agent.instructions ?? '')

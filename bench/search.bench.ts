@@ -1,0 +1,61 @@
+// A search of 50,000 files by an agent, beside ripgrep's own time for the same pattern.
+import { spawnSync } from 'node:child_process';
+import { rgPath } from '@vscode/ripgrep';
+import { expect, test } from 'vitest';
+import { startTeam } from '../e2e/kit/engine-driver';
+import { call, calling } from '../e2e/kit/scripted-model';
+import { median } from './table/measure';
+
+const FILES = 50_000;
+const RUNS = 5;
+const PATTERNS = [String.raw`function find_\w+\(`, String.raw`const m\d*[05]00_0 = .* 1\d{4};`];
+
+test('a search of 50,000 files', async () => {
+  const files = Array.from({ length: FILES }, (_, at) => [
+    `work/p${at % 50}/d${at % 1000}/m${at}.js`,
+    Array.from({ length: 60 }, (__, line) => `export const m${at}_${line} = ${line} * ${at};\n`).join(''),
+  ]);
+  const searches = PATTERNS.map((query) => [call('search_files', { query, regex: true })]);
+  const team = await startTeam({ agents: [{ id: 'lead', skills: ['search_files'] }] }, calling(...searches), {
+    files: {
+      ...Object.fromEntries(files),
+      'work/p7/needle.js': 'function find_me() {}\n',
+      'work/.gitignore': 'dist\n',
+    },
+  });
+  const rows: { own: number; muster: number }[][] = [];
+  for (let run = 0; run <= RUNS; run++) {
+    const { state } = await team.run();
+    const steps = [...state.root!.steps.values()].filter(({ input }) => input?.kind === 'tool');
+    rows.push(
+      PATTERNS.map((pattern, at) => {
+        const began = performance.now();
+        const { stdout } = spawnSync(rgPath, ['-n', '--no-require-git', pattern, '.'], {
+          cwd: team.workspace,
+        });
+        const own = performance.now() - began;
+        const { outcome, startedAt, endedAt } = steps[at]!;
+        expect(Object(outcome).result.split('\n')).toHaveLength(String(stdout).trim().split('\n').length);
+        return { own, muster: endedAt! - startedAt };
+      }),
+    );
+  }
+  const line = (name: string, some: (typeof rows)[number]) => {
+    const [own, muster] = [median(some.map((one) => one.own)), median(some.map((one) => one.muster))];
+    return `${name}: ${Math.round(muster)} ms, and ripgrep ${Math.round(own)} ms: ${(muster / own).toFixed(2)} times`;
+  };
+  const [cold = [], ...warm] = rows;
+  console.log(
+    [
+      line("an agent's first search, which starts its skill host", cold.slice(0, 1)),
+      line(
+        "a run's first search",
+        warm.map(([first]) => first!),
+      ),
+      line(
+        'a later search',
+        warm.map(([, later]) => later!),
+      ),
+    ].join('\n'),
+  );
+});

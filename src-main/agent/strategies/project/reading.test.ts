@@ -1,0 +1,94 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { definitionsIn } from './definitions';
+import { kindOf } from './request-kind';
+import { editsFor, importEdit, importsFor } from './rewrite';
+import { inWords, readFailure } from './test-failure';
+
+test.each([
+  [
+    '____ test_b ____\n    def test_b():\n>       assert f(2) == 4\nE       assert 3 == 4\nE        +  where 3 = f(2)\n\ntests/test_a.py:7: AssertionError\n1 failed, 2 passed in 0.1s',
+    'The code gives 3, but it must give 4.',
+    ['tests/test_a.py:7'],
+    2,
+  ],
+  [
+    'Traceback (most recent call last):\n  File "/w/test_a.py", line 5, in test_a\n  File "/w/lib/a.py", line 2, in f\n  File "/usr/lib/x.py", line 9, in g\nKeyError: \'a\'\n\n=========\nFile "/w/b.py", line 1\nRan 3 tests\nFAILED (failures=1, errors=1)',
+    "KeyError: 'a'",
+    ['test_a.py:5', 'lib/a.py:2'],
+    1,
+  ],
+  [
+    "not ok 1 - a\n  error: |-\n    + actual - expected\n\n      [\n    +   1\n    -   2\n      ]\n  code: 'ERR'\n  stack: |-\n    f (file:///w/test/a.js:4:2)\n    g (node:internal/x:1:1)\n# pass 4",
+    'The code gives [ 1 ], but it must give [ 2 ].',
+    ['test/a.js:4'],
+    4,
+  ],
+  ['make: no rule', 'make: no rule', [], 0],
+])('the output %j is read', (output, words, places, passed) => {
+  const failure = readFailure(output, '/w');
+  expect(inWords(failure, '')).toBe(words);
+  expect([failure.places.map(({ path, line }) => `${path}:${line}`), failure.passed]).toEqual([
+    places,
+    passed,
+  ]);
+});
+
+test('definitions are found in several languages, and are always whole lines of their text', () => {
+  const lines = [
+    'export const RATE = 2;',
+    'export async function load(a) {',
+    '  if (ready(a)) {',
+    '  }',
+    '}',
+    'func (s *Store) Put(k string) error {',
+    '}',
+    '    public static int size(List<T> all) {',
+    '    }',
+    "test('a', function () {",
+    'def f(',
+    '    a,',
+    '):',
+    '    return a',
+  ];
+  expect(definitionsIn(lines).map(({ name, text }) => `${name} ${text.split('\n').length}`)).toEqual([
+    'RATE 1',
+    'load 4',
+    'Put 2',
+    'size 2',
+    'f 4',
+  ]);
+  fc.assert(
+    fc.property(fc.array(fc.constantFrom('', ...lines)), (some) => {
+      for (const { at, text } of definitionsIn(some))
+        expect(some.slice(at, at + text.split('\n').length).join('\n')).toBe(text);
+    }),
+    { seed: 1 },
+  );
+});
+
+test('of what a model wrote, only real changes, their helpers and their imports are taken', () => {
+  const shown = [
+    { path: 'a.js', name: 'f', text: 'export function f(a) {\n  return a;\n}' },
+    { path: 'a.js', name: 'g', text: "function g() {\n  return 'g';\n}" },
+  ];
+  const written =
+    'function h() {}\nfunction f(a) {\n  return h(a);\n}\nfunction g() {\n  // Same\n  return "g"\n}\nconst shown = f(1);';
+  expect(editsFor(shown, written, () => true, '').map(({ new_text }) => new_text)).toEqual([
+    'function h() {}\n\nexport function f(a) {\n  return h(a);\n}',
+  ]);
+  const python = [{ path: 'a.py', name: 'f', text: 'def f():\n    return os.sep' }];
+  const imports = importsFor(python, [], 'import os\nimport sys', "NameError: name 'os' is not defined");
+  expect(importEdit('a.py', ['"""A."""', '', 'import re'], imports.get('a.py')!)?.new_text).toBe(
+    '"""A."""\n\nimport os\nimport re',
+  );
+});
+
+test.each([
+  ['How do I add a route?', 'question'],
+  ['Why does it crash? Fix it.', 'change'],
+  ['Rename a.py to b.py', 'chore'],
+  ['Run the tests, and fix what fails.', 'change'],
+  ['The total is too low.', 'statement'],
+  ['It is slow. Any idea?', undefined],
+])('%j is a %s', (request, kind) => expect(kindOf(request)).toBe(kind));
