@@ -1,49 +1,83 @@
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { PROJECT } from '../../src-main/domain/team/project';
 import { expect, test } from '../kit/app-driver';
-import { answer, button, chat, command, lastTurn, send, shot } from '../kit/app/steps';
-import { ask, call } from '../kit/scripted-model';
+import { answer, button, lastTurn, send, shot, showTab } from '../kit/app/steps';
+import { call } from '../kit/scripted-model';
 
-const STEPS = ['Find what uses the old name', 'Rename the module', 'Report what changed'];
-const plan = (done: number) =>
-  call('update_plan', {
-    steps: STEPS.map((text, at) => ({
-      text,
-      status: at < done ? 'completed' : at === done ? 'in_progress' : 'pending',
-    })),
-  });
+test('a folder and a mode are chosen, commands show their output, and the Files pane follows', async ({
+  driver,
+}) => {
+  const shop = join(driver.folder, 'shop');
+  await mkdir(join(shop, 'src'), { recursive: true });
+  await mkdir(join(shop, 'data'));
+  await writeFile(join(shop, 'src/price.ts'), 'export const price = 3;\n');
+  await writeFile(join(shop, 'old.md'), 'Old\n');
+  await writeFile(join(shop, '.env'), 'KEY=hidden\n');
+  for (let at = 0; at < 500; at++) await writeFile(join(shop, `data/row-${at}.txt`), `Row ${at}\n`);
+  const calls = [
+    { command: 'ls src' },
+    { command: 'ls -a' },
+    { command: 'echo Listening on 3000; sleep 600', background: true },
+    {
+      command:
+        'echo "export const price = 4;" > src/price.ts; rm old.md; echo 2 tests passed; until [ -e go ]; do sleep 0.1; done',
+    },
+  ];
+  const model = await driver.model(({ results }) =>
+    calls[results.length] ? [call('run_command', calls[results.length]!)] : 'The price is 4.',
+  );
+  const agents = [{ id: 'coder', name: 'Coder', skills: ['run_command'] }];
+  const { page, electron } = await driver.launchWith({ agents }, model.url);
+  const item = (name: string | RegExp) => page.getByRole('treeitem', { name, exact: true });
 
-test('the project team shows its plan, and takes a change back when asked', async ({ driver }) => {
-  const work = join(driver.folder, 'work');
-  await mkdir(work);
-  await writeFile(join(work, 'utils.js'), 'export const tax = 0.1;\n');
-  const model = await driver.model(({ agent, task, results }) => {
-    if (agent === 'reviewer') return 'APPROVE';
-    if (agent === 'coder') return results[0] ?? [call('move_file', { path: 'utils.js', to: 'src/tax.js' })];
-    if (task.includes('back')) return results[0] ?? [call('undo_change', { change: 1 })];
-    return [[plan(1)], [ask('coder', task)], [plan(3)]][results.length] ?? 'It is now src/tax.js.';
-  });
-  const { page } = await driver.launchWith({ ...PROJECT, workspace: './work' }, model.url);
-  const checklist = lastTurn(page).getByRole('region', { name: 'Plan' });
+  await showTab(page, 'Files');
+  await expect(page.getByText('This folder is empty')).toBeVisible();
+  await shot(page, 'files-empty');
+  await electron.evaluate(({ dialog }, path) => {
+    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] });
+  }, shop);
+  await button(page, 'Choose a folder…').click();
+  await expect(button(page, 'Folder: shop')).toBeVisible();
 
-  await send(page, 'Give utils.js a better name');
-  await expect(lastTurn(page)).toContainText('utils.js → src/tax.js');
-  await expect(checklist.getByRole('listitem').nth(1).getByRole('img')).toHaveAccessibleName('In progress');
-  await shot(page, 'project-plan');
-  await button(page, 'Allow once').click();
+  await send(page, 'Raise the price');
+  await expect(button(page, 'Always for ls …')).toBeVisible();
+  await shot(page, 'prefix-approval');
+  await button(page, 'Always for ls …').click();
+  await expect(lastTurn(page)).toContainText('Run a command in the background');
+  await button(page, 'Mode: Ask first').click();
+  await shot(page, 'modes');
+  await page.getByRole('menuitem', { name: 'Work freely' }).click();
+  await expect(lastTurn(page).getByRole('log')).toContainText(['2 tests passed', 'Listening on 3000']);
+  await shot(page, 'commands-running');
+  await button(page, 'Stop this command').click();
+  await expect(button(page, 'Stop this command')).toBeHidden();
+  await writeFile(join(shop, 'go'), '');
   await expect(answer(page)).toBeVisible();
-  await expect(checklist).toContainText('3 of 3 done');
+  await expect(lastTurn(page)).toContainText('Review its changes');
 
-  await send(page, 'Take that back');
-  await expect(lastTurn(page)).toContainText('Undo a change to');
-  await shot(page, 'project-undo');
-  await button(page, 'Allow once').click();
-  await expect(answer(page)).toContainText('Undid change 1');
-  await expect(chat(page).getByRole('region', { name: 'Changes' })).toContainText('Undone');
-  expect(await readFile(join(work, 'utils.js'), 'utf8')).toContain('tax');
+  await expect(item('old.md, deleted')).toBeVisible();
+  await item('src, holds changes').click();
+  await expect(item('price.ts, modified')).toBeVisible();
+  await page.keyboard.press('ArrowRight');
+  const view = page.locator('.files-view');
+  await expect(view).toContainText('+export const price = 4;');
+  await shot(page, 'files-diff');
+  await view.getByRole('tab', { name: 'File' }).click();
+  await writeFile(join(shop, 'src/price.ts'), 'export const price = 5;\n');
+  await expect(view.locator('.cm-content')).toContainText('price = 5');
+  await shot(page, 'files-text');
+  await item('.env').click();
+  await expect(view).toContainText('secret file');
+  await page.keyboard.press('Home');
+  await page.keyboard.press('Enter');
+  await expect(item('row-2.txt')).toBeVisible();
+  await page.keyboard.type('row-499');
+  await expect(view).toContainText('Row 499');
+  expect(await page.getByRole('treeitem').count()).toBeLessThan(50);
 
-  await command(page, 'template');
-  await expect(page.getByRole('button', { name: /Works on your folder of code/ })).toBeVisible();
-  await shot(page, 'project-template');
+  await page.reload();
+  await expect(button(page, 'Mode: Work freely')).toBeVisible();
+  await button(page, 'New chat').click();
+  await expect(button(page, 'Mode: Ask first')).toBeVisible();
+  await expect(button(page, 'Folder: shop')).toBeVisible();
 });
