@@ -154,6 +154,20 @@ test.each([
   expect(run.state.finished!.warnings?.map(({ code }) => code) ?? []).toEqual(warnings);
 });
 
+test('each file that the task names is asked about, and written if it is wanted', async () => {
+  const team = await startTeam(
+    { agents: [{ id: 'poet', skills: ['write_file'] }], ...SMALL },
+    ({ body, prompt, results }) => {
+      if (body.format) return results.length === 0 ? [call('write_file', { path: 'tea.txt' })] : 'Done';
+      return /You saved .*?file\./.exec(prompt)?.[0] ?? '```txt\nA line';
+    },
+    { choose: choosing('new/rain.txt') },
+  );
+  const run = await team.run('In the style of model.txt, write tea.txt and new/rain.txt.', { allow: ['*'] });
+  expect(run.answer).toContain('You saved tea.txt, new/rain.txt, and no other file.');
+  expect(readdirSync(team.workspace).sort()).toEqual(['new', 'tea.txt']);
+});
+
 test('a file’s text that the token limit cut is not written', async () => {
   const cut = { message: { content: '```\nhalf' }, done: true, done_reason: 'length' };
   const team = await startTeam(

@@ -34,7 +34,7 @@ export async function writtenAnswer(task: TaskParts, unsatisfied: boolean): Prom
       hasResults: calls.length > 0,
       failed: calls.length > 0 && allFailed(calls),
       idle: changes === 0 && toolbox.skills.some(({ effect }) => effect !== 'read'),
-      changedFiles: calls.flatMap(filesOf).length > 0,
+      saved: [...new Set(calls.flatMap(filesOf))],
       unsatisfied,
     });
   const alone = calls.length === 0 && !hasFindings && toolbox.specs().length === 0;

@@ -1,19 +1,22 @@
 // Which question a model is asked next, if any.
 import { USER } from '../../../protocol/hiacp';
 import { HANDOFF, VOTE } from '../../tools/names';
-import type { Done } from '../../tools/progress';
+import { type Done, filesOf } from '../../tools/progress';
 import { allFailed, succeeded } from '../../tools/results';
 import type { TaskParts } from '../strategy';
 import { type Decided, ask, choose, requestOf } from './ask';
 import { checkSchema, planSchema } from './decision';
 import { findings, hasWrittenAll, looksUpForTeammate } from './ending';
 import { mayBeExample } from './example';
+import { pathsIn } from './file-names';
+import { FOLLOWS, pathIn } from './long-argument';
 import { type Menu, firstMenu, isEmptyHanded, menuOf, namesOn } from './menu';
 import * as questions from './questions';
 import { menuAfterRefusal } from './read-first';
 
 /** After this many rounds in a row in which nothing worked, the model answers with what it has. */
 const MOST_FAILED_ROUNDS = 3;
+const WRITE_FILE = 'write_file';
 
 const failedWith = (round: Done[], ...codes: string[]): boolean =>
   round.some(({ outcome }) => outcome.kind === 'error' && codes.includes(outcome.problem.code));
@@ -85,6 +88,18 @@ function hasNothingLeft(task: TaskParts, menu: Menu): boolean {
   return hasWrittenAll(task) || (hasTriedItsTool && findings(task) !== undefined);
 }
 
+/** After one file, a small model takes all of them for written. So it is asked about each other one that its task names. */
+async function writeNextFile(task: TaskParts): Promise<Decided | undefined> {
+  const { calls, lastRound } = task.toolbox.progress;
+  if (!lastRound.some((call) => call.name === WRITE_FILE && succeeded(call.outcome))) return undefined;
+  const touched = calls.flatMap((call) => [...filesOf(call), pathIn(Object(call.arguments))]);
+  const left = pathsIn(task.assignment.task).filter((name) => !touched.some((path) => path.endsWith(name)));
+  if (left.length === 0) return undefined;
+  const found = await choose(task, questions.whichFileNext(requestOf(task), left), [...left, 'none']);
+  const call = { name: WRITE_FILE, arguments: { path: found.choice, content: FOLLOWS } };
+  return left.includes(found.choice ?? '') ? { ...found, calls: [call] } : undefined;
+}
+
 /** Undefined where there is nothing to decide, and the task is to end. `reopened`: the user has added to it. */
 export async function nextSteps(task: TaskParts, reopened: boolean): Promise<Decided | undefined> {
   const { progress } = task.toolbox;
@@ -98,6 +113,8 @@ export async function nextSteps(task: TaskParts, reopened: boolean): Promise<Dec
   if (toRefusedWrite) return plan(task, toRefusedWrite);
   if (owes) return plan(task, menu);
   if (planned && !reopened && hasNothingLeft(task, menu)) return undefined;
+  const nextFile = planned && !reopened && (await writeNextFile(task));
+  if (nextFile) return nextFile;
   return !reopened && isEmptyHanded(progress)
     ? ask(task, questions.whatInstead(menu, requestOf(task)), planSchema(menu))
     : ask(task, questions.whetherDone(menu, requestOf(task)), checkSchema(menu));

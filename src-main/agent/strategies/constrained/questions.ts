@@ -95,6 +95,10 @@ export function whetherDone(menu: Menu, request: string[]): string {
   );
 }
 
+export function whichFileNext(request: string[], paths: string[]): string {
+  return `[The request: ${repeated(request)}\nThese are not written yet: ${paths.join(', ')}. Which of them does it ask you to write? Reply as {"choice": <its name, or "none">}.]`;
+}
+
 export function whetherToAdopt(id: string): string {
   return `[Can the last result, that of ${id}, be your whole answer as it stands? Reply as {"choice": "yes" or "no"}.]`;
 }
@@ -122,7 +126,7 @@ interface Facts {
   failed: boolean;
   /** It has tools that change things, and used none. */
   idle: boolean;
-  changedFiles: boolean;
+  saved: string[];
   /** It last wanted more steps, and could make none. */
   unsatisfied: boolean;
 }
@@ -135,12 +139,14 @@ export function writeAnswer({
   isCalculation,
   failed,
   idle,
-  changedFiles,
+  saved,
   unsatisfied,
 }: Facts): string {
+  const changedFiles = saved.length > 0;
   const lines = [
     (hasResults || isPart) && `Your task: ${repeated(request)}\n`,
-    changedFiles && 'The files are saved. Say in plain sentences what you did and found, with no code.',
+    changedFiles &&
+      `You saved ${repeated([saved.join(', ')])}, and no other file. Say in plain sentences what you did and found, with no code.`,
     !changedFiles && isPart && 'Do only that, briefly: others do the rest.',
     !changedFiles && !isPart && (hasResults ? 'Answer it now.' : 'Answer this yourself, now.'),
     isCalculation && !hasResults && 'Work it out step by step, in few words, and end with the result.',
