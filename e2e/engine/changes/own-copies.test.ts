@@ -21,17 +21,19 @@ test('coders at once work apart, a conflict goes back through a kill, and the me
     {
       agents: [
         'lead',
+        { id: 'cat', skills: ['read_document'] },
         { id: 'ann', skills: SKILLS },
         { id: 'bob', skills: SKILLS, verify: 'test -f ann.txt -a -f node_modules/lib.js' },
       ],
-      edges: ['lead>ann', 'lead>bob'],
+      edges: ['lead>ann', 'lead>bob', 'ann>cat:handoff'],
     },
     async ({ agent, results, task, prompt }) => {
       if (agent === 'lead')
         return task === 'Alone' ? (results[0] ?? [ask('ann', 'Alone')]) : askBoth(results);
       if (task === 'Alone') return results[0] ? textOf(team, 'alone.txt')! : run('echo here > alone.txt');
+      if (agent === 'cat') return (seen.handed = results[0]!) ?? [call('read_document', { path: 'ann.txt' })];
       if (agent === 'ann') {
-        if (results.length > 0) return 'Done';
+        if (results.length > 0) return [call('handoff', { target_agent_id: 'cat' })];
         await bobHasEdited.opened;
         return run(
           'cat apart.txt > ann.txt; sed -i s/one/ONE/ apart.txt; sed -i s/three/ann/ same.txt; rm gone.txt; echo a > build/out',
@@ -82,6 +84,7 @@ test('coders at once work apart, a conflict goes back through a kill, and the me
 
   const { state } = await team.finish(run_id);
   expect(state.finished).toMatchObject({ status: 'completed', warnings: [] });
+  expect(seen.handed).toContain('three');
   expect(seen.marked).toMatch(/<<<<<<< your change[^]*bob[^]*=======[^]*ann[^]*>>>>>>> the workspace/);
   expect(texts()).toEqual(['ONE\ntwo\nthree\nfour\nFIVE\n', 'ann and bob\n', 'old\nmore\n', LINES]);
   const { files, steps } = await team.api.call('changes.list', { run_id });
@@ -94,6 +97,14 @@ test('coders at once work apart, a conflict goes back through a kill, and the me
   ]);
   expect(steps.map(({ agent_id, title }) => `${agent_id} ${title}`)).toEqual(['ann merge', 'bob merge']);
   await expect.poll(() => copiesOf(team)).toEqual([]);
+
+  const team_path = team.path;
+  await team.api.call('check.create', { run_id, check: await team.api.call('check.draft', { run_id }) });
+  const [check] = await team.api.call('check.list', { team_path });
+  expect(await team.api.call('check.run', { team_path, id: check!.id, offline: true })).toMatchObject({
+    verdict: 'passed',
+    drifts: [],
+  });
 
   expect(await team.api.call('changes.restore', { run_id, action: 'undo' })).toEqual({
     done: expect.anything(),

@@ -138,12 +138,20 @@ test('one that is missing, wants a login, crashes or hangs says so, and a backup
     { id: 'lead', abilities: ['vote'] },
     { id: 'absent', acp: { command: 'no-such-coding-agent' } },
     { id: 'locked', acp: scriptedCoder(tempFolder(), [], '--wants-login').acp },
-    { id: 'coder', acp: coder.acp, model: { max_silent_seconds: 5 } },
+    { id: 'coder', acp: coder.acp },
+    { id: 'mute', acp: coder.acp, model: { max_silent_seconds: 3 } },
     { id: 'judge', acp: coder.acp },
   ];
-  const edges = ['lead>absent', 'lead>locked', 'lead>coder', 'absent>coder:backup', 'coder>judge:review'];
+  const edges = [
+    'lead>absent',
+    'lead>locked',
+    'lead>coder',
+    'lead>mute',
+    'absent>coder:backup',
+    'coder>judge:review',
+  ];
   const rounds = [
-    [ask('locked', 'Anything'), ask('coder', 'Crash'), ask('coder', 'Hang')],
+    [ask('locked', 'Anything'), ask('coder', 'Crash'), ask('mute', 'Hang')],
     [
       ask('absent', 'Build'),
       call('call_vote', { question: 'Which?', options: ['Tabs', 'Spaces'], voters: ['coder'] }),
@@ -154,18 +162,18 @@ test('one that is missing, wants a login, crashes or hangs says so, and a backup
     ({ results }) => rounds[{ 0: 0, 3: 1 }[results.length] ?? 2] ?? 'Done',
   );
 
-  const { state, talk } = await team.run();
+  const { run_id, state, talk } = await team.run();
   const replies = [...state.tasks.values()]
     .map(({ held, reply }) => JSON.stringify((held ?? reply)!.content))
     .join('\n');
   expect(replies).toMatch(/wants a login.*Sign in on the web/);
   expect(replies).toMatch(/ended with code 3.*out of cheese/);
-  expect(replies).toMatch(/sent nothing for 5 seconds/);
+  expect(replies).toMatch(/acp_silent.* 3 seconds| 3 seconds.*acp_silent/);
   expect(replies).toMatch(/no-such-coding-agent.* was not found/);
   expect(replies).toMatch(/"approved":true/);
   expect(talk).toContain('absent DELEGATE_TASK coder');
   expect(state.votes[0]!.tally.winner).toBe('Tabs');
-  expect(textIn(team, 'kept.txt')).toBe('k');
+  expect((await team.api.call('changes.list', { run_id })).unmerged?.paths).toEqual(['kept.txt']);
   expect(await team.api.call('doctor.check', { part: 'skills', team_path: team.path })).toContainEqual(
     expect.objectContaining({ link: 'coding_agent', status: 'failed' }),
   );
