@@ -19,6 +19,7 @@ test('run takes a folder, a mode, a file and a task on stdin, and offers the cha
   expect(code, stderr).toBe(0);
   expect(JSON.stringify(cli.model.calls[0])).toMatch(/Paint it.*notes\.txt.*The blue one/);
   expect(readFileSync(join(cli.folder, 'project/out.txt'), 'utf8')).toBe('made\n');
+  expect(stderr).toContain('│ made\n');
   expect(stderr).toMatch(/1 file changed\. To review: muster changes \w+ --diff/);
 
   const mistyped = await cli.muster('run', 'team.yaml', 'Go', '--workspace', 'projekt');

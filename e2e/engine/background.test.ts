@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startTeam } from '../kit/engine-driver';
 import { pidsWith } from '../kit/processes';
-import { ask, call } from '../kit/scripted-model';
+import { ask, call, hang } from '../kit/scripted-model';
 
 const run = (command: string) => call('run_command', { command });
 const start = (command: string) => call('run_command', { command, background: true });
@@ -38,24 +38,19 @@ test.runIf(process.platform === 'linux')(
       },
       ({ agent, results }) => {
         const lead = [[ask('coder', 'Serve')], [ask('tester', 'Test')]];
-        const calls =
-          { lead, coder: [[start('node server.cjs'), start(idle('left'))]] }[agent] ??
-          tester.map((one) => [one]);
+        const calls = { lead, coder: [[start('node server.cjs')]] }[agent] ?? tester.map((one) => [one]);
         return calls[results.length] ?? 'Done';
       },
       { files: { 'work/server.cjs': SERVER, 'work/client.cjs': CLIENT } },
     );
     const run_id = await team.start('Go', { mode: 'free' });
     const [approval] = await team.approvals(1);
-    expect(isIdling('left')).toBe(true);
     await team.api.call('approval.respond', { approval_id: approval!.approval_id, decision: 'allow-once' });
-    const { state } = await team.finish(run_id);
+    await team.finish(run_id);
 
     expect(team.callsOf('coder').map(({ tools }) => tools.includes('read_command'))).toEqual([false, true]);
-    const expected = [/pong/, /"running".*served/, /tasks/, /"stopped"/, /Running now: 2/];
+    const expected = [/pong/, /"running".*served/, /tasks/, /"stopped"/, /Running now: none/];
     expect(team.callsOf('tester').at(-1)!.results).toEqual(expected.map((one) => expect.stringMatching(one)));
-    expect(state.background.get(2)!.end).toMatchObject({ how: 'stopped', text: 'up\n' });
-    await expect.poll(() => isIdling('left')).toBe(false);
     const { done } = await team.api.call('changes.restore', { run_id, action: 'undo' });
     expect(done.map(({ path }) => path)).toEqual(['.vscode/tasks.json', 'hit.txt']);
     expect(existsSync(join(team.workspace, 'hit.txt'))).toBe(false);
@@ -67,20 +62,20 @@ test('output streams without secrets, and the user, a crash and a stop each end 
   onTestFinished(() => void vi.unstubAllEnvs());
   const wait = (file: string) => `until [ -e ${file} ]; do sleep 0.05; done`;
   const calls = [
-    run(`printf 'key sesame-'; ${wait('go')}; echo 1234567; ${wait('on')}; seq 200000`),
+    run(`printf 'key sesame-'; ${wait('go')}; echo 1234567; ${wait('on')}`),
     start(`echo made > made.txt; ${idle('first')}`),
     start(idle('second')),
     call('read_command', { id: 2, wait_seconds: 100 }),
-    run(idle('third')),
+    start(idle('third')),
   ];
   const team = await startTeam(
     { agents: [{ id: 'coder', skills: ['run_command'], instructions: 'The key is ${secret:SHOP_KEY}' }] },
-    ({ results }) => [calls[results.length]!],
+    (turn) => (calls[turn.results.length] ? [calls[turn.results.length]!] : hang(turn)),
   );
   const run_id = await team.start('Go', { mode: 'free' });
   const printed = async () => {
     const { root } = await team.state(run_id);
-    const step_id = [...(root?.steps.keys() ?? [])].at(-1) ?? '';
+    const step_id = [...(root?.steps.values() ?? [])].findLast(({ effect }) => effect)?.id ?? '';
     return (await team.api.call('run.output', { run_id, task_id: root?.id ?? '', step_id })).text;
   };
   const endOf = async (id: number) => (await team.state(run_id)).background.get(id)?.end?.how;
@@ -99,10 +94,11 @@ test('output streams without secrets, and the user, a crash and a stop each end 
   expect(files.map(({ path }) => path)).toContain('made.txt');
 
   process.kill(await team.pidOf('coder'), 'SIGKILL');
+  await expect.poll(async () => (await team.state(run_id)).background.size).toBe(3);
   await expect.poll(printed).toBe('up\n');
   expect(team.callsOf('coder').at(-1)!.results[3]).toContain('"lost"');
   await team.api.call('run.stop', { run_id });
   const { state } = await team.finish(run_id);
-  expect([...state.root!.steps.values()].at(-1)!.unfinishedText).toBe('up\n');
+  expect(state.background.get(3)!.end).toMatchObject({ how: 'stopped', text: 'up\n' });
   await expect.poll(() => ['second', 'third'].map(isIdling)).toEqual([false, false]);
 });

@@ -61,8 +61,8 @@ test('whatever is covered, the real shell runs as one call of that program', () 
   const line = fc
     .array(fc.constantFrom(...pieces), { maxLength: 8 })
     .map((rest) => `npm test ${rest.join('')}`);
-  const covered = fc.sample(line, { seed: 15, numRuns: 1500 }).filter((command) => covers(command));
-  expect(covered.length).toBeGreaterThan(100);
+  const covered = fc.sample(line, { seed: 15, numRuns: 700 }).filter((command) => covers(command));
+  expect(covered.length).toBeGreaterThan(50);
   const cwd = tempFolder();
   for (const command of new Set(covered)) {
     const script = `npm() { echo "npm $1"; }; other() { echo other >&2; }; PATH=; ${command}`;

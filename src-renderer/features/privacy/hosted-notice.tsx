@@ -16,11 +16,11 @@ export function HostedNotice(): ReactElement | null {
   const defaults = useSettings((store) => store.default_model);
   const [found, setFound] = useState<{ path: string; notice: Notice | null }>();
   const team_path = file?.trusted ? file.path : undefined;
-  const workspace = useChatChoices().folder || undefined;
+  const workspace = useChatChoices().folder;
   const revision = file?.revision;
 
   useEffect(() => {
-    if (!team_path) return undefined;
+    if (!team_path || !workspace) return undefined;
     let wanted = true;
     // A team that cannot run has a banner of its own.
     void api
@@ -32,7 +32,7 @@ export function HostedNotice(): ReactElement | null {
 
   const notice = found && found.path === team_path ? found.notice : null;
   function dismiss(): void {
-    if (!notice || !team_path) return;
+    if (!notice || !team_path || !workspace) return;
     setFound(undefined);
     void attempt(api.call('privacy.notice', { team_path, workspace, told: true }));
   }
