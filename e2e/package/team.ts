@@ -23,7 +23,8 @@ export default defineSkill<{ text: string }>({
   description: 'Says a text in capitals.',
   parameters: { type: 'object', properties: { text: { type: 'string' } }, required: ['text'] },
   effect: 'read',
-  execute: async ({ text }): Promise<string> => text.toUpperCase(),
+  // The search fails unless ripgrep came with the install.
+  execute: ({ text }, { workspace }): Promise<string> => workspace.search(text).then(() => text.toUpperCase()),
 });
 `;
 

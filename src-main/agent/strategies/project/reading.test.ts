@@ -78,6 +78,10 @@ test('of what a model wrote, only real changes, their helpers and their imports 
     'function h() {}\n\nexport function f(a) {\n  return h(a);\n}',
   ]);
   const python = [{ path: 'a.py', name: 'f', text: 'def f():\n    return os.sep' }];
+  const documented = 'def f():\n    """F."""\n    # Why\n    a = 1\n    return a';
+  expect(
+    editsFor([{ ...python[0]!, text: documented }], 'def f():\n    a = 1\n    return -a', () => true, ''),
+  ).toMatchObject([{ new_text: documented.replace('return a', 'return -a') }]);
   const imports = importsFor(python, [], 'import os\nimport sys', "NameError: name 'os' is not defined");
   expect(importEdit('a.py', ['"""A."""', '', 'import re'], imports.get('a.py')!)?.new_text).toBe(
     '"""A."""\n\nimport os\nimport re',

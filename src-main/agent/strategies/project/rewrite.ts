@@ -19,6 +19,19 @@ export const gistOf = (code: string): string =>
     .replace(/(?<=\S) +/g, '')
     .trim();
 
+/** Puts back the documentation that the model left out, and the comments above lines that it kept. */
+function withComments(old: string, written: string): string {
+  const doc = /^(?:.*[^:\n]\n)*?.*:\n([ \t]*"""[^]*?"""\n)/.exec(old)?.[1];
+  const lines = (doc && !written.includes('"""') ? written.replace(/:\n/, () => `:\n${doc}`) : written).split(
+    '\n',
+  );
+  for (const [, comments = '', below = ''] of old.matchAll(/((?:^[ \t]*(?:#|\/\/).*\n)+)(.*\S.*)/gm)) {
+    const at = lines.indexOf(below);
+    if (at > 0 && !/^\s*(#|\/\/)/.test(lines[at - 1] ?? '')) lines.splice(at, 0, comments.trimEnd());
+  }
+  return lines.join('\n');
+}
+
 /** A model may leave out `export`, which it takes for no part of the function. */
 function inPlaceOf(old: string, written: string): string {
   const [exported = ''] = /^export (?:default )?/.exec(old) ?? [];
@@ -43,7 +56,7 @@ export function editsFor(
     const fresh = given.findLast((one) => one.name === name);
     const isTwin = shown.some((other) => other.name === name && other.path < path);
     if (!fresh || isTwin || gistOf(inPlaceOf(text, fresh.text)) === gistOf(text)) return [];
-    return [{ path, old_text: text, new_text: inPlaceOf(text, fresh.text) }];
+    return [{ path, old_text: text, new_text: withComments(text, inPlaceOf(text, fresh.text)) }];
   });
   const used = new Set(edits.flatMap(({ new_text }) => namesInCode(new_text)));
   const added = given.filter(
