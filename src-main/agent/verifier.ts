@@ -1,4 +1,4 @@
-import { asText } from '../domain/messages';
+import { asText, parametersOf } from '../domain/messages';
 import { fail } from '../domain/problem';
 import { PROJECT_TESTS, verifyCall } from '../domain/run/verify';
 import { clipped, counted } from '../domain/words/figures';
@@ -15,6 +15,7 @@ import { callUnasked } from './tools/unasked-call';
 const MOST_SENT_BACK = 5;
 /** Test runners put the cause at the end. */
 const OUTPUT_CHARS = 2000;
+const STILL_FAILING = 'The tests fail: ';
 
 interface Verdict {
   /** How many changes the task had made when the command ran. */
@@ -46,14 +47,19 @@ export class Verifier {
   private verdict?: Verdict;
   /** The steps that have brought others' changes into the task's own copy. */
   private readonly merges = new Set<string>();
-  private isOutdated = false;
+  private isOutdated: boolean;
 
   private constructor(
     private readonly connection: TaskConnection,
     private readonly runner: AgentSkills,
     private readonly call: ToolCall,
     private readonly progress: Progress,
-  ) {}
+  ) {
+    // A revision takes the place of the earlier result and of its warning, even if it changes nothing.
+    const { request } = connection;
+    this.isOutdated =
+      request.content.task_name === 'revise' && asText(parametersOf(request).context).includes(STILL_FAILING);
+  }
 
   static of(connection: TaskConnection, runner: AgentSkills, progress: Progress): Verifier | undefined {
     const call = verifyCall(connection.brief.agent.verify);
@@ -80,7 +86,7 @@ export class Verifier {
     const byFiles = this.isOfProject && mostSentBack > 0;
     const changes = byFiles && !this.connection.brief.acp ? untestedUpTo(this.progress.calls) : allChanges;
     const stood = this.verdict?.changes === changes ? this.verdict.failure : undefined;
-    this.unmended = byFiles && stood ? `The tests fail: ${clipped(stood.slice(-300), 300)}` : undefined;
+    this.unmended = byFiles && stood ? `${STILL_FAILING}${clipped(stood.slice(-300), 300)}` : undefined;
     if (byFiles && !this.isOutdated && (changes === 0 || stood)) {
       this.verdict = { changes, failure: stood };
       return undefined;

@@ -59,6 +59,7 @@ export type ProblemCode =
   | 'not_merged'
   | 'tests_failed'
   | 'code_failed'
+  | 'nothing_changed'
   | 'cycle'
   | 'repetition'
   | 'no_progress'

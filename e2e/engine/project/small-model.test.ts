@@ -58,7 +58,13 @@ test.runIf(HAS_PYTHON)(
     expect(
       (await team.run('What does volume do with the height that it is given by its caller?')).answer,
     ).toBe('It multiplies.');
-    team.write('work/geo/shapes.py', FILES['geo/shapes.py']);
+    const turn = (prompt: string) => team.run(prompt, { allow: ['*'], chat_id: run.chat_id });
+    expect((await turn('Rename geo/circle.py to geo/disc.py')).answer).toMatch(/^Moved .* The tests fail/);
+    expect((await turn('Undo that.')).answer).toMatch(/^Undid change 6/);
+    expect((await turn('Revert the change to shapes.py')).answer).toBe('Undid change 5, in geo/shapes.py.');
+    expect((await turn('Create a new file')).state.finished!.warnings).toMatchObject([
+      { code: 'nothing_changed' },
+    ]);
     const failed = await team.run('Fix the tests.', { allow: ['*'] });
     expect(failed.error?.message).toMatch(
       /8 attempts\. The files are as they were\. The tests still fail: .*13 != 31/,

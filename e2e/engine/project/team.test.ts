@@ -9,7 +9,9 @@ const edit = (path: string, old_text: string, new_text: string) =>
 /** A request that names each agent's calls. Each makes them one after another, and answers with the results. */
 const orders = (calls: Record<string, ToolCall[]>) => JSON.stringify(calls);
 const obeying: Script = ({ agent, task, results }) => {
-  if (agent === 'reviewer') return 'APPROVE';
+  if (agent === 'reviewer')
+    return /Edited a.txt[^]*The real diff/.test(task) ? 'REVISE: Look again.' : 'APPROVE';
+  if (task.includes('sent your result back')) return 'It is right.';
   const next = JSON.parse(task)[agent]?.[results.length];
   return next ? [next] : results.join('\n') || 'Nothing to do.';
 };

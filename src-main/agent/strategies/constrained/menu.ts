@@ -51,7 +51,7 @@ function withRequestedOptions(schema: JsonSchema, request: string): JsonSchema {
   return { ...schema, properties: Object.fromEntries(kept) };
 }
 
-export const ASKS_FOR_UNDO = /\b(undo|revert|(take|roll|put)\b.{0,60}\bback)\b/i;
+const ASKS_FOR_UNDO = /\b(undo|revert|(take|roll|put)\b.{0,60}\bback)\b/i;
 
 /** The tools as the prompt lists them. */
 export function toolsOf(toolbox: Toolbox): ToolSpec[] {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { definitionsIn } from './definitions';
-import { kindOf } from './request-kind';
+import { callSpelledOut, kindOf, ordersUndo } from './request-kind';
 import { editsFor, importEdit, importsFor } from './rewrite';
 import { inWords, readFailure } from './test-failure';
 
@@ -96,3 +96,25 @@ test.each([
   ['The total is too low.', 'statement'],
   ['It is slow. Any idea?', undefined],
 ])('%j is a %s', (request, kind) => expect(kindOf(request)).toBe(kind));
+
+test('only a request that says nothing else is carried out with no model', () => {
+  const requests = [
+    'Please move `a.py` into lib/.',
+    'Delete the file a/b.txt.',
+    'Rename foo to bar',
+    'Delete a.py if it is unused',
+  ];
+  expect(requests.map((request) => callSpelledOut(request)?.arguments)).toEqual([
+    { path: 'a.py', to: 'lib/' },
+    { path: 'a/b.txt' },
+    undefined,
+    undefined,
+  ]);
+  const undos = [
+    'Undo.',
+    'Take back your second change',
+    'Undo crashes on an empty list',
+    'Add an undo button',
+  ];
+  expect(undos.map(ordersUndo)).toEqual([true, true, false, false]);
+});

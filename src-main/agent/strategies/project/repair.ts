@@ -5,13 +5,13 @@ import { RUN_TEST } from '../../../domain/run/verify';
 import { clipped, counted } from '../../../domain/words/figures';
 import type { Frame } from '../../context/window';
 import { NO_TESTS, foundNoTests, unlessNoTests } from '../../tools/project-tests';
-import { fieldsOf } from '../../tools/results';
+import { fieldsOf, resultText } from '../../tools/results';
 import { withoutTemplateTags } from '../../tools/text-calls';
 import { AFTER_BLOCK, blockIn, fencedFile } from '../constrained/fenced-blocks';
 import type { Answer, TaskParts } from '../strategy';
 import { type Code, CodeFinder } from './code-finder';
 import { namesIn, namesInCode, reindented } from './definitions';
-import { kindOf, speaksOfFault } from './request-kind';
+import { callSpelledOut, kindOf, speaksOfFault } from './request-kind';
 import { type Edit, editsFor, gistOf, importEdit, importsFor } from './rewrite';
 import { chooseShortly, shortFrame } from './short-prompt';
 import { type Failure, inWords, readFailure } from './test-failure';
@@ -62,6 +62,12 @@ export class Repair {
   /** Undefined where no code was found to work on. */
   async answer(): Promise<Answer | undefined> {
     const { task, request } = this;
+    const call = callSpelledOut(request);
+    if (call && task.toolbox.hasBuiltIn(call.name)) {
+      const outcome = await this.finder.call(call.name, Object(call.arguments));
+      if (outcome.kind === 'error') throw new ProblemError(outcome.problem);
+      return this.report(await this.test(), resultText(outcome));
+    }
     const kind = kindOf(request) ?? (await this.askKind());
     if (kind === 'chore') return undefined;
     const isAsked = kind !== 'change' && kind !== 'statement';
@@ -226,11 +232,11 @@ export class Repair {
     return `I changed ${[...new Set(this.kept.map(({ path }) => `\`${path}\``))].join(' and ')}.`;
   }
 
-  private async report(tests: TestRun): Promise<Answer> {
+  private async report(tests: TestRun, done = this.describeKept()): Promise<Answer> {
     if (typeof tests === 'string')
-      return { text: `${this.describeKept()} ${tests === 'passed' ? 'The tests pass.' : NO_TESTS}` };
-    const message = `Tests that failed before still fail: ${clipped(tests.message)}`;
+      return { text: `${done} ${tests === 'passed' ? 'The tests pass.' : NO_TESTS}` };
+    const message = `The tests fail: ${clipped(tests.message)}`;
     await this.task.connection.warn('tests_failed', message);
-    return { text: `${this.describeKept()} ${message}` };
+    return { text: `${done} ${message}` };
   }
 }

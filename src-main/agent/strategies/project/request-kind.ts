@@ -1,3 +1,4 @@
+import type { ToolCall } from '../../../protocol/team/model';
 // What a request wants of a project, where its words leave no doubt.
 const FAULT =
   /\b(fix\w*|repair|mend|bug\w*|fail\w*|broke\w*|wrong\w*|incorrect\w*|crash\w*|errors?|should(?:n.t)?|instead|tests?)\b/i;
@@ -8,6 +9,24 @@ const POLITE_ORDER =
   /\b(can|could|would|will) you (?!(please )?(explain|describe|summari[sz]e|list|show|tell|review))/i;
 const CHORE =
   /^\W*(please\W+)?(rename|move|delete|create|run|install|commit|write|document|add (a |some )?tests?)\b/i;
+
+const LEAD_IN = String.raw`^\W*(?:(?:please|now|(?:can|could) you)\W+)*`;
+const UNDO = new RegExp(
+  String.raw`${LEAD_IN}(?:(?:undo|revert|(?:take|roll) back)(?:\W*$| (?:that|it|this|your|all|everything|the (?:\w+ )?(?:change|edit|fix|rename)s?)\b)|(?:take|roll) (?:that|it|this) back)`,
+  'i',
+);
+const PATH = String.raw`(?:the )?(?:file |folder )?[\x60'"]?([\w./-]*[\w/])[\x60'"]?`;
+const MOVE = new RegExp(String.raw`${LEAD_IN}(?:rename|move) ${PATH} (?:to|into) ${PATH}\W*$`, 'i');
+const DELETE = new RegExp(String.raw`${LEAD_IN}(?:delete|remove) ${PATH}\W*$`, 'i');
+
+export const ordersUndo = (request: string): boolean => UNDO.test(request);
+
+/** The call that a request spells out, if it says nothing else. A word with no dot or slash may be a name in code. */
+export function callSpelledOut(request: string): ToolCall | undefined {
+  const [, path = '', to] = MOVE.exec(request) ?? DELETE.exec(request) ?? [];
+  if (!/[./]/.test(path)) return undefined;
+  return to ? { name: 'move_file', arguments: { path, to } } : { name: 'delete_file', arguments: { path } };
+}
 
 export const speaksOfFault = (request: string): boolean => FAULT.test(request);
 

@@ -4,19 +4,20 @@ import { fail } from '../../../domain/problem';
 import { APPROVE, REVISE } from '../../../domain/run/verdict';
 import { PROJECT_TESTS } from '../../../domain/run/verify';
 import { USER } from '../../../protocol/hiacp';
-import { READ_DOCUMENT } from '../../../protocol/team/skill';
+import { READ_DOCUMENT, SHOW_CHANGES } from '../../../protocol/team/skill';
 import { capabilitiesOf } from '../../model/capabilities';
 import type { TaskConnection } from '../../task-connection';
 import { ASK } from '../../tools/names';
 import { fieldsOf, plainResultText, succeeded } from '../../tools/results';
 import { withoutTemplateTags } from '../../tools/text-calls';
-import { ASKS_FOR_UNDO } from '../constrained/menu';
 import { kindsFor, whichKind } from '../constrained/questions';
 import type { Answer, TaskParts } from '../strategy';
 import { Repair } from './repair';
-import { kindOf } from './request-kind';
+import { callSpelledOut, kindOf, ordersUndo } from './request-kind';
 import { chooseShortly, shortFrame } from './short-prompt';
+import { takeBack } from './take-back';
 
+const UNCHANGED = 'No file was changed.';
 const REASON_TOKENS = 80;
 const WHETHER_RIGHT = '[Does the diff do what the request asks? Reply as {"choice": "yes" or "no"}.]';
 
@@ -32,11 +33,13 @@ async function isSmall(connection: TaskConnection): Promise<boolean> {
 /** The request goes to the coder word for word, and the coder's answer comes back so. */
 async function passOn(task: TaskParts, target_agent_id: string): Promise<Answer | undefined> {
   const { assignment, connection, toolbox } = task;
-  const hasHistory = connection.brief.history.length > 0;
-  if (hasHistory && ASKS_FOR_UNDO.test(assignment.task)) return undefined;
+  const canUndo = toolbox.hasBuiltIn(SHOW_CHANGES) && toolbox.hasBuiltIn('undo_change');
+  if (canUndo && ordersUndo(assignment.task)) return takeBack(task);
   const kinds = kindsFor(assignment.task, false).filter((kind) => kind === 'task' || kind === 'greeting');
   const mayBeTalk =
-    connection.request.sender_id === USER && kinds.length > 1 && kindOf(assignment.task) !== 'change';
+    connection.request.sender_id === USER &&
+    kinds.length > 1 &&
+    !['change', 'chore'].includes(kindOf(assignment.task) ?? '');
   if (mayBeTalk && (await chooseShortly(task, whichKind(kinds), kinds)) === 'greeting') {
     const { text } = await task.conversation.ask({
       frame: () => shortFrame(task, '[Answer in one sentence.]'),
@@ -57,8 +60,15 @@ async function passOn(task: TaskParts, target_agent_id: string): Promise<Answer 
 }
 
 async function review(task: TaskParts): Promise<Answer> {
-  // It cannot judge an answer in words, and would send it back.
-  if (task.assignment.material?.endsWith('\nNo file was changed.')) return { text: APPROVE };
+  const { assignment, connection } = task;
+  const request = /for this request: ([^]*?)\n\n/.exec(assignment.task)?.[1] ?? '';
+  // It cannot judge an answer in words. But a small coder may claim work that it has not done, so the user is told.
+  if (assignment.material?.endsWith(`\n${UNCHANGED}`)) {
+    const wantsChange = !connection.brief.read_only && kindOf(request) !== 'question';
+    if (wantsChange) await connection.warn('nothing_changed', UNCHANGED);
+    return { text: APPROVE };
+  }
+  if (callSpelledOut(request)) return { text: APPROVE };
   if ((await chooseShortly(task, WHETHER_RIGHT, ['yes', 'no'])) !== 'no') return { text: APPROVE };
   const { text } = await task.conversation.ask({
     frame: () => shortFrame(task, '[It does not. Say in one sentence what is missing.]'),
