@@ -151,7 +151,7 @@ test('a greeting needs no delegation, and a claim to have asked leaves no reques
 test('each agent is offered only the tools that it can use', async () => {
   const team = await startTeam(PAIR, once(ask('researcher', 'Find it')));
   await team.run();
-  expect(team.callsOf('pm')[0]!.tools).toEqual(['send_collaboration_request']);
+  expect(team.callsOf('pm')[0]!.tools).toEqual(['send_collaboration_request', 'remember']);
   expect(team.callsOf('researcher')[0]!.tools).toEqual([]);
 });
 

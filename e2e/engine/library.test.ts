@@ -71,7 +71,7 @@ test('a skill that does not load is named, and its agent works on without it', a
     { files },
   );
   const run = await team.run();
-  expect(run.answer).toBe('list_files');
+  expect(run.answer).toBe('remember,list_files');
   expect(run.events).toContainEqual(
     expect.objectContaining({
       type: 'warning',

@@ -90,7 +90,7 @@ test('the command is approved as any other, and a denial leaves the work unverif
   expect(approval).toMatchObject({ skill: 'run_command', preview: { body: 'node check.cjs' } });
   await team.api.call('approval.respond', { approval_id: approval!.approval_id, decision: 'deny' });
   expect((await team.finish(run_id)).error).toMatchObject({ code: 'verify_failed' });
-  expect(team.model.calls.map(({ tools }) => tools)).toEqual([['write_file']]);
+  expect(team.model.calls.map(({ tools }) => tools)).toEqual([['remember', 'write_file']]);
 });
 
 test.each(['sum.test.cjs', './Sum.test.cjs', 'a/../sum.test.cjs'])(

@@ -7,11 +7,12 @@ import type { SeenFile } from '../protocol/events/seen';
 import type { ModelInput, StepOutcome, ToolInput } from '../protocol/events/step';
 import { USER } from '../protocol/hiacp';
 import type { Problem } from '../protocol/problem';
-import type { JsonSchema, ModelReply } from '../protocol/team/model';
+import type { JsonSchema, ModelCapabilities, ModelReply } from '../protocol/team/model';
 import { SHARES, digestOf } from './context/digest';
 import { type Sighting, filesSeen } from './context/seen';
 import { type Digest, Transcript } from './context/transcript';
 import { ContextWindow, type Frame } from './context/window';
+import { withNotes } from './memory/prompt';
 import { callModel } from './model/call';
 import { capabilitiesOf } from './model/capabilities';
 import { Retries } from './model/retries';
@@ -135,6 +136,12 @@ export class Conversation {
     return { kind: 'tool', name: COMPACT, arguments: { before: this.nextId }, by_engine: true };
   }
 
+  /** With what the run has pinned for this agent's prompts. */
+  private whole(frame: Frame, capabilities: ModelCapabilities): Frame {
+    const { brief } = this.connection;
+    return withNotes(withAgentsMd(frame, brief, capabilities), brief);
+  }
+
   /** Undefined where another try is to follow. */
   private async tryOnce(question: Question): Promise<Said | undefined> {
     const stepId = this.nextId;
@@ -178,7 +185,7 @@ export class Conversation {
     if (!compacted && !recorded) {
       const capabilities = await capabilitiesOf(connection);
       const due = window.dueCompaction(
-        withAgentsMd(question.frame(), connection.brief, capabilities),
+        this.whole(question.frame(), capabilities),
         window.roomIn(capabilities),
       );
       if (!due) return undefined;
@@ -215,7 +222,7 @@ export class Conversation {
     const outcome = await connection.step(`c${this.compactions++}`, this.compaction, async () => {
       const capabilities = await capabilitiesOf(connection);
       const room = window.roomIn(capabilities);
-      const whole = withAgentsMd(frame(), connection.brief, capabilities);
+      const whole = this.whole(frame(), capabilities);
       const entries = window.dueCompaction(whole, room)?.entries ?? transcript.digest?.entries ?? 0;
       const summary = notes?.trim() || transcript.digest?.summary;
       return { kind: 'result', result: digestOf(transcript.entries.slice(0, entries), summary, room) };
@@ -241,7 +248,7 @@ export class Conversation {
     this.isSmall = capabilities.small;
     this.readInbox(inbox.length);
     const { frame, prompt } = window.build(
-      () => withAgentsMd(question.frame(), connection.brief, capabilities),
+      () => this.whole(question.frame(), capabilities),
       window.roomIn(capabilities),
     );
     const tools = frame.tools?.length ? frame.tools : undefined;

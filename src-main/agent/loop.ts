@@ -7,6 +7,7 @@ import { checkCallCount } from '../models/http/body';
 import type { Body } from '../protocol/hiacp';
 import type { CallPart, Part } from '../protocol/team/model';
 import { ToolsUnusable } from './conversation';
+import { followMemoryOrders } from './memory/orders';
 import { capabilitiesOf } from './model/capabilities';
 import { Merger } from './own-copy/merger';
 import { choiceIn, choiceSchema } from './prompts/assignment';
@@ -44,7 +45,8 @@ export class AgentLoop {
   /** May be called again, to let the model take in what has been said since. */
   async answer(): Promise<Body> {
     if (this.reopened) this.task.conversation.catchUp();
-    const answer = (await this.byRoutine()) ?? (await this.work());
+    const ordered = this.reopened ? undefined : await followMemoryOrders(this.task);
+    const answer = ordered ?? (await this.byRoutine()) ?? (await this.work());
     this.reopened = true;
     const { options, toReply } = this.task.assignment;
     const body = toReply(answer.text, options && (await this.choose(answer.text, options)));

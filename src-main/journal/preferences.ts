@@ -42,7 +42,7 @@ export class Preferences {
   forgetTeam(path: string): void {
     this.database.transaction(() => {
       this.database.run('DELETE FROM teams WHERE path = ?', path);
-      for (const table of ['grants', 'access_keys', 'publications'])
+      for (const table of ['grants', 'access_keys', 'publications', 'memory'])
         this.database.run(`DELETE FROM ${table} WHERE team_path = ?`, path);
     });
   }

@@ -1,11 +1,14 @@
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
+import { CHECK_CHAT } from '../domain/checks';
 import { fail } from '../domain/problem';
 import type { EventSource, StoredRun } from '../protocol/events/event-source';
 import type { EventBody, RunEvent, RunSummary } from '../protocol/events/events';
+import { LOCAL_ONLY } from '../protocol/events/private-text';
 import { MAX } from '../protocol/limits';
 import { damaged, guarded } from './faults';
 
 const BUSY_TIMEOUT_MS = 10_000;
+const TURN_CHARS = 10_000;
 const RANGE = 'SELECT seq, at, body FROM events WHERE run = ? AND seq > ? AND seq <= ?';
 
 /** A connection of its own that only reads, for a worker thread. It holds no transaction between calls. */
@@ -30,6 +33,30 @@ export class JournalReader implements EventSource {
     return this.all(
       `SELECT run_id, chat_id, body ->> 'workspace' AS workspace, ended_at IS NOT NULL AS ended
        FROM runs JOIN events ON run = runs.id AND seq = 1 WHERE instr(body, '"copied_from":') ORDER BY id DESC`,
+    );
+  }
+
+  /** The user's ended turns with a team, newest first, without those that hold local-only text. Long texts are cut. */
+  turnsOfOtherChats(
+    teamPath: string,
+    chatId: string,
+    before: number,
+    limit: number,
+  ): { date: string; prompt: string; answer: string }[] {
+    return this.all(
+      `SELECT date(started_at / 1000, 'unixepoch', 'localtime') AS date,
+         substr(first.body ->> 'prompt', 1, ${TURN_CHARS}) AS prompt,
+         substr(coalesce(last.body ->> 'answer', ''), 1, ${TURN_CHARS}) AS answer
+       FROM runs JOIN events first ON first.run = runs.id AND first.seq = 1
+         JOIN events last ON last.run = runs.id AND last.seq = last_seq
+       WHERE team_path = ? AND chat_id <> ? AND chat_id NOT LIKE '${CHECK_CHAT}%' AND ended_at <= ?
+         AND first.body ->> 'visit' IS NULL AND first.body ->> 'imported' IS NULL
+         AND NOT EXISTS (SELECT 1 FROM json_each(last.body, '$.private_text') WHERE value ->> 'kind' = '${LOCAL_ONLY}')
+       ORDER BY runs.id DESC LIMIT ?`,
+      teamPath,
+      chatId,
+      before,
+      limit,
     );
   }
 

@@ -112,6 +112,17 @@ export const MIGRATIONS = [
   UPDATE events SET body = with_parts(body) WHERE instr(body, '"kind":"model"') OR instr(body, '"kind":"reply"');
   DROP TABLE commands;
   `,
+  `
+  CREATE TABLE memory (
+    team_path TEXT NOT NULL,
+    id TEXT NOT NULL,
+    text TEXT NOT NULL,
+    source TEXT,
+    created_at INTEGER NOT NULL,
+    edited_at INTEGER,
+    UNIQUE (team_path, id)
+  );
+  `,
 ];
 
 /** What the migrations call. A garbled event stays as it is, for a repair to find. */

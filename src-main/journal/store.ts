@@ -9,6 +9,7 @@ import { journalIn, lockFolder, provide, requireJournalIfMade, usingReserve } fr
 import { HostCommands } from './host-commands';
 import { Journal } from './journal';
 import { Ledger } from './ledger';
+import { Memory } from './memory';
 import { Preferences } from './preferences';
 
 /** One host's handle on a data folder. */
@@ -20,6 +21,7 @@ export interface Store {
   claims: Pick<Claims, 'hostId' | 'isAlive'>;
   callers: Callers;
   ledger: Ledger;
+  memory: Memory;
   /** Changes whenever another host commits. */
   foreignVersion(): number;
   close(): void;
@@ -59,6 +61,7 @@ function open(home: string): Store {
       claims,
       callers: new Callers(database),
       ledger: new Ledger(database),
+      memory: new Memory(database),
       foreignVersion: () => database.foreignVersion(),
       close,
     };

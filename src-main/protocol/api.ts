@@ -7,6 +7,7 @@ import { DEBUGGER_COMMANDS } from './commands/debugger';
 import { FILE_COMMANDS } from './commands/files';
 import { HISTORY_COMMANDS } from './commands/history';
 import { MCP_COMMANDS } from './commands/mcp';
+import { MEMORY_COMMANDS } from './commands/memory';
 import { MODEL_COMMANDS } from './commands/models';
 import { NETWORK_COMMANDS } from './commands/network';
 import { OUTSIDE_COMMANDS } from './commands/outside';
@@ -33,6 +34,7 @@ export const COMMANDS = {
   ...FILE_COMMANDS,
   ...HISTORY_COMMANDS,
   ...MCP_COMMANDS,
+  ...MEMORY_COMMANDS,
   ...MODEL_COMMANDS,
   ...NETWORK_COMMANDS,
   ...OUTSIDE_COMMANDS,
@@ -68,6 +70,8 @@ export type Notice =
   | { type: 'publication' }
   /** This host saved or removed a check. */
   | { type: 'checks' }
+  /** This host changed a team's memory. */
+  | { type: 'memory' }
   /** A download moved on; a model came or went; the engine itself changed the default model. */
   | { type: 'downloads' | 'models' | 'settings' }
   | { type: 'log'; team_path: string; agent_id: string };

@@ -27,7 +27,8 @@ const HELP = new Map(
     verify:
       'A command that must exit 0 before its task counts as done. "run_test" runs the tests of the workspace, and "project_tests" does so after a change, if there are any.',
     reach: '"registry" lets it also ask any agent that it discovers.',
-    abilities: 'Ways of working together that need no edge.',
+    abilities:
+      'Ways of working together that need no edge. Left out, the lead has "memory" and the others have none.',
     subscribes: 'The topics whose broadcasts it receives.',
     replicas: 'How many processes share its tasks.',
     'edges.kind': Object.entries(EDGES)

@@ -59,6 +59,12 @@ export function describeEvent(
       return { from: event.agent_id, act: 'wrote', summary: `${event.key}: ${event.text}` };
     case 'plan_set':
       return { from: event.agent_id, act: 'planned', summary: planLines(event.steps).join('\n') };
+    case 'memory_changed':
+      return {
+        from: event.agent_id,
+        act: event.change === 'added' ? 'remembered' : 'forgot',
+        summary: event.text,
+      };
     case 'vote_closed': {
       const counts = event.tally.counts.map(({ option, votes }) => `${option} ${votes}`).join(', ');
       return {

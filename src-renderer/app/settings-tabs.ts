@@ -1,5 +1,6 @@
 import { CheckUp } from '../features/doctor/check-up';
 import { McpSetup } from '../features/mcp/mcp-setup';
+import { Memory } from '../features/memory/memory';
 import { ModelSettingsPane } from '../features/models/model-settings';
 import { Ledger } from '../features/outside/ledger';
 import { General } from '../features/settings/general';
@@ -12,6 +13,7 @@ export const SETTINGS_TABS: Tab[] = [
   ['general', 'General', General],
   ['models', 'Models', ModelSettingsPane],
   ['grants', 'Permissions', Grants],
+  ['memory', 'Memory', Memory],
   ['secrets', 'Secrets', Secrets],
   ['mcp', 'MCP server', McpSetup],
   ['ledger', 'Ledger', Ledger],

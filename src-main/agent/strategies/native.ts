@@ -20,7 +20,7 @@ export class NativeStrategy implements Strategy {
     const { connection, conversation, toolbox } = this.task;
     const system = systemPrompt(connection.brief);
     const { stepId, reply, text } = await conversation.ask({
-      frame: () => ({ view: 'native', system, tools: toolbox.specs() }),
+      frame: () => ({ view: 'native', system, tools: toolbox.specs(true) }),
     });
     // A call that was not offered still gets an answer: the model is told why it cannot be made.
     const calls = callsIn(reply.parts);
@@ -29,7 +29,7 @@ export class NativeStrategy implements Strategy {
       return { stepId, calls, cutShort, said: reply.parts };
     }
     const written = callsInText(text, [
-      ...toolbox.names(),
+      ...toolbox.names(true),
       ...connection.brief.delegates.map(({ id }) => id),
     ]);
     if (written.length > 0) return { stepId, calls: written, cutShort: reply.cut_short };

@@ -21,9 +21,9 @@ const SEARCH_FROM = 9;
 export interface TeamTool {
   spec: ToolSpec;
   /** A tool that is usable but would only distract is not shown to the model. */
-  shown(): boolean;
+  shown(isNative: boolean): boolean;
   /** The arguments have been checked against the spec. */
-  run(given: never, team: TeamworkClient): Promise<unknown>;
+  run(given: never, team: TeamworkClient, stepId: string): Promise<unknown>;
 }
 
 const text = (description: string): JsonSchema => ({ type: 'string', description });
@@ -206,6 +206,8 @@ function abilityTools({ topics, delegates, agent }: Brief, progress: Progress): 
     other_teams: [],
     plan: [plan],
     project: [],
+    // The engine says in the brief who has it.
+    memory: [],
   };
 }
 

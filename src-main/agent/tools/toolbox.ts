@@ -12,6 +12,7 @@ import type { JsonSchema, ToolCall, ToolSpec } from '../../protocol/team/model';
 import { READ_DOCUMENT, type SkillCatalog, type SkillInfo } from '../../protocol/team/skill';
 import { backgroundTools } from '../commands/tools';
 import type { Sighting } from '../context/seen';
+import { memoryTools } from '../memory/tools';
 import { mergeBeforeHandoff } from '../own-copy/merge';
 import type { AgentSkills } from '../skills';
 import type { TaskConnection } from '../task-connection';
@@ -67,6 +68,8 @@ export class Toolbox {
     this.progress = new Progress(connection.request, connection.brief);
     this.tools = teamTools(connection.brief, this.progress);
     this.tools.push(...backgroundTools(connection, this.progress));
+    // A skill of the same name keeps it.
+    this.tools.push(...memoryTools(connection).filter(({ spec }) => !this.skill(spec.name).ok));
   }
 
   static async open(connection: TaskConnection, runner: AgentSkills): Promise<Toolbox> {
@@ -93,18 +96,23 @@ export class Toolbox {
     this.tools.push(tool);
   }
 
-  names(): string[] {
-    return this.specs().map(({ name }) => name);
+  /** It can still be called. */
+  withdraw(name: string): void {
+    for (const tool of this.tools) if (tool.spec.name === name) tool.shown = () => false;
+  }
+
+  names(isNative = false): string[] {
+    return this.specs(isNative).map(({ name }) => name);
   }
 
   /** The tools that the model is told of. */
-  specs(): ToolSpec[] {
+  specs(isNative = false): ToolSpec[] {
     const skills = this.skills.map(({ name, description, parameters }) => ({
       name,
       description,
       parameters,
     }));
-    return [...this.tools.filter((tool) => tool.shown()).map(({ spec }) => spec), ...skills];
+    return [...this.tools.filter((tool) => tool.shown(isNative)).map(({ spec }) => spec), ...skills];
   }
 
   skill(name: string): Result<SkillInfo> {
@@ -205,7 +213,7 @@ export class Toolbox {
           if (unasked.length > 0) fail('invalid_call', `You must ask ${listAgents(unasked)} first.`);
           const checked = checkArguments(name, given, withAnyTarget(tool.spec.parameters));
           if (name === HANDOFF) await mergeBeforeHandoff(connection, stepId);
-          return { kind: 'result', result: (await tool.run(checked as never, team)) ?? null };
+          return { kind: 'result', result: (await tool.run(checked as never, team, stepId)) ?? null };
         }
         if (!skill) throw new ProblemError(this.faultOf(name) ?? this.noSuchTool(name));
         const checked = checkArguments(name, given, skill.parameters);

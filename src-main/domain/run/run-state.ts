@@ -50,6 +50,7 @@ export class RunState {
   readonly plans = new Map<string, PlanSteps>();
   /** Every command that was started in the background, by its id. */
   readonly background = new Map<number, BackgroundCommand>();
+  readonly memoryChanges: EventOf<'memory_changed'>[] = [];
   readonly votes: EventOf<'vote_closed'>[] = [];
   /** By key, oldest first. */
   readonly warnings = new Map<string, EventOf<'warning'>>();
@@ -229,6 +230,9 @@ export class RunState {
         return;
       case 'plan_set':
         this.plans.set(event.agent_id, event.steps);
+        return;
+      case 'memory_changed':
+        this.memoryChanges.push(event);
         return;
       case 'vote_closed':
         this.votes.push(event);

@@ -22,6 +22,16 @@ export function hasAbility(agent: Agent, ability: Ability): boolean {
   return agent.abilities?.includes(ability) ?? false;
 }
 
+/** Only an agent that Muster prompts itself is given the team's notes. */
+export function canKeepMemory(agent: Agent): boolean {
+  return !hasOwnModel(agent) && agent.coordinator === undefined && agent.team === undefined;
+}
+
+/** A lead that lists none has `memory`. */
+export function abilitiesOf({ lead }: Pick<Team, 'lead'>, agent: Agent): Ability[] {
+  return agent.abilities ?? (agent.id === lead && canKeepMemory(agent) ? ['memory'] : []);
+}
+
 /** Whether its tasks go to a program that brings its own model, and that Muster does not prompt call by call. */
 export function hasOwnModel(agent: Agent): boolean {
   return agent.remote === true || agent.acp !== undefined || isStandIn(agent);

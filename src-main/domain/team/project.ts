@@ -18,7 +18,7 @@ const lead: Agent = {
     'End with a short report of what changed, and of what did not work.',
   ].join('\n'),
   skills: [...READING, 'show_changes', 'undo_change'],
-  abilities: ['project', 'plan'],
+  abilities: ['project', 'plan', 'memory'],
   color: 'indigo',
   icon: 'compass',
 };

@@ -1,4 +1,5 @@
 import { filesSeenBefore } from '../../domain/files/earlier';
+import { keepsMemory } from '../../domain/memory/keepers';
 import { runningCommands } from '../../domain/run/background';
 import { isCoding } from '../../domain/run/own-copies';
 import { type RunState, membersOf } from '../../domain/run/run-state';
@@ -97,6 +98,7 @@ export class Briefs {
       started_on: localDate(start.at),
       ...(state.mode === 'read_only' && { read_only: true }),
       agents_md: start.agents_md?.find(({ agent_ids }) => agent_ids.includes(agent.id)),
+      ...(start.memory && keepsMemory(start, agent) && { memory: start.memory }),
       ...(background.length > 0 && { background }),
       written_by_others: writtenByOthers(state, agent.id),
       seen_files:

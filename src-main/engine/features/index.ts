@@ -17,6 +17,7 @@ import { federation } from './federation';
 import { files } from './files';
 import { forks } from './forks';
 import { mcpServer } from './mcp-server';
+import { memory } from './memory';
 import { models } from './models';
 import { ownCopies } from './own-copies';
 import { plans } from './plans';
@@ -66,6 +67,7 @@ export function createFeatures(parts: Parts) {
     files(parts),
     forks({ ...parts, copies, attachments: folders }),
     mcpServer(parts),
+    memory(parts),
     models(parts),
     ownCopies(parts),
     plans(),

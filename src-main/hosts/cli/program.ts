@@ -18,6 +18,7 @@ import { addStorageCommands } from './storage';
 import { addCheckCommands } from './teams/checks';
 import { addTeamCommands } from './teams/commands';
 import { addExchangeCommands } from './teams/exchange';
+import { addMemoryCommand } from './teams/memory';
 import { addNewTeamCommands } from './teams/new-team';
 
 /** The `muster` command. An action fails by throwing, or by setting `process.exitCode`. */
@@ -41,6 +42,7 @@ export function createProgram(buildFolder: string): Command {
   addChangeCommands(program, withEngine);
   addRespondCommands(program, withEngine);
   addTeamCommands(program, withEngine);
+  addMemoryCommand(program, withEngine);
   addExchangeCommands(program, withEngine);
 
   program

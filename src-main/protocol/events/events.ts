@@ -9,6 +9,7 @@ import { Undone } from '../views/changes';
 import { Approval, Decision, Effect } from './approval';
 import { CommandEnd, CommandId } from './background';
 import { Breakpoints, Fate, ForkOrigin, Pace } from './debug';
+import { PinnedMemory } from './memory';
 import { Mode } from './mode';
 import { Charge } from './money';
 import { PlanSteps } from './plan';
@@ -86,6 +87,8 @@ export const EventBody = z.discriminatedUnion('type', [
     agents_md: z
       .array(z.object({ path: z.string(), text: z.string(), agent_ids: z.array(z.string()) }))
       .optional(),
+    /** Absent where no agent may use the team's memory. */
+    memory: PinnedMemory.optional(),
     /** The teams that it uses as nodes. `team` has their agents and edges too. */
     subteams: z.array(Subteam).optional(),
     default_model: ModelSettings,
@@ -167,6 +170,14 @@ export const EventBody = z.discriminatedUnion('type', [
   event('note_written', { ...step, agent_id: z.string(), key: z.string(), text: z.string() }),
   /** It takes the place of that agent's earlier plan. */
   event('plan_set', { ...step, agent_id: z.string(), steps: PlanSteps }),
+  /** A note of the team's memory, which other runs see from their start on. */
+  event('memory_changed', {
+    ...step,
+    agent_id: z.string(),
+    change: z.enum(['added', 'removed']),
+    id: z.string(),
+    text: z.string(),
+  }),
   event('vote_closed', { ...step, agent_id: z.string(), rules: VoteRules, tally: Tally }),
   /** A task is about to go to an agent that has a price. That much of the spending limit is held for it. */
   event('price_agreed', { task_id: z.string(), agent_id: z.string(), charge: Charge }),

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Effect, Preview } from '../events/approval';
 import { CommandId, type CommandReport } from '../events/background';
 import { Delta } from '../events/events';
+import type { FoundTurn, PinnedMemory } from '../events/memory';
 import type { Confinement, Mode } from '../events/mode';
 import { Money } from '../events/money';
 import { PlanSteps } from '../events/plan';
@@ -92,6 +93,8 @@ export interface Brief {
   read_only?: boolean;
   /** The project's own instructions. */
   agents_md?: { path: string; text: string };
+  /** For an agent with the `memory` ability. */
+  memory?: PinnedMemory;
   /** The run's commands that were running in the background by then. */
   background?: { id: number; command: string }[];
   /** The paths in the workspace that other agents' skills had written in this run when the task was handed out. */
@@ -170,6 +173,10 @@ export const CALLS = {
   read_notes: z.object({}),
   write_note: z.object({ step_id, key: z.string().min(1).max(200), text: z.string() }),
   set_plan: z.object({ step_id, steps: PlanSteps }),
+  /** Both answer once any person who must decide has done so. `remember` gives the note's id. */
+  remember: z.object({ step_id, text: z.string() }),
+  forget: z.object({ step_id, id: z.string().max(100) }),
+  search_chats: z.object({ step_id, query: z.string().max(1000) }),
   list_changes: z.object({}),
   /** Of one change. Without it, of the work that the task reviews, or else of the whole run. */
   diff_changes: z.object({ change: z.int().positive().optional() }),
@@ -216,6 +223,9 @@ export interface CallResults {
   read_notes: Record<string, string>;
   write_note: null;
   set_plan: null;
+  remember: string;
+  forget: null;
+  search_chats: FoundTurn[];
   list_changes: PastChange[];
   diff_changes: NamedDiff[];
   undo_change: Undoing;

@@ -10,7 +10,7 @@ export const TEAM_VERSION = 1;
 export const EDGE_KINDS = ['delegate', 'handoff', 'next', 'review', 'backup'] as const;
 export type EdgeKind = (typeof EDGE_KINDS)[number];
 
-/** Ways of working together that need no edge. Each adds to the prompt, so each is off until it is listed. */
+/** Ways of working together that need no edge. Each adds to the prompt, so only a lead's `memory` is on unlisted. */
 export const ABILITIES = [
   'helpers',
   'broadcast',
@@ -20,6 +20,7 @@ export const ABILITIES = [
   'other_teams',
   'plan',
   'project',
+  'memory',
 ] as const;
 export type Ability = (typeof ABILITIES)[number];
 

@@ -2,6 +2,7 @@
 import {
   Activity,
   ArrowRight,
+  Brain,
   Bug,
   Coins,
   Ellipsis,
@@ -43,6 +44,7 @@ const LOOKS: Partial<Record<RowKind, Look>> = {
   agent_died: { label: 'Process', Icon: Unplug, tone: 'red' },
   note_written: { label: 'Note', Icon: StickyNote, tone: 'violet' },
   plan_set: { label: 'Plan', Icon: ListChecks, tone: 'violet' },
+  memory_changed: { label: 'Memory', Icon: Brain, tone: 'violet' },
   price_agreed: { label: 'Price', Icon: Coins, tone: 'slate' },
   debt_recorded: { label: 'Debt', Icon: Coins, tone: 'amber' },
   warning: { label: 'Warning', Icon: TriangleAlert, tone: 'amber' },

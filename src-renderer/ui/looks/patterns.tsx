@@ -1,5 +1,6 @@
 // How each way of working together looks and is named, wherever it is shown.
 import {
+  Brain,
   ChevronsRight,
   CornerDownRight,
   Eye,
@@ -62,6 +63,11 @@ export const ABILITY_LOOKS: Record<Ability, { label: string; Icon: LucideIcon; n
     label: 'Work on a project',
     Icon: FolderCode,
     note: 'Follows the folder’s AGENTS.md or CLAUDE.md.',
+  },
+  memory: {
+    label: 'Remember across chats',
+    Icon: Brain,
+    note: 'Keeps what you tell it to, and searches earlier chats.',
   },
 };
 

@@ -6,6 +6,7 @@ import { withoutSituation } from '../../../domain/run/situation';
 import type { Task } from '../../../domain/run/task';
 import { capabilitiesFrom } from '../../../models/capabilities';
 import { resolveModel } from '../../../models/settings';
+import { MEMORY_TOOLS } from '../../../protocol/events/memory';
 import type { StepInput, StepOutcome } from '../../../protocol/events/step';
 import type { Drift } from '../../../protocol/team/checks';
 import type { ResolvedModel } from '../../../protocol/team/model';
@@ -31,8 +32,10 @@ const UNRECORDED = {
 function askedIn(input: StepInput): string {
   if (input.kind === 'tool') return `${input.name} ${JSON.stringify(input.arguments, null, 1)}\n`;
   const messages = input.added.map(({ role, parts }) => `[${role}]\n${describeParts(parts)}`);
+  // Which of the memory's tools are offered depends on the machine.
+  const offered = (input.tools ?? []).filter(({ name }) => !MEMORY_TOOLS.includes(name));
   // How a built-in skill is described changes with Muster, and not with the team.
-  const tools = (input.tools ?? []).map(({ name, description, parameters }) =>
+  const tools = offered.map(({ name, description, parameters }) =>
     BUILT_IN_NAMES.includes(name)
       ? `[tool] ${name}`
       : `[tool] ${name}: ${description} ${JSON.stringify(parameters)}`,

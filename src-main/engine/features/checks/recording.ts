@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { inputWithoutNotes } from '../../../domain/memory/prompt';
 import { isRecord } from '../../../domain/record';
 import { upgradeStep } from '../../../domain/run/earlier-steps';
 import type { RunState } from '../../../domain/run/run-state';
@@ -6,6 +7,7 @@ import { outerStepOf } from '../../../domain/run/step-ids';
 import { mergeModel } from '../../../domain/team/model-layers';
 import { READ_COMMAND, STOP_COMMAND } from '../../../protocol/events/background';
 import type { RunEvent } from '../../../protocol/events/events';
+import { MEMORY_TOOLS } from '../../../protocol/events/memory';
 import { StepInput, StepOutcome } from '../../../protocol/events/step';
 import { MERGE } from '../../../protocol/frames/own-copy';
 import { ModelSettings } from '../../../protocol/team/team';
@@ -50,7 +52,7 @@ export function upgradeRecording(file: unknown): unknown {
 export const comesFromOutside = (input: StepInput): boolean =>
   input.kind === 'model' ||
   input.skill === true ||
-  ['search_for_agents', MERGE, READ_COMMAND, STOP_COMMAND].includes(input.name);
+  ['search_for_agents', MERGE, READ_COMMAND, STOP_COMMAND, ...MEMORY_TOOLS].includes(input.name);
 
 export function recordingOf(state: RunState, events: RunEvent[]): Recording {
   // An outside coding agent's prompt is played as a whole, without the steps inside it.
@@ -69,7 +71,15 @@ export function recordingOf(state: RunState, events: RunEvent[]): Recording {
     [...own.values()].flatMap(({ id: step, input, outcome }): RecordedStep[] => {
       if (!input || !comesFromOutside(input) || (outerStepOf(step) && isOutside(task))) return [];
       const played = teamwork.has(`${task} ${step}`) ? undefined : outcome;
-      return [{ agent, task, step, input: { ...input, server: undefined } as StepInput, outcome: played }];
+      return [
+        {
+          agent,
+          task,
+          step,
+          input: { ...inputWithoutNotes(input), server: undefined } as StepInput,
+          outcome: played,
+        },
+      ];
     }),
   );
   const { default_model, team } = state.start;

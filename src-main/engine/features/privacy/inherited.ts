@@ -24,7 +24,8 @@ export function inheritedText(
     mcp_client,
     visit,
     agents_md = [],
-  }: Pick<EventOf<'run_started'>, 'team' | 'mcp_client' | 'visit' | 'agents_md'>,
+    memory,
+  }: Pick<EventOf<'run_started'>, 'team' | 'mcp_client' | 'visit' | 'agents_md' | 'memory'>,
 ): PrivateText[] {
   const earlier = privateTextOfChat(parts.store.journal, chatId, at);
   const kept = earlier.find(({ kind }) => kind === LOCAL_ONLY);
@@ -34,6 +35,7 @@ export function inheritedText(
     ...earlier,
     ...(visit?.from_run ? textOfCaller(parts, visit.from_run) : []),
     ...agents_md.map(({ path }) => ({ kind: PRIVATE, from: path.slice(-500) })),
+    ...(memory?.notes.length ? [{ kind: PRIVATE, from: "the team's memory" }] : []),
     ...(hasSecret ? [{ kind: PRIVATE, from: "a secret in an agent's instructions" }] : []),
   ];
 }

@@ -72,7 +72,7 @@ function remoteBriefOf(brief: Brief, own: boolean): RemoteBrief {
       description,
       instructions,
       reach,
-      abilities: abilities?.filter((one) => one !== 'helpers' && one !== 'project'),
+      abilities: abilities?.filter((one) => !['helpers', 'project', 'memory'].includes(one)),
     },
     delegates,
     handoffs,

@@ -1,4 +1,5 @@
 import { version } from '../../../../package.json';
+import { eventWithoutNotes } from '../../../domain/memory/prompt';
 import { fail } from '../../../domain/problem';
 import { Database } from '../../../journal/database';
 import { journalIn } from '../../../journal/folder';
@@ -34,7 +35,7 @@ export function jobs({ home, journal }: ThreadParts) {
       const recorded = (): Iterable<RunEvent> => eventsOf(journal(), run);
       const { secrets, clear } = await searchRun(recorded(), known, true, hasSecretName);
       function* events(): Iterable<RunEvent> {
-        for (const event of recorded()) yield clear(event);
+        for (const event of recorded()) yield clear(eventWithoutNotes(event));
       }
       writing = WRITERS[format]({ run, version, content, events })[Symbol.iterator]();
       return { team_name: secrets.hideInText(run.team_name), labels: [...secrets.met.values()] };

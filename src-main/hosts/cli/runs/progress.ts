@@ -64,6 +64,8 @@ export function describeEvent(event: RunEvent, state: RunState): string | undefi
       return `${state.nameOf(event.agent_id)} wrote the note "${event.key}".`;
     case 'plan_set':
       return `${state.nameOf(event.agent_id)}'s plan: ${planProgress(event.steps)}`;
+    case 'memory_changed':
+      return `${state.nameOf(event.agent_id)} ${event.change === 'added' ? 'remembers' : 'forgets'}: ${event.text}`;
     case 'debt_recorded':
       return `The run owes ${state.nameOf(event.agent_id)} ${describeMoney(event.charge)}.`;
     case 'limit_reached':

@@ -88,7 +88,11 @@ export function ApprovalCard({ run, state, approval }: InRun & { approval: Appro
             )}
           </div>
           {preview.standing === 'none' ? (
-            <p className="field-note scope">You are asked each time that this file would change.</p>
+            <p className="field-note scope">
+              {preview.format === 'text'
+                ? 'You are asked each time.'
+                : 'You are asked each time that this file would change.'}
+            </p>
           ) : (
             <p className="field-note scope">
               <strong>Allow always</strong> covers {revealed(coveredBy(preview))}.{' '}

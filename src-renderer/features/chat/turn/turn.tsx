@@ -25,6 +25,7 @@ import { ByHand } from './by-hand';
 import { BackgroundCommands } from './command-output';
 import { Ending } from './ending';
 import type { InRun } from './in-run';
+import { MemoryChanges } from './memory-changes';
 import { ModelNotes } from './model-notes';
 import { Notices, Warnings } from './notices';
 import { Plans } from './plan';
@@ -153,6 +154,7 @@ export const Turn = memo(function Turn({ run, isLast, isRetry, parts }: TurnProp
       )}
       {state && speaker && <ModelNotes run={run} state={state} task={speaker} />}
       <Answer run={run} task={speaker} picked={place === 'reply'} />
+      {state && <MemoryChanges state={state} />}
       {state && <Warnings state={state} />}
       {state && <Attachments runId={run.run_id} state={state} />}
       <parts.Changes run={run} view={view} />

@@ -1,6 +1,6 @@
 import { BookmarkPlus } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { hasAbility } from '@domain/team/agents';
+import { abilitiesOf } from '@domain/team/agents';
 import { checkTeam } from '@domain/team/check';
 import { mergeModel } from '@domain/team/model-layers';
 import { ABILITIES, Agent } from '@protocol/team/team';
@@ -90,23 +90,22 @@ export function AgentInspector({ team, agent }: NodeProps): ReactElement {
       )}
       <AgentEdges team={team} agent={agent} />
       <Section title="Teamwork">
-        {ABILITIES.filter((ability) => !agent.remote || !['helpers', 'project'].includes(ability)).map(
-          (ability) => (
-            <CheckField
-              key={ability}
-              label={ABILITY_LOOKS[ability].label}
-              note={ABILITY_LOOKS[ability].note}
-              checked={hasAbility(agent, ability)}
-              onChange={(on) =>
-                change({
-                  abilities: unlessEmpty(
-                    ABILITIES.filter((one) => (one === ability ? on : hasAbility(agent, one))),
-                  ),
-                })
-              }
-            />
-          ),
-        )}
+        {ABILITIES.filter(
+          (ability) => !agent.remote || !['helpers', 'project', 'memory'].includes(ability),
+        ).map((ability) => (
+          <CheckField
+            key={ability}
+            label={ABILITY_LOOKS[ability].label}
+            note={ABILITY_LOOKS[ability].note}
+            checked={abilitiesOf(team, agent).includes(ability)}
+            onChange={(on) => {
+              const had = abilitiesOf(team, agent);
+              const abilities = ABILITIES.filter((one) => (one === ability ? on : had.includes(one)));
+              const usual = abilitiesOf(team, { ...agent, abilities: undefined });
+              change({ abilities: abilities.join() === usual.join() ? undefined : abilities });
+            }}
+          />
+        ))}
         <SelectField
           label="May ask"
           options={REACHES}

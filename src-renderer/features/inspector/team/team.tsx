@@ -8,6 +8,8 @@ import { checkKeyReference, useSettings } from '../../../entities/settings/store
 import { changeTeam } from '../../../entities/team/actions';
 import { patched, unlessEmpty } from '../../../entities/team/edits';
 import { useTeam } from '../../../entities/team/store';
+import { showSettings } from '../../../entities/window/dialogs';
+import { Button } from '../../../ui/controls/button';
 import { LinesField, NumberField, SelectField, TextField, fieldsOf } from '../../../ui/controls/fields';
 import { Callout } from '../../../ui/states';
 import { Section } from '../section';
@@ -124,6 +126,9 @@ export function TeamInspector(): ReactElement {
       </Section>
       <Section title="Inputs">
         <TeamInputs />
+      </Section>
+      <Section title="Memory">
+        <Button onClick={() => showSettings('memory')}>What the team remembers…</Button>
       </Section>
       <Section title="Outside agents">
         <TeamOutside />

@@ -1,0 +1,45 @@
+import { newId } from '../../../bus/ids';
+import { isCheckChat } from '../../../domain/checks';
+import { keepsMemory } from '../../../domain/memory/keepers';
+import { realPath } from '../../teams/teams';
+import { type Feature, type Handlers, type Prefixed, withParts } from '../../feature';
+import { type Parts, memoryCalls, noteId, noteText } from './calls';
+
+const COMMANDS: Handlers<Prefixed<'memory'>, Parts> = {
+  'memory.list': ({ store }, { team_path }) => store.memory.notes(realPath(team_path)),
+
+  'memory.save'({ store: { memory }, secrets, notices }, { team_path, id, text }) {
+    const [path, kept] = [realPath(team_path), noteText(secrets, text)];
+    const note =
+      id === undefined ? memory.add(path, noteId(newId()), kept, null) : memory.edit(path, id, kept);
+    notices.post({ type: 'memory' });
+    return note;
+  },
+
+  'memory.remove'({ store: { memory }, notices }, { team_path, id }) {
+    const note = memory.note(realPath(team_path), id);
+    memory.remove(realPath(team_path), id);
+    notices.post({ type: 'memory' });
+    return note;
+  },
+};
+
+/** Short notes that a team keeps across its chats, and a search of those chats. */
+export function memory(parts: Parts): Feature<Prefixed<'memory'>> {
+  const { store } = parts;
+  return {
+    commands: withParts(parts, COMMANDS),
+    calls: memoryCalls(parts),
+
+    async beforeStart(place, { chat_id, arrival }) {
+      const { team, team_path } = place;
+      // A caller from outside must learn nothing of the user's chats.
+      if (arrival || !team.agents.some((agent) => keepsMemory(place, agent))) return {};
+      // A check gives the same result on every machine.
+      if (isCheckChat(chat_id)) return { memory: { notes: [], has_chats: false } };
+      const notes = store.memory.notes(team_path).map(({ id, text }) => ({ id, text }));
+      const has_chats = store.journal.chats(team_path, { limit: 2 }).some((chat) => chat.chat_id !== chat_id);
+      return { memory: { notes, has_chats } };
+    },
+  };
+}
