@@ -61,7 +61,7 @@ export class Watch {
   /** Scans again. `changed` are the files that the step has made or changed so far. */
   async look(): Promise<{ entries: Entry[]; changed: string[] }> {
     const [entries, own] = await this.record(
-      async (recorder) => [await recorder.look(), this.ownChanges()] as const,
+      async (recorder) => [await recorder.look(), this.ownChanges(recorder)] as const,
     );
     this.looked = true;
     return { entries, changed: own.flatMap(({ path, after }) => (after?.kind === 'file' ? [path] : [])) };
@@ -84,15 +84,23 @@ export class Watch {
     }
   }
 
-  /** Puts what somebody else has saved in doubt, and gives the rest. */
-  private ownChanges(): ChangeRow[] {
-    const { store } = this;
+  /**
+   * Gives the changes that may be this step's. Another goes to a running step of another agent, whose processes are
+   * not counted here, or else is put in doubt.
+   */
+  private ownChanges({ running }: Recorder): ChangeRow[] {
+    const { store, author } = this;
     const changes = changesOf(store, store.all<StepRow>('SELECT * FROM steps WHERE id = ?', this.id));
-    for (const change of savedByOthers(store, changes, this.times)) {
-      change.doubt = 'other';
-      store.run('UPDATE changes SET doubt = ? WHERE id = ?', change.doubt, change.id);
+    const others = new Set(savedByOthers(store, changes, this.times));
+    for (const { id, after } of others) {
+      const writer = running.findLast(
+        ({ agent_id, open, at }) =>
+          agent_id !== author.agent_id && open !== 'waiting' && at <= (after?.mtime ?? 0),
+      );
+      if (writer) store.run('UPDATE changes SET step = ? WHERE id = ?', writer.id, id);
+      else store.run(`UPDATE changes SET doubt = 'other' WHERE id = ?`, id);
     }
-    return changes.filter(({ doubt }) => doubt !== 'other');
+    return changes.filter((change) => change.doubt !== 'other' && !others.has(change));
   }
 
   /** If a scan fails here, the step's last one still finds its changes. */
@@ -132,7 +140,7 @@ export class Watch {
     return this.record(async (recorder) => {
       if (!this.looked) {
         await recorder.look();
-        this.ownChanges();
+        this.ownChanges(recorder);
       }
       this.unlock();
       recorder.close(this.id);
