@@ -47,6 +47,16 @@ test.each(['greeting', 'calculation'])('a %s is answered with no plan', async (k
   expect(offered(team.model.calls)).toEqual([undefined]);
 });
 
+test('a calculation is offered only to a teammate that is made for one', async () => {
+  const agents = ['pm', 'writer', { id: 'ada', description: 'Does the maths.' }];
+  const team = await startTeam({ agents, edges: ['pm>writer', 'pm>ada'], ...SMALL }, () => 'Here.', {
+    choose: choosing('calculation'),
+  });
+  await team.run();
+  expect(team.model.requests[1]!.body.format.properties.choice.enum).toEqual(['ada', 'none']);
+  expect(team.model.calls[0]!.prompt).toContain('step by step');
+});
+
 test.each([
   ['price', { teammates: [], tools: ['price'], mayEnd: false }],
   ['none', undefined],

@@ -1,4 +1,5 @@
 // What a model may choose from in constrained mode. What would be a mistake now is not on the menu.
+import { BUILT_IN_NAMES } from '../../../protocol/team/skill';
 import { textOf } from '../../../domain/messages';
 import { RUN_TEST } from '../../../domain/run/verify';
 import { roams } from '../../../domain/team/agents';
@@ -165,6 +166,26 @@ export function menuOf(task: TaskParts, everyone: boolean): Menu {
         (mate.work === 'looks_up' || !isEmptyHanded(progress))),
   );
   return { teammates: unasked.length > 0 ? unasked : useful, tools };
+}
+
+const ABOUT_NUMBERS =
+  /math|calcul|arithm|algebra|\bsums?\b|number|statist|account|financ|analy[sz]|analyst|logic|puzzle/i;
+
+/**
+ * What could be made for a calculation: a skill of the user's own, or a teammate that has one or speaks of numbers. Given
+ * any other, a small model sends a sum off to be searched for on the web.
+ */
+export function forCalculations({ teammates, tools }: Menu, { toolbox }: TaskParts): Menu {
+  return {
+    teammates: teammates.filter(
+      ({ id, name, description, skills }) =>
+        ABOUT_NUMBERS.test(`${id} ${name} ${description}`) ||
+        skills.some((one) => !BUILT_IN_NAMES.includes(one)),
+    ),
+    tools: tools.filter(({ name }) =>
+      toolbox.skills.some((one) => one.name === name && one.source !== 'builtin'),
+    ),
+  };
 }
 
 const NEGATION = /\b(not|never|only|unless|if|avoid)\b|n['’]t\b/i;

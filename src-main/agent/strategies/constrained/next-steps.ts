@@ -10,7 +10,7 @@ import { findings, hasWrittenAll, looksUpForTeammate } from './ending';
 import { mayBeExample } from './example';
 import { pathsIn } from './file-names';
 import { FOLLOWS, pathIn } from './long-argument';
-import { type Menu, firstMenu, isEmptyHanded, menuOf, namesOn } from './menu';
+import { type Menu, firstMenu, forCalculations, isEmptyHanded, menuOf, namesOn } from './menu';
 import * as questions from './questions';
 import { menuAfterRefusal } from './read-first';
 
@@ -39,8 +39,9 @@ async function planIfFitting(
   task: TaskParts,
   menu: Menu,
   question: (names: string[]) => string,
-): Promise<Decided> {
+): Promise<Decided | undefined> {
   const names = namesOn(menu);
+  if (names.length === 0) return undefined;
   const found = await choose(task, question(names), [...names, 'none']);
   return names.includes(found.choice ?? '') ? plan(task, menu) : found;
 }
@@ -72,7 +73,8 @@ async function begin(task: TaskParts, menu: Menu): Promise<Decided | undefined> 
   if (isEmpty) return undefined;
   if (mustAct || kind?.choice === 'lookup') return plan(task, first ?? menu);
   if (hasOwnTools) return planIfFitting(task, menu, questions.whichTool);
-  if (kind?.choice === 'calculation') return planIfFitting(task, menu, questions.whichSpecialist);
+  if (kind?.choice === 'calculation')
+    return planIfFitting(task, forCalculations(menu, task), questions.whichSpecialist);
   if (menu.teammates.length > 0 && !assignment.options) return plan(task, menu);
   const ways = questions.waysFor(mayBeExample(task));
   const way = await choose(task, questions.whichWay(assignment.task, ways), Object.keys(ways));
