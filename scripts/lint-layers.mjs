@@ -34,7 +34,8 @@ function checkMain([, folder, part], [root, target, targetPart]) {
   if (folder === 'protocol') return 'protocol imports no other folder.';
   if (folder === 'domain') return 'domain imports only protocol.';
   if (target === 'domain' || target === 'disk' || target === 'rpc') return undefined;
-  if (folder === 'skills' && target === 'workspace') return undefined;
+  if ((folder === 'skills' || folder === 'documents') && target === 'workspace') return undefined;
+  if (folder === 'skills' && target === 'documents') return undefined;
   if (folder !== 'agent' && folder !== 'engine')
     return `${folder} imports only protocol, domain, rpc and disk.`;
   if (target === 'agent' || target === 'engine') return 'agent and engine meet only on the bus.';
@@ -84,9 +85,9 @@ function checkImport(file, specifier) {
       return crosses ? 'Features do not import each other. Share through entities/ or ui/.' : undefined;
     }
     case 'skills':
-      return specifier === 'muster/skill' || to[0] === 'skills'
+      return specifier === 'muster/skill' || to[0] === 'skills' || to[1] === 'documents'
         ? undefined
-        : 'A skill imports only muster/skill and libraries.';
+        : 'A skill imports only muster/skill, documents and libraries.';
     default:
       return undefined;
   }

@@ -1,0 +1,33 @@
+// Text from a picture, by Tesseract. Its program and its English data are installed with Muster, so nothing is fetched.
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+
+/** Of 100. Below it, what Tesseract gives is noise: a photo, handwriting or another script. */
+const LEAST_CONFIDENCE = 50;
+
+export const OCR_CAVEAT = 'which knows English, and can misread letters and numbers';
+
+/** Gives no text where it can make out none. */
+export type Recognise = (picture: Buffer) => Promise<string>;
+
+/** The engine takes about 150 MB, so it lives only as long as `work` does. */
+export async function withOcr<T>(work: (recognise: Recognise) => Promise<T>): Promise<T> {
+  const { createWorker, OEM, PSM } = (await import('tesseract.js')).default;
+  const data = dirname(createRequire(import.meta.url).resolve('@tesseract.js-data/eng'));
+  const worker = await createWorker('eng', OEM.LSTM_ONLY, {
+    langPath: join(data, '4.0.0_best_int'),
+    cacheMethod: 'none',
+    // Without one, a failed job is also thrown where nothing can catch it.
+    errorHandler: () => {},
+  });
+  try {
+    // As one block, a table's row stays on one line.
+    await worker.setParameters({ tessedit_pageseg_mode: PSM.SINGLE_BLOCK, debug_file: '/dev/null' });
+    return await work(async (picture) => {
+      const { text, confidence } = (await worker.recognize(picture, { rotateAuto: true })).data;
+      return confidence < LEAST_CONFIDENCE ? '' : text.trim();
+    });
+  } finally {
+    await worker.terminate();
+  }
+}
