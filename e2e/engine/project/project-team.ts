@@ -12,5 +12,7 @@ export async function startProject(
 ) {
   const inWork = Object.fromEntries(Object.entries(files).map(([path, text]) => [`work/${path}`, text]));
   const started = await startTeam({ ...PROJECT, ...team }, script, { ...options, files: inWork });
+  // Its agents then stay from turn to turn.
+  await started.api.call('team.activate', { path: started.path });
   return { ...started, read: (path: string) => readFileSync(join(started.workspace, path), 'utf8') };
 }

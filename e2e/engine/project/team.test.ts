@@ -96,7 +96,6 @@ test('a plan outlasts a compaction, a restart and its turn, and private files st
     { team: { local_only: ['hr', 'CLAUDE.md'], model: { context_tokens: 6000 } } },
   );
   symlinkSync('hr/pay.txt', join(team.workspace, 'AGENTS.md'));
-  await team.api.call('team.activate', { path: team.path });
   pid = await team.pidOf('lead');
   const run = await team.run('Go', { mcp_client: 'another program' });
   expect([run.answer, run.state.plans.get('lead')]).toEqual(['Done.', steps]);
