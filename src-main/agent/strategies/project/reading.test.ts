@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { definitionsIn } from './definitions';
-import { callSpelledOut, kindOf, ordersUndo } from './request-kind';
+import { callSpelledOut, isGreeting, kindOf, ordersUndo } from './request-kind';
 import { editsFor, importEdit, importsFor } from './rewrite';
 import { inWords, readFailure } from './test-failure';
 
@@ -110,6 +110,7 @@ test('only a request that says nothing else is carried out with no model', () =>
     undefined,
     undefined,
   ]);
+  expect(['Hi there!', 'OK, thanks.', 'Hello, what does f do?'].map(isGreeting)).toEqual([true, true, false]);
   const undos = [
     'Undo.',
     'Take back your second change',

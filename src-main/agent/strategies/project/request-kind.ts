@@ -19,6 +19,10 @@ const PATH = String.raw`(?:the )?(?:file |folder )?[\x60'"]?([\w./-]*[\w/])[\x60
 const MOVE = new RegExp(String.raw`${LEAD_IN}(?:rename|move) ${PATH} (?:to|into) ${PATH}\W*$`, 'i');
 const DELETE = new RegExp(String.raw`${LEAD_IN}(?:delete|remove) ${PATH}\W*$`, 'i');
 
+const GREETING =
+  /^(?:\W*\b(?:hi|hello|hey|good \w+|thanks|thank you|ok|okay|great|there|team|a lot|how are you)\b){1,5}\W*$/i;
+
+export const isGreeting = (request: string): boolean => request.length < 60 && GREETING.test(request);
 export const ordersUndo = (request: string): boolean => UNDO.test(request);
 
 /** The call that a request spells out, if it says nothing else. A word with no dot or slash may be a name in code. */

@@ -3,17 +3,15 @@ import { asText } from '../../../domain/messages';
 import { fail } from '../../../domain/problem';
 import { APPROVE, REVISE } from '../../../domain/run/verdict';
 import { PROJECT_TESTS } from '../../../domain/run/verify';
-import { USER } from '../../../protocol/hiacp';
 import { READ_DOCUMENT, SHOW_CHANGES } from '../../../protocol/team/skill';
 import { capabilitiesOf } from '../../model/capabilities';
 import type { TaskConnection } from '../../task-connection';
 import { ASK } from '../../tools/names';
 import { fieldsOf, plainResultText, succeeded } from '../../tools/results';
 import { withoutTemplateTags } from '../../tools/text-calls';
-import { kindsFor, whichKind } from '../constrained/questions';
 import type { Answer, TaskParts } from '../strategy';
 import { Repair } from './repair';
-import { callSpelledOut, kindOf, ordersUndo } from './request-kind';
+import { callSpelledOut, isGreeting, kindOf, ordersUndo } from './request-kind';
 import { chooseShortly, shortFrame } from './short-prompt';
 import { takeBack } from './take-back';
 
@@ -32,15 +30,11 @@ async function isSmall(connection: TaskConnection): Promise<boolean> {
 
 /** The request goes to the coder word for word, and the coder's answer comes back so. */
 async function passOn(task: TaskParts, target_agent_id: string): Promise<Answer | undefined> {
-  const { assignment, connection, toolbox } = task;
+  const { assignment, toolbox } = task;
   const canUndo = toolbox.hasBuiltIn(SHOW_CHANGES) && toolbox.hasBuiltIn('undo_change');
   if (canUndo && ordersUndo(assignment.task)) return takeBack(task);
-  const kinds = kindsFor(assignment.task, false).filter((kind) => kind === 'task' || kind === 'greeting');
-  const mayBeTalk =
-    connection.request.sender_id === USER &&
-    kinds.length > 1 &&
-    !['change', 'chore'].includes(kindOf(assignment.task) ?? '');
-  if (mayBeTalk && (await chooseShortly(task, whichKind(kinds), kinds)) === 'greeting') {
+  // Asked which kind a message is, it takes a short question for small talk, and answers without the code.
+  if (isGreeting(assignment.task)) {
     const { text } = await task.conversation.ask({
       frame: () => shortFrame(task, '[Answer in one sentence.]'),
     });
