@@ -31,7 +31,7 @@ test('read_document gives the text of each format, and names what it cannot read
     'work/scan.pdf': pdfWith(''),
     'work/fake.pdf': 'not one',
     'work/fake.docx': 'not one',
-    'work/a.png': Buffer.from('89504e470d0a1a0a0000000d49484452000000010000000108060000001f15c489', 'hex'),
+    'work/a.bin': Buffer.from('89504e470d0a1a0a0000000d49484452000000010000000108060000001f15c489', 'hex'),
     'work/empty.md': '',
     'work/deep.html': `${'<div>'.repeat(1000)}floor`,
     'work/deeper.html': '<div>'.repeat(200_000),
@@ -42,15 +42,15 @@ test('read_document gives the text of each format, and names what it cannot read
     'Office words',
     'empty.md is empty.',
   ]);
-  expect(await read('a.html')).toBe('Tea & cake\n\na | 1 |\nb | 2 |');
+  expect(await read('a.html')).toBe('# Tea & cake\n\n| a | 1 |\n| --- | --- |\n| b | 2 |');
   expect(await read('deep.html')).toBe('floor');
   expect(await read('a.html', { source: true })).toBe(html);
+  expect(await read('scan.pdf')).toContain('has no text');
   const causes = {
     'deeper.html': 'nested more',
-    'scan.pdf': 'no text',
     'fake.pdf': 'as PDF',
     'fake.docx': 'as DOCX',
-    'a.png': 'not text',
+    'a.bin': 'not text',
     absent: 'no file absent',
     '.': 'folder',
     '../x': 'outside',

@@ -3,7 +3,6 @@ import { lookup as resolve } from 'node:dns/promises';
 import { type LookupFunction, isIP } from 'node:net';
 import { Agent, type Dispatcher, fetch } from 'undici';
 import { Busy, isBusy } from '../shared/busy';
-import { DOCX, PDF } from '../shared/documents';
 import { readBody } from '../shared/http';
 import { isNearby } from '../shared/nearby';
 import { dispatcherFor, hasProxy } from '../shared/proxy';
@@ -48,13 +47,6 @@ interface Download {
   bytes: Buffer;
 }
 
-/** Servers send documents under many names, such as `application/octet-stream`, so their first bytes decide. */
-function typeOf(bytes: Buffer, stated: string): string {
-  const start = bytes.toString('latin1', 0, 8);
-  if (/^%PDF-\d/.test(start)) return PDF;
-  return start.startsWith('PK\x03\x04') && bytes.includes('word/document') ? DOCX : stated;
-}
-
 /** Follows redirects itself, to put each address through the guard. */
 export async function download(
   first: URL,
@@ -91,7 +83,7 @@ export async function download(
       if (isBusy(response.status, retryAfter)) throw new Busy(status, retryAfter);
       if (!response.ok) throw new Error(status);
       const bytes = await readBody(response.body, MAX_MIB);
-      return { url: url.href, contentType: typeOf(bytes, response.headers.get('content-type') ?? ''), bytes };
+      return { url: url.href, contentType: response.headers.get('content-type') ?? '', bytes };
     } finally {
       await dispatcher.destroy();
     }

@@ -82,7 +82,7 @@ test('a page comes as readable text, within limits', async () => {
   const { run, setup } = skillDriver();
   setup.settings = { fetch_url: { allow_private: true } };
   const get = (path, page?) => run('fetch_url', { url: base + path, page });
-  expect(await get('/page')).toMatch(/\n\nGröße\n\nword .*Page 1 of 2/s);
+  expect(await get('/page')).toMatch(/\n\n# Größe\n\nword .*Page 1 of 2/s);
   expect(await get('/page', 2)).toContain('word end');
   for (const [path, cause] of Object.entries({
     '/packed': 'larger than 10 MiB',

@@ -1,7 +1,9 @@
 import { defineSkill } from 'muster/skill';
+import { joinSections, remarksOn } from '../../src-main/documents/as-text';
+import { readDocument } from '../../src-main/documents/read';
 import { retryWhileBusy } from '../shared/busy';
-import { textOf } from '../shared/documents';
 import { CONTACT_SETTING, userAgent, withinSeconds } from '../shared/http';
+import { remarked } from '../shared/read';
 import { PAGE_PARAMETER, PAGE_SETTING, pageOf } from '../shared/text';
 import { addressOf } from './address';
 
@@ -45,7 +47,10 @@ export default defineSkill<{ url: string; page?: number }>({
         ),
       ),
     );
-    const text = await textOf(found.bytes, found.contentType, url);
-    return `Source: ${found.url}\n\n${pageOf(text, page, context) || 'The page has no text.'}`;
+    const document = await readDocument(found.bytes, url, { contentType: found.contentType, signal });
+    // Nearly every web page has pictures, and those that matter are named in its text.
+    const lead = await remarked(context, url, document.format === 'html' ? [] : remarksOn(document));
+    const text = pageOf(joinSections(document.sections), page, context) || 'The page has no text.';
+    return `Source: ${found.url}\n\n${lead}${text}`;
   },
 });

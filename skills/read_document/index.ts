@@ -1,19 +1,13 @@
-import { defineSkill } from 'muster/skill';
-import { readText } from '../shared/read';
+import { basename, isAbsolute } from 'node:path';
+import { type Context, defineSkill } from 'muster/skill';
+import { formatOf } from '../../src-main/documents/formats';
+import { readText, remarked } from '../shared/read';
 import { PAGE_PARAMETER, PAGE_SETTING, cutPage, pageSize } from '../shared/text';
 import { numberedLines } from './lines';
+import { convertedPage, csvHeaderOf } from './pages';
+import { showPicture } from './picture';
 
 const MAX_MIB = 50;
-const MAX_HEADER_CHARS = 2000;
-
-/** A table's later pages mean nothing without the names of its columns, which may follow a title or comments. */
-function headerOf(table: string): string {
-  const lines = table.slice(0, MAX_HEADER_CHARS).split('\n').slice(0, -1);
-  const header = lines.find(
-    (line) => !line.startsWith('# ') && line.split(/[,;\t]/).filter(Boolean).length > 1,
-  );
-  return header ? `${header}\n` : '';
-}
 
 interface Parameters {
   path: string;
@@ -23,9 +17,39 @@ interface Parameters {
   to_line?: number;
 }
 
+async function read(
+  { path: given, page = 1, source, from_line, to_line }: Parameters,
+  context: Context,
+): Promise<string> {
+  const { workspace, signal } = context;
+  const isPicture = formatOf(given) === 'picture';
+  if (isPicture && (await context.seesPictures())) return showPicture(context, given);
+  const byLines = from_line !== undefined || to_line !== undefined;
+  // The numbers are those of a search, which sees the tags.
+  const options = { keepsTags: source || byLines, ocr: true, signal };
+  const { path, text, converted, note = '', remarks } = await readText(workspace, given, MAX_MIB, options);
+  const why = isPicture ? ['The model has no vision.'] : [];
+  const lead = await remarked(context, isAbsolute(path) ? basename(path) : path, [...why, ...remarks]);
+  if (converted) await workspace.shown(path, 'converted');
+  if (byLines && text) {
+    const lines = numberedLines(text, from_line ?? 1, to_line ?? Infinity, pageSize(context));
+    if (!converted) await workspace.shown(path, lines.part);
+    return lead + lines.text + note;
+  }
+  if (converted) return lead + (convertedPage(text, page, context) || `${path} has no text.`);
+  const { text: shown, ...range } = cutPage(
+    text,
+    page,
+    context,
+    formatOf(path) === 'csv' ? csvHeaderOf(text) : '',
+  );
+  await workspace.shown(path, { ...range, length: text.length });
+  return shown + note || `${path} is empty.`;
+}
+
 export default defineSkill<Parameters>({
   name: 'read_document',
-  description: 'Read a file: text, code, Markdown, HTML, PDF, DOCX or CSV.',
+  description: 'Read a file: text, code, HTML, CSV, PDF, Office, e-mail or a picture.',
   parameters: {
     type: 'object',
     properties: {
@@ -39,27 +63,10 @@ export default defineSkill<Parameters>({
   },
   effect: 'read',
   settings: PAGE_SETTING,
-  async execute({ path: given, page = 1, source, from_line, to_line }, context) {
-    const byLines = from_line !== undefined || to_line !== undefined;
-    // The numbers are those of a search, which sees the tags.
-    const {
-      path,
-      text,
-      converted,
-      note = '',
-    } = await readText(context.workspace, given, MAX_MIB, source || byLines);
-    if (byLines && text) {
-      const lines = numberedLines(text, from_line ?? 1, to_line ?? Infinity, pageSize(context));
-      await context.workspace.shown(path, converted ? 'converted' : lines.part);
-      return lines.text + note;
-    }
-    const { text: shown, ...range } = cutPage(
-      text,
-      page,
-      context,
-      /\.[ct]sv$/i.test(path) ? headerOf(text) : '',
-    );
-    await context.workspace.shown(path, converted ? 'converted' : { ...range, length: text.length });
-    return shown + note || `${path} is empty.`;
-  },
+  execute: (parameters, context) =>
+    read(parameters, context).catch(async (error: Error) => {
+      // A reader's error has a cause. The others are the model's own to mend.
+      if (error.cause !== undefined || Object(error).code === 'too_large') await context.warn(error.message);
+      throw error;
+    }),
 });

@@ -1,5 +1,5 @@
 import { defineSkill } from 'muster/skill';
-import { leftOutNote } from '../shared/read';
+import { leftOutNote, someOf } from '../shared/read';
 import { undecodedNote } from '../shared/text';
 import { MAX_MIB, searchPlain } from './plain';
 
@@ -21,13 +21,16 @@ export default defineSkill<{ query: string; path?: string; regex?: boolean }>({
     required: ['query'],
   },
   effect: 'read',
-  async execute({ query, path = '.', regex }, { workspace }) {
-    const { matches, more, withheld, unread } = regex
-      ? { ...(await workspace.search(query, { path, most: MAX_MATCHES })), unread: 0 }
+  async execute({ query, path = '.', regex }, context) {
+    const { workspace } = context;
+    const { matches, more, withheld, unread, missed } = regex
+      ? { ...(await workspace.search(query, { path, most: MAX_MATCHES })), unread: 0, missed: [] }
       : await searchPlain(workspace, query, path, MAX_MATCHES);
     const files = new Set(matches.map((match) => match.path));
     await Promise.all([...files].map((file) => workspace.shown(file, 'part')));
     const lines = matches.map((match) => `${match.path}:${match.line}: ${match.text}`).join('\n');
+    const gaps = missed.length > 0 ? `Not searched, or not whole: ${someOf(missed)}.` : '';
+    if (gaps) await context.warn(gaps);
     const nothing = regex
       ? `No line matches ${query}\n[Secret files, and those in .gitignore, are not searched.]`
       : `No line contains "${query}".`;
@@ -36,6 +39,7 @@ export default defineSkill<{ query: string; path?: string; regex?: boolean }>({
       undecodedNote(lines),
       more ? '\n[There are more. Narrow the query or the path.]' : '',
       unread ? `\n[Files not searched: ${unread} that are not text or are larger than ${MAX_MIB} MiB.]` : '',
+      gaps && `\n[${gaps} read_document says why, and reads scans.]`,
       leftOutNote(withheld),
     ].join('');
   },

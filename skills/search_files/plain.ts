@@ -1,5 +1,7 @@
 // A search for plain text, in every format and encoding that can be read.
 import type { Found, Workspace } from 'muster/skill';
+import { placeMarkedBy } from '../../src-main/documents/as-text';
+import { formatOf, formatToSaveAs } from '../../src-main/documents/formats';
 import { isDocument, isWithheld, readText } from '../shared/read';
 
 export const MAX_MIB = 10;
@@ -10,22 +12,25 @@ const MANY_FILES = 500;
 
 function matchesIn(path: string, text: string, wanted: string, most: number): Found['matches'] {
   const matches: Found['matches'] = [];
+  let place = '';
   for (const [index, line] of text.normalize().split('\n').entries()) {
+    if (isDocument(path) && placeMarkedBy(line)) place = `(${placeMarkedBy(line)}) `;
     const at = line.toLowerCase().indexOf(wanted);
     if (at < 0) continue;
     const excerpt = line.slice(Math.max(0, at - MARGIN_CHARS), at + wanted.length + MARGIN_CHARS);
-    if (matches.push({ path, line: index + 1, text: excerpt.replace(/\p{Cs}/gu, '').trim() }) > most) break;
+    if (matches.push({ path, line: index + 1, text: place + excerpt.replace(/\p{Cs}/gu, '').trim() }) > most)
+      break;
   }
   return matches;
 }
 
-/** `unread` counts the files that are no text, or are too large. */
+/** `unread` counts the files that are no text, or are too large. `missed` are the documents that were not read whole. */
 export async function searchPlain(
   workspace: Workspace,
   query: string,
   path: string,
   most: number,
-): Promise<Found & { unread: number }> {
+): Promise<Found & { unread: number; missed: string[] }> {
   const wanted = query.normalize().toLowerCase();
   const { files: all, withheld } = await workspace.list(path);
   const pattern = `(?i)${query.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&')}`;
@@ -33,14 +38,20 @@ export async function searchPlain(
     all.length >= MANY_FILES && /^[ -~]+$/.test(query)
       ? await workspace.search(pattern, { path, most, ignored: true })
       : undefined;
-  const files = quick ? all.filter(isDocument) : all;
+  const texts = all.filter((file) => formatOf(file) !== 'picture');
+  const files = quick ? all.filter(isDocument) : texts;
   const found: Found['matches'] = [];
-  let unread = 0;
+  let unread = all.length - texts.length;
+  const missed: string[] = [];
   const search = (file: string): Promise<typeof found> =>
-    readText(workspace, file, MAX_MIB, true).then(
-      ({ text }) => matchesIn(file, text, wanted, most),
+    readText(workspace, file, MAX_MIB, { keepsTags: true }).then(
+      ({ text, remarks }) => {
+        if (remarks.length > 0) missed.push(text ? `${file} (${remarks.join(' ')})` : file);
+        return matchesIn(file, text, wanted, most);
+      },
       (error: unknown) => {
         if (isWithheld(error)) withheld.push(file);
+        else if (isDocument(file) || formatToSaveAs(file)) missed.push(file);
         else unread += 1;
         return [];
       },
@@ -53,5 +64,6 @@ export async function searchPlain(
     more: found.length > most || quick?.more === true,
     withheld: [...new Set([...withheld, ...(quick?.withheld ?? [])])],
     unread,
+    missed,
   };
 }

@@ -30,7 +30,7 @@ const MAX_MIB = 10;
 const PASSAGE_CHARS = 900;
 const MARKDOWN = ['.md', '.markdown', '.mdx'];
 const PLAIN = ['.txt', '.text', '.rst', '.adoc', '.org', '.tex', '.csv', '.tsv'];
-const EXTRACTED = ['.pdf', '.docx', '.html', '.htm'];
+const EXTRACTED = ['.pdf', '.docx', '.xlsx', '.pptx', '.eml', '.html', '.htm'];
 
 const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
 const HEADING = /^ {0,3}(#{1,6})\s+(\S.*)$/;
@@ -104,7 +104,8 @@ export async function readDocument(
   workspace: Workspace,
   given: string,
 ): Promise<Document & { path: string }> {
-  const { path, text, converted } = await readText(workspace, given, MAX_MIB);
+  const { path, text, converted, remarks } = await readText(workspace, given, MAX_MIB);
+  if (!text && remarks.length > 0) throw new Error(`${path} has no text. ${remarks.join(' ')}`);
   const format = converted ? 'extracted' : (formatOf(path) ?? 'plain');
   const lines = text.split('\n');
   return { path, format, lines, passages: passagesOf(lines, format === 'markdown') };

@@ -1,49 +1,87 @@
-import { extname } from 'node:path';
-import type { Workspace } from 'muster/skill';
-import { DOCX, PDF, htmlToText, textOf } from './documents';
+import type { Context, Workspace } from 'muster/skill';
+import { joinSections, remarksOn } from '../../src-main/documents/as-text';
+import type { Document } from '../../src-main/documents/document';
+import { formatOf, formatToSaveAs, needsReader } from '../../src-main/documents/formats';
+import { readDocument } from '../../src-main/documents/read';
 
-const DOCUMENTS: Record<string, string> = { '.pdf': PDF, '.docx': DOCX };
-const HTML = /\.(x?html?|shtml|xht)$/i;
-
-export const isDocument = (path: string): boolean => extname(path).toLowerCase() in DOCUMENTS;
+export const isDocument = (path: string): boolean =>
+  needsReader(formatOf(path)) && formatOf(path) !== 'picture';
 
 export interface Readable {
   /** As the workspace spells it. */
   path: string;
   text: string;
-  /** The text was taken out of a PDF, DOCX or HTML file. */
+  /** The text was taken out of a document, and is not the file's own. */
   converted: boolean;
   /** A line to end a result with, where the file's encoding is in doubt. */
   note?: string;
+  /** What was not read, and what OCR read. */
+  remarks: string[];
 }
 
-/** The text of any file that has one. With `keepsTags`, HTML is read as it is written. */
+interface Options {
+  /** HTML is read as it is written. */
+  keepsTags?: boolean;
+  ocr?: boolean;
+  signal?: AbortSignal;
+}
+
+/** A long document is asked for page by page, and OCR takes seconds. */
+let last: { key: string; document: Document } | undefined;
+
+async function readConverted(
+  workspace: Workspace,
+  given: string,
+  maxMib: number,
+  { ocr = false, signal }: Options,
+): Promise<Readable> {
+  const { path, version, bytes } = await workspace.readBytes(given, { maxMib });
+  const key = JSON.stringify([path, version, ocr]);
+  const document = last?.key === key ? last.document : await readDocument(bytes, path, { ocr, signal });
+  last = { key, document };
+  return { path, text: joinSections(document.sections), converted: true, remarks: remarksOn(document) };
+}
+
+/** The text of any file that has one. Markdown and CSV stay as they are, so that they can be written back. */
 export async function readText(
   workspace: Workspace,
   given: string,
   maxMib: number,
-  keepsTags = false,
+  options: Options = {},
 ): Promise<Readable> {
-  const type = DOCUMENTS[extname(given).toLowerCase()];
-  if (type) {
-    const { path, bytes } = await workspace.readBytes(given, { maxMib });
-    return { path, text: await textOf(Buffer.from(bytes), type, given), converted: true };
+  const format = formatOf(given);
+  if (needsReader(format) || (format === 'html' && !options.keepsTags))
+    return readConverted(workspace, given, maxMib, options);
+  try {
+    const { path, text, encoding, other_encoding } = await workspace.read(given, { maxMib });
+    const note =
+      other_encoding &&
+      `\n[Read as ${encoding}. The file may be ${other_encoding}, with other accented letters. Saving it as UTF-8 settles that.]`;
+    return { path, text, converted: false, note, remarks: [] };
+  } catch (error) {
+    // It may be a newer format under an old name. If not, the reader says what to save it as.
+    if (formatToSaveAs(given)) return readConverted(workspace, given, maxMib, options);
+    throw error;
   }
-  const { path, text, encoding, other_encoding } = await workspace.read(given, { maxMib });
-  const converted = !keepsTags && HTML.test(path);
-  const note =
-    other_encoding &&
-    `\n[Read as ${encoding}. The file may be ${other_encoding}, with other accented letters. Saving it as UTF-8 settles that.]`;
-  return { path, text: converted ? await htmlToText(text) : text, converted, note };
+}
+
+/** Tells the user, and gives the lines that tell the model. They stand first, where no cut takes them. */
+export async function remarked(context: Context, name: string, remarks: string[]): Promise<string> {
+  if (remarks.length === 0) return '';
+  await context.warn(`${name}: ${remarks.join(' ')}`);
+  return `[${remarks.join(' ')}]\n`;
 }
 
 export const isWithheld = (error: unknown): boolean => Object(error).code === 'withheld';
 
 const MAX_NAMED = 10;
 
+export function someOf(names: string[]): string {
+  const more = names.length > MAX_NAMED ? `, and ${names.length - MAX_NAMED} more` : '';
+  return names.toSorted().slice(0, MAX_NAMED).join(', ') + more;
+}
+
 /** A line to end a result with, or nothing. */
 export function leftOutNote(paths: string[]): string {
-  if (paths.length === 0) return '';
-  const more = paths.length > MAX_NAMED ? `, and ${paths.length - MAX_NAMED} more` : '';
-  return `\n[Left out, because the user keeps them private: ${paths.toSorted().slice(0, MAX_NAMED).join(', ')}${more}.]`;
+  return paths.length > 0 ? `\n[Left out, because the user keeps them private: ${someOf(paths)}.]` : '';
 }

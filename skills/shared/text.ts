@@ -1,12 +1,5 @@
 import type { LocalContext, Setting } from 'muster/skill';
 
-/** A download's text, with plain line ends. It is UTF-8, unless a byte order mark, the `charset` or the page says otherwise. */
-export async function decode(bytes: Buffer, charset?: string): Promise<string> {
-  const { decodeBuffer } = await import('encoding-sniffer');
-  const text = decodeBuffer(bytes, { transportLayerEncodingLabel: charset, defaultEncoding: 'utf-8' });
-  return text.replace(/\r\n?/g, '\n');
-}
-
 export const PAGE_SETTING: Record<string, Setting> = {
   page_chars: { type: 'number', default: 6000, description: 'Characters in one page of a result.' },
 };

@@ -1,7 +1,6 @@
 import type { LocalContext } from 'muster/skill';
 import { fetch } from 'undici';
 import { Busy, isBusy, retryWhileBusy } from '../shared/busy';
-import { htmlToText } from '../shared/documents';
 import { readBody, userAgent, withinSeconds } from '../shared/http';
 import { dispatcherFor } from '../shared/proxy';
 import { type Hit, PROVIDERS } from './providers';
@@ -95,7 +94,10 @@ export async function search(
     throw new Error(`${base} did not answer as ${name} does. Check the settings provider and base_url.`);
   }
   const plain = async (text: string): Promise<string> =>
-    (provider.html ? await htmlToText(text) : text).slice(0, SNIPPET_CHARS);
+    (provider.html ? (await import('../../src-main/documents/readers/html')).htmlToText(text) : text).slice(
+      0,
+      SNIPPET_CHARS,
+    );
   const results = await Promise.all(
     hits.map(async ({ title, url, snippet }) => ({
       title: await plain(title),

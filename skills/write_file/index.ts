@@ -12,7 +12,7 @@ export default defineSkill<Parameters>({
     type: 'object',
     properties: {
       path: { type: 'string', description: 'Relative to the workspace' },
-      content: { type: 'string', description: 'The whole text' },
+      content: { type: 'string', description: 'The whole text. Markdown for .docx, CSV for .xlsx' },
     },
     required: ['path', 'content'],
   },

@@ -76,9 +76,9 @@ export class Conversation {
 
   constructor(
     private readonly connection: TaskConnection,
-    { task, material }: Assignment,
+    { task, material, pictures }: Assignment,
   ) {
-    this.transcript = new Transcript(material);
+    this.transcript = new Transcript(material, pictures);
     this.window = new ContextWindow(task, this.transcript, connection.brief.history);
   }
 

@@ -16,7 +16,7 @@ import { NativeStrategy } from './strategies/native';
 import type { Answer, Strategy, TaskParts, Turn } from './strategies/strategy';
 import { filesOf, pathRead } from './tools/progress';
 import { NO_TESTS } from './tools/project-tests';
-import { fieldsOf, resultText } from './tools/results';
+import { fieldsOf, picturesOf, resultText } from './tools/results';
 import type { Round } from './tools/toolbox';
 import type { Verifier } from './verifier';
 
@@ -126,6 +126,7 @@ export class AgentLoop {
       result: this.strategy.resultText(call.outcome),
       wrote: filesOf(call),
       read: pathRead(call),
+      pictures: picturesOf(call.outcome),
     }));
     conversation.transcript.round(said, records);
   }

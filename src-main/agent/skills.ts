@@ -15,6 +15,7 @@ import { BackgroundCommands } from './commands/background';
 import { capabilitiesOf } from './model/capabilities';
 import { IN_OWN_COPY, setupInCopy } from './own-copy/place';
 import type { TaskConnection } from './task-connection';
+import { ATTACHED_STEP } from './tools/names';
 
 function withSetting(setup: SkillSetup, skill: string, values: SkillSetup['settings'][string]): SkillSetup {
   return { ...setup, settings: { ...setup.settings, [skill]: { ...setup.settings[skill], ...values } } };
@@ -85,19 +86,24 @@ export class AgentSkills {
     const { agent, skills: access } = connection.brief;
     const inCopy = await setupInCopy(connection, step_id, skill.effect !== 'read');
     const setup = inCopy ?? access.setup;
+    const forModel = ofModel !== undefined || step_id.startsWith(ATTACHED_STEP);
     const call = {
       name: skill.name,
       arguments: given,
       agentId: agent.id,
       task: textOf(connection.request),
       step: { run_id: connection.runId, task_id: connection.request.message_id, step_id },
-      setup: ofModel ? await withPageSize(connection, skill, setup) : setup,
+      setup: forModel ? await withPageSize(connection, skill, setup) : setup,
       knowledge:
         skill.effect === 'read'
           ? undefined
           : (ofModel?.() ?? { files: connection.brief.seen_files ?? [], canRead: false }),
       willRead: (path: string, local_only: boolean) =>
         connection.call('read_private', { step_id, path, local_only }),
+      warn: (text: string) => connection.warnOnce('not_read', redact(text, access.secrets)),
+      // An agent that relays passes the result on as text, as does one that is asked to run a skill.
+      seesPictures: async () =>
+        forModel && !(ofModel && agent.relay) && (await capabilitiesOf(connection)).vision,
       changes: changesOf(connection, step_id),
       signal: connection.signal,
     };
@@ -130,7 +136,7 @@ export class AgentSkills {
       }
       const inBackground = (order: BackgroundOrder) => this.background.start(connection, step_id, order);
       const commands = { network, onOutput: output.add, inBackground };
-      const { result, files, seen } = await runner.execute(
+      const { result, files, seen, pictures } = await runner.execute(
         { ...call, approved, holdsLocalOnly, confined, commands },
         team,
       );
@@ -139,6 +145,7 @@ export class AgentSkills {
         result: redact(result ?? null, access.secrets),
         files: files.length > 0 ? files : undefined,
         seen,
+        pictures,
       };
     } catch (error) {
       throw new ProblemError(redact(toProblem(error, 'skill_failed'), access.secrets));

@@ -66,6 +66,12 @@ export class TaskConnection {
     await this.call('warn', { key: `${code} ${this.request.message_id}`, code, message });
   }
 
+  /** The run has each such text once, whichever of the agent's tasks gives it. */
+  async warnOnce(code: string, text: string): Promise<void> {
+    const message = text.slice(0, 1000);
+    await this.call('warn', { key: `${code} ${message}`, code, message });
+  }
+
   /** The step as it stood when this process was given the task. */
   recorded(stepId: string): Step | undefined {
     return this.steps.get(stepId);

@@ -19,6 +19,7 @@ import { HANDOFF } from './tools/names';
 import { TeamworkClient } from './tools/teamwork';
 import { Toolbox } from './tools/toolbox';
 import { Verifier } from './verifier';
+import { withAttachedFiles } from './prompts/attached-files';
 
 /** Serves one request, and ends it with one reply unless it is handed off or taken away. */
 async function serve(
@@ -46,7 +47,7 @@ async function serve(
     if (direct && isSuccess(direct)) await verifier?.objection(0, 0);
     if (direct) return void (await reply(direct));
 
-    const conversation = new Conversation(connection, assignment);
+    const conversation = new Conversation(connection, await withAttachedFiles(assignment, toolbox));
     const loop = new AgentLoop({ connection, assignment, conversation, toolbox, verifier });
     for (;;) {
       const body = await loop.answer();

@@ -36,12 +36,13 @@ async function read(bytes: Buffer, name: string, options: ReadOptions, depth: nu
   const format =
     formatShownBy(bytes) ?? (contentType === undefined ? formatOf(name) : formatOfType(contentType));
   try {
-    const saveAs = format === 'text' && contentType === undefined && formatToSaveAs(name);
-    if (saveAs) throw new Unreadable(`is in a format that cannot be read. Save it as ${saveAs}.`);
     const { sections, unread, notes = [] } = await contentOf(format, bytes, options, depth);
     return { format, sections: sections.filter(({ text }) => text.trim()), unread, notes };
   } catch (cause) {
     signal?.throwIfAborted();
+    const saveAs = format === 'text' && formatToSaveAs(name);
+    if (saveAs)
+      throw new Error(`${name} is in a format that cannot be read. Save it as ${saveAs}.`, { cause });
     const why = cause instanceof Error ? cause.message : String(cause);
     const damaged = `cannot be read as ${format.toUpperCase()}, and may be damaged: ${why}`;
     throw new Error(`${name} ${cause instanceof Unreadable ? why : damaged}`, { cause });

@@ -69,6 +69,7 @@ export type ProblemCode =
   | 'skill_failed'
   | 'denied'
   | 'read_first'
+  | 'not_read'
   | 'withheld'
   | 'local_only'
   | 'spending_limit'

@@ -134,7 +134,8 @@ export interface Workspace {
   shown(path: string, part: Shown): Promise<void>;
   /**
    * Creates a file, or replaces all of its text. The file keeps its encoding and line ends, and is attached to the
-   * call. Throws if it is not the version that this call read or, failing that, that the agent has seen whole.
+   * call. A .docx is made from Markdown, and an .xlsx from CSV.
+   * Throws if it is not the version that this call read or, failing that, that the agent has seen whole.
    */
   write(path: string, text: string): Promise<FileRef>;
   /** Replaces a text that occurs once in the file as it is now, exactly or else but for white space. */
@@ -284,4 +285,10 @@ export interface Context extends LocalContext, Teamwork {
   agent(idOrName: string): AgentHandle;
   /** Shows a workspace file that this call made as an attachment in the chat. */
   attach(path: string): Promise<FileRef>;
+  /** Tells the user, with the run's result, of something that was left out. One text is shown once in a run. */
+  warn(text: string): Promise<void>;
+  /** Whether the result goes to a model that has vision. */
+  seesPictures(): Promise<boolean>;
+  /** Shows that model a PNG, JPEG or WebP picture with the result. `data` is in base64: 5 MB for all of a call's. */
+  showPicture(picture: { media_type: string; data: string }): Promise<void>;
 }

@@ -94,7 +94,7 @@ export class SkillRouter implements SkillRunner {
     if (loaded)
       return executeHosted({ skill, loaded, pool: this.sources.pool, sandbox: this.sandbox }, call, team);
     if (skill.server !== undefined && tool !== undefined) {
-      return { result: await (await this.sources.mcp()).call(skill.server, tool, call), files: [] };
+      return (await this.sources.mcp()).call(skill.server, tool, call);
     }
     const { readSkillMd } = await import('./catalog/skill-md');
     return { result: await readSkillMd(skill.path ?? '', call.arguments.file), files: [] };

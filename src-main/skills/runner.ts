@@ -6,6 +6,7 @@ import type { FileRef } from '../protocol/hiacp';
 import type { SkillCatalog, SkillSetup } from '../protocol/team/skill';
 import type { NamedDiff, PastChange, Undoing } from '../protocol/views/changes';
 import type { CommandResult, Teamwork } from './api';
+import type { Picture } from '../protocol/team/model';
 
 /** The engine's record of what the call's chat has changed. */
 export interface ChangeRecord {
@@ -56,6 +57,10 @@ export interface SkillCall {
   willRead?(path: string, localOnly: boolean): Promise<string | null>;
   /** Absent where a skill is tried by itself. */
   changes?: ChangeRecord;
+  /** Tells the user of something that was left out. */
+  warn?(text: string): Promise<void>;
+  /** Whether the result goes to a model that has vision. */
+  seesPictures?(): Promise<boolean>;
   /** Aborting ends the call and every process that it started. */
   signal: AbortSignal;
 }
@@ -64,6 +69,7 @@ export interface SkillResult {
   result: unknown;
   files: FileRef[];
   seen?: FileView[];
+  pictures?: Picture[];
 }
 
 /** Loads and runs skills of every kind, away from the calling process. Failures reject with a `ProblemError`. */

@@ -11,6 +11,7 @@ import { hashOf, readBytes } from './read';
 import type { Reader } from './reader';
 import { diffOf } from './text/diff';
 import { MAX_CHANGED_MIB, type Writer, changeFile, scopeOfWrites } from './write';
+import { planDocument } from './plan-document';
 
 /** A change as it would be approved. */
 export interface Proposal {
@@ -31,7 +32,10 @@ export class Editor {
     const { path } = place;
     const current = await readBytes(bounds, place.real, MAX_CHANGED_MIB);
     const { before, after, encoding, isBlind } = await this.plan(place, current, change);
+    const made = 'text' in change && change.document;
     const notes = [
+      made &&
+        `This text becomes ${made.kind}${current?.length ? ', in the place of the one that the agent made before' : ''}.`,
       isBlind && 'This replaces a secret file, whose text is not shown.',
       !isBlind && before === after && 'The file has this text already, so nothing changes.',
       encoding !== 'UTF-8' && `The file stays in ${encoding}.`,
@@ -104,6 +108,9 @@ export class Editor {
     const isWithheld =
       Boolean(current?.length) && (await this.reader.withholding.withholds(place, { stats, bytes: current }));
     const versionRead = this.reader.versions.get(path);
-    return planChange(path, current, change, { knowledge: this.knowledge, versionRead, isWithheld });
+    const basis = { knowledge: this.knowledge, versionRead, isWithheld };
+    return 'text' in change && change.document
+      ? planDocument(path, current, change.text, change.document, basis)
+      : planChange(path, current, change, basis);
   }
 }

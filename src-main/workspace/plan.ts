@@ -8,7 +8,13 @@ import { type Decoded, decodeText, encodeText, isLossless, isText } from './text
 import { keepLineEnds, usualEnd } from './text/line-ends';
 import { refuseMarkers } from './text/markers';
 
-export type Change = { text: string } | { oldText: string; newText: string };
+/** The file that a text is turned into. `kind` is such as "a Word file". */
+export interface MadeDocument {
+  kind: string;
+  bytes: Buffer;
+}
+
+export type Change = { text: string; document?: MadeDocument } | { oldText: string; newText: string };
 
 /** On what the change is made. */
 export interface Basis {

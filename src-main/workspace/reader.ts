@@ -68,7 +68,7 @@ export class Reader {
     const { decodeText, isText } = await import('./text/encoding');
     const decoded = decodeText(bytes);
     if (!isText(decoded))
-      fail('skill_failed', `${path} is not text, HTML, PDF or DOCX, so it cannot be read.`);
+      fail('skill_failed', `${path} is not text or a document of a known format, so it cannot be read.`);
     return {
       path,
       version,

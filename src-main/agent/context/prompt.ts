@@ -2,7 +2,7 @@
 import { message } from '../../domain/parts';
 import { isRecord } from '../../domain/record';
 import { clipped } from '../../domain/words/figures';
-import type { ChatMessage, ToolCall } from '../../protocol/team/model';
+import type { ChatMessage, Picture, ToolCall } from '../../protocol/team/model';
 import { ASK } from '../tools/names';
 import { type LongText, messageTokens } from './budget';
 import type { Entry, Transcript } from './transcript';
@@ -22,15 +22,27 @@ function labelOf({ name, arguments: given }: ToolCall): string {
 /** Stands above a result in the plain view. */
 export const resultHeading = (call: ToolCall): string => `Result of ${labelOf(call)}:`;
 
+/** Models differ, from some 250 to 1,600. */
+export const PICTURE_TOKENS = 1000;
+
+const withPictures = ({ role, parts }: ChatMessage, pictures: Picture[] = []): ChatMessage => ({
+  role,
+  parts: [...parts, ...pictures.map((picture) => ({ type: 'image' as const, ...picture }))],
+});
+
 function render(entry: Entry, view: View, shown: (text: LongText) => string): ChatMessage[] {
   if (entry.kind !== 'round') return [message(entry.kind === 'said' ? 'assistant' : 'user', entry.text)];
   const { said, calls } = entry;
   if (view === 'plain')
-    return calls.map((call) => message('user', `${resultHeading(call)}\n${shown(call.result)}`));
-  const results = calls.map(({ id, name, result }): ChatMessage => ({
-    role: 'tool',
-    parts: [{ type: 'result', call_id: id, name, text: shown(result) }],
-  }));
+    return calls.map((call) =>
+      withPictures(message('user', `${resultHeading(call)}\n${shown(call.result)}`), call.pictures),
+    );
+  const results = calls.map(({ id, name, result, pictures }) =>
+    withPictures(
+      { role: 'tool', parts: [{ type: 'result', call_id: id, name, text: shown(result) }] },
+      pictures,
+    ),
+  );
   return [{ role: 'assistant', parts: said }, ...results];
 }
 
@@ -41,9 +53,13 @@ export function resultsOf(entry: Entry): LongText[] {
 /** The tokens of an entry that cannot be shortened: all but its results. */
 export function fixedTokens(entry: Entry, view: View): number {
   if (entry.kind !== 'round') return messageTokens(entry.text);
-  if (view === 'plain') return messageTokens(entry.calls.map(resultHeading).join('\n'));
+  const pictures = entry.calls.flatMap((call) => call.pictures ?? []).length * PICTURE_TOKENS;
+  if (view === 'plain') return pictures + messageTokens(entry.calls.map(resultHeading).join('\n'));
   // A signature takes no room in the context.
-  return messageTokens(JSON.stringify(entry.said.map((part) => ({ ...part, provider_data: undefined }))));
+  return (
+    pictures +
+    messageTokens(JSON.stringify(entry.said.map((part) => ({ ...part, provider_data: undefined }))))
+  );
 }
 
 /** The texts that may be shortened, in the order in which `messagesOf` takes them. */
@@ -61,7 +77,7 @@ export function messagesOf(
   const [material, ...results] = fitted;
   const { digest, recent } = transcript;
   return [
-    message('user', material ? `${material}\n\nYour task: ${task}` : task),
+    withPictures(message('user', material ? `${material}\n\nYour task: ${task}` : task), transcript.pictures),
     ...(digest ? [message('user', digest.text)] : []),
     ...recent.flatMap((entry) => render(entry, view, () => results.shift() ?? '')),
   ];

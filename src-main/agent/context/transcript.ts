@@ -1,4 +1,4 @@
-import type { Part, ToolCall } from '../../protocol/team/model';
+import type { Part, Picture, ToolCall } from '../../protocol/team/model';
 import type { LongText } from './budget';
 
 export interface CallRecord extends ToolCall {
@@ -8,6 +8,7 @@ export interface CallRecord extends ToolCall {
   wrote: string[];
   /** The path that it read. */
   read?: string;
+  pictures?: Picture[];
 }
 
 /** One reply's calls with their results. They are shown together or not at all. */
@@ -37,7 +38,10 @@ export class Transcript {
   readonly texts: string[];
   digest?: Digest;
 
-  constructor(material = '') {
+  constructor(
+    material = '',
+    readonly pictures: Picture[] = [],
+  ) {
     this.texts = [material];
   }
 

@@ -5,7 +5,7 @@ import type { ChatMessage, ModelCapabilities, ToolSpec } from '../../protocol/te
 import { ReadMore } from '../tools/read-more';
 import { type Fit, fitPrompt, messageTokens, sum } from './budget';
 import { type Compaction, dueCompaction } from './compaction';
-import { type View, fixedTokens, longTextsOf, messagesOf } from './prompt';
+import { PICTURE_TOKENS, type View, fixedTokens, longTextsOf, messagesOf } from './prompt';
 import type { Digest, Transcript } from './transcript';
 
 /** The parts of a prompt that are not in the transcript. */
@@ -97,6 +97,7 @@ export class ContextWindow {
   }
 
   private baseOf({ system, tools, aside = '' }: Frame): number {
-    return sum([system, this.task, tools ? JSON.stringify(tools) : '', aside].map(messageTokens));
+    const pictures = this.transcript.pictures.length * PICTURE_TOKENS;
+    return pictures + sum([system, this.task, tools ? JSON.stringify(tools) : '', aside].map(messageTokens));
   }
 }

@@ -4,12 +4,14 @@ import { APPROVE, NEXT_TASK, REVIEW_TASK, REVISE, readChoice } from '../../domai
 import { parseLoosely } from '../../models/repair';
 import type { Body } from '../../protocol/hiacp';
 import type { JsonSchema } from '../../protocol/team/model';
+import type { Picture } from '../../protocol/team/model';
 
 /** A request, as a model is given it. */
 export interface Assignment {
   task: string;
   /** Supporting text, which may be shortened to fit the context. */
   material?: string;
+  pictures?: Picture[];
   /** For a review or a vote: the answer must come down to one of these. */
   options?: string[];
   toReply(text: string, choice?: string): Body;

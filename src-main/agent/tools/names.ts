@@ -3,3 +3,6 @@ export const ASK = 'send_collaboration_request';
 export const CHECK = 'check_collaboration_result';
 export const HANDOFF = 'handoff';
 export const VOTE = 'call_vote';
+
+/** Begins the id of each step that reads an attached file for the model. */
+export const ATTACHED_STEP = 'attached';

@@ -4,6 +4,7 @@ import { textIn } from '../../domain/parts';
 import { isRecord } from '../../domain/record';
 import type { StepOutcome } from '../../protocol/events/step';
 import { Tally } from '../../protocol/events/vote';
+import type { Picture } from '../../protocol/team/model';
 
 export function resultText(outcome: StepOutcome): string {
   if (outcome.kind !== 'error')
@@ -48,3 +49,6 @@ export function plainResultText(outcome: StepOutcome): string {
   const note = result.note ? `\nNote: ${asText(result.note)}` : '';
   return `${result.success ? '' : 'Failed: '}${asText(result.response)}${note}`;
 }
+
+export const picturesOf = (outcome: StepOutcome): Picture[] =>
+  (outcome.kind === 'result' && outcome.pictures) || [];

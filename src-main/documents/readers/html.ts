@@ -131,6 +131,12 @@ function textOfNodes(nodes: AnyNode[]): string {
   return convert(DomUtils.getOuterHTML(nodes, { encodeEntities: 'utf8' }));
 }
 
+/** For a fragment, such as a search result's snippet. */
+export function htmlToText(html: string): string {
+  survey(html);
+  return convert(html);
+}
+
 export function readHtml(html: string): Content {
   const unread = survey(html);
   return { sections: sectionsByHeading(convert(html)), unread };

@@ -16,6 +16,11 @@ function askedIn(prompt: string, work: string | undefined): string {
   return prompt ? `${prompt}\n\n${record}` : record;
 }
 
+/** The journal has each picture once, in the step that read it. */
+function withoutPictureData({ role, parts }: ChatMessage): ChatMessage {
+  return { role, parts: parts.map((part) => (part.type === 'image' ? { ...part, data: '' } : part)) };
+}
+
 /** Turns a task's prompts into the changes that the journal stores, and those back into whole prompts. */
 export class PromptLog {
   private last: Prompt = { messages: [] };
@@ -38,7 +43,8 @@ export class PromptLog {
     return this.last.messages;
   }
 
-  write({ messages, tools, format }: Prompt): Change {
+  write({ messages: given, tools, format }: Prompt): Change {
+    const messages = given.map(withoutPictureData);
     const { last } = this;
     let kept = 0;
     while (kept < messages.length && same(messages[kept], last.messages[kept])) kept += 1;

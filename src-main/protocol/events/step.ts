@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { FileRef } from '../hiacp';
 import { Problem } from '../problem';
-import { ChatMessage, JsonSchema, ModelCapabilities, ModelReply, ToolSpec } from '../team/model';
+import { ChatMessage, JsonSchema, ModelCapabilities, ModelReply, Picture, ToolSpec } from '../team/model';
 import type { Approval, Decision, Effect } from './approval';
 import type { ResultOrigin } from './private-text';
 import { FileView } from './seen';
@@ -62,6 +62,8 @@ export const StepOutcome = z.discriminatedUnion('kind', [
     result: z.unknown(),
     files: z.array(FileRef).optional(),
     seen: z.array(FileView).optional(),
+    /** For the model, beside the result. */
+    pictures: z.array(Picture).optional(),
   }),
   z.object({ kind: z.literal('error'), problem: Problem }),
 ]);

@@ -17,11 +17,14 @@ export type ProviderData = z.infer<typeof ProviderData>;
 
 const provider_data = ProviderData.optional();
 
+/** `data` is in base64. */
+export const Picture = z.object({ media_type: z.string(), data: z.string() });
+export type Picture = z.infer<typeof Picture>;
+
 export const Part = z.discriminatedUnion('type', [
   z.object({ type: z.literal('text'), text: z.string(), provider_data }),
   z.object({ type: z.literal('thinking'), text: z.string(), provider_data }),
-  /** `data` is in base64. */
-  z.object({ type: z.literal('image'), media_type: z.string(), data: z.string(), provider_data }),
+  z.object({ type: z.literal('image'), ...Picture.shape, provider_data }),
   z.object({ type: z.literal('call'), id: z.string(), ...ToolCall.shape, provider_data }),
   z.object({
     type: z.literal('result'),

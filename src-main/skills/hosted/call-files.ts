@@ -1,4 +1,5 @@
 // The workspace as one hosted call has it: what the skill API's methods do, and what the call has seen and shown.
+import { dirname, join } from 'node:path';
 import { asText } from '../../domain/messages';
 import { fail } from '../../domain/problem';
 import type { ApprovedFile, Preview } from '../../protocol/events/approval';
@@ -106,14 +107,14 @@ export class CallFiles {
   }
 
   async preview(given: string, change: Change): Promise<Preview> {
-    const { preview, file } = await (await this.edits()).propose(given, change);
+    const { preview, file } = await (await this.edits()).propose(given, await this.converted(given, change));
     this.proposed.push(file);
     return preview;
   }
 
   async change(given: string, change: Change): Promise<FileRef> {
     this.requireEffect();
-    const view = await (await this.edits()).apply(given, change, this.approved);
+    const view = await (await this.edits()).apply(given, await this.converted(given, change), this.approved);
     // The model knows what an edit did only if it gave the texts itself.
     const isUnseen = view.kind === 'edited' && this.skill.source !== 'builtin';
     this.views.push(isUnseen ? { kind: 'part', path: view.path, version: view.version } : view);
@@ -189,6 +190,15 @@ export class CallFiles {
         length,
       }));
     return [...this.views, ...whole];
+  }
+
+  /** A picture is looked for beside the document, as in Markdown, and then from the workspace's root. */
+  private async converted(given: string, change: Change): Promise<Change> {
+    if (!('text' in change)) return change;
+    const { documentFrom } = await import('../../documents/write');
+    const load = async (path: string): Promise<Buffer> =>
+      (await this.reader.bytes(join(dirname(given), path)).catch(() => this.reader.bytes(path))).bytes;
+    return { ...change, document: await documentFrom(given, change.text, load) };
   }
 
   private requireEffect(): void {

@@ -16,8 +16,9 @@ import { authorOf } from '../versioning';
 import { CallFiles } from './call-files';
 import type { CallMessage } from './host-messages';
 import type { HostPool, Loaded } from './host-pool';
-import { readingServices, serve, teamServices, writingServices } from './services';
+import { readingServices, serve, teamServices, tellingServices, writingServices } from './services';
 import { isUndoable } from './undoable';
+import type { Picture } from '../../protocol/team/model';
 
 const PREVIEW_SECONDS = 30;
 
@@ -135,7 +136,13 @@ export async function executeHosted(
     handedOff = true;
     over.abort();
   });
-  const services = serve({ ...readingServices(files, sandbox), ...writingServices(files, run), ...teamwork });
+  const pictures: Picture[] = [];
+  const services = serve({
+    ...tellingServices(call, pictures),
+    ...readingServices(files, sandbox),
+    ...writingServices(files, run),
+    ...teamwork,
+  });
   // What it tells the team may hold what it has read, long before its result does.
   let told: Promise<unknown> | undefined;
   const tellOfReading = (): Promise<unknown> | undefined => {
@@ -164,5 +171,10 @@ export async function executeHosted(
   const returned = FileRef.safeParse(result);
   if (returned.success) files.attached.add(returned.data.path);
   const seen = files.viewsWith(result);
-  return { result, files: await files.attachments(), ...(seen.length > 0 && { seen }) };
+  return {
+    result,
+    files: await files.attachments(),
+    ...(seen.length > 0 && { seen }),
+    ...(pictures.length > 0 && { pictures }),
+  };
 }

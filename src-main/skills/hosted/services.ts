@@ -6,6 +6,8 @@ import type { Outgoing, Shell, Teamwork } from '../api';
 import { checked } from '../catalog/definition';
 import type { CallFiles } from './call-files';
 import type { Serve } from './host-process';
+import type { Picture } from '../../protocol/team/model';
+import type { SkillCall } from '../runner';
 
 type Service = (args: unknown[], name: string) => Promise<unknown>;
 type Services = Record<string, Service>;
@@ -97,6 +99,29 @@ export function writingServices(files: CallFiles, run: Shell['run']): Services {
     delete: service({ path: text }, (a) => files.move(a.path)),
     undo: service(undoing, (a) => files.undo(a.change, a.path)),
     attach: service({ path: text }, (a) => files.attach(a.path)),
+  };
+}
+
+const MAX_PICTURE_CHARS = 5_000_000;
+const MOST_WARNINGS = 20;
+
+/** What a call tells beside its result. The pictures that it shows are added to `pictures`. */
+export function tellingServices(call: SkillCall, pictures: Picture[]): Services {
+  const picture = z.object({
+    media_type: z.enum(['image/png', 'image/jpeg', 'image/webp']),
+    data: z.base64(),
+  });
+  const seesPictures = async (): Promise<boolean> => (await call.seesPictures?.()) ?? false;
+  let warnings = 0;
+  return {
+    warn: service({ text }, async (a) => (++warnings > MOST_WARNINGS ? undefined : call.warn?.(a.text))),
+    seesPictures,
+    showPicture: service({ picture }, async (a) => {
+      if (!(await seesPictures())) fail('not_permitted', 'No model with vision gets this result.');
+      if ([...pictures, a.picture].reduce((sum, { data }) => sum + data.length, 0) > MAX_PICTURE_CHARS)
+        fail('too_large', "A call's pictures may have 5 MB together, in base64.");
+      pictures.push(a.picture);
+    }),
   };
 }
 

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { parseJson } from '../../domain/attempt';
 
-/** Models here read text, so other media are named and left out. */
+/** Media other than pictures are named and left out. */
 function textOf(part: CallToolResult['content'][number]): string {
   if (part.type === 'text') return part.text;
   if (part.type === 'resource_link') return `${part.name}: ${part.uri}`;
@@ -21,8 +21,8 @@ function isRepeated({ content, structuredContent: data }: CallToolResult, texts:
 }
 
 /** The text, with the structured data after it if that says more. Data with no text stays data. */
-export function resultOf(reply: CallToolResult): unknown {
-  const texts = reply.content.map(textOf);
+export function resultOf(reply: CallToolResult, pictureTexts: Map<unknown, string>): unknown {
+  const texts = reply.content.map((part) => pictureTexts.get(part) ?? textOf(part));
   const [text, data] = [texts.join('\n'), reply.structuredContent];
   if (data === undefined || (text && isRepeated(reply, texts))) return text;
   return text ? `${text}\n${JSON.stringify(data)}` : data;

@@ -5,10 +5,11 @@ import type { Effect } from '../../protocol/events/approval';
 import type { Problem } from '../../protocol/problem';
 import type { SkillFault, SkillSetup } from '../../protocol/team/skill';
 import type { Entry, Found } from '../catalog/entry';
-import type { SkillCall, SkillRunnerOptions } from '../runner';
+import type { SkillCall, SkillResult, SkillRunnerOptions } from '../runner';
 import { timeLimitOf } from '../time-limit';
 import { McpConnection } from './connection';
 import { nameTools, shortName } from './names';
+import { picturesIn } from './pictures';
 import { resultOf } from './result';
 
 function effectOf({ annotations }: Tool): Effect {
@@ -97,7 +98,7 @@ export class McpServers {
     }
   }
 
-  async call(server: string, tool: string, call: SkillCall): Promise<unknown> {
+  async call(server: string, tool: string, call: SkillCall): Promise<SkillResult> {
     const connection = this.connection(server, call.setup);
     const limit = timeLimitOf(call);
     const reply = await connection
@@ -107,9 +108,10 @@ export class McpServers {
         return fail('skill_failed', `The MCP server ${server} failed. ${toProblem(error).message}`);
       })
       .finally(() => limit.stop());
-    const result = resultOf(reply);
+    const { texts, pictures } = await picturesIn(reply, call);
+    const result = resultOf(reply, texts);
     if (reply.isError) fail('skill_failed', asText(result) || `${tool} failed, and gave no reason.`);
-    return result;
+    return { result, files: [], ...(pictures.length > 0 && { pictures }) };
   }
 
   /** Has each running server whose tools may have changed list them again. The next `find` waits for that. */

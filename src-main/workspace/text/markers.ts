@@ -4,7 +4,7 @@ import { fail } from '../../domain/problem';
 const LEFT_OUT = 'It stands for text that you were not shown.';
 const MARKERS: [pattern: RegExp, advice: string][] = [
   [
-    /^\[(Page |Lines \d+-)\d+ of \d+\.( For more, call again with (page|from_line) \d+\.)?\]$/gm,
+    /^\[(Page |Part |Lines \d+-)\d+ of \d+\.( For more, call again with (page|from_line) \d+\.)?\]$/gm,
     "It is Muster's note, and no part of the file.",
   ],
   [/\[… \d+ characters left out to fit the context\./g, LEFT_OUT],

@@ -5,7 +5,7 @@ import { isRecord } from '../../../domain/record';
 import { USER } from '../../../protocol/hiacp';
 import { READ_MORE } from '../../context/budget';
 import { filesOf } from '../../tools/progress';
-import { fieldsOf, foundNothing, resultText, succeeded } from '../../tools/results';
+import { fieldsOf, foundNothing, picturesOf, resultText, succeeded } from '../../tools/results';
 import type { TaskParts } from '../strategy';
 import { fileNamesIn } from './file-names';
 import { fencedFile } from './fenced-blocks';
@@ -33,6 +33,7 @@ export function looksUpForTeammate(task: TaskParts): boolean {
 export function findings(task: TaskParts): string | undefined {
   const { calls, planned } = task.toolbox.progress;
   if (!planned || task.connection.brief.agent.relay === false || !looksUpForTeammate(task)) return undefined;
+  if (calls.some(({ outcome }) => picturesOf(outcome).length > 0)) return undefined;
   const found = calls.filter(({ outcome }) => succeeded(outcome));
   const miss = calls.findLast(({ outcome }) => foundNothing(outcome))?.outcome;
   if (found.length === 0 && miss?.kind === 'error') throw new ProblemError(miss.problem);

@@ -1,6 +1,7 @@
 // Fenced blocks as small models write them: often with no end, and with blocks inside that have fences of the same length.
 const FENCE = /^ {0,3}(`{3,})(.*)$/;
-const MARKDOWN_FILE = /\.(md|markdown|mdx)$/i;
+const MARKDOWN_FILE = /\.(md|markdown|mdx|docx)$/i;
+const LANGUAGES = new Map(Object.entries({ py: 'python', docx: 'markdown', xlsx: 'csv' }));
 const MARKDOWN_LABEL = /^(md|markdown)$/i;
 
 /** Ends a reply before the explanation that follows its block. An opening fence has no blank line after it. */
@@ -99,5 +100,5 @@ export function fenced(text: string, language: string): string {
 
 export function fencedFile(text: string, path: string): string {
   const extension = /\.(\w+)$/.exec(path)?.[1] ?? '';
-  return fenced(text, extension === 'py' ? 'python' : extension);
+  return fenced(text, LANGUAGES.get(extension) ?? extension);
 }

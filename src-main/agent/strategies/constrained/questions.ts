@@ -104,6 +104,11 @@ export function whetherToAdopt(id: string): string {
 }
 
 export function writeFile(path: string, isTested: boolean): string {
+  // Told to write such a file, a small model says that it cannot, or writes a program that would.
+  if (/\.docx$/i.test(path))
+    return 'Write the text of the document now, whole, as Markdown in one fenced block.';
+  if (/\.xlsx$/i.test(path))
+    return 'Write the table now, whole, as CSV with a header row in one fenced block. Use no formulas.';
   return `Write ${path} now, whole, in one fenced block.${isTested ? ' Put no tests, examples or comments in it.' : ''}`;
 }
 

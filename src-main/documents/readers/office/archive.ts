@@ -66,9 +66,10 @@ export class Part {
     private readonly path: string,
   ) {}
 
-  static async mainOf(bytes: Buffer): Promise<Part> {
-    const [main] = new Part(await unpack(bytes), '').ofType('officeDocument');
-    if (!main?.root) throw new Error('its main part is missing.');
+  static async mainOf(bytes: Buffer, usualPath: string): Promise<Part> {
+    const files = await unpack(bytes);
+    const [main = new Part(files, usualPath)] = new Part(files, '').ofType('officeDocument');
+    if (!main.root) throw new Error('its main part is missing.');
     return main;
   }
 

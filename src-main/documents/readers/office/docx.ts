@@ -195,7 +195,7 @@ function titled(title: string, texts: string[]): Section[] {
 }
 
 export async function readDocx(bytes: Buffer): Promise<Content> {
-  const main = await Part.mainOf(bytes);
+  const main = await Part.mainOf(bytes, 'word/document.xml');
   const word = new WordText(main);
   const body = sectionsByHeading(word.textOf(main));
   const margin = (type: string): string[] => main.ofType(type).map((part) => word.textOf(part));

@@ -67,7 +67,7 @@ function shapeTexts(shape: Element, slide: Part, unread: Unread): string[] {
 }
 
 export async function readPptx(bytes: Buffer): Promise<Content> {
-  const main = await Part.mainOf(bytes);
+  const main = await Part.mainOf(bytes, 'ppt/presentation.xml');
   const unread = new Unread();
   const sections = children(child(main.root, 'sldIdLst')).flatMap(({ attribs }, at): Section[] => {
     // A slide has an `id` of its own beside that of its relationship.

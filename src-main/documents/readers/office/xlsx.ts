@@ -1,4 +1,5 @@
 import { type CellObject, type WorkBook, type WorkSheet, read, utils } from '@e965/xlsx';
+import { format, isDateFormat } from 'numfmt';
 import { type Content, LOCKED, Unreadable, counted } from '../../document';
 import { isZip } from '../../formats';
 import { merged, refuseManyCells, titledTableText } from '../table';
@@ -6,7 +7,7 @@ import { refuseLocked, unpack } from './archive';
 
 const UNREAD_PARTS = { picture: /^(xl\/media|pictures)\/./, chart: /^xl\/charts\/chart[^/]*\.xml$/ };
 
-/** In each sheet, `!data` has the rows. A cell has its value as `v`, its format as `z`, and what it shows as `w`. */
+/** In each sheet, `!data` has the rows. A cell has its value as `v`, and its format as `z`. `shown` gives what it shows. */
 export async function openWorkbook(bytes: Buffer): Promise<{ book: WorkBook; unread: string[] }> {
   refuseLocked(bytes);
   // The library would unpack without a limit.
@@ -19,11 +20,11 @@ export async function openWorkbook(bytes: Buffer): Promise<{ book: WorkBook; unr
   );
   if (boxes.length > 0) unread.push('text boxes');
   try {
-    // Excel shows its default date in the reader's own order. Year first cannot be misread.
     const options = {
       dense: true,
       cellNF: true,
       cellHTML: false,
+      cellText: false,
       sheetStubs: true,
       dateNF: 'yyyy-mm-dd',
       raw: true,
@@ -36,17 +37,36 @@ export async function openWorkbook(bytes: Buffer): Promise<{ book: WorkBook; unr
 
 const lacksResult = ({ f, t, v }: CellObject): boolean => f !== undefined && (t === 'z' || v === undefined);
 
-function shown(cell: CellObject | undefined): string {
+const DAYS_FROM_1900_TO_1904 = 1462;
+/** Excel shows these in the reader's own order. Year first cannot be misread. */
+const LOCAL_DATES: Record<string, string> = {
+  'm/d/yy': 'yyyy-mm-dd',
+  'mm-dd-yy': 'yyyy-mm-dd',
+  'm/d/yy h:mm': 'yyyy-mm-dd hh:mm',
+};
+
+export function shown(cell: CellObject | undefined, book: WorkBook): string {
   if (!cell || lacksResult(cell)) return cell ? `=${cell.f}` : '';
+  if (cell.t !== 'n' || typeof cell.v !== 'number')
+    return cell.t === 's' ? String(cell.v ?? '') : utils.format_cell(cell);
+  const pattern = String(cell.z ?? 'General');
   // With no format, a long number such as a bar code would lose its last digits.
-  if (typeof cell.v === 'number' && (cell.z ?? 'General') === 'General')
-    return String(Number(cell.v.toPrecision(15)));
-  return cell.w ?? String(cell.v ?? '');
+  const plain = String(Number(cell.v.toPrecision(15)));
+  if (pattern === 'General') return plain;
+  try {
+    const shift =
+      book.Workbook?.WBProps?.date1904 && isDateFormat(pattern) && /[dy]/i.test(pattern)
+        ? DAYS_FROM_1900_TO_1904
+        : 0;
+    return format(LOCAL_DATES[pattern] ?? pattern, cell.v + shift, { nbsp: false }).trim();
+  } catch {
+    return plain;
+  }
 }
 
-function sheetText(sheet: WorkSheet): { text: string; uncomputed: number } {
+function sheetText(sheet: WorkSheet, book: WorkBook): { text: string; uncomputed: number } {
   const rows: (CellObject | undefined)[][] = sheet['!data'] ?? [];
-  const grid = Array.from(rows, (row = []) => row.map(shown));
+  const grid = Array.from(rows, (row = []) => row.map((cell) => shown(cell, book)));
   let covered = 0;
   for (const { s: first, e: last } of sheet['!merges'] ?? []) {
     const top = grid[first.r] ?? [];
@@ -63,7 +83,7 @@ function sheetText(sheet: WorkSheet): { text: string; uncomputed: number } {
     row.forEach((cell, c) => {
       if (cell && lacksResult(cell)) uncomputed += 1;
       for (const { t } of cell?.c ?? [])
-        comments.push(`[Comment on ${utils.encode_cell({ r, c })}, "${shown(cell)}"] ${t}`);
+        comments.push(`[Comment on ${utils.encode_cell({ r, c })}, "${shown(cell, book)}"] ${t}`);
     }),
   );
   return { text: [titledTableText(grid), ...comments].join('\n\n'), uncomputed };
@@ -76,7 +96,7 @@ export async function readXlsx(bytes: Buffer): Promise<Content> {
     const sheet = book.Sheets[name];
     if (!sheet) unread.push(`the sheet ${name} (damaged)`);
     if (!sheet || sheet['!type'] === 'chart') return [];
-    const { text, uncomputed } = sheetText(sheet);
+    const { text, uncomputed } = sheetText(sheet, book);
     formulas += uncomputed;
     const isHidden = text && book.Workbook?.Sheets?.[at]?.Hidden;
     return [{ text: isHidden ? `[This sheet is hidden]\n\n${text}` : text, place: { sheet: name } }];

@@ -26,7 +26,7 @@ interface Line {
 
 /** Distances, in heights of the type. */
 const GAP = { word: 0.12, cell: 0.9, sameLine: 0.6, raised: 0.2, paragraph: 1.7, table: 4 };
-const LIST_MARK = /^([^\p{L}\p{N}]|\(?[\da-z]{1,3}[.)])$/iu;
+const LIST_MARK = /^([^\p{L}\p{N}#%]|\(?([\d.]{1,6}|[a-z]|[ivx]{2,4})[.)])$/iu;
 
 function linesOf(pieces: Piece[]): Line[] {
   const lines: Line[] = [];
@@ -47,24 +47,38 @@ function linesOf(pieces: Piece[]): Line[] {
   return lines;
 }
 
+/** Pieces stand from left to right. Each run of right-to-left text is read from its other end. */
+function inReadingOrder(pieces: Pick<Piece, 'text' | 'rtl'>[]): string {
+  const isRtl = pieces.reduce((sum, { rtl, text }) => sum + (rtl ? 1 : -1) * text.trim().length, 0) > 0;
+  // A space or a sign has no direction of its own, and turns only between two pieces that do.
+  const kinds = pieces.map(({ rtl, text }) =>
+    !rtl && !/[\p{L}\p{N}]/u.test(text) ? '-' : Boolean(rtl) === isRtl ? 'w' : 'a',
+  );
+  const texts = pieces.map(({ text }) => text);
+  for (const { 0: run, index } of kinds.join('').matchAll(/a(?:-*a)*/g))
+    texts.splice(index, run.length, ...texts.slice(index, index + run.length).reverse());
+  return (isRtl ? texts.reverse() : texts).join('').replace(/\s+/g, ' ').trim();
+}
+
 function spansOf({ pieces, y, size }: Line): Span[] {
-  const rtl = pieces.reduce((sum, piece) => sum + (piece.rtl ? 1 : -1) * piece.text.length, 0) > 0;
-  const spans: Span[] = [];
+  const spans: (Omit<Span, 'text'> & { parts: Pick<Piece, 'text' | 'rtl'>[] })[] = [];
   let previous: Piece | undefined;
   for (const piece of pieces.toSorted((a, b) => a.x - b.x)) {
     // Some programs make type bold by printing it twice.
     if (previous?.text === piece.text && piece.x - previous.x < piece.width * 0.2) continue;
     previous = piece;
     const isRaised = piece.size < size * 0.85 && piece.y - y > size * GAP.raised;
-    const text = isRaised ? `^(${piece.text.trim()})` : piece.text;
+    const part = isRaised ? { text: `^(${piece.text.trim()})` } : piece;
     const last = spans.at(-1);
     const gap = last ? (piece.x - last.to) / size : Infinity;
-    if (last && (gap < GAP.cell || (spans.length === 1 && gap < 2.5 && LIST_MARK.test(last.text)))) {
-      last.text = (rtl ? [text, last.text] : [last.text, text]).join(gap > GAP.word ? ' ' : '');
+    const followsMark =
+      spans.length === 1 && gap < 2.5 && last?.parts.length === 1 && LIST_MARK.test(last.parts[0]!.text);
+    if (last && (gap < GAP.cell || followsMark)) {
+      last.parts.push(...(gap > GAP.word ? [{ text: ' ' }] : []), part);
       last.to = Math.max(last.to, piece.x + piece.width);
-    } else spans.push({ text, from: piece.x, to: piece.x + piece.width });
+    } else spans.push({ parts: [part], from: piece.x, to: piece.x + piece.width });
   }
-  return spans.map((span) => ({ ...span, text: span.text.replace(/\s+/g, ' ').trim() }));
+  return spans.map(({ parts, from, to }) => ({ text: inReadingOrder(parts), from, to }));
 }
 
 const overlap = (a: Omit<Span, 'text'>, b: Omit<Span, 'text'>): number =>

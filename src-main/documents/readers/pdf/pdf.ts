@@ -29,9 +29,6 @@ const OPTIONS = {
       isCompressed: true,
     });
   },
-  WasmFactory: class {
-    fetch = ({ filename }: { filename: string }) => asset(filename);
-  },
 };
 
 interface Annotation {

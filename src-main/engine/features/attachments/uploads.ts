@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { readFile, stat, writeFile } from 'node:fs/promises';
 import { join, posix } from 'node:path';
+import { formatOf, formatShownBy, needsReader } from '../../../documents/formats';
 import { OWNER_ONLY } from '../../../disk/private-folder';
 import { fail, toProblem } from '../../../domain/problem';
 import { MAX } from '../../../protocol/limits';
@@ -64,7 +65,10 @@ export const uploadCommands: Handlers<'chat.attach', Parts> = {
       await refuseLocalOnly(name, source.path, agentSetup.skillsFor(place).setup.local_only);
     const bytes = await readSource(name, source);
     const path = await store(folders.open(chat_id), name, bytes);
-    const isShortText = bytes.length <= MAX.quotedFileBytes && isUtf8(bytes) && !bytes.includes(0);
+    // A PDF or an e-mail may be ASCII, and is still not its text.
+    const isDocument = needsReader(formatShownBy(bytes) ?? formatOf(name));
+    const isShortText =
+      !isDocument && bytes.length <= MAX.quotedFileBytes && isUtf8(bytes) && !bytes.includes(0);
     return { path, text: isShortText ? new TextDecoder().decode(bytes).replaceAll('\r\n', '\n') : undefined };
   },
 };

@@ -1,0 +1,154 @@
+import { appendFileSync, existsSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { imageSize } from 'image-size';
+import { expect, test } from 'vitest';
+import { joinMessage } from '../../src-main/domain/files/attached';
+import { cliWithTeam } from '../kit/cli-driver';
+import { startTeam } from '../kit/engine-driver';
+import { drawText, pdfOf, pictureOf } from '../kit/samples/documents';
+import { type Script, call } from '../kit/scripted-model';
+
+/** A prompt that ends in a list of calls has them made in turn. The answer is the last result. */
+const obeying: Script = ({ body: { messages } }) => {
+  const at = messages.findLastIndex(({ role, content }: any) => role === 'user' && content);
+  const results = messages.slice(at).filter(({ role }: any) => role === 'tool');
+  const next = JSON.parse(/^Do (.*)/.exec(messages[at].content)?.[1] ?? '[]')[results.length];
+  return next ? [next] : (results.at(-1)?.content ?? 'Fine');
+};
+const doing = (...calls: object[]) => `Do ${JSON.stringify(calls)}`;
+const read = (path: string, page?: number) => call('read_document', { path, page });
+
+test('pictures go to a model with vision, to OCR otherwise, and never off the machine if local only', async () => {
+  const picture = await pictureOf('Harbour Supplies');
+  const content = [{ type: 'image', mimeType: 'image/png', data: picture.toString('base64') }];
+  const server = `require('node:readline').createInterface({ input: process.stdin }).on('line', (line) => {
+    const { id, method } = JSON.parse(line);
+    const result = { protocolVersion: '2025-06-18', capabilities: { tools: {} }, serverInfo: { name: 's', version: '1' }, content: ${JSON.stringify(content)},
+      tools: [{ name: 'shot', inputSchema: { type: 'object' }, annotations: { readOnlyHint: true } }] };
+    if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, ...(/^(initialize|tools)/.test(method) ? { result } : { error: { code: -32601, message: 'No' } }) }));
+  });`;
+  const skills = ['read_document', 'screen'];
+  const team = await startTeam(
+    {
+      agents: [
+        { id: 'sees', skills, model: { name: 'eyes' } },
+        { id: 'blind', skills },
+        { id: 'away', skills, model: { name: 'eyes:cloud' } },
+      ],
+      workspace: './work',
+      local_only: ['hr'],
+      mcp_servers: { screen: { command: process.execPath, args: ['-e', server] } },
+    },
+    obeying,
+    {
+      models: {
+        scripted: ['completion', 'tools'],
+        eyes: ['completion', 'tools', 'vision'],
+        'eyes:cloud': ['completion', 'tools', 'vision'],
+      },
+      files: { 'work/a.txt': '' },
+    },
+  );
+  team.write('work/large.png', await pictureOf('Large', 'image/png', 4));
+  team.write('work/hr/pay.png', picture);
+  const sent = (): string[] =>
+    team.model.calls.at(-1)!.body.messages.flatMap(({ images }: any) => images ?? []);
+  const attaching = async (name: string, bytes: Buffer) =>
+    joinMessage('What is this?', [
+      await team.api.call('chat.attach', {
+        team_path: team.path,
+        name,
+        source: { base64: bytes.toString('base64') },
+      }),
+    ]);
+
+  const first = await team.run(await attaching('sign.png', picture));
+  expect(sent()).toEqual([content[0]!.data]);
+  expect(first.state.finished?.warnings ?? []).toEqual([]);
+  expect(JSON.stringify((await team.events(first.run_id)).slice(1)).split(content[0]!.data)).toHaveLength(2);
+  await team.run('And its colour?', { chat_id: first.state.start.chat_id });
+  expect(sent()).toHaveLength(1);
+
+  const looked = await team.run(doing(read('large.png'), call('shot')));
+  expect(sent().map((data) => imageSize(Buffer.from(data, 'base64')).width)).toEqual([2000, 600]);
+  expect(looked.state.heldText()).toMatchObject([{ kind: 'private' }]);
+
+  const blind = await team.run(await attaching('sign.png', picture), { to: 'blind' });
+  expect(sent()).toEqual([]);
+  expect(team.model.calls.at(-1)!.prompt).toMatch(/OCR.*\nHarbour Supplies/);
+  expect(blind.state.finished?.warnings).toMatchObject([
+    { code: 'not_read', message: expect.stringMatching(/sign\.png: The model has no vision.*OCR/) },
+  ]);
+  expect((await team.run(doing(call('shot')), { to: 'blind' })).answer).toMatch(/OCR.*\nHarbour Supplies/);
+
+  expect((await team.run(doing(read('hr/pay.png')), { to: 'away' })).answer).toContain('local only');
+  expect(sent()).toEqual([]);
+
+  await team.run(await attaching('note.pdf', pdfOf([drawText('Portable words')])));
+  expect(team.model.calls.at(-1)!.prompt).toContain('Portable words');
+  expect(team.model.calls.at(-1)!.prompt).not.toContain('%PDF');
+});
+
+test('a Word file is approved by its text, and never replaces one that the user has touched', async () => {
+  const team = await startTeam(
+    {
+      agents: [{ id: 'lead', skills: ['read_document', 'write_file', 'search_files'] }],
+      workspace: './work',
+    },
+    obeying,
+    { files: { 'work/broken.docx': 'no' } },
+  );
+  const write = (content: string, path = 'out.docx') => call('write_file', { path, content });
+  const run_id = await team.start(doing(write('# One'), write('# Two'), read('out.docx')));
+  for (const heading of ['One', 'Two']) {
+    await expect.poll(async () => (await team.approvals(1))[0]!.preview.body).toContain(`+# ${heading}`);
+    const [{ approval_id, preview }] = await team.approvals(1);
+    expect(preview.note).toContain('becomes a Word file');
+    await team.api.call('approval.respond', { approval_id, decision: 'allow-once' });
+  }
+  const { answer, state } = await team.finish(run_id);
+  expect(answer).toBe('# Two');
+
+  const path = join(dirname(team.path), 'work/out.docx');
+  appendFileSync(path, 'x');
+  const edited = readFileSync(path);
+  expect((await team.run(doing(write('# Three')), { chat_id: state.start.chat_id })).answer).toContain(
+    'Write to a new file',
+  );
+  expect(readFileSync(path)).toEqual(edited);
+
+  team.write('work/long.pdf', pdfOf([drawText('First'), drawText('A needle')]));
+  const search = await team.run(doing(call('search_files', { query: 'needle' })));
+  expect(search.answer).toMatch(/^long\.pdf:\d+: \(page 2\) A needle\n.*broken\.docx/);
+  expect(search.state.finished?.warnings).toMatchObject([
+    { message: expect.stringContaining('broken.docx') },
+  ]);
+});
+
+test('a small model writes a Word file in a fenced block, which can be undone', async () => {
+  const cli = await cliWithTeam(
+    ({ body }) => {
+      if (body.format) return [call('write_file', { path: 'out.docx', content: '(follows)' })];
+      return /as Markdown in one fenced block/.test(body.messages.at(-1).content)
+        ? '```markdown\n# Plan\n\n```sh\nls\n```\n\nEnd\n```'
+        : 'Saved.';
+    },
+    { agents: [{ id: 'lead', skills: ['write_file'], model: { tool_mode: 'constrained' } }] },
+  );
+  const { stdout, stderr } = await cli.muster(
+    'run',
+    'team.yaml',
+    'Write out.docx',
+    '--allow',
+    'write_file',
+    '--json',
+  );
+  const path = join(cli.folder, 'work/out.docx');
+  expect(existsSync(path), stdout + stderr).toBe(true);
+  const { readDocument } = await import('../../src-main/documents/read');
+  expect((await readDocument(readFileSync(path), path)).sections).toMatchObject([
+    { text: '# Plan\n\nls\n\nEnd' },
+  ]);
+  await cli.muster('undo', JSON.parse(stdout).run_id);
+  expect(existsSync(path)).toBe(false);
+});

@@ -1,0 +1,29 @@
+// A picture in a form and size that every model with vision takes.
+import { imageSize } from 'image-size';
+import { MAX_MEGAPIXELS } from './readers/picture';
+
+const TYPES: Record<string, string> = { png: 'image/png', jpg: 'image/jpeg', webp: 'image/webp' };
+/** Services scale a larger picture down themselves. */
+const LONGEST_SIDE = 2000;
+const MAX_BYTES = 2 ** 20;
+/** WebP cannot be scaled here. */
+const MAX_WEBP_BYTES = 3 * 2 ** 20;
+
+/** `data` is in base64. Throws where the picture is damaged or too large. */
+export async function pictureForModel(bytes: Buffer): Promise<{ media_type: string; data: string }> {
+  const { width, height, type = '', orientation = 1 } = imageSize(bytes);
+  if (width * height > MAX_MEGAPIXELS * 1e6)
+    throw new Error(`It has more than ${MAX_MEGAPIXELS} megapixels.`);
+  if (type === 'webp' && bytes.length > MAX_WEBP_BYTES) throw new Error('A WebP picture may have 3 MiB.');
+  const isLarge = Math.max(width, height) > LONGEST_SIDE;
+  const media_type = TYPES[type];
+  if (media_type && (type === 'webp' || (!isLarge && bytes.length <= MAX_BYTES && orientation === 1)))
+    return { media_type, data: bytes.toString('base64') };
+  const { Jimp } = await import('jimp');
+  const picture = await Jimp.fromBuffer(bytes, { 'image/jpeg': { maxMemoryUsageInMB: 1500 } });
+  if (isLarge) picture.scaleToFit({ w: LONGEST_SIDE, h: LONGEST_SIDE });
+  // JPEG has no transparency, and would show it as black.
+  const paper = new Jimp({ width: picture.width, height: picture.height, color: 0xffffffff });
+  const jpeg = await paper.composite(picture).getBuffer('image/jpeg', { quality: 80 });
+  return { media_type: 'image/jpeg', data: jpeg.toString('base64') };
+}
