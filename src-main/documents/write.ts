@@ -10,14 +10,18 @@ export type LoadPicture = (path: string) => Promise<Buffer>;
 const UNWRITABLE = /[^\P{Cc}\t\n\r]|[\p{Cs}\uFFFE\uFFFF]/gu;
 const EPOCH = new Date(Date.UTC(2000, 0));
 
-/** Without the time of writing, one text always gives the same bytes, so a write that is made again changes nothing. */
-async function withoutTimes(bytes: Buffer): Promise<Buffer> {
+const TIMES = /<dcterms:(created|modified)\b.*?<\/dcterms:\1>/g;
+const RANDOM_ID = /(?<=\b[iI]d=")rId[\w-]{21}(?=")/g;
+
+/** Without times and random ids, one text always gives the same bytes, so a write that is made again changes nothing. */
+async function repeatable(bytes: Buffer): Promise<Buffer> {
   const zip = await (await import('jszip')).default.loadAsync(bytes);
-  const core = await zip.file('docProps/core.xml')?.async('string');
-  if (core)
-    zip.file('docProps/core.xml', core.replace(/<dcterms:(created|modified)\b.*?<\/dcterms:\1>/g, ''), {
-      createFolders: false,
-    });
+  const ids = new Map<string, string>();
+  const numbered = (id: string): string => ids.set(id, ids.get(id) ?? `rIdLink${ids.size}`).get(id)!;
+  for (const file of zip.file(/\.(xml|rels)$/)) {
+    const xml = await file.async('string');
+    zip.file(file.name, xml.replace(TIMES, '').replace(RANDOM_ID, numbered), { createFolders: false });
+  }
   zip.forEach((_, file) => void (file.date = EPOCH));
   return zip.generateAsync({ type: 'nodebuffer', compression: 'DEFLATE' });
 }
@@ -38,12 +42,12 @@ export async function documentFrom(
   if (ending === '.docx')
     return {
       kind: 'a Word file',
-      bytes: await withoutTimes(await (await import('./writers/docx')).docxFrom(text, load)),
+      bytes: await repeatable(await (await import('./writers/docx')).docxFrom(text, load)),
     };
   if (ending === '.xlsx')
     return {
       kind: 'an Excel sheet',
-      bytes: await withoutTimes((await import('./writers/xlsx')).xlsxFrom(text)),
+      bytes: await repeatable((await import('./writers/xlsx')).xlsxFrom(text)),
     };
   return fail(
     'bad_input',

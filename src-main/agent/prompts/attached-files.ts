@@ -52,7 +52,7 @@ export async function withAttachedFiles(assignment: Assignment, toolbox: Toolbox
       arguments: { path },
     });
     const text = plainResultText(outcome);
-    const isPartial = /call again with page 2\.\]$/.test(text);
+    const isPartial = text.endsWith('call again with page 2.]');
     if (isPartial && hasOtherWay && !isPicture(path)) continue;
     if (isPartial && !hasOtherWay)
       await connection.warnOnce(

@@ -187,14 +187,8 @@ class WordFile {
   }
 }
 
-/** As a field, since the library's own links have random ids. The address cannot end the field's quotes. */
-function link(url: string, runs: word.ParagraphChild[]): word.SimpleField {
-  const field = new word.SimpleField(
-    `HYPERLINK "${new URL(url).href.replace(/["\\\s]/g, encodeURIComponent)}"`,
-  );
-  for (const run of runs) if (run instanceof word.XmlComponent) field.addChildElement(run);
-  return field;
-}
+const link = (url: string, children: word.ParagraphChild[]): word.ExternalHyperlink =>
+  new word.ExternalHyperlink({ link: new URL(url).href, children });
 
 function urlOf(node: { url: string } | { identifier: string }, nodes: Nodes[]): string {
   if ('url' in node) return node.url;
