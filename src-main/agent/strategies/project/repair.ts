@@ -129,7 +129,7 @@ export class Repair {
 
   private async explain(subject: Subject): Promise<Answer> {
     const { task } = this;
-    const aside = `${shown(subject)}\n\n[Answer from this code, briefly. You have changed no file.]`;
+    const aside = `${shown(subject)}\n\n[${clipped(this.request)}\nAnswer from this code, in a few plain sentences. You have changed no file.]`;
     const { text, reply } = await task.conversation.ask({
       frame: () => shortFrame(task, aside),
       temperature: 0,
