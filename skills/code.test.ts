@@ -68,11 +68,12 @@ test('a search by regular expression honours .gitignore, and tells nothing of wh
   await expect(search('hunter', '.env')).rejects.toThrow('secret');
   await expect(search('needle', 'out')).rejects.toThrow('outside');
 
+  expect(await run('search_files', { query: 'function needle' })).toMatch(/src\/b.ts:2[^]*\ndist\/b.js:1/);
   for (let n = 0; n < 500; n++) write(`work/many/${n}.txt`, `${n}`);
   expect(await run('search_files', { query: 'NEEDLE2() {' })).toMatch(
     /^src\/b.ts:2: [^\n]*\n\[Left out.*\.env/,
   );
-  expect(await run('search_files', { query: 'needle5' })).toMatch(/^dist\/b.js:1/);
+  expect(await run('search_files', { query: 'function needle' })).toMatch(/src\/b.ts:2[^]*\ndist\/b.js:1/);
 });
 
 test('files and folders are moved and deleted as they were approved, and only within bounds', async () => {

@@ -22,6 +22,13 @@ test('run takes a folder, a mode, a file and a task on stdin, and offers the cha
   expect(stderr).toContain('│ made\n');
   expect(stderr).toMatch(/1 file changed\. To review: muster changes \w+ --diff/);
 
+  await cli.muster('save-check', /^Run (\w+)/m.exec(stderr)![1]!, '--name', 'paint');
+  expect(readFileSync(join(cli.folder, 'team.checks/paint.check.yaml'), 'utf8')).toContain(
+    'workspace: project',
+  );
+  const live = await cli.muster('test', 'team.yaml');
+  expect(live.code, live.stdout).toBe(0);
+
   const mistyped = await cli.muster('run', 'team.yaml', 'Go', '--workspace', 'projekt');
   expect(mistyped).toMatchObject({ code: 2, stderr: expect.stringContaining('Did you mean') });
 });

@@ -3,6 +3,11 @@ import type { Workspace } from 'muster/skill';
 
 const WINDOWS = process.platform === 'win32';
 const PYTHON = WINDOWS ? 'python' : 'python3';
+/** By the file that shows it, the interpreter that has the project's packages. */
+const ENVIRONMENTS = ['.venv', 'venv'].map((name): [string, string] => [
+  `${name}/pyvenv.cfg`,
+  WINDOWS ? `${name}\\Scripts\\python.exe` : `${name}/bin/python`,
+]);
 const NODE_TEST = /(^|\/)(test\/.*|test([-_][^/]*)?|[^/]*[._-](test|spec))\.[cm]?[jt]s$/;
 const PYTHON_TEST = /(^|\/)(test[^/]*|[^/]*_test)\.py$/;
 const MAX_NAMED_FILES = 200;
@@ -71,13 +76,14 @@ export async function chooseCommand(workspace: Workspace, path: string): Promise
     if (goal) return `make ${goal}`;
     throw new Error('No tests were found. Write one, such as sum.test.js or test_sum.py, or give a command.');
   }
-  if (python.length > MAX_NAMED_FILES) return `${PYTHON} -m pytest -q ${argument(target)}`;
+  const interpreter = (await firstOf(ENVIRONMENTS)) ?? PYTHON;
+  if (python.length > MAX_NAMED_FILES) return `${interpreter} -m pytest -q ${argument(target)}`;
   const sources = await Promise.all(python.map(read));
   // pytest may not be installed, so it is used only for tests that need it.
   const plain = sources.every(
     (source) => /\bunittest\b/.test(source) && !/\bpytest\b|^def test/m.test(source),
   );
-  return `${PYTHON} -m ${plain ? 'unittest' : 'pytest -q'} ${named(python)}`;
+  return `${interpreter} -m ${plain ? 'unittest' : 'pytest -q'} ${named(python)}`;
 }
 
 function named(files: string[]): string {

@@ -25,6 +25,7 @@ test.each([
   [{ "-x'; touch y.test.js": '' }, {}, String.raw`node --test './-x'\''; touch y.test.js'`],
   [{ 'package.json': SCRIPT, 'pnpm-lock.yaml': '' }, {}, 'pnpm test'],
   [{ 'Cargo.toml': '', 'tests/test_a.py': UNITTEST }, {}, 'cargo test'],
+  [{ '.venv/pyvenv.cfg': '', 'test_a.py': '' }, {}, '.venv/bin/python -m pytest -q test_a.py'],
   [{ 'go.mod': '' }, {}, 'go test ./...'],
   [{ Makefile: 'all:\ncheck: all\n', '.tox/test_a.py': UNITTEST }, {}, 'make check'],
   [{}, { command: 'make check' }, 'make check'],

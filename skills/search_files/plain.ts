@@ -1,4 +1,5 @@
 // A search for plain text, in every format and encoding that can be read.
+import { posix } from 'node:path';
 import type { Found, Workspace } from 'muster/skill';
 import { placeMarkedBy } from '../../src-main/documents/as-text';
 import { formatOf, formatToSaveAs } from '../../src-main/documents/formats';
@@ -34,12 +35,18 @@ export async function searchPlain(
   const wanted = query.normalize().toLowerCase();
   const { files: all, withheld } = await workspace.list(path);
   const pattern = `(?i)${query.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&')}`;
+  const isAscii = /^[ -~]+$/.test(query);
   const quick =
-    all.length >= MANY_FILES && /^[ -~]+$/.test(query)
+    all.length >= MANY_FILES && isAscii
       ? await workspace.search(pattern, { path, most, ignored: true })
       : undefined;
   const texts = all.filter((file) => formatOf(file) !== 'picture');
-  const files = quick ? all.filter(isDocument) : texts;
+  // A build's output must not crowd out its sources.
+  const hasRules = !quick && isAscii && all.some((file) => posix.basename(file) === '.gitignore');
+  const sources = hasRules ? (await workspace.search(pattern, { path, most })).matches : [];
+  const files = quick
+    ? all.filter(isDocument)
+    : [...new Set([...sources.map((match) => match.path), ...texts])];
   const found: Found['matches'] = [];
   let unread = all.length - texts.length;
   const missed: string[] = [];

@@ -20,7 +20,11 @@ export default defineSkill<{ change?: number; diff?: boolean }>({
   },
   effect: 'read',
   async execute({ change, diff }, { workspace }) {
-    if (change !== undefined || diff) return (await workspace.diff(change)) || NONE;
-    return (await workspace.changes()).map(lineOf).join('\n') || NONE;
+    const list = async (): Promise<string> => (await workspace.changes()).map(lineOf).join('\n');
+    if (change === undefined && !diff) return (await list()) || NONE;
+    const text = await workspace.diff(change);
+    if (text) return text;
+    const earlier = await list();
+    return earlier ? `The chat's other changes:\n${earlier}\n\nFor this request:\n${NONE}` : NONE;
   },
 });

@@ -58,6 +58,7 @@ test('as the lead it asks through approvals, is undone, keeps its session, and i
   const run_id = await team.start('Mend it');
   expect(await answer(team, 'allow-always')).toMatchObject({
     title: 'Change a.txt',
+    scope: `any file in the workspace ${team.workspace}`,
     body: expect.stringContaining('+mended'),
   });
   expect(await answer(team, 'deny')).toMatchObject({

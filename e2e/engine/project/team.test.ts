@@ -59,7 +59,9 @@ test('the tests hold only a coder that changed something, the reviewer sees the 
   expect(diff.split('Your task')[0]).not.toContain('hunter2');
 
   const undo = (change: number) => call('undo_change', { change });
-  const { answer } = await turn(orders({ lead: [undo(1), undo(3), undo(3), undo(9), call('show_changes')] }));
+  const { answer } = await turn(
+    orders({ lead: [undo(1), undo(3), undo(3), undo(9), call('show_changes', { diff: true })] }),
+  );
   expect(answer).toMatch(/a.txt: It has changed since[^]*Undid change 3[^]*undone already[^]*no change 9/);
   expect(answer).toContain('3. Turn 3, coder, move_file: deleted b.txt (undone), added c/b.txt (undone)');
   expect([team.read('a.txt'), team.read('b.txt')]).toEqual(['11\n', 'two\n']);

@@ -9,6 +9,7 @@ import type { Effect, Preview } from '../../protocol/events/approval';
 import type { StepOutcome, ToolInput } from '../../protocol/events/step';
 import { MAX } from '../../protocol/limits';
 import { ACP_MAX } from '../../protocol/team/acp';
+import { isUndoable } from '../../skills/hosted/undoable';
 import { Excerpt } from '../../skills/output';
 import { prefixesOf } from '../../skills/sandbox/command-prefixes';
 import { type Bounds, resolveWithin } from '../../workspace/bounds';
@@ -18,6 +19,7 @@ import { Withholding } from '../../workspace/guards/withheld';
 import { isWithin, realPath, shownPath } from '../../workspace/paths';
 import { diffOf } from '../../workspace/text/diff';
 import { isScanned } from '../../workspace/versions/scan';
+import { scopeOfWrites } from '../../workspace/write';
 
 /** All that the program has said of a call so far. */
 export type ToolCall = ToolCallUpdate;
@@ -92,7 +94,8 @@ async function cautionFor(
 ): Promise<Partial<Preview> | undefined> {
   const real = await realPath(named);
   const path = shown(real, bounds.root);
-  const own = { scope: `${writes ? 'changing' : 'reading'} ${path}`, unprotected: true };
+  const whole = resolve(bounds.copiedFrom ?? bounds.root, path);
+  const own = { scope: `${writes ? 'changing' : 'reading'} ${whole}`, unprotected: true };
   const isInBounds = await resolveWithin(bounds, named, writes ? 'write' : 'read').then(Boolean, () => false);
   if (!isWithin(real, bounds.root) && (writes || !isInBounds))
     return {
@@ -142,11 +145,12 @@ export async function previewOf(call: ToolCall, bounds: Bounds): Promise<Preview
   const cautions = (await Promise.all(paths.map((path) => cautionFor(bounds, path, writes)))).filter(Boolean);
   if (cautions.length > 1) return { ...plain, ...cautions[0], standing: 'none' };
   if (cautions[0] || !isEdit(call) || paths.length === 0) return { ...plain, ...cautions[0] };
+  const files = names.map((path) => ({ path }));
   const verb = { delete: 'Delete', move: 'Move' }[String(call.kind)] ?? 'Change';
   return {
     ...plain,
     title: clipped(`${verb} ${names.join(', ')}`),
-    scope: 'any file in the workspace',
-    undoable: names.every(isScanned),
+    scope: scopeOfWrites(bounds),
+    undoable: names.every(isScanned) && (await isUndoable(bounds, files)),
   };
 }

@@ -50,6 +50,9 @@ export function openSteps(task: Task): Step[] {
   return [...task.steps.values()].filter((step) => !step.outcome);
 }
 
+/** The task, and all that it and those have asked for. */
+export const withAllAsked = (task: Task): Task[] => [task, ...task.children.flatMap(withAllAsked)];
+
 /** The task and those that wait for it, nearest first. */
 export function chainOf(task: Task): Task[] {
   const chain: Task[] = [];

@@ -1,5 +1,6 @@
 // A check is a request to a team, with what its run must show.
 import { z } from 'zod';
+import { Mode } from '../events/mode';
 import { MAX } from '../limits';
 import type { Problem } from '../problem';
 
@@ -32,6 +33,9 @@ export const Check = z.object({
   to: z.string().optional(),
   /** Values for the team's inputs. */
   inputs: z.record(z.string(), z.string()).optional(),
+  /** The chat's folder in place of the team's workspace, relative to the team's file. */
+  workspace: z.string().min(1).optional(),
+  mode: Mode.optional(),
   /** What to reply to the agents' questions, in order. */
   answers: z.array(z.string().trim().min(1)).max(200).optional(),
   expect: Expectations.default({}),

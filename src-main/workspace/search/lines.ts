@@ -70,7 +70,7 @@ export class LineSearch {
     private readonly signal: AbortSignal,
   ) {}
 
-  /** In the order of the paths. `withheld` are the local-only files that it would have covered, matching or not. */
+  /** In the order of the paths, the ignored ones last. `withheld` are the local-only files that it would have covered, matching or not. */
   async find(query: Query): Promise<{ matches: Match[]; more: boolean; withheld: string[] }> {
     const { pattern, most } = query;
     if (pattern.includes('\0')) fail('invalid_call', 'A pattern cannot hold a NUL.');
@@ -80,8 +80,11 @@ export class LineSearch {
     if (!stats.isDirectory()) await this.reader.bytes(start.real, MAX_MIB);
     const scope = scopeOf(this.bounds, start, query.ignored);
     const withheld = await this.keptLocal(scope);
-    const waiting = await this.files(['--files-with-matches', '--crlf', `--regexp=${pattern}`, ...scope]);
-    waiting.sort().reverse();
+    const scopes = query.ignored ? [scopeOf(this.bounds, start), scope] : [scope];
+    const matching = await Promise.all(
+      scopes.map((one) => this.files(['--files-with-matches', '--crlf', `--regexp=${pattern}`, ...one])),
+    );
+    const waiting = [...new Set(matching.flatMap((paths) => paths.sort()))].reverse();
     const matches: Match[] = [];
     while (waiting.length > 0 && matches.length <= most)
       matches.push(...(await this.matchesIn(await this.takeTexts(waiting), pattern, most + 1)));

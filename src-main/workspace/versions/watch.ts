@@ -100,6 +100,8 @@ export class Watch {
       if (writer) store.run('UPDATE changes SET step = ? WHERE id = ?', writer.id, id);
       else store.run(`UPDATE changes SET doubt = 'other' WHERE id = ?`, id);
     }
+    // Without counters that is a guess: enough to spare a file an undo, but not a standing approval its end.
+    if (!this.times) return changes;
     return changes.filter((change) => change.doubt !== 'other' && !others.has(change));
   }
 

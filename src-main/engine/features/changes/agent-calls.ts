@@ -1,6 +1,6 @@
 // What agents can ask about their chat's changes.
 import { fail } from '../../../domain/problem';
-import type { Task } from '../../../domain/run/task';
+import { withAllAsked } from '../../../domain/run/task';
 import { MAX } from '../../../protocol/limits';
 import type { Core } from '../../core';
 import type { AssignedTask } from '../../runs/assigned-task';
@@ -8,8 +8,6 @@ import { openStep } from '../../runs/calls/steps';
 import type { CallHandlers } from '../../runs/hooks';
 import type { Chat } from './chat-changes';
 import type { VersionJobs } from './jobs';
-
-const withAllAsked = (task: Task): string[] => [task.id, ...task.children.flatMap(withAllAsked)];
 
 export function agentCalls(
   { store: { journal }, notices, agentSetup }: Pick<Core, 'store' | 'notices' | 'agentSetup'>,
@@ -27,7 +25,9 @@ export function agentCalls(
       if (change !== undefined) return versions.ask('diffOfChange', { chat: chatOf(assigned), change });
       const { run, task } = assigned;
       const task_ids =
-        task.via === 'review' && task.parent ? withAllAsked(task.parent) : [...run.state.tasks.keys()];
+        task.via === 'review' && task.parent
+          ? withAllAsked(task.parent).map(({ id }) => id)
+          : [...run.state.tasks.keys()];
       return versions.ask('diffOfTasks', { run_id: run.id, task_ids });
     },
     async undo_change(assigned, { step_id, ...request }) {

@@ -1,11 +1,14 @@
+import { dirname } from 'node:path';
 import { runInNewContext } from 'node:vm';
 import { textOf } from '../../../domain/messages';
 import { resolveAgent } from '../../../domain/names';
 import { describeProblem } from '../../../domain/problem';
+import { chosenFolderOf } from '../../../domain/run/chosen-folder';
 import type { RunState } from '../../../domain/run/run-state';
 import { counted, duration } from '../../../domain/words/figures';
 import { USER } from '../../../protocol/hiacp';
 import { CHECK_VERSION, type Check, type Expectations, type Hop } from '../../../protocol/team/checks';
+import { shownPath } from '../../../workspace/paths';
 
 /** A pattern can backtrack for ever, and this runs on the host's main thread. */
 const PATTERN_MS = 500;
@@ -28,7 +31,8 @@ function hopsOf({ tasks, helpers }: RunState): Hop[] {
 
 /** A check that this run passes. What the answer must say is left to the user. */
 export function draftCheck(state: RunState): Check {
-  const { prompt, to, team, inputs } = state.start;
+  const { prompt, to, team, team_path, inputs } = state.start;
+  const folder = chosenFolderOf(state.start);
   const words = Array.from(prompt.replace(/\s+/g, ' ').trim());
   const answers = [...state.tasks.values()].flatMap(({ agentId, reply }) =>
     agentId === USER && reply?.performative === 'INFORM' ? [textOf(reply)] : [],
@@ -40,6 +44,8 @@ export function draftCheck(state: RunState): Check {
     input: prompt,
     ...(to !== team.lead && { to }),
     ...(inputs && { inputs }),
+    ...(folder && { workspace: shownPath(folder, dirname(team_path)) || '.' }),
+    ...(state.mode !== 'ask' && { mode: state.mode }),
     ...(answers.length > 0 && { answers }),
     expect: {
       ...(asks.length > 0 && { asks }),

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { newId } from '../../../bus/ids';
 import { CHECK_CHAT } from '../../../domain/checks';
@@ -6,6 +8,7 @@ import type { RunState } from '../../../domain/run/run-state';
 import type { ParsedInput } from '../../../protocol/api';
 import type { Check, Trial } from '../../../protocol/team/checks';
 import type { Team } from '../../../protocol/team/team';
+import { realPath } from '../../teams/teams';
 import { copyOrder } from '../changes/places';
 import { judge, judgeBudget, tokensOf } from './expectations';
 import type { Parts } from './parts';
@@ -52,12 +55,16 @@ export async function runTrial(
   signal: AbortSignal,
   playback?: Playback,
 ): Promise<Trial> {
+  const folder = check.workspace && resolve(dirname(realPath(team_path)), check.workspace);
   const run = await parts.starter.start(
     {
       team_path,
       prompt: check.input,
       to: check.to,
       inputs: check.inputs,
+      // A recording also plays on a machine that lacks the folder.
+      workspace: folder && (!playback || existsSync(folder)) ? folder : undefined,
+      mode: check.mode,
       allow,
       chat_id: CHECK_CHAT + newId(),
     },

@@ -4,7 +4,7 @@ import { derivedId } from '../../../bus/ids';
 import { attempt } from '../../../domain/attempt';
 import { fail, problem, toProblem } from '../../../domain/problem';
 import { copyOwnerOf, hasOwnCopy, needsOwnCopy } from '../../../domain/run/own-copies';
-import { type Task, isWithAgent } from '../../../domain/run/task';
+import { type Task, isWithAgent, withAllAsked } from '../../../domain/run/task';
 import { isVerifyStep } from '../../../domain/run/verify';
 import { subteamOf } from '../../../domain/team/subteams';
 import type { StepOutcome } from '../../../protocol/events/step';
@@ -21,8 +21,6 @@ import type { CopyOrder } from './task-copy';
 
 /** An agent chooses the ids of its requests, so none is used as a folder's name. */
 const nameOf = (task: Task): string => derivedId(task.id, OWN_COPY).slice(0, 8);
-
-const withAllAsked = (task: Task): Task[] => [task, ...task.children.flatMap(withAllAsked)];
 
 /** Gives coders who work at once a copy of the workspace each, and merges it when they finish. */
 export function ownCopies({
