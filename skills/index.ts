@@ -1,11 +1,13 @@
 import type { Skill } from 'muster/skill';
 import answerFromFolder from './answer_from_folder';
 import deleteFile from './delete_file';
+import drawChart from './draw_chart';
 import editFile from './edit_file';
 import fetchUrl from './fetch_url';
 import findPassages from './find_passages';
 import listFiles from './list_files';
 import moveFile from './move_file';
+import queryTable from './query_table';
 import quotePassage from './quote_passage';
 import readDocument from './read_document';
 import runCommand from './run_command';
@@ -24,6 +26,8 @@ export const BUILT_IN: Skill<unknown>[] = [
   readDocument,
   searchFiles,
   listFiles,
+  queryTable,
+  drawChart,
   writeFile,
   editFile,
   moveFile,

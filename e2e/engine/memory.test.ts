@@ -76,7 +76,16 @@ test('a note reaches later chats, and stays out of exports, checks and other age
   await team.finish(fork.run_id);
   expect(await texts()).toEqual([]);
 
-  for (const letter of 'abcdefgh') await api.call('memory.save', { team_path, text: letter.repeat(500) });
+  await api.call('memory.save', { team_path, text: 'Be brief' });
+  team.writeTeam({ agents: ['lead', 'other'], edges: ['lead>other:handoff'] });
+  await team.run(doing(call('handoff', { target_agent_id: 'other', message: 'Hello' })));
+  expect(model.calls.at(-1)).toMatchObject({
+    agent: 'other',
+    tools: [],
+    prompt: expect.stringContaining('- Be brief'),
+  });
+
+  for (const letter of 'abcdefgh') await api.call('memory.save', { team_path, text: letter.repeat(499) });
   expect((await team.run(doing(remember('One more')))).answer).toContain('memory is full');
 });
 

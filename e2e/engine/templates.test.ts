@@ -5,7 +5,7 @@ import { TEMPLATES } from '../../src-main/domain/team/templates';
 import { createEngine } from '../../src-main/engine/engine';
 import { scriptedCoder } from '../kit/acp-driver';
 import { talkIn } from '../kit/events';
-import { BUILD } from '../kit/paths';
+import { BUILD, writerIn } from '../kit/paths';
 import { type Script, ask, call, startModel } from '../kit/scripted-model';
 import { tempFolder } from '../kit/temporary';
 
@@ -52,6 +52,18 @@ const PLAYS: Record<string, [Script, string, string | RegExp]> = {
     ({ results, task }) => results[0] ?? [ask('librarian', `Zanzibar quokka marzipan? ${task}`)],
     'librarian REQUEST quoter',
     /docs\/[\w/]+\.md[^]*resume/i,
+  ],
+  data: [
+    ({ results }) =>
+      results[0] ?? [
+        call('draw_chart', {
+          path: 'sales.csv',
+          sql: 'SELECT region, sum(n) FROM data GROUP BY 1',
+          kind: 'pie',
+        }),
+      ],
+    'user DELEGATE_TASK analyst',
+    /\["North", ?3\]/,
   ],
   critic: [
     ({ agent, task }) => {
@@ -104,8 +116,9 @@ test.each(TEMPLATES)(
     const api = apiOver(engine);
     await api.call('settings.set', { default_model: { name: 'scripted', base_url: model.url } });
 
-    const { path: team_path, issues } = await api.call('team.create', { name: team.name, team });
+    const { path: team_path, issues, workspace } = await api.call('team.create', { name: team.name, team });
     expect(issues).toEqual([]);
+    if (id === 'data') writerIn(workspace)('sales.csv', 'region,n\nNorth,1\nNorth,2');
     await api.call('team.activate', { path: team_path });
     const { run_id } = await api.call('run.start', { team_path, prompt: template.team.sample, allow: ['*'] });
     await expect.poll(async () => (await api.call('run.get', { run_id })).ended_at).not.toBeNull();

@@ -17,7 +17,7 @@ async function isConstrained({ connection }: TaskParts): Promise<boolean> {
 export async function followMemoryOrders(task: TaskParts): Promise<Answer | undefined> {
   const { connection, assignment, toolbox, conversation } = task;
   const { memory } = connection.brief;
-  if (!memory || connection.request.sender_id !== USER) return undefined;
+  if (!memory || memory.read_only || connection.request.sender_id !== USER) return undefined;
   const { words, files } = splitMessage(assignment.task);
   const { orders, saysMore } = ordersIn(words);
   const calls = orders.flatMap(({ tool: name, text }) => {

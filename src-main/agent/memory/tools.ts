@@ -13,7 +13,7 @@ const CUES = {
 
 export function memoryTools(connection: TaskConnection): TeamTool[] {
   const { memory } = connection.brief;
-  if (!memory) return [];
+  if (!memory || memory.read_only) return [];
   const tool = (
     name: keyof typeof CUES,
     description: string,

@@ -15,16 +15,21 @@ function separatorOf(text: string): string | undefined {
   return scored.sort((a, b) => b.score - a.score)[0]?.delimiter;
 }
 
-export function readCsv(whole: string): Content {
+export function parseCsv(whole: string): { rows: string[][]; separator: string; notes: string[] } {
   const [line = '', stated] = /^sep=(.)\n/i.exec(whole) ?? [];
   const text = whole.slice(line.length);
-  const { data, errors } = Papa.parse<string[]>(text, { delimiter: stated ?? separatorOf(text) });
+  const { data, errors, meta } = Papa.parse<string[]>(text, { delimiter: stated ?? separatorOf(text) });
   const open = errors.find(({ type }) => type === 'Quotes');
   return {
-    sections: [{ text: titledTableText(data), place: {} }],
-    unread: [],
+    rows: data,
+    separator: meta.delimiter,
     notes: open
       ? [`A quotation mark in row ${(open.row ?? 0) + 1} is not closed, so rows may run together.`]
       : [],
   };
+}
+
+export function readCsv(text: string): Content {
+  const { rows, notes } = parseCsv(text);
+  return { sections: [{ text: titledTableText(rows), place: {} }], unread: [], notes };
 }

@@ -1,5 +1,8 @@
+import type { Brief } from '../../protocol/frames/agent';
 import type { Subteam } from '../../protocol/team/subteam';
 import type { Agent, Team } from '../../protocol/team/team';
+import type { RunState } from '../run/run-state';
+import { type Task, chainOf } from '../run/task';
 import { abilitiesOf, canKeepMemory } from '../team/agents';
 import { subteamOf } from '../team/subteams';
 
@@ -8,4 +11,15 @@ export function keepsMemory(place: { team: Team; subteams?: Subteam[] }, agent: 
   return (
     canKeepMemory(agent) && !subteamOf(place, agent.id) && abilitiesOf(place.team, agent).includes('memory')
   );
+}
+
+/** Whoever answers the user in the place of an agent with the ability must honour the notes too. */
+export function memoryFor({ start, agents }: RunState, task: Task): Brief['memory'] {
+  const agent = agents.get(task.agentId);
+  if (!start.memory || !agent || !canKeepMemory(agent)) return undefined;
+  if (keepsMemory(start, agent)) return start.memory;
+  const chain = chainOf(task);
+  const first = agents.get(chain.at(-1)?.agentId ?? '');
+  const answers = chain.every(({ via }) => ['user', 'handoff', 'backup', 'next', 'revise'].includes(via));
+  return answers && first && keepsMemory(start, first) ? { ...start.memory, read_only: true } : undefined;
 }

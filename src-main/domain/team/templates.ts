@@ -2,6 +2,7 @@
 import { type Agent, type Edge, TEAM_VERSION, type Team } from '../../protocol/team/team';
 import { MANUAL_WORKSPACE, askTeam } from './ask-team';
 import { OPENCODE, programOf } from './coding-agents';
+import { DATA } from './data';
 import { PROJECT } from './project';
 import { coder, manager, researcher, writer } from './roles';
 
@@ -230,6 +231,7 @@ export const TEMPLATES: Template[] = [
     summary: 'Answers from documents, with sources. It begins on Muster’s docs.',
     team: FOLDER,
   },
+  { id: 'data', summary: 'Exact totals and charts from the CSV or Excel file that you attach.', team: DATA },
   { id: 'critic', summary: 'A draft goes back and forth until the critic approves it.', team: CRITIC },
   { id: 'triage', summary: 'Each request is handed to the one specialist who suits it.', team: TRIAGE },
   { id: 'panel', summary: 'Three points of view vote, and the chair reports the tally.', team: PANEL },

@@ -1,5 +1,5 @@
 import { filesSeenBefore } from '../../domain/files/earlier';
-import { keepsMemory } from '../../domain/memory/keepers';
+import { memoryFor } from '../../domain/memory/keepers';
 import { runningCommands } from '../../domain/run/background';
 import { isCoding } from '../../domain/run/own-copies';
 import { type RunState, membersOf } from '../../domain/run/run-state';
@@ -98,7 +98,7 @@ export class Briefs {
       started_on: localDate(start.at),
       ...(state.mode === 'read_only' && { read_only: true }),
       agents_md: start.agents_md?.find(({ agent_ids }) => agent_ids.includes(agent.id)),
-      ...(start.memory && keepsMemory(start, agent) && { memory: start.memory }),
+      memory: memoryFor(state, task),
       ...(background.length > 0 && { background }),
       written_by_others: writtenByOthers(state, agent.id),
       seen_files:

@@ -93,8 +93,8 @@ export interface Brief {
   read_only?: boolean;
   /** The project's own instructions. */
   agents_md?: { path: string; text: string };
-  /** For an agent with the `memory` ability. */
-  memory?: PinnedMemory;
+  /** For an agent with the `memory` ability, or with `read_only` for one that answers in its place. */
+  memory?: PinnedMemory & { read_only?: boolean };
   /** The run's commands that were running in the background by then. */
   background?: { id: number; command: string }[];
   /** The paths in the workspace that other agents' skills had written in this run when the task was handed out. */

@@ -11,6 +11,8 @@ export const BUILT_IN_NAMES: readonly string[] = [
   'read_document',
   'search_files',
   'list_files',
+  'query_table',
+  'draw_chart',
   'write_file',
   'edit_file',
   'move_file',
@@ -30,6 +32,9 @@ export const READ_DOCUMENT = 'read_document';
 
 /** The built-in skill with which a reviewer is shown the diff. */
 export const SHOW_CHANGES = 'show_changes';
+
+export const QUERY_TABLE = 'query_table';
+export const DRAW_CHART = 'draw_chart';
 
 /** The built-in skills that use no file. */
 export const WEB_SKILLS: readonly string[] = ['web_search', 'fetch_url'];

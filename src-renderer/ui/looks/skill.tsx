@@ -1,5 +1,6 @@
 // How a skill looks, wherever it is shown.
 import {
+  ChartColumn,
   FileDiff,
   FileOutput,
   FilePen,
@@ -15,6 +16,7 @@ import {
   Puzzle,
   Search,
   SquareTerminal,
+  Table,
   Undo2,
 } from 'lucide-react';
 import { type ReactElement, createElement } from 'react';
@@ -25,6 +27,8 @@ const ICONS = new Map<string, LucideIcon>([
   ['read_document', FileText],
   ['search_files', FileSearch],
   ['list_files', FolderTree],
+  ['query_table', Table],
+  ['draw_chart', ChartColumn],
   ['write_file', FilePlus],
   ['edit_file', FilePen],
   ['move_file', FileOutput],

@@ -7,6 +7,7 @@ import { propertiesOf, requiredOf } from '../../../models/repair';
 import { UPDATE_PLAN } from '../../../protocol/events/plan';
 import type { Teammate } from '../../../protocol/frames/agent';
 import type { JsonSchema, ToolSpec } from '../../../protocol/team/model';
+import { DRAW_CHART } from '../../../protocol/team/skill';
 import { READ_MORE } from '../../context/budget';
 import { ASK, HANDOFF } from '../../tools/names';
 import type { Done, Progress } from '../../tools/progress';
@@ -15,6 +16,7 @@ import type { Toolbox } from '../../tools/toolbox';
 import type { TaskParts } from '../strategy';
 import { fileNamesIn } from './file-names';
 import { FOLLOWS, longArgumentOf } from './long-argument';
+import { ASKS_FOR_CHART, withSeenTables } from './tables';
 
 const ADDRESS = /https?:\/\/[^\s"'<>\\]+[^\s"'<>\\.,;:!?]/g;
 const MOST_ADDRESSES = 30;
@@ -62,6 +64,7 @@ export function toolsOf(toolbox: Toolbox): ToolSpec[] {
   const needless: (string | false)[] = [!roams(agent) && ASK, agent.verify?.trim() === RUN_TEST && RUN_TEST];
   // A plan or an undo would be chosen in the place of the work.
   needless.push(UPDATE_PLAN, !ASKS_FOR_UNDO.test(request) && 'undo_change');
+  needless.push(toolbox.hasBuiltIn(DRAW_CHART) && !ASKS_FOR_CHART.test(request) && DRAW_CHART);
   const specs = toolbox.specs().filter(({ name }) => !needless.includes(name));
   return specs.map((spec) => {
     const skill = toolbox.skills.find(({ name }) => name === spec.name);
@@ -156,7 +159,8 @@ export function menuOf(task: TaskParts, everyone: boolean): Menu {
       ...spec,
       parameters: parametersOf(withoutPage(spec, task), task),
       once: isCalledOnce(spec, toolbox),
-    }));
+    }))
+    .flatMap((tool) => withSeenTables(tool, task));
   // Without the facts, a teammate who cannot look them up would make them up.
   const useful = connection.brief.delegates.filter(
     (mate) =>

@@ -13,6 +13,7 @@ import { FOLLOWS, pathIn } from './long-argument';
 import { type Menu, firstMenu, forCalculations, isEmptyHanded, menuOf, namesOn } from './menu';
 import * as questions from './questions';
 import { menuAfterRefusal } from './read-first';
+import { dueTableTool, firstLooks, whichQuery } from './tables';
 
 /** After this many rounds in a row in which nothing worked, the model answers with what it has. */
 const MOST_FAILED_ROUNDS = 3;
@@ -109,12 +110,18 @@ export async function nextSteps(task: TaskParts, reopened: boolean): Promise<Dec
   const owes = progress.unasked().length > 0 || task.verifier?.isFailing === true;
   const menu = menuOf(task, reopened || owes);
   if (!reopened && failedWith(lastRound, 'repetition', 'no_progress')) return undefined;
+  const looks = rounds.length === 0 && !owes && !reopened ? firstLooks(task) : [];
+  if (looks.length > 0) return { stepId: 't', calls: looks, planned: true };
   if (rounds.length === 0 && !owes && !reopened) return begin(task, menu);
   if (namesOn(menu).length === 0) return undefined;
   const toRefusedWrite = !reopened && menuAfterRefusal(menu, progress);
   if (toRefusedWrite) return plan(task, toRefusedWrite);
   if (owes) return plan(task, menu);
   if (planned && !reopened && hasNothingLeft(task, menu)) return undefined;
+  const due = dueTableTool(task);
+  const forQuery = { teammates: [], tools: menu.tools.filter(({ name }) => name === due) };
+  if (due && !reopened && forQuery.tools.length > 0)
+    return ask(task, whichQuery(due, requestOf(task)), planSchema(forQuery));
   const nextFile = planned && !reopened && (await writeNextFile(task));
   if (nextFile) return nextFile;
   return !reopened && isEmptyHanded(progress)

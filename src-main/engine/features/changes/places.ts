@@ -21,6 +21,8 @@ const READING_SKILLS = [
   'read_document',
   'search_files',
   'list_files',
+  'query_table',
+  'draw_chart',
   'show_changes',
   'find_passages',
   'quote_passage',

@@ -17,6 +17,7 @@ import { AgentTag, agentIn } from '../../../ui/looks/agent';
 import { Callout } from '../../../ui/states';
 import { counted, duration } from '../../../ui/text/format';
 import { Markdown } from '../../../ui/text/markdown';
+import { Charts } from '../charts/charts';
 import { DeleteRun } from '../delete';
 import { ApprovalCard } from './approval';
 import { Asked } from './asked';
@@ -153,6 +154,7 @@ export const Turn = memo(function Turn({ run, isLast, isRetry, parts }: TurnProp
         </div>
       )}
       {state && speaker && <ModelNotes run={run} state={state} task={speaker} />}
+      {state && <Charts state={state} />}
       <Answer run={run} task={speaker} picked={place === 'reply'} />
       {state && <MemoryChanges state={state} />}
       {state && <Warnings state={state} />}

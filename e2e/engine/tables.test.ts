@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import { DATA } from '../../src-main/domain/team/data';
+import { startTeam } from '../kit/engine-driver';
+import { call, stepsIn } from '../kit/scripted-model';
+
+test('a constrained model is shown a table’s columns before it may write SQL', async () => {
+  const query = (sql: string) => [call('query_table', { path: 'sales.csv', sql })];
+  const team = await startTeam(
+    { agents: DATA.agents, model: { tool_mode: 'constrained' } },
+    ({ results, body }) =>
+      (body.format &&
+        [
+          query('SELECT * FROM data LIMIT 3'),
+          query('SELECT sum(amont) FROM data'),
+          query('SELECT sum(amount) FROM data'),
+        ][results.length]) ||
+      results.at(-1),
+    { files: { 'work/sales.csv': 'region,amount\nNorth,0.1\nSouth,0.2' } },
+  );
+  expect((await team.run('What is the total in sales.csv?')).answer).toContain('| 0.3 |');
+  const [first, second] = team.model.requests;
+  expect(first!.results).toEqual([expect.stringContaining('| region | amount |')]);
+  expect([first, second].map((one) => stepsIn(one!.body.format))).toMatchObject([
+    { tools: ['query_table'], mayEnd: false },
+    { tools: ['query_table'], mayEnd: false },
+  ]);
+
+  const before = team.model.calls.length;
+  expect((await team.run('What did we sell in all?')).answer).toContain('| 0.3 |');
+  expect(JSON.stringify(team.model.calls[before]!.body.format)).toContain(
+    '"sql":{"enum":["SELECT * FROM data LIMIT 3"]}',
+  );
+});

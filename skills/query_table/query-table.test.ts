@@ -1,0 +1,82 @@
+import { existsSync } from 'node:fs';
+import { utils, write } from '@e965/xlsx';
+import { expect, test } from 'vitest';
+import { skillDriver } from '../../e2e/kit/skill-driver';
+
+function tables() {
+  const skills = skillDriver();
+  const ask = (content: string | Uint8Array, sql: string, more = {}, skill = 'query_table') => {
+    const path = typeof content === 'string' ? 't.csv' : 't.xlsx';
+    skills.write(`work/${path}`, content);
+    return skills.run(skill, { path, sql, ...more });
+  };
+  return { ask, skills };
+}
+
+test('files are taken as people save them, and what is in doubt is said', async () => {
+  const { ask } = tables();
+  const german =
+    'Umsatz 2024\n\nDatum;PLZ;Betrag €\n03.02.2024;01067;1.234,50 €\n;;\n14.01.2024;80331;(34,40)\n1.3.2024;10115;n/a\nSumme;;1.200,10\n\nQuelle: Kasse';
+  const read = await ask(german, 'SELECT min(Datum), min(PLZ), sum(betrag €), count(*) FROM data');
+  expect(read).toContain('| 2024-01-14 | 01067 | 1200.1 | 3 |');
+  expect(read).toMatch(
+    /above the table: row 1.*below the table: row 10.*total of the rows above: row 8.*NULL in row 7/s,
+  );
+  expect(read).not.toContain('mbiguous');
+
+  const unclear = 'day,n,m\n01/02/2024,"1,234",1\n03/04/2024,"2,000",2';
+  expect(await ask(unclear, 'SELECT day, n FROM data')).toMatch(
+    /"01\/02\/2024" in row 2 was read as 2024-01-02, and could be 2024-02-01.*read as 1234, and could be 1\.234/s,
+  );
+  expect(await ask(unclear, 'SELECT sum(m) / count(*) FROM data')).toMatch(/\| 1\.5 \|\n\[From [^\n]*$/);
+  expect(await ask(`${unclear}\n13/04/2024,2.5,3`, 'SELECT min(day), sum(n) FROM data')).toContain(
+    '| 2024-02-01 | 3236.5 |',
+  );
+  expect(await ask('item,mass\n,kg\nnails,２\nbolts,4', 'SELECT count(*), sum(mass) FROM data')).toContain(
+    '| 2 | 6 |',
+  );
+  expect(await ask('Ada,3\nBo,4', 'SELECT sum(column2) FROM data')).toContain('| 7 |');
+  expect(await ask('firm,2023,2024\nShell,1,2\nTotal,5,9', 'SELECT sum("2024") FROM data')).toMatch(
+    /\| 11 \|.*counted as data/s,
+  );
+
+  const sheet = utils.aoa_to_sheet([
+    ['Sales'],
+    ['Region', 'Day', 'Q1', null],
+    [null, null, 'Units', 'Price'],
+    ['North', { t: 'n', v: 45_323, z: 'd/m/yy' }, 2, { t: 'n', v: 1.234, z: '0.0' }],
+    [null, { t: 'n', v: 45_324, z: 'd/m/yy' }, 3, 2],
+    ['Total', null, { t: 'n', v: 5, f: 'SUM(C4:C5)' }],
+  ]);
+  sheet['!merges'] = ['A1:D1', 'A2:A3', 'B2:B3', 'C2:D2', 'A4:A5'].map(utils.decode_range);
+  const book = utils.book_new(sheet, 'Sales');
+  utils.book_append_sheet(book, utils.aoa_to_sheet([['x'], [7]]), 'More');
+  const bytes = write(book, { type: 'buffer' });
+  expect(
+    await ask(bytes, 'SELECT Region, min(Day), sum("Q1 Units" * "Q1 Price") FROM data GROUP BY 1'),
+  ).toMatch(/--- \|\n\| North \| 2024-02-01 \| 8\.468 \|\n\[.*Other sheets.*"More"/s);
+  expect(await ask(bytes, 'SELECT x FROM data', { sheet: 'more' })).toContain('| 7 |');
+  await expect(ask(bytes, 'SELECT 1', { sheet: 'Less' })).rejects.toThrow('It has: "Sales", "More"');
+});
+
+test('a query only reads, ends, and never takes text for 0', async () => {
+  const { ask, skills } = tables();
+  const csv = 'item,weight\nnails,2 kg\nbolts,3';
+  const endless = 'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)';
+  const refusals = {
+    'DELETE FROM data': 'only SELECT',
+    [`VACUUM INTO '${skills.at('copy.db')}'`]: 'only SELECT',
+    [`ATTACH '${skills.at('copy.db')}' AS other`]: 'only SELECT',
+    'SELECT 1; DROP TABLE data': 'one statement',
+    'SELECT sum("wieght") FROM data': 'with the columns "item", "weight"',
+    'SELECT sum(weight) FROM data': 'row 2 has "2 kg"',
+    "SELECT sum('weight') FROM data": 'is a text',
+    [`${endless} SELECT printf('%.*c', 1000000, 'x') || i FROM n ORDER BY -i`]: 'stopped at its limit',
+  };
+  for (const [sql, said] of Object.entries(refusals)) await expect(ask(csv, sql), sql).rejects.toThrow(said);
+  expect(existsSync(skills.at('copy.db'))).toBe(false);
+  expect(await ask(csv, `${endless} SELECT i FROM n; -- all`)).toContain('Only the first 200 rows');
+  await expect(ask(csv, 'SELECT 1, item FROM data', { kind: 'bar' }, 'draw_chart')).rejects.toThrow(
+    'must hold numbers',
+  );
+});
