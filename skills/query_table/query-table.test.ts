@@ -35,6 +35,9 @@ test('files are taken as people save them, and what is in doubt is said', async 
   expect(await ask('item,mass\n,kg\nnails,２\nbolts,4', 'SELECT count(*), sum(mass) FROM data')).toContain(
     '| 2 | 6 |',
   );
+  expect(await ask('Report\nOrder\n1,5\n2,25', 'SELECT sum(Order) FROM data ORDER BY 1')).toContain(
+    '| 3.75 |',
+  );
   expect(await ask('Ada,3\nBo,4', 'SELECT sum(column2) FROM data')).toContain('| 7 |');
   expect(await ask('firm,2023,2024\nShell,1,2\nTotal,5,9', 'SELECT sum("2024") FROM data')).toMatch(
     /\| 11 \|.*counted as data/s,

@@ -53,6 +53,12 @@ function findHeader(rows: Cell[][], filled: number[]): { header?: number; first:
   const hasValuesBelow = sample[afterGap + 1]?.some(isValue) === true;
   if (isPreamble && isNames(afterGap) && (hasValuesBelow || (width === 1 && afterGap === 1))) at = afterGap;
   else while (isLabelled(at) && widths[at]! <= 2 && (isNames(at + 1) || isLabelled(at + 1))) at += 1;
+  if (
+    width === 1 &&
+    isNames(at + 1) &&
+    sample.slice(at + 2, at + 4).filter((row) => row.some(isValue)).length === 2
+  )
+    at += 1;
   if (!looksLikeData(sample[at]!, sample[at + 1])) return { header: at, first: at + 1 };
   // The header may leave columns unnamed, or the first rows may have gaps.
   const above = sample.slice(0, at).findLastIndex((row) => widthOf(row) > 1 && !row.some(isValue));

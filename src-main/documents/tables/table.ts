@@ -2,11 +2,21 @@ import { Unreadable } from '../document';
 import { parseCsv } from '../readers/csv';
 import { refuseManyCells } from '../readers/table';
 import { type Cells, type Column, type Habits, columnOf, habitsOf } from './column';
-import { type Grid, cleaned } from './grid';
+import { type Grid, cleaned, isFilled } from './grid';
 import { type Layout, layoutOf } from './layout';
+import { readNumber } from './numbers';
 import { withoutTotals } from './totals';
 
 const SAMPLE_ROWS = 100;
+
+/** One column of numbers needs no separator, so its commas belong to the numbers. */
+function rejoined(rows: string[][]): string[][] {
+  const first = rows.findIndex((row) => row.length > 1);
+  const isNumber = (row: string[], at: number): boolean =>
+    at < first || !row.some(isFilled) || !!readNumber(row.join().trim());
+  const hasHeader = rows.slice(0, Math.max(first, 0)).some((row) => row.some(isFilled));
+  return hasHeader && rows.every(isNumber) ? rows.map((row) => [row.join()]) : rows;
+}
 
 /** A file's table. A column is read when it is first asked for, since a query needs few of them. */
 export class Table {
@@ -37,7 +47,11 @@ export class Table {
     try {
       if (typeof content === 'string') {
         const { rows, separator, notes } = parseCsv(content);
-        return new Table(name, { rows, hasSemicolons: separator === ';', notes });
+        return new Table(name, {
+          rows: separator === ',' ? rejoined(rows) : rows,
+          hasSemicolons: separator === ';',
+          notes,
+        });
       }
       const grid = await (await import('./sheet')).sheetGrid(content, sheet);
       return new Table(`${name}, sheet ${JSON.stringify(grid.sheet)}`, grid);
