@@ -18,6 +18,8 @@ test.runIf(HAS_PYTHON)(
     const replies = [
       block('def area(radius):\n    return 4 * radius'),
       block('import math\n\ndef area(radius):\n    return math.pi * radius ** 2\n\nprint(area(1))'),
+      block('def volume(self, height):\n    return 31'),
+      'That one is right.',
       block('def volume(self, height):\n    return area(self.radius) * height'),
     ];
     const team = await startProject(
@@ -60,8 +62,8 @@ test.runIf(HAS_PYTHON)(
     ).toBe('It multiplies.');
     const turn = (prompt: string) => team.run(prompt, { allow: ['*'], chat_id: run.chat_id });
     expect((await turn('Rename geo/circle.py to geo/disc.py')).answer).toMatch(/^Moved .* The tests fail/);
-    expect((await turn('Undo that.')).answer).toMatch(/^Undid change 6/);
     expect((await turn('Revert the change to shapes.py')).answer).toBe('Undid change 5, in geo/shapes.py.');
+    expect((await turn('Undo that.')).answer).toMatch(/^Undid change 6/);
     expect((await turn('Create a new file')).state.finished!.warnings).toMatchObject([
       { code: 'nothing_changed' },
     ]);

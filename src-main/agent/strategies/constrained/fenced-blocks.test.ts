@@ -7,6 +7,8 @@ test.each([
   ['a.py', 'The fault is\n```\nx\n```\nso:\n```py\nx = 1\ny = 2\n```', 'x = 1\ny = 2\n'],
   ['a.py', '```python\r\nx = 1', 'x = 1\n'],
   ['a.py', 'x = 1', 'x = 1\n'],
+  ['a.txt', '```\n# a.txt\nTea\n```', 'Tea\n'],
+  ['a.md', '# Tea\nHot', '# Tea\nHot\n'],
   ['a.py', '````python\ns = """\n```\n"""\n````', 's = """\n```\n"""\n'],
   ['a.md', '```markdown\n# A\n```sh\nls\n```\nEnd\n```', '# A\n```sh\nls\n```\nEnd\n'],
   ['a.txt', '```markdown\n# A\n```python\nx = 1\n```\nEnd\n```\nDone.', '# A\n```python\nx = 1\n```\nEnd\n'],

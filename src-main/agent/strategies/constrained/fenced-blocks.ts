@@ -72,9 +72,10 @@ export function blockIn(reply: string, path = ''): Block | undefined {
     : undefined;
 }
 
-/** The text that a reply gives for a file: its block, or else all of it. */
+/** The text that a reply gives for a file: its block, or else all of it, less a comment that only names the file. */
 export function fileTextIn(reply: string, path: string): string {
-  return blockIn(reply, path)?.text ?? `${linesOf(reply).join('\n')}\n`;
+  const text = blockIn(reply, path)?.text ?? `${linesOf(reply).join('\n')}\n`;
+  return text.replace(/^(?:#|\/\/) ?(\S+)\n+(?=.)/, (line, name) => (name === path ? '' : line));
 }
 
 export function stopFor(path: string): string[] | undefined {

@@ -12,7 +12,7 @@ import type { Answer, TaskParts } from '../strategy';
 import { type Code, CodeFinder } from './code-finder';
 import { namesIn, namesInCode, reindented } from './definitions';
 import { callSpelledOut, kindOf, speaksOfFault } from './request-kind';
-import { type Edit, editsFor, gistOf, importEdit, importsFor } from './rewrite';
+import { type Edit, bypassedBy, editsFor, gistOf, importEdit, importsFor } from './rewrite';
 import { chooseShortly, shortFrame } from './short-prompt';
 import { type Failure, inWords, readFailure } from './test-failure';
 
@@ -141,14 +141,20 @@ export class Repair {
    * Has the model write code once. Asked in one go, it names the faulty function and then works around it in another, so
    * it is first asked only for the cause. It keeps to its first guess, so later tries go to the places not yet `tried`.
    */
-  private async write({ code, failure }: Subject, tried: (Code | undefined)[]): Promise<string> {
+  private async write(
+    { code, failure }: Subject,
+    tried: (Code | undefined)[],
+    suspect?: Code,
+  ): Promise<string> {
     const { conversation } = this.task;
     const temperature = tried.length === 0 ? 0 : RETRY_TEMPERATURE;
     // The likeliest place has two tries for each of the others'.
     const turns = (one: Code): number =>
       tried.filter((other) => other === one).length / (one === code[0] ? 2 : 1);
     let target =
-      code.length > 1 && tried.length === 0 ? undefined : code.toSorted((a, b) => turns(a) - turns(b))[0];
+      code.length > 1 && tried.length === 0
+        ? undefined
+        : (suspect ?? code.toSorted((a, b) => turns(a) - turns(b))[0]);
     // Once a fault is mended, the request would lead it to look for that one again.
     const task = this.kept.length > 0 ? 'Make this test pass.' : undefined;
     const frame = (aside?: string): Frame => ({ ...shortFrame(this.task, aside), task });
@@ -185,10 +191,19 @@ export class Repair {
     const { finder, request } = this;
     const tried = new Set(['']);
     const targets: (Code | undefined)[] = [];
+    let suspect: Code | undefined;
     while (this.tries < MOST_TRIES) {
       this.tries += 1;
-      const written = await this.write(subject, targets);
+      const written = await this.write(subject, targets, suspect);
       const edits = editsFor(subject.code, written, (name) => !finder.defined.has(name), request);
+      // What was worked around is tried first.
+      suspect = subject.failure
+        ? bypassedBy(
+            edits,
+            subject.code.filter((one) => !targets.includes(one)),
+          )
+        : undefined;
+      if (suspect) continue;
       const imports = importsFor(subject.code, edits, written, subject.failure);
       const gist = [...edits.map(({ new_text }) => gistOf(new_text)), ...imports.values()].join('\n');
       if (tried.has(gist)) continue;

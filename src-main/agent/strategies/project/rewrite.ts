@@ -113,3 +113,10 @@ export function importEdit(path: string, head: string[], imports: string[]): Edi
     new_text: `${before}${lacking.join('\n')}\n${IMPORT.test(first) ? '' : '\n'}${rest}`,
   };
 }
+
+/** A function that was shown, and that the edits stop using. A small model works around a faulty one in its caller. */
+export function bypassedBy(edits: Edit[], shown: Code[]): Code | undefined {
+  const uses = (side: 'old_text' | 'new_text', name: string): boolean =>
+    edits.some((edit) => namesInCode(edit[side]).includes(name));
+  return shown.find(({ name }) => uses('old_text', name) && !uses('new_text', name));
+}
