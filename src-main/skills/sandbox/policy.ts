@@ -28,7 +28,7 @@ export interface Wrapper {
   env: Record<string, string>;
 }
 
-/** Where common tools keep the user's keys. */
+/** Where common tools keep the user's keys, or what was typed with one in it. */
 export function credentialPaths(): string[] {
   return [
     '.ssh',
@@ -45,5 +45,21 @@ export function credentialPaths(): string[] {
     '.config/gcloud',
     '.local/share/keyrings',
     'Library/Keychains',
+    '.password-store',
+    '.cargo/credentials',
+    '.cargo/credentials.toml',
+    '.gem/credentials',
+    '.terraform.d/credentials.tfrc.json',
+    '.cache/huggingface/token',
+    '.config/glab-cli',
+    '.claude/.credentials.json',
+    '.claude.json',
+    '.codex/auth.json',
+    '.gemini/oauth_creds.json',
+    '.gemini/.env',
+    '.local/share/opencode/auth.json',
+    '.bash_history',
+    '.zsh_history',
+    '.local/share/fish/fish_history',
   ].map((name) => join(homedir(), name));
 }

@@ -100,11 +100,12 @@ sandboxTest(
   { 'work/.muster/db': 'hush' },
   async ({ sh, setup, at }) => {
     const home = folderOutsideTmp();
-    for (const folder of ['data/work', '.ssh']) mkdirSync(join(home, folder), { recursive: true });
-    for (const file of ['data/db', '.ssh/key', '.netrc']) writeFileSync(join(home, file), 'hush');
+    for (const folder of ['data/work', '.ssh', '.codex']) mkdirSync(join(home, folder), { recursive: true });
+    for (const file of ['data/db', '.ssh/key', '.netrc', '.codex/auth.json'])
+      writeFileSync(join(home, file), 'hush');
     vi.stubEnv('HOME', home);
     setup.data_folder = at('work/.muster');
-    expect((await sh('cat .muster/db ~/.ssh/key ~/.netrc')).output).not.toContain('hush');
+    expect((await sh('cat .muster/db ~/.ssh/key ~/.netrc ~/.codex/auth.json')).output).not.toContain('hush');
     setup.data_folder = join(home, 'data');
     expect((await sh('cat ~/data/db')).output).not.toContain('hush');
     setup.workspace = join(home, 'data/work');
