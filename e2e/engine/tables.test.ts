@@ -15,9 +15,11 @@ test('a constrained model is shown a table’s columns before it may write SQL',
           query('SELECT sum(amount) FROM data'),
         ][results.length]) ||
       results.at(-1),
-    { files: { 'work/sales.csv': 'region,amount\nNorth,0.1\nSouth,0.2' } },
+    { files: { 'work/sales.csv': 'region,amount\nNorth,1.100\nSouth,2.200' } },
   );
-  expect((await team.run('What is the total in sales.csv?')).answer).toContain('| 0.3 |');
+  const { answer, state } = await team.run('What is the total in sales.csv?');
+  expect(answer).toContain('| 3.3 |');
+  expect(state.finished!.warnings).toMatchObject([{ message: expect.stringContaining('could be 1100') }]);
   const [first, second] = team.model.requests;
   expect(first!.results).toEqual([expect.stringContaining('| region | amount |')]);
   expect([first, second].map((one) => stepsIn(one!.body.format))).toMatchObject([
@@ -26,7 +28,7 @@ test('a constrained model is shown a table’s columns before it may write SQL',
   ]);
 
   const before = team.model.calls.length;
-  expect((await team.run('What did we sell in all?')).answer).toContain('| 0.3 |');
+  expect((await team.run('What did we sell in all?')).answer).toContain('| 3.3 |');
   expect(JSON.stringify(team.model.calls[before]!.body.format)).toContain(
     '"sql":{"enum":["SELECT * FROM data LIMIT 3"]}',
   );

@@ -22,8 +22,8 @@ export default defineSkill<Parameters>({
     required: ['path', 'sql', 'kind'],
   },
   effect: 'read',
-  async execute({ kind, title, ...given }, { workspace }) {
-    const { table, columns, rows, more, notes } = await queryFile(workspace, given, MOST_ROWS[kind]);
+  async execute({ kind, title, ...given }, context) {
+    const { table, columns, rows, more, notes } = await queryFile(context, given, MOST_ROWS[kind]);
     const [labels = '', ...series] = columns;
     const mostSeries = kind === 'pie' ? 1 : MOST_SERIES;
     if (series.length === 0 || series.length > mostSeries)

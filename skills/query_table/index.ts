@@ -18,8 +18,8 @@ export default defineSkill<TableQuery>({
     'Run SQL on a table, for every sum, count or lookup in it. To see its columns: SELECT * FROM data LIMIT 3. Dates are YYYY-MM-DD.',
   parameters: { type: 'object', properties: QUERY_PARAMETERS, required: ['path', 'sql'] },
   effect: 'read',
-  async execute(given, { workspace }) {
-    const { table, columns, rows, more, notes } = await queryFile(workspace, given, MOST.rows);
+  async execute(given, context) {
+    const { table, columns, rows, more, notes } = await queryFile(context, given, MOST.rows);
     let room = MOST.chars;
     const lines = rows.map(line).filter((text, at) => (room -= text.length) >= 0 || at === 0);
     const isCut = more || lines.length < rows.length;

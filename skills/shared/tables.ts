@@ -1,5 +1,6 @@
-import type { Workspace } from 'muster/skill';
+import type { Context, Workspace } from 'muster/skill';
 import { formatOf, needsReader } from '../../src-main/documents/formats';
+import { AMBIGUOUS } from '../../src-main/documents/tables/grid';
 import type { QueryResult } from '../../src-main/documents/tables/query';
 import type { Table } from '../../src-main/documents/tables/table';
 
@@ -14,6 +15,8 @@ export const QUERY_PARAMETERS = {
   sql: { type: 'string', description: 'One SQLite SELECT. The table is data' },
   sheet: { type: 'string', description: 'By default the first' },
 };
+
+const FIRST_ROWS = /^select \* from data limit \d;?$/i;
 
 async function contentOf(
   workspace: Workspace,
@@ -31,17 +34,21 @@ async function contentOf(
 }
 
 export async function queryFile(
-  workspace: Workspace,
+  context: Context,
   { path: given, sql, sheet }: TableQuery,
   mostRows: number,
 ): Promise<QueryResult & { table: Table }> {
   const [{ path, content }, { Table }, { query }] = await Promise.all([
-    contentOf(workspace, given),
+    contentOf(context.workspace, given),
     import('../../src-main/documents/tables/table'),
     import('../../src-main/documents/tables/query'),
   ]);
   // A result is not the file's text, so it gives no right to replace the file.
-  await workspace.shown(path, 'part');
+  await context.workspace.shown(path, 'part');
   const table = await Table.open(path, content, sheet);
-  return { ...(await query(table, sql, mostRows)), table };
+  const result = await query(table, sql, mostRows);
+  // A model may not pass a doubt on. A look at the first rows gives no figure yet.
+  const doubts = FIRST_ROWS.test(sql) ? [] : result.notes.filter((note) => note.startsWith(AMBIGUOUS));
+  for (const note of doubts) await context.warn(`${table.title}: ${note}`);
+  return { ...result, table };
 }

@@ -1,6 +1,6 @@
 // What a column's cells mean. One value that can be read in only one way settles the way for all of them.
 import { type WrittenDate, readDate } from './dates';
-import { quoted, rowsInWords } from './grid';
+import { AMBIGUOUS, quoted, rowsInWords } from './grid';
 import { type WrittenNumber, readNumber } from './numbers';
 
 export type Value = string | number | null;
@@ -77,7 +77,7 @@ function settle<Way extends string>(
   const unread = cells.flatMap((cell, at) => (cell !== '' && !readings[at] ? [at] : []));
   const notes = [
     doubt >= 0 &&
-      `"${name}" is ambiguous: ${quoted(cells[doubt])} in row ${places[doubt]! + 1} was read as ${readings[doubt]?.[way]}, and could be ${readings[doubt]?.[other]}. So could others like it. Tell the user.`,
+      `${AMBIGUOUS} in "${name}", ${quoted(cells[doubt])} in row ${places[doubt]! + 1} was read as ${readings[doubt]?.[way]}, and could be ${readings[doubt]?.[other]}. So could others like it.`,
     unread.length > 0 &&
       `"${name}" is NULL in ${rowsInWords(unread.map((at) => places[at]!))}, where it has text such as ${quoted(cells[unread[0]!])}.`,
   ];

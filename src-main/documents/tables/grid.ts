@@ -28,6 +28,9 @@ export function rowsInWords(places: number[]): string {
   return `row${places.length > 1 ? 's' : ''} ${named.join(', ')}${more}`;
 }
 
+/** Begins a note on something that may have been read wrongly. */
+export const AMBIGUOUS = 'Ambiguous:';
+
 const QUOTED_CHARS = 60;
 
 export function quoted(cell: Cell): string {

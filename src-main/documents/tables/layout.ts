@@ -1,7 +1,7 @@
 // Where the table is among a file's rows: below any title, and above any footnote.
 import { Unreadable } from '../document';
 import { readDate } from './dates';
-import { type Cell, type Grid, cleaned, isFilled, quoted, rowsInWords } from './grid';
+import { AMBIGUOUS, type Cell, type Grid, cleaned, isFilled, quoted, rowsInWords } from './grid';
 import { readNumber } from './numbers';
 
 const SAMPLE_ROWS = 200;
@@ -139,7 +139,7 @@ export function layoutOf({ rows, groupRows, sheet }: Grid): Layout {
     leftOut(footnotes, 'below'),
     header === undefined && 'No row names the columns, so they are numbered.',
     overlong.length > 0 &&
-      `There are more cells than the header has in ${rowsInWords(overlong)}. If a value holds the separator, the values after it are in the wrong columns.`,
+      `${AMBIGUOUS} there are more cells than the header has in ${rowsInWords(overlong)}. If a value holds the separator, the values after it are in the wrong columns.`,
   ];
   return { columns: uniqueNames(columns), body, notes: notes.filter((note) => note !== false) };
 }

@@ -1,5 +1,5 @@
 // A row that adds up those above it would be counted twice by every sum.
-import { type Cell, cleaned, isFilled, rowsInWords } from './grid';
+import { AMBIGUOUS, type Cell, cleaned, isFilled, rowsInWords } from './grid';
 import type { Layout } from './layout';
 import { readNumber } from './numbers';
 
@@ -67,7 +67,7 @@ export function withoutTotals(rows: Cell[][], layout: Layout): Layout {
     totals.size > 0 &&
       `Left out, as a total of the rows above: ${rowsInWords([...totals].sort((a, b) => a - b))}.`,
     kept.length > 0 &&
-      `Ambiguous, and counted as data: ${rowsInWords(kept)}, named like a total but not the sum of the rows above.`,
+      `${AMBIGUOUS} what is named like a total in ${rowsInWords(kept)} is not the sum of the rows above, and was counted as data.`,
   ];
   return {
     columns,

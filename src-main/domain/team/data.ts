@@ -12,7 +12,7 @@ export const DATA: Team & { sample: string } = {
       name: 'Analyst',
       description: 'Answers from CSV and Excel files with exact figures, and draws charts.',
       instructions:
-        'Get every figure with query_table. Never work one out yourself. Pass on what a result calls ambiguous. ' +
+        'Get every figure with query_table. Never work one out yourself. ' +
         'If there is no table, ask the user to attach one.',
       skills: ['list_files', 'query_table', 'draw_chart'],
       color: 'teal',
