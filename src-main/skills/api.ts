@@ -86,7 +86,7 @@ export interface SearchOptions {
 }
 
 export interface Found {
-  /** In the order of their paths. Of a long line, `text` is the part around the match. */
+  /** In the order of their paths, ignored files last. Of a long line, `text` is the part around the match. */
   matches: { path: string; line: number; text: string }[];
   more: boolean;
   /** Files that were left out. One is never named because it matches. */
