@@ -58,6 +58,15 @@ test('read_document gives the text of each format, and names what it cannot read
   for (const [path, cause] of Object.entries(causes)) await expect(read(path)).rejects.toThrow(cause);
 });
 
+test("a later part of a sheet begins with the sheet's name and header", async () => {
+  const { run, approve, setup } = skillDriver();
+  await approve('write_file', { path: 'a.xlsx', content: `Item,Sum\n${'Tea,12.50\n'.repeat(30)}` });
+  setup.settings = { read_document: { page_chars: 200 } };
+  expect(await run('read_document', { path: 'a.xlsx', page: 2 })).toMatch(
+    /^--- sheet Sheet1 ---\n\| Item \| Sum \|\n(\| Tea \| 12\.50 \|\n)+\n\[Part 2 of 3\. For more, call again with page 3\.\]$/,
+  );
+});
+
 test('fetch_url knows a PDF or DOCX by its content, whatever type the server states', async () => {
   const bodies = { '/pdf': pdfWith('Portable words'), '/docx': await docxWith('Office words') };
   let requests = 0;

@@ -19,7 +19,7 @@ import { HANDOFF } from './tools/names';
 import { TeamworkClient } from './tools/teamwork';
 import { Toolbox } from './tools/toolbox';
 import { Verifier } from './verifier';
-import { withAttachedFiles } from './prompts/attached-files';
+import { warnOfLateFiles, withAttachedFiles } from './prompts/attached-files';
 
 /** Serves one request, and ends it with one reply unless it is handed off or taken away. */
 async function serve(
@@ -51,6 +51,7 @@ async function serve(
     const loop = new AgentLoop({ connection, assignment, conversation, toolbox, verifier });
     for (;;) {
       const body = await loop.answer();
+      await warnOfLateFiles(toolbox);
       // A later recorded step means that this answer was held back before the restart, too.
       if (!conversation.isReplaying() && (await reply(body, conversation.inboxRead)) === 'sent') return;
     }

@@ -72,3 +72,15 @@ export async function withAttachedFiles(assignment: Assignment, toolbox: Toolbox
   }
   return { ...assignment, material: texts.join('\n\n') || undefined, pictures };
 }
+
+/** A file that the user adds to a task under way is only named to the model. */
+export async function warnOfLateFiles(toolbox: Toolbox): Promise<void> {
+  const { connection } = toolbox;
+  if (toolbox.hasBuiltIn(READ_DOCUMENT)) return;
+  const paths = connection.brief.inbox.flatMap((message) => attachedIn(textOf(message), connection));
+  for (const path of paths)
+    await connection.warnOnce(
+      'not_read',
+      `${fileNameOf({ path })} came while it was working, so it got only the name. Attach it to a new message.`,
+    );
+}

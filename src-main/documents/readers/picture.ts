@@ -3,10 +3,11 @@ import { type Content, type ReadOptions, Unreadable, counted } from '../document
 import { OCR_CAVEAT, withOcr } from '../ocr';
 
 export const MAX_MEGAPIXELS = 50;
+const ICON_PIXELS = 32 * 32;
 
 export async function readPicture(bytes: Buffer, { ocr }: ReadOptions): Promise<Content> {
   const { width, height, type } = imageSize(bytes);
-  if (ocr === false) return { sections: [], unread: ['the picture'] };
+  if (ocr === false || width * height <= ICON_PIXELS) return { sections: [], unread: ['the picture'] };
   if (width * height > MAX_MEGAPIXELS * 1e6)
     throw new Unreadable(`has more than ${MAX_MEGAPIXELS} megapixels.`);
   const text = await withOcr((recognise) => recognise(bytes));

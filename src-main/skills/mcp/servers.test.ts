@@ -40,7 +40,7 @@ test("a stdio server's tools are skills, and it gets only the environment that i
   expect(faults).toEqual([]);
   expect(skills).toContainEqual(expect.objectContaining({ name: 'get-sum', source: 'mcp', server: 'all' }));
   expect(await run('get-sum', { a: 2, b: 3 })).toContain('5');
-  expect(await run('get-tiny-image')).toContain('[image/png image, not shown]');
+  expect(await run('get-tiny-image')).toContain('[A picture. The model has no vision.');
   const env = JSON.parse(await run('get-env'));
   expect([env.GIVEN, env.MY_TOKEN]).toEqual(['yes', undefined]);
   await expect(run('get-sum', { a: 'two' })).rejects.toMatchObject({ problem: { code: 'skill_failed' } });
@@ -57,7 +57,7 @@ test('effects follow annotations, and a clash of names is settled by the server 
   expect(effects).toMatchObject({
     read_text_file: 'read',
     'files.write_file': 'idempotent',
-    move_file: 'write',
+    'files.move_file': 'write',
   });
   expect(await preview('read_text_file')).toBeUndefined();
   expect(await preview('move_file')).toMatchObject({
