@@ -60,7 +60,7 @@ test('effects follow annotations, and a clash of names is settled by the server 
     'files.move_file': 'write',
   });
   expect(await preview('read_text_file')).toBeUndefined();
-  expect(await preview('move_file')).toMatchObject({
+  expect(await preview('files.move_file')).toMatchObject({
     scope: 'every call of move_file on files, with any arguments',
   });
   await run('files.write_file', { path: at('work/a.txt'), content: 'hi' });
