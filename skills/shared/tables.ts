@@ -1,0 +1,54 @@
+import type { Context, Workspace } from 'muster/skill';
+import { formatOf, needsReader } from '../../src-main/documents/formats';
+import { AMBIGUOUS } from '../../src-main/documents/tables/grid';
+import type { QueryResult } from '../../src-main/documents/tables/query';
+import type { Table } from '../../src-main/documents/tables/table';
+
+export interface TableQuery {
+  path: string;
+  sql: string;
+  sheet?: string;
+}
+
+export const QUERY_PARAMETERS = {
+  path: { type: 'string', description: 'A CSV or XLSX file' },
+  sql: { type: 'string', description: 'One SQLite SELECT. The table is data' },
+  sheet: { type: 'string', description: 'By default the first' },
+};
+
+const FIRST_ROWS = /^select \* from data limit \d;?$/i;
+
+async function contentOf(
+  workspace: Workspace,
+  given: string,
+): Promise<{ path: string; content: string | Buffer }> {
+  const format = formatOf(given);
+  if (format === 'xlsx') {
+    const { path, bytes } = await workspace.readBytes(given);
+    return { path, content: Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength) };
+  }
+  if (needsReader(format) || format === 'html' || format === 'markdown')
+    throw new Error(`${given} is no CSV file or spreadsheet. Read it with read_document.`);
+  const { path, text } = await workspace.read(given);
+  return { path, content: text };
+}
+
+export async function queryFile(
+  context: Context,
+  { path: given, sql, sheet }: TableQuery,
+  mostRows: number,
+): Promise<QueryResult & { table: Table }> {
+  const [{ path, content }, { Table }, { query }] = await Promise.all([
+    contentOf(context.workspace, given),
+    import('../../src-main/documents/tables/table'),
+    import('../../src-main/documents/tables/query'),
+  ]);
+  // A result is not the file's text, so it gives no right to replace the file.
+  await context.workspace.shown(path, 'part');
+  const table = await Table.open(path, content, sheet);
+  const result = await query(table, sql, mostRows);
+  // A model may not pass a doubt on. A look at the first rows gives no figure yet.
+  const doubts = FIRST_ROWS.test(sql) ? [] : result.notes.filter((note) => note.startsWith(AMBIGUOUS));
+  for (const note of doubts) await context.warn(`${table.title}: ${note}`);
+  return { ...result, table };
+}
