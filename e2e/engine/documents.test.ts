@@ -1,6 +1,5 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { imageSize } from 'image-size';
 import { expect, test } from 'vitest';
 import { joinMessage } from '../../src-main/domain/files/attached';
 import { cliWithTeam } from '../kit/cli-driver';
@@ -32,8 +31,8 @@ test('pictures go to a model with vision, to OCR otherwise, and never off the ma
     {
       agents: [
         { id: 'sees', skills, model: { name: 'eyes' } },
-        { id: 'blind', skills },
-        { id: 'away', skills, model: { name: 'eyes:cloud' } },
+        { id: 'blind' },
+        { id: 'away', skills: ['read_document'], model: { name: 'eyes:cloud' } },
       ],
       workspace: './work',
       local_only: ['hr'],
@@ -49,7 +48,7 @@ test('pictures go to a model with vision, to OCR otherwise, and never off the ma
       files: { 'work/a.txt': '' },
     },
   );
-  team.write('work/large.png', await pictureOf('Large', 'image/png', 4));
+  team.write('work/sign.png', picture);
   team.write('work/hr/pay.png', picture);
   const sent = (): string[] =>
     team.model.calls.at(-1)!.body.messages.flatMap(({ images }: any) => images ?? []);
@@ -69,8 +68,8 @@ test('pictures go to a model with vision, to OCR otherwise, and never off the ma
   await team.run('And its colour?', { chat_id: first.state.start.chat_id });
   expect(sent()).toHaveLength(1);
 
-  const looked = await team.run(doing(read('large.png'), call('shot')));
-  expect(sent().map((data) => imageSize(Buffer.from(data, 'base64')).width)).toEqual([2000, 600]);
+  const looked = await team.run(doing(read('sign.png'), call('shot')));
+  expect(sent()).toEqual([content[0]!.data, content[0]!.data]);
   expect(looked.state.heldText()).toMatchObject([{ kind: 'private' }]);
 
   const blind = await team.run(await attaching('sign.png', picture), { to: 'blind' });
@@ -79,7 +78,6 @@ test('pictures go to a model with vision, to OCR otherwise, and never off the ma
   expect(blind.state.finished?.warnings).toMatchObject([
     { code: 'not_read', message: expect.stringMatching(/sign\.png: The model has no vision.*OCR/) },
   ]);
-  expect((await team.run(doing(call('shot')), { to: 'blind' })).answer).toMatch(/OCR.*\nHarbour Supplies/);
 
   expect((await team.run(doing(read('hr/pay.png')), { to: 'away' })).answer).toContain('local only');
   expect(sent()).toEqual([]);

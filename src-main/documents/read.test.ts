@@ -1,5 +1,6 @@
 import { utils, write } from '@e965/xlsx';
 import fc from 'fast-check';
+import { imageSize } from 'image-size';
 import { expect, test } from 'vitest';
 import {
   docxOf,
@@ -10,6 +11,7 @@ import {
   relationships,
 } from '../../e2e/kit/samples/documents';
 import { joinSections } from './as-text';
+import { pictureForModel } from './picture-for-model';
 import { readDocument } from './read';
 import { openWorkbook } from './readers/office/xlsx';
 import { pageText } from './readers/pdf/layout';
@@ -217,4 +219,9 @@ test('a written file reads back as its text, has the same bytes each time, and h
     ),
     { seed: 1, numRuns: 10 },
   );
+});
+
+test('a large picture is scaled for a model', async () => {
+  const { data } = await pictureForModel(await pictureOf('Large', 'image/png', 3.5));
+  expect(imageSize(Buffer.from(data, 'base64'))).toMatchObject({ width: 2000, type: 'jpg' });
 });

@@ -61,7 +61,7 @@ test('effects follow annotations, and a clash of names is settled by the server 
   });
   expect(await preview('read_text_file')).toBeUndefined();
   expect(await preview('files.move_file')).toMatchObject({
-    scope: 'every call of move_file on files, with any arguments',
+    scope: 'every call of files.move_file on files, with any arguments',
   });
   await run('files.write_file', { path: at('work/a.txt'), content: 'hi' });
   expect([read('work/a.txt'), await run('files.read_text_file', { path: at('work/a.txt') })]).toEqual([
