@@ -1,6 +1,6 @@
 import { type CellObject, utils, write } from '@e965/xlsx';
-import Papa from 'papaparse';
 import { fail } from '../../domain/problem';
+import { parseCsv } from '../readers/csv';
 
 const MAX_CELL_CHARS = 32_767;
 const MAX_COLUMNS = 16_384;
@@ -43,12 +43,9 @@ function rowsOf(text: string): { rows: string[][]; separator?: string } {
         .map((cell) => cell.replaceAll('\\|', '|'));
     return { rows: lines.toSpliced(1, 1).map(cells) };
   }
-  const { data, errors, meta } = Papa.parse<string[]>(text.trimEnd(), {
-    delimitersToGuess: [',', ';', '\t'],
-  });
-  if (errors.some(({ type }) => type === 'Quotes'))
-    fail('bad_input', 'Nothing was written. A quotation mark in the CSV is not closed.');
-  return { rows: data, separator: meta.delimiter };
+  const { rows, separator, notes } = parseCsv(text.trimEnd());
+  if (notes.length > 0) fail('bad_input', 'Nothing was written. A quotation mark in the CSV is not closed.');
+  return { rows, separator };
 }
 
 export function xlsxFrom(text: string): Buffer {
