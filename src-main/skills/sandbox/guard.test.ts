@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, linkSync, readdirSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { skillDriver } from '../../../e2e/kit/skill-driver';
+import { secretsBeside } from './guarded-files';
 import { probeSandbox } from './shell';
 
 const sandboxed = test.runIf(await probeSandbox());
@@ -40,7 +41,7 @@ sandboxed('git is hidden once it has stored a secret file or a password, and wor
   const outside = (line: string) => execFileSync('sh', ['-c', line], { cwd: at('work') });
   outside('git init -q');
   expect(await sh(`git add -A && ${COMMIT} -m first; git log --format=%s`)).toMatch(/^first\n/);
-  outside(`git add -f .env; ${COMMIT} -m slip; git rm -q --cached .env; ${COMMIT} -m mended`);
+  outside(`git add -f .env; ${COMMIT} -m slip; git rm -q .env; ${COMMIT} -m mended`);
   const output = await sh('git show HEAD~:.env; ls .git/objects');
   expect(output).not.toMatch(/walrus|pack/);
   expect(output).toContain('Git does not work here');
@@ -95,4 +96,14 @@ sandboxed('a new repository stays as git made it, but not with commands in it', 
     'rigged/.git/hooks',
   ]);
   expect(readdirSync(at('work/plain/.git'))).toContain('config');
+});
+
+test('the secret files of the projects beside the workspace are found', async () => {
+  const { at } = commandBench({
+    'work/a': '',
+    'shop/.env': 'walrus',
+    'shop/.env.example': '',
+    'shop/a.txt': '',
+  });
+  expect(await secretsBeside({ root: at('work') } as any)).toEqual([at('shop/.env')]);
 });

@@ -2,10 +2,11 @@
 import { chmod, lstat, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Bounds } from '../../workspace/bounds';
+import { Withholding } from '../../workspace/guards/withheld';
 import { isWithin, shownPath } from '../../workspace/paths';
 import type { Entry } from '../../workspace/versions/scan';
 import { gitFoldersWithSecrets } from './git-history';
-import { commandPaths, isFreshFromGit, withheldFiles } from './guarded-files';
+import { commandPaths, isFreshFromGit, secretsBeside, withheldFiles } from './guarded-files';
 import { renameForbidden } from './protected-paths';
 
 const MAX_NAMED = 10;
@@ -33,12 +34,21 @@ export class Guard {
 
   /** `entries` are a scan of the workspace before the command. `local` are further paths to hide. */
   static async over(bounds: Bounds, entries: Entry[], local: string[] = []): Promise<Guard> {
-    const [before, secret] = await Promise.all([
+    const [before, secret, beside] = await Promise.all([
       commandPaths(bounds, entries),
       withheldFiles(bounds, entries),
+      secretsBeside(bounds),
     ]);
-    const histories = await gitFoldersWithSecrets(bounds.root, secret);
-    const rest = [...secret, ...histories].filter((path) => !local.some((one) => isWithin(path, one)));
+    // This one is often committed by mistake, and then deleted.
+    const usual = join(bounds.root, '.env');
+    // A Python environment may have that name too.
+    const isFolder = entries.some(({ path, kind }) => path === '.env' && kind === 'folder');
+    const isSecret =
+      !isFolder && (await new Withholding(bounds).withholds({ named: usual, real: usual, path: '.env' }));
+    const histories = await gitFoldersWithSecrets(bounds.root, isSecret ? [...secret, usual] : secret);
+    const rest = [...secret, ...beside, ...histories].filter(
+      (path) => !local.some((one) => isWithin(path, one)),
+    );
     return new Guard(
       bounds,
       before,

@@ -1,4 +1,5 @@
 // What a sandboxed command may not see, and the files with commands in them that it may not change or plant.
+import type { Dirent } from 'node:fs';
 import { lstat, readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import pLimit from 'p-limit';
@@ -12,6 +13,7 @@ import { type Entry, MAX_ENTRIES } from '../../workspace/versions/scan';
 
 const MAX_KEY_BYTES = 20_000;
 const OPEN_AT_ONCE = 16;
+const MOST_FOLDERS_BESIDE = 500;
 const MOST_REMEMBERED = 2 * MAX_ENTRIES;
 
 /** A rule of names that keeps its answers for one workspace, as each command asks it about every file. */
@@ -55,6 +57,24 @@ export async function withheldFiles(bounds: Bounds, entries: Entry[]): Promise<s
     return (await isWithheld(withholding, { named: path, real, path: shownPath(real, root) })) ? [real] : [];
   });
   return [...new Set(found.flat())];
+}
+
+/** The secret files at the top of the folders beside the workspace, which are most often the user's other projects. */
+export async function secretsBeside({ root, copiedFrom }: Bounds): Promise<string[]> {
+  const own = copiedFrom ?? root;
+  const listed = (folder: string): Promise<Dirent[]> =>
+    readdir(folder, { withFileTypes: true }).catch(() => []);
+  const folders = (await listed(dirname(own)))
+    .filter((entry) => entry.isDirectory() && entry.name !== basename(own))
+    .slice(0, MOST_FOLDERS_BESIDE);
+  const found = await pLimit(OPEN_AT_ONCE).map(folders, async ({ name }) => {
+    const folder = join(dirname(own), name);
+    const files = (await listed(folder)).filter(
+      (entry) => entry.isFile() && hasSecretName(`${name}/${entry.name}`),
+    );
+    return files.map((file) => join(folder, file.name));
+  });
+  return found.flat();
 }
 
 const isGit = (path: string): boolean => path.length < 9 && ruleName(path) === '.git';
