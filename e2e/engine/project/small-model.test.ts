@@ -63,7 +63,7 @@ test.runIf(HAS_PYTHON)(
     const turn = (prompt: string) => team.run(prompt, { allow: ['*'], chat_id: run.chat_id });
     expect((await turn('Rename geo/circle.py to geo/disc.py')).answer).toMatch(/^Moved .* The tests fail/);
     expect((await turn('Revert the change to shapes.py')).answer).toBe('Undid change 5, in geo/shapes.py.');
-    expect((await turn('Undo that.')).answer).toMatch(/^Undid change 6/);
+    expect((await turn('Take back your second change.')).answer).toMatch(/^Undid change 6/);
     expect((await turn('Create a new file')).state.finished!.warnings).toMatchObject([
       { code: 'nothing_changed' },
     ]);

@@ -7,7 +7,10 @@ import type { Answer, TaskParts } from '../strategy';
 
 const ORDINALS = ['first', 'second', 'third', 'fourth', 'fifth'];
 
-/** Takes back the latest turn whose changes stand, or what the request names by its place or file: in that turn, or else in the chat. */
+/**
+ * Takes back one turn: the latest, or the one that the request names by its place or by a file, of which then only that
+ * file. A place counts turns, because a turn's steps include the tries that a repair took out again.
+ */
 export async function takeBack({ toolbox, assignment: { task } }: TaskParts): Promise<Answer> {
   const listed = resultText(await toolbox.runUnasked('r0', { name: SHOW_CHANGES, arguments: {} }));
   const changes = [...listed.matchAll(/^(\d+)\. Turn (\d+), .*$/gm)].map(([line, change, turn]) => ({
@@ -16,17 +19,14 @@ export async function takeBack({ toolbox, assignment: { task } }: TaskParts): Pr
     turn,
     stands: !line.endsWith('(undone)'),
   }));
-  const latest = changes.filter(({ turn }) => turn === changes.findLast(({ stands }) => stands)?.turn);
   const place = ORDINALS.findIndex((word) => new RegExp(`\\b${word}\\b`, 'i').test(task));
   const files = fileNamesIn(task);
-  const namedIn = (some: typeof changes): typeof changes =>
-    some.filter(
-      ({ line, stands }, at) =>
-        stands &&
-        (place < 0 || at === place) &&
-        (files.length === 0 || files.some((name) => line.includes(name))),
-    );
-  const chosen = namedIn(namedIn(latest).length > 0 ? latest : changes);
+  const named = changes.filter(({ line }) => files.length === 0 || files.some((name) => line.includes(name)));
+  const wanted =
+    place < 0
+      ? named.findLast(({ stands }) => stands)?.turn
+      : [...new Set(named.map(({ turn }) => turn))][place];
+  const chosen = named.filter(({ turn, stands }) => stands && turn === wanted);
   const said: string[] = [];
   for (const { change } of chosen.toReversed()) {
     const outcome = await toolbox.runUnasked(`r${said.length + 1}`, {
