@@ -14,6 +14,7 @@ import { THINKING_TOKENS } from '../../capabilities';
 import { grammarFor } from '../grammar';
 import type { ChatJob, Piece } from '../wire';
 import { Caches } from './caches';
+import { withOwnSpaces } from './spaces';
 
 const TEMPERATURE = 0.7;
 /** A prompt is read in steps of this size, so that a cancel need not wait for all of it. */
@@ -92,6 +93,7 @@ export class ChatModel {
     const before = contextSequence.tokenMeter.usedOutputTokens;
     const chat = new LlamaChat({ contextSequence, chatWrapper, autoDisposeSequence: false });
     const said = { text: '', thinking: '' };
+    const vocabulary = model.fileInfo.metadata.tokenizer.ggml.tokens;
     try {
       const { metadata } = await chat.generateResponse(chatHistory, {
         signal,
@@ -112,7 +114,8 @@ export class ChatModel {
             ? Infinity
             : Math.min(THINKING_TOKENS[job.thinking], Math.ceil(maxTokens / 2)),
         },
-        onResponseChunk({ type, text }) {
+        onResponseChunk({ type, text: cleaned, tokens }) {
+          const text = withOwnSpaces(cleaned, tokens.map((token) => vocabulary[token]).join(''));
           // Some templates open a thought whatever they are told. What a grammar shapes is the reply all the same.
           const channel = type === 'segment' && !grammar ? 'thinking' : 'text';
           const piece = said[channel] ? text : text.trimStart();
