@@ -116,7 +116,7 @@ test('structured data reaches the model once', async () => {
   await expect(reply(['No.'], { field: 'owner' }, true)).rejects.toThrow('No.\n{"field":"owner"}');
   const content = [{ type: 'image', mimeType: 'image/png', data: 'AAAA' }];
   expect(await run('reply', { content, structuredContent: { content } })).toMatch(
-    /^\[A picture\. It was not read\. [^\n]*\]$/,
+    /^\[A picture\. [^\n]*Not read[^\n]*\]$/,
   );
 });
 
