@@ -17,7 +17,8 @@ export async function startElectron(
   // Chromium's own sandbox cannot start as root, as in a container.
   const asRoot = process.getuid?.() === 0;
   const electron = await _electron.launch({
-    args,
+    // A display of tests has no GPU, and to emulate one takes a good part of the processor.
+    args: [...args, '--disable-gpu'],
     executablePath,
     chromiumSandbox: !asRoot && !process.env.CI,
     colorScheme: null,
