@@ -1,10 +1,9 @@
 // What a sandboxed command may not see, and the files with commands in them that it may not change or plant.
-import type { Dirent } from 'node:fs';
 import { lstat, readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import pLimit from 'p-limit';
 import type { Bounds } from '../../workspace/bounds';
-import { gitPathsIn, hasCommandName, targetsOf } from '../../workspace/guards/command-files';
+import { entriesOf, gitPathsIn, hasCommandName, targetsOf } from '../../workspace/guards/command-files';
 import { isPlainConfig } from '../../workspace/guards/git-folders';
 import { hasSecretName, mayHaveSecretContent } from '../../workspace/guards/secret-files';
 import { Withholding, isWithheld } from '../../workspace/guards/withheld';
@@ -62,14 +61,12 @@ export async function withheldFiles(bounds: Bounds, entries: Entry[]): Promise<s
 /** The secret files at the top of the folders beside the workspace, which are most often the user's other projects. */
 export async function secretsBeside({ root, copiedFrom }: Bounds): Promise<string[]> {
   const own = copiedFrom ?? root;
-  const listed = (folder: string): Promise<Dirent[]> =>
-    readdir(folder, { withFileTypes: true }).catch(() => []);
-  const folders = (await listed(dirname(own)))
+  const folders = (await entriesOf(dirname(own)))
     .filter((entry) => entry.isDirectory() && entry.name !== basename(own))
     .slice(0, MOST_FOLDERS_BESIDE);
   const found = await pLimit(OPEN_AT_ONCE).map(folders, async ({ name }) => {
     const folder = join(dirname(own), name);
-    const files = (await listed(folder)).filter(
+    const files = (await entriesOf(folder)).filter(
       (entry) => entry.isFile() && hasSecretName(`${name}/${entry.name}`),
     );
     return files.map((file) => join(folder, file.name));

@@ -47,7 +47,7 @@ export function hasCommandName(shown: string): boolean {
 /** The workspace's own name counts, as it may be `.vscode`. */
 const isNamedIn = (root: string, path: string): boolean => hasCommandName(shownPath(path, dirname(root)));
 
-const entriesOf = (folder: string): Promise<Dirent[]> =>
+export const entriesOf = (folder: string): Promise<Dirent[]> =>
   readdir(folder, { withFileTypes: true }).catch(() => []);
 
 /** Where `path` leads, and where the links just below it do. */

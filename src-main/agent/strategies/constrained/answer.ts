@@ -25,12 +25,13 @@ export async function writtenAnswer(task: TaskParts, unsatisfied: boolean): Prom
   const { calls, changes, choices } = toolbox.progress;
   const isPart = assignment.material?.startsWith(OVERALL_REQUEST) ?? false;
   const hasFindings = isPart && holdsAnswers(assignment.material ?? '');
+  const isCalculation = choices.includes('calculation');
   const aside = (): string =>
     questions.writeAnswer({
       request: requestOf(task),
       isPart,
       hasFindings,
-      isCalculation: choices.includes('calculation'),
+      isCalculation,
       hasResults: calls.length > 0,
       failed: calls.length > 0 && allFailed(calls),
       idle: changes === 0 && toolbox.skills.some(({ effect }) => effect !== 'read'),
@@ -42,7 +43,7 @@ export async function writtenAnswer(task: TaskParts, unsatisfied: boolean): Prom
   const { text, reply } = await conversation.ask({
     frame: () => frameOf(task, alone ? undefined : aside()),
     // Where facts or sums are at stake, any word but the likeliest is a risk.
-    temperature: conversation.isSmall && (hasFindings || choices.includes('calculation')) ? 0 : undefined,
+    temperature: conversation.isSmall && (hasFindings || isCalculation) ? 0 : undefined,
     // A small model that begins by repeating the request goes on to copy its whole prompt.
     accepts: (said) => said.trim() !== '' && !(first && said.includes(`\n${resultHeading(first)}`)),
   });

@@ -25,9 +25,12 @@ export function kindsFor(request: string, hasHistory: boolean): Kind[] {
   return (Object.keys(KINDS) as Kind[]).filter((kind) => !ruledOut.includes(kind));
 }
 
+const optionLines = (options: [name: string, meaning: string][]): string =>
+  options.map(([name, meaning]) => `"${name}": ${meaning}`).join('\n');
+
 export function whichKind(kinds: Kind[]): string {
-  const lines = kinds.map((kind) => `"${kind}": ${KINDS[kind]}`);
-  return `[What kind of message was that?\n${lines.join('\n')}\nReply as {"choice": ...}.]`;
+  const lines = optionLines(kinds.map((kind) => [kind, KINDS[kind]]));
+  return `[What kind of message was that?\n${lines}\nReply as {"choice": ...}.]`;
 }
 
 /** With a space, so that it is no teammate's or tool's name. */
@@ -47,8 +50,8 @@ export function waysFor(mayBeExample: boolean): Record<string, string> {
 }
 
 export function whichWay(request: string, ways: Record<string, string>): string {
-  const lines = Object.entries(ways).map(([way, meaning]) => `"${way}": ${meaning}`);
-  return `[Your task: ${repeated([request])}\nHow is it done?\n${lines.join('\n')}\nReply as {"choice": ...}.]`;
+  const lines = optionLines(Object.entries(ways));
+  return `[Your task: ${repeated([request])}\nHow is it done?\n${lines}\nReply as {"choice": ...}.]`;
 }
 
 export const WRITE_CODE = 'Write only the code, in one fenced block, with no comments.';

@@ -3,7 +3,7 @@ import { asText } from '../../../domain/messages';
 import { isRecord } from '../../../domain/record';
 import { type Ask, askOf, isLike } from '../../../domain/run/same-call';
 import { outerStepOf } from '../../../domain/run/step-ids';
-import type { Task } from '../../../domain/run/task';
+import { type Task, withAllAsked } from '../../../domain/run/task';
 import type { Step, StepOutcome, ToolInput } from '../../../protocol/events/step';
 
 /** How far back a task is looked at, which bounds both the longest loop that is seen and the cost of a call. */
@@ -54,8 +54,8 @@ function changeBy({ input, outcome, effect }: Step): string[] {
     : [];
 }
 
-function changesIn({ steps, children }: Task): string[] {
-  return [...[...steps.values()].flatMap(changeBy), ...children.flatMap(changesIn)];
+function changesIn(task: Task): string[] {
+  return withAllAsked(task).flatMap(({ steps }) => [...steps.values()].flatMap(changeBy));
 }
 
 /** A finished step never changes, and is looked at again before each of the next calls. */
