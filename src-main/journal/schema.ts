@@ -110,9 +110,9 @@ export const MIGRATIONS = [
   `
   -- Messages and replies have parts.
   UPDATE events SET body = with_parts(body) WHERE instr(body, '"kind":"model"') OR instr(body, '"kind":"reply"');
-  DROP TABLE commands;
   `,
   `
+  DROP TABLE commands;
   CREATE TABLE memory (
     team_path TEXT NOT NULL,
     id TEXT NOT NULL,
