@@ -74,7 +74,7 @@ async function confinement(name: string, surroundings: Surroundings): Promise<st
     });
   // Seatbelt does not nest, and would break a program's own sandbox.
   if (!sandbox || (sandbox === 'seatbelt' && !isPromised)) return [];
-  const hidden = new Set([...local, ...secret, ...(await gitFoldersWithSecrets(root, secret))]);
+  const hidden = new Set([...local, ...secret, ...(await gitFoldersWithSecrets(bounds, secret))]);
   const outermost = [...hidden].filter((path) => !foldersAbove(path).some((above) => hidden.has(above)));
   const all = (paths: string[], access: Restriction['access']): Restriction[] =>
     paths.map((path) => ({ path, access }));

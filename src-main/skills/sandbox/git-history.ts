@@ -3,8 +3,10 @@ import { execFile } from 'node:child_process';
 import { lstat, readFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { promisify } from 'node:util';
+import type { Bounds } from '../../workspace/bounds';
 import { commonFolderOf, gitFolderOf } from '../../workspace/guards/git-folders';
 import { hasSecretContent } from '../../workspace/guards/secret-files';
+import { Withholding } from '../../workspace/guards/withheld';
 import { foldersAbove } from '../../workspace/paths';
 import { minimalEnvironment } from '../environment';
 
@@ -47,8 +49,17 @@ async function hasStored(top: string, gitFolder: string, secrets: string[]): Pro
   return answer;
 }
 
+/** The workspace's `.env` is often committed by mistake, and then deleted. A Python environment may have that name too. */
+async function usualSecret(bounds: Bounds): Promise<string[]> {
+  const real = join(bounds.root, '.env');
+  if ((await lstat(real).catch(() => undefined))?.isDirectory()) return [];
+  return (await new Withholding(bounds).withholds({ named: real, real, path: '.env' })) ? [real] : [];
+}
+
 /** The git folders, of the workspace and of those files, that hold one of the files or a password. All paths are real. */
-export async function gitFoldersWithSecrets(root: string, secrets: string[]): Promise<string[]> {
+export async function gitFoldersWithSecrets(bounds: Bounds, present: string[]): Promise<string[]> {
+  const { root } = bounds;
+  const secrets = [...present, ...(await usualSecret(bounds))];
   const found: string[] = [];
   for (const top of new Set([root, ...[root, ...secrets].flatMap(foldersAbove)])) {
     const gitFolder = await gitFolderOf(top);

@@ -2,7 +2,6 @@
 import { chmod, lstat, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Bounds } from '../../workspace/bounds';
-import { Withholding } from '../../workspace/guards/withheld';
 import { isWithin, shownPath } from '../../workspace/paths';
 import type { Entry } from '../../workspace/versions/scan';
 import { gitFoldersWithSecrets } from './git-history';
@@ -39,13 +38,7 @@ export class Guard {
       withheldFiles(bounds, entries),
       secretsBeside(bounds),
     ]);
-    // This one is often committed by mistake, and then deleted.
-    const usual = join(bounds.root, '.env');
-    // A Python environment may have that name too.
-    const isFolder = entries.some(({ path, kind }) => path === '.env' && kind === 'folder');
-    const isSecret =
-      !isFolder && (await new Withholding(bounds).withholds({ named: usual, real: usual, path: '.env' }));
-    const histories = await gitFoldersWithSecrets(bounds.root, isSecret ? [...secret, usual] : secret);
+    const histories = await gitFoldersWithSecrets(bounds, secret);
     const rest = [...secret, ...beside, ...histories].filter(
       (path) => !local.some((one) => isWithin(path, one)),
     );
