@@ -145,6 +145,7 @@ test('a file’s text is written outside JSON, and is the answer of an agent tha
 
 test.each([
   [["print('a' * 2)"], ['*'], 'Output:\n\n```text\naa\n```', []],
+  [['print(1)\nprint(2)'], ['*'], '```text\n1\n2\n```', []],
   [['print(a)', 'print(1)'], ['*'], 'print(1)\n```\n\nOutput:\n\n```text\n1', []],
   [['print(a)', 'print(b)'], ['*'], "name 'b' is not defined", ['code_failed']],
   [['import absent\nprint(1)'], ['*'], 'It could not be run here', []],

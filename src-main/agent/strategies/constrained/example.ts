@@ -1,6 +1,5 @@
 // A small model guesses what its code prints, and teammates pass the guess on. So code that prints is run first.
 import { asText } from '../../../domain/messages';
-import { clipped } from '../../../domain/words/figures';
 import type { ToolCall } from '../../../protocol/team/model';
 import { fieldsOf } from '../../tools/results';
 import type { Answer, TaskParts, Turn } from '../strategy';
@@ -62,7 +61,11 @@ export class Example {
     if (outcome?.kind !== 'result') return { state: 'not run', output: '' };
     const { exit_code, output } = fieldsOf(outcome);
     const printed = asText(output).trim();
-    if (exit_code === 0) return { state: 'passed', output: clipped(printed, OUTPUT_CHARS) };
+    if (exit_code === 0)
+      return {
+        state: 'passed',
+        output: printed.length > OUTPUT_CHARS ? `${printed.slice(0, OUTPUT_CHARS)}…` : printed,
+      };
     const state = CANNOT_RUN_HERE.test(printed) ? 'not run' : 'failed';
     return { state, output: printed.slice(-OUTPUT_CHARS) };
   }
