@@ -27,7 +27,7 @@ function checkMain([, folder, part], [root, target, targetPart]) {
     return 'src-main imports nothing outside itself.';
   }
   if (folder === 'engine' && target === 'engine' && targetPart === 'features')
-    return part === 'features' || part === 'engine.ts'
+    return ['features', 'engine.ts', 'maintenance'].includes(part ?? '')
       ? undefined
       : 'The core imports no feature. Add a hook.';
   if (target === folder || target === 'protocol' || folder === 'hosts') return undefined;

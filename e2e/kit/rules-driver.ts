@@ -4,6 +4,7 @@ import { replyTo } from '../../src-main/bus/ids';
 import { compose, delegation, inform } from '../../src-main/domain/messages';
 import { RunState } from '../../src-main/domain/run/run-state';
 import { type Task, isWithAgent } from '../../src-main/domain/run/task';
+import { FEATURE_RULES } from '../../src-main/engine/features/rules';
 import { WorkClock } from '../../src-main/engine/runs/rules/clock';
 import { conclude } from '../../src-main/engine/runs/rules/flow';
 import { Run } from '../../src-main/engine/runs/run';
@@ -15,6 +16,7 @@ import { type TeamSketch, teamFrom } from './team-builder';
 export function rulesDriver(stored: RunEvent[]) {
   const events = [...stored];
   const host = {
+    rules: FEATURE_RULES,
     clean: (body) => body,
     store: (_, more) => events.push(...more),
     committed() {},

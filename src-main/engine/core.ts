@@ -11,6 +11,7 @@ import { Cancellations } from './cancellations';
 import type { Feature } from './feature';
 import { Notices } from './notices';
 import { ActiveRuns } from './runs/active-runs';
+import type { RunRules } from './runs/rules/settle';
 import { RunStarter } from './runs/start';
 import { Steering } from './runs/steering';
 import { OpenTeam } from './teams/open-team';
@@ -26,6 +27,7 @@ export interface Shared {
   timings: Timings;
   secrets: Secrets;
   embedded: Gateway;
+  rules: RunRules[];
 }
 
 /** The engine without its features. */
@@ -51,7 +53,7 @@ export interface Core extends Pick<Shared, 'buildFolder' | 'secrets' | 'embedded
 
 /** `hooks` may be filled later, since features are made from the core's parts. */
 export function createCore(shared: Shared, home: string, store: Store, hooks: Feature[]): Core {
-  const { buildFolder, secrets, embedded, hub, agentProgram, timings } = shared;
+  const { buildFolder, secrets, embedded, hub, agentProgram, timings, rules } = shared;
   const notices = new Notices((runId): Notice | undefined => runs.noticeOf(runId));
   const teams = new Teams(home, store.preferences);
   const agentSetup = new AgentSetup(home, store, secrets, embedded.endpoint, hooks);
@@ -70,7 +72,7 @@ export function createCore(shared: Shared, home: string, store: Store, hooks: Fe
       runs.revisitTasksOf(instance);
     },
   });
-  const runs = new ActiveRuns({ store, secrets, notices, agentSetup, agents, modelSlots, hooks });
+  const runs = new ActiveRuns({ store, secrets, notices, agentSetup, agents, modelSlots, hooks, rules });
   const cancellations = new Cancellations();
   return {
     home,

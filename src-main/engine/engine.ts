@@ -12,6 +12,7 @@ import { CORE_COMMANDS } from './commands';
 import { type Shared, createCore } from './core';
 import { type Commands, type Feature, commandsOf, withParts } from './feature';
 import { createFeatures } from './features';
+import { FEATURE_RULES } from './features/rules';
 import { Maintenance } from './maintenance';
 import { OtherHosts } from './other-hosts';
 import { realPath } from './teams/teams';
@@ -45,6 +46,7 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
     hub: await Hub.open(),
     agentProgram: { entry: join(buildFolder, 'agent.js'), codeCache: codeCacheIn(home) },
     timings: { ...TIMINGS, ...options.timings },
+    rules: FEATURE_RULES,
   };
   const features: Feature[] = [];
   const core = createCore(shared, home, store, features);

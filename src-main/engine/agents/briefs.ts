@@ -1,9 +1,8 @@
 import { filesSeenBefore } from '../../domain/files/earlier';
 import { memoryFor } from '../../domain/memory/keepers';
 import { runningCommands } from '../../domain/run/background';
-import { isCoding } from '../../domain/run/own-copies';
 import { type RunState, membersOf } from '../../domain/run/run-state';
-import { type Task, chainOf } from '../../domain/run/task';
+import type { Task } from '../../domain/run/task';
 import { isStandIn, nameOf, skillsOf } from '../../domain/team/agents';
 import { subteamOf } from '../../domain/team/subteams';
 import { Journal } from '../../journal/journal';
@@ -14,6 +13,7 @@ import type { Agent } from '../../protocol/team/team';
 import { acpBrief } from './acp-brief';
 import { AgentSetup, ownAccess } from './agent-setup';
 import { ChatHistory, answersUser } from './chat-history';
+import type { AgentHooks } from './hooks';
 
 const CHANGING_SKILLS = [
   'write_file',
@@ -71,6 +71,7 @@ export class Briefs {
   constructor(
     private readonly setup: AgentSetup,
     private readonly journal: Journal,
+    private readonly hooks: AgentHooks[],
   ) {}
 
   /** Without a `historySubject`, the task is told nothing of earlier work. `model` is given for a recorded run. */
@@ -86,11 +87,10 @@ export class Briefs {
     }));
     // A run that is played from a recording starts no program, and needs no secret.
     const program = agent.acp && (model ? agent.acp : this.setup.programFor(start, agent.id, agent.acp));
-    return {
+    const brief: Brief = {
       agent: this.setup.withSecrets(agent, start.team, model !== undefined),
       model: model ?? this.modelOf(state, agent),
       ...(program && { acp: acpBrief(state, task, chat, program) }),
-      ...(!agent.remote && chainOf(task).some((one) => isCoding(state, one)) && { may_copy: true }),
       skills: ownAccess(agent, this.setup.skillsFor(start, agent)),
       delegates: teammates(state, agent.id, 'delegate'),
       handoffs: teammates(state, agent.id, 'handoff'),
@@ -107,6 +107,8 @@ export class Briefs {
       inbox: state.inboxes.get(agent.id) ?? [],
       steps: [...task.steps.values()],
     };
+    for (const one of this.hooks) Object.assign(brief, one.brief?.(brief, state, task));
+    return brief;
   }
 
   /** A remote agent needs the team's model only to search by meaning, and can do without. */

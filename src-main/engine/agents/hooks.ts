@@ -1,3 +1,6 @@
+import type { RunState } from '../../domain/run/run-state';
+import type { Task } from '../../domain/run/task';
+import type { Brief } from '../../protocol/frames/agent';
 import type { SkillSetup } from '../../protocol/team/skill';
 import type { AgentHost, AgentInstance, AgentSpec } from './instance';
 import type { TeamPlace } from './team-place';
@@ -6,6 +9,8 @@ import type { TeamPlace } from './team-place';
 export interface AgentHooks {
   /** Gives the fields that it adds or changes. */
   skillSetup?(setup: SkillSetup, place: TeamPlace): Partial<SkillSetup>;
+  /** Gives the fields that it adds to the brief of a task, or changes. */
+  brief?(brief: Brief, state: RunState, task: Task): Partial<Brief> | false;
   /** For an agent that is not a process of this host's. */
   createInstance?(spec: AgentSpec, host: AgentHost): AgentInstance | undefined;
 }

@@ -6,6 +6,7 @@ import { provide } from '../../journal/folder';
 import { type EndRun, repair } from '../../journal/repair';
 import { upgrade } from '../../journal/upgrade';
 import type { RunEvent } from '../../protocol/events/events';
+import { FEATURE_RULES } from '../features/rules';
 import { stopRun } from '../runs/rules/guards';
 import { Run } from '../runs/run';
 import type { ThreadParts } from '../threads';
@@ -14,6 +15,7 @@ import type { ThreadParts } from '../threads';
 const endRun: EndRun = (state) => {
   const ending: RunEvent[] = [];
   const run = new Run('', state, {
+    rules: FEATURE_RULES,
     clean: (body) => body,
     store: (_, events) => void ending.push(...events),
     committed() {},

@@ -15,6 +15,7 @@ import type { Problem } from '../../protocol/problem';
 import { BUILT_IN_NAMES } from '../../protocol/team/skill';
 import type { AgentSetup } from '../agents/agent-setup';
 import { Briefs } from '../agents/briefs';
+import type { AgentHooks } from '../agents/hooks';
 import type { AgentInstance } from '../agents/instance';
 import { AgentRegistry } from '../agents/registry';
 import type { Secrets } from '../agents/secrets';
@@ -25,6 +26,7 @@ import { Dispatcher } from './dispatcher';
 import { isGranted } from './grants';
 import type { CallServices, RunHooks } from './hooks';
 import { WorkClock, needsPerson } from './rules/clock';
+import type { RunRules } from './rules/settle';
 import { Run, type RunHost, refuseImported } from './run';
 
 const TICK_MS = 100;
@@ -48,12 +50,14 @@ interface Parts {
   agentSetup: AgentSetup;
   agents: AgentRegistry;
   modelSlots: ModelSlots;
-  hooks: RunHooks[];
+  hooks: (RunHooks & AgentHooks)[];
+  rules: RunRules[];
 }
 
 /** The runs that this host owns: it stores their events, acts on them, and keeps their time. */
 export class ActiveRuns implements RunHost {
   readonly dispatcher: Dispatcher;
+  readonly rules: RunRules[];
   private readonly active = new Map<string, Active>();
   /** Why a run was dropped. The journal could not take it, so only this host knows. */
   private readonly breakdowns = new Map<string, Problem>();
@@ -64,7 +68,8 @@ export class ActiveRuns implements RunHost {
 
   constructor(private readonly parts: Parts) {
     const { store, agents, agentSetup, modelSlots, hooks } = parts;
-    this.dispatcher = new Dispatcher(agents, new Briefs(agentSetup, store.journal), hooks);
+    this.rules = parts.rules;
+    this.dispatcher = new Dispatcher(agents, new Briefs(agentSetup, store.journal, hooks), hooks);
     this.services = {
       slots: modelSlots,
       hooks,

@@ -6,7 +6,7 @@ import { StepInput, StepOutcome } from '../../protocol/events/step';
 import type { Problem } from '../../protocol/problem';
 import { ResolvedModel } from '../../protocol/team/model';
 import { deliverHolds, intercept } from './rules/holds';
-import { settleRun, settleTask } from './rules/settle';
+import { type RunRules, settleRun, settleTask } from './rules/settle';
 
 /** The recording that answers the model and skill calls of an offline check. */
 export interface Recorded {
@@ -20,6 +20,7 @@ export interface Recorded {
 }
 
 export interface RunHost {
+  rules: RunRules[];
   /** Takes secrets out of an event. */
   clean(body: EventBody): EventBody;
   /** What a step's model has streamed or its commands have printed, for a host that has agents. */
@@ -100,7 +101,7 @@ export class Run {
       for (const body of deliverHolds(this.state)) this.push(body);
       const [task] = this.unsettled;
       if (task) this.unsettled.delete(task);
-      const bodies = task ? settleTask(this.state, task, now) : settleRun(this.state);
+      const bodies = task ? settleTask(this.state, task, now) : settleRun(this.state, this.host.rules);
       if (!task && bodies.length === 0) return this.commitSoon();
       for (const body of bodies) this.push(body);
       if (task && bodies.length > 0) this.touch(task);

@@ -3,8 +3,7 @@ import { join } from 'node:path';
 import { derivedId } from '../../../bus/ids';
 import { attempt } from '../../../domain/attempt';
 import { fail, problem, toProblem } from '../../../domain/problem';
-import { copyOwnerOf, hasOwnCopy, needsOwnCopy } from '../../../domain/run/own-copies';
-import { type Task, isWithAgent, withAllAsked } from '../../../domain/run/task';
+import { type Task, chainOf, isWithAgent, withAllAsked } from '../../../domain/run/task';
 import { isVerifyStep } from '../../../domain/run/verify';
 import { subteamOf } from '../../../domain/team/subteams';
 import type { StepOutcome } from '../../../protocol/events/step';
@@ -17,6 +16,7 @@ import type { Feature } from '../../feature';
 import { openStep } from '../../runs/calls/steps';
 import type { Run } from '../../runs/run';
 import type { jobs } from './jobs';
+import { copyOwnerOf, hasOwnCopy, isCoding, needsOwnCopy } from './owners';
 import type { CopyOrder } from './task-copy';
 
 /** An agent chooses the ids of its requests, so none is used as a folder's name. */
@@ -84,6 +84,8 @@ export function ownCopies({
 
   return {
     commands: {},
+    brief: ({ agent }, state, task) =>
+      !agent.remote && chainOf(task).some((one) => isCoding(state, one)) && { may_copy: true },
     calls: {
       async place_step(assigned, { step_id, changes }) {
         const { run, task, brief } = assigned;

@@ -16,11 +16,16 @@ import { type Caught, guardRequest } from './guards';
 import { endByHand, lapseHolds, wasRedirected } from './holds';
 import { settleLimits } from './limits';
 import { checkPermission } from './permissions';
-import { warnOfUnmerged } from './unmerged';
 import { warnOfUnread } from './unread';
 import { standingWarnings } from './warnings';
 
 const MAX_DEATHS = 5;
+
+/** What a feature adds to the rules. They are pure, and hold also where no engine runs, as in the repair of a journal. */
+export interface RunRules {
+  /** The events that are still due before the run may end. Asked again until there are none. */
+  beforeEnd?(state: RunState): EventBody[];
+}
 
 /** Whether a request that `asker`'s agent sends must be refused. */
 export function vetRequest(state: RunState, asker: Task, receiver: string, via: Via): Caught | undefined {
@@ -55,7 +60,7 @@ export function settleTask(state: RunState, task: Task, now: number): EventBody[
   return refused ? [endWith(task, refusal(refused.told), now), ...refused.events] : [];
 }
 
-export function settleRun(state: RunState): EventBody[] {
+export function settleRun(state: RunState, features: RunRules[]): EventBody[] {
   const { root, stopping, finished } = state;
   if (finished) return [];
   const lapsed = lapseHolds(state);
@@ -68,7 +73,7 @@ export function settleRun(state: RunState): EventBody[] {
     ...endCommands(state),
     ...warnOfFailures(state),
     ...warnOfUnread(state),
-    ...warnOfUnmerged(state),
+    ...features.flatMap((one) => one.beforeEnd?.(state) ?? []),
   ];
   if (due.length > 0) return due;
   const ending = { ...endingOf(state), warnings: standingWarnings(state) };

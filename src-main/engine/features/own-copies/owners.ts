@@ -1,10 +1,10 @@
 // Which tasks work in a copy of their own.
-import { OWN_COPY } from '../../protocol/frames/own-copy';
-import { skillsOf } from '../team/agents';
-import { subteamOf } from '../team/subteams';
-import type { RunState } from './run-state';
-import { type Task, chainOf, isWithAgent } from './task';
-import { isVerifyStep } from './verify';
+import type { RunState } from '../../../domain/run/run-state';
+import { type Task, chainOf, isWithAgent } from '../../../domain/run/task';
+import { isVerifyStep } from '../../../domain/run/verify';
+import { skillsOf } from '../../../domain/team/agents';
+import { subteamOf } from '../../../domain/team/subteams';
+import { OWN_COPY } from '../../../protocol/frames/own-copy';
 
 /**
  * A coder changes files and runs them, so another's half-made change would mislead it. Agents that only write share the

@@ -1,11 +1,12 @@
 import { isSuccess } from '../../../domain/messages';
 import { problem } from '../../../domain/problem';
-import { hasChangedFiles, hasOwnCopy } from '../../../domain/run/own-copies';
 import type { RunState } from '../../../domain/run/run-state';
 import type { EventBody } from '../../../protocol/events/events';
+import type { RunRules } from '../../runs/rules/settle';
+import { hasChangedFiles, hasOwnCopy } from './owners';
 
 /** For a run that is about to end. A task's own copy is merged before it answers or hands off. */
-export function warnOfUnmerged(state: RunState): EventBody[] {
+function warnOfUnmerged(state: RunState): EventBody[] {
   return [...state.tasks.values()].flatMap((task): EventBody[] => {
     const [own, key] = [task.held ?? task.reply, `unmerged ${task.id}`];
     if (!hasOwnCopy(task) || task.handoff || (own && isSuccess(own))) return [];
@@ -23,3 +24,5 @@ export function warnOfUnmerged(state: RunState): EventBody[] {
     ];
   });
 }
+
+export const rules: RunRules = { beforeEnd: warnOfUnmerged };
