@@ -2,10 +2,11 @@ import { type PastChange, defineSkill } from 'muster/skill';
 
 const NONE = 'No file was changed.';
 
-function lineOf({ change, turn, agent_id, title, files, more }: PastChange): string {
+function lineOf({ change, turn, task, no_effect, agent_id, title, files, more }: PastChange): string {
   const named = files.map((file) => `${file.change} ${file.path}${file.undone ? ' (undone)' : ''}`);
   const rest = more > 0 ? `, and ${more} more` : '';
-  return `${change}. Turn ${turn}, ${agent_id}, ${title.replace(/\s+/g, ' ').slice(0, 100)}: ${named.join(', ')}${rest}`;
+  const place = `Turn ${turn}${task ? `, task ${task}` : ''}`;
+  return `${change}. ${place}, ${agent_id}, ${title.replace(/\s+/g, ' ').slice(0, 100)}: ${named.join(', ')}${rest}${no_effect ? ' [no lasting effect]' : ''}`;
 }
 
 export default defineSkill<{ change?: number; diff?: boolean }>({

@@ -139,7 +139,7 @@ export class Conversation {
   /** With what the run has pinned for this agent's prompts. */
   private whole(frame: Frame, capabilities: ModelCapabilities): Frame {
     const { brief } = this.connection;
-    return withNotes(withAgentsMd(frame, brief, capabilities), brief);
+    return frame.alone ? frame : withNotes(withAgentsMd(frame, brief, capabilities), brief);
   }
 
   /** Undefined where another try is to follow. */

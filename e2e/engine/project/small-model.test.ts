@@ -1,4 +1,7 @@
+import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { planLines } from '../../../src-main/domain/words/plan';
+import type { RunEvent } from '../../../src-main/protocol/events/events';
 import { HAS_PYTHON } from '../../kit/processes';
 import { startProject } from './project-team';
 
@@ -10,6 +13,10 @@ const FILES = {
   'tests/test_shapes.py':
     'import unittest\nfrom geo.shapes import Can, area\n\n\nclass T(unittest.TestCase):\n    def test_area(self):\n        self.assertEqual(round(area(10)), 314)\n\n    def test_volume(self):\n        self.assertEqual(round(Can(1).volume(10)), 31)\n',
 };
+const plansOf = ({ events }: { events: RunEvent[] }) =>
+  events.flatMap((event) =>
+    event.type === 'plan_set' && event.agent_id === 'lead' ? planLines(event.steps).join('; ') : [],
+  );
 const block = (code: string) => `\`\`\`python\n${code}\n\`\`\``;
 
 test.runIf(HAS_PYTHON)(
@@ -32,6 +39,14 @@ test.runIf(HAS_PYTHON)(
     );
     const run = await team.run('Fix the tests.', { allow: ['*'] });
     expect(run.answer).toBe('I changed `geo/circle.py` and `geo/shapes.py`. The tests pass.');
+    expect(plansOf(run)).toEqual([
+      '[>] Have the coder do the work; [ ] Review the diff',
+      '[>] Run the tests; [ ] Find the code; [ ] Change it, and test the change; [ ] Review the diff',
+      '[x] Run the tests; [>] Find the code; [ ] Change it, and test the change; [ ] Review the diff',
+      '[x] Run the tests; [x] Find the code; [>] Change it, and test the change; [ ] Review the diff',
+      '[x] Run the tests; [x] Find the code; [x] Change it, and test the change; [>] Review the diff',
+      '[x] Run the tests; [x] Find the code; [x] Change it, and test the change; [x] Review the diff',
+    ]);
     expect(team.read('geo/circle.py')).toBe(
       FILES['geo/circle.py']
         .replace('def area', 'import math\n\ndef area')
@@ -62,14 +77,42 @@ test.runIf(HAS_PYTHON)(
     ).toBe('It multiplies.');
     const turn = (prompt: string) => team.run(prompt, { allow: ['*'], chat_id: run.chat_id });
     expect((await turn('Rename geo/circle.py to geo/disc.py')).answer).toMatch(/^Moved .* The tests fail/);
-    expect((await turn('Revert the change to shapes.py')).answer).toBe('Undid change 5, in geo/shapes.py.');
-    expect((await turn('Take back your second change.')).answer).toMatch(/^Undid change 6/);
-    expect((await turn('Create a new file')).state.finished!.warnings).toMatchObject([
-      { code: 'nothing_changed' },
-    ]);
+    expect((await turn('Revert the change to shapes.py')).answer).toBe(
+      'I took back the change to `geo/shapes.py`.',
+    );
+    expect((await turn('Take back your second change.')).answer).toBe(
+      'I took back the change to `geo/circle.py`, `geo/disc.py`.',
+    );
+    const idle = await turn('Create a new file');
+    expect(idle.state.finished!.warnings).toMatchObject([{ code: 'nothing_changed' }]);
+    expect(idle.state.plans.get('lead')).toEqual([]);
     const failed = await team.run('Fix the tests.', { allow: ['*'] });
     expect(failed.error?.message).toMatch(
       /8 attempts\. The files are as they were\. The tests still fail: .*13 != 31/,
     );
+    expect(plansOf(failed).at(-1)).toContain('[>] Change it');
   },
 );
+
+test("a request's parts are the plan, and one is taken back in another language", async () => {
+  const team = await startProject(
+    ({ prompt }) => JSON.stringify({ choice: prompt.includes('Which of its changes') ? 'second' : 'undo' }),
+    { 'a.txt': 'A', 'b.txt': 'B' },
+    { parameters: 3e9 },
+  );
+  const run = await team.run('Delete a.txt. Then rename b.txt to c.txt. Then delete d.txt.', {
+    allow: ['*'],
+  });
+  expect(run.error?.message).toMatch(/^1\. Deleted a.txt[^]*2\. Moved[^]*Part 3 failed/);
+  expect(plansOf(run)).toHaveLength(3);
+  expect(plansOf(run)[2]).toBe('[x] Delete a.txt.; [x] rename b.txt to c.txt.; [>] delete d.txt.');
+  expect(team.model.requests).toEqual([]);
+
+  const undo = await team.run('Mach deine zweite Änderung rückgängig.', {
+    allow: ['*'],
+    chat_id: run.chat_id,
+  });
+  expect(undo.answer).toBe('I took back the change to `b.txt`, `c.txt`.');
+  expect(readdirSync(team.workspace)).toEqual(['b.txt']);
+  expect(team.model.requests.map(({ body }) => body.messages.length)).toEqual([2, 2]);
+});

@@ -17,6 +17,8 @@ export interface Frame {
   task?: string;
   /** A last message, which later prompts do not have. */
   aside?: string;
+  /** The prompt is this frame and nothing else. Its `task` must be short. */
+  alone?: boolean;
 }
 
 export interface Prompt {
@@ -73,6 +75,10 @@ export class ContextWindow {
     const { task, transcript, turns, readMore } = this;
     const frame = frameNow();
     const { view, system, aside } = frame;
+    if (frame.alone) {
+      const messages = [message('system', system), message('user', frame.task ?? task)];
+      return { frame, prompt: { messages, historyTurns: 0 } };
+    }
     const { digest, recent } = transcript;
     const fixed = sum([
       this.baseOf(frame),

@@ -194,7 +194,11 @@ function abilityTools({ topics, delegates, agent }: Brief, progress: Progress): 
     UPDATE_PLAN,
     'Show the user your plan for long work, as a checklist. Give all of it each time.',
     object({ steps: { type: 'array', items: planStep, maxItems: PLAN_MAX.steps } }),
-    ({ steps }, team) => team.setPlan(steps).then(() => `The plan is shown: ${planProgress(steps)}.`),
+    async (given, team) => {
+      const steps = given.steps.map(({ text, status }) => ({ text, status }));
+      await team.setPlan(steps);
+      return `The plan is shown: ${planProgress(steps)}.`;
+    },
   );
   return {
     helpers: [helpers],

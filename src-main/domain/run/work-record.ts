@@ -185,7 +185,9 @@ function describeTasks(state: RunState, tasks: Task[], only?: Task): string[] {
 }
 
 function describePlans(state: RunState): string[] {
-  const open = [...state.plans].filter(([, steps]) => steps.some(({ status }) => status !== 'completed'));
+  const open = [...state.plans].filter(([, steps]) =>
+    steps.some(({ status, source }) => status !== 'completed' && source !== 'routine'),
+  );
   return latest(open, CHARS.plans, 'plans', ([id, steps]) =>
     abridged(`${state.nameOf(id)} left its plan so: ${planLines(steps).join('; ')}`, CHARS.plans),
   );

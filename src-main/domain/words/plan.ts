@@ -1,4 +1,4 @@
-import type { PlanSteps } from '../../protocol/events/plan';
+import { PLAN_MAX, type PlanSteps } from '../../protocol/events/plan';
 import { clipped } from './figures';
 
 const MARKS = { pending: '[ ]', in_progress: '[>]', completed: '[x]' };
@@ -6,5 +6,18 @@ const MARKS = { pending: '[ ]', in_progress: '[>]', completed: '[x]' };
 export const planLines = (steps: PlanSteps): string[] =>
   steps.map(({ text, status }) => `${MARKS[status]} ${clipped(text)}`);
 
-export const planProgress = (steps: PlanSteps): string =>
-  `${steps.filter(({ status }) => status === 'completed').length} of ${steps.length} done`;
+const SOURCES = { request: 'the parts of your request', routine: 'Muster’s routine for a small model' };
+
+export function planProgress(steps: PlanSteps): string {
+  const source = steps[0]?.source;
+  const done = steps.filter(({ status }) => status === 'completed').length;
+  return `${done} of ${steps.length} done${source ? ` (${SOURCES[source]})` : ''}`;
+}
+
+/** A plan that no model wrote, of which the first `done` steps are over. */
+export const planAt = (texts: string[], done: number, source: keyof typeof SOURCES): PlanSteps =>
+  texts.map((text, at) => ({
+    text: clipped(text, PLAN_MAX.chars - 1),
+    status: at < done ? 'completed' : at === done ? 'in_progress' : 'pending',
+    source,
+  }));

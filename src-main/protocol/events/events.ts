@@ -169,7 +169,7 @@ export const EventBody = z.discriminatedUnion('type', [
   event('agent_died', { agent_id: z.string(), reason: z.string(), task_ids: z.array(z.string()) }),
   event('note_written', { ...step, agent_id: z.string(), key: z.string(), text: z.string() }),
   /** It takes the place of that agent's earlier plan. */
-  event('plan_set', { ...step, agent_id: z.string(), steps: PlanSteps }),
+  event('plan_set', { ...step, step_id: z.string().optional(), agent_id: z.string(), steps: PlanSteps }),
   /** A note of the team's memory, which other runs see from their start on. */
   event('memory_changed', {
     ...step,

@@ -5,7 +5,7 @@ import { Delta } from '../events/events';
 import type { FoundTurn, PinnedMemory } from '../events/memory';
 import type { Confinement, Mode } from '../events/mode';
 import { Money } from '../events/money';
-import { PlanSteps } from '../events/plan';
+import { PlanSteps, Stage } from '../events/plan';
 import { Outbound } from '../events/private-text';
 import type { SeenFile } from '../events/seen';
 import { type Step, StepInput, StepOutcome } from '../events/step';
@@ -172,7 +172,8 @@ export const CALLS = {
   close_vote: z.object({ step_id, rules: VoteRules, request_ids: z.array(request_id) }),
   read_notes: z.object({}),
   write_note: z.object({ step_id, key: z.string().min(1).max(200), text: z.string() }),
-  set_plan: z.object({ step_id, steps: PlanSteps }),
+  set_plan: z.object({ step_id: step_id.optional(), steps: PlanSteps }),
+  set_stage: z.object({ stage: Stage }),
   /** Both answer once any person who must decide has done so. `remember` gives the note's id. */
   remember: z.object({ step_id, text: z.string() }),
   forget: z.object({ step_id, id: z.string().max(100) }),
@@ -223,6 +224,7 @@ export interface CallResults {
   read_notes: Record<string, string>;
   write_note: null;
   set_plan: null;
+  set_stage: null;
   remember: string;
   forget: null;
   search_chats: FoundTurn[];

@@ -82,6 +82,10 @@ export interface PastChange {
   /** Counts through all of the chat's turns, from 1. */
   change: number;
   turn: number;
+  /** Which of its turn's tasks made it, where several changed files. A revision counts with the work that it revises. */
+  task?: number;
+  /** All that its task changed, that task changed back. */
+  no_effect?: true;
   agent_id: string;
   title: string;
   files: Pick<ChangedFile, 'path' | 'change' | 'undone'>[];

@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { definitionsIn } from './definitions';
-import { callSpelledOut, isGreeting, kindOf, ordersUndo } from './request-kind';
+import { callSpelledOut, isGreeting, kindOf, mayOrderUndo, ordersUndo } from './request-kind';
+import { partsOf } from './request-parts';
+import { namedIn } from './take-back';
 import { editsFor, importEdit, importsFor } from './rewrite';
 import { inWords, readFailure } from './test-failure';
 
@@ -95,6 +97,7 @@ test.each([
   ['Run the tests, and fix what fails.', 'change'],
   ['The total is too low.', 'statement'],
   ['It is slow. Any idea?', undefined],
+  ['Erkläre mir die Funktion total.', undefined],
 ])('%j is a %s', (request, kind) => expect(kindOf(request)).toBe(kind));
 
 test('only a request that says nothing else is carried out with no model', () => {
@@ -118,4 +121,44 @@ test('only a request that says nothing else is carried out with no model', () =>
     'Add an undo button',
   ];
   expect(undos.map(ordersUndo)).toEqual([true, true, false, false]);
+});
+
+test.each([
+  ['Fix the total. Then rename a.py to b.py.', ['Fix the total.', 'rename a.py to b.py.']],
+  ['It is too low. Fix that, and delete old/a.py', ['It is too low. Fix that', 'delete old/a.py']],
+  ['Undo that and fix the tax', ['Undo that', 'fix the tax']],
+  ['1. Repariere total\n   in cart.js\n2. Lösche a.py', ['Repariere total\nin cart.js', 'Lösche a.py']],
+  ['Please do these:\n- Fix f\n- Delete a.py', ['Fix f', 'Delete a.py']],
+  ['Run the tests, and then fix what fails.'],
+  ['Fix f. Then run the tests.'],
+  ['Add a check. Then make it return 0.'],
+  ['Fix f and add a guard for None.'],
+  ['It crashes. To see that:\n1. Add an item\n2. Delete cart.json'],
+  ['1. Add an item\n2. Delete cart.json\nThen it crashes.'],
+  ['- input: 3\n- expected: 4'],
+] as [string, string[]?][])('the parts of %j', (request, parts = [request]) =>
+  expect(partsOf(request)).toEqual(parts),
+);
+
+test('the model is asked about an undo only where the words do not decide', () => {
+  const requests = [
+    'Deshaz el cambio, fue un error',
+    'Make it as it was before.',
+    'The total is wrong.',
+    'What is f?',
+  ];
+  expect(requests.map(mayOrderUndo)).toEqual([true, true, false, false]);
+  const works = ['edit_file', 'move_file', 'edit_file'].map((skill, at) => ({
+    lines: [`${at + 1}. Turn ${at + 1}, coder, ${skill}: modified a.py`],
+    standing: [at + 1],
+  }));
+  const named = (request: string) => namedIn(request, works)?.flatMap(({ standing }) => standing);
+  expect(named('Undo that.')).toEqual([3]);
+  expect(named('Undo everything')).toEqual([1, 2, 3]);
+  expect(named('Undo the rename')).toEqual([2]);
+  expect(named('Undo your last two changes')).toEqual([2, 3]);
+  expect(named('Undo change 1')).toEqual([1]);
+  expect(named('Undo your 4th change')).toEqual([]);
+  expect(named('Undo all but the first')).toBeUndefined();
+  expect(named('Undo your second-to-last change')).toBeUndefined();
 });

@@ -3,17 +3,20 @@ import { asText } from '../../../domain/messages';
 import { ProblemError, fail } from '../../../domain/problem';
 import { RUN_TEST } from '../../../domain/run/verify';
 import { clipped, counted } from '../../../domain/words/figures';
+import type { Stage } from '../../../protocol/events/plan';
 import type { Frame } from '../../context/window';
 import { NO_TESTS, foundNoTests, unlessNoTests } from '../../tools/project-tests';
 import { fieldsOf, resultText } from '../../tools/results';
 import { withoutTemplateTags } from '../../tools/text-calls';
 import { AFTER_BLOCK, blockIn, fencedFile } from '../constrained/fenced-blocks';
 import type { Answer, TaskParts } from '../strategy';
+import { WHICH_KIND, askAbout } from './closed-questions';
 import { type Code, CodeFinder } from './code-finder';
 import { namesIn, namesInCode, reindented } from './definitions';
+import { showStage } from './progress';
 import { callSpelledOut, kindOf, speaksOfFault } from './request-kind';
 import { type Edit, bypassedBy, editsFor, gistOf, importEdit, importsFor } from './rewrite';
-import { chooseShortly, shortFrame } from './short-prompt';
+import { shortFrame } from './short-prompt';
 import { type Failure, inWords, readFailure } from './test-failure';
 
 const MOST_TRIES = 8;
@@ -21,8 +24,6 @@ const RETRY_TEMPERATURE = 0.8;
 const CAUSE_TOKENS = 80;
 const CODE_TOKENS = 900;
 const HEAD_LINES = 40;
-const WHICH_KIND =
-  '[Does that message ask for a "change" to the code, or is it only a "question"? Reply as {"choice": ...}.]';
 
 type TestRun = Failure | 'passed' | 'none';
 
@@ -68,16 +69,20 @@ export class Repair {
       if (outcome.kind === 'error') throw new ProblemError(outcome.problem);
       return this.report(await this.test(), resultText(outcome));
     }
-    const kind = kindOf(request) ?? (await this.askKind());
+    const byWords = kindOf(request);
+    const kind = byWords ?? (await this.askKind());
     if (kind === 'chore') return undefined;
     const isAsked = kind !== 'change' && kind !== 'statement';
-    const isOfFault = kind === 'statement' || speaksOfFault(request);
+    const isOfFault = kind === 'statement' || (!byWords && !isAsked) || speaksOfFault(request);
+    await this.show(isAsked ? 'none' : 'test', 'vr0');
     let tests: TestRun = isAsked && !isOfFault ? 'none' : await this.test();
+    await this.show('find', 'r0');
     let subject = await this.subjectOf(tests, isOfFault);
-    if (subject.code.length === 0) return undefined;
+    if (subject.code.length === 0) return void (await this.show('work', task.conversation.nextId));
     if (isAsked || task.connection.brief.read_only) return this.explain(subject);
     const isInDoubt = kind === 'statement' && !subject.failure && !speaksOfFault(request);
     if (isInDoubt && (await this.askKind()) === 'question') return this.explain(subject);
+    await this.show('change', task.conversation.nextId);
     // Each round mends one fault, and the next begins at the failure that is then first.
     while (subject.code.length > 0) {
       const better = await this.improve(subject, tests);
@@ -96,7 +101,11 @@ export class Repair {
   }
 
   private askKind(): Promise<string | undefined> {
-    return chooseShortly(this.task, WHICH_KIND, ['change', 'question']);
+    return askAbout(this.task, this.request, WHICH_KIND);
+  }
+
+  private show(stage: Stage, next?: string): Promise<void> {
+    return showStage(this.task.connection, stage, next);
   }
 
   private async test(): Promise<TestRun> {
@@ -129,6 +138,7 @@ export class Repair {
 
   private async explain(subject: Subject): Promise<Answer> {
     const { task } = this;
+    await this.show('none');
     const aside = `${shown(subject)}\n\n[${clipped(this.request)}\nAnswer from this code, in a few plain sentences. You have changed no file.]`;
     const { text, reply } = await task.conversation.ask({
       frame: () => shortFrame(task, aside),

@@ -12,7 +12,7 @@ const CHORE =
 
 const LEAD_IN = String.raw`^\W*(?:(?:please|now|(?:can|could) you)\W+)*`;
 const UNDO = new RegExp(
-  String.raw`${LEAD_IN}(?:(?:undo|revert|(?:take|roll) back)(?:\W*$| (?:that|it|this|your|all|everything|the (?:\w+ )?(?:change|edit|fix|rename)s?)\b)|(?:take|roll) (?:that|it|this) back)`,
+  String.raw`${LEAD_IN}(?:(?:undo|revert|(?:take|roll) back)(?:\W*$| (?:that|it|this|your|all|everything|both|change #?\d+|the (?:\w+ )?(?:change|edit|fix|rename)s?)\b)|(?:take|roll) (?:that|it|this) back|(?:put|change) (?:that|it|this) back\W*$)`,
   'i',
 );
 const PATH = String.raw`(?:the )?(?:file |folder )?[\x60'"]?([\w./-]*[\w/])[\x60'"]?`;
@@ -22,8 +22,19 @@ const DELETE = new RegExp(String.raw`${LEAD_IN}(?:delete|remove) ${PATH}\W*$`, '
 const GREETING =
   /^(?:\W*\b(?:hi|hello|hey|good \w+|thanks|thank you|ok|okay|great|there|team|a lot|how are you)\b){1,5}\W*$/i;
 
+const ENGLISH = /\b(?:the|are|and|that|this|with|should|does|when|it|too|fails?|please|from|you)\b/i;
+const GOING_BACK =
+  /\b(?:undo|revert|reverse|restore|back|before|previous|original|earlier|discard|cancel)\b/i;
+
 export const isGreeting = (request: string): boolean => request.length < 60 && GREETING.test(request);
 export const ordersUndo = (request: string): boolean => UNDO.test(request);
+
+/** Its words neither order an undo nor rule one out. */
+export function mayOrderUndo(request: string): boolean {
+  const kind = kindOf(request);
+  if (kind === 'question' || callSpelledOut(request)) return false;
+  return GOING_BACK.test(request) || !kind || (kind === 'statement' && !speaksOfFault(request));
+}
 
 /** The call that a request spells out, if it says nothing else. A word with no dot or slash may be a name in code. */
 export function callSpelledOut(request: string): ToolCall | undefined {
@@ -42,5 +53,5 @@ export function kindOf(request: string): 'change' | 'question' | 'chore' | 'stat
   if (CHANGE.test(orders)) return 'change';
   if (ASKING.test(request)) return 'question';
   if (request.includes('?') && !POLITE_ORDER.test(request)) return undefined;
-  return 'statement';
+  return ENGLISH.test(request) ? 'statement' : undefined;
 }

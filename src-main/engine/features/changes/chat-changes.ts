@@ -49,9 +49,31 @@ async function changeOf(store: VersionStore, chat: Chat, number: number) {
   );
 }
 
-export async function listForAgent(store: VersionStore, chat: Chat): Promise<PastChange[]> {
-  const all = (await numbered(store, chat)).map((group, at) => ({ ...group, change: at + 1 }));
-  return all.slice(-MOST.changes).map(({ change, turn, step, rows }) => {
+/** By the id of each revision in a run, the task whose work it revises. */
+function revisionsIn(journal: JournalReader, runId: string): [string, string][] {
+  const run = journal.run(runId);
+  const events = run ? journal.events(run.id, 0, run.last_seq, '%"via":"revise"%') : [];
+  return events.flatMap((event) =>
+    event.type === 'message' && event.task_id ? [[event.message.message_id, event.task_id]] : [],
+  );
+}
+
+export async function listForAgent(
+  store: VersionStore,
+  journal: JournalReader,
+  chat: Chat,
+): Promise<PastChange[]> {
+  const groups = await numbered(store, chat);
+  const runs = new Set(groups.map(({ step }) => step.run_id));
+  const revised = new Map([...runs].flatMap((runId) => revisionsIn(journal, runId)));
+  const all = groups.map((group, at) => {
+    const [taskId = ''] = group.step.key.split('/');
+    return { ...group, change: at + 1, work: revised.get(taskId) ?? taskId };
+  });
+  return all.slice(-MOST.changes).map(({ change, turn, work, step, rows }) => {
+    const ofTurn = all.filter((other) => other.turn === turn);
+    const works = [...new Set(ofTurn.map((other) => other.work))];
+    const lasting = filesIn(ofTurn.flatMap((other) => (other.work === work ? other.rows : [])));
     const files = filesIn(rows);
     const shown = files.slice(0, MOST.filesOfChange).map((net) => ({
       path: net.path,
@@ -61,6 +83,8 @@ export async function listForAgent(store: VersionStore, chat: Chat): Promise<Pas
     return {
       change,
       turn,
+      ...(works.length > 1 && { task: works.indexOf(work) + 1 }),
+      ...(lasting.length === 0 && { no_effect: true as const }),
       agent_id: step.agent_id,
       title: step.title,
       files: shown,

@@ -61,7 +61,8 @@ const JOBS = {
     return version && version.size <= most ? readContent(store, version.hash)?.toString('base64') : undefined;
   },
 
-  listForAgent: async ({ store }: Held, chat: Chat) => (await forAgents()).listForAgent(store, chat),
+  listForAgent: async ({ store, journal }: Held, chat: Chat) =>
+    (await forAgents()).listForAgent(store, journal, chat),
   diffOfChange: async ({ store }: Held, { chat, change }: { chat: Chat; change: number }) =>
     (await forAgents()).diffOfChange(store, chat, change),
   diffOfTasks: async ({ store }: Held, { run_id, task_ids }: { run_id: string; task_ids: string[] }) =>

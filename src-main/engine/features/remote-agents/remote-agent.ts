@@ -41,6 +41,7 @@ const ALLOWED_CALLS = new Set<CallName>([
   'read_notes',
   'write_note',
   'set_plan',
+  'set_stage',
   'warn',
 ]);
 

@@ -63,7 +63,7 @@ export function describeEvent(event: RunEvent, state: RunState): string | undefi
     case 'note_written':
       return `${state.nameOf(event.agent_id)} wrote the note "${event.key}".`;
     case 'plan_set':
-      return `${state.nameOf(event.agent_id)}'s plan: ${planProgress(event.steps)}`;
+      return `${state.nameOf(event.agent_id)}'s plan: ${event.steps[0] ? planProgress(event.steps) : 'dropped'}`;
     case 'memory_changed':
       return `${state.nameOf(event.agent_id)} ${event.change === 'added' ? 'remembers' : 'forgets'}: ${event.text}`;
     case 'debt_recorded':
