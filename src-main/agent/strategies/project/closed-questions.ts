@@ -2,6 +2,7 @@
 import { clipped } from '../../../domain/words/figures';
 import type { Frame } from '../../context/window';
 import { choiceIn, choiceSchema } from '../../prompts/assignment';
+import { pathsIn } from '../constrained/file-names';
 import type { TaskParts } from '../strategy';
 
 const REQUEST_CHARS = 600;
@@ -13,12 +14,22 @@ export interface ClosedQuestion<Option extends string> {
   options: Record<Option, string>;
 }
 
-export const WHICH_KIND = {
+const WHICH_KIND = {
   text: 'What is the message?',
   options: {
     question: 'it asks to be told or explained something',
     change: 'it reports a fault, or wants the code changed',
-    chore: 'it wants a file renamed, moved, deleted or created, or a command run',
+  },
+};
+
+const WHAT_OF_FILE = {
+  text: 'What does the message want?',
+  options: {
+    rename: 'to rename or move a file',
+    delete: 'to delete a whole file',
+    create: 'to create a new file',
+    edit: 'a fix or a change of the code in a file',
+    question: 'to be told or explained something',
   },
 };
 
@@ -64,4 +75,14 @@ export async function askAbout<Option extends string>(
   const frame = (): Frame => frameAbout(request, question);
   const { text } = await conversation.ask({ frame, format: choiceSchema(options), temperature: 0 });
   return choiceIn(text, options) as Option | undefined;
+}
+
+/** Offered a chore, a small model takes many a fault for one. So that is on offer only where a file is named. */
+export async function askKind(
+  task: TaskParts,
+  request: string,
+): Promise<'change' | 'question' | 'chore' | undefined> {
+  if (pathsIn(request).length === 0) return askAbout(task, request, WHICH_KIND);
+  const choice = await askAbout(task, request, WHAT_OF_FILE);
+  return choice === 'edit' ? 'change' : choice === 'question' ? choice : choice && 'chore';
 }

@@ -10,7 +10,7 @@ import { fieldsOf, resultText } from '../../tools/results';
 import { withoutTemplateTags } from '../../tools/text-calls';
 import { AFTER_BLOCK, blockIn, fencedFile } from '../constrained/fenced-blocks';
 import type { Answer, TaskParts } from '../strategy';
-import { WHICH_KIND, askAbout } from './closed-questions';
+import { askKind } from './closed-questions';
 import { type Code, CodeFinder } from './code-finder';
 import { namesIn, namesInCode, reindented } from './definitions';
 import { showStage } from './progress';
@@ -70,7 +70,7 @@ export class Repair {
       return this.report(await this.test(), resultText(outcome));
     }
     const byWords = kindOf(request);
-    const kind = byWords ?? (await this.askKind());
+    const kind = byWords ?? (await askKind(task, request));
     if (kind === 'chore') return undefined;
     const isAsked = kind !== 'change' && kind !== 'statement';
     const isOfFault = kind === 'statement' || (!byWords && !isAsked) || speaksOfFault(request);
@@ -81,7 +81,7 @@ export class Repair {
     if (subject.code.length === 0) return void (await this.show('work', task.conversation.nextId));
     if (isAsked || task.connection.brief.read_only) return this.explain(subject);
     const isInDoubt = kind === 'statement' && !subject.failure && !speaksOfFault(request);
-    if (isInDoubt && (await this.askKind()) === 'question') return this.explain(subject);
+    if (isInDoubt && (await askKind(task, request)) === 'question') return this.explain(subject);
     await this.show('change', task.conversation.nextId);
     // Each round mends one fault, and the next begins at the failure that is then first.
     while (subject.code.length > 0) {
@@ -98,10 +98,6 @@ export class Repair {
     const message = `No change that works was found in ${counted(this.tries, 'attempt')}. ${changed}${cause}`;
     await task.connection.warn('verify_failed', message);
     return fail('verify_failed', message, { hint: 'Say which function is at fault, or use a larger model.' });
-  }
-
-  private askKind(): Promise<string | undefined> {
-    return askAbout(this.task, this.request, WHICH_KIND);
   }
 
   private show(stage: Stage, next?: string): Promise<void> {

@@ -6,7 +6,7 @@ import { capabilitiesOf } from '../../model/capabilities';
 import type { TaskConnection } from '../../task-connection';
 import { withoutTemplateTags } from '../../tools/text-calls';
 import type { Answer, TaskParts } from '../strategy';
-import { WHICH_KIND, askAbout } from './closed-questions';
+import { askKind } from './closed-questions';
 import { Lead } from './lead';
 import { showStage } from './progress';
 import { Repair } from './repair';
@@ -33,8 +33,7 @@ async function review(task: TaskParts): Promise<Answer> {
   if (assignment.material?.endsWith(`\n${UNCHANGED}`)) {
     await showStage(connection, 'none');
     const wantsChange =
-      !connection.brief.read_only &&
-      (kindOf(request) ?? (await askAbout(task, request, WHICH_KIND))) !== 'question';
+      !connection.brief.read_only && (kindOf(request) ?? (await askKind(task, request))) !== 'question';
     if (wantsChange) await connection.warn('nothing_changed', UNCHANGED);
     return { text: APPROVE };
   }
