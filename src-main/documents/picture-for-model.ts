@@ -1,5 +1,5 @@
 // A picture in a form and size that every model with vision takes.
-import { imageSize } from 'image-size';
+import { pictureSize } from './picture-size';
 import { MAX_MEGAPIXELS } from './readers/picture';
 
 const TYPES: Record<string, string> = { png: 'image/png', jpg: 'image/jpeg', webp: 'image/webp' };
@@ -11,7 +11,9 @@ const MAX_WEBP_BYTES = 3 * 2 ** 20;
 
 /** `data` is in base64. Throws where the picture is damaged or too large. */
 export async function pictureForModel(bytes: Buffer): Promise<{ media_type: string; data: string }> {
-  const { width, height, type = '', orientation = 1 } = imageSize(bytes);
+  const size = pictureSize(bytes);
+  if (!size) throw new Error('It is damaged, or is no picture.');
+  const { width, height, type = '', orientation = 1 } = size;
   if (width * height > MAX_MEGAPIXELS * 1e6)
     throw new Error(`It has more than ${MAX_MEGAPIXELS} megapixels.`);
   if (type === 'webp' && bytes.length > MAX_WEBP_BYTES) throw new Error('A WebP picture may have 3 MiB.');

@@ -1,12 +1,14 @@
-import { imageSize } from 'image-size';
 import { type Content, type ReadOptions, Unreadable, counted } from '../document';
 import { OCR_CAVEAT, withOcr } from '../ocr';
+import { pictureSize } from '../picture-size';
 
 export const MAX_MEGAPIXELS = 50;
 const ICON_PIXELS = 32 * 32;
 
 export async function readPicture(bytes: Buffer, { ocr }: ReadOptions): Promise<Content> {
-  const { width, height, type } = imageSize(bytes);
+  const size = pictureSize(bytes);
+  if (!size) throw new Unreadable('is damaged, or is no picture.');
+  const { width, height, type } = size;
   if (ocr === false || width * height <= ICON_PIXELS) return { sections: [], unread: ['the picture'] };
   if (width * height > MAX_MEGAPIXELS * 1e6)
     throw new Unreadable(`has more than ${MAX_MEGAPIXELS} megapixels.`);

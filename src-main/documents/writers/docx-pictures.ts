@@ -1,6 +1,6 @@
 import { ImageRun } from 'docx';
-import { imageSize } from 'image-size';
 import { fail } from '../../domain/problem';
+import { pictureSize } from '../picture-size';
 
 /** The room between a page's margins, in pixels. */
 const ROOM = { width: 600, height: 850 };
@@ -10,13 +10,7 @@ const BLANK = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAAC0lEQVR4nGNgAAIAA
 export function pictureRun(data: Buffer, path: string, description: string, id: number): ImageRun {
   const refuse = (): never =>
     fail('bad_input', `Nothing was written. ${path} is no PNG, JPEG, GIF, BMP or SVG picture.`);
-  let size;
-  try {
-    size = imageSize(data);
-  } catch {
-    return refuse();
-  }
-  const { width, height, type } = size;
+  const { width, height, type } = pictureSize(data) ?? refuse();
   const scale = Math.min(1, ROOM.width / width, ROOM.height / height);
   const common = {
     data,

@@ -1,5 +1,6 @@
 // The pictures in an MCP tool's result: shown to a model that has vision, and otherwise read by OCR.
 import type { CallToolResult } from '@modelcontextprotocol/client';
+import { Unreadable } from '../../documents/document';
 import { toProblem } from '../../domain/problem';
 import type { Picture } from '../../protocol/team/model';
 import type { SkillCall } from '../runner';
@@ -45,7 +46,7 @@ export async function picturesIn(
     const data = dataOf(part);
     if (data === undefined) continue;
     const failed = (error: unknown): Promise<string> =>
-      remark(`It was not read. ${toProblem(error).message}`);
+      remark(`It was not read. ${error instanceof Unreadable ? 'It ' : ''}${toProblem(error).message}`);
     texts.set(part, await textFor(Buffer.from(data, 'base64')).catch(failed));
   }
   return { texts, pictures };

@@ -115,8 +115,8 @@ test('structured data reaches the model once', async () => {
   expect(await reply(['a text'], { content: 'a text' })).toBe('a text');
   await expect(reply(['No.'], { field: 'owner' }, true)).rejects.toThrow('No.\n{"field":"owner"}');
   const content = [{ type: 'image', mimeType: 'image/png', data: 'AAAA' }];
-  expect(await run('reply', { content, structuredContent: { content } })).toMatch(
-    /^\[A picture\. [^\n]*Not read[^\n]*\]$/,
+  expect(await run('reply', { content, structuredContent: { content } })).toBe(
+    '[A picture. It was not read. It is damaged, or is no picture.]',
   );
 });
 
