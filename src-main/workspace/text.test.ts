@@ -78,6 +78,7 @@ test.each([
   ['shiftjis', '名前,年齢\r\n田中太郎,30\r\nこんにちは'],
   ['win1251', 'Имя;Город\nИван Петров;Москва\n'],
   ['win1250', 'imię;miasto\nŁukasz;Łódź\nżółć gęślą'],
+  ['win1254', 'Ayşe Yılmaz;Muğla'],
   ['win1253', 'Όνομα;Πόλη\nΓιώργος;Αθήνα'],
   ['big5', '姓名,年齡\n張三,30\n歡迎來到臺灣'],
   ['win1252', 'price\n£5\n'],
@@ -99,7 +100,6 @@ test('where a few letters fit two code pages, the user’s language decides, or 
   const text = 'id;name;when\r\n795;Węgry;lipiec sobota\r\n';
   const bytes = iconv.encode(text, 'win1250');
   expect(decodeText(bytes, 'pl').text).toBe(text);
-  expect(decodeText(iconv.encode('Ayşe Yılmaz;Muğla', 'win1254'), 'tr').text).toBe('Ayşe Yılmaz;Muğla');
   expect(decodeText(bytes, 'en')).toMatchObject({ encoding: 'Windows-1252', orElse: 'Windows-1250' });
 });
 

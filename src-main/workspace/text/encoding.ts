@@ -17,7 +17,6 @@ const CODE_PAGES =
 /** A short text in Windows-1252, which is by far the commonest, scores about as well in these. */
 const LIKE_1252 = Object.entries({
   '1250': /^(pl|cs|sk|hu|sl|hr|bs|ro|sq)\b/,
-  '1254': /^(tr|az)\b/,
   '1257': /^(et|lt|lv)\b/,
 });
 const LOCALE = Intl.DateTimeFormat().resolvedOptions().locale;
