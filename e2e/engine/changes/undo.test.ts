@@ -96,6 +96,23 @@ test.runIf(process.platform === 'linux')(
   },
 );
 
+test('a save beside a command that writes all the time is left too, and what that wrote bit by bit is not', async () => {
+  const team = await startEditingTeam({ 'work/src/mine': 'mine0' });
+  const build = `const fs = require('fs'); fs.mkdirSync('out'); let n = 0;
+    setInterval(() => fs.existsSync('go') ? process.exit() : fs.writeFileSync('out/' + n, String(n++)), 20)`;
+  const run_id = await team.begin(
+    sh(`echo a > log; "${process.execPath}" -e "${build}"; sleep 0.4; echo b >> log; sleep 0.3`),
+  );
+  await team.appears('out/60', '60');
+  team.edit('src/mine', 'saved');
+  await sleep(1000);
+  team.edit('go', '');
+  await team.finish(run_id);
+  const { done, left } = await team.restore(run_id);
+  expect(left['src/mine']).toMatch(/by you/);
+  expect(done).toEqual(expect.arrayContaining(['log', 'out/0', 'out/60']));
+});
+
 test('a file, a step or the run is undone, and what the user has changed is left and named', async () => {
   const team = await startEditingTeam({ 'work/a': 'a0', 'work/b': 'b0', 'work/c': 'c0', 'work/own': 'own0' });
   const { run_id, chat_id } = await team.play(

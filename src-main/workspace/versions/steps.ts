@@ -43,9 +43,9 @@ export interface StepRow extends Author {
 
 /**
  * `late`: the file was written after the step was killed. `shared`: another run's command was running too. `other`: the
- * step was not writing at the time.
+ * step was not writing at the time. `by_hand`: it was, but the change looks like a save by the user.
  */
-export type Doubt = 'late' | 'shared' | 'other';
+export type Doubt = 'late' | 'shared' | 'other' | 'by_hand';
 
 export interface Difference {
   path: string;

@@ -13,6 +13,7 @@ import { VersionStore } from './store';
 import { WriteTimes } from './write-times';
 
 const TURN_POLL_MS = 50;
+const SAMPLE_MS = 25;
 /** A shorter wait is not worth two scans. */
 const SHORT_WAIT_MS = 300;
 
@@ -45,14 +46,13 @@ export class Watch {
       await watch.open(signal);
       const lock = lockOfStep(dataFolder, watch.id);
       watch.times = WriteTimes.of(root);
-      const pulse = setInterval(() => {
-        watch.times?.sample();
-        void utimes(lock, new Date(), new Date()).catch(() => {});
-      }, PULSE_MS);
+      const sampling = watch.times && setInterval(() => watch.times?.sample(), SAMPLE_MS);
+      const pulse = setInterval(() => void utimes(lock, new Date(), new Date()).catch(() => {}), PULSE_MS);
       try {
         return await work(watch);
       } finally {
         await watch.close();
+        clearInterval(sampling);
         clearInterval(pulse);
       }
     });
@@ -60,8 +60,9 @@ export class Watch {
 
   /** Scans again. `changed` are the files that the step has made or changed so far. */
   async look(): Promise<{ entries: Entry[]; changed: string[] }> {
+    const now = Date.now();
     const [entries, own] = await this.record(
-      async (recorder) => [await recorder.look(), this.ownChanges(recorder)] as const,
+      async (recorder) => [await recorder.look(), this.ownChanges(recorder, now)] as const,
     );
     this.looked = true;
     return { entries, changed: own.flatMap(({ path, after }) => (after?.kind === 'file' ? [path] : [])) };
@@ -88,11 +89,11 @@ export class Watch {
    * Gives the changes that may be this step's. Another goes to a running step of another agent, whose processes are
    * not counted here, or else is put in doubt.
    */
-  private ownChanges({ running }: Recorder): ChangeRow[] {
+  private ownChanges({ running }: Recorder, endedAt: number): ChangeRow[] {
     const { store, author } = this;
     const changes = changesOf(store, store.all<StepRow>('SELECT * FROM steps WHERE id = ?', this.id));
-    const others = new Set(savedByOthers(store, changes, this.times));
-    for (const { id, after } of others) {
+    const { certain, possible } = savedByOthers(store, changes, endedAt, this.times);
+    for (const { id, after } of certain) {
       const writer = running.findLast(
         ({ agent_id, open, at }) =>
           agent_id !== author.agent_id && open !== 'waiting' && at <= (after?.mtime ?? 0),
@@ -100,8 +101,9 @@ export class Watch {
       if (writer) store.run('UPDATE changes SET step = ? WHERE id = ?', writer.id, id);
       else store.run(`UPDATE changes SET doubt = 'other' WHERE id = ?`, id);
     }
-    // Without counters that is a guess: enough to spare a file an undo, but not a standing approval its end.
-    if (!this.times) return changes;
+    // That is a guess: enough to spare a file an undo, but not a standing approval its end.
+    for (const { id } of possible) store.run(`UPDATE changes SET doubt = 'by_hand' WHERE id = ?`, id);
+    const others = new Set(certain);
     return changes.filter((change) => change.doubt !== 'other' && !others.has(change));
   }
 
@@ -139,10 +141,11 @@ export class Watch {
 
   /** If this fails, the step is left as if it had been killed, and the next `Recorder` finishes it. */
   private close(): Promise<void> {
+    const now = Date.now();
     return this.record(async (recorder) => {
       if (!this.looked) {
         await recorder.look();
-        this.ownChanges(recorder);
+        this.ownChanges(recorder, now);
       }
       this.unlock();
       recorder.close(this.id);

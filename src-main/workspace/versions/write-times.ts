@@ -6,7 +6,7 @@ import { attempt } from '../../domain/attempt';
 const COUNTING = [0xef53, 0x58465342, 0x9123683e, 0xf2f52010, 0x794c7630];
 
 /** `disk` misses more text for a page that is not yet stored. `any` also counts writes to pipes and sockets. */
-type Counter = 'disk' | 'any';
+export type Counter = 'disk' | 'any';
 
 interface Sample extends Record<Counter, string> {
   at: number;
@@ -59,6 +59,12 @@ export class WriteTimes {
       if (span?.to === before.at) span.to = now.at;
       else this.quiet[counter].push({ from: before.at, to: now.at });
     }
+  }
+
+  /** Whether the writing of files stopped for `ms`, somewhere between those times. */
+  paused(ms: number, from: number, to: number): boolean {
+    const spans = this.quiet[this.countsDisk ? 'disk' : 'any'];
+    return spans.some((span) => Math.min(span.to, to) - Math.max(span.from, from) >= ms);
   }
 
   /** Whether the counter stood still between those times. */

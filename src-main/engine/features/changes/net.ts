@@ -15,6 +15,7 @@ export interface NetChange extends FileChange {
 const DOUBTS: Record<Doubt, string> = {
   late: 'It was written after the step was killed, perhaps by you. Undo this file by itself to take it back.',
   other: 'It was saved while the step ran, probably by you. Undo this file by itself to take it back.',
+  by_hand: 'It was saved while the step ran, perhaps by you. Undo this file by itself to take it back.',
   shared: 'Another run’s command may have written it. Undo this file by itself to take it back.',
 };
 
