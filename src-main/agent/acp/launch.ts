@@ -6,7 +6,7 @@ import type { AcpProgram } from '../../protocol/team/acp';
 import type { SkillSetup } from '../../protocol/team/skill';
 import { minimalEnvironment } from '../../skills/environment';
 import { findProgram, programMissing } from '../../skills/find-program';
-import { gitFoldersWithSecrets } from '../../skills/sandbox/git-history';
+import { secretHistories } from '../../skills/sandbox/git-history';
 import { withheldFiles } from '../../skills/sandbox/guarded-files';
 import { type Restriction, restricted } from '../../skills/sandbox/restrictions';
 import { type Sandbox, probeSandbox } from '../../skills/sandbox/shell';
@@ -61,8 +61,10 @@ async function confinement(name: string, surroundings: Surroundings): Promise<st
   const { root, dataFolder, copiedFrom, attachments = [] } = bounds;
   const local = await localPaths(surroundings);
   const secret = (await withheldFiles(bounds, entries)).filter((path) => isWithin(path, root));
+  const histories = (await secretHistories(bounds, secret)).map(({ folder }) => folder);
+  const hidden = new Set([...local, ...secret, ...histories]);
   const isPromised = readOnly || local.length > 0;
-  if (!isPromised && secret.length === 0 && !copiedFrom) return [];
+  if (!isPromised && hidden.size === 0 && !copiedFrom) return [];
   const sandbox = await (probed ??= probeSandbox());
   if (!sandbox && readOnly)
     fail('not_permitted', `This machine has no sandbox to keep ${name} from changing files.`, {
@@ -74,7 +76,6 @@ async function confinement(name: string, surroundings: Surroundings): Promise<st
     });
   // Seatbelt does not nest, and would break a program's own sandbox.
   if (!sandbox || (sandbox === 'seatbelt' && !isPromised)) return [];
-  const hidden = new Set([...local, ...secret, ...(await gitFoldersWithSecrets(bounds, secret))]);
   const outermost = [...hidden].filter((path) => !foldersAbove(path).some((above) => hidden.has(above)));
   const all = (paths: string[], access: Restriction['access']): Restriction[] =>
     paths.map((path) => ({ path, access }));

@@ -33,6 +33,8 @@ export class CallFiles {
   readonly proposed: ApprovedFile[] = [];
   /** The paths that the call has changed or attached. */
   readonly attached = new Set<string>();
+  /** The secret files that the user has allowed for this call. */
+  readonly secrets: string[];
   readonly reader: Reader;
   private readonly views: FileView[] = [];
   private readonly approved: ApprovedFile[];
@@ -48,8 +50,8 @@ export class CallFiles {
     localOnly?: LocalOnly,
   ) {
     this.approved = call.approved?.files ?? [];
-    const secrets = this.approved.filter(({ guard }) => guard === 'secret').map(({ path }) => path);
-    this.reader = new Reader(writer.bounds, secrets, localOnly);
+    this.secrets = this.approved.filter(({ guard }) => guard === 'secret').map(({ path }) => path);
+    this.reader = new Reader(writer.bounds, this.secrets, localOnly);
   }
 
   /** A file whose text the call may have by now. */

@@ -5,11 +5,14 @@ import type { SkillInfo } from '../../protocol/team/skill';
 import { boundsOf } from '../../workspace/bounds';
 import { lastChangeFor } from '../../workspace/guards/code-changes';
 import { lastChangeInBackground } from '../../workspace/versions/background';
+import { scan } from '../../workspace/versions/scan';
 import type { CommandResult, Shell, Teamwork } from '../api';
 import { checked, settingsFor } from '../catalog/definition';
 import { localOnlyFor } from '../local-only';
 import type { CommandLink, SkillCall, SkillResult } from '../runner';
-import { needsMoreThanUndoable } from '../sandbox/confinement';
+import { needsMoreThanUndoable, usesGit } from '../sandbox/confinement';
+import { secretHistories } from '../sandbox/git-history';
+import { withheldFiles } from '../sandbox/guarded-files';
 import { runCommand } from '../sandbox/shell';
 import { TimeLimit, timeLimitOf } from '../time-limit';
 import { authorOf } from '../versioning';
@@ -61,6 +64,18 @@ async function withLastChange(
   return { ...preview, changed_at: Math.max(lately, await lastChangeFor(bounds, preview.body)) };
 }
 
+/** The secret files that a git command would find in the repository. Unless they are allowed, it finds no repository. */
+async function secretsInGit(
+  { sandbox }: Hosted,
+  call: SkillCall,
+  { format, body }: Preview,
+): Promise<ApprovedFile[]> {
+  if (format !== 'command' || !usesGit(body) || !(await sandbox())) return [];
+  const bounds = await boundsOf(call.setup);
+  const histories = await secretHistories(bounds, await withheldFiles(bounds, await scan(bounds)));
+  return histories.flatMap(({ files }) => files.map((path) => ({ path, guard: 'secret' as const })));
+}
+
 /** What a mode and a prefix's approval go by. A user's skill can write by itself, whatever its preview shows. */
 async function safetyOf(
   { skill, sandbox }: Hosted,
@@ -97,6 +112,7 @@ export async function previewHosted(
     .finally(() => limit.stop());
   if (value === null) return { files: files.proposed };
   const own = checked(Preview, value, `The preview of ${skill.name} is not valid`, 'skill_failed');
+  files.proposed.push(...(await secretsInGit(hosted, call, own)));
   const safety = await safetyOf(hosted, call, own, files.proposed);
   return { own: { ...(await withLastChange(hosted, call, own)), ...safety }, files: files.proposed };
 }
@@ -116,7 +132,14 @@ export async function executeHosted(
 
   const run: Shell['run'] = (command, options = {}) => {
     const running = sandbox().then(async (kind) => {
-      const setting = { ...writer, sandbox: kind, setup, localOnly, confined: call.confined };
+      const setting = {
+        ...writer,
+        sandbox: kind,
+        setup,
+        localOnly,
+        confined: call.confined,
+        approved: files.secrets,
+      };
       const start = async (link: CommandLink): Promise<CommandResult> => {
         const { result, changed } = await runCommand(command, options, setting, link);
         files.changedByCommand(changed);

@@ -17,6 +17,8 @@ const MOST_REMEMBERED = 1000;
 /** The commands that have met their confinement, each with its run. */
 const hindered = new Set<string>();
 
+export const usesGit = (command: string): boolean => command.search(GIT) >= 0;
+
 /** Whether a command is better put to the user than confined. This only spares a failure: the sandbox is the guard. */
 export function needsMoreThanUndoable(runId: string | undefined, command: string): boolean {
   const changesGit = [...command.matchAll(GIT)].some(([, verb = '']) => !GIT_READS.test(verb));

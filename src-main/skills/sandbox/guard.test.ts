@@ -44,12 +44,36 @@ sandboxed('git is hidden once it has stored a secret file or a password, and wor
   outside(`git add -f .env; ${COMMIT} -m slip; git rm -q .env; ${COMMIT} -m mended`);
   const output = await sh('git show HEAD~:.env; ls .git/objects');
   expect(output).not.toMatch(/walrus|pack/);
-  expect(output).toContain('Git does not work here');
+  expect(output).toContain('The repository holds a secret');
   setup.allow_secret_files = ['.env'];
   expect(await sh('git show HEAD~:.env')).toContain('walrus-1');
   outside('git remote add origin https://me:walrus-2@example.com/a.git');
   expect(await sh('git remote -v; cat .git/config')).not.toContain('walrus-2');
 });
+
+sandboxed(
+  'a git command asks for the secret files that the repository has stored, also deleted ones',
+  async () => {
+    const { sh, at, preview, approve } = commandBench({
+      'work/.env.test': 'walrus-1',
+      'work/déploy/id_rsa': 'walrus-2',
+      'work/.env': 'walrus-3',
+      'work/.gitignore': '/.env',
+    });
+    const setUp = `git init -q; git add -A; ${COMMIT} -m slip; git rm -qr déploy; ${COMMIT} -m mended`;
+    execFileSync('sh', ['-c', setUp], { cwd: at('work') });
+    const command = `echo a > a; git add -A && ${COMMIT} -m third; git show HEAD~2; cat .env`;
+    expect(await sh(command)).not.toContain('walrus');
+    expect((await preview('run_command', { command: 'ls' })).files).toBeUndefined();
+    expect(await preview('run_command', { command })).toMatchObject({
+      files: [{ path: '.env.test' }, { path: 'déploy/id_rsa' }],
+      standing: 'grant',
+      undoable: undefined,
+    });
+    const { output } = (await approve('run_command', { command })) as any;
+    expect(output.match(/walrus-\d/g)).toEqual(['walrus-1', 'walrus-2']);
+  },
+);
 
 sandboxed('a command can commit, but cannot change or plant what other programs run', async () => {
   const { sh, at, read } = commandBench({

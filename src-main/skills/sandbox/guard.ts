@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import type { Bounds } from '../../workspace/bounds';
 import { isWithin, shownPath } from '../../workspace/paths';
 import type { Entry } from '../../workspace/versions/scan';
-import { gitFoldersWithSecrets } from './git-history';
+import { secretHistories } from './git-history';
 import { commandPaths, isFreshFromGit, secretsBeside, withheldFiles } from './guarded-files';
 import { renameForbidden } from './protected-paths';
 
@@ -31,14 +31,19 @@ export class Guard {
     private readonly settled: Set<string>,
   ) {}
 
-  /** `entries` are a scan of the workspace before the command. `local` are further paths to hide. */
-  static async over(bounds: Bounds, entries: Entry[], local: string[] = []): Promise<Guard> {
+  /** `entries` are a scan of the workspace before the command. `local` are further paths to hide, and `approved` secret files to show. */
+  static async over(
+    bounds: Bounds,
+    entries: Entry[],
+    local: string[],
+    approved: string[] = [],
+  ): Promise<Guard> {
     const [before, secret, beside] = await Promise.all([
       commandPaths(bounds, entries),
-      withheldFiles(bounds, entries),
+      withheldFiles(bounds, entries, approved),
       secretsBeside(bounds),
     ]);
-    const histories = await gitFoldersWithSecrets(bounds, secret);
+    const histories = (await secretHistories(bounds, secret, approved)).map(({ folder }) => folder);
     const rest = [...secret, ...beside, ...histories].filter(
       (path) => !local.some((one) => isWithin(path, one)),
     );
@@ -65,7 +70,9 @@ export class Guard {
       .filter((path) => isWithin(path, root))
       .map((path) => shownPath(path, root))
       .sort();
-    const git = this.hidesGit ? ['[Git does not work here, because the repository holds a secret.]'] : [];
+    const git = this.hidesGit
+      ? ['[The repository holds a secret, so it is hidden. A command with git in it asks the user for it.]']
+      : [];
     if (names.length === 0) return git;
     const more = names.length > MAX_NAMED ? `, and ${names.length - MAX_NAMED} more` : '';
     return [

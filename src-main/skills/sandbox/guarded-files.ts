@@ -31,10 +31,14 @@ const isCommandName = remembering((path, top) => hasCommandName(`${top}/${path}`
 const isWorthOpening = remembering(mayHaveSecretContent);
 
 /** The real paths of the files to hide: those of the workspace, and the secret ones in the folders above it. */
-export async function withheldFiles(bounds: Bounds, entries: Entry[]): Promise<string[]> {
+export async function withheldFiles(
+  bounds: Bounds,
+  entries: Entry[],
+  approved: string[] = [],
+): Promise<string[]> {
   const { root } = bounds;
   const top = basename(root);
-  const withholding = new Withholding(bounds);
+  const withholding = new Withholding(bounds, approved);
   const limit = pLimit(OPEN_AT_ONCE);
   const isNamed = ({ path, kind }: Entry): boolean => kind !== 'folder' && isSecretName(path, top);
   const named = entries.filter(isNamed);

@@ -59,17 +59,19 @@ interface CommandSetting {
   author: Author;
   localOnly?: LocalOnly;
   confined?: Confinement;
+  /** The secret files that the user has allowed for this command. */
+  approved?: string[];
 }
 
 /** What a command is held to in a workspace with these entries, and what its end is checked against. */
 async function prepare(
   entries: Entry[],
   network: boolean,
-  { sandbox, bounds, setup, localOnly, confined }: CommandSetting,
+  { sandbox, bounds, setup, localOnly, confined, approved }: CommandSetting,
 ) {
   const before = await protectedPaths(bounds, setup, entries);
   const local = await hiddenAsLocal(localOnly, bounds, entries, { isSandboxed: sandbox !== null, network });
-  const guard = sandbox && (await Guard.over(bounds, entries, local));
+  const guard = sandbox && (await Guard.over(bounds, entries, local, approved));
   const guarded = [...before.values(), ...(guard?.readOnly ?? [])].filter(
     (path) => path !== bounds.dataFolder,
   );

@@ -35,10 +35,15 @@ export class Withholding {
     this.isAllowedByTeam = globs.length > 0 ? picomatch(globs, { dot: true }) : () => false;
   }
 
+  /** Whether the user lets this call see the file, should it be secret. */
+  allows(path: string): boolean {
+    return this.approved.includes(path) || this.isAllowedByTeam(path);
+  }
+
   /** Whether the file is kept from this call. Every read, listing and sandbox asks here. */
   async withholds(place: Place, evidence: Evidence = {}): Promise<boolean> {
-    const names = [place.path, shownPath(place.named, this.bounds.root)];
-    const isAllowed = this.approved.includes(place.path) || names.some((name) => this.isAllowedByTeam(name));
+    const isAllowed =
+      this.allows(place.path) || this.isAllowedByTeam(shownPath(place.named, this.bounds.root));
     return !isAllowed && this.isSecret(place, evidence);
   }
 
