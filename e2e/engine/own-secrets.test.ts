@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { BUILT_IN } from '../../skills';
-import { Hub } from '../../src-main/bus/hub';
+import { Hub } from '../../src-main/bus/local';
 import { ownAccess } from '../../src-main/engine/agents/agent-setup';
 import { BUILT_IN_NAMES } from '../../src-main/protocol/team/skill';
 import { startTeam } from '../kit/engine-driver';

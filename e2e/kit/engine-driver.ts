@@ -2,6 +2,11 @@
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { apiOver } from '../../src-main/domain/api';
+import { modeOf } from '../../src-main/domain/features/modes';
+import { heldText } from '../../src-main/domain/features/private-text';
+import { notesOf, votesOf } from '../../src-main/domain/features/teamwork';
+import { memoryChangesOf } from '../../src-main/domain/memory/keepers';
+import { backgroundOf } from '../../src-main/domain/run/background';
 import { RunState } from '../../src-main/domain/run/run-state';
 import { type EngineOptions, createEngine } from '../../src-main/engine/engine';
 import type { RunEvent } from '../../src-main/protocol/events/events';
@@ -10,6 +15,19 @@ import { BUILD, writerIn } from './paths';
 import { type ModelOptions, type Script, startModel } from './scripted-model';
 import { type TeamSketch, teamFrom } from './team-builder';
 import { tempFolder } from './temporary';
+
+/** A run's state, with the features' parts of it at hand. */
+function stateOf(events: RunEvent[]) {
+  const state = RunState.from(events);
+  return Object.assign(state, {
+    background: backgroundOf(state),
+    heldText: () => heldText(state),
+    memoryChanges: memoryChangesOf(state),
+    mode: modeOf(state),
+    notes: notesOf(state),
+    votes: votesOf(state),
+  });
+}
 
 /** An engine on a data folder, with helpers for runs of the team at `path`. It is closed when the test ends. */
 export async function openEngine(home: string, path: string, options: Partial<EngineOptions> = {}) {
@@ -24,7 +42,7 @@ export async function openEngine(home: string, path: string, options: Partial<En
       all.push(...page);
     }
   };
-  const state = async (run_id: string) => RunState.from(await events(run_id));
+  const state = async (run_id: string) => stateOf(await events(run_id));
   const start = async (prompt = 'Go', more = {}) =>
     (await api.call('run.start', { team_path: path, prompt, ...more })).run_id;
   const finish = async (run_id: string) => {
@@ -37,7 +55,7 @@ export async function openEngine(home: string, path: string, options: Partial<En
       events: all,
       messages: messagesIn(all),
       talk: talkIn(all),
-      state: RunState.from(all),
+      state: stateOf(all),
     };
   };
   /** Waits until the run has paused at a limit, and gives that limit. */

@@ -17,7 +17,7 @@ export function rulesDriver(stored: RunEvent[]) {
   const events = [...stored];
   const host = {
     rules: FEATURE_RULES,
-    clean: (body) => body,
+    prepare: (body) => body,
     store: (_, more) => events.push(...more),
     committed() {},
     broke() {},

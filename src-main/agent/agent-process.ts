@@ -1,4 +1,4 @@
-import { Link } from '../bus/link';
+import { Link } from '../bus/local';
 import { describeProblem } from '../domain/problem';
 import { type EngineFrame, HEARTBEAT_MS, type Ticket } from '../protocol/frames/agent';
 import type { LogLine } from '../protocol/frames/registry';

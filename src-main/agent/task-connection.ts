@@ -1,4 +1,4 @@
-import type { Link } from '../bus/link';
+import type { Link } from '../bus/local';
 import { ProblemError, problem, toProblem } from '../domain/problem';
 import { outerStepOf } from '../domain/run/step-ids';
 import type { Delta } from '../protocol/events/events';

@@ -1,5 +1,5 @@
 import { replyTo } from '../bus/ids';
-import type { Link } from '../bus/link';
+import type { Link } from '../bus/local';
 import { asText, failure, inform, isSuccess, parametersOf, refusal, textOf } from '../domain/messages';
 import { ProblemError, fail, toProblem } from '../domain/problem';
 import { isStandIn } from '../domain/team/agents';
@@ -12,6 +12,7 @@ import type { CodingAgent } from './acp/task';
 import { Conversation } from './conversation';
 import { AgentLoop } from './loop';
 import { assignmentOf } from './prompts/assignment';
+import { warnOfLateFiles, withAttachedFiles } from './prompts/attached-files';
 import { withDiff } from './prompts/review-diff';
 import type { AgentSkills } from './skills';
 import { TaskConnection } from './task-connection';
@@ -19,7 +20,6 @@ import { HANDOFF } from './tools/names';
 import { TeamworkClient } from './tools/teamwork';
 import { Toolbox } from './tools/toolbox';
 import { Verifier } from './verifier';
-import { warnOfLateFiles, withAttachedFiles } from './prompts/attached-files';
 
 /** Serves one request, and ends it with one reply unless it is handed off or taken away. */
 async function serve(

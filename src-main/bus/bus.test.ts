@@ -3,9 +3,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { Dealer } from 'zeromq';
 import { MAX } from '../protocol/limits';
 import { decodeAgentFrame, encodeAgentFrame } from './frames';
-import { Hub } from './hub';
-import { Link } from './link';
-import { Outbox, framesIn } from './outbox';
+import { Hub, Link, Outbox, framesIn } from './local';
 
 const log = (text: string) => ({ type: 'log', level: 'info', text }) as const;
 

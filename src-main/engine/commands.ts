@@ -28,7 +28,7 @@ function openApprovals({ store, runs }: Core): OpenApproval[] {
 
 type Names =
   | Prefixed<'app' | 'settings' | 'team' | 'approval' | 'grant'>
-  | `run.${'list' | 'get' | 'events' | 'streams' | 'start' | 'resume' | 'pause' | 'stop' | 'set_mode' | 'interject' | 'answer'}`
+  | `run.${'list' | 'get' | 'events' | 'streams' | 'pause' | 'stop' | 'interject' | 'answer'}`
   | 'cancel'
   | 'registry.list'
   | 'agent.log'
@@ -78,8 +78,6 @@ export const CORE_COMMANDS: Handlers<Names, Core> = {
     return events;
   },
 
-  'run.start': async ({ starter, runs }, input) => runs.summary((await starter.start(input)).id),
-  'run.resume': ({ starter, runs }, input) => starter.resume(input).then(() => runs.summary(input.run_id)),
   'run.pause'({ runs }, { run_id }) {
     const run = runs.owned(run_id);
     // A run at a limit is let go by itself, once what it has under way has ended.
@@ -88,7 +86,6 @@ export const CORE_COMMANDS: Handlers<Names, Core> = {
     return true;
   },
   'run.stop': ({ steering }, input) => steering.stop(input),
-  'run.set_mode': ({ steering }, input) => steering.setMode(input),
   'run.interject': ({ steering }, input) => steering.interject(input),
   'run.answer': ({ steering }, input) => steering.answer(input),
 

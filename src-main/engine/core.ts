@@ -1,4 +1,4 @@
-import { Hub } from '../bus/hub';
+import { Hub } from '../bus/local';
 import type { Store } from '../journal/store';
 import { Gateway } from '../models/embedded/gateway';
 import { ModelSlots } from '../models/slots';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { Hub } from '../bus/hub';
+import { Hub } from '../bus/local';
 import { codeCacheIn } from '../disk/code-cache';
 import { apiOver } from '../domain/api';
 import { fail, toProblem } from '../domain/problem';
@@ -70,7 +70,11 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
   };
   const added = createFeatures({ ...core, maintenance, features, api: apiOver(transport) });
   features.push(...added);
-  const commands: Commands<OwnCommand> = { ...withParts(core, CORE_COMMANDS), ...commandsOf(added) };
+  const commands: Commands<OwnCommand> = {
+    ...withParts(core, CORE_COMMANDS),
+    ...core.starter.commands,
+    ...commandsOf(added),
+  };
   const otherHosts = new OtherHosts(store, transport.invoke, (runId) => core.notices.runChanged(runId));
 
   async function close(): Promise<void> {

@@ -1,10 +1,11 @@
 // Adds events to an outline, one at a time and each at the same cost.
 //
-// This is the one reader of a run that does not take its tasks and steps from `RunState`. That holds every prompt and
-// result, and is built from the first event on. The timeline must open a run of 100,000 events at once and in bounded
-// memory, so an outline holds only numbers, and is saved and then continued.
-import { asText, isFinalReply, isRequest, isSuccess } from '../domain/messages';
+// `RunState` holds every prompt and result, and is built from the first event on. The timeline must open a run of 100,000
+// events at once and in bounded memory, so an outline holds only numbers, and is saved and then continued. Which task
+// or step an event opens, ends or belongs to is for `domain/run/meaning.ts` to say.
+import { asText, isSuccess } from '../domain/messages';
 import { callsIn, textIn } from '../domain/parts';
+import { type StepEvent, isStepEvent, roleOf, scopeOf, subjectOf } from '../domain/run/meaning';
 import { outerStepOf } from '../domain/run/step-ids';
 import { addCall, noUsage } from '../domain/run/usage';
 import type { EventOf, RunEvent } from '../protocol/events/events';
@@ -48,29 +49,22 @@ function addMessage(outline: Outline, event: EventOf<'message'>, task: number): 
   const { seq, message, via } = event;
   const { ids, counts } = outline.data;
   counts.messages += 1;
-  beginRow(
-    outline,
-    seq,
-    isRequest(message) ? Kind.task : Kind.message,
-    message.sender_id,
-    message.receiver_id,
-  );
+  const role = roleOf(message);
+  beginRow(outline, seq, role === 'opens' ? Kind.task : Kind.message, message.sender_id, message.receiver_id);
   outline.set('name', seq, outline.intern(message.performative));
   if (!ids.conversations.has(message.conversation_id)) ids.conversations.set(message.conversation_id, seq);
   outline.set('conversation', seq, ids.conversations.get(message.conversation_id) ?? 0);
 
-  if (isRequest(message)) {
+  if (role === 'opens') {
     ids.tasks.set(message.message_id, seq);
     nest(outline, seq, task, event.step_id);
     outline.set('task', seq, seq);
     outline.set('print', seq, hash(asText(message.content)));
-    outline.mark(seq, Flag.ofTask);
     if (via === 'handoff' || via === 'backup') outline.mark(seq, Flag.successor);
     if (task && event.step_id === undefined) outline.mark(seq, Flag.routed);
-  } else if (message.in_reply_to !== undefined) {
-    outline.mark(seq, Flag.ofTask);
-    if (message.performative === 'ACCEPT') begin(outline, task, seq);
-    if (!isFinalReply(message)) return;
+  } else if (role === 'accepts') {
+    begin(outline, task, seq);
+  } else if (role === 'ends') {
     outline.set('end', task, seq);
     const { result } = message.content;
     const file = typeof result === 'object' ? FileRef.safeParse(result).data : undefined;
@@ -80,8 +74,6 @@ function addMessage(outline: Outline, event: EventOf<'message'>, task: number): 
     outline.mark(task, Flag.lost);
   }
 }
-
-type StepEvent = EventOf<'step_queued' | 'step_started' | 'effect_started' | 'step_finished'>;
 
 function openStep(outline: Outline, event: StepEvent, task: number): number {
   const { seq, step_id } = event;
@@ -163,34 +155,22 @@ function addRelease(outline: Outline, { seq, message_id }: EventOf<'message_rele
   outline.set('parent', seq, held);
 }
 
-/** For a request, this is the task that sent it. */
-function taskOf(outline: Outline, event: RunEvent): number {
-  const { tasks, approvals, holds } = outline.data.ids;
-  if (event.type === 'approval_resolved') return outline.get('task', approvals.get(event.approval_id) ?? 0);
-  if (event.type === 'message_released') return outline.get('task', holds.get(event.message_id) ?? 0);
-  const named = 'task_id' in event ? event.task_id : undefined;
-  const answered = 'message' in event && !isRequest(event.message) ? event.message.in_reply_to : undefined;
-  const id = event.type === 'approval_requested' ? event.approval.task_id : (answered ?? named);
-  return id === undefined ? 0 : (tasks.get(id) ?? 0);
-}
-
 export function addEvent(outline: Outline, event: RunEvent): void {
   const { seq } = event;
   if (seq !== outline.length + 1) throw new Error(`Event ${outline.length + 1} of the run is missing.`);
   outline.push(event.at);
-  const task = taskOf(outline, event);
+  const subject = subjectOf(event);
+  const task = subject ? outline.get('task', outline.data.ids[subject[0]].get(subject[1]) ?? 0) : 0;
+  const scope = scopeOf(event);
   outline.set('type', seq, outline.intern(event.type));
   outline.set('task', seq, task);
   outline.set('conversation', seq, outline.get('conversation', task));
+  outline.mark(seq, scope === 'run' ? Flag.ofRun : scope === 'task' ? Flag.ofTask : 0);
 
+  if (isStepEvent(event)) return addStep(outline, event, task);
   switch (event.type) {
     case 'message':
       return addMessage(outline, event, task);
-    case 'step_queued':
-    case 'step_started':
-    case 'effect_started':
-    case 'step_finished':
-      return addStep(outline, event, task);
     case 'approval_requested':
     case 'approval_resolved':
       addApproval(outline, event);
@@ -203,27 +183,9 @@ export function addEvent(outline: Outline, event: RunEvent): void {
       break;
     case 'request_timed_out':
       outline.set('givenUp', task, seq);
-      outline.mark(seq, Flag.ofTask);
-      break;
-    case 'reply_held':
-    case 'price_agreed':
-    case 'debt_recorded':
-      outline.mark(seq, Flag.ofTask);
       break;
     case 'note_written':
       outline.set('name', seq, outline.intern(event.key));
-      break;
-    case 'run_started':
-    case 'run_forked':
-    case 'agent_joined':
-    case 'agent_left':
-    case 'edges_added':
-    case 'limit_reached':
-    case 'limits_raised':
-    case 'mode_set':
-    case 'run_stopping':
-    case 'run_finished':
-      outline.mark(seq, Flag.ofRun);
       break;
   }
   const text = describeEvent(event, { asker: outline.word('from', task), agent: outline.word('to', task) });

@@ -1,7 +1,7 @@
 import type { Brief } from '../../protocol/frames/agent';
 import type { Subteam } from '../../protocol/team/subteam';
 import type { Agent, Team } from '../../protocol/team/team';
-import type { RunState } from '../run/run-state';
+import { type RunState, listOf } from '../run/run-state';
 import { type Task, chainOf } from '../run/task';
 import { abilitiesOf, canKeepMemory } from '../team/agents';
 import { subteamOf } from '../team/subteams';
@@ -23,3 +23,5 @@ export function memoryFor({ start, agents }: RunState, task: Task): Brief['memor
   const answers = chain.every(({ via }) => ['user', 'handoff', 'backup', 'next', 'revise'].includes(via));
   return answers && first && keepsMemory(start, first) ? { ...start.memory, read_only: true } : undefined;
 }
+
+export const memoryChangesOf = listOf('memory_changed');

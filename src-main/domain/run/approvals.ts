@@ -15,3 +15,9 @@ export function withPrefix(preview: Preview, prefix: string): Preview {
 
 /** An entry of an allow-list that covers some of a skill's commands. */
 export const prefixEntry = (skill: string, prefix: string): string => `${skill}(${prefix})`;
+
+export const hostScope = (host: string): string => `sending any text to ${host}`;
+/** What "allow always" covers, in words. */
+export function coveredBy({ scope, sends_to }: Preview): string {
+  return [...new Set([scope, ...(sends_to === undefined ? [] : [hostScope(sends_to)])])].join(', and ');
+}

@@ -1,17 +1,12 @@
-import type { BackgroundCommand } from '../../protocol/events/background';
 import type { Breakpoint, Pace } from '../../protocol/events/debug';
 import type { Allowance, EventOf, RunEvent, Worked } from '../../protocol/events/events';
-import type { Mode } from '../../protocol/events/mode';
 import type { PlanSteps } from '../../protocol/events/plan';
-import { PRIVATE, type PrivateText } from '../../protocol/events/private-text';
 import type { FileView } from '../../protocol/events/seen';
-import type { ApprovalState, Step } from '../../protocol/events/step';
+import type { ApprovalState } from '../../protocol/events/step';
 import { type Message, USER } from '../../protocol/hiacp';
 import type { Agent, Edge, EdgeKind } from '../../protocol/team/team';
-import { splitMessage } from '../files/attached';
-import { isFinalReply, isRequest, textOf } from '../messages';
-import { isStandIn, nameOf } from '../team/agents';
-import { broughtBy } from './private-text';
+import { nameOf } from '../team/agents';
+import { type StepEvent, isStepEvent, roleOf, subjectOf } from './meaning';
 import { type Hold, type Task, openSteps } from './task';
 
 /** A place in line for a model slot ends with the process that held it. */
@@ -23,6 +18,29 @@ function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): v
   const list = lists.get(key);
   if (list) list.push(value);
   else lists.set(key, [value]);
+}
+
+/** What a feature keeps of a run. `apply` changes the value in place, and may find the state ahead of the event. */
+export interface RunPart<Value> {
+  initial(start: EventOf<'run_started'>): Value;
+  apply(value: Value, event: RunEvent, state: RunState): void;
+}
+
+/** Gives the function that reads this part of any run. */
+export function runPart<Value>(
+  initial: RunPart<Value>['initial'],
+  apply: RunPart<Value>['apply'],
+): (state: RunState) => Value {
+  const part = { initial, apply };
+  return (state) => state.part(part);
+}
+
+/** The part that is all events of one type, oldest first. */
+export function listOf<Type extends RunEvent['type']>(type: Type): (state: RunState) => EventOf<Type>[] {
+  return runPart(
+    (): EventOf<Type>[] => [],
+    (list, event) => event.type === type && list.push(event as EventOf<Type>),
+  );
 }
 
 /**
@@ -42,33 +60,21 @@ export class RunState {
   readonly helpers = new Map<string, { parent: string; key?: string; left: boolean }>();
   /** The stand-ins that joined for agents of other teams. */
   readonly outsiders = new Set<string>();
-  /** By task. */
-  readonly charges = new Map<string, EventOf<'price_agreed' | 'debt_recorded'>>();
   readonly approvals = new Map<string, ApprovalState>();
-  readonly notes = new Map<string, EventOf<'note_written'>>();
   /** By agent. */
   readonly plans = new Map<string, PlanSteps>();
-  /** Every command that was started in the background, by its id. */
-  readonly background = new Map<number, BackgroundCommand>();
-  readonly memoryChanges: EventOf<'memory_changed'>[] = [];
-  readonly votes: EventOf<'vote_closed'>[] = [];
   /** By key, oldest first. */
   readonly warnings = new Map<string, EventOf<'warning'>>();
   /** The paths that each agent's skills have made or changed. */
   readonly written = new Map<string, Set<string>>();
-  /** The first text of each kind that came into the run, and when. */
-  readonly privateText = new Map<string, PrivateText & { seq: number }>();
   /** What each agent's steps saw of files, oldest first. */
   readonly views = new Map<string, { task: Task; seq: number; views: FileView[] }[]>();
-  /** The steps that wrote notes, as `task/step`. */
-  readonly noteSteps = new Set<string>();
   /** Every message that was ever held, by its id. */
   readonly holds = new Map<string, Hold>();
   /** Those that wait for a person, oldest first. */
   readonly openHolds = new Set<Hold>();
   /** Those that were released, and whose `message` event is still to come. */
   readonly dueHolds = new Set<Hold>();
-  mode: Mode;
   breakpoints: Breakpoint[] = [];
   pace: Pace = 'running';
   inputTokens = 0;
@@ -83,12 +89,12 @@ export class RunState {
   stopping?: EventOf<'run_stopping'>;
   finished?: EventOf<'run_finished'>;
   private readonly edgesByAgent = new Map<string, Edge[]>();
+  private readonly events: RunEvent[] = [];
+  private readonly parts = new Map<RunPart<unknown>, unknown>();
 
   constructor(readonly start: EventOf<'run_started'>) {
-    this.mode = start.mode ?? 'ask';
     for (const agent of start.team.agents) this.agents.set(agent.id, agent);
     for (const edge of start.team.edges) append(this.edgesByAgent, edge.from, edge);
-    for (const text of start.private_text ?? []) this.hold(text);
   }
 
   static from([first, ...rest]: RunEvent[]): RunState {
@@ -106,11 +112,25 @@ export class RunState {
     return agentId === USER ? 'the user' : nameOf(this.agents.get(agentId) ?? { id: agentId });
   }
 
-  /** The private text that the run held before the event `seq`. */
-  heldText(seq = Infinity): PrivateText[] {
-    return [...this.privateText.values()].flatMap(({ kind, from, seq: at }) =>
-      at < seq ? { kind, from } : [],
-    );
+  /** It is folded at the first call, and kept up from then on. */
+  part<Value>(part: RunPart<Value>): Value {
+    if (!this.parts.has(part)) {
+      const value = part.initial(this.start);
+      for (const event of this.events) part.apply(value, event, this);
+      this.parts.set(part, value);
+    }
+    return this.parts.get(part) as Value;
+  }
+
+  /** The task that an event belongs to. */
+  taskOf(event: RunEvent): Task | undefined {
+    const subject = subjectOf(event);
+    if (!subject) return undefined;
+    const [among, id] = subject;
+    if (among === 'tasks') return this.tasks.get(id);
+    if (among === 'approvals') return this.tasks.get(this.approvals.get(id)?.task_id ?? '');
+    const hold = this.holds.get(id);
+    return hold && this.taskOf(hold.held);
   }
 
   /** An imported run can end with tasks still open, and asks nothing of anyone. */
@@ -148,6 +168,13 @@ export class RunState {
 
   apply(event: RunEvent): void {
     this.lastSeq = event.seq;
+    this.applyOwn(event);
+    this.events.push(event);
+    for (const [part, value] of this.parts) part.apply(value, event, this);
+  }
+
+  private applyOwn(event: RunEvent): void {
+    if (isStepEvent(event)) return this.applyStep(event);
     switch (event.type) {
       case 'message':
         return this.applyMessage(event);
@@ -155,9 +182,6 @@ export class RunState {
         return this.applyHold(event);
       case 'message_released':
         return this.applyRelease(event);
-      case 'mode_set':
-        this.mode = event.mode;
-        return;
       case 'breakpoints_set':
         this.breakpoints = event.breakpoints;
         return;
@@ -172,23 +196,6 @@ export class RunState {
       case 'request_timed_out':
         this.task(event.task_id).timedOut = true;
         return;
-      case 'step_queued':
-      case 'step_started':
-      case 'effect_started':
-      case 'step_finished':
-        return this.applyStep(event);
-      case 'private_read':
-        return this.hold(event.text);
-      case 'command_started': {
-        const { id, task_id, step_id, command } = event;
-        this.background.set(id, { id, task_id, step_id, command });
-        return;
-      }
-      case 'command_ended': {
-        const command = this.background.get(event.id);
-        if (command) command.end = { ...event.end, text: event.text };
-        return;
-      }
       case 'approval_requested': {
         const approval = { ...event.approval };
         this.approvals.set(approval.approval_id, approval);
@@ -222,24 +229,9 @@ export class RunState {
         }
         return;
       case 'run_resumed':
-        this.loseCommands();
         return this.openTasks.forEach(leaveQueues);
-      case 'note_written':
-        this.notes.set(event.key, event);
-        this.noteSteps.add(`${event.task_id}/${event.step_id}`);
-        return;
       case 'plan_set':
         this.plans.set(event.agent_id, event.steps);
-        return;
-      case 'memory_changed':
-        this.memoryChanges.push(event);
-        return;
-      case 'vote_closed':
-        this.votes.push(event);
-        return;
-      case 'price_agreed':
-      case 'debt_recorded':
-        this.charges.set(event.task_id, event);
         return;
       case 'warning':
         this.warnings.set(event.key, event);
@@ -257,11 +249,6 @@ export class RunState {
       case 'run_finished':
         this.finished = event;
         return;
-      case 'run_started':
-      case 'run_paused':
-        return;
-      default:
-        event satisfies never;
     }
   }
 
@@ -271,37 +258,17 @@ export class RunState {
     return task;
   }
 
-  private loseCommands(): void {
-    for (const command of this.background.values()) command.end ??= { how: 'lost', exit_code: null };
-  }
-
-  private hold(text: PrivateText | undefined): void {
-    if (text && !this.privateText.has(text.kind))
-      this.privateText.set(text.kind, { ...text, seq: this.lastSeq });
-  }
-
-  /** All of a stand-in's steps are with the one agent outside. */
-  private holdResult(task: Task, { input, origin, outcome }: Step): void {
-    if (input?.kind !== 'tool' || !input.skill) return;
-    const outside =
-      isStandIn(this.agents.get(task.agentId)) && ([...task.steps.values()][0]?.origin ?? 'none');
-    this.hold(
-      broughtBy(input.name, outside || origin, outcome?.kind === 'error' ? outcome.problem.code : undefined),
-    );
-  }
-
   private applyMessage(event: EventOf<'message'>): void {
     const { message } = event;
     this.messageIds.add(message.message_id);
-    if (message.sender_id === USER && splitMessage(textOf(message)).files.length > 0)
-      this.hold({ kind: PRIVATE, from: 'an attached file' });
     const hold = this.holds.get(message.message_id);
     if (hold) this.dueHolds.delete(hold);
-    if (isRequest(message)) return this.openTask(event);
-    if (message.in_reply_to === undefined) return append(this.inboxes, message.receiver_id, message);
-    const task = this.task(message.in_reply_to);
-    if (message.performative === 'ACCEPT') task.accepted = true;
-    if (!isFinalReply(message)) return;
+    const role = roleOf(message);
+    if (role === 'opens') return this.openTask(event);
+    if (role === 'tells') return append(this.inboxes, message.receiver_id, message);
+    const task = this.task(message.in_reply_to ?? '');
+    if (role === 'accepts') task.accepted = true;
+    if (role !== 'ends') return;
     task.reply = message;
     task.replySeq = event.seq;
     task.endedAt = event.at;
@@ -329,7 +296,6 @@ export class RunState {
 
   /** A fork is not being debugged, and has its full time. Nothing asked or allowed for an unfinished step carries over. */
   private applyFork(): void {
-    this.loseCommands();
     this.breakpoints = [];
     this.pace = 'running';
     this.worked = undefined;
@@ -369,9 +335,7 @@ export class RunState {
     if (parent && via === 'handoff') parent.handoff = task;
   }
 
-  private applyStep(
-    event: EventOf<'step_queued' | 'step_started' | 'effect_started' | 'step_finished'>,
-  ): void {
+  private applyStep(event: StepEvent): void {
     const task = this.task(event.task_id);
     const step = task.steps.get(event.step_id) ?? {
       id: event.step_id,
@@ -394,7 +358,6 @@ export class RunState {
       if (event.text !== undefined) step.unfinishedText = event.text;
       step.endedAt = event.at;
       task.deaths = 0;
-      this.holdResult(task, step);
       this.worked = event.worked ?? this.worked;
       for (const { path } of (event.outcome.kind === 'result' && event.outcome.files) || [])
         this.written.set(task.agentId, (this.written.get(task.agentId) ?? new Set<string>()).add(path));

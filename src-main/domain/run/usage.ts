@@ -2,6 +2,7 @@
 import type { EventOf } from '../../protocol/events/events';
 import type { Step } from '../../protocol/events/step';
 import type { ModelReply, Usage } from '../../protocol/team/model';
+import { chargesOf } from '../features/charges';
 import type { RunState } from './run-state';
 
 export const noUsage = (): Usage => ({ calls: 0, input_tokens: 0, output_tokens: 0, milliseconds: 0 });
@@ -48,9 +49,9 @@ export function usageOfRun({ tasks }: RunState): { total: Usage; agents: [string
 }
 
 /** What the run owes agents outside its team. What a fork has only inherited is owed by its origin. */
-export function debtsIn({ charges, start }: RunState): EventOf<'debt_recorded'>[] {
-  return [...charges.values()].flatMap((event) =>
-    event.type === 'debt_recorded' && event.seq > (start.fork?.seq ?? 0) ? [event] : [],
+export function debtsIn(state: RunState): EventOf<'debt_recorded'>[] {
+  return [...chargesOf(state).values()].flatMap((event) =>
+    event.type === 'debt_recorded' && event.seq > (state.start.fork?.seq ?? 0) ? [event] : [],
   );
 }
 

@@ -37,6 +37,11 @@ export function hasOwnModel(agent: Agent): boolean {
   return agent.remote === true || agent.acp !== undefined || isStandIn(agent);
 }
 
+/** Whether a program does the agent's work by itself, and only reports its calls. None can be answered in its place. */
+export function onlyReports(agent: Agent | undefined): boolean {
+  return agent?.acp !== undefined;
+}
+
 /** Whether an agent only passes its tasks to one outside the team. */
 export function isStandIn(agent: { a2a?: unknown; stands_for?: string } | undefined): boolean {
   return agent?.a2a !== undefined || agent?.stands_for !== undefined;

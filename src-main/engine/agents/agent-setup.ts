@@ -9,12 +9,11 @@ import type { Endpoint } from '../../models/embedded/wire';
 import { resolveModel, usualKeyOf } from '../../models/settings';
 import type { SkillAccess } from '../../protocol/frames/agent';
 import type { Problem } from '../../protocol/problem';
-import type { AcpProgram } from '../../protocol/team/acp';
 import type { ResolvedModel } from '../../protocol/team/model';
 import { BUILT_IN_NAMES, SkillSetup } from '../../protocol/team/skill';
 import type { Agent, ModelSettings, Team } from '../../protocol/team/team';
 import { checksFolder } from '../../team-files/checks';
-import { placedProgram, placedServer } from '../../team-files/copy';
+import { placedServer } from '../../team-files/copy';
 import type { AgentHooks } from './hooks';
 import type { Secrets } from './secrets';
 import type { TeamPlace } from './team-place';
@@ -38,11 +37,6 @@ export class AgentSetup {
     const model = resolveModel(this.secrets.resolve(merged), this.embedded);
     const usual = usualKeyOf(model);
     return usual ? { ...model, api_key: this.secrets.resolve(usual).trim() } : model;
-  }
-
-  /** An outside coding agent's program, with its secrets. */
-  programFor(place: TeamPlace, agentId: string, program: AcpProgram): AcpProgram {
-    return placedProgram(this.secrets.resolve(program), (subteamOf(place, agentId) ?? place).team_path);
   }
 
   /** The user's own skills, which every team can use. */

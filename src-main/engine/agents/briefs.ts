@@ -1,16 +1,13 @@
 import { filesSeenBefore } from '../../domain/files/earlier';
-import { memoryFor } from '../../domain/memory/keepers';
-import { runningCommands } from '../../domain/run/background';
 import { type RunState, membersOf } from '../../domain/run/run-state';
 import type { Task } from '../../domain/run/task';
-import { isStandIn, nameOf, skillsOf } from '../../domain/team/agents';
+import { isStandIn, nameOf, onlyReports, skillsOf } from '../../domain/team/agents';
 import { subteamOf } from '../../domain/team/subteams';
 import { Journal } from '../../journal/journal';
 import type { Brief, Teammate } from '../../protocol/frames/agent';
 import { MAX } from '../../protocol/limits';
 import { ResolvedModel } from '../../protocol/team/model';
 import type { Agent } from '../../protocol/team/team';
-import { acpBrief } from './acp-brief';
 import { AgentSetup, ownAccess } from './agent-setup';
 import { ChatHistory, answersUser } from './chat-history';
 import type { AgentHooks } from './hooks';
@@ -29,7 +26,7 @@ const CHANGING_SKILLS = [
 /** A user's own skill is not loaded to find out what it does, and counts as a lookup. */
 function workOf(state: RunState, agent: Agent): Teammate['work'] {
   const skills = skillsOf(agent);
-  if (agent.acp || skills.some((name) => CHANGING_SKILLS.includes(name))) return 'acts';
+  if (onlyReports(agent) || skills.some((name) => CHANGING_SKILLS.includes(name))) return 'acts';
   if (skills.length > 0) return 'looks_up';
   const asksOthers =
     state.edgesFrom(agent.id, 'delegate').length + state.edgesFrom(agent.id, 'handoff').length > 0;
@@ -81,25 +78,15 @@ export class Briefs {
     const others = membersOf(state).filter(({ id }) => id !== agent.id);
     const chat = this.histories.get(state) ?? new ChatHistory(this.journal, start);
     this.histories.set(state, chat);
-    const background = runningCommands(state).map(({ id, command }) => ({
-      id,
-      command: command.slice(0, 100),
-    }));
-    // A run that is played from a recording starts no program, and needs no secret.
-    const program = agent.acp && (model ? agent.acp : this.setup.programFor(start, agent.id, agent.acp));
+    const isPlayed = model !== undefined;
     const brief: Brief = {
-      agent: this.setup.withSecrets(agent, start.team, model !== undefined),
+      agent: this.setup.withSecrets(agent, start.team, isPlayed),
       model: model ?? this.modelOf(state, agent),
-      ...(program && { acp: acpBrief(state, task, chat, program) }),
       skills: ownAccess(agent, this.setup.skillsFor(start, agent)),
       delegates: teammates(state, agent.id, 'delegate'),
       handoffs: teammates(state, agent.id, 'handoff'),
       topics: [...new Set(others.flatMap(({ subscribes }) => subscribes ?? []))],
       started_on: localDate(start.at),
-      ...(state.mode === 'read_only' && { read_only: true }),
-      agents_md: start.agents_md?.find(({ agent_ids }) => agent_ids.includes(agent.id)),
-      memory: memoryFor(state, task),
-      ...(background.length > 0 && { background }),
       written_by_others: writtenByOthers(state, agent.id),
       seen_files:
         skillsOf(agent).length > 0 || agent.remote ? filesSeenBefore(state, task, chat.work()) : undefined,
@@ -107,13 +94,13 @@ export class Briefs {
       inbox: state.inboxes.get(agent.id) ?? [],
       steps: [...task.steps.values()],
     };
-    for (const one of this.hooks) Object.assign(brief, one.brief?.(brief, state, task));
+    for (const one of this.hooks) Object.assign(brief, one.brief?.(brief, state, task, { chat, isPlayed }));
     return brief;
   }
 
   /** A remote agent needs the team's model only to search by meaning, and can do without. */
   private modelOf({ start }: RunState, agent: Agent): ResolvedModel {
-    if (agent.acp) {
+    if (onlyReports(agent)) {
       const { max_silent_seconds } = { ...start.team.model, ...agent.model };
       return { ...this.setup.resolve({}), max_silent_seconds };
     }

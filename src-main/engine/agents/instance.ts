@@ -1,4 +1,4 @@
-import type { Hub } from '../../bus/hub';
+import type { Hub } from '../../bus/local';
 import type { ModelSlots } from '../../models/slots';
 import type { EngineFrame, FrameOf, SkillAccess } from '../../protocol/frames/agent';
 import type { AgentStatus, LogLine, RegistryEntry } from '../../protocol/frames/registry';

@@ -1,4 +1,4 @@
-import type { Peer } from '../../bus/hub';
+import type { Peer } from '../../bus/local';
 import { nameOf } from '../../domain/team/agents';
 import type { AgentFrame, EngineFrame, FrameOf } from '../../protocol/frames/agent';
 import type { AgentStatus, Capability, RegistryEntry } from '../../protocol/frames/registry';

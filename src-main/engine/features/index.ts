@@ -19,6 +19,7 @@ import { forks } from './forks';
 import { mcpServer } from './mcp-server';
 import { memory } from './memory';
 import { models } from './models';
+import { modes } from './modes';
 import { ownCopies } from './own-copies';
 import { plans } from './plans';
 import { privacy } from './privacy';
@@ -58,7 +59,7 @@ export function createFeatures(parts: Parts) {
     agentsMd(parts),
     askTeams(parts),
     checks({ ...parts, copies }),
-    codingAgents(),
+    codingAgents(parts),
     debugging(parts),
     describing(parts),
     discovery({ ...parts, publicListings }),
@@ -69,6 +70,7 @@ export function createFeatures(parts: Parts) {
     mcpServer(parts),
     memory(parts),
     models(parts),
+    modes(parts),
     ownCopies(parts),
     plans(),
     secrets({ ...parts, skillsChanged: () => skillFolders.touch() }),

@@ -16,7 +16,7 @@ const endRun: EndRun = (state) => {
   const ending: RunEvent[] = [];
   const run = new Run('', state, {
     rules: FEATURE_RULES,
-    clean: (body) => body,
+    prepare: (body) => body,
     store: (_, events) => void ending.push(...events),
     committed() {},
     broke() {},

@@ -1,18 +1,15 @@
 import { firstOf } from '../../domain/first-of';
 import { refuseIf, toProblem, valueOf } from '../../domain/problem';
 import { prefixEntry } from '../../domain/run/approvals';
-import { endCommands } from '../../domain/run/background';
 import { RunState } from '../../domain/run/run-state';
 import type { Task } from '../../domain/run/task';
 import type { Store } from '../../journal/store';
 import { ModelSlots } from '../../models/slots';
 import type { CommandName, Notice } from '../../protocol/api';
 import type { Preview } from '../../protocol/events/approval';
-import type { RunEvent, RunSummary } from '../../protocol/events/events';
+import type { EventBody, RunEvent, RunSummary } from '../../protocol/events/events';
 import type { FrameOf } from '../../protocol/frames/agent';
-import { SEND_TASK } from '../../protocol/frames/outside';
 import type { Problem } from '../../protocol/problem';
-import { BUILT_IN_NAMES } from '../../protocol/team/skill';
 import type { AgentSetup } from '../agents/agent-setup';
 import { Briefs } from '../agents/briefs';
 import type { AgentHooks } from '../agents/hooks';
@@ -21,10 +18,9 @@ import { AgentRegistry } from '../agents/registry';
 import type { Secrets } from '../agents/secrets';
 import { specsOfRun } from '../agents/specs';
 import { Notices } from '../notices';
-import { answerCall } from './calls/answer';
 import { Dispatcher } from './dispatcher';
 import { isGranted } from './grants';
-import type { CallServices, RunHooks } from './hooks';
+import type { RunHooks } from './hooks';
 import { WorkClock, needsPerson } from './rules/clock';
 import type { RunRules } from './rules/settle';
 import { Run, type RunHost, refuseImported } from './run';
@@ -61,7 +57,6 @@ export class ActiveRuns implements RunHost {
   private readonly active = new Map<string, Active>();
   /** Why a run was dropped. The journal could not take it, so only this host knows. */
   private readonly breakdowns = new Map<string, Problem>();
-  private readonly services: CallServices;
   private ticker?: NodeJS.Timeout;
   private lastTick = 0;
   private closed = false;
@@ -69,13 +64,12 @@ export class ActiveRuns implements RunHost {
   constructor(private readonly parts: Parts) {
     const { store, agents, agentSetup, modelSlots, hooks } = parts;
     this.rules = parts.rules;
-    this.dispatcher = new Dispatcher(agents, new Briefs(agentSetup, store.journal, hooks), hooks);
-    this.services = {
+    this.dispatcher = new Dispatcher(agents, new Briefs(agentSetup, store.journal, hooks), {
       slots: modelSlots,
       hooks,
       isAllowed: ({ run, task }, skill, preview) => this.isAllowed(run, task.agentId, skill, preview),
       readClock: ({ run }) => this.active.get(run.id)?.clock.reading(),
-    };
+    });
   }
 
   /** Of any run. One that this host does not own is read from the journal. */
@@ -89,12 +83,7 @@ export class ActiveRuns implements RunHost {
   }
 
   ofTeam(teamPath: string): Run[] {
-    return this.runs().filter(({ state }) => state.start.team_path === teamPath);
-  }
-
-  /** The runs of the user's other teams that work for this one. */
-  askedBy(runId: string): Run[] {
-    return this.runs().filter(({ state }) => state.start.visit?.from_run === runId);
+    return this.all().filter(({ state }) => state.start.team_path === teamPath);
   }
 
   owned(runId: string): Run | undefined {
@@ -134,7 +123,7 @@ export class ActiveRuns implements RunHost {
 
   /** Lets go of a run: as paused if it only waits for a person, and otherwise as interrupted. */
   release(run: Run): void {
-    run.record(...endCommands(run.state));
+    for (const hooks of this.parts.hooks) hooks.releasing?.(run);
     if (run.state.isAtLimit() || needsPerson(run.state)) run.record({ type: 'run_paused' });
     run.commit();
     this.letGo(run);
@@ -167,16 +156,19 @@ export class ActiveRuns implements RunHost {
 
   close(): void {
     this.closed = true;
-    for (const run of this.runs()) this.release(run);
+    for (const run of this.all()) this.release(run);
   }
 
-  clean: RunHost['clean'] = (body) => this.parts.secrets.hideInEvent(body);
-
-  textOf(task: Task, stepId: string, run: Run): string | undefined {
-    return (
-      this.dispatcher.assignmentOf(task)?.textOf(stepId) ??
-      firstOf(this.parts.hooks, (one) => one.outputOf?.(run, task.id, stepId))
-    );
+  /** Streamed text is stored only with a step that does not get to its result. */
+  prepare(given: EventBody, run: Run): EventBody {
+    let body = given;
+    if (body.type === 'step_finished' && body.outcome.kind === 'error') {
+      const task = run.state.tasks.get(body.task_id);
+      const text = task && this.dispatcher.assignmentOf(task)?.textOf(body.step_id);
+      if (text) body = { ...body, text };
+    }
+    for (const hooks of this.parts.hooks) body = hooks.amend?.(run, body) ?? body;
+    return this.parts.secrets.hideInEvent(body);
   }
 
   store(run: Run, events: RunEvent[]): void {
@@ -204,18 +196,17 @@ export class ActiveRuns implements RunHost {
   }
 
   private isAllowed({ id, state }: Run, agentId: string, skill: string, preview: Preview): boolean {
-    // An agent outside the team is allowed by its id.
-    const isOutside = state.agents.get(agentId)?.acp ? !BUILT_IN_NAMES.includes(skill) : skill === SEND_TASK;
+    const agent = state.agents.get(agentId) ?? { id: agentId };
     const names = [
       '*',
-      isOutside ? agentId : skill,
+      firstOf(this.parts.hooks, (one) => one.allowedAs?.(agent, skill)) ?? skill,
       ...(preview.prefixes ?? []).map((prefix) => prefixEntry(skill, prefix)),
     ];
     const isListed = !preview.standing && this.active.get(id)?.allow.some((name) => names.includes(name));
     return isListed || isGranted(this.parts.store.preferences, state, agentId, skill, preview);
   }
 
-  private runs(): Run[] {
+  all(): Run[] {
     return [...this.active.values()].map(({ run }) => run);
   }
 
@@ -254,10 +245,9 @@ export class ActiveRuns implements RunHost {
     }
     const { run_id, task_id } = frame.type === 'call' ? frame : frame.delta;
     const task = this.owned(run_id)?.state.tasks.get(task_id);
-    const found = task && this.dispatcher.assignmentOf(task);
-    const assigned = found?.instance === instance ? found : undefined;
-    if (frame.type === 'call') void answerCall(instance, frame, assigned, this.services);
-    else if (assigned?.stream(frame.delta)) this.parts.notices.delta(frame.delta);
+    if (frame.type === 'call') void this.dispatcher.answer(instance, frame, task);
+    else if (this.dispatcher.heldBy(instance, task)?.stream(frame.delta))
+      this.parts.notices.delta(frame.delta);
   }
 
   private tick(): void {

@@ -1,7 +1,7 @@
 import { ProblemError, problem } from '../../domain/problem';
 import { outerStepOf } from '../../domain/run/step-ids';
 import { type Task, openSteps } from '../../domain/run/task';
-import { isStandIn } from '../../domain/team/agents';
+import { isStandIn, onlyReports } from '../../domain/team/agents';
 import type { Delta } from '../../protocol/events/events';
 import type { Step } from '../../protocol/events/step';
 import type { Brief } from '../../protocol/frames/agent';
@@ -79,8 +79,8 @@ export class AssignedTask {
 
   /** Keeps a piece of the text of an open model step, or of one that waits for an outside agent. Says whether there is such a step. */
   stream(delta: Delta): boolean {
-    const step =
-      isStandIn(this.brief.agent) || this.brief.agent.acp ? this.task.steps.get(delta.step_id) : undefined;
+    const { agent } = this.brief;
+    const step = isStandIn(agent) || onlyReports(agent) ? this.task.steps.get(delta.step_id) : undefined;
     if (!this.slots.has(delta.step_id) && (!step || step.outcome)) return false;
     const key = `${delta.step_id} ${delta.channel}`;
     const sofar = delta.offset === 0 ? '' : (this.streams.get(key)?.text ?? '');
@@ -92,7 +92,7 @@ export class AssignedTask {
   /** What an open model step has written so far, unless that is the JSON of a choice. */
   textOf(stepId: string): string | undefined {
     const input = this.task.steps.get(stepId)?.input;
-    const isProse = input?.kind === 'model' ? input.mode !== 'constrained' : this.brief.agent.acp;
+    const isProse = input?.kind === 'model' ? input.mode !== 'constrained' : onlyReports(this.brief.agent);
     return (isProse && this.streams.get(`${stepId} text`)?.text) || undefined;
   }
 

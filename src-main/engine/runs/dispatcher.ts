@@ -1,27 +1,33 @@
+import { z } from 'zod';
+import { compiled } from '../../domain/compiled';
 import { firstOf } from '../../domain/first-of';
 import { isRequest } from '../../domain/messages';
-import { problem, toProblem } from '../../domain/problem';
+import { fail, problem, resultOf, toProblem } from '../../domain/problem';
 import { type Task, isWithAgent } from '../../domain/run/task';
 import type { Delta, EventBody, RunEvent } from '../../protocol/events/events';
-import type { Brief, Teammate } from '../../protocol/frames/agent';
+import { type Brief, CALLS, type FrameOf, type Teammate } from '../../protocol/frames/agent';
 import { USER } from '../../protocol/hiacp';
 import { Briefs } from '../agents/briefs';
 import { historySubjectOf } from '../agents/chat-history';
 import type { AgentInstance } from '../agents/instance';
 import type { AgentRegistry } from '../agents/registry';
 import { AssignedTask } from './assigned-task';
-import type { RunHooks } from './hooks';
+import { messageCalls } from './calls/messages';
+import { stepCalls } from './calls/steps';
+import type { CallServices, RunHooks } from './hooks';
 import { edgesFor } from './rules/flow';
 import { failTask } from './rules/settle';
 import type { Run } from './run';
+
+const CALL_HANDLERS: RunHooks['calls'] = { ...messageCalls, ...stepCalls };
 
 function offline({ id, agentId }: Task): EventBody {
   return { type: 'agent_died', agent_id: agentId, reason: 'it is offline', task_ids: [id] };
 }
 
 /**
- * Acts on what is committed: gives each open task to a process, and takes away those that have ended. The journal
- * is the mailbox, so a task for an agent that is offline simply stays open until a process is there for it.
+ * Gives each open task to a process, answers that process's calls, and takes the task away when it has ended. The
+ * journal is the mailbox, so a task for an agent that is offline simply stays open until a process is there for it.
  */
 export class Dispatcher {
   private readonly assignments = new Map<Task, AssignedTask>();
@@ -29,7 +35,7 @@ export class Dispatcher {
   constructor(
     private readonly agents: AgentRegistry,
     private readonly briefs: Briefs,
-    private readonly hooks: RunHooks[],
+    private readonly services: CallServices,
   ) {}
 
   assignmentOf(task: Task): AssignedTask | undefined {
@@ -73,6 +79,33 @@ export class Dispatcher {
     for (const setback of setbacks) setback?.();
   }
 
+  /** The task, if this instance has it. */
+  heldBy(instance: AgentInstance, task: Task | undefined): AssignedTask | undefined {
+    const assigned = task && this.assignments.get(task);
+    return assigned?.instance === instance ? assigned : undefined;
+  }
+
+  /** Carries out an agent's call, and acknowledges it once what it did is in the journal. */
+  async answer(instance: AgentInstance, frame: FrameOf<'call'>, task: Task | undefined): Promise<void> {
+    const { services } = this;
+    const assigned = this.heldBy(instance, task);
+    // Bound now: a result must never reach the process that replaces this one.
+    const send = instance.sender();
+    let result = await resultOf(() => {
+      if (!assigned || !isWithAgent(assigned.task)) fail('cancelled', 'This agent does not have that task.');
+      const input = compiled(CALLS[frame.name]).safeParse(frame.input);
+      if (!input.success) fail('bad_input', z.prettifyError(input.error));
+      const handler =
+        CALL_HANDLERS?.[frame.name] ?? firstOf(services.hooks, ({ calls }) => calls?.[frame.name]);
+      if (!handler) fail('not_permitted', `This engine does not take ${frame.name}.`);
+      return handler(assigned, input.data as never, services) as unknown;
+    });
+    const acknowledge = (): void => send({ type: 'result', id: frame.id, result });
+    if (assigned?.run.broken) result = { ok: false, problem: assigned.run.broken };
+    if (assigned && !assigned.run.broken) assigned.run.afterCommit(acknowledge);
+    else acknowledge();
+  }
+
   withdrawAll(run: Run): void {
     for (const assigned of this.where((one) => one.run === run)) this.withdraw(assigned);
   }
@@ -104,7 +137,7 @@ export class Dispatcher {
   /** Where the task cannot be assigned, gives the function that records why. */
   private assign(run: Run, task: Task): (() => void) | undefined {
     const { state } = run;
-    const refused = firstOf(this.hooks, (one) => one.refuseTask?.(state, task));
+    const refused = firstOf(this.services.hooks, (one) => one.refuseTask?.(state, task));
     if (refused) return () => isWithAgent(task) && run.record(failTask(state, task, refused, Date.now()));
     const pool = this.agents.pool(
       state.start.team_path,

@@ -1,7 +1,6 @@
 // "Allow always": what an answer adds, and whether a later call is covered.
-import { withPrefix } from '../../domain/run/approvals';
+import { hostScope, withPrefix } from '../../domain/run/approvals';
 import { chosenFolderOf } from '../../domain/run/chosen-folder';
-import { hostScope } from '../../domain/run/private-text';
 import type { RunState } from '../../domain/run/run-state';
 import type { GrantKey, Preferences } from '../../journal/preferences';
 import type { Preview } from '../../protocol/events/approval';

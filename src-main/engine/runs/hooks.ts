@@ -3,11 +3,11 @@ import type { Task } from '../../domain/run/task';
 import type { ModelSlots } from '../../models/slots';
 import type { ParsedInput } from '../../protocol/api';
 import type { Preview } from '../../protocol/events/approval';
-import type { BodyOf, RunEvent, Worked } from '../../protocol/events/events';
-import { Outbound } from '../../protocol/events/private-text';
+import type { BodyOf, EventBody, RunEvent, Worked } from '../../protocol/events/events';
 import type { Step } from '../../protocol/events/step';
-import type { CallInput, CallName, CallResults, FrameOf } from '../../protocol/frames/agent';
+import type { Authorization, CallInput, CallName, CallResults, FrameOf } from '../../protocol/frames/agent';
 import type { Problem } from '../../protocol/problem';
+import type { Agent } from '../../protocol/team/team';
 import type { AgentInstance } from '../agents/instance';
 import type { TeamPlace } from '../agents/team-place';
 import type { AssignedTask } from './assigned-task';
@@ -31,6 +31,15 @@ export type CallHandlers<Names extends CallName> = {
   ) => CallResults[Name] | Promise<CallResults[Name]>;
 };
 
+/** A skill call that asks to run. */
+export interface SkillCall extends Pick<CallInput<'authorize'>, 'effect' | 'preview' | 'outbound'> {
+  run: Run;
+  task: Task;
+  step: Step;
+}
+
+export type Terms = Omit<Extract<Authorization, { run: true }>, 'run'>;
+
 export type Start = BodyOf<'run_started'>;
 
 /** What a feature can add to a run. Features are asked in the order in which they are listed. */
@@ -43,29 +52,31 @@ export interface RunHooks {
     request: ParsedInput<'run.start'> & { chat_id: string },
   ): Promise<Partial<Start> | void>;
   /** The same, at the last moment: every earlier turn of the chat that will end before `at` has ended. */
-  atStart?(start: Start, at: number): Partial<Start> | void;
+  atStart?(start: Start, at: number, request: ParsedInput<'run.start'>): Partial<Start> | void;
   beforeResume?(runId: string, start: Start): Promise<void>;
   /** Turns the names that the user allowed into exact names of skills. */
   resolveAllowList?(place: TeamPlace, names: string[]): Promise<string[]>;
   /** Why a task may not go to its agent, or to a model that is `hosted`. */
   refuseTask?(state: RunState, task: Task, hosted?: boolean): Problem | undefined;
-  /** What a person must approve before a skill sends text out. `own` is the skill's own preview. */
-  previewOfSending?(
-    assigned: AssignedTask,
-    step: Step,
-    outbound: Outbound,
-    own?: Preview,
-  ): Preview | undefined;
+  /** What a person must approve of a skill call, in the place of the skill's own preview. */
+  previewOf?(call: SkillCall): Preview | undefined;
+  /** Why the call must not run, or that it needs no approval. Asked before a person is, and again after. */
+  judge?(call: SkillCall): Problem | 'unasked' | undefined;
+  /** What the call is held to, once it may run. */
+  terms?(call: SkillCall, isUnasked: boolean): Terms;
+  /** The name by which an allow-list covers a skill of this agent, if that is not the skill's own. */
+  allowedAs?(agent: Agent, skill: string): string | undefined;
   /** Gives an id for a receiver that is not in the team. `unknown` is the error that says so. */
   findReceiver?(assigned: AssignedTask, name: string, unknown: unknown): Promise<string> | undefined;
   /** An agent has sent what a command printed. */
   takeOutput?(run: Run, instance: AgentInstance, frame: FrameOf<'output'>): void;
-  outputOf?(run: Run, taskId: string, stepId: string): string | undefined;
-  /** The process whose network the run's sandboxed commands share. */
-  networkOf?(run: Run): number | undefined;
+  /** Gives an event with what the feature adds to it, before it is stored. */
+  amend?(run: Run, body: EventBody): EventBody | undefined;
   committed?(run: Run, events: RunEvent[]): void;
   /** An agent's process has ended. */
   instanceLost?(instance: AgentInstance): void;
+  /** This host is about to let go of a run that has not ended, and can still record events. */
+  releasing?(run: Run): void;
   /** This host no longer has the run. */
   released?(run: Run): void;
 }

@@ -21,10 +21,8 @@ export interface Recorded {
 
 export interface RunHost {
   rules: RunRules[];
-  /** Takes secrets out of an event. */
-  clean(body: EventBody): EventBody;
-  /** What a step's model has streamed or its commands have printed, for a host that has agents. */
-  textOf?(task: Task, stepId: string, run: Run): string | undefined;
+  /** Gives an event as it is to be stored: with what only the host knows, and without secrets. */
+  prepare(body: EventBody, run: Run): EventBody;
   store(run: Run, events: RunEvent[]): void;
   /** The events are in the journal, so it is safe to act on them. `touched` are the tasks that they bear on. */
   committed(run: Run, events: RunEvent[], touched: Set<Task>): void;
@@ -110,7 +108,7 @@ export class Run {
 
   private push(body: EventBody): void {
     const event = {
-      ...this.host.clean(intercept(this.state, this.withText(body))),
+      ...this.host.prepare(intercept(this.state, body), this),
       seq: this.state.lastSeq + 1,
       at: Date.now(),
     };
@@ -127,38 +125,18 @@ export class Run {
     }
   }
 
-  /** Streamed text is stored only with a step that does not get to its result, and with the end of a background command. */
-  private withText(body: EventBody): EventBody {
-    if (body.type !== 'command_ended' && (body.type !== 'step_finished' || body.outcome.kind !== 'error'))
-      return body;
-    const task = this.state.tasks.get(body.task_id);
-    const text = task && this.host.textOf?.(task, body.step_id, this);
-    return text ? { ...body, text } : body;
-  }
-
   private touch(task: Task): void {
     this.touched.add(task);
     this.unsettled.add(task);
   }
 
   private tasksNamedBy(event: RunEvent): Task[] {
-    const { tasks, openTasks, approvals } = this.state;
-    const find = (...ids: (string | undefined)[]): Task[] => ids.flatMap((id) => tasks.get(id ?? '') ?? []);
-    switch (event.type) {
-      case 'message':
-        return find(event.message.in_reply_to ?? event.message.message_id);
-      case 'message_held':
-        return find(event.message.in_reply_to);
-      case 'approval_resolved':
-        return find(approvals.get(event.approval_id)?.task_id);
-      case 'agent_died':
-        return find(...event.task_ids);
-      case 'pace_set':
-      case 'run_stopping':
-        return [...openTasks];
-      default:
-        return 'task_id' in event ? find(event.task_id) : [];
-    }
+    const { state } = this;
+    if (event.type === 'pace_set' || event.type === 'run_stopping') return [...state.openTasks];
+    if (event.type === 'agent_died') return event.task_ids.flatMap((id) => state.tasks.get(id) ?? []);
+    const opened = event.type === 'message' ? state.tasks.get(event.message.message_id) : undefined;
+    const task = opened ?? state.taskOf(event);
+    return task ? [task] : [];
   }
 }
 

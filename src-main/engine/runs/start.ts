@@ -8,7 +8,6 @@ import { type InputValues, fillInputs, requireInputs } from '../../domain/team/i
 import type { Store } from '../../journal/store';
 import type { ParsedInput, TeamDocument } from '../../protocol/api';
 import type { EventBody } from '../../protocol/events/events';
-import type { Mode } from '../../protocol/events/mode';
 import { type Body, USER } from '../../protocol/hiacp';
 import type { Team } from '../../protocol/team/team';
 import { AgentSetup } from '../agents/agent-setup';
@@ -16,12 +15,11 @@ import { Secrets } from '../agents/secrets';
 import type { TeamPlace } from '../agents/team-place';
 import { Teams } from '../teams/teams';
 import { ActiveRuns } from './active-runs';
-import { lastModeOf, placeOfChat } from './chat-choices';
+import { placeOfChat } from './chat-folder';
 import type { RunHooks, Start } from './hooks';
 import { stopRun } from './rules/guards';
 import { setBreakpoints } from './rules/holds';
 import { raiseLimits } from './rules/limits';
-import { modeOfAskedTeam } from './rules/modes';
 import { type Recorded, Run, refuseImported } from './run';
 
 /** Nothing, once it has been sent. */
@@ -59,6 +57,13 @@ interface Parts {
 
 /** Starts runs, and resumes those that no host owns. */
 export class RunStarter {
+  readonly commands = {
+    'run.start': async (input: ParsedInput<'run.start'>) =>
+      this.parts.runs.summary((await this.start(input)).id),
+    'run.resume': (input: ParsedInput<'run.resume'>) =>
+      this.resume(input).then(() => this.parts.runs.summary(input.run_id)),
+  };
+
   constructor(private readonly parts: Parts) {}
 
   async start(request: ParsedInput<'run.start'>, { adapt, playback, around }: Variation = {}): Promise<Run> {
@@ -91,12 +96,10 @@ export class RunStarter {
     const begin = (changes: Partial<Start>): Run => {
       this.endTurnAtLimit(chat_id);
       const at = Date.now();
-      const mode = this.modeOf(request, chat_id);
       const start: Start = {
         type: 'run_started',
         ...place,
         ...(team.inputs && { team: filled, inputs }),
-        ...(mode !== 'ask' && { mode }),
         default_model,
         chat_id,
         prompt,
@@ -105,7 +108,7 @@ export class RunStarter {
         ...(arrival && { visit: arrival.visit }),
         ...changes,
       };
-      for (const one of hooks) Object.assign(start, one.atStart?.(start, at));
+      for (const one of hooks) Object.assign(start, one.atStart?.(start, at, request));
       const state = new RunState({ ...secrets.hideInEvent(start), seq: 1, at });
       const run = new Run(id, state, runs, playback);
       run.begin();
@@ -155,13 +158,6 @@ export class RunStarter {
     const { journal } = this.parts.store;
     const [last] = journal.list({ chat_id, limit: 1 });
     return (last && journal.startOf(last.run_id).inputs) ?? {};
-  }
-
-  private modeOf({ mode, arrival }: ParsedInput<'run.start'>, chat_id: string): Mode {
-    const { store, runs } = this.parts;
-    if (!arrival) return mode ?? lastModeOf(store.journal, runs, chat_id);
-    const { from_run } = arrival.visit;
-    return from_run === undefined ? 'ask' : modeOfAskedTeam(runs.stateOf(from_run).mode);
   }
 
   /** A new message takes the place of a turn that waits at a limit. That turn ends, so that the new one knows of it. */

@@ -11,7 +11,6 @@ import type { ParsedInput } from '../../protocol/api';
 import { USER } from '../../protocol/hiacp';
 import { ActiveRuns } from './active-runs';
 import { grantsFor } from './grants';
-import { modeOfAskedTeam, setMode, settleByMode, stopByMode } from './rules/modes';
 import { Run } from './run';
 
 /** With no agent named, a message is for the one that the user is talking to, or else for whoever is at work. */
@@ -92,17 +91,6 @@ export class Steering {
 
   stop(input: ParsedInput<'run.stop'>): Promise<null> {
     return this.runs.steer(input.run_id, ['run.stop', input], stop);
-  }
-
-  setMode(input: ParsedInput<'run.set_mode'>): Promise<null> {
-    return this.runs.steer(input.run_id, ['run.set_mode', input], (run) => {
-      if (run.state.finished) fail('run_not_active', 'The run has ended.');
-      run.record(...setMode(run.state, input.mode));
-      run.record(...settleByMode(run.state));
-      run.record(...stopByMode(run.state, Date.now()));
-      for (const inner of this.runs.askedBy(run.id))
-        void this.setMode({ run_id: inner.id, mode: modeOfAskedTeam(input.mode) }).catch(() => {});
-    });
   }
 
   interject(input: ParsedInput<'run.interject'>): Promise<null> {

@@ -1,5 +1,6 @@
 // The tool that runs a team and returns its answer.
 import { z } from 'zod';
+import { privateTextOf } from '../../domain/features/private-text';
 import { describeProblem, fail } from '../../domain/problem';
 import type { RunState } from '../../domain/run/run-state';
 import { waitOf } from '../../domain/run/waits';
@@ -40,8 +41,8 @@ async function offeredRun({ api, directory }: TeamAccess, run_id: string): Promi
 }
 
 /** A run that the user began may have read such a file. */
-function refuseLocalOnly({ privateText }: RunState): void {
-  if (privateText.has(LOCAL_ONLY))
+function refuseLocalOnly(state: RunState): void {
+  if (privateTextOf(state).has(LOCAL_ONLY))
     fail('local_only', 'That run has read a local-only file, so only the user can see it.');
 }
 

@@ -1,6 +1,7 @@
 // The mode and the folder of the open chat. The engine has those of its last run, so only newer choices are kept here.
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
+import { modeOf } from '@domain/features/modes';
 import { toProblem } from '@domain/problem';
 import { chosenFolderOf } from '@domain/run/chosen-folder';
 import type { Mode } from '@protocol/events/mode';
@@ -79,7 +80,7 @@ export function useChatChoices(): ChatChoices {
   const folder = unsent?.workspace ?? (state && chosenFolderOf(state.start)) ?? own ?? '';
   const isChosen = folder !== '' && folder !== file?.workspace;
   return {
-    mode: unsent?.mode ?? state?.mode ?? 'ask',
+    mode: unsent?.mode ?? (state ? modeOf(state) : 'ask'),
     folder,
     name:
       isChosen || file?.team.workspace

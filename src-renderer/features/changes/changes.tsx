@@ -1,3 +1,4 @@
+import { modeOf } from '@domain/features/modes';
 import { FolderInput, ListOrdered, Redo2, Undo2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { describeNotKept, describeUnmerged } from '@domain/files/versions';
@@ -153,7 +154,7 @@ function Card({ run: { run_id, status }, state }: { run: RunSummary; state: RunS
           </Button>
         )}
       </header>
-      {ask && [state.start.mode, state.mode].includes('free') && files.some(({ undone }) => !undone) && (
+      {ask && [state.start.mode, modeOf(state)].includes('free') && files.some(({ undone }) => !undone) && (
         <p className="faint">The team worked freely. Review its changes, and undo what you do not want.</p>
       )}
       {bySteps ? <Steps steps={steps} state={state} ask={ask} /> : <Files files={files} ask={ask} />}

@@ -1,3 +1,4 @@
+import { notesOf } from '@domain/features/teamwork';
 import { StickyNote } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useShownRun } from '../../entities/chat/store';
@@ -12,7 +13,7 @@ export function Notes(): ReactElement {
   const { state, problem } = useRun(runId);
   if (problem) return <Failure Icon={StickyNote} title="The notes cannot be read" problem={problem} />;
   if (runId && !state) return <Loading />;
-  if (!state?.notes.size) {
+  if (!state || notesOf(state).size === 0) {
     return (
       <Empty
         Icon={StickyNote}
@@ -23,7 +24,7 @@ export function Notes(): ReactElement {
   }
   return (
     <ul className="notes">
-      {[...state.notes.values()].map(({ key, text, agent_id }) => (
+      {[...notesOf(state).values()].map(({ key, text, agent_id }) => (
         <li key={key} className="box">
           <header className="row">
             <h3 className="clip grow">{key}</h3>

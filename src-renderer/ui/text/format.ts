@@ -1,4 +1,4 @@
-export { verdictOf } from '@domain/run/votes';
+export { verdictOf } from '@domain/features/teamwork';
 export { counted, duration, fineDuration } from '@domain/words/figures';
 
 const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium', hourCycle: 'h23' });

@@ -29,6 +29,9 @@ async function instructionsIn(setup: SkillSetup): Promise<{ path: string; text: 
 export function agentsMd({ agentSetup, secrets }: Pick<Core, 'agentSetup' | 'secrets'>): Feature {
   return {
     commands: {},
+    brief: ({ agent }, { start }) => ({
+      agents_md: start.agents_md?.find(({ agent_ids }) => agent_ids.includes(agent.id)),
+    }),
     async beforeStart(place) {
       const byWorkspace = new Map<string, { setup: SkillSetup; agent_ids: string[] }>();
       for (const agent of place.team.agents.filter((one) => hasAbility(one, 'project') && !one.remote)) {

@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { runInNewContext } from 'node:vm';
+import { modeOf } from '../../../domain/features/modes';
 import { textOf } from '../../../domain/messages';
 import { resolveAgent } from '../../../domain/names';
 import { describeProblem } from '../../../domain/problem';
@@ -45,7 +46,7 @@ export function draftCheck(state: RunState): Check {
     ...(to !== team.lead && { to }),
     ...(inputs && { inputs }),
     ...(folder && { workspace: shownPath(folder, dirname(team_path)) || '.' }),
-    ...(state.mode !== 'ask' && { mode: state.mode }),
+    ...(modeOf(state) !== 'ask' && { mode: modeOf(state) }),
     ...(answers.length > 0 && { answers }),
     expect: {
       ...(asks.length > 0 && { asks }),

@@ -1,5 +1,4 @@
-import { Hub } from '../../../bus/hub';
-import { Link } from '../../../bus/link';
+import { Hub, Link } from '../../../bus/local';
 import { fail, problem } from '../../../domain/problem';
 import type { Finding } from '../../../protocol/views/doctor';
 import { examine, skipped, within } from './finding';

@@ -1,8 +1,7 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { problem } from '../../../domain/problem';
-import { resultOf } from '../../../domain/problem';
+import { problem, resultOf } from '../../../domain/problem';
 import { skillsOf } from '../../../domain/team/agents';
 import { counted } from '../../../domain/words/figures';
 import type { TeamDocument } from '../../../protocol/api';
@@ -10,6 +9,7 @@ import type { Finding } from '../../../protocol/views/doctor';
 import { findProgram, programMissing } from '../../../skills/find-program';
 import { probeSandbox } from '../../../skills/sandbox/shell';
 import { placeOf } from '../../agents/team-place';
+import { programFor } from '../coding-agents/brief';
 import { faulty, skipped } from './finding';
 import type { Parts } from './parts';
 
@@ -104,10 +104,10 @@ async function examineTeam(parts: Parts, document: TeamDocument): Promise<Findin
 }
 
 /** A program is only looked for: starting it could spend the user's money. */
-function examinePrograms({ agentSetup }: Parts, document: TeamDocument): Promise<Finding[]> {
+function examinePrograms({ secrets }: Parts, document: TeamDocument): Promise<Finding[]> {
   const findings = document.team.agents.map(async ({ id, acp }): Promise<Finding[]> => {
     if (!acp) return [];
-    const program = await resultOf(() => agentSetup.programFor(placeOf(document), id, acp));
+    const program = await resultOf(() => programFor(secrets, placeOf(document), id, acp));
     if (!program.ok) return [faulty('coding_agent', program.problem)];
     const file = await findProgram(program.value);
     return [

@@ -1,4 +1,5 @@
 // What a stand-in asks of the engine. Each call but `locate` needs the route that `locate` found.
+import { chargesOf } from '../../../domain/features/charges';
 import { currencyOf } from '../../../domain/money';
 import { refuseIf } from '../../../domain/problem';
 import { OUTSIDE_MAX } from '../../../protocol/frames/outside';
@@ -23,7 +24,7 @@ export const standInCalls = (
       payee: outbound.payeeOf(task),
       payment_address,
     };
-    if (price.amount === 0 || run.state.charges.has(task.id)) return null;
+    if (price.amount === 0 || chargesOf(run.state).has(task.id)) return null;
     const refused = checkSpending(run.state, task, price);
     const key = `spending ${task.agentId}`;
     if (!refused) run.record({ type: 'price_agreed', ...at, charge });
@@ -34,7 +35,7 @@ export const standInCalls = (
 
   record_debt({ run, task }, given) {
     const reference = given.reference.slice(0, OUTSIDE_MAX.idChars);
-    const agreed = run.state.charges.get(task.id);
+    const agreed = chargesOf(run.state).get(task.id);
     if (agreed?.type !== 'price_agreed') return null;
     const { task_id, agent_id, charge } = agreed;
     // A fork may collect the very answer that its origin owes for.

@@ -1,4 +1,5 @@
 // A run takes on no price that could bring its debts over the team's spending limit.
+import { chargesOf } from '../../../domain/features/charges';
 import { currencyOf, describeMoney, sumOf } from '../../../domain/money';
 import { problem } from '../../../domain/problem';
 import type { RunState } from '../../../domain/run/run-state';
@@ -7,9 +8,9 @@ import type { Charge, Money } from '../../../protocol/events/money';
 import type { Problem } from '../../../protocol/problem';
 
 /** What the run owes, and what it will owe if all the tasks under way are completed. */
-function committedBy({ charges, tasks }: RunState, except: Task): Charge[] {
-  return [...charges.values()].flatMap(({ type, task_id, charge }) => {
-    const task = tasks.get(task_id);
+function committedBy(state: RunState, except: Task): Charge[] {
+  return [...chargesOf(state).values()].flatMap(({ type, task_id, charge }) => {
+    const task = state.tasks.get(task_id);
     return task !== except && (type === 'debt_recorded' || (task && isWithAgent(task))) ? [charge] : [];
   });
 }

@@ -1,7 +1,8 @@
 // What an agent asks of its team's memory.
 import { derivedId } from '../../../bus/ids';
 import { isCheckChat } from '../../../domain/checks';
-import { keepsMemory } from '../../../domain/memory/keepers';
+import { privateTextOf } from '../../../domain/features/private-text';
+import { keepsMemory, memoryChangesOf } from '../../../domain/memory/keepers';
 import { oneLine } from '../../../domain/memory/orders';
 import { ProblemError, fail } from '../../../domain/problem';
 import { FORGET, MEMORY_MAX, REMEMBER } from '../../../protocol/events/memory';
@@ -40,7 +41,7 @@ function stepOfKeeper(assigned: AssignedTask, stepId: string): Step {
 }
 
 const changeBy = ({ run, task }: AssignedTask, step: Step) =>
-  run.state.memoryChanges.find(({ task_id, step_id }) => task_id === task.id && step_id === step.id);
+  memoryChangesOf(run.state).find(({ task_id, step_id }) => task_id === task.id && step_id === step.id);
 
 export function memoryCalls({
   store,
@@ -78,7 +79,7 @@ export function memoryCalls({
       const earlier = changeBy(assigned, step);
       if (earlier) return earlier.id;
       const text = noteText(secrets, given);
-      const kept = run.state.privateText.get(LOCAL_ONLY);
+      const kept = privateTextOf(run.state).get(LOCAL_ONLY);
       if (kept)
         fail('local_only', `This chat has read ${kept.from}, which is local only, so it can keep no note.`, {
           hint: 'Say it in a new chat.',
@@ -112,7 +113,7 @@ export function memoryCalls({
       const found = await threads.shared<typeof jobs>('features/memory').ask('search', search);
       openStep(assigned, step_id);
       const text = { kind: PRIVATE, from: 'an earlier chat' };
-      if (found.length > 0 && !run.state.privateText.has(PRIVATE))
+      if (found.length > 0 && !privateTextOf(run.state).has(PRIVATE))
         run.record({ type: 'private_read', task_id: task.id, step_id, text });
       return found;
     },

@@ -1,8 +1,8 @@
 import { newId } from '../../../bus/ids';
 import { isCheckChat } from '../../../domain/checks';
-import { keepsMemory } from '../../../domain/memory/keepers';
-import { realPath } from '../../teams/teams';
+import { keepsMemory, memoryFor } from '../../../domain/memory/keepers';
 import { type Feature, type Handlers, type Prefixed, withParts } from '../../feature';
+import { realPath } from '../../teams/teams';
 import { type Parts, memoryCalls, noteId, noteText } from './calls';
 
 const COMMANDS: Handlers<Prefixed<'memory'>, Parts> = {
@@ -30,6 +30,7 @@ export function memory(parts: Parts): Feature<Prefixed<'memory'>> {
   return {
     commands: withParts(parts, COMMANDS),
     calls: memoryCalls(parts),
+    brief: (_, state, task) => ({ memory: memoryFor(state, task) }),
 
     async beforeStart(place, { chat_id, arrival }) {
       const { team, team_path } = place;

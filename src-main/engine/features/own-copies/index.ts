@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { derivedId } from '../../../bus/ids';
 import { attempt } from '../../../domain/attempt';
+import { modeOf } from '../../../domain/features/modes';
 import { fail, problem, toProblem } from '../../../domain/problem';
 import { type Task, chainOf, isWithAgent, withAllAsked } from '../../../domain/run/task';
 import { isVerifyStep } from '../../../domain/run/verify';
@@ -120,7 +121,7 @@ export function ownCopies({
         const { run, task } = assigned;
         openStep(assigned, step_id);
         if (!hasOwnCopy(task)) fail('bad_input', 'This task has no copy of its own.');
-        if (run.state.mode === 'read_only')
+        if (modeOf(run.state) === 'read_only')
           fail('not_permitted', 'This chat is now read only, so nothing was merged.');
         await rootOf(run, task);
         const author = {

@@ -1,4 +1,5 @@
 // Which tasks work in a copy of their own.
+import { modeOf } from '../../../domain/features/modes';
 import type { RunState } from '../../../domain/run/run-state';
 import { type Task, chainOf, isWithAgent } from '../../../domain/run/task';
 import { isVerifyStep } from '../../../domain/run/verify';
@@ -39,7 +40,7 @@ export const hasChangedFiles = ({ steps }: Task): boolean =>
 
 /** For a task that is about to change something. One that has begun in the workspace stays there. */
 export function needsOwnCopy(state: RunState, task: Task): boolean {
-  if (!isCoding(state, task) || task.steps.has(OWN_COPY) || state.mode === 'read_only') return false;
+  if (!isCoding(state, task) || task.steps.has(OWN_COPY) || modeOf(state) === 'read_only') return false;
   const isBeside = (other: Task): boolean =>
     isWithAgent(other) &&
     isCoding(state, other) &&

@@ -1,4 +1,5 @@
 // A turn is told what its chat's earlier turns did, so it holds their private text too.
+import { heldText } from '../../../domain/features/private-text';
 import { RunState } from '../../../domain/run/run-state';
 import type { Journal } from '../../../journal/journal';
 import type { RunSummary } from '../../../protocol/events/events';
@@ -26,14 +27,16 @@ function recordedIn(journal: Journal, { run_id, last_seq }: RunSummary): Private
   }
 }
 
-/** One entry for each kind. A turn of which nothing can be told counts as private. */
+/** A turn of which nothing can be told counts as private. */
+function foldedIn(journal: Journal, turn: RunSummary): PrivateText[] {
+  const state = foldTurn(journal, turn);
+  return state ? heldText(state) : [{ kind: PRIVATE, from: 'an earlier turn' }];
+}
+
+/** One entry for each kind. */
 export function privateTextOfChat(journal: Journal, chatId: string, before: number): PrivateText[] {
   const held = journal
     .turnsBefore(chatId, before, MAX.historyTurns)
-    .flatMap(
-      (turn) =>
-        recordedIn(journal, turn) ??
-        foldTurn(journal, turn)?.heldText() ?? [{ kind: PRIVATE, from: 'an earlier turn' }],
-    );
+    .flatMap((turn) => recordedIn(journal, turn) ?? foldedIn(journal, turn));
   return [...new Map(held.toReversed().map((text) => [text.kind, text])).values()];
 }

@@ -1,4 +1,5 @@
 // The feed is read by MCP clients, whose models may run anywhere.
+import { privateTextOf } from '../../../domain/features/private-text';
 import { RunState } from '../../../domain/run/run-state';
 import type { Journal } from '../../../journal/journal';
 import { LOCAL_ONLY } from '../../../protocol/events/private-text';
@@ -10,7 +11,7 @@ const WITHHELD = '[Muster withholds this, because the chat has read a local-only
 /** Only a run of a team with such paths is read whole. */
 export function holdsLocalOnly(journal: Journal, runId: string): boolean {
   const state = RunState.from(journal.events(runId, 0, 1));
-  return (localPathsOf(state.start) ? RunState.from(journal.events(runId)) : state).privateText.has(
+  return privateTextOf(localPathsOf(state.start) ? RunState.from(journal.events(runId)) : state).has(
     LOCAL_ONLY,
   );
 }

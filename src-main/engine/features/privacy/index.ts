@@ -1,3 +1,4 @@
+import { privateTextOf } from '../../../domain/features/private-text';
 import { LOCAL_ONLY, PRIVATE } from '../../../protocol/events/private-text';
 import type { Core } from '../../core';
 import { type Feature, type Prefixed, withParts } from '../../feature';
@@ -16,8 +17,12 @@ export function privacy(
     commands: withParts(parts, privacyCommands),
     skillSetup: (_, place) => ({ local_only: localPathsOf(place) }),
     refuseTask: (state, task, hosted) => checkPlace(secrets, state, task, hosted),
-    previewOfSending: ({ run, task }, step, outbound, own) =>
-      previewOfSending(store.journal, run.state, task, step, outbound, own),
+    previewOf: ({ run, task, step, outbound, preview }) =>
+      outbound && previewOfSending(store.journal, run.state, task, step, outbound, preview),
+    terms: ({ run, step, preview }) => ({
+      ...(preview?.sends_to && !step.approval && { one_host: true }),
+      ...(privateTextOf(run.state).has(LOCAL_ONLY) && { local_only: true }),
+    }),
     atStart(start, at) {
       const private_text = inheritedText(parts, start.chat_id, at, start);
       return private_text.length > 0 ? { private_text } : {};
@@ -27,7 +32,7 @@ export function privacy(
         const refusal = local_only && whyNotToRead(secrets, run.state);
         if (refusal) return refusal;
         const text = { kind: local_only ? LOCAL_ONLY : PRIVATE, from: path.slice(-500) };
-        if (!run.state.privateText.has(text.kind))
+        if (!privateTextOf(run.state).has(text.kind))
           run.record({ type: 'private_read', task_id: task.id, step_id, text });
         return null;
       },

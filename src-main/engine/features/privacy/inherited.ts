@@ -1,3 +1,4 @@
+import { heldText } from '../../../domain/features/private-text';
 import { ProblemError } from '../../../domain/problem';
 import { SECRET_IN_INSTRUCTIONS } from '../../../domain/team/inputs';
 import type { EventOf } from '../../../protocol/events/events';
@@ -11,7 +12,7 @@ type Parts = Pick<Core, 'store' | 'runs'>;
 /** Another host may own it. */
 function textOfCaller({ store, runs }: Parts, runId: string): PrivateText[] {
   const state = runs.owned(runId)?.state ?? foldTurn(store.journal, runs.summary(runId));
-  return state?.heldText() ?? [{ kind: PRIVATE, from: 'the team that asked' }];
+  return state ? heldText(state) : [{ kind: PRIVATE, from: 'the team that asked' }];
 }
 
 /** What a new run holds from its start: that of its chat, of another team's run that asks it, its own secrets and files. */

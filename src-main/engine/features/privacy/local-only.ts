@@ -1,5 +1,6 @@
 // Text of the team's `local_only` paths stays on this machine. It is read only while nobody elsewhere is at work or
 // waits for the answer, and from then on nobody elsewhere gets a task.
+import { privateTextOf } from '../../../domain/features/private-text';
 import { problem } from '../../../domain/problem';
 import type { RunState } from '../../../domain/run/run-state';
 import { type Task, isWithAgent } from '../../../domain/run/task';
@@ -51,7 +52,7 @@ export function checkPlace(
   task: Task,
   hosted = false,
 ): Problem | undefined {
-  const kept = state.privateText.get(LOCAL_ONLY);
+  const kept = privateTextOf(state).get(LOCAL_ONLY);
   const place = kept && placeOf(secrets, state, task, hosted);
   return place ? keptHere(kept, place) : undefined;
 }

@@ -1,7 +1,8 @@
 // What a call that sends text out needs first: nothing, or a person's approval. Local-only text never goes.
+import { heldText, kindFrom } from '../../../domain/features/private-text';
 import { ProblemError } from '../../../domain/problem';
 import { isRecord } from '../../../domain/record';
-import { hostScope, kindFrom } from '../../../domain/run/private-text';
+import { hostScope } from '../../../domain/run/approvals';
 import type { RunState } from '../../../domain/run/run-state';
 import type { Task } from '../../../domain/run/task';
 import { isStandIn } from '../../../domain/team/agents';
@@ -35,7 +36,7 @@ function atRisk(state: RunState, chosenAt: number, outbound: Outbound): PrivateT
   const own = [kindFrom(outbound), outbound.nearby && NEARBY];
   const mayGo = (kind: string): boolean =>
     kind !== LOCAL_ONLY && (outbound.kind === 'team' || (own.includes(kind) && kind !== PRIVATE));
-  return state.heldText(chosenAt).filter(({ kind }) => !mayGo(kind));
+  return heldText(state, chosenAt).filter(({ kind }) => !mayGo(kind));
 }
 
 function isKnown(journal: Journal, state: RunState, { input }: Step, { address }: Outbound): boolean {

@@ -1,6 +1,6 @@
 // The background commands of one run, while this host has it. Their processes are those of the agents that started them.
 import { fail } from '../../../domain/problem';
-import { commandEnded, runningCommands } from '../../../domain/run/background';
+import { backgroundOf, commandEnded, runningCommands } from '../../../domain/run/background';
 import type { BackgroundCommand, CommandEnd } from '../../../protocol/events/background';
 import type { CallInput, CallResults } from '../../../protocol/frames/agent';
 import { MAX } from '../../../protocol/limits';
@@ -30,9 +30,9 @@ export class Background {
         'limit_reached',
         `At most ${MAX.backgroundCommands} commands can run in the background. Stop one of ${others.join(', ')}.`,
       );
-    const id = state.background.size + 1;
+    const id = backgroundOf(state).size + 1;
     this.run.record({ type: 'command_started', id, task_id: task.id, step_id, command });
-    const started = state.background.get(id) ?? fail('cancelled', 'The run has ended.');
+    const started = backgroundOf(state).get(id) ?? fail('cancelled', 'The run has ended.');
     this.running.set(started, { instance });
     if (isolated) await (this.network ??= this.openNetwork());
     return { id, network: this.networkPid };

@@ -1,5 +1,5 @@
 import { fail } from '../../../domain/problem';
-import { runningCommands } from '../../../domain/run/background';
+import { backgroundOf, endCommands, runningCommands } from '../../../domain/run/background';
 import type { BackgroundCommand, CommandReport } from '../../../protocol/events/background';
 import type { Core } from '../../core';
 import type { Feature } from '../../feature';
@@ -23,7 +23,7 @@ const keyOf = (runId: string, { task_id, step_id }: { task_id: string; step_id: 
 function commandOf({ state }: Run, id: number): BackgroundCommand {
   const running = runningCommands(state).map((one) => one.id);
   return (
-    state.background.get(id) ??
+    backgroundOf(state).get(id) ??
     fail(
       'not_found',
       `This run has no background command ${id}. Running now: ${running.join(', ') || 'none'}.`,
@@ -110,10 +110,7 @@ export function shellCommands({ runs, secrets, notices }: Parts): Feature<'run.o
       const task = run.state.tasks.get(task_id);
       const background = backgrounds.get(run);
       const command = background?.of(instance, task_id, step_id);
-      const step =
-        task && runs.dispatcher.assignmentOf(task)?.instance === instance
-          ? task.steps.get(step_id)
-          : undefined;
+      const step = runs.dispatcher.heldBy(instance, task)?.task.steps.get(step_id);
       if (!command && (!step?.effect || step.outcome)) return;
       logOf(keyOf(run.id, { task_id, step_id })).add(text, is_last);
       notices.post({
@@ -126,8 +123,27 @@ export function shellCommands({ runs, secrets, notices }: Parts): Feature<'run.o
       if (command && exit_code !== undefined) background?.exited(command, exit_code);
       wakeReaders(run);
     },
-    outputOf: (run, task_id, step_id) => logs.get(keyOf(run.id, { task_id, step_id }))?.since(0),
-    networkOf: (run) => backgrounds.get(run)?.networkPid,
+    /** Output is stored only with a step that does not get to its result, and with the end of a background command. */
+    amend(run, body) {
+      const isEnd =
+        body.type === 'command_ended' || (body.type === 'step_finished' && body.outcome.kind === 'error');
+      const text = isEnd && !body.text && logs.get(keyOf(run.id, body))?.since(0);
+      return isEnd && text ? { ...body, text } : undefined;
+    },
+
+    brief(_, state) {
+      const background = runningCommands(state).map(({ id, command }) => ({
+        id,
+        command: command.slice(0, 100),
+      }));
+      return background.length > 0 && { background };
+    },
+
+    terms({ run, task }) {
+      const network = !run.state.agents.get(task.agentId)?.remote && backgrounds.get(run)?.networkPid;
+      return network ? { network } : {};
+    },
+
     committed(run, events) {
       if (events.some((event) => event.type === 'mode_set' && event.mode === 'read_only'))
         backgrounds.get(run)?.stopAll();
@@ -136,6 +152,8 @@ export function shellCommands({ runs, secrets, notices }: Parts): Feature<'run.o
     instanceLost(instance) {
       for (const background of backgrounds.values()) background.instanceLost(instance);
     },
+    releasing: (run) => run.record(...endCommands(run.state)),
+
     released(run) {
       backgrounds.get(run)?.close();
       backgrounds.delete(run);

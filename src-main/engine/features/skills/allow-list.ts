@@ -3,6 +3,9 @@ import { fold } from '../../../domain/names';
 import { fail } from '../../../domain/problem';
 import { prefixEntry } from '../../../domain/run/approvals';
 import { isStandIn, skillsOf } from '../../../domain/team/agents';
+import { SEND_TASK } from '../../../protocol/frames/outside';
+import { BUILT_IN_NAMES } from '../../../protocol/team/skill';
+import type { Agent } from '../../../protocol/team/team';
 import { AgentSetup } from '../../agents/agent-setup';
 import type { TeamPlace } from '../../agents/team-place';
 import { SkillFolders } from './folders';
@@ -62,4 +65,10 @@ export async function resolveAllowList(
       hint: `The nearest name is "${closest(given, known)}".`,
     });
   });
+}
+
+/** An agent outside the team is allowed by its id. */
+export function allowedAs(agent: Agent, skill: string): string | undefined {
+  const isOutside = agent.acp ? !BUILT_IN_NAMES.includes(skill) : skill === SEND_TASK;
+  return isOutside ? agent.id : undefined;
 }

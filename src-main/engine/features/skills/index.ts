@@ -15,7 +15,7 @@ import type { Core } from '../../core';
 import { type Feature, type Handlers, type Prefixed, withParts } from '../../feature';
 import { realPath } from '../../teams/teams';
 import { moveToTrash } from '../../teams/trash';
-import { resolveAllowList } from './allow-list';
+import { allowedAs, resolveAllowList } from './allow-list';
 import { SkillFolders } from './folders';
 import { createSkill, extentOf, readSkill, requireSkillFile, saveSkill } from './skill-files';
 
@@ -165,6 +165,7 @@ export function skills(parts: Omit<Parts, 'skillFolders'>) {
   const feature: Feature<Prefixed<'skill'>> = {
     commands: withParts({ ...parts, skillFolders }, COMMANDS),
     resolveAllowList: (place, names) => resolveAllowList(agentSetup, skillFolders, place, names),
+    allowedAs,
     teamActivated: (path) => skillFolders.watch(agentSetup.foldersOf(path)),
     close: () => skillFolders.close(),
   };

@@ -1,8 +1,8 @@
+import { noteWritesOf, notesOf, tally, votesOf } from '../../../domain/features/teamwork';
 import { asText, isSuccess, textOf } from '../../../domain/messages';
 import { fail, refuseIf } from '../../../domain/problem';
 import { type Task, chainOf } from '../../../domain/run/task';
 import { readChoice } from '../../../domain/run/verdict';
-import { tally } from '../../../domain/run/votes';
 import { limitsOf, nameOf } from '../../../domain/team/agents';
 import type { Ballot } from '../../../protocol/events/vote';
 import { MAX } from '../../../protocol/limits';
@@ -64,7 +64,7 @@ const CALLS: CallHandlers<'start_helpers' | 'close_vote' | 'read_notes' | 'write
 
   close_vote({ run, task }, { step_id, rules, request_ids }) {
     refuseIf(checkAbility(run.state, task.agentId, 'vote'));
-    const closed = run.state.votes.find((vote) => vote.task_id === task.id && vote.step_id === step_id);
+    const closed = votesOf(run.state).find((vote) => vote.task_id === task.id && vote.step_id === step_id);
     if (closed) return closed.tally;
     const calls = task.children.filter(({ id, via }) => via === 'vote' && request_ids.includes(id));
     const result = tally(
@@ -84,18 +84,18 @@ const CALLS: CallHandlers<'start_helpers' | 'close_vote' | 'read_notes' | 'write
 
   read_notes({ run, task }) {
     refuseIf(checkAbility(run.state, task.agentId, 'notes'));
-    return Object.fromEntries([...run.state.notes].map(([key, { text }]) => [key, text]));
+    return Object.fromEntries([...notesOf(run.state)].map(([key, { text }]) => [key, text]));
   },
 
   write_note({ run, task }, { step_id, key, text }) {
-    const { notes, noteSteps } = run.state;
+    const [notes, writes] = [notesOf(run.state), noteWritesOf(run.state)];
     refuseIf(checkAbility(run.state, task.agentId, 'notes'));
     if (text.length > MAX.noteChars)
       fail('too_large', `A note may have at most ${MAX.noteChars} characters.`);
     if (notes.size >= MAX.notes && !notes.has(key))
       fail('too_large', `A run may have at most ${MAX.notes} notes. Replace one.`);
-    if (noteSteps.has(`${task.id}/${step_id}`)) return null;
-    if (noteSteps.size >= MAX.noteWrites)
+    if (writes.some((one) => one.task_id === task.id && one.step_id === step_id)) return null;
+    if (writes.length >= MAX.noteWrites)
       fail('limit_reached', `A run may write its notes at most ${MAX.noteWrites} times.`);
     run.record({ type: 'note_written', task_id: task.id, step_id, agent_id: task.agentId, key, text });
     return null;

@@ -3,14 +3,15 @@ import { firstOf } from '../../../domain/first-of';
 import { fail, refuseIf } from '../../../domain/problem';
 import { outerStepOf } from '../../../domain/run/step-ids';
 import { isWithAgent } from '../../../domain/run/task';
-import { Destination, LOCAL_ONLY } from '../../../protocol/events/private-text';
+import { onlyReports } from '../../../domain/team/agents';
+import { Destination } from '../../../protocol/events/private-text';
 import type { ModelInput, Step, StepInput, StepOutcome, ToolInput } from '../../../protocol/events/step';
 import type { Authorization, CallResults } from '../../../protocol/frames/agent';
+import { Problem } from '../../../protocol/problem';
 import type { AssignedTask } from '../assigned-task';
-import type { CallHandlers, CallServices } from '../hooks';
+import type { CallHandlers, CallServices, SkillCall } from '../hooks';
 import { guardToolCall } from '../rules/guards';
 import { checkModelCall, warnOfNoPrice } from '../rules/limits';
-import { isFreeOfApproval, refusalByMode } from '../rules/modes';
 import { askAboutUnknownOutcome, askPermission } from './approvals';
 
 export function openStep({ task }: AssignedTask, stepId: string): Step {
@@ -59,8 +60,9 @@ function beginToolStep(
 ): StepOutcome | null {
   const at = { task_id: task.id, step_id };
   if (task.steps.has(step_id)) return null;
-  // An outside coding agent's calls are only reported, and cannot be answered in its place.
-  const caught = run.state.agents.get(task.agentId)?.acp ? undefined : guardToolCall(run.state, task, input);
+  const caught = onlyReports(run.state.agents.get(task.agentId))
+    ? undefined
+    : guardToolCall(run.state, task, input);
   run.record({ type: 'step_started', ...at, input, replica: instance.spec.replica || undefined });
   if (!caught) return null;
   const outcome: StepOutcome = { kind: 'error', problem: caught.told };
@@ -133,15 +135,17 @@ export const stepCalls: CallHandlers<'begin_step' | 'finish_step' | 'authorize' 
     const step = openStep(assigned, step_id);
     const { input } = step;
     if (input?.kind !== 'tool') return fail('bad_input', `Step ${step_id} is not a skill call.`);
-    const preview =
-      (outbound && firstOf(services.hooks, (one) => one.previewOfSending?.(assigned, step, outbound, own))) ??
-      own;
-    const { state } = assigned.run;
-    const { agentId } = assigned.task;
-    const refuseByMode = (): void =>
-      refuseIf(effect === 'read' ? undefined : refusalByMode(state, agentId, preview));
+    const { run, task } = assigned;
+    const { hooks } = services;
+    const call: SkillCall = { run, task, step, effect, outbound, preview: own };
+    const preview = (call.preview = firstOf(hooks, (one) => one.previewOf?.(call)) ?? own);
+    const judged = (): Problem | 'unasked' | undefined => firstOf(hooks, (one) => one.judge?.(call));
+    const refuseIfJudged = (): void => {
+      const judgement = judged();
+      if (judgement !== 'unasked') refuseIf(judgement);
+    };
     // Whether a write that was cut off had its effect is still for a person to say.
-    if (step.effect !== 'write' && step.approval?.decision !== 'deny') refuseByMode();
+    if (step.effect !== 'write' && step.approval?.decision !== 'deny') refuseIfJudged();
     let verdict: Authorization = { run: true };
     let isUnasked = false;
     if (step.effect === 'write') verdict = await askAboutUnknownOutcome(assigned, step, input);
@@ -149,10 +153,10 @@ export const stepCalls: CallHandlers<'begin_step' | 'finish_step' | 'authorize' 
       // A denial stands, whatever has been allowed since.
       const isDenied = step.approval?.decision === 'deny';
       const allowed = !isDenied && services.isAllowed(assigned, input.name, preview);
-      isUnasked = !isDenied && !allowed && isFreeOfApproval(state, agentId, preview);
+      isUnasked = !isDenied && !allowed && judged() === 'unasked';
       if (!allowed && !isUnasked) verdict = await askPermission(assigned, step, input.name, preview);
       else if (step.approval && !step.approval.decision) {
-        assigned.run.record({
+        run.record({
           type: 'approval_resolved',
           approval_id: step.approval.approval_id,
           decision: 'allow-once',
@@ -160,20 +164,11 @@ export const stepCalls: CallHandlers<'begin_step' | 'finish_step' | 'authorize' 
       }
     }
     if (!verdict.run) return verdict;
-    refuseByMode();
-    const confined = state.mode === 'read_only' ? 'read_only' : isUnasked && 'undoable';
-    const network =
-      !state.agents.get(agentId)?.remote && firstOf(services.hooks, (one) => one.networkOf?.(assigned.run));
+    refuseIfJudged();
     const origin = outbound ? Destination.parse(outbound) : reads_nothing && 'none';
-    const at = { task_id: assigned.task.id, step_id: openStep(assigned, step_id).id };
-    assigned.run.record({ type: 'effect_started', ...at, effect, ...(origin && { origin }) });
-    return {
-      run: true,
-      ...(preview?.sends_to && !step.approval && { one_host: true }),
-      ...(state.privateText.has(LOCAL_ONLY) && { local_only: true }),
-      ...(confined && { confined }),
-      ...(network && { network }),
-    };
+    const at = { task_id: task.id, step_id: openStep(assigned, step_id).id };
+    run.record({ type: 'effect_started', ...at, effect, ...(origin && { origin }) });
+    return Object.assign({ run: true }, ...hooks.map((one) => one.terms?.(call, isUnasked)));
   },
 
   warn({ run, task }, { code, message, ...given }) {

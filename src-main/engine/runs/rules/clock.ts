@@ -5,6 +5,7 @@ import { isModelWait } from '../../../domain/run/model-wait';
 import type { RunState } from '../../../domain/run/run-state';
 import { outerStepOf } from '../../../domain/run/step-ids';
 import { type Task, isWithAgent, openSteps } from '../../../domain/run/task';
+import { onlyReports } from '../../../domain/team/agents';
 import type { EventBody, Worked } from '../../../protocol/events/events';
 import type { Step } from '../../../protocol/events/step';
 import { USER } from '../../../protocol/hiacp';
@@ -46,8 +47,8 @@ function activitiesOf(state: RunState): Map<Task, Activity> {
       if (step.queued || isModelWait(step.input)) return ['slot'];
       return isWaiting(step) ? [] : ['working'];
     });
-    // An outside coding agent may keep a call open around the one that it asks about.
-    const asks = state.agents.get(task.agentId)?.acp && own.includes('person');
+    // A program that only reports may keep a call open around the one that it asks about.
+    const asks = onlyReports(state.agents.get(task.agentId)) && own.includes('person');
     known.set(
       task,
       task.agentId === USER || task.replyHold || asks

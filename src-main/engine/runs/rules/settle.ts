@@ -3,7 +3,6 @@
 import { derivedId, replyTo } from '../../../bus/ids';
 import { asText, compose, failure, isSuccess, problemOf, refusal } from '../../../domain/messages';
 import { problem } from '../../../domain/problem';
-import { endCommands } from '../../../domain/run/background';
 import type { RunState } from '../../../domain/run/run-state';
 import { type Task, isWithAgent, openSteps } from '../../../domain/run/task';
 import { workOf } from '../../../domain/run/work-record';
@@ -25,6 +24,8 @@ const MAX_DEATHS = 5;
 export interface RunRules {
   /** The events that are still due before the run may end. Asked again until there are none. */
   beforeEnd?(state: RunState): EventBody[];
+  /** Gives the fields that it adds to the run's last event, for later turns. */
+  atEnd?(state: RunState, last: BodyOf<'run_finished'>): Partial<BodyOf<'run_finished'>> | false;
 }
 
 /** Whether a request that `asker`'s agent sends must be refused. */
@@ -70,17 +71,15 @@ export function settleRun(state: RunState, features: RunRules[]): EventBody[] {
   const staying = [...state.helpers].filter(([, helper]) => !helper.left);
   if (staying.length > 0) return staying.map(([agent_id]) => ({ type: 'agent_left', agent_id }));
   const due = [
-    ...endCommands(state),
     ...warnOfFailures(state),
     ...warnOfUnread(state),
     ...features.flatMap((one) => one.beforeEnd?.(state) ?? []),
   ];
   if (due.length > 0) return due;
   const ending = { ...endingOf(state), warnings: standingWarnings(state) };
-  const mode = state.mode !== (state.start.mode ?? 'ask') && { mode: state.mode };
-  return [
-    { type: 'run_finished', ...ending, work: workOf(state, ending), private_text: state.heldText(), ...mode },
-  ];
+  const last: BodyOf<'run_finished'> = { type: 'run_finished', ...ending, work: workOf(state, ending) };
+  for (const one of features) Object.assign(last, one.atEnd?.(state, last));
+  return [last];
 }
 
 function endingOf({ root, stopping }: RunState): Pick<BodyOf<'run_finished'>, 'status' | 'answer' | 'error'> {

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { modeOf } from '../../../domain/features/modes';
 import type { RunState } from '../../../domain/run/run-state';
 import { counted } from '../../../domain/words/figures';
 import type { Api } from '../../../protocol/api';
@@ -17,7 +18,7 @@ export const modeOption = (): Option =>
 
 /** Nobody has seen the changes of a run that worked freely. */
 export async function offerReview(api: Api, { run_id, status }: RunSummary, state: RunState): Promise<void> {
-  if (status === 'running' || ![state.start.mode, state.mode].includes('free')) return;
+  if (status === 'running' || ![state.start.mode, modeOf(state)].includes('free')) return;
   const changes = await api.call('changes.list', { run_id }).catch(() => undefined);
   if (!changes?.files.length) return;
   tell(`${counted(changes.files.length, 'file')} changed. To review: muster changes ${run_id} --diff`);

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { describeProblem, fail, problem } from '../../../domain/problem';
+import { backgroundOf } from '../../../domain/run/background';
 import { chosenFolderOf } from '../../../domain/run/chosen-folder';
 import { RunState } from '../../../domain/run/run-state';
 import type { Api } from '../../../protocol/api';
@@ -187,7 +188,7 @@ export async function stopRun(api: Api, wanted: string, { command }: { command?:
     if (command === undefined) await api.call('run.stop', { run_id });
     else {
       await api.call('run.stop_command', { run_id, id: command });
-      if (status !== 'running' || feed.state.background.get(command)?.end)
+      if (status !== 'running' || backgroundOf(feed.state).get(command)?.end)
         return tell(`Command ${command} has ended already.`);
     }
     for (;;) {

@@ -1,7 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import { textOf } from '../../../domain/messages';
-import { decisionsFor, withPrefix } from '../../../domain/run/approvals';
-import { coveredBy } from '../../../domain/run/private-text';
+import { coveredBy, decisionsFor, withPrefix } from '../../../domain/run/approvals';
 import type { RunState } from '../../../domain/run/run-state';
 import type { Api } from '../../../protocol/api';
 import type { Approval } from '../../../protocol/events/approval';

@@ -10,8 +10,8 @@ import {
   Zap,
 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { MODE_WORDS } from '@domain/features/modes';
 import { isAskTeam } from '@domain/team/ask-team';
-import { MODE_WORDS } from '@domain/words/modes';
 import { Mode } from '@protocol/events/mode';
 import { desktop } from '../../../bridge/api';
 import {

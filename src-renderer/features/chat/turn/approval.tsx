@@ -1,6 +1,6 @@
 import { CircleQuestionMark, Hand, Info, TriangleAlert } from 'lucide-react';
 import { type MouseEvent, type ReactElement, useState } from 'react';
-import { coveredBy } from '@domain/run/private-text';
+import { coveredBy } from '@domain/run/approvals';
 import type { Approval, Decision, Preview } from '@protocol/events/approval';
 import { focusMessage } from '../../../entities/chat/store';
 import { Button, IconButton } from '../../../ui/controls/button';

@@ -1,5 +1,6 @@
 import { Brain } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { memoryChangesOf } from '@domain/memory/keepers';
 import type { RunState } from '@domain/run/run-state';
 import { showSettings } from '../../../entities/window/dialogs';
 import { Button } from '../../../ui/controls/button';
@@ -8,7 +9,7 @@ import { revealed } from '../../../ui/text/verbatim-text';
 
 /** Each note that the run kept or deleted. */
 export function MemoryChanges({ state }: { state: RunState }): ReactElement[] {
-  return state.memoryChanges.map(({ seq, change, text }) => (
+  return memoryChangesOf(state).map(({ seq, change, text }) => (
     <section key={seq} className="card row box" aria-label="Change to the memory">
       <Chip label={change === 'added' ? 'Remembered' : 'Forgotten'} Icon={Brain} tone="violet" />
       <p className="plain-text grow">{revealed(text)}</p>

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { describeEnd } from '@domain/run/background';
+import { backgroundOf, describeEnd } from '@domain/run/background';
 import type { Task } from '@domain/run/task';
 import { isVerifyStep } from '@domain/run/verify';
 import type { Decision } from '@protocol/events/approval';
@@ -84,7 +84,7 @@ function gistOf({ input: { arguments: given }, approval }: SkillStep): string {
 export function SkillCall({ run, state, task, step }: InTask & { step: SkillStep }): ReactElement {
   const { input, outcome, approval } = step;
   const isPicked = useIsStepPicked(task, step.id);
-  const background = [...state.background.values()].findLast(
+  const background = [...backgroundOf(state).values()].findLast(
     (one) => one.task_id === task.id && one.step_id === step.id,
   );
   const isRunning = run.status === 'running' && step.effect !== undefined && !outcome;

@@ -1,4 +1,5 @@
 // What a run's mode forbids, and what it allows without asking.
+import { modeOf } from '../../../domain/features/modes';
 import { problem } from '../../../domain/problem';
 import type { RunState } from '../../../domain/run/run-state';
 import { openSteps } from '../../../domain/run/task';
@@ -8,7 +9,7 @@ import type { EventBody } from '../../../protocol/events/events';
 import type { Mode } from '../../../protocol/events/mode';
 import type { Problem } from '../../../protocol/problem';
 import { ACP_PROMPT } from '../../../protocol/team/acp';
-import { failTask } from './settle';
+import { failTask } from '../../runs/rules/settle';
 
 /** What other agents say of their sandbox and their undo cannot be held to, and is not about this chat's changes. */
 function isOwnProcess(state: RunState, agentId: string): boolean {
@@ -21,7 +22,7 @@ function isOwnProcess(state: RunState, agentId: string): boolean {
  * to another team: one of the user's own is read only too.
  */
 export function refusalByMode(state: RunState, agentId: string, preview?: Preview): Problem | undefined {
-  if (state.mode !== 'read_only' || isStandIn(state.agents.get(agentId))) return undefined;
+  if (modeOf(state) !== 'read_only' || isStandIn(state.agents.get(agentId))) return undefined;
   if (preview?.sandboxed && isOwnProcess(state, agentId)) return undefined;
   return problem('not_permitted', 'This chat is read only. Do not try again: say what you would change.', {
     hint: 'The user can choose another mode.',
@@ -30,11 +31,11 @@ export function refusalByMode(state: RunState, agentId: string, preview?: Previe
 
 export function isFreeOfApproval(state: RunState, agentId: string, preview: Preview): boolean {
   const staysHere = preview.sends_to === undefined;
-  return state.mode === 'free' && preview.undoable === true && staysHere && isOwnProcess(state, agentId);
+  return modeOf(state) === 'free' && preview.undoable === true && staysHere && isOwnProcess(state, agentId);
 }
 
 export function setMode(state: RunState, mode: Mode): EventBody[] {
-  return state.mode === mode ? [] : [{ type: 'mode_set', mode }];
+  return modeOf(state) === mode ? [] : [{ type: 'mode_set', mode }];
 }
 
 /** Answers the open approvals that the mode has decided. */
@@ -52,7 +53,7 @@ export function settleByMode(state: RunState): EventBody[] {
 
 /** An outside coding agent's program is confined as it starts, so one that may write is stopped. */
 export function stopByMode(state: RunState, now: number): EventBody[] {
-  if (state.mode !== 'read_only') return [];
+  if (modeOf(state) !== 'read_only') return [];
   return [...state.openTasks].flatMap((task) => {
     const mayWrite =
       state.agents.get(task.agentId)?.acp &&

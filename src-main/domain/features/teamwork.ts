@@ -1,4 +1,7 @@
+// A run's votes and shared notes.
+import type { EventOf } from '../../protocol/events/events';
 import { Ballot, Tally, VoteRules } from '../../protocol/events/vote';
+import { listOf, runPart } from '../run/run-state';
 
 export function tally(rules: VoteRules, ballots: Ballot[]): Tally {
   const silentChoice = rules.on_silence === 'first_option' ? rules.options[0] : undefined;
@@ -20,3 +23,13 @@ export function verdictOf({ outcome, winner }: Tally): string {
   if (outcome === 'decided') return `Decided: ${winner}.`;
   return outcome === 'tie' ? 'A tie, so nothing was decided.' : 'Too few voted, so nothing was decided.';
 }
+
+export const votesOf = listOf('vote_closed');
+
+export const noteWritesOf = listOf('note_written');
+
+/** By key. */
+export const notesOf = runPart(
+  () => new Map<string, EventOf<'note_written'>>(),
+  (notes, event) => event.type === 'note_written' && notes.set(event.key, event),
+);

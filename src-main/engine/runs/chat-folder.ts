@@ -1,19 +1,9 @@
-// The mode and the folder that the user chose in a chat, which its later turns keep.
+// The folder that the user chose in a chat, which its later turns keep.
 import { chosenFolderOf } from '../../domain/run/chosen-folder';
 import type { Journal } from '../../journal/journal';
 import type { TeamDocument } from '../../protocol/api';
-import type { Mode } from '../../protocol/events/mode';
 import { type TeamPlace, placeOf } from '../agents/team-place';
 import { checkFolder } from '../teams/chosen-folder';
-import type { ActiveRuns } from './active-runs';
-
-export function lastModeOf(journal: Journal, runs: ActiveRuns, chat_id: string): Mode {
-  const [last] = journal.list({ chat_id, limit: 1 });
-  const start = last && journal.startOf(last.run_id);
-  if (!last || !start || start.imported) return 'ask';
-  const [end] = journal.events(last.run_id, last.last_seq - 1, 1);
-  return end?.type === 'run_finished' ? (end.mode ?? start.mode ?? 'ask') : runs.stateOf(last.run_id).mode;
-}
 
 /** Where a chat's next turn works: in the folder that is given, or else in the one that the chat has. */
 export function placeOfChat(
