@@ -10,6 +10,13 @@ const ALIASES = [
   [/^muster\/skill$/, 'src-main/skills/api'],
 ];
 
+/** The core: what every run needs. `meaning.ts` is left out, since it sorts all events, those of features too. */
+const CORE = /^src-main\/(engine\/(runs|agents)|domain\/run)\/(?!meaning\.ts)/;
+
+/** The keys, events and calls that belong to a feature. */
+const FEATURE_WORDS =
+  /^(acp|sessions|agents_md|memory\w*|may_copy|OWN_COPY|plan_set|Mode|mode_set|confined|background|command_(started|ended)|private_(text|read)|local_only|note_written|vote_closed|price_agreed|debt_recorded)$/;
+
 /** @type {Record<string, number>} */
 const WINDOW_LAYERS = { ui: 0, bridge: 0, entities: 1, features: 2, app: 3 };
 
@@ -70,6 +77,7 @@ function checkImport(file, specifier) {
   const [from, to] = [file.split('/'), posix.normalize(target).split('/')];
   switch (from[0]) {
     case 'src-main':
+      if (CORE.test(file) && to.includes('features')) return 'The core imports no feature. Add a hook.';
       return checkMain(from, to);
     case 'src-renderer': {
       if (alias && ['protocol', 'domain', 'rpc'].includes(to[1] ?? '')) return undefined;
@@ -114,4 +122,18 @@ const layers = {
   },
 };
 
-export default { meta: { name: 'muster' }, rules: { layers } };
+const core = {
+  /** @param {{ cwd: string, filename: string, report(problem: { node: unknown, message: string }): void }} context */
+  create(context) {
+    if (!CORE.test(relative(context.cwd, context.filename).replaceAll(sep, '/'))) return {};
+    /** @param {{ name?: string, value?: unknown }} node */
+    const check = (node) => {
+      const word = String(node.name ?? node.value);
+      if (FEATURE_WORDS.test(word))
+        context.report({ node, message: `The core knows no feature, and "${word}" is of one. Add a hook.` });
+    };
+    return { Identifier: check, Literal: check };
+  },
+};
+
+export default { meta: { name: 'muster' }, rules: { layers, core } };

@@ -2,11 +2,12 @@
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { apiOver } from '../../src-main/domain/api';
+import { backgroundOf } from '../../src-main/domain/features/background';
+import { memoryChangesOf } from '../../src-main/domain/features/memory/access';
 import { modeOf } from '../../src-main/domain/features/modes';
+import { plansOf } from '../../src-main/domain/features/plans';
 import { heldText } from '../../src-main/domain/features/private-text';
 import { notesOf, votesOf } from '../../src-main/domain/features/teamwork';
-import { memoryChangesOf } from '../../src-main/domain/memory/keepers';
-import { backgroundOf } from '../../src-main/domain/run/background';
 import { RunState } from '../../src-main/domain/run/run-state';
 import { type EngineOptions, createEngine } from '../../src-main/engine/engine';
 import type { RunEvent } from '../../src-main/protocol/events/events';
@@ -25,6 +26,7 @@ function stateOf(events: RunEvent[]) {
     memoryChanges: memoryChangesOf(state),
     mode: modeOf(state),
     notes: notesOf(state),
+    plans: plansOf(state),
     votes: votesOf(state),
   });
 }

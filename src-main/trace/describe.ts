@@ -1,13 +1,13 @@
 // Events in words: a row's line, and the text that a search looks at.
+import { describeEnd } from '../domain/features/background';
 import { MODE_WORDS } from '../domain/features/modes';
+import { planLines } from '../domain/features/plans';
 import { verdictOf } from '../domain/features/teamwork';
 import { asText, isSuccess, textOf } from '../domain/messages';
 import { describeMoney } from '../domain/money';
 import { callsIn, textIn, thinkingIn } from '../domain/parts';
-import { describeEnd } from '../domain/run/background';
 import { describePause } from '../domain/run/model-wait';
 import { describeDebugEvent, isDebugEvent } from '../domain/words/debug-events';
-import { planLines } from '../domain/words/plan';
 import type { RunEvent } from '../protocol/events/events';
 import type { StepInput, StepOutcome } from '../protocol/events/step';
 import { USER } from '../protocol/hiacp';

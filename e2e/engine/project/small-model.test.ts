@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { planLines } from '../../../src-main/domain/words/plan';
+import { planLines } from '../../../src-main/domain/features/plans';
 import type { RunEvent } from '../../../src-main/protocol/events/events';
 import { HAS_PYTHON } from '../../kit/processes';
 import { startProject } from './project-team';

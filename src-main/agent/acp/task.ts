@@ -1,8 +1,8 @@
 // A task of an outside coding agent. Each prompt is a step that is sent once: after a restart, the next takes it up.
 import { replyTo } from '../../bus/ids';
+import { lastSessionIn } from '../../domain/features/acp-sessions';
 import { asText, refusal } from '../../domain/messages';
 import { ProblemError, fail, problem } from '../../domain/problem';
-import { lastSessionIn } from '../../domain/run/acp-sessions';
 import { outerStepOf } from '../../domain/run/step-ids';
 import { PROJECT_TESTS } from '../../domain/run/verify';
 import { nameOf } from '../../domain/team/agents';

@@ -1,7 +1,7 @@
 // What stands in a prompt for the entries that a compaction took out. Each part has its share of the room.
+import { planLines } from '../../domain/features/plans';
 import { asText } from '../../domain/messages';
 import { clipped, counted } from '../../domain/words/figures';
-import { planLines } from '../../domain/words/plan';
 import { estimateTokens } from '../../models/tokens';
 import { PlanSteps, UPDATE_PLAN } from '../../protocol/events/plan';
 import { READ_MORE, prefixWithin } from './budget';

@@ -1,6 +1,6 @@
 // A constrained model is not shown the memory's tools, so a plain order is carried out without it.
+import { noteMeant, ordersIn } from '../../domain/features/memory/orders';
 import { splitMessage } from '../../domain/files/attached';
-import { noteMeant, ordersIn } from '../../domain/memory/orders';
 import { describeProblem } from '../../domain/problem';
 import { REMEMBER } from '../../protocol/events/memory';
 import { USER } from '../../protocol/hiacp';

@@ -1,4 +1,4 @@
-import { notesBlock } from '../../domain/memory/prompt';
+import { notesBlock } from '../../domain/features/memory/prompt';
 import { FORGET } from '../../protocol/events/memory';
 import type { Brief } from '../../protocol/frames/agent';
 import type { Frame } from '../context/window';

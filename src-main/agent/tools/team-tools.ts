@@ -1,8 +1,8 @@
 // The tools with which a model works with its team. Their wording is short, because small models read it each round.
+import { planProgress } from '../../domain/features/plans';
 import { delegation, isSuccess, problemOf } from '../../domain/messages';
 import { fail } from '../../domain/problem';
 import { hasAbility, roams } from '../../domain/team/agents';
-import { planProgress } from '../../domain/words/plan';
 import { PLAN_MAX, PLAN_STATUSES, type PlanSteps, UPDATE_PLAN } from '../../protocol/events/plan';
 import type { Brief, Teammate } from '../../protocol/frames/agent';
 import { SearchQuery } from '../../protocol/frames/registry';

@@ -1,6 +1,5 @@
 import type { Breakpoint, Pace } from '../../protocol/events/debug';
 import type { Allowance, EventOf, RunEvent, Worked } from '../../protocol/events/events';
-import type { PlanSteps } from '../../protocol/events/plan';
 import type { FileView } from '../../protocol/events/seen';
 import type { ApprovalState } from '../../protocol/events/step';
 import { type Message, USER } from '../../protocol/hiacp';
@@ -61,8 +60,6 @@ export class RunState {
   /** The stand-ins that joined for agents of other teams. */
   readonly outsiders = new Set<string>();
   readonly approvals = new Map<string, ApprovalState>();
-  /** By agent. */
-  readonly plans = new Map<string, PlanSteps>();
   /** By key, oldest first. */
   readonly warnings = new Map<string, EventOf<'warning'>>();
   /** The paths that each agent's skills have made or changed. */
@@ -122,8 +119,10 @@ export class RunState {
     return this.parts.get(part) as Value;
   }
 
-  /** The task that an event belongs to. */
+  /** The task that an event has opened, or else belongs to. */
   taskOf(event: RunEvent): Task | undefined {
+    if (event.type === 'message' && roleOf(event.message) === 'opens')
+      return this.tasks.get(event.message.message_id);
     const subject = subjectOf(event);
     if (!subject) return undefined;
     const [among, id] = subject;
@@ -230,9 +229,6 @@ export class RunState {
         return;
       case 'run_resumed':
         return this.openTasks.forEach(leaveQueues);
-      case 'plan_set':
-        this.plans.set(event.agent_id, event.steps);
-        return;
       case 'warning':
         this.warnings.set(event.key, event);
         return;

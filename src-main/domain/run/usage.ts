@@ -1,8 +1,6 @@
 // Tokens, speed and cost, summed from a run's model steps.
-import type { EventOf } from '../../protocol/events/events';
 import type { Step } from '../../protocol/events/step';
 import type { ModelReply, Usage } from '../../protocol/team/model';
-import { chargesOf } from '../features/charges';
 import type { RunState } from './run-state';
 
 export const noUsage = (): Usage => ({ calls: 0, input_tokens: 0, output_tokens: 0, milliseconds: 0 });
@@ -46,13 +44,6 @@ export function usageOfRun({ tasks }: RunState): { total: Usage; agents: [string
     total: usageOf([...byAgent.values()].flat(2)),
     agents: agents.filter(([, { calls }]) => calls > 0),
   };
-}
-
-/** What the run owes agents outside its team. What a fork has only inherited is owed by its origin. */
-export function debtsIn(state: RunState): EventOf<'debt_recorded'>[] {
-  return [...chargesOf(state).values()].flatMap((event) =>
-    event.type === 'debt_recorded' && event.seq > (state.start.fork?.seq ?? 0) ? [event] : [],
-  );
 }
 
 /** Tokens written a second, over the whole time of the calls: loading and reading the prompt count too. */

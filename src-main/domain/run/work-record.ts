@@ -9,8 +9,6 @@ import { asText, isSuccess, problemOf, textOf } from '../messages';
 import { isRecord } from '../record';
 import { isStandIn } from '../team/agents';
 import { clipped } from '../words/figures';
-import { planLines } from '../words/plan';
-import { sessionsOf } from './acp-sessions';
 import type { RunState } from './run-state';
 import { outerStepOf } from './step-ids';
 import type { Task } from './task';
@@ -22,7 +20,6 @@ const CHARS = {
   calls: 700,
   files: 500,
   warnings: 500,
-  plans: 1500,
   text: 1200,
 };
 const TASKS = { ofEachAgent: 3, inAll: 24, promptChars: 600, answerChars: 1500 };
@@ -39,14 +36,14 @@ export function isRemembered(state: RunState, { via, agentId }: Task): boolean {
 const quoted = (value: unknown, chars: number): string => `"${clipped(asText(value), chars)}"`;
 
 /** Keeps its lines, and loses its middle. */
-function abridged(text: string, chars: number): string {
+export function abridged(text: string, chars: number): string {
   if (text.length <= chars) return text;
   const head = text.slice(0, chars / 2).replace(/[\ud800-\udbff]$/, '');
   return `${head} … ${text.slice(-chars / 2).replace(/^[\udc00-\udfff]/, '')}`;
 }
 
 /** The last lines that fit, each once. `describe` is called only for those. */
-function latest<Item>(
+export function latest<Item>(
   items: Item[],
   chars: number,
   noun: string,
@@ -184,15 +181,6 @@ function describeTasks(state: RunState, tasks: Task[], only?: Task): string[] {
   ];
 }
 
-function describePlans(state: RunState): string[] {
-  const open = [...state.plans].filter(([, steps]) =>
-    steps.some(({ status, source }) => status !== 'completed' && source !== 'routine'),
-  );
-  return latest(open, CHARS.plans, 'plans', ([id, steps]) =>
-    abridged(`${state.nameOf(id)} left its plan so: ${planLines(steps).join('; ')}`, CHARS.plans),
-  );
-}
-
 function ownTask(state: RunState, task: Task): Work['tasks'][number] {
   // Its own reply, and not what a backup, a revision or a later stage made of it.
   const own = task.held ?? (task.handoff ? undefined : task.reply);
@@ -207,7 +195,8 @@ function ownTask(state: RunState, task: Task): Work['tasks'][number] {
   };
 }
 
-export function workOf(state: RunState, { status, error, warnings = [] }: Ending): Work {
+/** `more` are the lines that features add. */
+export function workOf(state: RunState, { status, error, warnings = [] }: Ending, more: string[] = []): Work {
   const tasks = [...state.tasks.values()];
   const ending = {
     completed: [],
@@ -218,11 +207,10 @@ export function workOf(state: RunState, { status, error, warnings = [] }: Ending
   const faults = warnings.filter(({ code }) => code !== 'message_unread');
   const record = [
     ...describeTasks(state, tasks),
-    ...describePlans(state),
+    ...more,
     ...latest(faults, CHARS.warnings, 'warnings', ({ message }) => `Warning: ${clipped(message)}`),
     ...ending,
   ];
-  const sessions = sessionsOf(state);
   const counts = new Map<string, number>();
   const kept = tasks.toReversed().filter((task) => {
     const count = counts.get(task.agentId) ?? 0;
@@ -237,6 +225,5 @@ export function workOf(state: RunState, { status, error, warnings = [] }: Ending
       .toReversed()
       .map((task) => ownTask(state, task)),
     ...(state.views.size > 0 && { seen: viewsOfRun(state) }),
-    ...(sessions.length > 0 && { sessions }),
   };
 }

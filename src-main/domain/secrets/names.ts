@@ -1,6 +1,9 @@
 // The names of secrets: which labels announce one, and what one is called once a reference stands in its place.
+import { SECRET_REFERENCE } from '../../protocol/team/team';
 
 export const secretReference = (name: string): string => `\${secret:${name}}`;
+
+export const isSecretReference = (text: string): boolean => SECRET_REFERENCE.test(text);
 
 export const REFERENCE = /\$\{(?:env|secret):[^{}\s]+\}/g;
 

@@ -134,8 +134,7 @@ export class Run {
     const { state } = this;
     if (event.type === 'pace_set' || event.type === 'run_stopping') return [...state.openTasks];
     if (event.type === 'agent_died') return event.task_ids.flatMap((id) => state.tasks.get(id) ?? []);
-    const opened = event.type === 'message' ? state.tasks.get(event.message.message_id) : undefined;
-    const task = opened ?? state.taskOf(event);
+    const task = state.taskOf(event);
     return task ? [task] : [];
   }
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Breakpoints } from '../events/debug';
 import { MAX } from '../limits';
 import type { Problem } from '../problem';
-import { Agent, ModelSettings, Team, isSecretReference } from '../team/team';
+import { Agent, ModelSettings, SECRET_REFERENCE, Team } from '../team/team';
 import { type Finding, PARTS } from '../views/doctor';
 import { command, path } from './command';
 
@@ -10,7 +10,7 @@ export const Settings = z.object({
   /** Applies where a team names no model. With no `name`, the server's first local chat model is used. */
   // Each run stores these settings, so a key in plain text would end up in the journal.
   default_model: ModelSettings.refine(
-    ({ api_key }) => !api_key || isSecretReference(api_key),
+    ({ api_key }) => !api_key || SECRET_REFERENCE.test(api_key),
     'api_key must be ${env:NAME} or ${secret:NAME}, not the key itself.',
   ),
   theme: z.enum(['system', 'light', 'dark']),

@@ -52,9 +52,8 @@ export const ModelSettings = z.looseObject({
 });
 export type ModelSettings = z.infer<typeof ModelSettings>;
 
-export function isSecretReference(text: string): boolean {
-  return /^\$\{(env|secret):[^{}\s]+\}$/.test(text.trim());
-}
+/** A text that is one reference to a secret, and nothing else. */
+export const SECRET_REFERENCE = /^\s*\$\{(env|secret):[^{}\s]+\}\s*$/;
 
 /** Room for an hour of real work. Loops are for the guards to catch, long before these. */
 export const DEFAULT_LIMITS = {

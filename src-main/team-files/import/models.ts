@@ -1,7 +1,7 @@
 import { providerInfo } from '../../domain/providers';
-import { secretReference } from '../../domain/secrets/names';
+import { isSecretReference, secretReference } from '../../domain/secrets/names';
 import { ProviderName } from '../../protocol/team/model';
-import { type ModelSettings, isSecretReference } from '../../protocol/team/team';
+import type { ModelSettings } from '../../protocol/team/team';
 import type { Draft } from './draft';
 import type { Fields } from './fields';
 

@@ -1,3 +1,4 @@
+import { roleOf } from '../../domain/run/meaning';
 import { RunState } from '../../domain/run/run-state';
 import type { Task } from '../../domain/run/task';
 import { isDebugEvent } from '../../domain/words/debug-events';
@@ -47,17 +48,16 @@ export function nameIn(state: RunState, id: string): string {
   return id === USER ? 'User' : state.nameOf(id);
 }
 
-function taskIdOf(event: RunEvent, state: RunState): string | undefined {
-  if (event.type === 'message') return event.message.in_reply_to ?? event.message.message_id;
-  if (event.type === 'approval_requested') return event.approval.task_id;
-  if (event.type === 'approval_resolved') return state.approvals.get(event.approval_id)?.task_id;
-  return 'task_id' in event ? event.task_id : undefined;
+/** An export shows these with the run, and not within a task. */
+function standsAlone(event: RunEvent): boolean {
+  if (event.type === 'message') return roleOf(event.message) === 'tells';
+  return event.type === 'message_released' || (event.type === 'message_held' && !event.task_id);
 }
 
 /** In the order of the run. A step stands where it began, with its outcome. Acceptances say nothing, and are left out. */
 export function* entriesOf(source: Source, state: RunState): Iterable<Entry> {
   for (const event of source.events()) {
-    const task = state.tasks.get(taskIdOf(event, state) ?? '');
+    const task = standsAlone(event) ? undefined : state.taskOf(event);
     if (event.type === 'step_queued' || event.type === 'step_started') {
       const step = task?.steps.get(event.step_id);
       if (step?.seq !== event.seq) continue;

@@ -1,5 +1,4 @@
 // What the timeline's selected row means on the canvas and in the chat.
-import { isRequest } from '@domain/messages';
 import type { Task } from '@domain/run/task';
 import type { RunEvent, Via } from '@protocol/events/events';
 import { useSelection } from '../window/selection';
@@ -15,18 +14,10 @@ export interface Picked {
   conversation?: string;
 }
 
-function taskIdOf(event: RunEvent, { state }: RunView): string | undefined {
-  if (event.type === 'approval_requested') return event.approval.task_id;
-  if (event.type === 'approval_resolved') return state?.approvals.get(event.approval_id)?.task_id;
-  if (event.type === 'message' && isRequest(event.message)) return event.message.message_id;
-  const answered = 'message' in event ? event.message?.in_reply_to : undefined;
-  return answered ?? ('task_id' in event ? event.task_id : undefined);
-}
-
 export function pickedIn(view: RunView, seq: number | undefined): Picked | undefined {
   const event = seq === undefined ? undefined : view.events.find((one) => one.seq === seq);
   if (!event) return undefined;
-  const task = view.state?.tasks.get(taskIdOf(event, view) ?? '');
+  const task = view.state?.taskOf(event);
   if (event.type !== 'message' && event.type !== 'message_held') {
     const agent = 'agent_id' in event ? event.agent_id : task?.agentId;
     return { event, task, agents: agent ? [agent] : [], conversation: task?.request.conversation_id };

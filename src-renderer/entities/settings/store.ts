@@ -1,6 +1,6 @@
 import { create } from 'zustand';
+import { isSecretReference } from '@domain/secrets/names';
 import type { SecretList, Settings } from '@protocol/api';
-import { isSecretReference } from '@protocol/team/team';
 import { api } from '../../bridge/api';
 import { type Answer, useCall } from '../../bridge/use-call';
 import { attempt } from '../../ui/overlays/toasts';

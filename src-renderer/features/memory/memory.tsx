@@ -1,6 +1,6 @@
 import { Brain, Pencil, Plus, Trash2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { keepsMemory } from '@domain/memory/keepers';
+import { keepsMemory } from '@domain/features/memory/access';
 import { MEMORY_MAX, type MemoryNote } from '@protocol/events/memory';
 import { api } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';

@@ -1,7 +1,6 @@
 import { KeyRound, X } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { secretReference } from '@domain/secrets/names';
-import { isSecretReference } from '@protocol/team/team';
+import { isSecretReference, secretReference } from '@domain/secrets/names';
 import { api } from '../../bridge/api';
 import { checkKeyReference, useSecrets } from '../../entities/settings/store';
 import { freeName } from '../../entities/team/edits';

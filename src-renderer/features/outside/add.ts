@@ -1,9 +1,9 @@
 import { fold } from '@domain/names';
 import { fail } from '@domain/problem';
-import { secretReference } from '@domain/secrets/names';
+import { isSecretReference, secretReference } from '@domain/secrets/names';
 import type { A2aAddress } from '@protocol/frames/outside';
 import { MAX } from '@protocol/limits';
-import { type Agent, isSecretReference } from '@protocol/team/team';
+import type { Agent } from '@protocol/team/team';
 import { api } from '../../bridge/api';
 import { addAgent, freeName, idOfName } from '../../entities/team/edits';
 import type { Point } from '../../entities/team/layout';

@@ -1,5 +1,5 @@
 // Keeps the lead's plan true as a routine goes. No model writes it, and the user is told so.
-import { planAt } from '../../../domain/words/plan';
+import { planAt } from '../../../domain/features/plans';
 import { hasAbility } from '../../../domain/team/agents';
 import type { Stage } from '../../../protocol/events/plan';
 import type { TaskConnection } from '../../task-connection';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { inputWithoutNotes } from '../../../domain/memory/prompt';
+import { inputWithoutNotes } from '../../../domain/features/memory/prompt';
 import { isRecord } from '../../../domain/record';
 import { upgradeStep } from '../../../domain/run/earlier-steps';
 import type { RunState } from '../../../domain/run/run-state';

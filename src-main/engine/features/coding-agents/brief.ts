@@ -1,7 +1,7 @@
 // What an outside coding agent's task is given beyond any other: its program, and the session to go on with.
+import { keepsSession, sessionsOf } from '../../../domain/features/acp-sessions';
 import { modeOf } from '../../../domain/features/modes';
 import { describeUndone } from '../../../domain/files/versions';
-import { keepsSession, sessionsOf } from '../../../domain/run/acp-sessions';
 import type { RunState } from '../../../domain/run/run-state';
 import { type Task, isWithAgent } from '../../../domain/run/task';
 import { subteamOf } from '../../../domain/team/subteams';

@@ -1,8 +1,8 @@
 // What a call shows at the other end. Keys stay in the engine wherever a token can go in their place.
 import type { Credentials } from '../../../a2a/transport';
 import { fail } from '../../../domain/problem';
+import { isSecretReference } from '../../../domain/secrets/names';
 import type { A2aAddress, CardSummary } from '../../../protocol/frames/outside';
-import { isSecretReference } from '../../../protocol/team/team';
 import type { Secrets } from '../../agents/secrets';
 
 /** The key's own form decides, so no card can talk Muster into sending a key where a token would do. */

@@ -1,6 +1,6 @@
 // A note steers every later chat, so one that may have been planted in what an agent read goes to the user first.
+import { ordersIn } from '../../../domain/features/memory/orders';
 import { splitMessage } from '../../../domain/files/attached';
-import { ordersIn } from '../../../domain/memory/orders';
 import { textOf } from '../../../domain/messages';
 import type { RunState } from '../../../domain/run/run-state';
 import { hasOwnModel } from '../../../domain/team/agents';

@@ -1,9 +1,9 @@
 // What an agent asks of its team's memory.
 import { derivedId } from '../../../bus/ids';
 import { isCheckChat } from '../../../domain/checks';
+import { keepsMemory, memoryChangesOf } from '../../../domain/features/memory/access';
+import { oneLine } from '../../../domain/features/memory/orders';
 import { privateTextOf } from '../../../domain/features/private-text';
-import { keepsMemory, memoryChangesOf } from '../../../domain/memory/keepers';
-import { oneLine } from '../../../domain/memory/orders';
 import { ProblemError, fail } from '../../../domain/problem';
 import { FORGET, MEMORY_MAX, REMEMBER } from '../../../protocol/events/memory';
 import { LOCAL_ONLY, PRIVATE } from '../../../protocol/events/private-text';

@@ -1,6 +1,6 @@
 import { newId } from '../../../bus/ids';
 import { isCheckChat } from '../../../domain/checks';
-import { keepsMemory, memoryFor } from '../../../domain/memory/keepers';
+import { keepsMemory, memoryFor } from '../../../domain/features/memory/access';
 import { type Feature, type Handlers, type Prefixed, withParts } from '../../feature';
 import { realPath } from '../../teams/teams';
 import { type Parts, memoryCalls, noteId, noteText } from './calls';

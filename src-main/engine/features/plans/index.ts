@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { plansOf } from '../../../domain/features/plans';
 import { refuseIf } from '../../../domain/problem';
 import { chainOf } from '../../../domain/run/task';
 import type { PlanSteps } from '../../../protocol/events/plan';
@@ -9,7 +10,7 @@ import { checkAbility } from '../../runs/rules/permissions';
 import { planAtStage } from './stages';
 
 function setPlan({ run, task }: AssignedTask, agent_id: string, steps: PlanSteps, step_id?: string): null {
-  if (!isDeepStrictEqual(run.state.plans.get(agent_id) ?? [], steps))
+  if (!isDeepStrictEqual(plansOf(run.state).get(agent_id) ?? [], steps))
     run.record({ type: 'plan_set', task_id: task.id, step_id, agent_id, steps });
   return null;
 }
@@ -29,17 +30,18 @@ export const plans = (): Feature => ({
     // A lead opens the stages, and those who work for it move them on. No other plan is touched.
     set_stage(assigned, { stage }) {
       const { state } = assigned.run;
-      const isOfStages = (id: string): boolean => state.plans.get(id)?.[0]?.source === 'routine';
+      const isOfStages = (id: string): boolean => plansOf(state).get(id)?.[0]?.source === 'routine';
       const own = assigned.task.agentId;
       const isLead = state.edgesFrom(own, 'delegate').length > 0;
-      const opens = stage === 'work' && isLead && !state.plans.has(own) && !checkAbility(state, own, 'plan');
+      const opens =
+        stage === 'work' && isLead && !plansOf(state).has(own) && !checkAbility(state, own, 'plan');
       const lead =
         chainOf(assigned.task).find(({ agentId }) => isOfStages(agentId))?.agentId ?? (opens && own);
       if (!lead) return null;
       const isReviewed = state
         .edgesFrom(lead, 'delegate')
         .some(({ to }) => state.edgesFrom(to, 'review').length > 0);
-      return setPlan(assigned, lead, planAtStage(state.plans.get(lead) ?? [], stage, isReviewed));
+      return setPlan(assigned, lead, planAtStage(plansOf(state).get(lead) ?? [], stage, isReviewed));
     },
   },
 });

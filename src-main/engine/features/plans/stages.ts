@@ -1,5 +1,5 @@
 // The stages of a small model's routine on a project, as a plan.
-import { planAt } from '../../../domain/words/plan';
+import { planAt } from '../../../domain/features/plans';
 import type { PlanSteps, Stage } from '../../../protocol/events/plan';
 
 const WORDS = {

@@ -3,7 +3,7 @@ import { fail, problem, refuseIf, valueOf } from '../../../domain/problem';
 import type { CommandName } from '../../../protocol/api';
 import { BEAT_MS } from '../../../protocol/frames/wire';
 import { realPath } from '../../teams/teams';
-import type { Attachment } from './attachment';
+import type { HostLink } from './host-link';
 import type { Parts } from './parts';
 import { RemoteAgent } from './remote-agent';
 import { TeamNetwork } from './team-network';
@@ -67,8 +67,8 @@ export class Listeners {
   route(name: CommandName, input: unknown, here: () => unknown): unknown {
     // A check that was passed on is known by its ticket there.
     if (name === 'cancel')
-      for (const { attachment } of this.teams.values())
-        if (attachment) this.pass(attachment, name, input).catch(() => undefined);
+      for (const { hostLink } of this.teams.values())
+        if (hostLink) this.pass(hostLink, name, input).catch(() => undefined);
     const team = PASSED.includes(name) ? this.teamOf(input as Subject) : undefined;
     if (team === undefined || !this.parts.records.listener(team)) return here();
     return this.atListener(this.of(team), name, input, here);
@@ -97,7 +97,7 @@ export class Listeners {
     try {
       if (!network.listening) await network.settle();
       if (starts) refuseIf(network.problem);
-      return await (network.attachment ? this.pass(network.attachment, name, input) : here());
+      return await (network.hostLink ? this.pass(network.hostLink, name, input) : here());
     } finally {
       if (starts) network.wanted -= 1;
     }
@@ -105,7 +105,7 @@ export class Listeners {
 
   /** It waits until it hears that host, so that it misses none of the text that the command brings about. */
   private async pass(
-    { hostId, ready, ended }: Attachment,
+    { hostId, ready, ended }: HostLink,
     name: CommandName,
     input: unknown,
   ): Promise<unknown> {

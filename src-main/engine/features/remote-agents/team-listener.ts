@@ -12,7 +12,7 @@ import { fail, problem } from '../../../domain/problem';
 import { type Hello, type Profile, type RemoteFrame, SILENCE } from '../../../protocol/frames/wire';
 import { MAX } from '../../../protocol/limits';
 import type { Edge } from '../../../protocol/team/team';
-import { serveHost } from './attachment';
+import { serveHost } from './host-link';
 import type { Parts } from './parts';
 import { type AgentKey, type ListenerRecord, isValid } from './records';
 import { RemoteAgent } from './remote-agent';

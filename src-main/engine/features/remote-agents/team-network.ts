@@ -7,7 +7,7 @@ import { fail, problem, toProblem } from '../../../domain/problem';
 import type { Problem } from '../../../protocol/problem';
 import type { Edge } from '../../../protocol/team/team';
 import type { NetworkStatus } from '../../../protocol/views/network';
-import { Attachment } from './attachment';
+import { HostLink } from './host-link';
 import type { Parts } from './parts';
 import { type Holder, type ListenerRecord, describeKey, isValid } from './records';
 import { RemoteAgent } from './remote-agent';
@@ -20,7 +20,7 @@ const PORT_WAIT_MS = 100;
 /** This host's part in one team's network: it listens, or is attached to the host that does, or neither. */
 export class TeamNetwork {
   listening?: TeamListener;
-  attachment?: Attachment;
+  hostLink?: HostLink;
   /** Why nobody listens, though the team is wanted. */
   problem?: Problem;
   /** The number of commands under way that need the team. */
@@ -93,14 +93,14 @@ export class TeamNetwork {
 
     for (let tries = 1; ; tries++) {
       const holder = listener && !this.listening ? this.holder() : undefined;
-      if (this.attachment?.ended.signal.aborted || this.attachment?.hostId !== holder?.host_id) {
-        const { attachment } = this;
-        this.attachment = undefined;
-        await attachment?.close();
+      if (this.hostLink?.ended.signal.aborted || this.hostLink?.hostId !== holder?.host_id) {
+        const { hostLink } = this;
+        this.hostLink = undefined;
+        await hostLink?.close();
       }
       if (holder) {
         const dial = localAddress(identityOf(home), holder.host, holder.port);
-        this.attachment ??= new Attachment(holder.host_id, dial, notices);
+        this.hostLink ??= new HostLink(holder.host_id, dial, notices);
       }
       if (!listener || holder || this.listening) return undefined;
       if (listener.registry && !this.hosting) return notRunning(listener);

@@ -1,6 +1,6 @@
 // The background commands of one run, while this host has it. Their processes are those of the agents that started them.
+import { backgroundOf, commandEnded, runningCommands } from '../../../domain/features/background';
 import { fail } from '../../../domain/problem';
-import { backgroundOf, commandEnded, runningCommands } from '../../../domain/run/background';
 import type { BackgroundCommand, CommandEnd } from '../../../protocol/events/background';
 import type { CallInput, CallResults } from '../../../protocol/frames/agent';
 import { MAX } from '../../../protocol/limits';

@@ -1,5 +1,5 @@
+import { backgroundOf, endCommands, runningCommands } from '../../../domain/features/background';
 import { fail } from '../../../domain/problem';
-import { backgroundOf, endCommands, runningCommands } from '../../../domain/run/background';
 import type { BackgroundCommand, CommandReport } from '../../../protocol/events/background';
 import type { Core } from '../../core';
 import type { Feature } from '../../feature';

@@ -1,4 +1,4 @@
-import { endCommands } from '../../../domain/run/background';
+import { endCommands } from '../../../domain/features/background';
 import type { RunRules } from '../../runs/rules/settle';
 
 export const rules: RunRules = { beforeEnd: endCommands };

@@ -1,5 +1,5 @@
 import { version } from '../../../../package.json';
-import { eventWithoutNotes } from '../../../domain/memory/prompt';
+import { eventWithoutNotes } from '../../../domain/features/memory/prompt';
 import { fail } from '../../../domain/problem';
 import { Database } from '../../../journal/database';
 import { journalIn } from '../../../journal/folder';

@@ -24,6 +24,8 @@ const MAX_DEATHS = 5;
 export interface RunRules {
   /** The events that are still due before the run may end. Asked again until there are none. */
   beforeEnd?(state: RunState): EventBody[];
+  /** Lines for the record of the run's work, which later turns are told. */
+  workLines?(state: RunState): string[];
   /** Gives the fields that it adds to the run's last event, for later turns. */
   atEnd?(state: RunState, last: BodyOf<'run_finished'>): Partial<BodyOf<'run_finished'>> | false;
 }
@@ -77,7 +79,12 @@ export function settleRun(state: RunState, features: RunRules[]): EventBody[] {
   ];
   if (due.length > 0) return due;
   const ending = { ...endingOf(state), warnings: standingWarnings(state) };
-  const last: BodyOf<'run_finished'> = { type: 'run_finished', ...ending, work: workOf(state, ending) };
+  const lines = features.flatMap((one) => one.workLines?.(state) ?? []);
+  const last: BodyOf<'run_finished'> = {
+    type: 'run_finished',
+    ...ending,
+    work: workOf(state, ending, lines),
+  };
   for (const one of features) Object.assign(last, one.atEnd?.(state, last));
   return [last];
 }

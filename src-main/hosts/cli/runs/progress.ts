@@ -1,11 +1,12 @@
+import { describeEnd } from '../../../domain/features/background';
+import { debtsIn } from '../../../domain/features/charges';
+import { planLines, planProgress } from '../../../domain/features/plans';
 import { asText, isRequest, isSuccess, textOf } from '../../../domain/messages';
 import { describeMoney, describeTotals } from '../../../domain/money';
-import { describeEnd } from '../../../domain/run/background';
 import { describePause, isModelWait } from '../../../domain/run/model-wait';
 import type { RunState } from '../../../domain/run/run-state';
-import { debtsIn, describeUsage, usageOf, usageOfRun } from '../../../domain/run/usage';
+import { describeUsage, usageOf, usageOfRun } from '../../../domain/run/usage';
 import { describeDebugEvent, isDebugEvent } from '../../../domain/words/debug-events';
-import { planLines, planProgress } from '../../../domain/words/plan';
 import type { EventOf, RunEvent } from '../../../protocol/events/events';
 import { USER } from '../../../protocol/hiacp';
 import { oneLine } from '../output';

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
+import { backgroundOf } from '../../../domain/features/background';
 import { describeProblem, fail, problem } from '../../../domain/problem';
-import { backgroundOf } from '../../../domain/run/background';
 import { chosenFolderOf } from '../../../domain/run/chosen-folder';
 import { RunState } from '../../../domain/run/run-state';
 import type { Api } from '../../../protocol/api';

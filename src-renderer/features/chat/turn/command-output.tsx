@@ -1,7 +1,7 @@
 // What commands print while they run, and those that a run has in the background.
 import { Square, SquareTerminal } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { runningCommands } from '@domain/run/background';
+import { runningCommands } from '@domain/features/background';
 import { api } from '../../../bridge/api';
 import { useCall } from '../../../bridge/use-call';
 import { Button } from '../../../ui/controls/button';

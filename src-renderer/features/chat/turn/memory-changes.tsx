@@ -1,6 +1,6 @@
 import { Brain } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { memoryChangesOf } from '@domain/memory/keepers';
+import { memoryChangesOf } from '@domain/features/memory/access';
 import type { RunState } from '@domain/run/run-state';
 import { showSettings } from '../../../entities/window/dialogs';
 import { Button } from '../../../ui/controls/button';

@@ -1,7 +1,7 @@
 import { Circle, CircleCheck, CircleDot, type LucideIcon } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { planProgress, plansOf } from '@domain/features/plans';
 import type { RunState } from '@domain/run/run-state';
-import { planProgress } from '@domain/words/plan';
 import type { PlanSteps } from '@protocol/events/plan';
 import './plan.css';
 
@@ -13,7 +13,7 @@ const LOOKS: Record<PlanSteps[number]['status'], { label: string; Icon: LucideIc
 
 /** The latest plan of each agent that keeps one. */
 export function Plans({ state }: { state: RunState }): ReactElement[] {
-  const plans = [...state.plans].filter(([, steps]) => steps.length > 0);
+  const plans = [...plansOf(state)].filter(([, steps]) => steps.length > 0);
   return plans.map(([agentId, steps]) => {
     const title = agentId === state.start.to ? 'Plan' : `${state.nameOf(agentId)}’s plan`;
     return (

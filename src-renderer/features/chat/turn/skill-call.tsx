@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { backgroundOf, describeEnd } from '@domain/run/background';
+import { backgroundOf, describeEnd } from '@domain/features/background';
 import type { Task } from '@domain/run/task';
 import { isVerifyStep } from '@domain/run/verify';
 import type { Decision } from '@protocol/events/approval';

@@ -1,9 +1,9 @@
 import { KeyRound, Settings } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { z } from 'zod';
-import { secretReference } from '@domain/secrets/names';
+import { isSecretReference, secretReference } from '@domain/secrets/names';
 import type { SettingInfo, SkillInfo } from '@protocol/team/skill';
-import { type Agent, isSecretReference } from '@protocol/team/team';
+import type { Agent } from '@protocol/team/team';
 import { useSecrets } from '../../../entities/settings/store';
 import { patched } from '../../../entities/team/edits';
 import { type SkillSettings, setSkillSettings } from '../../../entities/team/skill-actions';

@@ -1,7 +1,7 @@
 // The part of a prompt that holds a team's notes. Its form is fixed, so that an export can leave it out.
-import type { RunEvent } from '../../protocol/events/events';
-import type { PinnedMemory } from '../../protocol/events/memory';
-import type { StepInput } from '../../protocol/events/step';
+import type { RunEvent } from '../../../protocol/events/events';
+import type { PinnedMemory } from '../../../protocol/events/memory';
+import type { StepInput } from '../../../protocol/events/step';
 
 const HEADING = 'The user told you this in earlier chats, and it still holds:';
 const BLOCK = new RegExp(String.raw`\n*${HEADING}(\n- .*)+`, 'g');

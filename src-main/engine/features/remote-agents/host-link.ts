@@ -36,7 +36,7 @@ export function serveHost(
 }
 
 /** The other side of `serveHost`. It closes once the other host stops answering. */
-export class Attachment {
+export class HostLink {
   readonly ended = new AbortController();
   /** Settles once it hears the other host, or has ended. */
   readonly ready: Promise<void>;

@@ -1,5 +1,5 @@
 // Plain orders to remember or to forget, which need no model to be understood.
-import { FORGET, MEMORY_MAX, REMEMBER } from '../../protocol/events/memory';
+import { FORGET, MEMORY_MAX, REMEMBER } from '../../../protocol/events/memory';
 
 export interface MemoryOrder {
   tool: typeof REMEMBER | typeof FORGET;

@@ -2,8 +2,8 @@
 import type { Work } from '../../protocol/events/events';
 import type { Step } from '../../protocol/events/step';
 import { ACP_SESSION, AcpSession } from '../../protocol/team/acp';
-import type { RunState } from './run-state';
-import type { Task } from './task';
+import type { RunState } from '../run/run-state';
+import type { Task } from '../run/task';
 
 /** A review or a vote gets a session of its own, so that it judges only what is before it. */
 export const keepsSession = ({ via }: Task): boolean => via !== 'review' && via !== 'vote';

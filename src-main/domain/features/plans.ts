@@ -1,5 +1,12 @@
 import { PLAN_MAX, type PlanSteps } from '../../protocol/events/plan';
-import { clipped } from './figures';
+import { runPart } from '../run/run-state';
+import { clipped } from '../words/figures';
+
+/** The latest of each agent. */
+export const plansOf = runPart(
+  () => new Map<string, PlanSteps>(),
+  (plans, event) => event.type === 'plan_set' && plans.set(event.agent_id, event.steps),
+);
 
 const MARKS = { pending: '[ ]', in_progress: '[>]', completed: '[x]' };
 

@@ -1,10 +1,10 @@
-import type { Brief } from '../../protocol/frames/agent';
-import type { Subteam } from '../../protocol/team/subteam';
-import type { Agent, Team } from '../../protocol/team/team';
-import { type RunState, listOf } from '../run/run-state';
-import { type Task, chainOf } from '../run/task';
-import { abilitiesOf, canKeepMemory } from '../team/agents';
-import { subteamOf } from '../team/subteams';
+import type { Brief } from '../../../protocol/frames/agent';
+import type { Subteam } from '../../../protocol/team/subteam';
+import type { Agent, Team } from '../../../protocol/team/team';
+import { type RunState, listOf } from '../../run/run-state';
+import { type Task, chainOf } from '../../run/task';
+import { abilitiesOf, canKeepMemory } from '../../team/agents';
+import { subteamOf } from '../../team/subteams';
 
 /** The agents of an inner team have no part in the outer team's memory. */
 export function keepsMemory(place: { team: Team; subteams?: Subteam[] }, agent: Agent): boolean {

@@ -1,6 +1,6 @@
 import type { BackgroundCommand, CommandEnd } from '../../protocol/events/background';
 import type { EventBody } from '../../protocol/events/events';
-import { type RunState, runPart } from './run-state';
+import { type RunState, runPart } from '../run/run-state';
 
 /** Every command that was started in the background, by its id. */
 export const backgroundOf = runPart(
