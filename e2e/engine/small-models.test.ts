@@ -79,6 +79,17 @@ test.each([
   expect(offered(team.model.calls)[0]!.tools.toSorted()).toEqual(tools.toSorted());
 });
 
+test.each([
+  ['Run git log --oneline and tell me what it shows.', ['run_command']],
+  ['Could you please run build.sh?', ['run_command']],
+  ['Run me through notes.md.', ['read_document']],
+])('the request %j begins with %j', async (request, tools) => {
+  const skills = ['read_document', 'write_file', 'run_command'];
+  const team = await startTeam({ agents: [{ id: 'a', skills }], ...SMALL }, () => 'Here.');
+  await team.run(request);
+  expect(offered(team.model.calls)[0]).toEqual({ teammates: [], tools, mayEnd: false });
+});
+
 test('the steps of a plan see the request and each other’s results, unless the edge forbids it', async () => {
   const edges = ['pm>a', 'pm>b', { from: 'pm', to: 'c', share_context: false }];
   const team = await startTeam({ agents: ['pm', 'a', 'b', 'c'], edges, ...SMALL }, ({ agent, results }) => {

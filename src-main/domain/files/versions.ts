@@ -70,4 +70,4 @@ export const describeNotKept = (folders: string[]): string =>
   `The run also made ${someOf(folders)}, which an undo leaves.`;
 
 export const describeUnsure = (paths: string[]): string =>
-  `${someOf(paths)} changed while a command or tool ran. Whatever you saved there in that time is undone too, and a redo brings it back.`;
+  `${someOf(paths)} changed while a command or tool ran. If a save of yours is among the changes shown, a redo brings it back.`;

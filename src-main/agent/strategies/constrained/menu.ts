@@ -204,9 +204,12 @@ function orders(instructions: string, name: string): boolean {
     );
 }
 
+const ORDERS_A_COMMAND = /^((please|now|just|(can|could|would) you),? )*(run|execute) (?!through|me\b|by\b)/i;
+
 /**
- * The first menu of an agent that must use a tool. One whose task names a file begins by reading, and one whose
- * task names a tool begins with that. One whose instructions say which tools to use gets those, and whatever only reads or asks.
+ * The first menu of an agent that must use a tool. One whose task begins with an order to run something does that,
+ * one whose task names a file begins by reading, and one whose task names a tool begins with that.
+ * One whose instructions say which tools to use gets those, and whatever only reads or asks.
  */
 export function firstMenu(
   { teammates, tools }: Menu,
@@ -214,6 +217,8 @@ export function firstMenu(
 ): Menu | undefined {
   const reads = ({ name }: ToolSpec): boolean =>
     toolbox.skills.some((one) => one.name === name && one.effect === 'read');
+  const runners = tools.filter(({ name }) => name === 'run_command' || name === RUN_TEST);
+  if (ORDERS_A_COMMAND.test(assignment.task) && runners.length > 0) return { teammates: [], tools: runners };
   const reader = tools.filter(({ name }) => name === 'read_document');
   const inTask = fileNamesIn(assignment.task).length > 0;
   if (inTask && reader.length > 0) return { teammates, tools: reader };

@@ -1,6 +1,6 @@
 // What a model is asked in constrained mode. A small model answers a closed question at the end of its prompt far
 // better than it follows a rule at the start. No later prompt has the question, so the model never imitates it.
-import { clipped } from '../../../domain/words/figures';
+import { clipped, someOf } from '../../../domain/words/figures';
 import type { Menu } from './menu';
 
 const REQUEST_CHARS = 400;
@@ -154,7 +154,7 @@ export function writeAnswer({
   const lines = [
     (hasResults || isPart) && `Your task: ${repeated(request)}\n`,
     changedFiles &&
-      `You saved ${repeated([saved.join(', ')])}, and no other file. Say in plain sentences what you did and found, with no code.`,
+      `You saved ${repeated([someOf(saved, 8)])}, and no other file. Say in plain sentences what you did and found, with no code.`,
     !changedFiles && isPart && 'Do only that, briefly: others do the rest.',
     !changedFiles && !isPart && (hasResults ? 'Answer it now.' : 'Answer this yourself, now.'),
     isCalculation && !hasResults && 'Work it out step by step, in few words, and end with the result.',

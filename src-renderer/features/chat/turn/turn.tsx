@@ -111,7 +111,10 @@ export const Turn = memo(function Turn({ run, isLast, isRetry, parts }: TurnProp
   const author = root?.reply?.sender_id ?? speaker?.agentId ?? run.to;
   const live = run.status === 'running';
   const askedNobody =
-    run.status === 'completed' && state?.finished && root?.children.every(({ agentId }) => agentId === USER);
+    run.status === 'completed' &&
+    state?.finished &&
+    state.start.team.edges.some(({ from }) => from === run.to) &&
+    root?.children.every(({ agentId }) => agentId === USER);
 
   return (
     <article ref={turn} className="turn stack" data-status={run.status} aria-busy={live}>
