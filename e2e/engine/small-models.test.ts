@@ -90,6 +90,17 @@ test.each([
   expect(offered(team.model.calls)[0]).toEqual({ teammates: [], tools, mayEnd: false });
 });
 
+test.each([
+  ['echo a; echo b', 'a\nb'],
+  ['exit 3', 'It failed, with exit code 3.\nIt printed nothing.'],
+])('the result of %j is shown as plain text', async (command, shown) => {
+  const team = await startTeam(
+    { agents: [{ id: 'a', skills: ['run_command'] }], ...SMALL },
+    ({ results }) => results[0] ?? [call('run_command', { command })],
+  );
+  expect((await team.run('Run it', { allow: ['run_command'] })).answer).toBe(shown);
+});
+
 test('the steps of a plan see the request and each other’s results, unless the edge forbids it', async () => {
   const edges = ['pm>a', 'pm>b', { from: 'pm', to: 'c', share_context: false }];
   const team = await startTeam({ agents: ['pm', 'a', 'b', 'c'], edges, ...SMALL }, ({ agent, results }) => {

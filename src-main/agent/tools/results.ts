@@ -44,6 +44,10 @@ export function plainResultText(outcome: StepOutcome): string {
   const result = fieldsOf(outcome);
   const tally = Tally.safeParse(result).data;
   if (tally) return tallyInWords(tally);
+  if (typeof result.exit_code === 'number' && Object.keys(result).join() === 'exit_code,output') {
+    const failure = result.exit_code !== 0 && `It failed, with exit code ${result.exit_code}.`;
+    return [failure, asText(result.output).trimEnd() || 'It printed nothing.'].filter(Boolean).join('\n');
+  }
   if (!('request_id' in result && 'response' in result) || result.error === 'timeout')
     return resultText(outcome);
   const note = result.note ? `\nNote: ${asText(result.note)}` : '';
