@@ -20,13 +20,15 @@ test('a model that writes a great deal of nothing is read in one pass', () => {
 const TEAM = 'version: 1\nname: T\nlead: a\nagents: [{ id: a, skills: [a] }]';
 const crew = (code: string) => ({
   'agents.yaml': 'a: { role: R }',
-  'crew.py': `agents_config["a"]\n${code}`,
+  'crew.py': `import crewai\n${code}`,
 });
 
 test.each<[string, Record<string, string>, RegExp]>([
   ['blank lines', { 'config.yml': much('\n'), 'b.txt': '' }, /No team was found/],
-  ['open calls', crew(much('Agent(')), /never closed/],
-  ['spaces in Python', crew(`a${much(' ')}b`), /imported/],
+  ['much Python', crew(much('Agent(')), /at most 256 KiB/],
+  ['open calls', crew('Agent('.repeat(40_000)), /imported|nests more than/],
+  ['a text that doubles', crew(`a = "a"\n${'a = a + a\n'.repeat(60)}`), /steps to read/],
+  ['a list that doubles', crew(`a = [1]\n${'a.extend(a)\n'.repeat(60)}`), /steps to read/],
   ['an open class', { 'a.team.yaml': TEAM, 'skills/a.py': `class A(${much('a')}` }, /imported/],
   ['an empty class', { 'a.team.yaml': TEAM, 'skills/a.py': `class A(B):${much(' ')}` }, /imported/],
   [

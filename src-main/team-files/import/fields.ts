@@ -107,6 +107,11 @@ export class Fields {
     return [this.get(key)].flat().filter((item) => !isUnset(item));
   }
 
+  isEmptyList(key: string): boolean {
+    const value = this.raw[this.keys.get(foldWord(key)) ?? key];
+    return Array.isArray(value) && value.length === 0;
+  }
+
   child(key: string): Fields {
     return this.wrap(this.get(key), key);
   }

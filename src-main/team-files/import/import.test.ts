@@ -65,9 +65,9 @@ describe('CrewAI', () => {
     expect(team.inputs).toEqual({ town: {}, days: {} });
     expect(wiring(team)).toEqual(['scout next planner']);
     expect(team.agents[0]).toMatchObject({ name: 'Scout for {town}', skills: ['web_search'] });
-    expect(team.agents[0]!.instructions).toMatch(/ten sights.*\[\{"name".*public holidays/s);
+    expect(team.agents[0]!.instructions).toMatch(/ten sights.*\[\{"name"/s);
     expect(team.agents[1]!.instructions).toContain('Make a plan for {days} days.');
-    for (const lost of ['note_holidays: It names no agent', 'TramTimesTool', 'max_rpm', 'gpt-4o'])
+    for (const lost of ['note_holidays: No crew lists it', 'TramTimesTool', 'max_rpm', 'gpt-4o'])
       expect(notes.join('\n')).toContain(lost);
   });
 

@@ -8,7 +8,8 @@ import { type Files, type Tree, folderOf, textOf } from '../tree';
 import { autogenTeam, autogenTeams } from './autogen';
 import { clearDraft } from './clear';
 import { takeCompanions, usedSkills } from './companions';
-import { classicCrew, jsonCrew } from './crewai';
+import { classicCrews, yamlCrew } from './crewai/classic';
+import { jsonCrew } from './crewai/json';
 import { Draft } from './draft';
 import { Fields, readData } from './fields';
 import { hermesTeam } from './hermes';
@@ -46,6 +47,22 @@ const autogenIn = (tree: Tree, path: string): Candidate => [
   () => autogenTeams(readData(tree, path), path).map(autogenTeam),
 ];
 
+/** A fault in the Python is that of its crews, and leaves the other teams there to be imported. */
+function crewsIn(tree: Tree, code: string[], agentFiles: string[]): Candidate[] {
+  try {
+    return classicCrews(tree, code, agentFiles).map((convert) => ['crewai', () => [convert()]]);
+  } catch (error) {
+    return [
+      [
+        'crewai',
+        () => {
+          throw error;
+        },
+      ],
+    ];
+  }
+}
+
 function byName({ tree, chosen }: Choice): Candidate[] {
   const named = (pattern: RegExp, paths = chosen): string[] =>
     paths.filter(
@@ -61,6 +78,7 @@ function byName({ tree, chosen }: Choice): Candidate[] {
       (one) => one === path || folderOf(one).toLowerCase() === `${folderOf(path)}agents/`.toLowerCase(),
     ),
   );
+  const agentFiles = named(/^agents\.ya?ml$/i, tree.paths).filter((path) => crewFolders.has(folderOf(path)));
   const configs = named(/^config\.ya?ml$/i);
   const isAgent = holds(/(^|\n)[^\w\n]*(agent|llm.?provider|collaboration)\W*:/i);
   const folders = (): Draft[] => {
@@ -74,9 +92,7 @@ function byName({ tree, chosen }: Choice): Candidate[] {
       .filter(holds(/\blead\b/i))
       .map((path): Candidate => ['muster', () => [musterTeam(tree, path)]]),
     ...crewFiles.map((path): Candidate => ['crewai', () => [jsonCrew(tree, path)]]),
-    ...named(/^agents\.ya?ml$/i, tree.paths)
-      .filter((path) => crewFolders.has(folderOf(path)))
-      .map((path): Candidate => ['crewai', () => [classicCrew(tree, path)]]),
+    ...crewsIn(tree, named(/\.py$/i), agentFiles),
     ...(configs.some(isAgent) ? [['hermes', folders] satisfies Candidate] : []),
     ...named(/\.json$/i)
       .filter(holds(/"participants"\s*:/i))
@@ -93,7 +109,7 @@ function byContent(tree: Tree, path: string): Candidate {
     return ['muster', () => [musterTeam(tree, path)]];
   if (top.get('agents') && top.get('tasks')) return ['crewai', () => [jsonCrew(tree, path)]];
   if (top.get('llm_provider', 'collaboration')) return ['hermes', () => [hermesTeam(tree, [path])]];
-  if (hasEntryWith('role')) return ['crewai', () => [classicCrew(tree, path)]];
+  if (hasEntryWith('role')) return ['crewai', () => [yamlCrew(tree, path)]];
   if (hasEntryWith('expected_output'))
     fail('bad_input', `${path} has only a crew's tasks.`, {
       hint: 'Import it together with its agents.yaml.',
@@ -120,7 +136,7 @@ export async function importTeams(source: ImportSource): Promise<Imported[]> {
   const [only] = choice.single ? choice.chosen : [];
   if (candidates.length === 0 && only !== undefined) {
     if (/\.py$/i.test(only))
-      fail('bad_input', `${only} is code, which Muster never runs.`, { hint: "Import the crew's folder." });
+      fail('bad_input', `No crew is made in ${only}.`, { hint: "Import the crew's folder." });
     candidates.push(byContent(choice.tree, only));
   }
   const faults: ProblemError[] = [];

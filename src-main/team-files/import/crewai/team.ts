@@ -1,19 +1,17 @@
 // A crew has tasks, each with an agent. A team has agents, so each task goes into an agent's instructions.
-import { asText } from '../../domain/messages';
-import { isRecord } from '../../domain/record';
-import { placeholdersIn } from '../../domain/team/inputs';
-import type { Agent, ModelSettings } from '../../protocol/team/team';
-import { foldWord } from '../shape';
-import { type Draft, paragraphs } from './draft';
-import type { Fields } from './fields';
-import { modelOf } from './models';
+import { asText } from '../../../domain/messages';
+import { isRecord } from '../../../domain/record';
+import { placeholdersIn } from '../../../domain/team/inputs';
+import type { Agent, ModelSettings } from '../../../protocol/team/team';
+import { foldWord } from '../../shape';
+import { type Draft, paragraphs } from '../draft';
+import type { Fields } from '../fields';
+import { modelOf } from '../models';
 
 export interface Crew {
   agents: [key: string, Fields][];
   tasks: [key: string, Fields][];
   settings: Fields;
-  /** The key of the agent or task that a Python name stands for. */
-  keyOf(name: string): string;
 }
 
 interface Task {
@@ -54,12 +52,19 @@ function addAgent(draft: Draft, key: string, given: Fields): { agent: Agent; del
   return { agent, delegates };
 }
 
-function assign(draft: Draft, agent: Agent, { key, fields }: Task, doer?: Agent): void {
+/** In CrewAI, a task that has no context gets the results of all the tasks before it. An empty one gets none. */
+function contextOf(fields: Fields): string[] | undefined {
+  const names = fields.list('context').map(String);
+  return names.length > 0 || fields.isEmptyList('context') ? names : undefined;
+}
+
+function assign(draft: Draft, agent: Agent, { key, fields }: Task, doer?: Agent, more: string[] = []): void {
   const [expected, file] = [fields.text('expected_output'), fields.text('output_file')];
   const asksUser = fields.flag('human_input');
   const lines = [
     `Task "${key}"${doer ? `, for ${doer.id}` : ''}: ${fields.text('description') ?? fields.refuse('description', 'is missing')}`,
     expected && `Expected output: ${expected}`,
+    ...more,
     fields.flag('markdown') && 'Write it in Markdown.',
     file && `Save it as ${file} with write_file, and also give it as your answer.`,
     asksUser && 'Ask the user to check it before you answer.',
@@ -72,14 +77,15 @@ function assign(draft: Draft, agent: Agent, { key, fields }: Task, doer?: Agent)
 }
 
 /** Tasks in a row by one agent are one stage. A pipeline passes an agent once, so a later turn goes to a copy. */
-function inSequence(draft: Draft, crew: Crew, tasks: Task[]): Agent {
+function inSequence(draft: Draft, tasks: Task[]): Agent {
   const blank = new Map(draft.agents.map((agent) => [agent, structuredClone(agent)]));
   const lead = tasks.find(({ owner }) => owner)?.owner ?? draft.agents[0]!;
   const stageOf = new Map<string, Agent>();
   const stages = [lead];
   let previous = lead;
-  for (const task of tasks) {
+  for (const [index, task] of tasks.entries()) {
     const { key, owner, fields } = task;
+    const last = tasks[index - 1]?.key;
     if (owner && owner !== previous) {
       const stage = stages.includes(owner) ? draft.add(owner.id, blank.get(owner)) : owner;
       if (stage !== owner) draft.note(`It works again later in the order, as ${stage.id}.`, owner.id);
@@ -90,13 +96,19 @@ function inSequence(draft: Draft, crew: Crew, tasks: Task[]): Agent {
     const stage = owner ? stages.at(-1)! : lead;
     assign(draft, stage, task);
     stageOf.set(foldWord(key), stage);
-    // In CrewAI, a task that names no context gets the results of all the tasks before it.
-    if (fields.list('context').length === 0) draft.showEarlierResults(stage);
-    for (const name of fields.list('context').map(String)) {
-      const earlier = stageOf.get(foldWord(name)) ?? stageOf.get(foldWord(crew.keyOf(name)));
+    const context = contextOf(fields);
+    if (!context) draft.showEarlierResults(stage);
+    for (const name of context ?? []) {
+      const earlier = stageOf.get(foldWord(name));
       if (earlier && stages.indexOf(earlier) <= stages.indexOf(stage)) draft.link(earlier, stage, 'next');
       else draft.note(`Its context "${name}" is no earlier task, and is left out.`, key);
     }
+    if (
+      context &&
+      last &&
+      !context.some((name) => stageOf.get(foldWord(name)) === stageOf.get(foldWord(last)))
+    )
+      draft.note(`It also sees the result of the task before it, which its context leaves out.`, key);
   }
   for (const agent of draft.agents) if (!stages.includes(agent)) draft.link(lead, agent, 'delegate');
   return lead;
@@ -110,7 +122,11 @@ function underManager(draft: Draft, { settings }: Crew, tasks: Task[], named?: A
     manager.instructions,
     'Have your teammates do the tasks below, in order. Tell each all that it needs, and answer with the result of the last.',
   );
-  for (const task of tasks) assign(draft, manager, task, task.owner);
+  for (const task of tasks) {
+    const context = contextOf(task.fields)?.map((name) => `"${name}"`);
+    const shown = context?.length ? `only the results of ${context.join(', ')}` : 'no earlier result';
+    assign(draft, manager, task, task.owner, context ? [`Pass on ${shown} for it.`] : []);
+  }
   for (const agent of draft.agents) draft.link(manager, agent, 'delegate');
   return manager;
 }
@@ -134,11 +150,8 @@ export function crewAsTeam(draft: Draft, crew: Crew): Draft {
   const { settings } = crew;
   const members = crew.agents.map(([key, fields]) => ({ key, ...addAgent(draft, key, fields) }));
   const find = (name = ''): Agent | undefined =>
-    [name, crew.keyOf(name)]
-      .map(foldWord)
-      .flatMap((word) =>
-        members.filter(({ key, agent }) => word && [key, agent.name ?? ''].map(foldWord).includes(word)),
-      )[0]?.agent;
+    members.find(({ key, agent }) => name && [key, agent.name ?? ''].map(foldWord).includes(foldWord(name)))
+      ?.agent;
   const process = settings.text('process')?.toLowerCase() ?? 'sequential';
   if (!['sequential', 'hierarchical'].includes(process))
     settings.refuse('process', 'must be sequential or hierarchical');
@@ -146,13 +159,13 @@ export function crewAsTeam(draft: Draft, crew: Crew): Draft {
   const tasks = crew.tasks.map(([key, fields]): Task => {
     const name = fields.text('agent');
     const owner = find(name);
-    if (!owner)
+    if (!owner && (name || process === 'sequential'))
       draft.note(`It names ${name ? `the unknown agent "${name}"` : 'no agent'}, so the lead has it.`, key);
     return { key, fields, owner };
   });
   const lead =
     process === 'sequential'
-      ? inSequence(draft, crew, tasks)
+      ? inSequence(draft, tasks)
       : underManager(draft, crew, tasks, find(nameOfCode(settings.get('manager_agent') ?? '')));
   draft.lead = lead.id;
 
