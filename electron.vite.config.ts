@@ -46,6 +46,7 @@ export default defineConfig({
           'built-in-skills': at('src-main/skills/host/built-in.ts'),
           'model-worker': at('src-main/models/embedded/worker/main.ts'),
           'engine-worker': at('src-main/engine/worker.ts'),
+          'index-worker': at('src-main/documents/search/worker.ts'),
           'skill-host': at('src-main/skills/host/main.ts'),
         },
         // With no hash in its name, a new version of a file takes the old one's place in the cache of compiled code.

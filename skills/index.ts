@@ -12,6 +12,7 @@ import quotePassage from './quote_passage';
 import readDocument from './read_document';
 import runCommand from './run_command';
 import runTest from './run_test';
+import searchDocuments from './search_documents';
 import searchFiles from './search_files';
 import showChanges from './show_changes';
 import undoChange from './undo_change';
@@ -25,6 +26,7 @@ export const BUILT_IN: Skill<unknown>[] = [
   fetchUrl,
   readDocument,
   searchFiles,
+  searchDocuments,
   listFiles,
   queryTable,
   drawChart,

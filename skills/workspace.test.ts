@@ -56,7 +56,7 @@ test('secret files are left out, under any of their names, until the user allows
   );
   expect(await run('find_passages', { question: 'walrus' })).toMatchObject({
     places: [],
-    withheld: ['secrets.txt', 'deploy.txt', 'hard.txt'],
+    withheld: ['deploy.txt', 'hard.txt', 'secrets.txt'],
   });
   for (const path of ['.env', '.ENV', 'link.txt', 'hard.txt', 'config/production', 'deploy.txt']) {
     await expect(run('read_document', { path }), path).rejects.toMatchObject({

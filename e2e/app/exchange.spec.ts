@@ -7,6 +7,7 @@ import {
   answer,
   button,
   chat,
+  drop,
   exportTeam,
   field,
   node,
@@ -19,18 +20,6 @@ import {
 import { ROOT } from '../kit/paths';
 
 const example = (name: string) => join(ROOT, 'examples', 'import', name);
-
-/** Drops real files, as the system's file manager does. */
-async function drop(page: Page, ...files: string[]) {
-  const session = await page.context().newCDPSession(page);
-  for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
-    await session.send('Input.dispatchDragEvent', {
-      type,
-      x: 560,
-      y: 120,
-      data: { items: [], files, dragOperationsMask: 1 },
-    });
-}
 
 async function choose(page: Page, file: Parameters<FileChooser['setFiles']>[0]) {
   const chooser = page.waitForEvent('filechooser');

@@ -78,6 +78,12 @@ test('an empty Ollama is given a model, and an OpenAI-compatible server is set u
   await expect(chat(page)).toContainText('600 MB of 1.4 GB');
   ollama.finish();
   await expect(page.getByText('Your team needs a model')).toBeHidden();
+  // The embedding model follows it.
+  await expect.poll(() => ollama.pulls.size).toBe(1);
+  ollama.finish();
+  await expect
+    .poll(() => page.evaluate(() => window.muster!.invoke('models.downloads', {})))
+    .toMatchObject({ value: [] });
 
   await button(page, 'Settings').click();
   await showTab(page, 'Models');

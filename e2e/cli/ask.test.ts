@@ -41,10 +41,11 @@ test('another folder gets one team of its own, and what cannot be found or read 
 });
 
 test('the folder template still reads the docs after an export and an import', async () => {
-  const { json, muster } = cliDriver();
+  const { muster } = cliDriver();
   await muster('new', 'folder', '--out', 'a.team.yaml');
   await muster('export', 'a.team.yaml', '--format', 'bundle', '--out', 'a.zip');
   await muster('import', 'a.zip', '--out', 'elsewhere/b.team.yaml');
-  const { value } = await json('run', 'elsewhere/b.team.yaml', 'Is there telemetry?', '--to', 'librarian');
-  expect(value.answer).toMatch(/no telemetry/i);
+  const { stdout, stderr } = await muster('index', 'elsewhere/b.team.yaml');
+  expect(stdout).toMatch(/^Indexed \d\d documents, by words\.\n$/);
+  expect(stderr).toMatch(/Indexing words: 0 of[^]*muster models pull all-minilm/);
 });

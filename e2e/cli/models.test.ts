@@ -27,6 +27,7 @@ test('with no Ollama: pull stops at Ctrl-C and goes on, and a file can be used',
   const pulled = await models('pull').ended;
   expect(pulled).toMatchObject({ code: 0, stdout: expect.stringMatching(/^qwen3:\S+\n$/) });
   const listed = await models().ended;
+  expect(listed.stdout).toMatch(/all-minilm:22m +embedded/);
   expect(listed.stdout).toMatch(/qwen3:\S+ +embedded +4 MB +completion/);
   expect(listed.stderr).toContain(`The default is ${pulled.stdout.trim()} (embedded)`);
 

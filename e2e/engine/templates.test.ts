@@ -49,9 +49,10 @@ const PLAYS: Record<string, [Script, string, string | RegExp]> = {
     'Solved.',
   ],
   folder: [
-    ({ results, task }) => results[0] ?? [ask('librarian', `Zanzibar quokka marzipan? ${task}`)],
-    'librarian REQUEST quoter',
-    /docs\/[\w/]+\.md[^]*resume/i,
+    ({ results, task }) =>
+      results[0] ? 'Resume the interrupted run.' : [call('search_documents', { question: task })],
+    'user DELEGATE_TASK answerer',
+    /^Resume the interrupted run \[docs\/[\w/]+\.md, .+\]\.$/,
   ],
   data: [
     ({ results }) =>

@@ -1,11 +1,13 @@
 import { defineSkill } from 'muster/skill';
-import { type Document, type Lines, type Passage, readDocument } from '../shared/passages';
+import type { Block, BlockText, Lines } from '../../src-main/documents/search/blocks';
 import { undecodedNote } from '../shared/text';
 
 export interface Quotation {
   path: string;
   headings: string[];
-  format: Document['format'];
+  /** Its page, slide or sheet, in words. */
+  place?: string;
+  format: BlockText['format'];
   /** In the order of the file. `text` is exactly those lines, or their start if `cut` is set. */
   parts: { lines: Lines; text: string; inTable?: boolean; cut?: boolean }[];
   /** Set where some characters could not be read. */
@@ -16,13 +18,13 @@ const MAX_PART_CHARS = 2500;
 /** A table or list that is no longer than this says more as a whole. */
 const WHOLE_CHARS = 450;
 
-const sizeOf = ({ text }: Passage): number => text.replace(/ {2,}/g, ' ').length;
-const introduces = ({ kind, text }: Passage): boolean => kind === 'text' && text.trimEnd().endsWith(':');
+const sizeOf = ({ text }: Block): number => text.replace(/ {2,}/g, ' ').length;
+const introduces = ({ kind, text }: Block): boolean => kind === 'text' && text.trimEnd().endsWith(':');
 
 /** The rows of the passage's table, or the items of its list. Any other passage stands alone. */
-function groupOf(section: Passage[], at: number): Passage[] {
-  const { kind, header } = section[at] as Passage;
-  const belongs = (other?: Passage): boolean =>
+function groupOf(section: Block[], at: number): Block[] {
+  const { kind, header } = section[at] as Block;
+  const belongs = (other?: Block): boolean =>
     (kind === 'row' || kind === 'item') && other?.kind === kind && other.header === header;
   let [first, last] = [at, at];
   while (belongs(section[first - 1])) first--;
@@ -31,12 +33,12 @@ function groupOf(section: Passage[], at: number): Passage[] {
 }
 
 /** A passage with what it needs to be understood: the sentence that leads to it, or what it leads to. */
-function inContext(passage: Passage, all: Passage[]): Passage[] {
+function inContext(passage: Block, all: Block[]): Block[] {
   const section = all.filter((other) => other.section === passage.section);
   const at = section.indexOf(passage);
   if (introduces(passage) && section[at + 1]) return [passage, ...groupOf(section, at + 1).slice(0, 8)];
   const group = groupOf(section, at);
-  const before = section[section.indexOf(group[0] as Passage) - 1];
+  const before = section[section.indexOf(group[0] as Block) - 1];
   const isShort = group.reduce((sum, one) => sum + sizeOf(one), 0) <= WHOLE_CHARS;
   const leadIn = before && passage.kind !== 'text' && introduces(before) ? [before] : [];
   const after = section[at + 1];
@@ -44,13 +46,13 @@ function inContext(passage: Passage, all: Passage[]): Passage[] {
   return [...leadIn, ...(isShort ? group : [passage]), ...explanation];
 }
 
-export function quote(path: string, { format, lines, passages }: Document, wanted: number[]): Quotation {
+export function quote(path: string, { format, lines, blocks }: BlockText, wanted: number[]): Quotation {
   const hits = wanted.map((line) => {
-    const hit = passages.find(({ lines: [, last] }) => line <= last);
+    const hit = blocks.find(({ lines: [, last] }) => line <= last);
     if (!hit) throw new Error(`${path} has no text at line ${line}, or after it.`);
     return hit;
   });
-  const chosen = [...new Set(hits.flatMap((hit) => inContext(hit, passages)))];
+  const chosen = [...new Set(hits.flatMap((hit) => inContext(hit, blocks)))];
   const parts: Quotation['parts'] = [];
   const add = ([first, last]: Lines, inTable?: boolean): void => {
     const whole = lines.slice(first - 1, last).join('\n');
@@ -64,7 +66,7 @@ export function quote(path: string, { format, lines, passages }: Document, wante
     table = header;
     add(range, header && true);
   }
-  return { path, headings: hits[0]?.headings ?? [], format, parts };
+  return { path, headings: hits[0]?.headings ?? [], place: hits[0]?.mark, format, parts };
 }
 
 export default defineSkill<{ path: string; lines: number[] }>({
@@ -79,10 +81,11 @@ export default defineSkill<{ path: string; lines: number[] }>({
     required: ['path', 'lines'],
   },
   effect: 'read',
-  async execute({ path, lines }, { workspace }) {
-    const document = await readDocument(workspace, path);
-    const quotation = quote(document.path, document, lines);
-    await workspace.shown(document.path, 'part');
+  async execute({ path, lines }, { workspace, signal }) {
+    const { readBlocks } = await import('../../src-main/documents/search/blocks');
+    const file = await workspace.readBytes(path);
+    const quotation = quote(file.path, await readBlocks(file.bytes, file.path, signal), lines);
+    await workspace.shown(file.path, 'part');
     const note = undecodedNote(JSON.stringify(quotation)).trim();
     return note ? { ...quotation, note } : quotation;
   },

@@ -1,3 +1,4 @@
+import { citationsIn } from '../domain/citations/syntax';
 import { listAgents } from '../domain/names';
 import { callsIn } from '../domain/parts';
 import { ProblemError, fail } from '../domain/problem';
@@ -6,6 +7,7 @@ import { hasAbility } from '../domain/team/agents';
 import { checkCallCount } from '../models/http/body';
 import type { Body } from '../protocol/hiacp';
 import type { CallPart, Part } from '../protocol/team/model';
+import { SEARCH_DOCUMENTS } from '../protocol/team/skill';
 import { ToolsUnusable } from './conversation';
 import { followMemoryOrders } from './memory/orders';
 import { capabilitiesOf } from './model/capabilities';
@@ -46,7 +48,11 @@ export class AgentLoop {
   async answer(): Promise<Body> {
     if (this.reopened) this.task.conversation.catchUp();
     const ordered = this.reopened ? undefined : await followMemoryOrders(this.task);
-    const answer = ordered ?? (await this.byRoutine()) ?? (await this.work());
+    const answer =
+      ordered ??
+      (await this.byRoutine()) ??
+      (await this.fromFolder()) ??
+      (await this.cited(await this.work()));
     this.reopened = true;
     const { options, toReply } = this.task.assignment;
     const body = toReply(answer.text, options && (await this.choose(answer.text, options)));
@@ -66,6 +72,24 @@ export class AgentLoop {
     if (objection === undefined) return answer;
     task.conversation.transcript.note(objection);
     return undefined;
+  }
+
+  private async fromFolder(): Promise<Answer | undefined> {
+    const { task } = this;
+    if (this.reopened || !task.toolbox.hasBuiltIn(SEARCH_DOCUMENTS)) return undefined;
+    const answer = await (await import('./strategies/folder/routine')).answerFromFolder(task);
+    if (answer) task.conversation.transcript.said(answer.text);
+    return answer;
+  }
+
+  /** Only an agent that searches documents, or passes on what one has cited, has citations to check. */
+  private async cited(answer: Answer): Promise<Answer> {
+    const { toolbox, assignment } = this.task;
+    const { calls } = toolbox.progress;
+    const mayCite = calls.some(({ teammate }) => teammate) && citationsIn(answer.text).length > 0;
+    if (assignment.options || !(mayCite || toolbox.hasBuiltIn(SEARCH_DOCUMENTS))) return answer;
+    const { withCitations } = await import('./citations/cited-answer');
+    return { ...answer, text: await withCitations(this.task, answer.text, calls) };
   }
 
   private objection(verifier: Verifier | undefined): Promise<string | undefined> {

@@ -42,6 +42,11 @@ function changesOf(connection: TaskConnection, step_id: string): ChangeRecord {
   };
 }
 
+async function embedderFor(connection: TaskConnection) {
+  const model = await connection.call('embedding_model', {});
+  return model ? (await import('../models/embedder')).embedderOf(model) : undefined;
+}
+
 /** This agent's skills. An agent without any never loads the code that runs them. */
 export class AgentSkills {
   readonly background = new BackgroundCommands();
@@ -104,6 +109,7 @@ export class AgentSkills {
       // An agent that relays passes the result on as text, as does one that is asked to run a skill.
       seesPictures: async () =>
         forModel && !(ofModel && agent.relay) && (await capabilitiesOf(connection)).vision,
+      embedder: () => embedderFor(connection),
       changes: changesOf(connection, step_id),
       signal: connection.signal,
     };

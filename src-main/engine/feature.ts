@@ -32,6 +32,8 @@ export interface Feature<Names extends CommandName = never> extends RunHooks, Ag
    * `reclaimed` resolves.
    */
   runsDeleted?(runIds: string[], reclaimed: Promise<void>): Promise<number | void>;
+  /** Called once every feature has done that. */
+  afterRunsDeleted?(): Promise<void>;
   /** Called once the runs have been let go. */
   close?(): unknown;
 }

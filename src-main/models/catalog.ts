@@ -1,5 +1,6 @@
-// The models that Muster offers to download: Qwen's own GGUF files, under Apache 2.0 and with no sign-in.
+// The models that Muster offers to download: GGUF files under Apache 2.0 and with no sign-in.
 import { totalmem } from 'node:os';
+import { OWN_EMBEDDER } from '../protocol/views/model-setup';
 
 export interface CatalogEntry {
   /** Ollama's name for the same model. It stands for the file too, so that one team file suits both providers. */
@@ -26,6 +27,15 @@ const SMALLEST: CatalogEntry = {
   source: 'Qwen/Qwen3-0.6B-GGUF/Qwen3-0.6B-Q8_0.gguf',
   megabytes: { embedded: 640, ollama: 520 },
   memory_gb: 3,
+};
+
+/** It comes with the first download. Once it is there, it serves every team that names no embedding model. */
+export const EMBEDDER: CatalogEntry = {
+  ...OWN_EMBEDDER,
+  note: 'Finds documents and agents by meaning, in English. Quick on any machine.',
+  kind: 'embedding',
+  source: 'second-state/All-MiniLM-L6-v2-Embedding-GGUF/all-MiniLM-L6-v2-Q8_0.gguf',
+  memory_gb: 1,
 };
 
 /** Chat models stand in order of size. */
@@ -61,10 +71,11 @@ export const CATALOG: CatalogEntry[] = [
     memory_gb: 16,
     wantsGpu: true,
   },
+  EMBEDDER,
   {
     name: 'qwen3-embedding:0.6b',
     title: 'Qwen3 Embedding 0.6B',
-    note: 'Lets a search find agents by meaning.',
+    note: 'Finds by meaning in many languages. Slow for a large folder without a GPU.',
     kind: 'embedding',
     source: 'Qwen/Qwen3-Embedding-0.6B-GGUF/Qwen3-Embedding-0.6B-Q8_0.gguf',
     megabytes: { embedded: 640, ollama: 640 },

@@ -13,6 +13,7 @@ import { NETWORK_COMMANDS } from './commands/network';
 import { OUTSIDE_COMMANDS } from './commands/outside';
 import { PRIVACY_COMMANDS } from './commands/privacy';
 import { RUN_COMMANDS } from './commands/runs';
+import { SEARCH_INDEX_COMMANDS } from './commands/search-index';
 import { SKILL_COMMANDS } from './commands/skills';
 import { TEAM_COMMANDS } from './commands/teams';
 import type { Delta, RunSummary } from './events/events';
@@ -40,6 +41,7 @@ export const COMMANDS = {
   ...OUTSIDE_COMMANDS,
   ...PRIVACY_COMMANDS,
   ...RUN_COMMANDS,
+  ...SEARCH_INDEX_COMMANDS,
   ...SKILL_COMMANDS,
   ...TEAM_COMMANDS,
 };
@@ -72,6 +74,8 @@ export type Notice =
   | { type: 'checks' }
   /** This host changed a team's memory. */
   | { type: 'memory' }
+  /** This host's indexing of a folder moved on, or ended. */
+  | { type: 'index' }
   /** A download moved on; a model came or went; the engine itself changed the default model. */
   | { type: 'downloads' | 'models' | 'settings' }
   | { type: 'log'; team_path: string; agent_id: string };

@@ -70,6 +70,7 @@ export type ProblemCode =
   | 'denied'
   | 'read_first'
   | 'not_read'
+  | 'unsupported_citation'
   | 'withheld'
   | 'local_only'
   | 'spending_limit'

@@ -93,6 +93,42 @@ export interface Found {
   withheld: string[];
 }
 
+export interface FoundPassage {
+  path: string;
+  /** Its page, slide or sheet, or else its heading, or else its line. It may be empty. */
+  place: string;
+  /** How an answer cites it, as in `[terms.pdf, page 7]`. */
+  citation: string;
+  /** The headings above it, outermost first. */
+  headings: string[];
+  /** Its lines that have most of the question's words, as `read_document` numbers them. */
+  lines: number[];
+  /** Rows of a table come with the names of their columns. */
+  text: string;
+  /** From 0 to 1, the best being 1. */
+  score: number;
+  /** It has enough of the question's words to be an answer by those alone. */
+  fits: boolean;
+}
+
+export interface FoundPassages {
+  /** Best first. */
+  passages: FoundPassage[];
+  /** How many documents were searched. */
+  documents: number;
+  /** The question's words that no document has. */
+  unknown_words: string[];
+  /** The files that were not searched, or not whole. `why` is a sentence. */
+  unread: { path: string; why: string }[];
+  /** Documents that were left out. One is never named because it matches. */
+  withheld: string[];
+  /** How far the search went by meaning. `done` and `total` count passages. */
+  meaning:
+    | { state: 'whole' | 'no_model' }
+    | { state: 'partial'; done: number; total: number }
+    | { state: 'failed'; why: string };
+}
+
 /** A step of the chat that changed files. */
 export interface PastChange {
   /** Counts through all of the chat's turns, from 1. */
@@ -128,6 +164,8 @@ export interface Workspace {
   }>;
   /** The lines that match a regular expression, in ripgrep's syntax. Without a capital, it matches in any letter case. */
   search(pattern: string, options?: SearchOptions): Promise<Found>;
+  /** The passages of the documents that answer a question, by words and meaning: 5 by default, and at most 50. */
+  passages(question: string, options?: { most?: number }): Promise<FoundPassages>;
   /** A text file, in whichever encoding. Throws with the code `withheld` for a secret file that is not allowed. */
   read(path: string, options?: ReadOptions): Promise<TextFile>;
   readBytes(

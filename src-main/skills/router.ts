@@ -1,3 +1,4 @@
+import type { FolderSearch } from '../documents/search/folder-search';
 import { asText } from '../domain/messages';
 import { ProblemError, fail, problem, toProblem } from '../domain/problem';
 import type { Preview } from '../protocol/events/approval';
@@ -10,7 +11,7 @@ import { type Sources, findSkills } from './catalog/catalog';
 import type { Entry, Found } from './catalog/entry';
 import { HostPool } from './hosted/host-pool';
 import { cancellation } from './hosted/host-process';
-import { executeHosted, previewHosted } from './hosted/hosted-call';
+import { type Hosted, executeHosted, previewHosted } from './hosted/hosted-call';
 import { localOnlyFor } from './local-only';
 import type { McpServers } from './mcp/servers';
 import { guardedAmong, noteNamedChanges, placesNamed, withFiles } from './named-files';
@@ -27,7 +28,13 @@ export class SkillRouter implements SkillRunner {
   private probe?: Promise<Sandbox>;
   private readonly sandbox = (): Promise<Sandbox> => (this.probe ??= probeSandbox());
 
-  constructor(options: SkillRunnerOptions) {
+  private folderSearch?: Promise<FolderSearch>;
+  private readonly search = (): Promise<FolderSearch> =>
+    (this.folderSearch ??= import('../documents/search/folder-search').then(
+      ({ FolderSearch }) => new FolderSearch(this.options.buildFolder),
+    ));
+
+  constructor(private readonly options: SkillRunnerOptions) {
     const { signal } = this.closing;
     this.sources = {
       pool: new HostPool(options, signal),
@@ -54,7 +61,7 @@ export class SkillRouter implements SkillRunner {
       if (!writes || (skill.unasked && named.length === 0)) return withFiles(bounds, undefined, named);
       const { own, files } =
         loaded && skill.source !== 'python'
-          ? await previewHosted({ skill, loaded, pool: this.sources.pool, sandbox: this.sandbox }, call)
+          ? await previewHosted(this.hosted(skill, loaded), call)
           : { own: undefined, files: [] };
       const preview: Preview = own ?? {
         title: `Run ${skill.name}`,
@@ -88,11 +95,15 @@ export class SkillRouter implements SkillRunner {
       this.servers?.then((servers) => servers.close()),
       ...this.calls.values(),
     ]);
+    await (await this.folderSearch)?.close();
+  }
+
+  private hosted(skill: Hosted['skill'], loaded: Hosted['loaded']): Hosted {
+    return { skill, loaded, pool: this.sources.pool, sandbox: this.sandbox, search: this.search };
   }
 
   private async run({ skill, loaded, tool }: Entry, call: SkillCall, team: Teamwork): Promise<SkillResult> {
-    if (loaded)
-      return executeHosted({ skill, loaded, pool: this.sources.pool, sandbox: this.sandbox }, call, team);
+    if (loaded) return executeHosted(this.hosted(skill, loaded), call, team);
     if (skill.server !== undefined && tool !== undefined) {
       return (await this.sources.mcp()).call(skill.server, tool, call);
     }

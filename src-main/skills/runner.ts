@@ -1,3 +1,4 @@
+import type { Embedder } from '../documents/search/folder-search';
 import type { Preview } from '../protocol/events/approval';
 import type { Confinement } from '../protocol/events/mode';
 import type { FileView, Knowledge } from '../protocol/events/seen';
@@ -61,6 +62,8 @@ export interface SkillCall {
   warn?(text: string): Promise<void>;
   /** Whether the result goes to a model that has vision. */
   seesPictures?(): Promise<boolean>;
+  /** The model by which documents are searched, if there is one. */
+  embedder?(): Promise<Embedder | undefined>;
   /** Aborting ends the call and every process that it started. */
   signal: AbortSignal;
 }

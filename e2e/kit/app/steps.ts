@@ -91,6 +91,18 @@ export async function openFile(page: Page, path: string) {
   await (await chooser).setFiles(path);
 }
 
+/** Drops real files, as the system's file manager does. */
+export async function drop(page: Page, ...files: string[]) {
+  const session = await page.context().newCDPSession(page);
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+    await session.send('Input.dispatchDragEvent', {
+      type,
+      x: 560,
+      y: 120,
+      data: { items: [], files, dragOperationsMask: 1 },
+    });
+}
+
 export async function trust(page: Page) {
   await button(page, 'Review and trust').click();
   await button(page, 'Trust this team').click();

@@ -1,8 +1,8 @@
 // Teams to begin with. Wherever the order of the work is known, an edge fixes it, so that a small model need not.
 import { type Agent, type Edge, TEAM_VERSION, type Team } from '../../protocol/team/team';
-import { MANUAL_WORKSPACE, askTeam } from './ask-team';
 import { OPENCODE, programOf } from './coding-agents';
 import { DATA } from './data';
+import { FOLDER } from './folder';
 import { PROJECT } from './project';
 import { coder, manager, researcher, writer } from './roles';
 
@@ -74,34 +74,6 @@ const OUTER_LOOP = led(
   ],
   TEST_FIRST.edges,
 );
-
-const library = askTeam('', MANUAL_WORKSPACE);
-
-const FOLDER: SampledTeam = {
-  ...led(
-    'Questions over a folder',
-    'How do I resume an interrupted run?',
-    [
-      {
-        id: 'answerer',
-        name: 'Answerer',
-        description: 'Answers from the folder, in its own words.',
-        instructions:
-          "Give the librarian the user's question. Then answer in a few sentences, only from the passages, " +
-          'and name the file of each. If they do not hold the answer, say so.',
-        color: 'amber',
-        icon: 'idea',
-      },
-      ...library.agents.map((agent) =>
-        agent.coordinator === 'find_passages'
-          ? { ...agent, skill_settings: { find_passages: { loose: true } } }
-          : agent,
-      ),
-    ],
-    [{ from: 'answerer', to: library.lead, kind: 'delegate', required: true }, ...library.edges],
-  ),
-  workspace: MANUAL_WORKSPACE,
-};
 
 const CRITIC = led(
   'Writer and critic',
@@ -228,7 +200,7 @@ export const TEMPLATES: Template[] = [
   },
   {
     id: 'folder',
-    summary: 'Answers from documents, with sources. It begins on Muster’s docs.',
+    summary: 'Answers from your documents with sources, adds up their tables, and saves reports.',
     team: FOLDER,
   },
   { id: 'data', summary: 'Exact totals and charts from the CSV or Excel file that you attach.', team: DATA },

@@ -24,6 +24,7 @@ import { ownCopies } from './own-copies';
 import { plans } from './plans';
 import { privacy } from './privacy';
 import { remoteAgents } from './remote-agents';
+import { searchIndex } from './search-index';
 import { secrets } from './secrets';
 import { shellCommands } from './shell-commands';
 import { skills } from './skills';
@@ -73,6 +74,7 @@ export function createFeatures(parts: Parts) {
     modes(parts),
     ownCopies(parts),
     plans(),
+    searchIndex(parts),
     secrets({ ...parts, skillsChanged: () => skillFolders.touch() }),
     shellCommands(parts),
     storage(parts),

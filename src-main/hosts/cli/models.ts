@@ -7,7 +7,7 @@ import { describeProgress, sizeInWords } from '../../domain/words/downloads';
 import type { Api, Settings } from '../../protocol/api';
 import type { Problem } from '../../protocol/problem';
 import { DEFAULT_PROVIDER, type InstalledModel, ProviderName } from '../../protocol/team/model';
-import { LocalProvider } from '../../protocol/views/model-setup';
+import { LocalProvider, OWN_EMBEDDER } from '../../protocol/views/model-setup';
 import { type WithEngine, onceSignalled, withApi } from './host';
 import { print, printJson, printTable, tell } from './output';
 
@@ -95,7 +95,8 @@ function showProgress(api: Api): () => void {
 }
 
 async function pull(api: Api, given: string | undefined, options: Choice & { use?: boolean }): Promise<void> {
-  const asked = options.provider ?? (/\.gguf(\?|$)/i.test(given ?? '') ? 'embedded' : undefined);
+  const isFile = /\.gguf(\?|$)/i.test(given ?? '') || given === OWN_EMBEDDER.name;
+  const asked = options.provider ?? (isFile ? 'embedded' : undefined);
   const { provider, offers } = await api.call('models.offers', { provider: asked });
   const name = given ?? offers.find(({ recommended }) => recommended)?.name;
   if (!name) return fail('bad_input', 'Name the model to download.');
@@ -107,15 +108,22 @@ async function pull(api: Api, given: string | undefined, options: Choice & { use
     (!embeds && !default_model.name && isLocalProvider(default_model.provider ?? DEFAULT_PROVIDER));
   const { runsOn, title } = providerInfo(provider);
   tell(`Downloading ${name} for ${runsOn === 'engine' ? 'the embedded provider' : title}.`);
+  const with_embedder = given === undefined;
+  if (with_embedder && !default_model.embedding)
+    tell(`${OWN_EMBEDDER.name} comes with it, for search by meaning.`);
   const stop = (): void =>
-    void api
-      .call('models.cancel', { provider, name })
-      .catch((error) => tell(describeProblem(toProblem(error))));
+    void Promise.all(
+      [name, OWN_EMBEDDER.name].map((one) => api.call('models.cancel', { provider, name: one })),
+    ).catch((error) => tell(describeProblem(toProblem(error))));
   const disposers = [showProgress(api), onceSignalled(['SIGINT', 'SIGTERM'], stop)];
   const got = await api
-    .call('models.download', { provider, name, use })
+    .call('models.download', { provider, name, use, with_embedder })
     .finally(() => disposers.forEach((dispose) => dispose()));
   print(got.name);
+  if (got.embedder_problem)
+    tell(
+      `Searches match only words until \`muster models pull ${OWN_EMBEDDER.name}\`: ${got.embedder_problem.message}`,
+    );
   if (use) tellDefault(await api.call('settings.get', {}));
 }
 

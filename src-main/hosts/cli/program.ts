@@ -20,6 +20,7 @@ import { addTeamCommands } from './teams/commands';
 import { addExchangeCommands } from './teams/exchange';
 import { addMemoryCommand } from './teams/memory';
 import { addNewTeamCommands } from './teams/new-team';
+import { addIndexCommand } from './teams/search-index';
 
 /** The `muster` command. An action fails by throwing, or by setting `process.exitCode`. */
 export function createProgram(buildFolder: string): Command {
@@ -43,6 +44,7 @@ export function createProgram(buildFolder: string): Command {
   addRespondCommands(program, withEngine);
   addTeamCommands(program, withEngine);
   addMemoryCommand(program, withEngine);
+  addIndexCommand(program, withEngine);
   addExchangeCommands(program, withEngine);
 
   program

@@ -39,7 +39,9 @@ export const MODEL_COMMANDS = {
     name: modelName,
     base_url: ollamaAddress,
     use: z.boolean().optional(),
-  })<{ name: string }>(),
+    /** Then also gets Muster's own embedding model, unless there is one. If that fails, the answer says why. */
+    with_embedder: z.boolean().optional(),
+  })<{ name: string; embedder_problem?: Problem }>(),
   /** Those under way in this host, and those that failed. */
   'models.downloads': command({})<Download[]>(),
   /** What has arrived is kept for the next try. */

@@ -21,6 +21,7 @@ import type { NamedDiff, PastChange, Undoing } from '../views/changes';
 import { Purpose, type Route } from './outside';
 import { Landing, type MergeResult } from './own-copy';
 import { Capability, SearchQuery, type SearchResult } from './registry';
+import type { EmbeddingModel } from '../views/search-index';
 
 export const HEARTBEAT_MS = 2000;
 
@@ -178,6 +179,8 @@ export const CALLS = {
   remember: z.object({ step_id, text: z.string() }),
   forget: z.object({ step_id, id: z.string().max(100) }),
   search_chats: z.object({ step_id, query: z.string().max(1000) }),
+  /** The model by which this task's agent searches documents. */
+  embedding_model: z.object({}),
   list_changes: z.object({}),
   /** Of one change. Without it, of the work that the task reviews, or else of the whole run. */
   diff_changes: z.object({ change: z.int().positive().optional() }),
@@ -228,6 +231,7 @@ export interface CallResults {
   remember: string;
   forget: null;
   search_chats: FoundTurn[];
+  embedding_model: EmbeddingModel | null;
   list_changes: PastChange[];
   diff_changes: NamedDiff[];
   undo_change: Undoing;

@@ -10,6 +10,7 @@ export const BUILT_IN_NAMES: readonly string[] = [
   'fetch_url',
   'read_document',
   'search_files',
+  'search_documents',
   'list_files',
   'query_table',
   'draw_chart',
@@ -33,6 +34,7 @@ export const READ_DOCUMENT = 'read_document';
 /** The built-in skill with which a reviewer is shown the diff. */
 export const SHOW_CHANGES = 'show_changes';
 
+export const SEARCH_DOCUMENTS = 'search_documents';
 export const QUERY_TABLE = 'query_table';
 export const DRAW_CHART = 'draw_chart';
 

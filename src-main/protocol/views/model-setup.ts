@@ -6,6 +6,13 @@ import type { Problem } from '../problem';
 export const LocalProvider = z.enum(['ollama', 'embedded']);
 export type LocalProvider = z.infer<typeof LocalProvider>;
 
+/** The embedding model that comes with the first download. */
+export const OWN_EMBEDDER = {
+  name: 'all-minilm:22m',
+  title: 'MiniLM',
+  megabytes: { embedded: 25, ollama: 46 },
+};
+
 export interface EmbeddedRuntime {
   /** `cpu`, `metal` or `vulkan`. */
   device: string;

@@ -22,6 +22,7 @@ export function createContext(call: CallMessage, signal: AbortSignal, isOver: ()
       file: remote('file'),
       list: remote('list'),
       search: remote('search'),
+      passages: remote('passages'),
       read: remote('read'),
       async readBytes(path, options) {
         const { base64, ...file } = await remote('readBytes')<{

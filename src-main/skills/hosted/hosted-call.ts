@@ -1,3 +1,4 @@
+import type { FolderSearch } from '../../documents/search/folder-search';
 import { fail, problem } from '../../domain/problem';
 import { type ApprovedFile, Preview } from '../../protocol/events/approval';
 import { FileRef } from '../../protocol/hiacp';
@@ -19,18 +20,26 @@ import { authorOf } from '../versioning';
 import { CallFiles } from './call-files';
 import type { CallMessage } from './host-messages';
 import type { HostPool, Loaded } from './host-pool';
-import { readingServices, serve, teamServices, tellingServices, writingServices } from './services';
+import {
+  readingServices,
+  searchingServices,
+  serve,
+  teamServices,
+  tellingServices,
+  writingServices,
+} from './services';
 import { isUndoable } from './undoable';
 import type { Picture } from '../../protocol/team/model';
 
 const PREVIEW_SECONDS = 30;
 
 /** A skill that runs in a host: built in, a module or Python. */
-interface Hosted {
+export interface Hosted {
   skill: SkillInfo;
   loaded: Loaded;
   pool: HostPool;
   sandbox: Shell['sandbox'];
+  search(): Promise<FolderSearch>;
 }
 
 async function prepare(type: CallMessage['type'], skill: SkillInfo, call: SkillCall) {
@@ -118,7 +127,7 @@ export async function previewHosted(
 }
 
 export async function executeHosted(
-  { skill, loaded, pool, sandbox }: Hosted,
+  { skill, loaded, pool, sandbox, search }: Hosted,
   call: SkillCall,
   team: Teamwork,
 ): Promise<SkillResult> {
@@ -163,6 +172,11 @@ export async function executeHosted(
   const services = serve({
     ...tellingServices(call, pictures),
     ...readingServices(files, sandbox),
+    ...searchingServices(async (question, most) => {
+      const { findPassages } = await import('./passage-search');
+      const parts = { search: await search(), bounds: writer.bounds, reader: files.reader, call, signal };
+      return findPassages(parts, question, most);
+    }),
     ...writingServices(files, run),
     ...teamwork,
   });

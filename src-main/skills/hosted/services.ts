@@ -87,6 +87,14 @@ export function readingServices(files: CallFiles, sandbox: Shell['sandbox']): Se
   };
 }
 
+/** It writes the index, so a preview has none of it. */
+export function searchingServices(find: (question: string, most: number) => Promise<unknown>): Services {
+  const options = z.object({ most: z.int().min(1).max(50).default(5) }).prefault({});
+  return {
+    passages: service({ question: text.min(1).max(1000), options }, (a) => find(a.question, a.options.most)),
+  };
+}
+
 export function writingServices(files: CallFiles, run: Shell['run']): Services {
   const options = z
     .object({ timeoutSeconds: seconds, network: z.boolean().optional(), background: z.boolean().optional() })

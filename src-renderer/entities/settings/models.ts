@@ -1,6 +1,6 @@
 // What the first-launch card and the model settings share.
 import { toProblem } from '@domain/problem';
-import type { Download, LocalProvider } from '@protocol/views/model-setup';
+import { type Download, type LocalProvider, OWN_EMBEDDER } from '@protocol/views/model-setup';
 import { api } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';
 import { toast } from '../../ui/overlays/toasts';
@@ -13,7 +13,7 @@ export function useDownloads(): Download[] {
 export async function download(
   provider: LocalProvider,
   name: string,
-  options: { use?: boolean; base_url?: string },
+  options: { use?: boolean; base_url?: string; with_embedder?: boolean },
 ): Promise<void> {
   try {
     await api.call('models.download', { provider, name, ...options });
@@ -24,6 +24,11 @@ export async function download(
     if (!shown && problem.code !== 'cancelled') toast({ text: problem.message, problem });
   }
 }
+
+export const EMBEDDER_LABEL = `${OWN_EMBEDDER.title} (${OWN_EMBEDDER.megabytes.embedded} MB, from Hugging Face)`;
+export const downloadEmbedder = (): void => void download('embedded', OWN_EMBEDDER.name, {});
+export const useEmbedderDownload = (): Download | undefined =>
+  useDownloads().find(({ provider, name }) => provider === 'embedded' && name === OWN_EMBEDDER.name);
 
 /** A model that is named by its file's path is shown by the file's name. */
 export function shortName(name: string): string {

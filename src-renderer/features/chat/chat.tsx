@@ -1,6 +1,7 @@
 import { ChevronDown, SquarePen } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { useCall } from '../../bridge/use-call';
+import { takeDroppedFolder } from '../../entities/chat/dropped-folder';
 import { openChat, useChat } from '../../entities/chat/store';
 import { titleOfMessage } from '../../entities/run/title';
 import { useTeamPath } from '../../entities/team/store';
@@ -17,6 +18,7 @@ import { ModelBanner } from './composer/model-banner';
 import { NoLead } from './composer/no-lead';
 import { addFiles } from './composer/uploads';
 import { DeleteChat } from './delete';
+import { FolderIndex } from './documents/folder-index';
 import { Turn, type TurnParts } from './turn/turn';
 import { Welcome } from './welcome';
 import './chat.css';
@@ -86,7 +88,7 @@ export function Chat({ head, foot, parts }: ChatProps): ReactElement {
   const chatId = useChat((store) => store.chatId);
   const loading = useChat((store) => store.loading);
   const title = useChat(({ runs }) => runs[0] && titleOfMessage(runs[0].prompt));
-  const [over, fileDrop] = useDrop('Files', ({ files }) => addFiles([...files]));
+  const [over, fileDrop] = useDrop('Files', (data) => takeDroppedFolder(data) || addFiles([...data.files]));
   return (
     <section className="pane" aria-label="Chat" data-takes-files={over} {...fileDrop}>
       <header className="pane-bar chat-bar">
@@ -114,6 +116,7 @@ export function Chat({ head, foot, parts }: ChatProps): ReactElement {
         <NoLead />
         <ModelBanner />
         {foot}
+        <FolderIndex />
         <RunInputs />
         <Composer />
         <ChatChoices />

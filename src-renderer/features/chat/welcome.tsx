@@ -2,6 +2,8 @@ import { BookOpen, FolderSearch, MessagesSquare } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { nameOf } from '@domain/team/agents';
 import { MANUAL_WORKSPACE, isAskTeam } from '@domain/team/ask-team';
+import { SEARCH_DOCUMENTS } from '@protocol/team/skill';
+import { useChatChoices } from '../../entities/chat/choices';
 import { setDraft, useChat } from '../../entities/chat/store';
 import { STARTER } from '../../entities/team/presets';
 import { useTeam } from '../../entities/team/store';
@@ -43,6 +45,8 @@ export function Welcome(): ReactElement {
   const { agents, lead, sample: own } = useTeam(({ team }) => team);
   const hasDraft = useChat(({ draft }) => draft !== '');
   const leader = agents.find(({ id }) => id === lead);
+  const { isChosen, name } = useChatChoices();
+  const isManual = useTeam(({ team }) => team.workspace === MANUAL_WORKSPACE) && !isChosen;
   const asksFolder = useTeam(({ team }) => isAskTeam(team));
   if (asksFolder) return <AskWelcome />;
   if (!leader)
@@ -57,6 +61,21 @@ export function Welcome(): ReactElement {
         }
       />
     );
+  if (leader.skills?.includes(SEARCH_DOCUMENTS))
+    return (
+      <Empty
+        Icon={FolderSearch}
+        title={isChosen ? `Ask ${name}` : 'Ask your documents'}
+        text={`Answers cite the file and the place. Drop a folder here to ask it.${isManual ? ' Until then, this team reads Muster’s docs.' : ''}`}
+      >
+        {own && !isChosen && !hasDraft && (
+          <Button className="sample" onClick={() => setDraft(own)}>
+            {own}
+          </Button>
+        )}
+      </Empty>
+    );
+
   const suitsSample = STARTER.agents.every(({ id }) => agents.some((agent) => agent.id === id));
   const sample = own ?? (suitsSample && STARTER.request);
   return (

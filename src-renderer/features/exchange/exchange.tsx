@@ -1,6 +1,8 @@
 import { Activity, Download, Import } from 'lucide-react';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
-import { useTeamPath } from '../../entities/team/store';
+import { searcherOf } from '@domain/team/folder';
+import { takeDroppedFolder } from '../../entities/chat/dropped-folder';
+import { useTeam, useTeamPath } from '../../entities/team/store';
 import { useCommands } from '../../entities/window/commands';
 import { closeDialog, showDialog, useDialogs } from '../../entities/window/dialogs';
 import { FileInput } from '../../ui/controls/files';
@@ -18,6 +20,9 @@ function isForImport({ dataTransfer, defaultPrevented }: DragEvent): boolean {
   return !defaultPrevented && !isCovered && (dataTransfer?.types.includes('Files') ?? false);
 }
 
+/** To a team that searches documents, a folder is something to ask, unless it falls on the import dialog. */
+const asksFolders = (): boolean => !isDialogOpen() && searcherOf(useTeam.getState().team) !== undefined;
+
 /** Says whether files are being held over the window. */
 function useImportDrop(): boolean {
   const [over, setOver] = useState(false);
@@ -34,6 +39,7 @@ function useImportDrop(): boolean {
       setOver(false);
       if (!isForImport(event)) return;
       event.preventDefault();
+      if (asksFolders() && event.dataTransfer && takeDroppedFolder(event.dataTransfer)) return;
       const files = [...(event.dataTransfer?.files ?? [])];
       const entries = [...(event.dataTransfer?.items ?? [])].flatMap((item) => item.webkitGetAsEntry() ?? []);
       const [first] = files;
@@ -86,7 +92,7 @@ export function Exchange({ draw }: { draw: Draw }): ReactElement {
       {dialog === 'export' && path && <ExportSheet draw={draw} onClose={closeDialog} />}
       {over && (
         <output className="import-drop row">
-          <Import /> Drop to import
+          <Import /> {asksFolders() ? 'Drop a folder to ask it, or a file to import it' : 'Drop to import'}
         </output>
       )}
     </>

@@ -3,12 +3,30 @@ import type { ReactElement } from 'react';
 import { providerInfo } from '@domain/providers';
 import { DEFAULT_SILENT_SECONDS } from '@protocol/limits';
 import { ModelSettings } from '@protocol/team/team';
+import { OWN_EMBEDDER } from '@protocol/views/model-setup';
+import { useCall } from '../../bridge/use-call';
+import { DownloadState } from '../../entities/settings/model-download';
+import { EMBEDDER_LABEL, downloadEmbedder, useEmbedderDownload } from '../../entities/settings/models';
+import { Button } from '../../ui/controls/button';
 import { ModelField, THINKING_OPTIONS } from '../../entities/settings/model-field';
 import { unlessEmpty } from '../../entities/team/edits';
 import { NumberField, SelectField, TextField, fieldsOf } from '../../ui/controls/fields';
 import { changeModel } from './default-model';
 
 type NumberKey = 'context_tokens' | 'max_reply_tokens' | 'temperature' | 'concurrency' | 'max_silent_seconds';
+
+/** It runs in Muster, so it serves whichever provider the chat model has. */
+function GetEmbedder(): ReactElement | null {
+  const installed = useCall('models.list', { provider: 'embedded' }, 'models').value?.models;
+  const underWay = useEmbedderDownload();
+  if (underWay) return <DownloadState download={underWay} onRetry={downloadEmbedder} />;
+  if (!installed || installed.some(({ name }) => name === OWN_EMBEDDER.name)) return null;
+  return (
+    <div className="row">
+      <Button onClick={downloadEmbedder}>Download {EMBEDDER_LABEL}</Button>
+    </div>
+  );
+}
 
 /** The settings that most users never need. */
 export function Tuning({ model }: { model: ModelSettings }): ReactElement {
@@ -28,10 +46,11 @@ export function Tuning({ model }: { model: ModelSettings }): ReactElement {
           label="Embedding model"
           capability="embedding"
           server={model}
-          note="Lets a search find agents by meaning. Without one, it matches words."
-          placeholder="None"
+          note={`Finds documents and agents by meaning. By default, ${OWN_EMBEDDER.title} on this machine, once it is downloaded.`}
+          placeholder="The default"
           {...field('embedding')}
         />
+        {served && !model.embedding && <GetEmbedder />}
         {served && (
           <TextField
             label="Pool"

@@ -26,6 +26,7 @@ const ICONS = new Map<string, LucideIcon>([
   ['fetch_url', Globe],
   ['read_document', FileText],
   ['search_files', FileSearch],
+  ['search_documents', FileSearch],
   ['list_files', FolderTree],
   ['query_table', Table],
   ['draw_chart', ChartColumn],

@@ -1,12 +1,15 @@
 import { Image } from 'lucide-react';
-import { type ComponentProps, type ReactElement, type ReactNode, memo, useRef } from 'react';
+import { type ComponentProps, type ReactElement, type ReactNode, memo, use, useRef } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import rehypeHighlight from 'rehype-highlight';
 import remarkGfm from 'remark-gfm';
 import { CopyButton } from '../controls/button';
+import { AnchorContext } from './anchors';
 
 /** Only web addresses become links, and they open outside the app. */
 function Link({ href = '', children }: { href?: string; children?: ReactNode }): ReactElement {
+  const own = href.startsWith('#') && use(AnchorContext)?.(href.slice(1));
+  if (own) return own;
   if (!/^https?:\/\//i.test(href)) return <span>{children}</span>;
   return (
     <a href={href} title={href} target="_blank" rel="noreferrer">

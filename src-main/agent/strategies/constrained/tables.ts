@@ -9,8 +9,8 @@ import { resultText, succeeded } from '../../tools/results';
 import type { TaskParts } from '../strategy';
 import { pathsIn } from './file-names';
 
-const FIRST_ROWS = 'SELECT * FROM data LIMIT 3';
-const TABLE = /\.([ct]sv|xlsx?|xlsm|ods)$/i;
+export const FIRST_ROWS = 'SELECT * FROM data LIMIT 3';
+export const TABLE = /\.([ct]sv|xlsx?|xlsm|ods)$/i;
 const MOST_TABLES = 3;
 const REQUEST_CHARS = 400;
 export const ASKS_FOR_CHART = /\b(chart|graph|plot|diagram|histogram|visuali[sz]|draw)/i;

@@ -20,6 +20,7 @@ const READING_SKILLS = [
   ...WEB_SKILLS,
   'read_document',
   'search_files',
+  'search_documents',
   'list_files',
   'query_table',
   'draw_chart',

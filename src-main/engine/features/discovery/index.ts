@@ -1,18 +1,20 @@
+import { privateTextOf } from '../../../domain/features/private-text';
 import { problemOf } from '../../../domain/messages';
 import type { RunState } from '../../../domain/run/run-state';
 import { type Task, chainOf } from '../../../domain/run/task';
-import { providerFor } from '../../../models/provider';
-import { withRetries } from '../../../models/retry';
+import { embedderOf } from '../../../models/embedder';
+import { LOCAL_ONLY } from '../../../protocol/events/private-text';
 import type { SearchQuery, SearchResult } from '../../../protocol/frames/registry';
-import type { ResolvedModel } from '../../../protocol/team/model';
+import type { EmbeddingModel } from '../../../protocol/views/search-index';
 import type { AgentRegistry } from '../../agents/registry';
 import type { Core } from '../../core';
 import type { Feature } from '../../feature';
 import { AssignedTask } from '../../runs/assigned-task';
 import { reachable } from '../../runs/rules/permissions';
+import { embeddingModelFor } from '../search-index/embedding-model';
 import { type Embed, type Listing, searchAgents } from './search';
 
-interface Parts extends Pick<Core, 'store' | 'teams' | 'agentSetup' | 'agents' | 'openTeam'> {
+interface Parts extends Pick<Core, 'store' | 'teams' | 'agentSetup' | 'agents' | 'openTeam' | 'embedded'> {
   /** The agents outside the team that a search by this task may find. */
   publicListings(assigned: AssignedTask): Promise<Listing[]>;
 }
@@ -45,7 +47,7 @@ class Discovery {
   async search(
     team: string,
     query: SearchQuery,
-    model: ResolvedModel,
+    model: EmbeddingModel | undefined,
     among?: Set<string>,
     outsiders: Listing[] = [],
   ): Promise<SearchResult> {
@@ -55,16 +57,16 @@ class Discovery {
         ({ status, parent, agent_id }) => status === 'online' && !parent && (among?.has(agent_id) ?? true),
       );
     const agents = [...new Map(entries.map((entry) => [entry.agent_id, entry])).values(), ...outsiders];
-    return searchAgents(query, agents, model.embedding ? this.embedder(model, model.embedding) : undefined);
+    return searchAgents(query, agents, model && this.embedder(model));
   }
 
-  private embedder(model: ResolvedModel, name: string): Embed {
-    const keyOf = (text: string): string => JSON.stringify([model.base_url, name, text]);
+  private embedder(model: EmbeddingModel): Embed {
+    const { key, embed } = embedderOf(model, EMBED_WAIT_MS);
+    const keyOf = (text: string): string => JSON.stringify([key, text]);
     return async (texts) => {
       const known = new Map(texts.map((text) => [text, this.vectors.get(keyOf(text))]));
       const unknown = [...known].flatMap(([text, vector]) => (vector ? [] : [text]));
-      const embed = async (): Promise<number[][]> => (await providerFor(model)).embed(name, unknown);
-      const fresh = unknown.length > 0 ? await withRetries(embed, AbortSignal.timeout(EMBED_WAIT_MS)) : [];
+      const fresh = unknown.length > 0 ? await embed(unknown) : [];
       if (this.vectors.size > MAX_CACHED_VECTORS) this.vectors.clear();
       for (const [at, text] of unknown.entries()) {
         known.set(text, fresh[at]);
@@ -81,6 +83,7 @@ export function discovery({
   agentSetup,
   agents,
   openTeam,
+  embedded,
   publicListings,
 }: Parts): Feature<'registry.search'> {
   const registry = new Discovery(agents);
@@ -88,11 +91,8 @@ export function discovery({
     commands: {
       async 'registry.search'({ team_path, ...query }) {
         const { team, path } = await teams.readTrusted(team_path);
-        return registry.search(
-          path,
-          query,
-          agentSetup.modelFor(store.preferences.settings().default_model, team),
-        );
+        const model = agentSetup.modelFor(store.preferences.settings().default_model, team);
+        return registry.search(path, query, await embeddingModelFor({ agentSetup, embedded }, model, false));
       },
     },
     calls: {
@@ -101,7 +101,9 @@ export function discovery({
         const { team_path } = run.state.start;
         await openTeam.admitNewcomers(team_path);
         const among = worthAsking(run.state, task, Date.now());
-        return registry.search(team_path, query, brief.model, among, await publicListings(assigned));
+        const staysHere = privateTextOf(run.state).has(LOCAL_ONLY);
+        const model = await embeddingModelFor({ agentSetup, embedded }, brief.model, staysHere);
+        return registry.search(team_path, query, model, among, await publicListings(assigned));
       },
     },
   };

@@ -74,13 +74,17 @@ async function score(
 ): Promise<Omit<SearchResult, 'agents'> & { scores: number[] }> {
   const exact = exactScores(query, listings);
   if (exact.includes(1)) return { method: 'exact', scores: exact };
+  const lexical = lexicalScores(query, listings);
   let note: string | undefined;
   try {
-    if (embed) return { method: 'semantic', scores: await semanticScores(query, listings, embed) };
+    // A model may not know a name or a language, so words still count, for half.
+    const semantic = embed && (await semanticScores(query, listings, embed));
+    const scores = semantic?.map((near, at) => Math.max(near, (lexical[at] ?? 0) / 2));
+    if (scores) return { method: 'semantic', scores };
   } catch (error) {
     note = `Matched by words, because the embedding model failed: ${toProblem(error).message}`;
   }
-  return { method: 'lexical', note, scores: lexicalScores(query, listings) };
+  return { method: 'lexical', note, scores: lexical };
 }
 
 export async function searchAgents(

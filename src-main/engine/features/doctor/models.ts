@@ -6,12 +6,14 @@ import { hasOwnModel } from '../../../domain/team/agents';
 import { mergeModel } from '../../../domain/team/model-layers';
 import { counted } from '../../../domain/words/figures';
 import { onServer, serversOf } from '../../../models/pool';
+import { EMBEDDER } from '../../../models/catalog';
 import { providerFor } from '../../../models/provider';
 import type { Step } from '../../../protocol/events/step';
 import type { ResolvedModel } from '../../../protocol/team/model';
 import type { ModelSettings, Team } from '../../../protocol/team/team';
 import type { Finding } from '../../../protocol/views/doctor';
 import { examine, faulty, skipped } from './finding';
+import { embeddingModelFor } from '../search-index/embedding-model';
 import type { Parts } from './parts';
 import { trialRun } from './trial-run';
 
@@ -101,12 +103,15 @@ async function examineModel(parts: Parts, settings: ModelSettings): Promise<Find
     found.status === 'ok'
       ? await examine('call', "See the server's log, or try another model.", () => testCall(parts, settings))
       : skipped('call', 'It needs the model.');
-  const { embedding: name } = model;
-  const embedding = name
+  const embedder = await embeddingModelFor(parts, model, false);
+  const embedding = embedder
     ? await examine('embedding', 'Choose an embedding model that the server has.', () =>
-        testEmbedding(model, name),
+        testEmbedding(embedder.server, embedder.name),
       )
-    : skipped('embedding', 'None is set, so a search for agents matches words.');
+    : skipped(
+        'embedding',
+        `There is none, so searches match words. \`muster models pull ${EMBEDDER.name}\` gets one.`,
+      );
   return [...servers, found, call, embedding];
 }
 

@@ -1,10 +1,11 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { fail } from '../../../domain/problem';
+import { fail, toProblem } from '../../../domain/problem';
 import { isLocalProvider } from '../../../domain/providers';
 import { mergeModel } from '../../../domain/team/model-layers';
 import {
   CATALOG,
+  EMBEDDER,
   type CatalogEntry,
   catalogEntry,
   fileOf,
@@ -15,7 +16,7 @@ import {
 } from '../../../models/catalog';
 import { PARTIAL, nameOfFile } from '../../../models/embedded/model-folder';
 import { providerFor } from '../../../models/provider';
-import type { Settings } from '../../../protocol/api';
+import type { ParsedInput, Settings } from '../../../protocol/api';
 import {
   DEFAULT_PROVIDER,
   type InstalledModel,
@@ -25,6 +26,7 @@ import {
 import type { ModelSettings } from '../../../protocol/team/team';
 import type { LocalProvider } from '../../../protocol/views/model-setup';
 import type { Handlers } from '../../feature';
+import { ownEmbeddingModel } from '../search-index/embedding-model';
 import type { Parts } from './parts';
 
 type Server = Pick<ModelSettings, 'provider' | 'base_url' | 'api_key'>;
@@ -75,6 +77,8 @@ async function use(parts: Parts, provider: ProviderName, name: string): Promise<
   const { preferences } = parts.store;
   const current = preferences.settings().default_model;
   const same = (current.provider ?? DEFAULT_PROVIDER) === provider;
+  // Muster's own serves every provider without being named.
+  if (!same && provider === 'embedded' && catalogEntry(name) === EMBEDDER) return preferences.settings();
   if (embeds && !same && current.name) {
     fail('bad_input', `"${name}" makes embeddings, and the default model has another provider.`, {
       hint: `Choose a chat model of the ${provider} provider first.`,
@@ -95,6 +99,29 @@ const nameFor = (provider: LocalProvider, { name, ollamaName = name }: CatalogEn
 function downloadName(provider: LocalProvider, name: string): string {
   const entry = catalogEntry(name);
   return !entry || nameFor(provider, entry) === name ? name : entry.name;
+}
+
+async function download(
+  parts: Parts,
+  { provider, name, base_url, use: thenUse }: ParsedInput<'models.download'>,
+): Promise<string> {
+  const { downloads, embedded } = parts;
+  const known = downloadName(provider, name);
+  const got = await downloads.run(provider, known, async (signal, onProgress) => {
+    if (provider === 'ollama') {
+      const { OllamaProvider } = await import('../../../models/providers/ollama/provider');
+      await new OllamaProvider(modelOn(parts, { provider, base_url })).pull(known, signal, onProgress);
+      return known;
+    }
+    const { downloadModel, sourceOf } = await import('../../../models/embedded/hub');
+    sourceOf(known);
+    // Gigabytes are not fetched for a provider that cannot run them.
+    await embedded.runtime();
+    return nameOfFile(await downloadModel(known, embedded.models.folder, signal, onProgress));
+  });
+  if (thenUse) await use(parts, provider, got);
+  parts.notices.post({ type: 'models' });
+  return got;
 }
 
 type SetupCommand = `models.${'runtime' | 'offers' | 'download' | 'downloads' | 'cancel' | 'use' | 'remove'}`;
@@ -134,24 +161,17 @@ export const modelSetupCommands: Handlers<SetupCommand, Parts> = {
     return { provider, memory_bytes, offers: await Promise.all(offers) };
   },
 
-  async 'models.download'(parts, { provider, name, base_url, use: thenUse }) {
-    const { downloads, embedded } = parts;
-    const known = downloadName(provider, name);
-    const got = await downloads.run(provider, known, async (signal, onProgress) => {
-      if (provider === 'ollama') {
-        const { OllamaProvider } = await import('../../../models/providers/ollama/provider');
-        await new OllamaProvider(modelOn(parts, { provider, base_url })).pull(known, signal, onProgress);
-        return known;
-      }
-      const { downloadModel, sourceOf } = await import('../../../models/embedded/hub');
-      sourceOf(known);
-      // Gigabytes are not fetched for a provider that cannot run them.
-      await embedded.runtime();
-      return nameOfFile(await downloadModel(known, embedded.models.folder, signal, onProgress));
-    });
-    if (thenUse) await use(parts, provider, got);
-    parts.notices.post({ type: 'models' });
-    return { name: got };
+  async 'models.download'(parts, { with_embedder, ...wanted }) {
+    const name = await download(parts, wanted);
+    const { provider, base_url } = wanted;
+    const { default_model } = parts.store.preferences.settings();
+    if (!with_embedder || default_model.embedding || (await ownEmbeddingModel(parts))) return { name };
+    // On Ollama it serves only where the settings name it.
+    const embedder = { provider, base_url, name: EMBEDDER.name, use: provider === 'ollama' && wanted.use };
+    return download(parts, embedder).then(
+      () => ({ name }),
+      (error: unknown) => ({ name, embedder_problem: toProblem(error) }),
+    );
   },
 
   async 'models.cancel'({ downloads, notices }, { provider, name }) {

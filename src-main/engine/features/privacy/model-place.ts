@@ -6,7 +6,7 @@ import { DEFAULT_PROVIDER } from '../../../protocol/team/model';
 import type { Agent, ModelSettings, Team } from '../../../protocol/team/team';
 import type { Secrets } from '../../agents/secrets';
 
-const OLLAMA_CLOUD = /[:-]cloud$/i;
+export const OLLAMA_CLOUD = /[:-]cloud$/i;
 
 /** Where an agent's model runs, in words. Undefined for this machine, which an address that cannot be read is not. */
 export function placeOfModel(

@@ -7,7 +7,7 @@ import { Maintenance } from '../../maintenance';
 
 interface Parts extends Pick<Core, 'home' | 'store' | 'notices'> {
   maintenance: Maintenance;
-  features: Pick<Feature, 'runsDeleted'>[];
+  features: Pick<Feature, 'runsDeleted' | 'afterRunsDeleted'>[];
 }
 
 const COMMANDS: Handlers<'storage.info' | 'run.delete', Parts> = {
@@ -30,6 +30,7 @@ const COMMANDS: Handlers<'storage.info' | 'run.delete', Parts> = {
       reclaimed,
       ...features.map((one) => one.runsDeleted?.(deleted, reclaimed)),
     ]);
+    for (const feature of features) await feature.afterRunsDeleted?.();
     const outside = freed.reduce<number>((sum, bytes) => sum + (bytes ?? 0), 0);
     return {
       runs: deleted.length,

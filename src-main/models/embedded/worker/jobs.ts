@@ -15,7 +15,7 @@ import type { EmbeddedRuntime } from '../../../protocol/views/model-setup';
 import type { ChatJob, EmbedJob, Piece } from '../wire';
 import { ChatModel } from './chat-model';
 
-/** Capabilities and queries are short. A longer text is ranked by its start. */
+/** Passages, capabilities and queries are short. A longer text is ranked by its start. */
 const EMBEDDING_TOKENS = 512;
 /** Room for the marks that a model puts around a text. */
 const EMBEDDING_MARKS = 8;

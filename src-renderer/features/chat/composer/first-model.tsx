@@ -3,7 +3,7 @@ import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { toProblem } from '@domain/problem';
 import { sizeInWords } from '@domain/words/downloads';
 import type { Problem } from '@protocol/problem';
-import type { LocalProvider } from '@protocol/views/model-setup';
+import { type LocalProvider, OWN_EMBEDDER } from '@protocol/views/model-setup';
 import { api } from '../../../bridge/api';
 import { useCall } from '../../../bridge/use-call';
 import { focusMessage } from '../../../entities/chat/store';
@@ -24,13 +24,15 @@ interface Props {
 
 function Offer({ provider, onCheck, title }: Props & { title: string }): ReactElement {
   const { value, problem } = useCall('models.offers', { provider }, 'models');
-  const downloads = useDownloads().filter((one) => one.provider === provider);
+  const downloads = useDownloads().filter(
+    (one) => one.provider === provider && one.name !== OWN_EMBEDDER.name,
+  );
   const chosen = useSettings((store) => store.default_model.provider);
   const [fileProblem, setFileProblem] = useState<Problem>();
   const offer = value?.offers.find(({ recommended }) => recommended);
   const start = (name: string): void => {
     setFileProblem(undefined);
-    void download(provider, name, { use: true });
+    void download(provider, name, { use: true, with_embedder: true });
   };
   const choose = (name: string): void => {
     setFileProblem(undefined);
@@ -62,7 +64,7 @@ function Offer({ provider, onCheck, title }: Props & { title: string }): ReactEl
   const source = provider === 'ollama' ? 'ollama.com' : 'Hugging Face';
   const hint =
     value && offer
-      ? `${where} ${offer.title} suits this machine’s ${Math.round(value.memory_bytes / 2 ** 30)} GB of memory. It comes from ${source}, and then works offline.`
+      ? `${where} ${offer.title} suits this machine’s ${Math.round(value.memory_bytes / 2 ** 30)} GB of memory. It comes from ${source}, with ${OWN_EMBEDDER.title} (${OWN_EMBEDDER.megabytes[provider]} MB) for search by meaning. Both then work offline.`
       : 'Looking at what suits this machine…';
   return (
     <>

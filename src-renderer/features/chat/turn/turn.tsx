@@ -3,6 +3,7 @@ import { type ComponentType, type ReactElement, type ReactNode, memo } from 'rea
 import type { Task } from '@domain/run/task';
 import { unfinishedTextOf } from '@domain/run/work-record';
 import type { RunSummary } from '@protocol/events/events';
+import { SEARCH_DOCUMENTS } from '@protocol/team/skill';
 import { USER } from '@protocol/hiacp';
 import type { RunTotals } from '@protocol/views/trace';
 import { activityOf } from '../../../entities/run/activity';
@@ -17,6 +18,7 @@ import { AgentTag, agentIn } from '../../../ui/looks/agent';
 import { Callout } from '../../../ui/states';
 import { counted, duration } from '../../../ui/text/format';
 import { Markdown } from '../../../ui/text/markdown';
+import { CitedAnswer } from '../documents/cited-answer';
 import { Charts } from '../charts/charts';
 import { DeleteRun } from '../delete';
 import { ApprovalCard } from './approval';
@@ -44,17 +46,20 @@ function Answer({
   run,
   task,
   picked,
+  cites,
 }: {
   run: RunSummary;
   task?: Task;
   picked: boolean;
+  /** Its team searches documents. */
+  cites: boolean;
 }): ReactElement | null {
   const { text } = useTaskStream(run.run_id, task);
   const answer = run.answer ?? (run.status === 'running' ? text : task && unfinishedTextOf(task));
   if (!answer) return null;
   return (
     <div className="answer" data-picked={picked}>
-      <Markdown text={answer} />
+      {cites ? <CitedAnswer runId={run.run_id} text={answer} /> : <Markdown text={answer} />}
     </div>
   );
 }
@@ -109,6 +114,7 @@ export const Turn = memo(function Turn({ run, isLast, isRetry, parts }: TurnProp
   const turn = useReveal(picked);
   const speaker = root && speakerOf(root);
   const author = root?.reply?.sender_id ?? speaker?.agentId ?? run.to;
+  const cites = [...(state?.agents.values() ?? [])].some(({ skills }) => skills?.includes(SEARCH_DOCUMENTS));
   const live = run.status === 'running';
   const askedNobody =
     run.status === 'completed' &&
@@ -158,7 +164,7 @@ export const Turn = memo(function Turn({ run, isLast, isRetry, parts }: TurnProp
       )}
       {state && speaker && <ModelNotes run={run} state={state} task={speaker} />}
       {state && <Charts state={state} />}
-      <Answer run={run} task={speaker} picked={place === 'reply'} />
+      <Answer run={run} task={speaker} picked={place === 'reply'} cites={cites} />
       {state && <MemoryChanges state={state} />}
       {state && <Warnings state={state} />}
       {state && <Attachments runId={run.run_id} state={state} />}

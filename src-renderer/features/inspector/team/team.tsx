@@ -106,8 +106,8 @@ export function TeamInspector(): ReactElement {
           label="Embedding model"
           capability="embedding"
           server={server}
-          note="Lets a search find agents by meaning."
-          placeholder={inherited.embedding ?? 'None'}
+          note="Finds documents and agents by meaning."
+          placeholder={inherited.embedding ?? 'The default'}
           {...modelField('embedding')}
         />
       </Section>

@@ -1,0 +1,82 @@
+// A folder of 5,000 files: building its index, a question, and a question after one file has changed. Linux only.
+import { execFileSync } from 'node:child_process';
+import { readFileSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { FOLDER, QUESTIONS } from '../evals/search/folder';
+import { folderTeam } from './folder-team';
+
+const FILES = Number(process.env.FILES ?? 5000);
+const SECTIONS = Object.values(FOLDER).flat();
+
+/** Two sections of two sentences each, so that a question's words are in many files. */
+function fileAt(at: number): string {
+  const pick = (step: number) =>
+    SECTIONS[(at * step + Math.floor(at / SECTIONS.length) * step * step) % SECTIONS.length]!;
+  return [1, 7]
+    .map((step) => `## ${pick(step)[0]}\n\nCase ${at}. ${pick(step)[1]} ${pick(step + 10)[1]}\n`)
+    .join('\n');
+}
+
+function memoryOf(pid: number | string): string {
+  const status = readFileSync(`/proc/${pid}/status`, 'utf8');
+  const megabytes = (key: string) =>
+    Math.round(Number(new RegExp(`${key}:\\s+(\\d+)`).exec(status)?.[1]) / 1000);
+  return `${megabytes('VmRSS')} MB, at most ${megabytes('VmHWM')} MB`;
+}
+
+const childrenOf = (pid: number): string[][] =>
+  execFileSync('ps', ['-o', 'pid=,args=', '--ppid', String(pid)], { encoding: 'utf8' })
+    .trim()
+    .split('\n')
+    .map((line) => line.trim().split(/\s+/));
+
+test(`a folder of ${FILES} files`, { timeout: 1_800_000 }, async () => {
+  const paths = Array.from({ length: FILES }, (_, at) => `part-${at % 50}/note-${at}.md`);
+  const team = await folderTeam(Object.fromEntries(paths.map((path, at) => [path, fileAt(at)])));
+  const say = (line: string): boolean => process.stdout.write(`${line}\n`);
+
+  async function timed(label: string, work: () => Promise<unknown>): Promise<void> {
+    const began = performance.now();
+    await work();
+    say(`${label}: ${((performance.now() - began) / 1000).toFixed(1)} s`);
+  }
+
+  async function ask(label: string): Promise<void> {
+    const times: number[] = [];
+    for (const { question } of QUESTIONS.filter(({ half }) => half === 'tuning'))
+      times.push((await team.search(question)).milliseconds);
+    const [first, ...later] = times;
+    later.sort((a, b) => a - b);
+    say(
+      `${label}: the first ${first} ms, then a median of ${later[later.length >> 1]} ms, and at most ${later.at(-1)} ms`,
+    );
+    const agent = await team.pidOf('finder');
+    say(`  the agent, with the index's thread: ${memoryOf(agent)}`);
+    for (const [pid = '', ...command] of [...childrenOf(agent), ...childrenOf(process.pid)]) {
+      const name = /skill-host|model-worker/.exec(command.join(' '))?.[0];
+      if (name) say(`  ${name}: ${memoryOf(pid)}`);
+    }
+  }
+
+  await timed('Indexing the words', team.index);
+  // Files that were new at that time are looked at once more.
+  await team.index();
+  await ask('A question by words');
+  await team.addEmbedder();
+  await timed('Indexing the meaning', team.index);
+  await ask('A question by words and meaning');
+
+  for (const at of [7, 8, 9]) {
+    team.write(`work/${paths[at]}`, `## Aquarium\n\nThe goldfish in room ${at} are fed at noon.\n`);
+    await timed('From a changed file to its passage', async () =>
+      expect((await team.search(`Who looks after the fish in room ${at}?`)).sources).toContain(
+        `[${paths[at]}, Aquarium]`,
+      ),
+    );
+  }
+  const folder = join(team.home, 'cache', 'search');
+  say(
+    `On disk: ${Math.round(readdirSync(folder).reduce((sum, name) => sum + statSync(join(folder, name)).size, 0) / 1e6)} MB`,
+  );
+});

@@ -1,0 +1,38 @@
+// What a request wants of a folder, where its words leave no doubt.
+import { pathsIn } from '../constrained/file-names';
+
+const SAVES =
+  /(^|[.!?,]\s+|\b(?:and|then|please|now|you)\s+)(save|write|create|make|export|put|produce|prepare|draft|turn)\b/i;
+/** "How do you write a report?" orders nothing. */
+const QUESTION =
+  /(?<=^|[.!?]\s)\W*(how|what|why|when|where|who|which|do|does|should|must|may)\b(?:(?![.!?]\s|\b(?:please|(?:can|could|would|will) you)\b).)*\?/gi;
+const A_DOCUMENT = /\b(word|docx)\b|\breport\b|\b(as|in|into|to) a (file|document)\b/i;
+const OTHER_WORK =
+  /\b(summar(y|i[sz]e)|translate|list (the |all |my )*(files|documents)|(what|which) (files|documents) (are|do)|what(['’]s| is) in|chart|graph|plot)\b/i;
+const REFERS_BACK =
+  /\b(it|its|that|this|these|those|they|them|both|above|so far|same)\b|^\W*(and|what about|how about)\b/i;
+const ADDS_UP =
+  /\b(totals?|sums?|add(s|ed)? up|altogether|combined|overall|in all|average|the mean|median)\b/i;
+const COUNTS =
+  /\b(how (many|much)|count|number of|most|least|(high|low|larg|small|bigg|cheap)est|best|top|per|each)\b/i;
+
+/** The document that a request asks to have saved. */
+export function documentAskedBy(message: string): string | undefined {
+  const request = message.replace(QUESTION, '').trim();
+  if (!SAVES.test(request)) return undefined;
+  const named = pathsIn(request).filter((path) =>
+    new RegExp(
+      String.raw`\b(as|to|into|in|called|named|save|write|create|file|report|document)[\s,:]+["“'\x60]?${path.replaceAll('.', '\\.')}`,
+      'i',
+    ).test(request),
+  );
+  return named.at(-1) ?? (A_DOCUMENT.test(request) ? 'report.docx' : undefined);
+}
+
+/** A search gives too little of a document for it. */
+export const needsMoreThanPassages = (request: string): boolean => OTHER_WORK.test(request);
+export const refersBack = (request: string): boolean => REFERS_BACK.test(request);
+export const addsUp = (request: string): boolean => ADDS_UP.test(request);
+/** A sentence in a document may answer it as well as a table. */
+export const mayCount = (request: string): boolean => COUNTS.test(request);
+export const namesSubject = (request: string): boolean => /\b(about|on|of|for|from|with)\b/i.test(request);
