@@ -1,4 +1,5 @@
 import { dirname, join } from 'node:path';
+import { attempt } from '../../domain/attempt';
 import { toProblem } from '../../domain/problem';
 import { limitsOf, skillsOf } from '../../domain/team/agents';
 import { SECRET_IN_INSTRUCTIONS } from '../../domain/team/inputs';
@@ -91,6 +92,18 @@ export class AgentSetup {
     };
     for (const hooks of this.hooks) Object.assign(setup, hooks.skillSetup?.(setup, place));
     return { setup, unavailable, secrets: this.secrets.values() };
+  }
+
+  /** Has this host hide the team's secrets from now on. It comes before anything that a user writes to a run is stored. */
+  learnSecrets(place: TeamPlace, defaults: ModelSettings): void {
+    const { team } = place;
+    this.secrets.learn([defaults, team.model, ...team.agents.map(({ model }) => model)].map((one) => one?.api_key));
+    for (const agent of team.agents) {
+      this.skillsFor(place, agent);
+      // One that is not set fails the task that needs it.
+      attempt(() => this.modelFor(defaults, team, agent));
+      attempt(() => this.withSecrets(agent, team));
+    }
   }
 
   /**

@@ -79,7 +79,10 @@ export class ActiveRuns implements RunHost {
 
   /** A writer for a stored run, which this host must have claimed. */
   load(runId: string): Run {
-    return new Run(runId, this.stateOf(runId), this);
+    const state = this.stateOf(runId);
+    const { start } = state;
+    if (!start.imported) this.parts.agentSetup.learnSecrets(start, start.default_model);
+    return new Run(runId, state, this);
   }
 
   ofTeam(teamPath: string): Run[] {

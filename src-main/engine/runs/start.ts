@@ -82,12 +82,8 @@ export class RunStarter {
     for (const workspace of [own, ...(subteams ?? []).map((inner) => inner.workspace)])
       if (workspace) await teams.prepareWorkspace(workspace);
     const allowed = await this.allowList(place, request.allow);
-    // Resolving the team's secrets first lets them be taken out of the prompt too.
-    for (const agent of place.team.agents) agentSetup.skillsFor(place, agent);
     const { default_model } = store.preferences.settings();
-    secrets.learn(
-      [default_model, team.model, ...team.agents.map(({ model }) => model)].map((one) => one?.api_key),
-    );
+    agentSetup.learnSecrets(place, default_model);
     const inputs = secrets.hide(requireInputs(team, request.inputs, team.inputs && this.lastInputs(chat_id)));
     const filled = fillInputs(place.team, inputs);
     for (const agent of filled.agents) agentSetup.withSecrets(agent, filled, playback !== undefined);

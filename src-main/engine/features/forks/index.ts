@@ -110,8 +110,7 @@ async function begin(
     state.apply({ ...event, at: event.at + shift });
     if (event.seq % MAX.eventsPerPage === 0) await breathe();
   }
-  // Resolving the team's secrets first lets them be taken out of an edited message too.
-  for (const agent of start.team.agents) agentSetup.skillsFor(state.start, agent);
+  agentSetup.learnSecrets(state.start, start.default_model);
   const wishes = { run_id, changes: settingChanges(origin, state.start), intervention, breakpoints };
   const stamp = (body: EventBody): RunEvent => {
     const event = { ...secrets.hideInEvent(body), seq: state.lastSeq + 1, at: Date.now() };
