@@ -1,4 +1,5 @@
 import { beforeEach, expect, test, vi } from 'vitest';
+import { notesOf } from '@domain/features/teamwork';
 import { RunState } from '@domain/run/run-state';
 import { LOADING, type RunView, readView } from './excerpt';
 
@@ -20,7 +21,7 @@ function read(seqs: number[], before: RunView): Promise<RunView> {
   return readView({ run_id: 'run' }, before);
 }
 
-const notesIn = ({ state }: RunView) => [...state!.notes.values()].map(({ seq }) => seq);
+const notesIn = ({ state }: RunView) => [...notesOf(state!).values()].map(({ seq }) => seq);
 const apply = vi.spyOn(RunState.prototype, 'apply');
 beforeEach(() => void apply.mockClear());
 
