@@ -3,11 +3,10 @@
 import type { BodyOf, Via, Work } from '../../protocol/events/events';
 import type { Step } from '../../protocol/events/step';
 import { USER } from '../../protocol/hiacp';
-import { ACP_PROMPT } from '../../protocol/team/acp';
 import { viewsOfRun } from '../files/earlier';
 import { asText, isSuccess, problemOf, textOf } from '../messages';
 import { isRecord } from '../record';
-import { isStandIn } from '../team/agents';
+import { isPromptStep, isStandIn } from '../team/agents';
 import { clipped } from '../words/figures';
 import type { RunState } from './run-state';
 import { outerStepOf } from './step-ids';
@@ -130,7 +129,7 @@ export function unfinishedTextOf({ steps, reply, held }: Task): string | undefin
   if (!own || isSuccess(own)) return undefined;
   // The tries that follow a lost connection may each have failed before their first word.
   const calls = [...steps.values()].filter(
-    ({ id, input }) => (input?.kind === 'model' || input?.name === ACP_PROMPT) && !outerStepOf(id),
+    ({ id, input }) => isPromptStep(input) && !outerStepOf(id),
   );
   const tries = calls.slice(calls.findLastIndex(({ outcome }) => outcome?.kind === 'reply') + 1);
   return tries.findLast(({ unfinishedText }) => unfinishedText)?.unfinishedText;

@@ -1,3 +1,5 @@
+import type { StepInput } from '../../protocol/events/step';
+import { ACP_PROMPT } from '../../protocol/team/acp';
 import { type Ability, Agent, DEFAULT_LIMITS, type Limits, Team } from '../../protocol/team/team';
 
 export function limitsOf(team: Team): Limits {
@@ -40,6 +42,11 @@ export function hasOwnModel(agent: Agent): boolean {
 /** Whether a program does the agent's work by itself, and only reports its calls. None can be answered in its place. */
 export function onlyReports(agent: Agent | undefined): boolean {
   return agent?.acp !== undefined;
+}
+
+/** Whether a step has an agent's model, or else such a program, write its next reply. */
+export function isPromptStep(input: StepInput | undefined): boolean {
+  return input?.kind === 'model' || input?.name === ACP_PROMPT;
 }
 
 /** Whether an agent only passes its tasks to one outside the team. */

@@ -46,6 +46,8 @@ export type Start = BodyOf<'run_started'>;
 export interface RunHooks {
   /** Further calls that agents can make. */
   calls?: Partial<CallHandlers<CallName>>;
+  /** Tools that only wait for something, and so may be called again and again. */
+  waitingTools?: string[];
   /** May refuse a new run, or give fields of its first event, such as another workspace. */
   beforeStart?(
     place: TeamPlace,

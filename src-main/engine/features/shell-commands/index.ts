@@ -1,6 +1,6 @@
 import { backgroundOf, endCommands, runningCommands } from '../../../domain/features/background';
 import { fail } from '../../../domain/problem';
-import type { BackgroundCommand, CommandReport } from '../../../protocol/events/background';
+import { type BackgroundCommand, type CommandReport, READ_COMMAND } from '../../../protocol/events/background';
 import type { Core } from '../../core';
 import type { Feature } from '../../feature';
 import type { AssignedTask } from '../../runs/assigned-task';
@@ -89,6 +89,7 @@ export function shellCommands({ runs, secrets, notices }: Parts): Feature<'run.o
           backgrounds.get(run)?.stop(command);
         }),
     },
+    waitingTools: [READ_COMMAND],
     calls: {
       start_command(assigned, input) {
         const { run } = assigned;

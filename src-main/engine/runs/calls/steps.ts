@@ -57,12 +57,13 @@ function beginToolStep(
   { run, task, instance }: AssignedTask,
   step_id: string,
   input: ToolInput,
+  { hooks }: CallServices,
 ): StepOutcome | null {
   const at = { task_id: task.id, step_id };
   if (task.steps.has(step_id)) return null;
-  const caught = onlyReports(run.state.agents.get(task.agentId))
-    ? undefined
-    : guardToolCall(run.state, task, input);
+  const isExempt =
+    onlyReports(run.state.agents.get(task.agentId)) || hooks.some((one) => one.waitingTools?.includes(input.name));
+  const caught = isExempt ? undefined : guardToolCall(run.state, task, input);
   run.record({ type: 'step_started', ...at, input, replica: instance.spec.replica || undefined });
   if (!caught) return null;
   const outcome: StepOutcome = { kind: 'error', problem: caught.told };
@@ -76,12 +77,13 @@ function playStep(
   step_id: string,
   input: StepInput,
   outcome: StepOutcome,
+  services: CallServices,
 ): StepOutcome {
   const at = { task_id: assigned.task.id, step_id };
   if (input.kind === 'model') {
     assigned.run.record({ type: 'step_started', ...at, input: { ...input, server: 'recording' } });
   } else {
-    const caught = beginToolStep(assigned, step_id, input);
+    const caught = beginToolStep(assigned, step_id, input, services);
     if (caught) return caught;
   }
   assigned.run.record({ type: 'step_finished', ...at, outcome });
@@ -109,8 +111,8 @@ export const stepCalls: CallHandlers<'begin_step' | 'finish_step' | 'authorize' 
       input.kind === 'model' ? meetsLimit(assigned, step_id) : isNewWork && run.state.limit !== undefined;
     if (isForbidden) await assigned.stall(step_id);
     const played = run.playback?.outcomeOf(run.state, task, step_id, input);
-    if (played) return playStep(assigned, step_id, input, played);
-    if (input.kind === 'tool') return beginToolStep(assigned, step_id, input);
+    if (played) return playStep(assigned, step_id, input, played, services);
+    if (input.kind === 'tool') return beginToolStep(assigned, step_id, input, services);
     refuseIf(firstOf(services.hooks, (one) => one.refuseTask?.(run.state, task, input.capabilities?.hosted)));
     return beginModelStep(assigned, step_id, input, services);
   },

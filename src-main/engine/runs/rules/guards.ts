@@ -7,7 +7,6 @@ import { type Ask, askOf, isLike, repeatsOf } from '../../../domain/run/same-cal
 import { type Task, chainOf } from '../../../domain/run/task';
 import { limitsOf } from '../../../domain/team/agents';
 import { counted } from '../../../domain/words/figures';
-import { READ_COMMAND } from '../../../protocol/events/background';
 import type { EventBody } from '../../../protocol/events/events';
 import type { ToolInput } from '../../../protocol/events/step';
 import type { Problem, ProblemCode } from '../../../protocol/problem';
@@ -147,8 +146,8 @@ function staleRoundsBefore(ask: Ask, { rounds, compactions }: Progress): number 
 
 /** For a tool call that is about to be made. */
 export function guardToolCall(state: RunState, task: Task, input: ToolInput): Caught | undefined {
-  // Waiting for a late answer or a command is progress, and is bounded by the task's rounds.
-  if (input.by_engine || ['check_collaboration_result', READ_COMMAND].includes(input.name)) return undefined;
+  // Waiting for a late answer is progress, and is bounded by the task's rounds.
+  if (input.by_engine || input.name === 'check_collaboration_result') return undefined;
   const [ask, progress] = [askOf(input), progressOf(task)];
   const who = state.nameOf(task.agentId);
   const progressAt = progress.rounds.flatMap(
