@@ -46,7 +46,7 @@ function add(team: Team, change: Extract<TeamChange, { action: 'add_agent' }>): 
       return joined(withInstruction(agent, AS_STAGE), [...moved, { from, to: id, kind: 'next' }]);
     }
     case 'before': {
-      const work = incoming.filter(({ kind }) => kind !== 'review' && kind !== 'backup');
+      const work = incoming.filter(({ kind }) => EDGES[kind].carriesWork);
       const reviewed =
         work.length === 0 && change.agent !== team.lead && incoming.find(({ kind }) => kind === 'review');
       if (reviewed) {
@@ -68,7 +68,7 @@ function remove(team: Team, id: string): Team {
   const stages = outgoing.filter(({ kind }) => kind === 'next').map(({ to }) => to);
   const edges = team.edges.flatMap((edge) => {
     if (edge.to !== id) return edge.from === id ? [] : [edge];
-    const carriesWork = edge.kind !== 'review' && edge.kind !== 'backup';
+    const { carriesWork } = EDGES[edge.kind];
     return carriesWork ? stages.filter((to) => to !== edge.from).map((to) => ({ ...edge, to })) : [];
   });
   const lead = team.lead === id ? (stages[0] ?? outgoing[0]?.to ?? agents[0]?.id ?? '') : team.lead;

@@ -7,24 +7,28 @@ interface EdgeFacts {
   /** For a menu, or an editor's hint. */
   gist: string;
   meaning(from: string, to: string): string;
+  /** Whether the team's work reaches its target along it, and not only a check or a failed task. */
+  carriesWork: boolean;
   /** In Mermaid. */
   arrow: string;
   /** In an exported picture. */
   dashes?: string;
 }
 
-/** How each kind of edge is worded and exported. What it does is in `engine/runs/rules/flow.ts`. */
+/** How each kind of edge is worded, edited and exported. What it does is in `engine/runs/rules/flow.ts`. */
 export const EDGES: Record<EdgeKind, EdgeFacts> = {
   delegate: {
     verb: 'may ask',
     gist: 'May ask',
     meaning: (from, to) => `${from} may ask ${to}, and gets the result back.`,
+    carriesWork: true,
     arrow: '-->',
   },
   handoff: {
     verb: 'may hand off to',
     gist: 'May pass its task on',
     meaning: (from, to) => `${from} may pass its task on. ${to} then answers the asker.`,
+    carriesWork: true,
     arrow: '-.->',
     dashes: '7 4',
   },
@@ -32,12 +36,14 @@ export const EDGES: Record<EdgeKind, EdgeFacts> = {
     verb: 'sends its result to',
     gist: 'Result always goes on',
     meaning: (from, to) => `${from}'s result always goes on to ${to}.`,
+    carriesWork: true,
     arrow: '==>',
   },
   review: {
     verb: 'is reviewed by',
     gist: 'Result is checked',
     meaning: (from, to) => `${to} checks ${from}'s result, and may send it back.`,
+    carriesWork: false,
     arrow: '-.->',
     dashes: '2 4',
   },
@@ -45,6 +51,7 @@ export const EDGES: Record<EdgeKind, EdgeFacts> = {
     verb: 'is backed up by',
     gist: 'Takes over on failure',
     meaning: (from, to) => `${to} takes over when ${from} fails, refuses or is gone.`,
+    carriesWork: false,
     arrow: '-.->',
     dashes: '7 4 2 4',
   },
