@@ -1,5 +1,6 @@
 // Finds an edit's old text where it differs from the file only in white space, and indents the new text as the file is.
 import { diffArrays } from 'diff';
+import { indentOf } from '../../domain/files/indent';
 
 const WORD = /[\p{L}\p{M}\p{N}_$]/u;
 /** Past this, the lines are not matched up, and each is only indented. */
@@ -20,7 +21,6 @@ interface Pair {
   indent?: string;
 }
 
-const indentOf = (line: string): string => /^[ \t]*/.exec(line)?.[0] ?? '';
 const isWord = (sign = ''): boolean => WORD.test(sign);
 
 /** The text without white space, but for one space between two words, and where each of its signs was. */

@@ -1,4 +1,5 @@
 // Finds the code that a request or a failed test is about, through the agent's own skills and with no model.
+import { indentOf } from '../../../domain/files/indent';
 import { asText } from '../../../domain/messages';
 import type { StepOutcome } from '../../../protocol/events/step';
 import { READ_DOCUMENT } from '../../../protocol/team/skill';
@@ -8,7 +9,6 @@ import {
   blockAt,
   definitionPattern,
   definitionsIn,
-  indentOf,
   isClass,
   isCodeFile,
   namesInCode,

@@ -1,4 +1,6 @@
 // Finds functions and constants in source text by its layout, so that one way serves most languages.
+import { indentOf } from '../../../domain/files/indent';
+
 const CODE_FILE = /\.(py|[cm]?[jt]sx?|go|rs|rb|java|kt|swift|cs|php|c|cc|cpp|h|hpp)$/;
 const MODIFIERS = String.raw`(?:(?:export|default|async|pub|pub\(crate\)|public|private|protected|static|final)\s+)*`;
 const KEYWORDS = /^\s*(?:if|else|for|while|switch|match|catch|return|await|with|do|new|throw)\b/;
@@ -20,7 +22,6 @@ export interface Definition {
 }
 
 export const isCodeFile = (path: string): boolean => CODE_FILE.test(path);
-export const indentOf = (line: string): string => /^[ \t]*/.exec(line)?.[0] ?? '';
 
 /** The lines that begin a definition of such a name. It means the same to ripgrep and to JavaScript. */
 export function definitionPattern(name: string): string {

@@ -1,6 +1,7 @@
 // Turns the code that a small model wrote into edits. It writes whole functions, which it does better than quote them.
+import { indentOf } from '../../../domain/files/indent';
 import type { Code } from './code-finder';
-import { definitionsIn, indentOf, isClass, namesInCode, reindented } from './definitions';
+import { definitionsIn, isClass, namesInCode, reindented } from './definitions';
 
 const IMPORT = /^(?:import|from) \S/;
 

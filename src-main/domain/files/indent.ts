@@ -1,0 +1,1 @@
+export const indentOf = (line: string): string => /^[ \t]*/.exec(line)?.[0] ?? '';
