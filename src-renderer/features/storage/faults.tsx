@@ -2,7 +2,7 @@
 import { DatabaseZap, HardDrive, Wrench } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Problem } from '@protocol/problem';
-import { useDamage } from '../../bridge/damage';
+import { useDamage } from '../../bridge/api';
 import { refreshTeam } from '../../entities/navigation/open-team';
 import { showDialog } from '../../entities/window/dialogs';
 import { FreeSpaceButton, isDiskFull } from '../../entities/window/free-space';
