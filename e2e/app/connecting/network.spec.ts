@@ -2,7 +2,17 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { expect, test } from '../../kit/app-driver';
-import { answer, button, field, node, send, shot, showTab, teamMenu, watchTraffic } from '../../kit/app/steps';
+import {
+  answer,
+  button,
+  field,
+  node,
+  send,
+  shot,
+  showTab,
+  teamMenu,
+  watchTraffic,
+} from '../../kit/app/steps';
 import { CLI } from '../../kit/paths';
 import { copyExamples, provider, writeFolder } from '../../kit/samples/standalone-folders';
 import { ask, gate } from '../../kit/scripted-model';

@@ -2,7 +2,18 @@ import { readFile, writeFile } from 'node:fs/promises';
 import type { Page } from '@playwright/test';
 import { expect, test } from '../../kit/app-driver';
 import { quit } from '../../kit/app/launch';
-import { answer, button, chat, field, lastTurn, node, send, shot, showTab, teamMenu } from '../../kit/app/steps';
+import {
+  answer,
+  button,
+  chat,
+  field,
+  lastTurn,
+  node,
+  send,
+  shot,
+  showTab,
+  teamMenu,
+} from '../../kit/app/steps';
 import { SOLO } from '../../kit/app/teams';
 import { ask, startModel } from '../../kit/scripted-model';
 

@@ -128,9 +128,7 @@ export function unfinishedTextOf({ steps, reply, held }: Task): string | undefin
   const own = held ?? reply;
   if (!own || isSuccess(own)) return undefined;
   // The tries that follow a lost connection may each have failed before their first word.
-  const calls = [...steps.values()].filter(
-    ({ id, input }) => isPromptStep(input) && !outerStepOf(id),
-  );
+  const calls = [...steps.values()].filter(({ id, input }) => isPromptStep(input) && !outerStepOf(id));
   const tries = calls.slice(calls.findLastIndex(({ outcome }) => outcome?.kind === 'reply') + 1);
   return tries.findLast(({ unfinishedText }) => unfinishedText)?.unfinishedText;
 }

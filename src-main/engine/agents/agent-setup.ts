@@ -97,7 +97,9 @@ export class AgentSetup {
   /** Has this host hide the team's secrets from now on. It comes before anything that a user writes to a run is stored. */
   learnSecrets(place: TeamPlace, defaults: ModelSettings): void {
     const { team } = place;
-    this.secrets.learn([defaults, team.model, ...team.agents.map(({ model }) => model)].map((one) => one?.api_key));
+    this.secrets.learn(
+      [defaults, team.model, ...team.agents.map(({ model }) => model)].map((one) => one?.api_key),
+    );
     for (const agent of team.agents) {
       this.skillsFor(place, agent);
       // One that is not set fails the task that needs it.

@@ -1,6 +1,10 @@
 import { backgroundOf, endCommands, runningCommands } from '../../../domain/features/background';
 import { fail } from '../../../domain/problem';
-import { type BackgroundCommand, type CommandReport, READ_COMMAND } from '../../../protocol/events/background';
+import {
+  type BackgroundCommand,
+  type CommandReport,
+  READ_COMMAND,
+} from '../../../protocol/events/background';
 import type { Core } from '../../core';
 import type { Feature } from '../../feature';
 import type { AssignedTask } from '../../runs/assigned-task';

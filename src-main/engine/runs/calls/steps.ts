@@ -62,7 +62,8 @@ function beginToolStep(
   const at = { task_id: task.id, step_id };
   if (task.steps.has(step_id)) return null;
   const isExempt =
-    onlyReports(run.state.agents.get(task.agentId)) || hooks.some((one) => one.waitingTools?.includes(input.name));
+    onlyReports(run.state.agents.get(task.agentId)) ||
+    hooks.some((one) => one.waitingTools?.includes(input.name));
   const caught = isExempt ? undefined : guardToolCall(run.state, task, input);
   run.record({ type: 'step_started', ...at, input, replica: instance.spec.replica || undefined });
   if (!caught) return null;

@@ -1,9 +1,9 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { DATA } from '../../../src-main/domain/team/data';
-import { expect, test } from '../../kit/app-driver';
-import { answer, button, chat, command, field, send, shot } from '../../kit/app/steps';
-import { call } from '../../kit/scripted-model';
+import { DATA } from '../../src-main/domain/team/data';
+import { expect, test } from '../kit/app-driver';
+import { answer, button, chat, command, field, send, shot } from '../kit/app/steps';
+import { call } from '../kit/scripted-model';
 
 test('the chat shows a chart and a new note, and the note can be edited and deleted', async ({ driver }) => {
   const workspace = join(driver.folder, 'office');
