@@ -4,9 +4,12 @@ import { join, resolve } from 'node:path';
 import { startTeam } from '../e2e/kit/engine-driver';
 import { EMBEDDER, fileOf } from '../src-main/models/catalog';
 
-export async function folderTeam(files: Record<string, string>) {
+export async function folderTeam(
+  files: Record<string, string>,
+  others: { id: string; description: string }[] = [],
+) {
   const team = await startTeam(
-    { agents: [{ id: 'finder', coordinator: 'search_documents' }] },
+    { agents: [{ id: 'finder', coordinator: 'search_documents' }, ...others] },
     () => undefined,
     {
       files: Object.fromEntries(Object.entries(files).map(([path, text]) => [`work/${path}`, text])),

@@ -1,5 +1,5 @@
 // How often a search has the right passage among its first five, for the questions in evals/search.
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
 import { FILES, FOLDER, QUESTIONS } from '../evals/search/folder';
 import { folderTeam } from './folder-team';
 
@@ -32,4 +32,18 @@ test(`the ${half} questions, by words alone and with meaning`, async () => {
     await score('The same, for a passage’s own words', literal),
   );
   console.log(lines.join('\n'));
+});
+
+test('with no setting, the same model finds an agent by meaning', async () => {
+  const team = await folderTeam({}, [
+    { id: 'linguist', description: 'Translates text into French and German.' },
+    { id: 'chef', description: 'Writes recipes.' },
+  ]);
+  await team.addEmbedder();
+  await Promise.all(['linguist', 'chef'].map(team.pidOf));
+  const found = await team.api.call('registry.search', {
+    team_path: team.path,
+    capability_name: 'cooking dinner',
+  });
+  expect([found.method, found.agents[0]?.agent_id]).toEqual(['semantic', 'chef']);
 });

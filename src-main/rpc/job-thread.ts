@@ -1,5 +1,5 @@
 // Jobs on a worker thread. Inputs and results are copied between threads, so both are plain data.
-import { Worker, parentPort } from 'node:worker_threads';
+import { type ResourceLimits, Worker, parentPort } from 'node:worker_threads';
 import { ProblemError, problem, resultOf, toProblem } from '../domain/problem';
 import type { Result } from '../protocol/problem';
 import { Requests } from './requests';
@@ -15,6 +15,7 @@ export class JobThread {
   constructor(
     private readonly entry: string,
     private readonly workerData: unknown,
+    private readonly resourceLimits?: ResourceLimits,
   ) {}
 
   ask(job: unknown): Promise<unknown> {
@@ -31,7 +32,8 @@ export class JobThread {
   }
 
   private start(): Worker {
-    const worker = new Worker(this.entry, { workerData: this.workerData, execArgv: [] });
+    const { workerData, resourceLimits } = this;
+    const worker = new Worker(this.entry, { workerData, resourceLimits, execArgv: [] });
     let cause = problem('internal', 'A thread ended before its work was done.');
     worker.on('message', ({ id, result }: { id: number; result: Result<unknown> }) =>
       this.requests.settle(id, result),

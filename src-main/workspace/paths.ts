@@ -34,6 +34,9 @@ export function inCopy(path: string, original: string | undefined, copy: string)
 
 /** A path below `root` as skills and models see it. */
 export function shownPath(path: string, root: string): string {
+  // A walk asks this three times for each file, and `relative` is slow.
+  const rest = sep === '/' && path.startsWith(`${root}/`) ? path.slice(root.length + 1) : '';
+  if (!/(^|\/)\.{0,2}(\/|$)/.test(rest)) return rest;
   return relative(root, path).split(sep).join('/');
 }
 

@@ -34,6 +34,8 @@ const WAIT_MS = { forAll: 45_000, forSome: 3000 };
 const BATCH = { files: 500, passages: 16, hosted: 96 };
 /** After this long without work the thread ends, which gives its memory back. */
 const IDLE_MS = 5 * 60_000;
+/** A scan makes much that lives briefly, for which V8 would keep tens of megabytes. */
+const HEAP = { maxYoungGenerationSizeMb: 6 };
 const NO_VECTORS = `sqlite-vec has no working build for ${process.platform} on ${process.arch}.`;
 
 type Updated = Pick<IndexReport, 'meaning' | 'unread' | 'withheld'> & { view: View };
@@ -51,7 +53,7 @@ export class FolderSearch {
   ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
     clearTimeout(this.idle);
     this.open += 1;
-    this.thread ??= new JobThread(join(this.buildFolder, 'index-worker.js'), undefined);
+    this.thread ??= new JobThread(join(this.buildFolder, 'index-worker.js'), undefined, HEAP);
     try {
       return (await this.thread.ask({ name, input })) as never;
     } finally {
