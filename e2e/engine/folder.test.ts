@@ -12,7 +12,7 @@ import { call } from '../kit/scripted-model';
 const made = async (path: string, text: string) =>
   (await documentFrom(path, text, () => Promise.reject()))!.bytes;
 const CITING =
-  'Press button 4 on the boiler [house.pdf, page 2]. Or button 9 [house.pdf, page 2]. Call us [house.pdf, page 1].';
+  'Press button 4 on the boiler [house.pdf, page 7]. Or button 9 [house.pdf, page 7]. Call us [house.pdf, page 1].';
 const SUBJECTS = [/vacation|annual leave/i, /boiler|heating/i, /supplier/i];
 
 test('a folder is searched by words and meaning as it changes, within its guards, and citations are checked', async () => {
@@ -51,7 +51,7 @@ test('a folder is searched by words and meaning as it changes, within its guards
   const at = (path: string) => join(team.workspace, path);
   writeFileSync(
     at('house.pdf'),
-    pdfOf([drawText('Welcome'), drawText('The boiler is reset with button 4.')]),
+    pdfOf([...Array(6).fill('Welcome'), 'The boiler is reset with button 4.'].map((text) => drawText(text))),
   );
   writeFileSync(at('firms.xlsx'), await made('firms.xlsx', 'Supplier,Town\nOkapi Ltd,Leeds'));
   const indexes = join(team.home, 'cache', 'search');
@@ -87,17 +87,15 @@ test('a folder is searched by words and meaning as it changes, within its guards
 
   const cited = await team.run('heating');
   expect(cited.answer).toBe(
-    'Press button 4 on the boiler [house.pdf, page 2]. Or button 9 [house.pdf, page 2, unsupported]. Call us [house.pdf, page 1, unsupported].',
+    'Press button 4 on the boiler [house.pdf, page 7]. Or button 9 [house.pdf, page 7, unsupported]. Call us [house.pdf, page 1, unsupported].',
   );
   expect(cited.state.finished?.warnings?.filter(({ code }) => code === 'unsupported_citation')).toHaveLength(
     2,
   );
   const show = (path: string) =>
-    team.api.call('index.cited', { run_id: cited.run_id, path, place: 'page 2', claim: '' });
-  expect(await show('house.pdf')).toMatchObject({
-    cited: 1,
-    passages: [{ place: 'page 1' }, { place: 'page 2' }],
-  });
+    team.api.call('index.cited', { run_id: cited.run_id, path, place: 'page 7', claim: '' });
+  const { passages, cited: index = -1 } = await show('house.pdf');
+  expect(passages[index]).toEqual({ place: 'page 7', text: 'The boiler is reset with button 4.' });
   for (const path of ['secrets.txt', '../test.team.json'])
     await expect(show(path)).rejects.toThrow(/secret|outside/);
 
@@ -138,6 +136,8 @@ test('a small model is led to a cited answer, an exact total and a Word file, an
       if (body.format) return JSON.stringify({ sql: queries.shift() });
       if (prompt.includes('Request: '))
         return '```markdown\n# Report\n\nA hotel in Oslo may cost 190.\n\nThe total is 99.\n```';
+      if (prompt.includes('Madrid'))
+        return prompt.includes('No document names Madrid.') ? 'I cannot say.' : undefined;
       return prompt.includes('gave:')
         ? 'The total amount is 1,230.50.'
         : 'A hotel in Oslo may cost 190 [made-up.pdf, page 3].';
@@ -170,6 +170,9 @@ test('a small model is led to a cited answer, an exact total and a Word file, an
   expect(team.model.requests).toHaveLength(5);
   expect(team.model.requests.map(({ prompt }) => prompt).join()).not.toMatch(
     /search_documents|query_table|write_file/,
+  );
+  expect((await team.run('What may a hotel in Madrid cost?')).answer).toMatch(
+    /^I cannot say\.\n\nNearest passages: .*\[policy\.docx, Travel\]/,
   );
   await team.run('Save that as notes.md.', { chat_id, allow: ['*'] });
   expect(readdirSync(team.workspace)).toEqual(expect.arrayContaining(['Notes.md', 'notes-2.md']));

@@ -1,5 +1,6 @@
 import { defineSkill } from 'muster/skill';
 import { describeMeaningFault, describeUnread } from '../../src-main/documents/search/faults';
+import { unknownNamesIn } from '../../src-main/documents/search/unknown-names';
 import { MAX_QUESTION_CHARS } from '../find_passages';
 import { leftOutNote } from '../shared/read';
 
@@ -20,14 +21,18 @@ export default defineSkill<{ question: string; limit?: number }>({
   },
   effect: 'read',
   async execute({ question, limit = 5 }, { workspace, warn }) {
-    const { passages, documents, unread, withheld, meaning } = await workspace.passages(question, {
-      most: limit,
-    });
+    const { passages, documents, unread, withheld, meaning, unknown_words } = await workspace.passages(
+      question,
+      {
+        most: limit,
+      },
+    );
     for (const path of new Set(passages.map((passage) => passage.path))) await workspace.shown(path, 'part');
     const faults = [describeUnread(unread), describeMeaningFault(meaning)].filter(
       (text) => text !== undefined,
     );
     for (const fault of faults) await warn(fault);
+    const names = unknownNamesIn(question, unknown_words);
     const notes = [
       documents === 0 && 'The folder has no documents that can be read.',
       meaning.state === 'no_model' && WORDS_ONLY,
@@ -36,6 +41,7 @@ export default defineSkill<{ question: string; limit?: number }>({
     ].filter(Boolean);
     return {
       passages: passages.map(({ citation, text }) => ({ source: citation, text })),
+      ...(names.length > 0 && { in_no_document: names }),
       ...(notes.length > 0 && { notes }),
     };
   },

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { unknownNamesIn } from '../../documents/search/unknown-names';
 import { citationsIn, cite } from '../../domain/citations/syntax';
 import { addCitations, checkCitations } from './check';
 
@@ -30,6 +31,16 @@ test.each([
   const { text, faults } = checkCitations(answer, SOURCES, 'How was it in 1999?');
   expect(faults).toEqual(fault ? [expect.stringContaining(fault)] : []);
   expect(citationsIn(text).some(({ unsupported }) => unsupported)).toBe(fault !== undefined);
+});
+
+test('a figure is not supported for a name that no document has', () => {
+  const question = 'What does a lamp cost in Madrid or Oslo in March?';
+  const names = unknownNamesIn(question, ['madrid', 'march']);
+  const faultsOf = (claim: string) => checkCitations(`${claim} ${COSTS}.`, SOURCES, question, names).faults;
+  expect(faultsOf('In Madrid a lamp costs 40')).toEqual([expect.stringContaining('does not name Madrid')]);
+  expect(faultsOf('In March a lamp costs 40')).toEqual([]);
+  expect(faultsOf('Madrid is not listed, but a lamp costs 40')).toEqual([]);
+  expect(unknownNamesIn('Wie viel Urlaub habe ich?', ['urlaub'])).toEqual([]);
 });
 
 test('each sentence and row gets the source that it came from, and others get none', () => {

@@ -18,6 +18,7 @@ import type { Source } from './sources';
 const LEAST_SHARE = 0.4;
 const FOUND_NOTHING =
   /\b(not|no|n['’]t|cannot|none)\b.{0,60}\b(passages?|documents?|information|mention\w*|found|find|provided|stated?|specif\w+)\b|\b(passages?|documents?)\b.{0,30}(\bnot|n['’]t)\b/i;
+const DENIES = /\b(not|no|only)\b|n['’]t\b/i;
 
 export interface Checked {
   text: string;
@@ -47,7 +48,12 @@ function supportOf(claim: string, text: string, request: string) {
 }
 
 /** Marks each citation that no source supports. */
-export function checkCitations(answer: string, sources: Source[], request: string): Checked {
+export function checkCitations(
+  answer: string,
+  sources: Source[],
+  request: string,
+  unknownNames: string[] = [],
+): Checked {
   const all = citationsIn(answer);
   const faults = new Set<string>();
   const textsOf = (citation: Citation): string[] =>
@@ -58,9 +64,13 @@ export function checkCitations(answer: string, sources: Source[], request: strin
     const together = all.filter((other) => other.claim === claim).flatMap(textsOf);
     const { lacking } = supportOf(claim, together.join('\n'), request);
     const { shared, stated } = supportOf(claim, own.join('\n'), request);
+    const stranger = DENIES.test(claim)
+      ? undefined
+      : unknownNames.find((name) => claim.includes(name) && !together.some((one) => one.includes(name)));
     const why =
       (own.length === 0 && 'the search gave no such passage') ||
       (lacking.length > 0 && `it does not state ${lacking.slice(0, 3).join(' or ')}`) ||
+      (stranger && `it does not name ${stranger}`) ||
       (shared + stated === 0 && termsOf(claim).length > 2 && 'it has none of the sentence’s words');
     if (why) faults.add(`The citation of ${labelOf(citation)} is unsupported: ${why}.`);
     return cite({ ...citation, unsupported: Boolean(why) });

@@ -4,7 +4,7 @@ import { SEARCH_DOCUMENTS } from '../../protocol/team/skill';
 import type { TaskParts } from '../strategies/strategy';
 import type { Done } from '../tools/progress';
 import { addCitations, checkCitations } from './check';
-import { sourcesInChat, sourcesOf } from './sources';
+import { sourcesInChat, sourcesOf, unknownNamesOf } from './sources';
 
 const MOST_WARNINGS = 5;
 
@@ -29,7 +29,7 @@ export async function withCitations(
     isOfChat || (searches && calls.some(({ name }) => name === SEARCH_DOCUMENTS) && found.length > 0);
   const bare = adds && conversation.isSmall ? withoutCitations(written) : written;
   const cited = adds && citationsIn(bare).length === 0 ? addCitations(bare, sources, given) : bare;
-  const { text, faults } = checkCitations(cited, sources, given);
+  const { text, faults } = checkCitations(cited, sources, given, calls.flatMap(unknownNamesOf));
   for (const fault of faults.slice(0, MOST_WARNINGS))
     await connection.warnOnce('unsupported_citation', fault);
   return text;

@@ -59,3 +59,7 @@ export function sourcesOf({ name, arguments: given, outcome, teammate }: Done): 
 
 export const sourcesInChat = (history: ChatTurn[]): Source[] =>
   history.flatMap(({ answer }) => citedIn(answer ?? ''));
+
+/** The names in a search's question that no document has. */
+export const unknownNamesOf = ({ name, outcome }: Done): string[] =>
+  (name === SEARCH_DOCUMENTS && z.array(z.string()).safeParse(fieldsOf(outcome).in_no_document).data) || [];

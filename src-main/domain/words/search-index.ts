@@ -3,6 +3,7 @@ import type { IndexProgress } from '../../protocol/views/search-index';
 const figure = (count: number): string => count.toLocaleString('en');
 
 export function describeIndexing({ stage, done, total }: IndexProgress): string {
-  const count = `${figure(done)} of ${figure(total)}`;
-  return stage === 'words' ? `Indexing words: ${count} files` : `Indexing meaning: ${count} passages`;
+  return stage === 'words'
+    ? `Indexing words: ${figure(done)} of ${figure(total)} files`
+    : `Indexing meaning: ${Math.floor((100 * done) / total)}%`;
 }

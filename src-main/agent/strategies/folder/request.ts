@@ -36,3 +36,6 @@ export const addsUp = (request: string): boolean => ADDS_UP.test(request);
 /** A sentence in a document may answer it as well as a table. */
 export const mayCount = (request: string): boolean => COUNTS.test(request);
 export const namesSubject = (request: string): boolean => /\b(about|on|of|for|from|with)\b/i.test(request);
+/** In another language, nothing shows whether it refers back. */
+export const standsAlone = (request: string): boolean =>
+  !refersBack(request) && /\b(what|how|who|when|where|which|the)\b.*\s.*\s/i.test(request);

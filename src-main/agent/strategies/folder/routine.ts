@@ -2,12 +2,14 @@
 // the sentences, and its prompts name no tool.
 import { posix } from 'node:path';
 import { parseLoosely } from '../../../models/repair';
+import { lacksName } from '../../../documents/search/unknown-names';
+import { citationsIn, cite } from '../../../domain/citations/syntax';
 import { splitMessage } from '../../../domain/files/attached';
 import { ProblemError } from '../../../domain/problem';
 import { FORGET, REMEMBER, SEARCH_CHATS } from '../../../protocol/events/memory';
 import { DRAW_CHART, QUERY_TABLE, READ_DOCUMENT, SEARCH_DOCUMENTS } from '../../../protocol/team/skill';
 import { withCitations } from '../../citations/cited-answer';
-import { type Source, sourcesOf } from '../../citations/sources';
+import { type Source, sourcesOf, unknownNamesOf } from '../../citations/sources';
 import type { Question } from '../../conversation';
 import { capabilitiesOf } from '../../model/capabilities';
 import type { Done } from '../../tools/progress';
@@ -26,6 +28,7 @@ import {
   namesSubject,
   needsMoreThanPassages,
   refersBack,
+  standsAlone,
 } from './request';
 
 const WRITE_FILE = 'write_file';
@@ -62,16 +65,24 @@ class FolderRoutine {
   async answer(): Promise<Answer> {
     const found = await this.search();
     const material = await this.material(found, SHOWN.passages);
+    const lacking = this.calls.flatMap(unknownNamesOf).map((name) => `${lacksName(name)} `);
+    // Offered "if it does not hold the answer, say so", it says so wherever the words differ.
     const order =
       material.length > 0
-        ? 'Answer in one or two sentences, only from the text above. If it does not hold the answer, say so.'
+        ? `${lacking.join('')}Answer in one or two sentences, with what the text above says about it, which may be in other words.`
         : 'No document speaks of it. Say so in one sentence.';
     const { text, reply } = await this.ask(
-      [...lastTurns(this.task, 1), ...material],
+      [...this.lastTurn(), ...material],
       `Question: ${this.request}\n${order}`,
     );
     const cited = await withCitations(this.task, withoutTemplateTags(text), this.calls);
-    return { text: cited, cutShort: reply.cut_short };
+    const nearest = [...new Set(found.slice(0, SHOWN.passages).map((source) => cite(source)))];
+    // The user can then see for themselves whether it has missed the answer.
+    const foot = citationsIn(cited).length === 0 && nearest.length > 0;
+    return {
+      text: foot ? `${cited}\n\nNearest passages: ${nearest.join(' ')}` : cited,
+      cutShort: reply.cut_short,
+    };
   }
 
   /** A file that is there is never replaced unseen: the new one gets a number. */
@@ -109,6 +120,11 @@ class FolderRoutine {
     return free === own ? path : free;
   }
 
+  /** Where it is not needed, its details seep into the answer. */
+  private lastTurn(): string[] {
+    return lastTurns(this.task, standsAlone(this.request) ? 0 : 1);
+  }
+
   private async search(): Promise<Source[]> {
     const earlier = this.task.connection.brief.history.at(-1)?.prompt;
     const before = earlier && refersBack(this.request) ? ` ${splitMessage(earlier).words}` : '';
@@ -137,7 +153,7 @@ class FolderRoutine {
     // Its rows must not pass for the source of a total.
     this.calls.pop();
     const material = [
-      ...lastTurns(this.task, refersBack(this.request) ? 1 : 0),
+      ...this.lastTurn(),
       `The first rows of the table "data":\n${plainResultText(look.outcome)}`,
     ];
     const order = `Question: ${this.request}\nWrite the SQLite query that answers it from all rows, with FROM data and the columns above. To compare names, use SUM and GROUP BY. Reply as {"sql": ...}.`;

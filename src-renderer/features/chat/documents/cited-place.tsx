@@ -7,7 +7,7 @@ import { Callout, Pending } from '../../../ui/states';
 import { Markdown } from '../../../ui/text/markdown';
 
 const CLAIM_CHARS = 2000;
-const reveal = (element: HTMLElement | null): void => element?.scrollIntoView({ block: 'center' });
+const reveal = (element: HTMLElement | null): void => element?.scrollIntoView({ block: 'start' });
 
 function Passages({ place: { passages, cited, verbatim, is_part } }: { place: Place }): ReactElement {
   return (
