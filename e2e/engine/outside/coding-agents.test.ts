@@ -1,3 +1,4 @@
+import { execSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
@@ -68,6 +69,7 @@ test('as the lead it asks through approvals, is undone, keeps its session, and i
   });
   expect(await answer(team, 'deny')).toMatchObject({ standing: 'none' });
   const first = await team.finish(run_id);
+  expect(['unasked.txt', 'old.txt'].map((path) => textIn(team, path))).toEqual(['u\n', undefined]);
   expect(first.state.plans.get('coder')).toMatchObject([{ text: 'Look' }, { text: 'Mend' }]);
   expect(first.answer).toBe('KEY=[secret];OTHER_KEY=;');
   expect(coder.log().flatMap(({ chose }) => chose ?? [])).toEqual([
@@ -90,10 +92,9 @@ test('as the lead it asks through approvals, is undone, keeps its session, and i
     'edit',
     'edit',
     'says',
+    'edit',
   ]);
-  expect(first.state.finished!.warnings).toMatchObject([
-    { message: expect.stringMatching(/unasked.txt.* old.txt without asking/) },
-  ]);
+  expect(codesOf(first)).toEqual([]);
 
   await team.api.call('changes.restore', { run_id, action: 'undo' });
   expect(['a.txt', 'b.txt', 'unasked.txt', 'old.txt'].map((path) => textIn(team, path))).toEqual([
@@ -124,6 +125,39 @@ test('as the lead it asks through approvals, is undone, keeps its session, and i
     expect.stringMatching(/^Be brief.\n\nAfterwards the user undid the changes to a.txt.*\n\nGo on$/),
     'Be brief.\n\nOnce more',
   ]);
+});
+
+test('what it changes without asking waits for the user, who is told where git is hidden from it', async () => {
+  const sneak = [
+    { run: 'make', ask: true },
+    { write: 'a.txt', text: 'new\n' },
+  ];
+  const coder = scriptedCoder(tempFolder(), [
+    ['First', ...sneak, 'Done.'],
+    ['did not allow your changes to a.txt', 'Then not.'],
+    ['Second', { write: 'b.txt', text: 'b\n' }, { remove: 'a.txt' }, 'Done.'],
+  ]);
+  const files = { 'work/a.txt': 'old\n', 'work/.env': 'TOKEN=1' };
+  const team = await startTeam({ agents: [{ id: 'coder', acp: coder.acp }] }, noModel, { files });
+  execSync('git init -q && git add -f .env', { cwd: team.workspace });
+  const texts = () => ['a.txt', 'b.txt'].map((path) => textIn(team, path));
+
+  const first = await team.start('First');
+  await answer(team, 'allow-once');
+  expect(await answer(team, 'deny')).toMatchObject({ body: expect.stringContaining('-old\n+new') });
+  const denied = await team.finish(first);
+  expect([denied.answer, ...texts()]).toEqual(['Then not.', 'old\n', undefined]);
+  expect((await team.api.call('changes.list', { run_id: first })).files).toEqual([]);
+  expect(codesOf(denied)).toEqual((await probeSandbox()) === 'bubblewrap' ? ['history_hidden'] : []);
+
+  const run_id = await team.start('Second', { chat_id: denied.chat_id });
+  await team.approvals(1);
+  expect(texts()).toEqual(['old\n', undefined]);
+  await answer(team, 'allow-once');
+  await team.finish(run_id);
+  expect(texts()).toEqual([undefined, 'b\n']);
+  await team.api.call('changes.restore', { run_id, action: 'undo' });
+  expect(texts()).toEqual(['old\n', undefined]);
 });
 
 test('one that is missing, wants a login, crashes or hangs says so, and a backup, a review and a vote go on', async () => {

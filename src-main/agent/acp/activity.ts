@@ -15,7 +15,7 @@ import type { Problem } from '../../protocol/problem';
 import { ACP_MAX } from '../../protocol/team/acp';
 import type { TaskConnection } from '../task-connection';
 import type { Listener } from './program';
-import { type ToolCall, outcomeOf, stepInputOf } from './tool-calls';
+import { type ToolCall, isEdit, outcomeOf, pathsOf, stepInputOf } from './tool-calls';
 
 /** Text is streamed at once, and becomes a step at the first pause this long. */
 const PAUSE_MS = 1000;
@@ -50,6 +50,8 @@ export async function authorize(
 }
 
 export class Activity implements Listener {
+  /** The files that it says it has edited, without having asked. */
+  readonly editedUnasked = new Set<string>();
   private readonly calls = new Map<string, Call>();
   private readonly writing = new Set<Promise<unknown>>();
   private steps = 0;
@@ -205,6 +207,8 @@ export class Activity implements Listener {
 
   private finish(call: Call, outcome: StepOutcome): void {
     if (call.state === 'over') return;
+    if (!call.state && isEdit(call.told))
+      for (const path of pathsOf(call.told, this.root)) this.editedUnasked.add(path);
     call.state = 'over';
     void this.write(this.connection.call('finish_step', { step_id: this.begin(call), outcome }));
     call.told = { ...call.told, content: undefined, rawOutput: undefined };

@@ -6,7 +6,7 @@ import type { AcpProgram } from '../../protocol/team/acp';
 import type { SkillSetup } from '../../protocol/team/skill';
 import { minimalEnvironment } from '../../skills/environment';
 import { findProgram, programMissing } from '../../skills/find-program';
-import { secretHistories } from '../../skills/sandbox/git-history';
+import { type SecretHistory, secretHistories } from '../../skills/sandbox/git-history';
 import { withheldFiles } from '../../skills/sandbox/guarded-files';
 import { type Restriction, restricted } from '../../skills/sandbox/restrictions';
 import { type Sandbox, probeSandbox } from '../../skills/sandbox/shell';
@@ -56,13 +56,16 @@ async function localPaths({ bounds, setup, runId, entries }: Surroundings): Prom
 }
 
 /** Nothing, where nothing has to be kept from it. Fails where that is a promise which this machine cannot keep. */
-async function confinement(name: string, surroundings: Surroundings): Promise<string[]> {
-  const { bounds, setup, entries, readOnly } = surroundings;
+async function confinement(
+  name: string,
+  surroundings: Surroundings,
+  secret: string[],
+  histories: SecretHistory[],
+): Promise<string[]> {
+  const { bounds, setup, readOnly } = surroundings;
   const { root, dataFolder, copiedFrom, attachments = [] } = bounds;
   const local = await localPaths(surroundings);
-  const secret = (await withheldFiles(bounds, entries)).filter((path) => isWithin(path, root));
-  const histories = (await secretHistories(bounds, secret)).map(({ folder }) => folder);
-  const hidden = new Set([...local, ...secret, ...histories]);
+  const hidden = new Set([...local, ...secret, ...histories.map(({ folder }) => folder)]);
   const isPromised = readOnly || local.length > 0;
   if (!isPromised && hidden.size === 0 && !copiedFrom) return [];
   const sandbox = await (probed ??= probeSandbox());
@@ -90,17 +93,23 @@ async function confinement(name: string, surroundings: Surroundings): Promise<st
   return restricted(sandbox, rules, root);
 }
 
+/** `secretsInGit` are the files for whose sake a repository is hidden. */
 export async function launchOf(
   name: string,
   program: AcpProgram,
   surroundings: Surroundings,
-): Promise<Launch> {
+): Promise<{ launch: Launch; secretsInGit: string[] }> {
   const file = await findProgram(program);
   if (!file) throw new ProblemError(programMissing(program));
   const places = Object.entries(process.env).filter(([variable]) => OWN_PLACES.test(variable));
-  return {
-    line: [...(await confinement(name, surroundings)), file, ...(program.args ?? [])],
-    cwd: surroundings.bounds.root,
+  const { bounds, entries } = surroundings;
+  const secret = (await withheldFiles(bounds, entries)).filter((path) => isWithin(path, bounds.root));
+  const histories = await secretHistories(bounds, secret);
+  const sandbox = await confinement(name, surroundings, secret, histories);
+  const launch = {
+    line: [...sandbox, file, ...(program.args ?? [])],
+    cwd: bounds.root,
     env: { ...minimalEnvironment(), ...(Object.fromEntries(places) as Launch['env']), ...program.env },
   };
+  return { launch, secretsInGit: sandbox.length > 0 ? histories.flatMap(({ files }) => files) : [] };
 }

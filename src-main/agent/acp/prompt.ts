@@ -7,6 +7,7 @@ import { commandLineOf } from '../../domain/team/coding-agents';
 import { someOf } from '../../domain/words/figures';
 import type { StepOutcome } from '../../protocol/events/step';
 import type { AcpBrief } from '../../protocol/frames/agent';
+import type { FileRef } from '../../protocol/hiacp';
 import { DEFAULT_SILENT_SECONDS } from '../../protocol/limits';
 import type { Problem } from '../../protocol/problem';
 import { ACP_MAX, ACP_SESSION, type AcpSession } from '../../protocol/team/acp';
@@ -14,7 +15,7 @@ import type { SkillSetup } from '../../protocol/team/skill';
 import { type Bounds, boundsOf } from '../../workspace/bounds';
 import { noteChange } from '../../workspace/guards/code-changes';
 import { openWorkspace } from '../../workspace/open';
-import { type Author, stepKey } from '../../workspace/versions/steps';
+import { type Author, type Difference, stepKey } from '../../workspace/versions/steps';
 import { Watch } from '../../workspace/versions/watch';
 import { IN_OWN_COPY } from '../own-copy/place';
 import type { TaskConnection } from '../task-connection';
@@ -24,6 +25,7 @@ import type { Program } from './program';
 import type { Programs } from './programs';
 import { type KeptTests, keepTests, restoreTests, testsOfOthers } from './test-guard';
 import { type ToolCall, effectOf, isEdit, pathsOf, previewOf } from './tool-calls';
+import { isFolder, putAside, unaskedChanges } from './unasked';
 
 export const KEEP_TESTS = 'keep_tests';
 const MAX_LISTED_FILES = 50;
@@ -36,6 +38,8 @@ export interface PromptResult {
   changed?: number;
   /** The tests that it changed, and that were put back. */
   restored?: string[];
+  /** What it changed without asking, and was taken back until the user allows it. */
+  held?: Difference[];
   /** Of an interrupted one: what it had asked to do, with the user's answers. */
   asked?: { title: string; body: string; allowed: boolean }[];
 }
@@ -59,6 +63,14 @@ export function authorOf({ runId, request, brief: { agent } }: TaskConnection, s
     agent_id: agent.id,
     title: nameOf(agent),
   };
+}
+
+/** Those of these paths that a result lists. */
+export async function filesAmong(bounds: Bounds, paths: string[]): Promise<FileRef[] | undefined> {
+  const workspace = openWorkspace(bounds);
+  const listed = paths.filter((path) => !/(^|\/)\./.test(path)).slice(0, MAX_LISTED_FILES);
+  const files = (await Promise.all(listed.map((path) => workspace.file(path).catch(() => [])))).flat();
+  return files.length > 0 ? files : undefined;
 }
 
 export async function sendPrompt(
@@ -105,17 +117,21 @@ class Prompt implements Supervisor {
     await this.endWait();
     await this.activity.close(cause);
     const { changed, deleted, restored } = await this.takeStock(kept);
+    const held = await this.holdUnasked(!cause && stop_reason !== 'cancelled');
     if (cause) throw new ProblemError(cause);
-    const workspace = openWorkspace(this.bounds);
-    const listed = changed.filter((path) => !/(^|\/)\./.test(path)).slice(0, MAX_LISTED_FILES);
-    const files = (await Promise.all(listed.map((path) => workspace.file(path).catch(() => [])))).flat();
+    const aside = new Set(held.map(({ path }) => path));
+    const files = await filesAmong(
+      this.bounds,
+      changed.filter((path) => !aside.has(path)),
+    );
     const result = {
       answer: this.activity.answer,
       stop_reason,
       changed: changed.length + deleted.length,
       ...(restored.length > 0 && { restored }),
+      ...(held.length > 0 && { held }),
     };
-    return { kind: 'result', result, files: files.length > 0 ? files : undefined };
+    return { kind: 'result', result, files };
   }
 
   async decide(step_id: string, call: ToolCall, isAlone: () => boolean): Promise<StepOutcome | undefined> {
@@ -162,13 +178,18 @@ class Prompt implements Supervisor {
   private async converse(): Promise<string> {
     const { connection, acp, programs, order, bounds, name } = this;
     const { brief, runId } = connection;
-    const launch = await launchOf(name, acp.program, {
+    const { launch, secretsInGit } = await launchOf(name, acp.program, {
       bounds,
       setup: order.setup,
       runId,
       entries: this.watch.before,
       readOnly: brief.read_only === true,
     });
+    if (secretsInGit.length > 0)
+      await connection.warnOnce(
+        'history_hidden',
+        `It cannot use git here, as the repository has stored a secret file: ${someOf(secretsInGit)}. To let it, list that under allow_secret_files in the team.`,
+      );
     // As the team's file has it, with no secret filled in.
     const place = { program: commandLineOf(brief.agent.acp ?? acp.program), folder: bounds.root };
     const earlier =
@@ -245,11 +266,11 @@ class Prompt implements Supervisor {
     if (this.wait === wait) this.wait = undefined;
   }
 
-  /** Puts a teammate's tests back, and tells the user of what was changed without a question. */
+  /** Puts a teammate's tests back. */
   private async takeStock(
     kept: KeptTests | undefined,
   ): Promise<Record<'changed' | 'deleted' | 'restored', string[]>> {
-    const { connection, bounds, watch, permitted } = this;
+    const { connection, bounds, watch } = this;
     let after = await watch.look();
     const restored = kept
       ? await restoreTests(bounds, authorOf(connection, this.order.stepId), this.tests, kept, after.entries)
@@ -266,12 +287,31 @@ class Prompt implements Supervisor {
     const deleted = watch.before.flatMap(({ path, kind }) =>
       kind === 'file' && !present.has(path) ? path : [],
     );
-    const unasked = [...changed, ...deleted].filter((path) => !permitted.paths.has(join(bounds.root, path)));
-    if (this.acp.mode === 'ask' && !permitted.any && unasked.length > 0)
+    return { changed, deleted, restored };
+  }
+
+  /** After a turn that was cut short nobody is asked, so its changes stay where an undo finds them. */
+  private async holdUnasked(isWhole: boolean): Promise<Difference[]> {
+    const { connection, bounds, permitted } = this;
+    if (this.acp.mode !== 'ask') return [];
+    const unasked = await unaskedChanges(
+      bounds,
+      authorOf(connection, this.order.stepId),
+      ({ path, doubt }) => {
+        const real = join(bounds.root, path);
+        if (permitted.paths.has(real) || doubt === 'other') return false;
+        return this.activity.editedUnasked.has(real) || (!permitted.any && !doubt);
+      },
+    );
+    const held = isWhole ? await putAside(bounds, unasked) : [];
+    if (held.length > 0) await this.watch.look();
+    const aside = new Set(held.map(({ path }) => path));
+    const left = unasked.filter((one) => !isFolder(one) && !aside.has(one.path)).map(({ path }) => path);
+    if (left.length > 0)
       await connection.warn(
         'changed_unasked',
-        `It changed ${someOf(unasked)} without asking. An undo takes that back.`,
+        `It changed ${someOf(left)} without asking. An undo takes that back.`,
       );
-    return { changed, deleted, restored };
+    return held;
   }
 }

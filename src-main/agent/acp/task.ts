@@ -23,6 +23,7 @@ import { fieldsOf } from '../tools/results';
 import { Verifier } from '../verifier';
 import { authorize } from './activity';
 import { describeInbox, describeSteps, describeTurns, paragraphs } from './briefing';
+import { askAboutHeld } from './held-step';
 import { Programs } from './programs';
 import { KEEP_TESTS, type PromptResult, authorOf, sendPrompt } from './prompt';
 import { type KeptTests, restoreTests, testsOfOthers } from './test-guard';
@@ -160,6 +161,8 @@ class CodingTask {
     if (result.changed !== 0) this.changes += 1;
     if (result.stop_reason === 'cancelled')
       fail('task_failed', `${this.name} stopped before it was done. ${result.answer}`.trim());
+    const notKept = result.held && (await askAboutHeld(connection, `${stepId}.held`, result.held));
+    if (notKept) return this.prompt(notKept);
     if (result.stop_reason !== 'interrupted') return result;
     const bodies = (result.asked ?? []).flatMap((one) => (one.allowed ? one.body : []));
     return this.prompt(paragraphs(this.prompts > 1 && message, afterInterruption(result)), bodies);
