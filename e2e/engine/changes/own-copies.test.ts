@@ -175,3 +175,30 @@ test('what stopped coders changed stays out of the workspace until it is applied
   await team.api.call('run.delete', { which: { run_ids: [run_id] } });
   expect(copiesOf(team)).not.toContain(run_id);
 });
+
+test('the first coder works apart if another may come, and its background command is stopped before the merge', async () => {
+  const hasWritten = gate();
+  const command = 'echo early > early.txt; while true; do echo more >> log.txt; sleep 0.01; done';
+  let inWorkspace: string | undefined;
+  const team: TeamDriver = await startTeam(
+    {
+      agents: ['lead', 'bob', { id: 'ann', skills: SKILLS }, { id: 'cat', skills: SKILLS }],
+      edges: ['lead>ann', 'lead>bob', 'bob>cat'],
+    },
+    async ({ agent, results }) => {
+      if (agent === 'lead') return askBoth(results);
+      if (agent === 'bob') return hasWritten.opened.then(() => 'No need');
+      if (results.length === 0) return [call('run_command', { command, background: true })];
+      if (results.length === 1) return run('until test -f early.txt; do sleep 0.1; done');
+      inWorkspace = textOf(team, 'early.txt');
+      hasWritten.open();
+      return 'Done';
+    },
+  );
+  const { run_id } = await team.run('Both', { allow: ['*'] });
+  expect([inWorkspace, textOf(team, 'early.txt')]).toEqual([undefined, 'early\n']);
+  expect(textOf(team, 'log.txt')).toMatch(/^(more\n)+$/);
+  // A copy stays for as long as it holds anything that the workspace lacks.
+  await expect.poll(() => copiesOf(team)).toEqual([]);
+  expect((await team.api.call('changes.list', { run_id })).unmerged).toBeUndefined();
+});

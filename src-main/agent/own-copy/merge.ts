@@ -26,7 +26,14 @@ export async function merge(
   step_id: string,
   landing: Landing,
 ): Promise<MergeResult> {
-  const result = await connection.call('merge_copy', { step_id, landing });
+  let result = await connection.call('merge_copy', { step_id, landing });
+  // Only now, since `verify` may have needed a server. The copy goes, so all that they write must be merged first.
+  if (result.merged && result.running) {
+    for (const id of result.running) await connection.call('stop_command', { id });
+    const rest = await connection.call('merge_copy', { step_id, landing: 'always' });
+    const merged = rest.merged && [...new Set([...result.merged, ...rest.merged])];
+    result = { ...rest, came: result.came + rest.came, merged };
+  }
   if (result.left?.length)
     await connection.warn('not_merged', `Not all of its own copy was merged. ${result.left.join(' ')}`);
   return result;

@@ -26,4 +26,6 @@ export interface MergeResult {
   merged?: string[];
   /** What could not go there, in words. */
   left?: string[];
+  /** The background commands that were running in the copy. */
+  running?: number[];
 }

@@ -17,7 +17,7 @@ import type { Feature } from '../../feature';
 import { openStep } from '../../runs/calls/steps';
 import type { Run } from '../../runs/run';
 import type { jobs } from './jobs';
-import { copyOwnerOf, hasOwnCopy, isCoding, needsOwnCopy } from './owners';
+import { commandsOf, copyOwnerOf, hasOwnCopy, isCoding, needsOwnCopy } from './owners';
 import type { CopyOrder } from './task-copy';
 
 /** An agent chooses the ids of its requests, so none is used as a folder's name. */
@@ -131,7 +131,10 @@ export function ownCopies({
           title: MERGE,
         };
         try {
-          return await thread.ask('merge', { name: nameOf(task), author, landing });
+          // Taken first, as one that ends during the merge may have written behind it.
+          const running = commandsOf(run.state, task);
+          const result = await thread.ask('merge', { name: nameOf(task), author, landing });
+          return running.length > 0 ? { ...result, running } : result;
         } finally {
           notices.post({ type: 'changes', run_id: run.id });
         }
@@ -148,7 +151,7 @@ export function ownCopies({
               : undefined;
         const task = id === undefined ? undefined : run.state.tasks.get(id);
         // One that stays is deleted with its run.
-        if (task?.steps.has(OWN_COPY) && !isWithAgent(task))
+        if (task?.steps.has(OWN_COPY) && !isWithAgent(task) && commandsOf(run.state, task).length === 0)
           void thread.ask('discard', { run_id: run.id, name: nameOf(task) }).catch(() => {});
       }
     },
