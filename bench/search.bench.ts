@@ -8,30 +8,40 @@ import { median } from './table/measure';
 
 const FILES = 50_000;
 const RUNS = 5;
-const PATTERNS = [String.raw`function find_\w+\(`, String.raw`const m\d*[05]00_0 = .* 1\d{4};`];
+const SEARCHES = [
+  { query: String.raw`function find_\w+\(`, regex: true },
+  { query: String.raw`const m\d*[05]00_0 = .* 1\d{4};`, regex: true },
+  { query: 'function find_me' },
+];
 
 test('a search of 50,000 files', async () => {
   const files = Array.from({ length: FILES }, (_, at) => [
     `work/p${at % 50}/d${at % 1000}/m${at}.js`,
     Array.from({ length: 60 }, (__, line) => `export const m${at}_${line} = ${line} * ${at};\n`).join(''),
   ]);
-  const searches = PATTERNS.map((query) => [call('search_files', { query, regex: true })]);
-  const team = await startTeam({ agents: [{ id: 'lead', skills: ['search_files'] }] }, calling(...searches), {
+  const searches = SEARCHES.map((search) => [call('search_files', search)]);
+  let team = await startTeam({ agents: [{ id: 'lead', skills: ['search_files'] }] }, calling(...searches), {
     files: {
       ...Object.fromEntries(files),
       'work/p7/needle.js': 'function find_me() {}\n',
       'work/.gitignore': 'dist\n',
     },
   });
+  const { workspace } = team;
   const rows: { own: number; muster: number }[][] = [];
-  for (let run = 0; run <= RUNS; run++) {
+  for (let run = 0; run < 2 * RUNS; run++) {
+    if (run % 2 === 0) {
+      await team.engine.close();
+      team = await team.openHost();
+    }
     const { state } = await team.run();
     const steps = [...state.root!.steps.values()].filter(({ input }) => input?.kind === 'tool');
     rows.push(
-      PATTERNS.map((pattern, at) => {
+      SEARCHES.map(({ query, regex }, at) => {
+        const flags = ['-n', '--no-require-git', ...(regex ? [] : ['-iF'])];
         const began = performance.now();
-        const { stdout } = spawnSync(rgPath, ['-n', '--no-require-git', pattern, '.'], {
-          cwd: team.workspace,
+        const { stdout } = spawnSync(rgPath, [...flags, query, '.'], {
+          cwd: workspace,
         });
         const own = performance.now() - began;
         const { outcome, startedAt, endedAt } = steps[at]!;
@@ -44,10 +54,13 @@ test('a search of 50,000 files', async () => {
     const [own, muster] = [median(some.map((one) => one.own)), median(some.map((one) => one.muster))];
     return `${name}: ${Math.round(muster)} ms, and ripgrep ${Math.round(own)} ms: ${(muster / own).toFixed(2)} times`;
   };
-  const [cold = [], ...warm] = rows;
+  const [cold = [], warm = []] = [0, 1].map((rest) => rows.filter((_, run) => run % 2 === rest));
   console.log(
     [
-      line("an agent's first search, which starts its skill host", cold.slice(0, 1)),
+      line(
+        "an agent's first search, which starts its skill host",
+        cold.map(([first]) => first!),
+      ),
       line(
         "a run's first search",
         warm.map(([first]) => first!),
@@ -55,6 +68,10 @@ test('a search of 50,000 files', async () => {
       line(
         'a later search',
         warm.map(([, later]) => later!),
+      ),
+      line(
+        'a search for plain text',
+        warm.map((row) => row[2]!),
       ),
     ].join('\n'),
   );

@@ -1,9 +1,10 @@
 // Which skill calls can change a user's files behind Muster's back, and how their changes are kept for undo.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { toProblem } from '../domain/problem';
 import type { Preview } from '../protocol/events/approval';
 import { type SkillInfo, WEB_SKILLS } from '../protocol/team/skill';
 import { boundsOf } from '../workspace/bounds';
-import { keepBaseline } from '../workspace/versions/capture';
+import { MAX_FIRST_LISTING, keepBaseline } from '../workspace/versions/capture';
 import { type Author, stepKey } from '../workspace/versions/steps';
 import { VersionStore } from '../workspace/versions/store';
 import { describeUncaptured } from '../workspace/versions/uncaptured';
@@ -11,8 +12,10 @@ import { Watch } from '../workspace/versions/watch';
 import type { Teamwork } from './api';
 import type { SkillCall } from './runner';
 
-/** Reading is not held up for a baseline of more files than this. */
+/** A run that only reads gets no baseline of more files than this. */
 const MAX_ENTRIES_FOR_READING = 25_000;
+/** A large workspace is listed once the call's result is on its way, while the model reads that. */
+const RESULT_FIRST_MS = 50;
 
 /** A call outside any run is recorded too, so that its changes are credited to no other. */
 export function authorOf({ name, agentId, step }: SkillCall): Author {
@@ -63,14 +66,13 @@ export async function withVersions<T>(
     );
   }
   const mayRead = skill.effect === 'read' && skill.source !== 'skill_md' && !WEB_SKILLS.includes(skill.name);
-  if (mayRead && call.step) {
-    const { root, dataFolder } = await boundsOf(call.setup);
-    // Only a fork would miss it, and says so. A full disk must not keep an agent from reading.
-    await VersionStore.use(dataFolder, (store) =>
-      keepBaseline(store, root, author.run_id, MAX_ENTRIES_FOR_READING),
-    ).catch(() => {});
-  }
-  return work(team);
+  if (!mayRead || !call.step) return work(team);
+  const { root, dataFolder } = await boundsOf(call.setup);
+  // Only a fork would miss it, and says so. A full disk must not keep an agent from reading.
+  const keep = (most: number): Promise<boolean> =>
+    VersionStore.use(dataFolder, (store) => keepBaseline(store, root, author.run_id, most)).catch(() => true);
+  if (await keep(MAX_FIRST_LISTING)) return work(team);
+  return work(team).finally(() => void sleep(RESULT_FIRST_MS).then(() => keep(MAX_ENTRIES_FOR_READING)));
 }
 
 /** Adds to an approval what an undo of the call could not take back. */

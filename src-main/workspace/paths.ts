@@ -4,9 +4,18 @@ import { fail } from '../domain/problem';
 
 const MAX_LINKS = 40;
 
+/** An empty name, `.` or `..`, or on Windows a slash of the other kind. */
+const NEEDS_RESOLVING = sep === '/' ? /(^|\/)\.{0,2}(\/|$)/ : /(^|\\)\.{0,2}(\\|$)|\//;
+
+/** As `relative`, which is too slow to be asked about every file of a large folder. */
+function wayFrom(folder: string, path: string): string {
+  const rest = path[folder.length] === sep && path.startsWith(folder) ? path.slice(folder.length + 1) : '';
+  return folder === '' || NEEDS_RESOLVING.test(rest) ? relative(folder, path) : rest;
+}
+
 /** Whether `path` is `folder` or lies below it. */
 export function isWithin(path: string, folder: string): boolean {
-  const way = relative(folder, path);
+  const way = wayFrom(folder, path);
   return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
 
@@ -34,10 +43,7 @@ export function inCopy(path: string, original: string | undefined, copy: string)
 
 /** A path below `root` as skills and models see it. */
 export function shownPath(path: string, root: string): string {
-  // A walk asks this three times for each file, and `relative` is slow.
-  const rest = sep === '/' && path.startsWith(`${root}/`) ? path.slice(root.length + 1) : '';
-  if (!/(^|\/)\.{0,2}(\/|$)/.test(rest)) return rest;
-  return relative(root, path).split(sep).join('/');
+  return wayFrom(root, path).replaceAll(sep, '/');
 }
 
 /** The same text for names that a person would take for the same: in any Unicode form, case, space, quote or dash. */

@@ -1,7 +1,11 @@
 // How one skill call reads and lists a user's files.
-import { readdir, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { isAscii } from 'node:buffer';
+import { readdirSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { sep } from 'node:path';
+import { setImmediate as breathe } from 'node:timers/promises';
 import picomatch from 'picomatch';
+import { attempt } from '../domain/attempt';
 import { fail } from '../domain/problem';
 import { attachmentFolderOf } from './attached';
 import { type Bounds, isHidden } from './bounds';
@@ -14,6 +18,8 @@ import { withPlainEnds } from './text/line-ends';
 
 export const MAX_READ_MIB = 50;
 const MAX_FILES = 100_000;
+/** As in a scan, blocking calls with pauses are faster than the thread pool's. */
+const FOLDERS_BETWEEN_PAUSES = 50;
 export const NOT_ENTERED = new Set(['node_modules', '.git', '.venv', 'venv', '__pycache__', '.pytest_cache']);
 
 export interface TextFile {
@@ -65,6 +71,9 @@ export class Reader {
   /** With `\n` for every line end. */
   async text(given: string, maxMib?: number): Promise<TextFile> {
     const { path, version, bytes } = await this.bytes(given, maxMib);
+    // Most code is, and the detector takes long to load.
+    if (isAscii(bytes) && !bytes.includes(0))
+      return { path, version, text: withPlainEnds(bytes.toString()), encoding: 'UTF-8' };
     const { decodeText, isText } = await import('./text/encoding');
     const decoded = decodeText(bytes);
     if (!isText(decoded))
@@ -85,15 +94,20 @@ export class Reader {
   ): Promise<{ files: string[]; withheld: string[]; localOnly?: true }> {
     const start = await locate(this.bounds, given, 'read');
     const stats = await stat(start.real).catch(() => noSuchFile(this.bounds, start));
-    const places = stats.isDirectory() ? await this.walk(start, pattern) : [start];
+    const { places, suspect } = stats.isDirectory()
+      ? await this.walk(start, pattern)
+      : { places: [start], suspect: new Set([start.real]) };
     const [files, withheld]: [string[], string[]] = [[], []];
     for (const place of places)
-      ((await this.withholding.withholds(place)) ? withheld : files).push(place.path);
+      (suspect.has(place.real) && (await this.withholding.withholds(place)) ? withheld : files).push(
+        place.path,
+      );
     const localOnly = places.some(({ real }) => this.localOnly?.covers(real));
     return { files: files.sort(), withheld: withheld.sort(), ...(localOnly && { localOnly }) };
   }
 
-  private async walk(start: Place, pattern: string): Promise<Place[]> {
+  /** `suspect` are those with a secret name. */
+  private async walk(start: Place, pattern: string): Promise<{ places: Place[]; suspect: Set<string> }> {
     const { bounds } = this;
     const matches = picomatch(pattern.normalize() || '*', {
       dot: true,
@@ -101,15 +115,22 @@ export class Reader {
       basename: !pattern.includes('/'),
     });
     const found: Place[] = [];
+    const suspect = new Set<string>();
     // Whoever looks through the whole workspace means the attached files too.
     const folders = [start.real, ...(start.real === bounds.root ? (bounds.attachments ?? []) : [])];
-    for (const folder of folders) {
+    for (const [at, folder] of folders.entries()) {
+      if (at % FOLDERS_BETWEEN_PAUSES === 0) await breathe();
       const isAttached = attachmentFolderOf(bounds, folder) !== undefined;
       const top = isAttached ? folder : start.real;
-      for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
-        const real = join(folder, entry.name);
-        if (!entry.isDirectory()) await this.withholding.note(real);
-        else if (!NOT_ENTERED.has(entry.name) && !isHidden(real, bounds)) folders.push(real);
+      const base = folder.endsWith(sep) ? folder : folder + sep;
+      for (const entry of attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
+        const real = base + entry.name;
+        if (entry.isDirectory()) {
+          if (!NOT_ENTERED.has(entry.name) && !isHidden(real, bounds)) folders.push(real);
+        } else if (this.withholding.hasSecretName(real)) {
+          suspect.add(real);
+          await this.withholding.note(real);
+        }
         if (entry.isFile() && (!pattern || matches(shownPath(real, top).normalize())))
           found.push({ named: real, real, path: isAttached ? real : shownPath(real, bounds.root) });
       }
@@ -119,6 +140,6 @@ export class Reader {
           `${start.path} holds more than ${MAX_FILES} files. Give the path of a folder inside it.`,
         );
     }
-    return found;
+    return { places: found, suspect };
   }
 }

@@ -63,7 +63,7 @@ export class Withholding {
   }
 
   /** The workspace's own name counts, as it may be `.ssh`. */
-  private hasSecretName(path: string): boolean {
+  hasSecretName(path: string): boolean {
     return hasSecretName(shownPath(path, dirname(attachmentFolderOf(this.bounds, path) ?? this.bounds.root)));
   }
 

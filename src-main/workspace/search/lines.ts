@@ -80,11 +80,15 @@ export class LineSearch {
     if (!stats.isDirectory()) await this.reader.bytes(start.real, MAX_MIB);
     const scope = scopeOf(this.bounds, start, query.ignored);
     const withheld = await this.keptLocal(scope);
-    const scopes = query.ignored ? [scopeOf(this.bounds, start), scope] : [scope];
-    const matching = await Promise.all(
-      scopes.map((one) => this.files(['--files-with-matches', '--crlf', `--regexp=${pattern}`, ...one])),
+    const matching = (
+      await this.files(['--files-with-matches', '--crlf', `--regexp=${pattern}`, ...scope])
+    ).sort();
+    const sources = new Set(
+      query.ignored && matching.length > 1
+        ? await this.files(['--files', ...scopeOf(this.bounds, start)])
+        : [],
     );
-    const waiting = [...new Set(matching.flatMap((paths) => paths.sort()))].reverse();
+    const waiting = matching.sort((a, b) => Number(sources.has(b)) - Number(sources.has(a))).reverse();
     const matches: Match[] = [];
     while (waiting.length > 0 && matches.length <= most)
       matches.push(...(await this.matchesIn(await this.takeTexts(waiting), pattern, most + 1)));

@@ -10,9 +10,10 @@ import { VersionStore } from './store';
 
 /** A baseline only serves forks, which can take unchanged files from the workspace. So it reads little. */
 const BASELINE: Budget = { files: 500, bytes: 16 * 2 ** 20 };
-/** A write waits for the first listing of a workspace only up to this size. A larger one is listed afterwards. */
-const MAX_FIRST_LISTING = 3000;
+/** A call waits for the first listing of a workspace only up to this size. A larger one is listed afterwards. */
+export const MAX_FIRST_LISTING = 3000;
 const MOST_REMEMBERED = 100;
+const REMEMBERED_MS = 600_000;
 
 function hasBaseline(store: VersionStore, root: string, runId: string): boolean {
   const sql = `SELECT 1 FROM steps WHERE run_id = ? AND +folder = ? AND kind = 'baseline'`;
@@ -24,8 +25,8 @@ export function addBaseline(store: VersionStore, root: string, run_id: string): 
     addStep(store, root, 'baseline', { run_id, key: '', agent_id: '', title: '' });
 }
 
-/** The baselines that this process has had to do without, so that it does not count those files again. */
-const tooLarge = new Set<string>();
+/** When this process found a workspace too large for a baseline, so that it does not count those files for each run. */
+const tooLarge = new Map<string, number>();
 
 /** Notes how the run finds the workspace, unless that is known. False if the workspace has more than `most` files. */
 export async function keepBaseline(
@@ -34,9 +35,9 @@ export async function keepBaseline(
   runId: string,
   most?: number,
 ): Promise<boolean> {
-  const attempt = JSON.stringify([root, runId, most]);
+  const attempt = JSON.stringify([root, most]);
   if (hasBaseline(store, root, runId)) return true;
-  if (tooLarge.has(attempt)) return false;
+  if (Date.now() - (tooLarge.get(attempt) ?? 0) < REMEMBERED_MS) return false;
   try {
     await Recorder.exclusively(store, root, runId, async (recorder) => {
       if (hasBaseline(store, root, runId)) return;
@@ -47,7 +48,7 @@ export async function keepBaseline(
   } catch (error) {
     if (toProblem(error).code !== 'too_large') throw error;
     if (tooLarge.size === MOST_REMEMBERED) tooLarge.clear();
-    tooLarge.add(attempt);
+    tooLarge.set(attempt, Date.now());
     return false;
   }
 }
