@@ -58,7 +58,9 @@ test.runIf(HAS_PYTHON)(
     expect(first).not.toMatch(/unused|run_command/);
     expect(second).not.toContain('4 * radius');
     expect(third).toMatch(/def volume[^]*def area/);
-    expect(team.model.requests.at(-1)!.prompt).toContain('+        return area(self.radius) * height');
+    expect(team.model.requests.at(-1)!.prompt).toMatch(
+      /old code of geo.shapes.py[^]*\+ height[^]*new code of geo.shapes.py[^]*\* height/,
+    );
 
     // The lead called no model, and is played all the same.
     const { api, path: team_path } = team;
@@ -116,3 +118,17 @@ test("a request's parts are the plan, and one is taken back in another language"
   expect(readdirSync(team.workspace)).toEqual(['b.txt']);
   expect(team.model.requests.map(({ body }) => body.messages.length)).toEqual([2, 2]);
 });
+
+test.runIf(HAS_PYTHON)(
+  'a revision that finds nothing to change is short, and says that the change stands',
+  async () => {
+    const team = await startProject(
+      ({ agent }) => (agent === 'reviewer' ? 'It adds.' : block('def twice(n):\n    return n * 2')),
+      { 'twice.py': 'def twice(n):\n    return n + 2\n' },
+      { parameters: 3e9, choose: () => 'no' },
+    );
+    const { answer } = await team.run('Fix twice, which adds.', { allow: ['*'] });
+    expect(answer).toMatch(/^I changed `twice.py`[^]* so the first change stands\.$/);
+    expect(team.model.calls.filter(({ agent }) => agent === 'coder')).toHaveLength(3);
+  },
+);

@@ -20,6 +20,8 @@ import { shortFrame } from './short-prompt';
 import { type Failure, inWords, readFailure } from './test-failure';
 
 const MOST_TRIES = 8;
+/** With no failing test to go by, the reviewer may simply be wrong. */
+const MOST_TRIES_FOR_REVIEWER = 2;
 const RETRY_TEMPERATURE = 0.8;
 const CAUSE_TOKENS = 80;
 const CODE_TOKENS = 900;
@@ -52,12 +54,14 @@ export class Repair {
   private readonly finder: CodeFinder;
   private readonly request: string;
   private readonly kept: Edit[] = [];
+  private readonly isRevision: boolean;
   private testRuns = 0;
   private tries = 0;
 
   constructor(private readonly task: TaskParts) {
     this.finder = new CodeFinder(task.toolbox);
     this.request = task.assignment.task;
+    this.isRevision = task.connection.request.content.task_name === 'revise';
   }
 
   /** Undefined where no code was found to work on. */
@@ -92,6 +96,8 @@ export class Repair {
       subject = await this.subjectOf(tests, isOfFault);
       if (!subject.failure) return this.report(tests);
     }
+    if (this.isRevision && typeof tests === 'string')
+      fail('task_failed', 'I found nothing more to change, so the first change stands.');
     const changed =
       this.kept.length > 0 ? `${this.describeKept()} Fewer tests fail.` : 'The files are as they were.';
     const cause = typeof tests === 'string' ? '' : ` The tests still fail: ${clipped(tests.message)}`;
@@ -198,7 +204,7 @@ export class Repair {
     const tried = new Set(['']);
     const targets: (Code | undefined)[] = [];
     let suspect: Code | undefined;
-    while (this.tries < MOST_TRIES) {
+    while (this.tries < (this.isRevision && !subject.failure ? MOST_TRIES_FOR_REVIEWER : MOST_TRIES)) {
       this.tries += 1;
       const written = await this.write(subject, targets, suspect);
       const edits = editsFor(subject.code, written, (name) => !finder.defined.has(name), request);

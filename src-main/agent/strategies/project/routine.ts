@@ -1,21 +1,27 @@
 // A small model cannot find its own way through a project, so each part of a project's team has a fixed routine.
 import { APPROVE, REVISE } from '../../../domain/run/verdict';
 import { PROJECT_TESTS } from '../../../domain/run/verify';
+import { clipped } from '../../../domain/words/figures';
 import { READ_DOCUMENT } from '../../../protocol/team/skill';
+import type { Frame } from '../../context/window';
 import { capabilitiesOf } from '../../model/capabilities';
+import { choiceIn, choiceSchema } from '../../prompts/assignment';
 import type { TaskConnection } from '../../task-connection';
 import { withoutTemplateTags } from '../../tools/text-calls';
 import type { Answer, TaskParts } from '../strategy';
+import { beforeAndAfter } from './before-and-after';
 import { askKind } from './closed-questions';
 import { Lead } from './lead';
 import { showStage } from './progress';
 import { Repair } from './repair';
 import { callSpelledOut, kindOf } from './request-kind';
-import { chooseShortly, shortFrame } from './short-prompt';
+import { shortFrame } from './short-prompt';
 
 const UNCHANGED = 'No file was changed.';
 const REASON_TOKENS = 80;
-const WHETHER_RIGHT = '[Does the diff do what the request asks? Reply as {"choice": "yes" or "no"}.]';
+const REQUEST_CHARS = 1000;
+const YES_OR_NO = ['yes', 'no'];
+const WHETHER_RIGHT = '[Does the new code do what the request asks? Reply as {"choice": "yes" or "no"}.]';
 
 /** A task that has begun goes on as it began, whatever its model is now. */
 async function isSmall(connection: TaskConnection): Promise<boolean> {
@@ -39,9 +45,24 @@ async function review(task: TaskParts): Promise<Answer> {
   }
   if (callSpelledOut(request)) return { text: APPROVE };
   await showStage(connection, 'review');
-  if ((await chooseShortly(task, WHETHER_RIGHT, ['yes', 'no'])) !== 'no') return { text: APPROVE };
+  const code = beforeAndAfter(assignment.material ?? '');
+  const frame = (aside: string): Frame =>
+    code
+      ? {
+          ...shortFrame(task),
+          alone: true,
+          task: `The request: ${clipped(request, REQUEST_CHARS)}\n\n${code}\n\n${aside}`,
+        }
+      : shortFrame(task, aside);
+  const verdict = await task.conversation.ask({
+    frame: () => frame(WHETHER_RIGHT),
+    format: choiceSchema(YES_OR_NO),
+    temperature: 0,
+  });
+  if (choiceIn(verdict.text, YES_OR_NO) !== 'no') return { text: APPROVE };
   const { text } = await task.conversation.ask({
-    frame: () => shortFrame(task, '[It does not. Say in one sentence what is missing.]'),
+    frame: () =>
+      frame('[The new code does not do all that the request asks. Say in one sentence what is missing.]'),
     maxTokens: REASON_TOKENS,
   });
   return { text: `${REVISE}: ${withoutTemplateTags(text)}` };

@@ -1,7 +1,6 @@
 // The prompts of a routine. They offer no tool, so they say nothing of tools either.
 import { nameOf } from '../../../domain/team/agents';
 import type { Frame } from '../../context/window';
-import { choiceIn, choiceSchema } from '../../prompts/assignment';
 import type { TaskParts } from '../strategy';
 
 export function shortFrame({ connection, toolbox }: TaskParts, aside?: string): Frame {
@@ -15,14 +14,4 @@ export function shortFrame({ connection, toolbox }: TaskParts, aside?: string): 
     system: `You are ${nameOf(agent)} (id: ${agent.id}).\n${sentences.join(' ')}`.trim(),
     aside,
   };
-}
-
-export async function chooseShortly(
-  task: TaskParts,
-  question: string,
-  options: string[],
-): Promise<string | undefined> {
-  const frame = (): Frame => shortFrame(task, question);
-  const { text } = await task.conversation.ask({ frame, format: choiceSchema(options), temperature: 0 });
-  return choiceIn(text, options);
 }
