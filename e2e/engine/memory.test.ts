@@ -35,7 +35,7 @@ test('a note reaches later chats, and stays out of exports, checks and other age
   const later = await team.run('Hello');
   expect(model.calls.at(-1)!.tools).toEqual(['remember', 'forget', 'search_chats']);
   expect(model.calls.at(-1)!.prompt).toContain(`- Answer in French (id: ${note!.id})`);
-  expect(later.state.heldText()).toEqual([{ kind: 'private', from: "the team's memory" }]);
+  expect(later.state.heldText()).toEqual([{ kind: 'memory', from: "the team's memory" }]);
   await team.run('Hello', { to: 'other' });
   expect(model.calls.at(-1)).toMatchObject({ tools: [], prompt: expect.not.stringContaining('French') });
 

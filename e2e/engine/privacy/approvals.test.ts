@@ -60,6 +60,15 @@ test('plain research asks nothing, also with a wrong guess at a file, a report a
   expect(other.received()).toContain('Two');
 });
 
+test("a team's notes hold up only a search for words that the user did not write", async () => {
+  const { team, wiki, decide, unasked } = await setUp();
+  await team.api.call('memory.save', { team_path: team.path, text: `My code is ${SECRET}` });
+  expect((await unasked(`Is tea green? ${orders(search('green tea'))}`)).errors).toEqual([]);
+  const run = await team.start(`Is tea green? ${orders(search(`tea ${SECRET_IF_SEEN}`))}`);
+  expect(await decide('deny')).toMatchObject({ body: `tea ${SECRET}`, sends_to: wiki.host });
+  await team.finish(run);
+});
+
 test('with private text, an address from the user, a page or a search result needs no approval', async () => {
   const { wiki, other, unasked } = await setUp();
   const page = other.plant(`See (${other.url}/a?b=1#top), or \`${other.url}/c\`.`);

@@ -4,6 +4,8 @@ import { z } from 'zod';
 /** How closely text is kept. Any other kind names the one place to which it may go back without a question. */
 export const PRIVATE = 'private';
 export const LOCAL_ONLY = 'local_only';
+/** A team's notes, which are in a run before it has read anything. */
+export const MEMORY = 'memory';
 /** Pages and searches on the user's own network. */
 export const NEARBY = 'nearby';
 

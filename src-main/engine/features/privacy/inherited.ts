@@ -2,7 +2,7 @@ import { heldText } from '../../../domain/features/private-text';
 import { ProblemError } from '../../../domain/problem';
 import { SECRET_IN_INSTRUCTIONS } from '../../../domain/team/inputs';
 import type { EventOf } from '../../../protocol/events/events';
-import { LOCAL_ONLY, PRIVATE, type PrivateText } from '../../../protocol/events/private-text';
+import { LOCAL_ONLY, MEMORY, PRIVATE, type PrivateText } from '../../../protocol/events/private-text';
 import type { Core } from '../../core';
 import { foldTurn, privateTextOfChat } from './earlier-turns';
 import { keptHere } from './local-only';
@@ -36,7 +36,7 @@ export function inheritedText(
     ...earlier,
     ...(visit?.from_run ? textOfCaller(parts, visit.from_run) : []),
     ...agents_md.map(({ path }) => ({ kind: PRIVATE, from: path.slice(-500) })),
-    ...(memory?.notes.length ? [{ kind: PRIVATE, from: "the team's memory" }] : []),
+    ...(memory?.notes.length ? [{ kind: MEMORY, from: "the team's memory" }] : []),
     ...(hasSecret ? [{ kind: PRIVATE, from: "a secret in an agent's instructions" }] : []),
   ];
 }

@@ -5,6 +5,7 @@ import type { RunState } from '../../../domain/run/run-state';
 import type { Step } from '../../../protocol/events/step';
 import { USER } from '../../../protocol/hiacp';
 
+const MOST_SIGNS = 4;
 const SCHEME = /^https?:\/\//i;
 const PART_OF_A_NAME = /[\w.@%-]/;
 /** A sentence's punctuation may follow an address, but no more of an address. */
@@ -74,4 +75,15 @@ export function isKnownIn(state: RunState, spellings: string[]): boolean {
     usersWords(state).some((text) => mentions(text, spellings)) ||
     [...state.tasks.values()].some(({ steps }) => [...steps.values()].some((step) => shows(step, spellings)))
   );
+}
+
+const wordsIn = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+
+/** Whether these search words are all the user's own in this run. */
+export function isInUsersWords(state: RunState, query: string): boolean {
+  const own = new Set(usersWords(state).flatMap(wordsIn));
+  const words = wordsIn(query);
+  // A long run of signs, or of repeats, could spell anything.
+  const hasFewSigns = query.length - words.join(' ').length <= MOST_SIGNS;
+  return hasFewSigns && new Set(words).size === words.length && words.every((word) => own.has(word));
 }

@@ -10,6 +10,7 @@ import type { Journal } from '../../../journal/journal';
 import type { Preview } from '../../../protocol/events/approval';
 import {
   LOCAL_ONLY,
+  MEMORY,
   NEARBY,
   type Outbound,
   PRIVATE,
@@ -17,7 +18,7 @@ import {
 } from '../../../protocol/events/private-text';
 import type { Step } from '../../../protocol/events/step';
 import { foldTurn } from './earlier-turns';
-import { isKnownIn } from './known-addresses';
+import { isInUsersWords, isKnownIn } from './known-addresses';
 import { keptHere } from './local-only';
 
 /** A follow-up may ask for a source of one of these. */
@@ -33,7 +34,9 @@ const TITLES: Record<Outbound['kind'], string> = {
 
 /** What came in after a call was chosen cannot be in it. */
 function atRisk(state: RunState, chosenAt: number, outbound: Outbound): PrivateText[] {
-  const own = [kindFrom(outbound), outbound.nearby && NEARBY];
+  // Or else one note, such as a language, would end research without questions for good.
+  const isUsersSearch = outbound.kind === 'search' && isInUsersWords(state, outbound.text);
+  const own = [kindFrom(outbound), outbound.nearby && NEARBY, isUsersSearch && MEMORY];
   const mayGo = (kind: string): boolean =>
     kind !== LOCAL_ONLY && (outbound.kind === 'team' || (own.includes(kind) && kind !== PRIVATE));
   return heldText(state, chosenAt).filter(({ kind }) => !mayGo(kind));
