@@ -62,6 +62,20 @@ test('files are taken as people save them, and what is in doubt is said', async 
   await expect(ask(bytes, 'SELECT 1', { sheet: 'Less' })).rejects.toThrow('It has: "Sales", "More"');
 });
 
+test("a sheet's errors are no numbers, and its codes keep their zeros", async () => {
+  const zip = (v: number) => ({ t: 'n', v, z: '00000' });
+  const rows = [
+    ['zip', 'n'],
+    [zip(1234), 5],
+    [zip(501), { t: 'e', v: 0x2a }],
+    [zip(99_999), 7],
+  ];
+  const bytes = write(utils.book_new(utils.aoa_to_sheet(rows), 'S'), { type: 'buffer' });
+  expect(await tables().ask(bytes, 'SELECT min(zip), sum(n) FROM data')).toMatch(
+    /\| 00501 \| 12 \|[^]*row 3.*#N\/A/,
+  );
+});
+
 test('a query only reads, ends, and never takes text for 0', async () => {
   const { ask, skills } = tables();
   const csv = 'item,weight\nnails,2 kg\nbolts,3';

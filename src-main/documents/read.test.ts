@@ -57,6 +57,32 @@ test('a Word file reads as it looks', async () => {
   expect(unread).toEqual(['1 hidden passage', '1 embedded object']);
 });
 
+test("symbols, a chart's dates, a currency's format and a stamped scan read as they are seen", async () => {
+  const symbols = `<w:p>${run('5')}${run('m', '<w:rFonts w:ascii="Symbol"/>')}${run('g')}<w:r><w:sym w:font="Symbol" w:char="F0B3"/><w:sym w:font="Wingdings" w:char="F0FE"/><w:sym w:font="Webdings" w:char="F061"/></w:r></w:p>`;
+  expect(await textOf(await docxOf(symbols), 'a.docx')).toBe('5μg≥☑[symbol]');
+
+  const cache = (code, value) =>
+    `<c:numCache><c:formatCode>${code}</c:formatCode><c:pt idx="0"><c:v>${value}</c:v></c:pt></c:numCache>`;
+  const chart = `<c:ser><c:cat>${cache('m/d/yy', 46_023)}</c:cat><c:val>${cache('0%', 0.25)}</c:val></c:ser>`;
+  const drawn = await docxOf('<w:p><a:graphicData><c:chart r:id="chart"/></a:graphicData></w:p>', { chart });
+  expect(await textOf(drawn, 'a.docx')).toContain('| 2026-01-01 | 25% |');
+
+  const sheet = utils.aoa_to_sheet([[{ t: 'n', v: 1234, z: '#,##0 [$€-407]' }, 1.5]]);
+  expect(await textOf(write(utils.book_new(sheet, 'S'), { type: 'buffer' }), 'a.xlsx')).toContain(
+    '| 1,234 € | 1.5 |',
+  );
+
+  const stamp = drawText(
+    'Signed and archived by the records office on 2 January 2026, under the number 1234-5678',
+    5,
+    20,
+  );
+  const jpeg = await pictureOf('Harbour Supplies', 'image/jpeg');
+  expect(await textOf(pdfOf([`${stamp}q 600 0 0 100 0 400 cm /Scan Do Q`], { jpeg }), 'a.pdf')).toContain(
+    'Harbour Supplies',
+  );
+});
+
 test('a PDF has its pages, tables, fields and scans', async () => {
   const table = [
     ['Item', 'Net', 'Gross'],

@@ -1,21 +1,28 @@
 // The cells of one sheet of a workbook, with the values that they hold and not as they are rounded for show.
-import { type CellObject, SSF, type WorkSheet } from '@e965/xlsx';
+import { type CellObject, type WorkBook, type WorkSheet } from '@e965/xlsx';
+import { format, isDateFormat } from 'numfmt';
+import { attempt } from '../../domain/attempt';
 import { Unreadable, counted } from '../document';
-import { openWorkbook } from '../readers/office/xlsx';
+import { openWorkbook, serialOf, shown } from '../readers/office/xlsx';
 import { refuseManyCells } from '../readers/table';
 import { type Cell, type Grid, isFilled } from './grid';
 
-function valueOf(cell: CellObject | undefined, date1904: boolean): Cell {
+function valueOf(cell: CellObject | undefined, book: WorkBook): Cell {
   if (!cell || cell.t === 'z' || cell.v === undefined) return undefined;
-  const { t, v, w, z = '' } = cell;
+  const { t, v } = cell;
+  const pattern = String(cell.z ?? 'General');
   if (v instanceof Date) return v.toISOString().slice(0, 19);
-  if (t !== 'n' || typeof v !== 'number') return w ?? String(v);
+  // An error such as #N/A has a number as its value.
+  if (t !== 'n' || typeof v !== 'number') return shown(cell, book);
+  if (pattern === 'General') return v;
   // A format of zeros alone pads a code, such as a postcode.
-  if (/^0{3,}$/.test(String(z)) && w?.startsWith('0')) return w;
-  if (!z || z === 'General' || !SSF.is_date(z)) return v;
-  const isTime = !/[dy]|mmm/i.test(String(z).replace(/"[^"]*"|\[[^\]]*\]/g, ''));
-  const format = isTime ? '[hh]:mm:ss' : Number.isInteger(v) ? 'yyyy-mm-dd' : 'yyyy-mm-dd hh:mm:ss';
-  return SSF.format(format, v, { date1904 });
+  if (/^0{3,}$/.test(pattern) && shown(cell, book).startsWith('0')) return shown(cell, book);
+  if (!attempt(() => isDateFormat(pattern))) return v;
+  const isTime = !/[dy]|mmm/i.test(pattern.replace(/"[^"]*"|\[[^\]]*\]/g, ''));
+  if (isTime) return format('[hh]:mm:ss', v);
+  return format(Number.isInteger(v) ? 'yyyy-mm-dd' : 'yyyy-mm-dd hh:mm:ss', serialOf(v, book), {
+    nbsp: false,
+  });
 }
 
 /** A merged label holds for each of its rows. A merged number stands once, so that it is added once. */
@@ -54,11 +61,10 @@ export async function sheetGrid(bytes: Buffer, wanted?: string): Promise<Grid> {
       wanted ? `has no sheet "${wanted}". It has: ${list(book.SheetNames)}.` : 'is empty.',
     );
 
-  const date1904 = book.Workbook?.WBProps?.date1904 === true;
   let uncomputed = 0;
   const rows = Array.from(cellsOf(name), (row = []) =>
     Array.from(row, (cell) => {
-      const value = valueOf(cell, date1904);
+      const value = valueOf(cell, book);
       if (value === undefined && cell?.f !== undefined) uncomputed += 1;
       return value;
     }),

@@ -6,13 +6,12 @@ import { type Cell, gridOf, tableText } from '../table';
 import { Part, attribute, child, children, descendants, isOn, nameOf, textIn } from './archive';
 import { Unread, equationText, graphicText, joinMarks, pictureText, withLook } from './drawings';
 import { Numbering } from './numbering';
+import { asDrawn } from './symbols';
 
 const NOTES = { footnote: 'Footnotes', endnote: 'Endnotes', comment: 'Comments' };
 type NoteKind = keyof typeof NOTES;
 const SHIFTS = { superscript: 'raised', subscript: 'lowered' } as const;
 const SIGNS: Record<string, string> = { tab: '\t', ptab: '\t', br: '\n', cr: '\n', noBreakHyphen: '-' };
-/** The boxes and ticks of Wingdings. */
-const SYMBOLS: Record<string, string> = { A8: '☐', '6F': '☐', FE: '☑', FD: '☒', '78': '☒', FC: '✓', FB: '✗' };
 
 /** Rows and cells may stand inside content controls. */
 const within = (parent: Element, name: string): Element[] =>
@@ -78,10 +77,9 @@ class WordText {
           attribute(children(element, 'listEntry')[Number(attribute(child(element, 'result')) ?? 0)]) ?? ''
         );
       case 'sym': {
-        const symbol =
-          attribute(element, 'font') === 'Wingdings' &&
-          SYMBOLS[attribute(element, 'char')?.slice(-2).toUpperCase() ?? ''];
-        return symbol || this.leaveOut('symbol');
+        const stored = String.fromCharCode(0xf000 | parseInt(attribute(element, 'char') ?? '', 16));
+        const drawn = asDrawn(stored, attribute(element, 'font'), () => stored);
+        return drawn === stored ? this.leaveOut('symbol') : drawn;
       }
       case 'footnoteReference':
       case 'endnoteReference':
@@ -131,7 +129,14 @@ class WordText {
     const sources = [run, ...this.stylesOf(attribute(child(run, 'rPr', 'rStyle')))];
     const setting = (name: string): Element | undefined =>
       sources.map((one) => child(one, 'rPr', name)).find(Boolean);
-    const text = this.inside(run);
+    const font = attribute(setting('rFonts'), 'ascii');
+    const text = children(run)
+      .map((part) =>
+        nameOf(part) === 't'
+          ? asDrawn(textIn(part), font, () => this.leaveOut('symbol'))
+          : this.element(part),
+      )
+      .join('');
     if (isOn(setting('vanish'))) {
       if (text.trim()) this.unread.add('hidden passage');
       return '';

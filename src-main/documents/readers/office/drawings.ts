@@ -1,5 +1,7 @@
 // What Word and PowerPoint files share: equations, charts, diagrams and pictures.
 import type { Element } from 'domhandler';
+import { format, isDateFormat } from 'numfmt';
+import { attempt } from '../../../domain/attempt';
 import { counted } from '../../document';
 import { tableText } from '../table';
 import { type Part, attribute, child, children, descendants, nameOf, textIn } from './archive';
@@ -63,6 +65,19 @@ export const plainLines = (element: Element | undefined): string[] =>
     .map((line) => descendants(line, 't').map(textIn).join(''))
     .filter(Boolean);
 
+/** A date is kept as a count of days, and a percentage as a fraction. */
+function pointText(point: Element): string {
+  const text = textIn(point).trim();
+  const pattern = attribute(point, 'formatCode') ?? textIn(child(point.parent as Element, 'formatCode'));
+  if (!pattern || !text || !Number.isFinite(Number(text))) return text;
+  const exact = attempt(() => isDateFormat(pattern) && /[dy]/i.test(pattern))
+    ? 'yyyy-mm-dd'
+    : pattern.includes('%') && '0.####%';
+  return exact
+    ? format(exact, Number(text)).replace('.%', '%')
+    : String(Number(Number(text).toPrecision(15)));
+}
+
 /** A chart keeps a copy of the numbers that it draws. */
 function chartText(chart: Element | undefined): string {
   const points = (series: Element, ...names: string[]): Map<string | undefined, string> =>
@@ -70,7 +85,7 @@ function chartText(chart: Element | undefined): string {
       names
         .flatMap((name) => descendants(child(series, name), 'pt'))
         .reverse()
-        .map((point) => [attribute(point, 'idx'), textIn(point)] as const)
+        .map((point) => [attribute(point, 'idx'), pointText(point)] as const)
         .reverse(),
     );
   const series = descendants(chart, 'ser').map((one) => ({

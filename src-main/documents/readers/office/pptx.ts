@@ -3,6 +3,7 @@ import type { Content, Section } from '../../document';
 import { gridOf, tableText } from '../table';
 import { Part, attribute, child, children, descendants, nameOf, textIn } from './archive';
 import { Unread, equationText, graphicText, joinMarks, pictureText, plainLines, withLook } from './drawings';
+import { asDrawn } from './symbols';
 
 const isSet = (element: Element | undefined, name: string): boolean =>
   /^(1|true)$/.test(attribute(element, name) ?? '');
@@ -15,7 +16,12 @@ function runText(run: Element): string {
   if (name === 'm') return children(run).map(equationText).join('');
   const properties = child(run, 'rPr');
   const baseline = Number.parseInt(attribute(properties, 'baseline') ?? '0');
-  return withLook(textIn(child(run, 't')), {
+  const fontOf = (kind: string): string | undefined => attribute(child(properties, kind), 'typeface');
+  const text = asDrawn(textIn(child(run, 't')), fontOf('latin'), () => '[symbol]').replace(
+    /[\uF020-\uF0FF]/g,
+    (one) => asDrawn(one, fontOf('sym'), () => '[symbol]'),
+  );
+  return withLook(text, {
     struck: /^(sng|dbl)/.test(attribute(properties, 'strike') ?? ''),
     shift: baseline > 0 ? 'raised' : baseline < 0 ? 'lowered' : undefined,
   });

@@ -6,6 +6,7 @@ import { merged, refuseManyCells, titledTableText } from '../table';
 import { refuseLocked, unpack } from './archive';
 
 const UNREAD_PARTS = { picture: /^(xl\/media|pictures)\/./, chart: /^xl\/charts\/chart[^/]*\.xml$/ };
+const STRIKE = /<strike(?! val="(?:0|false)")/;
 
 /** In each sheet, `!data` has the rows. A cell has its value as `v`, and its format as `z`. `shown` gives what it shows. */
 export async function openWorkbook(bytes: Buffer): Promise<{ book: WorkBook; unread: string[] }> {
@@ -19,6 +20,9 @@ export async function openWorkbook(bytes: Buffer): Promise<{ book: WorkBook; unr
     ([name, xml]) => /^xl\/drawings\/[^/]*\.xml$/.test(name) && xml.includes('<a:t>'),
   );
   if (boxes.length > 0) unread.push('text boxes');
+  const looks = ['xl/styles.xml', 'xl/sharedstrings.xml'].flatMap((name) => parts.get(name) ?? []);
+  if (looks.some((xml) => xml.includes('<strike') && STRIKE.test(String(xml))))
+    unread.push('which text is struck out');
   try {
     const options = {
       dense: true,
@@ -45,6 +49,10 @@ const LOCAL_DATES: Record<string, string> = {
   'm/d/yy h:mm': 'yyyy-mm-dd hh:mm',
 };
 
+/** The day's number as counted from 1900. */
+export const serialOf = (value: number, book: WorkBook): number =>
+  book.Workbook?.WBProps?.date1904 ? value + DAYS_FROM_1900_TO_1904 : value;
+
 export function shown(cell: CellObject | undefined, book: WorkBook): string {
   if (!cell || lacksResult(cell)) return cell ? `=${cell.f}` : '';
   if (cell.t !== 'n' || typeof cell.v !== 'number')
@@ -54,11 +62,14 @@ export function shown(cell: CellObject | undefined, book: WorkBook): string {
   const plain = String(Number(cell.v.toPrecision(15)));
   if (pattern === 'General') return plain;
   try {
-    const shift =
-      book.Workbook?.WBProps?.date1904 && isDateFormat(pattern) && /[dy]/i.test(pattern)
-        ? DAYS_FROM_1900_TO_1904
-        : 0;
-    return format(LOCAL_DATES[pattern] ?? pattern, cell.v + shift, { nbsp: false }).trim();
+    const isDate = isDateFormat(pattern);
+    // A currency's country does not choose the decimal mark, and one sheet must not mix two.
+    const own = isDate
+      ? (LOCAL_DATES[pattern] ?? pattern)
+      : pattern.replace(/(\[\$[^\]-]*)-[^\]]*\]/g, '$1]').replaceAll('[$]', '');
+    return format(own, isDate && /[dy]/i.test(pattern) ? serialOf(cell.v, book) : cell.v, {
+      nbsp: false,
+    }).trim();
   } catch {
     return plain;
   }

@@ -14,8 +14,9 @@ import { type Page, picturesOn } from './scans';
 
 const MAX_PAGES = 5000;
 const MAX_SCANNED_PAGES = 20;
-/** A page with less text may be a scan that bears a stamp or a page number. */
+/** A page with less text between its margins may be a scan that bears a stamp or a page number. */
 const LITTLE_TEXT = 80;
+const MARGIN_SHARE = 0.08;
 
 const asset = async (name: string): Promise<Uint8Array> => (await import('./assets')).assetNamed(name);
 
@@ -63,8 +64,9 @@ function annotationLine(annotation: Annotation): string[] {
   return value ? [`[Field] ${annotation.alternativeText || annotation.fieldName}: ${value}`] : [];
 }
 
-async function textOf(page: Page): Promise<string> {
-  const pieces = (await page.getTextContent()).items.flatMap((item): Piece[] => {
+async function textOf(page: Page): Promise<{ text: string; isSparse: boolean }> {
+  const { items } = await page.getTextContent();
+  const pieces = items.flatMap((item): Piece[] => {
     if (!('str' in item)) return [];
     const [a, b, c, d, x, y] = item.transform as [number, number, number, number, number, number];
     const isVertical = item.dir === 'ttb';
@@ -83,7 +85,17 @@ async function textOf(page: Page): Promise<string> {
     ];
   });
   const annotations: Annotation[] = await page.getAnnotations();
-  return [pageText(pieces), annotations.flatMap(annotationLine).join('\n')].filter(Boolean).join('\n\n');
+  const text = [pageText(pieces), annotations.flatMap(annotationLine).join('\n')]
+    .filter(Boolean)
+    .join('\n\n');
+  const [, bottom = 0, , top = 0] = page.view;
+  const margin = (top - bottom) * MARGIN_SHARE;
+  const stamped = items.flatMap((item) =>
+    'str' in item && (item.transform[5] < bottom + margin || item.transform[5] > top - margin)
+      ? item.str
+      : [],
+  );
+  return { text, isSparse: text.length - stamped.join('').length < LITTLE_TEXT };
 }
 
 /** Adds to each section what OCR finds on its page, and gives the pages where it found something. */
@@ -117,9 +129,10 @@ export async function readPdf(bytes: Buffer, { ocr, signal }: ReadOptions): Prom
       signal?.throwIfAborted();
       try {
         const page = await pdf.getPage(number);
-        const section = { text: await textOf(page), place: { page: number } };
+        const { text, isSparse } = await textOf(page);
+        const section = { text, place: { page: number } };
         sections.push(section);
-        if (hasPictures && section.text.length < LITTLE_TEXT) scans.push({ page, section });
+        if (hasPictures && isSparse) scans.push({ page, section });
         else if (!section.text && !(await picturesOn(page)).isBlank) textless.push(number);
         page.cleanup();
       } catch {

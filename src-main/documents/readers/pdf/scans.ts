@@ -11,6 +11,14 @@ interface Bitmap {
   data?: Uint8Array | string;
 }
 
+// PDF.js needs this, which Node 20 lacks, for each font. Without it, it sees nothing of a page after its first text.
+if (!('transferToFixedLength' in ArrayBuffer.prototype))
+  Reflect.defineProperty(ArrayBuffer.prototype, 'transferToFixedLength', {
+    value(this: ArrayBuffer, length: number) {
+      return this.slice(0, length);
+    },
+  });
+
 /** A smaller picture is an ornament. */
 const LEAST_PIXELS = 40_000;
 
