@@ -27,12 +27,12 @@ test('a search of 50,000 files', async () => {
       'work/.gitignore': 'dist\n',
     },
   });
-  const { workspace } = team;
+  const { workspace, openHost } = team;
   const rows: { own: number; muster: number }[][] = [];
   for (let run = 0; run < 2 * RUNS; run++) {
     if (run % 2 === 0) {
       await team.engine.close();
-      team = await team.openHost();
+      team = await openHost();
     }
     const { state } = await team.run();
     const steps = [...state.root!.steps.values()].filter(({ input }) => input?.kind === 'tool');

@@ -18,14 +18,17 @@ export const QUERY_PARAMETERS = {
 
 const FIRST_ROWS = /^select \* from data limit \d;?$/i;
 
+/** A model asks several times about one sheet, and a large workbook takes many seconds to open. */
+let last: { key: string; table: Table } | undefined;
+
 async function contentOf(
   workspace: Workspace,
   given: string,
-): Promise<{ path: string; content: string | Buffer }> {
+): Promise<{ path: string; content: string | Buffer; version?: string }> {
   const format = formatOf(given);
   if (format === 'xlsx') {
-    const { path, bytes } = await workspace.readBytes(given);
-    return { path, content: Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength) };
+    const { path, bytes, version } = await workspace.readBytes(given);
+    return { path, version, content: Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength) };
   }
   if (needsReader(format) || format === 'html' || format === 'markdown')
     throw new Error(`${given} is no CSV file or spreadsheet. Read it with read_document.`);
@@ -38,14 +41,17 @@ export async function queryFile(
   { path: given, sql, sheet }: TableQuery,
   mostRows: number,
 ): Promise<QueryResult & { table: Table }> {
-  const [{ path, content }, { Table }, { query }] = await Promise.all([
+  const [{ path, content, version }, { Table }, { query }] = await Promise.all([
     contentOf(context.workspace, given),
     import('../../src-main/documents/tables/table'),
     import('../../src-main/documents/tables/query'),
   ]);
   // A result is not the file's text, so it gives no right to replace the file.
   await context.workspace.shown(path, 'part');
-  const table = await Table.open(path, content, sheet);
+  const key = version && JSON.stringify([path, version, sheet]);
+  if (last?.key !== key) last = undefined;
+  const table = last?.table ?? (await Table.open(path, content, sheet));
+  if (key) last = { key, table };
   const result = await query(table, sql, mostRows);
   // A model may not pass a doubt on. A look at the first rows gives no figure yet.
   const doubts = FIRST_ROWS.test(sql) ? [] : result.notes.filter((note) => note.startsWith(AMBIGUOUS));
