@@ -139,7 +139,7 @@ test('a small model is led to a cited answer, an exact total and a Word file, an
       if (prompt.includes('Madrid'))
         return prompt.includes('No document names Madrid.') ? 'I cannot say.' : undefined;
       return prompt.includes('gave:')
-        ? 'The total amount is 1,230.50.'
+        ? 'The total amount is $1,230.50.'
         : 'A hotel in Oslo may cost 190 [made-up.pdf, page 3].';
     },
     {

@@ -75,7 +75,11 @@ class FolderRoutine {
       [...this.lastTurn(), ...material],
       `Question: ${this.request}\n${order}`,
     );
-    const cited = await withCitations(this.task, withoutTemplateTags(text), this.calls);
+    const cited = await withCitations(
+      this.task,
+      this.withKnownCurrency(withoutTemplateTags(text), material),
+      this.calls,
+    );
     const nearest = [...new Set(found.slice(0, SHOWN.passages).map((source) => cite(source)))];
     // The user can then see for themselves whether it has missed the answer.
     const foot = citationsIn(cited).length === 0 && nearest.length > 0;
@@ -118,6 +122,13 @@ class FolderRoutine {
     for (let number = 2; taken.includes(free.toLowerCase()); number++)
       free = own.replace(/\.\w+$/, `-${number}$&`);
     return free === own ? path : free;
+  }
+
+  /** It puts a dollar sign before any sum. */
+  private withKnownCurrency(text: string, material: string[]): string {
+    const notes = this.task.connection.brief.memory?.notes ?? [];
+    const given = [this.request, ...this.lastTurn(), ...material, ...notes.map((note) => note.text)].join();
+    return /\$|dollar|USD/i.test(given) ? text : text.replace(/(?<![\w$])\$(?=\d)/g, '');
   }
 
   /** Where it is not needed, its details seep into the answer. */
