@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { ASK } from '../../../src-main/agent/tools/names';
 import { scriptedCoder } from '../../kit/acp-driver';
 import { type TeamDriver, startTeam } from '../../kit/engine-driver';
 import { ask, call, gate, hang } from '../../kit/scripted-model';
@@ -201,4 +202,34 @@ test('the first coder works apart if another may come, and its background comman
   // A copy stays for as long as it holds anything that the workspace lacks.
   await expect.poll(() => copiesOf(team)).toEqual([]);
   expect((await team.api.call('changes.list', { run_id })).unmerged).toBeUndefined();
+});
+
+test('a coder that began alone moves to a copy when another comes', async () => {
+  const [annHasWritten, bobHasCome, annHasLooked] = [gate(), gate(), gate()];
+  let seen: unknown;
+  const team: TeamDriver = await startTeam(
+    {
+      agents: ['lead', { id: 'ann', skills: SKILLS }, { id: 'bob', skills: SKILLS }],
+      edges: ['lead>ann', 'lead>bob'],
+    },
+    async ({ agent, results }) => {
+      if (agent === 'bob') return (bobHasCome.open(), annHasLooked.opened.then(() => 'Done'));
+      if (agent === 'lead') {
+        if (results.length === 0) return [call(ASK, { target_agent_id: 'ann', task: 'Go', timeout: 1 })];
+        await annHasWritten.opened;
+        if (results.length === 1) return [ask('bob', 'Go')];
+        await expect.poll(() => textOf(team, 'second.txt')).toBeDefined();
+        return 'Done';
+      }
+      if (results.length === 0) return run('echo 1 > first.txt');
+      annHasWritten.open();
+      await bobHasCome.opened;
+      if (results.length === 1) return run('cp first.txt second.txt');
+      seen = [textOf(team, 'first.txt'), textOf(team, 'second.txt')];
+      annHasLooked.open();
+      return 'Done';
+    },
+  );
+  await team.run('Both', { allow: ['*'] });
+  expect([seen, textOf(team, 'second.txt')]).toEqual([['1\n', undefined], '1\n']);
 });
