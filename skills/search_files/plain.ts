@@ -45,7 +45,7 @@ export async function searchPlain(
   const hasRules = !quick && isAscii && all.some((file) => posix.basename(file) === '.gitignore');
   const sources = hasRules ? (await workspace.search(pattern, { path, most })).matches : [];
   const files = quick
-    ? all.filter(isDocument)
+    ? texts.filter(isDocument)
     : [...new Set([...sources.map((match) => match.path), ...texts])];
   const found: Found['matches'] = [];
   let unread = all.length - texts.length;

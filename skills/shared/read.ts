@@ -4,8 +4,10 @@ import type { Document } from '../../src-main/documents/document';
 import { formatOf, formatToSaveAs, needsReader } from '../../src-main/documents/formats';
 import { readDocument } from '../../src-main/documents/read';
 
-export const isDocument = (path: string): boolean =>
-  needsReader(formatOf(path)) && formatOf(path) !== 'picture';
+export function isDocument(path: string): boolean {
+  const format = formatOf(path);
+  return needsReader(format) && format !== 'picture';
+}
 
 export interface Readable {
   /** As the workspace spells it. */

@@ -123,16 +123,22 @@ export class Reader {
       const isAttached = attachmentFolderOf(bounds, folder) !== undefined;
       const top = isAttached ? folder : start.real;
       const base = folder.endsWith(sep) ? folder : folder + sep;
+      const shownBase = isAttached
+        ? base
+        : folder === bounds.root
+          ? ''
+          : `${shownPath(folder, bounds.root)}/`;
+      const isSecretName = this.withholding.secretNamesIn(folder);
       for (const entry of attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
         const real = base + entry.name;
         if (entry.isDirectory()) {
           if (!NOT_ENTERED.has(entry.name) && !isHidden(real, bounds)) folders.push(real);
-        } else if (this.withholding.hasSecretName(real)) {
+        } else if (isSecretName(entry.name)) {
           suspect.add(real);
           await this.withholding.note(real);
         }
         if (entry.isFile() && (!pattern || matches(shownPath(real, top).normalize())))
-          found.push({ named: real, real, path: isAttached ? real : shownPath(real, bounds.root) });
+          found.push({ named: real, real, path: shownBase + entry.name });
       }
       if (found.length + folders.length > MAX_FILES)
         fail(

@@ -1,7 +1,7 @@
 // Which files of the workspace a call may not see.
 import { type Stats, createReadStream } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import picomatch from 'picomatch';
 import { attachmentFolderOf } from '../attached';
@@ -62,9 +62,14 @@ export class Withholding {
     return this.noted.has(identityOf(stats)) || nearby.flat().includes(identityOf(stats));
   }
 
-  /** The workspace's own name counts, as it may be `.ssh`. */
-  hasSecretName(path: string): boolean {
-    return hasSecretName(shownPath(path, dirname(attachmentFolderOf(this.bounds, path) ?? this.bounds.root)));
+  /** Says which names are secret in a folder. The workspace's own name counts, as it may be `.ssh`. */
+  secretNamesIn(folder: string): (name: string) => boolean {
+    const above = shownPath(folder, dirname(attachmentFolderOf(this.bounds, folder) ?? this.bounds.root));
+    return (name) => hasSecretName(above ? `${above}/${name}` : name);
+  }
+
+  private hasSecretName(path: string): boolean {
+    return this.secretNamesIn(dirname(path))(basename(path));
   }
 
   private secretsIn(folder: string): Promise<string[]> {
