@@ -71,6 +71,13 @@ test('a folder is searched by words and meaning as it changes, within its guards
       message: expect.stringMatching(/broken\.docx cannot be read.*old\.doc.*Save it as DOCX/),
     },
   ]);
+  const warnedInChat = async () =>
+    (await team.run('vacation', { chat_id: first.chat_id })).state.finished?.warnings;
+  expect(await warnedInChat()).toEqual([]);
+  team.write('work/older.doc', 'x');
+  expect(await warnedInChat()).toMatchObject([{ message: expect.stringContaining('older.doc') }]);
+  rmSync(at('older.doc'));
+  expect(await warnedInChat()).toEqual(first.state.finished?.warnings);
   expect((await ask('Okapi')).passages[0].source).toMatch(/^\[firms\.xlsx, sheet /);
   const [file = ''] = readdirSync(indexes).map((name) => join(indexes, name));
   expect(statSync(file).mode & 0o77).toBe(0);

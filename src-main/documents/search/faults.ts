@@ -2,13 +2,14 @@
 import type { IndexReport } from '../../protocol/views/search-index';
 
 const MOST_NAMED = 5;
+export const NOT_SEARCHED = 'Not searched: ';
 
 export function describeUnread(unread: IndexReport['unread']): string | undefined {
   if (unread.length === 0) return undefined;
   const named = unread.slice(0, MOST_NAMED).map(({ why }) => why);
   const rest = unread.length - named.length;
   const more = rest > 0 ? ` \`muster index\` names ${rest.toLocaleString('en')} more.` : '';
-  return `Not searched: ${named.join(' ')}${more}`;
+  return `${NOT_SEARCHED}${named.join(' ')}${more}`;
 }
 
 /** Undefined where all is searched by meaning, or there is no model to do it. */

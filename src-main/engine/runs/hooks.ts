@@ -72,6 +72,8 @@ export interface RunHooks {
   findReceiver?(assigned: AssignedTask, name: string, unknown: unknown): Promise<string> | undefined;
   /** An agent has sent what a command printed. */
   takeOutput?(run: Run, instance: AgentInstance, frame: FrameOf<'output'>): void;
+  /** Whether the user has been told this already, so that it is not recorded. */
+  isOldWarning?(run: Run, problem: Problem): boolean;
   /** Gives an event with what the feature adds to it, before it is stored. */
   amend?(run: Run, body: EventBody): EventBody | undefined;
   committed?(run: Run, events: RunEvent[]): void;

@@ -13,6 +13,7 @@ import type { Bounds } from '../../../workspace/bounds';
 import type { Core } from '../../core';
 import type { Feature, Prefixed } from '../../feature';
 import { type EmbeddingParts, embeddingModelFor } from './embedding-model';
+import { repeatsUnsearched } from './repeated-warning';
 
 type Parts = EmbeddingParts &
   Pick<Core, 'home' | 'buildFolder' | 'store' | 'teams' | 'starter' | 'runs' | 'notices'>;
@@ -115,6 +116,7 @@ export function searchIndex(parts: Parts): Feature<Prefixed<'index'>> {
         return (await embeddingModelFor(parts, model, staysHere)) ?? null;
       },
     },
+    isOldWarning: (run, warning) => repeatsUnsearched(store.journal, run.state, warning),
     committed: (run) => void (runs.owned(run.id) === run && atWork.add(run.id)),
     released: (run) => void atWork.delete(run.id),
     async afterRunsDeleted() {

@@ -174,10 +174,10 @@ export const stepCalls: CallHandlers<'begin_step' | 'finish_step' | 'authorize' 
     return Object.assign({ run: true }, ...hooks.map((one) => one.terms?.(call, isUnasked)));
   },
 
-  warn({ run, task }, { code, message, ...given }) {
+  warn({ run, task }, { code, message, ...given }, { hooks }) {
     const key = `${task.agentId} ${given.key}`;
     const problem = { code, message: `${run.state.nameOf(task.agentId)}: ${message}`, retryable: false };
-    if (!run.state.warnings.has(key))
+    if (!run.state.warnings.has(key) && !hooks.some((hook) => hook.isOldWarning?.(run, problem)))
       run.record({ type: 'warning', agent_id: task.agentId, task_id: task.id, key, problem });
     return null;
   },
