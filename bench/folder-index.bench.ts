@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { FOLDER, QUESTIONS } from '../evals/search/folder';
 import { folderTeam } from './folder-team';
@@ -42,10 +43,13 @@ test(`a folder of ${FILES} files`, { timeout: 1_800_000 }, async () => {
     say(`${label}: ${((performance.now() - began) / 1000).toFixed(1)} s`);
   }
 
-  async function ask(label: string): Promise<void> {
+  /** After its result, a run lists the folder for its forks. With no pause, the next question shares the processor with that. */
+  async function ask(label: string, pauseMs = 0): Promise<void> {
     const times: number[] = [];
-    for (const { question } of QUESTIONS.filter(({ half }) => half === 'tuning'))
+    for (const { question } of QUESTIONS.filter(({ half }) => half === 'tuning')) {
+      if (pauseMs > 0) await sleep(pauseMs);
       times.push((await team.search(question)).milliseconds);
+    }
     const [first, ...later] = times;
     later.sort((a, b) => a - b);
     say(
@@ -66,6 +70,7 @@ test(`a folder of ${FILES} files`, { timeout: 1_800_000 }, async () => {
   await team.addEmbedder();
   await timed('Indexing the meaning', team.index);
   await ask('A question by words and meaning');
+  await ask('The same, a second apart', 1000);
 
   for (const at of [7, 8, 9]) {
     team.write(`work/${paths[at]}`, `## Aquarium\n\nThe goldfish in room ${at} are fed at noon.\n`);

@@ -65,6 +65,7 @@ export class IndexDatabase {
   /** False where sqlite-vec has no build. */
   readonly hasVectors: boolean;
   private readonly statements = new Map<string, StatementSyncInstance>();
+  private readonly remembered = new Map<string, { key: string; value: unknown }>();
 
   private constructor(private readonly sqlite: DatabaseSyncInstance) {
     sqlite.enableLoadExtension(true);
@@ -109,6 +110,14 @@ export class IndexDatabase {
 
   number(sql: string, ...values: Value[]): number {
     return this.column<number>(sql, ...values)[0] ?? 0;
+  }
+
+  /** Asks again only when `input` is another than last time, or any process has changed the index. Not for transactions. */
+  remember<T>(name: string, input: string[], ask: () => T): T {
+    const version = [this.number('PRAGMA data_version'), this.number('SELECT total_changes()')];
+    const key = JSON.stringify([version, input]);
+    if (this.remembered.get(name)?.key !== key) this.remembered.set(name, { key, value: ask() });
+    return this.remembered.get(name)?.value as T;
   }
 
   /** Gives the id of the row that it added. */

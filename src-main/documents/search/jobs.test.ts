@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { writerIn } from '../../../e2e/kit/paths';
 import { tempFolder } from '../../../e2e/kit/temporary';
@@ -29,6 +30,20 @@ test('a folder is read once, then only what has changed, and all again if its in
     documents: 50,
     passages: [{ path: 'notes/7.md' }],
   });
+  const pathsFor = async (question: string) =>
+    (await JOBS.search({ bounds, without: [], question, most: 5 })).passages.map(({ path }) => path);
+  expect(await pathsFor('goldfesh')).toEqual(['notes/7.md']);
+  expect(
+    await JOBS.search({ bounds, without: ['notes/7.md'], question: 'goldfesh goldfish', most: 5 }),
+  ).toMatchObject({ documents: 49, passages: [], unknown_words: ['goldfesh', 'goldfish'] });
+
+  // What a thread remembers of the index falls with another process's change to it.
+  expect(await update()).toEqual([]);
+  const other = new DatabaseSync(indexFileOf(bounds));
+  other.exec(`DELETE FROM files WHERE path = 'notes/7.md'`);
+  other.close();
+  expect(await update()).toEqual(['notes/7.md']);
+
   removeIndex(indexFileOf(bounds));
   expect(await update()).toHaveLength(50);
 });

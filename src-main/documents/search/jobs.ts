@@ -41,18 +41,15 @@ async function using<T>(bounds: Bounds, work: (database: IndexDatabase) => T | P
 
 /** The documents of other copies and chats, and those that the view leaves out. */
 function hiddenFrom(database: IndexDatabase, { bounds, without }: View): Hidden {
-  const ids = database.column(
-    `SELECT id FROM documents WHERE path IN (SELECT value FROM json_each(?))
-     OR id NOT IN (SELECT document FROM files WHERE root IN (SELECT value FROM json_each(?)))`,
-    JSON.stringify(without),
-    rootsOf(bounds),
-  );
-  return JSON.stringify(ids);
+  const input = [JSON.stringify(without), rootsOf(bounds)];
+  const sql = `SELECT id FROM documents WHERE path IN (SELECT value FROM json_each(?))
+    OR id NOT IN (SELECT document FROM files WHERE root IN (SELECT value FROM json_each(?)))`;
+  return database.remember('hidden', input, () => JSON.stringify(database.column(sql, ...input)));
 }
 
 function contentsOf(database: IndexDatabase, hidden: Hidden) {
   const visible = `FROM documents WHERE id ${isVisible('?1')}`;
-  return {
+  return database.remember('contents', [hidden], () => ({
     documents: database.number(
       `SELECT count(*) ${visible} AND id IN (SELECT document FROM passages)`,
       hidden,
@@ -66,7 +63,7 @@ function contentsOf(database: IndexDatabase, hidden: Hidden) {
       hidden,
       WITHHELD,
     ),
-  };
+  }));
 }
 
 /** A link with a secret name may have been made to a file since that was read. */

@@ -51,7 +51,9 @@ const CANDIDATES = 50;
 const MOST_WORDS = 40;
 const MISSPELT = /^[a-z]{7,20}$/;
 
-const MATCHING = `FROM words JOIN passages ON passages.id = words.rowid WHERE words MATCH ?1 AND document ${isVisible('?2')}`;
+/** Few passages are hidden, so listing those costs less than looking up each one that matches. */
+const SHOWN = `+words.rowid NOT IN (SELECT id FROM passages WHERE document IN (SELECT value FROM json_each(?2)))`;
+const MATCHING = `FROM words WHERE words MATCH ?1 AND ${SHOWN}`;
 /** A term has only letters and digits, so it cannot end its quotation. */
 const anyOf = (terms: string[]): string => terms.map((term) => `"${term}"`).join(' OR ');
 const pairsIn = (terms: string[]): string[] => terms.slice(1).map((term, at) => `${terms[at]} ${term}`);
@@ -79,14 +81,29 @@ function slipsOf(word: string): string[] {
   return [...new Set(slips.flat().map(termOf))];
 }
 
+/** The first of these terms that a passage has. */
+function firstKnown(database: IndexDatabase, hidden: Hidden, terms: string[]): string | undefined {
+  return database.column<string>(
+    `SELECT term.value FROM json_each(?1) AS term
+     WHERE EXISTS (SELECT 1 FROM words WHERE words MATCH '"' || term.value || '"' AND ${SHOWN}) ORDER BY term.key LIMIT 1`,
+    JSON.stringify(terms),
+    hidden,
+  )[0];
+}
+
 function lookUp(database: IndexDatabase, hidden: Hidden, question: string, mendsSlips: boolean): Word[] {
-  const all = database.number(`SELECT count(*) FROM passages WHERE document ${isVisible('?')}`, hidden);
+  const all = database.remember('passages', [hidden], () =>
+    database.number(`SELECT count(*) FROM passages WHERE document ${isVisible('?')}`, hidden),
+  );
   const count = (term: string): number =>
     database.number(`SELECT count(*) ${MATCHING}`, anyOf([term]), hidden);
   return [...new Set(wordsOf(question))].slice(0, MOST_WORDS).map((word) => {
     const typed = termOf(word);
     const known = count(typed);
-    const near = known === 0 && mendsSlips && MISSPELT.test(word) ? slipsOf(word).find(count) : undefined;
+    const near =
+      known === 0 && mendsSlips && MISSPELT.test(word)
+        ? firstKnown(database, hidden, slipsOf(word))
+        : undefined;
     const passages = near ? count(near) : known;
     return { word, term: near ?? typed, passages, rarity: Math.log(1 + all / (passages + 1)) };
   });
@@ -97,7 +114,7 @@ function matches(database: IndexDatabase, hidden: Hidden, words: Word[]): Map<nu
   const terms = words.filter(({ passages }) => passages > 0).map(({ term }) => term);
   if (terms.length === 0) return new Map();
   const rows = database.all<{ id: number; score: number }>(
-    `SELECT passages.id, bm25(words, 1.5, 0.4, 1) AS score ${MATCHING} ORDER BY score LIMIT ${CANDIDATES}`,
+    `SELECT rowid AS id, bm25(words, 1.5, 0.4, 1) AS score ${MATCHING} ORDER BY score LIMIT ${CANDIDATES}`,
     anyOf(terms),
     hidden,
   );

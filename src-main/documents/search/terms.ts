@@ -12,6 +12,7 @@ const FILLERS = new Set(
 /** Scripts that are written without spaces. Their text is matched by pairs of characters. */
 const UNSPACED = /([\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}ー]+)/u;
 const MAX_WORD_CHARS = 60;
+const MOST_RECENT_TERMS = 10_000;
 
 function pairsOf(run: string): string[] {
   const chars = Array.from(run);
@@ -20,14 +21,12 @@ function pairsOf(run: string): string[] {
 
 /** The words of a text that carry meaning, in lower case. */
 export function wordsOf(text: string): string[] {
-  const words =
-    text
-      .normalize('NFKC')
-      .toLowerCase()
-      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
-  return words
-    .flatMap((word) => word.split(UNSPACED).flatMap((part, at) => (at % 2 ? pairsOf(part) : part)))
-    .filter((word) => word !== '' && word.length <= MAX_WORD_CHARS && !FILLERS.has(word));
+  const plain = text.normalize('NFKC').toLowerCase();
+  const runs = plain.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  const words = UNSPACED.test(plain)
+    ? runs.flatMap((run) => run.split(UNSPACED).flatMap((part, at) => (at % 2 ? pairsOf(part) : part)))
+    : runs;
+  return words.filter((word) => word !== '' && word.length <= MAX_WORD_CHARS && !FILLERS.has(word));
 }
 
 /** What a word is matched by: its English stem, without the accents of Latin letters. */
@@ -35,7 +34,21 @@ export function termOf(word: string): string {
   return stemmer(word.normalize('NFD').replace(/(?<=[a-z])\p{M}+/gu, ''));
 }
 
-export const termsOf = (text: string): string[] => wordsOf(text).map(termOf);
+/** Most words of a text have come before, and stemming is slow. */
+const recentTerms = new Map<string, string>();
+
+function recentTermOf(word: string): string {
+  let term = recentTerms.get(word);
+  if (term === undefined) {
+    if (recentTerms.size === MOST_RECENT_TERMS) recentTerms.clear();
+    // A part of a string keeps the whole in memory, so the word is copied.
+    const copy = Buffer.from(word).toString();
+    recentTerms.set(copy, (term = termOf(copy)));
+  }
+  return term;
+}
+
+export const termsOf = (text: string): string[] => wordsOf(text).map(recentTermOf);
 
 /** Words that the answer to such a question is likely to have, although the question does not. */
 export function impliedBy(question: string): string[] {

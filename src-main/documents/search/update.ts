@@ -70,6 +70,16 @@ function otherKind(path: string): Unread {
   return { path, why: `${nameOf(path)} ${why}` };
 }
 
+function stampsOf(database: IndexDatabase, roots: string): ReadonlyMap<string, string> {
+  const sql =
+    'SELECT json_group_array(json_array(path, stamp)) FROM files WHERE root IN (SELECT value FROM json_each(?))';
+  return database.remember(
+    'stamps',
+    [roots],
+    () => new Map(JSON.parse(database.column<string>(sql, roots)[0] ?? '[]')),
+  );
+}
+
 /** Forgets the files that are gone, and says which are new or changed. */
 export async function scan(database: IndexDatabase, bounds: Bounds, reader: Reader): Promise<Scan> {
   const listing = await reader.list('.');
@@ -81,16 +91,13 @@ export async function scan(database: IndexDatabase, bounds: Bounds, reader: Read
     const most = INDEX_LIMITS.documents.toLocaleString('en');
     fail('too_large', `The folder holds more than ${most} documents. Choose a folder inside it.`);
   }
-  const rows = database.column<string>(
-    'SELECT json_group_array(json_array(path, stamp)) FROM files WHERE root IN (SELECT value FROM json_each(?))',
-    rootsOf(bounds),
-  );
-  const known = new Map<string, string>(JSON.parse(rows[0] ?? '[]'));
+  const known = stampsOf(database, rootsOf(bounds));
   const changed = paths.filter((path) => known.get(path) !== stampOf(bounds, path).stamp);
-  for (const path of paths) known.delete(path);
-  if (known.size > 0)
+  const present = new Set(paths);
+  const gone = [...known.keys()].filter((path) => !present.has(path));
+  if (gone.length > 0)
     database.transaction(() => {
-      for (const path of known.keys())
+      for (const path of gone)
         database.run('DELETE FROM files WHERE root = ? AND path = ?', rootOf(bounds, path), path);
       database.dropUnused();
     });
@@ -210,8 +217,10 @@ function store(
       path,
     );
   }
+  // A file that is tried at each search must not count as a change each time.
   database.run(
-    'INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?)',
+    `INSERT INTO files VALUES (?1, ?2, ?3, ?4)
+     ON CONFLICT DO UPDATE SET stamp = ?3, document = ?4 WHERE stamp != ?3 OR document != ?4`,
     rootOf(bounds, path),
     path,
     stamp,
@@ -245,7 +254,10 @@ export async function readSome(
 
 /** Forgets the copies and the attached files that have been deleted, and leaves no word of them in the file. */
 export function dropDeletedRoots(database: IndexDatabase): void {
-  const gone = database.column<string>('SELECT DISTINCT root FROM files').filter((root) => !existsSync(root));
+  const roots = database.remember('roots', [], () =>
+    database.column<string>('SELECT DISTINCT root FROM files'),
+  );
+  const gone = roots.filter((root) => !existsSync(root));
   if (gone.length === 0) return;
   database.transaction(() => {
     for (const root of gone) database.run('DELETE FROM files WHERE root = ?', root);

@@ -22,7 +22,9 @@ export function quantised(vector: number[]): Uint8Array {
 
 /** The newest come first, so that a file which has just changed does not wait for a whole folder. */
 export function lacking(database: IndexDatabase, hidden: Hidden, model: string, most: number): Lacking {
-  const count = database.number(`SELECT count(*) ${LACKING}`, hidden, model);
+  const count = database.remember('lacking', [hidden, model], () =>
+    database.number(`SELECT count(*) ${LACKING}`, hidden, model),
+  );
   if (count === 0) return { count, total: 0, next: [] };
   const rows = database.all<{ id: number; path: string; json: string }>(
     `SELECT passage AS id, path, json FROM (SELECT id, document ${LACKING} ORDER BY id DESC LIMIT ?3) AS chosen

@@ -1,5 +1,6 @@
 // `workspace.passages`: a search of the folder's index, under the guards of one call.
 import { basename, isAbsolute, resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import type { FolderSearch, Indexing } from '../../documents/search/folder-search';
 import { wholeText } from '../../documents/search/passages';
 import { cite } from '../../domain/citations/syntax';
@@ -11,6 +12,8 @@ import type { SkillCall } from '../runner';
 
 /** Work that is over sooner shows no progress. */
 const PROGRESS_MS = 1000;
+/** Each list of a large folder ends up as old garbage, of which V8 would let tens of megabytes pile up. */
+const COLLECT_SOONER = '--heap-growing-percent=50';
 
 export interface PassageSearch {
   search: FolderSearch;
@@ -37,6 +40,7 @@ export async function findPassages(
   question: string,
   most: number,
 ): Promise<FoundPassages> {
+  setFlagsFromString(COLLECT_SOONER);
   const rules = reader.localOnly;
   // It is asked whatever the question, so that the answer cannot show whether such a file matches.
   const localOnly: Indexing['localOnly'] = async (all) => {
