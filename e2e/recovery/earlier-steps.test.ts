@@ -83,7 +83,9 @@ test('a journal of format 4 opens whole', async () => {
   await withSqlite(journalOf(team.home), (sqlite) => {
     const update = sqlite.prepare('UPDATE events SET body = ? WHERE seq = ?');
     for (const { seq, at: _, ...body } of run.events) update.run(JSON.stringify(earlier(body)), seq);
-    sqlite.exec('CREATE TABLE commands (id); DROP TABLE memory; PRAGMA user_version = 4');
+    sqlite.exec(
+      'CREATE TABLE commands (id); DROP TABLE memory; DROP TABLE chats; DROP TABLE renamed_teams; DROP TABLE check_results; PRAGMA user_version = 4',
+    );
   });
   const host = await team.openHost();
   expectUpgraded(await host.state(run.run_id));

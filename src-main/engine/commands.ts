@@ -32,7 +32,6 @@ type Names =
   | 'cancel'
   | 'registry.list'
   | 'agent.log'
-  | 'chat.list'
   | 'chat.check_folder'
   | 'chat.inputs';
 
@@ -51,7 +50,12 @@ export const CORE_COMMANDS: Handlers<Names, Core> = {
   'team.save': async ({ teams, openTeam }, { path, team, revision }) =>
     openTeam.follow(await teams.save(path, team, revision)),
   'team.activate': ({ openTeam }, { path }) => openTeam.activate(realPath(path)).then(() => null),
-  'team.remove': ({ openTeam }, { path }) => openTeam.remove(realPath(path)).then(() => null),
+  'team.remove': ({ openTeam }, { path }) => openTeam.remove(realPath(path), async () => null),
+  async 'team.rename_file'({ teams, openTeam }, { path }) {
+    const document = await teams.read(path);
+    await teams.requireRenamable(document);
+    return openTeam.remove(document.path, () => teams.rename(document));
+  },
   async 'team.make_workspace'({ teams }, { path, workspace }) {
     const document = await teams.readTrusted(path);
     if (document.workspace !== workspace)
@@ -64,7 +68,6 @@ export const CORE_COMMANDS: Handlers<Names, Core> = {
     agents.instances(realPath(team_path)).map((one) => one.entry()),
   'agent.log': ({ agents }, { team_path, agent_id }) => agents.logOf(realPath(team_path), agent_id),
 
-  'chat.list': ({ store }, { team_path, ...filter }) => store.journal.chats(realPath(team_path), filter),
   'chat.check_folder': async ({ teams, home }, { team_path, path }) =>
     checkFolder(path, await teams.read(team_path), home),
   'chat.inputs': ({ starter }, { chat_id }) => starter.lastInputs(chat_id),

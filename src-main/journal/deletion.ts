@@ -46,6 +46,7 @@ export function unlist(
       database.run('DELETE FROM feed WHERE run = ?', id);
       database.run('DELETE FROM runs WHERE id = ?', id);
     }
+    database.run('DELETE FROM chats WHERE NOT EXISTS (SELECT 1 FROM runs WHERE chat_id = chats.chat_id)');
     // Only beside a newer entry, which keeps the count of changes from going back.
     if (runs.length > 0)
       database.run(`DELETE FROM deleted_runs WHERE at < ? AND NOT ${HAS_EVENTS}`, Date.now() - REMEMBERED_MS);

@@ -1,14 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { CHECK_CHAT } from '../domain/checks';
 import { fail } from '../domain/problem';
-import type {
-  ChatSummary,
-  EventBody,
-  EventOf,
-  RunEvent,
-  RunStatus,
-  RunSummary,
-} from '../protocol/events/events';
+import type { EventBody, EventOf, RunEvent, RunStatus, RunSummary } from '../protocol/events/events';
 import { USER } from '../protocol/hiacp';
 import { MAX } from '../protocol/limits';
 import type { RunChoice } from '../protocol/views/storage';
@@ -37,7 +29,6 @@ const SUMMARY = `
     last.body ->> 'answer' AS answer, last.body ->> 'error' AS error
   FROM runs LEFT JOIN events last ON ended_at IS NOT NULL AND last.run = runs.id AND last.seq = last_seq`;
 const RELEASE_AGAIN_MS = 500;
-const TITLE_CHARS = 120;
 
 function statusAfter(event: RunEvent): RunStatus | undefined {
   if (event.type === 'run_finished') return event.status;
@@ -155,25 +146,6 @@ export class Journal {
 
   hasSpaceToReclaim(): boolean {
     return unreclaimed(this.database).length > 0;
-  }
-
-  /** Newest first. A check's run counts only once the user has written in its chat. */
-  chats(teamPath: string, { chat_id, limit = -1 }: { chat_id?: string; limit?: number } = {}): ChatSummary[] {
-    // The plus keeps SQLite off the team's index: it walks back from the newest run, and stops at the limit.
-    const ofChat = 'FROM runs WHERE team_path = last.team_path AND chat_id = last.chat_id';
-    return this.database.all<ChatSummary>(
-      `SELECT chat_id, (SELECT max(started_at) ${ofChat}) AS updated_at,
-         (SELECT iif(body ->> 'fork' IS NULL, '', 'Fork: ') || coalesce(body ->> '$.visit.caller' || ': ', '')
-            || substr(body ->> 'prompt', 1, ${TITLE_CHARS})
-          FROM events WHERE run = (SELECT min(id) ${ofChat}) AND seq = 1) AS title
-       FROM runs last
-       WHERE +team_path = ? ${chat_id === undefined ? '' : 'AND chat_id = ?'} AND id = (SELECT max(id) ${ofChat})
-         AND (chat_id NOT LIKE '${CHECK_CHAT}%' OR id > (SELECT min(id) ${ofChat}))
-       ORDER BY id DESC LIMIT ?`,
-      teamPath,
-      ...(chat_id === undefined ? [] : [chat_id]),
-      limit,
-    );
   }
 
   /** The turns that had ended by the time `before`, oldest first: the chat's own, after those that it was forked from. */

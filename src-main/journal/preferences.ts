@@ -1,8 +1,11 @@
+import { fail } from '../domain/problem';
 import type { Settings } from '../protocol/api';
 import type { Grant } from '../protocol/events/approval';
 import type { Database } from './database';
 
 const DEFAULT_SETTINGS: Settings = { default_model: {}, theme: 'system', last_team: null, last_chat: null };
+
+const TABLES_BY_TEAM = ['grants', 'access_keys', 'publications', 'memory', 'check_results', 'renamed_teams'];
 
 export type GrantKey = Pick<Grant, 'team_path' | 'agent_id' | 'skill' | 'scope'>;
 
@@ -42,9 +45,54 @@ export class Preferences {
   forgetTeam(path: string): void {
     this.database.transaction(() => {
       this.database.run('DELETE FROM teams WHERE path = ?', path);
-      for (const table of ['grants', 'access_keys', 'publications', 'memory'])
-        this.database.run(`DELETE FROM ${table} WHERE team_path = ?`, path);
+      for (const table of TABLES_BY_TEAM) this.database.run(`DELETE FROM ${table} WHERE team_path = ?`, path);
     });
+  }
+
+  /** Gives all that is kept of a team, its chats too, to the path that its file has now. */
+  moveTeam(from: string, to: string): void {
+    const { database } = this;
+    const move = (): void => {
+      if (database.get('SELECT 1 FROM runs WHERE team_path = ? AND ended_at IS NULL', from))
+        fail('conflict', 'The file keeps its name while a run of the team has not ended.');
+      database.run('INSERT OR IGNORE INTO renamed_teams VALUES (?, ?)', from, from);
+      database.run(
+        "UPDATE settings SET value = json_quote(?) WHERE key = 'last_team' AND value ->> '$' = ?",
+        to,
+        from,
+      );
+      const firstEvents = 'seq = 1 AND run IN (SELECT id FROM runs WHERE team_path = ?)';
+      database.run(
+        `UPDATE events SET body = json_set(body, '$.team_path', ?) WHERE ${firstEvents}`,
+        to,
+        from,
+      );
+      database.run('UPDATE OR REPLACE teams SET path = ? WHERE path = ?', to, from);
+      for (const table of ['runs', ...TABLES_BY_TEAM])
+        database.run(`UPDATE ${table} SET team_path = ? WHERE team_path = ?`, to, from);
+      const { breakpoints: { [from]: own, ...others } = {} } = this.settings();
+      if (own)
+        database.run(
+          "UPDATE settings SET value = ? WHERE key = 'breakpoints'",
+          JSON.stringify({ ...others, [to]: own }),
+        );
+    };
+    database.transaction(move, { synced: true });
+  }
+
+  firstPathOf(path: string): string {
+    return (
+      this.database.get<{ first_path: string }>(
+        'SELECT first_path FROM renamed_teams WHERE team_path = ?',
+        path,
+      )?.first_path ?? path
+    );
+  }
+
+  isReachedFromOutside(path: string): boolean {
+    const sql =
+      'SELECT 1 FROM publications WHERE team_path = ? UNION SELECT 1 FROM access_keys WHERE team_path = ?';
+    return this.database.get(sql, path, path) !== undefined;
   }
 
   isTrusted(path: string): boolean {

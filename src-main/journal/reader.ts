@@ -60,6 +60,25 @@ export class JournalReader implements EventSource {
     );
   }
 
+  /** What was asked and answered in a team's runs before the one with the number `before`, newest first. */
+  turnTexts(
+    teamPath: string,
+    before: number,
+    limit: number,
+  ): { id: number; chat_id: string; text: string }[] {
+    return this.all(
+      `SELECT runs.id, chat_id, (first.body ->> 'prompt') || char(10) || coalesce(last.body ->> 'answer', '') || coalesce(
+           (SELECT group_concat(char(10) || (said.body ->> '$.message.content.result'), '')
+            FROM feed JOIN events said USING (run, seq) WHERE run = runs.id), '') AS text
+       FROM runs JOIN events first ON first.run = runs.id AND first.seq = 1
+         LEFT JOIN events last ON ended_at IS NOT NULL AND last.run = runs.id AND last.seq = last_seq
+       WHERE +team_path = ? AND runs.id < ? ORDER BY runs.id DESC LIMIT ?`,
+      teamPath,
+      before,
+      limit,
+    );
+  }
+
   events(run: number, after: number, upTo: number, like?: string): RunEvent[] {
     type Row = { seq: number; at: number; body: string };
     const rows =

@@ -123,6 +123,20 @@ export const MIGRATIONS = [
     UNIQUE (team_path, id)
   );
   `,
+  `
+  -- Only chats that the user has named or pinned.
+  CREATE TABLE chats (chat_id TEXT PRIMARY KEY, name TEXT, pinned INTEGER NOT NULL);
+  -- A team's own workspace is named after the path that its file first had.
+  CREATE TABLE renamed_teams (team_path TEXT PRIMARY KEY, first_path TEXT NOT NULL);
+  CREATE TABLE check_results (
+    team_path TEXT NOT NULL,
+    check_id TEXT NOT NULL,
+    -- The recording, or the model that it ran on.
+    played_on TEXT NOT NULL,
+    body TEXT NOT NULL,
+    UNIQUE (team_path, check_id, played_on)
+  );
+  `,
 ];
 
 /** What the migrations call. A garbled event stays as it is, for a repair to find. */

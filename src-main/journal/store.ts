@@ -1,6 +1,8 @@
 import { keepPrivate } from '../disk/private-folder';
 import { fail, toProblem } from '../domain/problem';
 import { Callers } from './callers';
+import { Chats } from './chats';
+import { CheckResults } from './check-results';
 import { Claims } from './claims';
 import { Database } from './database';
 import { guarded } from './faults';
@@ -22,6 +24,8 @@ export interface Store {
   callers: Callers;
   ledger: Ledger;
   memory: Memory;
+  chats: Chats;
+  checkResults: CheckResults;
   /** Changes whenever another host commits. */
   foreignVersion(): number;
   close(): void;
@@ -62,6 +66,8 @@ function open(home: string): Store {
       callers: new Callers(database),
       ledger: new Ledger(database),
       memory: new Memory(database),
+      chats: new Chats(database),
+      checkResults: new CheckResults(database),
       foreignVersion: () => database.foreignVersion(),
       close,
     };

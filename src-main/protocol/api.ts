@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { APP_COMMANDS } from './commands/app';
 import { CHANGE_COMMANDS } from './commands/changes';
+import { CHAT_COMMANDS } from './commands/chats';
 import { CHECK_COMMANDS } from './commands/checks';
 import { CODING_AGENT_COMMANDS } from './commands/coding-agents';
 import { DEBUGGER_COMMANDS } from './commands/debugger';
@@ -29,6 +30,7 @@ export type { MissingWorkspace, TeamDocument, TeamSummary } from './commands/tea
 export const COMMANDS = {
   ...APP_COMMANDS,
   ...CHANGE_COMMANDS,
+  ...CHAT_COMMANDS,
   ...CHECK_COMMANDS,
   ...CODING_AGENT_COMMANDS,
   ...DEBUGGER_COMMANDS,
@@ -70,7 +72,9 @@ export type Notice =
   | { type: 'skills' }
   /** This host published a team or stopped doing so, or made or revoked an access key. */
   | { type: 'publication' }
-  /** This host saved or removed a check. */
+  /** This host renamed or pinned a chat. */
+  | { type: 'chats' }
+  /** This host saved or removed a check, or has a new result of one. */
   | { type: 'checks' }
   /** This host changed a team's memory. */
   | { type: 'memory' }

@@ -159,6 +159,6 @@ export class ValueReader {
     const near = nearKey(key, known);
     if (near) this.misspellings.set([...path, near].join('\0'), [...path, key]);
     const message = `Unknown key "${key}" has no effect.${near ? ` Did you mean "${near}"?` : ''}`;
-    this.warnings.push({ severity: 'warning', message, path: [...path, key] });
+    this.warnings.push({ severity: 'warning', message, path: [...path, key], code: 'unknown_key' });
   }
 }

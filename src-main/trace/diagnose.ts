@@ -1,13 +1,13 @@
 // What went wrong in a run, in plain words. Every finding is read off the journal, and names the rows that show it.
 import { problemOf } from '../domain/messages';
-import { clipped, counted } from '../domain/words/figures';
+import { clipped, counted, duration, someOf } from '../domain/words/figures';
 import type { Diagnosis, Evidence, Finding } from '../protocol/views/trace';
 import { Flag, Kind, type Outline } from './outline';
+import { repeatedRequests } from './repeats';
 import { timeOf } from './time';
 import type { Trace } from './trace';
 
 const MOST = { evidence: 6, ofEachKind: 10 };
-const REPEATS_OF_A_LOOP = 3;
 const LOOP_CODES = ['cycle', 'repetition', 'no_progress'];
 
 /** The first few groups, each in order. */
@@ -33,14 +33,16 @@ class Diagnoser {
     const warnings = this.warnings();
     return [
       ...this.failure(),
+      ...(warnings.some(({ kind }) => kind === 'loop') ? [] : this.repeats()),
       ...this.limit(),
       ...warnings,
-      ...(warnings.some(({ kind }) => kind === 'loop') ? [] : this.repeats()),
+      ...this.crashes(),
       ...this.deaths(),
       ...this.timeouts(),
       ...this.retries(),
       ...this.errors(),
       ...this.shortened(),
+      ...this.handoffs(),
       ...this.neverAsked(),
     ];
   }
@@ -51,14 +53,14 @@ class Diagnoser {
 
   private evidence(seqs: number[]): Evidence[] {
     return seqs.slice(0, MOST.evidence).map((seq) => {
-      const { kind, from, to, act } = this.trace.row(seq);
+      const { kind, from, to, act, plain } = this.trace.row(seq);
       const route = [from, to].flatMap((id) => (id ? this.name(id) : [])).join(' → ');
       const what =
         kind === 'model'
           ? 'model call'
           : kind === 'skill' || kind === 'tool'
             ? this.outline.word('name', seq)
-            : act;
+            : (plain?.verb ?? act);
       return { seq, label: route ? `${route}: ${what}` : what };
     });
   }
@@ -136,21 +138,30 @@ class Diagnoser {
       });
   }
 
-  /** The guards watch models. A skill can go in circles without them. */
+  /** The guards miss a skill that goes in circles, and a model that asks the same in other words. */
   private repeats(): Finding[] {
-    const { outline } = this;
-    const requests = outline.where(
-      (seq) => outline.kind(seq) === Kind.task && !outline.has(seq, Flag.routed),
-    );
-    const { parent, to, print } = outline.data.columns;
-    return grouped(requests, (seq) => `${parent[seq]} ${to[seq]} ${print[seq]}`, REPEATS_OF_A_LOOP).map(
-      (seqs) => ({
+    const isCutOff = this.outline.ofType('limit_reached').length > 0;
+    return repeatedRequests(this.trace)
+      .slice(0, MOST.ofEachKind)
+      .map(({ seqs, isExact }) => ({
         kind: 'loop',
-        level: 'note',
-        text: `Perhaps a loop: ${this.who(seqs[0])} sent ${this.who(seqs[0], 'to')} the same request ${counted(seqs.length, 'time')}.`,
+        level: isCutOff ? 'problem' : 'note',
+        text: `Perhaps a loop: ${this.who(seqs[0])} sent ${this.who(seqs[0], 'to')} ${isExact ? '' : 'nearly '}the same request ${counted(seqs.length, 'time')}.`,
+        hint: isCutOff
+          ? 'Unless these are separate jobs, a higher limit only prolongs it. Say in the instructions when the work is done.'
+          : undefined,
         evidence: this.evidence(seqs),
-      }),
-    );
+      }));
+  }
+
+  private crashes(): Finding[] {
+    const gaps = this.trace.gaps().filter(({ isCrash }) => isCrash);
+    const lost = duration(gaps.reduce((sum, { milliseconds }) => sum + milliseconds, 0));
+    const text = `Muster crashed or was closed ${counted(gaps.length, 'time')} in mid-run, which cost ${lost}.`;
+    const hint =
+      'The run went on from its last finished step, and a model call that was under way was made again.';
+    const evidence = this.evidence(gaps.map(({ seq }) => seq));
+    return gaps.length > 0 ? [{ kind: 'died', level: 'problem', text, hint, evidence }] : [];
   }
 
   private deaths(): Finding[] {
@@ -234,6 +245,26 @@ class Diagnoser {
     return [...prompts, ...replies];
   }
 
+  /** Where a request went, if it could have gone elsewhere. */
+  private handoffs(): Finding[] {
+    const { outline } = this;
+    const edges =
+      this.trace.eventAs('run_started', 1)?.team.edges.filter(({ kind }) => kind === 'handoff') ?? [];
+    const routes = grouped(
+      outline.flagged(Flag.successor),
+      (seq) => `${outline.get('from', seq)} ${outline.get('to', seq)}`,
+    );
+    return routes.flatMap((seqs): Finding[] => {
+      const [from, to] = [outline.word('from', seqs[0]), outline.word('to', seqs[0])];
+      const targets = edges.flatMap((edge) => (edge.from === from ? edge.to : []));
+      if (targets.length < 2 || !targets.includes(to)) return [];
+      const others = someOf(targets.filter((id) => id !== to).map(this.name));
+      const text = `${this.name(from)} handed the request to ${this.name(to)}, and not to ${others}.`;
+      const hint = `If that is wrong, say in their descriptions what each is for. ${this.name(from)} chooses by those.`;
+      return [{ kind: 'never_asked', level: 'note', text, hint, evidence: this.evidence(seqs) }];
+    });
+  }
+
   /** Known only once the run is over. A backup that was not needed is as it should be. */
   private neverAsked(): Finding[] {
     const { outline } = this;
@@ -244,12 +275,14 @@ class Diagnoser {
       if (outline.kind(seq) === Kind.model) lastCall.set(outline.word('from', seq), seq);
     }
     const team = this.trace.eventAs('run_started', 1)?.team ?? { agents: [], edges: [] };
+    const handedOver = new Set(outline.flagged(Flag.successor).map((seq) => outline.word('from', seq)));
     const idle = team.agents.filter(({ id }) => !asked.has(id));
     return idle
       .flatMap(({ id, description }): Finding[] => {
         const edges = team.edges.filter(({ to }) => to === id);
         const askers = edges.filter(
-          ({ from, kind }) => asked.has(from) && (kind === 'delegate' || kind === 'handoff'),
+          ({ from, kind }) =>
+            asked.has(from) && (kind === 'delegate' || (kind === 'handoff' && !handedOver.has(from))),
         );
         const names = [...new Set(askers.map(({ from }) => from))];
         if (edges.length > 0 && names.length === 0) return [];
@@ -258,7 +291,7 @@ class Diagnoser {
             ? `though ${names.map(this.name).join(' and ')} could have`
             : 'and no edge leads to it';
         const advice = description?.trim()
-          ? 'If it should be, say so in the instructions, or make the edge required.'
+          ? `If it should be, say so in the instructions${askers.some(({ kind }) => kind === 'delegate') ? ', or make the edge required' : ''}.`
           : 'It has no description, which is all that teammates know of it.';
         const evidence = this.evidence(names.flatMap((name) => lastCall.get(name) ?? []));
         const text = `Nobody asked ${this.name(id)}, ${why}.`;

@@ -108,6 +108,7 @@ function totalsOf(outline: Outline): RunTotals {
       last_at: outline.at(length),
       tasks: ids.tasks.size,
       failures: failures.length,
+      retries: outline.flagged(Flag.retried).filter((seq) => outline.has(seq, Flag.failed)).length,
       marks: [...marks.values()],
       usage: { total: sumOfUsage(usage.values()), agents: structuredClone([...usage]) },
     };
@@ -117,8 +118,7 @@ function totalsOf(outline: Outline): RunTotals {
 /** A replay stops at every row but an acceptance, and at the run's end. */
 function nextStop(outline: Outline, from: number, step: 1 | -1): number | null {
   for (let seq = from + step; seq >= 1 && seq <= outline.length; seq += step) {
-    const isAcceptance = outline.kind(seq) === Kind.message && outline.word('name', seq) === 'ACCEPT';
-    if ((outline.isRow(seq) && !isAcceptance) || seq === outline.length) return seq;
+    if ((outline.isRow(seq) && !outline.isAcceptance(seq)) || seq === outline.length) return seq;
   }
   return null;
 }

@@ -185,6 +185,10 @@ export class Outline {
     return this.kind(seq) !== Kind.none && (!this.has(seq, Flag.quiet) || this.has(seq, Flag.failed));
   }
 
+  isAcceptance(seq: number): boolean {
+    return this.kind(seq) === Kind.message && this.word('name', seq) === 'ACCEPT';
+  }
+
   isSpan(seq: number): boolean {
     const kind = this.kind(seq);
     return kind === Kind.task || kind === Kind.model || kind === Kind.tool;

@@ -78,10 +78,10 @@ export class TimelineQueries {
         if (rows.has(seq) || !trace.outline.isRow(seq)) continue;
         if (hits.length === limit) return { hits, more: true };
         rows.add(seq);
-        const { kind, from, to, act } = trace.row(seq);
+        const { kind, from, to, act, plain } = trace.row(seq);
         const { nameOf } = trace;
         const route = [from, to].flatMap((id) => (id ? nameOf(id) : []));
-        hits.push({ run_id: run.run_id, seq, kind, from, to, act, route, around: match.around });
+        hits.push({ run_id: run.run_id, seq, kind, from, to, act, plain, route, around: match.around });
       }
     }
     return { hits, more: false };

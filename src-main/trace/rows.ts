@@ -17,6 +17,7 @@ function passing(outline: Outline, filter: TraceFilter, matches: Set<number> | u
       (agents.size === 0 || agents.has(outline.get('from', seq)) || agents.has(outline.get('to', seq))) &&
       (acts.size === 0 || (isMessage(seq) && acts.has(outline.get('name', seq)))) &&
       (!conversation || outline.get('conversation', seq) === conversation) &&
+      !(filter.without_acknowledgements && outline.isAcceptance(seq)) &&
       (!filter.failed || outline.has(seq, Flag.failed)) &&
       (!matches || matches.has(seq)),
   );

@@ -1,13 +1,12 @@
 // Finds text in events, ignoring case. SQLite rules most events out, and only the rest are parsed.
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { EventSource } from '../protocol/events/event-source';
+import { finderOf } from '../domain/words/find';
 import type { Hit } from '../protocol/views/trace';
 import { wordsOf } from './describe';
 import type { Trace } from './trace';
 
 const EVENTS_PER_SLICE = 4000;
-const CHARS_BEFORE = 40;
-const CHARS_AFTER = 160;
 
 /**
  * A pattern that the stored JSON of every match fits. Only ASCII letters and digits are sure to be stored as they are
@@ -30,27 +29,11 @@ export async function* matchesIn(
   [after, upTo]: [number, number],
   text: string,
 ): AsyncIterable<Match> {
-  const pattern = new RegExp(
-    text
-      .trim()
-      .replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')
-      .replace(/\s+/g, '\\s+'),
-    'i',
-  );
-  const flat = (part: string): string => part.replace(/\s+/g, ' ');
+  const find = finderOf(text);
   for (let from = after; from < upTo; from += EVENTS_PER_SLICE) {
     for (const event of source.events(run, from, Math.min(from + EVENTS_PER_SLICE, upTo), likeOf(text))) {
-      const words = wordsOf(event);
-      const match = pattern.exec(words);
-      if (!match) continue;
-      const [start, end] = [match.index, match.index + match[0].length];
-      const before = `${start > CHARS_BEFORE ? '…' : ''}${words.slice(Math.max(0, start - CHARS_BEFORE), start)}`;
-      const around: Hit['around'] = [
-        flat(before).trimStart(),
-        flat(match[0]),
-        flat(words.slice(end, end + CHARS_AFTER)),
-      ];
-      yield { seq: event.seq, around };
+      const around = find(wordsOf(event));
+      if (around) yield { seq: event.seq, around };
     }
     await breathe();
   }

@@ -2,13 +2,14 @@
 import { fineDuration } from '../domain/words/figures';
 import type { Diagnosis, TimeShare } from '../protocol/views/trace';
 import { criticalPath } from './critical-path';
-import { Kind } from './outline';
+import { Flag, Kind } from './outline';
 import type { Trace } from './trace';
 
 type Cause = Pick<TimeShare, 'kind' | 'label'>;
 
 const OTHER: Cause = { kind: 'other', label: 'starting agents and passing messages' };
 const PAUSED: Cause = { kind: 'paused', label: 'being paused or closed' };
+const RETRYING: Cause = { kind: 'slot', label: 'retrying failed model calls' };
 const HELD: Cause = { kind: 'paused', label: 'being held in the debugger' };
 const WAITS = {
   agent: OTHER,
@@ -55,8 +56,13 @@ export function timeOf(trace: Trace): Diagnosis['time'] {
   for (const { span, from, to } of criticalPath(outline).stretches) {
     if (outline.at(from) === outline.at(to)) continue;
     const begun = Math.max(from, Math.min(outline.get('begun', span) || to, to));
-    spend(WAITS[trace.waitsFor(span)], span, from, begun);
-    spend(workOf(span), span, begun, to);
+    // The wait before another try lies in the task, between two calls, or in the next call's queue.
+    const before =
+      outline.kind(span) === Kind.model ? outline.get('previousSibling', span) : outline.get('row', from);
+    const isRetry = outline.has(before, Flag.retried);
+    const isLost = outline.has(span, Flag.retried) || (isRetry && outline.kind(span) === Kind.task);
+    spend(isRetry ? RETRYING : WAITS[trace.waitsFor(span)], span, from, begun);
+    spend(isLost ? RETRYING : workOf(span), span, begun, to);
   }
 
   const sorted = [...shares.values()]

@@ -1,6 +1,6 @@
 import { fail } from '../domain/problem';
 import { nameOf } from '../domain/team/agents';
-import { clipped } from '../domain/words/figures';
+import { clipped, duration } from '../domain/words/figures';
 import type { EventSource } from '../protocol/events/event-source';
 import type { EventBody, EventOf, RunEvent } from '../protocol/events/events';
 import type { StepInput, StepOutcome } from '../protocol/events/step';
@@ -9,7 +9,16 @@ import type { Agent } from '../protocol/team/team';
 import type { RowText, Span, TraceRow } from '../protocol/views/trace';
 import { describeEvent, describeStep } from './describe';
 import { Flag, Kind, type Outline, remembered } from './outline';
+import { plainMessage, plainStep } from './plain';
 
+interface Gap {
+  /** The event that ends it. */
+  seq: number;
+  milliseconds: number;
+  isCrash: boolean;
+}
+
+const gapLists = remembered<Gap[]>();
 const agentLists = remembered<Agent[]>();
 
 /** One run's outline, with the journal behind it for the text. */
@@ -59,6 +68,7 @@ export class Trace {
     return {
       ...text,
       summary: clipped(text.summary),
+      plain: text.plain && { ...text.plain, text: clipped(text.plain.text) },
       seq,
       at: outline.at(seq),
       failed: outline.has(seq, Flag.failed),
@@ -67,10 +77,30 @@ export class Trace {
     };
   }
 
+  /** The stretches in which no host had the run. One that no pause began is a crash. */
+  gaps(): Gap[] {
+    const { outline } = this;
+    return gapLists(outline, '', () => {
+      const pauses = outline.ofType('run_paused');
+      return outline.ofType('run_resumed').map((seq, index, all) => ({
+        seq,
+        milliseconds: outline.at(seq) - outline.at(this.lastWorkBefore(seq)),
+        isCrash: !pauses.some((pause) => pause < seq && pause > (all[index - 1] ?? 0)),
+      }));
+    });
+  }
+
   waitsFor(span: number): Span['waits_for'] {
     const { outline } = this;
     if (outline.kind(span) === Kind.model) return 'slot';
     return outline.has(span, Flag.asked) || outline.word('to', span) === USER ? 'person' : 'agent';
+  }
+
+  /** A person can answer a run that no host has. */
+  private lastWorkBefore(resumed: number): number {
+    let seq = resumed - 1;
+    while (seq > 1 && this.outline.word('from', seq) === USER && this.outline.kind(seq) !== Kind.task) seq--;
+    return seq;
   }
 
   private span(seq: number): Span {
@@ -79,22 +109,26 @@ export class Trace {
     return {
       begun: timeOf(outline.get('begun', seq)),
       ended: timeOf(outline.endOf(seq)),
+      gaps: this.gaps()
+        .filter((gap) => gap.seq > seq && gap.seq <= (outline.endOf(seq) || Infinity))
+        .map((gap) => [outline.at(gap.seq) - gap.milliseconds, outline.at(gap.seq)]),
       waits_for: this.waitsFor(seq),
       lost: outline.has(seq, Flag.lost | Flag.failed),
     };
   }
 
-  private stepText(step: number): RowText & Pick<TraceRow, 'tokens'> {
-    const outcome = this.outcomeOf(step);
+  private stepText(step: number): RowText & Pick<TraceRow, 'tokens' | 'plain'> {
+    const [input, outcome] = [this.inputOf(step), this.outcomeOf(step)];
     const reply = outcome?.kind === 'reply' ? outcome.reply : undefined;
     return {
-      ...describeStep(this.inputOf(step), outcome),
+      ...describeStep(input, outcome),
+      plain: plainStep(input, outcome),
       from: this.outline.word('from', step),
       tokens: reply && reply.input_tokens + reply.output_tokens,
     };
   }
 
-  private eventText(seq: number): RowText {
+  private eventText(seq: number): RowText & Pick<TraceRow, 'plain'> {
     const { outline } = this;
     const event = this.event(seq);
     const task = outline.get('task', seq);
@@ -103,6 +137,16 @@ export class Trace {
       { asker: outline.word('from', task), agent: outline.word('to', task) },
       this.nameOf,
     );
-    return { kind: event.type, act: event.type.replaceAll('_', ' '), summary: '', ...text };
+    const gap = this.gaps().find((one) => one.seq === seq);
+    return {
+      kind: event.type,
+      act: event.type.replaceAll('_', ' '),
+      summary: '',
+      ...text,
+      ...(gap && {
+        summary: `After ${duration(gap.milliseconds)}${gap.isCrash ? ', since Muster had crashed or been closed' : ''}`,
+      }),
+      plain: event.type === 'message' ? plainMessage(event) : undefined,
+    };
   }
 }

@@ -6,6 +6,7 @@ import { Maintenance } from '../maintenance';
 import { agentsMd } from './agents-md';
 import { attachments } from './attachments';
 import { changes } from './changes';
+import { chats } from './chats';
 import { checks } from './checks';
 import { codingAgents } from './coding-agents';
 import { debugging } from './debugger';
@@ -59,6 +60,7 @@ export function createFeatures(parts: Parts) {
     withSkills,
     agentsMd(parts),
     askTeams(parts),
+    chats(parts),
     checks({ ...parts, copies }),
     codingAgents(parts),
     debugging(parts),

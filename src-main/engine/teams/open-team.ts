@@ -66,15 +66,17 @@ export class OpenTeam {
     }
   }
 
-  /** A team that is removed loses its trust, so its code must not go on running unseen. */
-  async remove(path: string): Promise<void> {
+  /** A team that is removed loses its trust, so its code must not go on running unseen. `first` is done once nothing has refused. */
+  async remove<Result>(path: string, first: () => Promise<Result>): Promise<Result> {
     const { teams, agents, runs, hooks } = this.parts;
     for (const one of hooks) await one.beforeTeamRemoval?.(path);
+    const result = await first();
     if (this.path === path) {
       this.path = undefined;
       agents.need(OWNER, []);
     }
     for (const run of runs.ofTeam(path)) runs.release(run);
     await teams.remove(path);
+    return result;
   }
 }

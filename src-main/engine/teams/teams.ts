@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, realpathSync } from 'node:fs';
-import { cp, readdir, writeFile } from 'node:fs/promises';
+import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
+import { cp, readdir, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { basename, dirname, join, resolve, sep } from 'node:path';
+import { basename, dirname, extname, join, resolve, sep } from 'node:path';
 import { derivedId } from '../../bus/ids';
 import { OWNER_ONLY } from '../../disk/private-folder';
 import { fail, toProblem } from '../../domain/problem';
@@ -30,6 +30,8 @@ const TEAM_FILE = /\.team\.(ya?ml|json)$/i;
 export function realPath(path: string): string {
   return existsSync(path) ? realpathSync.native(path) : resolve(path);
 }
+
+const changedAt = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 /** Where Muster's docs are written out for skills to read. */
 export const manualFolder = (home: string): string => join(home, 'manual');
@@ -65,12 +67,13 @@ export class Teams {
         ({ team: { name, agents } }): TeamSummary => {
           for (const { team } of agents)
             if (team) nodes.push({ outer: path, name, inner: realPath(pathOfSubteam(path, team)) });
-          return { path, name, agent_count: agents.length };
+          return { path, name, agent_count: agents.length, changed_at: changedAt(path) };
         },
         (error: unknown): TeamSummary => ({
           path,
           name: basename(path),
           agent_count: 0,
+          changed_at: changedAt(path),
           problem: toProblem(error),
         }),
       ),
@@ -169,6 +172,34 @@ export class Teams {
     return this.open(path, this.preferences.isTrusted(real));
   }
 
+  /** Fails where something else knows the team by its file's name. */
+  async requireRenamable({ path, team, is_own_file }: TeamDocument): Promise<void> {
+    const users = (await this.list()).find((one) => one.path === path)?.needed_by;
+    if (!is_own_file) fail('bad_input', 'Muster renames only the files that it has named.');
+    if (users) fail('conflict', `The file keeps its name, since ${users.join(', ')} would lose a node.`);
+    if (this.preferences.isReachedFromOutside(path) || team.agents.some(({ remote }) => remote))
+      fail('conflict', 'The file keeps its name, since other programs are connected to the team.');
+  }
+
+  /** Writes the team under its present name, and gives it all that is kept of it. The old file is still to be removed. */
+  async rename({ path: from, text, team }: TeamDocument): Promise<TeamDocument> {
+    const to = this.freePath(team.name, extname(from).slice(1));
+    await writeFile(to, text, { flag: 'wx', flush: true });
+    try {
+      if (existsSync(checksFolder(from))) await cp(checksFolder(from), checksFolder(to), { recursive: true });
+      await this.versions.copy(from, to);
+      this.preferences.moveTeam(from, to);
+    } catch (error) {
+      await Promise.all([
+        rm(to),
+        rm(checksFolder(to), { recursive: true, force: true }),
+        this.versions.forget(to),
+      ]);
+      throw error;
+    }
+    return this.open(to, false);
+  }
+
   async save(path: string, team: Team, revision: string): Promise<TeamDocument> {
     return this.remembered(path, await writeTeamFile(path, team, revision), 'edited');
   }
@@ -229,10 +260,11 @@ export class Teams {
   }
 
   private documentOf(path: string, file: TeamFile): TeamDocument {
+    const first = this.preferences.firstPathOf(path);
     const own = join(
       this.home,
       'workspaces',
-      `${slugOf(basename(path).replace(TEAM_FILE, ''))}-${derivedId(path).slice(0, 6)}`,
+      `${slugOf(basename(first).replace(TEAM_FILE, ''))}-${derivedId(first).slice(0, 6)}`,
     );
     const isManual = file.team.workspace === MANUAL_WORKSPACE;
     const workspace = isManual ? manualFolder(this.home) : (namedWorkspace(path, file.team) ?? own);
@@ -242,6 +274,7 @@ export class Teams {
       path,
       trusted: this.preferences.isTrusted(path),
       workspace,
+      is_own_file: dirname(path) === this.folder,
       ...(missing_workspace && { missing_workspace }),
     };
   }

@@ -1,4 +1,5 @@
-import { mkdir, readFile, readdir, rm } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { cp, mkdir, readFile, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { derivedId } from '../../bus/ids';
@@ -55,6 +56,13 @@ export class Versions {
         Math.floor(last.at / MINUTE) === Math.floor(at / MINUTE);
       const dropped = isSameEdit ? [last] : earlier.slice(MAX.teamVersions - 1);
       await Promise.all(dropped.map((version) => rm(this.fileOf(path, version), { force: true })));
+    });
+  }
+
+  copy(from: string, to: string): Promise<void> {
+    return this.inTurn(async () => {
+      if (existsSync(this.folderOf(from)))
+        await cp(this.folderOf(from), this.folderOf(to), { recursive: true });
     });
   }
 

@@ -69,3 +69,7 @@ export function printTable(rows: string[][]): void {
         .trimEnd(),
     );
 }
+
+/** Prints a file's text as it is, unless a terminal would take some of it for commands. */
+export const output = (text: string): void =>
+  void process.stdout.write(process.stdout.isTTY ? harmless(text) : text);

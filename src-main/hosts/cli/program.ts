@@ -15,6 +15,7 @@ import { addRespondCommands } from './runs/respond';
 import { addTraceCommands } from './runs/trace-files';
 import { serve } from './serve';
 import { addStorageCommands } from './storage';
+import { addChatsCommand } from './teams/chats';
 import { addCheckCommands } from './teams/checks';
 import { addTeamCommands } from './teams/commands';
 import { addExchangeCommands } from './teams/exchange';
@@ -43,6 +44,7 @@ export function createProgram(buildFolder: string): Command {
   addChangeCommands(program, withEngine);
   addRespondCommands(program, withEngine);
   addTeamCommands(program, withEngine);
+  addChatsCommand(program, withEngine);
   addMemoryCommand(program, withEngine);
   addIndexCommand(program, withEngine);
   addExchangeCommands(program, withEngine);

@@ -30,7 +30,7 @@ export function createWindow(preload: string, pageUrl: string, placement?: Place
     icon,
     width: 1280,
     height: 800,
-    minWidth: 900,
+    minWidth: 1000,
     minHeight: 560,
     ...placement?.bounds,
     useContentSize: !placement,

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { fail } from '../../domain/problem';
 import { sumOfUsage } from '../../domain/run/usage';
 import type { TeamSummary } from '../../protocol/api';
-import type { ChatSummary } from '../../protocol/events/events';
+import type { ChatSummary } from '../../protocol/commands/chats';
 import { USER } from '../../protocol/hiacp';
 import type { Usage } from '../../protocol/team/model';
 import { PLATFORM, mainChat, sessionKey } from './directory';
@@ -32,7 +32,7 @@ async function conversationsOf(
   { directory }: TeamAccess,
   { path, name }: TeamSummary,
 ): Promise<Conversation[]> {
-  const chats: ChatSummary[] = await directory.chats(path);
+  const chats: Pick<ChatSummary, 'chat_id' | 'title' | 'updated_at'>[] = await directory.chats(path);
   const main = mainChat(path).chat_id;
   if (!chats.some(({ chat_id }) => chat_id === main))
     chats.push({ chat_id: main, title: name, updated_at: (await stat(path)).mtimeMs });

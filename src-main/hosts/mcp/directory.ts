@@ -5,7 +5,7 @@ import { isCheckChat } from '../../domain/checks';
 import { fold } from '../../domain/names';
 import { fail } from '../../domain/problem';
 import type { Api, TeamSummary } from '../../protocol/api';
-import type { ChatSummary } from '../../protocol/events/events';
+import type { ChatSummary } from '../../protocol/commands/chats';
 import { slugOf } from '../../team-files/slug';
 
 export const PLATFORM = 'muster';

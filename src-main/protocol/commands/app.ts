@@ -21,6 +21,8 @@ export const Settings = z.object({
   breakpoints: z.record(z.string(), Breakpoints).optional(),
   /** Each place and workspace of which the user has been told that a model there sees it. */
   told_of_hosted: z.array(z.string()).optional(),
+  /** Ollama has served as the default, so its absence is no first launch. */
+  found_ollama: z.boolean().optional(),
   /** The user's library of agents, each with the inputs that its texts name. */
   own_agents: z
     .array(Agent.extend({ inputs: Team.shape.inputs }))

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Check, type CheckEntry, type Trial } from '../team/checks';
+import { Check, CheckColumn, type CheckResult, MAX_TIMES, type CheckEntry, type Trial } from '../team/checks';
 import { command, modelName, run_id, team_path, ticket } from './command';
 
 const checkId = z.string().min(1);
@@ -17,6 +17,17 @@ export const CHECK_COMMANDS = {
   'check.record': command({ team_path, id: checkId, run_id })(),
   /** Moves its files to the data folder's `trash`. */
   'check.remove': command({ team_path, id: checkId })(),
+  /** Runs checks one at a time, and one model after another, so that a server loads each only once. It answers at once. */
+  'check.start': command({
+    team_path,
+    ids: z.array(checkId).max(1000),
+    columns: z.array(CheckColumn).max(100),
+    times: z.int().min(1).max(MAX_TIMES),
+    allow: z.array(z.string()).optional(),
+  })(),
+  'check.stop': command({ team_path })(),
+  /** What `check.start` has found, and whether this host is still at it. */
+  'check.results': command({ team_path })<{ results: CheckResult[]; running: boolean }>(),
   /** Answers once the run has ended. With `model`, every agent uses that model of the team's server. */
   'check.run': command({
     team_path,

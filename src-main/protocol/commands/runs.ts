@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Decision, type Grant, type OpenApproval } from '../events/approval';
 import { CommandId } from '../events/background';
 import { Breakpoints } from '../events/debug';
-import type { ChatSummary, Delta, RunEvent, RunSummary } from '../events/events';
+import type { Delta, RunEvent, RunSummary } from '../events/events';
 import { Mode } from '../events/mode';
 import { Arrived } from '../frames/outside';
 import type { FileRef } from '../hiacp';
@@ -16,10 +16,6 @@ const text = z
 
 /** Starting and following runs, and answering what they ask of a person. */
 export const RUN_COMMANDS = {
-  /** Newest first. */
-  'chat.list': command({ team_path, chat_id: z.string().optional(), limit: z.int().positive().optional() })<
-    ChatSummary[]
-  >(),
   /** Copies a file into the data folder, for a message of this chat or of a new one. `text` is given for a short text. */
   'chat.attach': command({
     team_path,
@@ -95,13 +91,14 @@ export const RUN_COMMANDS = {
   'approval.respond': command({
     approval_id: z.string(),
     decision: Decision,
+    /** With `supply`, the result. With `deny`, a reason that the model is given. */
     supplied: z.string().optional(),
     /** With `allow-always`: one of the preview's `prefixes`, to cover in place of the exact command. */
     prefix: z.string().optional(),
   })(),
   'grant.list': command({})<Grant[]>(),
   'grant.revoke': command({ grant_id: z.int() })(),
-  /** A file that one of the run's steps made or that a message carried, as the run left it if that was `kept`, or else as it is now. */
+  /** A file that one of the run's steps made, that a message carried or that the user attached, as the run left it if that was `kept`, or else as it is now. */
   'attachment.read': command({ run_id, path })<FileRef & { base64: string; kept: boolean }>(),
   /** Those of a run's files that are still in the workspace, each with its whole path. */
   'attachment.list': command({ run_id })<(FileRef & { real: string })[]>(),

@@ -9,6 +9,8 @@ export interface TeamSummary {
   path: string;
   name: string;
   agent_count: number;
+  /** When its file was last written. */
+  changed_at: number;
   /** The names of the teams that would lose a node if this one were removed. */
   needed_by?: string[];
   /** Why the file cannot be opened. */
@@ -33,6 +35,8 @@ export interface TeamDocument {
   trusted: boolean;
   /** The absolute path of the folder that its file skills may touch. */
   workspace: string;
+  /** Muster named its file, and so may rename it. */
+  is_own_file: boolean;
   /** Set while the folder that the team names does not exist. */
   missing_workspace?: MissingWorkspace;
 }
@@ -50,6 +54,8 @@ export const TEAM_COMMANDS = {
   'team.import': command({ file_name: path, text: z.string() })<TeamDocument>(),
   /** Fails with `conflict` if the file changed since `revision`, and never writes over a broken file. */
   'team.save': command({ path, team: Team, revision: z.string() })<TeamDocument>(),
+  /** Names the file of a team in the data folder after the team. Its chats, checks, memory and trust go with it. */
+  'team.rename_file': command({ path })<TeamDocument>(),
   /** Takes a team off the list, and interrupts its runs here. A file in the data folder moves to its `trash` folder; any other stays. */
   'team.remove': command({ path })(),
   /** Makes the team's missing workspace, if that is still the `workspace` that the user was shown. */

@@ -238,12 +238,6 @@ export interface RunSummary {
   mcp_client?: string;
 }
 
-export interface ChatSummary {
-  chat_id: string;
-  title: string;
-  updated_at: number;
-}
-
 /** Text that a model is writing. It is live only; the whole reply is stored when its step finishes. */
 export const Delta = z.object({
   run_id: z.string(),

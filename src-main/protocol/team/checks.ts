@@ -69,3 +69,17 @@ export interface Trial {
   tokens: number;
   milliseconds: number;
 }
+
+/** What a check is played on: its recording, a model by name, or the team's own models. */
+export const CheckColumn = z.object({ offline: z.boolean().optional(), model: z.string().min(1).optional() });
+export type CheckColumn = z.infer<typeof CheckColumn>;
+
+export interface CheckResult extends CheckColumn {
+  id: string;
+  /** How often it was to run. */
+  times: number;
+  trials: Trial[];
+  problem?: Problem;
+  /** Nothing that could change a run has changed in the team since. */
+  is_current: boolean;
+}

@@ -210,7 +210,7 @@ export interface TeamIssue {
   path: (string | number)[];
   agent_id?: string;
   /** Set where the window can offer a mend. */
-  code?: 'no_lead' | 'unreachable' | 'no_voters' | 'cycle';
+  code?: 'no_lead' | 'unreachable' | 'no_voters' | 'cycle' | 'unknown_key';
   /** The agents on a cycle, with the first again at the end. */
   cycle?: string[];
   /** Set where the team was read from a file. */

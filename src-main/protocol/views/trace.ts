@@ -28,6 +28,8 @@ export const TraceFilter = z.object({
   performatives: z.array(z.enum(PERFORMATIVES)).optional(),
   conversation: z.string().optional(),
   failed: z.boolean().optional(),
+  /** Leaves out the messages that only say that a request has arrived. */
+  without_acknowledgements: z.boolean().optional(),
   text: needle.optional(),
 });
 export type TraceFilter = z.infer<typeof TraceFilter>;
@@ -71,6 +73,12 @@ export type SearchTextQuery = z.output<typeof SearchTextQuery>;
 /** A step's events share one row. Any other row is one event, and has its type as its kind. */
 export type RowKind = 'model' | 'skill' | 'tool' | EventBody['type'];
 
+export interface PlainText {
+  /** It stands between the two agents, or after the one. */
+  verb: string;
+  text: string;
+}
+
 export interface RowText {
   kind: RowKind;
   from?: string;
@@ -88,6 +96,8 @@ export interface RowText {
 export interface Span {
   begun: number | null;
   ended: number | null;
+  /** From when to when within it Muster was not running the run. */
+  gaps: [number, number][];
   waits_for: 'agent' | 'slot' | 'person';
   /** It ended in a failure, a refusal or an error. */
   lost: boolean;
@@ -98,6 +108,8 @@ export interface TraceRow extends RowText {
   seq: number;
   at: number;
   failed: boolean;
+  /** Where `act` and `summary` have a performative or JSON. */
+  plain?: PlainText;
   /** A message that answers, accepts or cancels a request. */
   answers?: boolean;
   span?: Span;
@@ -125,6 +137,8 @@ export interface RunTotals {
   tasks: number;
   skill_calls: number;
   failures: number;
+  /** Model calls that gave nothing, and were made again. */
+  retries: number;
   /** Where failures are, thinned out to at most one for each hundredth of the run. */
   marks: number[];
   usage: { total: Usage; agents: [string, Usage][] };
@@ -198,7 +212,7 @@ export interface Diagnosis {
   time: { text: string; milliseconds: number; shares: TimeShare[] };
 }
 
-export interface Hit extends Pick<RowText, 'kind' | 'from' | 'to' | 'act'> {
+export interface Hit extends Pick<TraceRow, 'kind' | 'from' | 'to' | 'act' | 'plain'> {
   run_id: string;
   seq: number;
   /** `from` and `to` by the names that they had in that run. */

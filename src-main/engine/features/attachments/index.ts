@@ -14,7 +14,7 @@ export function attachments(parts: Parts) {
   const folders = new AttachmentFolders(parts.home);
   const feature: Feature<Prefixed<'attachment'> | 'chat.attach'> = {
     commands: {
-      ...withParts(parts, attachmentCommands),
+      ...withParts({ ...parts, folders }, attachmentCommands),
       ...withParts({ ...parts, folders }, uploadCommands),
     },
     skillSetup: (_, { chat_id }) => ({

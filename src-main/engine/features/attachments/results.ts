@@ -1,16 +1,20 @@
 import { readFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { attachmentsIn } from '../../../domain/files/results';
 import { fail } from '../../../domain/problem';
 import { RunState } from '../../../domain/run/run-state';
+import type { Output } from '../../../protocol/api';
 import type { FileRef } from '../../../protocol/hiacp';
 import { MAX } from '../../../protocol/limits';
 import type { SkillSetup } from '../../../protocol/team/skill';
 import type { Core } from '../../core';
 import type { Handlers, Prefixed } from '../../feature';
 import type { Copies } from '../changes';
+import type { AttachmentFolders } from './folders';
 
-interface Parts extends Pick<Core, 'runs' | 'agentSetup'> {
+interface Parts extends Pick<Core, 'store' | 'runs' | 'agentSetup'> {
   copies: Copies;
+  folders: AttachmentFolders;
 }
 
 function stateOf({ runs }: Parts, runId: string): RunState {
@@ -36,6 +40,13 @@ async function locate(setup: SkillSetup, path: string): Promise<FileRef & { real
   return { ...(await workspace.file(path)), real: await workspace.resolve(path, 'read') };
 }
 
+async function readNow(setup: SkillSetup, path: string): Promise<Output<'attachment.read'>> {
+  const { real, ...file } = await locate(setup, path);
+  if (file.size > MAX.attachmentBytes)
+    fail('too_large', `${path} is too large to show here.`, { hint: `It is at ${real}.` });
+  return { ...file, base64: await readFile(real, 'base64'), kept: false };
+}
+
 export const attachmentCommands: Handlers<Prefixed<'attachment'>, Parts> = {
   async 'attachment.list'(parts, { run_id }) {
     const state = stateOf(parts, run_id);
@@ -46,6 +57,9 @@ export const attachmentCommands: Handlers<Prefixed<'attachment'>, Parts> = {
   },
 
   async 'attachment.read'(parts, { run_id, path }) {
+    const start = parts.store.journal.startOf(run_id);
+    if (parts.folders.of(start.chat_id).includes(dirname(path)))
+      return readNow(parts.agentSetup.skillsFor(start).setup, path);
     const state = stateOf(parts, run_id);
     const listed =
       attachmentsIn(state).find((file) => file.path === path) ??
@@ -61,9 +75,6 @@ export const attachmentCommands: Handlers<Prefixed<'attachment'>, Parts> = {
       .catch(() => undefined);
     if (kept !== undefined)
       return { ...listed, size: Buffer.byteLength(kept, 'base64'), base64: kept, kept: true };
-    const { real, ...file } = await locate(setup, path);
-    if (file.size > MAX.attachmentBytes)
-      fail('too_large', `${path} is too large to show here.`, { hint: `It is at ${real}.` });
-    return { ...file, base64: await readFile(real, 'base64'), kept: false };
+    return readNow(setup, path);
   },
 };

@@ -2,6 +2,8 @@ import { readFile, stat } from 'node:fs/promises';
 import { writeWhole } from '../../../disk/write-whole';
 import { ProblemError, fail, toProblem } from '../../../domain/problem';
 import { RunState } from '../../../domain/run/run-state';
+import type { ParsedInput } from '../../../protocol/api';
+import type { Trial } from '../../../protocol/team/checks';
 import type { RunEvent } from '../../../protocol/events/events';
 import type { Check, CheckEntry } from '../../../protocol/team/checks';
 import {
@@ -15,9 +17,10 @@ import {
 import type { FoundSecrets } from '../../../team-files/secrets/found-secrets';
 import { slugOf } from '../../../team-files/slug';
 import { hasSecretName } from '../../../workspace/guards/secret-files';
-import { type Handlers, type Prefixed, withParts } from '../../feature';
+import { type Feature, type Handlers, type Prefixed, withParts } from '../../feature';
 import { realPath } from '../../teams/teams';
 import { moveToTrash } from '../../teams/trash';
+import { Batches } from './batches';
 import { draftCheck, judge } from './expectations';
 import type { Parts } from './parts';
 import { Playback } from './playback';
@@ -86,7 +89,16 @@ function checkIn({ check, problem }: CheckEntry): Check {
   throw new ProblemError(problem ?? toProblem('The check cannot be read.'));
 }
 
-const COMMANDS: Handlers<Prefixed<'check'>, Parts> = {
+async function runCheck(parts: Parts, input: ParsedInput<'check.run'>, signal: AbortSignal): Promise<Trial> {
+  const entry = await findCheck(realPath(input.team_path), input.id);
+  const check = checkIn(entry);
+  const playback = input.offline
+    ? new Playback(await readRecording(entry), await secretsOfTeam(parts, input.team_path))
+    : undefined;
+  return runTrial(parts, check, input, signal, playback);
+}
+
+const COMMANDS: Handlers<Prefixed<'check'>, Parts & { batches: Batches }> = {
   'check.list': (_, { team_path }) => listChecks(realPath(team_path)),
 
   'check.draft': async (parts, { run_id }) => draftCheck((await completedRun(parts, run_id)).state),
@@ -104,8 +116,9 @@ const COMMANDS: Handlers<Prefixed<'check'>, Parts> = {
     return { path, unmet: judge(check.expect, run.state, 0) };
   },
 
-  async 'check.change'({ notices }, { team_path, id, check, base }) {
+  async 'check.change'({ store, notices }, { team_path, id, check, base }) {
     await changeCheck((await findCheck(realPath(team_path), id)).path, check, base);
+    store.checkResults.forget(realPath(team_path), id);
     notices.post({ type: 'checks' });
     return null;
   },
@@ -118,24 +131,28 @@ const COMMANDS: Handlers<Prefixed<'check'>, Parts> = {
     return null;
   },
 
-  async 'check.remove'({ home, notices }, { team_path, id }) {
+  async 'check.remove'({ home, store, notices }, { team_path, id }) {
     const { path, recorded } = await findCheck(realPath(team_path), id);
     await moveToTrash(home, path);
     if (recorded) await moveToTrash(home, recordingPath(path));
+    store.checkResults.forget(realPath(team_path), id);
     notices.post({ type: 'checks' });
     return null;
   },
 
   'check.run': (parts, input) =>
-    parts.cancellations.run(input.ticket, async (signal) => {
-      const entry = await findCheck(realPath(input.team_path), input.id);
-      const check = checkIn(entry);
-      const playback = input.offline
-        ? new Playback(await readRecording(entry), await secretsOfTeam(parts, input.team_path))
-        : undefined;
-      return runTrial(parts, check, input, signal, playback);
-    }),
+    parts.cancellations.run(input.ticket, (signal) => runCheck(parts, input, signal)),
+  'check.start': ({ batches }, plan) => batches.start(plan),
+  'check.stop': ({ batches }, { team_path }) => batches.stop(realPath(team_path)),
+  'check.results': ({ batches }, { team_path }) => batches.results(team_path),
 };
 
 /** A team's checks: saving them, and running them live or from a recording. */
-export const checks = (parts: Parts) => ({ commands: withParts(parts, COMMANDS) });
+export function checks(parts: Parts): Feature<Prefixed<'check'>> {
+  const batches = new Batches(parts, (input, signal) => runCheck(parts, input, signal));
+  return {
+    commands: withParts({ ...parts, batches }, COMMANDS),
+    runsDeleted: async () => parts.store.checkResults.forgetDeletedRuns(),
+    close: () => batches.close(),
+  };
+}

@@ -48,7 +48,7 @@ test('long runs are folded and cut, and a difference past the cut of a text is s
   expect([one.differences, one.rows.length, one.divergence?.a?.text]).toEqual([
     1,
     11,
-    expect.stringMatching(/^…x{120}1"/),
+    expect.stringMatching(/^…x{120}1$/),
   ]);
   const all = await compare(
     many(() => 'Old'),

@@ -2,6 +2,7 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { RunState } from '../../../domain/run/run-state';
 import { usageOfRun } from '../../../domain/run/usage';
+import { dataInWords } from '../../../domain/words/data';
 import type { RunEvent, RunSummary } from '../../../protocol/events/events';
 import { USER } from '../../../protocol/hiacp';
 import { MAX } from '../../../protocol/limits';
@@ -64,14 +65,16 @@ function paired(left: Node[], right: Node[]): Pair[] {
 function rowOf(depth: number, ...[a, b]: Pair): Row {
   const row = { depth, same: !!a && !!b && wholeOf(a) === wholeOf(b), a: a?.item, b: b?.item };
   if (!a || !b || a.said === b.said || a.item.text !== b.item.text) return row;
+  const inWords = [dataInWords(a.said), dataInWords(b.said)];
+  const [left = '', right = ''] = inWords[0] === inWords[1] ? [a.said, b.said] : inWords;
   let at = 0;
-  while (a.said[at] === b.said[at]) at += 1;
+  while (left[at] === right[at]) at += 1;
   const from = Math.max(0, at - LEAD_IN_CHARS);
-  const around = ({ item, said }: Node): Item => ({
+  const around = ({ item }: Node, said: string): Item => ({
     ...item,
     text: `…${said.slice(from, from + MAX.comparedChars)}`,
   });
-  return { ...row, a: around(a), b: around(b) };
+  return { ...row, a: around(a, left), b: around(b, right) };
 }
 
 function addRows(rows: Row[], left: Node[], right: Node[], depth: number): Row[] {

@@ -1,6 +1,7 @@
 // A run as a tree: each request, what was done for it, and its reply. Unlike the order of the events, the tree
 // does not depend on which of two parallel branches happened to be faster.
 import { asText, isRequest, isSuccess, textOf } from '../../../domain/messages';
+import { dataInWords } from '../../../domain/words/data';
 import type { RunState } from '../../../domain/run/run-state';
 import type { Task } from '../../../domain/run/task';
 import type { EventOf, RunEvent } from '../../../protocol/events/events';
@@ -26,7 +27,7 @@ function nodeOf(item: Item, said: string, id?: string): Node {
 function messageNode({ message, seq, by_hand }: EventOf<'message'>, kind: Item['kind']): Node {
   const { sender_id: from, receiver_id: to, performative, content, message_id } = message;
   const failed = (kind === 'reply' && !isSuccess(message)) || undefined;
-  const item = { seq, kind, from, to, text: textOf(message), failed, by_hand: by_hand && true };
+  const item = { seq, kind, from, to, text: dataInWords(textOf(message)), failed, by_hand: by_hand && true };
   return nodeOf(item, asText([performative, content]), message_id);
 }
 

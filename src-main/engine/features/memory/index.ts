@@ -39,7 +39,7 @@ export function memory(parts: Parts): Feature<Prefixed<'memory'>> {
       // A check gives the same result on every machine.
       if (isCheckChat(chat_id)) return { memory: { notes: [], has_chats: false } };
       const notes = store.memory.notes(team_path).map(({ id, text }) => ({ id, text }));
-      const has_chats = store.journal.chats(team_path, { limit: 2 }).some((chat) => chat.chat_id !== chat_id);
+      const has_chats = store.chats.list({ team_path, limit: 2 }).some((chat) => chat.chat_id !== chat_id);
       return { memory: { notes, has_chats } };
     },
   };

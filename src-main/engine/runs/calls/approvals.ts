@@ -5,6 +5,9 @@ import type { ApprovalState, Step, ToolInput } from '../../../protocol/events/st
 import type { Authorization } from '../../../protocol/frames/agent';
 import type { AssignedTask } from '../assigned-task';
 
+const ASKED_AGAIN =
+  'You are asked again because a file changed while you were deciding, so this is no longer what you allowed.';
+
 /** The id follows from what is asked, so that after a restart the same question is found again, or its answer. */
 export async function askPerson(
   assigned: AssignedTask,
@@ -52,13 +55,17 @@ export async function askPermission(
   preview: Preview,
 ): Promise<Authorization> {
   const earlier = step.approval?.decision && step.approval;
-  const answer = await askPerson(assigned, step, { kind: 'permission', skill, preview });
+  const wasAllowed = earlier && earlier.decision !== 'deny' && earlier.kind === 'permission';
+  const note = [wasAllowed && ASKED_AGAIN, preview.note].filter(Boolean).join(' ');
+  const answer = await askPerson(assigned, step, {
+    kind: 'permission',
+    skill,
+    preview: note ? { ...preview, note } : preview,
+  });
   if (answer?.decision !== 'deny') return answer === earlier ? { run: true } : { run: false };
-  return {
-    run: false,
-    outcome: {
-      kind: 'error',
-      problem: problem('denied', 'The user did not allow this. Do not try it again.'),
-    },
-  };
+  const reason = answer.supplied?.trim();
+  const message = reason
+    ? `The user did not allow this, and said: ${reason}`
+    : 'The user did not allow this. Do not try it again.';
+  return { run: false, outcome: { kind: 'error', problem: problem('denied', message) } };
 }

@@ -34,17 +34,19 @@ async function approve(
   api: Api,
   wanted: string,
   decision: Decision,
-  { result: supplied, prefix }: { result?: string; prefix?: string },
+  { result, reason, prefix }: { result?: string; reason?: string; prefix?: string },
 ): Promise<void> {
   const open = await api.call('approval.list', {});
   const approval = byPrefix(open, (one) => one.approval_id, wanted, 'open approval', 'muster approvals');
   const { approval_id, run_id } = approval;
   const choices = decisionsFor(approval);
   if (!choices.includes(decision)) fail('bad_input', `This approval takes one of: ${choices.join(', ')}.`);
-  if ((decision === 'supply') !== (supplied !== undefined)) {
+  if ((decision === 'supply') !== (result !== undefined)) {
     fail('bad_input', 'The decision "supply" and --result TEXT go together.');
   }
-  await api.call('approval.respond', { approval_id, decision, supplied, prefix });
+  if (reason !== undefined && decision !== 'deny')
+    fail('bad_input', '--reason goes with the decision "deny".');
+  await api.call('approval.respond', { approval_id, decision, supplied: result ?? reason, prefix });
   await confirm(api, run_id);
 }
 
@@ -83,6 +85,7 @@ export function addRespondCommands(program: Command, withEngine: WithEngine): vo
     .argument('<id>', 'an approval id, or the start of one')
     .argument('<decision>', Decision.options.join(', '), oneOf(Decision.options))
     .option('--result <text>', 'the result to use, for "supply"')
+    .option('--reason <text>', 'for "deny": what the agent is told')
     .option('--prefix <words>', 'for "allow-always": cover every command that begins so, such as "npm test"')
     .action(withApi(withEngine, approve));
 

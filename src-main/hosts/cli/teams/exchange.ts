@@ -12,7 +12,7 @@ import { formatTeam } from '../../../team-files/save/format';
 import { dataFolder } from '../../home';
 import type { WithEngine } from '../host';
 import { TEAM, oneOf } from '../options';
-import { harmless, print, printJson, printTable, tell } from '../output';
+import { output, print, printJson, printTable, tell } from '../output';
 
 interface Options {
   out?: string;
@@ -26,9 +26,6 @@ const FORMAT_BY_ENDING: [RegExp, ExportFormat][] = [
   [/\.hermes\.zip$/i, 'hermes'],
   [/\.(muster|zip)$/i, 'bundle'],
 ];
-
-const output = (text: string): void =>
-  void process.stdout.write(process.stdout.isTTY ? harmless(text) : text);
 
 async function importTeam(
   paths: string[],

@@ -138,10 +138,7 @@ export class Arguments {
 
 function noteCondition(draft: Draft, about: string, { condition }: Made): void {
   if (condition)
-    draft.note(
-      `It depends on a condition or loop in ${describeSite(condition)}, which is taken to hold once. Check it.`,
-      about,
-    );
+    draft.note(`Only a run would settle what ${describeSite(condition)} does to it. Check it.`, about);
 }
 
 /** Undefined if any of it is known only in a run, or it is far deeper than a setting. */

@@ -71,6 +71,13 @@ class P:
     def crew(self): return Crew(agents=self.agents, tasks=self.tasks)`.replaceAll('\n', '\r\n'),
   ],
   [
+    'slices and removals',
+    `jobs = [Task(config=T["%s job".replace(" ", "_") % key], agent=Agent(config=A[key])) for key in ("finder", "writer")]
+jobs = ([None] + jobs + [1, 2])[1:]
+jobs.pop(); jobs.remove(1); jobs.reverse()
+Crew(tasks=jobs)`,
+  ],
+  [
     'a function that nothing calls',
     `def job(key, who, **rest): return Task(config=T[key], agent=Agent(config=A[who]), **rest)
 def build(tasks): return Crew(tasks=tasks)
@@ -152,8 +159,9 @@ test.each([
 test.each([
   ['writer_job.context = []', /writer_job: It also sees the result of the task before it/],
   ['writer_job.context = [finder_job]', /writer_job: It also sees/],
-  ['if args.short: jobs = [finder_job]', /The crew: It depends on a condition or loop in p\/crew.py, line 8/],
-  ['for one in more(): jobs.append(finder_job)', /The crew: It depends on a condition or loop/],
+  ['if args.short: jobs = [finder_job]', /The crew: Only a run would settle what p\/crew.py, line 8 does/],
+  ['for one in more(): jobs.append(finder_job)', /The crew: Only a run would settle/],
+  ['jobs.sort(key=urgency)', /The crew: Only a run would settle/],
   ['jobs += more()', /Only a run would tell what more adds to the crew's tasks/],
   ['jobs = [Task(config=T["gone"])]', /asks for gone, which tasks.yaml lacks/],
   ['writer_job.callback = print', /writer_job: The setting "callback \(in Python\)" is left out/],

@@ -59,6 +59,9 @@ function formatted(text: string, { given, named }: Args, writer: Writer): string
 
 export function methodOfText(text: string, name: string, writer: Writer): Builtin | undefined {
   if (/^[lr]?strip$/.test(name)) return () => text.trim();
+  if (name === 'replace')
+    return ({ given: [old, fresh = ''] }) =>
+      writer.joined(typeof old === 'string' && old ? text.split(old) : [text], writer.show(fresh));
   if (name === 'format') return (args) => formatted(text, args, writer);
   if (name !== 'join') return undefined;
   return ({ given: [items = []] }) =>
@@ -78,11 +81,25 @@ export function methodOfList(
   if (name === 'extend') return ({ given: [items = []] }) => add(itemsOf(items) ?? [items]);
   if (name === 'insert')
     return ({ given: [at, ...items] }) => add(items, typeof at === 'number' ? at : undefined);
+  // Adding nothing still notes that the list was changed here.
+  if (name === 'reverse') return () => (list.reverse(), add([], 0));
+  if (name === 'pop') return ({ given: [at = -1] }) => (add([], 0), list.splice(Number(at), 1)[0] ?? null);
+  if (name === 'remove')
+    return ({ given: [item = null] }) => (
+      list.includes(item) && list.splice(list.indexOf(item), 1),
+      add([], 0)
+    );
   return name === 'copy' ? () => [...list] : undefined;
 }
 
 export function methodOfDict(dict: Dict, name: string): Builtin | undefined {
   if (name === 'get') return ({ given: [key, otherwise = null] }) => dict.get(String(key)) ?? otherwise;
+  if (name === 'update')
+    return ({ given: [more = new Map()], named }) => {
+      for (const entry of [...(more instanceof Map ? more : [['**', more] as const]), ...named])
+        dict.set(entry[0], entry[1]);
+      return null;
+    };
   if (name === 'items') return () => [...dict];
   if (name === 'keys') return () => [...dict.keys()];
   if (name === 'values') return () => [...dict.values()];

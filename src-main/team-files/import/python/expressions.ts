@@ -79,6 +79,12 @@ const binary: Rule = (reader, scope, parts, node) => {
     const isKnown = [left, right].every((side) => truthOf(side) !== undefined);
     return isKnown ? (left === right) === equal : undefined;
   }
+  if (operator === '%' && typeof left === 'string') {
+    const values = [right].flat();
+    return reader.joined(
+      left.split(/(%[sd])/).map((piece, at) => (at % 2 ? reader.show(values[at >> 1] ?? piece) : piece)),
+    );
+  }
   const added =
     operator === '+'
       ? sum(
@@ -98,6 +104,17 @@ const text: Rule = (reader, scope, _, node) => {
     reader.joined([reader.show(evaluate(reader, scope, part), scope.textOf(part))]);
   return stringOf(node, scope.source.text, fill);
 };
+
+function sliced(reader: Reading, scope: Scope, owner: Value, parts: SyntaxNode[]): Value | undefined {
+  const bounds: Value[] = [null];
+  for (const part of parts) {
+    if (part.name === ':') bounds.push(null);
+    else bounds[bounds.length - 1] = evaluate(reader, scope, part);
+  }
+  const isKnown = bounds.length === 2 && bounds.every((one) => one === null || typeof one === 'number');
+  const [from, to] = bounds.map((one) => (typeof one === 'number' ? one : undefined));
+  return isKnown && Array.isArray(owner) ? reader.counted(owner.slice(from, to)) : undefined;
+}
 
 const last: Rule = (reader, scope, parts) => evaluate(reader, scope, parts.at(-1));
 
@@ -153,7 +170,9 @@ const RULES: Record<string, Rule> = {
   MemberExpression(reader, scope, parts) {
     const [owner, member] = [evaluate(reader, scope, parts[0]), parts.at(-1)!];
     if (member.name === 'PropertyName') return reader.attribute(owner, scope.textOf(member));
-    const key = evaluate(reader, scope, partsOf(member)[0]);
+    const [index] = partsOf(member);
+    if (index?.name === 'Slice') return sliced(reader, scope, owner, partsOf(index));
+    const key = evaluate(reader, scope, index);
     return isPlain(key) ? reader.item(owner, key) : undefined;
   },
   CallExpression(reader, scope, [callee, list], node) {

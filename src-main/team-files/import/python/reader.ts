@@ -136,7 +136,7 @@ export class Reader implements Reading {
   }
 
   call(callee: Value, args: Args, site: Site): Value {
-    if (typeof callee === 'function') return callee(args);
+    if (typeof callee === 'function') return callee(args, site);
     if (callee instanceof Func) return this.invoke(callee, args);
     if (callee instanceof Class) return this.instantiate(callee, args, site);
     const unknown = callee instanceof Unknown ? callee : new Unknown('call');
@@ -170,7 +170,14 @@ export class Reader implements Reading {
       (typeof owner === 'string' && methodOfText(owner, name, this)) ||
       (Array.isArray(owner) && methodOfList(owner, name, (items, at) => this.add(owner, items, at))) ||
       (owner instanceof Map && methodOfDict(owner, name));
-    return method ? (args) => this.sized(method(args)) : undefined;
+    if (method) return (args, site) => this.sized(method(args, site));
+    if (typeof owner !== 'string' && !Array.isArray(owner)) return undefined;
+    // What another method does is not known, so the value stays as it is, and in doubt.
+    return (_, site) => {
+      this.doubts.touch(site);
+      if (Array.isArray(owner)) this.doubts.wrote(owner);
+      return owner;
+    };
   }
 
   private memberOfObject(owner: Instance | Class, name: string): Value | undefined {

@@ -2,7 +2,7 @@
 import type { SyntaxNode } from '@lezer/common';
 
 export type Dict = Map<string, Value>;
-export type Builtin = (args: Args) => Value;
+export type Builtin = (args: Args, site: Site) => Value;
 export type Value =
   | string
   | number
