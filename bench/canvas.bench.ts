@@ -84,12 +84,48 @@ test(`a team of ${AGENTS} agents`, { timeout: 120_000 }, async () => {
     see(await placeOf(id)).not.toBe(before);
   }
 
+  /** Without tracing. The pointer reports 125 times a second, as a plain mouse does, and frames that move the agent count. */
+  async function framesWhileDragging(name: string, id: string): Promise<void> {
+    const { x, y, width, height } = (await node(page, id).boundingBox())!;
+    const from = { x: Math.round(x + width / 4), y: Math.round(y + height / 2) };
+    const counting = node(page, id).evaluate(async ({ style }) => {
+      const nextFrame = () => new Promise(requestAnimationFrame);
+      for (const first = style.transform; style.transform === first;) await nextFrame();
+      let [frames, last] = [0, style.transform];
+      for (const end = performance.now() + 2000; performance.now() < end; last = style.transform) {
+        await nextFrame();
+        if (style.transform !== last) frames++;
+      }
+      return frames / 2;
+    });
+    await electron.evaluate(async ({ BrowserWindow }, start) => {
+      const { webContents } = BrowserWindow.getAllWindows()[0]!;
+      const mouse = (type: 'mouseDown' | 'mouseMove' | 'mouseUp', turn: number) =>
+        webContents.sendInputEvent({
+          type,
+          x: start.x + Math.round(100 * Math.sin(turn / 8)),
+          y: start.y + Math.round(100 - 100 * Math.cos(turn / 8)),
+          button: 'left',
+          clickCount: 1,
+          modifiers: ['leftbuttondown'],
+        });
+      mouse('mouseDown', 0);
+      for (let turn = 1; turn < 400; turn++) {
+        mouse('mouseMove', turn);
+        await new Promise((resolve) => setTimeout(resolve, 8));
+      }
+      mouse('mouseUp', 400);
+    }, from);
+    console.log(`${name}: ${await counting} frames a second`);
+  }
+
   // The team stays untrusted, so that no agent processes compete with the window.
   await measure('Open', async () => {
     await openFile(page, path);
     await see(page.locator('.react-flow__node-agent')).toHaveCount(AGENTS, { timeout: 60_000 });
   });
   await measure('Drag one agent, with all in view', () => drag('a45'));
+  await framesWhileDragging('Drag one agent, with all in view', 'a60');
   await page.keyboard.press('ControlOrMeta+a');
   await measure('Drag all', () => drag('a47'));
   await page.keyboard.press('Escape');
@@ -105,4 +141,5 @@ test(`a team of ${AGENTS} agents`, { timeout: 120_000 }, async () => {
   await command(page, 'a90');
   await see(node(page, 'a90')).toBeFocused();
   await measure('Drag one agent, at full size', () => drag('a90'));
+  await framesWhileDragging('Drag one agent, at full size', 'a90');
 });

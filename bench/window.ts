@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { onTestFinished } from 'vitest';
-import { type App, launch } from '../e2e/kit/app/launch';
+import { type App, launch, leaveHome } from '../e2e/kit/app/launch';
 import { openFile, trust } from '../e2e/kit/app/steps';
 import { startModel } from '../e2e/kit/scripted-model';
 import { tempFolder } from '../e2e/kit/temporary';
@@ -20,6 +20,7 @@ export async function windowWith(team: object, folder = tempFolder()) {
   async function reopen() {
     await app.electron.close();
     app = await launch(home, model.url);
+    await leaveHome(app);
     return app.page;
   }
   return { page: app.page, home, path, reopen };

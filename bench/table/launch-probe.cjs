@@ -8,8 +8,11 @@ const stage = (name) => console.log(`stage ${name} ${Date.now()}`);
 async function drawn() {
   const isShown = (node) => getComputedStyle(node).visibility === 'visible';
   const count = (selector) => [...document.querySelectorAll(selector)].filter(isShown).length;
-  while (count('.react-flow__node') < 4 || count('.react-flow__edge') < 3)
+  while (count('.react-flow__node') < 4 || count('.react-flow__edge') < 3) {
+    // Muster opens on its home view, where the last team has the focus.
+    document.querySelector('.home-entry:focus')?.click();
     await new Promise(requestAnimationFrame);
+  }
   await new Promise((resolve) => setTimeout(resolve));
   const lead = document.querySelector('.react-flow__node[data-id="lead"]');
   const { x, y, width, height } = lead.getBoundingClientRect();

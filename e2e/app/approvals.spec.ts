@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { ask, call } from '../kit/scripted-model';
 import { quit } from '../kit/app/launch';
-import { answer, button, field, lastTurn, node, saveAs, send, shot, showTab } from '../kit/app/steps';
+import { answer, button, field, lastTurn, node, saveAs, send, shot, showTab, unfold } from '../kit/app/steps';
 import { expect, test } from '../kit/app-driver';
 
 const card = (page: Page, title: string) => page.getByRole('region', { name: `Approval: ${title}` });
@@ -183,6 +183,7 @@ test('a secret file and an editor’s tasks each ask by themselves, and the team
   await expect(answer(page)).toContainText(/did not allow.*Wrote/);
 
   await showTab(page, 'Team');
+  await unfold(page, 'Files');
   await field(page, 'Allowed secret files').fill('.env');
   await shot(page, 'allowed-secret-files');
   await send(page, 'Read it again.');

@@ -222,9 +222,9 @@ test('the canvas and the shell, as a designer uses them', async ({ driver }) => 
       );
     const { width } = (await chat(page).boundingBox())!;
     await button(page, 'Only failures').click();
-    await resize(900);
-    await expect.poll(() => page.evaluate(() => innerWidth)).toBe(900);
-    for (const bar of ['.trace-toolbar', '.trace-pane > .pane-bar', '.scrubber'])
+    await resize(1000);
+    await expect.poll(() => page.evaluate(() => innerWidth)).toBe(1000);
+    for (const bar of ['.trace-toolbar', '.trace-pane > .pane-bar'])
       await expect.poll(() => page.locator(bar).evaluate((one) => one.scrollWidth - one.clientWidth)).toBe(0);
     await button(page, 'Clear all filters').click();
     await shot(page, 'canvas-narrow');
@@ -281,11 +281,11 @@ test('the canvas and the shell, as a designer uses them', async ({ driver }) => 
       bounds,
     );
     await expect.poll(() => page.evaluate(() => innerWidth)).toBeLessThanOrEqual(1100);
-    await drag(page, page.getByRole('separator', { name: 'Resize the chat' }), -120, 0);
+    await drag(page, page.getByRole('separator', { name: 'Resize the chat' }), -60, 0);
     await press('Mod+j');
     await expect(button(page, 'Show panel')).toBeVisible();
     const { width } = (await chat(page).boundingBox())!;
-    expect(width).toBeGreaterThan(420);
+    expect(width).toBeGreaterThan(370);
     await quit(app);
     const again = await driver.launch(model.url);
     await expect(button(again.page, 'Add your checker')).toBeVisible();

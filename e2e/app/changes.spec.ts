@@ -60,7 +60,7 @@ test('a run’s changes are shown, undone and redone, and its fork’s are compa
   expect(await read('docs/report.md')).toContain('Report 1.');
 
   await button(page, 'Show trace').click();
-  await rows(page, 'Model', 'write_file').click();
+  await rows(page, 'decided', 'Write a file').click();
   await button(page, 'Fork from here').click();
   await expect(dialog).toContainText('its own copy of the files as they were');
   await shot(page, 'changes-fork');

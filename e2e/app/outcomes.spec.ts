@@ -1,6 +1,6 @@
 import { expect, test } from '../kit/app-driver';
-import { answer, button, send, shot } from '../kit/app/steps';
-import { ask, hang } from '../kit/scripted-model';
+import { answer, button, lastTurn, send, shot } from '../kit/app/steps';
+import { ask, broken, hang } from '../kit/scripted-model';
 
 test('a run at its limit goes on with Continue, and its warnings stand by the answer', async ({ driver }) => {
   const model = await driver.model(({ agent, results }) => {
@@ -24,6 +24,7 @@ test('a run at its limit goes on with Continue, and its warnings stand by the an
 
 test('a stopped answer keeps its text, and a retry does not repeat the request', async ({ driver }) => {
   const model = await driver.model((request) => {
+    if (model.calls.length === 2) return broken;
     if (request.prompt.includes('had written so far')) return 'Once upon a time there was a fox.';
     return (async function* () {
       yield 'Once upon a';
@@ -35,7 +36,10 @@ test('a stopped answer keeps its text, and a retry does not repeat the request',
   await expect(answer(page)).toHaveText('Once upon a');
   await button(page, 'Stop').click();
   await button(page, 'Retry').click();
+  await expect(lastTurn(page)).toHaveAttribute('data-status', 'failed');
+  await button(page, 'Retry').click();
   await expect(page.locator('.answer')).toHaveText(['Once upon a', 'Once upon a time there was a fox.']);
   await expect(page.locator('.bubble')).toHaveText(['Tell a story.']);
+  expect(model.calls[2]!.prompt.match(/Tell a story/g)).toHaveLength(1);
   await shot(page, 'retry');
 });

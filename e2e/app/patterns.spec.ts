@@ -12,6 +12,7 @@ import {
   send,
   shot,
   showTab,
+  unfold,
   watchTraffic,
   wholeTimeline,
   wire,
@@ -24,6 +25,7 @@ const chooseKind = (page: Page, kind: string) =>
 
 async function allow(page: Page, id: string, ...abilities: string[]) {
   await node(page, id).click();
+  await unfold(page, 'Teamwork');
   for (const name of abilities) await page.getByRole('checkbox', { name }).check();
 }
 
@@ -65,10 +67,10 @@ test('each kind of edge is set in the inspector, and seen at work', async ({ dri
   await shot(page, 'pipeline');
   const trace = await wholeTimeline(page);
   for (const line of [
-    /Researcher DELEGATE_TASK Backup/,
-    /Writer DELEGATE_TASK Next/,
-    /Reviewer DELEGATE_TASK Review/,
-    /Writer DELEGATE_TASK Revise/,
+    /fell back on Researcher Backup/,
+    /passed on to Writer Next/,
+    /sent for review to Reviewer Review/,
+    /sent back to Writer Revise/,
   ]) {
     expect(trace).toMatch(line);
   }
@@ -76,7 +78,7 @@ test('each kind of edge is set in the inspector, and seen at work', async ({ dri
   await send(page, 'Pass it on.');
   await expect(lastTurn(page)).toContainText('Pass it on.');
   await expect(lastTurn(page)).toHaveAttribute('data-status', 'completed');
-  expect(await wholeTimeline(page)).toContain('Project Manager Researcher DELEGATE_TASK Handoff');
+  expect(await wholeTimeline(page)).toContain('Project Manager handed over to Researcher Handoff');
 });
 
 test('helpers, notes, a broadcast, a vote, a question and a mid-run message', async ({ driver }) => {
@@ -134,10 +136,10 @@ test('helpers, notes, a broadcast, a vote, a question and a mid-run message', as
   for (const line of [
     'joined Helper',
     'wrote Note Plan',
-    'Writer INFORM Broadcast',
-    'PROPOSE Vote Rust',
+    'told Writer Broadcast',
+    'voted to Project Manager Vote Rust',
     'Python 2, Rust 1',
-    'You QUERY_REF Question',
+    'asked You Question',
   ]) {
     expect(trace).toContain(line);
   }
@@ -154,7 +156,9 @@ test('the user chats with another agent, and searches the registry', async ({ dr
   const { page } = await driver.launch(model.url);
   await button(page, 'Use the starter team').click();
   await node(page, 'coder').click();
+  await unfold(page, 'Teamwork');
   await field(page, 'Replicas').fill('2');
+  await unfold(page, 'For other teams');
   await field(page, 'Payment address').fill('0xC0DE');
   await button(page, 'Chat with this agent').click();
   await send(page, 'Who are you?');

@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { expect, test } from '../kit/app-driver';
-import { answer, button, chat, field, send, shot, showTab } from '../kit/app/steps';
+import { answer, button, chat, field, send, shot, showTab, unfold } from '../kit/app/steps';
 import { call } from '../kit/scripted-model';
 
 test('the window tells of a hosted model once, asks before text leaves, and keeps a path local', async ({
@@ -54,6 +54,7 @@ test('the window tells of a hosted model once, asks before text leaves, and keep
   await page.keyboard.press('Escape');
 
   await showTab(page, 'Team');
+  await unfold(page, 'Files');
   await field(page, 'Local only').fill('*.txt');
   await expect.poll(() => readFile(path, 'utf8')).toContain('*.txt');
   await button(page, 'New chat').click();

@@ -46,7 +46,7 @@ test('model text runs no script, loads no image and leads the window nowhere', a
   await expect(lastTurn(page)).toHaveAttribute('data-status', 'completed');
   await expect(answer(page)).toContainText('<script>window.ran = true</script>');
   await expect(node(page, 'a')).toContainText('<b>Bold</b>');
-  await rows(page, 'INFORM').click();
+  await rows(page, 'answered').click();
   await expect(field(page, 'Detail')).toContainText('onerror');
   await expect(page.locator('main').locator('script, img, iframe, b, u')).toHaveCount(0);
   await expect(answer(page).getByRole('link')).toHaveText(['a chart', 'web link']);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { parse } from 'yaml';
 import { expect, test } from '../kit/app-driver';
-import { answer, button, field, node, send, shot, showTab } from '../kit/app/steps';
+import { answer, button, field, node, send, shot, showTab, unfold } from '../kit/app/steps';
 import { SOLO } from '../kit/app/teams';
 import { ROOT } from '../kit/paths';
 import { call } from '../kit/scripted-model';
@@ -77,7 +77,7 @@ test('a new skill is made, edited, tried, dragged onto an agent and made its coo
     await writeFile(file, shout('??'));
     await page.reload();
     await showTab(page, 'Skills');
-    await button(page, 'shout').click();
+    await button(page, 'Shout').click();
     await expect(field(page, 'Source')).toContainText("'!!'");
     await button(page, 'Save').click();
     await button(page, 'Save mine over it').click();
@@ -87,7 +87,7 @@ test('a new skill is made, edited, tried, dragged onto an agent and made its coo
   });
 
   await test.step('give skills by dragging and by keyboard', async () => {
-    await button(page, 'shout').dragTo(node(page, 'solo'));
+    await button(page, 'Shout').dragTo(node(page, 'solo'));
     await expect(node(page, 'solo')).toContainText('shout');
     await button(page, 'Give list_files to an agent').press('Enter');
     await page.getByRole('menuitem', { name: 'solo' }).press('Enter');
@@ -99,6 +99,7 @@ test('a new skill is made, edited, tried, dragged onto an agent and made its coo
 
   await test.step('a coordinator answers with no model', async () => {
     await node(page, 'solo').click();
+    await unfold(page, 'How it works');
     await field(page, 'Coordinator').selectOption('shout');
     const before = model.calls.length;
     await send(page, 'direct');
@@ -166,11 +167,11 @@ test('the keys of a pasted MCP server and of a skill go to the keyring, and neve
     await expect(page.getByRole('dialog')).toContainText('stored as DEMO_API_KEY');
     await shot(page, 'mcp-paste');
     await button(page, 'Add').click();
-    await expect(button(page, 'demo')).toHaveAccessibleDescription(/[1-9]\d* tools/);
-    await button(page, 'demo').dragTo(node(page, 'solo'));
-    await button(page, 'demo').click();
+    await expect(button(page, 'Demo')).toHaveAccessibleDescription(/[1-9]\d* tools/);
+    await button(page, 'Demo').dragTo(node(page, 'solo'));
+    await button(page, 'Demo').click();
     await shot(page, 'mcp-tools');
-    await button(page, 'get-env').click();
+    await button(page, 'Get env').click();
     await button(page, 'Try it').click();
     await outcome(page).waitFor();
     await shot(page, 'try-tool');
@@ -186,7 +187,7 @@ test('the keys of a pasted MCP server and of a skill go to the keyring, and neve
     await node(page, 'solo').click();
     await button(page, 'Add a skill').click();
     await page.getByRole('menuitem', { name: 'web_search' }).click();
-    await page.getByRole('list', { name: 'Its skills' }).getByText('web_search').click();
+    await page.getByRole('list', { name: 'Its skills' }).getByText('Search the web').click();
     await field(page, 'provider').selectOption('brave');
     await field(page, 'api_key').fill(key);
     await expect(page.getByRole('alert')).toContainText('not the key itself');

@@ -90,7 +90,7 @@ test('a team is drawn, run, stopped, exported, and found again after a restart',
     await expect(node(page, 'researcher').locator('.node-stream')).toHaveText('LangChain is a framework');
     await expect(node(page, 'researcher')).toContainText('Thinking');
     await expect(node(page, 'pm')).toContainText('Waiting for Researcher');
-    await expect(rows(page, 'DELEGATE_TASK', 'What is LangChain?')).toBeVisible();
+    await expect(rows(page, 'asked', 'What is LangChain?')).toBeVisible();
     await shot(page, 'running');
     research.open();
     await expect(answer(page).getByRole('heading', { name: 'LangChain in brief' })).toBeVisible();
@@ -114,7 +114,8 @@ test('a team is drawn, run, stopped, exported, and found again after a restart',
     await expect(asked.locator('summary')).toHaveText([/Researcher.*Done/, /Coder.*Done/, /Editor.*Done/]);
     await asked.getByText('Researcher').click();
     await expect(asked).toContainText(FACTS);
-    await rows(page, 'DELEGATE_TASK', 'Editor').click();
+    await rows(page, 'asked Editor').click();
+    await page.getByRole('switch', { name: 'HIACP' }).click();
     await showTab(page, 'HIACP');
     expect(JSON.parse(await field(page, 'Detail').locator('pre').innerText())).toMatchObject({
       protocol_version: '1.0',
@@ -161,9 +162,9 @@ test('a team is drawn, run, stopped, exported, and found again after a restart',
     await expect(field(again, 'Message')).toHaveValue('Not sent yet');
     await expect(chat(again)).toContainText('LangChain in brief');
     await chat(again).getByRole('article').first().getByRole('button', { name: 'Show trace' }).click();
-    await expect(rows(again, 'Editor', 'INFORM')).toBeVisible();
+    await expect(rows(again, 'Editor INFORM')).toBeVisible();
     // The trace has the team as it was when it ran.
-    expect(await wholeTimeline(again)).toContain('Project Manager Coder DELEGATE_TASK');
+    expect(await wholeTimeline(again)).toContain('Project Manager DELEGATE_TASK Coder');
   });
 });
 
@@ -192,6 +193,7 @@ test('a team is built, moved and pruned by keyboard, and a deletion is undone', 
   await button(page, 'Add Writer').press('Enter');
   await button(page, 'Add Reviewer').press('Enter');
   await node(page, 'writer').press('Enter');
+  await page.locator('summary', { hasText: 'Edges' }).press('Enter');
   await button(page, 'Add an edge').press('Enter');
   await page.getByRole('menuitem', { name: 'Reviewer' }).press('Enter');
   await expect(page.locator('.react-flow__edge')).toHaveCount(1);

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test as base } from '@playwright/test';
 import { stringify } from 'yaml';
-import { type App, launch, startElectron } from './app/launch';
+import { type App, launch, leaveHome, startElectron } from './app/launch';
 import { openFile, trust } from './app/steps';
 import { type ModelOptions, type Script, type ScriptedModel, startModel } from './scripted-model';
 import { type TeamSketch, teamFrom } from './team-builder';
@@ -29,6 +29,12 @@ export class AppDriver {
 
   /** Without an address, it gets a model server that expects no call. */
   async launch(modelUrl?: string, env?: Record<string, string>) {
+    const app = await this.launchToHome(modelUrl, env);
+    await leaveHome(app);
+    return app;
+  }
+
+  async launchToHome(modelUrl?: string, env?: Record<string, string>) {
     const app = await launch(this.home, modelUrl ?? (await this.model(() => undefined)).url, env);
     this.apps.push(app);
     return app;

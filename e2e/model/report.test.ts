@@ -101,6 +101,6 @@ test('from the window', async () => {
   await expectRealDelegation(cli);
   await expectOnPage(answer(page)).toContainText(CODE);
   await expectOnPage(turn.getByRole('list', { name: 'Asked by Project Manager' })).toContainText('Porter');
-  await expectOnPage(page.getByRole('listbox', { name: 'Timeline' })).toContainText('INFORM');
+  await expectOnPage(page.getByRole('listbox', { name: 'Timeline' })).toContainText('answered');
   expect(errors).toEqual([]);
 });

@@ -117,7 +117,7 @@ test('the packaged app opens bundles, runs teams and their skills, and is a CLI 
     await drawTeam(page);
     await send(page, 'What is LangChain?');
     await expect(answer(page)).toHaveText('A framework.');
-    await expect(rows(page, 'Researcher', 'INFORM').first()).toBeVisible();
+    await expect(rows(page, 'Researcher answered').first()).toBeVisible();
   });
 
   await test.step('bundles that come while it runs are shown in turn', async () => {

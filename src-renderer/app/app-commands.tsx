@@ -7,6 +7,7 @@ import {
   PanelBottom,
   PanelLeft,
   Redo2,
+  Search,
   Settings,
   Square,
   SquarePen,
@@ -20,10 +21,11 @@ import { changeSettings, useSettings } from '../entities/settings/store';
 import { useTeamPath } from '../entities/team/store';
 import { type Command, useCommands } from '../entities/window/commands';
 import { showDialog, showSettings } from '../entities/window/dialogs';
-import { useSelection } from '../entities/window/selection';
+import { leaveHome, showLayout, showPanel, showSidebar, useSelection } from '../entities/window/selection';
+import { useView } from '../entities/window/view';
 import { redo, undo, useHistory } from '../features/history/history';
 import { SETTINGS_TABS } from './settings-tabs';
-import { SIDEBAR_TABS, TRACE_TABS } from './workspace';
+import { SIDEBAR_TABS, TRACE_TABS } from './panes';
 
 const THEMES = [
   ['light', 'Light theme', Sun],
@@ -38,6 +40,7 @@ export function AppCommands(): null {
   const replaying = useSelection(({ replay }) => replay !== null);
   const traceOpen = useSelection((store) => store.traceOpen);
   const run_id = useChat((store) => runningIn(store)?.run_id);
+  const layout = useView((view) => view.layout);
   const theme = useSettings((store) => store.theme);
   useCommands([
     {
@@ -67,7 +70,7 @@ export function AppCommands(): null {
       Icon: MessageCircle,
       keys: ['Mod+L'],
       disabled: noTeam,
-      run: focusMessage,
+      run: () => (leaveHome(), focusMessage()),
     },
     {
       id: 'chat.new',
@@ -76,7 +79,19 @@ export function AppCommands(): null {
       Icon: SquarePen,
       keys: ['Mod+Shift+O'],
       disabled: noTeam,
-      run: () => openChat(null).then(focusMessage),
+      run: () => (leaveHome(), openChat(null).then(focusMessage)),
+    },
+    {
+      id: 'chat.search',
+      label: 'Search the chats',
+      group: 'Chat',
+      Icon: Search,
+      keys: ['Mod+Shift+F'],
+      disabled: noTeam,
+      run() {
+        showLayout('work');
+        requestAnimationFrame(() => document.querySelector<HTMLElement>('.chat-search input')?.focus());
+      },
     },
     {
       id: 'run.stop',
@@ -93,9 +108,9 @@ export function AppCommands(): null {
       label: `Show ${label}`,
       group: 'Panes',
       Icon: PanelLeft,
-      keys: [`Mod+${at + 1}`],
+      keys: [`Mod+${at + 4}`],
       disabled: noTeam,
-      run: () => useSelection.setState({ sidebarTab, traceMaximised: false }),
+      run: () => showSidebar(sidebarTab),
     })),
     ...TRACE_TABS.map(([traceTab, label]): Command => ({
       id: `show.${traceTab}`,
@@ -103,7 +118,7 @@ export function AppCommands(): null {
       group: 'Panes',
       Icon: PanelBottom,
       disabled: noTeam,
-      run: () => useSelection.setState({ traceTab, traceOpen: true }),
+      run: () => showPanel(traceTab),
     })),
     {
       id: 'panel',
@@ -111,7 +126,7 @@ export function AppCommands(): null {
       group: 'Panes',
       Icon: PanelBottom,
       keys: ['Mod+J'],
-      disabled: noTeam,
+      disabled: noTeam || layout !== 'build',
       run: () => useSelection.setState({ traceOpen: !traceOpen, traceMaximised: false }),
     },
     ...THEMES.map(([one, label, Icon]): Command => ({

@@ -3,11 +3,14 @@ import { Tooltip } from 'radix-ui';
 import type { ReactElement } from 'react';
 import { useConnection } from '../bridge/api';
 import { useTeam, useTeamPath } from '../entities/team/store';
+import { useSelection } from '../entities/window/selection';
 import { drawTeam } from '../features/canvas/picture';
+import { ChatDialogs } from '../features/chats/actions';
 import { CheckEditor } from '../features/checks/editor';
 import { CommandPalette } from '../features/commands/command-palette';
 import { DebugBar } from '../features/debugger/debug-bar';
 import { Exchange } from '../features/exchange/exchange';
+import { Home } from '../features/home/home';
 import { NetworkBanner, NetworkButton, NetworkDialogs } from '../features/network/network';
 import { AddOutside } from '../features/outside/add-dialog';
 import { SettingsButton } from '../features/settings/settings';
@@ -22,13 +25,13 @@ import { WorkspaceBanner } from '../features/teams/missing-workspace';
 import { TeamSwitcher } from '../features/teams/switcher';
 import { TrustBanner } from '../features/teams/trust';
 import { WaitingMenu } from '../features/waiting/waiting-menu';
-import logo from '../ui/logo.svg';
 import { Callout } from '../ui/states';
 import './app.css';
 import { AppCommands } from './app-commands';
+import { HomeButton, LayoutSwitch } from './layout-switch';
+import { OpenLayout } from './layouts';
 import { SETTINGS_TABS } from './settings-tabs';
 import { Toasts } from './toasts';
-import { Workspace } from './workspace';
 
 function Unopened(): ReactElement {
   const problem = useTeam(({ unopened }) => unopened?.problem);
@@ -44,14 +47,17 @@ function Unopened(): ReactElement {
 
 export function App(): ReactElement {
   const path = useTeamPath();
+  const atHome = useSelection((store) => store.atHome);
   const connected = useConnection((store) => store.connected);
   return (
     <Tooltip.Provider delayDuration={400}>
       <div className="app">
         <header className="top-bar row">
-          <img src={logo} alt="Muster" width={20} height={20} />
+          <HomeButton />
           <TeamSwitcher />
           <SaveState />
+          <span className="grow" />
+          {path && <LayoutSwitch />}
           <span className="grow" />
           {path && <NetworkButton />}
           <WaitingMenu />
@@ -74,9 +80,12 @@ export function App(): ReactElement {
         <TrustBanner />
         <WorkspaceBanner />
         {path && <NetworkBanner />}
-        <main className="pane-body">{path ? <Workspace key={path} /> : <Unopened />}</main>
+        <main className="pane-body">
+          {!path ? <Unopened /> : atHome ? <Home /> : <OpenLayout key={path} />}
+        </main>
       </div>
       <AppCommands />
+      <ChatDialogs />
       <Exchange draw={drawTeam} />
       <VersionsSheet />
       {path && <AddOutside />}

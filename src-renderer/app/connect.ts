@@ -1,5 +1,5 @@
 import { api, desktop, onReconnect } from '../bridge/api';
-import { dropRuns, keepDraft, reloadChat, takeRun } from '../entities/chat/store';
+import { dropRuns, reloadChat, takeRun } from '../entities/chat/store';
 import { activateTeam, openTeam, refreshTeam, restoreTeam } from '../entities/navigation/open-team';
 import { followReplay } from '../entities/run/replay';
 import { followPicks, takeDeltas } from '../entities/run/store';
@@ -22,16 +22,12 @@ export function connectStores(): void {
   onReconnect(() => void Promise.all([refreshTeam(), reloadChat(), activateTeam()]));
   window.addEventListener('focus', () => void refreshTeam());
   window.addEventListener('beforeunload', (event) => {
-    keepDraft();
     if (!useTeam.getState().dirty) return;
     void saveEditsOrCopy();
     // A browser cannot be made to wait for the save, only to ask the user.
     if (!desktop) event.preventDefault();
   });
-  desktop?.onClosing(async () => {
-    await saveEditsOrCopy();
-    keepDraft();
-  });
+  desktop?.onClosing(async () => void (await saveEditsOrCopy()));
   connectCommands();
   connectHistory();
   connectNotifications();

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { type GroupProps, type PanelProps, usePanelRef } from 'react-resizable-panels';
-import { useView } from '../entities/window/view';
+import { type Pane, useView } from '../entities/window/view';
 
 export interface KeptSize {
   group: Pick<GroupProps, 'onLayoutChanged'>;
@@ -10,7 +10,7 @@ export interface KeptSize {
 }
 
 /** Remembers the size that the user gives a pane. One that a small window forces on it is not kept. */
-export function useKeptSize(pane: 'sidebar' | 'chat' | 'trace', collapsedSize = 0): KeptSize {
+export function useKeptSize(pane: Pane, collapsedSize = 0): KeptSize {
   const panelRef = usePanelRef();
   const [defaultSize] = useState(() => useView.getState()[pane]);
   function keep(): void {

@@ -15,6 +15,7 @@ import {
   shot,
   showTab,
   trust,
+  unfold,
   wire,
 } from '../../kit/app/steps';
 import { ask } from '../../kit/scripted-model';
@@ -33,6 +34,7 @@ test('a team is published, its agent is dropped onto another canvas, and the run
 
   await test.step('an agent is made public, with a price, and its team is published', async () => {
     await node(page, 'notary').click();
+    await unfold(page, 'For other teams');
     await page.getByRole('checkbox', { name: /^Public/ }).check();
     await field(page, 'Price per task').fill('0,25');
     await field(page, 'Payment address').fill('0x51a7');

@@ -1,5 +1,6 @@
 import { expect, test } from '../../kit/app-driver';
 import { answer, button, command, field, lastTurn, node, shot, showTab, teamMenu } from '../../kit/app/steps';
+import { gate } from '../../kit/scripted-model';
 
 const SKETCH = {
   agents: [
@@ -20,12 +21,14 @@ const CHECKER = {
 test('a template, a check of its run, a change in words, and a described team with it as a node', async ({
   driver,
 }) => {
-  const model = await driver.model(({ agent, body }) => {
+  const reloaded = gate();
+  const model = await driver.model(async ({ agent, body }) => {
     const fields = body.format?.properties ?? {};
     if (fields.flow) return JSON.stringify(SKETCH);
     if (fields.action) return '{"action": "add_agent"}';
     if (fields.place) return JSON.stringify(CHECKER);
     if (agent.endsWith('critic')) return 'APPROVE';
+    if (body.model === 'scripted-plain') await reloaded.opened;
     return body.model === 'scripted-plain' ? 'No idea.' : `A hash table has buckets, says ${agent}.`;
   });
   const { page } = await driver.launch(model.url);
@@ -56,12 +59,30 @@ test('a template, a check of its run, a change in words, and a described team wi
     await field(page, 'Runs of each check').fill('2');
     await shot(page, 'check-live');
     await button(page, 'Start 4 runs').click();
-    await expect(table).toContainText(/2\/2 · 100%.*0\/2 · 0%/);
+    // The batch and its results are the engine's, and outlast the page.
+    await expect(button(page, 'Stop checks')).toBeVisible();
+    await page.reload();
+    reloaded.open();
+    await showTab(page, 'Checks');
+    await expect(table).toContainText(/Passed.*2\/2 · 100%.*0\/2 · 0%/);
     await shot(page, 'check-table');
     await table.getByRole('button', { name: /0\/2/ }).click();
     await expect(dialog).toContainText('The answer does not contain "buckets".');
     await button(page, 'Show run').first().click();
     await expect(answer(page)).toHaveText('No idea.');
+    await showTab(page, 'Timeline');
+    await field(page, 'Search the timeline').fill('No idea');
+    await button(page, 'All runs').click();
+    await expect(field(page, 'Matches in all runs').getByRole('heading')).toHaveText([
+      /^Check: /,
+      /^Check: /,
+    ]);
+    await button(page, 'Compare with another run').click();
+    await expect(page.getByRole('menuitem', { name: /^Check: / })).toHaveCount(4);
+    await page.getByRole('menuitem').last().click();
+    await expect(dialog).toContainText('Approved.');
+    await expect(dialog).not.toContainText('{"');
+    await page.keyboard.press('Escape');
   });
 
   await test.step('a changed prompt is reported offline', async () => {

@@ -56,7 +56,7 @@ test('set a breakpoint, edit the message, fork and compare', async ({ driver }) 
   await page.getByRole('menuitem', { name: 'Remove all' }).click();
   await page.getByRole('listbox', { name: 'Timeline' }).evaluate((list) => list.scrollTo(0, 0));
   await expect(rows(page, 'Edited by hand').first()).toBeAttached();
-  await rows(page, 'DELEGATE_TASK', 'wind power').first().click();
+  await rows(page, 'asked', 'wind power').first().click();
   await button(page, 'Fork from here').click();
   const sheet = page.getByRole('dialog');
   await expect(sheet.getByRole('region', { name: 'Side effects' })).toContainText('report.md');
@@ -142,7 +142,7 @@ test('a run is paused as soon as it is sent, stepped, and its fork names the com
   await expect(heldCard(page).getByLabel('Text', { exact: true })).toHaveValue('Ran it.');
   await page.keyboard.press('F5');
   await expect(answer(page)).toHaveText('Ran it.');
-  await rows(page, 'INFORM').last().click();
+  await rows(page, 'answered').last().click();
   await button(page, 'Fork from here').click();
   await expect(page.getByRole('region', { name: 'Side effects' })).toContainText('Run a command: echo hello');
 });

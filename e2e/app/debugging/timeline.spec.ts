@@ -79,8 +79,10 @@ test('every hop is in three linked views, with filters, details and a diagnosis'
 
   await test.step('the table has each hop, and a row is marked on the canvas and in the chat', async () => {
     expect(await wholeTimeline(page)).toMatch(
-      /You Lead DELEGATE_TASK[^]*Lead Manager DELEGATE_TASK[^]*Manager Worker DELEGATE_TASK[^]*Worker called Skill read_document[^]*Worker Manager INFORM[^]*Manager Lead INFORM[^]*Lead You INFORM/,
+      /You asked Lead[^]*Lead asked Manager[^]*Manager asked Worker[^]*Worker used a skill (Skill )?Read a file · path: notes.txt[^]*Worker answered Manager[^]*Manager answered Lead[^]*Lead answered You/,
     );
+    expect(await wholeTimeline(page)).not.toMatch(/[A-Z]{5}|\{"|acknowledged/);
+    await page.getByRole('switch', { name: 'HIACP' }).click();
     await list(page).press('Home');
     await expect(markedInChat(page)).toHaveText('Write a report on otters.');
     await rows(page, 'DELEGATE_TASK', 'Read the notes.').click();
@@ -88,8 +90,8 @@ test('every hop is in three linked views, with filters, details and a diagnosis'
     await expect(markedInChat(page)).toContainText('Read the notes.');
     await expect(detail(page).getByRole('region', { name: 'Reply' })).toContainText('Otters hold hands.');
     await shot(page, 'timeline-table');
-    await button(page, 'Go to INFORM').click();
-    await expect(selected(page)).toContainText(/Worker.*Manager.*INFORM/);
+    await button(page, 'Go to the reply').click();
+    await expect(selected(page)).toContainText(/Worker INFORM Manager/);
     await showTab(page, 'HIACP');
     expect(JSON.parse(await detail(page).locator('pre').innerText())).toMatchObject({
       sender_id: 'worker',
@@ -174,6 +176,7 @@ test('every hop is in three linked views, with filters, details and a diagnosis'
       'Nobody asked Tester, though Lead could have.',
     ]);
     await expect(field(page, 'Where the time went')).toContainText('model calls by Worker');
+    await expect(page.locator('.trace-status')).toContainText('1 of them retried');
     await shot(page, 'timeline-diagnosis');
     await button(page, 'Writer: model call').click();
     await expect(detail(page)).toContainText('A hiccup');
@@ -197,7 +200,7 @@ test('a run is found from another chat, and replayed with the team as it was', a
 
   await field(page, 'Search the timeline').fill('read the NOTES');
   await button(page, 'All runs').click();
-  const hit = field(page, 'Matches in all runs').getByRole('button', { name: /DELEGATE_TASK/ });
+  const hit = field(page, 'Matches in all runs').getByRole('button', { name: /asked/ });
   await expect(hit.locator('mark')).toHaveText('Read the notes');
   await expect(hit).toContainText('Manager → Worker');
   await shot(page, 'timeline-search');
@@ -213,7 +216,7 @@ test('a run is found from another chat, and replayed with the team as it was', a
   await expect(node(page, 'worker')).toContainText('Idle');
   await button(page, 'Replay: step on').click();
   await expect.poll(traffic).toContain('user>lead:user');
-  await rows(page, 'DELEGATE_TASK', 'Read the notes.').click();
+  await rows(page, 'asked', 'Read the notes.').click();
   await expect(node(page, 'manager')).toContainText('Waiting for Worker');
   await button(page, 'Close detail').click();
   await showView(page, 'Sequence');
@@ -235,7 +238,7 @@ test('a long run is read a window at a time, and the chat finds any row of it', 
   const events = [...longRun('long', path, 3002, (seq) => Date.now() + seq)];
   const store = openStore(driver.home);
   store.journal.append('long', events.slice(0, 4000));
-  await expect(rows(page, 'DELEGATE_TASK', 'item 533.')).toBeAttached();
+  await expect(rows(page, 'asked', 'item 533.')).toBeAttached();
   store.journal.append('long', events.slice(4000));
   store.close();
 
@@ -245,7 +248,7 @@ test('a long run is read a window at a time, and the chat finds any row of it', 
   expect(await rows(page).count()).toBeLessThan(50);
   await shot(page, 'timeline-long');
   await field(page, 'Search the timeline').fill('into item 123.');
-  await rows(page, 'DELEGATE_TASK', 'item 123.').click();
+  await rows(page, 'asked', 'item 123.').click();
   await expect(markedInChat(page)).toContainText('Look into item 123.');
   await field(page, 'Search the timeline').fill('');
   await expect(rows(page, 'item 122.')).toBeInViewport();

@@ -39,7 +39,7 @@ test('a message waits for a stopped agent while the window reloads and the app q
   await send(page, 'Go.');
   await expect(node(page, 'lead')).toContainText('Waiting for worker');
   await page.reload();
-  await expect(rows(page, 'DELEGATE_TASK', 'Work.')).toBeVisible();
+  await expect(rows(page, 'asked', 'Work.')).toBeVisible();
   await expect(node(page, 'worker')).toContainText('Waiting to start');
   await quit(app);
   await expect.poll(() => isAlive(pid)).toBe(false);

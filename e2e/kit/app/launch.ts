@@ -37,6 +37,13 @@ export function launch(home: string, modelUrl: string, env: Record<string, strin
   return startElectron([ROOT], { MUSTER_HOME: home, OLLAMA_HOST: modelUrl, ...env });
 }
 
+/** Goes from the home view, on which every launch but the first opens, to the team that was open last. */
+export async function leaveHome({ page }: App): Promise<void> {
+  await page.locator('.home, .chat, main .empty').first().waitFor();
+  if (await page.locator('.home').isVisible())
+    await page.getByRole('button', { name: /Last opened$/ }).click();
+}
+
 /** Closes the window as a user does, and waits until the app has ended. */
 export async function quit({ electron }: App): Promise<void> {
   const closed = electron.waitForEvent('close', { timeout: 60_000 });

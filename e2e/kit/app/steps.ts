@@ -12,6 +12,15 @@ export const button = (page: Page, name: string) => page.getByRole('button', { n
 export const field = (page: Page, label: string) => page.getByLabel(label, { exact: true });
 export const showTab = (page: Page, name: string) => page.getByRole('tab', { name }).click();
 
+export const showLayout = (page: Page, name: string) =>
+  page.getByRole('group', { name: 'Layout' }).getByText(name).click();
+
+/** Opens a section of the inspector. */
+export async function unfold(page: Page, title: string) {
+  const section = page.locator(`details[data-title="${title}"]`);
+  if ((await section.getAttribute('open')) === null) await section.locator('> summary').click();
+}
+
 /** The timeline's rows that hold all of these texts. Only those near the visible part exist. */
 export function rows(page: Page, ...texts: string[]) {
   const all = page.getByRole('listbox', { name: 'Timeline' }).getByRole('option');

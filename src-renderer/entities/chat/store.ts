@@ -9,8 +9,9 @@ import { api } from '../../bridge/api';
 import { attempt, toast } from '../../ui/overlays/toasts';
 import { forgetRuns, refreshRun } from '../run/store';
 import { changeSettings } from '../settings/store';
-import { teamPath } from '../team/store';
-import { chooseRun, useSelection } from '../window/selection';
+import { teamPath, useTeamPath } from '../team/store';
+import { chooseRun, leaveHome, useSelection } from '../window/selection';
+import { type Draft, adoptSharedDraft, changeDraft, draftOf, dropDraft, useDraftOf } from './drafts';
 
 interface ChatStore {
   /** Null for a chat in which nothing has been said. */
@@ -21,14 +22,9 @@ interface ChatStore {
   sending: boolean;
   /** Why the chat could not be read, or the last message not sent. */
   problem: Problem | null;
-  draft: string;
-  /** Whom the user chose to talk to. Null is the lead or, in mid-run, the agent that the run began with. */
-  to: string | null;
   /** Rises whenever the message box should take the focus. */
   focusCount: number;
 }
-
-const DRAFT_KEY = 'muster.draft';
 
 export const useChat = create<ChatStore>(() => ({
   chatId: null,
@@ -36,15 +32,18 @@ export const useChat = create<ChatStore>(() => ({
   loading: false,
   sending: false,
   problem: null,
-  draft: localStorage.getItem(DRAFT_KEY) ?? '',
-  to: null,
   focusCount: 0,
 }));
 
-/** An unsent message outlasts a reload or a restart. */
-export function keepDraft(): void {
-  localStorage.setItem(DRAFT_KEY, useChat.getState().draft);
+/** Names the open chat, or the team for a chat that has not begun. */
+export const chatKey = (): string => useChat.getState().chatId ?? teamPath();
+
+export function useChatKey(): string {
+  const path = useTeamPath();
+  return useChat(({ chatId }) => chatId) ?? path;
 }
+
+export const useDraft = (): Draft => useDraftOf(useChatKey());
 
 /** The run that the timeline and the canvas show. */
 export function useShownRun(): RunSummary | undefined {
@@ -55,8 +54,9 @@ export function useShownRun(): RunSummary | undefined {
 export const runningIn = ({ runs }: ChatStore): RunSummary | undefined =>
   runs.findLast(({ status }) => status === 'running');
 
-export function setDraft(draft: string): void {
-  useChat.setState(({ focusCount }) => ({ draft, focusCount: focusCount + 1 }));
+export function setDraft(text: string): void {
+  changeDraft(chatKey(), { text });
+  focusMessage();
 }
 
 export function focusMessage(): void {
@@ -64,7 +64,8 @@ export function focusMessage(): void {
 }
 
 export function talkTo(to: string): void {
-  useChat.setState(({ focusCount }) => ({ to, focusCount: focusCount + 1 }));
+  changeDraft(chatKey(), { to });
+  focusMessage();
 }
 
 /** By summary: the last event that it is known to hold for. */
@@ -101,7 +102,10 @@ export function dropRuns(gone: string[]): void {
     replay: gone.includes(replay?.runId ?? '') ? null : replay,
   }));
   if (runs.length > 0) useChat.setState({ runs });
-  else void openChat(null);
+  else {
+    dropDraft(chatKey());
+    void openChat(null);
+  }
 }
 
 export async function reloadChat(): Promise<void> {
@@ -120,7 +124,8 @@ export async function reloadChat(): Promise<void> {
 }
 
 export async function openChat(chatId: string | null): Promise<void> {
-  useChat.setState({ chatId, runs: [], loading: chatId !== null, problem: null, to: null });
+  useChat.setState({ chatId, runs: [], loading: chatId !== null, problem: null });
+  adoptSharedDraft(chatKey());
   chooseRun(null);
   forgetRuns();
   void changeSettings({ last_chat: chatId });
@@ -146,7 +151,7 @@ const announced = new Set<string>();
  * `openTeam` leads to a client's run in another team.
  */
 export function takeRun(run: RunSummary, openTeam: (path: string, chatId: string) => Promise<void>): void {
-  const { chatId, draft, sending, loading, runs } = useChat.getState();
+  const { chatId, sending, loading, runs } = useChat.getState();
   const isNew = run.status === 'running' && !announced.has(run.run_id);
   if (run.status === 'running') announced.add(run.run_id);
   else announced.delete(run.run_id);
@@ -158,11 +163,12 @@ export function takeRun(run: RunSummary, openTeam: (path: string, chatId: string
   const last = runs.at(-1);
   const watches =
     run.mcp_client && last?.mcp_client && last.ended_at !== null && !useSelection.getState().replay;
-  if (isOpenTeam() && (chatId === null || watches) && draft === '' && !loading) return show();
+  if (isOpenTeam() && (chatId === null || watches) && draftOf(chatKey()).text === '' && !loading)
+    return show();
   const text = run.mcp_client
     ? `${run.mcp_client} is running ${run.team_name}, over MCP.`
     : 'A run is going on in another chat.';
-  toast({ text, action: { label: 'Show', run: show } });
+  toast({ text, action: { label: 'Show', run: () => (leaveHome(), show()) } });
 }
 
 /** While the work lasts, a run that begins is not announced as one that began elsewhere. */

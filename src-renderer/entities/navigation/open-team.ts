@@ -3,11 +3,11 @@ import { toProblem } from '@domain/problem';
 import type { TeamDocument } from '@protocol/api';
 import { api } from '../../bridge/api';
 import { attempt, dismissTeamToasts, toast } from '../../ui/overlays/toasts';
-import { focusMessage, restoreChat } from '../chat/store';
+import { focusMessage, openChat, restoreChat, useChat } from '../chat/store';
 import { changeSettings, loadSettings } from '../settings/store';
 import { freeName } from '../team/edits';
-import { saveEditsOrCopy, showTeam, syncTeam, useTeam } from '../team/store';
-import { select } from '../window/selection';
+import { saveEditsOrCopy, showTeam, syncTeam, teamPath, useTeam } from '../team/store';
+import { leaveHome, select, useSelection } from '../window/selection';
 
 export const NEW_TEAM_NAME = 'Untitled team';
 
@@ -22,6 +22,7 @@ export async function switchTo(load: () => Promise<TeamDocument>, chatId?: strin
   const file = await load();
   const isLaunch = useTeam.getState().file === null;
   select(null);
+  if (!isLaunch) leaveHome();
   dismissTeamToasts();
   showTeam(file);
   void changeSettings({ last_team: file.path });
@@ -35,8 +36,16 @@ export async function openTeam(path: string, chatId?: string | null): Promise<vo
     await switchTo(() => api.call('team.open', { path }), chatId);
   } catch (error) {
     if (useTeam.getState().dirty) throw error;
+    leaveHome();
     useTeam.setState({ file: null, problem: null, unopened: { path, problem: toProblem(error) } });
   }
+}
+
+/** Shows a chat of any team. Without one, the team's open chat stays, or its newest opens. */
+export async function goTo(path: string, chatId?: string): Promise<void> {
+  if (path !== teamPath()) await openTeam(path, chatId);
+  else if (chatId !== undefined && chatId !== useChat.getState().chatId) await openChat(chatId);
+  leaveHome();
 }
 
 export function createTeam(): Promise<void> {
@@ -46,10 +55,15 @@ export function createTeam(): Promise<void> {
   });
 }
 
+const LAUNCHED = 'muster.launched';
+
 /** Opens what was open last, or any team, or a new one. */
 export async function restoreTeam(): Promise<void> {
   try {
     const { last_team, last_chat } = await loadSettings();
+    // A first launch has nothing to choose from, and a reload stays with its team.
+    if (last_team && !sessionStorage.getItem(LAUNCHED)) useSelection.setState({ atHome: true });
+    sessionStorage.setItem(LAUNCHED, 'yes');
     // Listing the teams reads every one of them.
     const last = last_team && (await api.call('team.open', { path: last_team }).catch(() => undefined));
     if (last) return await switchTo(async () => last, last_chat);

@@ -4,6 +4,7 @@ import type { RunChoice } from '@protocol/views/storage';
 import { api } from '../../bridge/api';
 import { Dialog } from '../../ui/overlays/dialog';
 import { toast } from '../../ui/overlays/toasts';
+import { dropDraft } from '../chat/drafts';
 
 export interface DeleteDialogProps {
   title: string;
@@ -16,6 +17,7 @@ export interface DeleteDialogProps {
 export function DeleteDialog({ title, loss, which, onClose }: DeleteDialogProps): ReactElement {
   async function run(): Promise<void> {
     toast({ text: describeDeletion(await api.call('run.delete', { which })) });
+    if ('chat_id' in which) dropDraft(which.chat_id);
   }
   return (
     <Dialog

@@ -15,6 +15,15 @@ const keyOf = ({ run_id, task_id, step_id }: StepKey): string => JSON.stringify(
 
 const useStreams = create(() => ({ streams: new Map<string, Stream>() }));
 
+/** When each stream last grew. */
+const grewAt = new WeakMap<Stream, number>();
+
+/** Undefined if the step has written nothing yet. */
+export function lastWordAt(step: StepKey): number | undefined {
+  const stream = useStreams.getState().streams.get(keyOf(step));
+  return stream && grewAt.get(stream);
+}
+
 /** Returns the runs in which earlier text was missed. */
 export function applyDeltas(deltas: Delta[]): Set<string> {
   const streams = new Map(useStreams.getState().streams);
@@ -23,7 +32,11 @@ export function applyDeltas(deltas: Delta[]): Set<string> {
     const { channel, offset, text } = delta;
     const stream = streams.get(keyOf(delta)) ?? EMPTY;
     if (offset > stream[channel].length) behind.add(delta.run_id);
-    else streams.set(keyOf(delta), { ...stream, [channel]: stream[channel].slice(0, offset) + text });
+    else {
+      const grown = { ...stream, [channel]: stream[channel].slice(0, offset) + text };
+      grewAt.set(grown, Date.now());
+      streams.set(keyOf(delta), grown);
+    }
   }
   useStreams.setState({ streams });
   return behind;

@@ -29,7 +29,13 @@ function describe({ size_bytes, capabilities, remote }: InstalledModel): string 
   return [capabilities.includes('tools') && 'tools', size].filter(Boolean).join(' · ');
 }
 
-function Choices({ server, capability = 'completion', value, onChange }: ModelFieldProps): ReactElement {
+/** A menu's entries: the models that the server has. */
+export function ModelItems({
+  server,
+  capability = 'completion',
+  value,
+  onChange,
+}: Omit<ModelFieldProps, 'label'>): ReactElement {
   const { provider = DEFAULT_PROVIDER, base_url, api_key } = server;
   const { value: list, problem } = useCall('models.list', { provider, base_url, api_key });
   const where = providerInfo(provider).runsOn === 'engine' ? 'this machine' : list?.base_url;
@@ -59,7 +65,7 @@ export function ModelField(props: ModelFieldProps): ReactElement {
   return (
     <TextField {...props}>
       <IconMenu label={`Pick: ${props.label}`} Icon={ChevronDown} align="end">
-        <Choices {...props} />
+        <ModelItems {...props} />
       </IconMenu>
     </TextField>
   );

@@ -3,6 +3,7 @@ import { nameOf } from '@domain/team/agents';
 import { withLead } from '@domain/team/lead';
 import { MAX } from '@protocol/limits';
 import { Agent, type EdgeKind, type Team } from '@protocol/team/team';
+import { api } from '../../bridge/api';
 import { toast } from '../../ui/overlays/toasts';
 import { counted } from '../../ui/text/format';
 import { useSettings } from '../settings/store';
@@ -17,6 +18,7 @@ import {
   patched,
   removeEdge,
   restoreRemoved,
+  withAgentId,
   withInputs,
 } from './edits';
 import { removeNodes } from './fragments';
@@ -51,6 +53,15 @@ export const changeTeam = (values: Partial<Team>): void => editTeam((team) => pa
 
 export const editAgent = (id: string, values: Partial<Agent>): void =>
   editTeam((team) => changeAgent(team, id, values));
+
+/** Its standing approvals end, since the next agent of the old id would have them. */
+export async function changeAgentId(from: string, id: string): Promise<void> {
+  const path = teamPath();
+  editTeam((team) => withAgentId(team, from, id));
+  select({ type: 'agent', id });
+  for (const { grant_id, team_path, agent_id } of await api.call('grant.list', {}))
+    if (team_path === path && agent_id === from) await api.call('grant.revoke', { grant_id });
+}
 
 export const makeLead = (id: string): void => editTeam((team) => withLead(team, id));
 

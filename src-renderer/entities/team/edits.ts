@@ -1,7 +1,15 @@
 // Pure changes to a team. None leaves it in a state that its file would refuse.
 import { nameOf } from '@domain/team/agents';
 import { withLead } from '@domain/team/lead';
-import { type Agent, EDGE_KINDS, type Edge, type EdgeKind, type Team } from '@protocol/team/team';
+import { USER } from '@protocol/hiacp';
+import {
+  type Agent,
+  EDGE_KINDS,
+  type Edge,
+  type EdgeKind,
+  type ModelSettings,
+  type Team,
+} from '@protocol/team/team';
 import { AGENT_SIZE, COLUMN_GAP, type Point, boxOf, boxOfNote, freePlace, placeAgents } from './layout';
 
 /** `undefined` takes a key out, so that the file holds only what the user set. */
@@ -12,6 +20,15 @@ export function patched<Value extends object>(value: Value, change: Partial<Valu
 
 export function unlessEmpty<Value extends object>(value: Value): Value | undefined {
   return Object.keys(value).length > 0 ? value : undefined;
+}
+
+/** One provider's model, address and key mean nothing to another, which must not be sent that key. */
+export function withProvider(
+  model: ModelSettings = {},
+  provider: ModelSettings['provider'],
+): ModelSettings | undefined {
+  const { name: _name, base_url: _url, pool: _pool, api_key: _key, price: _price, ...tuning } = model;
+  return unlessEmpty(patched<ModelSettings>(tuning, { provider }));
 }
 
 /** Fixes the laid-out positions, so that the next change moves nobody else. */
@@ -72,6 +89,23 @@ export function withInputs(team: Team, inputs: Team['inputs']): Team {
 
 export function changeAgent(team: Team, id: string, change: Partial<Agent>): Team {
   return { ...team, agents: team.agents.map((agent) => (agent.id === id ? patched(agent, change) : agent)) };
+}
+
+/** The id that would suit an agent's name, if that is free and not the one that it has. */
+export function suitingId(team: Team, agent: Agent): string | undefined {
+  const id = idOfName(agent.name ?? '');
+  return id && id !== USER && !hasAgent(team, id) ? id : undefined;
+}
+
+/** Its edges and its lead go with it. */
+export function withAgentId(team: Team, from: string, to: string): Team {
+  const moved = (id: string): string => (id === from ? to : id);
+  return {
+    ...team,
+    lead: moved(team.lead),
+    agents: team.agents.map((agent) => (agent.id === from ? { ...agent, id: to } : agent)),
+    edges: team.edges.map((edge) => ({ ...edge, from: moved(edge.from), to: moved(edge.to) })),
+  };
 }
 
 export function removeAgent(team: Team, id: string): Team {

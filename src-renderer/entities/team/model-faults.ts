@@ -7,6 +7,7 @@ import type { ModelCheck } from '@protocol/api';
 import { DEFAULT_PROVIDER } from '@protocol/team/model';
 import type { ModelSettings, Team } from '@protocol/team/team';
 import type { LocalProvider } from '@protocol/views/model-setup';
+import { useSettings } from '../settings/store';
 
 export type ModelFault = ModelCheck['problems'][number];
 
@@ -15,6 +16,8 @@ interface FaultStore {
   faults: ModelFault[];
   /** How often a message was kept back for want of a first model, since that was last offered afresh. */
   keptBack: number;
+  /** The model that the team gets where it names none. */
+  found?: string;
 }
 
 export const useModelFaults = create<FaultStore>(() => ({ faults: [], keptBack: 0 }));
@@ -35,5 +38,7 @@ export function firstProvider({ code }: ModelFault, model: ModelSettings): Local
   const { provider } = model;
   if (isChosen(model) || (provider && !isLocalProvider(provider))) return undefined;
   if (code === 'model_missing') return provider ?? DEFAULT_PROVIDER;
-  return code === 'model_server_down' && !provider ? 'embedded' : undefined;
+  return code === 'model_server_down' && !provider && !useSettings.getState().found_ollama
+    ? 'embedded'
+    : undefined;
 }

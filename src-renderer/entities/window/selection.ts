@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { RunEvent } from '@protocol/events/events';
-import { useView } from './view';
+import { type Layout, useView } from './view';
 
 export interface Nodes {
   agents: string[];
@@ -40,6 +40,8 @@ interface Selection {
   traceTab: TraceTab;
   traceOpen: boolean;
   traceMaximised: boolean;
+  /** The home view stands in the place of the open team. */
+  atHome: boolean;
 }
 
 export const useSelection = create<Selection>(() => ({
@@ -51,7 +53,34 @@ export const useSelection = create<Selection>(() => ({
   traceTab: 'timeline',
   traceOpen: useView.getState().traceOpen,
   traceMaximised: false,
+  atHome: false,
 }));
+
+export const leaveHome = (): void => useSelection.setState({ atHome: false });
+
+/** Debug replays the selected row. Elsewhere the canvas is for editing, so a replay ends. */
+export function showLayout(layout: Layout): void {
+  if (layout !== useView.getState().layout)
+    useSelection.setState(({ picked }) => ({
+      replay: layout === 'debug' ? picked : null,
+      traceMaximised: false,
+    }));
+  useView.setState({ layout });
+  leaveHome();
+}
+
+export function showSidebar(sidebarTab: SidebarTab): void {
+  showLayout('build');
+  useSelection.setState({ sidebarTab, traceMaximised: false });
+}
+
+/** Work has only the files of these. */
+export function showPanel(traceTab: TraceTab): void {
+  const { layout } = useView.getState();
+  const other = traceTab === 'timeline' ? 'debug' : 'build';
+  showLayout(layout === 'work' && traceTab !== 'files' ? other : layout);
+  useSelection.setState({ traceTab, traceOpen: true });
+}
 
 /** The inspector opens with a selection, and gives way to the palette when that ends. */
 export function select(selected: Selected | null): void {
@@ -81,12 +110,13 @@ export function chooseRun(runId: string | null): void {
 
 export function showTrace(runId: string): void {
   chooseRun(runId);
-  useSelection.setState({ traceTab: 'timeline', traceOpen: true });
+  showPanel('timeline');
 }
 
-/** The timeline stays with that run. In a replay, the canvas goes to the row too. */
+/** The timeline stays with that run. In a replay, and in Debug, the canvas goes to the row too. */
 export function pick(picked: Moment): void {
-  useSelection.setState(({ replay }) => ({ runId: picked.runId, picked, replay: replay && picked }));
+  const replays = useSelection.getState().replay !== null || useView.getState().layout === 'debug';
+  useSelection.setState({ runId: picked.runId, picked, replay: replays ? picked : null });
 }
 
 export function unpick(): void {
@@ -99,12 +129,19 @@ export function showMoment(picked: Moment): void {
   pick(picked);
 }
 
+const GROWING_MS = 1000;
+
 /** Opens the team's settings at the section with this title. */
 export function showTeamSection(title: string): void {
-  useSelection.setState({ sidebarTab: 'team' });
+  showSidebar('team');
   requestAnimationFrame(() => {
     const section = document.querySelector<HTMLDetailsElement>(`details[data-title="${title}"]`);
     if (section) section.open = true;
-    section?.scrollIntoView({ block: 'start' });
+    // A folded one has its content only once it has opened.
+    if (section)
+      new ResizeObserver((_, observer) => {
+        section.scrollIntoView({ block: 'start' });
+        setTimeout(() => observer.disconnect(), GROWING_MS);
+      }).observe(section);
   });
 }

@@ -2,11 +2,16 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 
-interface View {
-  /** The panes' sizes, in pixels. */
-  sidebar: number;
-  chat: number;
-  trace: number;
+export type Layout = 'work' | 'build' | 'debug';
+
+/** In pixels. Each layout has panes of its own. */
+const PANE_SIZES = { chats: 248, files: 320, sidebar: 300, chat: 368, trace: 232, replay: 400, canvas: 280 };
+export type Pane = keyof typeof PANE_SIZES;
+
+interface View extends Record<Pane, number> {
+  layout: Layout;
+  /** The timeline shows performatives, acknowledgements and frames. */
+  hiacp: boolean;
   traceOpen: boolean;
   snap: boolean;
   /** Null shows it for a team that is too large to see at once. */
@@ -14,11 +19,20 @@ interface View {
   notifications: boolean;
 }
 
-const PANE_SIZES = { sidebar: 256, chat: 392, trace: 266 };
-
 export const useView = create<View>()(
-  persist((): View => ({ ...PANE_SIZES, traceOpen: true, snap: true, minimap: null, notifications: true }), {
-    name: 'muster.view',
-    version: 1,
-  }),
+  persist(
+    (): View => ({
+      ...PANE_SIZES,
+      layout: 'build',
+      hiacp: false,
+      traceOpen: true,
+      snap: true,
+      minimap: null,
+      notifications: true,
+    }),
+    {
+      name: 'muster.view',
+      version: 1,
+    },
+  ),
 );

@@ -21,6 +21,8 @@ import { Button } from '../../ui/controls/button';
 import { fineDuration } from '../../ui/text/format';
 // Before the styles of nodes and lines, which override these.
 import '@xyflow/react/dist/base.css';
+import { TEAM_DRAG, addSubteam } from '../../entities/team/subteams';
+import { attempt } from '../../ui/overlays/toasts';
 import './canvas.css';
 import { urlIn } from './commands/clipboard';
 import { CanvasCommands } from './commands/commands';
@@ -38,9 +40,11 @@ const SNAP_GRID: [number, number] = [GRID, GRID];
 const FAR = { agents: 40, zoom: 0.35 };
 const ADDING_KEYS = ['Shift', 'Control', 'Meta'];
 
-/** An agent from the palette, or the address of an A2A agent. */
+/** An agent or a team from the palette, or the address of an A2A agent. */
 const isAgentDrag = ({ dataTransfer: { types } }: DragEvent): boolean =>
-  types.includes(PRESET_DRAG) || (types.includes('text/uri-list') && !types.includes('Files'));
+  types.includes(PRESET_DRAG) ||
+  types.includes(TEAM_DRAG) ||
+  (types.includes('text/uri-list') && !types.includes('Files'));
 
 function onDragOver(event: DragEvent): void {
   if (isAgentDrag(event)) event.preventDefault();
@@ -64,7 +68,9 @@ function Flow(): ReactElement {
     const { x, y } = flow.screenToFlowPosition({ x: event.clientX, y: event.clientY });
     const position = { x: x - AGENT_SIZE.width / 2, y: y - AGENT_SIZE.height / 2 };
     const url = urlIn(event.dataTransfer.getData('text/uri-list'));
+    const team = event.dataTransfer.getData(TEAM_DRAG);
     if (url) showAdding({ what: 'agent', url, position });
+    else if (team) void attempt(addSubteam(team, position));
     else addPreset(event.dataTransfer.getData(PRESET_DRAG), position);
   }
 
@@ -135,7 +141,7 @@ export function Canvas(): ReactElement {
 /** Says that the canvas shows the past, and leads back. */
 function ReplayNote({ replay: { place, state } }: { replay: Replay }): ReactElement {
   return (
-    <Panel position="top-right" className="replay-note row">
+    <Panel position="bottom-left" className="replay-note row">
       <History />
       <span>
         The team as it was, {place && state && fineDuration(place.at - state.start.at)} into the run

@@ -8,7 +8,7 @@ import { pickedIn } from '../../entities/run/picked';
 import { type Replay, useReplay } from '../../entities/run/replay';
 import { useRun } from '../../entities/run/store';
 import type { Moves } from '../../entities/team/fragments';
-import { type Box, boxOf, boxOfNote, placeAgents } from '../../entities/team/layout';
+import { type Box, type PlacedAgent, boxOf, boxOfNote, placeAgents } from '../../entities/team/layout';
 import { useRegistry } from '../../entities/team/registry';
 import { useTeam } from '../../entities/team/store';
 import { nodesIn, useSelection } from '../../entities/window/selection';
@@ -55,6 +55,9 @@ const routeOf = ({ request, agentId, via }: Task): Omit<Line, 'curve'> => ({
   via,
 });
 
+const boxesOf = (agents: PlacedAgent[]): Map<string, Box> =>
+  new Map(agents.map((agent) => [agent.id, boxOf(agent)]));
+
 const isAtWork = ({ data }: FlowNode): boolean => 'work' in data && data.work !== undefined;
 
 /** `dragged` are the nodes under the pointer, whose places the team learns only when they are dropped. */
@@ -84,11 +87,17 @@ export function useScene(dragged: Moves | undefined): Scene {
       }),
     [placed, dragged],
   );
+  const settled = useMemo(() => routeEdges(team.edges, boxesOf(placed)), [team.edges, placed]);
+  // Other edges find a way round a dragged agent only once it is dropped.
   const lines = useMemo(
-    () => routeEdges(team.edges, new Map(agents.map((agent) => [agent.id, boxOf(agent)]))),
-    [team.edges, agents],
+    () =>
+      dragged
+        ? routeEdges(team.edges, boxesOf(agents), (edge, at) =>
+            dragged.agents.has(edge.from) || dragged.agents.has(edge.to) ? undefined : settled[at],
+          )
+        : settled,
+    [team.edges, agents, dragged, settled],
   );
-
   const transients = placeTransients(agents, team.lead, run, running);
   const work = workOf(run, status);
   const boxes = new Map([

@@ -1,12 +1,13 @@
 import { ChevronDown, SquarePen } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
-import { useCall } from '../../bridge/use-call';
 import { takeDroppedFolder } from '../../entities/chat/dropped-folder';
+import { useChats } from '../../entities/chat/list';
 import { openChat, useChat } from '../../entities/chat/store';
 import { titleOfMessage } from '../../entities/run/title';
 import { useTeamPath } from '../../entities/team/store';
+import { CommandItem } from '../../entities/window/command-button';
 import { Button, IconButton } from '../../ui/controls/button';
-import { Menu, MenuItem, MenuNote } from '../../ui/overlays/menu';
+import { Menu, MenuItem, MenuLine, MenuNote } from '../../ui/overlays/menu';
 import { Loading } from '../../ui/states';
 import { counted, when } from '../../ui/text/format';
 import { useDrop } from '../../ui/use-drop';
@@ -25,11 +26,13 @@ import './chat.css';
 import './skills.css';
 
 /** Each turn on screen loads its whole run, so a long chat comes a page at a time. */
-const TURNS_PER_PAGE = 20;
+const TURNS_PER_PAGE = 10;
+
+const CHATS_IN_MENU = 30;
 
 function ChatItems(): ReactElement {
   const openId = useChat(({ chatId }) => chatId);
-  const { value: chats, problem } = useCall('chat.list', { team_path: useTeamPath() }, 'run');
+  const { value: chats, problem } = useChats({ team_path: useTeamPath(), limit: CHATS_IN_MENU });
   return (
     <>
       <MenuNote>
@@ -43,6 +46,11 @@ function ChatItems(): ReactElement {
           current={chat_id === openId}
           onSelect={() => void openChat(chat_id)}
         />
+      ))}
+      <MenuLine />
+      <CommandItem id="chat.search" />
+      {['rename', 'pin', 'export'].map((action) => (
+        <CommandItem key={action} id={`chat.${action}`} />
       ))}
     </>
   );
@@ -87,10 +95,12 @@ interface ChatProps {
 export function Chat({ head, foot, parts }: ChatProps): ReactElement {
   const chatId = useChat((store) => store.chatId);
   const loading = useChat((store) => store.loading);
-  const title = useChat(({ runs }) => runs[0] && titleOfMessage(runs[0].prompt));
+  const first = useChat(({ runs }) => runs[0]?.prompt);
+  const [listed] = useChats({ chat_id: chatId ?? '-' }).value ?? [];
+  const title = first && titleOfMessage(listed?.title ?? first);
   const [over, fileDrop] = useDrop('Files', (data) => takeDroppedFolder(data) || addFiles([...data.files]));
   return (
-    <section className="pane" aria-label="Chat" data-takes-files={over} {...fileDrop}>
+    <section className="chat pane" aria-label="Chat" data-takes-files={over} {...fileDrop}>
       <header className="pane-bar chat-bar">
         <Menu
           trigger={

@@ -6,22 +6,24 @@ import { VISIT_CHAT } from '@protocol/frames/outside';
 import { api } from '../../bridge/api';
 import { answerOf } from '../../bridge/use-call';
 import { forgetChoices, unsentChoices } from '../../entities/chat/choices';
+import { changeDraft, draftOf, dropDraft } from '../../entities/chat/drafts';
 import { keepRuns, openChat, reloadChat, runningIn, useChat, whileSending } from '../../entities/chat/store';
 import { changeSettings, useSettings } from '../../entities/settings/store';
 import { breakpoints } from '../../entities/team/breakpoints';
 import { concerns, firstProvider, isChosen, modelOf, useModelFaults } from '../../entities/team/model-faults';
 import { syncTeam, teamPath, useTeam } from '../../entities/team/store';
-import { showDialog } from '../../entities/window/dialogs';
+import { askForTrust } from '../../entities/team/trust';
 import { chooseRun } from '../../entities/window/selection';
 import { toast } from '../../ui/overlays/toasts';
 import { typedInputs } from './composer/input-values';
+
+const LONGEST_CHECK_MS = 1500;
 
 /** A failure is shown above the message box, or leads to the question of trust. It then gives nothing. */
 export async function sendStep<Value>(work: () => Promise<Value>): Promise<Value | undefined> {
   useChat.setState({ problem: null });
   const { value, problem } = await answerOf(whileSending(work));
-  if (problem?.code === 'team_untrusted') showDialog('trust');
-  else if (problem) useChat.setState({ problem });
+  if (problem && !(problem.code === 'team_untrusted' && (await askForTrust()))) useChat.setState({ problem });
   return value;
 }
 
@@ -61,6 +63,10 @@ async function startRun(prompt: string, to: string | undefined, chatId: string |
   forgetChoices(chatId, team_path);
   if (file?.missing_workspace && isOwnFolder) toast({ text: `Made the empty workspace ${file.workspace}.` });
   if (teamPath() !== team_path || useChat.getState().chatId !== chatId) return true;
+  if (chatId === null) {
+    changeDraft(run.chat_id, draftOf(team_path));
+    dropDraft(team_path);
+  }
   useChat.setState({ chatId: run.chat_id });
   chooseRun(null);
   keepRuns([run]);
@@ -74,8 +80,23 @@ async function startRun(prompt: string, to: string | undefined, chatId: string |
 async function lacksFirstModel(agentId: string): Promise<boolean> {
   const model = modelOf(agentId, useSettings.getState().default_model, useTeam.getState().team);
   if (isChosen(model)) return false;
-  const { problems } = await api.call('models.check', { team_path: teamPath() });
+  // A server that accepts and never answers is waited for in the run, where that shows and can be stopped.
+  const slow = new Promise<undefined>((resolve) => setTimeout(resolve, LONGEST_CHECK_MS));
+  const { problems = [] } =
+    (await Promise.race([api.call('models.check', { team_path: teamPath() }), slow])) ?? {};
   return problems.some((fault) => concerns(fault, agentId) && firstProvider(fault, model));
+}
+
+/** Gives up a run whose model has stalled, and asks again. The new turn knows what that one did. */
+export async function stopAndRetry({ run_id, chat_id, prompt, to }: RunSummary): Promise<void> {
+  await api.call('run.stop', { run_id });
+  const leave = useChat.subscribe((chat) => {
+    if (chat.chatId === chat_id && runningIn(chat)) return;
+    leave();
+    if (chat.chatId === chat_id) void send(prompt, to);
+  });
+  // The run may have ended already.
+  useChat.setState({});
 }
 
 /** Whoever answers wants the run to go on, also if it was paused or interrupted. */
@@ -103,7 +124,6 @@ export async function resumeRun(run_id: string, more?: boolean): Promise<void> {
   try {
     await api.call('run.resume', { run_id, more });
   } catch (error) {
-    if (toProblem(error).code !== 'team_untrusted' || useTeam.getState().file?.trusted) throw error;
-    showDialog('trust');
+    if (toProblem(error).code !== 'team_untrusted' || !(await askForTrust())) throw error;
   }
 }

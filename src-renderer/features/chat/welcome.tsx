@@ -4,7 +4,7 @@ import { nameOf } from '@domain/team/agents';
 import { MANUAL_WORKSPACE, isAskTeam } from '@domain/team/ask-team';
 import { SEARCH_DOCUMENTS } from '@protocol/team/skill';
 import { useChatChoices } from '../../entities/chat/choices';
-import { setDraft, useChat } from '../../entities/chat/store';
+import { setDraft, useDraft } from '../../entities/chat/store';
 import { STARTER } from '../../entities/team/presets';
 import { useTeam } from '../../entities/team/store';
 import { showDialog } from '../../entities/window/dialogs';
@@ -43,7 +43,7 @@ function AskWelcome(): ReactElement {
 
 export function Welcome(): ReactElement {
   const { agents, lead, sample: own } = useTeam(({ team }) => team);
-  const hasDraft = useChat(({ draft }) => draft !== '');
+  const hasDraft = useDraft().text !== '';
   const leader = agents.find(({ id }) => id === lead);
   const { isChosen, name } = useChatChoices();
   const isManual = useTeam(({ team }) => team.workspace === MANUAL_WORKSPACE) && !isChosen;

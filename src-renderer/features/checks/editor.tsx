@@ -7,12 +7,12 @@ import { useShownRun } from '../../entities/chat/store';
 import { agentOf, patched, unlessEmpty } from '../../entities/team/edits';
 import { teamPath, useTeam, useTeamPath } from '../../entities/team/store';
 import { useCommands } from '../../entities/window/commands';
-import { useSelection } from '../../entities/window/selection';
+import { showPanel } from '../../entities/window/selection';
 import { LinesField, NumberField, Select, TextField, fieldsOf } from '../../ui/controls/fields';
 import { Dialog } from '../../ui/overlays/dialog';
 import { toast } from '../../ui/overlays/toasts';
 import { LiveDialog } from './live';
-import { type Editing, askLive, forgetResults, runChecks, saveAsCheck, useChecks } from './store';
+import { type Editing, askLive, runChecks, saveAsCheck, useChecks } from './store';
 import './checks.css';
 
 const BUDGETS = [
@@ -75,10 +75,10 @@ function Hops({ saved, expect, onChange }: HopsProps): ReactElement | null {
 async function save(editing: Editing, check: Check): Promise<void> {
   if ('id' in editing) {
     await api.call('check.change', { team_path: teamPath(), id: editing.id, check, base: editing.check });
-    return forgetResults(editing.id);
+    return;
   }
   const { unmet } = await api.call('check.create', { run_id: editing.run_id, check });
-  useSelection.setState({ traceTab: 'checks', traceOpen: true });
+  showPanel('checks');
   if (unmet[0]) toast({ text: `Saved, but this run fails the check. ${unmet[0]}` });
 }
 
@@ -131,7 +131,7 @@ function Editor({ editing }: { editing: Editing }): ReactElement {
 
 /** With no checks, their tab says how to make one. */
 async function withAllChecks(run: (ids: string[]) => unknown): Promise<void> {
-  useSelection.setState({ traceTab: 'checks', traceOpen: true });
+  showPanel('checks');
   const ids = (await api.call('check.list', { team_path: teamPath() })).map(({ id }) => id);
   if (ids.length > 0) await run(ids);
 }
@@ -140,7 +140,7 @@ async function withAllChecks(run: (ids: string[]) => unknown): Promise<void> {
 export function CheckEditor(): ReactElement | null {
   const run = useShownRun();
   const path = useTeamPath();
-  const cannotRun = useChecks(({ running }) => path === '' || running[path] !== undefined);
+  const cannotRun = path === '';
   useCommands([
     {
       id: 'check.save',

@@ -1,9 +1,8 @@
 import { CircleAlert, CircleCheck, CircleX, FileDiff } from 'lucide-react';
 import { passesIn } from '@domain/checks';
-import type { Expectations, Trial } from '@protocol/team/checks';
+import type { CheckColumn, CheckResult, Expectations, Trial } from '@protocol/team/checks';
 import type { Look } from '../../ui/looks/patterns';
 import { counted } from '../../ui/text/format';
-import type { Column, Result } from './store';
 
 export const VERDICTS: Record<Trial['verdict'], Look> = {
   passed: { label: 'Passed', Icon: CircleCheck, tone: 'green' },
@@ -11,14 +10,14 @@ export const VERDICTS: Record<Trial['verdict'], Look> = {
   failed: { label: 'Failed', Icon: CircleX, tone: 'red' },
 };
 
-export const titleOf = ({ offline, model }: Column): string =>
+export const titleOf = ({ offline, model }: CheckColumn): string =>
   offline ? 'Offline' : (model ?? 'Team’s models');
 
 export const rateOf = (trials: Trial[]): string =>
   `${passesIn(trials)}/${trials.length} · ${Math.floor((100 * passesIn(trials)) / trials.length)}%`;
 
 /** Undefined until there is something to show. */
-export function lookOf({ trials, problem, offline }: Result): Look | undefined {
+export function lookOf({ trials, problem, offline }: CheckResult): Look | undefined {
   const [first] = trials;
   if (problem) return { label: 'Could not run', Icon: CircleAlert, tone: 'red' };
   if (!first || offline) return first && VERDICTS[first.verdict];

@@ -1,56 +1,45 @@
 import { Clock, Ellipsis, History, LoaderCircle, Pencil, Play, Square, Trash } from 'lucide-react';
-import { type ReactElement, useMemo, useState } from 'react';
-import type { CheckEntry } from '@protocol/team/checks';
+import { type ReactElement, useState } from 'react';
+import type { CheckColumn, CheckEntry, CheckResult } from '@protocol/team/checks';
 import { api } from '../../bridge/api';
-import { teamPath, useTeam, useTeamPath } from '../../entities/team/store';
+import { useCall } from '../../bridge/use-call';
+import { teamPath, useTeamPath } from '../../entities/team/store';
 import { Button } from '../../ui/controls/button';
 import { Status } from '../../ui/looks/phase';
 import { IconMenu, MenuItem } from '../../ui/overlays/menu';
 import { attempt, toast } from '../../ui/overlays/toasts';
 import { counted } from '../../ui/text/format';
 import { lookOf, rateOf, summaryOf, titleOf } from './looks';
-import {
-  type Column,
-  type Result,
-  askLive,
-  fingerprintOf,
-  forgetResults,
-  runChecks,
-  sameColumn,
-  stopChecks,
-  useChecks,
-} from './store';
+import { askLive, runChecks, sameColumn, useChecks } from './store';
 import { Trials } from './trials';
 import './checks.css';
 
-const OFFLINE: Column = { offline: true };
+const OFFLINE: CheckColumn = { offline: true };
 
 const runOffline = (ids: string[]): void => void attempt(runChecks({ ids, columns: [OFFLINE], times: 1 }));
 
 async function remove({ id, check }: CheckEntry): Promise<void> {
   await api.call('check.remove', { team_path: teamPath(), id });
-  forgetResults(id);
   toast({ text: `Moved "${check?.name ?? id}" to the trash in the data folder.` });
 }
 
 interface CellProps {
-  result?: Result;
-  fingerprint: string;
+  result?: CheckResult;
   busy: boolean;
   onOpen: () => void;
 }
 
-function Cell({ result, fingerprint, busy, onOpen }: CellProps): ReactElement {
+function Cell({ result, busy, onOpen }: CellProps): ReactElement {
   const look = result && lookOf(result);
   const waiting = busy && result && !result.problem && result.trials.length < result.times;
   return (
     <div className="row">
       {result && look && (
         <Button look="quiet" onClick={onOpen}>
-          {result.team === fingerprint ? (
+          {result.is_current ? (
             <Status {...look} />
           ) : (
-            <span title="The team has changed since.">
+            <span title="The team, its model or the check has changed since.">
               <Status Icon={Clock} tone="slate" label={`Was ${look.label.toLowerCase()}`} />
             </span>
           )}
@@ -83,19 +72,21 @@ function Actions({ entry, busy }: { entry: CheckEntry; busy: boolean }): ReactEl
 }
 
 export function Table({ entries }: { entries: CheckEntry[] }): ReactElement {
-  const path = useTeamPath();
-  const team = useTeam((store) => store.team);
-  const fingerprint = useMemo(() => fingerprintOf(team), [team]);
-  const all = useChecks((store) => store.results[path]) ?? [];
-  const busy = useChecks(({ running }) => running[path] !== undefined);
-  const [opened, setOpened] = useState<{ entry: CheckEntry; column: Column }>();
+  const team_path = useTeamPath();
+  const { value } = useCall(
+    'check.results',
+    { team_path },
+    ({ type }) => type === 'checks' || type === 'team',
+  );
+  const { results: all = [], running: busy = false } = value ?? {};
+  const [opened, setOpened] = useState<{ entry: CheckEntry; column: CheckColumn }>();
 
   const ids = entries.map(({ id }) => id);
   const results = all.filter(({ id }) => ids.includes(id));
   const columns = [OFFLINE, ...results].filter(
     (one, at, list) => list.findIndex((other) => sameColumn(one, other)) === at,
   );
-  const find = (id: string, column: Column): Result | undefined =>
+  const find = (id: string, column: CheckColumn): CheckResult | undefined =>
     results.find((one) => one.id === id && sameColumn(one, column));
   const shown = opened && find(opened.entry.id, opened.column);
 
@@ -109,7 +100,7 @@ export function Table({ entries }: { entries: CheckEntry[] }): ReactElement {
           Run live…
         </Button>
         {busy && (
-          <Button Icon={Square} onClick={() => stopChecks()}>
+          <Button Icon={Square} onClick={() => api.call('check.stop', { team_path })}>
             Stop checks
           </Button>
         )}
@@ -154,7 +145,6 @@ export function Table({ entries }: { entries: CheckEntry[] }): ReactElement {
                     <td key={at}>
                       <Cell
                         result={find(id, column)}
-                        fingerprint={fingerprint}
                         busy={busy}
                         onOpen={() => setOpened({ entry, column })}
                       />
@@ -175,7 +165,7 @@ export function Table({ entries }: { entries: CheckEntry[] }): ReactElement {
                 </th>
                 {columns.map((column, at) => {
                   const trials = results
-                    .filter((one) => sameColumn(one, column) && one.team === fingerprint)
+                    .filter((one) => sameColumn(one, column) && one.is_current)
                     .flatMap((one) => one.trials);
                   return <td key={at}>{trials.length > 0 ? rateOf(trials) : '–'}</td>;
                 })}

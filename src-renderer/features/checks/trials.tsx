@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Trial } from '@protocol/team/checks';
+import type { CheckResult, Trial } from '@protocol/team/checks';
 import { api } from '../../bridge/api';
 import { openChat } from '../../entities/chat/store';
 import { teamPath } from '../../entities/team/store';
@@ -11,7 +11,6 @@ import { attempt, toast } from '../../ui/overlays/toasts';
 import { Callout } from '../../ui/states';
 import { counted, duration } from '../../ui/text/format';
 import { VERDICTS, titleOf } from './looks';
-import type { Result } from './store';
 
 async function showRun({ run_id }: Trial): Promise<void> {
   await openChat((await api.call('run.get', { run_id })).chat_id);
@@ -25,7 +24,7 @@ async function keep(id: string, { run_id }: Trial): Promise<void> {
 
 interface TrialsProps {
   name: string;
-  result: Result;
+  result: CheckResult;
   onClose: () => void;
 }
 

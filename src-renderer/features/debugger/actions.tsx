@@ -3,11 +3,12 @@ import { GitBranch, GitCompareArrows } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { RunSummary } from '@protocol/events/events';
 import { useCall } from '../../bridge/use-call';
+import { titleOfRun } from '../../entities/run/title';
 import type { PickedRow } from '../../entities/window/selection';
 import { Button, IconButton } from '../../ui/controls/button';
 import { Menu, MenuItem, MenuNote } from '../../ui/overlays/menu';
 import { when } from '../../ui/text/format';
-import { RUNS_OFFERED, nameOfRun } from './compare-sheet';
+import { RUNS_OFFERED } from './compare-sheet';
 import { showSheet } from './store';
 
 export function ForkButton({ runId, seq }: PickedRow): ReactElement {
@@ -46,7 +47,7 @@ function OtherRuns({ run }: { run: RunSummary }): ReactElement {
       {others.map((other) => (
         <MenuItem
           key={other.run_id}
-          label={nameOfRun(other)}
+          label={titleOfRun(other)}
           detail={relationOf(other) ?? when(other.started_at)}
           onSelect={() => compare(other)}
         />

@@ -4,7 +4,7 @@ import { TOTALS, headOf, namesIn } from '@domain/words/comparison';
 import type { RunStatus, RunSummary } from '@protocol/events/events';
 import type { ComparedRun, Comparison } from '@protocol/views/comparison';
 import { useCall } from '../../bridge/use-call';
-import { titleOfMessage } from '../../entities/run/title';
+import { titleOfRun } from '../../entities/run/title';
 import { IconButton } from '../../ui/controls/button';
 import { Select } from '../../ui/controls/fields';
 import { type Phase, PhaseStatus } from '../../ui/looks/phase';
@@ -27,9 +27,6 @@ const STATUS_LOOKS: Record<RunStatus, { phase: Phase; label: string }> = {
   interrupted: { phase: 'paused', label: 'Interrupted' },
 };
 
-export const nameOfRun = (run: RunSummary): string =>
-  `${run.forked_from ? 'Fork: ' : ''}${titleOfMessage(run.prompt)}`;
-
 interface ChoiceProps {
   side: 'A' | 'B';
   runId: string;
@@ -40,7 +37,7 @@ interface ChoiceProps {
 function RunChoice({ side, runId, runs, onChange }: ChoiceProps): ReactElement {
   const options = runs.map((run): [string, string] => [
     run.run_id,
-    `${when(run.started_at)} · ${nameOfRun(run).slice(0, 80)}`,
+    `${when(run.started_at)} · ${titleOfRun(run).slice(0, 80)}`,
   ]);
   if (!runs.some(({ run_id }) => run_id === runId)) options.unshift([runId, `Run ${runId}`]);
   return (

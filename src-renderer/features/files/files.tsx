@@ -22,6 +22,11 @@ const REST_MS = 500;
 const MOST_OPEN = 1000;
 const NONE: FileChange[] = [];
 
+interface FilesProps {
+  /** The open file is under the tree, for a narrow pane. */
+  stacked?: boolean;
+}
+
 function useListings(root: string, open: ReadonlySet<string>) {
   const isInSight = (path: string): boolean => path === '' || (open.has(path) && isInSight(parentOf(path)));
   const paths = ['', ...[...open].filter(isInSight).slice(1 - MOST_OPEN)];
@@ -53,7 +58,7 @@ const ChooseFolder = (): ReactElement => (
   </Button>
 );
 
-function Browser({ root, name }: { root: string; name: string }): ReactElement {
+function Browser({ root, name, stacked }: FilesProps & { root: string; name: string }): ReactElement {
   const { open, cursor, shown, ...wishes } = useBrowsing(root);
   const { value: listings, problem } = useListings(root, open);
   const changes = useChanges(root);
@@ -88,8 +93,12 @@ function Browser({ root, name }: { root: string; name: string }): ReactElement {
     });
   const move = ({ path, folder }: Row): void => browse(root, { cursor: path, shown: folder ? shown : path });
   return (
-    <Group>
-      <Panel defaultSize={256} minSize={160} maxSize="60%">
+    <Group orientation={stacked ? 'vertical' : 'horizontal'}>
+      <Panel
+        defaultSize={stacked ? '40%' : 256}
+        minSize={stacked ? 80 : 160}
+        maxSize={stacked ? undefined : '60%'}
+      >
         <div className="pane">
           <header className="files-bar row">
             <span className="clip grow" title={root}>
@@ -112,7 +121,7 @@ function Browser({ root, name }: { root: string; name: string }): ReactElement {
         </div>
       </Panel>
       <Separator className="divider" aria-label="Resize the tree" />
-      <Panel minSize={200}>
+      <Panel minSize={stacked ? 80 : 160}>
         {shown === undefined ? (
           <Empty
             Icon={FileText}
@@ -133,8 +142,15 @@ function Browser({ root, name }: { root: string; name: string }): ReactElement {
 }
 
 /** The folder that the open chat works in. */
-export function Files(): ReactElement {
+export function Files({ stacked }: FilesProps): ReactElement {
   const { folder, name, copy } = useChatChoices();
   if (folder === '') return <Loading />;
-  return <Browser key={copy ?? folder} root={copy ?? folder} name={copy ? `Copy of ${name}` : name} />;
+  return (
+    <Browser
+      key={copy ?? folder}
+      root={copy ?? folder}
+      name={copy ? `Copy of ${name}` : name}
+      stacked={stacked}
+    />
+  );
 }

@@ -10,6 +10,7 @@ import { EMBEDDER_LABEL, downloadEmbedder, useEmbedderDownload } from '../../ent
 import { Button } from '../../ui/controls/button';
 import { ModelField, THINKING_OPTIONS } from '../../entities/settings/model-field';
 import { unlessEmpty } from '../../entities/team/edits';
+import { TUNING_LABELS } from '../../entities/window/problem-callout';
 import { NumberField, SelectField, TextField, fieldsOf } from '../../ui/controls/fields';
 import { changeModel } from './default-model';
 
@@ -68,11 +69,11 @@ export function Tuning({ model }: { model: ModelSettings }): ReactElement {
             value={model.thinking ?? 'auto'}
             onChange={(thinking) => changeModel({ thinking: thinking === 'auto' ? undefined : thinking })}
           />
-          {number('context_tokens', 'Context tokens', 'Automatic')}
-          {number('max_reply_tokens', 'Tokens in a reply', 'No limit')}
+          {number('context_tokens', TUNING_LABELS.context_tokens, 'Automatic')}
+          {number('max_reply_tokens', TUNING_LABELS.max_reply_tokens, 'No limit')}
           {number('temperature', 'Temperature', 'Default')}
           {served && number('concurrency', 'Calls at once, on each server', 'Automatic')}
-          {number('max_silent_seconds', 'Seconds to wait for a silent model', String(DEFAULT_SILENT_SECONDS))}
+          {number('max_silent_seconds', TUNING_LABELS.max_silent_seconds, String(DEFAULT_SILENT_SECONDS))}
         </div>
       </div>
     </details>

@@ -20,12 +20,7 @@ function Preset({ agent, own }: { agent: Agent; own?: boolean }): ReactElement {
       name={name}
       text={agent === BLANK_AGENT ? 'Give it a role of your own.' : agent.description}
       aria-label={own ? `Add your ${name}` : `Add ${name}`}
-      draggable
-      onDragStart={({ dataTransfer, currentTarget }) => {
-        dataTransfer.setData(PRESET_DRAG, key);
-        const card = currentTarget.closest('.preset') ?? currentTarget;
-        dataTransfer.setDragImage(card, card.clientWidth / 2, card.clientHeight / 2);
-      }}
+      dragged={[PRESET_DRAG, key]}
       onClick={() => addPreset(key)}
     />
   );

@@ -1,31 +1,10 @@
 import type { ReactElement } from 'react';
-import { ProblemError } from '@domain/problem';
-import { nameOf } from '@domain/team/agents';
-import type { TeamSummary } from '@protocol/api';
-import { api } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';
-import { addAgent, idOfName } from '../../entities/team/edits';
-import { editTeam, teamPath, useTeamPath } from '../../entities/team/store';
+import { aboutTeam } from '../../entities/navigation/team-names';
+import { useTeamPath } from '../../entities/team/store';
+import { TEAM_DRAG, addSubteam } from '../../entities/team/subteams';
 import { attempt } from '../../ui/overlays/toasts';
-import { counted } from '../../ui/text/format';
 import { Card } from './card';
-
-async function addSubteam({ path }: TeamSummary): Promise<void> {
-  const team_path = teamPath();
-  const { reference, document, problem } = await api.call('subteam.read', { team_path, team: path });
-  // Trust can still be given, and the inspector leads there.
-  if (problem && problem.code !== 'team_untrusted') throw new ProblemError(problem);
-  const { name, agents, inputs } = document.team;
-  const id = idOfName(/team[^\p{L}\p{N}]*$/iu.test(name) ? name : `${name} team`);
-  const description = `A team: ${agents.slice(0, 8).map(nameOf).join(', ')}.`;
-  if (teamPath() === team_path)
-    editTeam((team) =>
-      addAgent(
-        { ...team, ...(inputs && { inputs: { ...inputs, ...team.inputs } }) },
-        { id, name, description, team: reference },
-      ),
-    );
-}
 
 /** The user's other teams, each of which can be one node of this one. */
 export function Subteams(): ReactElement | null {
@@ -42,9 +21,10 @@ export function Subteams(): ReactElement | null {
           key={team.path}
           agent={{ id: team.name, team: team.path }}
           name={team.name}
-          text={counted(team.agent_count, 'agent')}
+          text={aboutTeam(team, others)}
           aria-label={`Add the team ${team.name}`}
-          onClick={() => void attempt(addSubteam(team))}
+          dragged={[TEAM_DRAG, team.path]}
+          onClick={() => void attempt(addSubteam(team.path))}
         />
       ))}
     </>

@@ -2,6 +2,7 @@
 import { ChevronRight, Plug, Trash, TriangleAlert, UserPlus } from 'lucide-react';
 import { type ComponentProps, type ReactElement, type ReactNode, useState } from 'react';
 import { nameOf } from '@domain/team/agents';
+import { titleOfSkill } from '@domain/words/skills';
 import type { SkillFault, SkillInfo } from '@protocol/team/skill';
 import { SKILL_DRAG, giveSkill, takeSkill } from '../../entities/team/skill-actions';
 import { retryServers, useLibrary } from '../../entities/team/skills';
@@ -58,7 +59,9 @@ function Entry({ name, text, icon, ...rest }: EntryProps): ReactElement {
         onDragStart={({ dataTransfer }) => dataTransfer.setData(SKILL_DRAG, name)}
         {...rest}
       >
-        <code className="clip">{name}</code>
+        <strong className="clip" title={name}>
+          {titleOfSkill(name)}
+        </strong>
       </button>
       <span className="field-note clip">{oneLine(text)}</span>
     </div>

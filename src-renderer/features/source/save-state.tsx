@@ -1,17 +1,26 @@
-import { FileExclamationPoint } from 'lucide-react';
+import { FileExclamationPoint, TriangleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
+import type { TeamDocument } from '@protocol/api';
 import type { Problem } from '@protocol/problem';
+import type { TeamIssue } from '@protocol/team/team';
 import { createTeam, refreshTeam } from '../../entities/navigation/open-team';
 import { syncTeam, useTeam } from '../../entities/team/store';
+import { showPanel } from '../../entities/window/selection';
 import { Button } from '../../ui/controls/button';
-import { PhaseStatus } from '../../ui/looks/phase';
+import { PhaseStatus, Status } from '../../ui/looks/phase';
 import { Callout, Empty, Loading } from '../../ui/states';
+import { counted } from '../../ui/text/format';
 import { continueInCopy, discardEdits, keepEdits, restoreVersion, useDrafts } from './store';
+
+/** No node shows these, and what they were meant to set has no effect. */
+const unknownKeysOf = ({ issues }: TeamDocument): TeamIssue[] =>
+  issues.filter(({ code }) => code === 'unknown_key');
 
 export function SaveState(): ReactElement | null {
   const { file, dirty, problem } = useTeam();
   const isStuck = useDrafts((drafts) => drafts[file?.path ?? '']?.problem !== undefined);
   if (!file) return null;
+  const unknown = unknownKeysOf(file).length;
   return (
     <output className="row faint" aria-label="Save state">
       {problem || isStuck ? (
@@ -20,6 +29,11 @@ export function SaveState(): ReactElement | null {
         'Saving…'
       ) : (
         'Saved'
+      )}
+      {unknown > 0 && (
+        <Button look="quiet" onClick={() => showPanel('yaml')}>
+          <Status label={`${counted(unknown, 'unknown key')}`} Icon={TriangleAlert} tone="amber" />
+        </Button>
       )}
     </output>
   );

@@ -84,6 +84,14 @@ function SourceEditor({
           onChange={(text) => typeSource(path, text, file)}
         />
       </Suspense>
+      {!draft && faults[0]?.severity === 'warning' && (
+        <Callout
+          banner
+          tone="amber"
+          message={`Line ${faults[0].line}: ${faults[0].message}`}
+          hint={faults.length > 1 ? `And ${faults.length - 1} more, underlined.` : undefined}
+        />
+      )}
       {draft?.problem && <DraftProblem path={path} problem={draft.problem} />}
     </div>
   );

@@ -5,7 +5,8 @@ import { TEMPLATES } from '@domain/team/templates';
 import type { TeamChange } from '@protocol/team/describe';
 import type { Team } from '@protocol/team/team';
 import { api } from '../../bridge/api';
-import { setDraft, useChat } from '../../entities/chat/store';
+import { draftOf } from '../../entities/chat/drafts';
+import { chatKey, setDraft } from '../../entities/chat/store';
 import { NEW_TEAM_NAME, openTeam } from '../../entities/navigation/open-team';
 import { AGENT_SIZE, COLUMN_GAP, boxOf, freePlace, placeAgents } from '../../entities/team/layout';
 import { editTeam, teamPath, useTeam } from '../../entities/team/store';
@@ -39,7 +40,7 @@ export async function beginWith(team: Team): Promise<void> {
     });
   }
   // What the user typed stays, but not another template's sample.
-  const { draft } = useChat.getState();
+  const { text: draft } = draftOf(chatKey());
   const typed = draft !== '' && !TEMPLATES.some((template) => template.team.sample === draft);
   setDraft(typed ? draft : (team.sample ?? ''));
 }

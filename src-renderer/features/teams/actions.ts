@@ -1,9 +1,13 @@
 import { fail } from '@domain/problem';
+import type { TeamDocument } from '@protocol/api';
 import { MAX } from '@protocol/limits';
 import { api, desktop } from '../../bridge/api';
+import { changeDraft, draftOf, dropDraft } from '../../entities/chat/drafts';
+import { useChat } from '../../entities/chat/store';
 import { activateTeam, restoreTeam, switchTo } from '../../entities/navigation/open-team';
-import { changeSettings } from '../../entities/settings/store';
-import { requireSaved, showTeam, syncTeam, useTeam } from '../../entities/team/store';
+import { changeSettings, loadSettings } from '../../entities/settings/store';
+import { changeTeam } from '../../entities/team/actions';
+import { requireSaved, showTeam, syncTeam, teamPath, useTeam } from '../../entities/team/store';
 
 export function openTeamFile(file: File): Promise<void> {
   return switchTo(async () => {
@@ -31,4 +35,26 @@ export async function trustTeam(revision: string): Promise<void> {
   if (file?.revision !== revision) fail('conflict', 'The team has just changed. Review it again.');
   showTeam(await api.call('team.open', { path: file.path, trust: true }));
   await activateTeam();
+}
+
+export async function trustInnerTeam({ path, revision }: TeamDocument): Promise<void> {
+  const now = await api.call('team.open', { path });
+  if (now.revision !== revision) fail('conflict', 'The team has just changed. Review it again.');
+  await api.call('team.open', { path, trust: true });
+  await activateTeam();
+}
+
+/** With `fileToo`, the team's file is named after it. */
+export async function renameTeam(name: string, fileToo: boolean): Promise<void> {
+  changeTeam({ name });
+  if (!fileToo) return;
+  await requireSaved();
+  const [path, { chatId }] = [teamPath(), useChat.getState()];
+  await switchTo(async () => {
+    const renamed = await api.call('team.rename_file', { path });
+    changeDraft(renamed.path, draftOf(path));
+    dropDraft(path);
+    await loadSettings();
+    return renamed;
+  }, chatId);
 }

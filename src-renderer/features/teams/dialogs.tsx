@@ -5,15 +5,14 @@ import type { Problem } from '@protocol/problem';
 import { desktop } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';
 import { openAskTeam } from '../../entities/navigation/open-team';
-import { changeTeam } from '../../entities/team/actions';
 import { useTeam } from '../../entities/team/store';
 import { closeDialog, showDialog, useIsDialogOpen } from '../../entities/window/dialogs';
 import { IconButton } from '../../ui/controls/button';
-import { TextField } from '../../ui/controls/fields';
+import { CheckField, TextField } from '../../ui/controls/fields';
 import { Dialog } from '../../ui/overlays/dialog';
 import { attempt } from '../../ui/overlays/toasts';
 import { Callout } from '../../ui/states';
-import { removeTeam } from './actions';
+import { removeTeam, renameTeam } from './actions';
 
 interface RemoveProps {
   path: string;
@@ -43,15 +42,24 @@ export function RemoveDialog({ path, name, onClose }: RemoveProps): ReactElement
 
 export function RenameDialog({ onClose }: { onClose: () => void }): ReactElement {
   const [name, setName] = useState<string | undefined>(useTeam.getState().team.name);
-  const run = (): void => changeTeam(name ? { name } : {});
+  const file = useTeam((store) => store.file);
+  const [fileToo, setFileToo] = useState(false);
   return (
     <Dialog
       title="Rename team"
-      description="Its file keeps its name."
-      action={{ label: 'Rename', run }}
+      description={`Its file is ${file?.path.split(/[/\\]/).at(-1)}.`}
+      action={{ label: 'Rename', disabled: !name, run: () => name && renameTeam(name, fileToo) }}
       onClose={onClose}
     >
       <TextField label="Name" value={name} onChange={setName} />
+      {file?.is_own_file && (
+        <CheckField
+          label="Rename its file too"
+          note="Its chats, checks and memory go with it. A script that names the file must be changed."
+          checked={fileToo}
+          onChange={setFileToo}
+        />
+      )}
     </Dialog>
   );
 }

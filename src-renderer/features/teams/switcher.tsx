@@ -11,14 +11,15 @@ import {
 import { type ReactElement, useRef, useState } from 'react';
 import { useCall } from '../../bridge/use-call';
 import { createTeam, openTeam } from '../../entities/navigation/open-team';
+import { aboutTeam } from '../../entities/navigation/team-names';
 import { useTeam } from '../../entities/team/store';
 import { CommandItem } from '../../entities/window/command-button';
 import { useCommands } from '../../entities/window/commands';
 import { showDialog } from '../../entities/window/dialogs';
+import { leaveHome } from '../../entities/window/selection';
 import { Button } from '../../ui/controls/button';
 import { FileInput } from '../../ui/controls/files';
 import { Menu, MenuItem, MenuLine, MenuNote } from '../../ui/overlays/menu';
-import { counted } from '../../ui/text/format';
 import { openTeamFile } from './actions';
 import { AskFolderDialog, RemoveDialog, RenameDialog } from './dialogs';
 import './teams.css';
@@ -28,14 +29,14 @@ function TeamItems({ openPath }: { openPath?: string }): ReactElement {
   return (
     <>
       <MenuNote>{problem?.message ?? 'Teams'}</MenuNote>
-      {teams?.map(({ path, name, agent_count, problem: broken }) => (
+      {teams?.map((team) => (
         <MenuItem
-          key={path}
-          icon={broken ? <FileExclamationPoint /> : <Users />}
-          label={name}
-          detail={broken ? 'Cannot be opened' : counted(agent_count, 'agent')}
-          current={path === openPath}
-          onSelect={() => path !== openPath && openTeam(path)}
+          key={team.path}
+          icon={team.problem ? <FileExclamationPoint /> : <Users />}
+          label={team.name}
+          detail={aboutTeam(team, teams)}
+          current={team.path === openPath}
+          onSelect={() => (team.path === openPath ? leaveHome() : openTeam(team.path))}
         />
       ))}
     </>

@@ -1,17 +1,63 @@
 import { ShieldAlert } from 'lucide-react';
 import { Fragment, type ReactElement } from 'react';
+import type { TeamDocument } from '@protocol/api';
 import { useTeam } from '../../entities/team/store';
+import { useUntrusted } from '../../entities/team/trust';
 import { closeDialog, showDialog, useIsDialogOpen } from '../../entities/window/dialogs';
 import { Button } from '../../ui/controls/button';
 import { Dialog } from '../../ui/overlays/dialog';
 import { attempt } from '../../ui/overlays/toasts';
 import { Callout } from '../../ui/states';
-import { trustTeam } from './actions';
+import { trustInnerTeam, trustTeam } from './actions';
 import { usesOf } from './uses';
+
+interface TrustProps {
+  file: TeamDocument;
+  /** Says why it is asked about. */
+  leadIn?: string;
+  onTrust: () => unknown;
+  onClose: () => void;
+}
+
+function TrustDialog({ file, leadIn = '', onTrust, onClose }: TrustProps): ReactElement {
+  return (
+    <Dialog
+      title={`Trust ${file.team.name}?`}
+      description={`${leadIn}Its agents will start, and can use all that is listed here. Skills, MCP servers and coding agents run code on this machine.`}
+      action={{ label: 'Trust this team', run: onTrust }}
+      onClose={onClose}
+    >
+      <dl className="uses box">
+        {usesOf(file).map(([heading, items]) => (
+          <Fragment key={heading}>
+            <dt>{heading}</dt>
+            <dd>
+              {items.length > 0 ? (
+                items.map((item) => <code key={item}>{item}</code>)
+              ) : (
+                <span className="faint">None</span>
+              )}
+            </dd>
+          </Fragment>
+        ))}
+      </dl>
+    </Dialog>
+  );
+}
 
 export function TrustBanner(): ReactElement | null {
   const file = useTeam((store) => store.file);
   const asking = useIsDialogOpen('trust');
+  const inner = useUntrusted((store) => store.inner);
+  if (inner)
+    return (
+      <TrustDialog
+        file={inner}
+        leadIn="This team uses it as a node. "
+        onTrust={() => trustInnerTeam(inner)}
+        onClose={() => useUntrusted.setState({ inner: undefined })}
+      />
+    );
   if (!file || file.trusted) return null;
   return (
     <>
@@ -24,27 +70,11 @@ export function TrustBanner(): ReactElement | null {
         <Button onClick={() => showDialog('trust')}>Review and trust</Button>
       </Callout>
       {asking && (
-        <Dialog
-          title={`Trust ${file.team.name}?`}
-          description="Its agents will start, and can use all that is listed here. Skills, MCP servers and coding agents run code on this machine."
-          action={{ label: 'Trust this team', run: () => void attempt(trustTeam(file.revision)) }}
+        <TrustDialog
+          file={file}
+          onTrust={() => void attempt(trustTeam(file.revision))}
           onClose={closeDialog}
-        >
-          <dl className="uses box">
-            {usesOf(file).map(([heading, items]) => (
-              <Fragment key={heading}>
-                <dt>{heading}</dt>
-                <dd>
-                  {items.length > 0 ? (
-                    items.map((item) => <code key={item}>{item}</code>)
-                  ) : (
-                    <span className="faint">None</span>
-                  )}
-                </dd>
-              </Fragment>
-            ))}
-          </dl>
-        </Dialog>
+        />
       )}
     </>
   );

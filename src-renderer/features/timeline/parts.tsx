@@ -1,7 +1,6 @@
 // What the timeline's views share: how a row looks, and who it is between.
 import {
   Activity,
-  ArrowRight,
   Brain,
   Bug,
   Coins,
@@ -26,6 +25,7 @@ import type { RunState } from '@domain/run/run-state';
 import { FATE_WORDS } from '@domain/words/debug-events';
 import type { Problem } from '@protocol/problem';
 import type { RowDetail, RowKind, RowText, Span, TraceRow } from '@protocol/views/trace';
+import { useView } from '../../entities/window/view';
 import { AgentTag, agentIn } from '../../ui/looks/agent';
 import { type Look, PATTERNS } from '../../ui/looks/patterns';
 import { Failure } from '../../ui/states';
@@ -69,26 +69,32 @@ export function lookOfRow({ kind, via }: Pick<RowText, 'kind' | 'via'>): Look {
   return via ? PATTERNS[via] : (LOOKS[kind] ?? RUN);
 }
 
-export function Route({ from, to, run }: Pick<RowText, 'from' | 'to'> & { run?: RunState }): ReactElement {
+export const useHiacp = (): boolean => useView(({ hiacp }) => hiacp);
+
+type Worded = Pick<TraceRow, 'kind' | 'act' | 'plain'> & { failed?: boolean };
+
+export function Act({ kind, act, plain, failed }: Worded): ReactElement {
+  const hiacp = useHiacp();
+  return (
+    <span className="trace-act clip" data-message={hiacp && kind === 'message'} data-failed={failed}>
+      {hiacp ? act : (plain?.verb ?? act)}
+    </span>
+  );
+}
+
+/** Who did what to whom, as a sentence: "Lead asked Researcher". */
+export function Sentence({ row, run }: { row: TraceRow; run?: RunState }): ReactElement {
+  const { from, to } = row;
   return (
     <span className="trace-route">
-      {from && <AgentTag agent={agentIn(run, from)} />}
-      {from && to && <ArrowRight aria-label="to" />}
+      {from && <AgentTag agent={agentIn(run, from)} />} <Act {...row} />{' '}
       {to && <AgentTag agent={agentIn(run, to)} />}
     </span>
   );
 }
 
-export function Act({
-  kind,
-  act,
-  failed,
-}: Pick<RowText, 'kind' | 'act'> & { failed?: boolean }): ReactElement {
-  return (
-    <span className="trace-act clip" data-message={kind === 'message'} data-failed={failed}>
-      {act}
-    </span>
-  );
+export function Summary({ row: { summary, plain } }: { row: TraceRow }): string {
+  return useHiacp() ? summary : (plain?.text ?? summary);
 }
 
 export function ByHand({ by_hand }: Pick<RowText, 'by_hand'>): ReactElement | null {
@@ -97,12 +103,14 @@ export function ByHand({ by_hand }: Pick<RowText, 'by_hand'>): ReactElement | nu
 
 export const secondsIn = (run: RunState, at: number): string => `${((at - run.start.at) / 1000).toFixed(2)}s`;
 
+export const idleIn = ({ gaps }: Span): number => gaps.reduce((sum, [from, to]) => sum + to - from, 0);
+
 /** How long a task or step took, from first to last. */
 export function Took({ row: { at, span }, live }: { row: TraceRow; live: boolean }): ReactElement {
   const open = live ? <Ellipsis aria-label="Under way" /> : 'open';
   return (
     <span className="trace-number">
-      {span && (span.ended === null ? open : fineDuration(span.ended - at))}
+      {span && (span.ended === null ? open : fineDuration(span.ended - at - idleIn(span)))}
     </span>
   );
 }

@@ -23,7 +23,10 @@ export const useTimeline = create<TimelineStore>(() => ({
   zoom: null,
 }));
 
+let filteredAt = 0;
+
 export function setFilter(change: TraceFilter): void {
+  filteredAt = Date.now();
   useTimeline.setState(({ filter }) => ({ filter: { ...filter, ...change } }));
 }
 
@@ -41,12 +44,14 @@ export function toggleFold(seq: number): void {
 
 let lastRun: string | undefined;
 
-/** Drops whatever named a part of another run. */
-export function enterRun(runId: string | undefined): void {
+/** Drops whatever named a part of another run. A run that began after the filters were set is shown whole. */
+export function enterRun(runId: string | undefined, startedAt = 0): void {
   if (runId === lastRun) return;
   lastRun = runId;
-  useTimeline.setState(({ filter }) => ({
-    filter: { ...filter, conversation: undefined },
+  const isNew = startedAt > filteredAt;
+  useTimeline.setState(({ filter, everywhere }) => ({
+    filter: isNew ? {} : { ...filter, conversation: undefined },
+    everywhere: everywhere && !isNew,
     folded: [],
     zoom: null,
   }));

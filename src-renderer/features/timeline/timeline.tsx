@@ -9,6 +9,7 @@ import { usePicked } from '../../entities/run/picked';
 import { refreshRun, useRun } from '../../entities/run/store';
 import { titleOfMessage } from '../../entities/run/title';
 import { type PickedRow, useSelection } from '../../entities/window/selection';
+import { useView } from '../../entities/window/view';
 import { Empty, Loading } from '../../ui/states';
 import { counted } from '../../ui/text/format';
 import { DetailPane } from './detail/detail';
@@ -36,10 +37,10 @@ function useSearch(hasRun: boolean): string {
 }
 
 function StatusBar({ prompt, totals }: { prompt: string; totals: RunTotals }): ReactElement {
-  const { messages, skill_calls, failures, usage } = totals;
+  const { messages, skill_calls, failures, retries, usage } = totals;
   const parts = [
     counted(messages, 'message'),
-    counted(usage.total.calls, 'model call'),
+    counted(usage.total.calls + retries, 'model call') + (retries > 0 ? `, ${retries} of them retried` : ''),
     skill_calls > 0 && counted(skill_calls, 'skill call'),
     failures > 0 && counted(failures, 'failure'),
     usage.total.calls > 0 && describeUsage(usage.total),
@@ -59,6 +60,8 @@ function RunTimeline({
 }: TimelineProps & ViewProps & { summary: RunSummary }): ReactElement {
   const { runId, run, totals, live } = props;
   const view = useTimeline((store) => store.view);
+  // In Debug, the detail is under the rows, which keep their width.
+  const isTall = useView(({ layout }) => layout === 'debug');
   const search = useSearch(true);
   const picked = useSelection((store) => (store.picked?.runId === runId ? store.picked.seq : undefined));
   const conversation = usePicked(runId, useRun(runId))?.conversation;
@@ -80,14 +83,14 @@ function RunTimeline({
   return (
     <>
       <Toolbar run={run} conversation={conversation} problems={problems} searching={search !== ''} />
-      <Group className="trace-split">
-        <Panel id="rows" minSize={200} className="trace-main">
+      <Group className="trace-split" orientation={isTall ? 'vertical' : 'horizontal'}>
+        <Panel id="rows" minSize={isTall ? 120 : 200} className="trace-main">
           {content()}
         </Panel>
         {picked !== undefined && !search && (
           <>
             <Separator className="divider" aria-label="Resize the detail pane" />
-            <Panel id="detail" defaultSize="40%" minSize={240}>
+            <Panel id="detail" defaultSize="40%" minSize={isTall ? 120 : 240}>
               <DetailPane runId={runId} seq={picked} run={run} events={totals.events} actions={rowActions} />
             </Panel>
           </>
@@ -123,7 +126,8 @@ export function Timeline({ rowActions }: TimelineProps): ReactElement {
   const summary = useShownRun();
   const runId = summary?.run_id;
   const { state, totals, problem } = useRun(runId);
-  useEffect(() => enterRun(runId), [runId]);
+  const startedAt = summary?.started_at;
+  useEffect(() => enterRun(runId, startedAt), [runId, startedAt]);
 
   function content(): ReactElement {
     if (!summary || !runId) return <NoRun />;

@@ -18,9 +18,11 @@ import type { RunState } from '@domain/run/run-state';
 import { nameOf } from '@domain/team/agents';
 import { PERFORMATIVES, USER } from '@protocol/hiacp';
 import { TRACE_MAX } from '@protocol/views/trace';
-import { Button, IconButton } from '../../ui/controls/button';
+import { useView } from '../../entities/window/view';
+import { Button, IconButton, Tip } from '../../ui/controls/button';
 import { Avatar, agentIn } from '../../ui/looks/agent';
 import { Menu, MenuCheck, MenuItem, MenuLine } from '../../ui/overlays/menu';
+import { useHiacp } from './parts';
 import { type View, isFiltered, setFilter, toggled, useTimeline } from './store';
 import './toolbar.css';
 
@@ -108,6 +110,7 @@ function SearchBox({ hasRun }: { hasRun: boolean }): ReactElement {
 
 function Filters({ run, conversation }: { run: RunState; conversation?: string }): ReactElement {
   const filter = useTimeline((store) => store.filter);
+  const hiacp = useHiacp();
   const agents = [...new Set([USER, ...run.agents.keys(), ...(filter.agents ?? [])])].map((id) =>
     agentIn(run, id),
   );
@@ -123,12 +126,14 @@ function Filters({ run, conversation }: { run: RunState; conversation?: string }
         chosen={filter.agents}
         onChange={(chosen) => setFilter({ agents: chosen })}
       />
-      <Choices
-        label="Performative"
-        options={PERFORMATIVES.map((id) => ({ id, name: id }))}
-        chosen={filter.performatives}
-        onChange={(performatives) => setFilter({ performatives })}
-      />
+      {hiacp && (
+        <Choices
+          label="Performative"
+          options={PERFORMATIVES.map((id) => ({ id, name: id }))}
+          chosen={filter.performatives}
+          onChange={(performatives) => setFilter({ performatives })}
+        />
+      )}
       <IconButton
         label="Only the selected row's conversation"
         Icon={MessagesSquare}
@@ -159,6 +164,7 @@ interface ToolbarProps {
 
 export function Toolbar({ run, conversation, problems, searching }: ToolbarProps): ReactElement {
   const view = useTimeline((store) => store.view);
+  const hiacp = useHiacp();
   const zoomed = useTimeline(({ zoom }) => zoom !== null);
   const show = (chosen: string): void =>
     useTimeline.setState({ view: VIEWS.find(([id]) => id === chosen)?.[0] ?? view, everywhere: false });
@@ -166,7 +172,7 @@ export function Toolbar({ run, conversation, problems, searching }: ToolbarProps
     <div className="trace-toolbar row">
       <ToggleGroup.Root
         type="single"
-        className="trace-views"
+        className="trace-views segments"
         aria-label="View"
         disabled={!run}
         value={searching ? '' : view}
@@ -183,6 +189,17 @@ export function Toolbar({ run, conversation, problems, searching }: ToolbarProps
       <SearchBox hasRun={run !== undefined} />
       {run && !searching && view !== 'diagnosis' && <Filters run={run} conversation={conversation} />}
       <span className="grow" />
+      <Tip text="Show performatives, acknowledgements and frames">
+        <Button
+          look="quiet"
+          role="switch"
+          aria-checked={hiacp}
+          data-on={hiacp}
+          onClick={() => useView.setState({ hiacp: !hiacp })}
+        >
+          HIACP
+        </Button>
+      </Tip>
       {zoomed && view === 'waterfall' && (
         <IconButton
           label="Zoom out to the whole run"

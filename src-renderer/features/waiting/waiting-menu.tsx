@@ -1,33 +1,24 @@
 // Runs that wait for the user out of sight: in another chat, or another team.
-import { CirclePause, Gauge, Hand, type LucideIcon, MessageCircleQuestionMark } from 'lucide-react';
+import { Hand } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Wait, WaitingRun } from '@protocol/commands/runs';
+import type { WaitingRun } from '@protocol/commands/runs';
 import { useCall } from '../../bridge/use-call';
-import { openChat, useChat } from '../../entities/chat/store';
-import { openTeam } from '../../entities/navigation/open-team';
+import { useChat } from '../../entities/chat/store';
+import { goTo } from '../../entities/navigation/open-team';
 import { titleOfMessage } from '../../entities/run/title';
-import { useTeamPath } from '../../entities/team/store';
+import { WAIT_LOOKS } from '../../entities/run/waits';
 import { Button } from '../../ui/controls/button';
 import { Menu, MenuItem, MenuNote } from '../../ui/overlays/menu';
 import './waiting.css';
 
-const KINDS: Record<Wait, { label: string; Icon: LucideIcon }> = {
-  approval: { label: 'Approval', Icon: Hand },
-  question: { label: 'Question', Icon: MessageCircleQuestionMark },
-  held: { label: 'Held message', Icon: CirclePause },
-  limit: { label: 'At a limit', Icon: Gauge },
-  paused: { label: 'Paused', Icon: CirclePause },
-};
-
 function Item({ run: { wait, prompt, team_path, chat_id } }: { run: WaitingRun }): ReactElement {
-  const isOpen = useTeamPath() === team_path;
-  const { label, Icon } = KINDS[wait];
+  const { label, Icon } = WAIT_LOOKS[wait];
   return (
     <MenuItem
       icon={<Icon />}
       label={titleOfMessage(prompt)}
       detail={label}
-      onSelect={() => (isOpen ? openChat(chat_id) : openTeam(team_path, chat_id))}
+      onSelect={() => goTo(team_path, chat_id)}
     />
   );
 }

@@ -7,6 +7,7 @@ import {
   type ReactElement,
   type ReactNode,
   useId,
+  useRef,
 } from 'react';
 import type { ZodType } from 'zod';
 import { useTyped } from './use-typed';
@@ -78,6 +79,7 @@ export function TextField(props: TextFieldProps): ReactElement {
   const { label, note, placeholder, value, onChange, multiline, check, children } = props;
   const id = useId();
   const [typed, setTyped] = useTyped(value);
+  const atFocus = useRef(value);
   const fault = typed === undefined ? undefined : check?.(typed);
 
   return (
@@ -93,7 +95,12 @@ export function TextField(props: TextFieldProps): ReactElement {
           autoComplete="off"
           aria-invalid={fault !== undefined}
           aria-describedby={`${id}-note`}
-          onBlur={() => setTyped(undefined)}
+          onFocus={() => (atFocus.current = value)}
+          onBlur={() => {
+            // What was valid on the way, as 10 is on the way to 100, was never meant.
+            if (fault !== undefined && value !== atFocus.current) onChange(atFocus.current);
+            setTyped(undefined);
+          }}
           onText={(text) => {
             setTyped(text);
             if (!check?.(text)) onChange(text.trim() || undefined);

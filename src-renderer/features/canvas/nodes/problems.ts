@@ -17,7 +17,7 @@ import { type ModelFault, concerns, modelOf, useModelFaults } from '../../../ent
 import { removeSkill } from '../../../entities/team/skill-actions';
 import { editTeam, useTeam } from '../../../entities/team/store';
 import { openSkill, showSettings } from '../../../entities/window/dialogs';
-import { select, useSelection } from '../../../entities/window/selection';
+import { select, showSidebar } from '../../../entities/window/selection';
 import { useSubteamFaults } from './use-subteam-faults';
 
 export interface Fix {
@@ -114,7 +114,7 @@ function ofModel(team: Team, agent: Agent, { code, message, command }: ModelFaul
   else if (team.model)
     fixes.push({
       label: "Choose the team's model",
-      run: () => useSelection.setState({ sidebarTab: 'team' }),
+      run: () => showSidebar('team'),
     });
   return { ...problem, title, fixes: [...fixes, settings] };
 }
@@ -122,7 +122,7 @@ function ofModel(team: Team, agent: Agent, { code, message, command }: ModelFaul
 function ofSkill({ id }: Agent, { name, path, problem }: SkillFault): AgentProblem {
   const look: Fix = path
     ? { label: `Edit ${name}`, run: () => openSkill({ name, path, agentId: id }) }
-    : { label: 'Open the skill library', run: () => useSelection.setState({ sidebarTab: 'skills' }) };
+    : { label: 'Open the skill library', run: () => showSidebar('skills') };
   return {
     agentId: id,
     title: path ? 'Skill broken' : 'Skill missing',

@@ -23,7 +23,7 @@ import {
 import { runningIn, useChat } from '../../../entities/chat/store';
 import { useTeam } from '../../../entities/team/store';
 import { useCommands } from '../../../entities/window/commands';
-import { useSelection } from '../../../entities/window/selection';
+import { showPanel } from '../../../entities/window/selection';
 import { Button } from '../../../ui/controls/button';
 import { TextField } from '../../../ui/controls/fields';
 import { Dialog } from '../../../ui/overlays/dialog';
@@ -130,11 +130,7 @@ function FolderMenu({ folder, name, isChosen }: Choices): ReactElement {
           <span className="chat-folder-path">{folder}</span>
         </MenuNote>
         <MenuLine />
-        <MenuItem
-          icon={<FolderTree />}
-          label="Show its files"
-          onSelect={() => useSelection.setState({ traceTab: 'files', traceOpen: true })}
-        />
+        <MenuItem icon={<FolderTree />} label="Show its files" onSelect={() => showPanel('files')} />
         <MenuItem
           {...choice}
           icon={<FolderOpen />}
@@ -163,6 +159,7 @@ export function ChatChoices(): ReactElement | null {
   return (
     <div className="chat-choices row">
       <FolderMenu {...choices} />
+      <span className="grow" />
       <ModeMenu mode={choices.mode} />
     </div>
   );

@@ -4,35 +4,38 @@ import { toProblem } from '@domain/problem';
 import { nameOf } from '@domain/team/agents';
 import { VISIT_CHAT } from '@protocol/frames/outside';
 import { api } from '../../../bridge/api';
-import { runningIn, talkTo, useChat } from '../../../entities/chat/store';
+import { changeDraft, draftOf } from '../../../entities/chat/drafts';
+import { chatKey, runningIn, talkTo, useChat, useChatKey, useDraft } from '../../../entities/chat/store';
 import { useRun } from '../../../entities/run/store';
 import { teamPath, useTeam } from '../../../entities/team/store';
 import { FreeSpaceButton, isDiskFull } from '../../../entities/window/free-space';
+import { ProblemCallout } from '../../../entities/window/problem-callout';
 import { Button } from '../../../ui/controls/button';
 import { isSendKey } from '../../../ui/controls/keys';
 import { AgentTag, Avatar } from '../../../ui/looks/agent';
 import { Menu, MenuItem, MenuNote } from '../../../ui/overlays/menu';
-import { Callout } from '../../../ui/states';
 import { answerQuestion, send, sendStep } from '../send';
 import { ApprovalShortcut } from '../turn/approval';
+import { ModelMenu } from './model-menu';
+import { useReceiver } from './receiver';
 import { AttachButton, UploadList } from './upload-controls';
 import { addFiles, removeFiles, useUploads, withFiles } from './uploads';
 
 export function Composer(): ReactElement {
   const chat = useChat();
-  const { draft, sending, problem, focusCount } = chat;
+  const { sending, problem, focusCount } = chat;
+  const key = useChatKey();
+  const { text: draft, to: chosen } = useDraft();
   const { agents, lead } = useTeam(({ team }) => team);
   const running = runningIn(chat);
-  const receiver = [chat.to, running?.to, lead]
-    .map((wanted) => agents.find(({ id }) => id === wanted))
-    .find(Boolean);
+  const receiver = useReceiver();
   const waiting = running ?? chat.runs.at(-1);
   const { state } = useRun(waiting?.run_id);
   const [first, second] = state?.openQuestions() ?? [];
   // With two questions open, or another agent chosen to talk to, a message is not plainly an answer.
-  const isAnswer = first && !second && [null, waiting?.to, first.request.sender_id].includes(chat.to);
+  const isAnswer = first && !second && [undefined, waiting?.to, first.request.sender_id].includes(chosen);
   const asker = isAnswer ? state?.nameOf(first.request.sender_id) : undefined;
-  const files = useUploads((store) => store.files);
+  const files = useUploads();
   const canSend = receiver !== undefined && !sending && (draft.trim() !== '' || files.length > 0);
 
   const box = useRef<HTMLTextAreaElement>(null);
@@ -65,10 +68,11 @@ export function Composer(): ReactElement {
     const text = files.length > 0 ? await sendStep(attach) : draft.trim();
     if (!text || !(await deliver(text, receiver.id))) return;
     removeFiles(files);
-    // Whatever was typed while the message was on its way stays.
-    useChat.setState((now) => ({
-      draft: now.draft.startsWith(draft) ? now.draft.slice(draft.length) : now.draft,
-    }));
+    // Whatever was typed while the message was on its way stays. A first message has moved the draft to its chat.
+    for (const place of chat.chatId === null ? [key, chatKey()] : [key]) {
+      const now = draftOf(place).text;
+      if (now.startsWith(draft)) changeDraft(place, { text: now.slice(draft.length) });
+    }
   }
 
   function invitation(): string {
@@ -86,7 +90,7 @@ export function Composer(): ReactElement {
 
   return (
     <>
-      {problem && <Callout {...problem}>{isDiskFull(problem) && <FreeSpaceButton />}</Callout>}
+      {problem && <ProblemCallout {...problem}>{isDiskFull(problem) && <FreeSpaceButton />}</ProblemCallout>}
       <div className="composer">
         <UploadList />
         <textarea
@@ -94,7 +98,10 @@ export function Composer(): ReactElement {
           aria-label="Message"
           placeholder={invitation()}
           value={draft}
-          onChange={({ target }) => useChat.setState({ draft: target.value, problem: null })}
+          onChange={({ target }) => {
+            changeDraft(key, { text: target.value });
+            if (problem) useChat.setState({ problem: null });
+          }}
           onKeyDown={onKeyDown}
           onPaste={({ clipboardData }) => {
             // A spreadsheet copies its cells as a picture too, and there the text is meant.
@@ -125,6 +132,7 @@ export function Composer(): ReactElement {
               ))}
             </Menu>
           )}
+          <ModelMenu />
           <span className="faint clip grow">{asker && draft !== '' && `Answers ${asker}`}</span>
           {state?.openApprovals()[0] && <ApprovalShortcut />}
           <AttachButton />

@@ -7,14 +7,22 @@ import { answerOf, useRechecked } from '../../../bridge/use-call';
 import { useChat } from '../../../entities/chat/store';
 import { DownloadState } from '../../../entities/settings/model-download';
 import { download, useDownloads } from '../../../entities/settings/models';
-import { useSettings } from '../../../entities/settings/store';
-import { type ModelFault, firstProvider, modelOf, useModelFaults } from '../../../entities/team/model-faults';
+import { changeSettings, useSettings } from '../../../entities/settings/store';
+import {
+  type ModelFault,
+  firstProvider,
+  isChosen,
+  modelOf,
+  useModelFaults,
+} from '../../../entities/team/model-faults';
 import { useTeam } from '../../../entities/team/store';
 import { showSettings, useIsDialogOpen } from '../../../entities/window/dialogs';
 import { Button } from '../../../ui/controls/button';
 import { Callout } from '../../../ui/states';
 import { FirstModel } from './first-model';
 
+/** How often a server that is down is tried, so that the notice goes once it is back. */
+const POLL_MS = 3000;
 const UNCHECKED = { asked: 0, models: '', problems: [] as ModelFault[] };
 
 /** Says what would stop a run: there is no model yet, the server is down, or a model is missing. */
@@ -27,16 +35,30 @@ export function ModelBanner(): ReactElement | null {
   const keptBack = useModelFaults((store) => store.keptBack);
   const [asked, setAsked] = useState(0);
 
+  const [polls, setPolls] = useState(0);
   // An untrusted team chooses no server for Muster to call.
   const team_path = file?.trusted && !editingSettings ? file.path : '';
   const models = JSON.stringify([defaults, file?.team.model, file?.team.agents.map(({ model }) => model)]);
   async function check(): Promise<typeof UNCHECKED> {
     // A team or connection that is itself broken has a banner of its own.
     const { value } = await answerOf(api.call('models.check', { team_path }));
+    const model = modelOf(undefined, defaults, file?.team);
+    if (value?.model && !isChosen(model) && !model.provider && !useSettings.getState().found_ollama)
+      void changeSettings({ found_ollama: true });
+    useModelFaults.setState({ found: value?.model ?? undefined });
     return { asked, models, problems: value?.problems ?? [] };
   }
-  const key = team_path && JSON.stringify([team_path, models, lastRun?.ended_at, asked, keptBack]);
+  const key = team_path && JSON.stringify([team_path, models, lastRun?.ended_at, asked, keptBack, polls]);
   const found = useRechecked(key, check, 'models') ?? UNCHECKED;
+  const isDown = found.problems.some(
+    (fault) =>
+      fault.code === 'model_server_down' &&
+      !firstProvider(fault, modelOf(fault.agent_ids[0], defaults, file?.team)),
+  );
+  useEffect(() => {
+    const timer = isDown ? setTimeout(() => setPolls((count) => count + 1), POLL_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [found, isDown]);
 
   // A first model is the chat's to offer, and no fault of any agent.
   const isCurrent = found.models === models;
@@ -68,10 +90,11 @@ export function ModelBanner(): ReactElement | null {
     </Button>
   );
   // The failed run above already says the same, and offers Retry.
-  if (lastRun?.error?.code === problem.code) return getButton ?? null;
+  const hasStopped = problem.code === 'model_server_down' && !isChosen(model) && !model.provider;
+  if (lastRun?.error?.code === problem.code && !hasStopped) return getButton ?? null;
   const checking = found.asked !== asked;
   return (
-    <Callout {...problem} tone="amber">
+    <Callout {...problem} message={hasStopped ? 'Ollama has stopped.' : problem.message} tone="amber">
       {getButton}
       <Button onClick={() => setAsked(asked + 1)}>{checking ? 'Checking…' : 'Check again'}</Button>
       <Button look="quiet" onClick={() => showSettings('models')}>

@@ -1,10 +1,16 @@
-import { File as FileIcon, Paperclip, X } from 'lucide-react';
-import { type ReactElement, useRef } from 'react';
+import { Paperclip, X } from 'lucide-react';
+import { type ReactElement, useRef, useState } from 'react';
 import { MAX } from '@protocol/limits';
+import { base64Of } from '../../../bridge/base64';
+import { useLoaded } from '../../../bridge/use-call';
 import { useTeam } from '../../../entities/team/store';
 import { useCommands } from '../../../entities/window/commands';
 import { IconButton } from '../../../ui/controls/button';
 import { FileInput } from '../../../ui/controls/files';
+import { Sheet } from '../../../ui/overlays/sheet';
+import { Pending } from '../../../ui/states';
+import { Thumbnail, isPicture } from '../attachments/thumbnail';
+import { Content } from '../attachments/viewer';
 import { addFiles, removeFiles, useUploads } from './uploads';
 import '../uploads.css';
 
@@ -29,8 +35,24 @@ export function AttachButton(): ReactElement {
   );
 }
 
+function UploadViewer({ file, onClose }: { file: File; onClose: () => void }): ReactElement {
+  const { value: base64, problem } = useLoaded(file.name, () => base64Of(file));
+  return (
+    <Sheet title={file.name} onClose={onClose}>
+      <div className="pane-body attachment-view stack">
+        {base64 === undefined ? (
+          <Pending problem={problem} />
+        ) : (
+          <Content file={{ path: file.name, media_type: file.type, base64 }} />
+        )}
+      </div>
+    </Sheet>
+  );
+}
+
 export function UploadList(): ReactElement | null {
-  const files = useUploads((store) => store.files);
+  const files = useUploads();
+  const [viewed, setViewed] = useState<File>();
   const hasSkills = useTeam(({ team }) => team.agents.some(({ skills }) => skills?.length));
   if (files.length === 0) return null;
   const needsSkill = files.some(({ size, type }) => size > MAX.quotedFileBytes || /^image\/|pdf/.test(type));
@@ -39,12 +61,15 @@ export function UploadList(): ReactElement | null {
       <ul aria-label="Files to send">
         {files.map((file, at) => (
           <li key={at} className="row">
-            <FileIcon />
-            <span className="clip">{file.name}</span>
+            <button type="button" className="row" onClick={() => setViewed(file)}>
+              <Thumbnail picture={isPicture(file.name) ? file : undefined} />
+              <span className="clip">{file.name}</span>
+            </button>
             <IconButton label={`Remove ${file.name}`} Icon={X} onClick={() => removeFiles([file])} />
           </li>
         ))}
       </ul>
+      {viewed && <UploadViewer file={viewed} onClose={() => setViewed(undefined)} />}
       {needsSkill && !hasSkills && (
         <p className="field-note">
           Only short texts are quoted. To read other files, an agent needs a skill such as read_document.

@@ -7,10 +7,17 @@ import { MAX } from '@protocol/limits';
 import { api, desktop } from '../../../bridge/api';
 import { base64Of } from '../../../bridge/base64';
 import { unsentChoices } from '../../../entities/chat/choices';
-import { focusMessage, useChat } from '../../../entities/chat/store';
+import { chatKey, focusMessage, useChat, useChatKey } from '../../../entities/chat/store';
 import { syncTeam, teamPath, useTeam } from '../../../entities/team/store';
 
-export const useUploads = create<{ files: File[] }>(() => ({ files: [] }));
+const NONE: File[] = [];
+/** By chat, as drafts are. */
+const useAllUploads = create<Record<string, File[] | undefined>>(() => ({}));
+
+export function useUploads(): File[] {
+  const key = useChatKey();
+  return useAllUploads((all) => all[key] ?? NONE);
+}
 
 /** A file with no path, as in a browser or from the clipboard, travels inside a command. */
 const limitOf = (file: File): number => (desktop?.pathOf(file) ? MAX.attachmentBytes : MAX.uploadBytes);
@@ -26,16 +33,19 @@ function refusal(files: File[]): string | undefined {
 export function addFiles(added: File[]): void {
   const keyOf = ({ name, size, lastModified }: File): string => [name, size, lastModified].join('/');
   const files = [
-    ...new Map([...useUploads.getState().files, ...added].map((file) => [keyOf(file), file])).values(),
+    ...new Map(
+      [...(useAllUploads.getState()[chatKey()] ?? []), ...added].map((file) => [keyOf(file), file]),
+    ).values(),
   ];
   const refused = refusal(files);
   useChat.setState({ problem: refused ? problem('bad_input', refused) : null });
-  if (!refused) useUploads.setState({ files });
+  if (!refused) useAllUploads.setState({ [chatKey()]: files });
   focusMessage();
 }
 
 export function removeFiles(gone: File[]): void {
-  useUploads.setState(({ files }) => ({ files: files.filter((file) => !gone.includes(file)) }));
+  for (const [key, files] of Object.entries(useAllUploads.getState()))
+    useAllUploads.setState({ [key]: files?.filter((file) => !gone.includes(file)) });
 }
 
 /** The message, with each file's path. */

@@ -4,6 +4,8 @@ import { coveredBy } from '@domain/run/approvals';
 import type { Approval, Decision, Preview } from '@protocol/events/approval';
 import { focusMessage } from '../../../entities/chat/store';
 import { Button, IconButton } from '../../../ui/controls/button';
+import { TextBox } from '../../../ui/controls/fields';
+import { isSendKey } from '../../../ui/controls/keys';
 import { AgentTag, agentIn } from '../../../ui/looks/agent';
 import { Chip, type Look } from '../../../ui/looks/patterns';
 import { toned } from '../../../ui/looks/tone';
@@ -38,11 +40,19 @@ export function ApprovalCard({ run, state, approval }: InRun & { approval: Appro
   const prefix = preview.standing === 'none' ? undefined : preview.usual_prefix;
   const title = revealed(preview.title);
 
-  async function answer({ detail }: MouseEvent, decision: Decision, prefix?: string): Promise<void> {
+  async function answer(
+    { detail }: Pick<MouseEvent, 'detail'>,
+    decision: Decision,
+    prefix?: string,
+  ): Promise<void> {
     // The second half of a double click would land on the card that has moved up into this one's place.
     if (detail > 1) return;
     setBusy(true);
-    if (await attempt(decide(run, approval_id, decision, decision === 'supply' ? { supplied } : { prefix })))
+    if (
+      await attempt(
+        decide(run, approval_id, decision, ['supply', 'deny'].includes(decision) ? { supplied } : { prefix }),
+      )
+    )
       focusMessage();
     else setBusy(false);
   }
@@ -87,6 +97,15 @@ export function ApprovalCard({ run, state, approval }: InRun & { approval: Appro
               </Button>
             )}
           </div>
+          <TextBox
+            aria-label="Reason to deny"
+            placeholder="To deny it, say why (optional)"
+            value={supplied ?? ''}
+            onText={setSupplied}
+            onKeyDown={(event) =>
+              isSendKey(event) && supplied?.trim() && !busy && void answer({ detail: 0 }, 'deny')
+            }
+          />
           {preview.standing === 'none' ? (
             <p className="field-note scope">
               {preview.format === 'text'

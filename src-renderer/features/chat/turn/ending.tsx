@@ -5,10 +5,12 @@ import { api } from '../../../bridge/api';
 import { openFork } from '../../../entities/chat/store';
 import { useRun } from '../../../entities/run/store';
 import { FreeSpaceButton, isDiskFull } from '../../../entities/window/free-space';
+import { ProblemCallout, withLabels } from '../../../entities/window/problem-callout';
 import { Button } from '../../../ui/controls/button';
 import { PhaseStatus } from '../../../ui/looks/phase';
 import { Callout } from '../../../ui/states';
 import { resumeRun, send } from '../send';
+import { Stall } from './stall';
 
 /** Why a run gave no answer, and the way on from there. */
 export function Ending({ run, isLast }: { run: RunSummary; isLast: boolean }): ReactElement | null {
@@ -26,7 +28,7 @@ export function Ending({ run, isLast }: { run: RunSummary; isLast: boolean }): R
       <Callout
         tone="amber"
         Icon={Gauge}
-        message={state.limit.problem.message}
+        message={withLabels(state.limit.problem.message)}
         hint="Its work is kept, and it can go on with as much again."
       >
         <Button look="primary" Icon={Play} onClick={() => resumeRun(run_id, true)}>
@@ -37,18 +39,19 @@ export function Ending({ run, isLast }: { run: RunSummary; isLast: boolean }): R
     );
   switch (status) {
     case 'running':
+      return state && isLast ? <Stall run={run} state={state} /> : null;
     case 'completed':
       return null;
     case 'failed':
       return (
-        <Callout message="The run failed." {...error}>
+        <ProblemCallout message="The run failed." {...error}>
           {state?.endedAtLimit() && !state.start.imported && (
             <Button Icon={GitBranch} onClick={() => openFork({ run_id, seq: run.last_seq, more: true })}>
               Continue in a fork
             </Button>
           )}
           {retry}
-        </Callout>
+        </ProblemCallout>
       );
     case 'cancelled':
       return (

@@ -5,9 +5,9 @@ import { describeMoney } from '@domain/money';
 import type { RunState } from '@domain/run/run-state';
 import type { EventOf, RunEvent } from '@protocol/events/events';
 import { USER } from '@protocol/hiacp';
+import { ProblemCallout } from '../../../entities/window/problem-callout';
 import { Chip, PATTERNS } from '../../../ui/looks/patterns';
 import { toned } from '../../../ui/looks/tone';
-import { Callout } from '../../../ui/states';
 import { verdictOf } from '../../../ui/text/format';
 import type { InRun } from './in-run';
 import { Question } from './question';
@@ -63,7 +63,12 @@ function VoteCard({ state, vote }: { state: RunState; vote: EventOf<'vote_closed
 export function Warnings({ state }: { state: RunState }): ReactElement[] {
   const warnings = state.finished?.warnings ?? [...state.warnings.values()].map(({ problem }) => problem);
   return warnings.map((warning, at) => (
-    <Callout key={at} {...warning} tone="amber" Icon={warning.code === 'reply_cut' ? Scissors : undefined} />
+    <ProblemCallout
+      key={at}
+      {...warning}
+      tone="amber"
+      Icon={warning.code === 'reply_cut' ? Scissors : undefined}
+    />
   ));
 }
 
@@ -77,7 +82,11 @@ function RunNotice({ run, state, event }: InRun & { event: RunEvent }): ReactEle
   if (task?.agentId === USER) return <Question run={run} state={state} task={task} />;
   if (message.sender_id !== USER || isRequest(message)) return null;
   return (
-    <UserMessage message={textOf(message)} note={`To ${state.nameOf(message.receiver_id)}, in mid-run`} />
+    <UserMessage
+      runId={run.run_id}
+      message={textOf(message)}
+      note={`To ${state.nameOf(message.receiver_id)}, in mid-run`}
+    />
   );
 }
 

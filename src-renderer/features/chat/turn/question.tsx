@@ -12,12 +12,12 @@ import { answerQuestion } from '../send';
 import type { InTask } from './in-run';
 import { MessageFiles } from './user-message';
 
-function Answered({ message }: { message: string }): ReactElement {
+function Answered({ runId, message }: { runId: string; message: string }): ReactElement {
   const { words, files } = splitMessage(message);
   return (
     <div>
       <p className="faint plain-text">You answered: {words}</p>
-      <MessageFiles files={files} />
+      <MessageFiles runId={runId} files={files} />
     </div>
   );
 }
@@ -42,7 +42,11 @@ export function Question({ run, state, task }: InTask): ReactElement {
       </header>
       <Markdown text={textOf(request)} />
       {reply &&
-        (isSuccess(reply) ? <Answered message={textOf(reply)} /> : <p className="faint">Not answered.</p>)}
+        (isSuccess(reply) ? (
+          <Answered runId={run.run_id} message={textOf(reply)} />
+        ) : (
+          <p className="faint">Not answered.</p>
+        ))}
       {!reply && options.length > 0 && (
         <div className="row options">
           {options.map((option, index) => (

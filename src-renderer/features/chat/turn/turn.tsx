@@ -21,6 +21,7 @@ import { Markdown } from '../../../ui/text/markdown';
 import { CitedAnswer } from '../documents/cited-answer';
 import { Charts } from '../charts/charts';
 import { DeleteRun } from '../delete';
+import { AnswerAgain, Request } from './again';
 import { ApprovalCard } from './approval';
 import { Asked } from './asked';
 import { Attachments } from './attachments';
@@ -34,7 +35,6 @@ import { Notices, Warnings } from './notices';
 import { Plans } from './plan';
 import { PartialNote, PickedContext, placeIn, useReveal } from './timeline-links';
 import { RunUsage } from './usage';
-import { UserMessage } from './user-message';
 
 /** The task whose words the user will get: after a handoff or a backup, that is no longer the first. */
 function speakerOf(task: Task): Task {
@@ -80,6 +80,7 @@ function Totals({ run, state, totals: { messages, usage }, children }: TotalsPro
       <RunUsage state={state} usage={usage} />
       <span className="turn-actions">
         {run.answer && <CopyButton label="Copy answer" text={() => run.answer ?? ''} />}
+        <AnswerAgain run={run} state={state} />
         {children}
         <IconButton label="Show trace" Icon={Activity} onClick={() => showTrace(run.run_id)} />
         <DeleteRun run={run} />
@@ -136,7 +137,7 @@ export const Turn = memo(function Turn({ run, isLast, isRetry, parts }: TurnProp
           Tried again
         </p>
       ) : (
-        <UserMessage message={run.prompt} picked={place === 'request'} />
+        <Request run={run} state={state} picked={place === 'request'} />
       )}
       {state && (
         <header className="row" data-picked={place === 'work' || (place === 'reply' && !run.answer)}>

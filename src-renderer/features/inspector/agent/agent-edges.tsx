@@ -15,7 +15,7 @@ import type { NodeProps } from './node-parts';
 export function AgentEdges({ team, agent: { id } }: NodeProps): ReactElement {
   const targets = team.agents.filter((agent) => freeKinds(team, id, agent.id).length > 0);
   return (
-    <Section title="Edges">
+    <Section title="Edges" folded>
       <div className="edge-list stack">
         {team.edges.map(
           ({ from, to, kind }, index) =>

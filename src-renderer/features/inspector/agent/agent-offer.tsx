@@ -9,7 +9,7 @@ import { agentFields } from './node-parts';
 export function AgentOffer({ agent }: { agent: Agent }): ReactElement {
   const field = agentFields(agent);
   return (
-    <Section title="For other teams">
+    <Section title="For other teams" folded>
       <FlagField label="Public" note="Other teams may ask it by its id alone." {...field('public')} />
       <MoneyField
         label="Price per task"

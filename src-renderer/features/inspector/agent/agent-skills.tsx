@@ -1,6 +1,7 @@
 import { Play, Plug, Plus, TriangleAlert, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { skillsOf } from '@domain/team/agents';
+import { titleOfSkill } from '@domain/words/skills';
 import type { SkillInfo } from '@protocol/team/skill';
 import type { Agent } from '@protocol/team/team';
 import { giveSkill, removeSkill } from '../../../entities/team/skill-actions';
@@ -38,7 +39,9 @@ function HeldSkill({ agent, name }: { agent: Agent; name: string }): ReactElemen
   const summary = (
     <>
       {isServer ? <Plug /> : <SkillIcon name={name} />}
-      <code className="clip grow">{name}</code>
+      <span className="clip grow" title={name}>
+        {isServer ? name : titleOfSkill(name)}
+      </span>
       {(fault || isMissing) && <TriangleAlert className="warning" aria-label="Not available" />}
     </>
   );
@@ -51,7 +54,11 @@ function HeldSkill({ agent, name }: { agent: Agent; name: string }): ReactElemen
           {tools.length > 0 && (
             <p className="field-note">All {counted(tools.length, 'tool')} of this server.</p>
           )}
-          {skill && <p className="field-note">{skill.description}</p>}
+          {skill && (
+            <p className="field-note">
+              <code>{name}</code> {skill.description}
+            </p>
+          )}
           {skill && <SkillSettingFields agent={agent} skill={skill} />}
           <div className="row">
             {(skill || path) && (
@@ -76,16 +83,12 @@ export function AgentSkills({ agent }: { agent: Agent }): ReactElement {
   const { skills, local, problem } = useLibrary();
   const servers = Object.keys(useTeam(({ team }) => team.mcp_servers) ?? {});
   const held = skillsOf(agent);
-  const field = agentFields(agent);
   const offered = skills.filter(
     ({ name, server }) => !held.includes(name) && !(server && held.includes(server)),
   );
-  const ownCode = skills
-    .filter(({ source }) => source === 'module' || source === 'python')
-    .map(({ name }) => name);
-  const coordinators = [...new Set([...ownCode, ...(agent.coordinator ? [agent.coordinator] : [])])];
   return (
-    <>
+    <fieldset className="field">
+      <legend>Skills</legend>
       {held.length > 0 && (
         <ul className="held-skills outlined" aria-label="Its skills">
           {held.map((name) => (
@@ -111,12 +114,27 @@ export function AgentSkills({ agent }: { agent: Agent }): ReactElement {
           <MenuItem
             key={name}
             icon={<SkillIcon name={name} />}
-            label={name}
-            detail={KINDS[source]}
+            label={titleOfSkill(name)}
+            detail={KINDS[source] ?? name}
             onSelect={() => giveSkill(agent.id, name)}
           />
         ))}
       </Menu>
+    </fieldset>
+  );
+}
+
+/** What becomes of its skills' results, and whether a skill takes the model's place. */
+export function SkillUse({ agent }: { agent: Agent }): ReactElement {
+  const { skills } = useLibrary();
+  const held = skillsOf(agent);
+  const field = agentFields(agent);
+  const ownCode = skills
+    .filter(({ source }) => source === 'module' || source === 'python')
+    .map(({ name }) => name);
+  const coordinators = [...new Set([...ownCode, ...(agent.coordinator ? [agent.coordinator] : [])])];
+  return (
+    <>
       {held.length > 0 && (
         <FlagField
           label="Relay results"

@@ -2,32 +2,23 @@ import { BookmarkPlus } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { abilitiesOf } from '@domain/team/agents';
 import { checkTeam } from '@domain/team/check';
-import { mergeModel } from '@domain/team/model-layers';
 import { ABILITIES, Agent } from '@protocol/team/team';
-import { ModelField } from '../../../entities/settings/model-field';
-import { shortName } from '../../../entities/settings/models';
-import { useSettings } from '../../../entities/settings/store';
 import { editAgent } from '../../../entities/team/actions';
-import { patched, unlessEmpty } from '../../../entities/team/edits';
+import { unlessEmpty } from '../../../entities/team/edits';
 import { saveOwnAgents } from '../../../entities/team/own-agents';
 import { IconButton } from '../../../ui/controls/button';
-import { CheckField, NumberField, SelectField, TextField, fieldsOf } from '../../../ui/controls/fields';
+import { CheckField, NumberField, SelectField, TextField } from '../../../ui/controls/fields';
 import { ABILITY_LOOKS } from '../../../ui/looks/patterns';
 import { Callout } from '../../../ui/states';
 import { Section } from '../section';
 import { AgentEdges } from './agent-edges';
 import { AgentLog } from './agent-log';
+import { AgentModel, ToolMode } from './agent-model';
 import { AgentOffer } from './agent-offer';
-import { AgentSkills } from './agent-skills';
+import { AgentSkills, SkillUse } from './agent-skills';
 import { Appearance } from './appearance';
 import { Connection } from './connection';
 import { MakeLead, NameAndDescription, type NodeProps, NodeTitle, agentFields } from './node-parts';
-
-const TOOL_MODES = [
-  ['auto', 'Automatic'],
-  ['native', 'Native tool calls'],
-  ['constrained', 'Constrained, for any model'],
-] as const;
 
 const REACHES = [
   ['edges', 'Those it has an edge to'],
@@ -36,15 +27,10 @@ const REACHES = [
 
 export function AgentInspector({ team, agent }: NodeProps): ReactElement {
   const { id } = agent;
-  const defaults = useSettings((store) => store.default_model);
-  const inherited = mergeModel(defaults, team.model);
   const field = agentFields(agent);
   const change = (values: Partial<Agent>): void => editAgent(id, values);
-  const own = agent.model ?? {};
-  const modelField = fieldsOf(own, (values) => change({ model: unlessEmpty(patched(own, values)) }));
-
   return (
-    <div className="inspector">
+    <div className="inspector of-agent">
       <div className="inspector-head stack">
         <NodeTitle agent={agent} deleteLabel="Delete agent" />
         {checkTeam(team)
@@ -52,11 +38,6 @@ export function AgentInspector({ team, agent }: NodeProps): ReactElement {
           .map(({ message, severity }) => (
             <Callout key={message} message={message} tone={severity === 'warning' ? 'amber' : 'red'} />
           ))}
-        <div className="row">
-          <MakeLead className="grow" team={team} agent={agent} />
-          <IconButton label="Save to your agents" Icon={BookmarkPlus} onClick={() => saveOwnAgents([id])} />
-        </div>
-        <NameAndDescription agent={agent} />
         <TextField
           label="Instructions"
           multiline
@@ -66,30 +47,19 @@ export function AgentInspector({ team, agent }: NodeProps): ReactElement {
         />
         {!agent.remote && (
           <>
-            <ModelField
-              label="Model"
-              server={mergeModel(defaults, team.model, agent.model)}
-              placeholder={shortName(inherited.name ?? "The team's default")}
-              {...modelField('name')}
-            />
-            <SelectField
-              label="Tool mode"
-              placeholder="The team's default"
-              options={TOOL_MODES}
-              {...modelField('tool_mode')}
-            />
+            <AgentSkills agent={agent} />
+            <AgentModel team={team} agent={agent} />
           </>
         )}
+        <NameAndDescription agent={agent} />
+        <div className="row">
+          <MakeLead className="grow" team={team} agent={agent} />
+          <IconButton label="Save to your agents" Icon={BookmarkPlus} onClick={() => saveOwnAgents([id])} />
+        </div>
       </div>
-      {agent.remote ? (
-        <Connection agent={agent} />
-      ) : (
-        <Section title="Skills">
-          <AgentSkills agent={agent} />
-        </Section>
-      )}
+      {agent.remote && <Connection agent={agent} />}
       <AgentEdges team={team} agent={agent} />
-      <Section title="Teamwork">
+      <Section title="Teamwork" folded>
         {ABILITIES.filter(
           (ability) => !agent.remote || !['helpers', 'project', 'memory'].includes(ability),
         ).map((ability) => (
@@ -130,6 +100,12 @@ export function AgentInspector({ team, agent }: NodeProps): ReactElement {
           />
         )}
       </Section>
+      {!agent.remote && (
+        <Section title="How it works" folded>
+          <SkillUse agent={agent} />
+          <ToolMode agent={agent} />
+        </Section>
+      )}
       <AgentOffer agent={agent} />
       <Appearance agent={agent} />
       <Section title="Log" folded>

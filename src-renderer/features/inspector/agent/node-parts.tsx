@@ -1,10 +1,12 @@
 // What the inspectors of every kind of node have in common.
 import { Crown, MessageCircle, Trash } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { type ReactElement, useState } from 'react';
 import { isStandIn, nameOf } from '@domain/team/agents';
 import type { Agent, Team } from '@protocol/team/team';
 import { talkTo } from '../../../entities/chat/store';
-import { deleteSelected, editAgent, makeLead } from '../../../entities/team/actions';
+import { changeAgentId, deleteSelected, editAgent, makeLead } from '../../../entities/team/actions';
+import { suitingId } from '../../../entities/team/edits';
+import { useTeam } from '../../../entities/team/store';
 import { Button, IconButton } from '../../../ui/controls/button';
 import { TextField, fieldsOf } from '../../../ui/controls/fields';
 import { Avatar } from '../../../ui/looks/agent';
@@ -55,9 +57,19 @@ export function MakeLead({
 
 export function NameAndDescription({ agent }: { agent: Agent }): ReactElement {
   const field = agentFields(agent);
+  const [firstName] = useState(agent.name);
+  // Others know a remote or public agent by its id.
+  const id = useTeam(({ team }) =>
+    agent.remote || agent.public || agent.name === firstName ? undefined : suitingId(team, agent),
+  );
   return (
     <>
       <TextField label="Name" placeholder={agent.id} {...field('name')} />
+      {id && (
+        <Button look="quiet" className="follow-name" onClick={() => changeAgentId(agent.id, id)}>
+          <span className="clip">Change its id to {id} too</span>
+        </Button>
+      )}
       <TextField
         label="Description"
         multiline

@@ -1,15 +1,18 @@
+import { FolderOpen } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { namedServer, providerInfo } from '@domain/providers';
 import { mergeModel } from '@domain/team/model-layers';
 import { DEFAULT_LIMITS, type Limits, ModelSettings, Team } from '@protocol/team/team';
+import { desktop } from '../../../bridge/api';
 import { ModelField, PROVIDER_OPTIONS, THINKING_OPTIONS } from '../../../entities/settings/model-field';
 import { shortName } from '../../../entities/settings/models';
 import { checkKeyReference, useSettings } from '../../../entities/settings/store';
 import { changeTeam } from '../../../entities/team/actions';
-import { patched, unlessEmpty } from '../../../entities/team/edits';
+import { patched, unlessEmpty, withProvider } from '../../../entities/team/edits';
 import { useTeam } from '../../../entities/team/store';
 import { showSettings } from '../../../entities/window/dialogs';
-import { Button } from '../../../ui/controls/button';
+import { LIMIT_LABELS } from '../../../entities/window/problem-callout';
+import { Button, IconButton } from '../../../ui/controls/button';
 import { LinesField, NumberField, SelectField, TextField, fieldsOf } from '../../../ui/controls/fields';
 import { Callout } from '../../../ui/states';
 import { Section } from '../section';
@@ -17,17 +20,7 @@ import { TeamInputs } from './inputs';
 import { Publish } from './publish';
 import { TeamOutside } from './team-outside';
 
-const LIMITS: [keyof Limits, string][] = [
-  ['max_messages', 'Messages'],
-  ['max_tokens', 'Tokens'],
-  ['max_cost', 'Cost, in dollars'],
-  ['max_seconds', 'Seconds'],
-  ['max_skill_seconds', 'Skill seconds'],
-  ['max_rounds', 'Rounds per task'],
-  ['max_depth', 'Delegation depth'],
-  ['max_helpers', 'Helpers'],
-  ['max_helper_depth', 'Helper depth'],
-];
+const LIMITS = Object.entries(LIMIT_LABELS) as [keyof Limits, string][];
 
 export function TeamInspector(): ReactElement {
   const { team, file } = useTeam();
@@ -41,6 +34,10 @@ export function TeamInspector(): ReactElement {
     changeTeam({ limits: unlessEmpty(patched(limits, values)) }),
   );
 
+  async function browse(): Promise<void> {
+    const workspace = await desktop?.chooseFolder();
+    if (workspace) changeTeam({ workspace });
+  }
   return (
     <div className="inspector">
       <div className="inspector-head stack">
@@ -53,13 +50,22 @@ export function TeamInspector(): ReactElement {
           check={(text) => (text.trim() ? undefined : 'A team needs a name.')}
           {...field('name')}
         />
+        <TextField
+          label="Workspace"
+          placeholder="A folder of its own"
+          note={`File skills may touch only ${file?.workspace}`}
+          {...field('workspace')}
+        >
+          {desktop && <IconButton label="Choose the workspace" Icon={FolderOpen} onClick={browse} />}
+        </TextField>
       </div>
       <Section title="Model">
         <SelectField
           label="Provider"
           placeholder="The app's default"
           options={PROVIDER_OPTIONS}
-          {...modelField('provider')}
+          value={model.provider}
+          onChange={(chosen) => changeTeam({ model: withProvider(model, chosen) })}
         />
         <ModelField
           label="Default model"
@@ -111,7 +117,7 @@ export function TeamInspector(): ReactElement {
           {...modelField('embedding')}
         />
       </Section>
-      <Section title="Limits of a run">
+      <Section title="Limits of a run" folded>
         <div className="field-pair">
           {LIMITS.map(([key, label]) => (
             <NumberField
@@ -124,25 +130,19 @@ export function TeamInspector(): ReactElement {
           ))}
         </div>
       </Section>
-      <Section title="Inputs">
+      <Section title="Inputs" folded>
         <TeamInputs />
       </Section>
-      <Section title="Memory">
+      <Section title="Memory" folded>
         <Button onClick={() => showSettings('memory')}>What the team remembers…</Button>
       </Section>
-      <Section title="Outside agents">
+      <Section title="Outside agents" folded>
         <TeamOutside />
       </Section>
-      <Section title="Publish over A2A">
+      <Section title="Publish over A2A" folded>
         <Publish />
       </Section>
-      <Section title="Files">
-        <TextField
-          label="Workspace"
-          placeholder="A folder of its own"
-          note={`File skills may touch only ${file?.workspace}`}
-          {...field('workspace')}
-        />
+      <Section title="Files" folded>
         <LinesField
           label="Allowed secret files"
           placeholder="None"

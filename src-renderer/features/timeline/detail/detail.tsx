@@ -9,7 +9,7 @@ import { IconButton } from '../../../ui/controls/button';
 import { TabList } from '../../../ui/controls/tabs';
 import { Loading } from '../../../ui/states';
 import { Json } from '../../../ui/text/markdown';
-import { type DetailProps, Unreadable } from '../parts';
+import { type DetailProps, Unreadable, useHiacp } from '../parts';
 import { useLatest } from '../use-latest';
 import { PromptView, RawOutput } from './model-call';
 import { Overview } from './overview';
@@ -55,7 +55,8 @@ export function DetailPane({ runId, seq, run, events, actions }: DetailPaneProps
   if (detail && isSettled(detail) !== settled) setSettled(!settled);
   // The tab stays as the selection moves, wherever the new row has it.
   const [wanted, setWanted] = useState('Overview');
-  const tabs = detail ? tabsFor(detail) : [];
+  const hiacp = useHiacp();
+  const tabs = detail ? tabsFor(detail).filter(([, Part]) => hiacp || Part !== AsJson) : [];
   const tab = (
     tabs.find(([name]) => name === wanted) ??
     tabs.find(([, Part]) => Part === AsJson && ['HIACP', 'JSON'].includes(wanted))

@@ -3,6 +3,7 @@ import type { ReactElement, ReactNode } from 'react';
 import { isFinalReply, isRequest, textOf } from '@domain/messages';
 import type { RunState } from '@domain/run/run-state';
 import { dollars, speedOf } from '@domain/run/usage';
+import { dataInWords } from '@domain/words/data';
 import { FATE_WORDS } from '@domain/words/debug-events';
 import type { RowDetail } from '@protocol/views/trace';
 import { pick } from '../../../entities/window/selection';
@@ -10,7 +11,7 @@ import { Chip } from '../../../ui/looks/patterns';
 import { Callout } from '../../../ui/states';
 import { type Fact, FactList } from '../../../ui/text/facts';
 import { clockTime, fineDuration } from '../../../ui/text/format';
-import { Act, type DetailProps, Route, WAITS, lookOfRow, secondsIn } from '../parts';
+import { type DetailProps, Sentence, WAITS, idleIn, lookOfRow, secondsIn } from '../parts';
 import { setFilter } from '../store';
 import { Passage, asPlain } from './passage';
 
@@ -24,7 +25,8 @@ function timing(run: RunState, { row: { at, span }, exchange, event }: RowDetail
   return [
     when,
     [WAITS[span.waits_for], waited > 0 && fineDuration(waited)],
-    ['Took', span.ended === null ? 'Not finished' : fineDuration(span.ended - at)],
+    ['Took', span.ended === null ? 'Not finished' : fineDuration(span.ended - at - idleIn(span))],
+    ['Not running for', idleIn(span) > 0 && fineDuration(idleIn(span))],
   ];
 }
 
@@ -73,9 +75,12 @@ function Counterpart({ runId, detail: { event, exchange } }: DetailProps): React
   if (!other) return asks ? <p className="faint">No reply yet.</p> : null;
   const isAnswered = event.type === 'message' && event.message.in_reply_to !== undefined;
   return (
-    <Passage title={asks ? 'Reply' : isAnswered ? 'Request' : 'For the request'} text={textOf(other.message)}>
+    <Passage
+      title={asks ? 'Reply' : isAnswered ? 'Request' : 'For the request'}
+      text={dataInWords(textOf(other.message))}
+    >
       <button type="button" className="detail-link" onClick={() => pick({ runId, seq: other.seq })}>
-        Go to {other.message.performative}
+        Go to the {asks ? 'reply' : 'request'}
       </button>
     </Passage>
   );
@@ -84,7 +89,11 @@ function Counterpart({ runId, detail: { event, exchange } }: DetailProps): React
 function Content({ detail: { row, event, outcome } }: DetailProps): ReactNode {
   const error = outcome?.kind === 'error' && <Callout {...outcome.problem} />;
   if (event.type === 'message')
-    return event.message.performative !== 'ACCEPT' && <Passage title="Text" text={textOf(event.message)} />;
+    return (
+      event.message.performative !== 'ACCEPT' && (
+        <Passage title="Text" text={dataInWords(textOf(event.message))} />
+      )
+    );
   if (event.type === 'approval_requested')
     return <Passage title={event.approval.preview.title} text={event.approval.preview.body} />;
   if (event.type === 'note_written') return <Passage title={event.key} text={event.text} />;
@@ -103,9 +112,8 @@ export function Overview(props: DetailProps): ReactElement {
   return (
     <div className="detail-body stack">
       <div className="row detail-head">
-        <Route from={row.from} to={row.to} run={props.run} />
+        <Sentence row={row} run={props.run} />
         <span className="grow" />
-        <Act {...row} />
         <Chip {...lookOfRow(row)} />
       </div>
       <Content {...props} />

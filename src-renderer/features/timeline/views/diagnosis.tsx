@@ -13,6 +13,7 @@ import {
 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Diagnosis, Finding, TimeShare } from '@protocol/views/trace';
+import { MendButton, withLabels } from '../../../entities/window/problem-callout';
 import { pick, useSelection } from '../../../entities/window/selection';
 import { type Tone, toned } from '../../../ui/looks/tone';
 import { fineDuration } from '../../../ui/text/format';
@@ -68,9 +69,10 @@ export function DiagnosisView({
             <li key={at} style={toned(kind === 'failed' ? 'red' : level === 'problem' ? 'amber' : 'slate')}>
               <Icon aria-label={level === 'problem' ? 'Problem' : 'Note'} />
               <div>
-                <h3>{text}</h3>
-                {hint && <p>{hint}</p>}
+                <h3>{withLabels(text)}</h3>
+                {hint && <p>{withLabels(hint)}</p>}
                 <div className="evidence">
+                  <MendButton text={`${text} ${hint}`} />
                   {evidence.map(({ seq, label }) => (
                     <button
                       key={seq}

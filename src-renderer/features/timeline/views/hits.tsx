@@ -6,7 +6,7 @@ import type { Hit } from '@protocol/views/trace';
 import { api } from '../../../bridge/api';
 import { openChat, useChat } from '../../../entities/chat/store';
 import { openTeam } from '../../../entities/navigation/open-team';
-import { titleOfMessage } from '../../../entities/run/title';
+import { titleOfRun } from '../../../entities/run/title';
 import { teamPath } from '../../../entities/team/store';
 import { showMoment } from '../../../entities/window/selection';
 import { attempt } from '../../../ui/overlays/toasts';
@@ -37,7 +37,7 @@ function HitRow({ run, hit }: { run: RunSummary; hit: Hit }): ReactElement {
   return (
     <button type="button" className="hit" onClick={() => void attempt(show(run, hit.seq))}>
       <span className="clip">{hit.route.join(' → ')}</span>
-      <Act kind={hit.kind} act={hit.kind === 'message' ? hit.act : lookOfRow(hit).label} />
+      {hit.kind === 'message' ? <Act {...hit} /> : <Act kind={hit.kind} act={lookOfRow(hit).label} />}
       <span className="trace-summary clip">
         {before}
         <mark>{match}</mark>
@@ -62,9 +62,9 @@ export function Hits({ text }: { text: string }): ReactElement {
   return (
     <section className="hits" aria-label="Matches in all runs" aria-busy={stale}>
       {value.runs.map((run) => (
-        <section key={run.run_id} aria-label={titleOfMessage(run.prompt)}>
+        <section key={run.run_id} aria-label={titleOfRun(run)}>
           <header className="row">
-            <h3 className="clip">{titleOfMessage(run.prompt)}</h3>
+            <h3 className="clip">{titleOfRun(run)}</h3>
             <span className="faint">
               {run.team_name} · {when(run.started_at)}
             </span>

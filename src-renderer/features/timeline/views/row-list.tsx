@@ -25,7 +25,7 @@ import { pick, unpick, useSelection } from '../../../entities/window/selection';
 import { Button } from '../../../ui/controls/button';
 import { attempt } from '../../../ui/overlays/toasts';
 import { Empty, Loading } from '../../../ui/states';
-import { Unreadable } from '../parts';
+import { Unreadable, useHiacp } from '../parts';
 import { isFiltered, useTimeline } from '../store';
 import { useLatest } from '../use-latest';
 
@@ -94,7 +94,10 @@ const Row = memo(function Row(props: RowProps): ReactElement {
 
 export function RowList(props: RowListProps): ReactElement {
   const { runId, totals, live, view, rowPx, onOpen, onSideways } = props;
-  const filter = useTimeline((store) => store.filter);
+  const chosen = useTimeline((store) => store.filter);
+  const filter = useHiacp()
+    ? chosen
+    : { ...chosen, performatives: undefined, without_acknowledgements: true };
   const folded = useTimeline((store) => store.folded);
   const cursor = useSelection(({ replay, picked }) => (replay ?? picked)?.seq);
   const playhead = useSelection(({ replay }) => replay?.seq ?? Infinity);

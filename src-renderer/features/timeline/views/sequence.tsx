@@ -5,7 +5,7 @@ import type { RowWindow, TraceRow } from '@protocol/views/trace';
 import { AgentTag, agentIn, useLook } from '../../../ui/looks/agent';
 import { toned } from '../../../ui/looks/tone';
 import { fineDuration } from '../../../ui/text/format';
-import { Act, ByHand, lookOfRow, secondsIn } from '../parts';
+import { Act, ByHand, Summary, idleIn, lookOfRow, secondsIn } from '../parts';
 import { RowList, type ViewProps } from './row-list';
 import './sequence.css';
 
@@ -50,7 +50,9 @@ function Arrow({ row, ends: [from, to] }: { row: TraceRow; ends: [number, number
         {!row.answers && <Icon />}
         <ByHand by_hand={row.by_hand} />
         <Act {...row} />
-        <span className="clip">{row.summary}</span>
+        <span className="clip">
+          <Summary row={row} />
+        </span>
       </span>
     </>
   );
@@ -66,8 +68,10 @@ function Note({ row, at }: { row: TraceRow; at: number }): ReactElement {
       <span style={toned(row.failed ? 'red' : tone)}>
         <Icon />
         <strong>{row.span && !row.failed ? label : `${label} ${row.act}`}</strong>
-        {row.span?.ended && <span>{fineDuration(row.span.ended - row.at)}</span>}
-        <span className="clip">{row.summary}</span>
+        {row.span?.ended && <span>{fineDuration(row.span.ended - row.at - idleIn(row.span))}</span>}
+        <span className="clip">
+          <Summary row={row} />
+        </span>
       </span>
     </span>
   );

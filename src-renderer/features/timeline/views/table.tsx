@@ -3,14 +3,13 @@ import type { RunState } from '@domain/run/run-state';
 import type { TraceRow } from '@protocol/views/trace';
 import { Chip } from '../../../ui/looks/patterns';
 import { clockTime } from '../../../ui/text/format';
-import { Act, ByHand, Route, Took, lookOfRow, secondsIn } from '../parts';
+import { ByHand, Sentence, Summary, Took, lookOfRow, secondsIn } from '../parts';
 import { RowList, type ViewProps } from './row-list';
 
 const HEAD = (
   <>
     <span className="trace-number">Time</span>
-    <span>Who</span>
-    <span>What</span>
+    <span>What happened</span>
     <span className="trace-kind">Kind</span>
     <span>Text</span>
     <span className="trace-number trace-widest">Tokens</span>
@@ -25,14 +24,13 @@ function Cells({ row, run, live }: { row: TraceRow; run: RunState; live: boolean
       <span className="trace-number" title={clockTime(row.at)}>
         {secondsIn(run, row.at)}
       </span>
-      <Route from={row.from} to={row.to} run={run} />
-      <Act {...row} />
+      <Sentence row={row} run={run} />
       <span className="trace-kind">
         <Chip {...look} />
       </span>
       <span className="trace-summary clip">
         <ByHand by_hand={row.by_hand} />
-        {row.summary}
+        <Summary row={row} />
       </span>
       <span className="trace-number trace-widest">{row.tokens?.toLocaleString('en')}</span>
       <Took row={row} live={live} />

@@ -7,7 +7,7 @@ import { AgentTag, agentIn, useLook } from '../../../ui/looks/agent';
 import { toned } from '../../../ui/looks/tone';
 import { fineDuration } from '../../../ui/text/format';
 import { useNow } from '../../../ui/use-now';
-import { Took, WAITS, lookOfRow } from '../parts';
+import { Summary, Took, WAITS, lookOfRow } from '../parts';
 import { type Range, toggleFold, useTimeline } from '../store';
 import { RowList, type RowOfRun, type ViewProps } from './row-list';
 import './waterfall.css';
@@ -106,7 +106,9 @@ function Name({ row, run }: RowOfRun): ReactElement {
           <Icon aria-label={label} />
         </span>
       )}
-      <span className="trace-summary clip">{row.summary}</span>
+      <span className="trace-summary clip">
+        <Summary row={row} />
+      </span>
       {isFolded && <span className="unseen">Folded</span>}
       {row.span?.lost && <CircleX className="waterfall-lost" aria-label="Failed" />}
     </span>
@@ -142,6 +144,14 @@ function Bar({ row, run, range, end }: RowOfRun & { range: Range; end: number })
           style={stretch(range, begun, last)}
         />
       )}
+      {row.span.gaps.map(([from, to]) => (
+        <span
+          key={to}
+          className="waterfall-gap"
+          title={`Muster was not running: ${fineDuration(to - from)}`}
+          style={stretch(range, from, to)}
+        />
+      ))}
     </span>
   );
 }

@@ -1,0 +1,26 @@
+// Chats as the lists of them show them.
+import { LoaderCircle } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { Input, Notice } from '@protocol/api';
+import type { ChatSummary } from '@protocol/commands/chats';
+import type { Wait } from '@protocol/commands/runs';
+import { type Answer, useCall } from '../../bridge/use-call';
+import { Status } from '../../ui/looks/phase';
+import { when } from '../../ui/text/format';
+import { WAIT_LOOKS } from '../run/waits';
+
+const REST_MS = 500;
+
+export const changesChats = ({ type }: Notice): boolean =>
+  type === 'run' || type === 'run_deleted' || type === 'chats';
+
+export function useChats(filter: Input<'chat.list'>): Answer<ChatSummary[]> {
+  return useCall('chat.list', filter, changesChats, REST_MS);
+}
+
+/** Says that a chat waits or runs, or else when it was last written in. */
+export function ChatMark({ chat, wait }: { chat: ChatSummary; wait?: Wait }): ReactElement {
+  if (wait) return <Status {...WAIT_LOOKS[wait]} tone="amber" />;
+  if (chat.running) return <Status label="Running" Icon={LoaderCircle} tone="indigo" />;
+  return <span className="faint">{when(chat.updated_at)}</span>;
+}
