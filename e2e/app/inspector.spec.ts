@@ -1,4 +1,4 @@
-import { readdir, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import { expect, test } from '../kit/app-driver';
@@ -21,7 +21,7 @@ test('what is changed in the inspector, the palette and the YAML view is what th
   driver,
 }) => {
   const model = await driver.model(() => 'Hello.');
-  const { page } = await driver.launch(model.url);
+  const { page, electron } = await driver.launch(model.url);
   const saved = async () => parse((await driver.savedTeams())[0] ?? '{}');
   await button(page, 'Add Blank agent').click();
   await showTab(page, 'Palette');
@@ -62,6 +62,17 @@ test('what is changed in the inspector, the palette and the YAML view is what th
     await field(page, 'Provider').selectOption('');
     await expect(field(page, 'Save state')).toHaveText('Saved');
     expect((await saved()).agents[1].replicas).toBeUndefined();
+  });
+
+  await test.step('the workspace is picked', async () => {
+    const folder = join(driver.folder, 'papers');
+    await mkdir(folder);
+    await electron.evaluate(({ dialog }, path) => {
+      dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] });
+    }, folder);
+    await showTab(page, 'Team');
+    await button(page, 'Choose the workspace').click();
+    await expect.poll(saved).toMatchObject({ workspace: folder });
   });
 
   await test.step('teams of one name are told apart, and an unknown key shows', async () => {

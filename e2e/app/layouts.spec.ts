@@ -114,7 +114,7 @@ test('chats are kept and worked in, in three layouts and from the home view', as
     await expect(page.getByRole('dialog').locator('img')).toHaveJSProperty('naturalWidth', 1);
     await page.keyboard.press('Escape');
     await shot(page, 'layout-work');
-    await expectAccessible(page);
+    await expectAccessible(page, { strict: true });
   });
 
   await test.step('the app opens on what waits, and remembers the layout', async () => {
@@ -122,7 +122,7 @@ test('chats are kept and worked in, in three layouts and from the home view', as
     const { page: again } = await driver.launchToHome(model.url);
     await expect(field(again, 'Recent chats')).toContainText('Otters');
     await shot(again, 'home');
-    await expectAccessible(again);
+    await expectAccessible(again, { strict: true });
     await field(again, 'Waiting for you')
       .getByRole('button', { name: /^Save it/ })
       .press('Enter');
@@ -141,12 +141,12 @@ test('chats are kept and worked in, in three layouts and from the home view', as
     await rows(again, 'Lead asked Senior').click();
     await expect(node(again, 'lead')).toContainText('Waiting for Senior');
     await shot(again, 'layout-debug');
-    await expectAccessible(again);
+    await expectAccessible(again, { strict: true });
     await press(again, '2');
     await expect(button(again, 'End replay')).toBeHidden();
     await node(again, 'finder').click();
     await expect(field(again, 'Its skills')).toHaveText('Write a file');
     await shot(again, 'layout-build');
-    await expectAccessible(again);
+    await expectAccessible(again, { strict: true });
   });
 });

@@ -81,6 +81,7 @@ export function App(): ReactElement {
         <WorkspaceBanner />
         {path && <NetworkBanner />}
         <main className="pane-body">
+          {!atHome && <h1 className="unseen">Muster</h1>}
           {!path ? <Unopened /> : atHome ? <Home /> : <OpenLayout key={path} />}
         </main>
       </div>
