@@ -103,8 +103,8 @@ test(`a team of ${AGENTS} agents`, { timeout: 120_000 }, async () => {
       const mouse = (type: 'mouseDown' | 'mouseMove' | 'mouseUp', turn: number) =>
         webContents.sendInputEvent({
           type,
-          x: start.x + Math.round(100 * Math.sin(turn / 8)),
-          y: start.y + Math.round(100 - 100 * Math.cos(turn / 8)),
+          x: start.x + Math.round(60 * Math.sin(turn / 5)),
+          y: start.y + Math.round(60 * Math.cos(turn / 5) - 60),
           button: 'left',
           clickCount: 1,
           modifiers: ['leftbuttondown'],
@@ -140,6 +140,8 @@ test(`a team of ${AGENTS} agents`, { timeout: 120_000 }, async () => {
   });
   await command(page, 'a90');
   await see(node(page, 'a90')).toBeFocused();
-  await measure('Drag one agent, at full size', () => drag('a90'));
+  // From the middle, so that the view does not begin to pan.
+  await page.waitForTimeout(1000);
   await framesWhileDragging('Drag one agent, at full size', 'a90');
+  await measure('Drag one agent, at full size', () => drag('a90'));
 });

@@ -80,6 +80,7 @@ function Flow(): ReactElement {
         aria-label="Canvas"
         className="canvas"
         data-far={isFar}
+        data-dragging={dragged !== undefined}
         defaultViewport={{ x: 0, y: 0, zoom: agentCount >= FAR.agents ? MIN_ZOOM : 1 }}
         data-replay={replay !== undefined}
         nodesDraggable={!replay}
