@@ -56,17 +56,20 @@ async function release(
   released: Hold[],
   move: () => Promise<null>,
 ): Promise<void> {
-  if (useDebugger.getState().busy) return;
-  useDebugger.setState({ busy: true });
+  // The next message can be held before this call is answered, so only a second press for the same ones is ignored.
+  const ids = released.length > 0 ? released.map(({ held }) => held.message.message_id) : [''];
+  const keys = ids.map((id) => draftKey(run_id, id));
+  const { releasing } = useDebugger.getState();
+  if (keys.some((key) => releasing.includes(key))) return;
+  useDebugger.setState({ releasing: [...releasing, ...keys] });
   const work = async (): Promise<void> => {
     await applyBreakpoints(run_id);
     await move();
-    const done = new Set(released.map(({ held }) => draftKey(run_id, held.message.message_id)));
-    dropDrafts((key) => done.has(key));
+    dropDrafts((key) => keys.includes(key));
     if (status !== 'running') await api.call('run.resume', { run_id });
   };
   await attempt(work());
-  useDebugger.setState({ busy: false });
+  useDebugger.setState((now) => ({ releasing: now.releasing.filter((key) => !keys.includes(key)) }));
 }
 
 /** Needs no more than the run's summary, so that a run can be paused before its events have loaded. */

@@ -26,7 +26,7 @@ function Pager({ holds, hold }: Debugged): ReactElement {
 /** Stands above the message box while the run is halted: the held message, and the ways on. */
 export function HeldCard(): ReactElement | null {
   const debugged = useDebugged();
-  const { drafts, busy } = useDebugger();
+  const { drafts, releasing } = useDebugger();
   const runId = debugged?.run.run_id;
   useEffect(() => void dropDraftsOfEndedRuns(), [runId]);
   if (!debugged?.state.isHalted()) return null;
@@ -40,7 +40,7 @@ export function HeldCard(): ReactElement | null {
   const atBreakpoint = hold?.held.cause === 'breakpoint';
 
   return (
-    <section className="held-card stack" aria-label="Held message" aria-busy={busy}>
+    <section className="held-card stack" aria-label="Held message" aria-busy={releasing.includes(key)}>
       <header className="row">
         <output className="grow row">
           <Status

@@ -12,13 +12,13 @@ interface Debugger {
   drafts: Record<string, Draft>;
   /** The held message on screen. Without it, the oldest. */
   chosen?: string;
-  /** A step or a continue is on its way. */
-  busy: boolean;
+  /** The messages, by `draftKey`, for which a step or a continue is on its way. */
+  releasing: string[];
 }
 
 /** Drafts outlast a reload and a restart, as the held messages do: Continue would otherwise send the originals. */
 export const useDebugger = create<Debugger>()(
-  persist((): Debugger => ({ sheet: null, drafts: {}, busy: false }), {
+  persist((): Debugger => ({ sheet: null, drafts: {}, releasing: [] }), {
     name: 'muster.held-drafts',
     version: 1,
     partialize: ({ drafts, chosen }) => ({ drafts, chosen }),

@@ -21,7 +21,7 @@ export function Passage({ title, text, children }: PassageProps): ReactElement {
   return (
     <section className="passage inset" aria-label={title}>
       <header className="row">
-        <h4>{title}</h4>
+        <h2>{title}</h2>
         {children}
         <span className="grow" />
         {text && <CopyButton label="Copy" text={() => text} />}
