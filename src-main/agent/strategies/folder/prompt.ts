@@ -6,11 +6,14 @@ import type { Source } from '../../citations/sources';
 import type { Frame } from '../../context/window';
 import { shortFrame } from '../project/short-prompt';
 import type { TaskParts } from '../strategy';
+import { withNamedCells } from './tables';
 
 const TURN_CHARS = { prompt: 300, answer: 700 };
 
 export const shown = (sources: Source[]): string[] =>
-  sources.map(({ path, place, text }) => `From ${[path, place].filter(Boolean).join(', ')}:\n${text}`);
+  sources.map(
+    ({ path, place, text }) => `From ${[path, place].filter(Boolean).join(', ')}:\n${withNamedCells(text)}`,
+  );
 
 /** Without the record of their work, which holds rows that the model would add up, and takes minutes to read. */
 export function lastTurns({ connection }: TaskParts, most: number): string[] {

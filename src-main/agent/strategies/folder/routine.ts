@@ -30,6 +30,7 @@ import {
   refersBack,
   standsAlone,
 } from './request';
+import { wordsIn, wordsQuery } from './tables';
 
 const WRITE_FILE = 'write_file';
 const LIST_FILES = 'list_files';
@@ -161,11 +162,14 @@ class FolderRoutine {
     const table = { path, ...(place.startsWith('sheet ') && { sheet: place.slice('sheet '.length) }) };
     const look = await this.call(QUERY_TABLE, { ...table, sql: FIRST_ROWS });
     if (!succeeded(look.outcome)) return undefined;
-    // Its rows must not pass for the source of a total.
-    this.calls.pop();
+    const firstRows = plainResultText(look.outcome);
+    const words = await this.call(QUERY_TABLE, { ...table, sql: wordsQuery(firstRows) });
+    // Neither may pass for the source of a total.
+    this.calls.splice(-2);
     const material = [
       ...this.lastTurn(),
-      `The first rows of the table "data":\n${plainResultText(look.outcome)}`,
+      `The first rows of the table "data":\n${firstRows}`,
+      ...(succeeded(words.outcome) ? wordsIn(plainResultText(words.outcome)) : []),
     ];
     const order = `Question: ${this.request}\nWrite the SQLite query that answers it from all rows, with FROM data and the columns above. To compare names, use SUM and GROUP BY. Reply as {"sql": ...}.`;
     for (let tries = 0; tries < MOST_QUERIES; tries++) {

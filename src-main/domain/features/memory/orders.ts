@@ -16,6 +16,10 @@ const TO_REMEMBER = new RegExp(
   String.raw`${OPENING}(?:remember|memori[sz]e)(?: this)?${LATER}(?: ?: ?| that |,? (?=(?:I|my|we|our)\b)| to (?=(?:always|never) ))(.+)`,
   'i',
 );
+const FROM_NOW_ON = new RegExp(
+  `${OPENING}(?:from now on[,:]?|(?:going forward|in (?:the )?future)[,:]|in (?:all )?(?:future|later) chats[,:]?) (.+)`,
+  'i',
+);
 const TO_FORGET = new RegExp(
   `${OPENING}forget (?:that |about |the note (?:that |about )?|(?=(?:my|our) ))(.+)`,
   'i',
@@ -25,7 +29,7 @@ export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim(
 
 function orderIn(sentence: string): MemoryOrder | undefined {
   if (sentence.endsWith('?')) return undefined;
-  const [, kept] = TO_REMEMBER.exec(sentence) ?? [];
+  const [, kept] = TO_REMEMBER.exec(sentence) ?? FROM_NOW_ON.exec(sentence) ?? [];
   if (kept) return { tool: REMEMBER, text: kept };
   const [, dropped] = TO_FORGET.exec(sentence) ?? [];
   return dropped ? { tool: FORGET, text: dropped } : undefined;
