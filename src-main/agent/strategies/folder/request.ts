@@ -15,6 +15,7 @@ const ADDS_UP =
   /\b(totals?|sums?|add(s|ed)? up|altogether|combined|overall|in all|average|the mean|median)\b/i;
 const COUNTS =
   /\b(how (many|much)|count|number of|most|least|(high|low|larg|small|bigg|cheap)est|best|top|per|each)\b/i;
+const ROW_WORDS = /^(rows|lines|entries|records|times|orders|invoices|transactions|payments|bookings)$/;
 
 /** The document that a request asks to have saved. */
 export function documentAskedBy(message: string): string | undefined {
@@ -27,6 +28,19 @@ export function documentAskedBy(message: string): string | undefined {
     ).test(request),
   );
   return named.at(-1) ?? (A_DOCUMENT.test(request) ? 'report.docx' : undefined);
+}
+
+/** "How many orders" counts a table's rows, and "how many pumps" adds up a column. */
+export function countsRows(request: string, tableName: string): boolean {
+  const counted = /\b(?:how many|number of|count(?: the| all)?) (\w+)/i.exec(request)?.[1]?.toLowerCase();
+  if (!counted) return false;
+  return (
+    ROW_WORDS.test(counted) ||
+    tableName
+      .toLowerCase()
+      .split(/[^a-z]+/)
+      .includes(counted)
+  );
 }
 
 /** A search gives too little of a document for it. */

@@ -23,6 +23,7 @@ import type { Answer, TaskParts } from '../strategy';
 import { frameOf, lastTurns, shown } from './prompt';
 import {
   addsUp,
+  countsRows,
   documentAskedBy,
   mayCount,
   namesSubject,
@@ -171,7 +172,10 @@ class FolderRoutine {
       `The first rows of the table "data":\n${firstRows}`,
       ...(succeeded(words.outcome) ? wordsIn(plainResultText(words.outcome)) : []),
     ];
-    const order = `Question: ${this.request}\nWrite the SQLite query that answers it from all rows, with FROM data and the columns above. To compare names, use SUM and GROUP BY. Reply as {"sql": ...}.`;
+    const hint = countsRows(this.request, `${path} ${place}`)
+      ? 'To count rows, use COUNT(*). Use SUM only for a column that holds the quantity asked about.'
+      : 'To compare names, use SUM and GROUP BY.';
+    const order = `Question: ${this.request}\nWrite the SQLite query that answers it from all rows, with FROM data and the columns above. ${hint} Reply as {"sql": ...}.`;
     for (let tries = 0; tries < MOST_QUERIES; tries++) {
       const { text } = await this.ask(material, order, { format: SQL });
       const sql = String(Object(parseLoosely(text)).sql ?? '');
