@@ -1,6 +1,7 @@
 import { type CellObject, utils, write } from '@e965/xlsx';
 import { fail } from '../../domain/problem';
 import { parseCsv } from '../readers/csv';
+import { cellsOfRow } from '../tables/markdown-row';
 
 const MAX_CELL_CHARS = 32_767;
 const MAX_COLUMNS = 16_384;
@@ -34,15 +35,7 @@ function cellOf(given: string, hasDecimalCommas: boolean): CellObject | undefine
 /** Models often give a table in Markdown where CSV is asked for. */
 function rowsOf(text: string): { rows: string[][]; separator?: string } {
   const lines = text.trim().split('\n');
-  if (TABLE_RULE.test(lines[1] ?? '')) {
-    const cells = (line: string): string[] =>
-      line
-        .trim()
-        .replace(/^\||(?<!\\)\|$/g, '')
-        .split(/(?<!\\)\|/)
-        .map((cell) => cell.replaceAll('\\|', '|'));
-    return { rows: lines.toSpliced(1, 1).map(cells) };
-  }
+  if (TABLE_RULE.test(lines[1] ?? '')) return { rows: lines.toSpliced(1, 1).map(cellsOfRow) };
   const { rows, separator, notes } = parseCsv(text.trimEnd());
   if (notes.length > 0) fail('bad_input', 'Nothing was written. A quotation mark in the CSV is not closed.');
   return { rows, separator };

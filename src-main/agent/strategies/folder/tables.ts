@@ -1,12 +1,11 @@
 // Tables as a small model can use them. They come as the readers and `query_table` write them, a row to a line.
+import { cellsOfRow } from '../../../documents/tables/markdown-row';
+import { identifier } from '../../../documents/tables/quote-names';
+
 const TABLE_LINES = /^(\|.*\|)\n\|(?: --- \|)+((?:\n\|.*\|$)+)/gm;
 const MOST = { columns: 20, values: 20, valueChars: 300 };
 
-const cellsOf = (line: string): string[] =>
-  line
-    .split(/(?<!\\)\|/)
-    .slice(1, -1)
-    .map((cell) => cell.trim().replaceAll('\\|', '|'));
+const cellsOf = (line: string): string[] => cellsOfRow(line).map((cell) => cell.trim());
 
 /** Each cell beside its column's name, since it loses count of the columns. A table of two often has no header, and stays. */
 export function withNamedCells(text: string): string {
@@ -27,7 +26,7 @@ export function withNamedCells(text: string): string {
 export function wordsQuery(firstRows: string): string {
   const columns = cellsOf(firstRows.split('\n', 1)[0] ?? '').slice(0, MOST.columns);
   const lists = columns.map((name) => {
-    const column = `"${name.replaceAll('"', '""')}"`;
+    const column = identifier(name);
     const words = `SELECT DISTINCT ${column} AS word FROM data WHERE typeof(${column}) = 'text' LIMIT ${MOST.values + 1}`;
     const isFew = `count(*) <= ${MOST.values} AND sum(length(word)) <= ${MOST.valueChars}`;
     return `(SELECT iif(${isFew}, group_concat(quote(word), ', '), '') FROM (${words})) AS ${column}`;
