@@ -74,6 +74,11 @@ const PLAYS: Record<string, [Script, string, string | RegExp]> = {
     'critic DELEGATE_TASK writer',
     'Second draft',
   ],
+  tickets: [
+    ({ agent }) => (agent === 'sorter' ? '{"label": "billing", "urgent": false}' : `From ${agent}`),
+    'sorter DELEGATE_TASK billing',
+    'From billing',
+  ],
   triage: [
     ({ agent }) => (agent === 'triage' ? [call('handoff', { target_agent_id: 'billing' })] : `From ${agent}`),
     'triage DELEGATE_TASK billing',

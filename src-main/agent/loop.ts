@@ -2,12 +2,14 @@ import { citationsIn } from '../domain/citations/syntax';
 import { listAgents } from '../domain/names';
 import { callsIn } from '../domain/parts';
 import { ProblemError, fail } from '../domain/problem';
+import { typedResult } from '../domain/run/output';
 import { RUN_TEST } from '../domain/run/verify';
 import { hasAbility } from '../domain/team/agents';
 import { checkCallCount } from '../models/http/body';
 import type { Body } from '../protocol/hiacp';
-import type { CallPart, Part } from '../protocol/team/model';
+import type { CallPart, JsonSchema, Part } from '../protocol/team/model';
 import { SEARCH_DOCUMENTS } from '../protocol/team/skill';
+import { READ_MORE } from './context/budget';
 import { ToolsUnusable } from './conversation';
 import { followMemoryOrders } from './memory/orders';
 import { capabilitiesOf } from './model/capabilities';
@@ -47,17 +49,37 @@ export class AgentLoop {
   /** May be called again, to let the model take in what has been said since. */
   async answer(): Promise<Body> {
     if (this.reopened) this.task.conversation.catchUp();
+    const { output } = this.task.connection.brief.agent;
+    const [answer, body] = output ? await this.inFields(output) : await this.inWords();
+    this.reopened = true;
+    const note = await this.reportFaults(answer);
+    return note ? { ...body, content: { ...body.content, note } } : body;
+  }
+
+  private async inWords(): Promise<[Answer, Body]> {
     const ordered = this.reopened ? undefined : await followMemoryOrders(this.task);
     const answer =
       ordered ??
       (await this.byRoutine()) ??
       (await this.fromFolder()) ??
-      (await this.cited(await this.work()));
-    this.reopened = true;
+      (await this.cited(await (await this.work()).answer()));
     const { options, toReply } = this.task.assignment;
-    const body = toReply(answer.text, options && (await this.choose(answer.text, options)));
-    const note = await this.reportFaults(answer);
-    return note ? { ...body, content: { ...body.content, note } } : body;
+    return [answer, toReply(answer.text, options && (await this.choose(answer.text, options)))];
+  }
+
+  /** With nothing to call or to verify, it takes one model call. */
+  private async inFields(schema: JsonSchema): Promise<[Answer, Body]> {
+    const { toolbox, verifier } = this.task;
+    const hasWork = verifier || toolbox.names(true).some((name) => name !== READ_MORE);
+    let draft = (await this.byRoutine()) ?? (await this.fromFolder());
+    if (!draft && hasWork) {
+      const ending = await this.work();
+      // A constrained model would only write its answer twice.
+      if (this.strategy === this.strategies.native) draft = await ending.answer();
+    }
+    const { typedAnswer } = await import('./typed-answer');
+    const value = await typedAnswer(this.task, this.strategy, schema, draft);
+    return [{ text: '', codeFails: draft?.codeFails }, typedResult(value)];
   }
 
   /** What the user adds after a routine's answer is worked on in the usual way. */
@@ -98,7 +120,7 @@ export class AgentLoop {
     return this.merger.objection(rounds.length, conversation.isReplaying(), verifier, changes);
   }
 
-  private async work(): Promise<Answer> {
+  private async work(): Promise<Exclude<Turn, Round>> {
     for (;;) {
       let turn = await this.nextTurn();
       this.reopened = false;
@@ -109,7 +131,7 @@ export class AgentLoop {
         turn = relayed;
       }
       const objection = this.reminder() ?? (await this.objection(this.task.verifier));
-      if (objection === undefined) return turn.answer();
+      if (objection === undefined) return turn;
       this.task.conversation.transcript.note(objection);
     }
   }

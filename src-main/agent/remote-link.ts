@@ -26,7 +26,7 @@ export interface RemoteEvents extends Omit<ClientEvents, 'frame'> {
 
 /** The team decides whom the agent may ask. It can never name a skill, a model or a folder of the agent's machine. */
 function briefWith({ agent, model, skills, sharesWorkspace }: OwnSetup, given: RemoteBrief): Brief {
-  const { id, name, description, instructions, reach, abilities } = given.agent;
+  const { id, name, description, instructions, reach, abilities, output } = given.agent;
   const { workspace, attachments, local_only, ...rest } = given;
   return {
     ...rest,
@@ -38,6 +38,7 @@ function briefWith({ agent, model, skills, sharesWorkspace }: OwnSetup, given: R
       instructions: agent.instructions ?? instructions,
       reach,
       abilities,
+      output,
     },
     model,
     skills: {

@@ -13,6 +13,9 @@ export const MAX = {
   edges: 5000,
   stickyNotes: 500,
   replicas: 16,
+  /** The items of one `for_each` stage, and those of them that are under way at once. */
+  items: 1000,
+  itemsAtOnce: 16,
   promptChars: 200_000,
   /** One frame on the bus, and one command from a window. */
   frameBytes: 8 * MIB,

@@ -26,6 +26,9 @@ const HELP = new Map(
       "Its skills' results are its answer, as they are. Left out, a small model passes on what it has looked up.",
     verify:
       'A command that must exit 0 before its task counts as done. "run_test" runs the tests of the workspace, and "project_tests" does so after a change, if there are any.',
+    'agents.output': 'A JSON Schema. Its final reply is JSON that fits it.',
+    when: 'next: the fields of the output of "from" and the values that they must have, or "otherwise".',
+    for_each: 'next: a list in the output of "from". "to" gets each item, and its results go on as a list.',
     reach: '"registry" lets it also ask any agent that it discovers.',
     abilities:
       'Ways of working together that need no edge. Left out, the lead has "memory" and the others have none.',

@@ -16,6 +16,7 @@ import { Watch } from '../../workspace/versions/watch';
 import { Merger } from '../own-copy/merger';
 import { setupInCopy } from '../own-copy/place';
 import { type Assignment, assignmentOf, choiceIn } from '../prompts/assignment';
+import { describeOutput } from '../prompts/system';
 import type { AgentSkills } from '../skills';
 import type { TaskConnection } from '../task-connection';
 import { Progress } from '../tools/progress';
@@ -204,6 +205,7 @@ class CodingTask {
         `A teammate wrote ${tests.join(', ')}. Change neither those tests nor how they are run.`,
       isInOwnCopy &&
         'Others work on this project too, so your working folder is a copy of it. Change files only there, and do not commit.',
+      brief.agent.output && describeOutput(brief.agent.output),
       this.assignment.material,
       !isFirst && this.assignment.task,
       !isFirst && !continued && describeSteps(brief.steps),

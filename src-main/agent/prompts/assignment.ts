@@ -1,5 +1,6 @@
 import { asText, inform, parametersOf, textOf } from '../../domain/messages';
 import { isRecord } from '../../domain/record';
+import { isItem } from '../../domain/run/output';
 import { APPROVE, NEXT_TASK, REVIEW_TASK, REVISE, readChoice } from '../../domain/run/verdict';
 import { parseLoosely } from '../../models/repair';
 import type { Body } from '../../protocol/hiacp';
@@ -29,8 +30,11 @@ export function assignmentOf(request: Body): Assignment {
   }
   const { task, context, ...rest } = parametersOf(request);
   if (request.content.task_name === NEXT_TASK) {
-    const aim = `Do your part, working from the input above. The overall request: ${asText(rest.request)}`;
-    return { task: aim, material: `Input:\n${asText(task)}`, toReply: inform };
+    const part = isItem(request)
+      ? 'Do your part for the input above, and for nothing else: it is one item of several.'
+      : 'Do your part, working from the input above.';
+    const material = [asText(context), `Input:\n${asText(task)}`].filter(Boolean).join('\n\n');
+    return { task: `${part} The overall request: ${asText(rest.request)}`, material, toReply: inform };
   }
   const data = task !== undefined && Object.keys(rest).length > 0 ? `Data: ${asText(rest)}` : '';
   const material = [asText(context), data].filter(Boolean).join('\n\n') || undefined;

@@ -43,6 +43,16 @@ function outline({ name, description, parameters }: ToolSpec): string {
   return [`- ${name}: ${description}`, ...fieldsOf(parameters, 0)].join('\n    ');
 }
 
+/** It stands before the task, so that a server's cache holds it from one row of a batch to the next. */
+export function describeOutput(schema: JsonSchema): string {
+  const fields = fieldsOf(schema, 0);
+  const isPlain =
+    fields.length > 0 && !/"(\$ref|allOf|const|pattern|(min|max)\w+)":/.test(JSON.stringify(schema));
+  return isPlain
+    ? ['Your answer is one JSON object with these fields:', ...fields].join('\n- ')
+    : `Your answer is JSON that fits this schema: ${JSON.stringify(schema)}`;
+}
+
 /** `tools` are for a model whose server does not show them. Teammates then get what they need without being told. */
 export function systemPrompt(brief: Brief, tools?: ToolSpec[]): string {
   const { agent, delegates, handoffs, skills, started_on } = brief;
@@ -56,6 +66,7 @@ export function systemPrompt(brief: Brief, tools?: ToolSpec[]): string {
     required.length > 0 && `You must ask ${listAgents(required)} before you answer.`,
     roster('Teammates you can hand the whole task to:', handoffs, tools !== undefined),
     tools && tools.length > 0 && ['Tools:', ...tools.map(outline)].join('\n'),
+    agent.output && describeOutput(agent.output),
   ]
     .filter(Boolean)
     .join('\n\n');

@@ -12,7 +12,7 @@ export class NativeStrategy implements Strategy {
   constructor(private readonly task: TaskParts) {}
 
   /** Some services refuse earlier calls in a request that has no tools. */
-  frame(aside: string): Frame {
+  frame(aside?: string): Frame {
     return { view: 'plain', system: systemPrompt(this.task.connection.brief), aside };
   }
 

@@ -34,5 +34,5 @@ export interface Strategy {
   /** A call's outcome, as this strategy's model reads it best. */
   resultText(outcome: StepOutcome): string;
   /** The frame for a question that offers no tools. */
-  frame(aside: string): Frame;
+  frame(aside?: string): Frame;
 }

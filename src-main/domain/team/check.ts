@@ -4,6 +4,7 @@ import type { Team, TeamIssue } from '../../protocol/team/team';
 import { webAddress } from '../addresses';
 import { listAgents } from '../names';
 import { toProblem } from '../problem';
+import { checkRoutes } from '../routing/check';
 import { hasAbility, nameOf } from './agents';
 import { lacksLead } from './lead';
 
@@ -20,6 +21,7 @@ export function checkTeam(team: Team): TeamIssue[] {
   }
   return [
     ...checkPipelines(team),
+    ...checkRoutes(team),
     ...checkOutside(team),
     ...(lacksLead(team) ? [noLead(team)] : checkReach(team)),
   ];

@@ -5,6 +5,7 @@ import { DATA } from './data';
 import { FOLDER } from './folder';
 import { PROJECT } from './project';
 import { coder, manager, researcher, writer } from './roles';
+import { TICKETS } from './tickets';
 
 type SampledTeam = Team & { sample: string };
 
@@ -204,6 +205,11 @@ export const TEMPLATES: Template[] = [
     team: FOLDER,
   },
   { id: 'data', summary: 'Exact totals and charts from the CSV or Excel file that you attach.', team: DATA },
+  {
+    id: 'tickets',
+    summary: 'Labels each ticket, and sends it to the right desk. Made for a batch.',
+    team: TICKETS,
+  },
   { id: 'critic', summary: 'A draft goes back and forth until the critic approves it.', team: CRITIC },
   { id: 'triage', summary: 'Each request is handed to the one specialist who suits it.', team: TRIAGE },
   { id: 'panel', summary: 'Three points of view vote, and the chair reports the tally.', team: PANEL },

@@ -1,4 +1,5 @@
 import { filesSeenBefore } from '../../domain/files/earlier';
+import { schemaFor } from '../../domain/run/output';
 import { type RunState, membersOf } from '../../domain/run/run-state';
 import type { Task } from '../../domain/run/task';
 import { isStandIn, nameOf, onlyReports, skillsOf } from '../../domain/team/agents';
@@ -80,7 +81,7 @@ export class Briefs {
     this.histories.set(state, chat);
     const isPlayed = model !== undefined;
     const brief: Brief = {
-      agent: this.setup.withSecrets(agent, start.team, isPlayed),
+      agent: { ...this.setup.withSecrets(agent, start.team, isPlayed), output: schemaFor(state, task) },
       model: model ?? this.modelOf(state, agent),
       skills: ownAccess(agent, this.setup.skillsFor(start, agent)),
       delegates: teammates(state, agent.id, 'delegate'),

@@ -27,6 +27,19 @@ function faultsIn(units: OutputUnit[]): string[] {
   return [...new Set((telling.length > 0 ? telling : units).slice(0, MAX_FAULTS).map(describe))];
 }
 
+/** A copy without prototypes, or every object would seem to have a "constructor". */
+function bare(value: unknown): unknown {
+  return JSON.parse(JSON.stringify(value), (_, part: unknown) =>
+    isRecord(part) ? Object.setPrototypeOf(part, null) : part,
+  );
+}
+
+/** In words, where a value does not fit. */
+export function faultsOf(value: unknown, schema: JsonSchema): string[] {
+  const units = ToolSchema.of(schema).faults(bare(value));
+  return units ? faultsIn(units) : ['The schema cannot be applied'];
+}
+
 /** Throws an error that tells a model how to call the tool. A schema that cannot be applied is left to its tool. */
 export function checkArguments(
   tool: string,
@@ -40,11 +53,8 @@ export function checkArguments(
   );
   let faults = ['The arguments must be an object'];
   if (isRecord(given)) {
-    // A copy without prototypes, or every object would seem to have a "constructor".
-    const bare: unknown = JSON.parse(JSON.stringify(given), (_, part: unknown) =>
-      isRecord(part) ? Object.setPrototypeOf(part, null) : part,
-    );
-    faults = faultsIn(schema.faults(bare) ?? schema.faults(bare, { required }) ?? []);
+    const copy = bare(given);
+    faults = faultsIn(schema.faults(copy) ?? schema.faults(copy, { required }) ?? []);
     if (faults.length === 0) return given;
   }
   const usage = [...new Set([...namesIn(ways.flat()), ...required])].map((name) =>

@@ -132,8 +132,13 @@ function unwrapped(given: unknown, ways: Schema[][]): unknown {
   return isRecord(inner) ? unwrapped(inner, ways) : value;
 }
 
+/** Any value, with its parts in the form that the schema has for them. */
+export function repairForm(value: unknown, wanted: JsonSchema): unknown {
+  const schema = ToolSchema.of(wanted);
+  return new Repair(schema).mend(value, [schema.root]);
+}
+
 export function repairArguments(given: unknown, parameters: JsonSchema): unknown {
   const schema = ToolSchema.of(parameters);
-  const value = unwrapped(given, schema.alternatives([schema.root]));
-  return new Repair(schema).mend(value, [schema.root]);
+  return repairForm(unwrapped(given, schema.alternatives([schema.root])), parameters);
 }

@@ -115,6 +115,8 @@ export const Agent = z.looseObject({
    * `project_tests` for the same, if there are any and the task has changed a file.
    */
   verify: z.string().optional(),
+  /** A JSON Schema. Its final reply is JSON that fits it. */
+  output: z.record(z.string(), z.unknown()).optional(),
   reach: z.enum(['edges', 'registry']).optional(),
   abilities: z.array(z.enum(ABILITIES)).optional(),
   /** Topics whose broadcasts this agent receives. */
@@ -133,6 +135,18 @@ export type Agent = z.infer<typeof Agent>;
 
 export const DEFAULT_REVISIONS = 2;
 
+export const OTHERWISE = 'otherwise';
+/** For `for_each`: the result is itself the list. */
+export const WHOLE_RESULT = '.';
+
+const Scalar = z.union([z.string(), z.number(), z.boolean(), z.null()]);
+/** Fields, each with the value that it must have, or a list of those that will do. */
+export const When = z.union(
+  [z.literal(OTHERWISE), z.record(z.string(), z.union([Scalar, z.array(Scalar).max(1000)]))],
+  'Give fields and their values, as { label: billing }, or the word otherwise',
+);
+export type When = z.infer<typeof When>;
+
 export const Edge = z.looseObject({
   from: z.string(),
   to: z.string(),
@@ -144,6 +158,10 @@ export const Edge = z.looseObject({
    * results of every stage before it.
    */
   share_context: z.boolean().optional(),
+  /** For `next`: it is taken only by such a result. `otherwise` takes one that no other `when` of the sender does. */
+  when: When.optional(),
+  /** For `next`: a list in the sender's output. `to` gets each item, and its results go on as a list. */
+  for_each: z.string().min(1).optional(),
   /** For `review`: how often `to` may send the result back. */
   max_revisions: z.int().min(0).max(20).optional(),
 });
@@ -210,7 +228,7 @@ export interface TeamIssue {
   path: (string | number)[];
   agent_id?: string;
   /** Set where the window can offer a mend. */
-  code?: 'no_lead' | 'unreachable' | 'no_voters' | 'cycle' | 'unknown_key';
+  code?: 'no_lead' | 'unreachable' | 'no_voters' | 'cycle' | 'unknown_key' | 'not_routed' | 'bad_route';
   /** The agents on a cycle, with the first again at the end. */
   cycle?: string[];
   /** Set where the team was read from a file. */

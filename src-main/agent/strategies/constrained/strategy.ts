@@ -24,7 +24,7 @@ export class ConstrainedStrategy implements Strategy {
     this.example = new Example(task);
   }
 
-  frame(aside: string): Frame {
+  frame(aside?: string): Frame {
     return frameOf(this.task, aside);
   }
 

@@ -17,7 +17,9 @@ export function keepsMemory(place: { team: Team; subteams?: Subteam[] }, agent: 
 export function memoryFor({ start, agents }: RunState, task: Task): Brief['memory'] {
   const agent = agents.get(task.agentId);
   if (!start.memory || !agent || !canKeepMemory(agent)) return undefined;
-  if (keepsMemory(start, agent)) return start.memory;
+  // Without tools, a typed result takes one call, which the server holds to the schema.
+  if (keepsMemory(start, agent))
+    return agent.output && !agent.abilities ? { ...start.memory, read_only: true } : start.memory;
   const chain = chainOf(task);
   const first = agents.get(chain.at(-1)?.agentId ?? '');
   const answers = chain.every(({ via }) => ['user', 'handoff', 'backup', 'next', 'revise'].includes(via));

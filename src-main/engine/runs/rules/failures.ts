@@ -1,6 +1,7 @@
 // Requests that failed and were not made good, and required teammates that gave no answer.
 import { isSuccess, problemOf, textOf } from '../../../domain/messages';
 import { problem } from '../../../domain/problem';
+import { isItem } from '../../../domain/run/output';
 import type { RunState } from '../../../domain/run/run-state';
 import { outerStepOf } from '../../../domain/run/step-ids';
 import { type Task, chainOf } from '../../../domain/run/task';
@@ -35,11 +36,12 @@ function causeOf({ reply, timedOut }: Task): string {
 
 function hasFailed(task: Task): boolean {
   const { reply, timedOut, via, children } = task;
-  if (ROLES[via] === undefined || succeeded(task)) return false;
+  // An item's failure is warned of as its list is gathered.
+  if (ROLES[via] === undefined || succeeded(task) || isItem(task.request)) return false;
   if (!reply || problemOf(reply).code === 'cancelled') return timedOut;
   if (reply.performative === 'REFUSE' && REFUSED_BY_RULE.includes(problemOf(reply).code)) return false;
   // The stage that failed is named in its place.
-  return !children.some((child) => child.via === 'next' && !succeeded(child));
+  return !children.some((child) => child.via === 'next' && !succeeded(child) && !isItem(child.request));
 }
 
 /** Whether a backup has done the work again that this task was a part of. */

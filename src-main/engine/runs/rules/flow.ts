@@ -7,7 +7,6 @@ import {
   bodyOf,
   compose,
   delegation,
-  inform,
   isSuccess,
   parametersOf,
   textOf,
@@ -15,11 +14,14 @@ import {
 import { problem } from '../../../domain/problem';
 import type { RunState } from '../../../domain/run/run-state';
 import type { Task } from '../../../domain/run/task';
-import { NEXT_TASK, REVIEW_TASK, readVerdict } from '../../../domain/run/verdict';
+import { REVIEW_TASK, readVerdict } from '../../../domain/run/verdict';
 import type { EventBody, Via } from '../../../protocol/events/events';
 import type { Body, Message } from '../../../protocol/hiacp';
+import type { Problem } from '../../../protocol/problem';
 import { DEFAULT_REVISIONS, type Edge, type EdgeKind } from '../../../protocol/team/team';
 import { mentioning, noteOf, signedNote, withNotes, withTeamNotes } from './notes';
+import { Pipeline, type Sender } from './pipeline';
+import { typed } from './typed';
 
 /** The edges that act on a task, by how it arose. What is left out is done by the task that it came from. */
 const EDGES_THAT_APPLY: Record<Via, EdgeKind[]> = {
@@ -49,7 +51,7 @@ export function endWith(task: Task, body: Body, now: number, sender = task.agent
 
 /** Takes an agent's final reply: it goes to the asker, unless an edge has a say first. */
 export function conclude(state: RunState, task: Task, given: Message, byEngine?: true): EventBody {
-  const reply = withTeamNotes(state, task, given);
+  const reply = withTeamNotes(state, task, typed(state, task, given));
   const kinds: EdgeKind[] = isSuccess(reply) ? ['review', 'next'] : ['backup'];
   if (kinds.some((kind) => edgesFor(state, task, kind).length > 0))
     return { type: 'reply_held', task_id: task.id, reply };
@@ -66,7 +68,7 @@ function targets(edges: Edge[]): string[] {
 }
 
 /** Each stage gives the result so far, or undefined while it waits. */
-class Flow {
+class Flow implements Sender {
   private readonly events: EventBody[] = [];
   /** What the reviews have to say of the result. */
   private readonly notes: (string | undefined)[] = [];
@@ -87,7 +89,7 @@ class Flow {
       const edges = (kind: EdgeKind): Edge[] =>
         authors.flatMap((author) => edgesFor(this.state, task, kind, author));
       result = this.reviewed(result, edges('review'));
-      result &&= this.piped(withNotes(result, this.notes), targets(edges('next')));
+      result &&= new Pipeline(this.state, task, this, withNotes(result, this.notes), edges('next')).result();
     }
     if (!result) return this.events;
     return [...this.events, endWith(task, bodyOf(result), this.now, result.sender_id)];
@@ -97,12 +99,18 @@ class Flow {
   private handedBack(): Message | undefined {
     const { agentId, handoff } = this.task;
     const reply = handoff?.reply;
-    return reply && this.state.agents.get(agentId)?.team ? { ...reply, sender_id: agentId } : reply;
+    return reply && this.state.agents.get(agentId)?.team
+      ? typed(this.state, this.task, { ...reply, sender_id: agentId })
+      : reply;
   }
 
   private ask(via: Via, from: string, to: string, body: Body, round = 0): Message | undefined {
+    const id = derivedId(this.task.id, via, via === 'revise' ? from : to, round);
+    return this.send(id, via, from, to, () => body);
+  }
+
+  send(message_id: string, via: Via, from: string, to: string, body: () => Body): Message | undefined {
     const { task } = this;
-    const message_id = derivedId(task.id, via, via === 'revise' ? from : to, round);
     if (this.state.wasSent(message_id)) return this.state.tasks.get(message_id)?.reply;
     const envelope = {
       message_id,
@@ -112,7 +120,7 @@ class Flow {
     };
     this.events.push({
       type: 'message',
-      message: compose(envelope, body, this.now),
+      message: compose(envelope, body(), this.now),
       via,
       task_id: task.id,
       by_engine: true,
@@ -196,81 +204,15 @@ class Flow {
   }
 
   private noted(result: Message, reviewer: string, note: string): Message {
-    const { id: task_id, agentId: agent_id } = this.task;
-    const key = `review ${task_id} ${reviewer}`;
     this.notes.push(note);
-    if (!this.state.warnings.has(key))
-      this.events.push({ type: 'warning', agent_id, task_id, key, problem: problem('not_approved', note) });
+    this.warn(`review ${this.task.id} ${reviewer}`, problem('not_approved', note));
     return result;
   }
 
-  /** A stage starts once every stage before it has a result. The last stages' results are the pipeline's. */
-  private piped(source: Message, firstStages: string[]): Message | undefined {
-    const { state, task } = this;
-    const start = task.agentId;
-    const inputs = new Map<string, string[]>([[start, []]]);
-    const after = (stage: string): string[] =>
-      (stage === start ? firstStages : targets(state.edgesFrom(stage, 'next'))).filter((to) => to !== start);
-    for (const stage of inputs.keys())
-      for (const to of after(stage)) inputs.set(to, [...(inputs.get(to) ?? []), stage]);
-
-    /** With `share_context` on an edge into it, a stage also gets the results that led to its inputs. */
-    const sourcesOf = (stage: string): string[] => {
-      const direct = inputs.get(stage) ?? [];
-      const shares = (from: string): boolean =>
-        state.edgesFrom(from, 'next').some(({ to, share_context }) => to === stage && share_context);
-      if (!direct.some(shares)) return direct;
-      const before = new Set(direct);
-      for (const one of before) for (const earlier of inputs.get(one) ?? []) before.add(earlier);
-      return [...[...inputs.keys()].filter((one) => before.has(one) && !direct.includes(one)), ...direct];
-    };
-
-    const results = new Map([[start, source]]);
-    /** The notes on the results of these stages, and of all that led to them. */
-    const notesUpTo = (stages: string[]): (string | undefined)[] => {
-      const before = new Set(stages);
-      for (const one of before) for (const earlier of inputs.get(one) ?? []) before.add(earlier);
-      return [...results].flatMap(([stage, result]) => (before.has(stage) ? signedNote(state, result) : []));
-    };
-    for (const done of results.keys()) {
-      for (const stage of after(done)) {
-        if (results.has(stage) || this.events.some((event) => isRequestTo(event, stage))) continue;
-        const ready = this.joined(sourcesOf(stage), results);
-        if (!ready) continue;
-        const note = notesUpTo(sourcesOf(stage)).filter(Boolean).join(' ');
-        const content = {
-          task_name: NEXT_TASK,
-          parameters: { task: ready.content.result, request: mentioning(textOf(task.request), note) },
-        };
-        const reply = this.ask('next', ready.sender_id, stage, {
-          ...bodyOf(ready),
-          performative: 'DELEGATE_TASK',
-          content,
-        });
-        if (reply && !isSuccess(reply)) return withNotes(reply, [note]);
-        if (reply) results.set(stage, reply);
-      }
-    }
-    const last = [...inputs.keys()].filter((stage) => after(stage).length === 0);
-    const result = this.joined(last, results);
-    // One result has its own note with it.
-    const others = last.length === 1 ? last.flatMap((stage) => inputs.get(stage) ?? []) : last;
-    return result && withNotes(result, notesUpTo(others));
+  warn(key: string, cause: Problem): void {
+    const { id: task_id, agentId: agent_id } = this.task;
+    const isDue = this.events.some((event) => event.type === 'warning' && event.key === key);
+    if (!isDue && !this.state.warnings.has(key))
+      this.events.push({ type: 'warning', agent_id, task_id, key, problem: cause });
   }
-
-  /** One result keeps its payload and content type. Several become text, each under its author's name. */
-  private joined(stages: string[], results: Map<string, Message>): Message | undefined {
-    const parts = stages.flatMap((stage) => results.get(stage) ?? []);
-    const last = parts.at(-1);
-    if (!last || parts.length < stages.length) return undefined;
-    if (parts.length === 1) return last;
-    const text = parts
-      .map((part) => `## ${this.state.nameOf(part.sender_id)}\n\n${textOf(part)}`)
-      .join('\n\n');
-    return { ...last, ...inform(text) };
-  }
-}
-
-function isRequestTo(event: EventBody, stage: string): boolean {
-  return event.type === 'message' && event.via === 'next' && event.message.receiver_id === stage;
 }

@@ -1,11 +1,16 @@
 // What a run's result says beside its answer, the same on the command line and over MCP.
 import { describeProblem } from '../../../domain/problem';
+import { outputOf, stageOutputsOf } from '../../../domain/run/output';
 import type { RunState } from '../../../domain/run/run-state';
 import { usageOfRun } from '../../../domain/run/usage';
 import { standingWarnings } from '../../../engine/runs/rules/warnings';
 import type { Problem } from '../../../protocol/problem';
 
 export interface ResultDetails {
+  /** The answer as data, or null. */
+  output: unknown;
+  /** The typed results on the way to the answer, by agent. */
+  outputs: Record<string, unknown>;
   warnings: Pick<Problem, 'code' | 'message'>[];
   usage: {
     calls: number;
@@ -25,6 +30,8 @@ export function detailsOf(state?: RunState): ResultDetails {
     cost = null,
   } = state ? usageOfRun(state).total : {};
   return {
+    output: state ? outputOf(state) : null,
+    outputs: state ? stageOutputsOf(state) : {},
     warnings: state ? standingWarnings(state).map(({ code, message }) => ({ code, message })) : [],
     usage: { calls, input_tokens, output_tokens, cost },
   };

@@ -1,0 +1,60 @@
+// Typed results: which schema a task is held to, and what a run gives as data.
+import { type Body, CONTENT_TYPE } from '../../protocol/hiacp';
+import type { JsonSchema } from '../../protocol/team/model';
+import { isSuccess, parametersOf } from '../messages';
+import { isRecord } from '../record';
+import type { RunState } from './run-state';
+import type { Task } from './task';
+import { NEXT_TASK } from './verdict';
+
+/**
+ * A verdict, a vote or a fact is not the agent's result. Whoever answers in another's place, and has no schema of its
+ * own, is held to the other's.
+ */
+export function schemaFor(state: RunState, task: Task): JsonSchema | undefined {
+  const { via, parent, agentId, request } = task;
+  if (request.performative !== 'DELEGATE_TASK' || ['review', 'helper', 'question'].includes(via))
+    return undefined;
+  const answersInPlace =
+    via === 'backup' ||
+    via === 'revise' ||
+    (via === 'handoff' && state.edgesFrom(agentId, 'next').length === 0);
+  return (
+    state.agents.get(agentId)?.output ?? (answersInPlace && parent ? schemaFor(state, parent) : undefined)
+  );
+}
+
+/** The type is stated, so that a text which fits a schema is data too. */
+export function typedResult(result: unknown): Body {
+  return { performative: 'INFORM', content: { result }, content_type: CONTENT_TYPE.json };
+}
+
+/** Undefined unless the reply holds data. */
+export function dataIn(reply: Body | undefined): unknown {
+  const isData = reply && isSuccess(reply) && reply.content_type === CONTENT_TYPE.json;
+  return isData ? reply.content.result : undefined;
+}
+
+/** The run's answer as data, or null. */
+export function outputOf({ root }: RunState): unknown {
+  return dataIn(root?.reply) ?? null;
+}
+
+/** Whether a request is for one item of a `for_each`. */
+export function isItem(request: Body): boolean {
+  return request.content.task_name === NEXT_TASK && isRecord(parametersOf(request).item);
+}
+
+/** The typed results that the answer came by, such as the label that routed it, by agent and in order. */
+export function stageOutputsOf(state: RunState): Record<string, unknown> {
+  const outputs = new Map<string, unknown>();
+  const visit = (task: Task): void => {
+    if (isItem(task.request)) return;
+    const own = dataIn(task.held ?? (task.handoff ? undefined : task.reply));
+    if (own !== undefined && schemaFor(state, task)) outputs.set(task.agentId, own);
+    for (const child of task.children)
+      if (['next', 'handoff', 'backup', 'revise'].includes(child.via)) visit(child);
+  };
+  if (state.root) visit(state.root);
+  return Object.fromEntries(outputs);
+}
