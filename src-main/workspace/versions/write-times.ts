@@ -49,12 +49,13 @@ export class WriteTimes {
     });
   }
 
-  /** A process that ends while it is read leaves a gap, which is not quiet. */
+  /** A process that ends while it is read spoils a sample. The counts only grow, so the next one covers the gap. */
   sample(): void {
     const [before, now] = [this.last, attempt(sample)];
+    if (!now) return;
     this.last = now;
     for (const counter of ['disk', 'any'] as const) {
-      if (!before || !now || before[counter] !== now[counter]) continue;
+      if (!before || before[counter] !== now[counter]) continue;
       const span = this.quiet[counter].at(-1);
       if (span?.to === before.at) span.to = now.at;
       else this.quiet[counter].push({ from: before.at, to: now.at });
