@@ -1,7 +1,12 @@
+import { join } from 'node:path';
 import { defineConfig } from '@playwright/test';
+import { CACHE } from './e2e/kit/paths';
 
 // With this set, each agent takes 0.1 s longer to start. These tests use no TLS.
 delete process.env.NODE_EXTRA_CA_CERTS;
+
+// Each test has a new data folder, where the app would find none of its compiled code.
+process.env.NODE_COMPILE_CACHE = join(CACHE, 'compiled');
 
 export default defineConfig({
   testDir: 'e2e',

@@ -26,6 +26,9 @@ jobs:
           node-version: 22
           cache: npm
       - run: npm ci
+      - name: Install from `npm pack` and from a git URL
+        if: runner.os == 'Linux'
+        run: npx vitest run --project package
       - run: npm run dist
       - name: Run a team of three agents from the packaged app
         run: ./${{ matrix.muster }} ask "Does Muster send telemetry?"

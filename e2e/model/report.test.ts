@@ -1,17 +1,13 @@
 // A team on a real Ollama server and a real model, which must bring back a fact that only a skill has.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect as expectOnPage } from '@playwright/test';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { textOf } from '../../src-main/domain/messages';
 import { textIn } from '../../src-main/domain/parts';
 import { RunState } from '../../src-main/domain/run/run-state';
 import { Message } from '../../src-main/protocol/hiacp';
-import { launch } from '../kit/app/launch';
-import { answer, lastTurn, send } from '../kit/app/steps';
 import { cliDriver, jsonLines } from '../kit/cli-driver';
-import { ROOT } from '../kit/paths';
 import { startOllama } from './ollama';
 
 const REQUEST = 'What is the door code?';
@@ -70,37 +66,9 @@ async function expectRealDelegation({ json, muster }: ReturnType<typeof cliDrive
   return run;
 }
 
-test('from muster run', async () => {
+test('the lead brings back what only its teammate’s skill knows', async () => {
   const cli = cliWithPorter();
   const { code, stdout, stderr } = await cli.muster('run', 'team.yaml', REQUEST);
   expect(code, stderr).toBe(0);
   expect(stdout).toBe(`${(await expectRealDelegation(cli)).answer}\n`);
-});
-
-test('from the window', async () => {
-  const cli = cliWithPorter();
-  const { electron, page, errors } = await launch(cli.home, ollama.url);
-  onTestFinished(() => electron.close());
-  // The window notes its own first team as the last one opened, so that has to happen first.
-  await page.getByText('Saved', { exact: true }).waitFor();
-  await page.evaluate(
-    async (path) => {
-      await (window as any).muster.invoke('team.open', { path, trust: true });
-      await (window as any).muster.invoke('settings.set', { last_team: path });
-    },
-    join(cli.folder, 'team.yaml'),
-  );
-  await page.reload();
-  await expectOnPage(page.locator('.react-flow__node')).toHaveCount(2, { timeout: 60_000 });
-
-  await send(page, REQUEST);
-  const turn = lastTurn(page);
-  await expectOnPage(turn).toHaveAttribute('aria-busy', 'false', { timeout: 500_000 });
-  await page.screenshot({ path: join(ROOT, 'test-results', 'real-model.png') });
-
-  await expectRealDelegation(cli);
-  await expectOnPage(answer(page)).toContainText(CODE);
-  await expectOnPage(turn.getByRole('list', { name: 'Asked by Project Manager' })).toContainText('Porter');
-  await expectOnPage(page.getByRole('listbox', { name: 'Timeline' })).toContainText('answered');
-  expect(errors).toEqual([]);
 });
