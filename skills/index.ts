@@ -1,6 +1,7 @@
 import type { Skill } from 'muster/skill';
 import answerFromFolder from './answer_from_folder';
 import deleteFile from './delete_file';
+import digestFiles from './digest_files';
 import drawChart from './draw_chart';
 import editFile from './edit_file';
 import fetchUrl from './fetch_url';
@@ -42,4 +43,5 @@ export const BUILT_IN: Skill<unknown>[] = [
   findPassages,
   quotePassage,
   answerFromFolder,
+  digestFiles,
 ];

@@ -66,6 +66,11 @@ const PLAYS: Record<string, [Script, string, string | RegExp]> = {
     'user DELEGATE_TASK analyst',
     /\["North", ?3\]/,
   ],
+  digest: [
+    ({ task }) => (task.includes('North,2') ? 'Two sales.' : undefined),
+    'collector DELEGATE_TASK summariser',
+    /^1 file is new or changed since .+\n\n\*\*`sales\.csv`\*\*\n\nTwo sales\.$/,
+  ],
   critic: [
     ({ agent, task }) => {
       if (agent === 'writer') return task.includes('sent your result back') ? 'Second draft' : 'First draft';
@@ -124,7 +129,7 @@ test.each(TEMPLATES)(
 
     const { path: team_path, issues, workspace } = await api.call('team.create', { name: team.name, team });
     expect(issues).toEqual([]);
-    if (id === 'data') writerIn(workspace)('sales.csv', 'region,n\nNorth,1\nNorth,2');
+    if (id === 'data' || id === 'digest') writerIn(workspace)('sales.csv', 'region,n\nNorth,1\nNorth,2');
     await api.call('team.activate', { path: team_path });
     const { run_id } = await api.call('run.start', { team_path, prompt: template.team.sample, allow: ['*'] });
     await expect.poll(async () => (await api.call('run.get', { run_id })).ended_at).not.toBeNull();

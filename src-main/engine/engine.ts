@@ -31,8 +31,8 @@ export interface Engine extends Transport {
   close(): Promise<void>;
 }
 
-/** A repair needs the engine closed, so `lazyEngine` has that command. */
-type OwnCommand = Exclude<CommandName, 'journal.repair'>;
+/** A repair needs the engine closed, so `lazyEngine` has that command. The HTTP listener is a host's. */
+type OwnCommand = Exclude<CommandName, 'journal.repair' | 'http.status'>;
 
 export async function createEngine(options: EngineOptions): Promise<Engine> {
   const { buildFolder } = options;

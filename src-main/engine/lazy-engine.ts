@@ -34,6 +34,7 @@ export function lazyEngine(options: EngineOptions): LazyEngine {
     engine = await (await import('./engine')).createEngine(options);
     engine.subscribe((notice) => listeners.forEach((listener) => listener(notice)));
     void engine.invoke('a2a.restore', {});
+    void engine.invoke('trigger.restore', {});
     return engine;
   }
 

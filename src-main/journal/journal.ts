@@ -13,11 +13,12 @@ import { enterDebt } from './ledger';
 import { copyPrefix, insertEvents, insertRun, originOfChat } from './rows';
 import { NEXT_CHANGE } from './schema';
 
-interface RunRow extends Omit<RunSummary, 'error'> {
+interface RunRow extends Omit<RunSummary, 'error' | 'started_by'> {
   owner: string | null;
   error: string | null;
   fork: string | null;
   client: string | null;
+  started_by: string | null;
 }
 
 // A run's prompt and answer are read from its first and last events, so that they are stored once.
@@ -26,6 +27,7 @@ const SUMMARY = `
     (SELECT body ->> 'prompt' FROM events WHERE run = runs.id AND seq = 1) AS prompt,
     (SELECT body ->> 'fork' FROM events WHERE run = runs.id AND seq = 1) AS fork,
     (SELECT body ->> 'mcp_client' FROM events WHERE run = runs.id AND seq = 1) AS client,
+    (SELECT body ->> 'started_by' FROM events WHERE run = runs.id AND seq = 1) AS started_by,
     last.body ->> 'answer' AS answer, last.body ->> 'error' AS error
   FROM runs LEFT JOIN events last ON ended_at IS NOT NULL AND last.run = runs.id AND last.seq = last_seq`;
 const RELEASE_AGAIN_MS = 500;
@@ -243,9 +245,10 @@ export class Journal {
   private select(clauses: string, ...values: (string | number)[]): RunSummary[] {
     return this.database
       .all<RunRow>(`${SUMMARY} ${clauses}`, ...values)
-      .map(({ owner, fork, client, ...row }) => ({
+      .map(({ owner, fork, client, started_by, ...row }) => ({
         ...row,
         ...(client !== null && { mcp_client: client }),
+        ...(started_by !== null && { started_by: JSON.parse(started_by) as RunSummary['started_by'] }),
         ...(fork !== null && { forked_from: JSON.parse(fork) as RunSummary['forked_from'] }),
         status: row.status === 'running' && !this.isHeld(row.run_id, owner) ? 'interrupted' : row.status,
         error: row.error === null ? null : this.database.parse<RunSummary['error']>(row.error),

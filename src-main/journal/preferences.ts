@@ -5,7 +5,17 @@ import type { Database } from './database';
 
 const DEFAULT_SETTINGS: Settings = { default_model: {}, theme: 'system', last_team: null, last_chat: null };
 
-const TABLES_BY_TEAM = ['grants', 'access_keys', 'publications', 'memory', 'check_results', 'renamed_teams'];
+const TABLES_BY_TEAM = [
+  'grants',
+  'access_keys',
+  'publications',
+  'memory',
+  'check_results',
+  'renamed_teams',
+  'triggers',
+  'trigger_files',
+  'firings',
+];
 
 export type GrantKey = Pick<Grant, 'team_path' | 'agent_id' | 'skill' | 'scope'>;
 

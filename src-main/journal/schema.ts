@@ -137,6 +137,56 @@ export const MIGRATIONS = [
     UNIQUE (team_path, check_id, played_on)
   );
   `,
+  `
+  CREATE TABLE triggers (
+    team_path TEXT NOT NULL,
+    trigger_id TEXT NOT NULL,
+    -- The version of it that the user switched on in the app.
+    approved TEXT,
+    -- The last "muster host" that ran it.
+    host TEXT,
+    -- A schedule's times up to this one have been dealt with.
+    cursor INTEGER,
+    -- When it last fired for a run that completed.
+    since INTEGER,
+    -- The workspace whose files are in trigger_files.
+    root TEXT,
+    failures INTEGER NOT NULL DEFAULT 0,
+    paused TEXT,
+    UNIQUE (team_path, trigger_id)
+  );
+  -- The files that are not new to a folder trigger.
+  CREATE TABLE trigger_files (
+    team_path TEXT NOT NULL,
+    trigger_id TEXT NOT NULL,
+    path TEXT NOT NULL,
+    stamp TEXT NOT NULL,
+    gone_at INTEGER,
+    UNIQUE (team_path, trigger_id, path)
+  );
+  CREATE TABLE firings (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    run_id TEXT NOT NULL UNIQUE,
+    team_path TEXT NOT NULL,
+    trigger_id TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    source TEXT NOT NULL,
+    path TEXT,
+    at INTEGER NOT NULL,
+    due_at INTEGER,
+    -- Hashes of a webhook's idempotency key, and of its prompt.
+    key TEXT,
+    digest TEXT,
+    -- Kept only until the run has it.
+    prompt TEXT,
+    state TEXT NOT NULL,
+    -- The host that may start the run. It counts only while that host's claim is held.
+    owner TEXT,
+    error TEXT,
+    UNIQUE (team_path, trigger_id, key)
+  );
+  CREATE INDEX firings_open ON firings (team_path, trigger_id) WHERE state IN ('waiting', 'started');
+  `,
 ];
 
 /** What the migrations call. A garbled event stays as it is, for a repair to find. */

@@ -13,6 +13,8 @@ import { Journal } from './journal';
 import { Ledger } from './ledger';
 import { Memory } from './memory';
 import { Preferences } from './preferences';
+import { Firings } from './triggers/firings';
+import { TriggerStates } from './triggers/states';
 
 /** One host's handle on a data folder. */
 export interface Store {
@@ -25,6 +27,8 @@ export interface Store {
   ledger: Ledger;
   memory: Memory;
   chats: Chats;
+  triggers: TriggerStates;
+  firings: Firings;
   checkResults: CheckResults;
   /** Changes whenever another host commits. */
   foreignVersion(): number;
@@ -67,6 +71,8 @@ function open(home: string): Store {
       ledger: new Ledger(database),
       memory: new Memory(database),
       chats: new Chats(database),
+      triggers: new TriggerStates(database),
+      firings: new Firings(database, claims),
       checkResults: new CheckResults(database),
       foreignVersion: () => database.foreignVersion(),
       close,

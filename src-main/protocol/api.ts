@@ -7,6 +7,7 @@ import { CODING_AGENT_COMMANDS } from './commands/coding-agents';
 import { DEBUGGER_COMMANDS } from './commands/debugger';
 import { FILE_COMMANDS } from './commands/files';
 import { HISTORY_COMMANDS } from './commands/history';
+import { HTTP_COMMANDS } from './commands/http-api';
 import { MCP_COMMANDS } from './commands/mcp';
 import { MEMORY_COMMANDS } from './commands/memory';
 import { MODEL_COMMANDS } from './commands/models';
@@ -17,8 +18,9 @@ import { RUN_COMMANDS } from './commands/runs';
 import { SEARCH_INDEX_COMMANDS } from './commands/search-index';
 import { SKILL_COMMANDS } from './commands/skills';
 import { TEAM_COMMANDS } from './commands/teams';
+import { TRIGGER_COMMANDS } from './commands/triggers';
 import type { Delta, RunSummary } from './events/events';
-import type { Result } from './problem';
+import type { Problem, Result } from './problem';
 import type { Shell } from './shell';
 
 export type { SecretList, Settings } from './commands/app';
@@ -36,6 +38,7 @@ export const COMMANDS = {
   ...DEBUGGER_COMMANDS,
   ...FILE_COMMANDS,
   ...HISTORY_COMMANDS,
+  ...HTTP_COMMANDS,
   ...MCP_COMMANDS,
   ...MEMORY_COMMANDS,
   ...MODEL_COMMANDS,
@@ -46,6 +49,7 @@ export const COMMANDS = {
   ...SEARCH_INDEX_COMMANDS,
   ...SKILL_COMMANDS,
   ...TEAM_COMMANDS,
+  ...TRIGGER_COMMANDS,
 };
 
 export type CommandName = keyof typeof COMMANDS;
@@ -76,6 +80,10 @@ export type Notice =
   | { type: 'chats' }
   /** This host saved or removed a check, or has a new result of one. */
   | { type: 'checks' }
+  /** This host switched a trigger, or one fired, or its run began or ended. */
+  | { type: 'triggers' }
+  /** A trigger was paused, or cannot fire or start its run. `title` names it. */
+  | { type: 'trigger_fault'; team_path: string; trigger_id: string; title: string; problem: Problem }
   /** This host changed a team's memory. */
   | { type: 'memory' }
   /** This host's indexing of a folder moved on, or ended. */

@@ -85,6 +85,9 @@ export type ProblemCode =
   | 'acp_failed'
   | 'acp_silent'
   | 'secret_missing'
+  | 'trigger_paused'
+  | 'sign_in_needed'
+  | 'sign_in_failed'
   | 'no_keyring';
 
 /** An expected failure, as data: what happened, whether trying again can help, and what the user can do. */

@@ -25,6 +25,12 @@ export type MenuEntry = z.infer<typeof MenuEntry>;
 export const Alert = z.object({ title: z.string().max(400), body: z.string().max(400) });
 export type Alert = z.infer<typeof Alert>;
 
+/** A team, or one of its chats. */
+export interface ChatPlace {
+  team_path: string;
+  chat_id?: string;
+}
+
 export interface Shell {
   /** Replaces the page's part of the native menus. */
   setMenus(entries: MenuEntry[]): void;
@@ -35,4 +41,7 @@ export interface Shell {
   takeBundle(): Promise<string | null>;
   /** Says that there is one to take. Returns how to stop listening. */
   onBundle(listener: () => void): () => void;
+  /** Where a click on the tray, or on a trigger's notification, leads. It is given once. */
+  takePlace(): Promise<ChatPlace | null>;
+  onPlace(listener: () => void): void;
 }

@@ -1,3 +1,4 @@
+import { checkTriggers } from '../domain/features/triggers/check';
 import { toProblem } from '../domain/problem';
 import { checkTeam } from '../domain/team/check';
 import { TEAM_VERSION, Team, type TeamIssue } from '../protocol/team/team';
@@ -48,7 +49,7 @@ export function parseTeam(text: string, fileName: string): ParsedTeam {
   }
 
   const team = respellReferences(parsed.data);
-  const issues = [...checkSecrets(team), ...checkTeam(team), ...reader.warnings];
+  const issues = [...checkSecrets(team), ...checkTeam(team), ...checkTriggers(team), ...reader.warnings];
   const broken = issues.find(({ severity }) => severity === 'broken');
   if (broken) return refuseAt(broken.path, broken.message);
   return {

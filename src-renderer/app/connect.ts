@@ -1,6 +1,6 @@
 import { api, desktop, onReconnect } from '../bridge/api';
 import { dropRuns, reloadChat, takeRun } from '../entities/chat/store';
-import { activateTeam, openTeam, refreshTeam, restoreTeam } from '../entities/navigation/open-team';
+import { activateTeam, goTo, openTeam, refreshTeam, restoreTeam } from '../entities/navigation/open-team';
 import { followReplay } from '../entities/run/replay';
 import { followPicks, takeDeltas } from '../entities/run/store';
 import { loadSettings } from '../entities/settings/store';
@@ -10,6 +10,13 @@ import { connectCommands } from '../features/commands/shortcuts';
 import { connectHistory } from '../features/history/history';
 import { connectNotifications } from '../features/settings/notifications';
 import { followFile } from '../features/source/store';
+import { attempt } from '../ui/overlays/toasts';
+
+/** Shows the chat of a notification that was clicked, or of an entry in the tray. */
+async function followPlace(): Promise<void> {
+  const place = await desktop?.takePlace();
+  if (place) await attempt(goTo(place.team_path, place.chat_id));
+}
 
 /** Ties the stores to the engine and the window, for as long as the page lives. */
 export function connectStores(): void {
@@ -35,5 +42,6 @@ export function connectStores(): void {
   followFile();
   followPicks();
   followReplay();
-  void restoreTeam();
+  const restored = restoreTeam().then(followPlace);
+  desktop?.onPlace(() => void restored.then(followPlace));
 }

@@ -60,13 +60,14 @@ export function useRechecked<Value>(
 
 /**
  * The answer to a command, asked again after each notice that `staleAt` names or accepts, but no sooner than
- * `restMs` after the last time. It is empty while loading.
+ * `restMs` after the last time, and whenever `revision` changes. It is empty while loading.
  */
 export function useCall<Name extends CommandName>(
   name: Name,
   input: Input<Name>,
   staleAt?: Notice['type'] | ((notice: Notice) => boolean),
   restMs = 0,
+  revision = '',
 ): Answer<Output<Name>> {
   const key = JSON.stringify(input);
   const [answer, setAnswer] = useState<Answer<Output<Name>> & { key?: string }>({});
@@ -87,7 +88,7 @@ export function useCall<Name extends CommandName>(
       wanted = false;
       for (const stop of stops) stop();
     };
-  }, [name, key, restMs]);
+  }, [name, key, restMs, revision]);
 
   return answer.key === key ? answer : {};
 }

@@ -1,33 +1,19 @@
 // Decides who may use a listener. Nothing is read of a request's body until its caller is known.
 import type { IncomingMessage } from 'node:http';
-import { below, isLoopback, webAddress } from '../../domain/addresses';
 import { toProblem } from '../../domain/problem';
 import { type Listen, OUTSIDE_MAX } from '../../protocol/frames/outside';
+import { RateLimit, Refusal, bearerOf, originOfHost, publicBaseOf } from '../../rpc/http-listener';
 import { type Bearer, type Keyring, checkBearer } from '../keys';
 
-const MINUTE_MS = 60_000;
-const HOST = /^(\[[\da-f:.]+\]|[\w.-]+)(:\d{1,5})?$/i;
-
-/** A refusal that has its own HTTP status. */
-export class Refusal extends Error {
-  constructor(
-    readonly status: number,
-    message: string,
-  ) {
-    super(message);
-  }
-}
-
-export class AccessControl {
-  private readonly counts = new Map<string, number>();
-  private countedSince = 0;
+export class AccessControl extends RateLimit {
   private readonly publicBase?: string;
 
   constructor(
-    private readonly listen: Listen & { host: string },
+    private readonly listen: Listen,
     private readonly keyring: Keyring,
   ) {
-    this.publicBase = listen.url && below(webAddress(listen.url), '');
+    super(OUTSIDE_MAX.requestsPerMinute);
+    this.publicBase = publicBaseOf(listen);
   }
 
   /**
@@ -36,15 +22,13 @@ export class AccessControl {
    */
   basesOf({ headers: { host = '', origin } }: Pick<IncomingMessage, 'headers'>): [string, ...string[]] {
     if (origin !== undefined) throw new Refusal(403, 'Web pages may not call this agent.');
-    const direct = HOST.test(host) && URL.canParse(`http://${host}`) ? new URL(`http://${host}`) : undefined;
-    const isPublic = this.publicBase !== undefined && new URL(this.publicBase).host === host.toLowerCase();
-    if (!direct || (isLoopback(this.listen.host) && !isLoopback(direct.hostname) && !isPublic))
-      throw new Refusal(403, 'This agent does not answer under that name.');
-    return this.publicBase ? [this.publicBase, direct.origin] : [direct.origin];
+    const direct = originOfHost(this.listen, host);
+    if (!direct) throw new Refusal(403, 'This agent does not answer under that name.');
+    return this.publicBase ? [this.publicBase, direct] : [direct];
   }
 
   async admit(request: Pick<IncomingMessage, 'headers' | 'method'>, path: string): Promise<Bearer> {
-    const [, credential] = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '') ?? [];
+    const credential = bearerOf(request.headers.authorization);
     if (!credential) throw new Refusal(401, 'An access key is required, as a bearer token.');
     const urls = this.basesOf(request).map((base) => base + path);
     return checkBearer(credential, { method: request.method ?? '', urls }, this.keyring).catch(
@@ -53,17 +37,5 @@ export class AccessControl {
         throw code === 'not_permitted' ? new Refusal(401, message) : error;
       },
     );
-  }
-
-  /** Counts a request of one key, or of those who show none. */
-  count(who: string, now = Date.now()): void {
-    if (Math.abs(now - this.countedSince) >= MINUTE_MS) {
-      this.counts.clear();
-      this.countedSince = now;
-    }
-    const count = (this.counts.get(who) ?? 0) + 1;
-    this.counts.set(who, count);
-    if (count > OUTSIDE_MAX.requestsPerMinute)
-      throw new Refusal(429, `At most ${OUTSIDE_MAX.requestsPerMinute} requests a minute are taken.`);
   }
 }

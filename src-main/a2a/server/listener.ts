@@ -1,14 +1,10 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { AgentCard } from '@a2a-js/sdk';
 import express, { type NextFunction, type Request, type Response, Router } from 'express';
-import { below, webAddress } from '../../domain/addresses';
 import { attempt } from '../../domain/attempt';
-import { fail, toProblem } from '../../domain/problem';
 import { type Listen, OUTSIDE_MAX } from '../../protocol/frames/outside';
+import { type Listener, Refusal, openListener, readBody } from '../../rpc/http-listener';
 import { CARD_PATH, digestOf } from '../wire';
-import { AccessControl, Refusal } from './access';
+import { AccessControl } from './access';
 import { serveRest, serveRpc } from './bindings';
 import { cardOf } from './card';
 import type { ListenerOptions, Offer } from './contracts';
@@ -16,27 +12,6 @@ import type { Call } from './handler';
 
 /** Proxies close a stream that is silent, and a revoked key must not go on listening. */
 const KEEP_ALIVE_MS = 3000;
-const TIMEOUTS = { headersTimeout: 10_000, requestTimeout: 30_000, connectionsCheckingInterval: 5000 };
-
-export interface Listener {
-  url: string;
-  port: number;
-  close(): Promise<void>;
-}
-
-const raw = express.raw({ type: () => true, limit: OUTSIDE_MAX.requestBytes, inflate: false });
-
-function readBody(request: Request, response: Response): Promise<Buffer> {
-  return new Promise((resolve, reject) =>
-    raw(request, response, (error?: { status?: number }) => {
-      if (!error) return resolve(Buffer.isBuffer(request.body) ? request.body : Buffer.alloc(0));
-      const tooLarge = `A request may have at most ${OUTSIDE_MAX.requestBytes / 2 ** 20} MiB.`;
-      reject(
-        error.status === 413 ? new Refusal(413, tooLarge) : new Refusal(400, 'The body cannot be read.'),
-      );
-    }),
-  );
-}
 
 /** Express knows an error handler by its four parameters. */
 function refuse(error: unknown, _request: Request, response: Response, _next: NextFunction): void {
@@ -64,7 +39,7 @@ function routesOf({ api, keyring, inner, offer }: ListenerOptions, access: Acces
     response.once('close', () => disconnected.abort());
     const { key_id, name, claims } = await access.admit(request, request.originalUrl);
     if (!inner) access.count(key_id);
-    const bytes = await readBody(request, response);
+    const bytes = await readBody(request, response, OUTSIDE_MAX.requestBytes);
     if (claims && claims.digest !== digestOf(bytes))
       throw new Refusal(401, 'The token is for another request.');
     const caller = { key_id, name, origin: inner ? claims?.origin : undefined };
@@ -94,8 +69,7 @@ function routesOf({ api, keyring, inner, offer }: ListenerOptions, access: Acces
 
 /** Serves one agent at the root, and others under `/agents/NAME`. It binds to loopback unless `host` says otherwise. */
 export async function listen(options: ListenerOptions, wanted: Listen): Promise<Listener> {
-  const { host = '127.0.0.1', port: wantedPort = 0 } = wanted;
-  const access = new AccessControl({ ...wanted, host }, options.keyring);
+  const access = new AccessControl(wanted, options.keyring);
   const routes = routesOf(options, access);
   const app = express()
     .disable('x-powered-by')
@@ -110,22 +84,5 @@ export async function listen(options: ListenerOptions, wanted: Listen): Promise<
       next(new Refusal(404, `Nothing is here. The card is at ${CARD_PATH}.`)),
     )
     .use(refuse);
-  const server = createServer(TIMEOUTS, app);
-  server.maxConnections = OUTSIDE_MAX.connections;
-  await once(server.listen(wantedPort, host), 'listening').catch((error: NodeJS.ErrnoException) => {
-    const cause = error.code === 'EADDRINUSE' ? 'it is in use' : toProblem(error).message;
-    fail('bad_input', `Cannot listen on port ${wantedPort} of ${host}: ${cause}.`, {
-      hint: 'Choose another.',
-    });
-  });
-  const { port } = server.address() as AddressInfo;
-  const name = host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host.includes(':') ? `[${host}]` : host;
-  return {
-    url: wanted.url ? below(webAddress(wanted.url), '') : `http://${name}:${port}`,
-    port,
-    async close() {
-      server.close().closeAllConnections();
-      await once(server, 'close');
-    },
-  };
+  return openListener(app, wanted, OUTSIDE_MAX.connections);
 }

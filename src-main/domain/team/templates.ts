@@ -2,6 +2,7 @@
 import { type Agent, type Edge, TEAM_VERSION, type Team } from '../../protocol/team/team';
 import { OPENCODE, programOf } from './coding-agents';
 import { DATA } from './data';
+import { DIGEST } from './digest';
 import { FOLDER } from './folder';
 import { PROJECT } from './project';
 import { coder, manager, researcher, writer } from './roles';
@@ -210,6 +211,7 @@ export const TEMPLATES: Template[] = [
     summary: 'Labels each ticket, and sends it to the right desk. Made for a batch.',
     team: TICKETS,
   },
+  { id: 'digest', summary: 'Every morning, sums up the files that are new in your folder.', team: DIGEST },
   { id: 'critic', summary: 'A draft goes back and forth until the critic approves it.', team: CRITIC },
   { id: 'triage', summary: 'Each request is handed to the one specialist who suits it.', team: TRIAGE },
   { id: 'panel', summary: 'Three points of view vote, and the chair reports the tally.', team: PANEL },

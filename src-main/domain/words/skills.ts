@@ -17,6 +17,7 @@ const TITLES = new Map(
     run_command: 'Run a command',
     run_test: 'Run the tests',
     quote_passage: 'Quote a passage',
+    digest_files: 'Digest new files',
     answer_from_folder: 'Answer from a folder',
   }),
 );

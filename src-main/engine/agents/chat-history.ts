@@ -13,7 +13,7 @@ import { MAX } from '../../protocol/limits';
 /** A run that ended without a record of its work is folded for one, if it is this recent and no longer than this. */
 const FOLDED = { turns: 5, events: 20_000 };
 
-type Start = Pick<EventOf<'run_started'>, 'chat_id' | 'at' | 'prompt' | 'undone'>;
+type Start = Pick<EventOf<'run_started'>, 'chat_id' | 'at' | 'prompt' | 'undone' | 'client_chat'>;
 type Past = RunSummary & { work?: Work };
 
 export function answersUser(task: Task): boolean {
@@ -53,7 +53,7 @@ export class ChatHistory {
 
   /** Only what the user said and was answered. */
   bare(): ChatTurn[] {
-    return this.turns().map((turn) => turnOf(turn, undefined));
+    return [...this.ofClient(), ...this.turns().map((turn) => turnOf(turn, undefined))];
   }
 
   /** The records of what the earlier turns did. */
@@ -65,7 +65,7 @@ export class ChatHistory {
     const past = this.withWork();
     if (subject === USER)
       return withoutRetries(
-        past.map((run) => turnOf(run, run.work?.record)),
+        [...this.ofClient(), ...past.map((run) => turnOf(run, run.work?.record))],
         this.start.prompt,
       );
     const own = past.flatMap((run) =>
@@ -76,6 +76,10 @@ export class ChatHistory {
           ),
     );
     return withoutRetries(own).slice(-MAX.historyTasks);
+  }
+
+  private ofClient(): ChatTurn[] {
+    return this.start.client_chat?.turns ?? [];
   }
 
   private withWork(): Past[] {

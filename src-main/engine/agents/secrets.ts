@@ -31,6 +31,7 @@ const PAYLOADS = new Set([
   'rules',
   'error',
   'answer',
+  'client_chat',
 ]);
 const ENVELOPES = new Set(['message', 'reply', 'approval']);
 

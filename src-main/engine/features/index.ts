@@ -17,6 +17,7 @@ import { exchange } from './exchange';
 import { federation } from './federation';
 import { files } from './files';
 import { forks } from './forks';
+import { httpApi } from './http-api';
 import { mcpServer } from './mcp-server';
 import { memory } from './memory';
 import { models } from './models';
@@ -35,6 +36,7 @@ import { subteams } from './subteams';
 import { teamwork } from './teamwork';
 import { timeline } from './timeline';
 import { traceFiles } from './trace-files';
+import { triggers } from './triggers';
 import { waits } from './waits';
 
 interface Parts extends Core {
@@ -70,6 +72,7 @@ export function createFeatures(parts: Parts) {
     exchange(parts),
     files(parts),
     forks({ ...parts, copies, attachments: folders }),
+    httpApi(parts),
     mcpServer(parts),
     memory(parts),
     models(parts),
@@ -84,6 +87,7 @@ export function createFeatures(parts: Parts) {
     teamwork(),
     timeline(parts),
     traceFiles(parts),
+    triggers(parts),
     waits(parts),
   ] as const;
 }

@@ -37,8 +37,10 @@ export function firstRequest(
   ];
 }
 
-/** How a check's run differs from the user's. */
+/** How a feature's run differs from the user's. */
 interface Variation {
+  /** An id that was stored before the run, so that a kill cannot lead to a second one. */
+  runId?: string;
   adapt?(team: Team): Team;
   playback?: Recorded;
   /** Calls `begin` with the fields of the first event that it changes. */
@@ -66,9 +68,12 @@ export class RunStarter {
 
   constructor(private readonly parts: Parts) {}
 
-  async start(request: ParsedInput<'run.start'>, { adapt, playback, around }: Variation = {}): Promise<Run> {
+  async start(
+    request: ParsedInput<'run.start'>,
+    { runId, adapt, playback, around }: Variation = {},
+  ): Promise<Run> {
     const { teams, store, agentSetup, secrets, runs, hooks } = this.parts;
-    const { prompt, chat_id = newId(), mcp_client, arrival } = request;
+    const { prompt, chat_id = newId(), mcp_client, started_by, client_chat, arrival } = request;
     const document = await teams.readRunnable(request.team_path);
     const { team, subteams } = await teams.unfold(document);
     const place = {
@@ -88,7 +93,7 @@ export class RunStarter {
     const filled = fillInputs(place.team, inputs);
     for (const agent of filled.agents) agentSetup.withSecrets(agent, filled, playback !== undefined);
 
-    const id = arrival?.run_id ?? newId();
+    const id = runId ?? arrival?.run_id ?? newId();
     const begin = (changes: Partial<Start>): Run => {
       this.endTurnAtLimit(chat_id);
       const at = Date.now();
@@ -101,6 +106,8 @@ export class RunStarter {
         prompt,
         to: receiver.id,
         ...(mcp_client && { mcp_client }),
+        ...(started_by && { started_by }),
+        ...(client_chat && { client_chat }),
         ...(arrival && { visit: arrival.visit }),
         ...changes,
       };

@@ -3,6 +3,7 @@ import { version } from '../../../package.json';
 import { pageFolder } from '../page';
 import { addDebuggerCommands } from './debugger/commands';
 import { engineHost } from './host';
+import { addHostingCommands } from './hosting/commands';
 import { addMcpCommands } from './mcp';
 import { addModelCommands } from './models';
 import { addNetworkCommands } from './network/commands';
@@ -59,6 +60,7 @@ export function createProgram(buildFolder: string): Command {
       ),
     );
 
+  addHostingCommands(program, withEngine);
   addMcpCommands(program, withEngine);
   addNewTeamCommands(program, withEngine);
   addCheckCommands(program, withEngine);

@@ -9,6 +9,8 @@ export const CHANNEL = {
   notify: 'muster:notify',
   bundleWaiting: 'muster:bundle-waiting',
   takeBundle: 'muster:take-bundle',
+  placeWaiting: 'muster:place-waiting',
+  takePlace: 'muster:take-place',
   closing: 'muster:closing',
   flushed: 'muster:flushed',
 } as const;

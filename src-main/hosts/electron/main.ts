@@ -1,17 +1,29 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { Menu, app, dialog, nativeTheme, protocol, safeStorage, screen, session } from 'electron';
+import {
+  type BrowserWindow,
+  Menu,
+  app,
+  dialog,
+  nativeTheme,
+  protocol,
+  safeStorage,
+  screen,
+  session,
+} from 'electron';
 import { describeProblem, toProblem } from '../../domain/problem';
 import { lazyEngine } from '../../engine/lazy-engine';
 import { surviveFileSizeLimit } from '../file-limit';
 import { dataFolder } from '../home';
+import { withSwitchedHttp } from '../http/switched';
 import { pageFolder } from '../page';
 import { APP_URL, SCHEME } from './address';
+import { Background } from './background';
 import { connectWindow } from './ipc';
 import { keyring } from './keyring';
 import { adoptLoginPath, lacksLoginPath } from './login-path';
 import { applicationMenu } from './menu';
-import { collectBundles } from './opening';
+import { AppWindow } from './opening';
 import { keepPlacement, readPlacement } from './placement';
 import { prepareSession } from './session';
 import { connectShell } from './shell';
@@ -30,10 +42,10 @@ async function start(buildFolder: string): Promise<void> {
   protocol.registerSchemesAsPrivileged([
     { scheme: SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true, codeCache: true } },
   ]);
-  const offerBundles = collectBundles();
+  const appWindow = new AppWindow();
 
   const secretStore = keyring(join(home, 'secrets.json'), safeStorage);
-  const engine = lazyEngine({ home, buildFolder, secretStore });
+  const engine = withSwitchedHttp(lazyEngine({ home, buildFolder, secretStore }));
   // Electron would build a menu of its own first.
   Menu.setApplicationMenu(null);
   if (app.isPackaged && lacksLoginPath(process.env, process.platform))
@@ -43,24 +55,32 @@ async function start(buildFolder: string): Promise<void> {
     event.preventDefault();
     void engine.close().finally(() => app.exit());
   });
-  app.on('window-all-closed', () => app.quit());
+  const background = new Background(engine, appWindow);
+  // A window holds up a quit while it saves, and closes afterwards.
+  let quitting = false;
+  app.on('before-quit', () => (quitting = true));
+  app.on('window-all-closed', async () => {
+    if (quitting || !(await background.staysOpen())) app.quit();
+    else Menu.setApplicationMenu(applicationMenu(home));
+  });
 
   const pageUrl = (!app.isPackaged && process.env.ELECTRON_RENDERER_URL) || APP_URL;
   prepareSession(session.defaultSession, pageFolder(buildFolder), pageUrl);
   Menu.setApplicationMenu(applicationMenu(home));
   const placementFile = join(profile, 'window.json');
-  const placement = readPlacement(
-    placementFile,
-    screen.getAllDisplays().map(({ workArea }) => workArea),
-  );
-  nativeTheme.themeSource = placement?.theme ?? 'system';
-  const window = createWindow(join(buildFolder, '..', 'preload', 'preload.cjs'), pageUrl, placement);
-  keepPlacement(window, nativeTheme, placementFile);
-  connectWindow(window, engine, pageUrl);
-  connectShell(window, home, pageUrl);
-  offerBundles(window, pageUrl);
-  // A load that is cut short by a reload or by closing the window is no failure.
-  await window.loadURL(pageUrl).catch((error: Error) => console.error(error.message));
+  function openWindow(): BrowserWindow {
+    const placement = readPlacement(
+      placementFile,
+      screen.getAllDisplays().map(({ workArea }) => workArea),
+    );
+    nativeTheme.themeSource = placement?.theme ?? 'system';
+    const window = createWindow(join(buildFolder, '..', 'preload', 'preload.cjs'), pageUrl, placement);
+    keepPlacement(window, nativeTheme, placementFile);
+    connectWindow(window, engine, pageUrl);
+    connectShell(window, home, pageUrl);
+    return window;
+  }
+  await appWindow.open(openWindow, pageUrl);
   // Loading the engine blocks this thread, which the page needs until it has its files. So its first command does that.
   await engine.open();
   // scripts/start.mjs takes this line as the sign that Electron works here.

@@ -31,6 +31,8 @@ const bridge: DesktopBridge = {
   notify: (alert) => ipcRenderer.invoke(CHANNEL.notify, alert),
   takeBundle: () => ipcRenderer.invoke(CHANNEL.takeBundle),
   onBundle: (listener) => listen(CHANNEL.bundleWaiting, listener),
+  takePlace: () => ipcRenderer.invoke(CHANNEL.takePlace),
+  onPlace: (listener) => void listen(CHANNEL.placeWaiting, listener),
   onClosing: (flush) => void flushes.push(flush),
 };
 

@@ -13,6 +13,24 @@ export function raise(window: BrowserWindow): void {
 /** Linux's notification servers read tags in a body. */
 const withoutTags = (text: string): string => text.replaceAll('<', '‹').replaceAll('>', '›');
 
+/** A notification that nothing refers to is collected, and its click is lost. */
+const shown = new Set<Notification>();
+
+/** Says whether it was clicked. */
+export async function showNotification({ title, body }: Alert): Promise<boolean> {
+  if (!Notification.isSupported()) return false;
+  const notification = new Notification({ title, body: withoutTags(body) });
+  shown.add(notification);
+  const clicked = await new Promise<boolean>((resolve) => {
+    notification.once('click', () => resolve(true));
+    notification.once('close', () => resolve(false));
+    notification.once('failed', () => resolve(false));
+    notification.show();
+  });
+  shown.delete(notification);
+  return clicked;
+}
+
 /** Lets this window's own page fill the native menus and show notifications. */
 export function connectShell(window: BrowserWindow, home: string, pageUrl: string): void {
   const contents = window.webContents;
@@ -29,23 +47,12 @@ export function connectShell(window: BrowserWindow, home: string, pageUrl: strin
       Menu.setApplicationMenu(applicationMenu(home, entries, (id) => void choose(id).catch(console.error)));
   });
 
-  // A notification that nothing refers to is collected, and its click is lost.
-  const shown = new Set<Notification>();
   window.on('focus', () => window.flashFrame(false));
   contents.ipc.handle(CHANNEL.notify, async (event, given: unknown): Promise<boolean> => {
     if (!isFromPage(event, pageUrl)) return false;
-    const { title, body } = Alert.parse(given);
+    const alert = Alert.parse(given);
     window.flashFrame(true);
-    if (!Notification.isSupported()) return false;
-    const notification = new Notification({ title, body: withoutTags(body) });
-    shown.add(notification);
-    const clicked = await new Promise<boolean>((resolve) => {
-      notification.once('click', () => resolve(true));
-      notification.once('close', () => resolve(false));
-      notification.once('failed', () => resolve(false));
-      notification.show();
-    });
-    shown.delete(notification);
+    const clicked = await showNotification(alert);
     if (clicked) raise(window);
     return clicked;
   });

@@ -1,4 +1,4 @@
-import { BrowserWindow, dialog, nativeTheme, shell } from 'electron';
+import { BrowserWindow, app, dialog, nativeTheme, shell } from 'electron';
 import icon from '../../../resources/icons/256x256.png?asset';
 import { isWebLink } from './address';
 import { textMenu } from './menu';
@@ -20,7 +20,7 @@ async function offerReload(window: BrowserWindow, reason: string): Promise<void>
     buttons: ['Reload', 'Quit'],
   });
   if (response === 0) window.reload();
-  else window.close();
+  else app.quit();
 }
 
 /** A window whose page is sandboxed, and cannot leave `pageUrl` or open another window. */

@@ -21,6 +21,10 @@ export const Settings = z.object({
   breakpoints: z.record(z.string(), Breakpoints).optional(),
   /** Each place and workspace of which the user has been told that a model there sees it. */
   told_of_hosted: z.array(z.string()).optional(),
+  /** Where the app listens for webhooks and chat clients. */
+  http_port: z.int().min(1).max(65_535).optional(),
+  /** False where the user wants no notification, also with no window open. */
+  notifications: z.boolean().optional(),
   /** Ollama has served as the default, so its absence is no first launch. */
   found_ollama: z.boolean().optional(),
   /** The user's library of agents, each with the inputs that its texts name. */

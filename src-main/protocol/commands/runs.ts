@@ -4,6 +4,7 @@ import { CommandId } from '../events/background';
 import { Breakpoints } from '../events/debug';
 import type { Delta, RunEvent, RunSummary } from '../events/events';
 import { Mode } from '../events/mode';
+import { ClientChat, StartedBy } from '../events/started-by';
 import { Arrived } from '../frames/outside';
 import type { FileRef } from '../hiacp';
 import { MAX } from '../limits';
@@ -65,6 +66,8 @@ export const RUN_COMMANDS = {
     allow: z.array(z.string()).optional(),
     breakpoints: Breakpoints.optional(),
     mcp_client: z.string().optional(),
+    started_by: StartedBy.optional(),
+    client_chat: ClientChat.optional(),
     /** Set by the A2A listener. */
     arrival: Arrived.optional(),
   })<RunSummary>(),

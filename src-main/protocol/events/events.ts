@@ -15,6 +15,7 @@ import { Charge } from './money';
 import { PlanSteps } from './plan';
 import { PrivateText, ResultOrigin } from './private-text';
 import { FileView } from './seen';
+import { ClientChat, StartedBy } from './started-by';
 import { StepInput, StepOutcome } from './step';
 import { Tally, VoteRules } from './vote';
 
@@ -102,6 +103,8 @@ export const EventBody = z.discriminatedUnion('type', [
     private_text: z.array(PrivateText).optional(),
     /** The MCP client that started the run, as it calls itself. */
     mcp_client: z.string().optional(),
+    started_by: StartedBy.optional(),
+    client_chat: ClientChat.optional(),
     /** Set where a caller outside the team began it. */
     visit: Visit.optional(),
     /** The run was read from a trace file, where it had this id. It is only a record: nothing may run from it. */
@@ -236,6 +239,7 @@ export interface RunSummary {
   last_seq: number;
   forked_from?: ForkOrigin;
   mcp_client?: string;
+  started_by?: StartedBy;
 }
 
 /** Text that a model is writing. It is live only; the whole reply is stored when its step finishes. */

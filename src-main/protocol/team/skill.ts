@@ -26,6 +26,7 @@ export const BUILT_IN_NAMES: readonly string[] = [
   'find_passages',
   'quote_passage',
   'answer_from_folder',
+  'digest_files',
 ];
 
 /** The built-in skill with which an agent sees a file before it replaces it. */

@@ -4,6 +4,7 @@ import { A2aAddress, OUTSIDE_MAX } from '../frames/outside';
 import { MAX } from '../limits';
 import { AcpProgram } from './acp';
 import { Price, ProviderName, THINKING } from './model';
+import { TRIGGER_MAX, Trigger } from './trigger';
 
 export const TEAM_VERSION = 1;
 
@@ -214,6 +215,7 @@ export const Team = z.looseObject({
     )
     .optional(),
   mcp_servers: z.record(z.string(), McpServer).optional(),
+  triggers: z.array(Trigger).max(TRIGGER_MAX.triggers).optional(),
   agents: z.array(Agent).max(MAX.agents),
   edges: z.array(Edge).max(MAX.edges).default([]),
   sticky_notes: z.array(StickyNote).max(MAX.stickyNotes).optional(),

@@ -157,7 +157,8 @@ export function takeRun(run: RunSummary, openTeam: (path: string, chatId: string
   else announced.delete(run.run_id);
   if (run.chat_id === chatId) return keepRuns([run]);
   const isOpenTeam = (): boolean => run.team_path === teamPath();
-  if (!isNew || sending || isCheckChat(run.chat_id) || !(isOpenTeam() || run.mcp_client)) return;
+  if (!isNew || sending || run.started_by || isCheckChat(run.chat_id) || !(isOpenTeam() || run.mcp_client))
+    return;
   const show = (): void =>
     void attempt(isOpenTeam() ? openChat(run.chat_id) : openTeam(run.team_path, run.chat_id));
   const last = runs.at(-1);

@@ -7,6 +7,7 @@ import { api, desktop } from '../../bridge/api';
 import { coalesce } from '../../bridge/coalesce';
 import { openChat, useChat } from '../../entities/chat/store';
 import { openTeam } from '../../entities/navigation/open-team';
+import { changeSettings } from '../../entities/settings/store';
 import { teamPath } from '../../entities/team/store';
 import { useView } from '../../entities/window/view';
 import { attempt } from '../../ui/overlays/toasts';
@@ -49,6 +50,7 @@ export async function setNotifications(on: boolean): Promise<void> {
       'The browser does not let this page show notifications. Allow them in its site settings.',
     );
   useView.setState({ notifications: on });
+  if (desktop) await changeSettings({ notifications: on });
 }
 
 export function useNotifications(): boolean {
@@ -76,6 +78,8 @@ export function connectNotifications(): void {
     if (notice.type === 'run_deleted') open.delete(notice.run_id);
     if (notice.type !== 'run' || isCheckChat(notice.run.chat_id)) return;
     const { run } = notice;
+    // The app itself tells of those, also with no window.
+    if (desktop && run.started_by) return;
     if (run.ended_at === null) {
       open.set(run.run_id, open.get(run.run_id));
       if (useView.getState().notifications) timer ??= setTimeout(readWaits, SETTLE_MS);

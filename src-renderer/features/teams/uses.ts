@@ -1,3 +1,4 @@
+import { describeTrigger } from '@domain/features/triggers/kinds';
 import { describeMoney } from '@domain/money';
 import { namedServer } from '@domain/providers';
 import { hasAbility } from '@domain/team/agents';
@@ -40,6 +41,8 @@ export function usesOf({ team, workspace }: Pick<TeamDocument, 'team' | 'workspa
       : []),
   ];
   if (outside.length > 0) uses.push(['Outside agents', outside]);
+  if (team.triggers?.length)
+    uses.push(['Triggers, off until you switch them on', team.triggers.map(describeTrigger)]);
   if (team.spending_limit) uses.push(['May owe, each run', [describeMoney(team.spending_limit)]]);
   const offered = team.agents.flatMap((agent) => (agent.public ? agent.id : []));
   if (offered.length > 0) uses.push(['Public agents', offered]);

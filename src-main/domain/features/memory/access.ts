@@ -5,6 +5,7 @@ import { type RunState, listOf } from '../../run/run-state';
 import { type Task, chainOf } from '../../run/task';
 import { abilitiesOf, canKeepMemory } from '../../team/agents';
 import { subteamOf } from '../../team/subteams';
+import { hasForeignPrompt } from '../triggers/kinds';
 
 /** The agents of an inner team have no part in the outer team's memory. */
 export function keepsMemory(place: { team: Team; subteams?: Subteam[] }, agent: Agent): boolean {
@@ -17,9 +18,10 @@ export function keepsMemory(place: { team: Team; subteams?: Subteam[] }, agent: 
 export function memoryFor({ start, agents }: RunState, task: Task): Brief['memory'] {
   const agent = agents.get(task.agentId);
   if (!start.memory || !agent || !canKeepMemory(agent)) return undefined;
-  // Without tools, a typed result takes one call, which the server holds to the schema.
-  if (keepsMemory(start, agent))
-    return agent.output && !agent.abilities ? { ...start.memory, read_only: true } : start.memory;
+  // Without tools, a typed result takes one call, which the server holds to the schema. Whoever calls a webhook or
+  // the API must neither plant a note nor search the user's chats.
+  const onlyReads = (agent.output && !agent.abilities) || hasForeignPrompt(start);
+  if (keepsMemory(start, agent)) return onlyReads ? { ...start.memory, read_only: true } : start.memory;
   const chain = chainOf(task);
   const first = agents.get(chain.at(-1)?.agentId ?? '');
   const answers = chain.every(({ via }) => ['user', 'handoff', 'backup', 'next', 'revise'].includes(via));

@@ -1,3 +1,4 @@
+import { hasForeignPrompt } from '../../../domain/features/triggers/kinds';
 import type { Core } from '../../core';
 import { type Feature, type Prefixed, withParts } from '../../feature';
 import type { Copies } from '../changes';
@@ -20,7 +21,8 @@ export function attachments(parts: Parts) {
     skillSetup: (_, { chat_id }) => ({
       attachments: chat_id === undefined ? undefined : folders.of(chat_id),
     }),
-    atStart: ({ visit, chat_id, prompt }) => void (visit || folders.shareNamedIn(chat_id, prompt)),
+    atStart: (start) =>
+      void (start.visit || hasForeignPrompt(start) || folders.shareNamedIn(start.chat_id, start.prompt)),
     runsDeleted: () => folders.sweep((chat_id) => parts.store.journal.list({ chat_id, limit: 1 }).length > 0),
   };
   return { ...feature, folders };

@@ -28,6 +28,7 @@ const READING_SKILLS = [
   'find_passages',
   'quote_passage',
   'answer_from_folder',
+  'digest_files',
 ];
 
 function mayWrite({ agents }: Team): boolean {

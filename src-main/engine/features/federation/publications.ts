@@ -3,11 +3,11 @@
 import pLimit from 'p-limit';
 import type { Keyring } from '../../../a2a/keys';
 import type { ListenerOptions, Offer } from '../../../a2a/server/contracts';
-import type { Listener } from '../../../a2a/server/listener';
 import { derivedId } from '../../../bus/ids';
 import { fail } from '../../../domain/problem';
 import type { Listen } from '../../../protocol/frames/outside';
 import { Problem } from '../../../protocol/problem';
+import type { Listener } from '../../../rpc/http-listener';
 import { Offers, profileOf, teamProfileOf } from './offers';
 import type { Parts } from './parts';
 

@@ -103,6 +103,7 @@ async function begin(
     at: origin.at + shift,
     chat_id: newId(),
     mcp_client: undefined,
+    started_by: undefined,
     visit: undefined,
     fork: { run_id, seq: point.kept, chat_id: origin.chat_id, before: origin.at },
   });

@@ -1,5 +1,6 @@
 // A note steers every later chat, so one that may have been planted in what an agent read goes to the user first.
 import { ordersIn } from '../../../domain/features/memory/orders';
+import { hasForeignPrompt } from '../../../domain/features/triggers/kinds';
 import { splitMessage } from '../../../domain/files/attached';
 import { textOf } from '../../../domain/messages';
 import type { RunState } from '../../../domain/run/run-state';
@@ -16,6 +17,7 @@ const TURNS_FOLDED = 20;
 /** The first text before the event `seq` that the user did not write, in words. */
 function foreignTextIn(state: RunState, seq = Infinity): string | undefined {
   if (state.start.mcp_client) return `a message from ${state.start.mcp_client}`;
+  if (hasForeignPrompt(state.start)) return 'a message from another program';
   const said = [...state.inboxes.values()].flat();
   for (const task of state.tasks.values()) {
     if (task.seq > seq) break;

@@ -37,7 +37,8 @@ function placeOf(secrets: Secrets, state: RunState, task: Task, hosted: boolean)
 
 /** Why no local-only file may be read now, if that is so. */
 export function whyNotToRead(secrets: Secrets, state: RunState): string | undefined {
-  const caller = state.start.mcp_client ?? state.start.visit?.caller;
+  const { mcp_client, visit, started_by } = state.start;
+  const caller = mcp_client ?? visit?.caller ?? (started_by?.kind === 'api' ? 'an API client' : undefined);
   if (caller !== undefined) return `the answer goes to ${caller}`;
   const [place] = [...state.openTasks]
     .filter(isWithAgent)

@@ -65,9 +65,9 @@ export function checkSeconds(state: RunState, worked: number): EventBody | undef
   return worked > seconds ? runReached('max_seconds', `${counted(seconds, 'second')} of work`) : undefined;
 }
 
-/** A check, an MCP client and a caller from outside have no way to give a run more, and must get their reply. */
+/** A check, a trigger, a client and a caller from outside have no way to give a run more, and must get their reply. */
 function canBeContinued({ start }: RunState): boolean {
-  return !start.visit && !start.mcp_client && !isCheckChat(start.chat_id);
+  return !start.visit && !start.mcp_client && !start.started_by && !isCheckChat(start.chat_id);
 }
 
 /** For a run that has open tasks. */

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { backgroundOf } from '../../../domain/features/background';
+import { isUnattendedChat } from '../../../domain/features/triggers/kinds';
 import { describeProblem, fail, problem } from '../../../domain/problem';
 import { chosenFolderOf } from '../../../domain/run/chosen-folder';
 import { RunState } from '../../../domain/run/run-state';
@@ -97,7 +98,7 @@ async function chatOf(api: Api, team_path: string, options: RunOptions): Promise
   const chats = await api.call('chat.list', { team_path });
   if (options.chat === undefined) {
     return (
-      chats.find(({ chat_id }) => !chat_id.startsWith(VISIT_CHAT))?.chat_id ??
+      chats.find(({ chat_id }) => !chat_id.startsWith(VISIT_CHAT) && !isUnattendedChat(chat_id))?.chat_id ??
       fail('not_found', 'This team has no chat to continue yet.')
     );
   }

@@ -1,5 +1,6 @@
 import { Activity } from 'lucide-react';
 import { type ComponentType, type ReactElement, type ReactNode, memo } from 'react';
+import { describeStart } from '@domain/features/triggers/kinds';
 import type { Task } from '@domain/run/task';
 import { unfinishedTextOf } from '@domain/run/work-record';
 import type { RunSummary } from '@protocol/events/events';
@@ -129,6 +130,7 @@ export const Turn = memo(function Turn({ run, isLast, isRetry, parts }: TurnProp
         <p className="faint">Imported from a file, as a record of run {state.start.imported.run_id}.</p>
       )}
       {run.mcp_client && <p className="field-note sender">{run.mcp_client}, over MCP</p>}
+      {run.started_by && <p className="field-note sender">{describeStart(run.started_by)}</p>}
       {state?.start.visit && (
         <p className="field-note sender">{state.start.visit.caller}, from outside the team</p>
       )}

@@ -12,6 +12,7 @@ import { patched, unlessEmpty, withProvider } from '../../../entities/team/edits
 import { useTeam } from '../../../entities/team/store';
 import { showSettings } from '../../../entities/window/dialogs';
 import { LIMIT_LABELS } from '../../../entities/window/problem-callout';
+import { showPanel } from '../../../entities/window/selection';
 import { Button, IconButton } from '../../../ui/controls/button';
 import { LinesField, NumberField, SelectField, TextField, fieldsOf } from '../../../ui/controls/fields';
 import { Callout } from '../../../ui/states';
@@ -132,6 +133,9 @@ export function TeamInspector(): ReactElement {
       </Section>
       <Section title="Inputs" folded>
         <TeamInputs />
+      </Section>
+      <Section title="Triggers and API" folded>
+        <Button onClick={() => showPanel('triggers')}>Show the triggers</Button>
       </Section>
       <Section title="Memory" folded>
         <Button onClick={() => showSettings('memory')}>What the team remembers…</Button>

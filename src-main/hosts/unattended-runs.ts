@@ -1,0 +1,61 @@
+// What a person should hear of the runs that triggers and API clients start.
+import type { RunState } from '../domain/run/run-state';
+import type { Api } from '../protocol/api';
+import type { RunSummary } from '../protocol/events/events';
+import { readStart } from './cli/runs/feed';
+import { eventsOf } from './cli/runs/lookup';
+import { type Wait, waitsOf } from './cli/runs/waits';
+
+export interface RunNews {
+  began?(run: RunSummary): void;
+  waits(run: RunSummary, state: RunState, wait: Wait): void;
+  ended(run: RunSummary, state: RunState): void;
+}
+
+/** A run's notice comes again whenever another host writes. */
+const ENDED_REMEMBERED = 1000;
+
+/** Follows those runs that `matters` accepts, in whichever host. Gives the way to stop, which waits for the last news. */
+export function followUnattendedRuns(
+  api: Api,
+  matters: (run: RunSummary) => boolean,
+  news: RunNews,
+): () => Promise<void> {
+  const open = new Map<string, { state: RunState; told: Set<string> }>();
+  const ended = new Set<string>();
+  const since = Date.now();
+  let turn = Promise.resolve();
+
+  async function take(run: RunSummary): Promise<void> {
+    const { run_id } = run;
+    if (ended.has(run_id) || (run.ended_at ?? since) < since) return;
+    const isNew = !open.has(run_id);
+    const { state, told } = open.get(run_id) ?? {
+      state: await readStart(api, run_id),
+      told: new Set<string>(),
+    };
+    open.set(run_id, { state, told });
+    if (isNew) news.began?.(run);
+    for await (const event of eventsOf(api, run_id, state.lastSeq)) state.apply(event);
+    if (state.finished) {
+      open.delete(run_id);
+      ended.add(run_id);
+      if (ended.size > ENDED_REMEMBERED) ended.delete(ended.values().next().value!);
+      return news.ended(await api.call('run.get', { run_id }), state);
+    }
+    for (const wait of state.stopping ? [] : waitsOf(state)) {
+      // An API client is given its questions.
+      if (told.has(wait.id) || ('question' in wait && run.started_by?.kind === 'api')) continue;
+      told.add(wait.id);
+      news.waits(run, state, wait);
+    }
+  }
+
+  const unsubscribe = api.subscribe((notice) => {
+    if (notice.type === 'run_deleted') open.delete(notice.run_id);
+    if (notice.type !== 'run' || !notice.run.started_by || !matters(notice.run)) return;
+    // The run may have been deleted, or the engine closed.
+    turn = turn.then(() => take(notice.run)).catch(() => undefined);
+  });
+  return () => (unsubscribe(), turn);
+}
