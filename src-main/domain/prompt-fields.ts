@@ -1,4 +1,5 @@
 // The `{name}`s in a batch's or a trigger's prompt, which a row or a webhook's body fills.
+import { withoutAttachments } from './files/attached';
 import { asText } from './messages';
 import { fail } from './problem';
 import { isRecord } from './record';
@@ -50,6 +51,6 @@ export function fillPrompt(prompt: string, fields: Fields, source?: string): str
   return prompt.replace(BRACED, (written, plain: string | undefined, name: string) => {
     if (plain !== undefined) return NAME.test(plain.slice(1, -1)) ? plain : written;
     const value = valueAt(fields, name);
-    return value === undefined ? written : asText(value ?? '');
+    return value === undefined ? written : withoutAttachments(asText(value ?? ''));
   });
 }

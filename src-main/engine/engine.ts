@@ -79,6 +79,7 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
 
   async function close(): Promise<void> {
     otherHosts.close();
+    for (const feature of features) feature.closing?.();
     await core.close();
     await Promise.all([shared.embedded.close(), ...features.map((feature) => feature.close?.())]);
     await core.threads.close();

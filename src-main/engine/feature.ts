@@ -34,6 +34,8 @@ export interface Feature<Names extends CommandName = never> extends RunHooks, Ag
   runsDeleted?(runIds: string[], reclaimed: Promise<void>): Promise<number | void>;
   /** Called once every feature has done that. */
   afterRunsDeleted?(): Promise<void>;
+  /** Called first as the engine closes, so that it starts nothing more. */
+  closing?(): void;
   /** Called once the runs have been let go. */
   close?(): unknown;
 }

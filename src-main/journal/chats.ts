@@ -1,3 +1,4 @@
+import { BATCH_CHAT } from '../domain/batches';
 import { CHECK_CHAT } from '../domain/checks';
 import { fail } from '../domain/problem';
 import type { ChatSummary } from '../protocol/commands/chats';
@@ -17,13 +18,14 @@ interface Filter {
 export class Chats {
   constructor(private readonly database: Database) {}
 
-  /** Newest first. A check's run counts only once the user has written in its chat. */
+  /** Newest first. The run of a check, or of a batch's row, counts only once the user has written in its chat. */
   list({ team_path, chat_id, pinned, limit = -1 }: Filter): ChatSummary[] {
     const clauses = [
       // The plus keeps SQLite off the team's index: it walks back from the newest run, and stops at the limit.
       team_path !== undefined && '+team_path = ?',
       chat_id !== undefined && 'chat_id = ?',
       pinned && 'chat_id IN (SELECT chat_id FROM chats WHERE pinned)',
+      `chat_id NOT LIKE '${BATCH_CHAT}%' || run_id`,
       `id = (SELECT max(id) ${OF_CHAT})`,
       `(chat_id NOT LIKE '${CHECK_CHAT}%' OR id > (SELECT min(id) ${OF_CHAT}))`,
     ];

@@ -1,5 +1,6 @@
 // The feed's table points at events, and is written in their transaction. SQLite lets in one writer at a time, so
 // a reader that has seen a cursor has seen every lower one.
+import { BATCH_CHAT } from '../domain/batches';
 import { CHECK_CHAT } from '../domain/checks';
 import { feedItemOf } from '../domain/run/feed';
 import type { EventBody, RunEvent } from '../protocol/events/events';
@@ -10,7 +11,7 @@ import type { Database } from './database';
 type Row = Omit<FeedPlace, 'at'> & { run: number; seq: number };
 
 const IN_SCOPE = `team_path IN (SELECT path FROM teams WHERE trusted) AND chat_id NOT LIKE '${CHECK_CHAT}%'
-  AND team_path = coalesce(?, team_path)`;
+  AND chat_id NOT LIKE '${BATCH_CHAT}%' AND team_path = coalesce(?, team_path)`;
 /** A run that another of the user's runs began asks for its approvals through that one. */
 const NOT_RELAYED = `(is_message OR
   (SELECT body ->> '$.visit.from_run' FROM events WHERE events.run = runs.id AND events.seq = 1) IS NULL)`;

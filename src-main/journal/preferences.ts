@@ -15,6 +15,7 @@ const TABLES_BY_TEAM = [
   'triggers',
   'trigger_files',
   'firings',
+  'batches',
 ];
 
 export type GrantKey = Pick<Grant, 'team_path' | 'agent_id' | 'skill' | 'scope'>;

@@ -1,10 +1,12 @@
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
+import { BATCH_CHAT } from '../domain/batches';
 import { CHECK_CHAT } from '../domain/checks';
 import { fail } from '../domain/problem';
 import type { EventSource, StoredRun } from '../protocol/events/event-source';
 import type { EventBody, RunEvent, RunSummary } from '../protocol/events/events';
 import { LOCAL_ONLY } from '../protocol/events/private-text';
 import { MAX } from '../protocol/limits';
+import { ROW_COLUMNS, type RawRow, type StoredRow, parseRow } from './batches';
 import { damaged, guarded } from './faults';
 
 const BUSY_TIMEOUT_MS = 10_000;
@@ -50,7 +52,7 @@ export class JournalReader implements EventSource {
        FROM runs JOIN events first ON first.run = runs.id AND first.seq = 1
          JOIN events last ON last.run = runs.id AND last.seq = last_seq
        WHERE team_path = ? AND chat_id <> ? AND chat_id NOT LIKE '${CHECK_CHAT}%' AND ended_at <= ?
-         AND first.body ->> 'visit' IS NULL AND first.body ->> 'imported' IS NULL
+         AND chat_id NOT LIKE '${BATCH_CHAT}%' AND first.body ->> 'visit' IS NULL AND first.body ->> 'imported' IS NULL
          AND NOT EXISTS (SELECT 1 FROM json_each(last.body, '$.private_text') WHERE value ->> 'kind' = '${LOCAL_ONLY}')
        ORDER BY runs.id DESC LIMIT ?`,
       teamPath,
@@ -72,11 +74,20 @@ export class JournalReader implements EventSource {
             FROM feed JOIN events said USING (run, seq) WHERE run = runs.id), '') AS text
        FROM runs JOIN events first ON first.run = runs.id AND first.seq = 1
          LEFT JOIN events last ON ended_at IS NOT NULL AND last.run = runs.id AND last.seq = last_seq
-       WHERE +team_path = ? AND runs.id < ? ORDER BY runs.id DESC LIMIT ?`,
+       WHERE +team_path = ? AND runs.id < ? AND chat_id NOT LIKE '${BATCH_CHAT}%' ORDER BY runs.id DESC LIMIT ?`,
       teamPath,
       before,
       limit,
     );
+  }
+
+  /** In order, and read a page at a time. */
+  *batchRows(batchId: string): Iterable<StoredRow> {
+    const sql = `SELECT ${ROW_COLUMNS} FROM batch_rows WHERE batch_id = ? AND position > ? ORDER BY position LIMIT 200`;
+    for (let page = this.all<RawRow>(sql, batchId, 0); page.length > 0;) {
+      yield* page.map(parseRow);
+      page = this.all<RawRow>(sql, batchId, page.at(-1)!.position);
+    }
   }
 
   events(run: number, after: number, upTo: number, like?: string): RunEvent[] {

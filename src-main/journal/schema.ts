@@ -187,6 +187,33 @@ export const MIGRATIONS = [
   );
   CREATE INDEX firings_open ON firings (team_path, trigger_id) WHERE state IN ('waiting', 'started');
   `,
+  `
+  CREATE TABLE batches (
+    batch_id TEXT PRIMARY KEY,
+    team_path TEXT NOT NULL,
+    -- The host that runs it. It counts only while that host's claim is held.
+    owner TEXT,
+    body TEXT NOT NULL
+  );
+  CREATE TABLE batch_rows (
+    batch_id TEXT NOT NULL REFERENCES batches ON DELETE CASCADE,
+    -- Follows from what the row asks of the team, so that it outlasts a change to other rows.
+    key TEXT NOT NULL,
+    -- Null once the source or the prompt no longer has this row.
+    position INTEGER,
+    state TEXT NOT NULL,
+    attempt INTEGER NOT NULL,
+    -- From here to the input, what its run came to. It can be folded from that run again.
+    cost REAL,
+    acted INTEGER,
+    team_version TEXT,
+    result TEXT,
+    input TEXT NOT NULL,
+    UNIQUE (batch_id, key)
+  );
+  CREATE INDEX batch_rows_in_order ON batch_rows (batch_id, position);
+  CREATE INDEX batch_rows_by_state ON batch_rows (batch_id, state, position, cost);
+  `,
 ];
 
 /** What the migrations call. A garbled event stays as it is, for a repair to find. */

@@ -1,5 +1,6 @@
 import { keepPrivate } from '../disk/private-folder';
 import { fail, toProblem } from '../domain/problem';
+import { Batches } from './batches';
 import { Callers } from './callers';
 import { Chats } from './chats';
 import { CheckResults } from './check-results';
@@ -29,6 +30,7 @@ export interface Store {
   chats: Chats;
   triggers: TriggerStates;
   firings: Firings;
+  batches: Batches;
   checkResults: CheckResults;
   /** Changes whenever another host commits. */
   foreignVersion(): number;
@@ -73,6 +75,7 @@ function open(home: string): Store {
       chats: new Chats(database),
       triggers: new TriggerStates(database),
       firings: new Firings(database, claims),
+      batches: new Batches(database, claims),
       checkResults: new CheckResults(database),
       foreignVersion: () => database.foreignVersion(),
       close,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { APP_COMMANDS } from './commands/app';
+import { BATCH_COMMANDS } from './commands/batches';
 import { CHANGE_COMMANDS } from './commands/changes';
 import { CHAT_COMMANDS } from './commands/chats';
 import { CHECK_COMMANDS } from './commands/checks';
@@ -31,6 +32,7 @@ export type { MissingWorkspace, TeamDocument, TeamSummary } from './commands/tea
 /** Everything that a window, the CLI or another host can ask of the engine. */
 export const COMMANDS = {
   ...APP_COMMANDS,
+  ...BATCH_COMMANDS,
   ...CHANGE_COMMANDS,
   ...CHAT_COMMANDS,
   ...CHECK_COMMANDS,
@@ -84,6 +86,8 @@ export type Notice =
   | { type: 'triggers' }
   /** A trigger was paused, or cannot fire or start its run. `title` names it. */
   | { type: 'trigger_fault'; team_path: string; trigger_id: string; title: string; problem: Problem }
+  /** A batch moved on in this host, or one that was asked for may have in another. */
+  | { type: 'batches' }
   /** This host changed a team's memory. */
   | { type: 'memory' }
   /** This host's indexing of a folder moved on, or ended. */

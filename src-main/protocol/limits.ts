@@ -16,6 +16,9 @@ export const MAX = {
   /** The items of one `for_each` stage, and those of them that are under way at once. */
   items: 1000,
   itemsAtOnce: 16,
+  /** The rows of a batch, and the size of its file. */
+  batchRows: 100_000,
+  batchBytes: 64 * MIB,
   promptChars: 200_000,
   /** One frame on the bus, and one command from a window. */
   frameBytes: 8 * MIB,

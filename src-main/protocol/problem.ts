@@ -5,6 +5,7 @@ export type ProblemCode =
   | 'bad_input'
   | 'not_found'
   | 'conflict'
+  | 'file_exists'
   | 'too_large'
   | 'internal'
   | 'team_invalid'

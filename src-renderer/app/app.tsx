@@ -4,6 +4,7 @@ import type { ReactElement } from 'react';
 import { useConnection } from '../bridge/api';
 import { useTeam, useTeamPath } from '../entities/team/store';
 import { useSelection } from '../entities/window/selection';
+import { Batches } from '../features/batches/batches';
 import { drawTeam } from '../features/canvas/picture';
 import { ChatDialogs } from '../features/chats/actions';
 import { CheckEditor } from '../features/checks/editor';
@@ -59,6 +60,7 @@ export function App(): ReactElement {
           <span className="grow" />
           {path && <LayoutSwitch />}
           <span className="grow" />
+          {path && <Batches key={path} />}
           {path && <NetworkButton />}
           <WaitingMenu />
           <Start />

@@ -3,6 +3,8 @@ import { fail } from '../../domain/problem';
 import { parseCsv } from '../readers/csv';
 import { cellsOfRow } from '../tables/markdown-row';
 
+export type Value = string | number | boolean;
+
 const MAX_CELL_CHARS = 32_767;
 const MAX_COLUMNS = 16_384;
 /** Excel keeps no more. A longer number is a code, as is one with a zero or a plus in front. */
@@ -53,9 +55,32 @@ export function xlsxFrom(text: string): Buffer {
     );
   const hasDecimalCommas =
     separator === ';' && rows.flat().some((cell) => /^-?[\d.]+,(\d{1,2}|\d{4,})%?$/.test(cell.trim()));
-  const sheet = utils.aoa_to_sheet(rows.map((row) => row.map((cell) => cellOf(cell, hasDecimalCommas))));
+  return workbookOf(rows, width, (cell) => cellOf(cell, hasDecimalCommas));
+}
+
+/** Numbers and yes or no keep their type. A text that is too long for a cell is cut, and says so. */
+export function xlsxOfRows(rows: Value[][]): Buffer {
+  const CUT = '… [cut to fit the cell]';
+  return workbookOf(rows, rows[0]?.length ?? 1, (cell) => {
+    if (typeof cell !== 'string') return { t: typeof cell === 'number' ? 'n' : 'b', v: cell };
+    return cellOf(
+      cell.length > MAX_CELL_CHARS ? cell.slice(0, MAX_CELL_CHARS - CUT.length) + CUT : cell,
+      false,
+    );
+  });
+}
+
+function workbookOf<One extends Value>(
+  rows: One[][],
+  width: number,
+  toCell: (value: One) => CellObject | undefined,
+): Buffer {
+  const sheet = utils.aoa_to_sheet(
+    rows.map((row) => row.map((cell) => toCell(cell))),
+    { dense: true },
+  );
   sheet['!cols'] = Array.from({ length: width }, (_, column) => ({
-    wch: Math.min(60, 2 + rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 8)),
+    wch: Math.min(60, 2 + rows.reduce((most, row) => Math.max(most, String(row[column] ?? '').length), 8)),
   }));
   return write(utils.book_new(sheet, 'Sheet1'), { type: 'buffer', bookType: 'xlsx', bookSST: true });
 }

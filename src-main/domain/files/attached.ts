@@ -28,3 +28,6 @@ export function splitMessage(message: string): { words: string; files: Attached[
   const files = [...message.matchAll(BLOCK)].map(([, path = '', , text]) => ({ path, text }));
   return { words: message.replace(BLOCK, ''), files };
 }
+
+/** Text from outside, set so that none of it reads as a file that the user attached. */
+export const withoutAttachments = (text: string): string => text.replace(/^(?=Attached file)/gm, ' ');

@@ -34,8 +34,8 @@ export const EDGES: Record<EdgeKind, EdgeFacts> = {
   },
   next: {
     verb: 'sends its result to',
-    gist: 'Result always goes on',
-    meaning: (from, to) => `${from}'s result always goes on to ${to}.`,
+    gist: 'Result goes on',
+    meaning: (from, to) => `${from}'s result goes on to ${to}.`,
     carriesWork: true,
     arrow: '==>',
   },

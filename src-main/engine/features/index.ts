@@ -5,6 +5,7 @@ import type { Feature } from '../feature';
 import { Maintenance } from '../maintenance';
 import { agentsMd } from './agents-md';
 import { attachments } from './attachments';
+import { batches } from './batches';
 import { changes } from './changes';
 import { chats } from './chats';
 import { checks } from './checks';
@@ -62,6 +63,7 @@ export function createFeatures(parts: Parts) {
     withSkills,
     agentsMd(parts),
     askTeams(parts),
+    batches(parts),
     chats(parts),
     checks({ ...parts, copies }),
     codingAgents(parts),

@@ -111,10 +111,7 @@ export class ActiveRuns implements RunHost {
     // A command that was under way when the host began to close.
     if (this.closed) return this.release(run);
     // Settled before any agent is up, because a run that seems to wait for a person may be paused again at once.
-    for (const { approval_id, kind, agent_id, skill, preview } of run.state.openApprovals()) {
-      if (kind === 'permission' && this.isAllowed(run, agent_id, skill, preview))
-        run.record({ type: 'approval_resolved', approval_id, decision: 'allow-once' });
-    }
+    this.allow(run, []);
     this.parts.agents.need(run.id, specsOfRun(this.parts.agentSetup, run.id, run.state));
     run.revisit(run.state.tasks.values());
     run.commit();
@@ -122,6 +119,16 @@ export class ActiveRuns implements RunHost {
     if (this.ticker || this.active.size === 0) return;
     this.lastTick = performance.now();
     this.ticker = setInterval(() => this.tick(), TICK_MS);
+  }
+
+  /** Adds to the allow-list of a run that this host owns, and answers the open approvals that are covered by now. */
+  allow(run: Run, names: string[]): void {
+    const active = this.active.get(run.id);
+    if (active) active.allow = [...active.allow, ...names];
+    for (const { approval_id, kind, agent_id, skill, preview } of run.state.openApprovals()) {
+      if (kind === 'permission' && this.isAllowed(run, agent_id, skill, preview))
+        run.record({ type: 'approval_resolved', approval_id, decision: 'allow-once' });
+    }
   }
 
   /** Lets go of a run: as paused if it only waits for a person, and otherwise as interrupted. */

@@ -10,6 +10,7 @@ import type { ParsedInput, TeamDocument } from '../../protocol/api';
 import type { EventBody } from '../../protocol/events/events';
 import { type Body, USER } from '../../protocol/hiacp';
 import type { Team } from '../../protocol/team/team';
+import type { Unfolded } from '../../team-files/subteams';
 import { AgentSetup } from '../agents/agent-setup';
 import { Secrets } from '../agents/secrets';
 import type { TeamPlace } from '../agents/team-place';
@@ -41,10 +42,16 @@ export function firstRequest(
 interface Variation {
   /** An id that was stored before the run, so that a kill cannot lead to a second one. */
   runId?: string;
+  /** The team as it was read earlier, in place of its file. */
+  pinned?: PinnedTeam;
   adapt?(team: Team): Team;
   playback?: Recorded;
   /** Calls `begin` with the fields of the first event that it changes. */
   around?(runId: string, place: TeamPlace, begin: (changes: Partial<Start>) => Run): Promise<Run>;
+}
+
+export interface PinnedTeam extends Unfolded {
+  document: TeamDocument;
 }
 
 interface Parts {
@@ -70,12 +77,12 @@ export class RunStarter {
 
   async start(
     request: ParsedInput<'run.start'>,
-    { runId, adapt, playback, around }: Variation = {},
+    { runId, pinned, adapt, playback, around }: Variation = {},
   ): Promise<Run> {
     const { teams, store, agentSetup, secrets, runs, hooks } = this.parts;
     const { prompt, chat_id = newId(), mcp_client, started_by, client_chat, arrival } = request;
-    const document = await teams.readRunnable(request.team_path);
-    const { team, subteams } = await teams.unfold(document);
+    const { document, team, subteams } = pinned ?? (await this.pin(request.team_path));
+    teams.requireTrust(document.path);
     const place = {
       ...this.placeOf(document, request),
       team: adapt?.(team) ?? team,
@@ -147,6 +154,11 @@ export class RunStarter {
       ...firstRequest(run_id, run.state),
     );
     runs.adopt(run, allowed);
+  }
+
+  async pin(teamPath: string): Promise<PinnedTeam> {
+    const document = await this.parts.teams.readRunnable(teamPath);
+    return { document, ...(await this.parts.teams.unfold(document)) };
   }
 
   async allowList(place: TeamPlace, names: string[] = []): Promise<string[]> {

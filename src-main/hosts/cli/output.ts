@@ -6,6 +6,7 @@ const BAD_INPUT = new Set([
   'bad_input',
   'not_found',
   'too_large',
+  'file_exists',
   'team_invalid',
   'workspace_missing',
   'model_invalid',

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { version } from '../../../package.json';
 import { pageFolder } from '../page';
+import { addBatchCommand } from './batches/commands';
 import { addDebuggerCommands } from './debugger/commands';
 import { engineHost } from './host';
 import { addHostingCommands } from './hosting/commands';
@@ -39,6 +40,7 @@ export function createProgram(buildFolder: string): Command {
     .exitOverride();
 
   addRunCommands(program, withEngine);
+  addBatchCommand(program, withEngine);
   addTraceCommands(program, withEngine);
   addInspectCommands(program, withEngine);
   addDebuggerCommands(program, withEngine);

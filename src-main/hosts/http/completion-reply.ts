@@ -1,6 +1,6 @@
 // The two forms of a chat completion: one object, or a stream of chunks.
 import type { Response } from 'express';
-import type { ResultDetails } from '../cli/runs/result';
+import type { ResultDetails } from '../../protocol/views/result';
 import type { ChatRequest } from './chat-request';
 
 /** Proxies close a stream that is silent. Until the first of these, a failure still gets its own status. */

@@ -13,7 +13,7 @@ import type { ServedTeam } from '../../protocol/commands/triggers';
 import { slugOf } from '../../team-files/slug';
 import { readStart } from '../cli/runs/feed';
 import { eventsOf } from '../cli/runs/lookup';
-import { detailsOf } from '../cli/runs/result';
+import { detailsOf } from '../../engine/runs/result';
 import { questionsOf } from '../cli/runs/waits';
 import { type ChatRequest, chatOf } from './chat-request';
 import { CompletionReply } from './completion-reply';

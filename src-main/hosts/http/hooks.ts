@@ -13,7 +13,7 @@ import { Refusal, readBody } from '../../rpc/http-listener';
 import { heldIn } from '../cli/debugger/holds';
 import { readStart } from '../cli/runs/feed';
 import { eventsOf } from '../cli/runs/lookup';
-import { detailsOf } from '../cli/runs/result';
+import { detailsOf } from '../../engine/runs/result';
 import { questionsOf } from '../cli/runs/waits';
 import { parseHookBody } from './body';
 

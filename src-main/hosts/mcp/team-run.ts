@@ -9,7 +9,7 @@ import { LOCAL_ONLY } from '../../protocol/events/private-text';
 import { oneLine } from '../cli/output';
 import { RunFeed, readRun } from '../cli/runs/feed';
 import { describeEvent } from '../cli/runs/progress';
-import { detailsOf } from '../cli/runs/result';
+import { detailsOf } from '../../engine/runs/result';
 import { questionsOf } from '../cli/runs/waits';
 import { type ChatAddress, newChat, sessionKey } from './directory';
 import { approvalOf } from './shapes';

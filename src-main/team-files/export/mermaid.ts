@@ -1,3 +1,4 @@
+import { routeLabel } from '../../domain/routing/routes';
 import { nameOf } from '../../domain/team/agents';
 import { EDGES } from '../../domain/team/edge-kinds';
 import type { Team } from '../../protocol/team/team';
@@ -17,7 +18,11 @@ export function teamAsMermaid({ agents, edges, lead }: Team): string {
       const name = label(nameOf(agent));
       return keys.get(agent.id) + (agent.id === lead ? `(["${name} (lead)"])` : `["${name}"]`);
     }),
-    ...edges.map(({ from, to, kind }) => `${keys.get(from)} ${EDGES[kind].arrow}|${kind}| ${keys.get(to)}`),
+    ...edges.map((edge) => {
+      const route = routeLabel(edge);
+      const words = route ? `"${label(route)}"` : edge.kind;
+      return `${keys.get(edge.from)} ${EDGES[edge.kind].arrow}|${words}| ${keys.get(edge.to)}`;
+    }),
   ];
   return `flowchart LR\n${lines.map((line) => `  ${line}\n`).join('')}`;
 }

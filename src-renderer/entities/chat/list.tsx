@@ -1,6 +1,7 @@
 // Chats as the lists of them show them.
 import { LoaderCircle } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { isBatchChat } from '@domain/batches';
 import type { Input, Notice } from '@protocol/api';
 import type { ChatSummary } from '@protocol/commands/chats';
 import type { Wait } from '@protocol/commands/runs';
@@ -11,8 +12,11 @@ import { WAIT_LOOKS } from '../run/waits';
 
 const REST_MS = 500;
 
-export const changesChats = ({ type }: Notice): boolean =>
-  type === 'run' || type === 'run_deleted' || type === 'chats';
+export function changesChats(notice: Notice): boolean {
+  if (notice.type !== 'run') return notice.type === 'run_deleted' || notice.type === 'chats';
+  const { chat_id, run_id } = notice.run;
+  return !(isBatchChat(chat_id) && chat_id.endsWith(run_id));
+}
 
 export function useChats(filter: Input<'chat.list'>): Answer<ChatSummary[]> {
   return useCall('chat.list', filter, changesChats, REST_MS);

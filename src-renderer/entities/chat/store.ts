@@ -1,5 +1,6 @@
 // The open chat: its runs, and the message being written.
 import { create } from 'zustand';
+import { isBatchChat } from '@domain/batches';
 import { isCheckChat } from '@domain/checks';
 import { toProblem } from '@domain/problem';
 import type { Input } from '@protocol/api';
@@ -157,8 +158,8 @@ export function takeRun(run: RunSummary, openTeam: (path: string, chatId: string
   else announced.delete(run.run_id);
   if (run.chat_id === chatId) return keepRuns([run]);
   const isOpenTeam = (): boolean => run.team_path === teamPath();
-  if (!isNew || sending || run.started_by || isCheckChat(run.chat_id) || !(isOpenTeam() || run.mcp_client))
-    return;
+  const isUnlisted = run.started_by || isCheckChat(run.chat_id) || isBatchChat(run.chat_id);
+  if (!isNew || sending || isUnlisted || !(isOpenTeam() || run.mcp_client)) return;
   const show = (): void =>
     void attempt(isOpenTeam() ? openChat(run.chat_id) : openTeam(run.team_path, run.chat_id));
   const last = runs.at(-1);

@@ -15,6 +15,7 @@ export const GROUPS = {
   Canvas: 'Edit',
   'Add an agent': null,
   Chat: 'Run',
+  Batches: 'Run',
   Checks: 'Run',
   Debugger: 'Run',
   View: 'View',

@@ -3,6 +3,8 @@ import { type LucideIcon, Users } from 'lucide-react';
 import { createElement } from 'react';
 import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
+import { routeLabel } from '@domain/routing/routes';
+import { clipped } from '@domain/words/figures';
 import { nameOf } from '@domain/team/agents';
 import { EDGES, edgeKindOf } from '@domain/team/edge-kinds';
 import type { Team } from '@protocol/team/team';
@@ -118,8 +120,10 @@ export async function drawTeam(team: Team): Promise<string> {
       }),
     );
   });
-  const labels = lines.flatMap(({ via, curve }) => {
-    const { label, tone } = PATTERNS[via];
+  const labels = lines.flatMap(({ from, to, via, curve }) => {
+    const edge = team.edges.find((one) => one.from === from && one.to === to && one.kind === via);
+    const { tone } = PATTERNS[via];
+    const label = clipped((edge && routeLabel(edge)) ?? PATTERNS[via].label, 32);
     const { x, y } = pointAt(curve, 0.5);
     const width = label.length * 6.4 + 16;
     return [

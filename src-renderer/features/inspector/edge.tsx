@@ -10,6 +10,7 @@ import { IconButton } from '../../ui/controls/button';
 import { FlagField, NumberField, fieldsOf } from '../../ui/controls/fields';
 import { PATTERNS } from '../../ui/looks/patterns';
 import { toned } from '../../ui/looks/tone';
+import { EdgeRoute } from './edge-route';
 
 interface EdgeProps {
   team: Team;
@@ -76,6 +77,7 @@ export function EdgeInspector({ team, edge, index }: EdgeProps): ReactElement {
           />
         </>
       )}
+      {edge.kind === 'next' && <EdgeRoute team={team} edge={edge} index={index} />}
       {edge.kind === 'next' && (
         <FlagField
           label="Share context"

@@ -1,4 +1,5 @@
 // Tells a user who is in another window that a run has ended, or needs them.
+import { isBatchChat } from '@domain/batches';
 import { isCheckChat } from '@domain/checks';
 import type { Wait } from '@protocol/commands/runs';
 import type { RunSummary } from '@protocol/events/events';
@@ -83,7 +84,7 @@ export function connectNotifications(): void {
     if (run.ended_at === null) {
       open.set(run.run_id, open.get(run.run_id));
       if (useView.getState().notifications) timer ??= setTimeout(readWaits, SETTLE_MS);
-    } else if (open.delete(run.run_id) && run.status !== 'cancelled') {
+    } else if (open.delete(run.run_id) && run.status !== 'cancelled' && !isBatchChat(run.chat_id)) {
       const title = `${run.team_name} ${run.status === 'completed' ? 'has answered' : 'has failed'}`;
       void attempt(notify(run, title, run.answer ?? run.error?.message ?? run.prompt));
     }

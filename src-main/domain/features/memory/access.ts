@@ -1,6 +1,7 @@
 import type { Brief } from '../../../protocol/frames/agent';
 import type { Subteam } from '../../../protocol/team/subteam';
 import type { Agent, Team } from '../../../protocol/team/team';
+import { isBatchChat } from '../../batches';
 import { type RunState, listOf } from '../../run/run-state';
 import { type Task, chainOf } from '../../run/task';
 import { abilitiesOf, canKeepMemory } from '../../team/agents';
@@ -19,8 +20,9 @@ export function memoryFor({ start, agents }: RunState, task: Task): Brief['memor
   const agent = agents.get(task.agentId);
   if (!start.memory || !agent || !canKeepMemory(agent)) return undefined;
   // Without tools, a typed result takes one call, which the server holds to the schema. Whoever calls a webhook or
-  // the API must neither plant a note nor search the user's chats.
-  const onlyReads = (agent.output && !agent.abilities) || hasForeignPrompt(start);
+  // the API, or writes a batch's row, must neither plant a note nor search the user's chats.
+  const onlyReads =
+    (agent.output && !agent.abilities) || hasForeignPrompt(start) || isBatchChat(start.chat_id);
   if (keepsMemory(start, agent)) return onlyReads ? { ...start.memory, read_only: true } : start.memory;
   const chain = chainOf(task);
   const first = agents.get(chain.at(-1)?.agentId ?? '');

@@ -1,4 +1,5 @@
 import { newId } from '../../../bus/ids';
+import { isBatchChat } from '../../../domain/batches';
 import { isCheckChat } from '../../../domain/checks';
 import { keepsMemory, memoryFor } from '../../../domain/features/memory/access';
 import { type Feature, type Handlers, type Prefixed, withParts } from '../../feature';
@@ -39,6 +40,7 @@ export function memory(parts: Parts): Feature<Prefixed<'memory'>> {
       // A check gives the same result on every machine.
       if (isCheckChat(chat_id)) return { memory: { notes: [], has_chats: false } };
       const notes = store.memory.notes(team_path).map(({ id, text }) => ({ id, text }));
+      if (isBatchChat(chat_id)) return { memory: { notes, has_chats: false } };
       const has_chats = store.chats.list({ team_path, limit: 2 }).some((chat) => chat.chat_id !== chat_id);
       return { memory: { notes, has_chats } };
     },

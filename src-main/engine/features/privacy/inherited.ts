@@ -26,13 +26,15 @@ export function inheritedText(
     visit,
     agents_md = [],
     memory,
-  }: Pick<EventOf<'run_started'>, 'team' | 'mcp_client' | 'visit' | 'agents_md' | 'memory'>,
+    private_text = [],
+  }: Pick<EventOf<'run_started'>, 'team' | 'mcp_client' | 'visit' | 'agents_md' | 'memory' | 'private_text'>,
 ): PrivateText[] {
   const earlier = privateTextOfChat(parts.store.journal, chatId, at);
   const kept = earlier.find(({ kind }) => kind === LOCAL_ONLY);
   if (kept && mcp_client) throw new ProblemError(keptHere(kept, mcp_client));
   const hasSecret = team.agents.some(({ instructions }) => instructions?.match(SECRET_IN_INSTRUCTIONS));
   return [
+    ...private_text,
     ...earlier,
     ...(visit?.from_run ? textOfCaller(parts, visit.from_run) : []),
     ...agents_md.map(({ path }) => ({ kind: PRIVATE, from: path.slice(-500) })),

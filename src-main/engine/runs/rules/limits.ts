@@ -1,4 +1,5 @@
 // The limits that a run can be given more of. One that is met stops new work, and leaves every task open.
+import { isBatchChat } from '../../../domain/batches';
 import { isCheckChat } from '../../../domain/checks';
 import { problem } from '../../../domain/problem';
 import type { RunState } from '../../../domain/run/run-state';
@@ -65,9 +66,15 @@ export function checkSeconds(state: RunState, worked: number): EventBody | undef
   return worked > seconds ? runReached('max_seconds', `${counted(seconds, 'second')} of work`) : undefined;
 }
 
-/** A check, a trigger, a client and a caller from outside have no way to give a run more, and must get their reply. */
+/** A check, a batch, a trigger, a client and a caller from outside have no way to give a run more. */
 function canBeContinued({ start }: RunState): boolean {
-  return !start.visit && !start.mcp_client && !start.started_by && !isCheckChat(start.chat_id);
+  return (
+    !start.visit &&
+    !start.mcp_client &&
+    !start.started_by &&
+    !isCheckChat(start.chat_id) &&
+    !isBatchChat(start.chat_id)
+  );
 }
 
 /** For a run that has open tasks. */

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { toProblem } from '../../../domain/problem';
+import { detailsOf } from '../../../engine/runs/result';
 import type { Api } from '../../../protocol/api';
 import { breakOption } from '../debugger/holds';
 import { type WithEngine, withApi } from '../host';
@@ -9,7 +10,6 @@ import { type AskOptions, ask } from './ask';
 import { listRuns } from './history';
 import { inputOption } from './inputs';
 import { modeOption } from './mode';
-import { detailsOf } from './result';
 import { type ResumeOptions, type RunOptions, resumeRun, startRun, stopRun } from './run';
 
 /** With --json there is always one object on stdout, even if no run could start. */

@@ -4,6 +4,7 @@ import { isUnattendedChat } from '../../../domain/features/triggers/kinds';
 import { describeProblem, fail, problem } from '../../../domain/problem';
 import { chosenFolderOf } from '../../../domain/run/chosen-folder';
 import { RunState } from '../../../domain/run/run-state';
+import { detailsOf } from '../../../engine/runs/result';
 import type { Api } from '../../../protocol/api';
 import type { RunSummary } from '../../../protocol/events/events';
 import type { Mode } from '../../../protocol/events/mode';
@@ -19,7 +20,7 @@ import { messageOf } from './message';
 import { offerReview } from './mode';
 import { openToRun, tellOfHostedModels } from './open';
 import { usageLines } from './progress';
-import { detailsOf, warningLines } from './result';
+import { warningLines } from './result';
 import { approveCommand, describeWait, questionsOf, waitsOf } from './waits';
 
 export interface ResumeOptions {

@@ -60,7 +60,7 @@ export function describeWait(wait: Wait, state: RunState): string {
 }
 
 /** Reads a line that is not blank. Rejects at the end of input, and when `signal` aborts. */
-async function readLine(prompt: string, signal: AbortSignal): Promise<string> {
+export async function readLine(prompt: string, signal: AbortSignal): Promise<string> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const ended = new AbortController();
   terminal.once('close', () => ended.abort());

@@ -6,6 +6,7 @@ import {
   useReactFlow,
 } from '@xyflow/react';
 import { type ReactElement, type ReactNode, memo } from 'react';
+import { routeLabel } from '@domain/routing/routes';
 import type { Via } from '@protocol/events/events';
 import { DEFAULT_REVISIONS, type Edge } from '@protocol/team/team';
 import { onEdge } from '../../../entities/team/breakpoints';
@@ -38,6 +39,8 @@ interface LabelProps {
   curve: Curve;
   via: Via;
   detail?: string;
+  /** Stands in the place of the pattern's name. */
+  condition?: string;
   state?: 'selected' | 'busy';
   /** Its edge's place in the team's list, if it has an edge. */
   index?: number;
@@ -45,7 +48,7 @@ interface LabelProps {
 }
 
 /** The edge itself takes the keyboard's focus, so its label is for the pointer alone. */
-function Label({ curve, via, detail, state, index, children }: LabelProps): ReactElement {
+function Label({ curve, via, detail, condition, state, index, children }: LabelProps): ReactElement {
   const { x, y } = pointAt(curve, 0.5);
   const { Icon, label, tone } = PATTERNS[via];
   return (
@@ -64,7 +67,13 @@ function Label({ curve, via, detail, state, index, children }: LabelProps): Reac
         }}
       >
         <Icon />
-        {label}
+        {condition ? (
+          <span className="clip" title={condition}>
+            {condition}
+          </span>
+        ) : (
+          label
+        )}
         {detail}
       </button>
       {children}
@@ -97,6 +106,7 @@ function EdgeLine({ data, selected }: EdgeProps<FlowEdge>): ReactElement | null 
           curve={curve}
           via={via}
           detail={via === edge.kind ? detailOf(edge) : undefined}
+          condition={routeLabel(edge)}
           state={state}
           index={index}
         >

@@ -47,7 +47,7 @@ const leadFix = (id: string): Fix => ({ label: 'Make it the lead', run: () => ma
 
 function ofWiring(
   team: Team,
-  { agent_id: agentId, code, cycle = [], message, severity }: TeamIssue,
+  { agent_id: agentId, code, cycle = [], message, severity, path }: TeamIssue,
 ): AgentProblem[] {
   if (code === 'no_lead')
     return heirsOf(team).map(({ id }) => ({ agentId: id, title: 'No lead', message, fixes: [leadFix(id)] }));
@@ -84,6 +84,18 @@ function ofWiring(
         .slice(0, MOST_CUTS);
       return cycle.slice(1).map((id) => ({ ...problem, agentId: id, title: 'In a cycle', fixes }));
     }
+    case 'bad_route': {
+      const run = (): void => select({ type: 'edge', index: Number(path[1]) });
+      return [
+        {
+          ...problem,
+          title: 'Edge cannot work',
+          fixes: [{ label: 'Show the edge', run }, inspectFix(agentId)],
+        },
+      ];
+    }
+    case 'not_routed':
+      return [{ ...problem, title: 'A result goes nowhere', fixes: [inspectFix(agentId)] }];
     default:
       return [{ ...problem, title: 'Problem', fixes: [] }];
   }

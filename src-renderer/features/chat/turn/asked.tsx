@@ -1,6 +1,7 @@
 // Who was really asked, and which skills were called. This is drawn from the journal's tasks, and never from what a model says it did.
 import { type ReactElement, use } from 'react';
 import { isSuccess, textOf } from '@domain/messages';
+import { dataIn } from '@domain/run/output';
 import type { Task } from '@domain/run/task';
 import { USER } from '@protocol/hiacp';
 import { activityOf } from '../../../entities/run/activity';
@@ -10,6 +11,7 @@ import { Fold } from '../../../ui/controls/fold';
 import { AgentTag, agentIn } from '../../../ui/looks/agent';
 import { Chip, PATTERNS } from '../../../ui/looks/patterns';
 import { Callout } from '../../../ui/states';
+import { Data } from '../../../ui/text/data';
 import { oneLine } from '../../../ui/text/format';
 import { Json, Markdown } from '../../../ui/text/markdown';
 import { ByHand } from './by-hand';
@@ -24,7 +26,8 @@ function Outcome({ runId, task }: { runId: string; task: Task }): ReactElement {
   if (!reply) return <Markdown text={text} />;
   if (!isSuccess(reply)) return <Callout message={textOf(reply)} />;
   const result = reply.content.result ?? reply.content;
-  return typeof result === 'string' ? <Markdown text={result} /> : <Json value={result} />;
+  if (typeof result === 'string') return <Markdown text={result} />;
+  return dataIn(reply) === undefined ? <Json value={result} /> : <Data value={result} />;
 }
 
 function Ask({ run, state, task }: InTask): ReactElement {

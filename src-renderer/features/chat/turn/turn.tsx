@@ -1,6 +1,8 @@
 import { Activity } from 'lucide-react';
 import { type ComponentType, type ReactElement, type ReactNode, memo } from 'react';
 import { describeStart } from '@domain/features/triggers/kinds';
+import { dataIn, schemaFor } from '@domain/run/output';
+import type { RunState } from '@domain/run/run-state';
 import type { Task } from '@domain/run/task';
 import { unfinishedTextOf } from '@domain/run/work-record';
 import type { RunSummary } from '@protocol/events/events';
@@ -17,6 +19,7 @@ import { showTrace } from '../../../entities/window/selection';
 import { CopyButton, IconButton } from '../../../ui/controls/button';
 import { AgentTag, agentIn } from '../../../ui/looks/agent';
 import { Callout } from '../../../ui/states';
+import { Data } from '../../../ui/text/data';
 import { counted, duration } from '../../../ui/text/format';
 import { Markdown } from '../../../ui/text/markdown';
 import { CitedAnswer } from '../documents/cited-answer';
@@ -43,26 +46,35 @@ function speakerOf(task: Task): Task {
   return successor ? speakerOf(successor) : task;
 }
 
-function Answer({
-  run,
-  task,
-  picked,
-  cites,
-}: {
+interface AnswerProps {
   run: RunSummary;
+  state?: RunState;
   task?: Task;
   picked: boolean;
   /** Its team searches documents. */
   cites: boolean;
-}): ReactElement | null {
+}
+
+function Answer({ run, state, task, picked, cites }: AnswerProps): ReactElement | null {
   const { text } = useTaskStream(run.run_id, task);
-  const answer = run.answer ?? (run.status === 'running' ? text : task && unfinishedTextOf(task));
+  const data = dataIn(state?.root?.reply);
+  // Half of a JSON value is nothing to read.
+  const isTyped = state && task && schemaFor(state, task);
+  const answer =
+    run.answer ?? (!isTyped && (run.status === 'running' ? text : task && unfinishedTextOf(task)));
   if (!answer) return null;
+  const words = cites ? <CitedAnswer runId={run.run_id} text={answer} /> : <Markdown text={answer} />;
   return (
     <div className="answer" data-picked={picked}>
-      {cites ? <CitedAnswer runId={run.run_id} text={answer} /> : <Markdown text={answer} />}
+      {data === undefined || typeof data === 'string' ? words : <Data value={data} />}
     </div>
   );
+}
+
+/** The typed result that went on to the next stage, which is often what the run was for. */
+function PassedOn({ root }: { root: Task }): ReactElement | null {
+  const data = dataIn(root.held);
+  return data !== undefined && root.children.some(({ via }) => via === 'next') ? <Data value={data} /> : null;
 }
 
 interface TotalsProps extends InRun {
@@ -153,6 +165,7 @@ export const Turn = memo(function Turn({ run, isLast, isRetry, parts }: TurnProp
       )}
       {problem && <Callout {...problem} onRetry={() => refreshRun(run.run_id)} />}
       <PartialNote runId={run.run_id} view={view} />
+      {root && <PassedOn root={root} />}
       <PickedContext value={picked}>
         {state && root && <Asked run={run} state={state} parent={root} />}
       </PickedContext>
@@ -167,7 +180,7 @@ export const Turn = memo(function Turn({ run, isLast, isRetry, parts }: TurnProp
       )}
       {state && speaker && <ModelNotes run={run} state={state} task={speaker} />}
       {state && <Charts state={state} />}
-      <Answer run={run} task={speaker} picked={place === 'reply'} cites={cites} />
+      <Answer run={run} state={state} task={speaker} picked={place === 'reply'} cites={cites} />
       {state && <MemoryChanges state={state} />}
       {state && <Warnings state={state} />}
       {state && <Attachments runId={run.run_id} state={state} />}

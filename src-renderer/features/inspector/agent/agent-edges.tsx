@@ -1,6 +1,8 @@
 import { Plus } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { routeLabel } from '@domain/routing/routes';
 import { nameOf } from '@domain/team/agents';
+import { clipped } from '@domain/words/figures';
 import { addEdge } from '../../../entities/team/actions';
 import { agentOf, freeKinds } from '../../../entities/team/edits';
 import { select } from '../../../entities/window/selection';
@@ -18,16 +20,19 @@ export function AgentEdges({ team, agent: { id } }: NodeProps): ReactElement {
     <Section title="Edges" folded>
       <div className="edge-list stack">
         {team.edges.map(
-          ({ from, to, kind }, index) =>
-            from === id && (
+          (edge, index) =>
+            edge.from === id && (
               <button
                 key={index}
                 type="button"
                 className="row"
                 onClick={() => select({ type: 'edge', index })}
               >
-                <AgentTag agent={agentOf(team, to)} />
-                <Chip {...PATTERNS[kind]} />
+                <AgentTag agent={agentOf(team, edge.to)} />
+                <Chip
+                  {...PATTERNS[edge.kind]}
+                  label={clipped(routeLabel(edge) ?? PATTERNS[edge.kind].label, 20)}
+                />
               </button>
             ),
         )}

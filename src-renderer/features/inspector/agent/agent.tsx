@@ -15,6 +15,7 @@ import { AgentEdges } from './agent-edges';
 import { AgentLog } from './agent-log';
 import { AgentModel, ToolMode } from './agent-model';
 import { AgentOffer } from './agent-offer';
+import { AgentOutput } from './agent-output';
 import { AgentSkills, SkillUse } from './agent-skills';
 import { Appearance } from './appearance';
 import { Connection } from './connection';
@@ -58,6 +59,7 @@ export function AgentInspector({ team, agent }: NodeProps): ReactElement {
         </div>
       </div>
       {agent.remote && <Connection agent={agent} />}
+      <AgentOutput agent={agent} />
       <AgentEdges team={team} agent={agent} />
       <Section title="Teamwork" folded>
         {ABILITIES.filter(

@@ -1,0 +1,87 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { describeProgress, isUnderWay } from '../../../domain/features/batch-results';
+import { ProblemError, describeProblem } from '../../../domain/problem';
+import { batchScopeOf } from '../../../domain/run/approvals';
+import type { Api, Input } from '../../../protocol/api';
+import type { Batch } from '../../../protocol/views/batch';
+import { onceSignalled } from '../host';
+import { tell } from '../output';
+import { readRun } from '../runs/feed';
+import { askPerson, describeWait, readLine, waitsOf } from '../runs/waits';
+
+const LOOK_MS = 200;
+/** A log gets a line this often at most. A terminal has one line, which is written over. */
+const LINE_MS = 5000;
+
+export async function rowsThatAsk(api: Api, batch_id: string): Promise<{ row: number; run_id: string }[]> {
+  const rows = await api.call('batch.rows', { batch_id, only: 'started', limit: 500 });
+  return rows.flatMap(({ row, state, run_id }) => (state === 'needs_you' && run_id ? { row, run_id } : []));
+}
+
+function clearLine(): void {
+  if (process.stderr.isTTY) process.stderr.write('\r\u001b[K');
+}
+
+async function askAboutRow(api: Api, batch_id: string, signal: AbortSignal): Promise<void> {
+  const [asking] = await rowsThatAsk(api, batch_id);
+  const state = asking && (await readRun(api, asking.run_id));
+  const [wait] = state ? waitsOf(state) : [];
+  if (!asking || !state || !wait) return;
+  clearLine();
+  tell(`\nRow ${asking.row}: ${describeWait(wait, state)}`);
+  const scope = 'approval' in wait && batchScopeOf(wait.approval);
+  const forAll =
+    scope && /^y/i.test(await readLine(`Allow ${scope.words} in the whole batch? y or n: `, signal));
+  await (forAll
+    ? api.call('batch.allow', { batch_id, approval_id: wait.id })
+    : askPerson(api, asking.run_id, wait, signal));
+}
+
+/**
+ * Runs the batch, or follows the host that does, and takes over if that one ends. A signal lets go of the rows under
+ * way, which the next command goes on with.
+ */
+export async function followBatch(api: Api, opened: Batch, order: Input<'batch.run'>): Promise<Batch> {
+  const { batch_id } = order;
+  const canAsk = process.stdin.isTTY && process.stderr.isTTY;
+  const leaving = new AbortController();
+  const dispose = onceSignalled(['SIGINT', 'SIGTERM', 'SIGHUP'], () => leaving.abort());
+  const told = new Set<string>();
+  let [lastLine, lineAt] = ['', 0];
+  const show = (batch: Batch): void => {
+    for (const note of batch.notes.filter((one) => !told.has(one))) {
+      clearLine();
+      tell(note);
+      told.add(note);
+    }
+    const line = describeProgress(batch);
+    if (!isUnderWay(batch)) return clearLine();
+    if (process.stderr.isTTY) process.stderr.write(`\r\u001b[K${line}`);
+    else if (line !== lastLine && Date.now() - lineAt >= LINE_MS) {
+      tell(line);
+      [lastLine, lineAt] = [line, Date.now()];
+    }
+  };
+  try {
+    show(opened);
+    let batch = await api.call('batch.run', { ...order, unattended: !canAsk });
+    for (let isFollowing = true; ;) {
+      if (batch.is_here || batch.state === 'pausing') isFollowing = false;
+      if (leaving.signal.aborted && !batch.is_here) return batch;
+      if (leaving.signal.aborted) await api.call('batch.pause', { batch_id, now: true });
+      else if (canAsk)
+        await askAboutRow(api, batch_id, leaving.signal).catch((error: unknown) =>
+          // Any other failure is the end of the terminal's input.
+          error instanceof ProblemError ? tell(describeProblem(error.problem)) : leaving.abort(),
+        );
+      await sleep(LOOK_MS);
+      batch = await api.call('batch.get', { batch_id });
+      if (isFollowing && !isUnderWay(batch) && !batch.problem && !leaving.signal.aborted)
+        batch = await api.call('batch.run', { ...order, again: undefined, unattended: !canAsk });
+      show(batch);
+      if (!isUnderWay(batch)) return batch;
+    }
+  } finally {
+    dispose();
+  }
+}
