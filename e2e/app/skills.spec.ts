@@ -7,6 +7,7 @@ import { answer, button, field, node, send, shot, showTab, unfold } from '../kit
 import { SOLO } from '../kit/app/teams';
 import { ROOT } from '../kit/paths';
 import { call } from '../kit/scripted-model';
+import { startOAuthMcp } from '../kit/servers/oauth-mcp';
 
 const outcome = (page: Page) => page.getByRole('region', { name: 'Outcome' });
 const teamIn = async (path: string) => parse(await readFile(path, 'utf8'));
@@ -223,6 +224,32 @@ test('the keys of a pasted MCP server and of a skill go to the keyring, and neve
   );
   expect(decrypted).toBe(key);
   expect(atob(secrets.BRAVE_KEY) + (await readFile(path, 'utf8'))).not.toContain(key);
+
+  await test.step('sign in to a hosted server, and out again', async () => {
+    const hosted = await startOAuthMcp();
+    const opened = await electron.evaluateHandle(({ shell }) => {
+      const urls: string[] = [];
+      shell.openExternal = async (url) => void urls.push(url);
+      return urls;
+    });
+    await showTab(page, 'Skills');
+    await button(page, 'Add an MCP server').click();
+    await field(page, 'Server JSON').fill(hosted.url);
+    await button(page, 'Add').click();
+    await button(page, 'Sign in').click();
+    await expect.poll(() => opened.jsonValue()).toHaveLength(1);
+    await shot(page, 'mcp-sign-in');
+    await fetch((await opened.jsonValue())[0]!);
+    await expect(button(page, 'Server')).toHaveAccessibleDescription('1 tool');
+    await expect(page.getByText('Signed in.')).toBeVisible();
+    await shot(page, 'mcp-signed-in');
+    const stored = () => readFile(join(driver.home, 'secrets.json'), 'utf8');
+    expect(await stored()).toContain('sign-in:');
+    await button(page, 'Sign out').click();
+    await expect(button(page, 'Server')).toHaveAccessibleDescription('Not signed in');
+    expect(await stored()).not.toContain('sign-in:');
+    await hosted.close();
+  });
 
   await test.step('remove the server and its secret', async () => {
     await showTab(page, 'Skills');

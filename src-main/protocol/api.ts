@@ -17,6 +17,7 @@ import { OUTSIDE_COMMANDS } from './commands/outside';
 import { PRIVACY_COMMANDS } from './commands/privacy';
 import { RUN_COMMANDS } from './commands/runs';
 import { SEARCH_INDEX_COMMANDS } from './commands/search-index';
+import { SIGN_IN_COMMANDS } from './commands/sign-ins';
 import { SKILL_COMMANDS } from './commands/skills';
 import { TEAM_COMMANDS } from './commands/teams';
 import { TRIGGER_COMMANDS } from './commands/triggers';
@@ -49,6 +50,7 @@ export const COMMANDS = {
   ...PRIVACY_COMMANDS,
   ...RUN_COMMANDS,
   ...SEARCH_INDEX_COMMANDS,
+  ...SIGN_IN_COMMANDS,
   ...SKILL_COMMANDS,
   ...TEAM_COMMANDS,
   ...TRIGGER_COMMANDS,

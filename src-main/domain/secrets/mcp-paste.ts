@@ -47,7 +47,10 @@ function isServer(value: unknown): boolean {
   );
 }
 
-/** People copy from READMEs and settings files: with a code fence, with comments, or without the outer braces. */
+/**
+ * People copy from READMEs and settings files: with a code fence, with comments, or without the outer braces.
+ * A hosted server may give only its address.
+ */
 function readJson(pasted: string): unknown {
   const text = pasted
     .replace(/^\s*```\w*/, '')
@@ -55,6 +58,10 @@ function readJson(pasted: string): unknown {
     .replace(/```$/, '')
     .trim();
   if (!text) fail('bad_input', `Paste a server's JSON, such as ${EXAMPLE}`);
+  if (/^https?:\/\/\S+$/.test(text) && URL.canParse(text)) {
+    const name = new URL(text).hostname.split('.').at(-2) ?? '';
+    return { name: /^[a-z]/.test(name) ? name : 'server', url: text };
+  }
   const json = text.startsWith('"') ? `{${text}\n}` : text;
   const errors: ParseError[] = [];
   const value: unknown = parse(json, errors, { allowTrailingComma: true });

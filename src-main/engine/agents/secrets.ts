@@ -15,6 +15,9 @@ export interface SecretStore {
   set(name: string, value: string | undefined): void;
 }
 
+/** Begins the name of a sign-in in the keyring. No reference can name one. */
+export const SIGN_IN_SECRET = 'sign-in:';
+
 const REFERENCE = /\$\{(env|secret):([^}]+)\}/gi;
 
 /** The parts of events that hold text from outside. Ids and the pinned team must stay as they are. */
@@ -66,7 +69,7 @@ export class Secrets {
 
   /** Every secret that this host can know of: those given out, those that `holder` refers to, and the keyring's. */
   known(holder: unknown): string[] {
-    const stored = (this.store?.names() ?? []).map((name) => `\${secret:${name}}`);
+    const stored = this.names().map((name) => `\${secret:${name}}`);
     this.learn([holder, stored]);
     return this.values();
   }
@@ -80,6 +83,16 @@ export class Secrets {
         // One that is not set here cannot be looked for. The journal hid it if the run had it.
       }
     }
+  }
+
+  /** For a secret that no reference stands for. */
+  conceal(value: string, name: string): void {
+    this.given.set(value, name);
+  }
+
+  /** The names that the user has stored. */
+  names(): string[] {
+    return (this.store?.names() ?? []).filter((name) => !name.startsWith(SIGN_IN_SECRET));
   }
 
   hide<T>(value: T): T {
@@ -100,7 +113,8 @@ export class Secrets {
 
   /** Only the desktop app can open the keyring, so a secret may also be given in the environment. */
   private lookUp(kind: string, name: string): string {
-    const found = (kind === 'secret' ? this.store?.get(name) : undefined) ?? process.env[name];
+    const isStored = kind === 'secret' && !name.startsWith(SIGN_IN_SECRET);
+    const found = (isStored ? this.store?.get(name) : undefined) ?? process.env[name];
     if (found) return found;
     if (kind === 'env')
       return fail('secret_missing', `The environment variable ${name} is not set.`, {

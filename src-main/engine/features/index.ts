@@ -30,6 +30,7 @@ import { remoteAgents } from './remote-agents';
 import { searchIndex } from './search-index';
 import { secrets } from './secrets';
 import { shellCommands } from './shell-commands';
+import { signIns } from './sign-ins';
 import { skills } from './skills';
 import { askTeams } from './starter';
 import { storage } from './storage';
@@ -84,6 +85,7 @@ export function createFeatures(parts: Parts) {
     searchIndex(parts),
     secrets({ ...parts, skillsChanged: () => skillFolders.touch() }),
     shellCommands(parts),
+    signIns({ ...parts, skillsChanged: () => skillFolders.touch() }),
     storage(parts),
     subteams(parts),
     teamwork(),

@@ -172,6 +172,17 @@ export type Edge = z.infer<typeof Edge>;
 export const StickyNote = z.looseObject({ text: z.string().default(''), position: Position });
 export type StickyNote = z.infer<typeof StickyNote>;
 
+/** For a server that does not let a client register by itself. */
+export const OAuthSettings = z.looseObject({
+  client_id: z.string().optional(),
+  /** `${env:NAME}` or `${secret:NAME}`. */
+  client_secret: z.string().optional(),
+  scope: z.string().optional(),
+  /** Of the address that the browser comes back to, `http://127.0.0.1:PORT/callback`. */
+  port: Count.max(65_535).optional(),
+});
+export type OAuthSettings = z.infer<typeof OAuthSettings>;
+
 export const McpServer = z.union([
   z.looseObject({
     command: z.string().min(1),
@@ -180,7 +191,7 @@ export const McpServer = z.union([
     /** Relative to the team's file. */
     cwd: z.string().optional(),
   }),
-  z.looseObject({ url: z.string().min(1), headers: Strings.optional() }),
+  z.looseObject({ url: z.string().min(1), headers: Strings.optional(), oauth: OAuthSettings.optional() }),
 ]);
 export type McpServer = z.infer<typeof McpServer>;
 

@@ -14,6 +14,7 @@ import type { McpServer } from '../../protocol/team/team';
 import { checked } from '../catalog/definition';
 import type { Log } from '../output';
 import { TreeTransport } from './stdio';
+import { TokenSource, authProviderOf, signInNeeded } from './token-source';
 
 /** The first start through `npx` or `uvx` downloads the server. */
 const START_MS = 120_000;
@@ -30,7 +31,11 @@ const Stdio = z.object({
   env: Strings,
   cwd: z.string().optional(),
 });
-const Http = z.object({ url: z.url({ protocol: /^https?$/ }), headers: Strings });
+const Http = z.object({
+  url: z.url({ protocol: /^https?$/ }),
+  headers: Strings,
+  token_source: TokenSource.optional(),
+});
 
 /** Node's own fetch gives up on a reply after five minutes. */
 const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
@@ -89,7 +94,7 @@ export class McpConnection {
       await link.tools;
       return await link.client.callTool({ name, arguments: args }, { signal, timeout: NO_TIMEOUT_MS });
     } catch (error) {
-      throw explained(error, link.transport);
+      throw explained(error, link.transport, this.server);
     } finally {
       this.calls -= 1;
       link.called = true;
@@ -112,7 +117,7 @@ export class McpConnection {
   private connect(): OpenLink {
     const link: OpenLink = { ...this.newLink('legacy'), tools: Promise.resolve([]) };
     link.tools = this.latest = this.handshake(link).catch(async (error: unknown) => {
-      const cause = explained(error, link.transport);
+      const cause = explained(error, link.transport, this.server);
       await this.drop(link);
       throw cause;
     });
@@ -162,10 +167,11 @@ export class McpConnection {
     const what = 'Its settings are not valid';
     if ('command' in this.server)
       return new TreeTransport(checked(Stdio, this.server, what, 'bad_input'), this.log);
-    const { url, headers } = checked(Http, this.server, what, 'bad_input');
+    const { url, headers, token_source } = checked(Http, this.server, what, 'bad_input');
     const dispatcher = (this.dispatcher ??= dispatcherFor(new URL(url), PATIENT));
     return new StreamableHTTPClientTransport(new URL(url), {
       requestInit: { headers },
+      authProvider: token_source && authProviderOf(token_source),
       // The two are the same API, from two copies of its types.
       fetch: (input, init) => patientFetch(input, { ...(init as object), dispatcher }) as Promise<never>,
     });
@@ -193,7 +199,9 @@ export class McpConnection {
   }
 }
 
-function explained(error: unknown, transport: Transport): unknown {
+function explained(error: unknown, transport: Transport, { headers }: McpServer): unknown {
+  const hasOwnKey = Object.keys(Object(headers)).some((name) => /^authorization$|key|token/i.test(name));
+  if (error instanceof SdkHttpError && error.status === 401 && !hasOwnKey) return signInNeeded();
   if (transport instanceof TreeTransport && transport.death) return new Error(transport.death);
   return error instanceof Error && error.cause instanceof Error
     ? new Error(`${error.message}: ${error.cause.message}`)

@@ -1,6 +1,6 @@
 import type { Tool } from '@modelcontextprotocol/client';
 import { asText } from '../../domain/messages';
-import { fail, problem, toProblem } from '../../domain/problem';
+import { fail, problem, refuseIf, toProblem } from '../../domain/problem';
 import type { Effect } from '../../protocol/events/approval';
 import type { Problem } from '../../protocol/problem';
 import type { SkillFault, SkillSetup } from '../../protocol/team/skill';
@@ -58,6 +58,13 @@ function foundIn(offers: Offer[], servers: string[], wanted: string[], taken: Se
   return { entries, faults: [...unreached, ...renamed] };
 }
 
+function lackOfSignIn(server: string, error: unknown): Problem | undefined {
+  if (toProblem(error).code !== 'sign_in_needed') return undefined;
+  return problem('sign_in_needed', `The MCP server ${server} needs you to sign in.`, {
+    hint: `Do so on the app's Skills tab, or with --sign-in ${server}.`,
+  });
+}
+
 function keyOf(name: string, setup: SkillSetup): string {
   return JSON.stringify([name, setup.mcp_servers[name]]);
 }
@@ -94,7 +101,8 @@ export class McpServers {
       return { server, tools: await this.connection(server, setup).tools(live) };
     } catch (error) {
       const message = `The MCP server ${server} could not be reached. ${toProblem(error).message}`;
-      return { server, tools: [], problem: problem('skill_load_failed', message, { retryable: true }) };
+      const cause = lackOfSignIn(server, error) ?? problem('skill_load_failed', message, { retryable: true });
+      return { server, tools: [], problem: cause };
     }
   }
 
@@ -105,6 +113,7 @@ export class McpServers {
       .call(tool, call.arguments, AbortSignal.any([call.signal, limit.signal]))
       .catch((error: unknown) => {
         limit.signal.throwIfAborted();
+        refuseIf(lackOfSignIn(server, error));
         return fail('skill_failed', `The MCP server ${server} failed. ${toProblem(error).message}`);
       })
       .finally(() => limit.stop());

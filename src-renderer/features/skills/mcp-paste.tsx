@@ -46,7 +46,7 @@ export function McpPaste({ onClose }: { onClose: () => void }): ReactElement {
   return (
     <Dialog
       title="Add MCP servers"
-      description="Paste the JSON from a server's instructions or from another app. Adding a server starts it, outside the sandbox."
+      description="Paste a server's address, or the JSON from its instructions or another app. Adding a server starts it, outside the sandbox."
       action={{ label: 'Add', disabled: !parsed.ok || !(stored ?? unreadable), run: add }}
       onClose={onClose}
     >

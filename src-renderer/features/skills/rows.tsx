@@ -15,6 +15,7 @@ import { IconMenu, MenuItem, MenuNote } from '../../ui/overlays/menu';
 import { Callout } from '../../ui/states';
 import { counted, oneLine } from '../../ui/text/format';
 import { removeServer } from './servers';
+import { SignIn } from './sign-in';
 
 export function Holders({ name }: { name: string }): ReactElement {
   const agents = useTeam(({ team }) => team.agents).filter(({ remote }) => !remote);
@@ -108,9 +109,11 @@ export function ServerRow({ name, tools, shown }: ServerProps): ReactElement {
   const { served } = useLibrary();
   const trusted = useTeam(({ file }) => file?.trusted);
   const isSaved = useTeam(({ file }) => Object.hasOwn(file?.team.mcp_servers ?? {}, name));
+  const hasUrl = useTeam(({ team }) => team.mcp_servers?.[name]?.url !== undefined);
   const fault = served?.faults.find((one) => one.name === name);
   const open = unfolded || shown.length < tools.length;
-  const started = fault ? 'Did not start' : counted(tools.length, 'tool');
+  const needsSignIn = fault?.problem.code === 'sign_in_needed';
+  const started = needsSignIn ? 'Not signed in' : fault ? 'Did not start' : counted(tools.length, 'tool');
   const text = !trusted ? 'Starts once you trust the team' : served && isSaved ? started : 'Starting…';
   const remove = (): void =>
     removeServer(
@@ -130,7 +133,8 @@ export function ServerRow({ name, tools, shown }: ServerProps): ReactElement {
         <IconButton label={`Remove the server ${name}`} Icon={Trash} onClick={remove} />
         <GiveMenu name={name} />
       </div>
-      {fault && <Callout {...fault.problem} onRetry={retryServers} />}
+      {fault && !needsSignIn && <Callout {...fault.problem} onRetry={retryServers} />}
+      {trusted && isSaved && <SignIn server={name} isNeeded={needsSignIn} isOffered={open && hasUrl} />}
       {open && (
         <ul>
           {shown.map((tool) => (

@@ -44,13 +44,14 @@ async function examineFolder(home: string): Promise<Finding> {
   );
 }
 
-function examineKeyring({ secrets: { store } }: Parts): Finding {
+function examineKeyring({ secrets }: Parts): Finding {
+  const { store } = secrets;
   if (!store)
     return skipped('keyring', 'Only the desktop app can open it. Here, secrets come from the environment.');
   const missing = store.problem();
   if (missing) return faulty('keyring', missing, 'warning');
   try {
-    const readable = store.names().filter((name) => store.get(name) !== undefined);
+    const readable = secrets.names().filter((name) => store.get(name) !== undefined);
     return {
       link: 'keyring',
       status: 'ok',

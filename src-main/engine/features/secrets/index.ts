@@ -28,8 +28,10 @@ async function change(
 }
 
 const COMMANDS: Handlers<Prefixed<'secret'>, Parts> = {
-  'secret.list': ({ secrets: { store } }) =>
-    store ? { problem: store.problem(), names: store.names() } : { problem: NO_KEYRING_HERE, names: [] },
+  'secret.list': ({ secrets }) => ({
+    problem: secrets.store ? secrets.store.problem() : NO_KEYRING_HERE,
+    names: secrets.names(),
+  }),
   'secret.set': (parts, { name, value }) => change(parts, name, value),
   'secret.remove': (parts, { name }) => change(parts, name),
 };

@@ -4,6 +4,7 @@ import { type WithEngine, withApi } from '../host';
 import { TEAM, allowOption, collect, toAnyPort } from '../options';
 import { modeOption } from '../runs/mode';
 import type { HostOptions } from './host-teams';
+import { signInOption } from './sign-in';
 import { showTriggers } from './triggers';
 
 export function addHostingCommands(program: Command, withEngine: WithEngine): void {
@@ -18,6 +19,7 @@ export function addHostingCommands(program: Command, withEngine: WithEngine): vo
     .option('--new-key', 'replace the stored key, and show the new one')
     .addOption(modeOption())
     .addOption(allowOption())
+    .addOption(signInOption())
     .action((teams: string[], options: HostOptions) =>
       withEngine(async (api) => (await import('./host-teams')).hostTeams(api, teams, options)),
     );

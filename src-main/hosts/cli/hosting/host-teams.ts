@@ -13,10 +13,12 @@ import { oneLine, print, tell } from '../output';
 import { openToRun, tellOfHostedModels } from '../runs/open';
 import { warningLines } from '../runs/result';
 import { approveCommand, describeWait } from '../runs/waits';
+import { signIn } from './sign-in';
 import { localTime, withNextTime } from './words';
 
 export interface HostOptions extends HttpOptions {
   newKey?: boolean;
+  signIn?: string[];
 }
 
 const log = (text: string): void => tell(`${localTime(Date.now())}  ${text}`);
@@ -82,6 +84,7 @@ export async function hostTeams(api: Api, given: string[], options: HostOptions)
     files.set(document.path, file);
     await tellOfHostedModels(api, document.path);
   }
+  await signIn(api, [...documents.values()], options.signIn);
   // First, so that no trigger fires in a host that then fails to start.
   const listener = await listen(api, options);
   const stopLogging = logRuns(api, files);

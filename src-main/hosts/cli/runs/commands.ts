@@ -4,6 +4,7 @@ import { detailsOf } from '../../../engine/runs/result';
 import type { Api } from '../../../protocol/api';
 import { breakOption } from '../debugger/holds';
 import { type WithEngine, withApi } from '../host';
+import { signInOption } from '../hosting/sign-in';
 import { RUN, TEAM, allowOption, collect, wholeNumber } from '../options';
 import { printJson } from '../output';
 import { type AskOptions, ask } from './ask';
@@ -42,6 +43,7 @@ export function addRunCommands(program: Command, withEngine: WithEngine): void {
     .addOption(modeOption())
     .addOption(inputOption())
     .addOption(allowOption())
+    .addOption(signInOption())
     .addOption(breakOption())
     .action((team: string, prompt: string, options: RunOptions) =>
       reportRun(withEngine, options, (api) => startRun(api, team, prompt, options)),
@@ -71,6 +73,7 @@ export function addRunCommands(program: Command, withEngine: WithEngine): void {
     .option('--json', 'print one JSON object')
     .addOption(modeOption())
     .addOption(allowOption())
+    .addOption(signInOption())
     .addOption(breakOption())
     .action((run: string, options: ResumeOptions) =>
       reportRun(withEngine, options, (api) => resumeRun(api, run, options)),

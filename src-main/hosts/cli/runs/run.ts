@@ -11,6 +11,7 @@ import type { Mode } from '../../../protocol/events/mode';
 import { VISIT_CHAT } from '../../../protocol/frames/outside';
 import type { Problem } from '../../../protocol/problem';
 import { breakpointsFrom, debugCommand, heldIn } from '../debugger/holds';
+import { signIn } from '../hosting/sign-in';
 import { EXIT, print, printJson, tell } from '../output';
 import { RunFeed, readRun, readStart } from './feed';
 import { Follower } from './follow';
@@ -28,6 +29,7 @@ export interface ResumeOptions {
   mode?: Mode;
   allow?: string[];
   break?: string[];
+  signIn?: string[];
 }
 
 export interface RunOptions extends ResumeOptions {
@@ -123,7 +125,9 @@ async function reportWithReview(api: Api, run: RunSummary, state: RunState, json
 }
 
 export async function startRun(api: Api, file: string, prompt: string, options: RunOptions): Promise<number> {
-  const { path: team_path, team } = await openToRun(api, file);
+  const document = await openToRun(api, file);
+  const { path: team_path, team } = document;
+  await signIn(api, [document], options.signIn);
   const chat_id = await chatOf(api, team_path, options);
   const workspace = await folderOf(api, team_path, options.workspace);
   await tellOfHostedModels(api, team_path, workspace);
@@ -158,6 +162,8 @@ export async function resumeRun(
 ): Promise<number> {
   const { run_id, status } = await findRun(api, wanted);
   const state = await readRun(api, run_id);
+  if (options.signIn)
+    await signIn(api, [await api.call('team.open', { path: state.start.team_path })], options.signIn);
   const takeOver = status === 'paused' || status === 'interrupted';
   // Breakpoints that this command did not name, such as the window's, must not stall it.
   const breakpoints = breakpointsFrom(options.break, state.start.team);

@@ -1,0 +1,106 @@
+import { attempt } from '../../../domain/attempt';
+import { fail, valueOf } from '../../../domain/problem';
+import type { SignIn } from '../../../protocol/commands/sign-ins';
+import { type McpServer, OAuthSettings } from '../../../protocol/team/team';
+import type { Core } from '../../core';
+import type { Feature, Prefixed } from '../../feature';
+import type { SignInTry } from './browser-return';
+import { TokenServer } from './token-server';
+import { Tokens } from './tokens';
+
+interface Parts extends Pick<Core, 'secrets' | 'teams'> {
+  skillsChanged(): void;
+}
+
+const urlOf = ({ url, command }: McpServer): string | undefined =>
+  command === undefined && typeof url === 'string' && URL.canParse(url) ? new URL(url).href : undefined;
+
+/** OAuth for MCP servers. A sign-in belongs to a server's address, and serves every trusted team that names it. */
+export function signIns({ secrets, teams, skillsChanged }: Parts): Feature<Prefixed<'sign_in'>> {
+  const tokens = new Tokens(secrets, skillsChanged);
+  const tokenServer = new TokenServer(tokens);
+  const tries = new Map<string, Promise<SignInTry<boolean>>>();
+  // It listens before any command has read a team's file.
+  if (tokens.hasAny()) tokenServer.open().catch(() => undefined);
+
+  async function find({ team_path, server: name }: { team_path: string; server: string }) {
+    const { mcp_servers = {} } = (await teams.readTrusted(team_path)).team;
+    if (!Object.hasOwn(mcp_servers, name))
+      fail(
+        'not_found',
+        `The team has no MCP server "${name}". It has ${Object.keys(mcp_servers).join(', ') || 'none'}.`,
+      );
+    const server = secrets.resolve(mcp_servers[name]!);
+    const url = urlOf(server) ?? fail('bad_input', `The MCP server ${name} has no url to sign in at.`);
+    return { url, settings: OAuthSettings.parse(server.oauth ?? {}) };
+  }
+
+  async function endTry(url: string): Promise<void> {
+    const last = tries.get(url);
+    tries.delete(url);
+    await last?.then(
+      (one) => one.cancel(),
+      () => undefined,
+    );
+  }
+
+  return {
+    commands: {
+      async 'sign_in.list'({ team_path }) {
+        const { team, trusted } = await teams.read(team_path);
+        return Object.entries((trusted && team.mcp_servers) || {}).flatMap(([server, settings]): SignIn[] => {
+          const url = attempt(() => urlOf(secrets.resolve(settings)));
+          const kept = url === undefined ? undefined : tokens.isKept(url);
+          return kept === undefined ? [] : [{ server, kept }];
+        });
+      },
+
+      async 'sign_in.begin'(input) {
+        const { url, settings } = await find(input);
+        const begun = Promise.all([import('./browser-return'), endTry(url)]).then(([{ beginSignIn }]) =>
+          beginSignIn(url, settings, async (credentials) => {
+            await tokenServer.open();
+            tokenServer.revoke(url);
+            const kept = tokens.save(url, credentials);
+            skillsChanged();
+            return kept;
+          }),
+        );
+        tries.set(url, begun);
+        return (await begun).url;
+      },
+
+      async 'sign_in.finish'(input) {
+        const begun = tries.get((await find(input)).url) ?? fail('not_found', 'No sign-in has begun.');
+        return { server: input.server, kept: valueOf(await (await begun).outcome) };
+      },
+
+      async 'sign_in.remove'(input) {
+        const { url } = await find(input);
+        await endTry(url);
+        tokens.remove(url);
+        return null;
+      },
+    },
+
+    // A team's file cannot name a source, and an agent has no use for the client's secret.
+    skillSetup: ({ mcp_servers }) => ({
+      mcp_servers: Object.fromEntries(
+        Object.entries(mcp_servers).map(([name, given]) => {
+          const server = { ...given };
+          delete server.token_source;
+          delete server.oauth;
+          const url = urlOf(server);
+          const token_source =
+            url !== undefined && tokens.isKept(url) !== undefined && tokenServer.sourceFor(url);
+          return [name, token_source ? { ...server, token_source } : server];
+        }),
+      ),
+    }),
+
+    async close() {
+      tokenServer.close();
+      await Promise.all([...tries.keys()].map(endTry));
+    },
+  };
+}
