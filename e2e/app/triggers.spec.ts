@@ -1,6 +1,6 @@
 import type { ElectronApplication } from '@playwright/test';
 import { expect, test } from '../kit/app-driver';
-import { answer, button, chat, command, field, shot } from '../kit/app/steps';
+import { answer, button, chat, field, shot } from '../kit/app/steps';
 import { call } from '../kit/scripted-model';
 import { freePorts } from '../kit/servers/loopback';
 
@@ -31,14 +31,13 @@ test('triggers are added and switched on, and go on once the window is closed', 
   );
   const [port] = await freePorts(1);
   await page.evaluate((http_port) => (window as any).muster.invoke('settings.set', { http_port }), port);
-  await command(page, 'Show Triggers');
-  await button(page, 'Maximise panel').click();
+  await button(page, 'Triggers').click();
   const toggle = (name: string | RegExp) => page.getByRole('switch', { name });
   await expect(toggle('Webhook ticket')).not.toBeChecked();
 
   await button(page, 'Add a trigger…').click();
   await field(page, 'Cron pattern').fill('0 25 * * *');
-  await expect(page.getByRole('dialog')).toContainText('is no cron pattern');
+  await expect(page.getByRole('dialog', { name: 'Add a trigger' })).toContainText('is no cron pattern');
   await field(page, 'Cron pattern').fill('0 8 29 2 *');
   await field(page, 'Prompt').fill('Plan the day');
   await shot(page, 'trigger-editor');
@@ -49,15 +48,15 @@ test('triggers are added and switched on, and go on once the window is closed', 
   await page.getByRole('menuitem', { name: 'Edit…' }).click();
   await field(page, 'Prompt').fill('Plan the week');
   await button(page, 'Save').click();
-  await expect(page.getByRole('dialog')).toBeHidden();
+  await expect(page.getByRole('dialog', { name: 'Edit the trigger' })).toBeHidden();
   await expect(toggle(/^Schedule/)).toBeChecked();
 
   await toggle('Webhook ticket').click();
   await toggle('Serve the team as a model').click();
   await expect(page.getByText(`http://127.0.0.1:${port}/hooks/ticket`)).toBeVisible();
   await button(page, 'Make the key…').click();
-  const key = await page.getByRole('dialog').locator('code').innerText();
-  await button(page, 'Done').click();
+  const key = await page.getByRole('dialog', { name: 'The key' }).locator('code').innerText();
+  await page.getByRole('dialog', { name: 'The key' }).getByRole('button', { name: 'Done' }).click();
   const post = async (path: string, body: object) => {
     const headers = { authorization: `Bearer ${key}` };
     return (
@@ -66,12 +65,11 @@ test('triggers are added and switched on, and go on once the window is closed', 
   };
   await post('/hooks/ticket?wait=1', { text: 'Hello' });
   await expect(page.getByRole('table', { name: 'History' })).toContainText('Webhook ticketDone');
-  await shot(page, 'triggers-maximised');
-  await button(page, 'Restore panel').click();
+  await shot(page, 'triggers');
   await page.getByRole('button', { name: /^Actions: Schedule/ }).click();
   await page.getByRole('menuitem', { name: 'Run now' }).click();
   await expect(answer(page)).toHaveText('Done: Plan the week');
-  await shot(page, 'triggers');
+  await shot(page, 'triggered-run');
 
   const shown = await keepNotifications(electron);
   const titles = () => shown.evaluate((all) => all.map(({ title }) => title));

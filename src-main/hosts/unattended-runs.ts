@@ -51,11 +51,19 @@ export function followUnattendedRuns(
     }
   }
 
+  function offer(run: RunSummary): void {
+    // The run may have been deleted by its turn, or the engine closed.
+    if (run.started_by && matters(run)) turn = turn.then(() => take(run)).catch(() => undefined);
+  }
+
+  async function offerWaiting(): Promise<void> {
+    for (const { run_id } of await api.call('run.waiting', {})) offer(await api.call('run.get', { run_id }));
+  }
+
   const unsubscribe = api.subscribe((notice) => {
     if (notice.type === 'run_deleted') open.delete(notice.run_id);
-    if (notice.type !== 'run' || !notice.run.started_by || !matters(notice.run)) return;
-    // The run may have been deleted, or the engine closed.
-    turn = turn.then(() => take(notice.run)).catch(() => undefined);
+    if (notice.type === 'run') offer(notice.run);
   });
+  offerWaiting().catch(() => undefined);
   return () => (unsubscribe(), turn);
 }

@@ -25,6 +25,7 @@ import { RepairDialog } from '../features/storage/repair';
 import { WorkspaceBanner } from '../features/teams/missing-workspace';
 import { TeamSwitcher } from '../features/teams/switcher';
 import { TrustBanner } from '../features/teams/trust';
+import { Triggers } from '../features/triggers/triggers';
 import { WaitingMenu } from '../features/waiting/waiting-menu';
 import { Callout } from '../ui/states';
 import './app.css';
@@ -62,6 +63,7 @@ export function App(): ReactElement {
           <span className="grow" />
           {path && <Batches key={path} />}
           {path && <NetworkButton />}
+          {path && <Triggers />}
           <WaitingMenu />
           <Start />
           <CommandPalette />

@@ -29,7 +29,6 @@ import { Library } from '../features/skills/library';
 import { SourceTools, SourceView } from '../features/source/source-view';
 import { Scrubber } from '../features/timeline/scrubber';
 import { Timeline } from '../features/timeline/timeline';
-import { Triggers } from '../features/triggers/triggers';
 import { Boundary } from '../ui/boundary';
 import { type Tab, TabList } from '../ui/controls/tabs';
 import { Failure } from '../ui/states';
@@ -67,7 +66,6 @@ export const TRACE_TABS: Tab<TraceTab>[] = [
   ['notes', 'Notes', Notes],
   ['registry', 'Registry', Registry],
   ['checks', 'Checks', Checks],
-  ['triggers', 'Triggers', Triggers],
   ['yaml', 'YAML', SourceView],
 ];
 

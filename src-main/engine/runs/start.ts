@@ -68,7 +68,7 @@ interface Parts {
 export class RunStarter {
   readonly commands = {
     'run.start': async (input: ParsedInput<'run.start'>) =>
-      this.parts.runs.summary((await this.start(input)).id),
+      this.parts.runs.summary((await this.start(input, { runId: input.run_id })).id),
     'run.resume': (input: ParsedInput<'run.resume'>) =>
       this.resume(input).then(() => this.parts.runs.summary(input.run_id)),
   };

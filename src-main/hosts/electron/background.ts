@@ -11,12 +11,14 @@ import { showNotification } from './shell';
 interface Windows {
   /** Opens the window if need be. */
   show(place?: ChatPlace): void;
+  isOpen(): boolean;
   isFocused(): boolean;
 }
 
 export class Background {
   private readonly api: Api;
   private tray?: Tray;
+  private isServing = false;
   private words = '';
   /** The runs that wait for a person, for where the system shows no notification. */
   private readonly waiting = new Map<string, { label: string; place: ChatPlace }>();
@@ -40,14 +42,14 @@ export class Background {
   /** Whether the app must go on, now that its window has closed. */
   async staysOpen(): Promise<boolean> {
     await this.follow();
-    if (this.tray && !this.toldOfTray) {
+    if (this.isServing && !this.toldOfTray) {
       this.toldOfTray = true;
       void this.notify({
         title: 'Muster goes on in the tray',
         body: `${this.words}. To end it, choose Quit there.`,
       });
     }
-    return this.tray !== undefined;
+    return this.isServing;
   }
 
   /** Takes up what is switched on, and what waits. */
@@ -57,7 +59,9 @@ export class Background {
 
   private async update(): Promise<void> {
     const served = await this.api.call('trigger.served', {});
-    if (served.length === 0) {
+    this.isServing = served.length > 0;
+    // Without a window, the icon is the only way to the app.
+    if (!this.isServing && (this.windows.isOpen() || !this.tray)) {
       this.tray?.destroy();
       this.tray = undefined;
       return;
@@ -70,12 +74,13 @@ export class Background {
     }
     const triggers = served.reduce((sum, team) => sum + team.triggers, 0);
     const models = served.filter(({ serves_model }) => serves_model).length;
-    this.words = [
-      triggers > 0 && `${counted(triggers, 'trigger')} on`,
-      models > 0 && `${counted(models, 'team')} served`,
-    ]
-      .filter(Boolean)
-      .join(', ');
+    this.words =
+      [
+        triggers > 0 && `${counted(triggers, 'trigger')} on`,
+        models > 0 && `${counted(models, 'team')} served`,
+      ]
+        .filter(Boolean)
+        .join(', ') || 'No trigger is on';
     this.draw();
   }
 

@@ -38,6 +38,10 @@ export class AppWindow {
     if (place) this.window.webContents.send(CHANNEL.placeWaiting);
   }
 
+  isOpen(): boolean {
+    return this.window !== undefined;
+  }
+
   isFocused(): boolean {
     return this.window?.isFocused() ?? false;
   }

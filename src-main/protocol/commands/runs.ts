@@ -66,6 +66,8 @@ export const RUN_COMMANDS = {
     allow: z.array(z.string()).optional(),
     breakpoints: Breakpoints.optional(),
     mcp_client: z.string().optional(),
+    /** An id that was stored before the run, so that a kill cannot lead to a second one. */
+    run_id: Arrived.shape.run_id.optional(),
     started_by: StartedBy.optional(),
     client_chat: ClientChat.optional(),
     /** Set by the A2A listener. */

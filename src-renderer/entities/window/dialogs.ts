@@ -3,7 +3,15 @@ import { create } from 'zustand';
 import { Agent } from '@protocol/team/team';
 import type { Invited } from '@protocol/views/network';
 
-type MainDialog = 'settings' | 'trust' | 'ask-folder' | 'repair' | 'import' | 'export' | 'versions';
+type MainDialog =
+  | 'settings'
+  | 'trust'
+  | 'ask-folder'
+  | 'repair'
+  | 'import'
+  | 'export'
+  | 'versions'
+  | 'triggers';
 
 type NetworkDialog =
   /** With an id, for an agent that the team has already. */

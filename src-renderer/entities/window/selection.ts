@@ -14,7 +14,7 @@ export type Selected =
   | { type: 'edge'; index: number }
   | ({ type: 'nodes' } & Nodes);
 export type SidebarTab = 'palette' | 'skills' | 'inspector' | 'team';
-export type TraceTab = 'timeline' | 'files' | 'notes' | 'registry' | 'checks' | 'triggers' | 'yaml';
+export type TraceTab = 'timeline' | 'files' | 'notes' | 'registry' | 'checks' | 'yaml';
 
 /** One event of one run. */
 export interface Moment {

@@ -51,7 +51,12 @@ export function SignIn({ server, isNeeded, isOffered }: SignInProps): ReactEleme
     </Button>
   );
   if (failure) return <Callout {...failure}>{button}</Callout>;
-  if (isNeeded) return <Callout tone="amber" Icon={LogIn} message="This server needs you to sign in.">{button}</Callout>;
+  if (isNeeded)
+    return (
+      <Callout tone="amber" Icon={LogIn} message="This server needs you to sign in.">
+        {button}
+      </Callout>
+    );
   if (!own) return isOffered ? <div className="row signed-in">{button}</div> : null;
   return (
     <div className="row signed-in">

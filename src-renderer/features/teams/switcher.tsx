@@ -111,6 +111,7 @@ export function TeamSwitcher(): ReactElement {
         <MenuLine />
         <CommandItem id="team.rename" label="Rename…" />
         <CommandItem id="export.team" label="Export…" />
+        <CommandItem id="team.triggers" />
         <CommandItem id="team.versions" />
         <CommandItem id="team.remove" label="Remove…" />
       </Menu>

@@ -1,10 +1,11 @@
 import { toProblem } from '@domain/problem';
-import type { TriggerStatus } from '@protocol/commands/triggers';
+import type { Firing, TriggerStatus } from '@protocol/commands/triggers';
 import type { Trigger } from '@protocol/team/trigger';
 import { api } from '../../bridge/api';
 import { goTo } from '../../entities/navigation/open-team';
 import { patched } from '../../entities/team/edits';
 import { editTeam, requireSaved, teamPath } from '../../entities/team/store';
+import { closeDialog } from '../../entities/window/dialogs';
 import { toast } from '../../ui/overlays/toasts';
 
 export async function switchTrigger({ trigger_id, version }: TriggerStatus, on: boolean): Promise<void> {
@@ -35,8 +36,12 @@ export async function saveTrigger(index: number, trigger: Trigger, wasOn: boolea
 
 export const removeTrigger = ({ index }: TriggerStatus): Promise<void> => putTrigger(index);
 
+export async function showRun({ team_path, chat_id }: Firing): Promise<void> {
+  closeDialog();
+  await goTo(team_path, chat_id ?? undefined);
+}
+
 export async function runNow({ trigger_id }: TriggerStatus): Promise<void> {
   await requireSaved();
-  const { team_path, chat_id } = await api.call('trigger.run_now', { team_path: teamPath(), trigger_id });
-  if (chat_id) await goTo(team_path, chat_id);
+  await showRun(await api.call('trigger.run_now', { team_path: teamPath(), trigger_id }));
 }

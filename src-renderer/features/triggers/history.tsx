@@ -4,9 +4,9 @@ import { describeStart } from '@domain/features/triggers/kinds';
 import type { Firing } from '@protocol/commands/triggers';
 import { api } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';
-import { goTo } from '../../entities/navigation/open-team';
 import { Button, IconButton } from '../../ui/controls/button';
 import { type Phase, PhaseStatus } from '../../ui/looks/phase';
+import { showRun } from './actions';
 import { dayAndTime } from './looks';
 
 const LOOKS: Record<Firing['state'], { phase: Phase; label: string }> = {
@@ -44,7 +44,7 @@ export function History({ firings }: { firings: Firing[] }): ReactElement {
       </thead>
       <tbody>
         {firings.map((firing) => {
-          const { run_id, team_path, chat_id, at, state, error } = firing;
+          const { run_id, chat_id, at, state, error } = firing;
           const needsYou = state === 'started' && waiting.some((run) => run.run_id === run_id);
           const status = needsYou ? (
             <PhaseStatus phase="asking" label="Needs you" />
@@ -58,11 +58,7 @@ export function History({ firings }: { firings: Firing[] }): ReactElement {
                 {causeOf(firing)}
               </th>
               <td title={error?.message}>
-                <Button
-                  look="quiet"
-                  disabled={!chat_id}
-                  onClick={() => goTo(team_path, chat_id ?? undefined)}
-                >
+                <Button look="quiet" disabled={!chat_id} onClick={() => showRun(firing)}>
                   {status}
                 </Button>
               </td>

@@ -5,7 +5,10 @@ import type { TriggerStatus } from '@protocol/commands/triggers';
 import { api, desktop } from '../../bridge/api';
 import { answerOf, useCall, useRechecked } from '../../bridge/use-call';
 import { useTeam, useTeamPath } from '../../entities/team/store';
-import { Button } from '../../ui/controls/button';
+import { useCommands } from '../../entities/window/commands';
+import { closeDialog, showDialog, useIsDialogOpen } from '../../entities/window/dialogs';
+import { Button, IconButton } from '../../ui/controls/button';
+import { Sheet } from '../../ui/overlays/sheet';
 import { Failure, Loading } from '../../ui/states';
 import { Access, ModelRow } from './api-access';
 import { TriggerEditor } from './editor';
@@ -19,8 +22,7 @@ const REST_MS = 200;
 const isStaleAt = (notice: Notice): boolean =>
   notice.type === 'triggers' || (notice.type === 'run' && notice.run.started_by !== undefined);
 
-/** What starts the team's runs with nobody at the chat. */
-export function Triggers(): ReactElement {
+function TriggerList(): ReactElement {
   const revision = useTeam(({ file }) => `${file?.revision} ${file?.trusted}`);
   const { value, problem } = useCall(
     'trigger.list',
@@ -68,5 +70,32 @@ export function Triggers(): ReactElement {
       </section>
       {editing && <TriggerEditor {...editing} onClose={() => setEditing(undefined)} />}
     </div>
+  );
+}
+
+/** What starts the team's runs with nobody at the chat. A team that has triggers gets a button for them. */
+export function Triggers(): ReactElement {
+  const isOpen = useIsDialogOpen('triggers');
+  const hasAny = useTeam(({ team }) => Boolean(team.triggers?.length));
+  const run = (): void => showDialog('triggers');
+  useCommands([
+    {
+      id: 'team.triggers',
+      label: 'Triggers and API…',
+      group: 'Team',
+      Icon: Zap,
+      words: 'schedule cron webhook watch openai',
+      run,
+    },
+  ]);
+  return (
+    <>
+      {hasAny && <IconButton label="Triggers" Icon={Zap} onClick={run} />}
+      {isOpen && (
+        <Sheet wide title="Triggers and API" onClose={closeDialog}>
+          <TriggerList />
+        </Sheet>
+      )}
+    </>
   );
 }

@@ -61,7 +61,9 @@ export class Tokens {
       )
         .renew(known)
         .catch((error: unknown) =>
-          access_token !== refused && Date.now() < (known.expires_at ?? 0) ? known : fail('sign_in_failed', `The sign-in could not be renewed: ${toProblem(error).message}`),
+          access_token !== refused && Date.now() < (known.expires_at ?? 0)
+            ? known
+            : fail('sign_in_failed', `The sign-in could not be renewed: ${toProblem(error).message}`),
         );
       // The user may have signed out, or in, meanwhile.
       if (this.read(url) === known && renewed !== known) {

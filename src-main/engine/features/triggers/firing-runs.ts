@@ -55,6 +55,8 @@ export class FiringRuns {
       if (entry) this.faults.set(entry, 'starting', undefined);
     } catch (error) {
       const cause = secrets.hide(toProblem(error));
+      // This host is closing.
+      if (cause.code === 'run_not_active') return;
       this.notBefore.set(run_id, performance.now() + RETRY_MS);
       if (entry && !isByHand) this.faults.set(entry, 'starting', cause);
       if (store.firings.get(run_id)?.chat_id !== null) return;
@@ -64,23 +66,24 @@ export class FiringRuns {
   }
 
   private async start({ run_id, team_path, kind, source }: Firing): Promise<void> {
-    const { store, starter, notices } = this.parts;
+    const { store, api, notices } = this.parts;
     const prompt = store.firings.claim(run_id);
     // A host may have started the run just before it died.
     if (prompt === undefined || store.firings.get(run_id)?.chat_id !== null) return;
     const request = { team_path, prompt, chat_id: TRIGGER_CHAT + run_id, started_by: { kind, name: source } };
-    await starter.start({ ...this.served.termsOf(team_path), ...request }, { runId: run_id });
+    // As a command, since a team with remote agents runs in the host that has its port.
+    await api.call('run.start', { ...this.served.termsOf(team_path), ...request, run_id });
     store.firings.markStarted(run_id);
     notices.post({ type: 'triggers' });
   }
 
   /** A run that waits for a person is taken too, so that it goes on as soon as it has its answer. */
   private async resume({ run_id, team_path, state }: Firing): Promise<void> {
-    const { store, runs, starter } = this.parts;
+    const { store, runs, api } = this.parts;
     if (state === 'waiting') store.firings.markStarted(run_id);
     if (runs.summary(run_id).status === 'running') return;
     this.notBefore.set(run_id, performance.now() + RETRY_MS);
-    await starter.resume({ run_id, allow: this.served.termsOf(team_path).allow });
+    await api.call('run.resume', { run_id, allow: this.served.termsOf(team_path).allow });
   }
 
   /** Ends a firing whose run has ended or is gone, and says whether it did. */

@@ -1,6 +1,7 @@
+import type { Api } from '../../../protocol/api';
 import type { Core } from '../../core';
 
 export type Parts = Pick<
   Core,
   'store' | 'teams' | 'secrets' | 'agentSetup' | 'runs' | 'starter' | 'steering' | 'threads' | 'notices'
->;
+> & { api: Api };

@@ -1,9 +1,11 @@
 import { stat } from 'node:fs/promises';
+import { basename } from 'node:path';
 import pLimit from 'p-limit';
 import { problem, resultOf } from '../../../domain/problem';
 import type { TriggerKey } from '../../../journal/triggers/states';
 import type { ParsedInput, TeamDocument } from '../../../protocol/api';
-import { type Entry, MODEL_SWITCH, entriesOf } from './entries';
+import type { Problem } from '../../../protocol/problem';
+import { type Entry, MODEL_SWITCH, entriesOf, titleOf } from './entries';
 import type { Parts } from './parts';
 
 export type HostTerms = Pick<ParsedInput<'trigger.host'>, 'allow' | 'mode'>;
@@ -21,6 +23,8 @@ interface Read {
   stamp: string;
   good?: { document: TeamDocument; all: Entry[] };
 }
+
+const CHANGED = problem('conflict', 'The trigger is off, since it has been changed or removed.');
 
 const outlineOf = (served: Map<string, Served>): string =>
   JSON.stringify(
@@ -93,13 +97,20 @@ export class ServedTeams {
     const result = await resultOf(() => this.parts.teams.readRunnable(path));
     const good = result.ok ? { document: result.value, all: entriesOf(result.value) } : before?.good;
     if (result.ok && good) this.follow(path, good.all);
+    if (!result.ok && !good) this.tell({ team_path: path, trigger_id: '' }, basename(path), result.problem);
     this.read.set(path, { stamp, good });
     return { stamp, good };
+  }
+
+  private tell({ team_path, trigger_id }: TriggerKey, title: string, cause: Problem): void {
+    this.parts.notices.post({ type: 'trigger_fault', team_path, trigger_id, title, problem: cause });
   }
 
   /** A trigger that has left the file loses its switch, so one that comes back is off. */
   private follow(team_path: string, entries: Entry[]): void {
     const { triggers, firings, claims } = this.parts.store;
+    for (const was of this.named.has(team_path) ? [] : (this.served.get(team_path)?.entries ?? []))
+      if (!entries.some(({ version }) => version === was.version)) this.tell(was, titleOf(was), CHANGED);
     const kept = [MODEL_SWITCH, ...entries.map(({ trigger_id }) => trigger_id)];
     triggers.together(() => {
       for (const state of triggers.ofTeam(team_path)) {

@@ -10,9 +10,8 @@ import { checkKeyReference, useSettings } from '../../../entities/settings/store
 import { changeTeam } from '../../../entities/team/actions';
 import { patched, unlessEmpty, withProvider } from '../../../entities/team/edits';
 import { useTeam } from '../../../entities/team/store';
-import { showSettings } from '../../../entities/window/dialogs';
+import { showDialog, showSettings } from '../../../entities/window/dialogs';
 import { LIMIT_LABELS } from '../../../entities/window/problem-callout';
-import { showPanel } from '../../../entities/window/selection';
 import { Button, IconButton } from '../../../ui/controls/button';
 import { LinesField, NumberField, SelectField, TextField, fieldsOf } from '../../../ui/controls/fields';
 import { Callout } from '../../../ui/states';
@@ -135,7 +134,7 @@ export function TeamInspector(): ReactElement {
         <TeamInputs />
       </Section>
       <Section title="Triggers and API" folded>
-        <Button onClick={() => showPanel('triggers')}>Show the triggers</Button>
+        <Button onClick={() => showDialog('triggers')}>What runs the team without you…</Button>
       </Section>
       <Section title="Memory" folded>
         <Button onClick={() => showSettings('memory')}>What the team remembers…</Button>
