@@ -1,7 +1,8 @@
 // Results as Markdown tables.
+import { intervalOf } from '../src-main/domain/scores/statistics';
+import { percent } from '../src-main/domain/scores/words';
 import type { Result } from './results';
 
-const Z_95 = 1.96;
 const HEADS = [
   'As',
   'Solved',
@@ -14,12 +15,8 @@ const HEADS = [
   'Median seconds',
 ];
 
-/** With Wilson's interval, which holds for small counts. */
 function shareSolved(solved: number, count: number): string {
-  const centre = (solved + Z_95 ** 2 / 2) / (count + Z_95 ** 2);
-  const half = (Z_95 * Math.sqrt((solved * (count - solved)) / count + Z_95 ** 2 / 4)) / (count + Z_95 ** 2);
-  const percent = (share: number): string => `${Math.round(Math.max(0, share) * 100)}%`;
-  return `${solved} of ${count}, ${percent(solved / count)} (${percent(centre - half)}–${percent(centre + half)})`;
+  return `${solved} of ${count}, ${percent(solved / count)} (${intervalOf(solved, count).map(percent).join('–')})`;
 }
 
 function median(values: number[]): number {

@@ -1,6 +1,7 @@
 // What was stored or sent before messages had parts. The fixtures are written out in that shape.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { MIGRATIONS } from '../../src-main/journal/schema';
 import { exportTrace, importTrace } from '../../src-main/domain/trace-file';
 import { finishClosing } from '../../src-main/journal/closing';
 import { enrol, invite, rawPeer } from '../kit/clients/wire';
@@ -83,9 +84,13 @@ test('a journal of format 4 opens whole', async () => {
   await withSqlite(journalOf(team.home), (sqlite) => {
     const update = sqlite.prepare('UPDATE events SET body = ? WHERE seq = ?');
     for (const { seq, at: _, ...body } of run.events) update.run(JSON.stringify(earlier(body)), seq);
-    sqlite.exec(
-      'CREATE TABLE commands (id); DROP TABLE memory; DROP TABLE chats; DROP TABLE renamed_teams; DROP TABLE check_results; PRAGMA user_version = 4',
-    );
+    for (const [, table] of [
+      ...MIGRATIONS.slice(4)
+        .join()
+        .matchAll(/CREATE TABLE (\w+)/g),
+    ].toReversed())
+      sqlite.exec(`DROP TABLE ${table}`);
+    sqlite.exec('CREATE TABLE commands (id); PRAGMA user_version = 4');
   });
   const host = await team.openHost();
   expectUpgraded(await host.state(run.run_id));

@@ -128,13 +128,33 @@ export const MIGRATIONS = [
   CREATE TABLE chats (chat_id TEXT PRIMARY KEY, name TEXT, pinned INTEGER NOT NULL);
   -- A team's own workspace is named after the path that its file first had.
   CREATE TABLE renamed_teams (team_path TEXT PRIMARY KEY, first_path TEXT NOT NULL);
-  CREATE TABLE check_results (
+  -- The owner is the host that runs it. It counts only while that host's claim is held.
+  CREATE TABLE scores (
+    score_id INTEGER PRIMARY KEY AUTOINCREMENT,
     team_path TEXT NOT NULL,
-    check_id TEXT NOT NULL,
-    -- The recording, or the model that it ran on.
-    played_on TEXT NOT NULL,
+    owner TEXT,
+    body TEXT NOT NULL
+  );
+  CREATE INDEX scores_by_team ON scores (team_path);
+  CREATE TABLE score_trials (
+    score_id INTEGER NOT NULL REFERENCES scores ON DELETE CASCADE,
+    -- Null once the run has been deleted.
+    run_id TEXT,
+    body TEXT NOT NULL
+  );
+  CREATE INDEX score_trials_by_score ON score_trials (score_id);
+  CREATE TABLE searches (
+    search_id INTEGER PRIMARY KEY AUTOINCREMENT,
+    team_path TEXT NOT NULL UNIQUE,
+    owner TEXT,
+    body TEXT NOT NULL
+  );
+  CREATE TABLE search_steps (
+    search_id INTEGER NOT NULL REFERENCES searches ON DELETE CASCADE,
+    key TEXT NOT NULL,
+    run_id TEXT,
     body TEXT NOT NULL,
-    UNIQUE (team_path, check_id, played_on)
+    UNIQUE (search_id, key)
   );
   `,
   `

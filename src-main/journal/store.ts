@@ -3,7 +3,8 @@ import { fail, toProblem } from '../domain/problem';
 import { Batches } from './batches';
 import { Callers } from './callers';
 import { Chats } from './chats';
-import { CheckResults } from './check-results';
+import { Scores } from './checks/scores';
+import { Searches } from './checks/searches';
 import { Claims } from './claims';
 import { Database } from './database';
 import { guarded } from './faults';
@@ -31,7 +32,8 @@ export interface Store {
   triggers: TriggerStates;
   firings: Firings;
   batches: Batches;
-  checkResults: CheckResults;
+  scores: Scores;
+  searches: Searches;
   /** Changes whenever another host commits. */
   foreignVersion(): number;
   close(): void;
@@ -76,7 +78,8 @@ function open(home: string): Store {
       triggers: new TriggerStates(database),
       firings: new Firings(database, claims),
       batches: new Batches(database, claims),
-      checkResults: new CheckResults(database),
+      scores: new Scores(database, claims),
+      searches: new Searches(database, claims),
       foreignVersion: () => database.foreignVersion(),
       close,
     };

@@ -10,6 +10,7 @@ import { FILE_COMMANDS } from './commands/files';
 import { HISTORY_COMMANDS } from './commands/history';
 import { HTTP_COMMANDS } from './commands/http-api';
 import { MCP_COMMANDS } from './commands/mcp';
+import { IMPROVE_COMMANDS } from './commands/improve';
 import { MEMORY_COMMANDS } from './commands/memory';
 import { MODEL_COMMANDS } from './commands/models';
 import { NETWORK_COMMANDS } from './commands/network';
@@ -37,6 +38,7 @@ export const COMMANDS = {
   ...CHANGE_COMMANDS,
   ...CHAT_COMMANDS,
   ...CHECK_COMMANDS,
+  ...IMPROVE_COMMANDS,
   ...CODING_AGENT_COMMANDS,
   ...DEBUGGER_COMMANDS,
   ...FILE_COMMANDS,
@@ -90,6 +92,8 @@ export type Notice =
   | { type: 'trigger_fault'; team_path: string; trigger_id: string; title: string; problem: Problem }
   /** A batch moved on in this host, or one that was asked for may have in another. */
   | { type: 'batches' }
+  /** This host's search for a better team moved on. */
+  | { type: 'improve' }
   /** This host changed a team's memory. */
   | { type: 'memory' }
   /** This host's indexing of a folder moved on, or ended. */

@@ -1,5 +1,5 @@
-// A team's checks and their recordings, as files to export or import.
-import { checksFolder } from './checks';
+// A team's checks, with their recordings and cases, as files to export or import.
+import { CASES_FILE, checksFolder } from './checks';
 import { type Files, type Tree, readFiles } from './tree';
 
 const CHECK_OR_RECORDING = /^[^/]+\.(check\.ya?ml|replies\.json)$/i;
@@ -10,5 +10,5 @@ export const checksPlace = (place: string): string => `${checksFolder(place).rep
 export const checkFiles = (tree: Tree): Files =>
   readFiles(
     tree,
-    tree.paths.filter((path) => CHECK_OR_RECORDING.test(path)),
+    tree.paths.filter((path) => CHECK_OR_RECORDING.test(path) || CASES_FILE.test(path)),
   );

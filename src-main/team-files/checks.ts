@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { Document, isMap, parseDocument, visit } from 'yaml';
+import { Document, Scalar, isMap, parseDocument, visit } from 'yaml';
 import { z } from 'zod';
 import { writeWhole } from '../disk/write-whole';
 import { attempt } from '../domain/attempt';
@@ -15,10 +15,12 @@ import { readText } from './file';
 import { YAML_STYLE } from './save/format';
 import { describeSchemaIssue } from './schema-issue';
 import type { Shape } from './shape';
-import { readSource } from './source';
+import { type Source, readSource } from './source';
 import { ValueReader } from './value';
 
 const CHECK_FILE = /\.check\.ya?ml$/i;
+/** A name with no folder, so that it lies where agents cannot write. */
+export const CASES_FILE = /^(\.\/)?[^/\\]+\.([ct]sv|xlsx|jsonl)$/i;
 
 export function checksFolder(teamPath: string): string {
   return join(dirname(teamPath), `${basename(teamPath).replace(/(\.team)?\.(ya?ml|json)$/i, '')}.checks`);
@@ -26,9 +28,22 @@ export function checksFolder(teamPath: string): string {
 
 export const recordingPath = (checkPath: string): string => checkPath.replace(CHECK_FILE, '.replies.json');
 
+/** Without quotes, YAML takes `{label}` for a map with no value. */
+function takeBracesAsText({ document, text }: Source): void {
+  visit(document, {
+    Map(_, { flow, items, range }) {
+      if (!flow || !range || items.length !== 1 || items[0]?.value !== null) return undefined;
+      const written = text.slice(range[0], range[1]);
+      return Object.assign(new Scalar(written), { range, source: written, type: Scalar.QUOTE_DOUBLE });
+    },
+  });
+}
+
 /** Reads as a team file is read, but refuses an unknown key: a misspelt expectation would always pass. */
 export function parseCheck(text: string, fileName: string): Check {
-  const reader = new ValueReader(readSource(text, fileName));
+  const source = readSource(text, fileName);
+  if (source.document.has('cases')) takeBracesAsText(source);
+  const reader = new ValueReader(source);
   const { refuseAt } = reader;
   const value = reader.read(z.toJSONSchema(Check, { io: 'input' }) as Shape);
   if (!isRecord(value))
@@ -41,6 +56,8 @@ export function parseCheck(text: string, fileName: string): Check {
     const issue = parsed.error.issues[0]!;
     return refuseAt(issue.path, describeSchemaIssue(issue));
   }
+  if (parsed.data.cases !== undefined && !CASES_FILE.test(parsed.data.cases))
+    refuseAt(['cases'], 'Name a CSV, XLSX or JSONL file that lies beside the check.');
   try {
     RegExp(parsed.data.expect.matches ?? '');
   } catch (error) {

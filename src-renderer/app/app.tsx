@@ -7,7 +7,7 @@ import { useSelection } from '../entities/window/selection';
 import { Batches } from '../features/batches/batches';
 import { drawTeam } from '../features/canvas/picture';
 import { ChatDialogs } from '../features/chats/actions';
-import { CheckEditor } from '../features/checks/editor';
+import { CheckDialogs } from '../features/checks/dialogs';
 import { CommandPalette } from '../features/commands/command-palette';
 import { DebugBar } from '../features/debugger/debug-bar';
 import { Exchange } from '../features/exchange/exchange';
@@ -95,7 +95,7 @@ export function App(): ReactElement {
       <VersionsSheet />
       {path && <AddOutside />}
       <Workbench />
-      <CheckEditor />
+      <CheckDialogs />
       <NetworkDialogs />
       <RepairDialog />
       <Toasts />

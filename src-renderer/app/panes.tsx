@@ -13,7 +13,7 @@ import {
 } from '../entities/window/selection';
 import { Changes } from '../features/changes/changes';
 import { Chat } from '../features/chat/chat';
-import { Checks, SaveAsCheck } from '../features/checks/checks';
+import { CheckButtons, Checks } from '../features/checks/checks';
 import { CompareMenu, ForkButton } from '../features/debugger/actions';
 import { ForkNote } from '../features/debugger/fork-note';
 import { HeldCard } from '../features/debugger/held-card';
@@ -39,7 +39,7 @@ const RUN_ACTIONS: ComponentType<{ run: RunSummary }>[] = [CompareMenu, ExportMe
 /** Controls in the head of the timeline's detail pane, for the selected row. */
 const ROW_ACTIONS: ComponentType<PickedRow>[] = [ForkButton];
 
-const TURN_PARTS = { Changes, Action: SaveAsCheck };
+const TURN_PARTS = { Changes, Action: CheckButtons };
 
 export const ChatPane = (): ReactElement => (
   <Chat

@@ -1,10 +1,10 @@
 import { toProblem } from '../../domain/problem';
+import { costOf } from '../../domain/run/usage';
 import { onServer, serversOf } from '../../models/pool';
 import { type ChatRequest, providerFor } from '../../models/provider';
 import { busyPause } from '../../models/retry';
 import { chatUnlessSilent } from '../../models/silence';
 import type { ModelInput, StepOutcome } from '../../protocol/events/step';
-import type { ModelReply, ResolvedModel } from '../../protocol/team/model';
 import type { TaskConnection } from '../task-connection';
 
 interface TaskModel {
@@ -59,11 +59,4 @@ export async function callModel(
       return { kind: 'error', problem: elsewhere ? { ...failure, retryable: true } : failure };
     }
   });
-}
-
-function costOf(reply: ModelReply, { price }: ResolvedModel): number | undefined {
-  if (!price) return undefined;
-  const { input = 0, output = 0, cached = input } = price;
-  const fromCache = Math.min(reply.cached_tokens ?? 0, reply.input_tokens);
-  return ((reply.input_tokens - fromCache) * input + fromCache * cached + reply.output_tokens * output) / 1e6;
 }

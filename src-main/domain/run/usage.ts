@@ -1,6 +1,6 @@
 // Tokens, speed and cost, summed from a run's model steps.
 import type { Step } from '../../protocol/events/step';
-import type { ModelReply, Usage } from '../../protocol/team/model';
+import type { ModelReply, ResolvedModel, Usage } from '../../protocol/team/model';
 import type { RunState } from './run-state';
 
 export const noUsage = (): Usage => ({ calls: 0, input_tokens: 0, output_tokens: 0, milliseconds: 0 });
@@ -61,4 +61,11 @@ export function describeUsage(usage: Usage): string {
   const tokens = `${input_tokens.toLocaleString('en')} tokens in, ${output_tokens.toLocaleString('en')} out`;
   const price = cost === undefined ? '' : `, ${dollars(cost)}`;
   return `${estimated ? 'about ' : ''}${tokens}, ${speedOf(usage)} tokens/s${price}`;
+}
+
+export function costOf(reply: ModelReply, { price }: ResolvedModel): number | undefined {
+  if (!price) return undefined;
+  const { input = 0, output = 0, cached = input } = price;
+  const fromCache = Math.min(reply.cached_tokens ?? 0, reply.input_tokens);
+  return ((reply.input_tokens - fromCache) * input + fromCache * cached + reply.output_tokens * output) / 1e6;
 }

@@ -19,6 +19,7 @@ import { federation } from './federation';
 import { files } from './files';
 import { forks } from './forks';
 import { httpApi } from './http-api';
+import { improve } from './improve';
 import { mcpServer } from './mcp-server';
 import { memory } from './memory';
 import { models } from './models';
@@ -76,6 +77,7 @@ export function createFeatures(parts: Parts) {
     files(parts),
     forks({ ...parts, copies, attachments: folders }),
     httpApi(parts),
+    improve({ ...parts, copies }),
     mcpServer(parts),
     memory(parts),
     models(parts),

@@ -4,7 +4,7 @@ import type { ModelSlots } from '../../models/slots';
 import type { ParsedInput } from '../../protocol/api';
 import type { Preview } from '../../protocol/events/approval';
 import type { BodyOf, EventBody, RunEvent, Worked } from '../../protocol/events/events';
-import type { Step } from '../../protocol/events/step';
+import type { ModelInput, Step, StepOutcome } from '../../protocol/events/step';
 import type { Authorization, CallInput, CallName, CallResults, FrameOf } from '../../protocol/frames/agent';
 import type { Problem } from '../../protocol/problem';
 import type { Agent } from '../../protocol/team/team';
@@ -60,6 +60,8 @@ export interface RunHooks {
   resolveAllowList?(place: TeamPlace, names: string[]): Promise<string[]>;
   /** Why a task may not go to its agent, or to a model that is `hosted`. */
   refuseTask?(state: RunState, task: Task, hosted?: boolean): Problem | undefined;
+  /** The outcome of a model call that need not be made, since an earlier run has made the same. */
+  knownReply?(run: Run, task: Task, stepId: string, input: ModelInput): StepOutcome | undefined;
   /** What a person must approve of a skill call, in the place of the skill's own preview. */
   previewOf?(call: SkillCall): Preview | undefined;
   /** Why the call must not run, or that it needs no approval. Asked before a person is, and again after. */

@@ -46,6 +46,8 @@ interface Variation {
   pinned?: PinnedTeam;
   adapt?(team: Team): Team;
   playback?: Recorded;
+  /** Of the first message, from which the ids of all tasks derive. */
+  requestId?: string;
   /** Calls `begin` with the fields of the first event that it changes. */
   around?(runId: string, place: TeamPlace, begin: (changes: Partial<Start>) => Run): Promise<Run>;
 }
@@ -77,7 +79,7 @@ export class RunStarter {
 
   async start(
     request: ParsedInput<'run.start'>,
-    { runId, pinned, adapt, playback, around }: Variation = {},
+    { runId, pinned, adapt, playback, requestId, around }: Variation = {},
   ): Promise<Run> {
     const { teams, store, agentSetup, secrets, runs, hooks } = this.parts;
     const { prompt, chat_id = newId(), mcp_client, started_by, client_chat, arrival } = request;
@@ -124,7 +126,7 @@ export class RunStarter {
       run.begin();
       run.record(
         ...setBreakpoints(state, request.breakpoints),
-        ...firstRequest(id, state, playback?.requestId, arrival?.body),
+        ...firstRequest(id, state, playback?.requestId ?? requestId, arrival?.body),
       );
       runs.adopt(run, allowed);
       return run;

@@ -1,4 +1,7 @@
 import { Command } from 'commander';
+import { addImproveCommand } from './checks/improve';
+import { addScoresCommand } from './checks/scores';
+import { addCheckCommands } from './checks/test';
 import { version } from '../../../package.json';
 import { pageFolder } from '../page';
 import { addBatchCommand } from './batches/commands';
@@ -18,7 +21,6 @@ import { addTraceCommands } from './runs/trace-files';
 import { serve } from './serve';
 import { addStorageCommands } from './storage';
 import { addChatsCommand } from './teams/chats';
-import { addCheckCommands } from './teams/checks';
 import { addTeamCommands } from './teams/commands';
 import { addExchangeCommands } from './teams/exchange';
 import { addMemoryCommand } from './teams/memory';
@@ -66,6 +68,8 @@ export function createProgram(buildFolder: string): Command {
   addMcpCommands(program, withEngine);
   addNewTeamCommands(program, withEngine);
   addCheckCommands(program, withEngine);
+  addScoresCommand(program, withEngine);
+  addImproveCommand(program, withEngine);
   addOutsideCommands(program, withEngine);
   addStorageCommands(program, withEngine, buildFolder);
   addModelCommands(program, withEngine);

@@ -6,6 +6,9 @@ import type { Approval, Decision, Effect } from './approval';
 import type { ResultOrigin } from './private-text';
 import { FileView } from './seen';
 
+/** The `server` of a model call whose reply came from an earlier run. */
+export const RECORDED = 'recording';
+
 /**
  * A model call. Its prompt is stored as a change to the task's previous prompt, so that the journal grows
  * linearly: the first `kept` messages stay and `added` follows. The chat's last `history_turns` turns stand

@@ -1,18 +1,16 @@
-import { History, ListChecks, Play } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { isRecord } from '@domain/record';
 import { nameOf } from '@domain/team/agents';
 import { type Check, Expectations, type Hop } from '@protocol/team/checks';
 import { api } from '../../bridge/api';
-import { useShownRun } from '../../entities/chat/store';
 import { agentOf, patched, unlessEmpty } from '../../entities/team/edits';
-import { teamPath, useTeam, useTeamPath } from '../../entities/team/store';
-import { useCommands } from '../../entities/window/commands';
+import { teamPath, useTeam } from '../../entities/team/store';
 import { showPanel } from '../../entities/window/selection';
 import { LinesField, NumberField, Select, TextField, fieldsOf } from '../../ui/controls/fields';
+import { Fold } from '../../ui/controls/fold';
 import { Dialog } from '../../ui/overlays/dialog';
 import { toast } from '../../ui/overlays/toasts';
-import { LiveDialog } from './live';
-import { type Editing, askLive, runChecks, saveAsCheck, useChecks } from './store';
+import { type Editing, useChecks } from './store';
 import './checks.css';
 
 const BUDGETS = [
@@ -82,7 +80,7 @@ async function save(editing: Editing, check: Check): Promise<void> {
   if (unmet[0]) toast({ text: `Saved, but this run fails the check. ${unmet[0]}` });
 }
 
-function Editor({ editing }: { editing: Editing }): ReactElement {
+export function Editor({ editing }: { editing: Editing }): ReactElement {
   const [check, setCheck] = useState(editing.check);
   const { expect } = check;
   const change = (values: Expectations): void => setCheck({ ...check, expect: patched(expect, values) });
@@ -108,6 +106,25 @@ function Editor({ editing }: { editing: Editing }): ReactElement {
         <LinesField label="The answer contains" placeholder="A phrase on each line" {...field('contains')} />
         <LinesField label="The answer lacks" placeholder="A phrase on each line" {...field('lacks')} />
       </div>
+      <Fold summary="A rubric, files or a command">
+        <div className="stack">
+          <TextField
+            label="A model judges that"
+            multiline
+            placeholder="The answer is polite, and names a date."
+            {...field('judge')}
+          />
+          {!isRecord(expect.files) && (
+            <LinesField
+              label="These files exist"
+              placeholder="A path on each line"
+              {...field('files')}
+              value={expect.files}
+            />
+          )}
+          <TextField label="This command passes" placeholder="npm test" {...field('command')} />
+        </div>
+      </Fold>
       <Hops saved={editing.check.expect} expect={expect} onChange={change} />
       <div className="budgets">
         {BUDGETS.map(([key, label]) => (
@@ -127,51 +144,4 @@ function Editor({ editing }: { editing: Editing }): ReactElement {
       </p>
     </Dialog>
   );
-}
-
-/** With no checks, their tab says how to make one. */
-async function withAllChecks(run: (ids: string[]) => unknown): Promise<void> {
-  showPanel('checks');
-  const ids = (await api.call('check.list', { team_path: teamPath() })).map(({ id }) => id);
-  if (ids.length > 0) await run(ids);
-}
-
-/** The dialogs, and the commands for checks. */
-export function CheckEditor(): ReactElement | null {
-  const run = useShownRun();
-  const path = useTeamPath();
-  const cannotRun = path === '';
-  useCommands([
-    {
-      id: 'check.save',
-      label: 'Save as check…',
-      group: 'Checks',
-      Icon: ListChecks,
-      words: 'test',
-      disabled: run?.status !== 'completed',
-      run: () => run && saveAsCheck(run.run_id),
-    },
-    {
-      id: 'check.offline',
-      label: 'Run checks offline',
-      group: 'Checks',
-      Icon: History,
-      words: 'test',
-      disabled: cannotRun,
-      run: () => withAllChecks((ids) => runChecks({ ids, columns: [{ offline: true }], times: 1 })),
-    },
-    {
-      id: 'check.live',
-      label: 'Run checks live…',
-      group: 'Checks',
-      Icon: Play,
-      words: 'test',
-      disabled: cannotRun,
-      run: () => withAllChecks(askLive),
-    },
-  ]);
-  const editing = useChecks((store) => store.editing);
-  const live = useChecks((store) => store.live);
-  if (live) return <LiveDialog ids={live} onClose={() => useChecks.setState({ live: null })} />;
-  return editing && <Editor editing={editing} />;
 }

@@ -5,7 +5,7 @@ import { MAX_TIMES } from '@protocol/team/checks';
 import { DEFAULT_PROVIDER } from '@protocol/team/model';
 import { useCall } from '../../bridge/use-call';
 import { useSettings } from '../../entities/settings/store';
-import { useTeam } from '../../entities/team/store';
+import { useTeam, useTeamPath } from '../../entities/team/store';
 import { CheckField, NumberField } from '../../ui/controls/fields';
 import { Dialog } from '../../ui/overlays/dialog';
 import { attempt } from '../../ui/overlays/toasts';
@@ -26,17 +26,21 @@ export function LiveDialog({ ids, onClose }: { ids: string[]; onClose: () => voi
     .filter(({ capabilities }) => capabilities.length === 0 || capabilities.includes('completion'))
     .map(({ name }) => name);
   const [models, setModels] = useState([OWN]);
-  const [typedTimes, setTimes] = useState<number | undefined>(USUAL_TIMES);
+  const [typedTimes, setTimes] = useState<number | undefined | null>(null);
   const [allowed, setAllowed] = useState(false);
-  const times = typedTimes ?? 1;
+  const { value: entries = [] } = useCall('check.list', { team_path: useTeamPath() });
+  const cases = ids.reduce((sum, id) => sum + (entries.find((one) => one.id === id)?.rows ?? 1), 0);
+  // A table of cases gives a pass rate by itself.
+  const shownTimes = typedTimes === null ? (cases > ids.length ? 1 : USUAL_TIMES) : typedTimes;
+  const times = shownTimes ?? 1;
   const columns = models.map((model) => ({ model: model || undefined }));
 
   return (
     <Dialog
       title="Run checks live"
-      description="The team runs for real, with its skills and in its workspace."
+      description="The team runs for real, with its skills, on a copy of its workspace."
       action={{
-        label: `Start ${counted(ids.length * models.length * times, 'run')}`,
+        label: `Start ${counted(cases * models.length * times, 'run')}`,
         disabled: models.length === 0,
         run: () => void attempt(runChecks({ ids, columns, times, allow: allowed ? ['*'] : undefined })),
       }}
@@ -64,7 +68,7 @@ export function LiveDialog({ ids, onClose }: { ids: string[]; onClose: () => voi
         label="Runs of each check"
         placeholder="1"
         schema={Times}
-        value={typedTimes}
+        value={shownTimes}
         onChange={setTimes}
       />
       <CheckField

@@ -1,5 +1,6 @@
 import { CircleAlert, CircleCheck, CircleX, FileDiff } from 'lucide-react';
 import { passesIn } from '@domain/checks';
+import { asText } from '@domain/messages';
 import type { CheckColumn, CheckResult, Expectations, Trial } from '@protocol/team/checks';
 import type { Look } from '../../ui/looks/patterns';
 import { counted } from '../../ui/text/format';
@@ -25,12 +26,16 @@ export function lookOf({ trials, problem, offline }: CheckResult): Look | undefi
 }
 
 export function summaryOf(expect: Expectations): string {
-  const { contains = [], lacks = [], matches, asks = [], never_asks = [] } = expect;
+  const { contains = [], lacks = [], matches, asks = [], never_asks = [], output = {}, files = [] } = expect;
   const hops = asks.length + never_asks.length;
   const parts = [
     ...contains.map((phrase) => `“${phrase}”`),
     ...lacks.map((phrase) => `not “${phrase}”`),
     matches && `/${matches}/`,
+    ...Object.entries(output).map(([field, value]) => `${field}: ${asText(value)}`),
+    ...(Array.isArray(files) ? files : Object.keys(files)),
+    expect.command && `\`${expect.command}\` passes`,
+    expect.judge && `Model-judged: ${expect.judge}`,
     hops > 0 && `${counted(hops, 'rule')} on who asks`,
     expect.max_tokens && `≤ ${counted(expect.max_tokens, 'token')}`,
     expect.max_messages && `≤ ${counted(expect.max_messages, 'message')}`,

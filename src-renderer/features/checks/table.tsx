@@ -1,4 +1,15 @@
-import { Clock, Ellipsis, History, LoaderCircle, Pencil, Play, Square, Trash } from 'lucide-react';
+import {
+  Clock,
+  Ellipsis,
+  History,
+  LoaderCircle,
+  Pencil,
+  Play,
+  Plus,
+  Sparkles,
+  Square,
+  Trash,
+} from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { CheckColumn, CheckEntry, CheckResult } from '@protocol/team/checks';
 import { api } from '../../bridge/api';
@@ -9,12 +20,14 @@ import { Status } from '../../ui/looks/phase';
 import { IconMenu, MenuItem } from '../../ui/overlays/menu';
 import { attempt, toast } from '../../ui/overlays/toasts';
 import { counted } from '../../ui/text/format';
+import { ScoreHistory } from './history/history';
 import { lookOf, rateOf, summaryOf, titleOf } from './looks';
-import { askLive, runChecks, sameColumn, useChecks } from './store';
+import { askLive, runChecks, sameColumn, showAddCases, showImprove, useChecks } from './store';
 import { Trials } from './trials';
 import './checks.css';
 
 const OFFLINE: CheckColumn = { offline: true };
+const REST_MS = 300;
 
 const runOffline = (ids: string[]): void => void attempt(runChecks({ ids, columns: [OFFLINE], times: 1 }));
 
@@ -31,7 +44,7 @@ interface CellProps {
 
 function Cell({ result, busy, onOpen }: CellProps): ReactElement {
   const look = result && lookOf(result);
-  const waiting = busy && result && !result.problem && result.trials.length < result.times;
+  const waiting = busy && result && !result.problem && result.trials.length < result.planned;
   return (
     <div className="row">
       {result && look && (
@@ -77,11 +90,13 @@ export function Table({ entries }: { entries: CheckEntry[] }): ReactElement {
     'check.results',
     { team_path },
     ({ type }) => type === 'checks' || type === 'team',
+    REST_MS,
   );
   const { results: all = [], running: busy = false } = value ?? {};
   const [opened, setOpened] = useState<{ entry: CheckEntry; column: CheckColumn }>();
 
   const ids = entries.map(({ id }) => id);
+  const recordable = entries.flatMap(({ id, recorded }) => (recorded ? id : []));
   const results = all.filter(({ id }) => ids.includes(id));
   const columns = [OFFLINE, ...results].filter(
     (one, at, list) => list.findIndex((other) => sameColumn(one, other)) === at,
@@ -93,11 +108,21 @@ export function Table({ entries }: { entries: CheckEntry[] }): ReactElement {
   return (
     <div className="pane">
       <div className="checks-bar row">
-        <Button Icon={History} disabled={busy} onClick={() => runOffline(ids)}>
+        <Button
+          Icon={History}
+          disabled={busy || recordable.length === 0}
+          onClick={() => runOffline(recordable)}
+        >
           Run offline
         </Button>
         <Button Icon={Play} disabled={busy} onClick={() => askLive(ids)}>
           Run live…
+        </Button>
+        <Button Icon={Plus} onClick={showAddCases}>
+          Add cases…
+        </Button>
+        <Button Icon={Sparkles} onClick={showImprove}>
+          Improve…
         </Button>
         {busy && (
           <Button Icon={Square} onClick={() => api.call('check.stop', { team_path })}>
@@ -129,16 +154,23 @@ export function Table({ entries }: { entries: CheckEntry[] }): ReactElement {
           </thead>
           <tbody>
             {entries.map((entry) => {
-              const { id, check, problem } = entry;
-              const expects = check
-                ? summaryOf(check.expect)
-                : problem?.message.replace(`${entry.path}:`, 'Line ');
+              const { id, check, problem, rows } = entry;
+              const expects =
+                check && !problem
+                  ? summaryOf(check.expect)
+                  : problem?.message.replace(`${entry.path}:`, 'Line ');
               return (
                 <tr key={id}>
                   <th scope="row" title={check?.input}>
                     {check?.name ?? id}
+                    {rows !== undefined && (
+                      <span className="faint">
+                        {' '}
+                        · {counted(rows, check?.model_labelled ? 'model-labelled case' : 'case')}
+                      </span>
+                    )}
                   </th>
-                  <td title={expects} data-broken={!check}>
+                  <td title={expects} data-broken={problem !== undefined}>
                     {expects}
                   </td>
                   {columns.map((column, at) => (
@@ -173,6 +205,7 @@ export function Table({ entries }: { entries: CheckEntry[] }): ReactElement {
             </tfoot>
           )}
         </table>
+        <ScoreHistory />
       </div>
       {shown && (
         <Trials

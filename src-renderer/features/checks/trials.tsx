@@ -1,7 +1,9 @@
 import type { ReactElement } from 'react';
+import { caseInWords } from '@domain/scores/words';
 import type { CheckResult, Trial } from '@protocol/team/checks';
 import { api } from '../../bridge/api';
 import { openChat } from '../../entities/chat/store';
+import { shortName } from '../../entities/settings/models';
 import { teamPath } from '../../entities/team/store';
 import { showTrace } from '../../entities/window/selection';
 import { Button } from '../../ui/controls/button';
@@ -10,9 +12,12 @@ import { Sheet } from '../../ui/overlays/sheet';
 import { attempt, toast } from '../../ui/overlays/toasts';
 import { Callout } from '../../ui/states';
 import { counted, duration } from '../../ui/text/format';
+import { Diff } from './diff';
 import { VERDICTS, titleOf } from './looks';
 
-async function showRun({ run_id }: Trial): Promise<void> {
+const MOST_SHOWN = 200;
+
+export async function showRun({ run_id }: Trial): Promise<void> {
   await openChat((await api.call('run.get', { run_id })).chat_id);
   showTrace(run_id);
 }
@@ -31,6 +36,9 @@ interface TrialsProps {
 /** Each run behind one cell of the table, and why it did not pass. */
 export function Trials({ name, result, onClose }: TrialsProps): ReactElement {
   const { id, trials, problem, offline } = result;
+  const failuresFirst = trials.toSorted(
+    (a, b) => Number(a.verdict === 'passed') - Number(b.verdict === 'passed'),
+  );
   return (
     <Sheet
       title={name}
@@ -39,14 +47,18 @@ export function Trials({ name, result, onClose }: TrialsProps): ReactElement {
     >
       <div className="trials pane-body stack">
         {problem && <Callout {...problem} />}
-        {trials.map((trial) => (
+        {failuresFirst.slice(0, MOST_SHOWN).map((trial) => (
           <section key={trial.run_id} className="stack">
             <header className="row">
               <Status {...VERDICTS[trial.verdict]} />
               <span className="faint clip grow">
-                {[...trial.models, counted(trial.tokens, 'token'), duration(trial.milliseconds)].join(' · ')}
+                {[
+                  ...trial.models.map(shortName),
+                  counted(trial.tokens, 'token'),
+                  duration(trial.milliseconds),
+                ].join(' · ')}
               </span>
-              {!offline && trial.verdict === 'passed' && (
+              {!offline && trial.verdict === 'passed' && !trial.case.row && !trial.is_deleted && (
                 <Button
                   look="quiet"
                   onClick={() => void attempt(keep(id, trial)).then((kept) => kept && onClose())}
@@ -54,23 +66,22 @@ export function Trials({ name, result, onClose }: TrialsProps): ReactElement {
                   Keep as the recording
                 </Button>
               )}
-              <Button onClick={() => void attempt(showRun(trial)).then(onClose)}>Show run</Button>
+              <Button disabled={trial.is_deleted} onClick={() => void attempt(showRun(trial)).then(onClose)}>
+                Show run
+              </Button>
             </header>
-            {trial.failures.map((failure) => (
-              <p key={failure}>{failure}</p>
-            ))}
+            {trial.case.row && <p className="faint">{caseInWords(trial.case)}</p>}
+            {trial.judged ? (
+              <p>
+                Model-judged, by {shortName(trial.judged.model)}: {trial.judged.reason}
+              </p>
+            ) : (
+              trial.failures.map((failure) => <p key={failure}>{failure}</p>)
+            )}
             {trial.drifts.map(({ message, diff }) => (
               <div key={message}>
                 <p>{message}</p>
-                {diff && (
-                  <pre className="drift box">
-                    {diff.split('\n').map((line, at) => (
-                      <span key={at} data-sign={line[0]}>
-                        {line}
-                      </span>
-                    ))}
-                  </pre>
-                )}
+                {diff && <Diff lines={diff.split('\n')} />}
               </div>
             ))}
             {trial.drifts.length > 0 && (
@@ -81,6 +92,11 @@ export function Trials({ name, result, onClose }: TrialsProps): ReactElement {
             )}
           </section>
         ))}
+        {trials.length > MOST_SHOWN && (
+          <p className="faint">
+            These are the first {MOST_SHOWN}. <code>muster test --json</code> gives all.
+          </p>
+        )}
       </div>
     </Sheet>
   );

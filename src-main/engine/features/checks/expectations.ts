@@ -1,12 +1,16 @@
 import { dirname } from 'node:path';
 import { runInNewContext } from 'node:vm';
+import { parseJson } from '../../../domain/attempt';
 import { modeOf } from '../../../domain/features/modes';
-import { textOf } from '../../../domain/messages';
+import { asText, textOf } from '../../../domain/messages';
 import { resolveAgent } from '../../../domain/names';
 import { describeProblem } from '../../../domain/problem';
+import { isRecord } from '../../../domain/record';
+import { fieldAt } from '../../../domain/routing/routes';
 import { chosenFolderOf } from '../../../domain/run/chosen-folder';
+import { outputOf, stageOutputsOf } from '../../../domain/run/output';
 import type { RunState } from '../../../domain/run/run-state';
-import { counted, duration } from '../../../domain/words/figures';
+import { clipped, counted, duration } from '../../../domain/words/figures';
 import { USER } from '../../../protocol/hiacp';
 import { CHECK_VERSION, type Check, type Expectations, type Hop } from '../../../protocol/team/checks';
 import { shownPath } from '../../../workspace/paths';
@@ -17,7 +21,7 @@ const NAME_CHARS = 60;
 /** A model's next run is seldom as long as its last. */
 const BUDGET_FACTOR = 2;
 
-const plain = (text: string): string => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ');
+export const plain = (text: string): string => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ');
 
 export const tokensOf = (state: RunState): number => state.inputTokens + state.outputTokens;
 
@@ -74,6 +78,41 @@ function* judgeAnswer(
   }
 }
 
+/** A table's cell is text, whatever the field is. */
+function isLike(found: unknown, wanted: unknown): boolean {
+  const meant =
+    typeof wanted === 'string' && typeof found !== 'string'
+      ? (parseJson(wanted.toLowerCase()) ?? wanted)
+      : wanted;
+  if (Array.isArray(meant))
+    return (
+      Array.isArray(found) &&
+      found.length === meant.length &&
+      meant.every((one, at) => isLike(found[at], one))
+    );
+  if (isRecord(meant) && isRecord(found)) {
+    const fields = new Map(Object.entries(found).map(([key, value]) => [key.toLowerCase(), value]));
+    return Object.entries(meant).every(([key, one]) => isLike(fields.get(key.toLowerCase()), one));
+  }
+  return plain(asText(found ?? '')).trim() === plain(asText(meant ?? '')).trim();
+}
+
+/** A field is looked for in the answer, and then in the results that the answer came by, such as a label. */
+function* judgeOutput({ output = {} }: Expectations, state: RunState, answer: string): Iterable<string> {
+  const results = [
+    outputOf(state) ?? parseJson(answer),
+    ...Object.values(stageOutputsOf(state)).toReversed(),
+  ];
+  for (const [field, wanted] of Object.entries(output)) {
+    const found = results.map((result) => fieldAt(result, field)).find((value) => value !== undefined);
+    const shown = (value: unknown): string => clipped(JSON.stringify(value));
+    if (isLike(found, wanted)) continue;
+    yield found === undefined
+      ? `The output has no field "${field}". It should be ${shown(wanted)}.`
+      : `"${field}" is ${shown(found)}, and should be ${shown(wanted)}.`;
+  }
+}
+
 function* judgeHops({ asks = [], never_asks = [] }: Expectations, state: RunState): Iterable<string> {
   const hops = hopsOf(state);
   const agents = [...state.agents.values()];
@@ -100,12 +139,13 @@ export function* judgeBudget(expect: Expectations, state: RunState, milliseconds
   if (milliseconds > max_seconds * 1000) yield over(duration(milliseconds), max_seconds);
 }
 
-/** Each expectation that a finished run does not meet, in words. */
+/** Each expectation that a finished run's events show to be unmet, in words. */
 export function judge(expect: Expectations, state: RunState, milliseconds: number): string[] {
   const { answer = null, error } = state.finished ?? {};
   if (answer === null) return [`The run gave no answer. ${error ? describeProblem(error) : ''}`.trim()];
   const unmet = [
     judgeAnswer(expect, answer),
+    judgeOutput(expect, state, answer),
     judgeHops(expect, state),
     judgeBudget(expect, state, milliseconds),
   ];

@@ -1,107 +1,33 @@
-import { readFile, stat } from 'node:fs/promises';
-import { writeWhole } from '../../../disk/write-whole';
-import { ProblemError, fail, toProblem } from '../../../domain/problem';
-import { RunState } from '../../../domain/run/run-state';
-import type { ParsedInput } from '../../../protocol/api';
-import type { Trial } from '../../../protocol/team/checks';
-import type { RunEvent } from '../../../protocol/events/events';
-import type { Check, CheckEntry } from '../../../protocol/team/checks';
-import {
-  changeCheck,
-  createCheck,
-  findCheck,
-  listChecks,
-  recordingPath,
-  saving,
-} from '../../../team-files/checks';
-import type { FoundSecrets } from '../../../team-files/secrets/found-secrets';
+import { fail } from '../../../domain/problem';
+import { compare } from '../../../domain/scores/statistics';
+import { changeCheck, createCheck, findCheck, recordingPath } from '../../../team-files/checks';
 import { slugOf } from '../../../team-files/slug';
-import { hasSecretName } from '../../../workspace/guards/secret-files';
 import { type Feature, type Handlers, type Prefixed, withParts } from '../../feature';
 import { realPath } from '../../teams/teams';
 import { moveToTrash } from '../../teams/trash';
-import { Batches } from './batches';
+import { createWithCases, previewCases } from './case-files';
+import { casesOf } from './cases';
 import { draftCheck, judge } from './expectations';
 import type { Parts } from './parts';
-import { Playback } from './playback';
-import { RECORDING_VERSION, Recording, recordingOf, upgradeRecording } from './recording';
+import {
+  completedRun,
+  playbackOf,
+  recordingText,
+  secretsOf,
+  wholeRun,
+  writeRecording,
+} from './recording-files';
+import { LISTED_SCORES, checksWithRows, latestResults, viewOfScore } from './results';
+import { Scoring } from './scoring';
 import { runTrial } from './trial';
 
-const MAX_RECORDING_BYTES = 32 * 1024 * 1024;
-const RECORD_AGAIN = 'Run the check live, and keep that run as its recording.';
+const COMMANDS: Handlers<Prefixed<'check'>, Parts & { scoring: Scoring }> = {
+  'check.list': (parts, { team_path }) => checksWithRows(parts, realPath(team_path)),
 
-interface WholeRun {
-  state: RunState;
-  events: RunEvent[];
-}
-
-async function completedRun({ store: { journal } }: Parts, runId: string): Promise<WholeRun> {
-  const { status } = journal.summary(runId);
-  if (status !== 'completed') fail('bad_input', `A check needs a completed run, and this one is ${status}.`);
-  const events = await journal.eventsInPages(runId);
-  return { state: RunState.from(events), events };
-}
-
-/** Checks and recordings are shared with the team, so they hide what an export of the run hides. */
-async function secretsOf({ secrets }: Parts, { state, events }: WholeRun): Promise<FoundSecrets> {
-  const { searchRun } = await import('../../../team-files/secrets/in-run');
-  return (await searchRun(events, secrets.known(state.start.team), false, hasSecretName)).secrets;
-}
-
-/** What a run that is played would hide, as far as can be told before it starts. */
-async function secretsOfTeam({ secrets, teams }: Parts, teamPath: string): Promise<FoundSecrets> {
-  const unfolded = await teams.unfold(await teams.readRunnable(teamPath));
-  const found = new (await import('../../../team-files/secrets/found-secrets')).FoundSecrets(
-    secrets.values(),
-  );
-  found.addWrittenIn(unfolded, 'possible');
-  await found.search([unfolded]);
-  return found;
-}
-
-function recordingText({ state, events }: WholeRun, secrets: FoundSecrets): string {
-  const text = `${JSON.stringify(secrets.hide(recordingOf(state, events)), null, 1)}\n`;
-  if (Buffer.byteLength(text) > MAX_RECORDING_BYTES)
-    fail('too_large', `The run's replies take more than ${MAX_RECORDING_BYTES / 2 ** 20} MiB.`);
-  return text;
-}
-
-function writeRecording(checkPath: string, text: string): Promise<void> {
-  const path = recordingPath(checkPath);
-  return saving(path, () => writeWhole(path, text));
-}
-
-async function readRecording({ path: checkPath, recorded, id }: CheckEntry): Promise<Recording> {
-  const path = recordingPath(checkPath);
-  const refuse = (cause: string): never => fail('bad_input', cause, { hint: RECORD_AGAIN });
-  if (!recorded) refuse(`The check "${id}" has no recording.`);
-  if ((await stat(path)).size > MAX_RECORDING_BYTES)
-    refuse(`${path} is too large for a recording, which may have ${MAX_RECORDING_BYTES / 2 ** 20} MiB.`);
-  const value: unknown = await readFile(path)
-    .then((bytes) => JSON.parse(new TextDecoder().decode(bytes)))
-    .catch((error: unknown) => refuse(`${path} cannot be read: ${toProblem(error).message}.`));
-  if (Number(Object(value).version) > RECORDING_VERSION) refuse(`${path} is from a newer Muster.`);
-  return Recording.safeParse(upgradeRecording(value)).data ?? refuse(`${path} is not a recording.`);
-}
-
-function checkIn({ check, problem }: CheckEntry): Check {
-  if (check) return check;
-  throw new ProblemError(problem ?? toProblem('The check cannot be read.'));
-}
-
-async function runCheck(parts: Parts, input: ParsedInput<'check.run'>, signal: AbortSignal): Promise<Trial> {
-  const entry = await findCheck(realPath(input.team_path), input.id);
-  const check = checkIn(entry);
-  const playback = input.offline
-    ? new Playback(await readRecording(entry), await secretsOfTeam(parts, input.team_path))
-    : undefined;
-  return runTrial(parts, check, input, signal, playback);
-}
-
-const COMMANDS: Handlers<Prefixed<'check'>, Parts & { batches: Batches }> = {
-  'check.list': (_, { team_path }) => listChecks(realPath(team_path)),
-
-  'check.draft': async (parts, { run_id }) => draftCheck((await completedRun(parts, run_id)).state),
+  async 'check.draft'(parts, { run_id, wrong }) {
+    const check = draftCheck((await (wrong ? wholeRun : completedRun)(parts, run_id)).state);
+    return wrong ? { ...check, expect: {} } : check;
+  },
 
   async 'check.create'(parts, { run_id, check }) {
     const run = await completedRun(parts, run_id);
@@ -116,9 +42,22 @@ const COMMANDS: Handlers<Prefixed<'check'>, Parts & { batches: Batches }> = {
     return { path, unmet: judge(check.expect, run.state, 0) };
   },
 
-  async 'check.change'({ store, notices }, { team_path, id, check, base }) {
+  'check.preview_cases': previewCases,
+
+  async 'check.add'(parts, { team_path, check: given, cases, run_id }) {
+    const { path: teamPath } = await parts.teams.read(team_path);
+    const secrets = run_id === undefined ? undefined : await secretsOf(parts, await wholeRun(parts, run_id));
+    await secrets?.search([given]);
+    const check = secrets?.hide(given) ?? given;
+    const path = await (cases
+      ? createWithCases(parts, teamPath, check, cases)
+      : createCheck(teamPath, slugOf(check.name), check));
+    parts.notices.post({ type: 'checks' });
+    return { path };
+  },
+
+  async 'check.change'({ notices }, { team_path, id, check, base }) {
     await changeCheck((await findCheck(realPath(team_path), id)).path, check, base);
-    store.checkResults.forget(realPath(team_path), id);
     notices.post({ type: 'checks' });
     return null;
   },
@@ -131,28 +70,52 @@ const COMMANDS: Handlers<Prefixed<'check'>, Parts & { batches: Batches }> = {
     return null;
   },
 
-  async 'check.remove'({ home, store, notices }, { team_path, id }) {
+  async 'check.remove'({ home, notices }, { team_path, id }) {
     const { path, recorded } = await findCheck(realPath(team_path), id);
     await moveToTrash(home, path);
     if (recorded) await moveToTrash(home, recordingPath(path));
-    store.checkResults.forget(realPath(team_path), id);
     notices.post({ type: 'checks' });
     return null;
   },
 
-  'check.run': (parts, input) =>
-    parts.cancellations.run(input.ticket, (signal) => runCheck(parts, input, signal)),
-  'check.start': ({ batches }, plan) => batches.start(plan),
-  'check.stop': ({ batches }, { team_path }) => batches.stop(realPath(team_path)),
-  'check.results': ({ batches }, { team_path }) => batches.results(team_path),
+  'check.run': (parts, { team_path, id, offline, model, allow, ticket }) =>
+    parts.cancellations.run(ticket, async (signal) => {
+      const entry = await findCheck(realPath(team_path), id);
+      const [first] = await casesOf(parts, entry);
+      const playback = offline ? await playbackOf(parts, team_path, entry) : undefined;
+      return runTrial(
+        parts,
+        first!,
+        { pinned: await parts.starter.pin(team_path), model, allow, playback },
+        signal,
+      );
+    }),
+  'check.start': ({ scoring }, plan) => scoring.start(plan),
+  'check.resume': ({ scoring }, { team_path }) => scoring.resume(realPath(team_path)),
+  'check.stop': ({ scoring }, { team_path }) => scoring.stop(realPath(team_path)),
+  'check.results': async (parts, { team_path }) => ({
+    results: await latestResults(parts, team_path),
+    running: parts.scoring.isRunning(realPath(team_path)),
+  }),
+  'check.scores': (parts, { team_path }) =>
+    parts.store.scores.of(realPath(team_path), LISTED_SCORES).map((score) => viewOfScore(parts, score)),
+  'check.score': (parts, { score_id, after }) => ({
+    ...viewOfScore(parts, parts.store.scores.get(score_id)),
+    trials: parts.store.scores.trials(score_id, after),
+  }),
+  'check.compare'({ store: { scores } }, { team_path, before, after }) {
+    const foreign = [before, after].find((id) => scores.get(id).team_path !== realPath(team_path));
+    if (foreign !== undefined) fail('not_found', `Score ${foreign} is of another team.`);
+    return compare(scores.trials(before), scores.trials(after));
+  },
 };
 
-/** A team's checks: saving them, and running them live or from a recording. */
+/** A team's checks: saving them, running them live or from a recording, and their scores. */
 export function checks(parts: Parts): Feature<Prefixed<'check'>> {
-  const batches = new Batches(parts, (input, signal) => runCheck(parts, input, signal));
+  const scoring = new Scoring(parts);
   return {
-    commands: withParts({ ...parts, batches }, COMMANDS),
-    runsDeleted: async () => parts.store.checkResults.forgetDeletedRuns(),
-    close: () => batches.close(),
+    commands: withParts({ ...parts, scoring }, COMMANDS),
+    runsDeleted: async () => parts.store.scores.forgetDeletedRuns(),
+    closing: () => scoring.close(),
   };
 }

@@ -3,7 +3,20 @@ import type { Copies } from '../changes';
 
 export interface Parts extends Pick<
   Core,
-  'home' | 'store' | 'teams' | 'secrets' | 'runs' | 'starter' | 'steering' | 'notices' | 'cancellations'
+  | 'home'
+  | 'buildFolder'
+  | 'store'
+  | 'teams'
+  | 'secrets'
+  | 'agentSetup'
+  | 'agents'
+  | 'modelSlots'
+  | 'runs'
+  | 'starter'
+  | 'steering'
+  | 'notices'
+  | 'threads'
+  | 'cancellations'
 > {
   copies: Copies;
 }

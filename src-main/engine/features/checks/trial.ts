@@ -3,18 +3,38 @@ import { dirname, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { newId } from '../../../bus/ids';
 import { CHECK_CHAT } from '../../../domain/checks';
-import { fail, refuseIf } from '../../../domain/problem';
+import { ProblemError, fail, refuseIf } from '../../../domain/problem';
 import type { RunState } from '../../../domain/run/run-state';
-import type { ParsedInput } from '../../../protocol/api';
+import { usageOfRun } from '../../../domain/run/usage';
 import type { Check, Trial } from '../../../protocol/team/checks';
 import type { Team } from '../../../protocol/team/team';
+import type { PinnedTeam } from '../../runs/start';
 import { realPath } from '../../teams/teams';
 import { copyOrder } from '../changes/places';
+import type { Case } from './cases';
 import { judge, judgeBudget, tokensOf } from './expectations';
 import type { Parts } from './parts';
 import type { Playback } from './playback';
+import { type OnCall, readerOf } from './reader';
+import { judgeByRubric } from './rubric';
+import { judgeWorkspace } from './workspace-expectations';
 
 const POLL_MS = 20;
+/** These say nothing of the team, so they are no verdict. */
+const OUTAGES = ['model_server_down', 'model_missing', 'model_key_refused', 'model_busy', 'secret_missing'];
+
+export interface TrialOrder {
+  pinned: PinnedTeam;
+  /** Every agent uses this model of the team's server. */
+  model?: string;
+  allow?: string[];
+  playback?: Playback;
+  runId?: string;
+  /** Of the first message, from which the ids of all tasks derive. */
+  requestId?: string;
+  adapt?(team: Team): Team;
+  onJudgeCall?: OnCall;
+}
 
 /** Every agent on one model of the team's server, and otherwise as it is set. */
 function onModel(team: Team, name: string): Team {
@@ -47,15 +67,34 @@ function obstacleIn(state: RunState, check: Check, milliseconds: number, answers
   return [...judgeBudget(check.expect, state, milliseconds)];
 }
 
-/** Runs a check once, as any run is made, and judges it. A run that has overspent is stopped there. */
+/** What only a live run can show. A model is asked only where all else is met. */
+async function judgeLive(
+  parts: Parts,
+  { expect }: Check,
+  state: RunState,
+  unmet: string[],
+  { pinned, allow = [], onJudgeCall }: TrialOrder,
+  signal: AbortSignal,
+): Promise<Pick<Trial, 'failures' | 'judged'>> {
+  const failures = [...unmet, ...(await judgeWorkspace(parts, expect, state, allow, signal))];
+  if (!expect.judge || failures.length > 0) return { failures };
+  // Whichever model is on trial, the judge is the team's own.
+  const reader = await readerOf(parts, pinned.team, signal, onJudgeCall);
+  const { passed, ...judged } = await judgeByRubric(reader, expect.judge, state);
+  return { failures: passed ? [] : [`Model-judged: ${judged.reason}`], judged };
+}
+
+/** Runs a case once, as any run is made, and judges it. A run that has overspent is stopped there. */
 export async function runTrial(
   parts: Parts,
-  check: Check,
-  { team_path, model, allow }: ParsedInput<'check.run'>,
+  { name, check }: Case,
+  order: TrialOrder,
   signal: AbortSignal,
-  playback?: Playback,
 ): Promise<Trial> {
+  const { pinned, model, allow, playback, runId, requestId } = order;
+  const team_path = pinned.document.path;
   const folder = check.workspace && resolve(dirname(realPath(team_path)), check.workspace);
+  const mayWrite = check.expect.command !== undefined && { may_write: true };
   const run = await parts.starter.start(
     {
       team_path,
@@ -69,9 +108,14 @@ export async function runTrial(
       chat_id: CHECK_CHAT + newId(),
     },
     {
+      pinned,
       playback,
-      around: playback ? undefined : (id, place, begin) => parts.copies.within(id, copyOrder(place), begin),
-      adapt: model === undefined ? undefined : (team) => onModel(team, model),
+      runId,
+      requestId,
+      around: playback
+        ? undefined
+        : (id, place, begin) => parts.copies.within(id, { ...copyOrder(place), ...mayWrite }, begin),
+      adapt: model === undefined ? order.adapt : (team) => onModel(team, model),
     },
   );
   const { id: run_id, state } = run;
@@ -93,22 +137,31 @@ export async function runTrial(
     }
     await sleep(POLL_MS);
   }
-  if (state.start.copied_from) await parts.copies.versions.ask('trimCheckCopies').catch(() => {});
   refuseIf(run.broken);
   if (signal.aborted || !state.finished) fail('cancelled', 'The check was stopped.');
+  const { error, answer } = state.finished;
+  if (error && OUTAGES.includes(error.code)) throw new ProblemError(error);
 
-  const failures = obstacles.length > 0 ? obstacles : judge(check.expect, state, timed());
+  const unmet = obstacles.length > 0 ? obstacles : judge(check.expect, state, timed());
+  const { failures, judged } =
+    playback || answer === null
+      ? { failures: unmet, judged: undefined }
+      : await judgeLive(parts, check, state, unmet, order, signal);
+  if (state.start.copied_from) await parts.copies.versions.ask('trimCheckCopies').catch(() => {});
   const drifts = playback?.drifts(state) ?? [];
   const models = [...state.tasks.values()]
     .flatMap(({ steps }) => [...steps.values()])
     .flatMap(({ input }) => (input?.kind === 'model' ? [input.model] : []));
   return {
     verdict: failures.length > 0 ? 'failed' : drifts.length > 0 ? 'changed' : 'passed',
+    case: parts.secrets.hide(name),
     run_id,
     models: [...new Set(models)].toSorted(),
-    failures,
+    failures: parts.secrets.hide(failures),
+    judged,
     drifts,
     tokens: tokensOf(state),
     milliseconds: elapsed(),
+    cost: playback ? undefined : usageOfRun(state).total.cost,
   };
 }

@@ -3,13 +3,13 @@ import { textIn } from '../../../domain/parts';
 import { fail } from '../../../domain/problem';
 import { repairArguments } from '../../../models/arguments/repair';
 import { onServer } from '../../../models/pool';
-import { providerFor } from '../../../models/provider';
+import { type ChatRequest, providerFor } from '../../../models/provider';
 import { parseLoosely } from '../../../models/repair';
 import { withRetries } from '../../../models/retry';
 import { chatUnlessSilent } from '../../../models/silence';
 import type { ModelSlots } from '../../../models/slots';
 import type { Described } from '../../../protocol/team/describe';
-import type { ModelReply, ResolvedModel } from '../../../protocol/team/model';
+import type { ModelCapabilities, ModelReply, ResolvedModel } from '../../../protocol/team/model';
 import type { Form } from './forms';
 
 /** The first try takes the model's likeliest reading. Another would only repeat it. */
@@ -45,41 +45,66 @@ function read(text: string, { format }: Form): unknown {
   return z.fromJSONSchema(format).safeParse(value).data;
 }
 
-/** Has the model fill a form. `Value` is what the form's schema allows. */
-export async function fill<Value>(
-  slots: ModelSlots,
-  model: ResolvedModel,
-  form: Form,
-  signal: AbortSignal,
-): Promise<Described<Value>> {
+/** Calls that a feature makes for itself, outside any run. */
+export interface Caller {
+  capabilities: ModelCapabilities;
+  call(
+    request: Omit<ChatRequest, 'capabilities' | 'signal' | 'onText'>,
+    replyTokens?: number,
+  ): Promise<string>;
+}
+
+async function unlessCalledOff<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
   try {
-    const described = await providerFor(model);
-    const capabilities = await withRetries(() => described.describe(signal), signal);
-    for (const temperature of TEMPERATURES) {
-      const ask = (): Promise<ModelReply> =>
-        inSlot(slots, { ...model, name: capabilities.name }, signal, async (server) => {
-          const provider = await providerFor(onServer(model, server));
-          return chatUnlessSilent(provider, model, {
-            ...form,
-            capabilities,
-            temperature,
-            signal,
-            onText: () => undefined,
-          });
-        });
-      const value = read(textIn((await withRetries(ask, signal)).parts), form);
-      if (value !== undefined) return { value: value as Value, model: capabilities.name };
-    }
-    return fail(
-      'model_failed',
-      `The model "${capabilities.name}" did not reply in the form that was asked for.`,
-      {
-        retryable: true,
-        hint: 'Say it in fewer words, or try another model.',
-      },
-    );
+    return await work;
   } catch (error) {
     if (signal.aborted) fail('cancelled', 'It was called off.');
     throw error;
   }
+}
+
+export async function callerOf(
+  slots: ModelSlots,
+  model: ResolvedModel,
+  signal: AbortSignal,
+  onReply?: (reply: ModelReply) => void,
+): Promise<Caller> {
+  const described = await providerFor(model);
+  const capabilities = await unlessCalledOff(
+    signal,
+    withRetries(() => described.describe(signal), signal),
+  );
+  return {
+    capabilities,
+    async call(request, replyTokens = capabilities.replyTokens) {
+      const ask = (): Promise<ModelReply> =>
+        inSlot(slots, { ...model, name: capabilities.name }, signal, async (server) =>
+          chatUnlessSilent(await providerFor(onServer(model, server)), model, {
+            ...request,
+            capabilities: { ...capabilities, replyTokens },
+            signal,
+            onText: () => undefined,
+          }),
+        );
+      const reply = await unlessCalledOff(signal, withRetries(ask, signal));
+      onReply?.(reply);
+      return textIn(reply.parts);
+    },
+  };
+}
+
+/** Has the model fill a form. `Value` is what the form's schema allows. */
+export async function fill<Value>(
+  { capabilities: { name }, call }: Caller,
+  form: Form,
+  temperatures = TEMPERATURES,
+): Promise<Described<Value>> {
+  for (const temperature of temperatures) {
+    const value = read(await call({ ...form, temperature }), form);
+    if (value !== undefined) return { value: value as Value, model: name };
+  }
+  return fail('model_failed', `The model "${name}" did not reply in the form that was asked for.`, {
+    retryable: true,
+    hint: 'Say it in fewer words, or try another model.',
+  });
 }

@@ -22,10 +22,10 @@ export interface Form {
 type Example = [request: string, reply: object];
 type Action = TeamChange['action'];
 
-const text = (maxLength: number): JsonSchema => ({ type: 'string', minLength: 1, maxLength });
-const oneOf = (options: readonly string[]): JsonSchema => ({ type: 'string', enum: options });
+export const text = (maxLength: number): JsonSchema => ({ type: 'string', minLength: 1, maxLength });
+export const oneOf = (options: readonly string[]): JsonSchema => ({ type: 'string', enum: options });
 
-function closed(properties: Record<string, JsonSchema>): JsonSchema {
+export function closed(properties: Record<string, JsonSchema>): JsonSchema {
   return { type: 'object', properties, required: Object.keys(properties), additionalProperties: false };
 }
 

@@ -18,6 +18,7 @@ import { moveToTrash } from '../../teams/trash';
 import { allowedAs, resolveAllowList } from './allow-list';
 import { SkillFolders } from './folders';
 import { createSkill, extentOf, readSkill, requireSkillFile, saveSkill } from './skill-files';
+import { withoutTeam } from './without-team';
 
 interface Parts extends Pick<
   Core,
@@ -28,22 +29,8 @@ interface Parts extends Pick<
 
 /** A skill that is tried alone has its model, but no team. */
 function alone(model: () => ResolvedModel, signal: AbortSignal): Teamwork {
-  const noTeam = async (): Promise<never> =>
-    fail('not_permitted', 'A skill that is tried alone has no teammates.', {
-      hint: 'Give it to an agent, and ask in the chat.',
-    });
   return {
-    discover: noTeam,
-    send: noTeam,
-    sendAndWait: noTeam,
-    check: noTeam,
-    handoff: noTeam,
-    broadcast: noTeam,
-    helpers: noTeam,
-    vote: noTeam,
-    readNotes: noTeam,
-    writeNote: noTeam,
-    askUser: noTeam,
+    ...withoutTeam,
     async model(prompt) {
       const provider = await providerFor(model());
       const capabilities = await withRetries(() => provider.describe(signal), signal);

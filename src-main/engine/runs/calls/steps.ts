@@ -5,7 +5,14 @@ import { outerStepOf } from '../../../domain/run/step-ids';
 import { isWithAgent } from '../../../domain/run/task';
 import { onlyReports } from '../../../domain/team/agents';
 import { Destination } from '../../../protocol/events/private-text';
-import type { ModelInput, Step, StepInput, StepOutcome, ToolInput } from '../../../protocol/events/step';
+import {
+  type ModelInput,
+  RECORDED,
+  type Step,
+  type StepInput,
+  type StepOutcome,
+  type ToolInput,
+} from '../../../protocol/events/step';
 import type { Authorization, CallResults } from '../../../protocol/frames/agent';
 import { Problem } from '../../../protocol/problem';
 import type { AssignedTask } from '../assigned-task';
@@ -82,7 +89,7 @@ function playStep(
 ): StepOutcome {
   const at = { task_id: assigned.task.id, step_id };
   if (input.kind === 'model') {
-    assigned.run.record({ type: 'step_started', ...at, input: { ...input, server: 'recording' } });
+    assigned.run.record({ type: 'step_started', ...at, input: { ...input, server: RECORDED } });
   } else {
     const caught = beginToolStep(assigned, step_id, input, services);
     if (caught) return caught;
@@ -115,6 +122,8 @@ export const stepCalls: CallHandlers<'begin_step' | 'finish_step' | 'authorize' 
     if (played) return playStep(assigned, step_id, input, played, services);
     if (input.kind === 'tool') return beginToolStep(assigned, step_id, input, services);
     refuseIf(firstOf(services.hooks, (one) => one.refuseTask?.(run.state, task, input.capabilities?.hosted)));
+    const known = firstOf(services.hooks, (one) => one.knownReply?.(run, task, step_id, input));
+    if (known) return playStep(assigned, step_id, input, known, services);
     return beginModelStep(assigned, step_id, input, services);
   },
 

@@ -1,12 +1,15 @@
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, Option } from 'commander';
 import { writeWhole } from '../../../disk/write-whole';
 import { passesIn } from '../../../domain/checks';
 import { fold } from '../../../domain/names';
-import { describeProblem, fail, toProblem } from '../../../domain/problem';
+import { describeProblem, fail, problem as problemOf } from '../../../domain/problem';
+import { caseInWords } from '../../../domain/scores/words';
 import type { Api } from '../../../protocol/api';
-import { type CheckEntry, MAX_TIMES } from '../../../protocol/team/checks';
+import { type CheckEntry, MAX_TIMES, type Trial } from '../../../protocol/team/checks';
+import type { Score } from '../../../protocol/views/scores';
 import { checksFolder, saving } from '../../../team-files/checks';
 import { type WithEngine, onceSignalled, withApi } from '../host';
 import { RUN, TEAM, allowOption, collect, wholeNumber } from '../options';
@@ -15,7 +18,7 @@ import { findRun } from '../runs/lookup';
 import { openToRun, tellOfHostedModels } from '../runs/open';
 import { type Outcome, faultsOf, junitOf } from './junit';
 
-const TICKET = 'test';
+const FOLLOW_MS = 100;
 
 interface TestOptions {
   offline?: boolean;
@@ -64,6 +67,23 @@ function printResults(outcomes: Outcome[]): void {
   printTable([['Check', ...models], ...rows, ...(checks.size > 1 ? [row('All', outcomes)] : [])]);
 }
 
+/** Tells each trial as it ends. */
+async function follow(api: Api, score_id: number): Promise<Score & { trials: Trial[] }> {
+  const all: Trial[] = [];
+  for (;;) {
+    const { trials, ...score } = await api.call('check.score', { score_id, after: all.length });
+    for (const trial of trials) {
+      const { verdict, judged, models, run_id } = trial;
+      const ran = `${models.join(', ') || 'no model'}, run ${run_id}`;
+      tell(`${verdict}${judged ? ', model-judged' : ''}: ${oneLine(caseInWords(trial.case))} (${ran})`);
+      for (const fault of judged ? [judged.reason] : faultsOf(trial)) tell(indent(fault));
+      all.push(trial);
+    }
+    if (score.state !== 'running') return { ...score, trials: all };
+    await sleep(FOLLOW_MS);
+  }
+}
+
 async function test(api: Api, file: string, options: TestOptions): Promise<number> {
   const { offline, times = 1, passRate = 100, allow, junit } = options;
   const { path: team_path, team } = await openToRun(api, file);
@@ -76,37 +96,29 @@ async function test(api: Api, file: string, options: TestOptions): Promise<numbe
   if (!offline) await tellOfHostedModels(api, team_path);
 
   const outcomes: Outcome[] = [];
-  let [code, stopped]: [number, boolean] = [EXIT.done, false];
-  const dispose = onceSignalled(['SIGINT', 'SIGTERM', 'SIGHUP'], () => {
-    stopped = true;
-    void api.call('cancel', { ticket: TICKET });
-  });
-  // One model at a time, so that its server loads each only once.
-  for (const model of new Set(options.model ?? [undefined])) {
-    for (const { id, check } of entries) {
-      const label = offline ? 'recorded' : (model ?? team.model?.name ?? 'default model');
-      const outcome: Outcome = { id, name: check?.name ?? id, model: label, passed: false, trials: [] };
-      const { trials, name } = outcome;
-      outcomes.push(outcome);
-      try {
-        while (trials.length < times) {
-          if (stopped) fail('cancelled', 'The check was stopped.');
-          const trial = await api.call('check.run', { team_path, id, offline, model, allow, ticket: TICKET });
-          trials.push(trial);
-          tell(
-            `${trial.verdict}: ${oneLine(name)} (${trial.models.join(', ') || 'no model'}, run ${trial.run_id})`,
-          );
-          for (const fault of faultsOf(trial)) tell(indent(fault));
-        }
-        outcome.passed = 100 * passesIn(trials) >= passRate * times;
-        const good = options.record && trials.findLast(({ verdict }) => verdict === 'passed');
-        if (good) await api.call('check.record', { team_path, id, run_id: good.run_id });
-        if (!outcome.passed) code = Math.max(code, EXIT.failed);
-      } catch (error) {
-        Object.assign(outcome, { passed: false, error: describeProblem(toProblem(error)) });
-        code = Math.max(code, exitCodeOf(toProblem(error)));
-        tell(`error: ${oneLine(name)}\n${indent(outcome.error ?? '')}`);
-      }
+  let code: number = EXIT.done;
+  const columns = [...new Set(options.model ?? [undefined])].map((model) => ({ offline, model }));
+  const ids = entries.map(({ id }) => id);
+  const scoreIds = await api.call('check.start', { team_path, ids, columns, times, allow });
+  const dispose = onceSignalled(
+    ['SIGINT', 'SIGTERM', 'SIGHUP'],
+    () => void api.call('check.stop', { team_path }),
+  );
+  for (const scoreId of scoreIds) {
+    const score = await follow(api, scoreId);
+    const model = offline ? 'recorded' : (score.model ?? team.model?.name ?? 'default model');
+    for (const { id, name, planned, problem: own } of score.checks) {
+      const trials = score.trials.filter((trial) => trial.case.check_id === id);
+      const problem =
+        own ?? (trials.length < planned ? problemOf('cancelled', 'The check was stopped.') : undefined);
+      const passed = !problem && 100 * passesIn(trials) >= passRate * planned;
+      const error = problem && describeProblem(problem);
+      outcomes.push({ id, name, model, passed, trials, error });
+      if (!passed) code = Math.max(code, problem ? exitCodeOf(problem) : EXIT.failed);
+      if (error) tell(`error: ${oneLine(name)}\n${indent(error)}`);
+      const good =
+        options.record && trials.findLast((trial) => trial.verdict === 'passed' && !trial.case.row);
+      if (good) await api.call('check.record', { team_path, id, run_id: good.run_id });
     }
   }
   dispose();
@@ -126,12 +138,18 @@ interface SaveOptions {
   name?: string;
   contains?: string[];
   lacks?: string[];
+  should?: string;
 }
 
-async function save(api: Api, wanted: string, { name, ...phrases }: SaveOptions): Promise<void> {
-  const { run_id } = await findRun(api, wanted);
-  const draft = await api.call('check.draft', { run_id });
-  const check = { ...draft, name: name ?? draft.name, expect: { ...phrases, ...draft.expect } };
+async function save(api: Api, wanted: string, { name, should, ...phrases }: SaveOptions): Promise<void> {
+  const { run_id, team_path } = await findRun(api, wanted);
+  const draft = await api.call('check.draft', { run_id, wrong: should !== undefined });
+  const check = {
+    ...draft,
+    name: name ?? draft.name,
+    expect: { ...phrases, ...draft.expect, judge: should },
+  };
+  if (should !== undefined) return print((await api.call('check.add', { team_path, check, run_id })).path);
   const { path, unmet } = await api.call('check.create', { run_id, check });
   for (const failure of unmet) tell(`warning: This run fails the check. ${failure}`);
   print(path);
@@ -140,11 +158,12 @@ async function save(api: Api, wanted: string, { name, ...phrases }: SaveOptions)
 export function addCheckCommands(program: Command, withEngine: WithEngine): void {
   program
     .command('save-check')
-    .description('turn a completed run into a check of its team, and print the file’s path')
+    .description('turn a run into a check of its team, and print the file’s path')
     .argument('<run>', RUN)
     .option('--name <name>', 'what to call it (default: its request)')
     .option('--contains <text>', 'the answer must contain this; may be repeated', collect)
     .option('--lacks <text>', 'the answer must not contain this; may be repeated', collect)
+    .option('--should <text>', 'for a run that went wrong: what should have happened, for a model to judge')
     .action(withApi(withEngine, save));
 
   program

@@ -1,3 +1,4 @@
+import { caseInWords } from '../../../domain/scores/words';
 import type { Trial } from '../../../protocol/team/checks';
 
 /** All the runs of one check on one model. */
@@ -45,7 +46,15 @@ function testCase(suite: string, outcome: Outcome): string {
   const unpassed = trials.filter(({ verdict }) => verdict !== 'passed');
   const rate = `${trials.length - unpassed.length} of ${trials.length} passed`;
   const log = escaped(
-    trials.map((one) => [`Run ${one.run_id}: ${one.verdict}`, ...faultsOf(one)].join('\n')).join('\n'),
+    trials
+      .map((one) =>
+        [
+          `Run ${one.run_id}: ${one.verdict}`,
+          ...(one.case.row ? [caseInWords(one.case)] : []),
+          ...faultsOf(one),
+        ].join('\n'),
+      )
+      .join('\n'),
   );
   const [first] = unpassed;
   const message = `${rate}. ${first?.failures[0] ?? first?.drifts[0]?.message}`;

@@ -1,0 +1,82 @@
+// A check with one row of its table put in. A value stays text: also in a pattern, and in a command.
+import { fail } from '../../../domain/problem';
+import { type Fields, fillPrompt, namesIn } from '../../../domain/prompt-fields';
+import { isRecord } from '../../../domain/record';
+import type { Check, Expectations } from '../../../protocol/team/checks';
+
+const BRACED = /\{[^{}\n]{1,200}\}/g;
+/** What cmd.exe acts on, also between quotes. */
+const ACTIVE_ON_WINDOWS = /["%!^\r\n]/;
+
+/** The quote that is open at the end of a shell's text, if any. */
+function openQuote(text: string): string | undefined {
+  return text.replace(/\\[^]|'[^']*'|"(?:\\[^]|[^"\\])*"|[^'"\\]+/gy, '')[0];
+}
+
+function forShell(value: string, before: string): string {
+  if (process.platform === 'win32') {
+    if (ACTIVE_ON_WINDOWS.test(value))
+      fail('bad_input', 'A value in a command cannot hold ", %, ! or ^, nor a line break.');
+    return before.split('"').length % 2 === 0 ? value : `"${value}"`;
+  }
+  const quoted = `'${value.replaceAll("'", String.raw`'\''`)}'`;
+  const quote = openQuote(before) ?? '';
+  return quote + quoted + quote;
+}
+
+const forPattern = (value: string): string => value.replace(/[\\^$.*+?()[\]{}|/-]/g, '\\$&');
+
+/** Commands and patterns have braces of their own, so only the names of columns are filled. */
+function fillCode(code: string, row: Fields, escape: (value: string, before: string) => string): string {
+  return code.replace(BRACED, (written, at: number) =>
+    code[at - 1] !== '$' && namesIn(written, row).found.length > 0
+      ? escape(fillPrompt(written, row), code.slice(0, at))
+      : written,
+  );
+}
+
+/** `source` names the row in an error. */
+export function fillCase(check: Check, row: Fields, source: string): Check {
+  const fill = (text: string): string => fillPrompt(text, row, source);
+  const deep = (value: unknown): unknown => {
+    if (typeof value === 'string') return fill(value);
+    if (Array.isArray(value)) return value.map(deep);
+    return isRecord(value)
+      ? Object.fromEntries(Object.entries(value).map(([key, one]) => [key, deep(one)]))
+      : value;
+  };
+  // An empty cell asks for nothing.
+  const phrases = (list: string[]): string[] => list.map(fill).filter((phrase) => phrase.trim() !== '');
+  const { contains, lacks, matches, asks, never_asks, output, files, command, judge } = check.expect;
+  const hops = (list: Expectations['asks']) =>
+    list?.map(({ from, to }) => ({ from: fill(from), to: fill(to) })).filter(({ from, to }) => from && to);
+  const expect: Expectations = {
+    ...check.expect,
+    contains: contains && phrases(contains),
+    lacks: lacks && phrases(lacks),
+    matches: (matches && fillCode(matches, row, forPattern)) || undefined,
+    asks: hops(asks),
+    never_asks: hops(never_asks),
+    output:
+      output && Object.fromEntries(Object.entries(output).map(([field, value]) => [field, deep(value)])),
+    files: Array.isArray(files)
+      ? phrases(files)
+      : files &&
+        Object.fromEntries(
+          Object.entries(files).map(([path, has]) => [fill(path), phrases([has ?? []].flat())]),
+        ),
+    command: command && fillCode(command, row, forShell),
+    judge: (judge && fill(judge).trim()) || undefined,
+  };
+  const input = fill(check.input).trim();
+  if (input === '') fail('bad_input', `${source} has no request.`);
+  if (expectsSomething(check.expect) && !expectsSomething(expect))
+    fail('bad_input', `${source} is empty where the check takes what to expect, so it could not fail.`);
+  return { ...check, input, inputs: deep(check.inputs) as Check['inputs'], expect };
+}
+
+/** Whether any answer could fail it. Budgets do not count. */
+export function expectsSomething(expect: Expectations): boolean {
+  const { max_tokens: _tokens, max_messages: _messages, max_seconds: _seconds, ...others } = expect;
+  return Object.values(others).some((one) => one && Object.keys(one).length > 0);
+}

@@ -1,0 +1,184 @@
+import { derivedId } from '../../../bus/ids';
+import { fail, resultOf } from '../../../domain/problem';
+import { withChanges } from '../../../domain/scores/agent-changes';
+import { hasOwnModel } from '../../../domain/team/agents';
+import { mergeModel } from '../../../domain/team/model-layers';
+import { counted } from '../../../domain/words/figures';
+import type { SearchBody, StoredSearch } from '../../../journal/checks/searches';
+import type { Api, ParsedInput } from '../../../protocol/api';
+import { DEFAULT_BUDGET, type Improvement, LEAST_CASES } from '../../../protocol/views/improvement';
+import { listChecks } from '../../../team-files/checks';
+import type { Feature, Prefixed } from '../../feature';
+import { realPath } from '../../teams/teams';
+import { type Case, casesOf, fingerprintOf } from '../checks/cases';
+import { expectsSomething } from '../checks/fill-case';
+import { withAgentsKept } from '../checks/kept-agents';
+import type { Parts as CheckParts } from '../checks/parts';
+import { readerOf } from '../checks/reader';
+import { stopLeftRun } from '../checks/scoring';
+import { versionOf } from '../checks/version';
+import { cheaperModels } from './cheaper-models';
+import { draftCases } from './draft';
+import { replyFrom } from './reuse';
+import { Search } from './search';
+import { Steps } from './steps';
+
+interface Parts extends CheckParts {
+  api: Api;
+}
+
+/** Those that an answer could fail. */
+async function usableCases(parts: Parts, teamPath: string): Promise<Case[]> {
+  const all = await Promise.all((await listChecks(teamPath)).map((entry) => casesOf(parts, entry)));
+  return all.flat().filter(({ check }) => expectsSomething(check.expect));
+}
+
+const countOf = (cases: Case[]): number =>
+  new Set(cases.map(({ check }) => JSON.stringify([check.input.toLowerCase(), check.inputs]))).size;
+
+function viewOf({
+  fingerprint: _f,
+  open_run: _r,
+  search_id: _id,
+  owner,
+  ...search
+}: StoredSearch): Improvement {
+  return { ...search, state: search.result ? 'done' : owner ? 'running' : 'paused' };
+}
+
+/** Checks all that can be checked before a model is called. */
+async function prepare(parts: Parts, { team_path, ...plan }: ParsedInput<'improve.start'>) {
+  const pinned = await parts.starter.pin(team_path);
+  const { path, team } = pinned.document;
+  const cases = await usableCases(parts, path);
+  if (countOf(cases) < LEAST_CASES) {
+    const more = counted(LEAST_CASES - countOf(cases), 'more case');
+    fail(
+      'bad_input',
+      `The team has ${counted(countOf(cases), 'case')}, and a search needs at least ${LEAST_CASES}.`,
+      {
+        hint: `Add ${more}, or have a model draft them for you to review.`,
+        command: 'muster improve TEAM --draft',
+      },
+    );
+  }
+  const agents = team.agents.filter((agent) => !hasOwnModel(agent) && !agent.team && !agent.coordinator);
+  if (agents.length === 0) fail('bad_input', 'The team has no agent whose prompt or model Muster sets.');
+  const { default_model } = parts.store.preferences.settings();
+  if (plan.budget?.cost && !agents.some(({ model }) => mergeModel(default_model, team.model, model).price))
+    fail('bad_input', "The team's model has no price, so a budget in dollars could not be kept.", {
+      hint: 'Set its price, or give a budget of calls or time.',
+    });
+  const { goal, models, teacher, allow } = plan;
+  const choices =
+    goal === 'cheapest' && (await cheaperModels(parts.api, default_model, team, agents, models));
+  const version = await versionOf(parts, pinned);
+  const search: SearchBody = {
+    ...plan,
+    budget: Object.values(plan.budget ?? {}).some(Boolean) ? plan.budget : DEFAULT_BUDGET,
+    fingerprint: derivedId(version, fingerprintOf(cases), goal, teacher ?? null, allow ?? null),
+    spent: { calls: 0, seconds: 0, cost: 0 },
+    reused_calls: 0,
+    log: [],
+  };
+  const work = (steps: Steps) =>
+    choices ? new Search(steps, cases).forCheapest(choices) : new Search(steps, cases).forScore(agents);
+  return { pinned, search, work };
+}
+
+/** Searching for a team that passes more of its checks, or costs less. */
+export function improve(parts: Parts): Feature<Prefixed<'improve'>> {
+  const { store, teams, notices } = parts;
+  /** By team file. */
+  const running = new Map<string, { steps: Steps; stopping: AbortController; ended: Promise<unknown> }>();
+
+  async function start(input: ParsedInput<'improve.start'>): Promise<null> {
+    const { pinned, search, work } = await prepare(parts, input);
+    const { path } = pinned.document;
+    const left = store.searches.of(path)?.open_run;
+    const id =
+      store.searches.claim(path, search) ?? fail('conflict', 'A search for this team is running already.');
+    const stopping = new AbortController();
+    const steps = new Steps(parts, pinned, id, search, stopping.signal);
+    const ended = resultOf(async () => {
+      const outcome = await resultOf(() =>
+        stopLeftRun(parts, left).then(() => withAgentsKept(parts, pinned, () => work(steps))),
+      );
+      running.delete(path);
+      if (outcome.ok) search.result = outcome.value;
+      else if (!stopping.signal.aborted) search.problem = outcome.problem;
+      search.progress = undefined;
+      steps.save();
+      store.searches.release(id);
+    });
+    running.set(path, { steps, stopping, ended });
+    notices.post({ type: 'improve' });
+    return null;
+  }
+
+  async function stop(teamPath: string): Promise<null> {
+    const own = running.get(teamPath);
+    if (!own && store.searches.of(teamPath)?.owner)
+      fail('conflict', 'Another Muster is running the search. Stop it there.');
+    own?.stopping.abort();
+    await own?.ended;
+    return null;
+  }
+
+  async function discard(teamPath: string): Promise<null> {
+    await stop(teamPath);
+    store.searches.remove(teamPath);
+    notices.post({ type: 'improve' });
+    return null;
+  }
+
+  return {
+    commands: {
+      async 'improve.get'({ team_path }) {
+        const cases = countOf(await usableCases(parts, realPath(team_path)));
+        const stored = store.searches.of(realPath(team_path));
+        return { cases, search: stored ? viewOf(stored) : null };
+      },
+      'improve.start': start,
+      'improve.stop': ({ team_path }) => stop(realPath(team_path)),
+      'improve.discard': ({ team_path }) => discard(realPath(team_path)),
+      async 'improve.accept'({ team_path }) {
+        const { path, team, revision } = await teams.readTrusted(team_path);
+        const { changes = [] } = store.searches.of(path)?.result ?? {};
+        if (changes.length === 0) fail('not_found', 'There is no change to accept.');
+        for (const { agent_id, agent_name, field, before } of changes) {
+          const agent = team.agents.find(({ id }) => id === agent_id);
+          if (!agent || (field !== 'model' && (agent[field] ?? '') !== before))
+            fail('conflict', `${agent_name} has been changed since the search began.`, {
+              hint: 'Search again.',
+            });
+        }
+        await teams.save(path, withChanges(team, changes), revision);
+        notices.post({ type: 'checks' });
+        return discard(path);
+      },
+      'improve.draft': ({ team_path, count, teacher, ticket }) =>
+        parts.cancellations.run(ticket, async (signal) => {
+          const { path, team } = await teams.readRunnable(team_path);
+          const checks = (await listChecks(path)).flatMap(({ check }) => check ?? []);
+          const cases = await usableCases(parts, path);
+          return draftCases(
+            await readerOf(parts, team, signal, undefined, teacher),
+            team,
+            checks,
+            cases,
+            count,
+          );
+        }),
+    },
+    knownReply(run, task, stepId, input) {
+      const { earlier } =
+        [...running.values()].find(({ steps }) => steps.reusing?.runId === run.id)?.steps.reusing ?? {};
+      return earlier && replyFrom(earlier, task, stepId, parts.secrets.hide(input));
+    },
+    runsDeleted: async () => store.searches.forgetDeletedRuns(),
+    closing() {
+      for (const { stopping } of running.values()) stopping.abort();
+    },
+  };
+}
