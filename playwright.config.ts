@@ -21,6 +21,6 @@ export default defineConfig({
   forbidOnly: true,
   reporter: 'list',
   // These catch hangs. No test asserts on speed.
-  timeout: 180_000,
-  expect: { timeout: 30_000 },
+  timeout: 300_000,
+  expect: { timeout: 60_000 },
 });

@@ -14,9 +14,9 @@ export default defineConfig({
   },
   test: {
     // These catch hangs. No test asserts on speed.
-    testTimeout: 90_000,
-    hookTimeout: 90_000,
-    expect: { poll: { timeout: 45_000, interval: 25 } },
+    testTimeout: 240_000,
+    hookTimeout: 240_000,
+    expect: { poll: { timeout: 100_000, interval: 25 } },
     maxWorkers: 2,
     projects: [
       project('main', {

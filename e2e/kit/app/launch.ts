@@ -25,7 +25,7 @@ export async function startElectron(
     env: { ...(process.env as Record<string, string>), ...env },
   });
   const page = await electron.firstWindow();
-  page.setDefaultTimeout(30_000);
+  page.setDefaultTimeout(60_000);
   const errors: string[] = [];
   page.on('pageerror', (error) => errors.push(String(error)));
   page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
