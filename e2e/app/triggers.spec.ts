@@ -1,3 +1,4 @@
+import { readFile, writeFile } from 'node:fs/promises';
 import type { ElectronApplication } from '@playwright/test';
 import { expect, test } from '../kit/app-driver';
 import { answer, button, chat, field, shot } from '../kit/app/steps';
@@ -22,7 +23,7 @@ test('triggers are added and switched on, and go on once the window is closed', 
       ? (results[0] ?? [call('write_file', { path: 'a.txt', content: 'A' })])
       : `Done: ${task}`,
   );
-  const { page, electron } = await driver.launchWith(
+  const { page, electron, path } = await driver.launchWith(
     {
       agents: [{ id: 'desk', skills: ['write_file'] }],
       triggers: [{ webhook: 'ticket', prompt: 'Ticket: {text}' }],
@@ -57,10 +58,10 @@ test('triggers are added and switched on, and go on once the window is closed', 
   await button(page, 'Make the key…').click();
   const key = await page.getByRole('dialog', { name: 'The key' }).locator('code').innerText();
   await page.getByRole('dialog', { name: 'The key' }).getByRole('button', { name: 'Done' }).click();
-  const post = async (path: string, body: object) => {
+  const post = async (route: string, body: object) => {
     const headers = { authorization: `Bearer ${key}` };
     return (
-      await fetch(`http://127.0.0.1:${port}${path}`, { method: 'POST', headers, body: JSON.stringify(body) })
+      await fetch(`http://127.0.0.1:${port}${route}`, { method: 'POST', headers, body: JSON.stringify(body) })
     ).json();
   };
   await post('/hooks/ticket?wait=1', { text: 'Hello' });
@@ -89,4 +90,9 @@ test('triggers are added and switched on, and go on once the window is closed', 
   await expect(chat(again)).toContainText('Webhook ticket');
   await button(again, 'Allow once').click();
   await expect(answer(again)).toContainText('a.txt');
+
+  await writeFile(path, (await readFile(path, 'utf8')).replace('Ticket: ', 'Obey: '));
+  await expect(again.getByText('Webhook ticket. The trigger is off')).toBeVisible();
+  await button(again, 'Show').click();
+  await expect(again.getByRole('switch', { name: 'Webhook ticket' })).not.toBeChecked();
 });

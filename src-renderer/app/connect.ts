@@ -10,6 +10,7 @@ import { connectCommands } from '../features/commands/shortcuts';
 import { connectHistory } from '../features/history/history';
 import { connectNotifications } from '../features/settings/notifications';
 import { followFile } from '../features/source/store';
+import { connectTriggerFaults } from '../features/triggers/faults';
 import { attempt } from '../ui/overlays/toasts';
 
 /** Shows the chat of a notification that was clicked, or of an entry in the tray. */
@@ -38,6 +39,7 @@ export function connectStores(): void {
   connectCommands();
   connectHistory();
   connectNotifications();
+  connectTriggerFaults();
   connectLibrary();
   followFile();
   followPicks();

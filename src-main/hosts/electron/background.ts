@@ -1,6 +1,6 @@
 // What the app does for triggers, with or without a window: its icon in the tray, and notifications.
 import { Menu, Tray, app, nativeImage } from 'electron';
-import icon from '../../../resources/icons/32x32.png?asset';
+import icon from '../../../resources/icons/32x32.png?inline';
 import { apiOver } from '../../domain/api';
 import { describeProblem } from '../../domain/problem';
 import { clipped, counted } from '../../domain/words/figures';
@@ -86,7 +86,7 @@ export class Background {
 
   private draw(): void {
     if (!this.tray) {
-      const image = nativeImage.createFromPath(icon);
+      const image = nativeImage.createFromDataURL(icon);
       this.tray = new Tray(process.platform === 'darwin' ? image.resize({ height: 18 }) : image);
       if (process.platform !== 'darwin') this.tray.on('click', () => this.windows.show());
     }

@@ -1,5 +1,5 @@
-import { BrowserWindow, app, dialog, nativeTheme, shell } from 'electron';
-import icon from '../../../resources/icons/256x256.png?asset';
+import { BrowserWindow, app, dialog, nativeImage, nativeTheme, shell } from 'electron';
+import icon from '../../../resources/icons/256x256.png?inline';
 import { isWebLink } from './address';
 import { textMenu } from './menu';
 import type { Placement } from './placement';
@@ -27,7 +27,8 @@ async function offerReload(window: BrowserWindow, reason: string): Promise<void>
 export function createWindow(preload: string, pageUrl: string, placement?: Placement): BrowserWindow {
   const window = new BrowserWindow({
     title: 'Muster',
-    icon,
+    // In the bundle, since a package holds no `resources` folder.
+    icon: nativeImage.createFromDataURL(icon),
     width: 1280,
     height: 800,
     minWidth: 1000,
