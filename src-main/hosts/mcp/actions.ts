@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { fail } from '../../domain/problem';
 import { Decision } from '../../protocol/events/approval';
-import { PLATFORM, sessionKey } from './directory';
+import { PLATFORM } from './directory';
 import { approvalOf, decisionsOf } from './shapes';
 import { ACTS, READS, tool } from './tool';
 
@@ -31,7 +31,7 @@ export const messages_send = tool({
       platform: PLATFORM,
       chat_id,
       message_id: sent.delivery === 'stopped' ? null : String(sent.cursor),
-      session_key: sessionKey({ team_path, chat_id }),
+      session_key: await access.directory.keyOf({ team_path, chat_id }),
       ...sent,
     };
   },
@@ -43,7 +43,11 @@ export const permissions_list_open = tool({
   input: {},
   async run(_, { access }) {
     const open = await access.approvals();
-    const approvals = open.map(({ approval, run }) => approvalOf(approval, run, approval.created_at));
+    const approvals = await Promise.all(
+      open.map(async ({ approval, run }) =>
+        approvalOf(approval, run, approval.created_at, await access.directory.keyOf(run)),
+      ),
+    );
     return { count: approvals.length, approvals };
   },
 });

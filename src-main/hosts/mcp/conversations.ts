@@ -4,11 +4,11 @@ import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
 import { fail } from '../../domain/problem';
 import { sumOfUsage } from '../../domain/run/usage';
-import type { TeamSummary } from '../../protocol/api';
 import type { ChatSummary } from '../../protocol/commands/chats';
+import type { FeedTeam } from '../../protocol/commands/mcp';
 import { USER } from '../../protocol/hiacp';
 import type { Usage } from '../../protocol/team/model';
-import { PLATFORM, mainChat, sessionKey } from './directory';
+import { PLATFORM, mainChatId, sessionKey } from './directory';
 import { messageOf } from './shapes';
 import type { TeamAccess } from './team-access';
 import { READS, SESSION_KEY, clamped, iso, optionalText, tool } from './tool';
@@ -24,20 +24,20 @@ interface Conversation extends Record<string, string> {
   updated_at: string;
 }
 
-function teamsOn({ directory }: TeamAccess, platform: string | undefined): Promise<TeamSummary[]> {
+function teamsOn({ directory }: TeamAccess, platform: string | undefined): Promise<FeedTeam[]> {
   return !platform || platform.trim().toLowerCase() === PLATFORM ? directory.teams() : Promise.resolve([]);
 }
 
 async function conversationsOf(
   { directory }: TeamAccess,
-  { path, name }: TeamSummary,
+  { path, first_path, name }: FeedTeam,
 ): Promise<Conversation[]> {
   const chats: Pick<ChatSummary, 'chat_id' | 'title' | 'updated_at'>[] = await directory.chats(path);
-  const main = mainChat(path).chat_id;
+  const main = mainChatId(first_path);
   if (!chats.some(({ chat_id }) => chat_id === main))
     chats.push({ chat_id: main, title: name, updated_at: (await stat(path)).mtimeMs });
   return chats.map(({ chat_id, title, updated_at }) => ({
-    session_key: sessionKey({ team_path: path, chat_id }),
+    session_key: sessionKey(first_path, chat_id),
     session_id: chat_id,
     platform: PLATFORM,
     chat_type: CHAT_TYPE,
@@ -53,8 +53,8 @@ export const channels_list = tool({
   annotations: READS,
   input: { platform: PLATFORM_FILTER },
   async run({ platform }, { access }) {
-    const channels = (await teamsOn(access, platform)).map(({ path, name }) => ({
-      target: sessionKey(mainChat(path)),
+    const channels = (await teamsOn(access, platform)).map(({ first_path, name }) => ({
+      target: sessionKey(first_path),
       platform: PLATFORM,
       name,
       chat_type: CHAT_TYPE,
@@ -125,7 +125,7 @@ export const messages_read = tool({
     const { team_path, chat_id } = await access.directory.find(session_key);
     const { total, messages } = await access.api.call('feed.messages', { team_path, chat_id, limit });
     return {
-      session_key: sessionKey({ team_path, chat_id }),
+      session_key: await access.directory.keyOf({ team_path, chat_id }),
       count: messages.length,
       total_in_session: total,
       messages: messages.map((entry) => ({ id: String(entry.cursor), ...messageOf(entry) })),

@@ -43,7 +43,9 @@ export const events_poll = tool({
   input: { after_cursor: AFTER_CURSOR, session_key: SESSION_FILTER, limit: clamped('1 to 200', 20, 1, 200) },
   async run({ after_cursor, session_key, limit }, { access }) {
     const entries = await reader(access, await scopeOf(access, session_key), after_cursor)(limit);
-    return { events: entries.map(eventOf), next_cursor: entries.at(-1)?.cursor ?? after_cursor };
+    const events = [];
+    for (const entry of entries) events.push(eventOf(entry, await access.directory.keyOf(entry)));
+    return { events, next_cursor: entries.at(-1)?.cursor ?? after_cursor };
   },
 });
 
@@ -64,7 +66,7 @@ export const events_wait = tool({
     try {
       for (;;) {
         const [entry] = await read(1);
-        if (entry) return { event: eventOf(entry) };
+        if (entry) return { event: eventOf(entry, await access.directory.keyOf(entry)) };
         const left = deadline - performance.now();
         if (left <= 0 || signal.aborted) return { event: null, reason: 'timeout' };
         await wait.changed(left);

@@ -2,10 +2,9 @@
 import { decisionsFor } from '../../domain/run/approvals';
 import type { Approval } from '../../protocol/events/approval';
 import type { FeedEntry, FeedPlace, Spoken } from '../../protocol/views/feed';
-import { sessionKey } from './directory';
 import { iso } from './tool';
 
-type Place = Pick<FeedPlace, 'team_path' | 'chat_id' | 'run_id' | 'team_name'>;
+type Place = Pick<FeedPlace, 'run_id' | 'team_name'>;
 
 export function messageOf(entry: FeedEntry<Spoken>): object {
   const { role, content, at, run_id } = entry;
@@ -21,13 +20,13 @@ export function messageOf(entry: FeedEntry<Spoken>): object {
 export const decisionsOf = (approval: Approval): string[] =>
   decisionsFor(approval).filter((one) => one !== 'supply');
 
-export function approvalOf(approval: Approval, place: Place, at: number): object {
+export function approvalOf(approval: Approval, place: Place, at: number, session_key: string): object {
   const { approval_id, kind, agent_id, skill, preview } = approval;
   return {
     approval_id,
     // The name under which permissions_respond takes it.
     id: approval_id,
-    session_key: sessionKey(place),
+    session_key,
     created_at: iso(at),
     run_id: place.run_id,
     team: place.team_name,
@@ -39,14 +38,14 @@ export function approvalOf(approval: Approval, place: Place, at: number): object
   };
 }
 
-export function eventOf(entry: FeedEntry): { cursor: number } {
+export function eventOf(entry: FeedEntry, session_key: string): { cursor: number } {
   const { cursor, type, run_id } = entry;
-  const common = { cursor, type, session_key: sessionKey(entry), run_id };
+  const common = { cursor, type, session_key, run_id };
   const payload =
     type === 'message'
       ? { ...messageOf(entry), message_id: String(cursor) }
       : type === 'approval_requested'
-        ? approvalOf(entry.approval, entry, entry.at)
+        ? approvalOf(entry.approval, entry, entry.at, session_key)
         : { approval_id: entry.approval_id, decision: entry.decision };
   return { ...common, ...payload };
 }

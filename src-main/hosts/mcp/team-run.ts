@@ -11,7 +11,7 @@ import { RunFeed, readRun } from '../cli/runs/feed';
 import { describeEvent } from '../cli/runs/progress';
 import { detailsOf } from '../../engine/runs/result';
 import { questionsOf } from '../cli/runs/waits';
-import { type ChatAddress, newChat, sessionKey } from './directory';
+import { type ChatAddress, newChat } from './directory';
 import { approvalOf } from './shapes';
 import type { TeamAccess } from './team-access';
 import { ACTS, type Call, clamped, optional, optionalText, tool } from './tool';
@@ -36,7 +36,7 @@ async function chatFor({ directory }: TeamAccess, team?: string, key?: string): 
 /** A run outside what this server offers reads as one that does not exist. */
 async function offeredRun({ api, directory }: TeamAccess, run_id: string): Promise<string> {
   const run = await api.call('run.get', { run_id }).catch(() => undefined);
-  const found = run && (await directory.find(sessionKey(run)).catch(() => undefined));
+  const found = run && (await directory.find(await directory.keyOf(run)).catch(() => undefined));
   return found ? run_id : fail('not_found', `There is no run "${run_id.slice(0, 200)}".`);
 }
 
@@ -84,7 +84,7 @@ async function resultOf(access: TeamAccess, run: RunSummary, state: RunState): P
     ...detailsOf(state),
     run_id,
   };
-  const session_key = sessionKey(run);
+  const session_key = await access.directory.keyOf(run);
   if (run.ended_at !== null) {
     const files = (await access.api.call('attachment.list', { run_id })).map(({ real }) => real);
     return { ...result, session_key, files };
@@ -93,7 +93,7 @@ async function resultOf(access: TeamAccess, run: RunSummary, state: RunState): P
   if (!wait) return { ...result, session_key, next: NEXT.running };
   const approvals = (await access.approvals())
     .filter(({ approval }) => approval.run_id === run_id)
-    .map(({ approval }) => approvalOf(approval, run, approval.created_at));
+    .map(({ approval }) => approvalOf(approval, run, approval.created_at, session_key));
   const next = NEXT[wait === 'paused' ? 'held' : wait];
   return { ...result, status: 'waiting', session_key, approvals, questions: questionsOf(state), next };
 }

@@ -4,10 +4,15 @@ import { type FeedEntry, FeedScope, type Spoken } from '../views/feed';
 import { command, path, team_path } from './command';
 import type { TeamSummary } from './teams';
 
+export interface FeedTeam extends TeamSummary {
+  /** The path that its file had before any rename. */
+  first_path: string;
+}
+
 /** The MCP server: its setup, and the feed that it reads. */
 export const MCP_COMMANDS = {
   /** The trusted teams. The other feed commands take their paths as they are given here. */
-  'feed.teams': command({})<TeamSummary[]>(),
+  'feed.teams': command({})<FeedTeam[]>(),
   /** The latest cursor. */
   'feed.head': command({})<number>(),
   /** Oldest first. A page of long texts holds fewer than `limit`. */

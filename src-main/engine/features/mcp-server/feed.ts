@@ -5,8 +5,10 @@ import { holdsLocalOnly, withoutLocalOnly } from '../privacy/feed';
 type Parts = Pick<Core, 'teams' | 'store' | 'runs'>;
 
 export const feedCommands: Handlers<Prefixed<'feed'>, Parts> = {
-  'feed.teams': async ({ teams, store }) =>
-    (await teams.list()).filter(({ path }) => store.preferences.isTrusted(path)),
+  'feed.teams': async ({ teams, store: { preferences } }) =>
+    (await teams.list())
+      .filter(({ path }) => preferences.isTrusted(path))
+      .map((team) => ({ ...team, first_path: preferences.firstPathOf(team.path) })),
   'feed.head': ({ store }) => store.feed.head(),
   'feed.read': ({ store }, { after, limit, ...scope }) =>
     withoutLocalOnly(store.journal, store.feed.read(scope, after, limit)),
