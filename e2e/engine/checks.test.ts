@@ -109,6 +109,22 @@ test('a run becomes a check, which runs live on several models and offline', asy
   ).toMatch('The answer does not match /^no/. pm asked worker. There is no agent "wrker".');
   expect(model.calls).toHaveLength(calls);
 
+  // A result is out of date once the code of a skill in use has changed.
+  const skill = (name: string, result: number) =>
+    host.write(
+      `skills/${name}.ts`,
+      `export default { name: '${name}', description: 'Counts.', run: () => ${result} };`,
+    );
+  skill('count', 1);
+  host.writeTeam({ ...TEAM, agents: [lead, worker, { id: 'idle', skills: ['count'] }] });
+  const results = () => api.call('check.results', { team_path });
+  await api.call('check.start', { team_path, ids: [id], columns: [{ offline: true }], times: 1 });
+  await expect.poll(results).toMatchObject({ running: false });
+  skill('unused', 1);
+  expect((await results()).results).toMatchObject([{ is_current: true }]);
+  skill('count', 2);
+  expect((await results()).results).toMatchObject([{ is_current: false }]);
+
   await api.call('check.remove', { team_path, id });
   expect(await api.call('check.list', { team_path })).toEqual([]);
 });

@@ -1,7 +1,7 @@
 // What a team needs in order to work from another folder of the same machine.
 import { dirname, join, resolve } from 'node:path';
 import type { AcpProgram } from '../protocol/team/acp';
-import type { McpServer, Team } from '../protocol/team/team';
+import type { Agent, McpServer, Team } from '../protocol/team/team';
 import { usedFiles } from './skill-files';
 import { pathOfSubteam } from './subteams';
 import { type Files, folderTree, readFiles } from './tree';
@@ -36,8 +36,13 @@ export function anchored(team: Team, path: string): Team {
   return { ...team, agents, ...(servers.length > 0 && { mcp_servers: Object.fromEntries(servers) }) };
 }
 
+/** The files in a folder of skills that these agents use. */
+export async function usedSkillsIn(folder: string, agents: Agent[]): Promise<Files> {
+  const tree = await folderTree(folder, { followLinks: true });
+  return readFiles(tree, usedFiles(tree, agents));
+}
+
 /** The files of the skills beside the team's file that it uses. */
-export async function skillsToCopy(team: Team, path: string): Promise<Files> {
-  const tree = await folderTree(join(dirname(path), 'skills'), { followLinks: true });
-  return readFiles(tree, usedFiles(tree, team.agents));
+export function skillsToCopy(team: Team, path: string): Promise<Files> {
+  return usedSkillsIn(join(dirname(path), 'skills'), team.agents);
 }

@@ -89,7 +89,7 @@ export function Table({ entries }: { entries: CheckEntry[] }): ReactElement {
   const { value } = useCall(
     'check.results',
     { team_path },
-    ({ type }) => type === 'checks' || type === 'team',
+    ({ type }) => type === 'checks' || type === 'team' || type === 'skills',
     REST_MS,
   );
   const { results: all = [], running: busy = false } = value ?? {};
