@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { planLines } from '../../../src-main/domain/features/plans';
+import { textOf } from '../../../src-main/domain/messages';
 import type { RunEvent } from '../../../src-main/protocol/events/events';
 import { HAS_PYTHON } from '../../kit/processes';
 import { startProject } from './project-team';
@@ -120,15 +121,36 @@ test("a request's parts are the plan, and one is taken back in another language"
 });
 
 test.runIf(HAS_PYTHON)(
-  'a revision that finds nothing to change is short, and says that the change stands',
+  'a review sends work back only with a call that goes wrong, and a revision that changes nothing is warned of once',
   async () => {
+    const given = ['6.0', '5'];
     const team = await startProject(
-      ({ agent }) => (agent === 'reviewer' ? 'It adds.' : block('def twice(n):\n    return n * 2')),
+      ({ agent, prompt }) => {
+        if (agent === 'coder')
+          return block(`def twice(n):\n    return ${given.length > 1 ? '2 * n' : 'n * 2'}`);
+        if (!prompt.includes('What does twice(3) give?')) return '{"call": "twice(3)", "value": "6"}';
+        return JSON.stringify({
+          steps: '',
+          value: /adds|n \+ 2/.test(prompt) ? 'shown too much' : given.shift(),
+        });
+      },
       { 'twice.py': 'def twice(n):\n    return n + 2\n' },
       { parameters: 3e9, choose: () => 'no' },
     );
-    const { answer } = await team.run('Fix twice, which adds.', { allow: ['*'] });
-    expect(answer).toMatch(/^I changed `twice.py`[^]* so the first change stands\.$/);
-    expect(team.model.calls.filter(({ agent }) => agent === 'coder')).toHaveLength(3);
+    const turn = async () => {
+      const { answer, state } = await team.run('Fix twice, which adds.', { allow: ['*'] });
+      expect(answer).toBe('I changed `twice.py`. No tests were found, so none were run.');
+      return state;
+    };
+    expect((await turn()).finished!.warnings).toEqual([]);
+
+    team.write('work/twice.py', 'def twice(n):\n    return n + 2\n');
+    const { finished, tasks } = await turn();
+    expect(finished!.warnings!.map(({ message }) => message)).toEqual([
+      expect.stringMatching(/ so the first change stands\.$/),
+    ]);
+    const revision = [...tasks.values()].find(({ via }) => via === 'revise')!;
+    expect(textOf(revision.request)).toContain('twice(3) should give 6, but seems to give 5.');
+    expect(team.callsOf('coder')).toHaveLength(4);
   },
 );

@@ -5,8 +5,13 @@ import { fencedFile } from '../constrained/fenced-blocks';
 
 const MOST_CHARS = 4000;
 
+export interface ChangedCode {
+  both: string;
+  after: string;
+}
+
 /** The changed places of the diff that ends `material`, as they were and as they are. Undefined for none, or a long one. */
-export function beforeAndAfter(material: string): string | undefined {
+export function beforeAndAfter(material: string): ChangedCode | undefined {
   const diff = /^--- [^]*/m.exec(material.slice(material.lastIndexOf('\nThe real diff') + 1))?.[0] ?? '';
   const patches = attempt(() => parsePatch(diff))?.filter(({ hunks }) => hunks.length > 0) ?? [];
   const files = patches.map(({ oldFileName = '', newFileName = '', hunks }) => {
@@ -17,8 +22,11 @@ export function beforeAndAfter(material: string): string | undefined {
       return path === '/dev/null' ? 'No such file.' : fencedFile(places.join('\n...\n'), path);
     };
     const path = newFileName === '/dev/null' ? oldFileName : newFileName;
-    return `The old code of ${path}:\n${side(' -', oldFileName)}\n\nThe new code of ${path}:\n${side(' +', newFileName)}`;
+    const after = side(' +', newFileName);
+    const both = `The old code of ${path}:\n${side(' -', oldFileName)}\n\nThe new code of ${path}:\n${after}`;
+    return { both, after };
   });
-  const text = files.join('\n\n');
-  return text !== '' && text.length <= MOST_CHARS ? text : undefined;
+  const joined = (key: keyof ChangedCode): string => files.map((file) => file[key]).join('\n\n');
+  const both = joined('both');
+  return both !== '' && both.length <= MOST_CHARS ? { both, after: joined('after') } : undefined;
 }

@@ -4,6 +4,7 @@ import { asText } from '../../../domain/messages';
 import { ProblemError, fail, toProblem } from '../../../domain/problem';
 import { SHOW_CHANGES } from '../../../protocol/team/skill';
 import { ASK } from '../../tools/names';
+import { NO_TESTS } from '../../tools/project-tests';
 import { fieldsOf, plainResultText, succeeded } from '../../tools/results';
 import { withoutTemplateTags } from '../../tools/text-calls';
 import type { Answer, TaskParts } from '../strategy';
@@ -78,9 +79,10 @@ export class Lead {
     const calls = [{ name: ASK, arguments: { target_agent_id: this.coder, task } }];
     await toolbox.runRound({ stepId: `r${this.steps++}`, calls }, () => []);
     const outcome = toolbox.progress.lastRound[0]?.outcome ?? fail('teammate_failed', 'Nobody was asked.');
-    const { error, response } = fieldsOf(outcome);
+    const { error, response, note } = fieldsOf(outcome);
     if (error === 'verify_failed') fail(error, asText(response));
     if (!succeeded(outcome)) fail('teammate_failed', plainResultText(outcome).replace(/^Failed: /, ''));
-    return plainResultText(outcome);
+    // All else that a note can say reaches the user as a warning.
+    return [asText(response), asText(note).includes(NO_TESTS) && NO_TESTS].filter(Boolean).join(' ');
   }
 }

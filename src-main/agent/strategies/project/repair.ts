@@ -97,7 +97,7 @@ export class Repair {
       if (!subject.failure) return this.report(tests);
     }
     if (this.isRevision && typeof tests === 'string')
-      fail('task_failed', 'I found nothing more to change, so the first change stands.');
+      fail('nothing_changed', 'I found nothing more to change, so the first change stands.');
     const changed =
       this.kept.length > 0 ? `${this.describeKept()} Fewer tests fail.` : 'The files are as they were.';
     const cause = typeof tests === 'string' ? '' : ` The tests still fail: ${clipped(tests.message)}`;
@@ -262,8 +262,7 @@ export class Repair {
   private async report(tests: TestRun, done = this.describeKept()): Promise<Answer> {
     if (typeof tests === 'string')
       return { text: `${done} ${tests === 'passed' ? 'The tests pass.' : NO_TESTS}` };
-    const message = `The tests fail: ${clipped(tests.message)}`;
-    await this.task.connection.warn('tests_failed', message);
-    return { text: `${done} ${message}` };
+    await this.task.connection.warn('tests_failed', `A test fails: ${clipped(tests.message)}`);
+    return { text: `${done} The tests fail.` };
   }
 }

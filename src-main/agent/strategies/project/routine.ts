@@ -1,27 +1,24 @@
 // A small model cannot find its own way through a project, so each part of a project's team has a fixed routine.
 import { APPROVE, REVISE } from '../../../domain/run/verdict';
 import { PROJECT_TESTS } from '../../../domain/run/verify';
-import { clipped } from '../../../domain/words/figures';
+import type { JsonSchema } from '../../../protocol/team/model';
 import { READ_DOCUMENT } from '../../../protocol/team/skill';
 import type { Frame } from '../../context/window';
 import { capabilitiesOf } from '../../model/capabilities';
-import { choiceIn, choiceSchema } from '../../prompts/assignment';
 import type { TaskConnection } from '../../task-connection';
-import { withoutTemplateTags } from '../../tools/text-calls';
 import type { Answer, TaskParts } from '../strategy';
 import { beforeAndAfter } from './before-and-after';
 import { askKind } from './closed-questions';
 import { Lead } from './lead';
+import { objectionTo } from './objection';
 import { showStage } from './progress';
 import { Repair } from './repair';
 import { callSpelledOut, kindOf } from './request-kind';
 import { shortFrame } from './short-prompt';
 
 const UNCHANGED = 'No file was changed.';
-const REASON_TOKENS = 80;
-const REQUEST_CHARS = 1000;
-const YES_OR_NO = ['yes', 'no'];
-const WHETHER_RIGHT = '[Does the new code do what the request asks? Reply as {"choice": "yes" or "no"}.]';
+const NOT_READ = 'The change was not reviewed: a small model can judge only a short diff of text.';
+const REPLY_TOKENS = 150;
 
 /** A task that has begun goes on as it began, whatever its model is now. */
 async function isSmall(connection: TaskConnection): Promise<boolean> {
@@ -46,26 +43,13 @@ async function review(task: TaskParts): Promise<Answer> {
   if (callSpelledOut(request)) return { text: APPROVE };
   await showStage(connection, 'review');
   const code = beforeAndAfter(assignment.material ?? '');
-  const frame = (aside: string): Frame =>
-    code
-      ? {
-          ...shortFrame(task),
-          alone: true,
-          task: `The request: ${clipped(request, REQUEST_CHARS)}\n\n${code}\n\n${aside}`,
-        }
-      : shortFrame(task, aside);
-  const verdict = await task.conversation.ask({
-    frame: () => frame(WHETHER_RIGHT),
-    format: choiceSchema(YES_OR_NO),
-    temperature: 0,
-  });
-  if (choiceIn(verdict.text, YES_OR_NO) !== 'no') return { text: APPROVE };
-  const { text } = await task.conversation.ask({
-    frame: () =>
-      frame('[The new code does not do all that the request asks. Say in one sentence what is missing.]'),
-    maxTokens: REASON_TOKENS,
-  });
-  return { text: `${REVISE}: ${withoutTemplateTags(text)}` };
+  const ask = async (question: string, format: JsonSchema): Promise<string> => {
+    const frame = (): Frame => ({ ...shortFrame(task), alone: true, task: question });
+    return (await task.conversation.ask({ frame, format, temperature: 0, maxTokens: REPLY_TOKENS })).text;
+  };
+  if (!code) await connection.warn('not_approved', NOT_READ);
+  const objection = code && (await objectionTo(request, code, ask));
+  return { text: objection ? `${REVISE}: ${objection}` : APPROVE };
 }
 
 /** Undefined where no routine fits the task, which is then worked on as any other. */

@@ -1,0 +1,52 @@
+// A small reviewer's "no" is often wrong, so it counts only with a call whose result the new code gets wrong.
+import { asText } from '../../../domain/messages';
+import { isRecord } from '../../../domain/record';
+import { clipped } from '../../../domain/words/figures';
+import { parseLoosely } from '../../../models/repair';
+import type { JsonSchema } from '../../../protocol/team/model';
+import { choiceIn, choiceSchema } from '../../prompts/assignment';
+import type { ChangedCode } from './before-and-after';
+
+const REQUEST_CHARS = 1000;
+const YES_OR_NO = ['yes', 'no'];
+const WHETHER_RIGHT = '[Does the new code do what the request asks? Reply as {"choice": "yes" or "no"}.]';
+const WHICH_CALL =
+  '[Give one small call that tests what the request asks, and the value that is right for it. ' +
+  'Reply as in {"call": "double(2)", "value": "4"}.]';
+
+/** Puts a question to the model, which sees nothing else. */
+type Ask = (question: string, format: JsonSchema) => Promise<string>;
+
+async function askFor(ask: Ask, question: string, keys: string[]): Promise<string[]> {
+  const properties = Object.fromEntries(keys.map((key) => [key, { type: 'string' }]));
+  const reply = parseLoosely(
+    await ask(question, { type: 'object', properties, required: keys, additionalProperties: false }),
+  );
+  return keys.map((key) => (isRecord(reply) ? asText(reply[key]) : '').replace(/^[\s:>=]+/, '').trim());
+}
+
+/** Without what two writings of one value differ in. */
+const bare = (value: string): string =>
+  value
+    .toLowerCase()
+    .replace(/[\s'"`]/g, '')
+    .replace(/\.0+\b/g, '');
+
+/** What is wrong with a change, or undefined where the model cannot show that anything is. */
+export async function objectionTo(request: string, code: ChangedCode, ask: Ask): Promise<string | undefined> {
+  const shown = `The request: ${clipped(request, REQUEST_CHARS)}\n\n${code.both}\n\n`;
+  if (choiceIn(await ask(shown + WHETHER_RIGHT, choiceSchema(YES_OR_NO)), YES_OR_NO) !== 'no')
+    return undefined;
+  const [call = '', right = ''] = await askFor(ask, shown + WHICH_CALL, ['call', 'value']);
+  const called = call.match(/\w+(?=\()/g) ?? [];
+  if (right === '' || !called.some((name) => code.after.includes(name))) return undefined;
+  // With the request or the right value in sight, it copies that value, whatever the code does.
+  const [, given = ''] = await askFor(
+    ask,
+    `${code.after}\n\n[What does ${call} give? Follow this code exactly, even if it is wrong. ` +
+      'Reply as in {"steps": "2 * 2 = 4", "value": "4"}.]',
+    ['steps', 'value'],
+  );
+  if (given === '' || bare(given) === bare(right)) return undefined;
+  return `${call} should give ${right}, but seems to give ${given}.`;
+}
