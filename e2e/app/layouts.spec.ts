@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { expect, test } from '../kit/app-driver';
 import { expectAccessible } from '../kit/app/axe';
-import { quit } from '../kit/app/launch';
+import { leaveHome, quit } from '../kit/app/launch';
 import {
   answer,
   button,
@@ -102,14 +102,19 @@ test('chats are kept and worked in, in three layouts and from the home view', as
     await expect(field(page, 'Files to send')).toBeHidden();
     await expect(button(page, 'Talk to: Lead')).toBeVisible();
     await field(page, 'Search the chats').fill('');
+    await page.reload();
+    await leaveHome(app);
+    await expect(answer(page)).toContainText('Answer 1');
     await button(page, 'Start a chat').click();
     await expect(field(page, 'Message')).toHaveValue('Save it');
+    await expect(field(page, 'Files to send').locator('img')).toHaveJSProperty('naturalWidth', 1);
     await button(page, 'Model: scripted').click();
     await expect(page.getByRole('menuitem', { name: 'scripted-plain' })).toBeVisible();
     await page.keyboard.press('Escape');
     await field(page, 'Message').press('Enter');
     await expect(chats(page).getByRole('button', { name: /^Save it.*Approval/ })).toBeVisible();
     await expect(lastTurn(page).locator('.thumbnail')).toHaveJSProperty('naturalWidth', 1);
+    await expect(field(page, 'Files to send')).toBeHidden();
     await lastTurn(page).locator('.said-file').click();
     await expect(page.getByRole('dialog').locator('img')).toHaveJSProperty('naturalWidth', 1);
     await page.keyboard.press('Escape');

@@ -6,7 +6,7 @@ import { VISIT_CHAT } from '@protocol/frames/outside';
 import { api } from '../../bridge/api';
 import { answerOf } from '../../bridge/use-call';
 import { forgetChoices, unsentChoices } from '../../entities/chat/choices';
-import { changeDraft, draftOf, dropDraft } from '../../entities/chat/drafts';
+import { moveDraft } from '../../entities/chat/drafts';
 import { keepRuns, openChat, reloadChat, runningIn, useChat, whileSending } from '../../entities/chat/store';
 import { changeSettings, useSettings } from '../../entities/settings/store';
 import { breakpoints } from '../../entities/team/breakpoints';
@@ -63,10 +63,7 @@ async function startRun(prompt: string, to: string | undefined, chatId: string |
   forgetChoices(chatId, team_path);
   if (file?.missing_workspace && isOwnFolder) toast({ text: `Made the empty workspace ${file.workspace}.` });
   if (teamPath() !== team_path || useChat.getState().chatId !== chatId) return true;
-  if (chatId === null) {
-    changeDraft(run.chat_id, draftOf(team_path));
-    dropDraft(team_path);
-  }
+  if (chatId === null) moveDraft(team_path, run.chat_id);
   useChat.setState({ chatId: run.chat_id });
   chooseRun(null);
   keepRuns([run]);

@@ -2,7 +2,7 @@ import { fail } from '@domain/problem';
 import type { TeamDocument } from '@protocol/api';
 import { MAX } from '@protocol/limits';
 import { api, desktop } from '../../bridge/api';
-import { changeDraft, draftOf, dropDraft } from '../../entities/chat/drafts';
+import { moveDraft } from '../../entities/chat/drafts';
 import { useChat } from '../../entities/chat/store';
 import { activateTeam, restoreTeam, switchTo } from '../../entities/navigation/open-team';
 import { changeSettings, loadSettings } from '../../entities/settings/store';
@@ -52,8 +52,7 @@ export async function renameTeam(name: string, fileToo: boolean): Promise<void> 
   const [path, { chatId }] = [teamPath(), useChat.getState()];
   await switchTo(async () => {
     const renamed = await api.call('team.rename_file', { path });
-    changeDraft(renamed.path, draftOf(path));
-    dropDraft(path);
+    moveDraft(path, renamed.path);
     await loadSettings();
     return renamed;
   }, chatId);

@@ -6,6 +6,7 @@ import { VISIT_CHAT } from '@protocol/frames/outside';
 import { api } from '../../../bridge/api';
 import { changeDraft, draftOf } from '../../../entities/chat/drafts';
 import { chatKey, runningIn, talkTo, useChat, useChatKey, useDraft } from '../../../entities/chat/store';
+import { removeFiles } from '../../../entities/chat/unsent-files';
 import { useRun } from '../../../entities/run/store';
 import { teamPath, useTeam } from '../../../entities/team/store';
 import { FreeSpaceButton, isDiskFull } from '../../../entities/window/free-space';
@@ -19,7 +20,7 @@ import { ApprovalShortcut } from '../turn/approval';
 import { ModelMenu } from './model-menu';
 import { useReceiver } from './receiver';
 import { AttachButton, UploadList } from './upload-controls';
-import { addFiles, removeFiles, useUploads, withFiles } from './uploads';
+import { addFiles, useUploads, withFiles } from './uploads';
 
 export function Composer(): ReactElement {
   const chat = useChat();

@@ -1,8 +1,8 @@
 import { Paperclip, X } from 'lucide-react';
 import { type ReactElement, useRef, useState } from 'react';
 import { MAX } from '@protocol/limits';
-import { base64Of } from '../../../bridge/base64';
 import { useLoaded } from '../../../bridge/use-call';
+import { type UnsentFile, removeFiles } from '../../../entities/chat/unsent-files';
 import { useTeam } from '../../../entities/team/store';
 import { useCommands } from '../../../entities/window/commands';
 import { IconButton } from '../../../ui/controls/button';
@@ -11,7 +11,7 @@ import { Sheet } from '../../../ui/overlays/sheet';
 import { Pending } from '../../../ui/states';
 import { Thumbnail, isPicture } from '../attachments/thumbnail';
 import { Content } from '../attachments/viewer';
-import { addFiles, removeFiles, useUploads } from './uploads';
+import { addFiles, readUpload, useUploads } from './uploads';
 import '../uploads.css';
 
 export function AttachButton(): ReactElement {
@@ -35,8 +35,8 @@ export function AttachButton(): ReactElement {
   );
 }
 
-function UploadViewer({ file, onClose }: { file: File; onClose: () => void }): ReactElement {
-  const { value: base64, problem } = useLoaded(file.name, () => base64Of(file));
+function UploadViewer({ file, onClose }: { file: UnsentFile; onClose: () => void }): ReactElement {
+  const { value: base64, problem } = useLoaded(file.name, () => readUpload(file));
   return (
     <Sheet title={file.name} onClose={onClose}>
       <div className="pane-body attachment-view stack">
@@ -52,7 +52,7 @@ function UploadViewer({ file, onClose }: { file: File; onClose: () => void }): R
 
 export function UploadList(): ReactElement | null {
   const files = useUploads();
-  const [viewed, setViewed] = useState<File>();
+  const [viewed, setViewed] = useState<UnsentFile>();
   const hasSkills = useTeam(({ team }) => team.agents.some(({ skills }) => skills?.length));
   if (files.length === 0) return null;
   const needsSkill = files.some(({ size, type }) => size > MAX.quotedFileBytes || /^image\/|pdf/.test(type));
@@ -62,7 +62,7 @@ export function UploadList(): ReactElement | null {
         {files.map((file, at) => (
           <li key={at} className="row">
             <button type="button" className="row" onClick={() => setViewed(file)}>
-              <Thumbnail picture={isPicture(file.name) ? file : undefined} />
+              <Thumbnail picture={isPicture(file.name) ? file.bytes : undefined} />
               <span className="clip">{file.name}</span>
             </button>
             <IconButton label={`Remove ${file.name}`} Icon={X} onClick={() => removeFiles([file])} />

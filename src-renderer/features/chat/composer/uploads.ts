@@ -1,5 +1,4 @@
 // Files that go with the next message. They are copied into the data folder only when it is sent.
-import { create } from 'zustand';
 import { type Attached, joinMessage } from '@domain/files/attached';
 import { fail, problem } from '@domain/problem';
 import { isAskTeam } from '@domain/team/ask-team';
@@ -8,21 +7,25 @@ import { api, desktop } from '../../../bridge/api';
 import { base64Of } from '../../../bridge/base64';
 import { unsentChoices } from '../../../entities/chat/choices';
 import { chatKey, focusMessage, useChat, useChatKey } from '../../../entities/chat/store';
+import { type UnsentFile, filesOf, setFiles, useFilesOf } from '../../../entities/chat/unsent-files';
 import { syncTeam, teamPath, useTeam } from '../../../entities/team/store';
 
-const NONE: File[] = [];
-/** By chat, as drafts are. */
-const useAllUploads = create<Record<string, File[] | undefined>>(() => ({}));
+export const useUploads = (): UnsentFile[] => useFilesOf(useChatKey());
 
-export function useUploads(): File[] {
-  const key = useChatKey();
-  return useAllUploads((all) => all[key] ?? NONE);
+/** A file with no path travels inside a command. */
+const limitOf = ({ path }: UnsentFile): number => (path ? MAX.attachmentBytes : MAX.uploadBytes);
+
+function unsent(file: File): UnsentFile {
+  const { name, type, size, lastModified } = file;
+  return { name, type, size, lastModified, path: desktop?.pathOf(file) || undefined, bytes: file };
 }
 
-/** A file with no path, as in a browser or from the clipboard, travels inside a command. */
-const limitOf = (file: File): number => (desktop?.pathOf(file) ? MAX.attachmentBytes : MAX.uploadBytes);
+export const readUpload = async ({ name, bytes }: UnsentFile): Promise<string> =>
+  bytes
+    ? base64Of(bytes)
+    : fail('too_large', `${name} is too large to show after a reload. It can still be sent.`);
 
-function refusal(files: File[]): string | undefined {
+function refusal(files: UnsentFile[]): string | undefined {
   if (isAskTeam(useTeam.getState().team))
     return 'This team answers from its folder alone, so it takes no files.';
   if (files.length > MAX.uploads) return `A message may have at most ${MAX.uploads} files.`;
@@ -31,27 +34,20 @@ function refusal(files: File[]): string | undefined {
 }
 
 export function addFiles(added: File[]): void {
-  const keyOf = ({ name, size, lastModified }: File): string => [name, size, lastModified].join('/');
+  const keyOf = ({ name, size, lastModified }: UnsentFile): string => [name, size, lastModified].join('/');
   const files = [
-    ...new Map(
-      [...(useAllUploads.getState()[chatKey()] ?? []), ...added].map((file) => [keyOf(file), file]),
-    ).values(),
+    ...new Map([...filesOf(chatKey()), ...added.map(unsent)].map((file) => [keyOf(file), file])).values(),
   ];
   const refused = refusal(files);
   useChat.setState({ problem: refused ? problem('bad_input', refused) : null });
-  if (!refused) useAllUploads.setState({ [chatKey()]: files });
+  if (!refused) setFiles(chatKey(), files);
   focusMessage();
-}
-
-export function removeFiles(gone: File[]): void {
-  for (const [key, files] of Object.entries(useAllUploads.getState()))
-    useAllUploads.setState({ [key]: files?.filter((file) => !gone.includes(file)) });
 }
 
 /** The message, with each file's path. */
 export async function withFiles(
   message: string,
-  files: File[],
+  files: UnsentFile[],
   chat_id: string | undefined,
 ): Promise<string> {
   const team_path = teamPath();
@@ -61,8 +57,7 @@ export async function withFiles(
   const { workspace } = unsentChoices(chat_id ?? null);
   const attached: Attached[] = [];
   for (const file of files) {
-    const own = desktop?.pathOf(file);
-    const source = own ? { path: own } : { base64: await base64Of(file) };
+    const source = file.path ? { path: file.path } : { base64: await readUpload(file) };
     attached.push(await api.call('chat.attach', { team_path, chat_id, workspace, name: file.name, source }));
   }
   return joinMessage(message, attached);
