@@ -9,10 +9,9 @@ import {
   useViewportStore,
 } from '@xyflow/react';
 import { History } from 'lucide-react';
-import { type DragEvent, type ReactElement, useState } from 'react';
+import { type DragEvent, type ReactElement } from 'react';
 import { type Replay, endReplay } from '../../entities/run/replay';
 import { PRESET_DRAG, addPreset } from '../../entities/team/actions';
-import type { Moves } from '../../entities/team/fragments';
 import { AGENT_SIZE, GRID } from '../../entities/team/layout';
 import { useTeam } from '../../entities/team/store';
 import { showAdding } from '../../entities/window/dialogs';
@@ -27,11 +26,12 @@ import './canvas.css';
 import { urlIn } from './commands/clipboard';
 import { CanvasCommands } from './commands/commands';
 import { CanvasMenu } from './commands/menus';
+import { DragLayer } from './drag-layer';
 import { EmptyCanvas } from './empty-canvas';
 import { useGestures } from './gestures';
-import { EDGE_TYPES, type FlowEdge, OfferedLine, PassingLine } from './lines/lines';
-import { HeldTraffic, Traffic } from './lines/traffic';
+import { EDGE_TYPES, type FlowEdge, OfferedLine } from './lines/lines';
 import { type FlowNode, NODE_TYPES } from './nodes/nodes';
+import { useDrag } from './store';
 import { useScene } from './use-scene';
 import { MIN_ZOOM, ViewControls } from './view-controls';
 
@@ -52,11 +52,11 @@ function onDragOver(event: DragEvent): void {
 
 function Flow(): ReactElement {
   const flow = useReactFlow();
-  const [dragged, setDragged] = useState<Moves>();
-  const gestures = useGestures(setDragged);
+  const isDragging = useDrag(({ lifted }) => lifted !== undefined);
+  const gestures = useGestures();
   const snap = useView((view) => view.snap);
-  const scene = useScene(dragged);
-  const { runId, nodes, edges, boxes, lines, passing, replay } = scene;
+  const scene = useScene();
+  const { nodes, edges, boxes, lines, replay } = scene;
   const editedCount = useTeam(({ team }) => team.agents.length);
   const agentCount = replay?.team.agents.length ?? editedCount;
   const isFar = useViewportStore(({ transform }) => agentCount >= FAR.agents && transform[2] < FAR.zoom);
@@ -80,7 +80,7 @@ function Flow(): ReactElement {
         aria-label="Canvas"
         className="canvas"
         data-far={isFar}
-        data-dragging={dragged !== undefined}
+        data-dragging={isDragging}
         defaultViewport={{ x: 0, y: 0, zoom: agentCount >= FAR.agents ? MIN_ZOOM : 1 }}
         data-replay={replay !== undefined}
         nodesDraggable={!replay}
@@ -109,12 +109,8 @@ function Flow(): ReactElement {
       >
         <Background gap={GRID * 2} size={1.2} />
         <ViewportPortal>
-          {[...passing].map(([key, line]) => (
-            <PassingLine key={key} {...line} />
-          ))}
           <OfferedLine boxes={boxes} />
-          <HeldTraffic runId={runId} lines={lines} boxes={boxes} />
-          <Traffic runId={runId} lines={lines} boxes={boxes} />
+          <DragLayer scene={scene} />
         </ViewportPortal>
         {!isEmpty && <ViewControls scene={scene} />}
         {replay && <ReplayNote replay={replay} />}

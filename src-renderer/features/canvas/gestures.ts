@@ -9,7 +9,7 @@ import { type Nodes, nodesIn, select, selectNodes, useSelection } from '../../en
 import { isText } from '../../ui/controls/keys';
 import type { FlowEdge } from './lines/lines';
 import type { FlowNode } from './nodes/nodes';
-import { markViewMoved, noteIndex, openMenu, useCanvas } from './store';
+import { endDrag, markViewMoved, noteIndex, openMenu, useCanvas, useDrag } from './store';
 
 type Props = ReactFlowProps<FlowNode, FlowEdge>;
 
@@ -74,7 +74,24 @@ const onConnectEnd: Props['onConnectEnd'] = (event, { fromNode, toNode }) => {
   if (fromNode && !toNode && isOnEmptyCanvas) openMenu({ type: 'add', from: fromNode.id, at: { x, y } });
 };
 
+function onNodesChange(changes: NodeChangeset<FlowNode>): void {
+  applyNodeSelection(changes.getByType('select'));
+  const moved = changes.getByType('position');
+  if (moved.length === 0) return;
+  const moves: Moves = { agents: new Map(), notes: new Map() };
+  for (const { id, position } of moved) {
+    const index = noteIndex(id);
+    if (position && index === undefined) moves.agents.set(id, position);
+    else if (position && index !== undefined) moves.notes.set(index, position);
+  }
+  if (moved.some(({ dragging }) => dragging))
+    return useDrag.setState(({ lifted = new Set(moved.map(({ id }) => id)) }) => ({ lifted, moves }));
+  endDrag();
+  editTeam((team) => moveNodes(team, moves));
+}
+
 const FIXED: Props = {
+  onNodesChange,
   onConnect: ({ source, target }) => addEdge(source, target),
   isValidConnection: ({ source, target }) => freeKinds(useTeam.getState().team, source, target).length > 0,
   onConnectEnd,
@@ -85,25 +102,9 @@ const FIXED: Props = {
   onMove: (event) => event && markViewMoved(),
 };
 
-/** `onDrag` hears where the nodes under the pointer are. The team learns that only when they are dropped. */
-export function useGestures(onDrag: (moves: Moves | undefined) => void): Props {
+export function useGestures(): Props {
   // A box also takes every edge that touches its agents, and those are not meant.
   const boxing = useRef(false);
-
-  function onNodesChange(changes: NodeChangeset<FlowNode>): void {
-    applyNodeSelection(changes.getByType('select'));
-    const moved = changes.getByType('position');
-    if (moved.length === 0) return;
-    const moves: Moves = { agents: new Map(), notes: new Map() };
-    for (const { id, position } of moved) {
-      const index = noteIndex(id);
-      if (position && index === undefined) moves.agents.set(id, position);
-      else if (position && index !== undefined) moves.notes.set(index, position);
-    }
-    const dragging = moved.some((change) => change.dragging);
-    onDrag(dragging ? moves : undefined);
-    if (!dragging) editTeam((team) => moveNodes(team, moves));
-  }
 
   function onEdgesChange(changes: EdgeChangeset<FlowEdge>): void {
     for (const { id, selected: isSelected } of changes.getByType('select')) {
@@ -115,7 +116,6 @@ export function useGestures(onDrag: (moves: Moves | undefined) => void): Props {
 
   return {
     ...FIXED,
-    onNodesChange,
     onEdgesChange,
     onSelectionStart: () => void (boxing.current = true),
     onSelectionEnd: () => void (boxing.current = false),

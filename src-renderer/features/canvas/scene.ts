@@ -94,12 +94,8 @@ export function placeTransients(
   return transients;
 }
 
-/** A line for each edge, in the same order. `known` gives one that need not be found again. */
-export function routeEdges(
-  edges: Edge[],
-  boxes: Map<string, Box>,
-  known?: (edge: Edge, index: number) => Line | undefined,
-): (Line | undefined)[] {
+/** A line for each edge, in the same order. */
+export function routeEdges(edges: Edge[], boxes: Map<string, Box>): (Line | undefined)[] {
   const obstacles = [...boxes.values()];
   const counts = new Map<string, number>();
   const lanes = edges.map(({ from, to }) => {
@@ -107,10 +103,7 @@ export function routeEdges(
     counts.set(pairKey(from, to), index + 1);
     return index;
   });
-  return edges.map((edge, at) => {
-    const { from, to, kind } = edge;
-    const line = known?.(edge, at);
-    if (line) return line;
+  return edges.map(({ from, to, kind }, at) => {
     const [start, end] = [boxes.get(from), boxes.get(to)];
     const lane = { index: lanes[at] ?? 0, count: counts.get(pairKey(from, to)) ?? 1 };
     return start && end && { from, to, via: kind, curve: route(start, end, obstacles, lane) };

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { Moves } from '../../entities/team/fragments';
 import type { Point } from '../../entities/team/layout';
 
 /** `at` is a point of the screen. */
@@ -19,6 +20,17 @@ interface CanvasStore {
 }
 
 export const useCanvas = create<CanvasStore>(() => ({ menu: null, writing: null, viewMoved: false }));
+
+interface Drag {
+  /** The ids of the nodes under the pointer. It is the same set for as long as the drag lasts. */
+  lifted?: Set<string>;
+  /** Where they are. The team learns that only when they are dropped. */
+  moves?: Moves;
+}
+
+export const useDrag = create<Drag>(() => ({}));
+
+export const endDrag = (): void => useDrag.setState({}, true);
 
 export const openMenu = (menu: OpenMenu): void => useCanvas.setState({ menu });
 export const markViewMoved = (): void => useCanvas.setState({ viewMoved: true });

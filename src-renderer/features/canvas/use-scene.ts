@@ -3,11 +3,11 @@ import type { Task } from '@domain/run/task';
 import { nameOf } from '@domain/team/agents';
 import type { Via } from '@protocol/events/events';
 import { USER } from '@protocol/hiacp';
+import type { Edge } from '@protocol/team/team';
 import { useShownRun } from '../../entities/chat/store';
 import { pickedIn } from '../../entities/run/picked';
 import { type Replay, useReplay } from '../../entities/run/replay';
 import { useRun } from '../../entities/run/store';
-import type { Moves } from '../../entities/team/fragments';
 import { type Box, type PlacedAgent, boxOf, boxOfNote, placeAgents } from '../../entities/team/layout';
 import { useRegistry } from '../../entities/team/registry';
 import { useTeam } from '../../entities/team/store';
@@ -26,14 +26,14 @@ import {
   routeEdges,
   workOf,
 } from './scene';
-import { noteId } from './store';
+import { noteId, useDrag } from './store';
 import { useUnchanged } from './use-unchanged';
 
 export interface Scene extends Geometry {
   runId: string;
   nodes: FlowNode[];
   edges: FlowEdge[];
-
+  teamEdges: Edge[];
   noteBoxes: Box[];
   /** By agent. */
   problems: Map<string, AgentProblem[]>;
@@ -43,6 +43,9 @@ export interface Scene extends Geometry {
   /** Set while it shows a moment of a run, with the team as it was then. Nothing can be edited. */
   replay?: Replay;
 }
+
+/** Above `.drag-layer`. */
+const LIFTED = 1004;
 
 /** Sizes are fixed, so React Flow is told them and need not measure. */
 function framed({ x, y, width, height }: Box): Pick<FlowNode, 'position' | 'width' | 'height' | 'measured'> {
@@ -60,8 +63,9 @@ const boxesOf = (agents: PlacedAgent[]): Map<string, Box> =>
 
 const isAtWork = ({ data }: FlowNode): boolean => 'work' in data && data.work !== undefined;
 
-/** `dragged` are the nodes under the pointer, whose places the team learns only when they are dropped. */
-export function useScene(dragged: Moves | undefined): Scene {
+/** It stays as it is while nodes are dragged: `DragLayer` moves those, and draws their edges. */
+export function useScene(): Scene {
+  const lifted = useDrag((drag) => drag.lifted);
   const replay = useReplay();
   const edited = useTeam((store) => store.team);
   const team = replay?.team ?? edited;
@@ -77,27 +81,9 @@ export function useScene(dragged: Moves | undefined): Scene {
   const runId = summary?.run_id ?? '';
   const running = status === 'running';
 
-  const placed = useMemo(() => placeAgents(team), [team]);
+  const agents = useMemo(() => placeAgents(team), [team]);
   const problems = useProblems();
-  const agents = useMemo(
-    () =>
-      placed.map((agent) => {
-        const position = dragged?.agents.get(agent.id);
-        return position ? { ...agent, position } : agent;
-      }),
-    [placed, dragged],
-  );
-  const settled = useMemo(() => routeEdges(team.edges, boxesOf(placed)), [team.edges, placed]);
-  // Other edges find a way round a dragged agent only once it is dropped.
-  const lines = useMemo(
-    () =>
-      dragged
-        ? routeEdges(team.edges, boxesOf(agents), (edge, at) =>
-            dragged.agents.has(edge.from) || dragged.agents.has(edge.to) ? undefined : settled[at],
-          )
-        : settled,
-    [team.edges, agents, dragged, settled],
-  );
+  const lines = useMemo(() => routeEdges(team.edges, boxesOf(agents)), [team.edges, agents]);
   const transients = placeTransients(agents, team.lead, run, running);
   const work = workOf(run, status);
   const boxes = new Map([
@@ -120,7 +106,7 @@ export function useScene(dragged: Moves | undefined): Scene {
   }
 
   const chosen = nodesIn(selected);
-  const agentNodes = agents.map((agent, at): FlowNode => {
+  const agentNodes = agents.map((agent): FlowNode => {
     const { id } = agent;
     const entries = registry?.filter(({ agent_id }) => agent_id === id) ?? [];
     return {
@@ -129,8 +115,9 @@ export function useScene(dragged: Moves | undefined): Scene {
       ...framed(boxOf(agent)),
       ariaLabel: nameOf(agent),
       selected: chosen.agents.includes(id),
+      zIndex: lifted?.has(id) ? LIFTED : undefined,
       data: {
-        agent: placed[at] ?? agent,
+        agent,
         runId,
         work: work.get(id),
         picked: picked?.agents.includes(id),
@@ -151,16 +138,14 @@ export function useScene(dragged: Moves | undefined): Scene {
     data: { agent, runId, work: work.get(agent.id), picked: picked?.agents.includes(agent.id) },
   }));
 
-  const notes = (team.sticky_notes ?? []).map((note, index) => ({
-    ...note,
-    position: dragged?.notes.get(index) ?? note.position,
-  }));
+  const notes = team.sticky_notes ?? [];
   const noteNodes = notes.map((note, index): FlowNode => ({
     id: noteId(index),
     type: 'note',
     ...framed(boxOfNote(note)),
     ariaLabel: `Note ${index + 1}`,
     selected: chosen.notes.includes(index),
+    zIndex: lifted?.has(noteId(index)) ? LIFTED : undefined,
     data: { index, text: note.text },
   }));
 
@@ -174,6 +159,7 @@ export function useScene(dragged: Moves | undefined): Scene {
       source: edge.from,
       target: edge.to,
       ariaLabel: `${edge.kind} edge from ${names.get(edge.from)} to ${names.get(edge.to)}`,
+      hidden: lifted?.has(edge.from) || lifted?.has(edge.to),
       selected: selected?.type === 'edge' && selected.index === index,
       data: { edge, index, curve: line.curve, busy: busy.get(line) },
     };
@@ -183,6 +169,7 @@ export function useScene(dragged: Moves | undefined): Scene {
     runId,
     nodes: useUnchanged([...noteNodes, ...agentNodes, ...transientNodes], isAtWork),
     edges: useUnchanged(edges),
+    teamEdges: team.edges,
     boxes,
     noteBoxes: notes.map(boxOfNote),
     problems,

@@ -21,18 +21,17 @@ import { type Curve, pathOf, pointAt, route } from './route';
 import './lines.css';
 
 /** `busy` is the pattern of a request that is open along the edge. */
-export type FlowEdge = BaseFlowEdge<{ edge: Edge; index: number; curve: Curve; busy?: Via }, 'line'>;
+type LineData = { edge: Edge; index: number; curve: Curve; busy?: Via };
+export type FlowEdge = BaseFlowEdge<LineData, 'line'>;
 
+/** Its corners are worked out, since a `transform` on each edge would slow every frame of a large team. */
 function Arrow({ curve }: { curve: Curve }): ReactElement {
   const [tip, tail] = [curve[3], pointAt(curve, 0.95)];
-  const degrees = (Math.atan2(tip.y - tail.y, tip.x - tail.x) * 180) / Math.PI;
-  return (
-    <path
-      className="arrow"
-      d="M1 0-7 4.5v-9z"
-      transform={`translate(${tip.x} ${tip.y}) rotate(${degrees})`}
-    />
-  );
+  const angle = Math.atan2(tip.y - tail.y, tip.x - tail.x);
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  const corner = (x: number, y: number): string =>
+    `${tip.x + x * cos - y * sin} ${tip.y + x * sin + y * cos}`;
+  return <path className="arrow" d={`M${corner(1, 0)} ${corner(-7, 4.5)} ${corner(-7, -4.5)}z`} />;
 }
 
 interface LabelProps {
@@ -118,6 +117,17 @@ function EdgeLine({ data, selected }: EdgeProps<FlowEdge>): ReactElement | null 
 }
 
 export const EDGE_TYPES = { line: EdgeLine };
+
+/** An edge of an agent that is being dragged. Its label comes back at the drop. */
+export function LiftedLine({ edge, curve, busy }: LineData): ReactElement {
+  return (
+    <g className="line" data-via={edge.kind} style={toned(PATTERNS[busy ?? edge.kind].tone)}>
+      <path d={pathOf(curve)} className="stroke" />
+      {edge.kind === 'handoff' && <path d={pathOf(curve)} className="hollow" />}
+      <Arrow curve={curve} />
+    </g>
+  );
+}
 
 /** A request that is open, or a message that is on its way, between two who have no edge. `bare` has no label. */
 export function PassingLine({

@@ -1,6 +1,7 @@
 // What an agent's card shows. A picture of the team takes it from here too, so that it shows no more than the canvas.
 import { type LucideIcon, Plus, Workflow } from 'lucide-react';
 import { skillsOf } from '@domain/team/agents';
+import { titleOfSkill } from '@domain/words/skills';
 import type { Agent } from '@protocol/team/team';
 import { iconOfSkill } from '../../../ui/looks/skill';
 
@@ -22,7 +23,9 @@ export function skillMarksOf(agent: Agent): MarkLook[] {
   const marks = shown.map((name) =>
     name === agent.coordinator
       ? { Icon: Workflow, text: `Coordinated by ${name}` }
-      : { Icon: iconOfSkill(name), text: name },
+      : { Icon: iconOfSkill(name), text: titleOfSkill(name) },
   );
-  return rest.length > 0 ? [...marks, { Icon: Plus, text: rest.join('\n'), count: rest.length }] : marks;
+  return rest.length > 0
+    ? [...marks, { Icon: Plus, text: rest.map(titleOfSkill).join('\n'), count: rest.length }]
+    : marks;
 }
