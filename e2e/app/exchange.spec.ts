@@ -116,6 +116,19 @@ test('a team of each kind is imported, by menu and by drop, and exported again',
     await expect(page.getByRole('dialog')).toBeHidden();
   });
 
+  await test.step('a message to that bundle, once trusted, asks about its inner team', async () => {
+    await trust(page);
+    await field(page, 'town').fill('Delft');
+    await field(page, 'days').fill('3');
+    await field(page, 'Message').fill('Go');
+    await field(page, 'Message').press('Enter');
+    await expect(page.getByRole('dialog', { name: 'Trust Town guide?' })).toBeVisible();
+    await button(page, 'Trust this team').click();
+    await expect(page.getByRole('dialog')).toBeHidden();
+    await send(page, 'Go');
+    await expect(answer(page)).toContainText('From editor');
+  });
+
   await test.step('"Keep both" leaves the copy of that bundle with its skill and its inner team', async () => {
     const path = (await page.getByTitle(/\.team\.yaml$/).getAttribute('title'))!;
     const text = await readFile(path, 'utf8');
@@ -132,6 +145,19 @@ test('a team of each kind is imported, by menu and by drop, and exported again',
     await node(page, 'town_guide_team').press('Enter');
     await button(page, 'Open this team').click();
     await expect(node(page, 'scout')).toBeVisible();
+  });
+
+  await test.step('five imports of one team can be told apart', async () => {
+    for (let count = 0; count < 4; count++) {
+      await drop(page, example('help-desk.json'));
+      await button(page, 'Import').click();
+      await expect(page.getByRole('dialog')).toBeHidden();
+    }
+    await page.getByRole('button', { name: /^Team: / }).click();
+    const twins = page.getByRole('menuitem', { name: /^Help desk/i });
+    await expect(twins).toHaveCount(5);
+    expect(new Set(await twins.allInnerTexts()).size).toBe(5);
+    await shot(page, 'five-imports');
   });
 });
 

@@ -1,4 +1,5 @@
-import { type Page, expect } from '@playwright/test';
+import { type ElectronApplication, type Page, expect } from '@playwright/test';
+import { CHANNEL } from '../../../src-main/hosts/electron/channels';
 import { test } from '../../kit/app-driver';
 import { answer, button, chat, field, lastTurn, node, rows, send, shot } from '../../kit/app/steps';
 import { type Script, ask, call, gate } from '../../kit/scripted-model';
@@ -18,6 +19,26 @@ const TEAM = {
 const responses = (results: string[]) => results.map((text) => JSON.parse(text).response);
 const heldCard = (page: Page) => page.getByRole('region', { name: 'Held message' });
 
+/** The next such command is carried out at once, but the window gets its answer only on `release`. */
+function holdAnswer(electron: ElectronApplication, command: string) {
+  return electron.evaluateHandle(
+    ({ BrowserWindow }, [channel, wanted]) => {
+      const { ipc } = BrowserWindow.getAllWindows()[0]!.webContents;
+      // Electron has no public way to read a handler.
+      const handle = Object(ipc)._invokeHandlers.get(channel);
+      let release!: () => void;
+      const waits = [new Promise<void>((resolve) => (release = resolve))];
+      ipc.removeHandler(channel);
+      ipc.handle(channel, async (event, name, input) => {
+        const wait = name === wanted && waits.pop();
+        return (await Promise.all([handle(event, name, input), wait]))[0];
+      });
+      return { release };
+    },
+    [CHANNEL.invoke, command] as const,
+  );
+}
+
 test('set a breakpoint, edit the message, fork and compare', async ({ driver }) => {
   const script: Script = ({ agent, task, results }) => {
     if (agent === 'researcher') return `Three sources on ${task.replace('Find sources on ', '')}`;
@@ -31,7 +52,7 @@ test('set a breakpoint, edit the message, fork and compare', async ({ driver }) 
     );
   };
   const model = await driver.model(script);
-  const { page } = await driver.launchWith(TEAM, model.url);
+  const { page, electron } = await driver.launchWith(TEAM, model.url);
 
   await page.locator('.line-label').first().hover();
   await button(page, 'Breakpoint on pm → researcher').click();
@@ -44,10 +65,13 @@ test('set a breakpoint, edit the message, fork and compare', async ({ driver }) 
   await expect(page.locator('.held-packet')).toHaveAttribute('data-to', 'researcher');
   await card.getByLabel('Text', { exact: true }).fill('Find sources on wind power.');
   await shot(page, 'debugger-held');
+  // The next message is held, and F5 is pressed for it, before the window hears the answer to this Continue.
+  const late = await holdAnswer(electron, 'debug.continue');
   await card.getByRole('button', { name: 'Continue' }).click();
   await expect(card.getByLabel('Text', { exact: true })).toHaveValue('Three sources on wind power.');
   await page.keyboard.press('F5');
   await button(page, 'Allow once').click();
+  await late.evaluate(({ release }) => release());
   await expect(answer(page)).toHaveText('The report is saved. Three sources on wind power.');
   await expect(lastTurn(page)).toContainText('By hand');
 

@@ -61,6 +61,7 @@ test('what the user adds or changes in mid-run is said, and a loop, a handoff an
   driver,
 }) => {
   const [corrected, killed] = [gate(), gate()];
+  let failures = 3;
   const model = await driver.model(async (request) => {
     const { agent, task, results, prompt } = request;
     if (task === 'Which colour?') return prompt.includes('Make it blue') ? 'Blue.' : 'Red.';
@@ -69,6 +70,8 @@ test('what the user adds or changes in mid-run is said, and a loop, a handoff an
       return results.length > 0
         ? 'Edited.'
         : [call('edit_file', { path: 'a.txt', old_text: 'one', new_text: 'two' })];
+    if (task === 'Flaky')
+      return failures-- > 0 ? (response) => response.writeHead(500).end('{"error":"Down."}') : 'Through.';
     if (task === 'Slowly') return killed.opened.then(() => 'At last.');
     if (agent !== 'lead') return `Reply ${model.calls.length}`;
     if (task === 'A refund') return [call('handoff', { target_agent_id: 'tech' })];
@@ -123,6 +126,14 @@ test('what the user adds or changes in mid-run is said, and a loop, a handoff an
     await send(page, 'A refund');
     await expect(findings()).toContainText('lead handed the request to tech, and not to billing.');
     await expect(findings()).not.toContainText('Nobody asked billing');
+  });
+
+  await test.step('the waits after a 500 are called retries, and each try is counted', async () => {
+    await send(page, 'Flaky');
+    await expect(answer(page)).toHaveText('Through.');
+    await expect(findings()).toContainText('3 model calls by lead had to be made again.');
+    await expect(field(page, 'Where the time went')).toContainText('retrying failed model calls');
+    await expect(page.locator('.trace-status')).toContainText(/4 model calls.*3 of them retried/);
   });
 
   await test.step('a crash', async () => {
