@@ -61,11 +61,11 @@ test('the Coder writes a module and its test, sees it fail and mends it; a permi
     await choose(page, 'Run the tests', 'Allow once');
     await expect(answer(page)).toHaveText('Passed at first: false. Passed in the end: true.');
     await expect(calls(page)).toHaveText([
-      /write_file.*add\.mjs.*Done/,
-      /write_file.*add\.test\.mjs.*Done/,
-      /run_test.*Tests failed/,
-      /edit_file.*Done/,
-      /run_test.*Passed/,
+      /Write a file.*add\.mjs.*Done/,
+      /Write a file.*add\.test\.mjs.*Done/,
+      /Run the tests.*Tests failed/,
+      /Edit a file.*Done/,
+      /Run the tests.*Passed/,
     ]);
     await calls(page).nth(2).click();
     await expect(lastTurn(page).getByLabel('Output')).toContainText('adds');

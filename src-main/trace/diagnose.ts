@@ -81,7 +81,7 @@ class Diagnoser {
     const failures = this.outline.flagged(Flag.failed).filter((seq) => seq <= (stops[0] ?? Infinity));
     const text = `The run failed. ${clipped(error?.message ?? '', 500)}`;
     const evidence = this.evidence(failures.slice(-MOST.evidence));
-    return [{ kind: 'failed', level: 'problem', text, hint: error?.hint, evidence }];
+    return [{ kind: 'failed', level: 'problem', code: error?.code, text, hint: error?.hint, evidence }];
   }
 
   /** The limit that the run waits at. One that ended it is its failure. */
@@ -92,7 +92,9 @@ class Diagnoser {
     if (!seq || later.some((type) => (outline.ofType(type).at(-1) ?? 0) > seq)) return [];
     const text = this.trace.eventAs('limit_reached', seq)?.problem.message ?? '';
     const hint = 'Its work is kept. Continue in the chat, or `muster resume --more`, gives it as much again.';
-    return [{ kind: 'limit', level: 'problem', text, hint, evidence: this.evidence([seq]) }];
+    return [
+      { kind: 'limit', level: 'problem', code: 'limit_reached', text, hint, evidence: this.evidence([seq]) },
+    ];
   }
 
   private warnings(): Finding[] {
@@ -112,6 +114,7 @@ class Diagnoser {
             {
               kind: 'warning',
               level: mended ? 'note' : 'problem',
+              code,
               text: message.includes(this.who(seq)) ? message : `${this.who(seq)}: ${message}`,
               hint: mended ? 'Later work in the run made this good.' : hint,
               evidence: this.evidence([seq]),
@@ -210,7 +213,8 @@ class Diagnoser {
       if (outcome?.kind !== 'error' || LOOP_CODES.includes(outcome.problem.code)) return [];
       const text = `${counted(seqs.length, 'call')} of ${outline.word('name', seqs[0])} by ${this.who(seqs[0])} failed.`;
       const hint = `The first cause: ${this.errorOf(seqs[0])}`;
-      return [{ kind: 'errors', level: 'problem', text, hint, evidence: this.evidence(seqs) }];
+      const { code } = outcome.problem;
+      return [{ kind: 'errors', level: 'problem', code, text, hint, evidence: this.evidence(seqs) }];
     });
     const ofTasks = grouped(tasks, (seq) => outline.word('to', seq)).flatMap((seqs): Finding[] => {
       const replies = seqs.map((seq) => outline.get('end', seq));
@@ -219,7 +223,9 @@ class Diagnoser {
       if (!cause || cause.code === 'cancelled' || LOOP_CODES.includes(cause.code)) return [];
       const text = `${counted(seqs.length, 'request')} to ${this.who(seqs[0], 'to')} ended without a result.`;
       const hint = `The first cause: ${clipped(cause.message)}`;
-      return [{ kind: 'errors', level: 'problem', text, hint, evidence: this.evidence(replies) }];
+      return [
+        { kind: 'errors', level: 'problem', code: cause.code, text, hint, evidence: this.evidence(replies) },
+      ];
     });
     return [...ofCalls, ...ofTasks];
   }
@@ -230,6 +236,7 @@ class Diagnoser {
       return {
         kind: 'shortened',
         level: 'problem',
+        code: 'context_overflow',
         text: `The context of ${this.who(seqs[0])} was shortened in ${counted(seqs.length, 'model call')}, so the model did not see everything.`,
         hint: `In the first, ${input?.kind === 'model' && input.shortened}. Raise context_tokens, or ask for shorter results.`,
         evidence: this.evidence(seqs),
@@ -238,6 +245,7 @@ class Diagnoser {
     const replies = this.byAgent(this.outline.flagged(Flag.cutShort)).map((seqs): Finding => ({
       kind: 'shortened',
       level: 'problem',
+      code: 'reply_cut',
       text: `${this.who(seqs[0])} ran out of room in ${counted(seqs.length, 'model call')}, and stopped in mid-reply.`,
       hint: 'Raise max_reply_tokens or context_tokens.',
       evidence: this.evidence(seqs),

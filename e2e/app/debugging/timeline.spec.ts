@@ -185,7 +185,7 @@ test('every hop is in three linked views, with filters, details and a diagnosis'
     await button(page, 'Show in the timeline').click();
     await expect(selected(page)).toContainText('read_document');
     await expect(selected(page)).toBeInViewport();
-    await expect(markedInChat(page)).toContainText('read_document');
+    await expect(markedInChat(page)).toContainText('Read a file');
   });
 });
 

@@ -193,6 +193,8 @@ export interface Finding {
     | 'never_asked';
   /** A `note` may well be as intended. */
   level: 'problem' | 'note';
+  /** Of the problem behind it, by which a view finds the settings that mend it. */
+  code?: string;
   text: string;
   hint?: string;
   evidence: Evidence[];

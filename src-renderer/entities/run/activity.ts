@@ -4,6 +4,7 @@ import { waitsForServer } from '@domain/run/model-wait';
 import type { RunState } from '@domain/run/run-state';
 import type { Task } from '@domain/run/task';
 import { isStandIn, nameOf } from '@domain/team/agents';
+import { titleOfSkill } from '@domain/words/skills';
 import type { RunStatus } from '@protocol/events/events';
 import { USER } from '@protocol/hiacp';
 import { agentIn } from '../../ui/looks/agent';
@@ -23,6 +24,7 @@ export function activityOf(run: RunState, task: Task, status: RunStatus): Activi
   if (task.reply) {
     if (isSuccess(task.reply)) return { phase: 'done', label: task.timedOut ? 'Answered late' : 'Done' };
     if (problemOf(task.reply).code === 'cancelled') return { phase: 'stopped', label: 'Stopped' };
+    if (problemOf(task.reply).code === 'nothing_changed') return { phase: 'done', label: 'Left as it was' };
     return { phase: 'failed', label: task.reply.performative === 'REFUSE' ? 'Refused' : 'Failed' };
   }
   // Only an imported run ends with tasks still open.
@@ -49,7 +51,7 @@ export function activityOf(run: RunState, task: Task, status: RunStatus): Activi
   const input = open[0]?.input;
   if (input && run.agents.get(task.agentId)?.acp) return { phase: 'thinking', label: 'Working' };
   if (input && isStandIn(run.agents.get(task.agentId))) return { phase: 'thinking', label: 'Working' };
-  if (input?.kind === 'tool') return { phase: 'tool', label: `Using ${input.name}` };
+  if (input?.kind === 'tool') return { phase: 'tool', label: titleOfSkill(input.name) };
   if (run.pace === 'paused') return { phase: 'paused', label: 'Paused' };
   return task.accepted || task.steps.size > 0
     ? { phase: 'thinking', label: 'Working' }

@@ -10,7 +10,7 @@ import { EMBEDDER_LABEL, downloadEmbedder, useEmbedderDownload } from '../../ent
 import { Button } from '../../ui/controls/button';
 import { ModelField, THINKING_OPTIONS } from '../../entities/settings/model-field';
 import { unlessEmpty } from '../../entities/team/edits';
-import { TUNING_LABELS } from '../../entities/window/problem-callout';
+import { TUNING_LABELS } from '../../entities/window/problem-fields';
 import { NumberField, SelectField, TextField, fieldsOf } from '../../ui/controls/fields';
 import { changeModel } from './default-model';
 

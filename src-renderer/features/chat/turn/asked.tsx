@@ -1,16 +1,16 @@
 // Who was really asked, and which skills were called. This is drawn from the journal's tasks, and never from what a model says it did.
 import { type ReactElement, use } from 'react';
-import { isSuccess, textOf } from '@domain/messages';
 import { dataIn } from '@domain/run/output';
+import { isSuccess, problemOf, textOf } from '@domain/messages';
 import type { Task } from '@domain/run/task';
 import { USER } from '@protocol/hiacp';
 import { activityOf } from '../../../entities/run/activity';
 import { useTaskStream } from '../../../entities/run/streams';
 import { TaskStatus } from '../../../entities/run/task-status';
+import { ProblemCallout } from '../../../entities/window/problem-callout';
 import { Fold } from '../../../ui/controls/fold';
 import { AgentTag, agentIn } from '../../../ui/looks/agent';
 import { Chip, PATTERNS } from '../../../ui/looks/patterns';
-import { Callout } from '../../../ui/states';
 import { Data } from '../../../ui/text/data';
 import { oneLine } from '../../../ui/text/format';
 import { Json, Markdown } from '../../../ui/text/markdown';
@@ -24,7 +24,7 @@ function Outcome({ runId, task }: { runId: string; task: Task }): ReactElement {
   const { text } = useTaskStream(runId, task);
   const reply = task.held ?? task.reply;
   if (!reply) return <Markdown text={text} />;
-  if (!isSuccess(reply)) return <Callout message={textOf(reply)} />;
+  if (!isSuccess(reply)) return <ProblemCallout code={problemOf(reply).code} message={textOf(reply)} />;
   const result = reply.content.result ?? reply.content;
   if (typeof result === 'string') return <Markdown text={result} />;
   return dataIn(reply) === undefined ? <Json value={result} /> : <Data value={result} />;

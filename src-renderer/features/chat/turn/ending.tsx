@@ -5,7 +5,7 @@ import { api } from '../../../bridge/api';
 import { openFork } from '../../../entities/chat/store';
 import { useRun } from '../../../entities/run/store';
 import { FreeSpaceButton, isDiskFull } from '../../../entities/window/free-space';
-import { ProblemCallout, withLabels } from '../../../entities/window/problem-callout';
+import { ProblemCallout } from '../../../entities/window/problem-callout';
 import { Button } from '../../../ui/controls/button';
 import { PhaseStatus } from '../../../ui/looks/phase';
 import { Callout } from '../../../ui/states';
@@ -28,7 +28,7 @@ export function Ending({ run, isLast }: { run: RunSummary; isLast: boolean }): R
       <Callout
         tone="amber"
         Icon={Gauge}
-        message={withLabels(state.limit.problem.message)}
+        message={state.limit.problem.message}
         hint="Its work is kept, and it can go on with as much again."
       >
         <Button look="primary" Icon={Play} onClick={() => resumeRun(run_id, true)}>

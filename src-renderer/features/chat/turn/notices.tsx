@@ -59,12 +59,16 @@ function VoteCard({ state, vote }: { state: RunState; vote: EventOf<'vote_closed
   );
 }
 
-/** While a run goes on, all that it has warned of. At its end, only what later work did not make good. */
+/** While a run goes on, all that it has warned of. At its end, only what later work did not make good. Each is said once. */
 export function Warnings({ state }: { state: RunState }): ReactElement[] {
   const warnings = state.finished?.warnings ?? [...state.warnings.values()].map(({ problem }) => problem);
-  return warnings.map((warning, at) => (
+  const byText = new Map(warnings.map((warning) => [warning.message, warning]));
+  const unsaid = [...byText.values()].filter(
+    ({ message }) => !state.finished?.error?.message.includes(message),
+  );
+  return unsaid.map((warning) => (
     <ProblemCallout
-      key={at}
+      key={warning.message}
       {...warning}
       tone="amber"
       Icon={warning.code === 'reply_cut' ? Scissors : undefined}

@@ -2,16 +2,17 @@ import type { ReactElement } from 'react';
 import { backgroundOf, describeEnd } from '@domain/features/background';
 import type { Task } from '@domain/run/task';
 import { isVerifyStep } from '@domain/run/verify';
+import { titleOfSkill } from '@domain/words/skills';
 import type { Decision } from '@protocol/events/approval';
 import type { BackgroundCommand } from '@protocol/events/background';
 import type { RunStatus } from '@protocol/events/events';
 import type { Step, ToolInput } from '@protocol/events/step';
 import type { Activity } from '../../../entities/run/activity';
+import { ProblemCallout } from '../../../entities/window/problem-callout';
 import { Fold } from '../../../ui/controls/fold';
 import { PhaseStatus } from '../../../ui/looks/phase';
 import { SkillIcon } from '../../../ui/looks/skill';
 import { CommandResult, SkillResult } from '../../../ui/looks/skill-result';
-import { Callout } from '../../../ui/states';
 import { oneLine } from '../../../ui/text/format';
 import { Json } from '../../../ui/text/markdown';
 import { Verbatim } from '../../../ui/text/verbatim';
@@ -91,7 +92,9 @@ export function SkillCall({ run, state, task, step }: InTask & { step: SkillStep
   const summary = (
     <>
       <SkillIcon name={input.name} />
-      <code className="clip">{isVerifyStep(step) ? 'verify' : input.name}</code>
+      <span className="skill-title clip" title={input.name}>
+        {isVerifyStep(step) ? 'Verify the work' : titleOfSkill(input.name)}
+      </span>
       <span className="faint clip grow">{oneLine(gistOf(step))}</span>
       <PhaseStatus
         {...(background
@@ -112,7 +115,9 @@ export function SkillCall({ run, state, task, step }: InTask & { step: SkillStep
             outcome?.kind === 'result' && <SkillResult result={outcome.result} />
           )}
           {!background && step.unfinishedText && <Verbatim label="Output" text={step.unfinishedText} />}
-          {outcome?.kind === 'error' && outcome.problem.code !== 'denied' && <Callout {...outcome.problem} />}
+          {outcome?.kind === 'error' && outcome.problem.code !== 'denied' && (
+            <ProblemCallout {...outcome.problem} />
+          )}
           <ShowInTimeline runId={run.run_id} seq={step.seq} />
         </div>
       </Fold>

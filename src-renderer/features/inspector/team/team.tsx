@@ -11,7 +11,7 @@ import { changeTeam } from '../../../entities/team/actions';
 import { patched, unlessEmpty, withProvider } from '../../../entities/team/edits';
 import { useTeam } from '../../../entities/team/store';
 import { showDialog, showSettings } from '../../../entities/window/dialogs';
-import { LIMIT_LABELS } from '../../../entities/window/problem-callout';
+import { LIMIT_LABELS } from '../../../entities/window/problem-fields';
 import { Button, IconButton } from '../../../ui/controls/button';
 import { LinesField, NumberField, SelectField, TextField, fieldsOf } from '../../../ui/controls/fields';
 import { Callout } from '../../../ui/states';

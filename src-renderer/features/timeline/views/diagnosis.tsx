@@ -13,7 +13,8 @@ import {
 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Diagnosis, Finding, TimeShare } from '@protocol/views/trace';
-import { MendButton, withLabels } from '../../../entities/window/problem-callout';
+import { MendButton } from '../../../entities/window/problem-callout';
+import { withLabels } from '../../../entities/window/problem-fields';
 import { pick, useSelection } from '../../../entities/window/selection';
 import { type Tone, toned } from '../../../ui/looks/tone';
 import { fineDuration } from '../../../ui/text/format';
@@ -63,16 +64,16 @@ export function DiagnosisView({
             </div>
           </li>
         )}
-        {findings.map(({ kind, level, text, hint, evidence }, at) => {
+        {findings.map(({ kind, level, code, text, hint, evidence }, at) => {
           const Icon = ICONS[kind];
           return (
             <li key={at} style={toned(kind === 'failed' ? 'red' : level === 'problem' ? 'amber' : 'slate')}>
               <Icon aria-label={level === 'problem' ? 'Problem' : 'Note'} />
               <div>
-                <h3>{withLabels(text)}</h3>
-                {hint && <p>{withLabels(hint)}</p>}
+                <h3>{withLabels(text, code)}</h3>
+                {hint && <p>{withLabels(hint, code)}</p>}
                 <div className="evidence">
-                  <MendButton text={`${text} ${hint}`} />
+                  <MendButton code={code} />
                   {evidence.map(({ seq, label }) => (
                     <button
                       key={seq}
