@@ -88,16 +88,18 @@ test(`a team of ${AGENTS} agents`, { timeout: 120_000 }, async () => {
   async function framesWhileDragging(name: string, id: string): Promise<void> {
     const { x, y, width, height } = (await node(page, id).boundingBox())!;
     const from = { x: Math.round(x + width / 4), y: Math.round(y + height / 2) };
-    const counting = node(page, id).locator('.node').evaluate(async ({ style }) => {
-      const nextFrame = () => new Promise(requestAnimationFrame);
-      while (style.transform === '') await nextFrame();
-      let [frames, last] = [0, style.transform];
-      for (const end = performance.now() + 2000; performance.now() < end; last = style.transform) {
-        await nextFrame();
-        if (style.transform !== last) frames++;
-      }
-      return frames / 2;
-    });
+    const counting = node(page, id)
+      .locator('.node')
+      .evaluate(async ({ style }) => {
+        const nextFrame = () => new Promise(requestAnimationFrame);
+        while (style.transform === '') await nextFrame();
+        let [frames, last] = [0, style.transform];
+        for (const end = performance.now() + 2000; performance.now() < end; last = style.transform) {
+          await nextFrame();
+          if (style.transform !== last) frames++;
+        }
+        return frames / 2;
+      });
     await electron.evaluate(async ({ BrowserWindow }, start) => {
       const { webContents } = BrowserWindow.getAllWindows()[0]!;
       const mouse = (type: 'mouseDown' | 'mouseMove' | 'mouseUp', turn: number) =>

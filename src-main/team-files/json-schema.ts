@@ -40,6 +40,7 @@ const HELP = new Map(
     required: '"from" must ask "to" before it answers.',
     share_context:
       'delegate: "to" also sees the task of "from", and the answers that it has got. next: "to" gets the results of all earlier stages.',
+    order_only: 'next: "to" waits for "from", and does not get its result.',
     'agents.team': "Another team's file, relative to this one. That team serves this agent's tasks.",
     stands_for: "An agent of another team, as ID@TEAM or a public agent's id. It serves this agent's tasks.",
     a2a: "An A2A agent that serves this agent's tasks.",

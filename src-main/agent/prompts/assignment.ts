@@ -30,6 +30,8 @@ export function assignmentOf(request: Body): Assignment {
   }
   const { task, context, ...rest } = parametersOf(request);
   if (request.content.task_name === NEXT_TASK) {
+    if (task === '' && !isItem(request))
+      return { task: `Do your part. The overall request: ${asText(rest.request)}`, toReply: inform };
     const part = isItem(request)
       ? 'Do your part for the input above, and for nothing else: it is one item of several.'
       : 'Do your part, working from the input above.';

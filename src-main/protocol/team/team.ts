@@ -159,6 +159,8 @@ export const Edge = z.looseObject({
    * results of every stage before it.
    */
   share_context: z.boolean().optional(),
+  /** For `next`: `to` waits for the sender, and does not get its result. */
+  order_only: z.boolean().optional(),
   /** For `next`: it is taken only by such a result. `otherwise` takes one that no other `when` of the sender does. */
   when: When.optional(),
   /** For `next`: a list in the sender's output. `to` gets each item, and its results go on as a list. */

@@ -85,6 +85,13 @@ export function EdgeInspector({ team, edge, index }: EdgeProps): ReactElement {
           {...field('share_context')}
         />
       )}
+      {edge.kind === 'next' && (
+        <FlagField
+          label="Order only"
+          note={`${to} waits for ${from}, and does not get its result.`}
+          {...field('order_only')}
+        />
+      )}
       {edge.kind === 'review' && (
         <NumberField
           label="Revisions"

@@ -55,6 +55,15 @@ test.each([
   expect(stageOutputsOf(run.state)).toEqual({ a: result });
 });
 
+test('an edge that only orders passes no result', () => {
+  const orders = (from: string, to: string) => next(from, to, { order_only: true });
+  const run = play(begin(team('b c', orders('a', 'b'), orders('b', 'c'), next('a', 'c'))), {
+    a: () => ({ label: 'x' }),
+  });
+  const inputs = [...run.state.tasks.values()].slice(1).map(({ request }) => parametersOf(request).task);
+  expect([run.asked, inputs]).toEqual(['abc', ['', { label: 'x' }]]);
+});
+
 test('a result that no edge takes is the answer, with a warning', () => {
   const run = play(begin(team('b', next('a', 'b', { when: { label: 'x' } }))), { a: () => ({ label: 'y' }) });
   expect(run).toMatchObject({ asked: 'a', output: { label: 'y' }, warnings: ['not_routed'] });

@@ -30,6 +30,7 @@ interface Passed {
   /** Set by a `for_each` edge. */
   items?: unknown[];
   shares: boolean;
+  orderOnly: boolean;
 }
 
 /** A result that a person changed in the debugger is text. */
@@ -118,7 +119,9 @@ export class Pipeline {
       ...[...this.before.keys()]
         .filter((one) => shared.has(one) && !direct.includes(one))
         .flatMap((one) => this.results.get(one) ?? []),
-      ...inputs.flatMap(({ message, items, shares }) => (items && !shares ? [] : message)),
+      ...inputs.flatMap(({ message, items, shares, orderOnly }) =>
+        orderOnly || (items && !shares) ? [] : message,
+      ),
     ]);
     const note = this.notesUpTo(direct).filter(Boolean).join(' ');
     const request = (task: unknown, content_type: string | undefined, more = {}): Body => ({
@@ -129,6 +132,7 @@ export class Pipeline {
         parameters: { task, request: mentioning(textOf(this.task.request), note), ...more },
       },
     });
+    const last = whole ?? inputs.at(-1)?.message;
     const list = inputs.findLast(({ items }) => items);
     const items = inputs.flatMap((one) => one.items ?? []);
     const reply = list
@@ -138,9 +142,9 @@ export class Pipeline {
             ...(whole && { context: textOf(whole) }),
           }),
         )
-      : whole &&
-        this.sender.send(derivedId(this.task.id, 'next', stage, 0), 'next', whole.sender_id, stage, () =>
-          request(whole.content.result, whole.content_type),
+      : last &&
+        this.sender.send(derivedId(this.task.id, 'next', stage, 0), 'next', last.sender_id, stage, () =>
+          request(whole ? whole.content.result : '', whole?.content_type),
         );
     if (reply && !isSuccess(reply)) return withNotes(reply, [note]);
     if (reply) this.finish(stage, reply, list !== undefined);
@@ -205,6 +209,7 @@ export class Pipeline {
             : this.itemsIn(stage, kept, path)
           : undefined,
         shares: used.some(({ share_context }) => share_context),
+        orderOnly: used.every(({ order_only }) => order_only),
       });
     }
     const left = edges.length > 0 ? routes.filter(({ taken }) => taken.length === 0) : [];

@@ -157,8 +157,10 @@ test.each([
 });
 
 test.each([
-  ['writer_job.context = []', /writer_job: It also sees the result of the task before it/],
-  ['writer_job.context = [finder_job]', /writer_job: It also sees/],
+  [
+    'writer_job.agent = checker\nwriter_job.context = []',
+    /writer_job: It also sees the result of the task before it/,
+  ],
   ['if args.short: jobs = [finder_job]', /The crew: Only a run would settle what p\/crew.py, line 8 does/],
   ['for one in more(): jobs.append(finder_job)', /The crew: Only a run would settle/],
   ['jobs.sort(key=urgency)', /The crew: Only a run would settle/],
@@ -171,6 +173,21 @@ test.each([
     `${MEMBERS}jobs = [finder_job, checker_job, writer_job]\n${line}\nCrew(${ALL}, tasks=jobs)`,
   );
   expect(notes).toMatch(note);
+});
+
+test.each([
+  ['[]', ['finder>checker', 'checker>writer, order only']],
+  ['[finder_job]', ['finder>checker', 'checker>writer, order only', 'finder>writer']],
+  ['[checker_job]', ['finder>checker', 'checker>writer']],
+])('a context of %s gets those results and no other', async (context, edges) => {
+  const { team, notes } = await crew(
+    `${MEMBERS}writer_job.context = ${context}\nCrew(${ALL}, tasks=[finder_job, checker_job, writer_job])`,
+  );
+  const drawn = team.edges.map(
+    ({ from, to, order_only }) => `${from}>${to}${order_only ? ', order only' : ''}`,
+  );
+  expect(drawn).toEqual(edges);
+  expect(notes).not.toContain('also sees');
 });
 
 test('a manager is told each task’s context', async () => {

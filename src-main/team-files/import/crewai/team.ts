@@ -76,6 +76,20 @@ function assign(draft: Draft, agent: Agent, { key, fields }: Task, doer?: Agent,
   draft.noteUnused(fields.unused('context', ...COSMETIC), key);
 }
 
+/** Where a context leaves out the task before, the edge from that one only keeps the order. */
+function withholdUnwanted(draft: Draft, tasks: Task[], stageOf: (key: string) => Agent | undefined): void {
+  for (const [index, task] of tasks.entries()) {
+    const last = tasks[index - 1];
+    const [before, stage] = [last && stageOf(last.key), stageOf(task.key)];
+    const wants = ({ fields }: Task): boolean =>
+      contextOf(fields)?.some((name) => stageOf(name) === before) ?? true;
+    if (!before || wants(task)) continue;
+    const edge = draft.edges.find(({ from, to }) => from === before.id && to === stage?.id);
+    if (edge && !tasks.some((other) => stageOf(other.key) === stage && wants(other))) edge.order_only = true;
+    else draft.note('It also sees the result of the task before it, which its context leaves out.', task.key);
+  }
+}
+
 /** Tasks in a row by one agent are one stage. A pipeline passes an agent once, so a later turn goes to a copy. */
 function inSequence(draft: Draft, tasks: Task[]): Agent {
   const blank = new Map(draft.agents.map((agent) => [agent, structuredClone(agent)]));
@@ -83,9 +97,8 @@ function inSequence(draft: Draft, tasks: Task[]): Agent {
   const stageOf = new Map<string, Agent>();
   const stages = [lead];
   let previous = lead;
-  for (const [index, task] of tasks.entries()) {
+  for (const task of tasks) {
     const { key, owner, fields } = task;
-    const last = tasks[index - 1]?.key;
     if (owner && owner !== previous) {
       const stage = stages.includes(owner) ? draft.add(owner.id, blank.get(owner)) : owner;
       if (stage !== owner) draft.note(`It works again later in the order, as ${stage.id}.`, owner.id);
@@ -103,13 +116,8 @@ function inSequence(draft: Draft, tasks: Task[]): Agent {
       if (earlier && stages.indexOf(earlier) <= stages.indexOf(stage)) draft.link(earlier, stage, 'next');
       else draft.note(`Its context "${name}" is no earlier task, and is left out.`, key);
     }
-    if (
-      context &&
-      last &&
-      !context.some((name) => stageOf.get(foldWord(name)) === stageOf.get(foldWord(last)))
-    )
-      draft.note(`It also sees the result of the task before it, which its context leaves out.`, key);
   }
+  withholdUnwanted(draft, tasks, (key) => stageOf.get(foldWord(key)));
   for (const agent of draft.agents) if (!stages.includes(agent)) draft.link(lead, agent, 'delegate');
   return lead;
 }
