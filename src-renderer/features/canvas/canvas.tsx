@@ -80,6 +80,7 @@ function Flow(): ReactElement {
         aria-label="Canvas"
         className="canvas"
         data-far={isFar}
+        data-large={agentCount >= FAR.agents}
         data-dragging={isDragging}
         defaultViewport={{ x: 0, y: 0, zoom: agentCount >= FAR.agents ? MIN_ZOOM : 1 }}
         data-replay={replay !== undefined}
@@ -110,8 +111,8 @@ function Flow(): ReactElement {
         <Background gap={GRID * 2} size={1.2} />
         <ViewportPortal>
           <OfferedLine boxes={boxes} />
-          <DragLayer scene={scene} />
         </ViewportPortal>
+        <DragLayer scene={scene} />
         {!isEmpty && <ViewControls scene={scene} />}
         {replay && <ReplayNote replay={replay} />}
         {!replay && agentCount > 1 && lines.length === 0 && (

@@ -1,5 +1,6 @@
 // All that follows a drag. React Flow hears nothing until the drop, so a move costs no more in a large team than in a small one.
-import { type ReactElement, useEffect, useLayoutEffect, useMemo } from 'react';
+import { ViewportPortal, useViewport } from '@xyflow/react';
+import { type ReactElement, type ReactNode, useEffect, useLayoutEffect, useMemo } from 'react';
 import type { Moves } from '../../entities/team/fragments';
 import { LiftedLine, PassingLine } from './lines/lines';
 import { route } from './lines/route';
@@ -8,7 +9,6 @@ import { type Geometry, routeEdges } from './scene';
 import { endDrag, nodeElement, noteIndex, useDrag } from './store';
 import type { Scene } from './use-scene';
 
-/** An unseen square of this reach keeps the layer's bounds the same. Were they to change, Chromium would sort all that the canvas has painted into layers again. */
 const REACH = 50_000;
 
 /** Other edges find a way round a dragged agent only once it is dropped. */
@@ -45,6 +45,24 @@ function useShiftedNodes({ nodes }: Scene): void {
   }, [shifted, moves]);
 }
 
+/**
+ * It lies outside React Flow's viewport, whose many parts would be laid out and painted with it at each move. The unseen
+ * rectangle keeps its bounds the same, without which Chromium sorts the whole page into layers again.
+ */
+function Overlay({ children }: { children: ReactNode }): ReactElement {
+  const { x, y, zoom } = useViewport();
+  return (
+    <div className="drag-layer" aria-hidden>
+      <svg width="100%" height="100%">
+        <g transform={`translate(${x} ${y}) scale(${zoom})`}>
+          <rect x={-REACH} y={-REACH} width={2 * REACH} height={2 * REACH} />
+          {children}
+        </g>
+      </svg>
+    </div>
+  );
+}
+
 /** The dragged agents' edges, and the requests and messages of a run, which follow their agents too. */
 export function DragLayer({ scene }: { scene: Scene }): ReactElement {
   const { runId, edges, passing } = scene;
@@ -55,22 +73,23 @@ export function DragLayer({ scene }: { scene: Scene }): ReactElement {
   useEffect(() => endDrag, []);
   return (
     <>
-      {[...passing].map(([key, line]) => {
-        const [start, end] = [boxes.get(line.from), boxes.get(line.to)];
-        const curve = moves && start && end ? route(start, end, [...boxes.values()]) : line.curve;
-        return <PassingLine key={key} {...line} curve={curve} />;
-      })}
+      <ViewportPortal>
+        {[...passing].map(([key, line]) => {
+          const [start, end] = [boxes.get(line.from), boxes.get(line.to)];
+          const curve = moves && start && end ? route(start, end, [...boxes.values()]) : line.curve;
+          return <PassingLine key={key} {...line} curve={curve} />;
+        })}
+        <HeldTraffic runId={runId} lines={lines} boxes={boxes} />
+        <Traffic runId={runId} lines={lines} boxes={boxes} />
+      </ViewportPortal>
       {moves && (
-        <svg className="drag-layer" aria-hidden>
-          <rect x={-REACH} y={-REACH} width={2 * REACH} height={2 * REACH} />
+        <Overlay>
           {edges.map(({ id, hidden, data }) => {
             const line = hidden && data && lines[data.index];
             return line && <LiftedLine key={id} {...data} curve={line.curve} />;
           })}
-        </svg>
+        </Overlay>
       )}
-      <HeldTraffic runId={runId} lines={lines} boxes={boxes} />
-      <Traffic runId={runId} lines={lines} boxes={boxes} />
     </>
   );
 }

@@ -44,8 +44,8 @@ export interface Scene extends Geometry {
   replay?: Replay;
 }
 
-/** Above `.drag-layer`. */
-const LIFTED = 1004;
+/** Of a node that is being dragged. */
+const LIFTED = { className: 'lifted', zIndex: 1004 };
 
 /** Sizes are fixed, so React Flow is told them and need not measure. */
 function framed({ x, y, width, height }: Box): Pick<FlowNode, 'position' | 'width' | 'height' | 'measured'> {
@@ -115,7 +115,7 @@ export function useScene(): Scene {
       ...framed(boxOf(agent)),
       ariaLabel: nameOf(agent),
       selected: chosen.agents.includes(id),
-      zIndex: lifted?.has(id) ? LIFTED : undefined,
+      ...(lifted?.has(id) && LIFTED),
       data: {
         agent,
         runId,
@@ -145,7 +145,7 @@ export function useScene(): Scene {
     ...framed(boxOfNote(note)),
     ariaLabel: `Note ${index + 1}`,
     selected: chosen.notes.includes(index),
-    zIndex: lifted?.has(noteId(index)) ? LIFTED : undefined,
+    ...(lifted?.has(noteId(index)) && LIFTED),
     data: { index, text: note.text },
   }));
 
