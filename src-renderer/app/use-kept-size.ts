@@ -22,6 +22,10 @@ export function useKeptSize(pane: Pane, collapsedSize = 0): KeptSize {
     group: {
       onLayoutChanged: (_, { isUserInteraction }) => isUserInteraction && requestAnimationFrame(keep),
     },
-    panel: { panelRef, defaultSize, groupResizeBehavior: 'preserve-pixel-size' },
+    panel: {
+      panelRef,
+      defaultSize,
+      groupResizeBehavior: typeof defaultSize === 'string' ? 'preserve-relative-size' : 'preserve-pixel-size',
+    },
   };
 }

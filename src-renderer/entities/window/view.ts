@@ -4,11 +4,19 @@ import { persist } from 'zustand/middleware';
 
 export type Layout = 'work' | 'build' | 'debug';
 
-/** In pixels. Each layout has panes of its own. */
-const PANE_SIZES = { chats: 248, files: 320, sidebar: 300, chat: 368, trace: 232, replay: 400, canvas: 280 };
+/** In pixels, or as a share that grows with the window until the user sets a size. Each layout has panes of its own. */
+const PANE_SIZES = {
+  chats: 248,
+  files: 320,
+  sidebar: 300,
+  chat: 368,
+  trace: 232,
+  replay: '31.25%',
+  canvas: '37%',
+};
 export type Pane = keyof typeof PANE_SIZES;
 
-interface View extends Record<Pane, number> {
+interface View extends Record<Pane, number | string> {
   layout: Layout;
   /** The timeline shows performatives, acknowledgements and frames. */
   hiacp: boolean;

@@ -15,6 +15,7 @@ import { problem } from '../../../domain/problem';
 import type { RunState } from '../../../domain/run/run-state';
 import type { Task } from '../../../domain/run/task';
 import { REVIEW_TASK, readVerdict } from '../../../domain/run/verdict';
+import { counted } from '../../../domain/words/figures';
 import type { EventBody, Via } from '../../../protocol/events/events';
 import type { Body, Message } from '../../../protocol/hiacp';
 import type { Problem } from '../../../protocol/problem';
@@ -177,7 +178,7 @@ class Flow implements Sender {
         return this.noted(
           draft,
           reviewer,
-          `${name} had not approved the result after ${round} revision(s): ${feedback}`,
+          `${name} had not approved the result after ${counted(round, 'revision')}: ${feedback}`,
         );
       }
       const earlier = [
