@@ -123,7 +123,7 @@ test("a request's parts are the plan, and one is taken back in another language"
 test.runIf(HAS_PYTHON)(
   'a review sends work back only with a call that goes wrong, and a revision that changes nothing is warned of once',
   async () => {
-    const given = ['6.0', '5'];
+    const given = ['2 * 3 = 6.0', '5'];
     const team = await startProject(
       ({ agent, prompt }) => {
         if (agent === 'coder')
@@ -142,7 +142,7 @@ test.runIf(HAS_PYTHON)(
       expect(answer).toBe('I changed `twice.py`. No tests were found, so none were run.');
       return state;
     };
-    expect((await turn()).finished!.warnings).toEqual([]);
+    expect((await turn()).finished!.warnings).toMatchObject([{ message: expect.stringContaining('could show no fault') }]);
 
     team.write('work/twice.py', 'def twice(n):\n    return n + 2\n');
     const { finished, tasks } = await turn();

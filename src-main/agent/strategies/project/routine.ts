@@ -6,11 +6,12 @@ import { READ_DOCUMENT } from '../../../protocol/team/skill';
 import type { Frame } from '../../context/window';
 import { capabilitiesOf } from '../../model/capabilities';
 import type { TaskConnection } from '../../task-connection';
+import { NO_TESTS } from '../../tools/project-tests';
 import type { Answer, TaskParts } from '../strategy';
 import { beforeAndAfter } from './before-and-after';
 import { askKind } from './closed-questions';
 import { Lead } from './lead';
-import { objectionTo } from './objection';
+import { isDoubted, objectionTo } from './objection';
 import { showStage } from './progress';
 import { Repair } from './repair';
 import { callSpelledOut, kindOf } from './request-kind';
@@ -18,6 +19,7 @@ import { shortFrame } from './short-prompt';
 
 const UNCHANGED = 'No file was changed.';
 const NOT_READ = 'The change was not reviewed: a small model can judge only a short diff of text.';
+const IN_DOUBT = 'The reviewer doubts the change, but could show no fault. No test checks it, so read the diff.';
 const REPLY_TOKENS = 150;
 
 /** A task that has begun goes on as it began, whatever its model is now. */
@@ -48,8 +50,12 @@ async function review(task: TaskParts): Promise<Answer> {
     return (await task.conversation.ask({ frame, format, temperature: 0, maxTokens: REPLY_TOKENS })).text;
   };
   if (!code) await connection.warn('not_approved', NOT_READ);
-  const objection = code && (await objectionTo(request, code, ask));
-  return { text: objection ? `${REVISE}: ${objection}` : APPROVE };
+  if (!code || !(await isDoubted(request, code, ask))) return { text: APPROVE };
+  const objection = await objectionTo(request, code, ask);
+  if (objection) return { text: `${REVISE}: ${objection}` };
+  // Tests that pass outweigh a doubt with nothing behind it.
+  if (assignment.material?.includes(NO_TESTS)) await connection.warn('not_approved', IN_DOUBT);
+  return { text: APPROVE };
 }
 
 /** Undefined where no routine fits the task, which is then worked on as any other. */
