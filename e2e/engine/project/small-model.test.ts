@@ -142,7 +142,9 @@ test.runIf(HAS_PYTHON)(
       expect(answer).toBe('I changed `twice.py`. No tests were found, so none were run.');
       return state;
     };
-    expect((await turn()).finished!.warnings).toMatchObject([{ message: expect.stringContaining('could show no fault') }]);
+    expect((await turn()).finished!.warnings).toMatchObject([
+      { message: expect.stringContaining('could show no fault') },
+    ]);
 
     team.write('work/twice.py', 'def twice(n):\n    return n + 2\n');
     const { finished, tasks } = await turn();

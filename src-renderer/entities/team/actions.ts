@@ -75,7 +75,9 @@ export function addEdge(from: string, to: string): void {
 /** The options of the old kind go with it. */
 export function changeEdgeKind(index: number, kind: EdgeKind): void {
   const change = { required: undefined, share_context: undefined, max_revisions: undefined, kind };
-  editTeam((team) => changeEdge(team, index, { ...change, order_only: undefined, when: undefined, for_each: undefined }));
+  editTeam((team) =>
+    changeEdge(team, index, { ...change, order_only: undefined, when: undefined, for_each: undefined }),
+  );
 }
 
 function describe(selected: Selected, team: Team): string {

@@ -11,7 +11,10 @@ test.each([
   ['average([1, 3])', 'sum is 4', '}', undefined],
   ['double(1)', 'sum is 4', '1.5', undefined],
 ])('only another value is an objection: %s, %s, %s', async (call, steps, value, objection) => {
-  const replies = [{ call, value: '2.0' }, { steps, value }];
+  const replies = [
+    { call, value: '2.0' },
+    { steps, value },
+  ];
   const ask = async () => JSON.stringify(replies.shift());
   expect(await objectionTo('Fix it.', { both: after, after }, ask)).toBe(objection);
 });

@@ -39,7 +39,9 @@ const shown = (request: string, { both }: ChangedCode): string =>
   `The request: ${clipped(request, REQUEST_CHARS)}\n\n${both}\n\n`;
 
 export async function isDoubted(request: string, code: ChangedCode, ask: Ask): Promise<boolean> {
-  return choiceIn(await ask(shown(request, code) + WHETHER_RIGHT, choiceSchema(YES_OR_NO)), YES_OR_NO) === 'no';
+  return (
+    choiceIn(await ask(shown(request, code) + WHETHER_RIGHT, choiceSchema(YES_OR_NO)), YES_OR_NO) === 'no'
+  );
 }
 
 /** What is wrong with a change, or undefined where the model cannot show that anything is. */

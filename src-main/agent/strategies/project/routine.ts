@@ -19,7 +19,8 @@ import { shortFrame } from './short-prompt';
 
 const UNCHANGED = 'No file was changed.';
 const NOT_READ = 'The change was not reviewed: a small model can judge only a short diff of text.';
-const IN_DOUBT = 'The reviewer doubts the change, but could show no fault. No test checks it, so read the diff.';
+const IN_DOUBT =
+  'The reviewer doubts the change, but could show no fault. No test checks it, so read the diff.';
 const REPLY_TOKENS = 150;
 
 /** A task that has begun goes on as it began, whatever its model is now. */
