@@ -116,6 +116,18 @@ test('a team runs on Anthropic, and the journal has the signature and the cost w
   });
 });
 
+test('a service is asked for a typed result under a closed schema', async () => {
+  const text = block(0, { type: 'text', text: '' }, { type: 'text_delta', text: '{"n": 1}' });
+  const { settings, sent } = await modelService(
+    { provider: 'anthropic', name: 'claude-sonnet-4-5' },
+    (request) => (request.body ? claudeSays('end_turn', text) : claude(request)),
+  );
+  const output = { type: 'object', properties: { n: { type: 'integer' } }, required: ['n'] };
+  const team = await startTeam({ agents: [{ id: 'a', output }], model: settings }, () => undefined);
+  expect((await team.run()).answer).toBe('{"n":1}');
+  expect(sent().output_config.format.schema).toMatchObject({ ...output, additionalProperties: false });
+});
+
 test('Anthropic’s wrong name, overload in mid-stream and cut stream are each named', async () => {
   const missing = await modelService({ provider: 'anthropic', name: 'other' }, claude);
   await expect(missing.chat()).rejects.toMatchObject({ problem: { code: 'model_missing' } });

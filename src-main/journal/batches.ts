@@ -173,7 +173,7 @@ export class Batches {
     const among = `SELECT ${ROW_COLUMNS} FROM batch_rows WHERE batch_id = ? AND position <= ?`;
     const rows = state
       ? this.database.all<RawRow>(
-          `${among} AND state = ? ORDER BY position LIMIT ? OFFSET ?`,
+          `${among} AND state = ? ORDER BY position LIMIT ? + 0 OFFSET ?`,
           id,
           first,
           state,

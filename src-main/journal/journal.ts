@@ -30,6 +30,8 @@ const SUMMARY = `
     (SELECT body ->> 'started_by' FROM events WHERE run = runs.id AND seq = 1) AS started_by,
     last.body ->> 'answer' AS answer, last.body ->> 'error' AS error
   FROM runs LEFT JOIN events last ON ended_at IS NOT NULL AND last.run = runs.id AND last.seq = last_seq`;
+/** With a bare `LIMIT ?`, SQLite plans the statement anew at each call. */
+const LIMIT = 'LIMIT ? + 0';
 const RELEASE_AGAIN_MS = 500;
 
 function statusAfter(event: RunEvent): RunStatus | undefined {
@@ -128,8 +130,8 @@ export class Journal {
   }
 
   list({ chat_id, limit = -1 }: { chat_id?: string; limit?: number }): RunSummary[] {
-    if (chat_id === undefined) return this.select('ORDER BY id DESC LIMIT ?', limit);
-    return this.select('WHERE chat_id = ? ORDER BY id DESC LIMIT ?', chat_id, limit);
+    if (chat_id === undefined) return this.select(`ORDER BY id DESC ${LIMIT}`, limit);
+    return this.select(`WHERE chat_id = ? ORDER BY id DESC ${LIMIT}`, chat_id, limit);
   }
 
   /** Oldest first. */
@@ -152,7 +154,7 @@ export class Journal {
 
   /** The turns that had ended by the time `before`, oldest first: the chat's own, after those that it was forked from. */
   turnsBefore(chatId: string, before: number, limit: number): RunSummary[] {
-    const clauses = 'WHERE chat_id = ? AND ended_at <= ? ORDER BY id DESC LIMIT ?';
+    const clauses = `WHERE chat_id = ? AND ended_at <= ? ORDER BY id DESC ${LIMIT}`;
     const turns: RunSummary[] = [];
     const chats = new Map([[chatId, before]]);
     for (const [chat, time] of chats) {

@@ -11,7 +11,8 @@ const sorter: Agent = {
     properties: {
       label: {
         enum: ['billing', 'technical', 'other'],
-        description: 'billing is charges, invoices and refunds; technical is errors, bugs and signing in',
+        description:
+          'billing is charges, invoices and refunds; technical is something in the product that does not work; other is any other question, idea or praise',
       },
       urgent: {
         type: 'boolean',

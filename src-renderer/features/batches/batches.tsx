@@ -1,5 +1,5 @@
 // The top bar's button, and the dialog with a team's batches.
-import { LoaderCircle, Plus, Rows3 } from 'lucide-react';
+import { Plus, Rows3 } from 'lucide-react';
 import { type ReactElement, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { describeProgress, isUnderWay } from '@domain/features/batch-results';
 import type { Batch } from '@protocol/views/batch';
@@ -90,7 +90,7 @@ export function Batches(): ReactElement {
     <>
       {marked ? (
         <Button look="quiet" className="batch-mark" onClick={() => show(marked.batch_id)}>
-          {live ? <LoaderCircle className="spin" /> : <Rows3 />}
+          <Rows3 />
           {live
             ? `Batch: ${live.counts.completed + live.counts.failed}/${live.counts.all}`
             : 'Batch interrupted'}

@@ -1,5 +1,5 @@
 // Puts a file of results in place, whole, and never over something that the batch did not write.
-import { chmod, mkdir, rename, rm, stat } from 'node:fs/promises';
+import { chmod, mkdir, readdir, rename, rm, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { newId } from '../../../bus/ids';
 import { fail, toProblem } from '../../../domain/problem';
@@ -32,6 +32,14 @@ function pausedRows(parts: Parts, id: string): Record<number, object> {
     return [[row.position, { run_id, status, answer, error, chat_id, ...detailsOf(state) }]];
   });
   return Object.fromEntries(rows) as Record<number, object>;
+}
+
+/** Removes the drafts that a kill has left beside the file. Only the batch's owner may. */
+export async function sweepDrafts(path: string): Promise<void> {
+  const isDraft = (name: string): boolean =>
+    name.replace(/\.[\da-f]{12}\.part$/, '/') === `.${basename(path)}/`;
+  const names = await readdir(dirname(path)).catch(() => []);
+  for (const name of names.filter(isDraft)) await rm(join(dirname(path), name), { force: true });
 }
 
 /** A file that somebody has changed since the last time is kept under another name, which a note gives. */

@@ -15,7 +15,7 @@ import { needsPerson } from '../../runs/rules/clock';
 import type { Run } from '../../runs/run';
 import type { PinnedTeam } from '../../runs/start';
 import { versionOf } from './open';
-import { batchThread, saveResults } from './out-file';
+import { batchThread, saveResults, sweepDrafts } from './out-file';
 import type { Parts } from './parts';
 import { type Setting, requestOf } from './request';
 import { failRow, openRunOf, runIdOf, settleRow, stopRows } from './rows';
@@ -147,6 +147,7 @@ export class Runner {
   private async runRows(): Promise<void> {
     const { store } = this.parts;
     const { first, unattended } = this.order;
+    await sweepDrafts(this.setting.batch.out);
     // A file that cannot be written is found out before any model is paid.
     await saveResults(this.parts, this.setting.thread, this.id, this.setting.batch.out);
     const earlier = store.batches.rows(this.id, { state: 'started', first });

@@ -74,7 +74,8 @@ export async function followBatch(api: Api, opened: Batch, order: Input<'batch.r
           // Any other failure is the end of the terminal's input.
           error instanceof ProblemError ? tell(describeProblem(error.problem)) : leaving.abort(),
         );
-      await sleep(LOOK_MS);
+      // Counting the rows takes longer in a larger batch.
+      await sleep(LOOK_MS + batch.counts.all / 100);
       batch = await api.call('batch.get', { batch_id });
       if (isFollowing && !isUnderWay(batch) && !batch.problem && !leaving.signal.aborted)
         batch = await api.call('batch.run', { ...order, again: undefined, unattended: !canAsk });
