@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { cliWithTeam } from '../kit/cli-driver';
-import { hang } from '../kit/scripted-model';
+import { cliWithTeam, onTerminal } from '../kit/cli-driver';
+import { call, hang } from '../kit/scripted-model';
 
 test('a batch that is killed goes on with the same command, and no row is lost or done twice', async () => {
   const output = { type: 'object', properties: { label: { enum: ['odd', 'even'] } }, required: ['label'] };
@@ -45,4 +45,25 @@ test('a batch that is killed goes on with the same command, and no row is lost o
     'n,name,label,answer,answered_by,status',
     ...numbers.map((n) => (n % 2 ? `${n},x,odd,Desk ${n},desk,completed` : `${n},x,even,,sorter,completed`)),
   ]);
+});
+
+test('rows that need an approval exit 3, and one answer on a terminal covers them all', async () => {
+  const cli = await cliWithTeam(
+    ({ task, results }) =>
+      results[0] ? 'Saved' : [call('write_file', { path: `${task}.txt`, content: 'x' })],
+    { agents: [{ id: 'a', skills: ['write_file'] }] },
+  );
+  cli.write('rows.csv', 'name\na\nb\n');
+  const command = ['batch', 'team.yaml', 'rows.csv', '--prompt', '{name}', '--out', 'out.jsonl'];
+  expect(await cli.muster(...command)).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining('--allow write_file'),
+  });
+  const terminal = onTerminal(cli, ...command);
+  await terminal.shows('stdout', /whole batch\? y or n/);
+  terminal.child.stdin.write('y\n');
+  expect(await terminal.ended).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('2 of 2 rows done'),
+  });
 });

@@ -22,19 +22,36 @@ function clearLine(): void {
   if (process.stderr.isTTY) process.stderr.write('\r\u001b[K');
 }
 
-async function askAboutRow(api: Api, batch_id: string, signal: AbortSignal): Promise<void> {
+/** The question is taken back if it is answered in another way meanwhile. */
+async function askAboutRow(api: Api, batch_id: string, leaving: AbortSignal): Promise<void> {
   const [asking] = await rowsThatAsk(api, batch_id);
-  const state = asking && (await readRun(api, asking.run_id));
-  const [wait] = state ? waitsOf(state) : [];
-  if (!asking || !state || !wait) return;
-  clearLine();
-  tell(`\nRow ${asking.row}: ${describeWait(wait, state)}`);
-  const scope = 'approval' in wait && batchScopeOf(wait.approval);
-  const forAll =
-    scope && /^y/i.test(await readLine(`Allow ${scope.words} in the whole batch? y or n: `, signal));
-  await (forAll
-    ? api.call('batch.allow', { batch_id, approval_id: wait.id })
-    : askPerson(api, asking.run_id, wait, signal));
+  // A row that the batch has not taken up yet may be covered by what is allowed already.
+  if (!asking || (await api.call('run.get', asking)).status !== 'running') return;
+  const state = await readRun(api, asking.run_id);
+  const [wait] = waitsOf(state);
+  if (!wait) return;
+  const answered = new AbortController();
+  const signal = AbortSignal.any([leaving, answered.signal]);
+  const unsubscribe = api.subscribe((notice) => {
+    if (notice.type !== 'run' || notice.run.run_id !== asking.run_id) return;
+    readRun(api, asking.run_id).then(
+      (now) => waitsOf(now).some(({ id }) => id === wait.id) || answered.abort(),
+      () => answered.abort(),
+    );
+  });
+  try {
+    clearLine();
+    tell(`\nRow ${asking.row}: ${describeWait(wait, state)}`);
+    const scope = 'approval' in wait && batchScopeOf(wait.approval);
+    const forAll =
+      scope && /^y/i.test(await readLine(`Allow ${scope.words} in the whole batch? y or n: `, signal));
+    if (forAll) await api.call('batch.allow', { batch_id, approval_id: wait.id });
+    else await askPerson(api, asking.run_id, wait, signal);
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  } finally {
+    unsubscribe();
+  }
 }
 
 /**
