@@ -11,8 +11,7 @@ const sorter: Agent = {
     properties: {
       label: {
         enum: ['billing', 'technical', 'other'],
-        description:
-          'billing is charges, invoices and refunds; technical is something in the product that does not work; other is any other question, idea or praise',
+        description: 'billing is charges, invoices and refunds; technical is errors, bugs and signing in',
       },
       urgent: {
         type: 'boolean',

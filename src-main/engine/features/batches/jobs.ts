@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { derivedId } from '../../../bus/ids';
 import { attempt } from '../../../domain/attempt';
-import { fail } from '../../../domain/problem';
+import { fail, toProblem } from '../../../domain/problem';
 import { fillPrompt, namesIn, requireFields } from '../../../domain/prompt-fields';
 import type { StoredRow } from '../../../journal/batches';
 import { MAX } from '../../../protocol/limits';
@@ -102,7 +102,9 @@ export const jobs = ({ journal }: ThreadParts) => {
         import('../../../documents/read'),
         import('../../../documents/as-text'),
       ]);
-      const document = await readDocument(bytes, name);
+      const document = await readDocument(bytes, name).catch((error: unknown) =>
+        fail('not_read', toProblem(error).message),
+      );
       if (document.sections.length === 0)
         fail('not_read', `${name} has no text. ${remarksOn(document).join(' ')}`.trim());
       return {
