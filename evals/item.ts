@@ -11,6 +11,7 @@ export const TEMPLATE_IDS = [
   'triage',
   'panel',
   'project',
+  'data',
 ] as const;
 export type TemplateId = (typeof TEMPLATE_IDS)[number];
 

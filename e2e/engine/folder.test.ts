@@ -175,7 +175,7 @@ test('a small model is led to a cited answer, an exact total and a Word file, an
   );
   expect(sections[0]?.text).toMatch(/190 \[policy\.docx, Travel\][^]*99 \[sales\.csv.*, unsupported\]/);
   expect(team.model.requests).toHaveLength(5);
-  expect(team.model.requests[1].prompt).toContain("Region is one of: 'North', 'South'");
+  expect(team.model.requests[1].prompt).toContain('| South | 30.25 |');
   expect(team.model.requests.map(({ prompt }) => prompt).join()).not.toMatch(
     /search_documents|query_table|write_file/,
   );

@@ -9,8 +9,9 @@ import { TUNING_REPAIRS } from '../repairs/tuning';
 import { bfclItem } from './bfcl';
 import { gsm8kItem } from './gsm8k';
 import { mbppItem } from './mbpp';
+import { tableItems } from './tables';
 
-export const SETS = ['jobs', 'repairs', 'gsm8k', 'mbpp', 'bfcl'] as const;
+export const SETS = ['jobs', 'repairs', 'tables', 'gsm8k', 'mbpp', 'bfcl'] as const;
 export const HALVES = ['tuning', 'held-out'] as const;
 export type SetName = (typeof SETS)[number];
 export type Half = (typeof HALVES)[number];
@@ -21,6 +22,7 @@ const READERS = { gsm8k: gsm8kItem, mbpp: mbppItem, bfcl: bfclItem };
 export function loadItems(set: SetName, half: Half, tasks: string | undefined): Item[] {
   if (set === 'jobs') return half === 'tuning' ? TUNING : HELD_OUT;
   if (set === 'repairs') return (half === 'tuning' ? TUNING_REPAIRS : HELD_OUT_REPAIRS).map(repairItem);
+  if (set === 'tables') return tableItems(half === 'held-out');
   if (!tasks) throw new Error(`Name the folder that holds ${set}.jsonl with --tasks.`);
   const lines = readFileSync(join(tasks, `${set}.jsonl`), 'utf8')
     .trim()

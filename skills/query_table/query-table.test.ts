@@ -97,3 +97,22 @@ test('a query only reads, ends, and never takes text for 0', async () => {
     'must hold numbers',
   );
 });
+
+test('a look lists the words of a column that has few, and a word that no row has is named', async () => {
+  const { ask } = tables();
+  const rows = Array.from({ length: 40 }, (_, at) => `order ${at},${at < 39 ? 'Pump' : "O'Valve"},${at}`);
+  const csv = ['Name,"The ""kind""",Amount', ...rows].join('\n');
+  const kind = '"The ""kind"""';
+  const notes = async (sql: string) =>
+    (await ask(csv, sql)).split('\n').filter((line) => /^\[(?!From)/.test(line));
+  expect(await notes('SELECT * FROM data LIMIT 3')).toEqual([`[${kind} is one of: 'Pump', 'O''Valve']`]);
+  expect(
+    await notes(`SELECT count(*) FROM data WHERE ${kind} IN ('O''Valve', 'Pumps') OR name = 'Order 3'`),
+  ).toEqual([
+    `[No row has 'Pumps' in ${kind}. It has: 'Pump', 'O''Valve']`,
+    `[No row has 'Order 3' in "Name". It has: 'order 3']`,
+  ]);
+  expect(await notes("SELECT 1 FROM data WHERE name = 'Order 3' COLLATE NOCASE AND amount = '3'")).toEqual(
+    [],
+  );
+});

@@ -3,6 +3,7 @@ import { formatOf, needsReader } from '../../src-main/documents/formats';
 import { AMBIGUOUS } from '../../src-main/documents/tables/grid';
 import type { QueryResult } from '../../src-main/documents/tables/query';
 import type { Table } from '../../src-main/documents/tables/table';
+import { wordNotes } from '../../src-main/documents/tables/words';
 
 export interface TableQuery {
   path: string;
@@ -53,8 +54,13 @@ export async function queryFile(
   const table = last?.table ?? (await Table.open(path, content, sheet));
   if (key) last = { key, table };
   const result = await query(table, sql, mostRows);
-  // A model may not pass a doubt on. A look at the first rows gives no figure yet.
-  const doubts = FIRST_ROWS.test(sql) ? [] : result.notes.filter((note) => note.startsWith(AMBIGUOUS));
+  // A look at the first rows gives no figure yet.
+  if (FIRST_ROWS.test(sql)) {
+    const words = result.rows.length < table.size ? wordNotes(table) : [];
+    return { ...result, table, notes: [...result.notes, ...words] };
+  }
+  // A model may not pass a doubt on.
+  const doubts = result.notes.filter((note) => note.startsWith(AMBIGUOUS));
   for (const note of doubts) await context.warn(`${table.title}: ${note}`);
   return { ...result, table };
 }

@@ -5,6 +5,7 @@ import { type Value, firstText } from './column';
 import { identifier, quoteNames } from './quote-names';
 import type { Table } from './table';
 import { withinLimits } from './watchdog';
+import { missingWordNotes } from './words';
 
 const VALUES_AT_ONCE = 2000;
 const MOST_VALUE_BYTES = 10_000_000;
@@ -108,6 +109,7 @@ export async function query(table: Table, given: string, mostRows: number): Prom
     // The authorizer is not told of the columns that these joins compare.
     const used = table.names.filter((name) => read.has(name) || /\b(using|natural)\b/i.test(sql));
     fill(database, table, used.length > 0 ? used : table.names.slice(0, 1));
+    const missing = missingWordNotes(table, sql);
     return await withinLimits(() => {
       const { statement } = prepare(database, sql);
       statement.setReturnArrays(true);
@@ -119,7 +121,7 @@ export async function query(table: Table, given: string, mostRows: number): Prom
         columns: statement.columns().map(({ name }) => name),
         rows: rows.slice(0, mostRows),
         more: rows.length > mostRows,
-        notes: [...table.notes, ...used.flatMap((name) => table.column(name).notes)],
+        notes: [...table.notes, ...used.flatMap((name) => table.column(name).notes), ...missing],
       };
     });
   } catch (cause) {

@@ -1,11 +1,12 @@
 // A small model cannot know a table's columns, so it is shown the first rows before it may write SQL.
+import { NO_SUCH_WORD } from '../../../documents/tables/words';
 import { splitMessage } from '../../../domain/files/attached';
 import { clipped } from '../../../domain/words/figures';
 import { propertiesOf } from '../../../models/repair';
 import type { ToolCall } from '../../../protocol/team/model';
 import { DRAW_CHART, QUERY_TABLE } from '../../../protocol/team/skill';
 import type { Done } from '../../tools/progress';
-import { resultText, succeeded } from '../../tools/results';
+import { plainResultText, resultText, succeeded } from '../../tools/results';
 import type { TaskParts } from '../strategy';
 import { pathsIn } from './file-names';
 
@@ -18,6 +19,10 @@ export const ASKS_FOR_CHART = /\b(chart|graph|plot|diagram|histogram|visuali[sz]
 const isLook = ({ name, arguments: given, outcome }: Done): boolean =>
   name === QUERY_TABLE && Object(given).sql === FIRST_ROWS && succeeded(outcome);
 
+/** Whether a query's result is more likely a wrong query than an answer. */
+export const foundNothing = (result: string): boolean =>
+  /^(\| NULL \||No row matches\.)$/m.test(result) || result.includes(`\n[${NO_SUCH_WORD}`);
+
 /** The calls that show the tables which the task names. No model need choose them. */
 export function firstLooks({ toolbox, assignment }: TaskParts): ToolCall[] {
   if (!toolbox.hasBuiltIn(QUERY_TABLE) || assignment.options) return [];
@@ -29,12 +34,17 @@ export function firstLooks({ toolbox, assignment }: TaskParts): ToolCall[] {
     .map((path) => ({ name: QUERY_TABLE, arguments: { path, sql: FIRST_ROWS } }));
 }
 
-/** The tool that is due, after a look at a table or after a query that failed. */
+/** The tool that is due, after a look at a table or after a query that failed or found nothing. */
 export function dueTableTool({ toolbox, assignment }: TaskParts): string | undefined {
   const { calls, lastRound } = toolbox.progress;
   const failed = ({ name, outcome }: Done): boolean =>
     [QUERY_TABLE, DRAW_CHART].includes(name) && !succeeded(outcome);
-  if (!calls.some(isLook) || !lastRound.some((call) => isLook(call) || failed(call))) return undefined;
+  // Once, since the table may really have no such row.
+  const [firstEmpty] = calls.filter(
+    ({ name, outcome }) => name === QUERY_TABLE && foundNothing(plainResultText(outcome)),
+  );
+  const wantsQuery = (call: Done): boolean => isLook(call) || failed(call) || call === firstEmpty;
+  if (!calls.some(isLook) || !lastRound.some(wantsQuery)) return undefined;
   const draws = toolbox.hasBuiltIn(DRAW_CHART) && ASKS_FOR_CHART.test(splitMessage(assignment.task).words);
   return draws && !calls.some(({ name, outcome }) => name === DRAW_CHART && succeeded(outcome))
     ? DRAW_CHART

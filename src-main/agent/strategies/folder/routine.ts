@@ -16,7 +16,7 @@ import type { Done } from '../../tools/progress';
 import { plainResultText, succeeded } from '../../tools/results';
 import { withoutTemplateTags } from '../../tools/text-calls';
 import { fileTextIn } from '../constrained/fenced-blocks';
-import { FIRST_ROWS, TABLE } from '../constrained/tables';
+import { FIRST_ROWS, TABLE, foundNothing } from '../constrained/tables';
 import { isGreeting } from '../project/request-kind';
 import { shortFrame } from '../project/short-prompt';
 import type { Answer, TaskParts } from '../strategy';
@@ -31,7 +31,6 @@ import {
   refersBack,
   standsAlone,
 } from './request';
-import { wordsIn, wordsQuery } from './tables';
 
 const WRITE_FILE = 'write_file';
 const LIST_FILES = 'list_files';
@@ -163,14 +162,11 @@ class FolderRoutine {
     const table = { path, ...(place.startsWith('sheet ') && { sheet: place.slice('sheet '.length) }) };
     const look = await this.call(QUERY_TABLE, { ...table, sql: FIRST_ROWS });
     if (!succeeded(look.outcome)) return undefined;
-    const firstRows = plainResultText(look.outcome);
-    const words = await this.call(QUERY_TABLE, { ...table, sql: wordsQuery(firstRows) });
-    // Neither may pass for the source of a total.
-    this.calls.splice(-2);
+    // It may not pass for the source of a total.
+    this.calls.pop();
     const material = [
       ...this.lastTurn(),
-      `The first rows of the table "data":\n${firstRows}`,
-      ...(succeeded(words.outcome) ? wordsIn(plainResultText(words.outcome)) : []),
+      `The first rows of the table "data":\n${plainResultText(look.outcome)}`,
     ];
     const hint = countsRows(this.request, `${path} ${place}`)
       ? 'To count rows, use COUNT(*). Use SUM only for a column that holds the quantity asked about.'
@@ -181,8 +177,7 @@ class FolderRoutine {
       const sql = String(Object(parseLoosely(text)).sql ?? '');
       const { outcome } = await this.call(QUERY_TABLE, { ...table, sql });
       const result = plainResultText(outcome);
-      if (succeeded(outcome) && !/^(\| NULL \||No row matches\.)$/m.test(result))
-        return `${sql}\ngave:\n${result}`;
+      if (succeeded(outcome) && !foundNothing(result)) return `${sql}\ngave:\n${result}`;
       material.push(`This query was wrong: ${sql}\n${result}`);
     }
     return undefined;
