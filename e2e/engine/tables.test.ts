@@ -33,3 +33,29 @@ test('a constrained model is shown a table’s columns before it may write SQL',
     '"sql":{"enum":["SELECT * FROM data LIMIT 3"]}',
   );
 });
+
+test('a small model is given the table and the words that the question names, and its query is drawn', async () => {
+  const queries = [
+    "SELECT 1 FROM data WHERE part = 'Pump'",
+    "SELECT site, sum(n) FROM data WHERE part = 'Valve' GROUP BY 1",
+  ];
+  const team = await startTeam(
+    { agents: DATA.agents },
+    ({ body, prompt }) => {
+      if (body.format?.properties.name) return '{"name": "2025/sold.csv"}';
+      return body.format
+        ? JSON.stringify({ sql: queries.shift() })
+        : prompt.slice(prompt.lastIndexOf('gave:'));
+    },
+    {
+      parameters: 3e9,
+      files: {
+        'work/2025/sold.csv': 'Site,Part,N\nOslo,Pump,1\nOslo,Valve,2\nRome,Valve,4\nRome,Valve,8\n',
+        'work/staff.csv': 'Name\nAda\n',
+      },
+    },
+  );
+  const { answer } = await team.run('Draw a pie chart of the valves at each site.');
+  expect(answer).toMatch(/\| Oslo \| 2 \|\n\| Rome \| 12 \|[^]*The user sees a chart/);
+  expect(team.model.requests[1].prompt).toContain("Use WHERE `Part` = 'Valve'.");
+});

@@ -8,7 +8,7 @@ import { hasAbility } from '../domain/team/agents';
 import { checkCallCount } from '../models/http/body';
 import type { Body } from '../protocol/hiacp';
 import type { CallPart, JsonSchema, Part } from '../protocol/team/model';
-import { SEARCH_DOCUMENTS } from '../protocol/team/skill';
+import { QUERY_TABLE, SEARCH_DOCUMENTS } from '../protocol/team/skill';
 import { READ_MORE } from './context/budget';
 import { ToolsUnusable } from './conversation';
 import { followMemoryOrders } from './memory/orders';
@@ -98,7 +98,8 @@ export class AgentLoop {
 
   private async fromFolder(): Promise<Answer | undefined> {
     const { task } = this;
-    if (this.reopened || !task.toolbox.hasBuiltIn(SEARCH_DOCUMENTS)) return undefined;
+    if (this.reopened || ![SEARCH_DOCUMENTS, QUERY_TABLE].some((name) => task.toolbox.hasBuiltIn(name)))
+      return undefined;
     const answer = await (await import('./strategies/folder/routine')).answerFromFolder(task);
     if (answer) task.conversation.transcript.said(answer.text);
     return answer;

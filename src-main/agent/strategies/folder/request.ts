@@ -15,7 +15,6 @@ const ADDS_UP =
   /\b(totals?|sums?|add(s|ed)? up|altogether|combined|overall|in all|average|the mean|median)\b/i;
 const COUNTS =
   /\b(how (many|much)|count|number of|most|least|(high|low|larg|small|bigg|cheap)est|best|top|per|each)\b/i;
-const ROW_WORDS = /^(rows|lines|entries|records|times|orders|invoices|transactions|payments|bookings)$/;
 
 /** The document that a request asks to have saved. */
 export function documentAskedBy(message: string): string | undefined {
@@ -30,19 +29,16 @@ export function documentAskedBy(message: string): string | undefined {
   return named.at(-1) ?? (A_DOCUMENT.test(request) ? 'report.docx' : undefined);
 }
 
-/** "How many orders" counts a table's rows, and "how many pumps" adds up a column. */
-export function countsRows(request: string, tableName: string): boolean {
-  const counted = /\b(?:how many|number of|count(?: the| all)?) (\w+)/i.exec(request)?.[1]?.toLowerCase();
-  if (!counted) return false;
+export function chartKindIn(request: string): string {
   return (
-    ROW_WORDS.test(counted) ||
-    tableName
-      .toLowerCase()
-      .split(/[^a-z]+/)
-      .includes(counted)
+    /\b(pie|line|scatter)\b/i.exec(request)?.[1]?.toLowerCase() ??
+    (/\b(over time|trend)\b/i.test(request) ? 'line' : 'bar')
   );
 }
 
+export const asksWhatItHolds = (request: string): boolean =>
+  /\b(what(['’]s| is) in|describe|summar(y|i[sz]e)|(what|which) columns)\b/i.test(request) &&
+  !addsUp(request);
 /** A search gives too little of a document for it. */
 export const needsMoreThanPassages = (request: string): boolean => OTHER_WORK.test(request);
 export const refersBack = (request: string): boolean => REFERS_BACK.test(request);

@@ -1,7 +1,6 @@
 // A small model cannot choose among a folder's tools, nor cite. So the search is made for it, it writes only the SQL and
 // the sentences, and its prompts name no tool.
 import { posix } from 'node:path';
-import { parseLoosely } from '../../../models/repair';
 import { lacksName } from '../../../documents/search/unknown-names';
 import { citationsIn, cite } from '../../../domain/citations/syntax';
 import { splitMessage } from '../../../domain/files/attached';
@@ -10,30 +9,29 @@ import { FORGET, REMEMBER, SEARCH_CHATS } from '../../../protocol/events/memory'
 import { DRAW_CHART, QUERY_TABLE, READ_DOCUMENT, SEARCH_DOCUMENTS } from '../../../protocol/team/skill';
 import { withCitations } from '../../citations/cited-answer';
 import { type Source, sourcesOf, unknownNamesOf } from '../../citations/sources';
-import type { Question } from '../../conversation';
 import { capabilitiesOf } from '../../model/capabilities';
-import type { Done } from '../../tools/progress';
-import { plainResultText, succeeded } from '../../tools/results';
+import { plainResultText } from '../../tools/results';
 import { withoutTemplateTags } from '../../tools/text-calls';
 import { fileTextIn } from '../constrained/fenced-blocks';
-import { FIRST_ROWS, TABLE, foundNothing } from '../constrained/tables';
+import { TABLE } from '../constrained/tables';
 import { isGreeting } from '../project/request-kind';
 import { shortFrame } from '../project/short-prompt';
 import type { Answer, TaskParts } from '../strategy';
-import { frameOf, lastTurns, shown } from './prompt';
+import { lastTurns, shown } from './prompt';
 import {
   addsUp,
-  countsRows,
   documentAskedBy,
   mayCount,
   namesSubject,
   needsMoreThanPassages,
   refersBack,
-  standsAlone,
 } from './request';
+import { RoutineSteps } from './steps';
+import { lookAt, queryFor } from './table-query';
+import { LIST_FILES, answerFromTable } from './table-routine';
+import { termsOf } from './table-terms';
 
 const WRITE_FILE = 'write_file';
-const LIST_FILES = 'list_files';
 /** An agent with any other skill has work that the routine knows nothing of. */
 const SKILLS = [
   SEARCH_DOCUMENTS,
@@ -44,42 +42,35 @@ const SKILLS = [
   LIST_FILES,
   'search_files',
 ];
+const TABLE_SKILLS = [QUERY_TABLE, DRAW_CHART, LIST_FILES];
 const MEMORY_TOOLS: string[] = [REMEMBER, FORGET, SEARCH_CHATS];
 const SHOWN = { passages: 3, ofReport: 5, turnsOfReport: 8, queryChars: 1000 };
-const SQL = {
-  type: 'object',
-  properties: { sql: { type: 'string', maxLength: 400 } },
-  required: ['sql'],
-  additionalProperties: false,
-};
-const MOST_QUERIES = 2;
 
 class FolderRoutine {
-  private readonly calls: Done[] = [];
-  private steps = 0;
+  private readonly task: TaskParts;
+  private readonly request: string;
 
-  constructor(
-    private readonly task: TaskParts,
-    private readonly request: string,
-  ) {}
+  constructor(private readonly steps: RoutineSteps) {
+    ({ task: this.task, request: this.request } = steps);
+  }
 
   async answer(): Promise<Answer> {
     const found = await this.search();
     const material = await this.material(found, SHOWN.passages);
-    const lacking = this.calls.flatMap(unknownNamesOf).map((name) => `${lacksName(name)} `);
+    const lacking = this.steps.calls.flatMap(unknownNamesOf).map((name) => `${lacksName(name)} `);
     // Offered "if it does not hold the answer, say so", it says so wherever the words differ.
     const order =
       material.length > 0
         ? `${lacking.join('')}Answer in one or two sentences, with what the text above says about it, which may be in other words.`
         : 'No document speaks of it. Say so in one sentence.';
-    const { text, reply } = await this.ask(
-      [...this.lastTurn(), ...material],
+    const { text, reply } = await this.steps.ask(
+      [...this.steps.lastTurn(), ...material],
       `Question: ${this.request}\n${order}`,
     );
     const cited = await withCitations(
       this.task,
-      this.withKnownCurrency(withoutTemplateTags(text), material),
-      this.calls,
+      this.steps.withKnownCurrency(withoutTemplateTags(text), material),
+      this.steps.calls,
     );
     const nearest = [...new Set(found.slice(0, SHOWN.passages).map((source) => cite(source)))];
     // The user can then see for themselves whether it has missed the answer.
@@ -97,15 +88,15 @@ class FolderRoutine {
     const found = isOfChat ? [] : await this.material(await this.search(), SHOWN.ofReport);
     const order =
       'Write the text of the document now, as Markdown in one fenced block: a title, and then the facts above that belong in it, briefly. Add no others.';
-    const { text, reply } = await this.ask([...turns, ...found], `Request: ${this.request}\n${order}`);
+    const { text, reply } = await this.steps.ask([...turns, ...found], `Request: ${this.request}\n${order}`);
     const content = await withCitations(
       this.task,
       fileTextIn(withoutTemplateTags(text), path),
-      this.calls,
+      this.steps.calls,
       isOfChat,
     );
     const free = await this.freeName(path);
-    const { outcome } = await this.call(WRITE_FILE, { path: free, content });
+    const { outcome } = await this.steps.call(WRITE_FILE, { path: free, content });
     if (outcome.kind !== 'error') {
       const why = free === path ? '' : `, since there is a ${path} already`;
       return { text: `I saved ${free}${why}:\n\n${content.trim()}`, cutShort: reply.cut_short };
@@ -116,7 +107,7 @@ class FolderRoutine {
 
   private async freeName(path: string): Promise<string> {
     const own = posix.normalize(path);
-    const { outcome } = await this.call(LIST_FILES, { pattern: own.replace(/\.\w+$/, '*$&') });
+    const { outcome } = await this.steps.call(LIST_FILES, { pattern: own.replace(/\.\w+$/, '*$&') });
     if (outcome.kind === 'error') throw new ProblemError(outcome.problem);
     const taken = plainResultText(outcome).toLowerCase().split('\n');
     let free = own;
@@ -125,22 +116,10 @@ class FolderRoutine {
     return free === own ? path : free;
   }
 
-  /** It puts a dollar sign before any sum. */
-  private withKnownCurrency(text: string, material: string[]): string {
-    const notes = this.task.connection.brief.memory?.notes ?? [];
-    const given = [this.request, ...this.lastTurn(), ...material, ...notes.map((note) => note.text)].join();
-    return /\$|dollar|USD/i.test(given) ? text : text.replace(/(?<![\w$])\$(?=\d)/g, '');
-  }
-
-  /** Where it is not needed, its details seep into the answer. */
-  private lastTurn(): string[] {
-    return lastTurns(this.task, standsAlone(this.request) ? 0 : 1);
-  }
-
   private async search(): Promise<Source[]> {
     const earlier = this.task.connection.brief.history.at(-1)?.prompt;
     const before = earlier && refersBack(this.request) ? ` ${splitMessage(earlier).words}` : '';
-    const call = await this.call(SEARCH_DOCUMENTS, {
+    const call = await this.steps.call(SEARCH_DOCUMENTS, {
       question: (this.request + before).slice(0, SHOWN.queryChars),
     });
     if (call.outcome.kind === 'error') throw new ProblemError(call.outcome.problem);
@@ -151,48 +130,23 @@ class FolderRoutine {
   private async material(found: Source[], most: number): Promise<string[]> {
     const at = found.findIndex(({ path }) => TABLE.test(path));
     const table = found[at];
-    const isWanted = addsUp(this.request) || (at === 0 && mayCount(this.request));
-    if (!table || !isWanted || !this.task.toolbox.hasBuiltIn(QUERY_TABLE)) return shown(found.slice(0, most));
-    const prose = found.filter(({ path }, rank) => !TABLE.test(path) && (rank < at || most > SHOWN.passages));
-    const result = (await this.query(table)) ?? `The figures in ${table.path} could not be worked out.`;
-    return [...shown(prose.slice(0, most - 2)), result];
-  }
-
-  private async query({ path, place }: Source): Promise<string | undefined> {
-    const table = { path, ...(place.startsWith('sheet ') && { sheet: place.slice('sheet '.length) }) };
-    const look = await this.call(QUERY_TABLE, { ...table, sql: FIRST_ROWS });
-    if (!succeeded(look.outcome)) return undefined;
-    // It may not pass for the source of a total.
-    this.calls.pop();
-    const material = [
-      ...this.lastTurn(),
-      `The first rows of the table "data":\n${plainResultText(look.outcome)}`,
+    const isSum = addsUp(this.request);
+    const passages = shown(found.slice(0, most));
+    if (!table || !(isSum || at === 0) || !this.task.toolbox.hasBuiltIn(QUERY_TABLE)) return passages;
+    const { path, place } = table;
+    const where = { path, ...(place.startsWith('sheet ') && { sheet: place.slice('sheet '.length) }) };
+    const look = await lookAt(this.steps, where);
+    const terms = termsOf(this.request, look.text);
+    // A word that stands in many rows asks for more of them than a passage has.
+    const spansRows = isSum || mayCount(this.request) || terms.conditions.length > 0;
+    if (!spansRows && !terms.namesFigure) return passages;
+    const result = look.ok ? await queryFor(this.steps, where, terms) : undefined;
+    if (!result && !spansRows) return passages;
+    const prose = found.filter((one, rank) => !TABLE.test(one.path) && (rank < at || most > SHOWN.passages));
+    return [
+      ...shown(prose.slice(0, most - 2)),
+      result?.material ?? `The figures in ${path} could not be worked out.`,
     ];
-    const hint = countsRows(this.request, `${path} ${place}`)
-      ? 'To count rows, use COUNT(*). Use SUM only for a column that holds the quantity asked about.'
-      : 'To compare names, use SUM and GROUP BY.';
-    const order = `Question: ${this.request}\nWrite the SQLite query that answers it from all rows, with FROM data and the columns above. ${hint} Reply as {"sql": ...}.`;
-    for (let tries = 0; tries < MOST_QUERIES; tries++) {
-      const { text } = await this.ask(material, order, { format: SQL });
-      const sql = String(Object(parseLoosely(text)).sql ?? '');
-      const { outcome } = await this.call(QUERY_TABLE, { ...table, sql });
-      const result = plainResultText(outcome);
-      if (succeeded(outcome) && !foundNothing(result)) return `${sql}\ngave:\n${result}`;
-      material.push(`This query was wrong: ${sql}\n${result}`);
-    }
-    return undefined;
-  }
-
-  private ask(material: string[], order: string, { format }: Pick<Question, 'format'> = {}) {
-    const frame = () => frameOf(this.task, material, order, format === undefined);
-    return this.task.conversation.ask({ frame, format, temperature: 0 });
-  }
-
-  private async call(name: string, given: object): Promise<Done> {
-    const call = { name, arguments: given };
-    const done = { ...call, outcome: await this.task.toolbox.runUnasked(`f${this.steps++}`, call) };
-    this.calls.push(done);
-    return done;
   }
 }
 
@@ -211,17 +165,21 @@ export async function answerFromFolder(task: TaskParts): Promise<Answer | undefi
   const { delegates, handoffs, read_only, agent } = connection.brief;
   const { words, files } = splitMessage(assignment.task);
   const worksAlone = delegates.length + handoffs.length === 0 && !agent.verify && !agent.relay;
-  const hasOnlyThese = toolbox.skills.every(({ name }) => SKILLS.includes(name));
+  const searches = toolbox.hasBuiltIn(SEARCH_DOCUMENTS);
+  const hasOnlyThese = toolbox.skills.every(({ name }) => (searches ? SKILLS : TABLE_SKILLS).includes(name));
+  const hasOtherFiles = files.some(({ path }) => searches || !TABLE.test(path));
   // They are on offer only where the request speaks of the memory.
   if (toolbox.names().some((name) => MEMORY_TOOLS.includes(name))) return undefined;
-  if (!worksAlone || !hasOnlyThese || assignment.options || files.length > 0 || !(await isSmall(task)))
+  if (!worksAlone || !hasOnlyThese || assignment.options || hasOtherFiles || !(await isSmall(task)))
     return undefined;
   if (isGreeting(words)) {
     const { text } = await conversation.ask({ frame: () => shortFrame(task, '[Answer in one sentence.]') });
     return { text: withoutTemplateTags(text) };
   }
+  const steps = new RoutineSteps(task, words);
+  if (!searches) return answerFromTable(steps);
   const path = toolbox.hasBuiltIn(WRITE_FILE) && !read_only ? documentAskedBy(words) : undefined;
-  const routine = new FolderRoutine(task, words);
+  const routine = new FolderRoutine(steps);
   if (path) return /\.(docx|md|txt)$/i.test(path) ? routine.save(path) : undefined;
   return needsMoreThanPassages(words) ? undefined : routine.answer();
 }

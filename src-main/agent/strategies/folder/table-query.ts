@@ -1,0 +1,59 @@
+// From a question to a query's result. The model writes only the SQL.
+import { parseLoosely } from '../../../models/repair';
+import { QUERY_TABLE } from '../../../protocol/team/skill';
+import { plainResultText, succeeded } from '../../tools/results';
+import { FIRST_ROWS, foundNothing } from '../constrained/tables';
+import type { RoutineSteps } from './steps';
+import type { Terms } from './table-terms';
+
+const SQL = {
+  type: 'object',
+  properties: { sql: { type: 'string', maxLength: 400 } },
+  required: ['sql'],
+  additionalProperties: false,
+};
+const MOST_QUERIES = 2;
+
+export interface TablePlace {
+  path: string;
+  sheet?: string;
+}
+
+/** Its first rows, or why they cannot be read. */
+export async function lookAt(steps: RoutineSteps, table: TablePlace): Promise<{ text: string; ok: boolean }> {
+  const { outcome } = await steps.call(QUERY_TABLE, { ...table, sql: FIRST_ROWS });
+  // It may not pass for the source of a total.
+  steps.calls.pop();
+  return { text: plainResultText(outcome), ok: succeeded(outcome) };
+}
+
+/** Undefined if no query gave anything. `more` is added to the order. */
+export async function queryFor(
+  steps: RoutineSteps,
+  table: TablePlace,
+  { shown, hints, conditions }: Terms,
+  more = '',
+): Promise<{ sql: string; material: string } | undefined> {
+  const material = [...steps.lastTurn(), `The first rows of the table "data":\n${shown}`];
+  const order = [
+    `Question: ${steps.request}\nWrite the SQLite query that answers it from all rows, with FROM data and the columns above.`,
+    ...hints,
+    more,
+    'Reply as {"sql": ...}.',
+  ].filter(Boolean);
+  for (let tries = 1; tries <= MOST_QUERIES; tries++) {
+    const { text } = await steps.ask(material, order.join(' '), { format: SQL });
+    const sql = String(Object(parseLoosely(text)).sql ?? '');
+    const lacking = conditions.flatMap(({ marks }) => marks).filter((mark) => !sql.includes(mark));
+    // Only once, since a word of the question may be in a column by chance.
+    if (lacking.length > 0 && tries === 1) {
+      material.push(`This query was wrong, since it lacks ${lacking.join(' and ')}: ${sql}`);
+      continue;
+    }
+    const { outcome } = await steps.call(QUERY_TABLE, { ...table, sql });
+    const result = plainResultText(outcome);
+    if (succeeded(outcome) && !foundNothing(result)) return { sql, material: `${sql}\ngave:\n${result}` };
+    material.push(`This query was wrong: ${sql}\n${result}`);
+  }
+  return undefined;
+}

@@ -1,0 +1,88 @@
+// For an agent that works only on tables. A small model would make up the file's name.
+import { fileNameOf, splitMessage } from '../../../domain/files/attached';
+import { fold } from '../../../domain/names';
+import { parseLoosely } from '../../../models/repair';
+import { DRAW_CHART } from '../../../protocol/team/skill';
+import { plainResultText, succeeded } from '../../tools/results';
+import { withoutTemplateTags } from '../../tools/text-calls';
+import { pathsIn } from '../constrained/file-names';
+import { ASKS_FOR_CHART, TABLE } from '../constrained/tables';
+import type { Answer } from '../strategy';
+import { asksWhatItHolds, chartKindIn } from './request';
+import type { RoutineSteps } from './steps';
+import { type TablePlace, lookAt, queryFor } from './table-query';
+import { termsOf } from './table-terms';
+
+export const LIST_FILES = 'list_files';
+const MOST_OFFERED = 30;
+const FOR_CHART =
+  'It is for a chart: select a column of labels, and then the SUM of a column of numbers, with GROUP BY.';
+
+/** The one that the request names, or else the model's choice. */
+async function oneOf(steps: RoutineSteps, what: string, names: string[]): Promise<string | undefined> {
+  const named = names.filter((name) => fold(steps.request).includes(fold(name.replace(/^.*\/|\.\w+$/g, ''))));
+  const options = (named.length > 0 ? named : names).slice(0, MOST_OFFERED);
+  if (options.length <= 1) return options[0];
+  const format = {
+    type: 'object',
+    properties: { name: { enum: options } },
+    required: ['name'],
+    additionalProperties: false,
+  };
+  const order = `Question: ${steps.request}\nWhich ${what} holds the answer: ${options.join(', ')}? Reply as {"name": ...}.`;
+  const { name } = Object(parseLoosely((await steps.ask(steps.lastTurn(), order, { format })).text));
+  return options.find((one) => one === name) ?? options[0];
+}
+
+/** Those that the latest message with any has attached or named. Failing that, the folder's. */
+async function tablePath(steps: RoutineSteps): Promise<string | undefined> {
+  const { assignment, connection, toolbox } = steps.task;
+  const listed = toolbox.hasBuiltIn(LIST_FILES)
+    ? plainResultText(
+        (await steps.call(LIST_FILES, { pattern: '*.{csv,tsv,xls,xlsx,xlsm,ods}' })).outcome,
+      ).split('\n')
+    : [];
+  const messages = [
+    assignment.task,
+    ...connection.brief.history.map(({ prompt }) => prompt).toReversed(),
+  ].map(splitMessage);
+  const attached = messages
+    .flatMap(({ files }) => files.map(({ path }) => path))
+    .filter((path) => TABLE.test(path));
+  const [named] = pathsIn(steps.request).filter((path) => TABLE.test(path));
+  const known = [...attached, ...listed.filter((path) => TABLE.test(path))];
+  const whole = known.find((path) => fold(steps.request).includes(fold(fileNameOf({ path }))));
+  if (named) return whole ?? named;
+  const latest = messages
+    .find(({ files }) => files.some(({ path }) => TABLE.test(path)))
+    ?.files.map(({ path }) => path);
+  return oneOf(steps, 'file', latest?.filter((path) => TABLE.test(path)) ?? known);
+}
+
+async function materialFor(steps: RoutineSteps): Promise<string> {
+  const { request, task } = steps;
+  const path = await tablePath(steps);
+  if (!path) return 'There is no table here. The user can attach a CSV or Excel file, or choose its folder.';
+  let table: TablePlace = { path };
+  let look = await lookAt(steps, table);
+  const sheets = [/^\[From .*, sheet (".*"), which/m, /^\[Other sheets, .*?: (".*")\.\]$/m].flatMap(
+    (form) => form.exec(look.text)?.[1] ?? [],
+  );
+  const [first, ...others] = JSON.parse(`[${sheets.join()}]`) as string[];
+  const sheet = first === undefined ? undefined : await oneOf(steps, 'sheet', [first, ...others]);
+  if (sheet !== first) look = await lookAt(steps, (table = { path, sheet }));
+  const draws = task.toolbox.hasBuiltIn(DRAW_CHART) && ASKS_FOR_CHART.test(request);
+  if (!look.ok || (asksWhatItHolds(request) && !draws)) return look.text;
+  const found = await queryFor(steps, table, termsOf(request, look.text), draws ? FOR_CHART : '');
+  if (!found) return `The figures in ${fileNameOf(table)} could not be worked out.`;
+  if (!draws) return found.material;
+  const { outcome } = await steps.call(DRAW_CHART, { ...table, sql: found.sql, kind: chartKindIn(request) });
+  return `${found.material}\n${succeeded(outcome) ? 'The user sees a chart of this.' : `No chart could be drawn. ${plainResultText(outcome)}`}`;
+}
+
+export async function answerFromTable(steps: RoutineSteps): Promise<Answer> {
+  const material = [await materialFor(steps)];
+  const order = `Question: ${steps.request}\nAnswer in one or two sentences, with what the text above says about it.`;
+  const { text, reply } = await steps.ask([...steps.lastTurn(), ...material], order);
+  return { text: steps.withKnownCurrency(withoutTemplateTags(text), material), cutShort: reply.cut_short };
+}

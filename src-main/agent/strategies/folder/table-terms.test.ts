@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest';
+import { termsOf } from './table-terms';
+
+const LOOK = `| Day | Site | Part | Grade | Net weight |
+| --- | --- | --- | --- | --- |
+| 2025-02-07 | New York | Gas pump | A | 2.5 |
+[From t.csv, which has 90 rows.]
+["Site" is one of: 'New York', 'York Road', 'O''Hare']
+["Part" is one of: 'Gas pump', 'Battery', 'Glass', 'Valve']
+["Grade" is one of: 'A', 'B']`;
+
+test.each([
+  ['What did batteries and valves weigh?', ["`Part` IN ('Battery', 'Valve')"]],
+  ["A question: glasses at O'Hare of grade B?", ["`Site` = 'O''Hare'", "`Part` = 'Glass'", "`Grade` = 'B'"]],
+  [
+    'Gas pumps in new york in May 2025',
+    ["`Site` = 'New York'", "`Part` = 'Gas pump'", "strftime('%Y-%m', `Day`) = '2025-05'"],
+  ],
+  ['May I see what a pump weighed on 3 March?', []],
+])('%s', (request, conditions) => {
+  expect(termsOf(request, LOOK).conditions.map(({ sql }) => sql)).toEqual(conditions);
+});
+
+test.each([
+  ['How many deliveries had valves?', /Use WHERE .*COUNT\(\*\)/],
+  ['How many valves came?', /Use SUM of/],
+  ['What is the weight of all but valves, not those?', /^It speaks of `Part` = 'Valve'\.$/],
+])('the hint for %j', (request, hint) => expect(termsOf(request, LOOK).hints.join(' ')).toMatch(hint));
