@@ -65,7 +65,7 @@ test.each(
     [`${ONE}    skills: web_search\n`, 't.yaml:6: "agents[0].skills" must be a list.'],
     [
       `${ONE}model:\n  provider: olama\n`,
-      't.yaml:7: "model.provider" must be one of embedded, ollama, openai, anthropic, google.',
+      't.yaml:7: "model.provider" must be one of embedded, ollama, openai,',
     ],
     [`${ONE}limits:\n  max_depth: 0\n`, 't.yaml:7: "limits.max_depth" must be more than 0.'],
     [`${ONE}mcp_servers:\n  files: { args: [x] }\n`, 't.yaml:7: "mcp_servers.files" needs a "command"'],

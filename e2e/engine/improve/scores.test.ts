@@ -72,7 +72,12 @@ test('a table of cases is scored through a restart, and two scores compare', asy
   expect(await api.call('check.compare', { team_path, before, after })).toMatchObject({
     cases: 4,
     fixed: [{ case: { row: 3 } }],
-    broke: [{ case: { row: 1 }, after: { failures: ["`grep -qx 'ant' note.txt` ended with exit code 1."] } }],
+    broke: [
+      {
+        case: { row: 1 },
+        after: { failures: ['`cell1=\'ant\'; grep -qx "$cell1" note.txt` ended with exit code 1.'] },
+      },
+    ],
     chance: 1,
   });
   expect((await api.call('run.list', {})).filter(({ ended_at }) => ended_at === null)).toEqual([]);

@@ -3,6 +3,8 @@ import type { Claims } from '../claims';
 import type { Database } from '../database';
 
 export interface SearchBody extends Omit<Improvement, 'state'> {
+  /** Of the team. */
+  version: string;
   /** Changes with the team, its cases and the goal. */
   fingerprint: string;
   /** The run of the trial that is under way. */
@@ -32,12 +34,12 @@ export class Searches {
     return { ...this.database.parse<SearchBody>(row.body), search_id: row.search_id, owner };
   }
 
-  /** Keeps the steps of an unfinished search with the same fingerprint. Undefined if a living host has one. */
+  /** Keeps the steps of a search with the same fingerprint. Undefined if a living host has one. */
   claim(teamPath: string, body: SearchBody): number | undefined {
     return this.database.transaction(() => {
       const earlier = this.of(teamPath);
       if (earlier?.owner) return undefined;
-      if (earlier?.result || earlier?.fingerprint !== body.fingerprint) this.remove(teamPath);
+      if (earlier?.fingerprint !== body.fingerprint) this.remove(teamPath);
       this.database.run(
         `INSERT INTO searches (team_path, owner, body) VALUES (?, ?, ?)
          ON CONFLICT DO UPDATE SET owner = excluded.owner, body = excluded.body`,

@@ -32,7 +32,7 @@ const outputFields = ({ agents }: Team): string[] => [
 function expectationsOf(way: string, column: string): Expectations {
   const cell = `{${column}}`;
   if (way.startsWith(FIELD)) return { output: { [way.slice(FIELD.length)]: cell } };
-  if (way === 'equals') return { matches: String.raw`^\W*${cell}\W*$` };
+  if (way === 'equals') return { matches: String.raw`^[\s"'“*]*${cell}[\s"'”*.!。]*$` };
   return way === 'judge' ? { judge: `The answer agrees with this: ${cell}` } : { contains: [cell] };
 }
 

@@ -17,13 +17,13 @@ const filled = (expectations: string, row: Record<string, unknown>, input = '"{q
 const awkward = fc.string({ unit: fc.constantFrom(...'\'"`$\\;|&(){}*[]. \na'), minLength: 1, maxLength: 8 });
 
 test.skipIf(process.platform === 'win32')('a value stays text in a command, however that quotes it', () => {
-  const command = `command: |\n    printf '%s|' {v} '{v}' "it's {v}" "\${v:-none}"`;
+  const command = `command: |\n    printf '%s|' {v} '{v}' "it's {v}" "$(printf '(%s)' {v})" "\${v:-none}"`;
   fc.assert(
     fc.property(awkward, (v) => {
       const printed = execFileSync('sh', ['-c', filled(command, { v }).expect.command!], {
         encoding: 'utf8',
       });
-      expect(printed).toBe(`${v}|${v}|it's ${v}|none|`);
+      expect(printed).toBe(`${v}|${v}|it's ${v}|(${v})|none|`);
     }),
     { seed: 19, numRuns: 40 },
   );
@@ -49,6 +49,9 @@ test('a name in braces needs no quotes, and any letter case', () => {
 
 test('a row that could not fail, and a column that is not there, are refused', () => {
   expect(() => filled('contains: ["{a}"]', { a: ' ' })).toThrow('Row 3 is empty where');
+  expect(() => filled('output: { a: "{a}" }\n  judge: It is {a}.', { a: '' })).toThrow(
+    'Row 3 is empty where',
+  );
   expect(() => filled('lacks: ["{b}"]', { a: 'x' })).toThrow('nothing for {b}');
   expect(filled('contains: ["{a}", "{b}"]', { a: '', b: 'x' }).expect.contains).toEqual(['x']);
 });

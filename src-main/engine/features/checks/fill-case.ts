@@ -3,26 +3,9 @@ import { fail } from '../../../domain/problem';
 import { type Fields, fillPrompt, namesIn } from '../../../domain/prompt-fields';
 import { isRecord } from '../../../domain/record';
 import type { Check, Expectations } from '../../../protocol/team/checks';
+import { ShellValues } from './shell-values';
 
 const BRACED = /\{[^{}\n]{1,200}\}/g;
-/** What cmd.exe acts on, also between quotes. */
-const ACTIVE_ON_WINDOWS = /["%!^\r\n]/;
-
-/** The quote that is open at the end of a shell's text, if any. */
-function openQuote(text: string): string | undefined {
-  return text.replace(/\\[^]|'[^']*'|"(?:\\[^]|[^"\\])*"|[^'"\\]+/gy, '')[0];
-}
-
-function forShell(value: string, before: string): string {
-  if (process.platform === 'win32') {
-    if (ACTIVE_ON_WINDOWS.test(value))
-      fail('bad_input', 'A value in a command cannot hold ", %, ! or ^, nor a line break.');
-    return before.split('"').length % 2 === 0 ? value : `"${value}"`;
-  }
-  const quoted = `'${value.replaceAll("'", String.raw`'\''`)}'`;
-  const quote = openQuote(before) ?? '';
-  return quote + quoted + quote;
-}
 
 const forPattern = (value: string): string => value.replace(/[\\^$.*+?()[\]{}|/-]/g, '\\$&');
 
@@ -35,6 +18,12 @@ function fillCode(code: string, row: Fields, escape: (value: string, before: str
   );
 }
 
+function fillCommand(command: string, row: Fields): string {
+  const values = new ShellValues();
+  const filled = fillCode(command, row, values.refer);
+  return values.assignments() + filled;
+}
+
 /** `source` names the row in an error. */
 export function fillCase(check: Check, row: Fields, source: string): Check {
   const fill = (text: string): string => fillPrompt(text, row, source);
@@ -45,8 +34,14 @@ export function fillCase(check: Check, row: Fields, source: string): Check {
       ? Object.fromEntries(Object.entries(value).map(([key, one]) => [key, deep(one)]))
       : value;
   };
-  // An empty cell asks for nothing.
-  const phrases = (list: string[]): string[] => list.map(fill).filter((phrase) => phrase.trim() !== '');
+  /** An expectation that takes only empty cells asks for nothing. */
+  const isAsked = (value: unknown): value is string => {
+    const { found } = namesIn(typeof value === 'string' ? value : '', row);
+    return (
+      value !== undefined && (found.length === 0 || found.some((name) => fill(`{${name}}`).trim() !== ''))
+    );
+  };
+  const phrases = (list: string[]): string[] => list.filter(isAsked).map(fill);
   const { contains, lacks, matches, asks, never_asks, output, files, command, judge } = check.expect;
   const hops = (list: Expectations['asks']) =>
     list?.map(({ from, to }) => ({ from: fill(from), to: fill(to) })).filter(({ from, to }) => from && to);
@@ -54,19 +49,22 @@ export function fillCase(check: Check, row: Fields, source: string): Check {
     ...check.expect,
     contains: contains && phrases(contains),
     lacks: lacks && phrases(lacks),
-    matches: (matches && fillCode(matches, row, forPattern)) || undefined,
+    matches: isAsked(matches) ? fillCode(matches, row, forPattern) : undefined,
     asks: hops(asks),
     never_asks: hops(never_asks),
     output:
-      output && Object.fromEntries(Object.entries(output).map(([field, value]) => [field, deep(value)])),
+      output &&
+      Object.fromEntries(
+        Object.entries(output).flatMap(([field, value]) => (isAsked(value) ? [[field, deep(value)]] : [])),
+      ),
     files: Array.isArray(files)
       ? phrases(files)
       : files &&
         Object.fromEntries(
           Object.entries(files).map(([path, has]) => [fill(path), phrases([has ?? []].flat())]),
         ),
-    command: command && fillCode(command, row, forShell),
-    judge: (judge && fill(judge).trim()) || undefined,
+    command: command && fillCommand(command, row),
+    judge: isAsked(judge) ? fill(judge) : undefined,
   };
   const input = fill(check.input).trim();
   if (input === '') fail('bad_input', `${source} has no request.`);

@@ -5,14 +5,14 @@ import type { RunState } from '../../../domain/run/run-state';
 import { costOf } from '../../../domain/run/usage';
 import { LOCAL_ONLY } from '../../../protocol/events/private-text';
 import type { ModelSettings, Team } from '../../../protocol/team/team';
-import { type Caller, callerOf } from '../describe/fill';
+import { type Caller, callerOf } from '../describe/model-calls';
 import { keptHere } from '../privacy/local-only';
 import { placeOfModel } from '../privacy/model-place';
 import type { Parts } from './parts';
 
 export interface Reader extends Caller {
-  /** Fails if the run holds text that may not reach this model. */
-  requireReadable(state: RunState): void;
+  /** Fails if the run holds text that may not reach this model, or `further`, where its reply will go. */
+  requireReadable(state: RunState, further?: string): void;
 }
 
 export type OnCall = (cost: number | undefined) => void;
@@ -33,9 +33,10 @@ export async function readerOf(
     placeOfModel(secrets, default_model, team, agent) ?? (caller.capabilities.hosted && 'a hosted service');
   return {
     ...caller,
-    requireReadable(state) {
+    requireReadable(state, further) {
       const kept = privateTextOf(state).get(LOCAL_ONLY);
-      if (kept && place) refuseIf({ ...keptHere(kept, place), hint: 'Choose a model on this machine.' });
+      const outside = place || further;
+      if (kept && outside) refuseIf({ ...keptHere(kept, outside), hint: 'Use only models on this machine.' });
     },
   };
 }

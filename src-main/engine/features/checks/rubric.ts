@@ -1,7 +1,7 @@
 // A model's verdict on an answer.
 import { message } from '../../../domain/parts';
 import type { RunState } from '../../../domain/run/run-state';
-import { fill } from '../describe/fill';
+import { fill } from '../describe/model-calls';
 import { closed, text } from '../describe/forms';
 import type { Reader } from './reader';
 

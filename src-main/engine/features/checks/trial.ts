@@ -3,9 +3,11 @@ import { dirname, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { newId } from '../../../bus/ids';
 import { CHECK_CHAT } from '../../../domain/checks';
-import { ProblemError, fail, refuseIf } from '../../../domain/problem';
+import { isSuccess, problemOf } from '../../../domain/messages';
+import { fail, refuseIf } from '../../../domain/problem';
 import type { RunState } from '../../../domain/run/run-state';
 import { usageOfRun } from '../../../domain/run/usage';
+import type { Problem } from '../../../protocol/problem';
 import type { Check, Trial } from '../../../protocol/team/checks';
 import type { Team } from '../../../protocol/team/team';
 import type { PinnedTeam } from '../../runs/start';
@@ -21,7 +23,17 @@ import { judgeWorkspace } from './workspace-expectations';
 
 const POLL_MS = 20;
 /** These say nothing of the team, so they are no verdict. */
-const OUTAGES = ['model_server_down', 'model_missing', 'model_key_refused', 'model_busy', 'secret_missing'];
+const OUTAGES = [
+  'model_server_down',
+  'model_missing',
+  'model_invalid',
+  'model_too_large',
+  'model_key_refused',
+  'model_busy',
+  'model_silent',
+  'provider_unavailable',
+  'secret_missing',
+];
 
 export interface TrialOrder {
   pinned: PinnedTeam;
@@ -65,6 +77,14 @@ function obstacleIn(state: RunState, check: Check, milliseconds: number, answers
   if (question && answersLeft === 0)
     return [`${state.nameOf(question.request.sender_id)} asked a question, and "answers" has no reply left.`];
   return [...judgeBudget(check.expect, state, milliseconds)];
+}
+
+/** Also a teammate's, for which the lead may only have apologised. */
+function outageIn({ finished, tasks }: RunState): Problem | undefined {
+  const replies = [...tasks.values()].map(({ reply }) =>
+    reply && !isSuccess(reply) ? problemOf(reply) : undefined,
+  );
+  return [finished?.error, ...replies].find((one) => one && OUTAGES.includes(one.code)) ?? undefined;
 }
 
 /** What only a live run can show. A model is asked only where all else is met. */
@@ -139,14 +159,14 @@ export async function runTrial(
   }
   refuseIf(run.broken);
   if (signal.aborted || !state.finished) fail('cancelled', 'The check was stopped.');
-  const { error, answer } = state.finished;
-  if (error && OUTAGES.includes(error.code)) throw new ProblemError(error);
+  const { answer } = state.finished;
 
   const unmet = obstacles.length > 0 ? obstacles : judge(check.expect, state, timed());
   const { failures, judged } =
     playback || answer === null
       ? { failures: unmet, judged: undefined }
       : await judgeLive(parts, check, state, unmet, order, signal);
+  if (failures.length > 0 && !playback) refuseIf(outageIn(state));
   if (state.start.copied_from) await parts.copies.versions.ask('trimCheckCopies').catch(() => {});
   const drifts = playback?.drifts(state) ?? [];
   const models = [...state.tasks.values()]

@@ -7,7 +7,6 @@ import { usedSkillsIn } from '../../../team-files/copy';
 import type { PinnedTeam } from '../../runs/start';
 import type { Parts } from './parts';
 
-const LOOKS = new Set(['position', 'color', 'icon', 'sticky_notes']);
 const CHARS = 8;
 
 /** Of the files in a skills folder that these agents use. A folder that cannot be read counts as empty. */
@@ -25,9 +24,11 @@ export async function versionOf(
   const teamPaths = [document.path, ...subteams.map(({ team_path }) => team_path)];
   const folders = new Set(teamPaths.flatMap((path) => agentSetup.foldersOf(path)));
   const code = await Promise.all([...folders].map((folder) => hashesOfSkills(folder, team.agents)));
-  const setup = JSON.stringify(
-    [team, store.preferences.settings().default_model, ...code.flat()],
-    (key, value: unknown) => (LOOKS.has(key) ? undefined : value),
-  );
+  const agents = team.agents.map(({ position: _position, color: _color, icon: _icon, ...agent }) => agent);
+  const setup = [
+    { ...team, agents, sticky_notes: undefined },
+    store.preferences.settings().default_model,
+    ...code.flat(),
+  ];
   return derivedId(setup).slice(0, CHARS);
 }

@@ -5,7 +5,7 @@ import type { ResolvedModel } from '../../../protocol/team/model';
 import type { ModelSettings } from '../../../protocol/team/team';
 import type { Core } from '../../core';
 import { type Handlers, type Prefixed, withParts } from '../../feature';
-import { callerOf, fill } from './fill';
+import { callerOf, fill } from './model-calls';
 import { OTHER, actionForm, detailForm, sketchForm } from './forms';
 
 type Parts = Pick<Core, 'store' | 'teams' | 'agentSetup' | 'modelSlots' | 'cancellations'>;

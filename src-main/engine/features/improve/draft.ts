@@ -8,7 +8,7 @@ import type { Output } from '../../../protocol/api';
 import { CHECK_VERSION, type Check } from '../../../protocol/team/checks';
 import type { Team } from '../../../protocol/team/team';
 import type { Case } from '../checks/cases';
-import { type Caller, fill } from '../describe/fill';
+import { type Caller, fill } from '../describe/model-calls';
 import { closed, text } from '../describe/forms';
 
 const SHOWN = 5;

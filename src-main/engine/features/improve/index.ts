@@ -6,6 +6,7 @@ import { mergeModel } from '../../../domain/team/model-layers';
 import { counted } from '../../../domain/words/figures';
 import type { SearchBody, StoredSearch } from '../../../journal/checks/searches';
 import type { Api, ParsedInput } from '../../../protocol/api';
+import type { ModelSettings, Team } from '../../../protocol/team/team';
 import { DEFAULT_BUDGET, type Improvement, LEAST_CASES } from '../../../protocol/views/improvement';
 import { listChecks } from '../../../team-files/checks';
 import type { Feature, Prefixed } from '../../feature';
@@ -17,6 +18,7 @@ import type { Parts as CheckParts } from '../checks/parts';
 import { readerOf } from '../checks/reader';
 import { stopLeftRun } from '../checks/scoring';
 import { versionOf } from '../checks/version';
+import { placeOfModel } from '../privacy/model-place';
 import { cheaperModels } from './cheaper-models';
 import { draftCases } from './draft';
 import { replyFrom } from './reuse';
@@ -38,12 +40,25 @@ const countOf = (cases: Case[]): number =>
 
 function viewOf({
   fingerprint: _f,
+  version: _v,
   open_run: _r,
   search_id: _id,
   owner,
   ...search
 }: StoredSearch): Improvement {
   return { ...search, state: search.result ? 'done' : owner ? 'running' : 'paused' };
+}
+
+/** A budget in dollars counts only the calls that have a price. Those on this machine need none. */
+function requirePrices({ store, secrets }: Parts, team: Team, models: (ModelSettings | undefined)[]): void {
+  const { default_model } = store.preferences.settings();
+  const unpriced = models.filter((model) => !mergeModel(default_model, team.model, model).price);
+  const isPaid = (model?: ModelSettings): unknown =>
+    placeOfModel(secrets, default_model, team, { id: '', model });
+  if (unpriced.length < models.length && !unpriced.some(isPaid)) return;
+  fail('bad_input', 'A model of this search has no price, so a budget in dollars could not be kept.', {
+    hint: 'Give a budget of calls or time.',
+  });
 }
 
 /** Checks all that can be checked before a model is called. */
@@ -65,18 +80,19 @@ async function prepare(parts: Parts, { team_path, ...plan }: ParsedInput<'improv
   const agents = team.agents.filter((agent) => !hasOwnModel(agent) && !agent.team && !agent.coordinator);
   if (agents.length === 0) fail('bad_input', 'The team has no agent whose prompt or model Muster sets.');
   const { default_model } = parts.store.preferences.settings();
-  if (plan.budget?.cost && !agents.some(({ model }) => mergeModel(default_model, team.model, model).price))
-    fail('bad_input', "The team's model has no price, so a budget in dollars could not be kept.", {
-      hint: 'Set its price, or give a budget of calls or time.',
-    });
   const { goal, models, teacher, allow } = plan;
   const choices =
     goal === 'cheapest' && (await cheaperModels(parts.api, default_model, team, agents, models));
+  const tried = choices
+    ? choices.flatMap(({ agent, cheaper }) => cheaper.map((name) => ({ ...agent.model, name })))
+    : [teacher];
+  if (plan.budget?.cost) requirePrices(parts, team, [...agents.map(({ model }) => model), ...tried]);
   const version = await versionOf(parts, pinned);
   const search: SearchBody = {
     ...plan,
     budget: Object.values(plan.budget ?? {}).some(Boolean) ? plan.budget : DEFAULT_BUDGET,
-    fingerprint: derivedId(version, fingerprintOf(cases), goal, teacher ?? null, allow ?? null),
+    version,
+    fingerprint: derivedId(version, fingerprintOf(cases), goal, allow ?? null),
     spent: { calls: 0, seconds: 0, cost: 0 },
     reused_calls: 0,
     log: [],
@@ -135,8 +151,11 @@ export function improve(parts: Parts): Feature<Prefixed<'improve'>> {
   return {
     commands: {
       async 'improve.get'({ team_path }) {
-        const cases = countOf(await usableCases(parts, realPath(team_path)));
         const stored = store.searches.of(realPath(team_path));
+        // A search has read its cases, so a check that is broken now must not hide it.
+        const cases = await usableCases(parts, realPath(team_path)).then(countOf, (error: unknown) =>
+          stored ? LEAST_CASES : Promise.reject(error),
+        );
         return { cases, search: stored ? viewOf(stored) : null };
       },
       'improve.start': start,
@@ -144,14 +163,20 @@ export function improve(parts: Parts): Feature<Prefixed<'improve'>> {
       'improve.discard': ({ team_path }) => discard(realPath(team_path)),
       async 'improve.accept'({ team_path }) {
         const { path, team, revision } = await teams.readTrusted(team_path);
-        const { changes = [] } = store.searches.of(path)?.result ?? {};
+        const search = store.searches.of(path);
+        const { changes = [] } = search?.result ?? {};
+        const isSame = search?.version === (await versionOf(parts, await parts.starter.pin(path)));
         if (changes.length === 0) fail('not_found', 'There is no change to accept.');
         for (const { agent_id, agent_name, field, before } of changes) {
           const agent = team.agents.find(({ id }) => id === agent_id);
-          if (!agent || (field !== 'model' && (agent[field] ?? '') !== before))
-            fail('conflict', `${agent_name} has been changed since the search began.`, {
-              hint: 'Search again.',
-            });
+          if (field === 'model' ? !isSame : !agent || (agent[field] ?? '') !== before)
+            fail(
+              'conflict',
+              `${field === 'model' ? 'The team' : agent_name} has been changed since the search began.`,
+              {
+                hint: 'Search again.',
+              },
+            );
         }
         await teams.save(path, withChanges(team, changes), revision);
         notices.post({ type: 'checks' });

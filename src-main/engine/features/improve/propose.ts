@@ -1,12 +1,13 @@
 // One round's idea: a change to one agent, from the runs that a candidate failed.
 import { withChanges } from '../../../domain/scores/agent-changes';
-import { nameOf } from '../../../domain/team/agents';
+import { hasOwnModel, nameOf } from '../../../domain/team/agents';
 import { clipped } from '../../../domain/words/figures';
 import type { Trial } from '../../../protocol/team/checks';
 import type { Agent } from '../../../protocol/team/team';
 import type { AgentChange } from '../../../protocol/views/improvement';
 import type { Case } from '../checks/cases';
 import { type Reader, readerOf } from '../checks/reader';
+import { placeOfModel } from '../privacy/model-place';
 import { exampleOfFailure, exampleOfPass, reworded, withChange, withExamples } from './edits';
 import type { Steps } from './steps';
 import { blame, reword } from './teacher';
@@ -48,13 +49,24 @@ export class Proposer {
     return proposal;
   }
 
+  /** Where an agent's words can get to. They may quote a run, and are not marked as its text was. */
+  private placeOutside(): string | undefined {
+    const { parts, pinned } = this.steps;
+    const { default_model } = parts.store.preferences.settings();
+    return pinned.team.agents
+      .map((agent) =>
+        hasOwnModel(agent) ? nameOf(agent) : placeOfModel(parts.secrets, default_model, pinned.team, agent),
+      )
+      .find(Boolean);
+  }
+
   private async make(parent: Candidate, failed: Case[]): Promise<Proposal> {
     const { parts, pinned, signal, search, onCall } = this.steps;
     const teacher = (this.reader ??= await readerOf(parts, pinned.team, signal, onCall, search.teacher));
     const { small } = teacher.capabilities;
     const stateOf = (key: string) => {
       const state = parts.runs.stateOf(parent.trials.get(key)!.run_id);
-      teacher.requireReadable(state);
+      teacher.requireReadable(state, this.placeOutside());
       return state;
     };
     const traces = failed.map(({ name: { key } }) => traceText(stateOf(key), parent.trials.get(key)!, small));

@@ -137,7 +137,7 @@ export class Search {
     return { changes: [], trials, passes: passesOf(trials), given: [] };
   }
 
-  /** Whether the budget covers one more candidate, and then the unseen cases. It pauses where that `isNeeded`. */
+  /** Whether the budget covers one more candidate, and then the unseen cases. If not, and `isNeeded`, the search pauses. */
   private hasRoom(isNeeded: boolean): boolean {
     const trials = this.seen.length + 2 * this.unseen.length;
     if (this.steps.affords(trials, this.each)) return true;

@@ -3,8 +3,8 @@ import { message } from '../../../domain/parts';
 import { toProblem } from '../../../domain/problem';
 import { clipped } from '../../../domain/words/figures';
 import type { Agent } from '../../../protocol/team/team';
-import type { Caller } from '../describe/fill';
-import { fill } from '../describe/fill';
+import type { Caller } from '../describe/model-calls';
+import { fill } from '../describe/model-calls';
 import { closed, oneOf, text } from '../describe/forms';
 
 const SYSTEM =

@@ -6,7 +6,7 @@ import { clipped } from '../../../domain/words/figures';
 import type { Step } from '../../../protocol/events/step';
 import type { Trial } from '../../../protocol/team/checks';
 
-/** A small model reads about a line a second. */
+/** A small model on a processor takes minutes over a long prompt. */
 const ROOM = { small: { chars: 200, lines: 8 }, large: { chars: 2000, lines: 60 } };
 
 /** The agent's own reply, before any next stage. */

@@ -125,6 +125,8 @@ async function improve(api: Api, file: string, options: Options): Promise<number
   if (changes.length > 0)
     await (isInPlace ? api.call('improve.accept', { team_path }) : writeImproved(original, changes, out));
 
+  if (result) await api.call('improve.discard', { team_path });
+
   if (options.json) printJson({ ...search, out: changes.length > 0 ? out : null });
   else if (result) printResult(result);
   tell(problem ? describeProblem(problem) : `It took ${spentInWords(search)}.`);

@@ -1,12 +1,12 @@
 // Where `muster improve` puts its result.
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { cp, mkdir, writeFile } from 'node:fs/promises';
-import { dirname, extname, join } from 'node:path';
+import { dirname, extname, join, resolve } from 'node:path';
 import { fail } from '../../../domain/problem';
 import { withChanges } from '../../../domain/scores/agent-changes';
 import type { TeamDocument } from '../../../protocol/api';
 import type { AgentChange } from '../../../protocol/views/improvement';
-import { checksFolder, saving } from '../../../team-files/checks';
+import { changeCheck, checksFolder, listChecks, saving } from '../../../team-files/checks';
 import { anchored, skillsToCopy } from '../../../team-files/copy';
 import { readTeamFile, writeTeamFile } from '../../../team-files/file';
 import { placeFiles } from '../../../team-files/place';
@@ -24,7 +24,11 @@ export function writeImproved(original: TeamDocument, changes: AgentChange[], ou
   const { path, text, workspace } = original;
   const changed = withChanges(original.team, changes);
   const isBeside = dirname(out) === dirname(path);
-  const team = isBeside ? changed : { ...anchored(changed, path), ...(changed.workspace && { workspace }) };
+  // Without the key, a team's workspace follows from its file's name.
+  const keepsWorkspace = changed.workspace
+    ? !isBeside
+    : existsSync(workspace) && readdirSync(workspace).length > 0;
+  const team = { ...(isBeside ? changed : anchored(changed, path)), ...(keepsWorkspace && { workspace }) };
   return saving(out, async () => {
     await mkdir(dirname(out), { recursive: true });
     const keepsText = extname(out) === extname(path);
@@ -32,6 +36,10 @@ export function writeImproved(original: TeamDocument, changes: AgentChange[], ou
     await writeTeamFile(out, team, keepsText ? (await readTeamFile(out)).revision : null);
     const skills = join(dirname(out), 'skills');
     if (!existsSync(skills)) await placeFiles(skills, await skillsToCopy(team, path));
-    if (!existsSync(checksFolder(out))) await cp(checksFolder(path), checksFolder(out), { recursive: true });
+    if (existsSync(checksFolder(out))) return;
+    await cp(checksFolder(path), checksFolder(out), { recursive: true });
+    for (const { path: file, check } of isBeside ? [] : await listChecks(out))
+      if (check?.workspace)
+        await changeCheck(file, { ...check, workspace: resolve(dirname(path), check.workspace) });
   });
 }

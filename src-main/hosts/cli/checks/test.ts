@@ -100,10 +100,8 @@ async function test(api: Api, file: string, options: TestOptions): Promise<numbe
   const columns = [...new Set(options.model ?? [undefined])].map((model) => ({ offline, model }));
   const ids = entries.map(({ id }) => id);
   const scoreIds = await api.call('check.start', { team_path, ids, columns, times, allow });
-  const dispose = onceSignalled(
-    ['SIGINT', 'SIGTERM', 'SIGHUP'],
-    () => void api.call('check.stop', { team_path }),
-  );
+  // Any other end leaves the scores open, for the same command to go on with.
+  const dispose = onceSignalled(['SIGINT'], () => void api.call('check.stop', { team_path }));
   for (const scoreId of scoreIds) {
     const score = await follow(api, scoreId);
     const model = offline ? 'recorded' : (score.model ?? team.model?.name ?? 'default model');
