@@ -13,6 +13,8 @@ const SQL = {
   additionalProperties: false,
 };
 const MOST_QUERIES = 2;
+/** One column of numbers, which the model would add up itself. */
+const BARE_FIGURES = /^\| --- \|(\n\| -?[\d.]+ \|){4}/m;
 
 export interface TablePlace {
   path: string;
@@ -52,6 +54,10 @@ export async function queryFor(
     }
     const { outcome } = await steps.call(QUERY_TABLE, { ...table, sql });
     const result = plainResultText(outcome);
+    if (tries === 1 && BARE_FIGURES.test(result)) {
+      material.push(`This query was wrong, since it gives many figures and not their SUM: ${sql}`);
+      continue;
+    }
     if (succeeded(outcome) && !foundNothing(result)) return { sql, material: `${sql}\ngave:\n${result}` };
     material.push(`This query was wrong: ${sql}\n${result}`);
   }

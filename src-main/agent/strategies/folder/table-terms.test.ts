@@ -24,5 +24,5 @@ test.each([
 test.each([
   ['How many deliveries had valves?', /Use WHERE .*COUNT\(\*\)/],
   ['How many valves came?', /Use SUM of/],
-  ['What is the weight of all but valves, not those?', /^It speaks of `Part` = 'Valve'\.$/],
+  ['What is the weight of all but valves, not those?', /^It speaks of `Part` = 'Valve'\. For an amount/],
 ])('the hint for %j', (request, hint) => expect(termsOf(request, LOOK).hints.join(' ')).toMatch(hint));

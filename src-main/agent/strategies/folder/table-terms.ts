@@ -10,6 +10,8 @@ const COUNTED = /\b(?:how many|number of|count(?: the| all)?) (\p{L}+)|\bhow oft
 const EXCLUDES =
   /\b(not|no|except|without|other than|apart from|excluding|outside|than|share|percent\w*|between|since|before|after|until)\b|n['’]t\b/i;
 
+const WANTS_NO_SUM = /\b(average|mean|median|typical\w*|list|show)\b/i;
+
 interface Condition {
   sql: string;
   /** What any right query has in it. */
@@ -95,6 +97,7 @@ export function termsOf(request: string, look: string): Terms {
       (EXCLUDES.test(request) ? `It speaks of ${all.join(' and of ')}.` : `Use WHERE ${all.join(' AND ')}.`),
     countsRows &&
       'To count rows, use COUNT(*). Use SUM only for a column that holds the quantity asked about.',
+    !counts && all.length > 0 && !WANTS_NO_SUM.test(request) && 'For an amount over many rows, use SUM.',
     counts && !countsRows && 'Use SUM of the column that holds the quantity.',
     /\b(which|who|each|per|most|least|top)\b/i.test(request) &&
       'To compare names, use GROUP BY, and select the name and its figure.',
