@@ -9,7 +9,7 @@ import type { Database } from './database';
 import { unlist, unreclaimed } from './deletion';
 import { damaged } from './faults';
 import { addToFeed } from './feed';
-import { enterDebt } from './ledger';
+import { enterDebt } from './features/ledger';
 import { copyPrefix, insertEvents, insertRun, originOfChat } from './rows';
 import { NEXT_CHANGE } from './schema';
 

@@ -6,7 +6,7 @@ import type { EventSource, StoredRun } from '../protocol/events/event-source';
 import type { EventBody, RunEvent, RunSummary } from '../protocol/events/events';
 import { LOCAL_ONLY } from '../protocol/events/private-text';
 import { MAX } from '../protocol/limits';
-import { ROW_COLUMNS, type RawRow, type StoredRow, parseRow } from './batches';
+import { ROW_COLUMNS, type RawRow, type StoredRow, parseRow } from './features/batches';
 import { damaged, guarded } from './faults';
 
 const BUSY_TIMEOUT_MS = 10_000;

@@ -1,10 +1,10 @@
 import { keepPrivate } from '../disk/private-folder';
 import { fail, toProblem } from '../domain/problem';
-import { Batches } from './batches';
-import { Callers } from './callers';
-import { Chats } from './chats';
-import { Scores } from './checks/scores';
-import { Searches } from './checks/searches';
+import { Batches } from './features/batches';
+import { Callers } from './features/callers';
+import { Chats } from './features/chats';
+import { Scores } from './features/scores';
+import { Searches } from './features/searches';
 import { Claims } from './claims';
 import { Database } from './database';
 import { guarded } from './faults';
@@ -12,11 +12,11 @@ import { Feed } from './feed';
 import { journalIn, lockFolder, provide, requireJournalIfMade, usingReserve } from './folder';
 import { HostCommands } from './host-commands';
 import { Journal } from './journal';
-import { Ledger } from './ledger';
-import { Memory } from './memory';
+import { Ledger } from './features/ledger';
+import { Memory } from './features/memory';
 import { Preferences } from './preferences';
-import { Firings } from './triggers/firings';
-import { TriggerStates } from './triggers/states';
+import { Firings } from './features/firings';
+import { TriggerStates } from './features/trigger-states';
 
 /** One host's handle on a data folder. */
 export interface Store {

@@ -250,3 +250,37 @@ test('a run that is held, or was stopped, can be forked, and the fork runs on', 
   });
   expect((await team.finish(again.run_id)).answer).toBe('{"answer":"Blue"}');
 });
+
+test('a fork from one item of a list keeps the list, and takes the route of its own result', async () => {
+  const output = (properties: object) => ({ type: 'object', properties });
+  const team = await startTeam(
+    {
+      agents: [
+        { id: 'lister', output: output({ kind: { type: 'string' }, items: { type: 'array' } }) },
+        'shouter',
+        'other',
+      ],
+      edges: [
+        { from: 'lister', to: 'shouter', kind: 'next', when: { kind: 'pets' }, for_each: 'items' },
+        { from: 'lister', to: 'other', kind: 'next', when: 'otherwise' },
+      ],
+    },
+    ({ agent, task }) => {
+      if (agent === 'lister') return JSON.stringify({ kind: task, items: ['cat', 'dog'] });
+      return agent === 'other' ? 'No pets.' : /cat|dog|eel/.exec(task)![0].toUpperCase();
+    },
+  );
+  const { run_id, events, answer } = await team.run('pets');
+  expect(JSON.parse(answer!)).toEqual(['CAT', 'DOG']);
+  const forkAt = async (seq: number, text: string) =>
+    team.finish(
+      (await team.api.call('run.fork', { run_id, seq, intervention: { action: 'send', text } })).run_id,
+    );
+  const requests = events.filter(
+    (event) => event.type === 'message' && event.message.performative === 'DELEGATE_TASK',
+  );
+
+  expect(JSON.parse((await forkAt(requests.at(-1)!.seq, 'eel')).answer!)).toEqual(['CAT', 'EEL']);
+  expect(team.callsOf('lister')).toHaveLength(1);
+  expect((await forkAt(requests[0].seq, 'cars')).answer).toBe('No pets.');
+});

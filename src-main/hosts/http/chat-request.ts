@@ -2,7 +2,7 @@
 import mime from 'mime';
 import { z } from 'zod';
 import { type Attached, joinMessage } from '../../domain/files/attached';
-import { HTTP_MAX } from '../../protocol/commands/http-api';
+import { HTTP_MAX } from '../../protocol/commands/unattended/http-api';
 import type { ClientChat } from '../../protocol/events/started-by';
 import { MAX } from '../../protocol/limits';
 import { ApiError } from './errors';

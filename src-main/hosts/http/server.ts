@@ -1,7 +1,7 @@
 // The HTTP API. Nothing is read of a request's body until its key has been checked.
 import express, { type NextFunction, type Request, type Response } from 'express';
 import type { Api } from '../../protocol/api';
-import { HTTP_MAX } from '../../protocol/commands/http-api';
+import { HTTP_MAX } from '../../protocol/commands/unattended/http-api';
 import type { Listen } from '../../protocol/frames/outside';
 import {
   type Listener,

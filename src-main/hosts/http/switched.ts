@@ -1,7 +1,7 @@
 import { apiOver } from '../../domain/api';
 import { resultOf } from '../../domain/problem';
 import type { Engine } from '../../engine/engine';
-import { HTTP_PORT, type HttpStatus } from '../../protocol/commands/http-api';
+import { HTTP_PORT, type HttpStatus } from '../../protocol/commands/unattended/http-api';
 import type { Listener } from '../../rpc/http-listener';
 
 /** Gives the engine of a host with a window the HTTP API, for as long as a webhook or a team's model is switched on. */

@@ -1,5 +1,5 @@
 import { toProblem } from '@domain/problem';
-import type { Firing, TriggerStatus } from '@protocol/commands/triggers';
+import type { Firing, TriggerStatus } from '@protocol/commands/unattended/triggers';
 import type { Trigger } from '@protocol/team/trigger';
 import { api } from '../../bridge/api';
 import { goTo } from '../../entities/navigation/open-team';

@@ -1,6 +1,6 @@
 import { KeyRound, MessagesSquare } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { HTTP_PORT, type HttpStatus } from '@protocol/commands/http-api';
+import { HTTP_PORT, type HttpStatus } from '@protocol/commands/unattended/http-api';
 import { api } from '../../bridge/api';
 import { useLoaded } from '../../bridge/use-call';
 import { changeSettings, useSettings } from '../../entities/settings/store';

@@ -2,7 +2,7 @@ import { type ReactElement, useState } from 'react';
 import { faultOfTrigger } from '@domain/features/triggers/check';
 import { describeTrigger, kindOf, sourceOf } from '@domain/features/triggers/kinds';
 import { timesAfter } from '@domain/features/triggers/schedule';
-import type { TriggerStatus } from '@protocol/commands/triggers';
+import type { TriggerStatus } from '@protocol/commands/unattended/triggers';
 import type { Trigger, TriggerKind } from '@protocol/team/trigger';
 import { patched } from '../../entities/team/edits';
 import { useTeam } from '../../entities/team/store';

@@ -1,7 +1,7 @@
 import { Square } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { describeStart } from '@domain/features/triggers/kinds';
-import type { Firing } from '@protocol/commands/triggers';
+import type { Firing } from '@protocol/commands/unattended/triggers';
 import { api } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';
 import { Button, IconButton } from '../../ui/controls/button';

@@ -1,7 +1,7 @@
 import { Ellipsis, Pencil, Play, Trash } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { describeTrigger, kindOf, sourceOf } from '@domain/features/triggers/kinds';
-import type { TriggerStatus } from '@protocol/commands/triggers';
+import type { TriggerStatus } from '@protocol/commands/unattended/triggers';
 import { api } from '../../bridge/api';
 import { teamPath } from '../../entities/team/store';
 import { Button, CopyLine } from '../../ui/controls/button';

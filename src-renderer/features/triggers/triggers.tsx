@@ -1,7 +1,7 @@
 import { Plus, Zap } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Notice } from '@protocol/api';
-import type { TriggerStatus } from '@protocol/commands/triggers';
+import type { TriggerStatus } from '@protocol/commands/unattended/triggers';
 import { api, desktop } from '../../bridge/api';
 import { answerOf, useCall, useRechecked } from '../../bridge/use-call';
 import { useTeam, useTeamPath } from '../../entities/team/store';

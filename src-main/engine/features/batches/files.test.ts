@@ -4,7 +4,7 @@ import { read } from '@e965/xlsx';
 import { expect, test } from 'vitest';
 import { writerIn } from '../../../../e2e/kit/paths';
 import { tempFolder } from '../../../../e2e/kit/temporary';
-import type { StoredRow } from '../../../journal/batches';
+import type { StoredRow } from '../../../journal/features/batches';
 import type { ResultFormat } from '../../../protocol/views/batch';
 import { detailsOf } from '../../runs/result';
 import { writeResults } from './results-file';

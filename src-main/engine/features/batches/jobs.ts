@@ -4,7 +4,7 @@ import { derivedId } from '../../../bus/ids';
 import { attempt } from '../../../domain/attempt';
 import { fail, toProblem } from '../../../domain/problem';
 import { fillPrompt, namesIn, requireFields } from '../../../domain/prompt-fields';
-import type { StoredRow } from '../../../journal/batches';
+import type { StoredRow } from '../../../journal/features/batches';
 import { MAX } from '../../../protocol/limits';
 import type {
   BatchPlan,

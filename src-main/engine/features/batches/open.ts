@@ -6,7 +6,7 @@ import { fail } from '../../../domain/problem';
 import { isRecord } from '../../../domain/record';
 import { fieldsIn } from '../../../domain/routing/output-schema';
 import { requireInputs } from '../../../domain/team/inputs';
-import type { StoredBatch } from '../../../journal/batches';
+import type { StoredBatch } from '../../../journal/features/batches';
 import type { ParsedInput } from '../../../protocol/api';
 import type { BatchPlan } from '../../../protocol/views/batch';
 import type { PinnedTeam } from '../../runs/start';

@@ -5,7 +5,7 @@ import { joinMessage } from '../../../domain/files/attached';
 import { fail } from '../../../domain/problem';
 import { fillPrompt, namesIn } from '../../../domain/prompt-fields';
 import { counted } from '../../../domain/words/figures';
-import type { StoredBatch, StoredRow } from '../../../journal/batches';
+import type { StoredBatch, StoredRow } from '../../../journal/features/batches';
 import type { ParsedInput } from '../../../protocol/api';
 import { LOCAL_ONLY, type PrivateText } from '../../../protocol/events/private-text';
 import { MAX } from '../../../protocol/limits';

@@ -4,7 +4,7 @@ import { csvLine } from '../../../documents/writers/csv';
 import type { Value } from '../../../documents/writers/xlsx';
 import { ANSWER, fieldsOfResult } from '../../../domain/features/batch-results';
 import { asText } from '../../../domain/messages';
-import type { StoredRow } from '../../../journal/batches';
+import type { StoredRow } from '../../../journal/features/batches';
 import type { ResultFormat } from '../../../protocol/views/batch';
 
 export interface Layout {

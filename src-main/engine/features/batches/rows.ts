@@ -3,7 +3,7 @@ import { derivedId } from '../../../bus/ids';
 import { attempt } from '../../../domain/attempt';
 import type { RunState } from '../../../domain/run/run-state';
 import { waitOf } from '../../../domain/run/waits';
-import type { StoredRow } from '../../../journal/batches';
+import type { StoredRow } from '../../../journal/features/batches';
 import type { RunSummary } from '../../../protocol/events/events';
 import type { Problem } from '../../../protocol/problem';
 import type { BatchRow, RowState } from '../../../protocol/views/batch';

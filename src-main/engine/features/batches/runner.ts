@@ -5,7 +5,7 @@ import { ProblemError, problem, resultOf, toProblem } from '../../../domain/prob
 import type { RunState } from '../../../domain/run/run-state';
 import { waitOf } from '../../../domain/run/waits';
 import { hasOwnModel } from '../../../domain/team/agents';
-import type { StoredBatch, StoredRow } from '../../../journal/batches';
+import type { StoredBatch, StoredRow } from '../../../journal/features/batches';
 import { serversOf } from '../../../models/pool';
 import type { ParsedInput } from '../../../protocol/api';
 import type { Problem } from '../../../protocol/problem';

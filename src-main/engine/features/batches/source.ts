@@ -1,5 +1,4 @@
 // Reads a batch's rows from a table, a JSONL file or a folder. It runs on a thread.
-import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
@@ -88,11 +87,7 @@ async function readRows({ source, sheet }: BatchSource, wanted: string[]): Promi
   const format = formatShownBy(bytes) ?? formatOf(name);
   if (format === 'xlsx') return readTable(name, bytes, sheet);
   if (sheet) fail('bad_input', `${name} is no workbook, so it has no sheet "${sheet}".`);
-  // Telling an encoding from all of a large file takes many seconds.
-  const decoded =
-    isUtf8(bytes) && !bytes.includes(0)
-      ? { text: new TextDecoder().decode(bytes), encoding: 'UTF-8', bom: false }
-      : decodeText(bytes);
+  const decoded = decodeText(bytes);
   if (needsReader(format) || formatToSaveAs(name) || !isText(decoded))
     fail('bad_input', `${name} has no rows. Give a CSV, XLSX or JSONL file, or a folder.`);
   const text = decoded.text.replace(/\r\n?/g, '\n');

@@ -1,7 +1,7 @@
 // Stored scores, as the views show them.
 import { resultOf } from '../../../domain/problem';
 import { intervalOf } from '../../../domain/scores/statistics';
-import type { StoredScore } from '../../../journal/checks/scores';
+import type { StoredScore } from '../../../journal/features/scores';
 import type { CheckEntry, CheckResult, Trial } from '../../../protocol/team/checks';
 import type { Score } from '../../../protocol/views/scores';
 import { listChecks } from '../../../team-files/checks';

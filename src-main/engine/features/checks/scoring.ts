@@ -1,7 +1,7 @@
 // Runs many checks in the engine, and journals each trial, so that they go on through a reload or a restart.
 import { newId } from '../../../bus/ids';
 import { fail, resultOf } from '../../../domain/problem';
-import type { ScoreBody, StoredScore } from '../../../journal/checks/scores';
+import type { ScoreBody, StoredScore } from '../../../journal/features/scores';
 import type { ParsedInput } from '../../../protocol/api';
 import { findCheck } from '../../../team-files/checks';
 import type { PinnedTeam } from '../../runs/start';

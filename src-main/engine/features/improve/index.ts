@@ -4,7 +4,7 @@ import { withChanges } from '../../../domain/scores/agent-changes';
 import { hasOwnModel } from '../../../domain/team/agents';
 import { mergeModel } from '../../../domain/team/model-layers';
 import { counted } from '../../../domain/words/figures';
-import type { SearchBody, StoredSearch } from '../../../journal/checks/searches';
+import type { SearchBody, StoredSearch } from '../../../journal/features/searches';
 import type { Api, ParsedInput } from '../../../protocol/api';
 import type { ModelSettings, Team } from '../../../protocol/team/team';
 import { DEFAULT_BUDGET, type Improvement, LEAST_CASES } from '../../../protocol/views/improvement';

@@ -5,7 +5,7 @@ import type { RunState } from '../../../domain/run/run-state';
 import { usageOf } from '../../../domain/run/usage';
 import { withChanges } from '../../../domain/scores/agent-changes';
 import { spentInWords } from '../../../domain/scores/words';
-import type { SearchBody } from '../../../journal/checks/searches';
+import type { SearchBody } from '../../../journal/features/searches';
 import type { Trial } from '../../../protocol/team/checks';
 import type { AgentChange, Spent } from '../../../protocol/views/improvement';
 import type { PinnedTeam } from '../../runs/start';

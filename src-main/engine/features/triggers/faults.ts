@@ -1,4 +1,4 @@
-import type { TriggerKey } from '../../../journal/triggers/states';
+import type { TriggerKey } from '../../../journal/features/trigger-states';
 import type { Problem } from '../../../protocol/problem';
 import { type Entry, nameOfKey, titleOf } from './entries';
 import type { Parts } from './parts';

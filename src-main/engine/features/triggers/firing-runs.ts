@@ -1,6 +1,6 @@
 import { TRIGGER_CHAT } from '../../../domain/features/triggers/kinds';
 import { describeProblem, problem, toProblem } from '../../../domain/problem';
-import type { Firing } from '../../../protocol/commands/triggers';
+import type { Firing } from '../../../protocol/commands/unattended/triggers';
 import type { Ending } from '../../../protocol/events/events';
 import type { Problem } from '../../../protocol/problem';
 import { TRIGGER_MAX } from '../../../protocol/team/trigger';

@@ -1,6 +1,6 @@
 import { attempt } from '../../../domain/attempt';
 import { sourceOf } from '../../../domain/features/triggers/kinds';
-import type { KnownFile } from '../../../journal/triggers/states';
+import type { KnownFile } from '../../../journal/features/trigger-states';
 import { TRIGGER_MAX } from '../../../protocol/team/trigger';
 import { type Entry, firingOf } from './entries';
 import type { FoundFile } from './folder-files';

@@ -2,7 +2,7 @@ import { derivedId } from '../../../bus/ids';
 import { TRIGGER_CHAT, kindOf, sourceOf } from '../../../domain/features/triggers/kinds';
 import { fieldsOfBody } from '../../../domain/features/triggers/prompt';
 import { fail, problem, refuseIf } from '../../../domain/problem';
-import type { Firing } from '../../../protocol/commands/triggers';
+import type { Firing } from '../../../protocol/commands/unattended/triggers';
 import { TRIGGER_MAX } from '../../../protocol/team/trigger';
 import { type Feature, type Handlers, type Prefixed, withParts } from '../../feature';
 import { type Entry, firingOf } from './entries';

@@ -1,6 +1,6 @@
 import { fieldsOfSchedule } from '../../../domain/features/triggers/prompt';
 import { stepOfSchedule, timesAfter } from '../../../domain/features/triggers/schedule';
-import type { NewFiring } from '../../../journal/triggers/firings';
+import type { NewFiring } from '../../../journal/features/firings';
 import { type Entry, firingOf } from './entries';
 import type { Parts } from './parts';
 

@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import pLimit from 'p-limit';
 import { problem, resultOf } from '../../../domain/problem';
-import type { TriggerKey } from '../../../journal/triggers/states';
+import type { TriggerKey } from '../../../journal/features/trigger-states';
 import type { ParsedInput, TeamDocument } from '../../../protocol/api';
 import type { Problem } from '../../../protocol/problem';
 import { type Entry, MODEL_SWITCH, entriesOf, titleOf } from './entries';

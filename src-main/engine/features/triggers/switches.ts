@@ -4,7 +4,7 @@ import { kindOf, sourceOf } from '../../../domain/features/triggers/kinds';
 import { timesAfter } from '../../../domain/features/triggers/schedule';
 import { fail, problem } from '../../../domain/problem';
 import type { TeamDocument } from '../../../protocol/api';
-import type { TriggerStatus } from '../../../protocol/commands/triggers';
+import type { TriggerStatus } from '../../../protocol/commands/unattended/triggers';
 import type { Handlers } from '../../feature';
 import { type Entry, MODEL_SWITCH, entriesOf } from './entries';
 import type { Parts } from './parts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { HTTP_PORT } from '../../../protocol/commands/http-api';
+import { HTTP_PORT } from '../../../protocol/commands/unattended/http-api';
 import { type WithEngine, withApi } from '../host';
 import { TEAM, allowOption, collect, toAnyPort } from '../options';
 import { modeOption } from '../runs/mode';

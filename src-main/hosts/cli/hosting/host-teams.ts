@@ -3,7 +3,7 @@ import { isLoopback } from '../../../domain/addresses';
 import { describeStart } from '../../../domain/features/triggers/kinds';
 import { describeProblem, toProblem } from '../../../domain/problem';
 import type { Api, TeamDocument } from '../../../protocol/api';
-import { HTTP_PORT } from '../../../protocol/commands/http-api';
+import { HTTP_PORT } from '../../../protocol/commands/unattended/http-api';
 import type { Listener } from '../../../rpc/http-listener';
 import { type HttpOptions, startHttpHost } from '../../http/server';
 import { followUnattendedRuns } from '../../unattended-runs';

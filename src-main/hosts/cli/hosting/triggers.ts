@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { describeStart, describeTrigger } from '../../../domain/features/triggers/kinds';
 import { describeProblem } from '../../../domain/problem';
 import type { Api } from '../../../protocol/api';
-import type { TriggerStatus } from '../../../protocol/commands/triggers';
+import type { TriggerStatus } from '../../../protocol/commands/unattended/triggers';
 import type { JsonOption } from '../options';
 import { oneLine, print, printJson, printTable, tell } from '../output';
 import { localTime } from './words';

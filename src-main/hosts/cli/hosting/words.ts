@@ -1,5 +1,5 @@
 import { describeTrigger } from '../../../domain/features/triggers/kinds';
-import type { TriggerStatus } from '../../../protocol/commands/triggers';
+import type { TriggerStatus } from '../../../protocol/commands/unattended/triggers';
 
 /** On this machine's clock. */
 export const localTime = (at: number): string => new Date(at).toLocaleString('sv');

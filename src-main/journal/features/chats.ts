@@ -1,8 +1,8 @@
-import { BATCH_CHAT } from '../domain/batches';
-import { CHECK_CHAT } from '../domain/checks';
-import { fail } from '../domain/problem';
-import type { ChatSummary } from '../protocol/commands/chats';
-import type { Database } from './database';
+import { BATCH_CHAT } from '../../domain/batches';
+import { CHECK_CHAT } from '../../domain/checks';
+import { fail } from '../../domain/problem';
+import type { ChatSummary } from '../../protocol/commands/chats';
+import type { Database } from '../database';
 
 const TITLE_CHARS = 120;
 const OF_CHAT = 'FROM runs WHERE team_path = last.team_path AND chat_id = last.chat_id';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import type { Ending } from '../events/events';
-import { Mode } from '../events/mode';
-import type { Problem } from '../problem';
-import type { Trigger, TriggerKind } from '../team/trigger';
-import { command, run_id, team_path } from './command';
+import type { Ending } from '../../events/events';
+import { Mode } from '../../events/mode';
+import type { Problem } from '../../problem';
+import type { Trigger, TriggerKind } from '../../team/trigger';
+import { command, run_id, team_path } from '../command';
 
 export interface TriggerStatus {
   /** Follows from its schedule, name or glob, so it outlasts a change of the prompt. */

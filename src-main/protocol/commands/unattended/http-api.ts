@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Problem } from '../problem';
-import { command } from './command';
+import type { Problem } from '../../problem';
+import { command } from '../command';
 
 /** They differ, so that both can run at once. */
 export const HTTP_PORT = { host: 7340, app: 7341 } as const;

@@ -6,8 +6,8 @@ import {
   BatchSource,
   RESULT_FORMATS,
   type SourcePreview,
-} from '../views/batch';
-import { command, team_path } from './command';
+} from '../../views/batch';
+import { command, team_path } from '../command';
 
 const batch_id = z.string().min(1).max(100);
 

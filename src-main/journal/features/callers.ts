@@ -1,6 +1,6 @@
-import type { RunSummary } from '../protocol/events/events';
-import type { AccessKey, Listen } from '../protocol/frames/outside';
-import type { Database } from './database';
+import type { RunSummary } from '../../protocol/events/events';
+import type { AccessKey, Listen } from '../../protocol/frames/outside';
+import type { Database } from '../database';
 
 export interface StoredKey extends AccessKey {
   /** The key itself is never stored. */

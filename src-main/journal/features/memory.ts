@@ -1,6 +1,6 @@
-import { fail } from '../domain/problem';
-import { MEMORY_MAX, type MemoryNote, type NoteSource } from '../protocol/events/memory';
-import type { Database } from './database';
+import { fail } from '../../domain/problem';
+import { MEMORY_MAX, type MemoryNote, type NoteSource } from '../../protocol/events/memory';
+import type { Database } from '../database';
 
 type Row = Omit<MemoryNote, 'source'> & { source: string | null };
 

@@ -1,7 +1,14 @@
 import { z } from 'zod';
-import { Check, CheckColumn, type CheckResult, MAX_TIMES, type CheckEntry, type Trial } from '../team/checks';
-import type { CaseTable, Comparison, Score } from '../views/scores';
-import { command, modelName, run_id, team_path, ticket } from './command';
+import {
+  Check,
+  CheckColumn,
+  type CheckResult,
+  MAX_TIMES,
+  type CheckEntry,
+  type Trial,
+} from '../../team/checks';
+import type { CaseTable, Comparison, Score } from '../../views/scores';
+import { command, modelName, run_id, team_path, ticket } from '../command';
 
 const checkId = z.string().min(1);
 const CasesFile = z.object({ file_name: z.string().min(1).max(255), base64: z.base64() });

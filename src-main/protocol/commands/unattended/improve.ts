@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { Check } from '../team/checks';
-import { type Improvement, ImprovePlan } from '../views/improvement';
-import { command, team_path, ticket } from './command';
+import type { Check } from '../../team/checks';
+import { type Improvement, ImprovePlan } from '../../views/improvement';
+import { command, team_path, ticket } from '../command';
 
 /** Searching for a team that passes more of its checks, or costs less. */
 export const IMPROVE_COMMANDS = {

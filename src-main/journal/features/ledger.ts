@@ -1,7 +1,7 @@
 // What runs owe. A debt is written with its event, and outlasts its run.
-import type { EventOf } from '../protocol/events/events';
-import type { Debt } from '../protocol/events/money';
-import type { Database } from './database';
+import type { EventOf } from '../../protocol/events/events';
+import type { Debt } from '../../protocol/events/money';
+import type { Database } from '../database';
 
 export function enterDebt(
   database: Database,

@@ -1,9 +1,9 @@
-import type { Firing } from '../../protocol/commands/triggers';
+import type { Firing } from '../../protocol/commands/unattended/triggers';
 import type { Ending } from '../../protocol/events/events';
 import type { Problem } from '../../protocol/problem';
 import type { Claims } from '../claims';
 import type { Database } from '../database';
-import { OF_TRIGGER, type TriggerKey, keyValues } from './states';
+import { OF_TRIGGER, type TriggerKey, keyValues } from './trigger-states';
 
 const OPEN = "state IN ('waiting', 'started')";
 /** An ended firing is kept while it is among a trigger's newest, or this young. So is its idempotency key. */

@@ -1,9 +1,9 @@
-import { BATCH_CHAT } from '../domain/batches';
-import { fail } from '../domain/problem';
-import type { Problem } from '../protocol/problem';
-import type { Batch, BatchPlan, RowInput, RowResult } from '../protocol/views/batch';
-import type { Claims } from './claims';
-import type { Database } from './database';
+import { BATCH_CHAT } from '../../domain/batches';
+import { fail } from '../../domain/problem';
+import type { Problem } from '../../protocol/problem';
+import type { Batch, BatchPlan, RowInput, RowResult } from '../../protocol/views/batch';
+import type { Claims } from '../claims';
+import type { Database } from '../database';
 
 export interface BatchBody extends Omit<BatchPlan, 'team_path'> {
   created_at: number;
