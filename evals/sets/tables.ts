@@ -45,6 +45,15 @@ const REPAIRS: Sample = {
     [date.split('-').toReversed().join('.'), place, thing, count, String(money).replace('.', ',')].join(';'),
 };
 
+const FARM: Sample = {
+  path: 'harvest/deliveries.tsv',
+  header: 'Delivered\tGrower\tFruit\tCrates\tPaid',
+  places: ['Alder Farm', 'Brookside', 'Hilltop', 'Moor End'],
+  things: ['Cherry', 'Peach', 'Plum', 'Pear', 'Quince'],
+  line: ({ date, place, thing, count, money }) =>
+    [date, place, thing, count, `£${money.toFixed(2)}`].join('\t'),
+};
+
 function rowsOf({ places, things }: Sample, seed: number): Row[] {
   let state = seed;
   const below = (limit: number): number => (state = (state * 48_271) % 2_147_483_647) % limit;
@@ -68,7 +77,7 @@ function ranked(rows: Row[], by: 'place' | 'thing', measure: (group: Row[]) => n
   return [...new Set(rows.map((row) => row[by]))].sort((a, b) => of(b) - of(a));
 }
 
-const TUNING: Question[] = [
+const OF_SHOP: Question[] = [
   ['count', 'data', 'How many orders did the York store have?', (rows) => only(rows, 'York').length],
   ['units', 'folder', 'How many kettles were sold?', (rows) => sum(only(rows, 'Kettle'), 'count')],
   [
@@ -92,7 +101,7 @@ const TUNING: Question[] = [
   ],
 ];
 
-const HELD_OUT: Question[] = [
+const OF_REPAIRS: Question[] = [
   ['count', 'folder', 'How many jobs did Noor do?', (rows) => only(rows, 'Noor').length],
   ['units', 'data', 'How many hours went into tractors?', (rows) => sum(only(rows, 'Tractor'), 'count')],
   [
@@ -123,6 +132,42 @@ const HELD_OUT: Question[] = [
   ],
 ];
 
+const OF_FARM: Question[] = [
+  ['count', 'data', 'How many deliveries came from Hilltop?', (rows) => only(rows, 'Hilltop').length],
+  ['units', 'folder', 'How many crates of peaches did we get?', (rows) => sum(only(rows, 'Peach'), 'count')],
+  [
+    'best',
+    'data',
+    'Which fruit cost us the most?',
+    (rows) => ranked(rows, 'thing', (own) => sum(own, 'money'))[0] ?? '',
+  ],
+  ['month', 'folder', 'What did we pay in April?', (rows) => sum(only(rows, '2025-04'), 'money')],
+  [
+    'mean',
+    'data',
+    'What do we pay for a delivery of cherries, on average?',
+    (rows) => sum(only(rows, 'Cherry'), 'money') / only(rows, 'Cherry').length,
+  ],
+  [
+    'two',
+    'folder',
+    'How much has Moor End been paid for plums?',
+    (rows) => sum(only(rows, 'Moor End', 'Plum'), 'money'),
+  ],
+  [
+    'largest',
+    'folder',
+    'What was the largest payment to Brookside?',
+    (rows) => Math.max(...only(rows, 'Brookside').map(({ money }) => money)),
+  ],
+  [
+    'but',
+    'data',
+    'How many crates came from growers other than Alder Farm?',
+    (rows) => sum(rows, 'count') - sum(only(rows, 'Alder Farm'), 'count'),
+  ],
+];
+
 const saysNumber =
   (wanted: number): Item['checks'][number] =>
   ({ answer }) =>
@@ -132,14 +177,13 @@ const saysNumber =
       ? undefined
       : `The answer lacks ${wanted}.`;
 
-export function tableItems(isHeldOut: boolean): Item[] {
-  const [sample, questions] = isHeldOut ? [REPAIRS, HELD_OUT] : [SHOP, TUNING];
-  const rows = rowsOf(sample, isHeldOut ? 29 : 7);
+function itemsOf(name: string, sample: Sample, seed: number, questions: Question[]): Item[] {
+  const rows = rowsOf(sample, seed);
   const files = { [sample.path]: [sample.header, ...rows.map(sample.line), ''].join('\n') };
   return questions.map(([id, team, words, answerOf]) => {
     const wanted = answerOf(rows);
     return {
-      id,
+      id: `${name}-${id}`,
       team,
       files,
       turns: [words],
@@ -147,3 +191,8 @@ export function tableItems(isHeldOut: boolean): Item[] {
     };
   });
 }
+
+export const tableItems = (isHeldOut: boolean): Item[] =>
+  isHeldOut
+    ? itemsOf('farm', FARM, 41, OF_FARM)
+    : [...itemsOf('shop', SHOP, 7, OF_SHOP), ...itemsOf('repairs', REPAIRS, 29, OF_REPAIRS)];

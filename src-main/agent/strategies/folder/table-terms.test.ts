@@ -24,5 +24,7 @@ test.each([
 test.each([
   ['How many deliveries had valves?', /Use WHERE .*COUNT\(\*\)/],
   ['How many valves came?', /Use SUM of/],
+  ['How many valves came, on average?', /'Valve'\. For an average, use AVG\.$/],
+  ['Which site weighed least?', /use SUM\. To compare names/],
   ['What is the weight of all but valves, not those?', /^It speaks of `Part` = 'Valve'\. For an amount/],
 ])('the hint for %j', (request, hint) => expect(termsOf(request, LOOK).hints.join(' ')).toMatch(hint));

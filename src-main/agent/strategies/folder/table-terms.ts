@@ -10,7 +10,9 @@ const COUNTED = /\b(?:how many|number of|count(?: the| all)?) (\p{L}+)|\bhow oft
 const EXCLUDES =
   /\b(not|no|except|without|other than|apart from|excluding|outside|than|share|percent\w*|between|since|before|after|until)\b|n['’]t\b/i;
 
-const WANTS_NO_SUM = /\b(average|mean|median|typical\w*|list|show)\b/i;
+const AVERAGES = /\b(average|mean|typical\w*)\b/i;
+const WANTS_ROWS = /\b(median|list|show|single|when)\b/i;
+const COMPARES = /\b(which|who|each|per|most|least|top)\b/i;
 
 interface Condition {
   sql: string;
@@ -46,6 +48,18 @@ function names(request: string, value: string): boolean {
     own.length > 0 &&
     asked.some((_, at) => own.every((word, more) => isSameWord(word, asked[at + more] ?? '')))
   );
+}
+
+function aggregateHint(
+  request: string,
+  counted: 'rows' | 'quantity' | undefined,
+  spansRows: boolean,
+): string | false {
+  if (AVERAGES.test(request)) return 'For an average, use AVG.';
+  if (counted === 'rows')
+    return 'To count rows, use COUNT(*). Use SUM only for a column that holds the quantity asked about.';
+  if (counted) return 'Use SUM of the column that holds the quantity.';
+  return spansRows && !WANTS_ROWS.test(request) && 'For an amount over many rows, use SUM.';
 }
 
 /** `look` is the result of `query_table` for the first rows. */
@@ -92,15 +106,16 @@ export function termsOf(request: string, look: string): Terms {
   const countsRows =
     counts && ![...figures, ...values.flatMap(wordsOf)].some((word) => isSameWord(word, counted));
   const all = conditions.map(({ sql }) => sql);
+  const compares = COMPARES.test(request);
   const hints = [
     all.length > 0 &&
       (EXCLUDES.test(request) ? `It speaks of ${all.join(' and of ')}.` : `Use WHERE ${all.join(' AND ')}.`),
-    countsRows &&
-      'To count rows, use COUNT(*). Use SUM only for a column that holds the quantity asked about.',
-    !counts && all.length > 0 && !WANTS_NO_SUM.test(request) && 'For an amount over many rows, use SUM.',
-    counts && !countsRows && 'Use SUM of the column that holds the quantity.',
-    /\b(which|who|each|per|most|least|top)\b/i.test(request) &&
-      'To compare names, use GROUP BY, and select the name and its figure.',
+    aggregateHint(
+      request,
+      counts ? (countsRows ? 'rows' : 'quantity') : undefined,
+      all.length > 0 || compares,
+    ),
+    compares && 'To compare names, select the name and that figure, with GROUP BY and ORDER BY.',
   ];
   return {
     conditions,
