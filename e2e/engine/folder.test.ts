@@ -174,6 +174,7 @@ test('a small model is led to a cited answer, an exact total and a Word file, an
     'report-2.docx',
   );
   expect(sections[0]?.text).toMatch(/190 \[policy\.docx, Travel\][^]*99 \[sales\.csv.*, unsupported\]/);
+  expect(sections[0]?.text).toContain('The total amount is 1,230.50');
   expect(team.model.requests).toHaveLength(5);
   expect(team.model.requests[1].prompt).toContain('| South | 30.25 |');
   expect(team.model.requests.map(({ prompt }) => prompt).join()).not.toMatch(

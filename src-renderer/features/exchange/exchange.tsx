@@ -1,6 +1,7 @@
 import { Activity, Download, Import } from 'lucide-react';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { searcherOf } from '@domain/team/folder';
+import { QUERY_TABLE } from '@protocol/team/skill';
 import { takeDroppedFolder } from '../../entities/chat/dropped-folder';
 import { useTeam, useTeamPath } from '../../entities/team/store';
 import { useCommands } from '../../entities/window/commands';
@@ -20,8 +21,12 @@ function isForImport({ dataTransfer, defaultPrevented }: DragEvent): boolean {
   return !defaultPrevented && !isCovered && (dataTransfer?.types.includes('Files') ?? false);
 }
 
-/** To a team that searches documents, a folder is something to ask, unless it falls on the import dialog. */
-const asksFolders = (): boolean => !isDialogOpen() && searcherOf(useTeam.getState().team) !== undefined;
+/** To a team that searches documents or tables, a folder is something to ask, unless it falls on the import dialog. */
+function asksFolders(): boolean {
+  const { team } = useTeam.getState();
+  const queries = team.agents.some(({ skills }) => skills?.includes(QUERY_TABLE));
+  return !isDialogOpen() && (queries || searcherOf(team) !== undefined);
+}
 
 /** Says whether files are being held over the window. */
 function useImportDrop(): boolean {

@@ -1,5 +1,5 @@
 // What the folder's routine shows a small model.
-import { withoutCitations } from '../../../domain/citations/syntax';
+import { citationsIn, withoutCitations } from '../../../domain/citations/syntax';
 import { splitMessage } from '../../../domain/files/attached';
 import { notesBlock } from '../../../domain/features/memory/prompt';
 import type { Source } from '../../citations/sources';
@@ -31,4 +31,20 @@ export function frameOf(task: TaskParts, material: string[], order: string, with
   const text = [...material, order, ...notes].join('\n\n');
   // Only a whole prompt shows what the user has added meanwhile.
   return inbox.length > 0 ? shortFrame(task, text) : { ...shortFrame(task), task: text, alone: true };
+}
+
+/** Those of the last `count` cited answers of which the text has no figure. It tends to stop after the first. */
+export function answersLeftOut({ connection }: TaskParts, text: string, count: number): string[] {
+  const figuresIn = (said: string): string[] =>
+    said.replace(/(?<=\d),(?=\d{3})/g, '').match(/\d+(\.\d+)?/g) ?? [];
+  const cited = connection.brief.history.flatMap(({ answer }) =>
+    answer && citationsIn(answer).length > 0 ? answer : [],
+  );
+  return cited
+    .slice(Math.max(0, cited.length - count))
+    .map(withoutCitations)
+    .filter((answer) => {
+      const figures = figuresIn(answer);
+      return figures.length > 0 && !figures.some((one) => figuresIn(text).includes(one));
+    });
 }

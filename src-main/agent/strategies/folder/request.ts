@@ -49,3 +49,9 @@ export const namesSubject = (request: string): boolean => /\b(about|on|of|for|fr
 /** In another language, nothing shows whether it refers back. */
 export const standsAlone = (request: string): boolean =>
   !refersBack(request) && /\b(what|how|who|when|where|which|the)\b.*\s.*\s/i.test(request);
+
+/** How many of the chat's last answers a document must hold. */
+export function answersWanted(request: string): number {
+  if (/\b(both|two)\b/i.test(request)) return 2;
+  return /\b(all|everything|so far|answers)\b/i.test(request) ? Infinity : 0;
+}

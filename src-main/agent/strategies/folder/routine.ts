@@ -17,9 +17,10 @@ import { TABLE } from '../constrained/tables';
 import { isGreeting } from '../project/request-kind';
 import { shortFrame } from '../project/short-prompt';
 import type { Answer, TaskParts } from '../strategy';
-import { lastTurns, shown } from './prompt';
+import { answersLeftOut, lastTurns, shown } from './prompt';
 import {
   addsUp,
+  answersWanted,
   documentAskedBy,
   mayCount,
   namesSubject,
@@ -89,12 +90,10 @@ class FolderRoutine {
     const order =
       'Write the text of the document now, as Markdown in one fenced block: a title, and then the facts above that belong in it, briefly. Add no others.';
     const { text, reply } = await this.steps.ask([...turns, ...found], `Request: ${this.request}\n${order}`);
-    const content = await withCitations(
-      this.task,
-      fileTextIn(withoutTemplateTags(text), path),
-      this.steps.calls,
-      isOfChat,
-    );
+    const written = fileTextIn(withoutTemplateTags(text), path);
+    const left = isOfChat ? answersLeftOut(this.task, written, answersWanted(this.request)) : [];
+    const whole = [written, ...left.map((answer) => `${answer}\n`)].join('\n');
+    const content = await withCitations(this.task, whole, this.steps.calls, isOfChat);
     const free = await this.freeName(path);
     const { outcome } = await this.steps.call(WRITE_FILE, { path: free, content });
     if (outcome.kind !== 'error') {
