@@ -49,7 +49,7 @@ export async function writtenAnswer(task: TaskParts, unsatisfied: boolean): Prom
   });
   const files = filesToShow(task).filter((file) => !text.includes(file.text));
   return {
-    text: [withoutTemplateTags(text), ...files.map(({ block }) => block)].join('\n\n'),
+    text: [withoutTemplateTags(text.replace(aside(), '')), ...files.map(({ block }) => block)].join('\n\n'),
     cutShort: reply.cut_short,
   };
 }

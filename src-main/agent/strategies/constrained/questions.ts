@@ -1,6 +1,7 @@
 // What a model is asked in constrained mode. A small model answers a closed question at the end of its prompt far
 // better than it follows a rule at the start. No later prompt has the question, so the model never imitates it.
 import { clipped, someOf } from '../../../domain/words/figures';
+import { pathsIn } from './file-names';
 import type { Menu } from './menu';
 
 const REQUEST_CHARS = 400;
@@ -9,6 +10,8 @@ const repeated = (texts: string[]): string => texts.map((text) => clipped(text, 
 
 /** A longer message is never only a greeting. */
 const GREETING_CHARS = 60;
+/** An order may speak of a greeting, and is none. */
+const ORDER = /^\W*(please\W+)?(create|write|make|add|save|send|draft|translate|print|change|fix)\b/i;
 
 /** A model in doubt takes the first, so those that end the task stand last. */
 const KINDS = {
@@ -21,7 +24,8 @@ const KINDS = {
 type Kind = keyof typeof KINDS;
 
 export function kindsFor(request: string, hasHistory: boolean): Kind[] {
-  const ruledOut = [!hasHistory && 'follow-up', request.length > GREETING_CHARS && 'greeting'];
+  const isWork = request.length > GREETING_CHARS || ORDER.test(request) || pathsIn(request).length > 0;
+  const ruledOut = [!hasHistory && 'follow-up', isWork && 'greeting'];
   return (Object.keys(KINDS) as Kind[]).filter((kind) => !ruledOut.includes(kind));
 }
 
