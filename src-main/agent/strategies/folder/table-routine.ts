@@ -82,7 +82,13 @@ async function materialFor(steps: RoutineSteps): Promise<string> {
 
 export async function answerFromTable(steps: RoutineSteps): Promise<Answer> {
   const material = [await materialFor(steps)];
-  const order = `Question: ${steps.request}\nAnswer in one or two sentences, with what the text above says about it.`;
+  const hasChart = steps.calls.some(({ name, outcome }) => name === DRAW_CHART && succeeded(outcome));
+  // Unasked, it would rank the figures, and wrongly. The chart has them.
+  const wanted =
+    hasChart && !steps.request.includes('?')
+      ? 'Say in one short sentence what the chart is of. Give no figure, and compare nothing.'
+      : 'Answer in one or two sentences, with what the text above says about it.';
+  const order = `Question: ${steps.request}\n${wanted}`;
   const { text, reply } = await steps.ask([...steps.lastTurn(), ...material], order);
   return { text: steps.withKnownCurrency(withoutTemplateTags(text), material), cutShort: reply.cut_short };
 }
