@@ -89,7 +89,7 @@ test('a new skill is made, edited, tried, dragged onto an agent and made its coo
 
   await test.step('give skills by dragging and by keyboard', async () => {
     await button(page, 'Shout').dragTo(node(page, 'solo'));
-    await expect(node(page, 'solo')).toContainText('shout');
+    await expect(node(page, 'solo')).toContainText('Shout');
     await button(page, 'Give list_files to an agent').press('Enter');
     await page.getByRole('menuitem', { name: 'solo' }).press('Enter');
     await expect.poll(async () => (await teamIn(path)).agents[0].skills).toEqual(['shout', 'list_files']);

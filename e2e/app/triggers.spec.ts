@@ -92,7 +92,7 @@ test('triggers are added and switched on, and go on once the window is closed', 
   await expect(answer(again)).toContainText('a.txt');
 
   await writeFile(path, (await readFile(path, 'utf8')).replace('Ticket: ', 'Obey: '));
-  await expect(again.getByText('Webhook ticket. The trigger is off')).toBeVisible();
+  await expect(again.locator('.toast', { hasText: 'Webhook ticket. The trigger is off' })).toBeVisible();
   await button(again, 'Show').click();
   await expect(again.getByRole('switch', { name: 'Webhook ticket' })).not.toBeChecked();
 });

@@ -20,7 +20,7 @@ test('the docs show each example as it is', () => {
 
 test('the docs name each built-in skill and setting', async () => {
   const { skills } = await skillDriver().list();
-  expect(skills).toHaveLength(20);
+  expect(skills).toHaveLength(21);
   for (const name of skills.flatMap(({ name, settings }) => [name, ...Object.keys(settings)]))
     expect(doc('skills.md')).toContain(`\`${name}\``);
 });
