@@ -22,6 +22,10 @@ export function specsOf(
   }));
 }
 
+export function specsOfTeam(agentSetup: AgentSetup, place: TeamPlace): AgentSpec[] {
+  return place.team.agents.flatMap((agent) => specsOf(agentSetup, place, agent));
+}
+
 export function specsOfRun(agentSetup: AgentSetup, run_id: string, state: RunState): AgentSpec[] {
   return [...state.agents.values()].flatMap((agent) => {
     const helper = state.helpers.get(agent.id);

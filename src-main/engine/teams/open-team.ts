@@ -1,7 +1,7 @@
 import type { TeamDocument } from '../../protocol/api';
 import { AgentSetup } from '../agents/agent-setup';
 import { AgentRegistry } from '../agents/registry';
-import { newcomers, specsOf } from '../agents/specs';
+import { newcomers, specsOfTeam } from '../agents/specs';
 import { placeOf } from '../agents/team-place';
 import { ActiveRuns } from '../runs/active-runs';
 import type { Teams } from './teams';
@@ -42,13 +42,10 @@ export class OpenTeam {
   /** For any team whose file has been read or written. */
   async follow(document: TeamDocument): Promise<TeamDocument> {
     const { agents, agentSetup } = this.parts;
-    const { path, team, trusted, issues } = document;
+    const { path, trusted, issues } = document;
     if (path === this.path) {
       const mayStart = trusted && issues.every(({ severity }) => severity === 'warning');
-      agents.need(
-        OWNER,
-        mayStart ? team.agents.flatMap((one) => specsOf(agentSetup, placeOf(document), one)) : [],
-      );
+      agents.need(OWNER, mayStart ? specsOfTeam(agentSetup, placeOf(document)) : []);
     }
     await this.admitNewcomers(path);
     return document;

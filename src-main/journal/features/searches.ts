@@ -3,6 +3,8 @@ import type { Claims } from '../claims';
 import type { Database } from '../database';
 
 export interface SearchBody extends Omit<Improvement, 'state'> {
+  /** How many it began with. */
+  cases: number;
   /** Of the team. */
   version: string;
   /** Changes with the team, its cases and the goal. */

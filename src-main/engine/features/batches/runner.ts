@@ -10,7 +10,7 @@ import { serversOf } from '../../../models/pool';
 import type { ParsedInput } from '../../../protocol/api';
 import type { Problem } from '../../../protocol/problem';
 import { matcherOf } from '../../../workspace/guards/local-paths';
-import { specsOf } from '../../agents/specs';
+import { specsOfTeam } from '../../agents/specs';
 import { needsPerson } from '../../runs/rules/clock';
 import type { Run } from '../../runs/run';
 import type { PinnedTeam } from '../../runs/start';
@@ -215,10 +215,7 @@ export class Runner {
   /** Otherwise their processes would end whenever no row is under way. */
   private keepAgents({ start }: RunState): void {
     const { agents, agentSetup } = this.parts;
-    agents.need(
-      `batch ${this.id}`,
-      start.team.agents.flatMap((agent) => specsOf(agentSetup, start, agent)),
-    );
+    agents.need(`batch ${this.id}`, specsOfTeam(agentSetup, start));
     this.isWarm = true;
   }
 

@@ -1,5 +1,5 @@
 import { newId } from '../../../bus/ids';
-import { specsOf } from '../../agents/specs';
+import { specsOfTeam } from '../../agents/specs';
 import { placeOf } from '../../agents/team-place';
 import type { PinnedTeam } from '../../runs/start';
 import type { Parts } from './parts';
@@ -11,9 +11,6 @@ export async function withAgentsKept<T>(
   work: () => Promise<T>,
 ): Promise<T> {
   const [owner, place] = [`trials ${newId()}`, { ...placeOf(document), team, subteams }];
-  agents.need(
-    owner,
-    team.agents.flatMap((agent) => specsOf(agentSetup, place, agent)),
-  );
+  agents.need(owner, specsOfTeam(agentSetup, place));
   return work().finally(() => agents.need(owner, []));
 }

@@ -23,6 +23,7 @@ import { cheaperModels } from './cheaper-models';
 import { draftCases } from './draft';
 import { replyFrom } from './reuse';
 import { Search } from './search';
+import { countOf } from './split';
 import { Steps } from './steps';
 
 interface Parts extends CheckParts {
@@ -35,12 +36,10 @@ async function usableCases(parts: Parts, teamPath: string): Promise<Case[]> {
   return all.flat().filter(({ check }) => expectsSomething(check.expect));
 }
 
-const countOf = (cases: Case[]): number =>
-  new Set(cases.map(({ check }) => JSON.stringify([check.input.toLowerCase(), check.inputs]))).size;
-
 function viewOf({
   fingerprint: _f,
   version: _v,
+  cases: _c,
   open_run: _r,
   search_id: _id,
   owner,
@@ -66,16 +65,13 @@ async function prepare(parts: Parts, { team_path, ...plan }: ParsedInput<'improv
   const pinned = await parts.starter.pin(team_path);
   const { path, team } = pinned.document;
   const cases = await usableCases(parts, path);
-  if (countOf(cases) < LEAST_CASES) {
-    const more = counted(LEAST_CASES - countOf(cases), 'more case');
-    fail(
-      'bad_input',
-      `The team has ${counted(countOf(cases), 'case')}, and a search needs at least ${LEAST_CASES}.`,
-      {
-        hint: `Add ${more}, or have a model draft them for you to review.`,
-        command: 'muster improve TEAM --draft',
-      },
-    );
+  const count = countOf(cases);
+  if (count < LEAST_CASES) {
+    const more = counted(LEAST_CASES - count, 'more case');
+    fail('bad_input', `The team has ${counted(count, 'case')}, and a search needs at least ${LEAST_CASES}.`, {
+      hint: `Add ${more}, or have a model draft them for you to review.`,
+      command: 'muster improve TEAM --draft',
+    });
   }
   const agents = team.agents.filter((agent) => !hasOwnModel(agent) && !agent.team && !agent.coordinator);
   if (agents.length === 0) fail('bad_input', 'The team has no agent whose prompt or model Muster sets.');
@@ -92,6 +88,7 @@ async function prepare(parts: Parts, { team_path, ...plan }: ParsedInput<'improv
     ...plan,
     budget: Object.values(plan.budget ?? {}).some(Boolean) ? plan.budget : DEFAULT_BUDGET,
     version,
+    cases: count,
     fingerprint: derivedId(version, fingerprintOf(cases), goal, allow ?? null),
     spent: { calls: 0, seconds: 0, cost: 0 },
     reused_calls: 0,
@@ -152,10 +149,13 @@ export function improve(parts: Parts): Feature<Prefixed<'improve'>> {
     commands: {
       async 'improve.get'({ team_path }) {
         const stored = store.searches.of(realPath(team_path));
-        // A search has read its cases, so a check that is broken now must not hide it.
-        const cases = await usableCases(parts, realPath(team_path)).then(countOf, (error: unknown) =>
-          stored ? LEAST_CASES : Promise.reject(error),
-        );
+        // A search has counted its cases. So views that follow it read no table, and a broken check does not hide it.
+        const cases = stored?.owner
+          ? stored.cases
+          : await usableCases(parts, realPath(team_path)).then(
+              countOf,
+              (error: unknown) => stored?.cases ?? Promise.reject(error),
+            );
         return { cases, search: stored ? viewOf(stored) : null };
       },
       'improve.start': start,

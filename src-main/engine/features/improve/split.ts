@@ -4,9 +4,13 @@ import type { Case } from '../checks/cases';
 
 const UNSEEN_SHARE = 0.4;
 
+const requestOf = ({ check }: Case): string => derivedId(check.input.toLowerCase(), check.inputs ?? null);
+
+/** Cases with the same request count once. */
+export const countOf = (cases: Case[]): number => new Set(cases.map(requestOf)).size;
+
 /** The same request never lies on both sides. The order follows from the requests, and not from the table's. */
 export function split(cases: Case[]): { seen: Case[]; unseen: Case[] } {
-  const requestOf = ({ check }: Case): string => derivedId(check.input.toLowerCase(), check.inputs ?? null);
   const ordered = cases.map((one) => ({ one, id: requestOf(one) })).sort((a, b) => a.id.localeCompare(b.id));
   const requests = [...new Set(ordered.map(({ id }) => id))];
   const hidden = new Set(requests.slice(0, Math.round(requests.length * UNSEEN_SHARE)));
