@@ -5,20 +5,6 @@ import type { Database } from './database';
 
 const DEFAULT_SETTINGS: Settings = { default_model: {}, theme: 'system', last_team: null, last_chat: null };
 
-const TABLES_BY_TEAM = [
-  'grants',
-  'access_keys',
-  'publications',
-  'memory',
-  'scores',
-  'searches',
-  'renamed_teams',
-  'triggers',
-  'trigger_files',
-  'firings',
-  'batches',
-];
-
 export type GrantKey = Pick<Grant, 'team_path' | 'agent_id' | 'skill' | 'scope'>;
 
 /** What the user has chosen: settings, known and trusted teams, and standing approvals. */
@@ -54,10 +40,12 @@ export class Preferences {
     this.database.run(sql, path, Number(trusted));
   }
 
+  /** Deletes all that is kept of a team but its chats. */
   forgetTeam(path: string): void {
     this.database.transaction(() => {
       this.database.run('DELETE FROM teams WHERE path = ?', path);
-      for (const table of TABLES_BY_TEAM) this.database.run(`DELETE FROM ${table} WHERE team_path = ?`, path);
+      for (const table of this.tablesByTeam())
+        if (table !== 'runs') this.database.run(`DELETE FROM ${table} WHERE team_path = ?`, path);
     });
   }
 
@@ -80,7 +68,7 @@ export class Preferences {
         from,
       );
       database.run('UPDATE OR REPLACE teams SET path = ? WHERE path = ?', to, from);
-      for (const table of ['runs', ...TABLES_BY_TEAM])
+      for (const table of this.tablesByTeam())
         database.run(`UPDATE ${table} SET team_path = ? WHERE team_path = ?`, to, from);
       const { breakpoints: { [from]: own, ...others } = {} } = this.settings();
       if (own)
@@ -128,5 +116,12 @@ export class Preferences {
 
   revokeGrant(grantId: number): void {
     this.database.run('DELETE FROM grants WHERE grant_id = ?', grantId);
+  }
+
+  /** A table with a `team_path` follows its team, with no list to keep. */
+  private tablesByTeam(): string[] {
+    const sql = `SELECT one.name FROM sqlite_schema AS one, pragma_table_info(one.name) AS columns
+      WHERE one.type = 'table' AND columns.name = 'team_path'`;
+    return this.database.all<{ name: string }>(sql).map(({ name }) => name);
   }
 }

@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { OWNER_ONLY, keepPrivate } from '../disk/private-folder';
 import { fail, toProblem } from '../domain/problem';
 import { RunState } from '../domain/run/run-state';
-import { EventBody, type RunEvent } from '../protocol/events/events';
+import { EventBody, type RunEvent, Via } from '../protocol/events/events';
 import type { RepairReport } from '../protocol/views/storage';
 import { finishClosing } from './closing';
 import { Database, requireKnownFormat } from './database';
@@ -45,6 +45,7 @@ function soundPrefix(database: Database, run: number): RunState | undefined {
     for (const { seq, at, body } of rows) {
       const event = { ...(JSON.parse(body) as EventBody), seq, at };
       if (seq !== events.length + 1 || !EVENT_TYPES.has(event.type)) break;
+      if ('via' in event && !Via.safeParse(event.via).success) break;
       if (state) state.apply(event);
       else state = RunState.from([event]);
       events.push(event);

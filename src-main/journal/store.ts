@@ -18,22 +18,26 @@ import { Preferences } from './preferences';
 import { Firings } from './features/firings';
 import { TriggerStates } from './features/trigger-states';
 
+/** The classes in `features`, each under its name in the store. */
+const featureTables = (database: Database, claims: Claims) => ({
+  callers: new Callers(database),
+  ledger: new Ledger(database),
+  memory: new Memory(database),
+  chats: new Chats(database),
+  triggers: new TriggerStates(database),
+  firings: new Firings(database, claims),
+  batches: new Batches(database, claims),
+  scores: new Scores(database, claims),
+  searches: new Searches(database, claims),
+});
+
 /** One host's handle on a data folder. */
-export interface Store {
+export interface Store extends ReturnType<typeof featureTables> {
   journal: Journal;
   feed: Feed;
   preferences: Preferences;
   commands: HostCommands;
   claims: Pick<Claims, 'hostId' | 'isAlive'>;
-  callers: Callers;
-  ledger: Ledger;
-  memory: Memory;
-  chats: Chats;
-  triggers: TriggerStates;
-  firings: Firings;
-  batches: Batches;
-  scores: Scores;
-  searches: Searches;
   /** Changes whenever another host commits. */
   foreignVersion(): number;
   close(): void;
@@ -71,15 +75,7 @@ function open(home: string): Store {
       preferences: new Preferences(database),
       commands: new HostCommands(claims),
       claims,
-      callers: new Callers(database),
-      ledger: new Ledger(database),
-      memory: new Memory(database),
-      chats: new Chats(database),
-      triggers: new TriggerStates(database),
-      firings: new Firings(database, claims),
-      batches: new Batches(database, claims),
-      scores: new Scores(database, claims),
-      searches: new Searches(database, claims),
+      ...featureTables(database, claims),
       foreignVersion: () => database.foreignVersion(),
       close,
     };

@@ -2,12 +2,13 @@ import { basename, dirname, resolve } from 'node:path';
 import { fail, toProblem } from '../domain/problem';
 import { limitsOf, nameOf } from '../domain/team/agents';
 import { checkTeam } from '../domain/team/check';
+import { EDGES } from '../domain/team/edge-kinds';
 import { fillInputs, missingInputs, valuesOf } from '../domain/team/inputs';
 import { mergeModel } from '../domain/team/model-layers';
 import { innerId } from '../domain/team/subteams';
 import { MAX } from '../protocol/limits';
 import { MAX_SUBTEAM_DEPTH, type Subteam } from '../protocol/team/subteam';
-import type { Agent, Edge, Team } from '../protocol/team/team';
+import type { Agent, Team } from '../protocol/team/team';
 
 export interface PlacedTeam {
   /** The file's real path. */
@@ -23,8 +24,6 @@ export interface Unfolded {
 
 export const pathOfSubteam = (outerPath: string, reference: string): string =>
   resolve(dirname(outerPath), reference.trim().replaceAll('\\', '/'));
-
-const asksOthers = ({ kind }: Edge): boolean => kind === 'delegate' || kind === 'handoff';
 
 /**
  * The team with the agents and edges of every team that it uses as a node. A node stays, and hands each task to the
@@ -86,7 +85,9 @@ export async function unfold(
     }
     const lead = idOf(inner.team.lead);
     edges = [
-      ...edges.map((edge) => (edge.from === node.id && asksOthers(edge) ? { ...edge, from: lead } : edge)),
+      ...edges.map((edge) =>
+        edge.from === node.id && EDGES[edge.kind].isChosen ? { ...edge, from: lead } : edge,
+      ),
       { from: node.id, to: lead, kind: 'handoff' },
       ...inner.team.edges.map((edge) => ({ ...edge, from: idOf(edge.from), to: idOf(edge.to) })),
     ];

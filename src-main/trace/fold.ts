@@ -8,6 +8,7 @@ import { callsIn, textIn } from '../domain/parts';
 import { type StepEvent, isStepEvent, roleOf, scopeOf, subjectOf } from '../domain/run/meaning';
 import { outerStepOf } from '../domain/run/step-ids';
 import { addCall, noUsage } from '../domain/run/usage';
+import { takesOver } from '../domain/team/vias';
 import type { EventOf, RunEvent } from '../protocol/events/events';
 import { FileRef } from '../protocol/hiacp';
 import { describeEvent } from './describe';
@@ -46,7 +47,7 @@ function begin(outline: Outline, span: number, seq: number): void {
 }
 
 function addMessage(outline: Outline, event: EventOf<'message'>, task: number): void {
-  const { seq, message, via } = event;
+  const { seq, message } = event;
   const { ids, counts } = outline.data;
   counts.messages += 1;
   const role = roleOf(message);
@@ -60,7 +61,7 @@ function addMessage(outline: Outline, event: EventOf<'message'>, task: number): 
     nest(outline, seq, task, event.step_id);
     outline.set('task', seq, seq);
     outline.set('print', seq, hash(asText(message.content)));
-    if (via === 'handoff' || via === 'backup') outline.mark(seq, Flag.successor);
+    if (takesOver(event)) outline.mark(seq, Flag.successor);
     if (task && event.step_id === undefined) outline.mark(seq, Flag.routed);
   } else if (role === 'accepts') {
     begin(outline, task, seq);

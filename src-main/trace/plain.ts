@@ -3,9 +3,10 @@ import { attempt } from '../domain/attempt';
 import { textOf } from '../domain/messages';
 import { callsIn, textIn } from '../domain/parts';
 import { isRecord } from '../domain/record';
+import { VIAS } from '../domain/team/vias';
 import { dataInWords } from '../domain/words/data';
 import { titleOfSkill } from '../domain/words/skills';
-import type { EventOf, Via } from '../protocol/events/events';
+import type { EventOf } from '../protocol/events/events';
 import type { StepInput, StepOutcome } from '../protocol/events/step';
 import { type Performative, USER } from '../protocol/hiacp';
 import type { PlainText } from '../protocol/views/trace';
@@ -22,18 +23,11 @@ const VERBS: Record<Performative, string> = {
   CFP: 'polled',
   PROPOSE: 'voted to',
 };
-const OPENINGS: Partial<Record<Via, string>> = {
-  handoff: 'handed over to',
-  next: 'passed on to',
-  review: 'sent for review to',
-  revise: 'sent back to',
-  backup: 'fell back on',
-};
 
 export function plainMessage({ message, via }: EventOf<'message'>): PlainText {
   const { performative, in_reply_to, receiver_id } = message;
   const isNotice = performative === 'INFORM' && !in_reply_to;
-  const opening = in_reply_to || receiver_id === USER ? undefined : OPENINGS[via];
+  const opening = in_reply_to || receiver_id === USER ? undefined : VIAS[via].verb;
   return { verb: isNotice ? 'told' : (opening ?? VERBS[performative]), text: dataInWords(textOf(message)) };
 }
 

@@ -3,11 +3,13 @@ import type { EventOf, RunEvent } from '../../protocol/events/events';
 import type { Message } from '../../protocol/hiacp';
 import { isFinalReply, isRequest } from '../messages';
 
+type Scope = 'run' | 'task' | 'step' | 'rest';
+
 /**
  * What an event changes. One of a `step` opens that step if it is the first, and `step_finished` ends it. The fold of an
  * excerpt needs all events of the `run`, and all of each `task` and `step` that it holds. It can do without the `rest`.
  */
-const SCOPES = {
+const SCOPES: Record<Exclude<RunEvent['type'], 'message'>, Scope> = {
   run_started: 'run',
   run_forked: 'run',
   agent_joined: 'run',
@@ -26,13 +28,30 @@ const SCOPES = {
   step_started: 'step',
   effect_started: 'step',
   step_finished: 'step',
-} as const satisfies Partial<Record<RunEvent['type'], string>>;
+  message_held: 'rest',
+  message_released: 'rest',
+  breakpoints_set: 'rest',
+  pace_set: 'rest',
+  approval_requested: 'rest',
+  approval_resolved: 'rest',
+  agent_died: 'rest',
+  private_read: 'rest',
+  command_started: 'rest',
+  command_ended: 'rest',
+  note_written: 'rest',
+  plan_set: 'rest',
+  memory_changed: 'rest',
+  vote_closed: 'rest',
+  warning: 'rest',
+  run_paused: 'rest',
+  run_resumed: 'rest',
+};
 
 export type StepEvent = EventOf<'step_queued' | 'step_started' | 'effect_started' | 'step_finished'>;
 
-export function scopeOf(event: RunEvent): 'run' | 'task' | 'step' | 'rest' {
+export function scopeOf(event: RunEvent): Scope {
   if (event.type === 'message') return roleOf(event.message) === 'tells' ? 'rest' : 'task';
-  return event.type in SCOPES ? SCOPES[event.type as keyof typeof SCOPES] : 'rest';
+  return SCOPES[event.type];
 }
 
 export const isStepEvent = (event: RunEvent): event is StepEvent => scopeOf(event) === 'step';

@@ -3,6 +3,7 @@ import { type Body, CONTENT_TYPE } from '../../protocol/hiacp';
 import type { JsonSchema } from '../../protocol/team/model';
 import { isSuccess, parametersOf } from '../messages';
 import { isRecord } from '../record';
+import { VIAS, answersInPlace, givesResult } from '../team/vias';
 import type { RunState } from './run-state';
 import type { Task } from './task';
 import { NEXT_TASK } from './verdict';
@@ -13,15 +14,10 @@ import { NEXT_TASK } from './verdict';
  */
 export function schemaFor(state: RunState, task: Task): JsonSchema | undefined {
   const { via, parent, agentId, request } = task;
-  if (request.performative !== 'DELEGATE_TASK' || ['review', 'helper', 'question'].includes(via))
-    return undefined;
-  const answersInPlace =
-    via === 'backup' ||
-    via === 'revise' ||
-    (via === 'handoff' && state.edgesFrom(agentId, 'next').length === 0);
-  return (
-    state.agents.get(agentId)?.output ?? (answersInPlace && parent ? schemaFor(state, parent) : undefined)
-  );
+  if (request.performative !== 'DELEGATE_TASK' || !VIAS[via].isWork) return undefined;
+  const isInPlace =
+    answersInPlace(task) && (via !== 'handoff' || state.edgesFrom(agentId, 'next').length === 0);
+  return state.agents.get(agentId)?.output ?? (isInPlace && parent ? schemaFor(state, parent) : undefined);
 }
 
 /** The type is stated, so that a text which fits a schema is data too. */
@@ -52,8 +48,7 @@ export function stageOutputsOf(state: RunState): Record<string, unknown> {
     if (isItem(task.request)) return;
     const own = dataIn(task.held ?? (task.handoff ? undefined : task.reply));
     if (own !== undefined && schemaFor(state, task)) outputs.set(task.agentId, own);
-    for (const child of task.children)
-      if (['next', 'handoff', 'backup', 'revise'].includes(child.via)) visit(child);
+    for (const child of task.children) if (givesResult(child)) visit(child);
   };
   if (state.root) visit(state.root);
   return Object.fromEntries(outputs);

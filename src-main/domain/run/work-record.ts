@@ -1,12 +1,13 @@
 // A short record of what a run did, for the later turns of its chat. Each part has a budget of its own, so that
 // hundreds of calls cannot push out a correction by the user, or how the run ended.
-import type { BodyOf, Via, Work } from '../../protocol/events/events';
+import type { BodyOf, Work } from '../../protocol/events/events';
 import type { Step } from '../../protocol/events/step';
 import { USER } from '../../protocol/hiacp';
 import { viewsOfRun } from '../files/earlier';
 import { asText, isSuccess, problemOf, textOf } from '../messages';
 import { isRecord } from '../record';
 import { isPromptStep, isStandIn } from '../team/agents';
+import { VIAS } from '../team/vias';
 import { clipped } from '../words/figures';
 import type { RunState } from './run-state';
 import { outerStepOf } from './step-ids';
@@ -22,14 +23,12 @@ const CHARS = {
   text: 1200,
 };
 const TASKS = { ofEachAgent: 3, inAll: 24, promptChars: 600, answerChars: 1500 };
-/** Reviews and votes are left out: each must judge what is before it, and not repeat an earlier verdict. */
-const REMEMBERED: Via[] = ['delegate', 'handoff', 'next', 'revise', 'backup'];
 
 type Ending = Pick<BodyOf<'run_finished'>, 'status' | 'error' | 'warnings'>;
 
-/** Whether a task is of a kind that its agent remembers, and that is given the earlier ones. */
+/** Whether its agent remembers it, and is given the earlier ones. A reviewer or voter must not repeat an earlier verdict. */
 export function isRemembered(state: RunState, { via, agentId }: Task): boolean {
-  return REMEMBERED.includes(via) && !isStandIn(state.agents.get(agentId));
+  return via !== 'user' && VIAS[via].isWork && !isStandIn(state.agents.get(agentId));
 }
 
 const quoted = (value: unknown, chars: number): string => `"${clipped(asText(value), chars)}"`;
@@ -66,14 +65,7 @@ function outcomeOf({ reply }: Task): string {
 
 function describeRequest(state: RunState, task: Task): string {
   const [from, to] = [state.nameOf(task.request.sender_id), state.nameOf(task.agentId)];
-  const own: Partial<Record<Via, string>> = {
-    handoff: `${from} handed the task to ${to}.`,
-    backup: `${to} took over from ${from}.`,
-    next: `${to} worked on the result of ${from}.`,
-    review: `${to} reviewed the result of ${from}.`,
-    revise: `${to} revised its result.`,
-  };
-  return `${own[task.via] ?? `${from} asked ${to}: ${quoted(textOf(task.request), 160)}`} ${outcomeOf(task)}`;
+  return `${VIAS[task.via].recorded?.(from, to) ?? `${from} asked ${to}: ${quoted(textOf(task.request), 160)}`} ${outcomeOf(task)}`;
 }
 
 interface SkillCall {

@@ -6,6 +6,7 @@ import { listAgents } from '../names';
 import { toProblem } from '../problem';
 import { checkRoutes } from '../routing/check';
 import { hasAbility, nameOf } from './agents';
+import { EDGES } from './edge-kinds';
 import { lacksLead } from './lead';
 
 /** What is wrong with a team that fits the schema. */
@@ -88,9 +89,7 @@ function* checkOutside({ agents, edges, partners = {} }: Team): Iterable<TeamIss
       yield { ...at, message: `${nameOf(agent)} can have only one of ${servers.join(' and ')}.` };
     yield* checkUrls(agent.a2a, at);
     if (!agent.acp) continue;
-    const asks = edges.some(
-      ({ from, kind }) => from === agent.id && (kind === 'delegate' || kind === 'handoff'),
-    );
+    const asks = edges.some(({ from, kind }) => from === agent.id && EDGES[kind].isChosen);
     if (asks || agent.skills?.length || agent.abilities?.length) {
       const unused = asks ? 'the delegate and handoff edges that lead from it' : 'its skills and abilities';
       yield {

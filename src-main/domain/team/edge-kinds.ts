@@ -1,5 +1,4 @@
-import { Via } from '../../protocol/events/events';
-import { EDGE_KINDS, type EdgeKind } from '../../protocol/team/team';
+import type { EdgeKind } from '../../protocol/team/team';
 
 interface EdgeFacts {
   /** Stands between the two agents' names. */
@@ -9,6 +8,8 @@ interface EdgeFacts {
   meaning(from: string, to: string): string;
   /** Whether the team's work reaches its target along it, and not only a check or a failed task. */
   carriesWork: boolean;
+  /** Whether an agent chooses to use it, with a tool. The engine follows the others. */
+  isChosen: boolean;
   /** In Mermaid. */
   arrow: string;
   /** In an exported picture. */
@@ -22,6 +23,7 @@ export const EDGES: Record<EdgeKind, EdgeFacts> = {
     gist: 'May ask',
     meaning: (from, to) => `${from} may ask ${to}, and gets the result back.`,
     carriesWork: true,
+    isChosen: true,
     arrow: '-->',
   },
   handoff: {
@@ -29,6 +31,7 @@ export const EDGES: Record<EdgeKind, EdgeFacts> = {
     gist: 'May pass its task on',
     meaning: (from, to) => `${from} may pass its task on. ${to} then answers the asker.`,
     carriesWork: true,
+    isChosen: true,
     arrow: '-.->',
     dashes: '7 4',
   },
@@ -37,6 +40,7 @@ export const EDGES: Record<EdgeKind, EdgeFacts> = {
     gist: 'Result goes on',
     meaning: (from, to) => `${from}'s result goes on to ${to}.`,
     carriesWork: true,
+    isChosen: false,
     arrow: '==>',
   },
   review: {
@@ -44,6 +48,7 @@ export const EDGES: Record<EdgeKind, EdgeFacts> = {
     gist: 'Result is checked',
     meaning: (from, to) => `${to} checks ${from}'s result, and may send it back.`,
     carriesWork: false,
+    isChosen: false,
     arrow: '-.->',
     dashes: '2 4',
   },
@@ -52,13 +57,8 @@ export const EDGES: Record<EdgeKind, EdgeFacts> = {
     gist: 'Takes over on failure',
     meaning: (from, to) => `${to} takes over when ${from} fails, refuses or is gone.`,
     carriesWork: false,
+    isChosen: false,
     arrow: '-.->',
     dashes: '7 4 2 4',
   },
 };
-
-/** The kind of edge that a message goes along, if any. */
-export function edgeKindOf(via: Via): EdgeKind | undefined {
-  if (via === 'vote') return 'delegate';
-  return via === 'revise' ? 'review' : EDGE_KINDS.find((kind) => kind === via);
-}

@@ -4,6 +4,7 @@ import { describeUndone } from '../../domain/files/versions';
 import { RunState } from '../../domain/run/run-state';
 import { type Task, chainOf } from '../../domain/run/task';
 import { isRemembered, workOf } from '../../domain/run/work-record';
+import { answersInPlace } from '../../domain/team/vias';
 import type { Journal } from '../../journal/journal';
 import type { EventOf, RunSummary, Work } from '../../protocol/events/events';
 import type { ChatTurn } from '../../protocol/frames/agent';
@@ -17,7 +18,7 @@ type Start = Pick<EventOf<'run_started'>, 'chat_id' | 'at' | 'prompt' | 'undone'
 type Past = RunSummary & { work?: Work };
 
 export function answersUser(task: Task): boolean {
-  return chainOf(task).every(({ via }) => ['user', 'handoff', 'backup', 'revise'].includes(via));
+  return chainOf(task).every(answersInPlace);
 }
 
 /** Whose past a task is given: the user's, which is the whole chat, or its agent's own. */

@@ -1,5 +1,6 @@
 // Which processes a team or a run needs, and how a run takes in agents that are added while it goes on.
 import type { RunState } from '../../domain/run/run-state';
+import { EDGES } from '../../domain/team/edge-kinds';
 import type { EventBody } from '../../protocol/events/events';
 import type { Agent, Team } from '../../protocol/team/team';
 import { type AgentSetup, ownAccess } from './agent-setup';
@@ -47,7 +48,7 @@ export function newcomers(state: RunState, team: Team): EventBody[] {
   );
   const edges = team.edges.filter(
     ({ from, to, kind }) =>
-      (kind === 'delegate' || kind === 'handoff') &&
+      EDGES[kind].isChosen &&
       !(pinned.has(from) && pinned.has(to)) &&
       !state.edgesFrom(from, kind).some((edge) => edge.to === to),
   );

@@ -4,9 +4,10 @@ import { createElement } from 'react';
 import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
 import { routeLabel } from '@domain/routing/routes';
+import { VIAS } from '@domain/team/vias';
 import { clipped } from '@domain/words/figures';
 import { nameOf } from '@domain/team/agents';
-import { EDGES, edgeKindOf } from '@domain/team/edge-kinds';
+import { EDGES } from '@domain/team/edge-kinds';
 import type { Team } from '@protocol/team/team';
 import { AGENT_SIZE, type Point, boxOf, boxOfNote, placeAgents } from '../../entities/team/layout';
 import { tonesOf } from '../../ui/looks/agent-tones';
@@ -99,7 +100,7 @@ export async function drawTeam(team: Team): Promise<string> {
     shape('text', { x, y, fill: colour(fill), ...more }, text);
 
   const edges = lines.map(({ via, curve }) => {
-    const kind = edgeKindOf(via);
+    const kind = VIAS[via].edge;
     const stroke = colour(PATTERNS[via].tone);
     const [near, tip] = [pointAt(curve, 0.97), curve[3]];
     const angle = (Math.atan2(tip.y - near.y, tip.x - near.x) * 180) / Math.PI;

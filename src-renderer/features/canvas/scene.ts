@@ -1,7 +1,7 @@
 // What the canvas draws, as a pure function of the team and the run on screen.
 import type { RunState } from '@domain/run/run-state';
 import type { Task } from '@domain/run/task';
-import { edgeKindOf } from '@domain/team/edge-kinds';
+import { VIAS } from '@domain/team/vias';
 import type { RunStatus, Via } from '@protocol/events/events';
 import { Message, USER } from '@protocol/hiacp';
 import type { Agent, Edge } from '@protocol/team/team';
@@ -112,7 +112,7 @@ export function routeEdges(edges: Edge[], boxes: Map<string, Box>): (Line | unde
 
 /** The edge that a message of this pattern takes between two agents, either way, if one is drawn. */
 export function lineFor(lines: (Line | undefined)[], from: string, to: string, via: Via): Line | undefined {
-  const kind = edgeKindOf(via) ?? via;
+  const kind = VIAS[via].edge ?? via;
   const ofKind = lines.filter((line) => line?.via === kind);
   return (
     ofKind.find((line) => line?.from === from && line.to === to) ??

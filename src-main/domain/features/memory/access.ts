@@ -6,6 +6,7 @@ import { type RunState, listOf } from '../../run/run-state';
 import { type Task, chainOf } from '../../run/task';
 import { abilitiesOf, canKeepMemory } from '../../team/agents';
 import { subteamOf } from '../../team/subteams';
+import { givesResult } from '../../team/vias';
 import { hasForeignPrompt } from '../triggers/kinds';
 
 /** The agents of an inner team have no part in the outer team's memory. */
@@ -26,7 +27,7 @@ export function memoryFor({ start, agents }: RunState, task: Task): Brief['memor
   if (keepsMemory(start, agent)) return onlyReads ? { ...start.memory, read_only: true } : start.memory;
   const chain = chainOf(task);
   const first = agents.get(chain.at(-1)?.agentId ?? '');
-  const answers = chain.every(({ via }) => ['user', 'handoff', 'backup', 'next', 'revise'].includes(via));
+  const answers = chain.every(givesResult);
   return answers && first && keepsMemory(start, first) ? { ...start.memory, read_only: true } : undefined;
 }
 

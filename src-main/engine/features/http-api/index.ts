@@ -4,12 +4,10 @@ import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { OWNER_ONLY } from '../../../disk/private-folder';
 import { chainOf } from '../../../domain/run/task';
+import { givesResult } from '../../../domain/team/vias';
 import type { Core } from '../../core';
 import type { Feature } from '../../feature';
 import { withOutput } from './wanted-output';
-
-/** The ways by which a task's result becomes the run's answer. */
-const ANSWERING = ['user', 'handoff', 'backup', 'revise', 'next'];
 
 const hashOf = (key: string): string => createHash('sha256').update(key).digest('hex');
 const given = (): string | undefined => process.env.MUSTER_API_KEY?.trim() || undefined;
@@ -44,7 +42,7 @@ export function httpApi({ home }: Pick<Core, 'home'>): Feature<`http.${'key' | '
     // Secrets have been filled in by now, so a client's text cannot name one.
     brief({ agent }, { start }, task) {
       const system = start.client_chat?.system;
-      if (!system || !chainOf(task).every(({ via }) => ANSWERING.includes(via))) return false;
+      if (!system || !chainOf(task).every(givesResult)) return false;
       const instructions = [agent.instructions?.trim() || agent.description, system]
         .filter(Boolean)
         .join('\n\n');

@@ -5,24 +5,19 @@ import { isItem } from '../../../domain/run/output';
 import type { RunState } from '../../../domain/run/run-state';
 import { outerStepOf } from '../../../domain/run/step-ids';
 import { type Task, chainOf } from '../../../domain/run/task';
+import { VIAS } from '../../../domain/team/vias';
 import { clipped } from '../../../domain/words/figures';
-import type { BodyOf, Via } from '../../../protocol/events/events';
+import type { BodyOf } from '../../../protocol/events/events';
 import type { Message } from '../../../protocol/hiacp';
 import type { Problem } from '../../../protocol/problem';
 
 type Warning = BodyOf<'warning'>;
 
-/** A failed handoff or backup is the failure of the task that it served, and a failed review has its own warning. */
-const ROLES: Partial<Record<Via, string>> = {
-  delegate: '',
-  helper: '',
-  vote: 'The voter ',
-  next: 'The stage ',
-};
 /** The engine refused these requests, so their receivers never saw them. */
 const REFUSED_BY_RULE = ['cycle', 'limit_reached', 'not_permitted'];
+
 /** Only an agent that does the whole of a task must ask its required teammates. */
-const WHOLE_TASKS: Via[] = ['user', 'delegate', 'handoff', 'next', 'backup'];
+const isWhole = ({ via }: Task): boolean => VIAS[via].isWork && VIAS[via].result !== 'revises';
 
 export function succeeded({ reply }: Task): boolean {
   return reply !== undefined && isSuccess(reply);
@@ -37,7 +32,7 @@ function causeOf({ reply, timedOut }: Task): string {
 function hasFailed(task: Task): boolean {
   const { reply, timedOut, via, children } = task;
   // An item's failure is warned of as its list is gathered.
-  if (ROLES[via] === undefined || succeeded(task) || isItem(task.request)) return false;
+  if (VIAS[via].failedAs === null || succeeded(task) || isItem(task.request)) return false;
   if (!reply || problemOf(reply).code === 'cancelled') return timedOut;
   if (reply.performative === 'REFUSE' && REFUSED_BY_RULE.includes(problemOf(reply).code)) return false;
   // The stage that failed is named in its place.
@@ -66,7 +61,7 @@ function failuresAmong(tasks: Task[]): Task[] {
 
 function failureOf(state: RunState, task: Task, count: number): Problem {
   const times = count > 1 ? ` ${count} times` : '';
-  const who = `${ROLES[task.via] ?? ''}${state.nameOf(task.agentId)}`;
+  const who = `${VIAS[task.via].failedAs ?? ''}${state.nameOf(task.agentId)}`;
   const hint = task.reply && problemOf(task.reply).hint;
   return problem('teammate_failed', `${who} failed${times}: ${causeOf(task)}`, hint ? { hint } : {});
 }
@@ -93,7 +88,7 @@ function unheardBy(state: RunState, task: Task): [string, Task[]][] {
     .flatMap(({ children }) => children)
     .filter(({ via }) => via === 'delegate' || via === 'vote');
   const hadToAsk =
-    WHOLE_TASKS.includes(task.via) &&
+    isWhole(task) &&
     task.request.performative === 'DELEGATE_TASK' &&
     [...task.steps.values()].some(({ id, input }) => input?.kind === 'model' && !outerStepOf(id));
   return [...new Set(required.map(({ to }) => to))].flatMap((id): [string, Task[]][] => {

@@ -3,7 +3,7 @@
 import { isFinalReply, isRequest, isSuccess, problemOf } from '../../../domain/messages';
 import type { RunState } from '../../../domain/run/run-state';
 import { type Hold, type Task, isWithAgent } from '../../../domain/run/task';
-import { edgeKindOf } from '../../../domain/team/edge-kinds';
+import { VIAS } from '../../../domain/team/vias';
 import { breakpointKey } from '../../../domain/words/debugger';
 import type { Breakpoint } from '../../../protocol/events/debug';
 import type { BodyOf, EventBody } from '../../../protocol/events/events';
@@ -37,7 +37,7 @@ export function isAtBreakpoint(state: RunState, { message, via, task_id }: Sendi
       !!owner?.children.some((stage) => stage.via === via && stage.agentId === from));
   const matches = (point: Breakpoint): boolean => {
     if ('agent' in point) return point.agent === message.sender_id || point.agent === message.receiver_id;
-    const isKind = point.kind === undefined || point.kind === edgeKindOf(via);
+    const isKind = point.kind === undefined || point.kind === VIAS[via].edge;
     return isKind && point.to === head && (point.from === tail || feeds(point.from));
   };
   return state.breakpoints.some(matches);

@@ -2,14 +2,13 @@
 import type { RunState } from '../../../domain/run/run-state';
 import type { Task } from '../../../domain/run/task';
 import { RUN_TEST, isVerifyStep } from '../../../domain/run/verify';
-import type { EventOf, Via } from '../../../protocol/events/events';
+import { VIAS } from '../../../domain/team/vias';
+import type { EventOf } from '../../../protocol/events/events';
 import type { Problem } from '../../../protocol/problem';
 import { succeeded } from './failures';
 
 /** These speak of one reply, and fall with it. */
 const ABOUT_A_REPLY = ['reply_cut', 'verify_failed', 'tests_failed', 'not_approved'];
-/** A task of these kinds makes or judges the result of the task that it came from. */
-const SAME_RESULT: Via[] = ['backup', 'handoff', 'next', 'review', 'revise'];
 
 function wasReplaced({ task_id, problem, seq }: EventOf<'warning'>, state: RunState): boolean {
   const replaces = (task: Task | undefined, after: number): boolean =>
@@ -19,7 +18,7 @@ function wasReplaced({ task_id, problem, seq }: EventOf<'warning'>, state: RunSt
   let task = state.tasks.get(task_id);
   // A reviewer that never approved has not seen the revision that another one asked for.
   if (problem.code !== 'not_approved' && replaces(task, seq)) return true;
-  for (; task && SAME_RESULT.includes(task.via); task = task.parent)
+  for (; task && VIAS[task.via].result !== 'informs'; task = task.parent)
     if (replaces(task.parent, task.seq)) return true;
   return false;
 }

@@ -5,6 +5,7 @@ import { dataIn, schemaFor } from '@domain/run/output';
 import type { RunState } from '@domain/run/run-state';
 import type { Task } from '@domain/run/task';
 import { unfinishedTextOf } from '@domain/run/work-record';
+import { takesOver } from '@domain/team/vias';
 import type { RunSummary } from '@protocol/events/events';
 import { SEARCH_DOCUMENTS } from '@protocol/team/skill';
 import { USER } from '@protocol/hiacp';
@@ -42,7 +43,7 @@ import { RunUsage } from './usage';
 
 /** The task whose words the user will get: after a handoff or a backup, that is no longer the first. */
 function speakerOf(task: Task): Task {
-  const successor = task.children.findLast(({ via }) => via === 'handoff' || via === 'backup');
+  const successor = task.children.findLast(takesOver);
   return successor ? speakerOf(successor) : task;
 }
 
