@@ -24,6 +24,7 @@ import { mcpServer } from './mcp-server';
 import { memory } from './memory';
 import { models } from './models';
 import { modes } from './modes';
+import { origins } from './origins';
 import { ownCopies } from './own-copies';
 import { plans } from './plans';
 import { privacy } from './privacy';
@@ -55,8 +56,9 @@ export function createFeatures(parts: Parts) {
   const { folders, ...withAttachments } = attachments({ ...parts, copies });
   const { skillFolders, ...withSkills } = skills(parts);
   const { publicListings, ...withFederation } = federation(parts);
-  // Hooks are called in this order, so those that may refuse come first.
+  // Hooks are called in this order, so `origins`, whose marks the others read, and those that may refuse come first.
   return [
+    origins(),
     remoteAgents(parts),
     withFederation,
     privacy(parts),

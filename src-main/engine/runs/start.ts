@@ -82,7 +82,7 @@ export class RunStarter {
     { runId, pinned, adapt, playback, requestId, around }: Variation = {},
   ): Promise<Run> {
     const { teams, store, agentSetup, secrets, runs, hooks } = this.parts;
-    const { prompt, chat_id = newId(), mcp_client, started_by, client_chat, arrival } = request;
+    const { prompt, chat_id = newId(), arrival } = request;
     const { document, team, subteams } = pinned ?? (await this.pin(request.team_path));
     teams.requireTrust(document.path);
     const place = {
@@ -114,10 +114,6 @@ export class RunStarter {
         chat_id,
         prompt,
         to: receiver.id,
-        ...(mcp_client && { mcp_client }),
-        ...(started_by && { started_by }),
-        ...(client_chat && { client_chat }),
-        ...(arrival && { visit: arrival.visit }),
         ...changes,
       };
       for (const one of hooks) Object.assign(start, one.atStart?.(start, at, request));

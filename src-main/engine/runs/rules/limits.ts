@@ -1,6 +1,4 @@
 // The limits that a run can be given more of. One that is met stops new work, and leaves every task open.
-import { isBatchChat } from '../../../domain/batches';
-import { isCheckChat } from '../../../domain/checks';
 import { problem } from '../../../domain/problem';
 import type { RunState } from '../../../domain/run/run-state';
 import { outerStepOf } from '../../../domain/run/step-ids';
@@ -66,22 +64,11 @@ export function checkSeconds(state: RunState, worked: number): EventBody | undef
   return worked > seconds ? runReached('max_seconds', `${counted(seconds, 'second')} of work`) : undefined;
 }
 
-/** A check, a batch, a trigger, a client and a caller from outside have no way to give a run more. */
-function canBeContinued({ start }: RunState): boolean {
-  return (
-    !start.visit &&
-    !start.mcp_client &&
-    !start.started_by &&
-    !isCheckChat(start.chat_id) &&
-    !isBatchChat(start.chat_id)
-  );
-}
-
 /** For a run that has open tasks. */
-export function settleLimits(state: RunState): EventBody[] {
+export function settleLimits(state: RunState, endsAtLimit: () => boolean): EventBody[] {
   if (state.stopping) return [];
   // An answer that was given does not wait for requests that nobody waits for.
-  if (state.limit) return canBeContinued(state) && !state.root?.reply ? [] : [stopRun(state.limit.problem)];
+  if (state.limit) return state.root?.reply || endsAtLimit() ? [stopRun(state.limit.problem)] : [];
   const messages = allowedBy(state, 'max_messages');
   return state.messageIds.size > messages ? [runReached('max_messages', counted(messages, 'message'))] : [];
 }

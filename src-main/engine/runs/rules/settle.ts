@@ -22,6 +22,8 @@ const MAX_DEATHS = 5;
 
 /** What a feature adds to the rules. They are pure, and hold also where no engine runs, as in the repair of a journal. */
 export interface RunRules {
+  /** Whether nobody could give the run more, so that a limit ends it, and does not pause it. */
+  endsAtLimit?(state: RunState): boolean;
   /** The events that are still due before the run may end. Asked again until there are none. */
   beforeEnd?(state: RunState): EventBody[];
   /** Lines for the record of the run's work, which later turns are told. */
@@ -68,7 +70,8 @@ export function settleRun(state: RunState, features: RunRules[]): EventBody[] {
   if (finished) return [];
   const lapsed = lapseHolds(state);
   if (lapsed.length > 0) return lapsed;
-  if (state.openTasks.size > 0) return settleLimits(state);
+  if (state.openTasks.size > 0)
+    return settleLimits(state, () => features.some((one) => one.endsAtLimit?.(state)));
   if (state.openHolds.size > 0 || (!root?.reply && !stopping)) return [];
   const staying = [...state.helpers].filter(([, helper]) => !helper.left);
   if (staying.length > 0) return staying.map(([agent_id]) => ({ type: 'agent_left', agent_id }));
