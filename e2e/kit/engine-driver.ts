@@ -11,7 +11,7 @@ import { notesOf, votesOf } from '../../src-main/domain/features/teamwork';
 import { RunState } from '../../src-main/domain/run/run-state';
 import { type EngineOptions, createEngine } from '../../src-main/engine/engine';
 import type { RunEvent } from '../../src-main/protocol/events/events';
-import { expectEveryRequestEndedOnce, messagesIn, talkIn } from './events';
+import { expectEveryRequestEndedOnce, expectFoldsAgree, messagesIn, talkIn } from './events';
 import { BUILD, writerIn } from './paths';
 import { type ModelOptions, type Script, startModel } from './scripted-model';
 import { type TeamSketch, teamFrom } from './team-builder';
@@ -51,6 +51,7 @@ export async function openEngine(home: string, path: string, options: Partial<En
     await expect.poll(async () => (await api.call('run.get', { run_id })).ended_at).not.toBeNull();
     const all = await events(run_id);
     expectEveryRequestEndedOnce(all);
+    expectFoldsAgree(all);
     const summary = await api.call('run.get', { run_id });
     return {
       ...summary,

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { expectEveryRequestEndedOnce } from '../../../../e2e/kit/events';
+import { expectEveryRequestEndedOnce, expectFoldsAgree } from '../../../../e2e/kit/events';
 import { begin, rulesDriver } from '../../../../e2e/kit/rules-driver';
 import { IDS, randomEdges } from '../../../../e2e/kit/samples/random-team';
 import { failure, inform, textOf } from '../../../domain/messages';
@@ -90,6 +90,7 @@ function play(edges: any[], points: Breakpoint[], script: { act: string; pick: n
 
 function expectEveryHoldEndedOnce(events: RunEvent[]) {
   expectEveryRequestEndedOnce(events);
+  expectFoldsAgree(events.slice(0, Math.ceil(events.length / 2)));
   const held = events.flatMap((event) => (event.type === 'message_held' ? event.message.message_id : []));
   const released = events.flatMap((event) => (event.type === 'message_released' ? event.message_id : []));
   expect(new Set(held).size).toBe(held.length);
