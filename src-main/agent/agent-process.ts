@@ -1,4 +1,4 @@
-import { Link } from '../bus/local';
+import { Link, type Receivers } from '../bus/local';
 import { describeProblem } from '../domain/problem';
 import { type EngineFrame, HEARTBEAT_MS, type Ticket } from '../protocol/frames/agent';
 import type { LogLine } from '../protocol/frames/registry';
@@ -6,7 +6,7 @@ import { MAX } from '../protocol/limits';
 import { AgentSkills } from './skills';
 import { Tasks } from './tasks';
 
-type Frame<Type> = Extract<EngineFrame, { type: Type }>;
+type Configuration = Extract<EngineFrame, { type: 'configure' }>;
 
 /** Connects to the bus, registers, sends heartbeats, and serves any number of tasks at once. */
 export class AgentProcess {
@@ -19,9 +19,14 @@ export class AgentProcess {
     private readonly ticket: Ticket,
     buildFolder: string,
   ) {
-    this.link = new Link(ticket, (frame) => this.receive(frame));
+    this.link = new Link(ticket);
     this.skills = new AgentSkills({ buildFolder, log: (level, text) => this.log(level, text) });
     this.tasks = new Tasks(this.link, this.skills, (text) => this.log('error', text));
+    void this.link.listen({
+      ...this.tasks.receivers,
+      configure: (frame) => this.register(frame),
+      stop_command: (frame) => this.skills.background.stop(frame),
+    } satisfies Receivers);
     const beat = (): void => this.link.send({ type: 'heartbeat' });
     this.heartbeat = setInterval(beat, HEARTBEAT_MS);
     beat();
@@ -39,13 +44,7 @@ export class AgentProcess {
     this.link.send({ type: 'log', level, text: text.slice(0, MAX.logLineChars) });
   }
 
-  private receive(frame: Exclude<EngineFrame, { type: 'result' }>): void {
-    if (frame.type === 'configure') void this.register(frame);
-    else if (frame.type === 'stop_command') this.skills.background.stop(frame);
-    else this.tasks.receive(frame);
-  }
-
-  private async register({ agent, skills: access, revision }: Frame<'configure'>): Promise<void> {
+  private async register({ agent, skills: access, revision }: Configuration): Promise<void> {
     const { skills, faults } = await this.skills.list(agent, access);
     for (const { name, problem } of faults) this.log('error', `${name}: ${describeProblem(problem)}`);
     const role = { name: agent.id, description: agent.description ?? '' };

@@ -121,10 +121,11 @@ export class RemoteLink {
         return this.events.teammate(frame);
       case 'task':
         this.tellOf(frame, 'message');
-        return this.tasks.receive({ ...frame, brief: briefWith(this.own, frame.brief) });
+        return this.tasks.receivers.task({ ...frame, brief: briefWith(this.own, frame.brief) });
       case 'inbox':
+        return this.tasks.receivers.inbox(frame);
       case 'drop':
-        return this.tasks.receive(frame);
+        return this.tasks.receivers.drop(frame);
     }
   }
 }

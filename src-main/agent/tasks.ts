@@ -1,5 +1,5 @@
 import { replyTo } from '../bus/ids';
-import type { Link } from '../bus/local';
+import type { Link, Receivers } from '../bus/local';
 import { asText, failure, inform, isSuccess, parametersOf, refusal, textOf } from '../domain/messages';
 import { ProblemError, fail, toProblem } from '../domain/problem';
 import { isStandIn } from '../domain/team/agents';
@@ -120,26 +120,26 @@ async function lookUp(connection: TaskConnection, runner: AgentSkills): Promise<
   }
 }
 
-type TaskFrame = Extract<EngineFrame, { type: 'task' | 'inbox' | 'drop' }>;
-
 /** The tasks that an agent serves at once. */
 export class Tasks {
   private readonly connections = new Map<string, TaskConnection>();
   private coder?: Promise<CodingAgent>;
+
+  readonly receivers: Pick<Receivers, 'task' | 'inbox' | 'drop'> = {
+    task: (frame) => this.start(frame),
+    inbox: ({ run_id, task_id, message }) =>
+      this.connections.get(`${run_id}/${task_id}`)?.brief.inbox.push(message),
+    drop: ({ run_id, task_id }) => {
+      this.connections.get(`${run_id}/${task_id}`)?.drop();
+      this.connections.delete(`${run_id}/${task_id}`);
+    },
+  };
 
   constructor(
     private readonly link: Pick<Link, 'call' | 'send'>,
     private readonly skills: AgentSkills,
     private readonly complain: (text: string) => void,
   ) {}
-
-  receive(frame: TaskFrame): void {
-    if (frame.type === 'task') return this.start(frame);
-    const key = `${frame.run_id}/${frame.task_id}`;
-    if (frame.type === 'inbox') return void this.connections.get(key)?.brief.inbox.push(frame.message);
-    this.connections.get(key)?.drop();
-    this.connections.delete(key);
-  }
 
   dropAll(): void {
     for (const connection of this.connections.values()) connection.drop();
@@ -151,7 +151,7 @@ export class Tasks {
     await (await this.coder)?.close();
   }
 
-  private start({ run_id, message, brief }: Extract<TaskFrame, { type: 'task' }>): void {
+  private start({ run_id, message, brief }: Extract<EngineFrame, { type: 'task' }>): void {
     const key = `${run_id}/${message.message_id}`;
     if (this.connections.has(key)) return;
     const connection = new TaskConnection(this.link, run_id, message, brief);

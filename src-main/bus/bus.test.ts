@@ -14,7 +14,8 @@ async function connect() {
   const atHub: any[] = [];
   const atAgent: any[] = [];
   const peer = hub.admit((frame) => atHub.push(frame.ok ? frame.value : frame.problem));
-  const link = new Link({ endpoint: hub.endpoint, key: peer.key }, (frame) => atAgent.push(frame));
+  const link = new Link({ endpoint: hub.endpoint, key: peer.key });
+  void link.listen({ drop: (frame) => atAgent.push(frame) });
   onTestFinished(() => {
     link.close();
     peer.revoke();
@@ -53,7 +54,7 @@ test('a peer that floods holds up nobody else', async () => {
   const admitted = hub.admit(
     (frame) => void (heardAfter = frame.ok && frame.value.type === 'log' ? atHub.length : -1),
   );
-  const other = new Link({ endpoint: hub.endpoint, key: admitted.key }, () => {});
+  const other = new Link({ endpoint: hub.endpoint, key: admitted.key });
   onTestFinished(() => (other.close(), admitted.revoke()));
   other.send({ type: 'heartbeat' });
   await expect.poll(() => heardAfter).toBe(-1);

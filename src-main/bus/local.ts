@@ -126,7 +126,10 @@ export class Hub {
   }
 }
 
-type Delivery = Exclude<EngineFrame, { type: 'result' }>;
+/** Who takes each type of frame that the engine sends unasked. */
+export type Receivers = {
+  [Frame in Exclude<EngineFrame, { type: 'result' }> as Frame['type']]: (frame: Frame) => void;
+};
 
 /** An agent's end of the bus. */
 export class Link {
@@ -134,11 +137,10 @@ export class Link {
   private readonly outbox: Outbox;
   private readonly requests = new Requests();
 
-  constructor({ endpoint, key }: Pick<Ticket, 'endpoint' | 'key'>, deliver: (frame: Delivery) => void) {
+  constructor({ endpoint, key }: Pick<Ticket, 'endpoint' | 'key'>) {
     this.socket = new Dealer({ routingId: key, sendTimeout: 0, linger: 0 });
     this.outbox = new Outbox((message) => this.socket.send(message));
     this.socket.connect(endpoint);
-    void this.receive(deliver);
   }
 
   /** Log lines are the one thing that an agent sends without waiting, so they give way while the engine is behind. */
@@ -157,12 +159,13 @@ export class Link {
     this.socket.close();
   }
 
-  private async receive(deliver: (frame: Delivery) => void): Promise<void> {
+  /** No frame is read before this, and it goes on until the link is closed. */
+  async listen(receivers: Partial<Receivers>): Promise<void> {
     for await (const [bytes] of this.socket) {
       for (const text of bytes ? framesIn(bytes) : []) {
         const frame = JSON.parse(text) as EngineFrame;
         if (frame.type === 'result') this.requests.settle(frame.id, frame.result);
-        else deliver(frame);
+        else receivers[frame.type]?.(frame as never);
       }
     }
   }

@@ -63,7 +63,7 @@ export function createCore(shared: Shared, home: string, store: Store, hooks: Fe
     agentProgram,
     timings,
     hide: (value) => secrets.hide(value),
-    work: (instance, frame) => runs.receive(instance, frame),
+    work: (instance, frame) => runs.dispatcher.receive(instance, frame),
     online: (instance) => runs.revisitTasksOf(instance),
     silent: (instance) => runs.dispatcher.instanceSilent(instance),
     lost(instance, reason) {

@@ -2,7 +2,7 @@ import { api, desktop, onReconnect } from '../bridge/api';
 import { dropRuns, reloadChat, takeRun } from '../entities/chat/store';
 import { activateTeam, goTo, openTeam, refreshTeam, restoreTeam } from '../entities/navigation/open-team';
 import { followReplay } from '../entities/run/replay';
-import { followPicks, takeDeltas } from '../entities/run/store';
+import { followPicks, refreshRun, takeDeltas } from '../entities/run/store';
 import { loadSettings } from '../entities/settings/store';
 import { connectLibrary } from '../entities/team/skills';
 import { saveEditsOrCopy, useTeam } from '../entities/team/store';
@@ -22,6 +22,7 @@ async function followPlace(): Promise<void> {
 /** Ties the stores to the engine and the window, for as long as the page lives. */
 export function connectStores(): void {
   api.subscribe((notice) => {
+    if (notice.type === 'run') refreshRun(notice.run.run_id);
     if (notice.type === 'run') takeRun(notice.run, openTeam);
     if (notice.type === 'run_deleted') dropRuns([notice.run_id]);
     if (notice.type === 'settings') void loadSettings();

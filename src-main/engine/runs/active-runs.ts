@@ -8,7 +8,6 @@ import { ModelSlots } from '../../models/slots';
 import type { CommandName, Notice } from '../../protocol/api';
 import type { Preview } from '../../protocol/events/approval';
 import type { EventBody, RunEvent, RunSummary } from '../../protocol/events/events';
-import type { FrameOf } from '../../protocol/frames/agent';
 import type { Problem } from '../../protocol/problem';
 import type { AgentSetup } from '../agents/agent-setup';
 import { Briefs } from '../agents/briefs';
@@ -69,6 +68,8 @@ export class ActiveRuns implements RunHost {
       hooks,
       isAllowed: ({ run, task }, skill, preview) => this.isAllowed(run, task.agentId, skill, preview),
       readClock: ({ run }) => this.active.get(run.id)?.clock.reading(),
+      owned: (runId) => this.owned(runId),
+      streamed: (delta) => parts.notices.delta(delta),
     });
   }
 
@@ -245,19 +246,6 @@ export class ActiveRuns implements RunHost {
   revisitTasksOf({ spec }: AgentInstance): void {
     for (const run of this.ofTeam(spec.team))
       run.revisit([...run.state.openTasks].filter(({ agentId }) => agentId === spec.agent.id));
-  }
-
-  receive(instance: AgentInstance, frame: FrameOf<'call' | 'delta' | 'output'>): void {
-    if (frame.type === 'output') {
-      const run = this.owned(frame.run_id);
-      if (run) for (const hooks of this.parts.hooks) hooks.takeOutput?.(run, instance, frame);
-      return;
-    }
-    const { run_id, task_id } = frame.type === 'call' ? frame : frame.delta;
-    const task = this.owned(run_id)?.state.tasks.get(task_id);
-    if (frame.type === 'call') void this.dispatcher.answer(instance, frame, task);
-    else if (this.dispatcher.heldBy(instance, task)?.stream(frame.delta))
-      this.parts.notices.delta(frame.delta);
   }
 
   private tick(): void {

@@ -21,6 +21,13 @@ import type { Run } from './run';
 
 const CALL_HANDLERS: RunHooks['calls'] = { ...messageCalls, ...stepCalls };
 
+interface Services extends CallServices {
+  /** The run, if this host has it. */
+  owned(runId: string): Run | undefined;
+  /** An open step has written more. */
+  streamed(delta: Delta): void;
+}
+
 function offline({ id, agentId }: Task): EventBody {
   return { type: 'agent_died', agent_id: agentId, reason: 'it is offline', task_ids: [id] };
 }
@@ -35,7 +42,7 @@ export class Dispatcher {
   constructor(
     private readonly agents: AgentRegistry,
     private readonly briefs: Briefs,
-    private readonly services: CallServices,
+    private readonly services: Services,
   ) {}
 
   assignmentOf(task: Task): AssignedTask | undefined {
@@ -85,10 +92,26 @@ export class Dispatcher {
     return assigned?.instance === instance ? assigned : undefined;
   }
 
-  /** Carries out an agent's call, and acknowledges it once what it did is in the journal. */
-  async answer(instance: AgentInstance, frame: FrameOf<'call'>, task: Task | undefined): Promise<void> {
+  receive(instance: AgentInstance, frame: FrameOf<'call' | 'delta' | 'output'>): void {
     const { services } = this;
-    const assigned = this.heldBy(instance, task);
+    if (frame.type === 'output') {
+      const run = services.owned(frame.run_id);
+      if (run) for (const hooks of services.hooks) hooks.takeOutput?.(run, instance, frame);
+      return;
+    }
+    const { run_id, task_id } = frame.type === 'call' ? frame : frame.delta;
+    const assigned = this.heldBy(instance, services.owned(run_id)?.state.tasks.get(task_id));
+    if (frame.type === 'call') void this.answer(instance, frame, assigned);
+    else if (assigned?.stream(frame.delta)) services.streamed(frame.delta);
+  }
+
+  /** Carries out an agent's call, and acknowledges it once what it did is in the journal. */
+  private async answer(
+    instance: AgentInstance,
+    frame: FrameOf<'call'>,
+    assigned?: AssignedTask,
+  ): Promise<void> {
+    const { services } = this;
     // Bound now: a result must never reach the process that replaces this one.
     const send = instance.sender();
     let result = await resultOf(() => {

@@ -38,7 +38,7 @@ export interface SkillCall extends Pick<CallInput<'authorize'>, 'effect' | 'prev
   step: Step;
 }
 
-export type Terms = Omit<Extract<Authorization, { run: true }>, 'run'>;
+type Terms = Omit<Extract<Authorization, { run: true }>, 'run'>;
 
 export type Start = BodyOf<'run_started'>;
 

@@ -81,7 +81,6 @@ export function keepRuns(incoming: RunSummary[]): void {
   const runs = new Map(useChat.getState().runs.map((run) => [run.run_id, run]));
   let changed = false;
   for (const run of incoming) {
-    refreshRun(run.run_id);
     const known = runs.get(run.run_id);
     if (known && run.last_seq < (heardUpTo.get(known) ?? 0)) continue;
     const kept = known && withoutSeq(known) === withoutSeq(run) ? known : run;
@@ -116,6 +115,7 @@ export async function reloadChat(): Promise<void> {
   try {
     const runs = await api.call('run.list', { chat_id: chatId, limit: Number.MAX_SAFE_INTEGER });
     if (isOpen()) keepRuns(runs);
+    for (const { run_id } of runs) refreshRun(run_id);
     const listed = new Set(runs.map(({ run_id }) => run_id));
     dropRuns(shown.map(({ run_id }) => run_id).filter((id) => !listed.has(id)));
   } catch (error) {

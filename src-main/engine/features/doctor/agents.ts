@@ -13,7 +13,8 @@ async function testBus(): Promise<string> {
   let link: Link | undefined;
   const echo = new Promise((arrived) => {
     const peer = hub.admit(() => peer.send({ type: 'drop', run_id: '', task_id: '' }));
-    link = new Link({ endpoint: hub.endpoint, key: peer.key }, arrived);
+    link = new Link({ endpoint: hub.endpoint, key: peer.key });
+    void link.listen({ drop: arrived });
     link.send({ type: 'heartbeat' });
   });
   try {
