@@ -7,3 +7,9 @@ export const isCheckChat = (chatId: string): boolean => chatId.startsWith(CHECK_
 
 export const passesIn = (trials: Trial[]): number =>
   trials.filter(({ verdict }) => verdict === 'passed').length;
+
+/** Rounded down, so that only a full pass reads as 100%. */
+export function passRateOf(trials: Trial[]): { count: string; percent: string } {
+  const passes = passesIn(trials);
+  return { count: `${passes}/${trials.length}`, percent: `${Math.floor((100 * passes) / trials.length)}%` };
+}

@@ -21,3 +21,8 @@ export function namedServer({
   const { runsOn, service } = providerInfo(provider);
   return base_url ?? (runsOn === 'service' ? service?.address : undefined);
 }
+
+/** A model that is named by its file's path is shown by the file's name. */
+export function shortName(name: string): string {
+  return /^([a-z]:)?[\\/]/i.test(name) ? name.replace(/^.*[\\/]/, '') : name;
+}

@@ -26,7 +26,7 @@ const ADJUSTMENTS = {
   no_schema: /response_?(format|schema)|json.?(schema|mode)|output_(config\.)?format/i,
   no_json_mode: /response_format|json.?(object|mode)/i,
 };
-export type Adjustment = keyof typeof ADJUSTMENTS;
+type Adjustment = keyof typeof ADJUSTMENTS;
 export type Adjustments = ReadonlySet<Adjustment>;
 
 interface Learned {

@@ -1,7 +1,7 @@
 // The context that a local model gets where the user sets none: what it offers, and memory holds.
 
 /** For a model that does not say what it was trained for. */
-export const UNKNOWN_CONTEXT_TOKENS = 8192;
+const UNKNOWN_CONTEXT_TOKENS = 8192;
 const LEAST_TOKENS = 4096;
 const GIB = 2 ** 30;
 /** As in Llama 3 8B. */

@@ -13,7 +13,7 @@ interface Written {
 }
 
 /** Nine letters and digits, which is the one form that every service takes. */
-export const newCallId = (): string => `c${randomBytes(4).toString('hex')}`;
+const newCallId = (): string => `c${randomBytes(4).toString('hex')}`;
 
 export function checkReplySize(characters: number): void {
   if (characters > MAX.resultChars)

@@ -7,9 +7,9 @@ import type { Bounds } from '../../workspace/bounds';
 import { noteChange } from '../../workspace/guards/code-changes';
 import { inTurn } from '../../workspace/lock';
 import { foldersAbove } from '../../workspace/versions/capture';
-import { hasContent, hashOf, readContent, readPlainFile, targetOf } from '../../workspace/versions/contents';
-import { putVersion } from '../../workspace/versions/restore';
-import { namesIn, scanPath, versionOf } from '../../workspace/versions/scan';
+import { hasContent, readContent } from '../../workspace/versions/contents';
+import { putVersion, readVersion } from '../../workspace/versions/restore';
+import { namesIn, scanPath } from '../../workspace/versions/scan';
 import {
   type Author,
   type ChangeRow,
@@ -26,13 +26,6 @@ const MAX_SHOWN_BYTES = 2 ** 20;
 
 export const isFolder = ({ before, after }: Difference): boolean => (after ?? before)?.kind === 'folder';
 
-function versionAt(root: string, path: string): FileVersion | null {
-  const version = versionOf(scanPath(root, path));
-  if (version?.kind === 'link') return { ...version, target: targetOf(join(root, path)) };
-  const bytes = version?.kind === 'file' && readPlainFile(join(root, path));
-  return version && bytes ? { ...version, hash: hashOf(bytes) } : version;
-}
-
 /** Makes each change where the file is as it expects, and gives those that now stand. Call it inside a `Watch`. */
 export function makeChanges(bounds: Bounds, changes: Difference[]): Promise<Difference[]> {
   const { root, dataFolder } = bounds;
@@ -40,7 +33,7 @@ export function makeChanges(bounds: Bounds, changes: Difference[]): Promise<Diff
     const isKept = (version: FileVersion | null): boolean =>
       version?.kind === 'file' ? hasContent(store, version.hash ?? '') : version?.kind !== 'skipped';
     const make = async ({ path, before, after }: Difference): Promise<boolean> => {
-      const found = versionAt(root, path);
+      const found = readVersion(root, path);
       if (isSameVersion(found, after)) return true;
       const isBlocked =
         foldersAbove(path).some((above) => (scanPath(root, above)?.kind ?? 'folder') !== 'folder') ||

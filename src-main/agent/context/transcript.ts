@@ -12,7 +12,7 @@ export interface CallRecord extends ToolCall {
 }
 
 /** One reply's calls with their results. They are shown together or not at all. */
-export interface RoundEntry {
+interface RoundEntry {
   kind: 'round';
   /** The reply as the model gave it. */
   said: Part[];

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { randomBytes } from 'node:crypto';
 import { Dealer } from 'zeromq';
 import { formatAddress } from '../../domain/addresses';
@@ -87,7 +88,7 @@ export class WireClient {
     this.closed = true;
     if (this.welcomed) {
       this.transmit(pack({ type: 'end', problem: problem('cancelled', 'It left.') }));
-      await new Promise((resolve) => setTimeout(resolve, FAREWELL_MS));
+      await sleep(FAREWELL_MS);
     }
     this.shut();
   }

@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promises';
 import { Context, Reply, Router } from 'zeromq';
 import { formatAddress } from '../../domain/addresses';
 import { fail, problem, toProblem } from '../../domain/problem';
@@ -118,7 +118,7 @@ export class WireListener {
     clearInterval(this.timer);
     const told = this.sessions.size > 0;
     for (const session of this.sessions.values()) session.end(CLOSING);
-    if (told) await new Promise((resolve) => setTimeout(resolve, FAREWELL_MS));
+    if (told) await sleep(FAREWELL_MS);
     this.socket.close();
     this.checker.close();
   }

@@ -6,7 +6,7 @@ import { type Message, USER } from '../../protocol/hiacp';
 import type { Agent, Edge, EdgeKind } from '../../protocol/team/team';
 import { nameOf } from '../team/agents';
 import { type StepEvent, isStepEvent, roleOf, subjectOf } from './meaning';
-import { type Hold, type Task, openSteps } from './task';
+import { type Hold, type Task, applyToStep, openSteps, taskFrom } from './task';
 
 /** A place in line for a model slot ends with the process that held it. */
 function leaveQueues(task: Task): void {
@@ -306,63 +306,31 @@ export class RunState {
     }
   }
 
-  private openTask({ message, via, task_id, step_id, timeout_seconds, seq, at }: EventOf<'message'>): void {
-    const parent = task_id === undefined ? undefined : this.task(task_id);
-    const task: Task = {
-      id: message.message_id,
-      request: message,
-      seq,
-      agentId: message.receiver_id,
-      via,
-      parent,
-      parentStepId: step_id,
-      children: [],
-      steps: new Map(),
-      timeoutSeconds: timeout_seconds,
-      accepted: false,
-      timedOut: false,
-      deaths: 0,
-      startedAt: at,
-    };
+  private openTask(event: EventOf<'message'>): void {
+    const parent = event.task_id === undefined ? undefined : this.task(event.task_id);
+    const task = taskFrom(event, parent);
     this.tasks.set(task.id, task);
     this.openTasks.add(task);
     if (!parent) this.root = task;
     parent?.children.push(task);
-    if (parent && via === 'handoff') parent.handoff = task;
+    if (parent && event.via === 'handoff') parent.handoff = task;
   }
 
   private applyStep(event: StepEvent): void {
     const task = this.task(event.task_id);
-    const step = task.steps.get(event.step_id) ?? {
-      id: event.step_id,
-      queued: false,
-      attempts: 0,
-      seq: event.seq,
-      startedAt: event.at,
-    };
-    task.steps.set(step.id, step);
-    step.queued = event.type === 'step_queued';
-    if (event.type === 'step_started') {
-      step.input = event.input;
-      step.startedAt = event.at;
-    } else if (event.type === 'effect_started') {
-      step.effect = event.effect;
-      step.attempts += 1;
-      if (event.origin) step.origin = event.origin;
-    } else if (event.type === 'step_finished') {
-      step.outcome = event.outcome;
-      if (event.text !== undefined) step.unfinishedText = event.text;
-      step.endedAt = event.at;
-      task.deaths = 0;
-      this.worked = event.worked ?? this.worked;
-      for (const { path } of (event.outcome.kind === 'result' && event.outcome.files) || [])
+    applyToStep(task, event);
+    if (event.type !== 'step_finished') return;
+    const { outcome, seq } = event;
+    task.deaths = 0;
+    this.worked = event.worked ?? this.worked;
+    if (outcome.kind === 'result') {
+      for (const { path } of outcome.files ?? [])
         this.written.set(task.agentId, (this.written.get(task.agentId) ?? new Set<string>()).add(path));
-      if (event.outcome.kind === 'result' && event.outcome.seen)
-        append(this.views, task.agentId, { task, seq: event.seq, views: event.outcome.seen });
-      if (event.outcome.kind !== 'reply') return;
-      this.inputTokens += event.outcome.reply.input_tokens;
-      this.outputTokens += event.outcome.reply.output_tokens;
-      this.cost += event.outcome.reply.cost ?? 0;
+      if (outcome.seen) append(this.views, task.agentId, { task, seq, views: outcome.seen });
+    } else if (outcome.kind === 'reply') {
+      this.inputTokens += outcome.reply.input_tokens;
+      this.outputTokens += outcome.reply.output_tokens;
+      this.cost += outcome.reply.cost ?? 0;
     }
   }
 }

@@ -1,6 +1,7 @@
 import type { EventOf, Via } from '../../protocol/events/events';
 import type { Step } from '../../protocol/events/step';
 import type { Message } from '../../protocol/hiacp';
+import type { StepEvent } from './meaning';
 
 /** A request and all that came of it. */
 export interface Task {
@@ -39,6 +40,46 @@ export interface Task {
 export interface Hold {
   held: EventOf<'message_held'>;
   release?: EventOf<'message_released'>;
+}
+
+export function taskFrom(request: EventOf<'message'>, parent: Task | undefined): Task {
+  const { message, via, step_id, timeout_seconds, seq, at } = request;
+  return {
+    id: message.message_id,
+    request: message,
+    seq,
+    agentId: message.receiver_id,
+    via,
+    parent,
+    parentStepId: step_id,
+    children: [],
+    steps: new Map(),
+    timeoutSeconds: timeout_seconds,
+    accepted: false,
+    timedOut: false,
+    deaths: 0,
+    startedAt: at,
+  };
+}
+
+/** A step's first event opens it. */
+export function applyToStep({ steps }: Task, event: StepEvent): void {
+  const { step_id: id, seq, at } = event;
+  const step = steps.get(id) ?? { id, queued: false, attempts: 0, seq, startedAt: at };
+  steps.set(id, step);
+  step.queued = event.type === 'step_queued';
+  if (event.type === 'step_started') {
+    step.input = event.input;
+    step.startedAt = at;
+  } else if (event.type === 'effect_started') {
+    step.effect = event.effect;
+    step.attempts += 1;
+    if (event.origin) step.origin = event.origin;
+  } else if (event.type === 'step_finished') {
+    step.outcome = event.outcome;
+    if (event.text !== undefined) step.unfinishedText = event.text;
+    step.endedAt = at;
+  }
 }
 
 /** Whether the task's own agent still has work to do on it. */

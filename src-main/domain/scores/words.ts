@@ -2,6 +2,7 @@
 import type { CaseName } from '../../protocol/team/checks';
 import type { Improvement, Tally } from '../../protocol/views/improvement';
 import type { Comparison, Score } from '../../protocol/views/scores';
+import { shortName } from '../providers';
 import { dollars } from '../run/usage';
 import { counted, duration } from '../words/figures';
 
@@ -18,9 +19,7 @@ export const intervalInWords = ({ interval: [low, high] }: Score): string =>
 export const caseInWords = ({ row, title }: CaseName): string => (row ? `Row ${row}: ${title}` : title);
 
 export const modelsInWords = ({ offline, model, models }: Score): string =>
-  offline
-    ? 'recorded'
-    : (model ?? models.map((name) => name.replace(/^([a-z]:)?[\\/].*[\\/]/i, '')).join(', '));
+  offline ? 'recorded' : (model ?? models.map(shortName).join(', '));
 
 export function comparisonInWords({ cases, fixed, broke, chance }: Comparison): string {
   if (cases === 0) return 'They have no case in common.';

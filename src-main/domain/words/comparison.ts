@@ -2,7 +2,7 @@ import { USER } from '../../protocol/hiacp';
 import type { ComparedRun, Item } from '../../protocol/views/comparison';
 import { dollars } from '../run/usage';
 import { nameOf } from '../team/agents';
-import { fineDuration } from './figures';
+import { figure, fineDuration } from './figures';
 
 /** Who speaks to whom, or who calls what. */
 export function headOf({ kind, from, to }: Item, named: (id: string) => string): string {
@@ -13,7 +13,6 @@ export function namesIn({ agents }: ComparedRun): (id: string) => string {
   return (id) => (id === USER ? 'You' : nameOf(agents.find((agent) => agent.id === id) ?? { id }));
 }
 
-const figure = (count: number): string => count.toLocaleString('en');
 const withReused = (all: number, reused: number): string =>
   reused > 0 ? `${figure(all)} (${figure(reused)} reused)` : figure(all);
 const tokensOf = ({ usage }: ComparedRun): number => usage.input_tokens + usage.output_tokens;

@@ -1,13 +1,15 @@
 // Numbers in words, the same in the window, the CLI and a diagnosis.
 
+export const figure = (count: number): string => count.toLocaleString('en');
+
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+  return `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** The first few names, and how many more there are. */
 export function someOf(names: string[], most = 3): string {
   const more = names.length - most;
-  return names.slice(0, most).join(', ') + (more > 0 ? ` and ${more.toLocaleString('en')} more` : '');
+  return names.slice(0, most).join(', ') + (more > 0 ? ` and ${figure(more)} more` : '');
 }
 
 export function duration(ms: number): string {

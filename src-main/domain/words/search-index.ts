@@ -1,6 +1,5 @@
 import type { IndexProgress } from '../../protocol/views/search-index';
-
-const figure = (count: number): string => count.toLocaleString('en');
+import { figure } from './figures';
 
 export function describeIndexing({ stage, done, total }: IndexProgress): string {
   return stage === 'words'

@@ -6,7 +6,7 @@ import type { ChatHistory } from './chat-history';
 import type { AgentHost, AgentInstance, AgentSpec } from './instance';
 import type { TeamPlace } from './team-place';
 
-export interface BriefContext {
+interface BriefContext {
   chat: ChatHistory;
   /** The run is played from a recording, so it starts no program and needs no secret. */
   isPlayed: boolean;

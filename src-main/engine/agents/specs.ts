@@ -7,7 +7,7 @@ import { type AgentSetup, ownAccess } from './agent-setup';
 import type { AgentSpec } from './instance';
 import type { TeamPlace } from './team-place';
 
-export function specsOf(
+function specsOf(
   agentSetup: AgentSetup,
   place: TeamPlace,
   agent: Agent,

@@ -10,7 +10,7 @@ import type { ResolvedModel } from '../../protocol/team/model';
 import { startOf } from './body';
 import { Refusal } from './refusal';
 
-export const LOOKUP_TIMEOUT_MS = 30_000;
+const LOOKUP_TIMEOUT_MS = 30_000;
 export const EMBED_TIMEOUT_MS = 120_000;
 const BROKE_OFF = [
   'UND_ERR_SOCKET',

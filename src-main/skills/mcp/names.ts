@@ -8,9 +8,9 @@ export interface ServerTool {
 }
 
 const printable = (name: string): string => name.replace(/[^\p{L}\p{N}_.-]/gu, '_');
-export const shortName = ({ name }: ServerTool): string => printable(name);
+export const bareName = ({ name }: ServerTool): string => printable(name);
 
-function counted(names: string[]): Map<string, number> {
+function countsOf(names: string[]): Map<string, number> {
   const counts = new Map<string, number>();
   for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
   return counts;
@@ -20,8 +20,8 @@ function counted(names: string[]): Map<string, number> {
 function longNames(tools: ServerTool[], taken: Set<string>): string[] {
   const written = ({ server, name }: ServerTool): string => `${server}.${name}`;
   const [exact, alike] = [
-    counted(tools.map(written)),
-    counted(tools.map((tool) => printable(written(tool)))),
+    countsOf(tools.map(written)),
+    countsOf(tools.map((tool) => printable(written(tool)))),
   ];
   return tools.map((tool) => {
     const long = printable(written(tool));
@@ -45,9 +45,9 @@ export function nameTools(
   taken: Set<string>,
 ): string[] {
   const longs = longNames(tools, taken);
-  const claims = counted([...tools.map(shortName), ...longs, ...taken]);
+  const claims = countsOf([...tools.map(bareName), ...longs, ...taken]);
   return tools.map((tool, index) => {
-    const [short, long = ''] = [shortName(tool), longs[index]];
+    const [short, long = ''] = [bareName(tool), longs[index]];
     const isReserved =
       (TEAM_TOOL_NAMES.includes(short) && !wanted.includes(short)) ||
       (short !== tool.server && servers.includes(short));

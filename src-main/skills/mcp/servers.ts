@@ -8,7 +8,7 @@ import type { Entry, Found } from '../catalog/entry';
 import type { SkillCall, SkillResult, SkillRunnerOptions } from '../runner';
 import { timeLimitOf } from '../time-limit';
 import { McpConnection } from './connection';
-import { nameTools, shortName } from './names';
+import { bareName, nameTools } from './names';
 import { picturesIn } from './pictures';
 import { resultOf } from './result';
 
@@ -45,7 +45,7 @@ function foundIn(offers: Offer[], servers: string[], wanted: string[], taken: Se
     cause ? [{ name: server, source: 'mcp', problem: cause }] : [],
   );
   const renamed = wanted.flatMap((name): SkillFault[] => {
-    const meant = names.filter((_, index) => tools[index] && shortName(tools[index]) === name);
+    const meant = names.filter((_, index) => tools[index] && bareName(tools[index]) === name);
     if (meant.length === 0 || names.includes(name)) return [];
     return [
       {

@@ -1,5 +1,5 @@
 /** Shorter values would match ordinary words, and are no real keys. */
-export const MIN_SECRET_LENGTH = 6;
+const MIN_SECRET_LENGTH = 6;
 const FILTER_BITS = 18;
 
 function hashAt(text: string, at: number): number {

@@ -2,7 +2,7 @@
 import { describeProblem } from '../../domain/problem';
 import type { RunState } from '../../domain/run/run-state';
 import { dollars, speedOf, usageOfRun } from '../../domain/run/usage';
-import { clipped, duration } from '../../domain/words/figures';
+import { clipped, duration, figure } from '../../domain/words/figures';
 import { USER } from '../../protocol/hiacp';
 import type { Usage } from '../../protocol/team/model';
 import { Lanes, row } from './html-rows';
@@ -12,18 +12,17 @@ import rowStyle from './rows.css?raw';
 import { type Source, entriesOf, fold } from './source';
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
-const number = (value: number): string => value.toLocaleString('en');
 const utc = (at: number): string => `${new Date(at).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
 
 function heading({ run }: Source, state: RunState, total: Usage): Markup {
   const { team, fork, imported } = state.start;
   const figures = [
     ['Time', run.ended_at !== null && duration(run.ended_at - run.started_at)],
-    ['Messages', number(state.messageIds.size)],
-    ['Model calls', number(total.calls)],
+    ['Messages', figure(state.messageIds.size)],
+    ['Model calls', figure(total.calls)],
     [
       'Tokens',
-      total.calls > 0 && (total.estimated ? '~' : '') + number(total.input_tokens + total.output_tokens),
+      total.calls > 0 && (total.estimated ? '~' : '') + figure(total.input_tokens + total.output_tokens),
     ],
     ['Cost', total.cost !== undefined && dollars(total.cost)],
   ] as const;
@@ -49,9 +48,9 @@ function team(state: RunState, lanes: Lanes, { total, agents }: ReturnType<typeo
   const usages = new Map(agents);
   const asked = new Set([...state.tasks.values()].map(({ agentId }) => agentId));
   const columns: [string, (usage: Usage) => string][] = [
-    ['Calls', ({ calls }) => number(calls)],
-    ['Tokens in', ({ input_tokens }) => number(input_tokens)],
-    ['Tokens out', ({ output_tokens }) => number(output_tokens)],
+    ['Calls', ({ calls }) => figure(calls)],
+    ['Tokens in', ({ input_tokens }) => figure(input_tokens)],
+    ['Tokens out', ({ output_tokens }) => figure(output_tokens)],
     ['Tokens/s', speedOf],
     ['Cost', ({ cost }) => (cost === undefined ? '' : dollars(cost))],
   ];

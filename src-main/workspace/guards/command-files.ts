@@ -59,7 +59,7 @@ export async function targetsOf(path: string, depth = LINK_DEPTH): Promise<strin
 }
 
 /** Git takes any folder with these in it for a repository. */
-export function isBareRepository(names: string[]): boolean {
+function isBareRepository(names: string[]): boolean {
   const has = (wanted: string): boolean => names.some((name) => name.toLowerCase() === wanted);
   return has('head') && (has('commondir') || (has('objects') && has('refs')));
 }

@@ -1,10 +1,18 @@
-// Puts a stored version back at its path.
+// Reads what is at a path, and puts a stored version back there.
 import { chmod, mkdir, rmdir, symlink, unlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { FileVersion } from '../../protocol/views/changes';
 import { replaceFile } from '../replace';
-import { readContent } from './contents';
+import { hashOf, readContent, readPlainFile, targetOf } from './contents';
+import { scanPath, versionOf } from './scan';
 import type { VersionStore } from './store';
+
+export function readVersion(root: string, path: string): FileVersion | null {
+  const version = versionOf(scanPath(root, path));
+  if (version?.kind === 'link') return { ...version, target: targetOf(join(root, path)) };
+  const bytes = version?.kind === 'file' && readPlainFile(join(root, path));
+  return version && bytes ? { ...version, hash: hashOf(bytes) } : version;
+}
 
 /**
  * Makes `path` be `wanted`, where `found` is now. No link may lie above it, and a folder that goes must be empty.

@@ -29,8 +29,3 @@ export const EMBEDDER_LABEL = `${OWN_EMBEDDER.title} (${OWN_EMBEDDER.megabytes.e
 export const downloadEmbedder = (): void => void download('embedded', OWN_EMBEDDER.name, {});
 export const useEmbedderDownload = (): Download | undefined =>
   useDownloads().find(({ provider, name }) => provider === 'embedded' && name === OWN_EMBEDDER.name);
-
-/** A model that is named by its file's path is shown by the file's name. */
-export function shortName(name: string): string {
-  return /^([a-z]:)?[\\/]/i.test(name) ? name.replace(/^.*[\\/]/, '') : name;
-}

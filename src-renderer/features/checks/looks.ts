@@ -1,5 +1,5 @@
 import { CircleAlert, CircleCheck, CircleX, FileDiff } from 'lucide-react';
-import { passesIn } from '@domain/checks';
+import { passRateOf, passesIn } from '@domain/checks';
 import { asText } from '@domain/messages';
 import type { CheckColumn, CheckResult, Expectations, Trial } from '@protocol/team/checks';
 import type { Look } from '../../ui/looks/patterns';
@@ -14,8 +14,10 @@ export const VERDICTS: Record<Trial['verdict'], Look> = {
 export const titleOf = ({ offline, model }: CheckColumn): string =>
   offline ? 'Offline' : (model ?? 'Team’s models');
 
-export const rateOf = (trials: Trial[]): string =>
-  `${passesIn(trials)}/${trials.length} · ${Math.floor((100 * passesIn(trials)) / trials.length)}%`;
+export function rateOf(trials: Trial[]): string {
+  const { count, percent } = passRateOf(trials);
+  return `${count} · ${percent}`;
+}
 
 /** Undefined until there is something to show. */
 export function lookOf({ trials, problem, offline }: CheckResult): Look | undefined {

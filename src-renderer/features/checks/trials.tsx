@@ -1,9 +1,9 @@
 import type { ReactElement } from 'react';
+import { shortName } from '@domain/providers';
 import { caseInWords } from '@domain/scores/words';
 import type { CheckResult, Trial } from '@protocol/team/checks';
 import { api } from '../../bridge/api';
 import { openChat } from '../../entities/chat/store';
-import { shortName } from '../../entities/settings/models';
 import { teamPath } from '../../entities/team/store';
 import { showTrace } from '../../entities/window/selection';
 import { Button } from '../../ui/controls/button';

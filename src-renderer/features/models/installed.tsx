@@ -1,10 +1,10 @@
 import { Check, Trash } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { shortName } from '@domain/providers';
 import { sizeInWords } from '@domain/words/downloads';
 import type { InstalledModel } from '@protocol/team/model';
 import type { ModelSettings } from '@protocol/team/team';
 import { api } from '../../bridge/api';
-import { shortName } from '../../entities/settings/models';
 import { Button } from '../../ui/controls/button';
 import { Chip } from '../../ui/looks/patterns';
 import { ConfirmButton } from '../../ui/overlays/dialog';

@@ -1,4 +1,4 @@
-export type LineKind = 'plain' | 'added' | 'removed' | 'marker';
+type LineKind = 'plain' | 'added' | 'removed' | 'marker';
 
 /** Neighbouring lines of one kind. */
 export interface Block {

@@ -56,7 +56,7 @@ export const WHICH_CHANGE = {
   },
 };
 
-export function frameAbout(request: string, { text, options }: ClosedQuestion<string>): Frame {
+function frameAbout(request: string, { text, options }: ClosedQuestion<string>): Frame {
   const meanings = Object.entries(options).map(([option, meaning]) => `"${option}": ${meaning}`);
   return {
     view: 'plain',

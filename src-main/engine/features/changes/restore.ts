@@ -10,9 +10,8 @@ import type { FileVersion, Restoration } from '../../../protocol/views/changes';
 import { inTurn } from '../../../workspace/lock';
 import { realPath } from '../../../workspace/paths';
 import { foldersAbove } from '../../../workspace/versions/capture';
-import { hashOf, readPlainFile, targetOf } from '../../../workspace/versions/contents';
 import { Recorder } from '../../../workspace/versions/recorder';
-import { putVersion } from '../../../workspace/versions/restore';
+import { putVersion, readVersion } from '../../../workspace/versions/restore';
 import { namesIn, scanPath, versionOf } from '../../../workspace/versions/scan';
 import { type Author, addStep } from '../../../workspace/versions/steps';
 import type { VersionStore } from '../../../workspace/versions/store';
@@ -30,13 +29,6 @@ function inOrder(planned: Planned[]): Planned[] {
   const goes = ({ wanted }: Planned): boolean => !wanted;
   const sorted = planned.toSorted(byPath);
   return [...sorted.filter(goes).reverse(), ...sorted.filter((one) => !goes(one))];
-}
-
-function readVersion(root: string, path: string): FileVersion | null {
-  const version = versionOf(scanPath(root, path));
-  if (version?.kind === 'link') return { ...version, target: targetOf(join(root, path)) };
-  const bytes = version?.kind === 'file' && readPlainFile(join(root, path));
-  return version && bytes ? { ...version, hash: hashOf(bytes) } : version;
 }
 
 class Restorer {

@@ -21,7 +21,7 @@ export interface Case {
 export const checkJobs = ({ threads }: Pick<Parts, 'threads'>) =>
   threads.shared<typeof jobs>('features/checks');
 
-export function checkIn({ check, problem }: CheckEntry): Check {
+function checkIn({ check, problem }: CheckEntry): Check {
   if (check) return check;
   throw new ProblemError(problem ?? toProblem('The check cannot be read.'));
 }

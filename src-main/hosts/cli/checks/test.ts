@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, Option } from 'commander';
 import { writeWhole } from '../../../disk/write-whole';
-import { passesIn } from '../../../domain/checks';
+import { passRateOf, passesIn } from '../../../domain/checks';
 import { fold } from '../../../domain/names';
 import { describeProblem, fail, problem as problemOf } from '../../../domain/problem';
 import { caseInWords } from '../../../domain/scores/words';
@@ -52,7 +52,8 @@ function printResults(outcomes: Outcome[]): void {
     const trials = own.flatMap((outcome) => outcome.trials);
     if (trials.length === 0) return 'error';
     const changed = trials.some(({ verdict }) => verdict === 'changed') ? ', changed' : '';
-    return `${passesIn(trials)}/${trials.length} (${Math.floor((100 * passesIn(trials)) / trials.length)}%${changed})`;
+    const { count, percent } = passRateOf(trials);
+    return `${count} (${percent}${changed})`;
   };
   const row = (label: string, own: Outcome[]): string[] => [
     oneLine(label, 60),

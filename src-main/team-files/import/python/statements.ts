@@ -34,7 +34,7 @@ function holderOf(owner: Value): Dict | undefined {
   return owner instanceof Map ? owner : undefined;
 }
 
-export function assign(reader: Reading, scope: Scope, targets: SyntaxNode[], value: Value): void {
+function assign(reader: Reading, scope: Scope, targets: SyntaxNode[], value: Value): void {
   const [target] = targets;
   if (!target) return;
   const parts = partsOf(target);

@@ -20,7 +20,7 @@ import { openSkill, showSettings } from '../../../entities/window/dialogs';
 import { select, showSidebar } from '../../../entities/window/selection';
 import { useSubteamFaults } from './use-subteam-faults';
 
-export interface Fix {
+interface Fix {
   label: string;
   run: () => void;
 }

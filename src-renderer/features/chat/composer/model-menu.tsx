@@ -1,8 +1,8 @@
 import { ChevronDown, SlidersHorizontal } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { shortName } from '@domain/providers';
 import { hasOwnModel } from '@domain/team/agents';
 import { ModelItems } from '../../../entities/settings/model-field';
-import { shortName } from '../../../entities/settings/models';
 import { useSettings } from '../../../entities/settings/store';
 import { changeTeam, editAgent } from '../../../entities/team/actions';
 import { modelOf, useModelFaults } from '../../../entities/team/model-faults';

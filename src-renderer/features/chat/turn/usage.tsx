@@ -3,13 +3,12 @@ import type { PropsWithChildren, ReactElement } from 'react';
 import type { RunState } from '@domain/run/run-state';
 import { modelStepsOf } from '@domain/run/shortened';
 import { dollars, speedOf, type usageOfRun } from '@domain/run/usage';
+import { figure } from '@domain/words/figures';
 import type { Usage } from '@protocol/team/model';
 import { Button } from '../../../ui/controls/button';
 import { AgentTag, agentIn } from '../../../ui/looks/agent';
 import { counted } from '../../../ui/text/format';
 import './usage.css';
-
-const number = (value: number): string => value.toLocaleString('en');
 
 function Row({
   usage,
@@ -19,9 +18,9 @@ function Row({
   return (
     <tr>
       <th scope="row">{children}</th>
-      <td>{number(usage.calls)}</td>
-      <td>{number(usage.input_tokens)}</td>
-      <td>{number(usage.output_tokens)}</td>
+      <td>{figure(usage.calls)}</td>
+      <td>{figure(usage.input_tokens)}</td>
+      <td>{figure(usage.output_tokens)}</td>
       <td>{speedOf(usage)}</td>
       {priced && <td>{usage.cost === undefined ? 'No price' : dollars(usage.cost)}</td>}
     </tr>

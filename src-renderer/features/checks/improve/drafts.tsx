@@ -1,10 +1,10 @@
 import { LoaderCircle, Trash } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
+import { shortName } from '@domain/providers';
 import type { Output } from '@protocol/api';
 import { LEAST_CASES } from '@protocol/views/improvement';
 import { api } from '../../../bridge/api';
 import { base64Of } from '../../../bridge/base64';
-import { shortName } from '../../../entities/settings/models';
 import { teamPath } from '../../../entities/team/store';
 import { Button, IconButton } from '../../../ui/controls/button';
 import { TextBox } from '../../../ui/controls/fields';

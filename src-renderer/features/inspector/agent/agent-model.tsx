@@ -1,8 +1,7 @@
 import type { ReactElement } from 'react';
-import { namedServer, providerInfo } from '@domain/providers';
+import { namedServer, providerInfo, shortName } from '@domain/providers';
 import { mergeModel } from '@domain/team/model-layers';
 import { ModelField, PROVIDER_OPTIONS } from '../../../entities/settings/model-field';
-import { shortName } from '../../../entities/settings/models';
 import { checkKeyReference, useSettings } from '../../../entities/settings/store';
 import { editAgent } from '../../../entities/team/actions';
 import { patched, unlessEmpty, withProvider } from '../../../entities/team/edits';

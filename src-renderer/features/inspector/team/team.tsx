@@ -1,11 +1,10 @@
 import { FolderOpen } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { namedServer, providerInfo } from '@domain/providers';
+import { namedServer, providerInfo, shortName } from '@domain/providers';
 import { mergeModel } from '@domain/team/model-layers';
 import { DEFAULT_LIMITS, type Limits, ModelSettings, Team } from '@protocol/team/team';
 import { desktop } from '../../../bridge/api';
 import { ModelField, PROVIDER_OPTIONS, THINKING_OPTIONS } from '../../../entities/settings/model-field';
-import { shortName } from '../../../entities/settings/models';
 import { checkKeyReference, useSettings } from '../../../entities/settings/store';
 import { changeTeam } from '../../../entities/team/actions';
 import { patched, unlessEmpty, withProvider } from '../../../entities/team/edits';
