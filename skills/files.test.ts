@@ -207,10 +207,3 @@ test.each([
     advice,
   );
 });
-
-test('a file whose code page is in doubt is read with a note that names the other', async () => {
-  const { run } = skillDriver({
-    'work/a.csv': Buffer.from('id;name;when\r\n795;W\xEAgry;lipiec sobota\r\n', 'latin1'),
-  });
-  expect(await run('read_document', { path: 'a.csv' })).toMatch(/Wêgry[^]*may be Windows-1250/);
-});

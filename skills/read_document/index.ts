@@ -27,14 +27,14 @@ async function read(
   const byLines = from_line !== undefined || to_line !== undefined;
   // The numbers are those of a search, which sees the tags.
   const options = { keepsTags: source || byLines, ocr: true, signal };
-  const { path, text, converted, note = '', remarks } = await readText(workspace, given, MAX_MIB, options);
+  const { path, text, converted, remarks } = await readText(workspace, given, MAX_MIB, options);
   const why = isPicture ? ['The model has no vision.'] : [];
   const lead = await remarked(context, isAbsolute(path) ? basename(path) : path, [...why, ...remarks]);
   if (converted) await workspace.shown(path, 'converted');
   if (byLines && text) {
     const lines = numberedLines(text, from_line ?? 1, to_line ?? Infinity, pageSize(context));
     if (!converted) await workspace.shown(path, lines.part);
-    return lead + lines.text + note;
+    return lead + lines.text;
   }
   if (converted) return lead + (convertedPage(text, page, context) || `${path} has no text.`);
   const { text: shown, ...range } = cutPage(
@@ -44,7 +44,7 @@ async function read(
     formatOf(path) === 'csv' ? csvHeaderOf(text) : '',
   );
   await workspace.shown(path, { ...range, length: text.length });
-  return shown + note || `${path} is empty.`;
+  return shown || `${path} is empty.`;
 }
 
 export default defineSkill<Parameters>({

@@ -15,8 +15,6 @@ export interface Readable {
   text: string;
   /** The text was taken out of a document, and is not the file's own. */
   converted: boolean;
-  /** A line to end a result with, where the file's encoding is in doubt. */
-  note?: string;
   /** What was not read, and what OCR read. */
   remarks: string[];
 }
@@ -55,11 +53,8 @@ export async function readText(
   if (needsReader(format) || (format === 'html' && !options.keepsTags))
     return readConverted(workspace, given, maxMib, options);
   try {
-    const { path, text, encoding, other_encoding } = await workspace.read(given, { maxMib });
-    const note =
-      other_encoding &&
-      `\n[Read as ${encoding}. The file may be ${other_encoding}, with other accented letters. Saving it as UTF-8 settles that.]`;
-    return { path, text, converted: false, note, remarks: [] };
+    const { path, text } = await workspace.read(given, { maxMib });
+    return { path, text, converted: false, remarks: [] };
   } catch (error) {
     // It may be a newer format under an old name. If not, the reader says what to save it as.
     if (formatToSaveAs(given)) return readConverted(workspace, given, maxMib, options);

@@ -62,8 +62,6 @@ export interface TextFile {
   /** With `\n` for every line end, and without a byte order mark. */
   text: string;
   encoding: string;
-  /** Set where the bytes fit this one about as well, in which some letters would differ. */
-  other_encoding?: string;
   /** It changes whenever the file's bytes do. */
   version: string;
 }

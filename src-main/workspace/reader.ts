@@ -27,7 +27,6 @@ export interface TextFile {
   version: string;
   text: string;
   encoding: string;
-  other_encoding?: string;
 }
 
 export function refuseWithheld(path: string): never {
@@ -83,7 +82,6 @@ export class Reader {
       version,
       text: withPlainEnds(decoded.text),
       encoding: decoded.encoding,
-      other_encoding: decoded.orElse,
     };
   }
 

@@ -26,11 +26,5 @@ export async function readText(format: Format, bytes: Buffer, contentType?: stri
       : { text: await decodeDownload(bytes, contentType, format === 'html'), encoding: '', bom: false };
   if (!isText(decoded))
     throw new Unreadable('is not text or a document of a known format, so it cannot be read.');
-  const { notes = [], ...content } = await contentOf(format, withPlainEnds(decoded.text));
-  const doubt = decoded.orElse
-    ? [
-        `Read as ${decoded.encoding}. The file may be ${decoded.orElse}, with other accented letters. Saving it as UTF-8 settles that.`,
-      ]
-    : [];
-  return { ...content, notes: [...notes, ...doubt] };
+  return contentOf(format, withPlainEnds(decoded.text));
 }

@@ -6,23 +6,23 @@ import { fail } from '../../domain/problem';
 
 const BOM = '\uFEFF';
 const HALF_CHARACTER = /\p{Cs}/u;
-const UNICODE = ['ascii', 'utf-8', 'utf-8-sig', 'utf-16', 'utf-32'];
-/** UTF-16 without a byte order mark is known by its NULs, and one stray NUL is no sign of it. */
-const UNMARKED = ['utf-16-le', 'utf-16-be'];
-/** Those in which Windows saves text. */
-const CODE_PAGES =
-  'iso-8859-1 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp874 cp932 cp949 gb18030 big5'.split(
-    ' ',
-  );
-/** A short text in Windows-1252, which is by far the commonest, scores about as well in these. */
-const LIKE_1252 = Object.entries({
-  '1250': /^(pl|cs|sk|hu|sl|hr|bs|ro|sq)\b/,
-  '1257': /^(et|lt|lv)\b/,
-});
-const LOCALE = Intl.DateTimeFormat().resolvedOptions().locale;
-/** Unless it is that of the user's language, the detector must be this many times as sure of one of those. */
-const SURER = { taken: 1.4, mentioned: 1.1 };
-/** On offer where a page's `<meta>` names it. */
+/** Unicode, Windows' Western code page, and those that Western text is not mistaken for. */
+const ENCODINGS =
+  'ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 iso-8859-1 cp1252 cp932 cp949 gb18030'.split(' ');
+/** A list of Western names often fits these as well. So, as in Windows, each counts only for users of its languages. */
+const LOCAL_PAGES: Record<string, string[]> = {
+  cp1250: ['bs', 'cs', 'hr', 'hu', 'pl', 'ro', 'sk', 'sl', 'sq'],
+  cp1251: ['be', 'bg', 'kk', 'mk', 'ru', 'sr', 'uk'],
+  cp1253: ['el'],
+  cp1254: ['az', 'tr'],
+  cp1255: ['he'],
+  cp1256: ['ar', 'fa', 'ur'],
+  cp1257: ['et', 'lt', 'lv'],
+  cp874: ['th'],
+  big5: ['zh'],
+};
+const LANGUAGE = new Intl.Locale(Intl.DateTimeFormat().resolvedOptions().locale).language;
+/** What a page's `<meta>` may name. */
 const DECLARABLE = /^(iso-8859-\d+|windows-\d+|koi8-[ru]|euc-jp)$/i;
 
 /** The detector's names that stand for more than one way to write, or that the codec does not know. */
@@ -41,32 +41,20 @@ export interface Decoded {
   text: string;
   encoding: string;
   bom: boolean;
-  /** Another encoding that the bytes may well be in, and that would give other letters. */
-  orElse?: string;
 }
 
-export function decodeText(bytes: Buffer, locale = LOCALE): Decoded {
-  const declared = DECLARABLE.exec(getEncoding(bytes))?.[0] ?? [];
-  const unmarked = bytes.indexOf(0) === bytes.lastIndexOf(0) ? [] : UNMARKED;
-  const includeEncodings = UNICODE.concat(unmarked, CODE_PAGES, declared);
-  const ranked = chardet.detectAll(bytes, {
-    includeEncodings,
-    maxBytes: bytes.length || 1,
-    ignoreThreshold: true,
-  });
-  const best = ranked[0]?.encoding ?? 'utf-8';
-  const isForeign = LIKE_1252.some(([page, languages]) => best.endsWith(page) && !languages.test(locale));
-  const western = isForeign && ranked.find((one) => one.encoding?.endsWith('1252'));
-  const lead = western ? (ranked[0]?.confidence ?? 0) / western.confidence : Infinity;
-  const name = lead < SURER.taken ? 'Windows-1252' : best;
+export function decodeText(bytes: Buffer, language = LANGUAGE): Decoded {
+  const includeEncodings = ENCODINGS.concat(
+    Object.keys(LOCAL_PAGES).filter((page) => LOCAL_PAGES[page]?.includes(language)),
+    DECLARABLE.exec(getEncoding(bytes))?.[0] ?? [],
+  );
+  const name = chardet.detect(bytes, { includeEncodings, maxBytes: bytes.length || 1 }).encoding ?? 'utf-8';
   const forms = WRITTEN_AS[name.toLowerCase()] ?? [name];
   const marked = ['UTF-8', ...forms].find(
     (form) => /^utf/i.test(form) && startsWith(bytes, iconv.encode(BOM, form)),
   );
   const encoding = marked ?? forms[0] ?? name;
-  const text = iconv.decode(bytes, encoding);
-  const isOpen = name !== best && lead >= SURER.mentioned && iconv.decode(bytes, best) !== text;
-  return { text, encoding, bom: marked !== undefined, ...(isOpen && { orElse: best }) };
+  return { text: iconv.decode(bytes, encoding), encoding, bom: marked !== undefined };
 }
 
 function startsWith(bytes: Buffer, start: Buffer): boolean {
