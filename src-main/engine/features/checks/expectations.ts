@@ -26,7 +26,7 @@ export const plain = (text: string): string => text.normalize('NFKC').toLowerCas
 export const tokensOf = (state: RunState): number => state.inputTokens + state.outputTokens;
 
 /** Who asked whom, each pair once. A refused request was never taken up, and helpers have no lasting name. */
-function hopsOf({ tasks, helpers }: RunState): Hop[] {
+export function hopsOf({ tasks, helpers }: RunState): Hop[] {
   const hops = [...tasks.values()]
     .filter(({ via, reply }) => via !== 'revise' && reply?.performative !== 'REFUSE')
     .map(({ request, agentId }) => ({ from: request.sender_id, to: agentId }))

@@ -7,6 +7,7 @@ import type { Agent } from '../../../protocol/team/team';
 import type { AgentChange } from '../../../protocol/views/improvement';
 import type { Case } from '../checks/cases';
 import type { Rewording } from './teacher';
+import { authorOf } from './evidence';
 import { ownReply } from './trace-text';
 
 const EXAMPLES = '\n\nExamples:\n';
@@ -48,12 +49,7 @@ function partsOf({ instructions, description }: Agent, original: Agent): [rules:
 }
 
 /** A rewrite that loses an input or a secret of the agent's is added instead. */
-export function reworded(
-  agent: Agent,
-  original: Agent,
-  how: Exclude<Rewording, 'describe'>,
-  text: string,
-): string {
+export function reworded(agent: Agent, original: Agent, how: Rewording, text: string): string {
   const [rules, examples] = partsOf(agent, original);
   if (how === 'rewrite' && (agent.instructions?.match(FILLED_IN) ?? []).every((name) => text.includes(name)))
     return text;
@@ -87,8 +83,7 @@ export function exampleOfFailure(
   const { output, contains = [] } = check.expect;
   if (!task) return undefined;
   if (output && schema) return example(textOf(task.request), 'Answer', asText(output));
-  const gaveAnswer = ownReply(task) === state.finished?.answer;
-  return gaveAnswer && contains.length > 0
+  return authorOf(state) === id && contains.length > 0
     ? example(textOf(task.request), 'Answer', contains.join(', '))
     : undefined;
 }

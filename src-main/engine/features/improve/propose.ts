@@ -1,5 +1,6 @@
-// One round's idea: a change to one agent, from the runs that a candidate failed.
+// One round's idea: a change to the agents at fault, from the runs that a candidate failed.
 import { withChanges } from '../../../domain/scores/agent-changes';
+import type { RunState } from '../../../domain/run/run-state';
 import { hasOwnModel, nameOf } from '../../../domain/team/agents';
 import { clipped } from '../../../domain/words/figures';
 import type { Trial } from '../../../protocol/team/checks';
@@ -9,13 +10,17 @@ import type { Case } from '../checks/cases';
 import { type Reader, readerOf } from '../checks/reader';
 import { placeOfModel } from '../privacy/model-place';
 import { exampleOfFailure, exampleOfPass, reworded, withChange, withExamples } from './edits';
+import { authorOf, passedOver } from './evidence';
 import type { Steps } from './steps';
-import { blame, reword } from './teacher';
+import { type Blame, blame, describe, reword } from './teacher';
 import { traceText } from './trace-text';
 
+/** The failures that the teacher reads in a round. */
+export const SHOWN = 3;
 const EXAMPLES = 3;
-/** In turn, for each agent. A small model that writes instructions anew loses most of them. */
-const MOVES = { small: ['add', 'examples'], large: ['rewrite', 'examples', 'add'] } as const;
+/** In turn, for each agent. A small model follows examples better than rules, and loses most of what it writes anew. */
+const MOVES = { small: ['examples', 'add'], large: ['rewrite', 'examples', 'add'] } as const;
+const DESCRIPTIONS_TRIED = 2;
 
 export interface Candidate {
   changes: AgentChange[];
@@ -26,11 +31,22 @@ export interface Candidate {
 }
 
 export interface Proposal extends Pick<Candidate, 'changes' | 'given'> {
-  agent: string;
+  /** The one whose instructions were changed. */
+  agent?: string;
   /** What was tried, for the log. */
   words: string;
-  /** What the teacher wrote. */
+  /** What the teacher wrote: as instructions, or by agent as descriptions. */
   wording?: string;
+  descriptions?: Record<string, string>;
+}
+
+/** What a round works from. `agents` are as the parent has them. */
+interface Round {
+  teacher: Reader;
+  parent: Candidate;
+  agents: Agent[];
+  failed: Case[];
+  stateOf(key: string): RunState;
 }
 
 export class Proposer {
@@ -60,42 +76,100 @@ export class Proposer {
       .find(Boolean);
   }
 
+  private original(id: string): Agent {
+    return this.agents.find((one) => one.id === id)!;
+  }
+
   private async make(parent: Candidate, failed: Case[]): Promise<Proposal> {
     const { parts, pinned, signal, search, onCall } = this.steps;
     const teacher = (this.reader ??= await readerOf(parts, pinned.team, signal, onCall, search.teacher));
-    const { small } = teacher.capabilities;
-    const stateOf = (key: string) => {
+    const stateOf = (key: string): RunState => {
       const state = parts.runs.stateOf(parent.trials.get(key)!.run_id);
       teacher.requireReadable(state, this.placeOutside());
       return state;
     };
-    const traces = failed.map(({ name: { key } }) => traceText(stateOf(key), parent.trials.get(key)!, small));
     const { agents } = withChanges({ ...pinned.team, agents: this.agents }, parent.changes);
-    const found = agents.length > 1 ? await blame(teacher, agents, traces) : undefined;
-    const triesOf = (id: string): Proposal[] => this.made.filter(({ agent }) => agent === id);
-    const moves = MOVES[small ? 'small' : 'large'];
+    const round = { teacher, parent, agents, failed, stateOf };
+    const missed = failed.flatMap((one) =>
+      passedOver(stateOf(one.name.key), one).map((id) => ({ id, request: one.check.input })),
+    );
+    const described = await this.newDescriptions(round, missed);
+    if (described) return described;
+
+    const shown = failed.slice(0, SHOWN);
+    const { small } = teacher.capabilities;
+    const traces = shown.map(({ name: { key } }) => traceText(stateOf(key), parent.trials.get(key)!, small));
+    const found = await this.culprit(round, traces);
+    const requests = shown.map(({ check }) => ({ id: found?.agent ?? '', request: check.input }));
+    return (
+      (found?.part === 'description' && (await this.newDescriptions(round, requests))) ||
+      this.newInstructions({ ...round, failed: shown }, traces, found)
+    );
+  }
+
+  private triesOf(id: string): Proposal[] {
+    return this.made.filter(({ agent }) => agent === id);
+  }
+
+  private async culprit(
+    { teacher, agents, failed, stateOf }: Round,
+    traces: string[],
+  ): Promise<Blame | undefined> {
+    if (agents.length === 1) return undefined;
+    const author = authorOf(stateOf(failed[0]!.name.key));
+    const isUntried = agents.some(({ id }) => id === author && this.triesOf(id).length === 0);
+    return teacher.capabilities.small && author && isUntried
+      ? { agent: author, part: 'instructions', reason: 'It wrote the answer.' }
+      : blame(teacher, agents, traces);
+  }
+
+  /** Agents that are described alike are told apart together, or the one with the new words would get every request. */
+  private async newDescriptions(
+    { teacher, parent, agents }: Round,
+    missed: { id: string; request: string }[],
+  ): Promise<Proposal | undefined> {
+    const triedFor = (id: string): string[] =>
+      this.made.flatMap(({ descriptions }) => descriptions?.[id] ?? []);
+    const open = agents.filter(
+      ({ id }) => id !== this.steps.pinned.team.lead && triedFor(id).length < DESCRIPTIONS_TRIED,
+    );
+    const wanted = open.filter(({ id }) => missed.some((one) => one.id === id));
+    const chosen = open.filter(({ description }) => wanted.some((one) => one.description === description));
+    if (chosen.length === 0) return undefined;
+    let { changes } = parent;
+    const descriptions: Record<string, string> = {};
+    for (const agent of chosen) {
+      const requests = missed.flatMap(({ id, request }) => (id === agent.id ? request : []));
+      const text = await describe(teacher, agent, requests.slice(0, SHOWN), triedFor(agent.id));
+      descriptions[agent.id] = text;
+      if (text) changes = withChange(changes, this.original(agent.id), 'description', text);
+    }
+    const words = `${chosen.length > 1 ? 'New descriptions' : 'A new description'} for ${chosen.map(nameOf).join(', ')}`;
+    return { changes, given: parent.given, words, descriptions };
+  }
+
+  private async newInstructions(
+    { teacher, parent, agents, failed, stateOf }: Round,
+    traces: string[],
+    found?: Blame,
+  ): Promise<Proposal> {
+    const moves = MOVES[teacher.capabilities.small ? 'small' : 'large'];
+    const count = (id: string): number => this.triesOf(id).length;
     // Where the teacher names nobody, or the same agent to no end, the others get their turn.
-    const [least] = agents.toSorted((a, b) => triesOf(a.id).length - triesOf(b.id).length);
-    const isBlamed = found && triesOf(found.agent).length - triesOf(least!.id).length < moves.length;
+    const [least] = agents.toSorted((a, b) => count(a.id) - count(b.id));
+    const isBlamed = found && count(found.agent) - count(least!.id) < moves.length;
     const agent = (isBlamed && agents.find(({ id }) => id === found.agent)) || least!;
-    const original = this.agents.find(({ id }) => id === agent.id)!;
-    const tries = triesOf(agent.id);
+    const original = this.original(agent.id);
     const why = isBlamed && found.reason ? ` (${clipped(found.reason, 200)})` : '';
-    const proposal = (
-      field: 'instructions' | 'description',
-      text: string,
-      what: string,
-      more = {},
-    ): Proposal => ({
+    const proposal = (text: string, what: string, more: Partial<Proposal>): Proposal => ({
       agent: agent.id,
-      changes: withChange(parent.changes, original, field, text),
+      changes: withChange(parent.changes, original, 'instructions', text),
       given: parent.given,
       words: `${what} for ${nameOf(agent)}${why}`,
       ...more,
     });
 
-    const isDescribed = isBlamed && found.part === 'description' && agent.id !== pinned.team.lead;
-    const move = isDescribed ? 'describe' : moves[tries.length % moves.length]!;
+    const move = moves[count(agent.id) % moves.length]!;
     if (move === 'examples') {
       const shown = failed.map((one) => exampleOfFailure(stateOf(one.name.key), agent, one));
       const passed = [...parent.passes]
@@ -104,21 +178,13 @@ export class Proposer {
       const examples = [...shown, ...passed].filter((one) => one !== undefined).slice(0, EXAMPLES + 1);
       const given = [...parent.given, ...failed.filter((_, at) => shown[at]).map(({ name }) => name.key)];
       if (examples.length > 0)
-        return proposal('instructions', withExamples(agent, original, examples), 'Examples', { given });
+        return proposal(withExamples(agent, original, examples), 'Examples', { given });
     }
     const how = move === 'examples' ? 'add' : move;
-    const wording = await reword(
-      teacher,
-      agents,
-      traces,
-      agent.id,
-      how,
-      tries.flatMap((one) => one.wording ?? []),
-    );
-    if (wording === '')
-      return { agent: agent.id, changes: parent.changes, given: parent.given, words: 'No idea' };
-    return how === 'describe'
-      ? proposal('description', wording, 'A new description', { wording })
-      : proposal('instructions', reworded(agent, original, how, wording), 'New instructions', { wording });
+    const tried = this.triesOf(agent.id).flatMap((one) => one.wording ?? []);
+    const wording = await reword(teacher, agents, traces, agent.id, how, tried);
+    return wording === ''
+      ? { agent: agent.id, changes: parent.changes, given: parent.given, words: 'No idea' }
+      : proposal(reworded(agent, original, how, wording), 'New instructions', { wording });
   }
 }

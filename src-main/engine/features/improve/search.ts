@@ -8,13 +8,11 @@ import type { Agent } from '../../../protocol/team/team';
 import type { AgentChange, ImproveResult, Spent, Tally } from '../../../protocol/views/improvement';
 import type { Case } from '../checks/cases';
 import { withChange } from './edits';
-import { type Candidate, type Proposal, Proposer } from './propose';
+import { type Candidate, type Proposal, Proposer, SHOWN } from './propose';
 import { parentFor, split } from './split';
 import type { Steps } from './steps';
 
 const ROUNDS = { most: 20, withoutGain: 5 };
-/** The failures that the teacher reads in a round. */
-const SHOWN = 3;
 /** A change is given up once it has broken this many more cases than it has fixed. */
 const MOST_LOST = 2;
 
@@ -66,7 +64,7 @@ export class Search {
       const from = ((round - 1) * SHOWN) % failed.length;
       const turned = [...failed.slice(from), ...failed.slice(0, from)];
       steps.search.progress = { text: `Round ${round}: reading failed runs`, done: 0, of: 1 };
-      const proposal = await proposer.propose(round, parent, turned.slice(0, SHOWN));
+      const proposal = await proposer.propose(round, parent, turned);
       const child = await this.tryOut(round, parent, proposal, turned);
       const outcome = child ? `passes ${tallyInWords(tallyOf(child.trials))}` : 'did not help';
       steps.say(`Round ${round}. ${proposal.words}: ${outcome}.`);
