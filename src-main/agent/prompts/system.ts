@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { listAgents } from '../../domain/names';
 import { situationLine } from '../../domain/run/situation';
 import { nameOf } from '../../domain/team/agents';
@@ -56,11 +57,13 @@ export function describeOutput(schema: JsonSchema): string {
 /** `tools` are for a model whose server does not show them. Teammates then get what they need without being told. */
 export function systemPrompt(brief: Brief, tools?: ToolSpec[]): string {
   const { agent, delegates, handoffs, skills, started_on } = brief;
+  const { workspace, copied_from } = skills.setup;
   const required = delegates.filter((mate) => mate.required);
   const alone = ' you can ask. They cannot see your conversation, so say all that they need';
   return [
     `You are ${nameOf(agent)} (id: ${agent.id}).\n${agent.instructions?.trim() || agent.description || ''}`.trim(),
-    situationLine(started_on, skills.setup.workspace),
+    // A copy's own path differs in each trial, and would have a server read the whole prompt anew.
+    situationLine(started_on, copied_from ? `a copy of ${basename(copied_from)}` : workspace),
     brief.read_only && 'This chat is read only: no file can be changed. Say what you would change.',
     roster(`Teammates${tools ? '' : alone}:`, delegates, tools !== undefined),
     required.length > 0 && `You must ask ${listAgents(required)} before you answer.`,
