@@ -1,8 +1,9 @@
 // The embedded provider on a real GGUF file.
 import { spawnSync } from 'node:child_process';
-import { appendFileSync, readFileSync } from 'node:fs';
+import { appendFileSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { stringify } from 'yaml';
 import { planSchema, readDecision } from '../../src-main/agent/strategies/constrained/decision';
 import { message, textIn, thinkingIn } from '../../src-main/domain/parts';
@@ -28,14 +29,18 @@ const THINKING_TEMPLATE = [
 ].join('');
 let file: string;
 let gateway: Gateway;
+const home = mkdtempSync(join(tmpdir(), 'muster-embedded-'));
 beforeAll(async () => {
   vi.stubEnv('MUSTER_THREADS', '1');
   file = await ggufOfTestModel();
-  gateway = await Gateway.open(join(BUILD, 'no-models'), join(BUILD, 'model-worker.js'));
+  gateway = await Gateway.open(home, join(BUILD, 'model-worker.js'));
 });
-afterAll(() => gateway?.close());
+afterAll(async () => {
+  await gateway?.close();
+  rmSync(home, { recursive: true, force: true });
+});
 
-const providerOf = (settings: ModelSettings = {}) =>
+const providerOf = (settings: ModelSettings = {}, through = gateway) =>
   providerFor(
     resolveModel(
       {
@@ -46,7 +51,7 @@ const providerOf = (settings: ModelSettings = {}) =>
         context_tokens: 1024,
         ...settings,
       },
-      gateway.endpoint,
+      through.endpoint,
     ),
   );
 
@@ -86,6 +91,21 @@ test('it streams, counts, and keeps the caches of two conversations that take tu
   await chat('List the planets of the solar system in order, and give one fact about each of them, please.');
   const next = await chat([story, textIn(first.parts), 'Go on.']);
   expect(next.cached_tokens).toBeGreaterThanOrEqual(first.input_tokens - 1);
+});
+
+test('a second host uses the model that the first has loaded, and a larger context keeps what was read', async () => {
+  const question = 'Repeat this sentence exactly: The ferry to the island leaves at ten past nine.';
+  const first = await chat(question, {}, { max_reply_tokens: 24 });
+  expect(textIn(first.parts)).toContain('The ferry to the island leaves at ten past nine.');
+  const second = await Gateway.open(home, join(BUILD, 'model-worker.js'));
+  onTestFinished(() => second.close());
+  const settings = { max_reply_tokens: 1100, context_tokens: 2048 };
+  const provider = await providerOf(settings, second);
+  const { signal } = new AbortController();
+  const request = { messages: [message('user', question)], stop: ['nine'], signal, onText() {} };
+  const again = await provider.chat({ capabilities: await provider.describe(), ...request });
+  expect(again.cached_tokens).toBe(first.input_tokens - 1);
+  expect(textIn(again.parts)).toContain('The ferry to the island leaves at ten past');
 });
 
 test('it answers rightly, and ends before a stop text', async () => {

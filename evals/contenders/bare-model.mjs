@@ -16,9 +16,8 @@ const { file, turns, tools, isCode } =
   );
 
 const llama = await getLlama({ build: 'never', progressLogs: false, logLevel: LlamaLogLevel.error });
-// As the embedded provider chooses them.
-const threads =
-  Number(process.env.MUSTER_THREADS) || Math.max(1, Math.min(llama.cpuMathCores, availableParallelism() - 1));
+// As many as the embedded provider takes on an idle machine.
+const threads = Number(process.env.MUSTER_THREADS) || Math.min(llama.cpuMathCores, availableParallelism());
 llama.maxThreads = threads;
 const model = await llama.loadModel({ modelPath: file });
 const sequence = (await model.createContext({ contextSize: CONTEXT_TOKENS, threads })).getSequence();

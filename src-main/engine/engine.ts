@@ -42,7 +42,7 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
   const shared: Shared = {
     buildFolder,
     secrets: new Secrets(options.secretStore),
-    embedded: await Gateway.open(join(home, 'models'), join(buildFolder, 'model-worker.js')),
+    embedded: await Gateway.open(home, join(buildFolder, 'model-worker.js')),
     hub: await Hub.open(),
     agentProgram: { entry: join(buildFolder, 'agent.js'), codeCache: codeCacheIn(home) },
     timings: { ...TIMINGS, ...options.timings },

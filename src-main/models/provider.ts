@@ -33,6 +33,8 @@ export interface Provider {
   list(): Promise<InstalledModel[]>;
   /** Checks that the model is there. Where none is named, this chooses one. */
   describe(signal?: AbortSignal): Promise<ModelCapabilities>;
+  /** Brings the model into memory, where the first call would otherwise wait for that. */
+  load?(capabilities: ModelCapabilities): Promise<void>;
   chat(request: ChatRequest): Promise<ModelReply>;
   embed(name: string, texts: string[]): Promise<number[][]>;
 }

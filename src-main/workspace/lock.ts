@@ -1,12 +1,10 @@
 // One writer of a file at a time, across calls, processes and hosts that share a data folder.
 //
-// The lock is an exclusive SQLite transaction on an empty file, which the operating system releases however the
-// process ends. Such a file cannot be deleted safely while another process may be opening it, so paths share a fixed
-// number of them.
+// A lock's file cannot be deleted safely while another process may be opening it, so paths share a fixed number of them.
 import { createHash } from 'node:crypto';
-import { mkdir } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { tryLock } from '../disk/file-lock';
 import { fail } from '../domain/problem';
 import { looksOf } from './paths';
 
@@ -44,21 +42,6 @@ export function underLock<T>(lockFile: string, subject: string, work: () => Prom
   lines.set(lockFile, over);
   void over.then(() => lines.get(lockFile) === over && lines.delete(lockFile));
   return turn;
-}
-
-/** Gives the function that releases the lock, or undefined if somebody holds it. */
-export async function tryLock(lockFile: string): Promise<(() => void) | undefined> {
-  const { DatabaseSync } = await import('@photostructure/sqlite');
-  await mkdir(dirname(lockFile), { recursive: true, mode: 0o700 });
-  const lock = new DatabaseSync(lockFile, { timeout: 0 });
-  try {
-    lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
-    return () => lock.close();
-  } catch (error) {
-    lock.close();
-    if (error instanceof Error && /database is locked/.test(error.message)) return undefined;
-    throw error;
-  }
 }
 
 async function holding<T>(lockFile: string, subject: string, work: () => Promise<T>): Promise<T> {

@@ -86,7 +86,10 @@ test.each([
   ['koi8-r', '<meta charset="koi8-r">Москва\n'],
   ['win874', '<meta charset="windows-874">สวัสดี\n'],
   ['utf8', '<meta charset="iso-8859-1">café\n'],
-  ['utf8', 'item,count,price\nCrème\0,4,3.50\nPâté,9,12.00\nMüller,2,1.25\nBrioche,12,2.10\nBaguette,7,1.40\n'],
+  [
+    'utf8',
+    'item,count,price\nCrème\0,4,3.50\nPâté,9,12.00\nMüller,2,1.25\nBrioche,12,2.10\nBaguette,7,1.40\n',
+  ],
   ['utf8', 'BMI,name\n22,Zoë\n'],
   ['utf8', '\x1b[31mred\x1b[0m\n'],
 ])('text in %s is read, and written back as such (%#)', (encoding, text) => {

@@ -2,6 +2,7 @@ import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { fail, resultOf, toProblem } from '../../domain/problem';
 import type { EmbeddedRuntime } from '../../protocol/views/model-setup';
@@ -10,6 +11,7 @@ import { machineMemory } from '../catalog';
 import { localContextTokens } from '../local-context';
 import { type ModelFile, ModelFolder } from './model-folder';
 import { ModelProcess } from './model-process';
+import { Sharing } from './sharing';
 import { type Endpoint, GatewayRequest, type Line, type Piece } from './wire';
 
 // An `import` of node:http reads all its exports, one of which loads Node's whole fetch.
@@ -29,10 +31,15 @@ export class Gateway {
   private constructor(
     readonly models: ModelFolder,
     private readonly process: ModelProcess,
+    private readonly sharing: Sharing,
   ) {}
 
-  static async open(modelFolder: string, workerEntry: string): Promise<Gateway> {
-    const gateway = new Gateway(new ModelFolder(modelFolder), new ModelProcess(workerEntry));
+  static async open(home: string, workerEntry: string): Promise<Gateway> {
+    const gateway = new Gateway(
+      new ModelFolder(join(home, 'models')),
+      new ModelProcess(workerEntry),
+      new Sharing(home),
+    );
     await once(gateway.server.listen(0, '127.0.0.1').unref(), 'listening');
     return gateway;
   }
@@ -70,6 +77,7 @@ export class Gateway {
   }
 
   async close(): Promise<void> {
+    this.sharing.release();
     this.server.close().closeAllConnections();
     await this.process.close();
   }
@@ -106,6 +114,8 @@ export class Gateway {
         hint: 'Choose a chat model.',
       });
     if (ask.op === 'describe') return traitsOf(file, runtime);
+    const holder = await this.sharing.holderOf(path, this.endpoint);
+    if (holder) return (await import('./client')).askGateway(holder, ask, signal, onPiece);
     return this.process.run({ ...ask, path, thinks }, signal, onPiece);
   }
 }

@@ -22,20 +22,25 @@ const Chat = z.object({
   stop: z.array(z.string()).optional(),
   thinking: ModelCapabilities.shape.thinking,
 });
+const Load = Chat.pick({ name: true, context_tokens: true, thinking: true }).extend({
+  op: z.literal('load'),
+});
 const Embed = z.object({ op: z.literal('embed'), name, texts: z.array(z.string()) });
 
 /** The body of a request to the gateway. */
 export const GatewayRequest = z.discriminatedUnion('op', [
   z.object({ op: z.literal('list') }),
   z.object({ op: z.literal('describe'), name }),
+  Load,
   Chat,
   Embed,
 ]);
 export type GatewayRequest = z.infer<typeof GatewayRequest>;
 
 export type ChatJob = z.infer<typeof Chat> & { path: string; thinks: boolean };
+export type LoadJob = z.infer<typeof Load> & { path: string; thinks: boolean };
 export type EmbedJob = z.infer<typeof Embed> & { path: string };
-export type Job = { op: 'probe' } | ChatJob | EmbedJob;
+export type Job = { op: 'probe' } | LoadJob | ChatJob | EmbedJob;
 
 export interface Piece {
   text?: string;

@@ -47,7 +47,7 @@ export interface RequestOptions {
 
 /** Waits for as long as `signal` allows. Throws a `Refusal` on any status but success. */
 export async function send(
-  { api_key }: ResolvedModel,
+  { api_key }: Pick<ResolvedModel, 'api_key'>,
   url: string,
   { method = 'GET', body, signal, keyHeader = 'authorization', headers: own }: RequestOptions,
 ): Promise<Answer> {

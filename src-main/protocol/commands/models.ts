@@ -29,6 +29,8 @@ export const MODEL_COMMANDS = {
     /** The same, but of the servers that the team names, only those on this machine are called. */
     local_only: z.boolean().optional(),
   })<ModelCheck>(),
+  /** Has that agent's model loaded, if it is an embedded one, so that a run need not wait for it. */
+  'models.load': command({ team_path, agent_id: z.string() })(),
   /** Loads the embedded provider, but no model. Fails with `provider_unavailable`, and says why. */
   'models.runtime': command({})<EmbeddedRuntime>(),
   /** With no `provider`: the app's own if it is one of the two, or else Ollama if it runs, or else `embedded`. */

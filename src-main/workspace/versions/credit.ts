@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { isSameVersion } from '../../domain/files/versions';
-import { tryLock } from '../lock';
+import { tryLock } from '../../disk/file-lock';
 import { versionsFolder } from './layout';
 import type { Credit, Finding } from './observe';
 import { type Doubt, type StepRow, addChange, changesOf, extendStep, openSteps } from './steps';

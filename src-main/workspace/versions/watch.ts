@@ -1,7 +1,7 @@
 // Finds what a step changes that may change any file, by a scan on each side of it.
 import { utimes } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { tryLock } from '../lock';
+import { tryLock } from '../../disk/file-lock';
 import { changedByLaterSteps } from './background';
 import { addBaseline } from './capture';
 import { PULSE_MS, TURN_MS, lockOfStep } from './credit';

@@ -42,6 +42,17 @@ const COMMANDS: Handlers<Prefixed<'models'>, Parts> = {
     return { base_url, models: await (await providerFor(model)).list() };
   },
 
+  async 'models.load'({ teams, store, agentSetup }, { team_path, agent_id }) {
+    const { team, trusted } = await teams.read(team_path);
+    const agent = team.agents.find(({ id }) => id === agent_id);
+    if (!trusted || !agent || hasOwnModel(agent)) return null;
+    const model = agentSetup.modelFor(store.preferences.settings().default_model, team, agent);
+    if (providerInfo(model.provider).runsOn !== 'engine') return null;
+    const provider = await providerFor(model);
+    await provider.load?.(await provider.describe());
+    return null;
+  },
+
   async 'models.check'({ teams, store, agentSetup }, { team_path, trust, local_only }) {
     const document = await teams.read(team_path);
     const { path, trusted } = document;

@@ -42,7 +42,7 @@ export async function prepareAgent(
   const maintenance = new Maintenance(dataFolder(), buildFolder);
   const store = await maintenance.openStore();
   const home = realPath(dataFolder());
-  const embedded = await Gateway.open(join(home, 'models'), join(buildFolder, 'model-worker.js'));
+  const embedded = await Gateway.open(home, join(buildFolder, 'model-worker.js'));
   const skills = new AgentSkills({ buildFolder, log });
   const lister = createSkillRunner({ buildFolder, log });
   const close = async (): Promise<void> => void (await Promise.all([skills.close(), embedded.close()]));

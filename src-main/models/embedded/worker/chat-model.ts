@@ -1,11 +1,9 @@
 import {
   type ChatHistoryItem,
-  type ChatWrapper,
   LlamaChat,
   type LlamaContextSequence,
   type LlamaModel,
   type Token,
-  resolveChatWrapper,
 } from 'node-llama-cpp';
 import { describeParts } from '../../../domain/parts';
 import { fail } from '../../../domain/problem';
@@ -14,23 +12,19 @@ import { THINKING_TOKENS } from '../../capabilities';
 import { grammarFor } from '../grammar';
 import type { ChatJob, Piece } from '../wire';
 import { Caches } from './caches';
+import type { ChatFormats } from './chat-formats';
+import { CopyPredictor } from './predictor';
 import { withOwnSpaces } from './spaces';
+import { onFreeCores } from './threads';
 
 const TEMPERATURE = 0.7;
 /** A prompt is read in steps of this size, so that a cancel need not wait for all of it. */
-const STEP_TOKENS = 256;
+const STEP_TOKENS = { gpu: 256, cpu: 64 };
 /** Left free, so that the library never finds the context full and drops the start of the prompt. */
 const MARGIN_TOKENS = 16;
 const LEAST_REPLY_TOKENS = 16;
 /** Takes out only the tokens that are far less likely than the best. */
 const MIN_P = 0.05;
-
-const NO_THINKING = {
-  qwen: { thoughts: 'discourage' },
-  gemma4: { reasoning: false },
-  seed: { thinkingBudget: 0 },
-  jinjaTemplate: { reasoning: false },
-} as const;
 
 /** Many chat templates want the roles to alternate, so neighbours of one role become one message. */
 function historyOf(messages: ChatMessage[]): ChatHistoryItem[] {
@@ -55,9 +49,10 @@ async function readPrompt(
   const tokens = prompt.slice(0, -1);
   await sequence.adaptStateToTokens(tokens, false);
   const cached = sequence.nextTokenIndex;
-  for (let at = cached; at < tokens.length; at += STEP_TOKENS) {
+  const step = STEP_TOKENS[sequence.model.gpuLayers > 0 ? 'gpu' : 'cpu'];
+  for (let at = cached; at < tokens.length; at += step) {
     signal.throwIfAborted();
-    await sequence.evaluateWithoutGeneratingNewTokens(tokens.slice(at, at + STEP_TOKENS));
+    await sequence.evaluateWithoutGeneratingNewTokens(tokens.slice(at, at + step));
   }
   return cached;
 }
@@ -65,17 +60,17 @@ async function readPrompt(
 /** One chat model in memory. */
 export class ChatModel {
   private readonly caches: Caches;
-  /** By whether the model is to think. Each takes seconds to make. */
-  private readonly wrappers = new Map<boolean, ChatWrapper>();
 
-  constructor(private readonly model: LlamaModel) {
+  constructor(
+    private readonly model: LlamaModel,
+    private readonly formats: ChatFormats,
+  ) {
     this.caches = new Caches(model);
   }
 
   async reply(job: ChatJob, signal: AbortSignal, onPiece: (piece: Piece) => void): Promise<ModelReply> {
     const { model } = this;
-    // A grammar holds from the first token, so the template is told that there will be no thinking.
-    const chatWrapper = this.wrapperFor(!job.thinks || (!job.format && job.thinking !== 'off'));
+    const chatWrapper = this.formats.forJob(job);
     const chatHistory = historyOf(job.messages);
     const prompt = chatWrapper.generateContextState({ chatHistory }).contextText.tokenize(model.tokenizer);
     const room = job.context_tokens - prompt.length - MARGIN_TOKENS;
@@ -87,14 +82,21 @@ export class ChatModel {
     }
     const maxTokens = Math.min(room, job.max_reply_tokens ?? Infinity);
     const grammar = job.format && (await model.llama.createGrammar({ grammar: grammarFor(job.format) }));
-    const contextSequence = await this.caches.take(prompt, job.context_tokens);
-    const cached_tokens = await readPrompt(contextSequence, prompt, signal);
+    const contextSequence = await this.caches.take({
+      prompt,
+      owner: describeParts(job.messages[0]?.parts ?? []),
+      needed: prompt.length + maxTokens + MARGIN_TOKENS,
+      limit: job.context_tokens,
+    });
+    if (contextSequence.tokenPredictor instanceof CopyPredictor)
+      contextSequence.tokenPredictor.lookIn(prompt);
 
-    const before = contextSequence.tokenMeter.usedOutputTokens;
     const chat = new LlamaChat({ contextSequence, chatWrapper, autoDisposeSequence: false });
     const said = { text: '', thinking: '' };
     const vocabulary = model.fileInfo.metadata.tokenizer.ggml.tokens;
-    try {
+    let output_tokens = 0;
+    return onFreeCores(model.llama, async (): Promise<ModelReply> => {
+      const cached_tokens = await readPrompt(contextSequence, prompt, signal);
       const { metadata } = await chat.generateResponse(chatHistory, {
         signal,
         grammar,
@@ -115,6 +117,7 @@ export class ChatModel {
             : Math.min(THINKING_TOKENS[job.thinking], Math.ceil(maxTokens / 2)),
         },
         onResponseChunk({ type, text: cleaned, tokens }) {
+          output_tokens += tokens.length;
           const text = withOwnSpaces(cleaned, tokens.map((token) => vocabulary[token]).join(''));
           // Some templates open a thought whatever they are told. What a grammar shapes is the reply all the same.
           const channel = type === 'segment' && !grammar ? 'thinking' : 'text';
@@ -129,18 +132,9 @@ export class ChatModel {
           .map((type) => ({ type, text: said[type] })),
         input_tokens: prompt.length,
         cached_tokens,
-        output_tokens: contextSequence.tokenMeter.usedOutputTokens - before,
+        output_tokens,
         cut_short: metadata.stopReason === 'maxTokens' || undefined,
       };
-    } finally {
-      chat.dispose();
-    }
-  }
-
-  private wrapperFor(mayThink: boolean): ChatWrapper {
-    const options = { warningLogs: false, customWrapperSettings: mayThink ? undefined : NO_THINKING };
-    const wrapper = this.wrappers.get(mayThink) ?? resolveChatWrapper(this.model, options);
-    this.wrappers.set(mayThink, wrapper);
-    return wrapper;
+    }).finally(() => chat.dispose());
   }
 }

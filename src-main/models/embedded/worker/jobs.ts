@@ -1,19 +1,22 @@
+import { EventEmitter, once } from 'node:events';
 import { statSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import {
   InsufficientMemoryError,
   type Llama,
   type LlamaEmbeddingContext,
   LlamaLogLevel,
   type LlamaModel,
+  type LlamaModelOptions,
   getLlama,
 } from 'node-llama-cpp';
 import pLimit from 'p-limit';
 import { fail, toProblem } from '../../../domain/problem';
 import type { ModelReply } from '../../../protocol/team/model';
 import type { EmbeddedRuntime } from '../../../protocol/views/model-setup';
-import type { ChatJob, EmbedJob, Piece } from '../wire';
+import type { ChatJob, EmbedJob, LoadJob, Piece } from '../wire';
+import { ChatFormats } from './chat-formats';
 import { ChatModel } from './chat-model';
+import { mostThreads, onFreeCores } from './threads';
 
 /** Passages, capabilities and queries are short. A longer text is ranked by its start. */
 const EMBEDDING_TOKENS = 512;
@@ -31,23 +34,23 @@ async function start(): Promise<Llama> {
     logLevel: LlamaLogLevel.error,
     logger: (_level, message) => void (firstError ??= message.trim()),
   });
-  // Threads spin while they wait for each other, so one that shares its core with the app slows them all.
-  const usable = Math.max(1, Math.min(llama.cpuMathCores, availableParallelism() - 1));
-  const asked = Number(process.env.MUSTER_THREADS);
-  llama.maxThreads = Number.isInteger(asked) && asked > 0 ? asked : usable;
+  llama.maxThreads = mostThreads(llama);
   return llama;
 }
 
 const runtime = (): Promise<Llama> => (started ??= start());
 
+type Load = (options: Partial<LlamaModelOptions>) => Promise<LlamaModel>;
+
 /** Keeps one model in memory, and lets one job at a time use it. */
-class ModelCache<Use> {
+class ModelCache<Job extends ChatJob | LoadJob | EmbedJob, Use> {
   private readonly inTurn = pLimit(1);
-  private held?: { key: string; model: LlamaModel; use: Use };
+  private held?: { key: string; use: Use };
+  private readonly loading: Promise<LlamaModel>[] = [];
 
-  constructor(private readonly prepare: (model: LlamaModel) => Use | Promise<Use>) {}
+  constructor(private readonly prepare: (job: Job, load: Load) => Promise<Use>) {}
 
-  with<T>(job: ChatJob | EmbedJob, signal: AbortSignal, work: (use: Use) => Promise<T>): Promise<T> {
+  with<T>(job: Job, signal: AbortSignal, work: (use: Use) => Promise<T>): Promise<T> {
     return this.inTurn(async () => {
       signal.throwIfAborted();
       try {
@@ -61,41 +64,67 @@ class ModelCache<Use> {
     });
   }
 
-  private async load(job: ChatJob | EmbedJob, loadSignal: AbortSignal): Promise<Use> {
+  private async load(job: Job, loadSignal: AbortSignal): Promise<Use> {
     const key = `${statSync(job.path).mtimeMs} ${job.path}`;
     if (this.held?.key === key) return this.held.use;
-    await this.held?.model.dispose();
-    this.held = firstError = undefined;
-    const contextSize = job.op === 'chat' ? job.context_tokens : EMBEDDING_TOKENS;
-    const options = { modelPath: job.path, gpuLayers: { fitContext: { contextSize } }, loadSignal };
-    const model = await (await runtime()).loadModel(options).catch((error: unknown) => {
-      if (error instanceof InsufficientMemoryError || loadSignal.aborted) throw error;
+    await this.unload();
+    const llama = await runtime();
+    const load: Load = (options) => {
+      // A processor works on a copy of the weights in its own order, so a mapped file would hold them twice.
+      const useMmap = llama.gpu ? 'auto' : false;
+      const model = llama.loadModel({ modelPath: job.path, useMmap, loadSignal, ...options });
+      this.loading.push(model);
+      return model;
+    };
+    try {
+      this.held = { key, use: await this.prepare(job, load) };
+      return this.held.use;
+    } catch (error) {
       const why = firstError ?? toProblem(error).message;
+      await this.unload();
+      if (error instanceof InsufficientMemoryError || loadSignal.aborted) throw error;
       return fail('model_invalid', `llama.cpp cannot load "${job.name}": ${why}`, {
         hint: 'The file may be damaged, or of a kind that this version does not know. Try another model.',
       });
-    });
-    try {
-      this.held = { key, model, use: await this.prepare(model) };
-      return this.held.use;
-    } catch (error) {
-      await model.dispose();
-      throw error;
     }
+  }
+
+  private async unload(): Promise<void> {
+    this.held = undefined;
+    await Promise.allSettled(this.loading.splice(0).map(async (model) => (await model).dispose()));
+    firstError = undefined;
   }
 }
 
 const embeddingSize = ({ trainContextSize }: LlamaModel): number =>
   Math.min(EMBEDDING_TOKENS, trainContextSize);
 
-const chatModels = new ModelCache((model) => new ChatModel(model));
-const embeddingModels = new ModelCache<LlamaEmbeddingContext>((model) =>
-  model.createEmbeddingContext({ contextSize: embeddingSize(model), batchSize: embeddingSize(model) }),
-);
+const chatModels = new ModelCache<ChatJob | LoadJob, ChatModel>(async (job, load) => {
+  const formats = new ChatFormats(await load({ vocabOnly: true }));
+  // The weights load on a thread of their own. Once they have begun, this one is free to work out the format.
+  const begun = new EventEmitter();
+  const weights = load({
+    gpuLayers: { fitContext: { contextSize: job.context_tokens } },
+    onLoadProgress: () => void begun.emit('progress'),
+  });
+  await Promise.race([weights, once(begun, 'progress')]);
+  formats.forJob(job);
+  return new ChatModel(await weights, formats);
+});
+
+const embeddingModels = new ModelCache<EmbedJob, LlamaEmbeddingContext>(async (_, load) => {
+  const model = await load({ gpuLayers: { fitContext: { contextSize: EMBEDDING_TOKENS } } });
+  const size = embeddingSize(model);
+  return model.createEmbeddingContext({ contextSize: size, batchSize: size });
+});
 
 export async function probe(): Promise<EmbeddedRuntime> {
-  const { gpu, maxThreads } = await runtime();
-  return { device: gpu || 'cpu', threads: maxThreads };
+  const llama = await runtime();
+  return { device: llama.gpu || 'cpu', threads: mostThreads(llama) };
+}
+
+export function load(job: LoadJob, signal: AbortSignal): Promise<null> {
+  return chatModels.with(job, signal, async () => null);
 }
 
 export function chat(
@@ -107,7 +136,7 @@ export function chat(
 }
 
 export function embed(job: EmbedJob, signal: AbortSignal): Promise<number[][]> {
-  return embeddingModels.with(job, signal, async (context) => {
+  const vectorsOf = async (context: LlamaEmbeddingContext): Promise<number[][]> => {
     const vectors: number[][] = [];
     for (const text of job.texts) {
       signal.throwIfAborted();
@@ -117,5 +146,8 @@ export function embed(job: EmbedJob, signal: AbortSignal): Promise<number[][]> {
       vectors.push(vector.map((part) => part / length));
     }
     return vectors;
-  });
+  };
+  return embeddingModels.with(job, signal, (context) =>
+    onFreeCores(context.model.llama, () => vectorsOf(context)),
+  );
 }

@@ -12,8 +12,9 @@ const post = (message: FromWorker): void => void process.send?.(message, () => u
 
 async function work(job: Job, signal: AbortSignal, onPiece: (piece: Piece) => void): Promise<unknown> {
   // Loaded here, so that a missing or broken package becomes the job's answer.
-  const { chat, embed, probe } = await import('./jobs');
+  const { chat, embed, load, probe } = await import('./jobs');
   if (job.op === 'probe') return probe();
+  if (job.op === 'load') return load(job, signal);
   return job.op === 'chat' ? chat(job, signal, onPiece) : embed(job, signal);
 }
 

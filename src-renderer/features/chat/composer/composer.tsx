@@ -22,6 +22,11 @@ import { useReceiver } from './receiver';
 import { AttachButton, UploadList } from './upload-controls';
 import { addFiles, useUploads, withFiles } from './uploads';
 
+/** The model loads while the user types. If it cannot, the run will say why. */
+function loadModelOf(agent_id: string): void {
+  api.call('models.load', { team_path: teamPath(), agent_id }).catch(() => {});
+}
+
 export function Composer(): ReactElement {
   const chat = useChat();
   const { sending, problem, focusCount } = chat;
@@ -101,6 +106,7 @@ export function Composer(): ReactElement {
           value={draft}
           onChange={({ target }) => {
             changeDraft(key, { text: target.value });
+            if (draft === '' && receiver && !running) loadModelOf(receiver.id);
             if (problem) useChat.setState({ problem: null });
           }}
           onKeyDown={onKeyDown}

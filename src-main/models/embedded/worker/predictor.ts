@@ -1,0 +1,24 @@
+import { InputLookupTokenPredictor, type Token } from 'node-llama-cpp';
+
+/** After so many tokens that stand in the prompt too, the model is likely to be copying. */
+const MATCHED_TOKENS = 4;
+/** With the token before them these make four, which a processor computes in the time of two. */
+const GUESSED_TOKENS = 3;
+
+/** Guesses that the model goes on copying its prompt. The model checks each guess, so a wrong one costs only time. */
+export class CopyPredictor extends InputLookupTokenPredictor {
+  constructor() {
+    super({ patternLength: { min: MATCHED_TOKENS }, predictionLength: { min: GUESSED_TOKENS } });
+  }
+
+  lookIn(prompt: Token[]): void {
+    super.updateInputTokens(prompt);
+  }
+
+  /** The library offers the last message alone, and a file to edit usually stands in an earlier one. */
+  override updateInputTokens(): void {}
+
+  override predictTokens(): Token[] {
+    return super.predictTokens().slice(0, GUESSED_TOKENS);
+  }
+}
