@@ -16,6 +16,7 @@ import { boundsOf } from '../workspace/bounds';
 import { openWorkspace } from '../workspace/open';
 import { stepKey } from '../workspace/versions/steps';
 import { type Assignment, assignmentOf, choiceIn } from './prompts/assignment';
+import { describeOutput } from './prompts/system';
 import type { TaskConnection } from './task-connection';
 import { TeamworkClient } from './tools/teamwork';
 
@@ -69,7 +70,10 @@ class OutboundTask {
     if (FileRef.safeParse(task).success)
       fail('bad_input', `A file cannot be sent out of the team. Send ${this.name} its text.`);
     if (typeof task === 'object' && task !== null && Object.keys(rest).length === 0) return task;
-    return [this.assignment.material, this.assignment.task].filter(Boolean).join('\n\n');
+    const { output } = this.connection.brief.agent;
+    return [this.assignment.material, this.assignment.task, output && describeOutput(output)]
+      .filter(Boolean)
+      .join('\n\n');
   }
 
   private replyFor({ state, says, result }: Standing): Body {

@@ -1,13 +1,11 @@
 // The answer of an agent that has an `output` schema.
 import { fail } from '../domain/problem';
 import { isRecord } from '../domain/record';
+import { MOST_SENT_BACK } from '../domain/run/output';
 import { readOutput, withType } from '../models/arguments/output';
 import type { JsonSchema } from '../protocol/team/model';
 import { capabilitiesOf } from './model/capabilities';
 import type { Answer, Strategy, TaskParts } from './strategies/strategy';
-
-/** How often a reply that does not fit goes back to the model. */
-const MOST_SENT_BACK = 2;
 
 /** Hosted services hold a reply only to objects that allow no further fields. */
 function closed(schema: JsonSchema): JsonSchema {

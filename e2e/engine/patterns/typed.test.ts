@@ -1,7 +1,10 @@
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { outputOf } from '../../../src-main/domain/run/output';
+import { outputOf, stageOutputsOf } from '../../../src-main/domain/run/output';
 import { startTeam } from '../../kit/engine-driver';
-import { ask } from '../../kit/scripted-model';
+import { type Script, ask } from '../../kit/scripted-model';
+import { teamFrom } from '../../kit/team-builder';
+import { recordingServer } from '../../kit/temporary';
 
 const output = {
   type: 'object',
@@ -51,4 +54,44 @@ test('a typed result is asked for under its schema, checked, and sent back twice
   const small = await run('Plain', 'small');
   expect(small.output).toEqual(mended);
   expect(small.calls.every(({ body }) => body.format)).toBe(true);
+});
+
+test('the result of a coordinator, a team or an outside agent is sent back too', async () => {
+  const labelFor = (task: string) => (task.includes('does not fit') ? '{"label":"bug","score":1}' : 'A bug.');
+  const skill = (name: string, effect: string) => `export default { name: '${name}', description: '.',
+    effect: '${effect}', parameters: { type: 'object', properties: { task: { type: 'string' } } },
+    execute: ({ task }) => (${labelFor})(task) };`;
+  const supportedInterfaces = [{ url: '/', protocolBinding: 'JSONRPC', protocolVersion: '1.0' }];
+  const outside = await recordingServer(({ body }, response) => {
+    const message = { messageId: 'm', role: 'ROLE_AGENT', parts: [{ text: labelFor(body) }] };
+    const reply = body
+      ? { jsonrpc: '2.0', id: JSON.parse(body).id, result: { message } }
+      : { name: 'Outside', supportedInterfaces };
+    response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(reply));
+  });
+  const agents = [
+    { id: 'code', coordinator: 'label', output },
+    { id: 'poster', coordinator: 'post', output },
+    { id: 'desk', team: 'inner.json', output },
+    { id: 'out', a2a: { url: outside.url }, output },
+    'fixer',
+  ];
+  const files = {
+    'skills/label.js': skill('label', 'read'),
+    'skills/post.js': skill('post', 'write'),
+    'inner.json': JSON.stringify(teamFrom({ agents: ['first', 'last'], edges: ['first>last:next'] })),
+  };
+  const script: Script = ({ agent, prompt }) => (agent === 'desk/last' ? labelFor(prompt) : 'Done');
+  const edges = [{ from: 'desk', to: 'fixer', kind: 'next', when: { label: 'bug' } }];
+  const team = await startTeam({ agents, edges }, script, { files });
+  await team.api.call('team.open', { path: join(dirname(team.path), 'inner.json'), trust: true });
+
+  for (const to of ['code', 'out', 'desk']) {
+    const { state, error } = await team.run('Label it', { to });
+    expect([error, stageOutputsOf(state)]).toEqual([null, { [to]: { label: 'bug', score: 1 } }]);
+  }
+  expect(team.callsOf('fixer')).toHaveLength(1);
+  expect(outside.seen.find(({ body }) => body)!.body).toContain('Your answer is JSON');
+  const { state, error } = await team.run('Label it', { to: 'poster', allow: ['post'] });
+  expect([state.tasks.size, error?.hint]).toEqual([1, expect.stringContaining('not run again')]);
 });

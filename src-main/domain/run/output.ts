@@ -8,6 +8,9 @@ import type { RunState } from './run-state';
 import type { Task } from './task';
 import { NEXT_TASK } from './verdict';
 
+/** How often a reply that does not fit goes back. */
+export const MOST_SENT_BACK = 2;
+
 /**
  * A verdict, a vote or a fact is not the agent's result. Whoever answers in another's place, and has no schema of its
  * own, is held to the other's.
@@ -41,12 +44,18 @@ export function isItem(request: Body): boolean {
   return request.content.task_name === NEXT_TASK && isRecord(parametersOf(request).item);
 }
 
+/** The result of a node that stands for a team is in no message of its own, but in what its next stage was sent. */
+function passedOnBy({ agentId, children }: Task): unknown {
+  const sent = children.find(({ via, request }) => via === 'next' && request.sender_id === agentId)?.request;
+  return sent?.content_type === CONTENT_TYPE.json && !isItem(sent) ? parametersOf(sent).task : undefined;
+}
+
 /** The typed results that the answer came by, such as the label that routed it, by agent and in order. */
 export function stageOutputsOf(state: RunState): Record<string, unknown> {
   const outputs = new Map<string, unknown>();
   const visit = (task: Task): void => {
     if (isItem(task.request)) return;
-    const own = dataIn(task.held ?? (task.handoff ? undefined : task.reply));
+    const own = task.handoff ? passedOnBy(task) : dataIn(task.held ?? task.reply);
     if (own !== undefined && schemaFor(state, task)) outputs.set(task.agentId, own);
     for (const child of task.children) if (givesResult(child)) visit(child);
   };

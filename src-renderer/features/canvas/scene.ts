@@ -129,7 +129,7 @@ export function courseOf(
 ): { start: Box; line?: Line; curve: Curve; forward: boolean } | undefined {
   const [from, to] = isReply ? [receiver_id, sender_id] : [sender_id, receiver_id];
   const [start, end] = [boxes.get(from), boxes.get(to)];
-  if (!start || !end) return undefined;
+  if (!start || !end || from === to) return undefined;
   const line = lineFor(lines, from, to, via);
   const curve = line?.curve ?? route(start, end, [...boxes.values()]);
   return { start, line, curve, forward: (line?.from ?? from) === sender_id };

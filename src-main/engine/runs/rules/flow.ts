@@ -1,4 +1,4 @@
-// What the engine does with an agent's reply before the asker gets it: backups, reviews and pipelines.
+// What the engine does with an agent's reply before the asker gets it: its schema, backups, reviews and pipelines.
 // It is worked out afresh from the run's state each time, and every request has a derived id. So it needs no
 // memory, and carries on from any prefix of the journal.
 import { derivedId, replyTo } from '../../../bus/ids';
@@ -9,6 +9,7 @@ import {
   delegation,
   isSuccess,
   parametersOf,
+  problemOf,
   textOf,
 } from '../../../domain/messages';
 import { problem } from '../../../domain/problem';
@@ -22,7 +23,7 @@ import type { Problem } from '../../../protocol/problem';
 import { DEFAULT_REVISIONS, type Edge, type EdgeKind } from '../../../protocol/team/team';
 import { mentioning, noteOf, signedNote, withNotes, withTeamNotes } from './notes';
 import { Pipeline, type Sender } from './pipeline';
-import { typed } from './typed';
+import { isSentBack, sendingBack, typed } from './typed';
 
 /** The edges that act on a task, by how it arose. What is left out is done by the task that it came from. */
 const EDGES_THAT_APPLY: Record<Via, EdgeKind[]> = {
@@ -41,7 +42,7 @@ const EDGES_THAT_APPLY: Record<Via, EdgeKind[]> = {
 
 export function edgesFor(state: RunState, task: Task, kind: EdgeKind, from = task.agentId): Edge[] {
   const applies = task.request.performative !== 'QUERY_REF' && EDGES_THAT_APPLY[task.via].includes(kind);
-  return applies ? state.edgesFrom(from, kind) : [];
+  return applies && !isSentBack(task) ? state.edgesFrom(from, kind) : [];
 }
 
 /** Ends a task in its agent's name, whatever edges there are. */
@@ -54,7 +55,7 @@ export function endWith(task: Task, body: Body, now: number, sender = task.agent
 export function conclude(state: RunState, task: Task, given: Message, byEngine?: true): EventBody {
   const reply = withTeamNotes(state, task, typed(state, task, given));
   const kinds: EdgeKind[] = isSuccess(reply) ? ['review', 'next'] : ['backup'];
-  if (kinds.some((kind) => edgesFor(state, task, kind).length > 0))
+  if (sendingBack(state, task, reply) || kinds.some((kind) => edgesFor(state, task, kind).length > 0))
     return { type: 'reply_held', task_id: task.id, reply };
   return { type: 'message', message: reply, via: task.via, by_engine: byEngine };
 }
@@ -62,6 +63,12 @@ export function conclude(state: RunState, task: Task, given: Message, byEngine?:
 /** What comes next for a task that its agent is done with. Nothing, while it waits for a reply. */
 export function continueFlow(state: RunState, task: Task, now: number): EventBody[] {
   return new Flow(state, task, now).run();
+}
+
+/** What the task would end with at once, if one of its requests got this reply now. */
+export function endingIf(state: RunState, task: Task, supposed: Message): Message | undefined {
+  const [first] = new Flow(state, task, 0, supposed).run().filter((event) => event.type === 'message');
+  return first?.message.in_reply_to === task.id ? first.message : undefined;
 }
 
 function targets(edges: Edge[]): string[] {
@@ -78,14 +85,17 @@ class Flow implements Sender {
     private readonly state: RunState,
     private readonly task: Task,
     private readonly now: number,
+    private readonly supposed?: Message,
   ) {}
 
   run(): EventBody[] {
     const { task } = this;
-    const first = task.held ?? this.handedBack();
-    let result = first && this.withBackups(first);
+    const handedBack = task.handoff && this.replyTo(task.handoff.id);
+    let result = task.held ?? (handedBack && this.asOwn(handedBack));
+    result &&= this.fitted(result);
+    result &&= this.withBackups(result);
     // A handoff's result has been through the edges of the agent who took it.
-    if (result && isSuccess(result) && result !== task.handoff?.reply) {
+    if (result && isSuccess(result) && result !== handedBack) {
       const authors = [task.agentId, result.sender_id];
       const edges = (kind: EdgeKind): Edge[] =>
         authors.flatMap((author) => edgesFor(this.state, task, kind, author));
@@ -97,12 +107,24 @@ class Flow implements Sender {
   }
 
   /** An inner team's result is its node's own, so the node's edges act on it, and a revision goes to the whole team. */
-  private handedBack(): Message | undefined {
-    const { agentId, handoff } = this.task;
-    const reply = handoff?.reply;
-    return reply && this.state.agents.get(agentId)?.team
+  private asOwn(reply: Message): Message {
+    const { agentId } = this.task;
+    return this.state.agents.get(agentId)?.team
       ? typed(this.state, this.task, { ...reply, sender_id: agentId })
       : reply;
+  }
+
+  /** Where the next try fails for another cause, the first failure says more. */
+  private fitted(reply: Message): Message | undefined {
+    const { id, agentId } = this.task;
+    const request = sendingBack(this.state, this.task, reply);
+    if (!request) return reply;
+    const again = this.send(derivedId(id, 'fit'), 'revise', agentId, agentId, () => request);
+    return again && (isSuccess(again) || problemOf(again).code === 'output_invalid' ? again : reply);
+  }
+
+  private replyTo(requestId: string): Message | undefined {
+    return this.supposed?.in_reply_to === requestId ? this.supposed : this.state.tasks.get(requestId)?.reply;
   }
 
   private ask(via: Via, from: string, to: string, body: Body, round = 0): Message | undefined {
@@ -112,7 +134,7 @@ class Flow implements Sender {
 
   send(message_id: string, via: Via, from: string, to: string, body: () => Body): Message | undefined {
     const { task } = this;
-    if (this.state.wasSent(message_id)) return this.state.tasks.get(message_id)?.reply;
+    if (this.state.wasSent(message_id)) return this.replyTo(message_id);
     const envelope = {
       message_id,
       conversation_id: task.request.conversation_id,

@@ -76,6 +76,21 @@ test('a result that does not fit fails, and a backup is held to the same schema'
   expect(play(begin(sketch), { a: () => '{"label": "x', b: () => [] }).error?.code).toBe('output_invalid');
 });
 
+test('a result that does not fit goes back twice, with its faults, before a backup is tried', () => {
+  const sketch = team('b c', 'a>b:backup' as never, next('a', 'c', { when: { label: 'x' } }));
+  const mended = play(begin(sketch), { a: (task) => ({ label: task.includes('does not fit') ? 'x' : [] }) });
+  expect(mended).toMatchObject({ asked: 'aac', answer: 'c({"label":"x"})', warnings: [] });
+  expect(stageOutputsOf(mended.state)).toEqual({ a: { label: 'x' } });
+  expect(parametersOf([...mended.state.tasks.values()][1]!.request)).toEqual({
+    task: expect.stringMatching(/^Go\n\nYour result does not fit\. .*label.*"properties"/),
+    context: 'Your earlier result:\n{"label":[]}',
+  });
+  const never = play(begin(sketch), { a: () => 'Sure!', b: () => 'Sure!' });
+  expect(never).toMatchObject({ asked: 'aaabbb', error: { message: expect.stringContaining('3 tries') } });
+  const broken = play(begin(team('b')), { a: (task) => (task === 'Go' ? 'Sure!' : new Error('No')) });
+  expect(broken).toMatchObject({ asked: 'aa', error: { code: 'output_invalid' } });
+});
+
 test('items run several at once, and are gathered in order', () => {
   const items = Array.from({ length: 100 }, (_, at) => at);
   const run = play(begin(team('b', next('a', 'b', { for_each: 'items' }))), {
@@ -114,7 +129,9 @@ test('a condition after for_each sorts the items', () => {
 });
 
 test.each([ROUTED, EACH])('from every prefix of the journal, the run ends the same', (sketch) => {
-  const answers = { a: () => ({ label: 'bug', items: ['x', 'y', 'z'] }) };
+  const answers = {
+    a: (task: string) => (task === 'Go' ? 'Sure!' : { label: 'bug', items: ['x', 'y', 'z'] }),
+  };
   const whole = begin(sketch);
   const { answer, asked } = play(whole, answers);
   for (let kept = 2; kept < whole.events.length; kept++) {
