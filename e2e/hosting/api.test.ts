@@ -7,7 +7,7 @@ import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { cliWithTeam } from '../kit/cli-driver';
 import { API_KEY, startHost } from '../kit/clients/host';
-import { type Script, broken, call, gate, hang } from '../kit/scripted-model';
+import { type Script, ask, broken, call, gate, hang } from '../kit/scripted-model';
 import { teamFrom } from '../kit/team-builder';
 
 const user = (content: string) => [{ role: 'user' as const, content }];
@@ -161,6 +161,67 @@ test('a team is a model', async () => {
   expect(
     runs.filter(({ status }) => status !== 'completed').map(({ prompt, status }) => `${prompt} ${status}`),
   ).toEqual(['Break failed', 'Hang cancelled', 'Ask cancelled']);
+});
+
+test('the answer of a team with tools, stages or a small model streams, and nothing else does', async () => {
+  let heard = gate();
+  // The model goes on only once its first words have reached the client.
+  async function* slowly(first: string, rest: string) {
+    const { opened } = heard;
+    yield first;
+    await opened;
+    yield rest;
+  }
+  const script: Script = ({ agent, task, prompt, results, body }) => {
+    if (agent === 'sorter') return '{"label":"bug"}';
+    if (agent === 'clerk') return 'Blue';
+    if (agent === 'writer') return slowly('It is ', 'a bug.');
+    if (body.format) return results[0] ? 'Done' : [ask('clerk', 'Which?')];
+    if (agent === 'small') return slowly('Small ', 'and blue.');
+    if (!prompt.includes('<final_answer>')) return 'Not streamed.';
+    if (results[0])
+      return task === 'Hasty' ? 'It is blue.' : slowly('<final_answer>\nIt is ', 'blue.</final_answer>');
+    const content = task === 'Hasty' ? '<final_answer>One moment.' : 'Let me ask.';
+    const message = { role: 'assistant', content, tool_calls: [{ function: ask('clerk', 'Which?') }] };
+    return (response) => response.end(`${JSON.stringify({ message, done: true })}\n`);
+  };
+  const cli = await cliWithTeam(script, { name: 'Lead', agents: ['lead', 'clerk'], edges: ['lead>clerk'] });
+  const model = { name: 'scripted', base_url: cli.model.url };
+  const output = { type: 'object', properties: { label: { enum: ['bug'] } }, required: ['label'] };
+  const others = {
+    Stages: {
+      agents: [{ id: 'sorter', output }, 'writer'],
+      edges: [{ from: 'sorter', to: 'writer', kind: 'next', when: { label: 'bug' } }],
+    },
+    Small: {
+      agents: [{ id: 'small', model: { tool_mode: 'constrained' } }, 'clerk'],
+      edges: ['small>clerk'],
+    },
+  };
+  const files = Object.entries(others).map(([name, team]) => {
+    cli.write(`${name}.yaml`, stringify(teamFrom({ name, model, ...team })));
+    return `${name}.yaml`;
+  });
+  const host = await startHost(cli, ['team.yaml', ...files]);
+  const { completions } = new OpenAI({ baseURL: `${host.url}/v1`, apiKey: API_KEY }).chat;
+  const chunksOf = async (team: string, task = 'Go') => {
+    heard = gate();
+    const chunks: string[] = [];
+    for await (const { choices } of await completions.create({
+      model: team,
+      messages: user(task),
+      stream: true,
+    }))
+      if (choices[0]!.delta.content && chunks.push(choices[0]!.delta.content)) heard.open();
+    return chunks;
+  };
+
+  expect(await chunksOf('Lead')).toEqual(['It is', ' blue.']);
+  expect(await chunksOf('Stages')).toEqual(['It is', ' a bug.']);
+  expect(await chunksOf('Small')).toEqual(['Small', ' and blue.']);
+  expect((await chunksOf('Lead', 'Hasty')).join('')).toBe('One moment.\n\nIt is blue.');
+  const whole = await completions.create({ model: 'Lead', messages: user('Go') });
+  expect(whole.choices[0]!.message.content).toBe('Not streamed.');
 });
 
 test('a webhook runs its team once for each call, through a kill', async () => {

@@ -29,6 +29,7 @@ export interface Question {
   frame(): Frame;
   format?: JsonSchema;
   purpose?: ModelInput['purpose'];
+  answer?: ModelInput['answer'];
   temperature?: number;
   maxTokens?: number;
   stop?: string[];
@@ -243,7 +244,7 @@ export class Conversation {
   private async callAnew(stepId: string, question: Question): Promise<Try> {
     const { connection, window } = this;
     const { history, inbox } = connection.brief;
-    const { format, purpose, temperature, maxTokens, stop } = question;
+    const { format, purpose, answer, temperature, maxTokens, stop } = question;
     const capabilities = await capabilitiesOf(connection);
     this.isSmall = capabilities.small;
     this.readInbox(inbox.length);
@@ -258,6 +259,7 @@ export class Conversation {
       model: capabilities.name,
       mode,
       purpose,
+      answer,
       ...this.prompts.write({ messages: prompt.messages, tools, format }),
       history_turns: prompt.historyTurns,
       inbox_read: this.inboxRead,

@@ -139,5 +139,5 @@ export async function chatOf(
   const format = request.response_format;
   const schema = format?.type === 'json_schema' ? format.json_schema.schema : undefined;
   const output = schema ?? (format && format.type !== 'text' ? { type: 'object' } : undefined);
-  return { prompt, client_chat: { system, turns, output } };
+  return { prompt, client_chat: { system, turns, output, streams: request.stream || undefined } };
 }

@@ -3,7 +3,10 @@ import type { Response } from 'express';
 import type { ResultDetails } from '../../protocol/views/result';
 import type { ChatRequest } from './chat-request';
 
-/** Proxies close a stream that is silent. Until the first of these, a failure still gets its own status. */
+/**
+ * Proxies close a stream that is silent, and some clients count only chunks, so an empty one is sent this often. Until
+ * the first, a failure still gets its own status.
+ */
 const KEEP_ALIVE_MS = 5000;
 
 export class CompletionReply {
@@ -19,7 +22,7 @@ export class CompletionReply {
     this.head = { id: `chatcmpl-${runId}`, created: Math.floor(Date.now() / 1000), model: request.model };
     response.set('X-Request-Id', runId);
     if (!request.stream) return;
-    const timer = setInterval(() => this.write(': working\n\n'), KEEP_ALIVE_MS).unref();
+    const timer = setInterval(() => this.write(this.chunk({ content: '' })), KEEP_ALIVE_MS).unref();
     response.once('close', () => clearInterval(timer));
   }
 

@@ -1,9 +1,11 @@
+import { PassThrough } from 'node:stream';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { withoutTemplateTags } from '../../agent/tools/text-calls';
 import { parseHookBody } from './body';
 import { chatOf, parseChatRequest } from './chat-request';
-import { beforeAnyTag } from './settled-text';
+import { CompletionReply } from './completion-reply';
+import { sureOf } from './settled-text';
 
 test('what is streamed of a text is the start of its answer, however the text goes on', () => {
   const pieces = [
@@ -21,10 +23,18 @@ test('what is streamed of a text is the start of its answer, however the text go
   const property = fc.property(fc.array(fc.constantFrom(...pieces)), (parts) => {
     const text = parts.join('');
     for (let end = 0; end <= text.length; end++)
-      expect(withoutTemplateTags(text).startsWith(beforeAnyTag(text.slice(0, end)))).toBe(true);
+      for (const after of [undefined, '<final_answer>'])
+        expect(withoutTemplateTags(text).startsWith(sureOf(text.slice(0, end), { after }))).toBe(true);
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
-  expect(beforeAnyTag('If a <b then [1] holds ')).toBe('If a <b then [1] holds');
+  expect(sureOf('If a <b then [1] holds ', {})).toBe('If a <b then [1] holds');
+  const [after, until] = ['<final_answer>', ['(Answer now']];
+  expect([' <final_answer>\nIt is', 'Let me look'].map((text) => sureOf(text, { after }))).toEqual([
+    'It is',
+    '',
+  ]);
+  for (const text of ['Blue. (Answer n', 'Blue. (Answer now.) More'])
+    expect(sureOf(text, { until })).toBe('Blue.');
 });
 
 test.each([
@@ -61,4 +71,18 @@ test('messages in any order become turns that a model service takes', async () =
       ],
     },
   });
+});
+
+test('a client hears from a stream while the team works', () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const response = Object.assign(new PassThrough({ encoding: 'utf8' }), { set() {}, headersSent: true });
+  const reply = new CompletionReply(response as never, { model: 'm', messages: [], stream: true }, 'run');
+  vi.advanceTimersByTime(11_000);
+  const chunks = (response.read() as string).trim().split('\n\n');
+  expect(chunks.map((one) => JSON.parse(one.slice('data: '.length)).choices[0].delta)).toEqual([
+    { content: '' },
+    { content: '' },
+  ]);
+  expect(reply.sent).toBe('');
 });

@@ -9,6 +9,8 @@ export type StartedBy = z.infer<typeof StartedBy>;
 export const ClientChat = z.object({
   system: z.string(),
   turns: z.array(z.object({ prompt: z.string(), answer: z.string().nullable() })),
+  /** It reads the answer as that is written. */
+  streams: z.boolean().optional(),
   /** The JSON Schema that it wants the answer to fit. */
   output: z.record(z.string(), z.unknown()).optional(),
 });

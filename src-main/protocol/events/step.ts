@@ -25,6 +25,11 @@ export const ModelInput = z.object({
   mode: z.enum(['native', 'constrained', 'text']),
   /** Set where its text is no answer: the notes before a compaction, or a long argument of a call. */
   purpose: z.enum(['summary', 'argument']).optional(),
+  /**
+   * Set where its text is sure to begin the task's result: all of it, or what follows if it opens with `after`. From
+   * any of `until` on, it is not sure.
+   */
+  answer: z.object({ after: z.string().optional(), until: z.array(z.string()).optional() }).optional(),
   kept: z.int().nonnegative(),
   added: z.array(ChatMessage),
   history_turns: z.int().nonnegative(),

@@ -92,6 +92,8 @@ export interface Brief {
   started_on: string;
   /** The run was in the read-only mode when the task was handed out. */
   read_only?: boolean;
+  /** Its result will be the run's answer as it is, and a client reads that as it is written. */
+  streams_answer?: boolean;
   /** The project's own instructions. */
   agents_md?: { path: string; text: string };
   /** For an agent with the `memory` ability, or with `read_only` for one that answers in its place. */

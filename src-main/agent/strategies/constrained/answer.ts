@@ -4,9 +4,13 @@ import { OVERALL_REQUEST, filesOf, holdsAnswers } from '../../tools/progress';
 import { allFailed } from '../../tools/results';
 import { withoutTemplateTags } from '../../tools/text-calls';
 import type { Answer, TaskParts } from '../strategy';
+import { isStreamed } from '../streamed-answer';
 import { choose, frameOf, requestOf } from './ask';
 import { adoptable, filesToShow, findings, hasWrittenAll } from './ending';
 import * as questions from './questions';
+
+/** A reply that has this much of its prompt's wording is repeating it. */
+const ECHO_CHARS = 24;
 
 /** An answer that is there already: what a lookup found, the files that were written, or a teammate's. */
 export async function readyAnswer(task: TaskParts): Promise<Answer | undefined> {
@@ -40,8 +44,10 @@ export async function writtenAnswer(task: TaskParts, unsatisfied: boolean): Prom
     });
   const alone = calls.length === 0 && !hasFindings && toolbox.specs().length === 0;
   const [first] = calls;
+  const echoes = (): string[] => [aside(), ...(first ? [assignment.task, resultHeading(first)] : [])];
   const { text, reply } = await conversation.ask({
     frame: () => frameOf(task, alone ? undefined : aside()),
+    answer: isStreamed(task) ? { until: echoes().map((one) => one.slice(0, ECHO_CHARS)) } : undefined,
     // Where facts or sums are at stake, any word but the likeliest is a risk.
     temperature: conversation.isSmall && (hasFindings || isCalculation) ? 0 : undefined,
     // A small model that begins by repeating the request goes on to copy its whole prompt.

@@ -7,6 +7,7 @@ import { chainOf } from '../../../domain/run/task';
 import { givesResult } from '../../../domain/team/vias';
 import type { Core } from '../../core';
 import type { Feature } from '../../feature';
+import { givesAnswer } from './answering-task';
 import { withOutput } from './wanted-output';
 
 const hashOf = (key: string): string => createHash('sha256').update(key).digest('hex');
@@ -40,13 +41,13 @@ export function httpApi({ home }: Pick<Core, 'home'>): Feature<`http.${'key' | '
       client_chat?.output ? { team: withOutput(team, client_chat.output) } : {},
 
     // Secrets have been filled in by now, so a client's text cannot name one.
-    brief({ agent }, { start }, task) {
-      const system = start.client_chat?.system;
-      if (!system || !chainOf(task).every(givesResult)) return false;
-      const instructions = [agent.instructions?.trim() || agent.description, system]
-        .filter(Boolean)
-        .join('\n\n');
-      return { agent: { ...agent, instructions } };
+    brief({ agent }, state, task) {
+      const chat = state.start.client_chat;
+      if (!chat || !chainOf(task).every(givesResult)) return false;
+      const instructions = chat.system
+        ? [agent.instructions?.trim() || agent.description, chat.system].filter(Boolean).join('\n\n')
+        : agent.instructions;
+      return { agent: { ...agent, instructions }, streams_answer: chat.streams && givesAnswer(state, task) };
     },
   };
 }
