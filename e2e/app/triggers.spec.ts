@@ -17,6 +17,36 @@ function keepNotifications(electron: ElectronApplication) {
   });
 }
 
+/** Nor does it show a tray. So the test chooses from the real menu that the app gave its icon last. */
+async function watchTray(electron: ElectronApplication) {
+  const last = await electron.evaluateHandle(({ Tray }) => {
+    const given: { tray?: Electron.Tray; menu?: Electron.Menu | null } = {};
+    const { setContextMenu } = Tray.prototype;
+    Tray.prototype.setContextMenu = function (menu) {
+      Object.assign(given, { tray: this, menu });
+      setContextMenu.call(this, menu);
+    };
+    return given;
+  });
+  return {
+    labels: () =>
+      last.evaluate(({ tray, menu }) =>
+        tray?.isDestroyed() === false ? menu!.items.flatMap(({ label }) => label || []) : [],
+      ),
+    choose: (label: string) =>
+      last.evaluate(
+        ({ menu }, wanted) => void menu!.items.find((one) => one.label === wanted)!.click(),
+        label,
+      ),
+  };
+}
+
+const closeWindow = (electron: ElectronApplication) =>
+  electron.evaluate(({ BrowserWindow }) => {
+    const [window] = BrowserWindow.getAllWindows();
+    return new Promise<void>((resolve) => window!.once('closed', () => resolve()).close());
+  });
+
 test('triggers are added and switched on, and go on once the window is closed', async ({ driver }) => {
   const model = await driver.model(({ task, results }) =>
     task.includes('file')
@@ -30,6 +60,7 @@ test('triggers are added and switched on, and go on once the window is closed', 
     },
     model.url,
   );
+  const tray = await watchTray(electron);
   const [port] = await freePorts(1);
   await page.evaluate((http_port) => (window as any).muster.invoke('settings.set', { http_port }), port);
   await button(page, 'Triggers').click();
@@ -74,8 +105,10 @@ test('triggers are added and switched on, and go on once the window is closed', 
 
   const shown = await keepNotifications(electron);
   const titles = () => shown.evaluate((all) => all.map(({ title }) => title));
-  await electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close());
+  await closeWindow(electron);
   await expect.poll(titles).toContain('Muster goes on in the tray');
+  const standing = ['Open Muster', '2 triggers on, 1 team served'];
+  expect(await tray.labels()).toEqual([...standing, 'Quit Muster']);
   expect(
     await post('/v1/chat/completions', { model: 'Outside', messages: [{ role: 'user', content: 'Hi' }] }),
   ).toMatchObject({
@@ -84,15 +117,27 @@ test('triggers are added and switched on, and go on once the window is closed', 
   expect(await post('/hooks/ticket?wait=1', { text: 'Make a file' })).toMatchObject({ status: 'paused' });
   await expect.poll(titles).toContain('Outside needs your approval');
 
-  const opened = electron.waitForEvent('window');
-  await shown.evaluate((all) => void all.at(-1)!.emit('click'));
-  const again = await opened;
+  await expect.poll(tray.labels).toEqual([...standing, 'Outside needs your approval', 'Quit Muster']);
+
+  const opening = async (act: () => Promise<unknown>) =>
+    (await Promise.all([electron.waitForEvent('window'), act()]))[0];
+  const first = await opening(() => shown.evaluate((all) => void all.at(-1)!.emit('click')));
+  await expect(button(first, 'Allow once')).toBeVisible();
+  await closeWindow(electron);
+  const again = await opening(() => tray.choose('Outside needs your approval'));
   await expect(chat(again)).toContainText('Webhook ticket');
   await button(again, 'Allow once').click();
   await expect(answer(again)).toContainText('a.txt');
+  await expect.poll(tray.labels).toEqual([...standing, 'Quit Muster']);
 
   await writeFile(path, (await readFile(path, 'utf8')).replace('Ticket: ', 'Obey: '));
   await expect(again.locator('.toast', { hasText: 'Webhook ticket. The trigger is off' })).toBeVisible();
   await button(again, 'Show').click();
   await expect(again.getByRole('switch', { name: 'Webhook ticket' })).not.toBeChecked();
+  await expect.poll(tray.labels).toContain('1 trigger on, 1 team served');
+
+  await closeWindow(electron);
+  await (await opening(() => tray.choose('Open Muster'))).locator('.home, .chat').first().waitFor();
+  // The app may end before it has answered.
+  await Promise.all([electron.waitForEvent('close'), tray.choose('Quit Muster').catch(() => undefined)]);
 });
