@@ -19,6 +19,7 @@ const UNUSED = [
   '@photostructure/sqlite/{src,scripts}/**',
   `@photostructure/sqlite/prebuilds/!(${platform}-${arch})/**`,
   '@photostructure/sqlite/prebuilds/*/*musl*',
+  '@napi-rs/keyring-*-musl/**',
   'tesseract.js/{dist,docs,examples}/**',
   'tesseract.js-core/*.wasm.js',
   '@tesseract.js-data/eng/4.0.0/**',

@@ -1,4 +1,4 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { readFile, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { parse } from 'yaml';
@@ -7,6 +7,7 @@ import { answer, button, field, node, send, shot, showTab, unfold } from '../kit
 import { SOLO } from '../kit/app/teams';
 import { ROOT } from '../kit/paths';
 import { call } from '../kit/scripted-model';
+import { canStartKeyring, startKeyring } from '../kit/servers/keyring';
 import { startOAuthMcp } from '../kit/servers/oauth-mcp';
 
 const outcome = (page: Page) => page.getByRole('region', { name: 'Outcome' });
@@ -132,7 +133,9 @@ test('a new skill is made, edited, tried, dragged onto an agent and made its coo
 test('the keys of a pasted MCP server and of a skill go to the keyring, and never into the team', async ({
   driver,
 }) => {
-  const { page, electron, path } = await driver.launchWith(SOLO);
+  const keyring = (driver.keyring = canStartKeyring ? await startKeyring() : undefined);
+  const bus = { DBUS_SESSION_BUS_ADDRESS: keyring?.address ?? 'disabled:' };
+  const { page, electron, path } = await driver.launchWith(SOLO, undefined, bus);
   const key = 'key-that-was-pasted';
   const server = join(ROOT, 'node_modules/@modelcontextprotocol/server-everything/dist/index.js');
   const mcpServers = { demo: { command: process.execPath, args: [server], env: { API_KEY: key } } };
@@ -241,13 +244,13 @@ test('the keys of a pasted MCP server and of a skill go to the keyring, and neve
     await shot(page, 'mcp-sign-in');
     await fetch((await opened.jsonValue())[0]!);
     await expect(button(page, 'Server')).toHaveAccessibleDescription('1 tool');
-    await expect(page.getByText('Signed in.')).toBeVisible();
+    await expect(page.getByText(keyring ? 'Signed in.' : /^Signed in/)).toBeVisible();
     await shot(page, 'mcp-signed-in');
-    const stored = () => readFile(join(driver.home, 'secrets.json'), 'utf8');
-    expect(await stored()).toContain('sign-in:');
+    const stored = () => readdir(join(driver.home, 'sign-ins'));
+    if (keyring) expect(await stored()).toHaveLength(1);
     await button(page, 'Sign out').click();
     await expect(button(page, 'Server')).toHaveAccessibleDescription('Not signed in');
-    expect(await stored()).not.toContain('sign-in:');
+    if (keyring) expect(await stored()).toEqual([]);
     await hosted.close();
   });
 

@@ -9,6 +9,7 @@ import { stringify } from 'yaml';
 import { type App, launch, leaveHome, startElectron } from './app/launch';
 import { openFile, trust } from './app/steps';
 import { type ModelOptions, type Script, type ScriptedModel, startModel } from './scripted-model';
+import type { startKeyring } from './servers/keyring';
 import { type TeamSketch, teamFrom } from './team-builder';
 
 /** A test's data folder, model servers and windows. All are closed after it. */
@@ -16,6 +17,7 @@ export class AppDriver {
   readonly apps: App[] = [];
   readonly models: ScriptedModel[] = [];
   readonly home: string;
+  keyring?: Awaited<ReturnType<typeof startKeyring>>;
 
   constructor(readonly folder: string) {
     this.home = join(folder, 'home');
@@ -58,8 +60,8 @@ export class AppDriver {
   }
 
   /** A window with this team open and trusted. */
-  async launchWith(team: TeamSketch, modelUrl?: string) {
-    const app = await this.launch(modelUrl);
+  async launchWith(team: TeamSketch, modelUrl?: string, env?: Record<string, string>) {
+    const app = await this.launch(modelUrl, env);
     const path = await this.teamFile(team);
     await openFile(app.page, path);
     await trust(app.page);
@@ -84,6 +86,8 @@ export const test = base.extend<{ driver: AppDriver }>({
       await electron.close();
     }
     await Promise.all(driver.models.map((model) => model.close()));
+    // Chromium aborts if its session bus goes first.
+    await driver.keyring?.close();
     await rm(driver.folder, { recursive: true, force: true, maxRetries: 5 });
     expect(driver.apps.flatMap(({ errors }) => errors)).toEqual([]);
   },

@@ -22,6 +22,7 @@ const OWN_FOLDERS = [
   'locks',
   'network',
   'outlines',
+  'sign-ins',
   'skills',
   'task-copies',
   'teams',

@@ -15,9 +15,6 @@ export interface SecretStore {
   set(name: string, value: string | undefined): void;
 }
 
-/** Begins the name of a sign-in in the keyring. No reference can name one. */
-export const SIGN_IN_SECRET = 'sign-in:';
-
 const REFERENCE = /\$\{(env|secret):([^}]+)\}/gi;
 
 /** The parts of events that hold text from outside. Ids and the pinned team must stay as they are. */
@@ -92,7 +89,7 @@ export class Secrets {
 
   /** The names that the user has stored. */
   names(): string[] {
-    return (this.store?.names() ?? []).filter((name) => !name.startsWith(SIGN_IN_SECRET));
+    return this.store?.names() ?? [];
   }
 
   hide<T>(value: T): T {
@@ -111,10 +108,9 @@ export class Secrets {
     return Object.fromEntries(entries) as object;
   }
 
-  /** Only the desktop app can open the keyring, so a secret may also be given in the environment. */
+  /** Only the desktop app can read the stored secrets, so one may also be given in the environment. */
   private lookUp(kind: string, name: string): string {
-    const isStored = kind === 'secret' && !name.startsWith(SIGN_IN_SECRET);
-    const found = (isStored ? this.store?.get(name) : undefined) ?? process.env[name];
+    const found = (kind === 'secret' ? this.store?.get(name) : undefined) ?? process.env[name];
     if (found) return found;
     if (kind === 'env')
       return fail('secret_missing', `The environment variable ${name} is not set.`, {

@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import type { Problem } from '../problem';
 import { command, team_path } from './command';
 
 export interface SignIn {
   server: string;
-  /** It is in the keyring. Otherwise it lasts as long as this host. */
-  kept: boolean;
+  /** Why it lasts only as long as this host, if so. */
+  not_kept?: Problem;
 }
 
 const server = { team_path, server: z.string().min(1) };
@@ -13,8 +14,8 @@ const server = { team_path, server: z.string().min(1) };
 export const SIGN_IN_COMMANDS = {
   /** Of the team's servers, those that the user has signed in to. */
   'sign_in.list': command({ team_path })<SignIn[]>(),
-  /** Gives the address to open in a browser. It ends an earlier try for that server. */
-  'sign_in.begin': command(server)<string>(),
+  /** Gives the address to open in a browser. It ends an earlier try for that server. `must_keep` needs a keyring. */
+  'sign_in.begin': command({ ...server, must_keep: z.boolean().optional() })<string>(),
   /** Waits until the browser has come back. */
   'sign_in.finish': command(server)<SignIn>(),
   /** Forgets the tokens, or ends a try. */

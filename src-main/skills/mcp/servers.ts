@@ -61,7 +61,7 @@ function foundIn(offers: Offer[], servers: string[], wanted: string[], taken: Se
 function lackOfSignIn(server: string, error: unknown): Problem | undefined {
   if (toProblem(error).code !== 'sign_in_needed') return undefined;
   return problem('sign_in_needed', `The MCP server ${server} needs you to sign in.`, {
-    hint: `Do so on the app's Skills tab, or with --sign-in ${server}.`,
+    hint: `Do so on the app's Skills tab, or with: muster sign-in TEAM ${server}`,
   });
 }
 

@@ -61,7 +61,7 @@ export function SignIn({ server, isNeeded, isOffered }: SignInProps): ReactEleme
   return (
     <div className="row signed-in">
       <p className="field-note grow">
-        {own.kept ? 'Signed in.' : 'Signed in until Muster ends, since it has no keyring here.'}
+        {own.not_kept ? `Signed in until Muster ends. ${own.not_kept.message}` : 'Signed in.'}
       </p>
       <Button onClick={signOut}>Sign out</Button>
     </div>

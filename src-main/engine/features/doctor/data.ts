@@ -47,7 +47,10 @@ async function examineFolder(home: string): Promise<Finding> {
 function examineKeyring({ secrets }: Parts): Finding {
   const { store } = secrets;
   if (!store)
-    return skipped('keyring', 'Only the desktop app can open it. Here, secrets come from the environment.');
+    return skipped(
+      'keyring',
+      'Only the desktop app keeps secrets in it. Here, they come from the environment.',
+    );
   const missing = store.problem();
   if (missing) return faulty('keyring', missing, 'warning');
   try {

@@ -6,13 +6,9 @@ interface Parts extends Pick<Core, 'secrets' | 'teams' | 'openTeam'> {
   skillsChanged(): void;
 }
 
-const NO_KEYRING_HERE = problem(
-  'no_keyring',
-  'Only the desktop app can open the keyring, so no secret can be stored from here.',
-  {
-    hint: 'Set an environment variable with the name of the secret, and start Muster again.',
-  },
-);
+const NO_KEYRING_HERE = problem('no_keyring', 'Only the desktop app can put a secret into the keyring.', {
+  hint: 'Set an environment variable with the name of the secret, and start Muster again.',
+});
 
 async function change(
   { secrets, teams, openTeam, skillsChanged }: Parts,

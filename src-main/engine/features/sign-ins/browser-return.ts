@@ -10,9 +10,9 @@ import { type Authorization, type Credentials, authorize } from '../../../skills
 const WAIT_MINUTES = 10;
 const CONNECTIONS = 16;
 
-export interface SignInTry<Outcome> {
+export interface SignInTry {
   url: string;
-  outcome: Promise<Result<Outcome>>;
+  outcome: Promise<Result<void>>;
   /** Resolves once its port is free. */
   cancel(): Promise<void>;
 }
@@ -27,14 +27,14 @@ async function credentialsFrom(authorization: Authorization, query: URLSearchPar
 }
 
 /** `keep` has the credentials before the browser is told that all is well. */
-export async function beginSignIn<Outcome>(
+export async function beginSignIn(
   serverUrl: string,
   settings: OAuthSettings,
-  keep: (credentials: Credentials) => Promise<Outcome>,
-): Promise<SignInTry<Outcome>> {
+  keep: (credentials: Credentials) => Promise<void>,
+): Promise<SignInTry> {
   let awaited: Authorization | undefined;
-  let end!: (result: Result<Outcome>) => void;
-  const outcome = new Promise<Result<Outcome>>((resolve) => (end = resolve));
+  let end!: (result: Result<void>) => void;
+  const outcome = new Promise<Result<void>>((resolve) => (end = resolve));
   let isCancelled = false;
 
   async function serve({ url = '' }: IncomingMessage, response: ServerResponse): Promise<void> {

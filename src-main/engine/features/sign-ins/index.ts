@@ -5,10 +5,11 @@ import { type McpServer, OAuthSettings } from '../../../protocol/team/team';
 import type { Core } from '../../core';
 import type { Feature, Prefixed } from '../../feature';
 import type { SignInTry } from './browser-return';
+import { KeptSignIns } from './kept';
 import { TokenServer } from './token-server';
 import { Tokens } from './tokens';
 
-interface Parts extends Pick<Core, 'secrets' | 'teams'> {
+interface Parts extends Pick<Core, 'home' | 'secrets' | 'teams'> {
   skillsChanged(): void;
 }
 
@@ -16,12 +17,20 @@ const urlOf = ({ url, command }: McpServer): string | undefined =>
   command === undefined && typeof url === 'string' && URL.canParse(url) ? new URL(url).href : undefined;
 
 /** OAuth for MCP servers. A sign-in belongs to a server's address, and serves every trusted team that names it. */
-export function signIns({ secrets, teams, skillsChanged }: Parts): Feature<Prefixed<'sign_in'>> {
-  const tokens = new Tokens(secrets, skillsChanged);
+export function signIns({ home, secrets, teams, skillsChanged }: Parts): Feature<Prefixed<'sign_in'>> {
+  const kept = new KeptSignIns(home);
+  const tokens = new Tokens(kept, secrets, skillsChanged);
   const tokenServer = new TokenServer(tokens);
-  const tries = new Map<string, Promise<SignInTry<boolean>>>();
+  const tries = new Map<string, Promise<SignInTry>>();
+
+  /** Another host may have signed in since this one started. */
+  async function serveKept(): Promise<void> {
+    if (tokenServer.isOpen || !kept.hasAny()) return;
+    await tokenServer.open();
+    skillsChanged();
+  }
   // It listens before any command has read a team's file.
-  if (tokens.hasAny()) tokenServer.open().catch(() => undefined);
+  if (kept.hasAny()) tokenServer.open().catch(() => undefined);
 
   async function find({ team_path, server: name }: { team_path: string; server: string }) {
     const { mcp_servers = {} } = (await teams.readTrusted(team_path)).team;
@@ -48,22 +57,25 @@ export function signIns({ secrets, teams, skillsChanged }: Parts): Feature<Prefi
     commands: {
       async 'sign_in.list'({ team_path }) {
         const { team, trusted } = await teams.read(team_path);
-        return Object.entries((trusted && team.mcp_servers) || {}).flatMap(([server, settings]): SignIn[] => {
+        await serveKept();
+        const found: SignIn[] = [];
+        for (const [server, settings] of Object.entries((trusted && team.mcp_servers) || {})) {
           const url = attempt(() => urlOf(secrets.resolve(settings)));
-          const kept = url === undefined ? undefined : tokens.isKept(url);
-          return kept === undefined ? [] : [{ server, kept }];
-        });
+          if (url && (await tokens.read(url).catch(() => undefined)))
+            found.push({ server, not_kept: tokens.whyNotKept(url) });
+        }
+        return found;
       },
 
       async 'sign_in.begin'(input) {
         const { url, settings } = await find(input);
+        if (input.must_keep) await kept.requireKeyring();
         const begun = Promise.all([import('./browser-return'), endTry(url)]).then(([{ beginSignIn }]) =>
           beginSignIn(url, settings, async (credentials) => {
             await tokenServer.open();
             tokenServer.revoke(url);
-            const kept = tokens.save(url, credentials);
+            await tokens.save(url, credentials);
             skillsChanged();
-            return kept;
           }),
         );
         tries.set(url, begun);
@@ -71,17 +83,22 @@ export function signIns({ secrets, teams, skillsChanged }: Parts): Feature<Prefi
       },
 
       async 'sign_in.finish'(input) {
-        const begun = tries.get((await find(input)).url) ?? fail('not_found', 'No sign-in has begun.');
-        return { server: input.server, kept: valueOf(await (await begun).outcome) };
+        const { url } = await find(input);
+        const begun = tries.get(url) ?? fail('not_found', 'No sign-in has begun.');
+        valueOf(await (await begun).outcome);
+        return { server: input.server, not_kept: tokens.whyNotKept(url) };
       },
 
       async 'sign_in.remove'(input) {
         const { url } = await find(input);
         await endTry(url);
-        tokens.remove(url);
+        await tokens.remove(url);
         return null;
       },
     },
+
+    beforeStart: serveKept,
+    beforeResume: serveKept,
 
     // A team's file cannot name a source, and an agent has no use for the client's secret.
     skillSetup: ({ mcp_servers }) => ({
@@ -91,8 +108,7 @@ export function signIns({ secrets, teams, skillsChanged }: Parts): Feature<Prefi
           delete server.token_source;
           delete server.oauth;
           const url = urlOf(server);
-          const token_source =
-            url !== undefined && tokens.isKept(url) !== undefined && tokenServer.sourceFor(url);
+          const token_source = url !== undefined && tokens.has(url) && tokenServer.sourceFor(url);
           return [name, token_source ? { ...server, token_source } : server];
         }),
       ),

@@ -17,12 +17,16 @@ export class TokenServer {
 
   constructor(private readonly tokens: Tokens) {}
 
+  get isOpen(): boolean {
+    return this.server.listening;
+  }
+
   async open(): Promise<void> {
     await (this.opening ??= once(this.server.listen(0, '127.0.0.1').unref(), 'listening'));
   }
 
   sourceFor(url: string): TokenSource | undefined {
-    if (!this.server.listening) return undefined;
+    if (!this.isOpen) return undefined;
     const key = this.keys.get(url) ?? randomBytes(24).toString('base64url');
     this.keys.set(url, key);
     return { port: (this.server.address() as AddressInfo).port, key };

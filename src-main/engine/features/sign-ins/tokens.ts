@@ -1,92 +1,87 @@
-import pLimit from 'p-limit';
-import { derivedId } from '../../../bus/ids';
-import { attempt } from '../../../domain/attempt';
-import { fail, toProblem } from '../../../domain/problem';
+import { fail, resultOf, toProblem } from '../../../domain/problem';
+import type { Problem } from '../../../protocol/problem';
 import type { Credentials } from '../../../skills/mcp/oauth';
-import { SIGN_IN_SECRET, type Secrets } from '../../agents/secrets';
+import type { Secrets } from '../../agents/secrets';
+import type { KeptSignIns } from './kept';
 
 /** A token is renewed this long before its end, or at half of its life if that is later. */
 const MARGIN_MS = 60_000;
 
-const nameOf = (url: string): string => SIGN_IN_SECRET + derivedId(url);
-
-function isRunningOut({ tokens, expires_at = Infinity }: Credentials): boolean {
-  return Date.now() > expires_at - Math.min(MARGIN_MS, (tokens.expires_in ?? 0) * 500);
+function needsRenewal({ tokens, expires_at = Infinity }: Credentials, refused: string): boolean {
+  const margin = Math.min(MARGIN_MS, (tokens.expires_in ?? 0) * 500);
+  return tokens.access_token === refused || Boolean(tokens.refresh_token && Date.now() > expires_at - margin);
 }
 
-/** The user's sign-ins, by the server's address. Without a keyring they are held in memory, and never written. */
+/** The user's sign-ins, by the server's address. One that cannot be kept is held in memory, and never written. */
 export class Tokens {
-  private readonly held = new Map<string, { credentials: Credentials; kept: boolean }>();
-  private readonly turns = new Map<string, ReturnType<typeof pLimit>>();
+  private readonly held = new Map<string, { credentials: Credentials; cause: Problem }>();
 
   constructor(
+    private readonly kept: KeptSignIns,
     private readonly secrets: Secrets,
     private readonly changed: () => void,
   ) {}
 
-  hasAny(): boolean {
-    return this.held.size > 0 || this.storedNames().some((name) => name.startsWith(SIGN_IN_SECRET));
+  /** It does not open the keyring. */
+  has(url: string): boolean {
+    return this.held.has(url) || this.kept.has(url);
   }
 
-  /** Undefined where nobody has signed in. It does not open the keyring. */
-  isKept(url: string): boolean | undefined {
-    return this.held.get(url)?.kept ?? (this.storedNames().includes(nameOf(url)) || undefined);
+  whyNotKept(url: string): Problem | undefined {
+    return this.held.get(url)?.cause;
   }
 
-  save(url: string, credentials: Credentials): boolean {
-    const { store } = this.secrets;
-    const kept = store !== undefined && !store.problem();
-    this.hold(url, credentials, kept);
-    if (kept) store.set(nameOf(url), JSON.stringify(credentials));
-    return kept;
+  /** Read each time, since another host may have renewed or ended it. */
+  async read(url: string): Promise<Credentials | undefined> {
+    const credentials = this.held.get(url)?.credentials ?? (await this.kept.read(url));
+    if (credentials) this.conceal(credentials);
+    return credentials;
   }
 
-  remove(url: string): void {
-    this.held.delete(url);
-    if (this.storedNames().includes(nameOf(url))) this.secrets.store?.set(nameOf(url), undefined);
-    this.changed();
+  save(url: string, credentials: Credentials): Promise<void> {
+    return this.kept.inTurn(url, () => this.put(url, credentials));
+  }
+
+  remove(url: string): Promise<void> {
+    return this.kept.inTurn(url, () => this.forget(url));
   }
 
   /** A token other than the `refused` one. Null if the user must sign in again. */
-  tokenFor(url: string, refused: string): Promise<string | null> {
-    const inTurn = this.turns.get(url) ?? pLimit(1);
-    this.turns.set(url, inTurn);
-    return inTurn(async () => {
-      const known = this.read(url);
-      if (!known) return null;
-      const { access_token, refresh_token } = known.tokens;
-      if (access_token !== refused && !(refresh_token && isRunningOut(known))) return access_token;
-      const renewed = await (
-        await import('../../../skills/mcp/oauth')
-      )
-        .renew(known)
-        .catch((error: unknown) =>
-          access_token !== refused && Date.now() < (known.expires_at ?? 0)
-            ? known
-            : fail('sign_in_failed', `The sign-in could not be renewed: ${toProblem(error).message}`),
-        );
-      // The user may have signed out, or in, meanwhile.
-      if (this.read(url) === known && renewed !== known) {
-        if (renewed) this.save(url, renewed);
-        else this.remove(url);
-      }
-      return this.read(url)?.tokens.access_token ?? null;
-    });
+  async tokenFor(url: string, refused: string): Promise<string | null> {
+    let known = await this.read(url);
+    if (known && needsRenewal(known, refused))
+      known = await this.kept.inTurn(url, () => this.renewed(url, refused));
+    return known?.tokens.access_token ?? null;
   }
 
-  private storedNames(): string[] {
-    return attempt(() => this.secrets.store?.names()) ?? [];
+  private async renewed(url: string, refused: string): Promise<Credentials | undefined> {
+    const known = await this.read(url);
+    if (!known || !needsRenewal(known, refused)) return known;
+    const { renew } = await import('../../../skills/mcp/oauth');
+    const renewed = await renew(known).catch((error: unknown) =>
+      known.tokens.access_token !== refused && Date.now() < (known.expires_at ?? 0)
+        ? known
+        : fail('sign_in_failed', `The sign-in could not be renewed: ${toProblem(error).message}`),
+    );
+    if (renewed !== known) await (renewed ? this.put(url, renewed) : this.forget(url));
+    return renewed;
   }
 
-  private read(url: string): Credentials | undefined {
-    const stored = this.held.has(url) ? undefined : attempt(() => this.secrets.store?.get(nameOf(url)));
-    if (stored) this.hold(url, JSON.parse(stored) as Credentials, true);
-    return this.held.get(url)?.credentials;
+  private async put(url: string, credentials: Credentials): Promise<void> {
+    this.conceal(credentials);
+    const written = await resultOf(() => this.kept.write(url, credentials));
+    if (written.ok) this.held.delete(url);
+    else this.held.set(url, { credentials, cause: written.problem });
   }
 
-  private hold(url: string, credentials: Credentials, kept: boolean): void {
-    const { access_token, refresh_token } = credentials.tokens;
-    for (const value of [access_token, refresh_token]) if (value) this.secrets.conceal(value, 'MCP_TOKEN');
-    this.held.set(url, { credentials, kept });
+  private async forget(url: string): Promise<void> {
+    this.held.delete(url);
+    await this.kept.remove(url);
+    this.changed();
+  }
+
+  private conceal({ tokens }: Credentials): void {
+    for (const value of [tokens.access_token, tokens.refresh_token])
+      if (value) this.secrets.conceal(value, 'MCP_TOKEN');
   }
 }

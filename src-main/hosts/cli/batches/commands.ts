@@ -7,6 +7,7 @@ import type { Api } from '../../../protocol/api';
 import type { Mode } from '../../../protocol/events/mode';
 import type { Batch } from '../../../protocol/views/batch';
 import { type WithEngine, withApi } from '../host';
+import { signIn, signInOption } from '../hosting/sign-in';
 import { TEAM, allowOption, oneOf, wholeNumber } from '../options';
 import { EXIT, oneLine, printJson, tell } from '../output';
 import { readRun } from '../runs/feed';
@@ -30,6 +31,7 @@ interface BatchOptions {
   mode?: Mode;
   input?: Record<string, string>;
   allow?: string[];
+  signIn?: string[];
   json?: boolean;
 }
 
@@ -75,7 +77,9 @@ async function report(api: Api, batch: Batch, { first = Infinity, json }: BatchO
 
 async function runBatch(api: Api, file: string, source: string, options: BatchOptions): Promise<number> {
   const { prompt, sheet, mode, overwrite, first, parallel, allow, again = 'harmless' } = options;
-  const { path: team_path, team } = await openToRun(api, file);
+  const document = await openToRun(api, file);
+  const { path: team_path, team } = document;
+  await signIn(api, [document], options.signIn);
   const workspace =
     options.workspace &&
     (await api.call('chat.check_folder', { team_path, path: resolve(options.workspace) }));
@@ -131,6 +135,7 @@ export function addBatchCommand(program: Command, withEngine: WithEngine): void 
     .addOption(modeOption())
     .addOption(inputOption())
     .addOption(allowOption())
+    .addOption(signInOption())
     .option('--json', 'print the totals as one JSON object')
     .action(withApi(withEngine, runBatch));
 }

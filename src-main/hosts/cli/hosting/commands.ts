@@ -4,7 +4,7 @@ import { type WithEngine, withApi } from '../host';
 import { TEAM, allowOption, collect, toAnyPort } from '../options';
 import { modeOption } from '../runs/mode';
 import type { HostOptions } from './host-teams';
-import { signInOption } from './sign-in';
+import { signInOption, signInToKeep, signOut } from './sign-in';
 import { showTriggers } from './triggers';
 
 export function addHostingCommands(program: Command, withEngine: WithEngine): void {
@@ -31,4 +31,18 @@ export function addHostingCommands(program: Command, withEngine: WithEngine): vo
     .option('--resume <id>', 'end this trigger’s pause')
     .option('--json', 'print one JSON object')
     .action(withApi(withEngine, showTriggers));
+
+  program
+    .command('sign-in')
+    .description('sign in to one of a team’s MCP servers, and keep that with the system’s keyring')
+    .argument('<team>', TEAM)
+    .argument('<server>', 'its name under mcp_servers')
+    .action(withApi(withEngine, signInToKeep));
+
+  program
+    .command('sign-out')
+    .description('forget the sign-in to one of a team’s MCP servers')
+    .argument('<team>', TEAM)
+    .argument('<server>', 'its name under mcp_servers')
+    .action(withApi(withEngine, signOut));
 }
