@@ -2,7 +2,7 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { PROJECT } from '../../src-main/domain/team/project';
 import { expect, test } from '../kit/app-driver';
-import { answer, button, chat, command, lastTurn, send, shot } from '../kit/app/steps';
+import { answer, button, chat, command, drop, lastTurn, send, shot } from '../kit/app/steps';
 import { ask, call } from '../kit/scripted-model';
 
 const STEPS = ['Find what uses the old name', 'Rename the module', 'Report what changed'];
@@ -24,7 +24,9 @@ test('the project team shows its plan, and takes a change back when asked', asyn
     if (task.includes('back')) return results[0] ?? [call('undo_change', { change: 1 })];
     return [[plan(1)], [ask('coder', task)], [plan(3)]][results.length] ?? 'It is now src/tax.js.';
   });
-  const { page } = await driver.launchWith({ ...PROJECT, workspace: './work' }, model.url);
+  const { page } = await driver.launchWith(PROJECT, model.url);
+  await drop(page, work);
+  await expect(button(page, 'Folder: work')).toBeVisible();
   const checklist = lastTurn(page).getByRole('region', { name: 'Plan' });
 
   await send(page, 'Give utils.js a better name');

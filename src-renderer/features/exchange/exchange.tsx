@@ -21,11 +21,13 @@ function isForImport({ dataTransfer, defaultPrevented }: DragEvent): boolean {
   return !defaultPrevented && !isCovered && (dataTransfer?.types.includes('Files') ?? false);
 }
 
-/** To a team that searches documents or tables, a folder is something to ask, unless it falls on the import dialog. */
-function asksFolders(): boolean {
+/** To a team for documents, tables or code, a folder is something to work on, unless it falls on the import dialog. */
+function worksOnFolders(): boolean {
   const { team } = useTeam.getState();
-  const queries = team.agents.some(({ skills }) => skills?.includes(QUERY_TABLE));
-  return !isDialogOpen() && (queries || searcherOf(team) !== undefined);
+  const takesOne = team.agents.some(
+    ({ skills, abilities }) => skills?.includes(QUERY_TABLE) || abilities?.includes('project'),
+  );
+  return !isDialogOpen() && (takesOne || searcherOf(team) !== undefined);
 }
 
 /** Says whether files are being held over the window. */
@@ -44,7 +46,7 @@ function useImportDrop(): boolean {
       setOver(false);
       if (!isForImport(event)) return;
       event.preventDefault();
-      if (asksFolders() && event.dataTransfer && takeDroppedFolder(event.dataTransfer)) return;
+      if (worksOnFolders() && event.dataTransfer && takeDroppedFolder(event.dataTransfer)) return;
       const files = [...(event.dataTransfer?.files ?? [])];
       const entries = [...(event.dataTransfer?.items ?? [])].flatMap((item) => item.webkitGetAsEntry() ?? []);
       const [first] = files;
@@ -97,7 +99,8 @@ export function Exchange({ draw }: { draw: Draw }): ReactElement {
       {dialog === 'export' && path && <ExportSheet draw={draw} onClose={closeDialog} />}
       {over && (
         <output className="import-drop row">
-          <Import /> {asksFolders() ? 'Drop a folder to ask it, or a file to import it' : 'Drop to import'}
+          <Import />{' '}
+          {worksOnFolders() ? 'Drop a folder to work on it, or a file to import it' : 'Drop to import'}
         </output>
       )}
     </>
