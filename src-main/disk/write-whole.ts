@@ -5,6 +5,7 @@
 import { writeFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import writeFileAtomic from 'write-file-atomic';
+import { whileHeld, whileHeldSync } from './held-files';
 
 type Content = string | Uint8Array;
 
@@ -14,9 +15,13 @@ interface Options {
 }
 
 export function writeWhole(path: string, content: Content, options: Options = {}): Promise<void> {
-  return writeFileAtomic(path, '', { ...options, tmpfileCreated: (made) => writeFile(made, content) });
+  return whileHeld(() =>
+    writeFileAtomic(path, '', { ...options, tmpfileCreated: (made) => writeFile(made, content) }),
+  );
 }
 
 export function writeWholeSync(path: string, content: Content, options: Options = {}): void {
-  writeFileAtomic.sync(path, '', { ...options, tmpfileCreated: (made) => writeFileSync(made, content) });
+  whileHeldSync(() =>
+    writeFileAtomic.sync(path, '', { ...options, tmpfileCreated: (made) => writeFileSync(made, content) }),
+  );
 }

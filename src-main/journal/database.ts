@@ -37,7 +37,8 @@ export class Database {
       // Only an empty file can take this setting, which lets deleted runs give their space back.
       if (database.version() === 0) database.exec('PRAGMA auto_vacuum = INCREMENTAL');
       guarded(file, () => database.useWriteAheadLog());
-      database.exec('PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST');
+      // Without `fullfsync`, a sync on macOS leaves the data in the drive's own cache.
+      database.exec('PRAGMA synchronous = NORMAL; PRAGMA fullfsync = ON; PRAGMA secure_delete = FAST');
     });
   }
 

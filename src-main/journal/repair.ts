@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { renameSync } from '../disk/held-files';
 import { OWNER_ONLY, keepPrivate } from '../disk/private-folder';
 import { fail, toProblem } from '../domain/problem';
 import { RunState } from '../domain/run/run-state';

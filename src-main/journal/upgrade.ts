@@ -1,5 +1,6 @@
-import { mkdirSync, renameSync, rmSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { renameSync } from '../disk/held-files';
 import { OWNER_ONLY, makePrivateFile } from '../disk/private-folder';
 import { fail, toProblem } from '../domain/problem';
 import { Database } from './database';

@@ -51,9 +51,16 @@ export function startTree(command: string, args: string[], options: TreeOptions)
     ipc ? 'ipc' : 'ignore',
   ];
   const windows = process.platform === 'win32';
-  // On Windows, Node puts each child in a job that ends with this process.
+  // On Windows, Node puts each child in a job that ends with this process. cross-spawn finds `.cmd` files, but takes a
+  // shell's exit code 1 for a missing program.
   const child = windows
-    ? spawnOnWindows(command, args, { cwd, env, shell, stdio: stdio('ignore'), windowsHide: true })
+    ? (shell ? spawn : spawnOnWindows)(command, args, {
+        cwd,
+        env,
+        shell,
+        stdio: stdio('ignore'),
+        windowsHide: true,
+      })
     : spawn('/bin/sh', ['-c', WATCHED, 'muster', command, ...args], {
         cwd,
         env,

@@ -1,6 +1,7 @@
 // How one skill call previews and makes the move or the deletion of a file, or of a folder with all that is in it.
-import { lstat, mkdir, readdir, rename, rm, rmdir, unlink } from 'node:fs/promises';
+import { lstat, mkdir, readdir, rm, rmdir, unlink } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve } from 'node:path';
+import { rename } from '../disk/held-files';
 import { fail } from '../domain/problem';
 import { counted } from '../domain/words/figures';
 import type { ApprovedFile, Preview } from '../protocol/events/approval';

@@ -1,10 +1,11 @@
 // Downloads one GGUF file from Hugging Face, or from the mirror that HF_ENDPOINT names.
 import { createHash } from 'node:crypto';
 import { constants, createReadStream, existsSync } from 'node:fs';
-import { mkdir, open, rename, rm, stat, statfs } from 'node:fs/promises';
+import { mkdir, open, rm, stat, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EnvHttpProxyAgent, type RequestInit, type Response, fetch } from 'undici';
+import { rename } from '../../disk/held-files';
 import { ProblemError, fail, toProblem } from '../../domain/problem';
 import { sizeInWords } from '../../domain/words/downloads';
 import type { Progress } from '../../protocol/views/model-setup';

@@ -1,4 +1,6 @@
+import { execFile } from 'node:child_process';
 import { dirname } from 'node:path';
+import { promisify } from 'node:util';
 import { isWithin } from '../../workspace/paths';
 import type { Policy, Wrapper } from './policy';
 
@@ -17,8 +19,27 @@ const NETWORK = `(allow system-socket)
 
 const TEAM_FILES = String.raw`(regex #"\.[tT][eE][aA][mM]\.([yY][aA]?[mM][lL]|[jJ][sS][oO][nN])$")`;
 
-/** Of the rules that match, the last wins. Paths are passed as parameters, so that none is read as a rule. */
-export function seatbelt(policy: Policy, scratch: string): Wrapper {
+const LOOPBACK = `(allow network-bind network-inbound (local ip "localhost:*"))
+(allow network-outbound (remote ip "localhost:*"))`;
+
+/** The TCP and UDP ports of this machine's own servers, from what `netstat -an` prints. */
+export function portsIn(netstat: string): number[] {
+  const found = netstat.matchAll(/^(?:tcp|udp)\d*\s+\d+\s+\d+\s+\S*\.(\d+)\s+\*\.\*/gm);
+  return [...new Set([...found].map(([, port]) => Number(port)))];
+}
+
+/** Undefined if they cannot be told. */
+export const portsInUse = (): Promise<number[] | undefined> =>
+  promisify(execFile)('/usr/sbin/netstat', ['-an']).then(
+    ({ stdout }) => portsIn(stdout),
+    () => undefined,
+  );
+
+/**
+ * Of the rules that match, the last wins. Paths are passed as parameters, so that none is read as a rule. Given the
+ * ports in use, a command without the network can still reach the servers that it starts itself, as tests do.
+ */
+export function seatbelt(policy: Policy, scratch: string, usedPorts?: number[]): Wrapper {
   const { root, original, readOnly, network, env } = policy;
   const hidden = original ? [...policy.hidden, original] : policy.hidden;
   const args: string[] = [];
@@ -35,6 +56,13 @@ export function seatbelt(policy: Policy, scratch: string): Wrapper {
       : [];
   };
   const inside = hidden.filter((path) => isWithin(path, root));
+  const ownServers = (ports: number[]): string[] => [
+    LOOPBACK,
+    ...ports.map((port) => `(deny network-outbound (remote ip "localhost:${port}"))`),
+    '(allow system-socket (socket-domain AF_UNIX))',
+    `(allow network-bind (local unix-socket ${filter('subpath', scratch)}))`,
+    `(allow network-outbound (remote unix-socket ${filter('subpath', scratch)}))`,
+  ];
   const profile = [
     BASE,
     ...(network ? [NETWORK] : []),
@@ -46,6 +74,7 @@ export function seatbelt(policy: Policy, scratch: string): Wrapper {
     ...(policy.caches ?? []).map((path) => `(allow file-write* ${filter('subpath', path)})`),
     ...[...readOnly, ...inside].flatMap(pin),
     `(deny file-write* ${TEAM_FILES})`,
+    ...(usedPorts ? ownServers(network ? [] : usedPorts) : []),
   ].join('\n');
   return {
     program: '/usr/bin/sandbox-exec',

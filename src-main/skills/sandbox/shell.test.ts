@@ -6,7 +6,7 @@ import { ROOT } from '../../../e2e/kit/paths';
 import { HAS_PYTHON, pidsWith } from '../../../e2e/kit/processes';
 import { skillDriver } from '../../../e2e/kit/skill-driver';
 import { serveOnLoopback } from '../../../e2e/kit/temporary';
-import { seatbelt } from './seatbelt';
+import { portsIn, seatbelt } from './seatbelt';
 import { probeSandbox } from './shell';
 
 const SANDBOX = await probeSandbox();
@@ -173,4 +173,13 @@ test("Seatbelt's profile takes paths as parameters, and lets the later rule narr
   expect(profile).toMatch(/deny default.*\(deny [^\n]*P0.*\(allow [^\n]*P1.*\(deny file-write\* [^\n]*P3/s);
   expect(profile).not.toMatch(/allow default|network/);
   expect(seatbelt({ ...policy, network: true }, '/scratch').args.at(-1)).toContain('network-outbound');
+
+  const netstat = `Proto Recv-Q Send-Q  Local Address   Foreign Address  (state)
+tcp4       0      0  127.0.0.1.11434  *.*              LISTEN
+tcp46      0      0  *.5432           *.*              LISTEN
+tcp4       0      0  10.0.0.2.50000   10.0.0.9.443     ESTABLISHED`;
+  expect(portsIn(netstat)).toEqual([11434, 5432]);
+  expect(seatbelt(policy, '/scratch', [5432]).args.at(-1)).toMatch(
+    /allow network-outbound \(remote ip "localhost:\*"\).*deny network-outbound \(remote ip "localhost:5432"\)/s,
+  );
 });

@@ -23,7 +23,7 @@ import { confinedPaths, notesOfConfinement } from './confinement';
 import { Guard } from './guard';
 import { type Policy, credentialPaths } from './policy';
 import { makeSkillFolders, protectedPaths, renameForbidden } from './protected-paths';
-import { seatbelt } from './seatbelt';
+import { portsInUse, seatbelt } from './seatbelt';
 
 export type Sandbox = Awaited<ReturnType<Shell['sandbox']>>;
 
@@ -166,7 +166,11 @@ function runUnder(
 ): Promise<CommandResult> {
   return withScratch(async (scratch) => {
     const wrapper =
-      sandbox === 'bubblewrap' ? await bubblewrap(policy) : sandbox ? seatbelt(policy, scratch) : undefined;
+      sandbox === 'bubblewrap'
+        ? await bubblewrap(policy)
+        : sandbox
+          ? seatbelt(policy, scratch, await portsInUse())
+          : undefined;
     // One pipe for both streams keeps their lines in order.
     const line = process.platform === 'win32' ? [command] : ['/bin/sh', '-c', `exec 2>&1; ${command}`];
     const [program = '', ...args] = wrapper ? [wrapper.program, ...wrapper.args, ...line] : line;

@@ -157,7 +157,7 @@ export class VersionStore {
     if (this.connection) return this.connection;
     this.connection = new DatabaseSync(this.file, { timeout: BUSY_TIMEOUT_MS });
     this.connection.exec(
-      'PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = FAST',
+      'PRAGMA synchronous = NORMAL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON; PRAGMA secure_delete = FAST',
     );
     return this.connection;
   }

@@ -1,6 +1,7 @@
 // Puts a file of results in place, whole, and never over something that the batch did not write.
-import { chmod, mkdir, readdir, rename, rm, stat } from 'node:fs/promises';
+import { chmod, mkdir, readdir, rm, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { rename } from '../../../disk/held-files';
 import { newId } from '../../../bus/ids';
 import { fail, toProblem } from '../../../domain/problem';
 import { waitOf } from '../../../domain/run/waits';

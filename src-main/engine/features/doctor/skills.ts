@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -12,6 +13,11 @@ import { placeOf } from '../../agents/team-place';
 import { programFor } from '../coding-agents/brief';
 import { faulty, skipped } from './finding';
 import type { Parts } from './parts';
+import type { Problem } from '../../../protocol/problem';
+import { attempt } from '../../../domain/attempt';
+
+const APPARMOR_RESTRICTION = '/proc/sys/kernel/apparmor_restrict_unprivileged_userns';
+const BWRAP_PROFILE = 'bwrap-userns-restrict';
 
 /** Its description says which Python loaded it. */
 const PYTHON_SKILL = `import platform
@@ -44,16 +50,23 @@ async function examinePython({ home, skillFolders }: Parts): Promise<Finding> {
   }
 }
 
+function sandboxMend(): Pick<Problem, 'hint' | 'command'> {
+  if (process.platform !== 'linux')
+    return { hint: 'This system has none that Muster can use. Read each command before you allow it.' };
+  if (!existsSync('/usr/bin/bwrap'))
+    return { hint: 'Install bubblewrap.', command: 'sudo apt install bubblewrap' };
+  if (attempt(() => readFileSync(APPARMOR_RESTRICTION, 'utf8').trim()) !== '1')
+    return { hint: 'The system forbids bubblewrap to make user namespaces.' };
+  return {
+    hint: "AppArmor forbids bubblewrap to make user namespaces. Use Muster's deb, or load Ubuntu's profile for bubblewrap.",
+    command: `sudo apt install apparmor-profiles && sudo cp /usr/share/apparmor/extra-profiles/${BWRAP_PROFILE} /etc/apparmor.d/ && sudo apparmor_parser -r /etc/apparmor.d/${BWRAP_PROFILE}`,
+  };
+}
+
 async function examineSandbox(): Promise<Finding> {
   const sandbox = await probeSandbox();
   if (sandbox) return { link: 'sandbox', status: 'ok', detail: `Commands run in ${sandbox}.` };
-  const mend =
-    process.platform === 'linux'
-      ? {
-          hint: 'Install bubblewrap. If it is there, the system forbids it to make user namespaces.',
-          command: 'sudo apt install bubblewrap',
-        }
-      : { hint: 'This system has none that Muster can use. Read each command before you allow it.' };
+  const mend = sandboxMend();
   return faulty(
     'sandbox',
     problem('not_permitted', 'Commands would run without a sandbox.', mend),

@@ -1,7 +1,8 @@
 import { createReadStream, createWriteStream } from 'node:fs';
-import { rename, rm, stat } from 'node:fs/promises';
+import { rm, stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
+import { rename } from '../../../disk/held-files';
 import { ProblemError, fail, toProblem } from '../../../domain/problem';
 import { checkTraceSize, exportTrace, importTrace } from '../../../domain/trace-file';
 import type { Api } from '../../../protocol/api';
