@@ -49,7 +49,7 @@ function nodeFiles(): { from: string; to: string }[] {
   ];
 }
 
-/** On Linux, the desktop entry, /usr/bin and an AppImage all start `muster`. The script takes that name. */
+/** On Linux, the desktop entry and /usr/bin both start `muster`. The script takes that name. */
 async function putScriptFirst({ appOutDir, electronPlatformName }: AfterPackContext): Promise<void> {
   if (electronPlatformName !== 'linux') return;
   await rename(join(appOutDir, 'muster'), join(appOutDir, 'muster-app'));
@@ -88,42 +88,13 @@ export default {
   },
   beforePack: refuseOtherSystems,
   afterPack: putScriptFirst,
-  // This runtime needs no libfuse2, and leaves Chromium's sandbox on.
-  toolsets: { appimage: '1.0.3' },
-  extraMetadata: {
-    desktopName: 'muster.desktop',
-    author: { name: 'The Muster contributors' },
-    // A deb must name a home page.
-    homepage: env.GITHUB_REPOSITORY
-      ? `${env.GITHUB_SERVER_URL}/${env.GITHUB_REPOSITORY}`
-      : 'file:///opt/Muster/resources/app/LICENSE',
-  },
+  extraMetadata: { desktopName: 'muster.desktop', author: { name: 'The Muster contributors' } },
 
-  linux: {
-    target: ['AppImage', 'deb'],
-    executableName: 'muster',
-    syncDesktopName: true,
-    icon: 'resources/icons',
-    category: 'Development',
-    synopsis: 'Teams of AI agents on local models',
-    maintainer: 'The Muster contributors',
-  },
-  deb: {
-    appArmorProfile: 'packaging/apparmor-profile',
-    depends: [
-      'libgtk-3-0',
-      'libnss3',
-      'libgbm1',
-      'libasound2t64 | libasound2',
-      'libnotify4',
-      'libsecret-1-0',
-      'procps',
-      'xdg-utils',
-    ],
-    recommends: ['bubblewrap', 'python3'],
-  },
+  // There is no AppImage: where user namespaces are restricted, it could run only without Chromium's sandbox.
+  linux: { target: 'dir', executableName: 'muster' },
   mac: {
     target: 'dmg',
+    minimumSystemVersion: '13.0',
     icon: 'resources/icons/mac.png',
     category: 'public.app-category.developer-tools',
     // Apple silicon runs nothing unsigned, so with no certificate the signature is an ad hoc one.

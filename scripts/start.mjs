@@ -31,7 +31,8 @@ async function exitCodeOf(child) {
 function obstacleIn(log) {
   const library = /error while loading shared libraries: ([^:]+)/.exec(log)?.[1];
   if (library) return `Electron needs the library ${library}`;
-  if (/sandbox/i.test(log)) return 'Chromium’s sandbox is not usable on this system';
+  if (/sandbox/i.test(log))
+    return 'Chromium’s sandbox is not usable here; for Ubuntu, see docs/guide/start.md';
   if (/X server|\$DISPLAY|Wayland/i.test(log)) return 'the display does not answer';
   return log.trim().split('\n').at(-1) || 'Electron ended at once';
 }

@@ -38,7 +38,6 @@ jobs:
           if-no-files-found: error
           compression-level: 0
           path: |
-            dist/*.AppImage
             dist/*.deb
             dist/*.dmg
             dist/*.exe

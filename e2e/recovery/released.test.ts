@@ -1,17 +1,15 @@
 // Data that release 5cf87e0 wrote: a data folder with five runs, a team with a check, and an exported trace.
-import { readFileSync, readdirSync, statSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { expect, onTestFinished, test } from 'vitest';
 import { importTrace } from '../../src-main/domain/trace-file';
 import { openEngine } from '../kit/engine-driver';
 import { expectEveryRequestEndedOnce } from '../kit/events';
-import { journalOf, withSqlite } from '../kit/journal';
-import { writerIn } from '../kit/paths';
+import { copyReleasedData } from '../kit/released-data';
 import { type Script, startModel } from '../kit/scripted-model';
 import { tempFolder } from '../kit/temporary';
 
-const RELEASED = join(import.meta.dirname, 'released', '5cf87e0');
 const [FIRST, SECOND, FORK] = ['c56580eba2dc', 'a3158eafb552', 'e6c8d5e01f70'];
 const [PAUSED, KILLED] = ['8f3ae0995dbf', '8d068ce2c948'];
 const EVENT_COUNTS = { [FIRST]: 21, [SECOND]: 21, [FORK]: 22, [PAUSED]: 13, [KILLED]: 9 };
@@ -25,22 +23,7 @@ async function openReleased() {
   const folder = tempFolder();
   const model = await startModel(script, { models: { m: ['completion', 'tools'] } });
   onTestFinished(() => model.close());
-  const fill = (text: string) =>
-    text.replaceAll('/@@@@FOLDER@@@@', folder).replaceAll('http://@@@@@MODEL@@@@@', model.url);
-
-  for (const name of readdirSync(RELEASED, { recursive: true, encoding: 'utf8' })) {
-    if (statSync(join(RELEASED, name)).isDirectory()) continue;
-    const bytes = readFileSync(join(RELEASED, name));
-    writerIn(folder)(name, name.endsWith('.sqlite') ? bytes : fill(String(bytes)));
-  }
-  const home = join(folder, 'home');
-  await withSqlite(journalOf(home), (sqlite) => {
-    sqlite.function('fill', fill);
-    const columns = `SELECT t.name AS tableName, c.name FROM sqlite_schema t, pragma_table_info(t.name) c
-      WHERE t.type = 'table'`;
-    for (const { tableName, name } of sqlite.prepare(columns).all())
-      sqlite.exec(`UPDATE ${tableName} SET "${name}" = fill("${name}") WHERE "${name}" LIKE '%@@@@%'`);
-  });
+  const home = await copyReleasedData(folder, model.url);
   const path = join(folder, 'bar.team.yaml');
   const read = (name: string) => readFileSync(join(folder, name), 'utf8');
   return { ...(await openEngine(home, path)), path, model, read };

@@ -13,14 +13,14 @@ export async function startElectron(
   args: string[],
   env: Record<string, string>,
   executablePath?: string,
-): Promise<App> {
   // Chromium's own sandbox cannot start as root, as in a container.
-  const asRoot = process.getuid?.() === 0;
+  chromiumSandbox = process.getuid?.() !== 0 && !process.env.CI,
+): Promise<App> {
   const electron = await _electron.launch({
     // A display of tests has no GPU, and to emulate one takes a good part of the processor.
     args: [...args, '--disable-gpu'],
     executablePath,
-    chromiumSandbox: !asRoot && !process.env.CI,
+    chromiumSandbox,
     colorScheme: null,
     env: { ...(process.env as Record<string, string>), ...env },
   });

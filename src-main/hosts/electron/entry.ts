@@ -4,10 +4,9 @@ import module from 'node:module';
 import { codeCacheIn } from '../../disk/code-cache';
 import { dataFolder } from '../home';
 
-const cache = codeCacheIn(dataFolder());
 // Electron's Node has it, and Node 20, whose types these are, does not.
 const { enableCompileCache } = module as { enableCompileCache?: (folder: string) => unknown };
 // The first launch is left to make the data folder, which only its owner may read.
-if (cache && existsSync(dataFolder())) enableCompileCache?.(cache);
+if (existsSync(dataFolder())) enableCompileCache?.(codeCacheIn(dataFolder()));
 
 (await import('./main')).main(import.meta.dirname);
