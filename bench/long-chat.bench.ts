@@ -46,6 +46,11 @@ test(`a chat of ${TURNS} turns`, { timeout: 300_000 }, async () => {
     times.push(took);
     await see(lastTurn(page)).toContainText(`turn ${TURNS - 1}`);
   }
+  // Scrolling up brings earlier turns, and keeps the one in view where it is.
+  const oldest = page.locator('.turn', { hasText: `turn ${TURNS - 6}` });
+  await page.locator('.chat .pane-body').evaluate((scroller) => scroller.scrollTo(0, 0));
+  await see(page.locator('.turn-foot')).toHaveCount(12);
+  await see(oldest).toBeInViewport();
   console.log(
     `The first opening: ${Math.round(times[0]!)} ms. The median of ${OPENINGS}: ${percentile(times, 0.5)} ms.`,
   );

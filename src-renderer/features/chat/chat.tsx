@@ -1,5 +1,5 @@
 import { ChevronDown, SquarePen } from 'lucide-react';
-import { type ReactElement, type ReactNode, useState } from 'react';
+import { type ReactElement, type ReactNode, type UIEvent, useRef, useState } from 'react';
 import { takeDroppedFolder } from '../../entities/chat/dropped-folder';
 import { useChats } from '../../entities/chat/list';
 import { openChat, useChat } from '../../entities/chat/store';
@@ -26,7 +26,9 @@ import './chat.css';
 import './skills.css';
 
 /** Each turn on screen loads its whole run, so a long chat comes a page at a time. */
-const TURNS_PER_PAGE = 10;
+const TURNS_PER_PAGE = 6;
+/** A user who scrolls up to here gets the page before. */
+const NEAR_TOP_PX = 400;
 
 const CHATS_IN_MENU = 30;
 
@@ -62,11 +64,22 @@ function Turns({ parts }: { parts: TurnParts }): ReactElement {
   // Deleting runs may leave none that far down.
   const firstShown = Math.min(firstWanted, runs.length - 1);
   const scroller = useFollow({ restart: runs.length });
+  const lastTop = useRef(0);
+  const showEarlier = (): void => setFirstShown(Math.max(0, firstShown - TURNS_PER_PAGE));
+  function onScroll({ currentTarget }: UIEvent<HTMLElement>): void {
+    const { scrollTop } = currentTarget;
+    if (firstShown > 0 && scrollTop < Math.min(lastTop.current, NEAR_TOP_PX)) {
+      // The browser keeps what is in view in its place, but not at the very top.
+      currentTarget.scrollTop = Math.max(scrollTop, 1);
+      showEarlier();
+    }
+    lastTop.current = scrollTop;
+  }
   return (
-    <div ref={scroller} className="pane-body">
+    <div ref={scroller} className="pane-body" onScroll={onScroll}>
       <div className="turns stack">
         {firstShown > 0 && (
-          <Button onClick={() => setFirstShown(Math.max(0, firstShown - TURNS_PER_PAGE))}>
+          <Button className="earlier" onClick={showEarlier}>
             Show earlier ({counted(firstShown, 'run')})
           </Button>
         )}
