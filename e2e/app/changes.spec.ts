@@ -36,7 +36,7 @@ test('a run’s changes are shown, undone and redone, and its fork’s are compa
   await button(page, 'Allow always').click();
   await expect(answer(page)).toBeVisible();
   await expect(changes).toContainText('3 files changed');
-  await changes.getByRole('button', { name: 'Modified: prices.csv' }).click();
+  await changes.getByRole('button', { name: 'prices.csv Modified' }).click();
   await expect(changes.getByRole('figure').last()).toContainText('+coffee,5');
   await shot(page, 'changes');
 

@@ -2,6 +2,7 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { PROJECT } from '../../src-main/domain/team/project';
 import { expect, test } from '../kit/app-driver';
+import { expectAccessible } from '../kit/app/axe';
 import { answer, button, chat, command, drop, lastTurn, send, shot } from '../kit/app/steps';
 import { ask, call } from '../kit/scripted-model';
 
@@ -43,6 +44,8 @@ test('the project team shows its plan, and takes a change back when asked', asyn
   await button(page, 'Allow once').click();
   await expect(answer(page)).toContainText('Undid change 1');
   await expect(chat(page).getByRole('region', { name: 'Changes' })).toContainText('Undone');
+  await expect(chat(page)).not.toContainText('No model wrote it');
+  await expectAccessible(page, { strict: true });
   expect(await readFile(join(work, 'utils.js'), 'utf8')).toContain('tax');
 
   await command(page, 'template');

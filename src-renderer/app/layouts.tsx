@@ -126,7 +126,7 @@ function Debug(): ReactElement {
   const replay = useKeptSize('replay');
   const canvas = useKeptSize('canvas');
   return (
-    <Group {...replay.group}>
+    <Group {...replay.group} data-layout="debug">
       <Panel minSize={560}>
         <TraceTabs />
       </Panel>

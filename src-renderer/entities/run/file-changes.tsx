@@ -63,7 +63,6 @@ function Row({
         <Button
           look="quiet"
           className="file-row grow"
-          aria-label={`${label ?? usual}: ${path}`}
           aria-expanded={open}
           title={path}
           onClick={() => setOpen(!open)}

@@ -38,6 +38,8 @@ import { MIN_ZOOM, ViewControls } from './view-controls';
 const SNAP_GRID: [number, number] = [GRID, GRID];
 /** A team of this many agents is drawn without details below this zoom. */
 const FAR = { agents: 40, zoom: 0.35 };
+/** Below this, a card's small print cannot be read, so a replay shows just each name and state, large. */
+const SMALL_ZOOM = 0.6;
 const ADDING_KEYS = ['Shift', 'Control', 'Meta'];
 
 /** An agent or a team from the palette, or the address of an A2A agent. */
@@ -60,6 +62,7 @@ function Flow(): ReactElement {
   const editedCount = useTeam(({ team }) => team.agents.length);
   const agentCount = replay?.team.agents.length ?? editedCount;
   const isFar = useViewportStore(({ transform }) => agentCount >= FAR.agents && transform[2] < FAR.zoom);
+  const isSmall = useViewportStore(({ transform }) => transform[2] < SMALL_ZOOM);
   const isEmpty = agentCount === 0 && scene.noteBoxes.length === 0;
 
   function onDrop(event: DragEvent): void {
@@ -80,6 +83,7 @@ function Flow(): ReactElement {
         aria-label="Canvas"
         className="canvas"
         data-far={isFar}
+        data-small={isSmall && !isFar}
         data-large={agentCount >= FAR.agents}
         data-dragging={isDragging}
         defaultViewport={{ x: 0, y: 0, zoom: agentCount >= FAR.agents ? MIN_ZOOM : 1 }}
