@@ -79,7 +79,10 @@ function gistOf({ input: { arguments: given }, approval }: SkillStep): string {
   if (typeof given !== 'object' || given === null) return '';
   const named = new Map<string, unknown>(Object.entries(given));
   const values = [...['query', 'url', 'command', 'path'].map((key) => named.get(key)), ...named.values()];
-  return values.find((value) => typeof value === 'string') ?? '';
+  // An attached file's folder is Muster's own, and tells the user nothing.
+  return (
+    values.find((value) => typeof value === 'string')?.replace(/^.*[\\/]attachments[\\/]\w+[\\/]/, '') ?? ''
+  );
 }
 
 export function SkillCall({ run, state, task, step }: InTask & { step: SkillStep }): ReactElement {
