@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { cliDriver } from '../kit/cli-driver';
-import { startModel } from '../kit/scripted-model';
+import { ask, call, startModel } from '../kit/scripted-model';
 import { teamFrom } from '../kit/team-builder';
 
 const CHECK = 'version: 1\nname: Sums\ncases: sums.csv\ninput: Bill {n}\nexpect:\n  contains: ["{n} EUR"]\n';
@@ -88,5 +88,56 @@ test('`improve` asks for more cases, pauses at its budget, mends the agent at fa
   expect((await cli.json('scores', 'better.yaml')).value).toMatchObject([
     { passed: 10, total: 10, models: ['scripted', 'tiny'] },
   ]);
+  await model.close();
+});
+
+test('agents that a case wanted asked get new descriptions together, and no hosted teacher reads a local-only file', async () => {
+  const model = await startModel(({ agent, task, prompt, results }) => {
+    if (!agent) return prompt.includes('You know bills') ? 'Handles bills.' : 'Handles parcels.';
+    if (agent !== 'front')
+      return task.includes('Bill') && results.length === 0 && agent === 'ben'
+        ? [call('read_document', { path: 'pay.txt' })]
+        : 'Done.';
+    return results.length > 0 ? 'Done.' : [ask(prompt.includes('Handles bills') ? 'ada' : 'ben', task)];
+  });
+  const cli = cliDriver();
+  const sketch = {
+    model: { name: 'scripted', base_url: model.url },
+    workspace: './work',
+    agents: [
+      'front',
+      { id: 'ada', description: 'Helps.', instructions: 'You know bills.' },
+      { id: 'ben', description: 'Helps.', instructions: 'You know parcels.', skills: ['read_document'] },
+    ],
+    edges: ['front>ada', 'front>ben'],
+  };
+  for (const name of ['team', 'kept']) {
+    cli.write(
+      `${name}.checks/sums.check.yaml`,
+      CHECK.replace(/contains.*/, 'asks: [{ from: front, to: ada }]'),
+    );
+    cli.write(`${name}.checks/sums.csv`, table(10));
+  }
+  cli.write('work/pay.txt', 'Ada earns 4100.');
+  cli.write('team.yaml', stringify(teamFrom(sketch)));
+  const { value } = await cli.json('improve', 'team.yaml', '--out', 'better.yaml');
+  expect(value.result.changes.map(({ agent_id, after }) => [agent_id, after])).toEqual([
+    ['ada', 'Handles bills.'],
+    ['ben', 'Handles parcels.'],
+  ]);
+
+  // The teacher is here, but what it writes would go to an agent that is not.
+  const far = {
+    id: 'far',
+    model: { provider: 'anthropic', name: 'far', api_key: 'none', base_url: model.url },
+  };
+  cli.write(
+    'kept.yaml',
+    stringify(teamFrom({ ...sketch, local_only: ['pay.txt'], agents: [...sketch.agents, far] })),
+  );
+  const taught = model.calls.filter(({ agent }) => !agent).length;
+  const kept = await cli.muster('improve', 'kept.yaml', '--out', 'never.yaml');
+  expect(kept.stderr).toMatch(/pay\.txt[^]*Use only models on this machine/);
+  expect(model.calls.filter(({ agent }) => !agent)).toHaveLength(taught);
   await model.close();
 });

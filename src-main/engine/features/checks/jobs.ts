@@ -2,11 +2,25 @@ import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { fail } from '../../../domain/problem';
 import { MAX } from '../../../protocol/limits';
+import type { readSource } from '../batches/source';
+
+type Source = Awaited<ReturnType<typeof readSource>>;
+
+/** The last reading of each table. Views ask for them again after every run of a score. */
+const tables = new Map<string, { stamp: string; source: Source }>();
+const MOST_TABLES = 20;
 
 export const jobs = () => ({
   /** A table of cases is read as a batch's rows are. `wanted` are the names that the check uses. */
   async readCases({ path, wanted }: { path: string; wanted: string[] }) {
-    return (await import('../batches/source')).readSource({ source: path }, wanted);
+    const file = await stat(path).catch(() => undefined);
+    const stamp = JSON.stringify([file?.ctimeMs, file?.size, wanted]);
+    const known = tables.get(path);
+    if (known?.stamp === stamp) return known.source;
+    const source = await (await import('../batches/source')).readSource({ source: path }, wanted);
+    if (tables.size >= MOST_TABLES) tables.clear();
+    tables.set(path, { stamp, source });
+    return source;
   },
 
   /** As a model would read it. */
