@@ -168,7 +168,7 @@ test('a small model is led to a cited answer, an exact total and a Word file, an
     'The total amount is 1,230.50 [sales.csv].',
   );
   const saved = await team.run('Save both as a Word report.', { chat_id, allow: ['*'] });
-  expect(saved.answer).toMatch(/^I saved report-2\.docx, since there is a report\.docx already/);
+  expect(saved.answer).toMatch(/^Saved report-2\.docx, since there is a report\.docx already/);
   const { sections } = await readDocument(
     readFileSync(join(team.workspace, 'report-2.docx')),
     'report-2.docx',

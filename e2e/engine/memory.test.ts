@@ -123,10 +123,10 @@ test('a constrained model is spared the tools, and plain orders need no call to 
   expect(before.body.messages[0].content).not.toMatch(/remember|Tools/);
 
   const kept = await team.run('Remember that I want answers in French');
-  expect(kept.answer).toBe('I will remember: I want answers in French');
+  expect(kept.answer).toBe('Noted: I want answers in French');
   expect(team.model.requests).toHaveLength(1);
   expect((await lastCall('Write a poem.')).prompt).toContain('- I want answers in French');
-  expect((await team.run('Forget that I want French.')).answer).toBe('I have forgotten that.');
+  expect((await team.run('Forget that I want French.')).answer).toBe('That note is deleted.');
   expect((await lastCall(before.task)).body).toEqual(before.body);
 });
 

@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { planLines } from '../../../src-main/domain/features/plans';
 import { textOf } from '../../../src-main/domain/messages';
+import { isMadeByMuster } from '../../../src-main/domain/run/authorship';
 import type { RunEvent } from '../../../src-main/protocol/events/events';
 import { HAS_PYTHON } from '../../kit/processes';
 import { startProject } from './project-team';
@@ -39,7 +40,8 @@ test.runIf(HAS_PYTHON)(
       { parameters: 3e9, choose: () => 'yes' },
     );
     const run = await team.run('Fix the tests.', { allow: ['*'] });
-    expect(run.answer).toBe('I changed `geo/circle.py` and `geo/shapes.py`. The tests pass.');
+    expect(run.answer).toBe('Changed `geo/circle.py` and `geo/shapes.py`. The tests pass.');
+    expect(isMadeByMuster(await team.state(run.run_id))).toBe(true);
     expect(plansOf(run)).toEqual([
       '[>] Have the coder do the work; [ ] Review the diff',
       '[>] Run the tests; [ ] Find the code; [ ] Change it, and test the change; [ ] Review the diff',
@@ -81,10 +83,10 @@ test.runIf(HAS_PYTHON)(
     const turn = (prompt: string) => team.run(prompt, { allow: ['*'], chat_id: run.chat_id });
     expect((await turn('Rename geo/circle.py to geo/disc.py')).answer).toMatch(/^Moved .* The tests fail/);
     expect((await turn('Revert the change to shapes.py')).answer).toBe(
-      'I took back the change to `geo/shapes.py`.',
+      'Took back the change to `geo/shapes.py`.',
     );
     expect((await turn('Take back your second change.')).answer).toBe(
-      'I took back the change to `geo/circle.py`, `geo/disc.py`.',
+      'Took back the change to `geo/circle.py`, `geo/disc.py`.',
     );
     const idle = await turn('Create a new file');
     expect(idle.state.finished!.warnings).toMatchObject([{ code: 'nothing_changed' }]);
@@ -115,7 +117,7 @@ test("a request's parts are the plan, and one is taken back in another language"
     allow: ['*'],
     chat_id: run.chat_id,
   });
-  expect(undo.answer).toBe('I took back the change to `b.txt`, `c.txt`.');
+  expect(undo.answer).toBe('Took back the change to `b.txt`, `c.txt`.');
   expect(readdirSync(team.workspace)).toEqual(['b.txt']);
   expect(team.model.requests.map(({ body }) => body.messages.length)).toEqual([2, 2]);
 });
@@ -139,7 +141,7 @@ test.runIf(HAS_PYTHON)(
     );
     const turn = async () => {
       const { answer, state } = await team.run('Fix twice, which adds.', { allow: ['*'] });
-      expect(answer).toBe('I changed `twice.py`. No tests were found, so none were run.');
+      expect(answer).toBe('Changed `twice.py`. No tests were found, so none were run.');
       return state;
     };
     expect((await turn()).finished!.warnings).toMatchObject([

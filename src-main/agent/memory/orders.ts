@@ -31,7 +31,7 @@ export async function followMemoryOrders(task: TaskParts): Promise<Answer | unde
   for (const [at, { text, ...call }] of calls.entries()) {
     const outcome = await toolbox.run(`k${at}`, call);
     toolbox.withdraw(call.name);
-    const done = call.name === REMEMBER ? `I will remember: ${text}` : 'I have forgotten that.';
+    const done = call.name === REMEMBER ? `Noted: ${text}` : 'That note is deleted.';
     if (outcome.kind === 'error') await connection.warn(outcome.problem.code, outcome.problem.message);
     said.push(
       outcome.kind === 'error' ? `My memory is unchanged. ${describeProblem(outcome.problem)}` : done,

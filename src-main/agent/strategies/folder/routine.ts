@@ -98,7 +98,7 @@ class FolderRoutine {
     const { outcome } = await this.steps.call(WRITE_FILE, { path: free, content });
     if (outcome.kind !== 'error') {
       const why = free === path ? '' : `, since there is a ${path} already`;
-      return { text: `I saved ${free}${why}:\n\n${content.trim()}`, cutShort: reply.cut_short };
+      return { text: `Saved ${free}${why}:\n\n${content.trim()}`, cutShort: reply.cut_short };
     }
     if (outcome.problem.code !== 'denied') throw new ProblemError(outcome.problem);
     return { text: `${free} was not saved. It would have said:\n\n${content.trim()}` };

@@ -97,7 +97,7 @@ export class Repair {
       if (!subject.failure) return this.report(tests);
     }
     if (this.isRevision && typeof tests === 'string')
-      fail('nothing_changed', 'I found nothing more to change, so the first change stands.');
+      fail('nothing_changed', 'Nothing more was found to change, so the first change stands.');
     const changed =
       this.kept.length > 0 ? `${this.describeKept()} Fewer tests fail.` : 'The files are as they were.';
     const cause = typeof tests === 'string' ? '' : ` The tests still fail: ${clipped(tests.message)}`;
@@ -256,7 +256,7 @@ export class Repair {
   }
 
   private describeKept(): string {
-    return `I changed ${[...new Set(this.kept.map(({ path }) => `\`${path}\``))].join(' and ')}.`;
+    return `Changed ${[...new Set(this.kept.map(({ path }) => `\`${path}\``))].join(' and ')}.`;
   }
 
   private async report(tests: TestRun, done = this.describeKept()): Promise<Answer> {

@@ -110,7 +110,7 @@ export async function takeBack(
     const list = works.map(
       (work, at) => `${at + 1}. ${someOf(pathsOf(work))}${stands(work) ? '' : ' (undone)'}`,
     );
-    const cause = chosen ? 'There is no such change to take back.' : 'I cannot tell which change you mean.';
+    const cause = chosen ? 'There is no such change to take back.' : 'It is not clear which change you mean.';
     return `${cause} Name one by its number, as in "Undo change 1":\n\n${list.join('\n')}`;
   }
   const said: string[] = [];
@@ -121,11 +121,11 @@ export async function takeBack(
       const isHalf = change !== work.standing.at(-1);
       const done = [
         ...said,
-        ...(isHalf ? [`I took back only part of the change to ${someOf(pathsOf(work))}.`] : []),
+        ...(isHalf ? [`Took back only part of the change to ${someOf(pathsOf(work))}.`] : []),
       ];
       throw new ProblemError({ ...outcome.problem, message: [...done, outcome.problem.message].join(' ') });
     }
-    said.push(`I took back the change to ${someOf(pathsOf(work))}.`);
+    said.push(`Took back the change to ${someOf(pathsOf(work))}.`);
   }
   return said.join('\n');
 }

@@ -1,6 +1,7 @@
 import { Activity } from 'lucide-react';
 import { type ComponentType, type ReactElement, type ReactNode, memo } from 'react';
 import { describeStart } from '@domain/features/triggers/kinds';
+import { isMadeByMuster } from '@domain/run/authorship';
 import { dataIn, schemaFor } from '@domain/run/output';
 import type { RunState } from '@domain/run/run-state';
 import type { Task } from '@domain/run/task';
@@ -11,7 +12,7 @@ import { SEARCH_DOCUMENTS } from '@protocol/team/skill';
 import { USER } from '@protocol/hiacp';
 import type { RunTotals } from '@protocol/views/trace';
 import { activityOf } from '../../../entities/run/activity';
-import type { RunView } from '../../../entities/run/excerpt';
+import { type RunView, isPartial } from '../../../entities/run/excerpt';
 import { usePicked } from '../../../entities/run/picked';
 import { refreshRun, useRun } from '../../../entities/run/store';
 import { useTaskStream } from '../../../entities/run/streams';
@@ -130,6 +131,7 @@ export const Turn = memo(function Turn({ run, isLast, isRetry, parts }: TurnProp
   const speaker = root && speakerOf(root);
   const author = root?.reply?.sender_id ?? speaker?.agentId ?? run.to;
   const cites = [...(state?.agents.values() ?? [])].some(({ skills }) => skills?.includes(SEARCH_DOCUMENTS));
+  const isMade = state && !isPartial(view) && dataIn(root?.reply) === undefined && isMadeByMuster(state);
   const live = run.status === 'running';
   const askedNobody =
     run.status === 'completed' &&
@@ -182,6 +184,9 @@ export const Turn = memo(function Turn({ run, isLast, isRetry, parts }: TurnProp
       {state && speaker && <ModelNotes run={run} state={state} task={speaker} />}
       {state && <Charts state={state} />}
       <Answer run={run} state={state} task={speaker} picked={place === 'reply'} cites={cites} />
+      {isMade && (
+        <p className="field-note">Muster put this answer together from the steps above. No model wrote it.</p>
+      )}
       {state && <MemoryChanges state={state} />}
       {state && <Warnings state={state} />}
       {state && <Attachments runId={run.run_id} state={state} />}
