@@ -6,7 +6,7 @@ import { ProblemError, fail, toProblem } from '../domain/problem';
 import { Money } from '../protocol/events/money';
 import { type CardSummary, OUTSIDE_MAX } from '../protocol/frames/outside';
 import { type Credentials, guardedFetch } from './transport';
-import { CARD_PATH, PRICE_EXTENSION, PUBLIC_TAG } from './wire';
+import { CARD_PATH, PRICE_EXTENSION, PUBLIC_TAG, isX402Extension } from './wire';
 
 const CARD_SECONDS = 15;
 const BINDINGS = ['JSONRPC', 'HTTP+JSON'];
@@ -70,6 +70,12 @@ function priceIn({ capabilities }: AgentCard, url: string): Pick<CardSummary, 'p
   };
 }
 
+function networkIn({ capabilities }: AgentCard): string | undefined {
+  const extension = capabilities?.extensions.find(isX402Extension);
+  const network: unknown = extension?.params?.network;
+  return extension && (typeof network === 'string' ? network.slice(0, SHOWN.nameChars) : '');
+}
+
 function headerOf({ securitySchemes }: AgentCard): string | undefined {
   const schemes = Object.values(securitySchemes).flatMap(({ scheme }) => scheme ?? []);
   if (schemes.some(({ $case }) => $case === 'httpAuthSecurityScheme')) return undefined;
@@ -99,6 +105,7 @@ function understand(card: AgentCard, address: URL, url: string): Card {
     streaming: card.capabilities?.streaming ?? false,
     needs_key: card.securityRequirements.length > 0,
     ...priceIn(card, url),
+    paid_on: networkIn(card),
   };
   const supportedInterfaces = [{ ...chosen, url: endpoint.href }];
   return { card: { ...card, supportedInterfaces }, summary, header: headerOf(card) };

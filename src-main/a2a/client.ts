@@ -6,6 +6,8 @@ import {
   ClientFactory,
   JsonRpcTransportFactory,
   RestTransportFactory,
+  ServiceParameters,
+  withA2AExtensions,
 } from '@a2a-js/sdk/client';
 import { webAddress } from '../domain/addresses';
 import { asText } from '../domain/messages';
@@ -14,7 +16,7 @@ import { type CardSummary, OUTSIDE_MAX, type Route, type Standing } from '../pro
 import { type Card, readCard } from './card';
 import { RemoteTask } from './remote-task';
 import { type Credentials, guardedFetch } from './transport';
-import { type MusterMetadata, dataPart, textPart } from './wire';
+import { type MusterMetadata, X402, dataPart, isX402Extension, textPart } from './wire';
 
 const PAUSE_MS = { first: 100, longest: 5000 };
 /** How long a task that was accepted is looked for, once its server stops answering. */
@@ -29,6 +31,23 @@ export interface OutgoingTask {
   /** The question that this answers. */
   answers?: Standing;
   muster?: MusterMetadata;
+  /** A signed x402 payment. */
+  payment?: object;
+}
+
+/** Tries `work` again for as long as an accepted task is looked for, while its server cannot be reached. */
+export async function throughOutage<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+  let downSince: number | undefined;
+  for (let tries = 0; ; tries++) {
+    try {
+      return await work();
+    } catch (error) {
+      const { code, retryable } = toProblem(error);
+      const isOutage = retryable && code.startsWith('a2a_');
+      if (!isOutage || Date.now() - (downSince ??= Date.now()) > OUTAGE_MS) throw error;
+    }
+    await sleep(Math.min(PAUSE_MS.first * 2 ** tries, PAUSE_MS.longest), undefined, { signal });
+  }
 }
 
 export class A2aClient {
@@ -71,7 +90,9 @@ export class A2aClient {
   async send(outgoing: OutgoingTask): Promise<Standing> {
     const { answers } = outgoing;
     const request = this.requestFor(outgoing);
-    const options = { signal: this.signal };
+    const x402 = this.card.card.capabilities?.extensions.find(isX402Extension);
+    const serviceParameters = x402 && ServiceParameters.create(withA2AExtensions(x402.uri));
+    const options = { signal: this.signal, serviceParameters };
     await this.closeStream();
     this.task = new RemoteTask(answers?.task_id, answers?.context_id, answers?.mark);
     try {
@@ -123,6 +144,17 @@ export class A2aClient {
     }
   }
 
+  /** How a task stands now, whatever it said before. */
+  async look({ task_id: id = '', context_id }: Standing): Promise<Standing> {
+    await this.closeStream();
+    this.task = new RemoteTask(id, context_id);
+    const value = await this.client
+      .getTask({ tenant: '', id }, { signal: this.signal })
+      .catch((error: unknown) => Promise.reject(this.explain(error)));
+    this.task.apply({ payload: { $case: 'task', value } });
+    return this.task.standing();
+  }
+
   async cancel(id: string): Promise<void> {
     await this.client.cancelTask({ tenant: '', id, metadata: undefined }, { signal: this.signal });
   }
@@ -141,7 +173,14 @@ export class A2aClient {
     return true;
   }
 
-  private requestFor({ message_id, payload, context_id, answers, muster }: OutgoingTask): SendMessageRequest {
+  private requestFor({
+    message_id,
+    payload,
+    context_id,
+    answers,
+    muster,
+    payment,
+  }: OutgoingTask): SendMessageRequest {
     const asData =
       typeof payload !== 'string' && this.card.card.defaultInputModes.includes('application/json');
     const message: Message = {
@@ -150,7 +189,9 @@ export class A2aClient {
       parts: [asData ? dataPart(payload) : textPart(asText(payload))],
       taskId: answers?.task_id ?? '',
       contextId: answers?.context_id ?? context_id ?? '',
-      metadata: muster && { muster },
+      metadata: payment
+        ? { [X402.status]: 'payment-submitted', [X402.payload]: payment }
+        : muster && { muster },
       extensions: [],
       referenceTaskIds: [],
     };

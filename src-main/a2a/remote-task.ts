@@ -12,7 +12,7 @@ import { fail } from '../domain/problem';
 import type { Standing } from '../protocol/frames/outside';
 import { FileRef } from '../protocol/hiacp';
 import { MAX } from '../protocol/limits';
-import { STATES, wordsIn, wordsOf } from './wire';
+import { STATES, X402, wordsIn, wordsOf } from './wire';
 
 const MAX_SAID_CHARS = 20_000;
 
@@ -25,6 +25,15 @@ async function valueOf({ content, filename, mediaType }: Part, keep: KeepFile): 
   if (content?.$case === 'data' && FileRef.safeParse(content.value).success) return asText(content.value);
   if (content?.$case !== 'url') return content?.value ?? '';
   return { url: content.value, media_type: mediaType, name: filename || undefined };
+}
+
+/** What a message says of a payment. Terms too long to store are given as none, which no buyer accepts. */
+function paymentIn(message: Message | undefined, state: Standing['state']): Partial<Standing> {
+  const { [X402.required]: required, [X402.receipts]: receipts } = message?.metadata ?? {};
+  if (state === 'input_required' && required)
+    return { payment_required: asText(required).length > MAX_SAID_CHARS ? {} : required };
+  const transaction: unknown = Array.isArray(receipts) && receipts.at(-1)?.transaction;
+  return typeof transaction === 'string' && /^0x[\da-f]{64}$/i.test(transaction) ? { transaction } : {};
 }
 
 export class RemoteTask {
@@ -57,7 +66,7 @@ export class RemoteTask {
 
   standing(): Standing {
     const ids = { task_id: this.id || undefined, context_id: this.contextId || undefined };
-    if (this.reply) return { state: 'completed', ...ids };
+    if (this.reply) return { state: 'completed', ...ids, ...paymentIn(this.reply, 'completed') };
     const { status } = this;
     const mark = [status?.message?.messageId, status?.timestamp].filter(Boolean).join(' ') || undefined;
     const [state] = (Object.keys(STATES) as Standing['state'][]).filter(
@@ -65,8 +74,15 @@ export class RemoteTask {
     );
     const isStale = state === 'input_required' && mark !== undefined && mark === this.answered;
     if (!state || state === 'working' || isStale) return { state: 'working', ...ids, mark: this.answered };
-    if (state === 'completed') return { state, ...ids };
-    return { state, ...ids, mark, says: wordsIn(status?.message?.parts).slice(0, MAX_SAID_CHARS) };
+    const payment = paymentIn(status?.message, state);
+    if (state === 'completed') return { state, ...ids, ...payment };
+    return {
+      state,
+      ...ids,
+      ...payment,
+      mark,
+      says: wordsIn(status?.message?.parts).slice(0, MAX_SAID_CHARS),
+    };
   }
 
   /** The answer so far, or else the agent's word on its progress. */

@@ -53,3 +53,16 @@ export function wordsOf({ content }: Part): string {
 }
 
 export const wordsIn = (parts: Part[] = []): string => parts.map(wordsOf).filter(Boolean).join('\n');
+
+/** x402 over A2A: the extension, whose `params` Muster fills with the `network`, and the keys of its metadata. */
+export const X402 = {
+  extension: 'https://github.com/google-a2a/a2a-x402/v0.1',
+  status: 'x402.payment.status',
+  required: 'x402.payment.required',
+  payload: 'x402.payment.payload',
+  receipts: 'x402.payment.receipts',
+  error: 'x402.payment.error',
+} as const;
+
+/** It has had several addresses. */
+export const isX402Extension = ({ uri }: { uri: string }): boolean => /\/(a2a-)?x402\//.test(uri);

@@ -1,7 +1,7 @@
 // An agent that stands for one outside the team. It calls no model: it sends the task on, and waits. Sending and
 // waiting are steps of their own, so after a restart it waits for the task that it sent, and sends no second one.
 import { randomBytes } from 'node:crypto';
-import { A2aClient, type OutgoingTask } from '../a2a/client';
+import { A2aClient, type OutgoingTask, throughOutage } from '../a2a/client';
 import { derivedId } from '../bus/ids';
 import { isLoopback, isOver, webAddress } from '../domain/addresses';
 import { asText, bodyOf, inform, parametersOf, refusal } from '../domain/messages';
@@ -9,7 +9,15 @@ import { ProblemError, fail, problem } from '../domain/problem';
 import { nameOf } from '../domain/team/agents';
 import type { Outbound } from '../protocol/events/private-text';
 import type { StepOutcome } from '../protocol/events/step';
-import { AWAIT_TASK, OUTSIDE_MAX, type Route, SEND_TASK, Standing } from '../protocol/frames/outside';
+import {
+  AWAIT_TASK,
+  OUTSIDE_MAX,
+  PAY_TASK,
+  type Profile,
+  type Route,
+  SEND_TASK,
+  Standing,
+} from '../protocol/frames/outside';
 import { type Body, FileRef } from '../protocol/hiacp';
 import { MAX } from '../protocol/limits';
 import { boundsOf } from '../workspace/bounds';
@@ -42,6 +50,8 @@ class OutboundTask {
   private readonly name: string;
   private target?: Target;
   private steps = 0;
+  /** The agent has asked to be paid, so its task is no debt. */
+  private isPaid = false;
 
   constructor(private readonly connection: TaskConnection) {
     this.assignment = assignmentOf(connection.request);
@@ -53,6 +63,7 @@ class OutboundTask {
     for (let questions = 0; !isOver(standing);) {
       if (standing.state === 'auth_required') await this.relayApproval(standing);
       if (standing.state !== 'input_required') standing = await this.follow(standing);
+      else if (standing.payment_required) standing = await this.pay(standing);
       else if (++questions > OUTSIDE_MAX.turns)
         fail('limit_reached', `${this.name} asked ${questions} questions.`);
       else standing = await this.send(await this.askUser(standing), standing);
@@ -100,9 +111,7 @@ class OutboundTask {
       const isOwn = route.kind === 'own';
       if (connection.request.performative === 'REQUEST' && !isOwn)
         fail('refused', `${this.name} takes tasks. Its skills cannot be run by name.`);
-      const { agent } = connection.brief;
-      const price = client.summary.price ?? agent.price;
-      const payment_address = agent.payment_address ?? client.summary.payment_address;
+      const { price, payment_address } = this.advertisedBy(client);
       if (price && !answers) await connection.call('agree_price', { price, payment_address });
       // Muster knows a task that it is sent twice. Whether another agent got it, only a person can say.
       const effect = route.kind === 'foreign' || answers ? 'write' : 'idempotent';
@@ -122,6 +131,35 @@ class OutboundTask {
         muster: route.kind === 'foreign' ? undefined : { trail: route.trail, body },
       };
       return this.outcomeOf(client, await client.send(order), step_id);
+    });
+  }
+
+  private advertisedBy({ summary }: A2aClient): Pick<Profile, 'price' | 'payment_address'> {
+    const { price, payment_address = summary.payment_address } = this.connection.brief.agent;
+    return { price: summary.price ?? price, payment_address };
+  }
+
+  /** Safe to repeat: it pays only while the agent still asks, and the engine signs one nonce for a task. */
+  private pay(asked: Standing): Promise<Standing> {
+    const { connection } = this;
+    if (this.isPaid) fail('payment_refused', `${this.name} asks for a second payment for one task.`);
+    this.isPaid = true;
+    return this.step(PAY_TASK, { task_id: asked.task_id }, async (step_id) => {
+      const { route, client } = await this.connect();
+      const standing = await throughOutage(connection.signal, async () => {
+        const answers = await client.look(asked);
+        const { payment_required: required, task_id: reference = '' } = answers;
+        if (!required) return answers;
+        const payment = await connection.call('pay', {
+          step_id,
+          reference,
+          required,
+          ...this.advertisedBy(client),
+        });
+        const message_id = derivedId(route.message_id, step_id);
+        return client.send({ message_id, payload: 'Here is the payment.', answers, payment });
+      });
+      return this.outcomeOf(client, standing, step_id);
     });
   }
 
@@ -187,20 +225,22 @@ class OutboundTask {
     if (this.target) return this.target;
     const { connection } = this;
     const route = await connection.call('locate', {});
-    const client = await A2aClient.connect(
-      route,
-      (purpose) => connection.call('credential', purpose),
-      connection.signal,
-    );
+    const open = (): Promise<A2aClient> =>
+      A2aClient.connect(route, (purpose) => connection.call('credential', purpose), connection.signal);
+    // An answer that may be paid for is worth waiting for.
+    const client = await (this.isPaid ? throughOutage(connection.signal, open) : open());
     return (this.target = { route, client });
   }
 
   /** The debt comes first: work that was done is owed for, even if its answer cannot be used. */
   private async outcomeOf({ task }: A2aClient, standing: Standing, stepId: string): Promise<StepOutcome> {
-    if (standing.state !== 'completed') return { kind: 'result', result: standing };
-    await this.connection.call('record_debt', {
-      reference: standing.task_id ?? this.target?.route.message_id ?? '',
-    });
+    const { connection, isPaid } = this;
+    const completed = standing.state === 'completed';
+    if (isPaid && isOver(standing))
+      await connection.call('conclude_payment', { completed, transaction: standing.transaction });
+    if (!completed) return { kind: 'result', result: standing };
+    const reference = standing.task_id ?? this.target?.route.message_id ?? '';
+    if (!isPaid) await connection.call('record_debt', { reference });
     const files: FileRef[] = [];
     const result = await task.result(async (name, mediaType, bytes) => {
       if (files.length === MAX_FILES) fail('too_large', `${this.name} sent more than ${MAX_FILES} files.`);

@@ -234,6 +234,33 @@ export const MIGRATIONS = [
   CREATE INDEX batch_rows_in_order ON batch_rows (batch_id, position);
   CREATE INDEX batch_rows_by_state ON batch_rows (batch_id, state, position, cost);
   `,
+  `
+  -- A row is written before its payment is signed or settled, and outlasts its run.
+  CREATE TABLE payments (
+    id TEXT PRIMARY KEY,
+    run_id TEXT NOT NULL,
+    -- The side, token, payer and nonce. A token honours each once, so no two tasks may share one.
+    authorization TEXT NOT NULL UNIQUE,
+    budget_id INTEGER,
+    -- The chain may still change it.
+    is_open INTEGER NOT NULL,
+    body TEXT NOT NULL
+  );
+  CREATE INDEX payments_open ON payments (id) WHERE is_open;
+  CREATE INDEX payments_by_budget ON payments (budget_id);
+  CREATE TABLE budgets (
+    budget_id INTEGER PRIMARY KEY AUTOINCREMENT,
+    team_path TEXT NOT NULL,
+    network TEXT NOT NULL,
+    asset TEXT NOT NULL COLLATE NOCASE,
+    payment_address TEXT NOT NULL COLLATE NOCASE,
+    amount REAL NOT NULL,
+    currency TEXT NOT NULL,
+    UNIQUE (team_path, network, asset, payment_address)
+  );
+  -- A caller's task that has been answered with its price, and has no run yet.
+  CREATE TABLE quotes (run_id TEXT PRIMARY KEY, chat_id TEXT NOT NULL, at INTEGER NOT NULL, body TEXT NOT NULL);
+  `,
 ];
 
 /** What the migrations call. A garbled event stays as it is, for a repair to find. */

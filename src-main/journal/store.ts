@@ -14,6 +14,8 @@ import { HostCommands } from './host-commands';
 import { Journal } from './journal';
 import { Ledger } from './features/ledger';
 import { Memory } from './features/memory';
+import { Payments } from './features/payments';
+import { Quotes } from './features/quotes';
 import { Preferences } from './preferences';
 import { Firings } from './features/firings';
 import { TriggerStates } from './features/trigger-states';
@@ -22,6 +24,8 @@ import { TriggerStates } from './features/trigger-states';
 const featureTables = (database: Database, claims: Claims) => ({
   callers: new Callers(database),
   ledger: new Ledger(database),
+  payments: new Payments(database),
+  quotes: new Quotes(database),
   memory: new Memory(database),
   chats: new Chats(database),
   triggers: new TriggerStates(database),

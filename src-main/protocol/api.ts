@@ -82,6 +82,8 @@ export type Notice =
   | { type: 'skills' }
   /** This host published a team or stopped doing so, or made or revoked an access key. */
   | { type: 'publication' }
+  /** This host changed a payment or a budget. */
+  | { type: 'payments' }
   /** This host renamed or pinned a chat. */
   | { type: 'chats' }
   /** This host saved or removed a check, or has a new result of one. */

@@ -78,6 +78,8 @@ export type ProblemCode =
   | 'withheld'
   | 'local_only'
   | 'spending_limit'
+  | 'payment_refused'
+  | 'payment_failed'
   | 'a2a_unreachable'
   | 'a2a_key_refused'
   | 'a2a_failed'

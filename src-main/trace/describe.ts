@@ -1,6 +1,7 @@
 // Events in words: a row's line, and the text that a search looks at.
 import { describeEnd } from '../domain/features/background';
 import { MODE_WORDS } from '../domain/features/modes';
+import { describePayment } from '../domain/features/payments/words';
 import { planLines } from '../domain/features/plans';
 import { verdictOf } from '../domain/features/teamwork';
 import { asText, isSuccess, textOf } from '../domain/messages';
@@ -89,6 +90,12 @@ export function describeEvent(
         act: 'owes',
         summary: `${describeMoney(event.charge)} to ${payment_address}`,
       };
+    }
+    case 'payment_changed': {
+      const { charge } = event;
+      const summary = [describePayment(charge), charge.transaction].filter(Boolean).join(' ');
+      const act = { pending: 'promised', owed: 'owes', paid: 'paid', failed: 'did not pay' }[charge.state];
+      return { from: asker, to: agent, act, summary, failed: charge.state === 'failed' };
     }
     case 'warning':
       return { from: event.agent_id, act: 'warned', summary: event.problem.message, failed: true };

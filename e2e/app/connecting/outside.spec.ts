@@ -102,7 +102,7 @@ test('a team is published, its agent is dropped onto another canvas, and the run
     await expect(page.locator('.line.passing')).toHaveCount(2);
     await shot(page, 'outside-run');
     await button(page, 'Show the ledger').click();
-    await expect(dialog).toContainText('0.50 USD for 2 tasks');
+    await expect(dialog).toContainText('Owed: 0.50 USD');
     await shot(page, 'outside-ledger');
     await page.keyboard.press('Escape');
   });

@@ -3,12 +3,18 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { BUILD } from '../../kit/paths';
 
-/** A text of the SDK's, of Express's and of jose's. */
-const MARKS = ['TASK_STATE_UNSPECIFIED', 'trust proxy', 'ERR_JWT_EXPIRED'];
+/** A text of the SDK's, of Express's, of jose's, of viem's and of x402's. */
+const MARKS = [
+  'TASK_STATE_UNSPECIFIED',
+  'trust proxy',
+  'ERR_JWT_EXPIRED',
+  'https://viem.sh',
+  'Facilitator verify failed',
+];
 const STATIC = /^(?:import|export)[^;\n(]*?["'](\.[^"']+)["']/gm;
 const ANY = /(?:from |import\(?\s*)["'](\.[^"']+\.js)["']/g;
 
-/** Which of A2A's libraries are in the files that an entry reaches. */
+/** Which of those libraries are in the files that an entry reaches. */
 function librariesOf(entry: string, imports: RegExp) {
   const files = new Set([join(BUILD, entry)]);
   let code = '';
@@ -21,7 +27,7 @@ function librariesOf(entry: string, imports: RegExp) {
   return MARKS.filter((mark) => code.includes(mark));
 }
 
-test('no process loads the A2A libraries at its start', () => {
+test('no process loads the libraries of A2A or of payments at its start', () => {
   for (const entry of ['agent.js', 'cli.js', 'electron.js', 'chunks/engine.js'])
     expect(librariesOf(entry, STATIC), entry).toEqual([]);
   expect(librariesOf('electron.js', ANY)).toEqual(MARKS);

@@ -20,6 +20,31 @@ export interface Arrival {
   trail?: string[];
 }
 
+/** A task that must be paid for, as its caller may know it. */
+export interface Sale {
+  /** x402's word for how the payment stands. */
+  stage: 'required' | 'rejected' | 'verified' | 'completed' | 'failed';
+  says: string;
+  /** Set until the task has a run. */
+  quote?: { chat_id: string; context_id: string; at: number };
+  cancelled?: boolean;
+  /** x402's `PaymentRequired`. */
+  required?: object;
+  /** x402's `SettleResponse`. */
+  receipt?: { success: boolean; transaction: string; network: string; payer?: string; errorReason?: string };
+}
+
+/** Each takes a task's id. Only `find` may be given one that is not known to be the caller's. */
+export interface Sales {
+  find(id: string): Sale | undefined;
+  /** Verifies the caller's payment. Once the task has one, any other is ignored. */
+  pay(id: string, payload: unknown): Promise<void>;
+  /** Starts the task's run, if it is paid for and has none. */
+  begin(id: string): Promise<void>;
+  /** The caller will not pay. What is settled already stays so. */
+  end(id: string, how: 'rejected' | 'cancelled'): Promise<void>;
+}
+
 /** One agent, as one caller may use it. A task is a run, and has its id. */
 export interface CallerTasks {
   start(arrival: Arrival): Promise<string>;
@@ -28,6 +53,7 @@ export interface CallerTasks {
   /** Latest first. `code` is that of the run's error. */
   tasks(contextId?: string): { run_id: string; status: RunStatus; code: string | null; at: number }[];
   resume(runId: string): Promise<void>;
+  sales: Sales;
 }
 
 export interface Offer {

@@ -5,6 +5,7 @@ import {
   type GetTaskRequest,
   type ListTasksRequest,
   type ListTasksResponse,
+  type Message,
   type SendMessageRequest,
   type StreamResponse,
   type SubscribeToTaskRequest,
@@ -25,11 +26,12 @@ import { textOf } from '../../domain/messages';
 import { describeProblem, toProblem } from '../../domain/problem';
 import type { Api } from '../../protocol/api';
 import type { Standing } from '../../protocol/frames/outside';
-import { STATES } from '../wire';
+import { STATES, X402 } from '../wire';
 import { readArrival } from './arrival';
 import type { Caller, CallerTasks } from './contracts';
+import { PaidView } from './paid-view';
 import { changesOf, needsCaller, updatesOf } from './updates';
-import { TaskView, endedAs } from './view';
+import { TaskView, type View, endedAs } from './view';
 
 const PAGE = { usual: 50, largest: 100 };
 
@@ -75,7 +77,7 @@ export class Handler implements A2ARequestHandler {
   }
 
   sendMessageStream(request: SendMessageRequest): AsyncGenerator<StreamResponse, void, undefined> {
-    const open = (call: Call): Promise<TaskView> => receive(call, request);
+    const open = (call: Call): Promise<View> => receive(call, request);
     return streamOf(this.call(), open, needsCaller, request.configuration?.historyLength);
   }
 
@@ -93,7 +95,9 @@ export class Handler implements A2ARequestHandler {
   cancelTask({ id }: CancelTaskRequest): Promise<Task> {
     return withSafeErrors(this.call(), async (call) => {
       const view = await find(call, id);
-      if (!view.run.finished) await call.api.call('run.stop', { run_id: id });
+      if (view instanceof PaidView && !isOver(view.standing()))
+        await call.callerTasks.sales.end(id, 'cancelled');
+      if (view.run && !view.run.finished) await call.api.call('run.stop', { run_id: id });
       await until(call, view, isOver);
       if (view.standing().state !== 'canceled') throw new TaskNotCancelableError('The task has ended.');
       return view.task();
@@ -120,32 +124,53 @@ function withSafeErrors<T>(call: Call, work: (call: Call) => Promise<T>): Promis
 }
 
 /** Another caller's task reads as one that does not exist. */
-async function find({ api, callerTasks }: Call, run_id: string, { resume = false } = {}): Promise<TaskView> {
+async function find({ api, callerTasks }: Call, run_id: string, { resume = false } = {}): Promise<View> {
   if (!run_id.trim()) throw new RequestMalformedError('A task id is required.');
+  const { sales } = callerTasks;
+  // Read first: a quote is deleted only once its run is there.
+  const sale = sales.find(run_id);
   const run = await api.call('run.get', { run_id }).catch((error: unknown) => {
     if (toProblem(error).code !== 'not_found') throw error;
   });
-  const view = run && callerTasks.owns(run.chat_id) && (await TaskView.read(api, run_id));
-  if (!run || !view) throw new TaskNotFoundError('There is no such task.');
-  if (resume && (run.status === 'interrupted' || run.status === 'paused')) await callerTasks.resume(run_id);
+  const chatId = (run ?? sale?.quote)?.chat_id;
+  const isOwn = chatId !== undefined && callerTasks.owns(chatId);
+  const work = run && isOwn ? await TaskView.read(api, run_id) : undefined;
+  const view = sale && isOwn ? new PaidView(api, sales, run_id, sale, work) : work;
+  if (!view) throw new TaskNotFoundError('There is no such task.');
+  if (resume && sale?.quote) await sales.begin(run_id);
+  if (resume && (run?.status === 'interrupted' || run?.status === 'paused')) await callerTasks.resume(run_id);
+  if (sale) await view.catchUp();
   return view;
 }
 
-async function findOpen(call: Call, id: string): Promise<TaskView> {
+async function findOpen(call: Call, id: string): Promise<View> {
   const view = await find(call, id, { resume: true });
-  if (view.run.finished) throw new UnsupportedOperationError('The task has ended.');
+  if (isOver(view.standing())) throw new UnsupportedOperationError('The task has ended.');
   return view;
+}
+
+/** A payment that comes again, after a broken connection, gets the task as it stands. */
+async function receivePayment(call: Call, { taskId, metadata = {} }: Message): Promise<View> {
+  const { sales } = call.callerTasks;
+  const view = await find(call, taskId);
+  if (!(view instanceof PaidView)) throw new UnsupportedOperationError('This task takes no payment.');
+  if (metadata[X402.status] === 'payment-rejected') await sales.end(taskId, 'rejected');
+  else await sales.pay(taskId, metadata[X402.payload]);
+  return find(call, taskId, { resume: true });
 }
 
 /** A message for a task under way answers its question, or else is read before the agent's next model call. */
-async function receive(call: Call, { message, configuration }: SendMessageRequest): Promise<TaskView> {
+async function receive(call: Call, { message, configuration }: SendMessageRequest): Promise<View> {
   const { api, caller, callerTasks } = call;
-  const arrival = readArrival(message, caller);
   checkHistoryLength(configuration?.historyLength);
+  if (message?.taskId && message.metadata?.[X402.status]) return receivePayment(call, message);
+  const arrival = readArrival(message, caller);
   if (!message?.taskId) return find(call, await callerTasks.start(arrival), { resume: true });
   const view = await findOpen(call, message.taskId);
   if (message.contextId && message.contextId !== view.contextId)
     throw new RequestMalformedError('The contextId is not that of the task.');
+  // It has yet to be paid for, or to be settled.
+  if (!view.run || view.run.finished) return view;
   const [question] = view.run.openQuestions();
   const said = { run_id: view.id, text: textOf(arrival.body) };
   if (question) await api.call('run.answer', { ...said, request_id: question.id });
@@ -156,7 +181,7 @@ async function receive(call: Call, { message, configuration }: SendMessageReques
 
 async function until(
   { api, signal }: Call,
-  view: TaskView,
+  view: View,
   test: (standing: Standing) => boolean,
 ): Promise<void> {
   for await (const standing of changesOf(api, view, signal)) if (test(standing)) return;
@@ -164,14 +189,14 @@ async function until(
 
 async function* streamOf(
   call: Call,
-  open: (call: Call) => Promise<TaskView>,
+  open: (call: Call) => Promise<View>,
   endsAt: (standing: Standing) => boolean,
   historyLength?: number,
 ): AsyncGenerator<StreamResponse, void, undefined> {
   try {
     const view = await open(call);
     yield { payload: { $case: 'task', value: await view.task(historyLength) } };
-    if (!view.run.finished) yield* updatesOf(view, changesOf(call.api, view, call.signal), endsAt);
+    if (!isOver(view.standing())) yield* updatesOf(view, changesOf(call.api, view, call.signal), endsAt);
   } catch (error) {
     throw safeError(call, error);
   }
@@ -200,7 +225,9 @@ async function list(call: Call, request: ListTasksRequest): Promise<ListTasksRes
     if (at < since) continue;
     const ended = ending === 'completed' || ending === 'failed' || ending === 'cancelled';
     const stateOf = async (): Promise<Standing['state']> =>
-      ended ? endedAs(ending, code) : (await find(call, run_id)).standing().state;
+      ended && !call.callerTasks.sales.find(run_id)
+        ? endedAs(ending, code)
+        : (await find(call, run_id)).standing().state;
     if (!status || STATES[await stateOf()] === status)
       matches.push({ run_id, place: `${String(at).padStart(15, '0')}${run_id}` });
   }

@@ -5,16 +5,16 @@ import { NoticeWait } from '../../domain/notice-wait';
 import type { Api, Notice } from '../../protocol/api';
 import type { Standing } from '../../protocol/frames/outside';
 import { textPart } from '../wire';
-import { type TaskView, answerWith } from './view';
+import { type View, answerWith } from './view';
 
 export const needsCaller = (standing: Standing): boolean => standing.state !== 'working';
 
 /** Yields at once, and after each change, with the view caught up. It ends when the caller disconnects. */
-export async function* changesOf(api: Api, view: TaskView, signal: AbortSignal): AsyncGenerator<Standing> {
+export async function* changesOf(api: Api, view: View, signal: AbortSignal): AsyncGenerator<Standing> {
   const concerns = (notice: Notice): boolean =>
     notice.type === 'deltas'
       ? notice.deltas.some(({ run_id }) => run_id === view.id)
-      : notice.type === 'run' && notice.run.run_id === view.id;
+      : notice.type === 'payments' || (notice.type === 'run' && notice.run.run_id === view.id);
   const wait = new NoticeWait(api, concerns, signal);
   try {
     while (!signal.aborted) {
@@ -32,7 +32,7 @@ export async function* changesOf(api: Api, view: TaskView, signal: AbortSignal):
  * to be the answer, the next chunk replaces it.
  */
 export async function* updatesOf(
-  view: TaskView,
+  view: View,
   changes: AsyncIterable<Standing>,
   endsAt: (standing: Standing) => boolean,
 ): AsyncGenerator<StreamResponse> {

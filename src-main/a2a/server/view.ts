@@ -30,6 +30,17 @@ export function answerWith(parts: Part[]): Artifact {
   };
 }
 
+/** A task, as the operations of A2A read it. */
+export type View = Pick<
+  TaskView,
+  'id' | 'contextId' | 'catchUp' | 'standing' | 'status' | 'task' | 'answer' | 'draft'
+> & { run?: RunState };
+
+export function messageOf({ id, contextId }: View, messageId: string, role: Role, text: string): Message {
+  const ids = { messageId, taskId: id, contextId };
+  return { ...ids, role, parts: [textPart(text)], metadata: undefined, extensions: [], referenceTaskIds: [] };
+}
+
 export class TaskView {
   private constructor(
     private readonly api: Api,
@@ -83,7 +94,7 @@ export class TaskView {
 
   status(): TaskStatus {
     const { state, mark, says } = this.standing();
-    const message = says ? this.message(`${this.id}-${mark}`, Role.ROLE_AGENT, says) : undefined;
+    const message = says ? messageOf(this, `${this.id}-${mark}`, Role.ROLE_AGENT, says) : undefined;
     return { state: STATES[state], message, timestamp: new Date(this.changedAt).toISOString() };
   }
 
@@ -151,25 +162,13 @@ export class TaskView {
   private history(): Message[] {
     const questions = [...this.run.tasks.values()].filter(({ agentId }) => agentId === USER);
     return [
-      this.message(this.origin.message_id, Role.ROLE_USER, this.run.start.prompt),
+      messageOf(this, this.origin.message_id, Role.ROLE_USER, this.run.start.prompt),
       ...questions.flatMap(({ id, request, reply }) => [
-        this.message(`${this.id}-${id}`, Role.ROLE_AGENT, textOf(request)),
+        messageOf(this, `${this.id}-${id}`, Role.ROLE_AGENT, textOf(request)),
         ...(reply?.performative === 'INFORM'
-          ? [this.message(reply.message_id, Role.ROLE_USER, textOf(reply))]
+          ? [messageOf(this, reply.message_id, Role.ROLE_USER, textOf(reply))]
           : []),
       ]),
     ];
-  }
-
-  private message(messageId: string, role: Role, text: string): Message {
-    const ids = { messageId, taskId: this.id, contextId: this.contextId };
-    return {
-      ...ids,
-      role,
-      parts: [textPart(text)],
-      metadata: undefined,
-      extensions: [],
-      referenceTaskIds: [],
-    };
   }
 }

@@ -24,6 +24,7 @@ const SCOPES: Record<Exclude<RunEvent['type'], 'message'>, Scope> = {
   request_timed_out: 'task',
   price_agreed: 'task',
   debt_recorded: 'task',
+  payment_changed: 'task',
   step_queued: 'step',
   step_started: 'step',
   effect_started: 'step',

@@ -116,10 +116,12 @@ function replaceInValue(
   const part = level === 'possible' ? partOfServer(path) : undefined;
   if (part === 'env' || part === 'headers') return replaceEntry(label, text, swap);
   if (PROSE.has(label) || path[0] === 'sticky_notes') return text;
-  if (isNamed(label) && isLiteral(text)) return swap(label, text);
+  const ofPayments = path.at(-2) === 'payments' ? label : undefined;
+  if ((isNamed(label) || ofPayments === 'wallet') && isLiteral(text)) return swap(label, text);
   if (part === 'args') return replaceInArgument(text, before, swap);
   const rest = replaceLabelled(text, label, isNamed, swap);
-  if (part === 'url') return replaceRandom(rest, 'key', swap);
+  if (part === 'url' || (level === 'possible' && ofPayments === 'rpc'))
+    return replaceRandom(rest, 'key', swap);
   const isSetting = path.includes('skill_settings') || path.includes('inputs');
   const mayBeKey = level === 'possible' && isSetting && /^\S{10,}$/.test(text) && !isPath(text);
   return mayBeKey && !IDENTIFIER.test(wordsOf(label)) ? replaceRandom(rest, label, swap) : rest;

@@ -2,6 +2,7 @@ import { USER } from '../../protocol/hiacp';
 import { MAX } from '../../protocol/limits';
 import type { Team, TeamIssue } from '../../protocol/team/team';
 import { webAddress } from '../addresses';
+import { checkPayments } from '../features/payments/check';
 import { listAgents } from '../names';
 import { toProblem } from '../problem';
 import { checkRoutes } from '../routing/check';
@@ -24,6 +25,7 @@ export function checkTeam(team: Team): TeamIssue[] {
     ...checkPipelines(team),
     ...checkRoutes(team),
     ...checkOutside(team),
+    ...checkPayments(team),
     ...(lacksLead(team) ? [noLead(team)] : checkReach(team)),
   ];
 }

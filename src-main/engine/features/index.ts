@@ -26,6 +26,7 @@ import { models } from './models';
 import { modes } from './modes';
 import { origins } from './origins';
 import { ownCopies } from './own-copies';
+import { payments } from './payments';
 import { plans } from './plans';
 import { privacy } from './privacy';
 import { remoteAgents } from './remote-agents';
@@ -55,7 +56,8 @@ export function createFeatures(parts: Parts) {
   const { copies, ...withChanges } = changes(parts);
   const { folders, ...withAttachments } = attachments({ ...parts, copies });
   const { skillFolders, ...withSkills } = skills(parts);
-  const { publicListings, ...withFederation } = federation(parts);
+  const { selling, ...withPayments } = payments(parts);
+  const { publicListings, ...withFederation } = federation({ ...parts, selling });
   // Hooks are called in this order, so `origins`, whose marks the others read, and those that may refuse come first.
   return [
     origins(),
@@ -85,6 +87,7 @@ export function createFeatures(parts: Parts) {
     models(parts),
     modes(parts),
     ownCopies(parts),
+    withPayments,
     plans(),
     searchIndex(parts),
     secrets({ ...parts, skillsChanged: () => skillFolders.touch() }),

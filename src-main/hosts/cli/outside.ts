@@ -1,7 +1,9 @@
 // Other teams and organisations: the directory, A2A and the ledger.
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { describeMoney, describeTotals } from '../../domain/money';
+import { describeNetwork } from '../../domain/features/payments/networks';
+import { stateWord, totalsByState } from '../../domain/features/payments/words';
+import { describeMoney } from '../../domain/money';
 import { fold } from '../../domain/names';
 import { describeProblem, fail } from '../../domain/problem';
 import type { Api } from '../../protocol/api';
@@ -17,8 +19,12 @@ const DEFAULT_PORT = 41241;
 
 const timeOf = (at: number): string =>
   new Date(at).toLocaleString(undefined, { dateStyle: 'short', timeStyle: 'short' });
-const priceOf = ({ price }: Pick<Profile, 'price'>): string =>
-  price?.amount ? describeMoney(price) : 'free';
+
+function priceOf({ price, paid_on }: Pick<Profile, 'price' | 'paid_on'>): string {
+  if (paid_on === undefined) return price?.amount ? describeMoney(price) : 'free';
+  const how = paid_on ? `x402 on ${oneLine(describeNetwork(paid_on))}` : 'x402';
+  return `${price ? describeMoney(price) : 'named for each task'}, by ${how}`;
+}
 
 async function listDirectory(
   api: Api,
@@ -88,23 +94,30 @@ async function revokeKey(api: Api, file: string, wanted: string): Promise<void> 
   tell(`The key for ${name} is revoked.`);
 }
 
-/** A debt outlasts its run, so a deleted run's whole id is still understood. */
+/** An entry outlasts its run, so a deleted run's whole id is still understood. */
 async function showLedger(api: Api, run: string | undefined, { json }: JsonOption): Promise<void> {
-  let debts = await api.call('ledger.list', { run_id: run });
-  if (run && debts.length === 0)
-    debts = await api.call('ledger.list', { run_id: (await findRun(api, run)).run_id });
-  if (json) return printJson(debts);
-  if (debts.length === 0) return tell('Nothing is owed.');
+  await api.call('payments.reconcile', {});
+  let entries = await api.call('ledger.list', { run_id: run });
+  if (run && entries.length === 0)
+    entries = await api.call('ledger.list', { run_id: (await findRun(api, run)).run_id });
+  if (json) return printJson(entries);
+  if (entries.length === 0) return tell('Nothing is owed, and nothing was paid.');
   printTable([
-    ['WHEN', 'RUN', 'AMOUNT', 'TO', 'PAYMENT ADDRESS', 'THEIR TASK'],
-    ...debts.map((debt) => [
-      timeOf(debt.at),
-      debt.run_id,
-      describeMoney(debt),
-      ...[debt.payee, debt.payment_address ?? '', debt.reference].map((text) => oneLine(text, 200)),
+    ['WHEN', 'RUN', 'STATE', 'AMOUNT', 'TO OR FROM', 'PAYMENT ADDRESS', 'THEIR TASK', 'TRANSACTION'],
+    ...entries.map((entry) => [
+      timeOf(entry.at),
+      entry.run_id,
+      stateWord(entry),
+      describeMoney(entry),
+      ...[
+        entry.side === 'seller' ? entry.payer : entry.payee,
+        entry.payment_address,
+        entry.reference,
+        entry.transaction ?? entry.reason,
+      ].map((text = '') => oneLine(text, 200)),
     ]),
   ]);
-  tell(`In all: ${describeTotals(debts)}. Muster records what is owed, and pays nothing.`);
+  tell(`${totalsByState(entries).join('. ')}.`);
 }
 
 export function addOutsideCommands(program: Command, withEngine: WithEngine): void {
@@ -118,7 +131,7 @@ export function addOutsideCommands(program: Command, withEngine: WithEngine): vo
 
   program
     .command('ledger')
-    .description('list what runs owe to agents that have a price')
+    .description('list what is owed, paid and received for agents that have a price')
     .argument('[run]', RUN)
     .option('--json', 'print a JSON array')
     .action(withApi(withEngine, showLedger));

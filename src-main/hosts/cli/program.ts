@@ -13,6 +13,7 @@ import { addModelCommands } from './models';
 import { addNetworkCommands } from './network/commands';
 import { toAnyPort } from './options';
 import { addOutsideCommands } from './outside';
+import { addPaymentCommands } from './payments';
 import { addChangeCommands } from './runs/changes';
 import { addRunCommands } from './runs/commands';
 import { addInspectCommands } from './runs/inspect';
@@ -71,6 +72,7 @@ export function createProgram(buildFolder: string): Command {
   addScoresCommand(program, withEngine);
   addImproveCommand(program, withEngine);
   addOutsideCommands(program, withEngine);
+  addPaymentCommands(program, withEngine);
   addStorageCommands(program, withEngine, buildFolder);
   addModelCommands(program, withEngine);
   addNetworkCommands(program, withEngine, buildFolder);

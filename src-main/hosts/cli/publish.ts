@@ -1,8 +1,10 @@
 // `muster a2a publish`: serves a team until it is ended, and tells what its callers do.
 import { isLoopback } from '../../domain/addresses';
+import { describePayment } from '../../domain/features/payments/words';
 import { describeProblem, toProblem } from '../../domain/problem';
 import type { Api } from '../../protocol/api';
 import type { RunSummary } from '../../protocol/events/events';
+import type { Payment } from '../../protocol/events/money';
 import { type Listen, VISIT_CHAT } from '../../protocol/frames/outside';
 import { endSignalled } from './host';
 import { oneLine, print, tell } from './output';
@@ -32,6 +34,8 @@ function logTasks(api: Api, teamPath: string): () => void {
     if (ended_at !== null) {
       begun.delete(run_id);
       ended.add(run_id);
+      for (const entry of await api.call('ledger.list', { run_id }))
+        if (entry.side === 'seller') tell(`${run_id}  ${oneLine(describePayment(entry as Payment), 400)}`);
       return tell(`${run_id}  ${status}${error ? `: ${oneLine(describeProblem(error), 400)}` : ''}`);
     }
     for (const approval of await api.call('approval.list', {})) {
@@ -57,6 +61,13 @@ function logTasks(api: Api, teamPath: string): () => void {
 export async function publish(api: Api, file: string, options: PublishOptions): Promise<void> {
   const { path: team_path, team } = await openToRun(api, file);
   await tellOfHostedModels(api, team_path);
+  if (team.payments?.facilitator) {
+    const problems = await api.call('payments.status', { team_path }).then(
+      (status) => status.problems,
+      (error: unknown) => [describeProblem(toProblem(error))],
+    );
+    for (const problem of problems) tell(`Warning: ${problem}`);
+  }
   const { url = '', keys } = await api.call('a2a.publish', { team_path, ...options });
   const stopLogging = logTasks(api, team_path);
   const ended = endSignalled();

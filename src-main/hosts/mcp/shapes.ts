@@ -16,9 +16,9 @@ export function messageOf(entry: FeedEntry<Spoken>): object {
   return { role, content, timestamp: iso(at), run_id, ...turn };
 }
 
-/** To supply a lost result takes a text, for which permissions_respond has no argument. */
+/** To supply a lost result takes a text, for which permissions_respond has no argument. Only a person allows a payment. */
 export const decisionsOf = (approval: Approval): string[] =>
-  decisionsFor(approval).filter((one) => one !== 'supply');
+  approval.payment ? ['deny'] : decisionsFor(approval).filter((one) => one !== 'supply');
 
 export function approvalOf(approval: Approval, place: Place, at: number, session_key: string): object {
   const { approval_id, kind, agent_id, skill, preview } = approval;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Debt } from '../events/money';
+import { type Budget, EVM_ADDRESS, type LedgerEntry, Money, type PaymentStatus } from '../events/money';
 import {
   A2aAddress,
   type CardSummary,
@@ -41,6 +41,16 @@ export const OUTSIDE_COMMANDS = {
     key: string;
   }>(),
   'a2a.revoke_key': command({ team_path, key_id: z.string() })<Publication>(),
-  /** What one run owes, or all of them. Newest first. */
-  'ledger.list': command({ run_id: run_id.optional() })<Debt[]>(),
+  /** The debts and payments of one run, or of all. Newest first. */
+  'ledger.list': command({ run_id: run_id.optional() })<LedgerEntry[]>(),
+  /** Looks up every payment on the chain that can still change, and settles those that are owed to the user. */
+  'payments.reconcile': command({})(),
+  'payments.status': command({ team_path })<PaymentStatus>(),
+  'payments.budgets': command({ team_path })<Budget[]>(),
+  /** From now on, the team may pay that address so much in all without asking. 0 ends its budget. */
+  'payments.set_budget': command({
+    team_path,
+    payment_address: z.string().regex(EVM_ADDRESS, 'An address is 0x and 40 hexadecimal digits.'),
+    amount: Money.shape.amount,
+  })(),
 };

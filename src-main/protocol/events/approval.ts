@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { PaymentOrder } from './money';
 
 export const Effect = z.enum(['read', 'idempotent', 'write']);
 export type Effect = z.infer<typeof Effect>;
@@ -63,6 +64,8 @@ export const Approval = z.object({
   step_id: z.string(),
   skill: z.string(),
   preview: Preview,
+  /** Set where allowing it moves money. It is no part of the preview, so that only the engine can set it. */
+  payment: PaymentOrder.optional(),
 });
 export type Approval = z.infer<typeof Approval>;
 

@@ -11,7 +11,7 @@ import { CommandEnd, CommandId } from './background';
 import { Breakpoints, Fate, ForkOrigin, Pace } from './debug';
 import { PinnedMemory } from './memory';
 import { Mode } from './mode';
-import { Charge } from './money';
+import { Charge, Payment } from './money';
 import { PlanSteps } from './plan';
 import { PrivateText, ResultOrigin } from './private-text';
 import { FileView } from './seen';
@@ -191,6 +191,8 @@ export const EventBody = z.discriminatedUnion('type', [
     charge: Charge,
     reference: z.string(),
   }),
+  /** The payment for a task, which this run buys or sells, as it stands now. The ledger goes on after the run has ended. */
+  event('payment_changed', { task_id: z.string(), agent_id: z.string(), charge: Payment }),
   /** Something the user should know, once for each `key`: a guard caught a loop, a review never passed. */
   event('warning', { agent_id: z.string(), task_id: z.string(), key: z.string(), problem: Problem }),
   /** No new work starts from here on. Open tasks stay open, for `limits_raised` or `run_stopping`. */

@@ -51,6 +51,7 @@ export const READ_NOTHING = [
   'repetition',
   'no_progress',
   'spending_limit',
+  'payment_refused',
 ];
 
 /** In a grant, stands for each agent or skill of the team. */

@@ -193,13 +193,23 @@ export const CALLS = {
     dry_run: z.boolean(),
   }),
   warn: z.object({ key: z.string(), code: z.string(), message: z.string() }),
-  /** The last five are for an agent that stands for one outside the team. */
+  /** The rest are for an agent that stands for one outside the team. */
   locate: z.object({}),
   /** A token for one request, or the key where the other side knows no tokens. */
   credential: Purpose,
   /** Fails if the spending limit has no room for it. */
   agree_price: z.object({ price: Money, payment_address: z.string().optional() }),
   record_debt: z.object({ reference: z.string() }),
+  /** Gives a signed x402 payment, if what is `required` is what was advertised, and the user allows it. */
+  pay: z.object({
+    step_id,
+    reference: z.string(),
+    required: z.unknown(),
+    price: Money.optional(),
+    payment_address: z.string().optional(),
+  }),
+  /** The task that was paid for has ended. The chain decides what became of the payment. */
+  conclude_payment: z.object({ completed: z.boolean(), transaction: z.string().optional() }),
   /** Puts to the user what the other team's run waits for, and answers once that run has the decision. */
   relay_approval: z.object({ step_id }),
 };
@@ -242,6 +252,8 @@ export interface CallResults {
   credential: string | null;
   agree_price: null;
   record_debt: null;
+  pay: object;
+  conclude_payment: null;
   relay_approval: null;
 }
 

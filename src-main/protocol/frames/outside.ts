@@ -73,10 +73,15 @@ export const Standing = z.object({
   /** The question, or the reason. */
   says: z.string().optional(),
   result: z.unknown().optional(),
+  /** The agent's x402 terms, unchecked, where the input that it needs is a payment. */
+  payment_required: z.unknown().optional(),
+  /** The transaction by which it says that it was paid. */
+  transaction: z.string().optional(),
 });
 export type Standing = z.infer<typeof Standing>;
 
 export const SEND_TASK = 'send_task';
+export const PAY_TASK = 'pay_for_task';
 /** The step in which a stand-in waits, and shows what the agent outside is writing. */
 export const AWAIT_TASK = 'await_task';
 
@@ -104,6 +109,8 @@ export const Profile = z.object({
   ),
   price: Money.optional(),
   payment_address: z.string().optional(),
+  /** Set where the price must be paid with x402: the network on which. Empty if a card does not name it. */
+  paid_on: z.string().optional(),
 });
 export type Profile = z.infer<typeof Profile>;
 

@@ -4,6 +4,7 @@ import { A2aAddress, OUTSIDE_MAX } from '../frames/outside';
 import { MAX } from '../limits';
 import { AcpProgram } from './acp';
 import { Price, ProviderName, THINKING } from './model';
+import { PaymentSettings } from './payments';
 import { TRIGGER_MAX, Trigger } from './trigger';
 
 export const TEAM_VERSION = 1;
@@ -217,8 +218,9 @@ export const Team = z.looseObject({
   inputs: z.record(z.string(), TeamInput).optional(),
   model: ModelSettings.optional(),
   limits: LimitSettings.optional(),
-  /** The most that one run may come to owe. Without it, no agent that has a price is asked. */
+  /** The most that one run may pay or come to owe. Without it, no agent that has a price is asked. */
   spending_limit: Money.optional(),
+  payments: PaymentSettings.optional(),
   /** Teams that others have published, by the names under which their public agents are asked. */
   partners: z
     .record(z.string(), A2aAddress)

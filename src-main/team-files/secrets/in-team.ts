@@ -6,7 +6,7 @@ import { type Path, type Suspicion, ownerAt, replaceSecrets } from '../../domain
 import { type Found, type FoundSecrets, HIDDEN, WIRING } from './found-secrets';
 
 const TAKES_REFERENCES =
-  /^(?:model|mcp_servers|inputs\.[^]*\.default|agents\.\d+\.(?:model|acp|skill_settings|instructions))(?:\.|$)/;
+  /^(?:model|mcp_servers|payments\.(?:wallet|rpc|facilitator)|inputs\.[^]*\.default|agents\.\d+\.(?:model|acp|skill_settings|instructions))(?:\.|$)/;
 
 const isOwnField = (path: Path): boolean =>
   !['skill_settings', 'mcp_servers', 'acp'].some((key) => path.includes(key));

@@ -1,4 +1,4 @@
-import { Globe, RadioTower, Search } from 'lucide-react';
+import { Coins, Globe, RadioTower, Search } from 'lucide-react';
 import { type KeyboardEvent, type ReactElement, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { describeMoney } from '@domain/money';
 import { toProblem } from '@domain/problem';
@@ -179,6 +179,14 @@ export function AddOutside(): ReactElement | null {
       Icon: RadioTower,
       words: 'access key serve',
       run: () => showTeamSection('Publish over A2A'),
+    },
+    {
+      id: 'payments',
+      label: 'Set up payments…',
+      group: 'Team',
+      Icon: Coins,
+      words: 'wallet budget x402 facilitator',
+      run: () => showTeamSection('Payments'),
     },
   ]);
   return adding ? <AddDialog {...adding} /> : null;

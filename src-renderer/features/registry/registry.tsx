@@ -1,5 +1,6 @@
 import { Radar, Search } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { describeMoney } from '@domain/money';
 import type { Capability, RegistryEntry, SearchResult } from '@protocol/frames/registry';
 import { useCall } from '../../bridge/use-call';
 import { useRegistry } from '../../entities/team/registry';
@@ -30,6 +31,9 @@ interface TableProps<Entry> {
 
 function Table<Entry extends Listed>({ entries, columns }: TableProps<Entry>): ReactElement {
   const agents = useTeam(({ team }) => team.agents);
+  const prices = new Map(
+    agents.flatMap(({ id, price }) => (price?.amount ? [[id, describeMoney(price)]] : [])),
+  );
   return (
     <table className="data-table registry">
       <thead>
@@ -38,6 +42,7 @@ function Table<Entry extends Listed>({ entries, columns }: TableProps<Entry>): R
           {Object.keys(columns).map((heading) => (
             <th key={heading}>{heading}</th>
           ))}
+          {prices.size > 0 && <th>Price</th>}
           <th>Capabilities</th>
           <th>Payment address</th>
         </tr>
@@ -55,6 +60,7 @@ function Table<Entry extends Listed>({ entries, columns }: TableProps<Entry>): R
             {Object.entries(columns).map(([heading, cell]) => (
               <td key={heading}>{cell(entry)}</td>
             ))}
+            {prices.size > 0 && <td>{prices.get(entry.agent_id) ?? '–'}</td>}
             <td
               title={entry.capabilities.map(({ name, description }) => `${name}: ${description}`).join('\n')}
             >

@@ -1,3 +1,4 @@
+import { describeNetwork, tokenPlaceOf } from '@domain/features/payments/networks';
 import { describeTrigger } from '@domain/features/triggers/kinds';
 import { describeMoney } from '@domain/money';
 import { namedServer } from '@domain/providers';
@@ -43,7 +44,23 @@ export function usesOf({ team, workspace }: Pick<TeamDocument, 'team' | 'workspa
   if (outside.length > 0) uses.push(['Outside agents', outside]);
   if (team.triggers?.length)
     uses.push(['Triggers, off until you switch them on', team.triggers.map(describeTrigger)]);
-  if (team.spending_limit) uses.push(['May owe, each run', [describeMoney(team.spending_limit)]]);
+  if (team.spending_limit)
+    uses.push([
+      `May ${team.payments?.wallet ? 'pay' : 'owe'}, each run`,
+      [describeMoney(team.spending_limit)],
+    ]);
+  if (team.payments) {
+    const { wallet, facilitator } = team.payments;
+    const { network, asset, rpc } = tokenPlaceOf(team.payments);
+    const roles = [
+      wallet && `Pays from ${wallet}, if you allow it`,
+      facilitator && `Is paid through ${facilitator}`,
+    ];
+    uses.push([
+      'Payments',
+      [...roles.flatMap((role) => role || []), `${asset} on ${describeNetwork(network)}, read from ${rpc}`],
+    ]);
+  }
   const offered = team.agents.flatMap((agent) => (agent.public ? agent.id : []));
   if (offered.length > 0) uses.push(['Public agents', offered]);
   return uses.map(([heading, items]) => [heading, [...new Set(items)]]);

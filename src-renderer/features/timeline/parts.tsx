@@ -47,6 +47,7 @@ const LOOKS: Partial<Record<RowKind, Look>> = {
   memory_changed: { label: 'Memory', Icon: Brain, tone: 'violet' },
   price_agreed: { label: 'Price', Icon: Coins, tone: 'slate' },
   debt_recorded: { label: 'Debt', Icon: Coins, tone: 'amber' },
+  payment_changed: { label: 'Payment', Icon: Coins, tone: 'green' },
   warning: { label: 'Warning', Icon: TriangleAlert, tone: 'amber' },
   approval_requested: APPROVAL,
   approval_resolved: APPROVAL,

@@ -1,13 +1,12 @@
 // What a stand-in asks of the engine. Each call but `locate` needs the route that `locate` found.
 import { chargesOf } from '../../../domain/features/charges';
 import { currencyOf } from '../../../domain/money';
-import { refuseIf } from '../../../domain/problem';
 import { OUTSIDE_MAX } from '../../../protocol/frames/outside';
 import { askPerson } from '../../runs/calls/approvals';
 import { openStep } from '../../runs/calls/steps';
 import type { CallHandlers } from '../../runs/hooks';
 import { OutboundCalls } from './outbound';
-import { checkSpending } from './spending';
+import { holdPrice } from './spending';
 
 export const standInCalls = (
   outbound: OutboundCalls,
@@ -17,19 +16,8 @@ export const standInCalls = (
   credential: ({ task }, purpose) => outbound.credential(task, purpose),
 
   agree_price({ run, task }, { price, payment_address }) {
-    const at = { task_id: task.id, agent_id: task.agentId };
-    const charge = {
-      amount: price.amount,
-      currency: currencyOf(price),
-      payee: outbound.payeeOf(task),
-      payment_address,
-    };
-    if (price.amount === 0 || chargesOf(run.state).has(task.id)) return null;
-    const refused = checkSpending(run.state, task, price);
-    const key = `spending ${task.agentId}`;
-    if (!refused) run.record({ type: 'price_agreed', ...at, charge });
-    else if (!run.state.warnings.has(key)) run.record({ type: 'warning', ...at, key, problem: refused });
-    refuseIf(refused);
+    const payee = outbound.payeeOf(task);
+    holdPrice(run, task, { amount: price.amount, currency: currencyOf(price), payee, payment_address });
     return null;
   },
 
@@ -48,10 +36,10 @@ export const standInCalls = (
   async relay_approval(assigned, { step_id }, services) {
     const approval = outbound.approvalFor(assigned.task);
     if (!approval) return null;
-    const { approval_id, kind, skill, preview } = approval;
+    const { approval_id, kind, skill, preview, payment } = approval;
     const step = openStep(assigned, step_id);
     const allowed = kind === 'permission' && !step.approval && services.isAllowed(assigned, skill, preview);
-    const answer = allowed ? undefined : await askPerson(assigned, step, { kind, skill, preview });
+    const answer = allowed ? undefined : await askPerson(assigned, step, { kind, skill, preview, payment });
     const decision = !answer?.decision || answer.decision === 'allow-always' ? 'allow-once' : answer.decision;
     await outbound.decide(approval_id, decision, answer?.supplied);
     return null;

@@ -1,6 +1,7 @@
 import { fold } from '../../../domain/names';
 import { fail, toProblem } from '../../../domain/problem';
 import { missingInputs, valuesOf } from '../../../domain/team/inputs';
+import type { LedgerEntry } from '../../../protocol/events/money';
 import type { Listen, Publication } from '../../../protocol/frames/outside';
 import { placeOf } from '../../agents/team-place';
 import type { Handlers, Prefixed } from '../../feature';
@@ -117,5 +118,10 @@ export const federationCommands: Handlers<Prefixed<'a2a' | 'directory' | 'ledger
     return changed(parts, realPath(team_path));
   },
 
-  'ledger.list': ({ store }, { run_id }) => store.ledger.debts(run_id),
+  'ledger.list'({ store }, { run_id }) {
+    const debts = store.ledger
+      .debts(run_id)
+      .map((debt): LedgerEntry => ({ ...debt, side: 'buyer', state: 'owed' }));
+    return [...debts, ...store.payments.entries(run_id)].toSorted((a, b) => b.at - a.at);
+  },
 };

@@ -13,6 +13,7 @@ import type { Secrets } from '../../agents/secrets';
 import type { TeamPlace } from '../../agents/team-place';
 import { type Teams, realPath } from '../../teams/teams';
 import { readCardAt } from './credentials';
+import { profileOf } from './offers';
 
 type Place = Pick<TeamPlace, 'team' | 'team_path'>;
 
@@ -138,10 +139,10 @@ export class Directory {
     const card = await readCardAt(this.secrets, a2a).catch((error: unknown) =>
       toProblem(error).code === 'not_found' ? unknown() : Promise.reject(error),
     );
-    const { name, description, price, payment_address, skills } = card;
+    const { name, description, price, payment_address, paid_on, skills } = card;
     const capabilities = skills.map((skill) => ({ name: skill.id, description: skill.description }));
     const place = { address: `${id}@${partner}`, id, team: partner, public: true };
-    return { ...place, name, description, price, payment_address, capabilities, a2a };
+    return { ...place, name, description, price, payment_address, paid_on, capabilities, a2a };
   }
 
   private async documents(): Promise<TeamDocument[]> {
@@ -158,12 +159,13 @@ function labelOf(document: TeamDocument, documents: TeamDocument[], place?: Plac
   return namesOf(document).find(isFree) ?? document.path;
 }
 
-function entryOf({ path }: TeamDocument, team: string, agent: Agent): Found {
+function entryOf({ path, team: own }: TeamDocument, team: string, agent: Agent): Found {
+  const { paid_on } = profileOf(own, agent);
   const { id, description = '', price, payment_address } = agent;
   const capabilities = [
     { name: id, description },
     ...skillsOf(agent).map((name) => ({ name, description: '' })),
   ];
   const place = { address: `${id}@${team}`, id, team, team_path: path, public: agent.public === true };
-  return { ...place, name: nameOf(agent), description, price, payment_address, capabilities };
+  return { ...place, name: nameOf(agent), description, price, payment_address, paid_on, capabilities };
 }

@@ -2,32 +2,36 @@
 import { hostname } from 'node:os';
 import type { Arrival, Caller, CallerTasks, Offer } from '../../../a2a/server/contracts';
 import { derivedId, newId } from '../../../bus/ids';
+import { isForSale } from '../../../domain/features/payments/check';
+import { tokenPlaceOf } from '../../../domain/features/payments/networks';
 import { textOf } from '../../../domain/messages';
 import { fail, toProblem } from '../../../domain/problem';
 import { isWithAgent } from '../../../domain/run/task';
 import { nameOf } from '../../../domain/team/agents';
 import type { TeamDocument } from '../../../protocol/api';
 import { OUTSIDE_MAX, type Profile, VISIT_CHAT } from '../../../protocol/frames/outside';
-import type { Agent } from '../../../protocol/team/team';
+import type { Agent, Team } from '../../../protocol/team/team';
 import type { Parts } from './parts';
 
 /** The run that a message from Muster starts. Sending the message again finds the same run. */
 export const runIdOf = (callerId: string, messageId: string): string =>
   derivedId(callerId, messageId).slice(0, 12);
 
-export function profileOf(agent: Agent): Profile {
+export function profileOf(team: Team, agent: Agent): Profile {
   const { id, price, payment_address } = agent;
   const about = { name: nameOf(agent), description: agent.description?.trim() || nameOf(agent) };
-  return { ...about, skills: [{ id, ...about, public: agent.public === true }], price, payment_address };
+  const paid_on = team.payments && isForSale(team, agent) ? tokenPlaceOf(team.payments).network : undefined;
+  const skills = [{ id, ...about, public: agent.public === true }];
+  return { ...about, skills, price, payment_address, paid_on };
 }
 
 /** The lead, under the team's name. Its card also lists the public agents. */
 export function teamProfileOf({ team }: TeamDocument, lead: Agent): Profile {
   const others = team.agents.filter((agent) => agent.public && agent !== lead);
   return {
-    ...profileOf(lead),
+    ...profileOf(team, lead),
     name: team.name,
-    skills: [lead, ...others].flatMap((one) => profileOf(one).skills),
+    skills: [lead, ...others].flatMap((one) => profileOf(team, one).skills),
   };
 }
 
@@ -38,28 +42,38 @@ export class Offers {
   /** Runs begin through `api`, which passes them to the host that a team's remote agents are connected to. */
   constructor(private readonly parts: Parts) {}
 
-  of(team_path: string, agentId: string, profile: Profile, allow?: string[]): Offer {
+  of({ path: team_path, team }: TeamDocument, agent: Agent, profile: Profile, allow?: string[]): Offer {
     const { parts } = this;
+    const agentId = agent.id;
     const tasksOf = (caller: Caller): CallerTasks => {
       const callerId = caller.origin?.team_path ?? caller.key_id;
       const prefix = `${VISIT_CHAT}${derivedId(callerId, team_path, agentId)}-`;
       const chatOf = (contextId: string): string => prefix + derivedId(contextId);
+      const begin = async (run_id: string, arrival: Arrival): Promise<void> => {
+        const input = { team_path, to: agentId, chat_id: chatOf(arrival.context_id), allow };
+        if (!this.starting.has(run_id) && !this.exists(run_id)) {
+          if (!caller.origin) this.requireRoom(prefix);
+          const done = this.start(run_id, input, caller, arrival).finally(() => this.starting.delete(run_id));
+          this.starting.set(run_id, { prefix, done });
+        }
+        await this.starting.get(run_id)?.done;
+      };
       return {
         owns: (chatId) => chatId.startsWith(prefix),
         tasks: (contextId) =>
           parts.store.callers.visits(contextId ? chatOf(contextId) : prefix, OUTSIDE_MAX.listedTasks),
         resume: async (run_id) => void (await this.parts.api.call('run.resume', { run_id, allow })),
+        sales: parts.selling.salesThrough(begin),
         start: async (arrival) => {
           const run_id = arrival.trail ? runIdOf(callerId, arrival.message_id) : newId();
-          const input = { team_path, to: agentId, chat_id: chatOf(arrival.context_id), allow };
-          if (!this.starting.has(run_id) && !this.exists(run_id)) {
-            if (!caller.origin) this.requireRoom(prefix);
-            const done = this.start(run_id, input, caller, arrival).finally(() =>
-              this.starting.delete(run_id),
-            );
-            this.starting.set(run_id, { prefix, done });
+          // A message that comes again keeps the terms that it got at first.
+          if (parts.selling.find(run_id)) return run_id;
+          if (!isForSale(team, agent) || this.exists(run_id)) await begin(run_id, arrival);
+          else {
+            const payer = caller.origin?.team_name ?? caller.name;
+            const chat_id = chatOf(arrival.context_id);
+            await parts.selling.quote({ run_id, chat_id, prefix, team, agent, payer, arrival });
           }
-          await this.starting.get(run_id)?.done;
           return run_id;
         },
       };

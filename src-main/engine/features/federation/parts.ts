@@ -1,9 +1,11 @@
 import type { Api } from '../../../protocol/api';
 import type { Core } from '../../core';
+import type { Selling } from '../payments/selling';
 
 export interface Parts extends Pick<
   Core,
   'store' | 'teams' | 'secrets' | 'runs' | 'starter' | 'steering' | 'notices'
 > {
   api: Api;
+  selling: Selling;
 }

@@ -40,8 +40,8 @@ export class Publications {
         name === undefined ? id === lead : isPublic && id.toLowerCase() === name.toLowerCase(),
       );
       if (!agent) return undefined;
-      const profile = name === undefined ? teamProfileOf(document, agent) : profileOf(agent);
-      return this.offers.of(teamPath, agent.id, profile, allow);
+      const profile = name === undefined ? teamProfileOf(document, agent) : profileOf(document.team, agent);
+      return this.offers.of(document, agent, profile, allow);
     };
     return this.inTurn(async () => {
       await this.shut(teamPath);
@@ -87,7 +87,7 @@ export class Publications {
       const target = this.targets.get(name);
       const document = target && (await this.parts.teams.readRunnable(target.team_path));
       const agent = document?.team.agents.find(({ id }) => id === target?.id);
-      return document && agent && this.offers.of(document.path, agent.id, profileOf(agent));
+      return document && agent && this.offers.of(document, agent, profileOf(document.team, agent));
     };
     const find: Keyring['find'] = (keyId) => (keyId === key_id ? { name: 'own', public_key } : undefined);
     return { listener: await this.open(find, { inner: true, offer }, {}), key };

@@ -12,7 +12,7 @@ const ASKED_AGAIN =
 export async function askPerson(
   assigned: AssignedTask,
   step: Step,
-  question: Pick<Approval, 'kind' | 'skill' | 'preview'>,
+  question: Omit<Approval, 'approval_id' | 'agent_id' | 'task_id' | 'step_id'>,
 ): Promise<ApprovalState | undefined> {
   const { run, task } = assigned;
   const approval_id = derivedId(run.id, task.id, step.id, step.attempts, question.preview.body).slice(0, 12);

@@ -24,6 +24,8 @@ const MAX_DEATHS = 5;
 export interface RunRules {
   /** Whether nobody could give the run more, so that a limit ends it, and does not pause it. */
   endsAtLimit?(state: RunState): boolean;
+  /** Whether the run must wait for the feature, although all its tasks have ended. A run that is stopping does not. */
+  keepsOpen?(state: RunState): boolean;
   /** The events that are still due before the run may end. Asked again until there are none. */
   beforeEnd?(state: RunState): EventBody[];
   /** Lines for the record of the run's work, which later turns are told. */
@@ -75,6 +77,7 @@ export function settleRun(state: RunState, features: RunRules[]): EventBody[] {
   if (state.openHolds.size > 0 || (!root?.reply && !stopping)) return [];
   const staying = [...state.helpers].filter(([, helper]) => !helper.left);
   if (staying.length > 0) return staying.map(([agent_id]) => ({ type: 'agent_left', agent_id }));
+  if (!stopping && features.some((one) => one.keepsOpen?.(state))) return [];
   const due = [
     ...warnOfFailures(state),
     ...warnOfUnread(state),

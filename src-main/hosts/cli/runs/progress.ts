@@ -1,8 +1,9 @@
 import { describeEnd } from '../../../domain/features/background';
-import { debtsIn } from '../../../domain/features/charges';
+import { spendingOf } from '../../../domain/features/charges';
+import { describePayment, totalsByState } from '../../../domain/features/payments/words';
 import { planLines, planProgress } from '../../../domain/features/plans';
 import { asText, isRequest, isSuccess, textOf } from '../../../domain/messages';
-import { describeMoney, describeTotals } from '../../../domain/money';
+import { describeMoney } from '../../../domain/money';
 import { describePause, isModelWait } from '../../../domain/run/model-wait';
 import type { RunState } from '../../../domain/run/run-state';
 import { describeUsage, usageOf, usageOfRun } from '../../../domain/run/usage';
@@ -69,6 +70,8 @@ export function describeEvent(event: RunEvent, state: RunState): string | undefi
       return `${state.nameOf(event.agent_id)} ${event.change === 'added' ? 'remembers' : 'forgets'}: ${event.text}`;
     case 'debt_recorded':
       return `The run owes ${state.nameOf(event.agent_id)} ${describeMoney(event.charge)}.`;
+    case 'payment_changed':
+      return describePayment(event.charge, state.nameOf(event.agent_id));
     case 'limit_reached':
       return event.problem.message;
     case 'warning':
@@ -90,9 +93,8 @@ export function progressLine(event: RunEvent, state: RunState): string | undefin
 /** What each agent's model calls took, and the whole run's. */
 export function usageLines(state: RunState): string[] {
   const { total, agents } = usageOfRun(state);
-  const debts = debtsIn(state).map(({ charge }) => charge);
-  const owed =
-    debts.length > 0 ? [`Owed: ${describeTotals(debts)}. Muster pays nothing; see \`muster ledger\`.`] : [];
+  const spent = spendingOf(state).map(({ charge }) => ({ side: 'buyer', state: 'owed', ...charge }) as const);
+  const owed = spent.length > 0 ? [`${totalsByState(spent).join('. ')}. See \`muster ledger\`.`] : [];
   if (total.calls === 0) return owed;
   const each = agents.map(([id, usage]) => `  ${oneLine(state.nameOf(id))}: ${describeUsage(usage)}`);
   return [`In all: ${describeUsage(total)}`, ...(each.length > 1 ? each : []), ...owed];

@@ -14,6 +14,7 @@ import { Verbatim } from '../../../ui/text/verbatim';
 import { revealed } from '../../../ui/text/verbatim-text';
 import { decide } from '../send';
 import type { InRun } from './in-run';
+import { PaymentApproval } from './payment-approval';
 
 const KINDS: Record<Approval['kind'], Look> = {
   permission: { label: 'Needs approval', Icon: Hand, tone: 'amber' },
@@ -33,7 +34,12 @@ export function PreviewBody({ preview: { format, body } }: { preview: Preview })
 }
 
 /** An approval that is open. Once it is answered, its skill call's line tells of it. */
-export function ApprovalCard({ run, state, approval }: InRun & { approval: Approval }): ReactElement {
+export function ApprovalCard(props: InRun & { approval: Approval }): ReactElement {
+  const { payment } = props.approval;
+  return payment ? <PaymentApproval {...props} order={payment} /> : <CallApproval {...props} />;
+}
+
+function CallApproval({ run, state, approval }: InRun & { approval: Approval }): ReactElement {
   const { approval_id, agent_id, kind, skill, preview } = approval;
   const [busy, setBusy] = useState(false);
   const [supplied, setSupplied] = useState<string>();

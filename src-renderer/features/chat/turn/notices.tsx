@@ -1,5 +1,7 @@
 import { Coins, Scissors } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { chargesOf, isOwnCharge, saleOf } from '@domain/features/charges';
+import { describePayment } from '@domain/features/payments/words';
 import { isRequest, textOf } from '@domain/messages';
 import { describeMoney } from '@domain/money';
 import type { RunState } from '@domain/run/run-state';
@@ -14,13 +16,35 @@ import { Question } from './question';
 import { UserMessage } from './user-message';
 
 function DebtNote({ state, debt }: { state: RunState; debt: EventOf<'debt_recorded'> }): ReactElement {
-  const { charge, agent_id, seq } = debt;
-  const who = seq > (state.start.fork?.seq ?? 0) ? 'This run' : 'The original run';
+  const { charge, agent_id } = debt;
+  const who = isOwnCharge(state, debt) ? 'This run' : 'The original run';
   return (
     <p className="row faint" title={charge.payment_address}>
       <Coins />
       <span className="grow">
         {who} owes {state.nameOf(agent_id)} {describeMoney(charge)}.
+      </span>
+    </p>
+  );
+}
+
+/** Only the latest word on a payment is shown. */
+function PaymentNote({
+  state,
+  event,
+}: {
+  state: RunState;
+  event: EventOf<'payment_changed'>;
+}): ReactElement | null {
+  const { charge, task_id, agent_id, seq } = event;
+  const latest = charge.side === 'seller' ? saleOf(state).latest : chargesOf(state).get(task_id);
+  if (latest && latest.seq > seq) return null;
+  return (
+    <p className="row faint" title={charge.transaction && `Transaction ${charge.transaction}`}>
+      <Coins />
+      <span className="grow">
+        {!isOwnCharge(state, event) && 'In the original run: '}
+        {describePayment(charge, state.nameOf(agent_id))}
       </span>
     </p>
   );
@@ -80,6 +104,7 @@ export function Warnings({ state }: { state: RunState }): ReactElement[] {
 function RunNotice({ run, state, event }: InRun & { event: RunEvent }): ReactElement | null {
   if (event.type === 'vote_closed') return <VoteCard state={state} vote={event} />;
   if (event.type === 'debt_recorded') return <DebtNote state={state} debt={event} />;
+  if (event.type === 'payment_changed') return <PaymentNote state={state} event={event} />;
   if (event.type !== 'message' || event.message.in_reply_to) return null;
   const { message } = event;
   const task = state.tasks.get(message.message_id);
@@ -95,7 +120,8 @@ function RunNotice({ run, state, event }: InRun & { event: RunEvent }): ReactEle
 }
 
 function mayBeNotice(event: RunEvent): boolean {
-  if (event.type !== 'message') return ['vote_closed', 'debt_recorded'].includes(event.type);
+  if (event.type !== 'message')
+    return ['vote_closed', 'debt_recorded', 'payment_changed'].includes(event.type);
   return event.message.sender_id === USER || event.message.receiver_id === USER;
 }
 

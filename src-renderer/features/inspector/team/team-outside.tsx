@@ -17,7 +17,7 @@ export function TeamOutside(): ReactElement {
       <MoneyField
         label="Spending limit"
         placeholder="Nothing"
-        note="The most that one run may owe to agents that have a price."
+        note="The most that one run may pay or owe to agents that have a price."
         value={spending_limit}
         onChange={(limit) => changeTeam({ spending_limit: limit })}
       />

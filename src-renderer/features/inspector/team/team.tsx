@@ -16,6 +16,7 @@ import { LinesField, NumberField, SelectField, TextField, fieldsOf } from '../..
 import { Callout } from '../../../ui/states';
 import { Section } from '../section';
 import { TeamInputs } from './inputs';
+import { TeamPayments } from './payments';
 import { Publish } from './publish';
 import { TeamOutside } from './team-outside';
 
@@ -140,6 +141,9 @@ export function TeamInspector(): ReactElement {
       </Section>
       <Section title="Outside agents" folded>
         <TeamOutside />
+      </Section>
+      <Section title="Payments" folded>
+        <TeamPayments />
       </Section>
       <Section title="Publish over A2A" folded>
         <Publish />

@@ -1,0 +1,63 @@
+// A team's wallet, and its standing budgets.
+import { resolve } from 'node:path';
+import { type Command, InvalidArgumentError } from 'commander';
+import { describeNetwork } from '../../domain/features/payments/networks';
+import { describeMoney } from '../../domain/money';
+import type { Api } from '../../protocol/api';
+import { type WithEngine, withApi } from './host';
+import { type JsonOption, TEAM } from './options';
+import { printJson, printTable, tell } from './output';
+import { openToRun } from './runs/open';
+
+function toAmount(text: string): number {
+  if (!/^\d+(\.\d{1,6})?$/.test(text)) throw new InvalidArgumentError('Give an amount, such as 2.50.');
+  return Number(text);
+}
+
+async function showPayments(api: Api, file: string, { json }: JsonOption): Promise<void> {
+  const { path: team_path } = await openToRun(api, file);
+  const status = await api.call('payments.status', { team_path });
+  const budgets = await api.call('payments.budgets', { team_path });
+  if (json) return printJson({ ...status, budgets });
+  const { network, asset, currency, wallet, problems } = status;
+  printTable([
+    ['Network', describeNetwork(network)],
+    ['Asset', `${currency}, ${asset}`],
+    ...(wallet
+      ? [['Wallet', `${wallet.address} holds ${describeMoney({ amount: wallet.balance, currency })}`]]
+      : []),
+    ...budgets.map((one) => [
+      'Budget',
+      `${one.payment_address}: ${describeMoney({ ...one, amount: one.spent })} used of ${describeMoney(one)}`,
+    ]),
+  ]);
+  for (const problem of problems) tell(`Warning: ${problem}`);
+}
+
+async function setBudget(api: Api, file: string, payment_address: string, amount: number): Promise<void> {
+  const team_path = amount > 0 ? (await openToRun(api, file)).path : resolve(file);
+  await api.call('payments.set_budget', { team_path, payment_address, amount });
+  const budget = amount > 0 && (await api.call('payments.budgets', { team_path })).at(-1);
+  tell(
+    budget
+      ? `The team may pay ${payment_address} ${describeMoney(budget)} in all without asking.`
+      : `Each payment to ${payment_address} is asked about again.`,
+  );
+}
+
+export function addPaymentCommands(program: Command, withEngine: WithEngine): void {
+  program
+    .command('payments')
+    .description("show a team's wallet and budgets, and check its payment settings")
+    .argument('<team>', TEAM)
+    .option('--json', 'print one JSON object')
+    .action(withApi(withEngine, showPayments));
+
+  program
+    .command('budget')
+    .description('let a team pay one address without asking, up to an amount in all')
+    .argument('<team>', TEAM)
+    .argument('<address>', "the payee's payment address")
+    .argument('<amount>', "in the team's token; 0 ends the budget", toAmount)
+    .action(withApi(withEngine, setBudget));
+}
