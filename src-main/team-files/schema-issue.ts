@@ -32,6 +32,7 @@ export function describeSchemaIssue(issue: z.core.$ZodIssue): string {
       if (issue.origin === 'array') return `${place} may have at most ${issue.maximum} entries.`;
       return `${place} must be at most ${issue.maximum}.`;
     case 'invalid_union':
+      if (issue.path.at(-1) === 'when') return `${place}: ${issue.message}.`;
       return issue.path[0] === 'mcp_servers'
         ? `${place} needs a "command", with a list of "args" and a set of "env", or a "url", with a set of "headers".`
         : `${place} must be text, a number, true or false.`;

@@ -30,8 +30,10 @@ export async function startKeyring() {
   };
   const daemon = spawn('gnome-keyring-daemon', ['--foreground', '--unlock', '--components=secrets'], { env });
   daemon.stdin.end('password');
-  while (!String(execFileSync('dbus-send', LIST_NAMES, { env })).includes('org.freedesktop.secrets'))
+  while (!String(execFileSync('dbus-send', LIST_NAMES, { env })).includes('org.freedesktop.secrets')) {
+    if (daemon.exitCode !== null) throw new Error(`The keyring has ended: ${daemon.stderr.read()}`);
     await sleep(25);
+  }
   return {
     address,
     async close() {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { Team } from '../../protocol/team/team';
+import { Edge, Team } from '../../protocol/team/team';
+import { describeSchemaIssue } from '../../team-files/schema-issue';
 import { checkRoutes } from './check';
 
 const OUTPUT = {
@@ -7,6 +8,7 @@ const OUTPUT = {
   properties: {
     label: { enum: ['billing', 'bug'] },
     note: { type: 'string' },
+    score: { type: 'integer' },
     steps: { type: 'array' },
     who: { type: 'object', properties: { vip: { type: 'boolean' } } },
   },
@@ -24,6 +26,9 @@ test.each<[object[], RegExp]>([
   [[{ when: { lable: 'bug' } }], /^blocking.*no field "lable". It has: label, note/],
   [[{ when: { label: 'Bug' } }], /^blocking.*never "Bug". It can be: billing, bug/],
   [[{ when: { 'who.name': 'x' } }], /^blocking.*no field "who.name"/],
+  [[{ when: { score: '>3' } }], /^blocking.*"score" is a number, and never ">3"/],
+  [[{ when: { score: [3, '4', null] } }, { when: 'otherwise' }], /^$/],
+  [[{ when: { who: 'vip' } }], /^blocking.*holds fields.*"who.vip"/],
   [[{ for_each: 'note' }], /^blocking.*"note" is no list/],
   [[{ for_each: 'steps', kind: 'delegate' }], /^blocking.*Only a "next" edge/],
   [[{ when: { label: 'bug' } }], /^warning.*with \{ label: billing \}/],
@@ -43,3 +48,8 @@ test.each<[object | null, RegExp]>([
 ])('the output %j', (output, issue) =>
   expect(issuesOf([{ when: { label: 'bug' } }], output).join()).toMatch(issue),
 );
+
+test('a condition that is written as an expression is told the right form', () => {
+  const edge = Edge.safeParse({ from: 'a', to: 'b', when: 'label == bug' }, { reportInput: true });
+  expect(describeSchemaIssue(edge.error!.issues[0]!)).toMatch(/^"when": Give fields and their values/);
+});

@@ -16,6 +16,21 @@ function lacking(sender: Agent, path: string): string {
   return `${nameOf(sender)}'s output has no field "${path}". It has: ${someOf(names, 12) || 'none'}.`;
 }
 
+/** Why a field of this type never has the value. */
+function mismatchOf(path: string, field: JsonSchema, wanted: unknown): string | undefined {
+  const held = field.type === 'array' ? recordOf(field.items) : field;
+  const types = [held.type].flat().filter((type) => type !== 'null');
+  if (wanted === null || types.length !== 1) return undefined;
+  if (types[0] === 'object') {
+    const [inner] = field === held ? fieldsIn(held) : [];
+    return `holds fields, and no value${inner ? `. Name one, as "${path}.${inner[0]}"` : ''}.`;
+  }
+  const isNumber = isSameValue(Number(wanted), wanted) && wanted !== 'null';
+  return (types[0] === 'number' || types[0] === 'integer') && !isNumber
+    ? `is a number, and never ${JSON.stringify(wanted)}. A condition is met by exact values, so for a range add a yes-or-no field.`
+    : undefined;
+}
+
 /** `isGathered` says that the sender gets items, so that its results go on as a list. */
 function faultOf({ kind, when, for_each }: Edge, sender: Agent, isGathered: boolean): string | undefined {
   const key = when === undefined ? for_each !== undefined && 'for_each' : 'when';
@@ -37,6 +52,8 @@ function faultOf({ kind, when, for_each }: Edge, sender: Agent, isGathered: bool
     const never = [wanted].flat().find((one) => !isPossible(one));
     if (never !== undefined)
       return `${nameOf(sender)}'s "${path}" is never ${JSON.stringify(never)}. It can be: ${someOf(values!.map(asText), 12)}.`;
+    const mismatch = [wanted].flat().flatMap((one) => mismatchOf(path, field.schema, one) ?? [])[0];
+    if (mismatch) return `${nameOf(sender)}'s "${path}" ${mismatch}`;
   }
   if (list === undefined) return undefined;
   const field = fieldIn(output, list);

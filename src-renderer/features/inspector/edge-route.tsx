@@ -13,7 +13,7 @@ import { agentOf, changeEdge } from '../../entities/team/edits';
 import { editTeam } from '../../entities/team/store';
 import { select } from '../../entities/window/selection';
 import { Button, IconButton } from '../../ui/controls/button';
-import { CheckField, Select, SelectField, TextField } from '../../ui/controls/fields';
+import { CheckField, LinesField, Select, SelectField } from '../../ui/controls/fields';
 import { Callout } from '../../ui/states';
 import { inWords } from '../../ui/text/data';
 
@@ -41,15 +41,20 @@ function Values(props: {
   const { output, condition, onChange } = props;
   const [path, wanted] = [condition[0], [condition[1]].flat()];
   const choices = choicesFor(output, path);
+  const choose = (chosen: Extract<Wanted, unknown[]>): void =>
+    onChange(chosen.length === 1 ? chosen[0]! : chosen);
   if (!choices)
     return (
-      <TextField label="Is" value={wanted.map(asText).join(', ')} onChange={(text = '') => onChange(text)} />
+      <LinesField
+        label="Is"
+        note="For one of several, put each on a line."
+        value={wanted.map(asText)}
+        onChange={(lines = ['']) => choose(lines)}
+      />
     );
   const isOn = (choice: unknown): boolean => wanted.some((one) => isSameValue(one, choice));
-  function toggle(choice: unknown, on: boolean): void {
-    const chosen = choices!.filter((one) => (one === choice ? on : isOn(one)));
-    onChange(chosen.length === 1 ? chosen[0]! : chosen);
-  }
+  const toggle = (choice: unknown, on: boolean): void =>
+    choose(choices.filter((one) => (one === choice ? on : isOn(one))));
   return (
     <>
       {choices.map((choice) => (

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { Option } from 'commander';
 import { fail, refuseIf } from '../../../domain/problem';
 import type { Api, Input, TeamDocument } from '../../../protocol/api';
@@ -39,6 +40,6 @@ export async function signInToKeep(api: Api, file: string, server: string): Prom
 }
 
 export async function signOut(api: Api, file: string, server: string): Promise<void> {
-  await api.call('sign_in.remove', { team_path: (await openToRun(api, file)).path, server });
+  await api.call('sign_in.remove', { team_path: resolve(file), server });
   tell(`Signed out of ${server}.`);
 }
