@@ -2,8 +2,7 @@
 import type { RunState } from '../domain/run/run-state';
 import type { Api } from '../protocol/api';
 import type { RunSummary } from '../protocol/events/events';
-import { readStart } from './cli/runs/feed';
-import { eventsOf } from './cli/runs/lookup';
+import { caughtUp } from './cli/runs/feed';
 import { type Wait, waitsOf } from './cli/runs/waits';
 
 export interface RunNews {
@@ -29,14 +28,10 @@ export function followUnattendedRuns(
   async function take(run: RunSummary): Promise<void> {
     const { run_id } = run;
     if (ended.has(run_id) || (run.ended_at ?? since) < since) return;
-    const isNew = !open.has(run_id);
-    const { state, told } = open.get(run_id) ?? {
-      state: await readStart(api, run_id),
-      told: new Set<string>(),
-    };
+    const known = open.get(run_id);
+    const [state, told] = [await caughtUp(api, run_id, known?.state), known?.told ?? new Set<string>()];
     open.set(run_id, { state, told });
-    if (isNew) news.began?.(run);
-    for await (const event of eventsOf(api, run_id, state.lastSeq)) state.apply(event);
+    if (!known) news.began?.(run);
     if (state.finished) {
       open.delete(run_id);
       ended.add(run_id);

@@ -11,8 +11,7 @@ import type { Api, Input, Notice } from '../../protocol/api';
 import { HTTP_MAX } from '../../protocol/commands/unattended/http-api';
 import type { ServedTeam } from '../../protocol/commands/unattended/triggers';
 import { slugOf } from '../../team-files/slug';
-import { readStart } from '../cli/runs/feed';
-import { eventsOf } from '../cli/runs/lookup';
+import { caughtUp, readStart } from '../cli/runs/feed';
 import { detailsOf } from '../../engine/runs/result';
 import { questionsOf } from '../cli/runs/waits';
 import { type ChatRequest, chatOf } from './chat-request';
@@ -133,7 +132,7 @@ export class Completions {
     try {
       for (let lastFree = performance.now(); !gone.aborted; await wait.changed()) {
         const { status, error } = await api.call('run.get', { run_id });
-        for await (const event of eventsOf(api, run_id, state.lastSeq)) state.apply(event);
+        await caughtUp(api, run_id, state);
         if (state.finished?.status === 'completed') return state.finished.answer ?? '';
         if (state.finished || status !== 'running')
           throw new RunFailure(

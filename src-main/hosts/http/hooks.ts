@@ -10,11 +10,9 @@ import { HTTP_MAX } from '../../protocol/commands/unattended/http-api';
 import type { Firing } from '../../protocol/commands/unattended/triggers';
 import { LOCAL_ONLY } from '../../protocol/events/private-text';
 import { Refusal, readBody } from '../../rpc/http-listener';
-import { heldIn } from '../cli/debugger/holds';
-import { readStart } from '../cli/runs/feed';
-import { eventsOf } from '../cli/runs/lookup';
+import { caughtUp } from '../cli/runs/feed';
 import { detailsOf } from '../../engine/runs/result';
-import { questionsOf } from '../cli/runs/waits';
+import { waitingIn } from '../cli/runs/waits';
 import { parseHookBody } from './body';
 
 const WITHHELD = problem(
@@ -38,11 +36,7 @@ function resultOf({ run_id, chat_id, state: stage, error }: Firing, state?: RunS
   const details = detailsOf(state);
   if (privateTextOf(state).has(LOCAL_ONLY))
     return { run_id, status, answer: null, error: WITHHELD, chat_id, ...detailsOf(), usage: details.usage };
-  const waiting = status === 'paused' && {
-    approvals: state.openApprovals(),
-    questions: questionsOf(state),
-    held: heldIn(state),
-  };
+  const waiting = status === 'paused' && waitingIn(state);
   return {
     run_id,
     status,
@@ -62,10 +56,7 @@ async function follow(api: Api, run_id: string, gone?: AbortSignal): Promise<Res
   try {
     for (let state: RunState | undefined; !gone?.aborted; await wait.changed()) {
       const firing = await api.call('trigger.firing', { run_id });
-      if (firing.chat_id !== null) {
-        state ??= await readStart(api, run_id);
-        for await (const event of eventsOf(api, run_id, state.lastSeq)) state.apply(event);
-      }
+      if (firing.chat_id !== null) state = await caughtUp(api, run_id, state);
       const result = resultOf(firing, state);
       const goesOn = result.status === 'running' || (result.status === 'queued' && !firing.error);
       if (!gone || !goesOn) return result;

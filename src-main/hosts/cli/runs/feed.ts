@@ -15,6 +15,13 @@ export async function readStart(api: Api, run_id: string): Promise<RunState> {
   return RunState.from((await api.call('run.events', { run_id, after: 0 })).slice(0, 1));
 }
 
+/** Brings `known`, or else a new state, up to the run's last event. */
+export async function caughtUp(api: Api, runId: string, known?: RunState): Promise<RunState> {
+  if (!known) return readRun(api, runId);
+  for await (const event of eventsOf(api, runId, known.lastSeq)) known.apply(event);
+  return known;
+}
+
 /** Keeps a run's state in step with the journal, whichever host owns the run. */
 export class RunFeed extends NoticeWait {
   constructor(

@@ -10,7 +10,7 @@ import type { RunSummary } from '../../../protocol/events/events';
 import type { Mode } from '../../../protocol/events/mode';
 import { VISIT_CHAT } from '../../../protocol/frames/outside';
 import type { Problem } from '../../../protocol/problem';
-import { breakpointsFrom, debugCommand, heldIn } from '../debugger/holds';
+import { breakpointsFrom, debugCommand } from '../debugger/holds';
 import { signIn } from '../hosting/sign-in';
 import { EXIT, print, printJson, tell } from '../output';
 import { RunFeed, readRun, readStart } from './feed';
@@ -22,7 +22,7 @@ import { offerReview } from './mode';
 import { openToRun, tellOfHostedModels } from './open';
 import { usageLines } from './progress';
 import { warningLines } from './result';
-import { approveCommand, describeWait, questionsOf, waitsOf } from './waits';
+import { approveCommand, describeWait, waitsOf, waitingIn } from './waits';
 
 export interface ResumeOptions {
   json?: boolean;
@@ -84,11 +84,7 @@ export function report(run: RunSummary, state: RunState, json: boolean | undefin
   else if (error)
     tell(`The run ${status === 'failed' ? 'failed' : 'was stopped'}. ${describeProblem(error)}`);
 
-  const waiting = status === 'paused' && {
-    approvals: state.openApprovals(),
-    questions: questionsOf(state),
-    held: heldIn(state),
-  };
+  const waiting = status === 'paused' && waitingIn(state);
   if (json) printJson({ run_id, status, answer, error, chat_id, ...detailsOf(state), ...waiting });
   else if (answer !== null) print(answer);
   // After the answer, so that a long one does not push them off the screen.

@@ -4,7 +4,7 @@ import { coveredBy, decisionsFor, withPrefix } from '../../../domain/run/approva
 import type { RunState } from '../../../domain/run/run-state';
 import type { Api } from '../../../protocol/api';
 import type { Approval } from '../../../protocol/events/approval';
-import { askAboutHalt, describeHalt } from '../debugger/holds';
+import { askAboutHalt, describeHalt, heldIn } from '../debugger/holds';
 import { indent, tell } from '../output';
 
 export interface Question {
@@ -113,3 +113,10 @@ export async function askPerson(api: Api, run_id: string, wait: Wait, signal: Ab
     );
   }
 }
+
+/** What the JSON of a paused run has besides. */
+export const waitingIn = (state: RunState) => ({
+  approvals: state.openApprovals(),
+  questions: questionsOf(state),
+  held: heldIn(state),
+});
