@@ -34,15 +34,24 @@ export function namesIn(prompt: string, fields: Fields = {}): { found: string[];
   return { found, missing: names.filter((name) => !found.includes(name) && NAME.test(name)) };
 }
 
-/** Fails where a name is missing. `source` begins that message's sentence. */
-export function requireFields(prompt: string, fields: Fields, source = 'The input'): void {
+/** Fails where a name is missing. `source` begins that message's sentence, and `notes` follow it. */
+export function requireFields(
+  prompt: string,
+  fields: Fields,
+  source = 'The input',
+  notes: string[] = [],
+): void {
   const { missing } = namesIn(prompt, fields);
   if (missing.length === 0) return;
   const lacking = missing.map((name) => `{${name}}`).join(', ');
   const has = clipped(Object.keys(fields).join(', '), 500) || 'no fields';
-  fail('bad_input', `${source} has nothing for ${lacking} in the prompt. It has: ${has}.`, {
-    hint: `For the braces themselves, write {{${missing[0]}}}.`,
-  });
+  fail(
+    'bad_input',
+    [`${source} has nothing for ${lacking} in the prompt. It has: ${has}.`, ...notes].join(' '),
+    {
+      hint: `For the braces themselves, write {{${missing[0]}}}.`,
+    },
+  );
 }
 
 /** Values are put in once, so braces in a value stay text. Null is empty, and a list or an object is JSON. */

@@ -1,12 +1,13 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { read } from '@e965/xlsx';
+import { read, utils, write } from '@e965/xlsx';
 import { expect, test } from 'vitest';
 import { writerIn } from '../../../../e2e/kit/paths';
 import { tempFolder } from '../../../../e2e/kit/temporary';
 import type { StoredRow } from '../../../journal/features/batches';
 import type { ResultFormat } from '../../../protocol/views/batch';
 import { detailsOf } from '../../runs/result';
+import { jobs } from './jobs';
 import { writeResults } from './results-file';
 import { readSource } from './source';
 
@@ -44,6 +45,15 @@ test.each([
   ['a.jsonl', '{"a":1}\n{"a":\n', /Line 2 of a.jsonl is no JSON object/],
   ['a.pdf', '%PDF-1.4', /Give a CSV, XLSX or JSONL file/],
 ])('%s with %j is refused', (name, text, error) => expect(rowsOf(name, text)).rejects.toThrow(error));
+
+test('where the first sheet lacks a column, the others are named', async () => {
+  const book = utils.book_new(utils.aoa_to_sheet([['Export'], ['Today']]), 'Cover');
+  utils.book_append_sheet(book, utils.aoa_to_sheet([['text'], ['Hello']]), 'Tickets');
+  const source = join(tempFolder(), 'a.xlsx');
+  writeFileSync(source, write(book, { type: 'buffer' }));
+  const plan = { team_path: '', source, out: '', prompt: '{text}' };
+  await expect(jobs({} as never).load({ plan, own: [] })).rejects.toThrow(/nothing for \{text\}.*"Tickets"/);
+});
 
 test('a folder gives its files in natural order, without hidden ones and secrets', async () => {
   const source = tempFolder();

@@ -22,13 +22,14 @@ import { type Source, hashOfFile, readSource } from './source';
 const textsOf = ({ prompt, inputs = {} }: BatchPlan): string[] => [prompt, ...Object.values(inputs)];
 
 /** In a JSONL file, one row may lack a field that others have. That fails only the row. */
-function checkPrompt(plan: BatchPlan, { columns, rows, isFolder }: Source): void {
+function checkPrompt(plan: BatchPlan, { columns, rows, notes, isFolder }: Source): void {
   const text = textsOf(plan).join('\n');
   const blank = Object.fromEntries(columns.map((name) => [name, '']));
   const lacking = namesIn(text, blank).missing.filter(
     (name) => !rows.some((row) => namesIn(`{${name}}`, row).found.length > 0),
   );
-  requireFields(lacking.map((name) => `{${name}}`).join(''), blank, basename(plan.source));
+  // The columns may be in what was left out, such as another sheet.
+  requireFields(lacking.map((name) => `{${name}}`).join(''), blank, basename(plan.source), notes);
   const { found, missing } = namesIn(text, blank);
   if (!isFolder && found.length + missing.length === 0)
     fail('bad_input', 'The prompt names no column, so every row would ask the same.', {
