@@ -35,9 +35,11 @@ export function describeEvent(
       const { sender_id: from, receiver_id: to, performative: act } = event.message;
       return { from, to, act, via: event.via, by_hand: event.by_hand, summary: textOf(event.message) };
     }
-    case 'reply_held':
+    case 'reply_held': {
       if (isSuccess(event.reply)) return undefined;
-      return { from: agent, act: 'failed', via: 'backup', summary: textOf(event.reply), failed: true };
+      const via = event.reply.content.unfit ? 'revise' : 'backup';
+      return { from: agent, act: 'failed', via, summary: textOf(event.reply), failed: true };
+    }
     case 'request_timed_out': {
       const summary = 'The asker stopped waiting. A late reply can still be collected.';
       return { from: asker, to: agent, act: 'timed out', summary, failed: true };

@@ -1,6 +1,7 @@
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { outputOf, stageOutputsOf } from '../../../src-main/domain/run/output';
+import { describeEvent } from '../../../src-main/trace/describe';
 import { startTeam } from '../../kit/engine-driver';
 import { type Script, ask } from '../../kit/scripted-model';
 import { teamFrom } from '../../kit/team-builder';
@@ -87,7 +88,10 @@ test('the result of a coordinator, a team or an outside agent is sent back too',
   await team.api.call('team.open', { path: join(dirname(team.path), 'inner.json'), trust: true });
 
   for (const to of ['code', 'out', 'desk']) {
-    const { state, error } = await team.run('Label it', { to });
+    const { state, error, events } = await team.run('Label it', { to });
+    expect(events.map((event) => describeEvent(event, { asker: '', agent: to })?.via)).not.toContain(
+      'backup',
+    );
     expect([error, stageOutputsOf(state)]).toEqual([null, { [to]: { label: 'bug', score: 1 } }]);
   }
   expect(team.callsOf('fixer')).toHaveLength(1);
