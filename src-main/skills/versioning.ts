@@ -8,7 +8,7 @@ import { MAX_FIRST_LISTING, keepBaseline } from '../workspace/versions/capture';
 import { type Author, stepKey } from '../workspace/versions/steps';
 import { VersionStore } from '../workspace/versions/store';
 import { describeUncaptured } from '../workspace/versions/uncaptured';
-import { Watch } from '../workspace/versions/watch';
+import { ChangeWatch } from '../workspace/versions/watch';
 import type { Teamwork } from './api';
 import type { SkillCall } from './runner';
 
@@ -34,7 +34,7 @@ function writesDirectly({ source, effect, server = '' }: SkillInfo, { setup }: S
 const isTooLarge = (error: unknown): boolean => toProblem(error).code === 'too_large';
 
 /** The team, with each wait for it left out of the watch. */
-function unwatched(team: Teamwork, watch: Watch): Teamwork {
+function unwatched(team: Teamwork, watch: ChangeWatch): Teamwork {
   return new Proxy(team, {
     get:
       (_, name: keyof Teamwork) =>
@@ -53,11 +53,11 @@ export async function withVersions<T>(
   const author = authorOf(call);
   if (writesDirectly(skill, call)) {
     let begun = false;
-    const begin = (watch: Watch): Promise<T> => {
+    const begin = (watch: ChangeWatch): Promise<T> => {
       begun = true;
       return work(unwatched(team, watch));
     };
-    return Watch.over(await boundsOf(call.setup), author, 'skill', call.signal, begin).catch(
+    return ChangeWatch.over(await boundsOf(call.setup), author, 'skill', call.signal, begin).catch(
       (error: unknown) => {
         // Its approval has said that nothing is kept of such a workspace.
         if (begun || !isTooLarge(error)) throw error;

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { fail } from '../domain/problem';
 import { isStandIn } from '../domain/team/agents';
 import { mergeModel } from '../domain/team/model-layers';
-import { Host, Port } from '../protocol/frames/wire';
+import { HostName, Port } from '../protocol/frames/wire';
 import { USER } from '../protocol/hiacp';
 import { type Agent, Edge, ModelSettings, type Team } from '../protocol/team/team';
 import { DEFAULT_REGISTRY_PORT } from '../protocol/views/network';
@@ -47,13 +47,13 @@ export function parseAddress(text: string, defaultPort: number): Address | undef
   if (!URL.canParse(written)) return undefined;
   const { hostname, port } = new URL(written);
   const address = { host: hostname.replace(/^\[|\]$/g, '').toLowerCase(), port: Number(port || defaultPort) };
-  return z.object({ host: Host, port: Port }).safeParse(address).data;
+  return z.object({ host: HostName, port: Port }).safeParse(address).data;
 }
 
 function addressIn(fields: Fields): Partial<Address> & { host: string } {
   const host = fields.text('host')?.toLowerCase() ?? LOOPBACK;
   const port = fields.number('port');
-  if (!Host.safeParse(host).success) fields.refuse('host', 'must be a host name or an IP address');
+  if (!HostName.safeParse(host).success) fields.refuse('host', 'must be a host name or an IP address');
   if (port !== undefined && !Port.safeParse(port).success) fields.refuse('port', 'must be from 1 to 65535');
   return { host, port };
 }

@@ -3,7 +3,7 @@ import { ProblemError } from '../../domain/problem';
 import { someOf } from '../../domain/words/figures';
 import { boundsOf } from '../../workspace/bounds';
 import type { Difference } from '../../workspace/versions/steps';
-import { Watch } from '../../workspace/versions/watch';
+import { ChangeWatch } from '../../workspace/versions/watch';
 import { setupInCopy } from '../own-copy/place';
 import type { TaskConnection } from '../task-connection';
 import { authorize } from './activity';
@@ -31,8 +31,12 @@ export async function askAboutHeld(
       const preview = await previewOfHeld(bounds, held);
       const refused = await authorize(connection, { step_id, effect: 'idempotent', preview });
       if (refused) return refused;
-      const made = await Watch.over(bounds, authorOf(connection, step_id), 'skill', connection.signal, () =>
-        makeChanges(bounds, held),
+      const made = await ChangeWatch.over(
+        bounds,
+        authorOf(connection, step_id),
+        'skill',
+        connection.signal,
+        () => makeChanges(bounds, held),
       );
       const left = namesOf(held.filter((one) => !made.includes(one)));
       return { kind: 'result', result: { left }, files: await filesAmong(bounds, namesOf(made)) };

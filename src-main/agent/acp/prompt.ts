@@ -16,7 +16,7 @@ import { type Bounds, boundsOf } from '../../workspace/bounds';
 import { noteChange } from '../../workspace/guards/code-changes';
 import { openWorkspace } from '../../workspace/open';
 import { type Author, type Difference, stepKey } from '../../workspace/versions/steps';
-import { Watch } from '../../workspace/versions/watch';
+import { ChangeWatch } from '../../workspace/versions/watch';
 import { IN_OWN_COPY } from '../own-copy/place';
 import type { TaskConnection } from '../task-connection';
 import { Activity, type Supervisor, authorize } from './activity';
@@ -80,7 +80,7 @@ export async function sendPrompt(
   order: PromptOrder,
 ): Promise<StepOutcome> {
   const bounds = await boundsOf(order.setup);
-  return Watch.over(bounds, authorOf(connection, order.stepId), 'skill', connection.signal, (watch) =>
+  return ChangeWatch.over(bounds, authorOf(connection, order.stepId), 'skill', connection.signal, (watch) =>
     new Prompt(connection, acp, programs, order, bounds, watch).run(),
   );
 }
@@ -102,7 +102,7 @@ class Prompt implements Supervisor {
     private readonly programs: Programs,
     private readonly order: PromptOrder,
     private readonly bounds: Bounds,
-    private readonly watch: Watch,
+    private readonly watch: ChangeWatch,
   ) {
     this.name = nameOf(connection.brief.agent);
     this.activity = new Activity(connection, order.stepId, bounds.root, this);

@@ -12,7 +12,7 @@ import type { AcpBrief } from '../../protocol/frames/agent';
 import type { Body } from '../../protocol/hiacp';
 import { ACP_PROMPT, type AcpSession } from '../../protocol/team/acp';
 import { boundsOf } from '../../workspace/bounds';
-import { Watch } from '../../workspace/versions/watch';
+import { ChangeWatch } from '../../workspace/versions/watch';
 import { Merger } from '../own-copy/merger';
 import { setupInCopy } from '../own-copy/place';
 import { type Assignment, assignmentOf, choiceIn } from '../prompts/assignment';
@@ -258,7 +258,7 @@ class CodingTask {
       (await setupInCopy(connection, stepId, false)) ?? connection.brief.skills.setup,
     );
     const author = authorOf(connection, stepId);
-    await Watch.over(bounds, author, 'skill', connection.signal, ({ before }) =>
+    await ChangeWatch.over(bounds, author, 'skill', connection.signal, ({ before }) =>
       restoreTests(bounds, author, testsOfOthers(connection.brief), fieldsOf(outcome) as KeptTests, before),
     );
   }

@@ -1,7 +1,7 @@
 // When a task's oldest entries give way to a digest, and how many. All limits are shares of the prompt's room.
 import { type Fit, messageTokens, sum, textTokens } from './budget';
 import { SHARES } from './digest';
-import { type View, fixedTokens, longTextsOf, resultsOf } from './prompt';
+import { type PromptView, fixedTokens, longTextsOf, resultsOf } from './prompt';
 import type { Transcript } from './transcript';
 
 const DUE_AT = 0.85;
@@ -31,7 +31,7 @@ export interface Compaction {
 
 export function dueCompaction(
   transcript: Transcript,
-  view: View,
+  view: PromptView,
   { room, base, history }: Load,
   fit?: Fit,
 ): Compaction | undefined {

@@ -8,7 +8,7 @@ import { type LongText, messageTokens } from './budget';
 import type { Entry, Transcript } from './transcript';
 
 /** `plain` shows results without their calls: a small model that sees calls goes on writing them. */
-export type View = 'native' | 'plain';
+export type PromptView = 'native' | 'plain';
 
 const LABEL_CHARS = 200;
 
@@ -30,7 +30,7 @@ const withPictures = ({ role, parts }: ChatMessage, pictures: Picture[] = []): C
   parts: [...parts, ...pictures.map((picture) => ({ type: 'image' as const, ...picture }))],
 });
 
-function render(entry: Entry, view: View, shown: (text: LongText) => string): ChatMessage[] {
+function render(entry: Entry, view: PromptView, shown: (text: LongText) => string): ChatMessage[] {
   if (entry.kind !== 'round') return [message(entry.kind === 'said' ? 'assistant' : 'user', entry.text)];
   const { said, calls } = entry;
   if (view === 'plain')
@@ -51,7 +51,7 @@ export function resultsOf(entry: Entry): LongText[] {
 }
 
 /** The tokens of an entry that cannot be shortened: all but its results. */
-export function fixedTokens(entry: Entry, view: View): number {
+export function fixedTokens(entry: Entry, view: PromptView): number {
   if (entry.kind !== 'round') return messageTokens(entry.text);
   const pictures = entry.calls.flatMap((call) => call.pictures ?? []).length * PICTURE_TOKENS;
   if (view === 'plain') return pictures + messageTokens(entry.calls.map(resultHeading).join('\n'));
@@ -71,7 +71,7 @@ export function longTextsOf({ texts: [material = ''], recent }: Transcript): Lon
 export function messagesOf(
   task: string,
   transcript: Transcript,
-  view: View,
+  view: PromptView,
   fitted: string[],
 ): ChatMessage[] {
   const [material, ...results] = fitted;

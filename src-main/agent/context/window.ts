@@ -5,12 +5,12 @@ import type { ChatMessage, ModelCapabilities, ToolSpec } from '../../protocol/te
 import { ReadMore } from '../tools/read-more';
 import { type Fit, fitPrompt, messageTokens, sum } from './budget';
 import { type Compaction, dueCompaction } from './compaction';
-import { PICTURE_TOKENS, type View, fixedTokens, longTextsOf, messagesOf } from './prompt';
+import { PICTURE_TOKENS, type PromptView, fixedTokens, longTextsOf, messagesOf } from './prompt';
 import type { Digest, Transcript } from './transcript';
 
 /** The parts of a prompt that are not in the transcript. */
 export interface Frame {
-  view: View;
+  view: PromptView;
   system: string;
   tools?: ToolSpec[];
   /** Stands in the place of the task's own text. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type LogLine, type RegistryEntry, SearchQuery, type SearchResult } from '../frames/registry';
-import { Host, Port } from '../frames/wire';
+import { HostName, Port } from '../frames/wire';
 import { Agent, Edge, Team } from '../team/team';
 import type { Invited, NetworkStatus } from '../views/network';
 import { command, team_path } from './command';
@@ -15,7 +15,7 @@ export const NETWORK_COMMANDS = {
   'network.registries': command({})<NetworkStatus[]>(),
   /** Hosts a registry until this engine closes. Its team is kept in the data folder, and grows as agents join. */
   'network.host': command({
-    host: Host,
+    host: HostName,
     port: Port,
     lead: Agent.shape.id.optional(),
     edges: z.array(Edge).optional(),
@@ -27,7 +27,7 @@ export const NETWORK_COMMANDS = {
     agent_id: z.string().trim().min(1, 'Name the agent.').max(100),
     name: z.string().max(200).optional(),
     /** How the other machine reaches this one. */
-    address: Host.optional(),
+    address: HostName.optional(),
     port: Port.optional(),
     hours: z.number().positive().max(720).default(24),
   })<Invited>(),

@@ -29,10 +29,10 @@ export const KeyPair = z.object({ publicKey: Key, secretKey: Key });
 export type KeyPair = z.infer<typeof KeyPair>;
 
 export const Port = z.int().min(1).max(65_535);
-export const Host = z.string().regex(/^[\w.:-]{1,253}$/, 'An address is a host name or an IP address.');
+export const HostName = z.string().regex(/^[\w.:-]{1,253}$/, 'An address is a host name or an IP address.');
 
 export const Invitation = z.object({
-  host: Host,
+  host: HostName,
   port: Port,
   server_key: Key,
   /** Good for one thing only: to enrol a key of the agent's own, once. */

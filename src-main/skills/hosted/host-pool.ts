@@ -11,7 +11,7 @@ import { type Stamp, extend, isCurrent } from '../catalog/stamp';
 import type { SkillRunnerOptions } from '../runner';
 import { TimeLimit } from '../time-limit';
 import type { CallMessage } from './host-messages';
-import { type Host, type Origin, type Serve, startHost } from './host-process';
+import { type Origin, type Serve, type SkillHost, startHost } from './host-process';
 
 const LOAD_SECONDS = 20;
 const LOADS_AT_ONCE = 4;
@@ -37,8 +37,8 @@ export interface Loaded {
 /** Starts hosts, keeps a few idle for the next call, and remembers what each file held until it changes. */
 export class HostPool {
   private readonly loads = new Map<string | undefined, Promise<Loaded>>();
-  private readonly hosts = new Set<Host>();
-  private readonly idle = new Map<Host, { loaded: Loaded; timer: NodeJS.Timeout }>();
+  private readonly hosts = new Set<SkillHost>();
+  private readonly idle = new Map<SkillHost, { loaded: Loaded; timer: NodeJS.Timeout }>();
   private readonly queue = pLimit(LOADS_AT_ONCE);
 
   constructor(
@@ -132,7 +132,7 @@ export class HostPool {
     origin: Origin,
     dataFolder: string,
     signal: AbortSignal,
-  ): Promise<{ host: Host; value: unknown }> {
+  ): Promise<{ host: SkillHost; value: unknown }> {
     if (this.closed.aborted) fail('cancelled', 'Skills have been shut down.');
     const cache = join(dataFolder, 'cache', 'skills');
     const seconds = this.options.loadSeconds ?? LOAD_SECONDS;
@@ -153,7 +153,7 @@ export class HostPool {
     }
   }
 
-  private takeIdle(loaded: Loaded): Host | undefined {
+  private takeIdle(loaded: Loaded): SkillHost | undefined {
     const [host] =
       [...this.idle].findLast(([idle, rest]) => rest.loaded === loaded && idle.alive && !idle.lingering) ??
       [];
@@ -161,19 +161,19 @@ export class HostPool {
     return host;
   }
 
-  private keepIdle(host: Host, loaded: Loaded): void {
+  private keepIdle(host: SkillHost, loaded: Loaded): void {
     if (!host.alive || this.closed.aborted) return void this.end(host);
     this.idle.set(host, { loaded, timer: setTimeout(() => void this.end(host), IDLE_MS).unref() });
     const [oldest] = this.idle.keys();
     if (oldest && this.idle.size > MAX_IDLE) void this.end(oldest);
   }
 
-  private dropFromIdle(host: Host): void {
+  private dropFromIdle(host: SkillHost): void {
     clearTimeout(this.idle.get(host)?.timer);
     this.idle.delete(host);
   }
 
-  private async end(host: Host): Promise<void> {
+  private async end(host: SkillHost): Promise<void> {
     this.dropFromIdle(host);
     await host.end();
     this.hosts.delete(host);

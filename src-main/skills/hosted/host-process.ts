@@ -34,7 +34,7 @@ export function cancellation({ reason }: AbortSignal): ProblemError {
 }
 
 /** A child that loads one origin and serves one request at a time, so that killing it ends that request alone. */
-export class Host {
+export class SkillHost {
   /** The user's files that it has read. */
   imports: string[] = [];
   /** A timer of its last call is still set, and could spin or exit in the middle of another. */
@@ -159,13 +159,13 @@ export async function startHost(
   { source, path }: Origin,
   cache: string,
   { buildFolder, log }: SkillRunnerOptions,
-): Promise<Host> {
+): Promise<SkillHost> {
   const named: Log = (level, text) => log(level, path ? `[${basename(path)}] ${text}` : text);
   if (source === 'python') {
     const { pythonHost } = await import('./python');
     const { program, args, missing } = await pythonHost(cache);
     const options = { cwd: path && dirname(path), env: minimalEnvironment(), stdin: 'pipe' } as const;
-    return new Host(startTree(program, args, options), named, missing);
+    return new SkillHost(startTree(program, args, options), named, missing);
   }
   const env = {
     ...minimalEnvironment(),
@@ -174,5 +174,9 @@ export async function startHost(
   };
   const args = [join(buildFolder, 'skill-host.js')];
   const missing = problem('skill_failed', `The skill's process exited with code ${PROGRAM_MISSING}.`);
-  return new Host(startTree(process.execPath, args, { env, stdin: 'ignore', ipc: true }), named, missing);
+  return new SkillHost(
+    startTree(process.execPath, args, { env, stdin: 'ignore', ipc: true }),
+    named,
+    missing,
+  );
 }

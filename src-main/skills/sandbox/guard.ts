@@ -21,7 +21,7 @@ async function openToOwner(folder: string): Promise<void> {
     await chmod(folder, stats.mode | OWNER).catch(() => {});
 }
 
-export class Guard {
+export class CommandGuard {
   private constructor(
     private readonly bounds: Bounds,
     private readonly before: Map<string, string>,
@@ -37,7 +37,7 @@ export class Guard {
     entries: Entry[],
     local: string[],
     approved: string[] = [],
-  ): Promise<Guard> {
+  ): Promise<CommandGuard> {
     const [before, secret, beside] = await Promise.all([
       commandPaths(bounds, entries),
       withheldFiles(bounds, entries, approved),
@@ -47,7 +47,7 @@ export class Guard {
     const rest = [...secret, ...beside, ...histories].filter(
       (path) => !local.some((one) => isWithin(path, one)),
     );
-    return new Guard(
+    return new CommandGuard(
       bounds,
       before,
       [...local, ...rest],

@@ -11,7 +11,7 @@ import type { LocalOnly } from '../../workspace/guards/local-only';
 import { inCopy, isWithin, realPath } from '../../workspace/paths';
 import { type Entry, scan } from '../../workspace/versions/scan';
 import { type Author, backgroundKey } from '../../workspace/versions/steps';
-import { Watch } from '../../workspace/versions/watch';
+import { ChangeWatch } from '../../workspace/versions/watch';
 import type { CommandOptions, CommandResult, Shell } from '../api';
 import { minimalEnvironment } from '../environment';
 import { hiddenAsLocal } from '../local-only';
@@ -20,7 +20,7 @@ import { startTree } from '../process-tree';
 import type { CommandLink } from '../runner';
 import { bubblewrap } from './bubblewrap';
 import { confinedPaths, notesOfConfinement } from './confinement';
-import { Guard } from './guard';
+import { CommandGuard } from './guard';
 import { type Policy, credentialPaths } from './policy';
 import { makeSkillFolders, protectedPaths, renameForbidden } from './protected-paths';
 import { portsInUse, seatbelt } from './seatbelt';
@@ -71,7 +71,7 @@ async function prepare(
 ) {
   const before = await protectedPaths(bounds, setup, entries);
   const local = await hiddenAsLocal(localOnly, bounds, entries, { isSandboxed: sandbox !== null, network });
-  const guard = sandbox && (await Guard.over(bounds, entries, local, approved));
+  const guard = sandbox && (await CommandGuard.over(bounds, entries, local, approved));
   const guarded = [...before.values(), ...(guard?.readOnly ?? [])].filter(
     (path) => path !== bounds.dataFolder,
   );
@@ -128,7 +128,7 @@ export async function runCommand(
   // A user's skill may put a secret setting into its command.
   const title = BUILT_IN_NAMES.includes(author.title) ? command : author.title;
   const key = background ? backgroundKey(author.key) : author.key;
-  return Watch.over(
+  return ChangeWatch.over(
     bounds,
     { ...author, title, key },
     background ? 'background' : 'command',

@@ -12,7 +12,7 @@ import { forgetRuns } from './prune';
 import { Recorder } from './recorder';
 import { addStep, changesOf, stepsOf } from './steps';
 import { LIMITS, VersionStore } from './store';
-import { Watch } from './watch';
+import { ChangeWatch } from './watch';
 
 function storeBench() {
   const folder = tempFolder();
@@ -26,10 +26,10 @@ function storeBench() {
   const watch = (
     runId: string,
     title: string,
-    work: (watch: Watch) => unknown,
+    work: (watch: ChangeWatch) => unknown,
     watched: 'command' | 'skill' = 'command',
   ) =>
-    Watch.over(place, author(runId, title), watched, new AbortController().signal, async (open) =>
+    ChangeWatch.over(place, author(runId, title), watched, new AbortController().signal, async (open) =>
       work(open),
     );
   return { place, author, put, use, changes, watch };
@@ -102,7 +102,7 @@ test('what the user edits while a skill waits for an answer is not the skill’s
     while ((await use((store) => stepsOf(store, 'run'))).at(-1)?.open !== 'waiting') await sleep(20);
     put('by-user');
   };
-  const skill = async (open: Watch) => {
+  const skill = async (open: ChangeWatch) => {
     put('before');
     await open.excluding(asking());
     put('after');

@@ -17,7 +17,7 @@ const SAMPLE_MS = 25;
 /** A shorter wait is not worth two scans. */
 const SHORT_WAIT_MS = 300;
 
-export class Watch {
+export class ChangeWatch {
   /** The workspace as the step found it. Its files are safe in the store. */
   before: Entry[] = [];
   private id = 0;
@@ -39,10 +39,10 @@ export class Watch {
     author: Author,
     watched: Watched,
     signal: AbortSignal,
-    work: (watch: Watch) => Promise<T>,
+    work: (watch: ChangeWatch) => Promise<T>,
   ): Promise<T> {
     return VersionStore.use(dataFolder, async (store) => {
-      const watch = new Watch(store, root, author, watched);
+      const watch = new ChangeWatch(store, root, author, watched);
       await watch.open(signal);
       const lock = lockOfStep(dataFolder, watch.id);
       watch.times = WriteTimes.of(root);

@@ -1,7 +1,7 @@
 import { CircleCheck, Hourglass } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { nameOf } from '@domain/team/agents';
-import { Host } from '@protocol/frames/wire';
+import { HostName } from '@protocol/frames/wire';
 import type { Invited } from '@protocol/views/network';
 import { api } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';
@@ -53,7 +53,9 @@ export function InviteDialog({ agentId }: { agentId?: string }): ReactElement {
         placeholder={addresses[0]}
         note={`How the other machine reaches this one. It has: ${addresses.join(', ')}.`}
         check={(text) =>
-          text.trim() && !Host.safeParse(text.trim()).success ? 'A host name or an IP address.' : undefined
+          text.trim() && !HostName.safeParse(text.trim()).success
+            ? 'A host name or an IP address.'
+            : undefined
         }
         value={address}
         onChange={setAddress}

@@ -1,9 +1,9 @@
 import type { Core } from '../../core';
-import { Records } from './records';
+import { NetworkRecords } from './records';
 
 export interface Parts extends Pick<
   Core,
   'home' | 'store' | 'teams' | 'runs' | 'agents' | 'openTeam' | 'notices'
 > {
-  records: Records;
+  records: NetworkRecords;
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { derivedId } from '../../../bus/ids';
 import { fingerprintOf, networkFolder, readKeyFile, writeKeyFile } from '../../../bus/remote/keys';
-import { Host, Key, Port } from '../../../protocol/frames/wire';
+import { HostName, Key, Port } from '../../../protocol/frames/wire';
 import type { KeyInfo } from '../../../protocol/views/network';
 
 /** An agent has one key: first its invitation's, and then its own. Nothing here lets anyone speak as the agent. */
@@ -21,14 +21,14 @@ export type AgentKey = z.infer<typeof AgentKey>;
 const ListenerRecord = z.object({
   team_path: z.string(),
   registry: z.boolean(),
-  host: Host,
+  host: HostName,
   port: Port,
   keys: z.array(AgentKey),
 });
 export type ListenerRecord = z.infer<typeof ListenerRecord>;
 
 /** The host that has the port. It counts only while that host lives. */
-const Holder = z.object({ host_id: z.string(), host: Host, port: Port });
+const Holder = z.object({ host_id: z.string(), host: HostName, port: Port });
 export type Holder = z.infer<typeof Holder>;
 
 export const isValid = ({ expires_at = Infinity }: AgentKey): boolean => Date.now() < expires_at;
@@ -40,7 +40,7 @@ export function describeKey(key: AgentKey): KeyInfo {
   return { agent_id, state: 'joined', at: issued_at, fingerprint: fingerprintOf(public_key) };
 }
 
-export class Records {
+export class NetworkRecords {
   private readonly folder: string;
 
   constructor(home: string) {

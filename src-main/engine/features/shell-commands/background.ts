@@ -9,7 +9,7 @@ import type { AgentInstance } from '../../agents/instance';
 import type { AssignedTask } from '../../runs/assigned-task';
 import type { Run } from '../../runs/run';
 
-export class Background {
+export class RunningCommands {
   /** The process whose network the run's sandboxed commands share, once one runs in the background. */
   networkPid?: number;
   private network?: Promise<SharedNetwork | undefined>;

@@ -10,7 +10,7 @@ import type { Feature } from '../../feature';
 import type { AssignedTask } from '../../runs/assigned-task';
 import { openStep } from '../../runs/calls/steps';
 import type { Run } from '../../runs/run';
-import { Background } from './background';
+import { RunningCommands } from './background';
 import { OutputLog } from './output-log';
 
 type Parts = Pick<Core, 'runs' | 'secrets' | 'notices'>;
@@ -38,7 +38,7 @@ function commandOf({ state }: Run, id: number): BackgroundCommand {
 /** What commands print while they run, and those that run in the background. */
 export function shellCommands({ runs, secrets, notices }: Parts): Feature<'run.output' | 'run.stop_command'> {
   const logs = new Map<string, OutputLog>();
-  const backgrounds = new Map<Run, Background>();
+  const backgrounds = new Map<Run, RunningCommands>();
   /** How far each agent has read. */
   const cursors = new WeakMap<OutputLog, Map<string, number>>();
   const readers = new Set<AssignedTask>();
@@ -99,7 +99,7 @@ export function shellCommands({ runs, secrets, notices }: Parts): Feature<'run.o
         const { run } = assigned;
         if (!openStep(assigned, input.step_id).effect)
           fail('not_permitted', 'That step has not been let run.');
-        const background = backgrounds.get(run) ?? new Background(run);
+        const background = backgrounds.get(run) ?? new RunningCommands(run);
         backgrounds.set(run, background);
         return background.start(assigned, input);
       },

@@ -10,7 +10,7 @@ import { counted } from '../../../domain/words/figures';
 import type { EventBody } from '../../../protocol/events/events';
 import type { ToolInput } from '../../../protocol/events/step';
 import type { Problem, ProblemCode } from '../../../protocol/problem';
-import { type Call, type Progress, progressOf } from './progress';
+import { type Progress, type ToolUse, progressOf } from './progress';
 
 const SAME_CALLS_ALLOWED = 2;
 const SIMILAR_CALLS_ALLOWED = 4;
@@ -112,7 +112,7 @@ function repetitionBy(ask: Ask, receiver: string | undefined, progress: Progress
     made,
     (call) => call.isNew || call.changed || (call.polled && (!rewrites || call.signature === ask.signature)),
   );
-  const inContext = (some: Call[]): number =>
+  const inContext = (some: ToolUse[]): number =>
     some.filter(({ compactions }) => compactions === progress.compactions).length;
   const isSame = inContext(same) >= SAME_CALLS_ALLOWED || same.length >= SAME_CALLS_ACROSS_COMPACTIONS;
   const isReworded = inContext(similar) >= SIMILAR_CALLS_ALLOWED && calls.some((call) => isLike(ask, call));
@@ -127,7 +127,7 @@ function repetitionBy(ask: Ask, receiver: string | undefined, progress: Progress
 }
 
 /** How much of a stale round a call is: none if it brought something, and a third if its answer is short. */
-function stalenessOf({ changed, informed, isNew, failed, answer, blocked }: Call): number {
+function stalenessOf({ changed, informed, isNew, failed, answer, blocked }: ToolUse): number {
   if (changed || informed || blocked) return 0;
   if (failed || answer.length >= SHORT_ANSWER_CHARS) return 1;
   return isNew && !EMPTY_HANDED.test(answer) ? 0 : 1 / 3;

@@ -23,7 +23,7 @@ interface Facts extends Ask {
   changes: string[];
 }
 
-export interface Call extends Facts {
+export interface ToolUse extends Facts {
   /** How many compactions came before it. */
   compactions: number;
   /** Nothing like it had been asked. */
@@ -81,7 +81,7 @@ function factsOf(task: Task, step: Step, input: ToolInput, outcome: StepOutcome)
 
 export interface Progress {
   /** The latest finished calls that the model chose, grouped by the reply that made them. */
-  rounds: Call[][];
+  rounds: ToolUse[][];
   compactions: number;
 }
 
@@ -96,10 +96,10 @@ export function progressOf(task: Task): Progress {
     else if (!input.skill) compactions += 1;
   }
 
-  const earlier: Call[] = [];
+  const earlier: ToolUse[] = [];
   const changes = new Set<string>();
   const inContext = new Set<string>();
-  const judge = ([step, input, outcome, compacted]: (typeof made)[number][number]): Call => {
+  const judge = ([step, input, outcome, compacted]: (typeof made)[number][number]): ToolUse => {
     const facts = factsOf(task, step, input, outcome);
     const same = earlier.filter(({ signature, blocked }) => !blocked && signature === facts.signature);
     const changed = facts.changes.some((change) => !changes.has(change));

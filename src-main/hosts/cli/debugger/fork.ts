@@ -7,7 +7,7 @@ import type { RunEvent } from '../../../protocol/events/events';
 import { EFFECT_PLACES, type ForkPreview } from '../../../protocol/views/fork';
 import { EXIT, oneLine, print, printJson, printTable, tell } from '../output';
 import { readRun, readStart } from '../runs/feed';
-import { Follower } from '../runs/follow';
+import { RunFollower } from '../runs/follow';
 import { eventsOf, findRun } from '../runs/lookup';
 import { describeEvent } from '../runs/progress';
 import { type ResumeOptions, report } from '../runs/run';
@@ -109,7 +109,7 @@ export async function forkRun(api: Api, wanted: string, options: ForkOptions): P
     reused.push(event);
   }
   const state = RunState.from(reused);
-  const run = await new Follower(api, fork.run_id, state, options.break !== undefined).follow(true);
+  const run = await new RunFollower(api, fork.run_id, state, options.break !== undefined).follow(true);
   const code = report(run, state, options.json);
   if (run.ended_at !== null) tell(`To compare: muster compare ${run_id} ${fork.run_id}`);
   const { copy } = await api.call('changes.list', { run_id: fork.run_id });

@@ -14,7 +14,7 @@ import type { Address } from '../../../team-files/standalone';
 import { dataFolder } from '../../home';
 import { EXIT, oneLine, tell } from '../output';
 import { readStart } from '../runs/feed';
-import { Follower } from '../runs/follow';
+import { RunFollower } from '../runs/follow';
 import { allRuns } from '../runs/lookup';
 import { tellOfHostedModels } from '../runs/open';
 import { describeEvent } from '../runs/progress';
@@ -106,7 +106,7 @@ async function takeTurn(api: Api, input: Input<'run.start'>): Promise<{ run: Run
       if (line || event.type === 'approval_requested') stream.endLine();
       return line && `  ${oneLine(line, 140)}`;
     };
-    const run = await new Follower(api, run_id, state, false, describe).follow(true);
+    const run = await new RunFollower(api, run_id, state, false, describe).follow(true);
     stream.finish(run.answer);
     if (run.status === 'completed') for (const line of warningLines(state)) tell(line);
     return { run, code: run.status === 'completed' ? EXIT.done : report(run, state, false) };

@@ -11,7 +11,7 @@ import { progressLine } from './progress';
 import { type Wait, askPerson, describeWait, waitsOf } from './waits';
 
 /** Shows a run's progress, and settles what it waits for: by asking on a terminal, or else by pausing it. */
-export class Follower {
+export class RunFollower {
   private readonly feed: RunFeed;
   private canAsk = process.stdin.isTTY && process.stderr.isTTY;
   private asking?: { id: string; abort: AbortController };

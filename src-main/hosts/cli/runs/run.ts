@@ -14,7 +14,7 @@ import { breakpointsFrom, debugCommand } from '../debugger/holds';
 import { signIn } from '../hosting/sign-in';
 import { EXIT, print, printJson, tell } from '../output';
 import { RunFeed, readRun, readStart } from './feed';
-import { Follower } from './follow';
+import { RunFollower } from './follow';
 import { askForInputs } from './inputs';
 import { byPrefix, findRun } from './lookup';
 import { messageOf } from './message';
@@ -144,7 +144,7 @@ export async function startRun(api: Api, file: string, prompt: string, options: 
   if (chosen) tell(`Working in ${chosen}`);
   return reportWithReview(
     api,
-    await new Follower(api, run_id, state, options.break !== undefined).follow(true),
+    await new RunFollower(api, run_id, state, options.break !== undefined).follow(true),
     state,
     options.json,
   );
@@ -170,7 +170,11 @@ export async function resumeRun(
     if (options.mode) await api.call('run.set_mode', { run_id: fork.run_id, mode: options.mode });
     tell(`Run ${run_id} has ended, so a fork of it goes on: run ${fork.run_id}`);
     const forked = await readRun(api, fork.run_id);
-    return report(await new Follower(api, fork.run_id, forked, debugging).follow(true), forked, options.json);
+    return report(
+      await new RunFollower(api, fork.run_id, forked, debugging).follow(true),
+      forked,
+      options.json,
+    );
   }
   if (options.mode && !state.finished) await api.call('run.set_mode', { run_id, mode: options.mode });
   if (takeOver) await api.call('run.resume', wishes);
@@ -178,7 +182,7 @@ export async function resumeRun(
     tell(`Run ${run_id} is going on in another window or command. Following it.`);
   return reportWithReview(
     api,
-    await new Follower(api, run_id, state, debugging).follow(takeOver),
+    await new RunFollower(api, run_id, state, debugging).follow(takeOver),
     state,
     options.json,
   );
