@@ -141,6 +141,8 @@ export function describeEvent(
     case 'effect_started':
     case 'step_finished':
       return undefined;
+    default:
+      return void (event satisfies never);
   }
 }
 
