@@ -39,7 +39,7 @@ const SNAP_GRID: [number, number] = [GRID, GRID];
 /** A team of this many agents is drawn without details below this zoom. */
 const FAR = { agents: 40, zoom: 0.35 };
 /** Below this, a card's small print cannot be read, so a replay shows just each name and state, large. */
-const SMALL_ZOOM = 0.6;
+const SMALL_ZOOM = 0.7;
 const ADDING_KEYS = ['Shift', 'Control', 'Meta'];
 
 /** An agent or a team from the palette, or the address of an A2A agent. */
