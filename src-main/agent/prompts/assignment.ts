@@ -7,6 +7,10 @@ import type { Body } from '../../protocol/hiacp';
 import type { JsonSchema } from '../../protocol/team/model';
 import type { Picture } from '../../protocol/team/model';
 
+/** Begins the context that a teammate is given with its task. */
+export const OVERALL_REQUEST = 'The overall request:';
+const ITEM_CHARS = 300;
+
 /** A request, as a model is given it. */
 export interface Assignment {
   task: string;
@@ -32,13 +36,20 @@ export function assignmentOf(request: Body): Assignment {
   }
   const { task, context, ...rest } = parametersOf(request);
   if (request.content.task_name === NEXT_TASK) {
-    if (task === '' && !isItem(request))
-      return { task: `Do your part. The overall request: ${asText(rest.request)}`, toReply: inform };
+    const overall = `${OVERALL_REQUEST} ${asText(rest.request)}`;
+    if (task === '' && !isItem(request)) return { task: `Do your part. ${overall}`, toReply: inform };
+    // A small model does all that its task speaks of, so a short item is the task, and the request only background.
+    if (isItem(request) && asText(task).length <= ITEM_CHARS)
+      return {
+        task: `Do your part for this item, and for nothing else.\nInput:\n${asText(task)}`,
+        material: [overall, asText(context)].filter(Boolean).join('\n\n'),
+        toReply: inform,
+      };
     const part = isItem(request)
       ? 'Do your part for the input above, and for nothing else: it is one item of several.'
       : 'Do your part, working from the input above.';
     const material = [asText(context), `Input:\n${asText(task)}`].filter(Boolean).join('\n\n');
-    return { task: `${part} The overall request: ${asText(rest.request)}`, material, toReply: inform };
+    return { task: `${part} ${overall}`, material, toReply: inform };
   }
   const data = task !== undefined && Object.keys(rest).length > 0 ? `Data: ${asText(rest)}` : '';
   const material = [asText(context), data].filter(Boolean).join('\n\n') || undefined;

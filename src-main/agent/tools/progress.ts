@@ -5,14 +5,12 @@ import type { StepOutcome } from '../../protocol/events/step';
 import type { Brief, Teammate } from '../../protocol/frames/agent';
 import type { Message } from '../../protocol/hiacp';
 import type { SkillInfo } from '../../protocol/team/skill';
+import { OVERALL_REQUEST } from '../prompts/assignment';
 import type { Sighting } from '../context/seen';
 import { ASK, CHECK } from './names';
 import { fieldsOf, succeeded } from './results';
 
-/** Begins the context that a teammate is given with its task. */
-export const OVERALL_REQUEST = 'The overall request:';
-
-/** Whether that context goes on to the answers of others. */
+/** Whether the context that a teammate is given goes on to the answers of others. */
 export const holdsAnswers = (context: string): boolean => /\n\nFrom .+:\n/.test(context);
 /** The latest answers that a teammate sees, where no edge asks for them all. */
 const MOST_SHARED = 6;

@@ -1,6 +1,7 @@
 // A task's answer in constrained mode. Whatever a small model need not write again, it cannot spoil.
 import { resultHeading } from '../../context/prompt';
-import { OVERALL_REQUEST, filesOf, holdsAnswers } from '../../tools/progress';
+import { OVERALL_REQUEST } from '../../prompts/assignment';
+import { filesOf, holdsAnswers } from '../../tools/progress';
 import { allFailed } from '../../tools/results';
 import { withoutTemplateTags } from '../../tools/text-calls';
 import type { Answer, TaskParts } from '../strategy';
