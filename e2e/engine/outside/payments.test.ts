@@ -166,7 +166,8 @@ test('a seller works only for a good payment, and gives its answer only once tha
   expect(await refusalOf((one) => buyer.sign(one, { payTo: wallet.address }))).toContain(
     'recipient_mismatch',
   );
-  expect(await refusalOf((one) => buyer.sign(one, { maxTimeoutSeconds: 30 }))).toContain('valid_before');
+  for (const maxTimeoutSeconds of [30, 1e9])
+    expect(await refusalOf((one) => buyer.sign(one, { maxTimeoutSeconds }))).toContain('valid_before');
   expect(await refusalOf((one) => buyer.sign(one, { extra: { name: 'Other', version: '1' } }))).toBe(
     'invalid_signature',
   );

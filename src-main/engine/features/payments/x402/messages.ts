@@ -45,12 +45,13 @@ export function readPayment(
   const payload = Transfer.safeParse(PaymentPayloadV2Schema.safeParse(given).data?.payload).data;
   if (!payload || !accepted) return 'invalid_payload';
   const { from, to, value, nonce } = payload.authorization;
-  const validBefore = Math.min(Number(payload.authorization.validBefore), Number.MAX_SAFE_INTEGER);
+  const validBefore = Number(payload.authorization.validBefore);
   if (!isSameAddress(to, accepted.payTo)) return 'invalid_exact_evm_payload_recipient_mismatch';
   if (BigInt(value) !== BigInt(accepted.amount))
     return 'invalid_exact_evm_payload_authorization_value_mismatch';
-  // One that expires before the work is done would have it done for nothing.
-  if (validBefore < Date.now() / 1000 + accepted.maxTimeoutSeconds / 2)
+  // One that expires before the work is done would have it done for nothing. One that never does would be watched for ever.
+  const secondsLeft = validBefore - Date.now() / 1000;
+  if (secondsLeft < accepted.maxTimeoutSeconds / 2 || secondsLeft > accepted.maxTimeoutSeconds * 2)
     return 'invalid_exact_evm_payload_authorization_valid_before';
   return { signed: { x402Version: 2, resource, accepted, payload }, from, nonce, validBefore };
 }
