@@ -2,7 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { FOLDER } from '../../src-main/domain/team/folder';
 import { expect, test } from '../kit/app-driver';
-import { answer, chat, drop, send, shot } from '../kit/app/steps';
+import { answer, chat, drop, lastTurn, send, shot } from '../kit/app/steps';
 import { call } from '../kit/scripted-model';
 
 test('a dropped folder is indexed, a citation opens its place, and a wrong one is marked', async ({
@@ -32,6 +32,7 @@ test('a dropped folder is indexed, a citation opens its place, and a wrong one i
   await send(page, 'How much leave do I get?');
   const citations = answer(page).getByRole('button');
   await expect(citations).toHaveText(['rules.md, Leave', 'Unsupported: rules.md, Leave']);
+  await expect(lastTurn(page)).not.toContainText('No model wrote it');
   await shot(page, 'citations');
   await citations.first().click();
   await expect(page.getByRole('dialog').locator('[aria-current=location]')).toContainText('28 days of leave');

@@ -1,6 +1,7 @@
 import { readFileSync, readdirSync, rmSync, statSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { isMadeByMuster } from '../../src-main/domain/run/authorship';
 import { readDocument } from '../../src-main/documents/read';
 import { documentFrom } from '../../src-main/documents/write';
 import { joinMessage } from '../../src-main/domain/files/attached';
@@ -162,8 +163,9 @@ test('a small model is led to a cited answer, an exact total and a Word file, an
   const policy = '# Travel\n\n| City | Hotel limit |\n| --- | --- |\n| Oslo | 190 |\n| Rome | 140 |';
   writeFileSync(join(team.workspace, 'policy.docx'), await made('policy.docx', policy));
 
-  const { answer, chat_id } = await team.run('What may a hotel in Oslo cost?');
+  const { answer, chat_id, run_id } = await team.run('What may a hotel in Oslo cost?');
   expect(answer).toBe('A hotel in Oslo may cost 190 [policy.docx, Travel].');
+  expect(isMadeByMuster(await team.state(run_id))).toBe(false);
   expect((await team.run('What is the total amount of sales?', { chat_id })).answer).toBe(
     'The total amount is 1,230.50 [sales.csv].',
   );
