@@ -27,16 +27,11 @@ test('a name that only looks like a file’s finds it, and makes no twin', async
   await expect(run('write_file', { path: typed[2], content: '' })).rejects.toThrow('Give one of those');
 });
 
-test('what could not be decoded is announced', async () => {
+test('a quotation says what could not be decoded', async () => {
   const { run } = skillDriver({ 'work/a.txt': Buffer.from('\xEF\xBB\xBFcaf\xE9 noir', 'latin1') });
-  const results = [
-    await run('read_document', { path: 'a.txt' }),
-    await run('search_files', { query: 'noir' }),
-    await run('quote_passage', { path: 'a.txt', lines: [1] }),
-    await run('run_command', { command: 'cat a.txt' }),
-  ];
-  for (const result of results)
-    expect(JSON.stringify(result)).toMatch(/caf\uFFFD noir.*Each \uFFFD stands for/);
+  expect(JSON.stringify(await run('quote_passage', { path: 'a.txt', lines: [1] }))).toMatch(
+    /caf\uFFFD noir.*Each \uFFFD stands for/,
+  );
 });
 
 test('secret files are left out, under any of their names, until the user allows them', async () => {

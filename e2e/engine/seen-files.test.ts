@@ -1,5 +1,5 @@
 // A write is checked against what its agent saw, in real runs.
-import { appendFileSync, readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { TEMPLATES } from '../../src-main/domain/team/templates';
@@ -151,4 +151,28 @@ test('test-first runs again in the same workspace, in the same chat and in a new
     ]);
     chat_id = run.chat_id;
   }
+});
+
+test('what could not be decoded is announced, whichever skill brings it', async () => {
+  const calls = [
+    call('read_document', { path: 'a.csv' }),
+    call('search_files', { query: 'noir' }),
+    call('search_documents', { question: 'noir' }),
+    call('query_table', { path: 'a.csv', sql: 'SELECT * FROM data' }),
+    call('run_command', { command: 'cat a.csv' }),
+  ];
+  const skills = ['read_document', 'search_files', 'search_documents', 'query_table', 'run_command'];
+  const team = await startTeam(
+    { agents: [{ id: 'solo', skills }] },
+    ({ results }) => (results.length > 0 ? 'Done.' : calls),
+    { files: { 'work/a.csv': '' } },
+  );
+  writeFileSync(
+    join(team.workspace, 'a.csv'),
+    Buffer.from('\xEF\xBB\xBFdrink,n\ncaf\xE9 noir,2\n', 'latin1'),
+  );
+  await team.run('Look.', { allow: ['*'] });
+  expect(team.model.calls.at(-1)!.results).toEqual(
+    calls.map(() => expect.stringMatching(/caf\uFFFD noir[^]*Each \uFFFD stands for/)),
+  );
 });

@@ -1,6 +1,5 @@
 import { defineSkill } from 'muster/skill';
 import type { Block, BlockText, Lines } from '../../src-main/documents/search/blocks';
-import { undecodedNote } from '../shared/text';
 
 export interface Quotation {
   path: string;
@@ -86,7 +85,8 @@ export default defineSkill<{ path: string; lines: number[] }>({
     const file = await workspace.readBytes(path);
     const quotation = quote(file.path, await readBlocks(file.bytes, file.path, signal), lines);
     await workspace.shown(file.path, 'part');
-    const note = undecodedNote(JSON.stringify(quotation)).trim();
-    return note ? { ...quotation, note } : quotation;
+    // A quotation may reach the user with no model between.
+    const note = '[Each \uFFFD stands for a character that could not be read.]';
+    return JSON.stringify(quotation).includes('\uFFFD') ? { ...quotation, note } : quotation;
   },
 });

@@ -1,5 +1,5 @@
 import type { Shown } from 'muster/skill';
-import { paginate, undecodedNote } from '../shared/text';
+import { paginate } from '../shared/text';
 
 /** The lines `first` to `last` with their numbers, as far as they fit in `size` characters. */
 export function numberedLines(
@@ -27,7 +27,7 @@ export function numberedLines(
   const lengthOf = (some: string[]): number => some.reduce((sum, line) => sum + line.length + 1, 0);
   const from = lengthOf(lines.slice(0, first - 1));
   return {
-    text: `${body}${cut}${undecodedNote(body)}\n[Lines ${first}-${end} of ${lines.length}.${next}]`,
+    text: `${body}${cut}\n[Lines ${first}-${end} of ${lines.length}.${next}]`,
     part:
       lost > 0 ? 'part' : { from, to: Math.min(text.length, from + lengthOf(shown)), length: text.length },
   };

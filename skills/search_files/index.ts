@@ -1,6 +1,5 @@
 import { defineSkill } from 'muster/skill';
 import { leftOutNote, someOf } from '../shared/read';
-import { undecodedNote } from '../shared/text';
 import { MAX_MIB, searchPlain } from './plain';
 
 const MAX_MATCHES = 50;
@@ -36,7 +35,6 @@ export default defineSkill<{ query: string; path?: string; regex?: boolean }>({
       : `No line contains "${query}".`;
     return [
       lines || nothing,
-      undecodedNote(lines),
       more ? '\n[There are more. Narrow the query or the path.]' : '',
       unread ? `\n[Files not searched: ${unread} that are not text or are larger than ${MAX_MIB} MiB.]` : '',
       gaps && `\n[${gaps} read_document says why, and reads scans.]`,

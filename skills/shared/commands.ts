@@ -1,5 +1,4 @@
 import type { LocalContext, Preview, Setting } from 'muster/skill';
-import { undecodedNote } from './text';
 
 export const COMMAND_SETTINGS: Record<string, Setting> = {
   timeout_seconds: { type: 'number', default: 120, description: 'A command is ended after this long.' },
@@ -37,7 +36,7 @@ export async function runCommand(command: string, { shell, settings }: LocalCont
   return {
     exit_code: exitCode,
     ...(timedOut && { timed_out: true }),
-    output: output + undecodedNote(output),
+    output,
   };
 }
 

@@ -21,11 +21,6 @@ export function paginate(text: string, size: number): string[] {
   return pages;
 }
 
-/** A line to end a text with, if it holds the sign for what could not be decoded. */
-export function undecodedNote(text: string): string {
-  return text.includes('\uFFFD') ? '\n[Each \uFFFD stands for a character that could not be read.]' : '';
-}
-
 interface Page {
   /** It says how to get the next. */
   text: string;
@@ -40,7 +35,7 @@ export const pageSize = ({ settings }: LocalContext): number =>
 /** `header` is repeated on later pages. */
 export function cutPage(text: string, page: number, context: LocalContext, header = ''): Page {
   const pages = paginate(text, pageSize(context));
-  if (page === 1 && pages.length <= 1) return { text: text + undecodedNote(text), from: 0, to: text.length };
+  if (page === 1 && pages.length <= 1) return { text, from: 0, to: text.length };
   const shown = pages[page - 1];
   if (shown === undefined)
     throw new Error(`There is no page ${page}. The last is ${Math.max(1, pages.length)}.`);
@@ -48,7 +43,7 @@ export function cutPage(text: string, page: number, context: LocalContext, heade
   const from = pages.slice(0, page - 1).reduce((sum, { length }) => sum + length, 0);
   const body = (page > 1 ? header : '') + shown;
   return {
-    text: `${body}${undecodedNote(body)}\n[Page ${page} of ${pages.length}.${next}]`,
+    text: `${body}\n[Page ${page} of ${pages.length}.${next}]`,
     from,
     to: from + shown.length,
   };

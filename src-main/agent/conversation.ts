@@ -11,6 +11,7 @@ import type { JsonSchema, ModelCapabilities, ModelReply } from '../protocol/team
 import { SHARES, digestOf } from './context/digest';
 import { type Sighting, filesSeen } from './context/seen';
 import { type Digest, Transcript } from './context/transcript';
+import { withUndecodedNote } from './context/undecoded';
 import { ContextWindow, type Frame } from './context/window';
 import { withNotes } from './memory/prompt';
 import { callModel } from './model/call';
@@ -252,6 +253,7 @@ export class Conversation {
       () => this.whole(question.frame(), capabilities),
       window.roomIn(capabilities),
     );
+    const messages = prompt.messages.map(withUndecodedNote);
     const tools = frame.tools?.length ? frame.tools : undefined;
     const mode = tools ? 'native' : format ? 'constrained' : 'text';
     const input: ModelInput = {
@@ -260,14 +262,14 @@ export class Conversation {
       mode,
       purpose,
       answer,
-      ...this.prompts.write({ messages: prompt.messages, tools, format }),
+      ...this.prompts.write({ messages, tools, format }),
       history_turns: prompt.historyTurns,
       inbox_read: this.inboxRead,
       shortened: prompt.shortened,
     };
     const request = {
       capabilities,
-      messages: PromptLog.withHistory(prompt.messages, history, prompt.historyTurns),
+      messages: PromptLog.withHistory(messages, history, prompt.historyTurns),
       tools,
       format,
       temperature: this.loops + this.emptyReplies > 0 && !tools ? RETRY_TEMPERATURE : temperature,

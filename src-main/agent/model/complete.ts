@@ -1,6 +1,7 @@
 import { message, textIn } from '../../domain/parts';
 import { ProblemError, problem } from '../../domain/problem';
 import type { StepOutcome } from '../../protocol/events/step';
+import { withUndecodedNote } from '../context/undecoded';
 import type { TaskConnection } from '../task-connection';
 import { callModel } from './call';
 import { capabilitiesOf } from './capabilities';
@@ -14,7 +15,7 @@ const EMPTY_REPLY = problem('model_empty_reply', 'The model replied with no text
 export async function complete(connection: TaskConnection, key: string, prompt: string): Promise<string> {
   const callAnew = async (stepId: string): Promise<StepOutcome> => {
     const capabilities = await capabilitiesOf(connection);
-    const messages = [message('user', prompt)];
+    const messages = [withUndecodedNote(message('user', prompt))];
     const change = { kept: 0, added: messages, history_turns: 0, inbox_read: 0 };
     return callModel(
       connection,
