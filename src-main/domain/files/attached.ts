@@ -21,6 +21,10 @@ function blockOf({ path, text = '' }: Attached): string {
 
 export const fileNameOf = ({ path }: Attached): string => path.replace(/.*[/\\]/, '');
 
+/** An attached file's folder is Muster's own, and tells the user nothing. Any other path stays whole. */
+export const withoutAttachmentFolder = (path: string): string =>
+  path.replace(/^(?:[a-z]:)?[\\/].*[\\/]attachments[\\/][\da-f]{12}[\\/](?=[^\\/]+$)/i, '');
+
 export const joinMessage = (words: string, files: Attached[]): string =>
   [words, ...files.map(blockOf)].filter(Boolean).join('\n\n');
 

@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import { backgroundOf, describeEnd } from '@domain/features/background';
+import { withoutAttachmentFolder } from '@domain/files/attached';
 import type { Task } from '@domain/run/task';
 import { isVerifyStep } from '@domain/run/verify';
 import { titleOfSkill } from '@domain/words/skills';
@@ -79,10 +80,8 @@ function gistOf({ input: { arguments: given }, approval }: SkillStep): string {
   if (typeof given !== 'object' || given === null) return '';
   const named = new Map<string, unknown>(Object.entries(given));
   const values = [...['query', 'url', 'command', 'path'].map((key) => named.get(key)), ...named.values()];
-  // An attached file's folder is Muster's own, and tells the user nothing.
-  return (
-    values.find((value) => typeof value === 'string')?.replace(/^.*[\\/]attachments[\\/]\w+[\\/]/, '') ?? ''
-  );
+  const gist = values.find((value) => typeof value === 'string') ?? '';
+  return gist === named.get('path') ? withoutAttachmentFolder(gist) : gist;
 }
 
 export function SkillCall({ run, state, task, step }: InTask & { step: SkillStep }): ReactElement {
