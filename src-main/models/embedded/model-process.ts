@@ -1,6 +1,9 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { existsSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { attempt } from '../../domain/attempt';
 import { ProblemError, problem, valueOf } from '../../domain/problem';
 import { Requests } from '../../rpc/requests';
 import type { FromWorker, Job, Piece, ToWorker } from './wire';
@@ -72,8 +75,10 @@ export class ModelProcess {
   }
 
   private start(): ChildProcess {
+    // A file that it is killed over would hold a prompt, and hundreds of megabytes.
+    const scratch = join(tmpdir(), `muster-model-${randomUUID()}`);
     // As an agent does, it ends when this channel closes, and a Ctrl-C in the terminal does not reach it.
-    const child = fork(this.entry, [], {
+    const child = fork(this.entry, [scratch], {
       env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
       execPath: programForModel(),
       execArgv: [],
@@ -87,6 +92,7 @@ export class ModelProcess {
       else this.requests.settle(message.id, message.result);
     });
     child.on('error', (error) => child.pid === undefined && this.ended(child, error.message));
+    child.on('exit', () => attempt(() => rmSync(scratch, { recursive: true, force: true })));
     child.on('exit', (code, signal) =>
       this.ended(child, [signal ?? `exit code ${code}`, said.trim()].filter(Boolean).join(': ')),
     );

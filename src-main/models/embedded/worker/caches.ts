@@ -1,8 +1,9 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { freemem, tmpdir } from 'node:os';
+import { mkdir, rm } from 'node:fs/promises';
+import { freemem } from 'node:os';
 import { join } from 'node:path';
 import type { LlamaContextSequence, LlamaModel, Token } from 'node-llama-cpp';
 import { CopyPredictor } from './predictor';
+import { SCRATCH } from './scratch';
 
 const MAX_CACHES = 4;
 /** Another cache is made only while this many of its size would fit in the free memory. */
@@ -89,17 +90,22 @@ async function withStateOf(
   make: () => Promise<LlamaContextSequence>,
 ): Promise<LlamaContextSequence> {
   if (!source || source.needsCheckpoints || source.nextTokenIndex < 2) return make();
-  const folder = await mkdtemp(join(tmpdir(), 'muster-cache-'));
-  const file = join(folder, 'state');
+  const file = join(SCRATCH, 'state');
   try {
     // Guessed tokens may stand past its end, and go with the last one.
     await source.eraseContextTokenRanges([{ start: source.nextTokenIndex - 1, end: source.nextTokenIndex }]);
     // Without room on the disk or in the new context, the prompt is simply read again.
-    await source.saveStateToFile(file).catch(() => rm(file, { force: true }));
+    const isSaved = await mkdir(SCRATCH, { mode: 0o700 })
+      .then(() => source.saveStateToFile(file))
+      .then(
+        () => true,
+        () => false,
+      );
     const sequence = await make();
-    await sequence.loadStateFromFile(file, { acceptRisk: true }).catch(() => sequence.clearHistory());
+    if (isSaved)
+      await sequence.loadStateFromFile(file, { acceptRisk: true }).catch(() => sequence.clearHistory());
     return sequence;
   } finally {
-    await rm(folder, { recursive: true, force: true });
+    await rm(SCRATCH, { recursive: true, force: true }).catch(() => {});
   }
 }

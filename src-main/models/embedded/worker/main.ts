@@ -1,9 +1,15 @@
 // The model process. Native code runs here alone, so a crash in it costs one model call and nothing else.
+import { rmSync } from 'node:fs';
+import { attempt } from '../../../domain/attempt';
 import { resultOf } from '../../../domain/problem';
 import type { FromWorker, Job, Piece, ToWorker } from '../wire';
+import { SCRATCH } from './scratch';
 
 // A plain exit would wait for llama.cpp's threads, which may be in the middle of a long prompt.
-const end = (): void => void process.kill(process.pid, 'SIGKILL');
+function end(): void {
+  attempt(() => rmSync(SCRATCH, { recursive: true, force: true }));
+  process.kill(process.pid, 'SIGKILL');
+}
 process.on('disconnect', end);
 if (!process.connected) end();
 
