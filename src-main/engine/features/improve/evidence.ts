@@ -16,5 +16,6 @@ export function passedOver(state: RunState, { check }: Case): string[] {
 
 /** The agent whose own words the team's answer is. Others may have passed them on. */
 export function authorOf({ tasks, finished }: RunState): string | undefined {
-  return [...tasks.values()].findLast((task) => ownReply(task) === finished?.answer)?.agentId;
+  const answer = finished?.answer;
+  return answer ? [...tasks.values()].findLast((task) => ownReply(task) === answer)?.agentId : undefined;
 }

@@ -17,6 +17,7 @@ import { traceText } from './trace-text';
 
 /** The failures that the teacher reads in a round. */
 export const SHOWN = 3;
+const ROUTES_READ = 30;
 const EXAMPLES = 3;
 /** In turn, for each agent. A small model follows examples better than rules, and loses most of what it writes anew. */
 const MOVES = { small: ['examples', 'add'], large: ['rewrite', 'examples', 'add'] } as const;
@@ -90,7 +91,9 @@ export class Proposer {
     };
     const { agents } = withChanges({ ...pinned.team, agents: this.agents }, parent.changes);
     const round = { teacher, parent, agents, failed, stateOf };
-    const missed = failed.flatMap((one) =>
+    // Each of these runs is read whole, and a table may have a thousand failures.
+    const routed = failed.filter(({ check }) => check.expect.asks?.length).slice(0, ROUTES_READ);
+    const missed = routed.flatMap((one) =>
       passedOver(stateOf(one.name.key), one).map((id) => ({ id, request: one.check.input })),
     );
     const described = await this.newDescriptions(round, missed);
