@@ -1,4 +1,5 @@
 import { useMemo } from 'react';
+import { routeLabel } from '@domain/routing/routes';
 import type { Task } from '@domain/run/task';
 import { nameOf } from '@domain/team/agents';
 import type { Via } from '@protocol/events/events';
@@ -13,7 +14,7 @@ import { useRegistry } from '../../entities/team/registry';
 import { useTeam } from '../../entities/team/store';
 import { nodesIn, useSelection } from '../../entities/window/selection';
 import type { FlowEdge } from './lines/lines';
-import { route } from './lines/route';
+import { labelRoom, route } from './lines/route';
 import type { FlowNode } from './nodes/nodes';
 import { type AgentProblem, useProblems } from './nodes/problems';
 import {
@@ -153,6 +154,7 @@ export function useScene(): Scene {
   const edges = team.edges.flatMap((edge, index): FlowEdge | [] => {
     const line = lines[index];
     if (!line) return [];
+    const room = routeLabel(edge) ? labelRoom(line.curve, [...boxes.values()]) : undefined;
     return {
       id: String(index),
       type: 'line',
@@ -161,7 +163,7 @@ export function useScene(): Scene {
       ariaLabel: `${edge.kind} edge from ${names.get(edge.from)} to ${names.get(edge.to)}`,
       hidden: lifted?.has(edge.from) || lifted?.has(edge.to),
       selected: selected?.type === 'edge' && selected.index === index,
-      data: { edge, index, curve: line.curve, busy: busy.get(line) },
+      data: { edge, index, curve: line.curve, room, busy: busy.get(line) },
     };
   });
 

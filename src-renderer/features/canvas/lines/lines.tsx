@@ -20,8 +20,8 @@ import { below, openMenu, useCanvas } from '../store';
 import { type Curve, pathOf, pointAt, route } from './route';
 import './lines.css';
 
-/** `busy` is the pattern of a request that is open along the edge. */
-type LineData = { edge: Edge; index: number; curve: Curve; busy?: Via };
+/** `busy` is the pattern of a request that is open along the edge, and `room` the width for its condition. */
+type LineData = { edge: Edge; index: number; curve: Curve; room?: number; busy?: Via };
 export type FlowEdge = BaseFlowEdge<LineData, 'line'>;
 
 /** Its corners are worked out, since a `transform` on each edge would slow every frame of a large team. */
@@ -40,6 +40,7 @@ interface LabelProps {
   detail?: string;
   /** Stands in the place of the pattern's name. */
   condition?: string;
+  room?: number;
   state?: 'selected' | 'busy';
   /** Its edge's place in the team's list, if it has an edge. */
   index?: number;
@@ -47,7 +48,7 @@ interface LabelProps {
 }
 
 /** The edge itself takes the keyboard's focus, so its label is for the pointer alone. */
-function Label({ curve, via, detail, condition, state, index, children }: LabelProps): ReactElement {
+function Label({ curve, via, detail, condition, room, state, index, children }: LabelProps): ReactElement {
   const { x, y } = pointAt(curve, 0.5);
   const { Icon, label, tone } = PATTERNS[via];
   return (
@@ -58,7 +59,7 @@ function Label({ curve, via, detail, condition, state, index, children }: LabelP
         disabled={index === undefined}
         className="line-label nopan row"
         data-state={state}
-        style={toned(tone)}
+        style={{ ...toned(tone), maxWidth: room }}
         onClick={({ currentTarget }) => {
           if (index === undefined) return;
           select({ type: 'edge', index });
@@ -67,7 +68,7 @@ function Label({ curve, via, detail, condition, state, index, children }: LabelP
       >
         <Icon />
         {condition ? (
-          <span className="clip" title={condition}>
+          <span className="line-condition" title={condition}>
             {condition}
           </span>
         ) : (
@@ -92,7 +93,7 @@ const EdgeBreakpoint = memo(({ edge }: { edge: Edge }) => (
 
 function EdgeLine({ data, selected }: EdgeProps<FlowEdge>): ReactElement | null {
   if (!data) return null;
-  const { edge, index, curve, busy } = data;
+  const { edge, index, curve, room, busy } = data;
   const via = busy ?? edge.kind;
   const state = selected ? 'selected' : busy && 'busy';
   return (
@@ -106,6 +107,7 @@ function EdgeLine({ data, selected }: EdgeProps<FlowEdge>): ReactElement | null 
           via={via}
           detail={via === edge.kind ? detailOf(edge) : undefined}
           condition={routeLabel(edge)}
+          room={room}
           state={state}
           index={index}
         >

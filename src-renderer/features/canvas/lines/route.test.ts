@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { around } from '../../../entities/team/layout';
-import { crosses, pointAt, route } from './route';
+import { crosses, labelRoom, pointAt, route } from './route';
 
 const at = (x: number, y: number) => ({ x, y, width: 216, height: 108 });
 const LABEL = { width: 90, height: 18 };
@@ -41,4 +41,21 @@ test.each([
     expect(crosses(curve, boxes)).toBe(false);
     expect(around([both, ...curve.map((point) => ({ ...point, width: 0, height: 0 }))])).toEqual(both);
   }
+});
+
+test.each([
+  ['in the next column', [at(348, 0)]],
+  ['in the next column, a row down', [at(348, 132), at(348, 0)]],
+  ['behind another', [at(0, 264), at(0, 132)]],
+  ['far below', [at(0, 300)]],
+])('a long label on an edge to an agent %s covers no agent', (_, others) => {
+  const boxes = [at(0, 0), ...others];
+  const curve = route(boxes[0], boxes[1], boxes);
+  const { x, y } = pointAt(curve, 0.5);
+  const half = labelRoom(curve, boxes) / 2;
+  const covered = boxes.filter(
+    (box) => x + half > box.x && x - half < box.x + box.width && y + 9 > box.y && y - 9 < box.y + box.height,
+  );
+  expect(covered).toEqual([]);
+  expect(half).toBeGreaterThan(40);
 });

@@ -116,3 +116,14 @@ export function route(from: Box, to: Box, boxes: Box[], lane: Lane = { index: 0,
   ];
   return choices.find((curve) => !crosses(curve, boxes)) ?? choices[0] ?? across;
 }
+
+const LABEL = { height: 30, margin: 10, least: 64, most: 200 };
+
+/** How wide a label at the curve's middle can be, and cover none of `boxes` nor the arrowhead. */
+export function labelRoom(curve: Curve, boxes: Box[]): number {
+  const { x, y } = pointAt(curve, 0.5);
+  const rooms = boxes
+    .filter((box) => Math.abs(centreOf(box).y - y) < (box.height + LABEL.height) / 2)
+    .map((box) => 2 * (Math.abs(centreOf(box).x - x) - LABEL.margin) - box.width);
+  return Math.max(LABEL.least, Math.min(LABEL.most, ...rooms));
+}
