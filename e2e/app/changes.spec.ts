@@ -21,7 +21,7 @@ test('a run’s changes are shown, undone and redone, and its fork’s are compa
   });
   const agents = [{ id: 'clerk', name: 'Clerk', skills: ['run_command', 'write_file'] }];
   const { page } = await driver.launchWith({ workspace: './work', agents }, model.url);
-  const changes = lastTurn(page).getByRole('region', { name: 'Changes' });
+  const changes = lastTurn(page).getByRole('group', { name: 'Changes' });
   const dialog = page.getByRole('dialog');
   const confirm = async (name: string) => {
     await dialog.getByRole('button', { name, exact: true }).click();
@@ -53,7 +53,7 @@ test('a run’s changes are shown, undone and redone, and its fork’s are compa
     'My own prices\n',
   ]);
   await button(page, 'Show by step').click();
-  await expect(changes.getByRole('region', { name: 'Step 2' })).toContainText('Undone');
+  await expect(changes.getByRole('group', { name: 'Step 2' })).toContainText('Undone');
   await shot(page, 'changes-steps');
   await button(page, 'Redo').click();
   await confirm('Redo');

@@ -57,5 +57,5 @@ test('an installed coding agent is dragged in, edited, and works under approvals
   await shot(page, 'coding-agent-asks');
   await button(page, 'Allow once').click();
   await expect(answer(page)).toHaveText('Added hello.js, TONE=warm;');
-  await expect(lastTurn(page).getByRole('region', { name: 'Changes' })).toContainText('hello.js');
+  await expect(lastTurn(page).getByRole('group', { name: 'Changes' })).toContainText('hello.js');
 });

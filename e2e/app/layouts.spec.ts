@@ -58,9 +58,15 @@ test('chats are kept and worked in, in three layouts and from the home view', as
     ]);
     await command(page, 'Rename the chat');
     await field(page, 'Name').fill('Otters');
+    await expectAccessible(page, { strict: true });
     await page.keyboard.press('Enter');
+    await expect(field(page, 'Message')).toBeFocused();
     await expect(button(page, 'Chats: Otters')).toBeVisible();
     await button(page, 'Actions: Otters').press('Enter');
+    await page.getByRole('menuitem', { name: 'Rename the chat' }).press('Enter');
+    await field(page, 'Name').press('Escape');
+    await expect(button(page, 'Actions: Otters')).toBeFocused();
+    await page.keyboard.press('Enter');
     await page.getByRole('menuitem', { name: 'Pin the chat' }).press('Enter');
     await expect(field(page, 'Pinned')).toContainText('Otters');
     const file = join(driver.folder, 'chat.md');
@@ -72,6 +78,9 @@ test('chats are kept and worked in, in three layouts and from the home view', as
 
   await test.step('a message is edited, and an answer made again, as forks', async () => {
     await button(page, 'Edit the message').press('Enter');
+    await field(page, 'Changed message').press('Escape');
+    await expect(button(page, 'Edit the message')).toBeFocused();
+    await page.keyboard.press('Enter');
     await field(page, 'Changed message').fill('Tell me about seals');
     await page.keyboard.press('Enter');
     await expect(answer(page)).toHaveText('Answer 2 to: Tell me about seals');
@@ -110,6 +119,7 @@ test('chats are kept and worked in, in three layouts and from the home view', as
     await expect(field(page, 'Files to send').locator('img')).toHaveJSProperty('naturalWidth', 1);
     await button(page, 'Model: scripted').click();
     await expect(page.getByRole('menuitem', { name: 'scripted-plain' })).toBeVisible();
+    await expectAccessible(page, { strict: true });
     await page.keyboard.press('Escape');
     await field(page, 'Message').press('Enter');
     await expect(chats(page).getByRole('button', { name: /^Save it.*Approval/ })).toBeVisible();
@@ -153,5 +163,8 @@ test('chats are kept and worked in, in three layouts and from the home view', as
     await expect(field(again, 'Its skills')).toHaveText('Write a file');
     await shot(again, 'layout-build');
     await expectAccessible(again, { strict: true });
+    await expect(field(again, 'Search the timeline')).toBeVisible();
+    await press(again, 'j');
+    await expect(field(again, 'Search the timeline')).toBeHidden();
   });
 });

@@ -123,7 +123,7 @@ test('helpers, notes, a broadcast, a vote, a question and a mid-run message', as
   await expect(page.locator('.helper')).toHaveCount(0);
   await expect(node(page, 'pm')).toContainText('Waiting for you');
   await expect(page.locator('.line-label', { hasText: 'Question' })).toBeVisible();
-  await expect(lastTurn(page).getByRole('region', { name: 'Vote' })).toContainText('Decided: Python.');
+  await expect(lastTurn(page).getByRole('group', { name: 'Vote' })).toContainText('Decided: Python.');
   await shot(page, 'question');
   await question.getByRole('button', { name: 'Short' }).click();
   await expect(answer(page)).toContainText(/Short.*Within budget/);

@@ -7,6 +7,7 @@ import { answer, button, chat, command, drop, lastTurn, send, shot } from '../ki
 import { ask, call } from '../kit/scripted-model';
 
 const STEPS = ['Find what uses the old name', 'Rename the module', 'Report what changed'];
+const REPORT = `# Renamed\n\n- [x] It is now src/tax.js.\n\n\`\`\`\n${'tax '.repeat(60)}\n\`\`\``;
 const plan = (done: number) =>
   call('update_plan', {
     steps: STEPS.map((text, at) => ({
@@ -23,12 +24,12 @@ test('the project team shows its plan, and takes a change back when asked', asyn
     if (agent === 'reviewer') return 'APPROVE';
     if (agent === 'coder') return results[0] ?? [call('move_file', { path: 'utils.js', to: 'src/tax.js' })];
     if (task.includes('back')) return results[0] ?? [call('undo_change', { change: 1 })];
-    return [[plan(1)], [ask('coder', task)], [plan(3)]][results.length] ?? 'It is now src/tax.js.';
+    return [[plan(1)], [ask('coder', task)], [plan(3)]][results.length] ?? REPORT;
   });
   const { page } = await driver.launchWith(PROJECT, model.url);
   await drop(page, work);
   await expect(button(page, 'Folder: work')).toBeVisible();
-  const checklist = lastTurn(page).getByRole('region', { name: 'Plan' });
+  const checklist = lastTurn(page).getByRole('group', { name: 'Plan' });
 
   await send(page, 'Give utils.js a better name');
   await expect(lastTurn(page)).toContainText('utils.js → src/tax.js');
@@ -43,7 +44,7 @@ test('the project team shows its plan, and takes a change back when asked', asyn
   await shot(page, 'project-undo');
   await button(page, 'Allow once').click();
   await expect(answer(page)).toContainText('Undid change 1');
-  await expect(chat(page).getByRole('region', { name: 'Changes' })).toContainText('Undone');
+  await expect(chat(page).getByRole('group', { name: 'Changes' })).toContainText('Undone');
   await expect(chat(page)).not.toContainText('No model wrote it');
   await expectAccessible(page, { strict: true });
   expect(await readFile(join(work, 'utils.js'), 'utf8')).toContain('tax');

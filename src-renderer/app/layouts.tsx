@@ -66,6 +66,7 @@ function BottomPanel({ panelRef: panel, defaultSize, ...kept }: KeptSize['panel'
       {...kept}
       panelRef={panel}
       defaultSize={size}
+      className={open ? undefined : 'folded'}
       minSize={140}
       collapsible
       collapsedSize={BAR_PX}

@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from '../../kit/app-driver';
+import { expectAccessible } from '../../kit/app/axe';
 import {
   answer,
   button,
@@ -16,7 +17,10 @@ import {
 const ROWS = Array.from({ length: 9 }, (_, at) => `What is the bill of table ${at + 11}?;${at + 11} EUR`);
 
 test('a wrong answer and a spreadsheet become cases, and Improve mends the team', async ({ driver }) => {
+  let drafts = 0;
   const model = await driver.model(({ agent, task, prompt, body }) => {
+    if (body.format?.properties.right_answer)
+      return JSON.stringify({ request: `Table ${++drafts}?`, right_answer: `${drafts} EUR` });
     if (body.format?.properties.passed)
       return JSON.stringify({ reason: 'I read it.', passed: /answer: "\d+ EUR/.test(prompt) });
     if (!agent) return 'State the sum, and write its currency as EUR.';
@@ -43,6 +47,11 @@ test('a wrong answer and a spreadsheet become cases, and Improve mends the team'
   await button(page, 'Save case').click();
   await command(page, 'Improve the team');
   await expect(dialog).toContainText('The team has 1 case, and a search needs at least 10.');
+  await button(page, 'Have a model draft 9').click();
+  await expect(field(page, 'right_answer of case 9')).toHaveValue('9 EUR');
+  await expect(dialog).toContainText('They are saved as model-labelled.');
+  await expectAccessible(page, { strict: true });
+  await button(page, 'Discard').click();
 
   await button(page, 'Add cases…').click();
   const path = join(driver.folder, 'Bills.csv');

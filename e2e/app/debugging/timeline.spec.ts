@@ -88,7 +88,7 @@ test('every hop is in three linked views, with filters, details and a diagnosis'
     await rows(page, 'DELEGATE_TASK', 'Read the notes.').click();
     await expect(markedNodes(page)).toHaveText(['Manager', 'Worker']);
     await expect(markedInChat(page)).toContainText('Read the notes.');
-    await expect(detail(page).getByRole('region', { name: 'Reply' })).toContainText('Otters hold hands.');
+    await expect(detail(page).getByRole('group', { name: 'Reply' })).toContainText('Otters hold hands.');
     await shot(page, 'timeline-table');
     await button(page, 'Go to the reply').click();
     await expect(selected(page)).toContainText(/Worker INFORM Manager/);
@@ -136,15 +136,15 @@ test('every hop is in three linked views, with filters, details and a diagnosis'
     await expect(detail(page)).toContainText(/Tokens\d+ in, 10 outSpeed[\d.]+ tokens\/sCost\$0\.00/);
     await shot(page, 'timeline-waterfall');
     await showTab(page, 'Prompt');
-    await expect(detail(page).getByRole('region', { name: 'system' })).toContainText('Keep it short.');
+    await expect(detail(page).getByRole('group', { name: 'system' })).toContainText('Keep it short.');
     await expect(
       detail(page)
-        .getByRole('region', { name: /^tool: / })
+        .getByRole('group', { name: /^tool: / })
         .first(),
     ).toContainText('Otters hold hands.');
     await shot(page, 'timeline-prompt');
     await showTab(page, 'Output');
-    await expect(detail(page).getByRole('region', { name: 'Text' })).toContainText('The report is ready.');
+    await expect(detail(page).getByRole('group', { name: 'Text' })).toContainText('The report is ready.');
   });
 
   await test.step('filters', async () => {

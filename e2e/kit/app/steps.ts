@@ -156,7 +156,7 @@ export async function watchTraffic(page: Page) {
 
 /** Saves the window in both themes, if MUSTER_SHOTS names a folder. With MUSTER_AXE, axe judges it too. */
 export async function shot(page: Page, name: string) {
-  if (process.env.MUSTER_AXE) await expectAccessible(page);
+  if (process.env.MUSTER_AXE) await expectAccessible(page, { strict: true });
   const folder = process.env.MUSTER_SHOTS;
   if (!folder) return;
   for (const colorScheme of ['light', 'dark'] as const) {

@@ -79,6 +79,7 @@ function Flow(): ReactElement {
 
   return (
     <>
+      <h2 className="unseen">Canvas</h2>
       <ReactFlow<FlowNode, FlowEdge>
         aria-label="Canvas"
         className="canvas"

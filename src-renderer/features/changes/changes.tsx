@@ -52,7 +52,7 @@ function Steps({ steps, state, ask }: { steps: ChangeStep[]; state: RunState; as
   return (
     <>
       {steps.slice(0, shown).map(({ step, agent_id, title, files }) => (
-        <section key={step} className="change-step" aria-label={`Step ${step}`}>
+        <section key={step} className="change-step" role="group" aria-label={`Step ${step}`}>
           <header className="row">
             <span className="faint">
               {step}. {state.nameOf(agent_id)}
@@ -128,7 +128,7 @@ function Card({ run: { run_id, status }, state }: { run: RunSummary; state: RunS
   const isAboutReal = planned?.request.action === 'apply' || planned?.request.action === 'unapply';
   const folder = copy ? (isAboutReal ? copy.of : `this run’s copy of ${copy.of}`) : state.start.workspace;
   return (
-    <section className="changes box" aria-label="Changes">
+    <section className="changes box" role="group" aria-label="Changes">
       <header className="row">
         <h3 className="grow">{counted(files.length, 'file')} changed</h3>
         {steps.length > 1 && (

@@ -114,6 +114,7 @@ export function Chat({ head, foot, parts }: ChatProps): ReactElement {
   const [over, fileDrop] = useDrop('Files', (data) => takeDroppedFolder(data) || addFiles([...data.files]));
   return (
     <section className="chat pane" aria-label="Chat" data-takes-files={over} {...fileDrop}>
+      <h2 className="unseen">Chat</h2>
       <header className="pane-bar chat-bar">
         <Menu
           trigger={

@@ -34,7 +34,10 @@ export function Button({
 export function Tip({ text, children }: { text: string; children: ReactElement }): ReactElement {
   return (
     <Tooltip.Root>
-      <Tooltip.Trigger asChild>{children}</Tooltip.Trigger>
+      {/* A focus that comes back, as from a dialog, opens no tip. */}
+      <Tooltip.Trigger asChild onFocus={(event) => event.relatedTarget ?? event.preventDefault()}>
+        {children}
+      </Tooltip.Trigger>
       <Tooltip.Portal>
         <Tooltip.Content className="tooltip" sideOffset={6} collisionPadding={8}>
           {text}

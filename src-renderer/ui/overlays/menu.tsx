@@ -11,15 +11,24 @@ interface MenuProps {
   children: ReactNode;
 }
 
+/** A menu is drawn outside the page's landmarks, so it gets one of its own. */
+export function MenuPortal({ children }: { children: ReactNode }): ReactElement {
+  return (
+    <DropdownMenu.Portal>
+      <section aria-label="Open menu">{children}</section>
+    </DropdownMenu.Portal>
+  );
+}
+
 export function Menu({ trigger, align = 'start', children }: MenuProps): ReactElement {
   return (
     <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
-      <DropdownMenu.Portal>
+      <MenuPortal>
         <DropdownMenu.Content className="menu" align={align} sideOffset={4} collisionPadding={8}>
           {children}
         </DropdownMenu.Content>
-      </DropdownMenu.Portal>
+      </MenuPortal>
     </DropdownMenu.Root>
   );
 }

@@ -136,7 +136,7 @@ export function Editor({
         syntaxHighlighting(COLOURS),
         THEME,
         EditorView.lineWrapping,
-        EditorView.contentAttributes.of({ 'aria-label': label }),
+        EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),
         EditorView.updateListener.of(({ docChanged, state, transactions }) => {
           const isTyped = docChanged && !transactions.some((one) => one.annotation(Transaction.remote));
           if (isTyped) changed(state.doc.toJSON().join(lineEnd));

@@ -22,7 +22,9 @@ function CodeBlock({ children }: ComponentProps<'pre'>): ReactElement {
   const code = useRef<HTMLPreElement>(null);
   return (
     <div className="code-block box">
-      <pre ref={code}>{children}</pre>
+      <pre ref={code} tabIndex={0}>
+        {children}
+      </pre>
       <CopyButton label="Copy code" text={() => code.current?.textContent ?? ''} />
     </div>
   );
@@ -31,6 +33,10 @@ function CodeBlock({ children }: ComponentProps<'pre'>): ReactElement {
 const COMPONENTS: Components = {
   a: Link,
   pre: CodeBlock,
+  // The page has the first level, and a wide table scrolls by keyboard too.
+  h1: ({ children }) => <h1 aria-level={2}>{children}</h1>,
+  table: ({ children }) => <table tabIndex={0}>{children}</table>,
+  input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label="Done" />,
   // Loading an image would tell its server whatever the model put in the address.
   img: ({ src, alt }) => (
     <Link href={src}>

@@ -17,7 +17,7 @@ import { type Group, listCommands, useOffered } from '../../../entities/window/c
 import { showKeys } from '../../../ui/controls/keys';
 import { Avatar } from '../../../ui/looks/agent';
 import { PATTERNS } from '../../../ui/looks/patterns';
-import { MenuItem, MenuLine, MenuNote } from '../../../ui/overlays/menu';
+import { MenuItem, MenuLine, MenuNote, MenuPortal } from '../../../ui/overlays/menu';
 import type { AgentProblem } from '../nodes/problems';
 import { type OpenMenu, focusCanvas, useCanvas } from '../store';
 import { addNote } from './commands';
@@ -129,7 +129,7 @@ export function CanvasMenu({ problems }: { problems: Map<string, AgentProblem[]>
         aria-label={TITLES[menu.type]}
         style={{ left: menu.at.x, top: menu.at.y }}
       />
-      <DropdownMenu.Portal>
+      <MenuPortal>
         <DropdownMenu.Content
           className="menu canvas-menu"
           data-type={menu.type}
@@ -146,7 +146,7 @@ export function CanvasMenu({ problems }: { problems: Map<string, AgentProblem[]>
           {menu.type === 'add' && <AddItems {...menu} />}
           {menu.type === 'selection' && <CommandItems group="Selection" />}
         </DropdownMenu.Content>
-      </DropdownMenu.Portal>
+      </MenuPortal>
     </DropdownMenu.Root>
   );
 }

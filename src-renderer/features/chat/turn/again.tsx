@@ -40,11 +40,21 @@ export function Request({
 }): ReactElement {
   const { words, files } = splitMessage(run.prompt);
   const [typed, setTyped] = useState<string>();
+  const [wasEdited, setWasEdited] = useState(false);
+  function cancel(): void {
+    setTyped(undefined);
+    setWasEdited(true);
+  }
   if (typed === undefined || !state)
     return (
       <div className="said">
         {canAskAgain(run, state) && (
-          <IconButton label="Edit the message" Icon={Pencil} onClick={() => setTyped(words)} />
+          <IconButton
+            label="Edit the message"
+            Icon={Pencil}
+            autoFocus={wasEdited}
+            onClick={() => setTyped(words)}
+          />
         )}
         <UserMessage runId={run.run_id} message={run.prompt} picked={picked} />
       </div>
@@ -60,7 +70,7 @@ export function Request({
         value={typed}
         onText={setTyped}
         onKeyDown={(event) => {
-          if (event.key === 'Escape') setTyped(undefined);
+          if (event.key === 'Escape') cancel();
           if (!isSendKey(event)) return;
           event.preventDefault();
           submit();
@@ -68,7 +78,7 @@ export function Request({
       />
       <div className="row">
         <span className="faint grow">A fork works on a copy of the files.</span>
-        <Button onClick={() => setTyped(undefined)}>Cancel</Button>
+        <Button onClick={cancel}>Cancel</Button>
         <Button type="submit" look="primary" disabled={!text}>
           Send in a fork
         </Button>

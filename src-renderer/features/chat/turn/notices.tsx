@@ -59,7 +59,7 @@ function VoteCard({ state, vote }: { state: RunState; vote: EventOf<'vote_closed
       .join(', ');
   const silent = votersFor(null);
   return (
-    <section className="card stack box" aria-label="Vote" style={toned(PATTERNS.vote.tone)}>
+    <section className="card stack box" role="group" aria-label="Vote" style={toned(PATTERNS.vote.tone)}>
       <header className="row">
         <h3>{rules.question}</h3>
         <Chip {...PATTERNS.vote} />

@@ -17,7 +17,7 @@ export function Plans({ state }: { state: RunState }): ReactElement[] {
   return plans.map(([agentId, steps]) => {
     const title = agentId === state.start.to ? 'Plan' : `${state.nameOf(agentId)}’s plan`;
     return (
-      <section key={agentId} className="card plan stack box" aria-label={title}>
+      <section key={agentId} className="card plan stack box" role="group" aria-label={title}>
         <header className="row">
           <h3>{title}</h3>
           <span className="faint">{planProgress(steps)}</span>

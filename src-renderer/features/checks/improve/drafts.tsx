@@ -63,6 +63,7 @@ export function Drafts({ cases }: { cases: number }): ReactElement {
         {shortName(model)} wrote these, and may be wrong. Correct or remove them. They are saved as
         model-labelled.
       </p>
+      <p className="faint">Each row has: {Object.keys(rows[0] ?? {}).join(', ')}.</p>
       {rows.map((row, at) => (
         <div key={at} className="row drafted-case">
           {Object.entries(row).map(([column, value]) => (

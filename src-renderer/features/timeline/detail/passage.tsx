@@ -19,7 +19,7 @@ export function Passage({ title, text, children }: PassageProps): ReactElement {
   const [whole, setWhole] = useState(false);
   const hidden = whole ? 0 : Math.max(0, text.length - SHOWN_CHARS);
   return (
-    <section className="passage inset" aria-label={title}>
+    <section className="passage inset" role="group" aria-label={title}>
       <header className="row">
         <h2>{title}</h2>
         {children}

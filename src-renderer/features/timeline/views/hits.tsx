@@ -62,7 +62,7 @@ export function Hits({ text }: { text: string }): ReactElement {
   return (
     <section className="hits" aria-label="Matches in all runs" aria-busy={stale}>
       {value.runs.map((run) => (
-        <section key={run.run_id} aria-label={titleOfRun(run)}>
+        <section key={run.run_id} role="group" aria-label={titleOfRun(run)}>
           <header className="row">
             <h3 className="clip">{titleOfRun(run)}</h3>
             <span className="faint">
