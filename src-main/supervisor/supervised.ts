@@ -4,8 +4,8 @@ import { createInterface } from 'node:readline';
 import { setImmediate as breathe } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { toProblem } from '../domain/problem';
+import { withoutPrivateKeys } from '../domain/secrets/private-keys';
 import { HEARTBEAT_MS, type Ticket } from '../protocol/frames/agent';
-import { PRIVATE_KEY } from '../protocol/team/payments';
 
 export interface Timings {
   /** How often heartbeats are looked for. Checks are counted, not time, so a machine's sleep kills nobody. */
@@ -52,12 +52,6 @@ export interface ProcessOwner {
   /** The process ended by itself, and will be started again. */
   died(reason: string): void;
   output(line: string): void;
-}
-
-/** An agent gets its secrets in its brief. A wallet's key is left out by its form, since any team may name it later. */
-function withoutPrivateKeys(): NodeJS.ProcessEnv {
-  const all = Object.entries(process.env);
-  return Object.fromEntries(all.filter(([, value = '']) => !PRIVATE_KEY.test(value.trim())));
 }
 
 /** Keeps one agent process alive: starts it, watches its heartbeats, and restarts it with back-off. */
@@ -123,7 +117,11 @@ export class Supervised {
     // The agent exits when that channel closes, so it cannot outlive the engine, however the engine ends.
     // It gets a process group of its own, so that Ctrl-C in a terminal reaches the engine alone.
     const child = fork(this.program.entry, [`--agent=${this.label}`], {
-      env: { NODE_COMPILE_CACHE: this.program.codeCache, ...withoutPrivateKeys(), ELECTRON_RUN_AS_NODE: '1' },
+      env: {
+        NODE_COMPILE_CACHE: this.program.codeCache,
+        ...withoutPrivateKeys(process.env),
+        ELECTRON_RUN_AS_NODE: '1',
+      },
       execArgv: [],
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
       detached: process.platform !== 'win32',

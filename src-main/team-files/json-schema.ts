@@ -49,8 +49,9 @@ const HELP = new Map(
     public: 'Other teams may ask it by its id alone, and it is served where its team is published.',
     'agents.price': 'Owed for each task that it completes for a caller outside its team.',
     spending_limit: 'The most that one run may pay or owe. Without it, no agent that has a price is asked.',
-    'payments.network': 'A CAIP-2 id. By default eip155:8453, which is Base.',
-    'payments.asset': 'The address of an EIP-3009 token. On Base, by default USDC.',
+    'payments.network':
+      'A CAIP-2 id, such as eip155:8453 for Base. A facilitator needs it. A wallet is by default on the test network Base Sepolia.',
+    'payments.asset': 'The address of an EIP-3009 token. On Base and Base Sepolia, by default USDC.',
     'payments.rpc': 'A node of the network, from which the chain is read.',
     'payments.facilitator':
       'An x402 facilitator. With it, a task for an agent that has a price must be paid.',

@@ -1,33 +1,15 @@
 import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { decisionsOf } from '../../../src-main/hosts/mcp/shapes';
 import { message } from '../../kit/clients/a2a';
-import { type EngineDriver, addTeam, startTeam } from '../../kit/engine-driver';
+import { addTeam, startTeam } from '../../kit/engine-driver';
+import { ledgerOf, market, responsesIn, statesOf } from '../../kit/payments/market';
 import { coins, newWallet } from '../../kit/payments/network';
 import { officialBuyer, paymentOf } from '../../kit/payments/official-buyer';
-import { startScriptedChain } from '../../kit/payments/scripted-chain';
-import { buyerTeam, sellerTeam } from '../../kit/payments/teams';
-import { type Script, ask, broken, call, calling, gate, hang } from '../../kit/scripted-model';
+import { buyerTeam } from '../../kit/payments/teams';
+import { ask, broken, call, calling, gate, hang } from '../../kit/scripted-model';
 import { setEnv } from '../../kit/temporary';
-
-async function market(script: Script) {
-  const chain = await startScriptedChain();
-  onTestFinished(() => chain.close());
-  const [wallet, payee] = [newWallet(), newWallet().address];
-  await chain.setBalance(wallet.address, 10);
-  setEnv('WALLET', wallet.key);
-  const seller = await startTeam(sellerTeam(chain, payee), script);
-  const team_path = seller.path;
-  const { url } = await seller.api.call('a2a.publish', { team_path });
-  const { key } = await seller.api.call('a2a.add_key', { team_path, name: 'Acme' });
-  return { chain, wallet, payee, seller, url: url!, key };
-}
-
-const ledgerOf = ({ api }: EngineDriver) => api.call('ledger.list', {});
-const statesOf = async (host: EngineDriver) => (await ledgerOf(host)).map(({ state }) => state).toReversed();
-const responsesIn = ({ answer }: { answer: string | null }): string[] =>
-  JSON.parse(answer!).map((one: any) => one.response);
 
 test('a team finds, pays and uses the agent of another, and pays for nothing else', async () => {
   const { chain, wallet, payee, seller, url, key } = await market(({ task }) =>

@@ -9,7 +9,7 @@ export const REFERENCE = /\$\{(?:env|secret):[^{}\s]+\}/g;
 
 /** The names that the texts in a value refer to. */
 export function namesReferredTo(value: unknown): string[] {
-  return [...new Set(JSON.stringify(value)?.match(/(?<=\$\{(?:env|secret):)[^{}\s]+(?=\})/g))];
+  return [...new Set(JSON.stringify(value)?.match(/(?<=\$\{(?:env|secret): *)[^{}\s]+(?= *\})/gi))];
 }
 
 const SECRET_NAME =

@@ -39,13 +39,16 @@ const ENVELOPES = new Set(['message', 'reply', 'approval']);
 export class Secrets {
   /** Each one's name, by its value. */
   private readonly given = new Map<string, string>();
+  private readonly reserved = new Set<string>();
 
   constructor(readonly store?: SecretStore) {}
 
-  /** Fills in every reference in a JSON value. */
-  resolve<T>(value: T): T {
+  /** Fills in every reference in a JSON value. One to a reserved secret fails, unless it is `forWallet`. */
+  resolve<T>(value: T, { forWallet = false } = {}): T {
     const fill = (_match: string, kind: string, name: string): string => {
       const found = this.lookUp(kind.toLowerCase(), name.trim());
+      if (this.reserved.has(found) && !forWallet)
+        fail('not_permitted', `${name.trim()} is the key of a wallet, which is for the engine alone.`);
       // A folder such as ${env:HOME} is no secret, and hiding it would garble every path under it.
       if (!(isAbsolute(found) && existsSync(found))) this.given.set(found, name.trim());
       return found;
@@ -85,6 +88,11 @@ export class Secrets {
   /** For a secret that no reference stands for. */
   conceal(value: string, name: string): void {
     this.given.set(value, name);
+  }
+
+  /** For a wallet's key. From now on no agent, skill or server of any team is given it, under whatever name. */
+  reserve(value: string): void {
+    this.reserved.add(value);
   }
 
   /** The names that the user has stored. */

@@ -4,6 +4,7 @@ import { describeProblem, toProblem } from '../../domain/problem';
 import { surviveFileSizeLimit } from '../file-limit';
 import { EXIT, exitCodeOf, tell } from './output';
 import { createProgram } from './program';
+import { wipeKeysFromStartEnvironment } from './wipe-keys';
 
 // A reader such as `head` may leave early. That must not end a run half-way.
 for (const stream of [process.stdout, process.stderr]) {
@@ -13,6 +14,7 @@ for (const stream of [process.stdout, process.stderr]) {
 }
 
 surviveFileSizeLimit();
+wipeKeysFromStartEnvironment();
 createProgram(import.meta.dirname)
   .parseAsync(process.argv, { from: 'node' })
   .catch((error: unknown) => {

@@ -17,6 +17,7 @@ function toAmount(text: string): number {
 async function showPayments(api: Api, file: string, { json }: JsonOption): Promise<void> {
   const { path: team_path } = await openToRun(api, file);
   const status = await api.call('payments.status', { team_path });
+  await api.call('payments.reconcile', {});
   const budgets = await api.call('payments.budgets', { team_path });
   if (json) return printJson({ ...status, budgets });
   const { network, asset, currency, wallet, problems } = status;

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { attempt } from '../../domain/attempt';
 import { ProblemError, problem, valueOf } from '../../domain/problem';
+import { withoutPrivateKeys } from '../../domain/secrets/private-keys';
 import { Requests } from '../../rpc/requests';
 import type { FromWorker, Job, Piece, ToWorker } from './wire';
 
@@ -79,7 +80,7 @@ export class ModelProcess {
     const scratch = join(tmpdir(), `muster-model-${randomUUID()}`);
     // As an agent does, it ends when this channel closes, and a Ctrl-C in the terminal does not reach it.
     const child = fork(this.entry, [scratch], {
-      env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+      env: { ...withoutPrivateKeys(process.env), ELECTRON_RUN_AS_NODE: '1' },
       execPath: programForModel(),
       execArgv: [],
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],

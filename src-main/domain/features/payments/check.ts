@@ -38,6 +38,14 @@ export function* checkPayments(team: Team): Iterable<TeamIssue> {
         path: values[key] ? ['payments', key] : ['payments'],
       };
   }
+  // By default it would sell real work for a test token.
+  if (payments.facilitator && payments.network === undefined)
+    yield {
+      severity: 'blocking',
+      message:
+        'A team with a facilitator must name its "network": eip155:8453 for Base, or eip155:84532 to test.',
+      path: ['payments'],
+    };
   // Windows does not tell variables apart by case.
   const wallet = namesReferredTo(payments.wallet ?? '')[0]?.toUpperCase();
   const others = namesReferredTo({ ...team, payments: { ...payments, wallet: undefined } });

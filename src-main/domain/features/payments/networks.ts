@@ -1,15 +1,16 @@
 import type { PaymentSettings } from '../../../protocol/team/payments';
 
-export const DEFAULT_NETWORK = 'eip155:8453';
+/** A test network, so that no real money is spent until a network is named. */
+export const DEFAULT_NETWORK = 'eip155:84532';
 
 /** The networks that need no other setting. Each one's asset is USDC. */
 export const NETWORKS = new Map([
   [
-    DEFAULT_NETWORK,
+    'eip155:8453',
     { name: 'Base', asset: '0x833589fCD6eDb6E08f4c7C32D4f71b54bdA02913', rpc: 'https://mainnet.base.org' },
   ],
   [
-    'eip155:84532',
+    DEFAULT_NETWORK,
     {
       name: 'Base Sepolia',
       asset: '0x036CbD53842c5426634e7929541eC2318f3dCF7e',

@@ -96,11 +96,12 @@ async function pay(
   const required = readRequired(name, input.required);
   const wallet = new Wallet(walletKeyOf(secrets, team.payments.wallet));
   const place = tokenPlaceOf(team.payments);
-  const chain = await Chain.open(secrets.resolve(place));
+  let chain = await Chain.open(secrets.resolve(place));
   const [token, balance] = await Promise.all([chain.token(), chain.balanceOf(wallet.address)]);
   // What the card said when the task was sent counts, whatever it says by now.
   const agreed = chargesOf(run.state).get(task.id)?.charge;
-  const terms = chooseTerms(name, required.accepts, token, agreed ? { ...agreed, price: agreed } : input);
+  const advertised = agreed ? { ...agreed, price: agreed } : input;
+  const terms = chooseTerms(name, required.accepts, token, advertised, brief.agent.price);
   const payee = agreed?.payee ?? brief.agent.a2a?.url ?? brief.agent.stands_for ?? name;
   const charge = { ...moneyOf(BigInt(terms.amount), token), payee, payment_address: terms.payTo };
   const transfer = { ...charge, payer_address: wallet.address, network: token.network, asset: token.asset };
@@ -139,6 +140,8 @@ async function pay(
   // A denial stands, whatever budget has been set since.
   if (step.approval?.decision === 'deny' || !enter(false)) {
     await askToPay(assigned, step.id, { ...transfer, team_path });
+    // The answer may have taken days, and the search for the transfer begins at this block.
+    chain = await Chain.open(secrets.resolve(place)).catch(() => chain);
     requireMayPay(parts, assigned);
     enter(true);
   } else if (step.approval && !step.approval.decision) {

@@ -4,9 +4,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { attempt } from '../../../domain/attempt';
 import { chargesOf, saleOf } from '../../../domain/features/charges';
 import { tokenPlaceOf } from '../../../domain/features/payments/networks';
-import { toProblem } from '../../../domain/problem';
+import { problem, toProblem } from '../../../domain/problem';
 import type { StoredPayment } from '../../../journal/features/payments';
 import type { Payment } from '../../../protocol/events/money';
+import type { Run } from '../../runs/run';
 import { type Parts, x402 } from './parts';
 import { hasAnswered } from './rules';
 
@@ -21,6 +22,15 @@ const isUndecided = ({ payment }: StoredPayment): boolean =>
   payment.state === 'pending' || payment.state === 'owed';
 const isToSettle = ({ payment }: StoredPayment): boolean =>
   payment.side === 'seller' && payment.state === 'owed';
+
+/** Its caller would never get the answer. */
+function stopUnpaid(run: Run, { reason }: Payment): void {
+  const { state } = run;
+  if (state.finished || state.stopping || hasAnswered(state)) return;
+  const error = problem('payment_failed', `The caller's payment has failed. ${reason}`);
+  run.record({ type: 'run_stopping', status: 'failed', error });
+  run.revisit(state.tasks.values());
+}
 
 export class Reconciler {
   private readonly underWay = new Map<string, Promise<void>>();
@@ -81,6 +91,7 @@ export class Reconciler {
     const told = row.task_id ? chargesOf(run.state).get(task.id) : saleOf(run.state).latest;
     if (told?.type !== 'payment_changed' || told.charge.state !== row.payment.state)
       run.record({ type: 'payment_changed', task_id: task.id, agent_id: task.agentId, charge: row.payment });
+    if (!row.task_id && row.payment.state === 'failed' && !row.cancelled) stopUnpaid(run, row.payment);
   }
 
   close(): void {
@@ -126,9 +137,11 @@ export class Reconciler {
     const settled = await new Facilitator(this.parts.secrets.resolve(row.facilitator ?? '')).settle(
       row.signed,
     );
-    if ('transaction' in settled) return this.finish(id, { state: 'paid', ...settled });
     // A refusal may be of a second try, while the first is on its way into a block. So it decides nothing.
-    this.note(id, settled.reason);
+    if ('reason' in settled) this.note(id, settled.reason);
+    // The facilitator's word is enough to give the answer, but only the chain closes a payment.
+    else this.decide(id, { state: 'paid', reason: undefined, ...settled });
+    this.tellRun(id);
     await this.readChain(id);
   }
 
@@ -169,7 +182,8 @@ export class Reconciler {
       if (row.valid_before > validBefore) return undefined;
       const reason =
         verdict.state === 'failed' && row.payment.state === 'failed' ? row.payment.reason : verdict.reason;
-      return { ...row, signed: undefined, is_open: false, payment: { ...row.payment, ...verdict, reason } };
+      const payment = { ...row.payment, state: verdict.state, transaction: verdict.transaction, reason };
+      return { ...row, signed: undefined, is_open: false, payment };
     });
   }
 

@@ -1,6 +1,7 @@
 import type { PaymentRequirements } from '@x402/core/types';
 import { expect, test } from 'vitest';
 import { checkPayments } from '../../../domain/features/payments/check';
+import { tokenPlaceOf } from '../../../domain/features/payments/networks';
 import { withReferences } from '../../../domain/secrets/scan';
 import { parseTeam } from '../../../team-files/parse';
 import { moneyOf, unitsOf } from './amounts';
@@ -71,6 +72,9 @@ test("a team file keeps its addresses, and holds neither a wallet's key nor a se
   expect(faults('network: base')).toContain('such as eip155:8453');
   expect(faults('facilitator: "http://localhost"', 'price: { amount: 1 }')).toContain('payment address');
   expect(faults('wallet: "${env:W}"', 'instructions: "Use ${secret:w}"')).toContain('for the engine alone');
+  expect(faults('wallet: "${env:W}"', 'model: { api_key: "${ENV: W }" }')).toContain('for the engine alone');
+  expect(faults('facilitator: "http://localhost"')).toContain('must name its "network"');
+  expect(tokenPlaceOf(read('wallet: "${env:W}"').payments!).network).toBe('eip155:84532');
   expect(faults(`wallet: ${key}`)).toContain('never the key itself');
   expect(withReferences(read(`wallet: ${key}`)).payments).toEqual({ wallet: '${secret:WALLET}' });
 });

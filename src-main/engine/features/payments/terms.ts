@@ -23,6 +23,8 @@ export function chooseTerms(
   options: PaymentRequirements[],
   token: Token,
   { price, payment_address }: Advertised,
+  /** The price on the seller's node, which holds also if its card has come to state a higher one. */
+  agreed?: Money,
 ): PaymentRequirements {
   const refuse = (reason: string): never =>
     fail('payment_refused', `${seller} was not paid: it asks ${reason}.`);
@@ -42,9 +44,11 @@ export function chooseTerms(
   if (!/^[1-9]\d{0,39}$/.test(terms.amount)) refuse('for an amount that is no positive whole number');
   if (payment_address && !isSameAddress(payment_address, terms.payTo))
     refuse(`to be paid at ${terms.payTo}, and advertised ${shown(payment_address)}`);
-  if (price && BigInt(terms.amount) > (price.amount && unitsOf(price, token)))
-    refuse(
-      `for ${describeMoney(moneyOf(BigInt(terms.amount), token))}, and advertised ${describeMoney(price)}`,
-    );
+  const units = BigInt(terms.amount);
+  const asked = describeMoney(moneyOf(units, token));
+  const isAbove = (most: Money): boolean => units > (most.amount && unitsOf(most, token));
+  if (price && isAbove(price)) refuse(`for ${asked}, and advertised ${describeMoney(price)}`);
+  if (agreed && isAbove(agreed))
+    refuse(`for ${asked}, and the price on its node is ${describeMoney(agreed)}`);
   return terms;
 }

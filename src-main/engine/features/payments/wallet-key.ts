@@ -8,10 +8,11 @@ import type { Secrets } from '../../agents/secrets';
 export function walletKeyOf(secrets: Secrets, reference: string): `0x${string}` {
   if (!isSecretReference(reference))
     fail('team_invalid', 'The wallet must be ${env:NAME} or ${secret:NAME}.');
-  const value = secrets.resolve(reference.trim());
+  const value = secrets.resolve(reference.trim(), { forWallet: true });
   const digits =
     PRIVATE_KEY.exec(value.trim())?.[1] ??
     fail('payment_refused', `${reference.trim()} is not a private key, which has 64 hexadecimal digits.`);
+  secrets.reserve(value);
   for (const form of [digits, digits.toLowerCase(), digits.toUpperCase()])
     secrets.conceal(form, secrets.nameOf(value) ?? 'WALLET');
   return `0x${digits}`;

@@ -45,6 +45,9 @@ function PaymentNote({
       <span className="grow">
         {!isOwnCharge(state, event) && 'In the original run: '}
         {describePayment(charge, state.nameOf(agent_id))}
+        {state.finished &&
+          charge.state === 'pending' &&
+          ' The run ended first. The ledger shows what became of it.'}
       </span>
     </p>
   );

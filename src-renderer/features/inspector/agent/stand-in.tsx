@@ -118,7 +118,7 @@ export function StandInInspector({ team, agent }: NodeProps): ReactElement {
         <MoneyField
           label="Agreed price"
           placeholder="None"
-          note="For an agent that states none itself."
+          note="For an agent that states none itself. The wallet never pays it more."
           {...field('price')}
         />
       </Section>

@@ -96,7 +96,12 @@ export function TeamPayments(): ReactElement {
         note="To be paid: an x402 facilitator. Agents that have a price then work only for payment."
         {...field('facilitator')}
       />
-      <TextField label="Network" placeholder={describeNetwork(DEFAULT_NETWORK)} {...field('network')} />
+      <TextField
+        label="Network"
+        placeholder={describeNetwork(DEFAULT_NETWORK)}
+        note="By default a test network. Base, with real money, is eip155:8453. To be paid, name one."
+        {...field('network')}
+      />
       <TextField label="Asset" placeholder={known ? 'USDC' : "The token's address"} {...field('asset')} />
       <TextField label="Node" placeholder={known?.rpc ?? 'Its RPC address'} {...field('rpc')} />
       {(payments.wallet || payments.facilitator) && (

@@ -1,0 +1,116 @@
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { cliWithTeam } from '../../kit/cli-driver';
+import { addTeam, startTeam } from '../../kit/engine-driver';
+import { ledgerOf, market, responsesIn, statesOf } from '../../kit/payments/market';
+import { coins, newWallet } from '../../kit/payments/network';
+import { officialBuyer } from '../../kit/payments/official-buyer';
+import { startScriptedChain } from '../../kit/payments/scripted-chain';
+import { buyerTeam } from '../../kit/payments/teams';
+import { ask, calling, gate, hang } from '../../kit/scripted-model';
+import { setEnv } from '../../kit/temporary';
+
+test('a batch cannot allow a payment, and one that is made after its buyer has left is in both ledgers', async () => {
+  const { chain, payee, seller, url, key } = await market(() => 'Certified');
+  setEnv('OFFICE_KEY', key);
+  const a2a = { url, api_key: '${env:OFFICE_KEY}' };
+  const buyer = await startTeam(
+    buyerTeam(chain, {
+      agents: ['pm', { id: 'notary', a2a }, { id: 'cheap', a2a, price: coins(0.1) }],
+      edges: ['pm>notary', 'pm>cheap'],
+    }),
+    (one) => calling([ask(one.task.includes('cheap') ? 'cheap' : 'notary', 'Deed')])(one),
+    { files: { 'rows.csv': 'text\nDeed\n' } },
+  );
+  const { api, path: team_path } = buyer;
+
+  const at = (name: string) => join(dirname(team_path), name);
+  const plan = { team_path, source: at('rows.csv'), out: at('out.jsonl'), prompt: '{text}' };
+  const { batch_id } = (await api.call('batch.open', plan)).batch;
+  await api.call('batch.run', { batch_id, allow: ['*'] });
+  const { approval_id } = (await buyer.approvals(1))[0]!;
+  await expect(api.call('batch.allow', { batch_id, approval_id })).rejects.toThrow('each time');
+  expect(await ledgerOf(buyer)).toEqual([]);
+  await api.call('approval.respond', { approval_id, decision: 'deny' });
+  await expect.poll(async () => (await api.call('batch.get', { batch_id })).state).toBe('idle');
+
+  await api.call('payments.set_budget', { team_path, payment_address: payee, amount: 1 });
+  expect(responsesIn(await buyer.run('cheap'))[0]).toContain(
+    '0.25 TEST, and the price on its node is 0.10 TEST',
+  );
+
+  // The seller ends as it first tries to settle. The buyer gives up, and the seller's next host collects.
+  const gone = gate();
+  chain.facilitator.around = async (name, work) => {
+    if (name === 'verify') return work();
+    await seller.engine.close();
+    chain.facilitator.around = (_, later) => later();
+    gone.open();
+    throw new Error('The connection is cut.');
+  };
+  const run_id = await buyer.start('Deed');
+  await gone.opened;
+  await api.call('run.stop', { run_id });
+  await buyer.finish(run_id);
+  expect([await statesOf(buyer), await chain.transactions()]).toEqual([['pending'], []]);
+
+  const next = await seller.openHost();
+  await next.api.call('payments.reconcile', {});
+  await chain.passTime(86_400);
+  await api.call('payments.reconcile', {});
+  const [transaction, second] = await chain.transactions();
+  expect(second).toBeUndefined();
+  for (const host of [buyer, next])
+    expect(await ledgerOf(host)).toMatchObject([{ state: 'paid', transaction }]);
+  expect(await api.call('payments.budgets', { team_path })).toMatchObject([{ spent: 0.25 }]);
+
+  // Nor does another team get the key, now that it is known as a wallet's.
+  const other = await addTeam(buyer, 'other.team.json', {
+    agents: [{ id: 'a', instructions: 'Use ${secret:WALLET}' }],
+  });
+  await expect(buyer.start('Go', { team_path: other })).rejects.toThrow('for the engine alone');
+});
+
+test("a seller's ledger goes by the chain, and its work ends when the payment expires", async () => {
+  const { chain, wallet, seller, url, key } = await market((one) =>
+    one.task === 'Hang' ? hang(one) : 'Certified',
+  );
+  const buyer = officialBuyer(url, key, wallet.account, chain.settings.asset);
+  const claim = { success: true, transaction: `0x${'ab'.repeat(32)}`, network: chain.settings.network };
+  chain.facilitator.around = async (name, work) => (name === 'verify' ? work() : claim);
+
+  const claimed = await buyer.ask('Deed');
+  await buyer.submit(claimed, await buyer.sign(claimed));
+  const slow = await buyer.ask('Hang');
+  await buyer.submit(slow, await buyer.sign(slow), true);
+  expect(await statesOf(seller)).toEqual(['paid', 'pending']);
+
+  await chain.passTime(86_400);
+  await seller.api.call('payments.reconcile', {});
+  expect((await ledgerOf(seller)).map(({ state, transaction }) => transaction ?? state)).toEqual([
+    'failed',
+    'failed',
+  ]);
+  expect(await seller.finish(slow.id)).toMatchObject({ status: 'failed', error: { code: 'payment_failed' } });
+  expect((await buyer.rpc('GetTask', { id: slow.id })).status.state).toBe('TASK_STATE_FAILED');
+});
+
+test.runIf(process.platform === 'linux')(
+  "other processes do not see the key in the command line's environment",
+  async () => {
+    const chain = await startScriptedChain();
+    onTestFinished(() => chain.close());
+    const wallet = newWallet();
+    setEnv('OLD_WALLET', wallet.key);
+    setEnv('WALLET', wallet.key);
+    const asked = gate();
+    const cli = await cliWithTeam((one) => (asked.open(), hang(one)), buyerTeam(chain));
+    const { child } = cli.start('run', 'team.yaml', 'Go');
+    await asked.opened;
+    const shown = readFileSync(`/proc/${child.pid}/environ`, 'utf8');
+    expect(shown).toContain(`MUSTER_HOME=${cli.home}`);
+    expect(shown.includes(wallet.key)).toBe(false);
+    expect((await cli.muster('payments', 'team.yaml')).stdout).toContain(wallet.address);
+  },
+);
