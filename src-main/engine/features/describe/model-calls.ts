@@ -23,15 +23,17 @@ async function inSlot<T>(
   work: (server: string) => Promise<T>,
 ): Promise<T> {
   let release: (() => void) | undefined;
+  const ended = new AbortController();
   try {
     signal.throwIfAborted();
     return await work(
       await new Promise<string>((resolve, reject) => {
-        signal.addEventListener('abort', () => reject(signal.reason), { once: true });
+        signal.addEventListener('abort', () => reject(signal.reason), { signal: ended.signal });
         release = slots.request(model, resolve);
       }),
     );
   } finally {
+    ended.abort();
     release?.();
   }
 }

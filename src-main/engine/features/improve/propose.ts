@@ -119,7 +119,10 @@ export class Proposer {
     traces: string[],
   ): Promise<Blame | undefined> {
     if (agents.length === 1) return undefined;
-    const author = authorOf(stateOf(failed[0]!.name.key));
+    const [first] = failed as [Case];
+    const state = stateOf(first.name.key);
+    // Where the wrong agent was asked, its answer is not the fault.
+    const author = passedOver(state, first).length === 0 ? authorOf(state) : undefined;
     const isUntried = agents.some(({ id }) => id === author && this.triesOf(id).length === 0);
     return teacher.capabilities.small && author && isUntried
       ? { agent: author, part: 'instructions', reason: 'It wrote the answer.' }
