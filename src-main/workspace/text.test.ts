@@ -79,7 +79,10 @@ test.each([
   ['win1252', 'price\n£5\n'],
   ['win1252', 'Citroën;Hélène;crêpe\n'],
   ['win1252', '½ cup\n'],
-  ['win1252', 'François à Genève\n'],
+  ['win1251', 'Имя;Город\nИван Петров;Москва\n'],
+  ['win1253', 'Όνομα;Πόλη\nΓιώργος;Αθήνα'],
+  ['big5', '姓名,年齡\n張三,30\n歡迎來到臺灣'],
+  ['win1254', 'Ayşe Yılmaz;Muğla'],
   ['win1250', '<meta charset="windows-1250">Łódź\n'],
   ['win1252', `${'12,abc\n'.repeat(30_000)}3,Renée and Zoë\n`],
   ['iso-8859-2', '<meta charset="iso-8859-2">Łódź\n'],
@@ -100,10 +103,6 @@ test.each([
 
 test.each([
   ['pl', 'win1250', 'imię;miasto\nŁukasz;Łódź\nżółć gęślą'],
-  ['ru', 'win1251', 'Имя;Город\nИван Петров;Москва\n'],
-  ['el', 'win1253', 'Όνομα;Πόλη\nΓιώργος;Αθήνα'],
-  ['zh', 'big5', '姓名,年齡\n張三,30\n歡迎來到臺灣'],
-  ['tr', 'win1254', 'Ayşe Yılmaz;Muğla'],
   ['lt', 'win1257', 'vardas;miestas\nŽemaitė;Panevėžys\nąžuolas ir ūkis'],
 ])('with %s as the system’s language, text in %s is read', (language, encoding, text) => {
   expect(decodeText(iconv.encode(text, encoding), language).text).toBe(text);

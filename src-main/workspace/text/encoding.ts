@@ -6,20 +6,15 @@ import { fail } from '../../domain/problem';
 
 const BOM = '\uFEFF';
 const HALF_CHARACTER = /\p{Cs}/u;
-/** Unicode, Windows' Western code page, and those that Western text is not mistaken for. */
-const ENCODINGS =
-  'ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 iso-8859-1 cp1252 cp932 cp949 gb18030'.split(' ');
-/** A list of Western names often fits these as well. So, as in Windows, each counts only for users of its languages. */
-const LOCAL_PAGES: Record<string, string[]> = {
-  cp1250: ['bs', 'cs', 'hr', 'hu', 'pl', 'ro', 'sk', 'sl', 'sq'],
-  cp1251: ['be', 'bg', 'kk', 'mk', 'ru', 'sr', 'uk'],
-  cp1253: ['el'],
-  cp1254: ['az', 'tr'],
-  cp1255: ['he'],
-  cp1256: ['ar', 'fa', 'ur'],
-  cp1257: ['et', 'lt', 'lv'],
-  cp874: ['th'],
-  big5: ['zh'],
+/** Unicode, and the code pages in which Windows saves text. */
+const ENCODINGS = (
+  'ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 iso-8859-1 ' +
+  'cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp874 cp932 cp949 gb18030 big5'
+).split(' ');
+/** Western names fit these as well as Windows-1252. So, as in Windows, each stands only for users of its languages. */
+const LANGUAGES_OF: Record<string, string[]> = {
+  'windows-1250': ['bs', 'cs', 'hr', 'hu', 'pl', 'ro', 'sk', 'sl', 'sq'],
+  'windows-1257': ['et', 'lt', 'lv'],
 };
 const LANGUAGE = new Intl.Locale(Intl.DateTimeFormat().resolvedOptions().locale).language;
 /** What a page's `<meta>` may name. */
@@ -44,12 +39,12 @@ export interface Decoded {
 }
 
 export function decodeText(bytes: Buffer, language = LANGUAGE): Decoded {
-  const includeEncodings = ENCODINGS.concat(
-    Object.keys(LOCAL_PAGES).filter((page) => LOCAL_PAGES[page]?.includes(language)),
-    DECLARABLE.exec(getEncoding(bytes))?.[0] ?? [],
-  );
-  const name = chardet.detect(bytes, { includeEncodings, maxBytes: bytes.length || 1 }).encoding ?? 'utf-8';
-  const forms = WRITTEN_AS[name.toLowerCase()] ?? [name];
+  const declared = DECLARABLE.exec(getEncoding(bytes))?.[0].toLowerCase();
+  const options = { includeEncodings: ENCODINGS.concat(declared ?? []), maxBytes: bytes.length || 1 };
+  const name = chardet.detect(bytes, options).encoding ?? 'utf-8';
+  const key = name.toLowerCase();
+  const isForeign = LANGUAGES_OF[key]?.includes(language) === false && key !== declared;
+  const forms = isForeign ? ['Windows-1252'] : (WRITTEN_AS[key] ?? [name]);
   const marked = ['UTF-8', ...forms].find(
     (form) => /^utf/i.test(form) && startsWith(bytes, iconv.encode(BOM, form)),
   );
