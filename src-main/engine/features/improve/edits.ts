@@ -12,6 +12,8 @@ import { ownReply } from './trace-text';
 
 const EXAMPLES = '\n\nExamples:\n';
 const EXAMPLE_CHARS = 400;
+/** A longer answer is prose, and no single value. */
+const VALUE_CHARS = 80;
 const MOST_CHARS = 8000;
 const REFERENCE = /\$\{[^{}]*\}?/g;
 const FILLED_IN = /\$?\{[\p{L}_][\p{L}\p{N}_:-]*\}/gu;
@@ -83,7 +85,12 @@ export function exampleOfFailure(
   const { output, contains = [] } = check.expect;
   if (!task) return undefined;
   if (output && schema) return example(textOf(task.request), 'Answer', asText(output));
-  return authorOf(state) === id && contains.length > 0
-    ? example(textOf(task.request), 'Answer', contains.join(', '))
-    : undefined;
+  if (authorOf(state) !== id || contains.length === 0) return undefined;
+  // Shown the bare phrases as a whole answer, an agent that writes prose would pass its cases and stop writing it.
+  const isValue = (ownReply(task) ?? '').length <= VALUE_CHARS;
+  return example(
+    textOf(task.request),
+    isValue ? 'Answer' : 'A full answer says, among more',
+    contains.join(', '),
+  );
 }
