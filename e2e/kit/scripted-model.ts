@@ -125,7 +125,6 @@ const asksForHandoff = (body: any) => body.messages.at(-1).content.startsWith('[
 function usualChoice({ format, messages }: any): string | undefined {
   const options: string[] = format?.properties?.choice?.enum ?? [];
   if (options.includes('lookup')) return 'task';
-  if (options.join() === 'more,answer') return 'more';
   if (options.join().endsWith('reply,tools')) return 'tools';
   if (messages.at(-1).content.startsWith('[Which tool fits')) return options[0];
   return options.join() === 'yes,no' ? 'no' : options.find((option) => option === 'none');

@@ -17,8 +17,6 @@ export interface Assignment {
   /** Supporting text, which may be shortened to fit the context. */
   material?: string;
   pictures?: Picture[];
-  /** `material` holds every attached file whole. */
-  hasAttached?: boolean;
   /** For a review or a vote: the answer must come down to one of these. */
   options?: string[];
   toReply(text: string, choice?: string): Body;

@@ -8,7 +8,7 @@ import { READ_DOCUMENT } from '../../protocol/team/skill';
 import { capabilitiesOf } from '../model/capabilities';
 import type { TaskConnection } from '../task-connection';
 import { ATTACHED_STEP } from '../tools/names';
-import { picturesOf, plainResultText, succeeded } from '../tools/results';
+import { picturesOf, plainResultText } from '../tools/results';
 import type { Toolbox } from '../tools/toolbox';
 import type { Assignment } from './assignment';
 
@@ -43,7 +43,6 @@ export async function withAttachedFiles(assignment: Assignment, toolbox: Toolbox
   const hasOtherWay = toolbox.hasBuiltIn(READ_DOCUMENT) || connection.brief.delegates.length > 0;
   const texts = assignment.material ? [assignment.material] : [];
   const pictures: NonNullable<Assignment['pictures']> = [];
-  let whole = 0;
   for (const [at, path] of paths.slice(0, MOST_FILES).entries()) {
     const name = fileNameOf({ path });
     const isLarge = !isPicture(path) && ((await stat(path).catch(() => undefined))?.size ?? 0) > SMALL_BYTES;
@@ -61,7 +60,6 @@ export async function withAttachedFiles(assignment: Assignment, toolbox: Toolbox
         `Only the start of ${name} was read. For the rest, give the agent the skill ${READ_DOCUMENT}.`,
       );
     texts.push(`The attached file ${name}:\n${text}`);
-    if (succeeded(outcome) && !isPartial) whole++;
     pictures.push(...picturesOf(outcome));
   }
   if (paths.length > MOST_FILES && !hasOtherWay) {
@@ -72,8 +70,7 @@ export async function withAttachedFiles(assignment: Assignment, toolbox: Toolbox
     texts.push(`[${message}]`);
     await connection.warnOnce('not_read', message);
   }
-  const hasAttached = whole >= splitMessage(textOf(connection.request)).files.length && whole > 0;
-  return { ...assignment, material: texts.join('\n\n') || undefined, pictures, hasAttached };
+  return { ...assignment, material: texts.join('\n\n') || undefined, pictures };
 }
 
 /** A file that the user adds to a task under way is only named to the model. */

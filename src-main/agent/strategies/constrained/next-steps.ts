@@ -59,11 +59,6 @@ async function begin(task: TaskParts, menu: Menu): Promise<Decided | undefined> 
   const isEmpty = namesOn(menu).length === 0;
   if (conversation.recordedNext?.mode === 'text' || (isEmpty && brief.handoffs.length === 0))
     return undefined;
-  // Left to plan, a small model reads the attached file once more.
-  if (assignment.hasAttached && menu.teammates.length + brief.handoffs.length === 0 && !verifier) {
-    const found = await choose(task, questions.WHETHER_ATTACHED_SUFFICES, ['more', 'answer']);
-    if (found.choice === 'answer') return found;
-  }
   const first = assignment.options ? undefined : firstMenu(menu, task);
   const mustAct = first || verifier || looksUpForTeammate(task);
   const kinds = questions.kindsFor(assignment.task, brief.history.length > 0);

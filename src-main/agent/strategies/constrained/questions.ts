@@ -58,13 +58,6 @@ export function whichWay(request: string, ways: Record<string, string>): string 
   return `[Your task: ${repeated([request])}\nHow is it done?\n${lines}\nReply as {"choice": ...}.]`;
 }
 
-export const WHETHER_ATTACHED_SUFFICES = `[The attached file has been read, above. What does the message ask for?\n${optionLines(
-  [
-    ['more', 'to save, change, run or look up something, or to add up a table'],
-    ['answer', 'only an answer or a summary from that file'],
-  ],
-)}\nReply as {"choice": ...}.]`;
-
 export const WRITE_CODE = 'Write only the code, in one fenced block, with no comments.';
 export const MEND_CODE = 'It failed. Write the mended code, whole, in one fenced block.';
 
