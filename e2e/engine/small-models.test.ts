@@ -436,3 +436,25 @@ test('a task that names a tool begins with it, and no later page is on offer bef
     true,
   ]);
 });
+
+test('an item of a list that names its file can write no other item’s', async () => {
+  const output = { type: 'object', properties: { jobs: { type: 'array' } } };
+  const offered: unknown[] = [];
+  const team = await startTeam(
+    {
+      agents: [
+        { id: 'planner', output, abilities: [] },
+        { id: 'coder', skills: ['write_file'] },
+      ],
+      edges: [{ from: 'planner', to: 'coder', kind: 'next', for_each: 'jobs' }],
+    },
+    ({ agent, body }) => {
+      if (agent === 'planner') return '{"jobs": ["Write b.py"]}';
+      offered.push(...(JSON.stringify(body.format ?? '').match(/"path":{"enum":.*?}/g) ?? []));
+      return body.format ? '{"stated": true}' : 'Done.';
+    },
+    { parameters: 3e9 },
+  );
+  await team.run('Write a.py and b.py.');
+  expect(offered).toEqual(['"path":{"enum":["b.py"]}']);
+});

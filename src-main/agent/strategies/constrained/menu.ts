@@ -1,6 +1,7 @@
 // What a model may choose from in constrained mode. What would be a mistake now is not on the menu.
 import { BUILT_IN_NAMES } from '../../../protocol/team/skill';
 import { textOf } from '../../../domain/messages';
+import { isItem } from '../../../domain/run/output';
 import { RUN_TEST } from '../../../domain/run/verify';
 import { roams } from '../../../domain/team/agents';
 import { propertiesOf, requiredOf } from '../../../models/repair';
@@ -14,7 +15,7 @@ import type { Done, Progress } from '../../tools/progress';
 import { resultText, succeeded } from '../../tools/results';
 import type { Toolbox } from '../../tools/toolbox';
 import type { TaskParts } from '../strategy';
-import { fileNamesIn } from './file-names';
+import { fileNamesIn, pathsIn } from './file-names';
 import { FOLLOWS, longArgumentOf } from './long-argument';
 import { ASKS_FOR_CHART, withSeenTables } from './tables';
 
@@ -105,10 +106,20 @@ function withoutPage(spec: ToolSpec, { assignment, toolbox }: TaskParts): ToolSp
   return mayGuess ? { ...spec, parameters: { ...spec.parameters, properties } } : spec;
 }
 
+/** For each item of a list, a small model would begin with the first file that the whole request names. */
+function withOwnFiles({ name, parameters }: ToolSpec, { assignment, connection }: TaskParts): JsonSchema {
+  const own = name === 'write_file' && isItem(connection.request) ? pathsIn(assignment.task) : [];
+  const asked = pathsIn(assignment.material ?? '');
+  const isOneOfSeveral =
+    own.some((path) => asked.includes(path)) && asked.some((path) => !own.includes(path));
+  return isOneOfSeveral ? limitedTo(parameters, 'path', own) : parameters;
+}
+
 /** An address is one that has been seen, if any has. A long text is left for a call of its own. */
-function parametersOf(spec: ToolSpec, { assignment, conversation }: TaskParts): JsonSchema {
+function parametersOf(spec: ToolSpec, task: TaskParts): JsonSchema {
+  const { assignment, conversation } = task;
   const long = longArgumentOf(spec);
-  if (long) return limitedTo(spec.parameters, long, [FOLLOWS]);
+  if (long) return limitedTo(withOwnFiles(spec, task), long, [FOLLOWS]);
   if (spec.name !== 'fetch_url') return spec.parameters;
   const texts = [...conversation.transcript.texts, assignment.task];
   const seen = [...new Set(texts.flatMap((text) => text.match(ADDRESS) ?? []))].slice(-MOST_ADDRESSES);
