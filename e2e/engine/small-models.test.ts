@@ -458,3 +458,26 @@ test('an item of a list that names its file can write no other item’s', async 
   await team.run('Write a.py and b.py.');
   expect(offered).toEqual(['"path":{"enum":["b.py"]}']);
 });
+
+test('an agent that has searched for agents asks one of those that it found', async () => {
+  const team = await startTeam(
+    {
+      agents: [
+        { id: 'lead', reach: 'registry', abilities: [] },
+        { id: 'translator', description: 'Translates text.' },
+      ],
+    },
+    ({ agent, body }) => {
+      if (agent === 'translator') return 'Bonjour';
+      const format = JSON.stringify(body.format ?? '');
+      if (format.includes('stated')) return '{"stated": true}';
+      if (format.includes('"target_agent_id":{"enum":["translator"]}')) return [ask('translator', 'Hello')];
+      return body.format
+        ? [call('search_for_agents', { capability_name: 'translates text' })]
+        : 'It is Bonjour.';
+    },
+    { parameters: 3e9 },
+  );
+  const { state } = await team.run('Have this translated into French: hello.');
+  expect(state.root!.children.map(({ agentId }) => agentId)).toEqual(['translator']);
+});

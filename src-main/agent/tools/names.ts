@@ -1,6 +1,7 @@
 // The team tools that other code must tell apart.
 export const ASK = 'send_collaboration_request';
 export const CHECK = 'check_collaboration_result';
+export const SEARCH_AGENTS = 'search_for_agents';
 export const HANDOFF = 'handoff';
 export const VOTE = 'call_vote';
 

@@ -9,7 +9,7 @@ import { SearchQuery } from '../../protocol/frames/registry';
 import type { JsonSchema, ToolSpec } from '../../protocol/team/model';
 import type { Ability } from '../../protocol/team/team';
 import type { VoteOptions } from '../../skills/api';
-import { ASK, CHECK, HANDOFF, VOTE } from './names';
+import { ASK, CHECK, HANDOFF, SEARCH_AGENTS, VOTE } from './names';
 import type { Progress } from './progress';
 import { type TeamworkClient, responseOf } from './teamwork';
 
@@ -108,7 +108,7 @@ function askingTools({ agent, delegates }: Brief, progress: Progress): TeamTool[
     () => progress.timedOut,
   );
   const search = tool<SearchQuery>(
-    'search_for_agents',
+    SEARCH_AGENTS,
     'Find agents that can do something.',
     object(
       { capability_name: text('what is needed') },

@@ -16,6 +16,7 @@ import { resultText, succeeded } from '../../tools/results';
 import type { Toolbox } from '../../tools/toolbox';
 import type { TaskParts } from '../strategy';
 import { fileNamesIn, pathsIn } from './file-names';
+import { withFoundAgents } from './found-agents';
 import { FOLLOWS, longArgumentOf } from './long-argument';
 import { ASKS_FOR_CHART, withSeenTables } from './tables';
 
@@ -171,7 +172,8 @@ export function menuOf(task: TaskParts, everyone: boolean): Menu {
       parameters: parametersOf(withoutPage(spec, task), task),
       once: isCalledOnce(spec, toolbox),
     }))
-    .flatMap((tool) => withSeenTables(tool, task));
+    .flatMap((tool) => withSeenTables(tool, task))
+    .flatMap((tool) => withFoundAgents(tool, task));
   // Without the facts, a teammate who cannot look them up would make them up.
   const useful = connection.brief.delegates.filter(
     (mate) =>

@@ -1,6 +1,6 @@
 // Which question a model is asked next, if any.
 import { USER } from '../../../protocol/hiacp';
-import { HANDOFF, VOTE } from '../../tools/names';
+import { ASK, HANDOFF, VOTE } from '../../tools/names';
 import { type Done, filesOf } from '../../tools/progress';
 import { allFailed, succeeded } from '../../tools/results';
 import type { TaskParts } from '../strategy';
@@ -9,6 +9,7 @@ import { checkSchema, planSchema } from './decision';
 import { findings, hasWrittenAll, looksUpForTeammate } from './ending';
 import { mayBeExample } from './example';
 import { pathsIn } from './file-names';
+import { agentsFoundIn } from './found-agents';
 import { FOLLOWS, pathIn } from './long-argument';
 import { type Menu, firstMenu, forCalculations, isEmptyHanded, menuOf, namesOn } from './menu';
 import * as questions from './questions';
@@ -18,6 +19,7 @@ import { dueTableTool, firstLooks, whichQuery } from './tables';
 /** After this many rounds in a row in which nothing worked, the model answers with what it has. */
 const MOST_FAILED_ROUNDS = 3;
 const WRITE_FILE = 'write_file';
+const ASKS_WHO = /^\W*(who|which|list|is there|are there)\b/i;
 
 const failedWith = (round: Done[], ...codes: string[]): boolean =>
   round.some(({ outcome }) => outcome.kind === 'error' && codes.includes(outcome.problem.code));
@@ -118,6 +120,15 @@ export async function nextSteps(task: TaskParts, reopened: boolean): Promise<Dec
   if (toRefusedWrite) return plan(task, toRefusedWrite);
   if (owes) return plan(task, menu);
   if (planned && !reopened && hasNothingLeft(task, menu)) return undefined;
+  const toAsk = { teammates: [], tools: menu.tools.filter(({ name }) => name === ASK) };
+  // A list of agents is no answer, unless that is what was asked for.
+  if (
+    !reopened &&
+    toAsk.tools.length > 0 &&
+    agentsFoundIn(lastRound).length > 0 &&
+    !ASKS_WHO.test(task.assignment.task)
+  )
+    return plan(task, toAsk);
   const due = dueTableTool(task);
   const forQuery = { teammates: [], tools: menu.tools.filter(({ name }) => name === due) };
   if (due && !reopened && forQuery.tools.length > 0)
