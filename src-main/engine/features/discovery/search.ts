@@ -25,7 +25,7 @@ const FILLER = new Set(
 function words(text: string): string[] {
   return [...segmenter.segment(text.normalize('NFKC').toLowerCase().replace(/[_.]/g, ' '))]
     .filter(({ isWordLike, segment }) => isWordLike && !FILLER.has(segment))
-    .map(({ segment }) => segment.replace(/(?<=[a-z]{3})(ing|ers?|e[sd]?|s)$/, ''));
+    .map(({ segment }) => segment.replace(/(?<=[a-z]{3})(ing|ions?|[eo]rs?|e[sd]?|s)$/, ''));
 }
 
 function textOf({ name, description }: Capability): string {
