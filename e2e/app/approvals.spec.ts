@@ -74,7 +74,7 @@ test('the Coder writes a module and its test, sees it fail and mends it; a permi
 
   await test.step('view and save a file that the run made', async () => {
     await lastTurn(page)
-      .getByRole('button', { name: /^add\.mjs/ })
+      .getByRole('button', { name: /^add\.mjs \d/ })
       .click();
     await expect(page.getByRole('dialog').locator('pre')).toContainText('return a + b;');
     await shot(page, 'attachment');

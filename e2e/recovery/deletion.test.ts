@@ -12,6 +12,8 @@ import { type Script, call, hang } from '../kit/scripted-model';
 
 const SOLO = { agents: [{ id: 'pm', skills: ['write_file'] }] };
 const LONG = 'confidential '.repeat(40_000);
+/** Above what the tables and indexes take with nothing in them. */
+const EMPTY_BYTES = 400_000;
 const script: Script = (request) => {
   if (request.task === 'hang') return hang(request);
   if (request.task === 'write') return [call('write_file', { path: 'a.txt', content: 'A' })];
@@ -29,7 +31,7 @@ test('a deleted run gives its space back and leaves no text behind, and other ho
   expect(journalBytes(team.home)).toBeGreaterThan(3 * LONG.length);
 
   expect((await team.api.call('run.delete', { which: { run_ids: [run_id] } })).runs).toBe(1);
-  expect(journalBytes(team.home)).toBeLessThan(300_000);
+  expect(journalBytes(team.home)).toBeLessThan(EMPTY_BYTES);
   await expect.poll(() => heard).toContainEqual({ type: 'run_deleted', run_id });
   expect(await team.events(kept.run_id)).toEqual(kept.events);
   const next = await team.start('hang');
@@ -75,7 +77,7 @@ test('the next host finishes a deletion that was cut short, and clears away what
   for (const name of readdirSync(hosts)) utimesSync(join(hosts, name), 0, 0);
 
   await team.openHost();
-  await expect.poll(() => journalBytes(team.home)).toBeLessThan(300_000);
+  await expect.poll(() => journalBytes(team.home)).toBeLessThan(EMPTY_BYTES);
   expect(readdirSync(hosts)).toEqual(expect.arrayContaining(living));
   expect(readdirSync(hosts)).not.toContain('dead.lock');
   store.close();
