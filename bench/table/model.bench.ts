@@ -2,9 +2,9 @@
 //
 // The first call is timed from the start of each process to the end of the reply. Writing is timed in the real window,
 // on a prompt that the model has read already, so the whole call counts as writing. Memory and the cache are those of a
-// lead that asks three teammates, after that. It takes about six minutes on two cores, and needs Linux and a display.
+// lead that asks three teammates, after that. It takes about three minutes on two cores, and needs Linux and a display.
 import { execFile } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
@@ -115,7 +115,14 @@ test.runIf(FILE)('the embedded model', { timeout: 1_200_000 }, async () => {
   });
   const residentOf = (pid: number) =>
     Number(/^VmHWM:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1] ?? 0);
-  const peak = (Math.max(...descendantsOf(process.pid).map(residentOf)) * 1024) / 1e9;
+  const peak =
+    (Math.max(
+      ...descendantsOf(process.pid)
+        .filter((pid) => existsSync(`/proc/${pid}`))
+        .map(residentOf),
+    ) *
+      1024) /
+    1e9;
   compare('The model’s memory, with four agents', 'GB', [peak, bare.megabytes / 1000], { most: 1.2 });
 
   const calls = await callsIn(home);
