@@ -45,6 +45,7 @@ test('a wrong answer and a spreadsheet become cases, and Improve mends the team'
   await field(page, 'A right answer').fill('It names the currency by its code.');
   await shot(page, 'case-from-run');
   await button(page, 'Save case').click();
+  await expect(dialog).toBeHidden();
   await command(page, 'Improve the team');
   await expect(dialog).toContainText('The team has 1 case, and a search needs at least 10.');
   await button(page, 'Have a model draft 9').click();
