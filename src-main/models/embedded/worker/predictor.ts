@@ -2,8 +2,8 @@ import { InputLookupTokenPredictor, type Token } from 'node-llama-cpp';
 
 /** After so many tokens that stand in the prompt too, the model is likely to be copying. */
 const MATCHED_TOKENS = 4;
-/** With the token before them these make four, which a processor computes in the time of two. */
-const GUESSED_TOKENS = 3;
+/** node-llama-cpp 3.21 refutes every guess after the first, right or not. Three would be quicker once that is mended. */
+const GUESSED_TOKENS = 1;
 
 /** Guesses that the model goes on copying its prompt. The model checks each guess, so a wrong one costs only time. */
 export class CopyPredictor extends InputLookupTokenPredictor {
