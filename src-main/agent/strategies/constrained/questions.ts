@@ -161,7 +161,8 @@ export function writeAnswer({
       `You saved ${repeated([someOf(saved, 8)])}, and no other file. Say in plain sentences what you did and found, with no code.`,
     !changedFiles && isPart && 'Do only that, briefly: others do the rest.',
     !changedFiles && !isPart && (hasResults ? 'Answer it now.' : 'Answer this yourself, now.'),
-    isCalculation && !hasResults && 'Work it out step by step, in few words, and end with the result.',
+    // A small model that is told to be brief skips steps.
+    isCalculation && !hasResults && 'Work it out step by step, and end with the result.',
     hasFindings &&
       !hasResults &&
       'Use only what is stated above, with code and output as they are. Add no explanation of your own.',
