@@ -29,9 +29,9 @@ function damagePageWith(home: string, text: string) {
 }
 
 async function keeperOn(home: string) {
-  const keeper = lazyEngine({ home, buildFolder: BUILD });
-  onTestFinished(() => keeper.close());
-  return { ...apiOver(keeper), close: keeper.close };
+  const engine = lazyEngine({ home, buildFolder: BUILD });
+  onTestFinished(() => engine.close());
+  return { ...apiOver(engine), close: engine.close };
 }
 
 /** Three finished runs and an interrupted one, each several pages long, in a journal that is closed. */

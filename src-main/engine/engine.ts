@@ -17,6 +17,9 @@ import { Maintenance } from './maintenance';
 import { OtherHosts } from './other-hosts';
 import { realPath } from './teams/teams';
 
+/** Commands that only a host with a window has. Both must outlast the engine, which a repair closes. */
+export type HostCommand = 'journal.repair' | 'http.status';
+
 export interface EngineOptions {
   /** The data folder. */
   home: string;
@@ -24,15 +27,13 @@ export interface EngineOptions {
   buildFolder: string;
   secretStore?: SecretStore;
   timings?: Partial<Timings>;
+  hostCommands?: Partial<Commands<HostCommand>>;
 }
 
 export interface Engine extends Transport {
   /** Ends every agent. Open runs stay in the journal, as paused or interrupted. */
   close(): Promise<void>;
 }
-
-/** A repair needs the engine closed, so `lazyEngine` has that command. The HTTP listener is a host's. */
-type OwnCommand = Exclude<CommandName, 'journal.repair' | 'http.status'>;
 
 export async function createEngine(options: EngineOptions): Promise<Engine> {
   const { buildFolder } = options;
@@ -56,10 +57,11 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
     async invoke(name, input) {
       try {
         if (closing) fail('run_not_active', 'Muster is closing.');
-        if (!Object.hasOwn(commands, name)) fail('bad_input', `There is no command "${name}".`);
-        const command = name as OwnCommand;
+        const command = name as CommandName;
+        const handler = Object.hasOwn(commands, name) && commands[command];
+        if (!handler) fail('bad_input', `There is no command "${name}".`);
         const parsed = parseInput(COMMANDS[command].input, input);
-        const here = (): unknown => commands[command](parsed as never);
+        const here = (): unknown => handler(parsed as never);
         const router = features.find(({ route }) => route);
         return { ok: true, value: await (router?.route ? router.route(command, parsed, here) : here()) };
       } catch (error) {
@@ -70,10 +72,11 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
   };
   const added = createFeatures({ ...core, maintenance, features, api: apiOver(transport) });
   features.push(...added);
-  const commands: Commands<OwnCommand> = {
+  const commands: Commands<Exclude<CommandName, HostCommand>> & EngineOptions['hostCommands'] = {
     ...withParts(core, CORE_COMMANDS),
     ...core.starter.commands,
     ...commandsOf(added),
+    ...options.hostCommands,
   };
   const otherHosts = new OtherHosts(store, transport.invoke, (runId) => core.notices.runChanged(runId));
 

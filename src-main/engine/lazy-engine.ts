@@ -1,10 +1,11 @@
 import pLimit from 'p-limit';
-import { ProblemError, fail, resultOf } from '../domain/problem';
+import { ProblemError, fail, resultOf, valueOf } from '../domain/problem';
 import { finishClosing } from '../journal/closing';
-import type { Notice } from '../protocol/api';
+import type { Notice, Transport } from '../protocol/api';
 import type { Result } from '../protocol/problem';
 import type { RepairReport } from '../protocol/views/storage';
-import type { Engine, EngineOptions } from './engine';
+import type { Engine, EngineOptions, HostCommand } from './engine';
+import type { Commands } from './feature';
 
 /** What a window can mend, or wait out. */
 const MENDABLE = ['journal_damaged', 'disk_full'];
@@ -14,12 +15,21 @@ export interface LazyEngine extends Engine {
   open(): Promise<void>;
 }
 
+/** The host's HTTP API. It is closed before the engine. */
+export interface HttpService {
+  commands: Commands<'http.status'>;
+  close(): Promise<void>;
+}
+
 /**
  * An engine for a host with a window, which must open before the engine's code is loaded, and even when the journal
- * does not. Until the journal does, each command tries again, and fails with the cause. It adds `journal.repair`, for
- * which the engine is closed meanwhile.
+ * does not. Until the journal does, each command tries again, and fails with the cause. From then on `invoke` is the
+ * engine's own, except while `journal.repair` has the engine closed.
  */
-export function lazyEngine(options: EngineOptions): LazyEngine {
+export function lazyEngine(
+  options: EngineOptions,
+  serveHttp?: (engine: Transport) => HttpService,
+): LazyEngine {
   const listeners = new Set<(notice: Notice) => void>();
   const queue = pLimit(1);
   let engine: Engine | undefined;
@@ -31,7 +41,8 @@ export function lazyEngine(options: EngineOptions): LazyEngine {
 
   async function open(): Promise<Engine> {
     if (engine) return engine;
-    engine = await (await import('./engine')).createEngine(options);
+    engine = await (await import('./engine')).createEngine({ ...options, hostCommands });
+    lazy.invoke = engine.invoke;
     engine.subscribe((notice) => listeners.forEach((listener) => listener(notice)));
     void engine.invoke('a2a.restore', {});
     void engine.invoke('trigger.restore', {});
@@ -41,6 +52,7 @@ export function lazyEngine(options: EngineOptions): LazyEngine {
   async function shut(): Promise<void> {
     const closing = engine?.close();
     engine = undefined;
+    lazy.invoke = openAndInvoke;
     await closing;
   }
 
@@ -52,25 +64,34 @@ export function lazyEngine(options: EngineOptions): LazyEngine {
     );
   }
 
-  return {
+  async function openAndInvoke(name: string, input: unknown): Promise<Result<unknown>> {
+    if (Object.hasOwn(hostCommands, name))
+      return resultOf<unknown>(() => hostCommands[name as HostCommand]?.({}));
+    const opened = await inTurn(open);
+    return opened.ok ? opened.value.invoke(name, input) : opened;
+  }
+
+  const lazy: LazyEngine = {
     async open() {
       const opened = await inTurn(open);
       if (!opened.ok && !closed && !MENDABLE.includes(opened.problem.code))
         throw new ProblemError(opened.problem);
     },
-    async invoke(name, input) {
-      if (name === 'journal.repair') return inTurn(repair);
-      if (engine) return engine.invoke(name, input);
-      const opened = await inTurn(open);
-      return opened.ok ? opened.value.invoke(name, input) : opened;
-    },
+    invoke: openAndInvoke,
     subscribe(listener) {
       listeners.add(listener);
       return () => listeners.delete(listener);
     },
-    close() {
+    async close() {
+      if (http) await http.close();
       closed = true;
-      return queue(shut);
+      await queue(shut);
     },
   };
+  const http = serveHttp?.(lazy);
+  const hostCommands: Partial<Commands<HostCommand>> = {
+    'journal.repair': () => inTurn(repair).then(valueOf),
+    ...http?.commands,
+  };
+  return lazy;
 }

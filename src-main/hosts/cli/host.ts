@@ -1,7 +1,7 @@
 import { apiOver } from '../../domain/api';
 import type { Api, Transport } from '../../protocol/api';
 import { dataFolder } from '../home';
-import { withSwitchedHttp } from '../http/switched';
+import { switchedHttp } from '../http/switched';
 
 /** Hosts an engine for as long as `work` takes. A run that it still owns then reads as interrupted. */
 export type WithEngine = <T>(work: (api: Api, transport: Transport) => Promise<T>) => Promise<T>;
@@ -12,7 +12,7 @@ export function engineHost(buildFolder: string, { withWindow = false } = {}): Wi
     // Loaded late, so that commands which need no engine start sooner.
     const options = { home: dataFolder(), buildFolder };
     const lazy = withWindow
-      ? withSwitchedHttp((await import('../../engine/lazy-engine')).lazyEngine(options))
+      ? (await import('../../engine/lazy-engine')).lazyEngine(options, switchedHttp)
       : undefined;
     await lazy?.open();
     const engine = lazy ?? (await (await import('../../engine/engine')).createEngine(options));

@@ -15,7 +15,7 @@ import { describeProblem, toProblem } from '../../domain/problem';
 import { lazyEngine } from '../../engine/lazy-engine';
 import { surviveFileSizeLimit } from '../file-limit';
 import { dataFolder } from '../home';
-import { withSwitchedHttp } from '../http/switched';
+import { switchedHttp } from '../http/switched';
 import { pageFolder } from '../page';
 import { APP_URL, SCHEME } from './address';
 import { Background } from './background';
@@ -45,7 +45,7 @@ async function start(buildFolder: string): Promise<void> {
   const appWindow = new AppWindow();
 
   const secretStore = keyring(join(home, 'secrets.json'), safeStorage);
-  const engine = withSwitchedHttp(lazyEngine({ home, buildFolder, secretStore }));
+  const engine = lazyEngine({ home, buildFolder, secretStore }, switchedHttp);
   // Electron would build a menu of its own first.
   Menu.setApplicationMenu(null);
   if (app.isPackaged && lacksLoginPath(process.env, process.platform))

@@ -1,11 +1,12 @@
 import { apiOver } from '../../domain/api';
 import { resultOf } from '../../domain/problem';
-import type { Engine } from '../../engine/engine';
+import type { HttpService } from '../../engine/lazy-engine';
+import type { Transport } from '../../protocol/api';
 import { HTTP_PORT, type HttpStatus } from '../../protocol/commands/unattended/http-api';
 import type { Listener } from '../../rpc/http-listener';
 
-/** Gives the engine of a host with a window the HTTP API, for as long as a webhook or a team's model is switched on. */
-export function withSwitchedHttp<Own extends Engine>(engine: Own): Own {
+/** The HTTP API of a host with a window. It listens for as long as a webhook or a team's model is switched on. */
+export function switchedHttp(engine: Transport): HttpService {
   const api = apiOver(engine);
   let listener: Listener | undefined;
   let turn: Promise<unknown> = Promise.resolve();
@@ -30,13 +31,10 @@ export function withSwitchedHttp<Own extends Engine>(engine: Own): Own {
 
   engine.subscribe(({ type }) => void (type === 'triggers' && status()));
   return {
-    ...engine,
-    invoke: async (name: string, input: unknown) =>
-      name === 'http.status' ? { ok: true, value: await status() } : engine.invoke(name, input),
+    commands: { 'http.status': status },
     async close() {
       closed = true;
       await status();
-      await engine.close();
     },
   };
 }
