@@ -15,7 +15,7 @@ const CORE = /^src-main\/(engine\/(runs|agents)|domain\/run)\/(?!meaning\.ts)/;
 
 /** The keys, events and calls that belong to a feature. */
 const FEATURE_WORDS =
-  /^(acp|ACP_\w+|(READ|STOP)_COMMAND|UPDATE_PLAN|sessions|agents_md|memory\w*|may_copy|OWN_COPY|plan_set|Mode|mode_set|confined|background|command_(started|ended)|private_(text|read)|local_only|note_written|vote_closed|price_agreed|debt_recorded|payment_changed|mcp_client|started_by|is(Batch|Check)Chat)$/;
+  /^(acp|ACP_\w+|(READ|STOP)_COMMAND|UPDATE_PLAN|sessions|agents_md|memory\w*|may_copy|OWN_COPY|plan_set|Mode|mode_set|confined|background|command_(started|ended)|private_(text|read)|local_only|note_written|vote_closed|price_agreed|debt_recorded|payment_changed|mcp_client|started_by|is(Batch|Check)Chat|batch\w*)$/;
 
 /** @type {Record<string, number>} */
 const WINDOW_LAYERS = { ui: 0, bridge: 0, entities: 1, features: 2, app: 3 };

@@ -16,17 +16,6 @@ export function withPrefix(preview: Preview, prefix: string): Preview {
 /** An entry of an allow-list that covers some of a skill's commands. */
 export const prefixEntry = (skill: string, prefix: string): string => `${skill}(${prefix})`;
 
-/** What a batch can be allowed for all its rows: the skill, or a command's first words. Some calls are always asked about. */
-export function batchScopeOf({
-  kind,
-  skill,
-  preview,
-}: Approval): { prefix?: string; words: string } | undefined {
-  if (kind !== 'permission' || preview.standing) return undefined;
-  const prefix = preview.usual_prefix;
-  return { prefix, words: prefix ? `commands that begin with "${prefix}"` : `every use of ${skill}` };
-}
-
 export const hostScope = (host: string): string => `sending any text to ${host}`;
 /** What "allow always" covers, in words. */
 export function coveredBy({ scope, sends_to }: Preview): string {

@@ -1,7 +1,7 @@
 import { Hand } from 'lucide-react';
 import type { MouseEvent, ReactElement } from 'react';
 import { isUnderWay } from '@domain/features/batch-results';
-import { batchScopeOf } from '@domain/run/approvals';
+import { batchScopeOf } from '@domain/features/batch-scope';
 import type { Batch } from '@protocol/views/batch';
 import { api } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';

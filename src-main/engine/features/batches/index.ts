@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { isBatchChat } from '../../../domain/batches';
 import { fail, valueOf } from '../../../domain/problem';
-import { batchScopeOf, prefixEntry } from '../../../domain/run/approvals';
+import { batchScopeOf } from '../../../domain/features/batch-scope';
+import { prefixEntry } from '../../../domain/run/approvals';
 import type { StoredBatch } from '../../../journal/features/batches';
 import type { CommandName, Output, ParsedInput } from '../../../protocol/api';
 import type { Batch } from '../../../protocol/views/batch';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describeProgress, isUnderWay } from '../../../domain/features/batch-results';
 import { ProblemError, describeProblem } from '../../../domain/problem';
-import { batchScopeOf } from '../../../domain/run/approvals';
+import { batchScopeOf } from '../../../domain/features/batch-scope';
 import type { Api, Input } from '../../../protocol/api';
 import type { Batch } from '../../../protocol/views/batch';
 import { onceSignalled } from '../host';
