@@ -1,6 +1,5 @@
 // The tools with which a model works with its team. Their wording is short, because small models read it each round.
 import { planProgress } from '../../domain/features/plans';
-import { delegation, isSuccess, problemOf } from '../../domain/messages';
 import { fail } from '../../domain/problem';
 import { hasAbility, roams } from '../../domain/team/agents';
 import { PLAN_MAX, PLAN_STATUSES, type PlanSteps, UPDATE_PLAN } from '../../protocol/events/plan';
@@ -11,7 +10,8 @@ import type { Ability } from '../../protocol/team/team';
 import type { VoteOptions } from '../../skills/api';
 import { ASK, CHECK, HANDOFF, SEARCH_AGENTS, VOTE } from './names';
 import type { Progress } from './progress';
-import { type TeamworkClient, responseOf } from './teamwork';
+import { askTeammate } from './requests';
+import type { TeamworkClient } from './teamwork';
 
 /** A model that asks again about a pending request is kept waiting, so that it does not use up its rounds. */
 const RECHECK_WAIT_SECONDS = 30;
@@ -71,33 +71,7 @@ function askingTools({ agent, delegates }: Brief, progress: Progress): TeamTool[
   const ask: TeamTool = {
     spec: askSpec(anyone ? 'anyone' : delegates, { timeout: number('seconds; usually left out') }),
     shown: () => true,
-    async run(
-      { target_agent_id, task, timeout = 0 }: { target_agent_id: string; task: string; timeout?: number },
-      team,
-    ) {
-      if (task.trim() === '') fail('invalid_call', '"task" is empty. Say what the teammate should do.');
-      const body = delegation(task, 'task', { context: progress.sharedWith(target_agent_id) });
-      const { id, reply } = await team.request(target_agent_id, body, {
-        wait: true,
-        timeout_seconds: timeout > 0 ? timeout : undefined,
-      });
-      if (!reply) {
-        return {
-          success: false,
-          response: `No answer yet. Collect it with ${CHECK}.`,
-          request_id: id,
-          error: 'timeout',
-        };
-      }
-      const error = isSuccess(reply) ? null : problemOf(reply).code;
-      return {
-        success: !error,
-        response: responseOf(reply),
-        request_id: id,
-        error,
-        note: reply.content.note,
-      };
-    },
+    run: askTeammate.bind(undefined, progress),
   };
   const check = tool<{ request_id: string }>(
     CHECK,

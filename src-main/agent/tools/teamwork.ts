@@ -1,37 +1,22 @@
-import { derivedId } from '../../bus/ids';
 import {
   asText,
   bodyOf,
-  compose,
   contentTypeOf,
   delegation,
   isSuccess,
   parametersOf,
   problemOf,
-  textOf,
 } from '../../domain/messages';
 import { ProblemError, fail } from '../../domain/problem';
-import { innerStepId } from '../../domain/run/step-ids';
 import type { PlanSteps } from '../../protocol/events/plan';
 import { VoteRules } from '../../protocol/events/vote';
-import type { RequestStatus } from '../../protocol/frames/agent';
 import type { SearchQuery, SearchResult } from '../../protocol/frames/registry';
 import { type Body, CONTENT_TYPE, Message, USER } from '../../protocol/hiacp';
 import type { FoundAgent, Outgoing, RequestState, Teamwork, VoteOptions, VoteResult } from '../../skills/api';
 import { complete } from '../model/complete';
-import type { TaskConnection } from '../task-connection';
+import { StepRequests, responseOf } from './requests';
 
 const VOTE_DEADLINE_SECONDS = 300;
-
-interface SendOptions {
-  wait?: boolean;
-  timeout_seconds?: number;
-  handoff?: boolean;
-}
-
-export function responseOf(reply: Message): unknown {
-  return reply.performative === 'INFORM' ? reply.content.result : textOf(reply);
-}
 
 const OutgoingBody = Message.pick({ performative: true, content: true, content_type: true });
 
@@ -46,27 +31,8 @@ function bodyFrom({ performative, content, content_type }: Outgoing): Body {
   );
 }
 
-/**
- * What one step does with the team, for a model's tools and for skills alike. Whatever it asks is keyed by content
- * and occurrence, so a step that runs again gets the recorded answers, and nobody is asked twice.
- */
-export class TeamworkClient implements Teamwork {
-  private readonly occurrences = new Map<string, number>();
-
-  constructor(
-    private readonly connection: TaskConnection,
-    private readonly stepId: string,
-  ) {}
-
-  async request(receiver: string, body: Body, options: SendOptions): Promise<RequestStatus & { id: string }> {
-    const { request, brief } = this.connection;
-    const id = derivedId(request.message_id, this.keyFor(receiver, body));
-    const conversation_id = options.handoff ? request.conversation_id : id;
-    const envelope = { message_id: id, conversation_id, sender_id: brief.agent.id, receiver_id: receiver };
-    const message = compose(envelope, body, Date.now());
-    return { id, ...(await this.connection.call('send', { step_id: this.stepId, message, ...options })) };
-  }
-
+/** All that one step can do with the team, for a model's tools and for skills alike. */
+export class TeamworkClient extends StepRequests implements Teamwork {
   search(query: SearchQuery): Promise<SearchResult> {
     return this.connection.call('search', query);
   }
@@ -211,12 +177,5 @@ export class TeamworkClient implements Teamwork {
   private async ended(receiver: string, body: Body): Promise<Message> {
     const { reply } = await this.request(receiver, body, { wait: true });
     return reply ?? fail('timeout', `${receiver} did not answer in time.`);
-  }
-
-  private keyFor(...content: unknown[]): string {
-    const hash = derivedId(...content);
-    const occurrence = this.occurrences.get(hash) ?? 0;
-    this.occurrences.set(hash, occurrence + 1);
-    return innerStepId(this.stepId, `${hash}#${occurrence}`);
   }
 }
