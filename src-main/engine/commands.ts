@@ -29,6 +29,7 @@ function openApprovals({ store, runs }: Core): OpenApproval[] {
 type Names =
   | Prefixed<'app' | 'settings' | 'team' | 'approval' | 'grant'>
   | `run.${'list' | 'get' | 'events' | 'streams' | 'pause' | 'stop' | 'interject' | 'answer'}`
+  | 'trace.excerpt'
   | 'cancel'
   | 'registry.list'
   | 'agent.log'
@@ -80,6 +81,7 @@ export const CORE_COMMANDS: Handlers<Names, Core> = {
     if (events.length === 0) journal.summary(run_id);
     return events;
   },
+  'trace.excerpt': ({ outlines }, query) => outlines.ask('excerpt', query),
 
   'run.pause'({ runs }, { run_id }) {
     const run = runs.owned(run_id);

@@ -11,6 +11,7 @@ import { Cancellations } from './cancellations';
 import type { Feature } from './feature';
 import { Notices } from './notices';
 import { ActiveRuns } from './runs/active-runs';
+import type { OutlineJobs } from './runs/jobs';
 import type { RunRules } from './runs/rules/settle';
 import { RunStarter } from './runs/start';
 import { Steering } from './runs/steering';
@@ -46,6 +47,7 @@ export interface Core extends Pick<Shared, 'buildFolder' | 'secrets' | 'embedded
   starter: RunStarter;
   steering: Steering;
   threads: Threads;
+  outlines: OutlineJobs;
   cancellations: Cancellations;
   /** Ends every agent. Open runs stay in the journal, as paused or interrupted. */
   close(): Promise<void>;
@@ -74,6 +76,7 @@ export function createCore(shared: Shared, home: string, store: Store, hooks: Fe
   });
   const runs = new ActiveRuns({ store, secrets, notices, agentSetup, agents, modelSlots, hooks, rules });
   const cancellations = new Cancellations();
+  const threads = new Threads(home, buildFolder);
   return {
     home,
     buildFolder,
@@ -91,7 +94,8 @@ export function createCore(shared: Shared, home: string, store: Store, hooks: Fe
     starter: new RunStarter({ home, store, teams, secrets, agentSetup, runs, hooks }),
     steering: new Steering(runs, store),
     openTeam: new OpenTeam({ teams, agentSetup, agents, runs, hooks }),
-    threads: new Threads(home, buildFolder),
+    threads,
+    outlines: threads.shared('runs'),
     async close() {
       cancellations.close();
       runs.close();

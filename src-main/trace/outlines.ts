@@ -1,4 +1,4 @@
-// Answers the timeline's questions. It runs in a worker thread, and yields during long work so that none holds up the rest.
+// Answers questions about runs from their outlines. It runs in a worker thread, and yields during long work so that none holds up the rest.
 import { setImmediate as breathe } from 'node:timers/promises';
 import { fail } from '../domain/problem';
 import type { EventSource, StoredRun } from '../protocol/events/event-source';
@@ -37,7 +37,7 @@ interface CachedRun {
   work: Promise<void>;
 }
 
-export class TimelineQueries {
+export class OutlineQueries {
   /** The one used last is last. */
   private readonly cache = new Map<string, CachedRun>();
   private readonly files: OutlineFiles;

@@ -2,7 +2,7 @@
 import type { Task } from '@domain/run/task';
 import type { RunEvent, Via } from '@protocol/events/events';
 import { useSelection } from '../window/selection';
-import type { RunView } from './excerpt';
+import type { RunView } from './store';
 
 export interface Picked {
   event: RunEvent;

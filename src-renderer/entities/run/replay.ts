@@ -5,8 +5,7 @@ import type { Team } from '@protocol/team/team';
 import { coalesce } from '../../bridge/coalesce';
 import { toast } from '../../ui/overlays/toasts';
 import { type Moment, select, useSelection } from '../window/selection';
-import { LOADING, type RunView, readView } from './excerpt';
-import { showMessage } from './store';
+import { LOADING, type RunView, readView, showMessage } from './store';
 
 export interface Replay extends RunView, Moment {
   team: Team;

@@ -6,7 +6,7 @@ import type { RunState } from '@domain/run/run-state';
 import type { RunSummary } from '@protocol/events/events';
 import type { ChangeStep, ChangedFile } from '@protocol/views/changes';
 import { useCall } from '../../bridge/use-call';
-import { type RunView, isPartial } from '../../entities/run/excerpt';
+import { type RunView, isPartial } from '../../entities/run/store';
 import { FileChanges } from '../../entities/run/file-changes';
 import { Button, IconButton } from '../../ui/controls/button';
 import { Callout } from '../../ui/states';

@@ -3,19 +3,17 @@ import { ChatHistory } from '../../agents/chat-history';
 import type { Core } from '../../core';
 import { type Feature, type Handlers, withParts } from '../../feature';
 import { followLongRuns } from './follow';
-import type { TimelineJobs } from './jobs';
 
-type Parts = Pick<Core, 'store' | 'runs' | 'notices' | 'threads'>;
+type Parts = Pick<Core, 'store' | 'runs' | 'notices' | 'outlines'>;
 
-type Names = 'trace.rows' | 'trace.excerpt' | 'trace.detail' | 'trace.diagnose' | 'trace.search';
+type Names = 'trace.rows' | 'trace.detail' | 'trace.diagnose' | 'trace.search';
 
-const COMMANDS: Handlers<Names, Parts & { reading: TimelineJobs }> = {
-  'trace.rows': ({ reading }, query) => reading.ask('rows', query),
-  'trace.excerpt': ({ reading }, query) => reading.ask('excerpt', query),
-  'trace.diagnose': ({ reading }, run) => reading.ask('diagnose', run),
+const COMMANDS: Handlers<Names, Parts> = {
+  'trace.rows': ({ outlines }, query) => outlines.ask('rows', query),
+  'trace.diagnose': ({ outlines }, run) => outlines.ask('diagnose', run),
 
-  async 'trace.detail'({ reading, store: { journal } }, row) {
-    const detail = await reading.ask('detail', row);
+  async 'trace.detail'({ outlines, store: { journal } }, row) {
+    const detail = await outlines.ask('detail', row);
     const { event, prompt } = detail;
     const input = event.type === 'step_started' ? event.input : undefined;
     if (!prompt || input?.kind !== 'model' || input.history_turns === 0) return detail;
@@ -26,8 +24,8 @@ const COMMANDS: Handlers<Names, Parts & { reading: TimelineJobs }> = {
     return { ...detail, prompt: { ...prompt, messages }, missing_turns: turns - history.length || undefined };
   },
 
-  async 'trace.search'({ reading, runs }, query) {
-    const found = await reading.ask('search', query);
+  async 'trace.search'({ outlines, runs }, query) {
+    const found = await outlines.ask('search', query);
     return {
       ...found,
       runs: [...new Set(found.hits.map(({ run_id }) => run_id))].map((id) => runs.summary(id)),
@@ -37,7 +35,6 @@ const COMMANDS: Handlers<Names, Parts & { reading: TimelineJobs }> = {
 
 /** The timeline's questions about a run, answered from its outline. */
 export function timeline(parts: Parts): Feature<Names> {
-  const reading: TimelineJobs = parts.threads.shared('features/timeline');
-  followLongRuns(parts, reading);
-  return { commands: withParts({ ...parts, reading }, COMMANDS), runsDeleted: () => reading.ask('sweep') };
+  followLongRuns(parts);
+  return { commands: withParts(parts, COMMANDS), runsDeleted: () => parts.outlines.ask('sweep') };
 }

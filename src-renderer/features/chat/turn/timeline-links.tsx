@@ -2,7 +2,7 @@
 import { Activity } from 'lucide-react';
 import { type ReactElement, type RefObject, createContext, use, useEffect, useRef } from 'react';
 import type { Task } from '@domain/run/task';
-import { type RunView, isPartial } from '../../../entities/run/excerpt';
+import { type RunView, isPartial } from '../../../entities/run/store';
 import type { Picked } from '../../../entities/run/picked';
 import { showMoment, showTrace } from '../../../entities/window/selection';
 import { Button } from '../../../ui/controls/button';

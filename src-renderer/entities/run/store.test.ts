@@ -1,7 +1,7 @@
 import { beforeEach, expect, test, vi } from 'vitest';
 import { notesOf } from '@domain/features/teamwork';
 import { RunState } from '@domain/run/run-state';
-import { LOADING, type RunView, readView } from './excerpt';
+import { LOADING, type RunView, readView } from './store';
 
 const { call } = vi.hoisted(() => ({ call: vi.fn() }));
 vi.mock('../../bridge/api', () => ({ api: { call } }));

@@ -1,9 +1,10 @@
+// What views read of stored runs: the chat its excerpts, and the timeline its rows.
 import { join } from 'node:path';
-import { TimelineQueries } from '../../../trace/outlines';
-import type { Jobs, ThreadParts } from '../../threads';
+import { OutlineQueries } from '../../trace/outlines';
+import type { Jobs, ThreadParts } from '../threads';
 
 export function jobs({ home, journal }: ThreadParts) {
-  const outlines = new TimelineQueries(journal(), join(home, 'outlines'));
+  const outlines = new OutlineQueries(journal(), join(home, 'outlines'));
   void outlines.sweep().catch(() => undefined);
   return {
     rows: outlines.rows.bind(outlines),
@@ -17,4 +18,4 @@ export function jobs({ home, journal }: ThreadParts) {
   };
 }
 
-export type TimelineJobs = Pick<Jobs<typeof jobs>, 'ask'>;
+export type OutlineJobs = Pick<Jobs<typeof jobs>, 'ask'>;
