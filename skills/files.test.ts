@@ -207,3 +207,20 @@ test.each([
     advice,
   );
 });
+
+test('the user is warned of a file whose code page is in doubt', async () => {
+  const { runner, setup } = skillDriver({
+    'work/a.csv': Buffer.from('id;name;sum\r\n795;W\xEAgry;12\r\n796;lipiec sobota;3\r\n', 'latin1'),
+  });
+  const warnings = [];
+  const call = {
+    agentId: 'a',
+    setup,
+    signal: new AbortController().signal,
+    warn: async (text) => void warnings.push(text),
+  };
+  await runner.execute({ ...call, name: 'read_document', arguments: { path: 'a.csv' } }, {});
+  const sql = 'select name from data';
+  await runner.execute({ ...call, name: 'query_table', arguments: { path: 'a.csv', sql } }, {});
+  expect(warnings).toEqual([1, 2].map(() => expect.stringMatching(/^a\.csv: .*may be Windows-1250/)));
+});

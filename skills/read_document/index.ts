@@ -27,9 +27,12 @@ async function read(
   const byLines = from_line !== undefined || to_line !== undefined;
   // The numbers are those of a search, which sees the tags.
   const options = { keepsTags: source || byLines, ocr: true, signal };
-  const { path, text, converted, remarks } = await readText(workspace, given, MAX_MIB, options);
+  const { path, text, converted, remarks, doubt } = await readText(workspace, given, MAX_MIB, options);
   const why = isPicture ? ['The model has no vision.'] : [];
-  const lead = await remarked(context, isAbsolute(path) ? basename(path) : path, [...why, ...remarks]);
+  const name = isAbsolute(path) ? basename(path) : path;
+  const lead = await remarked(context, name, [...why, ...remarks]);
+  // Only the user can settle it, and a model might write it into the file.
+  if (doubt) await context.warn(`${name}: ${doubt}`);
   if (converted) await workspace.shown(path, 'converted');
   if (byLines && text) {
     const lines = numberedLines(text, from_line ?? 1, to_line ?? Infinity, pageSize(context));

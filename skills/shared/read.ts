@@ -17,6 +17,8 @@ export interface Readable {
   converted: boolean;
   /** What was not read, and what OCR read. */
   remarks: string[];
+  /** About its encoding. */
+  doubt?: string;
 }
 
 interface Options {
@@ -53,8 +55,8 @@ export async function readText(
   if (needsReader(format) || (format === 'html' && !options.keepsTags))
     return readConverted(workspace, given, maxMib, options);
   try {
-    const { path, text } = await workspace.read(given, { maxMib });
-    return { path, text, converted: false, remarks: [] };
+    const { path, text, doubt } = await workspace.read(given, { maxMib });
+    return { path, text, converted: false, remarks: [], doubt };
   } catch (error) {
     // It may be a newer format under an old name. If not, the reader says what to save it as.
     if (formatToSaveAs(given)) return readConverted(workspace, given, maxMib, options);

@@ -25,7 +25,7 @@ let last: { key: string; table: Table } | undefined;
 async function contentOf(
   workspace: Workspace,
   given: string,
-): Promise<{ path: string; content: string | Buffer; version?: string }> {
+): Promise<{ path: string; content: string | Buffer; version?: string; doubt?: string }> {
   const format = formatOf(given);
   if (format === 'xlsx') {
     const { path, bytes, version } = await workspace.readBytes(given);
@@ -33,8 +33,8 @@ async function contentOf(
   }
   if (needsReader(format) || format === 'html' || format === 'markdown')
     throw new Error(`${given} is no CSV file or spreadsheet. Read it with read_document.`);
-  const { path, text } = await workspace.read(given);
-  return { path, content: text };
+  const { path, text, doubt } = await workspace.read(given);
+  return { path, content: text, doubt };
 }
 
 export async function queryFile(
@@ -42,7 +42,7 @@ export async function queryFile(
   { path: given, sql, sheet }: TableQuery,
   mostRows: number,
 ): Promise<QueryResult & { table: Table }> {
-  const [{ path, content, version }, { Table }, { query }] = await Promise.all([
+  const [{ path, content, version, doubt }, { Table }, { query }] = await Promise.all([
     contentOf(context.workspace, given),
     import('../../src-main/documents/tables/table'),
     import('../../src-main/documents/tables/query'),
@@ -60,7 +60,7 @@ export async function queryFile(
     return { ...result, table, notes: [...result.notes, ...words] };
   }
   // A model may not pass a doubt on.
-  const doubts = result.notes.filter((note) => note.startsWith(AMBIGUOUS));
+  const doubts = result.notes.filter((note) => note.startsWith(AMBIGUOUS)).concat(doubt ?? []);
   for (const note of doubts) await context.warn(`${table.title}: ${note}`);
   return { ...result, table };
 }

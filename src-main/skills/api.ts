@@ -62,6 +62,8 @@ export interface TextFile {
   /** With `\n` for every line end, and without a byte order mark. */
   text: string;
   encoding: string;
+  /** For the user, where another code page fits about as well and gives other letters. */
+  doubt?: string;
   /** It changes whenever the file's bytes do. */
   version: string;
 }

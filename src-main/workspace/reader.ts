@@ -27,6 +27,7 @@ export interface TextFile {
   version: string;
   text: string;
   encoding: string;
+  doubt?: string;
 }
 
 export function refuseWithheld(path: string): never {
@@ -82,6 +83,7 @@ export class Reader {
       version,
       text: withPlainEnds(decoded.text),
       encoding: decoded.encoding,
+      doubt: decoded.doubt,
     };
   }
 

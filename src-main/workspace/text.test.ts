@@ -89,23 +89,32 @@ test.each([
   ['koi8-r', '<meta charset="koi8-r">Москва\n'],
   ['win874', '<meta charset="windows-874">สวัสดี\n'],
   ['utf8', '<meta charset="iso-8859-1">café\n'],
-  [
-    'utf8',
-    'item,count,price\nCrème\0,4,3.50\nPâté,9,12.00\nMüller,2,1.25\nBrioche,12,2.10\nBaguette,7,1.40\n',
-  ],
+  ['win1250', 'imię;miasto\nŁukasz;Łódź\nżółć gęślą'],
+  ['win1250', 'jméno;město\nJiří Novák;Plzeň\nTomáš Dvořák;České Budějovice\n'],
+  ['win1257', 'Darbuotojas turi teisę į dvidešimt dienų atostogų. Atlyginimas mokamas kiekvieną mėnesį.\n'],
+  ['utf8', 'item,count,price\nCrème\0,4,3.50\nPâté,9,12.00\nMüller,2,1.25\n'],
   ['utf8', 'BMI,name\n22,Zoë\n'],
   ['utf8', '\x1b[31mred\x1b[0m\n'],
 ])('text in %s is read, and written back as such (%#)', (encoding, text) => {
   const bytes = iconv.encode(text, encoding);
-  expect(decodeText(bytes).text).toBe(text);
+  expect(decodeText(bytes, 'en').text).toBe(text);
   expect(bytesAfter(bytes, { text: `${text}.` }).equals(iconv.encode(`${text}.`, encoding))).toBe(true);
 });
 
 test.each([
-  ['pl', 'win1250', 'imię;miasto\nŁukasz;Łódź\nżółć gęślą'],
+  ['pl', 'win1250', 'id;name;when\r\n795;Węgry;lipiec sobota\r\n'],
   ['lt', 'win1257', 'vardas;miestas\nŽemaitė;Panevėžys\nąžuolas ir ūkis'],
-])('with %s as the system’s language, text in %s is read', (language, encoding, text) => {
-  expect(decodeText(iconv.encode(text, encoding), language).text).toBe(text);
+])(
+  'a few words that also fit Windows-1252 are read for a user of %s, and others are told',
+  (language, encoding, text) => {
+    const bytes = iconv.encode(text, encoding);
+    expect(decodeText(bytes, language).text).toBe(text);
+    expect(decodeText(bytes, 'en').doubt).toContain(`may be Windows-${encoding.slice(3)}`);
+  },
+);
+
+test('Western text that fits its own code page best raises no doubt', () => {
+  expect(decodeText(iconv.encode('Müller;Köln;12,50 €\r\n', 'win1252'), 'en').doubt).toBeUndefined();
 });
 
 test('no name of an encoding in a page makes it unreadable', () => {

@@ -26,5 +26,6 @@ export async function readText(format: Format, bytes: Buffer, contentType?: stri
       : { text: await decodeDownload(bytes, contentType, format === 'html'), encoding: '', bom: false };
   if (!isText(decoded))
     throw new Unreadable('is not text or a document of a known format, so it cannot be read.');
-  return contentOf(format, withPlainEnds(decoded.text));
+  const content = await contentOf(format, withPlainEnds(decoded.text));
+  return decoded.doubt ? { ...content, notes: [...(content.notes ?? []), decoded.doubt] } : content;
 }

@@ -91,8 +91,10 @@ async function readRows({ source, sheet }: BatchSource, wanted: string[]): Promi
   if (needsReader(format) || formatToSaveAs(name) || !isText(decoded))
     fail('bad_input', `${name} has no rows. Give a CSV, XLSX or JSONL file, or a folder.`);
   const text = decoded.text.replace(/\r\n?/g, '\n');
-  if (/^\.(jsonl?|ndjson)$/i.test(extname(name))) return readObjects(name, text);
-  return readTable(name, isOneColumn(text, wanted) ? `sep=\u001f\n${text}` : text);
+  const read = /^\.(jsonl?|ndjson)$/i.test(extname(name))
+    ? readObjects(name, text)
+    : await readTable(name, isOneColumn(text, wanted) ? `sep=\u001f\n${text}` : text);
+  return { ...read, notes: read.notes.concat(decoded.doubt ?? []) };
 }
 
 /** `text` is read only as its row runs. */
