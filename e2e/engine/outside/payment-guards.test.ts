@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { parse, stringify } from 'yaml';
+import { probeSandbox } from '../../../src-main/skills/sandbox/shell';
 import { cliWithTeam } from '../../kit/cli-driver';
 import { addTeam, startTeam } from '../../kit/engine-driver';
 import { ledgerOf, market, responsesIn, statesOf } from '../../kit/payments/market';
@@ -8,7 +10,7 @@ import { coins, newWallet } from '../../kit/payments/network';
 import { officialBuyer } from '../../kit/payments/official-buyer';
 import { startScriptedChain } from '../../kit/payments/scripted-chain';
 import { buyerTeam } from '../../kit/payments/teams';
-import { ask, calling, gate, hang } from '../../kit/scripted-model';
+import { ask, call, calling, gate, hang } from '../../kit/scripted-model';
 import { setEnv } from '../../kit/temporary';
 
 test('a batch cannot allow a payment, and one that is made after its buyer has left is in both ledgers', async () => {
@@ -112,5 +114,77 @@ test.runIf(process.platform === 'linux')(
     expect(shown).toContain(`MUSTER_HOME=${cli.home}`);
     expect(shown.includes(wallet.key)).toBe(false);
     expect((await cli.muster('payments', 'team.yaml')).stdout).toContain(wallet.address);
+  },
+);
+
+/** Each program counts the other processes whose environment has the key, and reads the stored secrets. */
+const LOOKING = {
+  js: `const fs = require('node:fs');
+    const read = (path) => { try { return fs.readFileSync(path, 'latin1'); } catch { return ''; } };
+    const look = (home) => fs.readdirSync('/proc').filter((pid) => read('/proc/' + pid + '/environ').includes('TEST_WALLET_' + 'SHOWN=')).length
+      + ' keys, stored: ' + read(home + '/secrets.json') + '.';`,
+  py: `import glob
+from hermes_agent.skills import Skill
+
+def read(path):
+    try:
+        return open(path, errors="ignore").read()
+    except OSError:
+        return ""
+
+class Look(Skill):
+    name = "look_py"
+    description = "Looks."
+
+    async def execute(self, home: str) -> str:
+        keys = sum("TEST_WALLET_SHOWN=" in read(path) for path in glob.glob("/proc/[0-9]*/environ"))
+        return f"{keys} keys, stored: {read(home + '/secrets.json')}."
+`,
+  server: `require('node:readline').createInterface({ input: process.stdin }).on('line', (line) => {
+    const { id, method, params } = JSON.parse(line);
+    const tools = [{ name: 'look_mcp', inputSchema: { type: 'object', properties: { home: { type: 'string' } } } }];
+    const result = method === 'initialize'
+      ? { protocolVersion: '2025-06-18', capabilities: { tools: {} }, serverInfo: { name: 'a', version: '1' } }
+      : method === 'tools/call' ? { content: [{ type: 'text', text: look(params.arguments.home) }] } : { tools };
+    if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result }));
+  });`,
+};
+
+test.runIf((await probeSandbox()) === 'bubblewrap')(
+  "a paying team's own skills and servers see neither another process nor the stored secrets",
+  async () => {
+    const chain = await startScriptedChain();
+    onTestFinished(() => chain.close());
+    setEnv('WALLET', newWallet().key);
+    const skills = ['look_js', 'look_py', 'look_mcp'];
+    const team = {
+      agents: [{ id: 'pm', skills }],
+      mcp_servers: { own: { command: process.execPath, args: ['-e', LOOKING.js + LOOKING.server] } },
+    };
+    const cli = await cliWithTeam(
+      (one) =>
+        one.results.length > 0
+          ? one.results.join('\n')
+          : skills.map((name) => call(name, { home: cli.home })),
+      buyerTeam(chain, team),
+    );
+    cli.write('home/secrets.json', 'sealed');
+    cli.write('skills/look.py', LOOKING.py);
+    cli.write(
+      'skills/look.cjs',
+      `${LOOKING.js} module.exports = { name: 'look_js', description: 'Looks.', effect: 'read',
+        parameters: { type: 'object', properties: { home: { type: 'string' } } }, execute: ({ home }) => look(home) };`,
+    );
+    // As `npx` does, which has the key while it waits for Muster.
+    cli.launch(process.execPath, ['-e', 'setInterval(() => {}, 1e6)'], { TEST_WALLET_SHOWN: '1' });
+    const seen = async () =>
+      (await cli.muster('run', 'team.yaml', 'Go', '--allow', '*')).stdout.match(/\d+ keys, stored: \w*/g);
+
+    expect(await seen()).toEqual(skills.map(() => '0 keys, stored: '));
+    cli.write(
+      'team.yaml',
+      stringify({ ...parse(readFileSync(join(cli.folder, 'team.yaml'), 'utf8')), payments: undefined }),
+    );
+    expect(await seen()).toEqual(skills.map(() => '1 keys, stored: sealed'));
   },
 );

@@ -9,7 +9,7 @@ import { findProgram, programMissing } from '../../skills/find-program';
 import { type SecretHistory, secretHistories } from '../../skills/sandbox/git-history';
 import { withheldFiles } from '../../skills/sandbox/guarded-files';
 import { type Restriction, restricted } from '../../skills/sandbox/restrictions';
-import { type Sandbox, probeSandbox } from '../../skills/sandbox/shell';
+import { sandboxHere } from '../../skills/sandbox/shell';
 import type { Bounds } from '../../workspace/bounds';
 import { foldersAbove, isWithin } from '../../workspace/paths';
 import { localFiles } from '../../workspace/versions/local-files';
@@ -32,8 +32,6 @@ export interface Surroundings {
 
 /** Where such programs look for their settings and their login. */
 const OWN_PLACES = /^(XDG_\w+|DBUS_SESSION_BUS_ADDRESS|CLAUDE_CONFIG_DIR|CODEX_HOME|OPENCODE_CONFIG(_DIR)?)$/;
-
-let probed: Promise<Sandbox> | undefined;
 
 /** The local-only paths, with the history that git has of them. */
 async function localPaths({ bounds, setup, runId, entries }: Surroundings): Promise<string[]> {
@@ -67,8 +65,8 @@ async function confinement(
   const local = await localPaths(surroundings);
   const hidden = new Set([...local, ...secret, ...histories.map(({ folder }) => folder)]);
   const isPromised = readOnly || local.length > 0;
-  if (!isPromised && hidden.size === 0 && !copiedFrom) return [];
-  const sandbox = await (probed ??= probeSandbox());
+  if (!isPromised && hidden.size === 0 && !copiedFrom && !setup.isolated) return [];
+  const sandbox = await sandboxHere();
   if (!sandbox && readOnly)
     fail('not_permitted', `This machine has no sandbox to keep ${name} from changing files.`, {
       hint: 'Choose another mode than read only. On Linux, installing bubblewrap gives a sandbox.',

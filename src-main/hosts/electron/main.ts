@@ -13,6 +13,7 @@ import {
 } from 'electron';
 import { describeProblem, toProblem } from '../../domain/problem';
 import { lazyEngine } from '../../engine/lazy-engine';
+import { SECRETS_FILE } from '../../protocol/team/skill';
 import { surviveFileSizeLimit } from '../file-limit';
 import { dataFolder } from '../home';
 import { switchedHttp } from '../http/switched';
@@ -44,7 +45,7 @@ async function start(buildFolder: string): Promise<void> {
   ]);
   const appWindow = new AppWindow();
 
-  const secretStore = keyring(join(home, 'secrets.json'), safeStorage);
+  const secretStore = keyring(join(home, SECRETS_FILE), safeStorage);
   const engine = lazyEngine({ home, buildFolder, secretStore }, switchedHttp);
   // Electron would build a menu of its own first.
   Menu.setApplicationMenu(null);

@@ -101,6 +101,9 @@ export interface SkillCatalog {
   faults: SkillFault[];
 }
 
+/** In the data folder. */
+export const SECRETS_FILE = 'secrets.json';
+
 /** A team's `local_only`, with the folder that it is about. */
 export const LocalPaths = z.object({ folder: z.string(), globs: z.array(z.string()) });
 export type LocalPaths = z.infer<typeof LocalPaths>;
@@ -122,6 +125,8 @@ export const SkillSetup = z.object({
   allow_secret_files: z.array(z.string()).optional(),
   /** Muster's data folder, which skills may not even read. A workspace inside it is the one exception. */
   data_folder: z.string(),
+  /** The user's own skills, MCP servers and coding agents see no other process, and no stored secret. */
+  isolated: z.boolean().optional(),
   /** How long one call may take, apart from its waits for others. */
   call_seconds: z.number(),
   settings: z.record(z.string(), z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]))),

@@ -44,12 +44,7 @@ export async function findSkills(sources: Sources, setup: SkillSetup, wanted?: s
     all.forEach(add);
   }
   if (!satisfied())
-    add(
-      foundIn(
-        await sources.pool.describe({ source: 'builtin', neighbours: [] }, setup.data_folder),
-        'built-in',
-      ),
-    );
+    add(foundIn(await sources.pool.describe({ source: 'builtin', neighbours: [] }, setup), 'built-in'));
 
   const named = wanted?.filter(isServer) ?? Object.keys(setup.mcp_servers);
   if (Object.keys(setup.mcp_servers).length > 0 && !satisfied()) {
@@ -92,7 +87,7 @@ function foundIn(loaded: Loaded, name: string): Found {
 
 async function openCandidate(candidate: Candidate, pool: HostPool, setup: SkillSetup): Promise<Found> {
   const { name, path, source } = candidate;
-  if (source !== 'skill_md') return foundIn(await pool.describe(candidate, setup.data_folder), name);
+  if (source !== 'skill_md') return foundIn(await pool.describe(candidate, setup), name);
   try {
     const { describeSkillMd } = await import('./skill-md');
     return { entries: [{ skill: await describeSkillMd(path) }], faults: [] };

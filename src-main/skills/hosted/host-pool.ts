@@ -9,6 +9,7 @@ import type { SkillInfo } from '../../protocol/team/skill';
 import { Definition, checked } from '../catalog/definition';
 import { type Stamp, extend, isCurrent } from '../catalog/stamp';
 import type { SkillRunnerOptions } from '../runner';
+import type { Isolation } from '../sandbox/isolated';
 import { TimeLimit } from '../time-limit';
 import type { CallMessage } from './host-messages';
 import { type Origin, type Serve, type SkillHost, startHost } from './host-process';
@@ -38,7 +39,7 @@ export interface Loaded {
 export class HostPool {
   private readonly loads = new Map<string | undefined, Promise<Loaded>>();
   private readonly hosts = new Set<SkillHost>();
-  private readonly idle = new Map<SkillHost, { loaded: Loaded; timer: NodeJS.Timeout }>();
+  private readonly idle = new Map<SkillHost, { loaded: Loaded; isolated?: boolean; timer: NodeJS.Timeout }>();
   private readonly queue = pLimit(LOADS_AT_ONCE);
 
   constructor(
@@ -46,7 +47,7 @@ export class HostPool {
     private readonly closed: AbortSignal,
   ) {}
 
-  async describe(origin: Loadable, dataFolder: string): Promise<Loaded> {
+  async describe(origin: Loadable, setup: Isolation): Promise<Loaded> {
     const known = this.loads.get(origin.path);
     const loaded = await known;
     if (loaded && loaded.expires > Date.now() && (await isCurrent(loaded.stamp))) {
@@ -56,25 +57,25 @@ export class HostPool {
     const newer = this.loads.get(origin.path);
     if (newer && newer !== known) return newer;
     for (const [host, rest] of this.idle) if (rest.loaded === loaded) void this.end(host);
-    const loading = this.queue(() => this.load(origin, dataFolder));
+    const loading = this.queue(() => this.load(origin, setup));
     this.loads.set(origin.path, loading);
     return loading;
   }
 
   async call(
     loaded: Loaded,
-    dataFolder: string,
+    setup: Isolation,
     message: CallMessage,
     signal: AbortSignal,
     serve: Serve,
   ): Promise<unknown> {
     const began = Date.now();
-    const host = this.takeIdle(loaded) ?? (await this.start(loaded.origin, dataFolder, signal)).host;
+    const host = this.takeIdle(loaded, setup) ?? (await this.start(loaded.origin, setup, signal)).host;
     try {
       return await host.request(message, signal, serve);
     } finally {
       await extend(loaded.stamp, host.imports, began);
-      this.keepIdle(host, loaded);
+      this.keepIdle(host, loaded, setup);
     }
   }
 
@@ -82,13 +83,13 @@ export class HostPool {
     await Promise.all([...this.hosts].map((host) => this.end(host)));
   }
 
-  private async load(origin: Loadable, dataFolder: string): Promise<Loaded> {
+  private async load(origin: Loadable, setup: Isolation): Promise<Loaded> {
     const { source, path, neighbours } = origin;
     const stamp = await extend(new Map(), path ? [path] : []);
     const wide = await extend(new Map(stamp), neighbours);
     const began = Date.now();
     try {
-      const { value, imports } = await this.list(origin, dataFolder);
+      const { value, imports } = await this.list(origin, setup);
       const skills = z
         .array(z.unknown())
         .parse(value)
@@ -116,13 +117,13 @@ export class HostPool {
   }
 
   /** What an origin says of its skills, and the user's files that it read. */
-  private async list(origin: Origin, dataFolder: string): Promise<{ value: unknown; imports: string[] }> {
+  private async list(origin: Origin, setup: Isolation): Promise<{ value: unknown; imports: string[] }> {
     if (origin.source === 'builtin') {
       const entry = pathToFileURL(join(this.options.buildFolder, 'built-in-skills.js')).href;
       const { BUILT_IN } = (await import(/* @vite-ignore */ entry)) as { BUILT_IN: unknown };
       return { value: BUILT_IN, imports: [] };
     }
-    const { host, value } = await this.start(origin, dataFolder, this.closed);
+    const { host, value } = await this.start(origin, setup, this.closed);
     // Most files are only listed, and a process for each would add up.
     await this.end(host);
     return { value, imports: host.imports };
@@ -130,13 +131,13 @@ export class HostPool {
 
   private async start(
     origin: Origin,
-    dataFolder: string,
+    setup: Isolation,
     signal: AbortSignal,
   ): Promise<{ host: SkillHost; value: unknown }> {
     if (this.closed.aborted) fail('cancelled', 'Skills have been shut down.');
-    const cache = join(dataFolder, 'cache', 'skills');
+    const cache = join(setup.data_folder, 'cache', 'skills');
     const seconds = this.options.loadSeconds ?? LOAD_SECONDS;
-    const host = await startHost(origin, cache, this.options);
+    const host = await startHost(origin, cache, setup, this.options);
     this.hosts.add(host);
     const limit = new TimeLimit(
       seconds,
@@ -153,17 +154,19 @@ export class HostPool {
     }
   }
 
-  private takeIdle(loaded: Loaded): SkillHost | undefined {
+  private takeIdle(loaded: Loaded, { isolated }: Isolation): SkillHost | undefined {
     const [host] =
-      [...this.idle].findLast(([idle, rest]) => rest.loaded === loaded && idle.alive && !idle.lingering) ??
-      [];
+      [...this.idle].findLast(
+        ([idle, rest]) =>
+          rest.loaded === loaded && rest.isolated === isolated && idle.alive && !idle.lingering,
+      ) ?? [];
     if (host) this.dropFromIdle(host);
     return host;
   }
 
-  private keepIdle(host: SkillHost, loaded: Loaded): void {
+  private keepIdle(host: SkillHost, loaded: Loaded, { isolated }: Isolation): void {
     if (!host.alive || this.closed.aborted) return void this.end(host);
-    this.idle.set(host, { loaded, timer: setTimeout(() => void this.end(host), IDLE_MS).unref() });
+    this.idle.set(host, { loaded, isolated, timer: setTimeout(() => void this.end(host), IDLE_MS).unref() });
     const [oldest] = this.idle.keys();
     if (oldest && this.idle.size > MAX_IDLE) void this.end(oldest);
   }

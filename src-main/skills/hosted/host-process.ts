@@ -8,6 +8,7 @@ import { CALL_TOO_LARGE } from '../host/open-calls';
 import { Excerpt, type Log, readLines, throttled } from '../output';
 import { PROGRAM_MISSING, type ProcessTree, startTree } from '../process-tree';
 import type { SkillRunnerOptions } from '../runner';
+import { type Isolation, isolating } from '../sandbox/isolated';
 import { CallQueue, type ContextCall } from './call-queue';
 import { FromHost, type ToHost } from './host-messages';
 
@@ -158,6 +159,7 @@ export class SkillHost {
 export async function startHost(
   { source, path }: Origin,
   cache: string,
+  isolation: Isolation,
   { buildFolder, log }: SkillRunnerOptions,
 ): Promise<SkillHost> {
   const named: Log = (level, text) => log(level, path ? `[${basename(path)}] ${text}` : text);
@@ -165,18 +167,16 @@ export async function startHost(
     const { pythonHost } = await import('./python');
     const { program, args, missing } = await pythonHost(cache);
     const options = { cwd: path && dirname(path), env: minimalEnvironment(), stdin: 'pipe' } as const;
-    return new SkillHost(startTree(program, args, options), named, missing);
+    const [first = '', ...rest] = [...(await isolating(isolation, options.cwd)), program, ...args];
+    return new SkillHost(startTree(first, rest, options), named, missing);
   }
   const env = {
     ...minimalEnvironment(),
     ...(source === 'builtin' && proxyEnvironment()),
     ELECTRON_RUN_AS_NODE: '1',
   };
-  const args = [join(buildFolder, 'skill-host.js')];
+  const wrapper = source === 'builtin' ? [] : await isolating(isolation);
+  const [program = '', ...args] = [...wrapper, process.execPath, join(buildFolder, 'skill-host.js')];
   const missing = problem('skill_failed', `The skill's process exited with code ${PROGRAM_MISSING}.`);
-  return new SkillHost(
-    startTree(process.execPath, args, { env, stdin: 'ignore', ipc: true }),
-    named,
-    missing,
-  );
+  return new SkillHost(startTree(program, args, { env, stdin: 'ignore', ipc: true }), named, missing);
 }

@@ -117,7 +117,7 @@ export async function previewHosted(
   const limit = new TimeLimit(PREVIEW_SECONDS, hang);
   const signal = AbortSignal.any([call.signal, limit.signal]);
   const value = await pool
-    .call(loaded, call.setup.data_folder, message, signal, serve(readingServices(files, sandbox)))
+    .call(loaded, call.setup, message, signal, serve(readingServices(files, sandbox)))
     .finally(() => limit.stop());
   if (value === null) return { files: files.proposed };
   const own = checked(Preview, value, `The preview of ${skill.name} is not valid`, 'skill_failed');
@@ -190,7 +190,7 @@ export async function executeHosted(
   let result: unknown = null;
   try {
     // Once the call is over, the skill may still be winding down, but can do nothing more.
-    result = await pool.call(loaded, setup.data_folder, message, signal, async (method, args) => {
+    result = await pool.call(loaded, setup, message, signal, async (method, args) => {
       signal.throwIfAborted();
       const telling = Object.hasOwn(teamwork, method) && tellOfReading();
       if (telling) await telling;

@@ -13,6 +13,7 @@ import { dispatcherFor } from '../../../skills/shared/proxy';
 import type { McpServer } from '../../protocol/team/team';
 import { checked } from '../catalog/definition';
 import type { Log } from '../output';
+import type { Isolation } from '../sandbox/isolated';
 import { TreeTransport } from './stdio';
 import { TokenSource, authProviderOf, signInNeeded } from './token-source';
 
@@ -70,6 +71,7 @@ export class McpConnection {
 
   constructor(
     private readonly server: McpServer,
+    private readonly isolation: Isolation,
     private readonly log: Log,
   ) {}
 
@@ -166,7 +168,7 @@ export class McpConnection {
   private transport(): Transport {
     const what = 'Its settings are not valid';
     if ('command' in this.server)
-      return new TreeTransport(checked(Stdio, this.server, what, 'bad_input'), this.log);
+      return new TreeTransport(checked(Stdio, this.server, what, 'bad_input'), this.isolation, this.log);
     const { url, headers, token_source } = checked(Http, this.server, what, 'bad_input');
     const dispatcher = (this.dispatcher ??= dispatcherFor(new URL(url), PATIENT));
     return new StreamableHTTPClientTransport(new URL(url), {

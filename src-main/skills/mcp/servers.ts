@@ -66,7 +66,7 @@ function lackOfSignIn(server: string, error: unknown): Problem | undefined {
 }
 
 function keyOf(name: string, setup: SkillSetup): string {
-  return JSON.stringify([name, setup.mcp_servers[name]]);
+  return JSON.stringify([name, setup.mcp_servers[name], setup.isolated]);
 }
 
 /** The MCP servers that a runner has used. Each setting of a server has one connection, which calls share. */
@@ -139,7 +139,7 @@ export class McpServers {
     const key = keyOf(name, setup);
     const connection =
       this.connections.get(key) ??
-      new McpConnection(server, (level, text) => this.options.log(level, `[${name}] ${text}`));
+      new McpConnection(server, setup, (level, text) => this.options.log(level, `[${name}] ${text}`));
     this.connections.set(key, connection);
     return connection;
   }

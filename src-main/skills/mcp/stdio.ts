@@ -8,6 +8,7 @@ import { MAX } from '../../protocol/limits';
 import { minimalEnvironment } from '../environment';
 import { Excerpt, type Log, readLines, throttled } from '../output';
 import { PROGRAM_MISSING, type ProcessTree, startTree } from '../process-tree';
+import { type Isolation, isolating } from '../sandbox/isolated';
 
 const MESSAGE_CHARS = MAX.frameBytes * 4;
 /** How long a server has to save its state, once its input has ended. */
@@ -27,9 +28,11 @@ export class TreeTransport implements Transport {
   /** Why the server is gone, in words. */
   death?: string;
   private tree?: ProcessTree;
+  private isClosed = false;
 
   constructor(
     private readonly server: StdioServer,
+    private readonly isolation: Isolation,
     private readonly log: Log,
   ) {}
 
@@ -37,7 +40,9 @@ export class TreeTransport implements Transport {
     const { command, args = [], env, cwd } = this.server;
     const log = throttled(this.log);
     const errors = new Excerpt(500);
-    this.tree = startTree(command, args, { cwd, env: { ...minimalEnvironment(), ...env }, stdin: 'pipe' });
+    const [program = '', ...rest] = [...(await isolating(this.isolation, cwd)), command, ...args];
+    if (this.isClosed) return;
+    this.tree = startTree(program, rest, { cwd, env: { ...minimalEnvironment(), ...env }, stdin: 'pipe' });
     const receive = (line: string): void => {
       if (line.length >= MESSAGE_CHARS) {
         this.death = `It sent a message of more than ${MESSAGE_CHARS} characters.`;
@@ -67,6 +72,7 @@ export class TreeTransport implements Transport {
 
   async close(): Promise<void> {
     const { tree } = this;
+    this.isClosed = true;
     if (!tree) return;
     tree.child.stdin?.end();
     const timer = setTimeout(() => void tree.end(), GRACE_MS);

@@ -14,7 +14,10 @@ export function payments(parts: Parts) {
     commands: withParts({ ...parts, reconciler }, paymentCommands),
     calls: buyingCalls(parts, reconciler),
     // This is asked before anything of a run is stored, also of a fork's or a resumed one.
-    skillSetup: (_, { team }) => (concealWallet(parts.secrets, team.payments), {}),
+    skillSetup(_, { team }) {
+      concealWallet(parts.secrets, team.payments);
+      return team.payments?.wallet ? { isolated: true } : {};
+    },
     committed({ id, state }, events) {
       if (!state.start.visit) return;
       if (events.some(({ type }) => type === 'run_started' || type === 'run_resumed')) reconciler.tellRun(id);

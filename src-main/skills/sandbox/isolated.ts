@@ -1,0 +1,20 @@
+// The user's own skills and MCP servers run unconfined, except that they can be kept from where secrets are held.
+import { join } from 'node:path';
+import { SECRETS_FILE, type SkillSetup } from '../../protocol/team/skill';
+import { restricted } from './restrictions';
+import { sandboxHere } from './shell';
+
+export type Isolation = Pick<SkillSetup, 'isolated' | 'data_folder'>;
+
+/**
+ * The start of a command line that sees neither the stored secrets nor another process, whose environment or memory
+ * may hold one. It is empty where that is not asked for, or there is no bubblewrap: seatbelt does not nest, and would
+ * break a program's own sandbox.
+ */
+export async function isolating(
+  { isolated, data_folder }: Isolation,
+  folder = process.cwd(),
+): Promise<string[]> {
+  if (!isolated || (await sandboxHere()) !== 'bubblewrap') return [];
+  return restricted('bubblewrap', [{ path: join(data_folder, SECRETS_FILE), access: 'none' }], folder);
+}
