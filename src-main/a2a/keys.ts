@@ -51,7 +51,7 @@ const Claims = z.object({
   digest: z.string(),
   origin: Origin.optional(),
 });
-export type Claims = z.infer<typeof Claims>;
+type Claims = z.infer<typeof Claims>;
 
 /** A token that is good for one request, for a minute. */
 export function issueToken(

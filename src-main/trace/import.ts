@@ -1,6 +1,7 @@
 // Reads the `events` format back. The file comes from anywhere, so all that a view relies on is checked.
 import { z } from 'zod';
 import { parseJson } from '../domain/attempt';
+import { nestsDeeperThan } from '../domain/nesting';
 import { fail, problem, toProblem } from '../domain/problem';
 import { upgradeStep } from '../domain/run/earlier-steps';
 import { RunState } from '../domain/run/run-state';
@@ -25,11 +26,6 @@ export interface ReadTrace {
   start: EventOf<'run_started'>;
   /** The events after the first. The last is always the run's end. */
   rest: RunEvent[];
-}
-
-function nestsDeeperThan(value: unknown, levels: number): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return levels === 0 || Object.values(value).some((part) => nestsDeeperThan(part, levels - 1));
 }
 
 function checked<T>(schema: z.ZodType<T>, value: unknown): T {

@@ -16,7 +16,7 @@ import { shownPath } from './paths';
 import { hashOf, readBytes } from './read';
 import { withPlainEnds } from './text/line-ends';
 
-export const MAX_READ_MIB = 50;
+const MAX_READ_MIB = 50;
 const MAX_FILES = 100_000;
 /** As in a scan, blocking calls with pauses are faster than the thread pool's. */
 const FOLDERS_BETWEEN_PAUSES = 50;

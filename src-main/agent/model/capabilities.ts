@@ -30,6 +30,18 @@ export async function capabilitiesOf(connection: TaskConnection): Promise<ModelC
   return capabilities;
 }
 
+/**
+ * Whether the model is so small that a routine, which begins with one of `firstSteps`, takes the task. A task that has
+ * begun goes on as it began, whatever its model is now.
+ */
+export async function followsRoutine(connection: TaskConnection, firstSteps: string[]): Promise<boolean> {
+  if (firstSteps.some((id) => connection.recorded(id))) return true;
+  const first = connection.recorded('m0')?.input;
+  const { small, toolMode } =
+    (first?.kind === 'model' && first.capabilities) || (await capabilitiesOf(connection));
+  return small && toolMode === 'constrained';
+}
+
 /** A wait for a busy or loading server is a step, so that it shows, and counts against no time-out. */
 async function lookUp(connection: TaskConnection): Promise<ModelCapabilities> {
   const {

@@ -3,6 +3,7 @@ import { isRecord } from '../../domain/record';
 import { isItem } from '../../domain/run/output';
 import { APPROVE, NEXT_TASK, REVIEW_TASK, REVISE, readChoice } from '../../domain/run/verdict';
 import { parseLoosely } from '../../models/repair';
+import { closed } from '../../models/schemas';
 import type { Body } from '../../protocol/hiacp';
 import type { JsonSchema } from '../../protocol/team/model';
 import type { Picture } from '../../protocol/team/model';
@@ -67,6 +68,5 @@ export function choiceIn(text: string, options: string[]): string | undefined {
 }
 
 export function choiceSchema(options: string[]): JsonSchema {
-  const properties = { choice: { enum: options } };
-  return { type: 'object', properties, required: ['choice'], additionalProperties: false };
+  return closed({ choice: { enum: options } });
 }

@@ -36,7 +36,7 @@ export function routedFields(edges: Edge[]): string[] {
   return [...new Set(edges.flatMap(({ when }) => (isRecord(when) ? Object.keys(when) : [])))];
 }
 
-export function describeWhen(when: When): string {
+function describeWhen(when: When): string {
   if (when === OTHERWISE) return when;
   return Object.entries(when)
     .map(([path, wanted]) => `${path}: ${[wanted].flat().map(asText).join(' or ')}`)

@@ -41,7 +41,7 @@ export interface SourcePreview {
   free_out: string;
 }
 
-export type RowEnding = 'completed' | 'failed' | 'cancelled';
+type RowEnding = 'completed' | 'failed' | 'cancelled';
 /** `needs_you`: its run waits for an approval or an answer. */
 export type RowState = 'waiting' | 'running' | 'needs_you' | 'interrupted' | RowEnding;
 

@@ -1,6 +1,7 @@
 // The schemas that a model fills in constrained mode, and reading what it wrote.
 import { isRecord } from '../../../domain/record';
 import { parseLoosely } from '../../../models/repair';
+import { closed } from '../../../models/schemas';
 import type { JsonSchema, ToolCall } from '../../../protocol/team/model';
 import { ASK } from '../../tools/names';
 import type { Menu } from './menu';
@@ -17,10 +18,6 @@ export interface Decision {
   planned: boolean;
   /** The answer to a closed question. */
   choice?: string;
-}
-
-function closed(properties: Record<string, unknown>): JsonSchema {
-  return { type: 'object', properties, required: Object.keys(properties), additionalProperties: false };
 }
 
 /**

@@ -1,5 +1,5 @@
 // A small model that may ask any agent makes up a name. So it searches first, and then chooses among those found.
-import { propertiesOf } from '../../../models/repair';
+import { limitedTo } from '../../../models/schemas';
 import type { ToolSpec } from '../../../protocol/team/model';
 import { ASK, SEARCH_AGENTS } from '../../tools/names';
 import type { Done } from '../../tools/progress';
@@ -22,6 +22,5 @@ export function withFoundAgents<Tool extends ToolSpec>(tool: Tool, task: TaskPar
   if (tool.name !== ASK || !task.conversation.isSmall || mayKnowOne) return [tool];
   const found = [...new Set(agentsFoundIn(task.toolbox.progress.calls))];
   if (found.length === 0) return agent.reach === 'registry' ? [tool] : [];
-  const properties = { ...propertiesOf(tool.parameters), target_agent_id: { enum: found } };
-  return [{ ...tool, parameters: { ...tool.parameters, properties } }];
+  return [{ ...tool, parameters: limitedTo(tool.parameters, 'target_agent_id', found) }];
 }

@@ -1,4 +1,5 @@
 // What a model may choose from in constrained mode. What would be a mistake now is not on the menu.
+import { limitedTo } from '../../../models/schemas';
 import { BUILT_IN_NAMES } from '../../../protocol/team/skill';
 import { textOf } from '../../../domain/messages';
 import { isItem } from '../../../domain/run/output';
@@ -27,10 +28,6 @@ export interface Menu {
   teammates: Teammate[];
   /** One that is marked `once` has one call in a plan. */
   tools: (ToolSpec & { once?: boolean })[];
-}
-
-function limitedTo(schema: JsonSchema, key: string, values: string[]): JsonSchema {
-  return { ...schema, properties: { ...propertiesOf(schema), [key]: { enum: values } } };
 }
 
 /** A small model fills a team tool's options with nonsense, and has no way to write a second long text. */
@@ -109,7 +106,8 @@ function withoutPage(spec: ToolSpec, { assignment, toolbox }: TaskParts): ToolSp
 
 /** For each item of a list, a small model would begin with the first file that the whole request names. */
 function withOwnFiles({ name, parameters }: ToolSpec, { assignment, connection }: TaskParts): JsonSchema {
-  const own = name === 'write_file' && isItem(connection.request) ? pathsIn(assignment.task) : [];
+  if (name !== 'write_file' || !isItem(connection.request)) return parameters;
+  const own = pathsIn(assignment.task);
   const asked = pathsIn(assignment.material ?? '');
   const isOneOfSeveral =
     own.some((path) => asked.includes(path)) && asked.some((path) => !own.includes(path));

@@ -1,6 +1,7 @@
 // Leads a small model from a write that was refused, because it had not read the file, through the read and back.
 import { isRecord } from '../../../domain/record';
 import { propertiesOf } from '../../../models/repair';
+import { closed } from '../../../models/schemas';
 import type { ToolSpec } from '../../../protocol/team/model';
 import { READ_DOCUMENT } from '../../../protocol/team/skill';
 import { type Done, type Progress, filesOf } from '../../tools/progress';
@@ -20,15 +21,7 @@ function readerOf(reader: ToolSpec, { arguments: given }: Done, page: number): T
       ? { enum: [given.path] }
       : propertiesOf(reader.parameters).path;
   const properties = { path, source: { enum: [true] }, ...(page > 1 && { page: { enum: [page] } }) };
-  return {
-    ...reader,
-    parameters: {
-      type: 'object',
-      properties,
-      required: Object.keys(properties),
-      additionalProperties: false,
-    },
-  };
+  return { ...reader, parameters: closed(properties) };
 }
 
 /** All that is on offer until the refused write is made: first the read of that file, then the ways to change it. */

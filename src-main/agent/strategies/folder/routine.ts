@@ -9,7 +9,7 @@ import { FORGET, REMEMBER, SEARCH_CHATS } from '../../../protocol/events/memory'
 import { DRAW_CHART, QUERY_TABLE, READ_DOCUMENT, SEARCH_DOCUMENTS } from '../../../protocol/team/skill';
 import { withCitations } from '../../citations/cited-answer';
 import { type Source, sourcesOf, unknownNamesOf } from '../../citations/sources';
-import { capabilitiesOf } from '../../model/capabilities';
+import { followsRoutine } from '../../model/capabilities';
 import { plainResultText } from '../../tools/results';
 import { withoutTemplateTags } from '../../tools/text-calls';
 import { fileTextIn } from '../constrained/fenced-blocks';
@@ -149,15 +149,6 @@ class FolderRoutine {
   }
 }
 
-/** A task that has begun goes on as it began, whatever its model is now. */
-async function isSmall({ connection }: TaskParts): Promise<boolean> {
-  if (connection.recorded('f0')) return true;
-  const first = connection.recorded('m0')?.input;
-  const { small, toolMode } =
-    (first?.kind === 'model' && first.capabilities) || (await capabilitiesOf(connection));
-  return small && toolMode === 'constrained';
-}
-
 /** Undefined where the routine does not fit the task, which is then worked on as any other. */
 export async function answerFromFolder(task: TaskParts): Promise<Answer | undefined> {
   const { connection, assignment, toolbox, conversation } = task;
@@ -169,8 +160,8 @@ export async function answerFromFolder(task: TaskParts): Promise<Answer | undefi
   const hasOtherFiles = files.some(({ path }) => searches || !TABLE.test(path));
   // They are on offer only where the request speaks of the memory.
   if (toolbox.names().some((name) => MEMORY_TOOLS.includes(name))) return undefined;
-  if (!worksAlone || !hasOnlyThese || assignment.options || hasOtherFiles || !(await isSmall(task)))
-    return undefined;
+  if (!worksAlone || !hasOnlyThese || assignment.options || hasOtherFiles) return undefined;
+  if (!(await followsRoutine(connection, ['f0']))) return undefined;
   if (isGreeting(words)) {
     const { text } = await conversation.ask({ frame: () => shortFrame(task, '[Answer in one sentence.]') });
     return { text: withoutTemplateTags(text) };

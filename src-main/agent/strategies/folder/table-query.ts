@@ -1,17 +1,13 @@
 // From a question to a query's result. The model writes only the SQL.
 import { parseLoosely } from '../../../models/repair';
+import { closed } from '../../../models/schemas';
 import { QUERY_TABLE } from '../../../protocol/team/skill';
 import { plainResultText, succeeded } from '../../tools/results';
 import { FIRST_ROWS, foundNothing } from '../constrained/tables';
 import type { RoutineSteps } from './steps';
 import type { Terms } from './table-terms';
 
-const SQL = {
-  type: 'object',
-  properties: { sql: { type: 'string', maxLength: 400 } },
-  required: ['sql'],
-  additionalProperties: false,
-};
+const SQL = closed({ sql: { type: 'string', maxLength: 400 } });
 const MOST_QUERIES = 2;
 /** One column of numbers, which the model would add up itself. */
 const BARE_FIGURES = /^\| --- \|(\n\| -?[\d.]+ \|){4}/m;

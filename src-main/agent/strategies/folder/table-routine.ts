@@ -2,6 +2,7 @@
 import { fileNameOf, splitMessage } from '../../../domain/files/attached';
 import { fold } from '../../../domain/names';
 import { parseLoosely } from '../../../models/repair';
+import { closed } from '../../../models/schemas';
 import { DRAW_CHART } from '../../../protocol/team/skill';
 import { plainResultText, succeeded } from '../../tools/results';
 import { withoutTemplateTags } from '../../tools/text-calls';
@@ -23,12 +24,7 @@ async function oneOf(steps: RoutineSteps, what: string, names: string[]): Promis
   const named = names.filter((name) => fold(steps.request).includes(fold(name.replace(/^.*\/|\.\w+$/g, ''))));
   const options = (named.length > 0 ? named : names).slice(0, MOST_OFFERED);
   if (options.length <= 1) return options[0];
-  const format = {
-    type: 'object',
-    properties: { name: { enum: options } },
-    required: ['name'],
-    additionalProperties: false,
-  };
+  const format = closed({ name: { enum: options } });
   const order = `Question: ${steps.request}\nWhich ${what} holds the answer: ${options.join(', ')}? Reply as {"name": ...}.`;
   const { name } = Object(parseLoosely((await steps.ask(steps.lastTurn(), order, { format })).text));
   return options.find((one) => one === name) ?? options[0];

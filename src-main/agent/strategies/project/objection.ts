@@ -3,6 +3,7 @@ import { asText } from '../../../domain/messages';
 import { isRecord } from '../../../domain/record';
 import { clipped } from '../../../domain/words/figures';
 import { parseLoosely } from '../../../models/repair';
+import { closed } from '../../../models/schemas';
 import type { JsonSchema } from '../../../protocol/team/model';
 import { choiceIn, choiceSchema } from '../../prompts/assignment';
 import type { ChangedCode } from './before-and-after';
@@ -22,9 +23,7 @@ type Ask = (question: string, format: JsonSchema) => Promise<string>;
 
 async function askFor(ask: Ask, question: string, keys: string[]): Promise<string[]> {
   const properties = Object.fromEntries(keys.map((key) => [key, { type: 'string' }]));
-  const reply = parseLoosely(
-    await ask(question, { type: 'object', properties, required: keys, additionalProperties: false }),
-  );
+  const reply = parseLoosely(await ask(question, closed(properties)));
   return keys.map((key) => (isRecord(reply) ? asText(reply[key]) : '').replace(/^[\s:>=]+/, '').trim());
 }
 

@@ -4,8 +4,7 @@ import { PROJECT_TESTS } from '../../../domain/run/verify';
 import type { JsonSchema } from '../../../protocol/team/model';
 import { READ_DOCUMENT } from '../../../protocol/team/skill';
 import type { Frame } from '../../context/window';
-import { capabilitiesOf } from '../../model/capabilities';
-import type { TaskConnection } from '../../task-connection';
+import { followsRoutine } from '../../model/capabilities';
 import { NO_TESTS } from '../../tools/project-tests';
 import type { Answer, TaskParts } from '../strategy';
 import { beforeAndAfter } from './before-and-after';
@@ -22,15 +21,6 @@ const NOT_READ = 'The change was not reviewed: a small model can judge only a sh
 const IN_DOUBT =
   'The reviewer doubts the change, but could show no fault. No test checks it, so read the diff.';
 const REPLY_TOKENS = 150;
-
-/** A task that has begun goes on as it began, whatever its model is now. */
-async function isSmall(connection: TaskConnection): Promise<boolean> {
-  if (['r0', 'r0.0', 'vr0'].some((id) => connection.recorded(id))) return true;
-  const first = connection.recorded('m0')?.input;
-  const { small, toolMode } =
-    (first?.kind === 'model' && first.capabilities) || (await capabilitiesOf(connection));
-  return small && toolMode === 'constrained';
-}
 
 async function review(task: TaskParts): Promise<Answer> {
   const { assignment, connection } = task;
@@ -63,7 +53,7 @@ async function review(task: TaskParts): Promise<Answer> {
 export async function followRoutine(task: TaskParts): Promise<Answer | undefined> {
   const { connection, assignment, toolbox } = task;
   const { agent, delegates } = connection.brief;
-  if (!(await isSmall(connection))) return undefined;
+  if (!(await followsRoutine(connection, ['r0', 'r0.0', 'vr0']))) return undefined;
   if (assignment.options) return assignment.options.includes(APPROVE) ? review(task) : undefined;
   const canRepair = [READ_DOCUMENT, 'search_files', 'edit_file'].every((name) => toolbox.hasBuiltIn(name));
   if (canRepair && agent.verify?.trim() === PROJECT_TESTS) return new Repair(task).answer();

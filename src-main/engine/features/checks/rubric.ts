@@ -1,8 +1,9 @@
 // A model's verdict on an answer.
 import { message } from '../../../domain/parts';
 import type { RunState } from '../../../domain/run/run-state';
+import { closed } from '../../../models/schemas';
 import { fill } from '../describe/model-calls';
-import { closed, text } from '../describe/forms';
+import { text } from '../describe/forms';
 import type { Reader } from './reader';
 
 const REASON_CHARS = 400;

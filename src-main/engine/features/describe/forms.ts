@@ -3,6 +3,7 @@
 // model to the schema but does not show it, so each prompt names the choices too.
 import { message } from '../../../domain/parts';
 import { nameOf } from '../../../domain/team/agents';
+import { closed } from '../../../models/schemas';
 import {
   FLOWS,
   MAX_SKETCHED,
@@ -24,10 +25,6 @@ type Action = TeamChange['action'];
 
 export const text = (maxLength: number): JsonSchema => ({ type: 'string', minLength: 1, maxLength });
 export const oneOf = (options: readonly string[]): JsonSchema => ({ type: 'string', enum: options });
-
-export function closed(properties: Record<string, JsonSchema>): JsonSchema {
-  return { type: 'object', properties, required: Object.keys(properties), additionalProperties: false };
-}
 
 /** JSON on one line, with the spaces that models are used to. */
 const spaced = (value: object): string =>

@@ -4,12 +4,13 @@ import { message } from '../../../domain/parts';
 import { fail } from '../../../domain/problem';
 import { namesIn } from '../../../domain/prompt-fields';
 import { clipped } from '../../../domain/words/figures';
+import { closed } from '../../../models/schemas';
 import type { Output } from '../../../protocol/api';
 import { CHECK_VERSION, type Check } from '../../../protocol/team/checks';
 import type { Team } from '../../../protocol/team/team';
 import type { Case } from '../checks/cases';
 import { type Caller, fill } from '../describe/model-calls';
-import { closed, text } from '../describe/forms';
+import { text } from '../describe/forms';
 
 const SHOWN = 5;
 const CELL_CHARS = 600;

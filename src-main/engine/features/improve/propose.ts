@@ -84,8 +84,12 @@ export class Proposer {
   private async make(parent: Candidate, failed: Case[]): Promise<Proposal> {
     const { parts, pinned, signal, search, onCall } = this.steps;
     const teacher = (this.reader ??= await readerOf(parts, pinned.team, signal, onCall, search.teacher));
+    const shown = failed.slice(0, SHOWN);
+    const fold = (key: string): RunState => parts.runs.stateOf(parent.trials.get(key)!.run_id);
+    // Only these runs are read more than once.
+    const folded = new Map(shown.map(({ name: { key } }) => [key, fold(key)]));
     const stateOf = (key: string): RunState => {
-      const state = parts.runs.stateOf(parent.trials.get(key)!.run_id);
+      const state = folded.get(key) ?? fold(key);
       teacher.requireReadable(state, this.placeOutside());
       return state;
     };
@@ -99,7 +103,6 @@ export class Proposer {
     const described = await this.newDescriptions(round, missed);
     if (described) return described;
 
-    const shown = failed.slice(0, SHOWN);
     const { small } = teacher.capabilities;
     const traces = shown.map(({ name: { key } }) => traceText(stateOf(key), parent.trials.get(key)!, small));
     const found = await this.culprit(round, traces);

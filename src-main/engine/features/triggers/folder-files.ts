@@ -17,7 +17,7 @@ export interface FoundFile {
 }
 
 /** Safari downloads into a folder whose name ends in `.download`. */
-export const isTemporary = (path: string): boolean =>
+const isTemporary = (path: string): boolean =>
   TEMPORARY.test(posix.basename(path)) || path.includes('.download/');
 
 async function globOf(root: string, pattern: string): Promise<string> {
