@@ -1,6 +1,7 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { isMadeByMuster } from '../../src-main/domain/run/authorship';
 import { exportTrace } from '../../src-main/domain/trace-file';
 import { cliWithTeam } from '../kit/cli-driver';
 import { startTeam } from '../kit/engine-driver';
@@ -124,6 +125,7 @@ test('a constrained model is spared the tools, and plain orders need no call to 
 
   const kept = await team.run('Remember that I want answers in French');
   expect(kept.answer).toBe('Noted: I want answers in French');
+  expect(isMadeByMuster(await team.state(kept.run_id))).toBe(true);
   expect(team.model.requests).toHaveLength(1);
   expect((await lastCall('Write a poem.')).prompt).toContain('- I want answers in French');
   expect((await team.run('Forget that I want French.')).answer).toBe('That note is deleted.');

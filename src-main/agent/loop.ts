@@ -2,6 +2,7 @@ import { citationsIn } from '../domain/citations/syntax';
 import { listAgents } from '../domain/names';
 import { callsIn } from '../domain/parts';
 import { ProblemError, fail } from '../domain/problem';
+import { byMuster } from '../domain/run/authorship';
 import { typedResult } from '../domain/run/output';
 import { RUN_TEST } from '../domain/run/verify';
 import { hasAbility } from '../domain/team/agents';
@@ -64,7 +65,8 @@ export class AgentLoop {
       (await this.fromFolder()) ??
       (await this.cited(await (await this.work()).answer()));
     const { options, toReply } = this.task.assignment;
-    return [answer, toReply(answer.text, options && (await this.choose(answer.text, options)))];
+    const body = toReply(answer.text, options && (await this.choose(answer.text, options)));
+    return [answer, answer.byMuster ? byMuster(body) : body];
   }
 
   /** With nothing to call or to verify, it takes one model call. */
@@ -190,7 +192,9 @@ export class AgentLoop {
     if (faults[0] && faults.length === done.length) throw new ProblemError(faults[0]);
     const text = done.map(({ outcome }) => resultText(outcome)).join('\n\n');
     conversation.transcript.said(text);
-    return { answer: async () => ({ text }) };
+    // Any other skill may give back what the model wrote as its arguments.
+    const isLookup = done.every(({ skill }) => skill?.source === 'builtin' && skill.effect === 'read');
+    return { answer: async () => ({ text, byMuster: isLookup }) };
   }
 
   private reminder(): string | undefined {

@@ -77,9 +77,10 @@ test.runIf(HAS_PYTHON)(
       drifts: [],
     });
 
-    expect(
-      (await team.run('What does volume do with the height that it is given by its caller?')).answer,
-    ).toBe('It multiplies.');
+    const explained = await team.run('What does volume do with the height that it is given by its caller?');
+    expect(explained.answer).toBe('It multiplies.');
+    // The lead only passed it on.
+    expect(isMadeByMuster(await team.state(explained.run_id))).toBe(false);
     const turn = (prompt: string) => team.run(prompt, { allow: ['*'], chat_id: run.chat_id });
     expect((await turn('Rename geo/circle.py to geo/disc.py')).answer).toMatch(/^Moved .* The tests fail/);
     expect((await turn('Revert the change to shapes.py')).answer).toBe(
@@ -118,6 +119,7 @@ test("a request's parts are the plan, and one is taken back in another language"
     chat_id: run.chat_id,
   });
   expect(undo.answer).toBe('Took back the change to `b.txt`, `c.txt`.');
+  expect(isMadeByMuster(await team.state(undo.run_id))).toBe(true);
   expect(readdirSync(team.workspace)).toEqual(['b.txt']);
   expect(team.model.requests.map(({ body }) => body.messages.length)).toEqual([2, 2]);
 });

@@ -40,5 +40,5 @@ export async function followMemoryOrders(task: TaskParts): Promise<Answer | unde
   if (saysMore || files.length > 0 || calls.length < orders.length) return undefined;
   const text = said.join('\n\n');
   conversation.transcript.said(text);
-  return { text };
+  return { text, byMuster: true };
 }

@@ -22,6 +22,8 @@ export interface Answer {
   cutShort?: boolean;
   /** It holds code that failed when it was run. */
   codeFails?: boolean;
+  /** The task's model had no word in it. */
+  byMuster?: boolean;
 }
 
 /** Calls to make, or the wish to end. The answer is asked for only once nothing stands against ending. */

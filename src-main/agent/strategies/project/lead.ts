@@ -31,7 +31,7 @@ export class Lead {
       return { text: withoutTemplateTags((await task.conversation.ask({ frame })).text) };
     }
     const parts = splitMessage(request).files.length > 0 ? [request] : partsOf(request);
-    return { text: await (parts.length > 1 ? this.inParts(parts) : this.whole(request)) };
+    return { text: await (parts.length > 1 ? this.inParts(parts) : this.whole(request)), byMuster: true };
   }
 
   private async whole(request: string): Promise<string> {

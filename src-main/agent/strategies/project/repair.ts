@@ -261,8 +261,8 @@ export class Repair {
 
   private async report(tests: TestRun, done = this.describeKept()): Promise<Answer> {
     if (typeof tests === 'string')
-      return { text: `${done} ${tests === 'passed' ? 'The tests pass.' : NO_TESTS}` };
+      return { text: `${done} ${tests === 'passed' ? 'The tests pass.' : NO_TESTS}`, byMuster: true };
     await this.task.connection.warn('tests_failed', `A test fails: ${clipped(tests.message)}`);
-    return { text: `${done} The tests fail.` };
+    return { text: `${done} The tests fail.`, byMuster: true };
   }
 }
