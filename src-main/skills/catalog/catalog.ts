@@ -69,7 +69,8 @@ function faultFor(name: string, faults: SkillFault[]): SkillFault {
   const own = faults.find((fault) => fault.name === name);
   if (own) return own;
   const causes = faults.map((fault) => fault.problem.message);
-  const hint = 'Check the name against the skill library.';
+  const signIn = faults.find((fault) => fault.problem.code === 'sign_in_needed');
+  const hint = signIn?.problem.hint ?? 'Check the name against the skill library.';
   return {
     name,
     source: 'module',
