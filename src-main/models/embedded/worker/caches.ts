@@ -2,7 +2,7 @@ import { mkdir, rm } from 'node:fs/promises';
 import { freemem } from 'node:os';
 import { join } from 'node:path';
 import type { LlamaContextSequence, LlamaModel, Token } from 'node-llama-cpp';
-import { CopyPredictor } from './predictor';
+import { guessingSequence } from './predictor';
 import { SCRATCH } from './scratch';
 
 const MAX_CACHES = 4;
@@ -70,9 +70,7 @@ export class Caches {
     });
     // These models cannot forget a wrong guess cheaply.
     const { isHybrid, isRecurrent, swaSize } = model.fileInsights;
-    return context.getSequence(
-      isHybrid || isRecurrent || swaSize ? {} : { tokenPredictor: new CopyPredictor() },
-    );
+    return isHybrid || isRecurrent || swaSize ? context.getSequence() : guessingSequence(context);
   }
 
   private async hasRoom(): Promise<boolean> {

@@ -13,7 +13,6 @@ import { grammarFor } from '../grammar';
 import type { ChatJob, Piece } from '../wire';
 import { Caches } from './caches';
 import type { ChatFormats } from './chat-formats';
-import { CopyPredictor } from './predictor';
 import { withOwnSpaces } from './spaces';
 import { onFreeCores } from './threads';
 
@@ -25,6 +24,8 @@ const MARGIN_TOKENS = 16;
 const LEAST_REPLY_TOKENS = 16;
 /** Takes out only the tokens that are far less likely than the best. */
 const MIN_P = 0.05;
+/** More than `MIN_P` nearly ever leaves. With no such bound, the library sorts the whole vocabulary for each token. */
+const TOP_K = 100;
 
 /** Many chat templates want the roles to alternate, so neighbours of one role become one message. */
 function historyOf(messages: ChatMessage[]): ChatHistoryItem[] {
@@ -88,8 +89,6 @@ export class ChatModel {
       needed: prompt.length + maxTokens + MARGIN_TOKENS,
       limit: job.context_tokens,
     });
-    if (contextSequence.tokenPredictor instanceof CopyPredictor)
-      contextSequence.tokenPredictor.lookIn(prompt);
 
     const chat = new LlamaChat({ contextSequence, chatWrapper, autoDisposeSequence: false });
     const said = { text: '', thinking: '' };
@@ -105,7 +104,7 @@ export class ChatModel {
         seed: job.seed,
         // The library's own defaults punish repeated tokens, of which code, JSON and quotations are made.
         repeatPenalty: false,
-        topK: 0,
+        topK: TOP_K,
         topP: 1,
         minP: MIN_P,
         customStopTriggers: job.stop,
