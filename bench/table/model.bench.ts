@@ -9,7 +9,7 @@ import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { button, lastTurn, send } from '../../e2e/kit/app/steps';
+import { button, send } from '../../e2e/kit/app/steps';
 import { cliDriver, jsonLines } from '../../e2e/kit/cli-driver';
 import { CLI } from '../../e2e/kit/paths';
 import { descendantsOf } from '../../e2e/kit/processes';
@@ -84,7 +84,8 @@ test.runIf(FILE)('the embedded model', { timeout: 1_200_000 }, async () => {
   const rateOf = async (prompt: string) => {
     for (let turn = 0; turn < 2; turn++) {
       await send(page, prompt);
-      await lastTurn(page).and(page.locator('[aria-busy=false]')).waitFor({ timeout: 300_000 });
+      // A locator would search the page again and again, on the model's cores.
+      await page.waitForFunction("document.querySelector('.turn[aria-busy=false]')", null, { polling: 1000, timeout: 300_000 });
       await button(page, 'New chat').click();
     }
     const { output_tokens, input_tokens, cached_tokens, ms } = (await callsIn(home)).at(-1);

@@ -1,6 +1,7 @@
 import type { Link } from '../bus/local';
 import { ProblemError, problem, toProblem } from '../domain/problem';
 import { outerStepOf } from '../domain/run/step-ids';
+import { Pacer } from '../models/pacer';
 import type { Delta } from '../protocol/events/events';
 import type { Step, StepInput, StepOutcome } from '../protocol/events/step';
 import type { Brief, CallInput, CallName, CallResults } from '../protocol/frames/agent';
@@ -8,8 +9,6 @@ import type { Message } from '../protocol/hiacp';
 import { MAX } from '../protocol/limits';
 import { OutputSender } from './commands/output-sender';
 
-/** Streamed text is gathered for this long, so that a fast model costs the engine no more than a slow one. */
-const GATHER_MS = 20;
 const TASK_ENDED = new ProblemError(problem('cancelled', 'The task has ended.'));
 
 const failed = (error: unknown): StepOutcome => ({ kind: 'error', problem: toProblem(error) });
@@ -22,7 +21,7 @@ export class TaskConnection {
   private refusal?: unknown;
   private readonly steps: Map<string, Step>;
   private readonly gathered: Delta[] = [];
-  private gathering?: NodeJS.Timeout;
+  private readonly pacer = new Pacer(() => this.sendGathered());
 
   constructor(
     private readonly link: Pick<Link, 'call' | 'send'>,
@@ -119,7 +118,7 @@ export class TaskConnection {
       if (open && this.gathered.includes(open)) open.text += text;
       else this.gathered.push((latest[channel] = { ...place, channel, text, offset: offsets[channel] }));
       offsets[channel] += text.length;
-      this.gathering ??= setTimeout(() => this.sendGathered(), GATHER_MS);
+      this.pacer.gathered(text);
     };
   }
 
@@ -146,13 +145,11 @@ export class TaskConnection {
 
   private send<Name extends CallName>(name: Name, input: CallInput<Name>): Promise<unknown> {
     if (this.dropped) throw TASK_ENDED;
-    this.sendGathered();
+    this.pacer.flush();
     return this.link.call({ run_id: this.runId, task_id: this.request.message_id, name, input });
   }
 
   private sendGathered(): void {
-    clearTimeout(this.gathering);
-    this.gathering = undefined;
     for (const delta of this.gathered.splice(0))
       if (!this.dropped && delta.text.length <= MAX.resultChars) this.link.send({ type: 'delta', delta });
   }

@@ -6,6 +6,7 @@ import { type Task, openSteps } from '@domain/run/task';
 import type { Delta } from '@protocol/events/events';
 import { AWAIT_TASK } from '@protocol/frames/outside';
 import { ACP_PROMPT } from '@protocol/team/acp';
+import { moveDots } from '../../ui/looks/working';
 
 type Stream = Record<Delta['channel'], string>;
 type StepKey = Pick<Delta, 'run_id' | 'task_id' | 'step_id'>;
@@ -39,6 +40,7 @@ export function applyDeltas(deltas: Delta[]): Set<string> {
     }
   }
   useStreams.setState({ streams });
+  moveDots();
   return behind;
 }
 

@@ -2,7 +2,6 @@ import {
   Clock,
   Ellipsis,
   History,
-  LoaderCircle,
   Pencil,
   Play,
   Plus,
@@ -17,6 +16,7 @@ import { useCall } from '../../bridge/use-call';
 import { teamPath, useTeamPath } from '../../entities/team/store';
 import { Button } from '../../ui/controls/button';
 import { Status } from '../../ui/looks/phase';
+import { Working } from '../../ui/looks/working';
 import { IconMenu, MenuItem } from '../../ui/overlays/menu';
 import { attempt, toast } from '../../ui/overlays/toasts';
 import { counted } from '../../ui/text/format';
@@ -59,7 +59,7 @@ function Cell({ result, busy, onOpen }: CellProps): ReactElement {
         </Button>
       )}
       {waiting ? (
-        <LoaderCircle className="spin faint" aria-label="Waiting" />
+        <Working label="Waiting" />
       ) : (
         !look && <span className="faint">–</span>
       )}

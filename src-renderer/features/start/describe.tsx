@@ -1,4 +1,3 @@
-import { LoaderCircle } from 'lucide-react';
 import { type KeyboardEvent, type ReactElement, useRef, useState } from 'react';
 import { nameOf } from '@domain/team/agents';
 import { applyChange } from '@domain/team/change';
@@ -10,6 +9,7 @@ import { showSettings, showStart } from '../../entities/window/dialogs';
 import { Button } from '../../ui/controls/button';
 import { SelectField } from '../../ui/controls/fields';
 import { isSendKey } from '../../ui/controls/keys';
+import { Working } from '../../ui/looks/working';
 import { DialogFrame } from '../../ui/overlays/dialog';
 import { attempt } from '../../ui/overlays/toasts';
 import { Callout } from '../../ui/states';
@@ -121,7 +121,7 @@ export function Describe({ changing }: { changing: boolean }): ReactElement {
       )}
       <footer className="row">
         <output className="row grow faint">
-          {busy && <LoaderCircle className="spin" />}
+          {busy && <Working />}
           <span className="clip">{busy ? 'The model is reading it' : result && `Read by ${model}`}</span>
         </output>
         <Button onClick={close}>Cancel</Button>

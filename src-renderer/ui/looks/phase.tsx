@@ -19,6 +19,7 @@ import type { ReactElement } from 'react';
 import type { AgentStatus } from '@protocol/frames/registry';
 import type { Look } from './patterns';
 import { toned } from './tone';
+import { Working } from './working';
 
 const PHASES = {
   idle: { Icon: Circle, tone: 'slate' },
@@ -45,7 +46,7 @@ export const PROCESS_LOOKS: Record<AgentStatus | 'offline', Look> = {
 export function Status({ label, Icon, tone }: Look): ReactElement {
   return (
     <span className="status" style={toned(tone)}>
-      <Icon className={Icon === LoaderCircle ? 'spin' : undefined} />
+      {Icon === LoaderCircle ? <Working /> : <Icon />}
       <span className="clip">{label}</span>
     </span>
   );

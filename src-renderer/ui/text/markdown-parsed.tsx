@@ -45,9 +45,13 @@ const COMPONENTS: Components = {
   ),
 };
 
+/** Made once, since each use of the plugin would register every grammar again. */
+const highlight = rehypeHighlight();
+const REHYPE_PLUGINS = [() => highlight];
+
 export const Parsed = memo(function Parsed({ text }: { text: string }): ReactElement {
   return (
-    <ReactMarkdown remarkPlugins={[remarkGfm]} rehypePlugins={[rehypeHighlight]} components={COMPONENTS}>
+    <ReactMarkdown remarkPlugins={[remarkGfm]} rehypePlugins={REHYPE_PLUGINS} components={COMPONENTS}>
       {text}
     </ReactMarkdown>
   );

@@ -1,6 +1,7 @@
 import { type ComponentType, type ReactElement, useDeferredValue, useEffect } from 'react';
 import { create } from 'zustand';
 import { Boundary } from '../boundary';
+import { blocksOf } from './markdown-blocks';
 
 /** Longer text is shown as it is, because parsing it at every token would stall the window. */
 const MOST_PARSED_CHARS = 100_000;
@@ -13,9 +14,11 @@ export function loadMarkdown(): void {
   import('./markdown-parsed').then((parser) => useParser.setState({ parser }), console.error);
 }
 
-/** Untrusted text as Markdown. HTML in it stays text. */
-export function Markdown({ text }: { text: string }): ReactElement {
-  const shown = useDeferredValue(text);
+/** Untrusted text as Markdown. HTML in it stays text. While it is `growing`, only its last block is parsed again. */
+export function Markdown({ text, growing }: { text: string; growing?: boolean }): ReactElement {
+  const deferred = useDeferredValue(growing ? undefined : text);
+  // Deferred text would take a frame of its own.
+  const shown = deferred ?? text;
   const { parser } = useParser();
   useEffect(() => {
     if (!parser) loadMarkdown();
@@ -27,7 +30,7 @@ export function Markdown({ text }: { text: string }): ReactElement {
         plain
       ) : (
         <Boundary fallback={() => plain}>
-          <parser.Parsed text={shown} />
+          {(growing ? blocksOf(shown) : [shown]).map((block, at) => (<parser.Parsed key={at} text={block} />))}
         </Boundary>
       )}
     </div>

@@ -2,6 +2,7 @@
 import { rmSync } from 'node:fs';
 import { attempt } from '../../../domain/attempt';
 import { resultOf } from '../../../domain/problem';
+import { Pacer } from '../../pacer';
 import type { FromWorker, Job, Piece, ToWorker } from '../wire';
 import { SCRATCH } from './scratch';
 
@@ -28,7 +29,17 @@ process.on('message', async ({ id, job }: ToWorker) => {
   if (!job) return running.get(id)?.abort();
   const controller = new AbortController();
   running.set(id, controller);
-  const onPiece = (piece: Piece): void => post({ id, piece });
-  post({ id, result: await resultOf(() => work(job, controller.signal, onPiece), 'model_failed') });
+  let gathered: Piece = {};
+  const pacer = new Pacer(() => {
+    post({ id, piece: gathered });
+    gathered = {};
+  });
+  function onPiece({ thinking = '', text = '' }: Piece): void {
+    gathered = { thinking: (gathered.thinking ?? '') + thinking, text: (gathered.text ?? '') + text };
+    pacer.gathered(thinking + text);
+  }
+  const result = await resultOf(() => work(job, controller.signal, onPiece), 'model_failed');
+  pacer.flush();
+  post({ id, result });
   running.delete(id);
 });

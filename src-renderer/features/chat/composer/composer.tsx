@@ -97,7 +97,7 @@ export function Composer(): ReactElement {
   return (
     <>
       {problem && <ProblemCallout {...problem}>{isDiskFull(problem) && <FreeSpaceButton />}</ProblemCallout>}
-      <div className="composer">
+      <div className="composer" data-running={Boolean(running)}>
         <UploadList />
         <textarea
           ref={box}

@@ -25,7 +25,13 @@ function Chip({ citation, onOpen }: { citation: CitationInText; onOpen: () => vo
   );
 }
 
-export function CitedAnswer({ runId, text }: { runId: string; text: string }): ReactElement {
+interface CitedAnswerProps {
+  runId: string;
+  text: string;
+  growing?: boolean;
+}
+
+export function CitedAnswer({ runId, text, growing }: CitedAnswerProps): ReactElement {
   const [opened, setOpened] = useState<CitationInText>();
   const [linked, chipAt] = useMemo(() => {
     const citations = citationsIn(text);
@@ -39,7 +45,7 @@ export function CitedAnswer({ runId, text }: { runId: string; text: string }): R
   return (
     <>
       <AnchorContext value={chipAt}>
-        <Markdown text={linked} />
+        <Markdown text={linked} growing={growing} />
       </AnchorContext>
       {opened && <CitedPlace runId={runId} citation={opened} onClose={() => setOpened(undefined)} />}
     </>

@@ -23,7 +23,7 @@ import { PickedContext, ShowInTimeline, placeIn } from './timeline-links';
 function Outcome({ runId, task }: { runId: string; task: Task }): ReactElement {
   const { text } = useTaskStream(runId, task);
   const reply = task.held ?? task.reply;
-  if (!reply) return <Markdown text={text} />;
+  if (!reply) return <Markdown text={text} growing />;
   if (!isSuccess(reply)) return <ProblemCallout code={problemOf(reply).code} message={textOf(reply)} />;
   const result = reply.content.result ?? reply.content;
   if (typeof result === 'string') return <Markdown text={result} />;

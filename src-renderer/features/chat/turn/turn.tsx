@@ -64,7 +64,8 @@ function Answer({ run, state, task, picked, cites }: AnswerProps): ReactElement 
   const answer =
     run.answer ?? (!isTyped && (run.status === 'running' ? text : task && unfinishedTextOf(task)));
   if (!answer) return null;
-  const words = cites ? <CitedAnswer runId={run.run_id} text={answer} /> : <Markdown text={answer} />;
+  const shown = { text: answer, growing: run.status === 'running' };
+  const words = cites ? <CitedAnswer runId={run.run_id} {...shown} /> : <Markdown {...shown} />;
   return (
     <div className="answer" data-picked={picked}>
       {data === undefined || typeof data === 'string' ? words : <Data value={data} />}

@@ -1,4 +1,4 @@
-import { LoaderCircle, Trash } from 'lucide-react';
+import { Trash } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
 import { shortName } from '@domain/providers';
 import type { Output } from '@protocol/api';
@@ -8,6 +8,7 @@ import { base64Of } from '../../../bridge/base64';
 import { teamPath } from '../../../entities/team/store';
 import { Button, IconButton } from '../../../ui/controls/button';
 import { TextBox } from '../../../ui/controls/fields';
+import { Working } from '../../../ui/looks/working';
 import { Callout } from '../../../ui/states';
 import { counted } from '../../../ui/text/format';
 import { useAction } from '../../../ui/use-action';
@@ -50,7 +51,7 @@ export function Drafts({ cases }: { cases: number }): ReactElement {
           <Button disabled={busy} onClick={() => run(draft)}>
             Have a model draft {count}
           </Button>
-          {busy && <LoaderCircle className="spin faint" aria-label="Drafting" />}
+          {busy && <Working label="Drafting" />}
         </div>
         {problem && <Callout {...problem} />}
       </>
