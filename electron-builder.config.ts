@@ -20,9 +20,6 @@ const UNUSED = [
   `@photostructure/sqlite/prebuilds/!(${platform}-${arch})/**`,
   '@photostructure/sqlite/prebuilds/*/*musl*',
   '@napi-rs/keyring-*-musl/**',
-  'tesseract.js/{dist,docs,examples}/**',
-  'tesseract.js-core/*.wasm.js',
-  '@tesseract.js-data/eng/4.0.0/**',
   'node-llama-cpp/{templates/**,llama/gitRelease.bundle,llama/addon/**}',
   `@node-llama-cpp/!(${llamaBuild}|${llamaBuild}-vulkan|${llamaBuild}-metal)/**`,
 ];

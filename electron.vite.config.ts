@@ -4,6 +4,7 @@ import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 import { dependencies } from './package.json';
 import { droppableSchemas, thenBuild } from './scripts/build/plugins';
+import { tesseract } from './scripts/build/tesseract';
 
 const at = (path: string): string => resolve(import.meta.dirname, path);
 /** The licence of each package in a bundle is written beside it. */
@@ -34,7 +35,7 @@ const agent = thenBuild({
 export default defineConfig({
   main: {
     resolve: { alias: { 'muster/skill': at('src-main/skills/api.ts') } },
-    plugins: [agent, { name: 'runnable-cli', writeBundle: () => chmod(at('out/main/cli.js'), 0o755) }],
+    plugins: [agent, tesseract(at('out/main/tesseract')), { name: 'runnable-cli', writeBundle: () => chmod(at('out/main/cli.js'), 0o755) }],
     build: {
       target: 'node20',
       license,

@@ -1,6 +1,7 @@
 // Text from a picture, by Tesseract. Its program and its English data are installed with Muster, so nothing is fetched.
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import type Tesseract from 'tesseract.js';
 
 /** Of 100. Below it, what Tesseract gives is noise: a photo, handwriting or another script. */
 const LEAST_CONFIDENCE = 50;
@@ -12,10 +13,12 @@ export type Recognise = (picture: Buffer) => Promise<string>;
 
 /** The engine takes about 150 MB, so it lives only as long as `work` does. */
 export async function withOcr<T>(work: (recognise: Recognise) => Promise<T>): Promise<T> {
-  const { createWorker, OEM, PSM } = (await import('tesseract.js')).default;
-  const data = dirname(createRequire(import.meta.url).resolve('@tesseract.js-data/eng'));
+  const require = createRequire(import.meta.url);
+  const { createWorker, OEM, PSM } = require('#tesseract') as typeof Tesseract;
+  const folder = dirname(require.resolve('#tesseract'));
   const worker = await createWorker('eng', OEM.LSTM_ONLY, {
-    langPath: join(data, '4.0.0_best_int'),
+    workerPath: join(folder, 'worker.cjs'),
+    langPath: folder,
     cacheMethod: 'none',
     // Without one, a failed job is also thrown where nothing can catch it.
     errorHandler: () => {},
