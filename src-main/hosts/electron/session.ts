@@ -1,16 +1,27 @@
+import { readFileSync } from 'node:fs';
+import { extname } from 'node:path';
 import type { Session } from 'electron';
+import { attempt } from '../../domain/attempt';
 import { PAGE_HEADERS } from '../page';
 import { SCHEME, fileFor } from './address';
 
-/** Chromium's code for it. */
-const FILE_NOT_FOUND = -6;
+/** The kinds of file that the build makes. */
+const MEDIA_TYPES: Record<string, string> = {
+  '.html': 'text/html',
+  '.js': 'text/javascript',
+  '.css': 'text/css',
+  '.svg': 'image/svg+xml',
+  '.woff2': 'font/woff2',
+};
 
 /** Serves the UI from `pageFolder`, and takes from Chromium all that the UI does not need. */
 export function prepareSession(session: Session, pageFolder: string, pageUrl: string): void {
-  // With `protocol.handle`, each file would pass through this thread, which is busy with the engine at a launch.
-  session.protocol.registerFileProtocol(SCHEME, ({ url }, answer) => {
+  session.protocol.handle(SCHEME, ({ url }) => {
     const path = fileFor(url, pageFolder);
-    answer(path ? { path, headers: PAGE_HEADERS } : { error: FILE_NOT_FOUND });
+    const body = path && attempt(() => readFileSync(path));
+    if (!body) return new Response(null, { status: 404 });
+    const type = MEDIA_TYPES[extname(path)] ?? 'application/octet-stream';
+    return new Response(body, { headers: { ...PAGE_HEADERS, 'Content-Type': type } });
   });
 
   const isAllowed = (permission: string): boolean => permission === 'clipboard-sanitized-write';
