@@ -35,7 +35,11 @@ const agent = thenBuild({
 export default defineConfig({
   main: {
     resolve: { alias: { 'muster/skill': at('src-main/skills/api.ts') } },
-    plugins: [agent, tesseract(at('out/main/tesseract')), { name: 'runnable-cli', writeBundle: () => chmod(at('out/main/cli.js'), 0o755) }],
+    plugins: [
+      agent,
+      tesseract(at('out/main/tesseract')),
+      { name: 'runnable-cli', writeBundle: () => chmod(at('out/main/cli.js'), 0o755) },
+    ],
     build: {
       target: 'node20',
       license,

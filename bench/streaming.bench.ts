@@ -12,7 +12,9 @@ import { windowWith } from './window';
 
 const TOKENS_A_SECOND = 12;
 const SAMPLE_MS = 6000;
-const part = (day: number) => `On day ${day} the keeper climbed the **ninety steps**, and lit the lamp before boat ${day} came home.
+const part = (
+  day: number,
+) => `On day ${day} the keeper climbed the **ninety steps**, and lit the lamp before boat ${day} came home.
 
 - She wound the clockwork ${day} times.
 - She wrote the weather on page ${day} of her log.
@@ -23,12 +25,15 @@ def flashes(seconds):
 \`\`\`
 
 `;
-const parts = (from: number, count: number) => Array.from({ length: count }, (_, at) => part(from + at)).join('');
+const parts = (from: number, count: number) =>
+  Array.from({ length: count }, (_, at) => part(from + at)).join('');
 
 /** Chromium's processes are forked from one, and differ only in their threads. */
 function kindOf(pid: number): string {
   if (readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('agent.js')) return 'agent';
-  const threads = readdirSync(`/proc/${pid}/task`).map((id) => readFileSync(`/proc/${pid}/task/${id}/comm`)).join();
+  const threads = readdirSync(`/proc/${pid}/task`)
+    .map((id) => readFileSync(`/proc/${pid}/task/${id}/comm`))
+    .join();
   if (threads.includes('VizCompositor')) return 'compositor';
   return threads.includes('Compositor\n') ? 'page' : 'main and others';
 }
@@ -55,7 +60,9 @@ test('a running turn', async () => {
     for (; !signal.aborted; await sleep(1000 / TOKENS_A_SECOND)) yield* unwritten.splice(0, 1);
   });
   onTestFinished(() => model.close());
-  const { page } = await windowWith(teamFrom({ model: { name: 'scripted', base_url: model.url }, agents: ['lead'] }));
+  const { page } = await windowWith(
+    teamFrom({ model: { name: 'scripted', base_url: model.url }, agents: ['lead'] }),
+  );
   await send(page, 'Tell a long story about a lighthouse.');
   await sleep(4000);
   await printShare('While the model reads its prompt');

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { needs } from '../e2e/kit/system';
 import { wrongClaims } from './claims';
 import { definitionsIn } from './python';
 import { bfclItem } from './sets/bfcl';
@@ -14,6 +15,7 @@ test('a sum is judged by its last number', async () => {
 });
 
 test('a function is judged on disk, by the hidden tests too', async () => {
+  needs('python3');
   const item = mbppItem({
     id: 'a',
     task: '',

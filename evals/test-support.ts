@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { needs } from '../e2e/kit/system';
 import { faultsOf, fillWorkspace } from './attempt';
 import type { Attempt, Evidence, Item } from './item';
 
@@ -40,6 +41,7 @@ export const sent = (answer: string, via: string, performative: string, ...agent
 /** For each job: an outcome that is right, and then some that are wrong. */
 export function testJudges(items: Item[], outcomes: Record<string, [Outcome, Outcome, ...Outcome[]]>): void {
   test.for(items)('the judge of $id', async (item) => {
+    needs('python3');
     const [right = '', ...wrong] = outcomes[item.id] ?? [];
     expect(await faultsOf(item, evidenceOf(item, right), true)).toEqual([]);
     for (const outcome of ['', ...wrong])

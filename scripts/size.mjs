@@ -15,14 +15,16 @@ function bytesOf(path) {
   return names.reduce((sum, name) => sum + bytesOf(join(path, name)), BLOCK);
 }
 
-const { packages } = /** @type {{ packages: Record<string, { dev?: true, devOptional?: true }> }} */ (
+const { packages } = /** @type {{ packages: Record<string, { dev?: true }> }} */ (
   JSON.parse(readFileSync(join(ROOT, 'package-lock.json'), 'utf8'))
 );
 // TypeScript is in the lock file as an optional peer, which npm does not install for users.
-const installed = Object.entries(packages).flatMap(([path, { dev, devOptional }]) =>
-  !path || dev || devOptional || /\/@?typescript\b/.test(path) ? [] : path,
+const installed = Object.entries(packages).flatMap(([path, { dev }]) =>
+  !path || dev || /\/@?typescript\b/.test(path) ? [] : path,
 );
 const paths = ['out', 'examples', 'schema', ...installed].map((path) => join(ROOT, path));
-const megabytes = Math.ceil(paths.reduce((sum, path) => sum + (existsSync(path) ? bytesOf(path) : 0), 0) / 1e6);
+const megabytes = Math.ceil(
+  paths.reduce((sum, path) => sum + (existsSync(path) ? bytesOf(path) : 0), 0) / 1e6,
+);
 console.log(`Installed by npm, Muster takes ${megabytes} MB. The limit is ${MOST_MB}.`);
 process.exitCode = megabytes > MOST_MB ? 1 : 0;

@@ -3,6 +3,7 @@ import { existsSync, linkSync, readdirSync, symlinkSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { skillDriver } from '../e2e/kit/skill-driver';
+import { needs } from '../e2e/kit/system';
 import { SeenFiles } from '../src-main/domain/files/seen';
 import { replaceOnce } from '../src-main/workspace/text/edit';
 
@@ -36,6 +37,7 @@ test('a long file is read by lines, and counts as seen once all of them were', a
 });
 
 test('a search by regular expression honours .gitignore, and tells nothing of what secret files hold', async () => {
+  needs('symbolic links');
   const { run, at, write, setup } = skillDriver({
     'work/.gitignore': 'dist/\n*.log\n',
     'work/src/b.ts': 'const a = 1;\r\nfunction needle2() {}\r\n',
@@ -77,6 +79,7 @@ test('a search by regular expression honours .gitignore, and tells nothing of wh
 });
 
 test('files and folders are moved and deleted as they were approved, and only within bounds', async () => {
+  needs('symbolic links');
   const { run, preview, approve, read, write, at } = skillDriver({
     'work/readme.md': 'Hello\n',
     'work/lib/a.py': 'a',

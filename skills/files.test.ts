@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import JSZip from 'jszip';
 import { expect, test } from 'vitest';
 import { skillDriver } from '../e2e/kit/skill-driver';
+import { needs } from '../e2e/kit/system';
 import { serveOnLoopback } from '../e2e/kit/temporary';
 import { replaceOnce } from '../src-main/workspace/text/edit';
 import { paginate } from './shared/text';
@@ -122,6 +123,7 @@ test('pages lose nothing, and split no character', () => {
 });
 
 test('list_files and search_files see only what may be read', async () => {
+  needs('symbolic links');
   const { run, at, setup } = skillDriver({
     'work/a.md': 'one\r\nThe Needle (1)\r\n',
     'work/docs/b.pdf': pdfWith('a needle'),
@@ -189,10 +191,9 @@ test("edit_file keeps a file's BOM, line ends and mode", async () => {
   const args = { path: 'a.sh', old_text: 'one\ntwo', new_text: 'one\n$&' };
   expect((await preview('edit_file', args)).body).toContain('-two\r\n+$&\r\n');
   await run('edit_file', args);
-  expect([read('work/a.sh'), statSync(at('work/a.sh')).mode & 0o777]).toEqual([
-    '\uFEFFone\r\n$&\r\nthree\r\n',
-    0o755,
-  ]);
+  expect(read('work/a.sh')).toBe('\uFEFFone\r\n$&\r\nthree\r\n');
+  needs('file modes');
+  expect(statSync(at('work/a.sh')).mode & 0o777).toBe(0o755);
 });
 
 test.each([

@@ -3,6 +3,7 @@ import { chmodSync, linkSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { HAS_PYTHON } from '../e2e/kit/processes';
 import { skillDriver } from '../e2e/kit/skill-driver';
+import { needs } from '../e2e/kit/system';
 
 const PASSWORD = 'made-up-walrus';
 const KEY = `${['-----BEGIN', 'PRIVATE KEY-----'].join(' ')}\n${'bWFkZS11cA'.repeat(3)}\n${PASSWORD}\n`;
@@ -35,6 +36,7 @@ test('a quotation says what could not be decoded', async () => {
 });
 
 test('secret files are left out, under any of their names, until the user allows them', async () => {
+  needs('symbolic links');
   const { run, preview, approve, at, setup } = skillDriver({
     'work/.env': `PASSWORD=${PASSWORD}\n`,
     'work/.env.example': 'PASSWORD=walrus\n',
@@ -74,6 +76,7 @@ test('secret files are left out, under any of their names, until the user allows
 });
 
 test('each write to a file that other programs run commands from must be approved by itself', async () => {
+  needs('symbolic links');
   const { run, preview, approve, at, read } = skillDriver({
     'work/.git/HEAD': '',
     'work/.git/config':
@@ -129,6 +132,7 @@ test('what is written is the diff that was approved', async () => {
   const edit = { path: 'a.txt', old_text: 'one', new_text: 'two' };
   const relinking = after('edit_file', edit, () => {
     rmSync(at('work/a.txt'));
+    needs('symbolic links');
     symlinkSync('other.txt', at('work/a.txt'));
   });
   await expect(relinking).rejects.toThrow('just after the approval');

@@ -33,7 +33,7 @@ test('a batch that is killed goes on with the same command, and no row is lost o
   ];
   const first = cli.start(...command);
   await expect.poll(() => cli.model.calls.filter(({ agent }) => agent === 'desk')).toHaveLength(3);
-  process.kill(-first.child.pid!, 'SIGKILL');
+  first.child.kill('SIGKILL');
   await first.ended;
   isKilled = true;
 

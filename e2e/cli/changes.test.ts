@@ -4,8 +4,10 @@ import { expect, test } from 'vitest';
 import { cliWithTeam, onTerminal } from '../kit/cli-driver';
 import { descendantsOf } from '../kit/processes';
 import { call } from '../kit/scripted-model';
+import { needs } from '../kit/system';
 
 test('the changes of a run that was killed in mid-command are listed, undone and redone', async () => {
+  needs('sh');
   const command = 'echo new > a.txt; rm b.txt; echo c > c.txt; sleep 60';
   const cli = await cliWithTeam(() => [call('run_command', { command })], {
     lead: 'lead',

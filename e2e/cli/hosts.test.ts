@@ -6,6 +6,7 @@ import { connect, serve } from '../kit/clients/web';
 import { descendantsOf, processes } from '../kit/processes';
 import { delegating } from '../kit/samples/delegating-pair';
 import { call, gate, hang } from '../kit/scripted-model';
+import { needs } from '../kit/system';
 
 const RUN_ID = /^Run (\S+)$/m;
 
@@ -20,6 +21,7 @@ test('other hosts follow a run, and closing them leaves it alone', async () => {
   await Promise.all([follower, quitter].map(({ shows }) => shows('stderr', /Following it/)));
 
   leaving.child.kill();
+  needs('signals');
   quitter.child.kill('SIGINT');
   await Promise.all([leaving.ended, quitter.ended]);
   expect((await cli.json('runs')).value).toMatchObject([{ run_id, status: 'running' }]);
@@ -72,6 +74,7 @@ test.each(['SIGKILL', 'SIGTERM'] as const)(
 );
 
 test('a command that was cut off is not run again: a person supplies its result', async () => {
+  needs('sh');
   const command = call('run_command', { command: 'echo once >> log.txt; sleep 600' });
   const { start, muster, json, workspace } = await cliWithTeam(({ results }) => results[0] ?? [command], {
     lead: 'a',

@@ -5,6 +5,7 @@ import { cliDriver } from '../kit/cli-driver';
 import { CLI } from '../kit/paths';
 import { deadAddress } from '../kit/servers/loopback';
 import { ggufFile, startHub, startPullingOllama } from '../kit/servers/model-files';
+import { needs } from '../kit/system';
 
 function cliWith(env: Record<string, string>) {
   const cli = cliDriver();
@@ -15,6 +16,7 @@ function cliWith(env: Record<string, string>) {
 }
 
 test('with no Ollama: pull stops at Ctrl-C and goes on, and a file can be used', async () => {
+  needs('signals');
   const hub = await startHub(ggufFile({}, 1_000_000));
   onTestFinished(async () => void (await hub.close()));
   const { models, folder } = cliWith({ HF_ENDPOINT: hub.url, OLLAMA_HOST: await deadAddress() });

@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { cliWithTeam } from '../kit/cli-driver';
 import { call } from '../kit/scripted-model';
+import { needs } from '../kit/system';
 
 test('run takes a folder, a mode, a file and a task on stdin, and offers the changes for review', async () => {
+  needs('sh');
   const cli = await cliWithTeam(
     ({ results }) => (results[0] ? 'Done' : [call('run_command', { command: 'echo made | tee out.txt' })]),
     { agents: [{ id: 'coder', skills: ['run_command'] }] },

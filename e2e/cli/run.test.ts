@@ -3,6 +3,7 @@ import { Message } from '../../src-main/protocol/hiacp';
 import { cliWithTeam, jsonLines } from '../kit/cli-driver';
 import { PAIR, delegating } from '../kit/samples/delegating-pair';
 import { hang, startModel } from '../kit/scripted-model';
+import { needs } from '../kit/system';
 
 test('run prints the answer alone on stdout; runs and trace show it afterwards', async () => {
   const { muster, json } = await cliWithTeam(delegating(() => 'It is 42.'));
@@ -71,6 +72,7 @@ test('a model’s control characters reach no terminal, and JSON keeps them exac
 });
 
 test('Ctrl-C stops the run and closes the model’s connection', async () => {
+  needs('signals');
   const { start, json, model } = await cliWithTeam(delegating(hang));
   const run = start('run', 'team.yaml', 'Go.', '--json');
   await expect.poll(() => model.calls.length).toBe(2);

@@ -5,6 +5,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { startTeam } from '../kit/engine-driver';
 import { pidsWith } from '../kit/processes';
 import { ask, call, hang } from '../kit/scripted-model';
+import { needs } from '../kit/system';
 
 const run = (command: string) => call('run_command', { command });
 const start = (command: string) => call('run_command', { command, background: true });
@@ -58,6 +59,7 @@ test.runIf(process.platform === 'linux')(
 );
 
 test('output streams without secrets, and the user, a crash and a stop each end what runs', async () => {
+  needs('sh');
   vi.stubEnv('SHOP_KEY', 'sesame-1234567');
   onTestFinished(() => void vi.unstubAllEnvs());
   const wait = (file: string) => `until [ -e ${file} ]; do sleep 0.05; done`;

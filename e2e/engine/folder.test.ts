@@ -7,8 +7,10 @@ import { documentFrom } from '../../src-main/documents/write';
 import { joinMessage } from '../../src-main/domain/files/attached';
 import { FOLDER } from '../../src-main/domain/team/folder';
 import { startTeam } from '../kit/engine-driver';
+import { IS_WINDOWS } from '../kit/processes';
 import { drawText, pdfOf } from '../kit/samples/documents';
 import { call } from '../kit/scripted-model';
+import { needs } from '../kit/system';
 
 const made = async (path: string, text: string) =>
   (await documentFrom(path, text, () => Promise.reject()))!.bytes;
@@ -81,12 +83,13 @@ test('a folder is searched by words and meaning as it changes, within its guards
   expect(await warnedInChat()).toEqual(first.state.finished?.warnings);
   expect((await ask('Okapi')).passages[0].source).toMatch(/^\[firms\.xlsx, sheet /);
   const [file = ''] = readdirSync(indexes).map((name) => join(indexes, name));
-  expect(statSync(file).mode & 0o77).toBe(0);
+  if (!IS_WINDOWS) expect(statSync(file).mode & 0o77).toBe(0);
 
   // Local-only text is in the index by now.
   expect((await ask('ducats')).passages[0].text).toContain('7141');
   const away = await ask('ducats', { to: 'away' });
   expect(away.notes).toContain('Left out, because the user keeps them private: hr/pay.txt, secrets.txt.');
+  needs('symbolic links');
   symlinkSync('../late.txt', at('hr/.env'));
   expect(JSON.stringify([away, embedded, await ask('narwhal')])).not.toMatch(
     /7141|hunter2|"text":"The narwhal/,

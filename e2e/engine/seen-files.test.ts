@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { TEMPLATES } from '../../src-main/domain/team/templates';
 import { startTeam } from '../kit/engine-driver';
 import { type ModelCall, type Reply, call, gate, stepsIn } from '../kit/scripted-model';
+import { PRINT_FILE } from '../kit/system';
 
 const ALL = { allow: ['*'] };
 const SKILLS = ['read_document', 'search_files', 'write_file', 'edit_file'];
@@ -159,7 +160,7 @@ test('what could not be decoded is announced, whichever skill brings it', async 
     call('search_files', { query: 'noir' }),
     call('search_documents', { question: 'noir' }),
     call('query_table', { path: 'a.csv', sql: 'SELECT * FROM data' }),
-    call('run_command', { command: 'cat a.csv' }),
+    call('run_command', { command: `${PRINT_FILE} a.csv` }),
   ];
   const skills = ['read_document', 'search_files', 'search_documents', 'query_table', 'run_command'];
   const team = await startTeam(

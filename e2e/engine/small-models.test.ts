@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { startTeam } from '../kit/engine-driver';
 import { type ModelCall, ask, call, gate, stepsIn } from '../kit/scripted-model';
+import { needs } from '../kit/system';
 
 const SMALL = { model: { name: 'scripted-plain' } };
 const PAIR = { agents: ['pm', 'worker'], edges: ['pm>worker'], ...SMALL };
@@ -94,6 +95,7 @@ test.each([
   ['echo a; echo b', 'a\nb'],
   ['exit 3', 'It failed, with exit code 3.\nIt printed nothing.'],
 ])('the result of %j is shown as plain text', async (command, shown) => {
+  needs('sh');
   const team = await startTeam(
     { agents: [{ id: 'a', skills: ['run_command'] }], ...SMALL },
     ({ results }) => results[0] ?? [call('run_command', { command })],
@@ -173,6 +175,7 @@ test.each([
   [['import absent\nprint(1)'], ['*'], 'It could not be run here', []],
   [['def f(): pass'], [], 'def f(): pass\n```', []],
 ])('a teammate’s example %j comes with what running it showed', async (tries, allow, shown, warnings) => {
+  needs('sh', 'Python');
   const team = await startTeam(
     { agents: ['pm', { id: 'coder', skills: ['run_command'] }], edges: ['pm>coder'], ...SMALL },
     ({ agent, results }) => {

@@ -5,6 +5,7 @@ import { joinMessage } from '../../src-main/domain/files/attached';
 import { MAX } from '../../src-main/protocol/limits';
 import { startTeam } from '../kit/engine-driver';
 import { call, gate } from '../kit/scripted-model';
+import { needs } from '../kit/system';
 import { tempFolder } from '../kit/temporary';
 
 const sourceOf = (content: string) => ({ base64: Buffer.from(content).toString('base64') });
@@ -44,6 +45,7 @@ test('an attached file is copied to the data folder, and replaces nothing', asyn
 test.each(['./work', '..'])(
   'with the workspace %s, only its chat and its forks read it, and it goes with them',
   async (workspace) => {
+    needs('sh');
     const paths = { first: '', later: '' };
     const [begun, attached] = [gate(), gate()];
     const skills = ['read_document', 'list_files', 'search_files', 'run_command', 'write_file'];

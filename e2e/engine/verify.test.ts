@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { startTeam } from '../kit/engine-driver';
 import { ask, call } from '../kit/scripted-model';
+import { needs } from '../kit/system';
 
 const CHECK = `console.log('It is', require('./sum.cjs')); process.exit(require('./sum.cjs') === 4 ? 0 : 1)`;
 const files = { 'work/check.cjs': CHECK };
@@ -115,6 +116,7 @@ test.each([
   ['python', 'solution.py', (value: number) => `def twice(x):\n    return x * ${value}\n`],
   ['javascript', 'solution.js', (value: number) => `module.exports = { twice: (x) => x * ${value} };`],
 ])('tests made of assertions in %s hold a coder to them', async (language, path, code) => {
+  if (language === 'python') needs('Python');
   const agents = [
     { id: 'tester', skills: ['write_tests'] },
     { ...coder, verify: 'run_test' },

@@ -6,8 +6,10 @@ import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
 import { CLI, writerIn } from './paths';
+import { PYTHON } from './processes';
 import { PAIR } from './samples/delegating-pair';
 import { type Script, startModel } from './scripted-model';
+import { needs } from './system';
 import { type TeamSketch, teamFrom } from './team-builder';
 import { tempFolder } from './temporary';
 
@@ -75,6 +77,7 @@ export async function cliWithTeam(script: Script, team: TeamSketch = PAIR) {
 
 /** Runs the CLI on a pseudo-terminal, which Python's standard library has and Node's lacks. */
 export function onTerminal({ launch }: CliDriver, ...args: string[]) {
+  needs('a pseudo-terminal');
   const script = 'import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))';
-  return launch('python3', ['-c', script, process.execPath, CLI, ...args]);
+  return launch(PYTHON, ['-c', script, process.execPath, CLI, ...args]);
 }

@@ -1,16 +1,33 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 
+export const IS_WINDOWS = process.platform === 'win32';
+
+const LIST_ON_WINDOWS =
+  "Get-CimInstance Win32_Process | ForEach-Object { $_.ProcessId, $_.ParentProcessId, 'R', $_.CommandLine -join ' ' }";
+
+/** A process that has ended, but whose parent has not yet collected it, does not count. */
+function living() {
+  const [program, ...args] = IS_WINDOWS
+    ? ['powershell', '-NoProfile', '-Command', LIST_ON_WINDOWS]
+    : ['ps', '-A', '-ww', '-o', 'pid=', '-o', 'ppid=', '-o', 'stat=', '-o', 'args='];
+  const rows = execFileSync(program, args, { encoding: 'utf8', maxBuffer: Infinity });
+  return [...rows.matchAll(/^ *(\d+) +(\d+) +[^Z ]\S* *(.*)/gm)].map(([, pid, parent, command = '']) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    command,
+  }));
+}
+
 /** Every living process, with its parent. */
 export function processes(): Map<number, number> {
-  const rows = execFileSync('ps', ['-A', '-o', 'pid=,ppid=,stat='], { encoding: 'utf8' }).trim().split('\n');
-  const living = rows.map((row) => row.trim().split(/\s+/)).filter(([, , state]) => !state.startsWith('Z'));
-  return new Map(living.map(([pid, parent]) => [Number(pid), Number(parent)]));
+  return new Map(living().map(({ pid, parent }) => [pid, parent]));
 }
 
 export function descendantsOf(pid: number): number[] {
   const all = processes();
   const found = [pid];
-  for (const ancestor of found) for (const [child, parent] of all) if (parent === ancestor) found.push(child);
+  for (const ancestor of found)
+    for (const [child, parent] of all) if (parent === ancestor && !found.includes(child)) found.push(child);
   return found.slice(1);
 }
 
@@ -23,23 +40,15 @@ export function isAlive(pid: number) {
   }
 }
 
-/** A process that has ended, but whose parent has not yet collected it, does not count. */
-export function isRunning(pid: number): boolean {
-  const { stdout } = spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' });
-  return /^\s*[^Z\s]/.test(stdout);
-}
+export const isRunning = (pid: number): boolean => processes().has(pid);
 
 export function pidsWith(argument: string): number[] {
-  const { stdout } = spawnSync('ps', ['-A', '-ww', '-o', 'pid=', '-o', 'args='], { encoding: 'utf8' });
-  return stdout
-    .split('\n')
-    .filter((line) => line.includes(argument))
-    .map((line) => Number.parseInt(line));
+  return living().flatMap(({ pid, command }) => (command.includes(argument) ? pid : []));
 }
 
+export const PYTHON = process.env.MUSTER_PYTHON ?? (IS_WINDOWS ? 'python' : 'python3');
 export const HAS_PYTHON =
-  spawnSync(process.env.MUSTER_PYTHON ?? 'python3', ['-c', 'import sys; assert sys.version_info >= (3, 9)'])
-    .status === 0;
+  spawnSync(PYTHON, ['-c', 'import sys; assert sys.version_info >= (3, 9)']).status === 0;
 
 export const HAS_PRLIMIT = spawnSync('prlimit', ['--version']).status === 0;
 

@@ -8,7 +8,7 @@ import { onTestFinished, vi } from 'vitest';
 import { listen } from './servers/loopback';
 
 export function tempFolder() {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'muster-')));
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'muster-')));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   return folder;
 }

@@ -6,6 +6,7 @@ import { cliWithTeam } from '../kit/cli-driver';
 import { connect, serve } from '../kit/clients/web';
 import { CLI } from '../kit/paths';
 import type { Script } from '../kit/scripted-model';
+import { needs } from '../kit/system';
 import type { TeamSketch } from '../kit/team-builder';
 import { createProbe } from './probe';
 
@@ -50,6 +51,7 @@ export async function cappedEngine(...given: Parameters<typeof cappedCli>) {
   /** Fails if an agent has died, or a process has grown large. */
   async function close() {
     expect((await registry()).filter(({ restarts }) => restarts > 0)).toEqual([]);
+    needs('signals');
     server.child.kill('SIGINT');
     expect((await server.ended).code).toBe(0);
     cli.expectSmallPeaks();

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { MAX } from '../../src-main/protocol/limits';
 import { ask, call, gate } from '../kit/scripted-model';
+import { needs } from '../kit/system';
 import { PEAK_MIB, cappedEngine, pythonSkillWith, skillWith } from './capped-engine';
 
 const TOKENS = 50_000;
@@ -42,6 +43,7 @@ const SKILLS = {
 const FLOODERS = ['printer', 'asker', 'python'];
 
 test('agents that flood, and one that is frozen, hold up no other, and nothing piles up', async () => {
+  needs('signals');
   const [streamed, release] = [gate(), gate()];
   async function* torrent() {
     for (let count = 0; count < TOKENS; count++) yield 'a';

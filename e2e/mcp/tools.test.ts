@@ -6,6 +6,7 @@ import { cliDriver, cliWithTeam } from '../kit/cli-driver';
 import { connect, overStdio } from '../kit/clients/mcp';
 import { WRITERS, savingNote } from '../kit/samples/delegating-pair';
 import { call, gate, hang } from '../kit/scripted-model';
+import { needs } from '../kit/system';
 
 const ISO = expect.stringMatching(/^\d{4}-.+Z$/);
 
@@ -146,6 +147,7 @@ test('approvals work, also across a restart, where cursors hold; files come with
     status: 'completed',
   });
   rmSync(path);
+  needs('symbolic links');
   symlinkSync(join(cli.folder, 'team.yaml'), path);
   expect((await fetchFiles(end.message_id)).count).toBe(0);
   rmSync(path);

@@ -6,8 +6,10 @@ import { inform } from '../../src-main/domain/messages';
 import { cliDriver } from '../kit/cli-driver';
 import { enrol, invite, rawPeer, startRelay, statusOf } from '../kit/clients/wire';
 import { startTeam } from '../kit/engine-driver';
+import { IS_WINDOWS } from '../kit/processes';
 import { MARK_SKILL, provider, writeFolder } from '../kit/samples/standalone-folders';
 import { type Script, ask, call, startModel } from '../kit/scripted-model';
+import { needs } from '../kit/system';
 
 const asking =
   (id: string): Script =>
@@ -38,7 +40,7 @@ test('an invited agent joins in one command, loses nothing with its connection, 
   });
   const found = await b.api.call('registry.search', { team_path: b.path, capability_name: 'mark' });
   expect(found.agents.map(({ agent_id }) => agent_id)).toEqual(['far']);
-  expect(statSync(join(b.home, 'network', 'identity.json')).mode & 0o077).toBe(0);
+  if (!IS_WINDOWS) expect(statSync(join(b.home, 'network', 'identity.json')).mode & 0o077).toBe(0);
   const stolen = thief.muster('join', text);
 
   // Another host on the data folder passes its run to the one that listens.
@@ -61,6 +63,7 @@ test('an invited agent joins in one command, loses nothing with its connection, 
     stderr: expect.stringContaining('invitation has been used'),
   });
 
+  needs('signals');
   far.child.kill('SIGINT');
   await far.ended;
   await expect.poll(() => statusOf(b, 'far')).toBe('offline');

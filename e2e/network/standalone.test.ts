@@ -6,6 +6,7 @@ import { descendantsOf, processes } from '../kit/processes';
 import { MARK_SKILL, copyExamples, provider, writeFolder } from '../kit/samples/standalone-folders';
 import { type Script, ask, call, gate, startModel } from '../kit/scripted-model';
 import { freePorts } from '../kit/servers/loopback';
+import { needs } from '../kit/system';
 
 async function cliWith(script: Script) {
   const model = await startModel(script);
@@ -80,6 +81,7 @@ test('three folders form a team in any order, and chat talks to any of them', as
   );
 
   // The registry's host goes and comes back. The others stay up, and the chat is remembered.
+  needs('signals');
   manager.child.kill('SIGINT');
   expect((await manager.ended).code).toBe(0);
   await coder.shows('stderr', /Waiting for the registry[^]*Waiting for the registry/);

@@ -74,7 +74,7 @@ export async function chaos(kills: number, seed: number) {
   // With a build of its own, every process of this test has the folder in its command line, and no other does.
   const build = join(folder, 'out', 'main');
   cpSync(BUILD, build, { recursive: true });
-  symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'));
+  symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'), 'junction');
   cli.write('package.json', '{ "type": "module" }');
   const person = await createEngine({ home: cli.home, buildFolder: BUILD });
   onTestFinished(() => person.close());

@@ -10,6 +10,7 @@ import { MIGRATIONS } from '../../src-main/journal/schema';
 import { startTeam } from '../kit/engine-driver';
 import { damagePage, journalOf, withSqlite } from '../kit/journal';
 import { BUILD } from '../kit/paths';
+import { needs } from '../kit/system';
 
 const formatOf = (file: string) =>
   withSqlite(file, (sqlite) => sqlite.prepare('PRAGMA user_version').get().user_version);
@@ -55,6 +56,7 @@ test.each([
   ['that an earlier Muster left open', 0o755, 0o700],
   ['that others share, like /tmp', 0o1777, 0o1777],
 ])('in a data folder %s, only the owner can read what Muster keeps', async (_, before, after) => {
+  needs('file modes');
   const { team, file, backup } = await oldFolder();
   for (const name of readdirSync(team.home)) chmodSync(join(team.home, name), 0o755);
   chmodSync(team.home, before);

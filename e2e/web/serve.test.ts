@@ -6,6 +6,7 @@ import { MAX } from '../../src-main/protocol/limits';
 import { cliDriver } from '../kit/cli-driver';
 import { ADDRESS, type Server, connect, openSocket, serve } from '../kit/clients/web';
 import { ROOT } from '../kit/paths';
+import { needs } from '../kit/system';
 
 /** Sends the path and headers exactly as given, which `fetch` does not. */
 async function statusOf({ url }: Server, path: string, headers: Record<string, string>) {
@@ -37,6 +38,7 @@ test('the token becomes a cookie, which opens the page and the API', async () =>
   });
   expect(await api.invoke('constructor', {})).toMatchObject({ ok: false });
 
+  needs('signals');
   server.child.kill('SIGINT');
   expect(await server.ended).toMatchObject({ code: 0, stdout: `${url}\n` });
 });

@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest';
-import { HAS_PYTHON } from '../../e2e/kit/processes';
+import { needs } from '../../e2e/kit/system';
 import { solves } from '../test-support';
 import { HELD_OUT_REPAIRS } from './held-out';
 import { repairItem } from './repair';
 import { TUNING_REPAIRS } from './tuning';
 
-test.runIf(HAS_PYTHON).for([...TUNING_REPAIRS, ...HELD_OUT_REPAIRS])('the judge of $id', async (repair) => {
+test.for([...TUNING_REPAIRS, ...HELD_OUT_REPAIRS])('the judge of $id', async (repair) => {
+  needs('python3');
   const item = repairItem(repair);
   const files = { ...repair.files };
   for (const [path, before, after] of repair.mend) files[path] = files[path]!.replace(before, after);

@@ -25,7 +25,10 @@ export function tesseract(outDir: string): Plugin {
       outDir,
       license: { fileName: 'THIRD-PARTY.md' },
       rolldownOptions: {
-        input: { index: resolve('tesseract.js'), worker: resolve('tesseract.js/src/worker-script/node/index.js') },
+        input: {
+          index: resolve('tesseract.js'),
+          worker: resolve('tesseract.js/src/worker-script/node/index.js'),
+        },
         // Each core looks for its `.wasm` file in `__dirname`.
         output: { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: '[name].cjs' },
       },

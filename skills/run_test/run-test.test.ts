@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { HAS_PYTHON } from '../../e2e/kit/processes';
 import { skillDriver } from '../../e2e/kit/skill-driver';
+import { needs } from '../../e2e/kit/system';
 
 const SCRIPT = '\uFEFF{"scripts": {"test": "node --test"}}';
 const UNITTEST =
@@ -30,6 +31,7 @@ test.each([
   [{ Makefile: 'all:\ncheck: all\n', '.tox/test_a.py': UNITTEST }, {}, 'make check'],
   [{}, { command: 'make check' }, 'make check'],
 ])('for %j and %j, the command is %s', async (files, args, command) => {
+  if (/python|'/.test(command)) needs('sh');
   const { preview } = skillDriver(
     Object.fromEntries(Object.entries(files).map(([path, text]) => [`work/${path}`, text])),
   );

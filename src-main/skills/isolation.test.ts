@@ -5,6 +5,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { BUILD, ROOT } from '../../e2e/kit/paths';
 import { HAS_PYTHON, isRunning, pidsWith } from '../../e2e/kit/processes';
 import { moduleWith, skillDriver } from '../../e2e/kit/skill-driver';
+import { needs } from '../../e2e/kit/system';
 import { ProblemError, problem } from '../domain/problem';
 import { MAX } from '../protocol/limits';
 import { minimalEnvironment } from './environment';
@@ -139,9 +140,9 @@ test("skills do not get this process's secrets", async () => {
   vi.stubEnv('MUSTER_BUS_KEY', 'hush');
   onTestFinished(() => void vi.unstubAllEnvs());
   const { run } = skillDriver({ 'skills/env.ts': moduleWith('env', 'return process.env') });
-  expect(JSON.stringify([await run('env'), await run('run_command', { command: 'env' })])).not.toContain(
-    'hush',
-  );
+  expect(
+    JSON.stringify([await run('env'), await run('run_command', { command: 'node -p process.env' })]),
+  ).not.toContain('hush');
   expect(
     minimalEnvironment({
       Path: 'a',
@@ -153,6 +154,7 @@ test("skills do not get this process's secrets", async () => {
 });
 
 test('nothing outlives a parent that is killed while its skills spin', async () => {
+  needs('Unix paths');
   const { setup, at, write, read } = skillDriver();
   // Every process below has this path in its command line.
   const mark = at('work');

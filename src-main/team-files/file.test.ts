@@ -11,6 +11,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, beforeEach, expect, test } from 'vitest';
+import { needs } from '../../e2e/kit/system';
 import type { Team } from '../protocol/team/team';
 import { exportTeam } from './export/runnable-file';
 import { readTeamFile, writeTeamFile } from './file';
@@ -117,6 +118,7 @@ test('a broken team is not written, and a broken file is not written over', asyn
 });
 
 test('a save goes through a symbolic link', async () => {
+  needs('symbolic links');
   writeFileSync(join(folder, 'real.yaml'), '');
   symlinkSync(join(folder, 'real.yaml'), path);
   await edit(SAMPLE, (team) => (team.name = 'Linked'));

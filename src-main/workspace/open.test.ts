@@ -2,6 +2,7 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { skillDriver } from '../../e2e/kit/skill-driver';
+import { needs } from '../../e2e/kit/system';
 import { boundsOf } from './bounds';
 import { openWorkspace } from './open';
 import { isWithin } from './paths';
@@ -23,6 +24,7 @@ async function linkedWorkspace() {
     alias: 'x.team.yaml',
     side: 'locked',
   };
+  needs('symbolic links');
   for (const [name, target] of Object.entries(links)) symlinkSync(target, at(`work/${name}`));
   setup.read_only = [at('work/locked'), at('work/later.yml')];
   setup.folders = [at('work/skills')];

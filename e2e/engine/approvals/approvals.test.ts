@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { startTeam } from '../../kit/engine-driver';
 import { type Script, ask, call, gate } from '../../kit/scripted-model';
+import { needs } from '../../kit/system';
 
 const CODER = { agents: [{ id: 'coder', skills: ['write_file'] }] };
 
@@ -128,6 +129,7 @@ test('a file that a run made can be read as an attachment, and no other', async 
   });
   await expect(read('private.txt')).rejects.toThrow(/no attachment/);
   rmSync(join(team.workspace, 'a.txt'));
+  needs('symbolic links');
   symlinkSync(join(team.workspace, '../outside.txt'), join(team.workspace, 'a.txt'));
   expect((await read('a.txt')).base64).toBe(btoa('a.txt\n'));
   rmSync(join(team.home, 'file-versions'), { recursive: true });

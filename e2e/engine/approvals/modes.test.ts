@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { type TeamDriver, startTeam } from '../../kit/engine-driver';
 import { type ToolCall, ask, call } from '../../kit/scripted-model';
+import { needs } from '../../kit/system';
 
 const write = (path: string) => call('write_file', { path, content: 'new' });
 const run = (command: string) => call('run_command', { command });
@@ -40,6 +41,7 @@ async function denying({ api }: TeamDriver, run_id: string) {
 }
 
 test('the free mode asks only for what undo cannot take back, and read only overrides what was allowed', async () => {
+  needs('sh');
   const { team, plan, results } = await startPair({
     'work/.git/HEAD': 'ref',
     'work/node_modules/dep/index.js': 'kept',

@@ -4,6 +4,7 @@ import { delimiter, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startTeam } from '../../kit/engine-driver';
 import { type ToolCall, call } from '../../kit/scripted-model';
+import { needs } from '../../kit/system';
 import { tempFolder } from '../../kit/temporary';
 
 const write = (path: string, content = 'x') => call('write_file', { path, content });
@@ -58,6 +59,7 @@ const UNCONFINED = process.platform === 'linux' ? ['the network', 'no sandbox'] 
 test.each(UNCONFINED)(
   'with %s, a command’s grant ends when an agent changes what it may run',
   async (kind) => {
+    needs('sh');
     if (kind === 'no sandbox') {
       const bin = join(tempFolder(), 'bin');
       mkdirSync(bin);
@@ -95,6 +97,7 @@ test.each(UNCONFINED)(
 );
 
 test('a prefix covers other arguments and no second command, and with the network ends as any grant does', async () => {
+  needs('sh');
   const run = (command: string) => call('run_command', { command });
   const calls = [
     call('read_document', { path: 'check.sh' }),

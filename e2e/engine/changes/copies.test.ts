@@ -3,18 +3,20 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { RunEvent } from '../../../src-main/protocol/events/events';
 import { type ModelCall, call } from '../../kit/scripted-model';
+import { needs } from '../../kit/system';
 import { sh, startEditingTeam, treeOf, write } from './editing-team';
 
 const startOfSkill = (events: RunEvent[], nth: number) =>
   events.filter((event) => event.type === 'step_started' && event.input.kind === 'tool')[nth].seq;
 
 test('a fork works on the files as they were, and its changes are compared, applied and taken back', async () => {
+  needs('sh');
   const team = await startEditingTeam({ 'work/given': 'g0', 'work/clash': 'c0' });
   const { api } = team;
   // The second command writes something else each time.
   const original = await team.play(
     sh('printf early > early'),
-    sh('cat given early > seen; date +%s%N | tee result > clash'),
+    sh('cat given early > seen; od -An -N8 -tx /dev/urandom | tee result > clash'),
   );
   team.edit('given', 'g1');
   team.edit('clash', 'by the user');
@@ -69,6 +71,7 @@ test('a fork works on the files as they were, and its changes are compared, appl
 });
 
 test('commands work in a copy, and the rules of the real folder hold there', async () => {
+  needs('sh');
   const team = await startEditingTeam(
     {
       'package.json': JSON.stringify({ scripts: { test: 'node test.js' } }),
@@ -107,6 +110,7 @@ test('commands work in a copy, and the rules of the real folder hold there', asy
 });
 
 test('each live run of a check has its own copy, of which the latest stay', async () => {
+  needs('sh');
   const team = await startEditingTeam({ 'work/count': '' });
   const input = team.plan(sh('printf x >> count'));
   team.write(
@@ -132,6 +136,7 @@ test('each live run of a check has its own copy, of which the latest stay', asyn
 });
 
 test('a run of which no versions are kept says so, and forks from the files as they are', async () => {
+  needs('sh');
   const team = await startEditingTeam();
   const { run_id } = await team.play(sh('printf x >> count'));
   rmSync(join(team.home, 'file-versions'), { recursive: true });

@@ -5,6 +5,7 @@ import { ASK } from '../../../src-main/agent/tools/names';
 import { scriptedCoder } from '../../kit/acp-driver';
 import { type TeamDriver, startTeam } from '../../kit/engine-driver';
 import { ask, call, gate, hang } from '../../kit/scripted-model';
+import { needs } from '../../kit/system';
 import { tempFolder } from '../../kit/temporary';
 
 const SKILLS = ['read_document', 'write_file', 'edit_file', 'delete_file', 'run_command'];
@@ -16,6 +17,7 @@ const run = (command: string) => [call('run_command', { command })];
 const askBoth = (results: string[]) => (results.length > 0 ? 'Done' : [ask('ann', 'Go'), ask('bob', 'Go')]);
 
 test('coders at once work apart, a conflict goes back through a kill, and the merged result is verified and undone', async () => {
+  needs('sh');
   const [bobHasEdited, annHasMerged, restarted] = [gate(), gate(), gate()];
   const seen: Record<string, string> = {};
   const team: TeamDriver = await startTeam(
@@ -37,12 +39,12 @@ test('coders at once work apart, a conflict goes back through a kill, and the me
         if (results.length > 0) return [call('handoff', { target_agent_id: 'cat' })];
         await bobHasEdited.opened;
         return run(
-          'cat apart.txt > ann.txt; sed -i s/one/ONE/ apart.txt; sed -i s/three/ann/ same.txt; rm gone.txt; echo a > build/out',
+          'cat apart.txt > ann.txt; perl -pi -e s/one/ONE/ apart.txt; perl -pi -e s/three/ann/ same.txt; rm gone.txt; echo a > build/out',
         );
       }
       if (results.length === 0)
         return run(
-          'sed -i s/five/FIVE/ apart.txt; sed -i s/three/bob/ same.txt; echo more >> gone.txt; echo b > build/out',
+          'perl -pi -e s/five/FIVE/ apart.txt; perl -pi -e s/three/bob/ same.txt; echo more >> gone.txt; echo b > build/out',
         );
       if (!prompt.includes('somebody else has changed')) {
         bobHasEdited.open();
@@ -116,6 +118,7 @@ test('coders at once work apart, a conflict goes back through a kill, and the me
 });
 
 test('what stopped coders changed stays out of the workspace until it is applied, and a fork goes on with it', async () => {
+  needs('sh');
   const coder = scriptedCoder(tempFolder(), [
     [
       'Go',
@@ -133,7 +136,7 @@ test('what stopped coders changed stays out of the workspace until it is applied
     },
     (asked) => {
       if (asked.agent === 'lead') return askBoth(asked.results);
-      if (asked.results.length === 0) return run('sed -i s/one/ONE/ b.txt');
+      if (asked.results.length === 0) return run('perl -pi -e s/one/ONE/ b.txt');
       return isFork ? 'Done' : hang(asked);
     },
     { files: { 'work/a.txt': LINES, 'work/b.txt': LINES } },
@@ -178,6 +181,7 @@ test('what stopped coders changed stays out of the workspace until it is applied
 });
 
 test('the first coder works apart if another may come, and its background command is stopped before the merge', async () => {
+  needs('sh');
   const hasWritten = gate();
   const command = 'echo early > early.txt; while true; do echo more >> log.txt; sleep 0.01; done';
   let inWorkspace: string | undefined;
@@ -205,6 +209,7 @@ test('the first coder works apart if another may come, and its background comman
 });
 
 test('a coder that began alone moves to a copy when another comes', async () => {
+  needs('sh');
   const [annHasWritten, bobHasCome, annHasLooked] = [gate(), gate(), gate()];
   let seen: unknown;
   const team: TeamDriver = await startTeam(

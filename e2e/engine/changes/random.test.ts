@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { hasContent, hashOf } from '../../../src-main/workspace/versions/contents';
 import { VersionStore } from '../../../src-main/workspace/versions/store';
+import { needs } from '../../kit/system';
 import { type Move, sh, startEditingTeam, write } from './editing-team';
 
 const NAMES = ['a', 'b', 'c'];
@@ -25,6 +26,7 @@ type Text = string | undefined;
 type Chains = Map<string, [Text, Text][]>;
 
 test('after any mix of writes, commands, edits, kills and undos, no version is lost', async () => {
+  needs('sh');
   const team = await startEditingTeam();
   let count = 0;
   const seen = { kills: 0, undone: 0, left: 0 };

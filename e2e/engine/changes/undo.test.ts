@@ -3,11 +3,13 @@ import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { call } from '../../kit/scripted-model';
+import { needs } from '../../kit/system';
 import { sh, startEditingTeam, treeOf, write } from './editing-team';
 
 const SINCE = 'It has changed since.';
 
 test('whatever a command does to files is listed, undone and redone exactly', async () => {
+  needs('sh');
   const names = [
     'edit',
     'gone',
@@ -97,6 +99,7 @@ test.runIf(process.platform === 'linux')(
 );
 
 test('a save beside a command that writes all the time is left too, and what that wrote bit by bit is not', async () => {
+  needs('sh');
   const team = await startEditingTeam({ 'work/src/mine': 'mine0' });
   const build = `const fs = require('fs'); fs.mkdirSync('out'); let n = 0;
     setInterval(() => fs.existsSync('go') ? process.exit() : fs.writeFileSync('out/' + n, String(n++)), 20)`;
@@ -114,6 +117,7 @@ test('a save beside a command that writes all the time is left too, and what tha
 });
 
 test('a file, a step or the run is undone, and what the user has changed is left and named', async () => {
+  needs('sh');
   const team = await startEditingTeam({ 'work/a': 'a0', 'work/b': 'b0', 'work/c': 'c0', 'work/own': 'own0' });
   const { run_id, chat_id } = await team.play(
     sh('printf a1 > a; printf b1 > b; printf c1 > c; mkdir new; printf d1 > new/d; printf e1 > e'),
@@ -154,6 +158,7 @@ test('a file, a step or the run is undone, and what the user has changed is left
 });
 
 test('an undo touches no .git, follows no link, and says beforehand what it cannot cover', async () => {
+  needs('sh');
   const team = await startEditingTeam({
     'work/.git/HEAD': 'main',
     'work/sub/a': 'a0',
@@ -224,6 +229,7 @@ test('what a user’s skill or a stdio MCP tool writes by itself can be undone',
 });
 
 test('what other runs do during a command is theirs, and a stopped command’s changes show', async () => {
+  needs('sh');
   const team = await startEditingTeam({ 'work/maker.sh': 'printf made > by-command' });
   const slow = await team.begin(sh('printf 1 > first; sleep 60'));
   await team.appears('first', '1');

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { startTeam } from '../../kit/engine-driver';
 import { call, gate, hang } from '../../kit/scripted-model';
+import { needs } from '../../kit/system';
 
 const OUTPUT = { type: 'object', properties: { size: { type: 'number' }, big: { type: 'boolean' } } };
 const CHECK = `version: 1
@@ -15,6 +16,7 @@ expect:
 `;
 
 test('a table of cases is scored through a restart, and two scores compare', async () => {
+  needs('sh');
   const killed = gate();
   let isKilled = false;
   const team = await startTeam(

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startTeam } from '../../kit/engine-driver';
 import { ask, call } from '../../kit/scripted-model';
+import { needs } from '../../kit/system';
 import {
   SECRET,
   SECRET_IF_SEEN,
@@ -49,6 +50,7 @@ async function setUp() {
 }
 
 test('a hosted model gets no local-only text by any skill, nor through a teammate, whatever is allowed', async () => {
+  needs('sh');
   const { team, seenAway } = await setUp();
   const tries = [
     read(PAY),
@@ -99,6 +101,7 @@ test('a local model reads it, and then nothing of the chat goes to a hosted mode
 });
 
 test('a hosted lead may hand over to a local agent, whose files are then local only too, in a fork as well', async () => {
+  needs('sh');
   const { team, seenAway } = await setUp();
   const work = orders(
     call('run_command', { command: `cp ${PAY} .copy` }),
@@ -136,6 +139,7 @@ test('the user is told once for each workspace that a hosted model will see it',
 });
 
 test("what a stopped command copied, and git's history of a deleted file, stay local too", async () => {
+  needs('sh');
   const { team, seenAway } = await setUp();
   const run_id = await team.start(
     orders(call('run_command', { command: `cp ${PAY} out.txt; touch done; sleep 60` })),

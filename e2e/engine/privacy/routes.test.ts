@@ -2,6 +2,7 @@
 import { expect, test } from 'vitest';
 import { addTeam, startTeam } from '../../kit/engine-driver';
 import { ask, call } from '../../kit/scripted-model';
+import { PRINT_FILE } from '../../kit/system';
 import {
   SECRET,
   SECRET_IF_SEEN,
@@ -166,7 +167,7 @@ test('text is private however it came into the chat', async () => {
     'a list of names': call('list_files', { path: 'names' }),
     'a quotation': call('quote_passage', { path: 'pay.txt', lines: [1] }),
     "an edit's error": call('edit_file', { path: 'pay.txt', old_text: 'Ada earns\nlittle', new_text: '' }),
-    "a command's output": call('run_command', { command: 'cat pay.txt' }),
+    "a command's output": call('run_command', { command: `${PRINT_FILE} pay.txt` }),
     "an own skill's result": call('ledger'),
     "a local tool's result": call('payroll'),
     "a remote tool's result": call('lookup', { q: 'pay' }),

@@ -2,6 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { type Script, type ToolCall, ask, call } from '../../kit/scripted-model';
+import { needs } from '../../kit/system';
 import { startProject } from './project-team';
 
 const edit = (path: string, old_text: string, new_text: string) =>
@@ -97,6 +98,7 @@ test('a plan outlasts a compaction, a restart and its turn, and private files st
     },
     { team: { local_only: ['hr', 'CLAUDE.md'], model: { context_tokens: 6000 } } },
   );
+  needs('symbolic links');
   symlinkSync('hr/pay.txt', join(team.workspace, 'AGENTS.md'));
   pid = await team.pidOf('lead');
   const run = await team.run('Go', { mcp_client: 'another program' });

@@ -2,9 +2,11 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { needs } from '../../../e2e/kit/system';
 import { adoptLoginPath, lacksLoginPath } from './login-path';
 
 function user() {
+  needs('sh');
   const home = mkdtempSync(join(tmpdir(), 'muster-path-'));
   onTestFinished(() => rmSync(home, { recursive: true }));
   const file = join(home, 'login-path');

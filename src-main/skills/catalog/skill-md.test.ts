@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { skillDriver } from '../../../e2e/kit/skill-driver';
+import { needs } from '../../../e2e/kit/system';
 import { parseSkillMd } from './skill-md';
 
 const STANDARD =
@@ -39,6 +40,7 @@ test('both forms load, also nested and as Windows saves them', async () => {
 });
 
 test('support files can be read, and nothing outside the folder', async () => {
+  needs('symbolic links');
   const { run, at } = skillDriver({
     'skills/pdf-tools/SKILL.md': STANDARD,
     'skills/pdf-tools/references/a.md': 'Details.',

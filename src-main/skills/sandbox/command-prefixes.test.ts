@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { needs } from '../../../e2e/kit/system';
 import { tempFolder } from '../../../e2e/kit/temporary';
 import { prefixesOf } from './command-prefixes';
 
@@ -63,6 +64,7 @@ test('whatever is covered, the real shell runs as one call of that program', () 
     .map((rest) => `npm test ${rest.join('')}`);
   const covered = fc.sample(line, { seed: 15, numRuns: 700 }).filter((command) => covers(command));
   expect(covered.length).toBeGreaterThan(50);
+  needs('sh');
   const cwd = tempFolder();
   for (const command of new Set(covered)) {
     const script = `npm() { echo "npm $1"; }; other() { echo other >&2; }; PATH=; ${command}`;

@@ -5,6 +5,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { ROOT } from '../../../e2e/kit/paths';
 import { HAS_PYTHON, pidsWith } from '../../../e2e/kit/processes';
 import { skillDriver } from '../../../e2e/kit/skill-driver';
+import { needs } from '../../../e2e/kit/system';
 import { serveOnLoopback } from '../../../e2e/kit/temporary';
 import { portsIn, seatbelt } from './seatbelt';
 import { probeSandbox } from './shell';
@@ -35,6 +36,7 @@ function folderOutsideTmp() {
 }
 
 test('a command gives its output in order, its exit code and the files that it changed', async () => {
+  needs('sh');
   const { execute, sh } = commandBench({ 'work/same.txt': '', 'work/grows.txt': '' });
   expect(
     await execute('run_command', {
@@ -50,6 +52,7 @@ test('a command gives its output in order, its exit code and the files that it c
 
 for (const kind of ['as this machine is', 'with a broken sandbox']) {
   test(`time-outs, aborts and the end of a command end its whole tree, ${kind}`, async () => {
+    needs('sh');
     const { sh, setup, at, preview } = commandBench({
       'work/idle.cjs': `require('fs').writeFileSync(process.argv[2], ''); setInterval(() => {}, 1e6);`,
     });
@@ -160,6 +163,7 @@ sandboxTest(
 );
 
 test("Seatbelt's profile takes paths as parameters, and lets the later rule narrow the earlier", () => {
+  needs('Unix paths');
   const root = '/data/w") (allow default';
   const policy = { root, readOnly: [`${root}/skills`], hidden: ['/data'], network: false, env: {} };
   const { args } = seatbelt(policy, '/scratch');

@@ -15,7 +15,7 @@ import { zip } from './archive';
 import { type Packed, packTeam } from './pack';
 
 const TOKEN = `ghp_${'b2'.repeat(18)}`;
-const folder = realpathSync(mkdtempSync(join(tmpdir(), 'muster-pack-')));
+const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'muster-pack-')));
 afterAll(() => rmSync(folder, { recursive: true }));
 for (const [path, text] of Object.entries({
   'own/tally.py': 'from _sums import add\nAPI_KEY = "abc123abc123"\nclass T(Skill):\n    name = "count"\n',

@@ -1,6 +1,7 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { needs } from '../../../e2e/kit/system';
 import { tempFolder } from '../../../e2e/kit/temporary';
 import { matcherOf } from './local-paths';
 
@@ -33,6 +34,7 @@ test.each([
   ['.', FILES],
   ['', []],
 ])('%j covers %j', async (glob, expected) => {
+  needs('symbolic links');
   const folder = tempFolder();
   mkdirSync(join(folder, 'hr'));
   symlinkSync('hr', join(folder, 'linked'));

@@ -1,14 +1,4 @@
-import {
-  Clock,
-  Ellipsis,
-  History,
-  Pencil,
-  Play,
-  Plus,
-  Sparkles,
-  Square,
-  Trash,
-} from 'lucide-react';
+import { Clock, Ellipsis, History, Pencil, Play, Plus, Sparkles, Square, Trash } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { CheckColumn, CheckEntry, CheckResult } from '@protocol/team/checks';
 import { api } from '../../bridge/api';
@@ -58,11 +48,7 @@ function Cell({ result, busy, onOpen }: CellProps): ReactElement {
           )}
         </Button>
       )}
-      {waiting ? (
-        <Working label="Waiting" />
-      ) : (
-        !look && <span className="faint">–</span>
-      )}
+      {waiting ? <Working label="Waiting" /> : !look && <span className="faint">–</span>}
     </div>
   );
 }

@@ -32,5 +32,7 @@ function subscribe(listener: () => void): () => void {
 }
 
 export function Working({ label }: { label?: string }): ReactElement {
-  return <Ellipsis className="working" data-lit={useSyncExternalStore(subscribe, () => lit)} aria-label={label} />;
+  return (
+    <Ellipsis className="working" data-lit={useSyncExternalStore(subscribe, () => lit)} aria-label={label} />
+  );
 }

@@ -30,7 +30,9 @@ export function Markdown({ text, growing }: { text: string; growing?: boolean })
         plain
       ) : (
         <Boundary fallback={() => plain}>
-          {(growing ? blocksOf(shown) : [shown]).map((block, at) => (<parser.Parsed key={at} text={block} />))}
+          {(growing ? blocksOf(shown) : [shown]).map((block, at) => (
+            <parser.Parsed key={at} text={block} />
+          ))}
         </Boundary>
       )}
     </div>

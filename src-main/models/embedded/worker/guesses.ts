@@ -11,7 +11,8 @@ export function guessesAfter<Token>(tokens: Token[]): Token[] {
   let best = { end: last, length: MATCHED_TOKENS - 1 };
   for (let end = last - GUESSED_TOKENS; end >= 0 && best.length < LONGEST_MATCH; end--) {
     let length = 0;
-    while (length <= end && length < LONGEST_MATCH && tokens[end - length] === tokens[last - length]) length++;
+    while (length <= end && length < LONGEST_MATCH && tokens[end - length] === tokens[last - length])
+      length++;
     if (length > best.length) best = { end, length };
   }
   return tokens.slice(best.end + 1, best.end + 1 + GUESSED_TOKENS);

@@ -35,7 +35,7 @@ async function* writeWithGuesses(
   { temperature, minP, topK, topP, seed = randomInt(2 ** 30) }: SequenceEvaluateOptions,
 ): AsyncGenerator<Token, void> {
   await sequence.evaluateWithoutGeneratingNewTokens(first.slice(0, -1));
-  for (let last = first.at(-1); last !== undefined; ) {
+  for (let last = first.at(-1); last !== undefined;) {
     const start = sequence.nextTokenIndex;
     const guesses = guessesAfter([...sequence.contextTokens, last]);
     // The library starts its random numbers anew in each pass, so each place has a seed of its own.
