@@ -85,7 +85,7 @@ test.runIf(FILE)('the embedded model', { timeout: 1_200_000 }, async () => {
     for (let turn = 0; turn < 2; turn++) {
       await send(page, prompt);
       // A locator would search the page again and again, on the model's cores.
-      await page.waitForFunction("document.querySelector('.turn[aria-busy=false]')", null, {
+      await page.waitForFunction(() => document.querySelector('.turn[aria-busy=false]'), null, {
         polling: 1000,
         timeout: 300_000,
       });
