@@ -30,7 +30,8 @@ export function lazyEngine(
   options: EngineOptions,
   serveHttp?: (engine: Transport) => HttpService,
 ): LazyEngine {
-  const listeners = new Set<(notice: Notice) => void>();
+  /** Each is handed to every engine that opens, which gives the function that ends that. */
+  const listeners = new Map<(notice: Notice) => void, (() => void) | undefined>();
   const queue = pLimit(1);
   let engine: Engine | undefined;
   let closed = false;
@@ -43,7 +44,7 @@ export function lazyEngine(
     if (engine) return engine;
     engine = await (await import('./engine')).createEngine({ ...options, hostCommands });
     lazy.invoke = engine.invoke;
-    engine.subscribe((notice) => listeners.forEach((listener) => listener(notice)));
+    for (const listener of listeners.keys()) listeners.set(listener, engine.subscribe(listener));
     void engine.invoke('a2a.restore', {});
     void engine.invoke('trigger.restore', {});
     return engine;
@@ -79,8 +80,11 @@ export function lazyEngine(
     },
     invoke: openAndInvoke,
     subscribe(listener) {
-      listeners.add(listener);
-      return () => listeners.delete(listener);
+      listeners.set(listener, engine?.subscribe(listener));
+      return () => {
+        listeners.get(listener)?.();
+        listeners.delete(listener);
+      };
     },
     async close() {
       if (http) await http.close();
