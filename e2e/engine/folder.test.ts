@@ -1,7 +1,7 @@
 import { readFileSync, readdirSync, rmSync, statSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { isMadeByMuster } from '../../src-main/domain/run/authorship';
+import { isMadeByMuster } from '../../src-main/domain/features/authorship';
 import { readDocument } from '../../src-main/documents/read';
 import { documentFrom } from '../../src-main/documents/write';
 import { joinMessage } from '../../src-main/domain/files/attached';

@@ -1,7 +1,7 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { isMadeByMuster } from '../../src-main/domain/run/authorship';
+import { isMadeByMuster } from '../../src-main/domain/features/authorship';
 import { exportTrace } from '../../src-main/domain/trace-file';
 import { cliWithTeam } from '../kit/cli-driver';
 import { startTeam } from '../kit/engine-driver';

@@ -1,8 +1,8 @@
 import { citationsIn } from '../domain/citations/syntax';
+import { byMuster } from '../domain/features/authorship';
 import { listAgents } from '../domain/names';
 import { callsIn } from '../domain/parts';
 import { ProblemError, fail } from '../domain/problem';
-import { byMuster } from '../domain/run/authorship';
 import { typedResult } from '../domain/run/output';
 import { RUN_TEST } from '../domain/run/verify';
 import { hasAbility } from '../domain/team/agents';

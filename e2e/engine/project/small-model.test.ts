@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { planLines } from '../../../src-main/domain/features/plans';
 import { textOf } from '../../../src-main/domain/messages';
-import { isMadeByMuster } from '../../../src-main/domain/run/authorship';
+import { isMadeByMuster } from '../../../src-main/domain/features/authorship';
 import type { RunEvent } from '../../../src-main/protocol/events/events';
 import { HAS_PYTHON } from '../../kit/processes';
 import { startProject } from './project-team';

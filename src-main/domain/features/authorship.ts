@@ -1,9 +1,9 @@
 import type { Body } from '../../protocol/hiacp';
 import { isSuccess } from '../messages';
+import type { RunState } from '../run/run-state';
+import { outerStepOf } from '../run/step-ids';
+import type { Task } from '../run/task';
 import { hasOwnModel } from '../team/agents';
-import type { RunState } from './run-state';
-import { outerStepOf } from './step-ids';
-import type { Task } from './task';
 
 /** Marks a reply that its agent's model had no word in. It may still pass on a teammate's answer. */
 export const byMuster = (reply: Body): Body => ({ ...reply, content: { ...reply.content, by_muster: true } });

@@ -1,7 +1,7 @@
 import { Activity } from 'lucide-react';
 import { type ComponentType, type ReactElement, type ReactNode, memo } from 'react';
 import { describeStart } from '@domain/features/triggers/kinds';
-import { isMadeByMuster } from '@domain/run/authorship';
+import { isMadeByMuster } from '@domain/features/authorship';
 import { dataIn, schemaFor } from '@domain/run/output';
 import type { RunState } from '@domain/run/run-state';
 import type { Task } from '@domain/run/task';
