@@ -19,8 +19,11 @@ async function repeatable(bytes: Buffer): Promise<Buffer> {
   const ids = new Map<string, string>();
   const numbered = (id: string): string => ids.set(id, ids.get(id) ?? `rIdLink${ids.size}`).get(id)!;
   for (const file of zip.file(/\.(xml|rels)$/)) {
-    const xml = await file.async('string');
-    zip.file(file.name, xml.replace(TIMES, '').replace(RANDOM_ID, numbered), { createFolders: false });
+    const xml = String(await file.async('nodebuffer'))
+      .replace(TIMES, '')
+      .replace(RANDOM_ID, numbered);
+    // Given a string, the library encodes it in pieces, and garbles an emoji that lies across two.
+    zip.file(file.name, Buffer.from(xml), { createFolders: false });
   }
   zip.forEach((_, file) => void (file.date = EPOCH));
   return zip.generateAsync({ type: 'nodebuffer', compression: 'DEFLATE' });
