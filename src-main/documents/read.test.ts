@@ -1,4 +1,4 @@
-import { utils, write } from '@e965/xlsx';
+import { read, utils, write } from '@e965/xlsx';
 import fc from 'fast-check';
 import { imageSize } from 'image-size';
 import { expect, test } from 'vitest';
@@ -13,7 +13,6 @@ import {
 import { joinSections } from './as-text';
 import { pictureForModel } from './picture-for-model';
 import { readDocument } from './read';
-import { openWorkbook } from './readers/office/xlsx';
 import { pageText } from './readers/pdf/layout';
 import { documentFrom } from './write';
 
@@ -217,9 +216,11 @@ test('a written file reads back as its text, has the same bytes each time, and h
     '[footnote 1] Net',
   ]);
   expect(await made('a.docx', markdown)).toEqual(word);
+  const emoji = `${'😀'.repeat(9000)}a${'😀'.repeat(9000)}`;
+  expect((await textOf(await made('a.docx', emoji), 'a.docx')) === emoji).toBe(true);
 
   const cellsOf = async (csv) =>
-    (await openWorkbook(await made('a.xlsx', csv))).book.Sheets.Sheet1['!data'].flat();
+    read(await made('a.xlsx', csv), { dense: true }).Sheets.Sheet1['!data'].flat();
   const values = async (csv) => (await cellsOf(csv)).map(({ v }) => v);
   expect(await values('=1+1,007,"1,200.50",12.5%,2026-03-04,2026-02-30,12345678901234567')).toEqual([
     '=1+1',

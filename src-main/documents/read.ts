@@ -18,7 +18,7 @@ async function contentOf(
     case 'pptx':
       return (await import('./readers/office/pptx')).readPptx(bytes);
     case 'xlsx':
-      return (await import('./readers/office/xlsx')).readXlsx(bytes);
+      return (await import('./readers/sheets/text')).readXlsx(bytes);
     case 'picture':
       return (await import('./readers/picture')).readPicture(bytes, options);
     case 'email':

@@ -9,7 +9,7 @@ export const relationships = (...targets: [type: string, target: string, id?: st
 
 export function officeFile(main: string, parts: Record<string, string | Buffer>): Promise<Buffer> {
   const zip = new JSZip().file('_rels/.rels', relationships(['officeDocument', main]));
-  for (const [name, content] of Object.entries(parts)) zip.file(name, content);
+  for (const [name, content] of Object.entries(parts)) zip.file(name, Buffer.from(content));
   return zip.generateAsync({ type: 'nodebuffer', compression: 'DEFLATE' });
 }
 
@@ -66,4 +66,24 @@ export async function pictureOf(
   const picture = new Jimp({ width: 600 * scale, height: 100 * scale, color: 0xffffffff });
   picture.print({ font: await loadFont(SANS_32_BLACK), x: 20, y: 30, text });
   return picture.getBuffer(type as 'image/png');
+}
+
+/** Each part is given without its root element. `more` are those other than sheets, by their type. */
+export function xlsxOf(
+  sheets: Record<string, string>,
+  more: Record<string, string> = {},
+  settings = '',
+): Promise<Buffer> {
+  const names = Object.keys(sheets);
+  const list = names.map((name, at) => `<sheet name="${name}" sheetId="${at + 1}" r:id="${name}"/>`);
+  return officeFile('xl/workbook.xml', {
+    'xl/workbook.xml': `<workbook>${settings}<sheets>${list.join('')}</sheets></workbook>`,
+    'xl/_rels/workbook.xml.rels': relationships(
+      ...names.map((name): [string, string, string] => ['worksheet', `${name}.xml`, name]),
+      ...Object.keys(more).map((type): [string, string] => [type, `${type}.xml`]),
+    ),
+    ...Object.fromEntries(
+      Object.entries({ ...sheets, ...more }).map(([name, xml]) => [`xl/${name}.xml`, `<part>${xml}</part>`]),
+    ),
+  });
 }

@@ -1,9 +1,10 @@
 // An Office file is a zip archive of XML parts, which name each other through relationships.
 import { posix } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import { inflateRawSync } from 'node:zlib';
 import { type Element, isTag } from 'domhandler';
 import { DomUtils, parseDocument } from 'htmlparser2';
-import { fromBufferPromise } from 'yauzl';
+import { type Entry, type ZipFile, fromBufferPromise } from 'yauzl';
 import { decodeText } from '../../../workspace/text/encoding';
 import { LOCKED, Unreadable } from '../../document';
 import { isZip } from '../../formats';
@@ -15,6 +16,17 @@ const MAX_TREE_MIB = 40;
 /** An encrypted file is no zip archive, but a container with a stream of this name. */
 export function refuseLocked(bytes: Buffer): void {
   if (!isZip(bytes) && bytes.includes('EncryptedPackage', 0, 'utf16le')) throw new Unreadable(LOCKED);
+}
+
+const DEFLATED = 8;
+
+/** A large part is inflated in one piece, which takes a third of the time and memory of a stream. */
+async function contentOf(zip: ZipFile, entry: Entry): Promise<Buffer> {
+  const { uncompressedSize: size, compressionMethod } = entry;
+  if (size < 2 ** 20 || compressionMethod !== DEFLATED || entry.isEncrypted())
+    return buffer(await zip.openReadStreamPromise(entry));
+  const packed = await buffer(await zip.openReadStreamPromise(entry, { decodeFileData: false }));
+  return inflateRawSync(packed, { chunkSize: size + 1, maxOutputLength: size });
 }
 
 /** The stated sizes are added up first. Unpacking then stops at the first byte beyond a stated size. */
@@ -30,10 +42,13 @@ export async function unpack(bytes: Buffer): Promise<Map<string, Buffer>> {
     entries.push(entry);
   }
   const parts = new Map<string, Buffer>();
-  for (const entry of entries)
-    parts.set(entry.fileName.toLowerCase(), await buffer(await zip.openReadStreamPromise(entry)));
+  for (const entry of entries) parts.set(entry.fileName.toLowerCase(), await contentOf(zip, entry));
   return parts;
 }
+
+/** XML is UTF-8, or else begins with a byte order mark. */
+export const xmlText = (bytes: Buffer): string =>
+  bytes[0]! >= 0xfe ? decodeText(bytes).text : bytes.toString();
 
 /** Names are compared without their prefix, which each program may choose for itself. */
 export const nameOf = ({ name }: Element): string => name.slice(name.indexOf(':') + 1);
@@ -63,26 +78,31 @@ export class Part {
 
   constructor(
     private readonly files: Map<string, Buffer>,
-    private readonly path: string,
+    readonly path: string,
   ) {}
 
+  static mainIn(files: Map<string, Buffer>, usualPath: string): Part {
+    return new Part(files, '').ofType('officeDocument')[0] ?? new Part(files, usualPath);
+  }
+
   static async mainOf(bytes: Buffer, usualPath: string): Promise<Part> {
-    const files = await unpack(bytes);
-    const [main = new Part(files, usualPath)] = new Part(files, '').ofType('officeDocument');
+    const main = Part.mainIn(await unpack(bytes), usualPath);
     if (!main.root) throw new Error('its main part is missing.');
     return main;
   }
 
+  get bytes(): Buffer | undefined {
+    return this.files.get(this.path.toLowerCase());
+  }
+
   get root(): Element | undefined {
-    const bytes = this.files.get(this.path.toLowerCase());
+    const { bytes } = this;
     if (!bytes || this.tree) return this.tree;
     if (bytes.length > MAX_TREE_MIB * 2 ** 20)
       throw new Unreadable(
         `unpacks to more than ${MAX_TREE_MIB} MiB of text and formatting, so it is not read.`,
       );
-    // XML is UTF-8, or else begins with a byte order mark.
-    const xml = bytes[0]! >= 0xfe ? decodeText(bytes).text : bytes.toString();
-    return (this.tree = parseDocument(xml, { xmlMode: true }).children.find(isTag));
+    return (this.tree = parseDocument(xmlText(bytes), { xmlMode: true }).children.find(isTag));
   }
 
   ofType(type: string): Part[] {
