@@ -32,6 +32,7 @@ test('pictures go to a model with vision, to OCR otherwise, and never off the ma
       agents: [
         { id: 'sees', skills, model: { name: 'eyes' } },
         { id: 'blind' },
+        { id: 'small', skills: ['read_document'], model: { name: 'eyes', tool_mode: 'constrained' } },
         { id: 'away', skills: ['read_document'], model: { name: 'eyes:cloud' } },
       ],
       workspace: './work',
@@ -52,8 +53,8 @@ test('pictures go to a model with vision, to OCR otherwise, and never off the ma
   team.write('work/hr/pay.png', picture);
   const sent = (): string[] =>
     team.model.calls.at(-1)!.body.messages.flatMap(({ images }: any) => images ?? []);
-  const attaching = async (name: string, bytes: Buffer) =>
-    joinMessage('What is this?', [
+  const attaching = async (name: string, bytes: Buffer, words = 'What is this?') =>
+    joinMessage(words, [
       await team.api.call('chat.attach', {
         team_path: team.path,
         name,
@@ -67,6 +68,13 @@ test('pictures go to a model with vision, to OCR otherwise, and never off the ma
   expect(JSON.stringify((await team.events(first.run_id)).slice(1)).split(content[0]!.data)).toHaveLength(2);
   await team.run('And its colour?', { chat_id: first.state.start.chat_id });
   expect(sent()).toHaveLength(1);
+
+  // A picture goes once, though a model reads it again, and a small model is not led to do so.
+  await team.run(await attaching('sign.png', picture, doing(read('sign.png'))));
+  expect(sent()).toHaveLength(1);
+  const before = team.model.calls.length;
+  await team.run(await attaching('sign.png', picture, 'What does sign.png show?'), { to: 'small' });
+  expect([team.model.calls.length - before, sent().length]).toEqual([1, 1]);
 
   const looked = await team.run(doing(read('sign.png'), call('shot')));
   expect(sent()).toEqual([content[0]!.data, content[0]!.data]);

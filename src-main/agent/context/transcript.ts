@@ -67,6 +67,8 @@ export class Transcript {
   round(said: Part[], calls: (Omit<CallRecord, 'result'> & { result: string })[]): void {
     const numbered = calls.map(({ result: text, ...call }) => ({
       ...call,
+      // One that came with the task is in the prompt already.
+      pictures: call.pictures?.filter(({ data }) => !this.pictures.some((one) => one.data === data)),
       result: { text, number: this.texts.push(text) - 1 },
     }));
     this.entries.push({ kind: 'round', said, calls: numbered });

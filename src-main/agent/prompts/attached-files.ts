@@ -61,6 +61,7 @@ export async function withAttachedFiles(assignment: Assignment, toolbox: Toolbox
       );
     texts.push(`The attached file ${name}:\n${text}`);
     pictures.push(...picturesOf(outcome));
+    if (!isPartial && outcome.kind === 'result') toolbox.progress.attached.push(path);
   }
   if (paths.length > MOST_FILES && !hasOtherWay) {
     const message = `Only ${MOST_FILES} attached files are read at once. Not read: ${paths

@@ -50,6 +50,8 @@ export class Progress {
   changes = 0;
   /** What the task's steps have shown of files, or done to them, oldest first. */
   readonly sightings: Sighting[] = [];
+  /** The attached files that were read for the model, to their end, before its first call. */
+  readonly attached: string[] = [];
   private count = 0;
   private readonly asked = new Set<string>();
   private readonly answers: string[] = [];

@@ -1,6 +1,7 @@
 // What a model may choose from in constrained mode. What would be a mistake now is not on the menu.
 import { limitedTo } from '../../../models/schemas';
 import { BUILT_IN_NAMES } from '../../../protocol/team/skill';
+import { fileNameOf } from '../../../domain/files/attached';
 import { textOf } from '../../../domain/messages';
 import { isItem } from '../../../domain/run/output';
 import { RUN_TEST } from '../../../domain/run/verify';
@@ -217,24 +218,36 @@ function orders(instructions: string, name: string): boolean {
 
 const ORDERS_A_COMMAND = /^((please|now|just|(can|could|would) you),? )*(run|execute) (?!through|me\b|by\b)/i;
 
+/** The task, without the attached files that have been read for it. */
+const withoutAttached = ({ assignment, toolbox }: TaskParts): string =>
+  toolbox.progress.attached.reduce(
+    (text, path) => text.replaceAll(path, '').replaceAll(fileNameOf({ path }), ''),
+    assignment.task,
+  );
+
+/** Whether the task names files, and all of them are attached and have been read. */
+export function hasItsFiles(task: TaskParts): boolean {
+  const rest = withoutAttached(task);
+  return rest !== task.assignment.task && fileNamesIn(rest).length === 0;
+}
+
 /**
  * The first menu of an agent that must use a tool. One whose task begins with an order to run something does that,
- * one whose task names a file begins by reading, and one whose task names a tool begins with that.
+ * one whose task names an unread file begins by reading, and one whose task names a tool begins with that.
  * One whose instructions say which tools to use gets those, and whatever only reads or asks.
  */
-export function firstMenu(
-  { teammates, tools }: Menu,
-  { connection, toolbox, assignment }: TaskParts,
-): Menu | undefined {
+export function firstMenu({ teammates, tools }: Menu, task: TaskParts): Menu | undefined {
+  const { connection, toolbox, assignment } = task;
   const reads = ({ name }: ToolSpec): boolean =>
     toolbox.skills.some((one) => one.name === name && one.effect === 'read');
   const runners = tools.filter(({ name }) => name === 'run_command' || name === RUN_TEST);
   if (ORDERS_A_COMMAND.test(assignment.task) && runners.length > 0) return { teammates: [], tools: runners };
   const reader = tools.filter(({ name }) => name === 'read_document');
-  const inTask = fileNamesIn(assignment.task).length > 0;
+  const inTask = fileNamesIn(withoutAttached(task)).length > 0;
   if (inTask && reader.length > 0) return { teammates, tools: reader };
   const asked = tools.filter(({ name }) => name.includes('_') && orders(assignment.task, name));
   if (asked.length > 0) return { teammates: [], tools: asked };
+  if (hasItsFiles(task)) return undefined;
   const ordered = tools.filter(({ name }) => orders(connection.brief.agent.instructions ?? '', name));
   if (ordered.length === 0) return inTask && tools.length > 0 ? { teammates, tools } : undefined;
   // A team tool, such as a vote, is the way in which it is to ask its teammates.

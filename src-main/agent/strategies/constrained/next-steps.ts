@@ -1,5 +1,6 @@
 // Which question a model is asked next, if any.
 import { USER } from '../../../protocol/hiacp';
+import { READ_DOCUMENT } from '../../../protocol/team/skill';
 import { ASK, HANDOFF, VOTE } from '../../tools/names';
 import { type Done, filesOf } from '../../tools/progress';
 import { allFailed, succeeded } from '../../tools/results';
@@ -11,7 +12,7 @@ import { mayBeExample } from './example';
 import { pathsIn } from './file-names';
 import { agentsFoundIn } from './found-agents';
 import { FOLLOWS, pathIn } from './long-argument';
-import { type Menu, firstMenu, forCalculations, isEmptyHanded, menuOf, namesOn } from './menu';
+import { type Menu, firstMenu, forCalculations, hasItsFiles, isEmptyHanded, menuOf, namesOn } from './menu';
 import * as questions from './questions';
 import { menuAfterRefusal } from './read-first';
 import { dueTableTool, firstLooks, whichQuery } from './tables';
@@ -49,6 +50,13 @@ async function planIfFitting(
   return names.includes(found.choice ?? '') ? plan(task, menu) : found;
 }
 
+/** The attached files stand in the prompt, so the task goes on as after a read. */
+async function afterAttached(task: TaskParts, { teammates, tools }: Menu): Promise<Decided | undefined> {
+  const menu = { teammates, tools: tools.filter(({ name }) => name !== READ_DOCUMENT) };
+  if (namesOn(menu).length === 0) return undefined;
+  return ask(task, questions.whetherDone(menu, requestOf(task)), checkSchema(menu));
+}
+
 /** The first decision. What needs facts, or must pass a command, cannot be answered from nothing. */
 async function begin(task: TaskParts, menu: Menu): Promise<Decided | undefined> {
   const { connection, assignment, verifier, conversation, toolbox } = task;
@@ -63,17 +71,20 @@ async function begin(task: TaskParts, menu: Menu): Promise<Decided | undefined> 
     return undefined;
   const first = assignment.options ? undefined : firstMenu(menu, task);
   const mustAct = first || verifier || looksUpForTeammate(task);
+  const isRead = !mustAct && !assignment.options && hasItsFiles(task);
   const kinds = questions.kindsFor(assignment.task, brief.history.length > 0);
   const mayBeTalk = kinds.includes('greeting') || kinds.includes('follow-up');
   // Tools of the user's own say what the agent is for, better than the kind of a message does.
   const hasOwnTools =
     !mustAct && menu.teammates.length === 0 && toolbox.skills.some(({ source }) => source !== 'builtin');
-  const asksKind = request.sender_id === USER && !hasOwnTools && (mayBeTalk || !(mustAct || isEmpty));
+  const asksKind =
+    request.sender_id === USER && !hasOwnTools && (mayBeTalk || !(mustAct || isRead || isEmpty));
   const kind = asksKind ? await choose(task, questions.whichKind(kinds), kinds) : undefined;
   if (kind && [undefined, 'greeting', 'follow-up'].includes(kind.choice)) return kind;
   const handoff = await handOff(task);
   if (handoff && (handoff.calls.length > 0 || !handoff.planned)) return handoff;
   if (isEmpty) return undefined;
+  if (isRead) return afterAttached(task, menu);
   if (mustAct || kind?.choice === 'lookup') return plan(task, first ?? menu);
   if (hasOwnTools) return planIfFitting(task, menu, questions.whichTool);
   if (kind?.choice === 'calculation')
