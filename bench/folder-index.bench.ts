@@ -23,7 +23,7 @@ function memoryOf(pid: number | string): string {
   const status = readFileSync(`/proc/${pid}/status`, 'utf8');
   const megabytes = (key: string) =>
     Math.round(Number(new RegExp(`${key}:\\s+(\\d+)`).exec(status)?.[1]) / 1000);
-  return `${megabytes('VmRSS')} MB, at most ${megabytes('VmHWM')} MB`;
+  return `${megabytes('VmRSS')} MB, of which ${megabytes('RssAnon')} MB are its own, and at most ${megabytes('VmHWM')} MB`;
 }
 
 const childrenOf = (pid: number): string[][] =>
@@ -70,6 +70,8 @@ test(`a folder of ${FILES} files`, { timeout: 1_800_000 }, async () => {
   await team.addEmbedder();
   await timed('Indexing the meaning', team.index);
   await ask('A question by words and meaning');
+  await team.restart();
+  await ask('The same, in new processes');
   await ask('The same, a second apart', 1000);
 
   for (const at of [7, 8, 9]) {

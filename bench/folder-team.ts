@@ -1,7 +1,7 @@
 // A team whose one agent runs `search_documents` on each message, with Muster's own embedding model.
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { startTeam } from '../e2e/kit/engine-driver';
+import { type EngineDriver, startTeam } from '../e2e/kit/engine-driver';
 import { EMBEDDER, fileOf } from '../src-main/models/catalog';
 
 export async function folderTeam(
@@ -16,7 +16,15 @@ export async function folderTeam(
     },
   );
 
+  let host: EngineDriver = team;
   await team.api.call('team.activate', { path: team.path });
+
+  /** As at the next launch, when no process has built the index. */
+  async function restart(): Promise<void> {
+    await host.engine.close();
+    host = await team.openHost();
+    await host.api.call('team.activate', { path: team.path });
+  }
 
   /** It is downloaded, unless MUSTER_EMBEDDER names its file. */
   async function addEmbedder(): Promise<void> {
@@ -29,7 +37,7 @@ export async function folderTeam(
 
   /** The time is that of the skill's step, from the call to its result. */
   async function search(question: string): Promise<{ sources: string[]; milliseconds: number }> {
-    const { state, error } = await team.run(question);
+    const { state, error } = await host.run(question);
     const [step] = state.root!.steps.values();
     if (step?.outcome?.kind !== 'result') throw new Error(error?.message);
     const { passages, notes = [] } = step.outcome.result as {
@@ -45,6 +53,8 @@ export async function folderTeam(
     ...team,
     addEmbedder,
     search,
+    restart,
+    pidOf: (id: string) => host.pidOf(id),
     index: () => team.api.call('index.update', { team_path: team.path }),
   };
 }

@@ -97,7 +97,8 @@ export class FolderSearch {
 
   private async refresh(indexing: Indexing, hurries: boolean): Promise<Updated> {
     const { bounds, embedder, onProgress, signal } = indexing;
-    const { paths, changed, others, withheld, hasVectors } = await this.ask('scan', bounds);
+    const withPaths = indexing.localOnly !== undefined;
+    const { paths, changed, others, withheld, hasVectors } = await this.ask('scan', { bounds, withPaths });
     const local = (await indexing.localOnly?.(paths)) ?? { paths: [], allowed: true };
     for (let done = 0; done < changed.length;) {
       await onProgress({ stage: 'words', done, total: changed.length });

@@ -16,7 +16,7 @@ test('a folder is read once, then only what has changed, and all again if its in
   onTestFinished(() => void vi.useRealTimers());
 
   async function update(): Promise<string[]> {
-    const { changed } = await JOBS.scan(bounds);
+    const { changed } = await JOBS.scan({ bounds, withPaths: false });
     for (let done = 0; done < changed.length;)
       done += await JOBS.read({ bounds, paths: changed.slice(done) });
     return changed;

@@ -80,11 +80,13 @@ async function notWithheld(bounds: Bounds, passages: Ranked[], most: number): Pr
 }
 
 export const JOBS = {
-  scan: (bounds: Bounds) =>
+  /** The list of all documents is long, and is sent only if it is wanted. */
+  scan: ({ bounds, withPaths }: { bounds: Bounds; withPaths: boolean }) =>
     using(bounds, async (database) => {
       prune(bounds.dataFolder, indexFileOf(bounds));
       dropDeletedRoots(database);
-      return { ...(await scan(database, bounds, readerOf(bounds, true))), hasVectors: database.hasVectors };
+      const { paths, ...found } = await scan(database, bounds, readerOf(bounds, true));
+      return { ...found, paths: withPaths ? paths : [], hasVectors: database.hasVectors };
     }),
 
   read: ({ bounds, paths }: { bounds: Bounds; paths: string[] }) =>

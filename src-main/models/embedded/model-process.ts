@@ -12,6 +12,11 @@ import type { FromWorker, Job, Piece, ToWorker } from './wire';
 /** After this long without work the process ends, which gives the model's memory back. */
 const IDLE_MS = 10 * 60_000;
 const STDERR_CHARS = 300;
+/** By default, V8 and glibc together would keep more freed memory than a small embedding model takes. */
+const SMALL_HEAPS = {
+  execArgv: ['--max-semi-space-size=2'],
+  env: { MALLOC_ARENA_MAX: '1', MALLOC_MMAP_THRESHOLD_: `${2 ** 22}`, MALLOC_TRIM_THRESHOLD_: `${2 ** 22}` },
+};
 
 /**
  * On Linux, Electron's allocator ends a process that asks for over 1 GiB of aligned memory, as llama.cpp does for most
@@ -80,9 +85,9 @@ export class ModelProcess {
     const scratch = join(tmpdir(), `muster-model-${randomUUID()}`);
     // As an agent does, it ends when this channel closes, and a Ctrl-C in the terminal does not reach it.
     const child = fork(this.entry, [scratch], {
-      env: { ...withoutPrivateKeys(process.env), ELECTRON_RUN_AS_NODE: '1' },
+      env: { ...SMALL_HEAPS.env, ...withoutPrivateKeys(process.env), ELECTRON_RUN_AS_NODE: '1' },
       execPath: programForModel(),
-      execArgv: [],
+      execArgv: SMALL_HEAPS.execArgv,
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
       detached: process.platform !== 'win32',
     });

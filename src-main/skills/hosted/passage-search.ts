@@ -12,8 +12,8 @@ import type { SkillCall } from '../runner';
 
 /** Work that is over sooner shows no progress. */
 const PROGRESS_MS = 1000;
-/** Each list of a large folder ends up as old garbage, of which V8 would let tens of megabytes pile up. */
-const COLLECT_SOONER = '--heap-growing-percent=50';
+/** Each list of a large folder ends up as garbage, of which V8 would let tens of megabytes pile up. */
+const COLLECT_SOONER = '--heap-growing-percent=50 --semi-space-growth-factor=1';
 
 export interface PassageSearch {
   search: FolderSearch;
@@ -43,10 +43,12 @@ export async function findPassages(
   setFlagsFromString(COLLECT_SOONER);
   const rules = reader.localOnly;
   // It is asked whatever the question, so that the answer cannot show whether such a file matches.
-  const localOnly: Indexing['localOnly'] = async (all) => {
-    const paths = rules ? all.filter((path) => rules.covers(resolve(bounds.root, path))) : [];
-    return { paths, allowed: paths[0] === undefined || !(await rules?.whyNot(paths[0])) };
-  };
+  const localOnly: Indexing['localOnly'] =
+    rules &&
+    (async (all) => {
+      const paths = all.filter((path) => rules.covers(resolve(bounds.root, path)));
+      return { paths, allowed: paths[0] === undefined || !(await rules.whyNot(paths[0])) };
+    });
   const indexing = {
     bounds,
     embedder: await call.embedder?.(),

@@ -3,7 +3,6 @@ import { statSync } from 'node:fs';
 import {
   InsufficientMemoryError,
   type Llama,
-  type LlamaEmbeddingContext,
   LlamaLogLevel,
   type LlamaModel,
   type LlamaModelOptions,
@@ -16,12 +15,8 @@ import type { EmbeddedRuntime } from '../../../protocol/views/model-setup';
 import type { ChatJob, EmbedJob, LoadJob, Piece } from '../wire';
 import { ChatFormats } from './chat-formats';
 import { ChatModel } from './chat-model';
-import { mostThreads, onFreeCores } from './threads';
-
-/** Passages, capabilities and queries are short. A longer text is ranked by its start. */
-const EMBEDDING_TOKENS = 512;
-/** Room for the marks that a model puts around a text. */
-const EMBEDDING_MARKS = 8;
+import { EMBEDDING_TOKENS, EmbeddingModel } from './embedding-model';
+import { mostThreads } from './threads';
 
 let started: Promise<Llama> | undefined;
 /** A failed load says only that it failed. The reason is in llama.cpp's log. */
@@ -96,9 +91,6 @@ class ModelCache<Job extends ChatJob | LoadJob | EmbedJob, Use> {
   }
 }
 
-const embeddingSize = ({ trainContextSize }: LlamaModel): number =>
-  Math.min(EMBEDDING_TOKENS, trainContextSize);
-
 const chatModels = new ModelCache<ChatJob | LoadJob, ChatModel>(async (job, load) => {
   const formats = new ChatFormats(await load({ vocabOnly: true }));
   // The weights load on a thread of their own. Once they have begun, this one is free to work out the format.
@@ -112,10 +104,13 @@ const chatModels = new ModelCache<ChatJob | LoadJob, ChatModel>(async (job, load
   return new ChatModel(await weights, formats);
 });
 
-const embeddingModels = new ModelCache<EmbedJob, LlamaEmbeddingContext>(async (_, load) => {
-  const model = await load({ gpuLayers: { fitContext: { contextSize: EMBEDDING_TOKENS } } });
-  const size = embeddingSize(model);
-  return model.createEmbeddingContext({ contextSize: size, batchSize: size });
+const embeddingModels = new ModelCache<EmbedJob, EmbeddingModel>(async (_, load) => {
+  const model = new EmbeddingModel(
+    await load({ gpuLayers: { fitContext: { contextSize: EMBEDDING_TOKENS } } }),
+  );
+  // A model that can have no context fails here, as one that cannot be loaded.
+  await model.contextFor(false);
+  return model;
 });
 
 export async function probe(): Promise<EmbeddedRuntime> {
@@ -136,18 +131,5 @@ export function chat(
 }
 
 export function embed(job: EmbedJob, signal: AbortSignal): Promise<number[][]> {
-  const vectorsOf = async (context: LlamaEmbeddingContext): Promise<number[][]> => {
-    const vectors: number[][] = [];
-    for (const text of job.texts) {
-      signal.throwIfAborted();
-      const tokens = context.model.tokenize(text).slice(0, embeddingSize(context.model) - EMBEDDING_MARKS);
-      const { vector } = await context.getEmbeddingFor(tokens);
-      const length = Math.hypot(...vector) || 1;
-      vectors.push(vector.map((part) => part / length));
-    }
-    return vectors;
-  };
-  return embeddingModels.with(job, signal, (context) =>
-    onFreeCores(context.model.llama, () => vectorsOf(context)),
-  );
+  return embeddingModels.with(job, signal, (model) => model.vectorsOf(job.texts, signal));
 }
