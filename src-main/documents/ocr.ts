@@ -12,7 +12,7 @@ export const OCR_CAVEAT = 'which knows English, and can misread letters and numb
 export type Recognise = (picture: Buffer) => Promise<string>;
 
 /** The engine takes about 150 MB, so it lives only as long as `work` does. */
-export async function withOcr<T>(work: (recognise: Recognise) => Promise<T>): Promise<T> {
+async function withTesseract<T>(work: (worker: Tesseract.Worker) => Promise<T>): Promise<T> {
   const require = createRequire(import.meta.url);
   const { createWorker, OEM, PSM } = require('#tesseract') as typeof Tesseract;
   const folder = dirname(require.resolve('#tesseract'));
@@ -26,11 +26,25 @@ export async function withOcr<T>(work: (recognise: Recognise) => Promise<T>): Pr
   try {
     // As one block, a table's row stays on one line.
     await worker.setParameters({ tessedit_pageseg_mode: PSM.SINGLE_BLOCK, debug_file: '/dev/null' });
-    return await work(async (picture) => {
-      const { text, confidence } = (await worker.recognize(picture, { rotateAuto: true })).data;
-      return confidence < LEAST_CONFIDENCE ? '' : text.trim();
-    });
+    return await work(worker);
   } finally {
     await worker.terminate();
   }
 }
+
+export const withOcr = <T>(work: (recognise: Recognise) => Promise<T>): Promise<T> =>
+  withTesseract((worker) =>
+    work(async (picture) => {
+      const { text, confidence } = (await worker.recognize(picture, { rotateAuto: true })).data;
+      return confidence < LEAST_CONFIDENCE ? '' : text.trim();
+    }),
+  );
+
+/** Tesseract has the only WebP decoder among Muster's libraries. It reads no text for this. */
+export const pngOf = (picture: Buffer): Promise<Buffer> =>
+  withTesseract(async (worker) => {
+    const { data } = await worker.recognize(picture, {}, { text: false, imageColor: true }).catch((cause) => {
+      throw new Error('It is damaged, or is animated.', { cause });
+    });
+    return Buffer.from(data.imageColor?.split(',')[1] ?? '', 'base64');
+  });

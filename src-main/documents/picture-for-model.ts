@@ -1,13 +1,12 @@
 // A picture in a form and size that every model with vision takes.
+import { pngOf } from './ocr';
 import { pictureSize } from './picture-size';
 import { MAX_MEGAPIXELS } from './readers/picture';
 
-const TYPES: Record<string, string> = { png: 'image/png', jpg: 'image/jpeg', webp: 'image/webp' };
+const TYPES: Record<string, string> = { png: 'image/png', jpg: 'image/jpeg' };
 /** Services scale a larger picture down themselves. */
 const LONGEST_SIDE = 2000;
 const MAX_BYTES = 2 ** 20;
-/** WebP cannot be scaled here. */
-const MAX_WEBP_BYTES = 3 * 2 ** 20;
 
 /** `data` is in base64. Throws where the picture is damaged or too large. */
 export async function pictureForModel(bytes: Buffer): Promise<{ media_type: string; data: string }> {
@@ -16,10 +15,11 @@ export async function pictureForModel(bytes: Buffer): Promise<{ media_type: stri
   const { width, height, type = '', orientation = 1 } = size;
   if (width * height > MAX_MEGAPIXELS * 1e6)
     throw new Error(`It has more than ${MAX_MEGAPIXELS} megapixels.`);
-  if (type === 'webp' && bytes.length > MAX_WEBP_BYTES) throw new Error('A WebP picture may have 3 MiB.');
+  // llama.cpp's server fails a whole request that has one.
+  if (type === 'webp') return pictureForModel(await pngOf(bytes));
   const isLarge = Math.max(width, height) > LONGEST_SIDE;
   const media_type = TYPES[type];
-  if (media_type && (type === 'webp' || (!isLarge && bytes.length <= MAX_BYTES && orientation === 1)))
+  if (media_type && !isLarge && bytes.length <= MAX_BYTES && orientation === 1)
     return { media_type, data: bytes.toString('base64') };
   const { Jimp } = await import('jimp');
   const picture = await Jimp.fromBuffer(bytes, { 'image/jpeg': { maxMemoryUsageInMB: 1500 } });

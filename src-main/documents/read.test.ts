@@ -1,6 +1,7 @@
 import { read, utils, write } from '@e965/xlsx';
 import fc from 'fast-check';
 import { imageSize } from 'image-size';
+import { Jimp } from 'jimp';
 import { expect, test } from 'vitest';
 import {
   docxOf,
@@ -251,4 +252,15 @@ test('a written file reads back as its text, has the same bytes each time, and h
 test('a large picture is scaled for a model', async () => {
   const { data } = await pictureForModel(await pictureOf('Large', 'image/png', 3.5));
   expect(imageSize(Buffer.from(data, 'base64'))).toMatchObject({ width: 2000, type: 'jpg' });
+});
+
+test('a WebP picture goes to a model as a PNG', async () => {
+  const redAndClear = 'UklGRiQAAABXRUJQVlA4TBgAAAAvH8ADEA8Q8x/zHwyBQJK/9AALRPQ/ihc=';
+  const { media_type, data } = await pictureForModel(Buffer.from(redAndClear, 'base64'));
+  const picture = await Jimp.fromBuffer(Buffer.from(data, 'base64'));
+  expect([media_type, picture.getPixelColor(4, 4), picture.getPixelColor(28, 4)]).toEqual([
+    'image/png',
+    0xff0000ff,
+    0,
+  ]);
 });
