@@ -23,13 +23,13 @@ export class SkillFolders {
     buildFolder: string,
     private readonly changed: () => void,
   ) {
-    this.runner = createSkillRunner({
-      buildFolder,
-      log: (level, text) => {
-        if (this.trial && this.trial.log.length < TRIAL_LOG_LINES)
-          this.trial.log.push({ at: Date.now(), level, text });
-      },
-    });
+    this.runner = createSkillRunner({ buildFolder, log: (level, text) => this.log(level, text) });
+  }
+
+  /** Adds to the log of the try that is under way. */
+  log(level: LogLine['level'], text: string): void {
+    if (this.trial && this.trial.log.length < TRIAL_LOG_LINES)
+      this.trial.log.push({ at: Date.now(), level, text });
   }
 
   list(setup: SkillSetup, wanted?: string[]): Promise<SkillCatalog> {

@@ -131,7 +131,8 @@ const COMMANDS: Handlers<Prefixed<'skill'>, Parts> = {
       const call = { name: skill.name, arguments: checked, agentId: agent?.id ?? 'trial', setup, signal };
       // The user gave the arguments, which approves the files that they name. The call itself will say what is wrong.
       const approved = await runner.preview(call).catch(() => undefined);
-      return runner.execute({ ...call, approved }, alone(model, signal));
+      const warn = async (text: string): Promise<void> => skillFolders.log('warn', text);
+      return runner.execute({ ...call, approved, warn }, alone(model, signal));
     });
     return secrets.hide(trial);
   },
