@@ -24,7 +24,7 @@ interface Server {
   pause?: { until: number; timer: NodeJS.Timeout };
 }
 
-interface Ticket {
+interface QueuedCall {
   model: string;
   limit: number;
   servers: Server[];
@@ -38,26 +38,26 @@ type Wanted = Pick<ResolvedModel, 'name' | 'base_url' | 'pool' | 'concurrency'>;
 /** Lets a set number of calls at a time onto each model server: in order of arrival, but grouped by model. */
 export class ModelSlots {
   private readonly servers = new Map<string, Server>();
-  private readonly waiting = new Set<Ticket>();
+  private readonly waiting = new Set<QueuedCall>();
 
   /**
    * Calls `start` once a server has room, which may be at once. The result gives up the slot or the place in
    * line, and is told of the call's failure, if there was one.
    */
-  request(wanted: Wanted, start: Ticket['start']): (failure?: Problem) => void {
+  request(wanted: Wanted, start: QueuedCall['start']): (failure?: Problem) => void {
     const servers = serversOf(wanted).map((address) => {
       const server = this.servers.get(address) ?? { address, active: 0, avoidedUntil: 0 };
       this.servers.set(address, server);
       return server;
     });
-    const ticket: Ticket = { model: wanted.name, limit: wanted.concurrency, servers, overtaken: 0, start };
-    this.waiting.add(ticket);
+    const call: QueuedCall = { model: wanted.name, limit: wanted.concurrency, servers, overtaken: 0, start };
+    this.waiting.add(call);
     this.admit();
     return (failure) => {
-      this.waiting.delete(ticket);
-      const { given } = ticket;
+      this.waiting.delete(call);
+      const { given } = call;
       if (!given) return;
-      ticket.given = undefined;
+      call.given = undefined;
       given.active -= 1;
       if (failure) this.noteFailure(given, failure);
       // Put off, so that when a whole run is stopped, none of its own waiting calls takes the freed slot.
@@ -82,43 +82,43 @@ export class ModelSlots {
 
   private admit(): void {
     for (let next = this.next(); next; next = this.next()) {
-      const [ticket, server] = next;
+      const [call, server] = next;
       for (const earlier of this.waiting) {
-        if (earlier === ticket) break;
+        if (earlier === call) break;
         if (earlier.servers.includes(server)) earlier.overtaken += 1;
       }
-      this.waiting.delete(ticket);
-      ticket.given = server;
+      this.waiting.delete(call);
+      call.given = server;
       server.active += 1;
-      server.loaded = ticket.model;
-      ticket.start(server.address);
+      server.loaded = call.model;
+      call.start(server.address);
     }
   }
 
-  private next(): [Ticket, Server] | undefined {
+  private next(): [QueuedCall, Server] | undefined {
     const reserved = new Set<Server>();
-    let first: [Ticket, Server] | undefined;
-    for (const ticket of this.waiting) {
-      const [server] = freeFor(ticket).filter((one) => !reserved.has(one));
-      const overdue = ticket.overtaken >= MAX_OVERTAKEN;
-      if (server && (overdue || server.loaded === ticket.model)) return [ticket, server];
-      if (server) first ??= [ticket, server];
-      else if (overdue) for (const one of usableBy(ticket)) reserved.add(one);
+    let first: [QueuedCall, Server] | undefined;
+    for (const call of this.waiting) {
+      const [server] = freeFor(call).filter((one) => !reserved.has(one));
+      const overdue = call.overtaken >= MAX_OVERTAKEN;
+      if (server && (overdue || server.loaded === call.model)) return [call, server];
+      if (server) first ??= [call, server];
+      else if (overdue) for (const one of usableBy(call)) reserved.add(one);
     }
     return first;
   }
 }
 
 /** If every server has failed of late, the one that failed longest ago is tried. */
-function usableBy({ servers }: Ticket): Server[] {
+function usableBy({ servers }: QueuedCall): Server[] {
   const soonest = Math.max(Date.now(), Math.min(...servers.map(({ avoidedUntil }) => avoidedUntil)));
   return servers.filter(({ avoidedUntil }) => avoidedUntil <= soonest);
 }
 
 /** The servers with room, best first: the least busy, and of those one that has the model loaded, or none yet. */
-function freeFor(ticket: Ticket): Server[] {
-  const reload = ({ loaded }: Server): number => (loaded === ticket.model ? 0 : loaded === undefined ? 1 : 2);
-  return usableBy(ticket)
-    .filter(({ active, pause }) => !pause && active < ticket.limit)
+function freeFor(call: QueuedCall): Server[] {
+  const reload = ({ loaded }: Server): number => (loaded === call.model ? 0 : loaded === undefined ? 1 : 2);
+  return usableBy(call)
+    .filter(({ active, pause }) => !pause && active < call.limit)
     .sort((a, b) => a.active - b.active || reload(a) - reload(b));
 }

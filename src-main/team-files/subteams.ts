@@ -86,7 +86,7 @@ export async function unfold(
     const lead = idOf(inner.team.lead);
     edges = [
       ...edges.map((edge) =>
-        edge.from === node.id && EDGES[edge.kind].isChosen ? { ...edge, from: lead } : edge,
+        edge.from === node.id && EDGES[edge.kind].isUsedByTool ? { ...edge, from: lead } : edge,
       ),
       { from: node.id, to: lead, kind: 'handoff' },
       ...inner.team.edges.map((edge) => ({ ...edge, from: idOf(edge.from), to: idOf(edge.to) })),

@@ -10,10 +10,10 @@ import { ChatDialogs } from '../features/chats/actions';
 import { CheckDialogs } from '../features/checks/dialogs';
 import { CommandPalette } from '../features/commands/command-palette';
 import { DebugBar } from '../features/debugger/debug-bar';
-import { Exchange } from '../features/exchange/exchange';
+import { ImportExport } from '../features/import-export/import-export';
 import { Home } from '../features/home/home';
 import { NetworkBanner, NetworkButton, NetworkDialogs } from '../features/network/network';
-import { AddOutside } from '../features/outside/add-dialog';
+import { AddOutside } from '../features/other-teams/add-dialog';
 import { SettingsButton } from '../features/settings/settings';
 import { Workbench } from '../features/skills/workbench';
 import { NoTeam, SaveBanner, SaveState } from '../features/source/save-state';
@@ -91,7 +91,7 @@ export function App(): ReactElement {
       </div>
       <AppCommands />
       <ChatDialogs />
-      <Exchange draw={drawTeam} />
+      <ImportExport draw={drawTeam} />
       <VersionsSheet />
       {path && <AddOutside />}
       <Workbench />

@@ -17,7 +17,7 @@ import { CheckButtons, Checks } from '../features/checks/checks';
 import { CompareMenu, ForkButton } from '../features/debugger/actions';
 import { ForkNote } from '../features/debugger/fork-note';
 import { HeldCard } from '../features/debugger/held-card';
-import { ExportMenu } from '../features/exchange/export-run-menu';
+import { ExportMenu } from '../features/import-export/export-run-menu';
 import { Files } from '../features/files/files';
 import { Inspector } from '../features/inspector/inspector';
 import { TeamInspector } from '../features/inspector/team/team';
@@ -39,7 +39,8 @@ const RUN_ACTIONS: ComponentType<{ run: RunSummary }>[] = [CompareMenu, ExportMe
 /** Controls in the head of the timeline's detail pane, for the selected row. */
 const ROW_ACTIONS: ComponentType<PickedRow>[] = [ForkButton];
 
-const TURN_PARTS = { Changes, Action: CheckButtons };
+/** `actions` are the buttons under a run's answer. */
+const TURN_PARTS = { Changes, actions: [CheckButtons] };
 
 export const ChatPane = (): ReactElement => (
   <Chat

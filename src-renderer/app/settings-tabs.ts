@@ -2,7 +2,7 @@ import { CheckUp } from '../features/doctor/check-up';
 import { McpSetup } from '../features/mcp/mcp-setup';
 import { Memory } from '../features/memory/memory';
 import { ModelSettingsPane } from '../features/models/model-settings';
-import { Ledger } from '../features/outside/ledger';
+import { Ledger } from '../features/other-teams/ledger';
 import { General } from '../features/settings/general';
 import { Grants } from '../features/settings/grants';
 import { Secrets } from '../features/settings/secrets';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { newKey } from '../../../src-main/a2a/keys';
-import { Publications } from '../../../src-main/engine/features/federation/publications';
+import { Publications } from '../../../src-main/engine/features/other-teams/publications';
 import { message, post, rpcBody } from '../../kit/clients/a2a';
 import { addTeam, startTeam } from '../../kit/engine-driver';
 import { type Script, ask, call, calling, gate, hang } from '../../kit/scripted-model';

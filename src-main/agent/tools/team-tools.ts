@@ -1,7 +1,7 @@
 // The tools with which a model works with its team. Their wording is short, because small models read it each round.
 import { planProgress } from '../../domain/features/plans';
 import { fail } from '../../domain/problem';
-import { hasAbility, roams } from '../../domain/team/agents';
+import { hasAbility, asksWithoutEdge } from '../../domain/team/agents';
 import { PLAN_MAX, PLAN_STATUSES, type PlanSteps, UPDATE_PLAN } from '../../protocol/events/plan';
 import type { Brief, Teammate } from '../../protocol/frames/agent';
 import { SearchQuery } from '../../protocol/frames/registry';
@@ -66,7 +66,7 @@ function askSpec(teammates: Teammate[] | 'anyone', optional: Record<string, Json
 }
 
 function askingTools({ agent, delegates }: Brief, progress: Progress): TeamTool[] {
-  const anyone = roams(agent);
+  const anyone = asksWithoutEdge(agent);
   if (!anyone && delegates.length === 0) return [];
   const ask: TeamTool = {
     spec: askSpec(anyone ? 'anyone' : delegates, { timeout: number('seconds; usually left out') }),

@@ -16,7 +16,7 @@ export function skillsOf({ skills = [], coordinator }: Agent): string[] {
 }
 
 /** Whether an agent may ask others than those it has an edge to. */
-export function roams(agent: Agent): boolean {
+export function asksWithoutEdge(agent: Agent): boolean {
   return agent.reach === 'registry' || hasAbility(agent, 'other_teams');
 }
 

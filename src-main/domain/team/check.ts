@@ -91,7 +91,7 @@ function* checkOutside({ agents, edges, partners = {} }: Team): Iterable<TeamIss
       yield { ...at, message: `${nameOf(agent)} can have only one of ${servers.join(' and ')}.` };
     yield* checkUrls(agent.a2a, at);
     if (!agent.acp) continue;
-    const asks = edges.some(({ from, kind }) => from === agent.id && EDGES[kind].isChosen);
+    const asks = edges.some(({ from, kind }) => from === agent.id && EDGES[kind].isUsedByTool);
     if (asks || agent.skills?.length || agent.abilities?.length) {
       const unused = asks ? 'the delegate and handoff edges that lead from it' : 'its skills and abilities';
       yield {

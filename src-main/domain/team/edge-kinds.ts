@@ -9,7 +9,7 @@ interface EdgeFacts {
   /** Whether the team's work reaches its target along it, and not only a check or a failed task. */
   carriesWork: boolean;
   /** Whether an agent chooses to use it, with a tool. The engine follows the others. */
-  isChosen: boolean;
+  isUsedByTool: boolean;
   /** In Mermaid. */
   arrow: string;
   /** In an exported picture. */
@@ -23,7 +23,7 @@ export const EDGES: Record<EdgeKind, EdgeFacts> = {
     gist: 'May ask',
     meaning: (from, to) => `${from} may ask ${to}, and gets the result back.`,
     carriesWork: true,
-    isChosen: true,
+    isUsedByTool: true,
     arrow: '-->',
   },
   handoff: {
@@ -31,7 +31,7 @@ export const EDGES: Record<EdgeKind, EdgeFacts> = {
     gist: 'May pass its task on',
     meaning: (from, to) => `${from} may pass its task on. ${to} then answers the asker.`,
     carriesWork: true,
-    isChosen: true,
+    isUsedByTool: true,
     arrow: '-.->',
     dashes: '7 4',
   },
@@ -40,7 +40,7 @@ export const EDGES: Record<EdgeKind, EdgeFacts> = {
     gist: 'Result goes on',
     meaning: (from, to) => `${from}'s result goes on to ${to}.`,
     carriesWork: true,
-    isChosen: false,
+    isUsedByTool: false,
     arrow: '==>',
   },
   review: {
@@ -48,7 +48,7 @@ export const EDGES: Record<EdgeKind, EdgeFacts> = {
     gist: 'Result is checked',
     meaning: (from, to) => `${to} checks ${from}'s result, and may send it back.`,
     carriesWork: false,
-    isChosen: false,
+    isUsedByTool: false,
     arrow: '-.->',
     dashes: '2 4',
   },
@@ -57,7 +57,7 @@ export const EDGES: Record<EdgeKind, EdgeFacts> = {
     gist: 'Takes over on failure',
     meaning: (from, to) => `${to} takes over when ${from} fails, refuses or is gone.`,
     carriesWork: false,
-    isChosen: false,
+    isUsedByTool: false,
     arrow: '-.->',
     dashes: '7 4 2 4',
   },

@@ -48,7 +48,7 @@ export function newcomers(state: RunState, team: Team): EventBody[] {
   );
   const edges = team.edges.filter(
     ({ from, to, kind }) =>
-      EDGES[kind].isChosen &&
+      EDGES[kind].isUsedByTool &&
       !(pinned.has(from) && pinned.has(to)) &&
       !state.edgesFrom(from, kind).some((edge) => edge.to === to),
   );

@@ -14,8 +14,8 @@ import { debugging } from './debugger';
 import { describing } from './describe';
 import { discovery } from './discovery';
 import { doctor } from './doctor';
-import { exchange } from './exchange';
-import { federation } from './federation';
+import { importExport } from './import-export';
+import { otherTeams } from './other-teams';
 import { files } from './files';
 import { forks } from './forks';
 import { httpApi } from './http-api';
@@ -35,7 +35,7 @@ import { secrets } from './secrets';
 import { shellCommands } from './shell-commands';
 import { signIns } from './sign-ins';
 import { skills } from './skills';
-import { askTeams } from './starter';
+import { askFolder } from './ask-folder';
 import { storage } from './storage';
 import { subteams } from './subteams';
 import { teamwork } from './teamwork';
@@ -57,18 +57,18 @@ export function createFeatures(parts: Parts) {
   const { folders, ...withAttachments } = attachments({ ...parts, copies });
   const { skillFolders, ...withSkills } = skills(parts);
   const { selling, ...withPayments } = payments(parts);
-  const { publicListings, ...withFederation } = federation({ ...parts, selling });
+  const { publicListings, ...withOtherTeams } = otherTeams({ ...parts, selling });
   // Hooks are called in this order, so `origins`, whose marks the others read, and those that may refuse come first.
   return [
     origins(),
     remoteAgents(parts),
-    withFederation,
+    withOtherTeams,
     privacy(parts),
     withChanges,
     withAttachments,
     withSkills,
     agentsMd(parts),
-    askTeams(parts),
+    askFolder(parts),
     batches(parts),
     chats(parts),
     checks({ ...parts, copies }),
@@ -77,7 +77,7 @@ export function createFeatures(parts: Parts) {
     describing(parts),
     discovery({ ...parts, publicListings }),
     doctor({ ...parts, skillFolders }),
-    exchange(parts),
+    importExport(parts),
     files(parts),
     forks({ ...parts, copies, attachments: folders }),
     httpApi(parts),

@@ -5,7 +5,7 @@ import { describeProblem, toProblem } from '../../domain/problem';
 import type { Api } from '../../protocol/api';
 import type { RunSummary } from '../../protocol/events/events';
 import type { Payment } from '../../protocol/events/money';
-import { type Listen, VISIT_CHAT } from '../../protocol/frames/outside';
+import { type Listen, CALLER_CHAT_PREFIX } from '../../protocol/frames/outside';
 import { endSignalled } from './host';
 import { oneLine, print, tell } from './output';
 import { openToRun, tellOfHostedModels } from './runs/open';
@@ -51,7 +51,7 @@ function logTasks(api: Api, teamPath: string): () => void {
     if (
       notice.type !== 'run' ||
       notice.run.team_path !== teamPath ||
-      !notice.run.chat_id.startsWith(VISIT_CHAT)
+      !notice.run.chat_id.startsWith(CALLER_CHAT_PREFIX)
     )
       return;
     turn = turn.then(() => log(notice.run)).catch((error: unknown) => tell(toProblem(error).message));

@@ -33,7 +33,7 @@ export const A2aAddress = z.looseObject({
 export type A2aAddress = z.infer<typeof A2aAddress>;
 
 /** Each caller's chats with an agent begin with this. */
-export const VISIT_CHAT = 'a2a-';
+export const CALLER_CHAT_PREFIX = 'a2a-';
 
 /** Who started a run from outside its team. */
 export const Visit = z.object({

@@ -30,13 +30,13 @@ export function modelOf(agentId: string | undefined, defaults: ModelSettings, te
   return mergeModel(defaults, team?.model, team?.agents.find(({ id }) => id === agentId)?.model);
 }
 
-export const isChosen = ({ provider, name, base_url }: ModelSettings): boolean =>
+export const namesModel = ({ provider, name, base_url }: ModelSettings): boolean =>
   Boolean(name || base_url || (provider && !isLocalProvider(provider)));
 
 /** Where nothing has been chosen, there is no fault to fix yet: only a first model to get, for this provider. */
 export function firstProvider({ code }: ModelFault, model: ModelSettings): LocalProvider | undefined {
   const { provider } = model;
-  if (isChosen(model) || (provider && !isLocalProvider(provider))) return undefined;
+  if (namesModel(model) || (provider && !isLocalProvider(provider))) return undefined;
   if (code === 'model_missing') return provider ?? DEFAULT_PROVIDER;
   return code === 'model_server_down' && !provider && !useSettings.getState().found_ollama
     ? 'embedded'

@@ -2,7 +2,7 @@
 import { toProblem } from '@domain/problem';
 import type { Decision } from '@protocol/events/approval';
 import type { RunSummary } from '@protocol/events/events';
-import { VISIT_CHAT } from '@protocol/frames/outside';
+import { CALLER_CHAT_PREFIX } from '@protocol/frames/outside';
 import { api } from '../../bridge/api';
 import { answerOf } from '../../bridge/use-call';
 import { forgetChoices, unsentChoices } from '../../entities/chat/choices';
@@ -10,7 +10,13 @@ import { moveDraft } from '../../entities/chat/drafts';
 import { keepRuns, openChat, reloadChat, runningIn, useChat, whileSending } from '../../entities/chat/store';
 import { changeSettings, useSettings } from '../../entities/settings/store';
 import { breakpoints } from '../../entities/team/breakpoints';
-import { concerns, firstProvider, isChosen, modelOf, useModelFaults } from '../../entities/team/model-faults';
+import {
+  concerns,
+  firstProvider,
+  namesModel,
+  modelOf,
+  useModelFaults,
+} from '../../entities/team/model-faults';
 import { syncTeam, teamPath, useTeam } from '../../entities/team/store';
 import { askForTrust } from '../../entities/team/trust';
 import { chooseRun } from '../../entities/window/selection';
@@ -34,7 +40,7 @@ export async function send(text: string, to: string | undefined): Promise<boolea
   const running = runningIn(chat);
   return sendStep(async () => {
     // A caller from outside would be told what is said in its chat, so the user's words begin a new one.
-    if (!running && chat.chatId?.startsWith(VISIT_CHAT)) await openChat(null);
+    if (!running && chat.chatId?.startsWith(CALLER_CHAT_PREFIX)) await openChat(null);
     if (!running) return startRun(text, to, useChat.getState().chatId);
     await api.call('run.interject', { run_id: running.run_id, text, to });
     return true;
@@ -76,7 +82,7 @@ async function startRun(prompt: string, to: string | undefined, chatId: string |
 /** Whether a message to this agent could only fail, because no model has been chosen and none is found. */
 async function lacksFirstModel(agentId: string): Promise<boolean> {
   const model = modelOf(agentId, useSettings.getState().default_model, useTeam.getState().team);
-  if (isChosen(model)) return false;
+  if (namesModel(model)) return false;
   // A server that accepts and never answers is waited for in the run, where that shows and can be stopped.
   const slow = new Promise<undefined>((resolve) => setTimeout(resolve, LONGEST_CHECK_MS));
   const { problems = [] } =

@@ -9,7 +9,7 @@ import { closeDialog, showDialog, useDialogs } from '../../entities/window/dialo
 import { FileInput } from '../../ui/controls/files';
 import { isDialogOpen } from '../../ui/controls/keys';
 import { attempt } from '../../ui/overlays/toasts';
-import './exchange.css';
+import './import-export.css';
 import { type Draw, ExportSheet } from './export-sheet';
 import { sourceOf } from './files';
 import { ImportSheet, previewImport, useOpenedBundles } from './import-sheet';
@@ -59,7 +59,7 @@ function useImportDrop(): boolean {
 }
 
 /** Import and export, with their commands. `draw` makes a team's picture. */
-export function Exchange({ draw }: { draw: Draw }): ReactElement {
+export function ImportExport({ draw }: { draw: Draw }): ReactElement {
   const dialog = useDialogs((store) => store.main);
   const path = useTeamPath();
   const over = useImportDrop();

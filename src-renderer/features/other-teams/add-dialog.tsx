@@ -17,7 +17,7 @@ import { ProfileFacts } from '../../ui/looks/profile';
 import { Dialog } from '../../ui/overlays/dialog';
 import { Callout, Loading } from '../../ui/states';
 import { addPartner, addStandIn, idFor, referenceTo } from './add';
-import './outside.css';
+import './other-teams.css';
 
 const WORDS = {
   agent: {

@@ -10,7 +10,7 @@ import { CopyButton } from '../../ui/controls/button';
 import { Chip, type Look } from '../../ui/looks/patterns';
 import { Empty, Pending } from '../../ui/states';
 import { when } from '../../ui/text/format';
-import './outside.css';
+import './other-teams.css';
 
 const SHOWN = 200;
 const REST_MS = 500;

@@ -5,7 +5,7 @@ import { fileNameOf } from '../../../domain/files/attached';
 import { textOf } from '../../../domain/messages';
 import { isItem } from '../../../domain/run/output';
 import { RUN_TEST } from '../../../domain/run/verify';
-import { roams } from '../../../domain/team/agents';
+import { asksWithoutEdge } from '../../../domain/team/agents';
 import { propertiesOf, requiredOf } from '../../../models/repair';
 import { UPDATE_PLAN } from '../../../protocol/events/plan';
 import type { Teammate } from '../../../protocol/frames/agent';
@@ -61,7 +61,10 @@ export function toolsOf(toolbox: Toolbox): ToolSpec[] {
   const { agent } = toolbox.connection.brief;
   const request = textOf(toolbox.connection.request);
   // Teammates are asked by name, and tests that verify the work are run unasked.
-  const needless: (string | false)[] = [!roams(agent) && ASK, agent.verify?.trim() === RUN_TEST && RUN_TEST];
+  const needless: (string | false)[] = [
+    !asksWithoutEdge(agent) && ASK,
+    agent.verify?.trim() === RUN_TEST && RUN_TEST,
+  ];
   // A plan or an undo would be chosen in the place of the work.
   needless.push(UPDATE_PLAN, !ASKS_FOR_UNDO.test(request) && 'undo_change');
   needless.push(toolbox.hasBuiltIn(DRAW_CHART) && !ASKS_FOR_CHART.test(request) && DRAW_CHART);

@@ -33,4 +33,4 @@ const COMMANDS: Handlers<Prefixed<'starter'>, Parts> = {
 };
 
 /** The team that answers from a folder, and needs no model. */
-export const askTeams = (parts: Parts) => ({ commands: withParts(parts, COMMANDS) });
+export const askFolder = (parts: Parts) => ({ commands: withParts(parts, COMMANDS) });

@@ -35,13 +35,13 @@ function typedIn(folder: string, typed: string): string {
 const isNamed = ({ folder, path }: Located, typed: string): boolean =>
   typedIn(folder, typed) === path.normalize();
 
-function isChosen(file: Located, typed: string): boolean {
+function isNamedBy(file: Located, typed: string): boolean {
   const chosen = typedIn(file.folder, typed);
   return chosen === '.' || `${file.path.normalize()}/`.startsWith(`${chosen}/`);
 }
 
 function requireKnown(files: Located[], paths: string[] = [], runId: string): void {
-  const unknown = paths.find((typed) => !files.some((file) => isChosen(file, typed)));
+  const unknown = paths.find((typed) => !files.some((file) => isNamedBy(file, typed)));
   if (unknown !== undefined)
     fail('not_found', `The run did not change "${unknown}".`, { command: `muster changes ${runId}` });
 }
@@ -49,7 +49,7 @@ function requireKnown(files: Located[], paths: string[] = [], runId: string): vo
 /** A folder that was made or deleted with a chosen file goes or comes with it. */
 function chosenOf(planned: Planned[], paths: string[] | undefined): Planned[] {
   if (!paths) return planned;
-  const chosen = planned.filter((one) => paths.some((typed) => isChosen(one, typed)));
+  const chosen = planned.filter((one) => paths.some((typed) => isNamedBy(one, typed)));
   const isHolder = ({ folder, path, expected: [found], wanted }: Planned): boolean =>
     (found ? found.kind === 'folder' && !wanted : wanted?.kind === 'folder') &&
     chosen.some((one) => one.folder === folder && one.path.startsWith(`${path}/`));
@@ -87,7 +87,7 @@ function lastUndo(store: VersionStore, { run_id, paths }: Request): ChangeRow[] 
   const rows = standing(store, run_id, 'undo');
   const last = rows
     .filter(isListed)
-    .findLast((row) => paths?.some((typed) => isChosen({ ...row.step, path: row.path }, typed)) ?? true);
+    .findLast((row) => paths?.some((typed) => isNamedBy({ ...row.step, path: row.path }, typed)) ?? true);
   return rows.filter(({ step }) => step.key === (last ?? rows.at(-1))?.step.key);
 }
 

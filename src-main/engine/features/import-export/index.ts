@@ -57,7 +57,7 @@ const COMMANDS: Handlers<Prefixed<'exchange' | 'source' | 'version'>, Parts & { 
 };
 
 /** Importing and exporting teams, and a team file's text and earlier versions. */
-export function exchange(parts: Parts): Feature<keyof typeof COMMANDS> {
+export function importExport(parts: Parts): Feature<keyof typeof COMMANDS> {
   const teamWatch = new TeamWatch(async (path) => {
     const file = await parts.teams.read(path).catch(() => undefined);
     parts.notices.post({ type: 'team', path, revision: file?.revision });

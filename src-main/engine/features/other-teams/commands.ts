@@ -47,7 +47,7 @@ async function publish(
   return parts.publications.publish(teamPath, listen, allow);
 }
 
-export const federationCommands: Handlers<Prefixed<'a2a' | 'directory' | 'ledger'>, CommandParts> = {
+export const otherTeamsCommands: Handlers<Prefixed<'a2a' | 'directory' | 'ledger'>, CommandParts> = {
   async 'directory.list'({ teams, directory }, { team_path }) {
     if (team_path === undefined) return { agents: await directory.ownAgents(), problems: [] };
     const document = await teams.read(team_path);

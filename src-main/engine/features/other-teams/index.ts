@@ -1,9 +1,9 @@
 import { fail } from '../../../domain/problem';
-import { VISIT_CHAT } from '../../../protocol/frames/outside';
+import { CALLER_CHAT_PREFIX } from '../../../protocol/frames/outside';
 import { type Feature, withParts } from '../../feature';
 import { AssignedTask } from '../../runs/assigned-task';
 import { standInCalls } from './calls';
-import { federationCommands } from './commands';
+import { otherTeamsCommands } from './commands';
 import { Directory } from './directory';
 import { findOutsider, publicListings } from './joining';
 import { OutboundCalls } from './outbound';
@@ -11,18 +11,18 @@ import type { Parts } from './parts';
 import { Publications } from './publications';
 
 /** Calls between teams: finding agents outside a team, asking them over A2A, and publishing a team to others. */
-export function federation(parts: Parts) {
+export function otherTeams(parts: Parts) {
   const directory = new Directory(parts.teams, parts.secrets);
   const publications = new Publications(parts);
   const outbound = new OutboundCalls(parts, directory, publications);
-  const feature: Feature<keyof typeof federationCommands> = {
-    commands: withParts({ ...parts, directory, publications }, federationCommands),
+  const feature: Feature<keyof typeof otherTeamsCommands> = {
+    commands: withParts({ ...parts, directory, publications }, otherTeamsCommands),
     calls: standInCalls(outbound),
     findReceiver: (assigned, name, unknown) => findOutsider(assigned, directory, name, unknown),
     committed: (run, events) => outbound.committed(run, events),
     async beforeStart(_, { chat_id, arrival }) {
       // Its next task would be told all that was said there.
-      if (!arrival && chat_id.startsWith(VISIT_CHAT))
+      if (!arrival && chat_id.startsWith(CALLER_CHAT_PREFIX))
         fail('bad_input', 'That chat belongs to a caller outside the team.', { hint: 'Start a new one.' });
     },
     beforeTeamRemoval: (path) => publications.unpublish(path),

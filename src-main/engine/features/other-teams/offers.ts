@@ -9,7 +9,7 @@ import { fail, toProblem } from '../../../domain/problem';
 import { isWithAgent } from '../../../domain/run/task';
 import { nameOf } from '../../../domain/team/agents';
 import type { TeamDocument } from '../../../protocol/api';
-import { OUTSIDE_MAX, type Profile, VISIT_CHAT } from '../../../protocol/frames/outside';
+import { OUTSIDE_MAX, type Profile, CALLER_CHAT_PREFIX } from '../../../protocol/frames/outside';
 import type { Agent, Team } from '../../../protocol/team/team';
 import type { Parts } from './parts';
 
@@ -47,7 +47,7 @@ export class Offers {
     const agentId = agent.id;
     const tasksOf = (caller: Caller): CallerTasks => {
       const callerId = caller.origin?.team_path ?? caller.key_id;
-      const prefix = `${VISIT_CHAT}${derivedId(callerId, team_path, agentId)}-`;
+      const prefix = `${CALLER_CHAT_PREFIX}${derivedId(callerId, team_path, agentId)}-`;
       const chatOf = (contextId: string): string => prefix + derivedId(contextId);
       const begin = async (run_id: string, arrival: Arrival): Promise<void> => {
         const input = { team_path, to: agentId, chat_id: chatOf(arrival.context_id), allow };

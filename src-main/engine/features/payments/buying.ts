@@ -19,7 +19,7 @@ import { askPerson } from '../../runs/calls/approvals';
 import { openStep } from '../../runs/calls/steps';
 import type { CallHandlers } from '../../runs/hooks';
 import type { Run } from '../../runs/run';
-import { holdPrice } from '../federation/spending';
+import { holdPrice } from '../other-teams/spending';
 import { moneyOf } from './amounts';
 import { type Parts, x402 } from './parts';
 import type { Reconciler } from './reconciler';

@@ -91,8 +91,8 @@ class Flow implements Sender {
   run(): EventBody[] {
     const { task } = this;
     const handedBack = task.handoff && this.replyTo(task.handoff.id);
-    let result = task.held ?? (handedBack && this.asOwn(handedBack));
-    result &&= this.fitted(result);
+    let result = task.held ?? (handedBack && this.asNodeReply(handedBack));
+    result &&= this.heldToSchema(result);
     result &&= this.withBackups(result);
     // A handoff's result has been through the edges of the agent who took it.
     if (result && isSuccess(result) && result !== handedBack) {
@@ -107,7 +107,7 @@ class Flow implements Sender {
   }
 
   /** An inner team's result is its node's own, so the node's edges act on it, and a revision goes to the whole team. */
-  private asOwn(reply: Message): Message {
+  private asNodeReply(reply: Message): Message {
     const { agentId } = this.task;
     return this.state.agents.get(agentId)?.team
       ? typed(this.state, this.task, { ...reply, sender_id: agentId })
@@ -115,7 +115,7 @@ class Flow implements Sender {
   }
 
   /** Where the next try fails for another cause, the first failure says more. */
-  private fitted(reply: Message): Message | undefined {
+  private heldToSchema(reply: Message): Message | undefined {
     const { id, agentId } = this.task;
     const request = sendingBack(this.state, this.task, reply);
     if (!request) return reply;

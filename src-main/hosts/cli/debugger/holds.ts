@@ -31,8 +31,8 @@ export function breakpointsFrom(places: string[] | undefined, { agents, edges }:
     const [, tail, head] = /^(.+?):(.+)$/.exec(place) ?? [];
     if (!tail || !head || agents.some(({ id }) => id === place)) return { agent: idOf(place, agents) };
     const [from, to] = [idOf(tail, agents), idOf(head, agents)];
-    const roams = agents.some(({ id, reach }) => id === from && reach === 'registry');
-    if (!roams && !edges.some((edge) => edge.from === from && edge.to === to))
+    const asksWithoutEdge = agents.some(({ id, reach }) => id === from && reach === 'registry');
+    if (!asksWithoutEdge && !edges.some((edge) => edge.from === from && edge.to === to))
       fail('bad_input', `The team has no edge from ${from} to ${to}.`);
     return { from, to };
   });

@@ -8,7 +8,7 @@ import { detailsOf } from '../../../engine/runs/result';
 import type { Api } from '../../../protocol/api';
 import type { RunSummary } from '../../../protocol/events/events';
 import type { Mode } from '../../../protocol/events/mode';
-import { VISIT_CHAT } from '../../../protocol/frames/outside';
+import { CALLER_CHAT_PREFIX } from '../../../protocol/frames/outside';
 import type { Problem } from '../../../protocol/problem';
 import { breakpointsFrom, debugCommand } from '../debugger/holds';
 import { signIn } from '../hosting/sign-in';
@@ -97,8 +97,8 @@ async function chatOf(api: Api, team_path: string, options: RunOptions): Promise
   const chats = await api.call('chat.list', { team_path });
   if (options.chat === undefined) {
     return (
-      chats.find(({ chat_id }) => !chat_id.startsWith(VISIT_CHAT) && !isUnattendedChat(chat_id))?.chat_id ??
-      fail('not_found', 'This team has no chat to continue yet.')
+      chats.find(({ chat_id }) => !chat_id.startsWith(CALLER_CHAT_PREFIX) && !isUnattendedChat(chat_id))
+        ?.chat_id ?? fail('not_found', 'This team has no chat to continue yet.')
     );
   }
   return byPrefix(chats, (chat) => chat.chat_id, options.chat, 'chat of this team', 'muster runs --json')

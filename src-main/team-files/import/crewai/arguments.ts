@@ -20,7 +20,7 @@ import type { Project } from './find';
 
 const TEXTS = ['role', 'goal', 'backstory', 'description', 'expected_output', 'output_file'];
 /** LangChain's names for a model's settings. */
-const MODEL_KEYS = /^(openai|anthropic|google|groq)_(?=api_(key|base)$)/;
+const MODEL_KEYS = /^[a-z]+_(?=api_(key|base)$)/;
 
 /** The name of the environment variable that a value is read from, and its default. */
 function fromEnvironment(value: Value): { name: string; otherwise?: Value } | undefined {

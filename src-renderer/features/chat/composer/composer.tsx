@@ -2,7 +2,7 @@ import { ArrowUp, ChevronDown, Square } from 'lucide-react';
 import { type KeyboardEvent, type ReactElement, useEffect, useRef } from 'react';
 import { toProblem } from '@domain/problem';
 import { nameOf } from '@domain/team/agents';
-import { VISIT_CHAT } from '@protocol/frames/outside';
+import { CALLER_CHAT_PREFIX } from '@protocol/frames/outside';
 import { api } from '../../../bridge/api';
 import { changeDraft, draftOf } from '../../../entities/chat/drafts';
 import { chatKey, runningIn, talkTo, useChat, useChatKey, useDraft } from '../../../entities/chat/store';
@@ -64,7 +64,7 @@ export function Composer(): ReactElement {
   async function attach(): Promise<string | undefined> {
     const path = teamPath();
     // In an outside caller's chat, a message that joins no run begins a new chat.
-    const isNew = !running && !isAnswer && chat.chatId?.startsWith(VISIT_CHAT);
+    const isNew = !running && !isAnswer && chat.chatId?.startsWith(CALLER_CHAT_PREFIX);
     const text = await withFiles(draft.trim(), files, isNew ? undefined : (chat.chatId ?? undefined));
     return path === teamPath() && chat.chatId === useChat.getState().chatId ? text : undefined;
   }

@@ -11,7 +11,7 @@ import { changeSettings, useSettings } from '../../../entities/settings/store';
 import {
   type ModelFault,
   firstProvider,
-  isChosen,
+  namesModel,
   modelOf,
   useModelFaults,
 } from '../../../entities/team/model-faults';
@@ -43,7 +43,7 @@ export function ModelBanner(): ReactElement | null {
     // A team or connection that is itself broken has a banner of its own.
     const { value } = await answerOf(api.call('models.check', { team_path }));
     const model = modelOf(undefined, defaults, file?.team);
-    if (value?.model && !isChosen(model) && !model.provider && !useSettings.getState().found_ollama)
+    if (value?.model && !namesModel(model) && !model.provider && !useSettings.getState().found_ollama)
       void changeSettings({ found_ollama: true });
     useModelFaults.setState({ found: value?.model ?? undefined });
     return { asked, models, problems: value?.problems ?? [] };
@@ -90,7 +90,7 @@ export function ModelBanner(): ReactElement | null {
     </Button>
   );
   // The failed run above already says the same, and offers Retry.
-  const hasStopped = problem.code === 'model_server_down' && !isChosen(model) && !model.provider;
+  const hasStopped = problem.code === 'model_server_down' && !namesModel(model) && !model.provider;
   if (lastRun?.error?.code === problem.code && !hasStopped) return getButton ?? null;
   const checking = found.asked !== asked;
   return (

@@ -109,7 +109,7 @@ export interface TurnParts {
   /** Shows what the run did to the user's files. */
   Changes: ComponentType<{ run: RunSummary; view: RunView }>;
   /** A button in the turn's footer. */
-  Action: ComponentType<{ run: RunSummary }>;
+  actions: ComponentType<{ run: RunSummary }>[];
 }
 
 interface TurnProps {
@@ -197,7 +197,9 @@ export const Turn = memo(function Turn({ run, isLast, isRetry, parts }: TurnProp
       <Ending run={run} isLast={isLast} />
       {state && totals && (!live || totals.usage.total.output_tokens > 0) && (
         <Totals run={run} state={state} totals={totals}>
-          <parts.Action run={run} />
+          {parts.actions.map((Action, at) => (
+            <Action key={at} run={run} />
+          ))}
         </Totals>
       )}
     </article>
