@@ -25,6 +25,8 @@ export interface SdkCall {
   thinking: ModelCapabilities['thinking'];
   adjustments: Adjustments;
   options: LanguageModelV3CallOptions;
+  /** This try's own, which the SDK passes to its `fetch`. */
+  signal: AbortSignal;
 }
 
 /** What is particular to one API. */
@@ -107,6 +109,7 @@ export async function chatThrough(api: Api, model: ResolvedModel, request: ChatR
         thinking,
         adjustments,
         options: optionsOf(model, request, api, adjustments),
+        signal: ended.signal,
       };
       const { language, options, complete } = api.prepare(call);
       const { stream } = await language.doStream({ ...options, abortSignal: ended.signal });

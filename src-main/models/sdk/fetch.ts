@@ -25,8 +25,9 @@ export const DONE = '[DONE]';
 /** Turns an event, or `DONE`, into those that the SDK is to see. */
 export type Mend = (event: unknown) => unknown[];
 
-async function* dataOf({ headers, body }: Answer): AsyncGenerator<string> {
-  if (headers['content-type']?.includes('application/json')) return yield await wholeOf(body, MAX.frameBytes);
+/** The events' data, in the groups in which they arrive. */
+async function* dataOf({ headers, body }: Answer): AsyncGenerator<string[]> {
+  if (headers['content-type']?.includes('application/json')) return yield [await wholeOf(body, MAX.frameBytes)];
   const ready: string[] = [];
   let [sinceEvent, total] = [0, 0];
   const parser = createParser({ onEvent: ({ data }) => void ready.push(data) });
@@ -35,10 +36,10 @@ async function* dataOf({ headers, body }: Answer): AsyncGenerator<string> {
     checkPieceSize((total += text.length), MOST_STREAM_CHARS);
     parser.feed(text);
     if (ready.length > 0) sinceEvent = 0;
-    yield* ready.splice(0);
+    yield ready.splice(0);
   }
   parser.feed('\n\n');
-  yield* ready;
+  yield ready;
 }
 
 /** An error in a stream, under status 200, is a refusal like any other. */
@@ -55,17 +56,29 @@ function eventIn(data: string): unknown {
   );
 }
 
+/** Each piece passes five of the SDK's streams, so events that arrive together stay together. */
+async function* piecesOf(answer: Answer, mend: Mend): AsyncGenerator<Uint8Array> {
+  for await (const group of dataOf(answer)) {
+    let piece = '';
+    try {
+      for (const data of group)
+        for (const event of data.trim() ? mend(eventIn(data)) : [])
+          if (event !== DONE) piece += `data: ${JSON.stringify(event)}\n\n`;
+    } finally {
+      // Also what came before an error.
+      if (piece) yield Buffer.from(piece);
+    }
+  }
+}
+
 function eventStream(answer: Answer, mend: Mend): ReadableStream<Uint8Array> {
-  const source = dataOf(answer);
+  const pieces = piecesOf(answer, mend);
   return new ReadableStream(
     {
       async pull(controller) {
-        for (let next = await source.next(); !next.done; next = await source.next()) {
-          const events = next.value.trim() ? mend(eventIn(next.value)).filter((one) => one !== DONE) : [];
-          for (const event of events) controller.enqueue(Buffer.from(`data: ${JSON.stringify(event)}\n\n`));
-          if (events.length > 0) return;
-        }
-        controller.close();
+        const next = await pieces.next();
+        if (next.done) controller.close();
+        else controller.enqueue(next.value);
       },
     },
     { highWaterMark: 0 },

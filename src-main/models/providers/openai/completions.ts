@@ -1,5 +1,7 @@
 // The chat completions API, which many servers speak, each in a way of its own.
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
+import type { LanguageModelV3 } from '@ai-sdk/provider';
+import { fail } from '../../../domain/problem';
 import { isRecord, recordOf } from '../../../domain/record';
 import type { ResolvedModel } from '../../../protocol/team/model';
 import type { Api, SdkCall } from '../../sdk/chat';
@@ -67,25 +69,41 @@ function adjustedBody({ max_tokens, stream_options, messages, ...body }: Fields,
   };
 }
 
+/** To make one, the SDK builds and compiles its schemas, which takes longer than a call. So calls share it. */
+const languages = new Map<string, LanguageModelV3>();
+/** Each call's own way out, by its signal. */
+const fetches = new WeakMap<AbortSignal, typeof fetch>();
+
+function languageAt(baseURL: string, name: string): LanguageModelV3 {
+  const key = `${baseURL} ${name}`;
+  const language =
+    languages.get(key) ??
+    createOpenAICompatible({
+      name: NAME,
+      baseURL,
+      apiKey: NO_KEY,
+      fetch: (url, init) => (init?.signal && fetches.get(init.signal)?.(url, init)) || fail('internal', 'A request belongs to no call.'),
+      includeUsage: true,
+      supportsStructuredOutputs: true,
+    }).chatModel(name);
+  languages.set(key, language);
+  return language;
+}
+
 export function completionsApi(model: ResolvedModel, baseURL: string): Api {
   return {
     // Some models read the ids of their own calls.
     callIds: /./,
     prepare(call) {
       const details = new ReasoningDetails();
-      const provider = createOpenAICompatible({
-        name: NAME,
-        baseURL,
-        apiKey: NO_KEY,
-        fetch: streamingFetch(model, 'authorization', mendChunks(details)),
-        includeUsage: true,
-        supportsStructuredOutputs: true,
-        transformRequestBody: (body) => adjustedBody(body, call),
-      });
+      const send = streamingFetch(model, 'authorization', mendChunks(details));
+      fetches.set(call.signal, (url, init) =>
+        send(url, { ...init, body: JSON.stringify(adjustedBody(JSON.parse(init?.body as string) as Fields, call)) }),
+      );
       const strictJsonSchema = call.adjustments.has('strict_schema') || isStrict(call.options.responseFormat);
       return {
         complete: (reply) => details.attachTo(reply),
-        language: provider.chatModel(call.capabilities.name),
+        language: languageAt(baseURL, call.capabilities.name),
         options: { ...call.options, providerOptions: { openaiCompatible: { strictJsonSchema } } },
       };
     },
