@@ -3,10 +3,12 @@ import { compiled } from '../../domain/compiled';
 import { firstOf } from '../../domain/first-of';
 import { isRequest } from '../../domain/messages';
 import { fail, problem, resultOf, toProblem } from '../../domain/problem';
+import { recordOf } from '../../domain/record';
 import { type Task, isWithAgent } from '../../domain/run/task';
 import type { Delta, EventBody, RunEvent } from '../../protocol/events/events';
-import { type Brief, CALLS, type FrameOf, type Teammate } from '../../protocol/frames/agent';
+import { type Brief, CALLS, type CallName, type FrameOf, type Teammate } from '../../protocol/frames/agent';
 import { USER } from '../../protocol/hiacp';
+import type { Result } from '../../protocol/problem';
 import { Briefs } from '../agents/briefs';
 import { historySubjectOf } from '../agents/chat-history';
 import type { AgentInstance } from '../agents/instance';
@@ -30,6 +32,15 @@ interface Services extends CallServices {
 
 function offline({ id, agentId }: Task): EventBody {
   return { type: 'agent_died', agent_id: agentId, reason: 'it is offline', task_ids: [id] };
+}
+
+/**
+ * A model call changes nothing, so it may begin while its start is being stored. A report that is refused has nothing
+ * to store, and its agent must hear of that first.
+ */
+function awaitsCommit(name: CallName, result: Result<unknown>): boolean {
+  if (!result.ok) return name !== 'finish_step' && name !== 'accept';
+  return name !== 'begin_step' || recordOf(result.value).kind !== 'slot';
 }
 
 /**
@@ -125,7 +136,7 @@ export class Dispatcher {
     });
     const acknowledge = (): void => send({ type: 'result', id: frame.id, result });
     if (assigned?.run.broken) result = { ok: false, problem: assigned.run.broken };
-    if (assigned && !assigned.run.broken) assigned.run.afterCommit(acknowledge);
+    if (assigned && !assigned.run.broken && awaitsCommit(frame.name, result)) assigned.run.afterCommit(acknowledge);
     else acknowledge();
   }
 

@@ -1,6 +1,6 @@
 // The files that the user attaches lie in the data folder. Beside their folders, a small file for each chat lists those
 // that its agents may read. A folder goes with the last chat that lists it.
-import { mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { readdir, rm, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
@@ -79,6 +79,8 @@ export class AttachmentFolders {
   }
 
   private read(key: string): z.infer<typeof Listing> | undefined {
+    // Each task asks, most chats have none, and an error is costly.
+    if (!existsSync(this.listingOf(key))) return undefined;
     try {
       return Listing.parse(JSON.parse(readFileSync(this.listingOf(key), 'utf8')));
     } catch {
