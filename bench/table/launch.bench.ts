@@ -2,8 +2,8 @@
 //
 // The clock runs from the spawn of Electron until four nodes and three edges are drawn and one node has followed a drag
 // of the mouse, in a painted frame. For Muster that includes the engine, the journal, reading the team's file and the
-// whole window. The team is trusted, so its four agents start too, and compete for the processor. Both apps have been
-// launched before on the same profile, so the caches of the disk and of compiled code are warm for both.
+// whole window. The team is trusted, but its agents start only when the user types, or two seconds later. Both apps
+// have been launched before on the same profile, so the caches of the disk and of compiled code are warm for both.
 import { join } from 'node:path';
 import { build } from 'vite';
 import { test } from 'vitest';

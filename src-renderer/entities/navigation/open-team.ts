@@ -26,8 +26,9 @@ export async function switchTo(load: () => Promise<TeamDocument>, chatId?: strin
   dismissTeamToasts();
   showTeam(file);
   void changeSettings({ last_team: file.path });
-  // Starting the agents takes every core, so at a launch the canvas goes first.
-  await Promise.all([restoreChat(chatId), isLaunch ? idle().then(activateTeam) : activateTeam()]);
+  // Starting the agents takes every core, so at a launch the window goes first.
+  if (isLaunch) void firstTyping().then(activateTeam);
+  await Promise.all([restoreChat(chatId), isLaunch || activateTeam()]);
 }
 
 /** A file that cannot be opened is shown as such, in place of the canvas. */
@@ -89,14 +90,12 @@ export async function openAskTeam(folder?: string): Promise<void> {
   focusMessage();
 }
 
-const LONGEST_WAIT_MS = 500;
+const LONGEST_WAIT_MS = 2000;
 
-/** Resolves once the page has drawn what it has to draw, and no input is waiting. */
-function idle(): Promise<void> {
+/** Resolves when the user begins to type, or has had time to look around. */
+function firstTyping(): Promise<unknown> {
   return new Promise((resolve) => {
-    // Safari has no idle callbacks.
-    if ('requestIdleCallback' in globalThis)
-      requestIdleCallback(() => resolve(), { timeout: LONGEST_WAIT_MS });
-    else setTimeout(resolve);
+    window.addEventListener('input', resolve, { once: true });
+    setTimeout(resolve, LONGEST_WAIT_MS);
   });
 }
