@@ -1,6 +1,6 @@
 // One delegation is a model call by the lead and then one by the worker. A run makes ten in a row, and its whole time,
 // with its start and the lead's last call, is divided by ten. Muster streams each reply; the peers do not, which is
-// their faster way.
+// their faster way. OpenAI's SDK is also timed while it streams.
 import { once } from 'node:events';
 import { expect, test } from 'vitest';
 import { tempFolder } from '../../e2e/kit/temporary';
@@ -21,8 +21,8 @@ function perDelegation({ answer, ms }: { answer: string; ms: number }): number {
 test('time per delegation', async () => {
   const model = helperProcess('instant-model.mjs', String(PARTS));
   const [base_url] = await once(model, 'message');
-  const peer = (name: string) => {
-    const child = helperProcess(`../peers/${name}.mjs`, base_url, tempFolder());
+  const peer = (name: string, ...more: string[]) => {
+    const child = helperProcess(`../peers/${name}.mjs`, base_url, tempFolder(), ...more);
     return async () => {
       child.send('run');
       return perDelegation((await once(child, 'message'))[0]);
@@ -42,6 +42,7 @@ test('time per delegation', async () => {
       muster: async () => perDelegation(await team.run(PROMPT)),
       floor: peer('fetch'),
       openai: peer('openai-agents'),
+      streaming: peer('openai-agents', 'stream'),
       langgraph: peer('langgraph'),
     },
     { warmUp: 20, rounds: 60 },
@@ -53,6 +54,7 @@ test('time per delegation', async () => {
   });
   for (const [name, theirs, most] of [
     ['OpenAI Agents JS', ms.openai, 1],
+    ['OpenAI Agents JS, streaming', ms.streaming, 1],
     ['LangGraph JS with SQLite', ms.langgraph, 0.4],
   ] as const) {
     const ratio = ms.muster / theirs;
