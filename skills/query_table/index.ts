@@ -27,6 +27,8 @@ export default defineSkill<TableQuery>({
       line(columns),
       `|${' --- |'.repeat(columns.length)}`,
       ...lines,
+      // Or Markdown would take the next line for a row.
+      '',
       ...(rows.length === 0 ? ['No row matches.'] : []),
       ...(isCut
         ? [`[Only the first ${lines.length} rows of the result. Group them, or use LIMIT and OFFSET.]`]

@@ -28,7 +28,7 @@ test('files are taken as people save them, and what is in doubt is said', async 
   expect(await ask(unclear, 'SELECT day, n FROM data')).toMatch(
     /"01\/02\/2024" in row 2 was read as 2024-01-02, and could be 2024-02-01.*read as 1234, and could be 1\.234/s,
   );
-  expect(await ask(unclear, 'SELECT sum(m) / count(*) FROM data')).toMatch(/\| 1\.5 \|\n\[From [^\n]*$/);
+  expect(await ask(unclear, 'SELECT sum(m) / count(*) FROM data')).toMatch(/\| 1\.5 \|\n\n\[From [^\n]*$/);
   expect(await ask(`${unclear}\n13/04/2024,2.5,3`, 'SELECT min(day), sum(n) FROM data')).toContain(
     '| 2024-02-01 | 3236.5 |',
   );
