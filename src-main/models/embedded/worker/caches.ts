@@ -2,7 +2,7 @@ import { mkdir, rm } from 'node:fs/promises';
 import { freemem } from 'node:os';
 import { join } from 'node:path';
 import type { LlamaContextSequence, LlamaModel, Token } from 'node-llama-cpp';
-import { guessingSequence } from './predictor';
+import { CopyPredictor } from './predictor';
 import { SCRATCH } from './scratch';
 
 const MAX_CACHES = 4;
@@ -70,7 +70,9 @@ export class Caches {
     });
     // These models cannot forget a wrong guess cheaply.
     const { isHybrid, isRecurrent, swaSize } = model.fileInsights;
-    return isHybrid || isRecurrent || swaSize ? context.getSequence() : guessingSequence(context);
+    return context.getSequence(
+      isHybrid || isRecurrent || swaSize ? {} : { tokenPredictor: new CopyPredictor() },
+    );
   }
 
   private async hasRoom(): Promise<boolean> {

@@ -13,6 +13,7 @@ import { grammarFor } from '../grammar';
 import type { ChatJob, Piece } from '../wire';
 import { Caches } from './caches';
 import type { ChatFormats } from './chat-formats';
+import { CopyPredictor } from './predictor';
 import { withOwnSpaces } from './spaces';
 import { onFreeCores } from './threads';
 
@@ -89,6 +90,8 @@ export class ChatModel {
       needed: prompt.length + maxTokens + MARGIN_TOKENS,
       limit: job.context_tokens,
     });
+    if (contextSequence.tokenPredictor instanceof CopyPredictor)
+      contextSequence.tokenPredictor.lookIn(prompt);
 
     const chat = new LlamaChat({ contextSequence, chatWrapper, autoDisposeSequence: false });
     const said = { text: '', thinking: '' };

@@ -1,68 +1,24 @@
-// Guesses that the model goes on copying what stands earlier in its context. It checks all guesses in one pass, so a
-// right one saves time, and a wrong one costs only time.
-import { randomInt } from 'node:crypto';
-import {
-  type LlamaContext,
-  type LlamaContextSequence,
-  type SequenceEvaluateOptions,
-  type Token,
-  TokenPredictor,
-} from 'node-llama-cpp';
-import { fail } from '../../../domain/problem';
-import { guessesAfter } from './guesses';
+import { InputLookupTokenPredictor, type Token } from 'node-llama-cpp';
 
-/** Under a grammar only the library can check guesses, and up to 3.22 it refutes each but the first, right or not. */
-class OneGuess extends TokenPredictor {
-  private tokens: Token[] = [];
+/** After so many tokens that stand in the prompt too, the model is likely to be copying. After fewer, wrong guesses cost more than right ones save. */
+const MATCHED_TOKENS = 6;
+/** Up to 3.22, node-llama-cpp refutes every guess after the first, right or not. Three would be quicker once that is mended. */
+const GUESSED_TOKENS = 1;
 
-  reset({ stateTokens }: { stateTokens: Token[] }): void {
-    this.tokens = [...stateTokens];
+/** Guesses that the model goes on copying its prompt. The model checks each guess, so a wrong one costs only time. */
+export class CopyPredictor extends InputLookupTokenPredictor {
+  constructor() {
+    super({ patternLength: { min: MATCHED_TOKENS }, predictionLength: { min: GUESSED_TOKENS } });
   }
 
-  pushTokens(tokens: Token[]): void {
-    this.tokens = this.tokens.concat(tokens);
+  lookIn(prompt: Token[]): void {
+    super.updateInputTokens(prompt);
   }
 
-  predictTokens(): Token[] {
-    return guessesAfter(this.tokens).slice(0, 1);
-  }
-}
+  /** The library offers the last message alone, and a file to edit usually stands in an earlier one. */
+  override updateInputTokens(): void {}
 
-/** As the sequence's `evaluate`. Tokens that were checked but never taken stay in the context, as any unused end does. */
-async function* writeWithGuesses(
-  sequence: LlamaContextSequence,
-  first: Token[],
-  { temperature, minP, topK, topP, seed = randomInt(2 ** 30) }: SequenceEvaluateOptions,
-): AsyncGenerator<Token, void> {
-  await sequence.evaluateWithoutGeneratingNewTokens(first.slice(0, -1));
-  for (let last = first.at(-1); last !== undefined;) {
-    const start = sequence.nextTokenIndex;
-    const guesses = guessesAfter([...sequence.contextTokens, last]);
-    // The library starts its random numbers anew in each pass, so each place has a seed of its own.
-    const sampled = await sequence.controlledEvaluate(
-      [last, ...guesses].map((token, at) => {
-        const options = { temperature, minP, topK, topP, seed: seed + start + at };
-        return [token, { generateNext: { token: true, options } }];
-      }),
-    );
-    const tokens = sampled.map((one) => one?.next.token ?? fail('model_failed', 'The model gave no token.'));
-    const taken = tokens.findIndex((token, at) => token !== guesses[at]) + 1;
-    if (taken < tokens.length)
-      await sequence.eraseContextTokenRanges([{ start: start + taken, end: sequence.nextTokenIndex }]);
-    yield* tokens.slice(0, taken);
-    last = tokens[taken - 1];
+  override predictTokens(): Token[] {
+    return super.predictTokens().slice(0, GUESSED_TOKENS);
   }
-}
-
-export function guessingSequence(context: LlamaContext): LlamaContextSequence {
-  const sequence = context.getSequence({ tokenPredictor: new OneGuess() });
-  const underGrammar = sequence.evaluate.bind(sequence);
-  // A chat writes through this method, and has no option for another way.
-  sequence.evaluate = (tokens, options = {}) => {
-    const { grammarEvaluationState: grammar } = options;
-    return (typeof grammar === 'function' ? grammar() : grammar)
-      ? underGrammar(tokens, options)
-      : writeWithGuesses(sequence, tokens, options);
-  };
-  return sequence;
 }
