@@ -7,7 +7,11 @@ setDefaultModelProvider(new OpenAIProvider({ baseURL, apiKey: 'none', useRespons
 const worker = new Agent({ name: 'worker', instructions: WORKER, model: 'instant' });
 const stream = process.argv.length > 4;
 const tools = [
-  worker.asTool({ toolName: 'worker', toolDescription: 'Works on one part.', ...(stream && { onStream() {} }) }),
+  worker.asTool({
+    toolName: 'worker',
+    toolDescription: 'Works on one part.',
+    ...(stream && { onStream() {} }),
+  }),
 ];
 const lead = new Agent({ name: 'lead', instructions: LEAD, model: 'instant', tools });
 const runner = new Runner();

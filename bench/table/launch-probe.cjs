@@ -16,14 +16,19 @@ async function drawn() {
   await new Promise((resolve) => setTimeout(resolve));
   const lead = document.querySelector('.react-flow__node[data-id="lead"]');
   const { x, y, width, height } = lead.getBoundingClientRect();
-  return { x: Math.round(x + width / 2), y: Math.round(y + height / 4), place: lead.firstElementChild.getBoundingClientRect().x };
+  return {
+    x: Math.round(x + width / 2),
+    y: Math.round(y + height / 4),
+    place: lead.firstElementChild.getBoundingClientRect().x,
+  };
 }
 
 /** In the page. Resolves after the next frame, and says whether that showed the lead elsewhere. */
 async function hasLeft(place) {
   await new Promise(requestAnimationFrame);
   // During a drag, Muster moves what is inside a node.
-  const moved = document.querySelector('.react-flow__node[data-id="lead"] > *').getBoundingClientRect().x !== place;
+  const moved =
+    document.querySelector('.react-flow__node[data-id="lead"] > *').getBoundingClientRect().x !== place;
   await new Promise((resolve) => setTimeout(resolve));
   return moved;
 }

@@ -136,7 +136,8 @@ export class Dispatcher {
     });
     const acknowledge = (): void => send({ type: 'result', id: frame.id, result });
     if (assigned?.run.broken) result = { ok: false, problem: assigned.run.broken };
-    if (assigned && !assigned.run.broken && awaitsCommit(frame.name, result)) assigned.run.afterCommit(acknowledge);
+    if (assigned && !assigned.run.broken && awaitsCommit(frame.name, result))
+      assigned.run.afterCommit(acknowledge);
     else acknowledge();
   }
 

@@ -27,7 +27,8 @@ export type Mend = (event: unknown) => unknown[];
 
 /** The events' data, in the groups in which they arrive. */
 async function* dataOf({ headers, body }: Answer): AsyncGenerator<string[]> {
-  if (headers['content-type']?.includes('application/json')) return yield [await wholeOf(body, MAX.frameBytes)];
+  if (headers['content-type']?.includes('application/json'))
+    return yield [await wholeOf(body, MAX.frameBytes)];
   const ready: string[] = [];
   let [sinceEvent, total] = [0, 0];
   const parser = createParser({ onEvent: ({ data }) => void ready.push(data) });

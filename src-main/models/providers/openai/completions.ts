@@ -82,7 +82,9 @@ function languageAt(baseURL: string, name: string): LanguageModelV3 {
       name: NAME,
       baseURL,
       apiKey: NO_KEY,
-      fetch: (url, init) => (init?.signal && fetches.get(init.signal)?.(url, init)) || fail('internal', 'A request belongs to no call.'),
+      fetch: (url, init) =>
+        (init?.signal && fetches.get(init.signal)?.(url, init)) ||
+        fail('internal', 'A request belongs to no call.'),
       includeUsage: true,
       supportsStructuredOutputs: true,
     }).chatModel(name);
@@ -98,7 +100,10 @@ export function completionsApi(model: ResolvedModel, baseURL: string): Api {
       const details = new ReasoningDetails();
       const send = streamingFetch(model, 'authorization', mendChunks(details));
       fetches.set(call.signal, (url, init) =>
-        send(url, { ...init, body: JSON.stringify(adjustedBody(JSON.parse(init?.body as string) as Fields, call)) }),
+        send(url, {
+          ...init,
+          body: JSON.stringify(adjustedBody(JSON.parse(init?.body as string) as Fields, call)),
+        }),
       );
       const strictJsonSchema = call.adjustments.has('strict_schema') || isStrict(call.options.responseFormat);
       return {
