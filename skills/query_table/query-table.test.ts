@@ -59,6 +59,7 @@ test('files are taken as people save them, and what is in doubt is said', async 
     await ask(bytes, 'SELECT Region, min(Day), sum("Q1 Units" * "Q1 Price") FROM data GROUP BY 1'),
   ).toMatch(/--- \|\n\| North \| 2024-02-01 \| 8\.468 \|\n\n\[.*Other sheets.*"More"/s);
   expect(await ask(bytes, 'SELECT x FROM data', { sheet: 'more' })).toContain('| 7 |');
+  await expect(ask(bytes, 'SELECT x FROM data')).rejects.toThrow(/no such column: x.*Other sheets.*"More"/);
   await expect(ask(bytes, 'SELECT 1', { sheet: 'Less' })).rejects.toThrow('It has: "Sales", "More"');
 });
 

@@ -92,9 +92,10 @@ function shown(value: unknown): Value {
 function explained(table: Table, cause: unknown): Error {
   const why = (cause instanceof Error ? cause.message : String(cause)).replace(/\.$/, '');
   const said = /not authorized|authorization denied/.test(why) ? 'only SELECT is allowed' : why;
-  return new Error(`The query failed: ${said}. The table is data, with the columns ${columnList(table)}.`, {
-    cause,
-  });
+  const failure = `The query failed: ${said}. The table is data, with the columns ${columnList(table)}.`;
+  // The column may be on another sheet, or in a row that was left out.
+  const notes = why.includes('no such column') ? table.notes : [];
+  return new Error([failure, ...notes].join(' '), { cause });
 }
 
 /** Only for a skill host, which is ended if the query runs too long. */
