@@ -16,7 +16,7 @@ import { localOnlyFor } from './local-only';
 import type { McpServers } from './mcp/servers';
 import { guardedAmong, noteNamedChanges, placesNamed, withFiles } from './named-files';
 import type { SkillCall, SkillResult, SkillRunner, SkillRunnerOptions } from './runner';
-import { sandboxHere } from './sandbox/shell';
+import { type Sandbox, probeSandbox } from './sandbox/shell';
 import { withUndoNote, withVersions } from './versioning';
 
 /** Finds the skill that a call names, and passes the call to whatever runs skills of its kind. */
@@ -25,6 +25,9 @@ export class SkillRouter implements SkillRunner {
   private readonly calls = new Map<AbortController, Promise<unknown>>();
   private readonly sources: Sources;
   private servers?: Promise<McpServers>;
+  private probe?: Promise<Sandbox>;
+  private readonly sandbox = (): Promise<Sandbox> => (this.probe ??= probeSandbox());
+
   private folderSearch?: Promise<FolderSearch>;
   private readonly search = (): Promise<FolderSearch> =>
     (this.folderSearch ??= import('../documents/search/folder-search').then(
@@ -96,7 +99,7 @@ export class SkillRouter implements SkillRunner {
   }
 
   private hosted(skill: Hosted['skill'], loaded: Hosted['loaded']): Hosted {
-    return { skill, loaded, pool: this.sources.pool, sandbox: sandboxHere, search: this.search };
+    return { skill, loaded, pool: this.sources.pool, sandbox: this.sandbox, search: this.search };
   }
 
   private async run({ skill, loaded, tool }: Entry, call: SkillCall, team: Teamwork): Promise<SkillResult> {

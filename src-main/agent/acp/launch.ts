@@ -9,7 +9,7 @@ import { findProgram, programMissing } from '../../skills/find-program';
 import { type SecretHistory, secretHistories } from '../../skills/sandbox/git-history';
 import { withheldFiles } from '../../skills/sandbox/guarded-files';
 import { type Restriction, restricted } from '../../skills/sandbox/restrictions';
-import { sandboxHere } from '../../skills/sandbox/shell';
+import { probeSandbox } from '../../skills/sandbox/shell';
 import type { Bounds } from '../../workspace/bounds';
 import { foldersAbove, isWithin } from '../../workspace/paths';
 import { localFiles } from '../../workspace/versions/local-files';
@@ -66,7 +66,7 @@ async function confinement(
   const hidden = new Set([...local, ...secret, ...histories.map(({ folder }) => folder)]);
   const isPromised = readOnly || local.length > 0;
   if (!isPromised && hidden.size === 0 && !copiedFrom && !setup.isolated) return [];
-  const sandbox = await sandboxHere();
+  const sandbox = await probeSandbox();
   if (!sandbox && readOnly)
     fail('not_permitted', `This machine has no sandbox to keep ${name} from changing files.`, {
       hint: 'Choose another mode than read only. On Linux, installing bubblewrap gives a sandbox.',

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { SECRETS_FILE, type SkillSetup } from '../../protocol/team/skill';
 import { restricted } from './restrictions';
-import { sandboxHere } from './shell';
+import { probeSandbox } from './shell';
 
 export type Isolation = Pick<SkillSetup, 'isolated' | 'data_folder'>;
 
@@ -15,6 +15,6 @@ export async function isolating(
   { isolated, data_folder }: Isolation,
   folder = process.cwd(),
 ): Promise<string[]> {
-  if (!isolated || (await sandboxHere()) !== 'bubblewrap') return [];
+  if (!isolated || (await probeSandbox()) !== 'bubblewrap') return [];
   return restricted('bubblewrap', [{ path: join(data_folder, SECRETS_FILE), access: 'none' }], folder);
 }

@@ -52,9 +52,6 @@ export async function probeSandbox(): Promise<Sandbox> {
   return exitCode === 0 || timedOut ? sandbox : null;
 }
 
-let probed: Promise<Sandbox> | undefined;
-export const sandboxHere = (): Promise<Sandbox> => (probed ??= probeSandbox());
-
 interface CommandSetting {
   sandbox: Sandbox;
   bounds: Bounds;
