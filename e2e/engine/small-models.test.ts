@@ -288,6 +288,55 @@ test('an agent whose task names a file must read before it may edit', async () =
   ]);
 });
 
+test.each([
+  ['Be brief. Save the code as out.py.', true],
+  ['Write your findings to `notes/today.md`.', true],
+  ['Save it as out.py if you are asked to.', false],
+  ['Write according to style.md.', false],
+  ['Save the user time.', false],
+])('the instructions "%s" keep work from staying in the chat: %s', async (instructions, mustAct) => {
+  const team = await startTeam(
+    { agents: [{ id: 'a', instructions, skills: ['write_file'] }], ...SMALL },
+    () => 'Here.',
+    {
+      choose: choosing('reply'),
+    },
+  );
+  await team.run('Write a function that adds two numbers.');
+  expect(offered(team.model.calls)[0]?.tools).toEqual(mustAct ? ['write_file'] : undefined);
+});
+
+test.each([
+  ['It adds. When I tested it with 1, it gave 2. So it works.\n\nIt is short.', 'It adds.\n\nIt is short.'],
+  ['It adds.\n\nAll tests passed.\n\nIt is short.', 'It adds.\n\nIt is short.'],
+  ['It adds. The code was successfully run.', 'It adds.'],
+  ['It adds.\n```py\nprint("Tests passed")\n```', 'It adds.\n```py\nprint("Tests passed")\n```'],
+  ['It adds. It has not been tested.', 'It adds. It has not been tested.'],
+])('an agent that only saved a file tells of no run: %j', async (said, shown) => {
+  const agents = [{ id: 'a', skills: ['write_file', 'run_test'] }];
+  const team = await startTeam({ agents, ...SMALL }, ({ body, results }) => {
+    if (results.length > 0) return said;
+    return body.format ? [call('write_file', { path: 'a.py' })] : '```py\nx = 1\n```';
+  });
+  const { answer } = await team.run('Write a.py', { allow: ['*'] });
+  expect(answer?.split('\n\n`a.py`')[0]).toBe(shown);
+});
+
+test('a run that a file tells of stays in the answer', async () => {
+  const agents = [{ id: 'a', skills: ['write_file', 'read_document'] }];
+  const steps = [call('read_document', { path: 'ci.log' }), call('write_file', { path: 'a.py' })];
+  const team = await startTeam(
+    { agents, ...SMALL },
+    ({ body, results }) => {
+      if (results.length > 1) return 'All tests passed.';
+      return body.format ? [steps[results.length]!] : '```py\nx = 1\n```';
+    },
+    { files: { 'work/ci.log': '9 passed' } },
+  );
+  const { answer } = await team.run('Read ci.log, and write a.py', { allow: ['*'] });
+  expect(answer).toMatch(/^All tests passed\.\n\n`a.py`/);
+});
+
 test('what the user adds reaches an agent whose answer needed no model call', async () => {
   const added = gate();
   const team = await startTeam(

@@ -209,15 +209,22 @@ export function forCalculations({ teammates, tools }: Menu, { toolbox }: TaskPar
 
 const NEGATION = /\b(not|never|only|unless|if|avoid)\b|n['’]t\b/i;
 
+const unconditional = (text: string): string[] =>
+  text.split(/(?<=[.!?])\s|\n/).filter((sentence) => !NEGATION.test(sentence));
+
 /** Whether a sentence says to use the tool, with no condition. */
 function orders(instructions: string, name: string): boolean {
   const phrases = ['with', 'call', 'use', 'using'].map((word) => `${word} ${name.toLowerCase()}`);
-  return instructions
-    .split(/(?<=[.!?])\s|\n/)
-    .some(
-      (sentence) => !NEGATION.test(sentence) && phrases.some((one) => sentence.toLowerCase().includes(one)),
-    );
+  return unconditional(instructions).some((sentence) =>
+    phrases.some((one) => sentence.toLowerCase().includes(one)),
+  );
 }
+
+const SAVING = /\b(save|store)\b|\b(write|put)\b.{0,80}(?<!according) (in)?to /i;
+
+/** Whether a sentence says to save the work in a file that it names, with no condition. */
+const ordersAFile = (instructions: string): boolean =>
+  unconditional(instructions).some((sentence) => SAVING.test(sentence) && pathsIn(sentence).length > 0);
 
 const ORDERS_A_COMMAND = /^((please|now|just|(can|could|would) you),? )*(run|execute) (?!through|me\b|by\b)/i;
 
@@ -237,7 +244,8 @@ export function hasItsFiles(task: TaskParts): boolean {
 /**
  * The first menu of an agent that must use a tool. One whose task begins with an order to run something does that,
  * one whose task names an unread file begins by reading, and one whose task names a tool begins with that.
- * One whose instructions say which tools to use gets those, and whatever only reads or asks.
+ * One whose instructions say which tools to use gets those, and whatever only reads or asks. One whose
+ * instructions say where to save its work may begin with any.
  */
 export function firstMenu({ teammates, tools }: Menu, task: TaskParts): Menu | undefined {
   const { connection, toolbox, assignment } = task;
@@ -251,8 +259,11 @@ export function firstMenu({ teammates, tools }: Menu, task: TaskParts): Menu | u
   const asked = tools.filter(({ name }) => name.includes('_') && orders(assignment.task, name));
   if (asked.length > 0) return { teammates: [], tools: asked };
   if (hasItsFiles(task)) return undefined;
-  const ordered = tools.filter(({ name }) => orders(connection.brief.agent.instructions ?? '', name));
-  if (ordered.length === 0) return inTask && tools.length > 0 ? { teammates, tools } : undefined;
+  const { instructions = '' } = connection.brief.agent;
+  const ordered = tools.filter(({ name }) => orders(instructions, name));
+  const mustSave = toolbox.hasBuiltIn('write_file') && ordersAFile(instructions);
+  if (ordered.length === 0)
+    return (inTask || mustSave) && tools.length > 0 ? { teammates, tools } : undefined;
   // A team tool, such as a vote, is the way in which it is to ask its teammates.
   const asksByTool = ordered.some(({ name }) => !toolbox.skill(name).ok);
   return {
