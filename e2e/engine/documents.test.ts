@@ -95,6 +95,22 @@ test('pictures go to a model with vision, to OCR otherwise, and never off the ma
   expect(team.model.calls.at(-1)!.prompt).not.toContain('%PDF');
 });
 
+test('a picture that the request names is shown to a small model at once, if it is there', async () => {
+  const picture = await pictureOf('Harbour Supplies');
+  const team = await startTeam(
+    { agents: [{ id: 'a', skills: ['read_document'] }], model: { name: 'tiny-eyes' }, workspace: './work' },
+    () => 'A sign.',
+    { parameters: 5e8, models: { 'tiny-eyes': ['completion', 'vision'] }, files: { 'work/a.txt': '' } },
+  );
+  team.write('work/photos/sign.png', picture);
+  expect((await team.run('What does photos/sign.png show?')).answer).toBe('A sign.');
+  expect(team.model.calls.map(({ body }) => body.messages[1].images)).toEqual([[picture.toString('base64')]]);
+
+  const { state } = await team.run('Suggest a design for logo.png');
+  expect(team.model.calls.at(-1)!.prompt).not.toContain('attached');
+  expect(state.finished?.warnings ?? []).toEqual([]);
+});
+
 test('a Word file is approved by its text, and never replaces one that the user has touched', async () => {
   const team = await startTeam(
     {

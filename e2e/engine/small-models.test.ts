@@ -58,6 +58,26 @@ test('a calculation is offered only to a teammate that is made for one', async (
   expect(team.model.calls[0]!.prompt).toContain('step by step');
 });
 
+test('a word problem is put to a small lead as the user wrote it, with nothing of its team', async () => {
+  const problem = 'Ann has 3 pears and buys 4. How many has she?';
+  const instructions = 'You lead a team. Ask worker for facts. Answer in French.';
+  const team = await startTeam({ ...PAIR, agents: [{ id: 'pm', instructions }, 'worker'] }, () => 'Sept.', {
+    parameters: 3e9,
+    choose: choosing('yes'),
+  });
+  expect((await team.run(problem)).talk).toEqual(['user DELEGATE_TASK pm', 'pm INFORM user']);
+  expect(team.model.calls[0]!.body.messages).toMatchObject([
+    { role: 'system', content: 'Answer in French.' },
+    { role: 'user', content: problem },
+  ]);
+});
+
+test('a question with figures that is no word problem goes to the team', async () => {
+  const team = await startTeam(PAIR, () => 'Here.', { parameters: 3e9 });
+  await team.run('I need 3 kettles. What do they cost?');
+  expect(offered(team.model.calls)[0]?.teammates).toEqual(['worker']);
+});
+
 test.each([
   ['price', { teammates: [], tools: ['price'], mayEnd: false }],
   ['none', undefined],
@@ -304,37 +324,6 @@ test.each([
   );
   await team.run('Write a function that adds two numbers.');
   expect(offered(team.model.calls)[0]?.tools).toEqual(mustAct ? ['write_file'] : undefined);
-});
-
-test.each([
-  ['It adds. When I tested it with 1, it gave 2. So it works.\n\nIt is short.', 'It adds.\n\nIt is short.'],
-  ['It adds.\n\nAll tests passed.\n\nIt is short.', 'It adds.\n\nIt is short.'],
-  ['It adds. The code was successfully run.', 'It adds.'],
-  ['It adds.\n```py\nprint("Tests passed")\n```', 'It adds.\n```py\nprint("Tests passed")\n```'],
-  ['It adds. It has not been tested.', 'It adds. It has not been tested.'],
-])('an agent that only saved a file tells of no run: %j', async (said, shown) => {
-  const agents = [{ id: 'a', skills: ['write_file', 'run_test'] }];
-  const team = await startTeam({ agents, ...SMALL }, ({ body, results }) => {
-    if (results.length > 0) return said;
-    return body.format ? [call('write_file', { path: 'a.py' })] : '```py\nx = 1\n```';
-  });
-  const { answer } = await team.run('Write a.py', { allow: ['*'] });
-  expect(answer?.split('\n\n`a.py`')[0]).toBe(shown);
-});
-
-test('a run that a file tells of stays in the answer', async () => {
-  const agents = [{ id: 'a', skills: ['write_file', 'read_document'] }];
-  const steps = [call('read_document', { path: 'ci.log' }), call('write_file', { path: 'a.py' })];
-  const team = await startTeam(
-    { agents, ...SMALL },
-    ({ body, results }) => {
-      if (results.length > 1) return 'All tests passed.';
-      return body.format ? [steps[results.length]!] : '```py\nx = 1\n```';
-    },
-    { files: { 'work/ci.log': '9 passed' } },
-  );
-  const { answer } = await team.run('Read ci.log, and write a.py', { allow: ['*'] });
-  expect(answer).toMatch(/^All tests passed\.\n\n`a.py`/);
 });
 
 test('what the user adds reaches an agent whose answer needed no model call', async () => {

@@ -127,7 +127,7 @@ function usualChoice({ format, messages }: any): string | undefined {
   if (options.includes('lookup')) return 'task';
   if (options.join().endsWith('reply,tools')) return 'tools';
   if (messages.at(-1).content.startsWith('[Which tool fits')) return options[0];
-  return options.join() === 'yes,no' ? 'no' : options.find((option) => option === 'none');
+  return options.toSorted().join() === 'no,yes' ? 'no' : options.find((option) => option === 'none');
 }
 
 async function stream(response: ServerResponse, modelCall: ModelCall, scripted: Reply) {

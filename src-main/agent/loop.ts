@@ -10,6 +10,7 @@ import { checkCallCount } from '../models/http/body';
 import type { Body } from '../protocol/hiacp';
 import type { CallPart, JsonSchema, Part } from '../protocol/team/model';
 import { QUERY_TABLE, SEARCH_DOCUMENTS } from '../protocol/team/skill';
+import { withClaimsChecked } from './claims/check';
 import { READ_MORE } from './context/budget';
 import { ToolsUnusable } from './conversation';
 import { followMemoryOrders } from './memory/orders';
@@ -63,7 +64,7 @@ export class AgentLoop {
       ordered ??
       (await this.byRoutine()) ??
       (await this.fromFolder()) ??
-      (await this.cited(await (await this.work()).answer()));
+      (await this.cited(withClaimsChecked(this.task, await (await this.work()).answer())));
     const { options, toReply } = this.task.assignment;
     const body = toReply(answer.text, options && (await this.choose(answer.text, options)));
     return [answer, answer.byMuster ? byMuster(body) : body];
@@ -221,12 +222,13 @@ export class AgentLoop {
   }
 
   /** Warns the user of what the steps show to be wrong with an answer, whatever it says. Gives the note for the asker. */
-  private async reportFaults({ cutShort, codeFails }: Answer): Promise<string> {
+  private async reportFaults({ cutShort, codeFails, contradiction }: Answer): Promise<string> {
     const { connection, toolbox, verifier } = this.task;
     const lastTest = verifier ? undefined : toolbox.progress.calls.findLast(({ name }) => name === RUN_TEST);
     const faults = Object.entries({
       reply_cut: cutShort && 'The reply stopped at the token limit, so its end is missing.',
       code_failed: codeFails && 'The code in the reply failed when it was run.',
+      unsupported_claim: contradiction,
       verify_failed: verifier?.unmended,
       tests_failed:
         lastTest &&

@@ -63,6 +63,7 @@ export type ProblemCode =
   | 'not_merged'
   | 'tests_failed'
   | 'code_failed'
+  | 'unsupported_claim'
   | 'nothing_changed'
   | 'cycle'
   | 'repetition'

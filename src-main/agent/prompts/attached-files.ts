@@ -1,4 +1,4 @@
-// The pictures and documents that the user has attached, read for the model before its first call.
+// The pictures and documents that the user has attached, or named, read for the model before its first call.
 import { stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { formatOf, needsReader } from '../../documents/formats';
@@ -7,6 +7,7 @@ import { textOf } from '../../domain/messages';
 import { READ_DOCUMENT } from '../../protocol/team/skill';
 import { capabilitiesOf } from '../model/capabilities';
 import type { TaskConnection } from '../task-connection';
+import { pathsIn } from '../tools/file-names';
 import { ATTACHED_STEP } from '../tools/names';
 import { picturesOf, plainResultText } from '../tools/results';
 import type { Toolbox } from '../tools/toolbox';
@@ -26,10 +27,16 @@ function attachedIn(message: string, { brief }: TaskConnection): string[] {
     .filter((path) => brief.skills.setup.attachments?.includes(dirname(path)));
 }
 
+/** A small model seldom opens a picture by itself, and makes little of one that comes as a result. */
+async function picturesNamedIn(task: string, toolbox: Toolbox): Promise<string[]> {
+  const named = toolbox.hasBuiltIn(READ_DOCUMENT) ? pathsIn(splitMessage(task).words).filter(isPicture) : [];
+  if (named.length === 0) return [];
+  const { small, vision } = await capabilitiesOf(toolbox.connection);
+  return small && vision ? named : [];
+}
+
 /** A question with no file of its own may be about the chat's last pictures, which earlier turns only name. */
-async function filesFor(connection: TaskConnection): Promise<string[]> {
-  const own = attachedIn(textOf(connection.request), connection);
-  if (own.length > 0) return own;
+async function lastPictures(connection: TaskConnection): Promise<string[]> {
   const earlier = connection.brief.history
     .map(({ prompt }) => attachedIn(prompt, connection).filter(isPicture))
     .findLast((paths) => paths.length > 0);
@@ -38,7 +45,9 @@ async function filesFor(connection: TaskConnection): Promise<string[]> {
 
 export async function withAttachedFiles(assignment: Assignment, toolbox: Toolbox): Promise<Assignment> {
   const { connection } = toolbox;
-  const paths = await filesFor(connection);
+  const own = attachedIn(textOf(connection.request), connection);
+  const named = own.length > 0 ? [] : await picturesNamedIn(assignment.task, toolbox);
+  const paths = own.length + named.length > 0 ? [...own, ...named] : await lastPictures(connection);
   if (paths.length === 0) return assignment;
   const hasOtherWay = toolbox.hasBuiltIn(READ_DOCUMENT) || connection.brief.delegates.length > 0;
   const texts = assignment.material ? [assignment.material] : [];
@@ -51,6 +60,8 @@ export async function withAttachedFiles(assignment: Assignment, toolbox: Toolbox
       name: READ_DOCUMENT,
       arguments: { path },
     });
+    // It may be one that is still to be made.
+    if (named.includes(path) && outcome.kind === 'error') continue;
     const text = plainResultText(outcome);
     const isPartial = text.endsWith('call again with page 2.]');
     if (isPartial && hasOtherWay && !isPicture(path)) continue;

@@ -22,6 +22,8 @@ export interface Answer {
   cutShort?: boolean;
   /** It holds code that failed when it was run. */
   codeFails?: boolean;
+  /** How it told of something that the task's steps rule out. */
+  contradiction?: string;
   /** The task's model had no word in it. */
   byMuster?: boolean;
 }

@@ -1,6 +1,5 @@
 // A document as blocks: the smallest pieces that can be quoted alone.
 import { extname } from 'node:path';
-import { decodeText } from '../../workspace/text/encoding';
 import { withPlainEnds } from '../../workspace/text/line-ends';
 import { joinSections, placeMarkedBy } from '../as-text';
 import { formatOf } from '../formats';
@@ -131,6 +130,8 @@ function rowsOf(lines: string[]): Block[] {
 export async function readBlocks(bytes: Uint8Array, path: string, signal?: AbortSignal): Promise<BlockText> {
   const { format, sections, unread } = await readDocument(bytes, path, { ocr: false, signal });
   if (format === 'text' || format === 'markdown' || format === 'csv') {
+    // Its tables are large, and a question on an unchanged folder reads no file.
+    const { decodeText } = await import('../../workspace/text/encoding');
     const lines = withPlainEnds(decodeText(Buffer.from(bytes)).text).split('\n');
     const own = format === 'markdown' ? format : 'plain';
     return { format: own, lines, blocks: format === 'csv' ? rowsOf(lines) : blocksOf(lines, own), unread };

@@ -4,12 +4,12 @@ import { OVERALL_REQUEST } from '../../prompts/assignment';
 import { filesOf, holdsAnswers } from '../../tools/progress';
 import { allFailed } from '../../tools/results';
 import { withoutTemplateTags } from '../../tools/text-calls';
+import { frameWithoutTeam } from '../short-prompt';
 import type { Answer, TaskParts } from '../strategy';
 import { isStreamed } from '../streamed-answer';
 import { choose, frameOf, requestOf } from './ask';
 import { adoptable, filesToShow, findings, hasWrittenAll } from './ending';
 import * as questions from './questions';
-import { hasOnlySavedCode, withoutRuns } from './unrun-claims';
 
 /** A reply that has this much of its prompt's wording is repeating it. */
 const ECHO_CHARS = 24;
@@ -31,7 +31,8 @@ export async function writtenAnswer(task: TaskParts, unsatisfied: boolean): Prom
   const { calls, changes, choices } = toolbox.progress;
   const isPart = assignment.material?.startsWith(OVERALL_REQUEST) ?? false;
   const hasFindings = isPart && holdsAnswers(assignment.material ?? '');
-  const isCalculation = choices.includes('calculation');
+  const isWordProblem = calls.length === 0 && questions.isWordProblem(choices);
+  const isCalculation = isWordProblem || choices.includes('calculation');
   const aside = (): string =>
     questions.writeAnswer({
       request: requestOf(task),
@@ -47,18 +48,15 @@ export async function writtenAnswer(task: TaskParts, unsatisfied: boolean): Prom
   const alone = calls.length === 0 && !hasFindings && toolbox.specs().length === 0;
   const [first] = calls;
   const echoes = (): string[] => [aside(), ...(first ? [assignment.task, resultHeading(first)] : [])];
-  const kept = (said: string): string => (hasOnlySavedCode(task) ? withoutRuns(said) : said);
-  const saysSomething = (said: string): boolean =>
-    (filesToShow(task).length > 0 ? said : kept(said)).trim() !== '';
   const { text, reply } = await conversation.ask({
-    frame: () => frameOf(task, alone ? undefined : aside()),
+    frame: () => (isWordProblem ? frameWithoutTeam(task) : frameOf(task, alone ? undefined : aside())),
     answer: isStreamed(task) ? { until: echoes().map((one) => one.slice(0, ECHO_CHARS)) } : undefined,
     // Where facts or sums are at stake, any word but the likeliest is a risk.
     temperature: conversation.isSmall && (hasFindings || isCalculation) ? 0 : undefined,
     // A small model that begins by repeating the request goes on to copy its whole prompt.
-    accepts: (said) => saysSomething(said) && !(first && said.includes(`\n${resultHeading(first)}`)),
+    accepts: (said) => said.trim() !== '' && !(first && said.includes(`\n${resultHeading(first)}`)),
   });
-  const words = withoutTemplateTags(kept(text).replace(aside(), ''));
+  const words = withoutTemplateTags(text.replace(aside(), ''));
   const files = filesToShow(task).filter((file) => !text.includes(file.text));
   return {
     text: [words, ...files.map(({ block }) => block)].filter(Boolean).join('\n\n'),

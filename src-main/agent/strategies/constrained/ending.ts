@@ -7,7 +7,7 @@ import { READ_MORE } from '../../context/budget';
 import { filesOf } from '../../tools/progress';
 import { fieldsOf, foundNothing, picturesOf, resultText, succeeded } from '../../tools/results';
 import type { TaskParts } from '../strategy';
-import { fileNamesIn } from './file-names';
+import { fileNamesIn } from '../../tools/file-names';
 import { fencedFile } from './fenced-blocks';
 import { longArgumentOf } from './long-argument';
 import { toolsOf } from './menu';

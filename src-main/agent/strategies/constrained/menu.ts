@@ -6,6 +6,7 @@ import { textOf } from '../../../domain/messages';
 import { isItem } from '../../../domain/run/output';
 import { RUN_TEST } from '../../../domain/run/verify';
 import { asksWithoutEdge } from '../../../domain/team/agents';
+import { sentencesOf } from '../../../domain/words/sentences';
 import { propertiesOf, requiredOf } from '../../../models/repair';
 import { UPDATE_PLAN } from '../../../protocol/events/plan';
 import type { Teammate } from '../../../protocol/frames/agent';
@@ -17,7 +18,7 @@ import type { Done, Progress } from '../../tools/progress';
 import { resultText, succeeded } from '../../tools/results';
 import type { Toolbox } from '../../tools/toolbox';
 import type { TaskParts } from '../strategy';
-import { fileNamesIn, pathsIn } from './file-names';
+import { fileNamesIn, pathsIn } from '../../tools/file-names';
 import { withFoundAgents } from './found-agents';
 import { FOLLOWS, longArgumentOf } from './long-argument';
 import { ASKS_FOR_CHART, withSeenTables } from './tables';
@@ -210,7 +211,7 @@ export function forCalculations({ teammates, tools }: Menu, { toolbox }: TaskPar
 const NEGATION = /\b(not|never|only|unless|if|avoid)\b|n['’]t\b/i;
 
 const unconditional = (text: string): string[] =>
-  text.split(/(?<=[.!?])\s|\n/).filter((sentence) => !NEGATION.test(sentence));
+  sentencesOf(text).filter((sentence) => !NEGATION.test(sentence));
 
 /** Whether a sentence says to use the tool, with no condition. */
 function orders(instructions: string, name: string): boolean {
@@ -245,7 +246,7 @@ export function hasItsFiles(task: TaskParts): boolean {
  * The first menu of an agent that must use a tool. One whose task begins with an order to run something does that,
  * one whose task names an unread file begins by reading, and one whose task names a tool begins with that.
  * One whose instructions say which tools to use gets those, and whatever only reads or asks. One whose
- * instructions say where to save its work may begin with any.
+ * instructions say where to save its work may begin with any but the tests.
  */
 export function firstMenu({ teammates, tools }: Menu, task: TaskParts): Menu | undefined {
   const { connection, toolbox, assignment } = task;
@@ -262,8 +263,9 @@ export function firstMenu({ teammates, tools }: Menu, task: TaskParts): Menu | u
   const { instructions = '' } = connection.brief.agent;
   const ordered = tools.filter(({ name }) => orders(instructions, name));
   const mustSave = toolbox.hasBuiltIn('write_file') && ordersAFile(instructions);
+  if (ordered.length === 0 && inTask) return tools.length > 0 ? { teammates, tools } : undefined;
   if (ordered.length === 0)
-    return (inTask || mustSave) && tools.length > 0 ? { teammates, tools } : undefined;
+    return mustSave ? { teammates, tools: tools.filter(({ name }) => name !== RUN_TEST) } : undefined;
   // A team tool, such as a vote, is the way in which it is to ask its teammates.
   const asksByTool = ordered.some(({ name }) => !toolbox.skill(name).ok);
   return {

@@ -1,6 +1,7 @@
 // Which question a model is asked next, if any.
 import { USER } from '../../../protocol/hiacp';
 import { READ_DOCUMENT } from '../../../protocol/team/skill';
+import { capabilitiesOf } from '../../model/capabilities';
 import { ASK, HANDOFF, VOTE } from '../../tools/names';
 import { type Done, filesOf } from '../../tools/progress';
 import { allFailed, succeeded } from '../../tools/results';
@@ -9,7 +10,7 @@ import { type Decided, ask, choose, requestOf } from './ask';
 import { checkSchema, planSchema } from './decision';
 import { findings, hasWrittenAll, looksUpForTeammate } from './ending';
 import { mayBeExample } from './example';
-import { pathsIn } from './file-names';
+import { pathsIn } from '../../tools/file-names';
 import { agentsFoundIn } from './found-agents';
 import { FOLLOWS, pathIn } from './long-argument';
 import { type Menu, firstMenu, forCalculations, hasItsFiles, isEmptyHanded, menuOf, namesOn } from './menu';
@@ -57,6 +58,22 @@ async function afterAttached(task: TaskParts, { teammates, tools }: Menu): Promi
   return ask(task, questions.whetherDone(menu, requestOf(task)), checkSchema(menu));
 }
 
+/** In a chat that has begun, a few figures and a question more often go on from an earlier turn. */
+async function kindOf(task: TaskParts, kinds: questions.Kind[]): Promise<Decided> {
+  const { connection, assignment } = task;
+  const standsAlone = connection.brief.history.length === 0 && !assignment.material;
+  if (
+    standsAlone &&
+    questions.mayBeWordProblem(assignment.task) &&
+    (await capabilitiesOf(connection)).small
+  ) {
+    const found = await choose(task, questions.WHETHER_WORD_PROBLEM, ['no', 'yes']);
+    if (found.choice === 'yes') return { ...found, choice: 'calculation' };
+    if (found.choice === undefined) return found;
+  }
+  return choose(task, questions.whichKind(kinds), kinds);
+}
+
 /** The first decision. What needs facts, or must pass a command, cannot be answered from nothing. */
 async function begin(task: TaskParts, menu: Menu): Promise<Decided | undefined> {
   const { connection, assignment, verifier, conversation, toolbox } = task;
@@ -79,7 +96,7 @@ async function begin(task: TaskParts, menu: Menu): Promise<Decided | undefined> 
     !mustAct && menu.teammates.length === 0 && toolbox.skills.some(({ source }) => source !== 'builtin');
   const asksKind =
     request.sender_id === USER && !hasOwnTools && (mayBeTalk || !(mustAct || isRead || isEmpty));
-  const kind = asksKind ? await choose(task, questions.whichKind(kinds), kinds) : undefined;
+  const kind = asksKind ? await kindOf(task, kinds) : undefined;
   if (kind && [undefined, 'greeting', 'follow-up'].includes(kind.choice)) return kind;
   const handoff = await handOff(task);
   if (handoff && (handoff.calls.length > 0 || !handoff.planned)) return handoff;

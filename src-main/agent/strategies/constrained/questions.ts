@@ -1,7 +1,8 @@
 // What a model is asked in constrained mode. A small model answers a closed question at the end of its prompt far
 // better than it follows a rule at the start. No later prompt has the question, so the model never imitates it.
 import { clipped, someOf } from '../../../domain/words/figures';
-import { pathsIn } from './file-names';
+import { sentencesOf } from '../../../domain/words/sentences';
+import { pathsIn } from '../../tools/file-names';
 import type { Menu } from './menu';
 
 const REQUEST_CHARS = 400;
@@ -21,7 +22,7 @@ const KINDS = {
   'follow-up': 'the chat above already states the answer',
   greeting: 'only a hello, thanks or small talk',
 };
-type Kind = keyof typeof KINDS;
+export type Kind = keyof typeof KINDS;
 
 export function kindsFor(request: string, hasHistory: boolean): Kind[] {
   const isWork = request.length > GREETING_CHARS || ORDER.test(request) || pathsIn(request).length > 0;
@@ -36,6 +37,16 @@ export function whichKind(kinds: Kind[]): string {
   const lines = optionLines(kinds.map((kind) => [kind, KINDS[kind]]));
   return `[What kind of message was that?\n${lines}\nReply as {"choice": ...}.]`;
 }
+
+/** Asked for its kind, a small model takes one such problem in six for a task or a lookup. It knows them by this name. */
+export const WHETHER_WORD_PROBLEM = '[Is that a math word problem? Reply as {"choice": "yes" or "no"}.]';
+
+/** It states something, with a figure, and asks. */
+export const mayBeWordProblem = (request: string): boolean =>
+  /\d/.test(request) && request.includes('?') && sentencesOf(request.trim()).length > 1;
+
+/** That question is a task's first. */
+export const isWordProblem = (choices: string[]): boolean => choices[0] === 'yes';
 
 /** With a space, so that it is no teammate's or tool's name. */
 export const NEW_CODE = 'new code';

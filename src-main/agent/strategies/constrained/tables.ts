@@ -8,7 +8,7 @@ import { DRAW_CHART, QUERY_TABLE } from '../../../protocol/team/skill';
 import type { Done } from '../../tools/progress';
 import { plainResultText, resultText, succeeded } from '../../tools/results';
 import type { TaskParts } from '../strategy';
-import { pathsIn } from './file-names';
+import { pathsIn } from '../../tools/file-names';
 
 export const FIRST_ROWS = 'SELECT * FROM data LIMIT 3';
 export const TABLE = /\.([ct]sv|xlsx?|xlsm|ods)$/i;

@@ -4,7 +4,7 @@ import { splitMessage } from '../../../domain/files/attached';
 import { notesBlock } from '../../../domain/features/memory/prompt';
 import type { Source } from '../../citations/sources';
 import type { Frame } from '../../context/window';
-import { shortFrame } from '../project/short-prompt';
+import { shortFrame } from '../short-prompt';
 import type { TaskParts } from '../strategy';
 import { withNamedCells } from './tables';
 

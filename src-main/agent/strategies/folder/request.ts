@@ -1,5 +1,5 @@
 // What a request wants of a folder, where its words leave no doubt.
-import { pathsIn } from '../constrained/file-names';
+import { pathsIn } from '../../tools/file-names';
 
 const SAVES =
   /(^|[.!?,]\s+|\b(?:and|then|please|now|you)\s+)(save|write|create|make|export|put|produce|prepare|draft|turn)\b/i;

@@ -15,7 +15,7 @@ import { withoutTemplateTags } from '../../tools/text-calls';
 import { fileTextIn } from '../constrained/fenced-blocks';
 import { TABLE } from '../constrained/tables';
 import { isGreeting } from '../project/request-kind';
-import { shortFrame } from '../project/short-prompt';
+import { shortFrame } from '../short-prompt';
 import type { Answer, TaskParts } from '../strategy';
 import { answersLeftOut, lastTurns, shown } from './prompt';
 import {

@@ -6,7 +6,7 @@ import { closed } from '../../../models/schemas';
 import { DRAW_CHART } from '../../../protocol/team/skill';
 import { plainResultText, succeeded } from '../../tools/results';
 import { withoutTemplateTags } from '../../tools/text-calls';
-import { pathsIn } from '../constrained/file-names';
+import { pathsIn } from '../../tools/file-names';
 import { ASKS_FOR_CHART, TABLE } from '../constrained/tables';
 import type { Answer } from '../strategy';
 import { asksWhatItHolds, chartKindIn } from './request';

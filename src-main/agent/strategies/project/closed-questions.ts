@@ -2,7 +2,7 @@
 import { clipped } from '../../../domain/words/figures';
 import type { Frame } from '../../context/window';
 import { choiceIn, choiceSchema } from '../../prompts/assignment';
-import { pathsIn } from '../constrained/file-names';
+import { pathsIn } from '../../tools/file-names';
 import type { TaskParts } from '../strategy';
 
 const REQUEST_CHARS = 600;

@@ -3,17 +3,10 @@ import { indentOf } from '../../../domain/files/indent';
 import { asText } from '../../../domain/messages';
 import type { StepOutcome } from '../../../protocol/events/step';
 import { READ_DOCUMENT } from '../../../protocol/team/skill';
+import { isCodeFile } from '../../tools/file-names';
 import { TEST_FILE } from '../../tools/protected-tests';
 import type { Toolbox } from '../../tools/toolbox';
-import {
-  blockAt,
-  definitionPattern,
-  definitionsIn,
-  isClass,
-  isCodeFile,
-  namesInCode,
-  reindented,
-} from './definitions';
+import { blockAt, definitionPattern, definitionsIn, isClass, namesInCode, reindented } from './definitions';
 import type { Failure } from './test-failure';
 
 const MOST = { names: 40, ofOneName: 2, definitions: 6, chars: 2000, depth: 3, testLines: 10 };

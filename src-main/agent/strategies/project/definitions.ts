@@ -1,7 +1,6 @@
 // Finds functions and constants in source text by its layout, so that one way serves most languages.
 import { indentOf } from '../../../domain/files/indent';
 
-const CODE_FILE = /\.(py|[cm]?[jt]sx?|go|rs|rb|java|kt|swift|cs|php|c|cc|cpp|h|hpp)$/;
 const MODIFIERS = String.raw`(?:(?:export|default|async|pub|pub\(crate\)|public|private|protected|static|final)\s+)*`;
 const KEYWORDS = /^\s*(?:if|else|for|while|switch|match|catch|return|await|with|do|new|throw)\b/;
 const CLOSER = /^\s*(?:[)\]}]|end\b)/;
@@ -20,8 +19,6 @@ export interface Definition {
   /** The first line's place among those that were searched. */
   at: number;
 }
-
-export const isCodeFile = (path: string): boolean => CODE_FILE.test(path);
 
 /** The lines that begin a definition of such a name. It means the same to ripgrep and to JavaScript. */
 export function definitionPattern(name: string): string {

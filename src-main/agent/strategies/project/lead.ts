@@ -11,7 +11,7 @@ import type { Answer, TaskParts } from '../strategy';
 import { showParts, showStage } from './progress';
 import { callSpelledOut, isGreeting, kindOf } from './request-kind';
 import { partsOf } from './request-parts';
-import { shortFrame } from './short-prompt';
+import { shortFrame } from '../short-prompt';
 import { takeBack } from './take-back';
 
 export class Lead {

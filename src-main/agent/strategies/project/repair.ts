@@ -16,7 +16,7 @@ import { namesIn, namesInCode, reindented } from './definitions';
 import { showStage } from './progress';
 import { callSpelledOut, kindOf, speaksOfFault } from './request-kind';
 import { type Edit, bypassedBy, editsFor, gistOf, importEdit, importsFor } from './rewrite';
-import { shortFrame } from './short-prompt';
+import { shortFrame } from '../short-prompt';
 import { type Failure, inWords, readFailure } from './test-failure';
 
 const MOST_TRIES = 8;

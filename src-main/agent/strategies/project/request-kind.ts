@@ -1,3 +1,4 @@
+import { sentencesOf } from '../../../domain/words/sentences';
 import type { ToolCall } from '../../../protocol/team/model';
 // What a request wants of a project, where its words leave no doubt.
 const FAULT =
@@ -47,7 +48,7 @@ export const speaksOfFault = (request: string): boolean => FAULT.test(request);
 
 /** A `chore` is work on files or with commands, and not inside a function. A `statement` most often reports a fault. */
 export function kindOf(request: string): 'change' | 'question' | 'chore' | 'statement' | undefined {
-  const sentences = request.split(/(?<=[.!?])\s+|\n+/);
+  const sentences = sentencesOf(request);
   const orders = sentences.filter((sentence) => !ASKING.test(sentence)).join(' ');
   if (CHORE.test(request) && !/\b(fix|repair|mend)\b/i.test(orders)) return 'chore';
   if (CHANGE.test(orders)) return 'change';

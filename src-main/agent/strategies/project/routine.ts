@@ -14,7 +14,7 @@ import { isDoubted, objectionTo } from './objection';
 import { showStage } from './progress';
 import { Repair } from './repair';
 import { callSpelledOut, kindOf } from './request-kind';
-import { shortFrame } from './short-prompt';
+import { shortFrame } from '../short-prompt';
 
 const UNCHANGED = 'No file was changed.';
 const NOT_READ = 'The change was not reviewed: a small model can judge only a short diff of text.';

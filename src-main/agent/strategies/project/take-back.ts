@@ -4,7 +4,7 @@ import { someOf } from '../../../domain/words/figures';
 import type { StepOutcome } from '../../../protocol/events/step';
 import { SHOW_CHANGES } from '../../../protocol/team/skill';
 import { resultText } from '../../tools/results';
-import { fileNamesIn, pathsIn } from '../constrained/file-names';
+import { fileNamesIn, pathsIn } from '../../tools/file-names';
 import type { TaskParts } from '../strategy';
 import { WHETHER_UNDO, WHICH_CHANGE, askAbout } from './closed-questions';
 import { mayOrderUndo, ordersUndo } from './request-kind';

@@ -1,5 +1,5 @@
 // Reads a test run's output for the little that a small model needs of it.
-import { isCodeFile } from './definitions';
+import { isCodeFile } from '../../tools/file-names';
 
 const MESSAGE_CHARS = 400;
 const FIRST_OF_MESSAGE =

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 
 const ENDINGS =
-  'txt md py [cm]?js [jt]sx ts json ya?ml toml ini cfg conf env [ct]sv xml html css sh pdf docx xlsx pptx eml png jpe?g log go rs java cpp rb php sql';
+  'txt md py [cm]?js [jt]sx ts json ya?ml toml ini cfg conf env [ct]sv xml html css sh pdf docx xlsx pptx eml png jpe?g webp gif bmp tiff? log go rs java cpp rb php sql';
 const FILE_NAME = new RegExp(
   String.raw`\b(?:[\w-]{1,80}/){0,8}[\w-]{1,80}\.(?:${ENDINGS.replaceAll(' ', '|')})\b(?!\()`,
   'gi',
@@ -16,3 +16,6 @@ export function pathsIn(text: string): string[] {
 }
 
 export const fileNamesIn = (text: string): string[] => pathsIn(text).map((path) => posix.basename(path));
+
+export const isCodeFile = (path: string): boolean =>
+  /\.(py|[cm]?[jt]sx?|go|rs|rb|java|kt|swift|cs|php|c|cc|cpp|h|hpp|sh)$/.test(path);

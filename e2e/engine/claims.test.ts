@@ -1,0 +1,60 @@
+// An answer is held to its task's steps.
+import { expect, test } from 'vitest';
+import { startTeam } from '../kit/engine-driver';
+import { call } from '../kit/scripted-model';
+
+const SKILLS = ['write_file', 'read_document', 'run_test'];
+const save = call('write_file', { path: 'a.js', content: 'x = 1\n' });
+const exiting = (code: number) => call('run_test', { command: `node -e "process.exit(${code})"` });
+const read = (path: string) => call('read_document', { path });
+
+/** Makes the calls in turn, and then says `said`. The answer is without the file that a small model's ends with. */
+async function answerAfter(steps: ReturnType<typeof call>[], said: string, parameters = 3e9) {
+  const team = await startTeam(
+    { agents: [{ id: 'a', skills: SKILLS }] },
+    ({ body, results }) => {
+      if (results.length >= steps.length) return said;
+      return body.format || body.tools ? [steps[results.length]!] : '```js\nx = 1\n```';
+    },
+    { parameters, files: { 'work/ci.log': '9 passed', 'work/b.js': 'y = 2' } },
+  );
+  const { answer, state } = await team.run('Do it', { allow: ['*'] });
+  const warnings = state.finished?.warnings ?? [];
+  return {
+    words: answer?.split(/\n*`a\.js`:/)[0],
+    warning: warnings.find(({ code }) => code === 'unsupported_claim')?.message,
+  };
+}
+
+test.each([
+  ['only saved code', [save], 'It adds. I tested it with 1. It gave 2.', 'was not run'],
+  ['also read code', [read('b.js'), save], 'It adds. All tests passed.', 'No run of the tests passed.'],
+  ['found no tests', [save, call('run_test')], 'It adds. The test was run.', 'was not run'],
+  ['saw them fail', [save, exiting(1)], 'It adds. The tests pass.', 'No run of the tests passed.'],
+  ['ran them before it saved', [exiting(1), save], 'It adds. I tested it.', 'was not run'],
+  ['saved nothing', [read('b.js')], 'It adds. I saved it as c.js.', 'No file was saved.'],
+])('a small model that %s has its false sentences left out', async (_, steps, said, fact) => {
+  const { words, warning } = await answerAfter(steps, said);
+  expect(words).toBe('It adds.');
+  expect(warning).toContain(fact);
+});
+
+test.each([
+  ['a run that passed', [save, exiting(0)], 'I ran the tests. All tests passed.'],
+  ['a run that failed', [save, exiting(1)], 'I ran the tests. They failed.'],
+  ['a run that a file tells of', [read('ci.log'), save], 'All tests passed.'],
+  ['a file that it saved', [save], 'I saved it as a.js. It has not been tested.'],
+])('it may tell of %s', async (_, steps, said) => {
+  expect(await answerAfter(steps, said)).toEqual({ words: said, warning: undefined });
+});
+
+test('where nothing else was said, the answer is the fact', async () => {
+  expect((await answerAfter([read('b.js')], 'I saved c.js.')).words).toBe('No file was saved.');
+});
+
+test('a larger model’s answer stays whole, with a warning', async () => {
+  expect(await answerAfter([save, exiting(1)], 'It adds. The tests pass.', 70e9)).toEqual({
+    words: 'It adds. The tests pass.',
+    warning: 'a: No run of the tests passed. The reply says otherwise.',
+  });
+});
