@@ -26,11 +26,34 @@ function memoryOf(pid: number | string): string {
   return `${megabytes('VmRSS')} MB, of which ${megabytes('RssAnon')} MB are its own, and at most ${megabytes('VmHWM')} MB`;
 }
 
+/** In MB: the processes' own pages, and those of each mapped file once, since they share Node's. */
+function memoryTogether(pids: string[]): number {
+  const files = new Map<string, number>();
+  let own = 0;
+  for (const mapping of pids.flatMap((pid) =>
+    readFileSync(`/proc/${pid}/smaps`, 'utf8').split(/^(?=\w+-\w+ )/m),
+  )) {
+    const [resident = 0, anonymous = 0] = ['Rss', 'Anonymous'].map((key) =>
+      Number(new RegExp(`^${key}:\\s+(\\d+)`, 'm').exec(mapping)?.[1]),
+    );
+    const place = mapping.split(/\s+/, 5).slice(1).join();
+    own += anonymous;
+    files.set(place, Math.max(files.get(place) ?? 0, resident - anonymous));
+  }
+  return Math.round([...files.values()].reduce((sum, one) => sum + one, own) / 1000);
+}
+
 const childrenOf = (pid: number): string[][] =>
   execFileSync('ps', ['-o', 'pid=,args=', '--ppid', String(pid)], { encoding: 'utf8' })
     .trim()
     .split('\n')
     .map((line) => line.trim().split(/\s+/));
+
+const helpersOf = (agent: number): { name: string; pid: string }[] =>
+  [...childrenOf(agent), ...childrenOf(process.pid)].flatMap(([pid = '', ...command]) => {
+    const name = /skill-host|model-worker/.exec(command.join(' '))?.[0];
+    return name ? [{ name, pid }] : [];
+  });
 
 test(`a folder of ${FILES} files`, { timeout: 1_800_000 }, async () => {
   const paths = Array.from({ length: FILES }, (_, at) => `part-${at % 50}/note-${at}.md`);
@@ -57,10 +80,18 @@ test(`a folder of ${FILES} files`, { timeout: 1_800_000 }, async () => {
     );
     const agent = await team.pidOf('finder');
     say(`  the agent, with the index's thread: ${memoryOf(agent)}`);
-    for (const [pid = '', ...command] of [...childrenOf(agent), ...childrenOf(process.pid)]) {
-      const name = /skill-host|model-worker/.exec(command.join(' '))?.[0];
-      if (name) say(`  ${name}: ${memoryOf(pid)}`);
-    }
+    for (const { name, pid } of helpersOf(agent)) say(`  ${name}: ${memoryOf(pid)}`);
+  }
+
+  /** Apart from the timed questions, which the sampling would slow. */
+  async function sampleMemory(): Promise<void> {
+    const agent = await team.pidOf('finder');
+    const pids = [String(agent), ...helpersOf(agent).map(({ pid }) => pid)];
+    let most = 0;
+    const timer = setInterval(() => (most = Math.max(most, memoryTogether(pids))), 50);
+    for (const { question } of QUESTIONS.filter(({ half }) => half === 'tuning')) await team.search(question);
+    clearInterval(timer);
+    say(`The ${pids.length} processes together, over 20 more questions: at most ${most} MB`);
   }
 
   await timed('Indexing the words', team.index);
@@ -73,6 +104,7 @@ test(`a folder of ${FILES} files`, { timeout: 1_800_000 }, async () => {
   await team.restart();
   await ask('The same, in new processes');
   await ask('The same, a second apart', 1000);
+  await sampleMemory();
 
   for (const at of [7, 8, 9]) {
     team.write(`work/${paths[at]}`, `## Aquarium\n\nThe goldfish in room ${at} are fed at noon.\n`);

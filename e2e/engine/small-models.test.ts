@@ -72,6 +72,16 @@ test('a word problem is put to a small lead as the user wrote it, with nothing o
   ]);
 });
 
+test('a lead that has no other instructions gets no system prompt for it', async () => {
+  const agents = [{ id: 'pm', instructions: 'You lead a team.' }, 'worker'];
+  const team = await startTeam({ ...PAIR, agents }, () => 'Seven.', {
+    parameters: 3e9,
+    choose: choosing('yes'),
+  });
+  expect((await team.run('I have 3 and get 4. How many is that?')).answer).toBe('Seven.');
+  expect(team.model.calls[0]!.body.messages).toMatchObject([{ role: 'user' }]);
+});
+
 test('a question with figures that is no word problem goes to the team', async () => {
   const team = await startTeam(PAIR, () => 'Here.', { parameters: 3e9 });
   await team.run('I need 3 kettles. What do they cost?');
@@ -316,7 +326,7 @@ test.each([
   ['Save the user time.', false],
 ])('the instructions "%s" keep work from staying in the chat: %s', async (instructions, mustAct) => {
   const team = await startTeam(
-    { agents: [{ id: 'a', instructions, skills: ['write_file'] }], ...SMALL },
+    { agents: [{ id: 'a', instructions, skills: ['write_file', 'read_document', 'run_test'] }], ...SMALL },
     () => 'Here.',
     {
       choose: choosing('reply'),

@@ -269,7 +269,8 @@ export class Conversation {
     };
     const request = {
       capabilities,
-      messages: PromptLog.withHistory(messages, history, prompt.historyTurns),
+      // With no system prompt, a model's template gives the one that it was trained with.
+      messages: PromptLog.withHistory(messages, history, prompt.historyTurns).slice(frame.system ? 0 : 1),
       tools,
       format,
       temperature: this.loops + this.emptyReplies > 0 && !tools ? RETRY_TEMPERATURE : temperature,

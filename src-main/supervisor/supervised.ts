@@ -37,6 +37,11 @@ const inTurn = pLimit(availableParallelism() + 1);
 let lastFork = Promise.resolve();
 /** One that is never heard holds up the others for no longer than this. */
 const LONGEST_TURN_MS = 1000;
+/** By default, V8 and glibc together keep some 25 MB of freed memory in each agent that has been busy. */
+const SMALL_HEAPS = {
+  execArgv: ['--max-semi-space-size=1'],
+  env: { MALLOC_ARENA_MAX: '1', MALLOC_TRIM_THRESHOLD_: `${2 ** 17}` },
+};
 
 export interface Program {
   entry: string;
@@ -118,11 +123,12 @@ export class Supervised {
     // It gets a process group of its own, so that Ctrl-C in a terminal reaches the engine alone.
     const child = fork(this.program.entry, [`--agent=${this.label}`], {
       env: {
+        ...SMALL_HEAPS.env,
         NODE_COMPILE_CACHE: this.program.codeCache,
         ...withoutPrivateKeys(process.env),
         ELECTRON_RUN_AS_NODE: '1',
       },
-      execArgv: [],
+      execArgv: SMALL_HEAPS.execArgv,
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
       detached: process.platform !== 'win32',
     });

@@ -9,7 +9,10 @@ test.each([
   ['It adds. The code was successfully run.', 'It adds.'],
   ['It adds. The tests passed with no errors.', 'It adds.'],
   ['It adds. I have verified that it gives 2.', 'It adds.'],
+  ['It adds. When I tested it with "most", it did not match.', 'It adds.'],
+  ['It adds. I wrote it, tested it, and saw 2.', 'It adds.'],
   ['It adds. It passes the given assertion.', 'It adds.'],
+  ['It adds. The test case confirms that it gives 2.', 'It adds.'],
   ['It adds. I have saved the code to `a.py`.', 'It adds.'],
   ['1. It adds.\n2. I then ran it.', '1. It adds.'],
 ])('%j is cut at its claim', (said, rest) => {
@@ -22,6 +25,7 @@ test.each([
   'The tests should pass.',
   'Run the tests to see whether they pass.',
   'Two tests fail. The other tests pass.',
+  'The tests pass once pytest is installed.',
   'I ran into a limit.',
   'I wrote a function that adds.',
 ])('%j claims nothing', (said) => {

@@ -13,10 +13,11 @@ const RAN = any(
   did('tested|ran(?! (into|out))|executed'),
   String.raw`\b(I|we)(['’]ve| have| had)( \w+)? run\b(?! (into|out))`,
   wasDone('tested|run|executed'),
+  String.raw`(,|\band|\bthen) (tested|ran) (it|th\w+)\b`,
   String.raw`\b(ran|executed) (successfully|correctly|fine)\b`,
 );
 const PASSED = any(
-  String.raw`${TESTS}.{0,60}\b(pass(ed|es|ing)?|succeed(ed|s)?|successful(ly)?|green)\b`,
+  String.raw`${TESTS}.{0,60}\b(pass(ed|es|ing)?|succeed(ed|s)?|successful(ly)?|green|confirm(s|ed))\b`,
   String.raw`\bpass(ed|es|ing)\b.{0,60}${TESTS}`,
   String.raw`\b(it|they|all) (\w+ )?passed\b`,
   did('verified|confirmed'),
@@ -28,17 +29,21 @@ const SAVED = any(
   wasDone('saved|written to'),
   String.raw`^\W*saved\b`,
 );
-/** It denies, supposes or advises, or speaks of a part. */
-const IS_NO_CLAIM =
+/** Before a claim's end, these deny it, suppose it or speak of a part. */
+const HEDGE_BEFORE =
   /\b(not|never|no|none|cannot|fail\w*|if|should|would|will|can|could|may|must|until|once|whether|make sure|other|remaining|most|some|\d+ of)\b|n['’]t\b/i;
+const HEDGE_AFTER = /\b(fail\w*|if|once|until|unless|except)\b/i;
 /** These speak of success. */
 const NO_FAULTS = /\b(no|without( any)?) (errors?|failures?|issues?|problems?)\b/gi;
+const PHRASES: Record<Deed, RegExp> = { ran: RAN, passed: PASSED, saved: SAVED };
 
-const TELLS_OF: Record<Deed, (sentence: string) => boolean> = {
-  ran: (sentence) => RAN.test(sentence),
-  passed: (sentence) => PASSED.test(sentence),
-  saved: (sentence) => SAVED.test(sentence) && pathsIn(sentence).length > 0,
-};
+function tellsOf(deed: Deed, sentence: string): boolean {
+  const words = sentence.replace(NO_FAULTS, '');
+  const found = PHRASES[deed].exec(words);
+  if (!found || (deed === 'saved' && pathsIn(sentence).length === 0)) return false;
+  const end = found.index + found[0].length;
+  return !HEDGE_BEFORE.test(words.slice(0, end)) && !HEDGE_AFTER.test(words.slice(end));
+}
 
 export interface Sifted {
   /** Those of the deeds that the text tells of. */
@@ -52,8 +57,7 @@ export function withoutClaims(text: string, deeds: Deed[]): Sifted {
   const upToClaim = (line: string): string => {
     const sentences = sentencesOf(line);
     for (const [at, sentence] of sentences.entries()) {
-      if (IS_NO_CLAIM.test(sentence.replace(NO_FAULTS, ''))) continue;
-      const deed = deeds.find((one) => TELLS_OF[one](sentence));
+      const deed = deeds.find((one) => tellsOf(one, sentence));
       if (!deed) continue;
       told.add(deed);
       // A list's number would be left alone.

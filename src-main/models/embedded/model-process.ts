@@ -14,7 +14,7 @@ const IDLE_MS = 10 * 60_000;
 const STDERR_CHARS = 300;
 /** By default, V8 and glibc together would keep more freed memory than a small embedding model takes. */
 const SMALL_HEAPS = {
-  execArgv: ['--max-semi-space-size=2'],
+  execArgv: ['--optimize-for-size'],
   env: { MALLOC_ARENA_MAX: '1', MALLOC_MMAP_THRESHOLD_: `${2 ** 22}`, MALLOC_TRIM_THRESHOLD_: `${2 ** 22}` },
 };
 

@@ -1,6 +1,7 @@
 // A task's answer in constrained mode. Whatever a small model need not write again, it cannot spoil.
 import { resultHeading } from '../../context/prompt';
 import { OVERALL_REQUEST } from '../../prompts/assignment';
+import { isCodeFile } from '../../tools/file-names';
 import { filesOf, holdsAnswers } from '../../tools/progress';
 import { allFailed } from '../../tools/results';
 import { withoutTemplateTags } from '../../tools/text-calls';
@@ -43,6 +44,7 @@ export async function writtenAnswer(task: TaskParts, unsatisfied: boolean): Prom
       failed: calls.length > 0 && allFailed(calls),
       idle: changes === 0 && toolbox.skills.some(({ effect }) => effect !== 'read'),
       saved: [...new Set(calls.flatMap(filesOf))],
+      onlySavedCode: !task.verifier && calls.every((call) => filesOf(call).some(isCodeFile)),
       unsatisfied,
     });
   const alone = calls.length === 0 && !hasFindings && toolbox.specs().length === 0;

@@ -246,7 +246,7 @@ export function hasItsFiles(task: TaskParts): boolean {
  * The first menu of an agent that must use a tool. One whose task begins with an order to run something does that,
  * one whose task names an unread file begins by reading, and one whose task names a tool begins with that.
  * One whose instructions say which tools to use gets those, and whatever only reads or asks. One whose
- * instructions say where to save its work may begin with any but the tests.
+ * instructions say where to save its work must act too.
  */
 export function firstMenu({ teammates, tools }: Menu, task: TaskParts): Menu | undefined {
   const { connection, toolbox, assignment } = task;
@@ -264,8 +264,10 @@ export function firstMenu({ teammates, tools }: Menu, task: TaskParts): Menu | u
   const ordered = tools.filter(({ name }) => orders(instructions, name));
   const mustSave = toolbox.hasBuiltIn('write_file') && ordersAFile(instructions);
   if (ordered.length === 0 && inTask) return tools.length > 0 ? { teammates, tools } : undefined;
+  // There is nothing to test yet, and a file to read would be a guess.
+  const early = [RUN_TEST, pathsIn(`${instructions} ${assignment.material}`).length === 1 && 'read_document'];
   if (ordered.length === 0)
-    return mustSave ? { teammates, tools: tools.filter(({ name }) => name !== RUN_TEST) } : undefined;
+    return mustSave ? { teammates, tools: tools.filter(({ name }) => !early.includes(name)) } : undefined;
   // A team tool, such as a vote, is the way in which it is to ask its teammates.
   const asksByTool = ordered.some(({ name }) => !toolbox.skill(name).ok);
   return {

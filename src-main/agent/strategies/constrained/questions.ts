@@ -150,6 +150,8 @@ interface Facts {
   /** It has tools that change things, and used none. */
   idle: boolean;
   saved: string[];
+  /** It saved code, and called nothing else. */
+  onlySavedCode: boolean;
   /** It last wanted more steps, and could make none. */
   unsatisfied: boolean;
 }
@@ -163,13 +165,18 @@ export function writeAnswer({
   failed,
   idle,
   saved,
+  onlySavedCode,
   unsatisfied,
 }: Facts): string {
   const changedFiles = saved.length > 0;
   const lines = [
     (hasResults || isPart) && `Your task: ${repeated(request)}\n`,
+    changedFiles && `You saved ${repeated([someOf(saved, 8)])}, and no other file.`,
+    // Asked what it did and found, it tells of a test.
     changedFiles &&
-      `You saved ${repeated([someOf(saved, 8)])}, and no other file. Say in plain sentences what you did and found, with no code.`,
+      (onlySavedCode
+        ? 'It has not been run. Say briefly how it works, with no code.'
+        : 'Say in plain sentences what you did and found, with no code.'),
     !changedFiles && isPart && 'Do only that, briefly: others do the rest.',
     !changedFiles && !isPart && (hasResults ? 'Answer it now.' : 'Answer this yourself, now.'),
     // A small model that is told to be brief skips steps.
