@@ -1,10 +1,13 @@
 import { Image } from 'lucide-react';
 import { type ComponentProps, type ReactElement, type ReactNode, memo, use, useRef } from 'react';
-import ReactMarkdown, { type Components } from 'react-markdown';
+import ReactMarkdown, { type Components, type Options } from 'react-markdown';
 import rehypeHighlight from 'rehype-highlight';
+import rehypeKatex from 'rehype-katex';
 import remarkGfm from 'remark-gfm';
+import remarkMath from 'remark-math';
 import { CopyButton } from '../controls/button';
 import { AnchorContext } from './anchors';
+import { asMeant } from './markdown-as-meant';
 
 /** Only web addresses become links, and they open outside the app. */
 function Link({ href = '', children }: { href?: string; children?: ReactNode }): ReactElement {
@@ -47,12 +50,17 @@ const COMPONENTS: Components = {
 
 /** Made once, since each use of the plugin would register every grammar again. */
 const highlight = rehypeHighlight();
-const REHYPE_PLUGINS = [() => highlight];
+/** MathML needs no fonts or styles of KaTeX's. */
+const REHYPE_PLUGINS: Options['rehypePlugins'] = [
+  [rehypeKatex, { output: 'mathml', strict: false, maxSize: 10 }],
+  () => highlight,
+];
+const REMARK_PLUGINS: Options['remarkPlugins'] = [remarkGfm, [remarkMath, { singleDollarTextMath: false }]];
 
 export const Parsed = memo(function Parsed({ text }: { text: string }): ReactElement {
   return (
-    <ReactMarkdown remarkPlugins={[remarkGfm]} rehypePlugins={REHYPE_PLUGINS} components={COMPONENTS}>
-      {text}
+    <ReactMarkdown remarkPlugins={REMARK_PLUGINS} rehypePlugins={REHYPE_PLUGINS} components={COMPONENTS}>
+      {asMeant(text)}
     </ReactMarkdown>
   );
 });
