@@ -128,37 +128,22 @@ test('a recording of version 1 plays', async () => {
   expect(team.model.calls).toHaveLength(calls);
 });
 
-test('an agent on version 1 of the wire records model steps, and gets them back in its own shape', async () => {
+test('an agent that records a model step in version 1 of the wire is told to upgrade', async () => {
   const team = await startTeam({ agents: ['pm'] }, () => undefined);
-  const dial = await enrol((await invite(team, 'far')).dial);
-  const join = async () => {
-    const peer = rawPeer(dial);
-    expect(await peer.hello({ role: 'agent', agent_id: 'far' }, 1)).toMatchObject({ type: 'welcome' });
-    return peer;
-  };
-  const taskOf = async (peer: ReturnType<typeof rawPeer>) =>
-    (await peer.next(({ frame }) => frame?.type === 'task')).frame;
-  const first = await join();
+  const peer = rawPeer(await enrol((await invite(team, 'far')).dial));
+  expect(await peer.hello({ role: 'agent', agent_id: 'far' }, 1)).toMatchObject({ type: 'welcome' });
   const run_id = await team.start('Go', { to: 'far' });
-  const task_id = (await taskOf(first)).message.message_id;
-  let id = 0;
-  for (const [step_id, step] of Object.entries(EARLIER)) {
-    for (const [name, more] of [
-      ['begin_step', { input: step.input }],
-      ['finish_step', { outcome: step.outcome }],
-    ]) {
-      await first.frame({
-        type: 'call',
-        id: ++id,
-        run_id,
-        task_id,
-        name,
-        input: { step_id, ...(more as object) },
-      });
-      expect((await first.next(({ frame }) => frame?.id === id)).frame.result.ok).toBe(true);
-    }
-  }
-  expectUpgraded(await team.state(run_id));
-  await first.send({ type: 'end', problem: { code: 'cancelled', message: 'Leaving.', retryable: false } });
-  expect((await taskOf(await join())).brief.steps).toMatchObject(Object.values(EARLIER));
+  const { frame } = await peer.next((packet) => packet.frame?.type === 'task');
+  const [step_id, step] = Object.entries(EARLIER)[0]!;
+  const task_id = frame.message.message_id;
+  await peer.frame({
+    type: 'call',
+    id: 1,
+    run_id,
+    task_id,
+    name: 'begin_step',
+    input: { step_id, input: step.input },
+  });
+  const { result } = (await peer.next((packet) => packet.frame?.id === 1)).frame;
+  expect(result.problem.message).toContain('upgrade');
 });

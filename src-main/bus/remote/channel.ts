@@ -25,13 +25,11 @@ export class Channel {
   constructor(
     private readonly transmit: (packet: string) => void,
     private readonly deliver: (frame: unknown) => void,
-    /** For a peer that speaks another version. */
-    private readonly translate = (frame: unknown): unknown => frame,
   ) {}
 
   /** ZeroMQ drops the connection on an oversized packet, and resending it would do so for ever. */
   send(frame: unknown): void {
-    const packet = pack({ type: 'data', seq: this.sent + 1, frame: this.translate(frame) });
+    const packet = pack({ type: 'data', seq: this.sent + 1, frame });
     const bytes = Buffer.byteLength(packet);
     if (bytes > MAX.frameBytes)
       fail('too_large', `A message of ${bytes} bytes is over the limit of ${MAX.frameBytes}.`);

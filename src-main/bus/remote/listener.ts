@@ -15,7 +15,6 @@ import type { Problem } from '../../protocol/problem';
 import { Channel, pack } from './channel';
 import { toZ85 } from './keys';
 import { SOCKET_OPTIONS, parseOrRefuse, unpack } from './packets';
-import { fromWire1, toWire1 } from './wire-1';
 
 const ROUTING_ID = /^([\da-f]{64}):[\w-]{1,64}$/;
 /** Time for the last packets to leave. */
@@ -172,17 +171,16 @@ export class WireListener {
     const open = [...this.sessions.values()].filter((one) => one.pass === pass);
     if (open.length >= this.access.allowance(pass))
       fail('limit_reached', 'This key has too many sessions.', { retryable: true });
-    void this.greet(id, pass, parseOrRefuse(Hello, packet.hello), packet.version);
+    void this.greet(id, pass, parseOrRefuse(Hello, packet.hello));
   }
 
-  private async greet(id: string, pass: string, hello: Hello, version: number): Promise<void> {
+  private async greet(id: string, pass: string, hello: Hello): Promise<void> {
     const isOpen = (): boolean => this.sessions.get(id) === session;
     const session: Session = {
       pass,
       channel: new Channel(
         (packet) => isOpen() && this.transmit(id, packet),
-        (frame) => session.admission?.session?.frame(version === 1 ? fromWire1(frame) : frame),
-        version === 1 ? toWire1 : undefined,
+        (frame) => session.admission?.session?.frame(frame),
       ),
       end: (cause) => isOpen() && this.end(id, cause),
     };

@@ -1,8 +1,5 @@
-// Model steps from before messages had parts: in journal format 4, and in version 1 of traces, recordings and the wire.
+// Model steps from before messages had parts: in journal format 4, and in version 1 of traces and recordings.
 // What has another shape is passed on as it is, for the reader's schema to judge.
-import type { StepInput, StepOutcome } from '../../protocol/events/step';
-import type { ChatMessage, Part } from '../../protocol/team/model';
-import { callsIn, resultsIn, textIn, thinkingIn } from '../parts';
 import { isRecord } from '../record';
 
 const written = (type: string, text: unknown): object[] => (text ? [{ type, text }] : []);
@@ -38,7 +35,7 @@ function upgradeOutcome(outcome: unknown, stepId: unknown): unknown {
   return { ...outcome, reply: { parts, ...counts } };
 }
 
-/** For whatever holds a step's `input` or `outcome`: an event, a recorded step, or the input of a call. */
+/** For whatever holds a step's `input` or `outcome`: an event, or a recorded step. */
 export function upgradeStep(step: unknown): unknown {
   if (!isRecord(step)) return step;
   return {
@@ -46,29 +43,4 @@ export function upgradeStep(step: unknown): unknown {
     ...('input' in step && { input: upgradeInput(step.input) }),
     ...('outcome' in step && { outcome: upgradeOutcome(step.outcome, step.step_id ?? step.step) }),
   };
-}
-
-const earlierCalls = (parts: Part[]): object[] =>
-  callsIn(parts).map(({ name, arguments: given }) => ({ name, arguments: given }));
-
-function earlierMessage({ role, parts }: ChatMessage): object {
-  const [result] = resultsIn(parts);
-  if (result) return { role, tool_name: result.name, content: result.text };
-  const calls = earlierCalls(parts);
-  return { role, content: textIn(parts), tool_calls: calls.length > 0 ? calls : undefined };
-}
-
-export function earlierInput(input: StepInput | undefined): object | undefined {
-  return input?.kind === 'model' ? { ...input, added: input.added.map(earlierMessage) } : input;
-}
-
-export function earlierOutcome(outcome: StepOutcome | undefined): object | undefined {
-  if (outcome?.kind !== 'reply') return outcome;
-  const { parts, ...counts } = outcome.reply;
-  const said = {
-    text: textIn(parts),
-    thinking: thinkingIn(parts) || undefined,
-    tool_calls: earlierCalls(parts),
-  };
-  return { ...outcome, reply: { ...said, ...counts } };
 }

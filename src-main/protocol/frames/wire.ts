@@ -7,7 +7,7 @@ import { Agent } from '../team/team';
 import type { Brief, EngineFrame } from './agent';
 import type { AgentStatus } from './registry';
 
-/** A team also admits agents that speak version 1. */
+/** Version 1 differs only in model steps, so it serves an agent that records none. */
 export const WIRE_VERSION = 2;
 export const INVITATION_VERSION = 1;
 

@@ -41,7 +41,7 @@ export type ResultPart = Extract<Part, { type: 'result' }>;
 /** Calls and thinking stand in an `assistant` message, results in a `tool` message, and images in that or a `user` one. */
 export const ChatMessage = z.object({
   role: z.enum(['system', 'user', 'assistant', 'tool']),
-  parts: z.array(Part),
+  parts: z.array(Part, 'A model’s message needs "parts". If an earlier Muster sent it, upgrade that.'),
 });
 export type ChatMessage = z.infer<typeof ChatMessage>;
 

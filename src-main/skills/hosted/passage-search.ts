@@ -13,7 +13,7 @@ import type { SkillCall } from '../runner';
 /** Work that is over sooner shows no progress. */
 const PROGRESS_MS = 1000;
 /** Each list of a large folder ends up as garbage, of which V8 would let tens of megabytes pile up. */
-const COLLECT_SOONER = '--heap-growing-percent=50';
+const COLLECT_SOONER = '--optimize-for-size --heap-growing-percent=20';
 
 export interface PassageSearch {
   search: FolderSearch;

@@ -13,6 +13,8 @@ export function asMeant(text: string): string {
   return text
     .replace(LONE_NUMBER, '$1\\.')
     .split(CODE)
-    .map((part, at) => (at % 2 === 0 ? part.replace(DISPLAY_MATH, asMath).replace(INLINE_MATH, asMath) : part))
+    .map((part, at) =>
+      at % 2 === 0 ? part.replace(DISPLAY_MATH, asMath).replace(INLINE_MATH, asMath) : part,
+    )
     .join('');
 }
