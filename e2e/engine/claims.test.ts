@@ -18,7 +18,7 @@ async function answerAfter(steps: ReturnType<typeof call>[], said: string, param
     },
     { parameters, files: { 'work/ci.log': '9 passed', 'work/b.js': 'y = 2' } },
   );
-  const { answer, state } = await team.run('Do it', { allow: ['*'] });
+  const { answer, state } = await team.run('Make it', { allow: ['*'] });
   const warnings = state.finished?.warnings ?? [];
   return {
     words: answer?.split(/\n*`a\.js`:/)[0],
@@ -27,11 +27,16 @@ async function answerAfter(steps: ReturnType<typeof call>[], said: string, param
 }
 
 test.each([
-  ['only saved code', [save], 'It adds. I tested it with 1. It gave 2.', 'was not run'],
+  ['only saved code', [save], 'It adds. I tested it with 1. It gave 2.', 'Nothing was run.'],
   ['also read code', [read('b.js'), save], 'It adds. All tests passed.', 'No run of the tests passed.'],
-  ['found no tests', [save, call('run_test')], 'It adds. The test was run.', 'was not run'],
+  ['found no tests', [save, call('run_test')], 'It adds. The test was run.', 'Nothing was run.'],
   ['saw them fail', [save, exiting(1)], 'It adds. The tests pass.', 'No run of the tests passed.'],
-  ['ran them before it saved', [exiting(1), save], 'It adds. I tested it.', 'was not run'],
+  [
+    'ran them before it saved',
+    [exiting(1), save],
+    'It adds. I tested it, and it works.',
+    'No run of the tests',
+  ],
   ['saved nothing', [read('b.js')], 'It adds. I saved it as c.js.', 'No file was saved.'],
 ])('a small model that %s has its false sentences left out', async (_, steps, said, fact) => {
   const { words, warning } = await answerAfter(steps, said);
@@ -42,6 +47,7 @@ test.each([
 test.each([
   ['a run that passed', [save, exiting(0)], 'I ran the tests. All tests passed.'],
   ['a run that failed', [save, exiting(1)], 'I ran the tests. They failed.'],
+  ['a run before its mend', [exiting(1), save], 'I ran the tests and found that it subtracts.'],
   ['a run that a file tells of', [read('ci.log'), save], 'All tests passed.'],
   ['a file that it saved', [save], 'I saved it as a.js. It has not been tested.'],
 ])('it may tell of %s', async (_, steps, said) => {

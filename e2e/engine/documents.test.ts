@@ -102,13 +102,19 @@ test('a picture that the request names is shown to a small model at once, if it 
     () => 'A sign.',
     { parameters: 5e8, models: { 'tiny-eyes': ['completion', 'vision'] }, files: { 'work/a.txt': '' } },
   );
-  team.write('work/photos/sign.png', picture);
-  expect((await team.run('What does photos/sign.png show?')).answer).toBe('A sign.');
+  team.write('work/photos/old sign.v1.png', picture);
+  expect((await team.run('What does "photos/old sign.v1.png" show?')).answer).toBe('A sign.');
   expect(team.model.calls.map(({ body }) => body.messages[1].images)).toEqual([[picture.toString('base64')]]);
 
   const { state } = await team.run('Suggest a design for logo.png');
   expect(team.model.calls.at(-1)!.prompt).not.toContain('attached');
   expect(state.finished?.warnings ?? []).toEqual([]);
+
+  const source = { base64: picture.toString('base64') };
+  const file = await team.api.call('chat.attach', { team_path: team.path, name: 'photo.png', source });
+  const first = await team.run(joinMessage('What is this?', [file]));
+  await team.run('Would it work as our logo.png?', { chat_id: first.state.start.chat_id });
+  expect(team.model.calls.at(-1)!.body.messages.flatMap(({ images }: any) => images ?? [])).toHaveLength(1);
 });
 
 test('a Word file is approved by its text, and never replaces one that the user has touched', async () => {

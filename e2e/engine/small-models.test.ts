@@ -60,14 +60,14 @@ test('a calculation is offered only to a teammate that is made for one', async (
 
 test('a word problem is put to a small lead as the user wrote it, with nothing of its team', async () => {
   const problem = 'Ann has 3 pears and buys 4. How many has she?';
-  const instructions = 'You lead a team. Ask worker for facts. Answer in French.';
+  const instructions = 'You lead a team. Ask worker for facts. Tell our maths team in French.';
   const team = await startTeam({ ...PAIR, agents: [{ id: 'pm', instructions }, 'worker'] }, () => 'Sept.', {
     parameters: 3e9,
     choose: choosing('yes'),
   });
   expect((await team.run(problem)).talk).toEqual(['user DELEGATE_TASK pm', 'pm INFORM user']);
   expect(team.model.calls[0]!.body.messages).toMatchObject([
-    { role: 'system', content: 'Answer in French.' },
+    { role: 'system', content: 'Tell our maths team in French.' },
     { role: 'user', content: problem },
   ]);
 });
@@ -80,6 +80,8 @@ test('a lead that has no other instructions gets no system prompt for it', async
   });
   expect((await team.run('I have 3 and get 4. How many is that?')).answer).toBe('Seven.');
   expect(team.model.calls[0]!.body.messages).toMatchObject([{ role: 'user' }]);
+  await team.run('I was born in 1990. How old am I?');
+  expect(team.model.calls[1]!.prompt).toContain('Today is');
 });
 
 test('a question with figures that is no word problem goes to the team', async () => {

@@ -1,6 +1,7 @@
 // Holds an answer to its task's steps. A model that has saved code often tells how it tested it, whether or not it did.
+import { splitMessage } from '../../domain/files/attached';
+import { asText } from '../../domain/messages';
 import { RUN_TEST } from '../../domain/run/verify';
-import { someOf } from '../../domain/words/figures';
 import type { Answer, TaskParts } from '../strategies/strategy';
 import { isStreamed } from '../strategies/streamed-answer';
 import { isCodeFile } from '../tools/file-names';
@@ -9,13 +10,18 @@ import { fieldsOf, succeeded } from '../tools/results';
 import { type Deed, withoutClaims } from './phrases';
 
 const FACTS: Record<Deed, string> = {
-  ran: 'The code was not run as it now stands.',
+  ran: 'Nothing was run.',
   passed: 'No run of the tests passed.',
   saved: 'No file was saved.',
 };
 
-const isCommand = ({ outcome }: Done): boolean => 'exit_code' in fieldsOf(outcome);
+const ASKS_FOR_A_FILE = /\b(save|store|write|create|make|put|add|edit|change|update|fix)\b/i;
+
+const isCommand = ({ outcome }: Done): boolean =>
+  ['exit_code', 'background_id'].some((key) => key in fieldsOf(outcome));
 const exitedWell = ({ outcome }: Done): boolean => fieldsOf(outcome).exit_code === 0;
+const isTest = (call: Done): boolean =>
+  call.name === RUN_TEST || /test|spec|check/i.test(asText(Object(call.arguments).command));
 
 /** A teammate or a skill of the user's may have done anything, and a log or a page may tell of anything. */
 function mayTellOfDeeds(call: Done): boolean {
@@ -25,28 +31,34 @@ function mayTellOfDeeds(call: Done): boolean {
   return skill.source !== 'builtin' || (skill.effect === 'read' && !isCodeFile(pathRead(call) ?? ''));
 }
 
+/** Where no command looks like a test, any may have been one. */
+function mayHavePassed(commands: Done[]): boolean {
+  const verdict = commands.findLast(isTest);
+  return verdict ? exitedWell(verdict) : commands.some((call) => !fieldsOf(call.outcome).exit_code);
+}
+
 /** What the steps show that the task did not do. In doubt, it may have. */
 function ruledOut({ toolbox, verifier, assignment, connection }: TaskParts): Deed[] {
   const { calls } = toolbox.progress;
-  if (calls.some(mayTellOfDeeds) || holdsAnswers(assignment.material ?? '')) return [];
+  const { agent, history } = connection.brief;
+  const wasTold = holdsAnswers(assignment.material ?? '') || splitMessage(assignment.task).files.length > 0;
+  if (agent.relay || assignment.options || wasTold || calls.some(mayTellOfDeeds)) return [];
   const saved = calls.flatMap(filesOf);
   const commands = calls.filter(isCommand);
-  const isFirstTurn = connection.brief.history.length === 0 && !assignment.material;
   const deeds: Deed[] = [];
-  if (isFirstTurn && toolbox.hasBuiltIn('write_file') && saved.length + commands.length === 0)
-    deeds.push('saved');
-  if (verifier) return verifier.foundNoTests || verifier.unmended ? [...deeds, 'passed'] : deeds;
+  const isFirstTurn = history.length === 0 && !assignment.material;
+  const wasToSave = toolbox.hasBuiltIn('write_file') && ASKS_FOR_A_FILE.test(assignment.task);
+  if (isFirstTurn && wasToSave && saved.length + commands.length === 0) deeds.push('saved');
+  if (verifier && !verifier.foundNoTests) return verifier.unmended ? [...deeds, 'passed'] : deeds;
   // Otherwise it may speak of an earlier turn's run, or of the user's own.
   if (!saved.some(isCodeFile) && !calls.some(({ name }) => name === RUN_TEST)) return deeds;
-  const lastSave = calls.findLastIndex((call) => filesOf(call).some(isCodeFile));
-  if (!calls.slice(lastSave + 1).some(isCommand)) deeds.push('ran');
-  const verdict = commands.findLast((call) => call.name === RUN_TEST || exitedWell(call));
-  return verdict && exitedWell(verdict) ? deeds : [...deeds, 'passed'];
+  if (commands.length === 0) deeds.push('ran');
+  return mayHavePassed(commands) ? deeds : [...deeds, 'passed'];
 }
 
 /** A small model's false sentences are left out, unless a client has read them. Any other answer stays as it is. */
 export function withClaimsChecked(task: TaskParts, answer: Answer): Answer {
-  const deeds = answer.byMuster || task.assignment.options ? [] : ruledOut(task);
+  const deeds = ruledOut(task);
   if (deeds.length === 0) return answer;
   const { told, rest } = withoutClaims(answer.text, deeds);
   if (told.length === 0) return answer;
@@ -54,7 +66,5 @@ export function withClaimsChecked(task: TaskParts, answer: Answer): Answer {
   if (!task.conversation.isSmall || isStreamed(task))
     return { ...answer, contradiction: `${facts} The reply says otherwise.` };
   const contradiction = `${facts} What the model said to the contrary was left out of the reply.`;
-  if (rest) return { ...answer, text: rest, contradiction };
-  const saved = [...new Set(task.toolbox.progress.calls.flatMap(filesOf))];
-  return { text: saved.length > 0 ? `Saved ${someOf(saved, 8)}.` : facts, byMuster: true, contradiction };
+  return { ...answer, text: rest || facts, byMuster: !rest, contradiction };
 }

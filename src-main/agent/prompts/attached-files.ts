@@ -7,7 +7,6 @@ import { textOf } from '../../domain/messages';
 import { READ_DOCUMENT } from '../../protocol/team/skill';
 import { capabilitiesOf } from '../model/capabilities';
 import type { TaskConnection } from '../task-connection';
-import { pathsIn } from '../tools/file-names';
 import { ATTACHED_STEP } from '../tools/names';
 import { picturesOf, plainResultText } from '../tools/results';
 import type { Toolbox } from '../tools/toolbox';
@@ -16,6 +15,8 @@ import type { Assignment } from './assignment';
 const MOST_FILES = 8;
 /** A larger document is left to the agent, which may need only a part of it, or have a teammate for it. */
 const SMALL_BYTES = 200_000;
+const QUOTED_OR_WORD = /"[^"\n]{1,200}"|`[^`\n]{1,200}`|\S+/g;
+const AROUND_A_NAME = /^["'`(]+|["'`).,;:!?]{1,4}$/g;
 
 const isPicture = (path: string): boolean => formatOf(path) === 'picture';
 
@@ -29,8 +30,10 @@ function attachedIn(message: string, { brief }: TaskConnection): string[] {
 
 /** A small model seldom opens a picture by itself, and makes little of one that comes as a result. */
 async function picturesNamedIn(task: string, toolbox: Toolbox): Promise<string[]> {
-  const named = toolbox.hasBuiltIn(READ_DOCUMENT) ? pathsIn(splitMessage(task).words).filter(isPicture) : [];
-  if (named.length === 0) return [];
+  const words = splitMessage(task).words.match(QUOTED_OR_WORD) ?? [];
+  const names = new Set(words.map((word) => word.replace(AROUND_A_NAME, '')));
+  const named = [...names].filter((name) => isPicture(name) && !name.includes('://'));
+  if (named.length === 0 || !toolbox.hasBuiltIn(READ_DOCUMENT)) return [];
   const { small, vision } = await capabilitiesOf(toolbox.connection);
   return small && vision ? named : [];
 }
@@ -47,12 +50,14 @@ export async function withAttachedFiles(assignment: Assignment, toolbox: Toolbox
   const { connection } = toolbox;
   const own = attachedIn(textOf(connection.request), connection);
   const named = own.length > 0 ? [] : await picturesNamedIn(assignment.task, toolbox);
-  const paths = own.length + named.length > 0 ? [...own, ...named] : await lastPictures(connection);
+  const earlier = own.length > 0 ? [] : await lastPictures(connection);
+  const paths = [...own, ...named, ...earlier];
   if (paths.length === 0) return assignment;
   const hasOtherWay = toolbox.hasBuiltIn(READ_DOCUMENT) || connection.brief.delegates.length > 0;
   const texts = assignment.material ? [assignment.material] : [];
   const pictures: NonNullable<Assignment['pictures']> = [];
   for (const [at, path] of paths.slice(0, MOST_FILES).entries()) {
+    if (earlier.includes(path) && toolbox.progress.attached.some((one) => named.includes(one))) break;
     const name = fileNameOf({ path });
     const isLarge = !isPicture(path) && ((await stat(path).catch(() => undefined))?.size ?? 0) > SMALL_BYTES;
     if (isLarge && hasOtherWay) continue;

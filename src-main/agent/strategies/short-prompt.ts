@@ -1,10 +1,12 @@
 // Prompts that offer no tool, and so say nothing of tools either.
+import { situationLine } from '../../domain/run/situation';
 import { nameOf } from '../../domain/team/agents';
 import { sentencesOf } from '../../domain/words/sentences';
 import type { Frame } from '../context/window';
 import type { TaskParts } from './strategy';
 
-const WHO_DOES_IT = /\b(team(mate)?s?|delegate|yourself)\b/i;
+const WHO_DOES_IT = /\b((lead|manage|run) (a|the|this|your) team|teammates?|delegate)\b|\byourself\W*$/i;
+const HAS_A_YEAR = /(?<![$\d])(19|20)\d\d\b/;
 
 function instructionsWithoutTools({ connection, toolbox }: TaskParts): string[] {
   const tools = toolbox.names();
@@ -27,5 +29,9 @@ export function frameWithoutTeam(task: TaskParts): Frame {
     (sentence) =>
       !WHO_DOES_IT.test(sentence) && !sentence.split(/[^\w-]+/).some((word) => names.includes(word)),
   );
-  return { view: 'plain', system: own.join(' ') };
+  const { started_on, skills } = task.connection.brief;
+  const today = HAS_A_YEAR.test(task.assignment.task)
+    ? `\n\n${situationLine(started_on, skills.setup.workspace)}`
+    : '';
+  return { view: 'plain', system: own.join(' ') + today };
 }
