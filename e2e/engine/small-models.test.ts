@@ -392,6 +392,24 @@ test('a model that copies its prompt in place of an answer is asked again', asyn
   expect((await team.run('How many are there?')).answer).toBe('It is three.');
 });
 
+test('a copied result is the answer without its heading, and a copied tally is not asked for again', async () => {
+  const copying = ({ prompt }: ModelCall) => prompt.slice(prompt.indexOf('Result of'));
+  const pair = await startTeam(PAIR, (modelCall) => {
+    if (modelCall.agent === 'worker') return 'Three';
+    return modelCall.body.format ? [ask('worker', 'Count')] : copying(modelCall);
+  });
+  expect((await pair.run('How many are there?')).answer).toBe('Three');
+
+  const agents = [{ id: 'pm', abilities: ['vote' as const] }, 'ann', 'bob'];
+  const panel = await startTeam({ agents, edges: ['pm>ann', 'pm>bob'], ...SMALL }, (modelCall) => {
+    if (modelCall.agent !== 'pm') return 'Tea';
+    if (modelCall.body.format) return [call('call_vote', { question: 'Which?', options: ['Tea', 'Milk'] })];
+    return `Tea or milk?\n\n${copying(modelCall)}`;
+  });
+  expect((await panel.run('Tea or milk?')).answer).toMatch(/^The winner is Tea\.\nVotes: 2 for Tea[^[]*$/);
+  expect(panel.callsOf('pm')).toHaveLength(2);
+});
+
 test('a call that is doubled, or said again after it succeeded, is made once', async () => {
   const team = await startTeam(PAIR, ({ agent, body }) =>
     agent === 'pm' && body.format ? [ask('worker', 'Go'), ask('worker', 'Go')] : 'Done',

@@ -2,6 +2,7 @@
 import { resultHeading } from '../../context/prompt';
 import { OVERALL_REQUEST } from '../../prompts/assignment';
 import { isCodeFile } from '../../tools/file-names';
+import { VOTE } from '../../tools/names';
 import { filesOf, holdsAnswers } from '../../tools/progress';
 import { allFailed } from '../../tools/results';
 import { withoutTemplateTags } from '../../tools/text-calls';
@@ -24,6 +25,15 @@ export async function readyAnswer(task: TaskParts): Promise<Answer | undefined> 
   const offer = adoptable(task);
   const verdict = offer && (await choose(task, questions.whetherToAdopt(offer.id), ['yes', 'no']));
   return offer && verdict?.choice === 'yes' ? { text: offer.text } : undefined;
+}
+
+/** Of a reply that copies its prompt, only the results are of use: not their headings, nor the request. */
+function withoutCopies({ toolbox, assignment }: TaskParts, reply: string): string {
+  const headings = toolbox.progress.calls.map(resultHeading);
+  if (!headings.some((heading) => reply.includes(heading))) return reply;
+  const copied = new Set([...headings, ...assignment.task.split('\n').flatMap((line) => line.trim() || [])]);
+  const own = reply.split('\n').filter((line) => !copied.has(line.trim()));
+  return own.join('\n').trim();
 }
 
 /** `unsatisfied` says that the model wanted more steps, and could make none. */
@@ -50,15 +60,19 @@ export async function writtenAnswer(task: TaskParts, unsatisfied: boolean): Prom
   const alone = calls.length === 0 && !hasFindings && toolbox.specs().length === 0;
   const [first] = calls;
   const echoes = (): string[] => [aside(), ...(first ? [assignment.task, resultHeading(first)] : [])];
+  const wordsOf = (said: string): string =>
+    withoutTemplateTags(withoutCopies(task, said.replace(aside(), '')));
   const { text, reply } = await conversation.ask({
     frame: () => (isWordProblem ? frameWithoutTeam(task) : frameOf(task, alone ? undefined : aside())),
     answer: isStreamed(task) ? { until: echoes().map((one) => one.slice(0, ECHO_CHARS)) } : undefined,
     // Where facts or sums are at stake, any word but the likeliest is a risk.
     temperature: conversation.isSmall && (hasFindings || isCalculation) ? 0 : undefined,
-    // A small model that begins by repeating the request goes on to copy its whole prompt.
-    accepts: (said) => said.trim() !== '' && !(first && said.includes(`\n${resultHeading(first)}`)),
+    // A small model that begins by repeating the request goes on to copy its whole prompt. A copied tally will do.
+    accepts: (said) =>
+      wordsOf(said).trim() !== '' &&
+      !(first && first.name !== VOTE && said.includes(`\n${resultHeading(first)}`)),
   });
-  const words = withoutTemplateTags(text.replace(aside(), ''));
+  const words = wordsOf(text);
   const files = filesToShow(task).filter((file) => !text.includes(file.text));
   return {
     text: [words, ...files.map(({ block }) => block)].filter(Boolean).join('\n\n'),
