@@ -18,4 +18,4 @@ export function pathsIn(text: string): string[] {
 export const fileNamesIn = (text: string): string[] => pathsIn(text).map((path) => posix.basename(path));
 
 export const isCodeFile = (path: string): boolean =>
-  /\.(py|[cm]?[jt]sx?|go|rs|rb|java|kt|swift|cs|php|c|cc|cpp|h|hpp|sh)$/.test(path);
+  /\.(py|[cm]?[jt]sx?|go|rs|rb|java|kt|swift|cs|php|c|cc|cpp|h|hpp|sh|sql)$/i.test(path);
