@@ -15,14 +15,8 @@ import { type TeamSketch, teamFrom } from './team-builder';
 
 export function rulesDriver(stored: RunEvent[]) {
   const events = [...stored];
-  const host = {
-    rules: FEATURE_RULES,
-    prepare: (body) => body,
-    store: (_, more) => events.push(...more),
-    committed() {},
-    broke() {},
-  };
-  const run = new Run('run', RunState.from(stored), host);
+  const journal = { append: (_, more) => events.push(...more) };
+  const run = new Run('run', RunState.from(stored), { rules: FEATURE_RULES, journal, observers: [] });
   const { state } = run;
   const clock = new WorkClock(state);
   const ask = (

@@ -74,6 +74,12 @@ export interface Peer {
   revoke(): void;
 }
 
+/** What an agent sends about a task. Its other frames are about its process. */
+export type WorkFrame = FrameOf<'call' | 'delta' | 'output'>;
+
+const isWork = (frame: AgentFrame): frame is WorkFrame =>
+  frame.type === 'call' || frame.type === 'delta' || frame.type === 'output';
+
 type Receiver = (frame: Result<AgentFrame>) => void;
 
 /** The engine's end of the bus. A peer's routing id is a secret key; frames under any other id are never read. */
@@ -99,10 +105,14 @@ export class Hub {
     return hub;
   }
 
-  admit(receiver: Receiver): Peer {
+  /** `hear` is told of every frame, and of each that is refused. `work` then takes those about tasks. */
+  admit(hear: Receiver, work?: (frame: WorkFrame) => void): Peer {
     const key = randomBytes(32).toString('hex');
     const outbox = new Outbox((message) => this.socket.send([key, message]));
-    this.receivers.set(key, receiver);
+    this.receivers.set(key, (frame) => {
+      hear(frame);
+      if (frame.ok && isWork(frame.value)) work?.(frame.value);
+    });
     return {
       key,
       send: (frame) => outbox.push(JSON.stringify(frame)),

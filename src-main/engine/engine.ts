@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { Hub } from '../bus/local';
 import { codeCacheIn } from '../disk/code-cache';
 import { apiOver } from '../domain/api';
+import { firstOf } from '../domain/first-of';
 import { fail, toProblem } from '../domain/problem';
 import { Gateway } from '../models/embedded/gateway';
 import { COMMANDS, type CommandName, type Transport } from '../protocol/api';
@@ -62,8 +63,8 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
         if (!handler) fail('bad_input', `There is no command "${name}".`);
         const parsed = parseInput(COMMANDS[command].input, input);
         const here = (): unknown => handler(parsed as never);
-        const router = features.find(({ route }) => route);
-        return { ok: true, value: await (router?.route ? router.route(command, parsed, here) : here()) };
+        const routed = firstOf(features, (one) => one.route?.(command, parsed, here));
+        return { ok: true, value: await (routed ?? here()) };
       } catch (error) {
         return { ok: false, problem: shared.secrets.hide(toProblem(error)) };
       }

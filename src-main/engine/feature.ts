@@ -25,8 +25,8 @@ export function withParts<Names extends CommandName, Parts>(
 /** All that a feature can add to the engine. The core knows a feature by nothing else. */
 export interface Feature<Names extends CommandName = never> extends RunHooks, AgentHooks, TeamHooks {
   commands: Commands<Names>;
-  /** Gives the result of a command that another host must carry out, and otherwise that of `here`. */
-  route?(name: CommandName, input: unknown, here: () => unknown): unknown;
+  /** Takes a command that another host may have to carry out. `here` carries it out in this one after all. */
+  route?(name: CommandName, input: unknown, here: () => unknown): Promise<unknown> | undefined;
   /**
    * Deletes what it keeps of these runs. May give the bytes that this freed. The journal has given its space back once
    * `reclaimed` resolves.

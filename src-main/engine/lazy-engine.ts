@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { ProblemError, fail, resultOf, valueOf } from '../domain/problem';
 import { finishClosing } from '../journal/closing';
-import type { Notice, Transport } from '../protocol/api';
+import type { NoticeListener, Transport } from '../protocol/api';
 import type { Result } from '../protocol/problem';
 import type { RepairReport } from '../protocol/views/storage';
 import type { Engine, EngineOptions, HostCommand } from './engine';
@@ -31,7 +31,7 @@ export function lazyEngine(
   serveHttp?: (engine: Transport) => HttpService,
 ): LazyEngine {
   /** Each is handed to every engine that opens, which gives the function that ends that. */
-  const listeners = new Map<(notice: Notice) => void, (() => void) | undefined>();
+  const listeners = new Map<NoticeListener, (() => void) | undefined>();
   const queue = pLimit(1);
   let engine: Engine | undefined;
   let closed = false;

@@ -1,12 +1,52 @@
-import type { Notice } from '../protocol/api';
-import type { Delta } from '../protocol/events/events';
+import type { Notice, NoticeListener } from '../protocol/api';
+import type { Delta, RunEvent } from '../protocol/events/events';
+import { MAX } from '../protocol/limits';
 
 /** About two frames: quick to the eye, and a bound on how often a busy run wakes a window. */
 const BATCH_MS = 30;
 
-/** Tells the host's views what changed, in batches. */
+/** A later notice about the same thing makes an earlier one needless. A view that misses text asks for it again. */
+function subjectOf(notice: Notice): string {
+  if (notice.type === 'run') return notice.run.run_id;
+  if (notice.type === 'run_deleted') return notice.run_id;
+  if (notice.type === 'team') return notice.path;
+  return notice.type === 'deltas' ? notice.type : JSON.stringify(notice);
+}
+
+/** One view. While it is behind, the latest notice of each subject is kept for it. */
+class Subscription {
+  readonly held = new Map<string, Notice>();
+  private underWay = 0;
+
+  constructor(private readonly listener: NoticeListener) {}
+
+  offer(notice: Notice): void {
+    const subject = subjectOf(notice);
+    this.held.delete(subject);
+    this.held.set(subject, notice);
+    const [oldest = ''] = this.held.keys();
+    if (this.held.size > MAX.heldNotices) this.held.delete(oldest);
+    this.pass();
+  }
+
+  private pass(): void {
+    for (const [subject, notice] of this.held) {
+      if (this.underWay >= MAX.noticesUnderWay) return;
+      this.held.delete(subject);
+      const taking = this.listener(notice);
+      if (!(taking instanceof Promise)) continue;
+      this.underWay += 1;
+      void taking.finally(() => {
+        this.underWay -= 1;
+        this.pass();
+      });
+    }
+  }
+}
+
+/** Tells the host's views what changed: in batches, and no faster than each one takes it. */
 export class Notices {
-  private readonly listeners = new Set<(notice: Notice) => void>();
+  private readonly subscriptions = new Set<Subscription>();
   private readonly runs = new Set<string>();
   private readonly others = new Map<string, Notice>();
   private readonly deltas = new Map<string, Delta[]>();
@@ -14,9 +54,17 @@ export class Notices {
 
   constructor(private readonly noticeOf: (runId: string) => Notice | undefined) {}
 
-  subscribe(listener: (notice: Notice) => void): () => void {
-    this.listeners.add(listener);
-    return () => this.listeners.delete(listener);
+  subscribe(listener: NoticeListener): () => void {
+    const subscription = new Subscription(listener);
+    this.subscriptions.add(subscription);
+    return () => {
+      this.subscriptions.delete(subscription);
+      subscription.held.clear();
+    };
+  }
+
+  committed(run: { id: string }, events: RunEvent[]): void {
+    if (events.length > 0) this.runChanged(run.id);
   }
 
   runChanged(runId: string): void {
@@ -43,16 +91,16 @@ export class Notices {
   flush(): void {
     clearTimeout(this.timer);
     this.timer = undefined;
-    const runs = this.listeners.size > 0 ? [...this.runs].flatMap((id) => this.noticeOf(id) ?? []) : [];
+    const runs = this.subscriptions.size > 0 ? [...this.runs].flatMap((id) => this.noticeOf(id) ?? []) : [];
     const notices: Notice[] = [...runs, ...this.others.values()];
     if (this.deltas.size > 0) notices.push({ type: 'deltas', deltas: [...this.deltas.values()].flat() });
     for (const pending of [this.runs, this.others, this.deltas]) pending.clear();
-    for (const notice of notices) for (const listener of this.listeners) listener(notice);
+    for (const notice of notices) for (const one of this.subscriptions) one.offer(notice);
   }
 
   close(): void {
     this.flush();
-    this.listeners.clear();
+    this.subscriptions.clear();
   }
 
   private schedule(): void {

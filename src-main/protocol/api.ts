@@ -104,11 +104,14 @@ export type Notice =
   | { type: 'downloads' | 'models' | 'settings' }
   | { type: 'log'; team_path: string; agent_id: string };
 
+/** One that returns a promise has taken the notice when that settles, and is given only so many until then. */
+export type NoticeListener = (notice: Notice) => unknown;
+
 /** The API as it crosses a process edge. The engine, Electron's preload script and the WebSocket all offer it. */
 export interface Transport {
   /** Never rejects. The name and input are checked. */
   invoke(name: string, input: unknown): Promise<Result<unknown>>;
-  subscribe(listener: (notice: Notice) => void): () => void;
+  subscribe(listener: NoticeListener): () => void;
 }
 
 export interface Api extends Pick<Transport, 'subscribe'> {

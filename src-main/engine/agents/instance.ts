@@ -1,6 +1,6 @@
-import type { Hub } from '../../bus/local';
+import type { Hub, Peer, WorkFrame } from '../../bus/local';
 import type { ModelSlots } from '../../models/slots';
-import type { EngineFrame, FrameOf, SkillAccess } from '../../protocol/frames/agent';
+import type { SkillAccess } from '../../protocol/frames/agent';
 import type { AgentStatus, LogLine, RegistryEntry } from '../../protocol/frames/registry';
 import type { ResolvedModel } from '../../protocol/team/model';
 import type { Agent } from '../../protocol/team/team';
@@ -29,7 +29,7 @@ export interface AgentHost {
   /** It has long been out of reach, but may come back with all that it was doing. */
   silent(instance: AgentInstance): void;
   hide<T>(value: T): T;
-  work(instance: AgentInstance, frame: FrameOf<'call' | 'delta' | 'output'>): void;
+  work(instance: AgentInstance, frame: WorkFrame): void;
   log(instance: AgentInstance, level: LogLine['level'], text: string): void;
 }
 
@@ -47,10 +47,9 @@ export interface AgentInstance {
     slots?: ModelSlots;
     model: Pick<ResolvedModel, 'base_url' | 'pool' | 'concurrency'>;
   };
-  entry(): RegistryEntry;
-  send(frame: EngineFrame): void;
   /** Sends to the present process alone, and to nobody once that has ended. */
-  sender(): (frame: EngineFrame) => void;
+  readonly peer?: Pick<Peer, 'send'>;
+  entry(): RegistryEntry;
   reassign(spec: AgentSpec): void;
   /** Has the agent load its skills and register again. */
   configure(): void;

@@ -1,6 +1,6 @@
 import type { Peer } from '../../bus/local';
 import { nameOf } from '../../domain/team/agents';
-import type { AgentFrame, EngineFrame, FrameOf } from '../../protocol/frames/agent';
+import type { AgentFrame, FrameOf } from '../../protocol/frames/agent';
 import type { AgentStatus, Capability, RegistryEntry } from '../../protocol/frames/registry';
 import type { Result } from '../../protocol/problem';
 import { Supervised } from '../../supervisor/supervised';
@@ -11,13 +11,13 @@ export class LocalAgent implements AgentInstance {
   readonly mayKnowWork = true;
   status: AgentStatus = 'starting';
   load = 0;
+  peer?: Peer;
   private restarts = 0;
   /** Whether the process that ended last had registered. One that cannot start is not waited for. */
   private wasOnline = false;
   private registration: { address: string; capabilities: Capability[] } = { address: '', capabilities: [] };
   private revision = 1;
   private registeredRevision = 0;
-  private peer?: Peer;
   private readonly process: Supervised;
 
   constructor(
@@ -26,7 +26,7 @@ export class LocalAgent implements AgentInstance {
   ) {
     const owner = {
       admit: () => {
-        this.peer = host.hub.admit((frame) => this.receive(frame));
+        this.peer = host.hub.admit((frame) => this.hear(frame), host.work.bind(host, this));
         this.configure();
         return { endpoint: host.hub.endpoint, key: this.peer.key, agent_id: spec.agent.id };
       },
@@ -68,15 +68,6 @@ export class LocalAgent implements AgentInstance {
     };
   }
 
-  send(frame: EngineFrame): void {
-    this.peer?.send(frame);
-  }
-
-  sender(): (frame: EngineFrame) => void {
-    const { peer } = this;
-    return (frame) => peer?.send(frame);
-  }
-
   reassign(spec: AgentSpec): void {
     const essence = ({ agent, skills }: AgentSpec): string =>
       JSON.stringify([{ ...agent, position: null }, skills.setup, skills.unavailable]);
@@ -86,7 +77,7 @@ export class LocalAgent implements AgentInstance {
   }
 
   configure(): void {
-    this.send({
+    this.peer?.send({
       type: 'configure',
       revision: ++this.revision,
       agent: this.spec.agent,
@@ -113,14 +104,14 @@ export class LocalAgent implements AgentInstance {
     if (status === 'online') this.host.online(this);
   }
 
-  private receive(received: Result<AgentFrame>): void {
+  /** Every frame is a sign of life. */
+  private hear(received: Result<AgentFrame>): void {
     if (!received.ok) return this.host.log(this, 'error', `A frame was refused: ${received.problem.message}`);
     const frame = received.value;
     this.process.beat();
     if (this.status === 'unresponsive') this.become('online');
     if (frame.type === 'log') this.host.log(this, frame.level, frame.text);
     else if (frame.type === 'register') this.register(frame);
-    else if (frame.type !== 'heartbeat') this.host.work(this, frame);
   }
 
   private register({ agent_id, revision, address, capabilities }: FrameOf<'register'>): void {

@@ -16,10 +16,8 @@ const endRun: EndRun = (state) => {
   const ending: RunEvent[] = [];
   const run = new Run('', state, {
     rules: FEATURE_RULES,
-    prepare: (body) => body,
-    store: (_, events) => void ending.push(...events),
-    committed() {},
-    broke() {},
+    journal: { append: (_, events) => ending.push(...events) },
+    observers: [],
   });
   const cause = problem('run_cut_short', 'The rest of this run was lost when the journal was damaged.', {
     hint: 'It may have done more than is shown here.',

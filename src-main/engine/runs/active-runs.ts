@@ -7,7 +7,7 @@ import type { Store } from '../../journal/store';
 import { ModelSlots } from '../../models/slots';
 import type { CommandName, Notice } from '../../protocol/api';
 import type { Preview } from '../../protocol/events/approval';
-import type { EventBody, RunEvent, RunSummary } from '../../protocol/events/events';
+import type { RunEvent, RunSummary } from '../../protocol/events/events';
 import type { Problem } from '../../protocol/problem';
 import type { AgentSetup } from '../agents/agent-setup';
 import { Briefs } from '../agents/briefs';
@@ -22,7 +22,7 @@ import { isGranted } from './grants';
 import type { RunHooks } from './hooks';
 import { WorkClock, needsPerson } from './rules/clock';
 import type { RunRules } from './rules/settle';
-import { Run, type RunHost, refuseImported } from './run';
+import { type Recorded, Run, type RunObserver, refuseImported } from './run';
 
 const TICK_MS = 100;
 /** A longer gap between ticks means that the machine slept, which is not working time. */
@@ -49,10 +49,9 @@ interface Parts {
   rules: RunRules[];
 }
 
-/** The runs that this host owns: it stores their events, acts on them, and keeps their time. */
-export class ActiveRuns implements RunHost {
+/** The runs that this host owns: it takes them, keeps their time, and lets them go. */
+export class ActiveRuns implements RunObserver {
   readonly dispatcher: Dispatcher;
-  readonly rules: RunRules[];
   private readonly active = new Map<string, Active>();
   /** Why a run was dropped. The journal could not take it, so only this host knows. */
   private readonly breakdowns = new Map<string, Problem>();
@@ -62,7 +61,6 @@ export class ActiveRuns implements RunHost {
 
   constructor(private readonly parts: Parts) {
     const { store, agents, agentSetup, modelSlots, hooks } = parts;
-    this.rules = parts.rules;
     this.dispatcher = new Dispatcher(agents, new Briefs(agentSetup, store.journal, hooks), {
       slots: modelSlots,
       hooks,
@@ -83,7 +81,15 @@ export class ActiveRuns implements RunHost {
     const state = this.stateOf(runId);
     const { start } = state;
     if (!start.imported) this.parts.agentSetup.learnSecrets(start, start.default_model);
-    return new Run(runId, state, this);
+    return this.writerOf(runId, state);
+  }
+
+  writerOf(runId: string, state: RunState, playback?: Recorded): Run {
+    const { rules, store, notices, hooks, secrets } = this.parts;
+    // Last, so that nothing is added to an event once its secrets are hidden.
+    const hiding: RunObserver = { amend: (_, body) => secrets.hideInEvent(body) };
+    const observers = [notices, ...hooks, this.dispatcher, this, hiding];
+    return new Run(runId, state, { rules, journal: store.journal, observers }, playback);
   }
 
   ofTeam(teamPath: string): Run[] {
@@ -113,7 +119,7 @@ export class ActiveRuns implements RunHost {
     if (this.closed) return this.release(run);
     // Settled before any agent is up, because a run that seems to wait for a person may be paused again at once.
     this.allow(run, []);
-    this.parts.agents.need(run.id, specsOfRun(this.parts.agentSetup, run.id, run.state));
+    this.needAgents(run);
     run.revisit(run.state.tasks.values());
     run.commit();
     refuseIf(run.broken);
@@ -170,40 +176,22 @@ export class ActiveRuns implements RunHost {
     for (const run of this.all()) this.release(run);
   }
 
-  /** Streamed text is stored only with a step that does not get to its result. */
-  prepare(given: EventBody, run: Run): EventBody {
-    let body = given;
-    if (body.type === 'step_finished' && body.outcome.kind === 'error') {
-      const task = run.state.tasks.get(body.task_id);
-      const text = task && this.dispatcher.assignmentOf(task)?.textOf(body.step_id);
-      if (text) body = { ...body, text };
-    }
-    for (const hooks of this.parts.hooks) body = hooks.amend?.(run, body) ?? body;
-    return this.parts.secrets.hideInEvent(body);
-  }
-
-  store(run: Run, events: RunEvent[]): void {
-    this.parts.store.journal.append(run.id, events);
-  }
-
-  committed(run: Run, events: RunEvent[], touched: Set<Task>): void {
-    if (events.length > 0) this.parts.notices.runChanged(run.id);
-    for (const hooks of this.parts.hooks) hooks.committed?.(run, events);
+  committed(run: Run, events: RunEvent[]): void {
     if (this.owned(run.id) !== run) return;
-    if (run.state.finished) {
+    if (run.hasEnded) {
       this.letGo(run);
-      return this.parts.notices.flush();
-    }
-    const specs =
-      events.some(({ type }) => type === 'agent_joined' || type === 'agent_left') &&
-      specsOfRun(this.parts.agentSetup, run.id, run.state);
-    this.dispatcher.act(run, events, touched);
-    if (specs) this.parts.agents.need(run.id, specs);
+      this.parts.notices.flush();
+    } else if (events.some(({ type }) => type === 'agent_joined' || type === 'agent_left'))
+      this.needAgents(run);
   }
 
   broke(run: Run, cause: Problem): void {
     this.breakdowns.set(run.id, cause);
     this.letGo(run);
+  }
+
+  private needAgents({ id, state }: Run): void {
+    this.parts.agents.need(id, specsOfRun(this.parts.agentSetup, id, state));
   }
 
   private isAllowed({ id, state }: Run, agentId: string, skill: string, preview: Preview): boolean {

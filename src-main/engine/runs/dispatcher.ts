@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { WorkFrame } from '../../bus/local';
 import { compiled } from '../../domain/compiled';
 import { firstOf } from '../../domain/first-of';
 import { isRequest } from '../../domain/messages';
@@ -19,7 +20,7 @@ import { stepCalls } from './calls/steps';
 import type { CallServices, RunHooks } from './hooks';
 import { edgesFor } from './rules/flow';
 import { failTask } from './rules/settle';
-import type { Run } from './run';
+import type { Run, RunObserver } from './run';
 
 const CALL_HANDLERS: RunHooks['calls'] = { ...messageCalls, ...stepCalls };
 
@@ -47,7 +48,7 @@ function awaitsCommit(name: CallName, result: Result<unknown>): boolean {
  * Gives each open task to a process, answers that process's calls, and takes the task away when it has ended. The
  * journal is the mailbox, so a task for an agent that is offline simply stays open until a process is there for it.
  */
-export class Dispatcher {
+export class Dispatcher implements RunObserver {
   private readonly assignments = new Map<Task, AssignedTask>();
 
   constructor(
@@ -55,10 +56,6 @@ export class Dispatcher {
     private readonly briefs: Briefs,
     private readonly services: Services,
   ) {}
-
-  assignmentOf(task: Task): AssignedTask | undefined {
-    return this.assignments.get(task);
-  }
 
   isServed(task: Task): boolean {
     return this.assignments.get(task)?.instance.status === 'online' && (task.accepted || task.steps.size > 0);
@@ -72,7 +69,16 @@ export class Dispatcher {
     return this.where(({ run }) => run.id === runId).flatMap(({ streams }) => [...streams.values()]);
   }
 
-  act(run: Run, events: RunEvent[], touched: Set<Task>): void {
+  /** Streamed text is stored only with a step that does not get to its result. */
+  amend({ state }: Run, body: EventBody): EventBody | undefined {
+    if (body.type !== 'step_finished' || body.outcome.kind !== 'error') return undefined;
+    const task = state.tasks.get(body.task_id);
+    const text = task && this.assignments.get(task)?.textOf(body.step_id);
+    return text ? { ...body, text } : undefined;
+  }
+
+  committed(run: Run, events: RunEvent[], touched: Set<Task>): void {
+    if (this.services.owned(run.id) !== run || run.state.finished) return;
     // Before any task is assigned, because its brief holds these messages already.
     for (const event of events) {
       if (event.type !== 'message' || isRequest(event.message) || event.message.in_reply_to !== undefined)
@@ -81,7 +87,7 @@ export class Dispatcher {
       for (const { instance, task } of this.where(
         (assigned) => assigned.run === run && assigned.task.agentId === message.receiver_id,
       )) {
-        instance.send({ type: 'inbox', run_id: run.id, task_id: task.id, message });
+        instance.peer?.send({ type: 'inbox', run_id: run.id, task_id: task.id, message });
       }
     }
     for (const task of touched) {
@@ -103,7 +109,7 @@ export class Dispatcher {
     return assigned?.instance === instance ? assigned : undefined;
   }
 
-  receive(instance: AgentInstance, frame: FrameOf<'call' | 'delta' | 'output'>): void {
+  receive(instance: AgentInstance, frame: WorkFrame): void {
     const { services } = this;
     if (frame.type === 'output') {
       const run = services.owned(frame.run_id);
@@ -123,8 +129,8 @@ export class Dispatcher {
     assigned?: AssignedTask,
   ): Promise<void> {
     const { services } = this;
-    // Bound now: a result must never reach the process that replaces this one.
-    const send = instance.sender();
+    // Taken now: a result must never reach the process that replaces this one.
+    const { peer } = instance;
     let result = await resultOf(() => {
       if (!assigned || !isWithAgent(assigned.task)) fail('cancelled', 'This agent does not have that task.');
       const input = compiled(CALLS[frame.name]).safeParse(frame.input);
@@ -134,7 +140,7 @@ export class Dispatcher {
       if (!handler) fail('not_permitted', `This engine does not take ${frame.name}.`);
       return handler(assigned, input.data as never, services) as unknown;
     });
-    const acknowledge = (): void => send({ type: 'result', id: frame.id, result });
+    const acknowledge = (): void => peer?.send({ type: 'result', id: frame.id, result });
     if (assigned?.run.broken) result = { ok: false, problem: assigned.run.broken };
     if (assigned && !assigned.run.broken && awaitsCommit(frame.name, result))
       assigned.run.afterCommit(acknowledge);
@@ -194,7 +200,7 @@ export class Dispatcher {
           new AssignedTask(run, task, instance, { agent: brief.agent, model: brief.model }, subject),
         );
         this.changeLoad(instance, 1);
-        return void instance.send({ type: 'task', run_id: run.id, message: task.request, brief });
+        return void instance.peer?.send({ type: 'task', run_id: run.id, message: task.request, brief });
       } catch (error) {
         return () => isWithAgent(task) && run.record(failTask(state, task, toProblem(error), Date.now()));
       }
@@ -216,7 +222,7 @@ export class Dispatcher {
   private withdraw(assigned: AssignedTask): void {
     const { run, task, instance } = assigned;
     this.assignments.delete(task);
-    instance.send({ type: 'drop', run_id: run.id, task_id: task.id });
+    instance.peer?.send({ type: 'drop', run_id: run.id, task_id: task.id });
     assigned.end();
     this.changeLoad(instance, -1);
   }

@@ -3,7 +3,7 @@ import type { Task } from '../../domain/run/task';
 import type { ModelSlots } from '../../models/slots';
 import type { ParsedInput } from '../../protocol/api';
 import type { Preview } from '../../protocol/events/approval';
-import type { BodyOf, EventBody, RunEvent, Worked } from '../../protocol/events/events';
+import type { BodyOf, Worked } from '../../protocol/events/events';
 import type { ModelInput, Step, StepOutcome } from '../../protocol/events/step';
 import type { Authorization, CallInput, CallName, CallResults, FrameOf } from '../../protocol/frames/agent';
 import type { Problem } from '../../protocol/problem';
@@ -11,7 +11,7 @@ import type { Agent } from '../../protocol/team/team';
 import type { AgentInstance } from '../agents/instance';
 import type { TeamPlace } from '../agents/team-place';
 import type { AssignedTask } from './assigned-task';
-import { Run } from './run';
+import type { Run, RunObserver } from './run';
 
 /** What the engine's other parts do for an agent's calls. */
 export interface CallServices {
@@ -43,7 +43,7 @@ type Terms = Omit<Extract<Authorization, { run: true }>, 'run'>;
 export type Start = BodyOf<'run_started'>;
 
 /** What a feature can add to a run. Features are asked in the order in which they are listed. */
-export interface RunHooks {
+export interface RunHooks extends RunObserver {
   /** Further calls that agents can make. */
   calls?: Partial<CallHandlers<CallName>>;
   /** Tools that only wait for something, and so may be called again and again. */
@@ -76,9 +76,6 @@ export interface RunHooks {
   takeOutput?(run: Run, instance: AgentInstance, frame: FrameOf<'output'>): void;
   /** Whether the user has been told this already, so that it is not recorded. */
   isOldWarning?(run: Run, problem: Problem): boolean;
-  /** Gives an event with what the feature adds to it, before it is stored. */
-  amend?(run: Run, body: EventBody): EventBody | undefined;
-  committed?(run: Run, events: RunEvent[]): void;
   /** An agent's process has ended. */
   instanceLost?(instance: AgentInstance): void;
   /** This host is about to let go of a run that has not ended, and can still record events. */

@@ -19,15 +19,21 @@ export interface Recorded {
   outcomeOf(state: RunState, task: Task, stepId: string, input: StepInput): StepOutcome | undefined;
 }
 
-export interface RunHost {
-  rules: RunRules[];
-  /** Gives an event as it is to be stored: with what only the host knows, and without secrets. */
-  prepare(body: EventBody, run: Run): EventBody;
-  store(run: Run, events: RunEvent[]): void;
+/** Takes part in a run's commits. Features do so, and the core's own parts in the same way. */
+export interface RunObserver {
+  /** Gives an event as it is to be stored, if that differs. */
+  amend?(run: Run, body: EventBody): EventBody | undefined;
   /** The events are in the journal, so it is safe to act on them. `touched` are the tasks that they bear on. */
-  committed(run: Run, events: RunEvent[], touched: Set<Task>): void;
+  committed?(run: Run, events: RunEvent[], touched: Set<Task>): void;
   /** The journal refused them. The state in memory is ahead of it, so the run must be let go. */
-  broke(run: Run, cause: Problem): void;
+  broke?(run: Run, cause: Problem): void;
+}
+
+interface Parts {
+  rules: RunRules[];
+  journal: { append(runId: string, events: RunEvent[]): unknown };
+  /** Asked and told in this order. */
+  observers: RunObserver[];
 }
 
 /** The one writer of a run. It records events with all that the rules make follow, and commits before anyone acts. */
@@ -43,9 +49,14 @@ export class Run {
   constructor(
     readonly id: string,
     readonly state: RunState,
-    private readonly host: RunHost,
+    private readonly parts: Parts,
     readonly playback?: Recorded,
   ) {}
+
+  /** Whether its last event is in the journal. */
+  get hasEnded(): boolean {
+    return this.state.finished !== undefined && this.uncommitted.length === 0;
+  }
 
   /** For a new run, whose first event is not stored yet. */
   begin(): void {
@@ -74,17 +85,19 @@ export class Run {
     clearImmediate(this.timer);
     this.timer = undefined;
     if (this.broken) return;
+    const { journal, observers } = this.parts;
     const { uncommitted: events, actions, touched } = this;
     this.uncommitted = [];
     this.actions = [];
     this.touched = new Set();
     try {
-      if (events.length > 0) this.host.store(this, events);
+      if (events.length > 0) journal.append(this.id, events);
     } catch (error) {
       this.broken = toProblem(error);
-      return this.host.broke(this, this.broken);
+      for (const one of observers) one.broke?.(this, this.broken);
+      return;
     }
-    this.host.committed(this, events, touched);
+    for (const one of observers) one.committed?.(this, events, touched);
     for (const action of actions) action();
   }
 
@@ -99,19 +112,17 @@ export class Run {
       for (const body of deliverHolds(this.state)) this.push(body);
       const [task] = this.unsettled;
       if (task) this.unsettled.delete(task);
-      const bodies = task ? settleTask(this.state, task, now) : settleRun(this.state, this.host.rules);
+      const bodies = task ? settleTask(this.state, task, now) : settleRun(this.state, this.parts.rules);
       if (!task && bodies.length === 0) return this.commitSoon();
       for (const body of bodies) this.push(body);
       if (task && bodies.length > 0) this.touch(task);
     }
   }
 
-  private push(body: EventBody): void {
-    const event = {
-      ...this.host.prepare(intercept(this.state, body), this),
-      seq: this.state.lastSeq + 1,
-      at: Date.now(),
-    };
+  private push(given: EventBody): void {
+    let body = intercept(this.state, given);
+    for (const one of this.parts.observers) body = one.amend?.(this, body) ?? body;
+    const event = { ...body, seq: this.state.lastSeq + 1, at: Date.now() };
     this.state.apply(event);
     this.uncommitted.push(event);
     for (const task of this.tasksNamedBy(event)) {

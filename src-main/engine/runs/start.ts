@@ -21,7 +21,7 @@ import type { RunHooks, Start } from './hooks';
 import { stopRun } from './rules/guards';
 import { setBreakpoints } from './rules/holds';
 import { raiseLimits } from './rules/limits';
-import { type Recorded, Run, refuseImported } from './run';
+import { type Recorded, type Run, refuseImported } from './run';
 
 /** Nothing, once it has been sent. */
 export function firstRequest(
@@ -118,7 +118,7 @@ export class RunStarter {
       };
       for (const one of hooks) Object.assign(start, one.atStart?.(start, at, request));
       const state = new RunState({ ...secrets.hideInEvent(start), seq: 1, at });
-      const run = new Run(id, state, runs, playback);
+      const run = runs.writerOf(id, state, playback);
       run.begin();
       run.record(
         ...setBreakpoints(state, request.breakpoints),

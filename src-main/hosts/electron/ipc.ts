@@ -2,7 +2,6 @@ import { type BrowserWindow, dialog, nativeTheme } from 'electron';
 import { problem } from '../../domain/problem';
 import type { Settings, Transport } from '../../protocol/api';
 import { MAX } from '../../protocol/limits';
-import { NoticeThrottle } from '../notice-throttle';
 import { isFromPage } from './address';
 import { CHANNEL } from './channels';
 
@@ -33,12 +32,14 @@ export function connectWindow(window: BrowserWindow, transport: Transport, pageU
     return (await dialog.showOpenDialog(window, { properties: ['openDirectory'] })).filePaths[0] ?? null;
   });
 
-  const throttle = new NoticeThrottle((notice) => {
+  const untaken: (() => void)[] = [];
+  contents.ipc.on(CHANNEL.noticeTaken, () => untaken.shift()?.());
+  // The page has loaded afresh, and what was under way to it is lost.
+  contents.on('dom-ready', () => untaken.splice(0).forEach((taken) => taken()));
+  const unsubscribe = transport.subscribe((notice) => {
     if (!contents.isDestroyed() && !contents.isCrashed()) contents.send(CHANNEL.notice, notice);
+    return new Promise<void>((taken) => untaken.push(taken));
   });
-  contents.ipc.on(CHANNEL.noticeTaken, () => throttle.taken());
-  contents.on('dom-ready', () => throttle.reopen());
-  const unsubscribe = transport.subscribe((notice) => throttle.offer(notice));
   window.once('closed', unsubscribe);
 
   let deadline: NodeJS.Timeout | undefined;

@@ -1,7 +1,6 @@
 import type { WebSocket } from 'ws';
 import { parseJson } from '../../domain/attempt';
 import { type SocketMessage, SocketRequest, type Transport } from '../../protocol/api';
-import { NoticeThrottle } from '../notice-throttle';
 
 /** A page that sends commands and does not read their results is dropped at this backlog. It catches up when it connects again. */
 const MAX_BACKLOG_BYTES = 256 * 1024 * 1024;
@@ -9,15 +8,12 @@ const POLICY_VIOLATION = 1008;
 
 /** Offers the API on one WebSocket until it closes. */
 export function serveSocket(socket: WebSocket, transport: Transport): void {
-  const send = (message: SocketMessage, sent?: () => void): void => {
+  const send = (message: SocketMessage, sent?: (error?: Error) => void): void => {
     if (socket.bufferedAmount > MAX_BACKLOG_BYTES) socket.terminate();
     else socket.send(JSON.stringify(message), sent);
   };
-  const throttle = new NoticeThrottle((notice) => send({ notice }, () => throttle.taken()));
-  socket.once(
-    'close',
-    transport.subscribe((notice) => throttle.offer(notice)),
-  );
+  const unsubscribe = transport.subscribe((notice) => new Promise((sent) => send({ notice }, sent)));
+  socket.once('close', unsubscribe);
   // After a frame that is too large or malformed, the library has already closed the socket with the reason.
   socket.on('error', () => {});
   socket.on('message', async (data) => {

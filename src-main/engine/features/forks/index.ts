@@ -11,7 +11,7 @@ import { MAX } from '../../../protocol/limits';
 import type { Core } from '../../core';
 import { type Handlers, withParts } from '../../feature';
 import { raiseLimits } from '../../runs/rules/limits';
-import { Run, refuseImported } from '../../runs/run';
+import { refuseImported } from '../../runs/run';
 import { firstRequest } from '../../runs/start';
 import { AttachmentFolders } from '../attachments/folders';
 import type { Copies } from '../changes';
@@ -123,7 +123,7 @@ async function begin(
   Object.assign(state.start, askedIn(state));
 
   attachments.shareWithFork(state.start.chat_id, origin.chat_id);
-  const run = new Run(id, state, runs);
+  const run = runs.writerOf(id, state);
   store.journal.append(run.id, [state.start, ...own], { fork: true });
   notices.runChanged(run.id);
   run.record(...firstRequest(run.id, state));

@@ -123,6 +123,11 @@ export class RemoteAgent implements AgentInstance {
     };
   }
 
+  get peer(): AgentInstance['peer'] {
+    const { connection } = this;
+    return connection && { send: (frame) => this.sendOn(connection, frame) };
+  }
+
   entry(): RegistryEntry {
     const { team, agent } = this.spec;
     const { status, load, connection } = this;
@@ -143,26 +148,19 @@ export class RemoteAgent implements AgentInstance {
     };
   }
 
-  send(frame: EngineFrame): void {
-    this.sender()(frame);
-  }
-
   /** A task that is too large throws, and so fails. A result that is too large becomes the call's failure. */
-  sender(): (frame: EngineFrame) => void {
-    const { connection } = this;
-    const send = (frame: RemoteFrame): void => connection?.session.channel.send(this.host.hide(frame));
-    return (frame) => {
-      if (!connection || frame.type === 'configure' || frame.type === 'stop_command') return;
-      if (frame.type === 'task') return send({ ...frame, brief: remoteBriefOf(frame.brief, connection.own) });
-      if (frame.type === 'result' && connection === this.connection) this.openCalls -= 1;
-      try {
-        send(frame);
-      } catch (error) {
-        const cause = toProblem(error);
-        if (frame.type === 'result') send({ ...frame, result: { ok: false, problem: cause } });
-        else this.host.log(this, 'error', cause.message);
-      }
-    };
+  private sendOn(connection: Connection, frame: EngineFrame): void {
+    const send = (sent: RemoteFrame): void => connection.session.channel.send(this.host.hide(sent));
+    if (frame.type === 'configure' || frame.type === 'stop_command') return;
+    if (frame.type === 'task') return send({ ...frame, brief: remoteBriefOf(frame.brief, connection.own) });
+    if (frame.type === 'result' && connection === this.connection) this.openCalls -= 1;
+    try {
+      send(frame);
+    } catch (error) {
+      const cause = toProblem(error);
+      if (frame.type === 'result') send({ ...frame, result: { ok: false, problem: cause } });
+      else this.host.log(this, 'error', cause.message);
+    }
   }
 
   reassign(spec: AgentSpec): void {
@@ -194,7 +192,7 @@ export class RemoteAgent implements AgentInstance {
     if (frame.type === 'log') this.host.log(this, frame.level, frame.text.slice(0, MAX.logLineChars));
     else if (frame.type === 'call' && !ALLOWED_CALLS.has(frame.name)) {
       const refused = problem('not_permitted', `An agent that runs by itself may not call ${frame.name}.`);
-      this.send({ type: 'result', id: frame.id, result: { ok: false, problem: refused } });
+      this.peer?.send({ type: 'result', id: frame.id, result: { ok: false, problem: refused } });
     } else if (frame.type === 'call')
       this.host.work(this, this.connection?.own ? frame : withoutRemoteFiles(frame));
     else if (frame.type === 'delta') this.host.work(this, frame);

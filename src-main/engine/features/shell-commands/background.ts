@@ -51,7 +51,7 @@ export class RunningCommands {
     const held = this.running.get(command);
     if (!held) return;
     held.isStopped = true;
-    held.instance.send({
+    held.instance.peer?.send({
       type: 'stop_command',
       run_id: this.run.id,
       task_id: command.task_id,
