@@ -2,9 +2,10 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
+import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
 import { getLoadablePath } from 'sqlite-vec';
 import { OWNER_ONLY, makePrivateFile } from '../../disk/private-folder';
+import { SqliteFile } from '../../disk/sqlite';
 import { attempt } from '../../domain/attempt';
 import type { Bounds } from '../../workspace/bounds';
 
@@ -36,8 +37,6 @@ CREATE TRIGGER IF NOT EXISTS passage_gone AFTER DELETE ON passages BEGIN
 END;
 PRAGMA user_version = ${FORMAT};`;
 
-type Value = string | number | null | Uint8Array;
-
 export const indexesIn = (dataFolder: string): string => join(dataFolder, 'cache', 'search');
 
 /** Teams that allow different secret files share no index. */
@@ -46,13 +45,10 @@ export function indexFileOf({ dataFolder, root, copiedFrom, allowedSecrets = [] 
   return join(indexesIn(dataFolder), `${key.digest('hex').slice(0, 24)}.sqlite`);
 }
 
-const connections = new Map<
-  string,
-  { sqlite: DatabaseSyncInstance; database: IndexDatabase; inode: number }
->();
+const connections = new Map<string, { database: IndexDatabase; inode: number }>();
 
 function release(file: string): void {
-  connections.get(file)?.sqlite.close();
+  connections.get(file)?.database.sqlite.close();
   connections.delete(file);
 }
 
@@ -61,13 +57,14 @@ export function removeIndex(file: string): void {
   for (const ending of ['', '-wal', '-shm']) rmSync(file + ending, { force: true });
 }
 
-export class IndexDatabase {
+export class IndexDatabase extends SqliteFile {
   /** False where sqlite-vec has no build. */
   readonly hasVectors: boolean;
-  private readonly statements = new Map<string, StatementSyncInstance>();
+
   private readonly remembered = new Map<string, { key: string; value: unknown }>();
 
-  private constructor(private readonly sqlite: DatabaseSyncInstance) {
+  private constructor(readonly sqlite: DatabaseSyncInstance) {
+    super();
     sqlite.enableLoadExtension(true);
     this.hasVectors = attempt(() => (sqlite.loadExtension(getLoadablePath()), true)) ?? false;
     sqlite.enableLoadExtension(false);
@@ -84,32 +81,19 @@ export class IndexDatabase {
       mkdirSync(dirname(file), { recursive: true, mode: OWNER_ONLY.folder });
       makePrivateFile(file);
       const sqlite = new DatabaseSync(file, { timeout: BUSY_TIMEOUT_MS, allowExtension: true });
-      held = { sqlite, database: new IndexDatabase(sqlite), inode: statSync(file).ino };
+      held = { database: new IndexDatabase(sqlite), inode: statSync(file).ino };
       connections.set(file, held);
     }
     try {
       held.database.prepare();
       return await work(held.database);
     } finally {
-      attempt(() => held.sqlite.exec('PRAGMA shrink_memory'));
+      attempt(() => held.database.exec('PRAGMA shrink_memory'));
     }
   }
 
   get bytes(): number {
     return this.number('SELECT page_count * page_size FROM pragma_page_count, pragma_page_size');
-  }
-
-  all<Row>(sql: string, ...values: Value[]): Row[] {
-    return this.statement(sql).all(...values) as Row[];
-  }
-
-  /** The first column of each row. */
-  column<T>(sql: string, ...values: Value[]): T[] {
-    return this.all<object>(sql, ...values).map((row) => Object.values(row)[0] as T);
-  }
-
-  number(sql: string, ...values: Value[]): number {
-    return this.column<number>(sql, ...values)[0] ?? 0;
   }
 
   /** Asks again only when `input` is another than last time, or any process has changed the index. Not for transactions. */
@@ -118,21 +102,6 @@ export class IndexDatabase {
     const key = JSON.stringify([version, input]);
     if (this.remembered.get(name)?.key !== key) this.remembered.set(name, { key, value: ask() });
     return this.remembered.get(name)?.value as T;
-  }
-
-  /** Gives the id of the row that it added. */
-  run(sql: string, ...values: Value[]): number {
-    return Number(this.statement(sql).run(...values).lastInsertRowid);
-  }
-
-  transaction(work: () => void): void {
-    this.sqlite.exec('BEGIN IMMEDIATE');
-    try {
-      work();
-      this.sqlite.exec('COMMIT');
-    } finally {
-      if (this.sqlite.isTransaction) this.sqlite.exec('ROLLBACK');
-    }
   }
 
   /** Deletes the documents that no file is any more. Call it inside a transaction. */
@@ -157,10 +126,8 @@ export class IndexDatabase {
     sqlite.exec('PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA trusted_schema = ON');
   }
 
-  private statement(sql: string): StatementSyncInstance {
-    const statement = this.statements.get(sql) ?? this.sqlite.prepare(sql);
-    this.statements.set(sql, statement);
-    return statement;
+  protected using<T>(work: (sqlite: DatabaseSyncInstance) => T): T {
+    return work(this.sqlite);
   }
 }
 

@@ -1,7 +1,8 @@
 // The SQLite file that holds the versions of users' files. Agents and engines of one data folder all write to it.
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
+import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
+import { SqliteFile } from '../../disk/sqlite';
 import { fail, toProblem } from '../../domain/problem';
 import { underLock } from '../lock';
 import { storeFile } from './layout';
@@ -71,8 +72,6 @@ const SCHEMA = `
   END;
   PRAGMA user_version = ${FORMAT};`;
 
-type Value = string | number | null | Uint8Array;
-
 function failWith(error: unknown, file: string): never {
   const { message } = toProblem(error);
   if (/disk is full|ENOSPC|EDQUOT/.test(message)) {
@@ -83,12 +82,12 @@ function failWith(error: unknown, file: string): never {
   return fail('save_failed', `The file versions in ${file} cannot be used: ${message}.`, { hint });
 }
 
-export class VersionStore {
+export class VersionStore extends SqliteFile {
   private readonly file: string;
   private connection?: DatabaseSyncInstance;
-  private readonly statements = new Map<string, StatementSyncInstance>();
 
   private constructor(readonly dataFolder: string) {
+    super();
     this.file = storeFile(dataFolder);
   }
 
@@ -116,41 +115,13 @@ export class VersionStore {
     return underLock(join(this.dataFolder, 'locks', 'versions.lock'), 'the file versions', work);
   }
 
-  all<Row>(sql: string, ...values: Value[]): Row[] {
-    return this.guarded(() => this.prepared(sql).all(...values) as Row[]);
-  }
-
-  get<Row>(sql: string, ...values: Value[]): Row | undefined {
-    return this.all<Row>(sql, ...values)[0];
-  }
-
-  /** Gives the id of the row that it inserted. */
-  run(sql: string, ...values: Value[]): number {
-    return this.guarded(() => Number(this.prepared(sql).run(...values).lastInsertRowid));
-  }
-
-  exec(sql: string): void {
-    this.guarded(() => this.sqlite.exec(sql));
-  }
-
-  /** Every commit survives a kill. A `synced` one, with all before it, also survives a loss of power. */
-  transaction<T>(work: () => T, { synced = false } = {}): T {
-    if (synced) this.exec('PRAGMA synchronous = FULL');
-    try {
-      this.exec('BEGIN IMMEDIATE');
-      const result = work();
-      this.exec('COMMIT');
-      return result;
-    } finally {
-      if (this.sqlite.isTransaction) this.exec('ROLLBACK');
-      if (synced) this.exec('PRAGMA synchronous = NORMAL');
-    }
-  }
-
   usedBytes(): number {
-    const sql = `SELECT (page_count - freelist_count) * page_size AS bytes
-      FROM pragma_page_count, pragma_freelist_count, pragma_page_size`;
-    return this.get<{ bytes: number }>(sql)?.bytes ?? 0;
+    return this.number(`SELECT (page_count - freelist_count) * page_size
+      FROM pragma_page_count, pragma_freelist_count, pragma_page_size`);
+  }
+
+  protected using<T>(work: (sqlite: DatabaseSyncInstance) => T): T {
+    return this.guarded(() => work(this.sqlite));
   }
 
   private get sqlite(): DatabaseSyncInstance {
@@ -163,7 +134,7 @@ export class VersionStore {
   }
 
   private format(): number {
-    const format = this.get<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
+    const format = this.number('PRAGMA user_version');
     if (format > FORMAT)
       fail('data_too_new', `${this.file} was written by a newer Muster.`, { hint: 'Update Muster.' });
     return format;
@@ -178,12 +149,6 @@ export class VersionStore {
     if (this.format() === FORMAT) return;
     this.exec('PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL');
     this.transaction(() => this.exec(SCHEMA));
-  }
-
-  private prepared(sql: string): StatementSyncInstance {
-    const statement = this.statements.get(sql) ?? this.sqlite.prepare(sql);
-    this.statements.set(sql, statement);
-    return statement;
   }
 
   private guarded<T>(work: () => T): T {
