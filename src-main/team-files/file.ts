@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { mkdir, open, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, extname, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { inLine } from '../disk/in-line';
 import { writeWhole } from '../disk/write-whole';
 import { ProblemError, fail, toProblem } from '../domain/problem';
 import { MAX } from '../protocol/limits';
@@ -99,9 +100,6 @@ async function replace(path: string, team: Team, revision: string): Promise<Team
   return { ...parsed, revision: revisionOf(text), text };
 }
 
-/** The last write of each file. A write waits for the one before, or both could pass the revision check. */
-const writes = new Map<string, Promise<unknown>>();
-
 /**
  * Saves atomically. With `revision` null it creates the file, and otherwise replaces exactly that revision;
  * anything else is a `conflict`. A broken file is never written over, and a broken team is never written.
@@ -136,19 +134,15 @@ export async function writeTeamText(
   });
 }
 
-async function inTurn(path: string, run: () => Promise<TeamFile>): Promise<TeamFile> {
-  const key = resolve(path);
-  const write = (writes.get(key) ?? Promise.resolve()).then(run, run);
-  writes.set(key, write);
+/** A write waits for the one before, or both could pass the revision check. */
+async function inTurn(path: string, write: () => Promise<TeamFile>): Promise<TeamFile> {
   try {
-    return await write;
+    return await inLine(resolve(path), write);
   } catch (error) {
     if (error instanceof ProblemError) throw error;
     return fail('save_failed', `${path} could not be saved: ${toProblem(error).message}`, {
       retryable: true,
       hint: 'Check the free space on the disk, and that you may write to the folder.',
     });
-  } finally {
-    if (writes.get(key) === write) writes.delete(key);
   }
 }

@@ -1,6 +1,6 @@
 import { mkdir, readFile, stat } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { writeWhole } from '../disk/write-whole';
+import { join } from 'node:path';
+import { placeWhole } from '../disk/write-whole';
 import { fail } from '../domain/problem';
 import type { Team } from '../protocol/team/team';
 import { checksPlace } from './check-files';
@@ -37,11 +37,8 @@ export async function placeFiles(folder: string, files: Files, { replace = false
   }
   for (const [path, bytes] of files) {
     const target = join(folder, path);
-    try {
-      await mkdir(dirname(target), { recursive: true });
-      await writeWhole(target, bytes);
-    } catch (error) {
-      fail('save_failed', `${target} could not be written: ${(error as Error).message}`);
-    }
+    await placeWhole(target, bytes).catch((error: Error) =>
+      fail('save_failed', `${target} could not be written: ${error.message}`),
+    );
   }
 }

@@ -1,8 +1,8 @@
 // Outlines of long runs, saved so that such a run opens at once. They are a cache: the journal can give each again.
-import { mkdir, readFile, readdir, rm } from 'node:fs/promises';
+import { readFile, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
-import { writeWhole } from '../disk/write-whole';
+import { placeWhole } from '../disk/write-whole';
 import type { EventSource, StoredRun } from '../protocol/events/event-source';
 import { Outline, type OutlineData } from './outline';
 
@@ -37,9 +37,7 @@ export class OutlineFiles {
   /** Where it cannot be written, the run only opens more slowly. */
   async save({ id, run_id }: StoredRun, outline: Outline): Promise<void> {
     const bytes = serialize({ format: FORMAT, run_id, data: outline.trimmed() } satisfies Saved);
-    await mkdir(this.folder, { recursive: true })
-      .then(() => writeWhole(this.fileOf(id), bytes))
-      .catch(() => undefined);
+    await placeWhole(this.fileOf(id), bytes).catch(() => undefined);
   }
 
   /** Removes the files of runs that were deleted. */

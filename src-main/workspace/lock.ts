@@ -5,14 +5,12 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { tryLock } from '../disk/file-lock';
+import { inLine } from '../disk/in-line';
 import { fail } from '../domain/problem';
 import { looksOf } from './paths';
 
 const MAX_WAIT_SECONDS = 60;
 const RETRY_MS = 10;
-
-/** The last in line for each lock, among this process's callers. */
-const lines = new Map<string, Promise<unknown>>();
 
 /**
  * Runs `work` once nobody else is writing the file at `realPath`, which need not exist. `work` must not ask for
@@ -37,11 +35,7 @@ export function inTurns<T>(dataFolder: string, realPaths: string[], work: () => 
 
 /** Runs `work` while holding `lockFile`. `subject` is what the lock guards, for the error if it stays busy. */
 export function underLock<T>(lockFile: string, subject: string, work: () => Promise<T>): Promise<T> {
-  const turn = (lines.get(lockFile) ?? Promise.resolve()).then(() => holding(lockFile, subject, work));
-  const over = turn.catch(() => {});
-  lines.set(lockFile, over);
-  void over.then(() => lines.get(lockFile) === over && lines.delete(lockFile));
-  return turn;
+  return inLine(lockFile, () => holding(lockFile, subject, work));
 }
 
 async function holding<T>(lockFile: string, subject: string, work: () => Promise<T>): Promise<T> {

@@ -1,8 +1,8 @@
 // Every write that a skill makes to a user's file passes here.
+import { placeWhole } from '../disk/write-whole';
 import type { Bounds } from './bounds';
 import { inTurn } from './lock';
 import { readBytes } from './read';
-import { replaceFile } from './replace';
 import { recordChange } from './versions/capture';
 import type { Author } from './versions/steps';
 
@@ -31,6 +31,6 @@ export function changeFile(
     const before = await readBytes(bounds, real, MAX_CHANGED_MIB);
     const after = await plan(before);
     if (before?.equals(after)) return;
-    await recordChange(bounds, author, [[real, after]], () => replaceFile(real, after));
+    await recordChange(bounds, author, [[real, after]], () => placeWhole(real, after));
   });
 }

@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { writeWhole } from '../../disk/write-whole';
+import { join } from 'node:path';
+import { placeWhole } from '../../disk/write-whole';
 import { problem } from '../../domain/problem';
 import type { Problem } from '../../protocol/problem';
 
@@ -22,9 +21,7 @@ export async function pythonHost(
   const folder = join(cache, `python-${version}`);
   for (const [name, text] of Object.entries(SOURCES)) {
     const path = join(folder, name);
-    if (existsSync(path)) continue;
-    await mkdir(dirname(path), { recursive: true });
-    await writeWhole(path, text);
+    if (!existsSync(path)) await placeWhole(path, text);
   }
   const program = process.env.MUSTER_PYTHON || (process.platform === 'win32' ? 'python' : 'python3');
   return {

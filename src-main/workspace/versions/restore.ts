@@ -1,8 +1,8 @@
 // Reads what is at a path, and puts a stored version back there.
 import { chmod, mkdir, rmdir, symlink, unlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { placeWhole } from '../../disk/write-whole';
 import type { FileVersion } from '../../protocol/views/changes';
-import { replaceFile } from '../replace';
 import { hashOf, readContent, readPlainFile, targetOf } from './contents';
 import { scanPath, versionOf } from './scan';
 import type { VersionStore } from './store';
@@ -34,6 +34,6 @@ export async function putVersion(
   if (!wanted) return;
   await mkdir(wanted.kind === 'folder' ? real : dirname(real), { recursive: true });
   if (wanted.kind === 'link') return symlink(wanted.target ?? '', real);
-  if (bytes) await replaceFile(real, bytes, wanted.mode);
+  if (bytes) await placeWhole(real, bytes, { mode: wanted.mode });
   else await chmod(real, wanted.mode);
 }

@@ -1,8 +1,6 @@
-import { mkdir } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, Option } from 'commander';
-import { writeWhole } from '../../../disk/write-whole';
+import { placeWhole } from '../../../disk/write-whole';
 import { passRateOf, passesIn } from '../../../domain/checks';
 import { fold } from '../../../domain/names';
 import { describeProblem, fail, problem as problemOf } from '../../../domain/problem';
@@ -124,12 +122,7 @@ async function test(api: Api, file: string, options: TestOptions): Promise<numbe
 
   if (options.json) printJson({ passed: code === EXIT.done, checks: outcomes });
   else printResults(outcomes);
-  if (junit !== undefined) {
-    await saving(junit, async () => {
-      await mkdir(dirname(junit), { recursive: true });
-      await writeWhole(junit, junitOf(team.name, outcomes));
-    });
-  }
+  if (junit !== undefined) await saving(junit, () => placeWhole(junit, junitOf(team.name, outcomes)));
   return code;
 }
 
