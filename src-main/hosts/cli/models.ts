@@ -9,14 +9,11 @@ import type { Problem } from '../../protocol/problem';
 import { DEFAULT_PROVIDER, type InstalledModel, ProviderName } from '../../protocol/team/model';
 import { LocalProvider, OWN_EMBEDDER } from '../../protocol/views/model-setup';
 import { type WithEngine, onceSignalled, withApi } from './host';
-import { print, printJson, printTable, tell } from './output';
+import type { JsonOption } from './options';
+import { overwriteLine, print, printJson, printTable, tell } from './output';
 
-interface Choice {
-  provider?: LocalProvider;
-}
-
-interface AnyChoice {
-  provider?: ProviderName;
+interface Choice<Provider = LocalProvider> extends JsonOption {
+  provider?: Provider;
 }
 
 interface Listing {
@@ -25,7 +22,7 @@ interface Listing {
   problem?: Problem;
 }
 
-async function listModels(api: Api, { json, provider: only }: AnyChoice & { json?: boolean }): Promise<void> {
+async function listModels(api: Api, { json, provider: only }: Choice<ProviderName>): Promise<void> {
   const { default_model } = await api.call('settings.get', {});
   const own = default_model.provider ?? DEFAULT_PROVIDER;
   const listings = (only ? [only] : [...new Set([own, ...LocalProvider.options])]).map((provider) =>
@@ -51,14 +48,13 @@ async function listModels(api: Api, { json, provider: only }: AnyChoice & { json
   tell('There is no model yet. `muster models pull` downloads one that fits this machine.');
 }
 
-function tellDefault({
-  default_model: { provider = DEFAULT_PROVIDER, name, embedding },
-}: Pick<Settings, 'default_model'>): void {
+function tellDefault({ default_model }: Pick<Settings, 'default_model'>): void {
+  const { provider = DEFAULT_PROVIDER, name, embedding } = default_model;
   const embedder = embedding ? `, with ${embedding} for embeddings` : '';
   tell(`The default is ${name ?? 'the first chat model'} (${provider})${embedder}.`);
 }
 
-async function listOffers(api: Api, { provider, json }: Choice & { json?: boolean }): Promise<void> {
+async function listOffers(api: Api, { provider, json }: Choice): Promise<void> {
   const found = await api.call('models.offers', { provider });
   if (json) return printJson(found);
   const rows = found.offers.map(({ name, size_bytes, memory_gb, note, recommended, installed }) => [
@@ -83,14 +79,14 @@ function showProgress(api: Api): () => void {
   let open = true;
   const show = (progress: Parameters<typeof describeProgress>[0]): void => {
     const mark = `${progress.stage} ${Math.floor((progress.completed * 10) / (progress.total || 1))}`;
-    if (open && process.stderr.isTTY) process.stderr.write(`\r\u001b[K${describeProgress(progress)}`);
+    if (open && process.stderr.isTTY) overwriteLine(describeProgress(progress));
     else if (open && mark !== shown) tell(describeProgress(progress));
     shown = mark;
   };
   return () => {
     open = false;
     unsubscribe();
-    if (process.stderr.isTTY) process.stderr.write('\r\u001b[K');
+    overwriteLine();
   };
 }
 
@@ -127,7 +123,7 @@ async function pull(api: Api, given: string | undefined, options: Choice & { use
   if (use) tellDefault(await api.call('settings.get', {}));
 }
 
-async function useModel(api: Api, given: string, { provider }: AnyChoice): Promise<void> {
+async function useModel(api: Api, given: string, { provider }: Choice<ProviderName>): Promise<void> {
   const isFile =
     (!provider || providerInfo(provider).runsOn === 'engine') &&
     (existsSync(given) || /[\\/].*\.gguf$/i.test(given));

@@ -13,15 +13,24 @@ export function oneOf<Choice extends string>(choices: readonly Choice[]): (value
   };
 }
 
+/** `advice` is the error for a text that does not fit. */
+export function numberThat(
+  fits: (value: number, text: string) => boolean,
+  advice: string,
+): (text: string) => number {
+  return (text) => {
+    if (fits(Number(text), text)) return Number(text);
+    throw new InvalidArgumentError(advice);
+  };
+}
+
 export function wholeNumber(
   least: number,
   most = Infinity,
   what = 'Give a whole number',
 ): (value: string) => number {
-  return (value) => {
-    if (/^\d+$/.test(value) && Number(value) >= least && Number(value) <= most) return Number(value);
-    throw new InvalidArgumentError(`${what} from ${least} ${most === Infinity ? 'up' : `to ${most}`}.`);
-  };
+  const advice = `${what} from ${least} ${most === Infinity ? 'up' : `to ${most}`}.`;
+  return numberThat((value, text) => /^\d+$/.test(text) && value >= least && value <= most, advice);
 }
 
 export const toPort = wholeNumber(1, 65_535, 'A port is a number');

@@ -1,3 +1,4 @@
+import { isLoopback } from '../../domain/addresses';
 import type { Problem } from '../../protocol/problem';
 
 export const EXIT = { done: 0, failed: 1, badInput: 2, paused: 3 } as const;
@@ -44,6 +45,18 @@ export function tell(text: string): void {
   process.stderr.write(`${harmless(text)}\n`);
 }
 
+/** Writes over the terminal's last line of progress. Without a text, it clears that line. */
+export function overwriteLine(text = ''): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\u001b[K${text}`);
+}
+
+export function warnOfPlainHttp({ host = 'localhost' }: { host?: string }, url: string): void {
+  if (isLoopback(host) || url.startsWith('https:')) return;
+  tell(
+    'Warning: this is plain HTTP, which others on the network can read. Put a TLS proxy in front, and give --url.',
+  );
+}
+
 export function oneLine(text: string, width = 100): string {
   const chars = Array.from(
     text
@@ -62,13 +75,10 @@ export function printTable(rows: string[][]): void {
   const widths = rows[0]?.map((_, column) =>
     rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
   );
-  for (const row of rows)
-    print(
-      row
-        .map((cell, column) => cell.padEnd(widths?.[column] ?? 0))
-        .join('  ')
-        .trimEnd(),
-    );
+  for (const row of rows) {
+    const cells = row.map((cell, column) => cell.padEnd(widths?.[column] ?? 0));
+    print(cells.join('  ').trimEnd());
+  }
 }
 
 /** Prints a file's text as it is, unless a terminal would take some of it for commands. */

@@ -1,18 +1,15 @@
 // A team's wallet, and its standing budgets.
 import { resolve } from 'node:path';
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { describeNetwork } from '../../domain/features/payments/networks';
 import { describeMoney } from '../../domain/money';
 import type { Api } from '../../protocol/api';
 import { type WithEngine, withApi } from './host';
-import { type JsonOption, TEAM } from './options';
+import { type JsonOption, TEAM, numberThat } from './options';
 import { printJson, printTable, tell } from './output';
 import { openToRun } from './runs/open';
 
-function toAmount(text: string): number {
-  if (!/^\d+(\.\d{1,6})?$/.test(text)) throw new InvalidArgumentError('Give an amount, such as 2.50.');
-  return Number(text);
-}
+const toAmount = numberThat((_, text) => /^\d+(\.\d{1,6})?$/.test(text), 'Give an amount, such as 2.50.');
 
 async function showPayments(api: Api, file: string, { json }: JsonOption): Promise<void> {
   const { path: team_path } = await openToRun(api, file);

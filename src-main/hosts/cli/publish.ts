@@ -1,5 +1,4 @@
 // `muster a2a publish`: serves a team until it is ended, and tells what its callers do.
-import { isLoopback } from '../../domain/addresses';
 import { describePayment } from '../../domain/features/payments/words';
 import { describeProblem, toProblem } from '../../domain/problem';
 import type { Api } from '../../protocol/api';
@@ -7,7 +6,7 @@ import type { RunSummary } from '../../protocol/events/events';
 import type { Payment } from '../../protocol/events/money';
 import { type Listen, CALLER_CHAT_PREFIX } from '../../protocol/frames/outside';
 import { endSignalled } from './host';
-import { oneLine, print, tell } from './output';
+import { oneLine, print, tell, warnOfPlainHttp } from './output';
 import { openToRun, tellOfHostedModels } from './runs/open';
 import { approveCommand, describeApproval } from './runs/waits';
 
@@ -75,10 +74,7 @@ export async function publish(api: Api, file: string, options: PublishOptions): 
   for (const { id } of team.agents.filter((agent) => agent.public))
     tell(`Public agent: ${url}/agents/${encodeURIComponent(id)}`);
   if (keys.length === 0) tell(`Nobody has a key yet. To make one: muster a2a add-key ${file} NAME`);
-  if (!isLoopback(options.host ?? 'localhost') && !url.startsWith('https:'))
-    tell(
-      'Warning: this is plain HTTP, which others on the network can read. Put a TLS proxy in front, and give --url.',
-    );
+  warnOfPlainHttp(options, url);
   print(url);
   await ended;
   stopLogging();

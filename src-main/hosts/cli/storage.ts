@@ -1,10 +1,11 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { fail } from '../../domain/problem';
 import { describeDeletion, describeRepair } from '../../domain/words/storage';
 import type { Api } from '../../protocol/api';
 import type { RunChoice } from '../../protocol/views/storage';
 import { dataFolder } from '../home';
 import type { WithEngine } from './host';
+import { numberThat } from './options';
 import { print, printJson } from './output';
 import { allRuns, byPrefix, findRun } from './runs/lookup';
 
@@ -16,10 +17,7 @@ interface DeleteOptions {
   json?: boolean;
 }
 
-function toDays(value: string): number {
-  if (/^\d+(\.\d+)?$/.test(value)) return Number(value);
-  throw new InvalidArgumentError('Give a number of days, such as 30.');
-}
+const toDays = numberThat((_, text) => /^\d+(\.\d+)?$/.test(text), 'Give a number of days, such as 30.');
 
 async function choiceOf(api: Api, runs: string[], { chat, olderThan }: DeleteOptions): Promise<RunChoice> {
   if ([runs[0], chat, olderThan].filter((given) => given !== undefined).length !== 1)

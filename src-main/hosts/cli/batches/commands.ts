@@ -3,8 +3,7 @@ import { type Command, Option } from 'commander';
 import { describeProgress, isUnderWay } from '../../../domain/features/batch-results';
 import { describeProblem } from '../../../domain/problem';
 import { counted } from '../../../domain/words/figures';
-import type { Api } from '../../../protocol/api';
-import type { Mode } from '../../../protocol/events/mode';
+import type { Api, Input } from '../../../protocol/api';
 import type { Batch } from '../../../protocol/views/batch';
 import { type WithEngine, withApi } from '../host';
 import { signIn, signInOption } from '../hosting/sign-in';
@@ -14,26 +13,19 @@ import { readRun } from '../runs/feed';
 import { askForInputs, inputOption } from '../runs/inputs';
 import { modeOption } from '../runs/mode';
 import { openToRun, tellOfHostedModels } from '../runs/open';
+import type { RunOptions } from '../runs/run';
 import { approveCommand, describeWait, waitsOf } from '../runs/waits';
 import { followBatch, rowsThatAsk } from './follow';
 
 const FAILURES_SHOWN = 5;
 
-interface BatchOptions {
-  prompt: string;
-  out: string;
-  sheet?: string;
-  first?: number;
-  parallel?: number;
-  again?: 'failed' | 'all';
-  overwrite?: boolean;
-  workspace?: string;
-  mode?: Mode;
-  input?: Record<string, string>;
-  allow?: string[];
-  signIn?: string[];
-  json?: boolean;
-}
+/** Most options are the engine's own, under the same names. */
+type BatchOptions = Pick<
+  Input<'batch.open'>,
+  'prompt' | 'out' | 'sheet' | 'overwrite' | 'workspace' | 'mode'
+> &
+  Pick<Input<'batch.run'>, 'first' | 'parallel' | 'again' | 'allow'> &
+  Pick<RunOptions, 'input' | 'signIn' | 'json'>;
 
 /** Says whether any row waits for a person. */
 async function explainWaits(api: Api, { batch_id }: Batch): Promise<boolean> {
@@ -84,17 +76,9 @@ async function runBatch(api: Api, file: string, source: string, options: BatchOp
     options.workspace &&
     (await api.call('chat.check_folder', { team_path, path: resolve(options.workspace) }));
   const inputs = await askForInputs(api, team, options.input);
-  const plan = {
-    team_path,
-    source: resolve(source),
-    out: resolve(options.out),
-    prompt,
-    sheet,
-    inputs,
-    workspace,
-    mode,
-  };
-  const { batch, dropped, outdated } = await api.call('batch.open', { ...plan, overwrite });
+  const files = { source: resolve(source), out: resolve(options.out) };
+  const plan = { team_path, ...files, prompt, sheet, inputs, workspace, mode, overwrite };
+  const { batch, dropped, outdated } = await api.call('batch.open', plan);
   await tellOfHostedModels(api, team_path, workspace);
   if (dropped > 0)
     tell(`The prompt or the rows have changed, so ${counted(dropped, 'earlier result')} will not be used.`);

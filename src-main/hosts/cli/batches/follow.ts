@@ -5,7 +5,7 @@ import { batchScopeOf } from '../../../domain/features/batch-scope';
 import type { Api, Input } from '../../../protocol/api';
 import type { Batch } from '../../../protocol/views/batch';
 import { onceSignalled } from '../host';
-import { tell } from '../output';
+import { overwriteLine, tell } from '../output';
 import { readRun } from '../runs/feed';
 import { askPerson, describeWait, readLine, waitsOf } from '../runs/waits';
 
@@ -16,10 +16,6 @@ const LINE_MS = 5000;
 export async function rowsThatAsk(api: Api, batch_id: string): Promise<{ row: number; run_id: string }[]> {
   const rows = await api.call('batch.rows', { batch_id, only: 'started', limit: 500 });
   return rows.flatMap(({ row, state, run_id }) => (state === 'needs_you' && run_id ? { row, run_id } : []));
-}
-
-function clearLine(): void {
-  if (process.stderr.isTTY) process.stderr.write('\r\u001b[K');
 }
 
 /** The question is taken back if it is answered in another way meanwhile. */
@@ -40,7 +36,7 @@ async function askAboutRow(api: Api, batch_id: string, leaving: AbortSignal): Pr
     );
   });
   try {
-    clearLine();
+    overwriteLine();
     tell(`\nRow ${asking.row}: ${describeWait(wait, state)}`);
     const scope = 'approval' in wait && batchScopeOf(wait.approval);
     const forAll =
@@ -67,13 +63,13 @@ export async function followBatch(api: Api, opened: Batch, order: Input<'batch.r
   let [lastLine, lineAt] = ['', 0];
   const show = (batch: Batch): void => {
     for (const note of batch.notes.filter((one) => !told.has(one))) {
-      clearLine();
+      overwriteLine();
       tell(note);
       told.add(note);
     }
     const line = describeProgress(batch);
-    if (!isUnderWay(batch)) return clearLine();
-    if (process.stderr.isTTY) process.stderr.write(`\r\u001b[K${line}`);
+    if (!isUnderWay(batch)) return overwriteLine();
+    if (process.stderr.isTTY) overwriteLine(line);
     else if (line !== lastLine && Date.now() - lineAt >= LINE_MS) {
       tell(line);
       [lastLine, lineAt] = [line, Date.now()];

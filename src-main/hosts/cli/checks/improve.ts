@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { describeProblem, fail } from '../../../domain/problem';
 import { linesOfChange } from '../../../domain/scores/agent-changes';
 import { spentInWords, tallyInWords } from '../../../domain/scores/words';
@@ -16,7 +16,7 @@ import {
   LEAST_CASES,
 } from '../../../protocol/views/improvement';
 import { type WithEngine, onceSignalled, withApi } from '../host';
-import { TEAM, allowOption, collect, oneOf, wholeNumber } from '../options';
+import { TEAM, allowOption, collect, numberThat, oneOf, wholeNumber } from '../options';
 import { EXIT, exitCodeOf, print, printJson, tell } from '../output';
 import { openToRun, tellOfHostedModels } from '../runs/open';
 import { requireFree, writeImproved } from './improved-file';
@@ -38,10 +38,7 @@ interface Options {
   json?: boolean;
 }
 
-function amount(value: string): number {
-  if (Number(value) > 0 && Number.isFinite(Number(value))) return Number(value);
-  throw new InvalidArgumentError('Give a number above 0.');
-}
+const amount = numberThat((value) => value > 0 && Number.isFinite(value), 'Give a number above 0.');
 
 async function follow(api: Api, team_path: string): Promise<Improvement> {
   let [told, stage]: [number, string | undefined] = [0, undefined];
@@ -95,15 +92,7 @@ async function draft(
 }
 
 async function improve(api: Api, file: string, options: Options): Promise<number> {
-  const {
-    goal,
-    model: models,
-    allow,
-    maxCalls: calls,
-    maxMinutes,
-    maxCost: cost,
-    teacherProvider: provider,
-  } = options;
+  const { goal, model: models, allow, maxMinutes, teacherProvider: provider } = options;
   const original = await openToRun(api, file);
   const team_path = original.path;
   const teacher = (options.teacher ?? provider) ? { name: options.teacher, provider } : undefined;
@@ -113,7 +102,7 @@ async function improve(api: Api, file: string, options: Options): Promise<number
   const isInPlace = existsSync(out) && realpathSync.native(out) === team_path;
   if (!isInPlace) requireFree(out);
 
-  const budget = { calls, cost, seconds: maxMinutes && maxMinutes * 60 };
+  const budget = { calls: options.maxCalls, cost: options.maxCost, seconds: maxMinutes && maxMinutes * 60 };
   await api.call('improve.start', { team_path, goal, teacher, models, allow, budget });
   const dispose = onceSignalled(
     ['SIGINT', 'SIGTERM', 'SIGHUP'],

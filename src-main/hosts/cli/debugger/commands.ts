@@ -1,10 +1,10 @@
 import { Argument, type Command, Option } from 'commander';
 import { type WithEngine, withApi } from '../host';
 import { RUN, allowOption } from '../options';
-import { reportRun } from '../runs/commands';
+import { withReport } from '../runs/commands';
 import { compare } from './compare';
 import { DEBUG_ACTIONS, debugRun } from './debug';
-import { type ForkOptions, forkRun } from './fork';
+import { forkRun } from './fork';
 import { breakOption, toContent } from './holds';
 
 const EDITS = ['text', 'content', 'to'];
@@ -42,9 +42,7 @@ export function addDebuggerCommands(program: Command, withEngine: WithEngine): v
     .addOption(breakOption())
     .addOption(allowOption())
     .option('--json', 'print JSON')
-    .action((run: string, options: ForkOptions) =>
-      reportRun(withEngine, options, (api) => forkRun(api, run, options)),
-    );
+    .action(withReport(withEngine, forkRun));
 
   program
     .command('compare')

@@ -7,6 +7,7 @@ import { indent, oneLine, print, printJson, printTable } from '../output';
 import { plainChange, printDiffs, shownName } from '../runs/changes';
 import { findRun } from '../runs/lookup';
 
+const SIDES = ['a', 'b'] as const;
 const DIFFERENCES = { added: 'only in B', modified: 'differs', deleted: 'only in A' };
 
 function lineOf(item: Item, run: ComparedRun, width?: number): string {
@@ -37,23 +38,21 @@ function printComparison(comparison: Comparison): void {
   if (changes.length > 0) print(`\nThe teams differ. ${changes.join('; ')}.`);
   if (divergence) {
     print(`\n${counted(differences, 'difference')}. The runs diverge here:`);
-    for (const [name, item, run] of [
-      ['A', divergence.a, a],
-      ['B', divergence.b, b],
-    ] as const)
-      print(
-        `${name} ${item ? `event ${item.seq}, ${lineOf(item, run, 300)}` : 'has nothing at this place.'}`,
-      );
+    for (const side of SIDES) {
+      const item = divergence[side];
+      const place = item
+        ? `event ${item.seq}, ${lineOf(item, comparison[side], 300)}`
+        : 'has nothing at this place.';
+      print(`${side.toUpperCase()} ${place}`);
+    }
     print('');
     printRows(comparison);
   } else print('\nThe runs have the same messages and skill calls.');
-  for (const [name, { run }] of [
-    ['A', a],
-    ['B', b],
-  ] as const)
-    print(
-      `\nAnswer of ${name}:\n${indent(run.answer ?? `None. ${run.error?.message ?? 'The run has not ended.'}`)}`,
-    );
+  for (const side of SIDES) {
+    const { answer, error } = comparison[side].run;
+    const text = answer ?? `None. ${error?.message ?? 'The run has not ended.'}`;
+    print(`\nAnswer of ${side.toUpperCase()}:\n${indent(text)}`);
+  }
 }
 
 /** A fork that is named alone is compared with the run that it came from. */

@@ -1,5 +1,4 @@
 // `muster host`: runs teams' triggers and serves the HTTP API until it is ended, and tells what their runs do.
-import { isLoopback } from '../../../domain/addresses';
 import { describeStart } from '../../../domain/features/triggers/kinds';
 import { describeProblem, toProblem } from '../../../domain/problem';
 import type { Api, TeamDocument } from '../../../protocol/api';
@@ -7,12 +6,11 @@ import { HTTP_PORT } from '../../../protocol/commands/unattended/http-api';
 import type { Listener } from '../../../rpc/http-listener';
 import { type HttpOptions, startHttpHost } from '../../http/server';
 import { followUnattendedRuns } from '../../unattended-runs';
-import { debugCommand } from '../debugger/holds';
 import { endSignalled } from '../host';
-import { oneLine, print, tell } from '../output';
+import { oneLine, print, tell, warnOfPlainHttp } from '../output';
 import { openToRun, tellOfHostedModels } from '../runs/open';
-import { warningLines } from '../runs/result';
-import { approveCommand, describeWait } from '../runs/waits';
+import { warningLines } from '../runs/progress';
+import { answerCommand, describeWait } from '../runs/waits';
 import { signIn } from './sign-in';
 import { localTime, withNextTime } from './words';
 
@@ -35,8 +33,7 @@ function logRuns(api: Api, files: Map<string, string>): () => Promise<void> {
     began: ({ run_id, team_name, prompt, started_by }) =>
       log(`${run_id}  ${team_name}, ${describeStart(started_by!)}: ${oneLine(prompt)}`),
     waits({ run_id }, state, wait) {
-      const other = 'halted' in wait ? debugCommand(run_id, state) : `muster answer ${run_id} "TEXT"`;
-      const command = 'approval' in wait ? approveCommand(wait.approval) : other;
+      const command = answerCommand(run_id, wait);
       log(`${run_id}  ${describeWait(wait, state)}\nTo answer, in another terminal: ${command}`);
     },
     ended({ run_id, status, answer, error }, state) {
@@ -90,14 +87,11 @@ export async function hostTeams(api: Api, given: string[], options: HostOptions)
   const stopLogging = logRuns(api, files);
   try {
     const ended = endSignalled();
-    const { allow, mode, host = 'localhost' } = options;
+    const { allow, mode } = options;
     await api.call('trigger.host', { team_paths: [...documents.keys()], allow, mode });
     for (const document of documents.values()) await tellOfTeam(api, document, listener.url);
     await tellOfKey(api, options.newKey);
-    if (!isLoopback(host) && !listener.url.startsWith('https:'))
-      tell(
-        'Warning: this is plain HTTP, which others on the network can read. Put a TLS proxy in front, and give --url.',
-      );
+    warnOfPlainHttp(options, listener.url);
     tell('Ctrl-C ends the host. A trigger’s run that is under way then goes on at the next start.');
     print(listener.url);
     await ended;

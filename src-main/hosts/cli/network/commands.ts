@@ -1,7 +1,7 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { DEFAULT_REGISTRY_PORT } from '../../../protocol/views/network';
 import { type WithEngine, withApi } from '../host';
-import { allowOption, toPort } from '../options';
+import { allowOption, numberThat, toPort } from '../options';
 import type { ChatOptions } from './chat';
 import type { JoinOptions } from './join';
 import { invite, listKeys, revoke } from './keys';
@@ -12,10 +12,10 @@ const CONFIG = 'the agent’s config.yml, or its folder';
 const WORKSPACE = 'the folder that its file skills may touch';
 const LOOPBACK = '127.0.0.1';
 
-function toHours(value: string): number {
-  if (Number(value) > 0 && Number(value) <= 720) return Number(value);
-  throw new InvalidArgumentError('Give a number of hours above 0, up to 720.');
-}
+const toHours = numberThat(
+  (hours) => hours > 0 && hours <= 720,
+  'Give a number of hours above 0, up to 720.',
+);
 
 /** Each loads its code when it runs, so that other commands start no later for them. */
 export function addNetworkCommands(program: Command, withEngine: WithEngine, buildFolder: string): void {

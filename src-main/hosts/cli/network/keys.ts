@@ -2,16 +2,9 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fail } from '../../../domain/problem';
-import type { Api } from '../../../protocol/api';
+import type { Api, Input } from '../../../protocol/api';
 import type { JsonOption } from '../options';
 import { print, printJson, printTable, tell } from '../output';
-
-export interface InviteOptions {
-  address?: string;
-  port?: number;
-  hours?: number;
-  json?: boolean;
-}
 
 /** A team's file, or a registry's port. */
 async function pathOf(api: Api, team: string): Promise<string> {
@@ -24,9 +17,8 @@ export async function invite(
   api: Api,
   team: string,
   agent_id: string,
-  options: InviteOptions,
+  { json, ...rest }: JsonOption & Pick<Input<'network.invite'>, 'address' | 'port' | 'hours'>,
 ): Promise<void> {
-  const { json, ...rest } = options;
   const { path: team_path } = await api.call('team.open', { path: await pathOf(api, team), trust: true });
   const invited = await api.call('network.invite', { team_path, agent_id, ...rest });
   if (json) return printJson(invited);

@@ -5,27 +5,28 @@ import type { Api } from '../../../protocol/api';
 import { breakOption } from '../debugger/holds';
 import { type WithEngine, withApi } from '../host';
 import { signInOption } from '../hosting/sign-in';
-import { RUN, TEAM, allowOption, collect, wholeNumber } from '../options';
+import { type JsonOption, RUN, TEAM, allowOption, collect, wholeNumber } from '../options';
 import { printJson } from '../output';
-import { type AskOptions, ask } from './ask';
+import { ask } from './ask';
 import { listRuns } from './history';
 import { inputOption } from './inputs';
 import { modeOption } from './mode';
-import { type ResumeOptions, type RunOptions, resumeRun, startRun, stopRun } from './run';
+import { resumeRun, startRun, stopRun } from './run';
 
 /** With --json there is always one object on stdout, even if no run could start. */
-export async function reportRun(
+export function withReport<Given extends unknown[]>(
   withEngine: WithEngine,
-  { json }: ResumeOptions,
-  work: (api: Api) => Promise<number>,
-): Promise<void> {
-  try {
-    process.exitCode = await withEngine(work);
-  } catch (error) {
-    if (json)
-      printJson({ run_id: null, status: 'failed', answer: null, error: toProblem(error), ...detailsOf() });
-    throw error;
-  }
+  action: (api: Api, ...given: Given) => Promise<number>,
+): (this: Command, ...given: Given) => Promise<void> {
+  return async function (...given) {
+    try {
+      await withApi(withEngine, action)(...given);
+    } catch (error) {
+      if (this.opts<JsonOption>().json)
+        printJson({ run_id: null, status: 'failed', answer: null, error: toProblem(error), ...detailsOf() });
+      throw error;
+    }
+  };
 }
 
 export function addRunCommands(program: Command, withEngine: WithEngine): void {
@@ -45,9 +46,7 @@ export function addRunCommands(program: Command, withEngine: WithEngine): void {
     .addOption(allowOption())
     .addOption(signInOption())
     .addOption(breakOption())
-    .action((team: string, prompt: string, options: RunOptions) =>
-      reportRun(withEngine, options, (api) => startRun(api, team, prompt, options)),
-    );
+    .action(withReport(withEngine, startRun));
 
   program
     .command('ask')
@@ -55,9 +54,7 @@ export function addRunCommands(program: Command, withEngine: WithEngine): void {
     .argument('<question...>', 'what you want to know')
     .option('--folder <path>', 'the folder of documents (default: Muster’s own docs)')
     .option('--json', 'print one JSON object')
-    .action((words: string[], options: AskOptions) =>
-      reportRun(withEngine, options, (api) => ask(api, words.join(' '), options)),
-    );
+    .action(withReport(withEngine, ask));
 
   program
     .command('runs')
@@ -75,9 +72,7 @@ export function addRunCommands(program: Command, withEngine: WithEngine): void {
     .addOption(allowOption())
     .addOption(signInOption())
     .addOption(breakOption())
-    .action((run: string, options: ResumeOptions) =>
-      reportRun(withEngine, options, (api) => resumeRun(api, run, options)),
-    );
+    .action(withReport(withEngine, resumeRun));
 
   program
     .command('stop')

@@ -4,10 +4,12 @@ import { describePayment, totalsByState } from '../../../domain/features/payment
 import { planLines, planProgress } from '../../../domain/features/plans';
 import { asText, isRequest, isSuccess, textOf } from '../../../domain/messages';
 import { describeMoney } from '../../../domain/money';
+import { describeProblem } from '../../../domain/problem';
 import { describePause, isModelWait } from '../../../domain/run/model-wait';
 import type { RunState } from '../../../domain/run/run-state';
 import { describeUsage, usageOf, usageOfRun } from '../../../domain/run/usage';
 import { describeDebugEvent, isDebugEvent } from '../../../domain/words/debug-events';
+import { standingWarnings } from '../../../engine/runs/rules/warnings';
 import type { EventOf, RunEvent } from '../../../protocol/events/events';
 import { USER } from '../../../protocol/hiacp';
 import { oneLine } from '../output';
@@ -98,4 +100,9 @@ export function usageLines(state: RunState): string[] {
   if (total.calls === 0) return owed;
   const each = agents.map(([id, usage]) => `  ${oneLine(state.nameOf(id))}: ${describeUsage(usage)}`);
   return [`In all: ${describeUsage(total)}`, ...(each.length > 1 ? each : []), ...owed];
+}
+
+/** What a run's result says beside its answer. */
+export function warningLines(state: RunState): string[] {
+  return standingWarnings(state).map((warning) => `Warning: ${describeProblem(warning)}`);
 }

@@ -10,7 +10,7 @@ import type { RunSummary } from '../../../protocol/events/events';
 import type { Mode } from '../../../protocol/events/mode';
 import { CALLER_CHAT_PREFIX } from '../../../protocol/frames/outside';
 import type { Problem } from '../../../protocol/problem';
-import { breakpointsFrom, debugCommand } from '../debugger/holds';
+import { breakpointsFrom } from '../debugger/holds';
 import { signIn } from '../hosting/sign-in';
 import { EXIT, print, printJson, tell } from '../output';
 import { RunFeed, readRun, readStart } from './feed';
@@ -20,9 +20,8 @@ import { byPrefix, findRun } from './lookup';
 import { messageOf } from './message';
 import { offerReview } from './mode';
 import { openToRun, tellOfHostedModels } from './open';
-import { usageLines } from './progress';
-import { warningLines } from './result';
-import { approveCommand, describeWait, waitsOf, waitingIn } from './waits';
+import { usageLines, warningLines } from './progress';
+import { answerCommand, describeWait, waitingIn, waitsOf } from './waits';
 
 export interface ResumeOptions {
   json?: boolean;
@@ -42,41 +41,38 @@ export interface RunOptions extends ResumeOptions {
 }
 
 function explainPause(runId: string, state: RunState): void {
-  for (const wait of waitsOf(state)) {
-    const other = 'halted' in wait ? debugCommand(runId, state) : `muster answer ${runId} "TEXT"`;
-    const command = 'approval' in wait ? approveCommand(wait.approval) : other;
-    tell(`\n${describeWait(wait, state)}\nTo answer: ${command}`);
-  }
+  for (const wait of waitsOf(state))
+    tell(`\n${describeWait(wait, state)}\nTo answer: ${answerCommand(runId, wait)}`);
   tell(`\nThe run is paused. To continue: muster resume ${runId}`);
+}
+
+/** The run as `--json` has it, with `more` laid over it. */
+function printResult(
+  { run_id, status, answer, error, chat_id }: RunSummary,
+  state: RunState,
+  more: object,
+): void {
+  printJson({ run_id, status, answer, error, chat_id, ...detailsOf(state), ...more });
 }
 
 /** To a script this is a failure, as it has no answer and nothing that `approve` or `answer` could settle. */
 function reportLimit(run: RunSummary, state: RunState, cause: Problem, json: boolean | undefined): number {
-  const { run_id, chat_id } = run;
-  const error = { ...cause, command: `muster resume ${run_id} --more` };
+  const error = { ...cause, command: `muster resume ${run.run_id} --more` };
   for (const line of [...usageLines(state), ...warningLines(state)]) tell(line);
   tell(`${describeProblem(cause)}\nIts work is kept. To go on with as much again: ${error.command}`);
-  if (json) printJson({ run_id, status: 'failed', answer: null, error, chat_id, ...detailsOf(state) });
+  if (json) printResult(run, state, { status: 'failed', answer: null, error });
   return EXIT.failed;
 }
 
 export function report(run: RunSummary, state: RunState, json: boolean | undefined): number {
-  const { run_id, chat_id, status, answer, error } = run;
+  const { run_id, status, answer, error } = run;
   if (state.limit && (state.isAtLimit() ? status !== 'running' : state.endedAtLimit()))
     return reportLimit(run, state, state.limit.problem, json);
   if (status === 'running' || status === 'interrupted') {
     if (error) tell(describeProblem(error));
     tell(`The run has not ended. To continue: muster resume ${run_id}`);
     const cause = problem('cancelled', 'This command was ended before the run was.', { retryable: true });
-    if (json)
-      printJson({
-        run_id,
-        status: 'interrupted',
-        answer,
-        error: error ?? cause,
-        chat_id,
-        ...detailsOf(state),
-      });
+    if (json) printResult(run, state, { status: 'interrupted', error: error ?? cause });
     return EXIT.failed;
   }
   for (const line of usageLines(state)) tell(line);
@@ -84,8 +80,7 @@ export function report(run: RunSummary, state: RunState, json: boolean | undefin
   else if (error)
     tell(`The run ${status === 'failed' ? 'failed' : 'was stopped'}. ${describeProblem(error)}`);
 
-  const waiting = status === 'paused' && waitingIn(state);
-  if (json) printJson({ run_id, status, answer, error, chat_id, ...detailsOf(state), ...waiting });
+  if (json) printResult(run, state, status === 'paused' ? waitingIn(state) : {});
   else if (answer !== null) print(answer);
   // After the answer, so that a long one does not push them off the screen.
   for (const line of warningLines(state)) tell(line);
@@ -142,12 +137,8 @@ export async function startRun(api: Api, file: string, prompt: string, options: 
   const state = await readStart(api, run_id);
   const chosen = chosenFolderOf(state.start);
   if (chosen) tell(`Working in ${chosen}`);
-  return reportWithReview(
-    api,
-    await new RunFollower(api, run_id, state, options.break !== undefined).follow(true),
-    state,
-    options.json,
-  );
+  const run = await new RunFollower(api, run_id, state, options.break !== undefined).follow(true);
+  return reportWithReview(api, run, state, options.json);
 }
 
 /** A run that has ended is only reported, and one that another host owns is followed. */
@@ -170,22 +161,15 @@ export async function resumeRun(
     if (options.mode) await api.call('run.set_mode', { run_id: fork.run_id, mode: options.mode });
     tell(`Run ${run_id} has ended, so a fork of it goes on: run ${fork.run_id}`);
     const forked = await readRun(api, fork.run_id);
-    return report(
-      await new RunFollower(api, fork.run_id, forked, debugging).follow(true),
-      forked,
-      options.json,
-    );
+    const run = await new RunFollower(api, fork.run_id, forked, debugging).follow(true);
+    return report(run, forked, options.json);
   }
   if (options.mode && !state.finished) await api.call('run.set_mode', { run_id, mode: options.mode });
   if (takeOver) await api.call('run.resume', wishes);
   else if (status === 'running')
     tell(`Run ${run_id} is going on in another window or command. Following it.`);
-  return reportWithReview(
-    api,
-    await new RunFollower(api, run_id, state, debugging).follow(takeOver),
-    state,
-    options.json,
-  );
+  const run = await new RunFollower(api, run_id, state, debugging).follow(takeOver);
+  return reportWithReview(api, run, state, options.json);
 }
 
 export async function stopRun(api: Api, wanted: string, { command }: { command?: number }): Promise<void> {

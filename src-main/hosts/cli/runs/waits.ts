@@ -2,9 +2,9 @@ import { createInterface } from 'node:readline/promises';
 import { textOf } from '../../../domain/messages';
 import { coveredBy, decisionsFor, withPrefix } from '../../../domain/run/approvals';
 import type { RunState } from '../../../domain/run/run-state';
-import type { Api } from '../../../protocol/api';
+import type { Api, Input } from '../../../protocol/api';
 import type { Approval } from '../../../protocol/events/approval';
-import { askAboutHalt, describeHalt, heldIn } from '../debugger/holds';
+import { askAboutHalt, debugCommand, describeHalt, heldIn } from '../debugger/holds';
 import { indent, tell } from '../output';
 
 export interface Question {
@@ -53,6 +53,12 @@ export function approveCommand(approval: Approval): string {
   return `muster approve ${approval.approval_id} ${decisionsFor(approval).join('|')}`;
 }
 
+/** The command that settles a wait. */
+export function answerCommand(runId: string, wait: Wait): string {
+  if ('halted' in wait) return debugCommand(runId, wait.halted);
+  return 'approval' in wait ? approveCommand(wait.approval) : `muster answer ${runId} "TEXT"`;
+}
+
 export function describeWait(wait: Wait, state: RunState): string {
   if ('halted' in wait) return describeHalt(state);
   if ('approval' in wait) return describeApproval(wait.approval, state.nameOf(wait.approval.agent_id));
@@ -80,37 +86,25 @@ export async function readLine(prompt: string, signal: AbortSignal): Promise<str
 export async function askPerson(api: Api, run_id: string, wait: Wait, signal: AbortSignal): Promise<void> {
   if ('halted' in wait) return askAboutHalt(api, run_id, wait.halted, (prompt) => readLine(prompt, signal));
   if ('question' in wait) {
-    await api.call('run.answer', {
-      run_id,
-      request_id: wait.id,
-      text: await readLine('Your answer: ', signal),
-    });
-    return;
+    const text = await readLine('Your answer: ', signal);
+    return void (await api.call('run.answer', { run_id, request_id: wait.id, text }));
   }
+  const respond = async (answer: Omit<Input<'approval.respond'>, 'approval_id'>): Promise<void> =>
+    void (await api.call('approval.respond', { approval_id: wait.id, ...answer }));
   const choices = decisionsFor(wait.approval);
   const prefix = choices.includes('allow-always') ? wait.approval.preview.usual_prefix : undefined;
   const labels = [...choices, ...(prefix ? [`allow-always --prefix "${prefix}"`] : [])];
   const prompt = `${labels.map((choice, index) => `${index + 1}) ${choice}`).join('  ')}: `;
   for (;;) {
     const typed = (await readLine(prompt, signal)).toLowerCase();
-    if (prefix && typed === String(labels.length))
-      return void (await api.call('approval.respond', {
-        approval_id: wait.id,
-        decision: 'allow-always',
-        prefix,
-      }));
+    if (prefix && typed === String(labels.length)) return respond({ decision: 'allow-always', prefix });
     const decision = choices.find((choice, index) => typed === choice || typed === String(index + 1));
     if (decision) {
       const supplied = decision === 'supply' ? await readLine('The result to use: ', signal) : undefined;
-      await api.call('approval.respond', { approval_id: wait.id, decision, supplied });
-      return;
+      return respond({ decision, supplied });
     }
-    tell(
-      `Type ${labels
-        .slice(1)
-        .map((_, at) => at + 1)
-        .join(', ')} or ${labels.length}.`,
-    );
+    const numbers = labels.map((_, at) => at + 1);
+    tell(`Type ${numbers.slice(0, -1).join(', ')} or ${labels.length}.`);
   }
 }
 

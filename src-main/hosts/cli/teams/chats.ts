@@ -4,7 +4,7 @@ import { fail } from '../../../domain/problem';
 import { clipped } from '../../../domain/words/figures';
 import type { Api } from '../../../protocol/api';
 import type { ChatMatch } from '../../../protocol/commands/chats';
-import type { WithEngine } from '../host';
+import { type WithEngine, withApi } from '../host';
 import { type JsonOption, TEAM } from '../options';
 import { output, printJson, printTable, tell } from '../output';
 import { byPrefix } from '../runs/lookup';
@@ -30,12 +30,8 @@ function show(chats: ChatMatch[], { json }: Options): void {
   ]);
 }
 
-async function chats(
-  api: Api,
-  team_path: string,
-  wanted: string | undefined,
-  options: Options,
-): Promise<void> {
+async function chats(api: Api, file: string, wanted: string | undefined, options: Options): Promise<void> {
+  const team_path = resolve(file);
   const { search: text, name, pin: pinned } = options;
   const all = await (text === undefined
     ? api.call('chat.list', { team_path })
@@ -66,7 +62,5 @@ export function addChatsCommand(program: Command, withEngine: WithEngine): void 
     .option('--no-pin', 'take the pin away')
     .option('--export', 'print the chat as Markdown')
     .option('--json', 'print JSON')
-    .action((team: string, chat: string | undefined, options: Options) =>
-      withEngine((api) => chats(api, resolve(team), chat, options)),
-    );
+    .action(withApi(withEngine, chats));
 }

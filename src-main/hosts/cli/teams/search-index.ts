@@ -5,7 +5,7 @@ import { counted } from '../../../domain/words/figures';
 import { describeIndexing } from '../../../domain/words/search-index';
 import { EMBEDDER } from '../../../models/catalog';
 import type { Api } from '../../../protocol/api';
-import type { WithEngine } from '../host';
+import { type WithEngine, withApi } from '../host';
 import { type JsonOption, TEAM } from '../options';
 import { print, printJson, tell } from '../output';
 import { openToRun } from '../runs/open';
@@ -52,7 +52,5 @@ export function addIndexCommand(program: Command, withEngine: WithEngine): void 
     .argument('<team>', TEAM)
     .option('--workspace <dir>', 'this folder, in place of the team’s own')
     .option('--json', 'print JSON')
-    .action((team: string, options: JsonOption & { workspace?: string }) =>
-      withEngine((api) => index(api, team, options)),
-    );
+    .action(withApi(withEngine, index));
 }
