@@ -130,8 +130,7 @@ export class A2aClient {
       await this.closeStream();
       if (!isWorking()) return this.task.standing();
       try {
-        const value = await this.client.getTask({ tenant: '', id }, options);
-        this.task.apply({ payload: { $case: 'task', value } });
+        await this.readTask(id);
         downSince = undefined;
       } catch (error) {
         const cause = this.explain(error);
@@ -148,10 +147,7 @@ export class A2aClient {
   async look({ task_id: id = '', context_id }: Standing): Promise<Standing> {
     await this.closeStream();
     this.task = new RemoteTask(id, context_id);
-    const value = await this.client
-      .getTask({ tenant: '', id }, { signal: this.signal })
-      .catch((error: unknown) => Promise.reject(this.explain(error)));
-    this.task.apply({ payload: { $case: 'task', value } });
+    await this.readTask(id).catch((error: unknown) => Promise.reject(this.explain(error)));
     return this.task.standing();
   }
 
@@ -165,6 +161,11 @@ export class A2aClient {
     await stream?.return?.().catch(() => undefined);
   }
 
+  private async readTask(id: string): Promise<void> {
+    const value = await this.client.getTask({ tenant: '', id }, { signal: this.signal });
+    this.task.apply({ payload: { $case: 'task', value } });
+  }
+
   /** Takes in the stream's next event, and says whether there was one. */
   private async readEvent(): Promise<boolean> {
     const next = await this.stream?.next();
@@ -173,14 +174,8 @@ export class A2aClient {
     return true;
   }
 
-  private requestFor({
-    message_id,
-    payload,
-    context_id,
-    answers,
-    muster,
-    payment,
-  }: OutgoingTask): SendMessageRequest {
+  private requestFor(outgoing: OutgoingTask): SendMessageRequest {
+    const { message_id, payload, context_id, answers, muster, payment } = outgoing;
     const asData =
       typeof payload !== 'string' && this.card.card.defaultInputModes.includes('application/json');
     const message: Message = {

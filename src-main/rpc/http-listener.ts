@@ -59,6 +59,14 @@ export function originOfHost(wanted: Listen, host = ''): string | undefined {
   return direct && (!isLocal || isLoopback(direct.hostname) || isPublic) ? direct.origin : undefined;
 }
 
+/** Aborts once the response is over, as when the client disconnects. */
+export function goneOf(response: Response): AbortSignal {
+  const gone = new AbortController();
+  if (response.closed) gone.abort();
+  response.once('close', () => gone.abort());
+  return gone.signal;
+}
+
 export function readBody(request: Request, response: Response, mostBytes: number): Promise<Buffer> {
   const raw = express.raw({ type: () => true, limit: mostBytes, inflate: false });
   return new Promise((resolve, reject) =>

@@ -2,7 +2,7 @@ import { AgentCard } from '@a2a-js/sdk';
 import express, { type NextFunction, type Request, type Response, Router } from 'express';
 import { attempt } from '../../domain/attempt';
 import { type Listen, OUTSIDE_MAX } from '../../protocol/frames/outside';
-import { type Listener, Refusal, openListener, readBody } from '../../rpc/http-listener';
+import { type Listener, Refusal, goneOf, openListener, readBody } from '../../rpc/http-listener';
 import { CARD_PATH, digestOf } from '../wire';
 import { AccessControl } from './access';
 import { serveRest, serveRpc } from './bindings';
@@ -35,8 +35,7 @@ function routesOf({ api, keyring, inner, offer }: ListenerOptions, access: Acces
   }
 
   async function open(request: Request, response: Response): Promise<[Call, Buffer]> {
-    const disconnected = new AbortController();
-    response.once('close', () => disconnected.abort());
+    const signal = goneOf(response);
     const { key_id, name, claims } = await access.admit(request, request.originalUrl);
     if (!inner) access.count(key_id);
     const bytes = await readBody(request, response, OUTSIDE_MAX.requestBytes);
@@ -45,11 +44,11 @@ function routesOf({ api, keyring, inner, offer }: ListenerOptions, access: Acces
     const caller = { key_id, name, origin: inner ? claims?.origin : undefined };
     const { found, card } = await find(request);
     const keepAlive = setInterval(() => {
-      if (disconnected.signal.aborted || response.writableEnded) return clearInterval(keepAlive);
+      if (signal.aborted || response.writableEnded) return clearInterval(keepAlive);
       if (!attempt(() => keyring.find(key_id))) response.destroy();
       else if (response.headersSent) response.write(': pulse\n\n');
     }, KEEP_ALIVE_MS).unref();
-    return [{ api, card, caller, callerTasks: found.tasksOf(caller), signal: disconnected.signal }, bytes];
+    return [{ api, card, caller, callerTasks: found.tasksOf(caller), signal }, bytes];
   }
 
   const routes = Router({ mergeParams: true });

@@ -27,25 +27,21 @@ const isWaitWanted = ({ query: { wait } }: Request): boolean =>
 
 /** What `run --json` prints. A run that is still to start is `queued`. */
 function resultOf({ run_id, chat_id, state: stage, error }: Firing, state?: RunState): Result {
-  if (!state) {
-    const status = stage === 'waiting' ? 'queued' : stage;
-    return { run_id, status, answer: null, error, chat_id, ...detailsOf() };
-  }
+  const bare = {
+    run_id,
+    status: stage === 'waiting' ? 'queued' : stage,
+    answer: null,
+    error,
+    chat_id,
+    ...detailsOf(),
+  };
+  if (!state) return bare;
   const { finished } = state;
   const status = finished?.status ?? (waitOf(state) && !state.isAtLimit() ? 'paused' : 'running');
   const details = detailsOf(state);
-  if (privateTextOf(state).has(LOCAL_ONLY))
-    return { run_id, status, answer: null, error: WITHHELD, chat_id, ...detailsOf(), usage: details.usage };
-  const waiting = status === 'paused' && waitingIn(state);
-  return {
-    run_id,
-    status,
-    answer: finished?.answer ?? null,
-    error: finished?.error ?? null,
-    chat_id,
-    ...details,
-    ...waiting,
-  };
+  if (privateTextOf(state).has(LOCAL_ONLY)) return { ...bare, status, error: WITHHELD, usage: details.usage };
+  const outcome = { status, answer: finished?.answer ?? null, error: finished?.error ?? null };
+  return { ...bare, ...outcome, ...details, ...(status === 'paused' && waitingIn(state)) };
 }
 
 /** With `gone`, waits until the run has ended, needs a person or cannot start. Nothing, if the client went first. */

@@ -8,6 +8,7 @@ import {
   RateLimit,
   Refusal,
   bearerOf,
+  goneOf,
   openListener,
   originOfHost,
   readBody,
@@ -21,13 +22,6 @@ import { callHook, showHookRun } from './hooks';
 export interface HttpOptions extends Listen, RunTerms {
   /** The web pages that may call it. */
   origin?: string[];
-}
-
-function goneOf(response: Response): AbortSignal {
-  const gone = new AbortController();
-  if (response.closed) gone.abort();
-  response.once('close', () => gone.abort());
-  return gone.signal;
 }
 
 function guard(api: Api, options: HttpOptions) {
