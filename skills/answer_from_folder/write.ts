@@ -3,6 +3,7 @@ import type { Found } from '../find_passages';
 import type { Quotation } from '../quote_passage';
 import type { Lines } from '../../src-main/documents/search/blocks';
 import { unpadded } from '../../src-main/documents/search/passages';
+import { listed } from '../shared/text';
 
 const MAX_NAMED = 5;
 
@@ -15,10 +16,7 @@ function escaped(text: string): string {
 
 const inline = (text: string): string => escaped(text.replace(/\s+/g, ' '));
 
-function named(names: string[]): string {
-  const more = names.length > MAX_NAMED ? `, and ${names.length - MAX_NAMED} more` : '';
-  return names.slice(0, MAX_NAMED).map(inline).join(', ') + more;
-}
+const named = (names: string[]): string => listed(names.map(inline), MAX_NAMED);
 
 /** Ranges with at most one line between them are cited as one: that line is the blank between paragraphs. */
 function citeLines({ parts }: Quotation): string {

@@ -3,6 +3,7 @@ import { joinSections, remarksOn } from '../../src-main/documents/as-text';
 import type { Document } from '../../src-main/documents/document';
 import { formatOf, formatToSaveAs, needsReader } from '../../src-main/documents/formats';
 import { readDocument } from '../../src-main/documents/read';
+import { listed } from './text';
 
 export function isDocument(path: string): boolean {
   const format = formatOf(path);
@@ -75,10 +76,7 @@ export const isWithheld = (error: unknown): boolean => Object(error).code === 'w
 
 const MAX_NAMED = 10;
 
-export function someOf(names: string[]): string {
-  const more = names.length > MAX_NAMED ? `, and ${names.length - MAX_NAMED} more` : '';
-  return names.toSorted().slice(0, MAX_NAMED).join(', ') + more;
-}
+export const someOf = (names: string[]): string => listed(names.toSorted(), MAX_NAMED);
 
 /** A line to end a result with, or nothing. */
 export function leftOutNote(paths: string[]): string {

@@ -52,3 +52,9 @@ export function cutPage(text: string, page: number, context: LocalContext, heade
 export function pageOf(text: string, page: number, context: LocalContext): string {
   return cutPage(text, page, context).text;
 }
+
+/** The first `most` names, and how many more there are. */
+export function listed(names: string[], most: number): string {
+  const more = names.length > most ? `, and ${names.length - most} more` : '';
+  return names.slice(0, most).join(', ') + more;
+}

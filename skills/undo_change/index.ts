@@ -1,4 +1,5 @@
 import { defineSkill } from 'muster/skill';
+import { listed } from '../shared/text';
 
 const MOST_NAMED = 20;
 
@@ -16,8 +17,6 @@ export default defineSkill<{ change: number; path?: string }>({
   effect: 'write',
   preview: ({ change, path }, { workspace }) => workspace.previewUndo(change, path),
   async execute({ change, path }, { workspace }) {
-    const paths = await workspace.undo(change, path);
-    const more = paths.length > MOST_NAMED ? `, and ${paths.length - MOST_NAMED} more` : '';
-    return `Undid change ${change}, in ${paths.slice(0, MOST_NAMED).join(', ')}${more}.`;
+    return `Undid change ${change}, in ${listed(await workspace.undo(change, path), MOST_NAMED)}.`;
   },
 });

@@ -4,20 +4,14 @@ import { fail } from '../domain/problem';
 import type { ApprovedFile, Preview } from '../protocol/events/approval';
 import type { FileView, Knowledge } from '../protocol/events/seen';
 import { noteChange } from './guards/code-changes';
-import { refuseUnapproved, runsCommands } from './guards/command-files';
+import { guardOfWrite, refuseUnapproved } from './guards/command-files';
 import { type Place, locate, noSuchFile } from './names';
 import { type Change, type Plan, planChange } from './plan';
 import { hashOf, readBytes } from './read';
 import type { Reader } from './reader';
 import { diffOf } from './text/diff';
-import { MAX_CHANGED_MIB, type Writer, changeFile, scopeOfWrites } from './write';
+import { MAX_CHANGED_MIB, type Proposal, type Writer, changeFile, scopeOfWrites } from './write';
 import { planDocument } from './plan-document';
-
-/** A change as it would be approved. */
-export interface Proposal {
-  preview: Preview;
-  file: ApprovedFile;
-}
 
 export class Editor {
   constructor(
@@ -47,21 +41,9 @@ export class Editor {
       scope: scopeOfWrites(bounds),
       ...(notes.length > 0 && { note: notes.join(' ') }),
     };
-    const guard = (await runsCommands(bounds.root, place))
-      ? 'runs_commands'
-      : isBlind
-        ? 'replaces_secret'
-        : undefined;
-    return {
-      preview,
-      file: {
-        path,
-        given,
-        guard,
-        version: current && !isBlind ? hashOf(current) : undefined,
-        is_new: !current,
-      },
-    };
+    const guard = (await guardOfWrite(bounds.root, place)) ?? (isBlind ? 'replaces_secret' : undefined);
+    const version = current && !isBlind ? hashOf(current) : undefined;
+    return { preview, files: [{ path, given, guard, version, is_new: !current }] };
   }
 
   /** `approved` are the files of the call's preview. Gives what the agent has of the file now. */

@@ -8,7 +8,7 @@ import type { ApprovedFile, Preview } from '../protocol/events/approval';
 import type { Knowledge } from '../protocol/events/seen';
 import { resolveWithin } from './bounds';
 import { noteChange } from './guards/code-changes';
-import { runsCommands } from './guards/command-files';
+import { guardOfWrite } from './guards/command-files';
 import { isWithheld } from './guards/withheld';
 import { inTurns } from './lock';
 import { type Place, locate, noSuchFile } from './names';
@@ -20,7 +20,7 @@ import { decodeText, isText } from './text/encoding';
 import { recordChange } from './versions/capture';
 import { SKIPPED_FOLDERS, isInGit } from './versions/scan';
 import { LIMITS } from './versions/store';
-import { MAX_CHANGED_MIB, type Writer, scopeOfWrites } from './write';
+import { MAX_CHANGED_MIB, type Proposal, type Writer, scopeOfWrites } from './write';
 
 const MAX_ENTRIES = 500;
 /** Python makes it again, so it is no reason to refuse the folder that holds it. */
@@ -55,7 +55,7 @@ export class Mover {
     private readonly knowledge: Knowledge | undefined,
   ) {}
 
-  async propose(given: string, to?: string): Promise<{ preview: Preview; files: ApprovedFile[] }> {
+  async propose(given: string, to?: string): Promise<Proposal> {
     const { entries, targets, files, text } = await this.plan(given, to);
     const [{ path, isFolder }] = entries;
     const lines = entries.flatMap((entry, at) =>
@@ -134,19 +134,12 @@ export class Mover {
         fail('read_first', `${path} was not deleted. It has changed since you saw it. Read it again first.`);
       const decoded = bytes && entry === source && decodeText(bytes);
       if (decoded && isText(decoded)) text = decoded.text;
-      files.push({
-        path,
-        version,
-        guard: (await this.guardOf(entry)) ?? (isSecret ? 'replaces_secret' : undefined),
-      });
+      const guard = (await guardOfWrite(bounds.root, entry)) ?? (isSecret ? 'replaces_secret' : undefined);
+      files.push({ path, version, guard });
     }
     for (const target of targets ?? [])
-      files.push({ path: target.path, is_new: true, guard: await this.guardOf(target) });
+      files.push({ path: target.path, is_new: true, guard: await guardOfWrite(bounds.root, target) });
     return { entries, targets, files, text };
-  }
-
-  private async guardOf(place: Place): Promise<'runs_commands' | undefined> {
-    return (await runsCommands(this.writer.bounds.root, place)) ? 'runs_commands' : undefined;
   }
 
   /** The place at a real path, unless no agent may write there, or no versions are kept of it. */

@@ -1,5 +1,6 @@
 // Every write that a skill makes to a user's file passes here.
 import { placeWhole } from '../disk/write-whole';
+import type { ApprovedFile, Preview } from '../protocol/events/approval';
 import type { Bounds } from './bounds';
 import { inTurn } from './lock';
 import { readBytes } from './read';
@@ -12,6 +13,12 @@ export const MAX_CHANGED_MIB = 2;
 export interface Writer {
   bounds: Bounds;
   author: Author;
+}
+
+/** A change as it would be approved. */
+export interface Proposal {
+  preview: Preview;
+  files: ApprovedFile[];
 }
 
 /** What "allow always" covers, for each skill that changes files. */

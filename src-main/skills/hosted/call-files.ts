@@ -19,7 +19,7 @@ import { openWorkspace } from '../../workspace/open';
 import type { Change } from '../../workspace/plan';
 import { Reader, type TextFile, refuseWithheld } from '../../workspace/reader';
 import type { Query } from '../../workspace/search/lines';
-import type { Writer } from '../../workspace/write';
+import type { Proposal, Writer } from '../../workspace/write';
 import type { Found, Shown } from '../api';
 import { guardedAmong } from '../named-files';
 import type { SkillCall } from '../runner';
@@ -109,9 +109,7 @@ export class CallFiles {
   }
 
   async preview(given: string, change: Change): Promise<Preview> {
-    const { preview, file } = await (await this.edits()).propose(given, await this.converted(given, change));
-    this.proposed.push(file);
-    return preview;
+    return this.noted(await (await this.edits()).propose(given, await this.converted(given, change)));
   }
 
   async change(given: string, change: Change): Promise<FileRef> {
@@ -125,9 +123,7 @@ export class CallFiles {
 
   /** Without a `to`, this and `move` delete. */
   async previewMove(given: string, to?: string): Promise<Preview> {
-    const { preview, files } = await (await this.mover()).propose(given, to);
-    this.proposed.push(...files);
-    return preview;
+    return this.noted(await (await this.mover()).propose(given, to));
   }
 
   async move(given: string, to?: string): Promise<string> {
@@ -145,9 +141,7 @@ export class CallFiles {
   }
 
   async previewUndo(change: number, path?: string): Promise<Preview> {
-    const { preview, files } = await (await this.past()).propose(change, path);
-    this.proposed.push(...files);
-    return preview;
+    return this.noted(await (await this.past()).propose(change, path));
   }
 
   async undo(change: number, path?: string): Promise<string[]> {
@@ -201,6 +195,11 @@ export class CallFiles {
     const load = async (path: string): Promise<Buffer> =>
       (await this.reader.bytes(join(dirname(given), path)).catch(() => this.reader.bytes(path))).bytes;
     return { ...change, document: await documentFrom(given, change.text, load) };
+  }
+
+  private noted({ preview, files }: Proposal): Preview {
+    this.proposed.push(...files);
+    return preview;
   }
 
   private requireEffect(): void {

@@ -1,15 +1,15 @@
 // The chat's changes, as one call may see and undo them. The engine has the record, and the guards are applied here.
 import { fail } from '../../domain/problem';
 import { someOf } from '../../domain/words/figures';
-import type { ApprovedFile, Preview } from '../../protocol/events/approval';
+import type { ApprovedFile } from '../../protocol/events/approval';
 import type { NamedDiff, PastChange } from '../../protocol/views/changes';
 import type { Bounds } from '../../workspace/bounds';
 import { noteChange } from '../../workspace/guards/code-changes';
-import { refuseUnapproved, runsCommands } from '../../workspace/guards/command-files';
+import { guardOfWrite, refuseUnapproved } from '../../workspace/guards/command-files';
 import { isWithheld } from '../../workspace/guards/withheld';
 import { type Place, locate } from '../../workspace/names';
 import type { Reader } from '../../workspace/reader';
-import { scopeOfWrites } from '../../workspace/write';
+import { type Proposal, scopeOfWrites } from '../../workspace/write';
 import type { ChangeRecord } from '../runner';
 
 const MOST_NAMED = 300;
@@ -29,14 +29,11 @@ export class PastChanges {
     return this.textOf(await this.record.diff(change));
   }
 
-  async propose(change: number, path?: string): Promise<{ preview: Preview; files: ApprovedFile[] }> {
+  async propose(change: number, path?: string): Promise<Proposal> {
     const done = await this.ask(change, path, true);
     const files: ApprovedFile[] = [];
     for (const place of await this.placesOf(done))
-      files.push({
-        path: place.path,
-        guard: (await runsCommands(this.bounds.root, place)) ? 'runs_commands' : undefined,
-      });
+      files.push({ path: place.path, guard: await guardOfWrite(this.bounds.root, place) });
     const title = `Undo a change to ${someOf(done.map((file) => file.path))}`;
     const body = await this.textOf(done);
     return { preview: { title, format: 'diff', body, scope: scopeOfWrites(this.bounds) }, files };

@@ -7,6 +7,7 @@ import { writeWhole } from '../../disk/write-whole';
 import { parseJson } from '../../domain/attempt';
 import type { Bounds } from '../bounds';
 import { inTurn } from '../lock';
+import { textAt } from './git-folders';
 
 const MAX_LOG_BYTES = 512 * 1024;
 const MAX_PATHS = 50;
@@ -58,12 +59,7 @@ export async function noteChange(bounds: Bounds, paths: string[], command?: stri
 /** The command, with the text of the scripts that it names and of the workspace's manifests. */
 async function wordsBehind(root: string, command: string): Promise<string> {
   const names = [...MANIFESTS, ...command.split(/[\s"';&|<>()=]+/).slice(0, MAX_PATHS)];
-  const texts = names.map(async (name) => {
-    const stats = await stat(join(root, name)).catch(() => undefined);
-    return stats?.isFile() && stats.size <= MAX_SCRIPT_BYTES
-      ? readFile(join(root, name), 'utf8').catch(() => '')
-      : '';
-  });
+  const texts = names.map((name) => textAt(join(root, name), MAX_SCRIPT_BYTES));
   return [command, ...(await Promise.all(texts))].join('\n').toLowerCase();
 }
 

@@ -115,6 +115,11 @@ export async function runsCommands(
   return targets.flat().some((target) => isWithin(real.toLowerCase(), target.toLowerCase()));
 }
 
+/** How an approval must name a file that is written. */
+export async function guardOfWrite(root: string, place: Place): Promise<'runs_commands' | undefined> {
+  return (await runsCommands(root, place)) ? 'runs_commands' : undefined;
+}
+
 /** Such a file is written only where the approval of this very call has named it. */
 export async function refuseUnapproved(root: string, place: Place, approved: ApprovedFile[]): Promise<void> {
   if (approved.some(({ path, guard }) => path === place.path && guard === 'runs_commands')) return;

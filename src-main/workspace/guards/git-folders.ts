@@ -9,9 +9,10 @@ const MAX_CONFIG_FILES = 50;
 const MAX_MODULE_DEPTH = 6;
 const CONFIGS = ['config', 'config.worktree'];
 
-async function textAt(path: string): Promise<string> {
+/** Empty unless it is an ordinary file, of at most that size. */
+export async function textAt(path: string, mostBytes = MAX_CONFIG_BYTES): Promise<string> {
   const stats = await stat(path).catch(() => undefined);
-  return stats?.isFile() && stats.size <= MAX_CONFIG_BYTES ? readFile(path, 'utf8').catch(() => '') : '';
+  return stats?.isFile() && stats.size <= mostBytes ? readFile(path, 'utf8').catch(() => '') : '';
 }
 
 /** The folder that the `.git` entry of `top` is, or leads to. */
