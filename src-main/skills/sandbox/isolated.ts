@@ -6,6 +6,9 @@ import { probeSandbox } from './shell';
 
 export type Isolation = Pick<SkillSetup, 'isolated' | 'data_folder'>;
 
+/** A probe starts a sandbox, so only its lack is looked into again. */
+let hasBubblewrap = false;
+
 /**
  * The start of a command line that sees neither the stored secrets nor another process, whose environment or memory
  * may hold one. It is empty where that is not asked for, or there is no bubblewrap: seatbelt does not nest, and would
@@ -15,6 +18,6 @@ export async function isolating(
   { isolated, data_folder }: Isolation,
   folder = process.cwd(),
 ): Promise<string[]> {
-  if (!isolated || (await probeSandbox()) !== 'bubblewrap') return [];
+  if (!isolated || !(hasBubblewrap ||= (await probeSandbox()) === 'bubblewrap')) return [];
   return restricted('bubblewrap', [{ path: join(data_folder, SECRETS_FILE), access: 'none' }], folder);
 }
