@@ -1,11 +1,11 @@
-import { type ChildProcess, fork } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { createInterface } from 'node:readline';
 import { setImmediate as breathe } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { toProblem } from '../domain/problem';
-import { withoutPrivateKeys } from '../domain/secrets/private-keys';
 import { HEARTBEAT_MS, type Ticket } from '../protocol/frames/agent';
+import { forkEntry } from '../rpc/fork';
 
 export interface Timings {
   /** How often heartbeats are looked for. Checks are counted, not time, so a machine's sleep kills nobody. */
@@ -37,11 +37,6 @@ const inTurn = pLimit(availableParallelism() + 1);
 let lastFork = Promise.resolve();
 /** One that is never heard holds up the others for no longer than this. */
 const LONGEST_TURN_MS = 1000;
-/** By default, V8 and glibc together keep some 25 MB of freed memory in each agent that has been busy. */
-const SMALL_HEAPS = {
-  execArgv: ['--max-semi-space-size=1'],
-  env: { MALLOC_ARENA_MAX: '1', MALLOC_TRIM_THRESHOLD_: `${2 ** 17}` },
-};
 
 export interface Program {
   entry: string;
@@ -120,17 +115,11 @@ export class Supervised {
   private fork(): void {
     // The ticket goes over the private channel: arguments and the environment can be read by other processes.
     // The agent exits when that channel closes, so it cannot outlive the engine, however the engine ends.
-    // It gets a process group of its own, so that Ctrl-C in a terminal reaches the engine alone.
-    const child = fork(this.program.entry, [`--agent=${this.label}`], {
-      env: {
-        ...SMALL_HEAPS.env,
-        NODE_COMPILE_CACHE: this.program.codeCache,
-        ...withoutPrivateKeys(process.env),
-        ELECTRON_RUN_AS_NODE: '1',
-      },
-      execArgv: SMALL_HEAPS.execArgv,
+    const child = forkEntry(this.program.entry, [`--agent=${this.label}`], {
+      // By default, V8 and glibc together keep some 25 MB of freed memory in each agent that has been busy.
+      execArgv: ['--max-semi-space-size=1'],
+      env: { MALLOC_TRIM_THRESHOLD_: `${2 ** 17}`, NODE_COMPILE_CACHE: this.program.codeCache },
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
-      detached: process.platform !== 'win32',
     });
     const startedAt = performance.now();
     const ended = (reason: string): void => {

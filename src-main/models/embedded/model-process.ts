@@ -1,22 +1,17 @@
-import { type ChildProcess, fork } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { existsSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { attempt } from '../../domain/attempt';
 import { ProblemError, problem, valueOf } from '../../domain/problem';
-import { withoutPrivateKeys } from '../../domain/secrets/private-keys';
+import { forkEntry } from '../../rpc/fork';
 import { Requests } from '../../rpc/requests';
 import type { FromWorker, Job, Piece, ToWorker } from './wire';
 
 /** After this long without work the process ends, which gives the model's memory back. */
 const IDLE_MS = 10 * 60_000;
 const STDERR_CHARS = 300;
-/** By default, V8 and glibc together would keep more freed memory than a small embedding model takes. */
-const SMALL_HEAPS = {
-  execArgv: ['--optimize-for-size'],
-  env: { MALLOC_ARENA_MAX: '1', MALLOC_MMAP_THRESHOLD_: `${2 ** 22}`, MALLOC_TRIM_THRESHOLD_: `${2 ** 22}` },
-};
 
 /**
  * On Linux, Electron's allocator ends a process that asks for over 1 GiB of aligned memory, as llama.cpp does for most
@@ -83,13 +78,13 @@ export class ModelProcess {
   private start(): ChildProcess {
     // A file that it is killed over would hold a prompt, and hundreds of megabytes.
     const scratch = join(tmpdir(), `muster-model-${randomUUID()}`);
-    // As an agent does, it ends when this channel closes, and a Ctrl-C in the terminal does not reach it.
-    const child = fork(this.entry, [scratch], {
-      env: { ...SMALL_HEAPS.env, ...withoutPrivateKeys(process.env), ELECTRON_RUN_AS_NODE: '1' },
+    // As an agent does, it ends when this channel closes.
+    const child = forkEntry(this.entry, [scratch], {
       execPath: programForModel(),
-      execArgv: SMALL_HEAPS.execArgv,
+      // By default, V8 and glibc together would keep more freed memory than a small embedding model takes.
+      execArgv: ['--optimize-for-size'],
+      env: { MALLOC_MMAP_THRESHOLD_: `${2 ** 22}`, MALLOC_TRIM_THRESHOLD_: `${2 ** 22}` },
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
-      detached: process.platform !== 'win32',
     });
     let said = '';
     child.stderr?.on('data', (text) => (said = (said + String(text)).slice(-STDERR_CHARS)));
