@@ -2,9 +2,9 @@
 // needs only its public half.
 import {
   type KeyObject,
-  createHash,
   createPrivateKey,
   createPublicKey,
+  hash,
   randomBytes,
   randomUUID,
 } from 'node:crypto';
@@ -31,7 +31,7 @@ function privateKeyOf(key: string): KeyObject {
 
 export function publicHalfOf(key: string): { key_id: string; public_key: string } {
   const public_key = createPublicKey(privateKeyOf(key)).export({ format: 'jwk' }).x ?? '';
-  return { key_id: createHash('sha256').update(public_key).digest('hex').slice(0, 12), public_key };
+  return { key_id: hash('sha256', public_key).slice(0, 12), public_key };
 }
 
 /** The task that makes a call, in a token for another of the user's own teams. */

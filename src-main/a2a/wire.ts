@@ -1,5 +1,5 @@
 // What both directions share of A2A's form on the wire.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { type Part, TaskState } from '@a2a-js/sdk';
 import { z } from 'zod';
 import { asText } from '../domain/messages';
@@ -37,8 +37,7 @@ export const STATES: Record<Standing['state'], TaskState> = {
   canceled: TaskState.TASK_STATE_CANCELED,
 };
 
-export const digestOf = (body: string | Buffer): string =>
-  createHash('sha256').update(body).digest('base64url');
+export const digestOf = (body: string | Buffer): string => hash('sha256', body, 'base64url');
 
 export function partOf(content: Part['content'], mediaType: string, filename = ''): Part {
   return { content, mediaType, filename, metadata: undefined };

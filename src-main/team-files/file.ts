@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { mkdir, open, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, extname, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -21,7 +21,7 @@ export interface TeamFile extends ParsedTeam {
 }
 
 const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
-export const revisionOf = (text: string | Buffer): string => createHash('sha256').update(text).digest('hex');
+export const revisionOf = (text: string | Buffer): string => hash('sha256', text);
 
 /** The file as it is, which need not be a team. */
 export async function readText(path: string): Promise<string> {

@@ -1,7 +1,7 @@
 // One writer of a file at a time, across calls, processes and hosts that share a data folder.
 //
 // A lock's file cannot be deleted safely while another process may be opening it, so paths share a fixed number of them.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { tryLock } from '../disk/file-lock';
@@ -22,8 +22,7 @@ export function inTurn<T>(dataFolder: string, realPath: string, work: () => Prom
 
 /** The same for several files. Everybody takes the locks in one order, so no two wait for each other. */
 export function inTurns<T>(dataFolder: string, realPaths: string[], work: () => Promise<T>): Promise<T> {
-  const nameOf = (path: string): string =>
-    createHash('sha256').update(looksOf(path)).digest('hex').slice(0, 2);
+  const nameOf = (path: string): string => hash('sha256', looksOf(path)).slice(0, 2);
   const locks = [...new Map(realPaths.map((path) => [nameOf(path), path]))].sort();
   return locks.reduceRight(
     (inner, [name, path]) =>

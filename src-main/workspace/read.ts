@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
 import { fail } from '../domain/problem';
 import { pathAsShown } from './attached';
@@ -21,5 +21,5 @@ export async function readBytes(bounds: Bounds, real: string, maxMib: number): P
 
 /** Names a version of a file. */
 export function hashOf(bytes: Buffer): string {
-  return createHash('sha256').update(bytes).digest('hex').slice(0, 24);
+  return hash('sha256', bytes).slice(0, 24);
 }

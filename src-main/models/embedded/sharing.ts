@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
@@ -21,11 +21,7 @@ export class Sharing {
   holderOf(path: string, own: Endpoint): Promise<Endpoint | undefined> {
     return this.inTurn(async () => {
       if (this.held?.path === path) return undefined;
-      const name = join(
-        this.home,
-        'locks',
-        `model-${createHash('sha256').update(path).digest('hex').slice(0, 16)}`,
-      );
+      const name = join(this.home, 'locks', `model-${hash('sha256', path).slice(0, 16)}`);
       const release = await tryLock(`${name}.lock`);
       if (!release) return readAddress(`${name}.json`);
       this.release();

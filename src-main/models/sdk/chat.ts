@@ -7,6 +7,7 @@ import { samplingFor } from '../capabilities';
 import { type Adjustments, adjusting, learnNoTools } from '../learned';
 import type { ChatRequest } from '../provider';
 import { parseLoosely } from '../repair';
+import { closed } from '../schemas';
 import { portableSchema } from '../tool-schema';
 import { mergedTurns, withSchemaInWords } from '../turns';
 import { causeOf, explainFailure } from './errors';
@@ -47,13 +48,7 @@ const isWrapped = (format: JsonSchema | undefined): boolean =>
 
 function wrapped(format: JsonSchema): JsonSchema {
   const { $defs, ...inner } = format;
-  return {
-    type: 'object',
-    properties: { [WRAPPER]: inner },
-    required: [WRAPPER],
-    additionalProperties: false,
-    $defs,
-  };
+  return { ...closed({ [WRAPPER]: inner }), $defs };
 }
 
 function unwrapped(reply: ModelReply): ModelReply {

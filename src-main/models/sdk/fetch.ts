@@ -1,5 +1,6 @@
 // The AI SDK's way out. Its requests go through `send`, for the proxy, the key and the lack of a time-out, and it gets
 // only events of a bounded size and depth.
+import { ReadableStream as WebStream } from 'node:stream/web';
 import { createParser } from 'eventsource-parser';
 import { isRecord } from '../../domain/record';
 import { MAX } from '../../protocol/limits';
@@ -72,20 +73,6 @@ async function* piecesOf(answer: Answer, mend: Mend): AsyncGenerator<Uint8Array>
   }
 }
 
-function eventStream(answer: Answer, mend: Mend): ReadableStream<Uint8Array> {
-  const pieces = piecesOf(answer, mend);
-  return new ReadableStream(
-    {
-      async pull(controller) {
-        const next = await pieces.next();
-        if (next.done) controller.close();
-        else controller.enqueue(next.value);
-      },
-    },
-    { highWaterMark: 0 },
-  );
-}
-
 /** The caller's signal must be aborted once it has read enough: that is what closes the connection. */
 export function streamingFetch(
   model: ResolvedModel,
@@ -97,6 +84,8 @@ export function streamingFetch(
     const init = { method, body: body as string, signal: signal ?? undefined, headers, keyHeader };
     const answer = await send(model, String(url), init);
     answer.body.on('error', () => undefined);
-    return new Response(eventStream(answer, mend), { headers: { 'content-type': 'text/event-stream' } });
+    return new Response(WebStream.from(piecesOf(answer, mend)) as ReadableStream, {
+      headers: { 'content-type': 'text/event-stream' },
+    });
   };
 }

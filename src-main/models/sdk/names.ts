@@ -1,13 +1,12 @@
 // Names and ids in the forms that services take. Each follows from the original alone, so no round changes it.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { isRecord } from '../../domain/record';
 import type { JsonSchema } from '../../protocol/team/model';
 
 const PLAIN_NAME = /^[a-zA-Z_][\w-]{0,63}$/;
 const MARKED = /_[\da-f]{10}$/;
 
-const digestOf = (text: string, length: number): string =>
-  createHash('sha256').update(text).digest('hex').slice(0, length);
+const digestOf = (text: string, length: number): string => hash('sha256', text).slice(0, length);
 
 /** A name that must change ends in a digest of itself. So does one that looks changed, which keeps the two apart. */
 export function wireName(name: string): string {

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { placeWhole } from '../../disk/write-whole';
@@ -17,7 +17,7 @@ const SOURCES = import.meta.glob<string>('./**/*.py', {
 export async function pythonHost(
   cache: string,
 ): Promise<{ program: string; args: string[]; missing: Problem }> {
-  const version = createHash('sha256').update(JSON.stringify(SOURCES)).digest('hex').slice(0, 16);
+  const version = hash('sha256', JSON.stringify(SOURCES)).slice(0, 16);
   const folder = join(cache, `python-${version}`);
   for (const [name, text] of Object.entries(SOURCES)) {
     const path = join(folder, name);

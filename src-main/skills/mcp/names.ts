@@ -1,5 +1,5 @@
 // Gives each tool of a team's MCP servers a name that nothing else has.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { TEAM_TOOL_NAMES } from '../../protocol/team/skill';
 
 export interface ServerTool {
@@ -27,9 +27,7 @@ function longNames(tools: ServerTool[], taken: Set<string>): string[] {
     const long = printable(written(tool));
     const isOwn = alike.get(long) === 1 || (long === written(tool) && exact.get(long) === 1);
     if (isOwn && !taken.has(long)) return long;
-    const mark = createHash('sha256')
-      .update(JSON.stringify([tool.server, tool.name]))
-      .digest('hex');
+    const mark = hash('sha256', JSON.stringify([tool.server, tool.name]));
     return `${long}_${mark.slice(0, 8)}`;
   });
 }

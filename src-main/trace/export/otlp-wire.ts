@@ -1,5 +1,5 @@
 // OTLP's JSON encoding: ids in hex, 64-bit numbers as text, enums as numbers.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Problem } from '../../protocol/problem';
 
 /** A whole number is an integer, unless it is given as `{ double }`. */
@@ -32,7 +32,7 @@ const STATUS_ERROR = 2;
 
 /** Ids follow from the run, so that sending it twice makes no second trace. */
 const hex = (parts: string[], length: number): string =>
-  createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, length);
+  hash('sha256', JSON.stringify(parts)).slice(0, length);
 const idsOf = (runId: string, key: string[]): { traceId: string; spanId: string } => ({
   traceId: hex([runId], 32),
   spanId: hex([runId, 'span', ...key], 16),

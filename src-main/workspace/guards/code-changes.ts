@@ -1,5 +1,5 @@
 // When agents last changed something that a command may run. Outside a sandbox, "allow always" lasts only until then.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { appendFile, mkdir, readFile, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
@@ -24,7 +24,7 @@ const Change = z.object({
 });
 type Change = z.infer<typeof Change>;
 
-const hashOf = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 16);
+const hashOf = (text: string): string => hash('sha256', text).slice(0, 16);
 const logOf = ({ dataFolder, root, copiedFrom }: Bounds): string =>
   join(dataFolder, 'code-changes', `${hashOf(copiedFrom ?? root)}.jsonl`);
 

@@ -10,9 +10,8 @@ import {
 } from 'node-llama-cpp';
 import pLimit from 'p-limit';
 import { fail, toProblem } from '../../../domain/problem';
-import type { ModelReply } from '../../../protocol/team/model';
 import type { EmbeddedRuntime } from '../../../protocol/views/model-setup';
-import type { ChatJob, EmbedJob, LoadJob, Piece } from '../wire';
+import type { ChatJob, EmbedJob, Job, LoadJob, Piece } from '../wire';
 import { ChatFormats } from './chat-formats';
 import { ChatModel } from './chat-model';
 import { EMBEDDING_TOKENS, EmbeddingModel } from './embedding-model';
@@ -38,14 +37,14 @@ const runtime = (): Promise<Llama> => (started ??= start());
 type Load = (options: Partial<LlamaModelOptions>) => Promise<LlamaModel>;
 
 /** Keeps one model in memory, and lets one job at a time use it. */
-class ModelCache<Job extends ChatJob | LoadJob | EmbedJob, Use> {
+class ModelCache<Wanted extends ChatJob | LoadJob | EmbedJob, Use> {
   private readonly inTurn = pLimit(1);
   private held?: { key: string; use: Use };
   private readonly loading: Promise<LlamaModel>[] = [];
 
-  constructor(private readonly prepare: (job: Job, load: Load) => Promise<Use>) {}
+  constructor(private readonly prepare: (job: Wanted, load: Load) => Promise<Use>) {}
 
-  with<T>(job: Job, signal: AbortSignal, work: (use: Use) => Promise<T>): Promise<T> {
+  with<T>(job: Wanted, signal: AbortSignal, work: (use: Use) => Promise<T>): Promise<T> {
     return this.inTurn(async () => {
       signal.throwIfAborted();
       try {
@@ -59,7 +58,7 @@ class ModelCache<Job extends ChatJob | LoadJob | EmbedJob, Use> {
     });
   }
 
-  private async load(job: Job, loadSignal: AbortSignal): Promise<Use> {
+  private async load(job: Wanted, loadSignal: AbortSignal): Promise<Use> {
     const key = `${statSync(job.path).mtimeMs} ${job.path}`;
     if (this.held?.key === key) return this.held.use;
     await this.unload();
@@ -113,23 +112,21 @@ const embeddingModels = new ModelCache<EmbedJob, EmbeddingModel>(async (_, load)
   return model;
 });
 
-export async function probe(): Promise<EmbeddedRuntime> {
-  const llama = await runtime();
-  return { device: llama.gpu || 'cpu', threads: mostThreads(llama) };
-}
-
-export function load(job: LoadJob, signal: AbortSignal): Promise<null> {
-  return chatModels.with(job, signal, async () => null);
-}
-
-export function chat(
-  job: ChatJob,
+export async function perform(
+  job: Job,
   signal: AbortSignal,
   onPiece: (piece: Piece) => void,
-): Promise<ModelReply> {
-  return chatModels.with(job, signal, (one) => one.reply(job, signal, onPiece));
-}
-
-export function embed(job: EmbedJob, signal: AbortSignal): Promise<number[][]> {
-  return embeddingModels.with(job, signal, (model) => model.vectorsOf(job.texts, signal));
+): Promise<unknown> {
+  switch (job.op) {
+    case 'probe': {
+      const llama = await runtime();
+      return { device: llama.gpu || 'cpu', threads: mostThreads(llama) } satisfies EmbeddedRuntime;
+    }
+    case 'load':
+      return chatModels.with(job, signal, async () => null);
+    case 'chat':
+      return chatModels.with(job, signal, (model) => model.reply(job, signal, onPiece));
+    case 'embed':
+      return embeddingModels.with(job, signal, (model) => model.vectorsOf(job.texts, signal));
+  }
 }

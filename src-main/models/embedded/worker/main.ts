@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { attempt } from '../../../domain/attempt';
 import { resultOf } from '../../../domain/problem';
 import { Pacer } from '../../pacer';
-import type { FromWorker, Job, Piece, ToWorker } from '../wire';
+import type { FromWorker, Piece, ToWorker } from '../wire';
 import { SCRATCH } from './scratch';
 
 // A plain exit would wait for llama.cpp's threads, which may be in the middle of a long prompt.
@@ -16,14 +16,6 @@ if (!process.connected) end();
 
 const running = new Map<number, AbortController>();
 const post = (message: FromWorker): void => void process.send?.(message, () => undefined);
-
-async function work(job: Job, signal: AbortSignal, onPiece: (piece: Piece) => void): Promise<unknown> {
-  // Loaded here, so that a missing or broken package becomes the job's answer.
-  const { chat, embed, load, probe } = await import('./jobs');
-  if (job.op === 'probe') return probe();
-  if (job.op === 'load') return load(job, signal);
-  return job.op === 'chat' ? chat(job, signal, onPiece) : embed(job, signal);
-}
 
 process.on('message', async ({ id, job }: ToWorker) => {
   if (!job) return running.get(id)?.abort();
@@ -38,7 +30,10 @@ process.on('message', async ({ id, job }: ToWorker) => {
     gathered = { thinking: (gathered.thinking ?? '') + thinking, text: (gathered.text ?? '') + text };
     pacer.gathered(thinking + text);
   }
-  const result = await resultOf(() => work(job, controller.signal, onPiece), 'model_failed');
+  // Loaded here, so that a missing or broken package becomes the job's answer.
+  const work = async (): Promise<unknown> =>
+    (await import('./jobs')).perform(job, controller.signal, onPiece);
+  const result = await resultOf(work, 'model_failed');
   pacer.flush();
   post({ id, result });
   running.delete(id);
