@@ -1,4 +1,5 @@
 // What every reader gives.
+import { toProblem } from '../domain/problem';
 
 export type Format =
   | 'pdf'
@@ -51,6 +52,12 @@ export interface ReadOptions {
 
 /** The message says all, and follows the file's name. Any other error of a reader means a damaged file. */
 export class Unreadable extends Error {}
+
+/** What a reader threw, as an error that names the file. `kind` is what it was read as, such as "PDF". */
+export function readingError(name: string, kind: string, cause: unknown): Error {
+  const lead = cause instanceof Unreadable ? '' : `cannot be read as ${kind}, and may be damaged: `;
+  return new Error(`${name} ${lead}${toProblem(cause).message}`, { cause });
+}
 
 export const LOCKED = 'is locked with a password. Save a copy without one.';
 

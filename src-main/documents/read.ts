@@ -1,5 +1,12 @@
 // The one way from a file's bytes to its text. Each reader, with its libraries, is loaded at its first use.
-import { type Content, type Document, type Format, type ReadOptions, Unreadable } from './document';
+import {
+  type Content,
+  type Document,
+  type Format,
+  type ReadOptions,
+  Unreadable,
+  readingError,
+} from './document';
 import { formatOf, formatOfType, formatShownBy, formatToSaveAs } from './formats';
 
 const MAX_NESTED_EMAILS = 3;
@@ -43,9 +50,7 @@ async function read(bytes: Buffer, name: string, options: ReadOptions, depth: nu
     const saveAs = format === 'text' && formatToSaveAs(name);
     if (saveAs)
       throw new Error(`${name} is in a format that cannot be read. Save it as ${saveAs}.`, { cause });
-    const why = cause instanceof Error ? cause.message : String(cause);
-    const damaged = `cannot be read as ${format.toUpperCase()}, and may be damaged: ${why}`;
-    throw new Error(`${name} ${cause instanceof Unreadable ? why : damaged}`, { cause });
+    throw readingError(name, format.toUpperCase(), cause);
   }
 }
 

@@ -10,7 +10,7 @@ import { USER } from '../protocol/hiacp';
 import { type Agent, Edge, ModelSettings, type Team } from '../protocol/team/team';
 import { DEFAULT_REGISTRY_PORT } from '../protocol/views/network';
 import { readText } from './file';
-import { Fields, readData } from './import/fields';
+import { Fields, fieldsIn } from './import/fields';
 import { hermesTeam } from './import/hermes';
 import { readBack } from './parse';
 import { memoryTree } from './tree';
@@ -84,7 +84,7 @@ export async function readStandalone(given: string): Promise<Standalone> {
   const name = basename(path);
   const tree = memoryTree(basename(dirname(path)), [[name, Buffer.from(text)]]);
   const draft = hermesTeam(tree, [name]);
-  const config = new Fields(readData(tree, name), name);
+  const config = fieldsIn(tree, name);
   const [collaboration, muster] = [config.child('collaboration'), config.child('muster')];
   if (!config.get('agent', 'collaboration', 'llm_provider'))
     fail('bad_input', `${file} is no agent's config: it has no "agent", "llm_provider" or "collaboration".`);

@@ -1,4 +1,5 @@
 import { type Alias, type ParsedNode, type YAMLMap, isAlias, isMap, isScalar, isSeq, visit } from 'yaml';
+import { isRecord } from '../domain/record';
 import { MAX } from '../protocol/limits';
 import type { TeamIssue } from '../protocol/team/team';
 import { type Shape, asExpected, nearKey, propertiesOf, spelledAs, teamShape } from './shape';
@@ -149,7 +150,7 @@ export class ValueReader {
     if (node === null) return [];
     return (isSeq(node) ? node.items.toReversed() : [node]).flatMap((item) => {
       const value = this.readNode(item, shape, path);
-      if (typeof value === 'object' && value !== null && !Array.isArray(value)) return Object.entries(value);
+      if (isRecord(value)) return Object.entries(value);
       return this.refuse(item, '"<<" needs a set of keys to merge.');
     });
   }

@@ -2,23 +2,13 @@
 import { problemOf } from '../domain/messages';
 import { clipped, counted, duration, someOf } from '../domain/words/figures';
 import type { Diagnosis, Evidence, Finding } from '../protocol/views/trace';
-import { Flag, Kind, type Outline } from './outline';
+import { Flag, Kind, type Outline, grouped } from './outline';
 import { repeatedRequests } from './repeats';
 import { timeOf } from './time';
 import type { Trace } from './trace';
 
 const MOST = { evidence: 6, ofEachKind: 10 };
 const LOOP_CODES = ['cycle', 'repetition', 'no_progress'];
-
-/** The first few groups, each in order. */
-function grouped(seqs: number[], keyOf: (seq: number) => string, least = 1): [number, ...number[]][] {
-  const groups = new Map<string, [number, ...number[]]>();
-  for (const seq of seqs) {
-    const key = keyOf(seq);
-    if (!groups.get(key)?.push(seq)) groups.set(key, [seq]);
-  }
-  return [...groups.values()].filter(({ length }) => length >= least).slice(0, MOST.ofEachKind);
-}
 
 class Diagnoser {
   private readonly outline: Outline;
@@ -70,8 +60,10 @@ class Diagnoser {
     return outcome?.kind === 'error' ? clipped(outcome.problem.message) : undefined;
   }
 
-  private byAgent(seqs: number[]): [number, ...number[]][] {
-    return grouped(seqs, (seq) => this.outline.word('from', seq));
+  /** The first few groups of events that have the same words in these columns. */
+  private groups(seqs: number[], ...columns: ('from' | 'to' | 'name')[]): [number, ...number[]][] {
+    const keyOf = (seq: number): string => columns.map((column) => this.outline.get(column, seq)).join();
+    return grouped(seqs, keyOf).slice(0, MOST.ofEachKind);
   }
 
   private failure(): Finding[] {
@@ -168,7 +160,7 @@ class Diagnoser {
   }
 
   private deaths(): Finding[] {
-    return this.byAgent(this.outline.ofType('agent_died')).map((seqs) => ({
+    return this.groups(this.outline.ofType('agent_died'), 'from').map((seqs) => ({
       kind: 'died',
       level: 'problem',
       text: `The process of ${this.who(seqs[0])} ended ${counted(seqs.length, 'time')} in mid-task.`,
@@ -178,18 +170,16 @@ class Diagnoser {
   }
 
   private timeouts(): Finding[] {
-    return grouped(this.outline.ofType('request_timed_out'), (seq) => this.outline.word('to', seq)).map(
-      (seqs) => ({
-        kind: 'timeout',
-        level: 'problem',
-        text: `${counted(seqs.length, 'request')} to ${this.who(seqs[0], 'to')} timed out.`,
-        evidence: this.evidence(seqs.flatMap((seq) => [this.outline.get('task', seq), seq])),
-      }),
-    );
+    return this.groups(this.outline.ofType('request_timed_out'), 'to').map((seqs) => ({
+      kind: 'timeout',
+      level: 'problem',
+      text: `${counted(seqs.length, 'request')} to ${this.who(seqs[0], 'to')} timed out.`,
+      evidence: this.evidence(seqs.flatMap((seq) => [this.outline.get('task', seq), seq])),
+    }));
   }
 
   private retries(): Finding[] {
-    return this.byAgent(this.outline.flagged(Flag.retried)).map((seqs) => ({
+    return this.groups(this.outline.flagged(Flag.retried), 'from').map((seqs) => ({
       kind: 'retries',
       level: 'problem',
       text: `${counted(seqs.length, 'model call')} by ${this.who(seqs[0])} had to be made again.`,
@@ -205,10 +195,7 @@ class Diagnoser {
     const isOwn = (seq: number): boolean => outline.endOf(seq) < stop;
     const calls = outline.flagged(Flag.failed).filter((seq) => outline.kind(seq) === Kind.tool && isOwn(seq));
     const tasks = outline.flagged(Flag.lost).filter((seq) => outline.get('parent', seq) && isOwn(seq));
-    const ofCalls = grouped(
-      calls,
-      (seq) => `${outline.get('from', seq)} ${outline.get('name', seq)}`,
-    ).flatMap((seqs): Finding[] => {
+    const ofCalls = this.groups(calls, 'from', 'name').flatMap((seqs): Finding[] => {
       const outcome = this.trace.outcomeOf(seqs[0]);
       if (outcome?.kind !== 'error' || LOOP_CODES.includes(outcome.problem.code)) return [];
       const text = `${counted(seqs.length, 'call')} of ${outline.word('name', seqs[0])} by ${this.who(seqs[0])} failed.`;
@@ -216,7 +203,7 @@ class Diagnoser {
       const { code } = outcome.problem;
       return [{ kind: 'errors', level: 'problem', code, text, hint, evidence: this.evidence(seqs) }];
     });
-    const ofTasks = grouped(tasks, (seq) => outline.word('to', seq)).flatMap((seqs): Finding[] => {
+    const ofTasks = this.groups(tasks, 'to').flatMap((seqs): Finding[] => {
       const replies = seqs.map((seq) => outline.get('end', seq));
       const first = this.trace.eventAs('message', outline.get('end', seqs[0]));
       const cause = first && problemOf(first.message);
@@ -231,7 +218,7 @@ class Diagnoser {
   }
 
   private shortened(): Finding[] {
-    const prompts = this.byAgent(this.outline.flagged(Flag.shortened)).map((seqs): Finding => {
+    const prompts = this.groups(this.outline.flagged(Flag.shortened), 'from').map((seqs): Finding => {
       const input = this.trace.inputOf(seqs[0]);
       return {
         kind: 'shortened',
@@ -242,7 +229,7 @@ class Diagnoser {
         evidence: this.evidence(seqs),
       };
     });
-    const replies = this.byAgent(this.outline.flagged(Flag.cutShort)).map((seqs): Finding => ({
+    const replies = this.groups(this.outline.flagged(Flag.cutShort), 'from').map((seqs): Finding => ({
       kind: 'shortened',
       level: 'problem',
       code: 'reply_cut',
@@ -258,11 +245,7 @@ class Diagnoser {
     const { outline } = this;
     const edges =
       this.trace.eventAs('run_started', 1)?.team.edges.filter(({ kind }) => kind === 'handoff') ?? [];
-    const routes = grouped(
-      outline.flagged(Flag.successor),
-      (seq) => `${outline.get('from', seq)} ${outline.get('to', seq)}`,
-    );
-    return routes.flatMap((seqs): Finding[] => {
+    return this.groups(outline.flagged(Flag.successor), 'from', 'to').flatMap((seqs): Finding[] => {
       const [from, to] = [outline.word('from', seqs[0]), outline.word('to', seqs[0])];
       const targets = edges.flatMap((edge) => (edge.from === from ? edge.to : []));
       if (targets.length < 2 || !targets.includes(to)) return [];

@@ -96,10 +96,8 @@ function startStep(outline: Outline, { seq, input }: EventOf<'step_started'>, st
   begin(outline, step, seq);
   if (input.kind === 'model') return outline.mark(step, input.shortened ? Flag.shortened : 0);
   outline.set('name', step, outline.intern(input.name));
-  if (input.skill) {
-    outline.mark(step, Flag.skill);
-    outline.data.counts.skill_calls += 1;
-  } else if (QUIET_TOOLS.has(input.name)) outline.mark(step, Flag.quiet | Flag.waits);
+  if (input.skill) outline.data.counts.skill_calls += 1;
+  else if (QUIET_TOOLS.has(input.name)) outline.mark(step, Flag.quiet | Flag.waits);
   else if (input.name === 'check_collaboration_result') outline.mark(step, Flag.waits);
 }
 

@@ -14,7 +14,6 @@ export const Flag = {
   quiet: 1 << 2,
   /** A call that does nothing but wait for a teammate. */
   waits: 1 << 3,
-  skill: 1 << 4,
   /** A call that a skill made. */
   inner: 1 << 5,
   shortened: 1 << 6,
@@ -242,4 +241,11 @@ export function remembered<Value>(): (outline: Outline, key: string, compute: ()
     answers.set(outline, { key, value });
     return value;
   };
+}
+
+/** The events that share a key, in the order of each group's first. */
+export function grouped(seqs: number[], keyOf: (seq: number) => unknown): [number, ...number[]][] {
+  const groups = new Map<unknown, [number, ...number[]]>();
+  for (const seq of seqs) if (!groups.get(keyOf(seq))?.push(seq)) groups.set(keyOf(seq), [seq]);
+  return [...groups.values()];
 }

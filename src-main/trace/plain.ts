@@ -1,5 +1,5 @@
 // A row in plain words: what was done, and to what, with no performative and no JSON.
-import { attempt } from '../domain/attempt';
+import { parseJson } from '../domain/attempt';
 import { textOf } from '../domain/messages';
 import { callsIn, textIn } from '../domain/parts';
 import { isRecord } from '../domain/record';
@@ -39,7 +39,7 @@ function callInWords({ name, arguments: given }: { name: string; arguments: unkn
 
 /** A small model's decision, which it writes as JSON: a choice, steps, or that it has all that was asked for. */
 function decisionInWords(said: string): string | undefined {
-  const value: unknown = said.startsWith('{') && attempt(() => JSON.parse(said));
+  const value: unknown = said.startsWith('{') && parseJson(said);
   if (!isRecord(value)) return undefined;
   if (typeof value.choice === 'string') return `Chose “${value.choice}”`;
   if (!Array.isArray(value.steps)) return value.stated === true ? 'It has what was asked for' : undefined;

@@ -1,7 +1,7 @@
 // Finds a task that asks one teammate the same thing again and again. It stops nothing, so it can be less sure than the guards.
 import { textOf } from '../domain/messages';
 import { type Gist, gistOf } from '../domain/run/same-call';
-import { Flag, Kind } from './outline';
+import { Flag, Kind, grouped } from './outline';
 import type { Trace } from './trace';
 
 const LEAST = { exact: 3, varied: 5 };
@@ -36,20 +36,17 @@ function varied(trace: Trace, seqs: number[]): number[] {
   return groups.toSorted((a, b) => b.length - a.length)[0]?.map(({ seq }) => seq) ?? [];
 }
 
-function groupsOf(seqs: number[], keyOf: (seq: number) => unknown): number[][] {
-  const groups = new Map<unknown, number[]>();
-  for (const seq of seqs) if (!groups.get(keyOf(seq))?.push(seq)) groups.set(keyOf(seq), [seq]);
-  return [...groups.values()].toSorted((a, b) => b.length - a.length);
-}
+const largestFirst = (seqs: number[], keyOf: (seq: number) => unknown): number[][] =>
+  grouped(seqs, keyOf).toSorted((a, b) => b.length - a.length);
 
 export function repeatedRequests(trace: Trace): Repeat[] {
   const { outline } = trace;
   const { parent, to, print } = outline.data.columns;
   const requests = outline.where((seq) => outline.kind(seq) === Kind.task && !outline.has(seq, Flag.routed));
-  return groupsOf(requests, (seq) => `${parent[seq]} ${to[seq]}`)
+  return largestFirst(requests, (seq) => `${parent[seq]} ${to[seq]}`)
     .slice(0, 20)
     .flatMap((seqs): Repeat[] => {
-      const [exact = []] = groupsOf(seqs, (seq) => print[seq]);
+      const [exact = []] = largestFirst(seqs, (seq) => print[seq]);
       const alike = varied(trace, seqs);
       const isExact = alike.length < LEAST.varied || exact.length >= alike.length;
       const [first, ...rest] = isExact ? exact : alike;

@@ -1,4 +1,4 @@
-import { Unreadable } from '../document';
+import { readingError } from '../document';
 import { parseCsv } from '../readers/csv';
 import { refuseManyCells } from '../readers/table';
 import { type Cells, type Column, type Habits, columnOf, habitsOf } from './column';
@@ -56,9 +56,7 @@ export class Table {
       const grid = await (await import('./sheet')).sheetGrid(content, sheet);
       return new Table(`${name}, sheet ${JSON.stringify(grid.sheet)}`, grid);
     } catch (cause) {
-      const why = cause instanceof Error ? cause.message : String(cause);
-      const damaged = `cannot be read as a table, and may be damaged: ${why}`;
-      throw new Error(`${name} ${cause instanceof Unreadable ? why : damaged}`, { cause });
+      throw readingError(name, 'a table', cause);
     }
   }
 

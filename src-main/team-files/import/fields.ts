@@ -141,3 +141,6 @@ export class Fields {
     return [this.path, key].filter(Boolean).join('.');
   }
 }
+
+/** The keys at the top of a file. */
+export const fieldsIn = (tree: Tree, path: string): Fields => new Fields(readData(tree, path), path);

@@ -8,7 +8,7 @@ import { slugOf } from '../slug';
 import { type Tree, folderOf } from '../tree';
 import { takeCompanions } from './companions';
 import { Draft, titleOf } from './draft';
-import { Fields, readData } from './fields';
+import { Fields, fieldsIn } from './fields';
 import { modelOf } from './models';
 
 /** A team has one skills folder, so a file whose name another agent has taken gets a new one. */
@@ -54,7 +54,7 @@ function takeModel(draft: Draft, agent: Agent, config: Fields): void {
 }
 
 export function hermesTeam(tree: Tree, paths: string[]): Draft {
-  const configs = paths.map((path) => ({ path, config: new Fields(readData(tree, path), path) }));
+  const configs = paths.map((path) => ({ path, config: fieldsIn(tree, path) }));
   const own = configs.map(({ config }) => config.child('muster'));
   if (own.some((block) => (block.number('version') ?? 0) > HERMES_VERSION))
     fail('bad_input', 'A newer Muster exported these folders. Update Muster.');

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { fail } from '../../../domain/problem';
 import { type Tree, folderOf } from '../../tree';
 import { Draft, titleOf } from '../draft';
-import { Fields, readData } from '../fields';
+import { Fields, fieldsIn } from '../fields';
 import { describeSite } from '../python/values';
 import { readProject } from './find';
 import { pythonCrew } from './from-python';
@@ -23,7 +23,7 @@ export function yamlCrew(tree: Tree, agentsPath: string): Draft {
     'No Python that makes a crew of the YAML files was found, so all tasks are done, in their order.',
   );
   const [agents = [], tasks = []] = [agentsPath, tasksPath].map((path) =>
-    path ? new Fields(readData(tree, path), path).entries() : [],
+    path ? fieldsIn(tree, path).entries() : [],
   );
   if (agents.length === 0) fail('bad_input', `${agentsPath} has no agents.`);
   return crewAsTeam(draft, { agents, tasks, settings: new Fields({}, agentsPath) });

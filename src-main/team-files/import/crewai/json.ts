@@ -6,13 +6,11 @@ import { isRecord } from '../../../domain/record';
 import { foldWord } from '../../shape';
 import { type Tree, folderOf } from '../../tree';
 import { Draft, titleOf } from '../draft';
-import { Fields, readData } from '../fields';
+import { Fields, fieldsIn } from '../fields';
 import { type Crew, crewAsTeam } from './team';
 
-const fieldsOf = (tree: Tree, path: string): Fields => new Fields(readData(tree, path), path);
-
 export function jsonCrew(tree: Tree, path: string): Draft {
-  const settings = fieldsOf(tree, path);
+  const settings = fieldsIn(tree, path);
   const draft = new Draft(settings.text('name') ?? titleOf(posix.basename(folderOf(path)) || tree.name));
   const agentOf = (entry: unknown, index: number): [string, Fields] => {
     if (isRecord(entry)) {
@@ -25,7 +23,7 @@ export function jsonCrew(tree: Tree, path: string): Draft {
     const hint = "Import the crew's whole folder.";
     if (!file)
       fail('bad_input', `${path} names the agent "${name}", but there is no agents/${name}.jsonc.`, { hint });
-    return [name, fieldsOf(tree, file)];
+    return [name, fieldsIn(tree, file)];
   };
   const listed = settings.list('agents');
   if (listed.length === 0) settings.refuse('agents', 'must list the agents');
