@@ -4,13 +4,17 @@ const FENCE = /^ {0,3}(`{3,}(?=[^`]*$)|~{3,})/;
 const HEADING = /^ {0,3}(#{1,6})[ \t]+(\S.*)$/;
 const UNDERLINE = /^ {0,3}(=+|-{2,})\s*$/;
 
+/** The number of lines that Markdown's front matter takes. */
+export const frontMatter = (lines: string[]): number =>
+  lines[0] === '---' ? lines.indexOf('---', 1) + 1 : 0;
+
 /** A section begins at each heading. `isOwn` says that the text is the file's, so that its lines have numbers. */
 export function sectionsByHeading(text: string, isOwn = false): Section[] {
   const lines = text.split('\n');
   const starts = [{ at: 0, headings: [] as string[] }];
   const path: string[] = [];
   let fence: string | undefined;
-  const afterFrontMatter = lines[0] === '---' ? lines.indexOf('---', 1) + 1 : 0;
+  const afterFrontMatter = frontMatter(lines);
   for (const [at, line] of lines.entries()) {
     if (at < afterFrontMatter) continue;
     const mark = FENCE.exec(line)?.[1];

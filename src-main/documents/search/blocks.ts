@@ -4,6 +4,7 @@ import { withPlainEnds } from '../../workspace/text/line-ends';
 import { joinSections, placeMarkedBy } from '../as-text';
 import { formatOf } from '../formats';
 import { readDocument } from '../read';
+import { frontMatter } from '../readers/markdown';
 
 /** The first and last line, counted from 1. */
 export type Lines = [first: number, last: number];
@@ -44,11 +45,6 @@ const ITEM = /^ {0,1}([-*+]|\d{1,9}[.)])\s/;
 /** Whether it is a document, as opposed to code, data or a picture. */
 export const isSearched = (path: string): boolean =>
   !['text', 'picture'].includes(formatOf(path)) || PLAIN.includes(extname(path).toLowerCase());
-
-/** The number of lines that Markdown's front matter takes. */
-function frontMatter(lines: string[]): number {
-  return lines[0] === '---' ? lines.indexOf('---', 1) + 1 : 0;
-}
 
 /** Plain text has paragraphs, lists and underlined headings. Markdown also has `#` headings, tables and code. */
 export function blocksOf(lines: string[], format: BlockText['format']): Block[] {

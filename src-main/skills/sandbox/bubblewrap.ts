@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename, delimiter, dirname, join, relative } from 'node:path';
-import { isWithin, realPath } from '../../workspace/paths';
+import { foldersAbove, isWithin, realPath } from '../../workspace/paths';
 import type { Policy, Wrapper } from './policy';
 import { entering } from './shared-network';
 
@@ -30,7 +30,7 @@ export async function bubblewrap(policy: Policy): Promise<Wrapper> {
   const inside = (entry: string): boolean => isWithin(entry, root);
   const locked = readOnly.filter(inside);
   const rootIsLocked = readOnly.some((entry) => isWithin(root, entry));
-  const above = rootIsLocked ? [] : foldersAbove([...locked, ...masked.filter(inside)], root);
+  const above = rootIsLocked ? [] : foldersBetween([...locked, ...masked.filter(inside)], root);
   const mountAt = async (place: string): Promise<string[]> => {
     const moved = (entry: string): string => join(place, relative(root, entry));
     return [
@@ -104,10 +104,6 @@ async function masks(
 }
 
 /** A mount point cannot be renamed, so mounting these keeps a guarded path from being moved away and replaced. */
-function foldersAbove(paths: string[], root: string): string[] {
-  const folders = new Set<string>();
-  for (const path of paths) {
-    for (let up = dirname(path); up !== root && isWithin(up, root); up = dirname(up)) folders.add(up);
-  }
-  return [...folders].sort();
+function foldersBetween(paths: string[], root: string): string[] {
+  return [...new Set(paths.flatMap(foldersAbove))].filter((up) => up !== root && isWithin(up, root)).sort();
 }

@@ -1,7 +1,6 @@
 import { execFile } from 'node:child_process';
-import { dirname } from 'node:path';
 import { promisify } from 'node:util';
-import { isWithin } from '../../workspace/paths';
+import { foldersAbove, isWithin } from '../../workspace/paths';
 import type { Policy, Wrapper } from './policy';
 
 const BASE = `(version 1)
@@ -49,12 +48,10 @@ export function seatbelt(policy: Policy, scratch: string, usedPorts?: number[]):
     return `(${kind} (param "${name}"))`;
   };
   const hide = (path: string): string => `(deny file-read-data file-write* ${filter('subpath', path)})`;
-  const pin = (path: string): string[] => {
-    const up = dirname(path);
-    return up !== path && isWithin(up, root)
-      ? [`(deny file-write-unlink ${filter('literal', up)})`, ...pin(up)]
-      : [];
-  };
+  const pin = (path: string): string[] =>
+    foldersAbove(path)
+      .filter((up) => isWithin(up, root))
+      .map((up) => `(deny file-write-unlink ${filter('literal', up)})`);
   const inside = hidden.filter((path) => isWithin(path, root));
   const ownServers = (ports: number[]): string[] => [
     LOOPBACK,
