@@ -12,7 +12,7 @@ import { counted } from '../../../domain/words/figures';
 import type { Api, Input } from '../../../protocol/api';
 import type { ChangedFile, FileChange, Restoration, RestoreAction } from '../../../protocol/views/changes';
 import { type WithEngine, withApi } from '../host';
-import { RUN, collect, wholeNumber } from '../options';
+import { collect, onRun, wholeNumber } from '../options';
 import { EXIT, oneLine, print, printJson, printTable, tell } from '../output';
 import { findRun } from './lookup';
 
@@ -147,9 +147,8 @@ async function restore(
   return left.length > 0 ? EXIT.failed : EXIT.done;
 }
 
-function restoring(command: Command): Command {
-  return command
-    .argument('<run>', RUN)
+function restoring(program: Command, name: string, description: string): Command {
+  return onRun(program, name, description)
     .option('--path <path>', 'only this file or folder; may be given more than once', collect)
     .option('--dry-run', 'only say what would change, and what would be left')
     .option('-y, --yes', 'do not ask first on a terminal')
@@ -159,27 +158,24 @@ function restoring(command: Command): Command {
 export function addChangeCommands(program: Command, withEngine: WithEngine): void {
   const act = withApi(withEngine, restore);
 
-  program
-    .command('changes')
-    .description('list the files that a run changed')
-    .argument('<run>', RUN)
+  onRun(program, 'changes', 'list the files that a run changed')
     .addOption(new Option('--diff', 'show how each changed').conflicts('json'))
     .option('--steps', 'group them by the step that changed them')
     .option('--json', 'print one JSON list')
     .action(withApi(withEngine, listChanges));
 
-  restoring(program.command('undo'))
-    .description('take back a run’s changes to files, apart from files that have changed since')
+  restoring(program, 'undo', 'take back a run’s changes to files, apart from files that have changed since')
     .addOption(new Option('--step <number>', 'only this step').argParser(wholeNumber(1)).conflicts('redo'))
     .option('--redo', 'take back the last undo')
     .action((run: string, options: RestoreOptions & { redo?: boolean }) =>
       act(run, options.redo ? 'redo' : 'undo', options),
     );
 
-  restoring(program.command('apply'))
-    .description(
-      'bring the changes of a fork, a check or an unfinished coder from its copy to the real folder',
-    )
+  restoring(
+    program,
+    'apply',
+    'bring the changes of a fork, a check or an unfinished coder from its copy to the real folder',
+  )
     .option('--undo', 'take back what was applied')
     .action((run: string, options: RestoreOptions & { undo?: boolean }) =>
       act(run, options.undo ? 'unapply' : 'apply', options),

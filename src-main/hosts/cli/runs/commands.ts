@@ -5,7 +5,7 @@ import type { Api } from '../../../protocol/api';
 import { breakOption } from '../debugger/holds';
 import { type WithEngine, withApi } from '../host';
 import { signInOption } from '../hosting/sign-in';
-import { type JsonOption, RUN, TEAM, allowOption, collect, wholeNumber } from '../options';
+import { type JsonOption, allowOption, collect, onRun, onTeam, wholeNumber } from '../options';
 import { printJson } from '../output';
 import { ask } from './ask';
 import { listRuns } from './history';
@@ -30,10 +30,7 @@ export function withReport<Given extends unknown[]>(
 }
 
 export function addRunCommands(program: Command, withEngine: WithEngine): void {
-  program
-    .command('run')
-    .description('give a team a task, and print its answer')
-    .argument('<team>', TEAM)
+  onTeam(program, 'run', 'give a team a task, and print its answer')
     .argument('<prompt>', 'the task, or - to read it from stdin')
     .option('--json', 'print one JSON object')
     .option('--to <agent>', 'speak to this agent in place of the lead')
@@ -62,10 +59,7 @@ export function addRunCommands(program: Command, withEngine: WithEngine): void {
     .option('--json', 'print a JSON array')
     .action(withApi(withEngine, listRuns));
 
-  program
-    .command('resume')
-    .description('continue a paused or interrupted run')
-    .argument('<run>', RUN)
+  onRun(program, 'resume', 'continue a paused or interrupted run')
     .option('--more', 'give a run that met a limit as much again')
     .option('--json', 'print one JSON object')
     .addOption(modeOption())
@@ -74,10 +68,7 @@ export function addRunCommands(program: Command, withEngine: WithEngine): void {
     .addOption(breakOption())
     .action(withReport(withEngine, resumeRun));
 
-  program
-    .command('stop')
-    .description('stop a run, wherever it was started')
-    .argument('<run>', RUN)
+  onRun(program, 'stop', 'stop a run, wherever it was started')
     .option('--command <id>', 'stop only this background command of it', wholeNumber(1))
     .action(withApi(withEngine, stopRun));
 }

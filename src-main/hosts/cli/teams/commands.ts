@@ -2,15 +2,12 @@
 import type { Command } from 'commander';
 import { doctor } from '../doctor';
 import { type WithEngine, withApi } from '../host';
-import { TEAM } from '../options';
+import { onTeam } from '../options';
 import { listSkills, trySkill } from './skills';
 import { validate } from './validate';
 
 export function addTeamCommands(program: Command, withEngine: WithEngine): void {
-  program
-    .command('validate')
-    .description('check a team file, and whether its models and skills are there')
-    .argument('<team>', TEAM)
+  onTeam(program, 'validate', 'check a team file, and whether its models and skills are there')
     .option('--trust', 'this once, load its own skills, start its MCP servers and call other machines')
     .action((team: string, { trust }: { trust?: boolean }) => validate(withEngine, team, trust));
 
@@ -23,17 +20,11 @@ export function addTeamCommands(program: Command, withEngine: WithEngine): void 
       process.exitCode = await doctor(withEngine, team, json);
     });
 
-  program
-    .command('skills')
-    .description('list the skills that a team can use, and those that fail to load')
-    .argument('<team>', TEAM)
+  onTeam(program, 'skills', 'list the skills that a team can use, and those that fail to load')
     .option('--json', 'print one JSON object')
     .action(withApi(withEngine, listSkills));
 
-  program
-    .command('try')
-    .description('run one skill alone, without asking for approval')
-    .argument('<team>', TEAM)
+  onTeam(program, 'try', 'run one skill alone, without asking for approval')
     .argument('<skill>', 'the skill’s name')
     .argument('[arguments]', 'a JSON object', '{}')
     .option('--agent <agent>', 'use this agent’s settings and model')

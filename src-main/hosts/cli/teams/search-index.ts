@@ -6,7 +6,7 @@ import { describeIndexing } from '../../../domain/words/search-index';
 import { EMBEDDER } from '../../../models/catalog';
 import type { Api } from '../../../protocol/api';
 import { type WithEngine, withApi } from '../host';
-import { type JsonOption, TEAM } from '../options';
+import { type JsonOption, onTeam } from '../options';
 import { print, printJson, tell } from '../output';
 import { openToRun } from '../runs/open';
 
@@ -46,10 +46,11 @@ async function index(
 }
 
 export function addIndexCommand(program: Command, withEngine: WithEngine): void {
-  program
-    .command('index')
-    .description('index all of a team’s folder for its searches, and name the files that are not searched')
-    .argument('<team>', TEAM)
+  onTeam(
+    program,
+    'index',
+    'index all of a team’s folder for its searches, and name the files that are not searched',
+  )
     .option('--workspace <dir>', 'this folder, in place of the team’s own')
     .option('--json', 'print JSON')
     .action(withApi(withEngine, index));
