@@ -5,11 +5,11 @@ const TEAM = 'a team file, in YAML or JSON';
 export const RUN = 'a run id, or enough of its start to tell it apart';
 
 /** Adds a command whose first argument is a team. */
-export const onTeam = (parent: Command, name: string, description: string): Command =>
+export const commandOnTeam = (parent: Command, name: string, description: string): Command =>
   parent.command(name).description(description).argument('<team>', TEAM);
 
 /** Adds a command whose first argument is a run. */
-export const onRun = (parent: Command, name: string, description: string): Command =>
+export const commandOnRun = (parent: Command, name: string, description: string): Command =>
   parent.command(name).description(description).argument('<run>', RUN);
 
 /** Takes a choice in any letter case. */

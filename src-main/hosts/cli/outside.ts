@@ -9,7 +9,7 @@ import { describeProblem, fail } from '../../domain/problem';
 import type { Api } from '../../protocol/api';
 import type { Profile } from '../../protocol/frames/outside';
 import { type WithEngine, withApi } from './host';
-import { type JsonOption, RUN, allowOption, onTeam, toAnyPort } from './options';
+import { type JsonOption, RUN, allowOption, commandOnTeam, toAnyPort } from './options';
 import { oneLine, print, printJson, printTable, tell } from './output';
 import { publish } from './publish';
 import { findRun } from './runs/lookup';
@@ -137,19 +137,19 @@ export function addOutsideCommands(program: Command, withEngine: WithEngine): vo
     .action(withApi(withEngine, showLedger));
 
   const a2a = program.command('a2a').description('publish a team over A2A, and look at other A2A agents');
-  onTeam(a2a, 'publish', 'serve a team to those who have one of its access keys')
+  commandOnTeam(a2a, 'publish', 'serve a team to those who have one of its access keys')
     .option('--port <port>', '0 takes a free one', toAnyPort, DEFAULT_PORT)
     .option('--host <address>', 'the address to listen on (default: 127.0.0.1)')
     .option('--url <url>', 'the address at which others reach it, where a proxy stands in front')
     .addOption(allowOption())
     .action(withApi(withEngine, publish));
-  onTeam(a2a, 'add-key', 'make an access key to a team, and print it')
+  commandOnTeam(a2a, 'add-key', 'make an access key to a team, and print it')
     .argument('<name>', 'whom it is for')
     .action(withApi(withEngine, addKey));
-  onTeam(a2a, 'keys', 'list who has an access key to a team')
+  commandOnTeam(a2a, 'keys', 'list who has an access key to a team')
     .option('--json', 'print a JSON array')
     .action(withApi(withEngine, listKeys));
-  onTeam(a2a, 'revoke', 'revoke an access key, at once')
+  commandOnTeam(a2a, 'revoke', 'revoke an access key, at once')
     .argument('<key>', 'whom it is for, or its id')
     .action(withApi(withEngine, revokeKey));
   a2a

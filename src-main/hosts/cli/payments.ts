@@ -5,7 +5,7 @@ import { describeNetwork } from '../../domain/features/payments/networks';
 import { describeMoney } from '../../domain/money';
 import type { Api } from '../../protocol/api';
 import { type WithEngine, withApi } from './host';
-import { type JsonOption, numberThat, onTeam } from './options';
+import { type JsonOption, numberThat, commandOnTeam } from './options';
 import { printJson, printTable, tell } from './output';
 import { openToRun } from './runs/open';
 
@@ -44,11 +44,11 @@ async function setBudget(api: Api, file: string, payment_address: string, amount
 }
 
 export function addPaymentCommands(program: Command, withEngine: WithEngine): void {
-  onTeam(program, 'payments', "show a team's wallet and budgets, and check its payment settings")
+  commandOnTeam(program, 'payments', "show a team's wallet and budgets, and check its payment settings")
     .option('--json', 'print one JSON object')
     .action(withApi(withEngine, showPayments));
 
-  onTeam(program, 'budget', 'let a team pay one address without asking, up to an amount in all')
+  commandOnTeam(program, 'budget', 'let a team pay one address without asking, up to an amount in all')
     .argument('<address>', "the payee's payment address")
     .argument('<amount>', "in the team's token; 0 ends the budget", toAmount)
     .action(withApi(withEngine, setBudget));

@@ -7,7 +7,7 @@ import type { Api, Input } from '../../../protocol/api';
 import type { Batch } from '../../../protocol/views/batch';
 import { type WithEngine, withApi } from '../host';
 import { signIn, signInOption } from '../hosting/sign-in';
-import { allowOption, onTeam, oneOf, wholeNumber } from '../options';
+import { allowOption, commandOnTeam, oneOf, wholeNumber } from '../options';
 import { EXIT, oneLine, printJson, tell } from '../output';
 import { readRun } from '../runs/feed';
 import { askForInputs, inputOption } from '../runs/inputs';
@@ -92,7 +92,7 @@ async function runBatch(api: Api, file: string, source: string, options: BatchOp
 }
 
 export function addBatchCommand(program: Command, withEngine: WithEngine): void {
-  onTeam(
+  commandOnTeam(
     program,
     'batch',
     'run a team once for each row of a file; the same command goes on where it stopped',

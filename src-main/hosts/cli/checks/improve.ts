@@ -16,7 +16,7 @@ import {
   LEAST_CASES,
 } from '../../../protocol/views/improvement';
 import { type WithEngine, onceSignalled, withApi } from '../host';
-import { allowOption, collect, numberThat, onTeam, oneOf, wholeNumber } from '../options';
+import { allowOption, collect, numberThat, commandOnTeam, oneOf, wholeNumber } from '../options';
 import { EXIT, exitCodeOf, print, printJson, tell } from '../output';
 import { openToRun, tellOfHostedModels } from '../runs/open';
 import { requireFree, writeImproved } from './improved-file';
@@ -126,7 +126,7 @@ async function improve(api: Api, file: string, options: Options): Promise<number
 }
 
 export function addImproveCommand(program: Command, withEngine: WithEngine): void {
-  onTeam(program, 'improve', 'search for a team that passes more of its checks')
+  commandOnTeam(program, 'improve', 'search for a team that passes more of its checks')
     .option('--out <file>', 'where to write the better team')
     .option('--goal <goal>', 'score, or cheapest: the cheapest models that keep the score', oneOf(GOALS))
     .option('--teacher <name>', 'the model that reads the failures (default: the team’s)')

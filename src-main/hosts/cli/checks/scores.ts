@@ -13,7 +13,7 @@ import { duration } from '../../../domain/words/figures';
 import type { Api } from '../../../protocol/api';
 import type { Comparison, Score } from '../../../protocol/views/scores';
 import { type WithEngine, withApi } from '../host';
-import { onTeam } from '../options';
+import { commandOnTeam } from '../options';
 import { indent, oneLine, print, printJson, printTable } from '../output';
 
 const CHART_CELLS = 21;
@@ -103,7 +103,7 @@ async function scores(api: Api, file: string, { compare, json }: Options): Promi
 }
 
 export function addScoresCommand(program: Command, withEngine: WithEngine): void {
-  onTeam(program, 'scores', 'list the past results of a team’s checks, newest first')
+  commandOnTeam(program, 'scores', 'list the past results of a team’s checks, newest first')
     .option('--compare [ids...]', 'say which cases were fixed or broken between two (default: the last two)')
     .option('--json', 'print JSON')
     .action(withApi(withEngine, scores));

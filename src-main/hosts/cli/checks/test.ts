@@ -10,7 +10,7 @@ import { type CheckEntry, MAX_TIMES, type Trial } from '../../../protocol/team/c
 import type { Score } from '../../../protocol/views/scores';
 import { checksFolder, saving } from '../../../team-files/checks';
 import { type WithEngine, onceSignalled, withApi } from '../host';
-import { allowOption, collect, onRun, onTeam, wholeNumber } from '../options';
+import { allowOption, collect, commandOnRun, commandOnTeam, wholeNumber } from '../options';
 import { EXIT, exitCodeOf, indent, oneLine, print, printJson, printTable, tell } from '../output';
 import { findRun } from '../runs/lookup';
 import { openToRun, tellOfHostedModels } from '../runs/open';
@@ -148,14 +148,14 @@ async function save(api: Api, wanted: string, { name, should, ...phrases }: Save
 }
 
 export function addCheckCommands(program: Command, withEngine: WithEngine): void {
-  onRun(program, 'save-check', 'turn a run into a check of its team, and print the file’s path')
+  commandOnRun(program, 'save-check', 'turn a run into a check of its team, and print the file’s path')
     .option('--name <name>', 'what to call it (default: its request)')
     .option('--contains <text>', 'the answer must contain this; may be repeated', collect)
     .option('--lacks <text>', 'the answer must not contain this; may be repeated', collect)
     .option('--should <text>', 'for a run that went wrong: what should have happened, for a model to judge')
     .action(withApi(withEngine, save));
 
-  onTeam(program, 'test', 'run a team’s checks')
+  commandOnTeam(program, 'test', 'run a team’s checks')
     .addOption(
       new Option('--offline', 'play the recorded replies, with no model').conflicts([
         'model',

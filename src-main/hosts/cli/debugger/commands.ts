@@ -1,6 +1,6 @@
 import { Argument, type Command, Option } from 'commander';
 import { type WithEngine, withApi } from '../host';
-import { allowOption, onRun } from '../options';
+import { allowOption, commandOnRun } from '../options';
 import { withReport } from '../runs/commands';
 import { compare } from './compare';
 import { DEBUG_ACTIONS, debugRun } from './debug';
@@ -22,7 +22,11 @@ function withEdits(command: Command): Command {
 
 export function addDebuggerCommands(program: Command, withEngine: WithEngine): void {
   withEdits(
-    onRun(program, 'debug', 'pause or step a run, wherever it was started, and decide about a held message'),
+    commandOnRun(
+      program,
+      'debug',
+      'pause or step a run, wherever it was started, and decide about a held message',
+    ),
   )
     .addArgument(new Argument('[action]', 'what to do').choices(DEBUG_ACTIONS).default('show'))
     .option('--message <id>', 'which held message (default: the oldest)')
@@ -30,7 +34,7 @@ export function addDebuggerCommands(program: Command, withEngine: WithEngine): v
     .option('--json', 'for "show": print one JSON object')
     .action(withApi(withEngine, debugRun));
 
-  withEdits(onRun(program, 'fork', 'run again from a message or step, reusing all that came before'))
+  withEdits(commandOnRun(program, 'fork', 'run again from a message or step, reusing all that came before'))
     .option('--at <point>', 'an event’s number or a message’s id (default: the first message)')
     .addOption(new Option('--answer <text>', 'answer the request by hand').conflicts([...EDITS, 'drop']))
     .addOption(new Option('--drop', 'drop the message').conflicts(EDITS))
@@ -42,7 +46,7 @@ export function addDebuggerCommands(program: Command, withEngine: WithEngine): v
     .option('--json', 'print JSON')
     .action(withReport(withEngine, forkRun));
 
-  onRun(program, 'compare', 'show where two runs diverge, with their answers, files, tokens and time')
+  commandOnRun(program, 'compare', 'show where two runs diverge, with their answers, files, tokens and time')
     .argument('[other]', 'a second run (default: the run that the first was forked from)')
     .addOption(new Option('--diff', 'show how their files differ').conflicts('json'))
     .option('--json', 'print one JSON object')

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { HTTP_PORT } from '../../../protocol/commands/unattended/http-api';
 import { type WithEngine, withApi } from '../host';
-import { allowOption, collect, onTeam, toAnyPort } from '../options';
+import { allowOption, collect, commandOnTeam, toAnyPort } from '../options';
 import { modeOption } from '../runs/mode';
 import type { HostOptions } from './host-teams';
 import { signInOption, signInToKeep, signOut } from './sign-in';
@@ -24,12 +24,12 @@ export function addHostingCommands(program: Command, withEngine: WithEngine): vo
       withEngine(async (api) => (await import('./host-teams')).hostTeams(api, teams, options)),
     );
 
-  onTeam(program, 'triggers', 'list a team’s triggers, their next times and their history')
+  commandOnTeam(program, 'triggers', 'list a team’s triggers, their next times and their history')
     .option('--resume <id>', 'end this trigger’s pause')
     .option('--json', 'print one JSON object')
     .action(withApi(withEngine, showTriggers));
 
-  onTeam(
+  commandOnTeam(
     program,
     'sign-in',
     'sign in to one of a team’s MCP servers, and keep that with the system’s keyring',
@@ -37,7 +37,7 @@ export function addHostingCommands(program: Command, withEngine: WithEngine): vo
     .argument('<server>', 'its name under mcp_servers')
     .action(withApi(withEngine, signInToKeep));
 
-  onTeam(program, 'sign-out', 'forget the sign-in to one of a team’s MCP servers')
+  commandOnTeam(program, 'sign-out', 'forget the sign-in to one of a team’s MCP servers')
     .argument('<server>', 'its name under mcp_servers')
     .action(withApi(withEngine, signOut));
 }

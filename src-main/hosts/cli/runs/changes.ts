@@ -12,7 +12,7 @@ import { counted } from '../../../domain/words/figures';
 import type { Api, Input } from '../../../protocol/api';
 import type { ChangedFile, FileChange, Restoration, RestoreAction } from '../../../protocol/views/changes';
 import { type WithEngine, withApi } from '../host';
-import { collect, onRun, wholeNumber } from '../options';
+import { collect, commandOnRun, wholeNumber } from '../options';
 import { EXIT, oneLine, print, printJson, printTable, tell } from '../output';
 import { findRun } from './lookup';
 
@@ -148,7 +148,7 @@ async function restore(
 }
 
 function restoring(program: Command, name: string, description: string): Command {
-  return onRun(program, name, description)
+  return commandOnRun(program, name, description)
     .option('--path <path>', 'only this file or folder; may be given more than once', collect)
     .option('--dry-run', 'only say what would change, and what would be left')
     .option('-y, --yes', 'do not ask first on a terminal')
@@ -158,7 +158,7 @@ function restoring(program: Command, name: string, description: string): Command
 export function addChangeCommands(program: Command, withEngine: WithEngine): void {
   const act = withApi(withEngine, restore);
 
-  onRun(program, 'changes', 'list the files that a run changed')
+  commandOnRun(program, 'changes', 'list the files that a run changed')
     .addOption(new Option('--diff', 'show how each changed').conflicts('json'))
     .option('--steps', 'group them by the step that changed them')
     .option('--json', 'print one JSON list')

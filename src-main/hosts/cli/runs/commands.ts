@@ -5,7 +5,7 @@ import type { Api } from '../../../protocol/api';
 import { breakOption } from '../debugger/holds';
 import { type WithEngine, withApi } from '../host';
 import { signInOption } from '../hosting/sign-in';
-import { type JsonOption, allowOption, collect, onRun, onTeam, wholeNumber } from '../options';
+import { type JsonOption, allowOption, collect, commandOnRun, commandOnTeam, wholeNumber } from '../options';
 import { printJson } from '../output';
 import { ask } from './ask';
 import { listRuns } from './history';
@@ -30,7 +30,7 @@ export function withReport<Given extends unknown[]>(
 }
 
 export function addRunCommands(program: Command, withEngine: WithEngine): void {
-  onTeam(program, 'run', 'give a team a task, and print its answer')
+  commandOnTeam(program, 'run', 'give a team a task, and print its answer')
     .argument('<prompt>', 'the task, or - to read it from stdin')
     .option('--json', 'print one JSON object')
     .option('--to <agent>', 'speak to this agent in place of the lead')
@@ -59,7 +59,7 @@ export function addRunCommands(program: Command, withEngine: WithEngine): void {
     .option('--json', 'print a JSON array')
     .action(withApi(withEngine, listRuns));
 
-  onRun(program, 'resume', 'continue a paused or interrupted run')
+  commandOnRun(program, 'resume', 'continue a paused or interrupted run')
     .option('--more', 'give a run that met a limit as much again')
     .option('--json', 'print one JSON object')
     .addOption(modeOption())
@@ -68,7 +68,7 @@ export function addRunCommands(program: Command, withEngine: WithEngine): void {
     .addOption(breakOption())
     .action(withReport(withEngine, resumeRun));
 
-  onRun(program, 'stop', 'stop a run, wherever it was started')
+  commandOnRun(program, 'stop', 'stop a run, wherever it was started')
     .option('--command <id>', 'stop only this background command of it', wholeNumber(1))
     .action(withApi(withEngine, stopRun));
 }

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { fineDuration } from '../../../domain/words/figures';
 import type { Api } from '../../../protocol/api';
 import { type WithEngine, withApi } from '../host';
-import { type JsonOption, onRun, wholeNumber } from '../options';
+import { type JsonOption, commandOnRun, wholeNumber } from '../options';
 import { EXIT, indent, oneLine, print, printJson, printTable, tell } from '../output';
 import { findRun } from './lookup';
 
@@ -58,7 +58,7 @@ export function addInspectCommands(program: Command, withEngine: WithEngine): vo
     .option('--json', 'print a JSON array')
     .action(withApi(withEngine, search));
 
-  onRun(program, 'diagnose', 'say what went wrong in a run, and where its time went')
+  commandOnRun(program, 'diagnose', 'say what went wrong in a run, and where its time went')
     .option('--json', 'print one JSON object')
     .action(withApi(withEngine, diagnose));
 }

@@ -4,7 +4,7 @@ import { decisionsFor } from '../../../domain/run/approvals';
 import type { Api } from '../../../protocol/api';
 import { Decision } from '../../../protocol/events/approval';
 import { type WithEngine, withApi } from '../host';
-import { type JsonOption, onRun, oneOf } from '../options';
+import { type JsonOption, commandOnRun, oneOf } from '../options';
 import { print, printJson, tell } from '../output';
 import { readRun } from './feed';
 import { byPrefix, findRun } from './lookup';
@@ -89,7 +89,7 @@ export function addRespondCommands(program: Command, withEngine: WithEngine): vo
     .option('--prefix <words>', 'for "allow-always": cover every command that begins so, such as "npm test"')
     .action(withApi(withEngine, approve));
 
-  onRun(program, 'answer', 'record your answer to an agent’s question')
+  commandOnRun(program, 'answer', 'record your answer to an agent’s question')
     .argument('<text>', 'your answer')
     .option('--question <id>', 'which question, if not the oldest')
     .action(withApi(withEngine, answer));

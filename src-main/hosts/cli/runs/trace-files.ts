@@ -9,7 +9,7 @@ import type { Api } from '../../../protocol/api';
 import { MAX } from '../../../protocol/limits';
 import { TRACE_FILES, TRACE_FORMATS, type TraceFormat } from '../../../protocol/views/trace-format';
 import { type WithEngine, withApi } from '../host';
-import { type JsonOption, onRun, oneOf } from '../options';
+import { type JsonOption, commandOnRun, oneOf } from '../options';
 import { harmless, print, printJson, tell } from '../output';
 import { findRun } from './lookup';
 
@@ -68,7 +68,7 @@ async function readTrace(api: Api, path: string, { json }: JsonOption): Promise<
 }
 
 export function addTraceCommands(program: Command, withEngine: WithEngine): void {
-  onRun(program, 'trace', 'export a run, without its secrets')
+  commandOnRun(program, 'trace', 'export a run, without its secrets')
     .option(
       '--format <format>',
       `${TRACE_FORMATS.join(', ')} (default: as --out ends, or hiacp)`,

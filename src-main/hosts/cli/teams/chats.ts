@@ -5,7 +5,7 @@ import { clipped } from '../../../domain/words/figures';
 import type { Api } from '../../../protocol/api';
 import type { ChatMatch } from '../../../protocol/commands/chats';
 import { type WithEngine, withApi } from '../host';
-import { type JsonOption, onTeam } from '../options';
+import { type JsonOption, commandOnTeam } from '../options';
 import { output, printJson, printTable, tell } from '../output';
 import { byPrefix } from '../runs/lookup';
 
@@ -51,7 +51,7 @@ async function chats(api: Api, file: string, wanted: string | undefined, options
 }
 
 export function addChatsCommand(program: Command, withEngine: WithEngine): void {
-  onTeam(program, 'chats', 'list or search a team’s chats, or rename, pin or export one')
+  commandOnTeam(program, 'chats', 'list or search a team’s chats, or rename, pin or export one')
     .argument('[chat]', 'a chat id, or the start of one')
     .option('--search <text>', 'only chats whose name, messages or answers hold this')
     .option('--name <name>', 'rename the chat')

@@ -2,12 +2,12 @@
 import type { Command } from 'commander';
 import { doctor } from '../doctor';
 import { type WithEngine, withApi } from '../host';
-import { onTeam } from '../options';
+import { commandOnTeam } from '../options';
 import { listSkills, trySkill } from './skills';
 import { validate } from './validate';
 
 export function addTeamCommands(program: Command, withEngine: WithEngine): void {
-  onTeam(program, 'validate', 'check a team file, and whether its models and skills are there')
+  commandOnTeam(program, 'validate', 'check a team file, and whether its models and skills are there')
     .option('--trust', 'this once, load its own skills, start its MCP servers and call other machines')
     .action((team: string, { trust }: { trust?: boolean }) => validate(withEngine, team, trust));
 
@@ -20,11 +20,11 @@ export function addTeamCommands(program: Command, withEngine: WithEngine): void 
       process.exitCode = await doctor(withEngine, team, json);
     });
 
-  onTeam(program, 'skills', 'list the skills that a team can use, and those that fail to load')
+  commandOnTeam(program, 'skills', 'list the skills that a team can use, and those that fail to load')
     .option('--json', 'print one JSON object')
     .action(withApi(withEngine, listSkills));
 
-  onTeam(program, 'try', 'run one skill alone, without asking for approval')
+  commandOnTeam(program, 'try', 'run one skill alone, without asking for approval')
     .argument('<skill>', 'the skill’s name')
     .argument('[arguments]', 'a JSON object', '{}')
     .option('--agent <agent>', 'use this agent’s settings and model')

@@ -11,7 +11,7 @@ import { filesOfImport, placeFiles, placeWorkspace } from '../../../team-files/p
 import { formatTeam } from '../../../team-files/save/format';
 import { dataFolder } from '../../home';
 import type { WithEngine } from '../host';
-import { onTeam, oneOf } from '../options';
+import { commandOnTeam, oneOf } from '../options';
 import { output, print, printJson, printTable, tell } from '../output';
 
 interface Options {
@@ -108,7 +108,7 @@ export function addExchangeCommands(program: Command, withEngine: WithEngine): v
     .option('--json', 'print one JSON object, with the team and what was left out')
     .action(importTeam);
 
-  onTeam(program, 'export', 'write a team without its secrets')
+  commandOnTeam(program, 'export', 'write a team without its secrets')
     .option(
       '--format <format>',
       `${EXPORT_FORMATS.join(', ')} (default: as --out ends, or yaml)`,
@@ -123,7 +123,7 @@ export function addExchangeCommands(program: Command, withEngine: WithEngine): v
     .description('print the JSON Schema of team files, for editors')
     .action(async () => output((await import('../../../team-files/json-schema')).teamJsonSchema()));
 
-  onTeam(program, 'versions', 'list a team file’s earlier versions, print one, or restore one')
+  commandOnTeam(program, 'versions', 'list a team file’s earlier versions, print one, or restore one')
     .argument('[id]', 'the version to print')
     .option('--restore', 'put it in the file’s place; without an id, the last one that opens')
     .action((file: string, id: string | undefined, { restore }: { restore?: boolean }) =>

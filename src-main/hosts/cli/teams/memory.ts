@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { WithEngine } from '../host';
-import { type JsonOption, onTeam } from '../options';
+import { type JsonOption, commandOnTeam } from '../options';
 import { print, printJson, printTable, tell } from '../output';
 
 export function addMemoryCommand(program: Command, withEngine: WithEngine): void {
-  onTeam(program, 'memory', 'list what a team remembers across its chats, or remove a note')
+  commandOnTeam(program, 'memory', 'list what a team remembers across its chats, or remove a note')
     .option('--remove <id>', 'delete this note')
     .option('--json', 'print JSON')
     .action((team: string, { remove, json }: JsonOption & { remove?: string }) =>

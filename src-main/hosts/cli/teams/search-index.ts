@@ -6,7 +6,7 @@ import { describeIndexing } from '../../../domain/words/search-index';
 import { EMBEDDER } from '../../../models/catalog';
 import type { Api } from '../../../protocol/api';
 import { type WithEngine, withApi } from '../host';
-import { type JsonOption, onTeam } from '../options';
+import { type JsonOption, commandOnTeam } from '../options';
 import { print, printJson, tell } from '../output';
 import { openToRun } from '../runs/open';
 
@@ -46,7 +46,7 @@ async function index(
 }
 
 export function addIndexCommand(program: Command, withEngine: WithEngine): void {
-  onTeam(
+  commandOnTeam(
     program,
     'index',
     'index all of a team’s folder for its searches, and name the files that are not searched',
