@@ -39,6 +39,11 @@ export class Claims {
     }
   }
 
+  /** A row's owner counts only while that host is alive. */
+  living(hostId: string | null): string | undefined {
+    return hostId !== null && this.isAlive(hostId) ? hostId : undefined;
+  }
+
   /** Where other hosts leave commands and answers for that one. */
   folderOf(hostId: string): string {
     return join(this.folder, hostId);

@@ -4,7 +4,7 @@ import { fail } from '../domain/problem';
 import { guarded, isBusy } from './faults';
 import { MIGRATIONS, MIGRATION_FUNCTIONS } from './schema';
 
-type Value = string | number | null;
+export type Value = string | number | null;
 
 const BUSY_TIMEOUT_MS = 10_000;
 
@@ -19,20 +19,20 @@ export function requireKnownFormat(file: string, version: number): void {
 
 /** The SQLite file that every host of one data folder shares. */
 export class Database {
+  private readonly sqlite: DatabaseSyncInstance;
   private readonly statements = new Map<string, StatementSyncInstance>();
 
   private constructor(
-    private readonly sqlite: DatabaseSyncInstance,
     readonly file: string,
-  ) {}
+    readOnly: boolean,
+  ) {
+    this.sqlite = guarded(file, () => new DatabaseSync(file, { readOnly, timeout: BUSY_TIMEOUT_MS }));
+  }
 
   /** In whatever format it has, short of a newer one. */
   static connect(file: string): Database {
     makePrivateFile(file);
-    const database = new Database(
-      guarded(file, () => new DatabaseSync(file, { timeout: BUSY_TIMEOUT_MS })),
-      file,
-    );
+    const database = new Database(file, false);
     return database.closingOnFailure(() => {
       // Only an empty file can take this setting, which lets deleted runs give their space back.
       if (database.version() === 0) database.exec('PRAGMA auto_vacuum = INCREMENTAL');
@@ -52,6 +52,11 @@ export class Database {
     });
   }
 
+  /** A connection that only reads. */
+  static read(file: string): Database {
+    return new Database(file, true);
+  }
+
   all<Row>(sql: string, ...values: Value[]): Row[] {
     return this.use(sql, (statement) => statement.all(...values) as Row[]);
   }
@@ -60,22 +65,35 @@ export class Database {
     return this.all<Row>(sql, ...values)[0];
   }
 
+  /** For a query of one column. */
+  column<Cell>(sql: string, ...values: Value[]): Cell[] {
+    return this.all<Record<string, Cell>>(sql, ...values).flatMap(Object.values);
+  }
+
+  /** For a query of one number. Without a row, it is 0. */
+  number(sql: string, ...values: Value[]): number {
+    return this.column<number | null>(sql, ...values)[0] ?? 0;
+  }
+
   run(sql: string, ...values: Value[]): { changes: number; id: number } {
     const { changes, lastInsertRowid } = this.use(sql, (statement) => statement.run(...values));
     return { changes: Number(changes), id: Number(lastInsertRowid) };
+  }
+
+  /** Gives the row's id. A column that is undefined keeps its default. */
+  insert(table: string, row: Record<string, Value | undefined>): number {
+    const names = Object.keys(row).filter((name) => row[name] !== undefined);
+    const sql = `INSERT INTO ${table} (${names.join()}) VALUES (${names.map(() => '?').join()})`;
+    return this.run(sql, ...names.map((name) => row[name] as Value)).id;
   }
 
   exec(sql: string): void {
     guarded(this.file, () => this.sqlite.exec(sql));
   }
 
-  pragma(name: string): number {
-    return this.get<Record<string, number>>(`PRAGMA ${name}`)?.[name] ?? 0;
-  }
-
   /** For JSON that was stored here, so that a garbled value is reported as damage. */
-  parse<T>(json: string): T {
-    return guarded(this.file, () => JSON.parse(json) as T);
+  parse<T>(json: string | null): T {
+    return guarded(this.file, () => JSON.parse(json ?? 'null') as T);
   }
 
   /** Every commit survives a crash of the process. A `synced` one also survives a loss of power. */
@@ -92,13 +110,12 @@ export class Database {
     }
   }
 
-  /** Changes whenever another host commits. */
-  foreignVersion(): number {
-    return this.pragma('data_version');
+  synced<T>(work: () => T): T {
+    return this.transaction(work, { synced: true });
   }
 
   version(): number {
-    const version = this.pragma('user_version');
+    const version = this.number('PRAGMA user_version');
     requireKnownFormat(this.file, version);
     return version;
   }
@@ -106,12 +123,11 @@ export class Database {
   /** Applies all of the missing migrations, or none. */
   migrate(upTo = MIGRATIONS.length): void {
     for (const [name, work] of Object.entries(MIGRATION_FUNCTIONS)) this.sqlite.function(name, work);
-    const apply = (): void => {
+    this.synced(() => {
       // Read under the lock: another host may have started at the same moment.
       for (const migration of MIGRATIONS.slice(this.version(), upTo)) this.exec(migration);
       this.exec(`PRAGMA user_version = ${upTo}`);
-    };
-    this.transaction(apply, { synced: true });
+    });
   }
 
   close(): void {

@@ -55,7 +55,7 @@ export function unlist(
   // Otherwise the events would go too, here and now.
   database.exec('PRAGMA foreign_keys = OFF');
   try {
-    return database.transaction(work, { synced: true });
+    return database.synced(work);
   } finally {
     database.exec('PRAGMA foreign_keys = ON');
   }
@@ -63,9 +63,7 @@ export function unlist(
 
 /** The deleted runs whose events are still stored. */
 export function unreclaimed(database: Database): number[] {
-  return database
-    .all<{ run: number }>(`SELECT run FROM deleted_runs WHERE ${HAS_EVENTS}`)
-    .map(({ run }) => run);
+  return database.column(`SELECT run FROM deleted_runs WHERE ${HAS_EVENTS}`);
 }
 
 /** Gives the space of deleted runs back to the disk. `rest` waits, and says whether to go on; any later call does the rest. */
@@ -86,9 +84,9 @@ export function reclaim(home: string, rest: (ms: number) => boolean): void {
       EVENTS_AT_ONCE,
     ).changes > 0;
   const shrink = (): boolean => {
-    const before = database.pragma('freelist_count');
+    const before = database.number('PRAGMA freelist_count');
     database.exec(`PRAGMA incremental_vacuum(${PAGES_AT_ONCE})`);
-    return database.pragma('freelist_count') < before;
+    return database.number('PRAGMA freelist_count') < before;
   };
   try {
     for (const run of unreclaimed(database)) repeat(() => eraseSomeOf(run));

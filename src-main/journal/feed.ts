@@ -3,10 +3,11 @@
 import { BATCH_CHAT } from '../domain/batches';
 import { CHECK_CHAT } from '../domain/checks';
 import { feedItemOf } from '../domain/run/feed';
-import type { EventBody, RunEvent } from '../protocol/events/events';
+import type { RunEvent } from '../protocol/events/events';
 import { MAX } from '../protocol/limits';
 import type { FeedEntry, FeedPlace, FeedScope, Spoken } from '../protocol/views/feed';
 import type { Database } from './database';
+import { type EventRow, eventOf } from './rows';
 
 type Row = Omit<FeedPlace, 'at'> & { run: number; seq: number };
 
@@ -47,9 +48,7 @@ export class Feed {
   constructor(private readonly database: Database) {}
 
   head(): number {
-    return (
-      this.database.get<{ head: number }>('SELECT coalesce(max(cursor), 0) AS head FROM feed')?.head ?? 0
-    );
+    return this.database.number('SELECT max(cursor) FROM feed');
   }
 
   /** Oldest first. */
@@ -76,24 +75,17 @@ export class Feed {
     const messages = this.entriesOf(this.database.all<Row>(latest, chatId, teamPath, limit))
       .filter((entry) => entry.type === 'message')
       .toReversed();
-    const count = this.database.get<{ total: number }>(
-      `SELECT count(*) AS total ${MESSAGES}`,
-      chatId,
-      teamPath,
-    );
-    return { total: count?.total ?? 0, messages };
+    return { total: this.database.number(`SELECT count(*) ${MESSAGES}`, chatId, teamPath), messages };
   }
 
   /** The ids of the runs that have not ended, oldest first. */
   unended({ team_path, chat_id }: FeedScope): string[] {
-    return this.database
-      .all<Row>(
-        `SELECT run_id FROM runs INDEXED BY runs_unfinished
+    return this.database.column(
+      `SELECT run_id FROM runs INDEXED BY runs_unfinished
          WHERE ended_at IS NULL AND chat_id = coalesce(?, chat_id) AND ${IN_SCOPE} ORDER BY id`,
-        chat_id ?? null,
-        team_path ?? null,
-      )
-      .map(({ run_id }) => run_id);
+      chat_id ?? null,
+      team_path ?? null,
+    );
   }
 
   /** As many as fit a page, and at least one. No text is ever cut. */
@@ -101,10 +93,9 @@ export class Feed {
     const entries: FeedEntry[] = [];
     let bytes = 0;
     for (const { run, seq, ...place } of rows) {
-      const sql = 'SELECT at, body FROM events WHERE run = ? AND seq = ?';
-      const stored = this.database.get<{ at: number; body: string }>(sql, run, seq);
-      const item =
-        stored && feedItemOf({ ...this.database.parse<EventBody>(stored.body), seq, at: stored.at });
+      const sql = 'SELECT seq, at, body FROM events WHERE run = ? AND seq = ?';
+      const stored = this.database.get<EventRow>(sql, run, seq);
+      const item = stored && feedItemOf(eventOf(this.database, stored));
       if (!item) continue;
       bytes += Buffer.byteLength(JSON.stringify(item));
       if (bytes > MAX.feedPageBytes && entries.length > 0) break;

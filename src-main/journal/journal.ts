@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { fail } from '../domain/problem';
-import type { EventBody, EventOf, RunEvent, RunStatus, RunSummary } from '../protocol/events/events';
+import type { EventOf, RunEvent, RunStatus, RunSummary } from '../protocol/events/events';
 import { USER } from '../protocol/hiacp';
 import { MAX } from '../protocol/limits';
 import type { RunChoice } from '../protocol/views/storage';
@@ -10,7 +10,7 @@ import { unlist, unreclaimed } from './deletion';
 import { damaged } from './faults';
 import { addToFeed } from './feed';
 import { enterDebt } from './features/ledger';
-import { copyPrefix, insertEvents, insertRun, originOfChat } from './rows';
+import { type EventRow, copyPrefix, eventOf, insertEvents, insertRun, originOfChat } from './rows';
 import { NEXT_CHANGE } from './schema';
 
 interface RunRow extends Omit<RunSummary, 'error' | 'started_by'> {
@@ -94,16 +94,16 @@ export class Journal {
   }
 
   events(runId: string, after = 0, limit = -1): RunEvent[] {
-    const rows = this.database.all<{ seq: number; at: number; body: string }>(
+    const rows = this.database.all<EventRow>(
       'SELECT seq, at, body FROM events WHERE run = (SELECT id FROM runs WHERE run_id = ?) AND seq > ? ORDER BY seq LIMIT ?',
       runId,
       after,
       limit,
     );
-    return rows.map(({ seq, at, body }, index) => {
-      if (seq !== after + index + 1)
+    return rows.map((row, index) => {
+      if (row.seq !== after + index + 1)
         throw damaged(this.database.file, `event ${after + index + 1} of run ${runId} is missing`);
-      return { seq, at, ...this.database.parse<EventBody>(body) };
+      return eventOf(this.database, row);
     });
   }
 
@@ -111,6 +111,12 @@ export class Journal {
     const [start] = this.events(runId, 0, 1);
     if (start?.type === 'run_started') return start;
     throw damaged(this.database.file, `run ${this.summary(runId).run_id} has no start`);
+  }
+
+  /** The last event of a run that has ended. */
+  endOf({ run_id, last_seq }: RunSummary): EventOf<'run_finished'> | undefined {
+    const [last] = this.events(run_id, last_seq - 1, 1);
+    return last?.type === 'run_finished' ? last : undefined;
   }
 
   /** A page at a time, so that a long run does not hold up the host. */
@@ -134,13 +140,17 @@ export class Journal {
     return this.select(`WHERE chat_id = ? ORDER BY id DESC ${LIMIT}`, chat_id, limit);
   }
 
+  lastTurn(chat_id: string): RunSummary | undefined {
+    return this.list({ chat_id, limit: 1 })[0];
+  }
+
   /** Oldest first. */
   unended(): RunSummary[] {
     return this.select('WHERE ended_at IS NULL').toSorted((a, b) => a.started_at - b.started_at);
   }
 
   count(): number {
-    return this.database.get<{ runs: number }>('SELECT count(*) AS runs FROM runs')?.runs ?? 0;
+    return this.database.number('SELECT count(*) FROM runs');
   }
 
   /** Gives the ids of the runs that are gone. Their space is still to be reclaimed. */
@@ -168,9 +178,8 @@ export class Journal {
   /** Makes this host the run's owner. If a live host has it, gives that host's id and changes nothing. */
   claim(runId: string): string | undefined {
     return this.database.transaction(() => {
-      const owner =
-        this.database.get<RunRow>('SELECT owner FROM runs WHERE run_id = ?', runId)?.owner ?? null;
-      if (owner !== null && owner !== this.claims.hostId) {
+      const [owner] = this.database.column<string | null>('SELECT owner FROM runs WHERE run_id = ?', runId);
+      if (owner && owner !== this.claims.hostId) {
         if (this.claims.isAlive(owner)) return owner;
         this.claims.forget(owner);
       }
@@ -196,7 +205,7 @@ export class Journal {
   }
 
   lastChange(): number {
-    return this.database.get<{ next: number }>(`SELECT ${NEXT_CHANGE} - 1 AS next`)?.next ?? 0;
+    return this.database.number(`SELECT ${NEXT_CHANGE} - 1`);
   }
 
   changedSince(change: number): string[] {
@@ -253,7 +262,7 @@ export class Journal {
         ...(started_by !== null && { started_by: JSON.parse(started_by) as RunSummary['started_by'] }),
         ...(fork !== null && { forked_from: JSON.parse(fork) as RunSummary['forked_from'] }),
         status: row.status === 'running' && !this.isHeld(row.run_id, owner) ? 'interrupted' : row.status,
-        error: row.error === null ? null : this.database.parse<RunSummary['error']>(row.error),
+        error: this.database.parse<RunSummary['error']>(row.error),
       }));
   }
 }

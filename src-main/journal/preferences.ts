@@ -30,7 +30,7 @@ export class Preferences {
   }
 
   teamPaths(): string[] {
-    return this.database.all<{ path: string }>('SELECT path FROM teams').map(({ path }) => path);
+    return this.database.column('SELECT path FROM teams');
   }
 
   /** Trust, once given, lasts until the team is forgotten. */
@@ -52,7 +52,7 @@ export class Preferences {
   /** Gives all that is kept of a team, its chats too, to the path that its file has now. */
   moveTeam(from: string, to: string): void {
     const { database } = this;
-    const move = (): void => {
+    database.synced(() => {
       if (database.get('SELECT 1 FROM runs WHERE team_path = ? AND ended_at IS NULL', from))
         fail('conflict', 'The file keeps its name while a run of the team has not ended.');
       database.run('INSERT OR IGNORE INTO renamed_teams VALUES (?, ?)', from, from);
@@ -76,17 +76,12 @@ export class Preferences {
           "UPDATE settings SET value = ? WHERE key = 'breakpoints'",
           JSON.stringify({ ...others, [to]: own }),
         );
-    };
-    database.transaction(move, { synced: true });
+    });
   }
 
   firstPathOf(path: string): string {
-    return (
-      this.database.get<{ first_path: string }>(
-        'SELECT first_path FROM renamed_teams WHERE team_path = ?',
-        path,
-      )?.first_path ?? path
-    );
+    const sql = 'SELECT first_path FROM renamed_teams WHERE team_path = ?';
+    return this.database.column<string>(sql, path)[0] ?? path;
   }
 
   isReachedFromOutside(path: string): boolean {
@@ -122,6 +117,6 @@ export class Preferences {
   private tablesByTeam(): string[] {
     const sql = `SELECT one.name FROM sqlite_schema AS one, pragma_table_info(one.name) AS columns
       WHERE one.type = 'table' AND columns.name = 'team_path'`;
-    return this.database.all<{ name: string }>(sql).map(({ name }) => name);
+    return this.database.column(sql);
   }
 }

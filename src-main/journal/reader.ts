@@ -1,4 +1,3 @@
-import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import { BATCH_CHAT } from '../domain/batches';
 import { CHECK_CHAT } from '../domain/checks';
 import { fail } from '../domain/problem';
@@ -6,33 +5,32 @@ import type { EventSource, StoredRun } from '../protocol/events/event-source';
 import type { EventBody, RunEvent, RunSummary } from '../protocol/events/events';
 import { LOCAL_ONLY } from '../protocol/events/private-text';
 import { MAX } from '../protocol/limits';
+import { Database } from './database';
 import { ROW_COLUMNS, type RawRow, type StoredRow, parseRow } from './features/batches';
-import { damaged, guarded } from './faults';
-
-const BUSY_TIMEOUT_MS = 10_000;
+import { damaged } from './faults';
+import type { EventRow } from './rows';
 const TURN_CHARS = 10_000;
 const RANGE = 'SELECT seq, at, body FROM events WHERE run = ? AND seq > ? AND seq <= ?';
 
 /** A connection of its own that only reads, for a worker thread. It holds no transaction between calls. */
 export class JournalReader implements EventSource {
-  private readonly sqlite: DatabaseSyncInstance;
-  private readonly statements = new Map<string, StatementSyncInstance>();
+  private readonly database: Database;
 
-  constructor(private readonly file: string) {
-    this.sqlite = guarded(file, () => new DatabaseSync(file, { readOnly: true, timeout: BUSY_TIMEOUT_MS }));
+  constructor(file: string) {
+    this.database = Database.read(file);
   }
 
   run(runId: string): StoredRun | undefined {
-    return this.all<StoredRun>('SELECT id, run_id, last_seq FROM runs WHERE run_id = ?', runId)[0];
+    return this.database.get('SELECT id, run_id, last_seq FROM runs WHERE run_id = ?', runId);
   }
 
   runs(): StoredRun[] {
-    return this.all('SELECT id, run_id, last_seq FROM runs ORDER BY id DESC');
+    return this.database.all('SELECT id, run_id, last_seq FROM runs ORDER BY id DESC');
   }
 
   /** The runs whose workspace is a copy, newest first. */
   runsInCopies(): { run_id: string; chat_id: string; workspace: string; ended: number }[] {
-    return this.all(
+    return this.database.all(
       `SELECT run_id, chat_id, body ->> 'workspace' AS workspace, ended_at IS NOT NULL AS ended
        FROM runs JOIN events ON run = runs.id AND seq = 1 WHERE instr(body, '"copied_from":') ORDER BY id DESC`,
     );
@@ -45,7 +43,7 @@ export class JournalReader implements EventSource {
     before: number,
     limit: number,
   ): { date: string; prompt: string; answer: string }[] {
-    return this.all(
+    return this.database.all(
       `SELECT date(started_at / 1000, 'unixepoch', 'localtime') AS date,
          substr(first.body ->> 'prompt', 1, ${TURN_CHARS}) AS prompt,
          substr(coalesce(last.body ->> 'answer', ''), 1, ${TURN_CHARS}) AS answer
@@ -68,7 +66,7 @@ export class JournalReader implements EventSource {
     before: number,
     limit: number,
   ): { id: number; chat_id: string; text: string }[] {
-    return this.all(
+    return this.database.all(
       `SELECT runs.id, chat_id, (first.body ->> 'prompt') || char(10) || coalesce(last.body ->> 'answer', '') || coalesce(
            (SELECT group_concat(char(10) || (said.body ->> '$.message.content.result'), '')
             FROM feed JOIN events said USING (run, seq) WHERE run = runs.id), '') AS text
@@ -84,59 +82,58 @@ export class JournalReader implements EventSource {
   /** In order, and read a page at a time. */
   *batchRows(batchId: string): Iterable<StoredRow> {
     const sql = `SELECT ${ROW_COLUMNS} FROM batch_rows WHERE batch_id = ? AND position > ? ORDER BY position LIMIT 200`;
-    for (let page = this.all<RawRow>(sql, batchId, 0); page.length > 0;) {
+    for (let page = this.database.all<RawRow>(sql, batchId, 0); page.length > 0;) {
       yield* page.map(parseRow);
-      page = this.all<RawRow>(sql, batchId, page.at(-1)!.position);
+      page = this.database.all<RawRow>(sql, batchId, page.at(-1)!.position);
     }
   }
 
   events(run: number, after: number, upTo: number, like?: string): RunEvent[] {
-    type Row = { seq: number; at: number; body: string };
     const rows =
       like === undefined
-        ? this.all<Row>(`${RANGE} ORDER BY seq`, run, after, upTo)
-        : this.all<Row>(`${RANGE} AND body LIKE ? ESCAPE '!' ORDER BY seq`, run, after, upTo, like);
+        ? this.database.all<EventRow>(`${RANGE} ORDER BY seq`, run, after, upTo)
+        : this.database.all<EventRow>(
+            `${RANGE} AND body LIKE ? ESCAPE '!' ORDER BY seq`,
+            run,
+            after,
+            upTo,
+            like,
+          );
     if (like === undefined && rows.length < upTo - after) {
       const gap = rows.findIndex(({ seq }, index) => seq !== after + index + 1);
       this.requireEvent(run, after + 1 + (gap < 0 ? rows.length : gap));
     }
-    return guarded(this.file, () =>
-      rows.map(({ seq, at, body }) => Object.assign(JSON.parse(body) as EventBody, { seq, at })),
-    );
+    return rows.map(({ seq, at, body }) => Object.assign(this.database.parse<EventBody>(body), { seq, at }));
   }
 
   close(): void {
-    this.sqlite.close();
+    this.database.close();
   }
 
   /** In one query, since the run may be growing, or being deleted. Neither is damage. */
   private requireEvent(run: number, seq: number): void {
-    const [harmed] = this.all<StoredRun>(
+    const harmed = this.database.get<StoredRun>(
       `SELECT run_id FROM runs WHERE id = ? AND ? BETWEEN 1 AND last_seq
          AND NOT EXISTS (SELECT 1 FROM events WHERE run = runs.id AND seq = ?)`,
       run,
       seq,
       seq,
     );
-    if (harmed) throw damaged(this.file, `event ${seq} of run ${harmed.run_id} is missing`);
-  }
-
-  private all<Row>(sql: string, ...values: (string | number)[]): Row[] {
-    return guarded(this.file, () => {
-      const statement = this.statements.get(sql) ?? this.sqlite.prepare(sql);
-      this.statements.set(sql, statement);
-      return statement.all(...values) as Row[];
-    });
+    if (harmed) throw damaged(this.database.file, `event ${seq} of run ${harmed.run_id} is missing`);
   }
 }
 
-/** The run as far as its summary goes, even if it has grown since. It is read a page at a time. */
-export function* eventsOf(source: EventSource, { run_id, last_seq }: RunSummary): Iterable<RunEvent> {
+/** The run's events after `from`, as far as its summary goes, even if it has grown since. */
+export function* pagesOf(
+  source: EventSource,
+  { run_id, last_seq }: Pick<RunSummary, 'run_id' | 'last_seq'>,
+  from = 0,
+): Iterable<RunEvent[]> {
   const stored = source.run(run_id)?.id ?? 0;
-  for (let after = 0; after < last_seq; after += MAX.eventsPerPage) {
+  for (let after = from; after < last_seq; after += MAX.eventsPerPage) {
     const upTo = Math.min(after + MAX.eventsPerPage, last_seq);
     const page = source.events(stored, after, upTo);
     if (page.length < upTo - after) fail('not_found', `Run ${run_id} was deleted, or lacks some events.`);
-    yield* page;
+    yield page;
   }
 }

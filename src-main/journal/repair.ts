@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { renameSync } from '../disk/held-files';
 import { OWNER_ONLY, keepPrivate } from '../disk/private-folder';
+import { parseJson } from '../domain/attempt';
 import { fail, toProblem } from '../domain/problem';
 import { RunState } from '../domain/run/run-state';
 import { EventBody, type RunEvent, Via } from '../protocol/events/events';
@@ -13,7 +14,7 @@ import { unreclaimed } from './deletion';
 import { guarded, storageError } from './faults';
 import { mendFeed } from './feed';
 import { backupsIn, journalFiles, journalIn, lockFolder, wasMade } from './folder';
-import { insertRun } from './rows';
+import { type EventRow, eventOf, insertEvents, insertRun } from './rows';
 import { DamagedJournal } from './salvage';
 import { MIGRATIONS, NEXT_CHANGE } from './schema';
 import { backupOfFormat } from './upgrade';
@@ -23,29 +24,17 @@ export type EndRun = (state: RunState) => RunEvent[];
 
 type Counts = Record<'whole' | 'cut' | 'lost', number>;
 
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 const EVENT_TYPES = new Set<string>(EventBody.options.map(({ shape }) => shape.type.value));
 
 /** Folds a run's events up to the first that is missing or makes no sense. It asks no more of one than a view does. */
 function soundPrefix(database: Database, run: number): RunState | undefined {
-  const rows = database.all<{ seq: number; at: number; body: string }>(
-    'SELECT seq, at, body FROM events WHERE run = ? ORDER BY seq',
-    run,
-  );
+  const rows = database.all<EventRow>('SELECT seq, at, body FROM events WHERE run = ? ORDER BY seq', run);
   const events: RunEvent[] = [];
   let state: RunState | undefined;
   try {
-    for (const { seq, at, body } of rows) {
-      const event = { ...(JSON.parse(body) as EventBody), seq, at };
-      if (seq !== events.length + 1 || !EVENT_TYPES.has(event.type)) break;
+    for (const row of rows) {
+      const event = eventOf(database, row);
+      if (row.seq !== events.length + 1 || !EVENT_TYPES.has(event.type)) break;
       if ('via' in event && !Via.safeParse(event.via).success) break;
       if (state) state.apply(event);
       else state = RunState.from([event]);
@@ -77,8 +66,7 @@ function mendRun(database: Database, id: number, outdated: boolean, endRun: EndR
     return 'lost';
   }
   const whole = state.finished !== undefined || (!outdated && listed?.last_seq === state.lastSeq);
-  for (const { seq, at, ...body } of whole ? [] : endRun(state))
-    database.run('INSERT INTO events VALUES (?, ?, ?, ?)', id, seq, at, JSON.stringify(body));
+  if (!whole) insertEvents(database, id, endRun(state));
   if (!listed) relist(database, id, state);
   database.run(
     'UPDATE runs SET status = coalesce(?, status), ended_at = ?, last_seq = ?, owner = NULL WHERE id = ?',
@@ -107,18 +95,16 @@ function rebuild(
     const counts: Counts = { whole: 0, cut: 0, lost: 0 };
     const garbled = database
       .all<{ key: string; value: string }>('SELECT * FROM settings')
-      .filter(({ value }) => !isJson(value));
-    const mend = (): void => {
+      .filter(({ value }) => parseJson(value) === undefined);
+    database.synced(() => {
       for (const { key } of garbled) database.run('DELETE FROM settings WHERE key = ?', key);
       for (const run of unreclaimed(database)) database.run('DELETE FROM events WHERE run = ?', run);
       const ids = "SELECT id FROM runs UNION SELECT run FROM events WHERE typeof(run) = 'integer'";
-      for (const { id } of database.all<{ id: number }>(ids))
-        counts[mendRun(database, id, outdated, endRun)] += 1;
+      for (const id of database.column<number>(ids)) counts[mendRun(database, id, outdated, endRun)] += 1;
       database.exec('DELETE FROM deleted_runs');
       database.run('DELETE FROM approvals WHERE run NOT IN (SELECT id FROM runs)');
       mendFeed(database);
-    };
-    database.transaction(mend, { synced: true });
+    });
     database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
     return { counts, allRead: counts.cut + counts.lost + garbled.length === 0 };
   } finally {

@@ -1,15 +1,25 @@
 // The rows of a run, for the journal, a fork, an import and a repair alike.
 import { fail } from '../domain/problem';
 import type { ForkOrigin } from '../protocol/events/debug';
-import type { EventOf, RunEvent } from '../protocol/events/events';
-import type { Database } from './database';
+import type { EventBody, EventOf, RunEvent } from '../protocol/events/events';
+import type { Database, Value } from './database';
 
-type Columns = Record<string, string | number | null>;
+type Columns = Record<string, Value>;
+
+export interface EventRow {
+  seq: number;
+  at: number;
+  body: string;
+}
+
+export function eventOf(database: Database, { seq, at, body }: EventRow): RunEvent {
+  return { seq, at, ...database.parse<EventBody>(body) };
+}
 
 /** Gives the row's id. `columns` are those that do not follow from the first event, and may replace those that do. */
 export function insertRun(database: Database, start: EventOf<'run_started'>, columns: Columns): number {
   const { chat_id, team_path, team, to, at } = start;
-  const row = {
+  return database.insert('runs', {
     chat_id,
     team_path,
     team_name: team.name,
@@ -19,23 +29,12 @@ export function insertRun(database: Database, start: EventOf<'run_started'>, col
     last_seq: 0,
     change: 0,
     ...columns,
-  };
-  const names = Object.keys(row);
-  return database.run(
-    `INSERT INTO runs (${names.join()}) VALUES (${names.map(() => '?').join()})`,
-    ...Object.values(row),
-  ).id;
+  });
 }
 
 export function insertEvents(database: Database, run: number, events: RunEvent[]): void {
   for (const { seq, at, ...body } of events)
-    database.run(
-      'INSERT INTO events (run, seq, at, body) VALUES (?, ?, ?, ?)',
-      run,
-      seq,
-      at,
-      JSON.stringify(body),
-    );
+    database.run('INSERT INTO events VALUES (?, ?, ?, ?)', run, seq, at, JSON.stringify(body));
 }
 
 /**

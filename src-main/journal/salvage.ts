@@ -1,9 +1,10 @@
 // Reads what a damaged SQLite file still holds. It goes by row id alone, since an index may be what is damaged.
 import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
-import type { Database } from './database';
+import { attempt } from '../domain/attempt';
+import type { Database, Value } from './database';
 import { storageError } from './faults';
 
-type Row = Record<string, string | number | null>;
+type Row = Record<string, Value>;
 
 const ROWS_AT_ONCE = 100;
 /** Past this many unreadable row ids running, the steps grow, so that the search for a readable one ends. */
@@ -61,23 +62,19 @@ export class DamagedJournal {
   }
 
   isIntact(): boolean {
-    try {
-      return this.sqlite.prepare('PRAGMA integrity_check(1)').get()?.integrity_check === 'ok';
-    } catch {
-      return false;
-    }
+    return attempt(() => this.sqlite.prepare('PRAGMA integrity_check(1)').get()?.integrity_check) === 'ok';
   }
 
   /** `target` is empty, and has this file's format. */
   copyInto(target: Database): void {
     const tables = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'";
-    for (const { name } of target.all<{ name: string }>(tables)) {
-      const columns = target.all<{ name: string }>('SELECT name FROM pragma_table_info(?)', name);
+    for (const name of target.column<string>(tables)) {
+      const columns = target.column<string>('SELECT name FROM pragma_table_info(?)', name);
       const insert = `INSERT OR IGNORE INTO ${name} VALUES (${columns.map(() => '?').join()})`;
-      if (!this.has(name)) continue;
+      if (!attempt(() => this.sqlite.prepare(`SELECT * FROM ${name}`))) continue;
       target.transaction(() => {
         for (const row of readableRows(this.sqlite, name)) {
-          const values = columns.map((column) => row[column.name] ?? null);
+          const values = columns.map((column) => row[column] ?? null);
           try {
             target.run(insert, ...values);
           } catch (error) {
@@ -91,13 +88,5 @@ export class DamagedJournal {
 
   close(): void {
     this.sqlite.close();
-  }
-
-  private has(table: string): boolean {
-    try {
-      return Boolean(this.sqlite.prepare(`SELECT * FROM ${table}`));
-    } catch {
-      return false;
-    }
   }
 }

@@ -80,7 +80,7 @@ function open(home: string): Store {
       commands: new HostCommands(claims),
       claims,
       ...featureTables(database, claims),
-      foreignVersion: () => database.foreignVersion(),
+      foreignVersion: () => database.number('PRAGMA data_version'),
       close,
     };
   } catch (error) {

@@ -107,7 +107,7 @@ export class Batches {
   }
 
   liveOwnerOf({ owner }: StoredBatch): string | undefined {
-    return owner !== null && this.claims.isAlive(owner) ? owner : undefined;
+    return this.claims.living(owner);
   }
 
   release(id: string): void {
@@ -125,13 +125,8 @@ export class Batches {
   /** Of every attempt at every row. */
   runsOf(id: string): string[] {
     const prefix = `${BATCH_CHAT}${id}`;
-    return this.database
-      .all<{ run_id: string }>(
-        'SELECT run_id FROM runs WHERE chat_id > ? AND chat_id < ?',
-        `${prefix}-`,
-        `${prefix}.`,
-      )
-      .map(({ run_id }) => run_id);
+    const sql = 'SELECT run_id FROM runs WHERE chat_id > ? AND chat_id < ?';
+    return this.database.column(sql, `${prefix}-`, `${prefix}.`);
   }
 
   /** Results quote their runs, so a batch goes with the last of those. */
@@ -171,23 +166,10 @@ export class Batches {
   ): StoredRow[] {
     const { state, first = ALL, offset = 0, limit = -1 } = filter;
     const among = `SELECT ${ROW_COLUMNS} FROM batch_rows WHERE batch_id = ? AND position <= ?`;
-    const rows = state
-      ? this.database.all<RawRow>(
-          `${among} AND state = ? ORDER BY position LIMIT ? + 0 OFFSET ?`,
-          id,
-          first,
-          state,
-          limit,
-          offset,
-        )
-      : this.database.all<RawRow>(
-          `${among} AND position > ? ORDER BY position LIMIT ?`,
-          id,
-          first,
-          offset,
-          limit,
-        );
-    return rows.map(parseRow);
+    const [sql, ...values] = state
+      ? [`${among} AND state = ? ORDER BY position LIMIT ? + 0 OFFSET ?`, state, limit, offset]
+      : [`${among} AND position > ? ORDER BY position LIMIT ?`, offset, limit];
+    return this.database.all<RawRow>(sql, id, first, ...values).map(parseRow);
   }
 
   /** The rows that were under way when the source or the prompt lost them. */
@@ -210,9 +192,9 @@ export class Batches {
 
   /** The completed rows, of those that are in the source, which another version of the team made. */
   countOutdated(id: string, teamVersion: string): number {
-    const sql = `SELECT count(*) AS rows FROM batch_rows
+    const sql = `SELECT count(*) FROM batch_rows
       WHERE batch_id = ? AND state = 'completed' AND position IS NOT NULL AND team_version <> ?`;
-    return this.database.get<{ rows: number }>(sql, id, teamVersion)?.rows ?? 0;
+    return this.database.number(sql, id, teamVersion);
   }
 
   markStarted(id: string, key: string, teamVersion: string): void {

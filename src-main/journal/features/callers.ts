@@ -24,12 +24,12 @@ export class Callers {
 
   addKey(teamPath: string, { key_id, name, public_key, created_at }: StoredKey): void {
     const sql = 'INSERT INTO access_keys VALUES (?, ?, ?, ?, ?)';
-    this.synced(() => this.database.run(sql, key_id, teamPath, name, public_key, created_at));
+    this.database.synced(() => this.database.run(sql, key_id, teamPath, name, public_key, created_at));
   }
 
   revokeKey(teamPath: string, keyId: string): void {
     const sql = 'DELETE FROM access_keys WHERE team_path = ? AND key_id = ?';
-    this.synced(() => this.database.run(sql, teamPath, keyId));
+    this.database.synced(() => this.database.run(sql, teamPath, keyId));
   }
 
   /** Says whether this is the token's first use, in any host. It is remembered until `forgetAt`. */
@@ -52,7 +52,7 @@ export class Callers {
   }
 
   dropPublication(teamPath: string): void {
-    this.synced(() => this.database.run('DELETE FROM publications WHERE team_path = ?', teamPath));
+    this.database.synced(() => this.database.run('DELETE FROM publications WHERE team_path = ?', teamPath));
   }
 
   /** The latest runs in the chats whose ids begin with `prefix`, by the time of their last event. */
@@ -68,11 +68,7 @@ export class Callers {
   }
 
   openVisits(prefix: string): number {
-    const sql = 'SELECT count(*) AS open FROM runs WHERE ended_at IS NULL AND chat_id >= ? AND chat_id < ?';
-    return this.database.get<{ open: number }>(sql, prefix, `${prefix}~`)?.open ?? 0;
-  }
-
-  private synced(write: () => unknown): void {
-    this.database.transaction(write, { synced: true });
+    const sql = 'SELECT count(*) FROM runs WHERE ended_at IS NULL AND chat_id >= ? AND chat_id < ?';
+    return this.database.number(sql, prefix, `${prefix}~`);
   }
 }

@@ -27,12 +27,7 @@ export class Firings {
   ) {}
 
   add(firing: NewFiring): void {
-    const entries = Object.entries(firing).filter(([, value]) => value !== undefined);
-    this.database.run(
-      `INSERT INTO firings (state, ${entries.map(([name]) => name).join()})
-       VALUES ('waiting'${', ?'.repeat(entries.length)})`,
-      ...entries.map(([, value]) => value),
-    );
+    this.database.insert('firings', { state: 'waiting', ...firing });
   }
 
   get(runId: string): Firing | undefined {
@@ -125,6 +120,6 @@ export class Firings {
         `SELECT ${SHOWN} FROM firings WHERE ${where}`,
         ...values,
       )
-      .map((row) => ({ ...row, error: row.error === null ? null : this.database.parse<Problem>(row.error) }));
+      .map((row) => ({ ...row, error: this.database.parse<Problem | null>(row.error) }));
   }
 }

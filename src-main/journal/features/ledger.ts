@@ -26,14 +26,10 @@ export class Ledger {
 
   /** Newest first. */
   debts(runId?: string): Debt[] {
-    const columns = 'run_id, team_name, payee, reference, payment_address, amount, currency, at';
-    const rows =
-      runId === undefined
-        ? this.database.all<Debt>(`SELECT ${columns} FROM ledger ORDER BY rowid DESC`)
-        : this.database.all<Debt>(
-            `SELECT ${columns} FROM ledger WHERE run_id = ? ORDER BY rowid DESC`,
-            runId,
-          );
+    const rows = this.database.all<Debt>(
+      'SELECT * FROM ledger WHERE run_id = coalesce(?, run_id) ORDER BY rowid DESC',
+      runId ?? null,
+    );
     return rows.map((debt) => ({ ...debt, payment_address: debt.payment_address ?? undefined }));
   }
 }

@@ -12,10 +12,8 @@ export class Memory {
   notes(teamPath: string): MemoryNote[] {
     const sql =
       'SELECT id, text, source, created_at, edited_at FROM memory WHERE team_path = ? ORDER BY rowid';
-    return this.database.all<Row>(sql, teamPath).map((row) => ({
-      ...row,
-      source: row.source === null ? null : this.database.parse<NoteSource>(row.source),
-    }));
+    const rows = this.database.all<Row>(sql, teamPath);
+    return rows.map((row) => ({ ...row, source: this.database.parse<NoteSource | null>(row.source) }));
   }
 
   note(teamPath: string, id: string): MemoryNote {
@@ -27,7 +25,7 @@ export class Memory {
 
   /** Gives the note that is there already, if one has this id or text. */
   add(teamPath: string, id: string, text: string, source: NoteSource | null): MemoryNote {
-    return this.change(() => {
+    return this.database.synced(() => {
       const notes = this.notes(teamPath);
       const known = notes.find((note) => note.id === id || note.text === text);
       if (known) return known;
@@ -39,7 +37,7 @@ export class Memory {
   }
 
   edit(teamPath: string, id: string, text: string): MemoryNote {
-    return this.change(() => {
+    return this.database.synced(() => {
       const others = this.notes(teamPath).filter((note) => note.id !== id);
       if (this.note(teamPath, id).text !== text) requireRoom(others, text);
       const sql = 'UPDATE memory SET text = ?, edited_at = ? WHERE team_path = ? AND id = ? AND text <> ?';
@@ -49,11 +47,8 @@ export class Memory {
   }
 
   remove(teamPath: string, id: string): void {
-    this.change(() => this.database.run('DELETE FROM memory WHERE team_path = ? AND id = ?', teamPath, id));
-  }
-
-  private change<Value>(work: () => Value): Value {
-    return this.database.transaction(work, { synced: true });
+    const sql = 'DELETE FROM memory WHERE team_path = ? AND id = ?';
+    this.database.synced(() => this.database.run(sql, teamPath, id));
   }
 }
 

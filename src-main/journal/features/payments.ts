@@ -28,7 +28,6 @@ export interface StoredPayment extends Pick<LedgerEntry, 'run_id' | 'team_name' 
 }
 
 type StoredBudget = Omit<Budget, 'spent'>;
-type Body = { body: string };
 
 function authorizationOf({ payment: { side, network, asset, payer_address }, nonce }: StoredPayment): string {
   return [side, network, asset, payer_address, nonce].join(' ').toLowerCase();
@@ -42,7 +41,7 @@ export class Payments {
   }
 
   openIds(): string[] {
-    return this.database.all<{ id: string }>('SELECT id FROM payments WHERE is_open').map(({ id }) => id);
+    return this.database.column('SELECT id FROM payments WHERE is_open');
   }
 
   entries(runId?: string): LedgerEntry[] {
@@ -58,7 +57,7 @@ export class Payments {
 
   /** Enters a seller's payment, unless its task has one, or its authorization is another task's. */
   addSale(row: StoredPayment): boolean {
-    return this.synced(() => this.write('IGNORE', row, null));
+    return this.database.synced(() => this.write('IGNORE', row, null));
   }
 
   /**
@@ -66,7 +65,7 @@ export class Payments {
    * has room, and otherwise needs `isApproved`. One transaction, so that parallel runs and hosts cannot overdraw.
    */
   addPurchase(row: StoredPayment, teamPath: string, isApproved: boolean): boolean {
-    return this.synced(() => {
+    return this.database.synced(() => {
       const earlier = this.get(row.id);
       if (earlier && (earlier.is_open || earlier.payment.state === 'paid')) return true;
       const { network, asset, payment_address } = row.payment;
@@ -84,7 +83,7 @@ export class Payments {
 
   /** `change` gets the row as it is now, and gives nothing to leave it so. One that is closed never changes. */
   update(id: string, change: (row: StoredPayment) => StoredPayment | undefined): StoredPayment | undefined {
-    return this.synced(() => {
+    return this.database.synced(() => {
       const row = this.get(id);
       const next = row?.is_open ? change(row) : undefined;
       if (!next) return row;
@@ -106,12 +105,14 @@ export class Payments {
   /** It gets a new id, so what an earlier one paid does not count. */
   setBudget({ team_path, network, asset, payment_address, amount, currency }: StoredBudget): void {
     const sql = 'INSERT OR REPLACE INTO budgets VALUES (NULL, ?, ?, ?, ?, ?, ?)';
-    this.synced(() => this.database.run(sql, team_path, network, asset, payment_address, amount, currency));
+    this.database.synced(() =>
+      this.database.run(sql, team_path, network, asset, payment_address, amount, currency),
+    );
   }
 
   endBudget(teamPath: string, address: string): boolean {
     const sql = 'DELETE FROM budgets WHERE team_path = ? AND payment_address = ?';
-    return this.synced(() => this.database.run(sql, teamPath, address).changes > 0);
+    return this.database.synced(() => this.database.run(sql, teamPath, address).changes > 0);
   }
 
   private drawnOn(budgetId: number): { amount: number }[] {
@@ -132,11 +133,7 @@ export class Payments {
 
   private select(where: string, ...values: string[]): StoredPayment[] {
     return this.database
-      .all<Body>(`SELECT body FROM payments ${where} ORDER BY rowid DESC`, ...values)
-      .map(({ body }) => this.database.parse<StoredPayment>(body));
-  }
-
-  private synced<T>(write: () => T): T {
-    return this.database.transaction(write, { synced: true });
+      .column<string>(`SELECT body FROM payments ${where} ORDER BY rowid DESC`, ...values)
+      .map((body) => this.database.parse<StoredPayment>(body));
   }
 }

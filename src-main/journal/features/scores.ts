@@ -57,8 +57,8 @@ export class Scores {
 
   /** This host owns it. */
   add(teamPath: string, body: ScoreBody): number {
-    const sql = 'INSERT INTO scores (team_path, owner, body) VALUES (?, ?, ?)';
-    return this.database.run(sql, teamPath, this.claims.hostId, JSON.stringify(body)).id;
+    const owner = this.claims.hostId;
+    return this.database.insert('scores', { team_path: teamPath, owner, body: JSON.stringify(body) });
   }
 
   /** False if it has ended, or a living host has it. */
@@ -82,9 +82,7 @@ export class Scores {
 
   trials(id: number, after = 0): Trial[] {
     const sql = 'SELECT body FROM score_trials WHERE score_id = ? ORDER BY rowid LIMIT -1 OFFSET ?';
-    return this.database
-      .all<{ body: string }>(sql, id, after)
-      .map(({ body }) => this.database.parse<Trial>(body));
+    return this.database.column<string>(sql, id, after).map((body) => this.database.parse<Trial>(body));
   }
 
   totals(id: number): Totals {

@@ -32,7 +32,7 @@ export class Searches {
       teamPath,
     );
     if (!row) return undefined;
-    const owner = row.owner !== null && this.claims.isAlive(row.owner) ? row.owner : undefined;
+    const owner = this.claims.living(row.owner);
     return { ...this.database.parse<SearchBody>(row.body), search_id: row.search_id, owner };
   }
 
@@ -72,13 +72,12 @@ export class Searches {
   }
 
   addStep(id: number, key: string, outcome: unknown, runId?: string): void {
-    this.database.run(
-      'INSERT INTO search_steps VALUES (?, ?, ?, ?)',
-      id,
+    this.database.insert('search_steps', {
+      search_id: id,
       key,
-      runId ?? null,
-      JSON.stringify(outcome),
-    );
+      run_id: runId,
+      body: JSON.stringify(outcome),
+    });
   }
 
   /** A search quotes its runs, and so goes with any of them. */

@@ -31,12 +31,11 @@ export class TriggerStates {
 
   /** For a firing and the change of state that goes with it. */
   together<Value>(work: () => Value): Value {
-    return this.database.transaction(work, { synced: true });
+    return this.database.synced(work);
   }
 
   teamsSwitchedOn(): string[] {
-    const sql = 'SELECT DISTINCT team_path FROM triggers WHERE approved IS NOT NULL';
-    return this.database.all<TriggerKey>(sql).map(({ team_path }) => team_path);
+    return this.database.column('SELECT DISTINCT team_path FROM triggers WHERE approved IS NOT NULL');
   }
 
   ofTeam(teamPath: string): TriggerState[] {
@@ -93,9 +92,6 @@ export class TriggerStates {
         `SELECT * FROM triggers WHERE ${where}`,
         ...values,
       )
-      .map((row) => ({
-        ...row,
-        paused: row.paused === null ? null : this.database.parse<Problem>(row.paused),
-      }));
+      .map((row) => ({ ...row, paused: this.database.parse<Problem | null>(row.paused) }));
   }
 }

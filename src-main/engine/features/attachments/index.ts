@@ -23,7 +23,7 @@ export function attachments(parts: Parts) {
     }),
     atStart: (start) =>
       void (start.visit || hasForeignPrompt(start) || folders.shareNamedIn(start.chat_id, start.prompt)),
-    runsDeleted: () => folders.sweep((chat_id) => parts.store.journal.list({ chat_id, limit: 1 }).length > 0),
+    runsDeleted: () => folders.sweep((chat_id) => parts.store.journal.lastTurn(chat_id) !== undefined),
   };
   return { ...feature, folders };
 }

@@ -72,7 +72,7 @@ export async function inChatsCopy<T extends Places>(
   place: T,
   chat_id: string,
 ): Promise<T> {
-  const [last] = journal.list({ chat_id, limit: 1 });
+  const last = journal.lastTurn(chat_id);
   const start = last && journal.startOf(last.run_id);
   if (!last || !start?.copied_from || start.imported) return place;
   await versions.ask('restoreCopies', last.run_id);

@@ -14,8 +14,7 @@ type Parts = Pick<Core, 'store' | 'secrets' | 'notices' | 'threads'>;
 const COMMANDS: Handlers<'chat.list' | 'chat.change' | 'chat.search' | 'chat.export', Parts> = {
   'chat.list'({ store: { chats, journal } }, { team_path, ...filter }) {
     // Only the journal knows whether a run's host is still alive.
-    const isGoingOn = (chat_id: string): boolean =>
-      journal.list({ chat_id, limit: 1 })[0]?.status === 'running';
+    const isGoingOn = (chat_id: string): boolean => journal.lastTurn(chat_id)?.status === 'running';
     return chats
       .list({ ...filter, team_path: team_path && realPath(team_path) })
       .map((chat) => ({ ...chat, running: chat.running && isGoingOn(chat.chat_id) }));

@@ -8,12 +8,9 @@ export const jobs = ({ home }: ThreadParts) => ({
   checkJournal(): number {
     const database = Database.open(journalIn(home));
     try {
-      const verdict = database.get<{ quick_check: string }>('PRAGMA quick_check(1)')?.quick_check;
+      const [verdict] = database.column<string>('PRAGMA quick_check(1)');
       if (verdict !== 'ok') throw damaged(database.file, String(verdict));
-      return (
-        database.transaction(() => database.get<{ runs: number }>('SELECT count(*) AS runs FROM runs'))
-          ?.runs ?? 0
-      );
+      return database.transaction(() => database.number('SELECT count(*) FROM runs'));
     } finally {
       database.close();
     }

@@ -1,16 +1,17 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import { eventsOf } from '../../../journal/reader';
+import { pagesOf } from '../../../journal/reader';
 import type { EventSource } from '../../../protocol/events/event-source';
 import type { RunEvent, RunSummary } from '../../../protocol/events/events';
-import { MAX } from '../../../protocol/limits';
 import type { ThreadParts } from '../../threads';
 import { type Recorded, compareRuns } from './compare';
 import { previewFork } from './preview';
 
 async function recorded(source: EventSource, run: RunSummary): Promise<Recorded> {
   const events: RunEvent[] = [];
-  for (const event of eventsOf(source, run))
-    if (events.push(event) % MAX.eventsPerPage === 0) await breathe();
+  for (const page of pagesOf(source, run)) {
+    events.push(...page);
+    await breathe();
+  }
   return { run, events };
 }
 

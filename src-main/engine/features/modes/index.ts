@@ -26,11 +26,11 @@ function modeAtStart(
     return from_run === undefined ? 'ask' : modeOfAskedTeam(modeOf(runs.stateOf(from_run)));
   }
   if (mode) return mode;
-  const [last] = journal.list({ chat_id, limit: 1 });
+  const last = journal.lastTurn(chat_id);
   const start = last && journal.startOf(last.run_id);
   if (!last || !start || start.imported) return 'ask';
-  const [end] = journal.events(last.run_id, last.last_seq - 1, 1);
-  return end?.type === 'run_finished' ? (end.mode ?? start.mode ?? 'ask') : modeOf(runs.stateOf(last.run_id));
+  const end = journal.endOf(last);
+  return end ? (end.mode ?? start.mode ?? 'ask') : modeOf(runs.stateOf(last.run_id));
 }
 
 /** The runs of the user's other teams that work for this one follow it. */

@@ -1,4 +1,5 @@
 // A turn is told what its chat's earlier turns did, so it holds their private text too.
+import { attempt } from '../../../domain/attempt';
 import { heldText } from '../../../domain/features/private-text';
 import { RunState } from '../../../domain/run/run-state';
 import type { Journal } from '../../../journal/journal';
@@ -11,20 +12,7 @@ const FOLDED_EVENTS = 20_000;
 
 /** Undefined for a run that is too long, or cannot be read. */
 export function foldTurn(journal: Journal, { run_id, last_seq }: RunSummary): RunState | undefined {
-  try {
-    return last_seq > FOLDED_EVENTS ? undefined : RunState.from(journal.events(run_id));
-  } catch {
-    return undefined;
-  }
-}
-
-function recordedIn(journal: Journal, { run_id, last_seq }: RunSummary): PrivateText[] | undefined {
-  try {
-    const [last] = journal.events(run_id, last_seq - 1);
-    return last?.type === 'run_finished' ? last.private_text : undefined;
-  } catch {
-    return undefined;
-  }
+  return last_seq > FOLDED_EVENTS ? undefined : attempt(() => RunState.from(journal.events(run_id)));
 }
 
 /** A turn of which nothing can be told counts as private. */
@@ -37,6 +25,6 @@ function foldedIn(journal: Journal, turn: RunSummary): PrivateText[] {
 export function privateTextOfChat(journal: Journal, chatId: string, before: number): PrivateText[] {
   const held = journal
     .turnsBefore(chatId, before, MAX.historyTurns)
-    .flatMap((turn) => recordedIn(journal, turn) ?? foldedIn(journal, turn));
+    .flatMap((turn) => attempt(() => journal.endOf(turn))?.private_text ?? foldedIn(journal, turn));
   return [...new Map(held.toReversed().map((text) => [text.kind, text])).values()];
 }

@@ -16,10 +16,9 @@ export function repeatsUnsearched(journal: Journal, { start }: RunState, warning
   const list = listIn(warning);
   if (!list) return false;
   const turns = journal.turnsBefore(start.chat_id, start.at, MAX.historyTurns);
-  for (const { run_id, last_seq } of turns.toReversed()) {
-    const last = attempt(() => journal.events(run_id, last_seq - 1)[0]);
-    const told =
-      last?.type === 'run_finished' ? (last.warnings ?? []).flatMap((one) => listIn(one) ?? []) : [];
+  for (const turn of turns.toReversed()) {
+    const { warnings = [] } = attempt(() => journal.endOf(turn)) ?? {};
+    const told = warnings.flatMap((one) => listIn(one) ?? []);
     if (told.length > 0) return told.includes(list);
   }
   return false;

@@ -4,7 +4,7 @@ import { fail } from '../../../domain/problem';
 import { Database } from '../../../journal/database';
 import { journalIn } from '../../../journal/folder';
 import { storeImported } from '../../../journal/imports';
-import { eventsOf } from '../../../journal/reader';
+import { pagesOf } from '../../../journal/reader';
 import type { EventOf, RunEvent, RunSummary } from '../../../protocol/events/events';
 import { MAX } from '../../../protocol/limits';
 import type { Team } from '../../../protocol/team/team';
@@ -32,7 +32,9 @@ export function jobs({ home, journal }: ThreadParts) {
   return {
     /** A run that is going on is exported as far as `run.last_seq`. Gives the labels of the secrets that it holds. */
     async beginExport({ run, format, content, secrets: known }: Export) {
-      const recorded = (): Iterable<RunEvent> => eventsOf(journal(), run);
+      function* recorded(): Iterable<RunEvent> {
+        for (const page of pagesOf(journal(), run)) yield* page;
+      }
       const { secrets, clear } = await searchRun(recorded(), known, true, hasSecretName);
       function* events(): Iterable<RunEvent> {
         for (const event of recorded()) yield clear(eventWithoutNotes(event));

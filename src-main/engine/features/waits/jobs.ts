@@ -2,10 +2,10 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { RunState } from '../../../domain/run/run-state';
 import { waitOf } from '../../../domain/run/waits';
+import { pagesOf } from '../../../journal/reader';
 import type { Wait } from '../../../protocol/commands/runs';
 import type { EventSource } from '../../../protocol/events/event-source';
 import type { RunSummary } from '../../../protocol/events/events';
-import { MAX } from '../../../protocol/limits';
 import type { ThreadParts } from '../../threads';
 
 type Unended = Pick<RunSummary, 'run_id' | 'status' | 'last_seq'>;
@@ -13,22 +13,14 @@ type Unended = Pick<RunSummary, 'run_id' | 'status' | 'last_seq'>;
 /** Only a run that is going on keeps its state, to fold the next events into. */
 const known = new Map<string, { last_seq: number; wait?: Wait; state?: RunState }>();
 
-async function readWait(
-  source: EventSource,
-  { run_id, status, last_seq }: Unended,
-): Promise<Wait | undefined> {
+async function readWait(source: EventSource, run: Unended): Promise<Wait | undefined> {
+  const { run_id, status, last_seq } = run;
   const before = known.get(run_id);
   if (before?.last_seq === last_seq) return before.wait;
   const stored = source.run(run_id);
   if (!stored) return undefined;
   const state = before?.state ?? RunState.from(source.events(stored.id, 0, 1));
-  while (state.lastSeq < last_seq) {
-    const page = source.events(
-      stored.id,
-      state.lastSeq,
-      Math.min(state.lastSeq + MAX.eventsPerPage, last_seq),
-    );
-    if (page.length === 0) return undefined;
+  for (const page of pagesOf(source, run, state.lastSeq)) {
     for (const event of page) state.apply(event);
     await breathe();
   }
