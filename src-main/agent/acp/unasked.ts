@@ -1,6 +1,6 @@
 // In the mode "Ask first", what a program changes without asking is put aside as its turn ends, until the user allows it.
 import { join } from 'node:path';
-import { byPath, isSameVersion } from '../../domain/files/versions';
+import { byPath, inWritingOrder, isSameVersion } from '../../domain/files/versions';
 import type { Preview } from '../../protocol/events/approval';
 import type { FileVersion } from '../../protocol/views/changes';
 import type { Bounds } from '../../workspace/bounds';
@@ -42,12 +42,8 @@ export function makeChanges(bounds: Bounds, changes: Difference[]): Promise<Diff
       await putVersion(store, root, path, found, after);
       return true;
     };
-    const sorted = changes.toSorted(byPath);
     const made: Difference[] = [];
-    for (const change of [
-      ...sorted.filter(({ after }) => !after).reverse(),
-      ...sorted.filter(({ after }) => after),
-    ])
+    for (const change of inWritingOrder(changes, ({ after }) => after))
       if (await inTurn(dataFolder, join(root, change.path), () => make(change))) made.push(change);
     await noteChange(
       bounds,

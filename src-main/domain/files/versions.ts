@@ -33,6 +33,15 @@ export function byPath(a: { path: string }, b: { path: string }): number {
   return a.path < b.path ? -1 : a.path > b.path ? 1 : 0;
 }
 
+/** What goes is removed from the inside out, and then what comes is made from the outside in. */
+export function inWritingOrder<Change extends { path: string }>(
+  changes: Change[],
+  wanted: (change: Change) => Version,
+): Change[] {
+  const sorted = changes.toSorted(byPath);
+  return [...sorted.filter((one) => !wanted(one)).reverse(), ...sorted.filter(wanted)];
+}
+
 /** What an action does to a file, before and after the fact. */
 export function verbsFor(action: RestoreAction, { change }: FileChange): { will: string; did: string } {
   if (change === 'deleted') return { will: 'Delete', did: 'Deleted' };

@@ -4,6 +4,7 @@ import type { FileView } from '../../protocol/events/seen';
 import type { ApprovalState } from '../../protocol/events/step';
 import { type Message, USER } from '../../protocol/hiacp';
 import type { Agent, Edge, EdgeKind } from '../../protocol/team/team';
+import { append } from '../groups';
 import { nameOf } from '../team/agents';
 import { type StepEvent, isStepEvent, roleOf, subjectOf } from './meaning';
 import { type Hold, type Task, applyToStep, openSteps, taskFrom } from './task';
@@ -11,12 +12,6 @@ import { type Hold, type Task, applyToStep, openSteps, taskFrom } from './task';
 /** A place in line for a model slot ends with the process that held it. */
 function leaveQueues(task: Task): void {
   for (const step of task.steps.values()) step.queued = false;
-}
-
-function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
-  const list = lists.get(key);
-  if (list) list.push(value);
-  else lists.set(key, [value]);
 }
 
 /** What a feature keeps of a run. `apply` changes the value in place, and may find the state ahead of the event. */

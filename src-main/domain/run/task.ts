@@ -91,6 +91,13 @@ export function openSteps(task: Task): Step[] {
   return [...task.steps.values()].filter((step) => !step.outcome);
 }
 
+export const stepsOfTasks = (tasks: Iterable<Task>): Step[] =>
+  [...tasks].flatMap(({ steps }) => [...steps.values()]);
+
+/** Its agent's own reply, and not what a backup, a revision or a later stage made of it. */
+export const ownReplyOf = ({ held, reply, handoff }: Task): Message | undefined =>
+  held ?? (handoff ? undefined : reply);
+
 /** The task, and all that it and those have asked for. */
 export const withAllAsked = (task: Task): Task[] => [task, ...task.children.flatMap(withAllAsked)];
 

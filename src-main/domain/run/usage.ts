@@ -1,7 +1,9 @@
 // Tokens, speed and cost, summed from a run's model steps.
 import type { Step } from '../../protocol/events/step';
 import type { ModelReply, ResolvedModel, Usage } from '../../protocol/team/model';
+import { groupBy } from '../groups';
 import type { RunState } from './run-state';
+import { stepsOfTasks } from './task';
 
 export const noUsage = (): Usage => ({ calls: 0, input_tokens: 0, output_tokens: 0, milliseconds: 0 });
 
@@ -35,13 +37,10 @@ export function usageOf(steps: Iterable<Step>): Usage {
 
 /** The whole run's, and that of each agent that called a model. */
 export function usageOfRun({ tasks }: RunState): { total: Usage; agents: [string, Usage][] } {
-  const byAgent = new Map<string, Step[][]>();
-  for (const { agentId, steps } of tasks.values()) {
-    if (!byAgent.get(agentId)?.push([...steps.values()])) byAgent.set(agentId, [[...steps.values()]]);
-  }
-  const agents = [...byAgent].map(([id, steps]): [string, Usage] => [id, usageOf(steps.flat())]);
+  const byAgent = groupBy(tasks.values(), ({ agentId }) => agentId);
+  const agents = [...byAgent].map(([id, own]): [string, Usage] => [id, usageOf(stepsOfTasks(own))]);
   return {
-    total: usageOf([...byAgent.values()].flat(2)),
+    total: usageOf(stepsOfTasks([...byAgent.values()].flat())),
     agents: agents.filter(([, { calls }]) => calls > 0),
   };
 }

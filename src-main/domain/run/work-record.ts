@@ -5,13 +5,13 @@ import type { Step } from '../../protocol/events/step';
 import { USER } from '../../protocol/hiacp';
 import { viewsOfRun } from '../files/earlier';
 import { asText, isSuccess, problemOf, textOf } from '../messages';
-import { isRecord } from '../record';
+import { recordOf } from '../record';
 import { isPromptStep, isStandIn } from '../team/agents';
 import { VIAS } from '../team/vias';
 import { clipped } from '../words/figures';
 import type { RunState } from './run-state';
 import { outerStepOf } from './step-ids';
-import type { Task } from './task';
+import { type Task, ownReplyOf } from './task';
 
 const CHARS = {
   user: 2000,
@@ -75,9 +75,8 @@ interface SkillCall {
   step: Step;
 }
 
-function resultOf({ outcome }: Step): Record<string, unknown> {
-  return outcome?.kind === 'result' && isRecord(outcome.result) ? outcome.result : {};
-}
+const resultOf = ({ outcome }: Step): Record<string, unknown> =>
+  recordOf(outcome?.kind === 'result' && outcome.result);
 
 function describeCommand({ who, name, given, step }: SkillCall): string {
   const { exit_code, output = '', command = given.command ?? name } = resultOf(step);
@@ -98,8 +97,7 @@ function describeSteps(state: RunState, tasks: Task[]): string[] {
       [...steps.values()].flatMap((step): SkillCall[] => {
         const { input } = step;
         if (input?.kind !== 'tool' || !input.skill) return [];
-        const given = isRecord(input.arguments) ? input.arguments : {};
-        return [{ who: state.nameOf(agentId), name: input.name, given, step }];
+        return [{ who: state.nameOf(agentId), name: input.name, given: recordOf(input.arguments), step }];
       }),
     )
     .toSorted((a, b) => a.step.seq - b.step.seq);
@@ -171,8 +169,7 @@ function describeTasks(state: RunState, tasks: Task[], only?: Task): string[] {
 }
 
 function ownTask(state: RunState, task: Task): Work['tasks'][number] {
-  // Its own reply, and not what a backup, a revision or a later stage made of it.
-  const own = task.held ?? (task.handoff ? undefined : task.reply);
+  const own = ownReplyOf(task);
   const answer = own && isSuccess(own) ? abridged(textOf(own), TASKS.answerChars) : null;
   const failure = own && answer === null ? [`It ended without a result: ${quoted(textOf(own), 240)}`] : [];
   const children = task.children.filter(({ parentStepId }) => parentStepId !== undefined);

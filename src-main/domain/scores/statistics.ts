@@ -2,6 +2,7 @@
 import type { Trial } from '../../protocol/team/checks';
 import type { CaseChange, Comparison } from '../../protocol/views/scores';
 import { passesIn } from '../checks';
+import { groupBy } from '../groups';
 
 const Z_95 = 1.96;
 
@@ -24,11 +25,7 @@ export function chanceOf(fixed: number, broke: number): number {
   return Math.min(1, 2 * tail);
 }
 
-function byCase(trials: Trial[]): Map<string, Trial[]> {
-  const cases = new Map<string, Trial[]>();
-  for (const trial of trials) if (!cases.get(trial.case.key)?.push(trial)) cases.set(trial.case.key, [trial]);
-  return cases;
-}
+const byCase = (trials: Trial[]): Map<string, Trial[]> => groupBy(trials, (trial) => trial.case.key);
 
 const oneThat = (passed: boolean, trials: Trial[]): Trial =>
   trials.find(({ verdict }) => (verdict === 'passed') === passed)!;

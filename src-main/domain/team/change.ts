@@ -5,6 +5,7 @@ import { fail } from '../problem';
 import { nameOf } from './agents';
 import { checkTeam } from './check';
 import { EDGES } from './edge-kinds';
+import { keyOfEdge } from './edges';
 import { withLead } from './lead';
 import { AS_REVIEWER, AS_STAGE, SKILLS, agentFrom, withInstruction } from './sketch';
 
@@ -15,8 +16,6 @@ const KINDS: Record<(typeof RELATIONS)[number], EdgeKind> = {
   is_reviewed_by: 'review',
   is_backed_up_by: 'backup',
 };
-
-const keyOf = ({ from, to, kind }: Edge): string => JSON.stringify([from, to, kind]);
 
 function add(team: Team, change: Extract<TeamChange, { action: 'add_agent' }>): Team {
   const agent = agentFrom(change, team.agents);
@@ -72,7 +71,12 @@ function remove(team: Team, id: string): Team {
     return carriesWork ? stages.filter((to) => to !== edge.from).map((to) => ({ ...edge, to })) : [];
   });
   const lead = team.lead === id ? (stages[0] ?? outgoing[0]?.to ?? agents[0]?.id ?? '') : team.lead;
-  return { ...team, lead, agents, edges: [...new Map(edges.map((edge) => [keyOf(edge), edge])).values()] };
+  return {
+    ...team,
+    lead,
+    agents,
+    edges: [...new Map(edges.map((edge) => [keyOfEdge(edge), edge])).values()],
+  };
 }
 
 function changed(team: Team, change: TeamChange): Team {
@@ -99,7 +103,7 @@ function changed(team: Team, change: TeamChange): Team {
       );
     case 'connect': {
       const edge = { from: change.from, to: change.to, kind: KINDS[change.relation] };
-      return team.edges.some((one) => keyOf(one) === keyOf(edge))
+      return team.edges.some((one) => keyOfEdge(one) === keyOfEdge(edge))
         ? team
         : { ...team, edges: [...team.edges, edge] };
     }
@@ -161,9 +165,9 @@ export function differences(before: Pick<Team, 'agents' | 'edges' | 'lead'>, aft
       ? [{ sign: '~', agent: now.get(after.lead), text: 'Becomes the lead.' }]
       : [];
   const onlyIn = (edges: Edge[], others: Edge[], sign: Difference['sign']): Difference[] => {
-    const known = new Set(others.map(keyOf));
+    const known = new Set(others.map(keyOfEdge));
     return edges
-      .filter((edge) => !known.has(keyOf(edge)))
+      .filter((edge) => !known.has(keyOfEdge(edge)))
       .map(({ from, to, kind }) => ({ sign, text: `${name(from)} ${EDGES[kind].verb} ${name(to)}.` }));
   };
   return [

@@ -3,11 +3,13 @@ import { MAX } from '../../protocol/limits';
 import type { Team, TeamIssue } from '../../protocol/team/team';
 import { webAddress } from '../addresses';
 import { checkPayments } from '../features/payments/check';
+import { groupBy } from '../groups';
 import { listAgents } from '../names';
 import { toProblem } from '../problem';
 import { checkRoutes } from '../routing/check';
 import { hasAbility, nameOf } from './agents';
 import { EDGES } from './edge-kinds';
+import { reachedFrom } from './edges';
 import { lacksLead } from './lead';
 
 /** What is wrong with a team that fits the schema. */
@@ -105,19 +107,14 @@ function* checkOutside({ agents, edges, partners = {} }: Team): Iterable<TeamIss
     yield* checkUrls(address, { severity: 'blocking', path: ['partners', name] });
 }
 
-function successors(edges: Team['edges']): Map<string, string[]> {
-  const result = new Map<string, string[]>();
-  for (const { from, to } of edges) result.set(from, [...(result.get(from) ?? []), to]);
-  return result;
-}
-
 function* checkPipelines({ edges }: Team): Iterable<TeamIssue> {
-  const next = successors(edges.filter(({ kind }) => kind === 'next'));
+  const stages = edges.filter(({ kind }) => kind === 'next');
+  const next = groupBy(stages, ({ from }) => from);
   const cleared = new Set<string>();
   const findCycle = (id: string, trail: string[]): string[] | undefined => {
     if (trail.includes(id)) return [...trail.slice(trail.indexOf(id)), id];
     if (cleared.has(id)) return undefined;
-    for (const to of next.get(id) ?? []) {
+    for (const { to } of next.get(id) ?? []) {
       const cycle = findCycle(to, [...trail, id]);
       if (cycle) return cycle;
     }
@@ -140,9 +137,7 @@ function* checkPipelines({ edges }: Team): Iterable<TeamIssue> {
 }
 
 function* checkReach({ agents, edges, lead }: Team): Iterable<TeamIssue> {
-  const next = successors(edges);
-  const reached = new Set([lead]);
-  for (const id of reached) for (const to of next.get(id) ?? []) reached.add(to);
+  const reached = reachedFrom([lead], edges);
   const everyoneReached = agents.some(({ id, reach }) => reach === 'registry' && reached.has(id));
   for (const [index, agent] of agents.entries()) {
     const at = { severity: 'warning' as const, path: ['agents', index], agent_id: agent.id };

@@ -1,5 +1,6 @@
 // A team whose lead was deleted or renamed can still be edited, and keeps the old lead's edges for the next one.
 import type { Agent, Edge, Team } from '../../protocol/team/team';
+import { keyOfEdge } from './edges';
 
 export const lacksLead = ({ agents, lead }: Team): boolean =>
   agents.length > 0 && !agents.some(({ id }) => id === lead);
@@ -17,9 +18,8 @@ export function withLead(team: Team, lead: string): Team {
   const heir = (id: string): string => (id === team.lead ? lead : id);
   const edges = new Map<string, Edge>();
   for (const edge of team.edges) {
-    const [from, to] = [heir(edge.from), heir(edge.to)];
-    const key = JSON.stringify([from, to, edge.kind]);
-    if (from !== to && !edges.has(key)) edges.set(key, { ...edge, from, to });
+    const moved = { ...edge, from: heir(edge.from), to: heir(edge.to) };
+    if (moved.from !== moved.to && !edges.has(keyOfEdge(moved))) edges.set(keyOfEdge(moved), moved);
   }
   return { ...team, lead, edges: [...edges.values()] };
 }

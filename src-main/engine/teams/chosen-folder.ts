@@ -8,11 +8,11 @@ import type { TeamDocument } from '../../protocol/api';
 import { credentialPaths } from '../../skills/sandbox/policy';
 import { missingWorkspace } from '../../workspace/missing';
 import { isWithin } from '../../workspace/paths';
-import { realPath } from './teams';
+import { expandHome, realPath } from './teams';
 
 /** Its real path, or the team's workspace as the team has it, if it is that. */
 export function checkFolder(given: string, { workspace }: TeamDocument, dataFolder: string): string {
-  const named = given.replace(/^~(?=$|[\\/])/, homedir());
+  const named = expandHome(given);
   const refuse = (why: string, hint = 'Choose the folder of one project.'): never =>
     fail('bad_input', `${given} cannot be the workspace: ${why}.`, { hint });
   if (!isAbsolute(named)) refuse('it is not a whole path', 'Begin it at the top of the disk, or with ~.');

@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, extname, join, resolve, sep } from 'node:path';
 import { derivedId } from '../../bus/ids';
 import { OWNER_ONLY } from '../../disk/private-folder';
-import { fail, toProblem } from '../../domain/problem';
+import { fail, resultOf, toProblem } from '../../domain/problem';
 import { MANUAL_WORKSPACE } from '../../domain/team/ask-team';
 import type { Preferences } from '../../journal/preferences';
 import type { TeamDocument, TeamSummary } from '../../protocol/api';
@@ -31,6 +31,9 @@ export function realPath(path: string): string {
   return existsSync(path) ? realpathSync.native(path) : resolve(path);
 }
 
+/** A path as a person types it, with `~` for their home folder. */
+export const expandHome = (typed: string): string => typed.replace(/^~(?=$|[\\/])/, homedir());
+
 const changedAt = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 /** Where Muster's docs are written out for skills to read. */
@@ -38,7 +41,7 @@ export const manualFolder = (home: string): string => join(home, 'manual');
 
 export function namedWorkspace(path: string, { workspace }: Team): string | undefined {
   if (workspace === MANUAL_WORKSPACE) return undefined;
-  const named = workspace?.trim().replace(/^~(?=$|[\\/])/, homedir());
+  const named = expandHome(workspace?.trim() ?? '');
   return named ? resolve(dirname(path), named) : undefined;
 }
 
@@ -62,22 +65,14 @@ export class Teams {
       .map(realPath);
     const paths = [...new Set([...own, ...this.preferences.teamPaths()])].filter((path) => existsSync(path));
     const nodes: { outer: string; name: string; inner: string }[] = [];
-    const reading = paths.map((path) =>
-      readTeamFile(path).then(
-        ({ team: { name, agents } }): TeamSummary => {
-          for (const { team } of agents)
-            if (team) nodes.push({ outer: path, name, inner: realPath(pathOfSubteam(path, team)) });
-          return { path, name, agent_count: agents.length, changed_at: changedAt(path) };
-        },
-        (error: unknown): TeamSummary => ({
-          path,
-          name: basename(path),
-          agent_count: 0,
-          changed_at: changedAt(path),
-          problem: toProblem(error),
-        }),
-      ),
-    );
+    const reading = paths.map(async (path): Promise<TeamSummary> => {
+      const read = await resultOf(() => readTeamFile(path));
+      const { name, agents } = read.ok ? read.value.team : { name: basename(path), agents: [] };
+      for (const { team } of agents)
+        if (team) nodes.push({ outer: path, name, inner: realPath(pathOfSubteam(path, team)) });
+      const summary = { path, name, agent_count: agents.length, changed_at: changedAt(path) };
+      return read.ok ? summary : { ...summary, problem: read.problem };
+    });
     const summaries = (await Promise.all(reading)).map((summary): TeamSummary => {
       const own = this.removedWith(summary.path);
       const goes = (path: string): boolean => own !== undefined && (path + sep).startsWith(own + sep);

@@ -1,16 +1,15 @@
 import { stat } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { fail } from '../../../domain/problem';
 import { MANUAL_WORKSPACE, askTeam, isAskTeam } from '../../../domain/team/ask-team';
 import type { Core } from '../../core';
 import { type Handlers, type Prefixed, withParts } from '../../feature';
-import { manualFolder, realPath } from '../../teams/teams';
+import { expandHome, manualFolder, realPath } from '../../teams/teams';
 
 type Parts = Pick<Core, 'home' | 'teams'>;
 
 async function existingFolder(typed: string): Promise<string> {
-  const folder = typed.replace(/^~(?=$|[\\/])/, homedir());
+  const folder = expandHome(typed);
   if (!isAbsolute(folder)) fail('bad_input', `Give the whole path of the folder, not only "${typed}".`);
   const found = await stat(folder).catch(() => fail('not_found', `There is no folder ${folder}.`));
   if (!found.isDirectory()) fail('bad_input', `${folder} is a file. Give the folder that it is in.`);

@@ -5,6 +5,7 @@ import { derivedId, newId } from '../../../bus/ids';
 import { fail } from '../../../domain/problem';
 import { isRecord } from '../../../domain/record';
 import { fieldsIn } from '../../../domain/routing/output-schema';
+import { reachedFrom } from '../../../domain/team/edges';
 import { requireInputs } from '../../../domain/team/inputs';
 import type { StoredBatch } from '../../../journal/features/batches';
 import type { ParsedInput } from '../../../protocol/api';
@@ -25,10 +26,8 @@ export function versionOf({ store }: Parts, { team }: PinnedTeam): string {
 
 /** The fields of the lead's output, and of the stages after it. */
 function fieldsOf({ team: { agents, edges, lead } }: PinnedTeam): string[] {
-  const stages = new Set([lead]);
-  for (const stage of stages)
-    for (const { from, to, kind, for_each } of edges)
-      if (from === stage && kind === 'next' && !for_each) stages.add(to);
+  const onward = edges.filter(({ kind, for_each }) => kind === 'next' && !for_each);
+  const stages = reachedFrom([lead], onward);
   const outputs = [...stages].map((id) => agents.find((agent) => agent.id === id)?.output).filter(isRecord);
   return [...new Set(outputs.flatMap((output) => fieldsIn(output).map(([name]) => name)))];
 }

@@ -1,14 +1,13 @@
 // Where a batch's results may go.
 import { existsSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { basename, dirname, extname, isAbsolute, join, parse } from 'node:path';
 import { fail } from '../../../domain/problem';
 import { RESULT_FORMATS, type ResultFormat } from '../../../protocol/views/batch';
-import { realPath } from '../../teams/teams';
+import { expandHome, realPath } from '../../teams/teams';
 
 /** The same before and after the file is made. */
 export function wholePath(given: string): string {
-  const path = given.replace(/^~(?=$|[\\/])/, homedir());
+  const path = expandHome(given);
   if (!isAbsolute(path)) fail('bad_input', `Give the whole path of ${given}.`);
   return existsSync(path) || dirname(path) === path
     ? realPath(path)

@@ -2,6 +2,7 @@
 import { derivedId } from '../../../bus/ids';
 import { attempt } from '../../../domain/attempt';
 import type { RunState } from '../../../domain/run/run-state';
+import { stepsOfTasks } from '../../../domain/run/task';
 import { waitOf } from '../../../domain/run/waits';
 import type { StoredRow } from '../../../journal/features/batches';
 import type { RunSummary } from '../../../protocol/events/events';
@@ -24,9 +25,7 @@ export function settleRow({ store }: Parts, batchId: string, row: StoredRow, sta
   if (!finished) return;
   const { status, answer, error } = finished;
   const answered_by = status === 'completed' ? root?.reply?.sender_id : undefined;
-  const acted = [...tasks.values()].some(({ steps }) =>
-    [...steps.values()].some(({ effect }) => effect && effect !== 'read'),
-  );
+  const acted = stepsOfTasks(tasks.values()).some(({ effect }) => effect && effect !== 'read');
   const result = {
     run_id: runIdOf(batchId, row),
     status,

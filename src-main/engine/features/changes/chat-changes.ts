@@ -1,5 +1,5 @@
 // A chat's changes as its agents are told them: numbered through all of its turns.
-import { isListed } from '../../../domain/files/versions';
+import { groupBy } from '../../../domain/groups';
 import { fail } from '../../../domain/problem';
 import { counted } from '../../../domain/words/figures';
 import type { JournalReader } from '../../../journal/reader';
@@ -10,9 +10,9 @@ import { realPath } from '../../../workspace/paths';
 import type { ChangeRow, Difference } from '../../../workspace/versions/steps';
 import type { VersionStore } from '../../../workspace/versions/store';
 import { diffVersions } from './diff';
-import { amountsToNothing, netChanges } from './net';
+import { listedChanges } from './net';
 import { plan } from './plan';
-import { ownChanges, stepsWithChanges } from './record';
+import { eventsLike, ownChanges, stepsWithChanges } from './record';
 import { restore } from './restore';
 
 const MOST = { changes: 100, filesOfChange: 10, diffs: 200, diffChars: 200_000 };
@@ -25,8 +25,7 @@ export interface Chat {
   workspace: string;
 }
 
-const filesIn = (rows: ChangeRow[]) =>
-  netChanges(rows).filter((net) => isListed(net) && !amountsToNothing(net) && !TOOL_CACHE.test(net.path));
+const filesIn = (rows: ChangeRow[]) => listedChanges(rows).filter(({ path }) => !TOOL_CACHE.test(path));
 
 async function numbered(store: VersionStore, { run_ids, workspace }: Chat) {
   const root = await realPath(workspace);
@@ -51,9 +50,7 @@ async function changeOf(store: VersionStore, chat: Chat, number: number) {
 
 /** By the id of each revision in a run, the task whose work it revises. */
 function revisionsIn(journal: JournalReader, runId: string): [string, string][] {
-  const run = journal.run(runId);
-  const events = run ? journal.events(run.id, 0, run.last_seq, '%"via":"revise"%') : [];
-  return events.flatMap((event) =>
+  return eventsLike(journal, runId, '%"via":"revise"%').flatMap((event) =>
     event.type === 'message' && event.task_id ? [[event.message.message_id, event.task_id]] : [],
   );
 }
@@ -97,11 +94,10 @@ export async function listForAgent(
 function originsIn(steps: Difference[][]): Map<string, string> {
   const origins = new Map<string, string>();
   for (const files of steps) {
-    const gone = new Map<string | undefined, string[]>();
-    for (const { path, before } of files.filter(({ after }) => !after))
-      gone.set(before?.hash, [...(gone.get(before?.hash) ?? []), path]);
+    const deleted = files.filter(({ after }) => !after);
+    const gone = groupBy(deleted, ({ before }) => before?.hash);
     for (const { path, before, after } of files) {
-      const from = !before && after?.hash && gone.get(after.hash)?.shift();
+      const from = !before && after?.hash && gone.get(after.hash)?.shift()?.path;
       if (from) origins.set(path, origins.get(from) ?? from);
     }
   }
@@ -156,11 +152,13 @@ export function diffOfTasks(store: VersionStore, run_id: string, task_ids: strin
   );
 }
 
+export type UndoOrder = { chat: Chat; change: number; path?: string; dry_run: boolean };
+
 /** All of it is taken back or nothing, since half of a move would leave two files or none. */
 export async function undoForAgent(
   store: VersionStore,
   journal: JournalReader,
-  { chat, change, path, dry_run }: { chat: Chat; change: number; path?: string; dry_run: boolean },
+  { chat, change, path, dry_run }: UndoOrder,
 ): Promise<Undoing & { run_id: string }> {
   const { step, place } = await changeOf(store, chat, change);
   const { run_id } = step;

@@ -11,6 +11,7 @@ import { copiesFolder, copyAround, markOfNewCopy, markOfWholeCopy } from '../../
 import { addChange, addStep, changesOf, stepsIn, stepsOf } from '../../../workspace/versions/steps';
 import type { VersionStore } from '../../../workspace/versions/store';
 import { type CopyPlan, planCopy, writeCopy } from './copy';
+import { settle } from './list';
 import { type Point, isBefore } from './moment';
 import { type Folder, type Start, foldersOf, requireStart, startOf } from './record';
 import { removeFolder } from './sweep';
@@ -36,6 +37,7 @@ async function planCopies(
   store: VersionStore,
   { places, point, may_write }: CopyOrder,
 ): Promise<CopyPlan[] | undefined> {
+  if (point) await settle(store, point.run_id, false);
   try {
     const plans: CopyPlan[] = [];
     for (const folder of outermost(await foldersOf(places)))

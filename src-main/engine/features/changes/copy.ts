@@ -6,7 +6,6 @@ import {
   existsSync,
   mkdirSync,
   readFileSync,
-  statfsSync,
   symlinkSync,
   utimesSync,
   writeFileSync,
@@ -16,6 +15,7 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import { byPath } from '../../../domain/files/versions';
 import { fail } from '../../../domain/problem';
 import { sizeInWords } from '../../../domain/words/storage';
+import { freeBytes } from '../../../journal/faults';
 import type { FileVersion } from '../../../protocol/views/changes';
 import { inCopy, isWithin } from '../../../workspace/paths';
 import { foldersAbove } from '../../../workspace/versions/capture';
@@ -97,8 +97,7 @@ export async function planCopy(
   }
   const listed = [...files].map(([path, version]) => ({ ...version, path })).sort(byPath);
   const bytes = listed.reduce((sum, { size }) => sum + size, 0);
-  const { bavail, bsize } = statfsSync(store.dataFolder);
-  const room = Math.min(most.bytes, Math.max(MIB, bavail * bsize - SPARE_BYTES));
+  const room = Math.min(most.bytes, Math.max(MIB, freeBytes(store.dataFolder) - SPARE_BYTES));
   if (bytes > room)
     fail(
       'too_large',

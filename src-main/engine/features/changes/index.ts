@@ -18,20 +18,14 @@ export interface Copies {
 }
 
 /** A run's changes to files, undoing them, and the copies that forks and checks work in. */
-export function changes({
-  home,
-  store,
-  runs,
-  notices,
-  threads,
-  agentSetup,
-}: Parts): Feature<Prefixed<'changes'>> & { copies: Copies } {
+export function changes(given: Parts): Feature<Prefixed<'changes'>> & { copies: Copies } {
+  const { home, runs, notices, threads } = given;
   const versions: VersionJobs = threads.own('features/changes');
-  const parts = { home, store, versions };
+  const parts = { ...given, versions };
   const runOf = (run_id: string) => ({ run_id, is_over: runs.summary(run_id).status !== 'running' });
   return {
     copies: { versions, within: (runId, order, begin) => withCopies(parts, runId, order, begin) },
-    calls: agentCalls({ store, notices, agentSetup }, versions),
+    calls: agentCalls(parts, versions),
     commands: {
       'changes.list': ({ run_id }) => versions.ask('list', runOf(run_id)),
       'changes.diff': (input) => versions.ask('diff', input),

@@ -5,7 +5,7 @@ import type { ChangedFile, RunChanges, Undone } from '../../../protocol/views/ch
 import { Recorder } from '../../../workspace/versions/recorder';
 import { type ChangeRow, stepsOf } from '../../../workspace/versions/steps';
 import type { VersionStore } from '../../../workspace/versions/store';
-import { amountsToNothing, isNewSkippedFolder, netChanges, obstacleTo } from './net';
+import { isNewSkippedFolder, listedChanges, netChanges, obstacleTo } from './net';
 import { planApply } from './plan';
 import { hadEffects, ownChanges, requireStart, standing, stepsWithChanges } from './record';
 
@@ -26,8 +26,7 @@ export async function settle(store: VersionStore, runId: string, isOver: boolean
 }
 
 function filesIn(store: VersionStore, rows: ChangeRow[]): ChangedFile[] {
-  return netChanges(rows).flatMap((net) => {
-    if (!isListed(net) || amountsToNothing(net)) return [];
+  return listedChanges(rows).map((net) => {
     const [left] = netChanges(net.rows.filter(({ undone_by }) => undone_by === null));
     const { path, folder, change, before, after } = net;
     const obstacle = left && obstacleTo(store, left);
@@ -73,13 +72,8 @@ export async function listChanges(
 
 export function undoneIn(store: VersionStore, runIds: string[]): Undone[] {
   return runIds.flatMap((run_id) => {
-    const paths = [
-      ...new Set(
-        standing(store, run_id, 'undo')
-          .filter(isListed)
-          .map(({ path }) => path),
-      ),
-    ].sort();
+    const undone = standing(store, run_id, 'undo').filter(isListed);
+    const paths = [...new Set(undone.map(({ path }) => path))].sort();
     return paths.length > 0
       ? { run_id, paths: paths.slice(0, MOST_TOLD), more: Math.max(0, paths.length - MOST_TOLD) }
       : [];

@@ -1,5 +1,6 @@
 // What a series of changes comes to, file by file.
-import { byPath, fileChange, isSameVersion } from '../../../domain/files/versions';
+import { byPath, fileChange, isListed, isSameVersion } from '../../../domain/files/versions';
+import { groupBy } from '../../../domain/groups';
 import type { FileChange, FileVersion } from '../../../protocol/views/changes';
 import { hasContent } from '../../../workspace/versions/contents';
 import { isInGit } from '../../../workspace/versions/scan';
@@ -21,20 +22,12 @@ const DOUBTS: Record<Doubt, string> = {
 
 /** `rows` are in order. */
 export function netChanges(rows: ChangeRow[]): NetChange[] {
-  const byFile = new Map<string, NetChange>();
-  for (const row of rows) {
-    const key = `${row.step.folder}\0${row.path}`;
-    const earlier = byFile.get(key);
-    const own = earlier?.rows ?? [];
-    own.push(row);
-    byFile.set(key, {
-      ...fileChange(row.step.folder, row.path, (earlier ?? row).before, row.after),
-      rows: own,
-      interleaved:
-        earlier !== undefined && (earlier.interleaved || !isSameVersion(earlier.after, row.before)),
-    });
-  }
-  return [...byFile.values()].sort(byPath);
+  const files = groupBy(rows, ({ step, path }) => `${step.folder}\0${path}`);
+  return Array.from(files.values(), (own): NetChange => {
+    const [{ step, path, before }, { after }] = [own[0]!, own.at(-1)!];
+    const interleaved = own.some((row, at) => at > 0 && !isSameVersion(own[at - 1]?.after, row.before));
+    return { ...fileChange(step.folder, path, before, after), rows: own, interleaved };
+  }).sort(byPath);
 }
 
 /** A new `node_modules` or `.git` cost the user nothing, so it is mentioned, but is no change to undo. */
@@ -43,6 +36,10 @@ export const isNewSkippedFolder = ({ before, after }: NetChange): boolean =>
 
 export const amountsToNothing = (net: NetChange): boolean =>
   isNewSkippedFolder(net) || (!net.interleaved && isSameVersion(net.before, net.after));
+
+/** Those that a person is shown. */
+export const listedChanges = (rows: ChangeRow[]): NetChange[] =>
+  netChanges(rows).filter((net) => isListed(net) && !amountsToNothing(net));
 
 /** Both versions must be at hand: one to put there, and the other to take that back. */
 export function whyNotRestorable(

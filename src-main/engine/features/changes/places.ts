@@ -90,13 +90,7 @@ export async function undoneInChat(
   chat_id: string,
 ): Promise<Undone[]> {
   const turns = existsSync(versionsFolder(home)) ? journal.list({ chat_id, limit: MAX.historyTurns }) : [];
+  const runIds = turns.map(({ run_id }) => run_id);
   // A damaged store must not keep the user from talking to the team.
-  return turns.length > 0
-    ? versions
-        .ask(
-          'undone',
-          turns.map(({ run_id }) => run_id),
-        )
-        .catch(() => [])
-    : [];
+  return runIds.length > 0 ? versions.ask('undone', runIds).catch(() => []) : [];
 }

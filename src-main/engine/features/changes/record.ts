@@ -1,14 +1,14 @@
 // A run, as the jobs on file versions need it: its start from the journal, and its steps from the store.
 import { realpathSync } from 'node:fs';
-import { isListed } from '../../../domain/files/versions';
+import { groupBy } from '../../../domain/groups';
 import { fail } from '../../../domain/problem';
 import type { EventSource } from '../../../protocol/events/event-source';
-import type { EventOf } from '../../../protocol/events/events';
+import type { EventOf, RunEvent } from '../../../protocol/events/events';
 import { isWithin, realPath } from '../../../workspace/paths';
 import { taskCopiesFolder } from '../../../workspace/versions/layout';
 import { type ChangeRow, type StepRow, changesOf, stepsOf } from '../../../workspace/versions/steps';
 import type { VersionStore } from '../../../workspace/versions/store';
-import { amountsToNothing, netChanges } from './net';
+import { listedChanges } from './net';
 
 export type Start = EventOf<'run_started'>;
 
@@ -56,16 +56,10 @@ export function ownChanges(store: VersionStore, runId: string): ChangeRow[] {
 
 /** The steps that changed a file, in the order in which they began. One call of a skill may have several rows. */
 export function stepsWithChanges(rows: ChangeRow[]): { step: StepRow; rows: ChangeRow[] }[] {
-  const byKey = new Map<string, { step: StepRow; rows: ChangeRow[] }>();
-  for (const row of rows.toSorted((a, b) => a.step.id - b.step.id)) {
-    const group = byKey.get(row.step.key) ?? { step: row.step, rows: [] };
-    group.rows.push(row);
-    byKey.set(row.step.key, group);
-  }
-  for (const group of byKey.values()) group.rows.sort((a, b) => a.id - b.id);
-  return [...byKey.values()].filter((group) =>
-    netChanges(group.rows).some((one) => isListed(one) && !amountsToNothing(one)),
-  );
+  const inOrder = rows.toSorted((a, b) => a.step.id - b.step.id);
+  return [...groupBy(inOrder, ({ step }) => step.key).values()]
+    .map((own) => ({ step: own[0]!.step, rows: own.toSorted((a, b) => a.id - b.id) }))
+    .filter((group) => listedChanges(group.rows).length > 0);
 }
 
 /** The changes of the run's actions of this kind that have not been taken back. */
@@ -74,11 +68,15 @@ export function standing(store: VersionStore, runId: string, kind: 'undo' | 'app
   return changesOf(store, steps).filter(({ undone_by }) => undone_by === null);
 }
 
+/** The run's events whose stored JSON matches the pattern. */
+export function eventsLike(journal: EventSource, runId: string, like: string): RunEvent[] {
+  const run = journal.run(runId);
+  return run ? journal.events(run.id, 0, run.last_seq, like) : [];
+}
+
 /** Whether a skill of the run was let change something. */
 export function hadEffects(journal: EventSource, runId: string): boolean {
-  const run = journal.run(runId);
-  const events = run ? journal.events(run.id, 0, run.last_seq, '%"type":"effect!_started"%') : [];
-  return events.some(
+  return eventsLike(journal, runId, '%"type":"effect!_started"%').some(
     (event) => event.type === 'effect_started' && event.effect !== 'read' && typeof event.origin !== 'object',
   );
 }

@@ -1,7 +1,7 @@
 // Carries out an undo, a redo or an apply, file by file. A dry run takes the same decisions, and touches nothing.
 import { randomUUID } from 'node:crypto';
 import { join, posix } from 'node:path';
-import { byPath, fileChange, isListed, isSameVersion } from '../../../domain/files/versions';
+import { byPath, fileChange, inWritingOrder, isListed, isSameVersion } from '../../../domain/files/versions';
 import { toProblem } from '../../../domain/problem';
 import type { ParsedInput } from '../../../protocol/api';
 import { MERGE } from '../../../protocol/frames/own-copy';
@@ -23,13 +23,6 @@ type Request = ParsedInput<'changes.restore'>;
 /** Also those that a later undo found taken back already, as after a crash. */
 const STAND_AGAIN = `UPDATE changes SET undone_by = NULL WHERE undone_by >= ? AND path = ?
   AND (SELECT run_id = ? AND folder = ? AND kind = 'step' FROM steps WHERE id = step)`;
-
-/** What goes is removed from the inside out, and then what comes is made from the outside in. */
-function inOrder(planned: Planned[]): Planned[] {
-  const goes = ({ wanted }: Planned): boolean => !wanted;
-  const sorted = planned.toSorted(byPath);
-  return [...sorted.filter(goes).reverse(), ...sorted.filter((one) => !goes(one))];
-}
 
 class Restorer {
   readonly outcome: Restoration = { done: [], left: [] };
@@ -160,7 +153,7 @@ export async function restore(
   author?: Author,
 ): Promise<Restoration> {
   const restorer = new Restorer(store, request, author);
-  for (const file of inOrder(planned))
+  for (const file of inWritingOrder(planned, ({ wanted }) => wanted))
     await (request.dry_run ? restorer.imagine(file) : restorer.perform(file));
   const { done, left } = restorer.outcome;
   const listed = done.filter(isListed).sort(byPath);

@@ -6,6 +6,7 @@ import { CHECK_CHAT } from '../../../domain/checks';
 import { isSuccess, problemOf } from '../../../domain/messages';
 import { fail, refuseIf } from '../../../domain/problem';
 import type { RunState } from '../../../domain/run/run-state';
+import { stepsOfTasks } from '../../../domain/run/task';
 import { usageOfRun } from '../../../domain/run/usage';
 import type { Problem } from '../../../protocol/problem';
 import type { Check, Trial } from '../../../protocol/team/checks';
@@ -169,9 +170,8 @@ export async function runTrial(
   if (failures.length > 0 && !playback) refuseIf(outageIn(state));
   if (state.start.copied_from) await parts.copies.versions.ask('trimCheckCopies').catch(() => {});
   const drifts = playback?.drifts(state) ?? [];
-  const models = [...state.tasks.values()]
-    .flatMap(({ steps }) => [...steps.values()])
-    .flatMap(({ input }) => (input?.kind === 'model' ? [input.model] : []));
+  const steps = stepsOfTasks(state.tasks.values());
+  const models = steps.flatMap(({ input }) => (input?.kind === 'model' ? [input.model] : []));
   return {
     verdict: failures.length > 0 ? 'failed' : drifts.length > 0 ? 'changed' : 'passed',
     case: parts.secrets.hide(name),

@@ -1,5 +1,6 @@
 // Lays two runs side by side. Its time grows linearly with their length, however much they differ.
 import { setImmediate as breathe } from 'node:timers/promises';
+import { append } from '../../../domain/groups';
 import { RunState } from '../../../domain/run/run-state';
 import { usageOfRun } from '../../../domain/run/usage';
 import { dataInWords } from '../../../domain/words/data';
@@ -42,7 +43,7 @@ function paired(left: Node[], right: Node[]): Pair[] {
     const free = new Map<string | undefined, Node[]>();
     for (const b of right.toReversed()) {
       const key = partners.has(b) ? undefined : likeness(b);
-      if (key !== undefined && !free.get(key)?.push(b)) free.set(key, [b]);
+      if (key !== undefined) append(free, key, b);
     }
     for (const a of left) {
       const b = partners.has(a) ? undefined : free.get(likeness(a))?.pop();
@@ -53,7 +54,7 @@ function paired(left: Node[], right: Node[]): Pair[] {
   let last: Node | undefined;
   for (const b of right) {
     if (partners.has(b)) last = partners.get(b);
-    else if (!extras.get(last)?.push([undefined, b])) extras.set(last, [[undefined, b]]);
+    else append(extras, last, [undefined, b]);
   }
   return [undefined, ...left].flatMap((a): Pair[] => [
     ...(a ? [[a, partners.get(a)] satisfies Pair] : []),

@@ -17,7 +17,7 @@ import { AttachmentFolders } from '../attachments/folders';
 import type { Copies } from '../changes';
 import { copyOrder } from '../changes/places';
 import type { jobs } from './jobs';
-import { type ForkPoint, cutAfter, forkEvents, forkPoint } from './point';
+import { cutAfter, forkEvents, forkPoint } from './point';
 import { type Setup, isReshaped, settingChanges, withCurrent } from './team';
 
 interface Parts extends Pick<
@@ -56,7 +56,8 @@ function askedIn(state: RunState): { prompt: string; to: string } | undefined {
 }
 
 async function fork(parts: Parts, input: ParsedInput<'run.fork'>): Promise<RunSummary> {
-  const { run_id, seq, current_team, allow } = input;
+  const { store, agentSetup, secrets, runs, notices, attachments } = parts;
+  const { run_id, seq, current_team, allow, intervention, breakpoints, more } = input;
   const origin = forkableStart(parts, run_id);
   parts.teams.requireTrust(origin.team_path);
   const { team, default_model } = current_team
@@ -64,71 +65,52 @@ async function fork(parts: Parts, input: ParsedInput<'run.fork'>): Promise<RunSu
     : origin;
   await parts.teams.prepareWorkspace(origin.copied_from ?? origin.workspace);
   const allowed = await parts.starter.allowList({ ...origin, team }, allow);
-  const events = await parts.store.journal.eventsInPages(run_id, seq);
+  const events = await store.journal.eventsInPages(run_id, seq);
   const point = forkPoint(events, seq);
   const id = newId();
   const order = copyOrder(origin, { run_id, ...cutAfter(events, point.kept) });
-  return parts.copies.within(id, order, (places) =>
-    begin(parts, input, {
-      id,
-      origin,
-      start: { ...origin, ...places, team, default_model },
-      events,
-      point,
-      allowed,
-    }),
-  );
+  return parts.copies.within(id, order, async (places) => {
+    const start = { ...origin, ...places, team, default_model };
+    const state = await stateAtCut(run_id, start, events.slice(0, point.kept));
+    agentSetup.learnSecrets(state.start, default_model);
+    const wishes = { run_id, changes: settingChanges(origin, state.start), intervention, breakpoints };
+    const stamp = (body: EventBody): RunEvent => {
+      const event = { ...secrets.hideInEvent(body), seq: state.lastSeq + 1, at: Date.now() };
+      state.apply(event);
+      return event;
+    };
+    const own = forkEvents(state, point, wishes, Date.now()).map(stamp);
+    if (more) own.push(stamp(raiseLimits(state)));
+    Object.assign(state.start, askedIn(state));
+
+    attachments.shareWithFork(state.start.chat_id, origin.chat_id);
+    const run = runs.writerOf(id, state);
+    store.journal.append(id, [state.start, ...own], { fork: true });
+    notices.runChanged(id);
+    run.record(...firstRequest(id, state));
+    runs.adopt(run, allowed);
+    return runs.summary(id);
+  });
 }
 
-interface Fork {
-  id: string;
-  origin: EventOf<'run_started'>;
-  /** The origin's start, with the fork's team and workspace. */
-  start: EventOf<'run_started'>;
-  events: RunEvent[];
-  point: ForkPoint;
-  allowed: string[];
-}
-
-async function begin(
-  { store, agentSetup, secrets, runs, notices, attachments }: Parts,
-  input: ParsedInput<'run.fork'>,
-  { id, origin, start, events, point, allowed }: Fork,
-): Promise<RunSummary> {
-  const { run_id, intervention, breakpoints } = input;
+/** The fork as its origin stood after these events. `start` is the origin's, with the fork's team and workspace. */
+async function stateAtCut(runId: string, start: EventOf<'run_started'>, kept: RunEvent[]): Promise<RunState> {
   // The reused events keep their spacing and end now, so the fork reads as one unbroken run.
-  const shift = Date.now() - (events[point.kept - 1] ?? origin).at;
+  const shift = Date.now() - (kept.at(-1) ?? start).at;
   const state = new RunState({
     ...start,
-    at: origin.at + shift,
+    at: start.at + shift,
     chat_id: newId(),
     mcp_client: undefined,
     started_by: undefined,
     visit: undefined,
-    fork: { run_id, seq: point.kept, chat_id: origin.chat_id, before: origin.at },
+    fork: { run_id: runId, seq: kept.length, chat_id: start.chat_id, before: start.at },
   });
-  for (const event of events.slice(1, point.kept)) {
+  for (const event of kept.slice(1)) {
     state.apply({ ...event, at: event.at + shift });
     if (event.seq % MAX.eventsPerPage === 0) await breathe();
   }
-  agentSetup.learnSecrets(state.start, start.default_model);
-  const wishes = { run_id, changes: settingChanges(origin, state.start), intervention, breakpoints };
-  const stamp = (body: EventBody): RunEvent => {
-    const event = { ...secrets.hideInEvent(body), seq: state.lastSeq + 1, at: Date.now() };
-    state.apply(event);
-    return event;
-  };
-  const own = forkEvents(state, point, wishes, Date.now()).map(stamp);
-  if (input.more) own.push(stamp(raiseLimits(state)));
-  Object.assign(state.start, askedIn(state));
-
-  attachments.shareWithFork(state.start.chat_id, origin.chat_id);
-  const run = runs.writerOf(id, state);
-  store.journal.append(run.id, [state.start, ...own], { fork: true });
-  notices.runChanged(run.id);
-  run.record(...firstRequest(run.id, state));
-  runs.adopt(run, allowed);
-  return runs.summary(run.id);
+  return state;
 }
 
 const reading = ({ threads }: Parts) => threads.shared<typeof jobs>('features/forks');

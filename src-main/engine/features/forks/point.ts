@@ -1,5 +1,6 @@
 // Where a fork cuts a run, and the events that it adds there. The rules do the rest, as after a crash.
 import { fail } from '../../../domain/problem';
+import { isStepEvent } from '../../../domain/run/meaning';
 import type { RunState } from '../../../domain/run/run-state';
 import type { Hold } from '../../../domain/run/task';
 import type { Breakpoint, Intervention } from '../../../protocol/events/debug';
@@ -21,17 +22,8 @@ export interface ForkPoint {
 }
 
 function stepOf(event: RunEvent): string | undefined {
-  switch (event.type) {
-    case 'step_queued':
-    case 'step_started':
-    case 'effect_started':
-    case 'step_finished':
-      return `${event.task_id}/${event.step_id}`;
-    case 'approval_requested':
-      return `${event.approval.task_id}/${event.approval.step_id}`;
-    default:
-      return undefined;
-  }
+  const at = event.type === 'approval_requested' ? event.approval : isStepEvent(event) ? event : undefined;
+  return at && `${at.task_id}/${at.step_id}`;
 }
 
 /** A decision stands for what it was about. */

@@ -1,5 +1,6 @@
 // A run as a tree: each request, what was done for it, and its reply. Unlike the order of the events, the tree
 // does not depend on which of two parallel branches happened to be faster.
+import { append } from '../../../domain/groups';
 import { asText, isRequest, isSuccess, textOf } from '../../../domain/messages';
 import { dataInWords } from '../../../domain/words/data';
 import type { RunState } from '../../../domain/run/run-state';
@@ -56,8 +57,7 @@ export function treeOf(events: RunEvent[], state: RunState): Node[] {
     if (event.type !== 'message') continue;
     sent.set(event.seq, event);
     if (isRequest(event.message) || event.message.in_reply_to !== undefined) continue;
-    const [task, node] = [state.tasks.get(event.task_id ?? ''), messageNode(event, 'notice')];
-    if (!notices.get(task)?.push(node)) notices.set(task, [node]);
+    append(notices, state.tasks.get(event.task_id ?? ''), messageNode(event, 'notice'));
   }
   const nodesUnder = (parent: Task | undefined, tasks: Task[]): Node[] =>
     [...tasks.flatMap(taskNode), ...(parent ? skillNodes(parent) : []), ...(notices.get(parent) ?? [])].sort(

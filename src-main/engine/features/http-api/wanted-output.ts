@@ -1,14 +1,14 @@
 import { fail } from '../../../domain/problem';
 import { checkRoutes } from '../../../domain/routing/check';
 import { nameOf } from '../../../domain/team/agents';
+import { reachedFrom } from '../../../domain/team/edges';
 import type { JsonSchema } from '../../../protocol/team/model';
 import type { Team } from '../../../protocol/team/team';
 
 /** The team with a client's `response_format` as the output of each agent whose result can be the answer. */
 export function withOutput(team: Team, output: JsonSchema): Team {
   const onward = team.edges.filter(({ kind }) => kind === 'next' || kind === 'handoff');
-  const reached = new Set([team.lead]);
-  for (const id of reached) for (const { from, to } of onward) if (from === id) reached.add(to);
+  const reached = reachedFrom([team.lead], onward);
   const isLast = (id: string): boolean => !onward.some(({ from, kind }) => from === id && kind === 'next');
   const takesAnyObject = Object.keys(output).join() === 'type' && output.type === 'object';
 

@@ -2,6 +2,7 @@
 import { derivedId, newId } from '../../../bus/ids';
 import { fail } from '../../../domain/problem';
 import type { RunState } from '../../../domain/run/run-state';
+import { stepsOfTasks } from '../../../domain/run/task';
 import { usageOf } from '../../../domain/run/usage';
 import { withChanges } from '../../../domain/scores/agent-changes';
 import { spentInWords } from '../../../domain/scores/words';
@@ -109,7 +110,7 @@ export class Steps {
         },
         signal,
       );
-      const steps = [...parts.runs.stateOf(runId).tasks.values()].flatMap((task) => [...task.steps.values()]);
+      const steps = stepsOfTasks(parts.runs.stateOf(runId).tasks.values());
       const { calls, cost = 0 } = usageOf(steps.filter((step) => !isReused(step)));
       const open = this.open!;
       open.spent.calls += calls;

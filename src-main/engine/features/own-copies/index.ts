@@ -4,9 +4,11 @@ import { derivedId } from '../../../bus/ids';
 import { attempt } from '../../../domain/attempt';
 import { modeOf } from '../../../domain/features/modes';
 import { fail, problem, toProblem } from '../../../domain/problem';
+import type { RunState } from '../../../domain/run/run-state';
 import { type Task, chainOf, isWithAgent, withAllAsked } from '../../../domain/run/task';
 import { isVerifyStep } from '../../../domain/run/verify';
 import { subteamOf } from '../../../domain/team/subteams';
+import type { RunEvent } from '../../../protocol/events/events';
 import type { StepOutcome } from '../../../protocol/events/step';
 import { MERGE, OWN_COPY } from '../../../protocol/frames/own-copy';
 import { taskCopiesFolder } from '../../../workspace/versions/layout';
@@ -17,11 +19,16 @@ import type { Feature } from '../../feature';
 import { openStep } from '../../runs/calls/steps';
 import type { Run } from '../../runs/run';
 import type { jobs } from './jobs';
-import { commandsOf, copyOwnerOf, hasOwnCopy, isCoding, needsOwnCopy } from './owners';
+import { commandsOf, copyOwnerOf, hasOwnCopy, isCoding, needsOwnCopy, workspaceOf } from './owners';
 import type { CopyOrder } from './task-copy';
 
 /** An agent chooses the ids of its requests, so none is used as a folder's name. */
 const nameOf = (task: Task): string => derivedId(task.id, OWN_COPY).slice(0, 8);
+
+function answeredBy({ tasks }: RunState, event: RunEvent): Task | undefined {
+  if (event.type === 'reply_held') return tasks.get(event.task_id);
+  return event.type === 'message' ? tasks.get(event.message.in_reply_to ?? '') : undefined;
+}
 
 /** Gives coders who work at once a copy of the workspace each, and merges it when they finish. */
 export function ownCopies({
@@ -34,7 +41,7 @@ export function ownCopies({
   const thread = threads.own<typeof jobs>('features/own-copies');
   const roots = new WeakMap<Task, Promise<string | undefined>>();
 
-  function orderFor({ id, state: { start } }: Run, owner: Task): CopyOrder {
+  function orderFor({ id, state }: Run, owner: Task): CopyOrder {
     const keysUpTo = (last: number): string[] =>
       withAllAsked(owner).flatMap((task) =>
         [...task.steps.values()].flatMap((step) =>
@@ -42,14 +49,13 @@ export function ownCopies({
         ),
       );
     const steps = [{ run_id: id, keys: keysUpTo(Infinity) }];
-    for (let { fork } = start, last = Infinity; fork;) {
+    for (let { fork } = state.start, last = Infinity; fork;) {
       last = Math.min(last, fork.seq);
       steps.push({ run_id: fork.run_id, keys: keysUpTo(last) });
       const source: string = fork.run_id;
       fork = attempt(() => store.journal.startOf(source).fork);
     }
-    const workspace = subteamOf(start, owner.agentId)?.workspace ?? start.workspace;
-    return { run_id: id, name: nameOf(owner), workspace, steps };
+    return { run_id: id, name: nameOf(owner), workspace: workspaceOf(state, owner), steps };
   }
 
   /** Undefined where a first copy cannot be made. The task then shares the workspace. */
@@ -143,13 +149,7 @@ export function ownCopies({
 
     committed(run, events) {
       for (const event of events) {
-        const id =
-          event.type === 'message'
-            ? event.message.in_reply_to
-            : event.type === 'reply_held'
-              ? event.task_id
-              : undefined;
-        const task = id === undefined ? undefined : run.state.tasks.get(id);
+        const task = answeredBy(run.state, event);
         // One that stays is deleted with its run.
         if (task?.steps.has(OWN_COPY) && !isWithAgent(task) && commandsOf(run.state, task).length === 0)
           void thread.ask('discard', { run_id: run.id, name: nameOf(task) }).catch(() => {});

@@ -5,6 +5,7 @@ import type { RunState } from '../../../domain/run/run-state';
 import { type Task, chainOf, isWithAgent, withAllAsked } from '../../../domain/run/task';
 import { isVerifyStep } from '../../../domain/run/verify';
 import { skillsOf } from '../../../domain/team/agents';
+import { reachedFrom } from '../../../domain/team/edges';
 import { subteamOf } from '../../../domain/team/subteams';
 import { OWN_COPY } from '../../../protocol/frames/own-copy';
 import type { Agent } from '../../../protocol/team/team';
@@ -27,9 +28,8 @@ export const isCoding = ({ agents }: RunState, { agentId, request, via }: Task):
 /** Whether the task is a coder's, or its agent can pass work on to one. */
 function mayLeadToCoding(state: RunState, task: Task): boolean {
   const { edges = [] } = state.start.team;
-  const onward = (id: string): string[] => edges.flatMap(({ from, to }) => (from === id ? to : []));
-  const reached = new Set(onward(task.agentId));
-  for (const id of reached) for (const next of onward(id)) reached.add(next);
+  const next = edges.flatMap(({ from, to }) => (from === task.agentId ? to : []));
+  const reached = reachedFrom(next, edges);
   return isCoding(state, task) || [...reached].some((id) => isCoder(state.agents.get(id)));
 }
 
@@ -37,7 +37,7 @@ export function hasOwnCopy({ steps }: Task): boolean {
   return steps.has(OWN_COPY) && steps.get(OWN_COPY)?.outcome?.kind !== 'error';
 }
 
-const workspaceOf = ({ start }: RunState, { agentId }: Task): string =>
+export const workspaceOf = ({ start }: RunState, { agentId }: Task): string =>
   subteamOf(start, agentId)?.workspace ?? start.workspace;
 
 /** The task in whose copy this one works: itself, or one that asked for it and is still at work. */

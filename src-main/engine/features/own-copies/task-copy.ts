@@ -3,7 +3,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { rm, rmdir } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { writeWhole } from '../../../disk/write-whole';
-import { byPath, isSameVersion } from '../../../domain/files/versions';
+import { inWritingOrder, isSameVersion } from '../../../domain/files/versions';
 import type { FileVersion } from '../../../protocol/views/changes';
 import { inCopy, isWithin, realPath } from '../../../workspace/paths';
 import { latestEntries } from '../../../workspace/versions/history';
@@ -176,11 +176,7 @@ export class TaskCopy {
     const changes = netChanges(rows).filter(
       ({ before, after }) => before?.kind !== 'skipped' && after?.kind !== 'skipped',
     );
-    const gone = changes
-      .filter(({ after }) => !after)
-      .sort(byPath)
-      .reverse();
-    for (const { path, before, after } of [...gone, ...changes.filter((change) => change.after)]) {
+    for (const { path, before, after } of inWritingOrder(changes, (change) => change.after)) {
       const found = versionOf(scanPath(this.root, path));
       if (found?.kind === 'folder' && namesIn(join(this.root, path)).length > 0) continue;
       await putVersion(this.store, this.root, path, found, after);

@@ -2,6 +2,7 @@
 import { splitMessage } from '../../../domain/files/attached';
 import { asText, textOf } from '../../../domain/messages';
 import type { RunState } from '../../../domain/run/run-state';
+import { stepsOfTasks } from '../../../domain/run/task';
 import type { Step } from '../../../protocol/events/step';
 import { USER } from '../../../protocol/hiacp';
 
@@ -73,7 +74,7 @@ function shows({ origin, input, outcome }: Step, spellings: string[]): boolean {
 export function isKnownIn(state: RunState, spellings: string[]): boolean {
   return (
     usersWords(state).some((text) => mentions(text, spellings)) ||
-    [...state.tasks.values()].some(({ steps }) => [...steps.values()].some((step) => shows(step, spellings)))
+    stepsOfTasks(state.tasks.values()).some((step) => shows(step, spellings))
   );
 }
 

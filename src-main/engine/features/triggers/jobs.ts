@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { append } from '../../../domain/groups';
 import type { FileVersion } from '../../../protocol/views/changes';
 import { realPath } from '../../../workspace/paths';
 import { openSteps } from '../../../workspace/versions/steps';
@@ -53,9 +54,7 @@ async function writersOf(home: string, workspace: string, files: Map<string, Fou
       root,
       JSON.stringify([...files.keys()]),
     );
-    for (const row of written)
-      if (isVersion(files.get(row.path)!, row))
-        runs.set(row.path, [...(runs.get(row.path) ?? []), row.run_id]);
+    for (const row of written) if (isVersion(files.get(row.path)!, row)) append(runs, row.path, row.run_id);
     return { unfinished, runs, running };
   });
 }
