@@ -129,136 +129,106 @@ export type Authorization =
 const step_id = z.string().min(1);
 const request_id = z.string().min(1);
 
+/** A call's input is checked against its schema. `Answer` is a type alone, as a command's output is. */
+function call<Shape extends z.ZodRawShape>(shape: Shape) {
+  return <Answer = null>() => z.object(shape) as z.ZodObject<Shape> & { answer: Answer };
+}
+
 /** What an agent can ask of the engine while it serves a task. Each can be repeated safely after a restart. */
 export const CALLS = {
-  accept: z.object({}),
+  accept: call({})(),
   /** Ends the task. `inbox_read` lets the engine hold it back if the user has said more in the meantime. */
-  reply: z.object({ message: Message, inbox_read: z.int().optional() }),
+  reply: call({ message: Message, inbox_read: z.int().optional() })<'sent' | 'unread'>(),
   /** With `wait`, answers once the request has ended or timed out. */
-  send: z.object({
+  send: call({
     step_id,
     message: Message,
     handoff: z.boolean().optional(),
     timeout_seconds: z.number().positive().optional(),
     wait: z.boolean().optional(),
-  }),
+  })<RequestStatus>(),
   /** With `wait_seconds`, gives a pending request that long to end. */
-  status: z.object({ request_id, wait_seconds: z.number().max(60).optional() }),
-  /** For a model step, answers once it has a slot. */
-  begin_step: z.object({ step_id, input: StepInput }),
-  finish_step: z.object({ step_id, outcome: StepOutcome }),
+  status: call({ request_id, wait_seconds: z.number().max(60).optional() })<RequestStatus>(),
+  /** For a model step, answers once it has a slot. An outcome means that a guard answered in the step's place. */
+  begin_step: call({ step_id, input: StepInput })<StepOutcome | { kind: 'slot'; server: string } | null>(),
+  /** For a skill of one of the engine's own agents, gives the outcome as it was stored, if that hides a secret. */
+  finish_step: call({ step_id, outcome: StepOutcome })<StepOutcome | null>(),
   /** Asks to run a skill's code. Answers once any person who must decide has done so. */
-  authorize: z.object({
+  authorize: call({
     step_id,
     effect: Effect,
     preview: Preview.optional(),
     outbound: Outbound.optional(),
     /** Its result will hold nothing of the user's. */
     reads_nothing: z.boolean().optional(),
-  }),
+  })<Authorization>(),
   /** Before a running skill is given a file's text. For a local-only one, answers why it may not be, if that is so. */
-  read_private: z.object({ step_id, path: z.string(), local_only: z.boolean() }),
+  read_private: call({ step_id, path: z.string(), local_only: z.boolean() })<string | null>(),
   /** Before a running skill starts a command in the background. It is `isolated` if its sandbox has a network of its own. */
-  start_command: z.object({ step_id, command: z.string(), isolated: z.boolean() }),
+  start_command: call({ step_id, command: z.string(), isolated: z.boolean() })<{
+    id: number;
+    network?: number;
+  }>(),
   /** With `wait_seconds`, gives it that long to end. Otherwise it waits a moment for new output, if there is none. */
-  read_command: z.object({ id: CommandId, wait_seconds: z.number().min(0).max(MAX.commandWaitSeconds) }),
-  stop_command: z.object({ id: CommandId }),
+  read_command: call({
+    id: CommandId,
+    wait_seconds: z.number().min(0).max(MAX.commandWaitSeconds),
+  })<CommandReport>(),
+  stop_command: call({ id: CommandId })<CommandReport>(),
   /** The setup for a step that works in a coder's own copy. One that `changes` something may get the task its copy. */
-  place_step: z.object({ step_id, changes: z.boolean() }),
-  needs_merge: z.object({ step_id }),
-  merge_copy: z.object({ step_id, landing: Landing }),
-  search: SearchQuery,
+  place_step: call({ step_id, changes: z.boolean() })<SkillSetup | null>(),
+  needs_merge: call({ step_id })<boolean>(),
+  merge_copy: call({ step_id, landing: Landing })<MergeResult>(),
+  search: call(SearchQuery.shape)<SearchResult>(),
   /** The ids of the agents with these ids or display names, each once. */
-  resolve: z.object({ names: z.array(z.string()) }),
-  broadcast: z.object({ step_id, key: z.string(), topic: z.string().min(1), payload: z.unknown() }),
-  start_helpers: z.object({ key: z.string(), count: z.int().positive() }),
-  close_vote: z.object({ step_id, rules: VoteRules, request_ids: z.array(request_id) }),
-  read_notes: z.object({}),
-  write_note: z.object({ step_id, key: z.string().min(1).max(200), text: z.string() }),
-  set_plan: z.object({ step_id: step_id.optional(), steps: PlanSteps }),
-  set_stage: z.object({ stage: Stage }),
+  resolve: call({ names: z.array(z.string()) })<string[]>(),
+  broadcast: call({ step_id, key: z.string(), topic: z.string().min(1), payload: z.unknown() })<string[]>(),
+  start_helpers: call({ key: z.string(), count: z.int().positive() })<string[]>(),
+  close_vote: call({ step_id, rules: VoteRules, request_ids: z.array(request_id) })<Tally>(),
+  read_notes: call({})<Record<string, string>>(),
+  write_note: call({ step_id, key: z.string().min(1).max(200), text: z.string() })(),
+  set_plan: call({ step_id: step_id.optional(), steps: PlanSteps })(),
+  set_stage: call({ stage: Stage })(),
   /** Both answer once any person who must decide has done so. `remember` gives the note's id. */
-  remember: z.object({ step_id, text: z.string() }),
-  forget: z.object({ step_id, id: z.string().max(100) }),
-  search_chats: z.object({ step_id, query: z.string().max(1000) }),
+  remember: call({ step_id, text: z.string() })<string>(),
+  forget: call({ step_id, id: z.string().max(100) })(),
+  search_chats: call({ step_id, query: z.string().max(1000) })<FoundTurn[]>(),
   /** The model by which this task's agent searches documents. */
-  embedding_model: z.object({}),
-  list_changes: z.object({}),
+  embedding_model: call({})<EmbeddingModel | null>(),
+  list_changes: call({})<PastChange[]>(),
   /** Of one change. Without it, of the work that the task reviews, or else of the whole run. */
-  diff_changes: z.object({ change: z.int().positive().optional() }),
-  undo_change: z.object({
+  diff_changes: call({ change: z.int().positive().optional() })<NamedDiff[]>(),
+  undo_change: call({
     step_id,
     change: z.int().positive(),
     path: z.string().optional(),
     dry_run: z.boolean(),
-  }),
-  warn: z.object({ key: z.string(), code: z.string(), message: z.string() }),
+  })<Undoing>(),
+  warn: call({ key: z.string(), code: z.string(), message: z.string() })(),
   /** The rest are for an agent that stands for one outside the team. */
-  locate: z.object({}),
+  locate: call({})<Route>(),
   /** A token for one request, or the key where the other side knows no tokens. */
-  credential: Purpose,
+  credential: call(Purpose.shape)<string | null>(),
   /** Fails if the spending limit has no room for it. */
-  agree_price: z.object({ price: Money, payment_address: z.string().optional() }),
-  record_debt: z.object({ reference: z.string() }),
+  agree_price: call({ price: Money, payment_address: z.string().optional() })(),
+  record_debt: call({ reference: z.string() })(),
   /** Gives a signed x402 payment, if what is `required` is what was advertised, and the user allows it. */
-  pay: z.object({
+  pay: call({
     step_id,
     reference: z.string(),
     required: z.unknown(),
     price: Money.optional(),
     payment_address: z.string().optional(),
-  }),
+  })<object>(),
   /** The task that was paid for has ended. The chain decides what became of the payment. */
-  conclude_payment: z.object({ completed: z.boolean(), transaction: z.string().optional() }),
+  conclude_payment: call({ completed: z.boolean(), transaction: z.string().optional() })(),
   /** Puts to the user what the other team's run waits for, and answers once that run has the decision. */
-  relay_approval: z.object({ step_id }),
+  relay_approval: call({ step_id })(),
 };
-
-export interface CallResults {
-  accept: null;
-  reply: 'sent' | 'unread';
-  send: RequestStatus;
-  status: RequestStatus;
-  /** An outcome means that a guard answered in the step's place. */
-  begin_step: StepOutcome | { kind: 'slot'; server: string } | null;
-  /** For a skill of one of the engine's own agents: the outcome as it was stored, if that hides a secret. */
-  finish_step: StepOutcome | null;
-  authorize: Authorization;
-  read_private: string | null;
-  start_command: { id: number; network?: number };
-  read_command: CommandReport;
-  stop_command: CommandReport;
-  place_step: SkillSetup | null;
-  needs_merge: boolean;
-  merge_copy: MergeResult;
-  search: SearchResult;
-  resolve: string[];
-  broadcast: string[];
-  start_helpers: string[];
-  close_vote: Tally;
-  read_notes: Record<string, string>;
-  write_note: null;
-  set_plan: null;
-  set_stage: null;
-  remember: string;
-  forget: null;
-  search_chats: FoundTurn[];
-  embedding_model: EmbeddingModel | null;
-  list_changes: PastChange[];
-  diff_changes: NamedDiff[];
-  undo_change: Undoing;
-  warn: null;
-  locate: Route;
-  credential: string | null;
-  agree_price: null;
-  record_debt: null;
-  pay: object;
-  conclude_payment: null;
-  relay_approval: null;
-}
 
 export type CallName = keyof typeof CALLS;
 export type CallInput<Name extends CallName> = z.infer<(typeof CALLS)[Name]>;
+export type CallResults = { [Name in CallName]: (typeof CALLS)[Name]['answer'] };
 
 export const AgentFrame = z.discriminatedUnion('type', [
   z.object({ type: z.literal('heartbeat') }),

@@ -1,8 +1,10 @@
 import { z } from 'zod';
+import type { Ending } from '../events/events';
 import { Mode } from '../events/mode';
 import { MAX } from '../limits';
 import type { Problem } from '../problem';
 import type { ResultDetails } from './result';
+import type { CaseTable } from './scores';
 
 export const RESULT_FORMATS = ['csv', 'xlsx', 'jsonl'] as const;
 export type ResultFormat = (typeof RESULT_FORMATS)[number];
@@ -30,26 +32,19 @@ export type BatchPlan = z.infer<typeof BatchPlan>;
 
 export type RowInput = Record<string, unknown>;
 
-export interface SourcePreview {
-  columns: string[];
-  rows: number;
-  first: RowInput;
-  /** What was left out, or may have been misread. */
-  notes: string[];
+export interface SourcePreview extends CaseTable {
   is_folder: boolean;
   /** A path for the results, beside the source, that nothing has yet. */
   free_out: string;
 }
-
-type RowEnding = 'completed' | 'failed' | 'cancelled';
 /** `needs_you`: its run waits for an approval or an answer. */
-export type RowState = 'waiting' | 'running' | 'needs_you' | 'interrupted' | RowEnding;
+export type RowState = 'waiting' | 'running' | 'needs_you' | 'interrupted' | Ending;
 
 /** As `run --json` prints it. A row that could not start has no run. */
 export interface RowResult extends ResultDetails {
   run_id: string | null;
   chat_id?: string;
-  status: RowEnding;
+  status: Ending;
   answer: string | null;
   error: Problem | null;
   /** The id of the agent whose answer it is. */

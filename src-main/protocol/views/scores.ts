@@ -51,5 +51,6 @@ export interface CaseTable {
   columns: string[];
   rows: number;
   first: Record<string, unknown>;
+  /** What was left out, or may have been misread. */
   notes: string[];
 }
