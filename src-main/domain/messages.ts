@@ -1,4 +1,4 @@
-import { type Body, CONTENT_TYPE, FileRef, Message } from '../protocol/hiacp';
+import { type Body, CONTENT_TYPE, FileRef, Message, type Performative } from '../protocol/hiacp';
 import { Problem } from '../protocol/problem';
 import { problem } from './problem';
 
@@ -64,32 +64,28 @@ export function parametersOf({ content: { parameters } }: Body): Record<string, 
   return typeof parameters === 'object' && parameters !== null ? { ...parameters } : {};
 }
 
+/** The field of `content` that a message cannot do without. */
+export const MAIN_FIELD: Partial<Record<Performative, string>> = {
+  REQUEST: 'skill',
+  DELEGATE_TASK: 'parameters',
+  QUERY_REF: 'query',
+  CFP: 'question',
+  PROPOSE: 'choice',
+  INFORM: 'result',
+  FAILURE: 'error',
+  REFUSE: 'reason',
+};
+
 /** The part of a message that a person would read. */
 export function textOf(body: Body): string {
-  const { content } = body;
-  switch (body.performative) {
-    case 'DELEGATE_TASK': {
-      const parameters = parametersOf(body);
-      return asText(parameters.task ?? `${asText(content.task_name)} ${asText(parameters)}`);
-    }
-    case 'REQUEST':
-      return `${asText(content.skill)} ${asText(content.parameters)}`;
-    case 'QUERY_REF':
-      return asText(content.query);
-    case 'CFP':
-      return asText(content.question);
-    case 'PROPOSE':
-      return asText(content.choice);
-    case 'INFORM':
-      return asText(content.result);
-    case 'FAILURE':
-      return asText(content.error);
-    case 'REFUSE':
-    case 'CANCEL':
-      return asText(content.reason);
-    case 'ACCEPT':
-      return '';
+  const { performative, content } = body;
+  if (performative === 'REQUEST') return `${asText(content.skill)} ${asText(content.parameters)}`;
+  if (performative === 'DELEGATE_TASK') {
+    const parameters = parametersOf(body);
+    return asText(parameters.task ?? `${asText(content.task_name)} ${asText(parameters)}`);
   }
+  const field = performative === 'CANCEL' ? 'reason' : MAIN_FIELD[performative];
+  return field ? asText(content[field]) : '';
 }
 
 export type Envelope = Pick<

@@ -130,9 +130,12 @@ export class Journal {
     }
   }
 
+  find(runId: string): RunSummary | undefined {
+    return this.select('WHERE run_id = ?', runId)[0];
+  }
+
   summary(runId: string): RunSummary {
-    const [run] = this.select('WHERE run_id = ?', runId);
-    return run ?? fail('not_found', `There is no run "${runId}".`, { command: 'muster runs' });
+    return this.find(runId) ?? fail('not_found', `There is no run "${runId}".`, { command: 'muster runs' });
   }
 
   list({ chat_id, limit = -1 }: { chat_id?: string; limit?: number }): RunSummary[] {

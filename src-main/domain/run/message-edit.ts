@@ -1,18 +1,6 @@
 // Which part of a message a person edits as text.
-import { type Body, CONTENT_TYPE, type Performative } from '../../protocol/hiacp';
-import { parametersOf } from '../messages';
-
-/** The field of `content` that a message cannot do without. */
-export const MAIN_FIELD: Partial<Record<Performative, string>> = {
-  REQUEST: 'skill',
-  DELEGATE_TASK: 'parameters',
-  QUERY_REF: 'query',
-  CFP: 'question',
-  PROPOSE: 'choice',
-  INFORM: 'result',
-  FAILURE: 'error',
-  REFUSE: 'reason',
-};
+import { type Body, CONTENT_TYPE } from '../../protocol/hiacp';
+import { MAIN_FIELD, parametersOf } from '../messages';
 
 /** The message's text, unless it carries data, which is edited as JSON. */
 export function editableText(body: Body): string | undefined {

@@ -92,19 +92,12 @@ function serverOf(name: string, value: unknown): [string, McpServer][] {
   if (data.disabled || data.enabled === false) return [];
   const [command, ...args] = [data.command ?? [], data.args ?? []].flat();
   const env = data.env ?? data.environment;
-  if (data.command && command) {
-    return [
-      [
-        name,
-        {
-          command,
-          ...(args.length > 0 && { args }),
-          ...(env && { env }),
-          ...(data.cwd && { cwd: data.cwd }),
-        },
-      ],
-    ];
-  }
+  const options = {
+    ...(args.length > 0 && { args }),
+    ...(env && { env }),
+    ...(data.cwd && { cwd: data.cwd }),
+  };
+  if (data.command && command) return [[name, { command, ...options }]];
   const url = data.httpUrl ?? data.url ?? data.serverUrl;
   if (!url) fail('bad_input', `The server "${name}" needs a "command" or a "url".`);
   if (data.type === 'sse') {

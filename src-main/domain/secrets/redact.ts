@@ -1,3 +1,5 @@
+import { isRecord } from '../record';
+
 /** Shorter values would match ordinary words, and are no real keys. */
 const MIN_SECRET_LENGTH = 6;
 
@@ -16,7 +18,7 @@ export function redact<T>(value: T, secrets: Iterable<string>): T {
     hidden.reduce((rest, secret) => rest.replaceAll(secret, '[secret]'), text);
   return JSON.parse(JSON.stringify(value), (_key, part: unknown) => {
     if (typeof part === 'string') return scrub(part);
-    if (typeof part !== 'object' || part === null || Array.isArray(part)) return part;
+    if (!isRecord(part)) return part;
     return Object.fromEntries(Object.entries(part).map(([key, inner]) => [scrub(key), inner]));
   }) as T;
 }

@@ -12,10 +12,16 @@ import { EDGES } from './edge-kinds';
 import { reachedFrom } from './edges';
 import { lacksLead } from './lead';
 
+const broken = (message: string, ...path: TeamIssue['path']): TeamIssue => ({
+  severity: 'broken',
+  message,
+  path,
+});
+
 /** What is wrong with a team that fits the schema. */
 export function checkTeam(team: Team): TeamIssue[] {
-  const broken = [...checkAgents(team), ...checkEdges(team)];
-  if (broken.length > 0) return broken;
+  const faults = [...checkAgents(team), ...checkEdges(team)];
+  if (faults.length > 0) return faults;
   if (team.agents.length === 0) {
     return [{ severity: 'blocking', message: 'The team has no agents yet.', path: ['agents'] }];
   }
@@ -42,10 +48,9 @@ function noLead({ agents, lead }: Team): TeamIssue {
 function* checkAgents({ agents }: Team): Iterable<TeamIssue> {
   const seen = new Set<string>();
   for (const [index, { id }] of agents.entries()) {
-    const path = ['agents', index, 'id'];
     const key = id.toLowerCase();
-    if (key === USER) yield { severity: 'broken', message: `The id "${id}" is reserved for the user.`, path };
-    if (seen.has(key)) yield { severity: 'broken', message: `Duplicate agent id "${id}".`, path };
+    if (key === USER) yield broken(`The id "${id}" is reserved for the user.`, 'agents', index, 'id');
+    if (seen.has(key)) yield broken(`Duplicate agent id "${id}".`, 'agents', index, 'id');
     seen.add(key);
   }
 }
@@ -55,21 +60,9 @@ function* checkEdges({ agents, edges, lead }: Team): Iterable<TeamIssue> {
   // The edges of a lead that is gone wait for the next one.
   if (lead) ids.add(lead);
   for (const [index, edge] of edges.entries()) {
-    for (const end of ['from', 'to'] as const) {
-      if (ids.has(edge[end])) continue;
-      yield {
-        severity: 'broken',
-        message: `Unknown agent "${edge[end]}" in an edge.`,
-        path: ['edges', index, end],
-      };
-    }
-    if (edge.from === edge.to) {
-      yield {
-        severity: 'broken',
-        message: `An edge leads from "${edge.from}" to itself.`,
-        path: ['edges', index],
-      };
-    }
+    for (const end of ['from', 'to'] as const)
+      if (!ids.has(edge[end])) yield broken(`Unknown agent "${edge[end]}" in an edge.`, 'edges', index, end);
+    if (edge.from === edge.to) yield broken(`An edge leads from "${edge.from}" to itself.`, 'edges', index);
   }
 }
 

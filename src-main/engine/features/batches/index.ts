@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { isBatchChat } from '../../../domain/batches';
 import { fail, valueOf } from '../../../domain/problem';
 import { batchScopeOf } from '../../../domain/features/batch-scope';
+import { omit } from '../../../domain/record';
 import { prefixEntry } from '../../../domain/run/approvals';
 import type { StoredBatch } from '../../../journal/features/batches';
 import type { CommandName, Output, ParsedInput } from '../../../protocol/api';
@@ -20,15 +21,7 @@ import { Runner } from './runner';
 const FOLLOW_MS = 500;
 
 function viewOf({ store, notices }: Parts, stored: StoredBatch): Batch {
-  const {
-    owner,
-    stretch,
-    isFolder: _folder,
-    isWhole: _whole,
-    fields: _fields,
-    written: _written,
-    ...batch
-  } = stored;
+  const { owner, stretch, ...batch } = omit(stored, 'isFolder', 'isWhole', 'fields', 'written');
   const { batches, claims } = store;
   const totals = batches.totals(batch.batch_id);
   const live = batches.liveOwnerOf(stored);

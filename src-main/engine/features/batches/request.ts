@@ -4,6 +4,7 @@ import { chatOfRow } from '../../../domain/batches';
 import { joinMessage } from '../../../domain/files/attached';
 import { fail } from '../../../domain/problem';
 import { fillPrompt, namesIn } from '../../../domain/prompt-fields';
+import { mapValues } from '../../../domain/record';
 import { counted } from '../../../domain/words/figures';
 import type { StoredBatch, StoredRow } from '../../../journal/features/batches';
 import type { ParsedInput } from '../../../protocol/api';
@@ -55,10 +56,9 @@ export async function requestOf({ api }: Parts, setting: Setting, row: StoredRow
   if (!prompt.trim()) fail('bad_input', 'The row has nothing in the columns that the prompt names.');
   if (prompt.length > MAX.promptChars)
     fail('too_large', `The row makes a prompt of more than ${counted(MAX.promptChars, 'character')}.`);
-  const values = Object.fromEntries(Object.entries(inputs).map(([name, text]) => [name, fill(text)]));
   const isKeptHere = setting.isLocalOnly?.(file) || setting.isLocalOnly?.(realPath(file));
   return {
-    request: { team_path, chat_id, workspace, mode, prompt, inputs: values },
+    request: { team_path, chat_id, workspace, mode, prompt, inputs: mapValues(inputs, fill) },
     private_text: isKeptHere ? [{ kind: LOCAL_ONLY, from: file.slice(-500) }] : undefined,
   };
 }

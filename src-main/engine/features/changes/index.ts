@@ -1,4 +1,5 @@
 import { fail } from '../../../domain/problem';
+import { mapValues } from '../../../domain/record';
 import { versionsBytes } from '../../../workspace/versions/layout';
 import type { Core } from '../../core';
 import type { Feature, Prefixed } from '../../feature';
@@ -53,12 +54,7 @@ export function changes(given: Parts): Feature<Prefixed<'changes'>> & { copies: 
       if (copied_from) await versions.ask('restoreCopies', runId);
     },
     skillSetup: ({ mcp_servers, copied_from, workspace }) => ({
-      mcp_servers: Object.fromEntries(
-        Object.entries(mcp_servers).map(([name, server]) => [
-          name,
-          serverInCopy(server, copied_from, workspace),
-        ]),
-      ),
+      mcp_servers: mapValues(mcp_servers, (server) => serverInCopy(server, copied_from, workspace)),
     }),
     async runsDeleted(runIds, reclaimed) {
       // On a full disk this needs the room that the journal gave back. A later deletion tries again.

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, resolve, sep } from 'node:path';
+import { mapValues } from '../../../domain/record';
 import type { McpServer } from '../../../protocol/team/team';
 import { inCopy, isWithin } from '../../../workspace/paths';
 import { realPath } from '../../teams/teams';
@@ -16,7 +17,6 @@ export function serverInCopy(server: McpServer, original: string | undefined, co
     const wanted = isWithin(realPath(named), real) ? inCopy(realPath(named), real, copy) : named;
     return resolve(cwd, path) === wanted ? value : option + wanted;
   };
-  const env =
-    server.env && Object.fromEntries(Object.entries(server.env).map(([name, value]) => [name, moved(value)]));
+  const env = server.env && mapValues(server.env, moved);
   return { ...server, cwd: cwd === folder ? server.cwd : cwd, args: server.args?.map(moved), env };
 }

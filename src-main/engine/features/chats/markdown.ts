@@ -1,8 +1,7 @@
-import { isRequest, textOf } from '../../../domain/messages';
+import { feedItemOf } from '../../../domain/run/feed';
 import { RunState } from '../../../domain/run/run-state';
 import { CHAT_MAX, type ChatSummary } from '../../../protocol/commands/chats';
 import type { RunEvent, RunSummary } from '../../../protocol/events/events';
-import { USER } from '../../../protocol/hiacp';
 
 export interface Turn {
   run: RunSummary;
@@ -18,13 +17,9 @@ function headingOf({ title }: ChatSummary): string {
 function linesOf({ run: { prompt, to, answer, error, status, started_at }, events }: Turn): string[] {
   const state = RunState.from(events);
   const between = events.flatMap((event) => {
-    if (event.type !== 'message') return [];
-    const { message } = event;
-    const isFromUser = message.sender_id === USER && message.performative === 'INFORM';
-    if (isFromUser) return ['## You', textOf(message)];
-    return message.receiver_id === USER && isRequest(message)
-      ? [`## ${state.nameOf(message.sender_id)}`, textOf(message)]
-      : [];
+    const item = event.type === 'message' ? feedItemOf(event) : undefined;
+    if (item?.type !== 'message') return [];
+    return [`## ${item.role === 'user' ? 'You' : state.nameOf(item.agent_id ?? to)}`, item.content];
   });
   return [
     `## You, ${new Date(started_at).toLocaleString('sv').slice(0, 16)}`,

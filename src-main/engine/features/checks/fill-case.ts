@@ -1,7 +1,7 @@
 // A check with one row of its table put in. A value stays text: also in a pattern, and in a command.
 import { fail } from '../../../domain/problem';
 import { type Fields, fillPrompt, namesIn } from '../../../domain/prompt-fields';
-import { isRecord } from '../../../domain/record';
+import { isRecord, mapValues, omit } from '../../../domain/record';
 import type { Check, Expectations } from '../../../protocol/team/checks';
 import { ShellValues } from './shell-values';
 
@@ -30,9 +30,7 @@ export function fillCase(check: Check, row: Fields, source: string): Check {
   const deep = (value: unknown): unknown => {
     if (typeof value === 'string') return fill(value);
     if (Array.isArray(value)) return value.map(deep);
-    return isRecord(value)
-      ? Object.fromEntries(Object.entries(value).map(([key, one]) => [key, deep(one)]))
-      : value;
+    return isRecord(value) ? mapValues(value, deep) : value;
   };
   /** An expectation that takes only empty cells asks for nothing. */
   const isAsked = (value: unknown): value is string => {
@@ -75,6 +73,6 @@ export function fillCase(check: Check, row: Fields, source: string): Check {
 
 /** Whether any answer could fail it. Budgets do not count. */
 export function expectsSomething(expect: Expectations): boolean {
-  const { max_tokens: _tokens, max_messages: _messages, max_seconds: _seconds, ...others } = expect;
+  const others = omit(expect, 'max_tokens', 'max_messages', 'max_seconds');
   return Object.values(others).some((one) => one && Object.keys(one).length > 0);
 }

@@ -1,9 +1,7 @@
 // A model's verdict on an answer.
-import { message } from '../../../domain/parts';
 import type { RunState } from '../../../domain/run/run-state';
-import { closed } from '../../../models/schemas';
 import { fill } from '../describe/model-calls';
-import { text } from '../describe/forms';
+import { form, text } from '../describe/forms';
 import type { Reader } from './reader';
 
 const REASON_CHARS = 400;
@@ -23,9 +21,8 @@ export async function judgeByRubric(
     'Does the answer meet the rubric? Reply as {"reason": <one sentence>, "passed": true or false}.',
   ];
   // The reason comes first, so that the verdict follows from it.
-  const { value, model } = await fill<{ reason: string; passed: boolean }>(judge, {
-    messages: [message('system', SYSTEM), message('user', question.join('\n\n'))],
-    format: closed({ reason: text(REASON_CHARS), passed: { type: 'boolean' } }),
-  });
+  const fields = { reason: text(REASON_CHARS), passed: { type: 'boolean' } };
+  const asked = form([SYSTEM], [], question.join('\n\n'), fields);
+  const { value, model } = await fill<{ reason: string; passed: boolean }>(judge, asked);
   return { ...value, model };
 }

@@ -5,6 +5,7 @@ import { newId } from '../../../bus/ids';
 import { CHECK_CHAT } from '../../../domain/checks';
 import { isSuccess, problemOf } from '../../../domain/messages';
 import { fail, refuseIf } from '../../../domain/problem';
+import { omit } from '../../../domain/record';
 import type { RunState } from '../../../domain/run/run-state';
 import { stepsOfTasks } from '../../../domain/run/task';
 import { usageOfRun } from '../../../domain/run/usage';
@@ -51,18 +52,10 @@ export interface TrialOrder {
 
 /** Every agent on one model of the team's server, and otherwise as it is set. */
 function onModel(team: Team, name: string): Team {
-  const agents = team.agents.map((agent) => {
-    const {
-      provider: _p,
-      name: _n,
-      base_url: _b,
-      pool: _l,
-      api_key: _k,
-      price: _c,
-      ...model
-    } = agent.model ?? {};
-    return { ...agent, model };
-  });
+  const agents = team.agents.map((agent) => ({
+    ...agent,
+    model: omit(agent.model ?? {}, 'provider', 'name', 'base_url', 'pool', 'api_key', 'price'),
+  }));
   const price = team.model?.name === name ? team.model.price : undefined;
   return { ...team, model: { ...team.model, name, price }, agents };
 }

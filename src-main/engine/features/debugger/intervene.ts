@@ -2,10 +2,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { checkDepth } from '../../../bus/frames';
 import { replyTo } from '../../../bus/ids';
-import { asText, contentTypeOf, failure, inform, isRequest } from '../../../domain/messages';
+import { MAIN_FIELD, asText, contentTypeOf, failure, inform, isRequest } from '../../../domain/messages';
 import { resolveAgent } from '../../../domain/names';
 import { fail, problem, valueOf } from '../../../domain/problem';
-import { MAIN_FIELD, editableText, withText } from '../../../domain/run/message-edit';
+import { editableText, withText } from '../../../domain/run/message-edit';
 import { type RunState, membersOf } from '../../../domain/run/run-state';
 import type { Intervention } from '../../../protocol/events/debug';
 import type { BodyOf } from '../../../protocol/events/events';

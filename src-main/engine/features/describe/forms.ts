@@ -30,7 +30,7 @@ export const oneOf = (options: readonly string[]): JsonSchema => ({ type: 'strin
 const spaced = (value: object): string =>
   JSON.stringify(value, null, 1).replace(/,\n */g, ', ').replace(/\n */g, '');
 
-function form(
+export function form(
   system: string[],
   examples: Example[],
   request: string,

@@ -12,7 +12,7 @@ import type { Step } from '../../../protocol/events/step';
 import type { ResolvedModel } from '../../../protocol/team/model';
 import type { ModelSettings, Team } from '../../../protocol/team/team';
 import type { Finding } from '../../../protocol/views/doctor';
-import { examine, faulty, skipped } from './finding';
+import { examine, faulty, skipped, warned } from './finding';
 import { embeddingModelFor } from '../search-index/embedding-model';
 import type { Parts } from './parts';
 import { trialRun } from './trial-run';
@@ -96,7 +96,7 @@ async function examineModel(parts: Parts, settings: ModelSettings): Promise<Find
       ...(['model', 'call', 'embedding'] as const).map((link) => skipped(link, 'It needs the server.')),
     ];
   // A pool carries on without one of its servers.
-  const servers = tested.map((one) => (one.problem ? faulty(one.link, one.problem, 'warning') : one));
+  const servers = tested.map((one) => (one.problem ? warned(one.link, one.problem) : one));
 
   const found = await examine('model', 'Choose an installed model.', () => testModel(model));
   const call =

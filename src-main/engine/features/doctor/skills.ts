@@ -11,7 +11,7 @@ import { findProgram, programMissing } from '../../../skills/find-program';
 import { probeSandbox } from '../../../skills/sandbox/shell';
 import { placeOf } from '../../agents/team-place';
 import { programFor } from '../coding-agents/brief';
-import { faulty, skipped } from './finding';
+import { faulty, skipped, sound, warned } from './finding';
 import type { Parts } from './parts';
 import type { Problem } from '../../../protocol/problem';
 import { attempt } from '../../../domain/attempt';
@@ -41,10 +41,9 @@ async function examinePython({ home, skillFolders }: Parts): Promise<Finding> {
       ['probe'],
     );
     const cause = faults[0]?.problem;
-    if (!cause)
-      return { link: 'python', status: 'ok', detail: `Python ${skills[0]?.description} loads a skill.` };
+    if (!cause) return sound('python', `Python ${skills[0]?.description} loads a skill.`);
     const mend = cause.hint ?? 'Install Python 3.9 or newer, or set MUSTER_PYTHON to its path.';
-    return faulty('python', { ...cause, hint: `Only Python skills need it. ${mend}` }, 'warning');
+    return warned('python', { ...cause, hint: `Only Python skills need it. ${mend}` });
   } finally {
     await rm(folder, { recursive: true, force: true, maxRetries: 5 });
   }
@@ -65,20 +64,15 @@ function sandboxMend(): Pick<Problem, 'hint' | 'command'> {
 
 async function examineSandbox(): Promise<Finding> {
   const sandbox = await probeSandbox();
-  if (sandbox) return { link: 'sandbox', status: 'ok', detail: `Commands run in ${sandbox}.` };
-  const mend = sandboxMend();
-  return faulty(
-    'sandbox',
-    problem('not_permitted', 'Commands would run without a sandbox.', mend),
-    'warning',
-  );
+  if (sandbox) return sound('sandbox', `Commands run in ${sandbox}.`);
+  return warned('sandbox', problem('not_permitted', 'Commands would run without a sandbox.', sandboxMend()));
 }
 
 function examineFile({ path, issues, team }: TeamDocument): Finding[] {
-  if (issues.length === 0) return [{ link: 'team', status: 'ok', detail: `${team.name} is valid.` }];
+  if (issues.length === 0) return [sound('team', `${team.name} is valid.`)];
   return issues.map(({ message, line = 1, severity }) => {
     const cause = problem('team_invalid', message, { hint: `See line ${line} of ${path}.` });
-    return faulty('team', cause, severity === 'warning' ? 'warning' : 'failed');
+    return severity === 'warning' ? warned('team', cause) : faulty('team', cause);
   });
 }
 
@@ -103,14 +97,12 @@ async function examineTeam(parts: Parts, document: TeamDocument): Promise<Findin
     .filter(([name]) => !servers.includes(name))
     .map(([, cause]) => faulty('skills', { hint: 'Mend the skill, or take it from its agent.', ...cause }));
   const loaded = skills.filter(({ name, source }) => source !== 'mcp' && !causes.has(name));
-  const own: Finding[] = loaded.length
-    ? [{ link: 'skills', status: 'ok', detail: `Loaded: ${loaded.map(({ name }) => name).join(', ')}.` }]
-    : [];
+  const own = loaded.length ? [sound('skills', `Loaded: ${loaded.map(({ name }) => name).join(', ')}.`)] : [];
   const remote = servers.map((name): Finding => {
     const cause = causes.get(name);
     if (cause) return faulty('mcp', { hint: `Check "${name}" under mcp_servers in the team.`, ...cause });
     const tools = skills.filter(({ server }) => server === name);
-    return { link: 'mcp', status: 'ok', detail: `${name} answers, with ${counted(tools.length, 'tool')}.` };
+    return sound('mcp', `${name} answers, with ${counted(tools.length, 'tool')}.`);
   });
   const findings = [...own, ...broken, ...remote];
   return findings.length > 0 ? findings : [skipped('skills', 'This team has no skills.')];
@@ -124,9 +116,7 @@ function examinePrograms({ secrets }: Parts, document: TeamDocument): Promise<Fi
     if (!program.ok) return [faulty('coding_agent', program.problem)];
     const file = await findProgram(program.value);
     return [
-      file
-        ? { link: 'coding_agent', status: 'ok', detail: `${id} runs ${file}.` }
-        : faulty('coding_agent', programMissing(acp)),
+      file ? sound('coding_agent', `${id} runs ${file}.`) : faulty('coding_agent', programMissing(acp)),
     ];
   });
   return Promise.all(findings).then((all) => all.flat());

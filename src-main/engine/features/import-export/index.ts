@@ -1,4 +1,5 @@
 import { fail } from '../../../domain/problem';
+import { omit } from '../../../domain/record';
 import { readText, revisionOf } from '../../../team-files/file';
 import type { Core } from '../../core';
 import { type Feature, type Handlers, type Prefixed, withParts } from '../../feature';
@@ -13,9 +14,7 @@ const importing = () => import('../../../team-files/import');
 const COMMANDS: Handlers<Prefixed<'exchange' | 'source' | 'version'>, Parts & { teamWatch: TeamWatch }> = {
   async 'exchange.preview'(_, { source }) {
     const found = await (await importing()).importTeams(source);
-    return found.map(
-      ({ text: _text, skills: _skills, checks: _checks, inner: _inner, ...preview }) => preview,
-    );
+    return found.map((one) => omit(one, 'text', 'skills', 'checks', 'inner'));
   },
 
   async 'exchange.import'({ teams }, { source, index }) {

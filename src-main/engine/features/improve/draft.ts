@@ -1,17 +1,16 @@
 // More cases like those that a team has, written by a model for the user to review.
 import { asText } from '../../../domain/messages';
-import { message } from '../../../domain/parts';
 import { fail } from '../../../domain/problem';
 import { namesIn } from '../../../domain/prompt-fields';
 import { clipped } from '../../../domain/words/figures';
-import { closed } from '../../../models/schemas';
 import type { Output } from '../../../protocol/api';
 import { CHECK_VERSION, type Check } from '../../../protocol/team/checks';
 import type { Team } from '../../../protocol/team/team';
 import type { Case } from '../checks/cases';
 import { type Caller, fill } from '../describe/model-calls';
-import { text } from '../describe/forms';
+import { form, text } from '../describe/forms';
 
+const SYSTEM = 'You write test cases for a team of AI agents.';
 const SHOWN = 5;
 const CELL_CHARS = 600;
 const TEMPERATURES = [0.9, 0.9];
@@ -53,6 +52,7 @@ export async function draftCases(
 ): Promise<Output<'improve.draft'>> {
   const { check, rows: known } = patternOf(checks, cases);
   const columns = Object.keys(known[0] ?? { request: '', right_answer: '' });
+  const fields = Object.fromEntries(columns.map((column) => [column, text(CELL_CHARS)]));
   const about = team.agents.map(
     ({ id, description, instructions }) => `- ${id}: ${clipped(description || instructions || '')}`,
   );
@@ -63,14 +63,8 @@ export async function draftCases(
     const shown = [...known.slice(0, SHOWN), ...rows.slice(-SHOWN)].map((row) => JSON.stringify(row));
     const question = [`The team "${team.name}":`, ...about, 'Its cases so far:', ...shown];
     const order = `Write one new case, on another subject, with the right values. Reply in JSON, with the fields ${columns.join(', ')}.`;
-    const form = {
-      messages: [
-        message('system', 'You write test cases for a team of AI agents.'),
-        message('user', [...question, order].join('\n')),
-      ],
-      format: closed(Object.fromEntries(columns.map((column) => [column, text(CELL_CHARS)]))),
-    };
-    const { value } = await fill<Row>(writer, form, TEMPERATURES);
+    const asked = form([SYSTEM], [], [...question, order].join('\n'), fields);
+    const { value } = await fill<Row>(writer, asked, TEMPERATURES);
     if (taken.size < taken.add(keyOf(value)).size) rows.push(value);
   }
   if (rows.length === 0) fail('model_failed', 'The model only repeated the cases that there are.');

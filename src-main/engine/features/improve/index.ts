@@ -1,5 +1,6 @@
 import { derivedId } from '../../../bus/ids';
 import { fail, resultOf } from '../../../domain/problem';
+import { omit } from '../../../domain/record';
 import { withChanges } from '../../../domain/scores/agent-changes';
 import { hasOwnModel } from '../../../domain/team/agents';
 import { mergeModel } from '../../../domain/team/model-layers';
@@ -36,15 +37,8 @@ async function usableCases(parts: Parts, teamPath: string): Promise<Case[]> {
   return all.flat().filter(({ check }) => expectsSomething(check.expect));
 }
 
-function viewOf({
-  fingerprint: _f,
-  version: _v,
-  cases: _c,
-  open_run: _r,
-  search_id: _id,
-  owner,
-  ...search
-}: StoredSearch): Improvement {
+function viewOf({ owner, ...stored }: StoredSearch): Improvement {
+  const search = omit(stored, 'fingerprint', 'version', 'cases', 'open_run', 'search_id');
   return { ...search, state: search.result ? 'done' : owner ? 'running' : 'paused' };
 }
 
@@ -187,13 +181,8 @@ export function improve(parts: Parts): Feature<Prefixed<'improve'>> {
           const { path, team } = await teams.readRunnable(team_path);
           const checks = (await listChecks(path)).flatMap(({ check }) => check ?? []);
           const cases = await usableCases(parts, path);
-          return draftCases(
-            await readerOf(parts, team, signal, undefined, teacher),
-            team,
-            checks,
-            cases,
-            count,
-          );
+          const writer = await readerOf(parts, team, signal, undefined, teacher);
+          return draftCases(writer, team, checks, cases, count);
         }),
     },
     knownReply(run, task, stepId, input) {

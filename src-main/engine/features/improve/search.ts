@@ -74,17 +74,11 @@ export class Search {
     if (best === first)
       return { changes: [], summary: 'Nothing that was tried helped, so the team stays as it is.' };
     const unseen = await this.confirm(best.changes);
-    return unseen.after.passed > unseen.before.passed
-      ? {
-          changes: best.changes,
-          unseen,
-          summary: 'The changed team passes more of the cases that the search never saw.',
-        }
-      : {
-          changes: [],
-          unseen,
-          summary: 'Nothing helped on the cases that the search never saw, so the team stays as it is.',
-        };
+    const isBetter = unseen.after.passed > unseen.before.passed;
+    const summary = isBetter
+      ? 'The changed team passes more of the cases that the search never saw.'
+      : 'Nothing helped on the cases that the search never saw, so the team stays as it is.';
+    return { changes: isBetter ? best.changes : [], unseen, summary };
   }
 
   /** One agent after another gets the cheapest model with which the team passes as many cases as before. */
@@ -113,17 +107,11 @@ export class Search {
     if (kept === first)
       return { changes: [], summary: 'No cheaper model keeps the score, so the team stays as it is.' };
     const unseen = await this.confirm(kept.changes);
-    return unseen.after.passed >= unseen.before.passed
-      ? {
-          changes: kept.changes,
-          unseen,
-          summary: 'The cheaper models keep the score on the cases that the search never saw.',
-        }
-      : {
-          changes: [],
-          unseen,
-          summary: 'The cheaper models lose cases that the search never saw, so the team stays as it is.',
-        };
+    const isAsGood = unseen.after.passed >= unseen.before.passed;
+    const summary = isAsGood
+      ? 'The cheaper models keep the score on the cases that the search never saw.'
+      : 'The cheaper models lose cases that the search never saw, so the team stays as it is.';
+    return { changes: isAsGood ? kept.changes : [], unseen, summary };
   }
 
   private async baseline(): Promise<Candidate> {

@@ -12,12 +12,7 @@ import type { Directory } from './directory';
 
 const ID_CHARS = 100;
 
-function standInFor({
-  address,
-  name,
-  team,
-  description,
-}: Pick<DirectoryEntry, 'address' | 'name' | 'team' | 'description'>): Agent {
+function standInFor({ address, name, team, description }: DirectoryEntry): Agent {
   const id = address.length > ID_CHARS ? `${address.slice(0, ID_CHARS - 17)}-${derivedId(address)}` : address;
   return { id, name: `${name} (${team})`, description, stands_for: address };
 }
@@ -77,13 +72,5 @@ export async function publicListings({ run, brief }: AssignedTask, directory: Di
   if (!hasAbility(brief.agent, 'other_teams')) return [];
   const { start } = run.state;
   const [own, { agents }] = await Promise.all([directory.ownAgents(start), directory.partnerAgents(start)]);
-  return [...own, ...agents]
-    .filter((found) => found.public)
-    .map(({ address, name, capabilities, price, payment_address }) => ({
-      agent_id: address,
-      name,
-      capabilities,
-      price,
-      payment_address,
-    }));
+  return [...own, ...agents].flatMap((found) => (found.public ? { ...found, agent_id: found.address } : []));
 }

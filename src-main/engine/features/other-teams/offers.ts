@@ -5,7 +5,7 @@ import { derivedId, newId } from '../../../bus/ids';
 import { isForSale } from '../../../domain/features/payments/check';
 import { tokenPlaceOf } from '../../../domain/features/payments/networks';
 import { textOf } from '../../../domain/messages';
-import { fail, toProblem } from '../../../domain/problem';
+import { fail } from '../../../domain/problem';
 import { isWithAgent } from '../../../domain/run/task';
 import { nameOf } from '../../../domain/team/agents';
 import type { TeamDocument } from '../../../protocol/api';
@@ -51,7 +51,7 @@ export class Offers {
       const chatOf = (contextId: string): string => prefix + derivedId(contextId);
       const begin = async (run_id: string, arrival: Arrival): Promise<void> => {
         const input = { team_path, to: agentId, chat_id: chatOf(arrival.context_id), allow };
-        if (!this.starting.has(run_id) && !this.exists(run_id)) {
+        if (!this.starting.has(run_id) && !parts.store.journal.find(run_id)) {
           if (!caller.origin) this.requireRoom(prefix);
           const done = this.start(run_id, input, caller, arrival).finally(() => this.starting.delete(run_id));
           this.starting.set(run_id, { prefix, done });
@@ -68,7 +68,7 @@ export class Offers {
           const run_id = arrival.trail ? runIdOf(callerId, arrival.message_id) : newId();
           // A message that comes again keeps the terms that it got at first.
           if (parts.selling.find(run_id)) return run_id;
-          if (!isForSale(team, agent) || this.exists(run_id)) await begin(run_id, arrival);
+          if (!isForSale(team, agent) || parts.store.journal.find(run_id)) await begin(run_id, arrival);
           else {
             const payer = caller.origin?.team_name ?? caller.name;
             const chat_id = chatOf(arrival.context_id);
@@ -79,15 +79,6 @@ export class Offers {
       };
     };
     return { profile, tasksOf };
-  }
-
-  private exists(runId: string): boolean {
-    try {
-      return Boolean(this.parts.runs.summary(runId));
-    } catch (error) {
-      if (toProblem(error).code === 'not_found') return false;
-      throw error;
-    }
   }
 
   private requireRoom(prefix: string): void {

@@ -22,27 +22,24 @@ function committedBy(state: RunState, except: Task): Charge[] {
 function checkSpending(state: RunState, task: Task, price: Money): Problem | undefined {
   const limit = state.start.team.spending_limit;
   const asks = `${state.nameOf(task.agentId)} costs ${describeMoney(price)} a task`;
+  const refusal = (why: string, hint: string): Problem =>
+    problem('spending_limit', `${asks}, and ${why}.`, { hint });
   if (!limit)
-    return problem(
-      'spending_limit',
-      `${asks}, and this team has no spending limit, so it may spend nothing.`,
-      {
-        hint: "Set the team's spending_limit.",
-      },
+    return refusal(
+      'this team has no spending limit, so it may spend nothing',
+      "Set the team's spending_limit.",
     );
   if (currencyOf(limit) !== currencyOf(price))
-    return problem('spending_limit', `${asks}, and this team's spending limit is in ${currencyOf(limit)}.`, {
-      hint: 'Muster converts no currencies. Change the currency of spending_limit.',
-    });
+    return refusal(
+      `this team's spending limit is in ${currencyOf(limit)}`,
+      'Muster converts no currencies. Change the currency of spending_limit.',
+    );
   const committed = committedBy(state, task);
   if (sumOf([...committed, price]) <= limit.amount) return undefined;
   const taken = describeMoney({ ...limit, amount: sumOf(committed) });
-  return problem(
-    'spending_limit',
-    `${asks}, and the run has taken on ${taken} of its limit of ${describeMoney(limit)}.`,
-    {
-      hint: "Raise the team's spending_limit if it needs more.",
-    },
+  return refusal(
+    `the run has taken on ${taken} of its limit of ${describeMoney(limit)}`,
+    "Raise the team's spending_limit if it needs more.",
   );
 }
 

@@ -22,7 +22,7 @@ import type { Run } from '../../runs/run';
 import { holdPrice } from '../other-teams/spending';
 import { moneyOf } from './amounts';
 import { type Parts, x402 } from './parts';
-import type { Reconciler } from './reconciler';
+import { type Reconciler, verdictOnWork } from './reconciler';
 import { MAX_VALID_SECONDS, chooseTerms } from './terms';
 import { walletKeyOf } from './wallet-key';
 
@@ -179,10 +179,7 @@ export const buyingCalls = (
   /** A fork that collects its origin's answer has no payment of its own. */
   async conclude_payment({ run, task }, { completed, transaction }) {
     const id = nonceOf(run, task);
-    reconciler.decide(
-      id,
-      completed ? { state: 'owed' } : { state: 'failed', reason: 'The task was not completed.' },
-    );
+    reconciler.decide(id, verdictOnWork(completed));
     await reconciler.confirm(id, transaction !== undefined);
     return null;
   },

@@ -1,7 +1,7 @@
 import { isForSale } from '../../../domain/features/payments/check';
 import { describeNetwork, tokenPlaceOf } from '../../../domain/features/payments/networks';
 import { currencyOf } from '../../../domain/money';
-import { fail, toProblem } from '../../../domain/problem';
+import { fail, resultOf } from '../../../domain/problem';
 import { isStandIn, nameOf } from '../../../domain/team/agents';
 import type { PaymentStatus } from '../../../protocol/events/money';
 import type { Handlers, Prefixed } from '../../feature';
@@ -28,11 +28,8 @@ async function statusOf(parts: Parts, teamPath: string): Promise<PaymentStatus> 
   const { network, asset, currency } = token;
   const status: PaymentStatus = { network, asset, currency, problems: [] };
   const check = async (subject: string, work: () => unknown): Promise<void> => {
-    try {
-      await work();
-    } catch (error) {
-      status.problems.push(secrets.hide(`${subject}: ${toProblem(error).message}`));
-    }
+    const result = await resultOf(work);
+    if (!result.ok) status.problems.push(secrets.hide(`${subject}: ${result.problem.message}`));
   };
   const { wallet, facilitator } = payments;
   if (wallet) {

@@ -18,6 +18,8 @@ const CONFIRM = { tries: 4, pauseMs: 1000 };
 
 type Verdict = Pick<Payment, 'state' | 'reason' | 'transaction'>;
 
+export const verdictOnWork = (isCompleted: boolean): Verdict =>
+  isCompleted ? { state: 'owed' } : { state: 'failed', reason: 'The task was not completed.' };
 const isUndecided = ({ payment }: StoredPayment): boolean =>
   payment.state === 'pending' || payment.state === 'owed';
 const isToSettle = ({ payment }: StoredPayment): boolean =>
@@ -149,16 +151,9 @@ export class Reconciler {
     const { runs, store } = this.parts;
     const state = runs.owned(runId)?.state;
     if (state && hasAnswered(state)) return { state: 'owed' };
-    try {
-      const { status, ended_at } = runs.summary(runId);
-      if (ended_at === null) return undefined;
-      return status === 'completed'
-        ? { state: 'owed' }
-        : { state: 'failed', reason: 'The task was not completed.' };
-    } catch (error) {
-      if (toProblem(error).code !== 'not_found') throw error;
-      return store.quotes.get(runId) ? undefined : { state: 'failed', reason: 'The task is gone.' };
-    }
+    const run = store.journal.find(runId);
+    if (!run) return store.quotes.get(runId) ? undefined : { state: 'failed', reason: 'The task is gone.' };
+    return run.ended_at === null ? undefined : verdictOnWork(run.status === 'completed');
   }
 
   private async readChain(id: string): Promise<void> {

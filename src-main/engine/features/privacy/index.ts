@@ -24,7 +24,7 @@ export function privacy(
       ...(privateTextOf(run.state).has(LOCAL_ONLY) && { local_only: true }),
     }),
     atStart(start, at) {
-      const private_text = inheritedText(parts, start.chat_id, at, start);
+      const private_text = inheritedText(parts, start, at);
       return private_text.length > 0 ? { private_text } : {};
     },
     calls: {

@@ -1,7 +1,7 @@
 import { heldText } from '../../../domain/features/private-text';
 import { ProblemError } from '../../../domain/problem';
 import { SECRET_IN_INSTRUCTIONS } from '../../../domain/team/inputs';
-import type { EventOf } from '../../../protocol/events/events';
+import type { BodyOf } from '../../../protocol/events/events';
 import { LOCAL_ONLY, MEMORY, PRIVATE, type PrivateText } from '../../../protocol/events/private-text';
 import type { Core } from '../../core';
 import { foldTurn, privateTextOfChat } from './earlier-turns';
@@ -16,20 +16,9 @@ function textOfCaller({ store, runs }: Parts, runId: string): PrivateText[] {
 }
 
 /** What a new run holds from its start: that of its chat, of another team's run that asks it, its own secrets and files. */
-export function inheritedText(
-  parts: Parts,
-  chatId: string,
-  at: number,
-  {
-    team,
-    mcp_client,
-    visit,
-    agents_md = [],
-    memory,
-    private_text = [],
-  }: Pick<EventOf<'run_started'>, 'team' | 'mcp_client' | 'visit' | 'agents_md' | 'memory' | 'private_text'>,
-): PrivateText[] {
-  const earlier = privateTextOfChat(parts.store.journal, chatId, at);
+export function inheritedText(parts: Parts, start: BodyOf<'run_started'>, at: number): PrivateText[] {
+  const { chat_id, team, mcp_client, visit, agents_md = [], memory, private_text = [] } = start;
+  const earlier = privateTextOfChat(parts.store.journal, chat_id, at);
   const kept = earlier.find(({ kind }) => kind === LOCAL_ONLY);
   if (kept && mcp_client) throw new ProblemError(keptHere(kept, mcp_client));
   const hasSecret = team.agents.some(({ instructions }) => instructions?.match(SECRET_IN_INSTRUCTIONS));

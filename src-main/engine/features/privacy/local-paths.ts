@@ -1,21 +1,12 @@
 // The `local_only` paths of a run's teams.
 import type { LocalPaths } from '../../../protocol/team/skill';
-import type { Subteam } from '../../../protocol/team/subteam';
-import type { Team } from '../../../protocol/team/team';
-
-interface Place {
-  team: Team;
-  workspace: string;
-  copied_from?: string;
-  team_workspace?: string;
-  subteams?: Subteam[];
-}
+import type { TeamPlace } from '../../agents/team-place';
 
 /**
  * One team's paths hold for the agents of the others in the run too, since their workspaces may overlap. A copy has the
  * rules of the folder that it was made from. Undefined where there are none.
  */
-export function localPathsOf(place: Place): LocalPaths[] | undefined {
+export function localPathsOf(place: TeamPlace): LocalPaths[] | undefined {
   const rules = [undefined, ...(place.subteams ?? [])].flatMap((inner) => {
     const { copied_from, workspace = '' } = inner?.workspace === undefined ? place : inner;
     const globs = (inner ?? place.team).local_only ?? [];

@@ -1,5 +1,6 @@
 import { attempt } from '../../../domain/attempt';
 import { fail, valueOf } from '../../../domain/problem';
+import { mapValues } from '../../../domain/record';
 import type { SignIn } from '../../../protocol/commands/sign-ins';
 import { type McpServer, OAuthSettings } from '../../../protocol/team/team';
 import type { Core } from '../../core';
@@ -102,16 +103,14 @@ export function signIns({ home, secrets, teams, skillsChanged }: Parts): Feature
 
     // A team's file cannot name a source, and an agent has no use for the client's secret.
     skillSetup: ({ mcp_servers }) => ({
-      mcp_servers: Object.fromEntries(
-        Object.entries(mcp_servers).map(([name, given]) => {
-          const server = { ...given };
-          delete server.token_source;
-          delete server.oauth;
-          const url = urlOf(server);
-          const token_source = url !== undefined && tokens.has(url) && tokenServer.sourceFor(url);
-          return [name, token_source ? { ...server, token_source } : server];
-        }),
-      ),
+      mcp_servers: mapValues(mcp_servers, (given) => {
+        const server = { ...given };
+        delete server.token_source;
+        delete server.oauth;
+        const url = urlOf(server);
+        const token_source = url !== undefined && tokens.has(url) && tokenServer.sourceFor(url);
+        return token_source ? { ...server, token_source } : server;
+      }),
     }),
 
     async close() {

@@ -6,7 +6,7 @@ import type { Fields } from '../../../domain/prompt-fields';
 import type { NewFiring } from '../../../journal/features/firings';
 import type { TriggerKey } from '../../../journal/features/trigger-states';
 import type { TeamDocument } from '../../../protocol/api';
-import type { Trigger } from '../../../protocol/team/trigger';
+import type { Trigger, TriggerKind } from '../../../protocol/team/trigger';
 import { placeOf } from '../../agents/team-place';
 import type { Parts } from './parts';
 
@@ -17,6 +17,8 @@ export interface Entry extends TriggerKey {
   version: string;
   index: number;
   trigger: Trigger;
+  kind: TriggerKind;
+  source: string;
   document: TeamDocument;
 }
 
@@ -24,15 +26,19 @@ export interface Entry extends TriggerKey {
 export function entriesOf(document: TeamDocument): Entry[] {
   const entries: Entry[] = [];
   for (const [index, trigger] of (document.team.triggers ?? []).entries()) {
-    const own = derivedId(kindOf(trigger), sourceOf(trigger), trigger.timezone);
+    const [kind, source] = [kindOf(trigger), sourceOf(trigger)];
+    const own = derivedId(kind, source, trigger.timezone);
     const version = derivedId(own, trigger.prompt);
     if (entries.some((entry) => entry.version === version)) continue;
     const isTaken = entries.some(({ trigger_id }) => trigger_id === own.slice(0, 8));
     const trigger_id = (isTaken ? version : own).slice(0, 8);
-    entries.push({ team_path: document.path, trigger_id, version, index, trigger, document });
+    entries.push({ team_path: document.path, trigger_id, version, index, trigger, kind, source, document });
   }
   return entries;
 }
+
+export const webhooksIn = (entries: Entry[]): string[] =>
+  entries.flatMap(({ kind, source }) => (kind === 'webhook' ? source : []));
 
 export const nameOfKey = ({ team_path, trigger_id }: TriggerKey): string => `${trigger_id} ${team_path}`;
 
@@ -41,15 +47,8 @@ export const titleOf = ({ document, trigger }: Entry): string =>
 
 /** Its prompt is stored before there is a run, so the team's secrets are hidden here. */
 export function firingOf({ agentSetup, store, secrets }: Parts, entry: Entry, fields: Fields): NewFiring {
-  const { team_path, trigger_id, trigger, document } = entry;
+  const { team_path, trigger_id, trigger, kind, source, document } = entry;
   agentSetup.learnSecrets(placeOf(document), store.preferences.settings().default_model);
-  return {
-    run_id: newId(),
-    team_path,
-    trigger_id,
-    kind: kindOf(trigger),
-    source: sourceOf(trigger),
-    at: Date.now(),
-    prompt: secrets.hide(promptOf(document.team, trigger, fields)),
-  };
+  const prompt = secrets.hide(promptOf(document.team, trigger, fields));
+  return { run_id: newId(), team_path, trigger_id, kind, source, at: Date.now(), prompt };
 }

@@ -1,5 +1,4 @@
 import { attempt } from '../../../domain/attempt';
-import { sourceOf } from '../../../domain/features/triggers/kinds';
 import type { KnownFile } from '../../../journal/features/trigger-states';
 import { TRIGGER_MAX } from '../../../protocol/team/trigger';
 import { type Entry, firingOf } from './entries';
@@ -50,7 +49,7 @@ export class FolderWatch {
     this.nextLook = began + LOOK.leastMs;
     const isFirst = store.triggers.get(entry)?.root !== root;
     if (isFirst) await teams.prepareWorkspace(root);
-    const { found, ms } = await this.jobs.ask('find', { root, pattern: sourceOf(entry.trigger) });
+    const { found, ms } = await this.jobs.ask('find', { root, pattern: entry.source });
     this.nextLook += Math.min(ms * LOOK.restFactor, LOOK.mostMs);
     if (isFirst) return this.begin(entry, found);
     const known = (this.known ??= store.triggers.files(entry));

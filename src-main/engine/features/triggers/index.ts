@@ -1,18 +1,15 @@
 import { derivedId } from '../../../bus/ids';
-import { TRIGGER_CHAT, kindOf, sourceOf } from '../../../domain/features/triggers/kinds';
+import { TRIGGER_CHAT } from '../../../domain/features/triggers/kinds';
 import { fieldsOfBody } from '../../../domain/features/triggers/prompt';
 import { fail, problem, refuseIf } from '../../../domain/problem';
 import type { Firing } from '../../../protocol/commands/unattended/triggers';
 import { TRIGGER_MAX } from '../../../protocol/team/trigger';
 import { type Feature, type Handlers, type Prefixed, withParts } from '../../feature';
-import { type Entry, firingOf } from './entries';
+import { firingOf, webhooksIn } from './entries';
 import type { Parts } from './parts';
 import { TriggerRunner } from './runner';
 import { scheduledFiring } from './schedules';
 import { type WithRunner, entryIn, switchCommands } from './switches';
-
-const webhooksIn = (entries: Entry[]): Entry[] =>
-  entries.filter(({ trigger }) => kindOf(trigger) === 'webhook');
 
 function firingWith({ store }: Parts, runId: string): Firing {
   const firing =
@@ -39,7 +36,7 @@ const firingCommands: Handlers<Names, WithRunner> = {
       team_path: document.path,
       name: document.team.name,
       serves_model: servesModel,
-      webhooks: webhooksIn(entries).map(({ trigger }) => sourceOf(trigger)),
+      webhooks: webhooksIn(entries),
       triggers: entries.length,
     }));
   },
@@ -48,9 +45,7 @@ const firingCommands: Handlers<Names, WithRunner> = {
     const { triggers, firings } = parts.store;
     const { served } = parts.runner;
     await served.refresh();
-    const named = served
-      .all()
-      .flatMap(({ entries }) => webhooksIn(entries).filter(({ trigger }) => sourceOf(trigger) === name));
+    const named = served.entries('webhook').filter(({ source }) => source === name);
     const entry = named[0] ?? fail('not_found', `There is no webhook "${name.slice(0, 100)}" here.`);
     if (named.length > 1) fail('team_invalid', `Several teams have the webhook "${name}".`);
     const firing = firingOf(parts, entry, fieldsOfBody(body));
@@ -76,7 +71,7 @@ const firingCommands: Handlers<Names, WithRunner> = {
   async 'trigger.run_now'(parts, { team_path, trigger_id }) {
     const { triggers, firings, claims } = parts.store;
     const entry = entryIn(await parts.teams.readRunnable(team_path), trigger_id);
-    if (kindOf(entry.trigger) !== 'schedule') fail('bad_input', 'Only a schedule can be run by hand.');
+    if (entry.kind !== 'schedule') fail('bad_input', 'Only a schedule can be run by hand.');
     await parts.runner.wake();
     const firing = { ...scheduledFiring(parts, entry, Date.now()), owner: claims.hostId };
     triggers.together(() => {

@@ -1,4 +1,3 @@
-import { kindOf } from '../../../domain/features/triggers/kinds';
 import { toProblem } from '../../../domain/problem';
 import { type Entry, nameOfKey } from './entries';
 import { Faults } from './faults';
@@ -28,7 +27,7 @@ export class TriggerRunner {
   /** Looks now. Once it resolves, a file that appears is new to every served trigger. */
   async wake(): Promise<void> {
     await this.look();
-    await Promise.all(this.entries('folder').map((entry) => this.lookInFolder(entry)));
+    await Promise.all(this.served.entries('folder').map((entry) => this.lookInFolder(entry)));
   }
 
   /** Lets the next in line start, without waiting for the next look. */
@@ -53,20 +52,14 @@ export class TriggerRunner {
       await this.served.refresh();
       if (this.closed) return;
       this.runs.advanceAll();
-      for (const entry of this.entries('schedule')) this.lookAtSchedule(entry);
-      const folders = new Map(this.entries('folder').map((entry) => [nameOfKey(entry), entry]));
+      for (const entry of this.served.entries('schedule')) this.lookAtSchedule(entry);
+      const folders = new Map(this.served.entries('folder').map((entry) => [nameOfKey(entry), entry]));
       for (const name of this.watches.keys()) if (!folders.has(name)) this.watches.delete(name);
       for (const [name, entry] of folders)
         if (this.watches.get(name)?.isDue !== false) void this.lookInFolder(entry);
     } finally {
       this.lookIn(LOOK_MS);
     }
-  }
-
-  private entries(kind: 'schedule' | 'folder'): Entry[] {
-    return this.served
-      .all()
-      .flatMap(({ entries }) => entries.filter(({ trigger }) => kindOf(trigger) === kind));
   }
 
   private lookAtSchedule(entry: Entry): void {

@@ -5,6 +5,7 @@ import { problem, resultOf } from '../../../domain/problem';
 import type { TriggerKey } from '../../../journal/features/trigger-states';
 import type { ParsedInput, TeamDocument } from '../../../protocol/api';
 import type { Problem } from '../../../protocol/problem';
+import type { TriggerKind } from '../../../protocol/team/trigger';
 import { type Entry, MODEL_SWITCH, entriesOf, titleOf } from './entries';
 import type { Parts } from './parts';
 
@@ -52,6 +53,10 @@ export class ServedTeams {
 
   all(): Served[] {
     return [...this.served.values()];
+  }
+
+  entries(kind: TriggerKind): Entry[] {
+    return this.all().flatMap(({ entries }) => entries.filter((entry) => entry.kind === kind));
   }
 
   termsOf(path: string): HostTerms {

@@ -1,12 +1,11 @@
 // Switching triggers on and off, and how they stand.
 import { attempt } from '../../../domain/attempt';
-import { kindOf, sourceOf } from '../../../domain/features/triggers/kinds';
 import { timesAfter } from '../../../domain/features/triggers/schedule';
 import { fail, problem } from '../../../domain/problem';
 import type { TeamDocument } from '../../../protocol/api';
 import type { TriggerStatus } from '../../../protocol/commands/unattended/triggers';
 import type { Handlers } from '../../feature';
-import { type Entry, MODEL_SWITCH, entriesOf } from './entries';
+import { type Entry, MODEL_SWITCH, entriesOf, webhooksIn } from './entries';
 import type { Parts } from './parts';
 import type { TriggerRunner } from './runner';
 import type { Served } from './served';
@@ -27,8 +26,7 @@ export function entryIn(document: TeamDocument, id: string): Entry {
 function refuseClashes(offers: Served[]): void {
   const owners = new Map<string, string>();
   for (const { document, entries, servesModel } of offers) {
-    const hooks = entries.filter(({ trigger }) => kindOf(trigger) === 'webhook');
-    const names = hooks.map(({ trigger }) => `the webhook "${sourceOf(trigger)}"`);
+    const names = webhooksIn(entries).map((name) => `the webhook "${name}"`);
     for (const name of servesModel ? [...names, `the name "${document.team.name}"`] : names) {
       const owner = owners.get(name) ?? document.path;
       if (owner !== document.path)
@@ -44,7 +42,7 @@ function statusOf({ store, runner }: WithRunner, entry: Entry): TriggerStatus {
   const issue = document.issues.find(({ path }) => path[0] === 'triggers' && path[1] === index);
   const fault = runner.served.entryOf(entry) && runner.faults.of(entry);
   const next =
-    kindOf(trigger) === 'schedule' && !issue && attempt(() => timesAfter(trigger, Date.now(), SHOWN.times));
+    entry.kind === 'schedule' && !issue && attempt(() => timesAfter(trigger, Date.now(), SHOWN.times));
   return {
     trigger_id,
     version,
