@@ -51,6 +51,22 @@ test('each sentence and row gets the source that it came from, and others get no
   );
 });
 
+test.each([
+  ['at the margin', '```\nLamp 40 [c.pdf]\n```'],
+  ['in a quotation', '> ```\n> Lamp 40 [c.pdf]\n> ```'],
+  ['under an item', '-\n    ```\n    Lamp 40 [c.pdf]\n    ```'],
+  ['around another fence', '````\n```\nLamp 40 [c.pdf]\n```\n````'],
+])('a fenced block %s has no citation, and gets none', (_, code) => {
+  expect(citationsIn(code)).toEqual([]);
+  expect(addCitations(`${code}\nA lamp costs 40.`, SOURCES, '')).toBe(`${code}\nA lamp costs 40 ${COSTS}.`);
+});
+
+test('an indented line gets a citation under an item, and none as code', () => {
+  expect(addCitations('- Costs:\n\n    A lamp costs 40.', SOURCES, '')).toContain(COSTS);
+  expect(addCitations('Run:\n\n    lamp = 40', SOURCES, '')).toBe('Run:\n\n    lamp = 40');
+  expect(citationsIn(`Costs:\n\n    A lamp costs 40 ${COSTS}.`)).toHaveLength(1);
+});
+
 test('a citation is read as it was written, whatever its place is called', () => {
   const property = fc.property(fc.string(), fc.boolean(), (place, unsupported) => {
     const written = cite({ path: 'a, b_[1].docx', place, unsupported });

@@ -3,13 +3,14 @@
 import { termsOf } from '../../documents/search/terms';
 import {
   type Citation,
-  SENTENCE_END,
   citationsIn,
   cite,
   labelOf,
   plainPlace,
   replaceCitations,
 } from '../../domain/citations/syntax';
+import { changeProse } from '../../domain/words/prose';
+import { claimsIn } from '../../domain/words/sentences';
 import { looksOf } from '../../workspace/paths';
 import { figuresIn, statesFigure } from './figures';
 import type { Source } from './sources';
@@ -98,19 +99,16 @@ function originsOf(sentence: string, sources: Source[], request: string): Source
 export function addCitations(answer: string, sources: Source[], request: string): string {
   const citing = (sentence: string): string =>
     [...new Set(originsOf(sentence, sources, request).map((source) => ` ${cite(source)}`))].join('');
-  let isCode = false;
-  const lines = answer.split('\n').map((line, at, all) => {
-    const isFence = /^ {0,3}(```|~~~)/.test(line);
-    if (isFence) isCode = !isCode;
+  const cited = (line: string, at: number, all: string[]): string => {
     const isHeader = /^[\s|:-]+$/.test(all[at + 1] ?? '') && line.includes('|');
-    if (isCode || isFence || isHeader || /^\s*#|:\W*$/.test(line)) return line;
+    if (isHeader || /^\s*#|:\W*$/.test(line)) return line;
     if (/^\s*\|.*\|\s*$/.test(line)) return line.replace(/ *\|\s*$/, () => `${citing(line)} |`);
     const [, lead = '', rest = ''] = /^(\s*(?:\d+[.)] +)?)(.*)$/s.exec(line) ?? [];
-    const sentences = rest.split(SENTENCE_END).map((sentence) => {
+    const sentences = claimsIn(rest).map((sentence) => {
       const [, body = '', end = ''] = /^(.*?)([.!。]?\s*)$/s.exec(sentence) ?? [];
       return body + citing(sentence) + end;
     });
     return lead + sentences.join(' ');
-  });
-  return lines.join('\n');
+  };
+  return changeProse(answer, (prose) => prose.split('\n').map(cited).join('\n'));
 }

@@ -1,5 +1,6 @@
 // Finds the calls that a model wrote into its text, where its server did not take them out.
 import { findNamed } from '../../domain/names';
+import { sentencesOf } from '../../domain/words/sentences';
 import type { ToolCall } from '../../protocol/team/model';
 import { type Read, matchAt, skip } from './call-formats/json';
 import { FORMATS, readPlainCalls } from './call-formats/marked';
@@ -26,7 +27,7 @@ function leadIn(text: string, at: number): string {
     .slice(Math.max(0, at - LEAD_IN_CHARS), at)
     .replace(/<[^<>]*>/g, '')
     .trim();
-  return before.split(/(?<=[.!?])(?<!e\.g\.)\s+|\n\n/).at(-1) ?? '';
+  return sentencesOf(before, 'paragraph').at(-1) ?? '';
 }
 
 function markedCalls(text: string): Read {

@@ -1,4 +1,6 @@
 // How an answer cites a document: [file, place]. It stays text, so it reads the same in a terminal, a report and a chat.
+import { FENCED } from '../words/prose';
+import { claimsIn } from '../words/sentences';
 
 export interface Citation {
   path: string;
@@ -21,13 +23,10 @@ const ENDINGS =
   'pdf|do[ct][xm]|xl[st][xmb]?|ods|pp[ts][xm]|[sx]?html?|xht|[ct]sv|mdx?|markdown|eml|te?xt|rst|adoc|org|tex';
 /** Code comes first, so that nothing in it is taken for a citation. A name may hold brackets, but a link is none. */
 const CITATION = new RegExp(
-  String.raw`(?<code>^ {0,3}(\x60{3,}|~{3,})[^]*?(?:^ {0,3}\2|(?![^]))|\x60[^\x60\n]+\x60)|` +
+  String.raw`${FENCED}|\x60[^\x60\n]+\x60|` +
     String.raw`(?<!\\)\[(?<path>(?:[^[\]\n"]|\[[^[\]\n]{0,80}\]){1,300}?\.(?:${ENDINGS}))(?<place>, ?[^[\]\n]{1,200})?\](?!\()`,
   'gimu',
 );
-/** After a sentence's last mark, at a line's end, or between a table's rows. */
-export const SENTENCE_END =
-  /(?<=[.!?]["”’)*]{0,3})(?<!\b(?:[A-Z]|\d{1,2}|Mrs?|Ms|Dr|No|St|vs|e\.g|i\.e)\.(?= [^A-Z]|$)|\b(?:[A-Z]|Mrs?|Ms|Dr|St)\.) +|(?<=[。！？])|\n/;
 
 /** A place as a citation has it. */
 const shownPlace = (place: string): string =>
@@ -55,7 +54,7 @@ export function citationsIn(text: string): CitationInText[] {
   for (const { groups: { path, place = '' } = {}, index: from, 0: whole } of text.matchAll(CITATION)) {
     if (!path) continue;
     const previous = found.at(-1);
-    const sentences = text.slice(previous?.to ?? 0, from).split(SENTENCE_END);
+    const sentences = claimsIn(text.slice(previous?.to ?? 0, from));
     // Several in a row speak of one claim, as does one on a line of its own.
     const own = sentences.findLast((one) =>
       /[\p{L}\p{N}]/u.test(one.replace(/^\W*(sources?|and|see)\W*$/i, '')),

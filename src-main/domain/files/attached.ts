@@ -1,5 +1,6 @@
 // How a message names its files. It stays one text, which is all that agents and the journal know of it.
 import { MAX } from '../../protocol/limits';
+import { fenced } from '../words/prose';
 
 export interface Attached {
   /** In full. In a message of an earlier Muster, it is relative to the workspace. */
@@ -14,10 +15,8 @@ const BLOCK = new RegExp(
   'g',
 );
 
-function blockOf({ path, text = '' }: Attached): string {
-  const fence = '`'.repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
-  return `${LEAD_IN}${path}${text.trim() ? `\n${fence}\n${text.trimEnd()}\n${fence}` : ''}`;
-}
+const blockOf = ({ path, text = '' }: Attached): string =>
+  `${LEAD_IN}${path}${text.trim() && `\n${fenced(text)}`}`;
 
 export const fileNameOf = ({ path }: Attached): string => path.replace(/.*[/\\]/, '');
 

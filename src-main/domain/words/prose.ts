@@ -1,4 +1,5 @@
-const FENCED = String.raw`^[ \t>]*(\x60{3,}|~{3,})[^]*?(?:^[ \t>]*\1|(?![^]))`;
+/** A fenced block of code, which may lack its end. It needs the flag `m`. */
+export const FENCED = String.raw`^[ \t>]*(?<fence>\x60{3,}|~{3,})[^]*?(?:^[ \t>]*\k<fence>|(?![^]))`;
 /** Under a list's item, the same indent only goes on with the item. */
 const INDENTED = String.raw`(?:(?<![^])|^(?=\n(?: {4}|\t))(?<=^(?![-+*] |\d+[.)] )\S.*\n))\n?(?:(?: {4}|\t).*\n*)+`;
 const CODE_BLOCK = new RegExp(`${FENCED}|${INDENTED}`, 'gm');
@@ -11,4 +12,12 @@ export function changeProse(text: string, change: (prose: string) => string): st
     from = index + code.length;
   }
   return changed + change(text.slice(from));
+}
+
+/** The text as a block of code, whose fence is longer than any in it. */
+export function fenced(text: string, language = ''): string {
+  const fence = '`'.repeat(
+    (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3),
+  );
+  return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
 }

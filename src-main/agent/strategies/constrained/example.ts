@@ -1,10 +1,11 @@
 // A small model guesses what its code prints, and teammates pass the guess on. So code that prints is run first.
 import { asText } from '../../../domain/messages';
+import { fenced } from '../../../domain/words/prose';
 import type { ToolCall } from '../../../protocol/team/model';
 import { fieldsOf } from '../../tools/results';
 import type { Answer, TaskParts, Turn } from '../strategy';
 import { isAskedByTeammate } from './ending';
-import { type Block, blockIn, fenced } from './fenced-blocks';
+import { type Block, blockIn } from './fenced-blocks';
 import { askForBlock } from './long-writer';
 import * as questions from './questions';
 

@@ -1,4 +1,6 @@
 // Fenced blocks as small models write them: often with no end, and with blocks inside that have fences of the same length.
+import { fenced } from '../../../domain/words/prose';
+
 const FENCE = /^ {0,3}(`{3,})(.*)$/;
 const MARKDOWN_FILE = /\.(md|markdown|mdx|docx)$/i;
 const LANGUAGES = new Map(Object.entries({ py: 'python', docx: 'markdown', xlsx: 'csv' }));
@@ -90,13 +92,6 @@ export function mayBeCut(reply: string): boolean {
   if (!last) return true;
   const isEnded = blocksIn(lines, false).at(-1)?.to === last.at && !looksOpening(lines, last.at);
   return fences.length > 1 && !isEnded;
-}
-
-export function fenced(text: string, language: string): string {
-  const fence = '`'.repeat(
-    (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3),
-  );
-  return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
 }
 
 export function fencedFile(text: string, path: string): string {
