@@ -94,16 +94,13 @@ class CodingTask {
         message: replyTo(connection.request, 'final', body, Date.now()),
         inbox_read,
       });
+    const refuse = async (why: string): Promise<void> => void (await reply(refusal(problem('refused', why))));
     if (connection.request.performative === 'REQUEST')
-      return void (await reply(
-        refusal(problem('refused', `${this.name} takes tasks, and has no skills to run by name.`)),
-      ));
+      return refuse(`${this.name} takes tasks, and has no skills to run by name.`);
     for (let message: string | undefined = assignment.task; ;) {
       const result = await this.prompt(message);
       if (result.stop_reason === 'refusal')
-        return void (await reply(
-          refusal(problem('refused', `${this.name} refused the task. ${result.answer}`.trim())),
-        ));
+        return refuse(`${this.name} refused the task. ${result.answer}`.trim());
       message = await this.objection(result);
       if (message !== undefined) continue;
       const body = await this.bodyFor(result);

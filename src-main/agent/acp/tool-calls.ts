@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { asText } from '../../domain/messages';
 import { problem } from '../../domain/problem';
-import { isRecord } from '../../domain/record';
+import { recordOf } from '../../domain/record';
 import { clipped } from '../../domain/words/figures';
 import type { Effect, Preview } from '../../protocol/events/approval';
 import type { StepOutcome, ToolInput } from '../../protocol/events/step';
@@ -32,7 +32,6 @@ export const effectOf = ({ kind }: ToolCall): Effect => (READING.includes(kind ?
 export const isEdit = ({ kind }: ToolCall): boolean => EDITING.includes(kind ?? '');
 
 const diffsOf = ({ content }: ToolCall) => (content ?? []).filter((part) => part.type === 'diff');
-const inputOf = ({ rawInput }: ToolCall): Record<string, unknown> => (isRecord(rawInput) ? rawInput : {});
 
 function excerpt(text: string): string {
   const kept = new Excerpt(ACP_MAX.callChars / 2);
@@ -42,7 +41,7 @@ function excerpt(text: string): string {
 
 /** The files that it names, as absolute paths. */
 export function pathsOf(call: ToolCall, root: string): string[] {
-  const given = Object.entries(inputOf(call)).flatMap(([key, value]) =>
+  const given = Object.entries(recordOf(call.rawInput)).flatMap(([key, value]) =>
     PATH_KEYS.test(key) && typeof value === 'string' ? value : [],
   );
   const listed = [...diffsOf(call), ...(call.locations ?? [])].map(({ path }) => path);
@@ -51,20 +50,19 @@ export function pathsOf(call: ToolCall, root: string): string[] {
 
 const shown = (path: string, root: string): string => (isWithin(path, root) ? shownPath(path, root) : path);
 
+const namesOf = (call: ToolCall, root: string): string[] =>
+  pathsOf(call, root).map((path) => shown(path, root));
+
 function commandOf(call: ToolCall): string | undefined {
   if (call.kind !== 'execute') return undefined;
-  const { command } = inputOf(call);
+  const { command } = recordOf(call.rawInput);
   if (!Array.isArray(command)) return asText(command) || (call.title ?? undefined);
   return command.map((word) => (/^[\w./=:-]+$/.test(word) ? word : JSON.stringify(word))).join(' ');
 }
 
 export function stepInputOf(call: ToolCall, root: string): ToolInput {
   const command = commandOf(call);
-  const path = command
-    ? ''
-    : pathsOf(call, root)
-        .map((one) => shown(one, root))
-        .join(', ');
+  const path = command ? '' : namesOf(call, root).join(', ');
   const text = asText(call.rawInput);
   const given = {
     ...(command ? { command: excerpt(command) } : path && { path: excerpt(path) }),
@@ -127,7 +125,7 @@ export async function previewOf(call: ToolCall, bounds: Bounds): Promise<Preview
       unprotected: true,
     };
   const paths = pathsOf(call, root);
-  const names = paths.map((path) => shown(path, root));
+  const names = namesOf(call, root);
   const title = clipped(call.title || call.name || `Use a tool (${call.kind ?? 'other'})`);
   const diff = diffsOf(call)
     .map(({ path, oldText, newText }) =>

@@ -7,9 +7,8 @@ const IN_WORDS =
     ' ',
   );
 const TENS = 'thirty forty fifty sixty seventy eighty ninety hundred'.split(' ');
-const MONTHS = 'january february march april may june july august september october november december'.split(
-  ' ',
-);
+export const MONTHS =
+  'january february march april may june july august september october november december'.split(' ');
 
 /** With a decimal point, and with a decimal comma. */
 function readingsOf(figure: string): { value: number; decimals: number }[] {

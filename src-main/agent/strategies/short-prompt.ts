@@ -3,7 +3,8 @@ import { situationLine } from '../../domain/run/situation';
 import { nameOf } from '../../domain/team/agents';
 import { sentencesOf } from '../../domain/words/sentences';
 import type { Frame } from '../context/window';
-import type { TaskParts } from './strategy';
+import { withoutTemplateTags } from '../tools/text-calls';
+import type { Answer, TaskParts } from './strategy';
 
 const WHO_DOES_IT = /\b((lead|manage|run) (a|the|this|your) team|teammates?|delegate)\b|\byourself\W*$/i;
 const HAS_A_YEAR = /(?<![$\d])(19|20)\d\d\b/;
@@ -20,6 +21,13 @@ export function shortFrame(task: TaskParts, aside?: string): Frame {
   const { agent } = task.connection.brief;
   const system = `You are ${nameOf(agent)} (id: ${agent.id}).\n${instructionsWithoutTools(task).join(' ')}`;
   return { view: 'plain', system: system.trim(), aside };
+}
+
+export async function answerGreeting(task: TaskParts): Promise<Answer> {
+  const { text } = await task.conversation.ask({
+    frame: () => shortFrame(task, '[Answer in one sentence.]'),
+  });
+  return { text: withoutTemplateTags(text) };
 }
 
 /** For a problem that an agent solves alone. Told that it leads a team, a small model acts one out, and reasons worse. */

@@ -102,7 +102,7 @@ function isSpent(mate: Teammate, { rounds }: Progress, isSmall: boolean): boolea
 
 /** A later page would be a guess, until a result or the task has spoken of pages. */
 function withoutPage(spec: ToolSpec, { assignment, toolbox }: TaskParts): ToolSpec {
-  const isBuiltIn = toolbox.skills.some(({ name, source }) => name === spec.name && source === 'builtin');
+  const isBuiltIn = toolbox.hasBuiltIn(spec.name);
   const hasCalled = toolbox.progress.calls.some(({ name }) => name === spec.name);
   const { page, ...properties } = propertiesOf(spec.parameters);
   const mayGuess = isBuiltIn && page !== undefined && !hasCalled && !/\bpages? \d/i.test(assignment.task);

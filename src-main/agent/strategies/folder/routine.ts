@@ -5,7 +5,7 @@ import { lacksName } from '../../../documents/search/unknown-names';
 import { citationsIn, cite } from '../../../domain/citations/syntax';
 import { splitMessage } from '../../../domain/files/attached';
 import { ProblemError } from '../../../domain/problem';
-import { FORGET, REMEMBER, SEARCH_CHATS } from '../../../protocol/events/memory';
+import { MEMORY_TOOLS } from '../../../protocol/events/memory';
 import { DRAW_CHART, QUERY_TABLE, READ_DOCUMENT, SEARCH_DOCUMENTS } from '../../../protocol/team/skill';
 import { withCitations } from '../../citations/cited-answer';
 import { type Source, sourcesOf, unknownNamesOf } from '../../citations/sources';
@@ -15,7 +15,7 @@ import { withoutTemplateTags } from '../../tools/text-calls';
 import { fileTextIn } from '../constrained/fenced-blocks';
 import { TABLE } from '../constrained/tables';
 import { isGreeting } from '../project/request-kind';
-import { shortFrame } from '../short-prompt';
+import { answerGreeting } from '../short-prompt';
 import type { Answer, TaskParts } from '../strategy';
 import { answersLeftOut, lastTurns, shown } from './prompt';
 import {
@@ -44,7 +44,7 @@ const SKILLS = [
   'search_files',
 ];
 const TABLE_SKILLS = [QUERY_TABLE, DRAW_CHART, LIST_FILES];
-const MEMORY_TOOLS: string[] = [REMEMBER, FORGET, SEARCH_CHATS];
+
 const SHOWN = { passages: 3, ofReport: 5, turnsOfReport: 8, queryChars: 1000 };
 
 class FolderRoutine {
@@ -151,7 +151,7 @@ class FolderRoutine {
 
 /** Undefined where the routine does not fit the task, which is then worked on as any other. */
 export async function answerFromFolder(task: TaskParts): Promise<Answer | undefined> {
-  const { connection, assignment, toolbox, conversation } = task;
+  const { connection, assignment, toolbox } = task;
   const { delegates, handoffs, read_only, agent } = connection.brief;
   const { words, files } = splitMessage(assignment.task);
   const worksAlone = delegates.length + handoffs.length === 0 && !agent.verify && !agent.relay;
@@ -162,10 +162,7 @@ export async function answerFromFolder(task: TaskParts): Promise<Answer | undefi
   if (toolbox.names().some((name) => MEMORY_TOOLS.includes(name))) return undefined;
   if (!worksAlone || !hasOnlyThese || assignment.options || hasOtherFiles) return undefined;
   if (!(await followsRoutine(connection, ['f0']))) return undefined;
-  if (isGreeting(words)) {
-    const { text } = await conversation.ask({ frame: () => shortFrame(task, '[Answer in one sentence.]') });
-    return { text: withoutTemplateTags(text) };
-  }
+  if (isGreeting(words)) return answerGreeting(task);
   const steps = new RoutineSteps(task, words);
   if (!searches) return answerFromTable(steps);
   const path = toolbox.hasBuiltIn(WRITE_FILE) && !read_only ? documentAskedBy(words) : undefined;

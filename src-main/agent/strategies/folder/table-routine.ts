@@ -38,21 +38,14 @@ async function tablePath(steps: RoutineSteps): Promise<string | undefined> {
         (await steps.call(LIST_FILES, { pattern: '*.{csv,tsv,xls,xlsx,xlsm,ods}' })).outcome,
       ).split('\n')
     : [];
-  const messages = [
-    assignment.task,
-    ...connection.brief.history.map(({ prompt }) => prompt).toReversed(),
-  ].map(splitMessage);
-  const attached = messages
-    .flatMap(({ files }) => files.map(({ path }) => path))
-    .filter((path) => TABLE.test(path));
-  const [named] = pathsIn(steps.request).filter((path) => TABLE.test(path));
-  const known = [...attached, ...listed.filter((path) => TABLE.test(path))];
+  const tablesAmong = (paths: string[]): string[] => paths.filter((path) => TABLE.test(path));
+  const messages = [assignment.task, ...connection.brief.history.map(({ prompt }) => prompt).toReversed()];
+  const attached = messages.map((text) => tablesAmong(splitMessage(text).files.map(({ path }) => path)));
+  const [named] = tablesAmong(pathsIn(steps.request));
+  const known = [...attached.flat(), ...tablesAmong(listed)];
   const whole = known.find((path) => fold(steps.request).includes(fold(fileNameOf({ path }))));
   if (named) return whole ?? named;
-  const latest = messages
-    .find(({ files }) => files.some(({ path }) => TABLE.test(path)))
-    ?.files.map(({ path }) => path);
-  return oneOf(steps, 'file', latest?.filter((path) => TABLE.test(path)) ?? known);
+  return oneOf(steps, 'file', attached.find((paths) => paths.length > 0) ?? known);
 }
 
 async function materialFor(steps: RoutineSteps): Promise<string> {

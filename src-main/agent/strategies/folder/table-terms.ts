@@ -1,11 +1,10 @@
 // What a question names in a table. A small model would put another word of the column into its query, or none.
 import { cellsOfRow } from '../../../documents/tables/markdown-row';
+import { MONTHS } from '../../citations/figures';
 
 const WORD_LIST = /^\["((?:[^"]|"")+)" is one of: (.*)\]$/gm;
 const LITERAL = /'(?:[^']|'')*'/g;
-const MONTHS = 'january february march april may june july august september october november december'.split(
-  ' ',
-);
+
 const COUNTED = /\b(?:how many|number of|count(?: the| all)?) (\p{L}+)|\bhow often\b/iu;
 const EXCLUDES =
   /\b(not|no|except|without|other than|apart from|excluding|outside|than|share|percent\w*|between|since|before|after|until)\b|n['’]t\b/i;

@@ -6,12 +6,11 @@ import { SHOW_CHANGES } from '../../../protocol/team/skill';
 import { ASK } from '../../tools/names';
 import { NO_TESTS } from '../../tools/project-tests';
 import { fieldsOf, plainResultText, succeeded } from '../../tools/results';
-import { withoutTemplateTags } from '../../tools/text-calls';
 import type { Answer, TaskParts } from '../strategy';
 import { showParts, showStage } from './progress';
 import { callSpelledOut, isGreeting, kindOf } from './request-kind';
 import { partsOf } from './request-parts';
-import { shortFrame } from '../short-prompt';
+import { answerGreeting } from '../short-prompt';
 import { takeBack } from './take-back';
 
 export class Lead {
@@ -26,10 +25,7 @@ export class Lead {
     const { task } = this;
     const request = task.assignment.task;
     // Asked which kind a message is, it takes a short question for small talk, and answers without the code.
-    if (isGreeting(request)) {
-      const frame = () => shortFrame(task, '[Answer in one sentence.]');
-      return { text: withoutTemplateTags((await task.conversation.ask({ frame })).text) };
-    }
+    if (isGreeting(request)) return answerGreeting(task);
     const parts = splitMessage(request).files.length > 0 ? [request] : partsOf(request);
     return { text: await (parts.length > 1 ? this.inParts(parts) : this.whole(request)), byMuster: true };
   }
