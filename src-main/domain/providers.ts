@@ -1,6 +1,7 @@
 // What follows from the table of providers, for the engine, the window and the CLI alike.
 import { DEFAULT_PROVIDER, type ProviderName } from '../protocol/team/model';
 import { PROVIDERS, type ProviderInfo } from '../protocol/team/providers';
+import type { ModelSettings } from '../protocol/team/team';
 import { LocalProvider } from '../protocol/views/model-setup';
 
 export const providerInfo = (provider: ProviderName = DEFAULT_PROVIDER): ProviderInfo => PROVIDERS[provider];
@@ -11,13 +12,7 @@ export function isLocalProvider(provider: string | undefined): provider is Local
 }
 
 /** Where calls go if the settings themselves say so: by an address, or by a provider that is a service. */
-export function namedServer({
-  provider,
-  base_url,
-}: {
-  provider?: ProviderName;
-  base_url?: string;
-}): string | undefined {
+export function namedServer({ provider, base_url }: ModelSettings): string | undefined {
   const { runsOn, service } = providerInfo(provider);
   return base_url ?? (runsOn === 'service' ? service?.address : undefined);
 }

@@ -1,6 +1,7 @@
 import type { ModelInput, Prompt } from '../../protocol/events/step';
 import type { ChatTurn } from '../../protocol/frames/agent';
 import type { ChatMessage } from '../../protocol/team/model';
+import { message } from '../parts';
 
 type Change = Pick<ModelInput, 'kept' | 'added' | 'tools' | 'format'>;
 
@@ -30,10 +31,8 @@ export class PromptLog {
     const earlier = history
       .slice(Math.max(0, history.length - turns))
       .flatMap(({ prompt, answer, work }): ChatMessage[] => [
-        { role: 'user', parts: [{ type: 'text', text: askedIn(prompt, work) }] },
-        ...(answer === null
-          ? []
-          : [{ role: 'assistant' as const, parts: [{ type: 'text' as const, text: answer }] }]),
+        message('user', askedIn(prompt, work)),
+        ...(answer === null ? [] : [message('assistant', answer)]),
       ]);
     return system ? [system, ...earlier, ...rest] : [];
   }

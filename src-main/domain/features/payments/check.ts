@@ -25,36 +25,35 @@ export const PAYMENT_CHECKS = {
 export const isForSale = ({ payments }: Team, { price }: Agent): boolean =>
   Boolean(payments?.facilitator && price?.amount);
 
+/** `key` is the setting that it is about, if the team has that. */
+function blocking(message: string, key?: string): TeamIssue {
+  return { severity: 'blocking', message, path: key ? ['payments', key] : ['payments'] };
+}
+
 export function* checkPayments(team: Team): Iterable<TeamIssue> {
   const { payments } = team;
   if (!payments) return;
   const values: PaymentSettings = { ...payments, ...tokenPlaceOf(payments) };
   for (const [key, check] of Object.entries(PAYMENT_CHECKS)) {
     const wanted = typeof values[key] === 'string' && check(values[key]);
-    if (wanted)
-      yield {
-        severity: 'blocking',
-        message: `"${key}" of the payments is ${values[key] ? 'not valid' : 'needed on this network'}. ${wanted}`,
-        path: values[key] ? ['payments', key] : ['payments'],
-      };
+    if (!wanted) continue;
+    yield values[key]
+      ? blocking(`"${key}" of the payments is not valid. ${wanted}`, key)
+      : blocking(`"${key}" of the payments is needed on this network. ${wanted}`);
   }
   // By default it would sell real work for a test token.
   if (payments.facilitator && payments.network === undefined)
-    yield {
-      severity: 'blocking',
-      message:
-        'A team with a facilitator must name its "network": eip155:8453 for Base, or eip155:84532 to test.',
-      path: ['payments'],
-    };
+    yield blocking(
+      'A team with a facilitator must name its "network": eip155:8453 for Base, or eip155:84532 to test.',
+    );
   // Windows does not tell variables apart by case.
   const wallet = namesReferredTo(payments.wallet ?? '')[0]?.toUpperCase();
   const others = namesReferredTo({ ...team, payments: { ...payments, wallet: undefined } });
   if (others.some((name) => name.toUpperCase() === wallet))
-    yield {
-      severity: 'blocking',
-      message: `The wallet's key is for the engine alone, so nothing else in the team may refer to ${wallet}.`,
-      path: ['payments', 'wallet'],
-    };
+    yield blocking(
+      `The wallet's key is for the engine alone, so nothing else in the team may refer to ${wallet}.`,
+      'wallet',
+    );
   for (const [index, agent] of team.agents.entries()) {
     if (!isForSale(team, agent) || isStandIn(agent) || EVM_ADDRESS.test(agent.payment_address ?? ''))
       continue;

@@ -1,12 +1,12 @@
 // A table of cases that the user brings, as bytes: a browser cannot give a file's path.
-import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { join, parse } from 'node:path';
+import { basename, join, parse } from 'node:path';
 import { fail } from '../../../domain/problem';
 import type { Check } from '../../../protocol/team/checks';
 import type { CaseTable } from '../../../protocol/views/scores';
 import { CASES_FILE, checksFolder, createCheck, saving } from '../../../team-files/checks';
 import { slugOf } from '../../../team-files/slug';
+import { freePath } from '../batches/paths';
 import { casesOf, readCases } from './cases';
 import type { Parts } from './parts';
 
@@ -19,14 +19,12 @@ interface Upload {
 async function put(folder: string, { file_name, base64 }: Upload): Promise<string> {
   if (!CASES_FILE.test(file_name)) fail('bad_input', `${file_name} is no CSV, XLSX or JSONL file.`);
   const { name, ext } = parse(file_name);
-  let free = slugOf(name) + ext.toLowerCase();
-  for (let count = 2; existsSync(join(folder, free)); count++)
-    free = `${slugOf(name)}-${count}${ext.toLowerCase()}`;
-  await saving(join(folder, free), async () => {
+  const path = freePath(join(folder, slugOf(name) + ext), '', ext.slice(1).toLowerCase());
+  await saving(path, async () => {
     await mkdir(folder, { recursive: true });
-    await writeFile(join(folder, free), base64, { encoding: 'base64', flag: 'wx', flush: true });
+    await writeFile(path, base64, { encoding: 'base64', flag: 'wx', flush: true });
   });
-  return free;
+  return basename(path);
 }
 
 export async function previewCases(parts: Parts, upload: Upload): Promise<CaseTable> {

@@ -4,9 +4,7 @@ import type { RunState } from '../../../domain/run/run-state';
 import { type Task, chainOf } from '../../../domain/run/task';
 import { embedderOf } from '../../../models/embedder';
 import { LOCAL_ONLY } from '../../../protocol/events/private-text';
-import type { SearchQuery, SearchResult } from '../../../protocol/frames/registry';
 import type { EmbeddingModel } from '../../../protocol/views/search-index';
-import type { AgentRegistry } from '../../agents/registry';
 import type { Core } from '../../core';
 import type { Feature } from '../../feature';
 import { AssignedTask } from '../../runs/assigned-task';
@@ -38,61 +36,42 @@ function worthAsking(state: RunState, task: Task, now: number): Set<string> {
   return ids;
 }
 
-/** Searches a team's registered agents. */
-class Discovery {
-  private readonly vectors = new Map<string, number[]>();
-
-  constructor(private readonly agents: AgentRegistry) {}
-
-  async search(
-    team: string,
-    query: SearchQuery,
-    model: EmbeddingModel | undefined,
-    among?: Set<string>,
-    outsiders: Listing[] = [],
-  ): Promise<SearchResult> {
-    const entries = (await this.agents.registered(team))
-      .map((instance) => instance.entry())
-      .filter(
-        ({ status, parent, agent_id }) => status === 'online' && !parent && (among?.has(agent_id) ?? true),
-      );
-    const agents = [...new Map(entries.map((entry) => [entry.agent_id, entry])).values(), ...outsiders];
-    return searchAgents(query, agents, model && this.embedder(model));
-  }
-
-  private embedder(model: EmbeddingModel): Embed {
-    const { key, embed } = embedderOf(model, EMBED_WAIT_MS);
-    const keyOf = (text: string): string => JSON.stringify([key, text]);
-    return async (texts) => {
-      const known = new Map(texts.map((text) => [text, this.vectors.get(keyOf(text))]));
-      const unknown = [...known].flatMap(([text, vector]) => (vector ? [] : [text]));
-      const fresh = unknown.length > 0 ? await embed(unknown) : [];
-      if (this.vectors.size > MAX_CACHED_VECTORS) this.vectors.clear();
-      for (const [at, text] of unknown.entries()) {
-        known.set(text, fresh[at]);
-        this.vectors.set(keyOf(text), fresh[at] ?? []);
-      }
-      return texts.map((text) => known.get(text) ?? []);
-    };
-  }
+/** `vectors` keeps what any model has given. */
+function cachingEmbedder(model: EmbeddingModel, vectors: Map<string, number[]>): Embed {
+  const { key, embed } = embedderOf(model, EMBED_WAIT_MS);
+  const keyOf = (text: string): string => JSON.stringify([key, text]);
+  return async (texts) => {
+    const known = new Map(texts.map((text) => [text, vectors.get(keyOf(text))]));
+    const unknown = [...known].flatMap(([text, vector]) => (vector ? [] : [text]));
+    const fresh = unknown.length > 0 ? await embed(unknown) : [];
+    if (vectors.size > MAX_CACHED_VECTORS) vectors.clear();
+    for (const [at, text] of unknown.entries()) {
+      known.set(text, fresh[at]);
+      vectors.set(keyOf(text), fresh[at] ?? []);
+    }
+    return texts.map((text) => known.get(text) ?? []);
+  };
 }
 
-export function discovery({
-  store,
-  teams,
-  agentSetup,
-  agents,
-  openTeam,
-  embedded,
-  publicListings,
-}: Parts): Feature<'registry.search'> {
-  const registry = new Discovery(agents);
+/** Searches a team's registered agents. */
+export function discovery(parts: Parts): Feature<'registry.search'> {
+  const { store, teams, agentSetup, agents, openTeam, publicListings } = parts;
+  const vectors = new Map<string, number[]>();
+
+  /** Each once, however many replicas it has, and no helper. */
+  async function onlineIn(team: string): Promise<Listing[]> {
+    const entries = (await agents.registered(team))
+      .map((instance) => instance.entry())
+      .filter(({ status, parent }) => status === 'online' && !parent);
+    return [...new Map(entries.map((entry) => [entry.agent_id, entry])).values()];
+  }
   return {
     commands: {
       async 'registry.search'({ team_path, ...query }) {
         const { team, path } = await teams.readTrusted(team_path);
-        const model = agentSetup.modelFor(store.preferences.settings().default_model, team);
-        return registry.search(path, query, await embeddingModelFor({ agentSetup, embedded }, model, false));
+        const server = agentSetup.modelFor(store.preferences.settings().default_model, team);
+        const model = await embeddingModelFor(parts, server, false);
+        return searchAgents(query, await onlineIn(path), model && cachingEmbedder(model, vectors));
       },
     },
     calls: {
@@ -102,8 +81,10 @@ export function discovery({
         await openTeam.admitNewcomers(team_path);
         const among = worthAsking(run.state, task, Date.now());
         const staysHere = privateTextOf(run.state).has(LOCAL_ONLY);
-        const model = await embeddingModelFor({ agentSetup, embedded }, brief.model, staysHere);
-        return registry.search(team_path, query, model, among, await publicListings(assigned));
+        const model = await embeddingModelFor(parts, brief.model, staysHere);
+        const outsiders = await publicListings(assigned);
+        const own = (await onlineIn(team_path)).filter(({ agent_id }) => among.has(agent_id));
+        return searchAgents(query, [...own, ...outsiders], model && cachingEmbedder(model, vectors));
       },
     },
   };

@@ -1,7 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Hub, Link } from '../../../bus/local';
-import { fail, problem } from '../../../domain/problem';
+import { fail } from '../../../domain/problem';
 import type { Finding } from '../../../protocol/views/doctor';
-import { examine, skipped, within } from './finding';
+import { examine, skipped } from './finding';
 import type { Parts } from './parts';
 import { trialRun } from './trial-run';
 
@@ -11,14 +12,15 @@ const AGENT_SECONDS = 60;
 async function testBus(): Promise<string> {
   const hub = await Hub.open();
   let link: Link | undefined;
-  const echo = new Promise((arrived) => {
+  const echo = new Promise<object>((arrived) => {
     const peer = hub.admit(() => peer.send({ type: 'drop', run_id: '', task_id: '' }));
     link = new Link({ endpoint: hub.endpoint, key: peer.key });
     void link.listen({ drop: arrived });
     link.send({ type: 'heartbeat' });
   });
   try {
-    await within(BUS_SECONDS, problem('timeout', `No message came through ${hub.endpoint}.`), echo);
+    if (!(await Promise.race([echo, sleep(BUS_SECONDS * 1000, undefined, { ref: false })])))
+      fail('timeout', `No message came through ${hub.endpoint}.`);
     return 'A message went there and back over 127.0.0.1.';
   } finally {
     link?.close();

@@ -1,4 +1,4 @@
-import { ProblemError, toProblem } from '../../../domain/problem';
+import { toProblem } from '../../../domain/problem';
 import type { Problem } from '../../../protocol/problem';
 import type { Finding, LinkName } from '../../../protocol/views/doctor';
 
@@ -22,12 +22,4 @@ export async function examine(link: LinkName, hint: string, test: () => Promise<
     const cause = toProblem(error);
     return faulty(link, { ...cause, hint: cause.hint ?? hint });
   }
-}
-
-export async function within<T>(seconds: number, late: Problem, work: Promise<T>): Promise<T> {
-  let timer: NodeJS.Timeout | undefined;
-  const deadline = new Promise<never>((_, reject) => {
-    timer = setTimeout(() => reject(new ProblemError(late)), seconds * 1000);
-  });
-  return Promise.race([work, deadline]).finally(() => clearTimeout(timer));
 }

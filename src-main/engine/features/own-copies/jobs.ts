@@ -8,7 +8,7 @@ import { namesIn } from '../../../workspace/versions/scan';
 import type { Author } from '../../../workspace/versions/steps';
 import { VersionStore } from '../../../workspace/versions/store';
 import type { ThreadParts } from '../../threads';
-import { merge } from './merge';
+import { Merge } from './merge';
 import { type CopyOrder, TaskCopy } from './task-copy';
 
 export function jobs({ home }: ThreadParts) {
@@ -29,7 +29,9 @@ export function jobs({ home }: ThreadParts) {
     merge: ({ name, author, landing }: { name: string; author: Author; landing: Landing }) =>
       withStore(async (store) => {
         const copy = await TaskCopy.open(store, author.run_id, name);
-        return merge(copy ?? fail('not_found', "The task's own copy has been deleted."), author, landing);
+        return new Merge(copy ?? fail('not_found', "The task's own copy has been deleted."), author).run(
+          landing,
+        );
       }),
 
     /** Deletes the copy of a task that has ended, unless it holds a change that the workspace lacks. */

@@ -31,7 +31,8 @@ export function planned(
   return { folder, path, expected: [found ?? null], wanted, obstacle, reverts: [] };
 }
 
-class Merge {
+/** It can be repeated after a kill. */
+export class Merge {
   private readonly combiner: Combiner;
   private came = 0;
 
@@ -138,7 +139,3 @@ class Merge {
     ];
   }
 }
-
-/** It can be repeated after a kill. */
-export const merge = (copy: TaskCopy, author: Author, landing: Landing): Promise<MergeResult> =>
-  new Merge(copy, author).run(landing);

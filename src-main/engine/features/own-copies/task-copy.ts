@@ -4,6 +4,7 @@ import { rm, rmdir } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { writeWhole } from '../../../disk/write-whole';
 import { inWritingOrder, isSameVersion } from '../../../domain/files/versions';
+import { groupBy } from '../../../domain/groups';
 import type { FileVersion } from '../../../protocol/views/changes';
 import { inCopy, isWithin, realPath } from '../../../workspace/paths';
 import { latestEntries } from '../../../workspace/versions/history';
@@ -104,12 +105,8 @@ export class TaskCopy {
       const steps = stepsOf(store, source).filter((step) =>
         isWithin(step.folder, join(copies, source, name)),
       );
-      for (const key of keys)
-        if (!earlier.get(key)?.length)
-          earlier.set(
-            key,
-            steps.filter((step) => step.key === key),
-          );
+      const byKey = groupBy(steps, ({ key }) => key);
+      for (const key of keys) if (!earlier.get(key)?.length) earlier.set(key, byKey.get(key) ?? []);
     }
     await copy.repeat([...earlier.values()].flat());
     copy.stored.stamps = await copy.stamps();
