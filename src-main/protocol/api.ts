@@ -86,16 +86,16 @@ export type Notice =
   | { type: 'payments' }
   /** This host renamed or pinned a chat. */
   | { type: 'chats' }
-  /** This host saved or removed a check, or has a new result of one. */
-  | { type: 'checks' }
+  /** A check was saved or removed, or has a new result. */
+  | { type: 'checks'; team_path: string }
   /** This host switched a trigger, or one fired, or its run began or ended. */
   | { type: 'triggers' }
   /** A trigger was paused, or cannot fire or start its run. `title` names it. */
   | { type: 'trigger_fault'; team_path: string; trigger_id: string; title: string; problem: Problem }
   /** A batch moved on in this host, or one that was asked for may have in another. */
   | { type: 'batches' }
-  /** This host's search for a better team moved on. */
-  | { type: 'improve' }
+  /** The search for a better team moved on. */
+  | { type: 'improve'; team_path: string }
   /** This host changed a team's memory. */
   | { type: 'memory' }
   /** This host's indexing of a folder moved on, or ended. */

@@ -1,3 +1,5 @@
+// Each trial is a run, journaled under a score. A host claims a score as it does a run, so that it goes on after a
+// kill.
 import { fail } from '../../../domain/problem';
 import { compare } from '../../../domain/scores/statistics';
 import { changeCheck, createCheck, findCheck, recordingPath } from '../../../team-files/checks';
@@ -38,7 +40,7 @@ const COMMANDS: Handlers<Prefixed<'check'>, Parts & { scoring: Scoring }> = {
     const safe = secrets.hide(check);
     const path = await createCheck(team_path, slugOf(safe.name), safe);
     await writeRecording(path, text);
-    parts.notices.post({ type: 'checks' });
+    parts.notices.post({ type: 'checks', team_path });
     return { path, unmet: judge(check.expect, run.state, 0) };
   },
 
@@ -52,13 +54,13 @@ const COMMANDS: Handlers<Prefixed<'check'>, Parts & { scoring: Scoring }> = {
     const path = await (cases
       ? createWithCases(parts, teamPath, check, cases)
       : createCheck(teamPath, slugOf(check.name), check));
-    parts.notices.post({ type: 'checks' });
+    parts.notices.post({ type: 'checks', team_path: teamPath });
     return { path };
   },
 
   async 'check.change'({ notices }, { team_path, id, check, base }) {
     await changeCheck((await findCheck(realPath(team_path), id)).path, check, base);
-    notices.post({ type: 'checks' });
+    notices.post({ type: 'checks', team_path: realPath(team_path) });
     return null;
   },
 
@@ -66,7 +68,7 @@ const COMMANDS: Handlers<Prefixed<'check'>, Parts & { scoring: Scoring }> = {
     const { path } = await findCheck(realPath(team_path), id);
     const run = await completedRun(parts, run_id);
     await writeRecording(path, recordingText(run, await secretsOf(parts, run)));
-    parts.notices.post({ type: 'checks' });
+    parts.notices.post({ type: 'checks', team_path: realPath(team_path) });
     return null;
   },
 
@@ -74,7 +76,7 @@ const COMMANDS: Handlers<Prefixed<'check'>, Parts & { scoring: Scoring }> = {
     const { path, recorded } = await findCheck(realPath(team_path), id);
     await moveToTrash(home, path);
     if (recorded) await moveToTrash(home, recordingPath(path));
-    notices.post({ type: 'checks' });
+    notices.post({ type: 'checks', team_path: realPath(team_path) });
     return null;
   },
 

@@ -99,7 +99,7 @@ export class Scoring {
     const { stopping, ids = [] } = this.running.get(teamPath) ?? {};
     stopping?.abort();
     this.running.delete(teamPath);
-    this.parts.notices.post({ type: 'checks' });
+    this.parts.notices.post({ type: 'checks', team_path: teamPath });
     for (const id of ids) if (!scores.get(id).ended) scores.change(id, { ended: 'stopped' });
     return null;
   }
@@ -113,7 +113,7 @@ export class Scoring {
     const { path } = pinned.document;
     const stopping = new AbortController();
     this.running.set(path, { stopping, ids });
-    this.parts.notices.post({ type: 'checks' });
+    this.parts.notices.post({ type: 'checks', team_path: path });
     const work = async (): Promise<void> => {
       for (const id of ids) await this.run(pinned, this.parts.store.scores.get(id), stopping.signal);
     };
@@ -134,7 +134,7 @@ export class Scoring {
       scores.change(score.score_id, { checks: score.checks });
     }
     scores.change(score.score_id, { ended: 'done' });
-    this.parts.notices.post({ type: 'checks' });
+    this.parts.notices.post({ type: 'checks', team_path: pinned.document.path });
   }
 
   private async runCheck(
@@ -157,7 +157,7 @@ export class Scoring {
       scores.change(score_id, { open_run: runId });
       const order = { pinned, model, allow, playback, runId };
       scores.addTrial(score_id, await runTrial(parts, cases[at % cases.length]!, order, signal));
-      parts.notices.post({ type: 'checks' });
+      parts.notices.post({ type: 'checks', team_path: path });
     }
   }
 }

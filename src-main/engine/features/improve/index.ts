@@ -1,3 +1,7 @@
+// A search is a function of its steps' outcomes, which are journaled, so it goes on by being run again from its start.
+// A trial of a changed team has the earlier trial's ids, and a model call with the same prompt gets the earlier reply.
+// That saves more than a fork from the changed agent's first step would: also the calls beside and after it that the
+// change does not reach.
 import { derivedId } from '../../../bus/ids';
 import { fail, resultOf } from '../../../domain/problem';
 import { omit } from '../../../domain/record';
@@ -119,7 +123,7 @@ export function improve(parts: Parts): Feature<Prefixed<'improve'>> {
       store.searches.release(id);
     });
     running.set(path, { steps, stopping, ended });
-    notices.post({ type: 'improve' });
+    notices.post({ type: 'improve', team_path: path });
     return null;
   }
 
@@ -135,7 +139,7 @@ export function improve(parts: Parts): Feature<Prefixed<'improve'>> {
   async function discard(teamPath: string): Promise<null> {
     await stop(teamPath);
     store.searches.remove(teamPath);
-    notices.post({ type: 'improve' });
+    notices.post({ type: 'improve', team_path: teamPath });
     return null;
   }
 
@@ -173,7 +177,7 @@ export function improve(parts: Parts): Feature<Prefixed<'improve'>> {
             );
         }
         await teams.save(path, withChanges(team, changes), revision);
-        notices.post({ type: 'checks' });
+        notices.post({ type: 'checks', team_path: path });
         return discard(path);
       },
       'improve.draft': ({ team_path, count, teacher, ticket }) =>

@@ -64,7 +64,7 @@ export class Steps {
 
   save(): void {
     this.parts.store.searches.save(this.id, this.search);
-    this.parts.notices.post({ type: 'improve' });
+    this.parts.notices.post({ type: 'improve', team_path: this.pinned.document.path });
   }
 
   async once<Value>(key: string, work: () => Promise<Value>, runId?: string): Promise<Value> {

@@ -9,13 +9,26 @@ import { RemoteAgent } from './remote-agent';
 import { TeamNetwork } from './team-network';
 
 /** These put a run to work, so somebody must be listening first. */
-const STARTING: CommandName[] = ['run.start', 'run.resume', 'run.fork', 'check.run'];
+const STARTING: CommandName[] = [
+  'run.start',
+  'run.resume',
+  'run.fork',
+  'check.run',
+  'check.start',
+  'improve.start',
+  'batch.run',
+];
 /** These need the team's remote agents, so the host that has its port carries them out. */
 const PASSED: CommandName[] = [
   ...STARTING,
   'run.pause',
   'run.streams',
   'run.output',
+  'check.resume',
+  'check.stop',
+  'check.results',
+  'improve.stop',
+  'improve.discard',
   'registry.list',
   'registry.search',
   'agent.log',
@@ -80,9 +93,10 @@ export class Listeners {
     await Promise.all([...this.teams.values()].map((network) => network.close()));
   }
 
-  private teamOf({ team_path, run_id }: Subject): string | undefined {
+  private teamOf({ team_path, run_id, batch_id }: Subject): string | undefined {
     if (team_path !== undefined) return realPath(team_path);
-    const { runs } = this.parts;
+    const { runs, store } = this.parts;
+    if (batch_id !== undefined) return store.batches.get(batch_id).team_path;
     return run_id === undefined || runs.owned(run_id) ? undefined : runs.summary(run_id).team_path;
   }
 
@@ -100,6 +114,8 @@ export class Listeners {
       return await (network.hostLink ? this.pass(network.hostLink, name, input) : here());
     } finally {
       if (starts) network.wanted -= 1;
+      // Views follow another host's batch once they have asked for it.
+      if (name === 'batch.run') this.parts.notices.post({ type: 'batches' });
     }
   }
 
@@ -131,4 +147,5 @@ export class Listeners {
 interface Subject {
   team_path?: string;
   run_id?: string;
+  batch_id?: string;
 }

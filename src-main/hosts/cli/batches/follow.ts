@@ -78,9 +78,11 @@ export async function followBatch(api: Api, opened: Batch, order: Input<'batch.r
   try {
     show(opened);
     let batch = await api.call('batch.run', { ...order, unattended: !canAsk });
-    for (let isFollowing = true; ;) {
-      if (batch.is_here || batch.state === 'pausing') isFollowing = false;
-      if (leaving.signal.aborted && !batch.is_here) return batch;
+    for (let [isFollowing, isOwn] = [true, false]; ;) {
+      // For a team with remote agents, only the answer to `batch.run` comes from the host that took it.
+      isOwn ||= batch.is_here === true;
+      if (isOwn || batch.state === 'pausing') isFollowing = false;
+      if (leaving.signal.aborted && !isOwn) return batch;
       if (leaving.signal.aborted) await api.call('batch.pause', { batch_id, now: true });
       else if (canAsk)
         await askAboutRow(api, batch_id, leaving.signal).catch((error: unknown) =>
