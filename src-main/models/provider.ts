@@ -1,3 +1,7 @@
+// A message is a list of parts, and what a provider wants back with one, such as a signature, travels in its
+// `provider_data`. Providers on the AI SDK share `models/sdk`, whose requests go through Muster's own HTTP client, for
+// its proxy, its size limits and its handling of keys. `describe` gives the one record of what a model can do. A task
+// journals it with its first call, so an offline check prompts as the recorded run did.
 import type {
   ChatMessage,
   InstalledModel,

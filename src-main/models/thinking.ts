@@ -1,6 +1,6 @@
 // Some servers leave a model's thinking in its text, between <think> tags.
 import type { ModelReply, Part } from '../protocol/team/model';
-import type { ChatRequest, Provider } from './provider';
+import type { ChatRequest } from './provider';
 
 const OPEN = '<think>';
 const CLOSE = '</think>';
@@ -54,14 +54,8 @@ export function splitThinking(whole: string): { text: string; thinking: string }
   return parts;
 }
 
-/** A chat call whose inline thinking is moved out of its text, both as it streams and in the reply. */
-export async function chatFolded(provider: Provider, request: ChatRequest): Promise<ModelReply> {
-  const filter = new ThinkingFilter(request.onText);
-  const reply = await provider.chat({
-    ...request,
-    onText: (channel, text) => (channel === 'text' ? filter.add(text) : request.onText(channel, text)),
-  });
-  filter.end();
+/** The reply, with thinking that stood in its text as a part of its own. */
+export function withThinkingApart(reply: ModelReply): ModelReply {
   const first = reply.parts.find(({ type }) => type === 'text');
   const parts = reply.parts.flatMap((part): Part[] => {
     if (part !== first || part.type !== 'text') return [part];

@@ -1,3 +1,5 @@
+// The embedded model has one process for all agents, and native code runs only there. The first host to use a model
+// holds a file lock for it, and the other hosts' gateways pass their calls to that one.
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';

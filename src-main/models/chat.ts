@@ -3,7 +3,7 @@ import { DEFAULT_SILENT_SECONDS } from '../protocol/limits';
 import type { ModelReply, ResolvedModel } from '../protocol/team/model';
 import type { ChatRequest, Provider } from './provider';
 import { RepetitionWatch } from './repetition';
-import { chatFolded } from './thinking';
+import { ThinkingFilter, withThinkingApart } from './thinking';
 
 const LOOPING = new ProblemError(
   problem('model_looping', 'The model kept writing the same passage.', {
@@ -12,8 +12,11 @@ const LOOPING = new ProblemError(
   }),
 );
 
-/** A chat call that is given up once its model has long written nothing, or a small one the same again, since others wait for its slot. */
-export async function chatUnlessSilent(
+/**
+ * One chat call, with its thinking parted from its text. It is given up once its model has long written nothing, or a
+ * small one the same again, since others wait for its slot.
+ */
+export async function watchedChat(
   provider: Provider,
   { max_silent_seconds: seconds = DEFAULT_SILENT_SECONDS }: ResolvedModel,
   request: ChatRequest,
@@ -25,17 +28,21 @@ export async function chatUnlessSilent(
   const timer = setTimeout(() => call.abort(), seconds * 1000);
   const onProgress = (): void => void timer.refresh();
   const watch = request.capabilities.small && !request.mayRepeat ? new RepetitionWatch() : undefined;
+  const passText: ChatRequest['onText'] = (channel, text) => {
+    onProgress();
+    request.onText(channel, text);
+    if (watch?.add(text)) call.abort(LOOPING);
+  };
+  const filter = new ThinkingFilter(passText);
   try {
-    return await chatFolded(provider, {
+    const reply = await provider.chat({
       ...request,
       signal: call.signal,
       onProgress,
-      onText(channel, text) {
-        onProgress();
-        request.onText(channel, text);
-        if (watch?.add(text)) call.abort(LOOPING);
-      },
+      onText: (channel, text) => (channel === 'text' ? filter.add(text) : passText(channel, text)),
     });
+    filter.end();
+    return withThinkingApart(reply);
   } catch (error) {
     if (!call.signal.aborted || request.signal.aborted) throw error;
     if (call.signal.reason === LOOPING) throw LOOPING;
