@@ -1,4 +1,7 @@
 // The one way from a file's bytes to its text. Each reader, with its libraries, is loaded at its first use.
+//
+// It runs in the skill host, so a slow document blocks no agent and can be ended. Word files and slides are read from
+// their own XML, since converters drop headers, equations and the numbers of clauses.
 import {
   type Content,
   type Document,

@@ -1,6 +1,6 @@
 const MIB = 1024 * 1024;
 
-/** Fixed limits, each well above real use. `docs/reference/limits.md` lists them for users. */
+/** Fixed limits, each well above real use. `docs/reference/limits.md` lists those that users meet. */
 export const MAX = {
   teamFileBytes: 2 * MIB,
   /** What the YAML parser makes an object of: each word, sign and run of spaces. */

@@ -1,4 +1,9 @@
 // Every write that a skill makes to a user's file passes here.
+//
+// A skill's `workspace` methods are served in its agent's process, where every read passes `Reader`. Each step's
+// outcome lists what it showed of files, and a write is held to that, so what an agent has seen needs no saving, and is
+// the same after a restart or in a fork. A preview lists the files that it is about, and the call is held to that list
+// too.
 import { placeWhole } from '../disk/write-whole';
 import type { ApprovedFile, Preview } from '../protocol/events/approval';
 import type { Bounds } from './bounds';

@@ -1,4 +1,11 @@
 // A task of an outside coding agent. Each prompt is a step that is sent once: after a restart, the next takes it up.
+//
+// What the program says and does is recorded as steps inside that one, and a permission request is its `authorize`.
+// When the chat asks first, what it changed unasked is put back and asked for. A copy would keep that from the folder
+// altogether, but would lose the session and what it installs.
+//
+// A run's last event passes the session to later turns. So a running program is only a cache, which is used if it has
+// seen the session's last prompt and was started under the same restrictions.
 import { replyTo } from '../../bus/ids';
 import { lastSessionIn } from '../../domain/features/acp-sessions';
 import { asText, refusal } from '../../domain/messages';

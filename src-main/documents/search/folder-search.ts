@@ -1,4 +1,8 @@
 // Searches a folder through its index, which it first brings up to date. The work is done on a thread.
+//
+// The index is a cache: a SQLite file for each folder, with FTS5 for words and sqlite-vec for vectors. Nothing watches
+// the folder, since each search first compares the files' times. A passage is given only if the call's own `Reader` can
+// read that very version, so no guard depends on the index.
 import { join } from 'node:path';
 import { toProblem } from '../../domain/problem';
 import type { IndexProgress, IndexReport } from '../../protocol/views/search-index';

@@ -1,4 +1,7 @@
 // One statement that only reads, on a database in memory that holds nothing but the table.
+//
+// The table is loaded anew for each query. The driver cannot interrupt a statement, so a thread ends the skill host
+// when one runs too long.
 import { DatabaseSync, type DatabaseSyncInstance, constants } from '@photostructure/sqlite';
 import { attempt } from '../../domain/attempt';
 import { type Value, firstText } from './column';

@@ -1,3 +1,5 @@
+// ripgrep only names the files that match. Each is then read through `Reader` and matched again, so a withheld file
+// leaves no trace in a result.
 import { execFile } from 'node:child_process';
 import { fail, toProblem } from '../../domain/problem';
 

@@ -1,4 +1,11 @@
 // The SQLite file that holds the versions of users' files. Agents and engines of one data folder all write to it.
+//
+// It holds contents by their hash, a history of each workspace, and each step's changes. It is apart from the journal
+// because an agent must store a version before it acts, and because its size is capped.
+//
+// A write records both versions, replaces the file and confirms, all under the store's lock, so no scan sees it half
+// made. A command is an open step between two scans. An open step holds a file lock, so whoever next visits the
+// workspace knows that it was killed, and makes its second scan.
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';

@@ -1,3 +1,5 @@
+// Attached files lie in the data folder, and agents are told their full path. A command could see them in the workspace
+// only through a mount point, which would be a folder in the user's project.
 import { hasForeignPrompt } from '../../../domain/features/triggers/kinds';
 import type { Core } from '../../core';
 import { type Feature, type Prefixed, withParts } from '../../feature';

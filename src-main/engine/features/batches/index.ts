@@ -1,3 +1,7 @@
+// A batch's rows are a table of the journal. A row's key is a hash of what it asks, and its run's id derives from the
+// key and the attempt: whoever goes on with the batch finds that run or starts it, so no row is lost or done twice. The
+// row keeps a copy of its run's result, from which a thread writes the whole file anew. One host has a batch at a time,
+// by the same claim as a run.
 import { existsSync } from 'node:fs';
 import { isBatchChat } from '../../../domain/batches';
 import { fail, valueOf } from '../../../domain/problem';

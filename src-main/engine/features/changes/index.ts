@@ -1,3 +1,6 @@
+// What runs changed in files, and taking it back, on a thread of its own. An undo, a redo and an apply are steps in the
+// same record as an agent's, which is why each can be taken back. A fork's copy is one generation of the history, less
+// the changes of steps that had not ended.
 import { fail } from '../../../domain/problem';
 import { mapValues } from '../../../domain/record';
 import { versionsBytes } from '../../../workspace/versions/layout';

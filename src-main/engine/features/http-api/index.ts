@@ -1,3 +1,6 @@
+// A completion's earlier turns are pinned in `run_started`, so the server keeps no session. Text streams where two
+// things hold: the agent has marked the call as its answer, and the run's rules, given a supposed reply, would end the
+// run with it.
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';

@@ -1,3 +1,5 @@
+// A team's notes are a table of the journal, since they outlast runs. They are pinned in `run_started`, so a restart, a
+// fork and the server's cache all see one prompt. A note's id derives from its step, so a repeat adds nothing.
 import { newId } from '../../../bus/ids';
 import { isBatchChat } from '../../../domain/batches';
 import { isCheckChat } from '../../../domain/checks';

@@ -1,3 +1,6 @@
+// A run's mode is in its first event and in `mode_set`. What may run unasked follows from it and from the marks on a
+// preview, which only Muster's own code sets. The answer to `authorize` then says how far the call's commands are
+// confined.
 import { modeOf } from '../../../domain/features/modes';
 import { fail } from '../../../domain/problem';
 import type { ParsedInput } from '../../../protocol/api';

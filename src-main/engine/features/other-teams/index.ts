@@ -1,3 +1,8 @@
+// An agent outside the team has a stand-in inside it, so edges, the debugger, checks and recovery need no rule of their
+// own for it. Every such call is A2A. One to another of the user's teams goes to an inner listener on loopback, so that
+// there is one way in and one check of tokens. The engine signs each token, and a stand-in never holds a Muster key. On
+// the serving side a task is a run, read from the journal at each request, so the SDK's task store and executor are not
+// used.
 import { fail } from '../../../domain/problem';
 import { CALLER_CHAT_PREFIX } from '../../../protocol/frames/outside';
 import { type Feature, withParts } from '../../feature';

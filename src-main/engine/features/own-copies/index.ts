@@ -1,3 +1,6 @@
+// Gives a coder a copy of the workspace at its first change, as a step of its task, if another is at work. The copy has
+// a record of the versions that it last had in common with the workspace, so a merge is three-way, and can be repeated
+// after a kill. The workspace's changes always come into the copy first, so a conflict stands only there.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { derivedId } from '../../../bus/ids';

@@ -1,3 +1,10 @@
+// A payment is a row of the journal, synced before anything is signed or settled, and a run's events only report it. A
+// stand-in pays in a step of its own, and the engine checks, asks and signs. The nonce derives from the run and the
+// task, and a token honours a nonce once, so that step is simply repeated after a kill.
+//
+// A seller's task is a quote until its payment is verified, and only then a run. One authorization can be in one row
+// only, since a facilitator would verify it for any number of tasks. A facilitator's refusal to settle decides nothing,
+// because an earlier try may be on its way into a block.
 import { type Feature, type Prefixed, withParts } from '../../feature';
 import { buyingCalls } from './buying';
 import { paymentCommands } from './commands';

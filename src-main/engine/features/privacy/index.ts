@@ -1,3 +1,7 @@
+// Holds back what could carry private text out: before a skill runs, before a local-only file is read, and before a
+// task or a model call is handed out. A call is judged by what the run held when its step began, which
+// `domain/features/private-text.ts` folds. The mark is on the run and not on a task, since notes, files and shared
+// context carry text between tasks.
 import { privateTextOf } from '../../../domain/features/private-text';
 import { LOCAL_ONLY, PRIVATE } from '../../../protocol/events/private-text';
 import type { Core } from '../../core';

@@ -1,3 +1,6 @@
+// Commands' output, of which the end is kept in memory with secrets hidden. A background command is a process of the
+// agent that started it, and its start and end are events. The engine holds the network namespace that a run's commands
+// share, and has them stopped when it lets go of the run.
 import { backgroundOf, endCommands, runningCommands } from '../../../domain/features/background';
 import { fail } from '../../../domain/problem';
 import {

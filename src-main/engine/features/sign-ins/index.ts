@@ -1,3 +1,7 @@
+// Holds the tokens of MCP servers, and renews them under a file lock, since a refresh token may work only once and
+// hosts share it. It opens the keyring with `@napi-rs/keyring`, as the command line has no `safeStorage`. A connection
+// asks for its access token on loopback, with a key for that one server. The bus would not do, since servers are also
+// listed outside any task.
 import { attempt } from '../../../domain/attempt';
 import { fail, valueOf } from '../../../domain/problem';
 import { mapValues } from '../../../domain/record';

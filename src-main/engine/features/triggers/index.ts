@@ -1,3 +1,7 @@
+// A firing is a row of the journal that holds its run's id before there is a run. It is written in one transaction with
+// what it uses up: a schedule's cursor, a file's record or an idempotency key. Only a trigger's oldest open firing may
+// have a run, so each next step follows from the journal. The clock and the folders are polled, since timers stand
+// still in a sleep and watchers miss what happens then.
 import { derivedId } from '../../../bus/ids';
 import { TRIGGER_CHAT } from '../../../domain/features/triggers/kinds';
 import { fieldsOfBody } from '../../../domain/features/triggers/prompt';

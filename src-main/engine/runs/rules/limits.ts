@@ -1,4 +1,7 @@
 // The limits that a run can be given more of. One that is met stops new work, and leaves every task open.
+//
+// After `limit_reached` the engine lets go of the run once nothing is under way. `limits_raised` is recorded as it is
+// resumed, so going on is ordinary recovery.
 import { problem } from '../../../domain/problem';
 import type { RunState } from '../../../domain/run/run-state';
 import { outerStepOf } from '../../../domain/run/step-ids';

@@ -1,4 +1,7 @@
 // Holds a result to its schema, whoever made it: a model, a skill, a program, another machine or a person.
+//
+// One that does not fit goes back as a `revise` request from the agent to itself, so no kind of agent needs code for
+// that.
 import { asText, delegation, failure, isSuccess, parametersOf, textOf } from '../../../domain/messages';
 import { problem } from '../../../domain/problem';
 import { MOST_SENT_BACK, dataIn, schemaFor, typedResult } from '../../../domain/run/output';
