@@ -19,13 +19,15 @@ export abstract class SqliteFile {
     return this.all<object>(sql, ...values).map((row) => Object.values(row)[0] as T);
   }
 
+  /** For a query of one number. Without a row, it is 0. */
   number(sql: string, ...values: Value[]): number {
     return this.column<number>(sql, ...values)[0] ?? 0;
   }
 
-  /** Gives the id of the row that it inserted. */
-  run(sql: string, ...values: Value[]): number {
-    return this.using((sqlite) => Number(this.prepared(sqlite, sql).run(...values).lastInsertRowid));
+  /** `id` is that of the row that it inserted. */
+  run(sql: string, ...values: Value[]): { changes: number; id: number } {
+    const { changes, lastInsertRowid } = this.using((sqlite) => this.prepared(sqlite, sql).run(...values));
+    return { changes: Number(changes), id: Number(lastInsertRowid) };
   }
 
   exec(sql: string): void {
@@ -36,9 +38,9 @@ export abstract class SqliteFile {
   transaction<T>(work: () => T, { synced = false } = {}): T {
     if (synced) this.exec('PRAGMA synchronous = FULL');
     try {
-      this.exec('BEGIN IMMEDIATE');
+      this.run('BEGIN IMMEDIATE');
       const result = work();
-      this.exec('COMMIT');
+      this.run('COMMIT');
       return result;
     } finally {
       this.using((sqlite) => sqlite.isTransaction && sqlite.exec('ROLLBACK'));

@@ -1,5 +1,6 @@
-import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
+import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
 import { makePrivateFile } from '../disk/private-folder';
+import { SqliteFile } from '../disk/sqlite';
 import { fail } from '../domain/problem';
 import { guarded, isBusy } from './faults';
 import { MIGRATIONS, MIGRATION_FUNCTIONS } from './schema';
@@ -18,14 +19,14 @@ export function requireKnownFormat(file: string, version: number): void {
 }
 
 /** The SQLite file that every host of one data folder shares. */
-export class Database {
+export class Database extends SqliteFile {
   private readonly sqlite: DatabaseSyncInstance;
-  private readonly statements = new Map<string, StatementSyncInstance>();
 
   private constructor(
     readonly file: string,
     readOnly: boolean,
   ) {
+    super();
     this.sqlite = guarded(file, () => new DatabaseSync(file, { readOnly, timeout: BUSY_TIMEOUT_MS }));
   }
 
@@ -57,29 +58,6 @@ export class Database {
     return new Database(file, true);
   }
 
-  all<Row>(sql: string, ...values: Value[]): Row[] {
-    return this.use(sql, (statement) => statement.all(...values) as Row[]);
-  }
-
-  get<Row>(sql: string, ...values: Value[]): Row | undefined {
-    return this.all<Row>(sql, ...values)[0];
-  }
-
-  /** For a query of one column. */
-  column<Cell>(sql: string, ...values: Value[]): Cell[] {
-    return this.all<Record<string, Cell>>(sql, ...values).flatMap(Object.values);
-  }
-
-  /** For a query of one number. Without a row, it is 0. */
-  number(sql: string, ...values: Value[]): number {
-    return this.column<number | null>(sql, ...values)[0] ?? 0;
-  }
-
-  run(sql: string, ...values: Value[]): { changes: number; id: number } {
-    const { changes, lastInsertRowid } = this.use(sql, (statement) => statement.run(...values));
-    return { changes: Number(changes), id: Number(lastInsertRowid) };
-  }
-
   /** Gives the row's id. A column that is undefined keeps its default. */
   insert(table: string, row: Record<string, Value | undefined>): number {
     const names = Object.keys(row).filter((name) => row[name] !== undefined);
@@ -87,27 +65,9 @@ export class Database {
     return this.run(sql, ...names.map((name) => row[name] as Value)).id;
   }
 
-  exec(sql: string): void {
-    guarded(this.file, () => this.sqlite.exec(sql));
-  }
-
   /** For JSON that was stored here, so that a garbled value is reported as damage. */
   parse<T>(json: string | null): T {
     return guarded(this.file, () => JSON.parse(json ?? 'null') as T);
-  }
-
-  /** Every commit survives a crash of the process. A `synced` one also survives a loss of power. */
-  transaction<T>(work: () => T, { synced = false } = {}): T {
-    if (synced) this.exec('PRAGMA synchronous = FULL');
-    try {
-      this.run('BEGIN IMMEDIATE');
-      const result = work();
-      this.run('COMMIT');
-      return result;
-    } finally {
-      if (this.sqlite.isTransaction) this.exec('ROLLBACK');
-      if (synced) this.exec('PRAGMA synchronous = NORMAL');
-    }
   }
 
   synced<T>(work: () => T): T {
@@ -131,8 +91,11 @@ export class Database {
   }
 
   close(): void {
-    this.statements.clear();
     this.sqlite.close();
+  }
+
+  protected using<T>(work: (sqlite: DatabaseSyncInstance) => T): T {
+    return guarded(this.file, () => work(this.sqlite));
   }
 
   private closingOnFailure(work: () => void): Database {
@@ -143,14 +106,6 @@ export class Database {
       this.close();
       throw error;
     }
-  }
-
-  private use<T>(sql: string, work: (statement: StatementSyncInstance) => T): T {
-    return guarded(this.file, () => {
-      const statement = this.statements.get(sql) ?? this.sqlite.prepare(sql);
-      this.statements.set(sql, statement);
-      return work(statement);
-    });
   }
 
   /** SQLite's busy time-out does not cover this switch, which two hosts race for on a new data folder. */

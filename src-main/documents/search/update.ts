@@ -178,7 +178,7 @@ function addPassages(database: IndexDatabase, document: number, path: string, pa
     const count = (ofSheet.get(sheet) ?? 0) + 1;
     ofSheet.set(sheet, count);
     const hash = createHash('sha256').update(meaningOf(path, passage)).digest('base64').slice(0, 16);
-    const id = database.run(
+    const { id } = database.run(
       'INSERT INTO passages VALUES (NULL, ?, ?, ?)',
       document,
       hash,
@@ -205,7 +205,7 @@ function store(
   if (!document) {
     // It was there when the file was read, and another process has dropped it since.
     if (!passages && !unread && version !== WITHHELD) return;
-    document = database.run('INSERT INTO documents VALUES (NULL, ?, ?, ?)', path, version, unread ?? null);
+    document = database.run('INSERT INTO documents VALUES (NULL, ?, ?, ?)', path, version, unread ?? null).id;
     addPassages(database, document, path, passages ?? []);
     // What an edit has left as it was keeps its vectors.
     database.run(

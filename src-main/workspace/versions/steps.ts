@@ -82,7 +82,7 @@ export function addStep(
     generation,
     generation,
     open ?? null,
-  );
+  ).id;
 }
 
 /** The step reaches up to the workspace as it is now. */

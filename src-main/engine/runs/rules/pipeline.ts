@@ -1,5 +1,6 @@
 // Takes a result along `next` edges. As all of a flow, it is worked out afresh from the run's state each time.
 import { derivedId } from '../../../bus/ids';
+import { append } from '../../../domain/groups';
 import { parseJson } from '../../../domain/attempt';
 import { asText, contentTypeOf, failure, inform, isSuccess, textOf } from '../../../domain/messages';
 import { problem } from '../../../domain/problem';
@@ -56,7 +57,7 @@ export class Pipeline {
     this.start = task.agentId;
     this.before.set(this.start, []);
     for (const stage of this.before.keys())
-      for (const to of this.after(stage)) this.before.set(to, [...(this.before.get(to) ?? []), stage]);
+      for (const to of this.after(stage)) append(this.before, to, stage);
   }
 
   /** A stage starts once every stage before it is over. The results that go no further are the pipeline's. */
