@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Expectations } from '../../src-main/protocol/team/checks';
 import { startTeam } from '../kit/engine-driver';
+import { runCheck } from '../kit/run-check';
 import { type Script, ask, call, hang } from '../kit/scripted-model';
 
 const KEY = 'sk-abcdefghij0123456789abcdefghij';
@@ -48,7 +49,7 @@ test('a run becomes a check, which runs live on several models and offline', asy
   expect(unmet).toEqual([]);
   expect(readFileSync(path.replace('check.yaml', 'replies.json'), 'utf8')).not.toContain(KEY);
   const id = 'plan-a-trip';
-  const run = (more: object = {}) => api.call('check.run', { team_path, id, ...more });
+  const run = (more: object = {}) => runCheck(api, { team_path, id, ...more });
 
   expect(await run({ allow: ['write_file'] })).toMatchObject({ verdict: 'passed', models: ['scripted'] });
   expect((await run()).failures).toEqual([expect.stringContaining('needs your approval for write_file')]);
@@ -61,10 +62,11 @@ test('a run becomes a check, which runs live on several models and offline', asy
       'pm did not ask worker.',
     ],
   });
-  const stuck = run({ model: 'stuck', ticket: 't' });
+  const stuck = run({ model: 'stuck' });
   await expect.poll(() => model.calls.at(-1)?.body.model).toBe('stuck');
-  await api.call('cancel', { ticket: 't' });
-  await expect(stuck).rejects.toThrow('The check was stopped.');
+  await api.call('check.stop', { team_path });
+  expect(await stuck).toBeUndefined();
+  expect((await api.call('check.scores', { team_path }))[0]).toMatchObject({ state: 'stopped' });
   expect(await api.call('chat.list', { team_path })).toHaveLength(1);
 
   // From here on no model is called, no skill has an effect, and no key is needed.
@@ -120,10 +122,11 @@ test('a run becomes a check, which runs live on several models and offline', asy
   const results = () => api.call('check.results', { team_path });
   await api.call('check.start', { team_path, ids: [id], columns: [{ offline: true }], times: 1 });
   await expect.poll(results).toMatchObject({ running: false });
+  const offlineResults = async () => (await results()).results.filter((one) => one.offline);
   skill('unused', 1);
-  expect((await results()).results).toMatchObject([{ is_current: true }]);
+  expect(await offlineResults()).toMatchObject([{ is_current: true }]);
   skill('count', 2);
-  expect((await results()).results).toMatchObject([{ is_current: false }]);
+  expect(await offlineResults()).toMatchObject([{ is_current: false }]);
 
   await api.call('check.remove', { team_path, id });
   expect(await api.call('check.list', { team_path })).toEqual([]);

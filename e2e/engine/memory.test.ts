@@ -5,6 +5,7 @@ import { isMadeByMuster } from '../../src-main/domain/features/authorship';
 import { exportTrace } from '../../src-main/domain/trace-file';
 import { cliWithTeam } from '../kit/cli-driver';
 import { startTeam } from '../kit/engine-driver';
+import { runCheck } from '../kit/run-check';
 import { type Script, call } from '../kit/scripted-model';
 
 /** A prompt that is a list of calls has them made in turn. The answer is the last result. */
@@ -57,7 +58,7 @@ test('a note reaches later chats, and stays out of exports, checks and other age
       .map((name) => readFileSync(join(folder, name), 'utf8'))
       .join(),
   ).not.toContain('French');
-  expect(await api.call('check.run', { team_path, id: 'hello', offline: true })).toMatchObject({
+  expect(await runCheck(api, { team_path, id: 'hello', offline: true })).toMatchObject({
     verdict: 'passed',
   });
   const input = doing(call('forget', { id: note!.id }), remember('From a check'));
@@ -65,7 +66,7 @@ test('a note reaches later chats, and stays out of exports, checks and other age
     'test.checks/keeps.check.yaml',
     JSON.stringify({ version: 1, name: 'Keeps', input, expect: { contains: ['remembered'] } }),
   );
-  expect(await api.call('check.run', { team_path, id: 'keeps' })).toMatchObject({ verdict: 'passed' });
+  expect(await runCheck(api, { team_path, id: 'keeps' })).toMatchObject({ verdict: 'passed' });
   expect(await texts()).toEqual(['Answer in French']);
 
   expect((await team.run(doing(call('search_chats', { query: 'answering' })))).answer).toContain('in French');

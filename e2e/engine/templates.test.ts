@@ -6,6 +6,7 @@ import { createEngine } from '../../src-main/engine/engine';
 import { scriptedCoder } from '../kit/acp-driver';
 import { talkIn } from '../kit/events';
 import { BUILD, writerIn } from '../kit/paths';
+import { runCheck } from '../kit/run-check';
 import { type Script, ask, call, startModel } from '../kit/scripted-model';
 import { tempFolder } from '../kit/temporary';
 
@@ -147,7 +148,7 @@ test.each(TEMPLATES)(
     await api.call('check.create', { run_id, check: await api.call('check.draft', { run_id }) });
     const [check] = await api.call('check.list', { team_path });
     const calls = model.calls.length;
-    const trial = await api.call('check.run', { team_path, id: check!.id, offline: true });
+    const trial = await runCheck(api, { team_path, id: check!.id, offline: true });
     expect(trial).toMatchObject({ verdict: 'passed', failures: [], drifts: [] });
     expect(model.calls).toHaveLength(calls);
   },

@@ -7,6 +7,7 @@ import { finishClosing } from '../../src-main/journal/closing';
 import { enrol, invite, rawPeer } from '../kit/clients/wire';
 import { startTeam } from '../kit/engine-driver';
 import { journalOf, withSqlite } from '../kit/journal';
+import { runCheck } from '../kit/run-check';
 import { ask } from '../kit/scripted-model';
 
 const CALL = ask('worker', 'Count');
@@ -123,7 +124,7 @@ test('a recording of version 1 plays', async () => {
   const recording = JSON.parse(readFileSync(file, 'utf8'));
   writeFileSync(file, JSON.stringify({ ...recording, version: 1, steps: recording.steps.map(earlier) }));
   const calls = team.model.calls.length;
-  const played = await team.api.call('check.run', { team_path: team.path, id: 'go', offline: true });
+  const played = await runCheck(team.api, { team_path: team.path, id: 'go', offline: true });
   expect(played.failures).toEqual([]);
   expect(team.model.calls).toHaveLength(calls);
 });

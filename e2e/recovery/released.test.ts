@@ -7,6 +7,7 @@ import { importTrace } from '../../src-main/domain/trace-file';
 import { openEngine } from '../kit/engine-driver';
 import { expectEveryRequestEndedOnce } from '../kit/events';
 import { copyReleasedData } from '../kit/released-data';
+import { runCheck } from '../kit/run-check';
 import { type Script, startModel } from '../kit/scripted-model';
 import { tempFolder } from '../kit/temporary';
 
@@ -42,7 +43,7 @@ test('the runs, the team, the check and the trace of a release open whole', asyn
   const team = JSON.parse(read('bar.team.yaml'));
   expect(await api.call('team.open', { path })).toMatchObject({ trusted: true, issues: [], team });
 
-  const check = await api.call('check.run', { team_path: path, id: 'finds-the-binder', offline: true });
+  const check = await runCheck(api, { team_path: path, id: 'finds-the-binder', offline: true });
   expect(check).toMatchObject({ verdict: 'passed', failures: [], drifts: [] });
 
   const imported = await importTrace(api, Readable.from([read('first-run.events.jsonl')]));

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, readdirSync, rmSync, symlinkSync } from 'node
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { RunEvent } from '../../../src-main/protocol/events/events';
+import { runCheck } from '../../kit/run-check';
 import { type ModelCall, call } from '../../kit/scripted-model';
 import { needs } from '../../kit/system';
 import { sh, startEditingTeam, treeOf, write } from './editing-team';
@@ -119,7 +120,7 @@ test('each live run of a check has its own copy, of which the latest stay', asyn
   );
   const runs: string[] = [];
   for (let count = 0; count < 6; count++)
-    runs.push((await team.api.call('check.run', { team_path: team.path, id: 'adds', allow: ['*'] })).run_id);
+    runs.push((await runCheck(team.api, { team_path: team.path, id: 'adds', allow: ['*'] })).run_id);
   expect(team.read('count')).toBe('');
   const starts = await Promise.all(runs.map(async (run_id) => (await team.state(run_id)).start));
   expect(starts.map(({ workspace }) => team.read('count', workspace))).toEqual([

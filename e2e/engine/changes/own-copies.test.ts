@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { ASK } from '../../../src-main/agent/tools/names';
 import { scriptedCoder } from '../../kit/acp-driver';
 import { type TeamDriver, startTeam } from '../../kit/engine-driver';
+import { runCheck } from '../../kit/run-check';
 import { ask, call, gate, hang } from '../../kit/scripted-model';
 import { needs } from '../../kit/system';
 import { tempFolder } from '../../kit/temporary';
@@ -104,7 +105,7 @@ test('coders at once work apart, a conflict goes back through a kill, and the me
   const team_path = team.path;
   await team.api.call('check.create', { run_id, check: await team.api.call('check.draft', { run_id }) });
   const [check] = await team.api.call('check.list', { team_path });
-  expect(await team.api.call('check.run', { team_path, id: check!.id, offline: true })).toMatchObject({
+  expect(await runCheck(team.api, { team_path, id: check!.id, offline: true })).toMatchObject({
     verdict: 'passed',
     drifts: [],
   });

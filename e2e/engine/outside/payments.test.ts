@@ -8,6 +8,7 @@ import { ledgerOf, market, responsesIn, statesOf } from '../../kit/payments/mark
 import { coins, newWallet } from '../../kit/payments/network';
 import { officialBuyer, paymentOf } from '../../kit/payments/official-buyer';
 import { buyerTeam } from '../../kit/payments/teams';
+import { runCheck } from '../../kit/run-check';
 import { ask, broken, call, calling, gate, hang } from '../../kit/scripted-model';
 import { setEnv } from '../../kit/temporary';
 
@@ -89,7 +90,7 @@ test('a team finds, pays and uses the agent of another, and pays for nothing els
   const check = { input: 'Deed', expect: { contains: ['A check or a trial never pays'] } };
   await api.call('check.add', { team_path, check: { version: 1, name: 'Deed', ...check } });
   const [{ id }] = (await api.call('check.list', { team_path })) as [any];
-  expect(await api.call('check.run', { team_path, id, allow: ['*'] })).toMatchObject({ verdict: 'passed' });
+  expect(await runCheck(api, { team_path, id, allow: ['*'] })).toMatchObject({ verdict: 'passed' });
   expect(responsesIn(await buyer.run('Deed', { mode: 'read_only' }))[0]).toContain('read only');
   expect(await statesOf(buyer)).toEqual(['paid']);
 
@@ -264,7 +265,7 @@ test('a team that pays for its caller asks the user there, and pays nothing for 
   const check = { version: 1 as const, name: 'Go', input: 'Go', expect: { contains: ['never pays'] } };
   await host.api.call('check.add', { team_path, check });
   const [entry] = await host.api.call('check.list', { team_path });
-  expect(await host.api.call('check.run', { team_path, id: entry!.id })).toMatchObject({ verdict: 'passed' });
+  expect(await runCheck(host.api, { team_path, id: entry!.id })).toMatchObject({ verdict: 'passed' });
   expect(await chain.balanceOf(payee)).toBe(0.25);
 
   const { base64 } = await host.api.call('exchange.export', { path: paying, format: 'yaml' });

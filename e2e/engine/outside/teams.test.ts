@@ -5,6 +5,7 @@ import { newKey } from '../../../src-main/a2a/keys';
 import { Publications } from '../../../src-main/engine/features/other-teams/publications';
 import { message, post, rpcBody } from '../../kit/clients/a2a';
 import { addTeam, startTeam } from '../../kit/engine-driver';
+import { runCheck } from '../../kit/run-check';
 import { type Script, ask, call, calling, gate, hang } from '../../kit/scripted-model';
 
 const PM = { id: 'pm', abilities: ['other_teams'] };
@@ -200,7 +201,7 @@ test('a run owes for completed tasks, keeps to its limit with tasks in parallel,
     run_id: once.run_id,
     check: await host.api.call('check.draft', { run_id: once.run_id }),
   });
-  const trial = await host.api.call('check.run', { team_path: host.path, id: 'once', offline: true });
+  const trial = await runCheck(host.api, { team_path: host.path, id: 'once', offline: true });
   expect(trial).toMatchObject({ failures: [], drifts: [] });
   const { seq } = once.events.findLast(
     (event) => event.type === 'step_started' && event.input.kind === 'tool',

@@ -5,6 +5,7 @@ import { textOf } from '../../../src-main/domain/messages';
 import { isMadeByMuster } from '../../../src-main/domain/features/authorship';
 import type { RunEvent } from '../../../src-main/protocol/events/events';
 import { HAS_PYTHON } from '../../kit/processes';
+import { runCheck } from '../../kit/run-check';
 import { startProject } from './project-team';
 
 const FILES = {
@@ -72,7 +73,7 @@ test.runIf(HAS_PYTHON)(
       check: await api.call('check.draft', { run_id: run.run_id }),
     });
     const [check] = await api.call('check.list', { team_path });
-    expect(await api.call('check.run', { team_path, id: check!.id, offline: true })).toMatchObject({
+    expect(await runCheck(api, { team_path, id: check!.id, offline: true })).toMatchObject({
       verdict: 'passed',
       drifts: [],
     });

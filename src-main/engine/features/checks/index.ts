@@ -8,20 +8,11 @@ import { type Feature, type Handlers, type Prefixed, withParts } from '../../fea
 import { realPath } from '../../teams/teams';
 import { moveToTrash } from '../../teams/trash';
 import { createWithCases, previewCases } from './case-files';
-import { casesOf } from './cases';
 import { draftCheck, judge } from './expectations';
 import type { Parts } from './parts';
-import {
-  completedRun,
-  playbackOf,
-  recordingText,
-  secretsOf,
-  wholeRun,
-  writeRecording,
-} from './recording-files';
+import { completedRun, recordingText, secretsOf, wholeRun, writeRecording } from './recording-files';
 import { LISTED_SCORES, checksWithRows, latestResults, viewOfScore } from './results';
 import { Scoring } from './scoring';
-import { runTrial } from './trial';
 
 const COMMANDS: Handlers<Prefixed<'check'>, Parts & { scoring: Scoring }> = {
   'check.list': (parts, { team_path }) => checksWithRows(parts, realPath(team_path)),
@@ -80,18 +71,6 @@ const COMMANDS: Handlers<Prefixed<'check'>, Parts & { scoring: Scoring }> = {
     return null;
   },
 
-  'check.run': (parts, { team_path, id, offline, model, allow, ticket }) =>
-    parts.cancellations.run(ticket, async (signal) => {
-      const entry = await findCheck(realPath(team_path), id);
-      const [first] = await casesOf(parts, entry);
-      const playback = offline ? await playbackOf(parts, team_path, entry) : undefined;
-      return runTrial(
-        parts,
-        first!,
-        { pinned: await parts.starter.pin(team_path), model, allow, playback },
-        signal,
-      );
-    }),
   'check.start': ({ scoring }, plan) => scoring.start(plan),
   'check.resume': ({ scoring }, { team_path }) => scoring.resume(realPath(team_path)),
   'check.stop': ({ scoring }, { team_path }) => scoring.stop(realPath(team_path)),

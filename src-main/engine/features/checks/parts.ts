@@ -16,7 +16,6 @@ export interface Parts extends Pick<
   | 'steering'
   | 'notices'
   | 'threads'
-  | 'cancellations'
 > {
   copies: Copies;
 }

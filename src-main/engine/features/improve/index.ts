@@ -14,6 +14,7 @@ import type { Api, ParsedInput } from '../../../protocol/api';
 import type { ModelSettings, Team } from '../../../protocol/team/team';
 import { DEFAULT_BUDGET, type Improvement, LEAST_CASES } from '../../../protocol/views/improvement';
 import { listChecks } from '../../../team-files/checks';
+import type { Cancellations } from '../../cancellations';
 import type { Feature, Prefixed } from '../../feature';
 import { realPath } from '../../teams/teams';
 import { type Case, casesOf, fingerprintOf } from '../checks/cases';
@@ -33,6 +34,7 @@ import { Steps } from './steps';
 
 interface Parts extends CheckParts {
   api: Api;
+  cancellations: Cancellations;
 }
 
 /** Those that an answer could fail. */

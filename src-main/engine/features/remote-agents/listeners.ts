@@ -13,7 +13,6 @@ const STARTING: CommandName[] = [
   'run.start',
   'run.resume',
   'run.fork',
-  'check.run',
   'check.start',
   'improve.start',
   'batch.run',
@@ -78,10 +77,6 @@ export class Listeners {
 
   /** Carries out a command: here, or in the host that listens for its team. */
   route(name: CommandName, input: unknown, here: () => unknown): Promise<unknown> | undefined {
-    // A check that was passed on is known by its ticket there.
-    if (name === 'cancel')
-      for (const { hostLink } of this.teams.values())
-        if (hostLink) this.pass(hostLink, name, input).catch(() => undefined);
     const team = PASSED.includes(name) ? this.teamOf(input as Subject) : undefined;
     if (team === undefined || !this.parts.records.listener(team)) return undefined;
     return this.atListener(this.of(team), name, input, here);

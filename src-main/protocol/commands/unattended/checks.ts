@@ -8,7 +8,7 @@ import {
   type Trial,
 } from '../../team/checks';
 import type { CaseTable, Comparison, Score } from '../../views/scores';
-import { command, modelName, run_id, team_path, ticket } from '../command';
+import { command, run_id, team_path } from '../command';
 
 const checkId = z.string().min(1);
 const CasesFile = z.object({ file_name: z.string().min(1).max(255), base64: z.base64() });
@@ -56,13 +56,4 @@ export const CHECK_COMMANDS = {
   'check.stop': command({ team_path })(),
   /** What `check.start` has found, and whether this host is still at it. */
   'check.results': command({ team_path })<{ results: CheckResult[]; running: boolean }>(),
-  /** Runs its first case, and answers once the run has ended. With `model`, every agent uses that model of the team's server. */
-  'check.run': command({
-    team_path,
-    id: checkId,
-    offline: z.boolean().optional(),
-    model: modelName.optional(),
-    allow: z.array(z.string()).optional(),
-    ticket,
-  })<Trial>(),
 };
