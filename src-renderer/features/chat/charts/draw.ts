@@ -1,6 +1,7 @@
 // Loaded with the first chart. It draws on a canvas, so no text of the data becomes markup.
 import ChartJs, { type ChartConfiguration } from 'chart.js/auto';
 import type { Chart } from '@protocol/views/chart';
+import { palette } from '../../../ui/looks/palette';
 
 const TONES = ['indigo', 'amber', 'teal', 'pink', 'blue', 'green', 'violet', 'red', 'slate'];
 /** Series differ in more than their colour. */
@@ -9,16 +10,11 @@ const UPRIGHT = { bars: 12, labelChars: 60 };
 const MARKED_POINTS = 40;
 const TICK_CHARS = 24;
 
-/** A canvas cannot read a token, so the element resolves it for the present theme. */
-function colourOf(canvas: HTMLCanvasElement, token: string): string {
-  canvas.style.color = `var(--${token})`;
-  return getComputedStyle(canvas).color;
-}
-
 /** Gives the function that takes the chart away. */
 export function draw(canvas: HTMLCanvasElement, { kind, columns, rows }: Chart): () => void {
-  const tones = TONES.map((tone) => colourOf(canvas, tone));
-  const [ink, line, panel] = ['ink-soft', 'line-strong', 'panel'].map((token) => colourOf(canvas, token));
+  const colour = palette();
+  const tones = TONES.map(colour);
+  const [ink, line, panel] = ['ink-soft', 'line-strong', 'panel'].map(colour);
   const labels = rows.map(([label]) => String(label ?? '(empty)'));
   const [across = '', ...series] = columns;
   const lies = kind === 'bar' && (rows.length > UPRIGHT.bars || labels.join('').length > UPRIGHT.labelChars);
