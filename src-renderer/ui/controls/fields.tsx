@@ -117,12 +117,11 @@ export function TextField(props: TextFieldProps): ReactElement {
   );
 }
 
+export const linesOf = (text = ''): string[] => text.split('\n').flatMap((line) => line.trim() || []);
+
 /** A list, with an entry on each line. */
 export function LinesField({ value, onChange, ...rest }: FieldProps<string[]>): ReactElement {
-  function change(text = ''): void {
-    const lines = text.split('\n').flatMap((line) => line.trim() || []);
-    onChange(lines.length > 0 ? lines : undefined);
-  }
+  const change = (text?: string): void => onChange(text === undefined ? undefined : linesOf(text));
   return <TextField {...rest} multiline value={value?.join('\n')} onChange={change} />;
 }
 

@@ -1,18 +1,15 @@
 import { CircleQuestionMark, Hand, Info, TriangleAlert } from 'lucide-react';
-import { type MouseEvent, type ReactElement, useState } from 'react';
+import { type ReactElement, useState } from 'react';
 import { coveredBy } from '@domain/run/approvals';
 import type { Approval, Decision, Preview } from '@protocol/events/approval';
-import { focusMessage } from '../../../entities/chat/store';
 import { Button, IconButton } from '../../../ui/controls/button';
 import { TextBox } from '../../../ui/controls/fields';
 import { isSendKey } from '../../../ui/controls/keys';
-import { AgentTag, agentIn } from '../../../ui/looks/agent';
-import { Chip, type Look } from '../../../ui/looks/patterns';
-import { toned } from '../../../ui/looks/tone';
-import { attempt } from '../../../ui/overlays/toasts';
+import type { Look } from '../../../ui/looks/patterns';
 import { Verbatim } from '../../../ui/text/verbatim';
 import { revealed } from '../../../ui/text/verbatim-text';
 import { decide } from '../send';
+import { ApprovalFrame, useAnswering } from './approval-frame';
 import type { InRun } from './in-run';
 import { PaymentApproval } from './payment-approval';
 
@@ -40,48 +37,24 @@ export function ApprovalCard(props: InRun & { approval: Approval }): ReactElemen
 }
 
 function CallApproval({ run, state, approval }: InRun & { approval: Approval }): ReactElement {
-  const { approval_id, agent_id, kind, skill, preview } = approval;
-  const [busy, setBusy] = useState(false);
+  const { approval_id, kind, skill, preview } = approval;
+  const [busy, answering] = useAnswering();
   const [supplied, setSupplied] = useState<string>();
   const prefix = preview.standing === 'none' ? undefined : preview.usual_prefix;
-  const title = revealed(preview.title);
 
-  async function answer(
-    { detail }: Pick<MouseEvent, 'detail'>,
-    decision: Decision,
-    prefix?: string,
-  ): Promise<void> {
-    // The second half of a double click would land on the card that has moved up into this one's place.
-    if (detail > 1) return;
-    setBusy(true);
-    if (
-      await attempt(
-        decide(run, approval_id, decision, ['supply', 'deny'].includes(decision) ? { supplied } : { prefix }),
-      )
-    )
-      focusMessage();
-    else setBusy(false);
-  }
+  const answer = (decision: Decision, prefix?: string) =>
+    answering(() =>
+      decide(run, approval_id, decision, ['supply', 'deny'].includes(decision) ? { supplied } : { prefix }),
+    );
 
   const choice = (decision: Decision, label: string, look?: 'primary'): ReactElement => (
-    <Button look={look} disabled={busy} onClick={(event) => void answer(event, decision)}>
+    <Button look={look} disabled={busy} onClick={answer(decision)}>
       {label}
     </Button>
   );
 
   return (
-    <section
-      className="card approval stack box"
-      aria-label={`Approval: ${title}`}
-      data-open
-      tabIndex={-1}
-      style={toned('amber')}
-    >
-      <header className="row">
-        <AgentTag agent={agentIn(state, agent_id)} />
-        <Chip {...KINDS[kind]} />
-      </header>
-      <h3>{title}</h3>
+    <ApprovalFrame state={state} approval={approval} look={KINDS[kind]}>
       <PreviewBody preview={preview} />
       {preview.note && (
         <p className="protection" data-unprotected={preview.unprotected}>
@@ -96,7 +69,7 @@ function CallApproval({ run, state, approval }: InRun & { approval: Approval }):
             {preview.standing !== 'none' && choice('allow-always', 'Allow always')}
             {choice('deny', 'Deny')}
             {prefix && (
-              <Button disabled={busy} onClick={(event) => void answer(event, 'allow-always', prefix)}>
+              <Button disabled={busy} onClick={answer('allow-always', prefix)}>
                 <span>
                   Always for <code>{revealed(prefix)} …</code>
                 </span>
@@ -108,9 +81,7 @@ function CallApproval({ run, state, approval }: InRun & { approval: Approval }):
             placeholder="To deny it, say why (optional)"
             value={supplied ?? ''}
             onText={setSupplied}
-            onKeyDown={(event) =>
-              isSendKey(event) && supplied?.trim() && !busy && void answer({ detail: 0 }, 'deny')
-            }
+            onKeyDown={(event) => isSendKey(event) && supplied?.trim() && !busy && void answer('deny')()}
           />
           {preview.standing === 'none' ? (
             <p className="field-note scope">
@@ -157,7 +128,7 @@ function CallApproval({ run, state, approval }: InRun & { approval: Approval }):
           </div>
         </>
       )}
-    </section>
+    </ApprovalFrame>
   );
 }
 

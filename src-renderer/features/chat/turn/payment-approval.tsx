@@ -1,20 +1,16 @@
 import { Coins, TriangleAlert } from 'lucide-react';
-import { type MouseEvent, type ReactElement, useState } from 'react';
+import { type ReactElement, useState } from 'react';
 import { orderFacts } from '@domain/features/payments/words';
 import { describeMoney } from '@domain/money';
 import type { Approval } from '@protocol/events/approval';
 import type { PaymentOrder } from '@protocol/events/money';
 import { api } from '../../../bridge/api';
-import { focusMessage } from '../../../entities/chat/store';
 import { Button } from '../../../ui/controls/button';
 import { TextBox } from '../../../ui/controls/fields';
-import { AgentTag, agentIn } from '../../../ui/looks/agent';
-import { Chip } from '../../../ui/looks/patterns';
-import { toned } from '../../../ui/looks/tone';
-import { attempt } from '../../../ui/overlays/toasts';
 import { FactList } from '../../../ui/text/facts';
 import { revealed } from '../../../ui/text/verbatim-text';
 import { decide } from '../send';
+import { ApprovalFrame, useAnswering } from './approval-frame';
 import type { InRun } from './in-run';
 import './payment-approval.css';
 
@@ -22,48 +18,29 @@ import './payment-approval.css';
 export function PaymentApproval({
   run,
   state,
-  approval: { approval_id, agent_id, preview },
+  approval,
   order,
 }: InRun & { approval: Approval; order: PaymentOrder }): ReactElement {
-  const [busy, setBusy] = useState(false);
+  const [busy, answering] = useAnswering();
   const [typed, setTyped] = useState<string>();
   const budget = /^\d{1,9}(\.\d{1,6})?$/.test(typed?.trim() ?? '') ? Number(typed) : 0;
-  const title = revealed(preview.title);
 
-  async function give(decision: 'allow-once' | 'deny', amount?: number): Promise<void> {
-    const { team_path, payment_address } = order;
-    if (amount) await api.call('payments.set_budget', { team_path, payment_address, amount });
-    await decide(run, approval_id, decision, {});
-  }
-
-  const answer = (decision: 'allow-once' | 'deny', amount?: number) => async (event: MouseEvent) => {
-    // The second half of a double click would land on the card that has moved up into this one's place.
-    if (event.detail > 1) return;
-    setBusy(true);
-    if (await attempt(give(decision, amount))) focusMessage();
-    else setBusy(false);
-  };
+  const answer = (decision: 'allow-once' | 'deny', amount?: number) =>
+    answering(async () => {
+      const { team_path, payment_address } = order;
+      if (amount) await api.call('payments.set_budget', { team_path, payment_address, amount });
+      await decide(run, approval.approval_id, decision, {});
+    });
 
   return (
-    <section
-      className="card approval stack box"
-      aria-label={`Approval: ${title}`}
-      data-open
-      tabIndex={-1}
-      style={toned('amber')}
-    >
-      <header className="row">
-        <AgentTag agent={agentIn(state, agent_id)} />
-        <Chip label="Payment" Icon={Coins} tone="amber" />
-      </header>
-      <h3>{title}</h3>
+    <ApprovalFrame state={state} approval={approval} look={{ label: 'Payment', Icon: Coins, tone: 'amber' }}>
       <FactList
         className="payment-facts"
         facts={orderFacts(order).map(([label, text]) => [label, revealed(text)])}
       />
       <p className="protection" data-unprotected>
         <TriangleAlert />
-        {preview.note}
+        {approval.preview.note}
       </p>
       {typed === undefined ? (
         <div className="row options">
@@ -103,6 +80,6 @@ export function PaymentApproval({
           </div>
         </>
       )}
-    </section>
+    </ApprovalFrame>
   );
 }

@@ -1,15 +1,10 @@
-import { BookmarkPlus } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { abilitiesOf } from '@domain/team/agents';
-import { checkTeam } from '@domain/team/check';
 import { ABILITIES, Agent } from '@protocol/team/team';
 import { editAgent } from '../../../entities/team/actions';
 import { unlessEmpty } from '../../../entities/team/edits';
-import { saveOwnAgents } from '../../../entities/team/own-agents';
-import { IconButton } from '../../../ui/controls/button';
 import { CheckField, NumberField, SelectField, TextField } from '../../../ui/controls/fields';
 import { ABILITY_LOOKS } from '../../../ui/looks/patterns';
-import { Callout } from '../../../ui/states';
 import { Section } from '../section';
 import { AgentEdges } from './agent-edges';
 import { AgentLog } from './agent-log';
@@ -19,7 +14,7 @@ import { AgentOutput } from './agent-output';
 import { AgentSkills, SkillUse } from './agent-skills';
 import { Appearance } from './appearance';
 import { Connection } from './connection';
-import { MakeLead, NameAndDescription, type NodeProps, NodeTitle, agentFields } from './node-parts';
+import { AgentTitle, LeadAndSave, NameAndDescription, type NodeProps, agentFields } from './node-parts';
 
 const REACHES = [
   ['edges', 'Those it has an edge to'],
@@ -33,12 +28,7 @@ export function AgentInspector({ team, agent }: NodeProps): ReactElement {
   return (
     <div className="inspector of-agent">
       <div className="inspector-head stack">
-        <NodeTitle agent={agent} deleteLabel="Delete agent" />
-        {checkTeam(team)
-          .filter(({ agent_id }) => agent_id === id)
-          .map(({ message, severity }) => (
-            <Callout key={message} message={message} tone={severity === 'warning' ? 'amber' : 'red'} />
-          ))}
+        <AgentTitle team={team} agent={agent} />
         <TextField
           label="Instructions"
           multiline
@@ -53,10 +43,7 @@ export function AgentInspector({ team, agent }: NodeProps): ReactElement {
           </>
         )}
         <NameAndDescription agent={agent} />
-        <div className="row">
-          <MakeLead className="grow" team={team} agent={agent} />
-          <IconButton label="Save to your agents" Icon={BookmarkPlus} onClick={() => saveOwnAgents([id])} />
-        </div>
+        <LeadAndSave team={team} agent={agent} />
       </div>
       {agent.remote && <Connection agent={agent} />}
       <AgentOutput agent={agent} />

@@ -1,24 +1,19 @@
-import { BookmarkPlus } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { checkTeam } from '@domain/team/check';
 import { KNOWN_PROGRAMS, knownAs, programOf } from '@domain/team/coding-agents';
 import type { AcpProgram } from '@protocol/team/acp';
 import { api } from '../../../bridge/api';
 import { useRechecked } from '../../../bridge/use-call';
 import { editAgent } from '../../../entities/team/actions';
 import { patched, unlessEmpty } from '../../../entities/team/edits';
-import { saveOwnAgents } from '../../../entities/team/own-agents';
 import { useTeamPath } from '../../../entities/team/store';
-import { IconButton } from '../../../ui/controls/button';
-import { LinesField, SelectField, TextField, fieldsOf } from '../../../ui/controls/fields';
+import { LinesField, SelectField, TextField, fieldsOf, linesOf } from '../../../ui/controls/fields';
 import { Callout } from '../../../ui/states';
 import { Section } from '../section';
 import { AgentEdges } from './agent-edges';
 import { Appearance } from './appearance';
-import { MakeLead, NameAndDescription, type NodeProps, NodeTitle, agentFields } from './node-parts';
+import { AgentTitle, LeadAndSave, NameAndDescription, type NodeProps, agentFields } from './node-parts';
 
 const VARIABLE = /^([A-Za-z_]\w*)=(.*)$/;
-const linesOf = (text = ''): string[] => text.split('\n').flatMap((line) => line.trim() || []);
 
 function Program({ acp, onChange }: { acp: AcpProgram; onChange: (acp: AcpProgram) => void }): ReactElement {
   const asked = { team_path: useTeamPath(), command: acp.command, path: acp.env?.PATH };
@@ -76,20 +71,8 @@ export function CodingAgentInspector({ team, agent, acp }: NodeProps & { acp: Ac
   return (
     <div className="inspector">
       <div className="inspector-head stack">
-        <NodeTitle agent={agent} deleteLabel="Delete agent" />
-        {checkTeam(team)
-          .filter(({ agent_id }) => agent_id === agent.id)
-          .map(({ message, severity }) => (
-            <Callout key={message} message={message} tone={severity === 'warning' ? 'amber' : 'red'} />
-          ))}
-        <div className="row">
-          <MakeLead className="grow" team={team} agent={agent} />
-          <IconButton
-            label="Save to your agents"
-            Icon={BookmarkPlus}
-            onClick={() => saveOwnAgents([agent.id])}
-          />
-        </div>
+        <AgentTitle team={team} agent={agent} />
+        <LeadAndSave team={team} agent={agent} />
       </div>
       <Program acp={acp} onChange={(next) => editAgent(agent.id, { acp: next })} />
       <Section title="In this team">

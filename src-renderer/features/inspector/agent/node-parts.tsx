@@ -1,15 +1,18 @@
 // What the inspectors of every kind of node have in common.
-import { Crown, MessageCircle, Trash } from 'lucide-react';
+import { BookmarkPlus, Crown, MessageCircle, Trash } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { isStandIn, nameOf } from '@domain/team/agents';
+import { checkTeam } from '@domain/team/check';
 import type { Agent, Team } from '@protocol/team/team';
 import { talkTo } from '../../../entities/chat/store';
 import { changeAgentId, deleteSelected, editAgent, makeLead } from '../../../entities/team/actions';
 import { suitingId } from '../../../entities/team/edits';
+import { saveOwnAgents } from '../../../entities/team/own-agents';
 import { useTeam } from '../../../entities/team/store';
 import { Button, IconButton } from '../../../ui/controls/button';
 import { TextField, fieldsOf } from '../../../ui/controls/fields';
 import { Avatar } from '../../../ui/looks/agent';
+import { Callout } from '../../../ui/states';
 
 export interface NodeProps {
   team: Team;
@@ -42,16 +45,35 @@ export function NodeTitle({
   );
 }
 
-export function MakeLead({
-  team,
-  agent: { id },
-  className,
-}: NodeProps & { className?: string }): ReactElement {
-  const isLead = team.lead === id;
+/** The title of an agent that does its own work, and what is wrong with it. */
+export function AgentTitle({ team, agent }: NodeProps): ReactElement {
   return (
-    <Button className={className} Icon={Crown} disabled={isLead} onClick={() => makeLead(id)}>
+    <>
+      <NodeTitle agent={agent} deleteLabel="Delete agent" />
+      {checkTeam(team)
+        .filter(({ agent_id }) => agent_id === agent.id)
+        .map(({ message, severity }) => (
+          <Callout key={message} message={message} tone={severity === 'warning' ? 'amber' : 'red'} />
+        ))}
+    </>
+  );
+}
+
+export function MakeLead({ team, agent, grow }: NodeProps & { grow?: boolean }): ReactElement {
+  const isLead = team.lead === agent.id;
+  return (
+    <Button className={grow ? 'grow' : ''} Icon={Crown} disabled={isLead} onClick={() => makeLead(agent.id)}>
       {isLead ? 'Leads the team' : 'Make lead'}
     </Button>
+  );
+}
+
+export function LeadAndSave({ team, agent }: NodeProps): ReactElement {
+  return (
+    <div className="row">
+      <MakeLead grow team={team} agent={agent} />
+      <IconButton label="Save to your agents" Icon={BookmarkPlus} onClick={() => saveOwnAgents([agent.id])} />
+    </div>
   );
 }
 
