@@ -1,10 +1,10 @@
 import { FileUp } from 'lucide-react';
-import { type ReactElement, useRef } from 'react';
+import type { ReactElement } from 'react';
 import { describeProgress } from '@domain/words/downloads';
 import type { Download } from '@protocol/views/model-setup';
 import { api, desktop } from '../../bridge/api';
 import { Button } from '../../ui/controls/button';
-import { FileInput } from '../../ui/controls/files';
+import { FileButton } from '../../ui/controls/files';
 import { Callout } from '../../ui/states';
 import './model-download.css';
 
@@ -42,15 +42,11 @@ export function DownloadState({ download, onRetry }: DownloadProps): ReactElemen
 
 /** A browser does not give a file's path, so there is no such button in one. */
 export function GgufButton({ onChoose }: { onChoose: (path: string) => void }): ReactElement | null {
-  const input = useRef<HTMLInputElement>(null);
   const shell = desktop;
   if (!shell) return null;
   return (
-    <>
-      <Button Icon={FileUp} onClick={() => input.current?.click()}>
-        Use a GGUF file
-      </Button>
-      <FileInput ref={input} accept=".gguf" onFiles={([file]) => onChoose(shell.pathOf(file))} />
-    </>
+    <FileButton Icon={FileUp} accept=".gguf" onFiles={([file]) => onChoose(shell.pathOf(file))}>
+      Use a GGUF file
+    </FileButton>
   );
 }

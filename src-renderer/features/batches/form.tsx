@@ -9,7 +9,7 @@ import { answerOf, useCall, useRechecked } from '../../bridge/use-call';
 import { teamPath, useTeam, useTeamPath } from '../../entities/team/store';
 import { Button } from '../../ui/controls/button';
 import { Form, PlainField } from '../../ui/controls/fields';
-import { FileInput } from '../../ui/controls/files';
+import { FileButton } from '../../ui/controls/files';
 import { toast } from '../../ui/overlays/toasts';
 import { Callout } from '../../ui/states';
 import { counted } from '../../ui/text/format';
@@ -50,11 +50,11 @@ export function BatchForm({
   const { source, sheet, prompt, inputs } = draft;
   const teamInputs = useTeam(({ team }) => team.inputs);
   const hosted = useCall('privacy.notice', { team_path: useTeamPath() }).value;
-  const chooser = useRef<HTMLInputElement>(null);
   const promptBox = useRef<HTMLInputElement & HTMLTextAreaElement>(null);
   const { busy, problem, run, clear } = useAction();
   const [trial, setTrial] = useState(true);
   const change = (values: Partial<Draft>): void => (clear(), setDraft((now) => ({ ...now, ...values })));
+  const choose = (path?: string): void => change({ source: path, sheet: undefined });
   const key = source.trim() ? JSON.stringify([source, sheet]) : undefined;
   const read = useRechecked(key, async () => ({
     key,
@@ -104,7 +104,7 @@ export function BatchForm({
           label="Rows"
           placeholder="The whole path of a file or a folder"
           value={source}
-          onText={(text) => change({ source: text, sheet: undefined })}
+          onText={choose}
         />
         {/\.(xls[xm]?|ods)$/i.test(source.trim()) && (
           <PlainField
@@ -116,21 +116,15 @@ export function BatchForm({
         )}
         {desktop && (
           <>
-            <Button Icon={FileSpreadsheet} onClick={() => chooser.current?.click()}>
+            <FileButton Icon={FileSpreadsheet} onFiles={([file]) => choose(desktop?.pathOf(file))}>
               Choose a file
-            </Button>
+            </FileButton>
             <Button
               Icon={FolderOpen}
-              onClick={() =>
-                desktop?.chooseFolder().then((path) => path && change({ source: path, sheet: undefined }))
-              }
+              onClick={() => desktop?.chooseFolder().then((path) => path && choose(path))}
             >
               Choose a folder
             </Button>
-            <FileInput
-              ref={chooser}
-              onFiles={([file]) => change({ source: desktop?.pathOf(file), sheet: undefined })}
-            />
           </>
         )}
       </div>

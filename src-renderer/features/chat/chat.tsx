@@ -1,4 +1,4 @@
-import { ChevronDown, SquarePen } from 'lucide-react';
+import { SquarePen } from 'lucide-react';
 import { type ReactElement, type ReactNode, type UIEvent, useRef, useState } from 'react';
 import { takeDroppedFolder } from '../../entities/chat/dropped-folder';
 import { useChats } from '../../entities/chat/list';
@@ -7,7 +7,7 @@ import { titleOfMessage } from '../../entities/run/title';
 import { useTeamPath } from '../../entities/team/store';
 import { CommandItem } from '../../entities/window/command-button';
 import { Button, IconButton } from '../../ui/controls/button';
-import { Menu, MenuItem, MenuLine, MenuNote } from '../../ui/overlays/menu';
+import { ChoiceMenu, MenuItem, MenuLine, MenuNote } from '../../ui/overlays/menu';
 import { Loading } from '../../ui/states';
 import { counted, when } from '../../ui/text/format';
 import { useDrop } from '../../ui/use-drop';
@@ -116,16 +116,9 @@ export function Chat({ head, foot, parts }: ChatProps): ReactElement {
     <section className="chat pane" aria-label="Chat" data-takes-files={over} {...fileDrop}>
       <h2 className="unseen">Chat</h2>
       <header className="pane-bar chat-bar">
-        <Menu
-          trigger={
-            <Button look="quiet" className="chat-title" aria-label={`Chats: ${title ?? 'New chat'}`}>
-              <span className="clip">{title ?? 'New chat'}</span>
-              <ChevronDown />
-            </Button>
-          }
-        >
+        <ChoiceMenu label="Chats" chosen={title ?? 'New chat'} className="chat-title">
           <ChatItems />
-        </Menu>
+        </ChoiceMenu>
         <span className="grow" />
         <DeleteChat />
         <IconButton label="New chat" Icon={SquarePen} onClick={() => void openChat(null)} />

@@ -1,5 +1,5 @@
 import { FileSpreadsheet } from 'lucide-react';
-import { type ReactElement, useRef, useState } from 'react';
+import { type ReactElement, useState } from 'react';
 import { asText } from '@domain/messages';
 import { CHECK_VERSION, type Expectations } from '@protocol/team/checks';
 import type { Team } from '@protocol/team/team';
@@ -8,9 +8,8 @@ import { api } from '../../bridge/api';
 import { base64Of } from '../../bridge/base64';
 import { teamPath, useTeam } from '../../entities/team/store';
 import { showPanel } from '../../entities/window/selection';
-import { Button } from '../../ui/controls/button';
 import { SelectField } from '../../ui/controls/fields';
-import { FileInput } from '../../ui/controls/files';
+import { FileButton } from '../../ui/controls/files';
 import { Dialog } from '../../ui/overlays/dialog';
 import { counted, oneLine } from '../../ui/text/format';
 import { closeShown } from './store';
@@ -47,7 +46,6 @@ function guessed({ columns, first }: CaseTable, fields: string[]): Omit<Chosen, 
 
 export function AddCases(): ReactElement {
   const fields = outputFields(useTeam((store) => store.team));
-  const chooser = useRef<HTMLInputElement>(null);
   const [chosen, setChosen] = useState<Chosen>();
   const { table, request, expected, way } = chosen ?? {};
 
@@ -86,11 +84,10 @@ export function AddCases(): ReactElement {
       onClose={closeShown}
     >
       <div className="row">
-        <Button Icon={FileSpreadsheet} onClick={() => chooser.current?.click()}>
+        <FileButton Icon={FileSpreadsheet} accept=".csv,.tsv,.xlsx,.jsonl" onFiles={read}>
           Choose a file…
-        </Button>
+        </FileButton>
         <span className="clip faint">{chosen?.file.file_name}</span>
-        <FileInput ref={chooser} accept=".csv,.tsv,.xlsx,.jsonl" onFiles={read} />
       </div>
       {chosen && (
         <>

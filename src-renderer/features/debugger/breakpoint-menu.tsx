@@ -27,7 +27,6 @@ function Places(): ReactElement {
       {placesOf(team).map((point, index) => (
         <MenuCheck
           key={index}
-
           checked={set.has(breakpointKey(point))}
           onCheckedChange={() => toggleBreakpoint(point)}
         >

@@ -1,17 +1,16 @@
 import { FileQuestionMark } from 'lucide-react';
 import { Tabs } from 'radix-ui';
-import { type ReactElement, Suspense, lazy, useState } from 'react';
+import { type ReactElement, useState } from 'react';
 import type { FileContent } from '@protocol/commands/files';
 import type { FileChange } from '@protocol/views/changes';
 import { api } from '../../bridge/api';
 import { Diff } from '../../entities/run/file-changes';
 import { CopyButton } from '../../ui/controls/button';
 import { TabList } from '../../ui/controls/tabs';
-import { Empty, Loading, Pending } from '../../ui/states';
+import { Empty, Pending } from '../../ui/states';
+import { LazyEditor } from '../../ui/text/lazy-editor';
 import { revealed } from '../../ui/text/verbatim-text';
 import { useWatched } from './use-watched';
-
-const Editor = lazy(async () => ({ default: (await import('../../ui/text/editor')).Editor }));
 
 const VIEWS: [string, string][] = [
   ['changes', 'Changes'],
@@ -27,11 +26,7 @@ function Content({ root, path }: { root: string; path: string }): ReactElement {
   if (value.image) return <img src={value.image} alt={path} />;
   if (value.text === undefined)
     return <Empty Icon={FileQuestionMark} title="This file is not shown" text={value.note} />;
-  return (
-    <Suspense fallback={<Loading />}>
-      <Editor path={path} label={path} initial={value.text} text={value.text} />
-    </Suspense>
-  );
+  return <LazyEditor path={path} label={path} initial={value.text} text={value.text} />;
 }
 
 /** One file as it is now, or what the chat has changed in it. */

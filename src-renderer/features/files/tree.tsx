@@ -1,9 +1,10 @@
 // A tree whose rows are all as high, so that it draws only those in sight.
 import { ChevronRight, File, Folder, FolderOpen } from 'lucide-react';
-import { type KeyboardEvent, type ReactElement, useLayoutEffect, useRef, useState } from 'react';
+import { type KeyboardEvent, type ReactElement, useRef, useState } from 'react';
 import { CHANGE_LOOKS } from '../../entities/run/file-changes';
 import { toned } from '../../ui/looks/tone';
 import { revealed } from '../../ui/text/verbatim-text';
+import { useRowsInSight } from '../../ui/use-rows-in-sight';
 import { type Row, parentOf } from './rows';
 
 const ROW_PX = 24;
@@ -49,16 +50,8 @@ export function Tree({ rows, cursor, onMove, onToggle }: TreeProps): ReactElemen
   const scroller = useRef<HTMLDivElement>(null);
   const typed = useRef({ text: '', at: 0 });
   const [top, setTop] = useState(0);
-  const [inSight, setInSight] = useState(10);
+  const inSight = useRowsInSight(scroller, ROW_PX);
   const current = rows.findIndex(({ path }) => path === cursor);
-
-  useLayoutEffect(() => {
-    const element = scroller.current;
-    if (!element) return undefined;
-    const observer = new ResizeObserver(() => setInSight(Math.ceil(element.clientHeight / ROW_PX)));
-    observer.observe(element);
-    return () => observer.disconnect();
-  }, []);
 
   function moveTo(wanted: number): void {
     const index = Math.max(0, Math.min(rows.length - 1, wanted));

@@ -9,7 +9,7 @@ import { openTeam } from '../../entities/navigation/open-team';
 import { closeDialog, showDialog, useIsDialogOpen } from '../../entities/window/dialogs';
 import { Button } from '../../ui/controls/button';
 import { Choices } from '../../ui/controls/choices';
-import { FileInput } from '../../ui/controls/files';
+import { FileButton, FileInput } from '../../ui/controls/files';
 import { Sheet } from '../../ui/overlays/sheet';
 import { Callout, Empty, Loading } from '../../ui/states';
 import { counted } from '../../ui/text/format';
@@ -63,7 +63,6 @@ export function useOpenedBundles(): void {
 }
 
 function Chooser({ problem }: { problem?: Problem }): ReactElement {
-  const files = useRef<HTMLInputElement>(null);
   const folder = useRef<HTMLInputElement>(null);
   async function chooseFolder(): Promise<void> {
     if (!desktop) return folder.current?.click();
@@ -83,12 +82,11 @@ function Chooser({ problem }: { problem?: Problem }): ReactElement {
           <Button look="primary" Icon={FolderOpen} onClick={() => void chooseFolder()}>
             Choose a folder…
           </Button>
-          <Button Icon={FileUp} onClick={() => files.current?.click()}>
+          <FileButton Icon={FileUp} multiple accept=".yaml,.yml,.json,.jsonc,.muster,.zip,.py" onFiles={take}>
             Choose files…
-          </Button>
+          </FileButton>
         </div>
       </Empty>
-      <FileInput ref={files} multiple accept=".yaml,.yml,.json,.jsonc,.muster,.zip,.py" onFiles={take} />
       <FileInput ref={folder} {...{ webkitdirectory: '' }} onFiles={take} />
     </div>
   );

@@ -8,6 +8,7 @@ import { useTeam, useTeamPath } from '../../entities/team/store';
 import { AgentTag } from '../../ui/looks/agent';
 import { PROCESS_LOOKS, Status } from '../../ui/looks/phase';
 import { Empty, Failure, Loading } from '../../ui/states';
+import { TableHead } from '../../ui/table-head';
 import { counted } from '../../ui/text/format';
 import './registry.css';
 
@@ -36,17 +37,15 @@ function Table<Entry extends Listed>({ entries, columns }: TableProps<Entry>): R
   );
   return (
     <table className="data-table registry">
-      <thead>
-        <tr>
-          <th>Agent</th>
-          {Object.keys(columns).map((heading) => (
-            <th key={heading}>{heading}</th>
-          ))}
-          {prices.size > 0 && <th>Price</th>}
-          <th>Capabilities</th>
-          <th>Payment address</th>
-        </tr>
-      </thead>
+      <TableHead
+        columns={[
+          'Agent',
+          ...Object.keys(columns),
+          ...(prices.size > 0 ? ['Price'] : []),
+          'Capabilities',
+          'Payment address',
+        ]}
+      />
       <tbody>
         {entries.map((entry, index) => (
           <tr key={index}>

@@ -1,6 +1,6 @@
 // One skill, opened: what it is, a form to try it, and its file if it is the user's own.
 import { ChevronDown, Eye, Hand, Pencil, Save, Trash, UserPlus } from 'lucide-react';
-import { type KeyboardEvent, type ReactElement, Suspense, lazy, useEffect, useState } from 'react';
+import { type KeyboardEvent, type ReactElement, useEffect, useState } from 'react';
 import type { SkillInfo } from '@protocol/team/skill';
 import { api } from '../../bridge/api';
 import { rereadSkillsIn, useLibrary } from '../../entities/team/skills';
@@ -14,12 +14,11 @@ import { Menu } from '../../ui/overlays/menu';
 import { Sheet } from '../../ui/overlays/sheet';
 import { toast } from '../../ui/overlays/toasts';
 import { Callout, Loading } from '../../ui/states';
+import { LazyEditor } from '../../ui/text/lazy-editor';
 import { Holders } from './rows';
 import { Trial } from './trial';
 import { type Source, useSource } from './use-source';
 import './workbench.css';
-
-const Editor = lazy(async () => ({ default: (await import('../../ui/text/editor')).Editor }));
 
 const SOURCES: Record<SkillInfo['source'], string> = {
   builtin: 'Built in',
@@ -107,9 +106,7 @@ function SourcePane({ path, source }: { path: string; source: Source }): ReactEl
       )}
       {file ? (
         <Boundary fallback={(cause) => <Callout banner {...cause} />}>
-          <Suspense fallback={<Loading />}>
-            <Editor key={version} path={path} initial={(draft ?? file).text} onChange={source.edit} />
-          </Suspense>
+          <LazyEditor key={version} path={path} initial={(draft ?? file).text} onChange={source.edit} />
         </Boundary>
       ) : (
         !problem && <Loading />

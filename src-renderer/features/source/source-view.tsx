@@ -1,5 +1,5 @@
 import { History } from 'lucide-react';
-import { type ReactElement, Suspense, lazy, useEffect } from 'react';
+import { type ReactElement, useEffect } from 'react';
 import type { TeamDocument } from '@protocol/api';
 import type { Problem } from '@protocol/problem';
 import { useCall } from '../../bridge/use-call';
@@ -7,8 +7,9 @@ import { useTeam } from '../../entities/team/store';
 import { showDialog } from '../../entities/window/dialogs';
 import { useSelection } from '../../entities/window/selection';
 import { Button } from '../../ui/controls/button';
-import { Callout, Loading } from '../../ui/states';
+import { Callout } from '../../ui/states';
 import type { Fault } from '../../ui/text/editor';
+import { LazyEditor } from '../../ui/text/lazy-editor';
 import {
   type FileText,
   applyDraft,
@@ -19,8 +20,6 @@ import {
   useDrafts,
 } from './store';
 import './source.css';
-
-const Editor = lazy(async () => ({ default: (await import('../../ui/text/editor')).Editor }));
 
 /** A refusal reads `file:line: cause`. */
 function faultOf({ message }: Problem, path: string): Fault | undefined {
@@ -73,17 +72,15 @@ function SourceEditor({
   const fault = draft?.problem && faultOf(draft.problem, path);
   return (
     <div className="source-view pane">
-      <Suspense fallback={<Loading />}>
-        <Editor
-          path={path}
-          label="Team file"
-          initial={draft?.text ?? file.text}
-          text={draft?.text ?? file.text}
-          faults={fault ? [fault] : draft ? [] : faults}
-          revealId={agentId}
-          onChange={(text) => typeSource(path, text, file)}
-        />
-      </Suspense>
+      <LazyEditor
+        path={path}
+        label="Team file"
+        initial={draft?.text ?? file.text}
+        text={draft?.text ?? file.text}
+        faults={fault ? [fault] : draft ? [] : faults}
+        revealId={agentId}
+        onChange={(text) => typeSource(path, text, file)}
+      />
       {!draft && faults[0]?.severity === 'warning' && (
         <Callout
           banner

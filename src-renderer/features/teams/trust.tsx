@@ -1,5 +1,5 @@
 import { ShieldAlert } from 'lucide-react';
-import { Fragment, type ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import type { TeamDocument } from '@protocol/api';
 import { useTeam } from '../../entities/team/store';
 import { useUntrusted } from '../../entities/team/trust';
@@ -8,6 +8,7 @@ import { Button } from '../../ui/controls/button';
 import { Dialog } from '../../ui/overlays/dialog';
 import { attempt } from '../../ui/overlays/toasts';
 import { Callout } from '../../ui/states';
+import { FactList } from '../../ui/text/facts';
 import { trustInnerTeam, trustTeam } from './actions';
 import { usesOf } from './uses';
 
@@ -19,6 +20,13 @@ interface TrustProps {
   onClose: () => void;
 }
 
+const listed = (items: string[]): ReactNode =>
+  items.length > 0 ? (
+    items.map((item) => <code key={item}>{item}</code>)
+  ) : (
+    <span className="faint">None</span>
+  );
+
 function TrustDialog({ file, leadIn = '', onTrust, onClose }: TrustProps): ReactElement {
   return (
     <Dialog
@@ -27,20 +35,10 @@ function TrustDialog({ file, leadIn = '', onTrust, onClose }: TrustProps): React
       action={{ label: 'Trust this team', run: onTrust }}
       onClose={onClose}
     >
-      <dl className="uses box">
-        {usesOf(file).map(([heading, items]) => (
-          <Fragment key={heading}>
-            <dt>{heading}</dt>
-            <dd>
-              {items.length > 0 ? (
-                items.map((item) => <code key={item}>{item}</code>)
-              ) : (
-                <span className="faint">None</span>
-              )}
-            </dd>
-          </Fragment>
-        ))}
-      </dl>
+      <FactList
+        className="uses box"
+        facts={usesOf(file).map(([heading, items]) => [heading, listed(items)])}
+      />
     </Dialog>
   );
 }

@@ -1,7 +1,6 @@
 import {
   ChartNoAxesGantt,
   Check,
-  ChevronDown,
   type LucideIcon,
   MessagesSquare,
   Network,
@@ -21,7 +20,7 @@ import { TRACE_MAX } from '@protocol/views/trace';
 import { useView } from '../../entities/window/view';
 import { Button, IconButton, Tip } from '../../ui/controls/button';
 import { Avatar, agentIn } from '../../ui/looks/agent';
-import { Menu, MenuCheck, MenuItem, MenuLine } from '../../ui/overlays/menu';
+import { ChoiceMenu, MenuCheck, MenuItem, MenuLine } from '../../ui/overlays/menu';
 import { useHiacp } from './parts';
 import { type View, isFiltered, setFilter, toggled, useTimeline } from './store';
 import './toolbar.css';
@@ -48,27 +47,19 @@ function Choices<Id extends string>({
   onChange,
 }: ChoicesProps<Id>): ReactElement {
   const only = chosen.length === 1 && options.find(({ id }) => id === chosen[0]);
-  const trigger = (
-    <Button
-      look="quiet"
+  return (
+    <ChoiceMenu
+      label={label}
+      chosen={only ? only.name : `${label}${chosen.length > 0 ? ` (${chosen.length})` : ''}`}
       className="trace-choice"
       aria-label={`Filter by ${label.toLowerCase()}`}
       data-on={chosen.length > 0}
     >
-      <span className="clip">
-        {only ? only.name : `${label}${chosen.length > 0 ? ` (${chosen.length})` : ''}`}
-      </span>
-      <ChevronDown />
-    </Button>
-  );
-  return (
-    <Menu trigger={trigger}>
       <MenuItem label="All" current={chosen.length === 0} onSelect={() => onChange([])} />
       <MenuLine />
       {options.map(({ id, name, icon }) => (
         <MenuCheck
           key={id}
-
           checked={chosen.includes(id)}
           onCheckedChange={() => onChange(toggled(chosen, id))}
         >
@@ -77,7 +68,7 @@ function Choices<Id extends string>({
           <Check visibility={chosen.includes(id) ? 'visible' : 'hidden'} />
         </MenuCheck>
       ))}
-    </Menu>
+    </ChoiceMenu>
   );
 }
 

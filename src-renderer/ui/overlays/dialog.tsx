@@ -4,7 +4,7 @@ import { Button, IconButton, type IconButtonProps } from '../controls/button';
 import { Form } from '../controls/fields';
 import { Callout } from '../states';
 import { useAction } from '../use-action';
-import { useFocusBack } from './use-focus-back';
+import { Modal } from './modal';
 
 interface FrameProps {
   title: string;
@@ -18,25 +18,16 @@ export function DialogFrame(
   props: FrameProps & Pick<ComponentProps<typeof Form>, 'className' | 'onSubmit' | 'onInput'>,
 ): ReactElement {
   const { title, description, className = '', onClose, children, ...form } = props;
-  const focusBack = useFocusBack();
   return (
-    <Primitive.Root open onOpenChange={onClose}>
-      <Primitive.Portal>
-        <Primitive.Overlay className="backdrop" />
-        <Primitive.Content className={`dialog ${className}`} onCloseAutoFocus={focusBack}>
-          {/* Outside a section, its header and footer would count as the page's. */}
-          <section className="dialog-body">
-            <Form className="stack" {...form}>
-              <header>
-                <Primitive.Title>{title}</Primitive.Title>
-                <Primitive.Description>{description}</Primitive.Description>
-              </header>
-              {children}
-            </Form>
-          </section>
-        </Primitive.Content>
-      </Primitive.Portal>
-    </Primitive.Root>
+    <Modal className={`dialog ${className}`} onClose={onClose}>
+      <Form className="stack" {...form}>
+        <header>
+          <Primitive.Title>{title}</Primitive.Title>
+          <Primitive.Description>{description}</Primitive.Description>
+        </header>
+        {children}
+      </Form>
+    </Modal>
   );
 }
 

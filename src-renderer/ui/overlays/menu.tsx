@@ -1,7 +1,7 @@
-import { Check } from 'lucide-react';
+import { Check, ChevronDown } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import type { ReactElement, ReactNode } from 'react';
-import { BareIconButton, type IconButtonProps } from '../controls/button';
+import { BareIconButton, Button, type IconButtonProps } from '../controls/button';
 import { reporting } from './toasts';
 
 interface MenuProps {
@@ -41,6 +41,23 @@ export function IconMenu({
 }: IconButtonProps & Omit<MenuProps, 'trigger'>): ReactElement {
   return (
     <Menu trigger={<BareIconButton {...button} />} align={align}>
+      {children}
+    </Menu>
+  );
+}
+
+type ChoiceMenuProps = IconButtonProps & Omit<MenuProps, 'trigger'> & { chosen: string };
+
+/** A menu whose button shows what is chosen. `label` says what that is, to a screen reader. */
+export function ChoiceMenu({ label, chosen, align, children, ...button }: ChoiceMenuProps): ReactElement {
+  const trigger = (
+    <Button look="quiet" aria-label={`${label}: ${chosen}`} {...button}>
+      <span className="clip">{chosen}</span>
+      <ChevronDown />
+    </Button>
+  );
+  return (
+    <Menu trigger={trigger} align={align}>
       {children}
     </Menu>
   );

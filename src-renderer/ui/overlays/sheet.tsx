@@ -2,7 +2,7 @@ import { X } from 'lucide-react';
 import { Dialog as Primitive } from 'radix-ui';
 import type { ReactElement, ReactNode } from 'react';
 import { BareIconButton } from '../controls/button';
-import { useFocusBack } from './use-focus-back';
+import { Modal } from './modal';
 import './sheet.css';
 
 interface SheetProps {
@@ -16,32 +16,24 @@ interface SheetProps {
 
 /** A dialog to work in. Unlike `Dialog` it is no form, so it can hold forms of its own. */
 export function Sheet({ title, wide, tools, onClose, children }: SheetProps): ReactElement {
-  const focusBack = useFocusBack();
   return (
-    <Primitive.Root open onOpenChange={onClose}>
-      <Primitive.Portal>
-        <Primitive.Overlay className="backdrop" />
-        <Primitive.Content
-          className="dialog sheet"
-          data-wide={wide}
-          aria-describedby={undefined}
-          onCloseAutoFocus={focusBack}
-          // The first button could be one that removes something.
-          onOpenAutoFocus={(event) => {
-            event.preventDefault();
-            if (event.target instanceof HTMLElement) event.target.focus();
-          }}
-        >
-          <section className="dialog-body">
-            <header className="sheet-bar row">
-              <Primitive.Title className="clip">{title}</Primitive.Title>
-              <div className="row grow">{tools}</div>
-              <BareIconButton label="Close" Icon={X} onClick={onClose} />
-            </header>
-            {children}
-          </section>
-        </Primitive.Content>
-      </Primitive.Portal>
-    </Primitive.Root>
+    <Modal
+      className="dialog sheet"
+      data-wide={wide}
+      aria-describedby={undefined}
+      onClose={onClose}
+      // The first button could be one that removes something.
+      onOpenAutoFocus={(event) => {
+        event.preventDefault();
+        if (event.target instanceof HTMLElement) event.target.focus();
+      }}
+    >
+      <header className="sheet-bar row">
+        <Primitive.Title className="clip">{title}</Primitive.Title>
+        <div className="row grow">{tools}</div>
+        <BareIconButton label="Close" Icon={X} onClick={onClose} />
+      </header>
+      {children}
+    </Modal>
   );
 }

@@ -2,6 +2,8 @@
 import type { ReactElement } from 'react';
 import { asText } from '@domain/messages';
 import { isRecord } from '@domain/record';
+import { TableHead } from '../table-head';
+import { FactList } from './facts';
 import './data.css';
 
 const MOST_ITEMS = 200;
@@ -26,13 +28,7 @@ function List({ items, depth }: { items: unknown[]; depth: number }): ReactEleme
     <>
       {isTable ? (
         <table>
-          <thead>
-            <tr>
-              {columns.map((name) => (
-                <th key={name}>{name}</th>
-              ))}
-            </tr>
-          </thead>
+          <TableHead columns={columns} />
           <tbody>
             {shown.map((row, at) => (
               <tr key={at}>
@@ -68,19 +64,11 @@ function Part({ value, depth }: { value: unknown; depth: number }): ReactElement
   if (isEmpty) return <span className="faint">None</span>;
   if (typeof value !== 'object' || depth > MOST_DEPTH) return <>{inWords(value)}</>;
   if (Array.isArray(value)) return <List items={value} depth={depth + 1} />;
+  const fields = Object.entries(value).slice(0, MOST_ITEMS);
   return (
-    <dl>
-      {Object.entries(value)
-        .slice(0, MOST_ITEMS)
-        .map(([name, one]) => (
-          <div key={name}>
-            <dt>{name}</dt>
-            <dd>
-              <Part value={one} depth={depth + 1} />
-            </dd>
-          </div>
-        ))}
-    </dl>
+    <FactList
+      facts={fields.map(([name, one]) => [name, <Part key={name} value={one} depth={depth + 1} />])}
+    />
   );
 }
 

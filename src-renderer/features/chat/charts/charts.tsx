@@ -8,6 +8,7 @@ import { IconButton } from '../../../ui/controls/button';
 import { saveFile } from '../../../ui/controls/files';
 import { Fold } from '../../../ui/controls/fold';
 import { attempt } from '../../../ui/overlays/toasts';
+import { TableHead } from '../../../ui/table-head';
 import './charts.css';
 
 const HEIGHT = { least: 240, perBar: 18, axis: 60 };
@@ -56,13 +57,7 @@ function Figure({ chart }: { chart: Chart }): ReactElement {
       ))}
       <Fold summary={<span className="faint clip">The figures, from {source}</span>}>
         <table className="data-table">
-          <thead>
-            <tr>
-              {columns.map((name, at) => (
-                <th key={at}>{name}</th>
-              ))}
-            </tr>
-          </thead>
+          <TableHead columns={columns} />
           <tbody>
             {rows.map((row, at) => (
               <tr key={at}>

@@ -1,14 +1,4 @@
-import {
-  ChevronDown,
-  Eye,
-  Folder,
-  FolderOpen,
-  FolderTree,
-  Hand,
-  type LucideIcon,
-  Undo2,
-  Zap,
-} from 'lucide-react';
+import { Eye, Folder, FolderOpen, FolderTree, Hand, type LucideIcon, Undo2, Zap } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { MODE_WORDS } from '@domain/features/modes';
 import { isAskTeam } from '@domain/team/ask-team';
@@ -24,10 +14,9 @@ import { runningIn, useChat } from '../../../entities/chat/store';
 import { useTeam } from '../../../entities/team/store';
 import { useCommands } from '../../../entities/window/commands';
 import { showPanel } from '../../../entities/window/selection';
-import { Button } from '../../../ui/controls/button';
 import { TextField } from '../../../ui/controls/fields';
 import { Dialog } from '../../../ui/overlays/dialog';
-import { Menu, MenuItem, MenuLine, MenuNote } from '../../../ui/overlays/menu';
+import { ChoiceMenu, MenuItem, MenuLine, MenuNote } from '../../../ui/overlays/menu';
 
 const ICONS: Record<Mode, LucideIcon> = { read_only: Eye, ask: Hand, free: Zap };
 
@@ -43,23 +32,8 @@ function ModeMenu({ mode }: { mode: Mode }): ReactElement {
       run: () => chooseMode(one),
     })),
   );
-  const { label } = MODE_WORDS[mode];
   return (
-    <Menu
-      align="end"
-      trigger={
-        <Button
-          look="quiet"
-          className="chat-mode"
-          data-mode={mode}
-          Icon={ICONS[mode]}
-          aria-label={`Mode: ${label}`}
-        >
-          {label}
-          <ChevronDown />
-        </Button>
-      }
-    >
+    <ChoiceMenu label="Mode" chosen={MODE_WORDS[mode].label} Icon={ICONS[mode]} data-mode={mode} align="end">
       {Mode.options.map((one) => {
         const Icon = ICONS[one];
         return (
@@ -72,7 +46,7 @@ function ModeMenu({ mode }: { mode: Mode }): ReactElement {
           />
         );
       })}
-    </Menu>
+    </ChoiceMenu>
   );
 }
 
@@ -112,20 +86,7 @@ function FolderMenu({ folder, name, isChosen }: Choices): ReactElement {
   ]);
   return (
     <>
-      <Menu
-        trigger={
-          <Button
-            look="quiet"
-            className="chat-folder"
-            Icon={Folder}
-            title={folder}
-            aria-label={`Folder: ${name}`}
-          >
-            <span className="clip">{name}</span>
-            <ChevronDown />
-          </Button>
-        }
-      >
+      <ChoiceMenu label="Folder" chosen={name} Icon={Folder} className="chat-folder" title={folder}>
         <MenuNote>
           <span className="chat-folder-path">{folder}</span>
         </MenuNote>
@@ -145,7 +106,7 @@ function FolderMenu({ folder, name, isChosen }: Choices): ReactElement {
             onSelect={() => chooseFolder()}
           />
         )}
-      </Menu>
+      </ChoiceMenu>
       {typing && <PathDialog onClose={() => setTyping(false)} />}
     </>
   );

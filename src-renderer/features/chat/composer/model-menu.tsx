@@ -1,4 +1,4 @@
-import { ChevronDown, SlidersHorizontal } from 'lucide-react';
+import { SlidersHorizontal } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { shortName } from '@domain/providers';
 import { hasOwnModel } from '@domain/team/agents';
@@ -8,8 +8,7 @@ import { changeTeam, editAgent } from '../../../entities/team/actions';
 import { modelOf, useModelFaults } from '../../../entities/team/model-faults';
 import { useTeam } from '../../../entities/team/store';
 import { showSettings } from '../../../entities/window/dialogs';
-import { Button } from '../../../ui/controls/button';
-import { Menu, MenuItem, MenuLine } from '../../../ui/overlays/menu';
+import { ChoiceMenu, MenuItem, MenuLine } from '../../../ui/overlays/menu';
 import { useReceiver } from './receiver';
 
 /** The model of the agent that the user talks to. A choice goes to the team, unless that agent has a model of its own. */
@@ -30,14 +29,7 @@ export function ModelMenu(): ReactElement | null {
     else changeTeam({ model: { ...team.model, name: chosen } });
   }
   return (
-    <Menu
-      trigger={
-        <Button look="quiet" className="chat-model" title={name} aria-label={`Model: ${label}`}>
-          <span className="clip">{label}</span>
-          <ChevronDown />
-        </Button>
-      }
-    >
+    <ChoiceMenu label="Model" chosen={label} className="chat-model" title={name}>
       <ModelItems server={server} value={name} onChange={choose} />
       <MenuLine />
       <MenuItem
@@ -45,6 +37,6 @@ export function ModelMenu(): ReactElement | null {
         label="Model settings…"
         onSelect={() => showSettings('models')}
       />
-    </Menu>
+    </ChoiceMenu>
   );
 }

@@ -7,6 +7,7 @@ import { figure } from '@domain/words/figures';
 import type { Usage } from '@protocol/team/model';
 import { Button } from '../../../ui/controls/button';
 import { AgentTag, agentIn } from '../../../ui/looks/agent';
+import { TableHead } from '../../../ui/table-head';
 import { counted } from '../../../ui/text/format';
 import './usage.css';
 
@@ -59,15 +60,7 @@ export function RunUsage({ state, usage: { total, agents } }: RunUsageProps): Re
           collisionPadding={8}
         >
           <table>
-            <thead>
-              <tr>
-                {['Agent', 'Calls', 'In', 'Out', 'Tokens/s', ...(priced ? ['Cost'] : [])].map((name) => (
-                  <th key={name} scope="col">
-                    {name}
-                  </th>
-                ))}
-              </tr>
-            </thead>
+            <TableHead columns={['Agent', 'Calls', 'In', 'Out', 'Tokens/s', ...(priced ? ['Cost'] : [])]} />
             <tbody>
               {agents.map(([id, usage]) => (
                 <Row key={id} usage={usage} priced={priced}>

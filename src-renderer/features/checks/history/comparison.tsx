@@ -5,6 +5,7 @@ import type { Comparison } from '@protocol/views/scores';
 import { Button } from '../../../ui/controls/button';
 import { Status } from '../../../ui/looks/phase';
 import { attempt } from '../../../ui/overlays/toasts';
+import { TableHead } from '../../../ui/table-head';
 import { VERDICTS } from '../looks';
 import { showRun } from '../trials';
 
@@ -39,14 +40,7 @@ export function CaseChanges({ comparison, titles, onLeave }: ComparisonProps): R
       <p>{comparisonInWords(comparison)}</p>
       {changes.length > 0 && (
         <table className="data-table case-changes" aria-label="Cases that differ">
-          <thead>
-            <tr>
-              <th>Case</th>
-              {titles.map((title, at) => (
-                <th key={at}>{title}</th>
-              ))}
-            </tr>
-          </thead>
+          <TableHead columns={['Case', ...titles]} />
           <tbody>
             {changes.map(({ case: name, before, after }) => (
               <tr key={name.key}>

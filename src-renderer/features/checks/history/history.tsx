@@ -8,6 +8,7 @@ import { useTeamPath } from '../../../entities/team/store';
 import { Button } from '../../../ui/controls/button';
 import { Sheet } from '../../../ui/overlays/sheet';
 import { Pending } from '../../../ui/states';
+import { TableHead } from '../../../ui/table-head';
 import { duration, when } from '../../../ui/text/format';
 import { ScoreChart } from './chart';
 import { CaseChanges } from './comparison';
@@ -65,13 +66,7 @@ export function ScoreHistory(): ReactElement | null {
       </header>
       <ScoreChart scores={scores.toReversed()} picked={picked} />
       <table className="data-table" aria-label="Scores">
-        <thead>
-          <tr>
-            {['When', 'Version', 'Model', 'Passed', '95% interval', 'Time and cost'].map((head) => (
-              <th key={head}>{head}</th>
-            ))}
-          </tr>
-        </thead>
+        <TableHead columns={['When', 'Version', 'Model', 'Passed', '95% interval', 'Time and cost']} />
         <tbody>
           {scores.map((score) => {
             const { score_id, at, version, state, model_judged, milliseconds, cost } = score;

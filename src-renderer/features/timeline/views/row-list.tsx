@@ -25,6 +25,7 @@ import { pick, unpick, useSelection } from '../../../entities/window/selection';
 import { Button } from '../../../ui/controls/button';
 import { attempt } from '../../../ui/overlays/toasts';
 import { Empty, Loading } from '../../../ui/states';
+import { useRowsInSight } from '../../../ui/use-rows-in-sight';
 import { Unreadable, useHiacp } from '../parts';
 import { isFiltered, useTimeline } from '../store';
 import { useLatest } from '../use-latest';
@@ -103,7 +104,7 @@ export function RowList(props: RowListProps): ReactElement {
   const playhead = useSelection(({ replay }) => replay?.seq ?? Infinity);
   const scroller = useRef<HTMLDivElement>(null);
   const [top, setTop] = useState(0);
-  const [inSight, setInSight] = useState(10);
+  const inSight = useRowsInSight(scroller, rowPx);
   const [atEnd, setAtEnd] = useState(live);
   const following = atEnd && cursor === undefined;
   // At the end of a long live run, all rows may be new at each change, so few are drawn that nobody sees.
@@ -115,14 +116,6 @@ export function RowList(props: RowListProps): ReactElement {
   const answer = useLatest('trace.rows', { ...query, offset, limit, find: cursor }, totals.events);
   const { value: window, input: asked } = answer;
   const total = window?.total ?? 0;
-
-  useLayoutEffect(() => {
-    const element = scroller.current;
-    if (!element) return undefined;
-    const observer = new ResizeObserver(() => setInSight(Math.ceil(element.clientHeight / rowPx)));
-    observer.observe(element);
-    return () => observer.disconnect();
-  }, [rowPx]);
 
   useLayoutEffect(() => {
     if (following) scroller.current?.scrollTo({ top: total * rowPx + HEAD_PX });
