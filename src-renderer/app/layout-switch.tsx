@@ -4,7 +4,7 @@ import { useTeamPath } from '../entities/team/store';
 import { type Command, useCommands } from '../entities/window/commands';
 import { showLayout, useSelection } from '../entities/window/selection';
 import { type Layout, useView } from '../entities/window/view';
-import { Tip } from '../ui/controls/button';
+import { BareIconButton, Tip } from '../ui/controls/button';
 import { showKeys } from '../ui/controls/keys';
 import logo from '../ui/logo.svg';
 
@@ -23,15 +23,9 @@ export function HomeButton(): ReactElement {
   ]);
   return (
     <Tip text={`Home (${showKeys('Mod+Shift+H')})`}>
-      <button
-        type="button"
-        className="button quiet icon"
-        aria-label="Home"
-        disabled={disabled}
-        onClick={goHome}
-      >
+      <BareIconButton label="Home" disabled={disabled} onClick={goHome}>
         <img src={logo} alt="" width={20} height={20} />
-      </button>
+      </BareIconButton>
     </Tip>
   );
 }

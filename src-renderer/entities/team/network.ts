@@ -2,7 +2,6 @@
 import type { KeyInfo, NetworkStatus } from '@protocol/views/network';
 import { api } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';
-import { attempt } from '../../ui/overlays/toasts';
 import { teamPath, useTeamPath } from './store';
 
 export function useNetwork(): NetworkStatus | undefined {
@@ -15,9 +14,8 @@ export function useNetwork(): NetworkStatus | undefined {
   return value ?? undefined;
 }
 
-export function revokeKey(agent_id: string): void {
-  void attempt(api.call('network.revoke', { team_path: teamPath(), agent_id }));
-}
+export const revokeKey = (agent_id: string): Promise<unknown> =>
+  api.call('network.revoke', { team_path: teamPath(), agent_id });
 
 const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 export const moment = (at: number): string => MOMENT.format(at);

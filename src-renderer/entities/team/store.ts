@@ -1,6 +1,6 @@
 // The open team, and the saving of it. Edits apply here first, and reach the file a moment later.
 import { create } from 'zustand';
-import { ProblemError, toProblem } from '@domain/problem';
+import { refuseIf, toProblem } from '@domain/problem';
 import { mergeTeams } from '@domain/team/merge';
 import type { TeamDocument } from '@protocol/api';
 import type { Problem } from '@protocol/problem';
@@ -106,6 +106,5 @@ export async function saveEditsOrCopy(): Promise<TeamDocument | undefined> {
 /** For work that reads the team's file. It rejects if the file will not take the window's edits. */
 export async function requireSaved(): Promise<void> {
   await syncTeam();
-  const { problem } = useTeam.getState();
-  if (problem) throw new ProblemError(problem);
+  refuseIf(useTeam.getState().problem ?? undefined);
 }

@@ -8,7 +8,7 @@ import { Button } from '../../ui/controls/button';
 import { Status } from '../../ui/looks/phase';
 import { Working } from '../../ui/looks/working';
 import { IconMenu, MenuItem } from '../../ui/overlays/menu';
-import { attempt, toast } from '../../ui/overlays/toasts';
+import { toast } from '../../ui/overlays/toasts';
 import { counted } from '../../ui/text/format';
 import { ScoreHistory } from './history/history';
 import { lookOf, rateOf, summaryOf, titleOf } from './looks';
@@ -19,7 +19,7 @@ import './checks.css';
 const OFFLINE: CheckColumn = { offline: true };
 const REST_MS = 300;
 
-const runOffline = (ids: string[]): void => void attempt(runChecks({ ids, columns: [OFFLINE], times: 1 }));
+const runOffline = (ids: string[]): Promise<void> => runChecks({ ids, columns: [OFFLINE], times: 1 });
 
 async function remove({ id, check }: CheckEntry): Promise<void> {
   await api.call('check.remove', { team_path: teamPath(), id });

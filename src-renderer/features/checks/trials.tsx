@@ -59,10 +59,7 @@ export function Trials({ name, result, onClose }: TrialsProps): ReactElement {
                 ].join(' · ')}
               </span>
               {!offline && trial.verdict === 'passed' && !trial.case.row && !trial.is_deleted && (
-                <Button
-                  look="quiet"
-                  onClick={() => void attempt(keep(id, trial)).then((kept) => kept && onClose())}
-                >
+                <Button look="quiet" onClick={() => keep(id, trial).then(onClose)}>
                   Keep as the recording
                 </Button>
               )}

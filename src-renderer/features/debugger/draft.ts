@@ -1,5 +1,7 @@
 // What a person has typed about a message, and the intervention that it comes to.
+import { parseJson } from '@domain/attempt';
 import { problem } from '@domain/problem';
+import { isRecord } from '@domain/record';
 import { editableText, withText } from '@domain/run/message-edit';
 import type { Intervention } from '@protocol/events/debug';
 import type { Message } from '@protocol/hiacp';
@@ -23,12 +25,8 @@ export function draftOf(message: Message): Draft {
 }
 
 function contentIn(typed: string): Message['content'] | undefined {
-  try {
-    const value: unknown = JSON.parse(typed);
-    return typeof value === 'object' && value !== null && !Array.isArray(value) ? { ...value } : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = parseJson(typed);
+  return isRecord(value) ? value : undefined;
 }
 
 /** The draft in its other form, text or JSON. Undefined where that would lose something. */

@@ -1,28 +1,24 @@
-import { ChevronRight, GitBranch, GitCompareArrows } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import { GitBranch, GitCompareArrows } from 'lucide-react';
+import type { ReactElement } from 'react';
 import type { RunSummary } from '@protocol/events/events';
 import { useCall } from '../../bridge/use-call';
 import { openChat, useChat } from '../../entities/chat/store';
 import { Button } from '../../ui/controls/button';
+import { Fold } from '../../ui/controls/fold';
 import { counted } from '../../ui/text/format';
 import { Markdown } from '../../ui/text/markdown';
 import { showSheet } from './store';
 
 function Inherited({ turns }: { turns: RunSummary[] }): ReactElement {
-  const [open, setOpen] = useState(false);
   return (
-    <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-      <summary className="faint">
-        <ChevronRight className="chevron" /> Remembers {counted(turns.length, 'earlier turn')}
-      </summary>
-      {open &&
-        turns.map(({ run_id, prompt, answer }) => (
-          <div key={run_id} className="stack inherited">
-            <p className="bubble plain-text">{prompt}</p>
-            {answer && <Markdown text={answer} />}
-          </div>
-        ))}
-    </details>
+    <Fold summary={<span className="faint">Remembers {counted(turns.length, 'earlier turn')}</span>}>
+      {turns.map(({ run_id, prompt, answer }) => (
+        <div key={run_id} className="stack inherited">
+          <p className="bubble plain-text">{prompt}</p>
+          {answer && <Markdown text={answer} />}
+        </div>
+      ))}
+    </Fold>
   );
 }
 

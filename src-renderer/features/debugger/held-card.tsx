@@ -3,6 +3,7 @@ import { type ReactElement, useEffect } from 'react';
 import { asText, parametersOf } from '@domain/messages';
 import { nameOf } from '@domain/team/agents';
 import { Button, IconButton } from '../../ui/controls/button';
+import { Fold } from '../../ui/controls/fold';
 import { AgentTag, agentIn } from '../../ui/looks/agent';
 import { Status } from '../../ui/looks/phase';
 import { type Debugged, proceed, step, useDebugged } from './controls';
@@ -60,12 +61,9 @@ export function HeldCard(): ReactElement | null {
             <code className="faint">{message.performative}</code>
           </div>
           {context && (
-            <details className="held-context faint">
-              <summary>
-                <ChevronRight className="chevron" /> Context that goes with it
-              </summary>
+            <Fold className="held-context faint" summary="Context that goes with it">
               <p className="plain-text">{context}</p>
-            </details>
+            </Fold>
           )}
           <MessageEditor
             message={message}

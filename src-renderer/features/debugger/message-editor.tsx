@@ -5,7 +5,7 @@ import { nameOf } from '@domain/team/agents';
 import { type Message, USER } from '@protocol/hiacp';
 import type { Agent } from '@protocol/team/team';
 import { IconButton } from '../../ui/controls/button';
-import { Select } from '../../ui/controls/fields';
+import { Select, TextBox } from '../../ui/controls/fields';
 import { type Draft, interventionOf, switched } from './draft';
 
 interface EditorProps {
@@ -91,14 +91,14 @@ export function MessageEditor(props: EditorProps): ReactElement {
       </div>
       {draft.action === 'send' && (
         <>
-          <textarea
-            className="input"
+          <TextBox
+            multiline
             aria-label={draft.json ? 'Content' : 'Text'}
             aria-invalid={fault !== undefined}
             data-json={draft.json}
             spellCheck={false}
             value={draft.typed}
-            onChange={({ target }) => onChange({ ...draft, typed: target.value })}
+            onText={(typed) => onChange({ ...draft, typed })}
           />
           {fault && (
             <p className="field-note" role="alert">
@@ -109,12 +109,12 @@ export function MessageEditor(props: EditorProps): ReactElement {
         </>
       )}
       {draft.action === 'answer' && (
-        <textarea
-          className="input"
+        <TextBox
+          multiline
           aria-label="Answer"
           placeholder={`Answer in place of ${answerer}`}
           value={draft.answer}
-          onChange={({ target }) => onChange({ ...draft, answer: target.value })}
+          onText={(answer) => onChange({ ...draft, answer })}
         />
       )}
       {draft.action === 'drop' && <p className="faint">{droppingMeans(message, named)}</p>}

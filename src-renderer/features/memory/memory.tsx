@@ -8,6 +8,7 @@ import { openChat } from '../../entities/chat/store';
 import { useTeam, useTeamPath } from '../../entities/team/store';
 import { closeDialog } from '../../entities/window/dialogs';
 import { Button, IconButton } from '../../ui/controls/button';
+import { TextBox } from '../../ui/controls/fields';
 import { attempt } from '../../ui/overlays/toasts';
 import { Callout, Empty, Pending } from '../../ui/states';
 import { when } from '../../ui/text/format';
@@ -22,13 +23,7 @@ function NoteForm({ note, onDone }: { note?: MemoryNote; onDone: () => void }): 
     run(() => api.call('memory.save', { team_path, id: note?.id, text }).then(onDone));
   return (
     <div className="stack grow">
-      <textarea
-        className="input"
-        aria-label="Note"
-        autoFocus
-        value={text}
-        onChange={({ target }) => setText(target.value)}
-      />
+      <TextBox multiline aria-label="Note" autoFocus value={text} onText={setText} />
       {problem && <Callout {...problem} />}
       <div className="row">
         <Button look="primary" disabled={busy} onClick={() => void save()}>
@@ -62,7 +57,7 @@ function Note({ note, chatTitle }: { note: MemoryNote; chatTitle?: string }): Re
       <IconButton
         label="Delete note"
         Icon={Trash2}
-        onClick={() => void attempt(api.call('memory.remove', { team_path, id }))}
+        onClick={() => api.call('memory.remove', { team_path, id })}
       />
     </>
   );

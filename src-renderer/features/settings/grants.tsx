@@ -5,26 +5,20 @@ import { ANY } from '@protocol/events/private-text';
 import { api } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';
 import { Button } from '../../ui/controls/button';
-import { attempt } from '../../ui/overlays/toasts';
 import { Empty, Pending } from '../../ui/states';
 import { when } from '../../ui/text/format';
 
 export function Grants(): ReactElement {
-  const { value, problem } = useCall('grant.list', {}, 'run');
+  const [revocations, setRevocations] = useState(0);
+  const { value: grants, problem } = useCall('grant.list', {}, 'run', 0, String(revocations));
   const teams = useCall('team.list', {}).value;
-  const [revoked, setRevoked] = useState<Grant[]>([]);
-  if (!value) return <Pending problem={problem} />;
+  if (!grants) return <Pending problem={problem} />;
 
-  async function revoke(grant: Grant): Promise<void> {
-    if (await attempt(api.call('grant.revoke', { grant_id: grant.grant_id })))
-      setRevoked((earlier) => [...earlier, grant]);
+  async function revoke({ grant_id }: Grant): Promise<void> {
+    await api.call('grant.revoke', { grant_id });
+    setRevocations((count) => count + 1);
   }
 
-  // An id can be given out again, but not at the same moment.
-  const grants = value.filter(
-    ({ grant_id, created_at }) =>
-      !revoked.some((one) => one.grant_id === grant_id && one.created_at === created_at),
-  );
   if (grants.length === 0)
     return (
       <Empty
@@ -49,7 +43,7 @@ export function Grants(): ReactElement {
                 {when(grant.created_at)}
               </p>
             </div>
-            <Button onClick={() => void revoke(grant)}>Revoke</Button>
+            <Button onClick={() => revoke(grant)}>Revoke</Button>
           </li>
         ))}
       </ul>

@@ -6,6 +6,7 @@ import type { McpServer } from '@protocol/team/team';
 import { api } from '../../bridge/api';
 import { useSecrets } from '../../entities/settings/store';
 import { syncTeam, useTeam } from '../../entities/team/store';
+import { TextBox } from '../../ui/controls/fields';
 import { Dialog } from '../../ui/overlays/dialog';
 import { Callout } from '../../ui/states';
 import { revealed } from '../../ui/text/verbatim-text';
@@ -50,13 +51,14 @@ export function McpPaste({ onClose }: { onClose: () => void }): ReactElement {
       action={{ label: 'Add', disabled: !parsed.ok || !(stored ?? unreadable), run: add }}
       onClose={onClose}
     >
-      <textarea
+      <TextBox
+        multiline
         className="input paste"
         aria-label="Server JSON"
         placeholder={EXAMPLE}
         spellCheck={false}
         value={text}
-        onChange={({ target }) => setText(target.value)}
+        onText={setText}
       />
       {!parsed.ok && text.trim() !== '' && <Callout {...parsed.problem} />}
       {Object.entries(servers).map(([name, server]) => (

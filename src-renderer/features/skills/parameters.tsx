@@ -1,10 +1,10 @@
 // A skill's JSON schema as form fields. The engine checks the arguments, so that a try fails as a model's call would.
 import type { ReactElement } from 'react';
 import { z } from 'zod';
+import { parseJson } from '@domain/attempt';
 import { asText } from '@domain/messages';
 import type { JsonSchema } from '@protocol/team/model';
 import { PlainField, SelectField } from '../../ui/controls/fields';
-import { isSendKey } from '../../ui/controls/keys';
 
 const Property = z
   .object({
@@ -32,21 +32,12 @@ export function parametersOf(schema: JsonSchema): Parameter[] {
 
 const isText = ({ type }: Parameter): boolean => [type].flat().includes('string');
 
-function argumentOf(parameter: Parameter, text: string): unknown {
-  if (isText(parameter)) return text;
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
-}
-
 /** An empty field gives no argument. */
 export function argumentsOf(parameters: Parameter[], typed: Map<string, string>): Record<string, unknown> {
   return Object.fromEntries(
     parameters.flatMap((parameter) => {
       const text = typed.get(parameter.name);
-      return text ? [[parameter.name, argumentOf(parameter, text)]] : [];
+      return text ? [[parameter.name, isText(parameter) ? text : parseJson(text, text)]] : [];
     }),
   );
 }
@@ -82,11 +73,7 @@ export function ParameterField({ parameter, value, onChange }: ParameterProps): 
       placeholder={parameter.default == null ? kind : asText(parameter.default)}
       value={value}
       onText={onChange}
-      onKeyDown={(event) => {
-        if (!isSendKey(event)) return;
-        event.preventDefault();
-        event.currentTarget.form?.requestSubmit();
-      }}
+      onSend={({ form }) => form?.requestSubmit()}
     />
   );
 }

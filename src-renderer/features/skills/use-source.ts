@@ -3,6 +3,7 @@ import { useEffect, useState } from 'react';
 import { z } from 'zod';
 import { useStore } from 'zustand';
 import { createStore } from 'zustand/vanilla';
+import { parseJson } from '@domain/attempt';
 import { toProblem } from '@domain/problem';
 import type { SkillSource } from '@protocol/api';
 import type { Problem } from '@protocol/problem';
@@ -27,14 +28,6 @@ export interface Source {
   save: () => Promise<Problem | undefined>;
   overwrite: () => Promise<void>;
   discard: () => Promise<void>;
-}
-
-function storedDraft(key: string): Draft | undefined {
-  try {
-    return Draft.parse(JSON.parse(localStorage.getItem(key) ?? ''));
-  } catch {
-    return undefined;
-  }
 }
 
 function sourceStore(path: string) {
@@ -68,7 +61,7 @@ function sourceStore(path: string) {
     });
 
     return {
-      draft: storedDraft(key),
+      draft: Draft.safeParse(parseJson(localStorage.getItem(key) ?? '')).data,
       version: 0,
       read: sync,
       edit(text) {

@@ -9,7 +9,7 @@ import { closeDialog, showDialog, useIsDialogOpen } from '../../entities/window/
 import { Button } from '../../ui/controls/button';
 import { Choices } from '../../ui/controls/choices';
 import { Sheet } from '../../ui/overlays/sheet';
-import { attempt, toast } from '../../ui/overlays/toasts';
+import { toast } from '../../ui/overlays/toasts';
 import { Empty, Pending } from '../../ui/states';
 import { restoreVersion, shownPath } from './store';
 import './source.css';
@@ -63,7 +63,7 @@ function VersionList({ path }: { path: string }): ReactElement {
     );
 
   async function restore(id: string): Promise<void> {
-    if (!(await attempt(restoreVersion(id)))) return;
+    await restoreVersion(id);
     closeDialog();
     toast({ text: 'The version is restored. What it replaced is kept too.' });
   }
@@ -84,7 +84,7 @@ function VersionList({ path }: { path: string }): ReactElement {
               ? 'This is the file as it is now.'
               : 'Restoring removes the lines with -, and adds those with +.'}
           </span>
-          <Button look="primary" disabled={isCurrent(shown)} onClick={() => void restore(shown.id)}>
+          <Button look="primary" disabled={isCurrent(shown)} onClick={() => restore(shown.id)}>
             Restore this version
           </Button>
         </>

@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type ReactElement, useRef, useState } from 'react';
+import { type ReactElement, useRef, useState } from 'react';
 import { nameOf } from '@domain/team/agents';
 import { applyChange } from '@domain/team/change';
 import { teamFromSketch } from '@domain/team/sketch';
@@ -7,8 +7,7 @@ import type { Team } from '@protocol/team/team';
 import { useTeam } from '../../entities/team/store';
 import { showSettings, showStart } from '../../entities/window/dialogs';
 import { Button } from '../../ui/controls/button';
-import { SelectField } from '../../ui/controls/fields';
-import { isSendKey } from '../../ui/controls/keys';
+import { SelectField, TextBox } from '../../ui/controls/fields';
 import { Working } from '../../ui/looks/working';
 import { DialogFrame } from '../../ui/overlays/dialog';
 import { attempt } from '../../ui/overlays/toasts';
@@ -47,7 +46,7 @@ function teamAfter({ sketch, change }: Reading, team: Team): Team | undefined {
 export function Describe({ changing }: { changing: boolean }): ReactElement {
   const team = useTeam((store) => store.team);
   const [sentence, setSentence] = useState('');
-  const box = useRef<HTMLTextAreaElement>(null);
+  const box = useRef<HTMLInputElement & HTMLTextAreaElement>(null);
   const { reading, read, show } = useReading();
   const { busy, sketch, change, model, problem } = reading;
   const result = teamAfter(reading, team);
@@ -58,11 +57,6 @@ export function Describe({ changing }: { changing: boolean }): ReactElement {
     if (!result) return void read(sentence, changing);
     close();
     void attempt((async () => (change ? makeChange(change) : beginWith(result)))());
-  }
-  function onKeyDown(event: KeyboardEvent): void {
-    if (!isSendKey(event)) return;
-    event.preventDefault();
-    submit();
   }
 
   return (
@@ -77,14 +71,14 @@ export function Describe({ changing }: { changing: boolean }): ReactElement {
       onClose={close}
       onSubmit={submit}
     >
-      <textarea
+      <TextBox
         ref={box}
-        className="input"
+        multiline
         aria-label={changing ? 'The change' : 'Your team'}
         value={sentence}
-        onKeyDown={onKeyDown}
-        onChange={({ target }) => {
-          setSentence(target.value);
+        onSend={submit}
+        onText={(text) => {
+          setSentence(text);
           show({});
         }}
       />

@@ -3,7 +3,7 @@ import type { Firing, TriggerStatus } from '@protocol/commands/unattended/trigge
 import type { Trigger } from '@protocol/team/trigger';
 import { api } from '../../bridge/api';
 import { goTo } from '../../entities/navigation/open-team';
-import { patched } from '../../entities/team/edits';
+import { patched, unlessEmpty } from '../../entities/team/edits';
 import { editTeam, requireSaved, teamPath } from '../../entities/team/store';
 import { closeDialog } from '../../entities/window/dialogs';
 import { toast } from '../../ui/overlays/toasts';
@@ -17,7 +17,7 @@ export async function switchTrigger({ trigger_id, version }: TriggerStatus, on: 
 async function putTrigger(index: number, trigger?: Trigger): Promise<void> {
   editTeam((team) => {
     const triggers = (team.triggers ?? []).toSpliced(index, 1, ...(trigger ? [trigger] : []));
-    return patched(team, { triggers: triggers.length > 0 ? triggers : undefined });
+    return patched(team, { triggers: unlessEmpty(triggers) });
   });
   await requireSaved();
 }

@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import { describeStart } from '@domain/features/triggers/kinds';
 import type { Firing } from '@protocol/commands/unattended/triggers';
 import { api } from '../../bridge/api';
-import { useCall } from '../../bridge/use-call';
+import { useWaitingRuns } from '../../entities/run/waits';
 import { Button, IconButton } from '../../ui/controls/button';
 import { type Phase, PhaseStatus } from '../../ui/looks/phase';
 import { showRun } from './actions';
@@ -17,7 +17,6 @@ const LOOKS: Record<Firing['state'], { phase: Phase; label: string }> = {
   cancelled: { phase: 'stopped', label: 'Stopped' },
 };
 const LATE_MS = 60_000;
-const REST_MS = 500;
 
 function causeOf({ kind, source, path, at, due_at }: Firing): string {
   if (kind !== 'schedule') return path ?? describeStart({ kind, name: source });
@@ -28,7 +27,7 @@ function causeOf({ kind, source, path, at, due_at }: Firing): string {
 }
 
 export function History({ firings }: { firings: Firing[] }): ReactElement {
-  const { value: waiting = [] } = useCall('run.waiting', {}, 'run', REST_MS);
+  const waiting = useWaitingRuns();
   if (firings.length === 0) return <p className="faint no-firings">No trigger has fired yet.</p>;
   return (
     <table className="data-table firings" aria-label="History">

@@ -4,12 +4,14 @@ import {
   type AriaAttributes,
   type ComponentProps,
   type FormEvent,
+  type KeyboardEvent,
   type ReactElement,
   type ReactNode,
   useId,
   useRef,
 } from 'react';
 import type { ZodType } from 'zod';
+import { isSendKey } from './keys';
 import { useTyped } from './use-typed';
 
 export interface FieldProps<Value> {
@@ -40,14 +42,23 @@ export function Form({
   return <form {...rest} onSubmit={submit} />;
 }
 
-type TextBoxProps = ComponentProps<'input'> &
-  ComponentProps<'textarea'> & { multiline?: boolean; onText: (text: string) => void };
+type TextBoxProps = Omit<ComponentProps<'input'> & ComponentProps<'textarea'>, 'onChange' | 'onKeyDown'> & {
+  multiline?: boolean;
+  onText: (text: string) => void;
+  /** Enter calls it, and Shift+Enter makes a new line. */
+  onSend?: (box: HTMLInputElement | HTMLTextAreaElement) => void;
+};
 
 /** A text box that reports each keystroke as it is. */
-export function TextBox({ multiline, onText, ...rest }: TextBoxProps): ReactElement {
+export function TextBox({ multiline, onText, onSend, ...rest }: TextBoxProps): ReactElement {
   const Tag = multiline ? 'textarea' : 'input';
   const onChange = ({ target }: { target: { value: string } }): void => onText(target.value);
-  return <Tag className="input" {...rest} onChange={onChange} />;
+  function onKeyDown(event: KeyboardEvent<HTMLInputElement | HTMLTextAreaElement>): void {
+    if (!onSend || !isSendKey(event)) return;
+    event.preventDefault();
+    onSend(event.currentTarget);
+  }
+  return <Tag className="input" {...rest} onChange={onChange} onKeyDown={onKeyDown} />;
 }
 
 /** A `TextBox` under its label. */

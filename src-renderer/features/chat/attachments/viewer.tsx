@@ -1,5 +1,6 @@
 import { Download, FileQuestionMark } from 'lucide-react';
 import { type ReactElement, useMemo } from 'react';
+import { attempt } from '@domain/attempt';
 import { fileNameOf } from '@domain/files/attached';
 import type { Output } from '@protocol/api';
 import type { FileRef } from '@protocol/hiacp';
@@ -23,17 +24,13 @@ export function sizeOf({ size }: FileRef): string {
 export async function save(run_id: string, path: string): Promise<void> {
   const { base64 } = await api.call('attachment.read', { run_id, path });
   // With its own type, the address of an HTML file would be a page of this origin.
-  saveFile(path.split(/[/\\]/).at(-1), new Blob([bytesOf(base64)], { type: 'application/octet-stream' }));
+  saveFile(fileNameOf({ path }), new Blob([bytesOf(base64)], { type: 'application/octet-stream' }));
 }
 
 /** The bytes decide, because an ending such as `.ts` also names a kind of video. */
 function textIn(base64: string): string | undefined {
-  try {
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(bytesOf(base64));
-    return text.includes('\0') ? undefined : text;
-  } catch {
-    return undefined;
-  }
+  const text = attempt(() => new TextDecoder('utf-8', { fatal: true }).decode(bytesOf(base64)));
+  return text?.includes('\0') ? undefined : text;
 }
 
 export function Content({

@@ -1,8 +1,6 @@
 import { Cpu, Download } from 'lucide-react';
-import { type ReactElement, useEffect, useRef, useState } from 'react';
-import { toProblem } from '@domain/problem';
+import { type ReactElement, useEffect, useRef } from 'react';
 import { sizeInWords } from '@domain/words/downloads';
-import type { Problem } from '@protocol/problem';
 import { type LocalProvider, OWN_EMBEDDER } from '@protocol/views/model-setup';
 import { api } from '../../../bridge/api';
 import { useCall } from '../../../bridge/use-call';
@@ -15,6 +13,7 @@ import { useModelFaults } from '../../../entities/team/model-faults';
 import { showSettings } from '../../../entities/window/dialogs';
 import { Button } from '../../../ui/controls/button';
 import { Callout } from '../../../ui/states';
+import { useAction } from '../../../ui/use-action';
 import './first-model.css';
 
 interface Props {
@@ -28,16 +27,14 @@ function Offer({ provider, onCheck, title }: Props & { title: string }): ReactEl
     (one) => one.provider === provider && one.name !== OWN_EMBEDDER.name,
   );
   const chosen = useSettings((store) => store.default_model.provider);
-  const [fileProblem, setFileProblem] = useState<Problem>();
+  const { problem: fileProblem, run, clear } = useAction();
   const offer = value?.offers.find(({ recommended }) => recommended);
   const start = (name: string): void => {
-    setFileProblem(undefined);
+    clear();
     void download(provider, name, { use: true, with_embedder: true });
   };
-  const choose = (name: string): void => {
-    setFileProblem(undefined);
-    api.call('models.use', { provider: 'embedded', name }).catch((error) => setFileProblem(toProblem(error)));
-  };
+  const choose = (name: string): void =>
+    void run(() => api.call('models.use', { provider: 'embedded', name }));
 
   const others = (
     <>

@@ -8,7 +8,6 @@ import { openFork } from '../../../entities/chat/store';
 import { requireSaved } from '../../../entities/team/store';
 import { Button, IconButton } from '../../../ui/controls/button';
 import { Form, TextBox } from '../../../ui/controls/fields';
-import { isSendKey } from '../../../ui/controls/keys';
 import { attempt } from '../../../ui/overlays/toasts';
 import type { InRun } from './in-run';
 import { UserMessage } from './user-message';
@@ -62,19 +61,18 @@ export function Request({
   const text = joinMessage(typed.trim(), files);
   const submit = (): void => void (text && attempt(askAgain({ run, state }, text)));
   return (
-    <Form className="said-again stack" onSubmit={submit}>
+    <Form
+      className="said-again stack"
+      onSubmit={submit}
+      onKeyDown={({ key }) => key === 'Escape' && cancel()}
+    >
       <TextBox
         multiline
         autoFocus
         aria-label="Changed message"
         value={typed}
         onText={setTyped}
-        onKeyDown={(event) => {
-          if (event.key === 'Escape') cancel();
-          if (!isSendKey(event)) return;
-          event.preventDefault();
-          submit();
-        }}
+        onSend={submit}
       />
       <div className="row">
         <span className="faint grow">A fork works on a copy of the files.</span>

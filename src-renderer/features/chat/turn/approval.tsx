@@ -4,7 +4,6 @@ import { coveredBy } from '@domain/run/approvals';
 import type { Approval, Decision, Preview } from '@protocol/events/approval';
 import { Button, IconButton } from '../../../ui/controls/button';
 import { TextBox } from '../../../ui/controls/fields';
-import { isSendKey } from '../../../ui/controls/keys';
 import type { Look } from '../../../ui/looks/patterns';
 import { Verbatim } from '../../../ui/text/verbatim';
 import { revealed } from '../../../ui/text/verbatim-text';
@@ -81,7 +80,7 @@ function CallApproval({ run, state, approval }: InRun & { approval: Approval }):
             placeholder="To deny it, say why (optional)"
             value={supplied ?? ''}
             onText={setSupplied}
-            onKeyDown={(event) => isSendKey(event) && supplied?.trim() && !busy && void answer('deny')()}
+            onSend={() => supplied?.trim() && !busy && void answer('deny')()}
           />
           {preview.standing === 'none' ? (
             <p className="field-note scope">
@@ -114,13 +113,13 @@ function CallApproval({ run, state, approval }: InRun & { approval: Approval }):
         </div>
       ) : (
         <>
-          <textarea
-            className="input"
+          <TextBox
+            multiline
             aria-label="Its result"
             placeholder="What the agent is told that the call gave"
             autoFocus
             value={supplied}
-            onChange={({ target }) => setSupplied(target.value)}
+            onText={setSupplied}
           />
           <div className="row options">
             {choice('supply', 'Use this result', 'primary')}
