@@ -5,7 +5,7 @@ import type { RunSummary } from '@protocol/events/events';
 import { useShownRun } from '../entities/chat/store';
 import { titleOfMessage } from '../entities/run/title';
 import {
-  type PickedRow,
+  type Moment,
   type SidebarTab,
   type TraceTab,
   showPanel,
@@ -36,8 +36,8 @@ import { Failure } from '../ui/states';
 /** Controls in the timeline's bar, for the run on screen. */
 const RUN_ACTIONS: ComponentType<{ run: RunSummary }>[] = [CompareMenu, ExportMenu];
 
-/** Controls in the head of the timeline's detail pane, for the selected row. */
-const ROW_ACTIONS: ComponentType<PickedRow>[] = [ForkButton];
+/** Controls in the head of the timeline's detail pane, for the selected row. For a step, `seq` is that of its first event. */
+const ROW_ACTIONS: ComponentType<Moment>[] = [ForkButton];
 
 /** `actions` are the buttons under a run's answer. */
 const TURN_PARTS = { Changes, actions: [CheckButtons] };

@@ -1,14 +1,10 @@
-import { type RefObject, useEffect, useEffectEvent, useRef } from 'react';
+import { type RefObject, useEffect, useRef } from 'react';
 
 const NEAR_END_PX = 24;
 
 /** Keeps a scroller at its end while its one child grows, until the user scrolls up. A new `restart` goes back to the end. */
-export function useFollow({
-  restart,
-  paused,
-}: { restart?: unknown; paused?: boolean } = {}): RefObject<HTMLDivElement | null> {
+export function useFollow(restart?: unknown): RefObject<HTMLDivElement | null> {
   const ref = useRef<HTMLDivElement>(null);
-  const isPaused = useEffectEvent(() => paused);
   useEffect(() => {
     const scroller = ref.current;
     if (!scroller?.firstElementChild) return undefined;
@@ -28,7 +24,7 @@ export function useFollow({
     scroller.addEventListener('scroll', onScroll, { signal: listening.signal });
     scroller.addEventListener('click', onClick, { signal: listening.signal });
     const observer = new ResizeObserver(() => {
-      if (following && !isPaused()) scroller.scrollTop = scroller.scrollHeight;
+      if (following) scroller.scrollTop = scroller.scrollHeight;
     });
     observer.observe(scroller);
     observer.observe(scroller.firstElementChild);

@@ -8,7 +8,7 @@ import type { Mode } from '@protocol/events/mode';
 import { api } from '../../bridge/api';
 import { useRun } from '../run/store';
 import { teamPath, useTeam } from '../team/store';
-import { useChat } from './store';
+import { chatKey, useChat, useChatKey } from './store';
 
 interface Choices {
   mode?: Mode;
@@ -22,7 +22,7 @@ const useUnsent = create<Record<string, Choices | undefined>>()(
 
 const keyOf = (chatId: string | null): string => chatId ?? teamPath();
 
-function choose(choices: Choices, key = keyOf(useChat.getState().chatId)): void {
+function choose(choices: Choices, key = chatKey()): void {
   useUnsent.setState((all) => ({ [key]: { ...all[key], ...choices } }));
 }
 
@@ -71,7 +71,7 @@ export interface ChatChoices {
 
 export function useChatChoices(): ChatChoices {
   const file = useTeam((store) => store.file);
-  const key = useChat(({ chatId }) => chatId) ?? file?.path ?? '';
+  const key = useChatKey();
   const unsent = useUnsent((all) => all[key]);
   const last = useChat(({ runs }) => runs.at(-1)?.run_id);
   const { state: read } = useRun(last);

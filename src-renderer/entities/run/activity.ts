@@ -15,6 +15,16 @@ export interface Activity {
   label: string;
 }
 
+/** Of a whole run. */
+export const RUN_ACTIVITIES: Record<RunStatus, Activity> = {
+  running: { phase: 'thinking', label: 'Running' },
+  paused: { phase: 'paused', label: 'Paused' },
+  interrupted: { phase: 'paused', label: 'Interrupted' },
+  completed: { phase: 'done', label: 'Done' },
+  failed: { phase: 'failed', label: 'Failed' },
+  cancelled: { phase: 'stopped', label: 'Stopped' },
+};
+
 export function activityOf(run: RunState, task: Task, status: RunStatus): Activity {
   // The reply to such a task is a teammate's, and says nothing of how its own agent did.
   if (task.children.some(({ via }) => via === 'backup')) return { phase: 'failed', label: 'Failed' };

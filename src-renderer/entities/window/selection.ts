@@ -1,5 +1,4 @@
 import { create } from 'zustand';
-import type { RunEvent } from '@protocol/events/events';
 import { type Layout, useView } from './view';
 
 export interface Nodes {
@@ -20,12 +19,6 @@ export type TraceTab = 'timeline' | 'files' | 'notes' | 'registry' | 'checks' | 
 export interface Moment {
   runId: string;
   seq: number;
-}
-
-/** What an action in the timeline's detail pane is given. For a step, `seq` is that of its first event. */
-export interface PickedRow extends Moment {
-  /** The message, the step's `step_started` (`step_queued` while it waits), or whatever else the row shows. */
-  event: RunEvent;
 }
 
 interface Selection {

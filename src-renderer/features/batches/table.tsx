@@ -6,9 +6,10 @@ import { dollars } from '@domain/run/usage';
 import { clipped } from '@domain/words/figures';
 import type { Batch, BatchRow, RowState } from '@protocol/views/batch';
 import { useCall } from '../../bridge/use-call';
+import { type Activity, RUN_ACTIVITIES } from '../../entities/run/activity';
 import { Button, IconButton } from '../../ui/controls/button';
 import { Select } from '../../ui/controls/fields';
-import { type Phase, PhaseStatus } from '../../ui/looks/phase';
+import { PhaseStatus } from '../../ui/looks/phase';
 import { Pending } from '../../ui/states';
 import { inWords } from '../../ui/text/data';
 import { REST_MS } from './actions';
@@ -20,14 +21,10 @@ const FILTERS = [
   ['completed', 'Done'],
   ['failed', 'Failed'],
 ] as const;
-const STATES: Record<RowState, [Phase, string]> = {
-  waiting: ['idle', 'To do'],
-  running: ['thinking', 'Running'],
-  needs_you: ['asking', 'Needs you'],
-  interrupted: ['paused', 'Interrupted'],
-  completed: ['done', 'Done'],
-  failed: ['failed', 'Failed'],
-  cancelled: ['stopped', 'Stopped'],
+const STATES: Record<RowState, Activity> = {
+  ...RUN_ACTIVITIES,
+  waiting: { phase: 'idle', label: 'To do' },
+  needs_you: { phase: 'asking', label: 'Needs you' },
 };
 
 function Cell({ value }: { value: unknown }): ReactElement {
@@ -43,7 +40,6 @@ interface RowProps {
 }
 
 function Row({ row: { row, input, state, run_id, result }, inputs, fields, onOpen }: RowProps): ReactElement {
-  const [phase, label] = STATES[state];
   const values = result && fieldsOfResult(result);
   const warnings = result?.warnings.map(({ message }) => message).join(' ');
   return (
@@ -60,7 +56,7 @@ function Row({ row: { row, input, state, run_id, result }, inputs, fields, onOpe
       </th>
       <td title={warnings}>
         <span className="row">
-          <PhaseStatus phase={phase} label={label} />
+          <PhaseStatus {...STATES[state]} />
           {warnings && <TriangleAlert className="batch-warning" aria-label={warnings} />}
         </span>
       </td>

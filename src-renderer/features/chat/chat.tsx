@@ -63,7 +63,7 @@ function Turns({ parts }: { parts: TurnParts }): ReactElement {
   const [firstWanted, setFirstShown] = useState(Math.max(0, runs.length - TURNS_PER_PAGE));
   // Deleting runs may leave none that far down.
   const firstShown = Math.min(firstWanted, runs.length - 1);
-  const scroller = useFollow({ restart: runs.length });
+  const scroller = useFollow(runs.length);
   const lastTop = useRef(0);
   const showEarlier = (): void => setFirstShown(Math.max(0, firstShown - TURNS_PER_PAGE));
   function onScroll({ currentTarget }: UIEvent<HTMLElement>): void {

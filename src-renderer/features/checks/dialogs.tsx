@@ -76,9 +76,10 @@ export function CheckDialogs(): ReactElement | null {
   ]);
   // A team that cannot run says so elsewhere.
   useEffect(() => void (path && answerOf(api.call('check.resume', { team_path: path }))), [path]);
-  const { editing, live, reporting, shown } = useChecks();
-  if (shown) return shown === 'cases' ? <AddCases /> : <ImproveSheet />;
-  if (reporting) return <ReportDialog {...reporting} />;
-  if (live) return <LiveDialog ids={live} onClose={() => useChecks.setState({ live: null })} />;
-  return editing && <Editor editing={editing} />;
+  const { shown } = useChecks();
+  if (!shown) return null;
+  if (shown.type === 'edit') return <Editor editing={shown.editing} />;
+  if (shown.type === 'live') return <LiveDialog ids={shown.ids} />;
+  if (shown.type === 'report') return <ReportDialog {...shown} />;
+  return shown.type === 'cases' ? <AddCases /> : <ImproveSheet />;
 }

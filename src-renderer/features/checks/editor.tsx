@@ -10,7 +10,7 @@ import { LinesField, NumberField, Select, TextField, fieldsOf } from '../../ui/c
 import { Fold } from '../../ui/controls/fold';
 import { Dialog } from '../../ui/overlays/dialog';
 import { toast } from '../../ui/overlays/toasts';
-import { type Editing, useChecks } from './store';
+import { type Editing, closeShown } from './store';
 import './checks.css';
 
 const BUDGETS = [
@@ -91,7 +91,7 @@ export function Editor({ editing }: { editing: Editing }): ReactElement {
       title={isNew ? 'Save as check' : 'Edit check'}
       description="A check sends its request in a new chat, and passes if the run does all that is set here."
       action={{ label: 'Save check', disabled: !check.name || !check.input, run: () => save(editing, check) }}
-      onClose={() => useChecks.setState({ editing: null })}
+      onClose={closeShown}
     >
       <TextField label="Name" value={check.name} onChange={(name = '') => setCheck({ ...check, name })} />
       {!isNew && (

@@ -10,14 +10,14 @@ import { CheckField, NumberField } from '../../ui/controls/fields';
 import { Dialog } from '../../ui/overlays/dialog';
 import { attempt } from '../../ui/overlays/toasts';
 import { counted } from '../../ui/text/format';
-import { runChecks } from './store';
+import { closeShown, runChecks } from './store';
 
 const Times = z.int().min(1).max(MAX_TIMES);
 const USUAL_TIMES = 3;
 /** Stands for the models that the team names itself. */
 const OWN = '';
 
-export function LiveDialog({ ids, onClose }: { ids: string[]; onClose: () => void }): ReactElement {
+export function LiveDialog({ ids }: { ids: string[] }): ReactElement {
   const defaults = useSettings((store) => store.default_model);
   const own = useTeam(({ team }) => team.model);
   const { provider = DEFAULT_PROVIDER, base_url, api_key } = mergeModel(defaults, own);
@@ -44,7 +44,7 @@ export function LiveDialog({ ids, onClose }: { ids: string[]; onClose: () => voi
         disabled: models.length === 0,
         run: () => void attempt(runChecks({ ids, columns, times, allow: allowed ? ['*'] : undefined })),
       }}
-      onClose={onClose}
+      onClose={closeShown}
     >
       <fieldset className="field">
         <legend>Models</legend>

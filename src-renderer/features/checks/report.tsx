@@ -5,7 +5,7 @@ import { showPanel } from '../../entities/window/selection';
 import { LinesField, TextField } from '../../ui/controls/fields';
 import { Dialog } from '../../ui/overlays/dialog';
 import { toast } from '../../ui/overlays/toasts';
-import { type Reporting, useChecks } from './store';
+import { type Reporting, closeShown } from './store';
 
 /** Makes a case of a run that went wrong. */
 export function ReportDialog({ run_id, check }: Reporting): ReactElement {
@@ -23,7 +23,7 @@ export function ReportDialog({ run_id, check }: Reporting): ReactElement {
       title="What should have happened?"
       description="This becomes a case, which the team's checks run and Improve learns from."
       action={{ label: 'Save case', disabled: !input || !(judge || contains), run: save }}
-      onClose={() => useChecks.setState({ reporting: null })}
+      onClose={closeShown}
     >
       <TextField
         label="A right answer"

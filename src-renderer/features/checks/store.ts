@@ -15,51 +15,39 @@ export interface Reporting {
   check: Check;
 }
 
-interface ChecksStore {
-  editing: Editing | null;
-  /** The checks whose live run is being set up. */
-  live: string[] | null;
-  reporting: Reporting | null;
-  shown: 'cases' | 'improve' | null;
-}
+type CheckDialog =
+  | { type: 'edit'; editing: Editing }
+  | { type: 'live'; ids: string[] }
+  | ({ type: 'report' } & Reporting)
+  | { type: 'cases' | 'improve' };
 
-export const useChecks = create<ChecksStore>(() => ({
-  editing: null,
-  live: null,
-  reporting: null,
-  shown: null,
-}));
+export const useChecks = create<{ shown?: CheckDialog }>(() => ({}));
+
+export const show = (shown: CheckDialog): void => useChecks.setState({ shown });
+export const closeShown = (): void => useChecks.setState({}, true);
 
 export const sameColumn = (a: CheckColumn, b: CheckColumn): boolean =>
   a.offline === b.offline && a.model === b.model;
 
 export async function saveAsCheck(run_id: string): Promise<void> {
-  useChecks.setState({ editing: { run_id, check: await api.call('check.draft', { run_id }) } });
+  show({ type: 'edit', editing: { run_id, check: await api.call('check.draft', { run_id }) } });
 }
 
 export async function reportRun(run_id: string): Promise<void> {
-  useChecks.setState({
-    reporting: { run_id, check: await api.call('check.draft', { run_id, wrong: true }) },
-  });
+  show({ type: 'report', run_id, check: await api.call('check.draft', { run_id, wrong: true }) });
 }
 
-export const showAddCases = (): void => useChecks.setState({ shown: 'cases' });
-export const closeShown = (): void => useChecks.setState({ shown: null });
-
-export function showImprove(): void {
-  if (useTeam.getState().file?.trusted) useChecks.setState({ shown: 'improve' });
-  else showDialog('trust');
+/** For a team that is not trusted, it asks for that in place of the work. */
+function ifTrusted(work: () => unknown): unknown {
+  return useTeam.getState().file?.trusted ? work() : showDialog('trust');
 }
 
-export function askLive(ids: string[]): void {
-  // The dialog asks the team's server for its models, which an untrusted team must not get to name.
-  if (useTeam.getState().file?.trusted) useChecks.setState({ live: ids });
-  else showDialog('trust');
-}
+export const showAddCases = (): void => show({ type: 'cases' });
+export const showImprove = (): void => void ifTrusted(() => show({ type: 'improve' }));
+/** The dialog asks the team's server for its models, which an untrusted team must not get to name. */
+export const askLive = (ids: string[]): void => void ifTrusted(() => show({ type: 'live', ids }));
 
 export async function runChecks(plan: Omit<Input<'check.start'>, 'team_path'>): Promise<void> {
   await requireSaved();
-  if (useTeam.getState().file?.trusted)
-    await api.call('check.start', { team_path: teamPath(), resumes: true, ...plan });
-  else showDialog('trust');
+  await ifTrusted(() => api.call('check.start', { team_path: teamPath(), resumes: true, ...plan }));
 }

@@ -12,7 +12,7 @@ import { toast } from '../../ui/overlays/toasts';
 import { counted } from '../../ui/text/format';
 import { ScoreHistory } from './history/history';
 import { lookOf, rateOf, summaryOf, titleOf } from './looks';
-import { askLive, runChecks, sameColumn, showAddCases, showImprove, useChecks } from './store';
+import { askLive, runChecks, sameColumn, show, showAddCases, showImprove } from './store';
 import { Trials } from './trials';
 import './checks.css';
 
@@ -63,7 +63,7 @@ function Actions({ entry, busy }: { entry: CheckEntry; busy: boolean }): ReactEl
         icon={<Pencil />}
         label="Edit…"
         disabled={busy || !check}
-        onSelect={() => check && useChecks.setState({ editing: { id, path: entry.path, check } })}
+        onSelect={() => check && show({ type: 'edit', editing: { id, path: entry.path, check } })}
       />
       <MenuItem icon={<Trash />} label="Remove" disabled={busy} onSelect={() => remove(entry)} />
     </IconMenu>

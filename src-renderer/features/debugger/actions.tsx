@@ -4,14 +4,14 @@ import type { ReactElement } from 'react';
 import type { RunSummary } from '@protocol/events/events';
 import { useCall } from '../../bridge/use-call';
 import { titleOfRun } from '../../entities/run/title';
-import type { PickedRow } from '../../entities/window/selection';
+import type { Moment } from '../../entities/window/selection';
 import { Button, IconButton } from '../../ui/controls/button';
 import { Menu, MenuItem, MenuNote } from '../../ui/overlays/menu';
 import { when } from '../../ui/text/format';
 import { RUNS_OFFERED } from './compare-sheet';
 import { showSheet } from './store';
 
-export function ForkButton({ runId, seq }: PickedRow): ReactElement {
+export function ForkButton({ runId, seq }: Moment): ReactElement {
   return (
     <Button
       look="quiet"

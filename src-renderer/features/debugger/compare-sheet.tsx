@@ -1,13 +1,14 @@
 import { ArrowLeftRight } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { TOTALS, headOf, namesIn } from '@domain/words/comparison';
-import type { RunStatus, RunSummary } from '@protocol/events/events';
+import type { RunSummary } from '@protocol/events/events';
 import type { ComparedRun, Comparison } from '@protocol/views/comparison';
 import { useCall } from '../../bridge/use-call';
+import { RUN_ACTIVITIES } from '../../entities/run/activity';
 import { titleOfRun } from '../../entities/run/title';
 import { IconButton } from '../../ui/controls/button';
 import { Select } from '../../ui/controls/fields';
-import { type Phase, PhaseStatus } from '../../ui/looks/phase';
+import { PhaseStatus } from '../../ui/looks/phase';
 import { Sheet } from '../../ui/overlays/sheet';
 import { Pending } from '../../ui/states';
 import { counted, when } from '../../ui/text/format';
@@ -18,14 +19,7 @@ import './compare.css';
 
 export const RUNS_OFFERED = 100;
 
-const STATUS_LOOKS: Record<RunStatus, { phase: Phase; label: string }> = {
-  completed: { phase: 'done', label: 'Completed' },
-  failed: { phase: 'failed', label: 'Failed' },
-  cancelled: { phase: 'stopped', label: 'Stopped' },
-  running: { phase: 'thinking', label: 'Running' },
-  paused: { phase: 'paused', label: 'Paused' },
-  interrupted: { phase: 'paused', label: 'Interrupted' },
-};
+const STATUS_LOOKS = { ...RUN_ACTIVITIES, completed: { phase: 'done', label: 'Completed' } } as const;
 
 interface ChoiceProps {
   side: 'A' | 'B';

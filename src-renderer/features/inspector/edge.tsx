@@ -77,20 +77,20 @@ export function EdgeInspector({ team, edge, index }: EdgeProps): ReactElement {
           />
         </>
       )}
-      {edge.kind === 'next' && <EdgeRoute team={team} edge={edge} index={index} />}
       {edge.kind === 'next' && (
-        <FlagField
-          label="Share context"
-          note={`${to} also gets the results of the stages before ${from}.`}
-          {...field('share_context')}
-        />
-      )}
-      {edge.kind === 'next' && (
-        <FlagField
-          label="Order only"
-          note={`${to} waits for ${from}, and does not get its result.`}
-          {...field('order_only')}
-        />
+        <>
+          <EdgeRoute team={team} edge={edge} index={index} />
+          <FlagField
+            label="Share context"
+            note={`${to} also gets the results of the stages before ${from}.`}
+            {...field('share_context')}
+          />
+          <FlagField
+            label="Order only"
+            note={`${to} waits for ${from}, and does not get its result.`}
+            {...field('order_only')}
+          />
+        </>
       )}
       {edge.kind === 'review' && (
         <NumberField

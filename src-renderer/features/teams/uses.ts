@@ -5,14 +5,26 @@ import { namedServer } from '@domain/providers';
 import { hasAbility } from '@domain/team/agents';
 import { mergeModel } from '@domain/team/model-layers';
 import type { TeamDocument } from '@protocol/api';
+import type { Team } from '@protocol/team/team';
+
+type Use = [heading: string, items: string[]];
+
+function describePayments(payments: NonNullable<Team['payments']>): string[] {
+  const { network, asset, rpc } = tokenPlaceOf(payments);
+  return [
+    payments.wallet && `Pays from ${payments.wallet}, if you allow it`,
+    payments.facilitator && `Is paid through ${payments.facilitator}`,
+    `${asset} on ${describeNetwork(network)}, read from ${rpc}`,
+  ].flatMap((line) => line || []);
+}
 
 /** All that a team would reach outside itself once it is trusted, by heading. */
-export function usesOf({ team, workspace }: Pick<TeamDocument, 'team' | 'workspace'>): [string, string[]][] {
+export function usesOf({ team, workspace }: Pick<TeamDocument, 'team' | 'workspace'>): Use[] {
   const servers = team.agents.map(
     ({ model }) => namedServer(mergeModel({}, team.model, model)) ?? "The app's default",
   );
   const shared = namedServer(team.model ?? {});
-  const uses: [string, string[]][] = [
+  const always: Use[] = [
     ['Workspace', [workspace]],
     ['Model servers', shared ? [shared, ...servers] : servers],
     [
@@ -28,11 +40,6 @@ export function usesOf({ team, workspace }: Pick<TeamDocument, 'team' | 'workspa
     ],
     ['Secrets', JSON.stringify(team).match(/\$\{(?:env|secret):[^}$]*\}/g) ?? []],
   ];
-  if (team.allow_secret_files?.length) uses.push(['Secret files that it may read', team.allow_secret_files]);
-  const programs = team.agents.flatMap(({ id, acp }) => (acp ? `${id}: ${JSON.stringify(acp)}` : []));
-  if (programs.length > 0) uses.push(['Coding agents', programs]);
-  const inner = team.agents.flatMap((agent) => agent.team ?? []);
-  if (inner.length > 0) uses.push(['Other teams', inner]);
   const addresses = [...team.agents.flatMap(({ a2a }) => a2a ?? []), ...Object.values(team.partners ?? {})];
   const outside = [
     ...addresses.flatMap(({ url, endpoint }) => (endpoint ? [url, endpoint] : url)),
@@ -41,27 +48,20 @@ export function usesOf({ team, workspace }: Pick<TeamDocument, 'team' | 'workspa
       ? ['Any agent of your other teams']
       : []),
   ];
-  if (outside.length > 0) uses.push(['Outside agents', outside]);
-  if (team.triggers?.length)
-    uses.push(['Triggers, off until you switch them on', team.triggers.map(describeTrigger)]);
-  if (team.spending_limit)
-    uses.push([
-      `May ${team.payments?.wallet ? 'pay' : 'owe'}, each run`,
-      [describeMoney(team.spending_limit)],
-    ]);
-  if (team.payments) {
-    const { wallet, facilitator } = team.payments;
-    const { network, asset, rpc } = tokenPlaceOf(team.payments);
-    const roles = [
-      wallet && `Pays from ${wallet}, if you allow it`,
-      facilitator && `Is paid through ${facilitator}`,
-    ];
-    uses.push([
-      'Payments',
-      [...roles.flatMap((role) => role || []), `${asset} on ${describeNetwork(network)}, read from ${rpc}`],
-    ]);
-  }
-  const offered = team.agents.flatMap((agent) => (agent.public ? agent.id : []));
-  if (offered.length > 0) uses.push(['Public agents', offered]);
+  const { payments, spending_limit } = team;
+  const ifAny: Use[] = [
+    ['Secret files that it may read', team.allow_secret_files ?? []],
+    ['Coding agents', team.agents.flatMap(({ id, acp }) => (acp ? `${id}: ${JSON.stringify(acp)}` : []))],
+    ['Other teams', team.agents.flatMap((agent) => agent.team ?? [])],
+    ['Outside agents', outside],
+    ['Triggers, off until you switch them on', team.triggers?.map(describeTrigger) ?? []],
+    [
+      `May ${payments?.wallet ? 'pay' : 'owe'}, each run`,
+      spending_limit ? [describeMoney(spending_limit)] : [],
+    ],
+    ['Payments', payments ? describePayments(payments) : []],
+    ['Public agents', team.agents.flatMap((agent) => (agent.public ? agent.id : []))],
+  ];
+  const uses = [...always, ...ifAny.filter(([, items]) => items.length > 0)];
   return uses.map(([heading, items]) => [heading, [...new Set(items)]]);
 }

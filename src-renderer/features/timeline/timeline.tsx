@@ -8,7 +8,7 @@ import { useShownRun } from '../../entities/chat/store';
 import { usePicked } from '../../entities/run/picked';
 import { refreshRun, useRun } from '../../entities/run/store';
 import { titleOfMessage } from '../../entities/run/title';
-import { type PickedRow, useSelection } from '../../entities/window/selection';
+import { type Moment, useSelection } from '../../entities/window/selection';
 import { useView } from '../../entities/window/view';
 import { Empty, Loading } from '../../ui/states';
 import { counted } from '../../ui/text/format';
@@ -28,7 +28,7 @@ import './timeline.css';
 const LISTS = { table: Table, sequence: Sequence, waterfall: Waterfall };
 
 interface TimelineProps {
-  rowActions: ComponentType<PickedRow>[];
+  rowActions: ComponentType<Moment>[];
 }
 
 /** The text to look for in all runs, if that is what the pane shows. */

@@ -3,18 +3,17 @@ import type { ReactElement } from 'react';
 import { describeStart } from '@domain/features/triggers/kinds';
 import type { Firing } from '@protocol/commands/unattended/triggers';
 import { api } from '../../bridge/api';
+import { type Activity, RUN_ACTIVITIES } from '../../entities/run/activity';
 import { useWaitingRuns } from '../../entities/run/waits';
 import { Button, IconButton } from '../../ui/controls/button';
-import { type Phase, PhaseStatus } from '../../ui/looks/phase';
+import { PhaseStatus } from '../../ui/looks/phase';
 import { showRun } from './actions';
 import { dayAndTime } from './looks';
 
-const LOOKS: Record<Firing['state'], { phase: Phase; label: string }> = {
+const LOOKS: Record<Firing['state'], Activity> = {
+  ...RUN_ACTIVITIES,
   waiting: { phase: 'queued', label: 'Queued' },
-  started: { phase: 'thinking', label: 'Running' },
-  completed: { phase: 'done', label: 'Done' },
-  failed: { phase: 'failed', label: 'Failed' },
-  cancelled: { phase: 'stopped', label: 'Stopped' },
+  started: RUN_ACTIVITIES.running,
 };
 const LATE_MS = 60_000;
 
@@ -45,11 +44,7 @@ export function History({ firings }: { firings: Firing[] }): ReactElement {
         {firings.map((firing) => {
           const { run_id, chat_id, at, state, error } = firing;
           const needsYou = state === 'started' && waiting.some((run) => run.run_id === run_id);
-          const status = needsYou ? (
-            <PhaseStatus phase="asking" label="Needs you" />
-          ) : (
-            <PhaseStatus {...LOOKS[state]} />
-          );
+          const status: Activity = needsYou ? { phase: 'asking', label: 'Needs you' } : LOOKS[state];
           return (
             <tr key={run_id}>
               <td>{dayAndTime(at)}</td>
@@ -58,7 +53,7 @@ export function History({ firings }: { firings: Firing[] }): ReactElement {
               </th>
               <td title={error?.message}>
                 <Button look="quiet" disabled={!chat_id} onClick={() => showRun(firing)}>
-                  {status}
+                  <PhaseStatus {...status} />
                 </Button>
               </td>
               <td className="more">

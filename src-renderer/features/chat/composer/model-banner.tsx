@@ -50,11 +50,9 @@ export function ModelBanner(): ReactElement | null {
   }
   const key = team_path && JSON.stringify([team_path, models, lastRun?.ended_at, asked, keptBack, polls]);
   const found = useRechecked(key, check, 'models') ?? UNCHECKED;
-  const isDown = found.problems.some(
-    (fault) =>
-      fault.code === 'model_server_down' &&
-      !firstProvider(fault, modelOf(fault.agent_ids[0], defaults, file?.team)),
-  );
+  const firstOf = (fault: ModelFault) =>
+    firstProvider(fault, modelOf(fault.agent_ids[0], defaults, file?.team));
+  const isDown = found.problems.some((fault) => fault.code === 'model_server_down' && !firstOf(fault));
   useEffect(() => {
     const timer = isDown ? setTimeout(() => setPolls((count) => count + 1), POLL_MS) : undefined;
     return () => clearTimeout(timer);
@@ -70,12 +68,10 @@ export function ModelBanner(): ReactElement | null {
     useModelFaults.setState({ faults });
   }, [found, isCurrent, defaults]);
 
-  const isFirst = (fault: ModelFault): unknown =>
-    firstProvider(fault, modelOf(fault.agent_ids[0], defaults, file?.team));
-  const problem = found.problems.find(isFirst) ?? found.problems[0];
+  const problem = found.problems.find(firstOf) ?? found.problems[0];
   if (!problem || !isCurrent) return null;
   const model = modelOf(problem.agent_ids[0], defaults, file?.team);
-  const first = firstProvider(problem, model);
+  const first = firstOf(problem);
   if (first) return <FirstModel key={asked} provider={first} onCheck={() => setAsked(asked + 1)} />;
 
   const { provider = DEFAULT_PROVIDER, name, base_url } = model;

@@ -1,5 +1,5 @@
 import { Coins, Scissors } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { Fragment, type ReactElement } from 'react';
 import { chargesOf, isOwnCharge, saleOf } from '@domain/features/charges';
 import { describePayment } from '@domain/features/payments/words';
 import { isRequest, textOf } from '@domain/messages';
@@ -104,7 +104,7 @@ export function Warnings({ state }: { state: RunState }): ReactElement[] {
 }
 
 /** What happened in the course of a run that the user should read, or answer. */
-function RunNotice({ run, state, event }: InRun & { event: RunEvent }): ReactElement | null {
+function noticeOf({ run, state }: InRun, event: RunEvent): ReactElement | null {
   if (event.type === 'vote_closed') return <VoteCard state={state} vote={event} />;
   if (event.type === 'debt_recorded') return <DebtNote state={state} debt={event} />;
   if (event.type === 'payment_changed') return <PaymentNote state={state} event={event} />;
@@ -122,12 +122,9 @@ function RunNotice({ run, state, event }: InRun & { event: RunEvent }): ReactEle
   );
 }
 
-function mayBeNotice(event: RunEvent): boolean {
-  if (event.type !== 'message')
-    return ['vote_closed', 'debt_recorded', 'payment_changed'].includes(event.type);
-  return event.message.sender_id === USER || event.message.receiver_id === USER;
-}
-
 export function Notices({ events, ...inRun }: InRun & { events: RunEvent[] }): ReactElement[] {
-  return events.filter(mayBeNotice).map((event) => <RunNotice key={event.seq} {...inRun} event={event} />);
+  return events.flatMap((event) => {
+    const notice = noticeOf(inRun, event);
+    return notice ? <Fragment key={event.seq}>{notice}</Fragment> : [];
+  });
 }

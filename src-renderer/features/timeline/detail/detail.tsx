@@ -4,7 +4,7 @@ import { type ComponentType, type ReactElement, useState } from 'react';
 import { isFinalReply } from '@domain/messages';
 import type { RunState } from '@domain/run/run-state';
 import type { RowDetail } from '@protocol/views/trace';
-import { type PickedRow, unpick } from '../../../entities/window/selection';
+import { type Moment, unpick } from '../../../entities/window/selection';
 import { IconButton } from '../../../ui/controls/button';
 import { TabList } from '../../../ui/controls/tabs';
 import { Loading } from '../../../ui/states';
@@ -45,7 +45,7 @@ interface DetailPaneProps {
   run: RunState;
   /** How many events the run has. */
   events: number;
-  actions: ComponentType<PickedRow>[];
+  actions: ComponentType<Moment>[];
 }
 
 export function DetailPane({ runId, seq, run, events, actions }: DetailPaneProps): ReactElement {
@@ -67,10 +67,7 @@ export function DetailPane({ runId, seq, run, events, actions }: DetailPaneProps
       <aside className="trace-detail pane" aria-label="Detail">
         <header>
           <TabList tabs={tabs.map(([name]) => [name, name])} />
-          {detail &&
-            actions.map((Action, at) => (
-              <Action key={at} runId={runId} seq={detail.row.seq} event={detail.event} />
-            ))}
+          {detail && actions.map((Action, at) => <Action key={at} runId={runId} seq={detail.row.seq} />)}
           <IconButton label="Close detail" Icon={X} onClick={unpick} />
         </header>
         {problem ? <Unreadable problem={problem} retry={retry} /> : !detail && <Loading />}
