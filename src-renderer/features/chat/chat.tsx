@@ -115,7 +115,7 @@ export function Chat({ head, foot, parts }: ChatProps): ReactElement {
   return (
     <section className="chat pane" aria-label="Chat" data-takes-files={over} {...fileDrop}>
       <h2 className="unseen">Chat</h2>
-      <header className="pane-bar chat-bar">
+      <header className="pane-bar">
         <ChoiceMenu label="Chats" chosen={title ?? 'New chat'} className="chat-title">
           <ChatItems />
         </ChoiceMenu>
