@@ -54,7 +54,7 @@ export function App(): ReactElement {
   return (
     <Tooltip.Provider delayDuration={400}>
       <div className="app">
-        <header className="top-bar row">
+        <header className="top-bar pane-bar">
           <HomeButton />
           <TeamSwitcher />
           <SaveState />

@@ -52,7 +52,7 @@ export function Callout(props: CalloutProps): ReactElement {
       className={banner ? 'callout banner' : 'callout'}
       style={toned(tone)}
     >
-      <Sign />
+      <Sign className="sign" />
       <div className="callout-body">
         <div>
           <strong>{message}</strong>

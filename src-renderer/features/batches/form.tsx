@@ -34,7 +34,7 @@ function FirstPrompt({ prompt, preview }: { prompt: string; preview: SourcePrevi
   return (
     <div className="field">
       <span className="faint">The first row asks</span>
-      <p className="batch-sample box">{fillPrompt(prompt, fields).slice(0, 600)}</p>
+      <p className="batch-sample box plain-text">{fillPrompt(prompt, fields).slice(0, 600)}</p>
     </div>
   );
 }

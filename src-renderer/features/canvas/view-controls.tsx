@@ -159,14 +159,14 @@ export function ViewControls({ scene }: { scene: Scene }): ReactElement {
   return (
     <>
       <Panel position="top-left" className="canvas-tools">
-        <div className="view-controls">
+        <div className="view-controls outlined">
           <IconButton label="Zoom out" Icon={Minus} onClick={() => zoom('zoomOut')} />
           <IconButton label="Zoom in" Icon={Plus} onClick={() => zoom('zoomIn')} />
           <IconButton label="Fit the team" Icon={Maximize} onClick={fit} />
           <CommandButton id="minimap" />
         </div>
         {!scene.replay && (
-          <div className="view-controls">
+          <div className="view-controls outlined">
             {['undo', 'redo', 'tidy', 'snap', 'add-note'].map((id) => (
               <CommandButton key={id} id={id} />
             ))}

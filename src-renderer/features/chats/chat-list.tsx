@@ -26,7 +26,7 @@ function Rows({ title, chats }: { title: string; chats: ChatMatch[] }): ReactEle
         {chats.map((chat) => {
           const { chat_id, around } = chat;
           return (
-            <li key={chat_id} className="row" data-open={chat_id === openId}>
+            <li key={chat_id} className="row hoverable" data-open={chat_id === openId}>
               <button
                 type="button"
                 className="chat-row grow"

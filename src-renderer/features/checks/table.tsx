@@ -93,7 +93,7 @@ export function Table({ entries }: { entries: CheckEntry[] }): ReactElement {
 
   return (
     <div className="pane">
-      <div className="checks-bar row">
+      <div className="checks-bar pane-bar">
         <Button
           Icon={History}
           disabled={busy || recordable.length === 0}

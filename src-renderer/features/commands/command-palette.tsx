@@ -43,7 +43,7 @@ function Finder({ onChoose }: Pick<ItemProps, 'onChoose'>): ReactElement {
   return (
     <List label="Search the commands" shouldFilter={false} vimBindings={false} loop>
       <div className="command-search row">
-        <Search />
+        <Search className="faint" />
         <List.Input
           value={query}
           onValueChange={setQuery}

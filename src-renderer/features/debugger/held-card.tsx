@@ -56,13 +56,13 @@ export function HeldCard(): ReactElement | null {
         <>
           <div className="row held-route">
             <AgentTag agent={agentIn(state, message.sender_id)} />
-            <ArrowRight aria-label="to" />
+            <ArrowRight className="faint" aria-label="to" />
             <AgentTag agent={agentIn(state, message.receiver_id)} />
             <code className="faint">{message.performative}</code>
           </div>
           {context && (
             <Fold className="held-context faint" summary="Context that goes with it">
-              <p className="plain-text">{context}</p>
+              <p className="plain-text thread">{context}</p>
             </Fold>
           )}
           <MessageEditor

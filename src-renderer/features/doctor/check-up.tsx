@@ -45,7 +45,7 @@ function Row({ link, status, detail, problem }: Finding): ReactElement {
   const { Icon, label, tone } = LOOKS[status];
   return (
     <li className="finding" data-status={status} style={toned(tone)}>
-      <Icon>
+      <Icon className="sign">
         <title>{label}</title>
       </Icon>
       <h4>{LINKS[link]}</h4>

@@ -52,7 +52,7 @@ export function FileView({
     );
   return (
     <Tabs.Root className="pane files-view" value={view} onValueChange={setChosen}>
-      <header className="files-bar row">
+      <header className="files-bar pane-bar">
         <code className="clip">{revealed(path)}</code>
         <CopyButton label="Copy the path" text={() => path} />
         <span className="grow" />

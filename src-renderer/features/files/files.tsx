@@ -100,7 +100,7 @@ function Browser({ root, name, stacked }: FilesProps & { root: string; name: str
         maxSize={stacked ? undefined : '60%'}
       >
         <div className="pane">
-          <header className="files-bar row">
+          <header className="files-bar pane-bar">
             <span className="clip grow" title={root}>
               {name}
             </span>
@@ -117,7 +117,7 @@ function Browser({ root, name, stacked }: FilesProps & { root: string; name: str
             )}
           </header>
           <Tree rows={rows} cursor={cursor} onMove={move} onToggle={toggle} />
-          {listings.get('')?.note && <p className="files-bar row faint">{listings.get('')?.note}</p>}
+          {listings.get('')?.note && <p className="files-bar pane-bar faint">{listings.get('')?.note}</p>}
         </div>
       </Panel>
       <Separator className="divider" aria-label="Resize the tree" />

@@ -115,6 +115,7 @@ export function Tree({ rows, cursor, onMove, onToggle }: TreeProps): ReactElemen
           <div
             key={`${row.path}${row.folder ? '/' : ''}`}
             id={`file-${first + at}`}
+            className="row hoverable"
             role="treeitem"
             aria-label={labelOf(row)}
             aria-level={row.depth + 1}

@@ -29,7 +29,12 @@ interface EntryProps {
 function Entry({ icon, title, about, autoFocus, onOpen, children }: EntryProps): ReactElement {
   return (
     <li>
-      <button type="button" className="home-entry row" autoFocus={autoFocus} onClick={reporting(onOpen)}>
+      <button
+        type="button"
+        className="home-entry row hoverable"
+        autoFocus={autoFocus}
+        onClick={reporting(onOpen)}
+      >
         {icon}
         <span className="grow">
           <strong className="clip">{title}</strong>
@@ -70,7 +75,7 @@ export function Home(): ReactElement {
         {waiting.length > 0 && (
           <section aria-label="Waiting for you">
             <h2>Waiting for you</h2>
-            <ul className="outlined">
+            <ul className="outlined ruled">
               {waiting.map(({ run_id, chat_id, team_path, team_name, prompt, wait }) => (
                 <Entry
                   key={run_id}
@@ -90,7 +95,7 @@ export function Home(): ReactElement {
           {chats.length === 0 ? (
             <p className="faint">Open a team, and ask it something.</p>
           ) : (
-            <ul className="outlined">
+            <ul className="outlined ruled">
               {chats.map((chat) => (
                 <Entry
                   key={chat.chat_id}
@@ -109,7 +114,7 @@ export function Home(): ReactElement {
       <section aria-label="Teams">
         <h2>Teams</h2>
         {teams ? (
-          <ul className="outlined">
+          <ul className="outlined ruled">
             {teams
               .toSorted((a, b) => Number(b.path === open) - Number(a.path === open))
               .map((team) => (

@@ -44,7 +44,7 @@ export function EdgeInspector({ team, edge, index }: EdgeProps): ReactElement {
           return (
             <label
               key={kind}
-              className="kind"
+              className="kind hoverable"
               style={toned(tone)}
               title={isTaken ? 'These two already have such an edge.' : EDGES[kind].meaning(from, to)}
             >

@@ -33,7 +33,7 @@ export function SeveralInspector({ agents, notes }: Nodes): ReactElement {
             <button
               key={agent.id}
               type="button"
-              className="row"
+              className="row hoverable"
               onClick={() => select({ type: 'agent', id: agent.id })}
             >
               <AgentTag agent={agent} />

@@ -33,7 +33,7 @@ interface SnippetProps {
 
 function Snippet({ label, caption, text, shown = text }: SnippetProps): ReactElement {
   return (
-    <figure className="mcp-config" aria-label={label}>
+    <figure className="mcp-config inset" aria-label={label}>
       <figcaption className="row">
         <span className="grow clip">{caption}</span>
         <CopyButton label={`Copy ${label.toLowerCase()}`} text={() => text} />

@@ -90,7 +90,7 @@ function Server({ model, onCheck, onSwitch }: ServerProps): ReactElement {
           <Button onClick={() => onSwitch('embedded')}>Use the embedded provider</Button>
         </Callout>
         <section className="model-section stack">
-          <h3>Get a model</h3>
+          <h3 className="caption">Get a model</h3>
           <Offers provider="embedded" model={model} />
         </section>
       </>
@@ -110,11 +110,11 @@ function Server({ model, onCheck, onSwitch }: ServerProps): ReactElement {
   return (
     <>
       <section className="model-section stack">
-        <h3>Installed</h3>
+        <h3 className="caption">Installed</h3>
         <Installed models={list.models} model={model} />
       </section>
       <section className="model-section stack">
-        <h3>Get a model</h3>
+        <h3 className="caption">Get a model</h3>
         <Offers provider={provider} model={model} />
         {provider === 'embedded' && <EmbeddedNote folder={list.base_url} />}
       </section>

@@ -38,7 +38,7 @@ export function Tuning({ model }: { model: ModelSettings }): ReactElement {
   const served = providerInfo(model.provider).runsOn !== 'engine';
   return (
     <details className="model-more">
-      <summary>
+      <summary className="caption">
         {served ? 'Embeddings, pool and tuning' : 'Embeddings and tuning'}
         <ChevronRight className="chevron" />
       </summary>

@@ -122,7 +122,7 @@ export function Registry(): ReactElement {
   return (
     <div className="pane">
       <label className="registry-search row">
-        <Search />
+        <Search className="faint" />
         <input
           type="search"
           className="grow"

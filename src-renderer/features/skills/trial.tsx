@@ -31,7 +31,7 @@ function Outcome({ trial: { outcome, log, milliseconds } }: { trial: SkillTrial 
       )}
       {log.length > 0 && (
         <>
-          <h3>Log</h3>
+          <h3 className="caption">Log</h3>
           <Verbatim label="Log" text={log.map(({ text }) => text).join('\n')} />
         </>
       )}

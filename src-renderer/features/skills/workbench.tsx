@@ -95,7 +95,7 @@ function Details({ name, path, agentId, source }: OpenedSkill & { source?: Sourc
 function SourcePane({ path, source }: { path: string; source: Source }): ReactElement {
   const { file, draft, version, problem } = source;
   return (
-    <div className="skill-source">
+    <div className="skill-source pane">
       {problem?.code === 'conflict' ? (
         <Callout banner tone="amber" message="This file was changed outside the window while you edited.">
           <Button onClick={() => void source.overwrite()}>Save mine over it</Button>

@@ -52,7 +52,7 @@ export function Diagram({ team, marked }: { team: Team; marked?: Set<string> }):
         })}
         {agents.map(({ agent, x, y }) => (
           <foreignObject key={agent.id} x={x} y={y} width={WIDTH} height={HEIGHT}>
-            <div className="diagram-agent row" data-marked={marked?.has(agent.id)}>
+            <div className="diagram-agent row raised" data-marked={marked?.has(agent.id)}>
               <Avatar agent={agent} />
               <span className="clip">{nameOf(agent)}</span>
             </div>

@@ -27,7 +27,7 @@ export function Preview({ before, after }: { before?: Team; after: Team }): Reac
           const [Icon, tone, word] = SIGNS[sign];
           return (
             <li key={at} style={toned(tone)}>
-              <Icon aria-hidden={false} aria-label={word} />
+              <Icon className="sign" aria-hidden={false} aria-label={word} />
               <span>
                 {agent && <strong>{nameOf(agent)} </strong>}
                 {text}

@@ -41,7 +41,7 @@ export function TeamStatus(): ReactElement {
           }
           return (
             <li key={id}>
-              <button type="button" className="row" onClick={open}>
+              <button type="button" className="row hoverable" onClick={open}>
                 <Avatar agent={agent} large />
                 <span className="grow">
                   <span className="row">

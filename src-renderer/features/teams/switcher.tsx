@@ -93,7 +93,7 @@ export function TeamSwitcher(): ReactElement {
         trigger={
           <Button look="quiet" className="switcher" aria-label={`Team: ${name}`}>
             <span className="clip">{name}</span>
-            <ChevronsUpDown />
+            <ChevronsUpDown className="faint" />
           </Button>
         }
       >

@@ -30,7 +30,7 @@ export function Choices<Id extends string>({
     >
       <Tabs.List aria-label={label}>
         {choices.map(({ id, title, detail }) => (
-          <Tabs.Trigger key={id} value={id}>
+          <Tabs.Trigger key={id} value={id} className="hoverable">
             <span className="clip">{title}</span>
             <span className="faint">{detail}</span>
           </Tabs.Trigger>

@@ -57,7 +57,7 @@ function Label({ curve, via, detail, condition, room, state, index, children }: 
         type="button"
         tabIndex={-1}
         disabled={index === undefined}
-        className="line-label nopan row"
+        className="line-label nopan row raised"
         data-state={state}
         style={{ ...toned(tone), maxWidth: room }}
         onClick={({ currentTarget }) => {

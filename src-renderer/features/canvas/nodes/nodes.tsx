@@ -124,7 +124,7 @@ function AgentNode({ data }: NodeProps<Node<NodeData>>): ReactElement {
   const [over, skillDrop] = useDrop(SKILL_DRAG, (data) => giveSkill(agent.id, data.getData(SKILL_DRAG)));
   return (
     <div
-      className="node stack"
+      className="node stack raised"
       data-phase={work?.phase}
       data-team={agent.team !== undefined}
       data-picked={data.picked}
@@ -149,7 +149,7 @@ function AgentNode({ data }: NodeProps<Node<NodeData>>): ReactElement {
         </div>
       </header>
       <Words {...data} />
-      <footer>
+      <footer className="row">
         <WorkStatus {...data} phase="idle" label="Idle" />
         <span className="node-marks">
           {agent.team && <Mark Icon={Users} text={`The team in ${agent.team}`} />}
@@ -180,7 +180,7 @@ function AgentNode({ data }: NodeProps<Node<NodeData>>): ReactElement {
 function HelperNode({ data }: NodeProps<Node<NodeData>>): ReactElement {
   const { agent } = data;
   return (
-    <div className="transient helper row" data-picked={data.picked} style={toned(useLook(agent).tone)}>
+    <div className="transient helper row raised" data-picked={data.picked} style={toned(useLook(agent).tone)}>
       <Avatar agent={agent} />
       <div className="grow">
         <h3 className="clip">{nameOf(agent)}</h3>
@@ -192,7 +192,7 @@ function HelperNode({ data }: NodeProps<Node<NodeData>>): ReactElement {
 
 function UserNode({ data: { agent, picked } }: NodeProps<Node<NodeData>>): ReactElement {
   return (
-    <div className="transient you row" data-picked={picked}>
+    <div className="transient you row raised" data-picked={picked}>
       <Avatar agent={agent} />
       <h3>{nameOf(agent)}</h3>
     </div>

@@ -60,7 +60,7 @@ export function UploadList(): ReactElement | null {
     <div className="uploads">
       <ul aria-label="Files to send">
         {files.map((file, at) => (
-          <li key={at} className="row">
+          <li key={at} className="row inset">
             <button type="button" className="row" onClick={() => setViewed(file)}>
               <Thumbnail picture={isPicture(file.name) ? file.bytes : undefined} />
               <span className="clip">{file.name}</span>

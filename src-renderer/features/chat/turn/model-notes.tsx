@@ -28,7 +28,7 @@ function Thinking({ run, task }: InTask): ReactElement | null {
         <ChevronRight className="chevron" /> Thinking
       </summary>
       {thoughts.map((thought, at) => (
-        <p key={at} className="plain-text">
+        <p key={at} className="plain-text thread">
           {thought}
         </p>
       ))}
@@ -41,7 +41,7 @@ function Losses({ run, state, task, loss }: InTask & { loss: string }): ReactEle
   const seq = modelStepsOf(task).at(-1)?.seq ?? task.seq;
   const prompt = useCall('trace.detail', { run_id: run.run_id, seq }).value?.prompt?.messages ?? [];
   return (
-    <div className="losses stack">
+    <div className="losses stack thread">
       <p>
         For {state.nameOf(task.agentId)}, {loss}. Raise the model’s context tokens to show it more.
       </p>

@@ -25,7 +25,7 @@ export function AgentEdges({ team, agent: { id } }: NodeProps): ReactElement {
               <button
                 key={index}
                 type="button"
-                className="row"
+                className="row hoverable"
                 onClick={() => select({ type: 'edge', index })}
               >
                 <AgentTag agent={agentOf(team, edge.to)} />

@@ -90,7 +90,7 @@ export function AgentSkills({ agent }: { agent: Agent }): ReactElement {
     <fieldset className="field">
       <legend>Skills</legend>
       {held.length > 0 && (
-        <ul className="held-skills outlined" aria-label="Its skills">
+        <ul className="held-skills outlined ruled" aria-label="Its skills">
           {held.map((name) => (
             <HeldSkill key={name} agent={agent} name={name} />
           ))}

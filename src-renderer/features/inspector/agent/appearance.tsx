@@ -16,7 +16,7 @@ interface SwatchProps {
 
 function Swatch({ group, name, checked, style, onPick, children }: SwatchProps): ReactElement {
   return (
-    <label className="swatch" title={name} style={style}>
+    <label className="swatch hoverable" title={name} style={style}>
       <input
         type="radio"
         name={group}

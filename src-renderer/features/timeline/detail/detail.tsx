@@ -65,7 +65,7 @@ export function DetailPane({ runId, seq, run, events, actions }: DetailPaneProps
   return (
     <Tabs.Root asChild value={tab ?? 'Overview'} onValueChange={setWanted}>
       <aside className="trace-detail pane" aria-label="Detail">
-        <header>
+        <header className="pane-bar">
           <TabList tabs={tabs.map(([name]) => [name, name])} />
           {detail && actions.map((Action, at) => <Action key={at} runId={runId} seq={detail.row.seq} />)}
           <IconButton label="Close detail" Icon={X} onClick={unpick} />

@@ -57,7 +57,7 @@ export function DiagnosisView({
       <ul aria-label="Findings">
         {findings.length === 0 && (
           <li style={toned('green')}>
-            <CircleCheck />
+            <CircleCheck className="sign" />
             <div>
               <h3>{live ? 'Nothing has gone wrong so far.' : 'Nothing went wrong.'}</h3>
               <p>No loop, retry, failure, time-out or shortened context.</p>
@@ -68,7 +68,7 @@ export function DiagnosisView({
           const Icon = ICONS[kind];
           return (
             <li key={at} style={toned(kind === 'failed' ? 'red' : level === 'problem' ? 'amber' : 'slate')}>
-              <Icon aria-label={level === 'problem' ? 'Problem' : 'Note'} />
+              <Icon className="sign" aria-label={level === 'problem' ? 'Problem' : 'Note'} />
               <div>
                 <h3>{withLabels(text, code)}</h3>
                 {hint && <p>{withLabels(hint, code)}</p>}

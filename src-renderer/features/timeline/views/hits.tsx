@@ -35,7 +35,7 @@ async function show({ team_path, chat_id, run_id }: RunSummary, seq: number): Pr
 function HitRow({ run, hit }: { run: RunSummary; hit: Hit }): ReactElement {
   const [before, match, after] = hit.around;
   return (
-    <button type="button" className="hit" onClick={() => void attempt(show(run, hit.seq))}>
+    <button type="button" className="hit hoverable" onClick={() => void attempt(show(run, hit.seq))}>
       <span className="clip">{hit.route.join(' → ')}</span>
       {hit.kind === 'message' ? <Act {...hit} /> : <Act kind={hit.kind} act={lookOfRow(hit).label} />}
       <span className="trace-summary clip">

@@ -80,7 +80,7 @@ const Row = memo(function Row(props: RowProps): ReactElement {
       aria-selected={props.selected}
       aria-posinset={index + 1}
       aria-setsize={window.total}
-      className="trace-row"
+      className="trace-row hoverable"
       data-failed={row.failed || undefined}
       data-ahead={props.ahead || undefined}
       style={{ top: index * rowPx, height: rowPx }}
@@ -234,7 +234,7 @@ export function RowList(props: RowListProps): ReactElement {
         </div>
       )}
       {total > 0 && isFiltered(asked?.filter ?? {}) && (
-        <output className="trace-count">{total.toLocaleString('en')} shown</output>
+        <output className="trace-count raised">{total.toLocaleString('en')} shown</output>
       )}
     </div>
   );
