@@ -5,7 +5,7 @@ import { DeleteDialog } from '../../entities/run/delete-dialog';
 import { showDialog } from '../../entities/window/dialogs';
 import { Button } from '../../ui/controls/button';
 import { SelectField } from '../../ui/controls/fields';
-import { Callout, Loading } from '../../ui/states';
+import { Pending } from '../../ui/states';
 import { counted } from '../../ui/text/format';
 import './storage.css';
 
@@ -20,8 +20,7 @@ type Days = (typeof AGES)[number][0];
 
 function Sizes(): ReactElement {
   const { value, problem } = useCall('storage.info', {}, 'run_deleted');
-  if (problem) return <Callout message={problem.message} hint={problem.hint} />;
-  if (!value) return <Loading />;
+  if (!value) return <Pending problem={problem} />;
   const sizes = [
     [`Journal, with ${counted(value.runs, 'run')}`, value.journal_bytes],
     ['File versions, for undo', value.versions_bytes],
