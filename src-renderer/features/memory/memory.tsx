@@ -4,12 +4,11 @@ import { keepsMemory } from '@domain/features/memory/access';
 import { MEMORY_MAX, type MemoryNote } from '@protocol/events/memory';
 import { api } from '../../bridge/api';
 import { useCall } from '../../bridge/use-call';
-import { openChat } from '../../entities/chat/store';
+import { goTo } from '../../entities/navigation/open-team';
 import { useTeam, useTeamPath } from '../../entities/team/store';
 import { closeDialog } from '../../entities/window/dialogs';
 import { Button, IconButton } from '../../ui/controls/button';
 import { TextBox } from '../../ui/controls/fields';
-import { attempt } from '../../ui/overlays/toasts';
 import { Callout, Empty, Pending } from '../../ui/states';
 import { when } from '../../ui/text/format';
 import { revealed } from '../../ui/text/verbatim-text';
@@ -51,7 +50,7 @@ function Note({ note, chatTitle }: { note: MemoryNote; chatTitle?: string }): Re
         </p>
       </div>
       {source && chatTitle !== undefined && (
-        <Button onClick={() => void attempt(openChat(source.chat_id).then(closeDialog))}>Open chat</Button>
+        <Button onClick={() => goTo(team_path, source.chat_id).then(closeDialog)}>Open chat</Button>
       )}
       <IconButton label="Edit note" Icon={Pencil} onClick={() => setEditing(true)} />
       <IconButton

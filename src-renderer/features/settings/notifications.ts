@@ -6,10 +6,8 @@ import type { RunSummary } from '@protocol/events/events';
 import type { Alert } from '@protocol/shell';
 import { api, desktop } from '../../bridge/api';
 import { coalesce } from '../../bridge/coalesce';
-import { openChat, useChat } from '../../entities/chat/store';
-import { openTeam } from '../../entities/navigation/open-team';
+import { goTo } from '../../entities/navigation/open-team';
 import { changeSettings } from '../../entities/settings/store';
-import { teamPath } from '../../entities/team/store';
 import { useView } from '../../entities/window/view';
 import { attempt } from '../../ui/overlays/toasts';
 import { oneLine } from '../../ui/text/format';
@@ -40,8 +38,7 @@ async function inBrowser({ title, body }: Alert): Promise<boolean> {
 async function notify({ team_path, chat_id }: Place, title: string, body: string): Promise<void> {
   const alert = { title: oneLine(title), body: oneLine(body) };
   if (!isWanted() || !(await (desktop ? desktop.notify(alert) : inBrowser(alert)))) return;
-  if (team_path !== teamPath()) await openTeam(team_path, chat_id);
-  else if (chat_id !== useChat.getState().chatId) await openChat(chat_id);
+  await goTo(team_path, chat_id);
 }
 
 /** A browser must be asked first. */
