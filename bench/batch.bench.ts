@@ -1,4 +1,7 @@
 // `muster batch`, as a user runs it: its memory over many rows, and its rate over a pool of servers. Linux only.
+//
+// One agent with an `output` calls scripted Ollama servers. For the rate, each takes one call of 200 ms at a time and
+// gets 100 rows, and the clock runs from the first call to the last reply. Memory is PSS. Each figure is one sample.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';

@@ -1,4 +1,7 @@
 // Dragging and laying out a team of 200 agents in the real window. It needs a display.
+//
+// Processor times are those of the page's thread, with Chromium's tracing on, and include the lift and the drop. Frames
+// are counted without tracing, while the pointer moves for two seconds. The docs give the median of three runs.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect as see } from '@playwright/test';

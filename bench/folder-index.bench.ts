@@ -1,4 +1,11 @@
 // A folder of 5,000 files: building its index, a question, and a question after one file has changed. Linux only.
+//
+// The files are Markdown, of two passages each. A question's time is that of the whole `search_documents` step, which
+// compares every file's times and embeds the question. Each series has 20 questions, of which the first is left out.
+//
+// Memory is that of the agent with the index's thread, its skill host and the embedding model's process. It is sampled
+// every 50 ms over 20 questions after a restart, and counts a page that they share once. The engine and the window are
+// not counted.
 import { execFileSync } from 'node:child_process';
 import { readFileSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';

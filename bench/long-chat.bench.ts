@@ -1,4 +1,6 @@
 // Opening a chat of 500 turns from the list, in the real window. It needs a display.
+//
+// The clock runs until its last six turns are drawn whole. The figure is the median of nine openings.
 import { expect as see } from '@playwright/test';
 import { test } from 'vitest';
 import { lastTurn, showLayout } from '../e2e/kit/app/steps';

@@ -1,4 +1,8 @@
 // How often a search has the right passage among its first five, for the questions in evals/search.
+//
+// `HALF=held-out` takes the questions that are set aside. It downloads MiniLM, unless `MUSTER_EMBEDDER` names its file.
+// The docs' figures are from a Q8_0 file that was converted from the makers' weights, and not from the one that Muster
+// downloads.
 import { expect, test } from 'vitest';
 import { FILES, FOLDER, QUESTIONS } from '../evals/search/folder';
 import { folderTeam } from './folder-team';

@@ -1,4 +1,7 @@
 // A search of 50,000 files by an agent, beside ripgrep's own time for the same pattern.
+//
+// Each figure is the whole step, as a median of five, with the files in the system's cache. More cores shorten
+// ripgrep's time and not what Muster adds, so there the target may be missed.
 import { spawnSync } from 'node:child_process';
 import { rgPath } from '@vscode/ripgrep';
 import { expect, test } from 'vitest';

@@ -1,4 +1,6 @@
 // What keeping versions adds to a step that changes one file of 20,000, and how long an undo and a fork take there.
+//
+// What is added is the difference to a workspace of one file, between the medians of seven runs, with the sandbox on.
 import { existsSync, readFileSync } from 'node:fs';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { expect, test } from 'vitest';

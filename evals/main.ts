@@ -1,4 +1,4 @@
-// `npm run eval`. docs/reference/evaluation.md describes it.
+// `npm run eval`. evals/README.md describes it.
 import { join, resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import pLimit from 'p-limit';

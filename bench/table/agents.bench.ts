@@ -8,6 +8,9 @@
 // Idle: the mean of ten agents that have each served those two tasks, over ten seconds that begin after twenty of rest,
 // in which V8 collects what the work left behind. After a skill call, its figure includes the skill's process, which it
 // keeps for the next. Both are measured on Electron, as in the app, and on Node, as in the CLI.
+//
+// Muster's agents find their compiled code cached where Node can do that, from 22 on; the bare processes do not. In the
+// app's row, the engine runs on Node and the rest on Electron.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { test } from 'vitest';
 import { descendantsOf } from '../../e2e/kit/processes';

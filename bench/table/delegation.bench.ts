@@ -1,6 +1,10 @@
 // One delegation is a model call by the lead and then one by the worker. A run makes ten in a row, and its whole time,
 // with its start and the lead's last call, is divided by ten. Muster streams each reply; the peers do not, which is
 // their faster way. OpenAI's SDK is also timed while it streams.
+//
+// The model server answers at once, and a client watches. In a profile the agents take twice the engine's time, most of
+// it in the AI SDK's web streams, ZeroMQ's sends and the HTTP client. A task and its first model call cannot cross
+// together: the engine must first see where that call goes, for local-only text, and give it a slot.
 import { once } from 'node:events';
 import { expect, test } from 'vitest';
 import { tempFolder } from '../../e2e/kit/temporary';

@@ -5,6 +5,8 @@
 // the run has added to the engine's heap by then. The processes' whole size would hide any growth.
 // Stored runs: launch to a usable canvas, as in launch.bench.ts, and the main process's memory. Each run has 14 messages
 // and is a chat of its own with the open team.
+//
+// Launch times are noisy, so each size is launched eleven times.
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';

@@ -4,6 +4,9 @@
 // of the mouse, in a painted frame. For Muster that includes the engine, the journal, reading the team's file and the
 // whole window. The team is trusted, but its agents start only when the user types, or two seconds later. Both apps
 // have been launched before on the same profile, so the caches of the disk and of compiled code are warm for both.
+//
+// Most of the difference is the page's thread, which compiles and renders a whole app while the main process loads the
+// engine.
 import { join } from 'node:path';
 import { build } from 'vite';
 import { test } from 'vitest';

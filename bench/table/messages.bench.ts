@@ -1,5 +1,8 @@
 // Twenty agents stand in a ring. Each asks the next for its status and waits for the reply, again and again. In Muster
 // a skill does the asking, from its own child process, and the engine checks and stores each request and each reply.
+//
+// The relay reads, checks and stores nothing. In the engine's profile, ZeroMQ and briefs take the most, and the commit
+// little. Running skills inside agents would save a hop, and cost their isolation.
 import { once } from 'node:events';
 import { expect, test } from 'vitest';
 import { addRow, interleaved } from './measure';

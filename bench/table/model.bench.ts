@@ -3,6 +3,13 @@
 // The first call is timed from the start of each process to the end of the reply. Writing is timed in the real window,
 // on a prompt that the model has read already, so the whole call counts as writing. Memory and the cache are those of a
 // lead that asks three teammates, after that. It takes about three minutes on two cores, and needs Linux and a display.
+//
+// The library runs first, so its first call may also pay for reading the file. Calls take turns: written together, four
+// replies gain only about 12%, and would need one context of a fixed size. More prompt tokens are read than the longest
+// prompts hold, because the lead's first prompt ends with how to write a plan, which its later ones leave out.
+//
+// Copying is bounded by the processor: a pass that checks two tokens costs nearly as much as two passes, and only one
+// of four is cheaper. A loop of our own with three guesses gained a quarter, which is not worth leaving the library's.
 import { execFile } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';

@@ -1,4 +1,6 @@
 // Collects the rows that the benchmarks add, and prints them as the table of docs/benchmarks.md.
+//
+// Contenders take turns. `PROFILE=FOLDER` also saves a CPU profile of the engine and each agent.
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir, totalmem } from 'node:os';
 import { join } from 'node:path';

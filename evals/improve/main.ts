@@ -1,4 +1,4 @@
-// `npm run eval:improve -- MODEL FOLDER [TEAM...]`. docs/reference/evaluation.md describes it.
+// `npm run eval:improve -- MODEL FOLDER [TEAM...]`. evals/README.md describes it.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
