@@ -99,3 +99,12 @@ test.each(['./work', '..'])(
     expect(readdirSync(join(team.home, 'attachments'))).toEqual([]);
   },
 );
+
+test('a chat is named by its words, or with none by its files, however long those are', async () => {
+  const team = await startTeam({ agents: ['pm'] }, () => 'Hi');
+  const file = { path: join(team.home, 'attachments', 'sales.csv'), text: 'North,1\n'.repeat(500) };
+  await team.run(joinMessage('Which region?', [file]));
+  await team.run(joinMessage('', [file]));
+  const chats = await team.api.call('chat.list', { team_path: team.path });
+  expect(chats.map(({ title }) => title)).toEqual(['sales.csv', 'Which region?']);
+});

@@ -10,8 +10,9 @@ export interface Attached {
 }
 
 const LEAD_IN = 'Attached file: ';
+const BLOCK_START = /(?:^|\n\n)Attached file(?:, in the workspace)?: /;
 const BLOCK = new RegExp(
-  `(?:^|\\n\\n)Attached file(?:, in the workspace)?: ([^\\n]+)(?:\\n(\`{3,})\\n([^]{0,${MAX.quotedFileBytes}}?)\\n\\2)?(?=\\n\\n|$)`,
+  `${BLOCK_START.source}([^\\n]+)(?:\\n(\`{3,})\\n([^]{0,${MAX.quotedFileBytes}}?)\\n\\2)?(?=\\n\\n|$)`,
   'g',
 );
 
@@ -30,6 +31,12 @@ export const joinMessage = (words: string, files: Attached[]): string =>
 export function splitMessage(message: string): { words: string; files: Attached[] } {
   const files = [...message.matchAll(BLOCK)].map(([, path = '', , text]) => ({ path, text }));
   return { words: message.replace(BLOCK, ''), files };
+}
+
+/** What names a message in a list: its words or, with none, its files. The message may have been cut short. */
+export function subjectOfMessage(message: string): string {
+  const [words = '', ...blocks] = message.split(BLOCK_START);
+  return words || blocks.map((block) => fileNameOf({ path: block.replace(/\n[^]*/, '') })).join(', ');
 }
 
 /** Text from outside, set so that none of it reads as a file that the user attached. */

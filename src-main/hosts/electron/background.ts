@@ -2,6 +2,7 @@
 import { Menu, Tray, app, nativeImage } from 'electron';
 import icon from '../../../resources/icons/32x32.png?inline';
 import { apiOver } from '../../domain/api';
+import { subjectOfMessage } from '../../domain/files/attached';
 import { describeProblem } from '../../domain/problem';
 import { clipped, counted } from '../../domain/words/figures';
 import type { Api, Transport } from '../../protocol/api';
@@ -118,7 +119,7 @@ export class Background {
             ? wait.approval.preview.title
             : 'question' in wait
               ? wait.question.text
-              : run.prompt;
+              : subjectOfMessage(run.prompt);
         this.waiting.set(run.run_id, { label: clipped(title, 80), place: run });
         void this.follow();
         void this.notify({ title, body }, run);

@@ -1,11 +1,17 @@
 import { BATCH_CHAT } from '../../domain/batches';
 import { CHECK_CHAT } from '../../domain/checks';
+import { subjectOfMessage } from '../../domain/files/attached';
 import { fail } from '../../domain/problem';
 import type { ChatSummary } from '../../protocol/commands/chats';
 import type { Database } from '../database';
 
 const TITLE_CHARS = 120;
+/** Of the first message, with room for its files' paths. */
+const OPENING_CHARS = 1000;
 const OF_CHAT = 'FROM runs WHERE team_path = last.team_path AND chat_id = last.chat_id';
+const FIRST_EVENT = `FROM events WHERE run = (SELECT min(id) ${OF_CHAT}) AND seq = 1`;
+
+type Row = Omit<ChatSummary, 'title'> & { name: string | null; origin: string; opening: string };
 
 interface Filter {
   team_path?: string;
@@ -29,17 +35,21 @@ export class Chats {
       `id = (SELECT max(id) ${OF_CHAT})`,
       `(chat_id NOT LIKE '${CHECK_CHAT}%' OR id > (SELECT min(id) ${OF_CHAT}))`,
     ];
-    const rows = this.database.all<ChatSummary>(
+    const rows = this.database.all<Row>(
       `SELECT chat_id, team_path, team_name, pinned, status = 'running' AS running, (SELECT max(started_at) ${OF_CHAT}) AS updated_at,
-         coalesce(name, (SELECT iif(body ->> 'fork' IS NULL, '', 'Fork: ') || coalesce(body ->> '$.visit.caller' || ': ', '')
-            || substr(body ->> 'prompt', 1, ${TITLE_CHARS})
-          FROM events WHERE run = (SELECT min(id) ${OF_CHAT}) AND seq = 1)) AS title
+         name, (SELECT substr(body ->> 'prompt', 1, ${OPENING_CHARS}) ${FIRST_EVENT}) AS opening,
+         (SELECT iif(body ->> 'fork' IS NULL, '', 'Fork: ') || coalesce(body ->> '$.visit.caller' || ': ', '') ${FIRST_EVENT}) AS origin
        FROM runs last LEFT JOIN chats USING (chat_id)
        WHERE ${clauses.filter(Boolean).join(' AND ')} ORDER BY id DESC LIMIT ?`,
       ...[team_path, chat_id].filter((value) => value !== undefined),
       limit,
     );
-    return rows.map((row) => ({ ...row, pinned: Boolean(row.pinned), running: Boolean(row.running) }));
+    return rows.map(({ name, origin, opening, ...row }) => ({
+      ...row,
+      title: name ?? origin + [...subjectOfMessage(opening)].slice(0, TITLE_CHARS).join(''),
+      pinned: Boolean(row.pinned),
+      running: Boolean(row.running),
+    }));
   }
 
   get(chat_id: string): ChatSummary {

@@ -1,6 +1,7 @@
 // Tells a user who is in another window that a run has ended, or needs them.
 import { isBatchChat } from '@domain/batches';
 import { isCheckChat } from '@domain/checks';
+import { subjectOfMessage } from '@domain/files/attached';
 import type { Wait } from '@protocol/commands/runs';
 import type { RunSummary } from '@protocol/events/events';
 import type { Alert } from '@protocol/shell';
@@ -68,7 +69,7 @@ export function connectNotifications(): void {
       const run = waiting.find(({ run_id }) => run_id === id);
       open.set(id, run?.wait);
       if (run && run.wait !== known)
-        void attempt(notify(run, `${run.team_name} ${NEEDS[run.wait]}`, run.prompt));
+        void attempt(notify(run, `${run.team_name} ${NEEDS[run.wait]}`, subjectOfMessage(run.prompt)));
     }
   });
 
@@ -83,7 +84,7 @@ export function connectNotifications(): void {
       if (useView.getState().notifications) timer ??= setTimeout(readWaits, SETTLE_MS);
     } else if (open.delete(run.run_id) && run.status !== 'cancelled' && !isBatchChat(run.chat_id)) {
       const title = `${run.team_name} ${run.status === 'completed' ? 'has answered' : 'has failed'}`;
-      void attempt(notify(run, title, run.answer ?? run.error?.message ?? run.prompt));
+      void attempt(notify(run, title, run.answer ?? run.error?.message ?? subjectOfMessage(run.prompt)));
     }
   });
 }

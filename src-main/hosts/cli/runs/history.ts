@@ -1,3 +1,4 @@
+import { subjectOfMessage } from '../../../domain/files/attached';
 import type { Api } from '../../../protocol/api';
 import type { JsonOption } from '../options';
 import { oneLine, printJson, printTable, tell } from '../output';
@@ -15,7 +16,7 @@ export async function listRuns(api: Api, { json }: JsonOption): Promise<void> {
       run.status,
       time.format(run.started_at),
       oneLine(run.team_name, 24),
-      oneLine(run.prompt, 48),
+      oneLine(subjectOfMessage(run.prompt), 48),
     ]),
   ]);
 }

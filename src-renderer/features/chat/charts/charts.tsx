@@ -1,5 +1,6 @@
 import { Download } from 'lucide-react';
 import { type ReactElement, memo, useEffect, useRef } from 'react';
+import { withoutAttachmentFolder } from '@domain/files/attached';
 import type { RunState } from '@domain/run/run-state';
 import { DRAW_CHART } from '@protocol/team/skill';
 import { Chart } from '@protocol/views/chart';
@@ -55,7 +56,7 @@ function Figure({ chart }: { chart: Chart }): ReactElement {
           {note}
         </p>
       ))}
-      <Fold summary={<span className="faint clip">The figures, from {source}</span>}>
+      <Fold summary={<span className="faint clip">The figures, from {withoutAttachmentFolder(source)}</span>}>
         <table className="data-table">
           <TableHead columns={columns} />
           <tbody>
