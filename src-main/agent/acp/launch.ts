@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { ProblemError, fail } from '../../domain/problem';
+import { knownAs } from '../../domain/team/coding-agents';
 import type { AcpProgram } from '../../protocol/team/acp';
 import type { SkillSetup } from '../../protocol/team/skill';
 import { minimalEnvironment } from '../../skills/environment';
@@ -107,7 +108,12 @@ export async function launchOf(
   const launch = {
     line: [...sandbox, file, ...(program.args ?? [])],
     cwd: bounds.root,
-    env: { ...minimalEnvironment(), ...(Object.fromEntries(places) as Launch['env']), ...program.env },
+    env: {
+      ...minimalEnvironment(),
+      ...(Object.fromEntries(places) as Launch['env']),
+      ...knownAs(program.command)?.env,
+      ...program.env,
+    },
   };
   return { launch, secretsInGit: sandbox.length > 0 ? histories.flatMap(({ files }) => files) : [] };
 }

@@ -8,6 +8,7 @@ export interface KnownProgram {
   /** The names that its command has had, the present one first. */
   commands: [string, ...string[]];
   args?: string[];
+  /** It is started with these, unless the agent's own `env` has them. */
   env?: Record<string, string>;
   install: string;
   /** Where the user signs in. */
