@@ -1,19 +1,15 @@
-import { citationsIn } from '../domain/citations/syntax';
 import { byMuster } from '../domain/features/authorship';
 import { listAgents } from '../domain/names';
 import { callsIn } from '../domain/parts';
 import { ProblemError, fail } from '../domain/problem';
 import { typedResult } from '../domain/run/output';
 import { RUN_TEST } from '../domain/run/verify';
-import { hasAbility } from '../domain/team/agents';
 import { checkCallCount } from '../models/http/body';
 import type { Body } from '../protocol/hiacp';
 import type { CallPart, JsonSchema, Part } from '../protocol/team/model';
-import { QUERY_TABLE, SEARCH_DOCUMENTS } from '../protocol/team/skill';
-import { withClaimsChecked } from './claims/check';
 import { READ_MORE } from './context/budget';
 import { ToolsUnusable } from './conversation';
-import { followMemoryOrders } from './memory/orders';
+import { byRoutine, checkedAnswer } from './features';
 import { capabilitiesOf } from './model/capabilities';
 import { Merger } from './own-copy/merger';
 import { choiceIn, choiceSchema } from './prompts/assignment';
@@ -59,12 +55,8 @@ export class AgentLoop {
   }
 
   private async inWords(): Promise<[Answer, Body]> {
-    const ordered = this.reopened ? undefined : await followMemoryOrders(this.task);
     const answer =
-      ordered ??
-      (await this.byRoutine()) ??
-      (await this.fromFolder()) ??
-      (await this.cited(withClaimsChecked(this.task, await (await this.work()).answer())));
+      (await this.byRoutine()) ?? (await checkedAnswer(this.task, await (await this.work()).answer()));
     const { options, toReply } = this.task.assignment;
     const body = toReply(answer.text, options && (await this.choose(answer.text, options)));
     return [answer, answer.byMuster ? byMuster(body) : body];
@@ -74,7 +66,7 @@ export class AgentLoop {
   private async inFields(schema: JsonSchema): Promise<[Answer, Body]> {
     const { toolbox, verifier } = this.task;
     const hasWork = verifier || toolbox.names(true).some((name) => name !== READ_MORE);
-    let draft = (await this.byRoutine()) ?? (await this.fromFolder());
+    let draft = await this.byRoutine();
     if (!draft && hasWork) {
       const ending = await this.work();
       // A constrained model would only write its answer twice.
@@ -87,35 +79,8 @@ export class AgentLoop {
 
   /** What the user adds after a routine's answer is worked on in the usual way. */
   private async byRoutine(): Promise<Answer | undefined> {
-    const { task } = this;
-    if (this.reopened || !hasAbility(task.connection.brief.agent, 'project')) return undefined;
-    const answer = await (await import('./strategies/project/routine')).followRoutine(task);
-    if (!answer) return undefined;
-    task.conversation.transcript.said(answer.text);
     // A routine has run the tests by itself.
-    const objection = await this.objection(undefined);
-    if (objection === undefined) return answer;
-    task.conversation.transcript.note(objection);
-    return undefined;
-  }
-
-  private async fromFolder(): Promise<Answer | undefined> {
-    const { task } = this;
-    if (this.reopened || ![SEARCH_DOCUMENTS, QUERY_TABLE].some((name) => task.toolbox.hasBuiltIn(name)))
-      return undefined;
-    const answer = await (await import('./strategies/folder/routine')).answerFromFolder(task);
-    if (answer) task.conversation.transcript.said(answer.text);
-    return answer;
-  }
-
-  /** Only an agent that searches documents, or passes on what one has cited, has citations to check. */
-  private async cited(answer: Answer): Promise<Answer> {
-    const { toolbox, assignment } = this.task;
-    const { calls } = toolbox.progress;
-    const mayCite = calls.some(({ teammate }) => teammate) && citationsIn(answer.text).length > 0;
-    if (assignment.options || !(mayCite || toolbox.hasBuiltIn(SEARCH_DOCUMENTS))) return answer;
-    const { withCitations } = await import('./citations/cited-answer');
-    return { ...answer, text: await withCitations(this.task, answer.text, calls) };
+    return this.reopened ? undefined : byRoutine(this.task, () => this.objection(undefined));
   }
 
   private objection(verifier: Verifier | undefined): Promise<string | undefined> {
