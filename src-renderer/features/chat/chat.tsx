@@ -1,5 +1,6 @@
 import { SquarePen } from 'lucide-react';
 import { type ReactElement, type ReactNode, type UIEvent, useRef, useState } from 'react';
+import { useShallow } from 'zustand/react/shallow';
 import { takeDroppedFolder } from '../../entities/chat/dropped-folder';
 import { useChats } from '../../entities/chat/list';
 import { openChat, useChat } from '../../entities/chat/store';
@@ -59,11 +60,11 @@ function ChatItems(): ReactElement {
 }
 
 function Turns({ parts }: { parts: TurnParts }): ReactElement {
-  const runs = useChat((store) => store.runs);
-  const [firstWanted, setFirstShown] = useState(Math.max(0, runs.length - TURNS_PER_PAGE));
+  const runIds = useChat(useShallow(({ runs }) => runs.map(({ run_id }) => run_id)));
+  const [firstWanted, setFirstShown] = useState(Math.max(0, runIds.length - TURNS_PER_PAGE));
   // Deleting runs may leave none that far down.
-  const firstShown = Math.min(firstWanted, runs.length - 1);
-  const scroller = useFollow(runs.length);
+  const firstShown = Math.min(firstWanted, runIds.length - 1);
+  const scroller = useFollow(runIds.length);
   const lastTop = useRef(0);
   const showEarlier = (): void => setFirstShown(Math.max(0, firstShown - TURNS_PER_PAGE));
   function onScroll({ currentTarget }: UIEvent<HTMLElement>): void {
@@ -83,13 +84,13 @@ function Turns({ parts }: { parts: TurnParts }): ReactElement {
             Show earlier ({counted(firstShown, 'run')})
           </Button>
         )}
-        {runs.slice(firstShown).map((run, at, shown) => (
+        {runIds.slice(firstShown).map((runId, at, shown) => (
           <Turn
-            key={run.run_id}
-            run={run}
+            key={runId}
+            runId={runId}
             parts={parts}
-            isLast={run === runs.at(-1)}
-            isRetry={shown[at - 1]?.answer === null && shown[at - 1]?.prompt === run.prompt}
+            isLast={runId === runIds.at(-1)}
+            above={shown[at - 1]}
           />
         ))}
       </div>

@@ -1,5 +1,6 @@
 import { Activity } from 'lucide-react';
 import { type ComponentType, type ReactElement, type ReactNode, memo } from 'react';
+import { useShallow } from 'zustand/react/shallow';
 import { describeStart } from '@domain/features/triggers/kinds';
 import { isMadeByMuster } from '@domain/features/authorship';
 import { dataIn, schemaFor } from '@domain/run/output';
@@ -11,6 +12,7 @@ import type { RunSummary } from '@protocol/events/events';
 import { SEARCH_DOCUMENTS } from '@protocol/team/skill';
 import { USER } from '@protocol/hiacp';
 import type { RunTotals } from '@protocol/views/trace';
+import { useChat } from '../../../entities/chat/store';
 import { activityOf } from '../../../entities/run/activity';
 import { usePicked } from '../../../entities/run/picked';
 import { type RunView, isPartial, refreshRun, useRun } from '../../../entities/run/store';
@@ -113,21 +115,26 @@ export interface TurnParts {
 }
 
 interface TurnProps {
-  run: RunSummary;
+  runId: string;
   isLast: boolean;
-  /** The turn above it has the same request, and gave no answer. */
-  isRetry: boolean;
+  /** The run of the turn that is shown above it. */
+  above?: string;
   parts: TurnParts;
 }
 
 /** One run: what the user said, who was asked, and the answer. */
-export const Turn = memo(function Turn({ run, isLast, isRetry, parts }: TurnProps): ReactElement {
-  const view = useRun(run.run_id);
+export const Turn = memo(function Turn({ runId, isLast, above, parts }: TurnProps): ReactElement | null {
+  const [run, before] = useChat(
+    useShallow(({ runs }) => [runId, above].map((id) => runs.findLast((one) => one.run_id === id))),
+  );
+  const view = useRun(runId);
   const { state, events, totals, problem } = view;
   const root = state?.root;
-  const picked = usePicked(run.run_id, view);
+  const picked = usePicked(runId, view);
   const place = placeIn(root, picked);
   const turn = useReveal(picked);
+  if (!run) return null;
+  const isRetry = before?.answer === null && before.prompt === run.prompt;
   const speaker = root && speakerOf(root);
   const author = root?.reply?.sender_id ?? speaker?.agentId ?? run.to;
   const cites = [...(state?.agents.values() ?? [])].some(({ skills }) => skills?.includes(SEARCH_DOCUMENTS));
