@@ -72,7 +72,7 @@ test('a batch goes on with what is left, whatever has changed in between', async
   await api.call('batch.run', { batch_id, again: 'harmless' });
   // Another host neither runs it too, nor changes it.
   const other = await team.openHost();
-  expect(await other.api.call('batch.run', { batch_id })).toMatchObject({ state: 'running', is_here: false });
+  expect(await other.api.call('batch.run', { batch_id })).toMatchObject({ state: 'running', began: false });
   await expect(batchesOf({ ...team, ...other }).open({ prompt: '{id}' })).rejects.toThrow(/another prompt/);
   slow.open();
   await ended(batch_id);

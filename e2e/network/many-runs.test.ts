@@ -58,7 +58,7 @@ test('checks and a search reach the agents that another host has, and views hear
   await expect.poll(() => heard).toEqual(expect.arrayContaining(['checks', 'improve']));
 });
 
-test('so does a batch, which Ctrl-C still pauses', async () => {
+test('so does a batch, which Ctrl-C pauses only in the command that began it', async () => {
   needs('signals');
   const held = gate();
   const { team, here, start, ownModel } = await listeningElsewhere(() => held.opened.then(() => 'Blue'));
@@ -67,6 +67,11 @@ test('so does a batch, which Ctrl-C still pauses', async () => {
     start('batch', team.path, 'rows.csv', '--prompt', 'Paint {thing}.', '--out', 'out.jsonl');
   const first = batch();
   await expect.poll(() => ownModel.calls.length).toBeGreaterThan(0);
+  const follower = batch();
+  await follower.shows('stderr', /Following it/);
+  follower.child.kill('SIGINT');
+  await follower.ended;
+  expect(await team.api.call('batch.list', { team_path: team.path })).toMatchObject([{ state: 'running' }]);
   first.child.kill('SIGINT');
   await first.ended;
   expect(await team.api.call('batch.list', { team_path: team.path })).not.toMatchObject([
@@ -84,4 +89,28 @@ test('so does a batch, which Ctrl-C still pauses', async () => {
   const [{ batch_id }] = await api.call('batch.list', { team_path: team.path });
   await api.call('batch.run', { batch_id, again: 'all' });
   await expect.poll(() => heard).toContain('batches');
+});
+
+test('the same command follows checks that outlast it, and says so if their host ends', async () => {
+  const held = gate();
+  const { team, start, ownModel } = await listeningElsewhere(() => held.opened.then(() => 'Blue'));
+  const killed = start('test', team.path);
+  await expect.poll(() => ownModel.calls).toHaveLength(1);
+  killed.child.kill('SIGKILL');
+  await killed.ended;
+  const { api } = await team.openHost();
+  const order = { team_path: team.path, ids: ['blue'], columns: [{}], times: 1 };
+  const [{ score_id }] = await api.call('check.scores', { team_path: team.path });
+  expect(await api.call('check.start', order)).toEqual([score_id]);
+  await expect(api.call('check.start', { ...order, times: 2 })).rejects.toThrow('running already');
+  await api.call('check.stop', { team_path: team.path });
+
+  const second = start('test', team.path);
+  await expect.poll(() => api.call('check.scores', { team_path: team.path })).toHaveLength(2);
+  await expect.poll(() => ownModel.calls).toHaveLength(2);
+  await team.engine.close();
+  expect(await second.ended).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('same command again'),
+  });
 });

@@ -25,6 +25,13 @@ export function withParts<Names extends CommandName, Parts>(
 /** All that a feature can add to the engine. The core knows a feature by nothing else. */
 export interface Feature<Names extends CommandName = never> extends RunHooks, AgentHooks, TeamHooks {
   commands: Commands<Names>;
+  /** For a feature that starts runs by itself. A team's remote agents can serve those only in the host that has its port. */
+  ownRuns?: {
+    startedBy: CommandName[];
+    /** These ask about that work, or stop it. They follow it to that host, unless it `isHere`. */
+    followedBy?: CommandName[];
+    isHere?(teamPath: string): boolean;
+  };
   /** Takes a command that another host may have to carry out. `here` carries it out in this one after all. */
   route?(name: CommandName, input: unknown, here: () => unknown): Promise<unknown> | undefined;
   /**

@@ -36,10 +36,11 @@ class Subscription {
       const taking = this.listener(notice);
       if (!(taking instanceof Promise)) continue;
       this.underWay += 1;
-      void taking.finally(() => {
+      const taken = (): void => {
         this.underWay -= 1;
         this.pass();
-      });
+      };
+      taking.then(taken, taken);
     }
   }
 }
@@ -65,6 +66,7 @@ export class Notices {
 
   committed(run: { id: string }, events: RunEvent[]): void {
     if (events.length > 0) this.runChanged(run.id);
+    if (events.at(-1)?.type === 'run_finished') this.flush();
   }
 
   runChanged(runId: string): void {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import type { ChatRequest, Provider } from '../../../src-main/models/provider';
 import { resolveModel } from '../../../src-main/models/settings';
-import { watchedChat } from '../../../src-main/models/chat';
+import { watchedCall } from '../../../src-main/models/watched-call';
 import { startTeam } from '../../kit/engine-driver';
 import { type ModelCall, ask, hang } from '../../kit/scripted-model';
 
@@ -35,7 +35,7 @@ test('text and parts of a tool call each start the wait afresh', async () => {
   let call!: ChatRequest;
   const chat = (request: ChatRequest) => sleep(2 ** 30, undefined, { signal: (call = request).signal });
   const request = { capabilities: { name: 'slow' }, signal: new AbortController().signal, onText() {} };
-  const reply = watchedChat({ chat } as unknown as Provider, resolveModel({}), request as never);
+  const reply = watchedCall({ chat } as unknown as Provider, resolveModel({}), request as never);
   for (const write of [() => call.onText('text', 'Well'), () => call.onProgress!(), () => undefined]) {
     vi.advanceTimersByTime(899_000);
     expect(call.signal.aborted).toBe(false);

@@ -3,7 +3,7 @@ import { costOf } from '../../domain/run/usage';
 import { onServer, serversOf } from '../../models/pool';
 import { type ChatRequest, providerFor } from '../../models/provider';
 import { busyPause } from '../../models/retry';
-import { watchedChat } from '../../models/chat';
+import { watchedCall } from '../../models/watched-call';
 import type { ModelInput, StepOutcome } from '../../protocol/events/step';
 import type { TaskConnection } from '../task-connection';
 
@@ -38,7 +38,7 @@ export async function callModel(
     const provider = await providerFor(onServer(model, server));
     try {
       const onText = connection.streamTo(stepId);
-      const reply = await watchedChat(provider, model, {
+      const reply = await watchedCall(provider, model, {
         ...request,
         signal: connection.signal,
         onText,

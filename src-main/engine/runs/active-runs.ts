@@ -1,5 +1,5 @@
 import { firstOf } from '../../domain/first-of';
-import { refuseIf, toProblem, valueOf } from '../../domain/problem';
+import { toProblem, valueOf } from '../../domain/problem';
 import { prefixEntry } from '../../domain/run/approvals';
 import { RunState } from '../../domain/run/run-state';
 import type { Task } from '../../domain/run/task';
@@ -88,7 +88,7 @@ export class ActiveRuns implements RunObserver {
     const { rules, store, notices, hooks, secrets } = this.parts;
     // Last, so that nothing is added to an event once its secrets are hidden.
     const hiding: RunObserver = { amend: (_, body) => secrets.hideInEvent(body) };
-    const observers = [notices, ...hooks, this.dispatcher, this, hiding];
+    const observers = [...hooks, this.dispatcher, this, notices, hiding];
     return new Run(runId, state, { rules, journal: store.journal, observers }, playback);
   }
 
@@ -111,7 +111,7 @@ export class ActiveRuns implements RunObserver {
     return error ? { ...run, error } : run;
   }
 
-  /** Starts acting on a run that this host has claimed. Tasks that were open go to agents with their steps. */
+  /** Takes a run that this host has claimed. At its next commit, tasks that were open go to agents with their steps. */
   adopt(run: Run, allow: string[]): void {
     this.breakdowns.delete(run.id);
     this.active.set(run.id, { run, clock: new WorkClock(run.state), allow, quietTicks: 0 });
@@ -121,9 +121,7 @@ export class ActiveRuns implements RunObserver {
     this.allow(run, []);
     this.needAgents(run);
     run.revisit(run.state.tasks.values());
-    run.commit();
-    refuseIf(run.broken);
-    if (this.ticker || this.active.size === 0) return;
+    if (this.ticker) return;
     this.lastTick = performance.now();
     this.ticker = setInterval(() => this.tick(), TICK_MS);
   }
@@ -163,8 +161,7 @@ export class ActiveRuns implements RunObserver {
       const run = owned ?? this.load(runId);
       refuseImported(run.state.start);
       act(run);
-      run.commit();
-      refuseIf(run.broken);
+      run.commitOrFail();
     } finally {
       if (needsClaim) journal.release(runId);
     }
@@ -178,10 +175,8 @@ export class ActiveRuns implements RunObserver {
 
   committed(run: Run, events: RunEvent[]): void {
     if (this.owned(run.id) !== run) return;
-    if (run.hasEnded) {
-      this.letGo(run);
-      this.parts.notices.flush();
-    } else if (events.some(({ type }) => type === 'agent_joined' || type === 'agent_left'))
+    if (run.hasEnded) this.letGo(run);
+    else if (events.some(({ type }) => type === 'agent_joined' || type === 'agent_left'))
       this.needAgents(run);
   }
 

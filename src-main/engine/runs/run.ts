@@ -1,4 +1,4 @@
-import { fail, toProblem } from '../../domain/problem';
+import { fail, refuseIf, toProblem } from '../../domain/problem';
 import type { RunState } from '../../domain/run/run-state';
 import { type Task, isWithAgent } from '../../domain/run/task';
 import type { EventBody, EventOf, RunEvent } from '../../protocol/events/events';
@@ -99,6 +99,12 @@ export class Run {
     }
     for (const one of observers) one.committed?.(this, events, touched);
     for (const action of actions) action();
+  }
+
+  /** For a command, whose caller must hear if the journal refuses. */
+  commitOrFail(): void {
+    this.commit();
+    refuseIf(this.broken);
   }
 
   /** Whatever arrives in one turn of the event loop shares a transaction. */

@@ -125,6 +125,7 @@ export class RunStarter {
         ...firstRequest(id, state, playback?.requestId ?? requestId, arrival?.body),
       );
       runs.adopt(run, allowed);
+      run.commitOrFail();
       return run;
     };
     return around ? around(id, place, begin) : begin({});
@@ -152,6 +153,7 @@ export class RunStarter {
       ...firstRequest(run_id, run.state),
     );
     runs.adopt(run, allowed);
+    run.commitOrFail();
   }
 
   async pin(teamPath: string): Promise<PinnedTeam> {

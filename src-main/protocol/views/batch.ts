@@ -67,8 +67,6 @@ export interface Batch extends BatchPlan {
   notes: string[];
   /** `interrupted`: its host ended without a stop. `pausing`: it starts no more rows. */
   state: 'idle' | 'running' | 'pausing' | 'interrupted';
-  /** This host is the one that runs it. */
-  is_here?: boolean;
   /** Why it stopped by itself, or could not write its results. */
   problem?: Problem;
   /** `failed` has the rows that were stopped too, and `started` those that have begun and not ended. */

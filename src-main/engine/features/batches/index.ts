@@ -43,7 +43,6 @@ function viewOf({ store, notices }: Parts, stored: StoredBatch): Batch {
     ...batch,
     ...totals,
     state: stretch?.pausing ? 'pausing' : 'running',
-    is_here: live === claims.hostId,
     seconds_left,
   };
 }
@@ -68,13 +67,13 @@ export function batches(parts: Parts): Feature<Prefixed<'batch'>> {
     return result ? (valueOf(result) as Output<Name>) : undefined;
   }
 
-  async function run(order: ParsedInput<'batch.run'>): Promise<Batch> {
+  async function run(order: ParsedInput<'batch.run'>): Promise<Output<'batch.run'>> {
     const { batch_id: id, again } = order;
     if (!store.batches.get(id).isWhole) await openBatch(parts, store.batches.get(id));
     if (store.batches.claim(id)) {
       if (again === 'all') fail('conflict', 'The batch is running.', { hint: 'Pause it first.' });
       if (again === 'failed' && !(await atOwner('batch.run', order))) await runners.get(id)?.requeue(order);
-      return view(id);
+      return { ...view(id), began: false };
     }
     try {
       const runner = await Runner.prepare(parts, store.batches.get(id), order, granted.get(id) ?? []);
@@ -90,7 +89,7 @@ export function batches(parts: Parts): Feature<Prefixed<'batch'>> {
       if (!isClosed) store.batches.release(id);
       throw error;
     }
-    return view(id);
+    return { ...view(id), began: true };
   }
 
   async function allow(input: ParsedInput<'batch.allow'>): Promise<null> {
@@ -158,6 +157,7 @@ export function batches(parts: Parts): Feature<Prefixed<'batch'>> {
       },
     },
 
+    ownRuns: { startedBy: ['batch.run'] },
     committed({ id, state }, events) {
       if (!isBatchChat(state.start.chat_id)) return;
       if (events.some((event) => event.type === 'approval_resolved' && event.decision === 'allow-always'))

@@ -96,6 +96,11 @@ export function checks(parts: Parts): Feature<Prefixed<'check'>> {
   const scoring = new Scoring(parts);
   return {
     commands: withParts({ ...parts, scoring }, COMMANDS),
+    ownRuns: {
+      startedBy: ['check.start', 'check.resume'],
+      followedBy: ['check.stop', 'check.results'],
+      isHere: (teamPath) => scoring.isRunning(teamPath),
+    },
     runsDeleted: async () => parts.store.scores.forgetDeletedRuns(),
     closing: () => scoring.close(),
   };

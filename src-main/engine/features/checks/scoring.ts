@@ -1,4 +1,5 @@
 // Runs many checks in the engine, and journals each trial, so that they go on through a reload or a restart.
+import { isDeepStrictEqual } from 'node:util';
 import { newId } from '../../../bus/ids';
 import { fail, resultOf } from '../../../domain/problem';
 import type { ScoreBody, StoredScore } from '../../../journal/features/scores';
@@ -62,10 +63,25 @@ export class Scoring {
         : { planned: 0, fingerprint: '', problem: cases.problem };
       checks.push({ id, name: entry.check?.name ?? id, ...planned });
     }
-    if (this.running.has(path)) fail('conflict', 'The checks of this team are running already.');
+    const bodies = columns.map((column) => ({
+      ...column,
+      at: Date.now(),
+      version,
+      times,
+      allow,
+      resumes,
+      checks,
+    }));
+    const underWay = this.running.get(path)?.ids;
+    if (underWay) {
+      const isSame = isDeepStrictEqual(
+        underWay.map((id) => orderOf(scores.get(id))),
+        bodies.map(orderOf),
+      );
+      return isSame ? underWay : fail('conflict', 'The checks of this team are running already.');
+    }
     const recent = scores.of(path, RECENT);
-    const scoreIds = columns.map((column) => {
-      const body = { ...column, at: Date.now(), version, times, allow, resumes, checks };
+    const scoreIds = bodies.map((body) => {
       const same = recent.find((one) => orderOf(one) === orderOf(body) && scores.claim(one.score_id));
       return same?.score_id ?? scores.add(path, body);
     });

@@ -6,7 +6,7 @@ import { onServer } from '../../../models/pool';
 import { type ChatRequest, providerFor } from '../../../models/provider';
 import { parseLoosely } from '../../../models/repair';
 import { withRetries } from '../../../models/retry';
-import { watchedChat } from '../../../models/chat';
+import { watchedCall } from '../../../models/watched-call';
 import type { ModelSlots } from '../../../models/slots';
 import type { Described } from '../../../protocol/team/describe';
 import type { ModelCapabilities, ModelReply, ResolvedModel } from '../../../protocol/team/model';
@@ -81,7 +81,7 @@ export async function callerOf(
     async call(request, replyTokens = capabilities.replyTokens) {
       const ask = (): Promise<ModelReply> =>
         inSlot(slots, { ...model, name: capabilities.name }, signal, async (server) =>
-          watchedChat(await providerFor(onServer(model, server)), model, {
+          watchedCall(await providerFor(onServer(model, server)), model, {
             ...request,
             capabilities: { ...capabilities, replyTokens },
             signal,

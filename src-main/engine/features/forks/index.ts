@@ -89,6 +89,7 @@ async function fork(parts: Parts, input: ParsedInput<'run.fork'>): Promise<RunSu
     notices.runChanged(id);
     run.record(...firstRequest(id, state));
     runs.adopt(run, allowed);
+    run.commitOrFail();
     return runs.summary(id);
   });
 }

@@ -191,6 +191,11 @@ export function improve(parts: Parts): Feature<Prefixed<'improve'>> {
           return draftCases(writer, team, checks, cases, count);
         }),
     },
+    ownRuns: {
+      startedBy: ['improve.start'],
+      followedBy: ['improve.stop', 'improve.discard'],
+      isHere: (teamPath) => running.has(teamPath),
+    },
     knownReply(run, task, stepId, input) {
       const { earlier } =
         [...running.values()].find(({ steps }) => steps.reusing?.runId === run.id)?.steps.reusing ?? {};

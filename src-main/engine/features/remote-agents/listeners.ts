@@ -9,25 +9,12 @@ import { RemoteAgent } from './remote-agent';
 import { TeamNetwork } from './team-network';
 
 /** These put a run to work, so somebody must be listening first. */
-const STARTING: CommandName[] = [
-  'run.start',
-  'run.resume',
-  'run.fork',
-  'check.start',
-  'improve.start',
-  'batch.run',
-];
-/** These need the team's remote agents, so the host that has its port carries them out. */
+const STARTING: CommandName[] = ['run.start', 'run.resume', 'run.fork'];
+/** These need the team's remote agents too, so the host that has its port carries them out. */
 const PASSED: CommandName[] = [
-  ...STARTING,
   'run.pause',
   'run.streams',
   'run.output',
-  'check.resume',
-  'check.stop',
-  'check.results',
-  'improve.stop',
-  'improve.discard',
   'registry.list',
   'registry.search',
   'agent.log',
@@ -77,9 +64,13 @@ export class Listeners {
 
   /** Carries out a command: here, or in the host that listens for its team. */
   route(name: CommandName, input: unknown, here: () => unknown): Promise<unknown> | undefined {
-    const team = PASSED.includes(name) ? this.teamOf(input as Subject) : undefined;
-    if (team === undefined || !this.parts.records.listener(team)) return undefined;
-    return this.atListener(this.of(team), name, input, here);
+    const ownRuns = this.parts.features.flatMap((feature) => feature.ownRuns ?? []);
+    const starts = STARTING.includes(name) || ownRuns.some(({ startedBy }) => startedBy.includes(name));
+    const followed = ownRuns.find(({ followedBy }) => followedBy?.includes(name));
+    const team = starts || followed || PASSED.includes(name) ? this.teamOf(input as Subject) : undefined;
+    if (team === undefined || followed?.isHere?.(team) || !this.parts.records.listener(team))
+      return undefined;
+    return this.atListener(this.of(team), name, input, here, starts);
   }
 
   async close(): Promise<void> {
@@ -100,8 +91,8 @@ export class Listeners {
     name: CommandName,
     input: unknown,
     here: () => unknown,
+    starts: boolean,
   ): Promise<unknown> {
-    const starts = STARTING.includes(name);
     if (starts) network.wanted += 1;
     try {
       if (!network.listening) await network.settle();

@@ -6,7 +6,7 @@ import { checkArguments } from '../../../models/arguments/check';
 import { repairArguments } from '../../../models/arguments/repair';
 import { providerFor } from '../../../models/provider';
 import { withRetries } from '../../../models/retry';
-import { watchedChat } from '../../../models/chat';
+import { watchedCall } from '../../../models/watched-call';
 import type { ResolvedModel } from '../../../protocol/team/model';
 import type { SkillFault } from '../../../protocol/team/skill';
 import type { Teamwork } from '../../../skills/api';
@@ -40,7 +40,7 @@ function alone(model: () => ResolvedModel, signal: AbortSignal): Teamwork {
         signal,
         onText: () => undefined,
       };
-      const reply = await withRetries(() => watchedChat(provider, model(), request), signal);
+      const reply = await withRetries(() => watchedCall(provider, model(), request), signal);
       return textIn(reply.parts);
     },
   };

@@ -77,10 +77,14 @@ export async function followBatch(api: Api, opened: Batch, order: Input<'batch.r
   };
   try {
     show(opened);
-    let batch = await api.call('batch.run', { ...order, unattended: !canAsk });
-    for (let [isFollowing, isOwn] = [true, false]; ;) {
-      // For a team with remote agents, only the answer to `batch.run` comes from the host that took it.
-      isOwn ||= batch.is_here === true;
+    let isOwn = false;
+    const run = async (again?: typeof order.again): Promise<Batch> => {
+      const { began, ...batch } = await api.call('batch.run', { ...order, again, unattended: !canAsk });
+      isOwn ||= began;
+      return batch;
+    };
+    let batch = await run(order.again);
+    for (let isFollowing = true; ;) {
       if (isOwn || batch.state === 'pausing') isFollowing = false;
       if (leaving.signal.aborted && !isOwn) return batch;
       if (leaving.signal.aborted) await api.call('batch.pause', { batch_id, now: true });
@@ -92,8 +96,7 @@ export async function followBatch(api: Api, opened: Batch, order: Input<'batch.r
       // Counting the rows takes longer in a larger batch.
       await sleep(LOOK_MS + batch.counts.all / 100);
       batch = await api.call('batch.get', { batch_id });
-      if (isFollowing && !isUnderWay(batch) && !batch.problem && !leaving.signal.aborted)
-        batch = await api.call('batch.run', { ...order, again: undefined, unattended: !canAsk });
+      if (isFollowing && !isUnderWay(batch) && !batch.problem && !leaving.signal.aborted) batch = await run();
       show(batch);
       if (!isUnderWay(batch)) return batch;
     }

@@ -78,6 +78,10 @@ async function follow(api: Api, score_id: number): Promise<Score & { trials: Tri
       for (const fault of judged ? [judged.reason] : faultsOf(trial)) tell(indent(fault));
       all.push(trial);
     }
+    if (score.state === 'interrupted')
+      fail('session_lost', 'The Muster process that was running the checks has ended.', {
+        hint: 'Give the same command again, and they go on.',
+      });
     if (score.state !== 'running') return { ...score, trials: all };
     await sleep(FOLLOW_MS);
   }

@@ -36,7 +36,7 @@ export const BATCH_COMMANDS = {
     allow: z.array(z.string()).optional(),
     /** Nobody will answer, so it stops once all that is left waits for a person. */
     unattended: z.boolean().optional(),
-  })<Batch>(),
+  })<Batch & { /** It was not running before this command. */ began: boolean }>(),
   /** The rows under way are finished first, unless `now`. */
   'batch.pause': command({ batch_id, now: z.boolean().optional() })(),
   /** Allows this call of a row's, and the like in every row while this host is open. */

@@ -16,7 +16,7 @@ const LOOPING = new ProblemError(
  * One chat call, with its thinking parted from its text. It is given up once its model has long written nothing, or a
  * small one the same again, since others wait for its slot.
  */
-export async function watchedChat(
+export async function watchedCall(
   provider: Provider,
   { max_silent_seconds: seconds = DEFAULT_SILENT_SECONDS }: ResolvedModel,
   request: ChatRequest,
