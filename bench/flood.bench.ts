@@ -1,4 +1,5 @@
 // Typing in the real window while 1,000 messages a second arrive.
+// The docs' figures were taken at a load average of 6 to 10, and none on an idle machine.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { loadavg } from 'node:os';
 import { join } from 'node:path';

@@ -1,4 +1,5 @@
 // An agent's sum over a table of 500,000 rows, from the call to its result. Each is the first call of a new agent.
+// XLS, XLSB and ODS files have not been timed.
 import { expect, test } from 'vitest';
 import { startTeam } from '../e2e/kit/engine-driver';
 import { xlsxOf } from '../e2e/kit/samples/documents';
