@@ -48,6 +48,11 @@ export abstract class SqliteFile {
     }
   }
 
+  /** The driver keeps a closed connection's files open until its statements have been collected. */
+  protected forgetStatements(): void {
+    this.statements.clear();
+  }
+
   /** All use of the connection passes here, so this is where a failure can be put in words. */
   protected abstract using<T>(work: (sqlite: DatabaseSyncInstance) => T): T;
 

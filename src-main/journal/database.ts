@@ -91,6 +91,7 @@ export class Database extends SqliteFile {
   }
 
   close(): void {
+    this.forgetStatements();
     this.sqlite.close();
   }
 
