@@ -105,6 +105,7 @@ test('a chat is named by its words, or with none by its files, however long thos
   const file = { path: join(team.home, 'attachments', 'sales.csv'), text: 'North,1\n'.repeat(500) };
   await team.run(joinMessage('Which region?', [file]));
   await team.run(joinMessage('', [file]));
+  await team.run(`Attached file: ${file.path}\n\nWhich month?`);
   const chats = await team.api.call('chat.list', { team_path: team.path });
-  expect(chats.map(({ title }) => title)).toEqual(['sales.csv', 'Which region?']);
+  expect(chats.map(({ title }) => title)).toEqual(['Which month?', 'sales.csv', 'Which region?']);
 });

@@ -41,7 +41,6 @@ test.runIf(process.platform === 'linux')(
     const [home, file] = [join(cli.folder, 'user'), join(cli.folder, 'work', 'hello.txt')];
     for (const folder of ['user', 'work']) mkdirSync(join(cli.folder, folder));
     const acp = programOf(KNOWN, OPENCODE);
-    // Without the palette’s own, as an agent that is written by hand.
     acp.env = {
       ...Object.fromEntries(DISABLED.split(' ').map((name) => [`OPENCODE_DISABLE_${name}`, '1'])),
       ...Object.fromEntries(

@@ -102,6 +102,10 @@ test('the same command follows checks that outlast it, and says so if their host
   const order = { team_path: team.path, ids: ['blue'], columns: [{}], times: 1 };
   const [{ score_id }] = await api.call('check.scores', { team_path: team.path });
   expect(await api.call('check.start', order)).toEqual([score_id]);
+  const follower = start('test', team.path);
+  await follower.shows('stderr', /Following them/);
+  follower.child.kill('SIGINT');
+  await follower.ended;
   await expect(api.call('check.start', { ...order, times: 2 })).rejects.toThrow('running already');
   await api.call('check.stop', { team_path: team.path });
 

@@ -27,6 +27,7 @@ export interface Feature<Names extends CommandName = never> extends RunHooks, Ag
   commands: Commands<Names>;
   /** For a feature that starts runs by itself. A team's remote agents can serve those only in the host that has its port. */
   ownRuns?: {
+    /** Each names its team, by `team_path`, `run_id` or `batch_id`. Notices come back if they have a `team_path`. */
     startedBy: CommandName[];
     /** These ask about that work, or stop it. They follow it to that host, unless it `isHere`. */
     followedBy?: CommandName[];

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { ProblemError, fail } from '../../domain/problem';
-import { knownAs } from '../../domain/team/coding-agents';
+import { ASKING_ENV } from '../../domain/team/coding-agents';
 import type { AcpProgram } from '../../protocol/team/acp';
 import type { SkillSetup } from '../../protocol/team/skill';
 import { minimalEnvironment } from '../../skills/environment';
@@ -111,7 +111,7 @@ export async function launchOf(
     env: {
       ...minimalEnvironment(),
       ...(Object.fromEntries(places) as Launch['env']),
-      ...knownAs(program.command)?.env,
+      ...ASKING_ENV,
       ...program.env,
     },
   };

@@ -35,8 +35,10 @@ export function splitMessage(message: string): { words: string; files: Attached[
 
 /** What names a message in a list: its words or, with none, its files. The message may have been cut short. */
 export function subjectOfMessage(message: string): string {
-  const [words = '', ...blocks] = message.split(BLOCK_START);
-  return words || blocks.map((block) => fileNameOf({ path: block.replace(/\n[^]*/, '') })).join(', ');
+  const { words, files } = splitMessage(message);
+  const [said = '', cutBlock] = words.split(BLOCK_START);
+  if (cutBlock) files.push({ path: cutBlock.replace(/\n[^]*/, '') });
+  return said.trim() || files.map(fileNameOf).join(', ');
 }
 
 /** Text from outside, set so that none of it reads as a file that the user attached. */

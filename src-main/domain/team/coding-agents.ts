@@ -8,20 +8,19 @@ export interface KnownProgram {
   /** The names that its command has had, the present one first. */
   commands: [string, ...string[]];
   args?: string[];
-  /** It is started with these, unless the agent's own `env` has them. */
-  env?: Record<string, string>;
   install: string;
   /** Where the user signs in. */
   login: string;
 }
+
+/** By itself opencode asks for nothing. Every program gets this, since `npx` or a script may be what starts it. */
+export const ASKING_ENV = { OPENCODE_PERMISSION: '{"edit":"ask","bash":"ask"}' };
 
 export const OPENCODE: KnownProgram = {
   id: 'opencode',
   name: 'opencode',
   commands: ['opencode'],
   args: ['acp'],
-  // By itself it asks for nothing.
-  env: { OPENCODE_PERMISSION: '{"edit":"ask","bash":"ask"}' },
   install: 'npm install -g opencode-ai',
   login: 'opencode auth login',
 };
@@ -57,8 +56,8 @@ export function knownAs(command: string): KnownProgram | undefined {
   return KNOWN_PROGRAMS.find(({ commands }) => commands.includes(name));
 }
 
-export function programOf({ commands, args, env }: KnownProgram, command = commands[0]): AcpProgram {
-  return { command, ...(args && { args }), ...(env && { env }) };
+export function programOf({ commands, args }: KnownProgram, command = commands[0]): AcpProgram {
+  return { command, ...(args && { args }) };
 }
 
 export function agentFor(known: KnownProgram, command?: string): Agent {

@@ -102,9 +102,14 @@ async function test(api: Api, file: string, options: TestOptions): Promise<numbe
   let code: number = EXIT.done;
   const columns = [...new Set(options.model ?? [undefined])].map((model) => ({ offline, model }));
   const ids = entries.map(({ id }) => id);
+  const isFollowing = (await api.call('check.results', { team_path })).running;
   const scoreIds = await api.call('check.start', { team_path, ids, columns, times, allow });
+  if (isFollowing) tell('These checks are running in another Muster. Following them.');
   // Any other end leaves the scores open, for the same command to go on with.
-  const dispose = onceSignalled(['SIGINT'], () => void api.call('check.stop', { team_path }));
+  const dispose = onceSignalled(
+    isFollowing ? [] : ['SIGINT'],
+    () => void api.call('check.stop', { team_path }),
+  );
   for (const scoreId of scoreIds) {
     const score = await follow(api, scoreId);
     const model = offline ? 'recorded' : (score.model ?? team.model?.name ?? 'default model');

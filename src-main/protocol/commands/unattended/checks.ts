@@ -34,7 +34,8 @@ export const CHECK_COMMANDS = {
   'check.remove': command({ team_path, id: checkId })(),
   /**
    * Runs checks one at a time, and one model after another, so that a server loads each only once. It answers at once,
-   * with a score's id for each column. It goes on with the same order, if that is running or was interrupted.
+   * with a score's id for each column. It goes on with the same order, if this host is running
+   * that, or it was interrupted.
    */
   'check.start': command({
     team_path,
