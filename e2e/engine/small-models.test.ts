@@ -48,6 +48,18 @@ test.each(['greeting', 'calculation'])('a %s is answered with no plan', async (k
   expect(offered(team.model.calls)).toEqual([undefined]);
 });
 
+test.each([
+  'Write a small Python example that prints the first five squares.',
+  'Show me a function that adds 2 and 3.',
+  'Have the writer explain why 7 is prime.',
+  'Add 2 and 3, and save that as sum.txt.',
+])('what a model takes for a calculation is still planned: %s', async (request) => {
+  const script = ({ agent, results }: ModelCall) =>
+    agent === 'pm' && results.length === 0 ? [ask('writer', 'Do it')] : 'Done.';
+  const team = await startTeam(SHOP, script, { files, choose: choosing('calculation') });
+  expect((await team.run(request)).talk).toContain('pm DELEGATE_TASK writer');
+});
+
 test('a calculation is offered only to a teammate that is made for one', async () => {
   const agents = ['pm', 'writer', { id: 'ada', description: 'Does the maths.' }];
   const team = await startTeam({ agents, edges: ['pm>writer', 'pm>ada'], ...SMALL }, () => 'Here.', {

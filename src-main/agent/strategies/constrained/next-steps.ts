@@ -104,7 +104,7 @@ async function begin(task: TaskParts, menu: Menu): Promise<Decided | undefined> 
   if (isRead) return afterAttached(task, menu);
   if (mustAct || kind?.choice === 'lookup') return plan(task, first ?? menu);
   if (hasOwnTools) return planIfFitting(task, menu, questions.whichTool);
-  if (kind?.choice === 'calculation')
+  if (kind?.choice === 'calculation' && !questions.isMoreThanCalculation(assignment.task, menu))
     return planIfFitting(task, forCalculations(menu, task), questions.whichSpecialist);
   if (menu.teammates.length > 0 && !assignment.options) return plan(task, menu);
   const ways = questions.waysFor(mayBeExample(task));

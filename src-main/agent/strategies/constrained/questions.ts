@@ -45,6 +45,18 @@ export const WHETHER_WORD_PROBLEM = '[Is that a math word problem? Reply as {"ch
 export const mayBeWordProblem = (request: string): boolean =>
   /\d/.test(request) && request.includes('?') && sentencesOf(request.trim()).length > 1;
 
+const ASKS_FOR_CODE =
+  /\b(in|an?|small|short) (python|javascript|typescript|java|rust|sql|bash)\b|\b(write|give|show)\b[^.?!]{0,40}\b(code|script|function|program)\b/i;
+const ORDER_TO = /\b(?:have|ask|let|tell|get) (?:the |our |your )?(?=(.{1,60}))/gi;
+
+/** A small model takes anything about numbers for a calculation. One that wants code, a file or a teammate is a task. */
+export function isMoreThanCalculation(request: string, { teammates }: Menu): boolean {
+  const names = teammates.flatMap(({ id, name }) => [id, name]).map((name) => `${name.toLowerCase()} `);
+  const ordered = [...request.matchAll(ORDER_TO)].map(([, words = '']) => words.toLowerCase());
+  const ordersTeammate = ordered.some((words) => names.some((name) => words.startsWith(name)));
+  return ordersTeammate || ASKS_FOR_CODE.test(request) || pathsIn(request).length > 0;
+}
+
 /** That question is a task's first. */
 export const isWordProblem = (choices: string[]): boolean => choices[0] === 'yes';
 
