@@ -22,17 +22,19 @@ export function withParts<Names extends CommandName, Parts>(
   return Object.fromEntries(all.map(([name, handler]) => [name, handler.bind(undefined, parts)])) as never;
 }
 
+export interface OwnRuns {
+  /** Each names its team, by `team_path`, `run_id` or `batch_id`. Notices come back if they have a `team_path`. */
+  startedBy: CommandName[];
+  /** These ask about that work, or stop it. They follow it to that host, unless it `isHere`. */
+  followedBy?: CommandName[];
+  isHere?(teamPath: string): boolean;
+}
+
 /** All that a feature can add to the engine. The core knows a feature by nothing else. */
 export interface Feature<Names extends CommandName = never> extends RunHooks, AgentHooks, TeamHooks {
   commands: Commands<Names>;
   /** For a feature that starts runs by itself. A team's remote agents can serve those only in the host that has its port. */
-  ownRuns?: {
-    /** Each names its team, by `team_path`, `run_id` or `batch_id`. Notices come back if they have a `team_path`. */
-    startedBy: CommandName[];
-    /** These ask about that work, or stop it. They follow it to that host, unless it `isHere`. */
-    followedBy?: CommandName[];
-    isHere?(teamPath: string): boolean;
-  };
+  ownRuns?: OwnRuns;
   /** Takes a command that another host may have to carry out. `here` carries it out in this one after all. */
   route?(name: CommandName, input: unknown, here: () => unknown): Promise<unknown> | undefined;
   /**

@@ -92,8 +92,8 @@ export type Notice =
   | { type: 'triggers' }
   /** A trigger was paused, or cannot fire or start its run. `title` names it. */
   | { type: 'trigger_fault'; team_path: string; trigger_id: string; title: string; problem: Problem }
-  /** A batch moved on in this host, or one that was asked for may have in another. */
-  | { type: 'batches' }
+  /** A batch moved on in this host, or one that was asked for may have in another. One that was set going names its team. */
+  | { type: 'batches'; team_path?: string }
   /** The search for a better team moved on. */
   | { type: 'improve'; team_path: string }
   /** This host changed a team's memory. */

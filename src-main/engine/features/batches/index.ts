@@ -121,7 +121,11 @@ export function batches(parts: Parts): Feature<Prefixed<'batch'>> {
         );
         return { batch: view(id), ...changes };
       },
-      'batch.run': run,
+      async 'batch.run'(order) {
+        const batch = await run(order);
+        notices.post({ type: 'batches', team_path: batch.team_path });
+        return batch;
+      },
       async 'batch.pause'(input) {
         const { batch_id: id, now } = input;
         if ((await atOwner('batch.pause', input)) === null) return null;

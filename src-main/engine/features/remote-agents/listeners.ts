@@ -2,25 +2,27 @@ import { existsSync } from 'node:fs';
 import { fail, problem, refuseIf, valueOf } from '../../../domain/problem';
 import type { CommandName } from '../../../protocol/api';
 import { BEAT_MS } from '../../../protocol/frames/wire';
+import type { OwnRuns } from '../../feature';
 import { realPath } from '../../teams/teams';
 import type { HostLink } from './host-link';
 import type { Parts } from './parts';
 import { RemoteAgent } from './remote-agent';
 import { TeamNetwork } from './team-network';
 
-/** These put a run to work, so somebody must be listening first. */
-const STARTING: CommandName[] = ['run.start', 'run.resume', 'run.fork'];
-/** These need the team's remote agents too, so the host that has its port carries them out. */
-const PASSED: CommandName[] = [
-  'run.pause',
-  'run.streams',
-  'run.output',
-  'registry.list',
-  'registry.search',
-  'agent.log',
-  'network.invite',
-  'network.revoke',
-];
+/** The commands of a chat's own runs, and others that need the team's remote agents. */
+const CORE: OwnRuns = {
+  startedBy: ['run.start', 'run.resume', 'run.fork'],
+  followedBy: [
+    'run.pause',
+    'run.streams',
+    'run.output',
+    'registry.list',
+    'registry.search',
+    'agent.log',
+    'network.invite',
+    'network.revoke',
+  ],
+};
 
 const GONE = problem('session_lost', 'The Muster process that hosts this team does not answer.', {
   retryable: true,
@@ -64,10 +66,11 @@ export class Listeners {
 
   /** Carries out a command: here, or in the host that listens for its team. */
   route(name: CommandName, input: unknown, here: () => unknown): Promise<unknown> | undefined {
-    const ownRuns = this.parts.features.flatMap((feature) => feature.ownRuns ?? []);
-    const starts = STARTING.includes(name) || ownRuns.some(({ startedBy }) => startedBy.includes(name));
+    const ownRuns = [CORE, ...this.parts.features.flatMap((feature) => feature.ownRuns ?? [])];
+    // Before a run is put to work, somebody must be listening.
+    const starts = ownRuns.some(({ startedBy }) => startedBy.includes(name));
     const followed = ownRuns.find(({ followedBy }) => followedBy?.includes(name));
-    const team = starts || followed || PASSED.includes(name) ? this.teamOf(input as Subject) : undefined;
+    const team = starts || followed ? this.teamOf(input as Subject) : undefined;
     if (team === undefined || followed?.isHere?.(team) || !this.parts.records.listener(team))
       return undefined;
     return this.atListener(this.of(team), name, input, here, starts);
@@ -100,8 +103,6 @@ export class Listeners {
       return await (network.hostLink ? this.pass(network.hostLink, name, input) : here());
     } finally {
       if (starts) network.wanted -= 1;
-      // Views follow another host's batch once they have asked for it.
-      if (name === 'batch.run') this.parts.notices.post({ type: 'batches' });
     }
   }
 
