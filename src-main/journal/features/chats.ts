@@ -9,7 +9,6 @@ const TITLE_CHARS = 120;
 /** Of the first message, with room for its files' paths. */
 const OPENING_CHARS = 1000;
 const OF_CHAT = 'FROM runs WHERE team_path = last.team_path AND chat_id = last.chat_id';
-const FIRST_EVENT = `FROM events WHERE run = (SELECT min(id) ${OF_CHAT}) AND seq = 1`;
 
 type Row = Omit<ChatSummary, 'title'> & { name: string | null; origin: string; opening: string };
 
@@ -37,9 +36,10 @@ export class Chats {
     ];
     const rows = this.database.all<Row>(
       `SELECT chat_id, team_path, team_name, pinned, status = 'running' AS running, (SELECT max(started_at) ${OF_CHAT}) AS updated_at,
-         name, (SELECT substr(body ->> 'prompt', 1, ${OPENING_CHARS}) ${FIRST_EVENT}) AS opening,
-         (SELECT iif(body ->> 'fork' IS NULL, '', 'Fork: ') || coalesce(body ->> '$.visit.caller' || ': ', '') ${FIRST_EVENT}) AS origin
+         name, coalesce(substr(body ->> 'prompt', 1, ${OPENING_CHARS}), '') AS opening,
+         iif(body ->> 'fork' IS NULL, '', 'Fork: ') || coalesce(body ->> '$.visit.caller' || ': ', '') AS origin
        FROM runs last LEFT JOIN chats USING (chat_id)
+         LEFT JOIN events ON run = (SELECT min(id) ${OF_CHAT}) AND seq = 1
        WHERE ${clauses.filter(Boolean).join(' AND ')} ORDER BY id DESC LIMIT ?`,
       ...[team_path, chat_id].filter((value) => value !== undefined),
       limit,
