@@ -1,4 +1,4 @@
-// What features do with a task before and after the loop's rounds. Each is loaded at the first task that needs it.
+// What features do with a task before and after the loop's rounds. The larger ones are loaded at their first use.
 import { citationsIn } from '../domain/citations/syntax';
 import { hasAbility } from '../domain/team/agents';
 import { QUERY_TABLE, SEARCH_DOCUMENTS } from '../protocol/team/skill';

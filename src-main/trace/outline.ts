@@ -1,5 +1,6 @@
 // The shape of a run without its text: a few numbers for each event, in columns that are indexed by sequence number.
 // Filters, the waterfall and the diagnosis work on these alone, and fetch the few events that they show.
+import { groupBy } from '../domain/groups';
 import { USER } from '../protocol/hiacp';
 import type { Usage } from '../protocol/team/model';
 
@@ -245,7 +246,5 @@ export function remembered<Value>(): (outline: Outline, key: string, compute: ()
 
 /** The events that share a key, in the order of each group's first. */
 export function grouped(seqs: number[], keyOf: (seq: number) => unknown): [number, ...number[]][] {
-  const groups = new Map<unknown, [number, ...number[]]>();
-  for (const seq of seqs) if (!groups.get(keyOf(seq))?.push(seq)) groups.set(keyOf(seq), [seq]);
-  return [...groups.values()];
+  return [...groupBy(seqs, keyOf).values()] as [number, ...number[]][];
 }

@@ -12,7 +12,7 @@ export function placeOfChat(
   document: TeamDocument,
   { chat_id, workspace }: { chat_id?: string; workspace?: string },
 ): TeamPlace {
-  const [last] = chat_id === undefined ? [] : journal.list({ chat_id, limit: 1 });
+  const last = chat_id === undefined ? undefined : journal.lastTurn(chat_id);
   const wanted = workspace ?? (last && chosenFolderOf(journal.startOf(last.run_id)));
   const chosen = wanted === undefined ? document.workspace : checkFolder(wanted, document, home);
   const place = placeOf(document);

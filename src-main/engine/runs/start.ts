@@ -171,14 +171,14 @@ export class RunStarter {
 
   lastInputs(chat_id: string): InputValues {
     const { journal } = this.parts.store;
-    const [last] = journal.list({ chat_id, limit: 1 });
+    const last = journal.lastTurn(chat_id);
     return (last && journal.startOf(last.run_id).inputs) ?? {};
   }
 
   /** A new message takes the place of a turn that waits at a limit. That turn ends, so that the new one knows of it. */
   private endTurnAtLimit(chat_id: string): void {
     const { journal } = this.parts.store;
-    const [last] = journal.list({ chat_id, limit: 1 });
+    const last = journal.lastTurn(chat_id);
     if (last?.status !== 'paused' || journal.claim(last.run_id) !== undefined) return;
     try {
       const run = this.parts.runs.load(last.run_id);

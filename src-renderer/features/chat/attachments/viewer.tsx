@@ -2,6 +2,7 @@ import { Download, FileQuestionMark } from 'lucide-react';
 import { type ReactElement, useMemo } from 'react';
 import { attempt } from '@domain/attempt';
 import { fileNameOf } from '@domain/files/attached';
+import { fenced } from '@domain/words/prose';
 import type { Output } from '@protocol/api';
 import type { FileRef } from '@protocol/hiacp';
 import { api } from '../../../bridge/api';
@@ -47,12 +48,9 @@ export function Content({
   }
   const shown = text.slice(0, PREVIEW_CHARS);
   const ending = /\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? '';
-  const fence = '`'.repeat(
-    (shown.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2) + 1,
-  );
   return (
     <>
-      <Markdown text={ending === 'md' ? shown : `${fence}${ending}\n${shown.trimEnd()}\n${fence}`} />
+      <Markdown text={ending === 'md' ? shown : fenced(shown, ending)} />
       {shown !== text && <p className="faint">This is its beginning. Save it to read the rest.</p>}
     </>
   );
