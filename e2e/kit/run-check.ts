@@ -13,7 +13,8 @@ interface Order {
 /** Runs one check once, as the window does. Gives its first trial, and nothing if it was stopped before that. */
 export async function runCheck(api: Api, { team_path, id, offline, model, allow }: Order) {
   const columns = [{ offline, model }];
-  const [score_id] = await api.call('check.start', { team_path, ids: [id], columns, times: 1, allow });
+  const order = { team_path, ids: [id], columns, times: 1, allow };
+  const [score_id] = (await api.call('check.start', order)).score_ids;
   await expect.poll(() => api.call('check.results', { team_path })).toMatchObject({ running: false });
   const { checks, trials } = await api.call('check.score', { score_id });
   if (checks[0].problem) throw new ProblemError(checks[0].problem);

@@ -101,7 +101,7 @@ test('the same command follows checks that outlast it, and says so if their host
   const { api } = await team.openHost();
   const order = { team_path: team.path, ids: ['blue'], columns: [{}], times: 1 };
   const [{ score_id }] = await api.call('check.scores', { team_path: team.path });
-  expect(await api.call('check.start', order)).toEqual([score_id]);
+  expect(await api.call('check.start', order)).toEqual({ score_ids: [score_id], began: false });
   const follower = start('test', team.path);
   await follower.shows('stderr', /Following them/);
   follower.child.kill('SIGINT');

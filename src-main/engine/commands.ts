@@ -27,8 +27,9 @@ function openApprovals({ store, runs }: Core): OpenApproval[] {
 }
 
 type Names =
-  | Prefixed<'app' | 'settings' | 'team' | 'approval' | 'grant'>
-  | `run.${'list' | 'get' | 'events' | 'streams' | 'pause' | 'stop' | 'interject' | 'answer'}`
+  | Prefixed<'app' | 'settings' | 'team' | 'grant'>
+  | 'approval.list'
+  | `run.${'list' | 'get' | 'events' | 'streams' | 'pause'}`
   | 'trace.excerpt'
   | 'cancel'
   | 'registry.list'
@@ -90,11 +91,7 @@ export const CORE_COMMANDS: Handlers<Names, Core> = {
     runs.release(run);
     return true;
   },
-  'run.stop': ({ steering }, input) => steering.stop(input),
-  'run.interject': ({ steering }, input) => steering.interject(input),
-  'run.answer': ({ steering }, input) => steering.answer(input),
 
-  'approval.respond': ({ steering }, input) => steering.respond(input),
   'approval.list': openApprovals,
   'grant.list': ({ store }) => store.preferences.grants(),
   'grant.revoke': ({ store }, { grant_id }) => (store.preferences.revokeGrant(grant_id), null),

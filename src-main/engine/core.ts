@@ -14,7 +14,6 @@ import { ActiveRuns } from './runs/active-runs';
 import type { OutlineJobs } from './runs/jobs';
 import type { RunRules } from './runs/rules/settle';
 import { RunStarter } from './runs/start';
-import { Steering } from './runs/steering';
 import { OpenTeam } from './teams/open-team';
 import { Teams } from './teams/teams';
 import { Threads } from './threads';
@@ -45,7 +44,6 @@ export interface Core extends Pick<Shared, 'buildFolder' | 'secrets' | 'embedded
   modelSlots: ModelSlots;
   runs: ActiveRuns;
   starter: RunStarter;
-  steering: Steering;
   threads: Threads;
   outlines: OutlineJobs;
   cancellations: Cancellations;
@@ -92,7 +90,6 @@ export function createCore(shared: Shared, home: string, store: Store, hooks: Fe
     runs,
     cancellations,
     starter: new RunStarter({ home, store, teams, secrets, agentSetup, runs, hooks }),
-    steering: new Steering(runs, store),
     openTeam: new OpenTeam({ teams, agentSetup, agents, runs, hooks }),
     threads,
     outlines: threads.shared('runs'),

@@ -15,7 +15,8 @@ import { type Commands, type Feature, commandsOf, withParts } from './feature';
 import { createFeatures } from './features';
 import { FEATURE_RULES } from './features/rules';
 import { Maintenance } from './maintenance';
-import { OtherHosts } from './other-hosts';
+import { OtherHosts, PassTo } from './other-hosts';
+import { STEERING } from './runs/steering';
 import { realPath } from './teams/teams';
 
 /** Commands that only a host with a window has. Both must outlast the engine, which a repair closes. */
@@ -64,7 +65,8 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
         const parsed = parseInput(COMMANDS[command].input, input);
         const here = (): unknown => handler(parsed as never);
         const routed = firstOf(features, (one) => one.route?.(command, parsed, here));
-        return { ok: true, value: await (routed ?? here()) };
+        const value = await (routed ?? here());
+        return value instanceof PassTo ? await otherHosts.pass(value, name, input) : { ok: true, value };
       } catch (error) {
         return { ok: false, problem: shared.secrets.hide(toProblem(error)) };
       }
@@ -75,11 +77,14 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
   features.push(...added);
   const commands: Commands<Exclude<CommandName, HostCommand>> & EngineOptions['hostCommands'] = {
     ...withParts(core, CORE_COMMANDS),
+    ...withParts(core, STEERING),
     ...core.starter.commands,
     ...commandsOf(added),
     ...options.hostCommands,
   };
-  const otherHosts = new OtherHosts(store, transport.invoke, (runId) => core.notices.runChanged(runId));
+  const otherHosts: OtherHosts = new OtherHosts(store, transport.invoke, (runId) =>
+    core.notices.runChanged(runId),
+  );
 
   async function close(): Promise<void> {
     otherHosts.close();

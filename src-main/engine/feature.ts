@@ -1,9 +1,11 @@
 import type { CommandName, Output, ParsedInput } from '../protocol/api';
 import type { AgentHooks } from './agents/hooks';
+import type { PassTo } from './other-hosts';
 import type { RunHooks } from './runs/hooks';
 import type { TeamHooks } from './teams/open-team';
 
-type Handler<Name extends CommandName> = (input: ParsedInput<Name>) => Output<Name> | Promise<Output<Name>>;
+type Outcome<Name extends CommandName> = Output<Name> | PassTo;
+type Handler<Name extends CommandName> = (input: ParsedInput<Name>) => Outcome<Name> | Promise<Outcome<Name>>;
 
 export type Commands<Names extends CommandName> = { [Name in Names]: Handler<Name> };
 
@@ -35,7 +37,7 @@ export interface Feature<Names extends CommandName = never> extends RunHooks, Ag
   commands: Commands<Names>;
   /** For a feature that starts runs by itself. A team's remote agents can serve those only in the host that has its port. */
   ownRuns?: OwnRuns;
-  /** Takes a command that another host may have to carry out. `here` carries it out in this one after all. */
+  /** Takes a command that may be another host's. Gives `PassTo`, or else what `here` gives, which carries it out. */
   route?(name: CommandName, input: unknown, here: () => unknown): Promise<unknown> | undefined;
   /**
    * Deletes what it keeps of these runs. May give the bytes that this freed. The journal has given its space back once

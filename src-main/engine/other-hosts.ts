@@ -1,9 +1,19 @@
 import type { Store } from '../journal/store';
 import type { Transport } from '../protocol/api';
+import type { Problem, Result } from '../protocol/problem';
 
 const POLL_MS = 100;
 
-/** Follows what other hosts do in the data folder, and carries out the commands that they pass to this one. */
+/** What a command gives in place of its result, where another host must carry it out. */
+export class PassTo {
+  constructor(
+    readonly hostId: string,
+    /** For a command that is not safe to give twice: it fails with this if that host ends, or `signal` aborts. */
+    readonly unlessGone?: { problem: Problem; signal: AbortSignal },
+  ) {}
+}
+
+/** Follows what other hosts do in the data folder, passes commands to them, and carries out those that they pass. */
 export class OtherHosts {
   private readonly timer = setInterval(() => this.look(), POLL_MS);
   private version: number;
@@ -18,6 +28,12 @@ export class OtherHosts {
     this.version = store.foreignVersion();
     this.lastChange = store.journal.lastChange();
     this.running = store.journal.runningElsewhere();
+  }
+
+  /** If that host ends before it answers, the command is given here again, and finds who has the work now. */
+  async pass({ hostId, unlessGone }: PassTo, name: string, input: unknown): Promise<Result<unknown>> {
+    const result = await this.store.commands.pass(hostId, name, input, unlessGone?.signal);
+    return result ?? (unlessGone ? { ok: false, problem: unlessGone.problem } : this.invoke(name, input));
   }
 
   close(): void {

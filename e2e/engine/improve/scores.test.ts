@@ -46,7 +46,7 @@ test('a table of cases is scored through a restart, and two scores compare', asy
   expect(await team.api.call('check.list', { team_path })).toMatchObject([{ id: 'sizes', rows: 4 }]);
   const columns = [{}, { model: 'other' }];
   const order = { team_path, ids: ['sizes'], columns, times: 1, allow: ['*'], resumes: true };
-  const [before, after] = await team.api.call('check.start', order);
+  const [before, after] = (await team.api.call('check.start', order)).score_ids;
   await killed.opened;
   await team.engine.close();
   isKilled = true;

@@ -1,11 +1,11 @@
 import { firstOf } from '../../domain/first-of';
-import { toProblem, valueOf } from '../../domain/problem';
+import { toProblem } from '../../domain/problem';
 import { prefixEntry } from '../../domain/run/approvals';
 import { RunState } from '../../domain/run/run-state';
 import type { Task } from '../../domain/run/task';
 import type { Store } from '../../journal/store';
 import { ModelSlots } from '../../models/slots';
-import type { CommandName, Notice } from '../../protocol/api';
+import type { Notice } from '../../protocol/api';
 import type { Preview } from '../../protocol/events/approval';
 import type { RunEvent, RunSummary } from '../../protocol/events/events';
 import type { Problem } from '../../protocol/problem';
@@ -17,6 +17,7 @@ import { AgentRegistry } from '../agents/registry';
 import type { Secrets } from '../agents/secrets';
 import { specsOfRun } from '../agents/specs';
 import { Notices } from '../notices';
+import { PassTo } from '../other-hosts';
 import { Dispatcher } from './dispatcher';
 import { isGranted } from './grants';
 import type { RunHooks } from './hooks';
@@ -145,18 +146,15 @@ export class ActiveRuns implements RunObserver {
   }
 
   /**
-   * Carries out what a person does to a run. Only its owner can write it, so `command` is passed to that host. A run
-   * without an owner is claimed just long enough to record this.
+   * Carries out what a person does to a run. Only its owner can write it. A run without one is claimed just long enough
+   * to record this.
    */
-  async steer(runId: string, command: [CommandName, unknown], act: (run: Run) => void): Promise<null> {
-    const { journal, commands } = this.parts.store;
+  steer(runId: string, act: (run: Run) => void): PassTo | null {
+    const { journal } = this.parts.store;
     const owned = this.owned(runId);
     const needsClaim = !owned && this.summary(runId).ended_at === null;
     const owner = needsClaim ? journal.claim(runId) : undefined;
-    if (owner !== undefined) {
-      const result = await commands.pass(owner, ...command);
-      return result ? (valueOf(result) as null) : this.steer(runId, command, act);
-    }
+    if (owner !== undefined) return new PassTo(owner);
     try {
       const run = owned ?? this.load(runId);
       refuseImported(run.state.start);

@@ -9,7 +9,8 @@ import { isWithAgent } from '../../domain/run/task';
 import type { Store } from '../../journal/store';
 import type { ParsedInput } from '../../protocol/api';
 import { USER } from '../../protocol/hiacp';
-import { ActiveRuns } from './active-runs';
+import type { Handlers } from '../feature';
+import type { ActiveRuns } from './active-runs';
 import { grantsFor } from './grants';
 import { Run } from './run';
 
@@ -82,27 +83,13 @@ function respond(
   run.record({ type: 'approval_resolved', approval_id, decision, supplied });
 }
 
-/** Each takes the input of its command, and is carried out by whichever host owns the run. */
-export class Steering {
-  constructor(
-    private readonly runs: ActiveRuns,
-    private readonly store: Store,
-  ) {}
-
-  stop(input: ParsedInput<'run.stop'>): Promise<null> {
-    return this.runs.steer(input.run_id, ['run.stop', input], stop);
-  }
-
-  interject(input: ParsedInput<'run.interject'>): Promise<null> {
-    return this.runs.steer(input.run_id, ['run.interject', input], (run) => interject(run, input));
-  }
-
-  answer(input: ParsedInput<'run.answer'>): Promise<null> {
-    return this.runs.steer(input.run_id, ['run.answer', input], (run) => answer(run, input));
-  }
-
-  respond(input: ParsedInput<'approval.respond'>): Promise<null> {
-    const runId = this.store.journal.runOfApproval(input.approval_id);
-    return this.runs.steer(runId, ['approval.respond', input], (run) => respond(run, input, this.store));
-  }
-}
+export const STEERING: Handlers<
+  'run.stop' | 'run.interject' | 'run.answer' | 'approval.respond',
+  { runs: ActiveRuns; store: Store }
+> = {
+  'run.stop': ({ runs }, { run_id }) => runs.steer(run_id, stop),
+  'run.interject': ({ runs }, input) => runs.steer(input.run_id, (run) => interject(run, input)),
+  'run.answer': ({ runs }, input) => runs.steer(input.run_id, (run) => answer(run, input)),
+  'approval.respond': ({ runs, store }, input) =>
+    runs.steer(store.journal.runOfApproval(input.approval_id), (run) => respond(run, input, store)),
+};

@@ -4,14 +4,15 @@
 // by the same claim as a run.
 import { existsSync } from 'node:fs';
 import { isBatchChat } from '../../../domain/batches';
-import { fail, valueOf } from '../../../domain/problem';
+import { fail } from '../../../domain/problem';
 import { batchScopeOf } from '../../../domain/features/batch-scope';
 import { omit } from '../../../domain/record';
 import { prefixEntry } from '../../../domain/run/approvals';
 import type { StoredBatch } from '../../../journal/features/batches';
-import type { CommandName, Output, ParsedInput } from '../../../protocol/api';
+import type { Output, ParsedInput } from '../../../protocol/api';
 import type { Batch } from '../../../protocol/views/batch';
 import type { Feature, Prefixed } from '../../feature';
+import { PassTo } from '../../other-hosts';
 import { realPath } from '../../teams/teams';
 import { allowedAs } from '../skills/allow-list';
 import { openBatch } from './open';
@@ -49,7 +50,7 @@ function viewOf({ store, notices }: Parts, stored: StoredBatch): Batch {
 
 /** A run of a team for each row of a file. */
 export function batches(parts: Parts): Feature<Prefixed<'batch'>> {
-  const { store, notices, runs, steering, api } = parts;
+  const { store, notices, runs, api } = parts;
   const runners = new Map<string, Runner>();
   const working = new Set<Promise<void>>();
   /** By batch, what a person has allowed for all of its rows. */
@@ -57,23 +58,19 @@ export function batches(parts: Parts): Feature<Prefixed<'batch'>> {
   let isClosed = false;
   const view = (id: string): Batch => viewOf(parts, store.batches.get(id));
 
-  /** Carries a command to the host that has the batch. Undefined if that is this one, or none. */
-  async function atOwner<Name extends CommandName>(
-    name: Name,
-    input: { batch_id: string },
-  ): Promise<Output<Name> | undefined> {
-    const owner = store.batches.liveOwnerOf(store.batches.get(input.batch_id));
-    const result = owner && owner !== store.claims.hostId && (await store.commands.pass(owner, name, input));
-    return result ? (valueOf(result) as Output<Name>) : undefined;
+  /** Undefined if this host has the batch, or none has. */
+  function toOwner(id: string): PassTo | undefined {
+    const owner = store.batches.liveOwnerOf(store.batches.get(id));
+    return owner && owner !== store.claims.hostId ? new PassTo(owner) : undefined;
   }
 
-  async function run(order: ParsedInput<'batch.run'>): Promise<Output<'batch.run'>> {
+  async function run(order: ParsedInput<'batch.run'>): Promise<Output<'batch.run'> | PassTo> {
     const { batch_id: id, again } = order;
     if (!store.batches.get(id).isWhole) await openBatch(parts, store.batches.get(id));
     if (store.batches.claim(id)) {
       if (again === 'all') fail('conflict', 'The batch is running.', { hint: 'Pause it first.' });
-      if (again === 'failed' && !(await atOwner('batch.run', order))) await runners.get(id)?.requeue(order);
-      return { ...view(id), began: false };
+      if (again === 'failed') await runners.get(id)?.requeue(order);
+      return (again === 'failed' && toOwner(id)) || { ...view(id), began: false };
     }
     try {
       const runner = await Runner.prepare(parts, store.batches.get(id), order, granted.get(id) ?? []);
@@ -92,9 +89,7 @@ export function batches(parts: Parts): Feature<Prefixed<'batch'>> {
     return { ...view(id), began: true };
   }
 
-  async function allow(input: ParsedInput<'batch.allow'>): Promise<null> {
-    if ((await atOwner('batch.allow', input)) === null) return null;
-    const { batch_id, approval_id } = input;
+  async function allow({ batch_id, approval_id }: ParsedInput<'batch.allow'>): Promise<null> {
     const state = runs.stateOf(store.journal.runOfApproval(approval_id));
     const approval = state.approvals.get(approval_id);
     const scope = approval && batchScopeOf(approval);
@@ -103,9 +98,17 @@ export function batches(parts: Parts): Feature<Prefixed<'batch'>> {
     const name = scope.prefix
       ? prefixEntry(skill, scope.prefix)
       : (allowedAs(state.agents.get(id) ?? { id }, skill) ?? skill);
-    await steering.respond({ approval_id, decision: 'allow-once' });
+    await api.call('approval.respond', { approval_id, decision: 'allow-once' });
     granted.set(batch_id, [...(granted.get(batch_id) ?? []), name]);
     runners.get(batch_id)?.allow([name]);
+    return null;
+  }
+
+  function pause({ batch_id: id, now }: ParsedInput<'batch.pause'>): null {
+    const { stretch } = store.batches.get(id);
+    if (stretch && runners.has(id)) store.batches.change(id, { stretch: { ...stretch, pausing: true } });
+    runners.get(id)?.pause(now);
+    notices.post({ type: 'batches' });
     return null;
   }
 
@@ -122,20 +125,12 @@ export function batches(parts: Parts): Feature<Prefixed<'batch'>> {
         return { batch: view(id), ...changes };
       },
       async 'batch.run'(order) {
-        const batch = await run(order);
-        notices.post({ type: 'batches', team_path: batch.team_path });
-        return batch;
+        const outcome = await run(order);
+        notices.post({ type: 'batches', team_path: store.batches.get(order.batch_id).team_path });
+        return outcome;
       },
-      async 'batch.pause'(input) {
-        const { batch_id: id, now } = input;
-        if ((await atOwner('batch.pause', input)) === null) return null;
-        const { stretch } = store.batches.get(id);
-        if (stretch && runners.has(id)) store.batches.change(id, { stretch: { ...stretch, pausing: true } });
-        runners.get(id)?.pause(now);
-        notices.post({ type: 'batches' });
-        return null;
-      },
-      'batch.allow': allow,
+      'batch.pause': (input) => toOwner(input.batch_id) ?? pause(input),
+      'batch.allow': (input) => toOwner(input.batch_id) ?? allow(input),
       'batch.list': ({ team_path }) => store.batches.of(realPath(team_path)).map((one) => viewOf(parts, one)),
       'batch.get': ({ batch_id }) => view(batch_id),
       'batch.rows': ({ batch_id, only: state, offset, limit }) =>

@@ -3,16 +3,7 @@ import type { Core } from '../../core';
 
 export interface Parts extends Pick<
   Core,
-  | 'store'
-  | 'teams'
-  | 'starter'
-  | 'steering'
-  | 'runs'
-  | 'agents'
-  | 'agentSetup'
-  | 'secrets'
-  | 'notices'
-  | 'threads'
+  'store' | 'teams' | 'starter' | 'runs' | 'agents' | 'agentSetup' | 'secrets' | 'notices' | 'threads'
 > {
   api: Api;
 }

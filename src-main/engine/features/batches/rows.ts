@@ -46,7 +46,7 @@ export function failRow({ store, secrets }: Parts, batchId: string, row: StoredR
 export async function stopRows(parts: Parts, batchId: string, rows: StoredRow[]): Promise<void> {
   for (const row of rows) {
     const run = openRunOf(parts, batchId, row);
-    if (run?.ended_at === null) await parts.steering.stop({ run_id: run.run_id });
+    if (run?.ended_at === null) await parts.api.call('run.stop', { run_id: run.run_id });
     if (run) settleRow(parts, batchId, row, parts.runs.stateOf(run.run_id));
   }
 }

@@ -1,3 +1,4 @@
+import type { Api } from '../../../protocol/api';
 import type { Core } from '../../core';
 import type { Copies } from '../changes';
 
@@ -13,9 +14,9 @@ export interface Parts extends Pick<
   | 'modelSlots'
   | 'runs'
   | 'starter'
-  | 'steering'
   | 'notices'
   | 'threads'
 > {
+  api: Api;
   copies: Copies;
 }

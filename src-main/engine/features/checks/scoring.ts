@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { newId } from '../../../bus/ids';
 import { fail, resultOf } from '../../../domain/problem';
 import type { ScoreBody, StoredScore } from '../../../journal/features/scores';
-import type { ParsedInput } from '../../../protocol/api';
+import type { Output, ParsedInput } from '../../../protocol/api';
 import { findCheck } from '../../../team-files/checks';
 import type { PinnedTeam } from '../../runs/start';
 import { casesOf, fingerprintOf } from './cases';
@@ -27,8 +27,8 @@ const orderOf = ({ version, offline, model, times, allow, checks }: ScoreBody): 
   ]);
 
 /** Ends the run that a dead host left, so that it does not wait for the user. */
-export async function stopLeftRun({ steering }: Parts, run_id: string | undefined): Promise<void> {
-  if (run_id) await resultOf(() => steering.stop({ run_id }));
+export async function stopLeftRun({ api }: Parts, run_id: string | undefined): Promise<void> {
+  if (run_id) await resultOf(() => api.call('run.stop', { run_id }));
 }
 
 export class Scoring {
@@ -48,7 +48,7 @@ export class Scoring {
     times,
     allow,
     resumes,
-  }: ParsedInput<'check.start'>): Promise<number[]> {
+  }: ParsedInput<'check.start'>): Promise<Output<'check.start'>> {
     const { parts } = this;
     const { scores } = parts.store;
     const pinned = await parts.starter.pin(team_path);
@@ -78,7 +78,8 @@ export class Scoring {
         underWay.map((id) => orderOf(scores.get(id))),
         bodies.map(orderOf),
       );
-      return isSame ? underWay : fail('conflict', 'The checks of this team are running already.');
+      if (!isSame) fail('conflict', 'The checks of this team are running already.');
+      return { score_ids: underWay, began: false };
     }
     const recent = scores.of(path, RECENT);
     const scoreIds = bodies.map((body) => {
@@ -86,7 +87,7 @@ export class Scoring {
       return same?.score_id ?? scores.add(path, body);
     });
     this.begin(pinned, scoreIds);
-    return scoreIds;
+    return { score_ids: scoreIds, began: true };
   }
 
   /** Goes on with what a window had started. A score of an earlier version of the team stays as far as it got. */

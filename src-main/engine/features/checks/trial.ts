@@ -143,10 +143,10 @@ export async function runTrial(
     if (!state.stopping && !state.finished) {
       obstacles = obstacleIn(state, check, timed(), answers.length);
       const [question] = state.openQuestions();
-      if (signal.aborted || obstacles.length > 0) await parts.steering.stop({ run_id });
+      if (signal.aborted || obstacles.length > 0) await parts.api.call('run.stop', { run_id });
       else if (question) {
         const text = answers.shift() ?? '';
-        await parts.steering.answer({ run_id, request_id: question.id, text });
+        await parts.api.call('run.answer', { run_id, request_id: question.id, text });
       }
     }
     await sleep(POLL_MS);

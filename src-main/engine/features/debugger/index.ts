@@ -63,7 +63,7 @@ export function debugging({ runs }: Parts): Feature<Prefixed<'debug'>> {
   const steered =
     <Name extends Prefixed<'debug'>>(name: Name) =>
     (input: ParsedInput<Name>) =>
-      runs.steer(input.run_id, [name, input], (run) => DEBUG_ACTIONS[name](run, input));
+      runs.steer(input.run_id, (run) => DEBUG_ACTIONS[name](run, input));
   return {
     commands: {
       'debug.breakpoints': steered('debug.breakpoints'),

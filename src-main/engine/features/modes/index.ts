@@ -2,11 +2,13 @@
 // preview, which only Muster's own code sets. The answer to `authorize` then says how far the call's commands are
 // confined.
 import { modeOf } from '../../../domain/features/modes';
+import { attempt } from '../../../domain/attempt';
 import { fail } from '../../../domain/problem';
 import type { ParsedInput } from '../../../protocol/api';
 import type { Mode } from '../../../protocol/events/mode';
 import type { Core } from '../../core';
 import type { Feature } from '../../feature';
+import type { PassTo } from '../../other-hosts';
 import {
   isFreeOfApproval,
   modeOfAskedTeam,
@@ -37,14 +39,14 @@ function modeAtStart(
 }
 
 /** The runs of the user's other teams that work for this one follow it. */
-function changeMode(runs: Parts['runs'], input: ParsedInput<'run.set_mode'>): Promise<null> {
-  return runs.steer(input.run_id, ['run.set_mode', input], (run) => {
+function changeMode(runs: Parts['runs'], input: ParsedInput<'run.set_mode'>): PassTo | null {
+  return runs.steer(input.run_id, (run) => {
     if (run.state.finished) fail('run_not_active', 'The run has ended.');
     run.record(...setMode(run.state, input.mode));
     run.record(...settleByMode(run.state));
     run.record(...stopByMode(run.state, Date.now()));
     for (const inner of runs.all().filter(({ state }) => state.start.visit?.from_run === run.id))
-      void changeMode(runs, { run_id: inner.id, mode: modeOfAskedTeam(input.mode) }).catch(() => {});
+      attempt(() => changeMode(runs, { run_id: inner.id, mode: modeOfAskedTeam(input.mode) }));
   });
 }
 

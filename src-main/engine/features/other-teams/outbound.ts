@@ -93,7 +93,7 @@ export class OutboundCalls {
   /** The user may have answered in the other team's chat meanwhile. */
   async decide(approval_id: string, decision: Decision, supplied?: string): Promise<void> {
     try {
-      await this.parts.steering.respond({ approval_id, decision, supplied });
+      await this.parts.api.call('approval.respond', { approval_id, decision, supplied });
     } catch (error) {
       if (toProblem(error).code !== 'already_answered') throw error;
     }
@@ -124,7 +124,7 @@ export class OutboundCalls {
     if (!agents.get(task.agentId)?.a2a) {
       try {
         const run_id = runIdOf(start.team_path, messageIdOf(run, task));
-        return void (await this.parts.steering.stop({ run_id }));
+        return void (await this.parts.api.call('run.stop', { run_id }));
       } catch (error) {
         if (toProblem(error).code !== 'not_found') throw error;
       }

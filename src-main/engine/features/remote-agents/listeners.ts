@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import { fail, problem, refuseIf, valueOf } from '../../../domain/problem';
+import { fail, problem, refuseIf } from '../../../domain/problem';
 import type { CommandName } from '../../../protocol/api';
 import { BEAT_MS } from '../../../protocol/frames/wire';
 import type { OwnRuns } from '../../feature';
+import { PassTo } from '../../other-hosts';
 import { realPath } from '../../teams/teams';
-import type { HostLink } from './host-link';
 import type { Parts } from './parts';
 import { RemoteAgent } from './remote-agent';
 import { TeamNetwork } from './team-network';
@@ -73,7 +73,7 @@ export class Listeners {
     const team = starts || followed ? this.teamOf(input as Subject) : undefined;
     if (team === undefined || followed?.isHere?.(team) || !this.parts.records.listener(team))
       return undefined;
-    return this.atListener(this.of(team), name, input, here, starts);
+    return this.atListener(this.of(team), here, starts);
   }
 
   async close(): Promise<void> {
@@ -89,36 +89,19 @@ export class Listeners {
     return run_id === undefined || runs.owned(run_id) ? undefined : runs.summary(run_id).team_path;
   }
 
-  private async atListener(
-    network: TeamNetwork,
-    name: CommandName,
-    input: unknown,
-    here: () => unknown,
-    starts: boolean,
-  ): Promise<unknown> {
+  private async atListener(network: TeamNetwork, here: () => unknown, starts: boolean): Promise<unknown> {
     if (starts) network.wanted += 1;
     try {
       if (!network.listening) await network.settle();
       if (starts) refuseIf(network.problem);
-      return await (network.hostLink ? this.pass(network.hostLink, name, input) : here());
+      if (!network.hostLink) return await here();
+      const { hostId, ready, ended } = network.hostLink;
+      // Once it hears that host, it misses none of the text that the command brings about.
+      await ready;
+      return new PassTo(hostId, { problem: GONE, signal: ended.signal });
     } finally {
       if (starts) network.wanted -= 1;
     }
-  }
-
-  /** It waits until it hears that host, so that it misses none of the text that the command brings about. */
-  private async pass(
-    { hostId, ready, ended }: HostLink,
-    name: CommandName,
-    input: unknown,
-  ): Promise<unknown> {
-    await ready;
-    return valueOf(
-      (await this.parts.store.commands.pass(hostId, name, input, ended.signal)) ?? {
-        ok: false,
-        problem: GONE,
-      },
-    );
   }
 
   private look(): void {

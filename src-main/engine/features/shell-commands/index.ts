@@ -91,7 +91,7 @@ export function shellCommands({ runs, secrets, notices }: Parts): Feature<'run.o
         return { text: log?.since(from) ?? '', to: log?.length ?? 0 };
       },
       'run.stop_command': (input) =>
-        runs.steer(input.run_id, ['run.stop_command', input], (run) => {
+        runs.steer(input.run_id, (run) => {
           const command = commandOf(run, input.id);
           backgrounds.get(run)?.stop(command);
         }),

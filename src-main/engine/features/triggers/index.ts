@@ -91,10 +91,10 @@ const firingCommands: Handlers<Names, WithRunner> = {
   'trigger.firing': (parts, { run_id }) => firingWith(parts, run_id),
 
   async 'trigger.cancel'(parts, { run_id }) {
-    const { store, runner, steering, notices } = parts;
+    const { store, runner, api, notices } = parts;
     await runner.runs.started(run_id);
     const firing = firingWith(parts, run_id);
-    if (firing.chat_id !== null) return steering.stop({ run_id });
+    if (firing.chat_id !== null) return api.call('run.stop', { run_id });
     const cause = problem('cancelled', 'It was stopped before its turn.');
     const dropped = store.triggers.together(() => store.firings.drop(firing, cause, run_id));
     if (dropped === 0 && firing.state === 'waiting')

@@ -3,5 +3,5 @@ import type { Core } from '../../core';
 
 export type Parts = Pick<
   Core,
-  'store' | 'teams' | 'secrets' | 'agentSetup' | 'runs' | 'starter' | 'steering' | 'threads' | 'notices'
+  'store' | 'teams' | 'secrets' | 'agentSetup' | 'runs' | 'starter' | 'threads' | 'notices'
 > & { api: Api };

@@ -102,15 +102,11 @@ async function test(api: Api, file: string, options: TestOptions): Promise<numbe
   let code: number = EXIT.done;
   const columns = [...new Set(options.model ?? [undefined])].map((model) => ({ offline, model }));
   const ids = entries.map(({ id }) => id);
-  const isFollowing = (await api.call('check.results', { team_path })).running;
-  const scoreIds = await api.call('check.start', { team_path, ids, columns, times, allow });
-  if (isFollowing) tell('These checks are running in another Muster. Following them.');
+  const { score_ids, began } = await api.call('check.start', { team_path, ids, columns, times, allow });
+  if (!began) tell('These checks are running in another Muster. Following them.');
   // Any other end leaves the scores open, for the same command to go on with.
-  const dispose = onceSignalled(
-    isFollowing ? [] : ['SIGINT'],
-    () => void api.call('check.stop', { team_path }),
-  );
-  for (const scoreId of scoreIds) {
+  const dispose = onceSignalled(began ? ['SIGINT'] : [], () => void api.call('check.stop', { team_path }));
+  for (const scoreId of score_ids) {
     const score = await follow(api, scoreId);
     const model = offline ? 'recorded' : (score.model ?? team.model?.name ?? 'default model');
     for (const { id, name, planned, problem: own } of score.checks) {

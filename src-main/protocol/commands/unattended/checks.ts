@@ -45,7 +45,7 @@ export const CHECK_COMMANDS = {
     allow: z.array(z.string()).optional(),
     /** `check.resume` may go on with it. */
     resumes: z.boolean().optional(),
-  })<number[]>(),
+  })<{ score_ids: number[]; /** They were not running before this command. */ began: boolean }>(),
   'check.resume': command({ team_path })(),
   /** Newest first. */
   'check.scores': command({ team_path })<Score[]>(),
