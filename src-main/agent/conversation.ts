@@ -14,7 +14,6 @@ import { type Digest, Transcript } from './context/transcript';
 import { withUndecodedNote } from './context/undecoded';
 import { ContextWindow, type Frame } from './context/window';
 import { withNotes } from './memory/prompt';
-import { callModel } from './model/call';
 import { capabilitiesOf } from './model/capabilities';
 import { Retries } from './model/retries';
 import { withAgentsMd } from './prompts/agents-md';
@@ -281,7 +280,7 @@ export class Conversation {
       // Some hosted models refuse it, and are quick enough without.
       stop: capabilities.hosted ? undefined : stop,
     };
-    return { mode, outcome: await callModel(connection, stepId, input, request) };
+    return { mode, outcome: await connection.modelStep(stepId, input, request) };
   }
 
   private readInbox(upTo: number): void {

@@ -1,15 +1,26 @@
+import { isDeepStrictEqual } from 'node:util';
+import { derivedId } from '../bus/ids';
 import type { Link } from '../bus/local';
+import { compose } from '../domain/messages';
 import { ProblemError, problem, toProblem } from '../domain/problem';
 import { outerStepOf } from '../domain/run/step-ids';
+import { costOf } from '../domain/run/usage';
 import { Pacer } from '../models/pacer';
+import { onServer } from '../models/pool';
+import { type ChatRequest, providerFor } from '../models/provider';
+import { RetryAdvice } from '../models/retry';
+import { watchedCall } from '../models/watched-call';
 import type { Delta } from '../protocol/events/events';
-import type { Step, StepInput, StepOutcome } from '../protocol/events/step';
-import type { Brief, CallInput, CallName, CallResults } from '../protocol/frames/agent';
-import type { Message } from '../protocol/hiacp';
+import type { ModelInput, Step, StepInput, StepOutcome } from '../protocol/events/step';
+import type { Brief, CallInput, CallName, CallResults, RequestStatus } from '../protocol/frames/agent';
+import type { Body, Message } from '../protocol/hiacp';
 import { MAX } from '../protocol/limits';
+import type { ModelCapabilities } from '../protocol/team/model';
 import { OutputSender } from './commands/output-sender';
 
 const TASK_ENDED = new ProblemError(problem('cancelled', 'The task has ended.'));
+
+export type SendOptions = Pick<CallInput<'send'>, 'wait' | 'timeout_seconds' | 'handoff'>;
 
 const failed = (error: unknown): StepOutcome => ({ kind: 'error', problem: toProblem(error) });
 
@@ -19,6 +30,9 @@ export class TaskConnection {
   private dropped = false;
   /** Why a reported call failed, for the next call to throw. */
   private refusal?: unknown;
+  /** The model's record that the task last put in the journal. */
+  private journaled?: ModelCapabilities;
+  private readonly advice = new RetryAdvice();
   private readonly steps: Map<string, Step>;
   private readonly gathered: Delta[] = [];
   private readonly pacer = new Pacer(() => this.sendGathered());
@@ -89,6 +103,47 @@ export class TaskConnection {
     if (begun && begun.kind !== 'slot') return begun;
     if (this.dropped) throw TASK_ENDED;
     return this.finish(step_id, input, work(begun?.server));
+  }
+
+  /** One try of a model call. A failure is an outcome. */
+  modelStep(
+    stepId: string,
+    input: ModelInput,
+    request: Omit<ChatRequest, 'signal' | 'onText'>,
+  ): Promise<StepOutcome> {
+    const { model } = this.brief;
+    const isKnown = isDeepStrictEqual(this.journaled, request.capabilities);
+    this.journaled = request.capabilities;
+    return this.step(
+      stepId,
+      { ...input, capabilities: isKnown ? undefined : this.journaled },
+      async (server) => {
+        const provider = await providerFor(onServer(model, server));
+        try {
+          const watched = { ...request, signal: this.signal, onText: this.streamTo(stepId) };
+          const reply = await watchedCall(provider, model, watched);
+          this.advice.answered();
+          return { kind: 'reply', reply: { ...reply, cost: costOf(reply, model) } };
+        } catch (error) {
+          return { kind: 'error', problem: this.advice.on(toProblem(error), model) };
+        }
+      },
+    );
+  }
+
+  /** Sends a message as a part of a step. Its id derives from `key`, so a repeat gets the first one's reply. */
+  async sendMessage(
+    step_id: string,
+    key: string,
+    receiver_id: string,
+    body: Body,
+    options: SendOptions,
+  ): Promise<RequestStatus & { id: string }> {
+    const id = derivedId(this.request.message_id, key);
+    const conversation_id = options.handoff ? this.request.conversation_id : id;
+    const envelope = { message_id: id, conversation_id, sender_id: this.brief.agent.id, receiver_id };
+    const message = compose(envelope, body, Date.now());
+    return { id, ...(await this.call('send', { step_id, message, ...options })) };
   }
 
   /**

@@ -96,3 +96,8 @@ export type Envelope = Pick<
 export function compose(envelope: Envelope, body: Body, now: number): Message {
   return { protocol_version: '1.0', ...envelope, ...body, timestamp: new Date(now).toISOString() };
 }
+
+/** What a reply gives its asker: the result, or else its words. */
+export function responseOf(reply: Message): unknown {
+  return reply.performative === 'INFORM' ? reply.content.result : textOf(reply);
+}

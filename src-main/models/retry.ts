@@ -2,6 +2,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { toProblem } from '../domain/problem';
 import type { Problem } from '../protocol/problem';
+import type { ResolvedModel } from '../protocol/team/model';
+import { serversOf } from './pool';
 
 /** Tries for a failure that waiting is unlikely to mend, such as a refused connection. */
 const MOST_TRIES = 4;
@@ -29,8 +31,29 @@ export class RetryPolicy {
 }
 
 /** For a busy server that names no delay, after it has refused this often before. */
-export function busyPause(refusals: number): number {
+function busyPause(refusals: number): number {
   return Math.min(LONGEST_PAUSE_SECONDS, 0.5 * 2 ** refusals);
+}
+
+/** What another server of a pool may mend, since it may be up, or have the model. */
+const OF_ONE_SERVER = ['model_server_down', 'model_missing', 'model_silent'];
+
+/** For calls that are steps: each failure is recorded with all that decides the next try. */
+export class RetryAdvice {
+  /** How many tries running have found the server busy. */
+  private refusals = 0;
+
+  answered(): void {
+    this.refusals = 0;
+  }
+
+  on(failure: Problem, model: ResolvedModel): Problem {
+    // The engine leaves the server alone for this long, with the next try in its queue.
+    if (failure.code === 'model_busy' && failure.retryable)
+      return { ...failure, retry_after_seconds: failure.retry_after_seconds ?? busyPause(this.refusals++) };
+    const elsewhere = serversOf(model).length > 1 && OF_ONE_SERVER.includes(failure.code);
+    return elsewhere ? { ...failure, retryable: true } : failure;
+  }
 }
 
 /** For a call that is no step of a run. */

@@ -3,7 +3,6 @@ import { ProblemError, problem } from '../../domain/problem';
 import type { StepOutcome } from '../../protocol/events/step';
 import { withUndecodedNote } from '../context/undecoded';
 import type { TaskConnection } from '../task-connection';
-import { callModel } from './call';
 import { capabilitiesOf } from './capabilities';
 import { Retries } from './retries';
 
@@ -17,8 +16,7 @@ export async function complete(connection: TaskConnection, key: string, prompt: 
     const capabilities = await capabilitiesOf(connection);
     const messages = [withUndecodedNote(message('user', prompt))];
     const change = { kept: 0, added: messages, history_turns: 0, inbox_read: 0 };
-    return callModel(
-      connection,
+    return connection.modelStep(
       stepId,
       { kind: 'model', model: capabilities.name, mode: 'text', ...change },
       { capabilities, messages },

@@ -10,7 +10,6 @@ import type { Ability } from '../../protocol/team/team';
 import type { VoteOptions } from '../../skills/api';
 import { ASK, CHECK, HANDOFF, SEARCH_AGENTS, VOTE } from './names';
 import type { Progress } from './progress';
-import { askTeammate } from './requests';
 import type { TeamworkClient } from './teamwork';
 
 /** A model that asks again about a pending request is kept waiting, so that it does not use up its rounds. */
@@ -25,6 +24,14 @@ export interface TeamTool {
   /** The arguments have been checked against the spec. */
   run(given: never, team: TeamworkClient, stepId: string): Promise<unknown>;
 }
+
+export interface Asking {
+  target_agent_id: string;
+  task: string;
+  timeout?: number;
+}
+
+type SendRequest = (stepId: string, given: Asking) => Promise<unknown>;
 
 const text = (description: string): JsonSchema => ({ type: 'string', description });
 const texts = (description: string): JsonSchema => ({
@@ -65,13 +72,13 @@ function askSpec(teammates: Teammate[] | 'anyone', optional: Record<string, Json
   return { name: ASK, description: 'Ask a teammate, and wait for the answer.', parameters };
 }
 
-function askingTools({ agent, delegates }: Brief, progress: Progress): TeamTool[] {
+function askingTools({ agent, delegates }: Brief, progress: Progress, sendRequest: SendRequest): TeamTool[] {
   const anyone = asksWithoutEdge(agent);
   if (!anyone && delegates.length === 0) return [];
   const ask: TeamTool = {
     spec: askSpec(anyone ? 'anyone' : delegates, { timeout: number('seconds; usually left out') }),
     shown: () => true,
-    run: askTeammate.bind(undefined, progress),
+    run: (given: Asking, _, stepId) => sendRequest(stepId, given),
   };
   const check = tool<{ request_id: string }>(
     CHECK,
@@ -189,10 +196,10 @@ function abilityTools({ topics, delegates, agent }: Brief, progress: Progress): 
   };
 }
 
-export function teamTools(brief: Brief, progress: Progress): TeamTool[] {
+export function teamTools(brief: Brief, progress: Progress, sendRequest: SendRequest): TeamTool[] {
   const byAbility = Object.entries(abilityTools(brief, progress)) as [Ability, TeamTool[]][];
   return [
-    ...askingTools(brief, progress),
+    ...askingTools(brief, progress, sendRequest),
     ...handoffTools(brief),
     ...byAbility.flatMap(([ability, tools]) => (hasAbility(brief.agent, ability) ? tools : [])),
   ];

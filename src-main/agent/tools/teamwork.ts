@@ -6,6 +6,7 @@ import {
   isSuccess,
   parametersOf,
   problemOf,
+  responseOf,
 } from '../../domain/messages';
 import { ProblemError, fail } from '../../domain/problem';
 import type { PlanSteps } from '../../protocol/events/plan';
@@ -14,7 +15,8 @@ import type { SearchQuery, SearchResult } from '../../protocol/frames/registry';
 import { type Body, CONTENT_TYPE, Message, USER } from '../../protocol/hiacp';
 import type { FoundAgent, Outgoing, RequestState, Teamwork, VoteOptions, VoteResult } from '../../skills/api';
 import { complete } from '../model/complete';
-import { StepRequests, responseOf } from './requests';
+import type { SendOptions, TaskConnection } from '../task-connection';
+import { keysOf } from './step-keys';
 
 const VOTE_DEADLINE_SECONDS = 300;
 
@@ -32,7 +34,16 @@ function bodyFrom({ performative, content, content_type }: Outgoing): Body {
 }
 
 /** All that one step can do with the team, for a model's tools and for skills alike. */
-export class TeamworkClient extends StepRequests implements Teamwork {
+export class TeamworkClient implements Teamwork {
+  private readonly keyFor: ReturnType<typeof keysOf>;
+
+  constructor(
+    private readonly connection: TaskConnection,
+    private readonly stepId: string,
+  ) {
+    this.keyFor = keysOf(stepId);
+  }
+
   search(query: SearchQuery): Promise<SearchResult> {
     return this.connection.call('search', query);
   }
@@ -171,6 +182,14 @@ export class TeamworkClient extends StepRequests implements Teamwork {
 
   model(prompt: string): Promise<string> {
     return complete(this.connection, this.keyFor('model', prompt), prompt);
+  }
+
+  private request(
+    receiver: string,
+    body: Body,
+    options: SendOptions,
+  ): ReturnType<TaskConnection['sendMessage']> {
+    return this.connection.sendMessage(this.stepId, this.keyFor(receiver, body), receiver, body, options);
   }
 
   /** For requests that the engine ends at their deadline, so that there is always a reply. */

@@ -1,3 +1,4 @@
+import { delegation, isSuccess, problemOf, responseOf } from '../../domain/messages';
 import { findNamed, listAgents } from '../../domain/names';
 import { ProblemError, fail, problem } from '../../domain/problem';
 import { isRecord } from '../../domain/record';
@@ -17,11 +18,12 @@ import { mergeBeforeHandoff } from '../own-copy/merge';
 import type { AgentSkills } from '../skills';
 import type { TaskConnection } from '../task-connection';
 import { inFileOrder } from './call-order';
-import { ASK, HANDOFF } from './names';
+import { ASK, CHECK, HANDOFF } from './names';
 import { Progress } from './progress';
 import { refuseChangeOfTests } from './protected-tests';
 import { succeeded } from './results';
-import { TASK_ALONE, type TeamTool, teamTools } from './team-tools';
+import { keysOf } from './step-keys';
+import { type Asking, TASK_ALONE, type TeamTool, teamTools } from './team-tools';
 import { TeamworkClient } from './teamwork';
 import { callUnasked } from './unasked-call';
 
@@ -66,7 +68,7 @@ export class Toolbox {
     private catalog: SkillCatalog,
   ) {
     this.progress = new Progress(connection.request, connection.brief);
-    this.tools = teamTools(connection.brief, this.progress);
+    this.tools = teamTools(connection.brief, this.progress, (stepId, given) => this.ask(stepId, given));
     this.tools.push(...backgroundTools(connection, this.progress));
     // A skill of the same name keeps it.
     this.tools.push(...memoryTools(connection).filter(({ spec }) => !this.skill(spec.name).ok));
@@ -221,6 +223,22 @@ export class Toolbox {
         return this.runner.run(connection, stepId, skill, checked, team, round?.knowledge);
       },
     );
+  }
+
+  /** Sends a model's request and waits. Gives the result that the model reads. */
+  private async ask(stepId: string, { target_agent_id: to, task, timeout = 0 }: Asking): Promise<unknown> {
+    if (task.trim() === '') fail('invalid_call', '"task" is empty. Say what the teammate should do.');
+    const body = delegation(task, 'task', { context: this.progress.sharedWith(to) });
+    const { id, reply } = await this.connection.sendMessage(stepId, keysOf(stepId)(to, body), to, body, {
+      wait: true,
+      timeout_seconds: timeout > 0 ? timeout : undefined,
+    });
+    if (!reply) {
+      const response = `No answer yet. Collect it with ${CHECK}.`;
+      return { success: false, response, request_id: id, error: 'timeout' };
+    }
+    const error = isSuccess(reply) ? null : problemOf(reply).code;
+    return { success: !error, response: responseOf(reply), request_id: id, error, note: reply.content.note };
   }
 
   private asking({ id }: Teammate, call: ToolCall): Meaning {

@@ -1,4 +1,3 @@
-import { ProblemError, problem } from '../../domain/problem';
 import { outerStepOf } from '../../domain/run/step-ids';
 import { type Task, openSteps } from '../../domain/run/task';
 import { isStandIn, onlyReports } from '../../domain/team/agents';
@@ -10,11 +9,6 @@ import type { Problem } from '../../protocol/problem';
 import type { AgentInstance } from '../agents/instance';
 import type { Run } from './run';
 
-interface Waiter {
-  check(): boolean;
-  abandon(): void;
-}
-
 /** A task while one process has it, with all that must be let go when that ends. */
 export class AssignedTask {
   /** For each open model step, the function that gives up its slot. */
@@ -23,7 +17,6 @@ export class AssignedTask {
   readonly streams = new Map<string, Delta>();
   /** The steps that a limit keeps from going on. */
   private readonly stalled = new Set<string>();
-  private readonly waiters = new Set<Waiter>();
 
   constructor(
     readonly run: Run,
@@ -34,32 +27,10 @@ export class AssignedTask {
     readonly historySubject?: string,
   ) {}
 
-  /** Resolves once `read` gives a value. It is asked again after each commit that bears on the task. */
-  until<T>(read: () => T | undefined, limitMs?: number): Promise<T | undefined> {
-    return new Promise((resolve, reject) => {
-      const end = (settle: () => void): true => {
-        clearTimeout(timer);
-        this.waiters.delete(waiter);
-        settle();
-        return true;
-      };
-      const waiter: Waiter = {
-        check() {
-          const value = read();
-          return value !== undefined && end(() => resolve(value));
-        },
-        abandon: () => end(() => reject(new ProblemError(problem('cancelled', 'The task has ended.')))),
-      };
-      const timer =
-        limitMs === undefined ? undefined : setTimeout(() => end(() => resolve(undefined)), limitMs);
-      if (!waiter.check()) this.waiters.add(waiter);
-    });
-  }
-
   /** For a call that a limit forbids. It gets no answer: the run is let go, and the call is made again later. */
   async stall(stepId: string): Promise<void> {
     this.stalled.add(outerStepOf(stepId) ?? stepId);
-    await this.until(() => undefined);
+    await this.run.until(this.task, () => undefined);
   }
 
   /** Whether it has a model call or a side effect under way that will end by itself, and is worth waiting for. */
@@ -96,10 +67,6 @@ export class AssignedTask {
     return (isProse && this.streams.get(`${stepId} text`)?.text) || undefined;
   }
 
-  wake(): void {
-    for (const waiter of this.waiters) waiter.check();
-  }
-
   endStep(stepId: string, failure?: Problem): void {
     this.slots.get(stepId)?.(failure);
     this.slots.delete(stepId);
@@ -108,6 +75,6 @@ export class AssignedTask {
 
   end(): void {
     for (const release of this.slots.values()) release();
-    for (const waiter of this.waiters) waiter.abandon();
+    this.run.endWaits(this.task);
   }
 }

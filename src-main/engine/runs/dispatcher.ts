@@ -92,8 +92,7 @@ export class Dispatcher implements RunObserver {
     }
     for (const task of touched) {
       const assigned = this.assignments.get(task);
-      if (assigned && isWithAgent(task)) assigned.wake();
-      else if (assigned) this.withdraw(assigned);
+      if (assigned && !isWithAgent(task)) this.withdraw(assigned);
     }
     // Assigning may record events of its own, and must never hand out a task that is not committed yet.
     const waiting = [...touched].filter(

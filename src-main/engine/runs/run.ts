@@ -1,4 +1,4 @@
-import { fail, refuseIf, toProblem } from '../../domain/problem';
+import { ProblemError, fail, problem, refuseIf, toProblem } from '../../domain/problem';
 import type { RunState } from '../../domain/run/run-state';
 import { type Task, isWithAgent } from '../../domain/run/task';
 import type { EventBody, EventOf, RunEvent } from '../../protocol/events/events';
@@ -29,6 +29,11 @@ export interface RunObserver {
   broke?(run: Run, cause: Problem): void;
 }
 
+interface Wait {
+  check(): void;
+  abandon(): void;
+}
+
 interface Parts {
   rules: RunRules[];
   journal: { append(runId: string, events: RunEvent[]): unknown };
@@ -42,6 +47,7 @@ export class Run {
   private actions: (() => void)[] = [];
   private touched = new Set<Task>();
   private readonly unsettled = new Set<Task>();
+  private readonly waits = new Map<Task, Set<Wait>>();
   private timer?: NodeJS.Immediate;
   /** Set once the journal has refused a commit. */
   broken?: Problem;
@@ -81,6 +87,41 @@ export class Run {
     else action();
   }
 
+  /** Resolves once `read` gives a value, or `limitMs` is up. It is asked again after each commit that bears on the task. */
+  until<T>(task: Task, read: () => T | undefined, limitMs?: number): Promise<T | undefined> {
+    const waits = this.waits.get(task) ?? new Set();
+    this.waits.set(task, waits);
+    return new Promise((resolve, reject) => {
+      const end = (settle: () => void): void => {
+        clearTimeout(timer);
+        waits.delete(wait);
+        settle();
+      };
+      const wait: Wait = {
+        check() {
+          const value = read();
+          if (value !== undefined) end(() => resolve(value));
+        },
+        abandon: () => end(() => reject(new ProblemError(problem('cancelled', 'The task has ended.')))),
+      };
+      const timer =
+        limitMs === undefined ? undefined : setTimeout(() => end(() => resolve(undefined)), limitMs);
+      waits.add(wait);
+      wait.check();
+    });
+  }
+
+  /** Asks the task's waits again. */
+  wake(task: Task): void {
+    for (const wait of this.waits.get(task) ?? []) wait.check();
+  }
+
+  /** The task's process no longer has it, so whatever that process waits for fails. */
+  endWaits(task: Task): void {
+    for (const wait of this.waits.get(task) ?? []) wait.abandon();
+    this.waits.delete(task);
+  }
+
   commit(): void {
     clearImmediate(this.timer);
     this.timer = undefined;
@@ -98,6 +139,7 @@ export class Run {
       return;
     }
     for (const one of observers) one.committed?.(this, events, touched);
+    for (const task of touched) this.wake(task);
     for (const action of actions) action();
   }
 

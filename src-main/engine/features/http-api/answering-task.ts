@@ -3,7 +3,8 @@ import { inform, isSuccess } from '../../../domain/messages';
 import { isItem, schemaFor } from '../../../domain/run/output';
 import type { RunState } from '../../../domain/run/run-state';
 import { type Task, chainOf, isWithAgent } from '../../../domain/run/task';
-import { conclude, edgesFor, endingIf } from '../../runs/rules/flow';
+import { edgesFor, endingIf } from '../../runs/rules/flow';
+import { conclude } from '../../runs/rules/settle';
 
 const ANY_TEXT = '\0any text';
 

@@ -68,7 +68,7 @@ export function shellCommands({ runs, secrets, notices }: Parts): Feature<'run.o
     const isDue = (): true | undefined =>
       Boolean(command.end || (waitMs === undefined && log.length > from)) || undefined;
     readers.add(assigned);
-    await assigned.until(isDue, waitMs ?? NEWS_WAIT_MS).finally(() => readers.delete(assigned));
+    await run.until(task, isDue, waitMs ?? NEWS_WAIT_MS).finally(() => readers.delete(assigned));
     read.set(task.agentId, log.length);
     const { end } = command;
     // After a restart, there is only what the journal has.
@@ -81,7 +81,7 @@ export function shellCommands({ runs, secrets, notices }: Parts): Feature<'run.o
   }
 
   function wakeReaders(run: Run): void {
-    for (const reader of readers) if (reader.run === run) reader.wake();
+    for (const reader of readers) if (reader.run === run) run.wake(reader.task);
   }
 
   return {

@@ -18,7 +18,7 @@ export async function askPerson(
   const approval_id = derivedId(run.id, task.id, step.id, step.attempts, question.preview.body).slice(0, 12);
   const approval = { ...question, approval_id, agent_id: task.agentId, task_id: task.id, step_id: step.id };
   if (step.approval?.approval_id !== approval_id) run.record({ type: 'approval_requested', approval });
-  return assigned.until(() => (step.approval?.decision ? step.approval : undefined));
+  return run.until(task, () => (step.approval?.decision ? step.approval : undefined));
 }
 
 export async function askAboutUnknownOutcome(

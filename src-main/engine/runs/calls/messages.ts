@@ -11,9 +11,8 @@ import type { RequestStatus } from '../../../protocol/frames/agent';
 import { type Message, USER } from '../../../protocol/hiacp';
 import type { AssignedTask } from '../assigned-task';
 import type { CallHandlers, RunHooks } from '../hooks';
-import { conclude } from '../rules/flow';
 import { checkAbility, checkPermission, resolveReceiver } from '../rules/permissions';
-import { vetRequest } from '../rules/settle';
+import { conclude, vetRequest } from '../rules/settle';
 
 function requireOwnName({ task }: AssignedTask, { sender_id }: Message): void {
   if (sender_id !== task.agentId)
@@ -134,17 +133,18 @@ export const messageCalls: CallHandlers<'accept' | 'reply' | 'send' | 'status' |
     }
     // A request that the debugger holds has opened no task yet, so its sender stays at the send.
     if (isRequest(sent.message) && run.state.holds.has(message_id))
-      await assigned.until(() => run.state.tasks.get(message_id));
+      await run.until(task, () => run.state.tasks.get(message_id));
     const request = ownRequest(assigned, message_id);
     // After a handoff there is nothing to come back to: the wait ends when the task is taken away.
-    if (handoff) await assigned.until(() => undefined);
-    if (wait && request) await assigned.until(() => request.reply ?? (request.timedOut || undefined));
+    if (handoff) await run.until(task, () => undefined);
+    if (wait && request) await run.until(task, () => request.reply ?? (request.timedOut || undefined));
     return statusOf(request);
   },
 
   async status(assigned, { request_id, wait_seconds }) {
+    const { run, task } = assigned;
     const request = ownRequest(assigned, request_id);
-    if (request && wait_seconds) await assigned.until(() => request.reply, wait_seconds * 1000);
+    if (request && wait_seconds) await run.until(task, () => request.reply, wait_seconds * 1000);
     return statusOf(request);
   },
 

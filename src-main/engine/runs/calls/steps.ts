@@ -57,7 +57,7 @@ async function beginModelStep(
     (instance.modelQueue?.slots ?? slots).request({ ...model, name: input.model }, start),
   );
   if (server === undefined) run.record({ type: 'step_queued', ...at });
-  return { kind: 'slot', server: (await assigned.until(() => server)) ?? model.base_url };
+  return { kind: 'slot', server: (await run.until(task, () => server)) ?? model.base_url };
 }
 
 function beginToolStep(
@@ -114,7 +114,7 @@ export const stepCalls: CallHandlers<'begin_step' | 'finish_step' | 'authorize' 
     const isNewWork =
       (input.kind === 'model' || input.skill) && !task.steps.has(step_id) && !outerStepOf(step_id);
     if (isNewWork && run.state.pace === 'paused')
-      await assigned.until(() => run.state.pace !== 'paused' || undefined);
+      await run.until(task, () => run.state.pace !== 'paused' || undefined);
     const isForbidden =
       input.kind === 'model' ? meetsLimit(assigned, step_id) : isNewWork && run.state.limit !== undefined;
     if (isForbidden) await assigned.stall(step_id);

@@ -21,7 +21,7 @@ import type { EventBody, Via } from '../../../protocol/events/events';
 import type { Body, Message } from '../../../protocol/hiacp';
 import type { Problem } from '../../../protocol/problem';
 import { DEFAULT_REVISIONS, type Edge, type EdgeKind } from '../../../protocol/team/team';
-import { mentioning, noteOf, signedNote, withNotes, withTeamNotes } from './notes';
+import { mentioning, noteOf, signedNote, withNotes } from './notes';
 import { Pipeline, type Sender } from './pipeline';
 import { isSentBack, sendingBack, typed } from './typed';
 
@@ -51,13 +51,13 @@ export function endWith(task: Task, body: Body, now: number, sender = task.agent
   return { type: 'message', message, via: task.via, by_engine: true };
 }
 
-/** Takes an agent's final reply: it goes to the asker, unless an edge has a say first. */
-export function conclude(state: RunState, task: Task, given: Message, byEngine?: true): EventBody {
-  const reply = withTeamNotes(state, task, typed(state, task, given));
+/** Whether the task's schema or one of its edges acts on this reply, before the asker gets it. */
+export function hasSay(state: RunState, task: Task, reply: Message): boolean {
   const kinds: EdgeKind[] = isSuccess(reply) ? ['review', 'next'] : ['backup'];
-  if (sendingBack(state, task, reply) || kinds.some((kind) => edgesFor(state, task, kind).length > 0))
-    return { type: 'reply_held', task_id: task.id, reply };
-  return { type: 'message', message: reply, via: task.via, by_engine: byEngine };
+  return (
+    sendingBack(state, task, reply) !== undefined ||
+    kinds.some((kind) => edgesFor(state, task, kind).length > 0)
+  );
 }
 
 /** What comes next for a task that its agent is done with. Nothing, while it waits for a reply. */

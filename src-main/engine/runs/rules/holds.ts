@@ -8,7 +8,6 @@ import { breakpointKey } from '../../../domain/words/debugger';
 import type { Breakpoint } from '../../../protocol/events/debug';
 import type { BodyOf, EventBody } from '../../../protocol/events/events';
 import { type Message, USER } from '../../../protocol/hiacp';
-import { conclude } from './flow';
 
 export type Sending = Omit<BodyOf<'message'>, 'type' | 'by_hand'>;
 
@@ -85,14 +84,6 @@ function isUnwanted(state: RunState, { held: { message, via, task_id, step_id } 
   return [owner.reply, step_id === undefined ? undefined : owner.held].some(
     (ending) => ending && !isSuccess(ending),
   );
-}
-
-/** Ends a request that a person answered or dropped. Its agent's edges act on that as on the agent's own reply. */
-export function endByHand(state: RunState, task: Task): EventBody | undefined {
-  const release = state.holds.get(task.id)?.release;
-  if (!release?.reply) return undefined;
-  const ending = conclude(state, task, release.reply);
-  return ending.type === 'message' ? { ...ending, by_hand: release.fate } : ending;
 }
 
 /** A person chose this request's receiver, so it needs no edge. */

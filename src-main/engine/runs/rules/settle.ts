@@ -8,13 +8,16 @@ import { type Task, isWithAgent, openSteps } from '../../../domain/run/task';
 import { workOf } from '../../../domain/run/work-record';
 import type { BodyOf, EventBody, Via } from '../../../protocol/events/events';
 import type { StepOutcome } from '../../../protocol/events/step';
+import type { Message } from '../../../protocol/hiacp';
 import type { Problem } from '../../../protocol/problem';
 import { warnOfFailures } from './failures';
-import { conclude, continueFlow, edgesFor, endWith } from './flow';
+import { continueFlow, edgesFor, endWith, hasSay } from './flow';
 import { type Caught, guardRequest } from './guards';
-import { endByHand, lapseHolds, wasRedirected } from './holds';
+import { lapseHolds, wasRedirected } from './holds';
 import { settleLimits } from './limits';
+import { withTeamNotes } from './notes';
 import { checkPermission } from './permissions';
+import { typed } from './typed';
 import { warnOfUnread } from './unread';
 import { standingWarnings } from './warnings';
 
@@ -39,6 +42,13 @@ export function vetRequest(state: RunState, asker: Task, receiver: string, via: 
   const forbidden = checkPermission(state, asker.agentId, receiver, via);
   if (forbidden) return { told: forbidden, events: [] };
   return via === 'question' ? undefined : guardRequest(state, asker, receiver);
+}
+
+/** Takes an agent's final reply: it goes to the asker, unless an edge has a say first. */
+export function conclude(state: RunState, task: Task, given: Message, byEngine?: true): EventBody {
+  const reply = withTeamNotes(state, task, typed(state, task, given));
+  if (hasSay(state, task, reply)) return { type: 'reply_held', task_id: task.id, reply };
+  return { type: 'message', message: reply, via: task.via, by_engine: byEngine };
 }
 
 /** Takes a task from its agent as failed. A backup may still save it. */
@@ -101,6 +111,14 @@ function endingOf({ root, stopping }: RunState): Pick<BodyOf<'run_finished'>, 's
     return { status: 'completed', answer: asText(root.reply.content.result), error: null };
   const error = stopping?.error ?? (root?.reply && problemOf(root.reply)) ?? null;
   return { status: stopping?.status ?? 'failed', answer: null, error };
+}
+
+/** Ends a request that a person answered or dropped. Its agent's edges act on that as on the agent's own reply. */
+function endByHand(state: RunState, task: Task): EventBody | undefined {
+  const release = state.holds.get(task.id)?.release;
+  if (!release?.reply) return undefined;
+  const ending = conclude(state, task, release.reply);
+  return ending.type === 'message' ? { ...ending, by_hand: release.fate } : ending;
 }
 
 function closeSteps(task: Task): EventBody[] {
