@@ -8,9 +8,17 @@ const call = (name: string, given: object) => ({
   ],
 });
 
+const TRIES = [
+  call('write', { filePath: 'no.lock', content: 'x' }),
+  call('write', { filePath: 'yes.txt', content: 'x' }),
+  call('bash', { command: 'touch no', description: 'Denied' }),
+  call('bash', { command: 'touch yes', description: 'Asked about' }),
+];
+
 function replyTo({ messages, tools }: any): object {
   if (!tools?.length) return { content: 'A title' };
   const results = messages.filter(({ role }: any) => role === 'tool').length;
+  if (JSON.stringify(messages).includes('Try each.')) return TRIES[results] ?? { content: 'Tried.' };
   if (results === 0)
     return { content: 'Writing it.', ...call('write', { filePath: 'hello.txt', content: 'helo\n' }) };
   if (results === 1 && JSON.stringify(messages.at(-1)).includes('The work is not done'))

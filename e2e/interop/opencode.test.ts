@@ -1,6 +1,6 @@
 // The real opencode on a scripted model. It tries to install a plugin, so all runs in a network namespace with only loopback.
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
@@ -25,62 +25,90 @@ const CONFIG = {
   },
 };
 
+/** Runs a team whose one agent is opencode, with these of the user's settings. */
+async function runOpencode(prompt: string, agent: object, settings = {}) {
+  const cli = cliDriver();
+  const holder = cli.launch('unshare', ['--map-root-user', '--net', 'sh', '-c', 'echo ready; exec cat']);
+  await holder.shows('stdout', /ready/);
+  const enter = ['--target', String(holder.child.pid), '--user', '--net', '--preserve-credentials'];
+  const node = (...args: string[]) => cli.launch('nsenter', [...enter, process.execPath, ...args]);
+  execFileSync('nsenter', [...enter, 'ip', 'link', 'set', 'lo', 'up'], {
+    env: { PATH: `${process.env.PATH}:/usr/sbin:/sbin` },
+  });
+  await node(JITI, join(import.meta.dirname, 'opencode-model.ts')).shows('stdout', /listening/);
+
+  const home = join(cli.folder, 'user');
+  for (const folder of ['user', 'work']) mkdirSync(join(cli.folder, folder));
+  mkdirSync(join(home, 'CONFIG', 'opencode'), { recursive: true });
+  writeFileSync(join(home, 'CONFIG', 'opencode', 'opencode.json'), JSON.stringify(settings));
+  const acp = programOf(KNOWN, OPENCODE);
+  acp.env = {
+    ...Object.fromEntries(DISABLED.split(' ').map((name) => [`OPENCODE_DISABLE_${name}`, '1'])),
+    ...Object.fromEntries(
+      ['CONFIG', 'DATA', 'CACHE', 'STATE'].map((name) => [`XDG_${name}_HOME`, join(home, name)]),
+    ),
+    HOME: home,
+    OPENCODE_PURE: '1',
+    npm_config_offline: 'true',
+    OPENCODE_CONFIG_CONTENT: JSON.stringify(CONFIG),
+  };
+  cli.write('team.yaml', stringify(teamFrom({ agents: [{ id: 'coder', acp, ...agent }] })));
+
+  const { stdout, stderr } = await node(
+    CLI,
+    'run',
+    'team.yaml',
+    prompt,
+    '--allow',
+    'coder,run_command',
+    '--json',
+  ).ended;
+  return { cli, work: join(cli.folder, 'work'), stdout, stderr };
+}
+
+async function authorizedIn(cli: ReturnType<typeof cliDriver>, run_id: string) {
+  const events = jsonLines((await cli.muster('trace', run_id, '--format', 'events')).stdout);
+  const names = new Map(
+    events.flatMap(({ type, step_id, input }) => (type === 'step_started' ? [[step_id, input.name]] : [])),
+  );
+  const authorized = events.flatMap(({ type, step_id }) =>
+    type === 'effect_started' ? names.get(step_id) : [],
+  );
+  return { authorized, names };
+}
+
 test.runIf(process.platform === 'linux')(
   'opencode asks, writes, mends what verify sends back, and is undone',
   async () => {
-    const cli = cliDriver();
-    const holder = cli.launch('unshare', ['--map-root-user', '--net', 'sh', '-c', 'echo ready; exec cat']);
-    await holder.shows('stdout', /ready/);
-    const enter = ['--target', String(holder.child.pid), '--user', '--net', '--preserve-credentials'];
-    const node = (...args: string[]) => cli.launch('nsenter', [...enter, process.execPath, ...args]);
-    execFileSync('nsenter', [...enter, 'ip', 'link', 'set', 'lo', 'up'], {
-      env: { PATH: `${process.env.PATH}:/usr/sbin:/sbin` },
+    const { cli, work, stdout, stderr } = await runOpencode('Greet in hello.txt.', {
+      verify: 'grep -x hello hello.txt',
     });
-    await node(JITI, join(import.meta.dirname, 'opencode-model.ts')).shows('stdout', /listening/);
-
-    const [home, file] = [join(cli.folder, 'user'), join(cli.folder, 'work', 'hello.txt')];
-    for (const folder of ['user', 'work']) mkdirSync(join(cli.folder, folder));
-    const acp = programOf(KNOWN, OPENCODE);
-    acp.env = {
-      ...Object.fromEntries(DISABLED.split(' ').map((name) => [`OPENCODE_DISABLE_${name}`, '1'])),
-      ...Object.fromEntries(
-        ['CONFIG', 'DATA', 'CACHE', 'STATE'].map((name) => [`XDG_${name}_HOME`, join(home, name)]),
-      ),
-      HOME: home,
-      OPENCODE_PURE: '1',
-      npm_config_offline: 'true',
-      OPENCODE_CONFIG_CONTENT: JSON.stringify(CONFIG),
-    };
-    cli.write(
-      'team.yaml',
-      stringify(teamFrom({ agents: [{ id: 'coder', acp, verify: 'grep -x hello hello.txt' }] })),
-    );
-
-    const { stdout, stderr } = await node(
-      CLI,
-      'run',
-      'team.yaml',
-      'Greet in hello.txt.',
-      '--allow',
-      'coder,run_command',
-      '--json',
-    ).ended;
+    const file = join(work, 'hello.txt');
     const { run_id, ...result } = JSON.parse(stdout);
     expect(result, stderr).toMatchObject({ status: 'completed', answer: 'Mended.', warnings: [] });
     expect(readFileSync(file, 'utf8')).toBe('hello\n');
 
-    const events = jsonLines((await cli.muster('trace', run_id, '--format', 'events')).stdout);
-    const names = new Map(
-      events.flatMap(({ type, step_id, input }) => (type === 'step_started' ? [[step_id, input.name]] : [])),
-    );
-    const authorized = events.flatMap(({ type, step_id }) =>
-      type === 'effect_started' ? names.get(step_id) : [],
-    );
+    const { authorized, names } = await authorizedIn(cli, run_id);
     expect(authorized).toEqual(['prompt', 'edit', 'run_command', 'prompt', 'execute', 'run_command']);
     expect([...names.values()]).toContain('says');
 
     await cli.muster('undo', run_id);
     expect(existsSync(file)).toBe(false);
+  },
+  180_000,
+);
+
+test.runIf(process.platform === 'linux').each([
+  ['by patterns', { edit: { '*.lock': 'deny' }, bash: { 'touch *': 'allow', 'touch no*': 'deny' } }],
+  ['but for exceptions', { '*': 'deny', edit: { '*.txt': 'allow' }, bash: { 'touch yes': 'allow' } }],
+])(
+  'what the user’s own rules deny %s stays denied, and the rest is asked about',
+  async (_, permission) => {
+    const { cli, work, stdout, stderr } = await runOpencode('Try each.', {}, { permission });
+    const { run_id, answer } = JSON.parse(stdout);
+    expect(answer, stderr).toBe('Tried.');
+    expect(readdirSync(work).toSorted()).toEqual(['yes', 'yes.txt']);
+    expect((await authorizedIn(cli, run_id)).authorized).toEqual(['prompt', 'edit', 'execute']);
   },
   180_000,
 );

@@ -2,7 +2,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { ProblemError, fail } from '../../domain/problem';
-import { ASKING_ENV } from '../../domain/team/coding-agents';
 import type { AcpProgram } from '../../protocol/team/acp';
 import type { SkillSetup } from '../../protocol/team/skill';
 import { minimalEnvironment } from '../../skills/environment';
@@ -15,6 +14,7 @@ import type { Bounds } from '../../workspace/bounds';
 import { foldersAbove, isWithin } from '../../workspace/paths';
 import { localFiles } from '../../workspace/versions/local-files';
 import type { Entry } from '../../workspace/versions/scan';
+import { askingEnvironment } from './opencode';
 
 export interface Launch {
   line: string[];
@@ -105,15 +105,8 @@ export async function launchOf(
   const secret = (await withheldFiles(bounds, entries)).filter((path) => isWithin(path, bounds.root));
   const histories = await secretHistories(bounds, secret);
   const sandbox = await confinement(name, surroundings, secret, histories);
-  const launch = {
-    line: [...sandbox, file, ...(program.args ?? [])],
-    cwd: bounds.root,
-    env: {
-      ...minimalEnvironment(),
-      ...(Object.fromEntries(places) as Launch['env']),
-      ...ASKING_ENV,
-      ...program.env,
-    },
-  };
+  const line = [...sandbox, file, ...(program.args ?? [])];
+  const env = { ...minimalEnvironment(), ...(Object.fromEntries(places) as Launch['env']), ...program.env };
+  const launch = { line, cwd: bounds.root, env: await askingEnvironment(line, bounds.root, env) };
   return { launch, secretsInGit: sandbox.length > 0 ? histories.flatMap(({ files }) => files) : [] };
 }

@@ -13,9 +13,6 @@ export interface KnownProgram {
   login: string;
 }
 
-/** By itself opencode asks for nothing. Every program gets this, since `npx` or a script may be what starts it. */
-export const ASKING_ENV = { OPENCODE_PERMISSION: '{"edit":"ask","bash":"ask"}' };
-
 export const OPENCODE: KnownProgram = {
   id: 'opencode',
   name: 'opencode',
