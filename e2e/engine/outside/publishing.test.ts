@@ -3,9 +3,11 @@ import { request } from 'node:http';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { issueToken, newKey } from '../../../src-main/a2a/keys';
 import { digestOf } from '../../../src-main/a2a/wire';
+import { FOLLOWS } from '../../../src-main/agent/strategies/constrained/long-argument';
 import { apiOver } from '../../../src-main/domain/api';
 import { lazyEngine } from '../../../src-main/engine/lazy-engine';
 import { message, post, rpcBody } from '../../kit/clients/a2a';
@@ -276,6 +278,31 @@ test("a partner's public agent is found by its id alone, and each call carries a
   const sent = proxy.seen.map(({ request: { rawHeaders }, body }) => rawHeaders.join() + body);
   expect(stored.length).toBeGreaterThan(1);
   expect([...stored, ...sent].some((one) => one.includes(office.key))).toBe(false);
+});
+
+test('a caller reads the answer as it is written, and not the file that an agent writes first', async () => {
+  const agents = [{ id: 'pm', skills: ['write_file'] }];
+  /** Slower than a caller is told of new text. */
+  async function* slowly(...pieces: string[]) {
+    for (const piece of pieces) {
+      yield piece;
+      await sleep(400);
+    }
+  }
+  const { url, key } = await published(
+    { agents, model: { name: 'scripted-plain' } },
+    ({ body, results }) => {
+      if (results.length > 0) return body.format ? 'Done.' : slowly('It is ', 'saved.');
+      return body.format
+        ? [call('write_file', { path: 'inner.log', content: FOLLOWS })]
+        : slowly('```\nOwn', ` notes${'.'.repeat(2000)}\n\`\`\``);
+    },
+    { allow: ['write_file'] },
+  );
+  const stream = await (await post(`${url}/rpc`, key, rpcBody('SendStreamingMessage', message('Go')))).text();
+  expect(stream).toContain('"text":"It is "');
+  expect(stream).toContain('TASK_STATE_COMPLETED');
+  expect(stream).not.toContain('Own');
 });
 
 test('a task goes to the host that invited agents connect to, and a revoked key loses its stream', async () => {

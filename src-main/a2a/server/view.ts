@@ -3,7 +3,7 @@ import { type Artifact, type Message, type Part, Role, type Task, type TaskStatu
 import { asText, textOf } from '../../domain/messages';
 import { describeProblem } from '../../domain/problem';
 import { RunState } from '../../domain/run/run-state';
-import { outerStepOf } from '../../domain/run/step-ids';
+import { writesWords } from '../../domain/run/task';
 import type { Api } from '../../protocol/api';
 import type { Ending } from '../../protocol/events/events';
 import type { Standing, Visit } from '../../protocol/frames/outside';
@@ -138,11 +138,10 @@ export class TaskView {
     if (!task || !isFinal(task.agentId)) return undefined;
     const { id, steps } = task;
     const streams = await this.api.call('run.streams', { run_id: this.id });
-    return streams.find(({ task_id, step_id, channel }) => {
-      const input = steps.get(step_id)?.input;
-      const writes = input?.kind === 'model' && input.mode !== 'constrained' && !outerStepOf(step_id);
-      return task_id === id && channel === 'text' && writes;
-    })?.text;
+    return streams.find(
+      ({ task_id, step_id, channel }) =>
+        task_id === id && channel === 'text' && writesWords(steps.get(step_id)),
+    )?.text;
   }
 
   private reasonFor(error: Problem): string {

@@ -2,6 +2,7 @@ import type { EventOf, Via } from '../../protocol/events/events';
 import type { Step } from '../../protocol/events/step';
 import type { Message } from '../../protocol/hiacp';
 import type { StepEvent } from './meaning';
+import { outerStepOf } from './step-ids';
 
 /** A request and all that came of it. */
 export interface Task {
@@ -106,4 +107,10 @@ export function chainOf(task: Task): Task[] {
   const chain: Task[] = [];
   for (let link: Task | undefined = task; link; link = link.parent) chain.push(link);
   return chain;
+}
+
+/** Whether a step's text is its agent's own words: no choice of an action, notes, file's content, or call of a skill's. */
+export function writesWords(step: Step | undefined): boolean {
+  if (step?.input?.kind !== 'model') return false;
+  return step.input.mode !== 'constrained' && !step.input.purpose && !outerStepOf(step.id);
 }

@@ -2,7 +2,7 @@
 import { create } from 'zustand';
 import { textIn, thinkingIn } from '@domain/parts';
 import { modelStepsOf } from '@domain/run/shortened';
-import { type Task, openSteps } from '@domain/run/task';
+import { type Task, openSteps, writesWords } from '@domain/run/task';
 import type { Delta } from '@protocol/events/events';
 import { AWAIT_TASK } from '@protocol/frames/outside';
 import { ACP_PROMPT } from '@protocol/team/acp';
@@ -75,11 +75,5 @@ export function useTaskStream(runId: string, task: Task | undefined): Stream {
   const parts = step?.outcome?.kind === 'reply' ? step.outcome.reply.parts : [];
   const stored = { text: textIn(parts), thinking: thinkingIn(parts) };
   const { text, thinking } = (step?.outcome ? stored : live) ?? EMPTY;
-  return {
-    text:
-      awaits || (step?.input?.kind === 'model' && step.input.mode !== 'constrained' && !step.input.purpose)
-        ? text
-        : '',
-    thinking,
-  };
+  return { text: awaits || writesWords(step) ? text : '', thinking };
 }

@@ -1,6 +1,5 @@
 import type { RunState } from '../../../domain/run/run-state';
-import { outerStepOf } from '../../../domain/run/step-ids';
-import { chainOf } from '../../../domain/run/task';
+import { chainOf, writesWords } from '../../../domain/run/task';
 import type { Delta } from '../../../protocol/events/events';
 import { harmless } from '../output';
 
@@ -36,12 +35,9 @@ export class ChatStream {
     if (!this.atLineStart) this.write('\n');
   }
 
-  /** The choice of an action is JSON for the agent, and a skill's own calls are the skill's. */
   private isForUser({ task_id, step_id }: Delta): boolean {
     const task = this.state.tasks.get(task_id);
-    const input = task?.steps.get(step_id)?.input;
-    if (!task || input?.kind !== 'model' || input.mode === 'constrained' || outerStepOf(step_id))
-      return false;
+    if (!task || !writesWords(task.steps.get(step_id))) return false;
     return chainOf(task).every(({ via }) => via === 'user' || via === 'handoff');
   }
 
