@@ -48,4 +48,7 @@ test('the folder template still reads the docs after an export and an import', a
   const { stdout, stderr } = await muster('index', 'elsewhere/b.team.yaml');
   expect(stdout).toMatch(/^Indexed \d\d documents, by words\.\n$/);
   expect(stderr).toMatch(/Indexing words: 0 of[^]*muster models pull all-minilm/);
+  // Only a trusted team is in the directory.
+  expect((await muster('directory', '--json')).stdout).not.toContain('b.team.yaml');
+  expect((await muster('directory', 'elsewhere/b.team.yaml', '--json')).stdout).toContain('b.team.yaml');
 });

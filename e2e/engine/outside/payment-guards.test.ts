@@ -188,3 +188,14 @@ test.runIf((await probeSandbox()) === 'bubblewrap')(
     expect(await seen()).toEqual(skills.map(() => '1 keys, stored: sealed'));
   },
 );
+
+test('looking at a team’s payments leaves it untrusted', async () => {
+  const chain = await startScriptedChain();
+  onTestFinished(() => chain.close());
+  const wallet = newWallet();
+  setEnv('WALLET', wallet.key);
+  const cli = await cliWithTeam(hang, buyerTeam(chain));
+  expect((await cli.muster('payments', 'team.yaml')).stdout).toContain(wallet.address);
+  expect((await cli.muster('directory', '--json')).stdout).not.toContain('team.yaml');
+  expect((await cli.muster('directory', 'team.yaml', '--json')).stdout).toContain('team.yaml');
+});

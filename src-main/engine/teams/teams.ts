@@ -86,9 +86,10 @@ export class Teams {
     return this.documentOf(realPath(path), await readTeamFile(path));
   }
 
-  async readTrusted(path: string): Promise<TeamDocument> {
+  /** With `trust`, the user trusts it for this one command. */
+  async readTrusted(path: string, trust = false): Promise<TeamDocument> {
     const document = await this.read(path);
-    this.requireTrust(document.path);
+    if (!trust) this.requireTrust(document.path);
     return document;
   }
 
@@ -101,17 +102,17 @@ export class Teams {
   }
 
   /** A team that may start agents: trusted, and with nothing that blocks it. */
-  async readRunnable(path: string): Promise<TeamDocument> {
+  async readRunnable(path: string, trust = false): Promise<TeamDocument> {
     const document = await this.read(path);
     const blocking = document.issues.find(({ severity }) => severity !== 'warning');
     if (blocking) fail('team_invalid', `${path}:${blocking.line ?? 1}: ${blocking.message}`);
-    this.requireTrust(document.path);
+    if (!trust) this.requireTrust(document.path);
     return document;
   }
 
   /** The team as it runs, with the teams that it uses as nodes. Each of those must be runnable by itself. */
-  unfold(document: TeamDocument): Promise<Unfolded> {
-    return unfold(document, (path) => this.readRunnable(path));
+  unfold(document: TeamDocument, trust = false): Promise<Unfolded> {
+    return unfold(document, (path) => this.readRunnable(path, trust));
   }
 
   requireTrust(path: string): void {

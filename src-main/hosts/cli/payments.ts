@@ -12,8 +12,8 @@ import { openToRun } from './runs/open';
 const toAmount = numberThat((_, text) => /^\d+(\.\d{1,6})?$/.test(text), 'Give an amount, such as 2.50.');
 
 async function showPayments(api: Api, file: string, { json }: JsonOption): Promise<void> {
-  const { path: team_path } = await openToRun(api, file);
-  const status = await api.call('payments.status', { team_path });
+  const team_path = resolve(file);
+  const status = await api.call('payments.status', { team_path, trust: true });
   await api.call('payments.reconcile', {});
   const budgets = await api.call('payments.budgets', { team_path });
   if (json) return printJson({ ...status, budgets });

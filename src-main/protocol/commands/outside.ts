@@ -45,7 +45,8 @@ export const OUTSIDE_COMMANDS = {
   'ledger.list': command({ run_id: run_id.optional() })<LedgerEntry[]>(),
   /** Looks up every payment on the chain that can still change, and settles those that are owed to the user. */
   'payments.reconcile': command({})(),
-  'payments.status': command({ team_path })<PaymentStatus>(),
+  /** `trust` is for this once. */
+  'payments.status': command({ team_path, trust: z.boolean().optional() })<PaymentStatus>(),
   'payments.budgets': command({ team_path })<Budget[]>(),
   /** From now on, the team may pay that address so much in all without asking. 0 ends its budget. */
   'payments.set_budget': command({

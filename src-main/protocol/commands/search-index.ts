@@ -10,6 +10,8 @@ export const SEARCH_INDEX_COMMANDS = {
   'index.update': command({
     team_path,
     workspace: path.optional(),
+    /** For this once. */
+    trust: z.boolean().optional(),
     unasked: z.boolean().optional(),
   })<IndexReport>(),
   'index.progress': command({})<IndexProgress | null>(),

@@ -60,9 +60,7 @@ export const otherTeamsCommands: Handlers<Prefixed<'a2a' | 'directory' | 'ledger
   },
 
   async 'directory.find'({ teams, directory }, { team_path, address, trust }) {
-    const document = await teams.read(team_path);
-    if (!trust) teams.requireTrust(document.path);
-    return directory.find(placeOf(document), address);
+    return directory.find(placeOf(await teams.readTrusted(team_path, trust)), address);
   },
 
   'a2a.card': ({ secrets }, address) => readCardAt(secrets, address),

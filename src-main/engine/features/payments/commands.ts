@@ -12,8 +12,8 @@ import type { Reconciler } from './reconciler';
 import { priceFor } from './selling';
 import { walletKeyOf } from './wallet-key';
 
-async function openChain({ teams, secrets }: Parts, teamPath: string) {
-  const { team, path, issues } = await teams.readTrusted(teamPath);
+async function openChain({ teams, secrets }: Parts, teamPath: string, trust?: boolean) {
+  const { team, path, issues } = await teams.readTrusted(teamPath, trust);
   const { payments = fail('bad_input', `${team.name} has no payments.`) } = team;
   const fault = issues.find((issue) => issue.severity !== 'warning' && issue.path[0] === 'payments');
   if (fault) fail('team_invalid', fault.message);
@@ -21,9 +21,9 @@ async function openChain({ teams, secrets }: Parts, teamPath: string) {
   return { team, path, payments, chain, token: await chain.token() };
 }
 
-async function statusOf(parts: Parts, teamPath: string): Promise<PaymentStatus> {
+async function statusOf(parts: Parts, teamPath: string, trust?: boolean): Promise<PaymentStatus> {
   const { secrets } = parts;
-  const { team, payments, chain, token } = await openChain(parts, teamPath);
+  const { team, payments, chain, token } = await openChain(parts, teamPath, trust);
   const { Facilitator, Wallet } = await x402();
   const { network, asset, currency } = token;
   const status: PaymentStatus = { network, asset, currency, problems: [] };
@@ -53,7 +53,7 @@ async function statusOf(parts: Parts, teamPath: string): Promise<PaymentStatus> 
 export const paymentCommands: Handlers<Prefixed<'payments'>, Parts & { reconciler: Reconciler }> = {
   'payments.reconcile': ({ reconciler }) => reconciler.advanceAll().then(() => null),
 
-  'payments.status': (parts, { team_path }) => statusOf(parts, team_path),
+  'payments.status': (parts, { team_path, trust }) => statusOf(parts, team_path, trust),
 
   'payments.budgets': ({ store }, { team_path }) => store.payments.budgets(realPath(team_path)),
 

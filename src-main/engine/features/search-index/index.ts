@@ -51,11 +51,11 @@ export function searchIndex(parts: Parts): Feature<Prefixed<'index'>> {
     ));
 
   async function update(
-    { team_path, workspace, unasked = false }: ParsedInput<'index.update'>,
+    { team_path, workspace, unasked = false, trust }: ParsedInput<'index.update'>,
     signal: AbortSignal,
   ): Promise<IndexReport> {
-    const document = await teams.readTrusted(team_path);
-    const { team, subteams } = await teams.unfold(document);
+    const document = await teams.readTrusted(team_path, trust);
+    const { team, subteams } = await teams.unfold(document, trust);
     const place = { ...starter.placeOf(document, { workspace }), team, subteams };
     const agent =
       searcherOf(document.team) ??

@@ -8,7 +8,6 @@ import type { Api } from '../../../protocol/api';
 import { type WithEngine, withApi } from '../host';
 import { type JsonOption, commandOnTeam } from '../options';
 import { print, printJson, tell } from '../output';
-import { openToRun } from '../runs/open';
 
 /** A line for each twentieth. */
 function showProgress(api: Api): () => void {
@@ -28,9 +27,12 @@ async function index(
   team: string,
   { workspace, json }: JsonOption & { workspace?: string },
 ): Promise<void> {
-  const { path: team_path } = await openToRun(api, team);
   const report = await api
-    .call('index.update', { team_path, workspace: workspace && resolve(workspace) })
+    .call('index.update', {
+      team_path: resolve(team),
+      workspace: workspace && resolve(workspace),
+      trust: true,
+    })
     .finally(showProgress(api));
   const { documents, unread, withheld, meaning } = report;
   if (meaning.state === 'failed') process.exitCode = 1;
