@@ -1,7 +1,7 @@
 // An answer is held to its task's steps.
 import { expect, test } from 'vitest';
 import { startTeam } from '../kit/engine-driver';
-import { call } from '../kit/scripted-model';
+import { ask, call } from '../kit/scripted-model';
 
 const SKILLS = ['write_file', 'read_document', 'run_test'];
 const save = call('write_file', { path: 'a.js', content: 'x = 1\n' });
@@ -9,7 +9,12 @@ const exiting = (code: number) => call('run_test', { command: `node -e "process.
 const read = (path: string) => call('read_document', { path });
 
 /** Makes the calls in turn, and then says `said`. The answer is without the file that a small model's ends with. */
-async function answerAfter(steps: ReturnType<typeof call>[], said: string, parameters = 3e9) {
+async function answerAfter(
+  steps: ReturnType<typeof call>[],
+  said: string,
+  parameters = 3e9,
+  request = 'Make it',
+) {
   const team = await startTeam(
     { agents: [{ id: 'a', skills: SKILLS }] },
     ({ body, results }) => {
@@ -18,7 +23,7 @@ async function answerAfter(steps: ReturnType<typeof call>[], said: string, param
     },
     { parameters, files: { 'work/ci.log': '9 passed', 'work/b.js': 'y = 2' } },
   );
-  const { answer, state } = await team.run('Make it', { allow: ['*'] });
+  const { answer, state } = await team.run(request, { allow: ['*'] });
   const warnings = state.finished?.warnings ?? [];
   return {
     words: answer?.split(/\n*`a\.js`:/)[0],
@@ -63,4 +68,34 @@ test('a larger model’s answer stays whole, with a warning', async () => {
     words: 'It adds. The tests pass.',
     warning: 'a: No run of the tests passed. The reply says otherwise.',
   });
+});
+
+test('code that was saved as a text file has not been run either', async () => {
+  const steps = [call('write_file', { path: 'a.txt', content: 'x = 1\n' })];
+  const [code, note] = await Promise.all(
+    ['Write a script that adds', 'Note that I ran it'].map((request) =>
+      answerAfter(steps, 'I tested it.', 70e9, request),
+    ),
+  );
+  expect([code.warning, note.warning]).toEqual(['a: Nothing was run. The reply says otherwise.', undefined]);
+});
+
+test.each([
+  ['Have the coder add, and the writer explain it.', ['coder'], 'As the writer explained, it adds.', true],
+  ['Explain adding.', ['coder'], '**Writer:** It adds.', true],
+  ['Explain adding.', ['coder', 'writer'], '**Writer:** It adds.', false],
+  ['Sum up: the Writer said that it adds.', [], 'The Writer said that it adds.', false],
+])('for %j, after asking %j, whether %j warns', async (request, asked, said, warns) => {
+  const team = await startTeam(
+    { agents: ['pm', 'coder', { id: 'writer', name: 'Writer' }], edges: ['pm>coder', 'pm>writer'] },
+    ({ agent, results }) => {
+      if (agent !== 'pm') return 'Done.';
+      return results.length < asked.length ? asked.map((id) => ask(id, 'Do it')) : said;
+    },
+  );
+  const { answer, state } = await team.run(request);
+  expect(answer).toBe(said);
+  expect(state.finished?.warnings?.map(({ message }) => message)).toEqual(
+    warns ? ['pm: It did not ask Writer. What the reply gives as theirs is its own.'] : [],
+  );
 });

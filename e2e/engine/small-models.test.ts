@@ -60,6 +60,47 @@ test.each([
   expect((await team.run(request)).talk).toContain('pm DELEGATE_TASK writer');
 });
 
+test('a teammate that the user has named is asked, although the lead would answer without it', async () => {
+  const team = await startTeam(
+    { agents: ['pm', 'coder', 'writer', 'critic'], edges: ['pm>coder', 'pm>writer', 'pm>critic'], ...SMALL },
+    ({ agent, body, results }) => {
+      const steps = stepsIn(body.format);
+      if (agent !== 'pm' || !steps || steps.mayEnd) return 'Done.';
+      return [ask(results.length === 0 ? 'coder' : steps.teammates[0], 'Do it')];
+    },
+  );
+  const { talk } = await team.run(
+    'Have the coder add 2 and 3, and the writer explain it. Do not ask the critic.',
+  );
+  expect(talk.filter((line) => line.startsWith('pm DELEGATE_TASK'))).toEqual([
+    'pm DELEGATE_TASK coder',
+    'pm DELEGATE_TASK writer',
+  ]);
+  expect(offered(team.callsOf('pm'))[1]).toEqual({ teammates: ['writer'], tools: [], mayEnd: false });
+});
+
+test('a teammate that is told to ask itself is told who it is', async () => {
+  const team = await startTeam(PAIR, ({ agent, results }) =>
+    agent === 'pm' && results.length === 0 ? [ask('worker', 'Ask the worker for a poem.')] : 'Done.',
+  );
+  await team.run();
+  expect(team.callsOf('worker').at(-1)!.prompt).toContain('for a poem.\nYou are worker, so');
+});
+
+test('an agent that is told to save its work cannot only reply', async () => {
+  const team = await startTeam(
+    { agents: [{ id: 'pm', skills: ['write_file', 'read_document', 'run_test'] }], ...SMALL },
+    ({ body, results }) =>
+      body.format && results.length === 0
+        ? [call('write_file', { path: 'a.py', content: 'x = 1' })]
+        : 'Done.',
+    { choose: choosing('reply') },
+  );
+  await team.run('Write a function that adds, save it and test it.', { allow: ['*'] });
+  expect(offered(team.model.calls)[0]).toEqual({ teammates: [], tools: ['write_file'], mayEnd: false });
+  expect(readdirSync(team.workspace)).toEqual(['a.py']);
+});
+
 test('a calculation is offered only to a teammate that is made for one', async () => {
   const agents = ['pm', 'writer', { id: 'ada', description: 'Does the maths.' }];
   const team = await startTeam({ agents, edges: ['pm>writer', 'pm>ada'], ...SMALL }, () => 'Here.', {

@@ -2,11 +2,13 @@
 import { splitMessage } from '../../domain/files/attached';
 import { asText } from '../../domain/messages';
 import { RUN_TEST } from '../../domain/run/verify';
+import { asksForCode } from '../orders';
 import type { Answer, TaskParts } from '../strategies/strategy';
 import { isStreamed } from '../strategies/streamed-answer';
 import { isCodeFile } from '../tools/file-names';
 import { type Done, filesOf, holdsAnswers, pathRead } from '../tools/progress';
 import { fieldsOf, succeeded } from '../tools/results';
+import { falselyCredited } from './credit';
 import { type Deed, withoutClaims } from './phrases';
 
 const FACTS: Record<Deed, string> = {
@@ -51,13 +53,14 @@ function ruledOut({ toolbox, verifier, assignment, connection }: TaskParts): Dee
   if (isFirstTurn && wasToSave && saved.length + commands.length === 0) deeds.push('saved');
   if (verifier && !verifier.foundNoTests) return verifier.unmended ? [...deeds, 'passed'] : deeds;
   // Otherwise it may speak of an earlier turn's run, or of the user's own.
-  if (!saved.some(isCodeFile) && !calls.some(({ name }) => name === RUN_TEST)) return deeds;
+  const isCode = (path: string): boolean => isCodeFile(path) || (isFirstTurn && asksForCode(assignment.task));
+  if (!saved.some(isCode) && !calls.some(({ name }) => name === RUN_TEST)) return deeds;
   if (commands.length === 0) deeds.push('ran');
   return mayHavePassed(commands) ? deeds : [...deeds, 'passed'];
 }
 
 /** A small model's false sentences are left out, unless a client has read them. Any other answer stays as it is. */
-export function withClaimsChecked(task: TaskParts, answer: Answer): Answer {
+function withDeedsChecked(task: TaskParts, answer: Answer): Answer {
   const deeds = ruledOut(task);
   if (deeds.length === 0) return answer;
   const { told, rest } = withoutClaims(answer.text, deeds);
@@ -67,4 +70,12 @@ export function withClaimsChecked(task: TaskParts, answer: Answer): Answer {
     return { ...answer, contradiction: `${facts} The reply says otherwise.` };
   const contradiction = `${facts} What the model said to the contrary was left out of the reply.`;
   return { ...answer, text: rest || facts, byMuster: !rest, contradiction };
+}
+
+export function withClaimsChecked(task: TaskParts, given: Answer): Answer {
+  const answer = withDeedsChecked(task, given);
+  const names = falselyCredited(task, answer.text).map(({ name }) => name);
+  if (names.length === 0) return answer;
+  const fault = `It did not ask ${names.join(' or ')}. What the reply gives as theirs is its own.`;
+  return { ...answer, contradiction: [answer.contradiction, fault].filter(Boolean).join(' ') };
 }

@@ -2,11 +2,13 @@ import { asText, inform, parametersOf, textOf } from '../../domain/messages';
 import { isRecord } from '../../domain/record';
 import { isItem } from '../../domain/run/output';
 import { APPROVE, NEXT_TASK, REVIEW_TASK, REVISE, readChoice } from '../../domain/run/verdict';
+import { nameOf } from '../../domain/team/agents';
 import { parseLoosely } from '../../models/repair';
 import { closed } from '../../models/schemas';
 import type { Body } from '../../protocol/hiacp';
-import type { JsonSchema } from '../../protocol/team/model';
-import type { Picture } from '../../protocol/team/model';
+import type { JsonSchema, Picture } from '../../protocol/team/model';
+import type { Agent } from '../../protocol/team/team';
+import { orderedAgents } from '../orders';
 
 /** Begins the context that a teammate is given with its task. */
 export const OVERALL_REQUEST = 'The overall request:';
@@ -59,6 +61,14 @@ export function assignmentOf(request: Body): Assignment {
     options: [APPROVE, REVISE],
     toReply: (feedback, choice) => inform({ approved: choice === APPROVE, feedback }),
   };
+}
+
+/** A lead may pass on the user's words as they are. Told to "ask the writer", a small writer then asks for the text too. */
+export function addressedTo(agent: Agent, assignment: Assignment): Assignment {
+  const name = nameOf(agent);
+  if (assignment.options || orderedAgents(assignment.task, [{ id: agent.id, name }]).length === 0)
+    return assignment;
+  return { ...assignment, task: `${assignment.task}\nYou are ${name}, so give that yourself, now.` };
 }
 
 /** The option that a model's text names, as plain words or as the JSON of a constrained choice. */

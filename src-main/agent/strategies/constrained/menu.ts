@@ -6,13 +6,14 @@ import { textOf } from '../../../domain/messages';
 import { isItem } from '../../../domain/run/output';
 import { RUN_TEST } from '../../../domain/run/verify';
 import { asksWithoutEdge } from '../../../domain/team/agents';
-import { sentencesOf } from '../../../domain/words/sentences';
 import { propertiesOf, requiredOf } from '../../../models/repair';
 import { UPDATE_PLAN } from '../../../protocol/events/plan';
 import type { Teammate } from '../../../protocol/frames/agent';
+import { USER } from '../../../protocol/hiacp';
 import type { JsonSchema, ToolSpec } from '../../../protocol/team/model';
 import { DRAW_CHART } from '../../../protocol/team/skill';
 import { READ_MORE } from '../../context/budget';
+import { ordersSaving, unconditional } from '../../orders';
 import { ASK, HANDOFF } from '../../tools/names';
 import type { Done, Progress } from '../../tools/progress';
 import { resultText, succeeded } from '../../tools/results';
@@ -208,11 +209,6 @@ export function forCalculations({ teammates, tools }: Menu, { toolbox }: TaskPar
   };
 }
 
-const NEGATION = /\b(not|never|only|unless|if|avoid)\b|n['’]t\b/i;
-
-const unconditional = (text: string): string[] =>
-  sentencesOf(text).filter((sentence) => !NEGATION.test(sentence));
-
 /** Whether a sentence says to use the tool, with no condition. */
 function orders(instructions: string, name: string): boolean {
   const phrases = ['with', 'call', 'use', 'using'].map((word) => `${word} ${name.toLowerCase()}`);
@@ -246,7 +242,7 @@ export function hasItsFiles(task: TaskParts): boolean {
  * The first menu of an agent that must use a tool. One whose task begins with an order to run something does that,
  * one whose task names an unread file begins by reading, and one whose task names a tool begins with that.
  * One whose instructions say which tools to use gets those, and whatever only reads or asks. One whose
- * instructions say where to save its work must act too.
+ * instructions say where to save its work must act too, as must one whose user says to save it.
  */
 export function firstMenu({ teammates, tools }: Menu, task: TaskParts): Menu | undefined {
   const { connection, toolbox, assignment } = task;
@@ -262,10 +258,11 @@ export function firstMenu({ teammates, tools }: Menu, task: TaskParts): Menu | u
   if (hasItsFiles(task)) return undefined;
   const { instructions = '' } = connection.brief.agent;
   const ordered = tools.filter(({ name }) => orders(instructions, name));
-  const mustSave = toolbox.hasBuiltIn('write_file') && ordersAFile(instructions);
+  const userWantsFile = connection.request.sender_id === USER && ordersSaving(assignment.task);
+  const mustSave = toolbox.hasBuiltIn('write_file') && (userWantsFile || ordersAFile(instructions));
   if (ordered.length === 0 && inTask) return tools.length > 0 ? { teammates, tools } : undefined;
   // There is nothing to test yet, and a file to read would be a guess.
-  const early = [RUN_TEST, pathsIn(`${instructions} ${assignment.material}`).length === 1 && 'read_document'];
+  const early = [RUN_TEST, pathsIn(`${instructions} ${assignment.material}`).length <= 1 && 'read_document'];
   if (ordered.length === 0)
     return mustSave ? { teammates, tools: tools.filter(({ name }) => !early.includes(name)) } : undefined;
   // A team tool, such as a vote, is the way in which it is to ask its teammates.

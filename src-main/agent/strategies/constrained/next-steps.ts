@@ -2,6 +2,7 @@
 import { USER } from '../../../protocol/hiacp';
 import { READ_DOCUMENT } from '../../../protocol/team/skill';
 import { capabilitiesOf } from '../../model/capabilities';
+import { orderedAgents } from '../../orders';
 import { ASK, HANDOFF, VOTE } from '../../tools/names';
 import { type Done, filesOf } from '../../tools/progress';
 import { allFailed, succeeded } from '../../tools/results';
@@ -133,6 +134,15 @@ async function writeNextFile(task: TaskParts): Promise<Decided | undefined> {
   return left.includes(found.choice ?? '') ? { ...found, calls: [call] } : undefined;
 }
 
+/** After one teammate's answer, a small model does the others' parts itself. So it is asked about the next that is named. */
+function orderedButUnasked({ assignment, toolbox }: TaskParts, { teammates }: Menu): Menu['teammates'] {
+  const { calls, lastRound } = toolbox.progress;
+  if (allFailed(lastRound)) return [];
+  const isUnasked = ({ id }: { id: string }): boolean => !calls.some(({ teammate }) => teammate?.id === id);
+  const ordered = orderedAgents(assignment.task, toolbox.connection.brief.delegates);
+  return ordered.filter((mate) => teammates.includes(mate) && isUnasked(mate)).slice(0, 1);
+}
+
 /** Undefined where there is nothing to decide, and the task is to end. `reopened`: the user has added to it. */
 export async function nextSteps(task: TaskParts, reopened: boolean): Promise<Decided | undefined> {
   const { progress } = task.toolbox;
@@ -148,6 +158,9 @@ export async function nextSteps(task: TaskParts, reopened: boolean): Promise<Dec
   if (toRefusedWrite) return plan(task, toRefusedWrite);
   if (owes) return plan(task, menu);
   if (planned && !reopened && hasNothingLeft(task, menu)) return undefined;
+  const passedOver = { teammates: planned && !reopened ? orderedButUnasked(task, menu) : [], tools: [] };
+  if (passedOver.teammates.length > 0)
+    return ask(task, questions.whatOf(passedOver, requestOf(task)), planSchema(passedOver));
   const toAsk = { teammates: [], tools: menu.tools.filter(({ name }) => name === ASK) };
   // A list of agents is no answer, unless that is what was asked for.
   if (

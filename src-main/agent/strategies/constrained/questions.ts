@@ -2,6 +2,7 @@
 // better than it follows a rule at the start. No later prompt has the question, so the model never imitates it.
 import { clipped, someOf } from '../../../domain/words/figures';
 import { sentencesOf } from '../../../domain/words/sentences';
+import { asksForCode, orderedAgents } from '../../orders';
 import { pathsIn } from '../../tools/file-names';
 import type { Menu } from './menu';
 
@@ -45,16 +46,9 @@ export const WHETHER_WORD_PROBLEM = '[Is that a math word problem? Reply as {"ch
 export const mayBeWordProblem = (request: string): boolean =>
   /\d/.test(request) && request.includes('?') && sentencesOf(request.trim()).length > 1;
 
-const ASKS_FOR_CODE =
-  /\b(in|an?|small|short) (python|javascript|typescript|java|rust|sql|bash)\b|\b(write|give|show)\b[^.?!]{0,40}\b(code|script|function|program)\b/i;
-const ORDER_TO = /\b(?:have|ask|let|tell|get) (?:the |our |your )?(?=(.{1,60}))/gi;
-
 /** A small model takes anything about numbers for a calculation. One that wants code, a file or a teammate is a task. */
 export function isMoreThanCalculation(request: string, { teammates }: Menu): boolean {
-  const names = teammates.flatMap(({ id, name }) => [id, name]).map((name) => `${name.toLowerCase()} `);
-  const ordered = [...request.matchAll(ORDER_TO)].map(([, words = '']) => words.toLowerCase());
-  const ordersTeammate = ordered.some((words) => names.some((name) => words.startsWith(name)));
-  return ordersTeammate || ASKS_FOR_CODE.test(request) || pathsIn(request).length > 0;
+  return orderedAgents(request, teammates).length > 0 || asksForCode(request) || pathsIn(request).length > 0;
 }
 
 /** That question is a task's first. */
@@ -112,6 +106,11 @@ export function whichSteps(menu: Menu): string {
       ? 'Give each thing that the request asks for to a teammate, in order. Add nothing that it does not ask for.'
       : 'What is to be done first? Give an optional argument only where the request speaks of it.';
   return `[${ask} Reply as {"steps": ${stepForms(menu)}}.]`;
+}
+
+export function whatOf(menu: Menu, request: string[]): string {
+  const ids = menu.teammates.map(({ id }) => id).join(', ');
+  return `[The request: ${repeated(request)}\nWhat does it ask of ${ids}? Reply as {"steps": ${stepForms(menu)}}.]`;
 }
 
 export function whatInstead(menu: Menu, request: string[]): string {

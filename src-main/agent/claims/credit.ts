@@ -1,0 +1,47 @@
+// Where an answer passes its own words off as a teammate's.
+import { asText } from '../../domain/messages';
+import { changeProse } from '../../domain/words/prose';
+import type { Teammate } from '../../protocol/frames/agent';
+import { orderedAgents } from '../orders';
+import type { TaskParts } from '../strategies/strategy';
+import { VOTE } from '../tools/names';
+import { resultText } from '../tools/results';
+
+/** Stands for the teammate's name. */
+const NAME = String.raw`(?<!\w)\0(?!\w)`;
+const CREDIT = new RegExp(
+  [
+    String.raw`\b(by|from|according to|I asked) (the |our )?${NAME}(?! (of|who)\b)`,
+    String.raw`${NAME}['’]s (\w+ )?(answer|reply|result|output|note|explanation|summary|report|findings|review|code|draft)`,
+    String.raw`${NAME} (has |then |also )?(wrote|written|made|found|said|says|gave|explains|\w{3,}ed)\b`,
+    String.raw`^[#*_ ]*(The )?${NAME}[*_]*:`,
+  ].join('|'),
+  'im',
+);
+
+/** Whether the text, outside its code, gives work to one of these names. They count only in their letter case. */
+export function credits(text: string, names: string[]): boolean {
+  const prose: string[] = [];
+  changeProse(text, (stretch) => (prose.push(stretch), stretch));
+  return names.some((name) => CREDIT.test(prose.join('\n').replaceAll(name, '\0')));
+}
+
+/** The teammates to whom the text gives work, although the task never asked them. In doubt, it did. */
+export function falselyCredited({ connection, toolbox, assignment }: TaskParts, text: string): Teammate[] {
+  const { delegates, history } = connection.brief;
+  const { calls } = toolbox.progress;
+  if (calls.some(({ name, skill }) => name === VOTE || (skill && skill.source !== 'builtin'))) return [];
+  const unasked = delegates.filter(({ id }) => !calls.some(({ teammate }) => teammate?.id === id));
+  const ordered = orderedAgents(assignment.task, delegates);
+  // The name may be an ordinary noun in what it has read, or be meant of an earlier turn.
+  const isNew = (name: string): boolean =>
+    history.length === 0 &&
+    [assignment.task, asText(assignment.material), ...calls.map(({ outcome }) => resultText(outcome))].every(
+      (read) => !read.toLowerCase().includes(name.toLowerCase()),
+    );
+  return unasked.filter((mate) => {
+    const { name } = mate;
+    if (ordered.includes(mate)) return credits(text, [name, name.toLowerCase()]);
+    return name !== name.toLowerCase() && credits(text, [name]) && isNew(name);
+  });
+}
