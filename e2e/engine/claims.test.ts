@@ -84,6 +84,7 @@ test.each([
   ['Have the coder add, and the writer explain it.', ['coder'], 'As the writer explained, it adds.', true],
   ['Explain adding.', ['coder'], '**Writer:** It adds.', true],
   ['Explain adding.', ['coder', 'writer'], '**Writer:** It adds.', false],
+  ['What can your team do?', [], '**Writer:** It writes.', false],
   ['Sum up: the Writer said that it adds.', [], 'The Writer said that it adds.', false],
 ])('for %j, after asking %j, whether %j warns', async (request, asked, said, warns) => {
   const team = await startTeam(
@@ -98,4 +99,20 @@ test.each([
   expect(state.finished?.warnings?.map(({ message }) => message)).toEqual(
     warns ? ['pm: It did not ask Writer. What the reply gives as theirs is its own.'] : [],
   );
+});
+
+test('a revision may credit the teammate that its first try asked', async () => {
+  let reviews = 0;
+  const edges = ['pm>writer', { from: 'pm', to: 'critic', kind: 'review' }];
+  const team = await startTeam(
+    { agents: ['pm', 'writer', 'critic'], edges },
+    ({ agent, prompt, results }) => {
+      if (agent === 'critic') return reviews++ === 0 ? 'REVISE Shorter.' : 'APPROVE';
+      if (agent === 'writer') return 'Rain falls.';
+      if (prompt.includes('Shorter.')) return 'The writer wrote: Rain.';
+      return results.length === 0 ? [ask('writer', 'Do it')] : 'Rain falls.';
+    },
+  );
+  const { answer, state } = await team.run('Ask the writer for a poem.');
+  expect([answer, state.finished?.warnings]).toEqual(['The writer wrote: Rain.', []]);
 });

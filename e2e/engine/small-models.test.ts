@@ -79,6 +79,25 @@ test('a teammate that the user has named is asked, although the lead would answe
   expect(offered(team.callsOf('pm'))[1]).toEqual({ teammates: ['writer'], tools: [], mayEnd: false });
 });
 
+test('a named teammate need not be asked once the user has added to the request', async () => {
+  const [asked, added] = [gate(), gate()];
+  const team = await startTeam(
+    { agents: ['pm', 'coder', 'writer'], edges: ['pm>coder', 'pm>writer'], ...SMALL },
+    async ({ agent, body }) => {
+      if (agent === 'coder') await (asked.open(), added.opened);
+      const steps = stepsIn(body.format);
+      return steps && !steps.mayEnd ? [ask(steps.teammates[0], 'Do it')] : 'Done.';
+    },
+  );
+  const prompt = 'Have the coder add 2 and 3, and the writer explain it.';
+  const { run_id } = await team.api.call('run.start', { team_path: team.path, prompt });
+  await asked.opened;
+  await team.api.call('run.interject', { run_id, text: 'Skip the writer.' });
+  added.open();
+  expect((await team.finish(run_id)).answer).toBe('Done.');
+  expect(team.callsOf('writer')).toEqual([]);
+});
+
 test('a teammate that is told to ask itself is told who it is', async () => {
   const team = await startTeam(PAIR, ({ agent, results }) =>
     agent === 'pm' && results.length === 0 ? [ask('worker', 'Ask the worker for a poem.')] : 'Done.',

@@ -112,3 +112,13 @@ test.runIf(process.platform === 'linux').each([
   },
   180_000,
 );
+
+test.runIf(process.platform === 'linux')(
+  'where its rules cannot be read, it is not started',
+  async () => {
+    const { work, stdout } = await runOpencode('Try each.', {}, { agent: { build: { disable: true } } });
+    expect(JSON.parse(stdout).error.message).toMatch(/did not tell what its settings deny.*build/s);
+    expect(readdirSync(work)).toEqual([]);
+  },
+  180_000,
+);

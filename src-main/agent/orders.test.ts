@@ -14,6 +14,15 @@ test.each([
   ['Have the coder write it. Don’t ask the writer for anything.', ['coder']],
   ['If it is long, have the writer shorten it.', []],
   ['Ask the coder about Herbert and the writer of Dune.', ['coder']],
+  ['Have the coder check if 91 is prime, and give only the result.', ['coder']],
+  ['Have Coder add 2 and 3, then ask the writer.', ['coder', 'writer']],
+  ['I want you to ask the writer, not the coder.', ['writer']],
+  ['Ask the writer only if needed.', []],
+  ['I am late and have writer problems. We have the coder issue too.', []],
+  ['You cannot ask the writer. There is no need to ask the coder.', []],
+  ['Translate to French: Please ask the writer to call me.', []],
+  ['Translate "Hello. Ask the writer to call me".', []],
+  ['Get the writer’s address.', []],
   ['Why did you ask the writer for that?', []],
   ['Compare the coder and the writer in this story.', []],
 ])('%j orders %j', (request, ids) => {
@@ -27,6 +36,9 @@ test.each([
   ['Write a function that loads and saves it.', false],
   ['Write code to parse a row and save it to the database.', false],
   ['How do I open a picture and save it?', false],
+  ['Explain how to open a picture and save it', false],
+  ['Save the whales: give me five slogans', false],
+  ['Could you write a haiku and save it?', true],
   ['Write a poem, but do not save it.', false],
 ])('whether %j orders saving', (request, orders) => {
   expect(ordersSaving(request)).toBe(orders);

@@ -4,40 +4,75 @@ import { sentencesOf } from '../domain/words/sentences';
 const NEGATION = /\b(not|never|only|unless|if|avoid)\b|n['’]t\b/i;
 const CODE =
   /\b(in|an?|small|short) (python|javascript|typescript|java|rust|sql|bash)\b|\b(write|give|show|save)\b[^.?!]{0,40}\b(code|script|function|program)\b/i;
+
+/** What stands in quotes or after a colon is material, such as a text to translate. */
+const MATERIAL = /"[^"]*"|“[^”]*”|:\s[^]*/g;
+/** From these words on, a sentence orders nothing. */
+const NO_ORDER =
+  /(\b(not|cannot|never|no need|unless|if|avoid|rather than|instead of|how|why|did)\b|n['’]t\b).*/i;
+const CONDITION = /\b(only (if|when)|unless|if (needed|necessary|you))\b/i;
+/** Where an imperative can stand. */
+const CLAUSE = String.raw`(?:^\W{0,9}|[,;] |\b(?:and|then|please|now|first|also|(?:can|could|would|will) you|you to) )`;
+
 /** Within a sentence, anything but the work itself is more likely what the wanted code is to save. */
-const SAVE =
-  /^\W*(please,? )?save (an?|the|it|this|that) |(,|\b(and|then)) save (it|them|that|this)( (as|in|to) a( \w+)? file)?([.,!]|$| and\b)/i;
-const HOW_TO = /^\W*(how|what|why|when|where|who|which|did|does|do (i|you|we))\b/i;
-const ORDERING = /\b(?:have|ask|let|tell|get) (?:the |our |your )?/gi;
+const SAVE = new RegExp(
+  String.raw`^(please,? )?save (an?|it|this|that) |${CLAUSE}save (it|them|that|this)( (as|in|to) a( \w+)? file)?([.,!?]|$| and\b)`,
+  'i',
+);
+/** "Have billing problems" and "get research data" order nobody, so after these verbs a name has an article or a capital. */
+const ORDERING = new RegExp(
+  String.raw`${CLAUSE}(?:(?:ask|let|tell|have|get) (?:the|our|your) |(?:ask|let|tell) |(?<bare>have|get) )`,
+  'gi',
+);
 /** An order can go on to further agents: "Have the coder write it, and the writer explain it." */
-const ORDERING_MORE =
-  /\b(?:have|ask|let|tell|get) (?:the |our |your )?|(?:,|\band|\bthen) (?:the|our|your) /gi;
-/** After these, the name is an ordinary noun. */
-const NOT_ORDERED = /^(of|who|whose|that|behind)\b/;
+const FURTHER = /(?:,|\band|\bthen) (?:the|our|your) /gi;
+/** Before these, the name is part of a word, or an ordinary noun. */
+const NO_NAME = /^([\p{L}\d'’-]| (of|who|whose|that|behind)\b)/u;
+
+interface Named {
+  id: string;
+  name: string;
+}
 
 /** The sentences that hold whatever happens. */
 export const unconditional = (text: string): string[] =>
   sentencesOf(text).filter((sentence) => !NEGATION.test(sentence));
 
-const ordersIn = (text: string): string[] => unconditional(text).filter((one) => !HOW_TO.test(one));
+const ordersIn = (request: string): string[] =>
+  sentencesOf(request.replace(MATERIAL, ''))
+    .filter((sentence) => !CONDITION.test(sentence))
+    .map((sentence) => sentence.replace(NO_ORDER, ''));
 
 export const asksForCode = (request: string): boolean => CODE.test(request);
 
 /** Whether it says to save the work, under whatever name. */
 export const ordersSaving = (request: string): boolean => ordersIn(request).some((one) => SAVE.test(one));
 
-/** Those of the agents that it says to put to work. */
-export function orderedAgents<Agent extends { id: string; name: string }>(
-  request: string,
-  agents: Agent[],
-): Agent[] {
-  const namedAfter = (pattern: RegExp, sentence: string): Agent[] =>
-    [...sentence.matchAll(pattern)].flatMap(({ index, 0: words }) => {
-      const rest = sentence.slice(index + words.length, index + words.length + 200).toLowerCase();
-      const begins = (name: string): boolean =>
-        rest.startsWith(`${name.toLowerCase()} `) && !NOT_ORDERED.test(rest.slice(name.length + 1));
-      return agents.filter(({ id, name }) => begins(id) || begins(name));
-    });
-  const ordering = ordersIn(request).filter((sentence) => namedAfter(ORDERING, sentence).length > 0);
-  return [...new Set(ordering.flatMap((sentence) => namedAfter(ORDERING_MORE, sentence)))];
+function namedAfter<Agent extends Named>(match: RegExpExecArray, agents: Agent[]): Agent[] {
+  const from = match.index + match[0].length;
+  const rest = match.input.slice(from, from + 200);
+  if (match.groups?.bare && !/^\p{Lu}/u.test(rest)) return [];
+  const begins = (name: string): boolean =>
+    rest.toLowerCase().startsWith(name.toLowerCase()) && !NO_NAME.test(rest.slice(name.length));
+  return agents.filter(({ id, name }) => begins(id) || begins(name));
+}
+
+/** Those of the agents that it says to put to work, in order. */
+export function orderedAgents<Agent extends Named>(request: string, agents: Agent[]): Agent[] {
+  const ordered = ordersIn(request).flatMap((sentence) => {
+    const orders = [...sentence.matchAll(ORDERING)].filter((match) => namedAfter(match, agents).length > 0);
+    const further = [...sentence.matchAll(FURTHER)].filter(
+      ({ index }) => index > (orders[0]?.index ?? Infinity),
+    );
+    return [...orders, ...further]
+      .sort((a, b) => a.index - b.index)
+      .flatMap((match) => namedAfter(match, agents));
+  });
+  return [...new Set(ordered)];
+}
+
+/** Whether its first words say to put this agent to work. */
+export function beginsByOrdering(request: string, agent: Named): boolean {
+  const [first] = request.matchAll(ORDERING);
+  return first?.index === 0 && namedAfter(first, [agent]).length > 0;
 }

@@ -11,7 +11,7 @@ import type { JsonSchema } from '../protocol/team/model';
 import type { CodingAgent } from './acp/task';
 import { Conversation } from './conversation';
 import { AgentLoop } from './loop';
-import { addressedTo, assignmentOf } from './prompts/assignment';
+import { addressedTo } from './prompts/assignment';
 import { warnOfLateFiles, withAttachedFiles } from './prompts/attached-files';
 import { withDiff } from './prompts/review-diff';
 import type { AgentSkills } from './skills';
@@ -37,8 +37,7 @@ async function serve(
     if (fact) return void (await reply(fact));
     if (connection.brief.acp) return await (await coder()).serve(connection, connection.brief.acp);
     const toolbox = await Toolbox.open(connection, skills);
-    const asked = addressedTo(connection.brief.agent, assignmentOf(connection.request));
-    const assignment = await withDiff(asked, toolbox);
+    const assignment = await withDiff(addressedTo(connection.brief.agent, connection.request), toolbox);
     // A verdict, a vote, a question and a single skill call are no work that a command could verify.
     const isWork = connection.request.performative === 'DELEGATE_TASK' && !assignment.options;
     const mayChange = isWork && !connection.brief.read_only;

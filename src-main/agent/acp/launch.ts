@@ -14,7 +14,6 @@ import type { Bounds } from '../../workspace/bounds';
 import { foldersAbove, isWithin } from '../../workspace/paths';
 import { localFiles } from '../../workspace/versions/local-files';
 import type { Entry } from '../../workspace/versions/scan';
-import { askingEnvironment } from './opencode';
 
 export interface Launch {
   line: string[];
@@ -105,8 +104,10 @@ export async function launchOf(
   const secret = (await withheldFiles(bounds, entries)).filter((path) => isWithin(path, bounds.root));
   const histories = await secretHistories(bounds, secret);
   const sandbox = await confinement(name, surroundings, secret, histories);
-  const line = [...sandbox, file, ...(program.args ?? [])];
-  const env = { ...minimalEnvironment(), ...(Object.fromEntries(places) as Launch['env']), ...program.env };
-  const launch = { line, cwd: bounds.root, env: await askingEnvironment(line, bounds.root, env) };
+  const launch = {
+    line: [...sandbox, file, ...(program.args ?? [])],
+    cwd: bounds.root,
+    env: { ...minimalEnvironment(), ...(Object.fromEntries(places) as Launch['env']), ...program.env },
+  };
   return { launch, secretsInGit: sandbox.length > 0 ? histories.flatMap(({ files }) => files) : [] };
 }

@@ -1,11 +1,18 @@
 // By itself opencode asks for nothing. Its variable OPENCODE_PERMISSION changes that, but takes the place of the user's
 // rules for the same tool, and the last rule that matches wins. So the user's rules are read first, and given again last.
+import { addAbortListener } from 'node:events';
 import { text } from 'node:stream/consumers';
+import { stripVTControlCharacters } from 'node:util';
 import { z } from 'zod';
 import { attempt } from '../../domain/attempt';
+import { fail } from '../../domain/problem';
+import { clipped } from '../../domain/words/figures';
 import { startTree } from '../../skills/process-tree';
+import type { Launch } from './launch';
 
 const MOST_SECONDS = 30;
+/** Its file, or its package as `npx` is given it. */
+const PROGRAM = /(^|[/\\])opencode(-ai)?(@[^/\\]+|\.\w+)?$/i;
 
 const Rule = z.object({ permission: z.string(), pattern: z.string(), action: z.string() });
 type Rule = z.infer<typeof Rule>;
@@ -35,24 +42,37 @@ function asking(rules: Rule[]): string {
   return JSON.stringify({ edit: 'ask', bash: 'ask', ...Object.fromEntries(last) });
 }
 
-/** Those of its usual agent, in order. None, unless the line starts opencode by its name. */
-async function rulesOf(line: string[], cwd: string, env: Record<string, string>): Promise<Rule[]> {
-  const [command = '', ...args] = line.slice(0, Math.max(0, line.lastIndexOf('acp')));
-  if (!/(^|[/\\])opencode[^/\\]*$/i.test(args.at(-1) ?? command)) return [];
+/** Those of its usual agent, in order. `line` ends with the program. */
+async function rulesOf({ line, cwd, env }: Launch, signal: AbortSignal): Promise<Rule[]> {
   // `debug config` would print keys too, and its output is cut off at 64 KB.
-  const tree = startTree(command, [...args, 'debug', 'agent', 'build'], { cwd, env, stdin: 'ignore' });
+  const [command = '', ...args] = [...line, 'debug', 'agent', 'build'];
+  const tree = startTree(command, args, { cwd, env, stdin: 'ignore' });
+  const giveUp = addAbortListener(signal, () => void tree.end());
   const timer = setTimeout(() => void tree.end(), MOST_SECONDS * 1000);
-  tree.child.stderr?.resume();
-  const printed = await text(tree.child.stdout!).catch(() => '');
+  const [printed = '', complaint = ''] = await Promise.all(
+    [tree.child.stdout!, tree.child.stderr!].map((stream) => text(stream).catch(() => '')),
+  );
   clearTimeout(timer);
-  return attempt(() => AgentSettings.parse(JSON.parse(printed)).permission) ?? [];
+  giveUp[Symbol.dispose]();
+  signal.throwIfAborted();
+  return (
+    attempt(() => AgentSettings.parse(JSON.parse(printed)).permission) ??
+    fail(
+      'acp_failed',
+      `opencode did not tell what its settings deny, so it was not started. ${clipped(stripVTControlCharacters(complaint), 500)}`.trim(),
+      {
+        hint: 'See why `opencode debug agent build` fails, or give its rules yourself, as OPENCODE_PERMISSION in env.',
+      },
+    )
+  );
 }
 
 /** Every program gets the variable, since a script may be what starts opencode. One that the team has set stays. */
-export async function askingEnvironment(
-  line: string[],
-  cwd: string,
-  env: Record<string, string>,
-): Promise<Record<string, string>> {
-  return { ...env, OPENCODE_PERMISSION: env.OPENCODE_PERMISSION ?? asking(await rulesOf(line, cwd, env)) };
+export async function withAsking(launch: Launch, args: string[], signal: AbortSignal): Promise<Launch> {
+  const { line, env } = launch;
+  if (env.OPENCODE_PERMISSION !== undefined) return launch;
+  const at = line.findIndex((word, index) => index >= line.length - args.length - 1 && PROGRAM.test(word));
+  const rules =
+    at >= 0 && args.includes('acp') ? await rulesOf({ ...launch, line: line.slice(0, at + 1) }, signal) : [];
+  return { ...launch, env: { ...env, OPENCODE_PERMISSION: asking(rules) } };
 }

@@ -21,6 +21,7 @@ import { IN_OWN_COPY } from '../own-copy/place';
 import type { TaskConnection } from '../task-connection';
 import { Activity, type Supervisor, authorize } from './activity';
 import { launchOf } from './launch';
+import { withAsking } from './opencode';
 import type { Program } from './program';
 import type { Programs } from './programs';
 import { type KeptTests, keepTests, restoreTests, testsOfOthers } from './test-guard';
@@ -178,7 +179,7 @@ class Prompt implements Supervisor {
   private async converse(): Promise<string> {
     const { connection, acp, programs, order, bounds, name } = this;
     const { brief, runId } = connection;
-    const { launch, secretsInGit } = await launchOf(name, acp.program, {
+    const { launch: confined, secretsInGit } = await launchOf(name, acp.program, {
       bounds,
       setup: order.setup,
       runId,
@@ -190,6 +191,7 @@ class Prompt implements Supervisor {
         'history_hidden',
         `It cannot use git here, as the repository has stored a secret file: ${someOf(secretsInGit)}. To let it, list that under allow_secret_files in the team.`,
       );
+    const launch = await withAsking(confined, acp.program.args ?? [], connection.signal);
     // As the team's file has it, with no secret filled in.
     const place = { program: commandLineOf(brief.agent.acp ?? acp.program), folder: bounds.root };
     const earlier =

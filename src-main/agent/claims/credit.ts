@@ -1,5 +1,4 @@
 // Where an answer passes its own words off as a teammate's.
-import { asText } from '../../domain/messages';
 import { changeProse } from '../../domain/words/prose';
 import type { Teammate } from '../../protocol/frames/agent';
 import { orderedAgents } from '../orders';
@@ -30,13 +29,19 @@ export function credits(text: string, names: string[]): boolean {
 export function falselyCredited({ connection, toolbox, assignment }: TaskParts, text: string): Teammate[] {
   const { delegates, history } = connection.brief;
   const { calls } = toolbox.progress;
-  if (calls.some(({ name, skill }) => name === VOTE || (skill && skill.source !== 'builtin'))) return [];
+  // A skill may have asked them, and so may an earlier try, whose result comes as material.
+  const askedOtherwise = calls.some(
+    ({ name, skill }) => name === VOTE || (skill && skill.source !== 'builtin'),
+  );
+  if (askedOtherwise || assignment.material) return [];
   const unasked = delegates.filter(({ id }) => !calls.some(({ teammate }) => teammate?.id === id));
   const ordered = orderedAgents(assignment.task, delegates);
-  // The name may be an ordinary noun in what it has read, or be meant of an earlier turn.
+  // The name may be an ordinary noun in what it has read, or be meant of an earlier turn. With nobody asked, the
+  // reply more likely tells what the team can do.
   const isNew = (name: string): boolean =>
     history.length === 0 &&
-    [assignment.task, asText(assignment.material), ...calls.map(({ outcome }) => resultText(outcome))].every(
+    unasked.length < delegates.length &&
+    [assignment.task, ...calls.map(({ outcome }) => resultText(outcome))].every(
       (read) => !read.toLowerCase().includes(name.toLowerCase()),
     );
   return unasked.filter((mate) => {

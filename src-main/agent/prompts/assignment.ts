@@ -5,10 +5,10 @@ import { APPROVE, NEXT_TASK, REVIEW_TASK, REVISE, readChoice } from '../../domai
 import { nameOf } from '../../domain/team/agents';
 import { parseLoosely } from '../../models/repair';
 import { closed } from '../../models/schemas';
-import type { Body } from '../../protocol/hiacp';
+import { type Body, type Message, USER } from '../../protocol/hiacp';
 import type { JsonSchema, Picture } from '../../protocol/team/model';
 import type { Agent } from '../../protocol/team/team';
-import { orderedAgents } from '../orders';
+import { beginsByOrdering } from '../orders';
 
 /** Begins the context that a teammate is given with its task. */
 export const OVERALL_REQUEST = 'The overall request:';
@@ -64,10 +64,11 @@ export function assignmentOf(request: Body): Assignment {
 }
 
 /** A lead may pass on the user's words as they are. Told to "ask the writer", a small writer then asks for the text too. */
-export function addressedTo(agent: Agent, assignment: Assignment): Assignment {
+export function addressedTo(agent: Agent, request: Message): Assignment {
+  const assignment = assignmentOf(request);
   const name = nameOf(agent);
-  if (assignment.options || orderedAgents(assignment.task, [{ id: agent.id, name }]).length === 0)
-    return assignment;
+  const isPassedOn = request.sender_id !== USER && beginsByOrdering(assignment.task, { id: agent.id, name });
+  if (assignment.options || !isPassedOn) return assignment;
   return { ...assignment, task: `${assignment.task}\nYou are ${name}, so give that yourself, now.` };
 }
 

@@ -135,12 +135,15 @@ async function writeNextFile(task: TaskParts): Promise<Decided | undefined> {
 }
 
 /** After one teammate's answer, a small model does the others' parts itself. So it is asked about the next that is named. */
-function orderedButUnasked({ assignment, toolbox }: TaskParts, { teammates }: Menu): Menu['teammates'] {
-  const { calls, lastRound } = toolbox.progress;
-  if (allFailed(lastRound)) return [];
-  const isUnasked = ({ id }: { id: string }): boolean => !calls.some(({ teammate }) => teammate?.id === id);
-  const ordered = orderedAgents(assignment.task, toolbox.connection.brief.delegates);
-  return ordered.filter((mate) => teammates.includes(mate) && isUnasked(mate)).slice(0, 1);
+function orderedButUnasked(task: TaskParts, { teammates }: Menu): Menu['teammates'] {
+  const { calls, lastRound } = task.toolbox.progress;
+  const next = orderedAgents(task.assignment.task, task.connection.brief.delegates).find(
+    (mate) => teammates.includes(mate) && !calls.some(({ teammate }) => teammate?.id === mate.id),
+  );
+  if (!next || allFailed(lastRound)) return [];
+  // What the user has added since may take the order back, and is for the model to weigh.
+  task.conversation.catchUp();
+  return requestOf(task).length > 1 ? [] : [next];
 }
 
 /** Undefined where there is nothing to decide, and the task is to end. `reopened`: the user has added to it. */
@@ -158,9 +161,6 @@ export async function nextSteps(task: TaskParts, reopened: boolean): Promise<Dec
   if (toRefusedWrite) return plan(task, toRefusedWrite);
   if (owes) return plan(task, menu);
   if (planned && !reopened && hasNothingLeft(task, menu)) return undefined;
-  const passedOver = { teammates: planned && !reopened ? orderedButUnasked(task, menu) : [], tools: [] };
-  if (passedOver.teammates.length > 0)
-    return ask(task, questions.whatOf(passedOver, requestOf(task)), planSchema(passedOver));
   const toAsk = { teammates: [], tools: menu.tools.filter(({ name }) => name === ASK) };
   // A list of agents is no answer, unless that is what was asked for.
   if (
@@ -176,6 +176,9 @@ export async function nextSteps(task: TaskParts, reopened: boolean): Promise<Dec
     return ask(task, whichQuery(due, requestOf(task)), planSchema(forQuery));
   const nextFile = planned && !reopened && (await writeNextFile(task));
   if (nextFile) return nextFile;
+  const passedOver = { teammates: planned && !reopened ? orderedButUnasked(task, menu) : [], tools: [] };
+  if (passedOver.teammates.length > 0)
+    return ask(task, questions.whatOf(passedOver, requestOf(task)), planSchema(passedOver));
   return !reopened && isEmptyHanded(progress)
     ? ask(task, questions.whatInstead(menu, requestOf(task)), planSchema(menu))
     : ask(task, questions.whetherDone(menu, requestOf(task)), checkSchema(menu));
